@@ -1,0 +1,61 @@
+/* What the host and the kernels agree on: launch parameters and the workspace's format. */
+#ifndef SS_ABI_H
+#define SS_ABI_H
+
+#ifdef __CUDACC_RTC__
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long long int64_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long long uint64_t;
+#define SS_FN static __device__ __forceinline__
+#else
+#include <stdbool.h>
+#include <stdint.h>
+#define SS_FN static inline
+#endif
+
+/* Device addresses are integers: most of what a kernel does with one is alignment arithmetic. */
+typedef struct {
+    uint64_t keys_in;
+    uint64_t values_in;
+    uint64_t items_out; /* scanned values, or the keys of runs */
+    uint64_t lengths_out;
+    uint64_t run_count; /* one int64_t */
+    uint64_t workspace;
+    uint64_t workspace_bytes;
+    uint64_t alarm; /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
+    uint64_t n;
+    uint64_t longest_run; /* a longer run makes the run count -1; at least a warp's items */
+    uint32_t init[4];     /* the initial value's bits */
+    uint32_t tiles;
+    uint32_t inclusive;
+    uint32_t delay_ns;
+    uint32_t l2_write_ns;
+    uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
+} SsParams;
+
+/* What a thread was waiting for when its patience ran out. */
+typedef enum {
+    SS_WAIT_TICKETED = 1,
+    SS_WAIT_LOADED,
+    SS_WAIT_REDUCED,
+    SS_WAIT_PREFIXED,
+    SS_WAIT_FREE,
+    SS_WAIT_TILE_STATE,
+    SS_WAIT_END
+} SsWait;
+
+/* Byte offsets in a workspace. All zeros is a valid, fresh one. */
+enum {
+    SS_WORKSPACE_TICKET = 0,     /* the previous launch's epoch << 32 | the next ticket */
+    SS_WORKSPACE_FINISHED = 128, /* blocks that have left the launch with the last epoch */
+    SS_WORKSPACE_OVERFLOW = 136, /* the epoch of the latest launch that met a run too long */
+    SS_WORKSPACE_STATES = 256,
+    SS_LAST_EPOCH = (1 << 30) - 1
+};
+
+#endif

@@ -1,0 +1,125 @@
+/* The type that values are combined in, and the operator. */
+#ifndef SS_ACCUMULATOR_H
+#define SS_ACCUMULATOR_H
+
+#include "common/words.h"
+
+#define SS_VALUE_IS_FLOAT (SS_VALUE_KIND == SS_KIND_FLOAT || SS_VALUE_KIND == SS_KIND_BFLOAT)
+
+enum { SS_ACC_WORDS = (SS_VALUE_BYTES + 3) / 4 };
+
+/* Narrow integers widen to a word. Their sums need no masking: the low bits are right whatever lies above. */
+#if SS_VALUE_BYTES == 16
+__extension__ typedef unsigned __int128 Bits;
+__extension__ typedef __int128 SignedBits;
+#elif SS_VALUE_BYTES == 8
+typedef uint64_t Bits;
+typedef int64_t SignedBits;
+#else
+typedef uint32_t Bits;
+typedef int32_t SignedBits;
+#endif
+
+#if SS_VALUE_IS_FLOAT && SS_VALUE_BYTES == 8
+typedef double Acc;
+#define acc_from_bits f64_from_bits
+#define acc_bits f64_bits
+#define acc_min f64_min
+#define acc_max f64_max
+#define SS_ACC_HIGHEST f64_from_bits(0x7ff0000000000000ULL)
+#define SS_ACC_LOWEST (-SS_ACC_HIGHEST)
+#elif SS_VALUE_IS_FLOAT
+typedef float Acc;
+#define acc_from_bits f32_from_bits
+#define acc_bits f32_bits
+#define acc_min f32_min
+#define acc_max f32_max
+#define SS_ACC_HIGHEST f32_from_bits(0x7f800000U)
+#define SS_ACC_LOWEST (-SS_ACC_HIGHEST)
+#else
+#if SS_VALUE_KIND == SS_KIND_SIGNED
+typedef SignedBits Acc;
+#define SS_ACC_HIGHEST ((Acc)(~(Bits)0 >> 1))
+#else
+typedef Bits Acc;
+#define SS_ACC_HIGHEST (~(Bits)0)
+#endif
+#define SS_ACC_LOWEST (~SS_ACC_HIGHEST)
+
+SS_FN Acc acc_from_bits(Bits bits) {
+    return (Acc)bits;
+}
+
+SS_FN Bits acc_bits(Acc acc) {
+    return (Bits)acc;
+}
+
+SS_FN Acc acc_min(Acc a, Acc b) {
+    return b < a ? b : a;
+}
+
+SS_FN Acc acc_max(Acc a, Acc b) {
+    return b > a ? b : a;
+}
+#endif
+
+/* acc_join's first operand comes earlier in the input. SS_ACC_ANY_ORDER: no regrouping or swap changes a bit. */
+#if SS_OP == SS_OP_SUM
+#define SS_ACC_IDENTITY (-(Acc)0) /* +0.0 would turn a sum of -0.0 into +0.0 */
+#define SS_ACC_ANY_ORDER (!SS_VALUE_IS_FLOAT)
+SS_FN Acc acc_join(Acc earlier, Acc later) {
+    return earlier + later;
+}
+#elif SS_OP == SS_OP_MIN
+#define SS_ACC_IDENTITY SS_ACC_HIGHEST
+#define SS_ACC_ANY_ORDER 1
+#define acc_join acc_min
+#elif SS_OP == SS_OP_MAX
+#define SS_ACC_IDENTITY SS_ACC_LOWEST
+#define SS_ACC_ANY_ORDER 1
+#define acc_join acc_max
+#else
+#define SS_ACC_IDENTITY ((Acc)0)
+#define SS_ACC_ANY_ORDER 0
+SS_FN Acc acc_join(Acc earlier, Acc later) {
+    return later != 0 ? later : earlier;
+}
+#endif
+
+SS_FN Acc acc_from_words(const uint32_t *words) {
+    Bits bits = 0;
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_ACC_WORDS; ++i) {
+        bits |= (Bits)words[i] << 32 * i;
+    }
+    return acc_from_bits(bits);
+}
+
+SS_FN void acc_to_words(uint32_t *words, Acc acc) {
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_ACC_WORDS; ++i) {
+        words[i] = (uint32_t)(acc_bits(acc) >> 32 * i);
+    }
+}
+
+SS_FN Acc acc_shuffle(Acc acc, uint32_t lane) {
+    uint32_t words[SS_ACC_WORDS];
+    acc_to_words(words, acc);
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_ACC_WORDS; ++i) {
+        words[i] = warp_shuffle(words[i], lane);
+    }
+    return acc_from_words(words);
+}
+
+/* Joins each lane's value with those of the `reach` lanes below it. */
+SS_FN Acc acc_warp_scan(Acc acc, uint32_t reach) {
+    SS_UNROLL
+    for (uint32_t step = 1; step < SS_LANES; step *= 2) {
+        const Acc earlier = acc_shuffle(acc, lane_index() - step);
+        acc = step <= reach ? acc_join(earlier, acc) : acc;
+    }
+    return acc;
+}
+
+#endif

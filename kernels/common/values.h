@@ -1,0 +1,97 @@
+/* Reduces and scans one thread's packed values, starting afresh at each head of a segment. */
+#ifndef SS_VALUES_H
+#define SS_VALUES_H
+
+#include "common/accumulator.h"
+#include "common/heads.h"
+
+/* Byte sums never unpack: a dot product with ones adds up a word, or its first few bytes. */
+#define SS_SUMS_BYTES (SS_VALUE_BYTES == 1 && SS_OP == SS_OP_SUM)
+
+enum { SS_GROUP = SS_VALUE_BYTES < 4 ? 4 / SS_VALUE_BYTES : 1 }; /* values that are packed together */
+
+SS_FN Acc value_at(const uint32_t *words, uint32_t index) {
+#if SS_VALUE_BYTES >= 4
+    return acc_from_words(words + index * SS_ACC_WORDS);
+#elif SS_VALUE_KIND == SS_KIND_FLOAT
+    return f32_from_f16(narrow_item(words, index, 2));
+#elif SS_VALUE_KIND == SS_KIND_BFLOAT
+    return f32_from_bits(narrow_item(words, index, 2) << 16);
+#elif SS_VALUE_KIND == SS_KIND_SIGNED
+    const uint32_t spare = 32 - 8 * SS_VALUE_BYTES;
+    return (int32_t)(narrow_item(words, index, SS_VALUE_BYTES) << spare) >> spare;
+#elif SS_OP == SS_OP_SUM
+    return words[index / SS_GROUP] >> index % SS_GROUP * SS_VALUE_BYTES * 8;
+#else
+    return narrow_item(words, index, SS_VALUE_BYTES);
+#endif
+}
+
+SS_FN void values_put_group(uint32_t *words, uint32_t group, const Acc *values) {
+#if SS_VALUE_BYTES >= 4
+    acc_to_words(words + group * SS_ACC_WORDS, values[0]);
+#elif SS_VALUE_KIND == SS_KIND_FLOAT
+    words[group] = f16_pair(values[0], values[1]);
+#elif SS_VALUE_KIND == SS_KIND_BFLOAT
+    words[group] = bf16_pair(values[0], values[1]);
+#elif SS_VALUE_BYTES == 2
+    words[group] = pick_bytes(acc_bits(values[0]), acc_bits(values[1]), 0x5410);
+#else
+    words[group] = pick_bytes(pick_bytes(acc_bits(values[0]), acc_bits(values[1]), 0x40),
+                              pick_bytes(acc_bits(values[2]), acc_bits(values[3]), 0x40), 0x5410);
+#endif
+}
+
+SS_FN Acc acc_add_value(Acc acc, const uint32_t *words, uint32_t index) {
+#if SS_SUMS_BYTES
+    return dot_bytes(words[index / 4], 1U << index % 4 * 8, acc);
+#else
+    return acc_join(acc, value_at(words, index));
+#endif
+}
+
+/* The values from the last head on, or all of them. */
+SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
+    Acc acc = SS_ACC_IDENTITY;
+#if SS_SUMS_BYTES
+    const uint32_t skipped_bits = 8 * heads_last(heads);
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_VALUE_WORDS; ++i) {
+        const uint32_t ones = 0x01010101U >> 8 * (4 - ss_min(SS_ITEMS - 4 * i, 4));
+        const uint32_t skip = ss_max(skipped_bits, 32 * i) - 32 * i;
+        acc = dot_bytes(words[i], skip < 32 ? ones & ~0U << skip : 0, acc);
+    }
+#else
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_ITEMS; ++i) {
+        acc = acc_add_value(heads_has(heads, i) ? SS_ACC_IDENTITY : acc, words, i);
+    }
+#endif
+    return acc;
+}
+
+SS_FN void values_scan_as(uint32_t *words, Heads heads, Acc acc, Acc init, bool inclusive) {
+    SS_UNROLL
+    for (uint32_t group = 0; group * SS_GROUP < SS_ITEMS; ++group) {
+        Acc results[SS_GROUP];
+        SS_UNROLL
+        for (uint32_t i = 0; i < SS_GROUP; ++i) {
+            const Acc before = heads_has(heads, group * SS_GROUP + i) ? init : acc;
+            acc = acc_add_value(before, words, group * SS_GROUP + i);
+            results[i] = inclusive ? acc : before;
+        }
+        values_put_group(words, group, results);
+    }
+}
+
+/* Scans in place. `prefix` joins the values between the segment's head and this thread, without the initial value. */
+SS_FN void values_scan(uint32_t *words, Heads heads, Acc prefix, const SsParams *params) {
+    const Acc init = acc_join(SS_ACC_IDENTITY, value_at(params->init, 0)); /* min and max skip a NaN here too */
+    if (params->inclusive) {
+        values_scan_as(words, heads, acc_join(init, prefix), init, true);
+    } else {
+        values_scan_as(words, heads, acc_join(init, prefix), init, false);
+    }
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Names for the values of the macros that specialise a kernel, and what follows from them.
+ * engine/compile/kernel_spec.c defines the macros themselves. */
+#ifndef SS_CONFIG_H
+#define SS_CONFIG_H
+
+#include "layout.h"
+
+/* SS_KEY_KIND, SS_VALUE_KIND */
+#define SS_KIND_UNSIGNED 1
+#define SS_KIND_SIGNED 2
+#define SS_KIND_FLOAT 3
+#define SS_KIND_BFLOAT 4
+
+/* SS_OP */
+#define SS_OP_SUM 1
+#define SS_OP_MIN 2
+#define SS_OP_MAX 3
+#define SS_OP_LAST 4
+
+/* SS_LOAD, SS_STORE */
+#define SS_ACCESS_DIRECT 1
+#define SS_ACCESS_WARP_TRANSPOSE 2
+
+/* SS_MODIFIER */
+#define SS_MODIFIER_DEFAULT 1
+#define SS_MODIFIER_CA 2
+#define SS_MODIFIER_LDG 3
+
+/* SS_COPY */
+#define SS_COPY_BULK 1
+#define SS_COPY_ASYNC 2
+
+/* SS_DELAY */
+#define SS_DELAY_NO_DELAY 1
+#define SS_DELAY_FIXED_DELAY 2
+#define SS_DELAY_EXPONENTIAL_BACKOFF 3
+#define SS_DELAY_EXPONENTIAL_BACKOFF_JITTER 4
+#define SS_DELAY_EXPONENTIAL_BACKOFF_JITTER_WINDOW 5
+#define SS_DELAY_EXPONENTIAL_BACKON_JITTER_WINDOW 6
+#define SS_DELAY_EXPONENTIAL_BACKON_JITTER 7
+#define SS_DELAY_EXPONENTIAL_BACKON 8
+#define SS_DELAY_REDUCE_BY_KEY 9
+
+#define SS_KEYED (SS_KEY_BYTES != 0)
+#define SS_VALUED (SS_VALUE_BYTES != 0)
+
+enum {
+    SS_WARP_ITEMS = SS_LANES * SS_ITEMS,
+    SS_TILE_ITEMS = SS_WARPS * SS_WARP_ITEMS,
+    SS_THREAD_KEY_BYTES = SS_ITEMS * SS_KEY_BYTES,
+    SS_THREAD_VALUE_BYTES = SS_ITEMS * SS_VALUE_BYTES,
+    SS_KEY_WORDS = (SS_THREAD_KEY_BYTES + 3) / 4,
+    SS_VALUE_WORDS = (SS_THREAD_VALUE_BYTES + 3) / 4,
+    SS_MOST_WORDS = SS_KEY_WORDS > SS_VALUE_WORDS ? SS_KEY_WORDS : SS_VALUE_WORDS
+};
+
+SS_FN SsShape shape(void) {
+    const SsShape result = {SS_KEY_BYTES, SS_VALUE_BYTES, SS_WARPS, SS_ITEMS};
+    return result;
+}
+
+#endif

@@ -1,0 +1,165 @@
+/* The intrinsics on a GPU. Warp-wide ones need all 32 lanes. A `width` is a constant: 1, 2, 4, 8 or 16 bytes. */
+#ifndef SS_INTRINSICS_GPU_H
+#define SS_INTRINSICS_GPU_H
+
+#define SS_UNROLL _Pragma("unroll")
+#define SS_UNROLL_4 _Pragma("unroll 4")
+#define SS_KERNEL(threads, blocks, body)                                                                               \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) ss_kernel(const __grid_constant__ SsParams params) { \
+        body(&params);                                                                                                 \
+    }
+
+extern __shared__ __align__(128) uint8_t ss_shared[];
+
+/* ---- Threads ---- */
+
+SS_FN uint32_t thread_index(void) {
+    return threadIdx.x;
+}
+
+SS_FN uint32_t block_index(void) {
+    return blockIdx.x;
+}
+
+SS_FN uint32_t block_count(void) {
+    return gridDim.x;
+}
+
+/* `lane` is taken modulo 32. */
+SS_FN uint32_t warp_shuffle(uint32_t value, uint32_t lane) {
+    return __shfl_sync(~0U, value, lane);
+}
+
+SS_FN uint32_t warp_ballot(bool vote) {
+    return __ballot_sync(~0U, vote);
+}
+
+SS_FN void warp_sync(void) {
+    __syncwarp();
+}
+
+SS_FN void block_sync(void) {
+    __syncthreads();
+}
+
+/* A second barrier, for `threads` of the block's threads. */
+SS_FN void squad_sync(uint32_t threads) {
+    asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+}
+
+SS_FN void sleep_ns(uint32_t ns) {
+    __nanosleep(ns);
+}
+
+/* Counts a failed poll. In a checked run, a wait that outlasts its patience raises the alarm and traps. */
+typedef struct {
+    uint32_t polls, since_ms;
+} Spin;
+
+SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
+    if (++spin->polls % 64 != 0 || params->alarm == 0) {
+        return;
+    }
+    uint64_t ns;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
+    const uint32_t now_ms = (uint32_t)(ns >> 20);
+    if (spin->polls == 64) {
+        spin->since_ms = now_ms;
+    } else if (now_ms - spin->since_ms > params->patience_ms) {
+        *(volatile uint32_t *)params->alarm = what;
+        __threadfence_system();
+        __trap();
+    }
+}
+
+/* ---- Arithmetic ---- */
+
+SS_FN uint32_t count_bits(uint32_t bits) {
+    return __popc(bits);
+}
+
+/* The index of the highest set bit; all ones for 0. */
+SS_FN uint32_t highest_bit(uint32_t bits) {
+    return 31 - __clz(bits);
+}
+
+/* The low word of high:low >> shift, for a shift below 32. */
+SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
+    return __funnelshift_r(low, high, shift);
+}
+
+/* Each nibble of `selector` picks one of the eight bytes of high:low. */
+SS_FN uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector) {
+    return __byte_perm(low, high, selector);
+}
+
+/* `sum` plus the dot product of the unsigned bytes of `a` and `b`. */
+SS_FN uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t sum) {
+    return __dp4a(a, b, sum);
+}
+
+SS_FN float f32_from_bits(uint32_t bits) {
+    return __uint_as_float(bits);
+}
+
+SS_FN uint32_t f32_bits(float value) {
+    return __float_as_uint(value);
+}
+
+SS_FN double f64_from_bits(uint64_t bits) {
+    return __longlong_as_double(bits);
+}
+
+SS_FN uint64_t f64_bits(double value) {
+    return __double_as_longlong(value);
+}
+
+SS_FN float f32_from_f16(uint32_t bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"((uint16_t)bits));
+    return value;
+}
+
+/* Two values rounded to nearest even, in the halves of a word. */
+SS_FN uint32_t f16_pair(float low, float high) {
+    uint32_t pair;
+#if SS_SM >= 80
+    asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(low), "f"(high));
+#else
+    asm("{.reg .b16 l, h; cvt.rn.f16.f32 l, %1; cvt.rn.f16.f32 h, %2; mov.b32 %0, {l, h};}"
+        : "=r"(pair)
+        : "f"(low), "f"(high));
+#endif
+    return pair;
+}
+
+SS_FN uint32_t bf16_pair(float low, float high) {
+#if SS_SM >= 80
+    uint32_t pair;
+    asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(low), "f"(high));
+    return pair;
+#else
+    return ss_round_to_bf16(f32_bits(low)) | ss_round_to_bf16(f32_bits(high)) << 16;
+#endif
+}
+
+/* These skip a NaN operand and order -0.0 below +0.0. */
+SS_FN float f32_min(float a, float b) {
+    return fminf(a, b);
+}
+
+SS_FN float f32_max(float a, float b) {
+    return fmaxf(a, b);
+}
+
+SS_FN double f64_min(double a, double b) {
+    return fmin(a, b);
+}
+
+SS_FN double f64_max(double a, double b) {
+    return fmax(a, b);
+}
+
+#include "intrinsics/gpu_memory.h"
+
+#endif

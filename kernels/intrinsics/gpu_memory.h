@@ -1,0 +1,187 @@
+/* The memory intrinsics on a GPU. Shared memory is addressed by byte offset, global memory by address. */
+#ifndef SS_INTRINSICS_GPU_MEMORY_H
+#define SS_INTRINSICS_GPU_MEMORY_H
+
+/* ---- Plain accesses. One narrower than a word uses the low bits of words[0]. ---- */
+
+SS_FN uint8_t *shared_at(uint32_t offset) {
+    return ss_shared + offset;
+}
+
+SS_FN void shared_read(uint32_t *words, uint32_t offset, uint32_t width) {
+    if (width == 16) {
+        const uint4 v = *(const uint4 *)shared_at(offset);
+        words[0] = v.x, words[1] = v.y, words[2] = v.z, words[3] = v.w;
+    } else if (width == 8) {
+        const uint2 v = *(const uint2 *)shared_at(offset);
+        words[0] = v.x, words[1] = v.y;
+    } else if (width == 4) {
+        words[0] = *(const uint32_t *)shared_at(offset);
+    } else if (width == 2) {
+        words[0] = *(const uint16_t *)shared_at(offset);
+    } else {
+        words[0] = *shared_at(offset);
+    }
+}
+
+SS_FN void shared_write(uint32_t offset, const uint32_t *words, uint32_t width) {
+    if (width == 16) {
+        *(uint4 *)shared_at(offset) = make_uint4(words[0], words[1], words[2], words[3]);
+    } else if (width == 8) {
+        *(uint2 *)shared_at(offset) = make_uint2(words[0], words[1]);
+    } else if (width == 4) {
+        *(uint32_t *)shared_at(offset) = words[0];
+    } else if (width == 2) {
+        *(uint16_t *)shared_at(offset) = (uint16_t)words[0];
+    } else {
+        *shared_at(offset) = (uint8_t)words[0];
+    }
+}
+
+#if SS_MODIFIER == SS_MODIFIER_CA
+#define SS_LD "ld.global.ca"
+#elif SS_MODIFIER == SS_MODIFIER_LDG
+#define SS_LD "ld.global.nc"
+#else
+#define SS_LD "ld.global"
+#endif
+
+SS_FN void input_read(uint32_t *words, uint64_t address, uint32_t width) {
+    if (width == 16) {
+        asm volatile(SS_LD ".v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                     : "l"(address));
+    } else if (width == 8) {
+        asm volatile(SS_LD ".v2.u32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
+    } else if (width == 4) {
+        asm volatile(SS_LD ".u32 %0, [%1];" : "=r"(words[0]) : "l"(address));
+    } else if (width == 2) {
+        asm volatile(SS_LD ".u16 %0, [%1];" : "=r"(words[0]) : "l"(address));
+    } else {
+        asm volatile(SS_LD ".u8 %0, [%1];" : "=r"(words[0]) : "l"(address));
+    }
+}
+
+SS_FN void output_write(uint64_t address, const uint32_t *words, uint32_t width) {
+    if (width == 16) {
+        asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words[0]), "r"(words[1]),
+                     "r"(words[2]), "r"(words[3]));
+    } else if (width == 8) {
+        asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(address), "r"(words[0]), "r"(words[1]));
+    } else if (width == 4) {
+        asm volatile("st.global.u32 [%0], %1;" ::"l"(address), "r"(words[0]));
+    } else if (width == 2) {
+        asm volatile("st.global.u16 [%0], %1;" ::"l"(address), "r"(words[0]));
+    } else {
+        asm volatile("st.global.u8 [%0], %1;" ::"l"(address), "r"(words[0]));
+    }
+}
+
+/* Starts the line that holds `address` on its way to L2. */
+SS_FN void input_prefetch(uint64_t address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/* ---- Words that other blocks watch. Each 64-bit word is atomic; a pair is not. ---- */
+
+SS_FN uint64_t relaxed_read(uint64_t address) {
+    uint64_t word;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+    return word;
+}
+
+SS_FN void relaxed_read_pair(uint64_t *words, uint64_t address) {
+    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(words[0]), "=l"(words[1])
+                 : "l"(address)
+                 : "memory");
+}
+
+SS_FN void relaxed_write(uint64_t address, uint64_t word) {
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+}
+
+SS_FN void relaxed_write_pair(uint64_t address, uint64_t first, uint64_t second) {
+    asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(first), "l"(second) : "memory");
+}
+
+/* Adds one and returns the old value. */
+SS_FN uint64_t relaxed_increment(uint64_t address) {
+    uint64_t old;
+    asm volatile("atom.relaxed.gpu.global.add.u64 %0, [%1], 1;" : "=l"(old) : "l"(address) : "memory");
+    return old;
+}
+
+/* Sequentially consistent across the device. */
+SS_FN void device_fence(void) {
+    asm volatile("fence.sc.gpu;" ::: "memory");
+}
+
+/* ---- mbarriers and asynchronous copies, from sm_80; bulk copies, from sm_90 ---- */
+
+SS_FN uint32_t shared_address(uint32_t offset) {
+    return (uint32_t)__cvta_generic_to_shared(ss_shared) + offset;
+}
+
+SS_FN void mbarrier_init(uint32_t barrier, uint32_t arrivals) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(arrivals) : "memory");
+}
+
+SS_FN void mbarrier_arrive(uint32_t barrier) {
+    asm volatile("{.reg .b64 state; mbarrier.arrive.shared.b64 state, [%0];}" ::"r"(shared_address(barrier))
+                 : "memory");
+}
+
+#if SS_SM >= 90
+#define SS_MBARRIER_TEST "mbarrier.try_wait"
+#else
+#define SS_MBARRIER_TEST "mbarrier.test_wait"
+#endif
+
+/* Whether the phase with this parity is complete. It may suspend the thread for a while first. */
+SS_FN bool mbarrier_test(uint32_t barrier, uint32_t parity) {
+    uint32_t done;
+    asm volatile("{.reg .pred p; " SS_MBARRIER_TEST ".parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p;}"
+                 : "=r"(done)
+                 : "r"(shared_address(barrier)), "r"(parity)
+                 : "memory");
+    return done != 0;
+}
+
+/* Starts copying one vector. */
+SS_FN void async_load(uint32_t offset, uint64_t address) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(offset)), "l"(address) : "memory");
+}
+
+/* Arrives once this thread's async_loads have landed. */
+SS_FN void async_arrive(uint32_t barrier) {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(shared_address(barrier)) : "memory");
+}
+
+/* Starts a copy, and holds the barrier's current phase open until it has landed. */
+SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier) {
+    asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"
+                 "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+                     shared_address(offset)),
+                 "l"(address), "r"(bytes), "r"(shared_address(barrier))
+                 : "memory");
+}
+
+SS_FN void bulk_store(uint64_t address, uint32_t offset, uint32_t bytes) {
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+                 "cp.async.bulk.commit_group;" ::"l"(address),
+                 "r"(shared_address(offset)), "r"(bytes)
+                 : "memory");
+}
+
+/* Waits until this thread's bulk stores have read their shared memory. */
+SS_FN void bulk_store_wait(void) {
+    asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+}
+
+/* Orders this thread's shared-memory writes before later bulk copies. */
+SS_FN void bulk_fence(void) {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Everything a kernel needs beyond plain C. gpu.h documents each intrinsic; emu.h mirrors it for the emulator. */
+#ifndef SS_INTRINSICS_H
+#define SS_INTRINSICS_H
+
+#include "config.h"
+
+/* Rounds an f32 to nearest even, where no instruction does. */
+SS_FN uint32_t ss_round_to_bf16(uint32_t bits) {
+    return (bits & 0x7fffffffU) > 0x7f800000U ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1)) >> 16;
+}
+
+#ifdef __CUDACC_RTC__
+#include "intrinsics/gpu.h"
+#else
+#include "intrinsics/emu.h"
+#endif
+
+SS_FN uint32_t lane_index(void) {
+    return thread_index() % SS_LANES;
+}
+
+/* Passing it through a shuffle tells the compiler that branches on it are uniform. */
+SS_FN uint32_t warp_index(void) {
+    return warp_shuffle(thread_index() / SS_LANES, 0);
+}
+
+SS_FN uint32_t lanes_below(void) {
+    return (1U << lane_index()) - 1;
+}
+
+SS_FN uint64_t join_words(uint32_t low, uint32_t high) {
+    return (uint64_t)high << 32 | low;
+}
+
+SS_FN uint64_t warp_shuffle_64(uint64_t value, uint32_t lane) {
+    const uint32_t low = warp_shuffle((uint32_t)value, lane);
+    return join_words(low, warp_shuffle((uint32_t)(value >> 32), lane));
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* Lookahead: one persistent block for each SM, its warps split by role around a ring of stages (ring.h).
+ * Tiles publish only aggregates. A block folds those of all other blocks into a running prefix while its own next tile
+ * is still loading, so memory never waits for a prefix. Each role returns the launch's epoch. */
+#include "pipelines/lookahead_copy.h"
+
+enum { SS_SQUAD_THREADS = SS_WARPS * SS_LANES, SS_THREADS = 2 * SS_SQUAD_THREADS + 2 * SS_LANES };
+
+/* Takes a ticket only for a stage that is free: a tile claimed but not loading would hold up every other block. */
+SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
+    for (;; ring = ring_next(ring)) {
+        ring_wait(ring, SS_WAIT_FREE, params);
+        if (lane_index() == 0) {
+            *ring_ticket(ring) = ticket_take(params, params->tiles + block_count());
+        }
+        ring_signal(ring, SS_WAIT_TICKETED);
+        const Ticket ticket = *ring_ticket(ring);
+        if (ticket.tile >= params->tiles) {
+            warp_finish_filling(ring);
+            return ticket.epoch;
+        }
+        const Chunk tile = tile_chunk(params, ticket.tile);
+        if (SS_KEYED) {
+            warp_fill(ring, params, key_input(params), tile, ring.stage + ring_layout().keys);
+        }
+        if (SS_VALUED) {
+            warp_fill(ring, params, value_input(params), tile, ring.stage + ring_layout().values);
+        }
+        warp_finish_filling(ring);
+    }
+}
+
+/* Publishes the tile's aggregate, and turns each warp's total into what precedes that warp in the tile. */
+SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
+    const uint32_t totals = ring.stage + SS_STAGE_TOTALS;
+    ring_wait(ring, SS_WAIT_REDUCED, params);
+    Carry aggregate;
+    const Carry in_tile = scan_warp_totals(totals, &aggregate);
+    if (lane_index() == 0) {
+        state_publish(params, ticket, aggregate, false);
+    }
+    if (lane_index() < SS_WARPS) {
+        *carry_slot(totals, lane_index()) = in_tile;
+    }
+    ring_signal(ring, SS_WAIT_PREFIXED);
+}
+
+SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
+    const uint32_t thread = warp * SS_LANES + lane_index();
+    for (;; ring = ring_next(ring)) {
+        ring_wait(ring, SS_WAIT_LOADED, params);
+        const Ticket ticket = *ring_ticket(ring);
+        if (ticket.tile >= params->tiles) {
+            return ticket.epoch;
+        }
+        const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
+        Heads heads = heads_none();
+        uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1] = {0};
+#if SS_KEYED
+        const Keys keys = keys_from_shared(ring_key(ring, params, thread * SS_ITEMS));
+        heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
+#endif
+#if SS_VALUED
+        words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+#endif
+        Lead lead;
+        const Carry total = warp_reduce(values, heads, chunk, &lead);
+        ring_leave_note(ring, thread, lead, heads);
+        if (lane_index() == SS_LANES - 1) {
+            *carry_slot(ring.stage + SS_STAGE_TOTALS, warp) = total;
+        }
+        ring_signal(ring, SS_WAIT_REDUCED);
+        if (warp == 0) {
+            warp_close_tile(ring, params, ticket);
+        }
+    }
+}
+
+/* The aggregates of all tiles before `next`. They are joined in fixed groups of 32, and groups in order, so float sums
+ * have the same bits on every run. Where order cannot matter, each lane keeps a share and only the result is joined. */
+typedef struct {
+    Carry carry;
+    uint32_t next; /* a multiple of 32 */
+} Fold;
+
+SS_FN Carry fold_group(Carry folded, Carry lane_carry) {
+    return carry_join(folded, SS_CARRY_ANY_ORDER ? lane_carry : carry_warp_total(lane_carry));
+}
+
+/* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
+SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket) {
+    Spin spin = {0, 0};
+    for (;;) {
+        const uint32_t first = fold->next + lane_index();
+        State states[SS_WINDOW];
+        SS_UNROLL
+        for (uint32_t group = 0; group < SS_WINDOW; ++group) {
+            const uint32_t tile = first + group * SS_LANES;
+            states[group] = state_read(params, tile, tile < ticket.tile);
+        }
+        SS_UNROLL
+        for (uint32_t group = 0; group < SS_WINDOW; ++group) {
+            const uint32_t tile = first + group * SS_LANES;
+            if (warp_ballot(tile < ticket.tile && !state_ready(states[group], ticket.epoch)) != 0) {
+                spin_again(&spin, params, SS_WAIT_TILE_STATE);
+                break;
+            }
+            const Carry folded =
+                fold_group(fold->carry, tile < ticket.tile ? state_carry(states[group], tile) : carry_identity());
+            if (fold->next + SS_LANES >= ticket.tile) {
+                return SS_CARRY_ANY_ORDER ? carry_warp_total(folded) : folded;
+            }
+            fold->carry = folded;
+            fold->next += SS_LANES;
+        }
+    }
+}
+
+SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
+    Fold fold = {carry_identity(), 0};
+    for (;; ring = ring_next(ring)) {
+        ring_wait(ring, SS_WAIT_TICKETED, params);
+        const Ticket ticket = *ring_ticket(ring);
+        if (ticket.tile >= params->tiles) {
+            return ticket.epoch;
+        }
+        const Carry prefix = fold_up_to(&fold, params, ticket);
+        if (lane_index() == 0) {
+            *carry_slot(ring.stage + SS_STAGE_PREFIX, 0) = prefix;
+        }
+        ring_signal(ring, SS_WAIT_PREFIXED);
+    }
+}
+
+#if SS_VALUED
+/* Results replace the values in the stage, at their aligned place. */
+SS_FN void warp_write_values(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
+                             Lead lead) {
+    const uint32_t home = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
+    const uint32_t mine = home + lane_index() * SS_THREAD_VALUE_BYTES;
+    const uint32_t shift = staging_shift(value_input(params));
+    uint32_t values[SS_VALUE_WORDS];
+    words_from_shared(values, mine + shift, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+    thread_scan(values, heads, before, lead, params);
+    if (shift != 0) {
+        squad_sync(SS_SQUAD_THREADS); /* that place overlaps the previous warp's last values */
+    } else if (SS_THREAD_VALUE_BYTES % 4 != 0) {
+        warp_sync(); /* neighbouring lanes share a word */
+    }
+    words_to_shared(mine, values, SS_THREAD_VALUE_BYTES);
+    warp_empty(params, chunk, home);
+}
+#endif
+
+SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
+    for (;; ring = ring_next(ring)) {
+        ring_wait(ring, SS_WAIT_LOADED, params);
+        const Ticket ticket = *ring_ticket(ring);
+        if (ticket.tile >= params->tiles) {
+            return ticket.epoch;
+        }
+        const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
+        ring_wait(ring, SS_WAIT_PREFIXED, params);
+        Heads heads;
+        const Lead lead = ring_read_note(ring, warp * SS_LANES + lane_index(), &heads);
+        const Carry before =
+            carry_join(*carry_slot(ring.stage + SS_STAGE_PREFIX, 0), *carry_slot(ring.stage + SS_STAGE_TOTALS, warp));
+#if SS_VALUED
+        warp_write_values(ring, params, chunk, warp, heads, before, lead);
+#else
+        const uint32_t list = ring_layout().positions + warp * ss_staged_heads(shape()) * 2;
+        warp_write_runs(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
+                        ticket.epoch);
+#endif
+        ring_signal(ring, SS_WAIT_FREE);
+    }
+}
+
+SS_FN void lookahead(const SsParams *params) {
+    const Ring ring = {0, 0};
+    const uint32_t warp = warp_index();
+    uint32_t epoch;
+    /* Some block is about to draw this tile, so its trip from memory can overlap the first ticket's. */
+    tile_prefetch(params, block_index(), thread_index(), SS_THREADS);
+    ring_init();
+    if (warp < SS_WARPS) {
+        epoch = reduce_role(ring, params, warp);
+    } else if (warp < 2 * SS_WARPS) {
+        epoch = output_role(ring, params, warp - SS_WARPS);
+    } else if (warp == 2 * SS_WARPS) {
+        epoch = lookahead_role(ring, params);
+    } else {
+        epoch = producer_role(ring, params);
+    }
+    workspace_leave(params, epoch);
+}
+
+SS_KERNEL(SS_THREADS, 1, lookahead)

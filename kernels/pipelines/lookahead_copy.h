@@ -1,0 +1,56 @@
+/* The `copy` knob: how lookahead fills a stage and empties it. */
+#ifndef SS_LOOKAHEAD_COPY_H
+#define SS_LOOKAHEAD_COPY_H
+
+#include "pipelines/ring.h"
+
+/* Starts loading one input's tile to `home`. */
+SS_FN void warp_fill(Ring ring, const SsParams *params, Input input, Chunk tile, uint32_t home) {
+    const Span span = chunk_span(params, input, tile);
+#if SS_COPY == SS_COPY_BULK
+    if (lane_index() == 0 && span.end > span.begin) {
+        bulk_load(home + (uint32_t)span.begin, span.origin + (uint64_t)(int64_t)span.begin,
+                  (uint32_t)(span.end - span.begin), ring_barrier(ring, SS_WAIT_LOADED));
+    }
+#else
+    (void)ring;
+    SS_UNROLL_4
+    for (int32_t at = span.begin + (int32_t)lane_index() * SS_VECTOR; at < span.end; at += SS_LANES * SS_VECTOR) {
+        async_load(home + (uint32_t)at, span.origin + (uint64_t)(int64_t)at);
+    }
+#endif
+    warp_stage_edges(span, home);
+}
+
+/* Lets "loaded" complete once everything that warp_fill started has landed. */
+SS_FN void warp_finish_filling(Ring ring) {
+#if SS_COPY == SS_COPY_ASYNC
+    async_arrive(ring_barrier(ring, SS_WAIT_LOADED));
+#else
+    bulk_fence(); /* a later lap's bulk copy overwrites the edges */
+#endif
+    ring_signal(ring, SS_WAIT_LOADED);
+}
+
+#if SS_VALUED
+/* Writes out the warp's results from `home`, and returns once they have been read from there. */
+SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
+    const uint64_t address = params->items_out + chunk.first * SS_VALUE_BYTES;
+    const uint32_t bytes = chunk.valid * SS_VALUE_BYTES;
+#if SS_COPY == SS_COPY_BULK
+    bulk_fence();
+    if (bytes > 0 && (address | bytes) % SS_VECTOR == 0) {
+        warp_sync();
+        if (lane_index() == 0) {
+            bulk_store(address, home, bytes);
+            bulk_store_wait();
+        }
+        return;
+    }
+#endif
+    warp_sync();
+    warp_drain(address, home, bytes);
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+/* Decoupled lookback: one block for each tile. It reduces the tile, one warp looks back for the prefix, and it writes
+ * out. Tiles go by ticket, so a block only ever waits for blocks that are running or done. */
+#include "pipelines/lookback_access.h"
+#include "pipelines/lookback_prefix.h"
+
+enum { SS_THREADS = SS_WARPS * SS_LANES };
+
+SS_FN Ticket block_take_ticket(const SsParams *params) {
+    Ticket *const slot = (Ticket *)shared_at(0);
+    if (thread_index() == 0) {
+        *slot = ticket_take(params, params->tiles);
+    } else {
+        /* Some block is about to draw this tile, so its trip from memory can overlap the ticket's. */
+        tile_prefetch(params, block_index(), thread_index() - 1, SS_THREADS - 1);
+    }
+    block_sync();
+    return *slot;
+}
+
+/* Turns each warp's total into everything that precedes that warp. */
+SS_FN void warp_resolve_totals(const SsParams *params, Ticket ticket, uint32_t totals) {
+    Carry aggregate;
+    const Carry in_tile = scan_warp_totals(totals, &aggregate);
+    const Carry prefix = tile_prefix(params, ticket, aggregate);
+    if (lane_index() < SS_WARPS) {
+        *carry_slot(totals, lane_index()) = carry_join(prefix, in_tile);
+    }
+}
+
+SS_FN void lookback(const SsParams *params) {
+    const SsBlockLayout layout =
+        ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE);
+    const uint32_t warp = warp_index();
+    const uint32_t slice = layout.slices + warp * layout.slice_bytes;
+    const Ticket ticket = block_take_ticket(params);
+    const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
+
+    Items items;
+    Lead lead;
+    warp_load(&items, params, chunk, slice);
+    const Carry total = warp_reduce(items.values, items.heads, chunk, &lead);
+    if (lane_index() == SS_LANES - 1) {
+        *carry_slot(layout.totals, warp) = total;
+    }
+    block_sync();
+    if (warp == 0) {
+        warp_resolve_totals(params, ticket, layout.totals);
+    }
+    block_sync();
+
+    const Carry before = *carry_slot(layout.totals, warp);
+#if SS_VALUED
+    thread_scan(items.values, items.heads, before, lead, params);
+    warp_store(params, chunk, items.values, slice);
+#else
+    const uint32_t list = layout.positions + warp * ss_staged_heads(shape()) * 2;
+    warp_write_runs(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
+#endif
+    workspace_leave(params, ticket.epoch);
+}
+
+SS_KERNEL(SS_THREADS, 1, lookback)

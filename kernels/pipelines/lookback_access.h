@@ -1,0 +1,116 @@
+/* The `load` and `store` knobs: how a lookback warp gets its chunk into registers, and its results out.
+ * `slice` is the warp's own piece of shared memory. */
+#ifndef SS_LOOKBACK_ACCESS_H
+#define SS_LOOKBACK_ACCESS_H
+
+#include "primitives/primitive.h"
+
+typedef struct {
+    Heads heads;
+    uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1];
+    uint32_t keys; /* rle: where the warp's keys are in shared memory */
+} Items;
+
+#if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE
+
+/* A chunk on its way from global to shared memory. Keys and values are both requested before either is awaited. */
+typedef struct {
+    Span span;
+    uint32_t vectors[SS_MOST_WORDS / 4 + 2][4];
+} Fetch;
+
+SS_FN uint32_t fetch_rounds(Input input) {
+    return (SS_WARP_ITEMS * input.item_bytes + 2 * SS_VECTOR - 1) / (SS_LANES * SS_VECTOR) + 1;
+}
+
+SS_FN int32_t fetch_offset(const Fetch *fetch, uint32_t round) {
+    return fetch->span.begin + (int32_t)((round * SS_LANES + lane_index()) * SS_VECTOR);
+}
+
+SS_FN void fetch_begin(Fetch *fetch, const SsParams *params, Input input, Chunk chunk) {
+    const Span nothing = {0, 0, 0, 0, 0};
+    fetch->span = chunk.valid > 0 ? chunk_span(params, input, chunk) : nothing;
+    SS_UNROLL
+    for (uint32_t round = 0; round < fetch_rounds(input); ++round) {
+        const int32_t at = fetch_offset(fetch, round);
+        if (at < fetch->span.end) {
+            input_read(fetch->vectors[round], fetch->span.origin + (uint64_t)(int64_t)at, SS_VECTOR);
+        }
+    }
+}
+
+/* Returns where this thread's items are. */
+SS_FN uint32_t fetch_end(const Fetch *fetch, Input input, uint32_t slice) {
+    warp_stage_edges(fetch->span, slice);
+    SS_UNROLL
+    for (uint32_t round = 0; round < fetch_rounds(input); ++round) {
+        const int32_t at = fetch_offset(fetch, round);
+        if (at < fetch->span.end) {
+            shared_write(slice + (uint32_t)at, fetch->vectors[round], SS_VECTOR);
+        }
+    }
+    warp_sync();
+    return slice + staging_shift(input) + lane_index() * SS_ITEMS * input.item_bytes;
+}
+
+SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t slice) {
+    items->heads = heads_none();
+#if SS_KEYED
+    Fetch key_fetch;
+    fetch_begin(&key_fetch, params, key_input(params), chunk);
+#endif
+#if SS_VALUED
+    Fetch value_fetch;
+    fetch_begin(&value_fetch, params, value_input(params), chunk);
+#endif
+#if SS_KEYED
+    const Keys keys = keys_from_shared(fetch_end(&key_fetch, key_input(params), slice));
+    items->heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
+    items->keys = slice + staging_shift(key_input(params));
+    warp_sync();
+#endif
+#if SS_VALUED
+    const uint32_t mine = fetch_end(&value_fetch, value_input(params), slice);
+    words_from_shared(items->values, mine, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+#endif
+}
+
+#else
+
+SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t slice) {
+    const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
+    items->heads = heads_none();
+    items->keys = slice;
+#if SS_VALUED
+    words_from_input(items->values, params->values_in + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES, mine.valid);
+#endif
+#if SS_KEYED
+    const uint64_t address = params->keys_in + mine.first * SS_KEY_BYTES;
+    Keys keys = {{0}, {0}};
+    if (mine.first > 0 && mine.valid > 0) {
+        input_read(keys.previous, address - SS_KEY_BYTES, SS_KEY_BYTES);
+    }
+    words_from_input(keys.words, address, SS_KEY_BYTES, mine.valid);
+    items->heads = keys_heads(&keys, mine);
+    if (!SS_VALUED) {
+        words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
+    }
+#endif
+}
+
+#endif
+
+#if SS_VALUED
+SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *values, uint32_t slice) {
+    if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
+        words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, values, SS_THREAD_VALUE_BYTES);
+        warp_sync();
+        warp_drain(params->items_out + chunk.first * SS_VALUE_BYTES, slice, chunk.valid * SS_VALUE_BYTES);
+    } else {
+        const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
+        words_to_output(params->items_out + mine.first * SS_VALUE_BYTES, values, SS_VALUE_BYTES, mine.valid);
+    }
+}
+#endif
+
+#endif

@@ -1,0 +1,63 @@
+/* What a primitive gives the pipelines:
+ *
+ *   Carry                      what a stretch of items reduces to; SS_CARRY_ANY_ORDER if regrouping cannot change it
+ *   carry_identity, carry_join, carry_shuffle
+ *   carry_hides_earlier        whether nothing before this stretch can affect what follows it
+ *   carry_pack, carry_unpack   to and from the payload of a tile state
+ *   Lead, lead_to_words, lead_from_words
+ *                              what lies between the start of a warp's chunk and a thread
+ *   warp_reduce                gives each thread its Lead, and lane 31 the warp's Carry
+ *   thread_scan                with values: scans a thread's in place, for the pipeline to write out
+ *   warp_write_runs            without values: writes a warp's output itself
+ *
+ * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
+ * on earlier items. */
+#ifndef SS_PRIMITIVE_H
+#define SS_PRIMITIVE_H
+
+#include "common/heads.h"
+
+/* A tile state's payload: up to four words, and one bit that rides in the tag. */
+typedef struct {
+    uint32_t words[4];
+    bool flag;
+} Payload;
+
+#if !SS_KEYED
+#include "primitives/scan.h"
+#elif SS_VALUED
+#include "primitives/scan_by_key.h"
+#else
+#include "primitives/rle.h"
+#endif
+
+/* Joins all 32 lanes' carries in lane order, always grouped the same way. Every lane gets the result. */
+SS_FN Carry carry_warp_total(Carry carry) {
+    SS_UNROLL
+    for (uint32_t step = 1; step < SS_LANES; step *= 2) {
+        const Carry other = carry_shuffle(carry, lane_index() ^ step);
+        const bool later = !SS_CARRY_ANY_ORDER && (lane_index() & step) != 0;
+        carry = carry_join(later ? other : carry, later ? carry : other);
+    }
+    return carry;
+}
+
+SS_FN Carry *carry_slot(uint32_t slots, uint32_t index) {
+    return (Carry *)shared_at(slots + index * SS_CARRY_SLOT);
+}
+
+/* Scans the warps' totals. Lane w gets what precedes warp w in the tile; every lane gets the tile's aggregate. */
+SS_FN Carry scan_warp_totals(uint32_t totals, Carry *aggregate) {
+    const uint32_t lane = lane_index();
+    Carry carry = lane < SS_WARPS ? *carry_slot(totals, lane) : carry_identity();
+    SS_UNROLL
+    for (uint32_t step = 1; step < SS_WARPS; step *= 2) {
+        const Carry earlier = carry_shuffle(carry, lane - step);
+        carry = step <= lane ? carry_join(earlier, carry) : carry;
+    }
+    *aggregate = carry_shuffle(carry, SS_WARPS - 1);
+    const Carry before = carry_shuffle(carry, lane - 1);
+    return lane == 0 ? carry_identity() : before;
+}
+
+#endif

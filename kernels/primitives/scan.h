@@ -1,0 +1,49 @@
+/* Scan: a stretch of items reduces to one value. */
+#ifndef SS_SCAN_H
+#define SS_SCAN_H
+
+#include "common/values.h"
+
+typedef Acc Carry;
+typedef Acc Lead;
+
+#define SS_CARRY_ANY_ORDER SS_ACC_ANY_ORDER
+#define SS_LEAD_WORDS SS_ACC_WORDS
+#define carry_join acc_join
+#define carry_shuffle acc_shuffle
+#define lead_to_words acc_to_words
+#define lead_from_words acc_from_words
+
+SS_FN Carry carry_identity(void) {
+    return SS_ACC_IDENTITY;
+}
+
+SS_FN bool carry_hides_earlier(Carry carry) {
+    return SS_OP == SS_OP_LAST && carry != 0;
+}
+
+SS_FN Payload carry_pack(Carry carry, uint32_t tile) {
+    (void)tile;
+    Payload payload = {{0}, false};
+    acc_to_words(payload.words, carry);
+    return payload;
+}
+
+SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
+    (void)tile;
+    return acc_from_words(payload.words);
+}
+
+SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
+    (void)chunk;
+    const Acc through = acc_warp_scan(values_reduce(values, heads), lane_index());
+    const Acc before = acc_shuffle(through, lane_index() - 1);
+    *lead = lane_index() == 0 ? SS_ACC_IDENTITY : before;
+    return through;
+}
+
+SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
+    values_scan(values, heads, acc_join(before_warp, lead), params);
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* Scan by key: a stretch of items reduces to the join of its values from the last head on, and whether it has one. */
+#ifndef SS_SCAN_BY_KEY_H
+#define SS_SCAN_BY_KEY_H
+
+#include "common/values.h"
+
+typedef struct {
+    Acc tail;
+    uint32_t has_head;
+} Carry;
+
+/* Only the value: a ballot tells a thread whether a lower lane has a head. */
+typedef Acc Lead;
+
+#define SS_CARRY_ANY_ORDER 0
+#define SS_LEAD_WORDS SS_ACC_WORDS
+#define lead_to_words acc_to_words
+#define lead_from_words acc_from_words
+
+SS_FN Carry carry_of(Acc tail, uint32_t has_head) {
+    Carry carry;
+    carry.tail = tail;
+    carry.has_head = has_head;
+    return carry;
+}
+
+SS_FN Carry carry_identity(void) {
+    return carry_of(SS_ACC_IDENTITY, 0);
+}
+
+SS_FN Carry carry_join(Carry earlier, Carry later) {
+    return carry_of(later.has_head ? later.tail : acc_join(earlier.tail, later.tail),
+                    earlier.has_head | later.has_head);
+}
+
+SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
+    const Acc tail = acc_shuffle(carry.tail, lane);
+    return carry_of(tail, warp_shuffle(carry.has_head, lane));
+}
+
+SS_FN bool carry_hides_earlier(Carry carry) {
+    return carry.has_head != 0;
+}
+
+SS_FN Payload carry_pack(Carry carry, uint32_t tile) {
+    (void)tile;
+    Payload payload = {{0}, carry.has_head != 0};
+    acc_to_words(payload.words, carry.tail);
+    return payload;
+}
+
+SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
+    (void)tile;
+    return carry_of(acc_from_words(payload.words), payload.flag ? 1 : 0);
+}
+
+SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
+    (void)chunk;
+    const uint32_t lane = lane_index();
+    const uint32_t headed = warp_ballot(heads_any(heads));
+    const uint32_t segment_start = highest_bit((headed | 1) & ((2U << lane) - 1));
+    const Acc through = acc_warp_scan(values_reduce(values, heads), lane - segment_start);
+    const Acc before = acc_shuffle(through, lane - 1);
+    *lead = lane == 0 ? SS_ACC_IDENTITY : before;
+    return carry_of(through, headed != 0 ? 1 : 0);
+}
+
+SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
+    const uint32_t headed_below = warp_ballot(heads_any(heads)) & lanes_below();
+    values_scan(values, heads, carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* The interface of the CUB adapter. */
+#ifndef SS_CUB_CALL_H
+#define SS_CUB_CALL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t keys_in, values_in, items_out, lengths_out, run_count;
+    uint64_t n;
+    uint32_t init[4];
+    void *stream;
+    uint64_t scratch; /* 0 only asks for scratch_bytes */
+    size_t scratch_bytes;
+} SsCubCall;
+
+/* Exported as ss_cub_call. It returns NULL, or the CUDA runtime's complaint. */
+typedef const char *SsCubFunction(SsCubCall *call);
+
+#endif
