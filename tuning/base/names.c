@@ -1,0 +1,30 @@
+#include "tuning/base/names.h"
+
+#include <string.h>
+
+const char *names_at(const Names *names, uint32_t index) {
+    const char *name = NULL;
+    memcpy(&name, (const uint8_t *)names->rows + (size_t)index * names->stride, sizeof name);
+    return name;
+}
+
+bool names_find(const Names *names, const char *name, uint32_t *index) {
+    for (uint32_t i = 0; i < names->count; ++i) {
+        if (text_same(names_at(names, i), name)) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool names_parse(const Names *names, const char *name, uint32_t *index, Error *error) {
+    if (names_find(names, name, index)) {
+        return true;
+    }
+    error_set(error, ERROR_INPUT, "unknown %s '%.60s'; choose from", names->what, name);
+    for (uint32_t i = 0; i < names->count; ++i) {
+        APPEND(error->message, "%s %s", i == 0 ? "" : ",", names_at(names, i));
+    }
+    return false;
+}

@@ -1,0 +1,222 @@
+#include "tuning/base/sheet.h"
+
+#include "tuning/base/files.h"
+
+#include <csv.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TOP_ROWS = 20, MOST_COLUMNS = 1024 };
+
+typedef struct {
+    uint32_t first_cell, width, line;
+} SheetRow;
+
+typedef struct {
+    Sheet *sheet;
+    SheetRow row;
+    uint32_t line;
+    bool ok;
+    Error *error;
+} Reader;
+
+static void on_cell(void *bytes, size_t length, void *context) {
+    Reader *const reader = context;
+    Sheet *const sheet = reader->sheet;
+    const char *start = length > 0 ? bytes : "";
+    while (length > 0 && (*start == ' ' || *start == '\t')) {
+        ++start, --length;
+    }
+    while (length > 0 && (start[length - 1] == ' ' || start[length - 1] == '\t')) {
+        --length;
+    }
+    const uint32_t offset = (uint32_t)sheet->cells.length;
+    text_add(&sheet->cells, start, length);
+    text_add(&sheet->cells, "", 1);
+    reader->ok = reader->ok && LIST_ADD(&sheet->offsets, offset, reader->error);
+    if (length > 0) {
+        reader->row.width = (uint32_t)sheet->offsets.count - reader->row.first_cell;
+    }
+}
+
+static void on_row(int terminator, void *context) {
+    (void)terminator;
+    Reader *const reader = context;
+    if (reader->row.width > 0) {
+        reader->ok = reader->ok && LIST_ADD(&reader->sheet->rows, reader->row, reader->error);
+    }
+    reader->row = (SheetRow){(uint32_t)reader->sheet->offsets.count, 0, reader->line + 1};
+}
+
+static int is_blank(unsigned char c) {
+    return c == ' ';
+}
+
+/* Including its ending. */
+static size_t line_length(const char *bytes, size_t length) {
+    size_t end = 0;
+    while (end < length && bytes[end] != '\n' && bytes[end] != '\r') {
+        ++end;
+    }
+    const bool pair = end + 1 < length && bytes[end] == '\r' && bytes[end + 1] == '\n';
+    return MIN(length, end + (pair ? 2 : 1));
+}
+
+/* The candidate on most of the top lines, outside quotes. Ties go against the comma, which may be a decimal one. */
+static char guess_delimiter(const char *bytes, size_t length) {
+    static const char candidates[] = {'\t', ';', ','};
+    uint32_t lines_with[COUNT_OF(candidates)] = {0};
+    bool quoted = false;
+    for (size_t at = 0, line = 0; at < length && line < TOP_ROWS; ++line) {
+        bool seen[COUNT_OF(candidates)] = {false};
+        for (const size_t end = at + line_length(bytes + at, length - at); at < end; ++at) {
+            quoted ^= bytes[at] == '"';
+            for (size_t i = 0; i < COUNT_OF(candidates); ++i) {
+                lines_with[i] += !quoted && !seen[i] && bytes[at] == candidates[i];
+                seen[i] |= !quoted && bytes[at] == candidates[i];
+            }
+        }
+    }
+    size_t best = COUNT_OF(candidates) - 1;
+    for (size_t i = best; i-- > 0;) {
+        best = lines_with[i] > 0 && lines_with[i] >= lines_with[best] ? i : best;
+    }
+    return candidates[best];
+}
+
+/* libcsv knows nothing of lines, so it gets one at a time. */
+static bool parse_utf8(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
+    if (length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) {
+        bytes += 3, length -= 3;
+    }
+    if (memchr(bytes, '\0', length) != NULL) {
+        return FAIL(error, ERROR_INPUT, "%s is not a CSV text file: it holds NUL bytes", name);
+    }
+    struct csv_parser parser;
+    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0) {
+        return FAIL_NO_MEMORY(error);
+    }
+    sheet->delimiter = guess_delimiter(bytes, length);
+    csv_set_delim(&parser, (unsigned char)sheet->delimiter);
+    csv_set_space_func(&parser, is_blank);
+    csv_set_blk_size(&parser, 1 << 20);
+    Reader reader = {.sheet = sheet, .row = {0, 0, 1}, .ok = true, .error = error};
+    for (size_t at = 0; reader.ok && at < length;) {
+        const size_t piece = line_length(bytes + at, length - at);
+        ++reader.line;
+        if (csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
+            reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is out of place", name, reader.row.line);
+        }
+        at += piece;
+    }
+    if (reader.ok && csv_fini(&parser, on_cell, on_row, &reader) != 0) {
+        reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is never closed", name, reader.row.line);
+    }
+    csv_free(&parser);
+    return reader.ok && (!sheet->cells.failed || FAIL_NO_MEMORY(error));
+}
+
+static bool parse_utf16(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s is in UTF-16, which this system cannot convert", name);
+    }
+    size_t room = 2 * length;
+    char *const converted = malloc(room);
+    char *to = converted;
+    char *from = NULL;
+    memcpy(&from, &bytes, sizeof from); /* iconv only reads it, but lacks the const */
+    bool ok = converted != NULL || FAIL_NO_MEMORY(error);
+    ok = ok && (iconv(converter, &from, &length, &to, &room) != (size_t)-1 ||
+                FAIL(error, ERROR_INPUT, "%s starts as UTF-16 but is not valid UTF-16", name));
+    ok = ok && parse_utf8(sheet, name, converted, (size_t)(to - converted), error);
+    free(converted);
+    (void)iconv_close(converter);
+    return ok;
+}
+
+bool sheet_parse(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
+    *sheet = (Sheet){0};
+    const bool utf16 = length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    if (!(utf16 ? parse_utf16 : parse_utf8)(sheet, name, bytes, length, error)) {
+        sheet_free(sheet);
+        return false;
+    }
+    return true;
+}
+
+bool sheet_read(Sheet *sheet, const char *path, Error *error) {
+    Text contents = {0};
+    *sheet = (Sheet){0};
+    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) &&
+                    sheet_parse(sheet, path, text_string(&contents), contents.length, error);
+    text_free(&contents);
+    return ok;
+}
+
+void sheet_free(Sheet *sheet) {
+    text_free(&sheet->cells);
+    list_free(&sheet->offsets);
+    list_free(&sheet->rows);
+}
+
+size_t sheet_rows(const Sheet *sheet) {
+    return sheet->rows.count;
+}
+
+uint32_t sheet_width(const Sheet *sheet, size_t row) {
+    return LIST_AT(&sheet->rows, const SheetRow, row)->width;
+}
+
+uint32_t sheet_line(const Sheet *sheet, size_t row) {
+    return LIST_AT(&sheet->rows, const SheetRow, row)->line;
+}
+
+const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column) {
+    const SheetRow *const found = LIST_AT(&sheet->rows, const SheetRow, row);
+    if (column < 0 || (uint32_t)column >= found->width) {
+        return "";
+    }
+    return sheet->cells.bytes + *LIST_AT(&sheet->offsets, const uint32_t, found->first_cell + (uint32_t)column);
+}
+
+int32_t sheet_column(const Sheet *sheet, size_t row, const char *name) {
+    for (int32_t column = 0; (uint32_t)column < sheet_width(sheet, row); ++column) {
+        if (text_same(sheet_cell(sheet, row, column), name)) {
+            return column;
+        }
+    }
+    return SHEET_NO_COLUMN;
+}
+
+bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row) {
+    for (size_t i = 0; i < MIN(sheet_rows(sheet), TOP_ROWS); ++i) {
+        if (sheet_column(sheet, i, name) != SHEET_NO_COLUMN) {
+            *row = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error) {
+    const uint32_t width = sheet_width(sheet, header);
+    if (width > MOST_COLUMNS) {
+        return FAIL(error, ERROR_INPUT, "%s:%u: more than %d columns", name, sheet_line(sheet, header), MOST_COLUMNS);
+    }
+    for (int32_t column = 0; (uint32_t)column < width; ++column) {
+        const char *const title = sheet_cell(sheet, header, column);
+        if (*title != '\0' && sheet_column(sheet, header, title) != column) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: two columns are named '%.60s'", name, sheet_line(sheet, header),
+                        title);
+        }
+    }
+    for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
+        if (sheet_width(sheet, row) > width) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: %u cells, but the header has %u; quote a cell that holds '%c'", name,
+                        sheet_line(sheet, row), sheet_width(sheet, row), width, sheet->delimiter);
+        }
+    }
+    return true;
+}

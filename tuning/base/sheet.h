@@ -1,0 +1,40 @@
+/* The one CSV reader, for profiles, saved results and input data.
+ * It takes UTF-8 or UTF-16, any line ending, and commas, semicolons or tabs. Cells are trimmed, empty rows dropped. */
+#ifndef TUNING_SHEET_H
+#define TUNING_SHEET_H
+
+#include "tuning/base/list.h"
+#include "tuning/base/text.h"
+
+enum { SHEET_NO_COLUMN = -1 };
+#define SHEET_MOST_BYTES ((size_t)1 << 30)
+
+typedef struct {
+    Text cells;   /* each ends in a NUL */
+    List offsets; /* of uint32_t, into `cells` */
+    List rows;    /* of SheetRow */
+    char delimiter;
+} Sheet;
+
+/* `name` is for messages. */
+bool sheet_parse(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error);
+bool sheet_read(Sheet *sheet, const char *path, Error *error);
+void sheet_free(Sheet *sheet);
+
+size_t sheet_rows(const Sheet *sheet);
+uint32_t sheet_width(const Sheet *sheet, size_t row); /* up to the last cell that is not empty */
+uint32_t sheet_line(const Sheet *sheet, size_t row);  /* where the row starts, from 1 */
+
+/* "" beyond the row's end, and for SHEET_NO_COLUMN. */
+const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column);
+
+/* Where `name` stands in the row, in any letter case. */
+int32_t sheet_column(const Sheet *sheet, size_t row, const char *name);
+
+/* The first of the top rows that has a cell `name`; a title may stand above it. */
+bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row);
+
+/* Refuses a header that repeats a name, and a later row with more cells than it. */
+bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error);
+
+#endif

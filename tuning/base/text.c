@@ -1,0 +1,124 @@
+#include "tuning/base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void format_into(char *buffer, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(buffer, size, format, arguments);
+    va_end(arguments);
+}
+
+void format_append(char *buffer, size_t size, const char *format, ...) {
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+static bool make_room(Text *text, size_t more) {
+    if (!text->failed && text->length + more >= text->capacity) {
+        const size_t capacity = MAX(2 * text->capacity, text->length + more + 64);
+        char *const bytes = realloc(text->bytes, capacity);
+        text->failed = bytes == NULL;
+        if (bytes != NULL) {
+            text->bytes = bytes;
+            text->capacity = capacity;
+        }
+    }
+    return !text->failed;
+}
+
+void text_add(Text *text, const void *bytes, size_t length) {
+    if (make_room(text, length)) {
+        if (length > 0) {
+            memcpy(text->bytes + text->length, bytes, length);
+        }
+        text->length += length;
+        text->bytes[text->length] = '\0';
+    }
+}
+
+void text_put(Text *text, const char *string) {
+    text_add(text, string, strlen(string));
+}
+
+void text_printf(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length >= 0 && make_room(text, (size_t)length)) {
+        va_start(arguments, format);
+        (void)vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+        text->length += (size_t)length;
+    }
+}
+
+const char *text_string(const Text *text) {
+    return text->bytes != NULL ? text->bytes : "";
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}
+
+bool text_split(const char **cursor, const char *separators, char *piece, size_t size) {
+    const char *start = *cursor;
+    if (start == NULL) {
+        return false;
+    }
+    const char *end = start + strcspn(start, separators);
+    *cursor = *end == '\0' ? NULL : end + 1;
+    while (start < end && isspace((unsigned char)*start)) {
+        ++start;
+    }
+    while (start < end && isspace((unsigned char)end[-1])) {
+        --end;
+    }
+    const size_t length = (size_t)(end - start);
+    format_into(piece, size, "%.*s%s", (int)(length < size ? length : size - 4), start, length < size ? "" : "...");
+    return true;
+}
+
+bool text_same(const char *a, const char *b) {
+    return strcasecmp(a, b) == 0;
+}
+
+bool text_to_u64(const char *string, uint64_t *value) {
+    *value = 0;
+    for (const char *at = string; *at != '\0'; ++at) {
+        if (!isdigit((unsigned char)*at) || __builtin_mul_overflow(*value, 10U, value) ||
+            __builtin_add_overflow(*value, (uint64_t)(*at - '0'), value)) {
+            return false;
+        }
+    }
+    return *string != '\0';
+}
+
+bool text_to_double(const char *string, double *value) {
+    char *end = NULL;
+    *value = strtod(string, &end);
+    return end != string && *end == '\0' && isfinite(*value);
+}
+
+Word bytes_text(uint64_t bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double amount = (double)bytes;
+    uint32_t unit = 0;
+    for (; amount >= 1024; ++unit) {
+        amount /= 1024;
+    }
+    Word word;
+    FORMAT(word.text, "%.*f %s", unit == 0 ? 0 : 1, amount, units[unit]);
+    return word;
+}

@@ -1,0 +1,85 @@
+#include "tuning/policy/geometry.h"
+
+#include "kernels/layout.h"
+
+static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmLimits *limits, Geometry *geometry,
+                            Error *error) {
+    const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
+    geometry->block_threads = part->threads;
+    geometry->shared_bytes = ss_block_layout(shape, transposes).bytes;
+    return geometry->shared_bytes <= limits->shared_per_block ||
+           FAIL(error, ERROR_INPUT, "a tile of %u items needs %s of shared memory, and sm_%u gives a block %s",
+                geometry->tile_items, bytes_text(geometry->shared_bytes).text, limits->sm,
+                bytes_text(limits->shared_per_block).text);
+}
+
+static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const SmLimits *limits, Geometry *geometry,
+                             Error *error) {
+    if (limits->sm < SM_FIRST_ASYNC) {
+        return FAIL(error, ERROR_INPUT, "lookahead needs mbarriers and asynchronous copies, which sm_%u lacks (sm_%d on)",
+                    limits->sm, SM_FIRST_ASYNC);
+    }
+    if (part->copy == COPY_BULK && limits->sm < SM_FIRST_BULK) {
+        return FAIL(error, ERROR_INPUT, "copy=bulk needs sm_%d; use copy=async on sm_%u", SM_FIRST_BULK, limits->sm);
+    }
+    const Copy natural = limits->sm >= SM_FIRST_BULK ? COPY_BULK : COPY_ASYNC;
+    geometry->copy = part->copy == COPY_AUTO ? natural : part->copy;
+    geometry->block_threads = (2 * shape.warps + 2) * SS_LANES;
+    geometry->stages = part->stages == STAGES_AUTO ? STAGES_MOST : part->stages;
+    while (part->stages == STAGES_AUTO && geometry->stages > 2 &&
+           ss_ring_layout(shape, geometry->stages).bytes > limits->shared_per_block) {
+        --geometry->stages;
+    }
+    geometry->shared_bytes = ss_ring_layout(shape, geometry->stages).bytes;
+    return geometry->shared_bytes <= limits->shared_per_block ||
+           FAIL(error, ERROR_INPUT, "%u stages of %u items need %s of shared memory, and sm_%u gives a block %s",
+                geometry->stages, geometry->tile_items, bytes_text(geometry->shared_bytes).text, limits->sm,
+                bytes_text(limits->shared_per_block).text);
+}
+
+bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
+                     Error *error) {
+    const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
+    const SsShape shape = {problem_key_bytes(problem), problem_value_bytes(problem),
+                           lookback ? policy->lookback.threads / SS_LANES : policy->lookahead.warps,
+                           lookback ? policy->lookback.items : policy->lookahead.items};
+    *geometry = (Geometry){.algorithm = policy->algorithm,
+                           .warps = shape.warps,
+                           .items = shape.items,
+                           .tile_items = shape.warps * SS_LANES * shape.items,
+                           .state_bytes = 8 * ss_state_words(shape, lookback)};
+    if (problem_has_keys(problem) && shape.items > KEYED_ITEMS_MOST) { /* rle places a tile's heads with 16 bits */
+        return FAIL(error, ERROR_INPUT, "%s takes at most %d items per thread, not %u",
+                    names_at(&PRIMITIVE_NAMES, problem->primitive), KEYED_ITEMS_MOST, shape.items);
+    }
+    return lookback ? derive_lookback(shape, &policy->lookback, limits, geometry, error)
+                    : derive_lookahead(shape, &policy->lookahead, limits, geometry, error);
+}
+
+uint64_t geometry_tiles(const Geometry *geometry, uint64_t n) {
+    return (n + geometry->tile_items - 1) / geometry->tile_items;
+}
+
+uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count) {
+    const uint64_t tiles = geometry_tiles(geometry, n);
+    return geometry->algorithm == ALGORITHM_LOOKBACK ? tiles : MIN(tiles, sm_count);
+}
+
+uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n) {
+    return SS_WORKSPACE_STATES + geometry_tiles(geometry, n) * geometry->state_bytes;
+}
+
+uint32_t geometry_blocks_per_sm(const Geometry *geometry, const SmLimits *limits, uint32_t registers) {
+    if (geometry->algorithm == ALGORITHM_LOOKAHEAD) {
+        return 1;
+    }
+    const uint32_t reserved = limits->shared_per_sm - limits->shared_per_block;
+    const uint32_t granule = limits->sm >= SM_FIRST_ASYNC ? 128 : 256;
+    uint32_t blocks = MIN(limits->blocks_per_sm, limits->threads_per_sm / geometry->block_threads);
+    blocks = MIN(blocks, limits->shared_per_sm / ss_round_up(geometry->shared_bytes + reserved, granule));
+    if (registers > 0) { /* four files of 16384 registers, handed out to warps 256 at a time */
+        const uint32_t warps = 4 * (16384 / ss_round_up(registers * SS_LANES, 256));
+        blocks = MIN(blocks, warps / geometry->warps);
+    }
+    return blocks;
+}

@@ -1,0 +1,31 @@
+/* The launch configuration that follows from a policy. Nothing else derives it. */
+#ifndef TUNING_GEOMETRY_H
+#define TUNING_GEOMETRY_H
+
+#include "tuning/policy/policy.h"
+#include "tuning/policy/sm.h"
+
+typedef struct {
+    Algorithm algorithm;
+    uint32_t warps; /* that share a tile */
+    uint32_t items; /* per thread */
+    uint32_t tile_items;
+    uint32_t block_threads;
+    uint32_t shared_bytes;
+    uint32_t state_bytes; /* of workspace, per tile */
+    uint32_t stages;      /* lookahead; never auto */
+    Copy copy;            /* likewise */
+} Geometry;
+
+/* Of the part that the policy's tag names. It fails, with the reason, if that part cannot launch. */
+bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
+                     Error *error);
+
+uint64_t geometry_tiles(const Geometry *geometry, uint64_t n);
+uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count);
+uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n);
+
+/* `registers` is per thread, or 0 if unknown. Lookahead launches one block per SM however many would fit. */
+uint32_t geometry_blocks_per_sm(const Geometry *geometry, const SmLimits *limits, uint32_t registers);
+
+#endif

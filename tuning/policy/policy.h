@@ -1,0 +1,104 @@
+/* A policy: which algorithm runs, with a nested part for each. docs/policies.md describes the knobs. */
+#ifndef TUNING_POLICY_H
+#define TUNING_POLICY_H
+
+#include "tuning/problem/problem.h"
+
+typedef enum { ALGORITHM_LOOKBACK, ALGORITHM_LOOKAHEAD, ALGORITHM_COUNT } Algorithm;
+typedef enum { ACCESS_DIRECT, ACCESS_WARP_TRANSPOSE } Access;
+typedef enum { MODIFIER_DEFAULT, MODIFIER_CA, MODIFIER_LDG } Modifier;
+typedef enum { COPY_AUTO, COPY_BULK, COPY_ASYNC } Copy;
+
+/* The first eight are in the order of CUB's ids. */
+typedef enum {
+    DELAY_NONE,
+    DELAY_FIXED,
+    DELAY_BACKOFF,
+    DELAY_BACKOFF_JITTER,
+    DELAY_BACKOFF_JITTER_WINDOW,
+    DELAY_BACKON_JITTER_WINDOW,
+    DELAY_BACKON_JITTER,
+    DELAY_BACKON,
+    DELAY_REDUCE_BY_KEY
+} Delay;
+
+enum { STAGES_AUTO = 0, STAGES_MOST = 16, KEYED_ITEMS_MOST = 128 };
+
+typedef struct {
+    uint32_t threads, items;
+    Access load;
+    Modifier load_modifier;
+    Access store;
+    Delay delay;
+    uint32_t delay_ns, l2_write_ns;
+} LookbackPolicy;
+
+typedef struct {
+    uint32_t warps, items, window, stages;
+    Copy copy;
+} LookaheadPolicy;
+
+/* A part that is absent is all zeros. */
+typedef struct {
+    Algorithm algorithm;
+    LookbackPolicy lookback;
+    LookaheadPolicy lookahead;
+} Policy;
+
+typedef enum {
+    KNOB_THREADS,
+    KNOB_ITEMS,
+    KNOB_LOAD,
+    KNOB_LOAD_MODIFIER,
+    KNOB_STORE,
+    KNOB_DELAY,
+    KNOB_DELAY_NS,
+    KNOB_L2_WRITE_NS,
+    KNOB_LA_WARPS,
+    KNOB_LA_ITEMS,
+    KNOB_LA_WINDOW,
+    KNOB_LA_STAGES,
+    KNOB_LA_COPY,
+    KNOB_COUNT
+} KnobId;
+
+typedef struct {
+    const char *column; /* in tables and profiles */
+    const char *name;   /* in policy text */
+    Algorithm part;
+    uint32_t offset;
+    const Names *choices; /* NULL for a number */
+    uint32_t least, most, step;
+    const char *fallback; /* its value when left out; NULL if it must be given */
+} Knob;
+
+extern const Knob KNOBS[KNOB_COUNT];
+extern const Names ALGORITHM_NAMES;
+
+bool knob_applies(KnobId id, Primitive primitive);
+uint32_t knob_get(const Policy *policy, KnobId id);
+void knob_set(Policy *policy, KnobId id, uint32_t value);
+Word knob_text(const Policy *policy, KnobId id);
+
+bool policy_has_part(const Policy *policy, Algorithm part);
+
+/* Fills one part from a text for each knob. Those that are NULL or empty take their fallback. */
+bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNOB_COUNT], Error *error);
+
+/* Policy text, or one of CUB's variant names, whose meaning depends on the problem. */
+bool policy_parse(const char *text, const Problem *problem, Policy *policy, Error *error);
+
+typedef struct {
+    char text[192];
+} PolicyText;
+
+/* The text of the part that runs. */
+PolicyText policy_text(const Policy *policy, Primitive primitive);
+
+/* "lookahead 8x28": the algorithm and its shape. */
+Word policy_brief(const Policy *policy);
+
+/* Whether the parts that run are the same. */
+bool policy_same(const Policy *a, const Policy *b, Primitive primitive);
+
+#endif

@@ -1,0 +1,73 @@
+/* One value of any item type, held as its bits. */
+#ifndef TUNING_SCALAR_H
+#define TUNING_SCALAR_H
+
+#include "tuning/problem/type.h"
+
+#include <string.h>
+
+__extension__ typedef unsigned __int128 Scalar; /* zero-extended */
+__extension__ typedef __int128 SignedScalar;
+
+/* The branches give memcpy a constant size, which matters in loops over 2^32 items. */
+static inline Scalar scalar_load(const void *array, uint64_t index, uint32_t bytes) {
+    const uint8_t *const at = (const uint8_t *)array + index * bytes;
+    uint16_t half = 0;
+    uint32_t word = 0;
+    uint64_t pair = 0;
+    Scalar whole = 0;
+    switch (bytes) {
+    case 1:
+        return *at;
+    case 2:
+        return memcpy(&half, at, 2), half;
+    case 4:
+        return memcpy(&word, at, 4), word;
+    case 8:
+        return memcpy(&pair, at, 8), pair;
+    default:
+        return memcpy(&whole, at, 16), whole;
+    }
+}
+
+static inline void scalar_store(void *array, uint64_t index, uint32_t bytes, Scalar value) {
+    uint8_t *const at = (uint8_t *)array + index * bytes;
+    if (bytes == 1) {
+        *at = (uint8_t)value;
+    } else if (bytes == 2) {
+        memcpy(at, &(uint16_t){(uint16_t)value}, 2);
+    } else if (bytes == 4) {
+        memcpy(at, &(uint32_t){(uint32_t)value}, 4);
+    } else if (bytes == 8) {
+        memcpy(at, &(uint64_t){(uint64_t)value}, 8);
+    } else {
+        memcpy(at, &value, 16);
+    }
+}
+
+static inline Scalar scalar_mask(Type type) {
+    return ~(Scalar)0 >> (128 - 8 * TYPES[type].bytes);
+}
+
+static inline Scalar scalar_top_bit(Type type) {
+    return (Scalar)1 << (8 * TYPES[type].bytes - 1);
+}
+
+/* For float types. scalar_from_real rounds to nearest even. */
+double scalar_to_real(Type type, Scalar value);
+Scalar scalar_from_real(Type type, double real);
+
+/* For any type; integers wrap. */
+Scalar scalar_from_integer(Type type, int64_t integer);
+
+/* Infinities, for floats. */
+Scalar scalar_lowest(Type type);
+Scalar scalar_highest(Type type);
+
+/* Refuses what the type cannot hold. Integers may be written as 1e6 or 3.0; floats round to nearest. */
+bool scalar_parse(Type type, const char *text, Scalar *value, Error *error);
+
+/* The shortest text that parses back to the same value. */
+Word scalar_text(Type type, Scalar value);
+
+#endif

@@ -1,0 +1,16 @@
+/* Item counts as people write them: 1000, 1e6, 2^20, 2^20+1. */
+#ifndef TUNING_SIZE_H
+#define TUNING_SIZE_H
+
+#include "tuning/base/error.h"
+#include "tuning/base/text.h"
+
+/* Far beyond any GPU's memory, and small enough that byte counts cannot overflow. */
+#define SIZE_MOST ((uint64_t)1 << 56)
+
+bool size_parse(const char *text, uint64_t *size, Error *error);
+
+/* "2^20" or "2^20+1" at and beside large powers of two, otherwise digits. */
+Word size_text(uint64_t size);
+
+#endif

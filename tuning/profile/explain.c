@@ -1,0 +1,126 @@
+#include "tuning/profile/explain.h"
+
+typedef struct {
+    Text *out;
+    const Layers *layers;
+    const Problem *problem;
+    const SmLimits *limits;
+    Force force;
+    const Selection *selection;
+} Explanation;
+
+static void explain_rule(const Explanation *e) {
+    const Rule *const rule = e->selection->rule;
+    text_printf(e->out, "rule\t%s (%s%s%s)\n", rule_place(rule).text, names_at(&ORIGIN_NAMES, rule->origin),
+                *rule->source != '\0' ? ": " : "", rule->source);
+    if (!selection_is_measured(e->selection)) {
+        text_put(e->out, "\tnot measured with this engine\n");
+    }
+    if (rule_is_assumed(rule, e->problem)) {
+        text_put(e->out, "\tassumed: upstream's figure is for a signed integer of this size, or a similar operator\n");
+    }
+    if (*rule->extra != '\0') {
+        text_printf(e->out, "upstream only\t%s: knobs of CUB's kernels with no counterpart here\n", rule->extra);
+    }
+}
+
+/* Why a rule that matches was not taken. */
+static void explain_unusable(const Explanation *e, const Rule *rule, Text *why) {
+    Policy policy = rule->policy;
+    if (e->force != FORCE_NOTHING) {
+        policy.algorithm = e->force == FORCE_LOOKBACK ? ALGORITHM_LOOKBACK : ALGORITHM_LOOKAHEAD;
+    }
+    if (policy_has_part(&policy, policy.algorithm)) {
+        text_printf(why, "matches, but %s", select_given(&policy, e->problem, e->limits).reason);
+    } else {
+        text_printf(why, "matches, but has no %s part", names_at(&ALGORITHM_NAMES, policy.algorithm));
+    }
+}
+
+/* Rules for this primitive and these types are listed; the others are only counted. */
+static void explain_passed_over(const Explanation *e) {
+    const char *label = "passed over";
+    uint32_t unrelated = 0;
+    for (size_t i = 0; i < e->layers->rules.count && layers_rule(e->layers, i) != e->selection->rule; ++i) {
+        const Rule *const rule = layers_rule(e->layers, i);
+        Rule related = *rule;
+        related.allowed[CONDITION_OP] = related.allowed[CONDITION_DETERMINISTIC] = ~0U;
+        related.allowed[CONDITION_LENGTH_TYPE] = ~0U;
+        related.n_min = related.n_max = e->problem->n;
+        if (!rule_matches(&related, e->problem, rule->sm_min)) {
+            ++unrelated;
+            continue;
+        }
+        text_printf(e->out, "%s\t%s ", label, rule_place(rule).text);
+        if (rule_mismatches(rule, e->problem, e->limits->sm, e->out) == 0) {
+            explain_unusable(e, rule, e->out);
+        }
+        text_put(e->out, "\n");
+        label = "";
+    }
+    if (unrelated > 0) {
+        text_printf(e->out, "%s\t%u earlier rule%s for other primitives or types\n", label, unrelated,
+                    unrelated == 1 ? "" : "s");
+    }
+}
+
+static void explain_lookahead(const Explanation *e) {
+    Policy policy = e->selection->policy;
+    policy.algorithm = ALGORITHM_LOOKAHEAD;
+    const bool own = policy_has_part(&policy, ALGORITHM_LOOKAHEAD);
+    const Selection lookahead = own ? select_given(&policy, e->problem, e->limits)
+                                    : select_policy(e->layers, e->problem, e->limits, FORCE_LOOKAHEAD);
+    if (!lookahead.runnable) {
+        text_printf(e->out, "lookahead\tnot eligible: %s\n", lookahead.reason);
+        return;
+    }
+    text_printf(e->out, "lookahead\teligible: %u stages take %s of a block's %s, filled by %s\n",
+                lookahead.geometry.stages, bytes_text(lookahead.geometry.shared_bytes).text,
+                bytes_text(e->limits->shared_per_block).text,
+                lookahead.geometry.copy == COPY_BULK ? "bulk copies" : "cp.async");
+    if (e->selection->policy.algorithm == ALGORITHM_LOOKBACK) {
+        text_printf(e->out, "\tif forced, it runs %s%s%s\n", policy_text(&lookahead.policy, e->problem->primitive).text,
+                    own ? "" : " from ", own ? "" : rule_place(lookahead.rule).text);
+    }
+}
+
+static void explain_fallback(const Explanation *e) {
+    const Selection *const selection = e->selection;
+    Policy policy = selection->policy;
+    policy.algorithm = ALGORITHM_LOOKBACK;
+    if (selection->fell_back) {
+        text_printf(e->out, "fallback\ttaken: the rule chose lookahead, so the lookback part of %s runs instead\n",
+                    rule_place(selection->lookback_rule).text);
+    } else if (selection->policy.algorithm == ALGORITHM_LOOKBACK) {
+        text_put(e->out, "fallback\tlookback needs none\n");
+    } else if (selection->lookback_rule != NULL) {
+        text_printf(e->out, "fallback\t%s from %s\n", policy_text(&policy, e->problem->primitive).text,
+                    rule_place(selection->lookback_rule).text);
+    } else {
+        text_put(e->out, "fallback\tnone\n");
+    }
+}
+
+void explain_selection(Text *out, const Layers *layers, const Problem *problem, const SmLimits *limits, Force force,
+                       const Selection *selection) {
+    const Explanation e = {out, layers, problem, limits, force, selection};
+    const bool given = selection->rule == NULL && policy_has_part(&selection->policy, selection->policy.algorithm);
+    if (selection->runnable) {
+        text_printf(out, "policy\t%s\n", policy_text(&selection->policy, problem->primitive).text);
+    } else {
+        text_printf(out, "policy\tnone can run: %s\n", selection->reason);
+    }
+    if (given) {
+        text_put(out, "rule\tnone: the policy was given\n");
+    } else {
+        if (selection->rule != NULL) {
+            explain_rule(&e);
+        }
+        explain_passed_over(&e);
+    }
+    explain_lookahead(&e);
+    explain_fallback(&e);
+    if (limits->known_as != limits->sm) {
+        text_printf(out, "limits\tthose of sm_%u are unknown, so sm_%u's are assumed\n", limits->sm, limits->known_as);
+    }
+}

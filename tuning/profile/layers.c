@@ -1,0 +1,71 @@
+#include "tuning/profile/layers.h"
+
+#include "tuning/base/files.h"
+
+/* Generated from profiles/, in the order of the default layers. It ends with an empty entry. */
+extern const EmbeddedFile PROFILE_FILES[];
+
+static const EmbeddedFile *find_built_in(const char *name) {
+    Word file;
+    FORMAT(file.text, "%s.csv", name);
+    for (const EmbeddedFile *embedded = PROFILE_FILES; embedded->name != NULL; ++embedded) {
+        if (text_same(embedded->name, file.text)) {
+            return embedded;
+        }
+    }
+    return NULL;
+}
+
+static bool add(Layers *layers, const EmbeddedFile *embedded, const char *path, Error *error) {
+    Profile profile;
+    if (embedded != NULL ? !profile_parse(&profile, embedded->name, embedded->text, embedded->length, error)
+                         : !profile_read(&profile, path, error)) {
+        return false;
+    }
+    if (!LIST_ADD(&layers->profiles, profile, error)) {
+        profile_free(&profile);
+        return false;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < profile.rules.count; ++i) {
+        ok = LIST_ADD(&layers->rules, *LIST_AT(&profile.rules, Rule, i), error);
+    }
+    return ok;
+}
+
+static bool add_defaults(Layers *layers, Error *error) {
+    const Path folder = folder_of_config();
+    const Path tuned = path_join(folder.text, "tuned.csv");
+    bool ok = folder.text[0] == '\0' || !file_exists(tuned.text) || add(layers, NULL, tuned.text, error);
+    for (const EmbeddedFile *embedded = PROFILE_FILES; ok && embedded->name != NULL; ++embedded) {
+        ok = add(layers, embedded, NULL, error);
+    }
+    return ok;
+}
+
+bool layers_load(Layers *layers, const LayerNames *names, Error *error) {
+    *layers = (Layers){0};
+    bool ok = true;
+    bool only_named = false;
+    for (uint32_t i = 0; ok && i < names->count; ++i) {
+        const EmbeddedFile *const embedded = find_built_in(names->names[i]);
+        only_named |= embedded != NULL;
+        ok = add(layers, embedded, names->names[i], error);
+        if (!ok && strpbrk(names->names[i], "./") == NULL && !file_exists(names->names[i])) {
+            APPEND(error->message, " (the built-in profiles are measured, cub and generic)");
+        }
+    }
+    if (!ok || (!only_named && !add_defaults(layers, error))) {
+        layers_free(layers);
+        return false;
+    }
+    return true;
+}
+
+void layers_free(Layers *layers) {
+    for (size_t i = 0; i < layers->profiles.count; ++i) {
+        profile_free(LIST_AT(&layers->profiles, Profile, i));
+    }
+    list_free(&layers->profiles);
+    list_free(&layers->rules);
+}

@@ -1,0 +1,29 @@
+/* The profiles that selection reads, in order. */
+#ifndef TUNING_LAYERS_H
+#define TUNING_LAYERS_H
+
+#include "tuning/profile/profile.h"
+
+enum { LAYERS_MOST_NAMED = 16 };
+
+/* Files, or the names of built-in profiles: measured, cub, generic. */
+typedef struct {
+    uint32_t count;
+    const char *names[LAYERS_MOST_NAMED];
+} LayerNames;
+
+typedef struct {
+    List profiles; /* of Profile */
+    List rules;    /* of Rule: those of every profile, in order */
+} Layers;
+
+/* Files go on top of the default layers: the user's tuned profile, then the built-in ones. Naming a built-in profile
+ * leaves only what is named. */
+bool layers_load(Layers *layers, const LayerNames *names, Error *error);
+void layers_free(Layers *layers);
+
+static inline const Rule *layers_rule(const Layers *layers, size_t index) {
+    return LIST_AT(&layers->rules, const Rule, index);
+}
+
+#endif

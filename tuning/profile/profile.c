@@ -1,0 +1,177 @@
+#include "tuning/profile/profile.h"
+
+#include "tuning/base/files.h"
+#include "tuning/problem/size.h"
+
+#include <stdlib.h>
+
+typedef enum {
+    FIELD_VERSION,
+    FIELD_SM_MIN,
+    FIELD_SM_MAX,
+    FIELD_N_MIN,
+    FIELD_N_MAX,
+    FIELD_ALGORITHM,
+    FIELD_ORIGIN,
+    FIELD_SOURCE,
+    FIELD_EXTRA,
+    FIELD_COUNT
+} Field;
+
+static const char *const field_columns[FIELD_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
+                                                       "algorithm",      "origin", "source", "cub_extra"};
+
+/* One row's cells, by meaning. */
+typedef struct {
+    const char *fields[FIELD_COUNT];
+    const char *conditions[CONDITION_COUNT];
+    const char *knobs[KNOB_COUNT];
+} Cells;
+
+static Cells row_cells(const Sheet *sheet, size_t header, size_t row) {
+    Cells cells;
+    for (Field field = 0; field < FIELD_COUNT; ++field) {
+        cells.fields[field] = sheet_cell(sheet, row, sheet_column(sheet, header, field_columns[field]));
+    }
+    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
+        cells.conditions[condition] = sheet_cell(sheet, row, sheet_column(sheet, header, CONDITION_COLUMNS[condition]));
+    }
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        cells.knobs[id] = sheet_cell(sheet, row, sheet_column(sheet, header, KNOBS[id].column));
+    }
+    return cells;
+}
+
+static bool check_version(const char *cell, Error *error) {
+    Scalar version = 0;
+    if (!scalar_parse(TYPE_U32, cell, &version, error) || version == 0) {
+        return FAIL(error, ERROR_INPUT, "format_version should be %d, not '%.40s'", PROFILE_FORMAT_VERSION, cell);
+    }
+    return version <= PROFILE_FORMAT_VERSION ||
+           FAIL(error, ERROR_INPUT, "format_version %u is newer than this scanscope reads (%d); upgrade scanscope",
+                (uint32_t)version, PROFILE_FORMAT_VERSION);
+}
+
+static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
+    uint32_t *const sms[] = {&rule->sm_min, &rule->sm_max};
+    uint64_t *const sizes[] = {&rule->n_min, &rule->n_max};
+    for (uint32_t end = 0; end < 2; ++end) {
+        const char *const sm = cells->fields[FIELD_SM_MIN + end];
+        const char *const size = cells->fields[FIELD_N_MIN + end];
+        if (*sm != '\0' && !sm_parse(sm, sms[end], error)) {
+            return FAIL_IN(error, "%s", field_columns[FIELD_SM_MIN + end]);
+        }
+        if (*size != '\0' && !size_parse(size, sizes[end], error)) {
+            return FAIL_IN(error, "%s", field_columns[FIELD_N_MIN + end]);
+        }
+    }
+    if (rule->sm_min > rule->sm_max) {
+        return FAIL(error, ERROR_INPUT, "sm_min is above sm_max");
+    }
+    return rule->n_min <= rule->n_max || FAIL(error, ERROR_INPUT, "n_min is above n_max");
+}
+
+static bool parse_policy(Rule *rule, const Cells *cells, Error *error) {
+    uint32_t algorithm = 0;
+    if (!names_parse(&ALGORITHM_NAMES, cells->fields[FIELD_ALGORITHM], &algorithm, error)) {
+        return false;
+    }
+    rule->policy.algorithm = (Algorithm)algorithm;
+    bool wanted[ALGORITHM_COUNT] = {false};
+    wanted[algorithm] = true;
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        const bool blank = *cells->knobs[id] == '\0';
+        wanted[KNOBS[id].part] |= !blank;
+        rule->blank_knobs |= (uint32_t)blank << id;
+    }
+    for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
+        if (wanted[part] && !policy_set_part(&rule->policy, part, cells->knobs, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
+    if (!check_version(cells->fields[FIELD_VERSION], error)) {
+        return false;
+    }
+    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
+        if (!rule_parse_condition(rule, condition, cells->conditions[condition], error)) {
+            return FAIL_IN(error, "%s", CONDITION_COLUMNS[condition]);
+        }
+    }
+    uint32_t origin = ORIGIN_USER;
+    if (*cells->fields[FIELD_ORIGIN] != '\0' && !names_parse(&ORIGIN_NAMES, cells->fields[FIELD_ORIGIN], &origin, error)) {
+        return false;
+    }
+    rule->origin = (Origin)origin;
+    rule->source = cells->fields[FIELD_SOURCE];
+    rule->extra = cells->fields[FIELD_EXTRA];
+    return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);
+}
+
+/* Other columns are ignored, but these would silently widen each rule: they belong to a table of answers. */
+static bool check_header(const Profile *profile, size_t header, Error *error) {
+    static const char *const mistaken[] = {"sm", "n"};
+    const uint32_t line = sheet_line(&profile->sheet, header);
+    for (size_t i = 0; i < COUNT_OF(mistaken); ++i) {
+        if (sheet_column(&profile->sheet, header, mistaken[i]) != SHEET_NO_COLUMN) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: a profile has no column '%s'; its rules take %s_min and %s_max",
+                        profile->name, line, mistaken[i], mistaken[i], mistaken[i]);
+        }
+    }
+    return sheet_rows(&profile->sheet) - header - 1 <= PROFILE_MOST_RULES ||
+           FAIL(error, ERROR_INPUT, "%s has more than %d rules", profile->name, PROFILE_MOST_RULES);
+}
+
+static bool parse_rules(Profile *profile, Error *error) {
+    const Sheet *const sheet = &profile->sheet;
+    size_t header = 0;
+    if (!sheet_find_header(sheet, field_columns[FIELD_VERSION], &header)) {
+        return FAIL(error, ERROR_INPUT, "%s:1: not a profile: no header has a format_version column", profile->name);
+    }
+    if (!sheet_check_shape(sheet, profile->name, header, error) || !check_header(profile, header, error)) {
+        return false;
+    }
+    for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
+        const Cells cells = row_cells(sheet, header, row);
+        Rule rule = {.sm_min = SM_OLDEST,
+                     .sm_max = SM_NEWEST,
+                     .n_max = SIZE_MOST,
+                     .file = profile->name,
+                     .line = sheet_line(sheet, row)};
+        if (!parse_rule(&rule, &cells, error)) {
+            return FAIL_IN(error, "%s", rule_place(&rule).text);
+        }
+        if (!LIST_ADD(&profile->rules, rule, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool profile_parse(Profile *profile, const char *name, const char *bytes, size_t length, Error *error) {
+    *profile = (Profile){.name = strdup(name)};
+    const bool ok = (profile->name != NULL || FAIL_NO_MEMORY(error)) &&
+                    sheet_parse(&profile->sheet, name, bytes, length, error) && parse_rules(profile, error);
+    if (!ok) {
+        profile_free(profile);
+    }
+    return ok;
+}
+
+bool profile_read(Profile *profile, const char *path, Error *error) {
+    Text contents = {0};
+    const bool ok = file_read(path, PROFILE_MOST_BYTES, &contents, error) &&
+                    profile_parse(profile, path, text_string(&contents), contents.length, error);
+    text_free(&contents);
+    return ok;
+}
+
+void profile_free(Profile *profile) {
+    free(profile->name);
+    sheet_free(&profile->sheet);
+    list_free(&profile->rules);
+    profile->name = NULL;
+}

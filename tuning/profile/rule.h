@@ -1,0 +1,57 @@
+/* A rule: which problems and SMs it covers, the policy it gives them, and where that comes from. */
+#ifndef TUNING_RULE_H
+#define TUNING_RULE_H
+
+#include "tuning/policy/geometry.h"
+
+typedef enum { ORIGIN_USER, ORIGIN_MEASURED, ORIGIN_UPSTREAM, ORIGIN_GENERIC } Origin;
+
+/* The conditions on a problem that are sets of values. */
+typedef enum {
+    CONDITION_PRIMITIVE,
+    CONDITION_TYPE,
+    CONDITION_KEY_TYPE,
+    CONDITION_LENGTH_TYPE,
+    CONDITION_OP,
+    CONDITION_DETERMINISTIC,
+    CONDITION_COUNT
+} Condition;
+
+extern const Names ORIGIN_NAMES;
+extern const char *const CONDITION_COLUMNS[CONDITION_COUNT];
+
+typedef struct {
+    uint32_t allowed[CONDITION_COUNT]; /* a bit for each value */
+    uint32_t sm_min, sm_max;           /* inclusive */
+    uint64_t n_min, n_max;             /* likewise */
+    Policy policy;
+    uint32_t blank_knobs; /* a bit for each KnobId whose cell was empty */
+    Origin origin;
+    const char *source;
+    const char *extra; /* knobs of upstream's kernels that have no counterpart here */
+    const char *file;
+    uint32_t line;
+} Rule;
+
+/* A cell's values or classes, separated by spaces. An empty cell allows everything. */
+bool rule_parse_condition(Rule *rule, Condition condition, const char *cell, Error *error);
+
+bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm);
+
+/* How many conditions fail, and in `why` which. */
+uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why);
+
+/* Whether an upstream rule's figures were read for a similar problem and not for this one. */
+bool rule_is_assumed(const Rule *rule, const Problem *problem);
+
+/* Refuses a part that cannot launch, for the widest types it covers, on any SM that it covers. */
+bool rule_check_launch(const Rule *rule, Error *error);
+
+/* "cub.csv:12" */
+typedef struct {
+    char text[320];
+} RulePlace;
+
+RulePlace rule_place(const Rule *rule);
+
+#endif

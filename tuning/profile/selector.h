@@ -1,0 +1,36 @@
+/* Picks the policy for a problem on an SM. */
+#ifndef TUNING_SELECTOR_H
+#define TUNING_SELECTOR_H
+
+#include "tuning/profile/layers.h"
+
+typedef enum { FORCE_NOTHING, FORCE_LOOKBACK, FORCE_LOOKAHEAD } Force;
+
+static inline Force force_algorithm(Algorithm algorithm) {
+    return algorithm == ALGORITHM_LOOKBACK ? FORCE_LOOKBACK : FORCE_LOOKAHEAD;
+}
+
+typedef struct {
+    Policy policy;             /* its tag is the algorithm that runs */
+    Geometry geometry;         /* if runnable */
+    const Rule *rule;          /* the one that decided; NULL if none did, or for a policy given outright */
+    const Rule *lookback_rule; /* where the lookback part is from: that rule, or a later one if it has none */
+    bool runnable;
+    bool fell_back;   /* the rule chose lookahead, which is not eligible */
+    char reason[256]; /* why not runnable, or why it fell back */
+} Selection;
+
+/* The first matching rule, or if an algorithm is forced, the first with a part for it. A rule that would run a lookback
+ * tile too large for this SM is passed over. */
+Selection select_policy(const Layers *layers, const Problem *problem, const SmLimits *limits, Force force);
+
+/* For a policy given outright. */
+Selection select_given(const Policy *policy, const Problem *problem, const SmLimits *limits);
+
+/* Whether the rule that supplies the running part was measured with this engine. */
+bool selection_is_measured(const Selection *selection);
+
+/* The sizes at which some rule for this problem starts or stops matching, ascending from 0. Of uint64_t. */
+bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error);
+
+#endif
