@@ -1,0 +1,86 @@
+cmake_minimum_required(VERSION 3.18)
+project(scanscope VERSION 0.1.0 LANGUAGES C)
+
+option(SCANSCOPE_STATIC_LIBS "Link libcsv and jansson statically, so that a copied binary runs on a new machine" ON)
+option(SCANSCOPE_WERROR "Treat warnings as errors" OFF)
+option(SCANSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SCANSCOPE_TESTS "Build the tests" ON)
+set(SCANSCOPE_CUDA_ROOT "" CACHE PATH "A folder whose include/ holds cuda.h, nvrtc.h and the CUPTI headers")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# Only CUDA's headers are needed to build. Its libraries are opened at run time.
+set(cuda_roots ${SCANSCOPE_CUDA_ROOT} $ENV{CUDA_HOME} /usr/local/cuda /opt/cuda)
+find_path(CUDA_INCLUDE nvrtc.h HINTS ${cuda_roots} PATH_SUFFIXES include REQUIRED)
+find_path(CUPTI_INCLUDE cupti_activity.h HINTS ${cuda_roots} PATH_SUFFIXES include extras/CUPTI/include REQUIRED)
+get_filename_component(cuda_root "${CUDA_INCLUDE}" DIRECTORY)
+
+if(SCANSCOPE_STATIC_LIBS)
+  find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
+  find_library(JANSSON_LIBRARY NAMES libjansson.a jansson REQUIRED)
+else()
+  find_library(CSV_LIBRARY csv REQUIRED)
+  find_library(JANSSON_LIBRARY jansson REQUIRED)
+endif()
+set(CURSES_NEED_NCURSES ON)
+set(CURSES_NEED_WIDE ON)
+find_package(Curses REQUIRED)
+find_package(Threads REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE SCANSCOPE_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wcast-qual -Wdouble-promotion -Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers)
+if(SCANSCOPE_WERROR)
+  add_compile_options(-Werror)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+function(embed symbol folder)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE paths)
+  list(JOIN ARGN "," names)
+  add_custom_command(
+    OUTPUT ${folder}_embedded.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/${folder} -DNAMES=${names} -DSYMBOL=${symbol}
+            -DOUTPUT=${folder}_embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${paths} cmake/embed.cmake
+    VERBATIM)
+endfunction()
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.h kernels/*.cu)
+embed(KERNEL_FILES kernels ${kernel_files})
+embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
+
+file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
+file(GLOB_RECURSE tui_sources CONFIGURE_DEPENDS tui/*.c)
+
+if(SCANSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+  # These run on fibers' stacks, whose frames never return. AddressSanitizer would take reuse of one for an overflow.
+  set_source_files_properties(engine/emu/machine.c engine/emu/sync.c engine/emu/copies.c engine/emu/fiber.c
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+endif()
+
+add_library(tuning STATIC ${tuning_sources} profiles_embedded.c)
+target_link_libraries(tuning PUBLIC ${CSV_LIBRARY} m)
+
+add_library(engine STATIC ${engine_sources} kernels_embedded.c)
+target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
+target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
+target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(scanscope ${tui_sources})
+target_include_directories(scanscope SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})
+list(FILTER CURSES_LIBRARIES EXCLUDE REGEX "libform")
+target_link_libraries(scanscope PRIVATE engine ${CURSES_LIBRARIES})
+
+if(SCANSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

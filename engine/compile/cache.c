@@ -1,0 +1,61 @@
+#include "engine/compile/cache.h"
+
+#include "tuning/base/files.h"
+#include "tuning/base/hash.h"
+
+#include <inttypes.h>
+
+enum { MOST_ENTRY_BYTES = 256 << 20 };
+
+static Path entry_path(const Path *folder, const char *key) {
+    Word name;
+    FORMAT(name.text, "%016" PRIx64 ".bin", hash_string(0, key));
+    return path_join(folder->text, name.text);
+}
+
+/* An entry is a checksum of the rest, the key with its NUL, and the payload. */
+static bool load(const char *key, Text *payload) {
+    const Path folder = folder_of_cache();
+    const size_t start = sizeof(uint64_t) + strlen(key) + 1;
+    Text entry = {0};
+    Error ignored;
+    bool hit = folder.text[0] != '\0' && file_read(entry_path(&folder, key).text, MOST_ENTRY_BYTES, &entry, &ignored) &&
+               entry.length > start;
+    if (hit) {
+        const uint64_t checksum = hash_bytes(0, entry.bytes + sizeof checksum, entry.length - sizeof checksum);
+        hit = memcmp(entry.bytes, &checksum, sizeof checksum) == 0 && strcmp(entry.bytes + sizeof checksum, key) == 0;
+    }
+    if (hit) {
+        text_add(payload, entry.bytes + start, entry.length - start);
+    }
+    text_free(&entry);
+    return hit && !payload->failed;
+}
+
+static void store(const char *key, const Text *payload) {
+    const Path folder = folder_of_cache();
+    uint64_t checksum = 0;
+    Text entry = {0};
+    Error ignored;
+    text_add(&entry, &checksum, sizeof checksum);
+    text_add(&entry, key, strlen(key) + 1);
+    text_add(&entry, payload->bytes, payload->length);
+    if (!entry.failed && folder_create(folder.text, &ignored)) {
+        checksum = hash_bytes(0, entry.bytes + sizeof checksum, entry.length - sizeof checksum);
+        memcpy(entry.bytes, &checksum, sizeof checksum);
+        (void)file_write(entry_path(&folder, key).text, entry.bytes, entry.length, &ignored);
+    }
+    text_free(&entry);
+}
+
+bool cache_fetch(Text *key, CacheMaker *make, const void *context, Text *payload, Error *error) {
+    bool ok = !key->failed || FAIL_NO_MEMORY(error);
+    if (ok && !load(key->bytes, payload)) {
+        ok = make(context, payload, error);
+        if (ok) {
+            store(key->bytes, payload);
+        }
+    }
+    text_free(key);
+    return ok;
+}

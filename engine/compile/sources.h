@@ -1,0 +1,26 @@
+/* The kernels' source text: embedded, or read from a folder laid out like kernels/. */
+#ifndef ENGINE_SOURCES_H
+#define ENGINE_SOURCES_H
+
+#include "tuning/base/files.h"
+
+enum { SOURCES_MOST = 48 };
+
+typedef struct {
+    uint32_t count;
+    const char *names[SOURCES_MOST];
+    const char *texts[SOURCES_MOST];
+    Text replaced[SOURCES_MOST];
+    Word hash; /* of every name and text */
+} Sources;
+
+/* Files in `folder` replace the embedded ones of the same name. NULL or "" for none. */
+bool sources_load(Sources *sources, const char *folder, Error *error);
+void sources_free(Sources *sources);
+
+const char *sources_text(const Sources *sources, const char *name);
+
+/* For a compiler that reads files. */
+bool sources_write(const Sources *sources, const char *folder, Error *error);
+
+#endif

@@ -1,0 +1,139 @@
+#include "engine/cuda/compiler.h"
+
+#include "engine/base/tool.h"
+#include "engine/compile/cache.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { MOST_TARGETS = 64 };
+
+static bool nearest_target(const CudaApi *api, uint32_t sm, uint32_t *target, Error *error) {
+    int32_t count = 0;
+    int32_t targets[MOST_TARGETS];
+    *target = 0;
+    if (api->nvrtcGetNumSupportedArchs(&count) == NVRTC_SUCCESS && count <= MOST_TARGETS &&
+        api->nvrtcGetSupportedArchs(targets) == NVRTC_SUCCESS) {
+        for (int32_t i = 0; i < count; ++i) {
+            *target = (uint32_t)targets[i] <= sm ? MAX(*target, (uint32_t)targets[i]) : *target;
+        }
+    }
+    return *target != 0 ||
+           FAIL(error, ERROR_UNAVAILABLE, "NVRTC %s has no target for sm_%u", cuda_version(api, LIBRARY_NVRTC).text, sm);
+}
+
+static bool number_before(const char *log, const char *label, uint32_t *number) {
+    const char *at = strstr(log, label);
+    if (at == NULL) {
+        return false;
+    }
+    while (at > log && isdigit((unsigned char)at[-1])) {
+        --at;
+    }
+    *number = (uint32_t)strtoul(at, NULL, 10);
+    return true;
+}
+
+static bool read_report(const char *log, Resources *resources, Error *error) {
+    return (number_before(log, " registers", &resources->registers) &&
+            number_before(log, " bytes spill stores", &resources->spill_bytes) &&
+            number_before(log, " bytes stack frame", &resources->stack_bytes)) ||
+           FAIL(error, ERROR_UNAVAILABLE, "NVRTC's log does not give the kernel's registers and spills");
+}
+
+typedef nvrtcResult SizeGetter(nvrtcProgram program, size_t *size);
+typedef nvrtcResult BytesGetter(nvrtcProgram program, char *bytes);
+
+static bool fetch(nvrtcProgram program, SizeGetter *get_size, BytesGetter *get_bytes, Text *into, Error *error) {
+    size_t size = 0;
+    char *const bytes = get_size(program, &size) == NVRTC_SUCCESS ? calloc(size + 1, 1) : NULL;
+    const bool ok = bytes != NULL && get_bytes(program, bytes) == NVRTC_SUCCESS;
+    if (ok) {
+        text_add(into, bytes, size);
+    }
+    free(bytes);
+    return (ok && !into->failed) || FAIL(error, ERROR_UNAVAILABLE, "NVRTC did not hand over its output");
+}
+
+/* NVRTC's own cache, from 12.9 on, leaves the assembler's report out of the log. */
+static bool has_own_cache(const CudaApi *api) {
+    int32_t major = 0;
+    int32_t minor = 0;
+    return api->nvrtcVersion(&major, &minor) == NVRTC_SUCCESS && major * 100 + minor >= 1209;
+}
+
+typedef struct {
+    const CudaApi *api;
+    const Sources *sources;
+    const KernelSpec *spec;
+    uint32_t target;
+    bool ptx;
+} Compilation;
+
+static bool compile(const void *context, Text *binary, Error *error) {
+    const Compilation *const compilation = context;
+    const CudaApi *const api = compilation->api;
+    const Sources *const sources = compilation->sources;
+    const KernelSpec *const spec = compilation->spec;
+    const uint32_t target = compilation->target;
+    const bool ptx = compilation->ptx;
+    Word architecture;
+    FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
+    const char *options[SPEC_MOST_DEFINES + 6] = {architecture.text, "--device-int128", "--std=c++17",
+                                                  "--ptxas-options=-v", "--no-cache"};
+    int32_t count = has_own_cache(api) ? 5 : 4;
+    for (uint32_t i = 0; i < spec->count; ++i) {
+        options[count++] = spec->defines[i].text;
+    }
+    nvrtcProgram program = NULL;
+    nvrtcResult result = api->nvrtcCreateProgram(&program, sources_text(sources, spec->file), "kernel.cu",
+                                                 (int32_t)sources->count, sources->texts, sources->names);
+    if (result != NVRTC_SUCCESS) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot start: %s", api->nvrtcGetErrorString(result));
+    }
+    result = api->nvrtcCompileProgram(program, count, options);
+    Text log = {0};
+    Resources resources = {.target = target};
+    bool ok = fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);
+    if (ok && result != NVRTC_SUCCESS) {
+        char complaint[ERROR_MESSAGE_BYTES];
+        tool_complaint(text_string(&log), complaint, sizeof complaint);
+        ok = FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot compile %s for sm_%u: %s", spec->file, target, complaint);
+    }
+    ok = ok && (ptx || read_report(text_string(&log), &resources, error));
+    text_add(binary, &resources, sizeof resources);
+    ok = ok && fetch(program, ptx ? api->nvrtcGetPTXSize : api->nvrtcGetCUBINSize,
+                     ptx ? api->nvrtcGetPTX : api->nvrtcGetCUBIN, binary, error);
+    text_free(&log);
+    (void)api->nvrtcDestroyProgram(&program);
+    return ok;
+}
+
+bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,
+                    Error *error) {
+    uint32_t target = 0;
+    if (!nearest_target(api, spec->sm, &target, error)) {
+        return false;
+    }
+    const bool ptx = purpose == PURPOSE_RUN && target / 10 != spec->sm / 10;
+    struct stat library = {0}; /* its size tells apart patch releases, which share a version */
+    (void)stat(api->path[LIBRARY_NVRTC], &library);
+    Word compiler;
+    FORMAT(compiler.text, "nvrtc %s %lld %s", cuda_version(api, LIBRARY_NVRTC).text, (long long)library.st_size,
+           ptx ? "ptx" : "cubin");
+    Text key = {0};
+    kernel_spec_key(spec, compiler.text, sources->hash.text, &key);
+    const Compilation compilation = {api, sources, spec, target, ptx};
+    return cache_fetch(&key, compile, &compilation, binary, error);
+}
+
+Resources compiler_resources(const Text *binary) {
+    Resources resources;
+    memcpy(&resources, binary->bytes, sizeof resources);
+    return resources;
+}
+
+const void *compiler_image(const Text *binary) {
+    return binary->bytes + sizeof(Resources);
+}

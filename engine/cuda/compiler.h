@@ -1,0 +1,27 @@
+/* Compiles kernels with NVRTC, through the cache. It needs no GPU, and several threads may use it at once. */
+#ifndef ENGINE_CUDA_COMPILER_H
+#define ENGINE_CUDA_COMPILER_H
+
+#include "engine/compile/kernel_spec.h"
+#include "engine/compile/sources.h"
+#include "engine/cuda/api.h"
+
+/* What the assembler reported. */
+typedef struct {
+    uint32_t target; /* the SM compiled for: the nearest that this NVRTC has */
+    uint32_t registers, spill_bytes, stack_bytes;
+} Resources;
+
+typedef enum {
+    PURPOSE_RUN,    /* PTX for the driver to finish, if no cubin would run on the spec's SM */
+    PURPOSE_INSPECT /* always a cubin, since only the assembler knows the resources */
+} Purpose;
+
+/* Appends a Resources, then the image. */
+bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,
+                    Error *error);
+
+Resources compiler_resources(const Text *binary);
+const void *compiler_image(const Text *binary);
+
+#endif

@@ -1,0 +1,261 @@
+#include "engine/cuda/gpu.h"
+
+#include "engine/cuda/compiler.h"
+
+#include <stdlib.h>
+
+const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate", "ss_flush", "ss_compete"};
+
+/* Calls the driver through `gpu`, and fills in `error`. */
+#define DRIVER(call, doing) cuda_ok(&gpu->api, gpu->api.call, doing, error)
+
+typedef struct {
+    CUmodule module;
+    CUfunction function;
+} GpuKernel;
+
+bool gpu_count(CudaApi *api, uint32_t *count, Error *error) {
+    int32_t found = 0;
+    if (!cuda_open(api, LIBRARY_DRIVER, error) || !cuda_ok(api, api->cuInit(0), "start the NVIDIA driver", error) ||
+        !cuda_ok(api, api->cuDeviceGetCount(&found), "count the GPUs", error)) {
+        return false;
+    }
+    *count = (uint32_t)found;
+    return found > 0 || FAIL(error, ERROR_UNAVAILABLE, "the NVIDIA driver reports no GPU");
+}
+
+bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *error) {
+    *info = (DeviceInfo){.choice = {false, index}, .driver = cuda_version(api, LIBRARY_DRIVER)};
+    uint32_t major = 0;
+    uint32_t minor = 0;
+    uint32_t l2_bytes = 0;
+    const struct {
+        CUdevice_attribute attribute;
+        uint32_t *value;
+    } queries[] = {
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+        {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
+        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
+        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &info->limits.shared_per_block},
+        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->limits.threads_per_sm},
+        {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, &info->limits.blocks_per_sm},
+    };
+    CUdevice device = 0;
+    size_t memory = 0;
+    bool ok = cuda_ok(api, api->cuDeviceGet(&device, (int32_t)index), "find the GPU", error) &&
+              cuda_ok(api, api->cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU", error) &&
+              cuda_ok(api, api->cuDeviceTotalMem(&memory, device), "size the GPU's memory", error);
+    for (size_t i = 0; ok && i < COUNT_OF(queries); ++i) {
+        int32_t value = 0;
+        ok = cuda_ok(api, api->cuDeviceGetAttribute(&value, queries[i].attribute, device), "query the GPU", error);
+        *queries[i].value = (uint32_t)value;
+    }
+    info->limits.sm = info->limits.known_as = 10 * major + minor;
+    info->memory_bytes = memory;
+    info->l2_bytes = l2_bytes;
+    if (api->path[LIBRARY_NVRTC][0] != '\0') {
+        info->nvrtc = cuda_version(api, LIBRARY_NVRTC);
+    }
+    return ok;
+}
+
+static bool gpu_allocate(Device *device, uint64_t bytes, uint64_t *address, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    CUdeviceptr pointer = 0;
+    size_t available = 0;
+    size_t total = 0;
+    if (DRIVER(cuMemAlloc(&pointer, bytes), "allocate GPU memory")) {
+        *address = pointer;
+        return true;
+    }
+    if (error->kind == ERROR_TOO_LARGE && gpu->api.cuMemGetInfo(&available, &total) == CUDA_SUCCESS) {
+        error_set(error, ERROR_TOO_LARGE, "it needs %s of GPU memory, and %s is free", bytes_text(bytes).text,
+                  bytes_text(available).text);
+    }
+    return false;
+}
+
+static void gpu_release(Device *device, uint64_t address, uint64_t bytes) {
+    (void)bytes;
+    (void)gpu_of(device)->api.cuMemFree(address);
+}
+
+static bool gpu_allocate_staging(Device *device, size_t bytes, void **memory, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    return DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
+           DRIVER(cuMemHostAlloc(memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP), "allocate pinned host memory");
+}
+
+static void gpu_release_staging(Device *device, void *memory) {
+    (void)gpu_of(device)->api.cuMemFreeHost(memory);
+}
+
+/* These use the default stream, which takes turns with ours. */
+static bool gpu_upload(Device *device, uint64_t to, const void *from, size_t bytes, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    return bytes == 0 || (DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
+                          DRIVER(cuMemcpyHtoD(to, from, bytes), "copy to the GPU"));
+}
+
+static bool gpu_download(Device *device, void *to, uint64_t from, size_t bytes, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    return bytes == 0 || (DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
+                          DRIVER(cuMemcpyDtoH(to, from, bytes), "copy from the GPU"));
+}
+
+static bool gpu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t bytes, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    return bytes == 0 || DRIVER(cuMemsetD8Async(address, byte, bytes, gpu->stream), "fill GPU memory");
+}
+
+static bool gpu_build(Device *device, const KernelSpec *spec, Text *binary, Error *error) {
+    return compiler_build(&gpu_of(device)->api, device->sources, spec, PURPOSE_RUN, binary, error);
+}
+
+static void gpu_unload(Device *device, void *kernel) {
+    (void)gpu_of(device)->api.cuModuleUnload(((GpuKernel *)kernel)->module);
+    free(kernel);
+}
+
+static bool gpu_load(Device *device, const Text *binary, void **loaded, Error *error) {
+    const Gpu *const gpu = gpu_of(device);
+    GpuKernel *const kernel = calloc(1, sizeof *kernel);
+    if (kernel == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    if (DRIVER(cuModuleLoadData(&kernel->module, compiler_image(binary)), "load a kernel") &&
+        DRIVER(cuModuleGetFunction(&kernel->function, kernel->module, "ss_kernel"), "find a kernel") &&
+        DRIVER(cuFuncSetAttribute(kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  (int32_t)device->info.limits.shared_per_block),
+               "raise a kernel's shared memory")) {
+        *loaded = kernel;
+        return true;
+    }
+    gpu_unload(device, kernel);
+    return false;
+}
+
+bool gpu_load_support(Gpu *gpu, Error *error) {
+    const KernelSpec spec = {.file = "support.cu", .sm = gpu->device.info.limits.sm};
+    Text binary = {0};
+    bool ok = true;
+    if (gpu->support == NULL) {
+        ok = gpu_build(&gpu->device, &spec, &binary, error) &&
+             DRIVER(cuModuleLoadData(&gpu->support, compiler_image(&binary)), "load the support kernels");
+    }
+    text_free(&binary);
+    return ok;
+}
+
+bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error *error) {
+    CUfunction function = NULL;
+    return gpu_load_support(gpu, error) &&
+           DRIVER(cuModuleGetFunction(&function, gpu->support, SUPPORT_NAMES[launch.kernel]), "find a support kernel") &&
+           DRIVER(cuLaunchKernel(function, launch.grid, 1, 1, launch.threads, 1, 1, 0, launch.stream, arguments, NULL),
+                  "launch a support kernel");
+}
+
+static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
+    SsParams params = launch->params;
+    params.alarm = (uintptr_t)gpu->alarm;
+    params.patience_ms = gpu->device.patience_ms;
+    void *arguments[] = {&params};
+    return DRIVER(cuLaunchKernel(kernel->function, launch->grid, 1, 1, launch->threads, 1, 1, launch->shared_bytes,
+                                 gpu->stream, arguments, NULL),
+                  "launch the kernel");
+}
+
+static bool record(Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
+    CUgraph graph = NULL;
+    if (gpu->graph != NULL) {
+        (void)gpu->api.cuGraphExecDestroy(gpu->graph);
+        gpu->graph = NULL;
+    }
+    const bool ok = DRIVER(cuStreamBeginCapture(gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED), "begin a graph") &&
+                    launch_plain(gpu, kernel, launch, error) &&
+                    DRIVER(cuStreamEndCapture(gpu->stream, &graph), "end a graph") &&
+                    DRIVER(cuGraphInstantiateWithFlags(&gpu->graph, graph, 0), "instantiate a graph");
+    (void)gpu->api.cuGraphDestroy(graph);
+    return ok;
+}
+
+/* One wave that fills every SM and then leaves them over 300 us. */
+static bool compete(Gpu *gpu, Error *error) {
+    const DeviceInfo *const info = &gpu->device.info;
+    const SupportLaunch launch = {SUPPORT_COMPETE, info->sm_count * (info->limits.threads_per_sm / 512), 512,
+                                  gpu->rival_stream};
+    uint64_t longest_ns = 300000;
+    void *arguments[] = {&longest_ns};
+    return DRIVER(cuCtxSynchronize(), "wait for the GPU") && gpu_launch_support(gpu, launch, arguments, error);
+}
+
+static bool gpu_launch(Device *device, void *kernel, const Launch *launch, Error *error) {
+    Gpu *const gpu = gpu_of(device);
+    if (launch->mode == LAUNCH_RECORD || launch->mode == LAUNCH_REPLAY) {
+        return (launch->mode == LAUNCH_REPLAY || record(gpu, kernel, launch, error)) &&
+               DRIVER(cuGraphLaunch(gpu->graph, gpu->stream), "launch a graph");
+    }
+    return (launch->mode != LAUNCH_CONTENDED || compete(gpu, error)) && launch_plain(gpu, kernel, launch, error);
+}
+
+static bool gpu_finish(Device *device, Error *error) {
+    static const char *const awaited[SS_WAIT_END] = {
+        [SS_WAIT_TICKETED] = "a stage's ticket", [SS_WAIT_LOADED] = "a stage to load",
+        [SS_WAIT_REDUCED] = "the reduce warps",  [SS_WAIT_PREFIXED] = "a stage's prefix",
+        [SS_WAIT_FREE] = "a free stage",         [SS_WAIT_TILE_STATE] = "another tile's state"};
+    const Gpu *const gpu = gpu_of(device);
+    if (DRIVER(cuCtxSynchronize(), "finish the kernel")) {
+        return true;
+    }
+    const uint32_t alarm = *gpu->alarm;
+    if (alarm != 0 && alarm < SS_WAIT_END) {
+        error_set(error, ERROR_HANG, "a thread waited %.1f s for %s", device->patience_ms / 1000.0, awaited[alarm]);
+    }
+    return false;
+}
+
+static void gpu_close(Device *device) {
+    Gpu *const gpu = gpu_of(device);
+    if (gpu->graph != NULL) {
+        (void)gpu->api.cuGraphExecDestroy(gpu->graph);
+    }
+    if (gpu->support != NULL) {
+        (void)gpu->api.cuModuleUnload(gpu->support);
+    }
+    if (gpu->rival_stream != NULL) {
+        (void)gpu->api.cuStreamDestroy(gpu->stream);
+        (void)gpu->api.cuStreamDestroy(gpu->rival_stream);
+    }
+    free(gpu);
+}
+
+static const DeviceOps gpu_ops = {gpu_close,  gpu_allocate, gpu_release, gpu_allocate_staging, gpu_release_staging,
+                                  gpu_upload, gpu_download, gpu_fill,    gpu_build,            gpu_load,
+                                  gpu_unload, gpu_launch,   gpu_finish};
+
+bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error) {
+    Gpu *const gpu = calloc(1, sizeof *gpu);
+    if (gpu == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    gpu->device = (Device){.ops = &gpu_ops, .sources = sources};
+    uint32_t count = 0;
+    CUdevice handle = 0;
+    void *alarm = NULL;
+    if (gpu_count(&gpu->api, &count, error) && cuda_open(&gpu->api, LIBRARY_NVRTC, error) &&
+        gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
+        DRIVER(cuDeviceGet(&handle, (int32_t)index), "find the GPU") &&
+        DRIVER(cuDevicePrimaryCtxRetain(&gpu->context, handle), "open the GPU") &&
+        gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
+        DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
+        DRIVER(cuStreamCreate(&gpu->rival_stream, CU_STREAM_NON_BLOCKING), "create a stream")) {
+        gpu->alarm = alarm;
+        *gpu->alarm = 0;
+        *device = &gpu->device;
+        return true;
+    }
+    gpu_close(&gpu->device);
+    return false;
+}

@@ -1,0 +1,42 @@
+/* A GPU as a Device. Timing also uses its stream and support kernels directly. */
+#ifndef ENGINE_GPU_H
+#define ENGINE_GPU_H
+
+#include "engine/cuda/api.h"
+#include "engine/launch/device.h"
+
+typedef enum { SUPPORT_GATE, SUPPORT_FLUSH, SUPPORT_COMPETE, SUPPORT_COUNT } SupportKernel;
+
+extern const char *const SUPPORT_NAMES[SUPPORT_COUNT];
+
+typedef struct {
+    Device device;
+    CudaApi api;
+    CUcontext context;
+    CUstream stream, rival_stream;
+    CUgraphExec graph;
+    CUmodule support;
+    volatile uint32_t *alarm; /* in host memory, so it can be read after the context has died */
+} Gpu;
+
+/* These two need only the driver, and create no context. gpu_count fails if there is no GPU, saying why. */
+bool gpu_count(CudaApi *api, uint32_t *count, Error *error);
+bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *error);
+
+bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error);
+
+static inline Gpu *gpu_of(Device *device) {
+    return (Gpu *)device;
+}
+
+typedef struct {
+    SupportKernel kernel;
+    uint32_t grid, threads;
+    CUstream stream;
+} SupportLaunch;
+
+/* Launches a kernel of kernels/support.cu, which is compiled on first use. */
+bool gpu_load_support(Gpu *gpu, Error *error);
+bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error *error);
+
+#endif

@@ -1,0 +1,110 @@
+/* Asynchronous copies. They land late and in any order. A load's destination holds garbage until then, and a store
+ * reads its source only then, so a missing wait gives a wrong result. */
+#include "engine/emu/machine.h"
+
+enum { GARBAGE = 0xdb, VECTOR_BYTES = 16 };
+
+typedef struct {
+    uint32_t offset;
+    const void *from;
+} AsyncLoad;
+
+typedef enum { COPY_IN_BULK, COPY_IN_ASYNC, COPY_OUT_BULK } CopyKind;
+
+typedef struct {
+    CopyKind kind;
+    Warp *warp;
+    uint32_t lane;
+    uint32_t offset, bytes, barrier;
+    const void *from;
+    void *to;
+    List loads; /* of AsyncLoad */
+} PendingCopy;
+
+static void issue(Machine *machine, PendingCopy copy) {
+    Error ignored;
+    copy.warp = machine->warp;
+    copy.lane = machine->lane;
+    ++copy.warp->block->copies;
+    if (!LIST_ADD(&machine->copies, copy, &ignored)) {
+        machine_fault(&machine->host, "out of host memory");
+    }
+}
+
+static void async_load(SsEmuHost *host, uint32_t offset, const void *from) {
+    const AsyncLoad load = {offset, from};
+    Error ignored;
+    memset(host->shared + offset, GARBAGE, VECTOR_BYTES);
+    if (!LIST_ADD(&machine_thread(machine_of(host))->async_loads, load, &ignored)) {
+        machine_fault(host, "out of host memory");
+    }
+}
+
+static void async_arrive(SsEmuHost *host, uint32_t barrier) {
+    Thread *const thread = machine_thread(machine_of(host));
+    const PendingCopy copy = {.kind = COPY_IN_ASYNC, .barrier = barrier, .loads = thread->async_loads};
+    thread->async_loads = (List){0};
+    issue(machine_of(host), copy);
+}
+
+static void bulk_load(SsEmuHost *host, uint32_t offset, const void *from, uint32_t bytes, uint32_t barrier) {
+    Machine *const machine = machine_of(host);
+    memset(host->shared + offset, GARBAGE, bytes);
+    mbarrier_update(machine, machine->warp->block, barrier, 0, (int32_t)bytes);
+    issue(machine, (PendingCopy){.kind = COPY_IN_BULK, .offset = offset, .bytes = bytes, .barrier = barrier, .from = from});
+}
+
+static void bulk_store(SsEmuHost *host, void *to, uint32_t offset, uint32_t bytes) {
+    ++machine_thread(machine_of(host))->bulk_stores;
+    issue(machine_of(host), (PendingCopy){.kind = COPY_OUT_BULK, .offset = offset, .bytes = bytes, .to = to});
+}
+
+static void bulk_store_wait(SsEmuHost *host) {
+    while (machine_thread(machine_of(host))->bulk_stores > 0) {
+        machine_wait(machine_of(host), WAIT_BULK_STORE);
+    }
+}
+
+void copies_install(SsEmuHost *host) {
+    host->async_load = async_load;
+    host->async_arrive = async_arrive;
+    host->bulk_load = bulk_load;
+    host->bulk_store = bulk_store;
+    host->bulk_store_wait = bulk_store_wait;
+}
+
+void copies_land_one(Machine *machine) {
+    PendingCopy *const slot =
+        LIST_AT(&machine->copies, PendingCopy, random_below(&machine->random, (uint32_t)machine->copies.count));
+    PendingCopy copy = *slot;
+    *slot = *LIST_AT(&machine->copies, PendingCopy, --machine->copies.count);
+    Block *const block = copy.warp->block;
+    --block->copies;
+    if (copy.kind == COPY_OUT_BULK) {
+        memcpy(copy.to, block->shared + copy.offset, copy.bytes);
+        --copy.warp->threads[copy.lane].bulk_stores;
+        machine_wake(machine, copy.warp, WAIT_BULK_STORE, 1U << copy.lane);
+    } else if (copy.kind == COPY_IN_BULK) {
+        memcpy(block->shared + copy.offset, copy.from, copy.bytes);
+        mbarrier_update(machine, block, copy.barrier, 0, -(int32_t)copy.bytes);
+    } else {
+        for (size_t i = 0; i < copy.loads.count; ++i) {
+            const AsyncLoad *const load = LIST_AT(&copy.loads, const AsyncLoad, i);
+            memcpy(block->shared + load->offset, load->from, VECTOR_BYTES);
+        }
+        list_free(&copy.loads);
+        mbarrier_update(machine, block, copy.barrier, 1, 0);
+    }
+}
+
+void copies_clear(Machine *machine) {
+    for (size_t i = 0; i < machine->copies.count; ++i) {
+        list_free(&LIST_AT(&machine->copies, PendingCopy, i)->loads);
+    }
+    list_free(&machine->copies);
+    for (size_t i = 0; machine->warps != NULL && i < (size_t)machine->resident * machine->block_warps; ++i) {
+        for (uint32_t lane = 0; lane < EMU_LANES; ++lane) {
+            list_free(&machine->warps[i].threads[lane].async_loads);
+        }
+    }
+}

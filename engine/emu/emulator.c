@@ -1,0 +1,196 @@
+#include "engine/emu/emulator.h"
+
+#include "engine/base/tool.h"
+#include "engine/compile/cache.h"
+#include "engine/emu/machine.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    MEMORY_BYTES = 1 << 30, /* larger problems would take minutes */
+    FENCE_BYTES = 1 << 20   /* of unmapped addresses around each allocation, so that a wild access crashes */
+};
+
+typedef struct {
+    Device device;
+    char compiler[256];
+    Machine machine;
+    Launch recorded;
+} Emulator;
+
+typedef struct {
+    SharedObject object;
+    EmuKernel *entry;
+} LoadedKernel;
+
+DeviceInfo emulator_info(uint32_t sm) {
+    return (DeviceInfo){.choice = {.emulated = true},
+                        .name = "CPU emulator",
+                        .limits = sm_limits(sm),
+                        .sm_count = EMU_SM_COUNT,
+                        .memory_bytes = MEMORY_BYTES};
+}
+
+bool emulator_compiler(char *version, size_t size, Error *error) {
+    const char *const arguments[] = {"cc", "--version", NULL};
+    Text output = {0};
+    const bool ok = tool_run(arguments, &output, error) || FAIL_IN(error, "the emulator needs a C compiler");
+    const char *cursor = text_string(&output);
+    (void)text_split(&cursor, "\n", version, size);
+    text_free(&output);
+    return ok;
+}
+
+static void *at(uint64_t address) {
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): its device addresses are host addresses
+}
+
+static bool emu_allocate(Device *device, uint64_t bytes, uint64_t *address, Error *error) {
+    if (bytes > device->info.memory_bytes) {
+        return FAIL(error, ERROR_TOO_LARGE, "it needs %s of device memory, and the emulator has %s",
+                    bytes_text(bytes).text, bytes_text(device->info.memory_bytes).text);
+    }
+    uint8_t *const range = mmap(NULL, bytes + 2 * (size_t)FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (range == MAP_FAILED || mprotect(range + FENCE_BYTES, bytes, PROT_READ | PROT_WRITE) != 0) {
+        return FAIL_NO_MEMORY(error);
+    }
+    *address = (uintptr_t)(range + FENCE_BYTES);
+    return true;
+}
+
+static void emu_release(Device *device, uint64_t address, uint64_t bytes) {
+    (void)device;
+    (void)munmap(at(address - FENCE_BYTES), bytes + 2 * (size_t)FENCE_BYTES);
+}
+
+static bool emu_allocate_staging(Device *device, size_t bytes, void **memory, Error *error) {
+    (void)device;
+    *memory = malloc(bytes);
+    return *memory != NULL || FAIL_NO_MEMORY(error);
+}
+
+static void emu_release_staging(Device *device, void *memory) {
+    (void)device;
+    free(memory);
+}
+
+static bool emu_upload(Device *device, uint64_t to, const void *from, size_t bytes, Error *error) {
+    (void)device;
+    (void)error;
+    if (bytes > 0) {
+        memcpy(at(to), from, bytes);
+    }
+    return true;
+}
+
+static bool emu_download(Device *device, void *to, uint64_t from, size_t bytes, Error *error) {
+    return emu_upload(device, (uintptr_t)to, at(from), bytes, error);
+}
+
+static bool emu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t bytes, Error *error) {
+    (void)device;
+    (void)error;
+    memset(at(address), byte, bytes);
+    return true;
+}
+
+typedef struct {
+    const Sources *sources;
+    const KernelSpec *spec;
+} Compilation;
+
+static bool compile(const void *context, Text *binary, Error *error) {
+    const Sources *const sources = ((const Compilation *)context)->sources;
+    const KernelSpec *const spec = ((const Compilation *)context)->spec;
+    Path folder;
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const Path source = path_join(folder.text, spec->file);
+    const Path object = path_join(folder.text, "kernel.so");
+    /* The last flag keeps float sums as written, on processors where the compiler would fuse them. */
+    const char *arguments[SPEC_MOST_DEFINES + 20] = {"cc", "-std=c11", "-O1", "-pipe", "-fPIC", "-shared", "-I", folder.text,
+                                                     "-o", object.text, "-x", "c", source.text, "-fno-strict-aliasing",
+                                                     "-ffp-contract=off"};
+    uint32_t count = 0;
+    while (arguments[count] != NULL) {
+        ++count;
+    }
+    for (uint32_t i = 0; i < spec->count; ++i) {
+        arguments[count++] = spec->defines[i].text;
+    }
+    Text log = {0};
+    const bool ok = sources_write(sources, folder.text, error) && tool_run(arguments, &log, error) &&
+                    file_read(object.text, MEMORY_BYTES, binary, error);
+    text_free(&log);
+    folder_remove(folder.text);
+    return ok;
+}
+
+static bool emu_build(Device *device, const KernelSpec *spec, Text *binary, Error *error) {
+    Text key = {0};
+    kernel_spec_key(spec, ((const Emulator *)device)->compiler, device->sources->hash.text, &key);
+    const Compilation compilation = {device->sources, spec};
+    return cache_fetch(&key, compile, &compilation, binary, error);
+}
+
+static void emu_unload(Device *device, void *kernel) {
+    (void)device;
+    shared_object_unload(&((LoadedKernel *)kernel)->object);
+    free(kernel);
+}
+
+static bool emu_load(Device *device, const Text *binary, void **loaded, Error *error) {
+    LoadedKernel *const kernel = calloc(1, sizeof *kernel);
+    if (kernel == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    if (shared_object_load(&kernel->object, binary, error) &&
+        shared_object_find(&kernel->object, "ss_kernel", &kernel->entry, error)) {
+        *loaded = kernel;
+        return true;
+    }
+    emu_unload(device, kernel);
+    return false;
+}
+
+/* It runs to the end here. A replay repeats the recorded arguments, as a graph would. */
+static bool emu_launch(Device *device, void *kernel, const Launch *launch, Error *error) {
+    Emulator *const emulator = (Emulator *)device;
+    if (launch->mode == LAUNCH_RECORD) {
+        emulator->recorded = *launch;
+    }
+    emulator->recorded.seed = launch->seed;
+    return machine_run(&emulator->machine, ((const LoadedKernel *)kernel)->entry,
+                       launch->mode == LAUNCH_REPLAY ? &emulator->recorded : launch, error);
+}
+
+static bool emu_finish(Device *device, Error *error) {
+    (void)device;
+    (void)error;
+    return true;
+}
+
+static void emu_close(Device *device) {
+    machine_free(&((Emulator *)device)->machine);
+    free(device);
+}
+
+static const DeviceOps emu_ops = {emu_close,  emu_allocate, emu_release, emu_allocate_staging, emu_release_staging,
+                                  emu_upload, emu_download, emu_fill,    emu_build,            emu_load,
+                                  emu_unload, emu_launch,   emu_finish};
+
+bool emulator_open(const Sources *sources, Device **device, Error *error) {
+    Emulator *const emulator = calloc(1, sizeof *emulator);
+    if (emulator == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    emulator->device = (Device){.ops = &emu_ops, .info = emulator_info(SM_DEFAULT), .sources = sources};
+    if (!emulator_compiler(emulator->compiler, sizeof emulator->compiler, error)) {
+        free(emulator);
+        return false;
+    }
+    *device = &emulator->device;
+    return true;
+}

@@ -1,0 +1,229 @@
+/* The scheduler: seeded and unfair. Of a few warps drawn at random it runs the one of highest priority, so a warp or a
+ * whole block of low priority can starve until all others wait for it. */
+#include "engine/emu/machine.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    STACK_BYTES = 32 * 1024 + 320, /* the odd part spreads the stacks' tops over the cache */
+    MOST_RESIDENT_THREADS = 16384,
+    CANDIDATES = 5,
+    PRIORITIES = 256
+};
+
+static void make_runnable(Machine *machine, Warp *warp, uint32_t lanes) {
+    warp->runnable |= lanes;
+    if (!warp->listed && lanes != 0) {
+        warp->listed = true;
+        machine->ready[machine->ready_count++] = warp;
+    }
+}
+
+void machine_wake(Machine *machine, Warp *warp, Wait wait, uint32_t lanes) {
+    make_runnable(machine, warp, warp->waiting[wait] & lanes);
+    warp->waiting[wait] &= ~lanes;
+}
+
+static void leave_for_scheduler(Machine *machine) {
+    fiber_switch(&machine_thread(machine)->fiber, &machine->scheduler);
+}
+
+void machine_wait(Machine *machine, Wait wait) {
+    machine->warp->runnable &= ~(1U << machine->lane);
+    machine->warp->waiting[wait] |= 1U << machine->lane;
+    leave_for_scheduler(machine);
+}
+
+void machine_fault(SsEmuHost *host, const char *what) {
+    Machine *const machine = machine_of(host);
+    error_set(machine->error, ERROR_FAULT, "%s, in block %u, thread %u", what, host->block, host->thread);
+    machine->failed = true;
+    leave_for_scheduler(machine);
+}
+
+static void maybe_yield(SsEmuHost *host) {
+    Machine *const machine = machine_of(host);
+    if (random_below(&machine->random, 4) == 0) {
+        leave_for_scheduler(machine);
+    }
+}
+
+static void thread_main(void *argument) {
+    Machine *const machine = argument;
+    machine->kernel(&machine->host, &machine->launch->params);
+    Block *const block = machine->warp->block;
+    if (--block->live == 0 && block->copies != 0) {
+        machine_fault(&machine->host, "a block ended while a copy was using its shared memory");
+    }
+    sync_thread_exited(machine);
+    machine->warp->runnable &= ~(1U << machine->lane);
+    leave_for_scheduler(machine);
+}
+
+static void start_block(Machine *machine, Block *block) {
+    const Launch *const launch = machine->launch;
+    *block = (Block){.index = (machine->order_start + machine->started++) % launch->grid,
+                     .priority = random_below(&machine->random, PRIORITIES),
+                     .live = launch->threads,
+                     .shared = block->shared,
+                     .warps = block->warps};
+    memset(block->shared, (int32_t)(0x81 + random_below(&machine->random, 0x7f)), launch->shared_bytes);
+    for (uint32_t i = 0; i < machine->block_warps; ++i) {
+        Warp *const warp = &block->warps[i];
+        warp->block = block;
+        warp->index = i;
+        warp->priority = random_below(&machine->random, PRIORITIES);
+        for (size_t lane = 0; lane < EMU_LANES; ++lane) {
+            uint8_t *const stack = machine->stacks + ((size_t)(warp - machine->warps) * EMU_LANES + lane) * STACK_BYTES;
+            fiber_init(&warp->threads[lane].fiber, stack, STACK_BYTES, thread_main, machine);
+        }
+        make_runnable(machine, warp, ~0U);
+    }
+}
+
+static Warp *take_warp(Machine *machine) {
+    uint32_t best = 0;
+    uint32_t best_priority = 0;
+    for (uint32_t i = 0; i < CANDIDATES; ++i) {
+        const uint32_t drawn = random_below(&machine->random, machine->ready_count);
+        const uint32_t priority = machine->ready[drawn]->priority + machine->ready[drawn]->block->priority;
+        if (priority >= best_priority) {
+            best = drawn;
+            best_priority = priority;
+        }
+    }
+    Warp *const warp = machine->ready[best];
+    machine->ready[best] = machine->ready[--machine->ready_count];
+    if (random_below(&machine->random, 32) == 0) {
+        uint32_t *const changed = random_below(&machine->random, 16) == 0 ? &warp->block->priority : &warp->priority;
+        *changed = random_below(&machine->random, PRIORITIES);
+    }
+    return warp;
+}
+
+/* Gives each runnable lane one turn, in a random order: lanes are not in step between warp-wide operations. */
+static void run_warp(Machine *machine, Warp *warp) {
+    Block *const block = warp->block;
+    const uint32_t scramble = random_below(&machine->random, EMU_LANES);
+    machine->warp = warp;
+    machine->host.block = block->index;
+    machine->host.shared = block->shared;
+    for (uint32_t i = 0; i < EMU_LANES && !machine->failed; ++i) {
+        machine->lane = i ^ scramble;
+        if ((warp->runnable >> machine->lane & 1) != 0) {
+            machine->host.thread = warp->index * EMU_LANES + machine->lane;
+            fiber_switch(&machine->scheduler, &machine_thread(machine)->fiber);
+        }
+    }
+    warp->listed = false;
+    make_runnable(machine, warp, warp->runnable);
+    if (block->live == 0 && !machine->failed) {
+        ++machine->finished;
+        if (machine->started < machine->launch->grid) {
+            start_block(machine, block);
+        }
+    }
+}
+
+static bool report_deadlock(const Machine *machine) {
+    static const char *const waits[WAIT_COUNT] = {"at the block barrier", "at the squad barrier", "on an mbarrier",
+                                                  "polling global memory", "on a bulk store", "for their warp"};
+    error_set(machine->error, ERROR_HANG, "deadlock with %u of %u blocks finished; threads waiting:", machine->finished,
+              machine->launch->grid);
+    const char *separator = "";
+    for (Wait wait = 0; wait < WAIT_COUNT; ++wait) {
+        int32_t threads = 0;
+        for (uint32_t i = 0; i < machine->resident * machine->block_warps; ++i) {
+            threads += __builtin_popcount(machine->warps[i].waiting[wait]);
+        }
+        if (threads > 0) {
+            APPEND(machine->error->message, "%s %d %s", separator, threads, waits[wait]);
+            separator = ",";
+        }
+    }
+    return false;
+}
+
+static bool schedule(Machine *machine) {
+    for (uint32_t i = 0; i < machine->resident; ++i) {
+        start_block(machine, &machine->blocks[i]);
+    }
+    while (machine->finished < machine->launch->grid && !machine->failed) {
+        const bool idle = machine->ready_count == 0;
+        if (machine->copies.count > 0 && (idle || random_below(&machine->random, machine->copy_delay) == 0)) {
+            copies_land_one(machine);
+        } else if (idle) {
+            return report_deadlock(machine);
+        } else {
+            run_warp(machine, take_warp(machine));
+        }
+    }
+    return !machine->failed;
+}
+
+/* A GPU promises no number of resident blocks, so it varies: under contention very few, and at times more than a
+ * lookback window spans. */
+static uint32_t choose_resident(Machine *machine) {
+    static const uint32_t usual[] = {EMU_SM_COUNT, EMU_SM_COUNT, 2 * EMU_SM_COUNT, 72};
+    const Launch *const launch = machine->launch;
+    const uint32_t drawn = random_below(&machine->random, COUNT_OF(usual));
+    const uint32_t wanted = launch->mode == LAUNCH_CONTENDED ? 1 + drawn % 3 : usual[drawn];
+    return MIN(MIN(wanted, launch->grid), MOST_RESIDENT_THREADS / launch->threads);
+}
+
+static bool allocate(Machine *machine) {
+    const size_t warps = (size_t)machine->resident * machine->block_warps;
+    const size_t shared_stride = ((size_t)machine->launch->shared_bytes + 127) / 128 * 128;
+    if (machine->stacks == NULL) {
+        machine->stacks_bytes = (size_t)MOST_RESIDENT_THREADS * STACK_BYTES;
+        void *const stacks =
+            mmap(NULL, machine->stacks_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        machine->stacks = stacks != MAP_FAILED ? stacks : NULL;
+    }
+    machine->blocks = calloc(machine->resident, sizeof(Block));
+    machine->warps = calloc(warps, sizeof(Warp));
+    machine->ready = calloc(warps, sizeof(Warp *));
+    machine->shared = aligned_alloc(128, machine->resident * shared_stride);
+    if (machine->stacks == NULL || machine->blocks == NULL || machine->warps == NULL || machine->ready == NULL ||
+        machine->shared == NULL) {
+        return FAIL_NO_MEMORY(machine->error);
+    }
+    for (size_t i = 0; i < machine->resident; ++i) {
+        machine->blocks[i].shared = machine->shared + i * shared_stride;
+        machine->blocks[i].warps = machine->warps + i * machine->block_warps;
+    }
+    return true;
+}
+
+bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *launch, Error *error) {
+    *machine = (Machine){.host = {.blocks = launch->grid,
+                                  .shared_bytes = launch->shared_bytes,
+                                  .maybe_yield = maybe_yield,
+                                  .fault = machine_fault},
+                         .kernel = kernel,
+                         .launch = launch,
+                         .random = {launch->seed, 0},
+                         .block_warps = launch->threads / EMU_LANES,
+                         .stacks = machine->stacks,
+                         .stacks_bytes = machine->stacks_bytes,
+                         .error = error};
+    sync_install(&machine->host);
+    copies_install(&machine->host);
+    machine->resident = choose_resident(machine);
+    machine->order_start = random_below(&machine->random, launch->grid);
+    machine->copy_delay = 2U << random_below(&machine->random, 8);
+    const bool ok = allocate(machine) && schedule(machine);
+    copies_clear(machine);
+    free(machine->blocks);
+    free(machine->warps);
+    free(machine->ready);
+    free(machine->shared);
+    return ok;
+}
+
+void machine_free(Machine *machine) {
+    if (machine->stacks != NULL) {
+        (void)munmap(machine->stacks, machine->stacks_bytes);
+    }
+}

@@ -1,0 +1,117 @@
+/* The emulated GPU's state, shared by its scheduler (machine.c), its barriers (sync.c) and its copies (copies.c).
+ * Every GPU thread is a fiber. Waits block, so a deadlock is simply a moment when nothing can run. */
+#ifndef ENGINE_MACHINE_H
+#define ENGINE_MACHINE_H
+
+#include "engine/emu/fiber.h"
+#include "engine/launch/device.h"
+#include "kernels/intrinsics/emu_host.h"
+#include "tuning/base/hash.h"
+#include "tuning/base/list.h"
+
+enum { EMU_LANES = 32, EMU_SM_COUNT = 4, EMU_BARRIERS = 2 };
+
+typedef void EmuKernel(SsEmuHost *host, const SsParams *params);
+
+typedef enum {
+    WAIT_BLOCK_BARRIER, /* the first two are barrier ids */
+    WAIT_SQUAD_BARRIER,
+    WAIT_MBARRIER,
+    WAIT_PUBLICATION,
+    WAIT_BULK_STORE,
+    WAIT_WARP,
+    WAIT_COUNT
+} Wait;
+
+typedef struct {
+    Fiber fiber;
+    uint32_t mbarrier;     /* the one it waits for */
+    uint32_t idle_polls;   /* failed in a row, with nothing published in between */
+    uint64_t publications; /* the machine's count at its last failed poll */
+    uint32_t bulk_stores;  /* in flight */
+    List async_loads;      /* issued since its last async_arrive */
+} Thread;
+
+typedef struct Block Block;
+
+typedef struct {
+    Block *block;
+    uint32_t index; /* within the block */
+    uint32_t priority;
+    uint32_t runnable;            /* a bit for each lane */
+    uint32_t waiting[WAIT_COUNT]; /* likewise */
+    bool listed;                  /* in the machine's `ready` */
+    uint32_t flip;
+    uint32_t slots[2][EMU_LANES]; /* a fast lane fills one while a slow one still reads the other */
+    Thread threads[EMU_LANES];
+} Warp;
+
+struct Block {
+    uint32_t index;
+    uint32_t priority;
+    uint32_t live; /* threads that have not returned */
+    uint32_t arrived[EMU_BARRIERS];
+    uint32_t copies; /* in flight */
+    uint8_t *shared;
+    Warp *warps;
+};
+
+typedef struct {
+    SsEmuHost host; /* first, so that a host pointer is a machine pointer */
+    EmuKernel *kernel;
+    const Launch *launch;
+    Random random;
+    Fiber scheduler;
+    Warp *warp; /* running */
+    uint32_t lane;
+
+    uint32_t resident, block_warps; /* the shape of the arrays below */
+    Block *blocks;
+    Warp *warps;
+    uint8_t *shared;
+    Warp **ready;
+    uint32_t ready_count;
+    uint32_t started, finished; /* blocks */
+    uint32_t order_start;       /* blocks start at this index, and wrap */
+
+    uint8_t *stacks; /* kept from launch to launch */
+    size_t stacks_bytes;
+
+    uint64_t publications;
+    bool any_parked;
+    List copies;
+    uint32_t copy_delay; /* a copy lands on one step in this many */
+    Error *error;
+    bool failed;
+} Machine;
+
+/* Runs a launch to its end. `machine` starts as {0}. */
+bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *launch, Error *error);
+void machine_free(Machine *machine);
+
+static inline Machine *machine_of(SsEmuHost *host) {
+    return (Machine *)host;
+}
+
+static inline Thread *machine_thread(const Machine *machine) {
+    return &machine->warp->threads[machine->lane];
+}
+
+/* For the running thread: suspends it until machine_wake names it. */
+void machine_wait(Machine *machine, Wait wait);
+void machine_wake(Machine *machine, Warp *warp, Wait wait, uint32_t lanes);
+
+/* For the running thread: ends the launch. */
+void machine_fault(SsEmuHost *host, const char *what);
+
+/* sync.c */
+void sync_install(SsEmuHost *host);
+void sync_thread_exited(Machine *machine);
+void mbarrier_update(Machine *machine, Block *block, uint32_t barrier, uint32_t arrivals, int32_t bytes_pending);
+
+/* copies.c */
+void copies_install(SsEmuHost *host);
+void copies_land_one(Machine *machine);
+void copies_clear(Machine *machine);
+
+#endif

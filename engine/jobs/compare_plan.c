@@ -1,0 +1,232 @@
+#include "engine/jobs/compare_plan.h"
+
+enum { MOST_MATCHES = 20000, CUB_FIRST_LOOKAHEAD_TUNING = 100 };
+
+static const struct {
+    const char *name;
+    bool is_cub;
+    Force force;
+} kinds[] = {
+    {"lookback", false, FORCE_LOOKBACK}, {"lookahead", false, FORCE_LOOKAHEAD},  {"selected", false, FORCE_NOTHING},
+    {"cub", true, FORCE_NOTHING},        {"cub-lookback", true, FORCE_LOOKBACK}, {"cub-lookahead", true, FORCE_LOOKAHEAD},
+};
+static const Names kind_names = NAMES_OF("contestant", kinds);
+
+/* A contestant, before it meets a problem. */
+typedef struct {
+    Side side;
+    uint32_t kind;
+    const char *policy; /* given outright; then `kind` means nothing */
+} Entry;
+
+typedef struct {
+    const Request *request;
+    const DeviceInfo *device;
+    const Input *input;
+    Layers layers[SIDE_COUNT];
+    Layers cub;
+    Entry entries[MATCH_MOST_CONTESTANTS];
+    uint32_t count;
+    List *matches;
+    Error *error;
+} Planner;
+
+static bool add_entry(Planner *planner, Entry entry) {
+    if (entry.side == SIDE_REF && planner->count > 0) {
+        return FAIL(planner->error, ERROR_INPUT, "there is one reference: give one contestant to --ref, or one --ref-policy");
+    }
+    if (planner->count == MATCH_MOST_CONTESTANTS) {
+        return FAIL(planner->error, ERROR_INPUT, "at most %d contestants can be set against the reference", MATCH_MOST_CONTESTANTS - 1);
+    }
+    planner->entries[planner->count++] = entry;
+    return true;
+}
+
+static bool sets_tunings_apart(const SideRequest *side) {
+    return side->profiles.count > 0 || side->sm != 0;
+}
+
+/* Where a side has a profile or an SM of its own, it is the tunings that compete, so both default to `selected`. */
+static bool list_side(Planner *planner, Side side) {
+    const Request *const request = planner->request;
+    const SideRequest *const own = &request->sides[side];
+    const char *const also = side == SIDE_CMP ? request->policy : NULL;
+    const bool tunings = sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP]);
+    const char *list = own->contestants;
+    if (list == NULL && own->policy_count == 0 && also == NULL) {
+        list = tunings ? "selected" : kinds[side].name;
+    }
+    Word name;
+    bool ok = layers_load(&planner->layers[side], own->profiles.count > 0 ? &own->profiles : &request->profiles, planner->error);
+    while (ok && text_split(&list, ",", name.text, sizeof name.text)) {
+        Entry entry = {side, 0, NULL};
+        ok = names_parse(&kind_names, name.text, &entry.kind, planner->error) && add_entry(planner, entry);
+    }
+    for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
+        ok = add_entry(planner, (Entry){side, 0, own->policies[i]});
+    }
+    return ok && (also == NULL || add_entry(planner, (Entry){side, 0, also}));
+}
+
+static void name_contestant(const Planner *planner, uint32_t index, Contestant *contestant) {
+    const Entry *const entry = &planner->entries[index];
+    const SideRequest *const side = &planner->request->sides[entry->side];
+    if (entry->policy != NULL) {
+        FORMAT(contestant->name, "%s", policy_brief(&contestant->plan.policy).text);
+        return;
+    }
+    FORMAT(contestant->name, "%s", kinds[entry->kind].name);
+    if (side->profiles.count > 0 && !contestant->is_cub) {
+        const char *const slash = strrchr(side->profiles.names[0], '/');
+        APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
+    }
+    if (side->sm != 0 && (!contestant->is_cub || contestant->rival.tuned)) {
+        APPEND(contestant->name, " (sm_%u)", side->sm);
+    }
+}
+
+/* A forced CUB runs upstream's own policy. Where upstream has no lookahead tuning, it gets that of sm_100. */
+static void plan_cub(const Planner *planner, const Problem *problem, Force force, Contestant *contestant) {
+    const uint32_t sm = force == FORCE_LOOKAHEAD ? MAX(contestant->sm, CUB_FIRST_LOOKAHEAD_TUNING) : contestant->sm;
+    const SmLimits limits = sm_limits(sm);
+    const Selection selection = select_policy(&planner->cub, problem, &limits, force);
+    contestant->rival = (RivalSpec){.problem = *problem, .tuned = force != FORCE_NOTHING, .policy = selection.policy};
+    if (force == FORCE_NOTHING) {
+        contestant->sm = planner->device->limits.sm;
+    } else if (selection.rule == NULL) {
+        Error reason;
+        error_set(&reason, ERROR_UNAVAILABLE, "CUB has no lookahead policy for this %s", names_at(&PRIMITIVE_NAMES, problem->primitive));
+        contestant->ruled_out = outcome_of(&reason);
+    } else {
+        contestant->sm = sm;
+        FORMAT(contestant->rival.extra, "%s", selection.rule->extra);
+    }
+}
+
+static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm, Contestant *contestant) {
+    const Entry *const entry = &planner->entries[index];
+    const uint32_t own_sm = planner->request->sides[entry->side].sm;
+    *contestant = (Contestant){.sm = own_sm != 0 ? own_sm : sm, .is_cub = entry->policy == NULL && kinds[entry->kind].is_cub};
+    if (contestant->is_cub) {
+        plan_cub(planner, problem, kinds[entry->kind].force, contestant);
+    } else {
+        const SmLimits target = request_limits(contestant->sm, planner->device);
+        Selection selection;
+        Error reason;
+        if (!request_select(entry->policy, &planner->layers[entry->side], problem, &target, kinds[entry->kind].force, &selection, planner->error)) {
+            return false;
+        }
+        if (!request_plan(&contestant->plan, problem, &selection, &target, planner->device, &reason)) {
+            contestant->ruled_out = outcome_of(&reason);
+        }
+    }
+    name_contestant(planner, index, contestant);
+    return true;
+}
+
+/* Rows are told apart by name, so two cmp contestants that share one are numbered. */
+static void number_namesakes(Match *match) {
+    for (uint32_t i = match->count; i-- > 2;) {
+        uint32_t earlier = 0;
+        for (uint32_t j = 1; j < i; ++j) {
+            earlier += strcmp(match->contestants[i].name, match->contestants[j].name) == 0;
+        }
+        if (earlier > 0) {
+            APPEND(match->contestants[i].name, " (%u)", earlier + 1);
+        }
+    }
+}
+
+static bool plan_match(const Planner *planner, const Problem *problem, uint64_t max_run, uint32_t sm) {
+    const bool given = planner->input != NULL;
+    Match match = {.problem = *problem,
+                   .recipe = {.values = given ? VALUES_GIVEN : VALUES_RANDOM,
+                              .keys = given ? KEYS_GIVEN : KEYS_UNIFORM,
+                              .max_run = max_run,
+                              .tile_items = 8192,
+                              .seed = planner->request->seed},
+                   .sm = sm,
+                   .offset = planner->request->offset,
+                   .count = planner->count};
+    const Placement placement = match_placement(&match);
+    Error reason;
+    const bool fits = request_fits(problem, &placement, planner->device, &reason);
+    if (problem->n == 0) {
+        return FAIL(planner->error, ERROR_INPUT, "an empty input launches nothing, so there is nothing to time");
+    }
+    for (uint32_t i = 0; i < match.count; ++i) {
+        if (!plan_contestant(planner, i, problem, sm, &match.contestants[i])) {
+            return false;
+        }
+        if (!fits) {
+            match.contestants[i].ruled_out = outcome_of(&reason);
+        }
+    }
+    number_namesakes(&match);
+    return (planner->matches->count < MOST_MATCHES ||
+            FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them", MOST_MATCHES)) &&
+           LIST_ADD(planner->matches, match, planner->error);
+}
+
+/* Float keys compare like integers and take as long, so by default rle leaves them out. */
+static bool list_problems(const Planner *planner, List *problems) {
+    Axes all = planner->request->axes;
+    if (planner->input != NULL) {
+        return LIST_ADD(problems, planner->input->problem, planner->error);
+    }
+    axes_default(&all, AXIS_PRIMITIVE, "all");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < all.axis[AXIS_PRIMITIVE].count; ++i) {
+        const uint64_t primitive = all.axis[AXIS_PRIMITIVE].values[i];
+        Axes axes = all;
+        axes_set(&axes, AXIS_PRIMITIVE, primitive);
+        axes_set(&axes, AXIS_N, 0);
+        axes_default(&axes, AXIS_TYPE, primitive == PRIMITIVE_RLE ? "i8,i16,i32,i64" : "i8,i16,i32,i64,f32,f64");
+        ok = axes_problems(&axes, problems, planner->error);
+    }
+    return ok;
+}
+
+static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
+    if (planner->input != NULL) {
+        return plan_match(planner, &problem, 0, sm);
+    }
+    Axes axes = planner->request->axes;
+    axes_default(&axes, AXIS_N, "2^16:2^28:4");
+    const Axis max_runs = axes_max_runs(&axes, problem.primitive);
+    const Axis *const sizes = &axes.axis[AXIS_N];
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < max_runs.count * sizes->count; ++i) {
+        problem.n = sizes->values[i % sizes->count];
+        ok = plan_match(planner, &problem, max_runs.values[i / sizes->count], sm);
+    }
+    return ok;
+}
+
+static bool check_something_fits(const DeviceInfo *device, const List *matches, Error *error) {
+    bool fits = false;
+    for (size_t i = matches->count; !fits && i-- > 0;) {
+        const Match *const match = LIST_AT(matches, const Match, i);
+        const Placement placement = match_placement(match);
+        fits = request_fits(&match->problem, &placement, device, error);
+    }
+    return fits;
+}
+
+bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Error *error) {
+    const Axis sms = request_sms(request, device->limits.sm);
+    const LayerNames cub = {1, {"cub"}};
+    Planner planner = {.request = request, .device = device, .input = input, .matches = matches, .error = error};
+    List problems = {0};
+    Cccl cccl;
+    bool ok = (request->cccl == NULL || cccl_locate(&cccl, request->cccl, error)) && list_side(&planner, SIDE_REF) &&
+              list_side(&planner, SIDE_CMP) && layers_load(&planner.cub, &cub, error) && list_problems(&planner, &problems);
+    for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
+        ok = plan_problem(&planner, *LIST_AT(&problems, const Problem, i % problems.count), (uint32_t)sms.values[i / problems.count]);
+    }
+    list_free(&problems);
+    layers_free(&planner.layers[SIDE_REF]);
+    layers_free(&planner.layers[SIDE_CMP]);
+    layers_free(&planner.cub);
+    return ok && check_something_fits(device, matches, error);
+}

@@ -1,0 +1,17 @@
+/* The user's own data: a CSV, a .npy array or a raw .bin array. */
+#ifndef ENGINE_INPUT_H
+#define ENGINE_INPUT_H
+
+#include "engine/jobs/request.h"
+
+typedef struct {
+    Problem problem;
+    Text keys, values; /* packed items */
+} Input;
+
+/* The request must name one problem. Its size comes from the data; so do its types from a .npy file, and its primitive
+ * from which of the columns key and value there are, unless they are given. */
+bool input_load(Input *input, const Request *request, Error *error);
+void input_free(Input *input);
+
+#endif

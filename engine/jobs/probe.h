@@ -1,0 +1,16 @@
+/* Asks a worker what the machine has. */
+#ifndef ENGINE_PROBE_H
+#define ENGINE_PROBE_H
+
+#include "engine/table/table.h"
+#include "engine/worker/runner.h"
+
+/* For a caller that must not wait: the runner's one result is an Inventory. */
+bool probe_start(Runner *runner, bool quiet, Error *error);
+
+bool probe(Inventory *inventory, Error *error);
+
+/* Also looks for nvcc and its CCCL, which only the CUB contestants need. */
+Table probe_table(const Inventory *inventory);
+
+#endif

@@ -1,0 +1,90 @@
+#include "engine/jobs/sweep.h"
+
+#include "engine/base/clock.h"
+
+#include <stdlib.h>
+
+Job job_settings(JobKind kind, const Request *request, size_t tasks) {
+    const double usual_timeout = request->device.emulated ? 120 : 10;
+    Job job = {.kind = kind,
+               .device = request->device,
+               .timeout_seconds = request->timeout_seconds > 0 ? request->timeout_seconds : usual_timeout,
+               .goal = {request->threshold_percent, request->budget_seconds, request->seed},
+               .task_count = tasks};
+    FORMAT(job.kernels.text, "%s", request->kernels != NULL ? request->kernels : "");
+    FORMAT(job.cccl.text, "%s", request->cccl != NULL ? request->cccl : "");
+    return job;
+}
+
+static bool note_provenance(Provenance *provenance, const Request *request, const DeviceInfo *device, Error *error) {
+    Sources sources;
+    const bool ok = sources_load(&sources, request->kernels, error);
+    *provenance = (Provenance){.device = *device, .kernel_hash = sources.hash, .seed = request->seed};
+    sources_free(&sources);
+    const time_t now = time(NULL);
+    struct tm utc;
+    (void)strftime(provenance->date.text, sizeof provenance->date.text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    return ok;
+}
+
+bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings, const Blob arrays[ARRAY_COUNT],
+                 double (*cost)(Job *job, size_t task), Error *error) {
+    sweep->tasks = settings->task_count;
+    sweep->costs = calloc(sweep->tasks + 1, sizeof *sweep->costs);
+    if (!(sweep->costs != NULL || FAIL_NO_MEMORY(error)) || !note_provenance(&sweep->provenance, request, device, error) ||
+        !runner_open(&sweep->runner, settings, arrays, request->quiet, error)) {
+        return false;
+    }
+    for (size_t task = 0; task < sweep->tasks; ++task) {
+        sweep->costs[task] = (task > 0 ? sweep->costs[task - 1] : 0) + cost(sweep->runner.job, task);
+    }
+    sweep->state = SWEEP_RUNNING;
+    sweep->started = clock_seconds();
+    return true;
+}
+
+void sweep_pump(Sweep *sweep, int32_t wait_ms) {
+    const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;
+    for (double left = wait_ms * 1e-3; sweep->state == SWEEP_RUNNING && left >= 0;) {
+        const RunnerEvent event = runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms));
+        if (event == EVENT_NOTHING) {
+            return;
+        }
+        if (event == EVENT_RESULT) {
+            sweep->on_result(sweep);
+        } else if (event == EVENT_BROKEN) {
+            sweep->on_broken(sweep);
+        } else {
+            sweep->error = sweep->runner.payload.error;
+            sweep_stop(sweep);
+            sweep->state = event == EVENT_DONE ? SWEEP_DONE : SWEEP_FAILED;
+        }
+        sweep->finished = sweep->runner.next_task;
+        left = until - clock_seconds();
+    }
+}
+
+void sweep_stop(Sweep *sweep) {
+    runner_close(&sweep->runner);
+    sweep->state = sweep->state == SWEEP_RUNNING ? SWEEP_DONE : sweep->state;
+}
+
+void sweep_free(Sweep *sweep) {
+    runner_close(&sweep->runner);
+    table_free(&sweep->table);
+    text_free(&sweep->note);
+    free(sweep->costs);
+    *sweep = (Sweep){0};
+}
+
+Word sweep_progress(const Sweep *sweep) {
+    Word word;
+    FORMAT(word.text, "%zu/%zu", sweep->finished, sweep->tasks);
+    const double share = sweep->finished > 0 ? sweep->costs[sweep->finished - 1] / sweep->costs[sweep->tasks - 1] : 0;
+    const double elapsed = clock_seconds() - sweep->started;
+    if (share > 0.02 && elapsed > 1) {
+        const double left = elapsed * (1 - share) / share;
+        APPEND(word.text, left < 90 ? ", about %.0f s left" : ", about %.0f min left", left < 90 ? left : left / 60);
+    }
+    return word;
+}

@@ -1,0 +1,50 @@
+/* A verification or comparison in progress. Its table fills as the worker's results arrive. */
+#ifndef ENGINE_SWEEP_H
+#define ENGINE_SWEEP_H
+
+#include "engine/jobs/request.h"
+#include "engine/table/rows.h"
+#include "engine/worker/runner.h"
+
+typedef enum { SWEEP_IDLE, SWEEP_RUNNING, SWEEP_DONE, SWEEP_FAILED } SweepState;
+
+typedef struct Sweep Sweep;
+
+/* It starts as {0}. */
+struct Sweep {
+    SweepState state;
+    Error error; /* if it failed */
+    Table table;
+    Runner runner;
+    Provenance provenance;
+    Text note;     /* verify: the flags that every replay command needs. compare: the input's name. */
+    bool sized;    /* verify: sizes were given */
+    bool formed;   /* verify: the form was given */
+    uint32_t broken_in_kernel; /* verify: faults and hangs of the kernel in hand */
+    double started;
+    double *costs; /* the estimated effort of all tasks up to and including each */
+    size_t tasks, finished;
+    void (*on_result)(Sweep *sweep);
+    void (*on_broken)(Sweep *sweep);
+};
+
+/* These plan the work and return at once. */
+bool sweep_verify(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error);
+bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error);
+
+/* Takes in results for about `wait_ms`. */
+void sweep_pump(Sweep *sweep, int32_t wait_ms);
+
+/* Stops early, and keeps the rows so far. */
+void sweep_stop(Sweep *sweep);
+void sweep_free(Sweep *sweep);
+
+/* "812/2400, 12 s left" */
+Word sweep_progress(const Sweep *sweep);
+
+/* For the planners. `cost` estimates a task in seconds. */
+Job job_settings(JobKind kind, const Request *request, size_t tasks);
+bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings, const Blob arrays[ARRAY_COUNT],
+                 double (*cost)(Job *job, size_t task), Error *error);
+
+#endif

@@ -1,0 +1,198 @@
+#include "engine/jobs/verify_plan.h"
+
+enum { MOST_CASES = 500000 };
+
+/* What is checked where the request leaves an axis open. A primitive's first problem has its narrowest items, and is the
+ * one that gets the sizes past 2^32. */
+static const struct {
+    Level level;
+    const char *axes[AXIS_OP + 1]; /* primitive, type, key type, length type, operator */
+    bool deterministic;
+} presets[] = {
+    {LEVEL_QUICK, {"scan", "i8,i16,i32,i64,i128,f16,bf16,f32,f64", "i32", "i32", "sum"}, false},
+    {LEVEL_QUICK, {"scan", "i32", "i32", "i32", "last"}, false},
+    {LEVEL_QUICK, {"scan", "u16", "i32", "i32", "max"}, false},
+    {LEVEL_QUICK, {"scan", "f32", "i32", "i32", "min"}, false},
+    {LEVEL_QUICK, {"scan", "f32", "i32", "i32", "sum"}, true},
+    {LEVEL_QUICK, {"scan_by_key", "i8", "i8", "i32", "sum"}, false},
+    {LEVEL_QUICK, {"scan_by_key", "i32,f16", "i32", "i32", "sum"}, false},
+    {LEVEL_QUICK, {"scan_by_key", "i64", "i64", "i32", "sum"}, false},
+    {LEVEL_QUICK, {"scan_by_key", "i64", "f32", "i32", "last"}, false},
+    {LEVEL_QUICK, {"scan_by_key", "f64", "i16", "i32", "sum"}, true},
+    {LEVEL_QUICK, {"rle", "i8,i16,i32,i64,i128,f32", "i32", "i32", "sum"}, false},
+    {LEVEL_QUICK, {"rle", "f16", "i32", "i64", "sum"}, false},
+    {LEVEL_FULL, {"scan", "all", "i32", "i32", "all"}, false},
+    {LEVEL_FULL, {"scan", "f16,bf16,f32,f64", "i32", "i32", "sum"}, true},
+    {LEVEL_FULL, {"scan_by_key", "all", "i32", "i32", "all"}, false},
+    {LEVEL_FULL, {"scan_by_key", "f16,bf16,f32,f64", "i32", "i32", "sum"}, true},
+    {LEVEL_FULL, {"scan_by_key", "i32", "all", "i32", "sum"}, false},
+    {LEVEL_FULL, {"scan_by_key", "i8,i64", "i8,i64,i128", "i32", "sum"}, false},
+    {LEVEL_FULL, {"rle", "all", "i32", "all", "sum"}, false},
+};
+
+static bool axis_has(const Axis *axis, uint64_t value) {
+    bool found = false;
+    for (uint32_t i = 0; i < axis->count; ++i) {
+        found |= axis->values[i] == value;
+    }
+    return found;
+}
+
+/* A preset's deterministic form is left out where it cannot differ from the plain one. */
+static bool add_new_problems(const Request *request, const List *found, List *problems, Error *error) {
+    const size_t earlier = problems->count;
+    for (size_t i = 0; i < found->count; ++i) {
+        const Problem *const problem = LIST_AT(found, const Problem, i);
+        bool wanted = !problem->deterministic || request->axes.deterministic || problem_rounds(problem);
+        for (size_t j = 0; wanted && j < earlier; ++j) {
+            wanted = !problem_same(problem, LIST_AT(problems, const Problem, j));
+        }
+        if (wanted && !LIST_ADD(problems, *problem, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool list_problems(const Request *request, List *problems, Error *error) {
+    const Axis *const primitives = &request->axes.axis[AXIS_PRIMITIVE];
+    const bool one_case = request->only_case != NULL && request->axes.axis[AXIS_TYPE].count > 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(presets); ++i) {
+        Axes axes = request->axes;
+        axes.axis[AXIS_PRIMITIVE].count = 0;
+        axes.deterministic |= presets[i].deterministic && !one_case;
+        for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
+            axes_default(&axes, id, presets[i].axes[id]);
+        }
+        if (presets[i].level <= request->level && (primitives->count == 0 || axis_has(primitives, axes.axis[AXIS_PRIMITIVE].values[0]))) {
+            List found = {0};
+            ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, problems, error);
+            list_free(&found);
+        }
+    }
+    return ok;
+}
+
+typedef struct {
+    const Request *request;
+    Layers layers;
+    Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
+    SmLimits target;
+    DeviceInfo device;
+    List *cases;
+    Error *error;
+} Planner;
+
+static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
+    const bool scan = plan->problem.primitive == PRIMITIVE_SCAN;
+    const Problem problem = problem_normalise(
+        (Problem){.primitive = scan ? PRIMITIVE_RLE : PRIMITIVE_SCAN, .type = TYPE_I64, .length_type = TYPE_I32, .n = 30011});
+    const Selection selection = select_policy(&planner->generic, &problem, &planner->device.limits, FORCE_LOOKBACK);
+    return request_plan(other, &problem, &selection, &planner->device.limits, &planner->device, planner->error);
+}
+
+static bool plan_kernel(const Planner *planner, const Problem *problem, const Selection *selection, bool with_huge) {
+    const Request *const request = planner->request;
+    const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
+    Catalogue catalogue = {.base = {.sm = planner->target.sm, .name = "all"},
+                           .device = &planner->device,
+                           .level = request->level,
+                           .with_huge = with_huge,
+                           .form_is_given = request->axes.inclusive || request->axes.init != NULL,
+                           .seed = request->seed,
+                           .max_runs = &max_runs,
+                           .only = request->only_case,
+                           .cases = planner->cases};
+    Error reason;
+    if (!request_plan(&catalogue.base.plan, problem, selection, &planner->target, &planner->device, &reason)) {
+        FORMAT(catalogue.base.skip, "%s", reason.message);
+        return LIST_ADD(planner->cases, catalogue.base, planner->error);
+    }
+    const size_t first = planner->cases->count;
+    const bool sized = request->axes.axis[AXIS_N].count > 0;
+    if (!plan_other(planner, &catalogue.base.plan, &catalogue.base.other) ||
+        !(sized ? catalogue_add_sized : catalogue_add_all)(&catalogue, planner->error)) {
+        return false;
+    }
+    for (size_t i = first; i < planner->cases->count; ++i) {
+        Case *const item = LIST_AT(planner->cases, Case, i);
+        if (!request_fits(&item->plan.problem, &item->placement, &planner->device, &reason)) {
+            FORMAT(item->skip, "%s", reason.message);
+        }
+    }
+    return planner->cases->count <= MOST_CASES ||
+           FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them", MOST_CASES);
+}
+
+/* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
+static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
+    List sizes = {0};
+    List selections = {0};
+    Error *const error = planner->error;
+    bool ok = planner->request->axes.axis[AXIS_N].count > 0 ? LIST_ADD(&sizes, problem.n, error)
+                                                            : select_size_breaks(&planner->layers, &problem, planner->target.sm, &sizes, error);
+    for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
+        Selection selection;
+        problem.n = *LIST_AT(&sizes, const uint64_t, i);
+        ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection, error);
+        bool fresh = ok;
+        for (size_t j = 0; fresh && j < selections.count; ++j) {
+            fresh = !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
+        }
+        if (fresh) {
+            ok = plan_kernel(planner, &problem, &selection, with_huge && selections.count == 0) && LIST_ADD(&selections, selection, error);
+        }
+    }
+    list_free(&sizes);
+    list_free(&selections);
+    return ok;
+}
+
+/* Huge cases go to each primitive's first problem, and to the i32 sum for offsets past 4 GiB. */
+static bool plan_sm(const Planner *planner, const List *problems, const Axis *forces) {
+    bool seen[PRIMITIVE_COUNT] = {false};
+    bool ok = true;
+    for (size_t i = 0; ok && i < problems->count; ++i) {
+        const Problem *const problem = LIST_AT(problems, const Problem, i);
+        const bool with_huge = !seen[problem->primitive] || (problem->primitive == PRIMITIVE_SCAN && problem->type == TYPE_I32 &&
+                                                             problem->op == OP_SUM);
+        seen[problem->primitive] = true;
+        for (uint32_t j = 0; ok && j < forces->count; ++j) {
+            ok = plan_problem(planner, *problem, (Force)forces->values[j], with_huge);
+        }
+    }
+    return ok;
+}
+
+static bool check_something_fits(const Request *request, const DeviceInfo *device, const List *cases, Error *error) {
+    if (cases->count == 0) {
+        return FAIL(error, ERROR_INPUT, "no case named '%s' applies to these problems; the case column of a run lists the names", request->only_case);
+    }
+    bool fits = false;
+    for (size_t i = cases->count; !fits && i-- > 0;) {
+        const Case *const item = LIST_AT(cases, const Case, i);
+        fits = request_fits(&item->plan.problem, &item->placement, device, error);
+    }
+    return fits;
+}
+
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Error *error) {
+    const Axis sms = request_sms(request, device->limits.sm);
+    const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
+    const LayerNames generic = {1, {"generic"}};
+    Planner planner = {.request = request, .cases = cases, .error = error};
+    Axis forces;
+    List problems = {0};
+    bool ok = request_forces(request, &both, &forces, error) && layers_load(&planner.layers, &request->profiles, error) &&
+              layers_load(&planner.generic, &generic, error) && list_problems(request, &problems, error);
+    for (uint32_t i = 0; ok && i < sms.count; ++i) {
+        planner.device = request_device_for(device, (uint32_t)sms.values[i]);
+        planner.target = request_limits((uint32_t)sms.values[i], &planner.device);
+        ok = plan_sm(&planner, &problems, &forces);
+    }
+    list_free(&problems);
+    layers_free(&planner.layers);
+    layers_free(&planner.generic);
+    return ok && check_something_fits(request, device, cases, error);
+}

@@ -1,0 +1,10 @@
+/* Turns a request into the cases to check. */
+#ifndef ENGINE_VERIFY_PLAN_H
+#define ENGINE_VERIFY_PLAN_H
+
+#include "engine/jobs/request.h"
+
+/* Appends each Case, those of one kernel together. It fails if the sizes asked for are all beyond the device. */
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Error *error);
+
+#endif

@@ -1,0 +1,65 @@
+/* A place where kernels run: a GPU, or the emulator. */
+#ifndef ENGINE_DEVICE_H
+#define ENGINE_DEVICE_H
+
+#include "engine/compile/kernel_spec.h"
+#include "engine/compile/sources.h"
+#include "kernels/abi.h"
+
+typedef struct {
+    bool emulated;
+    uint32_t index; /* of a GPU */
+} DeviceChoice;
+
+typedef struct {
+    DeviceChoice choice;
+    char name[128];
+    SmLimits limits;
+    uint32_t sm_count;
+    uint64_t memory_bytes, l2_bytes;
+    Word driver, nvrtc; /* empty on the emulator */
+} DeviceInfo;
+
+typedef enum {
+    LAUNCH_PLAIN,
+    LAUNCH_CONTENDED, /* beside a kernel that competes for the SMs */
+    LAUNCH_RECORD,    /* captured in a graph, which is then launched */
+    LAUNCH_REPLAY     /* that graph again */
+} LaunchMode;
+
+typedef struct {
+    uint32_t grid, threads, shared_bytes;
+    SsParams params;
+    LaunchMode mode;
+    uint64_t seed; /* of the emulator's schedule */
+} Launch;
+
+typedef struct Device Device;
+
+/* build, upload and download may be called from several threads at once. Everything takes effect in call order. */
+typedef struct {
+    void (*close)(Device *device);
+    bool (*allocate)(Device *device, uint64_t bytes, uint64_t *address, Error *error);
+    void (*release)(Device *device, uint64_t address, uint64_t bytes);
+    /* Host memory that copies quickly. */
+    bool (*allocate_staging)(Device *device, size_t bytes, void **memory, Error *error);
+    void (*release_staging)(Device *device, void *memory);
+    bool (*upload)(Device *device, uint64_t to, const void *from, size_t bytes, Error *error);
+    bool (*download)(Device *device, void *to, uint64_t from, size_t bytes, Error *error);
+    bool (*fill)(Device *device, uint64_t address, uint8_t byte, uint64_t bytes, Error *error);
+    bool (*build)(Device *device, const KernelSpec *spec, Text *binary, Error *error);
+    bool (*load)(Device *device, const Text *binary, void **kernel, Error *error);
+    void (*unload)(Device *device, void *kernel);
+    bool (*launch)(Device *device, void *kernel, const Launch *launch, Error *error);
+    /* Waits for everything launched, and reports a fault or a hang. */
+    bool (*finish)(Device *device, Error *error);
+} DeviceOps;
+
+struct Device {
+    const DeviceOps *ops;
+    DeviceInfo info;
+    const Sources *sources;
+    uint32_t patience_ms; /* how long a kernel's spin may last */
+};
+
+#endif

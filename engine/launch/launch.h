@@ -1,0 +1,34 @@
+/* Turns a plan and a caller's arrays into a launch. */
+#ifndef ENGINE_LAUNCH_H
+#define ENGINE_LAUNCH_H
+
+#include "engine/launch/device.h"
+
+/* Device addresses, each aligned to its items. Those that the primitive does not use are ignored. */
+typedef struct {
+    uint64_t keys_in, values_in;
+    uint64_t items_out; /* may be values_in */
+    uint64_t lengths_out;
+    uint64_t run_count; /* an int64_t: -1 if a run is too long for its length type */
+} Buffers;
+
+/* Cleared once, then reused by any primitive and policy, one launch at a time. */
+typedef struct {
+    uint64_t address, bytes;
+} Workspace;
+
+bool workspace_init(Device *device, const Workspace *workspace, Error *error);
+
+/* Runs a policy chosen for `target` on `device`. It keeps the target's ring and copy method where they fit, so that
+ * another SM's configuration is really what runs. It fails, with the reason, if the policy cannot run there. */
+bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target, const SmLimits *device,
+               Error *error);
+
+/* Refuses arrays that are misaligned or overlap in a way that cannot work, and a workspace too small. */
+bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
+                    uint32_t sm_count, Error *error);
+
+/* Does not wait. An empty input launches nothing, and only zeroes the run count. */
+bool launch_start(Device *device, void *kernel, const Launch *launch, Error *error);
+
+#endif

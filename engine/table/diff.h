@@ -1,0 +1,11 @@
+/* Joins two saved results by case, and says what changed. */
+#ifndef ENGINE_DIFF_H
+#define ENGINE_DIFF_H
+
+#include "engine/table/table.h"
+
+/* A comparison gives a row for each contestant's time. Rows that share a case pair off in order.
+ * `warnings` gets a line for each thing that makes the two less comparable. */
+bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings, Error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Opens a saved result: our CSV or JSON, or NVBench's JSON. */
+#ifndef ENGINE_READER_H
+#define ENGINE_READER_H
+
+#include "engine/table/table.h"
+
+bool table_read(Table *table, const char *path, Error *error);
+
+/* Whether it came from NVBench, and so names its cases by state and not by problem. */
+static inline bool table_is_foreign(const Table *table) {
+    return table->kind == TABLE_COMPARE && table_has(table, COLUMN_CASE);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The cells that several kinds of table share. */
+#ifndef ENGINE_ROWS_H
+#define ENGINE_ROWS_H
+
+#include "engine/launch/device.h"
+#include "engine/table/table.h"
+#include "engine/timing/statistics.h"
+
+/* Where a result comes from. */
+typedef struct {
+    DeviceInfo device;
+    Word kernel_hash;
+    Word date; /* when the run began, in UTC */
+    uint64_t seed;
+} Provenance;
+
+/* Adds a row, with the problem, the SM whose policy it is, and the format version. */
+void row_begin(Table *table, const Problem *problem, uint32_t sm);
+void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
+
+void row_put_times(Table *table, Side side, const Statistics *times);
+
+/* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
+bool row_times(const Table *table, size_t row, Side side, Statistics *times);
+
+/* "scan_by_key i32 by i64 max, runs up to 16": the problem without its size. */
+typedef struct {
+    char text[192];
+} RowLabel;
+
+RowLabel row_label(const Table *table, size_t row);
+
+/* The row's size, as size_text gives it. */
+Word row_size(const Table *table, size_t row);
+
+#endif

@@ -1,0 +1,19 @@
+/* What a result comes to, in a few lines under its table. */
+#ifndef ENGINE_SUMMARY_H
+#define ENGINE_SUMMARY_H
+
+#include "engine/table/table.h"
+
+typedef struct {
+    size_t done; /* rows that were checked, or timed on both sides */
+    size_t bad;  /* FAIL, FAULT or HANG */
+    size_t skipped;
+    size_t slow;
+} Tally;
+
+Tally summary_tally(const Table *table);
+
+/* Appends lines. One that starts with two spaces belongs to the line above. */
+void summary_write(const Table *table, Text *out);
+
+#endif

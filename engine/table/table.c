@@ -1,0 +1,143 @@
+#include "engine/table/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DESCRIBE(id, name, heading, numeric) {name, heading, numeric},
+const ColumnInfo COLUMNS[COLUMN_COUNT] = {COLUMN_LIST(DESCRIBE)};
+
+_Static_assert(COLUMN_COUNT < UINT8_MAX, "a column's place must fit a byte");
+
+static const char *const kinds[] = {"policy", "verify", "compare", "diff", "devices", "findings", "run"};
+const Names TABLE_KIND_NAMES = NAMES_OF("table", kinds);
+
+#define ONE(id) RANGE(id, id)
+#define RANGE(first, last)                                                                                             \
+    { COLUMN_##first, COLUMN_##last }
+
+/* A list ends at its first zeroed range. */
+static const struct {
+    Column first, last;
+} schemas[][20] = {
+    [TABLE_POLICY] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, CUB_EXTRA), ONE(DETAIL), ONE(FORMAT_VERSION)},
+    [TABLE_VERIFY] = {RANGE(PRIMITIVE, MAX_RUN), RANGE(ALGORITHM, POLICY), RANGE(CASE, REPLAY), RANGE(DEVICE, FORMAT_VERSION)},
+    [TABLE_COMPARE] = {RANGE(PRIMITIVE, MAX_RUN), ONE(REF), ONE(CMP), RANGE(REF_US, REF_NOISE), RANGE(CMP_US, CMP_NOISE),
+                       ONE(DIFF_PCT), ONE(STATUS), ONE(REF_GBPS), ONE(CMP_GBPS), ONE(COPY_GBPS), ONE(REF_CHECK), ONE(CMP_CHECK),
+                       RANGE(REF, CCCL), RANGE(OFFSET, INPUT), ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION)},
+    [TABLE_DIFF] = {RANGE(PRIMITIVE, INPUT), ONE(ALGORITHM), ONE(CASE), ONE(REF), ONE(CMP), ONE(SIDE), RANGE(OLD_US, NEW_US),
+                    ONE(DIFF_PCT), ONE(STATUS), RANGE(OLD_POLICY, CHANGES), ONE(FORMAT_VERSION)},
+    [TABLE_DEVICES] = {RANGE(COMPONENT, NAME), ONE(STATUS), ONE(VERSION), ONE(SM), RANGE(SM_COUNT, MEMORY_BYTES), ONE(DETAIL)},
+    [TABLE_FINDINGS] = {ONE(FINDING), ONE(RULE), ONE(DETAIL)},
+    [TABLE_RUN] = {{0}},
+};
+
+Table table_bare(TableKind kind) {
+    return (Table){.kind = kind};
+}
+
+Table table_new(TableKind kind) {
+    Table table = table_bare(kind);
+    for (size_t i = 0; schemas[kind][i].last != 0; ++i) {
+        table_add_columns(&table, schemas[kind][i].first, schemas[kind][i].last);
+    }
+    return table;
+}
+
+void table_add_column(Table *table, Column column) {
+    if (!table_has(table, column)) {
+        table->columns[table->width++] = column;
+        table->places[column] = (uint8_t)table->width;
+    }
+}
+
+void table_add_columns(Table *table, Column first, Column last) {
+    for (Column column = first; column <= last; ++column) {
+        table_add_column(table, column);
+    }
+}
+
+void table_free(Table *table) {
+    list_free(&table->cells);
+    text_free(&table->strings);
+    table->rows = 0;
+}
+
+bool table_ok(const Table *table, Error *error) {
+    return !table->strings.failed || FAIL_NO_MEMORY(error);
+}
+
+void table_add_row(Table *table) {
+    const size_t empty = 0;
+    Error ignored;
+    if (table->strings.length == 0) {
+        text_add(&table->strings, "", 1);
+    }
+    for (uint32_t i = 0; i < table->width && !table->strings.failed; ++i) {
+        table->strings.failed = !LIST_ADD(&table->cells, empty, &ignored);
+    }
+    table->rows += !table->strings.failed;
+}
+
+static size_t *cell(const Table *table, size_t row, Column column) {
+    return LIST_AT(&table->cells, size_t, row * table->width + table->places[column] - 1);
+}
+
+void table_put(Table *table, Column column, const char *text) {
+    const size_t offset = *text != '\0' ? table->strings.length : 0;
+    if (table_has(table, column) && offset != 0) {
+        text_add(&table->strings, text, strlen(text) + 1);
+    }
+    if (table_has(table, column) && !table->strings.failed) {
+        *cell(table, table->rows - 1, column) = offset;
+    }
+}
+
+void table_printf(Table *table, Column column, const char *format, ...) {
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    table_put(table, column, text);
+}
+
+void table_put_count(Table *table, Column column, uint64_t count) {
+    table_printf(table, column, "%" PRIu64, count);
+}
+
+void table_put_real(Table *table, Column column, double real, int32_t decimals) {
+    if (isfinite(real)) {
+        table_printf(table, column, "%.*f", decimals, real);
+    }
+}
+
+void table_copy_row(Table *to, const Table *from, size_t row) {
+    table_add_row(to);
+    for (uint32_t i = 0; i < to->width; ++i) {
+        table_put(to, to->columns[i], table_get(from, row, to->columns[i]));
+    }
+}
+
+const char *table_get(const Table *table, size_t row, Column column) {
+    return table_has(table, column) ? table->strings.bytes + *cell(table, row, column) : "";
+}
+
+bool table_is(const Table *table, size_t row, Column column, const char *text) {
+    return text_same(table_get(table, row, column), text);
+}
+
+double table_real(const Table *table, size_t row, Column column) {
+    double real = 0;
+    return text_to_double(table_get(table, row, column), &real) ? real : (double)NAN;
+}
+
+bool table_rows_agree(const Table *table, size_t a, size_t b, Column first, Column last) {
+    bool agree = true;
+    for (Column column = first; agree && column <= last; ++column) {
+        agree = strcmp(table_get(table, a, column), table_get(table, b, column)) == 0;
+    }
+    return agree;
+}

@@ -1,0 +1,58 @@
+/* The one type that holds every result. Cells are text, as they are saved; an unknown value is empty. */
+#ifndef ENGINE_TABLE_H
+#define ENGINE_TABLE_H
+
+#include "engine/table/column.h"
+#include "tuning/base/list.h"
+#include "tuning/base/names.h"
+
+enum { TABLE_FORMAT_VERSION = 1 };
+
+typedef enum { TABLE_POLICY, TABLE_VERIFY, TABLE_COMPARE, TABLE_DIFF, TABLE_DEVICES, TABLE_FINDINGS, TABLE_RUN } TableKind;
+
+extern const Names TABLE_KIND_NAMES;
+
+/* If memory runs out, later changes are dropped and table_ok says so. */
+typedef struct {
+    TableKind kind;
+    uint32_t width;
+    Column columns[COLUMN_COUNT];
+    uint8_t places[COLUMN_COUNT]; /* one more than each column's place; 0 if absent */
+    size_t rows;
+    List cells; /* of size_t: offsets into `strings` */
+    Text strings;
+} Table;
+
+/* With the columns that its kind always has. */
+Table table_new(TableKind kind);
+
+/* With none. All columns are added before the first row. */
+Table table_bare(TableKind kind);
+void table_add_column(Table *table, Column column);
+void table_add_columns(Table *table, Column first, Column last);
+void table_free(Table *table);
+bool table_ok(const Table *table, Error *error);
+
+/* The setters fill the last row, and ignore a column that the table lacks. */
+void table_add_row(Table *table);
+void table_put(Table *table, Column column, const char *text);
+void table_printf(Table *table, Column column, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void table_put_count(Table *table, Column column, uint64_t count);
+void table_put_real(Table *table, Column column, double real, int32_t decimals); /* empty unless finite */
+
+/* Adds a row with the cells that the two tables have in common. */
+void table_copy_row(Table *to, const Table *from, size_t row);
+
+/* Valid until the table changes. "" for a column that it lacks. */
+const char *table_get(const Table *table, size_t row, Column column);
+bool table_is(const Table *table, size_t row, Column column, const char *text);
+double table_real(const Table *table, size_t row, Column column); /* NaN if unknown */
+
+static inline bool table_has(const Table *table, Column column) {
+    return table->places[column] != 0;
+}
+
+/* Whether two rows agree in the columns from first to last. */
+bool table_rows_agree(const Table *table, size_t a, size_t b, Column first, Column last);
+
+#endif

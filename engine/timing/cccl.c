@@ -1,0 +1,108 @@
+#include "engine/timing/cccl.h"
+
+#include "engine/base/tool.h"
+#include "tuning/base/hash.h"
+
+#include <fts.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define VERSION_HEADER "cuda/std/__cccl/version.h"
+#define VERSION_DEFINE "#define CCCL_VERSION "
+
+Word cccl_version_text(uint32_t version) {
+    Word word;
+    FORMAT(word.text, "%u.%u.%u", version / 1000000, version / 1000 % 1000, version % 1000);
+    return word;
+}
+
+static bool read_version(const Path *include, uint32_t *version) {
+    Text header = {0};
+    Error ignored;
+    const char *const define = file_read(path_join(include->text, VERSION_HEADER).text, 1 << 20, &header, &ignored)
+                                   ? strstr(text_string(&header), VERSION_DEFINE)
+                                   : NULL;
+    *version = define != NULL ? (uint32_t)strtoul(define + strlen(VERSION_DEFINE), NULL, 10) : 0;
+    text_free(&header);
+    return *version != 0;
+}
+
+bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
+    static const char *const places[] = {".", "cccl", "include/cccl", "include", "nvidia/cu13/include/cccl",
+                                         "cuda/cccl/headers/include", "libcudacxx/include"};
+    for (size_t i = 0; i < COUNT_OF(places); ++i) {
+        cccl->includes[0] = path_join(folder, places[i]);
+        cccl->includes[1] = path_join(folder, "cub");
+        cccl->includes[2] = path_join(folder, "thrust");
+        cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
+        if (read_version(&cccl->includes[0], &cccl->version)) {
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_INPUT, "%s holds no CCCL: there is no " VERSION_HEADER " in it", folder);
+}
+
+/* Of names, sizes and times, so that editing a header in a checkout rebuilds the adapter. */
+static uint64_t hash_headers(Cccl *cccl) {
+    char *roots[CCCL_MOST_INCLUDES + 1] = {NULL};
+    Path folders[CCCL_MOST_INCLUDES];
+    static const char *const libraries[CCCL_MOST_INCLUDES] = {"cuda", "cub", "thrust"};
+    for (uint32_t i = 0; i < CCCL_MOST_INCLUDES; ++i) {
+        folders[i] = path_join(cccl->includes[MIN(i, cccl->include_count - 1)].text, libraries[i]);
+        roots[i] = folders[i].text;
+    }
+    uint64_t hash = 0;
+    FTS *const walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry = walk != NULL ? fts_read(walk) : NULL; entry != NULL; entry = fts_read(walk)) {
+        if (entry->fts_info == FTS_F) {
+            const struct stat *const status = entry->fts_statp;
+            const int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
+            hash += hash_bytes(hash_string(0, entry->fts_path), facts, sizeof facts);
+        }
+    }
+    if (walk != NULL) {
+        (void)fts_close(walk);
+    }
+    return hash;
+}
+
+static bool find_nvcc(Path *nvcc) {
+    const char *const home = getenv("CUDA_HOME");
+    const char *const path = getenv("PATH");
+    Text folders = {0};
+    text_printf(&folders, "%s:%s/bin:/usr/local/cuda/bin", path != NULL ? path : "", home != NULL ? home : "/opt/cuda");
+    const char *const given = getenv("SCANSCOPE_NVCC");
+    bool found = false;
+    if (given != NULL && *given != '\0') {
+        found = realpath(given, nvcc->text) != NULL;
+    } else {
+        Path folder;
+        for (const char *cursor = text_string(&folders); !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
+            found = realpath(path_join(folder.text, "nvcc").text, nvcc->text) != NULL;
+        }
+    }
+    text_free(&folders);
+    return found;
+}
+
+bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
+    if (!find_nvcc(&cccl->nvcc)) {
+        return FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
+    }
+    const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
+    Text output = {0};
+    bool ok = tool_run(arguments, &output, error);
+    const char *release = strstr(text_string(&output), "release");
+    cccl->nvcc_release[0] = '\0';
+    (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
+    text_free(&output);
+
+    Path toolkit = cccl->nvcc;
+    for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
+        *strrchr(toolkit.text, '/') = '\0';
+    }
+    ok = ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
+    cccl->headers_hash = ok ? hash_headers(cccl) : 0;
+    return ok;
+}

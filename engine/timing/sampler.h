@@ -1,0 +1,49 @@
+/* Times several calls against each other: cold, interleaved in random order, and queued behind a gate. */
+#ifndef ENGINE_SAMPLER_H
+#define ENGINE_SAMPLER_H
+
+#include "engine/cuda/gpu.h"
+#include "engine/timing/statistics.h"
+
+enum { SAMPLER_MOST_CALLS = 17 };
+
+/* Queues one call on the GPU's stream, without waiting. */
+typedef struct {
+    bool (*queue)(void *context, Error *error);
+    void *context;
+} TimedCall;
+
+typedef struct {
+    double threshold_percent; /* sampling aims for intervals a quarter as wide on each side */
+    double budget_seconds;
+    uint64_t seed;
+} SamplingGoal;
+
+typedef struct {
+    Statistics calls[SAMPLER_MOST_CALLS]; /* in microseconds */
+    double clock_mhz;                     /* the mean over the samples kept */
+    uint32_t throttled;                   /* samples dropped */
+} Sampling;
+
+typedef struct {
+    Gpu *gpu;
+    uint64_t zeros, zeros_bytes; /* what the flush reads */
+    uint32_t *signals;           /* host memory: the gate, then each flush's clock */
+} Sampler;
+
+bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error);
+bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const SamplingGoal *goal, Sampling *sampling,
+                 Error *error);
+void sampler_close(Sampler *sampler);
+
+/* One timed call, with the lower of the SM clocks just before and just after it. */
+typedef struct {
+    uint32_t call;
+    uint32_t clock_mhz;
+    double us;
+} Sample;
+
+/* Drops the samples taken below 90% of the highest clock, and summarises the rest. */
+bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling, Error *error);
+
+#endif

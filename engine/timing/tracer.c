@@ -1,0 +1,117 @@
+#include "engine/timing/tracer.h"
+
+#include "engine/cuda/gpu.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { BUFFER_BYTES = 1 << 20 };
+
+static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMSET,
+                                           CUPTI_ACTIVITY_KIND_MEMCPY};
+
+/* CUPTI's callbacks take no context, and may come on a thread of its own. */
+static struct {
+    const CudaApi *api;
+    pthread_mutex_t lock;
+    List records;
+    size_t lost;
+} tracer = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool cupti_ok(CUptiResult result, Error *error) {
+    const char *name = "an unknown error";
+    if (result == CUPTI_SUCCESS) {
+        return true;
+    }
+    if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+        return FAIL(error, ERROR_UNAVAILABLE, "CUPTI is taken by another tool (nsys, ncu, cuda-gdb or compute-sanitizer), "
+                                              "and scanscope times with nothing else");
+    }
+    (void)tracer.api->cuptiGetResultString(result, &name);
+    return FAIL(error, ERROR_UNAVAILABLE, "CUPTI cannot trace this GPU: %s (%d)", name, (int32_t)result);
+}
+
+static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
+    *buffer = calloc(BUFFER_BYTES, 1);
+    *size = *buffer != NULL ? BUFFER_BYTES : 0;
+    *most_records = 0;
+}
+
+static ActivityRole role_of(const char *kernel) {
+    if (kernel != NULL && strcmp(kernel, SUPPORT_NAMES[SUPPORT_FLUSH]) == 0) {
+        return ACTIVITY_FLUSH;
+    }
+    return kernel != NULL && strcmp(kernel, SUPPORT_NAMES[SUPPORT_GATE]) == 0 ? ACTIVITY_GATE : ACTIVITY_WORK;
+}
+
+/* Later versions of each record only add fields at the end, so the old layouts read them all. */
+static Activity activity_of(const CUpti_Activity *record) {
+    if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
+        const CUpti_ActivityMemset *const fill = (const CUpti_ActivityMemset *)record;
+        return (Activity){ACTIVITY_WORK, fill->correlationId, fill->start, fill->end};
+    }
+    if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+        const CUpti_ActivityMemcpy *const copy = (const CUpti_ActivityMemcpy *)record;
+        return (Activity){ACTIVITY_WORK, copy->correlationId, copy->start, copy->end};
+    }
+    const CUpti_ActivityKernel4 *const kernel = (const CUpti_ActivityKernel4 *)record;
+    return (Activity){role_of(kernel->name), kernel->correlationId, kernel->start, kernel->end};
+}
+
+static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size, size_t valid) {
+    (void)size;
+    size_t dropped = 0;
+    CUpti_Activity *record = NULL;
+    Error ignored;
+    (void)pthread_mutex_lock(&tracer.lock);
+    while (tracer.api->cuptiActivityGetNextRecord(buffer, valid, &record) == CUPTI_SUCCESS) {
+        for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
+            if (record->kind == kinds[i]) {
+                const Activity activity = activity_of(record);
+                tracer.lost += !LIST_ADD(&tracer.records, activity, &ignored);
+            }
+        }
+    }
+    if (tracer.api->cuptiActivityGetNumDroppedRecords(context, stream, &dropped) == CUPTI_SUCCESS) {
+        tracer.lost += dropped;
+    }
+    (void)pthread_mutex_unlock(&tracer.lock);
+    free(buffer);
+}
+
+static void CUPTIAPI ignore_callback(void *user, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
+    (void)user;
+    (void)domain;
+    (void)id;
+    (void)data;
+}
+
+bool tracer_open(CudaApi *api, Error *error) {
+    CUpti_SubscriberHandle subscriber = NULL;
+    tracer.api = api;
+    /* Subscribing is the one call that says whether another tool has CUPTI. */
+    return cuda_open(api, LIBRARY_CUPTI, error) && cupti_ok(api->cuptiSubscribe(&subscriber, ignore_callback, NULL), error) &&
+           cupti_ok(api->cuptiActivityRegisterCallbacks(lend_buffer, take_buffer), error);
+}
+
+bool tracer_begin(Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(kinds); ++i) {
+        ok = cupti_ok(tracer.api->cuptiActivityEnable(kinds[i]), error);
+    }
+    return ok;
+}
+
+bool tracer_end(List *records, Error *error) {
+    const bool flushed = cupti_ok(tracer.api->cuptiActivityFlushAll(0), error);
+    for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
+        (void)tracer.api->cuptiActivityDisable(kinds[i]);
+    }
+    (void)pthread_mutex_lock(&tracer.lock);
+    const size_t lost = tracer.lost;
+    *records = tracer.records;
+    tracer.records = (List){0};
+    tracer.lost = 0;
+    (void)pthread_mutex_unlock(&tracer.lock);
+    return flushed && (lost == 0 || FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it dropped %zu", lost));
+}

@@ -1,0 +1,141 @@
+#include "engine/verify/case.h"
+
+#include "engine/verify/check.h"
+#include "tuning/base/hash.h"
+
+#include <inttypes.h>
+
+enum { TINY_SIZES = 34 };
+
+typedef struct {
+    Plan plan;
+    Recipe recipe;
+    Placement placement;
+    LaunchMode mode;
+} Round;
+
+bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error) {
+    return store_expect(store, &item->plan, task, error) &&
+           (item->trial != TRIAL_SHARED || store_expect(store, &item->other, task, error));
+}
+
+/* The stride is coprime to every sweep's length, so that a short sweep is spread over the long one. */
+static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
+    const uint32_t step = number * 37;
+    const uint32_t span = 16 / TYPES[round->plan.problem.type].bytes;
+    uint32_t *const offsets = round->placement.offsets;
+    offsets[REGION_VALUES] = step % span;
+    offsets[REGION_KEYS] = problem_has_values(&round->plan.problem) ? number * 7 % 16 : step % span;
+    offsets[REGION_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
+    offsets[REGION_LENGTHS] = number % 4;
+    if (trial == TRIAL_TINY_RANGES) {
+        round->plan.problem.n = step / span % TINY_SIZES;
+    }
+}
+
+static Round round_of(const Case *item, uint32_t number) {
+    Round round = {item->plan, item->recipe, item->placement, LAUNCH_PLAIN};
+    round.recipe.seed = hash_at(item->recipe.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
+    switch (item->trial) {
+    case TRIAL_TINY_RANGES:
+    case TRIAL_ALIGNMENTS:
+        sweep_offsets(&round, item->trial, number);
+        break;
+    case TRIAL_SHARED:
+        round.plan = number % 2 == 1 ? item->other : item->plan;
+        break;
+    case TRIAL_TAG_WRAP:
+    case TRIAL_SMALL_BETWEEN:
+        round.plan.problem.n = number == 1 ? 1 : item->plan.problem.n;
+        break;
+    case TRIAL_GRAPH:
+        round.mode = number == 0 ? LAUNCH_RECORD : LAUNCH_REPLAY;
+        break;
+    case TRIAL_CONTENDED:
+        round.mode = LAUNCH_CONTENDED;
+        break;
+    case TRIAL_SAME_BITS:
+        round.mode = number % 2 == 1 ? LAUNCH_CONTENDED : LAUNCH_PLAIN;
+        break;
+    default:
+        break;
+    }
+    return round;
+}
+
+static bool check_refused(const Case *item, const Rig *rig, Error *error) {
+    Buffers buffers = rig_buffers(rig);
+    Launch launch;
+    buffers.items_out = buffers.keys_in;
+    return !launch_prepare(&launch, &item->plan, &buffers, &rig->workspace, rig->device->info.sm_count, error) ||
+           FAIL(error, ERROR_WRONG, "an output over the keys was accepted");
+}
+
+/* Makes the next launch the last before tags repeat. The first round's tags then match the third's. */
+static bool age_workspace(const Rig *rig, Error *error) {
+    const uint64_t ticket = (uint64_t)(SS_LAST_EPOCH - 1) << 32;
+    return rig->device->ops->upload(rig->device, rig->workspace.address + SS_WORKSPACE_TICKET, &ticket, sizeof ticket, error);
+}
+
+static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Store *store,
+                      CheckSummary *summary, Error *error) {
+    Device *const device = rig->device;
+    const Problem *const problem = &round->plan.problem;
+    const uint64_t seed = hash_at(~item->recipe.seed, number);
+    void *kernel = NULL;
+    if (!store_get(store, &round->plan, &kernel, error) || !rig_place(rig, problem, &round->placement, error)) {
+        return false;
+    }
+    if (item->trial == TRIAL_OVER_KEYS) {
+        return check_refused(item, rig, error);
+    }
+    const Buffers buffers = rig_buffers(rig);
+    Launch launch;
+    if (!launch_prepare(&launch, &round->plan, &buffers, &rig->workspace, device->info.sm_count, error)) {
+        return false;
+    }
+    launch.mode = round->mode;
+    launch.seed = seed;
+    launch.params.longest_run = item->longest_run != 0 ? item->longest_run : launch.params.longest_run;
+    const CheckRequest request = {problem, &round->recipe, &round->plan.geometry, launch.params.longest_run, true};
+    return rig_fill_inputs(rig, problem, &round->recipe, error) &&
+           rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
+           (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) &&
+           launch_start(device, kernel, &launch, error) && device->ops->finish(device, error) &&
+           check_rig(rig, &request, summary, error);
+}
+
+static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {
+    const Problem *const problem = &round->plan.problem;
+    const uint32_t *const offsets = round->placement.offsets;
+    if (item->trial == TRIAL_TINY_RANGES || item->trial == TRIAL_ALIGNMENTS) {
+        error_prefix(error, "with n = %" PRIu64 ", input offset %u and output offset %u", problem->n,
+                     offsets[problem_has_values(problem) ? REGION_VALUES : REGION_KEYS], offsets[REGION_OUTPUT]);
+    } else if (item->rounds > 1 && error->kind != ERROR_TOO_LARGE) {
+        error_prefix(error, "in round %u of %u", number + 1, item->rounds);
+    }
+}
+
+bool case_run(const Case *item, Rig *rig, Store *store, Error *error) {
+    uint64_t workspace = geometry_workspace_bytes(&item->plan.geometry, item->plan.problem.n);
+    if (item->trial == TRIAL_SHARED) {
+        workspace = MAX(workspace, geometry_workspace_bytes(&item->other.geometry, item->other.problem.n));
+    }
+    if (!rig_new_workspace(rig, workspace, error)) {
+        return false;
+    }
+    uint64_t first_digest = 0;
+    for (uint32_t number = 0; number < item->rounds; ++number) {
+        const Round round = round_of(item, number);
+        CheckSummary summary = {0, 0};
+        bool ok = run_round(item, &round, number, rig, store, &summary, error);
+        first_digest = number == 0 ? summary.digest : first_digest;
+        ok = ok && (item->trial != TRIAL_SAME_BITS || summary.digest == first_digest ||
+                    FAIL(error, ERROR_WRONG, "the same input gave other bits than in round 1"));
+        if (!ok) {
+            name_round(item, &round, number, error);
+            return false;
+        }
+    }
+    return true;
+}

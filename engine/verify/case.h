@@ -1,0 +1,40 @@
+/* One check of one kernel, whole enough to hand to a worker. */
+#ifndef ENGINE_CASE_H
+#define ENGINE_CASE_H
+
+#include "engine/launch/store.h"
+#include "engine/verify/rig.h"
+
+/* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
+typedef enum {
+    TRIAL_PLAIN,
+    TRIAL_OVER_KEYS,     /* the output is put over the keys, which must be refused */
+    TRIAL_TINY_RANGES,   /* every offset in a vector, with 0 to 33 items */
+    TRIAL_ALIGNMENTS,    /* pairs of input and output offsets */
+    TRIAL_SHARED,        /* another primitive's kernel uses the workspace in between */
+    TRIAL_TAG_WRAP,      /* the workspace's tag wraps between two large launches */
+    TRIAL_GRAPH,         /* one captured launch, replayed */
+    TRIAL_CONTENDED,     /* beside a competing kernel */
+    TRIAL_SMALL_BETWEEN, /* large, one item, large */
+    TRIAL_SAME_BITS      /* the same data, which must give the same bits */
+} Trial;
+
+typedef struct {
+    Plan plan;
+    Plan other; /* for TRIAL_SHARED */
+    uint32_t sm; /* whose policy it is */
+    char name[32];
+    Trial trial;
+    uint32_t rounds;
+    Recipe recipe;
+    Placement placement;
+    uint64_t longest_run; /* stands in for the length type's limit; 0 for the real one */
+    char skip[256];       /* why it cannot run, if it cannot */
+} Case;
+
+bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error);
+
+/* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */
+bool case_run(const Case *item, Rig *rig, Store *store, Error *error);
+
+#endif

@@ -1,0 +1,253 @@
+#include "engine/verify/catalogue.h"
+
+#include "tuning/base/hash.h"
+
+#include <inttypes.h>
+
+/* What a case's size is counted in. */
+typedef enum {
+    UNIT_ITEM,
+    UNIT_WARP,
+    UNIT_TILE,
+    UNIT_WINDOW,  /* the tiles that one poll covers, and the tile that polls */
+    UNIT_GRID,    /* a tile for every block that can be resident */
+    UNIT_RING,    /* lookahead: a tile for every stage of every block */
+    UNIT_SEVERAL, /* a few tiles for every SM */
+    UNIT_MANY,    /* a thousand tiles on a GPU */
+    UNIT_LARGE,   /* 2^26 items on a GPU */
+    UNIT_4GIB
+} Unit;
+
+/* Conditions on where a case applies; all that are set must hold. */
+typedef enum {
+    IF_FULL = 1 << 0,
+    IF_FULL_OR_GPU = 1 << 1, /* too slow for the emulator's quick level */
+    IF_HUGE = 1 << 2,
+    IF_VALUES = 1 << 3,
+    IF_KEYS = 1 << 4,
+    IF_RLE = 1 << 5,
+    IF_LOOKAHEAD = 1 << 6,
+    IF_FLOAT_VALUES = 1 << 7,
+    IF_FLOAT_KEYS = 1 << 8,
+    IF_ROUNDS = 1 << 9,
+    IF_SAME_BITS = 1 << 10,
+    IF_SHORT_LENGTHS = 1 << 11,
+    IF_WIDE = 1 << 12
+} When;
+
+typedef enum { FORM_VARIED, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    uint64_t count;
+    int32_t extra; /* the size is count units and this many items */
+    uint32_t when;
+    ValuePattern values;
+    KeyPattern keys;
+    Form form;
+    Trial trial;
+    uint32_t rounds;
+    bool in_place, shifted, low_limit, few_runs;
+} Entry;
+
+#define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
+#define HUGE_RUN ((uint64_t)1 << 31)
+
+static const Entry entries[] = {
+    {"empty", SIZE(ITEM, 0, 0)},
+    {"one", SIZE(ITEM, 1, 0)},
+    {"warp-1", SIZE(WARP, 1, -1)},
+    {"warp", SIZE(WARP, 1, 0), .when = IF_FULL},
+    {"warp+1", SIZE(WARP, 1, 1)},
+    {"tile-1", SIZE(TILE, 1, -1)},
+    {"tile", SIZE(TILE, 1, 0)},
+    {"tile+1", SIZE(TILE, 1, 1)},
+    {"window-1", SIZE(WINDOW, 1, -1), .when = IF_FULL_OR_GPU},
+    {"window+1", SIZE(WINDOW, 1, 1)},
+    {"grid-1", SIZE(GRID, 1, -1), .when = IF_FULL_OR_GPU},
+    {"grid+1", SIZE(GRID, 1, 1)},
+    {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_FULL_OR_GPU},
+    {"ring+1", SIZE(RING, 1, 1), .when = IF_LOOKAHEAD},
+    {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_FULL},
+    {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12},
+    {"tiny-ranges-all", SIZE(ITEM, 33, 0), .when = IF_FULL, .trial = TRIAL_TINY_RANGES},
+    {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
+    {"alignments-all", SIZE(TILE, 2, 37), .when = IF_FULL, .trial = TRIAL_ALIGNMENTS},
+    {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_FULL_OR_GPU, .shifted = true},
+    {"in-place", SIZE(TILE, 5, 3), .when = IF_VALUES, .in_place = true},
+    {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_VALUES | IF_FULL, .in_place = true, .shifted = true},
+    {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS, .trial = TRIAL_OVER_KEYS},
+    {"operand-order", SIZE(TILE, 2, 0), .when = IF_VALUES, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL, .form = FORM_INCLUSIVE},
+    {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_VALUES, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
+    {"init-once", SIZE(TILE, 3, 0), .when = IF_VALUES, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES, .form = FORM_INIT_TEN},
+    {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES, .form = FORM_INCLUSIVE},
+    {"rounding", SIZE(ITEM, 500000, 0), .when = IF_ROUNDS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL},
+    {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 3},
+    {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_FULL_OR_GPU, .values = VALUES_TENTHS, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 6},
+    {"same-bits-many", SIZE(MANY, 3, 9), .when = IF_SAME_BITS | IF_FULL, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 4},
+    {"keys-equal", SIZE(SEVERAL, 1, 11), .when = IF_KEYS, .keys = KEYS_EQUAL},
+    {"keys-equal-window", SIZE(WINDOW, 2, 11), .when = IF_KEYS | IF_FULL_OR_GPU, .keys = KEYS_EQUAL},
+    {"keys-distinct", SIZE(TILE, 3, 1), .when = IF_KEYS, .keys = KEYS_UNIFORM},
+    {"keys-on-edges", SIZE(TILE, 14, 0), .when = IF_KEYS, .keys = KEYS_TILE_EDGES},
+    {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
+    {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START},
+    {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL},
+    {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_RLE, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
+    {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_EQUAL, .low_limit = true},
+    {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
+    {"shared-workspace", SIZE(TILE, 5, 1), .trial = TRIAL_SHARED, .rounds = 3},
+    {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3},
+    {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
+    {"contended", SIZE(SEVERAL, 1, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_CONTENDED},
+    {"contended-many", SIZE(MANY, 2, 1), .when = IF_FULL, .trial = TRIAL_CONTENDED, .rounds = 2},
+    {"fresh-data", SIZE(MANY, 1, 0), .when = IF_FULL, .keys = KEYS_TILE_EDGES, .rounds = 3},
+    {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
+    {"small-between-large", SIZE(LARGE, 1, 0), .when = IF_HUGE, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
+    {"past-4GiB", SIZE(4GIB, 1, 1), .when = IF_HUGE | IF_WIDE, .form = FORM_INCLUSIVE},
+    {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_VALUES, .keys = KEYS_TILE_EDGES, .form = FORM_INCLUSIVE, .in_place = true},
+    {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_RLE, .keys = KEYS_PAIRS},
+    {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
+    {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_RLE, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
+    {"last-run-past-2^32", SIZE(ITEM, 2 * HUGE_RUN, 5), .when = IF_HUGE | IF_RLE, .keys = KEYS_EQUAL, .few_runs = true},
+};
+
+static uint32_t conditions_met(const Catalogue *catalogue) {
+    const Plan *const plan = &catalogue->base.plan;
+    const Problem *const problem = &plan->problem;
+    const bool named = catalogue->only != NULL;
+    const bool full = catalogue->level == LEVEL_FULL || named;
+    const bool values = problem_has_values(problem);
+    const bool keys = problem_has_keys(problem);
+    const struct {
+        When condition;
+        bool holds;
+    } facts[] = {
+        {IF_FULL, full},
+        {IF_FULL_OR_GPU, full || !catalogue->device->choice.emulated},
+        {IF_HUGE, named || (full && catalogue->with_huge)},
+        {IF_VALUES, values},
+        {IF_KEYS, keys},
+        {IF_RLE, !values},
+        {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
+        {IF_FLOAT_VALUES, values && type_is_float(problem->type)},
+        {IF_FLOAT_KEYS, keys && type_is_float(problem_key_type(problem))},
+        {IF_ROUNDS, problem_rounds(problem)},
+        {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
+        {IF_SHORT_LENGTHS, !values && problem->length_type == TYPE_I32},
+        {IF_WIDE, TYPES[problem->type].bytes > 1},
+    };
+    uint32_t met = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); ++i) {
+        met |= facts[i].holds ? (uint32_t)facts[i].condition : 0;
+    }
+    return met;
+}
+
+static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
+    const Plan *const plan = &catalogue->base.plan;
+    const Geometry *const geometry = &plan->geometry;
+    const DeviceInfo *const device = catalogue->device;
+    const uint64_t tile = geometry->tile_items;
+    const uint64_t polled = 32 * (uint64_t)(geometry->algorithm == ALGORITHM_LOOKAHEAD ? plan->policy.lookahead.window : 1);
+    const uint64_t items[] = {
+        [UNIT_ITEM] = 1,
+        [UNIT_WARP] = tile / geometry->warps,
+        [UNIT_TILE] = tile,
+        [UNIT_WINDOW] = tile * (polled + 1),
+        [UNIT_GRID] = tile * device->sm_count * geometry_blocks_per_sm(geometry, &device->limits, 0),
+        [UNIT_RING] = tile * device->sm_count * geometry->stages,
+        [UNIT_SEVERAL] = tile * device->sm_count * 2,
+        [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),
+        [UNIT_LARGE] = (uint64_t)1 << (device->choice.emulated ? 21 : 26),
+        [UNIT_4GIB] = ((uint64_t)1 << 32) / TYPES[plan->problem.type].bytes,
+    };
+    return items[unit];
+}
+
+static void choose_form(Problem *problem, Form form, uint64_t random) {
+    problem->inclusive = form == FORM_INCLUSIVE || (form == FORM_VARIED && (random & 1) != 0);
+    problem->has_init = form == FORM_INIT_TEN || (form == FORM_VARIED && (random & 2) != 0);
+    problem->init = scalar_from_integer(problem->type, form == FORM_INIT_TEN ? 10 : 7);
+    if (form == FORM_VARIED && (problem->op == OP_MIN || problem->op == OP_MAX)) {
+        /* Near the identity, or it would hide the data. */
+        const int64_t sign = problem->op == OP_MIN ? 1 : -1;
+        const Scalar identity = sign > 0 ? scalar_highest(problem->type) : scalar_lowest(problem->type);
+        problem->init = type_is_float(problem->type) ? scalar_from_integer(problem->type, sign * 30720) : identity ^ 7;
+    }
+    *problem = problem_normalise(*problem);
+}
+
+static uint32_t rounds_of(const Entry *entry, const Problem *problem) {
+    const uint32_t offsets = 16 / TYPES[problem->type].bytes;
+    if (entry->rounds != 0) {
+        return entry->rounds;
+    }
+    if (entry->trial == TRIAL_TINY_RANGES) {
+        return offsets * 34;
+    }
+    return entry->trial == TRIAL_ALIGNMENTS ? MAX(offsets * offsets, 16) : 1;
+}
+
+static bool add(const Catalogue *catalogue, const Entry *entry, uint64_t max_run, Error *error) {
+    if (catalogue->only != NULL && !text_same(catalogue->only, entry->name)) {
+        return true;
+    }
+    Case item = catalogue->base;
+    Problem *const problem = &item.plan.problem;
+    const uint32_t tile = item.plan.geometry.tile_items;
+    const uint64_t name_hash = hash_string(0, entry->name);
+    FORMAT(item.name, "%s", entry->name);
+    problem->n = entry->count * unit_items(catalogue, entry->unit) + (uint64_t)(int64_t)entry->extra;
+    if (!catalogue->form_is_given) {
+        choose_form(problem, entry->form, hash_at(name_hash, catalogue->seed));
+    }
+    item.trial = entry->trial;
+    item.rounds = rounds_of(entry, problem);
+    item.recipe = (Recipe){entry->values, entry->keys, entry->keys == KEYS_UNIFORM ? max_run : 0, tile,
+                           hash_at(catalogue->seed, name_hash), NULL, NULL};
+    item.placement = (Placement){.in_place = entry->in_place, .most_runs = entry->few_runs ? 1024 : 0};
+    for (RegionId id = 0; entry->shifted && id < REGION_RUN_COUNT; ++id) {
+        item.placement.offsets[id] = 1 + 2 * id;
+    }
+    item.longest_run = entry->low_limit ? 3 * (uint64_t)tile : 0;
+    return LIST_ADD(catalogue->cases, item, error);
+}
+
+static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && problem_has_keys(&catalogue->base.plan.problem) && i < catalogue->max_runs->count; ++i) {
+        Word name;
+        FORMAT(name.text, "runs-up-to-%" PRIu64, catalogue->max_runs->values[i]);
+        const Entry entry = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
+        ok = add(catalogue, &entry, catalogue->max_runs->values[i], error);
+    }
+    return ok;
+}
+
+bool catalogue_add_all(const Catalogue *catalogue, Error *error) {
+    const uint32_t met = conditions_met(catalogue);
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(entries); ++i) {
+        ok = (entries[i].when & ~met) != 0 || add(catalogue, &entries[i], 1, error);
+    }
+    return ok && add_max_runs(catalogue, UNIT_SEVERAL, 1, error);
+}
+
+bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
+    const uint64_t n = catalogue->base.plan.problem.n;
+    const uint32_t met = conditions_met(catalogue);
+    const Entry sized[] = {
+        {"random", SIZE(ITEM, n, 0)},
+        {"shifted", SIZE(ITEM, n, 0), .shifted = true},
+        {"in-place", SIZE(ITEM, n, 0), .when = IF_VALUES | IF_FULL, .in_place = true},
+        {"keys-equal", SIZE(ITEM, n, 0), .when = IF_KEYS | IF_FULL, .keys = KEYS_EQUAL},
+        {"contended", SIZE(ITEM, n, 0), .when = IF_FULL, .trial = TRIAL_CONTENDED, .rounds = 3},
+        {"same-bits", SIZE(ITEM, n, 0), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 3},
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(sized); ++i) {
+        ok = (sized[i].when & ~met) != 0 || add(catalogue, &sized[i], 1, error);
+    }
+    return ok && add_max_runs(catalogue, UNIT_ITEM, n, error);
+}

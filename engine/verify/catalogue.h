@@ -1,0 +1,28 @@
+/* The cases that a kernel is put through. docs/verification.md says what each would catch. */
+#ifndef ENGINE_CATALOGUE_H
+#define ENGINE_CATALOGUE_H
+
+#include "engine/verify/case.h"
+#include "tuning/problem/axes.h"
+
+typedef enum { LEVEL_QUICK, LEVEL_FULL } Level;
+
+typedef struct {
+    Case base; /* its plan, other plan and sm are set */
+    const DeviceInfo *device;
+    Level level;
+    bool with_huge;      /* sizes past 2^31; they take seconds each */
+    bool form_is_given;  /* else cases vary between exclusive, inclusive and an initial value */
+    uint64_t seed;
+    const Axis *max_runs;
+    const char *only; /* the name of the one case wanted, at whatever level; or NULL */
+    List *cases;      /* of Case */
+} Catalogue;
+
+/* Appends the cases whose sizes follow the policy. */
+bool catalogue_add_all(const Catalogue *catalogue, Error *error);
+
+/* Appends the cases for the base problem's own size. */
+bool catalogue_add_sized(const Catalogue *catalogue, Error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* Checks what a launch left in a rig against the reference, a block at a time on all cores. */
+#ifndef ENGINE_CHECK_H
+#define ENGINE_CHECK_H
+
+#include "engine/verify/rig.h"
+
+typedef struct {
+    const Problem *problem;
+    const Recipe *recipe;
+    const Geometry *geometry; /* for placing a bad item; NULL for a kernel that is not ours */
+    uint64_t longest_run;     /* a longer one must make the run count -1 */
+    bool inputs_too;          /* that they are unchanged */
+} CheckRequest;
+
+typedef struct {
+    uint64_t runs;
+    uint64_t digest; /* of the scanned values, for deterministic problems */
+} CheckSummary;
+
+/* A wrong output or a touched guard is an ERROR_WRONG. */
+bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error);
+
+#endif

@@ -1,0 +1,191 @@
+#include "engine/verify/data.h"
+
+#include "tuning/base/hash.h"
+
+#include <math.h>
+
+static Scalar random_bits(Type type, uint64_t random) {
+    return (TYPES[type].bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
+}
+
+/* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
+static Scalar exact_summand(Type type, uint64_t seed, uint64_t index) {
+    const uint32_t shift = 64 - (MIN(TYPES[type].fraction_bits, 40) - (TYPES[type].bytes > 2 ? 8 : 0));
+    return scalar_from_integer(type, (int64_t)(hash_at(seed, index + 1) >> shift) - (int64_t)(hash_at(seed, index) >> shift));
+}
+
+/* Random below a ceiling that rises to the end, so that new extremes keep coming. `reach` is how far along, of 2^32. */
+static Scalar rising(Type type, bool downwards, uint64_t reach, uint64_t random) {
+    const uint32_t height = (uint32_t)((random >> 32) * reach >> 32) ^ (downwards ? ~0U : 0);
+    if (type_is_float(type)) {
+        return scalar_from_real(type, ((double)height - 0x1p31) * 0x1p-16);
+    }
+    const Scalar rank = ((Scalar)height << 96 | (Scalar)random << 32 | (uint32_t)random) >> (128 - 8 * TYPES[type].bytes);
+    return rank ^ scalar_lowest(type);
+}
+
+/* Stretches that are dense, sparse or all zeros, so that a value has to be carried over whole tiles. */
+static Scalar sparse(Type type, const Recipe *recipe, uint64_t index, uint64_t random) {
+    static const uint64_t rarity[] = {3, 255, 4095, UINT64_MAX};
+    const uint64_t stretch = hash_at(~recipe->seed, index / (recipe->tile_items + 77)) % COUNT_OF(rarity);
+    if ((random & rarity[stretch]) != 0) {
+        return 0;
+    }
+    const uint64_t bits = hash_mix(random); /* half are one bit alone, which a test of only some words would miss */
+    return bits % 2 == 0 ? (Scalar)1 << (bits >> 1) % (8 * (uint64_t)TYPES[type].bytes) : random_bits(type, bits);
+}
+
+static double normal(uint64_t random) {
+    const uint64_t sum = (random & 0xffff) + (random >> 16 & 0xffff) + (random >> 32 & 0xffff) + (random >> 48);
+    return ((double)sum - 2 * 65535.0) / 37837.0;
+}
+
+/* min and max get NaNs and signed zeros throughout. A sum cannot recover from a NaN or an infinity, so it gets
+ * subnormals, and those only near the end. */
+static Scalar special(const Problem *problem, uint64_t index, uint64_t random) {
+    const Type type = problem->type;
+    const Scalar sign = random >> 63 != 0 ? scalar_top_bit(type) : 0;
+    const uint64_t from_end = problem->n - index;
+    if (from_end == 40 || from_end == 20) {
+        return scalar_highest(type) | (from_end == 20 ? scalar_top_bit(type) : 0);
+    }
+    if (problem->op == OP_SUM) {
+        return sign | (index > 8 && random % 64 == 0);
+    }
+    if (random % 4 == 0 || index == 0) {
+        return scalar_highest(type) | sign | (1 + (random >> 8 & 63));
+    }
+    const bool first_half = 2 * index < problem->n; /* there the winning zero is rare */
+    const Scalar losing = problem->op == OP_MAX ? scalar_top_bit(type) : 0;
+    return first_half && random % 1024 != 1 ? losing : sign | (!first_half && random % 512 == 1);
+}
+
+static Scalar random_value(const Problem *problem, const Recipe *recipe, uint64_t index, double per_item) {
+    const uint64_t random = hash_at(recipe->seed, index);
+    if (problem->op == OP_SUM) {
+        return type_is_float(problem->type) ? exact_summand(problem->type, recipe->seed, index)
+                                            : random_bits(problem->type, random);
+    }
+    if (problem->op == OP_LAST) {
+        return sparse(problem->type, recipe, index, random);
+    }
+    return rising(problem->type, problem->op == OP_MIN, (uint64_t)((double)(index + 1) * per_item), random);
+}
+
+static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t index, double per_item) {
+    const Type type = problem->type;
+    switch (recipe->values) {
+    case VALUES_NORMAL:
+        return scalar_from_real(type, normal(hash_at(recipe->seed, index)));
+    case VALUES_TENTHS:
+        return scalar_from_real(type, 0.1);
+    case VALUES_SPECIAL:
+        return special(problem, index, hash_at(recipe->seed, index));
+    case VALUES_ONES:
+        return scalar_from_integer(type, 1);
+    case VALUES_FIVES:
+        return scalar_from_integer(type, TYPES[type].kind == KIND_UNSIGNED ? 5 : -5);
+    case VALUES_TWO_MARKS:
+        return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
+    case VALUES_GIVEN:
+        return scalar_load(recipe->given_values, index, TYPES[type].bytes);
+    default:
+        return random_value(problem, recipe, index, per_item);
+    }
+}
+
+static uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random) {
+    const uint64_t tile = recipe->tile_items;
+    switch (recipe->keys) {
+    case KEYS_UNIFORM:
+        return 1 + (uint64_t)((Scalar)random * recipe->max_run >> 64);
+    case KEYS_PAIRS:
+        return 2;
+    case KEYS_TILE_EDGES: { /* to an edge one to three tiles on, give or take an item; now and then a lone item */
+        const uint64_t edge = ((start + 2) / tile + 1 + random % 3) * tile;
+        return random % 5 == 0 ? 1 : edge - start + (random >> 8) % 3 - 1;
+    }
+    case KEYS_DENSE_START:
+        return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
+    case KEYS_SPECIAL:
+        return 1 + random % 3;
+    default: { /* each stretch has its own scale, so some warps are full of heads and some tiles have none */
+        const uint64_t scales[] = {1, 2, 3, 8, 40, 700, 3 * tile};
+        return 1 + random % scales[hash_at(~recipe->seed, start / (tile / 2 + 13)) % COUNT_OF(scales)];
+    }
+    }
+}
+
+/* Flips one bit, so that a comparison of only part of a key shows. A float's top two exponent bits stay 0 and 1: it is
+ * never a NaN or a zero, which would change the lengths of the runs. */
+static Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t random) {
+    const Scalar top = scalar_top_bit(type);
+    const uint32_t bits = 8 * TYPES[type].bytes;
+    if (pattern == KEYS_SPECIAL) {
+        const Scalar choices[] = {0, top, scalar_highest(type) | 1, 1, scalar_highest(type), top | 1, scalar_mask(type)};
+        return choices[random % COUNT_OF(choices)];
+    }
+    const Scalar flip = (Scalar)1 << (random & (bits - 1));
+    if (!type_is_float(type)) {
+        return key ^ flip;
+    }
+    return ((key ^ (flip >= top >> 2 ? top : flip)) & ~(top >> 1)) | top >> 2;
+}
+
+/* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
+ * hardly changes their distribution. */
+static void make_runs(Type type, const Recipe *recipe, const DataBlock *block) {
+    const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->max_run, (uint64_t)1 << 56) : 1;
+    const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
+    const uint64_t end = block->first + block->count;
+    const uint32_t bytes = TYPES[type].bytes;
+    uint64_t start = block->first / period * period;
+    Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
+    Scalar key = random_bits(type, random_next(&random));
+    while (start < end) {
+        const uint64_t drawn = random_next(&random);
+        const uint64_t stop = MIN(start + run_length(recipe, start, drawn), end);
+        key = next_key(type, recipe->keys, key, drawn >> 16);
+        for (uint64_t i = MAX(start, block->first); i < stop; ++i) {
+            scalar_store(block->keys, i - block->first, bytes, key);
+        }
+        start = stop;
+    }
+}
+
+static void make_keys(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    const Type type = problem_key_type(problem);
+    const size_t bytes = TYPES[type].bytes;
+    if (recipe->keys == KEYS_GIVEN) {
+        memcpy(block->keys, (const uint8_t *)recipe->given_keys + block->first * bytes, block->count * bytes);
+    } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS) {
+        memset(block->keys, 0, block->count * bytes);
+        if (recipe->keys == KEYS_LAST_DIFFERS && block->first + block->count == problem->n) {
+            scalar_store(block->keys, block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
+        }
+    } else {
+        make_runs(type, recipe, block);
+    }
+}
+
+void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    if (problem_has_keys(problem)) {
+        make_keys(problem, recipe, block);
+    }
+    const uint32_t bytes = problem_value_bytes(problem);
+    const double per_item = 0x1p32 / (double)problem->n;
+    for (uint32_t i = 0; bytes != 0 && i < block->count; ++i) {
+        scalar_store(block->values, i, bytes, value_at(problem, recipe, block->first + i, per_item));
+    }
+}
+
+bool data_is_exact(const Problem *problem, const Recipe *recipe) {
+    if (!problem_rounds(problem)) {
+        return true;
+    }
+    const double init = scalar_to_real(problem->type, problem_init(problem));
+    const bool small_init = init == rint(init) && fabs(init) <= 0x1p20;
+    const bool counts = (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) && problem->n <= 1 << 20;
+    return (recipe->values == VALUES_SPECIAL && init == 0) ||
+           (small_init && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_TWO_MARKS || counts));
+}

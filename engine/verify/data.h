@@ -1,0 +1,53 @@
+/* Inputs. Any block of an input can be made on its own, so none has to be held whole on the host. */
+#ifndef ENGINE_DATA_H
+#define ENGINE_DATA_H
+
+#include "tuning/problem/problem.h"
+
+enum { DATA_BLOCK_ITEMS = 1 << 17 };
+
+typedef enum {
+    VALUES_RANDOM,    /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
+    VALUES_NORMAL,    /* floats, whose sums round */
+    VALUES_TENTHS,    /* floats: 0.1 */
+    VALUES_SPECIAL,   /* floats: random, with NaNs, infinities, subnormals and both zeros */
+    VALUES_ONES,
+    VALUES_FIVES,     /* -5, or 5 if unsigned: below what the guards hold */
+    VALUES_TWO_MARKS, /* 1 starts the first tile and 2 the second; the rest are 0 */
+    VALUES_GIVEN
+} ValuePattern;
+
+typedef enum {
+    KEYS_MIXED,   /* runs from one item to a few tiles */
+    KEYS_UNIFORM, /* run lengths uniform in 1..max_run */
+    KEYS_EQUAL,
+    KEYS_PAIRS,
+    KEYS_TILE_EDGES,   /* runs that end on, just before and just after tile edges, and span whole tiles */
+    KEYS_LAST_DIFFERS, /* zeros and a final 1 */
+    KEYS_DENSE_START,  /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
+    KEYS_SPECIAL,      /* floats: NaNs, and zeros of both signs */
+    KEYS_GIVEN
+} KeyPattern;
+
+typedef struct {
+    ValuePattern values;
+    KeyPattern keys;
+    uint64_t max_run;
+    uint32_t tile_items;
+    uint64_t seed;
+    const void *given_keys, *given_values; /* whole arrays, for the GIVEN patterns */
+} Recipe;
+
+/* Items first..first+count. `first` is a multiple of DATA_BLOCK_ITEMS. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    void *keys, *values;
+} DataBlock;
+
+void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);
+
+/* Whether every way of grouping the items gives the same bits. */
+bool data_is_exact(const Problem *problem, const Recipe *recipe);
+
+#endif

@@ -1,0 +1,41 @@
+/* Finds where an output differs from what is expected, and says so. */
+#ifndef ENGINE_MISMATCH_H
+#define ENGINE_MISMATCH_H
+
+#include "tuning/policy/geometry.h"
+
+enum { MISMATCH_AROUND = 5 };
+
+/* A stretch of one array. */
+typedef struct {
+    const char *array; /* its name */
+    Type type;
+    uint64_t first; /* the stretch's index in the array */
+    uint32_t count;
+    const void *expected;
+    const void *upper; /* if not NULL, anything from `expected` to this is right */
+    const void *actual;
+    bool any_nan; /* where a NaN is expected, its bits do not matter */
+} Stretch;
+
+typedef struct {
+    uint64_t count; /* of bad items; the rest describes the first */
+    const char *array;
+    Type type;
+    uint64_t index;
+    uint64_t item; /* of the input: the one whose thread is responsible */
+    Scalar expected, upper, actual;
+    uint64_t around_first;
+    uint32_t around_count;
+    Scalar around_expected[MISMATCH_AROUND], around_actual[MISMATCH_AROUND];
+} Mismatch;
+
+Mismatch mismatch_find(const Stretch *stretch);
+
+/* Adds up the counts, and keeps the earlier item. */
+void mismatch_merge(Mismatch *into, const Mismatch *other);
+
+/* `geometry` places the item in a tile, warp and lane; it is NULL for a kernel that is not ours. */
+void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
+
+#endif

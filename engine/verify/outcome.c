@@ -1,0 +1,22 @@
+#include "engine/verify/outcome.h"
+
+static const char *const statuses[STATUS_COUNT] = {"PASS", "FAIL", "FAULT", "HANG", "SKIP"};
+const Names STATUS_NAMES = NAMES_OF("status", statuses);
+
+Outcome outcome_skip(const char *reason) {
+    Outcome outcome = {STATUS_SKIP, ""};
+    FORMAT(outcome.detail, "%s", reason);
+    return outcome;
+}
+
+Outcome outcome_of(const Error *error) {
+    Outcome outcome = outcome_skip(error->message);
+    if (error->kind == ERROR_WRONG) {
+        outcome.status = STATUS_FAIL;
+    } else if (error->kind == ERROR_FAULT) {
+        outcome.status = STATUS_FAULT;
+    } else if (error->kind == ERROR_HANG) {
+        outcome.status = STATUS_HANG;
+    }
+    return outcome;
+}

@@ -1,0 +1,61 @@
+/* Device memory for one problem at a time: inputs, poisoned outputs and a workspace, each between guard bytes. */
+#ifndef ENGINE_RIG_H
+#define ENGINE_RIG_H
+
+#include "engine/base/pool.h"
+#include "engine/launch/launch.h"
+#include "engine/verify/data.h"
+
+/* Input guards hold a large value, so that reading one changes a result. */
+enum { RIG_GUARD_BYTES = 1024, RIG_INPUT_GUARD = 0x64, RIG_WORKSPACE_GUARD = 0xee };
+
+typedef enum { REGION_KEYS, REGION_VALUES, REGION_OUTPUT, REGION_LENGTHS, REGION_RUN_COUNT, REGION_COUNT } RegionId;
+
+typedef struct {
+    uint64_t address, bytes;
+} Region;
+
+typedef struct {
+    uint32_t offsets[REGION_COUNT]; /* in items, past an aligned address */
+    bool in_place;
+    uint64_t most_runs; /* room in rle's outputs; 0 for one run per item */
+    bool copy_room;     /* both areas are to hold half of the problem's traffic */
+} Placement;
+
+/* One thread's host buffers, each for a block of the widest items. */
+typedef enum { STAGE_KEYS, STAGE_VALUES, STAGE_EXPECTED, STAGE_SECOND, STAGE_ACTUAL, STAGE_COUNT } StageId;
+
+/* It starts as {device}. Memory is kept from problem to problem, and grows. */
+typedef struct {
+    Device *device;
+    Region arena, workspace_arena;
+    Region input_area, output_area;
+    Region regions[REGION_COUNT];
+    Workspace workspace;
+    bool in_place;
+    uint8_t poison;
+    uint8_t *staging[POOL_MOST_THREADS];
+} Rig;
+
+/* Device memory that rig_place would need. */
+uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement);
+
+bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error);
+
+/* A workspace of exactly this size, in memory that held garbage. */
+bool rig_new_workspace(Rig *rig, uint64_t bytes, Error *error);
+
+bool rig_fill_inputs(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error);
+bool rig_poison_outputs(Rig *rig, uint8_t poison, Error *error);
+Buffers rig_buffers(const Rig *rig);
+void rig_free(Rig *rig);
+
+uint64_t rig_block_count(const Problem *problem);
+
+/* Makes one block of the input in a thread's buffers. rig_stage gives its others. */
+bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
+                    DataBlock *block, Error *error);
+bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error);
+uint8_t *rig_stage(const Rig *rig, uint32_t thread, StageId id);
+
+#endif

@@ -1,0 +1,55 @@
+#include "engine/worker/inventory.h"
+
+#include "engine/cuda/gpu.h"
+#include "engine/emu/emulator.h"
+
+_Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
+
+void inventory_take(Inventory *inventory) {
+    CudaApi api = {0};
+    Error error = {0};
+    *inventory = (Inventory){0};
+    for (Library library = 0; library < LIBRARY_COUNT; ++library) {
+        Part *const part = &inventory->parts[library];
+        part->present = cuda_open(&api, library, &error);
+        FORMAT(part->detail, "%s", part->present ? api.path[library] : error.message);
+        if (part->present) {
+            part->version = cuda_version(&api, library);
+        }
+    }
+    Part *const cc = &inventory->parts[PART_CC];
+    cc->present = emulator_compiler(cc->detail, sizeof cc->detail, &error);
+    if (!cc->present) {
+        FORMAT(cc->detail, "%s", error.message);
+    }
+    uint32_t count = 0;
+    bool ok = gpu_count(&api, &count, &error);
+    while (ok && inventory->gpu_count < MIN(count, INVENTORY_MOST_GPUS)) {
+        ok = gpu_describe(&api, inventory->gpu_count, &inventory->gpus[inventory->gpu_count], &error);
+        inventory->gpu_count += ok;
+    }
+    FORMAT(inventory->no_gpu, "%s", ok ? "" : error.message);
+}
+
+static bool require(const Inventory *inventory, PartId id, Error *error) {
+    return inventory->parts[id].present || FAIL(error, ERROR_UNAVAILABLE, "%s", inventory->parts[id].detail);
+}
+
+bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timing, DeviceInfo *device, Error *error) {
+    if (choice.emulated) {
+        *device = emulator_info(SM_DEFAULT);
+        return timing ? FAIL(error, ERROR_UNAVAILABLE, "timing needs a GPU: the emulator never reports a time")
+                      : require(inventory, PART_CC, error);
+    }
+    if (inventory->gpu_count == 0) {
+        return FAIL(error, ERROR_UNAVAILABLE, "no GPU: %s%s", inventory->no_gpu, timing ? "" : " (--device emu runs the kernels on the CPU)");
+    }
+    if (choice.index >= inventory->gpu_count) {
+        return FAIL(error, ERROR_UNAVAILABLE, "there is no GPU %u; the last is %u", choice.index, inventory->gpu_count - 1);
+    }
+    *device = inventory->gpus[choice.index];
+    if (device->limits.sm < SM_OLDEST) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s is sm_%u, and the kernels need sm_%d", device->name, device->limits.sm, SM_OLDEST);
+    }
+    return require(inventory, PART_NVRTC, error) && (!timing || require(inventory, PART_CUPTI, error));
+}

@@ -1,0 +1,30 @@
+/* What this machine has, and what it lacks. */
+#ifndef ENGINE_INVENTORY_H
+#define ENGINE_INVENTORY_H
+
+#include "engine/launch/device.h"
+
+enum { INVENTORY_MOST_GPUS = 16 };
+
+typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_COUNT } PartId;
+
+typedef struct {
+    bool present;
+    Word version;
+    char detail[ERROR_MESSAGE_BYTES]; /* where it is, or why it is missing */
+} Part;
+
+typedef struct {
+    Part parts[PART_COUNT];
+    uint32_t gpu_count;
+    DeviceInfo gpus[INVENTORY_MOST_GPUS];
+    char no_gpu[ERROR_MESSAGE_BYTES]; /* why, if there is none */
+} Inventory;
+
+/* It starts the driver, so only a worker calls it. */
+void inventory_take(Inventory *inventory);
+
+/* The device, if the machine has all that running kernels on it, and perhaps timing them, needs. */
+bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timing, DeviceInfo *device, Error *error);
+
+#endif

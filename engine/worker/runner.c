@@ -1,0 +1,205 @@
+#include "engine/worker/runner.h"
+
+#include "engine/base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FIRST_FREE_DESCRIPTOR = 10, EXIT_WAIT_MS = 5000 };
+
+static bool system_error(const char *doing, int32_t cause, Error *error) {
+    return FAIL(error, ERROR_UNAVAILABLE, "cannot %s: %s", doing, strerror(cause));
+}
+
+/* Moves a descriptor clear of the numbers that the worker's are given. */
+static int32_t raised(int32_t descriptor) {
+    const int32_t moved = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR) : -1;
+    if (descriptor >= 0) {
+        (void)close(descriptor);
+    }
+    return moved;
+}
+
+bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_COUNT], bool quiet, Error *error) {
+    Job job = *settings;
+    job.parent = getpid();
+    job.offsets[0] = (sizeof job + 63) / 64 * 64;
+    for (JobArray i = 0; i < ARRAY_COUNT; ++i) {
+        job.offsets[i + 1] = job.offsets[i] + (arrays[i].length + 63) / 64 * 64;
+    }
+    *runner = (Runner){.memory = raised(memfd_create("scanscope-job", MFD_CLOEXEC)), .pipe = -1, .quiet = quiet};
+    void *const memory = runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[ARRAY_COUNT]) == 0
+                             ? mmap(NULL, job.offsets[ARRAY_COUNT], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
+                             : MAP_FAILED;
+    if (memory == MAP_FAILED) {
+        const int32_t cause = errno;
+        (void)close(runner->memory);
+        return system_error("share memory with a worker", cause, error);
+    }
+    Error ignored; /* without one, whatever needs a folder says so */
+    if (!folder_create_temporary(&job.scratch, &ignored)) {
+        job.scratch.text[0] = '\0';
+    }
+    runner->job = memory;
+    *runner->job = job;
+    for (JobArray i = 0; i < ARRAY_COUNT; ++i) {
+        if (arrays[i].bytes != NULL) {
+            memcpy(job_array(runner->job, i), arrays[i].bytes, arrays[i].length);
+        }
+    }
+    return true;
+}
+
+/* In a process group of its own, so that Ctrl-C reaches only the parent and one kill ends its compilers too. */
+static int32_t spawn(Runner *runner, int32_t pipe_end) {
+    char name[] = "scanscope";
+    char argument[] = WORKER_ARGUMENT;
+    char *const argv[] = {name, argument, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    (void)posix_spawn_file_actions_init(&actions);
+    (void)posix_spawn_file_actions_adddup2(&actions, runner->memory, WORKER_JOB_DESCRIPTOR);
+    (void)posix_spawn_file_actions_adddup2(&actions, pipe_end, WORKER_PIPE_DESCRIPTOR);
+    for (int32_t standard = STDIN_FILENO; standard <= (runner->quiet ? STDERR_FILENO : STDOUT_FILENO); ++standard) {
+        (void)posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
+    }
+    (void)posix_spawnattr_init(&attributes);
+    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const int32_t cause = posix_spawn(&runner->worker, "/proc/self/exe", &actions, &attributes, argv, environ);
+    (void)posix_spawnattr_destroy(&attributes);
+    (void)posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+static bool start_worker(Runner *runner, Error *error) {
+    int32_t ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return system_error("start a worker", errno, error);
+    }
+    const int32_t pipe_end = raised(ends[1]);
+    runner->job->first_task = runner->next_task;
+    runner->pipe = ends[0];
+    runner->ready = false;
+    runner->deadline = 0;
+    runner->received = 0;
+    runner->blamed = UINT32_MAX;
+    const int32_t cause = spawn(runner, pipe_end);
+    (void)close(pipe_end);
+    if (cause != 0) {
+        runner->worker = 0;
+        (void)close(runner->pipe);
+        return system_error("start a worker", cause, error);
+    }
+    return true;
+}
+
+/* Returns its wait status. One that is already exiting keeps its own. */
+static int32_t stop_worker(Runner *runner, bool at_once) {
+    int32_t status = 0;
+    if (runner->worker != 0) {
+        if (!at_once) {
+            (void)poll(&(struct pollfd){runner->pipe, POLLIN, 0}, 1, EXIT_WAIT_MS);
+        }
+        (void)kill(-runner->worker, SIGKILL);
+        (void)TEMP_FAILURE_RETRY(waitpid(runner->worker, &status, 0));
+        (void)close(runner->pipe);
+        runner->worker = 0;
+    }
+    return status;
+}
+
+static RunnerEvent worker_died(Runner *runner) {
+    const int32_t status = stop_worker(runner, true);
+    Error *const error = &runner->payload.error;
+    const ErrorKind kind = runner->ready ? ERROR_FAULT : ERROR_UNAVAILABLE;
+    if (WIFSIGNALED(status)) {
+        error_set(error, kind, "the worker died: %s", strsignal(WTERMSIG(status)));
+    } else {
+        error_set(error, kind, "the worker exited with status %d", WEXITSTATUS(status));
+    }
+    return runner->ready ? EVENT_BROKEN : EVENT_FATAL;
+}
+
+static RunnerEvent handle_message(Runner *runner) {
+    runner->received = 0;
+    runner->deadline = runner->header.kind == MESSAGE_WATCH ? clock_seconds() + runner->job->timeout_seconds : 0;
+    switch (runner->header.kind) {
+    case MESSAGE_READY:
+        runner->ready = true;
+        return EVENT_NOTHING;
+    case MESSAGE_BLAME:
+        runner->blamed = runner->header.number;
+        return EVENT_NOTHING;
+    case MESSAGE_RESULT:
+        runner->blamed = UINT32_MAX;
+        ++runner->next_task;
+        return EVENT_RESULT;
+    case MESSAGE_BROKEN:
+    case MESSAGE_FATAL:
+        (void)stop_worker(runner, true);
+        return runner->header.kind == MESSAGE_BROKEN && runner->ready ? EVENT_BROKEN : EVENT_FATAL;
+    default:
+        return EVENT_NOTHING;
+    }
+}
+
+static RunnerEvent receive(Runner *runner) {
+    const size_t header_bytes = sizeof runner->header;
+    const bool in_header = runner->received < header_bytes;
+    const size_t wanted = header_bytes + (in_header ? 0 : runner->header.bytes) - runner->received;
+    uint8_t *const to = in_header ? (uint8_t *)&runner->header + runner->received : (uint8_t *)&runner->payload + (runner->received - header_bytes);
+    const ssize_t got = TEMP_FAILURE_RETRY(read(runner->pipe, to, wanted));
+    runner->received += got > 0 ? (size_t)got : 0;
+    if (got <= 0 || (runner->received >= header_bytes && runner->header.bytes > sizeof runner->payload)) {
+        return worker_died(runner);
+    }
+    const bool whole = runner->received >= header_bytes && runner->received == header_bytes + runner->header.bytes;
+    return whole ? handle_message(runner) : EVENT_NOTHING;
+}
+
+RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
+    runner->task = runner->next_task;
+    if (runner->next_task == runner->job->task_count) {
+        return EVENT_DONE;
+    }
+    if (runner->worker == 0 && !start_worker(runner, &runner->payload.error)) {
+        return EVENT_FATAL;
+    }
+    const double until = clock_seconds() + wait_ms * 1e-3;
+    RunnerEvent event = EVENT_NOTHING;
+    int32_t ready = 1;
+    while (event == EVENT_NOTHING && ready > 0) {
+        const double left = MAX(until - clock_seconds(), 0);
+        ready = poll(&(struct pollfd){runner->pipe, POLLIN, 0}, 1, (int32_t)(left * 1e3));
+        event = ready > 0 ? receive(runner) : EVENT_NOTHING;
+    }
+    if (ready == 0 && runner->deadline != 0 && clock_seconds() > runner->deadline) {
+        (void)stop_worker(runner, true);
+        error_set(&runner->payload.error, ERROR_HANG, "the kernel was still running after %g s, and was killed", runner->job->timeout_seconds);
+        return EVENT_BROKEN;
+    }
+    return event;
+}
+
+void runner_skip(Runner *runner) {
+    ++runner->next_task;
+}
+
+void runner_close(Runner *runner) {
+    if (runner->job != NULL) {
+        /* After its last task a worker may leave by itself, so that a profiler attached to it can report. */
+        (void)stop_worker(runner, runner->next_task < runner->job->task_count || runner->job->kind == JOB_PROBE);
+        if (runner->job->scratch.text[0] != '\0') {
+            folder_remove(runner->job->scratch.text);
+        }
+        (void)munmap(runner->job, runner->job->offsets[ARRAY_COUNT]);
+        (void)close(runner->memory);
+        runner->job = NULL;
+    }
+}

@@ -1,0 +1,45 @@
+/* The parent's side of a job: it starts workers, watches them, and hands over their results without blocking. */
+#ifndef ENGINE_RUNNER_H
+#define ENGINE_RUNNER_H
+
+#include "engine/worker/job.h"
+
+typedef struct {
+    const void *bytes; /* NULL for zeros */
+    size_t length;
+} Blob;
+
+typedef enum {
+    EVENT_NOTHING, /* yet */
+    EVENT_RESULT,  /* `payload` is the result of `task` */
+    EVENT_BROKEN,  /* `payload.error` says how `task` ended. A new worker repeats it, unless runner_skip is called. */
+    EVENT_FATAL,   /* `payload.error` says why the job is over */
+    EVENT_DONE
+} RunnerEvent;
+
+typedef struct {
+    Job *job; /* NULL when closed */
+    int32_t memory, pipe;
+    int32_t worker; /* its process id, or 0 */
+    bool quiet;     /* the worker's standard error is discarded */
+    bool ready;
+    double deadline; /* 0 while nothing is watched */
+    uint32_t blamed; /* the worker's last MESSAGE_BLAME in this task; UINT32_MAX for none */
+    size_t task;     /* of the last event */
+    size_t next_task;
+    size_t received; /* bytes of the next message */
+    MessageHeader header;
+    Payload payload;
+} Runner;
+
+/* Copies the job's settings and arrays. The first worker starts in runner_next. */
+bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_COUNT], bool quiet, Error *error);
+
+/* Waits at most `wait_ms` for an event; a signal cuts that short. */
+RunnerEvent runner_next(Runner *runner, int32_t wait_ms);
+void runner_skip(Runner *runner);
+
+/* Ends any worker, and its compilers. Harmless on a zeroed runner. */
+void runner_close(Runner *runner);
+
+#endif

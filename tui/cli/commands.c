@@ -1,0 +1,193 @@
+#include "tui/cli/commands.h"
+
+#include "engine/jobs/inspect.h"
+#include "engine/jobs/probe.h"
+#include "engine/jobs/run.h"
+#include "engine/jobs/sweep.h"
+#include "engine/table/diff.h"
+#include "engine/table/reader.h"
+#include "engine/table/summary.h"
+
+static bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error) {
+    Inventory inventory;
+    return probe(&inventory, error) && inventory_choose(&inventory, options->request.device, timing, device, error);
+}
+
+ExitStatus command_devices(const Options *options) {
+    Inventory inventory;
+    Error error;
+    if (!probe(&inventory, &error)) {
+        return console_fail(&error);
+    }
+    Table table = probe_table(&inventory);
+    const bool ok = console_write_table(options, &table, &error);
+    table_free(&table);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
+
+static ExitStatus check_profiles(const Options *options) {
+    Table table;
+    Error error;
+    size_t rules = 0;
+    const bool ok = inspect_profiles(&options->request, &table, &rules, &error) && console_write_table(options, &table, &error);
+    const size_t findings = table.rows;
+    table_free(&table);
+    if (!ok) {
+        return console_fail(&error);
+    }
+    console_say("%zu rules checked: %zu finding%s", rules, findings, findings == 1 ? "" : "s");
+    return findings == 0 ? EXIT_FINE : EXIT_CHECK_FAILED;
+}
+
+/* The device only supplies the default SM, so it is not even looked for when SMs are given. */
+static bool find_default_device(const Options *options, DeviceInfo *device, bool *found, Error *error) {
+    const DeviceChoice choice = options->request.device;
+    Inventory inventory;
+    *found = false;
+    if (options->request.axes.axis[AXIS_SM].count > 0 || choice.emulated) {
+        return true;
+    }
+    if (!probe(&inventory, error)) {
+        return false;
+    }
+    *found = choice.index < inventory.gpu_count && inventory.gpus[choice.index].limits.sm >= SM_OLDEST;
+    if (*found) {
+        *device = inventory.gpus[choice.index];
+    }
+    return *found || !options->device_given || inventory_choose(&inventory, choice, false, device, error);
+}
+
+static bool write_policies(const Options *options, const Inspection *inspection, Error *error) {
+    Text text = {0};
+    Table table = table_bare(TABLE_POLICY);
+    bool ok = true;
+    if (options->format == FORMAT_CPP) {
+        ok = inspection_cpp(inspection, &text, error) && console_write(options, &text, error);
+    } else if (options->explain) {
+        inspection_explain(inspection, &text);
+        text_put(&text, options->request.resources ? "\n" : "");
+        ok = (!options->request.resources ||
+              (inspection_table(inspection, &options->request, &table, error) && table_write(&table, FORMAT_TABLE, &text, error))) &&
+             console_write(options, &text, error);
+    } else {
+        ok = inspection_table(inspection, &options->request, &table, error) && console_write_table(options, &table, error);
+        if (ok && table.rows == 0) {
+            console_say("these SMs select the same policies");
+        }
+    }
+    table_free(&table);
+    text_free(&text);
+    return ok;
+}
+
+ExitStatus command_policy(const Options *options) {
+    if (options->check) {
+        return check_profiles(options);
+    }
+    Request request = options->request;
+    if (options->format == FORMAT_CPP) { /* a selector of CUB's does not depend on the size */
+        axes_default(&request.axes, AXIS_N, "2^28");
+    }
+    DeviceInfo device;
+    bool found = false;
+    Inspection inspection = {0};
+    Error error;
+    const bool ok = find_default_device(options, &device, &found, &error) && inspect(&inspection, &request, found ? &device : NULL, &error) &&
+                    write_policies(options, &inspection, &error);
+    inspection_free(&inspection);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
+
+static ExitStatus judge(const Options *options, const Sweep *sweep) {
+    const Tally tally = summary_tally(&sweep->table);
+    if (sweep->state == SWEEP_FAILED) {
+        const ExitStatus status = console_fail(&sweep->error);
+        return tally.bad > 0 ? EXIT_CHECK_FAILED : status;
+    }
+    if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0)) {
+        return EXIT_CHECK_FAILED;
+    }
+    if (tally.done == 0) {
+        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "compared", table_get(&sweep->table, 0, COLUMN_DETAIL));
+        return EXIT_MACHINE_LACKS;
+    }
+    return EXIT_FINE;
+}
+
+static ExitStatus run_sweep(const Options *options, bool (*start)(Sweep *, const Request *, const DeviceInfo *, Error *), const char *doing) {
+    DeviceInfo device;
+    Sweep sweep = {0};
+    Error error;
+    if (!choose_device(options, start == sweep_compare, &device, &error) || !start(&sweep, &options->request, &device, &error)) {
+        sweep_free(&sweep);
+        return console_fail(&error);
+    }
+    const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
+    while (sweep.state == SWEEP_RUNNING && !*interrupted) {
+        char line[160];
+        FORMAT(line, "%s %s", doing, sweep_progress(&sweep).text);
+        console_progress(line);
+        sweep_pump(&sweep, 200);
+    }
+    console_progress(NULL);
+    const bool cut_short = sweep.state == SWEEP_RUNNING;
+    sweep_stop(&sweep);
+    ExitStatus status = EXIT_INTERRUPTED;
+    if (sweep.table.rows > 0 && !console_write_table(options, &sweep.table, &error)) {
+        status = console_fail(&error);
+    } else if (cut_short) {
+        console_say("interrupted after %zu of %zu", sweep.finished, sweep.tasks);
+    } else {
+        status = judge(options, &sweep);
+    }
+    sweep_free(&sweep);
+    return status;
+}
+
+ExitStatus command_verify(const Options *options) {
+    return run_sweep(options, sweep_verify, "Verifying");
+}
+
+ExitStatus command_compare(const Options *options) {
+    return run_sweep(options, sweep_compare, "Comparing");
+}
+
+ExitStatus command_run(const Options *options) {
+    Input input;
+    DeviceInfo device;
+    Table table = table_bare(TABLE_RUN);
+    Error error;
+    bool ok = input_load(&input, &options->request, &error) && choose_device(options, false, &device, &error);
+    const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
+    ok = ok && run_input(&options->request, &input, &device, interrupted, &table, &error) && (*interrupted || console_write_table(options, &table, &error));
+    table_free(&table);
+    input_free(&input);
+    if (*interrupted) {
+        return EXIT_INTERRUPTED;
+    }
+    return ok ? EXIT_FINE : console_fail(&error);
+}
+
+ExitStatus command_diff(const Options *options) {
+    Table old = table_bare(TABLE_COMPARE);
+    Table new = old;
+    Table diff = old;
+    Text warnings = {0};
+    Error error;
+    const bool ok = table_read(&old, options->files[0], &error) && table_read(&new, options->files[1], &error) &&
+                    table_diff(&old, &new, options->request.threshold_percent, &diff, &warnings, &error) &&
+                    console_write_table(options, &diff, &error);
+    char *cursor = warnings.bytes;
+    for (const char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+        console_say("warning: %s", line);
+    }
+    const Tally tally = summary_tally(&diff);
+    table_free(&old);
+    table_free(&new);
+    table_free(&diff);
+    text_free(&warnings);
+    if (!ok) {
+        return console_fail(&error);
+    }
+    return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) ? EXIT_CHECK_FAILED : EXIT_FINE;
+}

@@ -1,0 +1,14 @@
+/* The headless commands. */
+#ifndef TUI_COMMANDS_H
+#define TUI_COMMANDS_H
+
+#include "tui/cli/console.h"
+
+ExitStatus command_devices(const Options *options);
+ExitStatus command_policy(const Options *options);
+ExitStatus command_verify(const Options *options);
+ExitStatus command_compare(const Options *options);
+ExitStatus command_run(const Options *options);
+ExitStatus command_diff(const Options *options);
+
+#endif

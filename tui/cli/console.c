@@ -1,0 +1,96 @@
+#include "tui/cli/console.h"
+
+#include "engine/table/summary.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int signal) {
+    (void)signal;
+    interrupted = 1;
+}
+
+const volatile sig_atomic_t *console_catch_interrupts(void) {
+    static const int32_t signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = note_interrupt};
+    for (size_t i = 0; i < COUNT_OF(signals); ++i) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && (signals[i] != SIGHUP || old.sa_handler != SIG_IGN)) { /* as under nohup */
+            (void)sigaction(signals[i], &action, NULL);
+        }
+    }
+    return &interrupted;
+}
+
+static void say_line(const char *prefix, const char *text) {
+    Text line = {0};
+    text_put(&line, prefix);
+    (void)text_put_printable(&line, text);
+    text_put(&line, "\n");
+    (void)write_all(STDERR_FILENO, line.bytes, line.length);
+    text_free(&line);
+}
+
+void console_say(const char *format, ...) {
+    char message[2 * ERROR_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    say_line("scanscope: ", message);
+}
+
+ExitStatus console_fail(const Error *error) {
+    console_say("%s", error->message);
+    if (error->kind == ERROR_INPUT) {
+        return EXIT_BAD_INPUT;
+    }
+    return error->kind == ERROR_UNAVAILABLE || error->kind == ERROR_TOO_LARGE ? EXIT_MACHINE_LACKS : EXIT_CHECK_FAILED;
+}
+
+void console_progress(const char *text) {
+    if (isatty(STDERR_FILENO)) {
+        (void)fprintf(stderr, "\r%s\033[K", text != NULL ? text : "");
+    }
+}
+
+static bool print(const Text *text, Error *error) {
+    return write_all(STDOUT_FILENO, text->bytes, text->length) ||
+           FAIL(error, ERROR_UNAVAILABLE, "cannot write to standard output: %s", strerror(errno));
+}
+
+bool console_write(const Options *options, const Text *text, Error *error) {
+    if (text->failed) {
+        return FAIL_NO_MEMORY(error);
+    }
+    return options->output != NULL ? file_write(options->output, text->bytes, text->length, error) : print(text, error);
+}
+
+static void say_summary(const Table *table) {
+    Text summary = {0};
+    summary_write(table, &summary);
+    char *cursor = summary.bytes;
+    for (const char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+        say_line("", line);
+    }
+    text_free(&summary);
+}
+
+bool console_write_table(const Options *options, const Table *table, Error *error) {
+    Text text = {0};
+    const bool rendered = table_write(table, options->format, &text, error);
+    const bool ok = rendered && console_write(options, &text, error);
+    if (ok && options->output != NULL) {
+        say_summary(table);
+        console_say("wrote %zu row%s to %s", table->rows, table->rows == 1 ? "" : "s", options->output);
+    } else if (rendered && options->output != NULL) {
+        Error ignored;
+        (void)print(&text, &ignored);
+    }
+    text_free(&text);
+    return ok;
+}

@@ -1,0 +1,28 @@
+/* What the headless commands print, and how they end. */
+#ifndef TUI_CONSOLE_H
+#define TUI_CONSOLE_H
+
+#include "tui/cli/options.h"
+
+#include <signal.h>
+
+typedef enum { EXIT_FINE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_MACHINE_LACKS = 3, EXIT_INTERRUPTED = 130 } ExitStatus;
+
+/* From then on SIGINT, SIGTERM and SIGHUP only set the flag that this returns. */
+const volatile sig_atomic_t *console_catch_interrupts(void);
+
+/* One line on standard error. */
+void console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+ExitStatus console_fail(const Error *error);
+
+/* Overwrites itself, and prints nothing unless standard error is a terminal. NULL clears it. */
+void console_progress(const char *text);
+
+/* To --output or standard output. */
+bool console_write(const Options *options, const Text *text, Error *error);
+
+/* With --output, the summary still goes to standard error. If the file cannot be written, the table is printed instead,
+ * so that the work is not lost. */
+bool console_write_table(const Options *options, const Table *table, Error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* Every flag. Names are a contract: add, but never rename or remove. */
+#ifndef TUI_FLAGS_H
+#define TUI_FLAGS_H
+
+#include "tui/cli/options.h"
+
+typedef struct {
+    const char *name;
+    const char *value; /* its placeholder in the help; NULL for a switch */
+    uint32_t commands; /* a bit for each CommandId that takes it */
+    bool (*apply)(Options *options, size_t target, const char *value, Error *error);
+    size_t target; /* an AxisId, a Side, or an offset into Options */
+    const char *help;
+} Flag;
+
+/* It ends with an empty entry. */
+extern const Flag FLAGS[];
+
+#endif

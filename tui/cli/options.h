@@ -1,0 +1,26 @@
+/* The command line: one table of commands and one of flags, from which the help is written too. */
+#ifndef TUI_OPTIONS_H
+#define TUI_OPTIONS_H
+
+#include "engine/jobs/request.h"
+#include "engine/table/writer.h"
+
+typedef enum { COMMAND_SCREEN, COMMAND_DEVICES, COMMAND_POLICY, COMMAND_VERIFY, COMMAND_COMPARE, COMMAND_RUN, COMMAND_DIFF, COMMAND_COUNT } CommandId;
+
+typedef struct {
+    CommandId command;
+    Request request;
+    bool device_given;
+    bool format_given;
+    Format format;
+    const char *output;
+    bool explain, check, fail_on_slow;
+    bool help, version;
+    const char *files[2];
+    uint32_t file_count;
+} Options;
+
+bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error);
+void options_help(CommandId command, Text *out);
+
+#endif

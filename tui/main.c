@@ -1,0 +1,31 @@
+#include "engine/worker/job.h"
+#include "tui/cli/commands.h"
+#include "tui/screen/screen.h"
+
+int main(int argc, char **argv) {
+    static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
+        [COMMAND_SCREEN] = screen_run,     [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
+        [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
+        [COMMAND_DIFF] = command_diff};
+    if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
+        return worker_main();
+    }
+    Options options;
+    Error error;
+    if (!options_parse(&options, argc, argv, &error)) {
+        return (int)console_fail(&error);
+    }
+    if (!options.help && !options.version) {
+        return (int)commands[options.command](&options);
+    }
+    Text text = {0};
+    if (options.help) {
+        options_help(options.command, &text);
+    } else {
+        text_put(&text, "scanscope " SCANSCOPE_VERSION "\n");
+    }
+    options.output = NULL;
+    const bool ok = console_write(&options, &text, &error);
+    text_free(&text);
+    return ok ? EXIT_FINE : (int)console_fail(&error);
+}

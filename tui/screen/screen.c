@@ -1,0 +1,2 @@
+#include "tui/screen/screen.h"
+ExitStatus screen_run(const Options *options){(void)options;return 0;}
