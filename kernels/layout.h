@@ -42,12 +42,9 @@ SS_FN uint32_t ss_state_words(SsShape shape, bool holds_prefixes) {
     return ss_max(shape.value_bytes / 4, 1);
 }
 
-/* How many head positions an rle warp can stage. For narrow keys a full list would outweigh the tile itself. */
-SS_FN uint32_t ss_staged_heads(SsShape shape) {
-    if (shape.value_bytes != 0) {
-        return 0;
-    }
-    return shape.items * (shape.key_bytes >= 4 ? SS_LANES : SS_LANES / 4);
+/* An rle warp lists the 16-bit position of each of its heads. */
+SS_FN uint32_t ss_head_list_bytes(SsShape shape) {
+    return shape.value_bytes == 0 ? SS_LANES * shape.items * 2 : 0;
 }
 
 /* Words that a reduce thread leaves for its output thread: its prefix within the warp, then its head mask. */
@@ -74,7 +71,7 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
     layout.values = layout.keys + (key_tile == 0 ? 0 : ss_round_up(key_tile + SS_VECTOR, SS_LINE));
     layout.stage_bytes = layout.values + (value_tile == 0 ? 0 : ss_round_up(value_tile + SS_VECTOR, SS_LINE));
     layout.positions = stages * layout.stage_bytes;
-    layout.bytes = layout.positions + shape.warps * ss_staged_heads(shape) * 2;
+    layout.bytes = layout.positions + shape.warps * ss_head_list_bytes(shape);
     return layout;
 }
 
@@ -91,7 +88,7 @@ SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes) {
     layout.slices = layout.totals + shape.warps * SS_CARRY_SLOT + SS_VECTOR;
     layout.slice_bytes = needs_slices ? chunk + 2 * SS_VECTOR : 0;
     layout.positions = layout.slices + shape.warps * layout.slice_bytes;
-    layout.bytes = layout.positions + shape.warps * ss_staged_heads(shape) * 2;
+    layout.bytes = layout.positions + shape.warps * ss_head_list_bytes(shape);
     return layout;
 }
 

@@ -10,8 +10,8 @@ enum { SS_ACC_WORDS = (SS_VALUE_BYTES + 3) / 4 };
 
 /* Narrow integers widen to a word. Their sums need no masking: the low bits are right whatever lies above. */
 #if SS_VALUE_BYTES == 16
-__extension__ typedef unsigned __int128 Bits;
-__extension__ typedef __int128 SignedBits;
+typedef unsigned __int128 Bits;
+typedef __int128 SignedBits;
 #elif SS_VALUE_BYTES == 8
 typedef uint64_t Bits;
 typedef int64_t SignedBits;

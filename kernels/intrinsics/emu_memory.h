@@ -59,8 +59,10 @@ static void input_read(uint32_t *words, uint64_t address, uint32_t width) {
     move_bytes(words, input_at(address, width, width), width);
 }
 
-static void output_write(uint64_t address, const uint32_t *words, uint32_t width) {
-    move_bytes(global_at(address, width), words, width);
+static void output_write_if(bool wanted, uint64_t address, const uint32_t *words, uint32_t width) {
+    if (wanted) {
+        move_bytes(global_at(address, width), words, width);
+    }
 }
 
 SS_FN void input_prefetch(uint64_t address) {

@@ -62,18 +62,22 @@ SS_FN void input_read(uint32_t *words, uint64_t address, uint32_t width) {
     }
 }
 
-SS_FN void output_write(uint64_t address, const uint32_t *words, uint32_t width) {
+/* Predicated, since a branch around each store would keep an unrolled loop's iterations from overlapping. */
+#define SS_ST_IF "{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global"
+
+SS_FN void output_write_if(bool wanted, uint64_t address, const uint32_t *words, uint32_t width) {
+    const uint32_t go = wanted;
     if (width == 16) {
-        asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words[0]), "r"(words[1]),
+        asm volatile(SS_ST_IF ".v4.u32 [%1], {%2, %3, %4, %5};}" ::"r"(go), "l"(address), "r"(words[0]), "r"(words[1]),
                      "r"(words[2]), "r"(words[3]));
     } else if (width == 8) {
-        asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(address), "r"(words[0]), "r"(words[1]));
+        asm volatile(SS_ST_IF ".v2.u32 [%1], {%2, %3};}" ::"r"(go), "l"(address), "r"(words[0]), "r"(words[1]));
     } else if (width == 4) {
-        asm volatile("st.global.u32 [%0], %1;" ::"l"(address), "r"(words[0]));
+        asm volatile(SS_ST_IF ".u32 [%1], %2;}" ::"r"(go), "l"(address), "r"(words[0]));
     } else if (width == 2) {
-        asm volatile("st.global.u16 [%0], %1;" ::"l"(address), "r"(words[0]));
+        asm volatile(SS_ST_IF ".u16 [%1], %2;}" ::"r"(go), "l"(address), "r"(words[0]));
     } else {
-        asm volatile("st.global.u8 [%0], %1;" ::"l"(address), "r"(words[0]));
+        asm volatile(SS_ST_IF ".u8 [%1], %2;}" ::"r"(go), "l"(address), "r"(words[0]));
     }
 }
 

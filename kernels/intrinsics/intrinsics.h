@@ -28,6 +28,10 @@ SS_FN uint32_t lanes_below(void) {
     return (1U << lane_index()) - 1;
 }
 
+SS_FN void output_write(uint64_t address, const uint32_t *words, uint32_t width) {
+    output_write_if(true, address, words, width);
+}
+
 SS_FN uint64_t join_words(uint32_t low, uint32_t high) {
     return (uint64_t)high << 32 | low;
 }

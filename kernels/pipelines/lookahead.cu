@@ -167,7 +167,7 @@ SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
 #if SS_VALUED
         warp_write_values(ring, params, chunk, warp, heads, before, lead);
 #else
-        const uint32_t list = ring_layout().positions + warp * ss_staged_heads(shape()) * 2;
+        const uint32_t list = ring_layout().positions + warp * ss_head_list_bytes(shape());
         warp_write_runs(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
                         ticket.epoch);
 #endif

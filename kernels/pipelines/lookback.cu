@@ -53,7 +53,7 @@ SS_FN void lookback(const SsParams *params) {
     thread_scan(items.values, items.heads, before, lead, params);
     warp_store(params, chunk, items.values, slice);
 #else
-    const uint32_t list = layout.positions + warp * ss_staged_heads(shape()) * 2;
+    const uint32_t list = layout.positions + warp * ss_head_list_bytes(shape());
     warp_write_runs(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
 #endif
     workspace_leave(params, ticket.epoch);

@@ -68,9 +68,9 @@ SS_FN Lead lead_from_words(const uint32_t *words) {
     return words[0];
 }
 
-/* The position in the warp's chunk of the last head among `lanes`, which must have one for it to mean anything. */
-SS_FN uint32_t last_head_among(Heads heads, uint32_t lanes) {
-    const uint32_t owner = highest_bit(warp_ballot(heads_any(heads)) & lanes);
+/* The position of the last head in the warp's chunk; meaningless without one. */
+SS_FN uint32_t warp_last_head(Heads heads) {
+    const uint32_t owner = highest_bit(warp_ballot(heads_any(heads)));
     return warp_shuffle(lane_index() * SS_ITEMS + heads_last(heads), owner);
 }
 
@@ -84,7 +84,7 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
         through += step <= lane_index() ? earlier : 0;
     }
     *lead = through - own;
-    const uint32_t last = last_head_among(heads, ~0U);
+    const uint32_t last = warp_last_head(heads);
     return carry_of(through, through == 0 ? 0 : chunk.first + last);
 }
 

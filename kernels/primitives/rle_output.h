@@ -2,37 +2,45 @@
 #ifndef SS_RLE_OUTPUT_H
 #define SS_RLE_OUTPUT_H
 
-#if SS_LENGTH_BYTES == 8
-typedef uint64_t Length;
-#else
-typedef uint32_t Length;
-#endif
-
 /* Heads are numbered by rank, and placed by position, within the warp's chunk. */
 typedef struct {
     uint64_t keys_out;    /* where the key of the head of rank 0 goes */
     uint64_t lengths_out; /* where the length of the run that it ends goes */
-    Length open_head;     /* that run's position: negative, so it wraps */
-    bool first_run;       /* the chunk starts the input, so there is no such run */
     uint32_t keys;        /* the chunk's keys in shared memory */
 } RunWriter;
 
-SS_FN void write_length(uint64_t address, Length length) {
-    const uint32_t words[2] = {(uint32_t)length, (uint32_t)((uint64_t)length >> 32)};
-    output_write(address, words, SS_LENGTH_BYTES);
+SS_FN void write_length_if(bool wanted, uint64_t address, uint64_t length) {
+    const uint32_t words[2] = {(uint32_t)length, (uint32_t)(length >> 32)};
+    output_write_if(wanted, address, words, SS_LENGTH_BYTES);
 }
 
-SS_FN void write_head(const RunWriter *writer, uint32_t rank, uint32_t position, uint32_t previous_position) {
-    uint32_t key[SS_ONE_KEY_WORDS];
-    shared_read(key, writer->keys + position * SS_KEY_BYTES, SS_KEY_BYTES);
-    output_write(writer->keys_out + (uint64_t)rank * SS_KEY_BYTES, key, SS_KEY_BYTES);
-    if (rank > 0 || !writer->first_run) {
-        write_length(writer->lengths_out + (uint64_t)rank * SS_LENGTH_BYTES,
-                     position - (rank == 0 ? writer->open_head : previous_position));
+enum { SS_HEAD_BATCH = 4 };
+
+/* Writes `batch` heads a lane. All are read before any is written, so that their latencies overlap.
+ * The run that the head of rank 0 ends is left to close_open_run. */
+SS_FN void write_from_list(const RunWriter *writer, uint32_t list, uint32_t first, uint32_t count, uint32_t batch) {
+    uint32_t keys[SS_HEAD_BATCH][SS_ONE_KEY_WORDS];
+    uint32_t lengths[SS_HEAD_BATCH];
+    SS_UNROLL
+    for (uint32_t i = 0; i < batch; ++i) {
+        const uint32_t slot = ss_min(first + i * SS_LANES + lane_index(), count - 1);
+        uint32_t position;
+        uint32_t previous;
+        shared_read(&position, list + 2 * slot, 2);
+        shared_read(&previous, list + 2 * (ss_max(slot, 1) - 1), 2);
+        shared_read(keys[i], writer->keys + position * SS_KEY_BYTES, SS_KEY_BYTES);
+        lengths[i] = position - previous;
+    }
+    SS_UNROLL
+    for (uint32_t i = 0; i < batch; ++i) {
+        const uint32_t rank = first + i * SS_LANES + lane_index();
+        output_write_if(rank < count, writer->keys_out + (uint64_t)rank * SS_KEY_BYTES, keys[i], SS_KEY_BYTES);
+        write_length_if(rank < count && rank > 0, writer->lengths_out + (uint64_t)rank * SS_LENGTH_BYTES, lengths[i]);
     }
 }
 
-/* Threads list their heads' positions in shared memory, then the warp writes 32 runs at a time. */
+/* Threads list their heads' positions in shared memory, then the warp writes 32 runs at a time.
+ * Skipping the list, with a lane for each bit of a mask word, saves its memory but is 60% slower on dense 1-byte keys. */
 SS_FN void write_listed_heads(const RunWriter *writer, Heads heads, Lead lead, uint32_t count, uint32_t list) {
     uint32_t slot = list + 2 * lead;
     SS_UNROLL
@@ -48,40 +56,12 @@ SS_FN void write_listed_heads(const RunWriter *writer, Heads heads, Lead lead, u
         }
     }
     warp_sync();
-    SS_UNROLL_4
-    for (uint32_t rank = lane_index(); rank < count; rank += SS_LANES) {
-        uint32_t position;
-        uint32_t previous;
-        shared_read(&position, list + 2 * rank, 2);
-        shared_read(&previous, list + 2 * (ss_max(rank, 1) - 1), 2);
-        write_head(writer, rank, position, previous);
+    uint32_t first = 0;
+    for (; first + 2 * SS_LANES < count; first += SS_HEAD_BATCH * SS_LANES) {
+        write_from_list(writer, list, first, count, SS_HEAD_BATCH);
     }
-}
-
-/* For more heads than the list holds: the warp takes one mask word at a time, a lane for each bit. */
-SS_FN void write_dense_heads(const RunWriter *writer, Heads heads, Lead lead) {
-    const uint32_t lane = lane_index();
-    uint32_t before[SS_HEAD_WORDS]; /* for each word: the last head before it << 16 | the rank of its first */
-    uint32_t last = last_head_among(heads, lanes_below());
-    SS_UNROLL
-    for (uint32_t word = 0; word < SS_HEAD_WORDS; ++word) {
-        before[word] = last << 16 | lead;
-        lead += count_bits(heads.bits[word]);
-        last = heads.bits[word] != 0 ? lane * SS_ITEMS + 32 * word + highest_bit(heads.bits[word]) : last;
-    }
-    SS_UNROLL_4
-    for (uint32_t owner = 0; owner < SS_LANES; ++owner) {
-        SS_UNROLL
-        for (uint32_t word = 0; word < SS_HEAD_WORDS; ++word) {
-            const uint32_t bits = warp_shuffle(heads.bits[word], owner);
-            const uint32_t earlier = warp_shuffle(before[word], owner);
-            const uint32_t below = bits & lanes_below();
-            const uint32_t start = owner * SS_ITEMS + 32 * word;
-            if ((bits & 1U << lane) != 0) {
-                write_head(writer, (earlier & 0xffff) + count_bits(below), start + lane,
-                           below != 0 ? start + highest_bit(below) : earlier >> 16);
-            }
-        }
+    for (; first < count; first += SS_LANES) {
+        write_from_list(writer, list, first, count, 1);
     }
 }
 
@@ -103,26 +83,27 @@ SS_FN void write_run_count(const SsParams *params, uint64_t runs, uint32_t epoch
     }
 }
 
-/* The last item of the run that was open at the chunk's start is in the chunk, or just before it. */
-SS_FN void check_open_run(const SsParams *params, Chunk chunk, Heads heads, Lead lead, Carry before, uint32_t epoch) {
+/* Only a run that began before the chunk can be too long. */
+SS_FN void write_long_run(const SsParams *params, uint64_t run, uint64_t length, uint32_t epoch) {
+    write_length_if(true, params->lengths_out + run * SS_LENGTH_BYTES, length);
+    if (length > params->longest_run) {
+        report_overflow(params, epoch);
+    }
+}
+
+/* For the thread with the chunk's first head, which ends the run that was open. */
+SS_FN void close_open_run(const SsParams *params, Chunk chunk, Heads heads, Carry before, uint32_t epoch) {
     uint32_t first = 0;
     SS_UNROLL
     for (uint32_t word = SS_HEAD_WORDS; word-- > 0;) {
         const uint32_t bits = heads.bits[word];
         first = bits != 0 ? 32 * word + highest_bit(bits & (0 - bits)) : first;
     }
-    const uint64_t end = chunk.first + (lane_index() * SS_ITEMS + first);
-    if (lead == 0 && heads_any(heads) && end - before.last_head > params->longest_run) {
-        report_overflow(params, epoch);
-    }
+    write_long_run(params, before.runs - 1, chunk.first + (lane_index() * SS_ITEMS + first) - before.last_head, epoch);
 }
 
 SS_FN void write_last_run(const SsParams *params, Carry all, uint32_t epoch) {
-    const uint64_t length = params->n - all.last_head;
-    write_length(params->lengths_out + (all.runs - 1) * SS_LENGTH_BYTES, (Length)length);
-    if (length > params->longest_run) {
-        report_overflow(params, epoch);
-    }
+    write_long_run(params, all.runs - 1, params->n - all.last_head, epoch);
     write_run_count(params, all.runs, epoch);
 }
 
@@ -130,22 +111,14 @@ SS_FN void write_last_run(const SsParams *params, Carry all, uint32_t epoch) {
 SS_FN void warp_write_runs(const SsParams *params, Chunk chunk, Heads heads, Carry before, Lead lead, uint32_t keys,
                            uint32_t list, uint32_t epoch) {
     const uint32_t count = warp_shuffle(lead + heads_count(heads), SS_LANES - 1);
-    RunWriter writer;
-    writer.keys_out = params->items_out + before.runs * SS_KEY_BYTES;
-    writer.lengths_out = params->lengths_out + (before.runs - 1) * SS_LENGTH_BYTES;
-    writer.open_head = (Length)(before.last_head - chunk.first);
-    writer.first_run = before.runs == 0;
-    writer.keys = keys;
-    if (ss_staged_heads(shape()) >= SS_WARP_ITEMS || count <= ss_staged_heads(shape())) {
-        write_listed_heads(&writer, heads, lead, count, list);
-    } else {
-        write_dense_heads(&writer, heads, lead);
-    }
-    if (params->n > params->longest_run) {
-        check_open_run(params, chunk, heads, lead, before, epoch);
+    const RunWriter writer = {params->items_out + before.runs * SS_KEY_BYTES,
+                              params->lengths_out + (before.runs - 1) * SS_LENGTH_BYTES, keys};
+    write_listed_heads(&writer, heads, lead, count, list);
+    if (lead == 0 && heads_any(heads) && before.runs > 0) {
+        close_open_run(params, chunk, heads, before, epoch);
     }
     if (chunk.valid > 0 && chunk.first + chunk.valid == params->n) {
-        const uint64_t last_head = chunk.first + last_head_among(heads, ~0U);
+        const uint64_t last_head = chunk.first + warp_last_head(heads);
         if (lane_index() == 0) {
             write_last_run(params, carry_join(before, carry_of(count, count == 0 ? 0 : last_head)), epoch);
         }

@@ -100,9 +100,10 @@ struct LentScratch {
 };
 
 cudaError_t dispatch(SsCubCall &call) {
-    const auto environment = cuda::std::execution::env{
-        cuda::stream_ref{static_cast<cudaStream_t>(call.stream)},
-        cuda::std::execution::prop{cuda::mr::get_memory_resource, LentScratch{&call}}, cuda::execution::tune(Selector{})};
+    const cuda::stream_ref stream{static_cast<cudaStream_t>(call.stream)};
+    const cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentScratch> scratch{{}, LentScratch{&call}};
+    const auto tuning = cuda::execution::tune(Selector{});
+    const auto environment = cuda::std::execution::env{stream, scratch, tuning};
     cudaError_t status = cudaErrorMemoryAllocation;
     try {
         status = run(call, environment);
