@@ -44,9 +44,9 @@ function(embed symbol folder)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE paths)
   list(JOIN ARGN "," names)
   add_custom_command(
-    OUTPUT ${folder}_embedded.c
+    OUTPUT ${symbol}.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/${folder} -DNAMES=${names} -DSYMBOL=${symbol}
-            -DOUTPUT=${folder}_embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+            -DOUTPUT=${symbol}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${paths} cmake/embed.cmake
     VERBATIM)
 endfunction()
@@ -54,6 +54,7 @@ endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.h kernels/*.cu)
 embed(KERNEL_FILES kernels ${kernel_files})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
+embed(RECORDED_FILES profiles/results h100-compare.csv h100-verify.csv)
 
 file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
@@ -67,18 +68,22 @@ if(SCANSCOPE_SANITIZE)
                               PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 endif()
 
-add_library(tuning STATIC ${tuning_sources} profiles_embedded.c)
+add_library(tuning STATIC ${tuning_sources} PROFILE_FILES.c)
 target_link_libraries(tuning PUBLIC ${CSV_LIBRARY} m)
 
-add_library(engine STATIC ${engine_sources} kernels_embedded.c)
+add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
 target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
-add_executable(scanscope ${tui_sources})
-target_include_directories(scanscope SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})
+list(FILTER tui_sources EXCLUDE REGEX "/main.c$")
+add_library(tui STATIC ${tui_sources})
+target_include_directories(tui SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})
 list(FILTER CURSES_LIBRARIES EXCLUDE REGEX "libform")
-target_link_libraries(scanscope PRIVATE engine ${CURSES_LIBRARIES})
+target_link_libraries(tui PUBLIC engine ${CURSES_LIBRARIES})
+
+add_executable(scanscope tui/main.c)
+target_link_libraries(scanscope PRIVATE tui)
 
 if(SCANSCOPE_TESTS)
   enable_testing()

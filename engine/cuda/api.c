@@ -98,7 +98,8 @@ Word cuda_version(const CudaApi *api, Library library) {
         Path file;
         const char *const release = realpath(api->path[library], file.text) != NULL ? strstr(file.text, ".so.") : NULL;
         const bool named = release != NULL && strchr(release + 4, '.') != NULL;
-        FORMAT(word.text, "%s%sCUDA %d.%d", named ? release + 4 : "", named ? " " : "", major / 1000, major % 1000 / 10);
+        FORMAT(word.text, "%s%sCUDA %d.%d", named ? release + 4 : "", named ? " " : "", major / 1000,
+               major % 1000 / 10);
     } else if (library == LIBRARY_NVRTC && api->nvrtcVersion(&major, &minor) == NVRTC_SUCCESS) {
         FORMAT(word.text, "%d.%d", major, minor);
     } else if (library == LIBRARY_CUPTI && api->cuptiGetVersion(&cupti) == CUPTI_SUCCESS) {

@@ -19,8 +19,8 @@ static bool nearest_target(const CudaApi *api, uint32_t sm, uint32_t *target, Er
             *target = (uint32_t)targets[i] <= sm ? MAX(*target, (uint32_t)targets[i]) : *target;
         }
     }
-    return *target != 0 ||
-           FAIL(error, ERROR_UNAVAILABLE, "NVRTC %s has no target for sm_%u", cuda_version(api, LIBRARY_NVRTC).text, sm);
+    return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "NVRTC %s has no target for sm_%u",
+                                cuda_version(api, LIBRARY_NVRTC).text, sm);
 }
 
 static bool number_before(const char *log, const char *label, uint32_t *number) {

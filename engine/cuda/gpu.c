@@ -35,6 +35,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     } queries[] = {
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+        {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, &info->clock_khz},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
         {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
@@ -152,7 +153,8 @@ bool gpu_load_support(Gpu *gpu, Error *error) {
 bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error *error) {
     CUfunction function = NULL;
     return gpu_load_support(gpu, error) &&
-           DRIVER(cuModuleGetFunction(&function, gpu->support, SUPPORT_NAMES[launch.kernel]), "find a support kernel") &&
+           DRIVER(cuModuleGetFunction(&function, gpu->support, SUPPORT_NAMES[launch.kernel]),
+                  "find a support kernel") &&
            DRIVER(cuLaunchKernel(function, launch.grid, 1, 1, launch.threads, 1, 1, 0, launch.stream, arguments, NULL),
                   "launch a support kernel");
 }
@@ -231,9 +233,9 @@ static void gpu_close(Device *device) {
     free(gpu);
 }
 
-static const DeviceOps gpu_ops = {gpu_close,  gpu_allocate, gpu_release, gpu_allocate_staging, gpu_release_staging,
-                                  gpu_upload, gpu_download, gpu_fill,    gpu_build,            gpu_load,
-                                  gpu_unload, gpu_launch,   gpu_finish};
+static const DeviceOps gpu_ops = {
+    gpu_close, gpu_allocate, gpu_release, gpu_allocate_staging, gpu_release_staging, gpu_upload, gpu_download,
+    gpu_fill,  gpu_build,    gpu_load,    gpu_unload,           gpu_launch,          gpu_finish};
 
 bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error) {
     Gpu *const gpu = calloc(1, sizeof *gpu);

@@ -51,7 +51,8 @@ static void bulk_load(SsEmuHost *host, uint32_t offset, const void *from, uint32
     Machine *const machine = machine_of(host);
     memset(host->shared + offset, GARBAGE, bytes);
     mbarrier_update(machine, machine->warp->block, barrier, 0, (int32_t)bytes);
-    issue(machine, (PendingCopy){.kind = COPY_IN_BULK, .offset = offset, .bytes = bytes, .barrier = barrier, .from = from});
+    issue(machine,
+          (PendingCopy){.kind = COPY_IN_BULK, .offset = offset, .bytes = bytes, .barrier = barrier, .from = from});
 }
 
 static void bulk_store(SsEmuHost *host, void *to, uint32_t offset, uint32_t bytes) {

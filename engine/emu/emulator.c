@@ -110,8 +110,20 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path source = path_join(folder.text, spec->file);
     const Path object = path_join(folder.text, "kernel.so");
     /* The last flag keeps float sums as written, on processors where the compiler would fuse them. */
-    const char *arguments[SPEC_MOST_DEFINES + 20] = {"cc", "-std=c11", "-O1", "-pipe", "-fPIC", "-shared", "-I", folder.text,
-                                                     "-o", object.text, "-x", "c", source.text, "-fno-strict-aliasing",
+    const char *arguments[SPEC_MOST_DEFINES + 20] = {"cc",
+                                                     "-std=c11",
+                                                     "-O1",
+                                                     "-pipe",
+                                                     "-fPIC",
+                                                     "-shared",
+                                                     "-I",
+                                                     folder.text,
+                                                     "-o",
+                                                     object.text,
+                                                     "-x",
+                                                     "c",
+                                                     source.text,
+                                                     "-fno-strict-aliasing",
                                                      "-ffp-contract=off"};
     uint32_t count = 0;
     while (arguments[count] != NULL) {
@@ -177,9 +189,9 @@ static void emu_close(Device *device) {
     free(device);
 }
 
-static const DeviceOps emu_ops = {emu_close,  emu_allocate, emu_release, emu_allocate_staging, emu_release_staging,
-                                  emu_upload, emu_download, emu_fill,    emu_build,            emu_load,
-                                  emu_unload, emu_launch,   emu_finish};
+static const DeviceOps emu_ops = {
+    emu_close, emu_allocate, emu_release, emu_allocate_staging, emu_release_staging, emu_upload, emu_download,
+    emu_fill,  emu_build,    emu_load,    emu_unload,           emu_launch,          emu_finish};
 
 bool emulator_open(const Sources *sources, Device **device, Error *error) {
     Emulator *const emulator = calloc(1, sizeof *emulator);

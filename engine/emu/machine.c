@@ -127,8 +127,8 @@ static void run_warp(Machine *machine, Warp *warp) {
 }
 
 static bool report_deadlock(const Machine *machine) {
-    static const char *const waits[WAIT_COUNT] = {"at the block barrier", "at the squad barrier", "on an mbarrier",
-                                                  "polling global memory", "on a bulk store", "for their warp"};
+    static const char *const waits[WAIT_COUNT] = {"at the block barrier",  "at the squad barrier", "on an mbarrier",
+                                                  "polling global memory", "on a bulk store",      "for their warp"};
     error_set(machine->error, ERROR_HANG, "deadlock with %u of %u blocks finished; threads waiting:", machine->finished,
               machine->launch->grid);
     const char *separator = "";
@@ -177,8 +177,8 @@ static bool allocate(Machine *machine) {
     const size_t shared_stride = ((size_t)machine->launch->shared_bytes + 127) / 128 * 128;
     if (machine->stacks == NULL) {
         machine->stacks_bytes = (size_t)MOST_RESIDENT_THREADS * STACK_BYTES;
-        void *const stacks =
-            mmap(NULL, machine->stacks_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        void *const stacks = mmap(NULL, machine->stacks_bytes, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         machine->stacks = stacks != MAP_FAILED ? stacks : NULL;
     }
     machine->blocks = calloc(machine->resident, sizeof(Block));

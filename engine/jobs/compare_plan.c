@@ -7,10 +7,11 @@ static const struct {
     bool is_cub;
     Force force;
 } kinds[] = {
-    {"lookback", false, FORCE_LOOKBACK}, {"lookahead", false, FORCE_LOOKAHEAD},  {"selected", false, FORCE_NOTHING},
-    {"cub", true, FORCE_NOTHING},        {"cub-lookback", true, FORCE_LOOKBACK}, {"cub-lookahead", true, FORCE_LOOKAHEAD},
+    {"lookback", false, FORCE_LOOKBACK},    {"lookahead", false, FORCE_LOOKAHEAD},
+    {"selected", false, FORCE_NOTHING},     {"cub", true, FORCE_NOTHING},
+    {"cub-lookback", true, FORCE_LOOKBACK}, {"cub-lookahead", true, FORCE_LOOKAHEAD},
 };
-static const Names kind_names = NAMES_OF("contestant", kinds);
+const Names CONTESTANT_NAMES = NAMES_OF("contestant", kinds);
 
 /* A contestant, before it meets a problem. */
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     const DeviceInfo *device;
     const Input *input;
     Layers layers[SIDE_COUNT];
-    Layers cub;
+    Layers common, cub;
     Entry entries[MATCH_MOST_CONTESTANTS];
     uint32_t count;
     List *matches;
@@ -33,10 +34,12 @@ typedef struct {
 
 static bool add_entry(Planner *planner, Entry entry) {
     if (entry.side == SIDE_REF && planner->count > 0) {
-        return FAIL(planner->error, ERROR_INPUT, "there is one reference: give one contestant to --ref, or one --ref-policy");
+        return FAIL(planner->error, ERROR_INPUT,
+                    "there is one reference: give one contestant to --ref, or one --ref-policy");
     }
     if (planner->count == MATCH_MOST_CONTESTANTS) {
-        return FAIL(planner->error, ERROR_INPUT, "at most %d contestants can be set against the reference", MATCH_MOST_CONTESTANTS - 1);
+        return FAIL(planner->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
+                    MATCH_MOST_CONTESTANTS - 1);
     }
     planner->entries[planner->count++] = entry;
     return true;
@@ -57,10 +60,11 @@ static bool list_side(Planner *planner, Side side) {
         list = tunings ? "selected" : kinds[side].name;
     }
     Word name;
-    bool ok = layers_load(&planner->layers[side], own->profiles.count > 0 ? &own->profiles : &request->profiles, planner->error);
+    bool ok = layers_load(&planner->layers[side], own->profiles.count > 0 ? &own->profiles : &request->profiles,
+                          planner->error);
     while (ok && text_split(&list, ",", name.text, sizeof name.text)) {
         Entry entry = {side, 0, NULL};
-        ok = names_parse(&kind_names, name.text, &entry.kind, planner->error) && add_entry(planner, entry);
+        ok = names_parse(&CONTESTANT_NAMES, name.text, &entry.kind, planner->error) && add_entry(planner, entry);
     }
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
         ok = add_entry(planner, (Entry){side, 0, own->policies[i]});
@@ -95,7 +99,8 @@ static void plan_cub(const Planner *planner, const Problem *problem, Force force
         contestant->sm = planner->device->limits.sm;
     } else if (selection.rule == NULL) {
         Error reason;
-        error_set(&reason, ERROR_UNAVAILABLE, "CUB has no lookahead policy for this %s", names_at(&PRIMITIVE_NAMES, problem->primitive));
+        error_set(&reason, ERROR_UNAVAILABLE, "CUB has no lookahead policy for this %s",
+                  names_at(&PRIMITIVE_NAMES, problem->primitive));
         contestant->ruled_out = outcome_of(&reason);
     } else {
         contestant->sm = sm;
@@ -103,17 +108,20 @@ static void plan_cub(const Planner *planner, const Problem *problem, Force force
     }
 }
 
-static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm, Contestant *contestant) {
+static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
+                            Contestant *contestant) {
     const Entry *const entry = &planner->entries[index];
     const uint32_t own_sm = planner->request->sides[entry->side].sm;
-    *contestant = (Contestant){.sm = own_sm != 0 ? own_sm : sm, .is_cub = entry->policy == NULL && kinds[entry->kind].is_cub};
+    *contestant =
+        (Contestant){.sm = own_sm != 0 ? own_sm : sm, .is_cub = entry->policy == NULL && kinds[entry->kind].is_cub};
     if (contestant->is_cub) {
         plan_cub(planner, problem, kinds[entry->kind].force, contestant);
     } else {
         const SmLimits target = request_limits(contestant->sm, planner->device);
         Selection selection;
         Error reason;
-        if (!request_select(entry->policy, &planner->layers[entry->side], problem, &target, kinds[entry->kind].force, &selection, planner->error)) {
+        if (!request_select(entry->policy, &planner->layers[entry->side], problem, &target, kinds[entry->kind].force,
+                            &selection, planner->error)) {
             return false;
         }
         if (!request_plan(&contestant->plan, problem, &selection, &target, planner->device, &reason)) {
@@ -148,6 +156,8 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
                    .sm = sm,
                    .offset = planner->request->offset,
                    .count = planner->count};
+    const SmLimits limits = request_limits(sm, planner->device);
+    match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;
     const Placement placement = match_placement(&match);
     Error reason;
     const bool fits = request_fits(problem, &placement, planner->device, &reason);
@@ -164,7 +174,8 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
     }
     number_namesakes(&match);
     return (planner->matches->count < MOST_MATCHES ||
-            FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them", MOST_MATCHES)) &&
+            FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them",
+                 MOST_MATCHES)) &&
            LIST_ADD(planner->matches, match, planner->error);
 }
 
@@ -220,13 +231,16 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
     List problems = {0};
     Cccl cccl;
     bool ok = (request->cccl == NULL || cccl_locate(&cccl, request->cccl, error)) && list_side(&planner, SIDE_REF) &&
-              list_side(&planner, SIDE_CMP) && layers_load(&planner.cub, &cub, error) && list_problems(&planner, &problems);
+              list_side(&planner, SIDE_CMP) && layers_load(&planner.cub, &cub, error) &&
+              layers_load(&planner.common, &request->profiles, error) && list_problems(&planner, &problems);
     for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
-        ok = plan_problem(&planner, *LIST_AT(&problems, const Problem, i % problems.count), (uint32_t)sms.values[i / problems.count]);
+        ok = plan_problem(&planner, *LIST_AT(&problems, const Problem, i % problems.count),
+                          (uint32_t)sms.values[i / problems.count]);
     }
     list_free(&problems);
     layers_free(&planner.layers[SIDE_REF]);
     layers_free(&planner.layers[SIDE_CMP]);
+    layers_free(&planner.common);
     layers_free(&planner.cub);
     return ok && check_something_fits(device, matches, error);
 }

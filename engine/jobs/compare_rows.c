@@ -1,10 +1,14 @@
 #include "engine/jobs/compare_rows.h"
 
+/* A clock that is low for every sample treats all contestants alike, so it is reported and nothing is dropped. */
+#define LOW_CLOCK 0.75
+
 static double gbps(const MatchResult *result, const Statistics *times) {
     return (double)result->traffic_bytes / times->median / 1000;
 }
 
-static void put_side(Table *table, Side side, const Match *match, const MatchResult *result, uint32_t index, Text *detail) {
+static void put_side(Table *table, Side side, const Match *match, const MatchResult *result, uint32_t index,
+                     Text *detail) {
     const Contestant *const contestant = &match->contestants[index];
     const Outcome *const check = &result->checks[index];
     const Policy *const policy = contestant->is_cub ? &contestant->rival.policy : &contestant->plan.policy;
@@ -20,7 +24,8 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     if (check->status == STATUS_PASS && result->times[index].count > 0) {
         row_put_times(table, side, &result->times[index]);
         table_put_real(table, column_of(side, COLUMN_REF_GBPS), gbps(result, &result->times[index]), 1);
-    } else if (side == SIDE_REF || check->status == STATUS_PASS || strcmp(check->detail, result->checks[0].detail) != 0) {
+    } else if (side == SIDE_REF || check->status == STATUS_PASS ||
+               strcmp(check->detail, result->checks[0].detail) != 0) {
         text_printf(detail, "%s%s: %s", detail->length > 0 ? "; " : "", contestant->name,
                     check->status == STATUS_PASS ? "every sample was throttled" : check->detail);
     }
@@ -30,7 +35,8 @@ static void put_verdict(Table *table, const MatchResult *result, uint32_t index,
     const Statistics *const ref = &result->times[0];
     const Statistics *const cmp = &result->times[index];
     Verdict verdict = VERDICT_SKIP;
-    if (result->checks[0].status == STATUS_PASS && result->checks[index].status == STATUS_PASS && ref->count > 0 && cmp->count > 0) {
+    if (result->checks[0].status == STATUS_PASS && result->checks[index].status == STATUS_PASS && ref->count > 0 &&
+        cmp->count > 0) {
         const Difference difference = statistics_compare(ref, cmp, threshold_percent);
         verdict = difference.verdict;
         table_put_real(table, COLUMN_DIFF_PCT, difference.percent, 3);
@@ -52,6 +58,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
         }
         table_put_count(table, COLUMN_OFFSET, match->offset);
         table_put(table, COLUMN_INPUT, input);
+        table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
         put_side(table, SIDE_REF, match, result, 0, &detail);
         put_side(table, SIDE_CMP, match, result, index, &detail);
         put_verdict(table, result, index, threshold_percent);
@@ -60,6 +67,10 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
             table_put_count(table, COLUMN_BYTES, result->traffic_bytes);
             table_put_real(table, COLUMN_CLOCK_MHZ, result->clock_mhz, 0);
             table_put_count(table, COLUMN_THROTTLED, result->throttled);
+        }
+        if (result->copy.count > 0 && result->clock_mhz < LOW_CLOCK * provenance->device.clock_khz / 1000) {
+            text_printf(&detail, "%sthe SMs ran at %.0f of their rated %u MHz throughout",
+                        detail.length > 0 ? "; " : "", result->clock_mhz, provenance->device.clock_khz / 1000);
         }
         table_put(table, COLUMN_DETAIL, text_string(&detail));
         row_put_provenance(table, provenance, provenance->device.limits.sm);

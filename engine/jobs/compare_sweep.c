@@ -42,7 +42,8 @@ bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *devic
     Input input = {0};
     List matches = {0};
     const bool given = request->input != NULL || request->key_input != NULL;
-    bool ok = (!given || input_load(&input, request, error)) && compare_plan(request, device, given ? &input : NULL, &matches, error);
+    bool ok = (!given || input_load(&input, request, error)) &&
+              compare_plan(request, device, given ? &input : NULL, &matches, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");
     const Job settings = job_settings(JOB_COMPARE, request, matches.count);
     const Blob arrays[ARRAY_COUNT] = {[ARRAY_TASKS] = {matches.items, matches.count * sizeof(Match)},

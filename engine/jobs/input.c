@@ -28,7 +28,8 @@ static bool file_open(File *file, const char *path, Error *error) {
     if (!sheet_read(&file->sheet, strcmp(path, "-") == 0 ? "/dev/stdin" : path, error)) {
         return false;
     }
-    file->has_header = sheet_find_header(&file->sheet, "value", &file->header) || sheet_find_header(&file->sheet, "key", &file->header);
+    file->has_header = sheet_find_header(&file->sheet, "value", &file->header) ||
+                       sheet_find_header(&file->sheet, "key", &file->header);
     return !file->has_header || sheet_check_shape(&file->sheet, path, file->header, error);
 }
 
@@ -44,10 +45,13 @@ static bool parse_cell(const File *file, const char *cell, Type type, Scalar *va
         return FAIL(error, ERROR_INPUT, "the cell is too long for a number");
     }
     if (comma != NULL && (file->sheet.delimiter == ',' || strchr(number, '.') != NULL)) {
-        return FAIL(error, ERROR_INPUT, "the comma in '%.60s' could be a decimal mark or a thousands separator; write the number without it", cell);
+        return FAIL(
+            error, ERROR_INPUT,
+            "the comma in '%.60s' could be a decimal mark or a thousands separator; write the number without it", cell);
     }
     if (comma != NULL && !type_is_float(type) && strlen(comma) == 4) {
-        return FAIL(error, ERROR_INPUT, "'%.60s' seems to have a thousands separator; write the number without it", cell);
+        return FAIL(error, ERROR_INPUT, "'%.60s' seems to have a thousands separator; write the number without it",
+                    cell);
     }
     if (comma != NULL) {
         *comma = '.';
@@ -59,15 +63,18 @@ static bool read_column(const File *file, Role role, Type type, Text *items, Err
     const Sheet *const sheet = &file->sheet;
     const int32_t column = file->has_header ? sheet_column(sheet, file->header, role_names[role]) : 0;
     if (column == SHEET_NO_COLUMN) {
-        return FAIL(error, ERROR_INPUT, "%s:%u: there is no column named %s", file->path, sheet_line(sheet, file->header), role_names[role]);
+        return FAIL(error, ERROR_INPUT, "%s:%u: there is no column named %s", file->path,
+                    sheet_line(sheet, file->header), role_names[role]);
     }
     for (size_t row = file->has_header ? file->header + 1 : 0; row < sheet_rows(sheet); ++row) {
         Scalar value = 0;
         if (!file->has_header && sheet_width(sheet, row) > 1) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: several columns need a header that names them key and value", file->path, sheet_line(sheet, row));
+            return FAIL(error, ERROR_INPUT, "%s:%u: several columns need a header that names them key and value",
+                        file->path, sheet_line(sheet, row));
         }
         if (!parse_cell(file, sheet_cell(sheet, row, column), type, &value, error)) {
-            APPEND(error->message, "%s", !file->has_header && row == 0 ? " (a header must name its column key or value)" : "");
+            APPEND(error->message, "%s",
+                   !file->has_header && row == 0 ? " (a header must name its column key or value)" : "");
             return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row), role_names[role]);
         }
         text_add(items, &value, TYPES[type].bytes);
@@ -94,11 +101,13 @@ static bool read_items(const File *file, Role role, Axis *types, Text *items, Er
         return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items", file->path);
     }
     if (given && type != types->values[0]) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, TYPES[type].name, TYPES[types->values[0]].name);
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, TYPES[type].name,
+                    TYPES[types->values[0]].name);
     }
     *types = (Axis){1, {type}};
     return items->length % TYPES[type].bytes == 0 ||
-           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path, items->length, TYPES[type].name);
+           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
+                items->length, TYPES[type].name);
 }
 
 static bool check_one_problem(const Request *request, Error *error) {
@@ -107,7 +116,8 @@ static bool check_one_problem(const Request *request, Error *error) {
     }
     for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
         if (request->axes.axis[id].count > 1) {
-            return FAIL(error, ERROR_INPUT, "--input is one problem: give one primitive, one of each type and one operator");
+            return FAIL(error, ERROR_INPUT,
+                        "--input is one problem: give one primitive, one of each type and one operator");
         }
     }
     return (request->axes.axis[AXIS_N].count == 0 && request->axes.axis[AXIS_MAX_RUN].count == 0) ||
@@ -129,10 +139,12 @@ static bool read_arrays(Input *input, Axes *axes, const File *main, const File *
     if (primitive != PRIMITIVE_SCAN_BY_KEY) {
         const bool rle = primitive == PRIMITIVE_RLE;
         return (keys->path == NULL || FAIL(error, ERROR_INPUT, "--keys is only for scan_by_key")) &&
-               read_items(main, rle ? ROLE_KEY : ROLE_VALUE, &axes->axis[AXIS_TYPE], rle ? &input->keys : &input->values, error);
+               read_items(main, rle ? ROLE_KEY : ROLE_VALUE, &axes->axis[AXIS_TYPE],
+                          rle ? &input->keys : &input->values, error);
     }
     if (keys->path == NULL && !main->has_header) {
-        return FAIL(error, ERROR_INPUT, "scan_by_key needs columns named key and value in %s, or the keys in --keys FILE", main->path);
+        return FAIL(error, ERROR_INPUT,
+                    "scan_by_key needs columns named key and value in %s, or the keys in --keys FILE", main->path);
     }
     return read_items(keys->path != NULL ? keys : main, ROLE_KEY, &axes->axis[AXIS_KEY_TYPE], &input->keys, error) &&
            read_items(main, ROLE_VALUE, &axes->axis[AXIS_TYPE], &input->values, error);
@@ -157,8 +169,9 @@ bool input_load(Input *input, const Request *request, Error *error) {
     File main = {0};
     File keys = {0};
     *input = (Input){0};
-    const bool ok = check_one_problem(request, error) && file_open(&main, request->input, error) && file_open(&keys, request->key_input, error) &&
-                    read_arrays(input, &axes, &main, &keys, error) && name_problem(input, &axes, error);
+    const bool ok = check_one_problem(request, error) && file_open(&main, request->input, error) &&
+                    file_open(&keys, request->key_input, error) && read_arrays(input, &axes, &main, &keys, error) &&
+                    name_problem(input, &axes, error);
     sheet_free(&main.sheet);
     sheet_free(&keys.sheet);
     return ok;

@@ -4,6 +4,7 @@
 #include "engine/table/rows.h"
 #include "engine/table/writer.h"
 #include "tuning/policy/cpp.h"
+#include "tuning/policy/variant.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/audit.h"
 #include "tuning/profile/explain.h"
@@ -22,24 +23,28 @@ static size_t on_first_sm(const Inspection *inspection, size_t index) {
 }
 
 static bool same_answer(const Answer *a, const Answer *b) {
-    return a->selection.runnable == b->selection.runnable && policy_same(&a->selection.policy, &b->selection.policy, a->problem.primitive);
+    return a->selection.runnable == b->selection.runnable &&
+           policy_same(&a->selection.policy, &b->selection.policy, a->problem.primitive);
 }
 
 static bool differs_between_sms(const Inspection *inspection, size_t index) {
     const size_t first = on_first_sm(inspection, index);
     bool differs = false;
     for (size_t sm = 1; sm < inspection->sm_count; ++sm) {
-        differs |= !same_answer(answer_at(inspection, first), answer_at(inspection, first + sm * inspection->size_count));
+        differs |=
+            !same_answer(answer_at(inspection, first), answer_at(inspection, first + sm * inspection->size_count));
     }
     return differs;
 }
 
-static bool answer_problem(Inspection *inspection, const Request *request, const Axes *axes, Answer answer, const DeviceInfo *device, Error *error) {
+static bool answer_problem(Inspection *inspection, const Request *request, const Axes *axes, Answer answer,
+                           const DeviceInfo *device, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < inspection->sm_count * inspection->size_count; ++i) {
         answer.limits = request_limits((uint32_t)axes->axis[AXIS_SM].values[i / inspection->size_count], device);
         answer.problem.n = axes->axis[AXIS_N].values[i % inspection->size_count];
-        ok = request_select(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force, &answer.selection, error) &&
+        ok = request_select(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force,
+                            &answer.selection, error) &&
              LIST_ADD(&inspection->answers, answer, error);
     }
     return ok;
@@ -53,11 +58,13 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
     axes_default(&axes, AXIS_TYPE, "all");
     axes_default(&axes, AXIS_N, "2^16:2^28:4");
     *inspection = (Inspection){.sm_count = axes.axis[AXIS_SM].count, .size_count = axes.axis[AXIS_N].count};
+    inspection->given_extra = variant_extra(request->policy != NULL ? request->policy : "");
     Axis forces;
     List problems = {0};
-    bool ok = (!request->differences || inspection->sm_count > 1 || FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
-              request_forces(request, &unforced, &forces, error) && layers_load(&inspection->layers, &request->profiles, error) &&
-              axes_problems(&axes, &problems, error);
+    bool ok = (!request->differences || inspection->sm_count > 1 ||
+               FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
+              request_forces(request, &unforced, &forces, error) &&
+              layers_load(&inspection->layers, &request->profiles, error) && axes_problems(&axes, &problems, error);
     for (size_t i = 0; ok && i < problems.count; i += inspection->size_count) {
         for (uint32_t j = 0; ok && j < forces.count; ++j) {
             const Answer answer = {.problem = *LIST_AT(&problems, const Problem, i), .force = (Force)forces.values[j]};
@@ -80,7 +87,8 @@ static void put_knobs(Table *table, const Answer *answer) {
         policy.lookahead.copy = answer->limits.sm >= SM_FIRST_BULK ? COPY_BULK : COPY_ASYNC;
     }
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        const bool unpublished = id == KNOB_L2_WRITE_NS && selection->lookback_rule != NULL && (selection->lookback_rule->blank_knobs >> id & 1) != 0;
+        const bool unpublished = id == KNOB_L2_WRITE_NS && selection->lookback_rule != NULL &&
+                                 (selection->lookback_rule->blank_knobs >> id & 1) != 0;
         if (policy_has_part(&policy, KNOBS[id].part) && knob_applies(id, answer->problem.primitive) && !unpublished) {
             table_put(table, COLUMN_THREADS + id, knob_text(&policy, id).text);
         }
@@ -105,7 +113,8 @@ static void add_row(Table *table, const Answer *answer) {
         table_put(table, COLUMN_CUB_EXTRA, rule->extra);
     }
     if (selection->fell_back || !selection->runnable) {
-        table_printf(table, COLUMN_DETAIL, "%s: %s", selection->runnable ? "fell back from lookahead" : "SKIP", selection->reason);
+        table_printf(table, COLUMN_DETAIL, "%s: %s", selection->runnable ? "fell back from lookahead" : "SKIP",
+                     selection->reason);
     }
 }
 
@@ -124,7 +133,8 @@ static void put_resources(Table *table, const Answer *answer, const Resources *r
     table_put_count(table, COLUMN_REGISTERS, resources->registers);
     table_put_count(table, COLUMN_SPILL_BYTES, resources->spill_bytes);
     table_put_count(table, COLUMN_STACK_BYTES, resources->stack_bytes);
-    table_put_count(table, COLUMN_BLOCKS_PER_SM, geometry_blocks_per_sm(geometry, &answer->limits, resources->registers));
+    table_put_count(table, COLUMN_BLOCKS_PER_SM,
+                    geometry_blocks_per_sm(geometry, &answer->limits, resources->registers));
     table_put_count(table, COLUMN_COMPILED_SM, resources->target);
 }
 
@@ -148,6 +158,9 @@ bool inspection_table(const Inspection *inspection, const Request *request, Tabl
                 continue;
             }
             add_row(table, answer);
+            if (request->policy != NULL) {
+                table_put(table, COLUMN_CUB_EXTRA, inspection->given_extra.text);
+            }
             if (compiled) {
                 put_resources(table, answer, survey_get(&survey, &plan));
             }
@@ -173,13 +186,15 @@ void inspection_explain(const Inspection *inspection, Text *out) {
     for (size_t first = 0, end = 0; first < inspection->answers.count; first = end) {
         const Answer *const answer = answer_at(inspection, first);
         end = end_of_like_sizes(inspection, first);
-        text_printf(out, "%s%s on sm_%u, n =", first > 0 ? "\n" : "", problem_text(&answer->problem).text, answer->limits.sm);
+        text_printf(out, "%s%s on sm_%u, n =", first > 0 ? "\n" : "", problem_text(&answer->problem).text,
+                    answer->limits.sm);
         for (size_t i = first; i < end; ++i) {
             text_printf(out, "%s %s", i > first ? "," : "", size_text(answer_at(inspection, i)->problem.n).text);
         }
         text_put(out, "\n");
         Text lines = {0};
-        explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force, &answer->selection);
+        explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force,
+                          &answer->selection);
         char *cursor = lines.bytes;
         for (char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
             const char *const label = strsep(&line, "\t");
@@ -220,15 +235,20 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
         for (; place > 0 && branches[place - 1].sm > own->limits.sm; --place) {
             branches[place] = branches[place - 1];
         }
-        branches[place] = (CppBranch){own->limits.sm, own->selection.policy, own->selection.rule != NULL ? own->selection.rule->extra : ""};
+        branches[place] =
+            (CppBranch){own->limits.sm, own->selection.policy,
+                        own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
     }
-    text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text, size_text(answer->problem.n).text);
-    return cpp_selector(out, selector_name(answer, with_size).text, answer->problem.primitive, branches, inspection->sm_count, error) ||
+    text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
+                size_text(answer->problem.n).text);
+    return cpp_selector(out, selector_name(answer, with_size).text, answer->problem.primitive, branches,
+                        inspection->sm_count, error) ||
            FAIL_IN(error, "%s", problem_text(&answer->problem).text);
 }
 
 bool inspection_cpp(const Inspection *inspection, Text *out, Error *error) {
-    text_put(out, "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n");
+    text_put(out, "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
+                  "// Each SM asked for holds up to the next one asked for; --sm all gives every range.\n");
     bool ok = true;
     for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
         ok = on_first_sm(inspection, i) != i || write_selector(inspection, i, inspection->size_count > 1, out, error);

@@ -19,7 +19,8 @@ static bool parse_type(const char *descriptor, Type *type, bool *swapped, Error 
             return true;
         }
     }
-    return FAIL(error, ERROR_INPUT, "its dtype '%.*s' is not a plain integer or float", (int32_t)MIN(length, 30), descriptor);
+    return FAIL(error, ERROR_INPUT, "its dtype '%.*s' is not a plain integer or float", (int32_t)MIN(length, 30),
+                descriptor);
 }
 
 /* Any shape with at most one dimension above 1. */
@@ -63,12 +64,14 @@ bool npy_unwrap(Text *contents, Type *type, Error *error) {
     FORMAT(header, "%.*s", (int32_t)MIN(header_bytes, sizeof header), contents->bytes + start - header_bytes);
     bool swapped = false;
     uint64_t count = 0;
-    if (!parse_type(header_value(header, "descr"), type, &swapped, error) || !parse_count(header_value(header, "shape"), &count, error)) {
+    if (!parse_type(header_value(header, "descr"), type, &swapped, error) ||
+        !parse_count(header_value(header, "shape"), &count, error)) {
         return false;
     }
     const size_t bytes = contents->length - start;
     if (bytes % TYPES[*type].bytes != 0 || bytes / TYPES[*type].bytes != count) {
-        return FAIL(error, ERROR_INPUT, "its header promises %" PRIu64 " items of %s, but %zu bytes follow", count, TYPES[*type].name, bytes);
+        return FAIL(error, ERROR_INPUT, "its header promises %" PRIu64 " items of %s, but %zu bytes follow", count,
+                    TYPES[*type].name, bytes);
     }
     memmove(contents->bytes, contents->bytes + start, bytes);
     contents->length = bytes;

@@ -49,8 +49,8 @@ Table probe_table(const Inventory *inventory) {
         const DeviceInfo *const gpu = &inventory->gpus[i];
         add_row(&table, "gpu", true, "", "");
         put_device(&table, gpu);
-        table_printf(&table, COLUMN_DETAIL, "--device %u; %s of L2, %s of shared memory a block", i, bytes_text(gpu->l2_bytes).text,
-                     bytes_text(gpu->limits.shared_per_block).text);
+        table_printf(&table, COLUMN_DETAIL, "--device %u; %s of L2, %s of shared memory a block", i,
+                     bytes_text(gpu->l2_bytes).text, bytes_text(gpu->limits.shared_per_block).text);
     }
     if (inventory->gpu_count == 0) {
         add_row(&table, "gpu", false, "", inventory->no_gpu);
@@ -59,9 +59,11 @@ Table probe_table(const Inventory *inventory) {
     const DeviceInfo emulator = emulator_info(SM_DEFAULT);
     add_row(&table, "emulator", cc->present, "", "");
     put_device(&table, &emulator);
-    table_printf(&table, COLUMN_DETAIL, "%s%s", cc->present ? "--device emu; checks results, never times; " : "", cc->detail);
+    table_printf(&table, COLUMN_DETAIL, "%s%s", cc->present ? "--device emu; checks results, never times; " : "",
+                 cc->detail);
     for (size_t i = 0; i < COUNT_OF(libraries); ++i) {
-        add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text, inventory->parts[i].detail);
+        add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text,
+                inventory->parts[i].detail);
     }
     Cccl cccl;
     Error error;

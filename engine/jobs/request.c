@@ -19,8 +19,8 @@ DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm) {
     return device->choice.emulated ? emulator_info(sm) : *device;
 }
 
-bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits, Force force,
-                    Selection *selection, Error *error) {
+bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
+                    Force force, Selection *selection, Error *error) {
     Policy given;
     if (policy == NULL) {
         *selection = select_policy(layers, problem, limits, force);
@@ -42,8 +42,9 @@ bool request_forces(const Request *request, const Axis *fallback, Axis *forces, 
             return true;
         }
         return policy_parse(request->policy, &any, &policy, error) &&
-               (policy.algorithm == algorithms->values[0] || FAIL(error, ERROR_INPUT, "--policy is for %s, and --algorithm asks for the other",
-                                                                  names_at(&ALGORITHM_NAMES, policy.algorithm)));
+               (policy.algorithm == algorithms->values[0] ||
+                FAIL(error, ERROR_INPUT, "--policy is for %s, and --algorithm asks for the other",
+                     names_at(&ALGORITHM_NAMES, policy.algorithm)));
     }
     *forces = algorithms->count > 0 ? *algorithms : *fallback;
     for (uint32_t i = 0; i < algorithms->count; ++i) {
@@ -52,8 +53,8 @@ bool request_forces(const Request *request, const Axis *fallback, Axis *forces, 
     return true;
 }
 
-bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target, const DeviceInfo *device,
-                  Error *error) {
+bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
+                  const DeviceInfo *device, Error *error) {
     *plan = (Plan){.problem = *problem, .policy = selection->policy, .device_sm = device->limits.sm};
     return selection->runnable ? plan_make(plan, problem, &selection->policy, target, &device->limits, error)
                                : FAIL(error, ERROR_INPUT, "%s", selection->reason);
@@ -62,6 +63,7 @@ bool request_plan(Plan *plan, const Problem *problem, const Selection *selection
 bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error) {
     const uint64_t needed = rig_bytes_needed(problem, placement);
     return needed <= device->memory_bytes ||
-           FAIL(error, ERROR_TOO_LARGE, "%s items of %s need %s of device memory, and the %s has %s", size_text(problem->n).text,
-                TYPES[problem->type].name, bytes_text(needed).text, device->name, bytes_text(device->memory_bytes).text);
+           FAIL(error, ERROR_TOO_LARGE, "%s items of %s need %s of device memory, and the %s has %s",
+                size_text(problem->n).text, TYPES[problem->type].name, bytes_text(needed).text, device->name,
+                bytes_text(device->memory_bytes).text);
 }

@@ -52,15 +52,15 @@ SmLimits request_limits(uint32_t sm, const DeviceInfo *device);
 DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm);
 
 /* The given policy if there is one, else the layers' choice. It fails only on bad policy text. */
-bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits, Force force,
-                    Selection *selection, Error *error);
+bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
+                    Force force, Selection *selection, Error *error);
 
 /* Each Force that --algorithm asks for; `fallback` if it was not given. Refuses one that contradicts --policy. */
 bool request_forces(const Request *request, const Axis *fallback, Axis *forces, Error *error);
 
 /* Fails with the selection's reason, or the device's, if it cannot run. */
-bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target, const DeviceInfo *device,
-                  Error *error);
+bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
+                  const DeviceInfo *device, Error *error);
 
 /* Fails with the two sizes if the device is too small. */
 bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error);

@@ -36,7 +36,8 @@ static void compile(void *context, size_t piece, uint32_t thread) {
     const Compiling *const compiling = context;
     Kernel *const kernel = LIST_AT(&compiling->survey->kernels, Kernel, piece);
     Text binary = {0};
-    kernel->built = compiler_build(&compiling->api, &compiling->sources, &kernel->spec, PURPOSE_INSPECT, &binary, &kernel->error);
+    kernel->built =
+        compiler_build(&compiling->api, &compiling->sources, &kernel->spec, PURPOSE_INSPECT, &binary, &kernel->error);
     if (kernel->built) {
         kernel->resources = compiler_resources(&binary);
     }

@@ -8,7 +8,7 @@
 #include <signal.h>
 
 /* It waits for the result, unless `*interrupted` becomes set; the table then stays empty. */
-bool run_input(const Request *request, const Input *input, const DeviceInfo *device, const volatile sig_atomic_t *interrupted,
-               Table *table, Error *error);
+bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
+               const volatile sig_atomic_t *interrupted, Table *table, Error *error);
 
 #endif

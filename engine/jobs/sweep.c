@@ -27,11 +27,12 @@ static bool note_provenance(Provenance *provenance, const Request *request, cons
     return ok;
 }
 
-bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings, const Blob arrays[ARRAY_COUNT],
-                 double (*cost)(Job *job, size_t task), Error *error) {
+bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings,
+                 const Blob arrays[ARRAY_COUNT], double (*cost)(Job *job, size_t task), Error *error) {
     sweep->tasks = settings->task_count;
     sweep->costs = calloc(sweep->tasks + 1, sizeof *sweep->costs);
-    if (!(sweep->costs != NULL || FAIL_NO_MEMORY(error)) || !note_provenance(&sweep->provenance, request, device, error) ||
+    if (!(sweep->costs != NULL || FAIL_NO_MEMORY(error)) ||
+        !note_provenance(&sweep->provenance, request, device, error) ||
         !runner_open(&sweep->runner, settings, arrays, request->quiet, error)) {
         return false;
     }

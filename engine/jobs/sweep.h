@@ -17,9 +17,9 @@ struct Sweep {
     Table table;
     Runner runner;
     Provenance provenance;
-    Text note;     /* verify: the flags that every replay command needs. compare: the input's name. */
-    bool sized;    /* verify: sizes were given */
-    bool formed;   /* verify: the form was given */
+    Text note;                 /* verify: the flags that every replay command needs. compare: the input's name. */
+    bool sized;                /* verify: sizes were given */
+    bool formed;               /* verify: the form was given */
     uint32_t broken_in_kernel; /* verify: faults and hangs of the kernel in hand */
     double started;
     double *costs; /* the estimated effort of all tasks up to and including each */
@@ -44,7 +44,7 @@ Word sweep_progress(const Sweep *sweep);
 
 /* For the planners. `cost` estimates a task in seconds. */
 Job job_settings(JobKind kind, const Request *request, size_t tasks);
-bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings, const Blob arrays[ARRAY_COUNT],
-                 double (*cost)(Job *job, size_t task), Error *error);
+bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings,
+                 const Blob arrays[ARRAY_COUNT], double (*cost)(Job *job, size_t task), Error *error);
 
 #endif

@@ -2,8 +2,8 @@
 
 enum { MOST_CASES = 500000 };
 
-/* What is checked where the request leaves an axis open. A primitive's first problem has its narrowest items, and is the
- * one that gets the sizes past 2^32. */
+/* What is checked where the request leaves an axis open. A primitive's first problem has its narrowest items, and is
+ * the one that gets the sizes past 2^32. */
 static const struct {
     Level level;
     const char *axes[AXIS_OP + 1]; /* primitive, type, key type, length type, operator */
@@ -65,7 +65,8 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
         for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
             axes_default(&axes, id, presets[i].axes[id]);
         }
-        if (presets[i].level <= request->level && (primitives->count == 0 || axis_has(primitives, axes.axis[AXIS_PRIMITIVE].values[0]))) {
+        if (presets[i].level <= request->level &&
+            (primitives->count == 0 || axis_has(primitives, axes.axis[AXIS_PRIMITIVE].values[0]))) {
             List found = {0};
             ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, problems, error);
             list_free(&found);
@@ -86,8 +87,8 @@ typedef struct {
 
 static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     const bool scan = plan->problem.primitive == PRIMITIVE_SCAN;
-    const Problem problem = problem_normalise(
-        (Problem){.primitive = scan ? PRIMITIVE_RLE : PRIMITIVE_SCAN, .type = TYPE_I64, .length_type = TYPE_I32, .n = 30011});
+    const Problem problem = problem_normalise((Problem){
+        .primitive = scan ? PRIMITIVE_RLE : PRIMITIVE_SCAN, .type = TYPE_I64, .length_type = TYPE_I32, .n = 30011});
     const Selection selection = select_policy(&planner->generic, &problem, &planner->device.limits, FORCE_LOOKBACK);
     return request_plan(other, &problem, &selection, &planner->device.limits, &planner->device, planner->error);
 }
@@ -104,13 +105,14 @@ static bool plan_kernel(const Planner *planner, const Problem *problem, const Se
                            .max_runs = &max_runs,
                            .only = request->only_case,
                            .cases = planner->cases};
+    const bool sized = request->axes.axis[AXIS_N].count > 0;
     Error reason;
     if (!request_plan(&catalogue.base.plan, problem, selection, &planner->target, &planner->device, &reason)) {
         FORMAT(catalogue.base.skip, "%s", reason.message);
+        catalogue.base.plan.problem.n = sized ? problem->n : 0;
         return LIST_ADD(planner->cases, catalogue.base, planner->error);
     }
     const size_t first = planner->cases->count;
-    const bool sized = request->axes.axis[AXIS_N].count > 0;
     if (!plan_other(planner, &catalogue.base.plan, &catalogue.base.other) ||
         !(sized ? catalogue_add_sized : catalogue_add_all)(&catalogue, planner->error)) {
         return false;
@@ -122,7 +124,8 @@ static bool plan_kernel(const Planner *planner, const Problem *problem, const Se
         }
     }
     return planner->cases->count <= MOST_CASES ||
-           FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them", MOST_CASES);
+           FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them",
+                MOST_CASES);
 }
 
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
@@ -130,18 +133,22 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
     List sizes = {0};
     List selections = {0};
     Error *const error = planner->error;
-    bool ok = planner->request->axes.axis[AXIS_N].count > 0 ? LIST_ADD(&sizes, problem.n, error)
-                                                            : select_size_breaks(&planner->layers, &problem, planner->target.sm, &sizes, error);
+    bool ok = planner->request->axes.axis[AXIS_N].count > 0
+                  ? LIST_ADD(&sizes, problem.n, error)
+                  : select_size_breaks(&planner->layers, &problem, planner->target.sm, &sizes, error);
     for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
         Selection selection;
         problem.n = *LIST_AT(&sizes, const uint64_t, i);
-        ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection, error);
+        ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection,
+                            error);
         bool fresh = ok;
         for (size_t j = 0; fresh && j < selections.count; ++j) {
-            fresh = !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
+            fresh =
+                !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
         }
         if (fresh) {
-            ok = plan_kernel(planner, &problem, &selection, with_huge && selections.count == 0) && LIST_ADD(&selections, selection, error);
+            ok = plan_kernel(planner, &problem, &selection, with_huge && selections.count == 0) &&
+                 LIST_ADD(&selections, selection, error);
         }
     }
     list_free(&sizes);
@@ -155,8 +162,8 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
     bool ok = true;
     for (size_t i = 0; ok && i < problems->count; ++i) {
         const Problem *const problem = LIST_AT(problems, const Problem, i);
-        const bool with_huge = !seen[problem->primitive] || (problem->primitive == PRIMITIVE_SCAN && problem->type == TYPE_I32 &&
-                                                             problem->op == OP_SUM);
+        const bool with_huge = !seen[problem->primitive] || (problem->primitive == PRIMITIVE_SCAN &&
+                                                             problem->type == TYPE_I32 && problem->op == OP_SUM);
         seen[problem->primitive] = true;
         for (uint32_t j = 0; ok && j < forces->count; ++j) {
             ok = plan_problem(planner, *problem, (Force)forces->values[j], with_huge);
@@ -166,8 +173,11 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
 }
 
 static bool check_something_fits(const Request *request, const DeviceInfo *device, const List *cases, Error *error) {
-    if (cases->count == 0) {
-        return FAIL(error, ERROR_INPUT, "no case named '%s' applies to these problems; the case column of a run lists the names", request->only_case);
+    const bool named = request->only_case == NULL || catalogue_has_name(request->only_case);
+    if (cases->count == 0 || !named) {
+        return FAIL(error, ERROR_INPUT,
+                    "no case named '%s' applies to these problems; the case column of a run lists the names",
+                    request->only_case);
     }
     bool fits = false;
     for (size_t i = cases->count; !fits && i-- > 0;) {
@@ -184,7 +194,8 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     Planner planner = {.request = request, .cases = cases, .error = error};
     Axis forces;
     List problems = {0};
-    bool ok = request_forces(request, &both, &forces, error) && layers_load(&planner.layers, &request->profiles, error) &&
+    bool ok = request_forces(request, &both, &forces, error) &&
+              layers_load(&planner.layers, &request->profiles, error) &&
               layers_load(&planner.generic, &generic, error) && list_problems(request, &problems, error);
     for (uint32_t i = 0; ok && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);

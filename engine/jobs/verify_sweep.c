@@ -28,12 +28,14 @@ static void put_shell_word(Text *out, const char *word) {
 static void put_replay(Sweep *sweep, const Case *item) {
     const Problem *const problem = &item->plan.problem;
     Text command = {0};
-    text_printf(&command, "scanscope verify --primitive %s --type %s", names_at(&PRIMITIVE_NAMES, problem->primitive), TYPES[problem->type].name);
+    text_printf(&command, "scanscope verify --primitive %s --type %s", names_at(&PRIMITIVE_NAMES, problem->primitive),
+                TYPES[problem->type].name);
     if (problem->primitive == PRIMITIVE_SCAN_BY_KEY) {
         text_printf(&command, " --key-type %s", TYPES[problem->key_type].name);
     }
     if (problem_has_values(problem)) {
-        text_printf(&command, " --op %s%s", names_at(&OP_NAMES, problem->op), problem->deterministic ? " --deterministic" : "");
+        text_printf(&command, " --op %s%s", names_at(&OP_NAMES, problem->op),
+                    problem->deterministic ? " --deterministic" : "");
     } else {
         text_printf(&command, " --length-type %s", TYPES[problem->length_type].name);
     }
@@ -49,8 +51,8 @@ static void put_replay(Sweep *sweep, const Case *item) {
     if (item->recipe.max_run != 0) {
         text_printf(&command, " --max-run %" PRIu64, item->recipe.max_run);
     }
-    text_printf(&command, " --sm %u --policy %s --case %s%s", item->sm, policy_text(&item->plan.policy, problem->primitive).text, item->name,
-                text_string(&sweep->note));
+    text_printf(&command, " --sm %u --policy %s --case %s%s", item->sm,
+                policy_text(&item->plan.policy, problem->primitive).text, item->name, text_string(&sweep->note));
     table_put(&sweep->table, COLUMN_REPLAY, text_string(&command));
     text_free(&command);
 }
@@ -94,7 +96,8 @@ static void on_broken(Sweep *sweep) {
     runner_skip(&sweep->runner);
     sweep->broken_in_kernel += outcome.status == STATUS_HANG ? HANG_WEIGHT : FAULT_WEIGHT;
     for (size_t task = sweep->runner.next_task;
-         sweep->broken_in_kernel >= MOST_BROKEN && task < job->task_count && same_kernel(item, case_at(job, task)); ++task) {
+         sweep->broken_in_kernel >= MOST_BROKEN && task < job->task_count && same_kernel(item, case_at(job, task));
+         ++task) {
         FORMAT(case_at(job, task)->skip, "this kernel has already faulted or hung in several cases");
     }
 }

@@ -15,7 +15,7 @@ typedef struct {
     DeviceChoice choice;
     char name[128];
     SmLimits limits;
-    uint32_t sm_count;
+    uint32_t sm_count, clock_khz; /* the rated peak */
     uint64_t memory_bytes, l2_bytes;
     Word driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;

@@ -42,8 +42,8 @@ static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *
                             {"lengths", buffers->lengths_out, problem_length_bytes(problem)}};
     for (size_t i = 0; i < (problem->n > 0 ? COUNT_OF(arrays) : 1); ++i) {
         if (arrays[i].item_bytes != 0 && (arrays[i].address == 0 || arrays[i].address % arrays[i].item_bytes != 0)) {
-            return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte items", arrays[i].name,
-                        arrays[i].item_bytes);
+            return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte items",
+                        arrays[i].name, arrays[i].item_bytes);
         }
     }
     /* A tile reads the key before it, which its neighbour may have overwritten. How far rle's output reaches is not

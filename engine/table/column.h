@@ -22,6 +22,7 @@
     X(SIDE##_Q3_US, side "_q3_us", "", true)                                                                           \
     X(SIDE##_MAX_US, side "_max_us", "", true)                                                                         \
     X(SIDE##_MEAN_US, side "_mean_us", "", true)                                                                       \
+    X(SIDE##_HISTOGRAM, side "_histogram", "", false)                                                                  \
     X(SIDE##_SAMPLES, side "_samples", "", true)
 
 #define COLUMN_LIST(X)                                                                                                 \
@@ -79,6 +80,7 @@
     X(DIFF_LOW_PCT, "diff_low_pct", "", true)                                                                          \
     X(DIFF_HIGH_PCT, "diff_high_pct", "", true)                                                                        \
     X(THRESHOLD_PCT, "threshold_pct", "", true)                                                                        \
+    X(SELECTED, "selected", "", false)                                                                                 \
     X(COPY_GBPS, "copy_gbps", "Copy GB/s", true)                                                                       \
     X(BYTES, "bytes", "", true)                                                                                        \
     X(SAMPLES, "samples", "", true)                                                                                    \
@@ -119,7 +121,7 @@ typedef enum {
 #define ENUMERATE(id, name, heading, numeric) COLUMN_##id,
     COLUMN_LIST(ENUMERATE)
 #undef ENUMERATE
-    COLUMN_COUNT
+        COLUMN_COUNT
 } Column;
 
 typedef struct {

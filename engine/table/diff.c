@@ -16,14 +16,29 @@ typedef struct {
     size_t row;
 } Key;
 
+/* Rows are paired in passes, each on fewer columns. The SM comes last because two files may be of different SMs on
+ * purpose. A check's size and form follow from its policy and seed, so a retuned case still finds its partner. */
+typedef enum { PASS_EXACT, PASS_ANY_SM, PASS_ANY_SIZE } Pass;
+
+static bool counts_in(Pass pass, TableKind kind, Column column) {
+    if (column == COLUMN_ALGORITHM) { /* in a policy table it is the answer */
+        return kind != TABLE_POLICY;
+    }
+    if (column == COLUMN_N || column == COLUMN_INCLUSIVE || column == COLUMN_INIT) {
+        return pass != PASS_ANY_SIZE;
+    }
+    return column != COLUMN_SM || pass == PASS_EXACT;
+}
+
 /* Letter case and the spelling of a number, which a spreadsheet may have changed, do not count. */
-static Key key_of(const Table *table, size_t row) {
-    static const Column columns[] = {COLUMN_PRIMITIVE, COLUMN_TYPE, COLUMN_KEY_TYPE, COLUMN_LENGTH_TYPE, COLUMN_OP,
-                                     COLUMN_INCLUSIVE, COLUMN_INIT, COLUMN_DETERMINISTIC, COLUMN_N, COLUMN_MAX_RUN,
-                                     COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_ALGORITHM};
+static Key key_of(const Table *table, size_t row, Pass pass) {
+    static const Column columns[] = {COLUMN_PRIMITIVE, COLUMN_TYPE,      COLUMN_KEY_TYPE, COLUMN_LENGTH_TYPE,
+                                     COLUMN_OP,        COLUMN_INCLUSIVE, COLUMN_INIT,     COLUMN_DETERMINISTIC,
+                                     COLUMN_N,         COLUMN_MAX_RUN,   COLUMN_REF,      COLUMN_CMP,
+                                     COLUMN_CASE,      COLUMN_ALGORITHM, COLUMN_SM};
     Key key = {{1, 2}, row};
-    for (size_t i = 0; i < COUNT_OF(columns) - (table->kind == TABLE_POLICY); ++i) { /* there the algorithm is the answer */
-        const char *cell = table_get(table, row, columns[i]);
+    for (size_t i = 0; i < COUNT_OF(columns); ++i) {
+        const char *cell = counts_in(pass, table->kind, columns[i]) ? table_get(table, row, columns[i]) : "";
         double number = 0;
         uint64_t word = 0;
         if (COLUMNS[columns[i]].numeric && text_to_double(cell, &number)) {
@@ -50,24 +65,29 @@ static int by_case_then_row(const void *left, const void *right) {
     return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
 }
 
-static Key *sorted_keys(const Table *table) {
+/* Of the rows that have no partner yet. */
+static Key *sorted_keys(const Table *table, const size_t *partners, Pass pass, size_t *count) {
     Key *const keys = calloc(table->rows + 1, sizeof *keys);
+    *count = 0;
     if (keys != NULL) {
         for (size_t row = 0; row < table->rows; ++row) {
-            keys[row] = key_of(table, row);
+            if (partners[row] == NO_ROW) {
+                keys[(*count)++] = key_of(table, row, pass);
+            }
         }
-        qsort(keys, table->rows, sizeof *keys, by_case_then_row);
+        qsort(keys, *count, sizeof *keys, by_case_then_row);
     }
     return keys;
 }
 
 /* partners[new row] is its old row; partners[new->rows + old row] is its new row. */
-static bool pair_rows(const Table *old, const Table *new, size_t *partners, Error *error) {
-    Key *const olds = sorted_keys(old);
-    Key *const news = sorted_keys(new);
+static bool pair_rows(const Table *old, const Table *new, Pass pass, size_t *partners, Error *error) {
+    size_t old_count = 0;
+    size_t new_count = 0;
+    Key *const olds = sorted_keys(old, partners + new->rows, pass, &old_count);
+    Key *const news = sorted_keys(new, partners, pass, &new_count);
     const bool ok = (olds != NULL && news != NULL) || FAIL_NO_MEMORY(error);
-    memset(partners, 0xff, (old->rows + new->rows) * sizeof *partners);
-    for (size_t i = 0, j = 0; ok && i < old->rows && j < new->rows;) {
+    for (size_t i = 0, j = 0; ok && i < old_count && j < new_count;) {
         const int32_t order = by_case(&olds[i], &news[j]);
         if (order == 0) {
             partners[news[j].row] = olds[i].row;
@@ -110,14 +130,16 @@ static void put_changes(Table *diff, const Version *old, const Version *new, dou
         const Difference difference = statistics_compare(&old->times, &new->times, threshold);
         status = names_at(&VERDICT_NAMES, difference.verdict);
         table_put_real(diff, COLUMN_DIFF_PCT, difference.percent, 3);
-        APPEND(changes.text, "%s", difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW ? " time" : "");
+        APPEND(changes.text, "%s",
+               difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW ? " time" : "");
     }
     if (old->present && new->present) {
-        APPEND(changes.text, "%s%s", text_same(old->policy, new->policy) ? "" : " policy", text_same(old->verdict, new->verdict) ? "" : " verdict");
+        APPEND(changes.text, "%s%s", text_same(old->policy, new->policy) ? "" : " policy",
+               text_same(old->verdict, new->verdict) ? "" : " verdict");
     } else {
         FORMAT(changes.text, " only in %s", old->present ? "old" : "new");
     }
-    table_put(diff, COLUMN_STATUS, new->bad && !old->bad ? new->verdict : status);
+    table_put(diff, COLUMN_STATUS, new->bad ? new->verdict : status);
     table_put(diff, COLUMN_CHANGES, changes.text + (changes.text[0] == ' '));
 }
 
@@ -152,20 +174,38 @@ static void add_rows(Table *diff, const Pair *pair) {
     }
 }
 
+/* The column's first value that is neither empty nor `unlike`. */
+static const char *first_value(const Table *table, Column column, const char *unlike) {
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (!table_is(table, row, column, "") && !table_is(table, row, column, unlike)) {
+            return table_get(table, row, column);
+        }
+    }
+    return "";
+}
+
 static void warn_of_differences(const Table *old, const Table *new, Text *warnings) {
-    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER, COLUMN_NVRTC, COLUMN_CCCL, COLUMN_OFFSET, COLUMN_INPUT};
-    for (size_t i = 0; old->rows > 0 && new->rows > 0 && i < COUNT_OF(columns); ++i) {
-        const char *const before = table_get(old, 0, columns[i]);
-        const char *const after = table_get(new, 0, columns[i]);
-        if (*before != '\0' && *after != '\0' && !text_same(before, after)) {
-            text_printf(warnings, "the %s differs: %s in the old file, %s in the new\n", COLUMNS[columns[i]].name, before, after);
+    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER, COLUMN_NVRTC,
+                                     COLUMN_CCCL,   COLUMN_OFFSET, COLUMN_INPUT};
+    for (size_t i = 0; i < COUNT_OF(columns); ++i) {
+        const char *const after = first_value(new, columns[i], "");
+        const char *const before = first_value(old, columns[i], after);
+        const char *const also = first_value(new, columns[i], after);
+        if (*after != '\0' && (*before != '\0' || *also != '\0')) {
+            text_printf(warnings, "the %s differs: %s in the old file, %s in the new\n", COLUMNS[columns[i]].name,
+                        *before != '\0' ? before : after, *before != '\0' ? after : also);
         }
     }
 }
 
 static bool join(const Table *old, const Table *new, double threshold, Table *diff, Error *error) {
     size_t *const partners = calloc(old->rows + new->rows + 1, sizeof *partners);
-    const bool ok = (partners != NULL || FAIL_NO_MEMORY(error)) && pair_rows(old, new, partners, error);
+    if (partners == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    memset(partners, 0xff, (old->rows + new->rows) * sizeof *partners);
+    bool ok = pair_rows(old, new, PASS_EXACT, partners, error) && pair_rows(old, new, PASS_ANY_SM, partners, error) &&
+              (new->kind != TABLE_VERIFY || pair_rows(old, new, PASS_ANY_SIZE, partners, error));
     for (size_t row = 0; ok && row < new->rows; ++row) {
         add_rows(diff, &(Pair){{old, new}, {partners[row], row}, threshold});
     }
@@ -178,11 +218,12 @@ static bool join(const Table *old, const Table *new, double threshold, Table *di
     return ok && table_ok(diff, error);
 }
 
-bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings, Error *error) {
+bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,
+                Error *error) {
     *diff = table_new(TABLE_DIFF);
     if (old->kind != new->kind) {
-        return FAIL(error, ERROR_INPUT, "a %s table cannot be compared with a %s table", names_at(&TABLE_KIND_NAMES, old->kind),
-                    names_at(&TABLE_KIND_NAMES, new->kind));
+        return FAIL(error, ERROR_INPUT, "a %s table cannot be compared with a %s table",
+                    names_at(&TABLE_KIND_NAMES, old->kind), names_at(&TABLE_KIND_NAMES, new->kind));
     }
     warn_of_differences(old, new, warnings);
     if (table_is_foreign(old) == table_is_foreign(new)) {
@@ -191,8 +232,9 @@ bool table_diff(const Table *old, const Table *new, double threshold_percent, Ta
     /* Against NVBench's results, ours go by the state names that their JSON export has. */
     json_t *const exported = nvbench_results(table_is_foreign(old) ? new : old);
     Table ours = table_bare(TABLE_COMPARE);
-    const bool ok = nvbench_read(exported, &ours, error) &&
-                    join(table_is_foreign(old) ? old : &ours, table_is_foreign(new) ? new : &ours, threshold_percent, diff, error);
+    const bool ok =
+        nvbench_read(exported, &ours, error) &&
+        join(table_is_foreign(old) ? old : &ours, table_is_foreign(new) ? new : &ours, threshold_percent, diff, error);
     json_decref(exported);
     table_free(&ours);
     return ok;

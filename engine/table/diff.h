@@ -6,6 +6,7 @@
 
 /* A comparison gives a row for each contestant's time. Rows that share a case pair off in order.
  * `warnings` gets a line for each thing that makes the two less comparable. */
-bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings, Error *error);
+bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,
+                Error *error);
 
 #endif

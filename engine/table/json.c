@@ -42,12 +42,15 @@ void json_write(const Table *table, Text *out) {
         json_t *const object = json_object();
         for (uint32_t i = 0; i < table->width; ++i) {
             const ColumnInfo *const column = &COLUMNS[table->columns[i]];
-            out->failed |= json_object_set_new(object, column->name, json_cell(table_get(table, row, table->columns[i]), column->numeric)) != 0;
+            out->failed |=
+                json_object_set_new(object, column->name,
+                                    json_cell(table_get(table, row, table->columns[i]), column->numeric)) != 0;
         }
         out->failed |= json_array_append_new(rows, object) != 0;
     }
-    out->failed |= json_object_set_new(root, "scanscope", json_pack("{s:s, s:i, s:o}", "table", names_at(&TABLE_KIND_NAMES, table->kind),
-                                                                    "format_version", TABLE_FORMAT_VERSION, "rows", rows)) != 0;
+    out->failed |= json_object_set_new(root, "scanscope",
+                                       json_pack("{s:s, s:i, s:o}", "table", names_at(&TABLE_KIND_NAMES, table->kind),
+                                                 "format_version", TABLE_FORMAT_VERSION, "rows", rows)) != 0;
     out->failed |= json_dump_callback(root, append, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0;
     text_put(out, "\n");
     json_decref(root);

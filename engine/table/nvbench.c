@@ -39,8 +39,9 @@ static void add_summary(json_t *summaries, const char *tag, const char *hint, do
     Word text;
     FORMAT(text.text, whole ? "%.0f" : "%.10g", value);
     if (isfinite(value)) {
-        (void)json_array_append_new(summaries, json_pack("{s:s, s:s, s:s, s:[{s:s, s:s, s:s}]}", "tag", tag, "name", tag, "hint", hint, "data",
-                                                         "name", "value", "type", whole ? "int64" : "float64", "value", text.text));
+        (void)json_array_append_new(summaries, json_pack("{s:s, s:s, s:s, s:[{s:s, s:s, s:s}]}", "tag", tag, "name",
+                                                         tag, "hint", hint, "data", "name", "value", "type",
+                                                         whole ? "int64" : "float64", "value", text.text));
     }
 }
 
@@ -49,9 +50,14 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
         const char *tag;
         double us;
     } durations[] = {
-        {TIME_TAG "min", times->min}, {TIME_TAG "max", times->max},       {TIME_TAG "mean", times->mean},
-        {TIME_TAG "q1", times->q1},   {TIME_TAG "median", times->median}, {TIME_TAG "q3", times->q3},
-        {TIME_TAG "stdev/absolute", times->deviation}, {TIME_TAG "iqr/absolute", times->q3 - times->q1},
+        {TIME_TAG "min", times->min},
+        {TIME_TAG "max", times->max},
+        {TIME_TAG "mean", times->mean},
+        {TIME_TAG "q1", times->q1},
+        {TIME_TAG "median", times->median},
+        {TIME_TAG "q3", times->q3},
+        {TIME_TAG "stdev/absolute", times->deviation},
+        {TIME_TAG "iqr/absolute", times->q3 - times->q1},
     };
     json_t *const summaries = json_array();
     add_summary(summaries, "nv/cold/sample_size", "sample_size", times->count);
@@ -61,7 +67,8 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
     add_summary(summaries, TIME_TAG "stdev/relative", "percentage", times->deviation / times->mean);
     add_summary(summaries, TIME_TAG "iqr/relative", "percentage", (times->q3 - times->q1) / times->median);
     add_summary(summaries, "nv/cold/sm_clock_rate/mean", "frequency", table_real(table, row, COLUMN_CLOCK_MHZ) * 1e6);
-    add_summary(summaries, "nv/cold/bw/global/bytes_per_second", "byte_rate", table_real(table, row, column_of(side, COLUMN_REF_GBPS)) * 1e9);
+    add_summary(summaries, "nv/cold/bw/global/bytes_per_second", "byte_rate",
+                table_real(table, row, column_of(side, COLUMN_REF_GBPS)) * 1e9);
     return summaries;
 }
 
@@ -69,13 +76,16 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
 static void add_axis_value(json_t *benchmark, json_t *values, size_t axis, const char *cell, const char *shown) {
     json_t *const known = json_object_get(benchmark, "axes");
     if (find_named(known, "name", axes[axis].name) == NULL) {
-        (void)json_array_append_new(known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axes[axis].name, "type", axes[axis].type, "flags", "", "values"));
+        (void)json_array_append_new(known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axes[axis].name, "type",
+                                                     axes[axis].type, "flags", "", "values"));
     }
     json_t *const seen = json_object_get(find_named(known, "name", axes[axis].name), "values");
     if (find_named(seen, "input_string", shown) == NULL) {
-        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(shown), "description", "", "value", json_text(cell)));
+        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(shown), "description",
+                                                    "", "value", json_text(cell)));
     }
-    (void)json_array_append_new(values, json_pack("{s:s, s:s, s:o}", "name", axes[axis].name, "type", axes[axis].type, "value", json_text(cell)));
+    (void)json_array_append_new(values, json_pack("{s:s, s:s, s:o}", "name", axes[axis].name, "type", axes[axis].type,
+                                                  "value", json_text(cell)));
 }
 
 static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side) {
@@ -84,7 +94,8 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
     Text name = {0};
     text_printf(&name, "%s Device=0", table_get(table, row, COLUMN_PRIMITIVE));
     for (size_t i = 0; i < COUNT_OF(axes); ++i) {
-        const char *const cell = table_get(table, row, axes[i].column == COLUMN_REF ? column_of(side, COLUMN_REF) : axes[i].column);
+        const char *const cell =
+            table_get(table, row, axes[i].column == COLUMN_REF ? column_of(side, COLUMN_REF) : axes[i].column);
         if (*cell != '\0') {
             const char *const shown = axes[i].column == COLUMN_N ? size.text : cell;
             text_printf(&name, " %s=%s", axes[i].name, shown);
@@ -97,9 +108,10 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
         (void)json_object_set_new_nocheck(names, name.bytes, json_true());
         (void)json_array_append_new(
             json_object_get(benchmark, "states"),
-            json_pack("{s:o, s:i, s:i, s:O, s:o, s:b, s:o}", "name", json_text(strstr(name.bytes, "Device=")), "device", 0, "type_config_index", 0,
-                      "axis_values", values, "summaries", timed ? summaries_of(table, row, side, &times) : json_null(), "is_skipped", !timed,
-                      "skip_reason", json_text(timed ? "" : table_get(table, row, COLUMN_DETAIL))));
+            json_pack("{s:o, s:i, s:i, s:O, s:o, s:b, s:o}", "name", json_text(strstr(name.bytes, "Device=")), "device",
+                      0, "type_config_index", 0, "axis_values", values, "summaries",
+                      timed ? summaries_of(table, row, side, &times) : json_null(), "is_skipped", !timed, "skip_reason",
+                      json_text(timed ? "" : table_get(table, row, COLUMN_DETAIL))));
     }
     json_decref(values);
     text_free(&name);
@@ -111,28 +123,33 @@ json_t *nvbench_results(const Table *table) {
     json_t *const names = json_object();
     if (table->rows > 0) {
         const double sm = table_real(table, 0, COLUMN_DEVICE_SM);
-        (void)json_array_append_new(devices, json_pack("{s:i, s:o, s:i}", "id", 0, "name", json_text(table_get(table, 0, COLUMN_DEVICE)), "sm_version",
+        (void)json_array_append_new(devices, json_pack("{s:i, s:o, s:i}", "id", 0, "name",
+                                                       json_text(table_get(table, 0, COLUMN_DEVICE)), "sm_version",
                                                        sm > 0 && sm < 1e6 ? 10 * (int32_t)sm : 0));
     }
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const primitive = table_get(table, row, COLUMN_PRIMITIVE);
         if (find_named(benchmarks, "name", primitive) == NULL) {
-            (void)json_array_append_new(benchmarks, json_pack("{s:o, s:i, s:[i], s:[], s:[]}", "name", json_text(primitive), "index",
-                                                              (int32_t)json_array_size(benchmarks), "devices", 0, "axes", "states"));
+            (void)json_array_append_new(
+                benchmarks, json_pack("{s:o, s:i, s:[i], s:[], s:[]}", "name", json_text(primitive), "index",
+                                      (int32_t)json_array_size(benchmarks), "devices", 0, "axes", "states"));
         }
         add_state(find_named(benchmarks, "name", primitive), names, table, row, SIDE_REF);
         add_state(find_named(benchmarks, "name", primitive), names, table, row, SIDE_CMP);
     }
     json_decref(names);
-    return json_pack("{s:{s:[s,s], s:{s:{s:i, s:i, s:i, s:s}, s:{s:s}}}, s:o, s:o}", "meta", "argv", "scanscope", "compare", "version", "json", "major", 1,
-                     "minor", 0, "patch", 0, "string", "1.0.0", "scanscope", "string", SCANSCOPE_VERSION, "devices", devices, "benchmarks", benchmarks);
+    return json_pack("{s:{s:[s,s], s:{s:{s:i, s:i, s:i, s:s}, s:{s:s}}}, s:o, s:o}", "meta", "argv", "scanscope",
+                     "compare", "version", "json", "major", 1, "minor", 0, "patch", 0, "string", "1.0.0", "scanscope",
+                     "string", SCANSCOPE_VERSION, "devices", devices, "benchmarks", benchmarks);
 }
 
 static double summary_value(const json_t *state, const char *tag) {
     const json_t *const data = json_object_get(find_named(json_object_get(state, "summaries"), "tag", tag), "data");
     const json_t *const value = json_object_get(find_named(data, "name", "value"), "value");
     double number = json_number_value(value);
-    return json_is_number(value) || (json_is_string(value) && text_to_double(json_string_value(value), &number)) ? number : (double)NAN;
+    return json_is_number(value) || (json_is_string(value) && text_to_double(json_string_value(value), &number))
+               ? number
+               : (double)NAN;
 }
 
 static const char *text_of(const json_t *object, const char *key) {

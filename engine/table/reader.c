@@ -13,7 +13,8 @@ static bool check_version(double version, Error *error) {
         return FAIL(error, ERROR_INPUT, "format_version is missing");
     }
     return version <= TABLE_FORMAT_VERSION ||
-           FAIL(error, ERROR_INPUT, "format_version %g is newer than this scanscope reads (%d); upgrade scanscope", version, TABLE_FORMAT_VERSION);
+           FAIL(error, ERROR_INPUT, "format_version %g is newer than this scanscope reads (%d); upgrade scanscope",
+                version, TABLE_FORMAT_VERSION);
 }
 
 static bool put_number(Table *table, Column column, const char *cell, bool decimal_comma, Error *error) {
@@ -49,15 +50,18 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
     int32_t places[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        places[column] = found && *COLUMNS[column].name != '\0' ? sheet_column(sheet, header, COLUMNS[column].name) : SHEET_NO_COLUMN;
+        places[column] = found && *COLUMNS[column].name != '\0' ? sheet_column(sheet, header, COLUMNS[column].name)
+                                                                : SHEET_NO_COLUMN;
     }
-    static const Column marks[] = {[TABLE_POLICY] = COLUMN_RULE, [TABLE_VERIFY] = COLUMN_REPLAY, [TABLE_COMPARE] = COLUMN_CMP_US};
+    static const Column marks[] = {
+        [TABLE_POLICY] = COLUMN_RULE, [TABLE_VERIFY] = COLUMN_REPLAY, [TABLE_COMPARE] = COLUMN_CMP_US};
     uint32_t kind = 0;
     while (kind < COUNT_OF(marks) && places[marks[kind]] == SHEET_NO_COLUMN) {
         ++kind;
     }
     if (kind == COUNT_OF(marks) || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN || places[COLUMN_N] == SHEET_NO_COLUMN) {
-        return FAIL(error, ERROR_INPUT, "%s is not a saved policy, verify or compare table: its header lacks their columns", path);
+        return FAIL(error, ERROR_INPUT,
+                    "%s is not a saved policy, verify or compare table: its header lacks their columns", path);
     }
     *table = table_new((TableKind)kind);
     if (places[COLUMN_REGISTERS] != SHEET_NO_COLUMN) {
@@ -101,7 +105,8 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     for (size_t row = 0; row < json_array_size(rows); ++row) {
         table_add_row(table);
         for (uint32_t i = 0; i < table->width; ++i) {
-            put_json(table, table->columns[i], json_object_get(json_array_get(rows, row), COLUMNS[table->columns[i]].name));
+            put_json(table, table->columns[i],
+                     json_object_get(json_array_get(rows, row), COLUMNS[table->columns[i]].name));
         }
     }
     return table_ok(table, error);
@@ -114,26 +119,39 @@ static bool read_json(Table *table, const char *text, const char *path, Error *e
         return FAIL(error, ERROR_INPUT, "%s:%d: %s", path, problem.line, problem.text);
     }
     const json_t *const own = json_object_get(root, "scanscope");
-    const bool ok = (own != NULL ? read_own_json(table, own, error) : nvbench_read(root, table, error)) || FAIL_IN(error, "%s", path);
+    const bool ok = (own != NULL ? read_own_json(table, own, error) : nvbench_read(root, table, error)) ||
+                    FAIL_IN(error, "%s", path);
     json_decref(root);
+    return ok;
+}
+
+bool table_parse(Table *table, const char *name, const char *text, size_t length, Error *error) {
+    Sheet sheet = {0};
+    *table = table_bare(TABLE_COMPARE);
+    const char *const start = text + strspn(text, "\xef\xbb\xbf");
+    const bool ok = start[strspn(start, " \t\r\n")] == '{'
+                        ? read_json(table, start, name, error)
+                        : sheet_parse(&sheet, name, text, length, error) && read_sheet(table, &sheet, name, error);
+    sheet_free(&sheet);
+    if (!ok) {
+        table_free(table);
+    }
     return ok;
 }
 
 bool table_read(Table *table, const char *path, Error *error) {
     Text contents = {0};
-    Sheet sheet = {0};
     *table = table_bare(TABLE_COMPARE);
-    bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error);
-    const char *const start = text_string(&contents) + strspn(text_string(&contents), "\xef\xbb\xbf");
-    if (start[strspn(start, " \t\r\n")] == '{') {
-        ok = ok && read_json(table, start, path, error);
-    } else {
-        ok = ok && sheet_parse(&sheet, path, text_string(&contents), contents.length, error) && read_sheet(table, &sheet, path, error);
-    }
-    sheet_free(&sheet);
+    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) &&
+                    table_parse(table, path, text_string(&contents), contents.length, error);
     text_free(&contents);
-    if (!ok) {
-        table_free(table);
-    }
     return ok;
+}
+
+/* Generated from profiles/results/. */
+extern const EmbeddedFile RECORDED_FILES[];
+
+bool table_recorded(Table *table, TableKind kind, Error *error) {
+    const EmbeddedFile *const file = &RECORDED_FILES[kind == TABLE_VERIFY];
+    return table_parse(table, file->name, file->text, file->length, error);
 }

@@ -6,6 +6,12 @@
 
 bool table_read(Table *table, const char *path, Error *error);
 
+/* `text` has a NUL after its `length` bytes. */
+bool table_parse(Table *table, const char *name, const char *text, size_t length, Error *error);
+
+/* The comparison or the verification that was recorded on an H100. */
+bool table_recorded(Table *table, TableKind kind, Error *error);
+
 /* Whether it came from NVBench, and so names its cases by state and not by problem. */
 static inline bool table_is_foreign(const Table *table) {
     return table->kind == TABLE_COMPARE && table_has(table, COLUMN_CASE);

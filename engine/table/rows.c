@@ -53,6 +53,21 @@ void row_put_times(Table *table, Side side, const Statistics *times) {
     }
     table_put_real(table, column_of(side, COLUMN_REF_NOISE), 100 * times->deviation / times->mean, 3);
     table_put_count(table, column_of(side, COLUMN_REF_SAMPLES), times->count);
+    char bins[HISTOGRAM_BINS * 11] = "";
+    for (uint32_t i = 0; i < HISTOGRAM_BINS; ++i) {
+        APPEND(bins, "%s%u", i > 0 ? " " : "", times->histogram[i]);
+    }
+    table_put(table, column_of(side, COLUMN_REF_HISTOGRAM), bins);
+}
+
+void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HISTOGRAM_BINS]) {
+    const char *cursor = table_get(table, row, column_of(side, COLUMN_REF_HISTOGRAM));
+    for (uint32_t i = 0; i < HISTOGRAM_BINS; ++i) {
+        Word bin;
+        uint64_t count = 0;
+        bins[i] =
+            text_split(&cursor, " ", bin.text, sizeof bin.text) && text_to_u64(bin.text, &count) ? (uint32_t)count : 0;
+    }
 }
 
 bool row_times(const Table *table, size_t row, Side side, Statistics *times) {
@@ -78,9 +93,12 @@ RowLabel row_label(const Table *table, size_t row) {
         Column column;
         const char *before, *after, *usual;
     } parts[] = {
-        {COLUMN_PRIMITIVE, "", "", ""},        {COLUMN_TYPE, " ", "", ""},
-        {COLUMN_KEY_TYPE, " by ", "", ""},     {COLUMN_OP, " ", "", "sum"},
-        {COLUMN_LENGTH_TYPE, " (", " lengths)", "i32"}, {COLUMN_MAX_RUN, " (runs to ", ")", ""},
+        {COLUMN_PRIMITIVE, "", "", ""},
+        {COLUMN_TYPE, " ", "", ""},
+        {COLUMN_KEY_TYPE, " by ", "", ""},
+        {COLUMN_OP, " ", "", "sum"},
+        {COLUMN_LENGTH_TYPE, " (", " lengths)", "i32"},
+        {COLUMN_MAX_RUN, " (runs to ", ")", ""},
     };
     RowLabel label = {""};
     for (size_t i = 0; i < COUNT_OF(parts); ++i) {
@@ -100,4 +118,52 @@ Word row_size(const Table *table, size_t row) {
     Word word;
     FORMAT(word.text, "%s", table_get(table, row, COLUMN_N));
     return text_to_u64(word.text, &n) && n <= SIZE_MOST ? size_text(n) : word;
+}
+
+bool row_problem(const Table *table, size_t row, Problem *problem) {
+    uint32_t primitive = 0;
+    uint32_t type = 0;
+    uint32_t key_type = problem->key_type;
+    uint32_t length_type = problem->length_type;
+    uint32_t op = problem->op;
+    if (!names_find(&PRIMITIVE_NAMES, table_get(table, row, COLUMN_PRIMITIVE), &primitive) ||
+        !names_find(&TYPE_NAMES, table_get(table, row, COLUMN_TYPE), &type)) {
+        return false;
+    }
+    (void)names_find(&TYPE_NAMES, table_get(table, row, COLUMN_KEY_TYPE), &key_type);
+    (void)names_find(&TYPE_NAMES, table_get(table, row, COLUMN_LENGTH_TYPE), &length_type);
+    (void)names_find(&OP_NAMES, table_get(table, row, COLUMN_OP), &op);
+    *problem = (Problem){.primitive = (Primitive)primitive,
+                         .type = (Type)type,
+                         .key_type = (Type)key_type,
+                         .length_type = length_type == TYPE_I64 ? TYPE_I64 : TYPE_I32,
+                         .op = (Op)op,
+                         .deterministic = table_is(table, row, COLUMN_DETERMINISTIC, "true")};
+    return text_to_u64(table_get(table, row, COLUMN_N), &problem->n) && problem->n <= SIZE_MOST;
+}
+
+size_t rows_of_kernel(const Table *table, size_t first) {
+    size_t end = first + 1;
+    while (end < table->rows && table_rows_agree(table, first, end, COLUMN_PRIMITIVE, COLUMN_OP) &&
+           table_rows_agree(table, first, end, COLUMN_DETERMINISTIC, COLUMN_DETERMINISTIC) &&
+           table_rows_agree(table, first, end, COLUMN_SM, COLUMN_SM) &&
+           table_rows_agree(table, first, end, COLUMN_ALGORITHM, COLUMN_POLICY)) {
+        ++end;
+    }
+    return end - first;
+}
+
+Status row_status(const Table *table, size_t row) {
+    uint32_t status = STATUS_FAIL;
+    (void)names_find(&STATUS_NAMES, table_get(table, row, COLUMN_STATUS), &status);
+    return (Status)status;
+}
+
+Word row_brief_policy(const Table *table, size_t row) {
+    const Problem any = {0};
+    Policy policy;
+    Error ignored;
+    Word word;
+    FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
+    return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
 }

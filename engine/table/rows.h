@@ -5,6 +5,7 @@
 #include "engine/launch/device.h"
 #include "engine/table/table.h"
 #include "engine/timing/statistics.h"
+#include "engine/verify/outcome.h"
 
 /* Where a result comes from. */
 typedef struct {
@@ -32,5 +33,16 @@ RowLabel row_label(const Table *table, size_t row);
 
 /* The row's size, as size_text gives it. */
 Word row_size(const Table *table, size_t row);
+
+void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HISTOGRAM_BINS]);
+
+/* The row's problem, without its form. What its primitive does not use stays as it was. */
+bool row_problem(const Table *table, size_t row, Problem *problem);
+
+/* For a verification: how many rows from `first` on check the same kernel; a row's status, where anything unknown is a
+ * FAIL; and its policy as policy_brief gives it. */
+size_t rows_of_kernel(const Table *table, size_t first);
+Status row_status(const Table *table, size_t row);
+Word row_brief_policy(const Table *table, size_t row);
 
 #endif

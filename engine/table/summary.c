@@ -1,6 +1,6 @@
 #include "engine/table/summary.h"
 
-#include "engine/table/rows.h"
+#include "engine/table/series.h"
 #include "engine/table/view.h"
 #include "engine/verify/outcome.h"
 
@@ -14,7 +14,8 @@ static bool cell_is_bad(const Table *table, size_t row, Column column) {
 }
 
 static bool row_is_bad(const Table *table, size_t row) {
-    return cell_is_bad(table, row, COLUMN_STATUS) || cell_is_bad(table, row, COLUMN_REF_CHECK) || cell_is_bad(table, row, COLUMN_CMP_CHECK);
+    return cell_is_bad(table, row, COLUMN_STATUS) || cell_is_bad(table, row, COLUMN_REF_CHECK) ||
+           cell_is_bad(table, row, COLUMN_CMP_CHECK);
 }
 
 Tally summary_tally(const Table *table) {
@@ -38,8 +39,9 @@ static void list_failures(const Table *table, Text *out) {
         }
         if (table->kind == TABLE_VERIFY) {
             text_printf(out, "%s %s, %s, case %s, n = %s\n  %s\n  replay: %s\n", table_get(table, row, COLUMN_STATUS),
-                        row_label(table, row).text, table_get(table, row, COLUMN_ALGORITHM), table_get(table, row, COLUMN_CASE),
-                        row_size(table, row).text, table_get(table, row, COLUMN_DETAIL), table_get(table, row, COLUMN_REPLAY));
+                        row_label(table, row).text, table_get(table, row, COLUMN_ALGORITHM),
+                        table_get(table, row, COLUMN_CASE), row_size(table, row).text,
+                        table_get(table, row, COLUMN_DETAIL), table_get(table, row, COLUMN_REPLAY));
         } else {
             text_printf(out, "Not ranked: %s at %s\n  %s\n", row_label(table, row).text, row_size(table, row).text,
                         table_get(table, row, COLUMN_DETAIL));
@@ -82,7 +84,8 @@ static void summarise_checks(const Table *table, Text *out) {
 }
 
 static bool same_pair(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, COLUMN_REF, COLUMN_REF) && table_rows_agree(table, a, b, COLUMN_CMP, COLUMN_CMP);
+    return table_rows_agree(table, a, b, COLUMN_REF, COLUMN_REF) &&
+           table_rows_agree(table, a, b, COLUMN_CMP, COLUMN_CMP);
 }
 
 static void summarise_pair(const Table *table, size_t first, Text *out) {
@@ -104,9 +107,10 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
         }
     }
     if (timed > 0) {
-        text_printf(out, "%s against %s: %.3fx the speed (geometric mean of %zu); %zu FAST, %zu SLOW, %zu SAME, %zu UNSURE\n",
-                    table_get(table, first, COLUMN_CMP), table_get(table, first, COLUMN_REF), exp(-logs / (double)timed), timed,
-                    counts[VERDICT_FAST], counts[VERDICT_SLOW], counts[VERDICT_SAME], counts[VERDICT_UNSURE]);
+        text_printf(
+            out, "%s against %s: %.3fx the speed (geometric mean of %zu); %zu FAST, %zu SLOW, %zu SAME, %zu UNSURE\n",
+            table_get(table, first, COLUMN_CMP), table_get(table, first, COLUMN_REF), exp(-logs / (double)timed), timed,
+            counts[VERDICT_FAST], counts[VERDICT_SLOW], counts[VERDICT_SAME], counts[VERDICT_UNSURE]);
         text_printf(out, "  worst row: %s at %s, %+.2f%%\n", row_label(table, worst).text, row_size(table, worst).text,
                     100 * (worst_ratio - 1));
     }
@@ -127,50 +131,6 @@ static void summarise_pairs(const Table *table, Text *out) {
     }
 }
 
-static bool same_series(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC) && table_rows_agree(table, a, b, COLUMN_SM, COLUMN_INPUT);
-}
-
-/* Among the rows first..end that have the size of `row`. */
-static bool find_times(const Table *table, size_t first, size_t end, size_t row, const char *name, Statistics *times) {
-    for (size_t i = 2 * first; i < 2 * end; ++i) {
-        const Side side = (Side)(i % 2);
-        if (table_rows_agree(table, i / 2, row, COLUMN_N, COLUMN_N) && table_is(table, i / 2, column_of(side, COLUMN_REF), name) &&
-            row_times(table, i / 2, side, times)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The smallest size from which lookahead is FAST at every size timed. False unless both ran at two sizes or more. */
-static bool find_crossover(const Table *table, size_t first, size_t end, Word *crossover) {
-    double last_loss = -1;
-    double best = INFINITY;
-    bool several = false;
-    for (uint32_t pass = 0; pass < 2; ++pass) {
-        for (size_t row = first; row < end; ++row) {
-            const double n = table_real(table, row, COLUMN_N);
-            Statistics back;
-            Statistics ahead;
-            if (!find_times(table, first, end, row, "lookback", &back) || !find_times(table, first, end, row, "lookahead", &ahead)) {
-                continue;
-            }
-            several |= !table_rows_agree(table, first, row, COLUMN_N, COLUMN_N);
-            if (statistics_compare(&back, &ahead, table_real(table, row, COLUMN_THRESHOLD_PCT)).verdict != VERDICT_FAST) {
-                last_loss = MAX(last_loss, n);
-            } else if (pass == 1 && n > last_loss && n < best) {
-                best = n;
-                FORMAT(crossover->text, "%s %s", last_loss < 0 ? "already at" : "at", row_size(table, row).text);
-            }
-        }
-    }
-    if (isinf(best)) {
-        FORMAT(crossover->text, "at none of these sizes");
-    }
-    return several;
-}
-
 static void summarise_crossovers(const Table *table, Text *out) {
     struct {
         Word size;
@@ -178,12 +138,15 @@ static void summarise_crossovers(const Table *table, Text *out) {
     } groups[MOST_LISTED] = {0};
     size_t count = 0;
     for (size_t first = 0, end = 0; first < table->rows; first = end) {
-        while (end < table->rows && same_series(table, first, end)) {
-            ++end;
-        }
-        Word size;
-        if (!find_crossover(table, first, end, &size)) {
+        const Series series = series_around(table, first);
+        const Crossover crossover = series_crossover(&series);
+        end = series.end;
+        if (!crossover.known) {
             continue;
+        }
+        Word size = {"at none of these sizes"};
+        if (crossover.overtakes) {
+            FORMAT(size.text, "%s %s", crossover.throughout ? "already at" : "at", row_size(table, crossover.row).text);
         }
         size_t i = 0;
         while (i < count && strcmp(groups[i].size.text, size.text) != 0) {
@@ -204,18 +167,26 @@ static void summarise_crossovers(const Table *table, Text *out) {
 static void summarise_times(const Table *table, Text *out) {
     double throttled = 0;
     const char *cccl = "";
+    const char *caveat = NULL;
     for (size_t row = 0; row < table->rows; ++row) { /* the rows of one problem repeat its count */
         const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, COLUMN_PRIMITIVE, COLUMN_INPUT);
-        throttled += !repeats && table_real(table, row, COLUMN_THROTTLED) > 0 ? table_real(table, row, COLUMN_THROTTLED) : 0;
+        throttled +=
+            !repeats && table_real(table, row, COLUMN_THROTTLED) > 0 ? table_real(table, row, COLUMN_THROTTLED) : 0;
+        if (!table_is(table, row, COLUMN_STATUS, "SKIP") && !table_is(table, row, COLUMN_DETAIL, "")) {
+            caveat = table_get(table, row, COLUMN_DETAIL);
+        }
         cccl = table_is(table, row, COLUMN_CCCL, "") ? cccl : table_get(table, row, COLUMN_CCCL);
     }
     list_failures(table, out);
     list_skips(table, out);
     summarise_pairs(table, out);
     summarise_crossovers(table, out);
+    if (caveat != NULL) {
+        text_printf(out, "Note: %s\n", caveat);
+    }
     text_printf(out, "Cold CUPTI medians on %s, driver %s%s%s; threshold %g%%; %.0f throttled samples dropped\n",
-                table_get(table, 0, COLUMN_DEVICE), table_get(table, 0, COLUMN_DRIVER), *cccl != '\0' ? ", CCCL " : "", cccl,
-                table_real(table, 0, COLUMN_THRESHOLD_PCT), throttled);
+                table_get(table, 0, COLUMN_DEVICE), table_get(table, 0, COLUMN_DRIVER), *cccl != '\0' ? ", CCCL " : "",
+                cccl, table_real(table, 0, COLUMN_THRESHOLD_PCT), throttled);
 }
 
 static void summarise_changes(const Table *table, Text *out) {
@@ -226,11 +197,17 @@ static void summarise_changes(const Table *table, Text *out) {
             counts[i] += strstr(table_get(table, row, COLUMN_CHANGES), changes[i]) != NULL;
         }
         if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") != NULL && counts[1] <= MOST_LISTED) {
-            text_printf(out, "%s at %s changed policy\n  old: %s\n  new: %s\n", row_label(table, row).text, row_size(table, row).text,
-                        table_get(table, row, COLUMN_OLD_POLICY), table_get(table, row, COLUMN_NEW_POLICY));
+            text_printf(out, "%s at %s changed policy\n  old: %s\n  new: %s\n", row_label(table, row).text,
+                        row_size(table, row).text, table_get(table, row, COLUMN_OLD_POLICY),
+                        table_get(table, row, COLUMN_NEW_POLICY));
         }
     }
-    text_printf(out, "Of %zu rows, %zu changed time (%zu SLOW), %zu policy and %zu verdict; %zu are only in the old file, %zu only in the new\n",
+    if (summary_tally(table).bad > 0) {
+        text_printf(out, "%zu rows of the new file failed their check\n", summary_tally(table).bad);
+    }
+    text_printf(out,
+                "Of %zu rows, %zu changed time (%zu SLOW), %zu policy and %zu verdict; %zu are only in the old file, "
+                "%zu only in the new\n",
                 table->rows, counts[0], summary_tally(table).slow, counts[1], counts[2], counts[3], counts[4]);
 }
 

@@ -43,7 +43,8 @@ static void view_policies(Table *view, const Table *table, ViewStyle style) {
     table_add_columns(view, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
     add_columns(view, columns, COUNT_OF(columns));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
-        for (end = row + 1; end < table->rows && table_rows_agree(table, row, end, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC) &&
+        for (end = row + 1; end < table->rows &&
+                            table_rows_agree(table, row, end, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC) &&
                             table_rows_agree(table, row, end, COLUMN_SM, COLUMN_DETAIL);) {
             ++end;
         }
@@ -58,19 +59,6 @@ static void view_policies(Table *view, const Table *table, ViewStyle style) {
     }
 }
 
-static bool same_kernel(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, COLUMN_PRIMITIVE, COLUMN_OP) && table_rows_agree(table, a, b, COLUMN_DETERMINISTIC, COLUMN_DETERMINISTIC) &&
-           table_rows_agree(table, a, b, COLUMN_SM, COLUMN_SM) && table_rows_agree(table, a, b, COLUMN_ALGORITHM, COLUMN_POLICY);
-}
-
-static void put_brief_policy(Table *view, const Table *table, size_t row) {
-    const Problem any = {0};
-    Policy policy;
-    Error ignored;
-    const bool known = policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored);
-    table_put(view, COLUMN_POLICY, known ? policy_brief(&policy).text : table_get(table, row, COLUMN_ALGORITHM));
-}
-
 /* One row for each kernel, with the worst of its cases. */
 static void view_checks(Table *view, const Table *table, ViewStyle style) {
     (void)style;
@@ -83,15 +71,15 @@ static void view_checks(Table *view, const Table *table, ViewStyle style) {
     add_columns(view, few ? single : merged, few ? COUNT_OF(single) : COUNT_OF(merged));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
         uint64_t counts[STATUS_COUNT] = {0};
-        uint32_t worst = STATUS_SKIP;
-        for (end = row; end < table->rows && (end == row || (!few && same_kernel(table, row, end))); ++end) {
-            uint32_t status = STATUS_FAIL;
-            (void)names_find(&STATUS_NAMES, table_get(table, end, COLUMN_STATUS), &status);
+        Status worst = STATUS_SKIP;
+        end = row + (few ? 1 : rows_of_kernel(table, row));
+        for (size_t i = row; i < end; ++i) {
+            const Status status = row_status(table, i);
             ++counts[status];
-            worst = status != STATUS_SKIP && !status_is_bad((Status)worst) ? status : worst;
+            worst = status != STATUS_SKIP && !status_is_bad(worst) ? status : worst;
         }
         begin_row(view, table, row);
-        put_brief_policy(view, table, row);
+        table_put(view, COLUMN_POLICY, row_brief_policy(table, row).text);
         table_put_count(view, COLUMN_PASSED, counts[STATUS_PASS]);
         table_put_count(view, COLUMN_FAILED, end - row - counts[STATUS_PASS] - counts[STATUS_SKIP]);
         table_put_count(view, COLUMN_SKIPPED, counts[STATUS_SKIP]);
@@ -101,9 +89,9 @@ static void view_checks(Table *view, const Table *table, ViewStyle style) {
 
 /* The columns that NVBench's reviewers know; a terminal also gets the bandwidth. */
 static void view_times(Table *view, const Table *table, ViewStyle style) {
-    static const Column columns[] = {COLUMN_REF,       COLUMN_CMP,  COLUMN_REF_US,   COLUMN_REF_NOISE, COLUMN_CMP_US,
-                                     COLUMN_CMP_NOISE, COLUMN_DIFF, COLUMN_DIFF_PCT, COLUMN_STATUS,    COLUMN_CMP_GBPS,
-                                     COLUMN_OF_COPY};
+    static const Column columns[] = {COLUMN_REF,    COLUMN_CMP,       COLUMN_REF_US, COLUMN_REF_NOISE,
+                                     COLUMN_CMP_US, COLUMN_CMP_NOISE, COLUMN_DIFF,   COLUMN_DIFF_PCT,
+                                     COLUMN_STATUS, COLUMN_CMP_GBPS,  COLUMN_OF_COPY};
     table_add_columns(view, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC);
     table_add_columns(view, COLUMN_SM, COLUMN_INPUT);
     table_add_column(view, COLUMN_N);
@@ -118,14 +106,15 @@ static void view_times(Table *view, const Table *table, ViewStyle style) {
             put_number(view, noise, table_real(table, row, noise), "%", 2, false);
         }
         const double gbps = table_real(table, row, COLUMN_CMP_GBPS);
-        table_put(view, COLUMN_DIFF, time_text(table_real(table, row, COLUMN_CMP_US) - table_real(table, row, COLUMN_REF_US)).text);
+        table_put(view, COLUMN_DIFF,
+                  time_text(table_real(table, row, COLUMN_CMP_US) - table_real(table, row, COLUMN_REF_US)).text);
         put_number(view, COLUMN_DIFF_PCT, table_real(table, row, COLUMN_DIFF_PCT), "%", 2, true);
         put_number(view, COLUMN_CMP_GBPS, gbps, "", 0, false);
         put_number(view, COLUMN_OF_COPY, 100 * gbps / table_real(table, row, COLUMN_COPY_GBPS), "%", 1, false);
     }
 }
 
-/* Rows with a time are all shown; of the others, those that changed. */
+/* Rows with a time or a failure are all shown; of the others, those that changed. */
 static void view_changes(Table *view, const Table *table, ViewStyle style) {
     (void)style;
     for (uint32_t i = 0; i < table->width; ++i) {
@@ -136,12 +125,13 @@ static void view_changes(Table *view, const Table *table, ViewStyle style) {
         }
     }
     for (size_t row = 0; row < table->rows; ++row) {
-        if (table_is(table, row, COLUMN_CHANGES, "") && table_is(table, row, COLUMN_OLD_US, "")) {
+        if (table_is(table, row, COLUMN_CHANGES, "") && table_is(table, row, COLUMN_STATUS, "")) {
             continue;
         }
         begin_row(view, table, row);
         if (!table_is(table, row, COLUMN_SIDE, "")) {
-            table_put(view, COLUMN_ALGORITHM, table_get(table, row, table_is(table, row, COLUMN_SIDE, "ref") ? COLUMN_REF : COLUMN_CMP));
+            table_put(view, COLUMN_ALGORITHM,
+                      table_get(table, row, table_is(table, row, COLUMN_SIDE, "ref") ? COLUMN_REF : COLUMN_CMP));
         }
         table_put(view, COLUMN_OLD_US, time_text(table_real(table, row, COLUMN_OLD_US)).text);
         table_put(view, COLUMN_NEW_US, time_text(table_real(table, row, COLUMN_NEW_US)).text);
@@ -181,14 +171,16 @@ static bool names_the_problem(Column column) {
 static void caption_add(Text *caption, Column column, const char *value) {
     if (*value != '\0' && strcmp(value, "false") != 0 && !(column == COLUMN_OFFSET && strcmp(value, "0") == 0)) {
         const bool flag = strcmp(value, "true") == 0;
-        text_printf(caption, "%s%s%s%s", caption->length > 0 ? ", " : "", COLUMNS[column].name, flag ? "" : " ", flag ? "" : value);
+        text_printf(caption, "%s%s%s%s", caption->length > 0 ? ", " : "", COLUMNS[column].name, flag ? "" : " ",
+                    flag ? "" : value);
     }
 }
 
 View view_of(const Table *table, ViewStyle style) {
     static void (*const makers[])(Table *, const Table *, ViewStyle) = {
-        [TABLE_POLICY] = view_policies, [TABLE_VERIFY] = view_checks,  [TABLE_COMPARE] = view_times, [TABLE_DIFF] = view_changes,
-        [TABLE_DEVICES] = view_plain,   [TABLE_FINDINGS] = view_plain, [TABLE_RUN] = view_plain};
+        [TABLE_POLICY] = view_policies, [TABLE_VERIFY] = view_checks, [TABLE_COMPARE] = view_times,
+        [TABLE_DIFF] = view_changes,    [TABLE_DEVICES] = view_plain, [TABLE_FINDINGS] = view_plain,
+        [TABLE_RUN] = view_plain};
     Table whole = table_bare(table->kind);
     makers[table->kind](&whole, table, style);
     View view = {table_bare(table->kind), {0}};

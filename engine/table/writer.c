@@ -4,8 +4,8 @@
 #include "engine/table/summary.h"
 #include "engine/table/view.h"
 #include "tuning/base/files.h"
+#include "tuning/base/sheet.h"
 
-#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +41,8 @@ static size_t printable_length(const uint8_t *at) {
         code = code << 6 | (at[i] & 0x3fU);
     }
     static const uint32_t least[] = {0xa0, 0x800, 0x10000}; /* below 0xa0 lie more control characters */
-    return length >= 2 && length <= 4 && code >= least[length - 2] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
+    return length >= 2 && length <= 4 && code >= least[length - 2] && code <= 0x10ffff && code >> 11 != 0x1b ? length
+                                                                                                             : 0;
 }
 
 size_t text_put_printable(Text *out, const char *text) {
@@ -71,15 +72,7 @@ static void write_csv_cell(Text *out, const char *cell, bool numeric) {
         text_printf(&guarded, "'%s", cell);
         cell = text_string(&guarded);
     }
-    const size_t length = strlen(cell);
-    if (strpbrk(cell, ",;\"\t\r\n") == NULL) {
-        text_add(out, cell, length);
-    } else {
-        char *const quoted = malloc(2 * length + 2);
-        out->failed |= quoted == NULL;
-        text_add(out, quoted, quoted != NULL ? csv_write(quoted, 2 * length + 2, cell, length) : 0);
-        free(quoted);
-    }
+    sheet_write_cell(out, cell);
     out->failed |= guarded.failed;
     text_free(&guarded);
 }
@@ -88,7 +81,8 @@ static void write_csv(const Table *table, Text *out) {
     for (size_t line = 0; line <= table->rows; ++line) {
         for (uint32_t i = 0; i < table->width; ++i) {
             const ColumnInfo *const column = &COLUMNS[table->columns[i]];
-            write_csv_cell(out, line == 0 ? column->name : table_get(table, line - 1, table->columns[i]), column->numeric);
+            write_csv_cell(out, line == 0 ? column->name : table_get(table, line - 1, table->columns[i]),
+                           column->numeric);
             text_put(out, i + 1 < table->width ? "," : "\n");
         }
     }
@@ -99,7 +93,8 @@ static size_t put_markdown(Text *out, const char *text) {
     size_t characters = text_put_printable(&plain, text);
     for (size_t i = 0; i < plain.length; ++i) {
         const char c = plain.bytes[i];
-        const bool inside_word = i > 0 && plain.bytes[i - 1] != ' ' && plain.bytes[i + 1] != '\0' && plain.bytes[i + 1] != ' ';
+        const bool inside_word =
+            i > 0 && plain.bytes[i - 1] != ' ' && plain.bytes[i + 1] != '\0' && plain.bytes[i + 1] != ' ';
         if (strchr("\\`*[]<>|&~#$!", c) != NULL || (c == '_' && !inside_word)) {
             text_put(out, "\\");
             ++characters;
@@ -147,8 +142,8 @@ static void write_grid(const Table *view, const Grid *grid, Text *out) {
         for (uint32_t i = 0; i < view->width; ++i) {
             const int32_t padding = (int32_t)(widths[i] - grid->put(&cell, grid_cell(view, line, i)));
             const bool right = COLUMNS[view->columns[i]].numeric;
-            text_printf(out, "%*s%.*s%*s%s", right ? padding : 0, "", (int32_t)cell.length, text_string(&cell), right ? 0 : padding, "",
-                        i + 1 < view->width ? grid->between : grid->end);
+            text_printf(out, "%*s%.*s%*s%s", right ? padding : 0, "", (int32_t)cell.length, text_string(&cell),
+                        right ? 0 : padding, "", i + 1 < view->width ? grid->between : grid->end);
             cell.length = 0;
         }
         while (out->length > 0 && out->bytes[out->length - 1] == ' ') {

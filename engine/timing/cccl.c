@@ -29,8 +29,13 @@ static bool read_version(const Path *include, uint32_t *version) {
 }
 
 bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
-    static const char *const places[] = {".", "cccl", "include/cccl", "include", "nvidia/cu13/include/cccl",
-                                         "cuda/cccl/headers/include", "libcudacxx/include"};
+    static const char *const places[] = {".",
+                                         "cccl",
+                                         "include/cccl",
+                                         "include",
+                                         "nvidia/cu13/include/cccl",
+                                         "cuda/cccl/headers/include",
+                                         "libcudacxx/include"};
     for (size_t i = 0; i < COUNT_OF(places); ++i) {
         cccl->includes[0] = path_join(folder, places[i]);
         cccl->includes[1] = path_join(folder, "cub");
@@ -78,7 +83,8 @@ static bool find_nvcc(Path *nvcc) {
         found = realpath(given, nvcc->text) != NULL;
     } else {
         Path folder;
-        for (const char *cursor = text_string(&folders); !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
+        for (const char *cursor = text_string(&folders);
+             !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
             found = realpath(path_join(folder.text, "nvcc").text, nvcc->text) != NULL;
         }
     }

@@ -44,7 +44,9 @@ static bool queue_entrant(void *context, Error *error) {
 static bool queue_copy(void *context, Error *error) {
     const DeviceCopy *const copy = context;
     const Gpu *const gpu = gpu_of(copy->rig->device);
-    return cuda_ok(&gpu->api, gpu->api.cuMemcpyDtoDAsync(copy->rig->output_area.address, copy->rig->input_area.address, copy->bytes, gpu->stream),
+    return cuda_ok(&gpu->api,
+                   gpu->api.cuMemcpyDtoDAsync(copy->rig->output_area.address, copy->rig->input_area.address,
+                                              copy->bytes, gpu->stream),
                    "copy on the GPU", error);
 }
 
@@ -54,27 +56,40 @@ static bool prepare(const Contestant *contestant, const Arena *arena, Entrant *e
     entrant->device = device;
     if (!contestant->is_cub) {
         return store_get(arena->store, &contestant->plan, &entrant->kernel, error) &&
-               launch_prepare(&entrant->launch, &contestant->plan, &buffers, &arena->rig->workspace, device->info.sm_count, error);
+               launch_prepare(&entrant->launch, &contestant->plan, &buffers, &arena->rig->workspace,
+                              device->info.sm_count, error);
     }
     const Problem *const problem = &contestant->rival.problem;
-    entrant->call = (SsCubCall){buffers.keys_in, buffers.values_in, buffers.items_out, buffers.lengths_out, buffers.run_count,
-                                problem->n, {0}, gpu_of(device)->stream, 0, 0};
+    entrant->call = (SsCubCall){buffers.keys_in,
+                                buffers.values_in,
+                                buffers.items_out,
+                                buffers.lengths_out,
+                                buffers.run_count,
+                                problem->n,
+                                {0},
+                                gpu_of(device)->stream,
+                                0,
+                                0};
     scalar_store(entrant->call.init, 0, sizeof entrant->call.init, problem_init(problem));
     return rivals_get(arena->rivals, &contestant->rival, &entrant->cub, error) && queue_entrant(entrant, error) &&
            device->ops->allocate(device, MAX(entrant->call.scratch_bytes, 1), &entrant->call.scratch, error);
 }
 
-static bool check(const Match *match, uint32_t index, const Arena *arena, Entrant *entrant, MatchResult *result, Error *error) {
+static bool check(const Match *match, uint32_t index, const Arena *arena, Entrant *entrant, MatchResult *result,
+                  Error *error) {
     const Contestant *const contestant = &match->contestants[index];
-    const CheckRequest request = {&match->problem, &match->recipe, contestant->is_cub ? NULL : &contestant->plan.geometry,
-                                  (uint64_t)scalar_highest(match->problem.length_type), false};
+    const CheckRequest request = {&match->problem, &match->recipe,
+                                  contestant->is_cub ? NULL : &contestant->plan.geometry,
+                                  (uint64_t)scalar_highest(match->problem.length_type)};
     CheckSummary summary;
     if (!prepare(contestant, arena, entrant, error)) {
         return false;
     }
     arena->running(arena->context, index);
-    if (!rig_poison_outputs(arena->rig, (uint8_t)(0x91 + index), error) || !queue_entrant(entrant, error) ||
-        !entrant->device->ops->finish(entrant->device, error) || !check_rig(arena->rig, &request, &summary, error)) {
+    /* The second launch is the one checked: like every timed one, it finds the workspace used. */
+    if (!queue_entrant(entrant, error) || !rig_poison_outputs(arena->rig, (uint8_t)(0x91 + index), error) ||
+        !queue_entrant(entrant, error) || !entrant->device->ops->finish(entrant->device, error) ||
+        !check_rig(arena->rig, &request, &summary, error)) {
         return false;
     }
     result->traffic_bytes = problem_traffic(&match->problem, problem_has_values(&match->problem) ? 0 : summary.runs);
@@ -150,7 +165,8 @@ bool match_run(const Match *match, const Arena *arena, MatchResult *result, Erro
                     time_all(match, arena, entrants, result, error);
     for (uint32_t i = 0; i < match->count; ++i) {
         if (entrants[i].call.scratch != 0) {
-            arena->rig->device->ops->release(arena->rig->device, entrants[i].call.scratch, entrants[i].call.scratch_bytes);
+            arena->rig->device->ops->release(arena->rig->device, entrants[i].call.scratch,
+                                             entrants[i].call.scratch_bytes);
         }
     }
     return ok;

@@ -14,8 +14,8 @@ typedef struct {
     char name[64];
     uint32_t sm; /* whose policy it runs */
     bool is_cub;
-    Plan plan;       /* ours */
-    RivalSpec rival; /* CUB's */
+    Plan plan;         /* ours */
+    RivalSpec rival;   /* CUB's */
     Outcome ruled_out; /* STATUS_PASS while it may still run */
 } Contestant;
 
@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
     Problem problem;
     Recipe recipe;
-    uint32_t sm;     /* whose policies run, where a side does not say otherwise */
-    uint32_t offset; /* of every array, in items past an aligned address */
+    uint32_t sm;        /* whose policies run, where a side does not say otherwise */
+    Algorithm selected; /* by the default layers, or --profile */
+    uint32_t offset;    /* of every array, in items past an aligned address */
     uint32_t count;
     Contestant contestants[MATCH_MOST_CONTESTANTS];
 } Match;

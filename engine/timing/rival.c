@@ -49,9 +49,11 @@ static bool write_header(const Rivals *rivals, const RivalSpec *spec, Text *head
     const Problem *const problem = &spec->problem;
     const CppBranch branch = {rivals->sm, spec->policy, spec->extra};
     text_printf(header, "using Item = %s;\nusing Key = %s;\nusing Length = %s;\nusing Offset = %s;\n",
-                TYPES[problem->type].cpp, TYPES[problem->key_type].cpp, TYPES[problem->length_type].cpp, offset_type(problem));
-    text_printf(header, "#define SS_OPERATOR rival::%s\n#define SS_RLE %d\n#define SS_BY_KEY %d\n", names_at(&OP_NAMES, problem->op),
-                problem->primitive == PRIMITIVE_RLE, problem->primitive == PRIMITIVE_SCAN_BY_KEY);
+                TYPES[problem->type].cpp, TYPES[problem->key_type].cpp, TYPES[problem->length_type].cpp,
+                offset_type(problem));
+    text_printf(header, "#define SS_OPERATOR rival::%s\n#define SS_RLE %d\n#define SS_BY_KEY %d\n",
+                names_at(&OP_NAMES, problem->op), problem->primitive == PRIMITIVE_RLE,
+                problem->primitive == PRIMITIVE_SCAN_BY_KEY);
     text_printf(header, "#define SS_INCLUSIVE %d\n#define SS_HAS_INIT %d\n#define SS_TUNED %d\n", problem->inclusive,
                 problem->has_init, spec->tuned);
     return check_supported(rivals, spec, error) &&
@@ -76,7 +78,8 @@ bool rivals_expect(Rivals *rivals, const RivalSpec *spec, Error *error) {
     }
     Adapter adapter = {.rivals = rivals};
     Error unsupported; /* rivals_get reports it */
-    const bool wanted = write_header(rivals, spec, &adapter.header, &unsupported) && find(rivals, &adapter.header) == NULL;
+    const bool wanted =
+        write_header(rivals, spec, &adapter.header, &unsupported) && find(rivals, &adapter.header) == NULL;
     const bool added = wanted && LIST_ADD(&rivals->adapters, adapter, error);
     if (!added) {
         text_free(&adapter.header);
@@ -97,17 +100,26 @@ static bool compile(const void *context, Text *binary, Error *error) {
     Word architecture;
     FORMAT(architecture.text, "-arch=sm_%u", rivals->sm);
     /* Hidden symbols keep each adapter's copy of CUB, and of its cached device facts, to itself. */
-    const char *arguments[16 + 2 * CCCL_MOST_INCLUDES] = {
-        cccl->nvcc.text, "-O3", "-std=c++17", architecture.text, "-shared", "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
-        "-I", folder.text, "-o", object.text, source.text};
+    const char *arguments[16 + 2 * CCCL_MOST_INCLUDES] = {cccl->nvcc.text,
+                                                          "-O3",
+                                                          "-std=c++17",
+                                                          architecture.text,
+                                                          "-shared",
+                                                          "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
+                                                          "-I",
+                                                          folder.text,
+                                                          "-o",
+                                                          object.text,
+                                                          source.text};
     for (uint32_t i = 0, count = 11; i < cccl->include_count; ++i) {
         arguments[count++] = "-I";
         arguments[count++] = cccl->includes[i].text;
     }
     Text log = {0};
-    const bool ok = sources_write(rivals->sources, folder.text, error) &&
-                    file_write(path_join(folder.text, "problem.h").text, adapter->header.bytes, adapter->header.length, error) &&
-                    tool_run(arguments, &log, error) && file_read(object.text, 1 << 28, binary, error);
+    const bool ok =
+        sources_write(rivals->sources, folder.text, error) &&
+        file_write(path_join(folder.text, "problem.h").text, adapter->header.bytes, adapter->header.length, error) &&
+        tool_run(arguments, &log, error) && file_read(object.text, 1 << 28, binary, error);
     text_free(&log);
     folder_remove(folder.text);
     return ok;
@@ -118,8 +130,8 @@ static void build(void *context, size_t piece, uint32_t thread) {
     const Rivals *const rivals = context;
     Adapter *const adapter = LIST_AT(&rivals->adapters, Adapter, piece);
     Text key = {0};
-    text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s%s", rivals->cccl.nvcc_release, rivals->cccl.headers_hash, rivals->sm,
-                adapter->header.bytes, sources_text(rivals->sources, "rival/cub_call.h"),
+    text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s%s", rivals->cccl.nvcc_release, rivals->cccl.headers_hash,
+                rivals->sm, adapter->header.bytes, sources_text(rivals->sources, "rival/cub_call.h"),
                 sources_text(rivals->sources, "rival/cub_adapter.cu"));
     adapter->built = cache_fetch(&key, compile, adapter, &adapter->binary, &adapter->error);
 }

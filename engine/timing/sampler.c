@@ -71,7 +71,8 @@ typedef struct {
     List samples;
 } Session;
 
-static bool check_record_counts(Session *session, const uint32_t *order, const Span *spans, uint32_t count, Error *error) {
+static bool check_record_counts(Session *session, const uint32_t *order, const Span *spans, uint32_t count,
+                                Error *error) {
     for (uint32_t i = 0; i < count; ++i) {
         uint32_t *const usual = &session->records[order[i]];
         if (*usual != 0 && *usual != spans[i].records) {
@@ -171,8 +172,9 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
     for (uint32_t rounds = batch; ok && !done; rounds += batch) {
         ok = sample_rounds(&session, batch, error) &&
              sampling_summarise(session.samples.items, session.samples.count, count, sampling, error);
-        done = ok && rounds >= LEAST_SAMPLES &&
-               (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);
+        done =
+            ok && rounds >= LEAST_SAMPLES &&
+            (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);
     }
     list_free(&session.samples);
     return ok;

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static int by_correlation(const void *a, const void *b) {
-    const int32_t ahead = (int32_t)(((const Activity *)a)->correlation - ((const Activity *)b)->correlation); /* ids wrap */
+    const int32_t ahead =
+        (int32_t)(((const Activity *)a)->correlation - ((const Activity *)b)->correlation); /* ids wrap */
     return (ahead > 0) - (ahead < 0);
 }
 
@@ -38,6 +39,6 @@ bool spans_extract(Activity *records, size_t count, Span *spans, uint32_t calls,
         }
     }
     return (found == calls && flushes == calls + 1) ||
-           FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it saw %u of %u calls and %u of %u flushes", found, calls,
-                flushes, calls + 1);
+           FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it saw %u of %u calls and %u of %u flushes", found,
+                calls, flushes, calls + 1);
 }

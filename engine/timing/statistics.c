@@ -43,6 +43,8 @@ Statistics statistics_of(double *samples, uint32_t count) {
     result.q3 = quantile(samples, count, 0.75);
     result.max = samples[count - 1];
     for (uint32_t i = 0; i < count; ++i) {
+        const double place = result.max > result.min ? (samples[i] - result.min) / (result.max - result.min) : 0;
+        ++result.histogram[MIN((uint32_t)(place * HISTOGRAM_BINS), HISTOGRAM_BINS - 1)];
         result.mean += samples[i] / count;
     }
     double squares = 0;

@@ -4,8 +4,11 @@
 
 #include "tuning/base/names.h"
 
+enum { HISTOGRAM_BINS = 16 };
+
 typedef struct {
     uint32_t count;
+    uint32_t histogram[HISTOGRAM_BINS]; /* equal bins from min to max */
     double min, q1, median, q3, max;
     double mean, deviation;
     double low, high; /* a 95% confidence interval of the median, whatever the distribution */

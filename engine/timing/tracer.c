@@ -24,8 +24,9 @@ static bool cupti_ok(CUptiResult result, Error *error) {
         return true;
     }
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-        return FAIL(error, ERROR_UNAVAILABLE, "CUPTI is taken by another tool (nsys, ncu, cuda-gdb or compute-sanitizer), "
-                                              "and scanscope times with nothing else");
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "CUPTI is taken by another tool (nsys, ncu, cuda-gdb or compute-sanitizer), "
+                    "and scanscope times with nothing else");
     }
     (void)tracer.api->cuptiGetResultString(result, &name);
     return FAIL(error, ERROR_UNAVAILABLE, "CUPTI cannot trace this GPU: %s (%d)", name, (int32_t)result);
@@ -90,7 +91,8 @@ bool tracer_open(CudaApi *api, Error *error) {
     CUpti_SubscriberHandle subscriber = NULL;
     tracer.api = api;
     /* Subscribing is the one call that says whether another tool has CUPTI. */
-    return cuda_open(api, LIBRARY_CUPTI, error) && cupti_ok(api->cuptiSubscribe(&subscriber, ignore_callback, NULL), error) &&
+    return cuda_open(api, LIBRARY_CUPTI, error) &&
+           cupti_ok(api->cuptiSubscribe(&subscriber, ignore_callback, NULL), error) &&
            cupti_ok(api->cuptiActivityRegisterCallbacks(lend_buffer, take_buffer), error);
 }
 

@@ -74,7 +74,8 @@ static bool check_refused(const Case *item, const Rig *rig, Error *error) {
 /* Makes the next launch the last before tags repeat. The first round's tags then match the third's. */
 static bool age_workspace(const Rig *rig, Error *error) {
     const uint64_t ticket = (uint64_t)(SS_LAST_EPOCH - 1) << 32;
-    return rig->device->ops->upload(rig->device, rig->workspace.address + SS_WORKSPACE_TICKET, &ticket, sizeof ticket, error);
+    return rig->device->ops->upload(rig->device, rig->workspace.address + SS_WORKSPACE_TICKET, &ticket, sizeof ticket,
+                                    error);
 }
 
 static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Store *store,
@@ -97,7 +98,7 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     launch.mode = round->mode;
     launch.seed = seed;
     launch.params.longest_run = item->longest_run != 0 ? item->longest_run : launch.params.longest_run;
-    const CheckRequest request = {problem, &round->recipe, &round->plan.geometry, launch.params.longest_run, true};
+    const CheckRequest request = {problem, &round->recipe, &round->plan.geometry, launch.params.longest_run};
     return rig_fill_inputs(rig, problem, &round->recipe, error) &&
            rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
            (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) &&

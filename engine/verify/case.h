@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     Plan plan;
-    Plan other; /* for TRIAL_SHARED */
+    Plan other;  /* for TRIAL_SHARED */
     uint32_t sm; /* whose policy it is */
     char name[32];
     Trial trial;

@@ -3,6 +3,7 @@
 #include "tuning/base/hash.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 /* What a case's size is counted in. */
 typedef enum {
@@ -52,6 +53,7 @@ typedef struct {
 } Entry;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
+#define RUNS_PREFIX "runs-up-to-"
 #define HUGE_RUN ((uint64_t)1 << 31)
 
 static const Entry entries[] = {
@@ -78,14 +80,20 @@ static const Entry entries[] = {
     {"in-place", SIZE(TILE, 5, 3), .when = IF_VALUES, .in_place = true},
     {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_VALUES | IF_FULL, .in_place = true, .shifted = true},
     {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS, .trial = TRIAL_OVER_KEYS},
-    {"operand-order", SIZE(TILE, 2, 0), .when = IF_VALUES, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL, .form = FORM_INCLUSIVE},
+    {"operand-order", SIZE(TILE, 2, 0), .when = IF_VALUES, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
+     .form = FORM_INCLUSIVE},
     {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_VALUES, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
-    {"init-once", SIZE(TILE, 3, 0), .when = IF_VALUES, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES, .form = FORM_INIT_TEN},
-    {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES, .form = FORM_INCLUSIVE},
+    {"init-once", SIZE(TILE, 3, 0), .when = IF_VALUES, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES,
+     .form = FORM_INIT_TEN},
+    {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES,
+     .form = FORM_INCLUSIVE},
     {"rounding", SIZE(ITEM, 500000, 0), .when = IF_ROUNDS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL},
-    {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 3},
-    {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_FULL_OR_GPU, .values = VALUES_TENTHS, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 6},
-    {"same-bits-many", SIZE(MANY, 3, 9), .when = IF_SAME_BITS | IF_FULL, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 4},
+    {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
+     .trial = TRIAL_SAME_BITS, .rounds = 3},
+    {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_FULL_OR_GPU, .values = VALUES_TENTHS,
+     .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 6},
+    {"same-bits-many", SIZE(MANY, 3, 9), .when = IF_SAME_BITS | IF_FULL, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
+     .trial = TRIAL_SAME_BITS, .rounds = 4},
     {"keys-equal", SIZE(SEVERAL, 1, 11), .when = IF_KEYS, .keys = KEYS_EQUAL},
     {"keys-equal-window", SIZE(WINDOW, 2, 11), .when = IF_KEYS | IF_FULL_OR_GPU, .keys = KEYS_EQUAL},
     {"keys-distinct", SIZE(TILE, 3, 1), .when = IF_KEYS, .keys = KEYS_UNIFORM},
@@ -105,9 +113,11 @@ static const Entry entries[] = {
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
     {"small-between-large", SIZE(LARGE, 1, 0), .when = IF_HUGE, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
     {"past-4GiB", SIZE(4GIB, 1, 1), .when = IF_HUGE | IF_WIDE, .form = FORM_INCLUSIVE},
-    {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_VALUES, .keys = KEYS_TILE_EDGES, .form = FORM_INCLUSIVE, .in_place = true},
+    {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_VALUES, .keys = KEYS_TILE_EDGES,
+     .form = FORM_INCLUSIVE, .in_place = true},
     {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_RLE, .keys = KEYS_PAIRS},
-    {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
+    {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS,
+     .few_runs = true},
     {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_RLE, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
     {"last-run-past-2^32", SIZE(ITEM, 2 * HUGE_RUN, 5), .when = IF_HUGE | IF_RLE, .keys = KEYS_EQUAL, .few_runs = true},
 };
@@ -149,7 +159,8 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
     const Geometry *const geometry = &plan->geometry;
     const DeviceInfo *const device = catalogue->device;
     const uint64_t tile = geometry->tile_items;
-    const uint64_t polled = 32 * (uint64_t)(geometry->algorithm == ALGORITHM_LOOKAHEAD ? plan->policy.lookahead.window : 1);
+    const uint64_t polled =
+        32 * (uint64_t)(geometry->algorithm == ALGORITHM_LOOKAHEAD ? plan->policy.lookahead.window : 1);
     const uint64_t items[] = {
         [UNIT_ITEM] = 1,
         [UNIT_WARP] = tile / geometry->warps,
@@ -204,8 +215,13 @@ static bool add(const Catalogue *catalogue, const Entry *entry, uint64_t max_run
     }
     item.trial = entry->trial;
     item.rounds = rounds_of(entry, problem);
-    item.recipe = (Recipe){entry->values, entry->keys, entry->keys == KEYS_UNIFORM ? max_run : 0, tile,
-                           hash_at(catalogue->seed, name_hash), NULL, NULL};
+    item.recipe = (Recipe){entry->values,
+                           entry->keys,
+                           entry->keys == KEYS_UNIFORM ? max_run : 0,
+                           tile,
+                           hash_at(catalogue->seed, name_hash),
+                           NULL,
+                           NULL};
     item.placement = (Placement){.in_place = entry->in_place, .most_runs = entry->few_runs ? 1024 : 0};
     for (RegionId id = 0; entry->shifted && id < REGION_RUN_COUNT; ++id) {
         item.placement.offsets[id] = 1 + 2 * id;
@@ -218,7 +234,7 @@ static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, 
     bool ok = true;
     for (uint32_t i = 0; ok && problem_has_keys(&catalogue->base.plan.problem) && i < catalogue->max_runs->count; ++i) {
         Word name;
-        FORMAT(name.text, "runs-up-to-%" PRIu64, catalogue->max_runs->values[i]);
+        FORMAT(name.text, RUNS_PREFIX "%" PRIu64, catalogue->max_runs->values[i]);
         const Entry entry = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
         ok = add(catalogue, &entry, catalogue->max_runs->values[i], error);
     }
@@ -243,11 +259,20 @@ bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
         {"in-place", SIZE(ITEM, n, 0), .when = IF_VALUES | IF_FULL, .in_place = true},
         {"keys-equal", SIZE(ITEM, n, 0), .when = IF_KEYS | IF_FULL, .keys = KEYS_EQUAL},
         {"contended", SIZE(ITEM, n, 0), .when = IF_FULL, .trial = TRIAL_CONTENDED, .rounds = 3},
-        {"same-bits", SIZE(ITEM, n, 0), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 3},
+        {"same-bits", SIZE(ITEM, n, 0), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
+         .trial = TRIAL_SAME_BITS, .rounds = 3},
     };
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(sized); ++i) {
         ok = (sized[i].when & ~met) != 0 || add(catalogue, &sized[i], 1, error);
     }
     return ok && add_max_runs(catalogue, UNIT_ITEM, n, error);
+}
+
+bool catalogue_has_name(const char *name) {
+    bool found = text_same(name, "random") || strncasecmp(name, RUNS_PREFIX, strlen(RUNS_PREFIX)) == 0;
+    for (size_t i = 0; i < COUNT_OF(entries); ++i) {
+        found |= text_same(name, entries[i].name);
+    }
+    return found;
 }

@@ -11,8 +11,8 @@ typedef struct {
     Case base; /* its plan, other plan and sm are set */
     const DeviceInfo *device;
     Level level;
-    bool with_huge;      /* sizes past 2^31; they take seconds each */
-    bool form_is_given;  /* else cases vary between exclusive, inclusive and an initial value */
+    bool with_huge;     /* sizes past 2^31; they take seconds each */
+    bool form_is_given; /* else cases vary between exclusive, inclusive and an initial value */
     uint64_t seed;
     const Axis *max_runs;
     const char *only; /* the name of the one case wanted, at whatever level; or NULL */
@@ -24,5 +24,7 @@ bool catalogue_add_all(const Catalogue *catalogue, Error *error);
 
 /* Appends the cases for the base problem's own size. */
 bool catalogue_add_sized(const Catalogue *catalogue, Error *error);
+
+bool catalogue_has_name(const char *name);
 
 #endif

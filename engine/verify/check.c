@@ -73,10 +73,17 @@ static bool compare_runs(BlockCheck *check) {
     const uint64_t first = check->before.heads;
     const uint32_t heads = (uint32_t)(check->after.heads - first);
     const Stretch keys = {"run keys", check->problem->type, first, heads, check->expected.items, NULL, NULL, false};
-    const Stretch lengths = {"lengths", check->problem->length_type, first - (first > 0), heads - (first == 0),
-                             check->expected.lengths, NULL, NULL, false};
+    const Stretch lengths = {"lengths",
+                             check->problem->length_type,
+                             first - (first > 0),
+                             heads - (first == 0),
+                             check->expected.lengths,
+                             NULL,
+                             NULL,
+                             false};
     Mismatch found[2];
-    if (!compare_stretch(check, REGION_OUTPUT, keys, &found[0]) || !compare_stretch(check, REGION_LENGTHS, lengths, &found[1])) {
+    if (!compare_stretch(check, REGION_OUTPUT, keys, &found[0]) ||
+        !compare_stretch(check, REGION_LENGTHS, lengths, &found[1])) {
         return false;
     }
     for (uint32_t i = 0; i < 2; ++i) { /* a length is written by the next run's head */
@@ -117,8 +124,7 @@ static bool compare_block(BlockCheck *check, const CheckRequest *request) {
                                  data_is_exact(check->problem, request->recipe) ? NULL : second, second, 0};
     check->after = check->before;
     reference_run(check->problem, &check->after, &check->block, &check->expected);
-    return (problem_has_values(check->problem) ? compare_values(check) : compare_runs(check)) &&
-           (!request->inputs_too || compare_inputs(check));
+    return (problem_has_values(check->problem) ? compare_values(check) : compare_runs(check)) && compare_inputs(check);
 }
 
 /* Blocks start in order, so the one whose turn it is always has a thread. */
@@ -164,7 +170,8 @@ static bool check_run_ending(Checking *checking, Error *error) {
     const Stretch last = {"lengths", problem->length_type, runs - (runs > 0), runs > 0, &length, NULL, NULL, false};
     const Stretch total = {"run count", TYPE_I64, 0, 1, &count, NULL, NULL, false};
     Mismatch found[2];
-    if (!compare_stretch(&check, REGION_LENGTHS, last, &found[0]) || !compare_stretch(&check, REGION_RUN_COUNT, total, &found[1])) {
+    if (!compare_stretch(&check, REGION_LENGTHS, last, &found[0]) ||
+        !compare_stretch(&check, REGION_RUN_COUNT, total, &found[1])) {
         *error = check.error;
         return false;
     }
@@ -205,16 +212,19 @@ static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *err
 static bool check_guards(Rig *rig, const Problem *problem, uint64_t runs, Error *error) {
     static const char *const names[REGION_COUNT] = {"input keys", "input values", "output", "lengths", "run count"};
     Guarded all[REGION_COUNT + 1] = {
-        [REGION_COUNT] = {"workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD}};
+        [REGION_COUNT] = {
+            "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD}};
     for (RegionId id = 0; id < REGION_COUNT; ++id) {
-        all[id] = (Guarded){names[id], rig->regions[id], RIG_GUARD_BYTES, id < REGION_OUTPUT ? RIG_INPUT_GUARD : rig->poison};
+        all[id] =
+            (Guarded){names[id], rig->regions[id], RIG_GUARD_BYTES, id < REGION_OUTPUT ? RIG_INPUT_GUARD : rig->poison};
         if (!problem_has_values(problem) && (id == REGION_OUTPUT || id == REGION_LENGTHS)) {
             all[id].used.bytes = runs * TYPES[id == REGION_OUTPUT ? problem->type : problem->length_type].bytes;
             all[id].bytes_after += MIN(rig->regions[id].bytes - all[id].used.bytes, UNUSED_BYTES_CHECKED);
         }
     }
     for (size_t i = 0; i < COUNT_OF(all); ++i) {
-        if (all[i].used.bytes > 0 && !(check_guard(rig, &all[i], false, error) && check_guard(rig, &all[i], true, error))) {
+        if (all[i].used.bytes > 0 &&
+            !(check_guard(rig, &all[i], false, error) && check_guard(rig, &all[i], true, error))) {
             return false;
         }
     }

@@ -9,7 +9,6 @@ typedef struct {
     const Recipe *recipe;
     const Geometry *geometry; /* for placing a bad item; NULL for a kernel that is not ours */
     uint64_t longest_run;     /* a longer one must make the run count -1 */
-    bool inputs_too;          /* that they are unchanged */
 } CheckRequest;
 
 typedef struct {
@@ -17,7 +16,7 @@ typedef struct {
     uint64_t digest; /* of the scanned values, for deterministic problems */
 } CheckSummary;
 
-/* A wrong output or a touched guard is an ERROR_WRONG. */
+/* A wrong output, a changed input or a touched guard is an ERROR_WRONG. */
 bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error);
 
 #endif

@@ -11,7 +11,8 @@ static Scalar random_bits(Type type, uint64_t random) {
 /* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
 static Scalar exact_summand(Type type, uint64_t seed, uint64_t index) {
     const uint32_t shift = 64 - (MIN(TYPES[type].fraction_bits, 40) - (TYPES[type].bytes > 2 ? 8 : 0));
-    return scalar_from_integer(type, (int64_t)(hash_at(seed, index + 1) >> shift) - (int64_t)(hash_at(seed, index) >> shift));
+    return scalar_from_integer(type,
+                               (int64_t)(hash_at(seed, index + 1) >> shift) - (int64_t)(hash_at(seed, index) >> shift));
 }
 
 /* Random below a ceiling that rises to the end, so that new extremes keep coming. `reach` is how far along, of 2^32. */
@@ -20,7 +21,8 @@ static Scalar rising(Type type, bool downwards, uint64_t reach, uint64_t random)
     if (type_is_float(type)) {
         return scalar_from_real(type, ((double)height - 0x1p31) * 0x1p-16);
     }
-    const Scalar rank = ((Scalar)height << 96 | (Scalar)random << 32 | (uint32_t)random) >> (128 - 8 * TYPES[type].bytes);
+    const Scalar rank =
+        ((Scalar)height << 96 | (Scalar)random << 32 | (uint32_t)random) >> (128 - 8 * TYPES[type].bytes);
     return rank ^ scalar_lowest(type);
 }
 
@@ -122,7 +124,8 @@ static Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t rando
     const Scalar top = scalar_top_bit(type);
     const uint32_t bits = 8 * TYPES[type].bytes;
     if (pattern == KEYS_SPECIAL) {
-        const Scalar choices[] = {0, top, scalar_highest(type) | 1, 1, scalar_highest(type), top | 1, scalar_mask(type)};
+        const Scalar choices[] = {
+            0, top, scalar_highest(type) | 1, 1, scalar_highest(type), top | 1, scalar_mask(type)};
         return choices[random % COUNT_OF(choices)];
     }
     const Scalar flip = (Scalar)1 << (random & (bits - 1));

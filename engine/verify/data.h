@@ -7,10 +7,10 @@
 enum { DATA_BLOCK_ITEMS = 1 << 17 };
 
 typedef enum {
-    VALUES_RANDOM,    /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
-    VALUES_NORMAL,    /* floats, whose sums round */
-    VALUES_TENTHS,    /* floats: 0.1 */
-    VALUES_SPECIAL,   /* floats: random, with NaNs, infinities, subnormals and both zeros */
+    VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
+    VALUES_NORMAL,  /* floats, whose sums round */
+    VALUES_TENTHS,  /* floats: 0.1 */
+    VALUES_SPECIAL, /* floats: random, with NaNs, infinities, subnormals and both zeros */
     VALUES_ONES,
     VALUES_FIVES,     /* -5, or 5 if unsigned: below what the guards hold */
     VALUES_TWO_MARKS, /* 1 starts the first tile and 2 the second; the rest are 0 */

@@ -28,7 +28,8 @@ static Mismatch record(const Stretch *stretch, uint32_t index) {
                          .index = stretch->first + index,
                          .item = stretch->first + index,
                          .expected = scalar_load(stretch->expected, index, bytes),
-                         .upper = scalar_load(stretch->upper != NULL ? stretch->upper : stretch->expected, index, bytes),
+                         .upper =
+                             scalar_load(stretch->upper != NULL ? stretch->upper : stretch->expected, index, bytes),
                          .actual = scalar_load(stretch->actual, index, bytes),
                          .around_first = stretch->first + start,
                          .around_count = MIN(stretch->count - start, MISMATCH_AROUND)};

@@ -11,8 +11,13 @@ typedef struct {
 } Format;
 
 static Format format_of(Type type) {
-    return (Format){type,          TYPES[type].bytes,    type_is_float(type), scalar_mask(type),
-                    scalar_top_bit(type), scalar_lowest(type), scalar_highest(type)};
+    return (Format){type,
+                    TYPES[type].bytes,
+                    type_is_float(type),
+                    scalar_mask(type),
+                    scalar_top_bit(type),
+                    scalar_lowest(type),
+                    scalar_highest(type)};
 }
 
 static inline bool is_nan(const Format *format, Scalar value) {
@@ -39,7 +44,8 @@ static inline Scalar combine(const Format *format, Op op, Scalar earlier, Scalar
     if (op == OP_LAST) {
         return later != 0 ? later : earlier;
     }
-    const bool wins = op == OP_MIN ? rank(format, later) < rank(format, earlier) : rank(format, later) > rank(format, earlier);
+    const bool wins =
+        op == OP_MIN ? rank(format, later) < rank(format, earlier) : rank(format, later) > rank(format, earlier);
     return wins && !is_nan(format, later) ? later : earlier;
 }
 
@@ -64,8 +70,8 @@ typedef struct {
 } Scan;
 
 static Scan scan_of(const Problem *problem) {
-    Scan scan = {format_of(problem->type), problem->op, problem_rounds(problem), problem_init(problem), 0,
-                 problem->type == TYPE_F64 ? 0x1p-53 : 0x1p-24};
+    Scan scan = {format_of(problem->type), problem->op, problem_rounds(problem),
+                 problem_init(problem),    0,           problem->type == TYPE_F64 ? 0x1p-53 : 0x1p-24};
     if (scan.rounds) {
         scan.real_init = scalar_to_real(problem->type, scan.init);
     } else {

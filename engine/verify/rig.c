@@ -20,8 +20,10 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
     uint64_t end = 0;
     for (uint32_t area = 0; area < 2; ++area) {
         const uint64_t start = end;
-        for (RegionId id = area == 0 ? REGION_KEYS : REGION_OUTPUT; id < (area == 0 ? REGION_OUTPUT : REGION_COUNT); ++id) {
-            regions[id] = (Region){end + RIG_GUARD_BYTES + placement->offsets[id] * item_bytes[id], items[id] * item_bytes[id]};
+        for (RegionId id = area == 0 ? REGION_KEYS : REGION_OUTPUT; id < (area == 0 ? REGION_OUTPUT : REGION_COUNT);
+             ++id) {
+            regions[id] =
+                (Region){end + RIG_GUARD_BYTES + placement->offsets[id] * item_bytes[id], items[id] * item_bytes[id]};
             end = aligned(regions[id].address + regions[id].bytes) + RIG_GUARD_BYTES;
         }
         end = MAX(end, start + least);
@@ -86,7 +88,8 @@ uint64_t rig_block_count(const Problem *problem) {
 
 bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error) {
     void *memory = rig->staging[thread];
-    if (memory == NULL && !rig->device->ops->allocate_staging(rig->device, (size_t)STAGE_COUNT * STAGE_BYTES, &memory, error)) {
+    if (memory == NULL &&
+        !rig->device->ops->allocate_staging(rig->device, (size_t)STAGE_COUNT * STAGE_BYTES, &memory, error)) {
         return false;
     }
     rig->staging[thread] = memory;
@@ -117,7 +120,8 @@ typedef struct {
     Error *error;
 } Filling;
 
-static bool upload(const Rig *rig, RegionId id, const DataBlock *block, const void *items, size_t item_bytes, Error *error) {
+static bool upload(const Rig *rig, RegionId id, const DataBlock *block, const void *items, size_t item_bytes,
+                   Error *error) {
     return rig->device->ops->upload(rig->device, rig->regions[id].address + block->first * item_bytes, items,
                                     block->count * item_bytes, error);
 }
@@ -138,7 +142,8 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
 
 bool rig_fill_inputs(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error) {
     Filling filling = {rig, problem, recipe, false, error};
-    return rig->device->ops->fill(rig->device, rig->input_area.address, RIG_INPUT_GUARD, rig->input_area.bytes, error) &&
+    return rig->device->ops->fill(rig->device, rig->input_area.address, RIG_INPUT_GUARD, rig->input_area.bytes,
+                                  error) &&
            pool_run(rig_block_count(problem), fill_block, &filling, error) && !filling.failed;
 }
 
@@ -152,8 +157,9 @@ Buffers rig_buffers(const Rig *rig) {
     for (RegionId id = 0; id < REGION_COUNT; ++id) {
         addresses[id] = rig->regions[id].bytes != 0 ? rig->regions[id].address : 0;
     }
-    return (Buffers){addresses[REGION_KEYS], addresses[REGION_VALUES], addresses[rig->in_place ? REGION_VALUES : REGION_OUTPUT],
-                     addresses[REGION_LENGTHS], addresses[REGION_RUN_COUNT]};
+    return (Buffers){addresses[REGION_KEYS], addresses[REGION_VALUES],
+                     addresses[rig->in_place ? REGION_VALUES : REGION_OUTPUT], addresses[REGION_LENGTHS],
+                     addresses[REGION_RUN_COUNT]};
 }
 
 void rig_free(Rig *rig) {

@@ -42,14 +42,17 @@ bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timi
                       : require(inventory, PART_CC, error);
     }
     if (inventory->gpu_count == 0) {
-        return FAIL(error, ERROR_UNAVAILABLE, "no GPU: %s%s", inventory->no_gpu, timing ? "" : " (--device emu runs the kernels on the CPU)");
+        return FAIL(error, ERROR_UNAVAILABLE, "no GPU: %s%s", inventory->no_gpu,
+                    timing ? "" : " (--device emu runs the kernels on the CPU)");
     }
     if (choice.index >= inventory->gpu_count) {
-        return FAIL(error, ERROR_UNAVAILABLE, "there is no GPU %u; the last is %u", choice.index, inventory->gpu_count - 1);
+        return FAIL(error, ERROR_UNAVAILABLE, "there is no GPU %u; the last is %u", choice.index,
+                    inventory->gpu_count - 1);
     }
     *device = inventory->gpus[choice.index];
     if (device->limits.sm < SM_OLDEST) {
-        return FAIL(error, ERROR_UNAVAILABLE, "%s is sm_%u, and the kernels need sm_%d", device->name, device->limits.sm, SM_OLDEST);
+        return FAIL(error, ERROR_UNAVAILABLE, "%s is sm_%u, and the kernels need sm_%d", device->name,
+                    device->limits.sm, SM_OLDEST);
     }
     return require(inventory, PART_NVRTC, error) && (!timing || require(inventory, PART_CUPTI, error));
 }

@@ -40,13 +40,13 @@ static inline void *job_array(Job *job, JobArray array) {
 }
 
 typedef enum {
-    MESSAGE_READY,   /* the device is open */
-    MESSAGE_BLAME,   /* what runs next is contestant `number` */
-    MESSAGE_WATCH,   /* kill me if the next message does not come in time */
+    MESSAGE_READY, /* the device is open */
+    MESSAGE_BLAME, /* what runs next is contestant `number` */
+    MESSAGE_WATCH, /* kill me if the next message does not come in time */
     MESSAGE_UNWATCH,
-    MESSAGE_RESULT,  /* of the next task */
-    MESSAGE_BROKEN,  /* the task ended in a fault or a hang; the worker exits */
-    MESSAGE_FATAL    /* the job cannot go on */
+    MESSAGE_RESULT, /* of the next task */
+    MESSAGE_BROKEN, /* the task ended in a fault or a hang; the worker exits */
+    MESSAGE_FATAL   /* the job cannot go on */
 } MessageKind;
 
 typedef struct {

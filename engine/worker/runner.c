@@ -34,9 +34,10 @@ bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_CO
         job.offsets[i + 1] = job.offsets[i] + (arrays[i].length + 63) / 64 * 64;
     }
     *runner = (Runner){.memory = raised(memfd_create("scanscope-job", MFD_CLOEXEC)), .pipe = -1, .quiet = quiet};
-    void *const memory = runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[ARRAY_COUNT]) == 0
-                             ? mmap(NULL, job.offsets[ARRAY_COUNT], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
-                             : MAP_FAILED;
+    void *const memory =
+        runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[ARRAY_COUNT]) == 0
+            ? mmap(NULL, job.offsets[ARRAY_COUNT], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
+            : MAP_FAILED;
     if (memory == MAP_FAILED) {
         const int32_t cause = errno;
         (void)close(runner->memory);
@@ -153,7 +154,8 @@ static RunnerEvent receive(Runner *runner) {
     const size_t header_bytes = sizeof runner->header;
     const bool in_header = runner->received < header_bytes;
     const size_t wanted = header_bytes + (in_header ? 0 : runner->header.bytes) - runner->received;
-    uint8_t *const to = in_header ? (uint8_t *)&runner->header + runner->received : (uint8_t *)&runner->payload + (runner->received - header_bytes);
+    uint8_t *const to = in_header ? (uint8_t *)&runner->header + runner->received
+                                  : (uint8_t *)&runner->payload + (runner->received - header_bytes);
     const ssize_t got = TEMP_FAILURE_RETRY(read(runner->pipe, to, wanted));
     runner->received += got > 0 ? (size_t)got : 0;
     if (got <= 0 || (runner->received >= header_bytes && runner->header.bytes > sizeof runner->payload)) {
@@ -181,7 +183,8 @@ RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
     }
     if (ready == 0 && runner->deadline != 0 && clock_seconds() > runner->deadline) {
         (void)stop_worker(runner, true);
-        error_set(&runner->payload.error, ERROR_HANG, "the kernel was still running after %g s, and was killed", runner->job->timeout_seconds);
+        error_set(&runner->payload.error, ERROR_HANG, "the kernel was still running after %g s, and was killed",
+                  runner->job->timeout_seconds);
         return EVENT_BROKEN;
     }
     return event;
@@ -194,7 +197,8 @@ void runner_skip(Runner *runner) {
 void runner_close(Runner *runner) {
     if (runner->job != NULL) {
         /* After its last task a worker may leave by itself, so that a profiler attached to it can report. */
-        (void)stop_worker(runner, runner->next_task < runner->job->task_count || runner->job->kind == JOB_PROBE);
+        (void)stop_worker(runner, runner->next_task < runner->job->task_count || runner->job->kind == JOB_PROBE ||
+                                      runner->quiet);
         if (runner->job->scratch.text[0] != '\0') {
             folder_remove(runner->job->scratch.text);
         }

@@ -21,7 +21,7 @@ typedef struct {
     Job *job; /* NULL when closed */
     int32_t memory, pipe;
     int32_t worker; /* its process id, or 0 */
-    bool quiet;     /* the worker's standard error is discarded */
+    bool quiet;     /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
     bool ready;
     double deadline; /* 0 while nothing is watched */
     uint32_t blamed; /* the worker's last MESSAGE_BLAME in this task; UINT32_MAX for none */

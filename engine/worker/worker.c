@@ -26,7 +26,8 @@ typedef struct {
 
 static void send_message(MessageKind kind, uint32_t number, const void *payload, size_t bytes) {
     const MessageHeader header = {kind, number, bytes};
-    if (!write_all(WORKER_PIPE_DESCRIPTOR, &header, sizeof header) || !write_all(WORKER_PIPE_DESCRIPTOR, payload, bytes)) {
+    if (!write_all(WORKER_PIPE_DESCRIPTOR, &header, sizeof header) ||
+        !write_all(WORKER_PIPE_DESCRIPTOR, payload, bytes)) {
         _exit(1);
     }
 }
@@ -62,7 +63,8 @@ static bool open_device(Worker *worker, Error *error) {
         worker->watched_ops.finish = watched_finish;
     }
     device->ops = &worker->watched_ops;
-    device->patience_ms = (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
+    device->patience_ms =
+        (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
     worker->rig.device = worker->store.device = device;
     worker->rivals = (Rivals){.sources = &worker->sources, .folder = job->cccl.text, .sm = device->info.limits.sm};
     return true;
@@ -92,7 +94,8 @@ static bool run_case(Worker *worker, size_t task, Payload *result, Error *error)
 }
 
 static bool expect_match(Worker *worker, size_t task, Error *error) {
-    return match_expect((const Match *)job_array(worker->job, ARRAY_TASKS) + task, &worker->store, &worker->rivals, task, error);
+    return match_expect((const Match *)job_array(worker->job, ARRAY_TASKS) + task, &worker->store, &worker->rivals,
+                        task, error);
 }
 
 static void blame(void *context, uint32_t contestant) {
@@ -109,7 +112,8 @@ static bool run_match(Worker *worker, size_t task, Payload *result, Error *error
         return true;
     }
     for (uint32_t i = 0; i < match.count; ++i) {
-        result->match.checks[i] = match.contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error) : match.contestants[i].ruled_out;
+        result->match.checks[i] =
+            match.contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error) : match.contestants[i].ruled_out;
     }
     return error->kind == ERROR_TOO_LARGE;
 }
@@ -146,8 +150,10 @@ static bool run_plan(Worker *worker, size_t task, Payload *result, Error *error)
         return FAIL(error, ERROR_WRONG, "the kernel gave an impossible run count");
     }
     const uint64_t count = (uint64_t)MAX(result->runs, 0);
-    return fetch(worker, job_array(worker->job, ARRAY_OUTPUT), REGION_OUTPUT, count * TYPES[problem->type].bytes, error) &&
-           fetch(worker, job_array(worker->job, ARRAY_LENGTHS), REGION_LENGTHS, count * problem_length_bytes(problem), error);
+    return fetch(worker, job_array(worker->job, ARRAY_OUTPUT), REGION_OUTPUT, count * TYPES[problem->type].bytes,
+                 error) &&
+           fetch(worker, job_array(worker->job, ARRAY_LENGTHS), REGION_LENGTHS, count * problem_length_bytes(problem),
+                 error);
 }
 
 static const struct {
@@ -186,7 +192,8 @@ static Job *map_job(void) {
     if (fstat(WORKER_JOB_DESCRIPTOR, &status) != 0 || (size_t)status.st_size < sizeof(Job)) {
         return NULL;
     }
-    void *const memory = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_JOB_DESCRIPTOR, 0);
+    void *const memory =
+        mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_JOB_DESCRIPTOR, 0);
     (void)fcntl(WORKER_JOB_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     (void)fcntl(WORKER_PIPE_DESCRIPTOR, F_SETFD, FD_CLOEXEC); /* or a compiler would hold it open after a crash */
     return memory != MAP_FAILED ? memory : NULL;

@@ -40,7 +40,8 @@ SS_FN void write_from_list(const RunWriter *writer, uint32_t list, uint32_t firs
 }
 
 /* Threads list their heads' positions in shared memory, then the warp writes 32 runs at a time.
- * Skipping the list, with a lane for each bit of a mask word, saves its memory but is 60% slower on dense 1-byte keys. */
+ * Skipping the list, with a lane for each bit of a mask word, saves its memory but is 60% slower on dense 1-byte keys.
+ */
 SS_FN void write_listed_heads(const RunWriter *writer, Heads heads, Lead lead, uint32_t count, uint32_t list) {
     uint32_t slot = list + 2 * lead;
     SS_UNROLL

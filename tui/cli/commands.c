@@ -29,7 +29,8 @@ static ExitStatus check_profiles(const Options *options) {
     Table table;
     Error error;
     size_t rules = 0;
-    const bool ok = inspect_profiles(&options->request, &table, &rules, &error) && console_write_table(options, &table, &error);
+    const bool ok =
+        inspect_profiles(&options->request, &table, &rules, &error) && console_write_table(options, &table, &error);
     const size_t findings = table.rows;
     table_free(&table);
     if (!ok) {
@@ -66,11 +67,12 @@ static bool write_policies(const Options *options, const Inspection *inspection,
     } else if (options->explain) {
         inspection_explain(inspection, &text);
         text_put(&text, options->request.resources ? "\n" : "");
-        ok = (!options->request.resources ||
-              (inspection_table(inspection, &options->request, &table, error) && table_write(&table, FORMAT_TABLE, &text, error))) &&
+        ok = (!options->request.resources || (inspection_table(inspection, &options->request, &table, error) &&
+                                              table_write(&table, FORMAT_TABLE, &text, error))) &&
              console_write(options, &text, error);
     } else {
-        ok = inspection_table(inspection, &options->request, &table, error) && console_write_table(options, &table, error);
+        ok = inspection_table(inspection, &options->request, &table, error) &&
+             console_write_table(options, &table, error);
         if (ok && table.rows == 0) {
             console_say("these SMs select the same policies");
         }
@@ -92,7 +94,8 @@ ExitStatus command_policy(const Options *options) {
     bool found = false;
     Inspection inspection = {0};
     Error error;
-    const bool ok = find_default_device(options, &device, &found, &error) && inspect(&inspection, &request, found ? &device : NULL, &error) &&
+    const bool ok = find_default_device(options, &device, &found, &error) &&
+                    inspect(&inspection, &request, found ? &device : NULL, &error) &&
                     write_policies(options, &inspection, &error);
     inspection_free(&inspection);
     return ok ? EXIT_FINE : console_fail(&error);
@@ -108,17 +111,20 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
         return EXIT_CHECK_FAILED;
     }
     if (tally.done == 0) {
-        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "compared", table_get(&sweep->table, 0, COLUMN_DETAIL));
+        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "compared",
+                    table_get(&sweep->table, 0, COLUMN_DETAIL));
         return EXIT_MACHINE_LACKS;
     }
     return EXIT_FINE;
 }
 
-static ExitStatus run_sweep(const Options *options, bool (*start)(Sweep *, const Request *, const DeviceInfo *, Error *), const char *doing) {
+static ExitStatus run_sweep(const Options *options,
+                            bool (*start)(Sweep *, const Request *, const DeviceInfo *, Error *), const char *doing) {
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
-    if (!choose_device(options, start == sweep_compare, &device, &error) || !start(&sweep, &options->request, &device, &error)) {
+    if (!choose_device(options, start == sweep_compare, &device, &error) ||
+        !start(&sweep, &options->request, &device, &error)) {
         sweep_free(&sweep);
         return console_fail(&error);
     }
@@ -159,7 +165,8 @@ ExitStatus command_run(const Options *options) {
     Error error;
     bool ok = input_load(&input, &options->request, &error) && choose_device(options, false, &device, &error);
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
-    ok = ok && run_input(&options->request, &input, &device, interrupted, &table, &error) && (*interrupted || console_write_table(options, &table, &error));
+    ok = ok && run_input(&options->request, &input, &device, interrupted, &table, &error) &&
+         (*interrupted || console_write_table(options, &table, &error));
     table_free(&table);
     input_free(&input);
     if (*interrupted) {
@@ -182,12 +189,20 @@ ExitStatus command_diff(const Options *options) {
         console_say("warning: %s", line);
     }
     const Tally tally = summary_tally(&diff);
+    bool timed = false;
+    for (size_t row = 0; row < diff.rows; ++row) {
+        timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
+    }
     table_free(&old);
     table_free(&new);
     table_free(&diff);
     text_free(&warnings);
     if (!ok) {
         return console_fail(&error);
+    }
+    if (options->fail_on_slow && !timed && tally.bad == 0) {
+        console_say("--fail-on-slow has nothing to judge: no case has a time in both files");
+        return EXIT_BAD_INPUT;
     }
     return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) ? EXIT_CHECK_FAILED : EXIT_FINE;
 }

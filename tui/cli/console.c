@@ -19,7 +19,8 @@ const volatile sig_atomic_t *console_catch_interrupts(void) {
     const struct sigaction action = {.sa_handler = note_interrupt};
     for (size_t i = 0; i < COUNT_OF(signals); ++i) {
         struct sigaction old;
-        if (sigaction(signals[i], NULL, &old) == 0 && (signals[i] != SIGHUP || old.sa_handler != SIG_IGN)) { /* as under nohup */
+        if (sigaction(signals[i], NULL, &old) == 0 &&
+            (signals[i] != SIGHUP || old.sa_handler != SIG_IGN)) { /* as under nohup */
             (void)sigaction(signals[i], &action, NULL);
         }
     }

@@ -6,7 +6,13 @@
 
 #include <signal.h>
 
-typedef enum { EXIT_FINE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_MACHINE_LACKS = 3, EXIT_INTERRUPTED = 130 } ExitStatus;
+typedef enum {
+    EXIT_FINE = 0,
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_MACHINE_LACKS = 3,
+    EXIT_INTERRUPTED = 130
+} ExitStatus;
 
 /* From then on SIGINT, SIGTERM and SIGHUP only set the flag that this returns. */
 const volatile sig_atomic_t *console_catch_interrupts(void);

@@ -1,5 +1,7 @@
 #include "tui/cli/flags.h"
 
+#include "engine/jobs/compare_plan.h"
+
 static void *field(Options *options, size_t offset) {
     return (uint8_t *)options + offset;
 }
@@ -41,6 +43,15 @@ static bool add_side_policy(Options *options, size_t target, const char *value, 
     return check_policy(value, error);
 }
 
+static bool set_contestants(Options *options, size_t target, const char *value, Error *error) {
+    bool ok = set_text(options, target, value, error);
+    Word name;
+    for (uint32_t index = 0; ok && text_split(&value, ",", name.text, sizeof name.text);) {
+        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, error);
+    }
+    return ok;
+}
+
 static bool add_axis(Options *options, size_t target, const char *value, Error *error) {
     return axes_add(&options->request.axes, (AxisId)target, value, error);
 }
@@ -65,7 +76,8 @@ static bool set_positive(Options *options, size_t target, const char *value, Err
 }
 
 static bool set_seed(Options *options, size_t target, const char *value, Error *error) {
-    return text_to_u64(value, field(options, target)) || FAIL(error, ERROR_INPUT, "'%.60s' is not a whole number below 2^64", value);
+    return text_to_u64(value, field(options, target)) ||
+           FAIL(error, ERROR_INPUT, "'%.60s' is not a whole number below 2^64", value);
 }
 
 static bool set_offset(Options *options, size_t target, const char *value, Error *error) {
@@ -115,44 +127,59 @@ enum {
 
 const Flag FLAGS[] = {
     {"--primitive", "LIST", PROBLEMS, add_axis, AXIS_PRIMITIVE, "scan, scan_by_key, rle"},
-    {"--type", "LIST", PROBLEMS, add_axis, AXIS_TYPE, "i8 i16 i32 i64 i128 u8 u16 u32 u64 f16 bf16 f32 f64; for rle, the key's"},
+    {"--type", "LIST", PROBLEMS, add_axis, AXIS_TYPE,
+     "i8 i16 i32 i64 i128 u8 u16 u32 u64 f16 bf16 f32 f64; for rle, the key's"},
     {"--key-type", "LIST", PROBLEMS, add_axis, AXIS_KEY_TYPE, "the key of scan_by_key (default i32)"},
     {"--length-type", "LIST", PROBLEMS, add_axis, AXIS_LENGTH_TYPE, "the run length of rle: i32 (default), i64"},
     {"--op", "LIST", PROBLEMS, add_axis, AXIS_OP, "sum (default), min, max, last (the last non-zero)"},
     {"--inclusive", NULL, PROBLEMS, set_switch, ASK(axes.inclusive), "include each item in its own result"},
     {"--init", "VALUE", PROBLEMS, set_text, ASK(axes.init), "the initial value (default: the operator's identity)"},
-    {"--deterministic", NULL, PROBLEMS, set_switch, ASK(axes.deterministic), "float sums give the same bits on every run"},
+    {"--deterministic", NULL, PROBLEMS, set_switch, ASK(axes.deterministic),
+     "float sums give the same bits on every run"},
     {"--n", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_N, "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4"},
-    {"--max-run", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_MAX_RUN, "generated runs are 1 to this long (rle: 2,16,256; scan_by_key: 5200)"},
+    {"--max-run", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_MAX_RUN,
+     "generated runs are 1 to this long (rle: 2,16,256; scan_by_key: 5200)"},
     {"--sm", "LIST", PROBLEMS, add_axis, AXIS_SM, "whose policies: 90, sm_90 or 9.0 (default: the device's, or 90)"},
     {"--algorithm", "LIST", POLICY | VERIFY | RUN, add_axis, AXIS_ALGORITHM, "force lookback or lookahead"},
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy), "a policy's text, or a CUB variant name"},
-    {"--profile", "FILE", PROBLEMS, add_profile, ASK(profiles), "rules above the defaults; or cub, measured or generic alone; repeatable"},
-    {"--explain", NULL, POLICY, set_switch, OWN(explain), "say why: the rule, those passed over, eligibility and fallback"},
-    {"--resources", NULL, POLICY, set_switch, ASK(resources), "compile with NVRTC, and add registers, spills and occupancy"},
+    {"--profile", "FILE", PROBLEMS, add_profile, ASK(profiles),
+     "rules above the defaults; or cub, measured or generic alone; repeatable"},
+    {"--explain", NULL, POLICY, set_switch, OWN(explain),
+     "say why: the rule, those passed over, eligibility and fallback"},
+    {"--resources", NULL, POLICY, set_switch, ASK(resources),
+     "compile with NVRTC, and add registers, spills and occupancy"},
     {"--differences", NULL, POLICY, set_switch, ASK(differences), "only what differs between the SMs"},
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
     {"--level", "LEVEL", SCREEN | VERIFY, set_level, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
-    {"--ref", "NAME", SCREEN | COMPARE, set_text, ASK(sides[SIDE_REF].contestants), "lookback (default), lookahead, selected, cub, cub-lookback, cub-lookahead"},
-    {"--cmp", "NAMES", SCREEN | COMPARE, set_text, ASK(sides[SIDE_CMP].contestants), "the same, with commas (default lookahead)"},
+    {"--ref", "NAME", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_REF].contestants),
+     "lookback (default), lookahead, selected, cub, cub-lookback, cub-lookahead"},
+    {"--cmp", "NAMES", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_CMP].contestants),
+     "the same, with commas (default lookahead)"},
     {"--ref-policy", "TEXT", COMPARE, add_side_policy, SIDE_REF, "a policy as the reference"},
     {"--cmp-policy", "TEXT", COMPARE, add_side_policy, SIDE_CMP, "a policy as a contestant; repeatable"},
     {"--ref-profile", "FILE", COMPARE, add_profile, ASK(sides[SIDE_REF].profiles), "the old tuning"},
     {"--cmp-profile", "FILE", COMPARE, add_profile, ASK(sides[SIDE_CMP].profiles), "the new tuning"},
     {"--ref-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_REF].sm), "the SM whose policies are the old tuning"},
     {"--cmp-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_CMP].sm), "the SM whose policies are the new tuning"},
-    {"--cccl", "DIR", SCREEN | COMPARE, set_text, ASK(cccl), "CCCL headers for the cub contestants (default: the toolkit's)"},
+    {"--cccl", "DIR", SCREEN | COMPARE, set_text, ASK(cccl),
+     "CCCL headers for the cub contestants (default: the toolkit's)"},
     {"--offset", "ITEMS", COMPARE, set_offset, ASK(offset), "start every array this far past an aligned address"},
-    {"--budget", "SECONDS", SCREEN | COMPARE, set_positive, ASK(budget_seconds), "sampling time for each problem (default 0.2)"},
-    {"--threshold", "PERCENT", SCREEN | COMPARE | DIFF, set_positive, ASK(threshold_percent), "the least difference that is FAST or SLOW (default 1)"},
+    {"--budget", "SECONDS", SCREEN | COMPARE, set_positive, ASK(budget_seconds),
+     "sampling time for each problem (default 0.2)"},
+    {"--threshold", "PERCENT", SCREEN | COMPARE | DIFF, set_positive, ASK(threshold_percent),
+     "the least difference that is FAST or SLOW (default 1)"},
     {"--fail-on-slow", NULL, COMPARE | DIFF, set_switch, OWN(fail_on_slow), "exit with 1 if a row is SLOW"},
-    {"--input", "FILE", COMPARE | RUN, set_text, ASK(input), "your data: CSV (key and/or value, or one bare column), .npy or .bin"},
+    {"--input", "FILE", COMPARE | RUN, set_text, ASK(input),
+     "your data: CSV (key and/or value, or one bare column), .npy or .bin"},
     {"--keys", "FILE", COMPARE | RUN, set_text, ASK(key_input), "the keys of scan_by_key, if --input has only values"},
     {"--device", "N|emu", EVERY & ~DIFF, set_device, ASK(device), "a GPU's number (default 0), or the CPU emulator"},
-    {"--seed", "N", SCREEN | VERIFY | COMPARE, set_seed, ASK(seed), "of generated data, and of the emulator's schedules (default 1)"},
-    {"--timeout", "SECONDS", SCREEN | KERNELS, set_positive, ASK(timeout_seconds), "until a kernel counts as hung (default 10; emulator 120)"},
+    {"--seed", "N", SCREEN | VERIFY | COMPARE, set_seed, ASK(seed),
+     "of generated data, and of the emulator's schedules (default 1)"},
+    {"--timeout", "SECONDS", SCREEN | KERNELS, set_positive, ASK(timeout_seconds),
+     "until a kernel counts as hung (default 10; emulator 120)"},
     {"--kernels", "DIR", PROBLEMS, set_text, ASK(kernels), "kernel sources to use in place of the built-in ones"},
+    {"--ascii", NULL, SCREEN, set_switch, OWN(ascii), "draw with ASCII only"},
     {"--format", "FORMAT", HEADLESS, set_format, OWN(format), "table, csv, md or json; policy also takes cpp"},
     {"--output", "FILE", HEADLESS, set_text, OWN(output), "write there, in the format of its extension"},
     {"--help", NULL, EVERY, set_switch, OWN(help), "this text"},

@@ -7,22 +7,27 @@
 static const struct {
     const char *name, *operands, *purpose, *examples;
 } commands[COMMAND_COUNT] = {
-    [COMMAND_SCREEN] = {"", "", "the interactive application", "  scanscope\n  scanscope --device emu --sm 86\n"},
-    [COMMAND_DEVICES] = {"devices", "", "GPUs, the driver, NVRTC and CUPTI, and what is missing", "  scanscope devices\n"},
+    [COMMAND_SCREEN] = {"", "", "the interactive application",
+                        "  scanscope\n  scanscope --device emu --sm 86\n  scanscope saved.csv\n"},
+    [COMMAND_DEVICES] = {"devices", "", "GPUs, the driver, NVRTC and CUPTI, and what is missing",
+                         "  scanscope devices\n"},
     [COMMAND_POLICY] = {"policy", "", "which policy is selected, and why; needs no GPU",
                         "  scanscope policy --primitive scan --type f32 --sm 107 --explain\n"
                         "  scanscope policy --sm 100,107 --differences\n"
                         "  scanscope policy --primitive rle --type i8 --resources\n"},
-    [COMMAND_VERIFY] = {"verify", "", "checks the kernels' results against a CPU reference",
-                        "  scanscope verify\n  scanscope verify --level full --output signoff.csv\n"
-                        "  scanscope verify --device emu --primitive scan --type i32 --policy lookahead:warps=4,items=79\n"},
+    [COMMAND_VERIFY] =
+        {"verify", "", "checks the kernels' results against a CPU reference",
+         "  scanscope verify\n  scanscope verify --level full --output signoff.csv\n"
+         "  scanscope verify --device emu --primitive scan --type i32 --policy lookahead:warps=4,items=79\n"},
     [COMMAND_COMPARE] = {"compare", "", "times contestants against each other with CUPTI",
                          "  scanscope compare --primitive scan --output scan.csv\n"
                          "  scanscope compare --ref cub --cmp selected --n 2^28\n"
                          "  scanscope compare --ref-profile old.csv --cmp-profile new.csv --format md\n"},
-    [COMMAND_RUN] = {"run", "", "runs one primitive on your data",
-                     "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"},
-    [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results", "  scanscope diff before.csv after.csv --fail-on-slow\n"},
+    [COMMAND_RUN] =
+        {"run", "", "runs one primitive on your data",
+         "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"},
+    [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results",
+                      "  scanscope diff before.csv after.csv --fail-on-slow\n"},
 };
 
 static bool takes(const Flag *flag, CommandId command) {
@@ -37,36 +42,19 @@ static bool parse_command(Options *options, const char *word, Error *error) {
     return ok;
 }
 
-/* Edits apart, counting a swap of neighbours as two; exact for short words. */
-static size_t distance(const char *a, const char *b) {
-    enum { LONGEST = 32 };
-    const size_t length = MIN(strlen(b), LONGEST);
-    size_t row[LONGEST + 1];
-    for (size_t j = 0; j <= length; ++j) {
-        row[j] = j;
-    }
-    for (size_t i = 0; a[i] != '\0'; ++i) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; ++j) {
-            const size_t above = row[j];
-            row[j] = MIN(MIN(above, row[j - 1]) + 1, diagonal + (tolower((unsigned char)a[i]) != b[j - 1]));
-            diagonal = above;
-        }
-    }
-    return row[length];
-}
-
 static const Flag *find_flag(const char *name, CommandId command, Error *error) {
     const Flag *nearest = NULL;
     const char *const invocation = commands[command].name;
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
         if (strcmp(flag->name, name) == 0) {
             if (!takes(flag, command)) {
-                error_set(error, ERROR_INPUT, "%s does not take %s", *invocation != '\0' ? invocation : "the screen", name);
+                error_set(error, ERROR_INPUT, "%s does not take %s", *invocation != '\0' ? invocation : "the screen",
+                          name);
             }
             return takes(flag, command) ? flag : NULL;
         }
-        if (takes(flag, command) && distance(name, flag->name) < (nearest != NULL ? distance(name, nearest->name) : 3)) {
+        if (takes(flag, command) &&
+            text_distance(name, flag->name) < (nearest != NULL ? text_distance(name, nearest->name) : 3)) {
             nearest = flag;
         }
     }
@@ -115,7 +103,8 @@ static bool check_whole(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT, "only the policies of `scanscope policy` can be written as C++");
     }
     if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
-        return FAIL(error, ERROR_INPUT, "--explain writes plain text, and does not go with --format, --differences or --check");
+        return FAIL(error, ERROR_INPUT,
+                    "--explain writes plain text, and does not go with --format, --differences or --check");
     }
     return options->output == NULL || file_check_writable(options->output, error);
 }
@@ -127,7 +116,7 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
         options->help = true;
         ++next;
     }
-    if (*next != NULL && **next != '-' && !parse_command(options, *next++, error)) {
+    if (*next != NULL && **next != '-' && strpbrk(*next, "./") == NULL && !parse_command(options, *next++, error)) {
         return false;
     }
     while (*next != NULL) {
@@ -136,11 +125,14 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
             if (!parse_flag(options, argument, &next, error)) {
                 return false;
             }
-        } else if (options->command == COMMAND_DIFF && options->file_count < COUNT_OF(options->files)) {
+        } else if (options->command == COMMAND_DIFF ? options->file_count < COUNT_OF(options->files)
+                                                    : options->command == COMMAND_SCREEN && options->file_count == 0 &&
+                                                          strpbrk(argument, "./") != NULL) {
             options->files[options->file_count++] = argument;
         } else {
             return FAIL(error, ERROR_INPUT, "unexpected argument '%s'; %s", argument,
-                        options->command == COMMAND_SCREEN ? "the command comes first" : "a list takes commas and no spaces");
+                        options->command == COMMAND_SCREEN ? "the command comes first"
+                                                           : "a list takes commas and no spaces");
         }
     }
     return options->help || options->version || check_whole(options, error);
@@ -148,14 +140,16 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
 
 void options_help(CommandId command, Text *out) {
     if (command == COMMAND_SCREEN) {
-        text_put(out, "Usage: scanscope [COMMAND] [FLAGS]\n\nInspects, verifies and times GPU scan, scan-by-key and run-length encode.\n\nCommands:\n");
+        text_put(out, "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies and times GPU scan, "
+                      "scan-by-key and run-length encode.\n\nCommands:\n");
         for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
             text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : commands[id].name, commands[id].purpose);
         }
         text_put(out, "\n`scanscope COMMAND --help` lists a command's flags. Those of the application:\n");
     } else {
-        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST takes commas, or `all`):\n", commands[command].name,
-                    commands[command].operands, toupper(*commands[command].purpose), commands[command].purpose + 1);
+        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST takes commas, or `all`):\n",
+                    commands[command].name, commands[command].operands, toupper(*commands[command].purpose),
+                    commands[command].purpose + 1);
     }
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
         if (takes(flag, command)) {
@@ -164,6 +158,8 @@ void options_help(CommandId command, Text *out) {
             text_printf(out, "  %-22s%s\n", usage.text, flag->help);
         }
     }
-    text_printf(out, "\nExamples:\n%s\nExit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks something, 130 interrupted.\n",
+    text_printf(out,
+                "\nExamples:\n%s\nExit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks "
+                "something, 130 interrupted.\n",
                 commands[command].examples);
 }

@@ -5,7 +5,16 @@
 #include "engine/jobs/request.h"
 #include "engine/table/writer.h"
 
-typedef enum { COMMAND_SCREEN, COMMAND_DEVICES, COMMAND_POLICY, COMMAND_VERIFY, COMMAND_COMPARE, COMMAND_RUN, COMMAND_DIFF, COMMAND_COUNT } CommandId;
+typedef enum {
+    COMMAND_SCREEN,
+    COMMAND_DEVICES,
+    COMMAND_POLICY,
+    COMMAND_VERIFY,
+    COMMAND_COMPARE,
+    COMMAND_RUN,
+    COMMAND_DIFF,
+    COMMAND_COUNT
+} CommandId;
 
 typedef struct {
     CommandId command;
@@ -14,7 +23,7 @@ typedef struct {
     bool format_given;
     Format format;
     const char *output;
-    bool explain, check, fail_on_slow;
+    bool explain, check, fail_on_slow, ascii;
     bool help, version;
     const char *files[2];
     uint32_t file_count;

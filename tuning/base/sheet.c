@@ -35,7 +35,8 @@ static void on_cell(void *bytes, size_t length, void *context) {
     text_add(&sheet->cells, start, length);
     text_add(&sheet->cells, "", 1);
     reader->ok = reader->ok && LIST_ADD(&sheet->offsets, offset, reader->error);
-    if (length > 0) {
+    /* A lone "" is how a one-column file spells a missing value, so that is no empty row. */
+    if (length > 0 || (bytes != NULL && sheet->offsets.count == reader->row.first_cell + 1)) {
         reader->row.width = (uint32_t)sheet->offsets.count - reader->row.first_cell;
     }
 }
@@ -43,7 +44,12 @@ static void on_cell(void *bytes, size_t length, void *context) {
 static void on_row(int terminator, void *context) {
     (void)terminator;
     Reader *const reader = context;
-    if (reader->row.width > 0) {
+    const Sheet *const sheet = reader->sheet;
+    const size_t cells = sheet->offsets.count - reader->row.first_cell;
+    const bool all_quoted_empty =
+        reader->ok && cells > 1 && reader->row.width == 1 && !sheet->cells.failed &&
+        sheet->cells.bytes[*LIST_AT(&sheet->offsets, const uint32_t, reader->row.first_cell)] == '\0';
+    if (reader->row.width > 0 && !all_quoted_empty) {
         reader->ok = reader->ok && LIST_ADD(&reader->sheet->rows, reader->row, reader->error);
     }
     reader->row = (SheetRow){(uint32_t)reader->sheet->offsets.count, 0, reader->line + 1};
@@ -94,7 +100,7 @@ static bool parse_utf8(Sheet *sheet, const char *name, const char *bytes, size_t
         return FAIL(error, ERROR_INPUT, "%s is not a CSV text file: it holds NUL bytes", name);
     }
     struct csv_parser parser;
-    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0) {
+    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL) != 0) {
         return FAIL_NO_MEMORY(error);
     }
     sheet->delimiter = guess_delimiter(bytes, length);
@@ -212,11 +218,30 @@ bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Erro
                         title);
         }
     }
+    for (size_t row = 0; row < header; ++row) {
+        double number = 0;
+        if (text_to_double(sheet_cell(sheet, row, 0), &number)) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: this looks like data, but stands above the header on line %u", name,
+                        sheet_line(sheet, row), sheet_line(sheet, header));
+        }
+    }
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
         if (sheet_width(sheet, row) > width) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: %u cells, but the header has %u; quote a cell that holds '%c'", name,
-                        sheet_line(sheet, row), sheet_width(sheet, row), width, sheet->delimiter);
+            return FAIL(error, ERROR_INPUT, "%s:%u: %u cells, but the header has %u; quote a cell that holds '%c'",
+                        name, sheet_line(sheet, row), sheet_width(sheet, row), width, sheet->delimiter);
         }
     }
     return true;
+}
+
+void sheet_write_cell(Text *out, const char *cell) {
+    const size_t length = strlen(cell);
+    if (strpbrk(cell, ",;\"\t\r\n") == NULL) {
+        text_add(out, cell, length);
+        return;
+    }
+    char *const quoted = malloc(2 * length + 2);
+    out->failed |= quoted == NULL;
+    text_add(out, quoted, quoted != NULL ? csv_write(quoted, 2 * length + 2, cell, length) : 0);
+    free(quoted);
 }

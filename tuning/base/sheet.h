@@ -34,7 +34,10 @@ int32_t sheet_column(const Sheet *sheet, size_t row, const char *name);
 /* The first of the top rows that has a cell `name`; a title may stand above it. */
 bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row);
 
-/* Refuses a header that repeats a name, and a later row with more cells than it. */
+/* Refuses a header that repeats a name, data above it, and a later row with more cells than it. */
 bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error);
+
+/* Appends one cell of a comma-separated file, quoted only if it has to be. */
+void sheet_write_cell(Text *out, const char *cell);
 
 #endif

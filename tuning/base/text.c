@@ -122,3 +122,21 @@ Word bytes_text(uint64_t bytes) {
     FORMAT(word.text, "%.*f %s", unit == 0 ? 0 : 1, amount, units[unit]);
     return word;
 }
+
+size_t text_distance(const char *a, const char *b) {
+    enum { LONGEST = 32 };
+    const size_t length = MIN(strlen(b), LONGEST);
+    size_t row[LONGEST + 1];
+    for (size_t j = 0; j <= length; ++j) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] != '\0'; ++i) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; ++j) {
+            const size_t above = row[j];
+            row[j] = MIN(MIN(above, row[j - 1]) + 1, diagonal + (tolower((unsigned char)a[i]) != b[j - 1]));
+            diagonal = above;
+        }
+    }
+    return row[length];
+}

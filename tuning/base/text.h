@@ -41,6 +41,9 @@ bool text_split(const char **cursor, const char *separators, char *piece, size_t
 /* Ignoring letter case. */
 bool text_same(const char *a, const char *b);
 
+/* How many edits lead from `a`, in any letter case, to `b`, which is in lower case and short. */
+size_t text_distance(const char *a, const char *b);
+
 /* Strict: digits only, or a finite number in the C locale. */
 bool text_to_u64(const char *string, uint64_t *value);
 bool text_to_double(const char *string, double *value);

@@ -24,7 +24,8 @@ static bool check_expressible(Primitive primitive, const CppBranch *branch, Erro
                     SM_FIRST_BULK);
     }
     return part->stages == STAGES_AUTO ||
-           FAIL(error, ERROR_INPUT, "CUB cannot express stages=%u: it chooses the depth of its ring itself", part->stages);
+           FAIL(error, ERROR_INPUT, "CUB cannot express stages=%u: it chooses the depth of its ring itself",
+                part->stages);
 }
 
 static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy) {
@@ -36,7 +37,8 @@ static void write_lookback(Text *out, const char *indent, Primitive primitive, c
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "cub::BLOCK_STORE_%s, ", accesses[part->store]);
     }
-    text_printf(out, "cub::BLOCK_SCAN_WARP_SCANS,\n%s                   {cub::LookbackDelayAlgorithm::%s%s, %u, %u}};\n",
+    text_printf(out,
+                "cub::BLOCK_SCAN_WARP_SCANS,\n%s                   {cub::LookbackDelayAlgorithm::%s%s, %u, %u}};\n",
                 indent, part->delay == DELAY_REDUCE_BY_KEY ? "__" : "", knob_text(policy, KNOB_DELAY).text,
                 part->delay_ns, part->l2_write_ns);
 }
@@ -83,7 +85,8 @@ bool cpp_selector(Text *out, const char *name, Primitive primitive, const CppBra
                 "    cub::%s policy{};\n",
                 name, cub_types[primitive].policy, count > 1 ? " cc" : "", cub_types[primitive].policy);
     for (size_t i = count - 1; i > 0; --i) {
-        text_printf(out, "    if (cc >= cuda::compute_capability{%u, %u}) {\n", branches[i].sm / 10, branches[i].sm % 10);
+        text_printf(out, "    if (cc >= cuda::compute_capability{%u, %u}) {\n", branches[i].sm / 10,
+                    branches[i].sm % 10);
         write_body(out, "      ", primitive, &branches[i]);
         text_put(out, "    }\n");
     }

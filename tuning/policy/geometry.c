@@ -16,8 +16,9 @@ static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmL
 static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const SmLimits *limits, Geometry *geometry,
                              Error *error) {
     if (limits->sm < SM_FIRST_ASYNC) {
-        return FAIL(error, ERROR_INPUT, "lookahead needs mbarriers and asynchronous copies, which sm_%u lacks (sm_%d on)",
-                    limits->sm, SM_FIRST_ASYNC);
+        return FAIL(error, ERROR_INPUT,
+                    "lookahead needs mbarriers and asynchronous copies, which sm_%u lacks (sm_%d on)", limits->sm,
+                    SM_FIRST_ASYNC);
     }
     if (part->copy == COPY_BULK && limits->sm < SM_FIRST_BULK) {
         return FAIL(error, ERROR_INPUT, "copy=bulk needs sm_%d; use copy=async on sm_%u", SM_FIRST_BULK, limits->sm);

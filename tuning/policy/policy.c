@@ -71,7 +71,7 @@ Word knob_text(const Policy *policy, KnobId id) {
     return word;
 }
 
-static bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error) {
+bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error) {
     const Knob *const knob = &KNOBS[id];
     if (knob->choices != NULL) {
         return names_parse(knob->choices, text, value, error);
@@ -135,7 +135,8 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
     Word name;
     uint32_t algorithm = 0;
     const char *cursor = text;
-    if (!text_split(&cursor, ":", name.text, sizeof name.text) || !names_find(&ALGORITHM_NAMES, name.text, &algorithm)) {
+    if (!text_split(&cursor, ":", name.text, sizeof name.text) ||
+        !names_find(&ALGORITHM_NAMES, name.text, &algorithm)) {
         return FAIL(error, ERROR_INPUT,
                     "'%.60s' is not a policy; write one like lookback:threads=256,items=15 or "
                     "lookahead:warps=8,items=28, or a CUB variant name",

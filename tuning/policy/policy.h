@@ -79,6 +79,7 @@ bool knob_applies(KnobId id, Primitive primitive);
 uint32_t knob_get(const Policy *policy, KnobId id);
 void knob_set(Policy *policy, KnobId id, uint32_t value);
 Word knob_text(const Policy *policy, KnobId id);
+bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error);
 
 bool policy_has_part(const Policy *policy, Algorithm part);
 

@@ -19,9 +19,9 @@ static const struct {
     const char *name;
     int32_t least, most;
 } fields[FIELD_COUNT] = {
-    {"ipt", 1, 1024}, {"tpb", 32, 1024}, {"ns", 0, 1000000}, {"dcid", 0, DELAY_BACKON}, {"l2w", 0, 1000000},
-    {"trp", 0, 1},    {"ld", 0, 1},      {"wrps", 1, 1024},  {"lbi", 1, 1024},          {"lbs", -64, 64},
-    {"bis", -64, 64},
+    {"ipt", 1, 1024},    {"tpb", 32, 1024}, {"ns", 0, 1000000}, {"dcid", 0, DELAY_BACKON},
+    {"l2w", 0, 1000000}, {"trp", 0, 1},     {"ld", 0, 1},       {"wrps", 1, 1024},
+    {"lbi", 1, 1024},    {"lbs", -64, 64},  {"bis", -64, 64},
 };
 static const Names field_names = NAMES_OF("variant field", fields);
 
@@ -73,8 +73,10 @@ static bool check_fields(const Variant *variant, Algorithm algorithm, Error *err
 static LookbackPolicy lookback_part(const Variant *variant, const Problem *problem) {
     const uint32_t *const value = variant->value;
     const Access access = variant->given[FIELD_TRP] && value[FIELD_TRP] == 0 ? ACCESS_DIRECT : ACCESS_WARP_TRANSPOSE;
-    LookbackPolicy part = {value[FIELD_TPB], value[FIELD_IPT], access, value[FIELD_LD] == 1 ? MODIFIER_CA : MODIFIER_DEFAULT,
-                           access, (Delay)value[FIELD_DCID], value[FIELD_NS], value[FIELD_L2W]};
+    LookbackPolicy part = {value[FIELD_TPB], value[FIELD_IPT],
+                           access,           value[FIELD_LD] == 1 ? MODIFIER_CA : MODIFIER_DEFAULT,
+                           access,           (Delay)value[FIELD_DCID],
+                           value[FIELD_NS],  value[FIELD_L2W]};
     if (problem->primitive == PRIMITIVE_SCAN) { /* nominal for 4-byte items, and scaled to fit 48 KiB */
         const uint32_t bytes = TYPES[problem->type].bytes;
         part.items = MIN(MAX(part.items * 4 / bytes, 1), 2 * part.items);
@@ -95,10 +97,24 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
     if (raw.algorithm == ALGORITHM_LOOKBACK) {
         raw.lookback = lookback_part(&variant, problem);
     } else { /* a scan's name counts one item more than the kernel takes */
-        raw.lookahead = (LookaheadPolicy){variant.value[FIELD_WRPS],
-                                          variant.value[FIELD_IPT] - (problem->primitive == PRIMITIVE_SCAN),
-                                          variant.given[FIELD_LBI] ? variant.value[FIELD_LBI] : 5, STAGES_AUTO, COPY_AUTO};
+        raw.lookahead = (LookaheadPolicy){
+            variant.value[FIELD_WRPS], variant.value[FIELD_IPT] - (problem->primitive == PRIMITIVE_SCAN),
+            variant.given[FIELD_LBI] ? variant.value[FIELD_LBI] : 5, STAGES_AUTO, COPY_AUTO};
     }
     /* Through its text, so that the knobs' limits apply. */
     return policy_parse(policy_text(&raw, problem->primitive).text, problem, policy, error);
+}
+
+Word variant_extra(const char *text) {
+    Variant variant = {{false}, {0}};
+    Word extra = {""};
+    Error ignored;
+    const bool readable = variant_is_name(text) && read_fields(text, &variant, &ignored);
+    for (FieldId id = FIELD_LBS; readable && id <= FIELD_BIS; ++id) {
+        if (variant.given[id]) {
+            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "",
+                   id == FIELD_LBS ? "lookahead_stages" : "block_idx_stages", (int32_t)variant.value[id]);
+        }
+    }
+    return extra;
 }

@@ -23,8 +23,8 @@ typedef struct {
 static bool report(Audit *audit, FindingKind kind, const Rule *rule, const Problem *problem, uint32_t sm,
                    const char *reason) {
     Finding finding = {kind, rule, ""};
-    FORMAT(finding.detail, "first for %s, n = %s, sm_%u: %s", problem_text(problem).text, size_text(problem->n).text, sm,
-           reason);
+    FORMAT(finding.detail, "first for %s, n = %s, sm_%u: %s", problem_text(problem).text, size_text(problem->n).text,
+           sm, reason);
     return LIST_ADD(audit->findings, finding, audit->error);
 }
 

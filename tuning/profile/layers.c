@@ -35,7 +35,7 @@ static bool add(Layers *layers, const EmbeddedFile *embedded, const char *path, 
 
 static bool add_defaults(Layers *layers, Error *error) {
     const Path folder = folder_of_config();
-    const Path tuned = path_join(folder.text, "tuned.csv");
+    const Path tuned = path_join(folder.text, LAYERS_USER_FILE);
     bool ok = folder.text[0] == '\0' || !file_exists(tuned.text) || add(layers, NULL, tuned.text, error);
     for (const EmbeddedFile *embedded = PROFILE_FILES; ok && embedded->name != NULL; ++embedded) {
         ok = add(layers, embedded, NULL, error);

@@ -6,6 +6,8 @@
 
 enum { LAYERS_MOST_NAMED = 16 };
 
+#define LAYERS_USER_FILE "tuned.csv" /* in folder_of_config() */
+
 /* Files, or the names of built-in profiles: measured, cub, generic. */
 typedef struct {
     uint32_t count;

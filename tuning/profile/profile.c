@@ -102,7 +102,8 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
         }
     }
     uint32_t origin = ORIGIN_USER;
-    if (*cells->fields[FIELD_ORIGIN] != '\0' && !names_parse(&ORIGIN_NAMES, cells->fields[FIELD_ORIGIN], &origin, error)) {
+    if (*cells->fields[FIELD_ORIGIN] != '\0' &&
+        !names_parse(&ORIGIN_NAMES, cells->fields[FIELD_ORIGIN], &origin, error)) {
         return false;
     }
     rule->origin = (Origin)origin;
@@ -111,14 +112,35 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
     return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);
 }
 
-/* Other columns are ignored, but these would silently widen each rule: they belong to a table of answers. */
+static const char *known_column(size_t index) {
+    if (index < FIELD_COUNT) {
+        return field_columns[index];
+    }
+    index -= FIELD_COUNT;
+    return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
+}
+
+/* The column that `name` was probably meant to be; NULL if it is right, or like none. */
+static const char *intended_column(const char *name) {
+    const char *intended = text_same(name, "sm") ? "sm_min and sm_max" : NULL;
+    intended = text_same(name, "n") ? "n_min and n_max" : intended;
+    for (size_t i = 0; i < FIELD_COUNT + CONDITION_COUNT + KNOB_COUNT; ++i) {
+        const size_t distance = text_distance(name, known_column(i));
+        if (distance == 0) {
+            return NULL;
+        }
+        intended = intended == NULL && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
+    }
+    return intended;
+}
+
+/* Other columns are ignored, but a misspelt one would silently widen each rule or reset a knob. */
 static bool check_header(const Profile *profile, size_t header, Error *error) {
-    static const char *const mistaken[] = {"sm", "n"};
-    const uint32_t line = sheet_line(&profile->sheet, header);
-    for (size_t i = 0; i < COUNT_OF(mistaken); ++i) {
-        if (sheet_column(&profile->sheet, header, mistaken[i]) != SHEET_NO_COLUMN) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: a profile has no column '%s'; its rules take %s_min and %s_max",
-                        profile->name, line, mistaken[i], mistaken[i], mistaken[i]);
+    for (int32_t column = 0; (uint32_t)column < sheet_width(&profile->sheet, header); ++column) {
+        const char *const name = sheet_cell(&profile->sheet, header, column);
+        if (intended_column(name) != NULL) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: a profile has no column '%s'; did you mean %s?", profile->name,
+                        sheet_line(&profile->sheet, header), name, intended_column(name));
         }
     }
     return sheet_rows(&profile->sheet) - header - 1 <= PROFILE_MOST_RULES ||

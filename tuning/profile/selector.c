@@ -39,7 +39,8 @@ Selection select_policy(const Layers *layers, const Problem *problem, const SmLi
     Selection selection = {.rule = find_rule(layers, 0, problem, limits, force)};
     selection.policy.algorithm = force == FORCE_LOOKAHEAD ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
     if (selection.rule == NULL) {
-        FORMAT(selection.reason, "no rule gives a%s%s policy for this problem on sm_%u", force == FORCE_NOTHING ? "" : " ",
+        FORMAT(selection.reason, "no rule gives a%s%s policy for this problem on sm_%u",
+               force == FORCE_NOTHING ? "" : " ",
                force == FORCE_NOTHING ? "" : names_at(&ALGORITHM_NAMES, selection.policy.algorithm), limits->sm);
         return selection;
     }
@@ -87,7 +88,8 @@ bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t s
         const uint64_t after = rule->n_max < SIZE_MOST ? rule->n_max + 1 : 0;
         Problem sized = *problem;
         sized.n = rule->n_min;
-        ok = !rule_matches(rule, &sized, sm) || (LIST_ADD(breaks, rule->n_min, error) && LIST_ADD(breaks, after, error));
+        ok =
+            !rule_matches(rule, &sized, sm) || (LIST_ADD(breaks, rule->n_min, error) && LIST_ADD(breaks, after, error));
     }
     if (!ok) {
         return false;
