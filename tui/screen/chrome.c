@@ -1,0 +1,130 @@
+#include "tui/screen/chrome.h"
+
+#include "tuning/problem/size.h"
+
+static int32_t tab_width(ViewId view) {
+    return (int32_t)strlen(VIEWS[view]->title) + 4;
+}
+
+ViewId chrome_tab_at(int32_t x) {
+    ViewId view = 0;
+    for (; view < VIEW_COUNT && x >= tab_width(view); ++view) {
+        x -= tab_width(view);
+    }
+    return view;
+}
+
+static void draw_tabs(const App *app, Rect rect) {
+    int32_t x = 0;
+    for (ViewId view = 0; view < VIEW_COUNT; ++view) { /* brackets, so that it shows without attributes too */
+        x = draw(rect, x, 0, view == app->view ? STYLE_CURSOR : STYLE_PLAIN, view == app->view ? "[%u %s]" : " %u %s ",
+                 view + 1, VIEWS[view]->title);
+    }
+    const bool emulated = app->has_device && app->device.choice.emulated;
+    const char *name = app->prober.job != NULL ? "looking for a GPU" : "no device";
+    if (app->has_device) {
+        name = emulated && app->inventory.gpu_count == 0 ? "no GPU: CPU emulator" : app->device.name;
+    }
+    (void)draw(rect, MAX(x + 1, rect.width - (int32_t)strlen(name)), 0, emulated ? STYLE_WARN : STYLE_TITLE, "%s",
+               name);
+}
+
+static void draw_context(const App *app, Rect rect) {
+    const Problem problem = app_problem(app);
+    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s  n = %s  sm_%u", problem_text(&problem).text,
+                     size_text(problem.n).text, app->sm);
+    x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s%s", app_profile_name(app), app->with_cub ? "  with CUB" : "");
+    if (app->filters[app->view][0] != '\0') {
+        (void)draw(rect, x, 0, STYLE_WARN, "  filter: %s", app->filters[app->view]);
+    }
+}
+
+static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
+    enum { BAR = 20 };
+    const int32_t filled = (int32_t)(BAR * sweep->finished / MAX(sweep->tasks, 1));
+    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s ", doing);
+    x = draw_repeated(rect, x, 0, STYLE_GOOD, glyph(GLYPH_BLOCK), filled);
+    x = draw_repeated(rect, x, 0, STYLE_FAINT, glyph(GLYPH_RULE), BAR - filled);
+    (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", sweep_progress(sweep).text);
+}
+
+/* A message too long for its line grows upwards over the view. */
+static void draw_message(const App *app, Rect rect) {
+    const int32_t room = rect.width - 2;
+    const int32_t lines = MIN(((int32_t)strlen(app->message) + room - 1) / room, 4);
+    const Rect area = {rect.x, rect.y + 1 - lines, rect.width, lines};
+    draw_clear(area);
+    for (int32_t line = 0; line < lines; ++line) {
+        (void)draw(area, 1, line, app->message_style, "%.*s", room, app->message + (ptrdiff_t)line * room);
+    }
+}
+
+static void draw_status(const App *app, Rect rect) {
+    const Prompt *const prompt = &app->prompt;
+    if (prompt->answered != NULL) {
+        int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s %s", prompt->question, prompt->yes_or_no ? "(y/n) " : "");
+        const int32_t hidden = MAX((int32_t)strlen(prompt->text) - MAX(rect.width - x - 2, 1), 0);
+        x = draw(rect, x, 0, prompt->untouched ? STYLE_CURSOR : STYLE_PLAIN, "%s", prompt->text + hidden);
+        (void)draw(rect, x, 0, STYLE_PLAIN, "_");
+    } else if (app->message[0] != '\0') {
+        draw_message(app, rect);
+    } else if (app->verify.sweep.state == SWEEP_RUNNING) {
+        draw_progress(rect, "Verifying", &app->verify.sweep);
+    } else if (app->compare.sweep.state == SWEEP_RUNNING) {
+        draw_progress(rect, "Comparing", &app->compare.sweep);
+    }
+}
+
+static int32_t draw_key(Rect rect, int32_t x, const char *key, const char *meaning) {
+    if (x + (int32_t)(strlen(key) + strlen(meaning)) + 1 > rect.width) {
+        return x;
+    }
+    return draw(rect, draw(rect, x, 0, STYLE_TITLE, "%s", key), 0, STYLE_FAINT, " %s", meaning) + 2;
+}
+
+static void draw_footer(const App *app, Rect rect) {
+    if (app->prompt.answered != NULL) {
+        (void)draw_key(rect, app->prompt.yes_or_no ? 1 : draw_key(rect, 1, "Enter", "accept"), "Esc", "cancel");
+    } else if (app->page.length > 0) {
+        (void)draw_key(rect, draw_key(rect, 1, "Esc", "back"), "Up Down", "scroll");
+    } else {
+        int32_t x = 1;
+        for (const Binding *binding = BINDINGS; binding->action != ACTION_NONE; ++binding) {
+            if (binding->footer != NULL && binding_applies(binding, app->view)) {
+                x = draw_key(rect, x, binding->shown, binding->footer);
+            }
+        }
+    }
+}
+
+static void draw_page(App *app, Rect body) {
+    const Rect area = draw_title(body, app->page_title.text);
+    const int32_t rows = draw_paragraphs((Rect){0, 0, area.width, 0}, 0, text_string(&app->page));
+    app->page_top = MAX(MIN(app->page_top, rows - area.height), 0);
+    (void)draw_paragraphs(area, app->page_top, text_string(&app->page));
+    if (app->page_top + area.height < rows) {
+        (void)draw(body, body.width - 14, 0, STYLE_WARN, " more below ");
+    }
+}
+
+void chrome_draw(App *app) {
+    const Rect screen = terminal_begin();
+    const Frame frame = layout_frame(screen.width, screen.height);
+    if (frame.too_small) {
+        char notice[96];
+        FORMAT(notice, "The terminal is too small: %dx%d, and %dx%d is needed.", screen.width, screen.height,
+               LAYOUT_LEAST_WIDTH, LAYOUT_LEAST_HEIGHT);
+        (void)draw_paragraphs(screen, 0, notice);
+    } else {
+        draw_tabs(app, frame.tabs);
+        draw_context(app, frame.context);
+        if (app->page.length > 0) {
+            draw_page(app, frame.body);
+        } else {
+            VIEWS[app->view]->draw(app, frame.body);
+        }
+        draw_status(app, frame.status);
+        draw_footer(app, frame.footer);
+    }
+    terminal_show();
+}

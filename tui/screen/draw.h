@@ -1,0 +1,28 @@
+/* Text in rectangles. Nothing is ever drawn outside the one given. */
+#ifndef TUI_DRAW_H
+#define TUI_DRAW_H
+
+#include "tui/screen/terminal.h"
+
+typedef enum { GLYPH_RULE, GLYPH_AXIS, GLYPH_CORNER, GLYPH_BLOCK, GLYPH_PASS, GLYPH_MARKER, GLYPH_COUNT } Glyph;
+
+/* In Unicode or ASCII, as the terminal allows. */
+const char *glyph(Glyph id);
+
+/* `x` and `y` are within the rectangle. Returns the next x. */
+int32_t draw(Rect rect, int32_t x, int32_t y, Style style, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+int32_t draw_repeated(Rect rect, int32_t x, int32_t y, Style style, const char *text, int32_t count);
+void draw_clear(Rect rect);
+
+/* A titled rule across the first row. Returns the rest. */
+Rect draw_title(Rect rect, const char *title);
+
+/* Wraps lines of the form "label<TAB>text", or plain ones, leaving out the first `skip` rows. Returns all their rows.
+ */
+int32_t draw_paragraphs(Rect rect, int32_t skip, const char *text);
+
+/* For a status or a verdict, and for a contestant or a policy. */
+Style style_of_word(const char *word);
+
+#endif

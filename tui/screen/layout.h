@@ -1,0 +1,36 @@
+/* Where everything goes on a screen of a given size. It knows nothing of drawing. */
+#ifndef TUI_LAYOUT_H
+#define TUI_LAYOUT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { LAYOUT_LEAST_WIDTH = 80, LAYOUT_LEAST_HEIGHT = 24, LAYOUT_WIDE = 150 };
+
+typedef struct {
+    int32_t x, y, width, height;
+} Rect;
+
+typedef struct {
+    bool too_small;
+    Rect tabs, context, body, status, footer;
+} Frame;
+
+Frame layout_frame(int32_t width, int32_t height);
+
+typedef struct {
+    Rect main, side; /* the side pane's first row is its title */
+    bool beside;
+} Panes;
+
+/* Side by side on a wide screen, else stacked. The main pane gets what it wants, as far as the other stays usable. */
+Panes layout_panes(Rect body, int32_t main_width, int32_t main_height);
+
+/* Rows from `first` on, at most `count`. */
+Rect rect_rows(Rect rect, int32_t first, int32_t count);
+bool rect_holds(Rect rect, int32_t x, int32_t y);
+
+/* The first item to show so that `cursor` is among `room` of `count`, moving `top` as little as it can. */
+int32_t layout_scroll(int32_t top, int32_t cursor, int32_t room, int32_t count);
+
+#endif

@@ -1,0 +1,197 @@
+#include "tui/screen/work.h"
+
+#include "engine/base/clock.h"
+#include "engine/jobs/probe.h"
+#include "engine/table/summary.h"
+
+enum { MOST_EMULATED_TRIAL_ITEMS = 1 << 20 };
+
+void results_clear(Results *results) {
+    sweep_free(&results->sweep);
+    list_free(&results->lines);
+    view_free(&results->view);
+    *results = (Results){.stale = true};
+}
+
+static bool is_verify(Action action) {
+    return action == ACTION_VERIFY || action == ACTION_VERIFY_ONE;
+}
+
+static void start_postponed(App *app, const char *answer) {
+    (void)answer;
+    const Action action = app->postponed;
+    const bool verify = is_verify(action);
+    Results *const results = verify ? &app->verify : &app->compare;
+    Request request = app_request(app);
+    if (action == ACTION_VERIFY_ONE || action == ACTION_COMPARE_ONE) {
+        axes_set(&request.axes, AXIS_TYPE, app->problem.type);
+    }
+    if (action == ACTION_COMPARE_ONE) {
+        axes_default(&request.axes, AXIS_N, "2^16:2^28:1");
+    }
+    if (app->with_cub) {
+        request.sides[SIDE_CMP].contestants = "lookahead,cub";
+    }
+    Sweep sweep = {0};
+    Error error;
+    app->postponed = ACTION_NONE;
+    if (!(verify ? sweep_verify : sweep_compare)(&sweep, &request, &app->device, &error)) {
+        sweep_free(&sweep);
+        app_say(app, STYLE_BAD, "%s", error.message);
+        return;
+    }
+    (void)work_cancel(app); /* two jobs on one GPU would spoil each other's times */
+    results_clear(results);
+    results->sweep = sweep;
+    app->cursors[app->view] = (Cursor){0};
+    app->message[0] = '\0';
+}
+
+void work_start(App *app, Action action) {
+    const bool verify = is_verify(action);
+    DeviceInfo device;
+    Error error;
+    app->postponed = action;
+    app_show(app, verify ? VIEW_VERIFY : VIEW_COMPARE);
+    if (app->prober.job != NULL) {
+        return;
+    }
+    if (!inventory_choose(&app->inventory, app->device.choice, !verify, &device, &error)) {
+        app_say(app, STYLE_WARN, "%s%s", error.message, verify ? "" : "; r opens recorded results");
+    } else if ((verify ? &app->verify : &app->compare)->unexported) {
+        app_confirm(app, "Replace the results that were not exported?", start_postponed);
+    } else {
+        start_postponed(app, "");
+    }
+}
+
+void work_use_device(App *app, DeviceChoice choice) {
+    DeviceInfo device = {0};
+    Error error;
+    if (!inventory_choose(&app->inventory, choice, false, &device, &error)) {
+        app_say(app, STYLE_BAD, "%s", error.message);
+        if (app->has_device || device.name[0] == '\0') {
+            app->device.choice = app->has_device ? app->device.choice : choice;
+            return;
+        }
+    }
+    app->device = device;
+    app->has_device = true;
+    app->sm = app->sm_chosen ? app->sm : MAX(device.limits.sm, SM_OLDEST);
+    app->tuning.sm = 0;
+    app_show(app, app->view);
+}
+
+static bool pump_prober(App *app) {
+    const RunnerEvent event = app->prober.job != NULL ? runner_next(&app->prober, 0) : EVENT_NOTHING;
+    if (event == EVENT_NOTHING) {
+        return false;
+    }
+    if (event == EVENT_RESULT) {
+        app->inventory = app->prober.payload.inventory;
+    } else {
+        FORMAT(app->inventory.no_gpu, "%s", app->prober.payload.error.message);
+    }
+    runner_close(&app->prober);
+    app->devices = probe_table(&app->inventory);
+    const bool fall_back = !app->options->device_given && app->inventory.gpu_count == 0;
+    if (fall_back && app->message[0] == '\0') {
+        app_say(app, STYLE_WARN, "No GPU, so kernels run on the CPU emulator: it verifies but cannot time.");
+    }
+    work_use_device(app, fall_back ? (DeviceChoice){.emulated = true} : app->options->request.device);
+    if (app->postponed != ACTION_NONE) {
+        work_start(app, app->postponed);
+    }
+    return true;
+}
+
+static bool pump_results(App *app, Results *results) {
+    Sweep *const sweep = &results->sweep;
+    const size_t rows = sweep->table.rows;
+    if (sweep->state != SWEEP_RUNNING) {
+        return false;
+    }
+    sweep_pump(sweep, 0);
+    results->stale |= sweep->table.rows != rows;
+    results->unexported |= sweep->table.rows != rows;
+    if (sweep->state == SWEEP_FAILED) {
+        app_say(app, STYLE_BAD, "%s", sweep->error.message);
+    } else if (sweep->state == SWEEP_DONE) {
+        const Tally tally = summary_tally(&sweep->table);
+        app_say(app, tally.bad > 0 || tally.done == 0 ? STYLE_BAD : STYLE_GOOD,
+                "Finished: %zu %s, %zu failed, %zu skipped. Press e to export.", tally.done,
+                results == &app->verify ? "passed" : "compared", tally.bad, tally.skipped);
+    }
+    return true;
+}
+
+void work_try_policy(App *app) {
+    Tuning *const tuning = &app->tuning;
+    const PolicyText text = policy_text(&tuning->policy, tuning->problem.primitive);
+    const bool emulated = app->device.choice.emulated;
+    Request request = app_request(app);
+    const uint64_t values[][2] = {
+        {AXIS_TYPE, tuning->problem.type},
+        {AXIS_KEY_TYPE, tuning->problem.key_type},
+        {AXIS_LENGTH_TYPE, tuning->problem.length_type},
+        {AXIS_OP, tuning->problem.op},
+        {AXIS_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n}};
+    for (size_t i = 0; i < COUNT_OF(values); ++i) {
+        axes_set(&request.axes, (AxisId)values[i][0], values[i][1]);
+    }
+    axes_default(&request.axes, AXIS_MAX_RUN, tuning->problem.primitive == PRIMITIVE_RLE ? "16" : "5200");
+    request.policy = text.text;
+    request.level = LEVEL_QUICK;
+    request.budget_seconds = 0.05;
+    request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
+    request.sides[SIDE_CMP] = (SideRequest){0};
+    tuning->due = 0;
+    sweep_free(&tuning->trial);
+    if (!(emulated ? sweep_verify : sweep_compare)(&tuning->trial, &request, &app->device, &tuning->trial.error)) {
+        tuning->trial.state = SWEEP_FAILED;
+    }
+}
+
+static bool pump_trial(App *app) {
+    Tuning *const tuning = &app->tuning;
+    const bool others = app->verify.sweep.state == SWEEP_RUNNING || app->compare.sweep.state == SWEEP_RUNNING;
+    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !others) {
+        work_try_policy(app);
+    }
+    const bool running = tuning->trial.state == SWEEP_RUNNING;
+    sweep_pump(&tuning->trial, 0);
+    return running || tuning->trial.state == SWEEP_FAILED;
+}
+
+bool work_pump(App *app) {
+    bool changed = pump_prober(app);
+    changed |= pump_results(app, &app->verify);
+    changed |= pump_results(app, &app->compare);
+    changed |= (app->tuning.due != 0 || app->tuning.trial.state == SWEEP_RUNNING) && pump_trial(app);
+    changed |= lookup_poll(&app->lookup);
+    return changed;
+}
+
+bool work_is_busy(const App *app) {
+    return app->prober.job != NULL || app->verify.sweep.state == SWEEP_RUNNING ||
+           app->compare.sweep.state == SWEEP_RUNNING || app->tuning.trial.state == SWEEP_RUNNING ||
+           (app->tuning.due != 0 && app->has_device) || app->lookup.running;
+}
+
+bool work_cancel(App *app) {
+    Sweep *const sweeps[] = {&app->verify.sweep, &app->compare.sweep};
+    bool cancelled = false;
+    for (size_t i = 0; i < COUNT_OF(sweeps); ++i) {
+        if (sweeps[i]->state == SWEEP_RUNNING) {
+            sweep_stop(sweeps[i]);
+            app_say(app, STYLE_WARN, "Cancelled after %zu of %zu. The rows so far are kept.", sweeps[i]->finished,
+                    sweeps[i]->tasks);
+            cancelled = true;
+        }
+    }
+    if (app->tuning.trial.state == SWEEP_RUNNING) {
+        sweep_free(&app->tuning.trial);
+        app->tuning.sm = 0;
+    }
+    return cancelled;
+}

@@ -1,0 +1,153 @@
+/* The bandwidth chart. Lines are Braille dots or ASCII; every measured point is a letter, so colour is not needed. */
+#include "engine/table/series.h"
+#include "tui/views/charts.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 6, AXIS_WIDTH = 6 };
+
+typedef struct {
+    Series series;
+    Rect area;        /* within the axes */
+    double low, high; /* of log2 n */
+    double top;       /* GB/s */
+    uint32_t count;
+    const char *names[MOST_CURVES];
+} Plot;
+
+typedef struct {
+    int32_t x, y; /* in dots: 2 by 4 to a cell */
+} Point;
+
+char chart_letter(const char *contestant) {
+    return (char)toupper(
+        (unsigned char)contestant[strncmp(contestant, "look", 4) == 0 && contestant[4] != '\0' ? 4 : 0]);
+}
+
+/* NaN unless the row has that curve. The first curve is the copy's. */
+static double height_of(const Plot *plot, uint32_t curve, size_t row) {
+    const Table *const table = plot->series.table;
+    for (Side side = 0; curve > 0 && side < SIDE_COUNT; ++side) {
+        if (table_is(table, row, column_of(side, COLUMN_REF), plot->names[curve])) {
+            return table_real(table, row, column_of(side, COLUMN_REF_GBPS));
+        }
+    }
+    return curve == 0 ? table_real(table, row, COLUMN_COPY_GBPS) : (double)NAN;
+}
+
+static double log_size(const Plot *plot, size_t row) {
+    return log2(fmax(table_real(plot->series.table, row, COLUMN_N), 1));
+}
+
+static void measure(Plot *plot) {
+    for (size_t entry = 2 * plot->series.first; entry < 2 * plot->series.end; ++entry) {
+        const char *const name = table_get(plot->series.table, entry / 2, column_of((Side)(entry % 2), COLUMN_REF));
+        bool known = false;
+        for (uint32_t i = 1; i < plot->count; ++i) {
+            known |= text_same(plot->names[i], name);
+        }
+        if (!known && plot->count < MOST_CURVES) {
+            plot->names[plot->count++] = name;
+        }
+        for (uint32_t i = 0; i < plot->count; ++i) {
+            plot->top = fmax(plot->top, height_of(plot, i, entry / 2));
+        }
+        plot->low = fmin(plot->low, log_size(plot, entry / 2));
+        plot->high = fmax(plot->high, log_size(plot, entry / 2));
+    }
+    const double step = pow(10, floor(log10(plot->top))) / 2;
+    plot->top = ceil(plot->top / step) * step;
+}
+
+static Point point_of(const Plot *plot, size_t row, double gbps) {
+    const double across = plot->high > plot->low ? (log_size(plot, row) - plot->low) / (plot->high - plot->low) : 0.5;
+    return (Point){(int32_t)lround(across * (2 * plot->area.width - 1)),
+                   (int32_t)lround((1 - gbps / plot->top) * (4 * plot->area.height - 1))};
+}
+
+static void draw_dots(const Plot *plot, Style style, uint8_t dots[MOST_ROWS][MOST_COLUMNS], bool ceiling) {
+    for (int32_t i = 0; i < plot->area.height * plot->area.width; ++i) {
+        const uint32_t cell = dots[i / plot->area.width][i % plot->area.width];
+        const char braille[] = {(char)0xe2, (char)(0xa0 | cell >> 6), (char)(0x80 | (cell & 0x3f)), '\0'};
+        const char *const ascii = ceiling ? "=" : ".";
+        if (cell != 0) {
+            (void)draw(plot->area, i % plot->area.width, i / plot->area.width, style, "%s",
+                       terminal_has_unicode() ? braille : ascii);
+        }
+    }
+}
+
+static void draw_curve(const Plot *plot, uint32_t curve, bool letters) {
+    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    const Style style = curve == 0 ? STYLE_FAINT : style_of_word(plot->names[curve]);
+    uint8_t dots[MOST_ROWS][MOST_COLUMNS] = {{0}};
+    Point last = {-1, -1};
+    for (size_t row = plot->series.first; row < plot->series.end; ++row) {
+        const double gbps = height_of(plot, curve, row);
+        if (!(gbps >= 0)) {
+            continue;
+        }
+        const Point point = point_of(plot, row, gbps);
+        const int32_t steps = last.x < 0 || letters ? 0
+                                                    : MAX(MAX(point.x - last.x, last.x - point.x),
+                                                          MAX(point.y - last.y, last.y - point.y));
+        for (int32_t i = 0; i < steps; ++i) {
+            const Point dot = {last.x + (point.x - last.x) * i / steps, last.y + (point.y - last.y) * i / steps};
+            dots[dot.y / 4][dot.x / 2] |= bits[dot.y % 4][dot.x % 2];
+        }
+        if (letters) {
+            (void)draw(plot->area, point.x / 2, point.y / 4, style, "%c",
+                       curve == 0 ? '=' : chart_letter(plot->names[curve]));
+        }
+        last = point;
+    }
+    draw_dots(plot, style, dots, curve == 0);
+}
+
+static void draw_axes(const Plot *plot, Rect rect) {
+    const int32_t bottom = 1 + plot->area.height;
+    int32_t x = draw(rect, 0, 0, STYLE_FAINT, " GB/s  = copy");
+    for (uint32_t i = 1; i < plot->count; ++i) {
+        x = draw(rect, x, 0, style_of_word(plot->names[i]), "  %c %s", chart_letter(plot->names[i]), plot->names[i]);
+    }
+    for (int32_t y = 1; y < bottom; ++y) {
+        (void)draw(rect, AXIS_WIDTH - 1, y, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
+    }
+    for (int32_t i = 0; i <= 2; ++i) {
+        (void)draw(rect, 0, 1 + point_of(plot, plot->series.first, plot->top * i / 2).y / 4, STYLE_FAINT, "%*.5g",
+                   AXIS_WIDTH - 1, plot->top * i / 2);
+    }
+    (void)draw_repeated(rect, draw(rect, AXIS_WIDTH - 1, bottom, STYLE_FAINT, "%s", glyph(GLYPH_CORNER)), bottom,
+                        STYLE_FAINT, glyph(GLYPH_RULE), plot->area.width);
+    x = draw(rect, 0, bottom + 1, STYLE_FAINT, "items");
+    for (size_t row = plot->series.first; row < plot->series.end; ++row) {
+        const Word size = row_size(plot->series.table, row);
+        const int32_t start = MIN(AXIS_WIDTH + point_of(plot, row, 0).x / 2, rect.width - (int32_t)strlen(size.text));
+        x = start > x ? draw(rect, start, bottom + 1, STYLE_FAINT, "%s", size.text) : x;
+    }
+}
+
+void chart_bandwidth(Rect rect, const Table *table, size_t row) {
+    Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1};
+    const Crossover crossover = series_crossover(&plot.series);
+    char title[256];
+    FORMAT(title, "%s", row_label(table, row).text);
+    if (crossover.known && crossover.overtakes) {
+        APPEND(title, ": lookahead wins from %s %s", row_size(table, crossover.row).text, glyph(GLYPH_MARKER));
+    }
+    rect = draw_title(rect, title);
+    plot.area = (Rect){rect.x + AXIS_WIDTH, rect.y + 1, MIN(rect.width - AXIS_WIDTH - 1, MOST_COLUMNS),
+                       MIN(rect.height - 3, MOST_ROWS)};
+    if (plot.area.width < 2 || plot.area.height < 2) {
+        return;
+    }
+    measure(&plot);
+    draw_axes(&plot, rect);
+    for (int32_t y = 0; crossover.known && crossover.overtakes && y < plot.area.height; ++y) {
+        (void)draw(plot.area, point_of(&plot, crossover.row, 0).x / 2, y, STYLE_FAINT, "%s", glyph(GLYPH_MARKER));
+    }
+    for (uint32_t i = 0; i < 2 * plot.count; ++i) {
+        draw_curve(&plot, i % plot.count, i >= plot.count);
+    }
+}

@@ -1,0 +1,176 @@
+/* The Policies view: a matrix of types by size or by SM. Its cursor is the chosen problem itself. */
+#include "engine/jobs/inspect.h"
+#include "engine/table/order.h"
+#include "tui/views/kernel.h"
+#include "tuning/problem/size.h"
+#include "tuning/profile/explain.h"
+
+enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14 };
+
+static Axis rows_of(const App *app) {
+    const Axis types = app_axis(app, AXIS_TYPE);
+    Axis shown = {0};
+    for (uint32_t i = 0; i < types.count; ++i) {
+        if (filter_accepts(app->filters[VIEW_POLICIES], TYPES[types.values[i]].name)) {
+            shown.values[shown.count++] = types.values[i];
+        }
+    }
+    return shown;
+}
+
+static Axis columns_of(const App *app) {
+    return app_axis(app, app->by_sm ? AXIS_SM : AXIS_N);
+}
+
+static int32_t cell_width(const App *app) {
+    return app->by_sm ? NARROW_CELL_WIDTH : CELL_WIDTH;
+}
+
+/* The place of the value, or else of the last one below it. */
+static int32_t place_of(const Axis *axis, uint64_t value) {
+    int32_t place = 0;
+    for (uint32_t i = 0; i < axis->count; ++i) {
+        if (axis->values[i] == value) {
+            return (int32_t)i;
+        }
+        place = axis->values[i] < value ? (int32_t)i : place;
+    }
+    return place;
+}
+
+static void choose_at_cursor(App *app) {
+    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
+    const Axis rows = rows_of(app);
+    const Axis columns = columns_of(app);
+    (void)cursor_move(cursor, ACTION_NONE, (int32_t)rows.count);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)columns.count - 1), 0);
+    app->problem.type = rows.count > 0 ? (Type)rows.values[cursor->row] : app->problem.type;
+    if (app->by_sm) {
+        app->sm = (uint32_t)columns.values[cursor->column];
+        app->sm_chosen = true;
+    } else {
+        app->problem.n = columns.values[cursor->column];
+    }
+}
+
+static void enter(App *app) {
+    const Axis rows = rows_of(app);
+    const Axis columns = columns_of(app);
+    app->cursors[VIEW_POLICIES].row = place_of(&rows, app->problem.type);
+    app->cursors[VIEW_POLICIES].column = place_of(&columns, app->by_sm ? app->sm : app->problem.n);
+    choose_at_cursor(app);
+}
+
+static void draw_cell(const App *app, Rect area, int32_t x, int32_t y, Problem problem, uint32_t sm, bool chosen) {
+    const SmLimits limits = app_limits(app, sm);
+    const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
+    bool differs = false;
+    if (app->second_sm != 0) {
+        const SmLimits second = app_limits(app, app->second_sm);
+        const Selection other = select_policy(&app->layers, &problem, &second, FORCE_NOTHING);
+        differs = !policy_same(&selection.policy, &other.policy, problem.primitive);
+    }
+    const Word brief = policy_brief(&selection.policy);
+    const char *const text = selection.runnable ? brief.text + (app->by_sm ? strlen("look") : 0) : "none";
+    (void)draw(area, x, y, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%c%s%s", chosen ? '>' : ' ', text,
+               differs ? "*" : "");
+}
+
+static void draw_matrix(App *app, Rect pane, const Axis *rows, const Axis *columns) {
+    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
+    const int32_t width = cell_width(app);
+    const int32_t room = MAX((pane.width - LABEL_WIDTH) / width, 1);
+    cursor->area = rect_rows(pane, 1, pane.height);
+    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, (int32_t)rows->count);
+    cursor->left = layout_scroll(cursor->left, cursor->column, room, (int32_t)columns->count);
+    const int32_t end = MIN(cursor->left + room, (int32_t)columns->count);
+    for (int32_t column = cursor->left; column < end; ++column) {
+        const int32_t x = LABEL_WIDTH + (column - cursor->left) * width;
+        const uint64_t value = columns->values[column];
+        (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s", app->by_sm ? "sm_" : "n = ", size_text(value).text);
+        for (int32_t row = cursor->top; row < (int32_t)rows->count; ++row) {
+            Problem problem = app_problem(app);
+            problem.type = (Type)rows->values[row];
+            problem.n = app->by_sm ? problem.n : value;
+            (void)draw(cursor->area, 1, row - cursor->top, STYLE_TITLE, "%s", TYPES[problem.type].name);
+            draw_cell(app, cursor->area, x, row - cursor->top, problem, app->by_sm ? (uint32_t)value : app->sm,
+                      row == cursor->row && column == cursor->column);
+        }
+    }
+    (void)draw(pane, 1, 0, STYLE_FAINT, "%s", cursor->left > 0 ? "<" : "");
+    (void)draw(pane, pane.width - 1, 0, STYLE_FAINT, "%s", end < (int32_t)columns->count ? ">" : "");
+}
+
+/* The policy, then the kernel, then the reasons: a short pane shows what matters most. */
+static void describe(App *app, Text *out) {
+    const Problem problem = app_problem(app);
+    const SmLimits limits = app_limits(app, app->sm);
+    const Selection selection = app_selection(app, FORCE_NOTHING);
+    Text reasons = {0};
+    explain_selection(&reasons, &app->layers, &problem, &limits, FORCE_NOTHING, &selection);
+    const size_t first_line = MIN(strcspn(text_string(&reasons), "\n") + 1, reasons.length);
+    text_add(out, reasons.bytes, first_line);
+    kernel_describe(app, &selection, out);
+    text_put(out, text_string(&reasons) + first_line);
+    text_free(&reasons);
+}
+
+static void draw_view(App *app, Rect body) {
+    const Axis rows = rows_of(app);
+    const Axis columns = columns_of(app);
+    const Panes panes =
+        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(app) + 1, (int32_t)rows.count + 1);
+    char title[96];
+    FORMAT(title, "Selected for %s", TYPES[app->problem.type].name);
+    if (app->second_sm != 0) {
+        APPEND(title, " (* differs from sm_%u)", app->second_sm);
+    }
+    Text detail = {0};
+    draw_matrix(app, panes.main, &rows, &columns);
+    describe(app, &detail);
+    (void)draw_paragraphs(draw_title(panes.side, title), 0, text_string(&detail));
+    text_free(&detail);
+}
+
+static void next_second_sm(App *app) {
+    const Axis sms = app_axis(app, AXIS_SM);
+    const int32_t next = app->second_sm == 0 ? 0 : place_of(&sms, app->second_sm) + 1;
+    app->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
+}
+
+static void act(App *app, Action action) {
+    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
+    if (action == ACTION_MATRIX) {
+        app->by_sm = !app->by_sm;
+        enter(app);
+    } else if (action == ACTION_SECOND_SM) {
+        next_second_sm(app);
+    } else if (action == ACTION_ENTER) {
+        describe(app, app_page(app, "Why this policy"));
+    } else {
+        cursor->column += (action == ACTION_RIGHT) - (action == ACTION_LEFT);
+        (void)cursor_move(cursor, action, (int32_t)rows_of(app).count);
+        choose_at_cursor(app);
+    }
+}
+
+static void click(App *app, int32_t x) {
+    app->cursors[VIEW_POLICIES].column = app->cursors[VIEW_POLICIES].left + MAX(x - LABEL_WIDTH, 0) / cell_width(app);
+    choose_at_cursor(app);
+}
+
+static bool make_table(App *app, Table *table, Error *error) {
+    Request request = app_request(app);
+    Inspection inspection;
+    request.axes.axis[AXIS_TYPE] = rows_of(app);
+    request.axes.axis[app->by_sm ? AXIS_SM : AXIS_N] = columns_of(app);
+    if (app->by_sm) {
+        axes_set(&request.axes, AXIS_N, app->problem.n);
+    }
+    const bool ok = inspect(&inspection, &request, app->has_device ? &app->device : NULL, error) &&
+                    inspection_table(&inspection, &request, table, error);
+    inspection_free(&inspection);
+    return ok;
+}
+
+const ViewOps POLICIES_VIEW = {"Policies", enter, draw_view, act, click, make_table};
