@@ -7,6 +7,11 @@ option(SCANSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSani
 option(SCANSCOPE_TESTS "Build the tests" ON)
 set(SCANSCOPE_CUDA_ROOT "" CACHE PATH "A folder whose include/ holds cuda.h, nvrtc.h and the CUPTI headers")
 
+if(NOT SCANSCOPE_SANITIZE) # the reference's loops over billions of items call small functions in other files
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -33,7 +33,8 @@ typedef enum {
     IF_ROUNDS = 1 << 9,
     IF_SAME_BITS = 1 << 10,
     IF_SHORT_LENGTHS = 1 << 11,
-    IF_WIDE = 1 << 12
+    IF_WIDE = 1 << 12,
+    IF_STRESSED = 1 << 13 /* the long repeats: full, less min, max and unsigned types, whose tiles move like the rest */
 } When;
 
 typedef enum { FORM_VARIED, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
@@ -71,7 +72,7 @@ static const Entry entries[] = {
     {"grid+1", SIZE(GRID, 1, 1)},
     {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_FULL_OR_GPU},
     {"ring+1", SIZE(RING, 1, 1), .when = IF_LOOKAHEAD},
-    {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_FULL},
+    {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_STRESSED},
     {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12},
     {"tiny-ranges-all", SIZE(ITEM, 33, 0), .when = IF_FULL, .trial = TRIAL_TINY_RANGES},
     {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
@@ -108,8 +109,8 @@ static const Entry entries[] = {
     {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3},
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
     {"contended", SIZE(SEVERAL, 1, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_CONTENDED},
-    {"contended-many", SIZE(MANY, 2, 1), .when = IF_FULL, .trial = TRIAL_CONTENDED, .rounds = 2},
-    {"fresh-data", SIZE(MANY, 1, 0), .when = IF_FULL, .keys = KEYS_TILE_EDGES, .rounds = 3},
+    {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
+    {"fresh-data", SIZE(MANY, 1, 0), .when = IF_STRESSED, .keys = KEYS_TILE_EDGES, .rounds = 3},
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
     {"small-between-large", SIZE(LARGE, 1, 0), .when = IF_HUGE, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
     {"past-4GiB", SIZE(4GIB, 1, 1), .when = IF_HUGE | IF_WIDE, .form = FORM_INCLUSIVE},
@@ -145,6 +146,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
         {IF_SHORT_LENGTHS, !values && problem->length_type == TYPE_I32},
+        {IF_STRESSED, named || (full && (problem->op == OP_SUM || problem->op == OP_LAST) &&
+                                TYPES[problem->type].kind != KIND_UNSIGNED)},
         {IF_WIDE, TYPES[problem->type].bytes > 1},
     };
     uint32_t met = 0;

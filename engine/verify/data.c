@@ -8,33 +8,14 @@ static Scalar random_bits(Type type, uint64_t random) {
     return (TYPES[type].bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
 }
 
-/* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
-static Scalar exact_summand(Type type, uint64_t seed, uint64_t index) {
-    const uint32_t shift = 64 - (MIN(TYPES[type].fraction_bits, 40) - (TYPES[type].bytes > 2 ? 8 : 0));
-    return scalar_from_integer(type,
-                               (int64_t)(hash_at(seed, index + 1) >> shift) - (int64_t)(hash_at(seed, index) >> shift));
-}
-
 /* Random below a ceiling that rises to the end, so that new extremes keep coming. `reach` is how far along, of 2^32. */
-static Scalar rising(Type type, bool downwards, uint64_t reach, uint64_t random) {
+SPECIALISED Scalar rising(Type type, bool downwards, uint64_t reach, uint64_t random, Scalar lowest, uint32_t bytes) {
     const uint32_t height = (uint32_t)((random >> 32) * reach >> 32) ^ (downwards ? ~0U : 0);
     if (type_is_float(type)) {
         return scalar_from_real(type, ((double)height - 0x1p31) * 0x1p-16);
     }
-    const Scalar rank =
-        ((Scalar)height << 96 | (Scalar)random << 32 | (uint32_t)random) >> (128 - 8 * TYPES[type].bytes);
-    return rank ^ scalar_lowest(type);
-}
-
-/* Stretches that are dense, sparse or all zeros, so that a value has to be carried over whole tiles. */
-static Scalar sparse(Type type, const Recipe *recipe, uint64_t index, uint64_t random) {
-    static const uint64_t rarity[] = {3, 255, 4095, UINT64_MAX};
-    const uint64_t stretch = hash_at(~recipe->seed, index / (recipe->tile_items + 77)) % COUNT_OF(rarity);
-    if ((random & rarity[stretch]) != 0) {
-        return 0;
-    }
-    const uint64_t bits = hash_mix(random); /* half are one bit alone, which a test of only some words would miss */
-    return bits % 2 == 0 ? (Scalar)1 << (bits >> 1) % (8 * (uint64_t)TYPES[type].bytes) : random_bits(type, bits);
+    const Scalar rank = ((Scalar)height << 96 | (Scalar)random << 32 | (uint32_t)random) >> (128 - 8 * bytes);
+    return rank ^ lowest;
 }
 
 static double normal(uint64_t random) {
@@ -62,19 +43,59 @@ static Scalar special(const Problem *problem, uint64_t index, uint64_t random) {
     return first_half && random % 1024 != 1 ? losing : sign | (!first_half && random % 512 == 1);
 }
 
-static Scalar random_value(const Problem *problem, const Recipe *recipe, uint64_t index, double per_item) {
-    const uint64_t random = hash_at(recipe->seed, index);
-    if (problem->op == OP_SUM) {
-        return type_is_float(problem->type) ? exact_summand(problem->type, recipe->seed, index)
-                                            : random_bits(problem->type, random);
+/* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
+SPECIALISED void make_exact_summands(Type type, uint64_t seed, DataBlock block, uint32_t bytes) {
+    const uint32_t shift = 64 - (MIN(TYPES[type].fraction_bits, 40) - (bytes > 2 ? 8 : 0));
+    int64_t before = (int64_t)(hash_at(seed, block.first) >> shift);
+    for (uint32_t i = 0; i < block.count; ++i) {
+        const int64_t after = (int64_t)(hash_at(seed, block.first + i + 1) >> shift);
+        scalar_store(block.values, i, bytes, scalar_from_real(type, (double)(after - before)));
+        before = after;
     }
-    if (problem->op == OP_LAST) {
-        return sparse(problem->type, recipe, index, random);
-    }
-    return rising(problem->type, problem->op == OP_MIN, (uint64_t)((double)(index + 1) * per_item), random);
 }
 
-static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t index, double per_item) {
+/* Stretches that are dense, sparse or all zeros, so that a value has to be carried over whole tiles. Half of the values
+ * are one bit alone, which a test of only some words would miss. */
+SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t bytes) {
+    static const uint64_t rarities[] = {3, 255, 4095, UINT64_MAX};
+    const uint64_t length = recipe.tile_items + 77;
+    for (uint32_t i = 0; i < block.count;) {
+        const uint64_t stretch = (block.first + i) / length;
+        const uint64_t rarity = rarities[hash_at(~recipe.seed, stretch) % COUNT_OF(rarities)];
+        for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
+            const uint64_t random = hash_at(recipe.seed, block.first + i);
+            Scalar value = 0;
+            if ((random & rarity) == 0) {
+                const uint64_t bits = hash_mix(random);
+                value = bits % 2 == 0 ? (Scalar)1 << (bits >> 1) % (8 * (uint64_t)bytes) : random_bits(type, bits);
+            }
+            scalar_store(block.values, i, bytes, value);
+        }
+    }
+}
+
+SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, uint32_t bytes) {
+    const double per_item = 0x1p32 / (double)problem.n;
+    const Scalar lowest = scalar_lowest(problem.type);
+    if (problem_rounds(&problem)) {
+        make_exact_summands(problem.type, recipe.seed, block, bytes);
+    } else if (problem.op == OP_LAST) {
+        make_sparse(problem.type, recipe, block, bytes);
+    } else if (problem.op == OP_SUM) { /* any bits will do; the buffer has room for a last whole word */
+        for (uint32_t i = 0; i < (block.count * bytes + 7) / 8; ++i) {
+            scalar_store(block.values, i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
+        }
+    } else {
+        for (uint32_t i = 0; i < block.count; ++i) {
+            const uint64_t index = block.first + i;
+            const uint64_t reach = (uint64_t)(int64_t)((double)(int64_t)(index + 1) * per_item);
+            scalar_store(block.values, i, bytes,
+                         rising(problem.type, problem.op == OP_MIN, reach, hash_at(recipe.seed, index), lowest, bytes));
+        }
+    }
+}
+
+static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t index) {
     const Type type = problem->type;
     switch (recipe->values) {
     case VALUES_NORMAL:
@@ -89,14 +110,12 @@ static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t in
         return scalar_from_integer(type, TYPES[type].kind == KIND_UNSIGNED ? 5 : -5);
     case VALUES_TWO_MARKS:
         return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
-    case VALUES_GIVEN:
-        return scalar_load(recipe->given_values, index, TYPES[type].bytes);
     default:
-        return random_value(problem, recipe, index, per_item);
+        return scalar_load(recipe->given_values, index, TYPES[type].bytes);
     }
 }
 
-static uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random) {
+SPECIALISED uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random) {
     const uint64_t tile = recipe->tile_items;
     switch (recipe->keys) {
     case KEYS_UNIFORM:
@@ -120,9 +139,9 @@ static uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random
 
 /* Flips one bit, so that a comparison of only part of a key shows. A float's top two exponent bits stay 0 and 1: it is
  * never a NaN or a zero, which would change the lengths of the runs. */
-static Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t random) {
-    const Scalar top = scalar_top_bit(type);
-    const uint32_t bits = 8 * TYPES[type].bytes;
+SPECIALISED Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t random, uint32_t bytes) {
+    const uint32_t bits = 8 * bytes;
+    const Scalar top = (Scalar)1 << (bits - 1);
     if (pattern == KEYS_SPECIAL) {
         const Scalar choices[] = {
             0, top, scalar_highest(type) | 1, 1, scalar_highest(type), top | 1, scalar_mask(type)};
@@ -137,20 +156,21 @@ static Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t rando
 
 /* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
  * hardly changes their distribution. */
-static void make_runs(Type type, const Recipe *recipe, const DataBlock *block) {
+SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *block, uint32_t bytes) {
     const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->max_run, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
-    const uint32_t bytes = TYPES[type].bytes;
+    void *const keys = block->keys;
+    const uint64_t first = block->first;
     uint64_t start = block->first / period * period;
     Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
     Scalar key = random_bits(type, random_next(&random));
     while (start < end) {
         const uint64_t drawn = random_next(&random);
         const uint64_t stop = MIN(start + run_length(recipe, start, drawn), end);
-        key = next_key(type, recipe->keys, key, drawn >> 16);
-        for (uint64_t i = MAX(start, block->first); i < stop; ++i) {
-            scalar_store(block->keys, i - block->first, bytes, key);
+        key = next_key(type, recipe->keys, key, drawn >> 16, bytes);
+        for (uint64_t i = MAX(start, first); i < stop; ++i) {
+            scalar_store(keys, i - first, bytes, key);
         }
         start = stop;
     }
@@ -167,7 +187,7 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
             scalar_store(block->keys, block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
         }
     } else {
-        make_runs(type, recipe, block);
+        WITH_CONSTANT_BYTES(bytes, make_runs, type, recipe, block);
     }
 }
 
@@ -176,9 +196,12 @@ void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *bl
         make_keys(problem, recipe, block);
     }
     const uint32_t bytes = problem_value_bytes(problem);
-    const double per_item = 0x1p32 / (double)problem->n;
+    if (bytes != 0 && recipe->values == VALUES_RANDOM) {
+        WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
+        return;
+    }
     for (uint32_t i = 0; bytes != 0 && i < block->count; ++i) {
-        scalar_store(block->values, i, bytes, value_at(problem, recipe, block->first + i, per_item));
+        scalar_store(block->values, i, bytes, value_at(problem, recipe, block->first + i));
     }
 }
 

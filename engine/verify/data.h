@@ -6,6 +6,16 @@
 
 enum { DATA_BLOCK_ITEMS = 1 << 17 };
 
+/* A check spends most of its time in loops over items, which run several times faster when the items' size is a
+ * constant. This calls a SPECIALISED function with that size as its last argument. */
+#define SPECIALISED static inline __attribute__((always_inline))
+#define WITH_CONSTANT_BYTES(bytes, function, ...)                                                                      \
+    ((bytes) == 1   ? function(__VA_ARGS__, 1)                                                                         \
+     : (bytes) == 2 ? function(__VA_ARGS__, 2)                                                                         \
+     : (bytes) == 4 ? function(__VA_ARGS__, 4)                                                                         \
+     : (bytes) == 8 ? function(__VA_ARGS__, 8)                                                                         \
+                    : function(__VA_ARGS__, 16))
+
 typedef enum {
     VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
     VALUES_NORMAL,  /* floats, whose sums round */
@@ -38,7 +48,7 @@ typedef struct {
     const void *given_keys, *given_values; /* whole arrays, for the GIVEN patterns */
 } Recipe;
 
-/* Items first..first+count. `first` is a multiple of DATA_BLOCK_ITEMS. */
+/* Items first..first+count. `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
 typedef struct {
     uint64_t first;
     uint32_t count;

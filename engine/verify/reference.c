@@ -20,16 +20,16 @@ static Format format_of(Type type) {
                     scalar_highest(type)};
 }
 
-static inline bool is_nan(const Format *format, Scalar value) {
+SPECIALISED bool is_nan(const Format *format, Scalar value) {
     return format->is_float && (value & ~format->top) > format->infinity;
 }
 
-static inline bool keys_equal(const Format *format, Scalar a, Scalar b) {
+SPECIALISED bool keys_equal(const Format *format, Scalar a, Scalar b) {
     return a == b ? !is_nan(format, a) : format->is_float && (a | b) == format->top;
 }
 
 /* Unsigned numbers in the order of the values, with -0.0 just below +0.0. */
-static inline Scalar rank(const Format *format, Scalar value) {
+SPECIALISED Scalar rank(const Format *format, Scalar value) {
     if (!format->is_float) {
         return value ^ format->lowest;
     }
@@ -37,7 +37,7 @@ static inline Scalar rank(const Format *format, Scalar value) {
 }
 
 /* Every operator but the float sum. `earlier` is never a NaN. */
-static inline Scalar combine(const Format *format, Op op, Scalar earlier, Scalar later) {
+SPECIALISED Scalar combine(const Format *format, Op op, Scalar earlier, Scalar later) {
     if (op == OP_SUM) {
         return (earlier + later) & format->mask;
     }
@@ -52,7 +52,7 @@ static inline Scalar combine(const Format *format, Op op, Scalar earlier, Scalar
 static Running nothing(const Problem *problem) {
     Problem plain = *problem;
     plain.has_init = false;
-    return (Running){.bits = problem_init(&plain), .sum = -0.0L};
+    return (Running){.bits = problem_init(&plain), .sum = -0.0};
 }
 
 Reference reference_start(const Problem *problem) {
@@ -65,7 +65,7 @@ typedef struct {
     Op op;
     bool rounds;
     Scalar init;
-    long double real_init;
+    double real_init;
     double unit; /* the accumulator's unit roundoff */
 } Scan;
 
@@ -80,9 +80,17 @@ static Scan scan_of(const Problem *problem) {
     return scan;
 }
 
-static inline void absorb(const Scan *scan, Running *running, Scalar value) {
+/* Knuth's error-free addition. */
+SPECIALISED void add_exactly(Running *running, double term) {
+    const double sum = running->sum + term;
+    const double taken = sum - running->sum;
+    running->residue += (running->sum - (sum - taken)) + (term - taken);
+    running->sum = sum;
+}
+
+SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
     if (scan->rounds) {
-        running->sum += scalar_to_real(scan->format.type, value);
+        add_exactly(running, scalar_to_real(scan->format.type, value));
         running->low = MIN(running->low, running->sum);
         running->high = MAX(running->high, running->sum);
         ++running->count;
@@ -93,27 +101,31 @@ static inline void absorb(const Scan *scan, Running *running, Scalar value) {
 
 /* A rounding sum of k values may be off by 4 sqrt(k) u R before its one rounding to the item type, where R bounds the
  * sum of any stretch. docs/verification.md gives the reasoning. */
-static inline void expect(const Scan *scan, const Running *running, Expected *expected, uint32_t index) {
+SPECIALISED void expect(const Scan *scan, const Running *running, Expected *expected, uint32_t index) {
     const Format *const format = &scan->format;
     if (!scan->rounds) {
         scalar_store(expected->items, index, format->bytes, combine(format, scan->op, scan->init, running->bits));
         return;
     }
-    const long double sum = scan->real_init + running->sum;
-    long double bound = 0;
+    double sum = scan->real_init + running->sum;
+    double bound = 0;
     if (expected->upper != NULL) {
-        const long double range = running->high - running->low + fabsl(scan->real_init);
-        bound = isfinite(range) ? (long double)(4 * sqrt((double)running->count) * scan->unit) * range : 0;
-        scalar_store(expected->upper, index, format->bytes, scalar_from_real(format->type, (double)(sum + bound)));
+        if (isfinite(sum) && running->count > 0) {
+            sum += running->residue;
+            bound =
+                4 * sqrt((double)running->count) * scan->unit * (running->high - running->low + fabs(scan->real_init));
+        }
+        scalar_store(expected->upper, index, format->bytes, scalar_from_real(format->type, sum + bound));
     }
-    scalar_store(expected->items, index, format->bytes, scalar_from_real(format->type, (double)(sum - bound)));
+    scalar_store(expected->items, index, format->bytes, scalar_from_real(format->type, sum - bound));
 }
 
-static void run_scan(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
-    const Scan scan = scan_of(problem);
+SPECIALISED void scan_items(const Problem *problem, Scan scan, Reference *reference, const DataBlock *block,
+                            Expected *expected) {
     const Format keys = format_of(problem->key_type);
     const Running fresh = nothing(problem);
     const bool keyed = problem_has_keys(problem);
+    const bool inclusive = problem->inclusive;
     Reference state = *reference;
     for (uint32_t i = 0; i < block->count; ++i) {
         if (keyed) {
@@ -124,19 +136,19 @@ static void run_scan(const Problem *problem, Reference *reference, const DataBlo
             }
             state.key = key;
         }
-        if (expected != NULL && !problem->inclusive) {
+        if (expected != NULL && !inclusive) {
             expect(&scan, &state.running, expected, i);
         }
         absorb(&scan, &state.running, scalar_load(block->values, i, scan.format.bytes));
-        if (expected != NULL && problem->inclusive) {
+        if (expected != NULL && inclusive) {
             expect(&scan, &state.running, expected, i);
         }
     }
     *reference = state;
 }
 
-static void run_rle(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
-    const Format keys = format_of(problem->type);
+SPECIALISED void encode_items(const Problem *problem, Format keys, Reference *reference, const DataBlock *block,
+                              Expected *expected) {
     const uint32_t length_bytes = problem_length_bytes(problem);
     Reference state = *reference;
     uint32_t started = 0;
@@ -160,8 +172,33 @@ static void run_rle(const Problem *problem, Reference *reference, const DataBloc
     *reference = state;
 }
 
+/* The branches all do the same. Each tells the compiler something that is then constant in its copy of the loop. */
+SPECIALISED void run_sized(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected,
+                           uint32_t bytes) {
+    Scan scan = scan_of(problem);
+    scan.format.bytes = bytes;
+    scan.format.mask = ~(Scalar)0 >> (128 - 8 * bytes);
+    scan.format.top = (Scalar)1 << (8 * bytes - 1);
+    if (!problem_has_values(problem)) {
+        encode_items(problem, scan.format, reference, block, expected);
+    } else if (scan.rounds) { // NOLINT(bugprone-branch-clone)
+        scan_items(problem, scan, reference, block, expected);
+    } else if (scan.op == OP_SUM) {
+        scan_items(problem, scan, reference, block, expected);
+    } else {
+        scan_items(problem, scan, reference, block, expected);
+    }
+}
+
 void reference_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
-    (problem_has_values(problem) ? run_scan : run_rle)(problem, reference, block, expected);
+    Expected local = expected != NULL ? *expected : (Expected){0}; /* which the loop's stores cannot alias */
+    const DataBlock own = *block;
+    if (expected != NULL) {
+        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, run_sized, problem, reference, &own, &local);
+        *expected = local;
+    } else {
+        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, run_sized, problem, reference, &own, NULL);
+    }
     reference->position = block->first + block->count;
 }
 
@@ -182,8 +219,13 @@ void reference_advance(const Problem *problem, Reference *reference, const DataB
     reference_run(problem, reference, &first, NULL);
     const Running *const a = &reference->running;
     const Running *const b = &summary->running;
-    const Running joined = {combine(&format, problem->op, a->bits, b->bits), a->sum + b->sum,
-                            MIN(a->low, a->sum + b->low), MAX(a->high, a->sum + b->high), a->count + b->count};
+    Running joined = {combine(&format, problem->op, a->bits, b->bits),
+                      a->sum,
+                      a->residue + b->residue,
+                      MIN(a->low, a->sum + b->low),
+                      MAX(a->high, a->sum + b->high),
+                      a->count + b->count};
+    add_exactly(&joined, b->sum);
     const bool restarts = summary->heads > 0;
     *reference = (Reference){summary->position, summary->key, reference->heads + summary->heads,
                              restarts ? summary->last_head : reference->last_head, restarts ? *b : joined};

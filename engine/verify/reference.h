@@ -7,7 +7,8 @@
 /* The values since the last head, without the initial value. */
 typedef struct {
     Scalar bits;
-    long double sum, low, high; /* float sums: the total, and the extremes of the totals so far */
+    double sum, residue; /* float sums: the total, and what rounding has left out of it; about 106 bits together */
+    double low, high;    /* the extremes of the totals so far */
     uint64_t count;
 } Running;
 

@@ -147,7 +147,9 @@ void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     for (int32_t y = 0; crossover.known && crossover.overtakes && y < plot.area.height; ++y) {
         (void)draw(plot.area, point_of(&plot, crossover.row, 0).x / 2, y, STYLE_FAINT, "%s", glyph(GLYPH_MARKER));
     }
-    for (uint32_t i = 0; i < 2 * plot.count; ++i) {
-        draw_curve(&plot, i % plot.count, i >= plot.count);
+    for (uint32_t letters = 0; letters < 2; ++letters) {
+        for (uint32_t curve = 0; curve < plot.count; ++curve) {
+            draw_curve(&plot, curve, letters != 0);
+        }
     }
 }

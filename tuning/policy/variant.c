@@ -80,7 +80,7 @@ static LookbackPolicy lookback_part(const Variant *variant, const Problem *probl
     if (problem->primitive == PRIMITIVE_SCAN) { /* nominal for 4-byte items, and scaled to fit 48 KiB */
         const uint32_t bytes = TYPES[problem->type].bytes;
         part.items = MIN(MAX(part.items * 4 / bytes, 1), 2 * part.items);
-        part.threads = MIN(part.threads, (49152 / (bytes * part.items) + 31) / 32 * 32);
+        part.threads = MIN(part.threads, (49152 / MAX(bytes * part.items, 1) + 31) / 32 * 32);
     }
     return part;
 }

@@ -50,7 +50,8 @@ static uint32_t half_round(Half format, double magnitude) {
         return format.infinity;
     }
     /* A significand that rounds up to 2 carries into the exponent, as far as infinity. */
-    const double significand = rint(magnitude * power_of_two((int32_t)format.fraction_bits - exponent));
+    const double scaled = magnitude * power_of_two((int32_t)format.fraction_bits - exponent);
+    const uint64_t significand = double_bits(scaled + 0x1p52); /* the addition leaves it rounded in the low bits */
     return ((uint32_t)(exponent + format.bias - 1) << format.fraction_bits) + (uint32_t)significand;
 }
 
