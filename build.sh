@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds build/scanscope, first installing whatever is missing on Debian or Ubuntu.
+#   ./build.sh               build
+#   ./build.sh run [ARGS]    build, then run it
+#   ./build.sh test [ARGS]   build, then run the tests; ARGS go to ctest
+# BUILD_DIR names another build folder, and CMAKE_FLAGS adds to CMake's command line.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")" && pwd)
+build=${BUILD_DIR:-$root/build}
+action=${1:-build}
+case $action in
+build | run | test) shift $(($# > 0)) ;;
+*) echo "usage: ./build.sh [run | test] [ARGS]" >&2 && exit 2 ;;
+esac
+
+# shellcheck source=cmake/dependencies.sh
+source "$root/cmake/dependencies.sh"
+
+need_command cc build-essential
+need_command make build-essential
+need_command cmake cmake
+need_header stdio.h build-essential
+need_header curses.h libncurses-dev
+need_header csv.h libcsv-dev
+need_header jansson.h libjansson-dev
+need_header cmocka.h libcmocka-dev
+if [ "$action" = test ]; then
+    need_command tmux tmux
+    need_command pgrep procps
+fi
+install_needed
+cuda=$(find_cuda || fetch_cuda "$root/.deps")
+
+# shellcheck disable=SC2086
+cmake -S "$root" -B "$build" -DSCANSCOPE_CUDA_ROOT="$cuda" --log-level=WARNING ${CMAKE_FLAGS:-} >&2
+if [ "$action" = test ]; then
+    cmake --build "$build" --parallel "$(nproc)" >&2
+    cd "$build"
+    exec ctest --output-on-failure --parallel "$(nproc)" "$@"
+fi
+cmake --build "$build" --parallel "$(nproc)" --target scanscope >&2
+if [ "$action" = run ]; then
+    exec "$build/scanscope" "$@"
+fi

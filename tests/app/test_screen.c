@@ -1,0 +1,164 @@
+/* The real binary in tmux, on the emulator. */
+#include "engine/base/clock.h"
+#include "tests/support/harness.h"
+
+#include <unistd.h>
+
+#define TMUX "LC_ALL=C.UTF-8 tmux -f /dev/null -S tmux.socket "
+#define ONE_KERNEL "--primitive scan --type i32 --op sum --n 5000"
+
+static const char *await_screen(const char *text) {
+    const double deadline = clock_seconds() + 40;
+    const char *screen = "";
+    while (strstr(screen, text) == NULL && clock_seconds() < deadline) {
+        (void)usleep(20000);
+        screen = expect_exit(0, TMUX "capture-pane -p").out;
+    }
+    assert_contains(screen, text);
+    return screen;
+}
+
+static const char *press(const char *keys, const char *expected) {
+    (void)expect_exit(0, TMUX "send-keys %s", keys);
+    return await_screen(expected);
+}
+
+/* When it ends, the shell reports its status and whether the terminal is as it was. */
+static const char *start(const char *environment, const char *flags) {
+    write_text("start.sh", "before=$(stty -g); sh -c 'echo $$ > pid; exec env \"$@\"' - \"$@\"; status=$?\n"
+                           "[ \"$before\" = \"$(stty -g)\" ] && echo \"restored, status $status\"; sleep 100\n");
+    (void)shell(TMUX "kill-server; rm -f tmux.socket");
+    (void)expect_exit(0, TMUX "new-session -d -x 80 -y 24 'sh start.sh SCANSCOPE_DRIVER=/absent %s scanscope %s'",
+                      environment, flags);
+    return await_screen("no GPU: CPU emulator");
+}
+
+TEST(it_opens_on_the_emulator_and_shows_policies) {
+    assert_contains(start("", ""), "No GPU, so kernels run on the CPU emulator");
+    (void)await_screen(" regs, 0 B spills");
+    (void)press("Home h h", ">lookback 256x48");
+    (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
+    assert_contains(press("m d", "(* differs from sm_75)"), ">back 512x24*");
+    (void)press("/ f 6 Enter", "Selected for f64");
+    (void)press("'?'", "next primitive");
+    (void)press("q e", "Export to");
+    (void)press("Enter", "Wrote 13 rows to policies.csv");
+    (void)press("q", "restored, status 0");
+}
+
+TEST(verify_exports_what_the_headless_command_does) {
+    (void)start("", ONE_KERNEL);
+    (void)press("c", "timing needs a GPU");
+    (void)press("v", "Finished: 4 passed, 0 failed");
+    (void)press("q", "not exported. Quit anyway? (y/n)");
+    write_text("out.csv", "precious");
+    (void)press("n e out.csv Enter", "Overwrite it? (y/n)");
+    (void)press("n", "q quit");
+    assert_string_equal(expect_exit(0, "cat out.csv").out, "precious");
+    (void)press("e out.csv Enter y", "Wrote 4 rows");
+    (void)press("q", "restored, status 0");
+    (void)expect_exit(0, "scanscope verify --device emu " ONE_KERNEL
+                         " --output headless.csv && sed -i 's/,20[-0-9T:]*Z,/,/' out.csv headless.csv &&"
+                         "cmp out.csv headless.csv");
+}
+
+TEST(a_failure_leads_to_its_values_and_replay) {
+    plant("pipelines/lookback.cu", "carry_join(prefix, in_tile)", "in_tile");
+    (void)start("", ONE_KERNEL " --kernels planted");
+    (void)press("v", "Finished: 2 passed, 2 failed");
+    const char *const screen = press("F Enter", "Esc back");
+    assert_contains(screen, "(tile 1, warp 0, lane 0)");
+    assert_contains(screen, "  expected ");
+    assert_contains(screen, "scanscope verify --primitive scan");
+}
+
+TEST(a_job_can_be_cancelled) {
+    (void)start("", "--level full");
+    (void)press("v", "Verifying");
+    (void)press("Escape", "Cancelled after");
+}
+
+TEST(recorded_results_are_offered_and_charted) {
+    (void)start("", "--ascii");
+    (void)press("3", "Press r for results recorded on an H100");
+    const char *const screen = press("r", "Recorded on NVIDIA H100");
+    assert_contains(screen, "lookahead wins from");
+    for (const char *at = screen; *at != '\0'; ++at) {
+        assert_in_range(*at, '\n', '~');
+    }
+    (void)press("g", "Fastest: A lookahead");
+    (void)press("g", " samples");
+    (void)press("/ rle Space i16 Enter t", "by %Diff");
+    (void)press("1", "rle i16, i32 lengths");
+    (void)start("", SOURCE_DIR "/tests/data/format-1-verify.csv");
+    (void)await_screen("[2 Verify]");
+}
+
+TEST(a_tuned_policy_is_checked_and_saved) {
+    (void)start("", "");
+    (void)press("4 i wrps_3.lbi_2.ipt_10 Enter", "lookahead:warps=3,items=9,window=2");
+    (void)press("Enter 99 Enter", "warps must be");
+    (void)press("Right", "lookahead:warps=4,items=9,window=2");
+    (void)await_screen("PASS at n = ");
+    (void)press("w", "Saved to");
+    (void)press("1", ">lookahead 4x9");
+    assert_contains(
+        expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i32 --n 2^24; rm -r scanscope").out,
+        "tuned.csv:2");
+}
+
+TEST(every_view_survives_every_size) {
+    static const int32_t sizes[][2] = {{200, 60}, {150, 24}, {80, 90}, {400, 120}, {81, 25}};
+    (void)start("", "");
+    (void)press("3 r 2 r", "Recorded on");
+    for (size_t i = 0; i < COUNT_OF(sizes); ++i) {
+        (void)expect_exit(0, TMUX "resize-window -x 3 -y 2; sleep 0.05; " TMUX "resize-window -x 79 -y 30");
+        (void)await_screen("too small: 79x30");
+        (void)expect_exit(0, TMUX "resize-window -x %d -y %d", sizes[i][0], sizes[i][1]);
+        (void)press("1 End", "Selected for f64");
+        (void)press("2 NPage", " Case ");
+        (void)press("3 End", "B lookback");
+        (void)press("4", "Against the selected policy");
+        (void)press("5", "(in use)");
+    }
+}
+
+TEST(the_mouse_and_no_color) {
+    (void)start("NO_COLOR=1 TERM=xterm-256color", "");
+    (void)press("-l \"$(printf '\\033[<0;10;5M\\033[<0;10;5m')\"", "scan i16 sum  n = 2^16");
+    (void)press("-l \"$(printf '\\033[<65;10;5M')\"", "scan i32 sum  n = 2^16");
+    assert_lacks(expect_exit(0, TMUX "capture-pane -p -e").out, "\033[35m");
+    (void)press("-l \"$(printf '\\033[<0;45;1M\\033[<0;45;1m')\"", "[5 Device]");
+    (void)start("", "");
+    assert_contains(expect_exit(0, TMUX "capture-pane -p -e").out, "\033[35m");
+}
+
+TEST(the_terminal_is_restored_after_a_signal_or_a_crash) {
+    (void)start("", "");
+    (void)expect_exit(0, "kill -TERM $(cat pid)");
+    (void)await_screen("restored, status 130");
+    (void)start("", "");
+    (void)expect_exit(0, "kill -SEGV $(cat pid)");
+    (void)await_screen("restored, status 139");
+}
+
+static int end_tmux(void **state) {
+    (void)shell(TMUX "kill-server");
+    return harness_end(state);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_opens_on_the_emulator_and_shows_policies),
+        cmocka_unit_test(verify_exports_what_the_headless_command_does),
+        cmocka_unit_test(a_failure_leads_to_its_values_and_replay),
+        cmocka_unit_test(a_job_can_be_cancelled),
+        cmocka_unit_test(recorded_results_are_offered_and_charted),
+        cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
+        cmocka_unit_test(every_view_survives_every_size),
+        cmocka_unit_test(the_mouse_and_no_color),
+        cmocka_unit_test(the_terminal_is_restored_after_a_signal_or_a_crash),
+
+    };
+    return cmocka_run_group_tests(tests, harness_begin, end_tmux);
+}

@@ -1,0 +1,139 @@
+/* Profiles, selection and `scanscope policy`. */
+#include "tests/support/harness.h"
+#include "tuning/profile/save.h"
+
+#define HEADER "format_version,primitive,sm_min,sm_max,type,n_max,algorithm,threads,items,la_warps,la_items\n"
+#define ONE "scanscope policy --n 2^28 --format csv "
+
+static void expect_answer(const char *flags, const char *part) {
+    assert_contains(expect_exit(0, ONE "%s", flags).out, part);
+}
+
+TEST(sm_107_has_its_own_range) {
+    static const char *const like_100[] = {"10.0", "10.3", "10.6", "11.0", "11.9"};
+    for (size_t i = 0; i < COUNT_OF(like_100); ++i) {
+        assert_contains(expect_exit(0, ONE "--primitive scan --type f32 --sm %s", like_100[i]).out,
+                        "lookahead:warps=4,items=87,window=3");
+    }
+    expect_answer("--primitive scan --type f32 --sm 107", "lookahead:warps=3,items=119,window=8");
+    expect_answer("--primitive scan --type bf16 --sm 10.9", "lookahead:warps=6,items=103,window=8");
+    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,0,,,,,,,cub.csv:");
+    expect_answer("--primitive rle --type i8 --length-type i64 --sm 107", "lookahead:warps=8,items=32");
+    expect_answer("--primitive scan_by_key --type i32 --sm 107", ",lookback,\"lookback:threads=288,items=20,");
+    expect_answer("--primitive scan --type u32 --sm 100", ",upstream,NVIDIA/cccl@571f2fc,false,true,");
+}
+
+/* The digest is of the 1,430 answers that CUB's own selectors gave for these problems. */
+TEST(the_cub_profile_answers_as_cub_does) {
+    const Ran ran = expect_exit(
+        0, "A='--profile cub --sm 75,80,86,89,90,100,103,107,110,120,121 --format csv'; T=i8,i16,i32,i64,i128;"
+           "{ scanscope policy $A --primitive scan --type $T,f32,f64 --op sum,max,last --n 2^28,2^32;"
+           "  scanscope policy $A --primitive scan --type f32,f64 --deterministic --n 2^28,2^32;"
+           "  scanscope policy $A --primitive scan_by_key --type $T,f32,f64 --key-type $T --op sum,last --n 2^28;"
+           "  scanscope policy $A --primitive rle --type $T,f32,f64 --length-type all --n 2^28; } |"
+           "grep -v ^primitive | sed 's/\"[^\"]*\"//' | cut -d, -f1-5,8-11,13-23 | LC_ALL=C sort | cksum");
+    assert_string_equal(ran.out, "1402624119 166630\n");
+}
+
+TEST(layers_forcing_and_fallback) {
+    write_text("mine.csv", HEADER "1,scan,,,4B,1000,lookback,64,3,,\n1,scan,,,i32,,lookahead,,,15,40\n");
+    expect_answer("--primitive scan --type i32 --sm 90 --profile mine.csv", "lookahead:warps=15,items=40");
+    expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv", "fell back from lookahead: 2 stages");
+    expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv --algorithm lookahead", "SKIP: 2 stages");
+    expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead", ",async,generic.csv:");
+    expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead --profile cub",
+                  "SKIP: no rule gives a lookahead");
+    expect_answer("--primitive scan --type i32 --sm 90", ",measured,NVIDIA H100");
+    assert_lacks(expect_exit(0, ONE "--sm 15.0").out, "SKIP");
+    const Ran ran =
+        expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 86 --n 2^20 --profile mine.csv --explain");
+    assert_contains(ran.out, "mine.csv:3 (user)");
+    assert_contains(ran.out, "mine.csv:2 ends at n = 1000");
+    assert_contains(ran.out, "not eligible: 2 stages");
+    assert_contains(ran.out, "taken: the rule chose lookahead");
+    assert_contains(expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 107 --explain").out,
+                    "lookahead_stages=-2");
+}
+
+TEST(bad_profiles_name_file_line_and_cause) {
+    static const char *const cases[][2] = {
+        {HEADER "1,scan,,,,,lookback,64,3\n\n1,scna,,,,,lookback,64,3\n",
+         "bad.csv:4: primitive: unknown primitive 'scna'"},
+        {HEADER "1,scan,,,,,lookback,2000,3\n", "bad.csv:2: threads must be"},
+        {HEADER "1,scan,,,i64,,lookback,1024,64\n", "bad.csv:2: its lookback part cannot launch"},
+        {HEADER "2,scan,,,,,lookback,64,3\n", "bad.csv:2: format_version 2 is newer"},
+        {HEADER "1,scan,100,90,,,lookback,64,3\n", "bad.csv:2: sm_min is above"},
+        {HEADER "1,\"scan,,,,,lookback,64,3\n", "bad.csv:2: a quote is never closed"},
+        {"format_version,sm_mn,algorithm\n", "bad.csv:1: a profile has no column 'sm_mn'; did you mean sm_min?"},
+        {"a,b\n", "not a profile"}};
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        write_text("bad.csv", cases[i][0]);
+        expect_refusal(2, "scanscope policy --sm 90 --profile bad.csv", cases[i][1]);
+    }
+}
+
+TEST(the_audit_passes_what_ships_and_finds_each_flaw) {
+    (void)expect_exit(0, "scanscope policy --check && scanscope policy --check --profile cub && scanscope policy "
+                         "--check --profile generic --profile cub");
+    write_text("flawed.csv", HEADER
+               "1,scan,,,i32,,lookback,64,3\n1,scan,90,90,i32,,lookback,128,3\n1,scan,,,i64,,lookback,1024,20\n");
+    const Ran ran = expect_exit(1, "scanscope policy --check --profile flawed.csv --profile measured --format csv");
+    assert_contains(ran.out, "unreachable,flawed.csv:3");
+    assert_contains(ran.out, "cannot_launch,flawed.csv:4");
+    assert_contains(ran.out, "gap,,");
+}
+
+TEST(differences_and_cpp) {
+    const Ran ran = expect_exit(0, ONE "--sm 100,107 --differences");
+    assert_contains(ran.out, "\nrle,i8,");
+    assert_lacks(ran.out, "\nrle,i16,");
+    const char *const cpp =
+        expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 107,100 --format cpp").out;
+    assert_contains(cpp, "if (cc >= cuda::compute_capability{10, 7}) {");
+    assert_contains(cpp, "policy.lookahead = {4, 79, 3};");
+    assert_contains(
+        expect_exit(0,
+                    "scanscope policy --primitive scan --type i32 --sm 100 --format cpp --policy wrps_4.ipt_80.lbs_-2")
+            .out,
+        "lookahead_stages = -2;");
+    expect_refusal(
+        2,
+        "scanscope policy --primitive scan --type i32 --sm 90 --format cpp --policy lookahead:warps=4,items=8,stages=3",
+        "cannot express stages=3");
+}
+
+TEST(saving_a_rule_keeps_the_others) {
+    NewRule rule = {{.type = TYPE_I32, .key_type = TYPE_I32},
+                    90,
+                    0,
+                    5000,
+                    {ALGORITHM_LOOKAHEAD, .lookahead = {3, 9, 5, STAGES_AUTO, COPY_AUTO}},
+                    "a test"};
+    Error error;
+    (void)expect_exit(
+        0, "mkdir scanscope && printf 'format_version;type;algorithm;threads;items;remark\\n1;i8;lookback;96;5;keep, "
+           "me\\n' > scanscope/tuned.csv");
+    assert_true(profile_save_rule("scanscope", "tuned.csv", &rule, &error));
+    rule.policy.lookahead.items = 11;
+    assert_true(profile_save_rule("scanscope", "tuned.csv", &rule, &error));
+    const Ran ran = expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i8,i32 --n 100; wc -l "
+                                   "scanscope/tuned.csv; cat scanscope/tuned.csv; rm -r scanscope");
+    assert_contains(ran.out, "lookahead:warps=3,items=11,");
+    assert_contains(ran.out, "lookback:threads=96,items=5,");
+    assert_contains(ran.out, "3 scanscope/tuned.csv");
+    assert_contains(ran.out, "\"keep, me\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sm_107_has_its_own_range),
+        cmocka_unit_test(the_cub_profile_answers_as_cub_does),
+        cmocka_unit_test(layers_forcing_and_fallback),
+        cmocka_unit_test(bad_profiles_name_file_line_and_cause),
+        cmocka_unit_test(the_audit_passes_what_ships_and_finds_each_flaw),
+        cmocka_unit_test(differences_and_cpp),
+        cmocka_unit_test(saving_a_rule_keeps_the_others),
+
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,51 @@
+/* The kernels through NVRTC and the assembler, for real targets. No GPU is needed. */
+#include "tests/support/harness.h"
+
+static Table compile(const char *flags) {
+    (void)expect_exit(0, "scanscope policy --resources --output out.csv %s", flags);
+    Table table = read_table("out.csv");
+    for (size_t row = 0; row < table.rows; ++row) {
+        assert_true(table_real(&table, row, COLUMN_REGISTERS) >= 16 &&
+                    table_real(&table, row, COLUMN_BLOCKS_PER_SM) >= 1);
+    }
+    return table;
+}
+
+TEST(the_sm_90_policies_do_not_spill) {
+    Table table = compile("--sm 90 --type i8,i16,i32,i64,i128,f16,f64 --algorithm all --n 2^28");
+    assert_int_equal(table.rows, 42);
+    assert_int_equal(count_rows(&table, COLUMN_SPILL_BYTES, "0"), table.rows);
+    assert_int_equal(count_rows(&table, COLUMN_STACK_BYTES, "0"), table.rows);
+    table_free(&table);
+}
+
+TEST(every_generation_compiles) {
+    Table table = compile("--sm 75,80,86,107,120,130 --type bf16 --n 2^28");
+    assert_int_equal(count_rows(&table, COLUMN_COMPILED_SM, "75"), 3);
+    for (size_t row = 0; row < table.rows; ++row) {
+        assert_in_range(table_real(&table, row, COLUMN_SM) - table_real(&table, row, COLUMN_COMPILED_SM), 0, 10);
+    }
+    table_free(&table);
+    table = compile("--sm 80,89 --type f32 --op max --algorithm lookahead --n 2^28");
+    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), 6);
+    table_free(&table);
+    table = compile("--sm 90 --primitive scan --type f64 --deterministic --algorithm lookback --n 1");
+    table_free(&table);
+}
+
+TEST(a_spill_is_reported) {
+    Table table = compile(
+        "--sm 90 --primitive scan --type i64 --n 1 --policy lookback:threads=1024,items=48,load=direct,store=direct");
+    assert_true(table_real(&table, 0, COLUMN_SPILL_BYTES) > 0);
+    table_free(&table);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_sm_90_policies_do_not_spill),
+        cmocka_unit_test(every_generation_compiles),
+        cmocka_unit_test(a_spill_is_reported),
+
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,79 @@
+/* The real kernels on the emulator: the selected policies, and random ones under random schedules. */
+#include "tests/support/harness.h"
+#include "tuning/base/hash.h"
+#include "tuning/policy/geometry.h"
+
+#include <stdlib.h>
+
+static void expect_all_pass(const char *flags, size_t least_each) {
+    (void)expect_exit(0, "scanscope verify --device emu --output out.csv %s", flags);
+    Table table = read_table("out.csv");
+    assert_int_equal(count_rows(&table, COLUMN_STATUS, "PASS"), table.rows);
+    assert_true(count_rows(&table, COLUMN_ALGORITHM, "lookback") >= least_each);
+    assert_true(count_rows(&table, COLUMN_ALGORITHM, "lookahead") >= least_each);
+    table_free(&table);
+}
+
+TEST(the_quick_level_passes) {
+    expect_all_pass("", 500);
+}
+
+TEST(a_workstation_sm_passes_with_async_copies) {
+    expect_all_pass("--sm 86 --type i8 --op sum --key-type i16 --length-type i32", 60);
+}
+
+TEST(upstream_policies_pass_with_their_odd_item_counts) {
+    expect_all_pass("--sm 107 --primitive scan --type i8,f16 --op sum", 40);
+}
+
+static Policy random_policy(Random *random, const Problem *problem, const SmLimits *limits) {
+    Policy policy = {.algorithm = (Algorithm)random_below(random, ALGORITHM_COUNT)};
+    Geometry geometry;
+    Error error;
+    do {
+        for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+            const Knob *const knob = &KNOBS[id];
+            const uint32_t choices =
+                MIN((knob->most - knob->least) / knob->step + 1, id == KNOB_THREADS || id == KNOB_LA_WARPS ? 6 : 70);
+            knob_set(&policy, id, knob->least + knob->step * random_below(random, choices));
+        }
+    } while (!geometry_derive(problem, &policy, limits, &geometry, &error));
+    return policy;
+}
+
+/* SCANSCOPE_TEST_DRAWS and SCANSCOPE_TEST_SEED make it a longer search. */
+TEST(random_policies_sizes_and_schedules_pass) {
+    uint64_t draws = 30;
+    Random random = {1, 0};
+    const char *const given_draws = getenv("SCANSCOPE_TEST_DRAWS");
+    const char *const given_seed = getenv("SCANSCOPE_TEST_SEED");
+    assert_true((given_draws == NULL || text_to_u64(given_draws, &draws)) &&
+                (given_seed == NULL || text_to_u64(given_seed, &random.seed)));
+    const SmLimits limits = sm_limits(90);
+    for (uint64_t i = 0; i < draws; ++i) {
+        Problem problem = {.primitive = (Primitive)(i % PRIMITIVE_COUNT),
+                           .type = (Type)random_below(&random, TYPE_COUNT)};
+        problem.key_type = (Type)random_below(&random, TYPE_COUNT);
+        const Policy policy = random_policy(&random, &problem, &limits);
+        const uint32_t op = random_below(&random, OP_COUNT);
+        const uint32_t n = random_below(&random, 300000);
+        (void)expect_exit(0,
+                          "for n in '' '--n %u --level full'; do scanscope verify --device emu --primitive %s --type "
+                          "%s --key-type %s --op %s "
+                          "--length-type %s %s --policy %s --seed %u $n || exit; done",
+                          n, names_at(&PRIMITIVE_NAMES, problem.primitive), TYPES[problem.type].name,
+                          TYPES[problem.key_type].name, names_at(&OP_NAMES, op), n % 2 == 0 ? "i32" : "i64",
+                          n % 3 == 0 ? "--deterministic" : "", policy_text(&policy, problem.primitive).text, n);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_quick_level_passes),
+        cmocka_unit_test(a_workstation_sm_passes_with_async_copies),
+        cmocka_unit_test(upstream_policies_pass_with_their_odd_item_counts),
+        cmocka_unit_test(random_policies_sizes_and_schedules_pass),
+
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,56 @@
+/* What only a GPU can show. Without one, it reports itself skipped. */
+#include "tests/support/harness.h"
+
+#include <stdlib.h>
+
+#define PLANTED                                                                                                        \
+    "scanscope verify --kernels planted --primitive scan --type i32 --op sum --n 100000 --timeout 2 --output out.csv"
+
+TEST(the_quick_level_passes) {
+    (void)expect_exit(0, "scanscope verify");
+}
+
+TEST(the_flush_is_not_timed) {
+    (void)expect_exit(0, "scanscope compare --primitive scan --type i32 --n 1000 --cmp lookback --output out.csv");
+    Table table = read_table("out.csv");
+    assert_in_range(table_real(&table, 0, COLUMN_CMP_US), 1, 15);
+    assert_false(table_is(&table, 0, COLUMN_STATUS, "FAST") || table_is(&table, 0, COLUMN_STATUS, "SLOW"));
+    table_free(&table);
+}
+
+/* Lookback's two cases break, and the sweep goes on to lookahead's. */
+static void expect_survival(const char *status) {
+    (void)expect_exit(1, PLANTED);
+    Table table = read_table("out.csv");
+    assert_int_equal(count_rows(&table, COLUMN_STATUS, status), 2);
+    assert_int_equal(table.rows, 4);
+    assert_false(table_is(&table, 3, COLUMN_STATUS, status));
+    table_free(&table);
+}
+
+TEST(an_out_of_bounds_kernel_is_survived) {
+    plant("pipelines/lookback.cu", "    Items items;",
+          "    relaxed_write(params->items_out + (1ULL << 44) & ~7ULL, 1);\n    Items items;");
+    expect_survival("FAULT");
+    const Ran ran =
+        expect_exit(1, "scanscope compare --kernels planted --primitive scan --type i32 --n 2^16 --format csv");
+    assert_contains(ran.out, ",FAULT,PASS,");
+}
+
+TEST(a_hang_is_survived) {
+    plant("pipelines/lookback_prefix.h", "state_publish(params, ticket, carry, is_prefix);", "");
+    expect_survival("HANG");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_quick_level_passes),
+        cmocka_unit_test(the_flush_is_not_timed),
+        cmocka_unit_test(an_out_of_bounds_kernel_is_survived),
+        cmocka_unit_test(a_hang_is_survived),
+
+    };
+    // NOLINTNEXTLINE(cert-env33-c): a fixed command
+    return system(BINARY_DIR "/scanscope devices --format csv | grep -q '^gpu,.*,ok,'") == 0 ? RUN_TESTS(tests)
+                                                                                             : EXIT_SKIPPED;
+}

@@ -1,0 +1,125 @@
+/* Proof that the verifier can fail: each fault is planted in a copy of the kernel source, and must be caught. */
+#include "tests/support/harness.h"
+
+#define VERIFY "scanscope verify --device emu --kernels planted "
+#define BACK " --policy lookback:threads=96,items=5"
+#define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
+#define SCAN "--primitive scan --type i32 --op sum"
+#define RLE "--primitive rle --type i8 --length-type i32"
+#define ENDLESS "pipelines/lookback.cu", "    Items items;", "    for (volatile int on = 1; on;) {}\n    Items items;"
+
+typedef struct {
+    const char *name;
+    const char *file, *from, *to;
+    const char *flags;
+    const char *status, *detail; /* of some row */
+} Fault;
+
+static Fault faults[] = {
+    {"swapped operands", "pipelines/lookback.cu", "carry_join(prefix, in_tile)", "carry_join(in_tile, prefix)",
+     "--primitive scan --type i32 --op last" BACK, "FAIL", "output["},
+    {"a lost carry", "pipelines/lookahead.cu", "fold->carry = folded;", "", SCAN AHEAD, "FAIL",
+     "(tile 33, warp 0, lane 0)"},
+    {"a write past the end", "common/chunk.h", "if (at < bytes &&", "if (at <= bytes &&", SCAN BACK, "FAIL",
+     "past the end of the output"},
+    {"a write before the output", "primitives/rle_output.h", "rank < count && rank > 0", "rank < count",
+     RLE " --case one" AHEAD, "FAIL", "before the lengths"},
+    {"a read past the input", "common/chunk.h", "ss_min(bytes_after, SS_VECTOR - 1)", "SS_VECTOR - 1", SCAN AHEAD,
+     "FAULT", "read outside the input"},
+    {"a wild write", "common/words.h", "output_write(address + at,", "output_write(at + 0 * address,",
+     SCAN BACK ",store=direct", "FAULT", "Segmentation"},
+    {"a missing wait for the prefix", "pipelines/lookahead.cu", "ring_wait(ring, SS_WAIT_PREFIXED, params);", "",
+     SCAN " --case one" AHEAD, "FAIL", "output["},
+    {"a missing wait for a store", "pipelines/lookahead_copy.h", "bulk_store_wait();", "", SCAN AHEAD, "FAULT",
+     "while a copy was using"},
+    {"a missing barrier", "pipelines/lookahead.cu", "squad_sync(SS_SQUAD_THREADS);", "",
+     SCAN " --case alignments-all" AHEAD, "FAIL", "input offset"},
+    {"a stale tag", "pipelines/workspace.h", "ticket.epoch == SS_LAST_EPOCH ? 0 : ticket.epoch", "0",
+     SCAN " --case graph-replay" AHEAD, "FAIL", "round 2"},
+    {"no wipe when tags wrap", "pipelines/workspace.h", "epoch != SS_LAST_EPOCH", "epoch != 0",
+     SCAN " --case tag-wrap" AHEAD, "FAIL", "round 3"},
+    {"a fresh tag beside a stale word", "pipelines/workspace.h", "for (uint32_t i = 1; i < state_words()",
+     "for (uint32_t i = 9; i < state_words()", "--primitive scan --type i64 --op sum --case fresh-data-long" BACK,
+     "FAIL", "output["},
+    {"a skipped launch", "pipelines/lookback.cu", "    Items items;",
+     "    if (ticket.epoch > 1) return;\n    Items items;", SCAN " --case graph-replay" BACK, "FAIL", "round 2"},
+    {"a state never published", "pipelines/lookahead.cu", "state_publish(params, ticket, aggregate, false);", "",
+     SCAN AHEAD, "HANG", "deadlock"},
+    {"an endless spin", ENDLESS, SCAN " --timeout 0.3" BACK, "HANG", "was killed"},
+    {"a lost initial value", "common/values.h", "acc_join(init, prefix), init, false", "prefix, init, false",
+     SCAN " --case init-once" BACK, "FAIL", "is 0, expected 10"},
+    {"NaN results", "common/accumulator.h", "return earlier + later;", "return (earlier + later) * f32_from_bits(~0U);",
+     "--primitive scan --type f32 --op sum --case rounding" BACK, "FAIL", "is nan"},
+    {"half-precision drift", "common/accumulator.h", "return earlier + later;",
+     "return f32_from_f16(f16_pair(earlier + later, 0));", "--primitive scan --type f16 --op sum --case rounding" BACK,
+     "FAIL", "output["},
+    {"sums that differ between runs", "pipelines/lookback_prefix.h", "#if SS_DETERMINISTIC", "#if 0",
+     "--primitive scan --type f32 --op sum --deterministic --case same-bits-many" BACK, "FAIL", "other bits"},
+    {"NaN keys that join", "common/heads.h", "f32_from_bits(a[a_index]) != f32_from_bits(b[b_index])",
+     "a[a_index] != b[b_index]", "--primitive rle --type f32 --case keys-special" BACK, "FAIL", "bad item"},
+    {"a wrapped run length", "primitives/rle_output.h", "if (length > params->longest_run)", "if (false)",
+     RLE " --case run-over-limit" BACK, "FAIL", "expected -1"},
+    {"a workspace overrun", "pipelines/workspace.h", "SS_WORKSPACE_STATES + (uint64_t)tile",
+     "SS_WORKSPACE_STATES + 8 + (uint64_t)tile", SCAN " --case tile" BACK, "FAIL", "past the end of the workspace"},
+    {"blocks assumed resident", "pipelines/lookback.cu", "    return *slot;",
+     "    return (Ticket){block_index(), slot->epoch};", SCAN " --case contended-many" BACK, "HANG", "deadlock"},
+};
+
+static void is_caught(void **state) {
+    const Fault *const fault = *state;
+    plant(fault->file, fault->from, fault->to);
+    (void)expect_exit(1, VERIFY "--output out.csv %s", fault->flags);
+    Table table = read_table("out.csv");
+    size_t row = 0;
+    while (row < table.rows && !(table_is(&table, row, COLUMN_STATUS, fault->status) &&
+                                 strstr(table_get(&table, row, COLUMN_DETAIL), fault->detail) != NULL)) {
+        ++row;
+    }
+    if (row == table.rows) {
+        fail_msg("no %s says '%s':\n%s", fault->status, fault->detail,
+                 shell("cut -d, -f12- out.csv | grep -v PASS | cut -c90-300").out);
+    }
+    (void)expect_exit(1, "%s --output replay.csv", table_get(&table, row, COLUMN_REPLAY));
+    Table replay = read_table("replay.csv");
+    assert_int_equal(replay.rows, 1);
+    assert_string_equal(table_get(&replay, 0, COLUMN_DETAIL), table_get(&table, row, COLUMN_DETAIL));
+    table_free(&replay);
+    table_free(&table);
+}
+
+TEST(the_sweep_goes_on_after_a_hang) {
+    plant(ENDLESS);
+    (void)expect_exit(1, VERIFY SCAN " --timeout 1 --n 5000 --output out.csv");
+    Table table = read_table("out.csv");
+    assert_int_equal(count_rows(&table, COLUMN_STATUS, "HANG"), 2);
+    assert_int_equal(count_rows(&table, COLUMN_STATUS, "PASS"), 2);
+    table_free(&table);
+}
+
+/* The lookahead cases pass; then the worker spins in the first lookback case, where the signal finds it. */
+static void expect_signal_to_end_both(const char *signal, int32_t status) {
+    (void)expect_exit(status,
+                      "TMPDIR=$PWD " VERIFY SCAN
+                      " --n 5000 --algorithm lookahead,lookback --output cut.csv & parent=$!; sleep 2;"
+                      "worker=$(pgrep -P $parent) || exit 9; kill -%s $parent; wait $parent; status=$?; sleep 0.5;"
+                      "ps -o stat= -p $worker | grep -v Z && exit 8; exit $status",
+                      signal);
+}
+
+TEST(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent) {
+    plant(ENDLESS);
+    (void)expect_exit(1, VERIFY SCAN " --n 5000 --timeout 0.3"); /* compiles both */
+    expect_signal_to_end_both("INT", 130);
+    assert_string_equal(expect_exit(0, "grep -c PASS cut.csv").out, "2\n");
+    expect_signal_to_end_both("KILL", 137);
+}
+
+int main(void) {
+    struct CMUnitTest tests[COUNT_OF(faults) + 2] = {
+        cmocka_unit_test(the_sweep_goes_on_after_a_hang),
+        cmocka_unit_test(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent)};
+    for (size_t i = 0; i < COUNT_OF(faults); ++i) {
+        tests[i + 2] = (struct CMUnitTest){.name = faults[i].name, .test_func = is_caught, .initial_state = &faults[i]};
+    }
+    return RUN_TESTS(tests);
+}

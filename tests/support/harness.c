@@ -1,0 +1,126 @@
+#include "tests/support/harness.h"
+
+#include "engine/table/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_BYTES = 1 << 28, COMMAND_BYTES = 4096 };
+
+static Path scratch;
+static Text out;
+static Text err;
+
+int harness_begin(void **state) {
+    (void)state;
+    Error error;
+    Text path = {0};
+    text_printf(&path, "%s:%s", BINARY_DIR, getenv("PATH"));
+    const bool ok = folder_create_temporary(&scratch, &error) && chdir(scratch.text) == 0 &&
+                    setenv("PATH", text_string(&path), 1) == 0 && setenv("XDG_CONFIG_HOME", scratch.text, 1) == 0 &&
+                    setenv("XDG_CACHE_HOME", BINARY_DIR "/test-cache", 1) == 0;
+    text_free(&path);
+    return ok ? 0 : -1;
+}
+
+int harness_end(void **state) {
+    (void)state;
+    folder_remove(scratch.text);
+    text_free(&out);
+    text_free(&err);
+    return 0;
+}
+
+static Ran run_command(const char *command) {
+    char line[COMMAND_BYTES + 64];
+    Error error;
+    FORMAT(line, "{ %s\n} >.out 2>.err </dev/null", command);
+    const int32_t status = system(line); // NOLINT(cert-env33-c): the tests are written as a user's shell commands
+    text_free(&out);
+    text_free(&err);
+    assert_true(file_read(".out", MOST_BYTES, &out, &error) && file_read(".err", MOST_BYTES, &err, &error));
+    return (Ran){WIFEXITED(status) ? WEXITSTATUS(status) : -1, text_string(&out), text_string(&err)};
+}
+
+Ran shell(const char *format, ...) {
+    char command[COMMAND_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    return run_command(command);
+}
+
+Ran expect_exit(int32_t status, const char *format, ...) {
+    char command[COMMAND_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    const Ran ran = run_command(command);
+    if (ran.status != status) {
+        (void)fprintf(stderr, "%s\n%.3000s\n%.3000s\n", command, ran.out, ran.err);
+        fail_msg("exited with %d, not %d", ran.status, status);
+    }
+    return ran;
+}
+
+void expect_refusal(int32_t status, const char *command, const char *cause) {
+    const Ran ran = expect_exit(status, "%s", command);
+    assert_string_equal(ran.out, "");
+    assert_contains(ran.err, cause);
+    assert_int_equal(strcspn(ran.err, "\n") + 1, strlen(ran.err));
+}
+
+void assert_contains(const char *text, const char *part) {
+    if (strstr(text, part) == NULL) {
+        (void)fprintf(stderr, "%.6000s\n", text);
+        fail_msg("'%s' is missing from the above", part);
+    }
+}
+
+void assert_lacks(const char *text, const char *part) {
+    if (strstr(text, part) != NULL) {
+        (void)fprintf(stderr, "%.6000s\n", text);
+        fail_msg("'%s' should not be in the above", part);
+    }
+}
+
+void write_text(const char *path, const char *text) {
+    Error error;
+    assert_true(file_write(path, text, strlen(text), &error));
+}
+
+Table read_table(const char *path) {
+    Table table;
+    Error error;
+    if (!table_read(&table, path, &error)) {
+        fail_msg("%s", error.message);
+    }
+    return table;
+}
+
+size_t count_rows(const Table *table, Column column, const char *cell) {
+    size_t count = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        count += table_is(table, row, column, cell);
+    }
+    return count;
+}
+
+void plant(const char *file, const char *from, const char *to) {
+    Text source = {0};
+    Text changed = {0};
+    Error error;
+    assert_true(file_read(path_join(SOURCE_DIR "/kernels", file).text, MOST_BYTES, &source, &error));
+    const char *const text = text_string(&source);
+    const char *const at = strstr(text, from);
+    assert_contains(text, from);
+    text_printf(&changed, "%.*s%s%s", (int32_t)(at - text), text, to, at + strlen(from));
+    (void)expect_exit(0, "rm -rf planted && mkdir -p planted/$(dirname %s)", file);
+    write_text(path_join("planted", file).text, text_string(&changed));
+    text_free(&source);
+    text_free(&changed);
+}

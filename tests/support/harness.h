@@ -1,0 +1,47 @@
+/* What every test program shares: cmocka, a scratch folder to work in, and a way to run the real binary. */
+#ifndef TESTS_HARNESS_H
+#define TESTS_HARNESS_H
+
+#include "engine/table/table.h"
+#include "tuning/base/files.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+enum { EXIT_SKIPPED = 77 };
+
+/* A group's setup and teardown. The scratch folder is the working folder and holds the user's configuration, and
+ * scanscope is in PATH. Compiled kernels are shared between tests, in the build folder. */
+int harness_begin(void **state);
+int harness_end(void **state);
+
+#define RUN_TESTS(tests) cmocka_run_group_tests(tests, harness_begin, harness_end)
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* Valid until the next command. */
+typedef struct {
+    int32_t status;
+    const char *out, *err;
+} Ran;
+
+Ran shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Fails the test, showing what was printed, unless the command exits so. */
+Ran expect_exit(int32_t status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* It must exit so, print nothing, and say `cause` in one line. */
+void expect_refusal(int32_t status, const char *command, const char *cause);
+
+void assert_contains(const char *text, const char *part);
+void assert_lacks(const char *text, const char *part);
+void write_text(const char *path, const char *text);
+Table read_table(const char *path);
+size_t count_rows(const Table *table, Column column, const char *cell);
+
+/* Copies a kernel file into the folder `planted`, with the first `from` replaced. Earlier plantings are removed. */
+void plant(const char *file, const char *from, const char *to);
+
+#endif
