@@ -37,11 +37,11 @@ SS_FN uint32_t ring_barrier(Ring ring, SsWait event) {
 SS_FN void ring_init(void) {
     if (thread_index() < SS_STAGES) {
         const Ring ring = {thread_index() * ring_layout().stage_bytes, 0};
-        mbarrier_init(ring_barrier(ring, SS_WAIT_TICKETED), 1);
-        mbarrier_init(ring_barrier(ring, SS_WAIT_LOADED), SS_COPY == SS_COPY_ASYNC ? 1 + SS_LANES : 1);
-        mbarrier_init(ring_barrier(ring, SS_WAIT_REDUCED), SS_WARPS);
-        mbarrier_init(ring_barrier(ring, SS_WAIT_PREFIXED), 2);
-        mbarrier_init(ring_barrier(ring, SS_WAIT_FREE), SS_WARPS);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_TICKETED), SS_LANES);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_LOADED), (SS_COPY == SS_COPY_ASYNC ? 2 : 1) * SS_LANES);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_REDUCED), SS_WARPS * SS_LANES);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_PREFIXED), 2 * SS_LANES);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_FREE), SS_WARPS * SS_LANES);
 #if SS_COPY == SS_COPY_BULK
         bulk_fence();
 #endif
@@ -57,12 +57,10 @@ SS_FN void ring_wait(Ring ring, SsWait event, const SsParams *params) {
     }
 }
 
-/* One arrival, for everything that the warp has done. */
+/* Every lane arrives. One arrival for the warp is no faster, and racecheck cannot follow it to the other lanes. */
 SS_FN void ring_signal(Ring ring, SsWait event) {
+    mbarrier_arrive(ring_barrier(ring, event));
     warp_sync();
-    if (lane_index() == 0) {
-        mbarrier_arrive(ring_barrier(ring, event));
-    }
 }
 
 SS_FN Ticket *ring_ticket(Ring ring) {

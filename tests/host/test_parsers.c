@@ -86,9 +86,9 @@ static const char *policy_for(Primitive primitive, Type type, const char *text) 
 }
 
 TEST(policy_text_round_trips) {
-    static const char *const texts[] = {"lookback:threads=512,items=24,load=direct,load_modifier=default,store=direct,"
-                                        "delay=no_delay,delay_ns=0,l2_write_ns=0",
-                                        "lookahead:warps=8,items=28,window=5,stages=auto",
+    static const char back[] = "lookback:threads=512,items=24,load=direct,load_modifier=default,store=direct,delay=no_"
+                               "delay,delay_ns=0,l2_write_ns=0";
+    static const char *const texts[] = {back, "lookahead:warps=8,items=28,window=5,stages=auto",
                                         "lookahead:warps=1,items=255,window=8,stages=3,copy=async"};
     for (size_t i = 0; i < COUNT_OF(texts); ++i) {
         assert_string_equal(policy_for(PRIMITIVE_SCAN, TYPE_I32, texts[i]), texts[i]);
