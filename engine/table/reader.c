@@ -1,6 +1,7 @@
 #include "engine/table/reader.h"
 
 #include "engine/table/nvbench.h"
+#include "engine/table/rows.h"
 #include "engine/table/writer.h"
 #include "tuning/base/files.h"
 #include "tuning/base/sheet.h"
@@ -31,6 +32,21 @@ static bool put_number(Table *table, Column column, const char *cell, bool decim
            FAIL(error, ERROR_INPUT, "%s should be a number, not '%.40s'", COLUMNS[column].name, cell);
 }
 
+static bool check_row(const Table *table, size_t row, Error *error) {
+    uint32_t index = 0;
+    if (!check_version(table_real(table, row, COLUMN_FORMAT_VERSION), error)) {
+        return false;
+    }
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        const Column time = column_of(side, COLUMN_REF_US);
+        if (!table_is(table, row, time, "") && !(table_real(table, row, time) > 0)) {
+            return FAIL(error, ERROR_INPUT, "%s should be above 0, or empty", COLUMNS[time].name);
+        }
+    }
+    return table->kind == TABLE_POLICY || names_parse(table->kind == TABLE_VERIFY ? &STATUS_NAMES : &VERDICT_NAMES,
+                                                      table_get(table, row, COLUMN_STATUS), &index, error);
+}
+
 static bool read_row(Table *table, const Sheet *sheet, size_t row, const int32_t *places, Error *error) {
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
@@ -42,7 +58,7 @@ static bool read_row(Table *table, const Sheet *sheet, size_t row, const int32_t
             return false;
         }
     }
-    return table_ok(table, error) && check_version(table_real(table, table->rows - 1, COLUMN_FORMAT_VERSION), error);
+    return table_ok(table, error) && check_row(table, table->rows - 1, error);
 }
 
 static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error *error) {

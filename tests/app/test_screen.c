@@ -42,7 +42,7 @@ TEST(it_opens_on_the_emulator_and_shows_policies) {
     (void)press("/ f 6 Enter", "Selected for f64");
     (void)press("'?'", "next primitive");
     (void)press("q e", "Export to");
-    (void)press("Enter", "Wrote 13 rows to policies.csv");
+    (void)press("Enter", "Wrote 169 rows to policies.csv, the filtered ones too");
     (void)press("q", "restored, status 0");
 }
 
@@ -100,11 +100,23 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
     (void)await_screen("PASS at n = ");
-    (void)press("w", "Saved to");
+    (void)press("w", "Save for sm_90, from n = 2^21 up? (y/n)");
+    (void)press("y", "Saved to");
     (void)press("1", ">lookahead 4x9");
     assert_contains(
         expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i32 --n 2^24; rm -r scanscope").out,
         "tuned.csv:2");
+}
+
+TEST(a_paste_is_text_and_a_cancelled_check_keeps_the_edits) {
+    (void)start("", "");
+    (void)press("4", "Left and Right change a knob");
+    (void)expect_exit(0, "printf 'lookahead:warps=2,\\n   items=7' > paste.txt;" TMUX "load-buffer paste.txt;" TMUX
+                         "paste-buffer -p");
+    assert_contains(await_screen("items=7_"), "scan i32 sum  n = 2^24  sm_90");
+    (void)press("Left 1 Enter", "lookahead:warps=2,items=17,");
+    (void)press("Escape", "[1 Policies]");
+    (void)press("4", "lookahead:warps=2,items=17,");
 }
 
 TEST(every_view_survives_every_size) {
@@ -155,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_job_can_be_cancelled),
         cmocka_unit_test(recorded_results_are_offered_and_charted),
         cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
+        cmocka_unit_test(a_paste_is_text_and_a_cancelled_check_keeps_the_edits),
         cmocka_unit_test(every_view_survives_every_size),
         cmocka_unit_test(the_mouse_and_no_color),
         cmocka_unit_test(the_terminal_is_restored_after_a_signal_or_a_crash),

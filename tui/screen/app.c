@@ -19,6 +19,7 @@ void app_ask(App *app, const char *question, const char *suggestion, Answered *a
     app->prompt = (Prompt){.answered = answered, .untouched = true};
     FORMAT(app->prompt.question, "%s", question);
     FORMAT(app->prompt.text, "%s", suggestion);
+    app->prompt.caret = strlen(app->prompt.text);
 }
 
 void app_confirm(App *app, const char *question, Answered *confirmed) {
@@ -108,15 +109,25 @@ Request app_request(const App *app) {
 
 Axis app_axis(const App *app, AxisId id) {
     Axes axes = app->options->request.axes;
-    if (id == AXIS_SM) { /* those given, then the known ones, then the chosen one if it is neither */
-        Error ignored;
-        Word own;
-        FORMAT(own.text, "all,%u", app->sm);
-        axes.axis[id].count = axes.axis[id].count > 1 ? axes.axis[id].count : 0;
-        (void)axes_add(&axes, id, own.text + (axes.axis[id].count > 0 ? 4 : 0), &ignored);
+    if (id == AXIS_SM && axes.axis[id].count == 1) {
+        axes.axis[id].count = 0;
     }
     axes_default(&axes, id, id == AXIS_N ? "2^16:2^28:4" : "all");
-    return axes.axis[id];
+    Axis axis = axes.axis[id];
+    const uint64_t chosen[AXIS_COUNT] = {
+        [AXIS_TYPE] = app->problem.type, [AXIS_N] = app->problem.n, [AXIS_SM] = app->sm};
+    bool missing = (id == AXIS_TYPE || id == AXIS_N || id == AXIS_SM) && axis.count < AXIS_MOST_VALUES;
+    for (uint32_t i = 0; i < axis.count; ++i) {
+        missing &= axis.values[i] != chosen[id];
+    }
+    if (missing) {
+        uint32_t place = axis.count++;
+        for (; place > 0 && axis.values[place - 1] > chosen[id]; --place) {
+            axis.values[place] = axis.values[place - 1];
+        }
+        axis.values[place] = chosen[id];
+    }
+    return axis;
 }
 
 bool cursor_move(Cursor *cursor, Action action, int32_t count) {

@@ -48,6 +48,7 @@ typedef struct {
     bool yes_or_no;
     char question[200];
     char text[1024];
+    size_t caret;   /* a byte offset into `text` */
     bool untouched; /* typing replaces the suggestion */
 } Prompt;
 
@@ -114,7 +115,7 @@ void app_next_profile(App *app);
 /* The command line's request, narrowed to the chosen primitive, SM and profile. */
 Request app_request(const App *app);
 
-/* The values that rows and columns offer: those of the command line, or the defaults. */
+/* The values that rows and columns offer: those of the command line or the defaults, and the chosen one. */
 Axis app_axis(const App *app, AxisId id);
 
 /* Moves a cursor among `count` rows. False if the action is not such a move. */

@@ -50,22 +50,22 @@ static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
 
 /* A message too long for its line grows upwards over the view. */
 static void draw_message(const App *app, Rect rect) {
-    const int32_t room = rect.width - 2;
-    const int32_t lines = MIN(((int32_t)strlen(app->message) + room - 1) / room, 4);
-    const Rect area = {rect.x, rect.y + 1 - lines, rect.width, lines};
-    draw_clear(area);
-    for (int32_t line = 0; line < lines; ++line) {
-        (void)draw(area, 1, line, app->message_style, "%.*s", room, app->message + (ptrdiff_t)line * room);
-    }
+    const int32_t lines = MIN(draw_paragraphs((Rect){0, 0, rect.width - 2, 0}, 0, STYLE_PLAIN, app->message), 4);
+    draw_clear((Rect){rect.x, rect.y + 1 - lines, rect.width, lines});
+    (void)draw_paragraphs((Rect){rect.x + 1, rect.y + 1 - lines, rect.width - 2, lines}, 0, app->message_style,
+                          app->message);
 }
 
 static void draw_status(const App *app, Rect rect) {
     const Prompt *const prompt = &app->prompt;
     if (prompt->answered != NULL) {
         int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s %s", prompt->question, prompt->yes_or_no ? "(y/n) " : "");
-        const int32_t hidden = MAX((int32_t)strlen(prompt->text) - MAX(rect.width - x - 2, 1), 0);
-        x = draw(rect, x, 0, prompt->untouched ? STYLE_CURSOR : STYLE_PLAIN, "%s", prompt->text + hidden);
-        (void)draw(rect, x, 0, STYLE_PLAIN, "_");
+        const int32_t caret = (int32_t)prompt->caret;
+        const int32_t hidden = MAX(caret - MAX(rect.width - x - 2, 1), 0);
+        x = draw(rect, x, 0, prompt->untouched ? STYLE_CURSOR : STYLE_PLAIN, "%.*s", caret - hidden,
+                 prompt->text + hidden);
+        (void)draw(rect, draw(rect, x, 0, STYLE_TITLE, "%s", prompt->text[caret] == '\0' ? "_" : "|"), 0, STYLE_PLAIN,
+                   "%s", prompt->text + caret);
     } else if (app->message[0] != '\0') {
         draw_message(app, rect);
     } else if (app->verify.sweep.state == SWEEP_RUNNING) {
@@ -77,7 +77,7 @@ static void draw_status(const App *app, Rect rect) {
 
 static int32_t draw_key(Rect rect, int32_t x, const char *key, const char *meaning) {
     if (x + (int32_t)(strlen(key) + strlen(meaning)) + 1 > rect.width) {
-        return x;
+        return rect.width;
     }
     return draw(rect, draw(rect, x, 0, STYLE_TITLE, "%s", key), 0, STYLE_FAINT, " %s", meaning) + 2;
 }
@@ -99,9 +99,9 @@ static void draw_footer(const App *app, Rect rect) {
 
 static void draw_page(App *app, Rect body) {
     const Rect area = draw_title(body, app->page_title.text);
-    const int32_t rows = draw_paragraphs((Rect){0, 0, area.width, 0}, 0, text_string(&app->page));
+    const int32_t rows = draw_paragraphs((Rect){0, 0, area.width, 0}, 0, STYLE_PLAIN, text_string(&app->page));
     app->page_top = MAX(MIN(app->page_top, rows - area.height), 0);
-    (void)draw_paragraphs(area, app->page_top, text_string(&app->page));
+    (void)draw_paragraphs(area, app->page_top, STYLE_PLAIN, text_string(&app->page));
     if (app->page_top + area.height < rows) {
         (void)draw(body, body.width - 14, 0, STYLE_WARN, " more below ");
     }
@@ -114,7 +114,7 @@ void chrome_draw(App *app) {
         char notice[96];
         FORMAT(notice, "The terminal is too small: %dx%d, and %dx%d is needed.", screen.width, screen.height,
                LAYOUT_LEAST_WIDTH, LAYOUT_LEAST_HEIGHT);
-        (void)draw_paragraphs(screen, 0, notice);
+        (void)draw_paragraphs(screen, 0, STYLE_PLAIN, notice);
     } else {
         draw_tabs(app, frame.tabs);
         draw_context(app, frame.context);

@@ -56,7 +56,7 @@ static size_t row_length(const char *text, size_t length, size_t room) {
     return MIN(length, end > room / 2 ? end : room);
 }
 
-int32_t draw_paragraphs(Rect rect, int32_t skip, const char *text) {
+int32_t draw_paragraphs(Rect rect, int32_t skip, Style style, const char *text) {
     int32_t row = 0;
     while (*text != '\0') {
         const char *const end = text + strcspn(text, "\n");
@@ -68,7 +68,7 @@ int32_t draw_paragraphs(Rect rect, int32_t skip, const char *text) {
         }
         do {
             const size_t length = row_length(text, (size_t)(end - text), (size_t)MAX(rect.width - indent, 2));
-            (void)draw(rect, indent, row++ - skip, STYLE_PLAIN, "%.*s", (int32_t)length, text);
+            (void)draw(rect, indent, row++ - skip, style, "%.*s", (int32_t)length, text);
             text += length;
             text += text < end && *text == ' ';
         } while (text < end);

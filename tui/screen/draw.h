@@ -20,7 +20,7 @@ Rect draw_title(Rect rect, const char *title);
 
 /* Wraps lines of the form "label<TAB>text", or plain ones, leaving out the first `skip` rows. Returns all their rows.
  */
-int32_t draw_paragraphs(Rect rect, int32_t skip, const char *text);
+int32_t draw_paragraphs(Rect rect, int32_t skip, Style style, const char *text);
 
 /* For a status or a verdict, and for a contestant or a policy. */
 Style style_of_word(const char *word);

@@ -30,7 +30,8 @@ static void export_pending(App *app, const char *answer) {
     if (format_of_path(app->pending_path, &format, &error) &&
         (results != NULL || VIEWS[app->view]->table(app, &made, &error)) &&
         table_save(table, format, app->pending_path, &error)) {
-        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s", table->rows, app->pending_path);
+        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", table->rows, app->pending_path,
+                app->filters[app->view][0] != '\0' ? ", the filtered ones too" : "");
         if (results != NULL) {
             results->unexported = false;
         }

@@ -4,16 +4,48 @@
 #include "tui/screen/files.h"
 #include "tui/screen/work.h"
 
-static void edit_prompt(Prompt *prompt, int32_t key) {
-    size_t length = key == INPUT_CLEAR || (prompt->untouched && key != INPUT_BACKSPACE) ? 0 : strlen(prompt->text);
-    if (key == INPUT_BACKSPACE) {
-        while (length > 0 && ((uint8_t)prompt->text[--length] & 0xc0) == 0x80) { /* a whole UTF-8 character */
+/* The start of the UTF-8 character before or after the caret. */
+static size_t step_caret(const Prompt *prompt, bool back) {
+    size_t at = prompt->caret;
+    while (back ? at > 0 : prompt->text[at] != '\0') {
+        at = back ? at - 1 : at + 1;
+        if (((uint8_t)prompt->text[at] & 0xc0) != 0x80) {
+            break;
         }
-    } else if (key != INPUT_CLEAR && length + 1 < sizeof prompt->text) {
-        prompt->text[length++] = (char)key;
     }
-    prompt->text[length] = '\0';
+    return at;
+}
+
+static void edit_prompt(Prompt *prompt, int32_t key) {
+    const bool typed = key >= ' ' && key < INPUT_UP && key != INPUT_BACKSPACE;
+    if (key == INPUT_CLEAR || (typed && prompt->untouched)) {
+        prompt->text[0] = '\0';
+        prompt->caret = 0;
+    }
+    char *const at = prompt->text + prompt->caret;
+    if (typed && strlen(prompt->text) + 1 < sizeof prompt->text) {
+        memmove(at + 1, at, strlen(at) + 1);
+        *at = (char)key;
+        ++prompt->caret;
+    } else if (key == INPUT_BACKSPACE) {
+        prompt->caret = step_caret(prompt, true);
+        memmove(prompt->text + prompt->caret, at, strlen(at) + 1);
+    } else if (key == INPUT_LEFT || key == INPUT_RIGHT) {
+        prompt->caret = step_caret(prompt, key == INPUT_LEFT);
+    } else if (key == INPUT_HOME || key == INPUT_END) {
+        prompt->caret = key == INPUT_HOME ? 0 : strlen(prompt->text);
+    }
     prompt->untouched = false;
+}
+
+/* A paste goes into the prompt, without its line breaks. In the Tune view it opens the one for a policy. */
+static void handle_paste(App *app, int32_t key) {
+    if (app->prompt.answered == NULL && app->view == VIEW_TUNE && app->page.length == 0) {
+        VIEWS[VIEW_TUNE]->act(app, ACTION_PASTE);
+    }
+    if (app->prompt.answered != NULL && !app->prompt.yes_or_no && key >= ' ' && key != INPUT_BACKSPACE) {
+        edit_prompt(&app->prompt, key);
+    }
 }
 
 static void handle_prompt(App *app, int32_t key) {
@@ -24,7 +56,7 @@ static void handle_prompt(App *app, int32_t key) {
         if (accepted) {
             prompt.answered(app, prompt.text);
         }
-    } else if (!prompt.yes_or_no && key < INPUT_UP && (key >= ' ' || key == INPUT_CLEAR)) {
+    } else if (!prompt.yes_or_no) {
         edit_prompt(&app->prompt, key);
     }
 }
@@ -40,7 +72,8 @@ static void handle_page(App *app, Action action) {
 
 static uint64_t next_in(const App *app, AxisId id, uint64_t value, bool backwards) {
     Axis axis = app_axis(app, id);
-    if (axis.count == 1) { /* a lone value on the command line is only where to start */
+    if (id != AXIS_SM &&
+        app->options->request.axes.axis[id].count == 1) { /* a lone value on the command line is only where to start */
         Axes open = {0};
         axes_default(&open, id, id == AXIS_N ? "2^16:2^28:4" : "all");
         axis = open.axis[id];
@@ -81,8 +114,9 @@ static bool change_problem(App *app, Action action) {
 static void set_filter(App *app, const char *text) {
     FORMAT(app->filters[app->view], "%s", text);
     app->verify.stale = app->compare.stale = true;
-    app->cursors[app->view].row = 0;
+    app_show(app, app->view);
     VIEWS[app->view]->act(app, ACTION_FILTER);
+    app->message[0] = '\0';
 }
 
 static void quit(App *app, const char *answer) {
@@ -160,7 +194,9 @@ void input_handle(App *app, Keystroke stroke) {
         return;
     }
     app->message[0] = '\0';
-    if (app->prompt.answered != NULL) {
+    if (stroke.pasted) {
+        handle_paste(app, stroke.key);
+    } else if (app->prompt.answered != NULL) {
         handle_prompt(app, stroke.key);
     } else if (app->page.length > 0) {
         handle_page(app, keymap_action(stroke.key, app->view));

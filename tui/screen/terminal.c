@@ -1,6 +1,6 @@
 #include "tui/screen/terminal.h"
 
-#include "tuning/base/text.h"
+#include "tuning/base/files.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -16,6 +16,7 @@
 static struct {
     SCREEN *screen;
     bool unicode, colour;
+    bool pasting;
 } terminal;
 
 static const struct {
@@ -33,7 +34,16 @@ static const struct {
     [STYLE_CURSOR] = {-1, A_REVERSE},
 };
 
+enum { KEY_PASTE_BEGINS = KEY_MAX + 1000, KEY_PASTE_ENDS };
+
+/* While it is on, the terminal marks where a paste begins and ends. */
+static void bracket_pastes(bool on) {
+    const char *const request = on ? "\033[?2004h" : "\033[?2004l";
+    (void)write_all(STDOUT_FILENO, request, strlen(request));
+}
+
 static void restore_and_die(int signal) {
+    bracket_pastes(false);
     (void)endwin(); /* not safe in a handler, but the process is lost anyway and the user's shell is not */
     (void)raise(signal);
 }
@@ -69,12 +79,16 @@ bool terminal_open(bool ascii, Error *error) {
     (void)curs_set(0);
     (void)keypad(stdscr, TRUE);
     (void)set_escdelay(25);
+    (void)define_key("\033[200~", KEY_PASTE_BEGINS);
+    (void)define_key("\033[201~", KEY_PASTE_ENDS);
+    bracket_pastes(true);
     (void)mouseinterval(0);
     (void)mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     return true;
 }
 
 void terminal_close(void) {
+    bracket_pastes(false);
     (void)endwin();
     delscreen(terminal.screen);
 }
@@ -110,11 +124,21 @@ Keystroke terminal_read(int32_t wait_ms) {
                                       {'\b', INPUT_BACKSPACE}};
     timeout(wait_ms);
     const int32_t key = getch();
+    if (key == KEY_PASTE_BEGINS || key == KEY_PASTE_ENDS) {
+        terminal.pasting = key == KEY_PASTE_BEGINS;
+        return (Keystroke){INPUT_REDRAW, 0, 0};
+    }
+    if (terminal.pasting && key > 0 && key < INPUT_UP && key != INPUT_INTERRUPT) {
+        return (Keystroke){key, 0, 0, true};
+    }
+    terminal.pasting &= key != INPUT_INTERRUPT; /* in case the end never comes */
     if (key == KEY_MOUSE) {
         return read_mouse();
     }
     if (key == INPUT_SUSPEND) {
+        bracket_pastes(false);
         (void)raise(SIGTSTP); /* ncurses restores the terminal, and takes it back afterwards */
+        bracket_pastes(true);
         return (Keystroke){INPUT_REDRAW, 0, 0};
     }
     for (size_t i = 0; i < COUNT_OF(keys); ++i) {

@@ -45,6 +45,7 @@ typedef enum {
 typedef struct {
     int32_t key;
     int32_t x, y; /* of a click */
+    bool pasted;  /* it is text, and must not act as a key */
 } Keystroke;
 
 bool terminal_open(bool ascii, Error *error);

@@ -191,7 +191,7 @@ bool work_cancel(App *app) {
     }
     if (app->tuning.trial.state == SWEEP_RUNNING) {
         sweep_free(&app->tuning.trial);
-        app->tuning.sm = 0;
+        app->tuning.due = clock_seconds(); /* it starts again once the device is free */
     }
     return cancelled;
 }

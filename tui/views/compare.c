@@ -138,7 +138,8 @@ static void act(App *app, Action action) {
     if (action == ACTION_SORT) {
         results->sort = (results->sort + 1) % COUNT_OF(sorts);
         results->stale = true;
-        cursor->row = 0;
+        refresh(app);
+        results_find_problem(app, results, cursor, true);
     }
     app->chart += action == ACTION_CHART;
     refresh(app);

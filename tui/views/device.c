@@ -49,7 +49,7 @@ static void draw_view(App *app, Rect body) {
     Text detail = {0};
     describe(app, cursor->row, &detail);
     (void)draw_paragraphs(draw_title(panes.side, table_get(table, (size_t)cursor->row, COLUMN_COMPONENT)), 0,
-                          text_string(&detail));
+                          STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 

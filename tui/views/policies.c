@@ -7,19 +7,35 @@
 
 enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14 };
 
+static Axis columns_of(const App *app) {
+    return app_axis(app, app->by_sm ? AXIS_SM : AXIS_N);
+}
+
+/* The filter sees a row's type and its cells. */
+static bool row_passes(const App *app, Type type) {
+    const Axis columns = columns_of(app);
+    char text[1024];
+    FORMAT(text, "%s", TYPES[type].name);
+    for (uint32_t i = 0; i < columns.count; ++i) {
+        const SmLimits limits = app_limits(app, app->by_sm ? (uint32_t)columns.values[i] : app->sm);
+        Problem problem = app_problem(app);
+        problem.type = type;
+        problem.n = app->by_sm ? problem.n : columns.values[i];
+        const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
+        APPEND(text, " %s", policy_brief(&selection.policy).text);
+    }
+    return filter_accepts(app->filters[VIEW_POLICIES], text);
+}
+
 static Axis rows_of(const App *app) {
     const Axis types = app_axis(app, AXIS_TYPE);
     Axis shown = {0};
     for (uint32_t i = 0; i < types.count; ++i) {
-        if (filter_accepts(app->filters[VIEW_POLICIES], TYPES[types.values[i]].name)) {
+        if (app->filters[VIEW_POLICIES][0] == '\0' || row_passes(app, (Type)types.values[i])) {
             shown.values[shown.count++] = types.values[i];
         }
     }
     return shown;
-}
-
-static Axis columns_of(const App *app) {
-    return app_axis(app, app->by_sm ? AXIS_SM : AXIS_N);
 }
 
 static int32_t cell_width(const App *app) {
@@ -120,6 +136,10 @@ static void draw_view(App *app, Rect body) {
     const Axis columns = columns_of(app);
     const Panes panes =
         layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(app) + 1, (int32_t)rows.count + 1);
+    if (rows.count == 0) {
+        (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
+        return;
+    }
     char title[96];
     FORMAT(title, "Selected for %s", TYPES[app->problem.type].name);
     if (app->second_sm != 0) {
@@ -128,7 +148,7 @@ static void draw_view(App *app, Rect body) {
     Text detail = {0};
     draw_matrix(app, panes.main, &rows, &columns);
     describe(app, &detail);
-    (void)draw_paragraphs(draw_title(panes.side, title), 0, text_string(&detail));
+    (void)draw_paragraphs(draw_title(panes.side, title), 0, STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 
@@ -162,7 +182,7 @@ static void click(App *app, int32_t x) {
 static bool make_table(App *app, Table *table, Error *error) {
     Request request = app_request(app);
     Inspection inspection;
-    request.axes.axis[AXIS_TYPE] = rows_of(app);
+    request.axes.axis[AXIS_TYPE] = app_axis(app, AXIS_TYPE);
     request.axes.axis[app->by_sm ? AXIS_SM : AXIS_N] = columns_of(app);
     if (app->by_sm) {
         axes_set(&request.axes, AXIS_N, app->problem.n);

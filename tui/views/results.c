@@ -18,7 +18,7 @@ static bool is_chosen(const App *app, const Results *results, int32_t line, bool
            (!with_size || problem.n == app->problem.n);
 }
 
-void results_find_problem(const App *app, const Results *results, Cursor *cursor, bool with_size) {
+void results_find_problem(App *app, const Results *results, Cursor *cursor, bool with_size) {
     const int32_t count = (int32_t)results->lines.count;
     if (cursor->row < count && is_chosen(app, results, cursor->row, with_size)) {
         return;
@@ -28,5 +28,8 @@ void results_find_problem(const App *app, const Results *results, Cursor *cursor
             cursor->row = line;
             return;
         }
+    }
+    if (count > 0 && results->sweep.state != SWEEP_RUNNING && app->message[0] == '\0') {
+        app_say(app, STYLE_WARN, "No row here is of the chosen problem; moving the cursor chooses another.");
     }
 }

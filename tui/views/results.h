@@ -12,7 +12,7 @@ static inline size_t results_row(const Results *results, int32_t index) {
 /* Says that the rows are recorded, if they are. Returns the rest of the body. */
 Rect results_draw_origin(const Results *results, Rect body);
 
-/* Moves the cursor to the first line of the chosen problem, unless it is on one or there is none. */
-void results_find_problem(const App *app, const Results *results, Cursor *cursor, bool with_size);
+/* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
+void results_find_problem(App *app, const Results *results, Cursor *cursor, bool with_size);
 
 #endif

@@ -63,6 +63,11 @@ static bool has_passed(const Sweep *trial) {
 static void describe_trial(const App *app, Text *out) {
     const Sweep *const trial = &app->tuning.trial;
     const Table *const table = &trial->table;
+    if (app->tuning.due != 0 &&
+        (app->verify.sweep.state == SWEEP_RUNNING || app->compare.sweep.state == SWEEP_RUNNING)) {
+        text_put(out, "result\twaiting for the job that is running; Esc cancels it\n");
+        return;
+    }
     if (trial->state != SWEEP_DONE || table->rows == 0) {
         text_printf(out, "result\t%s\n", trial->state == SWEEP_FAILED ? trial->error.message : "checking...");
         return;
@@ -114,7 +119,7 @@ static void draw_view(App *app, Rect body) {
     }
     text_printf(&detail, "policy\t%s\nselected\t%s\n", policy_text(policy, app->problem.primitive).text,
                 selected.runnable ? policy_text(&selected.policy, app->problem.primitive).text : "none");
-    (void)draw_paragraphs(draw_title(panes.side, "Against the selected policy"), 0, text_string(&detail));
+    (void)draw_paragraphs(draw_title(panes.side, "Against the selected policy"), 0, STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 
@@ -155,21 +160,40 @@ static void take_policy(App *app, const char *text) {
 }
 
 /* The new rule covers the sizes of the one that it takes over from. */
-static void save(App *app) {
+static NewRule rule_to_save(const App *app) {
     const Rule *const old = app_selection(app, FORCE_NOTHING).rule;
+    return (NewRule){app->tuning.problem, app->sm, old != NULL ? old->n_min : 0, old != NULL ? old->n_max : SIZE_MOST,
+                     app->tuning.policy,  NULL};
+}
+
+static void save(App *app, const char *answer) {
+    (void)answer;
     const Path folder = folder_of_config();
+    NewRule rule = rule_to_save(app);
     char source[160];
-    FORMAT(source, "set in the Tune view; checked on %s", app->device.name);
-    const NewRule rule = {app->tuning.problem,          app->sm,
-                          old != NULL ? old->n_min : 0, old != NULL ? old->n_max : SIZE_MOST,
-                          app->tuning.policy,           source};
     Error error;
-    if (!has_passed(&app->tuning.trial)) {
-        app_say(app, STYLE_WARN, "A policy can be saved once it has passed its check.");
-    } else if (profile_save_rule(folder.text, LAYERS_USER_FILE, &rule, &error) && app_load_layers(app, &error)) {
-        app_say(app, STYLE_GOOD, "Saved to %s", path_join(folder.text, LAYERS_USER_FILE).text);
+    FORMAT(source, "set in the Tune view; checked on %s", app->device.name);
+    rule.source = source;
+    if (profile_save_rule(folder.text, LAYERS_USER_FILE, &rule, &error) && app_load_layers(app, &error)) {
+        const Selection now = app_selection(app, FORCE_NOTHING);
+        app_say(app, STYLE_GOOD, "Saved to %s%s", path_join(folder.text, LAYERS_USER_FILE).text,
+                policy_same(&now.policy, &rule.policy, rule.problem.primitive)
+                    ? ""
+                    : "; the profile on screen does not take it");
     } else {
         app_say(app, STYLE_BAD, "%s", error.message);
+    }
+}
+
+static void ask_to_save(App *app) {
+    const NewRule rule = rule_to_save(app);
+    char question[160];
+    FORMAT(question, "Save for sm_%u, from n = %s %s%s?", rule.sm, size_text(rule.n_min).text,
+           rule.n_max < SIZE_MOST ? "to " : "up", rule.n_max < SIZE_MOST ? size_text(rule.n_max).text : "");
+    if (has_passed(&app->tuning.trial)) {
+        app_confirm(app, question, save);
+    } else {
+        app_say(app, STYLE_WARN, "A policy can be saved once it has passed its check.");
     }
 }
 
@@ -186,7 +210,7 @@ static void act(App *app, Action action) {
     } else if (action == ACTION_PASTE) {
         app_ask(app, "Policy or CUB variant:", "", take_policy);
     } else if (action == ACTION_SAVE) {
-        save(app);
+        ask_to_save(app);
     } else {
         (void)cursor_move(&app->cursors[VIEW_TUNE], action, list_knobs(app, knobs));
     }

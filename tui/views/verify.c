@@ -86,11 +86,13 @@ static void draw_line(const App *app, int32_t line) {
     const Table *const table = table_of(app);
     const size_t first = results_row(&app->verify, line);
     const int32_t y = line - cursor->top;
+    const RowLabel label = row_label(table, first);
     const Word policy = row_brief_policy(table, first);
     const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
     const int32_t width = grid_x(cursor->area) - GRID_X + PROBLEM_WIDTH;
     (void)draw(cursor->area, 0, y, line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*.*s",
-               line == cursor->row ? '>' : ' ', width - 1, width - 1, row_label(table, first).text);
+               line == cursor->row ? '>' : ' ', width - 1, width - 1,
+               label.text + (strncmp(label.text, "scan_by_key", strlen("scan_by_key")) == 0 ? strlen("scan_") : 0));
     (void)draw(cursor->area, 1 + width, y, style_of_word(policy.text), "%s", policy.text);
     (void)draw(cursor->area, 1 + width + POLICY_WIDTH, y, style_of_word(worst), "%s", worst);
     for (int32_t column = cursor->left, count = (int32_t)rows_of_kernel(table, first); column < count; ++column) {
@@ -99,6 +101,9 @@ static void draw_line(const App *app, int32_t line) {
         (void)draw(cursor->area, grid_x(cursor->area) + column - cursor->left, y,
                    chosen ? STYLE_CURSOR : style_of_word(names_at(&STATUS_NAMES, status)), "%s",
                    status == STATUS_PASS ? glyph(GLYPH_PASS) : marks[status]);
+    }
+    if (grid_x(cursor->area) + (int32_t)rows_of_kernel(table, first) - cursor->left >= cursor->area.width) {
+        (void)draw(cursor->area, cursor->area.width - 1, y, STYLE_FAINT, ">");
     }
 }
 
@@ -112,12 +117,12 @@ static void draw_view(App *app, Rect body) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "%s",
                    table->rows > 0 ? "Nothing passes the filter."
                                    : "Press v to check this primitive against a CPU reference, or V for one type.");
-        (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it.",
+        (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it. Press r for results recorded on an H100.",
                    app->level == LEVEL_FULL ? "full" : "quick");
         return;
     }
     const size_t row = settle(app);
-    const Panes panes = layout_panes(results_draw_origin(&app->verify, body), 120, count + 1);
+    const Panes panes = layout_panes(results_draw_origin(&app->verify, body), body.width >= 190 ? 120 : 94, count + 1);
     const Tally tally = summary_tally(table);
     int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
     x = draw(panes.main, x, 0, tally.bad > 0 ? STYLE_BAD : STYLE_FAINT, "%zu FAIL F, FAULT X or HANG H  ", tally.bad);
@@ -125,13 +130,14 @@ static void draw_view(App *app, Rect body) {
     (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", app->verify.sort != 0 ? "  failures first" : "");
     cursor->area = rect_rows(panes.main, 1, panes.main.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
-    cursor->left = layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(cursor->area), INT16_MAX);
+    cursor->left =
+        layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(cursor->area) - 1, INT16_MAX);
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
         draw_line(app, line);
     }
     Text detail = {0};
     describe(table, row, &detail);
-    (void)draw_paragraphs(draw_title(panes.side, "Case"), 0, text_string(&detail));
+    (void)draw_paragraphs(draw_title(panes.side, "Case"), 0, STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 
@@ -168,6 +174,7 @@ static void act(App *app, Action action) {
     } else if (action == ACTION_SORT) {
         app->verify.sort ^= 1;
         app->verify.stale = true;
+        cursor->row = 0;
     }
     refresh(app);
     if (app->verify.lines.count == 0) {
