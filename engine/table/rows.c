@@ -167,3 +167,12 @@ Word row_brief_policy(const Table *table, size_t row) {
     FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
     return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
 }
+
+Status rows_worst_status(const Table *table, size_t first, size_t count) {
+    Status worst = STATUS_SKIP;
+    for (size_t row = first; row < first + count && !status_is_bad(worst); ++row) {
+        const Status status = row_status(table, row);
+        worst = status != STATUS_SKIP ? status : worst;
+    }
+    return worst;
+}

@@ -24,7 +24,7 @@ void row_put_times(Table *table, Side side, const Statistics *times);
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
 bool row_times(const Table *table, size_t row, Side side, Statistics *times);
 
-/* "scan_by_key i32 by i64 max, runs up to 16": the problem without its size. */
+/* "scan_by_key i32 by i64 max (runs to 16)": the problem without its size. */
 typedef struct {
     char text[192];
 } RowLabel;
@@ -44,5 +44,8 @@ bool row_problem(const Table *table, size_t row, Problem *problem);
 size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
 Word row_brief_policy(const Table *table, size_t row);
+
+/* The first FAIL, FAULT or HANG among these rows; else PASS, or SKIP if nothing was checked. */
+Status rows_worst_status(const Table *table, size_t first, size_t count);
 
 #endif

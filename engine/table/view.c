@@ -71,19 +71,16 @@ static void view_checks(Table *view, const Table *table, ViewStyle style) {
     add_columns(view, few ? single : merged, few ? COUNT_OF(single) : COUNT_OF(merged));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
         uint64_t counts[STATUS_COUNT] = {0};
-        Status worst = STATUS_SKIP;
         end = row + (few ? 1 : rows_of_kernel(table, row));
         for (size_t i = row; i < end; ++i) {
-            const Status status = row_status(table, i);
-            ++counts[status];
-            worst = status != STATUS_SKIP && !status_is_bad(worst) ? status : worst;
+            ++counts[row_status(table, i)];
         }
         begin_row(view, table, row);
         table_put(view, COLUMN_POLICY, row_brief_policy(table, row).text);
         table_put_count(view, COLUMN_PASSED, counts[STATUS_PASS]);
         table_put_count(view, COLUMN_FAILED, end - row - counts[STATUS_PASS] - counts[STATUS_SKIP]);
         table_put_count(view, COLUMN_SKIPPED, counts[STATUS_SKIP]);
-        table_put(view, COLUMN_STATUS, names_at(&STATUS_NAMES, worst));
+        table_put(view, COLUMN_STATUS, names_at(&STATUS_NAMES, rows_worst_status(table, row, end - row)));
     }
 }
 

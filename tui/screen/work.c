@@ -125,7 +125,8 @@ static bool pump_results(App *app, Results *results) {
     return true;
 }
 
-void work_try_policy(App *app) {
+/* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
+static void try_policy(App *app) {
     Tuning *const tuning = &app->tuning;
     const PolicyText text = policy_text(&tuning->policy, tuning->problem.primitive);
     const bool emulated = app->device.choice.emulated;
@@ -154,9 +155,8 @@ void work_try_policy(App *app) {
 
 static bool pump_trial(App *app) {
     Tuning *const tuning = &app->tuning;
-    const bool others = app->verify.sweep.state == SWEEP_RUNNING || app->compare.sweep.state == SWEEP_RUNNING;
-    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !others) {
-        work_try_policy(app);
+    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !work_has_job(app)) {
+        try_policy(app);
     }
     const bool running = tuning->trial.state == SWEEP_RUNNING;
     sweep_pump(&tuning->trial, 0);
@@ -172,9 +172,12 @@ bool work_pump(App *app) {
     return changed;
 }
 
+bool work_has_job(const App *app) {
+    return app->verify.sweep.state == SWEEP_RUNNING || app->compare.sweep.state == SWEEP_RUNNING;
+}
+
 bool work_is_busy(const App *app) {
-    return app->prober.job != NULL || app->verify.sweep.state == SWEEP_RUNNING ||
-           app->compare.sweep.state == SWEEP_RUNNING || app->tuning.trial.state == SWEEP_RUNNING ||
+    return app->prober.job != NULL || work_has_job(app) || app->tuning.trial.state == SWEEP_RUNNING ||
            (app->tuning.due != 0 && app->has_device) || app->lookup.running;
 }
 

@@ -11,13 +11,13 @@ void work_start(App *app, Action action);
 bool work_pump(App *app);
 bool work_is_busy(const App *app);
 
+/* Whether a verification or a comparison is running. */
+bool work_has_job(const App *app);
+
 /* True if there was a job to cancel. */
 bool work_cancel(App *app);
 
 void work_use_device(App *app, DeviceChoice choice);
 void results_clear(Results *results);
-
-/* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
-void work_try_policy(App *app);
 
 #endif

@@ -1,6 +1,7 @@
 /* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy. */
 #include "engine/base/clock.h"
 #include "engine/table/summary.h"
+#include "tui/screen/work.h"
 #include "tui/views/kernel.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/save.h"
@@ -63,8 +64,7 @@ static bool has_passed(const Sweep *trial) {
 static void describe_trial(const App *app, Text *out) {
     const Sweep *const trial = &app->tuning.trial;
     const Table *const table = &trial->table;
-    if (app->tuning.due != 0 &&
-        (app->verify.sweep.state == SWEEP_RUNNING || app->compare.sweep.state == SWEEP_RUNNING)) {
+    if (app->tuning.due != 0 && work_has_job(app)) {
         text_put(out, "result\twaiting for the job that is running; Esc cancels it\n");
         return;
     }

@@ -16,11 +16,7 @@ static const Table *table_of(const App *app) {
 
 /* The worst among a kernel's cases. */
 static Status kernel_status(const Table *table, size_t first) {
-    Status worst = STATUS_SKIP;
-    for (size_t row = first, end = first + rows_of_kernel(table, first); row < end && !status_is_bad(worst); ++row) {
-        worst = row_status(table, row) != STATUS_SKIP ? row_status(table, row) : worst;
-    }
-    return worst;
+    return rows_worst_status(table, first, rows_of_kernel(table, first));
 }
 
 static void refresh(App *app) {
