@@ -42,9 +42,10 @@ SS_FN uint32_t ss_state_words(SsShape shape, bool holds_prefixes) {
     return ss_max(shape.value_bytes / 4, 1);
 }
 
-/* An rle warp lists the 16-bit position of each of its heads. */
+/* An rle warp lists the 16-bit positions of its heads, at most a mask word's for each lane, after up to 31 gaps. */
 SS_FN uint32_t ss_head_list_bytes(SsShape shape) {
-    return shape.value_bytes == 0 ? SS_LANES * shape.items * 2 : 0;
+    const uint32_t words = (shape.items + 31) / 32;
+    return shape.value_bytes == 0 ? SS_LANES * ((shape.items + words - 1) / words + 1) * 2 : 0;
 }
 
 /* Words that a reduce thread leaves for its output thread: its prefix within the warp, then its head mask. */

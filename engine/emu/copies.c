@@ -47,6 +47,18 @@ static void async_arrive(SsEmuHost *host, uint32_t barrier) {
     issue(machine_of(host), copy);
 }
 
+static void land_loads(uint8_t *shared, List *loads) {
+    for (size_t i = 0; i < loads->count; ++i) {
+        const AsyncLoad *const load = LIST_AT(loads, const AsyncLoad, i);
+        memcpy(shared + load->offset, load->from, VECTOR_BYTES);
+    }
+    list_free(loads);
+}
+
+static void async_wait(SsEmuHost *host) {
+    land_loads(host->shared, &machine_thread(machine_of(host))->async_loads);
+}
+
 static void bulk_load(SsEmuHost *host, uint32_t offset, const void *from, uint32_t bytes, uint32_t barrier) {
     Machine *const machine = machine_of(host);
     memset(host->shared + offset, GARBAGE, bytes);
@@ -69,6 +81,7 @@ static void bulk_store_wait(SsEmuHost *host) {
 void copies_install(SsEmuHost *host) {
     host->async_load = async_load;
     host->async_arrive = async_arrive;
+    host->async_wait = async_wait;
     host->bulk_load = bulk_load;
     host->bulk_store = bulk_store;
     host->bulk_store_wait = bulk_store_wait;
@@ -89,11 +102,7 @@ void copies_land_one(Machine *machine) {
         memcpy(block->shared + copy.offset, copy.from, copy.bytes);
         mbarrier_update(machine, block, copy.barrier, 0, -(int32_t)copy.bytes);
     } else {
-        for (size_t i = 0; i < copy.loads.count; ++i) {
-            const AsyncLoad *const load = LIST_AT(&copy.loads, const AsyncLoad, i);
-            memcpy(block->shared + load->offset, load->from, VECTOR_BYTES);
-        }
-        list_free(&copy.loads);
+        land_loads(block->shared, &copy.loads);
         mbarrier_update(machine, block, copy.barrier, 1, 0);
     }
 }

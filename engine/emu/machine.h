@@ -29,7 +29,7 @@ typedef struct {
     uint32_t idle_polls;   /* failed in a row, with nothing published in between */
     uint64_t publications; /* the machine's count at its last failed poll */
     uint32_t bulk_stores;  /* in flight */
-    List async_loads;      /* issued since its last async_arrive */
+    List async_loads;      /* issued since its last async_arrive or async_wait */
 } Thread;
 
 typedef struct Block Block;

@@ -6,7 +6,8 @@
 
 #define SS_UNROLL
 #define SS_UNROLL_4
-#define SS_KERNEL(threads, blocks, body)                                                                               \
+#define SS_NO_UNROLL
+#define SS_KERNEL(body, ...)                                                                                           \
     void ss_kernel(SsEmuHost *host, const SsParams *params);                                                           \
     void ss_kernel(SsEmuHost *host, const SsParams *params) {                                                          \
         ss_host = host;                                                                                                \

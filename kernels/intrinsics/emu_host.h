@@ -25,6 +25,7 @@ struct SsEmuHost {
     void (*mbarrier_wait)(SsEmuHost *host, uint32_t barrier, uint32_t parity);
     void (*async_load)(SsEmuHost *host, uint32_t offset, const void *from);
     void (*async_arrive)(SsEmuHost *host, uint32_t barrier);
+    void (*async_wait)(SsEmuHost *host);
     void (*bulk_load)(SsEmuHost *host, uint32_t offset, const void *from, uint32_t bytes, uint32_t barrier);
     void (*bulk_store)(SsEmuHost *host, void *to, uint32_t offset, uint32_t bytes);
     void (*bulk_store_wait)(SsEmuHost *host);

@@ -118,12 +118,17 @@ SS_FN bool mbarrier_test(uint32_t barrier, uint32_t parity) {
 }
 
 SS_FN void async_load(uint32_t offset, uint64_t address) {
+    require(SS_SM >= 80, "asynchronous copies need sm_80");
     (void)shared_checked(offset, SS_VECTOR, SS_VECTOR);
     ss_host->async_load(ss_host, offset, input_at(address, SS_VECTOR, SS_VECTOR));
 }
 
 SS_FN void async_arrive(uint32_t barrier) {
     ss_host->async_arrive(ss_host, barrier);
+}
+
+SS_FN void async_wait(void) {
+    ss_host->async_wait(ss_host);
 }
 
 SS_FN void check_bulk(uint32_t offset, uint32_t bytes) {

@@ -4,8 +4,10 @@
 
 #define SS_UNROLL _Pragma("unroll")
 #define SS_UNROLL_4 _Pragma("unroll 4")
-#define SS_KERNEL(threads, blocks, body)                                                                               \
-    extern "C" __global__ void __launch_bounds__(threads, blocks) ss_kernel(const __grid_constant__ SsParams params) { \
+#define SS_NO_UNROLL _Pragma("unroll 1")
+/* After the body come the block's threads and, optionally, how many blocks an SM must hold. */
+#define SS_KERNEL(body, ...)                                                                                           \
+    extern "C" __global__ void __launch_bounds__(__VA_ARGS__) ss_kernel(const __grid_constant__ SsParams params) {     \
         body(&params);                                                                                                 \
     }
 

@@ -162,6 +162,11 @@ SS_FN void async_arrive(uint32_t barrier) {
     asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(shared_address(barrier)) : "memory");
 }
 
+/* Waits until this thread's async_loads have landed. */
+SS_FN void async_wait(void) {
+    asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
 /* Starts a copy, and holds the barrier's current phase open until it has landed. */
 SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier) {
     asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"

@@ -194,4 +194,4 @@ SS_FN void lookahead(const SsParams *params) {
     workspace_leave(params, epoch);
 }
 
-SS_KERNEL(SS_THREADS, 1, lookahead)
+SS_KERNEL(lookahead, SS_THREADS, 1)

@@ -59,4 +59,5 @@ SS_FN void lookback(const SsParams *params) {
     workspace_leave(params, ticket.epoch);
 }
 
-SS_KERNEL(SS_THREADS, 1, lookback)
+/* Left to itself, the assembler saves registers to fit more blocks, which is what hides the wait for a prefix. */
+SS_KERNEL(lookback, SS_THREADS)

@@ -13,9 +13,11 @@ typedef struct {
 
 #if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE
 
-/* A chunk on its way from global to shared memory. Keys and values are both requested before either is awaited. */
+/* A chunk on its way from global to shared memory. Keys and values are both requested before either is awaited.
+ * The first input can bypass the registers, which leaves room for more blocks. The second must wait for the slice. */
 typedef struct {
     Span span;
+    bool async;
     uint32_t vectors[SS_MOST_WORDS / 4 + 2][4];
 } Fetch;
 
@@ -27,14 +29,18 @@ SS_FN int32_t fetch_offset(const Fetch *fetch, uint32_t round) {
     return fetch->span.begin + (int32_t)((round * SS_LANES + lane_index()) * SS_VECTOR);
 }
 
-SS_FN void fetch_begin(Fetch *fetch, const SsParams *params, Input input, Chunk chunk) {
+SS_FN void fetch_begin(Fetch *fetch, const SsParams *params, Input input, Chunk chunk, uint32_t slice, bool first) {
     const Span nothing = {0, 0, 0, 0, 0};
     fetch->span = chunk.valid > 0 ? chunk_span(params, input, chunk) : nothing;
+    fetch->async = first && SS_SM >= 80 && SS_MODIFIER == SS_MODIFIER_DEFAULT;
+    const uint64_t address = fetch->span.origin + (uint64_t)(int64_t)fetch_offset(fetch, 0);
     SS_UNROLL
     for (uint32_t round = 0; round < fetch_rounds(input); ++round) {
         const int32_t at = fetch_offset(fetch, round);
-        if (at < fetch->span.end) {
-            input_read(fetch->vectors[round], fetch->span.origin + (uint64_t)(int64_t)at, SS_VECTOR);
+        if (at < fetch->span.end && fetch->async) {
+            async_load(slice + (uint32_t)at, address + round * SS_LANES * SS_VECTOR);
+        } else if (at < fetch->span.end) {
+            input_read(fetch->vectors[round], address + round * SS_LANES * SS_VECTOR, SS_VECTOR);
         }
     }
 }
@@ -45,9 +51,12 @@ SS_FN uint32_t fetch_end(const Fetch *fetch, Input input, uint32_t slice) {
     SS_UNROLL
     for (uint32_t round = 0; round < fetch_rounds(input); ++round) {
         const int32_t at = fetch_offset(fetch, round);
-        if (at < fetch->span.end) {
+        if (at < fetch->span.end && !fetch->async) {
             shared_write(slice + (uint32_t)at, fetch->vectors[round], SS_VECTOR);
         }
+    }
+    if (fetch->async) {
+        async_wait();
     }
     warp_sync();
     return slice + staging_shift(input) + lane_index() * SS_ITEMS * input.item_bytes;
@@ -57,11 +66,11 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     items->heads = heads_none();
 #if SS_KEYED
     Fetch key_fetch;
-    fetch_begin(&key_fetch, params, key_input(params), chunk);
+    fetch_begin(&key_fetch, params, key_input(params), chunk, slice, true);
 #endif
 #if SS_VALUED
     Fetch value_fetch;
-    fetch_begin(&value_fetch, params, value_input(params), chunk);
+    fetch_begin(&value_fetch, params, value_input(params), chunk, slice, !SS_KEYED);
 #endif
 #if SS_KEYED
     const Keys keys = keys_from_shared(fetch_end(&key_fetch, key_input(params), slice));

@@ -1,0 +1,59 @@
+/* Lists the positions of a warp's heads in shared memory, in order, so that any lane can then write any run. */
+#ifndef SS_RLE_LIST_H
+#define SS_RLE_LIST_H
+
+#include "common/heads.h"
+
+/* Sparse heads are listed all at once. Dense ones would need two bytes an item, which costs lookahead a stage or two.
+ * They go in SS_HEAD_WORDS rounds instead: every mask is cut in that many pieces, and a round gives each lane one. */
+enum { SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS, SS_MOST_SPARSE_HEADS = SS_WARP_ITEMS / 4 };
+
+/* One turn of the loop for each head. `slot` is the address for this thread's first. */
+SS_FN void list_sparse_heads(Heads heads, uint32_t slot) {
+    SS_UNROLL
+    for (uint32_t word = 0; word < SS_HEAD_WORDS; ++word) {
+        slot += 2 * count_bits(heads.bits[word]);
+        uint32_t at = slot;
+        for (uint32_t bits = heads.bits[word]; bits != 0;) { /* downwards: the highest bit is the cheaper to find */
+            const uint32_t bit = highest_bit(bits);
+            const uint32_t position = lane_index() * SS_ITEMS + 32 * word + bit;
+            at -= 2;
+            shared_write(at, &position, 2);
+            bits ^= 1U << bit;
+        }
+    }
+}
+
+SS_FN uint32_t heads_piece(Heads heads, uint32_t piece) {
+    const uint32_t word = piece * SS_PIECE_ITEMS / 32;
+    const uint32_t above = word + 1 < SS_HEAD_WORDS ? heads.bits[ss_min(word + 1, SS_HEAD_WORDS - 1)] : 0;
+    return funnel_right(heads.bits[word], above, piece * SS_PIECE_ITEMS % 32) & ~0U >> (32 - SS_PIECE_ITEMS);
+}
+
+/* One predicated store for each item, with no chain of dependent steps. `lead` counts the heads in the lanes below, and
+ * `slot` is the address for the round's first head. Returns how many it listed. */
+SS_FN uint32_t list_dense_heads(Heads heads, uint32_t lead, uint32_t round, uint32_t slot) {
+    const uint32_t owner = (round * SS_LANES + lane_index()) / SS_HEAD_WORDS;
+    const uint32_t mine = (round * SS_LANES + lane_index()) % SS_HEAD_WORDS;
+    uint32_t rank = warp_shuffle(lead, owner);
+    uint32_t bits = 0;
+    SS_UNROLL
+    for (uint32_t piece = 0; piece < SS_HEAD_WORDS; ++piece) {
+        rank += piece <= mine ? count_bits(bits) : 0;
+        const uint32_t owners = warp_shuffle(heads_piece(heads, piece), owner);
+        bits = piece <= mine ? owners : bits;
+    }
+    rank -= warp_shuffle(rank, 0);
+    slot += 2 * rank;
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_PIECE_ITEMS; ++i) {
+        const uint32_t position = owner * SS_ITEMS + mine * SS_PIECE_ITEMS + i;
+        if ((bits & 1U << i) != 0) {
+            shared_write(slot, &position, 2);
+            slot += 2;
+        }
+    }
+    return warp_shuffle(rank + count_bits(bits), SS_LANES - 1);
+}
+
+#endif
