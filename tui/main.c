@@ -6,7 +6,7 @@ int main(int argc, char **argv) {
     static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
         [COMMAND_SCREEN] = screen_run,     [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
         [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
-        [COMMAND_DIFF] = command_diff};
+        [COMMAND_TUNE] = command_tune,     [COMMAND_DIFF] = command_diff};
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
         return worker_main();
     }

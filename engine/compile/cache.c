@@ -4,6 +4,7 @@
 #include "tuning/base/hash.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { MOST_ENTRY_BYTES = 256 << 20 };
 
@@ -14,7 +15,7 @@ static Path entry_path(const Path *folder, const char *key) {
 }
 
 /* An entry is a checksum of the rest, the key with its NUL, and the payload. */
-static bool load(const char *key, Text *payload) {
+bool cache_load(const char *key, Text *payload) {
     const Path folder = folder_of_cache();
     const size_t start = sizeof(uint64_t) + strlen(key) + 1;
     Text entry = {0};
@@ -32,14 +33,14 @@ static bool load(const char *key, Text *payload) {
     return hit && !payload->failed;
 }
 
-static void store(const char *key, const Text *payload) {
+void cache_store(const char *key, const void *payload, size_t length) {
     const Path folder = folder_of_cache();
     uint64_t checksum = 0;
     Text entry = {0};
     Error ignored;
     text_add(&entry, &checksum, sizeof checksum);
     text_add(&entry, key, strlen(key) + 1);
-    text_add(&entry, payload->bytes, payload->length);
+    text_add(&entry, payload, length);
     if (!entry.failed && folder_create(folder.text, &ignored)) {
         checksum = hash_bytes(0, entry.bytes + sizeof checksum, entry.length - sizeof checksum);
         memcpy(entry.bytes, &checksum, sizeof checksum);
@@ -48,12 +49,17 @@ static void store(const char *key, const Text *payload) {
     text_free(&entry);
 }
 
+void cache_remove(const char *key) {
+    const Path folder = folder_of_cache();
+    (void)unlink(entry_path(&folder, key).text);
+}
+
 bool cache_fetch(Text *key, CacheMaker *make, const void *context, Text *payload, Error *error) {
     bool ok = !key->failed || FAIL_NO_MEMORY(error);
-    if (ok && !load(key->bytes, payload)) {
+    if (ok && !cache_load(key->bytes, payload)) {
         ok = make(context, payload, error);
         if (ok) {
-            store(key->bytes, payload);
+            cache_store(key->bytes, payload->bytes, payload->length);
         }
     }
     text_free(key);

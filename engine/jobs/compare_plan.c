@@ -148,11 +148,8 @@ static void number_namesakes(Match *match) {
 static bool plan_match(const Planner *planner, const Problem *problem, uint64_t max_run, uint32_t sm) {
     const bool given = planner->input != NULL;
     Match match = {.problem = *problem,
-                   .recipe = {.values = given ? VALUES_GIVEN : VALUES_RANDOM,
-                              .keys = given ? KEYS_GIVEN : KEYS_UNIFORM,
-                              .max_run = max_run,
-                              .tile_items = 8192,
-                              .seed = planner->request->seed},
+                   .recipe = given ? (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN}
+                                   : recipe_for_timing(max_run, planner->request->seed),
                    .sm = sm,
                    .offset = planner->request->offset,
                    .count = planner->count};

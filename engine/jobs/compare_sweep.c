@@ -26,9 +26,7 @@ static void on_broken(Sweep *sweep) {
         }
     }
     if (!anyone) {
-        sweep->error = sweep->runner.payload.error;
-        sweep_stop(sweep);
-        sweep->state = SWEEP_FAILED;
+        sweep_fail(sweep, &sweep->runner.payload.error);
     }
 }
 

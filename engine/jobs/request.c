@@ -4,7 +4,7 @@
 #include "tuning/problem/size.h"
 
 Request request_default(void) {
-    return (Request){.seed = 1, .threshold_percent = 1, .budget_seconds = 0.2};
+    return (Request){.seed = 1, .threshold_percent = 1};
 }
 
 Axis request_sms(const Request *request, uint32_t device_sm) {

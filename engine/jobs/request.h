@@ -34,8 +34,11 @@ typedef struct {
 
     SideRequest sides[SIDE_COUNT]; /* compare */
     const char *cccl;
-    double threshold_percent, budget_seconds;
     uint32_t offset;
+
+    double threshold_percent;  /* compare and tune */
+    double budget_seconds;     /* likewise; 0 for the command's default */
+    const char *tuned_profile; /* tune: where to save, if not in the user's profile */
 
     const char *input, *key_input; /* run and compare */
 } Request;

@@ -2,14 +2,20 @@
 
 #include "engine/base/clock.h"
 
+#include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#define USUAL_SAMPLING_SECONDS 0.2
 
 Job job_settings(JobKind kind, const Request *request, size_t tasks) {
     const double usual_timeout = request->device.emulated ? 120 : 10;
     Job job = {.kind = kind,
                .device = request->device,
                .timeout_seconds = request->timeout_seconds > 0 ? request->timeout_seconds : usual_timeout,
-               .goal = {request->threshold_percent, request->budget_seconds, request->seed},
+               .goal = {request->threshold_percent,
+                        request->budget_seconds > 0 ? request->budget_seconds : USUAL_SAMPLING_SECONDS, request->seed,
+                        SAMPLER_USUAL_ROUNDS},
                .task_count = tasks};
     FORMAT(job.kernels.text, "%s", request->kernels != NULL ? request->kernels : "");
     FORMAT(job.cccl.text, "%s", request->cccl != NULL ? request->cccl : "");
@@ -45,20 +51,26 @@ bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device,
 }
 
 void sweep_pump(Sweep *sweep, int32_t wait_ms) {
+    if (sweep->state == SWEEP_RUNNING && sweep->may_run != NULL && !sweep->may_run(sweep)) {
+        (void)poll(NULL, 0, wait_ms);
+        return;
+    }
     const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;
     for (double left = wait_ms * 1e-3; sweep->state == SWEEP_RUNNING && left >= 0;) {
         const RunnerEvent event = runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms));
         if (event == EVENT_NOTHING) {
             return;
         }
-        if (event == EVENT_RESULT) {
+        if (event == EVENT_PROGRESS) {
+            sweep->on_progress(sweep);
+        } else if (event == EVENT_RESULT) {
             sweep->on_result(sweep);
         } else if (event == EVENT_BROKEN) {
             sweep->on_broken(sweep);
-        } else {
-            sweep->error = sweep->runner.payload.error;
+        } else if (event == EVENT_DONE) {
             sweep_stop(sweep);
-            sweep->state = event == EVENT_DONE ? SWEEP_DONE : SWEEP_FAILED;
+        } else {
+            sweep_fail(sweep, &sweep->runner.payload.error);
         }
         sweep->finished = sweep->runner.next_task;
         left = until - clock_seconds();
@@ -67,11 +79,22 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
 
 void sweep_stop(Sweep *sweep) {
     runner_close(&sweep->runner);
+    if (sweep->search != NULL && sweep->search->lock >= 0) {
+        (void)close(sweep->search->lock);
+        sweep->search->lock = -1;
+    }
     sweep->state = sweep->state == SWEEP_RUNNING ? SWEEP_DONE : sweep->state;
 }
 
+void sweep_fail(Sweep *sweep, const Error *error) {
+    sweep->error = *error;
+    sweep_stop(sweep);
+    sweep->state = SWEEP_FAILED;
+}
+
 void sweep_free(Sweep *sweep) {
-    runner_close(&sweep->runner);
+    sweep_stop(sweep);
+    free(sweep->search);
     table_free(&sweep->table);
     text_free(&sweep->note);
     free(sweep->costs);

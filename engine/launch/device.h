@@ -16,6 +16,7 @@ typedef struct {
     char name[128];
     SmLimits limits;
     uint32_t sm_count, clock_khz; /* the rated peak */
+    uint32_t pci_domain, pci_bus;
     uint64_t memory_bytes, l2_bytes;
     Word driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;

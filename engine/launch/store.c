@@ -45,15 +45,29 @@ bool store_start(Store *store, Error *error) {
     return pool_start(&store->pool, store->entries.count, build, store, error);
 }
 
-bool store_get(Store *store, const Plan *plan, void **kernel, Error *error) {
+static Entry *await_entry(Store *store, const Plan *plan, Error *error) {
     const KernelSpec spec = kernel_spec(plan);
     Entry *const entry = find(store, &spec);
     if (entry == NULL) {
-        return FAIL(error, ERROR_UNAVAILABLE, "a kernel was used without being announced");
+        error_set(error, ERROR_UNAVAILABLE, "a kernel was used without being announced");
+        return NULL;
     }
     pool_wait(&store->pool, (size_t)(entry - LIST_AT(&store->entries, Entry, 0)));
     if (!entry->built) {
         *error = entry->error;
+    }
+    return entry->built ? entry : NULL;
+}
+
+bool store_binary(Store *store, const Plan *plan, const Text **binary, Error *error) {
+    const Entry *const entry = await_entry(store, plan, error);
+    *binary = entry != NULL ? &entry->binary : NULL;
+    return entry != NULL;
+}
+
+bool store_get(Store *store, const Plan *plan, void **kernel, Error *error) {
+    Entry *const entry = await_entry(store, plan, error);
+    if (entry == NULL) {
         return false;
     }
     if (entry->kernel == NULL && !store->device->ops->load(store->device, &entry->binary, &entry->kernel, error)) {

@@ -16,7 +16,8 @@ typedef struct {
 bool store_expect(Store *store, const Plan *plan, size_t task, Error *error);
 bool store_start(Store *store, Error *error);
 
-/* Waits for an announced kernel, and loads it. */
+/* These wait for an announced kernel. store_get loads it. */
+bool store_binary(Store *store, const Plan *plan, const Text **binary, Error *error);
 bool store_get(Store *store, const Plan *plan, void **kernel, Error *error);
 
 /* Unloads the kernels that no task after this one wants. */

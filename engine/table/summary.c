@@ -42,6 +42,10 @@ static void list_failures(const Table *table, Text *out) {
                         row_label(table, row).text, table_get(table, row, COLUMN_ALGORITHM),
                         table_get(table, row, COLUMN_CASE), row_size(table, row).text,
                         table_get(table, row, COLUMN_DETAIL), table_get(table, row, COLUMN_REPLAY));
+        } else if (table->kind == TABLE_TUNE) {
+            text_printf(out, "%s %s, ruled out: %s\n  %s\n", table_get(table, row, COLUMN_STATUS),
+                        row_label(table, row).text, table_get(table, row, COLUMN_POLICY),
+                        table_get(table, row, COLUMN_DETAIL));
         } else {
             text_printf(out, "Not ranked: %s at %s\n  %s\n", row_label(table, row).text, row_size(table, row).text,
                         table_get(table, row, COLUMN_DETAIL));
@@ -211,6 +215,27 @@ static void summarise_changes(const Table *table, Text *out) {
                 table->rows, counts[0], summary_tally(table).slow, counts[1], counts[2], counts[3], counts[4]);
 }
 
+static void summarise_picks(const Table *table, Text *out) {
+    for (size_t first = 0, end = 0; first < table->rows; first = end) {
+        size_t picks = 0;
+        size_t fresh = 0;
+        for (; end < table->rows && table_rows_agree(table, first, end, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC);
+             ++end) {
+            picks += !row_is_bad(table, end);
+            fresh += table_is(table, end, COLUMN_STATUS, "NEW");
+        }
+        if (picks > 0) {
+            text_printf(out, "%s: %zu of %zu picks are new, from %s\n", row_label(table, first).text, fresh, picks,
+                        table_get(table, first, COLUMN_DETAIL));
+        } else {
+            text_printf(out, "%s: no rule was saved, since too many policies failed\n", row_label(table, first).text);
+        }
+    }
+    list_failures(table, out);
+    text_printf(out, "Cold CUPTI medians on %s, driver %s; * marks the algorithm that a size selects\n",
+                table_get(table, 0, COLUMN_DEVICE), table_get(table, 0, COLUMN_DRIVER));
+}
+
 void summary_write(const Table *table, Text *out) {
     if (table->rows == 0) {
         return;
@@ -221,5 +246,7 @@ void summary_write(const Table *table, Text *out) {
         summarise_times(table, out);
     } else if (table->kind == TABLE_DIFF) {
         summarise_changes(table, out);
+    } else if (table->kind == TABLE_TUNE) {
+        summarise_picks(table, out);
     }
 }

@@ -11,7 +11,7 @@ const ColumnInfo COLUMNS[COLUMN_COUNT] = {COLUMN_LIST(DESCRIBE)};
 
 _Static_assert(COLUMN_COUNT < UINT8_MAX, "a column's place must fit a byte");
 
-static const char *const kinds[] = {"policy", "verify", "compare", "diff", "devices", "findings", "run"};
+static const char *const kinds[] = {"policy", "verify", "compare", "diff", "tune", "devices", "findings", "run"};
 const Names TABLE_KIND_NAMES = NAMES_OF("table", kinds);
 
 #define ONE(id) RANGE(id, id)
@@ -31,6 +31,8 @@ static const struct {
                        ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION)},
     [TABLE_DIFF] = {RANGE(PRIMITIVE, INPUT), ONE(ALGORITHM), ONE(CASE), ONE(REF), ONE(CMP), ONE(SIDE),
                     RANGE(OLD_US, NEW_US), ONE(DIFF_PCT), ONE(STATUS), RANGE(OLD_POLICY, CHANGES), ONE(FORMAT_VERSION)},
+    [TABLE_TUNE] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, POLICY), ONE(STATUS), RANGE(OLD_US, NEW_US), ONE(DIFF_PCT),
+                    ONE(SELECTED), ONE(OLD_POLICY), ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION)},
     [TABLE_DEVICES] = {RANGE(COMPONENT, NAME), ONE(STATUS), ONE(VERSION), ONE(SM), RANGE(SM_COUNT, MEMORY_BYTES),
                        ONE(DETAIL)},
     [TABLE_FINDINGS] = {ONE(FINDING), ONE(RULE), ONE(DETAIL)},

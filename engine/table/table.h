@@ -13,6 +13,7 @@ typedef enum {
     TABLE_VERIFY,
     TABLE_COMPARE,
     TABLE_DIFF,
+    TABLE_TUNE,
     TABLE_DEVICES,
     TABLE_FINDINGS,
     TABLE_RUN

@@ -111,6 +111,12 @@ static void view_times(Table *view, const Table *table, ViewStyle style) {
     }
 }
 
+static void put_change(Table *view, const Table *table, size_t row) {
+    table_put(view, COLUMN_OLD_US, time_text(table_real(table, row, COLUMN_OLD_US)).text);
+    table_put(view, COLUMN_NEW_US, time_text(table_real(table, row, COLUMN_NEW_US)).text);
+    put_number(view, COLUMN_DIFF_PCT, table_real(table, row, COLUMN_DIFF_PCT), "%", 2, true);
+}
+
 /* Rows with a time or a failure are all shown; of the others, those that changed. */
 static void view_changes(Table *view, const Table *table, ViewStyle style) {
     (void)style;
@@ -130,9 +136,22 @@ static void view_changes(Table *view, const Table *table, ViewStyle style) {
             table_put(view, COLUMN_ALGORITHM,
                       table_get(table, row, table_is(table, row, COLUMN_SIDE, "ref") ? COLUMN_REF : COLUMN_CMP));
         }
-        table_put(view, COLUMN_OLD_US, time_text(table_real(table, row, COLUMN_OLD_US)).text);
-        table_put(view, COLUMN_NEW_US, time_text(table_real(table, row, COLUMN_NEW_US)).text);
-        put_number(view, COLUMN_DIFF_PCT, table_real(table, row, COLUMN_DIFF_PCT), "%", 2, true);
+        put_change(view, table, row);
+    }
+}
+
+/* The algorithm that a size now selects is starred. */
+static void view_picks(Table *view, const Table *table, ViewStyle style) {
+    (void)style;
+    static const Column columns[] = {COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_POLICY};
+    table_add_columns(view, COLUMN_PRIMITIVE, COLUMN_SM);
+    add_columns(view, columns, COUNT_OF(columns));
+    for (size_t row = 0; row < table->rows; ++row) {
+        begin_row(view, table, row);
+        put_change(view, table, row);
+        table_printf(view, COLUMN_POLICY, "%s %s",
+                     table_is(table, row, COLUMN_SELECTED, table_get(table, row, COLUMN_ALGORITHM)) ? "*" : " ",
+                     table_get(table, row, COLUMN_POLICY));
     }
 }
 
@@ -177,14 +196,14 @@ View view_of(const Table *table, ViewStyle style) {
     static void (*const makers[])(Table *, const Table *, ViewStyle) = {
         [TABLE_POLICY] = view_policies, [TABLE_VERIFY] = view_checks, [TABLE_COMPARE] = view_times,
         [TABLE_DIFF] = view_changes,    [TABLE_DEVICES] = view_plain, [TABLE_FINDINGS] = view_plain,
-        [TABLE_RUN] = view_plain};
+        [TABLE_TUNE] = view_picks,      [TABLE_RUN] = view_plain};
     Table whole = table_bare(table->kind);
     makers[table->kind](&whole, table, style);
     View view = {table_bare(table->kind), {0}};
     for (uint32_t i = 0; i < whole.width; ++i) {
         const Column column = whole.columns[i];
         const char *const value = only_value(&whole, column);
-        if (value != NULL && names_the_problem(column) && table->kind <= TABLE_DIFF) {
+        if (value != NULL && names_the_problem(column) && table->kind <= TABLE_TUNE) {
             caption_add(&view.caption, column, value);
         } else if (value == NULL || *value != '\0' || (table->kind == TABLE_COMPARE && style == VIEW_MARKDOWN)) {
             table_add_column(&view.table, column);

@@ -9,7 +9,6 @@
 
 enum {
     BATCH_CALLS = 96, /* far below what a stream queues without blocking, which behind a closed gate would stall */
-    LEAST_SAMPLES = 20,
     MOST_ROUNDS = 2000,
     ATTEMPTS = 3 /* at a batch whose records CUPTI loses */
 };
@@ -149,7 +148,7 @@ static bool is_tight(const Sampling *sampling, uint32_t calls, double threshold_
     bool tight = true;
     for (uint32_t i = 0; tight && i < calls; ++i) {
         const Statistics *const call = &sampling->calls[i];
-        tight = call->count >= LEAST_SAMPLES && call->high - call->low <= call->median * threshold_percent / 200;
+        tight = call->count >= SAMPLER_USUAL_ROUNDS && call->high - call->low <= call->median * threshold_percent / 200;
     }
     return tight;
 }
@@ -165,7 +164,7 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
         round_seconds += LIST_AT(&session.samples, const Sample, i)->us * 1e-6;
     }
     session.samples.count = 0;
-    const uint32_t most = MIN(BATCH_CALLS / MAX(count, 1), LEAST_SAMPLES);
+    const uint32_t most = MIN(BATCH_CALLS / MAX(count, 1), goal->least_rounds);
     const uint32_t batch = (uint32_t)MAX(1, MIN(most, BATCH_SECONDS / MAX(round_seconds, 1e-6)));
     const double deadline = clock_seconds() + goal->budget_seconds;
     bool done = false;
@@ -173,7 +172,7 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
         ok = sample_rounds(&session, batch, error) &&
              sampling_summarise(session.samples.items, session.samples.count, count, sampling, error);
         done =
-            ok && rounds >= LEAST_SAMPLES &&
+            ok && rounds >= goal->least_rounds &&
             (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);
     }
     list_free(&session.samples);

@@ -5,7 +5,7 @@
 #include "engine/cuda/gpu.h"
 #include "engine/timing/statistics.h"
 
-enum { SAMPLER_MOST_CALLS = 17 };
+enum { SAMPLER_MOST_CALLS = 17, SAMPLER_USUAL_ROUNDS = 20 };
 
 /* Queues one call on the GPU's stream, without waiting. */
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     double threshold_percent; /* sampling aims for intervals a quarter as wide on each side */
     double budget_seconds;
     uint64_t seed;
+    uint32_t least_rounds; /* taken whatever the budget */
 } SamplingGoal;
 
 typedef struct {

@@ -191,6 +191,11 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
     }
 }
 
+Recipe recipe_for_timing(uint64_t max_run, uint64_t seed) {
+    return (Recipe){
+        .values = VALUES_RANDOM, .keys = KEYS_UNIFORM, .max_run = max_run, .tile_items = 8192, .seed = seed};
+}
+
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
     if (problem_has_keys(problem)) {
         make_keys(problem, recipe, block);

@@ -48,6 +48,9 @@ typedef struct {
     const void *given_keys, *given_values; /* whole arrays, for the GIVEN patterns */
 } Recipe;
 
+/* What is timed, unless the user gives data. */
+Recipe recipe_for_timing(uint64_t max_run, uint64_t seed);
+
 /* Items first..first+count. `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
 typedef struct {
     uint64_t first;

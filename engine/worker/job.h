@@ -6,6 +6,7 @@
 #include "engine/timing/match.h"
 #include "engine/verify/case.h"
 #include "engine/worker/inventory.h"
+#include "tuning/search/study.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 
@@ -16,6 +17,7 @@ typedef enum {
     JOB_PROBE,   /* one empty task; an Inventory */
     JOB_VERIFY,  /* Case; Outcome */
     JOB_COMPARE, /* Match; MatchResult */
+    JOB_TUNE,    /* Study, which the worker advances in place; the same */
     JOB_RUN      /* one Plan; an int64_t run count, with the output left in the job's arrays */
 } JobKind;
 
@@ -44,9 +46,10 @@ typedef enum {
     MESSAGE_BLAME, /* what runs next is contestant `number` */
     MESSAGE_WATCH, /* kill me if the next message does not come in time */
     MESSAGE_UNWATCH,
-    MESSAGE_RESULT, /* of the next task */
-    MESSAGE_BROKEN, /* the task ended in a fault or a hang; the worker exits */
-    MESSAGE_FATAL   /* the job cannot go on */
+    MESSAGE_PROGRESS, /* of the next task, in the form of its result */
+    MESSAGE_RESULT,   /* of the next task */
+    MESSAGE_BROKEN,   /* the task ended in a fault or a hang; the worker exits */
+    MESSAGE_FATAL     /* the job cannot go on */
 } MessageKind;
 
 typedef struct {
@@ -60,6 +63,7 @@ typedef union {
     Inventory inventory;
     Outcome outcome;
     MatchResult match;
+    Study study;
     int64_t runs;
 } Payload;
 

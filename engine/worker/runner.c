@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FIRST_FREE_DESCRIPTOR = 10, EXIT_WAIT_MS = 5000 };
+enum { FIRST_FREE_DESCRIPTOR = 10, EXIT_WAIT_MS = 5000, PIPE_BYTES = 1 << 20 };
 
 static bool system_error(const char *doing, int32_t cause, Error *error) {
     return FAIL(error, ERROR_UNAVAILABLE, "cannot %s: %s", doing, strerror(cause));
@@ -83,6 +83,7 @@ static bool start_worker(Runner *runner, Error *error) {
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return system_error("start a worker", errno, error);
     }
+    (void)fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES); /* so that a worker need not wait for a screen to read a study */
     const int32_t pipe_end = raised(ends[1]);
     runner->job->first_task = runner->next_task;
     runner->pipe = ends[0];
@@ -137,6 +138,8 @@ static RunnerEvent handle_message(Runner *runner) {
     case MESSAGE_BLAME:
         runner->blamed = runner->header.number;
         return EVENT_NOTHING;
+    case MESSAGE_PROGRESS:
+        return EVENT_PROGRESS;
     case MESSAGE_RESULT:
         runner->blamed = UINT32_MAX;
         ++runner->next_task;

@@ -10,10 +10,11 @@ typedef struct {
 } Blob;
 
 typedef enum {
-    EVENT_NOTHING, /* yet */
-    EVENT_RESULT,  /* `payload` is the result of `task` */
-    EVENT_BROKEN,  /* `payload.error` says how `task` ended. A new worker repeats it, unless runner_skip is called. */
-    EVENT_FATAL,   /* `payload.error` says why the job is over */
+    EVENT_NOTHING,  /* yet */
+    EVENT_PROGRESS, /* `payload` is how far `task` has got */
+    EVENT_RESULT,   /* `payload` is the result of `task` */
+    EVENT_BROKEN,   /* `payload.error` says how `task` ended. A new worker repeats it, unless runner_skip is called. */
+    EVENT_FATAL,    /* `payload.error` says why the job is over */
     EVENT_DONE
 } RunnerEvent;
 

@@ -1,5 +1,6 @@
 /* The worker process: it opens the device, runs the job's tasks in order, and sends back each result. */
 #include "engine/emu/emulator.h"
+#include "engine/tune/gpu_bench.h"
 #include "engine/worker/job.h"
 
 #include <fcntl.h>
@@ -22,6 +23,7 @@ typedef struct {
     Store store;
     Rivals rivals;
     Sampler sampler;
+    GpuBench bench;
 } Worker;
 
 static void send_message(MessageKind kind, uint32_t number, const void *payload, size_t bytes) {
@@ -30,6 +32,11 @@ static void send_message(MessageKind kind, uint32_t number, const void *payload,
         !write_all(WORKER_PIPE_DESCRIPTOR, payload, bytes)) {
         _exit(1);
     }
+}
+
+static void report_study(void *context, const Study *study) {
+    (void)context;
+    send_message(MESSAGE_PROGRESS, 0, study, sizeof *study);
 }
 
 /* The emulator spends its time in launch, a GPU in finish. */
@@ -66,6 +73,7 @@ static bool open_device(Worker *worker, Error *error) {
     device->patience_ms =
         (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
     worker->rig.device = worker->store.device = device;
+    worker->bench = (GpuBench){&worker->sampler, &worker->rig, report_study};
     worker->rivals = (Rivals){.sources = &worker->sources, .folder = job->cccl.text, .sm = device->info.limits.sm};
     return true;
 }
@@ -118,6 +126,13 @@ static bool run_match(Worker *worker, size_t task, Payload *result, Error *error
     return error->kind == ERROR_TOO_LARGE;
 }
 
+static bool run_study(Worker *worker, size_t task, Payload *result, Error *error) {
+    Study *const study = (Study *)job_array(worker->job, ARRAY_TASKS) + task;
+    const bool ok = gpu_bench_search(&worker->bench, study, error);
+    result->study = *study;
+    return ok;
+}
+
 static bool expect_plan(Worker *worker, size_t task, Error *error) {
     return store_expect(&worker->store, job_array(worker->job, ARRAY_TASKS), task, error);
 }
@@ -157,12 +172,14 @@ static bool run_plan(Worker *worker, size_t task, Payload *result, Error *error)
 }
 
 static const struct {
-    bool (*expect)(Worker *worker, size_t task, Error *error);
+    bool (*expect)(Worker *worker, size_t task, Error *error); /* NULL if the task finds its own kernels */
     bool (*run)(Worker *worker, size_t task, Payload *result, Error *error); /* false ends this worker */
     size_t result_bytes;
+    bool times;
 } kinds[] = {
     [JOB_VERIFY] = {expect_case, run_case, sizeof(Outcome)},
-    [JOB_COMPARE] = {expect_match, run_match, sizeof(MatchResult)},
+    [JOB_COMPARE] = {expect_match, run_match, sizeof(MatchResult), true},
+    [JOB_TUNE] = {NULL, run_study, sizeof(Study), true},
     [JOB_RUN] = {expect_plan, run_plan, sizeof(int64_t)},
 };
 
@@ -170,10 +187,10 @@ static bool run_tasks(Worker *worker, Payload *result, Error *error) {
     const Job *const job = worker->job;
     bool ok = open_device(worker, error);
     for (size_t task = job->first_task; ok && task < job->task_count; ++task) {
-        ok = kinds[job->kind].expect(worker, task, error);
+        ok = kinds[job->kind].expect == NULL || kinds[job->kind].expect(worker, task, error);
     }
     if (!ok || !store_start(&worker->store, error) || !rivals_start(&worker->rivals, error) ||
-        (job->kind == JOB_COMPARE && !sampler_open(&worker->sampler, gpu_of(worker->device), error))) {
+        (kinds[job->kind].times && !sampler_open(&worker->sampler, gpu_of(worker->device), error))) {
         return false;
     }
     send_message(MESSAGE_READY, 0, NULL, 0);
@@ -225,6 +242,7 @@ int32_t worker_main(void) {
         send_message(broken ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, &error, sizeof error);
         _exit(0); /* compilers may still be running, and the device may be beyond cleaning up */
     }
+    gpu_bench_free(&worker.bench);
     sampler_close(&worker.sampler);
     rivals_free(&worker.rivals);
     store_free(&worker.store);

@@ -130,8 +130,7 @@ SS_FN Heads keys_heads(const Keys *keys, Chunk mine) {
     heads.bits[0] |= mine.first == 0 ? 1 : 0;
     SS_UNROLL
     for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        const uint32_t valid = ss_max(mine.valid, 32 * i) - 32 * i;
-        heads.bits[i] &= valid < 32 ? (1U << valid) - 1 : ~0U;
+        heads.bits[i] &= low_bits(ss_max(mine.valid, 32 * i) - 32 * i);
     }
     return heads;
 }

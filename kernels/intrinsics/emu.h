@@ -81,6 +81,10 @@ SS_FN uint32_t highest_bit(uint32_t bits) {
     return bits == 0 ? ~0U : 31 - (uint32_t)__builtin_clz(bits);
 }
 
+SS_FN uint32_t low_bits(uint32_t count) {
+    return count < 32 ? (1U << count) - 1 : ~0U;
+}
+
 SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> shift % 32);
 }

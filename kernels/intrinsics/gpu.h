@@ -82,7 +82,14 @@ SS_FN uint32_t count_bits(uint32_t bits) {
 
 /* The index of the highest set bit; all ones for 0. */
 SS_FN uint32_t highest_bit(uint32_t bits) {
-    return 31 - __clz(bits);
+    uint32_t index;
+    asm("bfind.u32 %0, %1;" : "=r"(index) : "r"(bits));
+    return index;
+}
+
+/* A mask of the lowest `count` bits; all of them from 32 on. */
+SS_FN uint32_t low_bits(uint32_t count) {
+    return __funnelshift_lc(~0U, 0, count);
 }
 
 /* The low word of high:low >> shift, for a shift below 32. */

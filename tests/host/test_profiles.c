@@ -103,19 +103,18 @@ TEST(differences_and_cpp) {
 }
 
 TEST(saving_a_rule_keeps_the_others) {
-    NewRule rule = {{.type = TYPE_I32, .key_type = TYPE_I32},
-                    90,
-                    0,
-                    5000,
-                    {ALGORITHM_LOOKAHEAD, .lookahead = {3, 9, 5, STAGES_AUTO, COPY_AUTO}},
-                    "a test"};
+    NewRule rule = {.sm = 90,
+                    .n_max = 5000,
+                    .policy = {ALGORITHM_LOOKAHEAD, .lookahead = {3, 9, 5, STAGES_AUTO, COPY_AUTO}},
+                    .source = "a test"};
+    new_rule_cover(&rule, &(Problem){.type = TYPE_I32, .key_type = TYPE_I32});
     Error error;
     (void)expect_exit(
         0, "mkdir scanscope && printf 'format_version;type;algorithm;threads;items;remark\\n1;i8;lookback;96;5;keep, "
            "me\\n' > scanscope/tuned.csv");
-    assert_true(profile_save_rule("scanscope", "tuned.csv", &rule, &error));
+    assert_true(profile_save_rules("scanscope/tuned.csv", &rule, 1, &error));
     rule.policy.lookahead.items = 11;
-    assert_true(profile_save_rule("scanscope", "tuned.csv", &rule, &error));
+    assert_true(profile_save_rules("scanscope/tuned.csv", &rule, 1, &error));
     const Ran ran = expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i8,i32 --n 100; wc -l "
                                    "scanscope/tuned.csv; cat scanscope/tuned.csv; rm -r scanscope");
     assert_contains(ran.out, "lookahead:warps=3,items=11,");

@@ -123,17 +123,23 @@ static ExitStatus run_sweep(const Options *options,
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
-    if (!choose_device(options, start == sweep_compare, &device, &error) ||
+    if (!choose_device(options, start != sweep_verify, &device, &error) ||
         !start(&sweep, &options->request, &device, &error)) {
         sweep_free(&sweep);
         return console_fail(&error);
     }
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
     while (sweep.state == SWEEP_RUNNING && !*interrupted) {
-        char line[160];
-        FORMAT(line, "%s %s", doing, sweep_progress(&sweep).text);
+        char line[320];
+        FORMAT(line, "%s %s%s%s", doing, sweep_progress(&sweep).text, sweep.activity[0] != '\0' ? ": " : "",
+               sweep.activity);
         console_progress(line);
         sweep_pump(&sweep, 200);
+        if (sweep.notice[0] != '\0') {
+            console_progress(NULL);
+            console_say("%s", sweep.notice);
+            sweep.notice[0] = '\0';
+        }
     }
     console_progress(NULL);
     const bool cut_short = sweep.state == SWEEP_RUNNING;
@@ -142,7 +148,8 @@ static ExitStatus run_sweep(const Options *options,
     if (sweep.table.rows > 0 && !console_write_table(options, &sweep.table, &error)) {
         status = console_fail(&error);
     } else if (cut_short) {
-        console_say("interrupted after %zu of %zu", sweep.finished, sweep.tasks);
+        console_say("interrupted after %zu of %zu%s", sweep.finished, sweep.tasks,
+                    sweep.search != NULL ? "; the same command goes on from here" : "");
     } else {
         status = judge(options, &sweep);
     }
@@ -156,6 +163,10 @@ ExitStatus command_verify(const Options *options) {
 
 ExitStatus command_compare(const Options *options) {
     return run_sweep(options, sweep_compare, "Comparing");
+}
+
+ExitStatus command_tune(const Options *options) {
+    return run_sweep(options, sweep_tune, "Tuning");
 }
 
 ExitStatus command_run(const Options *options) {

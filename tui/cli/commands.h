@@ -9,6 +9,7 @@ ExitStatus command_policy(const Options *options);
 ExitStatus command_verify(const Options *options);
 ExitStatus command_compare(const Options *options);
 ExitStatus command_run(const Options *options);
+ExitStatus command_tune(const Options *options);
 ExitStatus command_diff(const Options *options);
 
 #endif

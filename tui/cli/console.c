@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t interrupted;
@@ -55,7 +56,9 @@ ExitStatus console_fail(const Error *error) {
 
 void console_progress(const char *text) {
     if (isatty(STDERR_FILENO)) {
-        (void)fprintf(stderr, "\r%s\033[K", text != NULL ? text : "");
+        struct winsize window = {0};
+        (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window); /* a line that wrapped could not be overwritten */
+        (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col > 0 ? window.ws_col - 1 : 79, text != NULL ? text : "");
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     const char *help;
 } Flag;
 
-/* It ends with an empty entry. */
+/* A name has several entries where its meaning depends on the command. It ends with an empty entry. */
 extern const Flag FLAGS[];
 
 #endif

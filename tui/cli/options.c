@@ -26,6 +26,9 @@ static const struct {
     [COMMAND_RUN] =
         {"run", "", "runs one primitive on your data",
          "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"},
+    [COMMAND_TUNE] = {"tune", "", "searches both algorithms' policies, and saves the winners in your profile",
+                      "  scanscope tune\n  scanscope tune --primitive rle --type i8 --max-run 4,64 --budget 30\n"
+                      "  scanscope tune --primitive scan --profile generic --output new-gpu.csv\n"},
     [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results",
                       "  scanscope diff before.csv after.csv --fail-on-slow\n"},
 };
@@ -45,18 +48,20 @@ static bool parse_command(Options *options, const char *word, Error *error) {
 static const Flag *find_flag(const char *name, CommandId command, Error *error) {
     const Flag *nearest = NULL;
     const char *const invocation = commands[command].name;
+    bool elsewhere = false;
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
-        if (strcmp(flag->name, name) == 0) {
-            if (!takes(flag, command)) {
-                error_set(error, ERROR_INPUT, "%s does not take %s", *invocation != '\0' ? invocation : "the screen",
-                          name);
-            }
-            return takes(flag, command) ? flag : NULL;
+        if (strcmp(flag->name, name) == 0 && takes(flag, command)) {
+            return flag;
         }
+        elsewhere |= strcmp(flag->name, name) == 0;
         if (takes(flag, command) &&
             text_distance(name, flag->name) < (nearest != NULL ? text_distance(name, nearest->name) : 3)) {
             nearest = flag;
         }
+    }
+    if (elsewhere) {
+        error_set(error, ERROR_INPUT, "%s does not take %s", *invocation != '\0' ? invocation : "the screen", name);
+        return NULL;
     }
     error_set(error, ERROR_INPUT, "unknown flag '%s'; ", name);
     if (nearest != NULL) {

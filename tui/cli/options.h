@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_VERIFY,
     COMMAND_COMPARE,
     COMMAND_RUN,
+    COMMAND_TUNE,
     COMMAND_DIFF,
     COMMAND_COUNT
 } CommandId;

@@ -58,6 +58,7 @@ typedef struct {
     uint32_t sm;
     double due; /* when to try it; 0 if that has begun */
     Sweep trial;
+    Sweep search;
 } Tuning;
 
 struct App {

@@ -39,13 +39,23 @@ static void draw_context(const App *app, Rect rect) {
     }
 }
 
-static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
+static void draw_bar(Rect rect, const char *doing, double share, const char *detail) {
     enum { BAR = 20 };
-    const int32_t filled = (int32_t)(BAR * sweep->finished / MAX(sweep->tasks, 1));
+    const int32_t filled = (int32_t)(BAR * MIN(share, 1));
     int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s ", doing);
     x = draw_repeated(rect, x, 0, STYLE_GOOD, glyph(GLYPH_BLOCK), filled);
     x = draw_repeated(rect, x, 0, STYLE_FAINT, glyph(GLYPH_RULE), BAR - filled);
-    (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", sweep_progress(sweep).text);
+    (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", detail);
+}
+
+static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
+    draw_bar(rect, doing, (double)sweep->finished / (double)MAX(sweep->tasks, 1), sweep_progress(sweep).text);
+}
+
+static void draw_search_progress(Rect rect, const Sweep *sweep) {
+    const Study *const study = &sweep->search->latest;
+    draw_bar(rect, "Tuning", study->spent_seconds > 0 ? study->spent_seconds / study->brief.budget_seconds : 0,
+             study->phase == PHASE_EXPLORING ? "exploring" : "checking the winners");
 }
 
 /* A message too long for its line grows upwards over the view. */
@@ -72,6 +82,8 @@ static void draw_status(const App *app, Rect rect) {
         draw_progress(rect, "Verifying", &app->verify.sweep);
     } else if (app->compare.sweep.state == SWEEP_RUNNING) {
         draw_progress(rect, "Comparing", &app->compare.sweep);
+    } else if (app->tuning.search.state == SWEEP_RUNNING) {
+        draw_search_progress(rect, &app->tuning.search);
     }
 }
 

@@ -20,6 +20,7 @@ const Binding BINDINGS[] = {
     {ACTION_COMPARE, {'c'}, "c", POLICIES | RESULTS, "compare", "time lookahead against lookback for this primitive"},
     {ACTION_EXPORT, {'e'}, "e", ALL & ~TUNE, "export", "export this table as .csv, .md or .json"},
     {ACTION_ENTER, {INPUT_ENTER}, "Enter", POLICIES | RESULTS, "details", "everything about the selection"},
+    {ACTION_SEARCH, {'t'}, "t", TUNE, "tune", "search for this problem's best policies, and save them to your profile"},
     {ACTION_ENTER, {INPUT_ENTER}, "Enter", TUNE, "edit", "type a value for this knob"},
     {ACTION_ENTER, {INPUT_ENTER}, "Enter", DEVICE, "use", "run kernels on this device"},
     {ACTION_ALGORITHM, {'a'}, "a", TUNE, "algorithm", "edit the other algorithm"},

@@ -46,6 +46,7 @@ typedef enum {
     ACTION_ALGORITHM,
     ACTION_PASTE,
     ACTION_SAVE,
+    ACTION_SEARCH,
     ACTION_HELP,
     ACTION_QUIT
 } Action;

@@ -37,6 +37,7 @@ static void app_close(App *app) {
     results_clear(&app->verify);
     results_clear(&app->compare);
     sweep_free(&app->tuning.trial);
+    sweep_free(&app->tuning.search);
     lookup_finish(&app->lookup);
     layers_free(&app->layers);
     table_free(&app->devices);

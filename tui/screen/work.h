@@ -1,4 +1,4 @@
-/* What runs behind the screen: finding the devices, verifying and comparing. None of it waits. */
+/* What runs behind the screen: finding the devices, verifying, comparing and tuning. None of it waits. */
 #ifndef TUI_WORK_H
 #define TUI_WORK_H
 
@@ -7,11 +7,14 @@
 /* For ACTION_VERIFY, ACTION_COMPARE and their _ONE forms. It asks before it discards unexported results. */
 void work_start(App *app, Action action);
 
+/* Asks, then starts the tuner on the Tune view's problem. */
+void work_search(App *app);
+
 /* Takes in what has arrived. True if the screen should be drawn again. */
 bool work_pump(App *app);
 bool work_is_busy(const App *app);
 
-/* Whether a verification or a comparison is running. */
+/* Whether a verification, a comparison or a search is running. */
 bool work_has_job(const App *app);
 
 /* True if there was a job to cancel. */

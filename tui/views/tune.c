@@ -1,8 +1,10 @@
-/* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy. */
+/* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy.
+ * The tuner is started from here too. */
 #include "engine/base/clock.h"
 #include "engine/table/summary.h"
 #include "tui/screen/work.h"
 #include "tui/views/kernel.h"
+#include "tui/views/search.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/save.h"
 
@@ -97,7 +99,7 @@ static void draw_view(App *app, Rect body) {
     const KnobId current = knob_at_cursor(app);
     KnobId knobs[KNOB_COUNT];
     const int32_t count = list_knobs(app, knobs);
-    const Panes panes = layout_panes(body, 70, count + 1);
+    const Panes panes = layout_panes(search_draw(app, body), 70, count + 1);
     const char *const algorithm = names_at(&ALGORITHM_NAMES, policy->algorithm);
     (void)draw(panes.main, draw(panes.main, 1, 0, style_of_word(algorithm), "%s", algorithm), 0, STYLE_FAINT,
                "  Left and Right change a knob");
@@ -153,31 +155,36 @@ static void take_policy(App *app, const char *text) {
         app_say(app, STYLE_BAD, "%s", error.message);
         return;
     }
-    const bool back = given.algorithm == ALGORITHM_LOOKBACK;
-    *policy =
-        (Policy){given.algorithm, back ? given.lookback : policy->lookback, back ? policy->lookahead : given.lookahead};
+    policy->algorithm = given.algorithm;
+    policy_take_part(policy, &given);
     changed(app);
 }
 
 /* The new rule covers the sizes of the one that it takes over from. */
 static NewRule rule_to_save(const App *app) {
     const Rule *const old = app_selection(app, FORCE_NOTHING).rule;
-    return (NewRule){app->tuning.problem, app->sm, old != NULL ? old->n_min : 0, old != NULL ? old->n_max : SIZE_MOST,
-                     app->tuning.policy,  NULL};
+    NewRule rule = {.sm = app->sm,
+                    .n_min = old != NULL ? old->n_min : 0,
+                    .n_max = old != NULL ? old->n_max : SIZE_MOST,
+                    .policy.algorithm = app->tuning.policy.algorithm};
+    new_rule_cover(&rule, &app->tuning.problem);
+    policy_take_part(&rule.policy, &app->tuning.policy);
+    return rule;
 }
 
 static void save(App *app, const char *answer) {
     (void)answer;
-    const Path folder = folder_of_config();
     NewRule rule = rule_to_save(app);
     char source[160];
+    Path path;
     Error error;
     FORMAT(source, "set in the Tune view; checked on %s", app->device.name);
     rule.source = source;
-    if (profile_save_rule(folder.text, LAYERS_USER_FILE, &rule, &error) && app_load_layers(app, &error)) {
+    if (layers_user_file(&path, &error) && profile_save_rules(path.text, &rule, 1, &error) &&
+        app_load_layers(app, &error)) {
         const Selection now = app_selection(app, FORCE_NOTHING);
-        app_say(app, STYLE_GOOD, "Saved to %s%s", path_join(folder.text, LAYERS_USER_FILE).text,
-                policy_same(&now.policy, &rule.policy, rule.problem.primitive)
+        app_say(app, STYLE_GOOD, "Saved to %s%s", path.text,
+                policy_same(&now.policy, &rule.policy, app->tuning.problem.primitive)
                     ? ""
                     : "; the profile on screen does not take it");
     } else {
@@ -209,6 +216,8 @@ static void act(App *app, Action action) {
         app_ask(app, "New value:", knob_text(policy, knob_at_cursor(app)).text, take_value);
     } else if (action == ACTION_PASTE) {
         app_ask(app, "Policy or CUB variant:", "", take_policy);
+    } else if (action == ACTION_SEARCH) {
+        work_search(app);
     } else if (action == ACTION_SAVE) {
         ask_to_save(app);
     } else {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -123,6 +124,22 @@ Path path_join(const char *folder, const char *name) {
     Path path;
     FORMAT(path.text, "%s/%s", folder, name);
     return path;
+}
+
+Path path_folder(const char *path) {
+    Path folder;
+    if (realpath(path, folder.text) == NULL) {
+        FORMAT(folder.text, "%s%s", *path == '/' ? "" : "./", path);
+    }
+    char *const slash = strrchr(folder.text, '/');
+    slash[slash == folder.text] = '\0';
+    return folder;
+}
+
+int32_t folder_lock(const char *path) {
+    const int32_t descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    (void)TEMP_FAILURE_RETRY(flock(descriptor, LOCK_EX));
+    return descriptor;
 }
 
 bool folder_create(const char *path, Error *error) {

@@ -32,6 +32,12 @@ bool write_all(int32_t descriptor, const void *bytes, size_t length);
 const char *path_extension(const char *path);
 Path path_join(const char *folder, const char *name);
 
+/* The folder that holds the file, or what the file links to. */
+Path path_folder(const char *path);
+
+/* Waits for other processes that have locked it. Closing the descriptor unlocks it. */
+int32_t folder_lock(const char *path);
+
 bool folder_create(const char *path, Error *error); /* with its parents */
 bool folder_create_temporary(Path *path, Error *error);
 void folder_remove(const char *path); /* with its contents */

@@ -95,6 +95,14 @@ bool policy_has_part(const Policy *policy, Algorithm part) {
     return (part == ALGORITHM_LOOKBACK ? policy->lookback.threads : policy->lookahead.warps) != 0;
 }
 
+void policy_take_part(Policy *policy, const Policy *from) {
+    if (from->algorithm == ALGORITHM_LOOKBACK) {
+        policy->lookback = from->lookback;
+    } else {
+        policy->lookahead = from->lookahead;
+    }
+}
+
 bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNOB_COUNT], Error *error) {
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         if (KNOBS[id].part != part) {

@@ -83,6 +83,9 @@ bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error);
 
 bool policy_has_part(const Policy *policy, Algorithm part);
 
+/* Copies the part that runs in `from`, and leaves the tag. */
+void policy_take_part(Policy *policy, const Policy *from);
+
 /* Fills one part from a text for each knob. Those that are NULL or empty take their fallback. */
 bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNOB_COUNT], Error *error);
 

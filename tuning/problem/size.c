@@ -48,3 +48,9 @@ Word size_text(uint64_t size) {
     }
     return word;
 }
+
+int size_ascending(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}

@@ -13,4 +13,7 @@ bool size_parse(const char *text, uint64_t *size, Error *error);
 /* "2^20" or "2^20+1" at and beside large powers of two, otherwise digits. */
 Word size_text(uint64_t size);
 
+/* For qsort, on uint64_t. */
+int size_ascending(const void *a, const void *b);
+
 #endif

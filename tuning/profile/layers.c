@@ -1,6 +1,6 @@
 #include "tuning/profile/layers.h"
 
-#include "tuning/base/files.h"
+#define USER_FILE "tuned.csv"
 
 /* Generated from profiles/, in the order of the default layers. It ends with an empty entry. */
 extern const EmbeddedFile PROFILE_FILES[];
@@ -33,9 +33,15 @@ static bool add(Layers *layers, const EmbeddedFile *embedded, const char *path, 
     return ok;
 }
 
+bool layers_user_file(Path *path, Error *error) {
+    const Path folder = folder_of_config();
+    *path = path_join(folder.text, USER_FILE);
+    return folder_create(folder.text, error);
+}
+
 static bool add_defaults(Layers *layers, Error *error) {
     const Path folder = folder_of_config();
-    const Path tuned = path_join(folder.text, LAYERS_USER_FILE);
+    const Path tuned = path_join(folder.text, USER_FILE);
     bool ok = folder.text[0] == '\0' || !file_exists(tuned.text) || add(layers, NULL, tuned.text, error);
     for (const EmbeddedFile *embedded = PROFILE_FILES; ok && embedded->name != NULL; ++embedded) {
         ok = add(layers, embedded, NULL, error);

@@ -2,11 +2,13 @@
 #ifndef TUNING_LAYERS_H
 #define TUNING_LAYERS_H
 
+#include "tuning/base/files.h"
 #include "tuning/profile/profile.h"
 
 enum { LAYERS_MOST_NAMED = 16 };
 
-#define LAYERS_USER_FILE "tuned.csv" /* in folder_of_config() */
+/* The user's tuned profile, with its folder made ready to save in. */
+bool layers_user_file(Path *path, Error *error);
 
 /* Files, or the names of built-in profiles: measured, cub, generic. */
 typedef struct {

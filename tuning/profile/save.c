@@ -1,19 +1,29 @@
 #include "tuning/profile/save.h"
 
+#include "tuning/base/files.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/profile.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-enum { IDENTIFYING_CELLS = 12, MOST_CELLS = IDENTIFYING_CELLS + KNOB_COUNT + 2 };
+enum { CELLS = CONDITION_COUNT + KNOB_COUNT + 8 };
 
 typedef struct {
     uint32_t count;
-    const char *columns[MOST_CELLS];
-    char values[MOST_CELLS][160];
+    const char *columns[CELLS];
+    char values[CELLS][160];
 } NewRow;
+
+void new_rule_cover(NewRule *rule, const Problem *problem) {
+    const char **const cells = rule->conditions;
+    const char *const deterministic = problem->deterministic ? "true" : "false";
+    cells[CONDITION_PRIMITIVE] = names_at(&PRIMITIVE_NAMES, problem->primitive);
+    cells[CONDITION_TYPE] = TYPES[problem->type].name;
+    cells[CONDITION_KEY_TYPE] = problem->primitive == PRIMITIVE_SCAN_BY_KEY ? TYPES[problem->key_type].name : "";
+    cells[CONDITION_LENGTH_TYPE] = problem_has_values(problem) ? "" : TYPES[problem->length_type].name;
+    cells[CONDITION_OP] = problem_has_values(problem) ? names_at(&OP_NAMES, problem->op) : "";
+    cells[CONDITION_DETERMINISTIC] = problem_rounds(problem) ? deterministic : "";
+}
 
 static void put(NewRow *row, const char *column, bool applies, const char *value) {
     row->columns[row->count] = column;
@@ -22,24 +32,23 @@ static void put(NewRow *row, const char *column, bool applies, const char *value
 }
 
 static NewRow row_of(const NewRule *rule) {
-    const Problem *const problem = &rule->problem;
+    const bool rle = text_same(rule->conditions[CONDITION_PRIMITIVE], names_at(&PRIMITIVE_NAMES, PRIMITIVE_RLE));
     NewRow row = {0};
     put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
-    put(&row, "primitive", true, names_at(&PRIMITIVE_NAMES, problem->primitive));
+    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
+        put(&row, CONDITION_COLUMNS[condition], true, rule->conditions[condition]);
+    }
     put(&row, "sm_min", true, size_text(rule->sm).text);
     put(&row, "sm_max", true, size_text(rule->sm).text);
-    put(&row, "type", true, TYPES[problem->type].name);
-    put(&row, "key_type", problem->primitive == PRIMITIVE_SCAN_BY_KEY, TYPES[problem->key_type].name);
-    put(&row, "length_type", !problem_has_values(problem), TYPES[problem->length_type].name);
-    put(&row, "op", problem_has_values(problem), names_at(&OP_NAMES, problem->op));
-    put(&row, "deterministic", problem_rounds(problem), problem->deterministic ? "true" : "false");
     put(&row, "n_min", rule->n_min > 0, size_text(rule->n_min).text);
     put(&row, "n_max", rule->n_max < SIZE_MOST, size_text(rule->n_max).text);
     put(&row, "algorithm", true, names_at(&ALGORITHM_NAMES, rule->policy.algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        put(&row, KNOBS[id].column, KNOBS[id].part == rule->policy.algorithm, knob_text(&rule->policy, id).text);
+        put(&row, KNOBS[id].column,
+            policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rle ? PRIMITIVE_RLE : PRIMITIVE_SCAN),
+            knob_text(&rule->policy, id).text);
     }
-    put(&row, "origin", true, names_at(&ORIGIN_NAMES, ORIGIN_USER));
+    put(&row, "origin", true, names_at(&ORIGIN_NAMES, rule->origin));
     put(&row, "source", true, rule->source);
     return row;
 }
@@ -55,68 +64,87 @@ static void write_old_row(Text *out, const Sheet *sheet, size_t row, uint32_t wi
     }
 }
 
-static bool is_replaced(const Sheet *sheet, size_t header, size_t row, const NewRow *added) {
-    bool same = true;
-    for (uint32_t i = 0; same && i < IDENTIFYING_CELLS; ++i) {
-        same = text_same(sheet_cell(sheet, row, sheet_column(sheet, header, added->columns[i])), added->values[i]);
+static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, uint32_t width) {
+    for (uint32_t place = 0; place < width; ++place) {
+        const char *value = "";
+        for (uint32_t i = 0; i < CELLS; ++i) {
+            value = places[i] == place ? row->values[i] : value;
+        }
+        write_cell(out, place, value);
+    }
+}
+
+/* Sizes apart. */
+static bool stands_in_for(const NewRule *added, const Rule *old) {
+    bool same = old->sm_min == added->sm && old->sm_max == added->sm;
+    for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
+        same = same && (policy_has_part(&added->policy, part) || !policy_has_part(&old->policy, part));
+    }
+    for (Condition condition = 0; same && condition < CONDITION_COUNT; ++condition) {
+        Rule parsed;
+        Error ignored;
+        same = rule_parse_condition(&parsed, condition, added->conditions[condition], &ignored) &&
+               parsed.allowed[condition] == old->allowed[condition];
     }
     return same;
 }
 
+/* The new rules for one problem ascend by size. */
+static bool is_hidden(const Rule *old, const NewRule *rules, size_t count) {
+    uint64_t uncovered = old->n_min;
+    for (size_t i = 0; i < count; ++i) {
+        if (rules[i].n_min <= uncovered && uncovered <= rules[i].n_max && stands_in_for(&rules[i], old)) {
+            uncovered = rules[i].n_max + 1;
+        }
+    }
+    return uncovered > old->n_max;
+}
+
 /* The old columns keep their places, and those that the file lacks follow them. */
-static void merge(const Sheet *sheet, const NewRow *added, Text *out) {
-    size_t header = 0;
-    (void)sheet_find_header(sheet, "format_version", &header);
-    const uint32_t old_width = sheet_width(sheet, header);
-    uint32_t width = old_width;
-    uint32_t places[MOST_CELLS];
+static void merge(const Profile *old, const NewRule *rules, size_t count, Text *out) {
+    const Sheet *const sheet = &old->sheet;
+    const size_t header = sheet_rows(sheet) - old->rules.count - 1;
+    const NewRow first = row_of(&rules[0]);
+    uint32_t width = sheet_width(sheet, header);
+    uint32_t places[CELLS];
     for (size_t row = 0; row <= header; ++row) {
         text_put(out, row > 0 ? "\n" : "");
-        write_old_row(out, sheet, row, old_width > sheet_width(sheet, row) ? old_width : sheet_width(sheet, row));
+        write_old_row(out, sheet, row, MAX(width, sheet_width(sheet, row)));
     }
-    for (uint32_t i = 0; i < added->count; ++i) {
-        const int32_t column = sheet_column(sheet, header, added->columns[i]);
+    for (uint32_t i = 0; i < CELLS; ++i) {
+        const int32_t column = sheet_column(sheet, header, first.columns[i]);
         places[i] = column != SHEET_NO_COLUMN ? (uint32_t)column : width++;
         if (column == SHEET_NO_COLUMN) {
-            write_cell(out, places[i], added->columns[i]);
+            write_cell(out, places[i], first.columns[i]);
         }
     }
     text_put(out, "\n");
-    for (uint32_t place = 0; place < width; ++place) {
-        const char *value = "";
-        for (uint32_t i = 0; i < added->count; ++i) {
-            value = places[i] == place ? added->values[i] : value;
-        }
-        write_cell(out, place, value);
+    for (size_t i = 0; i < count; ++i) {
+        const NewRow row = row_of(&rules[i]);
+        write_new_row(out, &row, places, width);
+        text_put(out, "\n");
     }
-    text_put(out, "\n");
-    for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        if (!is_replaced(sheet, header, row, added)) {
-            write_old_row(out, sheet, row, width);
+    for (size_t i = 0; i < old->rules.count; ++i) {
+        if (!is_hidden(LIST_AT(&old->rules, const Rule, i), rules, count)) {
+            write_old_row(out, sheet, header + 1 + i, width);
             text_put(out, "\n");
         }
     }
 }
 
-bool profile_save_rule(const char *folder, const char *name, const NewRule *rule, Error *error) {
+bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Error *error) {
     static const char empty[] = "format_version\n";
-    const Path path = path_join(folder, name);
-    if (!folder_create(folder, error)) {
-        return false;
-    }
-    const int32_t lock = open(folder, O_RDONLY | O_CLOEXEC); /* the file itself is about to be replaced */
-    (void)flock(lock, LOCK_EX);
-    const NewRow added = row_of(rule);
+    const int32_t lock = folder_lock(path_folder(path).text); /* the file itself is about to be replaced */
     Profile old = {0};
     Profile new = {0};
     Text out = {0};
-    bool ok = file_exists(path.text) ? profile_read(&old, path.text, error)
-                                     : profile_parse(&old, name, empty, strlen(empty), error);
-    if (ok) {
-        merge(&old.sheet, &added, &out);
+    bool ok =
+        file_exists(path) ? profile_read(&old, path, error) : profile_parse(&old, path, empty, strlen(empty), error);
+    if (ok && count > 0) {
+        merge(&old, rules, count, &out);
+        ok = (!out.failed || FAIL_NO_MEMORY(error)) && profile_parse(&new, path, out.bytes, out.length, error) &&
+             file_write(path, out.bytes, out.length, error);
     }
-    ok = ok && (!out.failed || FAIL_NO_MEMORY(error)) && profile_parse(&new, path.text, out.bytes, out.length, error) &&
-         file_write(path.text, out.bytes, out.length, error);
     profile_free(&old);
     profile_free(&new);
     text_free(&out);

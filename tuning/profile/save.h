@@ -1,21 +1,25 @@
-/* Adds a rule to a profile on disk. */
+/* Adds rules to a profile on disk. */
 #ifndef TUNING_SAVE_H
 #define TUNING_SAVE_H
 
-#include "tuning/base/files.h"
-#include "tuning/policy/policy.h"
+#include "tuning/profile/rule.h"
 
-/* For exactly this problem and SM, over a range of sizes. */
+/* Its strings are borrowed. */
 typedef struct {
-    Problem problem;
+    const char *conditions[CONDITION_COUNT]; /* the cells */
     uint32_t sm;
     uint64_t n_min, n_max;
-    Policy policy;
+    Policy policy; /* every part that it has is saved */
+    Origin origin;
     const char *source;
 } NewRule;
 
-/* Puts the rule first, in place of any with the same conditions and algorithm. All else in the file is kept, and a file
- * that is not a good profile is left alone. Two processes may save at once. */
-bool profile_save_rule(const char *folder, const char *name, const NewRule *rule, Error *error);
+/* Sets the conditions to exactly this problem. */
+void new_rule_cover(NewRule *rule, const Problem *problem);
+
+/* Puts the rules first, and removes older ones with the same conditions that they hide whole. All else in the file is
+ * kept, and a file that is not a good profile is left alone. Two processes may save at once. With no rules,
+ * it only checks the file. */
+bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Error *error);
 
 #endif

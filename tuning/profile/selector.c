@@ -74,12 +74,6 @@ bool selection_is_measured(const Selection *selection) {
     return rule != NULL && rule->origin == ORIGIN_MEASURED;
 }
 
-static int ascending(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a;
-    const uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
 bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error) {
     const uint64_t zero = 0;
     bool ok = LIST_ADD(breaks, zero, error);
@@ -95,7 +89,7 @@ bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t s
         return false;
     }
     uint64_t *const sizes = breaks->items;
-    qsort(sizes, breaks->count, sizeof *sizes, ascending);
+    qsort(sizes, breaks->count, sizeof *sizes, size_ascending);
     size_t kept = 1;
     for (size_t i = 1; i < breaks->count; ++i) {
         sizes[kept] = sizes[i];

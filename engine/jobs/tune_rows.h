@@ -1,0 +1,14 @@
+/* Writes a finished study as rows. */
+#ifndef ENGINE_TUNE_ROWS_H
+#define ENGINE_TUNE_ROWS_H
+
+#include "engine/table/rows.h"
+#include "tuning/search/study.h"
+
+/* One row for each size and algorithm, then one for each policy that failed. */
+void tune_add_rows(Table *table, const Study *study, const Provenance *provenance);
+
+/* "142 policies: 30 close, 108 dropped early, 4 spilling" */
+Word tune_tally_text(const Study *study);
+
+#endif

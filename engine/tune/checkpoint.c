@@ -1,0 +1,44 @@
+#include "engine/tune/checkpoint.h"
+
+#include "engine/compile/cache.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    char text[2048];
+} Key;
+
+static Key key_of(const char *setup, const Brief *brief) {
+    const Problem *const problem = &brief->problem;
+    Key key;
+    FORMAT(key.text, "study " SCANSCOPE_VERSION " %zu\n%.800s\n%s %d %s sm_%u %d %d %a %a %" PRIu64, sizeof(Study),
+           setup, problem_text(problem).text, problem->inclusive,
+           scalar_text(problem->type, problem_init(problem)).text, brief->limits.sm,
+           brief->searched[ALGORITHM_LOOKBACK], brief->searched[ALGORITHM_LOOKAHEAD], brief->budget_seconds,
+           brief->threshold_percent, brief->seed);
+    for (uint32_t i = 0; i < brief->size_count; ++i) {
+        APPEND(key.text, " n=%" PRIu64, brief->sizes[i]);
+    }
+    for (uint32_t i = 0; i < brief->run_length_count; ++i) {
+        APPEND(key.text, " run=%" PRIu64, brief->max_runs[i]);
+    }
+    return key;
+}
+
+void checkpoint_save(const char *setup, const Study *study) {
+    cache_store(key_of(setup, &study->brief).text, study, sizeof *study);
+}
+
+bool checkpoint_load(const char *setup, Study *study) {
+    Text saved = {0};
+    const bool found = cache_load(key_of(setup, &study->brief).text, &saved) && saved.length == sizeof *study;
+    if (found) {
+        memcpy(study, saved.bytes, sizeof *study);
+    }
+    text_free(&saved);
+    return found;
+}
+
+void checkpoint_remove(const char *setup, const Brief *brief) {
+    cache_remove(key_of(setup, brief).text);
+}

@@ -1,0 +1,288 @@
+/* The tuner's strategy, on a made-up device whose best policies are known. */
+#include "engine/tune/checkpoint.h"
+#include "tests/support/harness.h"
+#include "tests/support/model.h"
+#include "tuning/problem/size.h"
+#include "tuning/search/classes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SIZES = 8, LAST = SIZES - 1 };
+
+static Study study;
+static Model model;
+
+static Brief usual_brief(uint64_t seed) {
+    Brief brief = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
+                   .limits = sm_limits(90),
+                   .size_count = SIZES,
+                   .run_length_count = 1,
+                   .searched = {true, true},
+                   .budget_seconds = 10,
+                   .threshold_percent = 1,
+                   .seed = seed};
+    for (uint32_t i = 0; i < SIZES; ++i) {
+        brief.sizes[i] = (uint64_t)1 << (14 + 2 * i);
+    }
+    return brief;
+}
+
+static void begin(const Brief *brief, const char *profile) {
+    const LayerNames names = {2, {profile, "generic"}};
+    Layers layers;
+    Error error;
+    assert_true(layers_load(&layers, &names, &error));
+    study_begin(&study, brief, &layers);
+    layers_free(&layers);
+    memset(&model, 0, sizeof model);
+}
+
+static void begin_usual(void) {
+    const Brief brief = usual_brief(1);
+    begin(&brief, "generic");
+}
+
+/* As the parent does when a worker dies. */
+static void finish(void) {
+    const Bench bench = model_bench(&model);
+    Error error;
+    while (!search_run(&study, &bench, &error)) {
+        assert_int_equal(error.kind, ERROR_FAULT);
+        assert_true(study_blame(&study, &error));
+    }
+    assert_int_equal(study.phase, PHASE_DONE);
+}
+
+static const Policy *policy_at(uint64_t n) {
+    for (uint32_t i = 0; i < study.band_count; ++i) {
+        if (study.bands[i].n_min <= n && n <= study.bands[i].n_max) {
+            return &study.bands[i].policy;
+        }
+    }
+    fail_msg("no band covers %s", size_text(n).text);
+    abort();
+}
+
+TEST(it_finds_the_best_policies_and_where_they_change) {
+    const Policy small = {ALGORITHM_LOOKBACK, .lookback = {128, 12}};
+    const Policy medium = {ALGORITHM_LOOKBACK, .lookback = {128, 44}};
+    const Policy large = {ALGORITHM_LOOKAHEAD, .lookahead = {10, 28, 7}};
+    for (uint64_t seed = 1; seed <= 20; ++seed) {
+        const Brief brief = usual_brief(seed);
+        begin(&brief, "generic");
+        model.noise = 0.02;
+        finish();
+        assert_true(study.spent_seconds > 6.5 && study.spent_seconds < 11);
+        for (uint64_t n = 1000; n < (uint64_t)1 << 32; n += n / 8) {
+            const double best = fmin(fmin(model_us(&small, n), model_us(&medium, n)), model_us(&large, n));
+            assert_true(model_us(policy_at(n), n) < 1.05 * best);
+        }
+        assert_in_range(study.band_count, 3, 7);
+        assert_true(study.bands[0].n_min == 0 && study.bands[study.band_count - 1].n_max == SIZE_MOST);
+        for (uint32_t i = 0; i < SIZES * ALGORITHM_COUNT; ++i) {
+            const Slot *const slot = &study.slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT];
+            assert_true(study.candidates[slot->pick].checked_up_to >= brief.sizes[i / ALGORITHM_COUNT]);
+        }
+    }
+}
+
+TEST(losers_do_not_reach_the_largest_size) {
+    begin_usual();
+    finish();
+    assert_true(study_count(&study, FATE_DROPPED) >= 10);
+    assert_true(model.largest_timings < model.tried * 2 / 3);
+}
+
+static bool has_28_items(const Policy *policy) {
+    return policy->algorithm == ALGORITHM_LOOKAHEAD && policy->lookahead.items == 28;
+}
+
+static bool is_8_by_28(const Policy *policy) {
+    return has_28_items(policy) && policy->lookahead.warps == 8 && policy->lookahead.window == 5;
+}
+
+static bool is_any(const Policy *policy) {
+    return policy->algorithm < ALGORITHM_COUNT;
+}
+
+TEST(a_spilling_candidate_never_runs) {
+    begin_usual();
+    model.spills = has_28_items; /* the model refuses to time one */
+    finish();
+    assert_true(study_count(&study, FATE_DISCARDED) > 0);
+    assert_int_not_equal(policy_at(1 << 28)->lookahead.items, 28);
+}
+
+TEST(a_wrong_winner_gives_way_to_the_next) {
+    begin_usual();
+    finish();
+    const Study right = study;
+    const uint32_t winner = study.slots[LAST][ALGORITHM_LOOKAHEAD].pick;
+    study.phase = PHASE_DECIDING;
+    study.candidates[winner].checked_up_to = 0;
+    model.is_wrong = has_28_items;
+    for (uint32_t i = 0; i < study.count; ++i) { /* of those, only the winner is left */
+        study.candidates[i].fate =
+            i != winner && has_28_items(&study.candidates[i].policy) ? FATE_FAILED : study.candidates[i].fate;
+    }
+    finish();
+    assert_true(has_28_items(&right.candidates[winner].policy));
+    assert_int_equal(study.failure_count, 1);
+    assert_int_equal(study.failures[0].candidate, winner);
+    assert_int_not_equal(policy_at(1 << 28)->lookahead.items, 28);
+}
+
+TEST(nothing_is_saved_when_everything_is_wrong) {
+    begin_usual();
+    model.is_wrong = is_any;
+    finish();
+    assert_int_equal(study.band_count, 0);
+    assert_int_equal(study.failure_count, STUDY_MOST_FAILURES);
+}
+
+TEST(a_fault_rules_out_only_its_candidate) {
+    begin_usual();
+    model.faults = is_8_by_28;
+    finish();
+    assert_true(study.failure_count >= 1 && study.failure_count == study_count(&study, FATE_FAILED));
+    assert_true(is_8_by_28(&study.candidates[study.failures[0].candidate].policy));
+    assert_int_equal(policy_at(1 << 28)->algorithm, ALGORITHM_LOOKAHEAD);
+    Error error = {ERROR_FAULT, "with nothing running"};
+    assert_false(study_blame(&study, &error));
+}
+
+TEST(a_lucky_winner_does_not_replace_a_better_incumbent) {
+    const Brief brief = usual_brief(1);
+    write_text("best.csv",
+               "format_version,primitive,type,algorithm,la_warps,la_items,la_window\n1,scan,i32,lookahead,10,28,7\n");
+    begin(&brief, "best.csv");
+    model.flatters = is_8_by_28;
+    finish();
+    const Slot *const slot = &study.slots[LAST][ALGORITHM_LOOKAHEAD];
+    assert_true(is_8_by_28(&study.candidates[study_leader(&study, LAST, ALGORITHM_LOOKAHEAD, NOBODY)].policy));
+    assert_int_equal(slot->pick, slot->incumbent);
+    assert_int_equal(policy_at(1 << 28)->lookahead.warps, 10);
+}
+
+TEST(an_interrupted_search_resumes_from_its_checkpoint) {
+    begin_usual();
+    const Bench bench = model_bench(&model);
+    Error error;
+    model.stop_after_reports = 5;
+    assert_false(search_run(&study, &bench, &error));
+    const uint32_t tried = model.tried;
+    checkpoint_save("a device", &model.reported);
+
+    begin_usual();
+    assert_false(checkpoint_load("another device", &study));
+    study.brief.sizes[0] += 1;
+    assert_false(checkpoint_load("a device", &study));
+    study.brief.sizes[0] -= 1;
+    assert_true(checkpoint_load("a device", &study));
+    finish();
+    assert_true(tried > 50 && study.spent_seconds < 11);
+    assert_int_equal(tried + model.tried, study.count - study_count(&study, FATE_PROPOSED));
+    checkpoint_remove("a device", &study.brief);
+    assert_false(checkpoint_load("a device", &study));
+}
+
+TEST(it_keeps_to_what_was_asked) {
+    Brief brief = usual_brief(1);
+    brief.size_count = 1;
+    brief.sizes[0] = 1 << 20;
+    brief.searched[ALGORITHM_LOOKBACK] = false;
+    brief.budget_seconds = 1e-3;
+    begin(&brief, "generic");
+    finish();
+    assert_int_equal(model.tried, STUDY_BATCH);
+    assert_int_equal(study.band_count, 1);
+    assert_true(study.bands[0].n_min == 1 << 19 && study.bands[0].n_max == (1 << 21) - 1);
+    assert_int_equal(study.bands[0].policy.lookback.items, 20);
+
+    brief = usual_brief(1);
+    brief.limits = sm_limits(75);
+    begin(&brief, "generic");
+    finish();
+    assert_false(policy_has_part(policy_at(1 << 28), ALGORITHM_LOOKAHEAD));
+}
+
+static bool save(const char *path, bool whole_class) {
+    List rules = {0};
+    Error error;
+    const bool ok = classes_rules(&study, whole_class, "a test", &rules, &error) &&
+                    profile_save_rules(path, rules.items, rules.count, &error);
+    list_free(&rules);
+    return ok;
+}
+
+TEST(the_classes_cover_every_problem) {
+    List problems = {0};
+    Error error;
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        assert_true(classes_problems(primitive, &problems, &error));
+    }
+    for (size_t i = 0; i < problems.count; ++i) {
+        Brief brief = usual_brief(i);
+        brief.problem = *LIST_AT(&problems, const Problem, i);
+        brief.budget_seconds = 1;
+        begin(&brief, "generic");
+        finish();
+        assert_true(save("classes.csv", true));
+    }
+    list_free(&problems);
+    (void)expect_exit(0, "scanscope policy --check --profile classes.csv");
+    (void)expect_exit(
+        0, "scanscope policy --sm 90 --key-type all --op all --length-type all --n 1,2^30 "
+           "--algorithm all --profile classes.csv --output out.csv && ! grep -E '(measured|cub|generic).csv' out.csv");
+}
+
+TEST(saving_replaces_only_its_own_rules_even_with_others_at_once) {
+    enum { WRITERS = 6 };
+    write_text("mine.csv",
+               "format_version,primitive,type,algorithm,threads,items,remark\n1,scan,,lookback,96,5,mine\n");
+    begin_usual();
+    finish();
+    for (uint32_t i = 0; i < WRITERS; ++i) {
+        if (fork() == 0) {
+            study.brief.problem.type = (Type)(TYPE_U8 + i % 3);
+            study.brief.problem.op = (Op)(i / 3);
+            _exit(save("mine.csv", false) && save("mine.csv", false) ? 0 : 1);
+        }
+    }
+    for (int32_t status = 0; wait(&status) > 0;) {
+        assert_int_equal(status, 0);
+    }
+    Profile profile;
+    Error error;
+    assert_true(profile_read(&profile, "mine.csv", &error));
+    assert_int_equal(profile.rules.count, WRITERS * study.band_count + 1);
+    assert_int_equal(LIST_AT(&profile.rules, const Rule, profile.rules.count - 1)->policy.lookback.threads, 96);
+    profile_free(&profile);
+    assert_contains(shell("tail -1 mine.csv").out, ",mine,");
+}
+
+TEST(tune_needs_a_gpu_and_its_own_sm) {
+    expect_refusal(3, "scanscope tune --device emu", "timing needs a GPU");
+    expect_refusal(2, "scanscope tune --sm 80", "tune does not take --sm");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_finds_the_best_policies_and_where_they_change),
+        cmocka_unit_test(losers_do_not_reach_the_largest_size),
+        cmocka_unit_test(a_spilling_candidate_never_runs),
+        cmocka_unit_test(a_wrong_winner_gives_way_to_the_next),
+        cmocka_unit_test(nothing_is_saved_when_everything_is_wrong),
+        cmocka_unit_test(a_fault_rules_out_only_its_candidate),
+        cmocka_unit_test(a_lucky_winner_does_not_replace_a_better_incumbent),
+        cmocka_unit_test(an_interrupted_search_resumes_from_its_checkpoint),
+        cmocka_unit_test(it_keeps_to_what_was_asked),
+        cmocka_unit_test(the_classes_cover_every_problem),
+        cmocka_unit_test(saving_replaces_only_its_own_rules_even_with_others_at_once),
+        cmocka_unit_test(tune_needs_a_gpu_and_its_own_sm),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,62 @@
+#include "tui/views/search.h"
+
+#include "engine/jobs/tune_rows.h"
+#include "tuning/problem/size.h"
+
+#include <math.h>
+
+enum { LABEL_WIDTH = 8, CELL_WIDTH = 36, LEAST_ROWS_ABOVE = 6 };
+
+/* The leader while the search runs, and the pick once it has ended. */
+static Slot standing(const Study *study, uint32_t size, Algorithm algorithm) {
+    Slot slot = study->slots[size][algorithm];
+    if (study->phase != PHASE_DONE) {
+        slot.pick = study_leader(study, size, algorithm, NOBODY);
+        slot.pick_time.us = slot.pick != NOBODY ? study->candidates[slot.pick].us[size] : (double)INFINITY;
+        slot.incumbent_time.us =
+            slot.incumbent != NOBODY ? study->candidates[slot.incumbent].us[size] : (double)INFINITY;
+    }
+    return slot;
+}
+
+static void draw_size(const Study *study, uint32_t size, Rect row) {
+    const Slot slots[ALGORITHM_COUNT] = {standing(study, size, ALGORITHM_LOOKBACK),
+                                         standing(study, size, ALGORITHM_LOOKAHEAD)};
+    (void)draw(row, 1, 0, STYLE_PLAIN, "%s", size_text(study->brief.sizes[size]).text);
+    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
+        const Slot *const slot = &slots[algorithm];
+        if (slot->pick == NOBODY) {
+            continue;
+        }
+        const Word policy = policy_brief(&study->candidates[slot->pick].policy);
+        const bool faster = slot->pick_time.us <= slots[1 - algorithm].pick_time.us;
+        int32_t x = draw(row, LABEL_WIDTH + (int32_t)algorithm * CELL_WIDTH, 0,
+                         faster ? style_of_word(policy.text) : STYLE_FAINT, "%c%-16s", faster ? '*' : ' ', policy.text);
+        x = draw(row, x, 0, STYLE_PLAIN, "%10s", time_text(slot->pick_time.us).text);
+        if (slot->pick == slot->incumbent) {
+            (void)draw(row, x, 0, STYLE_FAINT, "   kept");
+        } else if (isfinite(slot->incumbent_time.us)) {
+            (void)draw(row, x, 0, STYLE_GOOD, " %+5.1f%%", 100 * (slot->pick_time.us / slot->incumbent_time.us - 1));
+        }
+    }
+}
+
+Rect search_draw(const App *app, Rect body) {
+    const SearchRun *const search = app->tuning.search.search;
+    if (search == NULL || search->latest.brief.size_count == 0) {
+        return body;
+    }
+    const Study *const study = &search->latest;
+    const uint32_t sizes = study->brief.size_count;
+    const int32_t rows = MIN((int32_t)sizes + 2, body.height - LEAST_ROWS_ABOVE);
+    char title[128];
+    FORMAT(title, "%s for %s", study->phase == PHASE_DONE ? "Winners" : "Best so far",
+           problem_text(&study->brief.problem).text);
+    const Rect area = draw_title(rect_rows(body, body.height - rows, rows), title);
+    (void)draw(area, 1, 0, study->failure_count > 0 ? STYLE_BAD : STYLE_FAINT, "%s%s%s", tune_tally_text(study).text,
+               study->failure_count > 0 ? "; " : "", study->failure_count > 0 ? study->failures[0].error.message : "");
+    for (int32_t y = 1; y < area.height; ++y) { /* where there is no room for all, the largest */
+        draw_size(study, sizes - (uint32_t)(area.height - y), rect_rows(area, y, 1));
+    }
+    return rect_rows(body, 0, body.height - rows);
+}

@@ -1,0 +1,29 @@
+/* What a search needs from a device. An ERROR_FAULT, ERROR_HANG or ERROR_UNAVAILABLE from any of these ends it. */
+#ifndef TUNING_BENCH_H
+#define TUNING_BENCH_H
+
+#include "tuning/search/study.h"
+
+typedef enum {
+    EFFORT_GLANCE, /* enough to rank roughly */
+    EFFORT_CLOSE,
+    EFFORT_VERDICT /* enough for a confidence interval as narrow as the threshold needs */
+} Effort;
+
+typedef struct {
+    void *context;
+    /* Starts compiling these, in order, and forgets all others. Only they may be run. */
+    bool (*prepare)(void *context, const Policy *policies, uint32_t count, Error *error);
+    /* Runs it once, alone. An ERROR_INPUT or ERROR_TOO_LARGE says that it spills or cannot launch, and has not run. */
+    bool (*try_out)(void *context, const Policy *policy, bool may_spill, Error *error);
+    /* At most STUDY_BATCH, interleaved. A time that could not be taken is infinite. */
+    bool (*time)(void *context, const Policy *policies, uint32_t count, uint64_t n, Effort effort, Timing *timings,
+                 Error *error);
+    /* Checks its results at n items, and with `edges` in the verifier's quick cases too. ERROR_WRONG if they are. */
+    bool (*check)(void *context, const Policy *policy, uint64_t n, bool edges, Error *error);
+    double (*seconds)(void *context);
+    /* The study has advanced, and is in a state to resume from. */
+    void (*report)(void *context, const Study *study);
+} Bench;
+
+#endif

@@ -1,0 +1,45 @@
+/* The tuner's strategy; docs/tuning.md describes it. It knows a device only as a Bench. */
+#ifndef TUNING_SEARCH_H
+#define TUNING_SEARCH_H
+
+#include "tuning/search/bench.h"
+
+/* Takes the study to PHASE_DONE from wherever it stands. After a fault or a hang, call study_blame and then this again.
+ * A study that ends without bands found nothing that it could trust. */
+bool search_run(Study *study, const Bench *bench, Error *error);
+
+/* ---- For its steps ---- */
+
+typedef struct {
+    Study *study;
+    const Bench *bench;
+    double last_tick;
+    Error *error;
+} Search;
+
+/* Candidates, each at most once. */
+typedef struct {
+    uint32_t count;
+    uint32_t members[STUDY_MOST_CANDIDATES];
+} Field;
+
+/* Ignores NOBODY. */
+void field_add(Field *field, uint32_t candidate);
+
+/* Counts the time since the last tick as spent, and reports. */
+void search_tick(Search *search);
+bool search_prepare(Search *search, const Field *field);
+
+/* `timings` is indexed by candidate. The field is at most a batch. */
+bool search_time(Search *search, const Field *field, uint64_t n, Effort effort, Timing *timings);
+
+/* The same at one of the ladder's sizes, keeping the times in the candidates. */
+bool search_race(Search *search, const Field *field, uint32_t size, Effort effort);
+
+bool search_explore(Search *search);
+
+/* Fills the slots with picks that passed their checks. Those are left prepared. */
+bool search_decide(Search *search);
+bool search_find_bands(Search *search);
+
+#endif

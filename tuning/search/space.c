@@ -1,0 +1,124 @@
+#include "tuning/search/space.h"
+
+enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_STAGES = 3 };
+
+/* A thread's items are counted in vectors of its wider input. An odd number has no bank conflicts. */
+static uint32_t vector_items(const Problem *problem) {
+    return VECTOR_BYTES / MAX(problem_key_bytes(problem), problem_value_bytes(problem));
+}
+
+static uint32_t stages_of(const Brief *brief, const Policy *policy) {
+    Geometry geometry;
+    Error ignored;
+    return geometry_derive(&brief->problem, policy, &brief->limits, &geometry, &ignored) ? geometry.stages : 0;
+}
+
+void space_propose_seeds(Study *study) {
+    static const struct {
+        uint32_t warps, vectors;
+    } shapes[] = {{8, 7}, {8, 3}, {12, 5}, {4, 7},  {8, 5}, {4, 15}, {4, 3},  {8, 1}, {4, 11},
+                  {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
+    const Brief *const brief = &study->brief;
+    for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
+        const uint32_t items = shapes[i].vectors * vector_items(&brief->problem);
+        const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
+        const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
+        const Policy back = {ALGORITHM_LOOKBACK, .lookback = {threads, items, ACCESS_WARP_TRANSPOSE, MODIFIER_DEFAULT,
+                                                              ACCESS_WARP_TRANSPOSE, DELAY_NONE, 0, 0}};
+        if (brief->searched[ALGORITHM_LOOKAHEAD] && stages_of(brief, &ahead) >= LEAST_STAGES) {
+            (void)study_propose(study, &ahead);
+        }
+        if (brief->searched[ALGORITHM_LOOKBACK]) {
+            (void)study_propose(study, &back);
+        }
+    }
+}
+
+/* One or two steps either way, within least..most. */
+static uint32_t nudge(uint32_t value, uint32_t step, uint32_t least, uint32_t most, Random *random) {
+    const uint32_t distance = step * (1 + random_below(random, 2));
+    const uint32_t moved = random_below(random, 2) == 0 ? value + distance : value - MIN(value, distance);
+    return MIN(MAX(moved / step * step, least), most);
+}
+
+static uint32_t nudge_items(const Problem *problem, uint32_t items, Random *random) {
+    const uint32_t vector = vector_items(problem);
+    const uint32_t vectors = nudge(MAX(items / vector, 1), 1, 1, MOST_VECTORS, random);
+    return vector * (random_below(random, 4) == 0 ? vectors : vectors | 1);
+}
+
+/* About the same tile, for `to` warps in place of `from`. */
+static uint32_t reshape_items(const Problem *problem, uint32_t items, uint32_t from, uint32_t to) {
+    return vector_items(problem) * MIN((items * from / to / vector_items(problem)) | 1, MOST_VECTORS);
+}
+
+static void change_delay(LookbackPolicy *part, Random *random) {
+    part->delay = (Delay)random_below(random, DELAY_BACKON + 1);
+    part->delay_ns = part->delay == DELAY_NONE ? 0 : 50U << random_below(random, 6);
+    part->l2_write_ns = 200 * random_below(random, 7);
+}
+
+static void change_lookback(const Problem *problem, LookbackPolicy *part, Random *random) {
+    const uint32_t threads = nudge(part->threads, part->threads < 256 ? 32 : 64, 64, MOST_LOOKBACK_THREADS, random);
+    switch (random_below(random, 12)) {
+    case 0:
+    case 1:
+    case 2:
+        part->items = nudge_items(problem, part->items, random);
+        break;
+    case 3:
+    case 4:
+        part->items = reshape_items(problem, part->items, part->threads, threads);
+        part->threads = threads;
+        break;
+    case 5:
+        part->threads = threads;
+        break;
+    case 6:
+        part->load = part->load == ACCESS_DIRECT ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
+        part->store = problem_has_values(problem) ? (Access)random_below(random, 2) : part->store;
+        break;
+    case 7:
+        part->load_modifier = (Modifier)random_below(random, MODIFIER_LDG + 1);
+        break;
+    case 8:
+        part->l2_write_ns = nudge(part->l2_write_ns, 200, 0, 2000, random);
+        break;
+    case 9:
+        part->delay_ns = part->delay == DELAY_NONE ? 0 : nudge(part->delay_ns, 100, 100, 2000, random);
+        break;
+    default:
+        change_delay(part, random);
+    }
+}
+
+static void change_lookahead(const Brief *brief, Policy *policy, Random *random) {
+    LookaheadPolicy *const part = &policy->lookahead;
+    const uint32_t warps = nudge(part->warps, 1, 1, KNOBS[KNOB_LA_WARPS].most, random);
+    const uint32_t stages = stages_of(brief, policy);
+    const uint32_t change = random_below(random, 12);
+    if (change < 8) { /* a depth that suited the old tile means nothing for the new */
+        part->stages = STAGES_AUTO;
+    }
+    if (change < 3) {
+        part->items = nudge_items(&brief->problem, part->items, random);
+    } else if (change < 8) {
+        part->items = change < 6 ? part->items : reshape_items(&brief->problem, part->items, part->warps, warps);
+        part->warps = warps;
+    } else if (change < 10) {
+        part->window = nudge(part->window, 1, 2, 10, random);
+    } else if (change == 10 || brief->limits.sm < SM_FIRST_BULK) {
+        part->stages = MAX(stages, LEAST_STAGES + 1) - 1;
+    } else {
+        part->copy = part->copy == COPY_ASYNC ? COPY_AUTO : COPY_ASYNC;
+    }
+}
+
+Policy space_neighbour(const Study *study, Policy policy, Random *random) {
+    if (policy.algorithm == ALGORITHM_LOOKBACK) {
+        change_lookback(&study->brief.problem, &policy.lookback, random);
+    } else {
+        change_lookahead(&study->brief, &policy, random);
+    }
+    return policy;
+}

@@ -1,0 +1,13 @@
+/* Which policies a search tries: a spread of shapes first, then small changes to the best. */
+#ifndef TUNING_SPACE_H
+#define TUNING_SPACE_H
+
+#include "tuning/search/study.h"
+
+/* The likeliest come first, so that a short budget still reaches them. */
+void space_propose_seeds(Study *study);
+
+/* The policy with one knob changed, or a few that only make sense together. It may not launch. */
+Policy space_neighbour(const Study *study, Policy policy, Random *random);
+
+#endif

@@ -1,0 +1,123 @@
+#include "tuning/search/study.h"
+
+#include <math.h>
+
+void study_begin(Study *study, const Brief *brief, const Layers *layers) {
+    memset(study, 0, sizeof *study);
+    memcpy(&study->brief, brief, sizeof *brief);
+    study->random.seed = brief->seed;
+    for (uint32_t size = brief->size_count; size-- > 0;) {
+        Problem problem = brief->problem;
+        problem.n = brief->sizes[size];
+        for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
+            const Selection selection = select_policy(layers, &problem, &brief->limits, force_algorithm(algorithm));
+            study->slots[size][algorithm] =
+                (Slot){.incumbent = selection.runnable ? study_propose(study, &selection.policy) : NOBODY, NOBODY};
+        }
+    }
+}
+
+uint32_t study_propose(Study *study, const Policy *policy) {
+    const Brief *const brief = &study->brief;
+    for (uint32_t i = 0; i < study->count; ++i) {
+        if (policy_same(policy, &study->candidates[i].policy, brief->problem.primitive)) {
+            return i;
+        }
+    }
+    Geometry geometry;
+    Error ignored;
+    if (study->count == STUDY_MOST_CANDIDATES ||
+        !geometry_derive(&brief->problem, policy, &brief->limits, &geometry, &ignored)) {
+        return NOBODY;
+    }
+    Candidate *const candidate = &study->candidates[study->count];
+    candidate->policy.algorithm = policy->algorithm;
+    policy_take_part(&candidate->policy, policy);
+    for (uint32_t size = 0; size < STUDY_MOST_SIZES; ++size) {
+        candidate->us[size] = (double)INFINITY;
+    }
+    return study->count++;
+}
+
+void study_fail(Study *study, uint32_t candidate, const Error *error) {
+    study->candidates[candidate].fate = FATE_FAILED;
+    if (study->failure_count < STUDY_MOST_FAILURES) {
+        study->failures[study->failure_count++] = (Failure){candidate, *error};
+    }
+}
+
+bool study_blame(Study *study, const Error *error) {
+    const uint32_t count = study->running_count;
+    Error shared = *error;
+    if (count > 1) {
+        error_prefix(&shared, "this or one of %u timed with it", count - 1);
+    }
+    if (count > 0) {
+        study_fail(study, study->running[0], &shared);
+    }
+    for (uint32_t i = 1; i < count; ++i) {
+        study->candidates[study->running[i]].fate = FATE_FAILED;
+    }
+    study->running_count = 0;
+    return count > 0;
+}
+
+bool study_can_run(const Study *study, uint32_t candidate) {
+    return candidate != NOBODY &&
+           (study->candidates[candidate].fate == FATE_RACING || study->candidates[candidate].fate == FATE_DROPPED);
+}
+
+bool study_is_incumbent(const Study *study, uint32_t candidate) {
+    bool found = false;
+    for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+        found |= study->slots[size][study->candidates[candidate].policy.algorithm].incumbent == candidate;
+    }
+    return found;
+}
+
+uint32_t study_count(const Study *study, Fate fate) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < study->count; ++i) {
+        count += study->candidates[i].fate == fate;
+    }
+    return count;
+}
+
+static double time_of(const Study *study, uint32_t candidate, uint32_t size) {
+    return candidate != NOBODY ? study->candidates[candidate].us[size] : (double)INFINITY;
+}
+
+uint32_t study_leader(const Study *study, uint32_t size, Algorithm algorithm, uint32_t except) {
+    uint32_t leader = NOBODY;
+    for (uint32_t i = 0; i < study->count; ++i) {
+        const Candidate *const candidate = &study->candidates[i];
+        if (i != except && candidate->policy.algorithm == algorithm && candidate->fate != FATE_FAILED &&
+            candidate->us[size] < time_of(study, leader, size)) {
+            leader = i;
+        }
+    }
+    return leader;
+}
+
+static double best_time(const Study *study, uint32_t size, Algorithm algorithm) {
+    return time_of(study, study_leader(study, size, algorithm, NOBODY), size);
+}
+
+double study_lag(const Study *study, uint32_t candidate, uint32_t size) {
+    const double us = time_of(study, candidate, size);
+    return isinf(us) ? us : us / best_time(study, size, study->candidates[candidate].policy.algorithm);
+}
+
+double study_weight(const Study *study, uint32_t size, Algorithm algorithm) {
+    const Algorithm other = algorithm == ALGORITHM_LOOKBACK ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
+    const bool contends = best_time(study, size, algorithm) <= 1.03 * best_time(study, size, other);
+    return (contends ? 1 : 0.25) * (size + 1 == study->brief.size_count ? 6 : 1);
+}
+
+Algorithm study_winner(const Study *study, uint32_t size) {
+    const Slot *const back = &study->slots[size][ALGORITHM_LOOKBACK];
+    const Slot *const ahead = &study->slots[size][ALGORITHM_LOOKAHEAD];
+    return back->pick == NOBODY || (ahead->pick != NOBODY && ahead->pick_time.us < back->pick_time.us)
+               ? ALGORITHM_LOOKAHEAD
+               : ALGORITHM_LOOKBACK;
+}

@@ -1,0 +1,112 @@
+/* A study is the search for one problem's policies over a ladder of sizes. It holds no pointers, so that it can be
+ * shared with a worker, survive that worker's death, and be saved to resume from. */
+#ifndef TUNING_STUDY_H
+#define TUNING_STUDY_H
+
+#include "tuning/base/hash.h"
+#include "tuning/profile/selector.h"
+
+enum {
+    STUDY_MOST_SIZES = 16,
+    STUDY_MOST_RUN_LENGTHS = 4,
+    STUDY_MOST_CANDIDATES = 512,
+    STUDY_MOST_FAILURES = 8, /* after so many the kernels are at fault, not the policies, and it gives up */
+    STUDY_BATCH = 16,        /* candidates that are timed together */
+    STUDY_MOST_BANDS = 4 * STUDY_MOST_SIZES,
+    NOBODY = STUDY_MOST_CANDIDATES
+};
+
+typedef enum {
+    FATE_PROPOSED,
+    FATE_RACING,
+    FATE_DROPPED,   /* far behind wherever it was first timed */
+    FATE_DISCARDED, /* it spills, or the device refuses it; it never ran */
+    FATE_FAILED,    /* it was wrong, faulted or hung */
+    FATE_COUNT
+} Fate;
+
+typedef struct {
+    Policy policy;
+    Fate fate;
+    uint64_t checked_up_to;      /* the largest size that it has passed at; 0 before any check */
+    double us[STUDY_MOST_SIZES]; /* infinite where it was not timed */
+} Candidate;
+
+/* A median and its confidence interval; over several run lengths, the geometric means of those. */
+typedef struct {
+    double us, low, high;
+} Timing;
+
+/* One algorithm at one size. The times are from a duel between the two; `pick` is the incumbent if that was kept. */
+typedef struct {
+    uint32_t incumbent, pick;
+    Timing incumbent_time, pick_time;
+} Slot;
+
+/* The outcome for a range of sizes. The policy has a part for each algorithm that can run. */
+typedef struct {
+    uint64_t n_min, n_max;
+    Policy policy;
+} Band;
+
+typedef struct {
+    uint32_t candidate;
+    Error error;
+} Failure;
+
+/* What is asked. Unused bytes are zero. */
+typedef struct {
+    Problem problem; /* with n = 0 */
+    SmLimits limits;
+    uint32_t size_count, run_length_count;
+    uint64_t sizes[STUDY_MOST_SIZES]; /* ascending */
+    uint64_t max_runs[STUDY_MOST_RUN_LENGTHS];
+    bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
+    double budget_seconds, threshold_percent;
+    uint64_t seed;
+} Brief;
+
+typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;
+
+typedef struct {
+    Brief brief;
+    Phase phase;
+    double spent_seconds;
+    Random random;
+    uint32_t count, failure_count, running_count, band_count;
+    uint32_t running[STUDY_BATCH]; /* the candidates on the device now */
+    Slot slots[STUDY_MOST_SIZES][ALGORITHM_COUNT];
+    Band bands[STUDY_MOST_BANDS];
+    Failure failures[STUDY_MOST_FAILURES];
+    Candidate candidates[STUDY_MOST_CANDIDATES];
+} Study;
+
+/* What the layers select now becomes the incumbents. */
+void study_begin(Study *study, const Brief *brief, const Layers *layers);
+
+/* Returns the candidate, new or known; NOBODY if the policy cannot launch or there is no room. */
+uint32_t study_propose(Study *study, const Policy *policy);
+
+void study_fail(Study *study, uint32_t candidate, const Error *error);
+
+/* After a fault or a hang: rules out whatever was running. False if nothing was. */
+bool study_blame(Study *study, const Error *error);
+
+bool study_can_run(const Study *study, uint32_t candidate);
+bool study_is_incumbent(const Study *study, uint32_t candidate);
+uint32_t study_count(const Study *study, Fate fate);
+
+/* The fastest so far at that size, other than `except`; or NOBODY. */
+uint32_t study_leader(const Study *study, uint32_t size, Algorithm algorithm, uint32_t except);
+
+/* A candidate's time over that of its algorithm's leader. */
+double study_lag(const Study *study, uint32_t candidate, uint32_t size);
+
+/* How much that algorithm's time at that size matters: more where it would be selected, and most at the largest size,
+ * which stands for all beyond it. */
+double study_weight(const Study *study, uint32_t size, Algorithm algorithm);
+
+/* The algorithm whose pick is faster at that size. */
+Algorithm study_winner(const Study *study, uint32_t size);
+
+#endif
