@@ -6,7 +6,10 @@
 
 /* Sparse heads are listed all at once. Dense ones would need two bytes an item, which costs lookahead a stage or two.
  * They go in SS_HEAD_WORDS rounds instead: every mask is cut in that many pieces, and a round gives each lane one. */
-enum { SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS, SS_MOST_SPARSE_HEADS = SS_WARP_ITEMS / 4 };
+enum {
+    SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS,
+    SS_MOST_SPARSE_HEADS = SS_HEAD_WORDS == 1 ? SS_WARP_ITEMS / 2 : SS_LANES * SS_PIECE_ITEMS
+};
 
 /* One turn of the loop for each head. `slot` is the address for this thread's first. */
 SS_FN void list_sparse_heads(Heads heads, uint32_t slot) {
