@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(scanscope VERSION 0.1.0 LANGUAGES C)
+project(scanscope VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Inspects, verifies, times and tunes GPU scan, scan-by-key and run-length encode")
 
 option(SCANSCOPE_STATIC_LIBS "Link libcsv and jansson statically, so that a copied binary runs on a new machine" ON)
 option(SCANSCOPE_WERROR "Treat warnings as errors" OFF)
@@ -14,6 +15,7 @@ endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the shared library is linked from the same objects as the application
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -76,6 +78,7 @@ endif()
 add_library(tuning STATIC ${tuning_sources} PROFILE_FILES.c)
 target_link_libraries(tuning PUBLIC ${CSV_LIBRARY} m)
 
+list(FILTER engine_sources EXCLUDE REGEX "/engine/api/")
 add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
@@ -90,7 +93,19 @@ target_link_libraries(tui PUBLIC engine ${CURSES_LIBRARIES})
 add_executable(scanscope tui/main.c)
 target_link_libraries(scanscope PRIVATE tui)
 
+add_library(library SHARED engine/api/scanscope.c engine/api/plan.c)
+add_library(scanscope::scanscope ALIAS library)
+set_target_properties(library PROPERTIES OUTPUT_NAME scanscope EXPORT_NAME scanscope VERSION ${PROJECT_VERSION}
+                                         SOVERSION 0 PUBLIC_HEADER engine/api/scanscope.h)
+target_include_directories(library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/api>)
+target_link_libraries(library PRIVATE engine)
+target_link_options(library PRIVATE LINKER:--as-needed
+                                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/engine/api/exports.map)
+
+add_subdirectory(packaging)
+
 if(SCANSCOPE_TESTS)
+  add_subdirectory(examples)
   enable_testing()
   add_subdirectory(tests)
 endif()

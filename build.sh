@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds build/scanscope, first installing whatever is missing on Debian or Ubuntu.
+# Builds build/scanscope and the library, first installing whatever is missing on Debian or Ubuntu.
 #   ./build.sh               build
 #   ./build.sh run [ARGS]    build, then run it
 #   ./build.sh test [ARGS]   build, then run the tests; ARGS go to ctest
@@ -39,7 +39,7 @@ if [ "$action" = test ]; then
     cd "$build"
     exec ctest --output-on-failure --parallel "$(nproc)" "$@"
 fi
-cmake --build "$build" --parallel "$(nproc)" --target scanscope >&2
+cmake --build "$build" --parallel "$(nproc)" --target installables >&2
 if [ "$action" = run ]; then
     exec "$build/scanscope" "$@"
 fi

@@ -1,7 +1,5 @@
 #include "engine/compile/kernel_spec.h"
 
-#include <ctype.h>
-
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
     Word *const define = &spec->defines[spec->count++];
     FORMAT(define->text, "-DSS_%s=%u", name, value);
@@ -12,7 +10,7 @@ static void define_choice(KernelSpec *spec, const char *name, const char *family
     Word *const define = &spec->defines[spec->count++];
     FORMAT(define->text, "-DSS_%s=SS_%s_%s", name, family, choice);
     for (char *at = define->text; *at != '\0'; ++at) {
-        *at = (char)toupper((unsigned char)*at);
+        *at = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at); /* toupper would follow a caller's locale */
     }
 }
 

@@ -28,10 +28,19 @@ static const struct {
     size_t offset;
 } functions[] = {CUDA_FUNCTIONS(DESCRIBE)};
 
+/* Where an installation keeps its own copies, if it was built without a toolkit. This code is in bin/ or in lib/. */
+static Path own_toolkit(void) {
+    Dl_info found;
+    struct link_map *map = NULL;
+    const bool in_library = dladdr1(libraries, &found, (void **)&map, RTLD_DL_LINKMAP) != 0 && *map->l_name != '\0';
+    return path_join(path_folder(in_library ? map->l_name : "/proc/self/exe").text, "../lib/scanscope");
+}
+
 /* The loader's own path first, then the toolkit that was built against, then the usual places. */
 static void *find_file(const char *file, bool in_toolkits) {
     static const char *const folders[] = {"lib64", "lib", "extras/CUPTI/lib64"};
-    const char *const toolkits[] = {getenv("CUDA_HOME"), SCANSCOPE_CUDA_ROOT, "/usr/local/cuda", "/opt/cuda"};
+    const Path own = own_toolkit();
+    const char *const toolkits[] = {getenv("CUDA_HOME"), own.text, SCANSCOPE_CUDA_ROOT, "/usr/local/cuda", "/opt/cuda"};
     void *handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     for (size_t i = 0; in_toolkits && handle == NULL && i < COUNT_OF(toolkits) * COUNT_OF(folders); ++i) {
         const char *const toolkit = toolkits[i / COUNT_OF(folders)];

@@ -228,8 +228,10 @@ static void gpu_close(Device *device) {
     if (gpu->support != NULL) {
         (void)gpu->api.cuModuleUnload(gpu->support);
     }
-    if (gpu->rival_stream != NULL) {
+    if (gpu->stream != NULL) {
         (void)gpu->api.cuStreamDestroy(gpu->stream);
+    }
+    if (gpu->rival_stream != NULL) {
         (void)gpu->api.cuStreamDestroy(gpu->rival_stream);
     }
     free(gpu);
@@ -239,27 +241,70 @@ static const DeviceOps gpu_ops = {
     gpu_close, gpu_allocate, gpu_release, gpu_allocate_staging, gpu_release_staging, gpu_upload, gpu_download,
     gpu_fill,  gpu_build,    gpu_load,    gpu_unload,           gpu_launch,          gpu_finish};
 
-bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error) {
+/* With the libraries open, and no context yet. */
+static Gpu *gpu_new(const Sources *sources, Error *error) {
     Gpu *const gpu = calloc(1, sizeof *gpu);
-    if (gpu == NULL) {
-        return FAIL_NO_MEMORY(error);
+    uint32_t count = 0;
+    if (!(gpu != NULL || FAIL_NO_MEMORY(error)) || !gpu_count(&gpu->api, &count, error) ||
+        !cuda_open(&gpu->api, LIBRARY_NVRTC, error)) {
+        free(gpu);
+        return NULL;
     }
     gpu->device = (Device){.ops = &gpu_ops, .sources = sources};
-    uint32_t count = 0;
+    return gpu;
+}
+
+/* It is never released: the runtime, and memory that the caller allocates later, would go with it. */
+static bool retain_primary(Gpu *gpu, uint32_t index, Error *error) {
     CUdevice handle = 0;
+    return DRIVER(cuDeviceGet(&handle, (int32_t)index), "find the GPU") &&
+           DRIVER(cuDevicePrimaryCtxRetain(&gpu->context, handle), "open the GPU");
+}
+
+static bool hand_over(Gpu *gpu, bool ok, Device **device) {
+    if (ok) {
+        *device = &gpu->device;
+    } else if (gpu != NULL) {
+        gpu_close(&gpu->device);
+    }
+    return ok;
+}
+
+bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error) {
+    Gpu *const gpu = gpu_new(sources, error);
     void *alarm = NULL;
-    if (gpu_count(&gpu->api, &count, error) && cuda_open(&gpu->api, LIBRARY_NVRTC, error) &&
-        gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
-        DRIVER(cuDeviceGet(&handle, (int32_t)index), "find the GPU") &&
-        DRIVER(cuDevicePrimaryCtxRetain(&gpu->context, handle), "open the GPU") &&
-        gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
-        DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
-        DRIVER(cuStreamCreate(&gpu->rival_stream, CU_STREAM_NON_BLOCKING), "create a stream")) {
+    const bool ok = gpu != NULL && gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
+                    retain_primary(gpu, index, error) &&
+                    gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
+                    DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
+                    DRIVER(cuStreamCreate(&gpu->rival_stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    if (ok) {
         gpu->alarm = alarm;
         *gpu->alarm = 0;
-        *device = &gpu->device;
-        return true;
     }
-    gpu_close(&gpu->device);
-    return false;
+    return hand_over(gpu, ok, device);
+}
+
+bool gpu_enter(const Gpu *gpu, Error *error) {
+    return DRIVER(cuCtxPushCurrent(gpu->context), "use the GPU");
+}
+
+void gpu_leave(const Gpu *gpu) {
+    CUcontext left = NULL;
+    (void)gpu->api.cuCtxPopCurrent(&left);
+}
+
+bool gpu_attach(const Sources *sources, Device **device, Error *error) {
+    Gpu *const gpu = gpu_new(sources, error);
+    CUdevice handle = 0;
+    bool ok = gpu != NULL && DRIVER(cuCtxGetCurrent(&gpu->context), "find the current context") &&
+              (gpu->context != NULL || retain_primary(gpu, 0, error)) && gpu_enter(gpu, error);
+    if (ok) {
+        const DeviceInfo *const info = &gpu->device.info;
+        ok = DRIVER(cuCtxGetDevice(&handle), "find the GPU") &&
+             gpu_describe(&gpu->api, (uint32_t)handle, &gpu->device.info, error) && device_is_supported(info, error) &&
+             DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_NON_BLOCKING), "create a stream");
+        gpu_leave(gpu);
+    }
+    return hand_over(gpu, ok, device);
 }

@@ -25,6 +25,12 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
 
 bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error);
 
+/* For a library: it shares the caller's context, or if there is none device 0's primary one, and spins are unbounded.
+ * Calls on it go between gpu_enter and gpu_leave, which put back the context that was current. */
+bool gpu_attach(const Sources *sources, Device **device, Error *error);
+bool gpu_enter(const Gpu *gpu, Error *error);
+void gpu_leave(const Gpu *gpu);
+
 static inline Gpu *gpu_of(Device *device) {
     return (Gpu *)device;
 }

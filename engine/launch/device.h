@@ -21,6 +21,11 @@ typedef struct {
     Word driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;
 
+static inline bool device_is_supported(const DeviceInfo *device, Error *error) {
+    return device->limits.sm >= SM_OLDEST || FAIL(error, ERROR_UNAVAILABLE, "%s is sm_%u, and the kernels need sm_%d",
+                                                  device->name, device->limits.sm, SM_OLDEST);
+}
+
 typedef enum {
     LAUNCH_PLAIN,
     LAUNCH_CONTENDED, /* beside a kernel that competes for the SMs */

@@ -25,9 +25,10 @@ typedef struct {
     uint32_t item_bytes; /* 0 if unused */
 } Array;
 
-static bool overlap(Array a, Array b, uint64_t n) {
-    return a.item_bytes != 0 && b.item_bytes != 0 && a.address < b.address + n * b.item_bytes &&
-           b.address < a.address + n * a.item_bytes;
+static bool overlap(Array a, uint64_t a_items, Array b, uint64_t b_items) {
+    const uint64_t a_bytes = a_items * a.item_bytes;
+    const uint64_t b_bytes = b_items * b.item_bytes;
+    return a_bytes != 0 && b_bytes != 0 && a.address < b.address + b_bytes && b.address < a.address + a_bytes;
 }
 
 static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *error) {
@@ -35,23 +36,24 @@ static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *
     const Array keys = {"keys", buffers->keys_in, problem_key_bytes(problem)};
     const Array values = {"values", buffers->values_in, problem_value_bytes(problem)};
     const Array output = {"output", buffers->items_out, TYPES[problem->type].bytes};
-    const Array arrays[] = {{"run count", buffers->run_count, rle ? 8 : 0},
-                            keys,
-                            values,
-                            output,
-                            {"lengths", buffers->lengths_out, problem_length_bytes(problem)}};
+    const Array lengths = {"lengths", buffers->lengths_out, problem_length_bytes(problem)};
+    const Array arrays[] = {{"run count", buffers->run_count, rle ? 8 : 0}, keys, values, output, lengths};
     for (size_t i = 0; i < (problem->n > 0 ? COUNT_OF(arrays) : 1); ++i) {
         if (arrays[i].item_bytes != 0 && (arrays[i].address == 0 || arrays[i].address % arrays[i].item_bytes != 0)) {
             return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte items",
                         arrays[i].name, arrays[i].item_bytes);
         }
     }
-    /* A tile reads the key before it, which its neighbour may have overwritten. How far rle's output reaches is not
-     * known here, so only its start can be checked. */
-    if (rle ? overlap(keys, output, 1) && problem->n > 0 : overlap(keys, output, problem->n)) {
+    /* A tile reads the key before it, which its neighbour may have overwritten. How far rle's outputs reach is not
+     * known here, so only their starts can be checked. */
+    const uint64_t written = rle ? MIN(problem->n, 1) : problem->n;
+    if (overlap(keys, problem->n, output, written) || overlap(keys, problem->n, lengths, written)) {
         return FAIL(error, ERROR_INPUT, "the output must not overlap the keys");
     }
-    return values.address == output.address || !overlap(values, output, problem->n) ||
+    if (overlap(output, written, lengths, written)) {
+        return FAIL(error, ERROR_INPUT, "the run keys and the lengths must not overlap");
+    }
+    return values.address == output.address || !overlap(values, problem->n, output, problem->n) ||
            FAIL(error, ERROR_INPUT, "the output must be the values themselves, or apart from them");
 }
 

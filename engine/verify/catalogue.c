@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <strings.h>
 
+static const char *const levels[] = {[LEVEL_QUICK] = "quick", [LEVEL_FULL] = "full"};
+const Names LEVEL_NAMES = NAMES_OF("level", levels);
+
 /* What a case's size is counted in. */
 typedef enum {
     UNIT_ITEM,

@@ -7,6 +7,8 @@
 
 typedef enum { LEVEL_QUICK, LEVEL_FULL } Level;
 
+extern const Names LEVEL_NAMES;
+
 typedef struct {
     Case base; /* its plan, other plan and sm are set */
     const DeviceInfo *device;

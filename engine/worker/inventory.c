@@ -50,9 +50,6 @@ bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timi
                     inventory->gpu_count - 1);
     }
     *device = inventory->gpus[choice.index];
-    if (device->limits.sm < SM_OLDEST) {
-        return FAIL(error, ERROR_UNAVAILABLE, "%s is sm_%u, and the kernels need sm_%d", device->name,
-                    device->limits.sm, SM_OLDEST);
-    }
-    return require(inventory, PART_NVRTC, error) && (!timing || require(inventory, PART_CUPTI, error));
+    return device_is_supported(device, error) && require(inventory, PART_NVRTC, error) &&
+           (!timing || require(inventory, PART_CUPTI, error));
 }

@@ -171,7 +171,6 @@ int main(void) {
         cmocka_unit_test(every_view_survives_every_size),
         cmocka_unit_test(the_mouse_and_no_color),
         cmocka_unit_test(the_terminal_is_restored_after_a_signal_or_a_crash),
-
     };
     return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

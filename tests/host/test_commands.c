@@ -97,7 +97,6 @@ int main(void) {
         cmocka_unit_test(run_never_drops_or_bends_a_value),
         cmocka_unit_test(a_damaged_or_unwritable_cache_only_costs_time),
         cmocka_unit_test(a_failed_write_loses_nothing),
-
     };
     return RUN_TESTS(tests);
 }

@@ -50,7 +50,6 @@ int main(void) {
         cmocka_unit_test(every_size_is_tiled_without_overlap),
         cmocka_unit_test(scrolling_keeps_the_cursor_in_view),
         cmocka_unit_test(no_key_hides_another),
-
     };
     return RUN_TESTS(tests);
 }

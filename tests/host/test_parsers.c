@@ -140,7 +140,6 @@ int main(void) {
         cmocka_unit_test(policy_text_round_trips),
         cmocka_unit_test(variant_names_keep_their_traps),
         cmocka_unit_test(the_ring_fits_each_sm),
-
     };
     return RUN_TESTS(tests);
 }

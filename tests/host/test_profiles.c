@@ -132,7 +132,6 @@ int main(void) {
         cmocka_unit_test(the_audit_passes_what_ships_and_finds_each_flaw),
         cmocka_unit_test(differences_and_cpp),
         cmocka_unit_test(saving_a_rule_keeps_the_others),
-
     };
     return RUN_TESTS(tests);
 }

@@ -101,7 +101,6 @@ int main(void) {
         cmocka_unit_test(advancing_by_summaries_equals_one_pass),
         cmocka_unit_test(generated_runs_have_the_lengths_asked_for),
         cmocka_unit_test(a_nan_never_passes_by_accident),
-
     };
     return RUN_TESTS(tests);
 }

@@ -191,7 +191,6 @@ int main(void) {
         cmocka_unit_test(diff_pairs_by_sm_first),
         cmocka_unit_test(nvbench_files_are_read),
         cmocka_unit_test(files_of_format_1_open_whole),
-
     };
     return RUN_TESTS(tests);
 }

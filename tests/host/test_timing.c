@@ -83,7 +83,6 @@ int main(void) {
         cmocka_unit_test(verdicts),
         cmocka_unit_test(a_span_covers_its_call_and_no_flush),
         cmocka_unit_test(throttled_samples_are_dropped_and_counted),
-
     };
     return RUN_TESTS(tests);
 }

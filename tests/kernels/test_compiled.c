@@ -45,7 +45,6 @@ int main(void) {
         cmocka_unit_test(the_sm_90_policies_do_not_spill),
         cmocka_unit_test(every_generation_compiles),
         cmocka_unit_test(a_spill_is_reported),
-
     };
     return RUN_TESTS(tests);
 }

@@ -73,7 +73,6 @@ int main(void) {
         cmocka_unit_test(a_workstation_sm_passes_with_async_copies),
         cmocka_unit_test(upstream_policies_pass_with_their_odd_item_counts),
         cmocka_unit_test(random_policies_sizes_and_schedules_pass),
-
     };
     return RUN_TESTS(tests);
 }

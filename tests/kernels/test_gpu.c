@@ -1,8 +1,6 @@
 /* What only a GPU can show. Without one, it reports itself skipped. */
 #include "tests/support/harness.h"
 
-#include <stdlib.h>
-
 #define PLANTED                                                                                                        \
     "scanscope verify --kernels planted --primitive scan --type i32 --op sum --n 100000 --timeout 2 --output out.csv"
 
@@ -48,9 +46,6 @@ int main(void) {
         cmocka_unit_test(the_flush_is_not_timed),
         cmocka_unit_test(an_out_of_bounds_kernel_is_survived),
         cmocka_unit_test(a_hang_is_survived),
-
     };
-    // NOLINTNEXTLINE(cert-env33-c): a fixed command
-    return system(BINARY_DIR "/scanscope devices --format csv | grep -q '^gpu,.*,ok,'") == 0 ? RUN_TESTS(tests)
-                                                                                             : EXIT_SKIPPED;
+    return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;
 }

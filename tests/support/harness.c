@@ -33,6 +33,11 @@ int harness_end(void **state) {
     return 0;
 }
 
+bool harness_has_gpu(void) {
+    // NOLINTNEXTLINE(cert-env33-c): a fixed command
+    return system(BINARY_DIR "/scanscope devices --format csv | grep -q '^gpu,.*,ok,'") == 0;
+}
+
 static Ran run_command(const char *command) {
     char line[COMMAND_BYTES + 64];
     Error error;

@@ -18,6 +18,8 @@ enum { EXIT_SKIPPED = 77 };
 int harness_begin(void **state);
 int harness_end(void **state);
 
+bool harness_has_gpu(void);
+
 #define RUN_TESTS(tests) cmocka_run_group_tests(tests, harness_begin, harness_end)
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -104,9 +104,7 @@ static bool set_format(Options *options, size_t target, const char *value, Error
 }
 
 static bool set_level(Options *options, size_t target, const char *value, Error *error) {
-    static const char *const levels[] = {[LEVEL_QUICK] = "quick", [LEVEL_FULL] = "full"};
-    static const Names names = NAMES_OF("level", levels);
-    return names_parse(&names, value, field(options, target), error);
+    return names_parse(&LEVEL_NAMES, value, field(options, target), error);
 }
 
 enum {

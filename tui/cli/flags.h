@@ -16,4 +16,8 @@ typedef struct {
 /* A name has several entries where its meaning depends on the command. It ends with an empty entry. */
 extern const Flag FLAGS[];
 
+static inline bool flag_applies(const Flag *flag, CommandId command) {
+    return (flag->commands >> command & 1) != 0;
+}
+
 #endif

@@ -4,9 +4,7 @@
 
 #include <ctype.h>
 
-static const struct {
-    const char *name, *operands, *purpose, *examples;
-} commands[COMMAND_COUNT] = {
+const Command COMMANDS[COMMAND_COUNT] = {
     [COMMAND_SCREEN] = {"", "", "the interactive application",
                         "  scanscope\n  scanscope --device emu --sm 86\n  scanscope saved.csv\n"},
     [COMMAND_DEVICES] = {"devices", "", "GPUs, the driver, NVRTC and CUPTI, and what is missing",
@@ -33,12 +31,8 @@ static const struct {
                       "  scanscope diff before.csv after.csv --fail-on-slow\n"},
 };
 
-static bool takes(const Flag *flag, CommandId command) {
-    return (flag->commands >> command & 1) != 0;
-}
-
 static bool parse_command(Options *options, const char *word, Error *error) {
-    const Names names = {"command", commands + 1, sizeof commands[0], COMMAND_COUNT - 1};
+    const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};
     uint32_t index = 0;
     const bool ok = names_parse(&names, word, &index, error);
     options->command = (CommandId)(index + 1);
@@ -47,14 +41,14 @@ static bool parse_command(Options *options, const char *word, Error *error) {
 
 static const Flag *find_flag(const char *name, CommandId command, Error *error) {
     const Flag *nearest = NULL;
-    const char *const invocation = commands[command].name;
+    const char *const invocation = COMMANDS[command].name;
     bool elsewhere = false;
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
-        if (strcmp(flag->name, name) == 0 && takes(flag, command)) {
+        if (strcmp(flag->name, name) == 0 && flag_applies(flag, command)) {
             return flag;
         }
         elsewhere |= strcmp(flag->name, name) == 0;
-        if (takes(flag, command) &&
+        if (flag_applies(flag, command) &&
             text_distance(name, flag->name) < (nearest != NULL ? text_distance(name, nearest->name) : 3)) {
             nearest = flag;
         }
@@ -145,26 +139,24 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
 
 void options_help(CommandId command, Text *out) {
     if (command == COMMAND_SCREEN) {
-        text_put(out, "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies and times GPU scan, "
-                      "scan-by-key and run-length encode.\n\nCommands:\n");
+        text_put(out,
+                 "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan, "
+                 "scan-by-key and run-length encode.\n\nCommands:\n");
         for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
-            text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : commands[id].name, commands[id].purpose);
+            text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : COMMANDS[id].name, COMMANDS[id].purpose);
         }
         text_put(out, "\n`scanscope COMMAND --help` lists a command's flags. Those of the application:\n");
     } else {
         text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST takes commas, or `all`):\n",
-                    commands[command].name, commands[command].operands, toupper(*commands[command].purpose),
-                    commands[command].purpose + 1);
+                    COMMANDS[command].name, COMMANDS[command].operands, toupper(*COMMANDS[command].purpose),
+                    COMMANDS[command].purpose + 1);
     }
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
-        if (takes(flag, command)) {
+        if (flag_applies(flag, command)) {
             Word usage;
             FORMAT(usage.text, "%s %s", flag->name, flag->value != NULL ? flag->value : "");
             text_printf(out, "  %-22s%s\n", usage.text, flag->help);
         }
     }
-    text_printf(out,
-                "\nExamples:\n%s\nExit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks "
-                "something, 130 interrupted.\n",
-                commands[command].examples);
+    text_printf(out, "\nExamples:\n%s\nExit status: " EXIT_STATUS_HELP "\n", COMMANDS[command].examples);
 }

@@ -18,6 +18,15 @@ typedef enum {
 } CommandId;
 
 typedef struct {
+    const char *name, *operands, *purpose, *examples;
+} Command;
+
+extern const Command COMMANDS[COMMAND_COUNT];
+
+#define EXIT_STATUS_HELP                                                                                               \
+    "0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks something, 130 interrupted."
+
+typedef struct {
     CommandId command;
     Request request;
     bool device_given;

@@ -4,6 +4,9 @@
 #include "tuning/policy/sm.h"
 #include "tuning/problem/size.h"
 
+static const char *const lengths[] = {"i32", "i64"};
+const Names LENGTH_TYPE_NAMES = NAMES_OF("length type", lengths);
+
 static bool axis_add(Axis *axis, uint64_t value, Error *error) {
     for (uint32_t i = 0; i < axis->count; ++i) {
         if (axis->values[i] == value) {
@@ -29,10 +32,8 @@ static bool add_name(Axis *axis, const Names *names, const char *text, Error *er
 }
 
 static bool add_length_type(Axis *axis, const char *text, Error *error) {
-    static const char *const lengths[] = {"i32", "i64"};
-    static const Names names = NAMES_OF("length type", lengths);
     Axis chosen = {0};
-    bool ok = add_name(&chosen, &names, text, error);
+    bool ok = add_name(&chosen, &LENGTH_TYPE_NAMES, text, error);
     for (uint32_t i = 0; ok && i < chosen.count; ++i) {
         ok = axis_add(axis, chosen.values[i] == 0 ? TYPE_I32 : TYPE_I64, error);
     }

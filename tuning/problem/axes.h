@@ -32,6 +32,8 @@ typedef struct {
     const char *init; /* its text, since each type reads it anew */
 } Axes;
 
+extern const Names LENGTH_TYPE_NAMES;
+
 /* Adds a comma list, dropping repeats. Sizes may be ranges, and "all" stands for every value of a named axis. */
 bool axes_add(Axes *axes, AxisId id, const char *list, Error *error);
 

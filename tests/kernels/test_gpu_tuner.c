@@ -1,0 +1,34 @@
+/* The tuner on a GPU. Without one, it reports itself skipped. */
+#include "tests/support/harness.h"
+
+#define TUNE "scanscope tune --primitive scan --n 2^16,2^22 --profile generic --format csv "
+
+TEST(it_resumes_takes_turns_and_is_selected) {
+    Ran ran = expect_exit(130, "timeout --preserve-status -s INT 3 " TUNE "--type i32,u8 --budget 2");
+    assert_contains(ran.err, "the same command goes on");
+    ran = expect_exit(0, TUNE "--type i32,u8 --budget 2 > first.csv & sleep 0.7; " TUNE
+                              "--type f32 --budget 0.5 > second.csv && wait $!");
+    assert_contains(ran.err, "resuming");
+    assert_contains(ran.err, "waiting for another search");
+    assert_contains(shell("cat first.csv").out, ",NEW,");
+    (void)expect_exit(0, "scanscope policy --primitive scan --type i32,u8,f32 --n 1,2^22 --output out.csv");
+    assert_string_equal(shell("grep -c scanscope/tuned.csv: out.csv").out, "6\n");
+}
+
+TEST(it_survives_a_fault_and_a_hang) {
+    plant("pipelines/lookahead.cu", "    ring_init();",
+          "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(params->items_out + (1ULL << 44), 1);\n"
+          "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    ring_init();");
+    const Ran ran = expect_exit(1, TUNE "--type i32 --budget 0.5 --timeout 1 --kernels planted --output mine.csv");
+    assert_contains(ran.out, "warps=12,items=20,window=5,stages=auto\",FAULT,");
+    assert_contains(ran.out, "warps=4,items=28,window=5,stages=auto\",HANG,");
+    assert_contains(ran.err, "saved");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_resumes_takes_turns_and_is_selected),
+        cmocka_unit_test(it_survives_a_fault_and_a_hang),
+    };
+    return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;
+}
