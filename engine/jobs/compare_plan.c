@@ -1,5 +1,7 @@
 #include "engine/jobs/compare_plan.h"
 
+#include "tuning/search/classes.h"
+
 enum { MOST_MATCHES = 20000, CUB_FIRST_LOOKAHEAD_TUNING = 100 };
 
 static const struct {
@@ -179,6 +181,10 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
 /* Float keys compare like integers and take as long, so by default rle leaves them out. */
 static bool list_problems(const Planner *planner, List *problems) {
     Axes all = planner->request->axes;
+    if (planner->request->classes && (planner->input != NULL || request_names_problems(planner->request))) {
+        return FAIL(planner->error, ERROR_INPUT,
+                    "--classes chooses the types, operator and form; only --primitive narrows it");
+    }
     if (planner->input != NULL) {
         return LIST_ADD(problems, planner->input->problem, planner->error);
     }
@@ -190,7 +196,8 @@ static bool list_problems(const Planner *planner, List *problems) {
         axes_set(&axes, AXIS_PRIMITIVE, primitive);
         axes_set(&axes, AXIS_N, 0);
         axes_default(&axes, AXIS_TYPE, primitive == PRIMITIVE_RLE ? "i8,i16,i32,i64" : "i8,i16,i32,i64,f32,f64");
-        ok = axes_problems(&axes, problems, planner->error);
+        ok = planner->request->classes ? classes_problems((Primitive)primitive, problems, planner->error)
+                                       : axes_problems(&axes, problems, planner->error);
     }
     return ok;
 }

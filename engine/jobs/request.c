@@ -7,6 +7,14 @@ Request request_default(void) {
     return (Request){.seed = 1, .threshold_percent = 1};
 }
 
+bool request_names_problems(const Request *request) {
+    bool named = request->axes.deterministic || request->axes.inclusive || request->axes.init != NULL;
+    for (AxisId id = AXIS_TYPE; id <= AXIS_OP; ++id) {
+        named |= request->axes.axis[id].count > 0;
+    }
+    return named;
+}
+
 Axis request_sms(const Request *request, uint32_t device_sm) {
     return request->axes.axis[AXIS_SM].count > 0 ? request->axes.axis[AXIS_SM] : (Axis){1, {device_sm}};
 }

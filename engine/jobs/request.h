@@ -34,6 +34,7 @@ typedef struct {
 
     SideRequest sides[SIDE_COUNT]; /* compare */
     const char *cccl;
+    bool classes;
     uint32_t offset;
 
     double threshold_percent;  /* compare and tune */
@@ -44,6 +45,9 @@ typedef struct {
 } Request;
 
 Request request_default(void);
+
+/* Whether it gives a type, an operator or a form, and not only primitives. */
+bool request_names_problems(const Request *request);
 
 /* The SMs whose policies are wanted: those given, or the device's own. */
 Axis request_sms(const Request *request, uint32_t device_sm);

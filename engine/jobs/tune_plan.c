@@ -11,19 +11,11 @@
 
 enum { MOST_STUDIES = 2000 };
 
-bool tune_is_by_class(const Request *request) {
-    bool named = request->axes.deterministic || request->axes.inclusive || request->axes.init != NULL;
-    for (AxisId id = AXIS_TYPE; id <= AXIS_OP; ++id) {
-        named |= request->axes.axis[id].count > 0;
-    }
-    return !named;
-}
-
 static bool list_problems(const Request *request, List *problems, Error *error) {
     Axes axes = request->axes;
     axes_default(&axes, AXIS_PRIMITIVE, "all");
     axes_set(&axes, AXIS_N, 0);
-    if (!tune_is_by_class(request)) {
+    if (request_names_problems(request)) {
         return axes_problems(&axes, problems, error) &&
                (problems->count <= MOST_STUDIES ||
                 FAIL(error, ERROR_INPUT, "the axes multiply to more than %d problems to tune; narrow one of them",

@@ -120,7 +120,7 @@ bool sweep_tune(Sweep *sweep, const Request *request, const DeviceInfo *device, 
         return FAIL_NO_MEMORY(error);
     }
     sweep->search->lock = open_lock(device);
-    sweep->search->by_class = tune_is_by_class(request);
+    sweep->search->by_class = !request_names_problems(request);
     List studies = {0};
     bool ok = choose_profile(request, &sweep->search->profile, error) && tune_plan(request, device, &studies, error);
     const Job settings = job_settings(JOB_TUNE, request, studies.count);

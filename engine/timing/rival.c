@@ -27,10 +27,6 @@ static bool check_supported(const Rivals *rivals, const RivalSpec *spec, Error *
     if (problem_rounds(problem) && problem->deterministic) {
         return FAIL(error, ERROR_UNAVAILABLE, "the CUB adapter does not ask CUB for deterministic sums");
     }
-    if (problem_rounds(problem) && TYPES[problem->type].bytes == 2) {
-        return FAIL(error, ERROR_UNAVAILABLE, "CUB accumulates %s in %s, so it computes something else",
-                    TYPES[problem->type].name, TYPES[problem->type].name);
-    }
     if (problem->primitive == PRIMITIVE_SCAN_BY_KEY && problem->inclusive && problem->has_init) {
         return FAIL(error, ERROR_UNAVAILABLE, "CUB's inclusive scan by key takes no initial value");
     }
@@ -56,6 +52,7 @@ static bool write_header(const Rivals *rivals, const RivalSpec *spec, Text *head
                 problem->primitive == PRIMITIVE_SCAN_BY_KEY);
     text_printf(header, "#define SS_INCLUSIVE %d\n#define SS_HAS_INIT %d\n#define SS_TUNED %d\n", problem->inclusive,
                 problem->has_init, spec->tuned);
+    text_printf(header, "#define SS_SUMS_IN_F32 %d\n", problem_rounds(problem) && TYPES[problem->type].bytes == 2);
     return check_supported(rivals, spec, error) &&
            (!spec->tuned || cpp_selector(header, "Selector", problem->primitive, &branch, 1, error)) &&
            (!header->failed || FAIL_NO_MEMORY(error));

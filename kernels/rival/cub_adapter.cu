@@ -35,8 +35,14 @@ struct last {
     }
 };
 
-// The operators that CUB recognises and has tunings for.
+// The operators that CUB recognises and has tunings for. Left alone it would sum 2-byte floats in their own type.
+#if SS_SUMS_IN_F32
+using sum = cuda::std::plus<float>;
+using Initial = float;
+#else
 using sum = cuda::std::plus<>;
+using Initial = Item;
+#endif
 using min = cuda::minimum<>;
 using max = cuda::maximum<>;
 
@@ -53,8 +59,9 @@ template <class After, class... Before> cudaError_t run(const SsCubCall &call, A
                                               at<int64_t>(call.run_count), n, after);
 #else
     const auto values = at<Item>(call.values_in);
-    Item init;
-    memcpy(static_cast<void *>(&init), call.init, sizeof init);
+    Item given;
+    memcpy(static_cast<void *>(&given), call.init, sizeof given);
+    const Initial init = given;
 #if SS_BY_KEY && SS_INCLUSIVE
     return cub::DeviceScan::InclusiveScanByKey(before..., at<Key>(call.keys_in), values, output, SS_OPERATOR{}, n,
                                                cuda::std::equal_to<>{}, after);

@@ -153,6 +153,8 @@ const Flag FLAGS[] = {
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
     {"--level", "LEVEL", SCREEN | VERIFY, set_level, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
+    {"--classes", NULL, COMPARE, set_switch, ASK(classes),
+     "the problems that stand for the tuner's classes, in place of --type"},
     {"--ref", "NAME", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_REF].contestants),
      "lookback (default), lookahead, selected, cub, cub-lookback, cub-lookahead"},
     {"--cmp", "NAMES", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_CMP].contestants),
