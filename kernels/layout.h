@@ -11,6 +11,7 @@ enum {
     SS_LINE = 128,      /* bulk copies are fastest between addresses that agree modulo this */
     SS_CARRY_SLOT = 32, /* room for any primitive's carry */
     SS_STAGE_TICKET = 48,
+    SS_STAGE_RUNS = 56,
     SS_STAGE_PREFIX = 64,
     SS_STAGE_TOTALS = 96
 };

@@ -137,7 +137,8 @@ SS_FN void check_bulk(uint32_t offset, uint32_t bytes) {
     (void)shared_checked(offset, bytes, SS_VECTOR);
 }
 
-SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier) {
+SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier, bool passing) {
+    (void)passing;
     check_bulk(offset, bytes);
     ss_host->bulk_load(ss_host, offset, input_at(address, bytes, SS_VECTOR), bytes, barrier);
 }

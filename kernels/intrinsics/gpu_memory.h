@@ -167,13 +167,21 @@ SS_FN void async_wait(void) {
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
-/* Starts a copy, and holds the barrier's current phase open until it has landed. */
-SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier) {
-    asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"
-                 "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                     shared_address(offset)),
-                 "l"(address), "r"(bytes), "r"(shared_address(barrier))
-                 : "memory");
+#define SS_BULK_LOAD "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+
+/* Starts a copy, and holds the barrier's current phase open until it has landed. L2 drops `passing` lines first. */
+SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier, bool passing) {
+    const uint32_t to = shared_address(offset);
+    const uint32_t signal = shared_address(barrier);
+    asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(signal), "r"(bytes) : "memory");
+    if (passing) {
+        asm volatile("{.reg .b64 hint; createpolicy.fractional.L2::evict_first.b64 hint, 1.0;" SS_BULK_LOAD
+                     ".L2::cache_hint [%0], [%1], %2, [%3], hint;}" ::"r"(to),
+                     "l"(address), "r"(bytes), "r"(signal)
+                     : "memory");
+    } else {
+        asm volatile(SS_BULK_LOAD " [%0], [%1], %2, [%3];" ::"r"(to), "l"(address), "r"(bytes), "r"(signal) : "memory");
+    }
 }
 
 SS_FN void bulk_store(uint64_t address, uint32_t offset, uint32_t bytes) {

@@ -2,6 +2,7 @@
  * Tiles publish only aggregates. A block folds those of all other blocks into a running prefix while its own next tile
  * is still loading, so memory never waits for a prefix. Each role returns the launch's epoch. */
 #include "pipelines/lookahead_copy.h"
+#include "pipelines/lookahead_pace.h"
 
 enum { SS_SQUAD_THREADS = SS_WARPS * SS_LANES, SS_THREADS = 2 * SS_SQUAD_THREADS + 2 * SS_LANES };
 
@@ -9,6 +10,7 @@ enum { SS_SQUAD_THREADS = SS_WARPS * SS_LANES, SS_THREADS = 2 * SS_SQUAD_THREADS
 SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
     for (;; ring = ring_next(ring)) {
         ring_wait(ring, SS_WAIT_FREE, params);
+        const bool passing = pace_next_load(ring, params);
         if (lane_index() == 0) {
             *ring_ticket(ring) = ticket_take(params, params->tiles + block_count());
         }
@@ -20,10 +22,10 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
         }
         const Chunk tile = tile_chunk(params, ticket.tile);
         if (SS_KEYED) {
-            warp_fill(ring, params, key_input(params), tile, ring.stage + ring_layout().keys);
+            warp_fill(ring, params, key_input(params), tile, ring.stage + ring_layout().keys, passing);
         }
         if (SS_VALUED) {
-            warp_fill(ring, params, value_input(params), tile, ring.stage + ring_layout().values);
+            warp_fill(ring, params, value_input(params), tile, ring.stage + ring_layout().values, passing);
         }
         warp_finish_filling(ring);
     }
@@ -37,6 +39,7 @@ SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
     const Carry in_tile = scan_warp_totals(totals, &aggregate);
     if (lane_index() == 0) {
         state_publish(params, ticket, aggregate, false);
+        pace_note(ring, aggregate);
     }
     if (lane_index() < SS_WARPS) {
         *carry_slot(totals, lane_index()) = in_tile;
@@ -181,6 +184,7 @@ SS_FN void lookahead(const SsParams *params) {
     uint32_t epoch;
     /* Some block is about to draw this tile, so its trip from memory can overlap the first ticket's. */
     tile_prefetch(params, block_index(), thread_index(), SS_THREADS);
+    pace_init();
     ring_init();
     if (warp < SS_WARPS) {
         epoch = reduce_role(ring, params, warp);

@@ -4,16 +4,16 @@
 
 #include "pipelines/ring.h"
 
-/* Starts loading one input's tile to `home`. */
-SS_FN void warp_fill(Ring ring, const SsParams *params, Input input, Chunk tile, uint32_t home) {
+/* Starts loading one input's tile to `home`. `passing` is a hint, as for bulk_load. */
+SS_FN void warp_fill(Ring ring, const SsParams *params, Input input, Chunk tile, uint32_t home, bool passing) {
     const Span span = chunk_span(params, input, tile);
 #if SS_COPY == SS_COPY_BULK
     if (lane_index() == 0 && span.end > span.begin) {
         bulk_load(home + (uint32_t)span.begin, span.origin + (uint64_t)(int64_t)span.begin,
-                  (uint32_t)(span.end - span.begin), ring_barrier(ring, SS_WAIT_LOADED));
+                  (uint32_t)(span.end - span.begin), ring_barrier(ring, SS_WAIT_LOADED), passing);
     }
 #else
-    (void)ring;
+    (void)ring, (void)passing;
     SS_UNROLL_4
     for (int32_t at = span.begin + (int32_t)lane_index() * SS_VECTOR; at < span.end; at += SS_LANES * SS_VECTOR) {
         async_load(home + (uint32_t)at, span.origin + (uint64_t)(int64_t)at);

@@ -1,0 +1,64 @@
+/* No policy can know how long rle's runs are, yet the best way to load depends on it. So the producer goes by the runs
+ * of the tile that last left the stage. The figures are for 1-byte keys on an H100, as a share of a copy's bandwidth.
+ */
+#ifndef SS_LOOKAHEAD_PACE_H
+#define SS_LOOKAHEAD_PACE_H
+
+#include "pipelines/ring.h"
+
+#if SS_VALUED
+
+SS_FN void pace_init(void) {}
+
+SS_FN void pace_note(Ring ring, Carry aggregate) {
+    (void)ring, (void)aggregate;
+}
+
+SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
+    (void)ring, (void)params;
+    return false;
+}
+
+#else
+
+enum {
+    SS_SPARSE_TILE_RUNS = SS_TILE_ITEMS / 64,
+    SS_DENSE_TILE_RUNS = SS_TILE_ITEMS / 2,
+    SS_DENSE_RING_BYTES = 96 * 1024,
+    SS_LEAST_DENSE_STAGES = 3
+};
+
+/* For the whole block, before ring_init. The first lap is neither sparse nor dense. */
+SS_FN void pace_init(void) {
+    const uint32_t runs = SS_DENSE_TILE_RUNS;
+    if (thread_index() < SS_STAGES) {
+        shared_write(thread_index() * ring_layout().stage_bytes + SS_STAGE_RUNS, &runs, 4);
+    }
+}
+
+/* For one thread. */
+SS_FN void pace_note(Ring ring, Carry aggregate) {
+    const uint32_t runs = (uint32_t)aggregate.runs;
+    shared_write(ring.stage + SS_STAGE_RUNS, &runs, 4);
+}
+
+/* Called once the stage is free.
+ * Dense 1-byte keys write over three times what they read. Memory does better if a deep ring does not keep the writers
+ * saturated, so only some stages are used: 89% against 87% for runs up to 2. Wider keys lose 10% or more by that.
+ * Sparse runs write little, and do better if L2 drops the input first, which this returns: 97% against 90% for runs up
+ * to 256. For runs up to 16 the same hint loses 5%. */
+SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
+    const uint32_t depth =
+        SS_KEY_BYTES > 1 ? SS_STAGES : ss_max(SS_DENSE_RING_BYTES / SS_TILE_ITEMS, SS_LEAST_DENSE_STAGES);
+    uint32_t runs;
+    shared_read(&runs, ring.stage + SS_STAGE_RUNS, 4);
+    for (uint32_t stage = depth; stage < SS_STAGES && runs > SS_DENSE_TILE_RUNS; ++stage) {
+        ring = ring_next(ring);
+        ring_wait(ring, SS_WAIT_FREE, params);
+    }
+    return runs < SS_SPARSE_TILE_RUNS;
+}
+
+#endif
+
+#endif
