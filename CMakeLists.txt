@@ -5,9 +5,14 @@ project(scanscope VERSION 0.1.0 LANGUAGES C
 option(SCANSCOPE_STATIC_LIBS "Link libcsv and jansson statically, so that a copied binary runs on a new machine" ON)
 option(SCANSCOPE_WERROR "Treat warnings as errors" OFF)
 option(SCANSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SCANSCOPE_FUZZ "Build only the fuzzer, with clang and those sanitizers" OFF)
 option(SCANSCOPE_TESTS "Build the tests" ON)
 set(SCANSCOPE_CUDA_ROOT "" CACHE PATH "A folder whose include/ holds cuda.h, nvrtc.h and the CUPTI headers")
 
+if(SCANSCOPE_FUZZ)
+  set(SCANSCOPE_SANITIZE ON)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(NOT SCANSCOPE_SANITIZE) # the reference's loops over billions of items call small functions in other files
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
@@ -83,6 +88,13 @@ add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
 target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+
+if(SCANSCOPE_FUZZ)
+  add_executable(fuzzer tests/fuzz/fuzzer.c tests/fuzz/targets.c)
+  target_link_libraries(fuzzer PRIVATE engine -fsanitize=fuzzer)
+  add_custom_target(products DEPENDS fuzzer)
+  return()
+endif()
 
 list(FILTER tui_sources EXCLUDE REGEX "/main.c$")
 add_library(tui STATIC ${tui_sources})

@@ -3,6 +3,7 @@
 #   ./build.sh               build
 #   ./build.sh run [ARGS]    build, then run it
 #   ./build.sh test [ARGS]   build, then run the tests; ARGS go to ctest
+#   ./build.sh package       build, then make a .deb and a tarball in build/
 # BUILD_DIR names another build folder, and CMAKE_FLAGS adds to CMake's command line.
 set -euo pipefail
 
@@ -10,8 +11,8 @@ root=$(cd "$(dirname "$0")" && pwd)
 build=${BUILD_DIR:-$root/build}
 action=${1:-build}
 case $action in
-build | run | test) shift $(($# > 0)) ;;
-*) echo "usage: ./build.sh [run | test] [ARGS]" >&2 && exit 2 ;;
+build | run | test | package) shift $(($# > 0)) ;;
+*) echo "usage: ./build.sh [run | test | package] [ARGS]" >&2 && exit 2 ;;
 esac
 
 # shellcheck source=cmake/dependencies.sh
@@ -28,6 +29,9 @@ need_header cmocka.h libcmocka-dev
 if [ "$action" = test ]; then
     need_command tmux tmux
     need_command pgrep procps
+elif [ "$action" = package ]; then
+    need_command dpkg-shlibdeps dpkg-dev
+    need_command file file
 fi
 install_needed
 cuda=$(find_cuda || fetch_cuda "$root/.deps")
@@ -39,7 +43,10 @@ if [ "$action" = test ]; then
     cd "$build"
     exec ctest --output-on-failure --parallel "$(nproc)" "$@"
 fi
-cmake --build "$build" --parallel "$(nproc)" --target installables >&2
+cmake --build "$build" --parallel "$(nproc)" --target products >&2
 if [ "$action" = run ]; then
     exec "$build/scanscope" "$@"
+elif [ "$action" = package ]; then
+    cd "$build"
+    exec cpack
 fi

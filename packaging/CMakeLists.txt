@@ -7,7 +7,7 @@ set(made ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(describe describe.c)
 target_link_libraries(describe PRIVATE tui)
 add_custom_command(OUTPUT scanscope.1 scanscope.bash COMMAND describe scanscope.1 scanscope.bash DEPENDS describe)
-add_custom_target(installables ALL DEPENDS scanscope library scanscope.1 scanscope.bash)
+add_custom_target(products ALL DEPENDS scanscope library scanscope.1 scanscope.bash)
 
 configure_file(scanscope.pc.in scanscope.pc @ONLY)
 write_basic_package_version_file(${made}/scanscope-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -17,6 +17,8 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
+
 add_library(fake_driver SHARED library/fake_driver.c)
 target_include_directories(fake_driver SYSTEM PRIVATE ${CUDA_INCLUDE})
 target_link_libraries(test_calls PRIVATE library fake_driver)

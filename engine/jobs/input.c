@@ -1,6 +1,8 @@
 #include "engine/jobs/input.h"
 
 #include "engine/jobs/npy.h"
+#include "tuning/base/decode.h"
+#include "tuning/base/numbers.h"
 
 #define MOST_ARRAY_BYTES ((size_t)1 << 38)
 
@@ -16,47 +18,45 @@ typedef struct {
     size_t header;
 } File;
 
-static bool file_open(File *file, const char *path, Error *error) {
-    *file = (File){.path = path};
-    if (path == NULL) {
-        return true;
-    }
-    file->is_array = text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin");
-    if (file->is_array) {
-        return true;
-    }
-    if (!sheet_read(&file->sheet, strcmp(path, "-") == 0 ? "/dev/stdin" : path, error)) {
+static bool parse_sheet(File *file, const Text *contents, char delimiter, Error *error) {
+    sheet_free(&file->sheet);
+    if (!sheet_parse(&file->sheet, file->path, contents, delimiter, error)) {
         return false;
     }
     file->has_header = sheet_find_header(&file->sheet, "value", &file->header) ||
                        sheet_find_header(&file->sheet, "key", &file->header);
-    return !file->has_header || sheet_check_shape(&file->sheet, path, file->header, error);
+    return true;
+}
+
+/* Under a header of one column a comma divides nothing, so the file is read again with it as part of the cell. */
+static bool file_open(File *file, const char *path, Error *error) {
+    *file = (File){.path = path};
+    file->is_array = path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
+    if (path == NULL || file->is_array) {
+        return true;
+    }
+    Text contents = {0};
+    bool ok = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_MOST_BYTES, &contents, error) &&
+              text_decode(&contents, path, error) && parse_sheet(file, &contents, SHEET_ANY_DELIMITER, error);
+    if (ok && file->has_header && !sheet_check_shape(&file->sheet, path, file->header, error)) {
+        Error ignored;
+        ok = sheet_width(&file->sheet, file->header) == 1 && file->sheet.delimiter == ',' &&
+             parse_sheet(file, &contents, '\t', &ignored) && file->has_header &&
+             sheet_check_shape(&file->sheet, path, file->header, error);
+    }
+    text_free(&contents);
+    return ok;
 }
 
 static bool has_column(const File *file, Role role) {
     return file->has_header && sheet_column(&file->sheet, file->header, role_names[role]) != SHEET_NO_COLUMN;
 }
 
-static bool parse_cell(const File *file, const char *cell, Type type, Scalar *value, Error *error) {
-    char number[512];
-    FORMAT(number, "%s", cell);
-    char *const comma = strchr(number, ',');
-    if (strlen(cell) >= sizeof number) {
-        return FAIL(error, ERROR_INPUT, "the cell is too long for a number");
-    }
-    if (comma != NULL && (file->sheet.delimiter == ',' || strchr(number, '.') != NULL)) {
-        return FAIL(
-            error, ERROR_INPUT,
-            "the comma in '%.60s' could be a decimal mark or a thousands separator; write the number without it", cell);
-    }
-    if (comma != NULL && !type_is_float(type) && strlen(comma) == 4) {
-        return FAIL(error, ERROR_INPUT, "'%.60s' seems to have a thousands separator; write the number without it",
-                    cell);
-    }
-    if (comma != NULL) {
-        *comma = '.';
-    }
-    return *cell != '\0' ? scalar_parse(type, number, value, error) : FAIL(error, ERROR_INPUT, "the cell is empty");
+static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *value, Error *error) {
+    NumberText number;
+    return (*cell != '\0' || FAIL(error, ERROR_INPUT, "the cell is empty")) &&
+           marks_read(marks, cell, !type_is_float(type), &number, error) &&
+           scalar_parse(type, number.text, value, error);
 }
 
 static bool read_column(const File *file, Role role, Type type, Text *items, Error *error) {
@@ -66,13 +66,16 @@ static bool read_column(const File *file, Role role, Type type, Text *items, Err
         return FAIL(error, ERROR_INPUT, "%s:%u: there is no column named %s", file->path,
                     sheet_line(sheet, file->header), role_names[role]);
     }
+    const Marks marks = marks_of(sheet);
     for (size_t row = file->has_header ? file->header + 1 : 0; row < sheet_rows(sheet); ++row) {
         Scalar value = 0;
         if (!file->has_header && sheet_width(sheet, row) > 1) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: several columns need a header that names them key and value",
+            return FAIL(error, ERROR_INPUT,
+                        "%s:%u: several columns need a header that names them key and value, and so does one column "
+                        "with decimal commas",
                         file->path, sheet_line(sheet, row));
         }
-        if (!parse_cell(file, sheet_cell(sheet, row, column), type, &value, error)) {
+        if (!parse_cell(&marks, sheet_cell(sheet, row, column), type, &value, error)) {
             APPEND(error->message, "%s",
                    !file->has_header && row == 0 ? " (a header must name its column key or value)" : "");
             return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row), role_names[role]);

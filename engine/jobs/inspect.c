@@ -195,8 +195,7 @@ void inspection_explain(const Inspection *inspection, Text *out) {
         Text lines = {0};
         explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force,
                           &answer->selection);
-        char *cursor = lines.bytes;
-        for (char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+        for (char *cursor = lines.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
             const char *const label = strsep(&line, "\t");
             text_printf(out, "  %-15s", label);
             (void)text_put_printable(out, line != NULL ? line : "");
@@ -238,6 +237,9 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
         branches[place] =
             (CppBranch){own->limits.sm, own->selection.policy,
                         own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
+        if (selection_is_measured(&own->selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
+            branches[place].policy.lookahead.stages = STAGES_AUTO;
+        }
     }
     text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
                 size_text(answer->problem.n).text);

@@ -65,10 +65,8 @@ Table probe_table(const Inventory *inventory) {
         add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text,
                 inventory->parts[i].detail);
     }
-    Cccl cccl;
-    Error error;
-    const bool found = cccl_find(&cccl, "", &error);
-    add_row(&table, "cccl", found, found ? cccl_version_text(cccl.version).text : "", "");
-    table_printf(&table, COLUMN_DETAIL, "only for the cub contestants; %s", found ? cccl.nvcc.text : error.message);
+    const Part *const cccl = &inventory->parts[PART_CCCL];
+    add_row(&table, "cccl", cccl->present, cccl->version.text, "");
+    table_printf(&table, COLUMN_DETAIL, "only for the cub contestants; %s", cccl->detail);
     return table;
 }

@@ -10,7 +10,6 @@ bool probe_start(Runner *runner, bool quiet, Error *error);
 
 bool probe(Inventory *inventory, Error *error);
 
-/* Also looks for nvcc and its CCCL, which only the CUB contestants need. */
 Table probe_table(const Inventory *inventory);
 
 #endif

@@ -3,8 +3,9 @@
 #include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 #include "engine/table/writer.h"
+#include "tuning/base/decode.h"
 #include "tuning/base/files.h"
-#include "tuning/base/sheet.h"
+#include "tuning/base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,18 +19,69 @@ static bool check_version(double version, Error *error) {
                 version, TABLE_FORMAT_VERSION);
 }
 
-static bool put_number(Table *table, Column column, const char *cell, bool decimal_comma, Error *error) {
-    Word number;
-    FORMAT(number.text, "%s", cell);
-    char *const comma = decimal_comma ? strchr(number.text, ',') : NULL;
-    if (comma != NULL) {
-        *comma = '.';
+/* Columns that name a case are put in their usual spelling, so that a spreadsheet's cannot part a row from its like. */
+static bool is_count(Column column) {
+    return column == COLUMN_N || column == COLUMN_SM || column == COLUMN_MAX_RUN || column == COLUMN_OFFSET ||
+           column == COLUMN_FORMAT_VERSION;
+}
+
+static const Names *words_of(Column column) {
+    static const Names *const words[] = {[COLUMN_PRIMITIVE] = &PRIMITIVE_NAMES,
+                                         [COLUMN_TYPE] = &TYPE_NAMES,
+                                         [COLUMN_KEY_TYPE] = &TYPE_NAMES,
+                                         [COLUMN_LENGTH_TYPE] = &TYPE_NAMES,
+                                         [COLUMN_OP] = &OP_NAMES,
+                                         [COLUMN_INCLUSIVE] = &TRUTH_NAMES,
+                                         [COLUMN_DETERMINISTIC] = &TRUTH_NAMES,
+                                         [COLUMN_ALGORITHM] = &ALGORITHM_NAMES};
+    return column < COUNT_OF(words) ? words[column] : NULL;
+}
+
+/* Nearly all are plain decimals, which are quicker seen than converted. */
+static bool is_number(const char *text) {
+    const char *const digits = text + (*text == '-');
+    const size_t whole = strspn(digits, "0123456789");
+    if (whole > 0 && (digits[whole] == '\0' ||
+                      (digits[whole] == '.' && digits[whole + 1 + strspn(digits + whole + 1, "0123456789")] == '\0'))) {
+        return true;
     }
     char *end = NULL;
-    (void)strtod(number.text, &end);
+    (void)strtod(text, &end);
+    return *end == '\0';
+}
+
+static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
+    NumberText number;
+    uint64_t digits = 0;
+    Scalar count = 0;
+    if (!marks_read(marks, cell, is_count(column), &number, error)) {
+        return FAIL_IN(error, "%s", COLUMNS[column].name);
+    }
+    if (is_count(column) && !text_to_u64(number.text, &digits)) {
+        if (!scalar_parse(TYPE_U64, number.text, &count, error)) {
+            return FAIL(error, ERROR_INPUT, "%s should be a whole number, not '%.40s'", COLUMNS[column].name, cell);
+        }
+        FORMAT(number.text, "%s", scalar_text(TYPE_U64, count).text);
+    }
     table_put(table, column, number.text);
-    return *end == '\0' || (column == COLUMN_LA_STAGES && text_same(cell, "auto")) ||
+    return is_number(number.text) || (column == COLUMN_LA_STAGES && text_same(cell, "auto")) ||
            FAIL(error, ERROR_INPUT, "%s should be a number, not '%.40s'", COLUMNS[column].name, cell);
+}
+
+static bool put_cell(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
+    const Names *const words = words_of(column);
+    uint32_t index = 0;
+    if (*cell == '\0') {
+        return true;
+    }
+    if (COLUMNS[column].numeric) {
+        return put_number(table, column, cell, marks, error);
+    }
+    if (words != NULL && !names_parse(words, cell, &index, error)) {
+        return FAIL_IN(error, "%s", COLUMNS[column].name);
+    }
+    table_put(table, column, words != NULL ? names_at(words, index) : cell);
+    return true;
 }
 
 static bool check_row(const Table *table, size_t row, Error *error) {
@@ -47,14 +99,12 @@ static bool check_row(const Table *table, size_t row, Error *error) {
                                                       table_get(table, row, COLUMN_STATUS), &index, error);
 }
 
-static bool read_row(Table *table, const Sheet *sheet, size_t row, const int32_t *places, Error *error) {
+static bool read_row(Table *table, const Sheet *sheet, const Marks *marks, size_t row, const int32_t *places,
+                     Error *error) {
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
-        const Column column = table->columns[i];
-        const char *const cell = sheet_cell(sheet, row, places[column]);
-        if (!COLUMNS[column].numeric || *cell == '\0') {
-            table_put(table, column, cell + (*cell == '\'' && cell_needs_apostrophe(cell)));
-        } else if (!put_number(table, column, cell, sheet->delimiter != ',', error)) {
+        const char *const cell = sheet_cell(sheet, row, places[table->columns[i]]);
+        if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks, error)) {
             return false;
         }
     }
@@ -69,15 +119,18 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
         places[column] = found && *COLUMNS[column].name != '\0' ? sheet_column(sheet, header, COLUMNS[column].name)
                                                                 : SHEET_NO_COLUMN;
     }
-    static const Column marks[] = {
+    static const Column telling[] = {
         [TABLE_POLICY] = COLUMN_RULE, [TABLE_VERIFY] = COLUMN_REPLAY, [TABLE_COMPARE] = COLUMN_CMP_US};
     uint32_t kind = 0;
-    while (kind < COUNT_OF(marks) && places[marks[kind]] == SHEET_NO_COLUMN) {
+    while (kind < COUNT_OF(telling) && places[telling[kind]] == SHEET_NO_COLUMN) {
         ++kind;
     }
-    if (kind == COUNT_OF(marks) || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN || places[COLUMN_N] == SHEET_NO_COLUMN) {
+    if (kind == COUNT_OF(telling) || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN ||
+        places[COLUMN_N] == SHEET_NO_COLUMN) {
         return FAIL(error, ERROR_INPUT,
-                    "%s is not a saved policy, verify or compare table: its header lacks their columns", path);
+                    "%s:%u: not a saved policy, verify or compare table, whose header has format_version, primitive, "
+                    "n, and rule, replay or cmp_us",
+                    path, found ? sheet_line(sheet, header) : 1);
     }
     *table = table_new((TableKind)kind);
     if (places[COLUMN_REGISTERS] != SHEET_NO_COLUMN) {
@@ -86,22 +139,32 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
     if (!sheet_check_shape(sheet, path, header, error)) {
         return false;
     }
+    const Marks marks = marks_of(sheet);
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        if (!read_row(table, sheet, row, places, error)) {
+        if (!read_row(table, sheet, &marks, row, places, error)) {
             return FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
         }
     }
     return true;
 }
 
-static void put_json(Table *table, Column column, const json_t *value) {
-    if (json_is_string(value)) {
-        table_put(table, column, json_string_value(value));
-    } else if (json_is_number(value)) {
-        table_printf(table, column, "%.15g", json_number_value(value));
-    } else if (json_is_boolean(value)) {
-        table_put(table, column, json_is_true(value) ? "true" : "false");
+static bool read_json_row(Table *table, const json_t *row, Error *error) {
+    const Marks marks = {.decimal_point = true};
+    table_add_row(table);
+    for (uint32_t i = 0; i < table->width; ++i) {
+        const json_t *const value = json_object_get(row, COLUMNS[table->columns[i]].name);
+        Word plain = {""};
+        if (json_is_number(value)) {
+            FORMAT(plain.text, "%.15g", json_number_value(value));
+        } else if (json_is_boolean(value)) {
+            FORMAT(plain.text, "%s", names_at(&TRUTH_NAMES, json_is_true(value)));
+        }
+        if (!put_cell(table, table->columns[i], json_is_string(value) ? json_string_value(value) : plain.text, &marks,
+                      error)) {
+            return false;
+        }
     }
+    return table_ok(table, error) && check_row(table, table->rows - 1, error);
 }
 
 static bool read_own_json(Table *table, const json_t *own, Error *error) {
@@ -119,13 +182,11 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
         table_add_columns(table, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
     }
     for (size_t row = 0; row < json_array_size(rows); ++row) {
-        table_add_row(table);
-        for (uint32_t i = 0; i < table->width; ++i) {
-            put_json(table, table->columns[i],
-                     json_object_get(json_array_get(rows, row), COLUMNS[table->columns[i]].name));
+        if (!read_json_row(table, json_array_get(rows, row), error)) {
+            return FAIL_IN(error, "row %zu", row + 1);
         }
     }
-    return table_ok(table, error);
+    return true;
 }
 
 static bool read_json(Table *table, const char *text, const char *path, Error *error) {
@@ -141,13 +202,18 @@ static bool read_json(Table *table, const char *text, const char *path, Error *e
     return ok;
 }
 
-bool table_parse(Table *table, const char *name, const char *text, size_t length, Error *error) {
+bool table_parse(Table *table, const char *name, Text *contents, Error *error) {
     Sheet sheet = {0};
     *table = table_bare(TABLE_COMPARE);
-    const char *const start = text + strspn(text, "\xef\xbb\xbf");
-    const bool ok = start[strspn(start, " \t\r\n")] == '{'
-                        ? read_json(table, start, name, error)
-                        : sheet_parse(&sheet, name, text, length, error) && read_sheet(table, &sheet, name, error);
+    bool ok = text_decode(contents, name, error);
+    if (ok && contents->bytes[strspn(contents->bytes, " \t\r\n")] == '{') {
+        ok = read_json(table, contents->bytes, name, error);
+    } else if (ok) {
+        ok = sheet_parse(&sheet, name, contents, SHEET_ANY_DELIMITER, error);
+        text_free(contents);
+        ok = ok && read_sheet(table, &sheet, name, error);
+    }
+    text_free(contents);
     sheet_free(&sheet);
     if (!ok) {
         table_free(table);
@@ -158,8 +224,7 @@ bool table_parse(Table *table, const char *name, const char *text, size_t length
 bool table_read(Table *table, const char *path, Error *error) {
     Text contents = {0};
     *table = table_bare(TABLE_COMPARE);
-    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) &&
-                    table_parse(table, path, text_string(&contents), contents.length, error);
+    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) && table_parse(table, path, &contents, error);
     text_free(&contents);
     return ok;
 }
@@ -169,5 +234,7 @@ extern const EmbeddedFile RECORDED_FILES[];
 
 bool table_recorded(Table *table, TableKind kind, Error *error) {
     const EmbeddedFile *const file = &RECORDED_FILES[kind == TABLE_VERIFY];
-    return table_parse(table, file->name, file->text, file->length, error);
+    Text contents = {0};
+    text_add(&contents, file->text, file->length);
+    return table_parse(table, file->name, &contents, error);
 }

@@ -6,8 +6,8 @@
 
 bool table_read(Table *table, const char *path, Error *error);
 
-/* `text` has a NUL after its `length` bytes. */
-bool table_parse(Table *table, const char *name, const char *text, size_t length, Error *error);
+/* `contents` is a file's bytes; it is freed. */
+bool table_parse(Table *table, const char *name, Text *contents, Error *error);
 
 /* The comparison or the verification that was recorded on an H100. */
 bool table_recorded(Table *table, TableKind kind, Error *error);

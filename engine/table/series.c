@@ -44,7 +44,7 @@ static Verdict judge(const Series *series, size_t row, const Statistics *ref, co
 Crossover series_crossover(const Series *series) {
     Crossover crossover = {0};
     double last_loss = -1;
-    double best = INFINITY;
+    double best = (double)INFINITY;
     for (uint32_t pass = 0; pass < 2; ++pass) { /* the first finds the largest size at which lookahead does not win */
         for (size_t row = series->first; row < series->end; ++row) {
             const double n = table_real(series->table, row, COLUMN_N);
@@ -67,7 +67,7 @@ Crossover series_crossover(const Series *series) {
 
 Winner series_winner(const Series *series, size_t row) {
     Winner winner = {.clear = true};
-    Statistics best = {.median = INFINITY};
+    Statistics best = {.median = (double)INFINITY};
     Statistics times;
     for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
         const char *const name = entry_at(series, row, entry, &times);

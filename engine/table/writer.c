@@ -161,8 +161,7 @@ static void write_summary(const Table *table, const Grid *grid, Text *out) {
     Text summary = {0};
     summary_write(table, &summary);
     text_put(out, summary.length > 0 ? "\n" : "");
-    char *cursor = summary.bytes;
-    for (char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+    for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         const size_t indent = strspn(line, " ");
         text_add(out, line, indent);
         text_put(out, grid->style == VIEW_MARKDOWN ? "- " : "");

@@ -48,8 +48,7 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
     return FAIL(error, ERROR_INPUT, "%s holds no CCCL: there is no " VERSION_HEADER " in it", folder);
 }
 
-/* Of names, sizes and times, so that editing a header in a checkout rebuilds the adapter. */
-static uint64_t hash_headers(Cccl *cccl) {
+uint64_t cccl_hash_headers(const Cccl *cccl) {
     char *roots[CCCL_MOST_INCLUDES + 1] = {NULL};
     Path folders[CCCL_MOST_INCLUDES];
     static const char *const libraries[CCCL_MOST_INCLUDES] = {"cuda", "cub", "thrust"};
@@ -108,7 +107,5 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
         *strrchr(toolkit.text, '/') = '\0';
     }
-    ok = ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
-    cccl->headers_hash = ok ? hash_headers(cccl) : 0;
-    return ok;
+    return ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
 }

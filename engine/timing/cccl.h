@@ -12,7 +12,6 @@ typedef struct {
     Path includes[CCCL_MOST_INCLUDES]; /* a source checkout keeps three libraries apart */
     uint32_t include_count;
     uint32_t version; /* CCCL_VERSION */
-    uint64_t headers_hash;
 } Cccl;
 
 /* Checks that `folder` holds CCCL: as an install, a wheel or a source checkout. */
@@ -20,6 +19,9 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error);
 
 /* That, and nvcc. An empty `folder` stands for the headers beside nvcc. */
 bool cccl_find(Cccl *cccl, const char *folder, Error *error);
+
+/* Of names, sizes and times, so that editing a header in a checkout rebuilds the adapter. */
+uint64_t cccl_hash_headers(const Cccl *cccl);
 
 /* "3.0.1" */
 Word cccl_version_text(uint32_t version);

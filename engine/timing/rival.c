@@ -72,6 +72,7 @@ bool rivals_expect(Rivals *rivals, const RivalSpec *spec, Error *error) {
     if (!rivals->searched) {
         rivals->searched = true;
         rivals->found = cccl_find(&rivals->cccl, rivals->folder, &rivals->not_found);
+        rivals->headers_hash = rivals->found ? cccl_hash_headers(&rivals->cccl) : 0;
     }
     Adapter adapter = {.rivals = rivals};
     Error unsupported; /* rivals_get reports it */
@@ -127,7 +128,7 @@ static void build(void *context, size_t piece, uint32_t thread) {
     const Rivals *const rivals = context;
     Adapter *const adapter = LIST_AT(&rivals->adapters, Adapter, piece);
     Text key = {0};
-    text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s%s", rivals->cccl.nvcc_release, rivals->cccl.headers_hash,
+    text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s%s", rivals->cccl.nvcc_release, rivals->headers_hash,
                 rivals->sm, adapter->header.bytes, sources_text(rivals->sources, "rival/cub_call.h"),
                 sources_text(rivals->sources, "rival/cub_adapter.cu"));
     adapter->built = cache_fetch(&key, compile, adapter, &adapter->binary, &adapter->error);

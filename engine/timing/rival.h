@@ -24,6 +24,7 @@ typedef struct {
     uint32_t sm;
     bool searched, found;
     Cccl cccl;
+    uint64_t headers_hash;
     Error not_found;
     List adapters;
     Pool pool;

@@ -2,6 +2,7 @@
 
 #include "engine/cuda/gpu.h"
 #include "engine/emu/emulator.h"
+#include "engine/timing/cccl.h"
 
 _Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
 
@@ -22,6 +23,13 @@ void inventory_take(Inventory *inventory) {
     if (!cc->present) {
         FORMAT(cc->detail, "%s", error.message);
     }
+    Cccl cccl;
+    Part *const rival = &inventory->parts[PART_CCCL];
+    rival->present = cccl_find(&cccl, "", &error);
+    if (rival->present) {
+        rival->version = cccl_version_text(cccl.version);
+    }
+    FORMAT(rival->detail, "%s", rival->present ? cccl.nvcc.text : error.message);
     uint32_t count = 0;
     bool ok = gpu_count(&api, &count, &error);
     while (ok && inventory->gpu_count < MIN(count, INVENTORY_MOST_GPUS)) {

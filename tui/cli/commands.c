@@ -195,8 +195,7 @@ ExitStatus command_diff(const Options *options) {
     const bool ok = table_read(&old, options->files[0], &error) && table_read(&new, options->files[1], &error) &&
                     table_diff(&old, &new, options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
-    char *cursor = warnings.bytes;
-    for (const char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+    for (char *cursor = warnings.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         console_say("warning: %s", line);
     }
     const Tally tally = summary_tally(&diff);

@@ -77,8 +77,7 @@ bool console_write(const Options *options, const Text *text, Error *error) {
 static void say_summary(const Table *table) {
     Text summary = {0};
     summary_write(table, &summary);
-    char *cursor = summary.bytes;
-    for (const char *line = strsep(&cursor, "\n"); cursor != NULL; line = strsep(&cursor, "\n")) {
+    for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         say_line("", line);
     }
     text_free(&summary);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+static const char *const truths[] = {"false", "true"};
+const Names TRUTH_NAMES = NAMES_OF("truth value", truths);
+
 const char *names_at(const Names *names, uint32_t index) {
     const char *name = NULL;
     memcpy(&name, (const uint8_t *)names->rows + (size_t)index * names->stride, sizeof name);

@@ -14,6 +14,8 @@ typedef struct {
 #define NAMES_OF(what, table)                                                                                          \
     { what, table, sizeof((table)[0]), COUNT_OF(table) }
 
+extern const Names TRUTH_NAMES; /* false, true */
+
 const char *names_at(const Names *names, uint32_t index);
 
 /* Ignores letter case. */

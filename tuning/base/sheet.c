@@ -1,9 +1,7 @@
 #include "tuning/base/sheet.h"
 
-#include "tuning/base/files.h"
-
 #include <csv.h>
-#include <iconv.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,10 +59,7 @@ static int is_blank(unsigned char c) {
 
 /* Including its ending. */
 static size_t line_length(const char *bytes, size_t length) {
-    size_t end = 0;
-    while (end < length && bytes[end] != '\n' && bytes[end] != '\r') {
-        ++end;
-    }
+    const size_t end = strcspn(bytes, "\r\n");
     const bool pair = end + 1 < length && bytes[end] == '\r' && bytes[end + 1] == '\n';
     return MIN(length, end + (pair ? 2 : 1));
 }
@@ -92,18 +87,14 @@ static char guess_delimiter(const char *bytes, size_t length) {
 }
 
 /* libcsv knows nothing of lines, so it gets one at a time. */
-static bool parse_utf8(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
-    if (length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) {
-        bytes += 3, length -= 3;
-    }
-    if (memchr(bytes, '\0', length) != NULL) {
-        return FAIL(error, ERROR_INPUT, "%s is not a CSV text file: it holds NUL bytes", name);
-    }
+static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL) != 0) {
         return FAIL_NO_MEMORY(error);
     }
-    sheet->delimiter = guess_delimiter(bytes, length);
+    if (sheet->delimiter == SHEET_ANY_DELIMITER) {
+        sheet->delimiter = guess_delimiter(bytes, length);
+    }
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
     csv_set_space_func(&parser, is_blank);
     csv_set_blk_size(&parser, 1 << 20);
@@ -111,7 +102,10 @@ static bool parse_utf8(Sheet *sheet, const char *name, const char *bytes, size_t
     for (size_t at = 0; reader.ok && at < length;) {
         const size_t piece = line_length(bytes + at, length - at);
         ++reader.line;
-        if (csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
+        if (piece > SHEET_MOST_LINE_BYTES) {
+            reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: the line is longer than the limit of %s", name, reader.line,
+                             bytes_text(SHEET_MOST_LINE_BYTES).text);
+        } else if (csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
             reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is out of place", name, reader.row.line);
         }
         at += piece;
@@ -123,42 +117,13 @@ static bool parse_utf8(Sheet *sheet, const char *name, const char *bytes, size_t
     return reader.ok && (!sheet->cells.failed || FAIL_NO_MEMORY(error));
 }
 
-static bool parse_utf16(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return FAIL(error, ERROR_UNAVAILABLE, "%s is in UTF-16, which this system cannot convert", name);
-    }
-    size_t room = 2 * length;
-    char *const converted = malloc(room);
-    char *to = converted;
-    char *from = NULL;
-    memcpy(&from, &bytes, sizeof from); /* iconv only reads it, but lacks the const */
-    bool ok = converted != NULL || FAIL_NO_MEMORY(error);
-    ok = ok && (iconv(converter, &from, &length, &to, &room) != (size_t)-1 ||
-                FAIL(error, ERROR_INPUT, "%s starts as UTF-16 but is not valid UTF-16", name));
-    ok = ok && parse_utf8(sheet, name, converted, (size_t)(to - converted), error);
-    free(converted);
-    (void)iconv_close(converter);
-    return ok;
-}
-
-bool sheet_parse(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
-    *sheet = (Sheet){0};
-    const bool utf16 = length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    if (!(utf16 ? parse_utf16 : parse_utf8)(sheet, name, bytes, length, error)) {
+bool sheet_parse(Sheet *sheet, const char *name, const Text *contents, char delimiter, Error *error) {
+    *sheet = (Sheet){.delimiter = delimiter};
+    if (!parse_lines(sheet, name, text_string(contents), contents->length, error)) {
         sheet_free(sheet);
         return false;
     }
     return true;
-}
-
-bool sheet_read(Sheet *sheet, const char *path, Error *error) {
-    Text contents = {0};
-    *sheet = (Sheet){0};
-    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) &&
-                    sheet_parse(sheet, path, text_string(&contents), contents.length, error);
-    text_free(&contents);
-    return ok;
 }
 
 void sheet_free(Sheet *sheet) {
@@ -187,9 +152,20 @@ const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column) {
     return sheet->cells.bytes + *LIST_AT(&sheet->offsets, const uint32_t, found->first_cell + (uint32_t)column);
 }
 
+static int32_t plain_character(char c) {
+    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+}
+
+bool sheet_same_name(const char *a, const char *b) {
+    while (*a != '\0' && plain_character(*a) == plain_character(*b)) {
+        ++a, ++b;
+    }
+    return *a == *b;
+}
+
 int32_t sheet_column(const Sheet *sheet, size_t row, const char *name) {
     for (int32_t column = 0; (uint32_t)column < sheet_width(sheet, row); ++column) {
-        if (text_same(sheet_cell(sheet, row, column), name)) {
+        if (sheet_same_name(sheet_cell(sheet, row, column), name)) {
             return column;
         }
     }

@@ -1,12 +1,12 @@
 /* The one CSV reader, for profiles, saved results and input data.
- * It takes UTF-8 or UTF-16, any line ending, and commas, semicolons or tabs. Cells are trimmed, empty rows dropped. */
+ * It takes any line ending, and commas, semicolons or tabs. Cells are trimmed, empty rows dropped. */
 #ifndef TUNING_SHEET_H
 #define TUNING_SHEET_H
 
 #include "tuning/base/list.h"
 #include "tuning/base/text.h"
 
-enum { SHEET_NO_COLUMN = -1 };
+enum { SHEET_NO_COLUMN = -1, SHEET_ANY_DELIMITER = 0, SHEET_MOST_LINE_BYTES = 1 << 20 };
 #define SHEET_MOST_BYTES ((size_t)1 << 30)
 
 typedef struct {
@@ -16,9 +16,8 @@ typedef struct {
     char delimiter;
 } Sheet;
 
-/* `name` is for messages. */
-bool sheet_parse(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error);
-bool sheet_read(Sheet *sheet, const char *path, Error *error);
+/* `contents` has been through text_decode. `name` is for messages. */
+bool sheet_parse(Sheet *sheet, const char *name, const Text *contents, char delimiter, Error *error);
 void sheet_free(Sheet *sheet);
 
 size_t sheet_rows(const Sheet *sheet);
@@ -28,7 +27,10 @@ uint32_t sheet_line(const Sheet *sheet, size_t row);  /* where the row starts, f
 /* "" beyond the row's end, and for SHEET_NO_COLUMN. */
 const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column);
 
-/* Where `name` stands in the row, in any letter case. */
+/* Whether two column names agree but for letter case, and spaces or hyphens in place of underscores. */
+bool sheet_same_name(const char *a, const char *b);
+
+/* Where such a name stands in the row. */
 int32_t sheet_column(const Sheet *sheet, size_t row, const char *name);
 
 /* The first of the top rows that has a cell `name`; a title may stand above it. */

@@ -90,6 +90,11 @@ bool text_split(const char **cursor, const char *separators, char *piece, size_t
     return true;
 }
 
+char *text_take_line(char **cursor) {
+    char *const line = strsep(cursor, "\n");
+    return *cursor != NULL ? line : NULL;
+}
+
 bool text_same(const char *a, const char *b) {
     return strcasecmp(a, b) == 0;
 }

@@ -38,6 +38,9 @@ void text_free(Text *text);
  * not fit ends in "...", so that it cannot pass for another. */
 bool text_split(const char **cursor, const char *separators, char *piece, size_t size);
 
+/* The next line of a text whose lines all end in a newline, which it overwrites; NULL after the last. */
+char *text_take_line(char **cursor);
+
 /* Ignoring letter case. */
 bool text_same(const char *a, const char *b);
 

@@ -1,6 +1,6 @@
 #include "tuning/policy/sm.h"
 
-#include "tuning/base/text.h"
+#include "tuning/problem/scalar.h"
 
 #include <string.h>
 #include <strings.h>
@@ -28,11 +28,12 @@ bool sm_parse(const char *text, uint32_t *sm, Error *error) {
     Word digits;
     FORMAT(digits.text, "%s", strncasecmp(text, "sm", 2) == 0 ? text + 2 + (text[2] == '_') : text);
     char *const point = strchr(digits.text, '.');
-    if (point != NULL && strlen(point) == 2) {
+    Scalar number = 0;
+    const bool whole = scalar_parse(TYPE_U32, digits.text, &number, error) && number >= SM_OLDEST; /* 90.0 is 90 */
+    if (!whole && point != NULL && strlen(point) == 2) {
         memmove(point, point + 1, 2);
     }
-    uint64_t number = 0;
-    if (!text_to_u64(digits.text, &number) || number > SM_NEWEST) {
+    if (!scalar_parse(TYPE_U32, digits.text, &number, error) || number > SM_NEWEST) {
         return FAIL(error, ERROR_INPUT, "'%.60s' is not an SM; write one like 90, sm_90 or 9.0", text);
     }
     if (number < SM_OLDEST) {

@@ -1,6 +1,8 @@
 #include "tuning/profile/profile.h"
 
+#include "tuning/base/decode.h"
 #include "tuning/base/files.h"
+#include "tuning/base/numbers.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>
@@ -21,25 +23,44 @@ typedef enum {
 static const char *const field_columns[FIELD_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
                                                        "algorithm",      "origin", "source", "cub_extra"};
 
+enum { KNOWN_COLUMNS = FIELD_COUNT + CONDITION_COUNT + KNOB_COUNT };
+
+static const char *known_column(size_t index) {
+    if (index < FIELD_COUNT) {
+        return field_columns[index];
+    }
+    index -= FIELD_COUNT;
+    return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
+}
+
 /* One row's cells, by meaning. */
 typedef struct {
     const char *fields[FIELD_COUNT];
     const char *conditions[CONDITION_COUNT];
     const char *knobs[KNOB_COUNT];
+    NumberText numbers[KNOWN_COLUMNS]; /* where those that may be numbers point */
 } Cells;
 
-static Cells row_cells(const Sheet *sheet, size_t header, size_t row) {
-    Cells cells;
-    for (Field field = 0; field < FIELD_COUNT; ++field) {
-        cells.fields[field] = sheet_cell(sheet, row, sheet_column(sheet, header, field_columns[field]));
+/* `places` gives each known column's place in the sheet. */
+static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *places, size_t row, Cells *cells,
+                       Error *error) {
+    for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
+        const char *cell = sheet_cell(sheet, row, places[i]);
+        if (i <= FIELD_N_MAX || i >= FIELD_COUNT + CONDITION_COUNT) {
+            if (!marks_read(marks, cell, true, &cells->numbers[i], error)) {
+                return FAIL_IN(error, "%s", known_column(i));
+            }
+            cell = cells->numbers[i].text;
+        }
+        if (i < FIELD_COUNT) {
+            cells->fields[i] = cell;
+        } else if (i < FIELD_COUNT + CONDITION_COUNT) {
+            cells->conditions[i - FIELD_COUNT] = cell;
+        } else {
+            cells->knobs[i - FIELD_COUNT - CONDITION_COUNT] = cell;
+        }
     }
-    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
-        cells.conditions[condition] = sheet_cell(sheet, row, sheet_column(sheet, header, CONDITION_COLUMNS[condition]));
-    }
-    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        cells.knobs[id] = sheet_cell(sheet, row, sheet_column(sheet, header, KNOBS[id].column));
-    }
-    return cells;
+    return true;
 }
 
 static bool check_version(const char *cell, Error *error) {
@@ -112,21 +133,13 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
     return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);
 }
 
-static const char *known_column(size_t index) {
-    if (index < FIELD_COUNT) {
-        return field_columns[index];
-    }
-    index -= FIELD_COUNT;
-    return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
-}
-
 /* The column that `name` was probably meant to be; NULL if it is right, or like none. */
 static const char *intended_column(const char *name) {
     const char *intended = text_same(name, "sm") ? "sm_min and sm_max" : NULL;
     intended = text_same(name, "n") ? "n_min and n_max" : intended;
-    for (size_t i = 0; i < FIELD_COUNT + CONDITION_COUNT + KNOB_COUNT; ++i) {
+    for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
         const size_t distance = text_distance(name, known_column(i));
-        if (distance == 0) {
+        if (sheet_same_name(name, known_column(i))) {
             return NULL;
         }
         intended = intended == NULL && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
@@ -156,14 +169,19 @@ static bool parse_rules(Profile *profile, Error *error) {
     if (!sheet_check_shape(sheet, profile->name, header, error) || !check_header(profile, header, error)) {
         return false;
     }
+    const Marks marks = marks_of(sheet);
+    int32_t places[KNOWN_COLUMNS];
+    for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
+        places[i] = sheet_column(sheet, header, known_column(i));
+    }
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        const Cells cells = row_cells(sheet, header, row);
+        Cells cells;
         Rule rule = {.sm_min = SM_OLDEST,
                      .sm_max = SM_NEWEST,
                      .n_max = SIZE_MOST,
                      .file = profile->name,
                      .line = sheet_line(sheet, row)};
-        if (!parse_rule(&rule, &cells, error)) {
+        if (!read_cells(sheet, &marks, places, row, &cells, error) || !parse_rule(&rule, &cells, error)) {
             return FAIL_IN(error, "%s", rule_place(&rule).text);
         }
         if (!LIST_ADD(&profile->rules, rule, error)) {
@@ -175,8 +193,12 @@ static bool parse_rules(Profile *profile, Error *error) {
 
 bool profile_parse(Profile *profile, const char *name, const char *bytes, size_t length, Error *error) {
     *profile = (Profile){.name = strdup(name)};
-    const bool ok = (profile->name != NULL || FAIL_NO_MEMORY(error)) &&
-                    sheet_parse(&profile->sheet, name, bytes, length, error) && parse_rules(profile, error);
+    Text contents = {0};
+    text_add(&contents, bytes, length);
+    const bool ok = (profile->name != NULL || FAIL_NO_MEMORY(error)) && text_decode(&contents, name, error) &&
+                    sheet_parse(&profile->sheet, name, &contents, SHEET_ANY_DELIMITER, error) &&
+                    parse_rules(profile, error);
+    text_free(&contents);
     if (!ok) {
         profile_free(profile);
     }

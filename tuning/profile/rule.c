@@ -3,14 +3,12 @@
 #include "tuning/problem/size.h"
 
 static const char *const origins[] = {"user", "measured", "upstream", "generic"};
-static const char *const booleans[] = {"false", "true"};
-static const Names boolean_names = NAMES_OF("truth value", booleans);
 
 const Names ORIGIN_NAMES = NAMES_OF("origin", origins);
 const char *const CONDITION_COLUMNS[CONDITION_COUNT] = {"primitive",   "type", "key_type",
                                                         "length_type", "op",   "deterministic"};
 static const Names *const condition_names[CONDITION_COUNT] = {&PRIMITIVE_NAMES, &TYPE_NAMES, &TYPE_NAMES,
-                                                              &TYPE_NAMES,      &OP_NAMES,   &boolean_names};
+                                                              &TYPE_NAMES,      &OP_NAMES,   &TRUTH_NAMES};
 
 static uint32_t type_class(const char *name) {
     static const char *const kinds[] = {[KIND_UNSIGNED] = "unsigned", [KIND_SIGNED] = "signed", [KIND_FLOAT] = "float"};

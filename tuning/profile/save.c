@@ -4,6 +4,7 @@
 #include "tuning/problem/size.h"
 #include "tuning/profile/profile.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CELLS = CONDITION_COUNT + KNOB_COUNT + 8 };
@@ -138,8 +139,9 @@ bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Er
     Profile old = {0};
     Profile new = {0};
     Text out = {0};
-    bool ok =
-        file_exists(path) ? profile_read(&old, path, error) : profile_parse(&old, path, empty, strlen(empty), error);
+    struct stat status; /* an empty file, as mktemp leaves one, is as good as none */
+    bool ok = stat(path, &status) == 0 && status.st_size > 0 ? profile_read(&old, path, error)
+                                                             : profile_parse(&old, path, empty, strlen(empty), error);
     if (ok && count > 0) {
         merge(&old, rules, count, &out);
         ok = (!out.failed || FAIL_NO_MEMORY(error)) && profile_parse(&new, path, out.bytes, out.length, error) &&

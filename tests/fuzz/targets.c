@@ -1,0 +1,166 @@
+#include "tests/fuzz/targets.h"
+
+#include "engine/jobs/input.h"
+#include "engine/jobs/npy.h"
+#include "engine/table/diff.h"
+#include "engine/table/reader.h"
+#include "engine/table/writer.h"
+#include "tuning/problem/size.h"
+#include "tuning/profile/explain.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void require(bool holds, const char *property) {
+    if (!holds) {
+        (void)fprintf(stderr, "it should hold that %s\n", property);
+        abort();
+    }
+}
+
+static bool fuzz_policy(Text *text) {
+    bool accepted = false;
+    for (uint32_t i = 0; i < PRIMITIVE_COUNT * 5; ++i) {
+        const Problem problem = problem_normalise((Problem){(Primitive)(i / 5), (Type)(i % 5), TYPE_I32, TYPE_I32});
+        const SmLimits limits = sm_limits(90);
+        Policy policy;
+        Policy again;
+        Error error;
+        if (policy_parse(text->bytes, &problem, &policy, &error)) {
+            require(policy_parse(policy_text(&policy, problem.primitive).text, &problem, &again, &error) &&
+                        policy_same(&policy, &again, problem.primitive),
+                    "a policy's text reads back");
+            const Selection selection = select_given(&policy, &problem, &limits);
+            require(!selection.runnable || selection.geometry.tile_items > 0, "a tile has items");
+            accepted = true;
+        }
+    }
+    return accepted;
+}
+
+/* The other values that flags take come along. */
+static bool fuzz_sizes(Text *text) {
+    Axes axes = {0};
+    Error error;
+    for (Type type = 0; type < TYPE_COUNT; ++type) {
+        Scalar value = 0;
+        Scalar again = 0;
+        require(!scalar_parse(type, text->bytes, &value, &error) ||
+                    (scalar_parse(type, scalar_text(type, value).text, &again, &error) &&
+                     strcmp(scalar_text(type, again).text, scalar_text(type, value).text) == 0),
+                "a value's text reads back");
+    }
+    bool accepted = false;
+    for (AxisId id = 0; id < AXIS_COUNT; ++id) {
+        accepted |= axes_add(&axes, id, text->bytes, &error);
+    }
+    for (uint32_t i = 0; i < axes.axis[AXIS_N].count; ++i) {
+        uint64_t again = 0;
+        require(size_parse(size_text(axes.axis[AXIS_N].values[i]).text, &again, &error) &&
+                    again == axes.axis[AXIS_N].values[i],
+                "a size's text reads back");
+    }
+    return accepted;
+}
+
+static bool fuzz_profile(Text *text) {
+    Profile profile;
+    Error error;
+    if (!profile_parse(&profile, "fuzz", text->bytes, text->length, &error)) {
+        return false;
+    }
+    const Layers layers = {.rules = profile.rules};
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        const Problem problem = {primitive, TYPE_I32, TYPE_I32, TYPE_I32, .n = 1 << 20};
+        const SmLimits limits = sm_limits(90);
+        const Selection selection = select_policy(&layers, &problem, &limits, FORCE_NOTHING);
+        Text explanation = {0};
+        explain_selection(&explanation, &layers, &problem, &limits, FORCE_NOTHING, &selection);
+        text_free(&explanation);
+    }
+    profile_free(&profile);
+    return true;
+}
+
+static void write_every_form(const Table *table) {
+    for (Format format = FORMAT_TABLE; format <= FORMAT_JSON; ++format) {
+        Text out = {0};
+        Error error;
+        require(table_write(table, format, &out, &error), "a table can be written");
+        text_free(&out);
+    }
+}
+
+static bool fuzz_results(Text *text) {
+    Table table;
+    Table diff;
+    Table again;
+    Text warnings = {0};
+    Text saved = {0};
+    Error error;
+    if (!table_parse(&table, "fuzz", text, &error)) {
+        return false;
+    }
+    require(table_diff(&table, &table, 1, &diff, &warnings, &error), "a result can be compared with itself");
+    for (size_t row = 0; row < diff.rows; ++row) {
+        require(strstr(table_get(&diff, row, COLUMN_CHANGES), "only in") == NULL, "each row finds itself");
+    }
+    write_every_form(&diff);
+    if (!table_is_foreign(&table)) {
+        write_every_form(&table);
+        require(table_write(&table, FORMAT_CSV, &saved, &error) && table_parse(&again, "saved", &saved, &error) &&
+                    again.rows == table.rows,
+                "a result that was read can be saved and read again");
+        table_free(&again);
+    }
+    table_free(&table);
+    table_free(&diff);
+    text_free(&warnings);
+    return true;
+}
+
+static bool fuzz_npy(Text *text) {
+    const size_t length = text->length;
+    Type type = TYPE_COUNT;
+    Error error;
+    const bool accepted = npy_unwrap(text, &type, &error);
+    require(!accepted || (text->length < length && text->length % TYPES[type].bytes == 0), "an array has whole items");
+    return accepted;
+}
+
+static bool fuzz_input(Text *text) {
+    const int32_t file = memfd_create("fuzz", 0);
+    Word path;
+    Input input = {0};
+    Error error;
+    Request request = request_default();
+    FORMAT(path.text, "/proc/self/fd/%d", file);
+    request.input = path.text;
+    axes_set(&request.axes, AXIS_TYPE, text->length % 2 == 0 ? TYPE_I64 : TYPE_F32);
+    const bool accepted = write_all(file, text->bytes, text->length) && input_load(&input, &request, &error);
+    require(!accepted || input.values.length == input.problem.n * problem_value_bytes(&input.problem),
+            "n counts the values");
+    input_free(&input);
+    (void)close(file);
+    return accepted;
+}
+
+static const struct {
+    const char *name;
+    bool (*feed)(Text *text);
+} targets[] = {{"policy", fuzz_policy},   {"sizes", fuzz_sizes}, {"profile", fuzz_profile},
+               {"results", fuzz_results}, {"npy", fuzz_npy},     {"input", fuzz_input}};
+
+const Names FUZZ_TARGETS = NAMES_OF("target", targets);
+
+bool fuzz_one(uint32_t target, const void *bytes, size_t length) {
+    Text text = {malloc(length + 1), length, length + 1}; /* with no slack, so that a sanitizer sees an overrun */
+    require(text.bytes != NULL, "there is memory");
+    memcpy(text.bytes, bytes, length);
+    text.bytes[length] = '\0';
+    const bool accepted = targets[target].feed(&text);
+    text_free(&text);
+    return accepted;
+}

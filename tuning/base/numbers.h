@@ -1,0 +1,23 @@
+/* Numbers in a sheet, whichever decimal mark it was saved with. */
+#ifndef TUNING_NUMBERS_H
+#define TUNING_NUMBERS_H
+
+#include "tuning/base/sheet.h"
+
+/* What the numbers of a sheet show of its habits. */
+typedef struct {
+    bool semicolons;
+    bool decimal_comma, decimal_point; /* some cell can only be read so */
+} Marks;
+
+Marks marks_of(const Sheet *sheet);
+
+typedef struct {
+    char text[512];
+} NumberText;
+
+/* The cell with a decimal point. It refuses thousands separators, and a cell like 1,234 or 1.234 unless the sheet shows
+ * which kind of mark that is. `whole` says that no fraction is expected. A cell that is no number is passed on. */
+bool marks_read(const Marks *marks, const char *cell, bool whole, NumberText *number, Error *error);
+
+#endif
