@@ -71,8 +71,7 @@ typedef struct {
     bool ptx;
 } Compilation;
 
-static bool compile(const void *context, Text *binary, Error *error) {
-    const Compilation *const compilation = context;
+static bool compile_once(const Compilation *compilation, bool spares_registers, Text *binary, Error *error) {
     const CudaApi *const api = compilation->api;
     const Sources *const sources = compilation->sources;
     const KernelSpec *const spec = compilation->spec;
@@ -80,11 +79,14 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const bool ptx = compilation->ptx;
     Word architecture;
     FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
-    const char *options[SPEC_MOST_DEFINES + 6] = {architecture.text, "--device-int128", "--std=c++17",
+    const char *options[SPEC_MOST_DEFINES + 7] = {architecture.text, "--device-int128", "--std=c++17",
                                                   "--ptxas-options=-v", "--no-cache"};
     int32_t count = has_own_cache(api) ? 5 : 4;
     for (uint32_t i = 0; i < spec->count; ++i) {
         options[count++] = spec->defines[i].text;
+    }
+    if (!spares_registers) {
+        options[count++] = "-DSS_SPARE_NO_REGISTERS";
     }
     nvrtcProgram program = NULL;
     nvrtcResult result = api->nvrtcCreateProgram(&program, sources_text(sources, spec->file), "kernel.cu",
@@ -108,6 +110,18 @@ static bool compile(const void *context, Text *binary, Error *error) {
     text_free(&log);
     (void)api->nvrtcDestroyProgram(&program);
     return ok;
+}
+
+/* kernels/pipelines/lookback.cu says why there may be a second attempt. */
+static bool compile(const void *context, Text *binary, Error *error) {
+    if (!compile_once(context, true, binary, error)) {
+        return false;
+    }
+    if (compiler_resources(binary).stack_bytes == 0) {
+        return true;
+    }
+    binary->length = 0;
+    return compile_once(context, false, binary, error);
 }
 
 bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,

@@ -17,7 +17,7 @@ typedef enum {
     PURPOSE_INSPECT /* always a cubin, since only the assembler knows the resources */
 } Purpose;
 
-/* Appends a Resources, then the image. */
+/* Fills `binary` with a Resources, then the image. */
 bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,
                     Error *error);
 

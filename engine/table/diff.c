@@ -1,5 +1,6 @@
 #include "engine/table/diff.h"
 
+#include "engine/base/pool.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
@@ -46,7 +47,7 @@ static Key key_of(const Table *table, size_t row, Pass pass) {
             cell = "";
         }
         for (; *cell != '\0'; ++cell) {
-            word = hash_at(word, (uint64_t)tolower((unsigned char)*cell));
+            word = (word ^ word >> 32 ^ (uint64_t)tolower((unsigned char)*cell)) * 0x9e3779b97f4a7c15U;
         }
         key.hash[0] = hash_at(key.hash[0], word);
         key.hash[1] = hash_at(~word, key.hash[1]);
@@ -116,7 +117,7 @@ static Version version_of(const Table *table, size_t row, Side side) {
         const char *const check = table_get(table, row, compare ? column_of(side, COLUMN_REF_CHECK) : COLUMN_STATUS);
         uint32_t status = STATUS_PASS;
         version.bad = names_find(&STATUS_NAMES, check, &status) && status_is_bad((Status)status);
-        version.timed = compare && row_times(table, row, side, &version.times);
+        version.timed = compare && row_median(table, row, side, &version.times);
         version.policy = table_get(table, row, compare ? column_of(side, COLUMN_REF_POLICY) : COLUMN_POLICY);
         version.verdict = side == SIDE_CMP && !version.bad ? table_get(table, row, COLUMN_STATUS) : check;
     }
@@ -124,23 +125,20 @@ static Version version_of(const Table *table, size_t row, Side side) {
 }
 
 static void put_changes(Table *diff, const Version *old, const Version *new, double threshold) {
-    Word changes = {""};
+    static const char *const changes[] = {"",        "time",         "policy",         "time policy",
+                                          "verdict", "time verdict", "policy verdict", "time policy verdict"};
     const char *status = "";
+    uint32_t changed =
+        (text_same(old->policy, new->policy) ? 0 : 2U) + (text_same(old->verdict, new->verdict) ? 0 : 4U);
     if (old->timed && new->timed) {
         const Difference difference = statistics_compare(&old->times, &new->times, threshold);
         status = names_at(&VERDICT_NAMES, difference.verdict);
         table_put_real(diff, COLUMN_DIFF_PCT, difference.percent, 3);
-        APPEND(changes.text, "%s",
-               difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW ? " time" : "");
+        changed += difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW;
     }
-    if (old->present && new->present) {
-        APPEND(changes.text, "%s%s", text_same(old->policy, new->policy) ? "" : " policy",
-               text_same(old->verdict, new->verdict) ? "" : " verdict");
-    } else {
-        FORMAT(changes.text, " only in %s", old->present ? "old" : "new");
-    }
+    const char *const alone = old->present ? "only in old" : "only in new";
     table_put(diff, COLUMN_STATUS, new->bad ? new->verdict : status);
-    table_put(diff, COLUMN_CHANGES, changes.text + (changes.text[0] == ' '));
+    table_put(diff, COLUMN_CHANGES, old->present && new->present ? changes[changed] : alone);
 }
 
 typedef struct {
@@ -161,7 +159,7 @@ static void add_rows(Table *diff, const Pair *pair) {
         table_copy_row(diff, table, row);
         table_put(diff, COLUMN_DIFF_PCT, "");
         table_put(diff, COLUMN_SIDE, two_sides ? COLUMNS[column_of(side, COLUMN_REF)].name : "");
-        table_put_count(diff, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
+        table_put_real(diff, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION, 0);
         for (uint32_t i = 0; i < 2; ++i) {
             versions[i] = version_of(pair->tables[i], pair->rows[i], side);
             table_put(diff, COLUMN_OLD_POLICY + i, versions[i].policy);
@@ -198,6 +196,26 @@ static void warn_of_differences(const Table *old, const Table *new, Text *warnin
     }
 }
 
+enum { SHARES = 4 }; /* of the new table's rows, each for a thread */
+
+typedef struct {
+    const Table *old, *new;
+    const size_t *partners;
+    double threshold;
+    Table shares[SHARES];
+} Joining;
+
+static void join_share(void *context, size_t share, uint32_t thread) {
+    (void)thread;
+    Joining *const joining = context;
+    const size_t rows = joining->new->rows;
+    Table diff = table_new(TABLE_DIFF);
+    for (size_t row = rows * share / SHARES; row < rows * (share + 1) / SHARES; ++row) {
+        add_rows(&diff, &(Pair){{joining->old, joining->new}, {joining->partners[row], row}, joining->threshold});
+    }
+    joining->shares[share] = diff;
+}
+
 static bool join(const Table *old, const Table *new, double threshold, Table *diff, Error *error) {
     size_t *const partners = calloc(old->rows + new->rows + 1, sizeof *partners);
     if (partners == NULL) {
@@ -206,8 +224,11 @@ static bool join(const Table *old, const Table *new, double threshold, Table *di
     memset(partners, 0xff, (old->rows + new->rows) * sizeof *partners);
     bool ok = pair_rows(old, new, PASS_EXACT, partners, error) && pair_rows(old, new, PASS_ANY_SM, partners, error) &&
               (new->kind != TABLE_VERIFY || pair_rows(old, new, PASS_ANY_SIZE, partners, error));
-    for (size_t row = 0; ok && row < new->rows; ++row) {
-        add_rows(diff, &(Pair){{old, new}, {partners[row], row}, threshold});
+    Joining joining = {old, new, partners, threshold};
+    ok = ok && pool_run(SHARES, join_share, &joining, error);
+    for (uint32_t share = 0; share < SHARES; ++share) {
+        table_append(diff, &joining.shares[share]);
+        table_free(&joining.shares[share]);
     }
     for (size_t row = 0; ok && row < old->rows; ++row) {
         if (partners[new->rows + row] == NO_ROW) {

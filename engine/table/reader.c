@@ -1,5 +1,6 @@
 #include "engine/table/reader.h"
 
+#include "engine/base/pool.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 #include "engine/table/writer.h"
@@ -37,35 +38,29 @@ static const Names *words_of(Column column) {
     return column < COUNT_OF(words) ? words[column] : NULL;
 }
 
-/* Nearly all are plain decimals, which are quicker seen than converted. */
-static bool is_number(const char *text) {
-    const char *const digits = text + (*text == '-');
-    const size_t whole = strspn(digits, "0123456789");
-    if (whole > 0 && (digits[whole] == '\0' ||
-                      (digits[whole] == '.' && digits[whole + 1 + strspn(digits + whole + 1, "0123456789")] == '\0'))) {
-        return true;
-    }
-    char *end = NULL;
-    (void)strtod(text, &end);
-    return *end == '\0';
-}
-
 static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     NumberText number;
     uint64_t digits = 0;
     Scalar count = 0;
+    double real = 0;
+    if (is_count(column) ? text_to_u64(cell, &digits) : !marks->decimal_comma && text_to_double(cell, &real)) {
+        table_put(table, column, cell); /* as we wrote it */
+        return true;
+    }
     if (!marks_read(marks, cell, is_count(column), &number, error)) {
         return FAIL_IN(error, "%s", COLUMNS[column].name);
     }
-    if (is_count(column) && !text_to_u64(number.text, &digits)) {
+    if (is_count(column)) {
         if (!scalar_parse(TYPE_U64, number.text, &count, error)) {
             return FAIL(error, ERROR_INPUT, "%s should be a whole number, not '%.40s'", COLUMNS[column].name, cell);
         }
         FORMAT(number.text, "%s", scalar_text(TYPE_U64, count).text);
     }
+    char *end = NULL;
+    (void)strtod(number.text, &end); /* an initial value may be a NaN or infinite */
     table_put(table, column, number.text);
-    return is_number(number.text) || (column == COLUMN_LA_STAGES && text_same(cell, "auto")) ||
-           FAIL(error, ERROR_INPUT, "%s should be a number, not '%.40s'", COLUMNS[column].name, cell);
+    return *end == '\0' || (column == COLUMN_LA_STAGES && text_same(number.text, "auto")) ||
+           FAIL(error, ERROR_INPUT, "%s should be a number, not '%.40s'", COLUMNS[column].name, number.text);
 }
 
 static bool put_cell(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
@@ -99,19 +94,23 @@ static bool check_row(const Table *table, size_t row, Error *error) {
                                                       table_get(table, row, COLUMN_STATUS), &index, error);
 }
 
-static bool read_row(Table *table, const Sheet *sheet, const Marks *marks, size_t row, const int32_t *places,
-                     Error *error) {
+/* The table owns the sheet's cells by now, and may move them whenever it grows. */
+static bool read_row(Table *table, Sheet *sheet, const Marks *marks, size_t row, const int32_t *places, Error *error) {
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
+        sheet->cells.bytes = table->strings.bytes;
         const char *const cell = sheet_cell(sheet, row, places[table->columns[i]]);
-        if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks, error)) {
+        if (table->rows > 1 && strcmp(cell, sheet_cell(sheet, row - 1, places[table->columns[i]])) == 0) {
+            table_repeat(table, table->columns[i]);
+        } else if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks,
+                             error)) {
             return false;
         }
     }
     return table_ok(table, error) && check_row(table, table->rows - 1, error);
 }
 
-static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error *error) {
+static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
@@ -140,12 +139,14 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
         return false;
     }
     const Marks marks = marks_of(sheet);
-    for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        if (!read_row(table, sheet, &marks, row, places, error)) {
-            return FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
-        }
+    bool ok = true;
+    table->strings = sheet->cells; /* most cells then need no copy */
+    for (size_t row = header + 1; ok && row < sheet_rows(sheet); ++row) {
+        ok =
+            read_row(table, sheet, &marks, row, places, error) || FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
     }
-    return true;
+    sheet->cells = (Text){0};
+    return ok;
 }
 
 static bool read_json_row(Table *table, const json_t *row, Error *error) {
@@ -227,6 +228,29 @@ bool table_read(Table *table, const char *path, Error *error) {
     const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) && table_parse(table, path, &contents, error);
     text_free(&contents);
     return ok;
+}
+
+typedef struct {
+    const char *const *paths;
+    Table *tables;
+    bool ok[2];
+    Error errors[2];
+} Pair;
+
+static void read_one(void *context, size_t index, uint32_t thread) {
+    (void)thread;
+    Pair *const pair = context;
+    pair->ok[index] = table_read(&pair->tables[index], pair->paths[index], &pair->errors[index]);
+}
+
+bool table_read_pair(Table tables[2], const char *const paths[2], Error *error) {
+    Pair pair = {paths, tables};
+    tables[0] = tables[1] = table_bare(TABLE_COMPARE);
+    if (!pool_run(2, read_one, &pair, error)) {
+        return false;
+    }
+    *error = pair.errors[pair.ok[0] ? 1 : 0];
+    return pair.ok[0] && pair.ok[1];
 }
 
 /* Generated from profiles/results/. */

@@ -88,6 +88,13 @@ bool row_times(const Table *table, size_t row, Side side, Statistics *times) {
     return times->median > 0;
 }
 
+bool row_median(const Table *table, size_t row, Side side, Statistics *times) {
+    times->median = table_real(table, row, column_of(side, COLUMN_REF_US));
+    times->low = table_real(table, row, column_of(side, COLUMN_REF_LOW_US));
+    times->high = table_real(table, row, column_of(side, COLUMN_REF_HIGH_US));
+    return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times) : times->median > 0;
+}
+
 RowLabel row_label(const Table *table, size_t row) {
     static const struct {
         Column column;

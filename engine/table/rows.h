@@ -24,6 +24,9 @@ void row_put_times(Table *table, Side side, const Statistics *times);
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
 bool row_times(const Table *table, size_t row, Side side, Statistics *times);
 
+/* The same, for only the median and its interval. */
+bool row_median(const Table *table, size_t row, Side side, Statistics *times);
+
 /* "scan_by_key i32 by i64 max (runs to 16)": the problem without its size. */
 typedef struct {
     char text[192];

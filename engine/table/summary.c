@@ -10,7 +10,8 @@ enum { MOST_LISTED = 10 };
 
 static bool cell_is_bad(const Table *table, size_t row, Column column) {
     uint32_t status = STATUS_PASS;
-    return names_find(&STATUS_NAMES, table_get(table, row, column), &status) && status_is_bad((Status)status);
+    return table_has(table, column) && names_find(&STATUS_NAMES, table_get(table, row, column), &status) &&
+           status_is_bad((Status)status);
 }
 
 static bool row_is_bad(const Table *table, size_t row) {
@@ -206,13 +207,14 @@ static void summarise_changes(const Table *table, Text *out) {
                         table_get(table, row, COLUMN_NEW_POLICY));
         }
     }
-    if (summary_tally(table).bad > 0) {
-        text_printf(out, "%zu rows of the new file failed their check\n", summary_tally(table).bad);
+    const Tally tally = summary_tally(table);
+    if (tally.bad > 0) {
+        text_printf(out, "%zu rows of the new file failed their check\n", tally.bad);
     }
     text_printf(out,
                 "Of %zu rows, %zu changed time (%zu SLOW), %zu policy and %zu verdict; %zu are only in the old file, "
                 "%zu only in the new\n",
-                table->rows, counts[0], summary_tally(table).slow, counts[1], counts[2], counts[3], counts[4]);
+                table->rows, counts[0], tally.slow, counts[1], counts[2], counts[3], counts[4]);
 }
 
 static void summarise_picks(const Table *table, Text *out) {

@@ -65,7 +65,7 @@ void table_add_columns(Table *table, Column first, Column last) {
 }
 
 void table_free(Table *table) {
-    list_free(&table->cells);
+    text_free(&table->cells);
     text_free(&table->strings);
     table->rows = 0;
 }
@@ -75,28 +75,69 @@ bool table_ok(const Table *table, Error *error) {
 }
 
 void table_add_row(Table *table) {
-    const size_t empty = 0;
-    Error ignored;
+    static const uint32_t empty[COLUMN_COUNT];
     if (table->strings.length == 0) {
         text_add(&table->strings, "", 1);
     }
-    for (uint32_t i = 0; i < table->width && !table->strings.failed; ++i) {
-        table->strings.failed = !LIST_ADD(&table->cells, empty, &ignored);
-    }
+    text_add(&table->cells, empty, table->width * sizeof *empty);
+    table->strings.failed |= table->cells.failed;
     table->rows += !table->strings.failed;
 }
 
-static size_t *cell(const Table *table, size_t row, Column column) {
-    return LIST_AT(&table->cells, size_t, row * table->width + table->places[column] - 1);
+static uint32_t *cell(const Table *table, size_t row, Column column) {
+    return (uint32_t *)(void *)table->cells.bytes + row * table->width + table->places[column] - 1;
+}
+
+/* No cell moves up, so it is done in place. */
+void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]) {
+    const Table old = *table;
+    table->width = 0;
+    memset(table->places, 0, sizeof table->places);
+    for (uint32_t i = 0; i < old.width; ++i) {
+        if (!dropped[old.columns[i]]) {
+            table_add_column(table, old.columns[i]);
+        }
+    }
+    for (size_t row = 0; row < table->rows; ++row) {
+        for (uint32_t i = 0; i < table->width; ++i) {
+            *cell(table, row, table->columns[i]) = *cell(&old, row, table->columns[i]);
+        }
+    }
+    table->cells.length = table->rows * table->width * sizeof(uint32_t);
 }
 
 void table_put(Table *table, Column column, const char *text) {
-    const size_t offset = *text != '\0' ? table->strings.length : 0;
-    if (table_has(table, column) && offset != 0) {
+    if (!table_has(table, column)) {
+        return;
+    }
+    size_t offset = *text != '\0' ? (uintptr_t)text - (uintptr_t)table->strings.bytes : 0;
+    if (offset >= table->strings.length) { /* it is not among the table's strings already */
+        offset = table->strings.length;
         text_add(&table->strings, text, strlen(text) + 1);
     }
-    if (table_has(table, column) && !table->strings.failed) {
-        *cell(table, table->rows - 1, column) = offset;
+    table->strings.failed |= offset > UINT32_MAX;
+    if (!table->strings.failed) {
+        *cell(table, table->rows - 1, column) = (uint32_t)offset;
+    }
+}
+
+void table_append(Table *table, const Table *more) {
+    const size_t base = table->strings.length;
+    const size_t first = table->cells.length / sizeof(uint32_t);
+    text_add(&table->strings, more->strings.bytes, more->strings.length);
+    text_add(&table->cells, more->cells.bytes, more->cells.length);
+    table->strings.failed |= more->strings.failed || table->cells.failed || table->strings.length > UINT32_MAX;
+    if (!table->strings.failed) {
+        table->rows += more->rows;
+        for (size_t i = first; i < table->rows * table->width; ++i) {
+            ((uint32_t *)(void *)table->cells.bytes)[i] += (uint32_t)base;
+        }
+    }
+}
+
+void table_repeat(Table *table, Column column) {
+    if (!table->strings.failed) {
+        *cell(table, table->rows - 1, column) = *cell(table, table->rows - 2, column);
     }
 }
 
@@ -113,16 +154,19 @@ void table_put_count(Table *table, Column column, uint64_t count) {
     table_printf(table, column, "%" PRIu64, count);
 }
 
-void table_put_real(Table *table, Column column, double real, int32_t decimals) {
+void table_put_real(Table *table, Column column, double real, uint32_t decimals) {
     if (isfinite(real)) {
-        table_printf(table, column, "%.*f", decimals, real);
+        table_put(table, column, fixed_text(real, decimals, false, "").text);
     }
 }
 
 void table_copy_row(Table *to, const Table *from, size_t row) {
     table_add_row(to);
     for (uint32_t i = 0; i < to->width; ++i) {
-        table_put(to, to->columns[i], table_get(from, row, to->columns[i]));
+        const char *const text = table_get(from, row, to->columns[i]);
+        if (*text != '\0') {
+            table_put(to, to->columns[i], text);
+        }
     }
 }
 

@@ -28,8 +28,8 @@ typedef struct {
     Column columns[COLUMN_COUNT];
     uint8_t places[COLUMN_COUNT]; /* one more than each column's place; 0 if absent */
     size_t rows;
-    List cells; /* of size_t: offsets into `strings` */
-    Text strings;
+    Text cells;   /* uint32_t offsets into `strings` */
+    Text strings; /* it starts with an empty one */
 } Table;
 
 /* With the columns that its kind always has. */
@@ -39,6 +39,7 @@ Table table_new(TableKind kind);
 Table table_bare(TableKind kind);
 void table_add_column(Table *table, Column column);
 void table_add_columns(Table *table, Column first, Column last);
+void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]);
 void table_free(Table *table);
 bool table_ok(const Table *table, Error *error);
 
@@ -47,7 +48,13 @@ void table_add_row(Table *table);
 void table_put(Table *table, Column column, const char *text);
 void table_printf(Table *table, Column column, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void table_put_count(Table *table, Column column, uint64_t count);
-void table_put_real(Table *table, Column column, double real, int32_t decimals); /* empty unless finite */
+void table_put_real(Table *table, Column column, double real, uint32_t decimals); /* empty unless finite */
+
+/* Shares the cell of the row before. The table must have both. */
+void table_repeat(Table *table, Column column);
+
+/* Adds the rows of a table with the same columns. */
+void table_append(Table *table, const Table *more);
 
 /* Adds a row with the cells that the two tables have in common. */
 void table_copy_row(Table *to, const Table *from, size_t row);

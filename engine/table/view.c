@@ -8,13 +8,10 @@
 enum { FEW_CASES = 24 }; /* up to this many checks are listed one by one */
 
 Word time_text(double us) {
-    Word word = {""};
-    if (fabs(us) >= 1000) {
-        FORMAT(word.text, "%.3f ms", us / 1000);
-    } else if (!isnan(us)) {
-        FORMAT(word.text, "%.2f us", us);
+    if (isnan(us)) {
+        return (Word){""};
     }
-    return word;
+    return fabs(us) >= 1000 ? fixed_text(us / 1000, 3, false, " ms") : fixed_text(us, 2, false, " us");
 }
 
 static void add_columns(Table *view, const Column *columns, size_t count) {
@@ -28,11 +25,8 @@ static void begin_row(Table *view, const Table *table, size_t row) {
     table_put(view, COLUMN_N, row_size(table, row).text);
 }
 
-static void put_number(Table *view, Column column, double number, const char *unit, int32_t decimals, bool sign) {
-    table_put(view, column, "");
-    if (isfinite(number)) {
-        table_printf(view, column, sign ? "%+.*f%s" : "%.*f%s", decimals, number, unit);
-    }
+static void put_number(Table *view, Column column, double number, const char *unit, uint32_t decimals, bool sign) {
+    table_put(view, column, isfinite(number) ? fixed_text(number, decimals, sign, unit).text : "");
 }
 
 /* One row for each stretch of sizes that select the same. */
@@ -197,23 +191,20 @@ View view_of(const Table *table, ViewStyle style) {
         [TABLE_POLICY] = view_policies, [TABLE_VERIFY] = view_checks, [TABLE_COMPARE] = view_times,
         [TABLE_DIFF] = view_changes,    [TABLE_DEVICES] = view_plain, [TABLE_FINDINGS] = view_plain,
         [TABLE_TUNE] = view_picks,      [TABLE_RUN] = view_plain};
-    Table whole = table_bare(table->kind);
-    makers[table->kind](&whole, table, style);
     View view = {table_bare(table->kind), {0}};
-    for (uint32_t i = 0; i < whole.width; ++i) {
-        const Column column = whole.columns[i];
-        const char *const value = only_value(&whole, column);
-        if (value != NULL && names_the_problem(column) && table->kind <= TABLE_TUNE) {
+    makers[table->kind](&view.table, table, style);
+    bool dropped[COLUMN_COUNT] = {false};
+    for (uint32_t i = 0; i < view.table.width; ++i) {
+        const Column column = view.table.columns[i];
+        const char *const value = only_value(&view.table, column);
+        const bool captioned = value != NULL && names_the_problem(column) && table->kind <= TABLE_TUNE;
+        if (captioned) {
             caption_add(&view.caption, column, value);
-        } else if (value == NULL || *value != '\0' || (table->kind == TABLE_COMPARE && style == VIEW_MARKDOWN)) {
-            table_add_column(&view.table, column);
         }
+        dropped[column] =
+            captioned || (value != NULL && *value == '\0' && !(table->kind == TABLE_COMPARE && style == VIEW_MARKDOWN));
     }
-    for (size_t row = 0; row < whole.rows; ++row) {
-        table_copy_row(&view.table, &whole, row);
-    }
-    view.table.strings.failed |= whole.strings.failed;
-    table_free(&whole);
+    table_drop_columns(&view.table, dropped);
     return view;
 }
 

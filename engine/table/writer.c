@@ -47,11 +47,18 @@ static size_t printable_length(const uint8_t *at) {
 
 size_t text_put_printable(Text *out, const char *text) {
     size_t characters = 0;
-    for (const char *at = text; *at != '\0'; ++characters) {
+    const char *unwritten = text;
+    const char *at = text;
+    for (; *at != '\0'; ++characters) {
         const size_t length = printable_length((const uint8_t *)at);
-        text_add(out, length > 0 ? at : "?", MAX(length, 1));
+        if (length == 0) {
+            text_add(out, unwritten, (size_t)(at - unwritten));
+            text_put(out, "?");
+            unwritten = at + 1;
+        }
         at += MAX(length, 1);
     }
+    text_add(out, unwritten, (size_t)(at - unwritten));
     return characters;
 }
 
@@ -89,13 +96,17 @@ static void write_csv(const Table *table, Text *out) {
 }
 
 static size_t put_markdown(Text *out, const char *text) {
+    static const char special[] = "\\`*[]<>|&~#$!_";
+    if (strpbrk(text, special) == NULL) {
+        return text_put_printable(out, text);
+    }
     Text plain = {0};
     size_t characters = text_put_printable(&plain, text);
     for (size_t i = 0; i < plain.length; ++i) {
         const char c = plain.bytes[i];
         const bool inside_word =
             i > 0 && plain.bytes[i - 1] != ' ' && plain.bytes[i + 1] != '\0' && plain.bytes[i + 1] != ' ';
-        if (strchr("\\`*[]<>|&~#$!", c) != NULL || (c == '_' && !inside_word)) {
+        if (strchr(special, c) != NULL && (c != '_' || !inside_word)) {
             text_put(out, "\\");
             ++characters;
         }
@@ -128,6 +139,13 @@ static void write_rule(const Table *view, const Grid *grid, const size_t *widths
     text_put(out, "\n");
 }
 
+static void put_spaces(Text *out, size_t count) {
+    static const char spaces[] = "                                ";
+    for (size_t done = 0; done < count; done += sizeof spaces - 1) {
+        text_add(out, spaces, MIN(count - done, sizeof spaces - 1));
+    }
+}
+
 static void write_grid(const Table *view, const Grid *grid, Text *out) {
     size_t widths[COLUMN_COUNT] = {0};
     Text cell = {0};
@@ -140,10 +158,12 @@ static void write_grid(const Table *view, const Grid *grid, Text *out) {
     for (size_t line = 0; line <= view->rows; ++line) {
         text_put(out, grid->start);
         for (uint32_t i = 0; i < view->width; ++i) {
-            const int32_t padding = (int32_t)(widths[i] - grid->put(&cell, grid_cell(view, line, i)));
+            const size_t padding = widths[i] - grid->put(&cell, grid_cell(view, line, i));
             const bool right = COLUMNS[view->columns[i]].numeric;
-            text_printf(out, "%*s%.*s%*s%s", right ? padding : 0, "", (int32_t)cell.length, text_string(&cell),
-                        right ? 0 : padding, "", i + 1 < view->width ? grid->between : grid->end);
+            put_spaces(out, right ? padding : 0);
+            text_add(out, cell.bytes, cell.length);
+            put_spaces(out, right ? 0 : padding);
+            text_put(out, i + 1 < view->width ? grid->between : grid->end);
             cell.length = 0;
         }
         while (out->length > 0 && out->bytes[out->length - 1] == ' ') {

@@ -59,5 +59,10 @@ SS_FN void lookback(const SsParams *params) {
     workspace_leave(params, ticket.epoch);
 }
 
-/* Left to itself, the assembler saves registers to fit more blocks, which is what hides the wait for a prefix. */
+/* Left to itself, the assembler saves registers to fit more blocks, which is what hides the wait for a prefix.
+ * Where it would spill to do so, the host compiles again and asks for only one block. */
+#ifdef SS_SPARE_NO_REGISTERS
+SS_KERNEL(lookback, SS_THREADS, 1)
+#else
 SS_KERNEL(lookback, SS_THREADS)
+#endif

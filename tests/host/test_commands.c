@@ -1,11 +1,9 @@
 /* The headless commands as a user meets them. */
 #include "tests/support/harness.h"
+#include "tui/cli/options.h"
 
 #define NO_GPU "SCANSCOPE_DRIVER=/absent/libcuda.so.1 "
 #define RUN "scanscope run --device emu "
-#define SMALL                                                                                                          \
-    "scanscope verify --device emu --primitive scan --type i32 --op sum --policy lookback:threads=64,items=4 --case "  \
-    "tile+1"
 
 TEST(bad_usage_gets_one_clear_line) {
     expect_refusal(2, "scanscope verify --tpye i32", "unknown flag '--tpye'; did you mean --type?");
@@ -18,7 +16,17 @@ TEST(bad_usage_gets_one_clear_line) {
     expect_refusal(2, "scanscope verify --output nowhere/a.csv", "cannot write nowhere/a.csv");
     expect_refusal(2, "scanscope verify --device emu --case nope", "no case named 'nope'");
     expect_refusal(2, "scanscope", "the screen needs a terminal");
+    expect_refusal(2, "scanscope compare --classes --budget 0", "--budget: '0' is not a number above 0");
+}
+
+TEST(each_command_has_help_with_examples) {
+    for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
+        Word example;
+        FORMAT(example.text, "Examples:\n  scanscope%s%s", id == COMMAND_SCREEN ? "" : " ", COMMANDS[id].name);
+        assert_contains(expect_exit(0, "scanscope %s --help", COMMANDS[id].name).out, example.text);
+    }
     assert_contains(expect_exit(0, "scanscope compare --help").out, "--ref-profile FILE");
+    assert_string_equal(expect_exit(0, "scanscope --version").out, "scanscope " SCANSCOPE_VERSION "\n");
 }
 
 TEST(a_machine_that_lacks_something_says_what) {
@@ -62,41 +70,31 @@ TEST(run_reads_arrays) {
 }
 
 TEST(run_never_drops_or_bends_a_value) {
-    static const char *const cases[][2] = {{"1\n\n3000000000\n", "in.csv:3: value: 3000000000 does not fit i32"},
-                                           {"value\n1\n\"\"\n3\n", "in.csv:3: value: the cell is empty"},
-                                           {"1\n2\nvalue\n3\n", "in.csv:1: this looks like data"},
-                                           {"1,2\n3,4\n", "need a header"},
-                                           {"value\n1,2\n", "in.csv:2: 2 cells"}};
+    static const char *const cases[][2] = {
+        {"1\n\n3000000000\n", "in.csv:3: value: 3000000000 does not fit i32"},
+        {"value\n1\n\"\"\n3\n", "in.csv:3: value: the cell is empty"},
+        {"1\n2\nvalue\n3\n", "in.csv:1: this looks like data"},
+        {"1,2\n3,4\n", "need a header"},
+        {"value\n1,2\n", "in.csv:2: value: 1.2 is not a whole number"},
+        {"key,value\n1,2,3\n", "in.csv:2: 3 cells"},
+        {"key;value\n1;2.000\n", "in.csv:2: value: the point in '2.000' could be a decimal mark or a thousands"},
+        {"key\tvalue\n1\t2,000\n", "in.csv:2: value: the comma in '2,000' could be"},
+        {"value\n1.000.000\n", "in.csv:2: value: '1.000.000' seems to have a thousands separator"},
+        {"", "in.csv is empty"}};
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         write_text("in.csv", cases[i][0]);
         expect_refusal(2, RUN "--input in.csv", cases[i][1]);
     }
 }
 
-TEST(a_damaged_or_unwritable_cache_only_costs_time) {
-    (void)expect_exit(0, "export XDG_CACHE_HOME=$PWD/cache; " SMALL " && cp -r cache before");
-    (void)expect_exit(
-        0,
-        "export XDG_CACHE_HOME=$PWD/cache; printf damage | dd of=$(ls cache/scanscope/*) bs=1 seek=2000 conv=notrunc &&"
-        "! diff -r cache before && " SMALL " && ! grep -r damage cache");
-    (void)expect_exit(0, "XDG_CACHE_HOME=/dev/null/cache " SMALL);
-}
-
-TEST(a_failed_write_loses_nothing) {
-    const Ran ran = expect_exit(3, "scanscope policy --sm 90 --type i8 --format csv --output /dev/full");
-    assert_contains(ran.err, "No space left");
-    assert_contains(ran.out, "scan,i8,");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_gets_one_clear_line),
+        cmocka_unit_test(each_command_has_help_with_examples),
         cmocka_unit_test(a_machine_that_lacks_something_says_what),
         cmocka_unit_test(run_gives_the_known_answers),
         cmocka_unit_test(run_reads_arrays),
         cmocka_unit_test(run_never_drops_or_bends_a_value),
-        cmocka_unit_test(a_damaged_or_unwritable_cache_only_costs_time),
-        cmocka_unit_test(a_failed_write_loses_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -131,7 +131,7 @@ TEST(diff_reports_time_device_and_unmatched_rows) {
     assert_contains(ran.out, "+10.00%  SLOW");
     assert_contains(ran.err, "the device differs: One in the old file, Two in the new");
     assert_contains(
-        expect_exit(0, "head -3 old.csv | sed s/items=20/items=21/ > part.csv; scanscope diff old.csv part.csv").out,
+        expect_exit(0, "head -3 old.csv | sed s/window=/window=1/ > part.csv; scanscope diff old.csv part.csv").out,
         "2 policy and 0 verdict; 4 are only in the old");
     assert_contains(expect_exit(1, "scanscope diff old.csv wrong.csv").out, "4 rows of the new file failed");
     assert_contains(expect_exit(2, "head -1 old.csv > none.csv; scanscope diff old.csv none.csv --fail-on-slow").err,

@@ -187,13 +187,12 @@ ExitStatus command_run(const Options *options) {
 }
 
 ExitStatus command_diff(const Options *options) {
-    Table old = table_bare(TABLE_COMPARE);
-    Table new = old;
-    Table diff = old;
+    Table saved[2];
+    Table diff = table_bare(TABLE_DIFF);
     Text warnings = {0};
     Error error;
-    const bool ok = table_read(&old, options->files[0], &error) && table_read(&new, options->files[1], &error) &&
-                    table_diff(&old, &new, options->request.threshold_percent, &diff, &warnings, &error) &&
+    const bool ok = table_read_pair(saved, options->files, &error) &&
+                    table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
     for (char *cursor = warnings.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         console_say("warning: %s", line);
@@ -203,8 +202,8 @@ ExitStatus command_diff(const Options *options) {
     for (size_t row = 0; row < diff.rows; ++row) {
         timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
     }
-    table_free(&old);
-    table_free(&new);
+    table_free(&saved[0]);
+    table_free(&saved[1]);
     table_free(&diff);
     text_free(&warnings);
     if (!ok) {

@@ -12,13 +12,15 @@
 
 bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
     const int32_t descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
+    struct stat status = {0};
     bool too_large = descriptor >= 0 && fstat(descriptor, &status) == 0 && (size_t)status.st_size > limit;
     ssize_t got = descriptor < 0 ? -1 : 1;
-    while (got > 0 && !too_large && !contents->failed) {
-        char block[1 << 16];
-        got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block));
-        text_add(contents, block, got > 0 ? (size_t)got : 0);
+    const size_t expected = got > 0 && !too_large ? (size_t)status.st_size : 0;
+    for (size_t room = expected + 1; got > 0 && !too_large && text_reserve(contents, room); room = 1) {
+        got = TEMP_FAILURE_RETRY(
+            read(descriptor, contents->bytes + contents->length, contents->capacity - contents->length - 1));
+        contents->length += got > 0 ? (size_t)got : 0;
+        contents->bytes[contents->length] = '\0';
         too_large = contents->length > limit;
     }
     const int32_t cause = errno;

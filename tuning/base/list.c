@@ -1,20 +1,15 @@
 #include "tuning/base/list.h"
 
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tuning/base/memory.h"
 
-bool list_add(List *list, const void *item, size_t size, Error *error) {
-    if (list->count == list->capacity) {
-        const size_t capacity = 2 * list->capacity + 8;
-        void *const items = reallocarray(list->items, capacity, size);
-        if (items == NULL) {
-            return FAIL_NO_MEMORY(error);
-        }
-        list->items = items;
-        list->capacity = capacity;
+bool list_grow(List *list, size_t size, Error *error) {
+    const size_t capacity = 2 * list->capacity + 8;
+    void *const items = capacity <= SIZE_MAX / size ? memory_grow(list->items, capacity * size) : NULL;
+    if (items == NULL) {
+        return FAIL_NO_MEMORY(error);
     }
-    memcpy((uint8_t *)list->items + list->count++ * size, item, size);
+    list->items = items;
+    list->capacity = capacity;
     return true;
 }
 

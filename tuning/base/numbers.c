@@ -30,9 +30,21 @@ static Mark find_mark(const char *cell) {
     return (Mark){*at, at > start && at - start <= 3 && *start != '0' && end - at == 4 && *end == '\0', repeats};
 }
 
+static bool has_comma_in_digits(const Text *cells) {
+    const char *const end = text_string(cells) + cells->length;
+    for (const char *at = text_string(cells); (at = memchr(at, ',', (size_t)(end - at))) != NULL;) {
+        ++at;
+        if (skip_digits(at) > at) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Marks marks_of(const Sheet *sheet) {
     Marks marks = {.semicolons = sheet->delimiter == ';'};
-    for (size_t i = 0; i < sheet->offsets.count; ++i) {
+    const bool in_doubt = marks.semicolons || has_comma_in_digits(&sheet->cells);
+    for (size_t i = 0; in_doubt && i < sheet->offsets.count; ++i) {
         const Mark found = find_mark(sheet->cells.bytes + *LIST_AT(&sheet->offsets, const uint32_t, i));
         const bool decimal = !found.may_group && !found.repeats;
         marks.decimal_comma |= decimal && found.mark == ',';

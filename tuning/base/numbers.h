@@ -7,7 +7,7 @@
 /* What the numbers of a sheet show of its habits. */
 typedef struct {
     bool semicolons;
-    bool decimal_comma, decimal_point; /* some cell can only be read so */
+    bool decimal_comma, decimal_point; /* some cell can only be read so; left false where nothing hangs on it */
 } Marks;
 
 Marks marks_of(const Sheet *sheet);

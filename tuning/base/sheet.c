@@ -15,12 +15,11 @@ typedef struct {
     Sheet *sheet;
     SheetRow row;
     uint32_t line;
-    bool ok;
+    bool ok, within_row;
     Error *error;
 } Reader;
 
-static void on_cell(void *bytes, size_t length, void *context) {
-    Reader *const reader = context;
+static void add_cell(Reader *reader, const char *bytes, size_t length, bool quoted) {
     Sheet *const sheet = reader->sheet;
     const char *start = length > 0 ? bytes : "";
     while (length > 0 && (*start == ' ' || *start == '\t')) {
@@ -34,9 +33,13 @@ static void on_cell(void *bytes, size_t length, void *context) {
     text_add(&sheet->cells, "", 1);
     reader->ok = reader->ok && LIST_ADD(&sheet->offsets, offset, reader->error);
     /* A lone "" is how a one-column file spells a missing value, so that is no empty row. */
-    if (length > 0 || (bytes != NULL && sheet->offsets.count == reader->row.first_cell + 1)) {
+    if (length > 0 || (quoted && sheet->offsets.count == reader->row.first_cell + 1)) {
         reader->row.width = (uint32_t)sheet->offsets.count - reader->row.first_cell;
     }
+}
+
+static void on_cell(void *bytes, size_t length, void *context) {
+    add_cell(context, bytes, length, bytes != NULL);
 }
 
 static void on_row(int terminator, void *context) {
@@ -50,6 +53,7 @@ static void on_row(int terminator, void *context) {
     if (reader->row.width > 0 && !all_quoted_empty) {
         reader->ok = reader->ok && LIST_ADD(&reader->sheet->rows, reader->row, reader->error);
     }
+    reader->within_row = false;
     reader->row = (SheetRow){(uint32_t)reader->sheet->offsets.count, 0, reader->line + 1};
 }
 
@@ -86,6 +90,42 @@ static char guess_delimiter(const char *bytes, size_t length) {
     return candidates[best];
 }
 
+/* Whether each pair of quotes encloses a whole cell, and no more. */
+static bool is_plain(const char *line, const char *end, char delimiter) {
+    for (const char *open = line; (open = memchr(open, '"', (size_t)(end - open))) != NULL;) {
+        const char *const close = memchr(open + 1, '"', (size_t)(end - open - 1));
+        if (close == NULL || (open > line && open[-1] != delimiter) || (close + 1 < end && close[1] != delimiter)) {
+            return false;
+        }
+        open = close + 1;
+    }
+    return true;
+}
+
+/* Nearly every line is a plain row. Splitting those here halves the time that a large result takes to read. */
+static bool split_if_plain(Reader *reader, const char *line, size_t length) {
+    const char delimiter = reader->sheet->delimiter;
+    const char *end = line + length;
+    while (end > line && (end[-1] == '\n' || end[-1] == '\r')) {
+        --end;
+    }
+    if (reader->within_row || !is_plain(line, end, delimiter)) {
+        reader->within_row = true;
+        return false;
+    }
+    for (const char *at = line; at <= end; ++at) {
+        const bool quoted = *at == '"';
+        const char *const start = at + quoted;
+        for (at = start; at < end && *at != (quoted ? '"' : delimiter);) {
+            ++at;
+        }
+        add_cell(reader, start, (size_t)(at - start), quoted);
+        at += quoted;
+    }
+    on_row('\n', reader);
+    return true;
+}
+
 /* libcsv knows nothing of lines, so it gets one at a time. */
 static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
     struct csv_parser parser;
@@ -96,8 +136,10 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
         sheet->delimiter = guess_delimiter(bytes, length);
     }
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
-    csv_set_space_func(&parser, is_blank);
+    csv_set_space_func(&parser, sheet->delimiter == '\t' ? is_blank : NULL); /* its own takes tabs too, and is faster */
     csv_set_blk_size(&parser, 1 << 20);
+    (void)text_reserve(&sheet->cells, length + 2);
+    text_add(&sheet->cells, "", 1);
     Reader reader = {.sheet = sheet, .row = {0, 0, 1}, .ok = true, .error = error};
     for (size_t at = 0; reader.ok && at < length;) {
         const size_t piece = line_length(bytes + at, length - at);
@@ -105,7 +147,8 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
         if (piece > SHEET_MOST_LINE_BYTES) {
             reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: the line is longer than the limit of %s", name, reader.line,
                              bytes_text(SHEET_MOST_LINE_BYTES).text);
-        } else if (csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
+        } else if (!split_if_plain(&reader, bytes + at, piece) &&
+                   csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
             reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is out of place", name, reader.row.line);
         }
         at += piece;

@@ -10,7 +10,7 @@ enum { SHEET_NO_COLUMN = -1, SHEET_ANY_DELIMITER = 0, SHEET_MOST_LINE_BYTES = 1 
 #define SHEET_MOST_BYTES ((size_t)1 << 30)
 
 typedef struct {
-    Text cells;   /* each ends in a NUL */
+    Text cells;   /* each ends in a NUL, and an empty one comes first */
     List offsets; /* of uint32_t, into `cells` */
     List rows;    /* of SheetRow */
     char delimiter;

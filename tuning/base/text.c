@@ -1,5 +1,7 @@
 #include "tuning/base/text.h"
 
+#include "tuning/base/memory.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
@@ -23,10 +25,10 @@ void format_append(char *buffer, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
-static bool make_room(Text *text, size_t more) {
+bool text_reserve(Text *text, size_t more) {
     if (!text->failed && text->length + more >= text->capacity) {
         const size_t capacity = MAX(2 * text->capacity, text->length + more + 64);
-        char *const bytes = realloc(text->bytes, capacity);
+        char *const bytes = memory_grow(text->bytes, capacity);
         text->failed = bytes == NULL;
         if (bytes != NULL) {
             text->bytes = bytes;
@@ -34,16 +36,6 @@ static bool make_room(Text *text, size_t more) {
         }
     }
     return !text->failed;
-}
-
-void text_add(Text *text, const void *bytes, size_t length) {
-    if (make_room(text, length)) {
-        if (length > 0) {
-            memcpy(text->bytes + text->length, bytes, length);
-        }
-        text->length += length;
-        text->bytes[text->length] = '\0';
-    }
 }
 
 void text_put(Text *text, const char *string) {
@@ -55,7 +47,7 @@ void text_printf(Text *text, const char *format, ...) {
     va_start(arguments, format);
     const int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    if (length >= 0 && make_room(text, (size_t)length)) {
+    if (length >= 0 && text_reserve(text, (size_t)length)) {
         va_start(arguments, format);
         (void)vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
         va_end(arguments);
@@ -96,7 +88,7 @@ char *text_take_line(char **cursor) {
 }
 
 bool text_same(const char *a, const char *b) {
-    return strcasecmp(a, b) == 0;
+    return (*a | 0x20) == (*b | 0x20) && (*a == '\0' ? *b == '\0' : strcasecmp(a, b) == 0);
 }
 
 bool text_to_u64(const char *string, uint64_t *value) {
@@ -110,10 +102,54 @@ bool text_to_u64(const char *string, uint64_t *value) {
     return *string != '\0';
 }
 
+/* Up to 15 digits and their power of ten are both exact, so one division rounds as strtod does, in a tenth of the time.
+ */
+static bool read_short_decimal(const char *string, double *value) {
+    const char *const start = string + (*string == '-');
+    const char *at = start;
+    const char *point = NULL;
+    int64_t digits = 0;
+    int64_t scale = 1;
+    for (; at - start < 15 && ((*at >= '0' && *at <= '9') || (*at == '.' && point == NULL && at > start)); ++at) {
+        if (*at == '.') {
+            point = at;
+        } else {
+            digits = 10 * digits + (*at - '0');
+            scale *= point != NULL ? 10 : 1;
+        }
+    }
+    *value = copysign((double)digits / (double)scale, *string == '-' ? -1 : 1);
+    return at > start && *at == '\0';
+}
+
 bool text_to_double(const char *string, double *value) {
+    if (read_short_decimal(string, value) || *string == '\0') {
+        return *string != '\0';
+    }
     char *end = NULL;
     *value = strtod(string, &end);
     return end != string && *end == '\0' && isfinite(*value);
+}
+
+Word fixed_text(double real, uint32_t decimals, bool with_sign, const char *unit) {
+    static const double scales[] = {1, 10, 100, 1000};
+    const char *const sign = signbit(real) ? "-" : &"+"[!with_sign];
+    Word word;
+    if (decimals >= COUNT_OF(scales) || !(fabs(real) < 1e12) || strlen(unit) > 8) {
+        FORMAT(word.text, "%s%.*f%s", sign, (int32_t)decimals, fabs(real), unit);
+        return word;
+    }
+    char digits[20] = "";
+    char *at = digits + sizeof digits - 1;
+    uint64_t rest = (uint64_t)llrint(fabs(real) * scales[decimals]);
+    for (uint32_t place = 0; place <= decimals || rest > 0; ++place, rest /= 10) {
+        if (place == decimals && place > 0) {
+            *--at = '.';
+        }
+        *--at = (char)('0' + rest % 10);
+    }
+    (void)stpcpy(stpcpy(stpcpy(word.text, sign), at), unit);
+    return word;
 }
 
 Word bytes_text(uint64_t bytes) {

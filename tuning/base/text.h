@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -28,7 +29,19 @@ typedef struct {
     bool failed;
 } Text;
 
-void text_add(Text *text, const void *bytes, size_t length);
+/* Makes room for `more` bytes and a NUL; false if it has failed. */
+bool text_reserve(Text *text, size_t more);
+
+static inline void text_add(Text *text, const void *bytes, size_t length) {
+    if ((!text->failed && text->length + length < text->capacity) || text_reserve(text, length)) {
+        if (length > 0) {
+            memcpy(text->bytes + text->length, bytes, length);
+        }
+        text->length += length;
+        text->bytes[text->length] = '\0';
+    }
+}
+
 void text_put(Text *text, const char *string);
 void text_printf(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *text_string(const Text *text);
@@ -50,6 +63,9 @@ size_t text_distance(const char *a, const char *b);
 /* Strict: digits only, or a finite number in the C locale. */
 bool text_to_u64(const char *string, uint64_t *value);
 bool text_to_double(const char *string, double *value);
+
+/* As "%.*f" and the unit, several times faster. */
+Word fixed_text(double real, uint32_t decimals, bool with_sign, const char *unit);
 
 /* "1.5 GiB" */
 Word bytes_text(uint64_t bytes);

@@ -38,13 +38,13 @@ bool size_parse(const char *text, uint64_t *size, Error *error) {
 
 Word size_text(uint64_t size) {
     Word word;
-    FORMAT(word.text, "%" PRIu64, size);
-    for (uint32_t exponent = 12; exponent < 64; ++exponent) {
-        const uint64_t power = (uint64_t)1 << exponent;
-        if (size + 1 >= power && size <= power + 1) {
-            static const char *const offsets[] = {"-1", "", "+1"};
-            FORMAT(word.text, "2^%u%s", exponent, offsets[size + 1 - power]);
-        }
+    const uint32_t exponent = 63 - (uint32_t)__builtin_clzll((size + 1) | 1);
+    const uint64_t past = size + 1 - ((uint64_t)1 << exponent);
+    if (exponent >= 12 && past <= 2) {
+        static const char *const offsets[] = {"-1", "", "+1"};
+        FORMAT(word.text, "2^%u%s", exponent, offsets[past]);
+    } else {
+        FORMAT(word.text, "%" PRIu64, size);
     }
     return word;
 }

@@ -28,27 +28,65 @@ static bool report(Audit *audit, FindingKind kind, const Rule *rule, const Probl
     return LIST_ADD(audit->findings, finding, audit->error);
 }
 
-/* What one profile has answered so far. A rule is reached if it is the first of its own profile to give an answer:
- * hiding a lower layer is what upper layers are for. */
-typedef struct {
-    const char *file;
-    bool part[ALGORITHM_COUNT];
-} Answered;
+/* One problem on one SM, over the stretches of sizes between its rules' breaks. Each rule takes those of its stretches
+ * that are still open. An open one points to itself and a taken one further on, so none is visited twice. */
+typedef enum { OPEN_TO_LOOKBACK, OPEN_TO_LOOKAHEAD, OPEN_TO_ANY_FALLBACK, OPEN_COUNT } Opening;
 
-static bool audit_rule(Audit *audit, size_t index, const Problem *problem, const SmLimits *limits, Answered *answered) {
+typedef struct {
+    Problem problem;
+    SmLimits limits;
+    List breaks;
+    size_t *next[OPEN_COUNT];
+} Stretches;
+
+static void reopen(const Stretches *stretches, Opening opening) {
+    for (size_t i = 0; i <= stretches->breaks.count; ++i) {
+        stretches->next[opening][i] = i;
+    }
+}
+
+static size_t next_open(size_t *next, size_t at) {
+    for (; next[at] != at; at = next[at]) {
+        next[at] = next[next[at]];
+    }
+    return at;
+}
+
+/* Returns the first size that it took, or NULL. */
+static const uint64_t *take(const Stretches *stretches, Opening opening, const Rule *rule) {
+    const uint64_t *const sizes = stretches->breaks.items;
+    const uint64_t *const start = bsearch(&rule->n_min, sizes, stretches->breaks.count, sizeof *sizes, size_ascending);
+    const uint64_t *first = NULL;
+    size_t *const next = stretches->next[opening];
+    for (size_t i = next_open(next, (size_t)(start - sizes)); i < stretches->breaks.count && sizes[i] <= rule->n_max;
+         i = next_open(next, i)) {
+        first = first != NULL ? first : &sizes[i];
+        next[i] = i + 1;
+    }
+    return first;
+}
+
+static bool audit_rule(Audit *audit, const Stretches *stretches, size_t index) {
     const Rule *const rule = layers_rule(audit->layers, index);
     RuleNote *const note = &audit->notes[index];
+    Problem problem = stretches->problem;
     Policy policy = rule->policy;
     for (policy.algorithm = 0; policy.algorithm < ALGORITHM_COUNT; ++policy.algorithm) {
-        if (!policy_has_part(&policy, policy.algorithm) || answered->part[policy.algorithm]) {
+        if (!policy_has_part(&policy, policy.algorithm)) {
             continue;
         }
-        answered->part[policy.algorithm] = note->reached = true;
-        const Selection selection = select_given(&policy, problem, limits);
-        const bool expected = policy.algorithm == ALGORITHM_LOOKAHEAD && limits->sm < SM_FIRST_ASYNC;
-        if (!selection.runnable && !expected && !note->reported) {
+        const bool lookback = policy.algorithm == ALGORITHM_LOOKBACK;
+        const uint64_t *const first = take(stretches, lookback ? OPEN_TO_LOOKBACK : OPEN_TO_LOOKAHEAD, rule);
+        const Selection selection = select_given(&policy, &problem, &stretches->limits);
+        const bool expected = !lookback && stretches->limits.sm < SM_FIRST_ASYNC;
+        if (lookback && selection.runnable) {
+            (void)take(stretches, OPEN_TO_ANY_FALLBACK, rule);
+        }
+        note->reached |= first != NULL;
+        if (first != NULL && !selection.runnable && !expected && !note->reported) {
             note->reported = true;
-            if (!report(audit, FINDING_CANNOT_LAUNCH, rule, problem, limits->sm, selection.reason)) {
+            problem.n = *first;
+            if (!report(audit, FINDING_CANNOT_LAUNCH, rule, &problem, stretches->limits.sm, selection.reason)) {
                 return false;
             }
         }
@@ -56,37 +94,52 @@ static bool audit_rule(Audit *audit, size_t index, const Problem *problem, const
     return true;
 }
 
-static bool audit_point(Audit *audit, const Problem *problem, const SmLimits *limits) {
-    Answered answered = {0};
-    for (size_t i = 0; i < audit->layers->rules.count; ++i) {
+/* Where any rule has a lookback part that fits, something runs. Only the other stretches can be gaps. */
+static bool audit_gaps(Audit *audit, const Stretches *stretches) {
+    size_t *const next = stretches->next[OPEN_TO_ANY_FALLBACK];
+    Problem problem = stretches->problem;
+    for (size_t i = next_open(next, 0); i < stretches->breaks.count && !audit->gap_reported[problem.primitive];
+         i = next_open(next, i + 1)) {
+        problem.n = *LIST_AT(&stretches->breaks, const uint64_t, i);
+        const Selection selection = select_policy(audit->layers, &problem, &stretches->limits, FORCE_NOTHING);
+        if (!selection.runnable) {
+            audit->gap_reported[problem.primitive] = true;
+            return report(audit, FINDING_GAP, NULL, &problem, stretches->limits.sm, selection.reason);
+        }
+    }
+    return true;
+}
+
+/* A rule is reached if it is the first of its own profile to give an answer: hiding a lower layer is what upper layers
+ * are for. */
+static bool audit_problem(Audit *audit, const Problem *problem, uint32_t sm) {
+    Stretches stretches = {*problem, sm_limits(sm)};
+    bool ok = select_size_breaks(audit->layers, problem, sm, &stretches.breaks, audit->error);
+    size_t *const links = calloc(OPEN_COUNT * (stretches.breaks.count + 1), sizeof *links);
+    ok = ok && (links != NULL || FAIL_NO_MEMORY(audit->error));
+    for (Opening opening = 0; ok && opening < OPEN_COUNT; ++opening) {
+        stretches.next[opening] = links + opening * (stretches.breaks.count + 1);
+        reopen(&stretches, opening);
+    }
+    for (size_t i = 0; ok && i < audit->layers->rules.count; ++i) {
         const Rule *const rule = layers_rule(audit->layers, i);
-        if (rule->file != answered.file) {
-            answered = (Answered){.file = rule->file};
+        if (i > 0 && rule->file != rule[-1].file) {
+            reopen(&stretches, OPEN_TO_LOOKBACK);
+            reopen(&stretches, OPEN_TO_LOOKAHEAD);
         }
-        if (rule_matches(rule, problem, limits->sm) && !audit_rule(audit, i, problem, limits, &answered)) {
-            return false;
-        }
+        stretches.problem.n = rule->n_min;
+        ok = !rule_matches(rule, &stretches.problem, sm) || audit_rule(audit, &stretches, i);
     }
-    const Selection selection = select_policy(audit->layers, problem, limits, FORCE_NOTHING);
-    if (selection.runnable || audit->gap_reported[problem->primitive]) {
-        return true;
-    }
-    audit->gap_reported[problem->primitive] = true;
-    return report(audit, FINDING_GAP, NULL, problem, limits->sm, selection.reason);
+    ok = ok && audit_gaps(audit, &stretches);
+    free(links);
+    list_free(&stretches.breaks);
+    return ok;
 }
 
 static bool audit_sm(Audit *audit, const List *problems, uint32_t sm) {
-    const SmLimits limits = sm_limits(sm);
     bool ok = true;
     for (size_t i = 0; ok && i < problems->count; ++i) {
-        Problem problem = *LIST_AT(problems, const Problem, i);
-        List breaks = {0};
-        ok = select_size_breaks(audit->layers, &problem, sm, &breaks, audit->error);
-        for (size_t j = 0; ok && j < breaks.count; ++j) {
-            problem.n = *LIST_AT(&breaks, const uint64_t, j);
-            ok = audit_point(audit, &problem, &limits);
-        }
-        list_free(&breaks);
+        ok = audit_problem(audit, LIST_AT(problems, const Problem, i), sm);
     }
     return ok;
 }
