@@ -17,13 +17,16 @@ SS_FN Acc value_at(const uint32_t *words, uint32_t index) {
     return f32_from_f16(narrow_item(words, index, 2));
 #elif SS_VALUE_KIND == SS_KIND_BFLOAT
     return f32_from_bits(narrow_item(words, index, 2) << 16);
+#elif SS_VALUE_KIND == SS_KIND_SIGNED && SS_VALUE_BYTES == 1
+    return signed_byte(words[index / 4], index % 4);
 #elif SS_VALUE_KIND == SS_KIND_SIGNED
-    const uint32_t spare = 32 - 8 * SS_VALUE_BYTES;
-    return (int32_t)(narrow_item(words, index, SS_VALUE_BYTES) << spare) >> spare;
+    return (int32_t)(narrow_item(words, index, 2) << 16) >> 16;
 #elif SS_OP == SS_OP_SUM
     return words[index / SS_GROUP] >> index % SS_GROUP * SS_VALUE_BYTES * 8;
+#elif SS_VALUE_BYTES == 1
+    return dot_bytes(words[index / 4], 1U << index % 4 * 8, 0);
 #else
-    return narrow_item(words, index, SS_VALUE_BYTES);
+    return narrow_item(words, index, 2);
 #endif
 }
 

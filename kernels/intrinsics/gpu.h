@@ -107,6 +107,11 @@ SS_FN uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t sum) {
     return __dp4a(a, b, sum);
 }
 
+/* Byte `index` of `word`, sign-extended. A dot product takes one instruction, and none from the busy integer unit. */
+SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
+    return __dp4a((int32_t)word, 1 << 8 * index, 0);
+}
+
 SS_FN float f32_from_bits(uint32_t bits) {
     return __uint_as_float(bits);
 }
