@@ -10,9 +10,10 @@ static _Thread_local char latest_message[ERROR_MESSAGE_BYTES];
 
 static scanscope_status status_of(bool ok, const Error *error) {
     static const scanscope_status statuses[] = {
-        [ERROR_INPUT] = SCANSCOPE_INVALID,       [ERROR_UNAVAILABLE] = SCANSCOPE_UNAVAILABLE,
-        [ERROR_TOO_LARGE] = SCANSCOPE_TOO_LARGE, [ERROR_WRONG] = SCANSCOPE_DEVICE_FAULT,
-        [ERROR_FAULT] = SCANSCOPE_DEVICE_FAULT,  [ERROR_HANG] = SCANSCOPE_DEVICE_FAULT};
+        [ERROR_INPUT] = SCANSCOPE_INVALID,           [ERROR_SOURCE] = SCANSCOPE_INVALID,
+        [ERROR_UNAVAILABLE] = SCANSCOPE_UNAVAILABLE, [ERROR_TOO_LARGE] = SCANSCOPE_TOO_LARGE,
+        [ERROR_WRONG] = SCANSCOPE_DEVICE_FAULT,      [ERROR_FAULT] = SCANSCOPE_DEVICE_FAULT,
+        [ERROR_HANG] = SCANSCOPE_DEVICE_FAULT};
     if (ok) {
         return SCANSCOPE_OK;
     }
@@ -44,7 +45,8 @@ static bool read_problem(const scanscope_problem *given, uint64_t max_n, Problem
                          .has_init = given->init != NULL,
                          .n = max_n};
     *problem = problem_normalise(*problem);
-    problem->init = problem->has_init ? scalar_load(given->init, 0, TYPES[problem->type].bytes) : 0;
+    problem->init =
+        problem->has_init && given->init != NULL ? scalar_load(given->init, 0, TYPES[problem->type].bytes) : 0;
     if (problem->length_type != TYPE_I32 && problem->length_type != TYPE_I64) {
         return FAIL(error, ERROR_INPUT, "the problem's length_type must be SCANSCOPE_I32 or SCANSCOPE_I64");
     }

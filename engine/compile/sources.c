@@ -15,7 +15,6 @@ extern const EmbeddedFile KERNEL_FILES[];
 bool sources_load(Sources *sources, const char *folder, Error *error) {
     *sources = (Sources){0};
     const bool from_folder = folder != NULL && *folder != '\0';
-    bool any_replaced = false;
     uint64_t hash = 0;
     for (uint32_t i = 0; KERNEL_FILES[i].name != NULL && i < SOURCES_MOST; ++i) {
         sources->count = i + 1;
@@ -28,12 +27,12 @@ bool sources_load(Sources *sources, const char *folder, Error *error) {
                 return false;
             }
             sources->texts[i] = text_string(&sources->replaced[i]);
-            any_replaced = true;
+            sources->edited = true;
         }
         hash = hash_string(hash_string(hash, sources->names[i]), sources->texts[i]);
     }
     FORMAT(sources->hash.text, "k%015" PRIx64, hash >> 4); /* the letter keeps a spreadsheet from seeing a number */
-    return any_replaced || !from_folder ||
+    return sources->edited || !from_folder ||
            FAIL(error, ERROR_INPUT, "%s holds none of the kernel files, such as pipelines/lookahead.cu", folder);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     const char *names[SOURCES_MOST];
     const char *texts[SOURCES_MOST];
     Text replaced[SOURCES_MOST];
-    Word hash; /* of every name and text */
+    bool edited; /* some file was replaced */
+    Word hash;   /* of every name and text */
 } Sources;
 
 /* Files in `folder` replace the embedded ones of the same name. NULL or "" for none. */

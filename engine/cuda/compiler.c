@@ -101,7 +101,8 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     if (ok && result != NVRTC_SUCCESS) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);
-        ok = FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot compile %s for sm_%u: %s", spec->file, target, complaint);
+        ok = FAIL(error, sources->edited ? ERROR_SOURCE : ERROR_UNAVAILABLE, "NVRTC cannot compile %s for sm_%u: %s",
+                  spec->file, target, complaint);
     }
     ok = ok && (ptx || read_report(text_string(&log), &resources, error));
     text_add(binary, &resources, sizeof resources);

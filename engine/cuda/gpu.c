@@ -1,6 +1,7 @@
 #include "engine/cuda/gpu.h"
 
 #include "engine/cuda/compiler.h"
+#include "engine/cuda/describe.h"
 
 #include <stdlib.h>
 
@@ -13,56 +14,6 @@ typedef struct {
     CUmodule module;
     CUfunction function;
 } GpuKernel;
-
-bool gpu_count(CudaApi *api, uint32_t *count, Error *error) {
-    int32_t found = 0;
-    if (!cuda_open(api, LIBRARY_DRIVER, error) || !cuda_ok(api, api->cuInit(0), "start the NVIDIA driver", error) ||
-        !cuda_ok(api, api->cuDeviceGetCount(&found), "count the GPUs", error)) {
-        return false;
-    }
-    *count = (uint32_t)found;
-    return found > 0 || FAIL(error, ERROR_UNAVAILABLE, "the NVIDIA driver reports no GPU");
-}
-
-bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *error) {
-    *info = (DeviceInfo){.choice = {false, index}, .driver = cuda_version(api, LIBRARY_DRIVER)};
-    uint32_t major = 0;
-    uint32_t minor = 0;
-    uint32_t l2_bytes = 0;
-    const struct {
-        CUdevice_attribute attribute;
-        uint32_t *value;
-    } queries[] = {
-        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
-        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
-        {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, &info->clock_khz},
-        {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, &info->pci_domain},
-        {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, &info->pci_bus},
-        {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
-        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
-        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
-        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &info->limits.shared_per_block},
-        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->limits.threads_per_sm},
-        {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, &info->limits.blocks_per_sm},
-    };
-    CUdevice device = 0;
-    size_t memory = 0;
-    bool ok = cuda_ok(api, api->cuDeviceGet(&device, (int32_t)index), "find the GPU", error) &&
-              cuda_ok(api, api->cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU", error) &&
-              cuda_ok(api, api->cuDeviceTotalMem(&memory, device), "size the GPU's memory", error);
-    for (size_t i = 0; ok && i < COUNT_OF(queries); ++i) {
-        int32_t value = 0;
-        ok = cuda_ok(api, api->cuDeviceGetAttribute(&value, queries[i].attribute, device), "query the GPU", error);
-        *queries[i].value = (uint32_t)value;
-    }
-    info->limits.sm = info->limits.known_as = 10 * major + minor;
-    info->memory_bytes = memory;
-    info->l2_bytes = l2_bytes;
-    if (api->path[LIBRARY_NVRTC][0] != '\0') {
-        info->nvrtc = cuda_version(api, LIBRARY_NVRTC);
-    }
-    return ok;
-}
 
 static bool gpu_allocate(Device *device, uint64_t bytes, uint64_t *address, Error *error) {
     const Gpu *const gpu = gpu_of(device);

@@ -135,6 +135,9 @@ static bool compile(const void *context, Text *binary, Error *error) {
     Text log = {0};
     const bool ok = sources_write(sources, folder.text, error) && tool_run(arguments, &log, error) &&
                     file_read(object.text, MEMORY_BYTES, binary, error);
+    if (!ok && sources->edited && log.length > 0) {
+        error->kind = ERROR_SOURCE;
+    }
     text_free(&log);
     folder_remove(folder.text);
     return ok;

@@ -3,7 +3,6 @@
 #define ENGINE_INSPECT_H
 
 #include "engine/jobs/request.h"
-#include "engine/table/table.h"
 
 typedef struct {
     Problem problem;
@@ -23,15 +22,14 @@ typedef struct {
 bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *device, Error *error);
 void inspection_free(Inspection *inspection);
 
-/* With request->resources, every kernel is compiled by NVRTC. */
-bool inspection_table(const Inspection *inspection, const Request *request, Table *table, Error *error);
+static inline const Answer *inspection_answer(const Inspection *inspection, size_t index) {
+    return LIST_AT(&inspection->answers, const Answer, index);
+}
 
-void inspection_explain(const Inspection *inspection, Text *out);
+/* The answer for the same problem and size on the first SM. Those on the others follow, size_count apart. */
+size_t inspection_on_first_sm(const Inspection *inspection, size_t index);
 
-/* A selector for CCCL for each problem and size, with a branch for each SM. */
-bool inspection_cpp(const Inspection *inspection, Text *out, Error *error);
-
-/* The audit's findings on the request's profiles. */
-bool inspect_profiles(const Request *request, Table *table, size_t *rules, Error *error);
+/* Whether the SMs select different policies for that answer's problem and size. */
+bool inspection_differs(const Inspection *inspection, size_t index);
 
 #endif

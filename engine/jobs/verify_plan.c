@@ -93,13 +93,20 @@ static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     return request_plan(other, &problem, &selection, &planner->device.limits, &planner->device, planner->error);
 }
 
-static bool plan_kernel(const Planner *planner, const Problem *problem, const Selection *selection, bool with_huge) {
+/* The full level's sweeps and repeats test how tiles move, which no operator changes. So they are left to the sums and
+ * rle, and to each other problem's policy for the largest sizes. */
+static Level level_for(const Request *request, const Problem *problem, bool largest) {
+    return largest || problem->op == OP_SUM ? request->level : LEVEL_QUICK;
+}
+
+static bool plan_kernel(const Planner *planner, const Problem *problem, const Selection *selection, bool largest,
+                        bool with_huge) {
     const Request *const request = planner->request;
     const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
     Catalogue catalogue = {.base = {.sm = planner->target.sm, .name = "all"},
                            .device = &planner->device,
-                           .level = request->level,
-                           .with_huge = with_huge,
+                           .level = level_for(request, problem, largest),
+                           .with_huge = with_huge && largest,
                            .form_is_given = request->axes.inclusive || request->axes.init != NULL,
                            .seed = request->seed,
                            .max_runs = &max_runs,
@@ -147,7 +154,7 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
                 !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
         }
         if (fresh) {
-            ok = plan_kernel(planner, &problem, &selection, with_huge && selections.count == 0) &&
+            ok = plan_kernel(planner, &problem, &selection, selections.count == 0, with_huge) &&
                  LIST_ADD(&selections, selection, error);
         }
     }

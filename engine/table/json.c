@@ -1,7 +1,7 @@
 #include "engine/table/json.h"
 
 #include "engine/table/nvbench.h"
-#include "engine/table/writer.h"
+#include "tuning/base/printable.h"
 
 #include <string.h>
 

@@ -27,7 +27,7 @@ static const char *entry_at(const Series *series, size_t row, size_t entry, Stat
                : NULL;
 }
 
-bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times) {
+static bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times) {
     for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
         const char *const name = entry_at(series, row, entry, times);
         if (name != NULL && text_same(name, contestant)) {
@@ -65,19 +65,28 @@ Crossover series_crossover(const Series *series) {
     return crossover;
 }
 
+/* As entry_at. Where its algorithm ran too, `selected` is that kernel once more, and would only tie with itself. */
+static const char *rival_at(const Series *series, size_t row, size_t entry, Statistics *times) {
+    const char *const name = entry_at(series, row, entry, times);
+    Statistics own;
+    const bool repeats = name != NULL && text_same(name, "selected") &&
+                         series_times(series, row, table_get(series->table, row, COLUMN_SELECTED), &own);
+    return repeats ? NULL : name;
+}
+
 Winner series_winner(const Series *series, size_t row) {
     Winner winner = {.clear = true};
     Statistics best = {.median = (double)INFINITY};
     Statistics times;
     for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
-        const char *const name = entry_at(series, row, entry, &times);
+        const char *const name = rival_at(series, row, entry, &times);
         if (name != NULL && times.median < best.median) {
             winner.name = name;
             best = times;
         }
     }
     for (size_t entry = 2 * series->first; winner.name != NULL && entry < 2 * series->end; ++entry) {
-        const char *const name = entry_at(series, row, entry, &times);
+        const char *const name = rival_at(series, row, entry, &times);
         if (name != NULL && !text_same(name, winner.name)) {
             const bool beaten = judge(series, row, &best, &times) == VERDICT_SLOW;
             winner.clear &= beaten;

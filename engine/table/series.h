@@ -12,9 +12,6 @@ typedef struct {
 /* The one that holds `row`. */
 Series series_around(const Table *table, size_t row);
 
-/* The contestant's times at the size of `row`. */
-bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times);
-
 typedef struct {
     bool known;      /* both algorithms ran, at two sizes or more */
     bool overtakes;  /* lookahead is FAST at some size and all larger ones */

@@ -15,10 +15,6 @@ bool format_of_path(const char *path, Format *format, Error *error);
 bool table_write(const Table *table, Format format, Text *out, Error *error);
 bool table_save(const Table *table, Format format, const char *path, Error *error);
 
-/* Appends text with control characters and invalid UTF-8 replaced by '?', so that it cannot steer a terminal.
- * Returns how many characters that is. */
-size_t text_put_printable(Text *out, const char *text);
-
 /* A spreadsheet would run such a cell as a formula, so the CSV writer puts an apostrophe before it. */
 bool cell_needs_apostrophe(const char *cell);
 

@@ -117,7 +117,7 @@ static bool check_all(const Match *match, const Arena *arena, Entrant *entrants,
             continue;
         }
         result->checks[i] = outcome_of(error);
-        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG ||
+        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG || error->kind == ERROR_SOURCE ||
             (error->kind == ERROR_UNAVAILABLE && !match->contestants[i].is_cub) ||
             (error->kind == ERROR_WRONG && !set_up(match, arena->rig, error))) {
             return false;

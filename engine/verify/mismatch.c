@@ -88,3 +88,19 @@ void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error
         append_values(error, type, mismatch->around_expected, mismatch->around_count);
     }
 }
+
+void mismatch_lay_out(const char *detail, Text *out) {
+    const char *cursor = detail;
+    char part[ERROR_MESSAGE_BYTES];
+    for (const char *label = "found"; text_split(&cursor, ";", part, sizeof part) && *part != '\0'; label = "") {
+        char *const expected = strncmp(part, "from [", strlen("from [")) == 0 ? strstr(part, ", expected ") : NULL;
+        const char *const actual = strchr(part, ':');
+        if (expected != NULL && actual != NULL && actual < expected) {
+            *expected = '\0';
+            text_printf(out, "around it\t%.*s\n  actual\t%s\n  expected\t%s\n", (int32_t)(actual - part), part,
+                        actual + 2, expected + strlen(", expected "));
+        } else {
+            text_printf(out, "%s\t%s\n", label, part);
+        }
+    }
+}

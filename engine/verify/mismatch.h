@@ -38,4 +38,8 @@ void mismatch_merge(Mismatch *into, const Mismatch *other);
 /* `geometry` places the item in a tile, warp and lane; it is NULL for a kernel that is not ours. */
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
 
+/* Appends a check's detail as "label<TAB>text" lines. Where mismatch_describe wrote it, the actual and the expected
+ * values get a line each. */
+void mismatch_lay_out(const char *detail, Text *out);
+
 #endif

@@ -1,6 +1,6 @@
 #include "engine/worker/inventory.h"
 
-#include "engine/cuda/gpu.h"
+#include "engine/cuda/describe.h"
 #include "engine/emu/emulator.h"
 #include "engine/timing/cccl.h"
 

@@ -1,6 +1,8 @@
 /* Profiles, selection and `scanscope policy`. */
 #include "tests/support/harness.h"
+#include "tuning/problem/axes.h"
 #include "tuning/profile/save.h"
+#include "tuning/profile/selector.h"
 
 #define HEADER "format_version,primitive,sm_min,sm_max,type,n_max,algorithm,threads,items,la_warps,la_items\n"
 #define ONE "scanscope policy --n 2^28 --format csv "
@@ -33,6 +35,28 @@ TEST(the_cub_profile_answers_as_cub_does) {
            "  scanscope policy $A --primitive rle --type $T,f32,f64 --length-type all --n 2^28; } |"
            "grep -v ^primitive | sed 's/\"[^\"]*\"//' | cut -d, -f1-5,8-11,13-23 | LC_ALL=C sort | cksum");
     assert_string_equal(ran.out, "1402624119 166630\n");
+}
+
+TEST(the_sm_90_profile_covers_everything_with_little_workspace) {
+    const SmLimits limits = sm_limits(90);
+    Axes axes = {0};
+    List problems = {0};
+    Layers layers;
+    Error error;
+    for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_N; ++id) {
+        axes_default(&axes, id, id == AXIS_N ? "2^24:2^32:1" : "all");
+    }
+    assert_true(layers_load(&layers, &(LayerNames){1, {"measured"}}, &error));
+    assert_true(axes_problems(&axes, &problems, &error));
+    for (size_t i = 0; i < problems.count * ALGORITHM_COUNT; ++i) {
+        const Problem *const problem = LIST_AT(&problems, const Problem, i / ALGORITHM_COUNT);
+        const Selection selection = select_policy(&layers, problem, &limits, force_algorithm(i % ALGORITHM_COUNT));
+        const uint64_t input_bytes = problem->n * (problem_key_bytes(problem) + problem_value_bytes(problem));
+        assert_true(selection.runnable);
+        assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1, input_bytes / 500);
+    }
+    list_free(&problems);
+    layers_free(&layers);
 }
 
 TEST(layers_forcing_and_fallback) {
@@ -127,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sm_107_has_its_own_range),
         cmocka_unit_test(the_cub_profile_answers_as_cub_does),
+        cmocka_unit_test(the_sm_90_profile_covers_everything_with_little_workspace),
         cmocka_unit_test(layers_forcing_and_fallback),
         cmocka_unit_test(bad_profiles_name_file_line_and_cause),
         cmocka_unit_test(the_audit_passes_what_ships_and_finds_each_flaw),

@@ -110,6 +110,21 @@ TEST(a_wrong_contestant_is_never_ranked_and_a_wrong_selection_is_flagged) {
     table_free(&table);
 }
 
+TEST(selected_does_not_tie_with_its_own_algorithm) {
+    const Provenance provenance = {device_named("GPU")};
+    const MatchResult result = {.times = {steady(900), steady(700), steady(701)}};
+    Table table = table_new(TABLE_COMPARE);
+    List matches = {0};
+    assert_int_equal(plan("--primitive scan --type i32 --n 2^28 --cmp selected,lookahead", &matches).kind, ERROR_NONE);
+    compare_add_rows(&table, matches.items, &result, &provenance, 1, "");
+    const Series series = series_around(&table, 0);
+    const Winner winner = series_winner(&series, 0);
+    assert_string_equal(winner.name, "lookahead");
+    assert_true(winner.clear && !winner.selected_lost);
+    list_free(&matches);
+    table_free(&table);
+}
+
 TEST(foreign_text_stays_text) {
     static const char *const name = "=cmd|\"x\",\033[2J*<b>";
     save(made_up(name, 1, STATUS_PASS), "a.csv");
@@ -186,6 +201,7 @@ int main(void) {
         cmocka_unit_test(contestants_follow_the_flags),
         cmocka_unit_test(summaries_and_markdown),
         cmocka_unit_test(a_wrong_contestant_is_never_ranked_and_a_wrong_selection_is_flagged),
+        cmocka_unit_test(selected_does_not_tie_with_its_own_algorithm),
         cmocka_unit_test(foreign_text_stays_text),
         cmocka_unit_test(diff_reports_time_device_and_unmatched_rows),
         cmocka_unit_test(diff_pairs_by_sm_first),

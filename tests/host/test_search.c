@@ -249,7 +249,8 @@ TEST(saving_replaces_only_its_own_rules_even_with_others_at_once) {
         if (fork() == 0) {
             study.brief.problem.type = (Type)(TYPE_U8 + i % 3);
             study.brief.problem.op = (Op)(i / 3);
-            _exit(save("mine.csv", false) && save("mine.csv", false) ? 0 : 1);
+            const bool saved_once = save("mine.csv", false);
+            _exit(saved_once && save("mine.csv", false) ? 0 : 1);
         }
     }
     for (int32_t status = 0; wait(&status) > 0;) {

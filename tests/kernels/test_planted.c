@@ -114,12 +114,20 @@ TEST(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent) {
     expect_signal_to_end_both("KILL", 137);
 }
 
+TEST(source_that_does_not_compile_is_bad_input) {
+    plant("pipelines/lookback.cu", "#include", "#error nonsense\n#include");
+    expect_refusal(2, VERIFY SCAN " --n 5000 --algorithm lookback", "nonsense");
+    expect_refusal(2, "scanscope policy --kernels planted --sm 90 --type i32 --n 1 --resources", "nonsense");
+}
+
 int main(void) {
-    struct CMUnitTest tests[COUNT_OF(faults) + 2] = {
-        cmocka_unit_test(the_sweep_goes_on_after_a_hang),
+    enum { OTHERS = 3 };
+    struct CMUnitTest tests[OTHERS + COUNT_OF(faults)] = {
+        cmocka_unit_test(source_that_does_not_compile_is_bad_input), cmocka_unit_test(the_sweep_goes_on_after_a_hang),
         cmocka_unit_test(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent)};
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {
-        tests[i + 2] = (struct CMUnitTest){.name = faults[i].name, .test_func = is_caught, .initial_state = &faults[i]};
+        tests[OTHERS + i] =
+            (struct CMUnitTest){.name = faults[i].name, .test_func = is_caught, .initial_state = &faults[i]};
     }
     return RUN_TESTS(tests);
 }

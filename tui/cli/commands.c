@@ -1,6 +1,7 @@
 #include "tui/cli/commands.h"
 
-#include "engine/jobs/inspect.h"
+#include "engine/jobs/inspect_rows.h"
+#include "engine/jobs/inspect_text.h"
 #include "engine/jobs/probe.h"
 #include "engine/jobs/run.h"
 #include "engine/jobs/sweep.h"
@@ -111,7 +112,7 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
         return EXIT_CHECK_FAILED;
     }
     if (tally.done == 0) {
-        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "compared",
+        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "timed",
                     table_get(&sweep->table, 0, COLUMN_DETAIL));
         return EXIT_MACHINE_LACKS;
     }

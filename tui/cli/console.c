@@ -1,6 +1,7 @@
 #include "tui/cli/console.h"
 
 #include "engine/table/summary.h"
+#include "tuning/base/printable.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -48,7 +49,7 @@ void console_say(const char *format, ...) {
 
 ExitStatus console_fail(const Error *error) {
     console_say("%s", error->message);
-    if (error->kind == ERROR_INPUT) {
+    if (error->kind == ERROR_INPUT || error->kind == ERROR_SOURCE) {
         return EXIT_BAD_INPUT;
     }
     return error->kind == ERROR_UNAVAILABLE || error->kind == ERROR_TOO_LARGE ? EXIT_MACHINE_LACKS : EXIT_CHECK_FAILED;

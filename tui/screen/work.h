@@ -7,9 +7,6 @@
 /* For ACTION_VERIFY, ACTION_COMPARE and their _ONE forms. It asks before it discards unexported results. */
 void work_start(App *app, Action action);
 
-/* Asks, then starts the tuner on the Tune view's problem. */
-void work_search(App *app);
-
 /* Takes in what has arrived. True if the screen should be drawn again. */
 bool work_pump(App *app);
 bool work_is_busy(const App *app);

@@ -1,5 +1,5 @@
 /* The Policies view: a matrix of types by size or by SM. Its cursor is the chosen problem itself. */
-#include "engine/jobs/inspect.h"
+#include "engine/jobs/inspect_rows.h"
 #include "engine/table/order.h"
 #include "tui/views/kernel.h"
 #include "tuning/problem/size.h"

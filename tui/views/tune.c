@@ -2,6 +2,7 @@
  * The tuner is started from here too. */
 #include "engine/base/clock.h"
 #include "engine/table/summary.h"
+#include "tui/screen/tuning.h"
 #include "tui/screen/work.h"
 #include "tui/views/kernel.h"
 #include "tui/views/search.h"
@@ -217,7 +218,7 @@ static void act(App *app, Action action) {
     } else if (action == ACTION_PASTE) {
         app_ask(app, "Policy or CUB variant:", "", take_policy);
     } else if (action == ACTION_SEARCH) {
-        work_search(app);
+        tuning_ask_to_search(app);
     } else if (action == ACTION_SAVE) {
         ask_to_save(app);
     } else {

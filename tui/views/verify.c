@@ -1,6 +1,7 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
 #include "engine/table/order.h"
 #include "engine/table/summary.h"
+#include "engine/verify/mismatch.h"
 #include "tui/views/results.h"
 
 enum {
@@ -55,19 +56,7 @@ static size_t settle(App *app) {
 static void describe(const Table *table, size_t row, Text *out) {
     text_printf(out, "case\t%s of %s, n = %s: %s\n", table_get(table, row, COLUMN_CASE), row_label(table, row).text,
                 row_size(table, row).text, table_get(table, row, COLUMN_STATUS));
-    const char *cursor = table_get(table, row, COLUMN_DETAIL);
-    char part[ERROR_MESSAGE_BYTES];
-    for (const char *label = "found"; text_split(&cursor, ";", part, sizeof part) && *part != '\0'; label = "") {
-        char *const expected = strncmp(part, "from [", strlen("from [")) == 0 ? strstr(part, ", expected ") : NULL;
-        const char *const actual = strchr(part, ':');
-        if (expected != NULL && actual != NULL && actual < expected) {
-            *expected = '\0';
-            text_printf(out, "around it\t%.*s\n  actual\t%s\n  expected\t%s\n", (int32_t)(actual - part), part,
-                        actual + 2, expected + strlen(", expected "));
-        } else {
-            text_printf(out, "%s\t%s\n", label, part);
-        }
-    }
+    mismatch_lay_out(table_get(table, row, COLUMN_DETAIL), out);
     text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
 }
 

@@ -7,6 +7,7 @@
 typedef enum {
     ERROR_NONE,
     ERROR_INPUT,       /* bad usage, or a bad file */
+    ERROR_SOURCE,      /* kernel source that the user gave does not compile */
     ERROR_UNAVAILABLE, /* the machine lacks a library, a tool or a GPU, or refused a request */
     ERROR_TOO_LARGE,   /* it does not fit the device */
     ERROR_WRONG,       /* a kernel's result is wrong */

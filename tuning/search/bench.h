@@ -1,4 +1,4 @@
-/* What a search needs from a device. An ERROR_FAULT, ERROR_HANG or ERROR_UNAVAILABLE from any of these ends it. */
+/* What a search needs from a device. An error that is not named below ends it. */
 #ifndef TUNING_BENCH_H
 #define TUNING_BENCH_H
 

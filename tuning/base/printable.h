@@ -1,0 +1,11 @@
+/* Text from files, made safe to show. */
+#ifndef TUNING_PRINTABLE_H
+#define TUNING_PRINTABLE_H
+
+#include "tuning/base/text.h"
+
+/* Appends text with control characters and invalid UTF-8 replaced by '?', so that it cannot steer a terminal.
+ * Returns how many characters that is. */
+size_t text_put_printable(Text *out, const char *text);
+
+#endif
