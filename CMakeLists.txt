@@ -108,7 +108,7 @@ target_link_libraries(scanscope PRIVATE tui)
 add_library(library SHARED engine/api/scanscope.c engine/api/plan.c)
 add_library(scanscope::scanscope ALIAS library)
 set_target_properties(library PROPERTIES OUTPUT_NAME scanscope EXPORT_NAME scanscope VERSION ${PROJECT_VERSION}
-                                         SOVERSION 0 PUBLIC_HEADER engine/api/scanscope.h)
+                                         SOVERSION 0 PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/engine/api/scanscope.h)
 target_include_directories(library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/api>)
 target_link_libraries(library PRIVATE engine)
 target_link_options(library PRIVATE LINKER:--as-needed
