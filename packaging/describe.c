@@ -90,7 +90,11 @@ static void complete_value(Text *out, const Flag *flag) {
         for (uint32_t i = 0; i < names->count; ++i) {
             text_printf(out, " %s", names_at(names, i));
         }
-        text_put(out, "'; ");
+        text_put(out, strcmp(flag->value, "LIST") == 0 ? " all'; " : "'; ");
+    } else if (strstr(flag->name, "profile") != NULL) {
+        text_put(out,
+                 "_scanscope_list 'measured cub generic'; compopt -o filenames 2>/dev/null\n"
+                 "        mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- \"${COMP_WORDS[COMP_CWORD]}\"); ");
     } else if (strcmp(flag->value, "FILE") == 0 || strcmp(flag->value, "DIR") == 0) {
         text_put(out, "compopt -o default 2>/dev/null; ");
     } else if (strstr(flag->value, "emu") != NULL) {

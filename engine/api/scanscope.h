@@ -45,10 +45,10 @@ typedef enum {
 } scanscope_type;
 
 typedef enum {
-    SCANSCOPE_SUM = 0, /* integers wrap */
-    SCANSCOPE_MIN = 1, /* this and the next skip NaNs, and order -0.0 below +0.0 */
-    SCANSCOPE_MAX = 2,
-    SCANSCOPE_LAST = 3 /* the last value with a bit set */
+    SCANSCOPE_SUM = 0, /* from 0; integers wrap */
+    SCANSCOPE_MIN = 1, /* from the type's highest value or +infinity; skips NaNs, and -0.0 is below +0.0 */
+    SCANSCOPE_MAX = 2, /* likewise, from the lowest */
+    SCANSCOPE_LAST = 3 /* from 0; the last value with a bit set */
 } scanscope_op;
 
 /* Start from all zeros, which is an exclusive sum of i32. Fields that the primitive does not use are ignored. */
@@ -70,9 +70,11 @@ typedef struct scanscope_plan scanscope_plan;
 /* A cudaStream_t or a CUstream. NULL is the legacy default stream. */
 typedef struct CUstream_st *scanscope_stream;
 
-/* Makes a plan for up to `max_n` items, in the calling thread's current context; with none, in the primary context of
- * device 0. It compiles, or finds in the cache, the kernel for each range of sizes, and allocates the workspace. That
- * can take a second and may synchronise, so do it before any capture begins. On failure *plan is NULL. */
+/* Makes a plan for 0 to `max_n` items (2^56 at most), in the calling thread's current context; with none, in the
+ * primary context of device 0. It reads your profile, $XDG_CONFIG_HOME/scanscope/tuned.csv, if there is one. It
+ * compiles the kernel for each range of sizes, on threads that end before it returns, and caches them under
+ * $XDG_CACHE_HOME/scanscope. It allocates the workspace. All that can take a second and may synchronise, so do it
+ * before any capture begins. On failure *plan is NULL. */
 scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t max_n, scanscope_plan **plan);
 
 /* Arrays are device memory, aligned to their items. Only their first n items are touched.

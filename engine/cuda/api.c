@@ -73,6 +73,13 @@ static void *find_library(Library library, Error *error) {
     return handle;
 }
 
+/* NVRTC opens this by its bare name, which fails where its own folder is not on the loader's path. */
+static void open_builtins(const CudaApi *api) {
+    Word file;
+    FORMAT(file.text, "libnvrtc-builtins.so.%s", cuda_version(api, LIBRARY_NVRTC).text);
+    (void)dlopen(path_join(path_folder(api->path[LIBRARY_NVRTC]).text, file.text).text, RTLD_NOW | RTLD_LOCAL);
+}
+
 bool cuda_open(CudaApi *api, Library library, Error *error) {
     if (api->path[library][0] != '\0') {
         return true;
@@ -94,6 +101,9 @@ bool cuda_open(CudaApi *api, Library library, Error *error) {
         }
     }
     FORMAT(api->path[library], "%s", path);
+    if (library == LIBRARY_NVRTC) {
+        open_builtins(api);
+    }
     return true;
 }
 

@@ -48,8 +48,12 @@ static bool file_open(File *file, const char *path, Error *error) {
     return ok;
 }
 
+static int32_t column_of_role(const File *file, Role role) {
+    return file->has_header ? sheet_column(&file->sheet, file->header, role_names[role]) : SHEET_NO_COLUMN;
+}
+
 static bool has_column(const File *file, Role role) {
-    return file->has_header && sheet_column(&file->sheet, file->header, role_names[role]) != SHEET_NO_COLUMN;
+    return column_of_role(file, role) != SHEET_NO_COLUMN;
 }
 
 static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *value, Error *error) {
@@ -61,13 +65,15 @@ static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *
 
 static bool read_column(const File *file, Role role, Type type, Text *items, Error *error) {
     const Sheet *const sheet = &file->sheet;
-    const int32_t column = file->has_header ? sheet_column(sheet, file->header, role_names[role]) : 0;
+    const int32_t column = file->has_header ? column_of_role(file, role) : 0;
     if (column == SHEET_NO_COLUMN) {
         return FAIL(error, ERROR_INPUT, "%s:%u: there is no column named %s", file->path,
                     sheet_line(sheet, file->header), role_names[role]);
     }
-    const Marks marks = marks_of(sheet);
-    for (size_t row = file->has_header ? file->header + 1 : 0; row < sheet_rows(sheet); ++row) {
+    const size_t first = file->has_header ? file->header + 1 : 0;
+    const int32_t numeric[] = {column, column_of_role(file, role == ROLE_KEY ? ROLE_VALUE : ROLE_KEY)};
+    const Marks marks = marks_of(sheet, first, numeric, COUNT_OF(numeric));
+    for (size_t row = first; row < sheet_rows(sheet); ++row) {
         Scalar value = 0;
         if (!file->has_header && sheet_width(sheet, row) > 1) {
             return FAIL(error, ERROR_INPUT,
@@ -127,6 +133,21 @@ static bool check_one_problem(const Request *request, Error *error) {
            FAIL(error, ERROR_INPUT, "--n and --max-run are for generated data, and do not go with --input");
 }
 
+/* A misnamed column would be ignored, and another primitive inferred. */
+static bool check_no_near_miss(const File *file, Role role, Error *error) {
+    const uint32_t width = file->has_header && !has_column(file, role) ? sheet_width(&file->sheet, file->header) : 0;
+    for (int32_t column = 0; (uint32_t)column < width; ++column) {
+        const char *const name = sheet_cell(&file->sheet, file->header, column);
+        if (strcasestr(name, role_names[role]) != NULL ||
+            text_distance(name, role_names[role]) <= (role == ROLE_KEY ? 1U : 2U)) {
+            return FAIL(error, ERROR_INPUT,
+                        "%s:%u: is the column '%.60s' meant to be %s? Rename it, or give --primitive to leave it out",
+                        file->path, sheet_line(&file->sheet, file->header), name, role_names[role]);
+        }
+    }
+    return true;
+}
+
 static Primitive infer_primitive(const File *main, const File *keys) {
     if (keys->path != NULL || (has_column(main, ROLE_KEY) && has_column(main, ROLE_VALUE))) {
         return PRIMITIVE_SCAN_BY_KEY;
@@ -136,6 +157,10 @@ static Primitive infer_primitive(const File *main, const File *keys) {
 
 static bool read_arrays(Input *input, Axes *axes, const File *main, const File *keys, Error *error) {
     if (axes->axis[AXIS_PRIMITIVE].count == 0) {
+        if (keys->path == NULL &&
+            (!check_no_near_miss(main, ROLE_KEY, error) || !check_no_near_miss(main, ROLE_VALUE, error))) {
+            return false;
+        }
         axes_set(axes, AXIS_PRIMITIVE, infer_primitive(main, keys));
     }
     const uint64_t primitive = axes->axis[AXIS_PRIMITIVE].values[0];

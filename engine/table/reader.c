@@ -34,7 +34,9 @@ static const Names *words_of(Column column) {
                                          [COLUMN_OP] = &OP_NAMES,
                                          [COLUMN_INCLUSIVE] = &TRUTH_NAMES,
                                          [COLUMN_DETERMINISTIC] = &TRUTH_NAMES,
-                                         [COLUMN_ALGORITHM] = &ALGORITHM_NAMES};
+                                         [COLUMN_ALGORITHM] = &ALGORITHM_NAMES,
+                                         [COLUMN_REF_CHECK] = &STATUS_NAMES,
+                                         [COLUMN_CMP_CHECK] = &STATUS_NAMES};
     return column < COUNT_OF(words) ? words[column] : NULL;
 }
 
@@ -66,7 +68,13 @@ static bool put_number(Table *table, Column column, const char *cell, const Mark
 static bool put_cell(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     const Names *const words = words_of(column);
     uint32_t index = 0;
-    if (*cell == '\0') {
+    if (*sheet_known(cell) == '\0') {
+        return true;
+    }
+    if (column == COLUMN_NVRTC &&
+        cell[strspn(cell, "0123456789,")] == '\0') { /* a spreadsheet took 13.0 for a number */
+        const char *const comma = strchr(cell, ',');
+        table_printf(table, column, "%.*s.%s", (int32_t)strcspn(cell, ","), cell, comma != NULL ? comma + 1 : "0");
         return true;
     }
     if (COLUMNS[column].numeric) {
@@ -110,6 +118,16 @@ static bool read_row(Table *table, Sheet *sheet, const Marks *marks, size_t row,
     return table_ok(table, error) && check_row(table, table->rows - 1, error);
 }
 
+static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t places[COLUMN_COUNT]) {
+    int32_t numeric[COLUMN_COUNT];
+    size_t count = 0;
+    for (Column column = 0; column < COLUMN_COUNT; ++column) {
+        numeric[count] = places[column];
+        count += COLUMNS[column].numeric && places[column] != SHEET_NO_COLUMN;
+    }
+    return marks_of(sheet, header + 1, numeric, count);
+}
+
 static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
@@ -138,7 +156,7 @@ static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *erro
     if (!sheet_check_shape(sheet, path, header, error)) {
         return false;
     }
-    const Marks marks = marks_of(sheet);
+    const Marks marks = marks_of_numbers(sheet, header, places);
     bool ok = true;
     table->strings = sheet->cells; /* most cells then need no copy */
     for (size_t row = header + 1; ok && row < sheet_rows(sheet); ++row) {

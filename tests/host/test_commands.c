@@ -80,11 +80,20 @@ TEST(run_never_drops_or_bends_a_value) {
         {"key;value\n1;2.000\n", "in.csv:2: value: the point in '2.000' could be a decimal mark or a thousands"},
         {"key\tvalue\n1\t2,000\n", "in.csv:2: value: the comma in '2,000' could be"},
         {"value\n1.000.000\n", "in.csv:2: value: '1.000.000' seems to have a thousands separator"},
+        {"key\tvalue\n1\t2.000\n", "in.csv:2: value: the point in '2.000' could be"},
+        {"key,value,ids\n1,\"1,000\",\"3,4\"\n", "in.csv:2: value: the comma in '1,000' could be"},
+        {"keys,value\n1,5\n", "in.csv:1: is the column 'keys' meant to be key?"},
+        {"Key,Val\n1,5\n", "in.csv:1: is the column 'Val' meant to be value?"},
         {"", "in.csv is empty"}};
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         write_text("in.csv", cases[i][0]);
         expect_refusal(2, RUN "--input in.csv", cases[i][1]);
     }
+    write_text("in.csv", "key;value\n1;1.250\n1;999\n");
+    expect_refusal(2, RUN "--input in.csv --type f64", "in.csv:2: value: the point in '1.250' could be");
+    expect_refusal(2, RUN "--input in.csv --output ./in.csv", "would overwrite ./in.csv, which this command reads");
+    write_text("in.csv", "keys,value\n1,5\n2,4\n");
+    assert_string_equal(expect_exit(0, RUN "--input in.csv --primitive scan").out, "value\n0\n5\n");
 }
 
 int main(void) {

@@ -28,6 +28,9 @@ static const char *const forms[] = {
     "sed '1s/$/,remark/; 2,$s/$/,\"two\\nlines, \"\"quoted\"\"\"/'",
     "sed 's/$/\\n\\n,,,/'",
     "{ printf 'My figures, second try\\n\\n'; cat; }",
+    "{ printf 'My \"best\" run, on a 5\" disk\n'; cat; }",
+    "{ printf 'Data, run 3\nMon, 3 May\n\n'; cells 'if (c ~ /^-?[0-9]+[.][0-9]+$/) sub(/[.]/, \",\", c)' ';'; }",
+    "cells 'if (c == \"\") c = \"NA\"' ,",
 };
 
 /* `command` reads form.csv. */
@@ -60,6 +63,13 @@ TEST(results) {
                          "scanscope diff a.json b.json | grep '0 policy and 0 verdict; 0 are only'");
     expect_refusal(2, "sed 2s/,65536,/,65.536,/ " DATA "format-1-compare.csv > a.csv; scanscope diff a.csv a.csv",
                    "a.csv:2: n should be a whole number, not '65.536'");
+    expect_refusal(2, "sed 2s/PASS/FAILED/ " DATA "format-1-compare.csv > a.csv; scanscope diff a.csv a.csv",
+                   "a.csv:2: ref_check: unknown status 'FAILED'");
+    assert_lacks(expect_exit(0, "sed s/,13.0,/,13,/ " DATA
+                                "format-1-compare.csv > a.csv; grep -q ,13, a.csv && scanscope diff a.csv " DATA
+                                "format-1-compare.csv")
+                     .err,
+                 "differs");
 }
 
 TEST(inputs) {

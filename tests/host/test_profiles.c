@@ -89,6 +89,8 @@ TEST(bad_profiles_name_file_line_and_cause) {
         {HEADER "1,scan,100,90,,,lookback,64,3\n", "bad.csv:2: sm_min is above"},
         {HEADER "1,\"scan,,,,,lookback,64,3\n", "bad.csv:2: a quote is never closed"},
         {"format_version,sm_mn,algorithm\n", "bad.csv:1: a profile has no column 'sm_mn'; did you mean sm_min?"},
+        {"format_version,stages,algorithm\n", "did you mean la_stages?"},
+        {"format_version,Operator,algorithm\n", "did you mean op?"},
         {"a,b\n", "not a profile"}};
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         write_text("bad.csv", cases[i][0]);

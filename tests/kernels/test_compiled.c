@@ -40,11 +40,20 @@ TEST(a_spill_is_reported) {
     table_free(&table);
 }
 
+/* As after build.sh has fetched it. Without the loader's cache, nothing leads to the folder. */
+TEST(nvrtc_works_from_a_folder_off_the_loaders_path) {
+    (void)expect_exit(
+        0, "N=$(scanscope devices | awk '$1 == \"nvrtc\" { print $NF }'); P=$(command -v scanscope);"
+           "L=$(ldd $P | awk '/ld-linux/ { print $1 }'); LD_LIBRARY_PATH= XDG_CACHE_HOME=$PWD "
+           "SCANSCOPE_NVRTC=$N $L --inhibit-cache $P policy --sm 90 --primitive scan --type i8 --n 1 --resources");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sm_90_policies_do_not_spill),
         cmocka_unit_test(every_generation_compiles),
         cmocka_unit_test(a_spill_is_reported),
+        cmocka_unit_test(nvrtc_works_from_a_folder_off_the_loaders_path),
     };
     return RUN_TESTS(tests);
 }

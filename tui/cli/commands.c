@@ -200,8 +200,10 @@ ExitStatus command_diff(const Options *options) {
     }
     const Tally tally = summary_tally(&diff);
     bool timed = false;
+    size_t alone = 0;
     for (size_t row = 0; row < diff.rows; ++row) {
         timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
+        alone += strncmp(table_get(&diff, row, COLUMN_CHANGES), "only in", strlen("only in")) == 0;
     }
     table_free(&saved[0]);
     table_free(&saved[1]);
@@ -213,6 +215,9 @@ ExitStatus command_diff(const Options *options) {
     if (options->fail_on_slow && !timed && tally.bad == 0) {
         console_say("--fail-on-slow has nothing to judge: no case has a time in both files");
         return EXIT_BAD_INPUT;
+    }
+    if (options->fail_on_slow && alone > 0) {
+        console_say("warning: %zu rows have no partner in the other file, and were not judged", alone);
     }
     return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) ? EXIT_CHECK_FAILED : EXIT_FINE;
 }

@@ -87,6 +87,21 @@ static bool parse_flag(Options *options, const char *argument, char *const **nex
     return flag->apply(options, flag->target, value, error) || FAIL_IN(error, "%s", flag->name);
 }
 
+static bool output_is_read(const Options *options) {
+    const Request *const request = &options->request;
+    const char *const files[] = {options->files[0], options->files[1], request->input, request->key_input};
+    const LayerNames *const profiles[] = {&request->profiles, &request->sides[SIDE_REF].profiles,
+                                          &request->sides[SIDE_CMP].profiles};
+    bool read = false;
+    for (size_t i = 0; i < COUNT_OF(files); ++i) {
+        read |= file_same(options->output, files[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(profiles) * LAYERS_MOST_NAMED; ++i) {
+        read |= file_same(options->output, profiles[i / LAYERS_MOST_NAMED]->names[i % LAYERS_MOST_NAMED]);
+    }
+    return read;
+}
+
 static bool check_whole(Options *options, Error *error) {
     if (options->command == COMMAND_DIFF && options->file_count != 2) {
         return FAIL(error, ERROR_INPUT, "diff needs two saved results: scanscope diff OLD NEW");
@@ -104,6 +119,9 @@ static bool check_whole(Options *options, Error *error) {
     if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
         return FAIL(error, ERROR_INPUT,
                     "--explain writes plain text, and does not go with --format, --differences or --check");
+    }
+    if (output_is_read(options)) {
+        return FAIL(error, ERROR_INPUT, "--output would overwrite %s, which this command reads", options->output);
     }
     return options->output == NULL || file_check_writable(options->output, error);
 }
@@ -147,9 +165,9 @@ void options_help(CommandId command, Text *out) {
         }
         text_put(out, "\n`scanscope COMMAND --help` lists a command's flags. Those of the application:\n");
     } else {
-        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST takes commas, or `all`):\n",
-                    COMMANDS[command].name, COMMANDS[command].operands, toupper(*COMMANDS[command].purpose),
-                    COMMANDS[command].purpose + 1);
+        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST %s):\n", COMMANDS[command].name,
+                    COMMANDS[command].operands, toupper(*COMMANDS[command].purpose), COMMANDS[command].purpose + 1,
+                    command == COMMAND_RUN ? "is one value here" : "takes commas, or `all`");
     }
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
         if (flag_applies(flag, command)) {

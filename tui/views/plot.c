@@ -131,11 +131,13 @@ static void draw_axes(const Plot *plot, Rect rect) {
 void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1};
     const Crossover crossover = series_crossover(&plot.series);
-    char title[256];
-    FORMAT(title, "%s", row_label(table, row).text);
+    Word answer = {""};
     if (crossover.known && crossover.overtakes) {
-        APPEND(title, ": lookahead wins from %s %s", row_size(table, crossover.row).text, glyph(GLYPH_MARKER));
+        FORMAT(answer.text, ": lookahead wins from %s %s", row_size(table, crossover.row).text, glyph(GLYPH_MARKER));
     }
+    char title[256]; /* in a narrow pane the label gives way */
+    FORMAT(title, "%.*s%s", MAX(rect.width - (int32_t)strlen(answer.text) - 1, 0), row_label(table, row).text,
+           answer.text);
     rect = draw_title(rect, title);
     plot.area = (Rect){rect.x + AXIS_WIDTH, rect.y + 1, MIN(rect.width - AXIS_WIDTH - 1, MOST_COLUMNS),
                        MIN(rect.height - 3, MOST_ROWS)};

@@ -117,6 +117,13 @@ bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool file_same(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return a != NULL && b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 const char *path_extension(const char *path) {
     const char *const dot = strrchr(path, '.');
     return dot != NULL && strchr(dot, '/') == NULL ? dot + 1 : "";

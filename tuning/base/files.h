@@ -26,6 +26,9 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
 bool file_check_writable(const char *path, Error *error);
 
 bool file_exists(const char *path);
+
+/* Whether both name one regular file. Either may be NULL. */
+bool file_same(const char *a, const char *b);
 bool write_all(int32_t descriptor, const void *bytes, size_t length);
 
 /* The part after the last dot of the last component, or "". */

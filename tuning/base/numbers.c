@@ -41,25 +41,28 @@ static bool has_comma_in_digits(const Text *cells) {
     return false;
 }
 
-Marks marks_of(const Sheet *sheet) {
+/* With no comma among digits anywhere, the first decimal point settles it. */
+Marks marks_of(const Sheet *sheet, size_t first_row, const int32_t *columns, size_t count) {
     Marks marks = {.semicolons = sheet->delimiter == ';'};
-    const bool in_doubt = marks.semicolons || has_comma_in_digits(&sheet->cells);
-    for (size_t i = 0; in_doubt && i < sheet->offsets.count; ++i) {
-        const Mark found = find_mark(sheet->cells.bytes + *LIST_AT(&sheet->offsets, const uint32_t, i));
-        const bool decimal = !found.may_group && !found.repeats;
-        marks.decimal_comma |= decimal && found.mark == ',';
-        marks.decimal_point |= decimal && found.mark == '.';
+    const bool commas = has_comma_in_digits(&sheet->cells);
+    for (size_t row = first_row; row < sheet_rows(sheet) && (commas || !marks.decimal_point); ++row) {
+        for (size_t i = 0; i < count; ++i) {
+            const Mark found = find_mark(sheet_cell(sheet, row, columns[i]));
+            const bool decimal = !found.may_group && !found.repeats;
+            marks.decimal_comma |= decimal && found.mark == ',';
+            marks.decimal_point |= decimal && found.mark == '.';
+        }
     }
     return marks;
 }
 
-/* Semicolons are how spreadsheets make room for decimal commas, so with them a fraction's comma needs no more proof,
- * and a whole number's point does. */
+/* Without proof, only a fraction's mark is trusted, and only the usual one: a comma between semicolons, which is how
+ * spreadsheets make room for it, and otherwise a point. */
 static bool is_surely_decimal(const Marks *marks, char mark, bool whole) {
     if (mark == ',') {
         return marks->decimal_comma || (marks->semicolons && !marks->decimal_point && !whole);
     }
-    return !marks->decimal_comma && (marks->decimal_point || !marks->semicolons || !whole);
+    return !marks->decimal_comma && (marks->decimal_point || (!marks->semicolons && !whole));
 }
 
 bool marks_read(const Marks *marks, const char *cell, bool whole, NumberText *number, Error *error) {

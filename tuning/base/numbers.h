@@ -7,10 +7,11 @@
 /* What the numbers of a sheet show of its habits. */
 typedef struct {
     bool semicolons;
-    bool decimal_comma, decimal_point; /* some cell can only be read so; left false where nothing hangs on it */
+    bool decimal_comma, decimal_point; /* some cell can only be read so */
 } Marks;
 
-Marks marks_of(const Sheet *sheet);
+/* Of the columns that will be read as numbers. Some may be SHEET_NO_COLUMN. */
+Marks marks_of(const Sheet *sheet, size_t first_row, const int32_t *columns, size_t count);
 
 typedef struct {
     char text[512];

@@ -68,36 +68,53 @@ static size_t line_length(const char *bytes, size_t length) {
     return MIN(length, end + (pair ? 2 : 1));
 }
 
-/* The candidate on most of the top lines, outside quotes. Ties go against the comma, which may be a decimal one. */
+/* The candidate outside quotes on the longest stretch of the top lines, which a title does not join unless the header
+ * has it too. Ties go against the comma, which may be a decimal one. */
 static char guess_delimiter(const char *bytes, size_t length) {
     static const char candidates[] = {'\t', ';', ','};
-    uint32_t lines_with[COUNT_OF(candidates)] = {0};
+    uint32_t stretch[COUNT_OF(candidates)] = {0};
+    uint32_t longest[COUNT_OF(candidates)] = {0};
     bool quoted = false;
     for (size_t at = 0, line = 0; at < length && line < TOP_ROWS; ++line) {
+        const bool blank = quoted || bytes[at] == '\r' || bytes[at] == '\n';
         bool seen[COUNT_OF(candidates)] = {false};
         for (const size_t end = at + line_length(bytes + at, length - at); at < end; ++at) {
-            quoted ^= bytes[at] == '"';
+            quoted ^= bytes[at] == '"' && (quoted || at == 0 || !isalnum((unsigned char)bytes[at - 1]));
             for (size_t i = 0; i < COUNT_OF(candidates); ++i) {
-                lines_with[i] += !quoted && !seen[i] && bytes[at] == candidates[i];
                 seen[i] |= !quoted && bytes[at] == candidates[i];
             }
+        }
+        for (size_t i = 0; i < COUNT_OF(candidates); ++i) {
+            stretch[i] = seen[i] || blank ? stretch[i] + seen[i] : 0;
+            longest[i] = MAX(longest[i], stretch[i]);
         }
     }
     size_t best = COUNT_OF(candidates) - 1;
     for (size_t i = best; i-- > 0;) {
-        best = lines_with[i] > 0 && lines_with[i] >= lines_with[best] ? i : best;
+        best = longest[i] > 0 && longest[i] >= longest[best] ? i : best;
     }
     return candidates[best];
 }
 
-/* Whether each pair of quotes encloses a whole cell, and no more. */
+/* Whether a cell's text comes before the quote, which then is only a character of it. */
+static bool is_within_cell(const char *line, const char *quote, char delimiter) {
+    while (quote > line && quote[-1] != delimiter && isblank((unsigned char)quote[-1])) {
+        --quote;
+    }
+    return quote > line && quote[-1] != delimiter;
+}
+
+/* Whether each cell that starts with a quote ends with the next one, and no spaces stand outside the two. */
 static bool is_plain(const char *line, const char *end, char delimiter) {
-    for (const char *open = line; (open = memchr(open, '"', (size_t)(end - open))) != NULL;) {
+    for (const char *open = line; (open = memchr(open, '"', (size_t)(end - open))) != NULL; ++open) {
+        if (is_within_cell(line, open, delimiter)) {
+            continue;
+        }
         const char *const close = memchr(open + 1, '"', (size_t)(end - open - 1));
         if (close == NULL || (open > line && open[-1] != delimiter) || (close + 1 < end && close[1] != delimiter)) {
             return false;
         }
-        open = close + 1;
+        open = close;
     }
     return true;
 }
@@ -195,6 +212,10 @@ const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column) {
     return sheet->cells.bytes + *LIST_AT(&sheet->offsets, const uint32_t, found->first_cell + (uint32_t)column);
 }
 
+const char *sheet_known(const char *cell) {
+    return strcmp(cell, "NA") == 0 ? "" : cell;
+}
+
 static int32_t plain_character(char c) {
     return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
 }
@@ -246,8 +267,9 @@ bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Erro
     }
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
         if (sheet_width(sheet, row) > width) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: %u cells, but the header has %u; quote a cell that holds '%c'",
-                        name, sheet_line(sheet, row), sheet_width(sheet, row), width, sheet->delimiter);
+            return FAIL(error, ERROR_INPUT,
+                        "%s:%u: %u cells, but the header has %u; quote a cell that holds the delimiter", name,
+                        sheet_line(sheet, row), sheet_width(sheet, row), width);
         }
     }
     return true;

@@ -27,6 +27,9 @@ uint32_t sheet_line(const Sheet *sheet, size_t row);  /* where the row starts, f
 /* "" beyond the row's end, and for SHEET_NO_COLUMN. */
 const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column);
 
+/* The cell, or "" for the NA that R writes in place of an empty one. */
+const char *sheet_known(const char *cell);
+
 /* Whether two column names agree but for letter case, and spaces or hyphens in place of underscores. */
 bool sheet_same_name(const char *a, const char *b);
 

@@ -33,6 +33,10 @@ static const char *known_column(size_t index) {
     return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
 }
 
+static bool may_be_number(size_t index) {
+    return index <= FIELD_N_MAX || index >= FIELD_COUNT + CONDITION_COUNT;
+}
+
 /* One row's cells, by meaning. */
 typedef struct {
     const char *fields[FIELD_COUNT];
@@ -45,8 +49,8 @@ typedef struct {
 static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *places, size_t row, Cells *cells,
                        Error *error) {
     for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
-        const char *cell = sheet_cell(sheet, row, places[i]);
-        if (i <= FIELD_N_MAX || i >= FIELD_COUNT + CONDITION_COUNT) {
+        const char *cell = sheet_known(sheet_cell(sheet, row, places[i]));
+        if (may_be_number(i)) {
             if (!marks_read(marks, cell, true, &cells->numbers[i], error)) {
                 return FAIL_IN(error, "%s", known_column(i));
             }
@@ -135,8 +139,11 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
 
 /* The column that `name` was probably meant to be; NULL if it is right, or like none. */
 static const char *intended_column(const char *name) {
-    const char *intended = text_same(name, "sm") ? "sm_min and sm_max" : NULL;
-    intended = text_same(name, "n") ? "n_min and n_max" : intended;
+    static const char *const synonyms[][2] = {{"sm", "sm_min"},    {"min_sm", "sm_min"}, {"max_sm", "sm_max"},
+                                              {"n", "n_min"},      {"size", "n_min"},    {"min_n", "n_min"},
+                                              {"max_n", "n_max"},  {"ops", "op"},        {"operator", "op"},
+                                              {"operation", "op"}, {"key", "key_type"},  {"value_type", "type"}};
+    const char *intended = NULL;
     for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
         const size_t distance = text_distance(name, known_column(i));
         if (sheet_same_name(name, known_column(i))) {
@@ -144,16 +151,23 @@ static const char *intended_column(const char *name) {
         }
         intended = intended == NULL && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
     }
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) { /* as policy text names it */
+        intended = sheet_same_name(name, KNOBS[id].name) ? KNOBS[id].column : intended;
+    }
+    for (size_t i = 0; i < COUNT_OF(synonyms); ++i) {
+        intended = sheet_same_name(name, synonyms[i][0]) ? synonyms[i][1] : intended;
+    }
     return intended;
 }
 
-/* Other columns are ignored, but a misspelt one would silently widen each rule or reset a knob. */
+/* Other columns are ignored, but one in place of a real one would silently widen each rule or reset a knob. */
 static bool check_header(const Profile *profile, size_t header, Error *error) {
     for (int32_t column = 0; (uint32_t)column < sheet_width(&profile->sheet, header); ++column) {
         const char *const name = sheet_cell(&profile->sheet, header, column);
-        if (intended_column(name) != NULL) {
+        const char *const intended = intended_column(name);
+        if (intended != NULL && sheet_column(&profile->sheet, header, intended) == SHEET_NO_COLUMN) {
             return FAIL(error, ERROR_INPUT, "%s:%u: a profile has no column '%s'; did you mean %s?", profile->name,
-                        sheet_line(&profile->sheet, header), name, intended_column(name));
+                        sheet_line(&profile->sheet, header), name, intended);
         }
     }
     return sheet_rows(&profile->sheet) - header - 1 <= PROFILE_MOST_RULES ||
@@ -169,11 +183,13 @@ static bool parse_rules(Profile *profile, Error *error) {
     if (!sheet_check_shape(sheet, profile->name, header, error) || !check_header(profile, header, error)) {
         return false;
     }
-    const Marks marks = marks_of(sheet);
     int32_t places[KNOWN_COLUMNS];
+    int32_t numeric[KNOWN_COLUMNS];
     for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
         places[i] = sheet_column(sheet, header, known_column(i));
+        numeric[i] = may_be_number(i) ? places[i] : SHEET_NO_COLUMN;
     }
+    const Marks marks = marks_of(sheet, header + 1, numeric, KNOWN_COLUMNS);
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
         Cells cells;
         Rule rule = {.sm_min = SM_OLDEST,
