@@ -11,8 +11,8 @@ static const Column sorts[] = {COLUMN_COUNT, COLUMN_DIFF_PCT, COLUMN_CMP_GBPS, C
 static Chart *const charts[] = {chart_bandwidth, chart_winners, chart_samples};
 
 /* Where the pane is narrow, these give way in turn. */
-static const Column expendable[] = {COLUMN_DIFF,     COLUMN_REF_NOISE, COLUMN_CMP_NOISE, COLUMN_LENGTH_TYPE,
-                                    COLUMN_KEY_TYPE, COLUMN_CMP_GBPS,  COLUMN_OF_COPY,   COLUMN_REF_US};
+static const Column expendable[] = {COLUMN_DIFF,    COLUMN_REF_NOISE, COLUMN_CMP_NOISE,   COLUMN_CMP_GBPS,
+                                    COLUMN_OF_COPY, COLUMN_REF_US,    COLUMN_LENGTH_TYPE, COLUMN_KEY_TYPE};
 
 static void refresh(App *app) {
     Results *const results = &app->compare;
@@ -104,7 +104,7 @@ static void draw_view(App *app, Rect body) {
     }
     int32_t widths[COLUMN_COUNT] = {0};
     const Panes panes =
-        layout_panes(results_draw_origin(results, body), fit_columns(&results->view.table, body.width * 3 / 5, widths),
+        layout_panes(results_draw_origin(results, body), fit_columns(&results->view.table, body.width * 5 / 8, widths),
                      (int32_t)results->lines.count + 2);
     draw_table(app, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
