@@ -36,7 +36,7 @@ static const char *start(const char *environment, const char *flags) {
 TEST(it_opens_on_the_emulator_and_shows_policies) {
     assert_contains(start("", ""), "No GPU, so kernels run on the CPU emulator");
     (void)await_screen(" regs, 0 B spills");
-    (void)press("Home h h", ">lookback ");
+    (void)press("Home h h", ">lookback 512x16");
     (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
     assert_contains(press("m d", "(* differs from sm_75)"), ">back 512x24*");
     (void)press("/ f 6 Enter", "Selected for f64");
@@ -100,7 +100,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
     (void)await_screen("PASS at n = ");
-    (void)press("w", " up? (y/n)");
+    (void)press("w", "Save for sm_90, from n = 1310720 up? (y/n)");
     (void)press("y", "Saved to");
     (void)press("1", ">lookahead 4x9");
     assert_contains(
