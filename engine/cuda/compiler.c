@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#define SPARE_NO_REGISTERS "SS_SPARE_NO_REGISTERS"
+
 enum { MOST_TARGETS = 64 };
 
 static bool nearest_target(const CudaApi *api, uint32_t sm, uint32_t *target, Error *error) {
@@ -86,7 +88,7 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
         options[count++] = spec->defines[i].text;
     }
     if (!spares_registers) {
-        options[count++] = "-DSS_SPARE_NO_REGISTERS";
+        options[count++] = "-D" SPARE_NO_REGISTERS;
     }
     nvrtcProgram program = NULL;
     nvrtcResult result = api->nvrtcCreateProgram(&program, sources_text(sources, spec->file), "kernel.cu",
@@ -113,16 +115,19 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     return ok;
 }
 
-/* kernels/pipelines/lookback.cu says why there may be a second attempt. */
+/* kernels/pipelines/lookback.cu says why there may be a second attempt. A source without its macro would only give the
+ * same again. */
 static bool compile(const void *context, Text *binary, Error *error) {
-    if (!compile_once(context, true, binary, error)) {
+    const Compilation *const compilation = context;
+    if (!compile_once(compilation, true, binary, error)) {
         return false;
     }
-    if (compiler_resources(binary).stack_bytes == 0) {
+    if (compiler_resources(binary).stack_bytes == 0 ||
+        strstr(sources_text(compilation->sources, compilation->spec->file), SPARE_NO_REGISTERS) == NULL) {
         return true;
     }
     binary->length = 0;
-    return compile_once(context, false, binary, error);
+    return compile_once(compilation, false, binary, error);
 }
 
 bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,

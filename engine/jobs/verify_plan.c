@@ -30,14 +30,6 @@ static const struct {
     {LEVEL_FULL, {"rle", "all", "i32", "all", "sum"}, false},
 };
 
-static bool axis_has(const Axis *axis, uint64_t value) {
-    bool found = false;
-    for (uint32_t i = 0; i < axis->count; ++i) {
-        found |= axis->values[i] == value;
-    }
-    return found;
-}
-
 /* A preset's deterministic form is left out where it cannot differ from the plain one. */
 static bool add_new_problems(const Request *request, const List *found, List *problems, Error *error) {
     const size_t earlier = problems->count;

@@ -116,11 +116,8 @@ Axis app_axis(const App *app, AxisId id) {
     Axis axis = axes.axis[id];
     const uint64_t chosen[AXIS_COUNT] = {
         [AXIS_TYPE] = app->problem.type, [AXIS_N] = app->problem.n, [AXIS_SM] = app->sm};
-    bool missing = (id == AXIS_TYPE || id == AXIS_N || id == AXIS_SM) && axis.count < AXIS_MOST_VALUES;
-    for (uint32_t i = 0; i < axis.count; ++i) {
-        missing &= axis.values[i] != chosen[id];
-    }
-    if (missing) {
+    if ((id == AXIS_TYPE || id == AXIS_N || id == AXIS_SM) && axis.count < AXIS_MOST_VALUES &&
+        !axis_has(&axis, chosen[id])) {
         uint32_t place = axis.count++;
         for (; place > 0 && axis.values[place - 1] > chosen[id]; --place) {
             axis.values[place] = axis.values[place - 1];

@@ -7,11 +7,17 @@
 static const char *const lengths[] = {"i32", "i64"};
 const Names LENGTH_TYPE_NAMES = NAMES_OF("length type", lengths);
 
-static bool axis_add(Axis *axis, uint64_t value, Error *error) {
+bool axis_has(const Axis *axis, uint64_t value) {
+    bool found = false;
     for (uint32_t i = 0; i < axis->count; ++i) {
-        if (axis->values[i] == value) {
-            return true;
-        }
+        found |= axis->values[i] == value;
+    }
+    return found;
+}
+
+static bool axis_add(Axis *axis, uint64_t value, Error *error) {
+    if (axis_has(axis, value)) {
+        return true;
     }
     if (axis->count == AXIS_MOST_VALUES) {
         return FAIL(error, ERROR_INPUT, "more than %d values", AXIS_MOST_VALUES);

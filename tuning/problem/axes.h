@@ -34,6 +34,8 @@ typedef struct {
 
 extern const Names LENGTH_TYPE_NAMES;
 
+bool axis_has(const Axis *axis, uint64_t value);
+
 /* Adds a comma list, dropping repeats. Sizes may be ranges, and "all" stands for every value of a named axis. */
 bool axes_add(Axes *axes, AxisId id, const char *list, Error *error);
 
