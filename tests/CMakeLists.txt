@@ -26,3 +26,7 @@ target_link_libraries(test_beside_runtime PRIVATE library ${CUDART_LIBRARY})
 add_dependencies(test_calls segments)
 add_dependencies(test_beside_runtime segments)
 set_tests_properties(test_gpu test_gpu_tuner test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
+
+add_executable(released_client released/client.c)
+target_link_libraries(released_client PRIVATE library fake_driver)
+add_dependencies(test_released released_client)

@@ -90,7 +90,7 @@ TEST(recorded_results_are_offered_and_charted) {
     (void)press("g", " samples");
     (void)press("/ rle Space i16 Enter t", "by %Diff");
     (void)press("1", "rle i16, i32 lengths");
-    (void)start("", SOURCE_DIR "/tests/data/format-1-verify.csv");
+    (void)start("", RELEASED "verify.csv");
     (void)await_screen("[2 Verify]");
 }
 

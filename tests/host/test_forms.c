@@ -2,8 +2,6 @@
 #include "engine/base/clock.h"
 #include "tests/support/harness.h"
 
-#define DATA SOURCE_DIR "/tests/data/"
-
 /* Each is a shell pipeline. `cells` applies awk to every cell, and joins them with its second argument. */
 #define CELLS                                                                                                          \
     "cells() { awk -v to=\"$2\" '{ n = split($0, part, \",\"); row = \"\"; c = \"\"; k = 0;"                           \
@@ -55,19 +53,17 @@ TEST(profiles) {
 }
 
 TEST(results) {
-    expect_same_in_every_form(DATA "format-1-compare.csv",
-                              "scanscope diff " DATA "format-1-compare.csv form.csv --format csv");
-    expect_same_in_every_form(DATA "format-1-verify.csv",
-                              "scanscope diff " DATA "format-1-verify.csv form.csv --format md");
+    expect_same_in_every_form(RELEASED "compare.csv", "scanscope diff " RELEASED "compare.csv form.csv --format csv");
+    expect_same_in_every_form(RELEASED "verify.csv", "scanscope diff " RELEASED "verify.csv form.csv --format md");
     (void)expect_exit(0, "scanscope policy --sm 90 --type i8 --output a.json && iconv -t UTF-16 a.json > b.json && "
                          "scanscope diff a.json b.json | grep '0 policy and 0 verdict; 0 are only'");
-    expect_refusal(2, "sed 2s/,65536,/,65.536,/ " DATA "format-1-compare.csv > a.csv; scanscope diff a.csv a.csv",
+    expect_refusal(2, "sed 2s/,65536,/,65.536,/ " RELEASED "compare.csv > a.csv; scanscope diff a.csv a.csv",
                    "a.csv:2: n should be a whole number, not '65.536'");
-    expect_refusal(2, "sed 2s/PASS/FAILED/ " DATA "format-1-compare.csv > a.csv; scanscope diff a.csv a.csv",
+    expect_refusal(2, "sed 2s/PASS/FAILED/ " RELEASED "compare.csv > a.csv; scanscope diff a.csv a.csv",
                    "a.csv:2: ref_check: unknown status 'FAILED'");
-    assert_lacks(expect_exit(0, "sed s/,13.0,/,13,/ " DATA
-                                "format-1-compare.csv > a.csv; grep -q ,13, a.csv && scanscope diff a.csv " DATA
-                                "format-1-compare.csv")
+    assert_lacks(expect_exit(0,
+                             "sed s/,13.0,/,13,/ " RELEASED
+                             "compare.csv > a.csv; grep -q ,13, a.csv && scanscope diff a.csv " RELEASED "compare.csv")
                      .err,
                  "differs");
 }
@@ -96,8 +92,8 @@ TEST(past_a_limit_the_refusal_names_it) {
 static double seconds_for(const char *command, uint32_t rows) {
     (void)expect_exit(
         0,
-        "awk -F, -v OFS=, 'NR == 1; NR == 2 { for ($9 = 1; $9 <= %u; ++$9) print }' " DATA
-        "format-1-compare.csv > rows.csv; { echo format_version,primitive,type,n_min,n_max,algorithm,threads,items; "
+        "awk -F, -v OFS=, 'NR == 1; NR == 2 { for ($9 = 1; $9 <= %u; ++$9) print }' " RELEASED
+        "compare.csv > rows.csv; { echo format_version,primitive,type,n_min,n_max,algorithm,threads,items; "
         "seq %u | sed 's/.*/1,scan,i32,&,&,lookback,32,1/'; } > rules.csv",
         rows, rows / 10);
     const double start = clock_seconds();

@@ -179,23 +179,6 @@ TEST(nvbench_files_are_read) {
     assert_contains(ran.out, "T{ct}=I32 Elements{io}=2^28  100.00 us  120.00 us  +20.00%  SLOW");
 }
 
-/* These files are as format version 1 wrote them. They are never regenerated. */
-TEST(files_of_format_1_open_whole) {
-    static const char *const names[] = {"policy", "verify", "compare"};
-    for (size_t i = 0; i < COUNT_OF(names); ++i) {
-        Path path;
-        FORMAT(path.text, "%s/tests/data/format-1-%s.csv", SOURCE_DIR, names[i]);
-        save(read_table(path.text), "again.csv");
-        (void)expect_exit(0, "cmp %s again.csv", path.text);
-    }
-    assert_contains(expect_exit(0,
-                                "scanscope policy --sm 90 --primitive scan --type i32 --n 2^24 --profile "
-                                "%s/tests/data/format-1-profile.csv",
-                                SOURCE_DIR)
-                        .out,
-                    "lookahead:warps=12,items=21,window=5,stages=auto");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contestants_follow_the_flags),
@@ -206,7 +189,6 @@ int main(void) {
         cmocka_unit_test(diff_reports_time_device_and_unmatched_rows),
         cmocka_unit_test(diff_pairs_by_sm_first),
         cmocka_unit_test(nvbench_files_are_read),
-        cmocka_unit_test(files_of_format_1_open_whole),
     };
     return RUN_TESTS(tests);
 }

@@ -13,6 +13,8 @@
 
 enum { EXIT_SKIPPED = 77 };
 
+#define RELEASED SOURCE_DIR "/tests/released/0.1.0/"
+
 /* A group's setup and teardown. The scratch folder is the working folder and holds the user's configuration, and
  * scanscope is in PATH. Compiled kernels are shared between tests, in the build folder. */
 int harness_begin(void **state);
