@@ -36,7 +36,11 @@ typedef struct {
     uint32_t delay_ns;
     uint32_t l2_write_ns;
     uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
+    uint32_t hidden_from; /* this and the next are for drills (pipelines/drill.h); SS_NO_TILE otherwise */
+    uint32_t late_tile;
 } SsParams;
+
+#define SS_NO_TILE 0xffffffffU
 
 /* What a thread was waiting for when its patience ran out. */
 typedef enum {
@@ -49,11 +53,16 @@ typedef enum {
     SS_WAIT_END
 } SsWait;
 
+/* The tag in the high half of each word of a tile state. */
+enum { SS_TAG_PREFIX = 1, SS_TAG_FLAG = 2, SS_TAG_EPOCH_SHIFT = 2 };
+
 /* Byte offsets in a workspace. All zeros is a valid, fresh one. */
 enum {
     SS_WORKSPACE_TICKET = 0,     /* the previous launch's epoch << 32 | the next ticket */
     SS_WORKSPACE_FINISHED = 128, /* blocks that have left the launch with the last epoch */
     SS_WORKSPACE_OVERFLOW = 136, /* the epoch of the latest launch that met a run too long */
+    SS_WORKSPACE_WALKED = 144,   /* drills: how many tiles lookahead's last tile joined */
+    SS_WORKSPACE_DRAWN = 152,    /* drills: the ticket counter at the moment when the late tile started */
     SS_WORKSPACE_STATES = 256,
     SS_LAST_EPOCH = (1 << 30) - 1
 };

@@ -30,3 +30,7 @@ set_tests_properties(test_gpu test_gpu_tuner test_beside_runtime PROPERTIES RESO
 add_executable(released_client released/client.c)
 target_link_libraries(released_client PRIVATE library fake_driver)
 add_dependencies(test_released released_client)
+
+add_executable(mutate mutation/mutate.c mutation/mutants.c)
+target_link_libraries(mutate PRIVATE test_support)
+add_dependencies(mutate scanscope)

@@ -11,7 +11,7 @@
 typedef struct {
     Plan plan;
     PolicyText text;
-    void *kernel;
+    void *kernel, *in_place_kernel; /* usually the same */
 } SizeRange;
 
 struct scanscope_plan {
@@ -35,7 +35,9 @@ static bool add_range(scanscope_plan *plan, const Layers *layers, const char *po
     }
     range.text = policy_text(&selection.policy, problem.primitive);
     plan->workspace.bytes = MAX(plan->workspace.bytes, geometry_workspace_bytes(&range.plan.geometry, last));
-    return store_expect(&plan->store, &range.plan, 0, error) && LIST_ADD(&plan->ranges, range, error);
+    const Plan in_place = plan_in_place(&range.plan);
+    return store_expect(&plan->store, &range.plan, 0, error) && store_expect(&plan->store, &in_place, 0, error) &&
+           LIST_ADD(&plan->ranges, range, error);
 }
 
 /* A given policy needs no profile, so a bad one cannot stand in its way. */
@@ -57,7 +59,9 @@ static bool load_kernels(scanscope_plan *plan, Error *error) {
     bool ok = store_start(&plan->store, error);
     for (size_t i = 0; ok && i < plan->ranges.count; ++i) {
         SizeRange *const range = LIST_AT(&plan->ranges, SizeRange, i);
-        ok = store_get(&plan->store, &range->plan, &range->kernel, error);
+        const Plan in_place = plan_in_place(&range->plan);
+        ok = store_get(&plan->store, &range->plan, &range->kernel, error) &&
+             store_get(&plan->store, &in_place, &range->in_place_kernel, error);
     }
     pool_stop(&plan->store.pool);
     return ok;
@@ -121,7 +125,8 @@ bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers 
         !gpu_enter(&gpu, error)) {
         return false;
     }
-    const bool ok = launch_start(&gpu.device, range->kernel, &launch, error);
+    void *const kernel = buffers->values_in == buffers->items_out ? range->in_place_kernel : range->kernel;
+    const bool ok = launch_start(&gpu.device, kernel, &launch, error);
     gpu_leave(&gpu);
     return ok;
 }

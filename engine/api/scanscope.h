@@ -44,6 +44,8 @@ typedef enum {
     SCANSCOPE_F64 = 13
 } scanscope_type;
 
+/* With no initial value, an exclusive scan starts from the value named here, and an inclusive one from its first item.
+ */
 typedef enum {
     SCANSCOPE_SUM = 0, /* from 0; integers wrap */
     SCANSCOPE_MIN = 1, /* from the type's highest value or +infinity; skips NaNs, and -0.0 is below +0.0 */
@@ -60,7 +62,7 @@ typedef struct {
     scanscope_op op;
     bool inclusive;
     bool deterministic;   /* float sums give the same bits on every call of the same size */
-    const void *init;     /* one value of `type` in host memory, which starts every segment; NULL for the identity */
+    const void *init;     /* one value of `type` in host memory, which starts every segment; or NULL */
     const char *policy;   /* a policy's text, for every size; NULL for what your profiles select */
     uint64_t reserved[4]; /* must be zero */
 } scanscope_problem;

@@ -49,6 +49,17 @@ static void maybe_yield(SsEmuHost *host) {
     }
 }
 
+static void await_idle(SsEmuHost *host) {
+    machine_wait(machine_of(host), WAIT_IDLE);
+}
+
+static bool wake_idle_waiters(Machine *machine) {
+    for (uint32_t i = 0; i < machine->resident * machine->block_warps; ++i) {
+        machine_wake(machine, &machine->warps[i], WAIT_IDLE, ~0U);
+    }
+    return machine->ready_count > 0;
+}
+
 static void thread_main(void *argument) {
     Machine *const machine = argument;
     machine->kernel(&machine->host, &machine->launch->params);
@@ -128,7 +139,8 @@ static void run_warp(Machine *machine, Warp *warp) {
 
 static bool report_deadlock(const Machine *machine) {
     static const char *const waits[WAIT_COUNT] = {"at the block barrier",  "at the squad barrier", "on an mbarrier",
-                                                  "polling global memory", "on a bulk store",      "for their warp"};
+                                                  "polling global memory", "on a bulk store",      "for their warp",
+                                                  "for all others"};
     error_set(machine->error, ERROR_HANG, "deadlock with %u of %u blocks finished; threads waiting:", machine->finished,
               machine->launch->grid);
     const char *separator = "";
@@ -153,7 +165,7 @@ static bool schedule(Machine *machine) {
         const bool idle = machine->ready_count == 0;
         if (machine->copies.count > 0 && (idle || random_below(&machine->random, machine->copy_delay) == 0)) {
             copies_land_one(machine);
-        } else if (idle) {
+        } else if (idle && !wake_idle_waiters(machine)) {
             return report_deadlock(machine);
         } else {
             run_warp(machine, take_warp(machine));
@@ -200,7 +212,8 @@ bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *launch, Erro
     *machine = (Machine){.host = {.blocks = launch->grid,
                                   .shared_bytes = launch->shared_bytes,
                                   .maybe_yield = maybe_yield,
-                                  .fault = machine_fault},
+                                  .fault = machine_fault,
+                                  .await_idle = await_idle},
                          .kernel = kernel,
                          .launch = launch,
                          .random = {launch->seed, 0},

@@ -20,6 +20,7 @@ typedef enum {
     WAIT_PUBLICATION,
     WAIT_BULK_STORE,
     WAIT_WARP,
+    WAIT_IDLE,
     WAIT_COUNT
 } Wait;
 

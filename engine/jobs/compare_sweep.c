@@ -13,6 +13,17 @@ static void on_result(Sweep *sweep) {
                      job->goal.threshold_percent, text_string(&sweep->note));
 }
 
+static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
+    Job *const job = sweep->runner.job;
+    const Match *const match = match_at(job, task);
+    MatchResult result = {0};
+    for (uint32_t i = 0; i < match->count; ++i) {
+        const Outcome *const known = &match->contestants[i].ruled_out;
+        result.checks[i] = status_is_bad(known->status) ? *known : outcome_skip(reason);
+    }
+    compare_add_rows(table, match, &result, &sweep->provenance, job->goal.threshold_percent, text_string(&sweep->note));
+}
+
 /* The match is run again without the contestant that broke, or without all of them if there is no telling which. */
 static void on_broken(Sweep *sweep) {
     Match *const match = match_at(sweep->runner.job, sweep->runner.task);
@@ -36,7 +47,8 @@ static double cost_of(Job *job, size_t task) {
 }
 
 bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
-    *sweep = (Sweep){.table = table_new(TABLE_COMPARE), .on_result = on_result, .on_broken = on_broken};
+    *sweep = (Sweep){
+        .table = table_new(TABLE_COMPARE), .on_result = on_result, .on_broken = on_broken, .add_skipped = add_skipped};
     Input input = {0};
     List matches = {0};
     const bool given = request->input != NULL || request->key_input != NULL;

@@ -31,6 +31,7 @@ typedef struct {
 
     Level level; /* verify */
     const char *only_case;
+    bool fail_fast;
 
     SideRequest sides[SIDE_COUNT]; /* compare */
     const char *cccl;

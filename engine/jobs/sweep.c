@@ -68,7 +68,7 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
         } else if (event == EVENT_BROKEN) {
             sweep->on_broken(sweep);
         } else if (event == EVENT_DONE) {
-            sweep_stop(sweep);
+            sweep_stop(sweep, STOP_INTERRUPTED); /* with nothing left undone */
         } else {
             sweep_fail(sweep, &sweep->runner.payload.error);
         }
@@ -77,24 +77,63 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
     }
 }
 
-void sweep_stop(Sweep *sweep) {
+static Table list_undone(Sweep *sweep, StopCause cause) {
+    static const struct {
+        const char *name, *reason;
+    } causes[] = {[STOP_INTERRUPTED] = {"interrupted", "interrupted"},
+                  [STOP_FAIL_FAST] = {"fail_fast", "--fail-fast stopped the run"},
+                  [STOP_ERROR] = {"error", NULL}};
+    Table undone = table_new(sweep->table.kind);
+    char reason[ERROR_MESSAGE_BYTES];
+    FORMAT(reason, "%s%s", cause == STOP_ERROR ? "an error stopped the run: " : "",
+           cause == STOP_ERROR ? sweep->error.message : causes[cause].reason);
+    for (size_t task = sweep->runner.next_task; task < sweep->tasks; ++task) {
+        sweep->add_skipped(sweep, task, reason, &undone);
+    }
+    table_fill(&undone, COLUMN_STOPPED, causes[cause].name);
+    return undone;
+}
+
+Table sweep_report(Sweep *sweep) {
+    Table report = sweep->table;
+    report.cells = report.strings = (Text){0};
+    report.rows = 0;
+    table_append(&report, &sweep->table);
+    table_append(&report, &sweep->undone);
+    if (sweep->state == SWEEP_RUNNING) {
+        Table undone = list_undone(sweep, STOP_INTERRUPTED);
+        table_append(&report, &undone);
+        table_free(&undone);
+    }
+    return report;
+}
+
+static void close_job(Sweep *sweep) {
     runner_close(&sweep->runner);
     if (sweep->search != NULL && sweep->search->lock >= 0) {
         (void)close(sweep->search->lock);
         sweep->search->lock = -1;
     }
-    sweep->state = sweep->state == SWEEP_RUNNING ? SWEEP_DONE : sweep->state;
+}
+
+void sweep_stop(Sweep *sweep, StopCause cause) {
+    if (sweep->state == SWEEP_RUNNING) {
+        sweep->undone = list_undone(sweep, cause);
+        sweep->state = SWEEP_DONE;
+    }
+    close_job(sweep);
 }
 
 void sweep_fail(Sweep *sweep, const Error *error) {
     sweep->error = *error;
-    sweep_stop(sweep);
+    sweep_stop(sweep, STOP_ERROR);
     sweep->state = SWEEP_FAILED;
 }
 
 void sweep_free(Sweep *sweep) {
-    sweep_stop(sweep);
+    close_job(sweep);
     free(sweep->search);
+    table_free(&sweep->undone);
     table_free(&sweep->table);
     text_free(&sweep->note);
     free(sweep->costs);

@@ -17,13 +17,17 @@ typedef struct {
     bool has_turn, has_waited;
 } SearchRun;
 
+/* Why tasks were left undone. */
+typedef enum { STOP_INTERRUPTED, STOP_FAIL_FAST, STOP_ERROR } StopCause;
+
 typedef struct Sweep Sweep;
 
 /* It starts as {0}. */
 struct Sweep {
     SweepState state;
-    Error error; /* if it failed */
-    Table table;
+    Error error;  /* if it failed */
+    Table table;  /* the results so far */
+    Table undone; /* once it has stopped: a SKIP row for all that it left */
     Runner runner;
     Provenance provenance;
     char notice[ERROR_MESSAGE_BYTES]; /* for the user; whoever shows it clears it */
@@ -32,6 +36,8 @@ struct Sweep {
     SearchRun *search;         /* tune */
     bool sized;                /* verify: sizes were given */
     bool formed;               /* verify: the form was given */
+    Level level;               /* verify */
+    bool fail_fast;            /* verify */
     uint32_t broken_in_kernel; /* verify: faults and hangs of the kernel in hand */
     double started;
     double *costs; /* the estimated effort of all tasks up to and including each */
@@ -40,6 +46,7 @@ struct Sweep {
     void (*on_progress)(Sweep *sweep);
     void (*on_result)(Sweep *sweep);
     void (*on_broken)(Sweep *sweep);
+    void (*add_skipped)(Sweep *sweep, size_t task, const char *reason, Table *table);
 };
 
 /* These plan the work and return at once. */
@@ -51,7 +58,12 @@ bool sweep_tune(Sweep *sweep, const Request *request, const DeviceInfo *device, 
 void sweep_pump(Sweep *sweep, int32_t wait_ms);
 
 /* Stops early, and keeps the rows so far. */
-void sweep_stop(Sweep *sweep);
+void sweep_stop(Sweep *sweep, StopCause cause);
+
+/* What to save: the results, then a SKIP row for everything that has not run, so that a part never passes for the
+ * whole.
+ */
+Table sweep_report(Sweep *sweep);
 void sweep_free(Sweep *sweep);
 
 /* "812/2400, 12 s left" */

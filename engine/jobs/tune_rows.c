@@ -53,3 +53,11 @@ void tune_add_rows(Table *table, const Study *study, const Provenance *provenanc
         table_put(table, COLUMN_DETAIL, outcome.detail);
     }
 }
+
+void tune_add_skipped(Table *table, const Study *study, const char *reason, const Provenance *provenance) {
+    row_begin(table, &study->brief.problem, study->brief.limits.sm);
+    table_put(table, COLUMN_N, "");
+    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, STATUS_SKIP));
+    table_put(table, COLUMN_DETAIL, reason);
+    row_put_provenance(table, provenance, study->brief.limits.sm);
+}

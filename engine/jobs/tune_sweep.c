@@ -55,6 +55,10 @@ static void on_result(Sweep *sweep) {
     }
 }
 
+static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
+    tune_add_skipped(table, study_at(sweep->runner.job, task), reason, &sweep->provenance);
+}
+
 /* The dead worker's study is in the job's memory, where the next worker takes it up. */
 static void on_broken(Sweep *sweep) {
     Study *const study = study_at(sweep->runner.job, sweep->runner.task);
@@ -115,7 +119,8 @@ bool sweep_tune(Sweep *sweep, const Request *request, const DeviceInfo *device, 
                      .may_run = may_run,
                      .on_progress = on_progress,
                      .on_result = on_result,
-                     .on_broken = on_broken};
+                     .on_broken = on_broken,
+                     .add_skipped = add_skipped};
     if (sweep->search == NULL) {
         return FAIL_NO_MEMORY(error);
     }

@@ -1,71 +1,8 @@
 #include "engine/jobs/verify_plan.h"
 
+#include "engine/jobs/verify_presets.h"
+
 enum { MOST_CASES = 500000 };
-
-/* What is checked where the request leaves an axis open. A primitive's first problem has its narrowest items, and is
- * the one that gets the sizes past 2^32. */
-static const struct {
-    Level level;
-    const char *axes[AXIS_OP + 1]; /* primitive, type, key type, length type, operator */
-    bool deterministic;
-} presets[] = {
-    {LEVEL_QUICK, {"scan", "i8,i16,i32,i64,i128,f16,bf16,f32,f64", "i32", "i32", "sum"}, false},
-    {LEVEL_QUICK, {"scan", "i32", "i32", "i32", "last"}, false},
-    {LEVEL_QUICK, {"scan", "u16", "i32", "i32", "max"}, false},
-    {LEVEL_QUICK, {"scan", "f32", "i32", "i32", "min"}, false},
-    {LEVEL_QUICK, {"scan", "f32", "i32", "i32", "sum"}, true},
-    {LEVEL_QUICK, {"scan_by_key", "i8", "i8", "i32", "sum"}, false},
-    {LEVEL_QUICK, {"scan_by_key", "i32,f16", "i32", "i32", "sum"}, false},
-    {LEVEL_QUICK, {"scan_by_key", "i64", "i64", "i32", "sum"}, false},
-    {LEVEL_QUICK, {"scan_by_key", "i64", "f32", "i32", "last"}, false},
-    {LEVEL_QUICK, {"scan_by_key", "f64", "i16", "i32", "sum"}, true},
-    {LEVEL_QUICK, {"rle", "i8,i16,i32,i64,i128,f32", "i32", "i32", "sum"}, false},
-    {LEVEL_QUICK, {"rle", "f16", "i32", "i64", "sum"}, false},
-    {LEVEL_FULL, {"scan", "all", "i32", "i32", "all"}, false},
-    {LEVEL_FULL, {"scan", "f16,bf16,f32,f64", "i32", "i32", "sum"}, true},
-    {LEVEL_FULL, {"scan_by_key", "all", "i32", "i32", "all"}, false},
-    {LEVEL_FULL, {"scan_by_key", "f16,bf16,f32,f64", "i32", "i32", "sum"}, true},
-    {LEVEL_FULL, {"scan_by_key", "i32", "all", "i32", "sum"}, false},
-    {LEVEL_FULL, {"scan_by_key", "i8,i64", "i8,i64,i128", "i32", "sum"}, false},
-    {LEVEL_FULL, {"rle", "all", "i32", "all", "sum"}, false},
-};
-
-/* A preset's deterministic form is left out where it cannot differ from the plain one. */
-static bool add_new_problems(const Request *request, const List *found, List *problems, Error *error) {
-    const size_t earlier = problems->count;
-    for (size_t i = 0; i < found->count; ++i) {
-        const Problem *const problem = LIST_AT(found, const Problem, i);
-        bool wanted = !problem->deterministic || request->axes.deterministic || problem_rounds(problem);
-        for (size_t j = 0; wanted && j < earlier; ++j) {
-            wanted = !problem_same(problem, LIST_AT(problems, const Problem, j));
-        }
-        if (wanted && !LIST_ADD(problems, *problem, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool list_problems(const Request *request, List *problems, Error *error) {
-    const Axis *const primitives = &request->axes.axis[AXIS_PRIMITIVE];
-    const bool one_case = request->only_case != NULL && request->axes.axis[AXIS_TYPE].count > 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(presets); ++i) {
-        Axes axes = request->axes;
-        axes.axis[AXIS_PRIMITIVE].count = 0;
-        axes.deterministic |= presets[i].deterministic && !one_case;
-        for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
-            axes_default(&axes, id, presets[i].axes[id]);
-        }
-        if (presets[i].level <= request->level &&
-            (primitives->count == 0 || axis_has(primitives, axes.axis[AXIS_PRIMITIVE].values[0]))) {
-            List found = {0};
-            ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, problems, error);
-            list_free(&found);
-        }
-    }
-    return ok;
-}
 
 typedef struct {
     const Request *request;
@@ -171,6 +108,17 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
     return ok;
 }
 
+/* They go first: they are quick and reach far, so --fail-fast ends soon. */
+static bool plan_varieties(const Planner *planner, const List *varieties) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < varieties->count; ++i) {
+        const Variety *const variety = LIST_AT(varieties, const Variety, i);
+        const Selection selection = select_given(&variety->policy, &variety->problem, &planner->target);
+        ok = plan_kernel(planner, &variety->problem, &selection, false, false);
+    }
+    return ok;
+}
+
 static bool check_something_fits(const Request *request, const DeviceInfo *device, const List *cases, Error *error) {
     const bool named = request->only_case == NULL || catalogue_has_name(request->only_case);
     if (cases->count == 0 || !named) {
@@ -193,15 +141,18 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     Planner planner = {.request = request, .cases = cases, .error = error};
     Axis forces;
     List problems = {0};
+    List varieties = {0};
     bool ok = request_forces(request, &both, &forces, error) &&
               layers_load(&planner.layers, &request->profiles, error) &&
-              layers_load(&planner.generic, &generic, error) && list_problems(request, &problems, error);
+              layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
+              presets_varieties(request, &varieties, error);
     for (uint32_t i = 0; ok && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);
         planner.target = request_limits((uint32_t)sms.values[i], &planner.device);
-        ok = plan_sm(&planner, &problems, &forces);
+        ok = plan_varieties(&planner, &varieties) && plan_sm(&planner, &problems, &forces);
     }
     list_free(&problems);
+    list_free(&varieties);
     layers_free(&planner.layers);
     layers_free(&planner.generic);
     return ok && check_something_fits(request, device, cases, error);

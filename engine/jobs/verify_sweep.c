@@ -25,7 +25,7 @@ static void put_shell_word(Text *out, const char *word) {
     text_put(out, "'");
 }
 
-static void put_replay(Sweep *sweep, const Case *item) {
+static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     const Problem *const problem = &item->plan.problem;
     Text command = {0};
     text_printf(&command, "scanscope verify --primitive %s --type %s", names_at(&PRIMITIVE_NAMES, problem->primitive),
@@ -53,18 +53,12 @@ static void put_replay(Sweep *sweep, const Case *item) {
     }
     text_printf(&command, " --sm %u --policy %s --case %s%s", item->sm,
                 policy_text(&item->plan.policy, problem->primitive).text, item->name, text_string(&sweep->note));
-    table_put(&sweep->table, COLUMN_REPLAY, text_string(&command));
+    table_put(table, COLUMN_REPLAY, text_string(&command));
     text_free(&command);
 }
 
-static void add_row(Sweep *sweep, const Outcome *outcome) {
-    const size_t task = sweep->runner.task;
-    const Case *const item = case_at(sweep->runner.job, task);
+static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome, Table *table) {
     const Plan *const plan = &item->plan;
-    Table *const table = &sweep->table;
-    if (sweep->broken_in_kernel > 0 && !same_kernel(item, item - 1)) {
-        sweep->broken_in_kernel = 0;
-    }
     row_begin(table, &plan->problem, item->sm);
     if (item->recipe.max_run != 0 && problem_has_keys(&plan->problem)) {
         table_put_count(table, COLUMN_MAX_RUN, item->recipe.max_run);
@@ -77,23 +71,43 @@ static void add_row(Sweep *sweep, const Outcome *outcome) {
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
     table_put(table, COLUMN_DETAIL, outcome->detail);
     if (item->rounds > 0) {
-        put_replay(sweep, item);
+        put_replay(sweep, item, table);
     } else if (!sweep->sized) { /* the row stands for every case of a policy that cannot run */
         table_put(table, COLUMN_N, "");
     }
+    table_put(table, COLUMN_LEVEL, names_at(&LEVEL_NAMES, sweep->level));
     row_put_provenance(table, &sweep->provenance, plan->device_sm);
 }
 
+static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
+    const Outcome outcome = outcome_skip(reason);
+    add_row(sweep, case_at(sweep->runner.job, task), &outcome, table);
+}
+
+static void record(Sweep *sweep, const Outcome *outcome) {
+    const Case *const item = case_at(sweep->runner.job, sweep->runner.task);
+    if (sweep->broken_in_kernel > 0 && !same_kernel(item, item - 1)) {
+        sweep->broken_in_kernel = 0;
+    }
+    add_row(sweep, item, outcome, &sweep->table);
+    if (sweep->fail_fast && status_is_bad(outcome->status)) {
+        sweep_stop(sweep, STOP_FAIL_FAST);
+    }
+}
+
 static void on_result(Sweep *sweep) {
-    add_row(sweep, &sweep->runner.payload.outcome);
+    record(sweep, &sweep->runner.payload.outcome);
 }
 
 static void on_broken(Sweep *sweep) {
+    const Outcome outcome = outcome_of(&sweep->runner.payload.error);
+    runner_skip(&sweep->runner);
+    record(sweep, &outcome);
+    if (sweep->state != SWEEP_RUNNING) {
+        return;
+    }
     Job *const job = sweep->runner.job;
     const Case *const item = case_at(job, sweep->runner.task);
-    const Outcome outcome = outcome_of(&sweep->runner.payload.error);
-    add_row(sweep, &outcome);
-    runner_skip(&sweep->runner);
     sweep->broken_in_kernel += outcome.status == STATUS_HANG ? HANG_WEIGHT : FAULT_WEIGHT;
     for (size_t task = sweep->runner.next_task;
          sweep->broken_in_kernel >= MOST_BROKEN && task < job->task_count && same_kernel(item, case_at(job, task));
@@ -128,6 +142,9 @@ bool sweep_verify(Sweep *sweep, const Request *request, const DeviceInfo *device
     *sweep = (Sweep){.table = table_new(TABLE_VERIFY),
                      .sized = request->axes.axis[AXIS_N].count > 0,
                      .formed = request->axes.inclusive || request->axes.init != NULL,
+                     .level = request->level,
+                     .fail_fast = request->fail_fast,
+                     .add_skipped = add_skipped,
                      .on_result = on_result,
                      .on_broken = on_broken};
     note_common_flags(&sweep->note, request);

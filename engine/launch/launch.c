@@ -19,6 +19,18 @@ bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const S
            geometry_derive(problem, policy, device, &plan->geometry, error);
 }
 
+static bool loads_incoherently(const Policy *policy) {
+    return policy->algorithm == ALGORITHM_LOOKBACK && policy->lookback.load_modifier == MODIFIER_LDG;
+}
+
+Plan plan_in_place(const Plan *plan) {
+    Plan coherent = *plan;
+    if (loads_incoherently(&plan->policy) && problem_has_values(&plan->problem)) {
+        coherent.policy.lookback.load_modifier = MODIFIER_CA;
+    }
+    return coherent;
+}
+
 typedef struct {
     const char *name;
     uint64_t address;
@@ -85,7 +97,9 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .tiles = (uint32_t)tiles,
                                   .inclusive = problem->inclusive,
                                   .delay_ns = plan->policy.lookback.delay_ns,
-                                  .l2_write_ns = plan->policy.lookback.l2_write_ns}};
+                                  .l2_write_ns = plan->policy.lookback.l2_write_ns,
+                                  .hidden_from = SS_NO_TILE,
+                                  .late_tile = SS_NO_TILE}};
     scalar_store(launch->params.init, 0, sizeof launch->params.init, problem_init(problem));
     return check_arrays(problem, buffers, error);
 }

@@ -24,6 +24,10 @@ bool workspace_init(Device *device, const Workspace *workspace, Error *error);
 bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target, const SmLimits *device,
                Error *error);
 
+/* The plan to run where the output is the values themselves. Non-coherent loads of memory that a kernel writes are
+ * undefined, so load_modifier=ldg becomes ca. */
+Plan plan_in_place(const Plan *plan);
+
 /* Refuses arrays that are misaligned or overlap in a way that cannot work, and a workspace too small. */
 bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
                     uint32_t sm_count, Error *error);

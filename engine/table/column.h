@@ -111,6 +111,12 @@
     X(KEY, "key", "key", true)                                                                                         \
     X(LENGTH, "length", "length", true)                                                                                \
     X(VALUE, "value", "value", true)                                                                                   \
+    X(LEVEL, "level", "", false)                                                                                       \
+    X(STOPPED, "stopped", "", false)                                                                                   \
+    X(REF_ENGINE, "ref_engine", "Ref Engine", false)                                                                   \
+    X(CMP_ENGINE, "cmp_engine", "Cmp Engine", false)                                                                   \
+    X(ENGINE, "engine", "Engine", false)                                                                               \
+    X(LATE, "late_samples", "", true)                                                                                  \
     X(DIFF, "", "Diff", true) /* those from here on appear only in views */                                            \
     X(OF_COPY, "", "Of Copy", true)                                                                                    \
     X(PASSED, "", "Passed", true)                                                                                      \

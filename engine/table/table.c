@@ -21,18 +21,35 @@ const Names TABLE_KIND_NAMES = NAMES_OF("table", kinds);
 /* A list ends at its first zeroed range. */
 static const struct {
     Column first, last;
-} schemas[][20] = {
+} schemas[][24] = {
     [TABLE_POLICY] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, CUB_EXTRA), ONE(DETAIL), ONE(FORMAT_VERSION)},
     [TABLE_VERIFY] = {RANGE(PRIMITIVE, MAX_RUN), RANGE(ALGORITHM, POLICY), RANGE(CASE, REPLAY),
-                      RANGE(DEVICE, FORMAT_VERSION)},
-    [TABLE_COMPARE] = {RANGE(PRIMITIVE, MAX_RUN), ONE(REF), ONE(CMP), RANGE(REF_US, REF_NOISE),
-                       RANGE(CMP_US, CMP_NOISE), ONE(DIFF_PCT), ONE(STATUS), ONE(REF_GBPS), ONE(CMP_GBPS),
-                       ONE(COPY_GBPS), ONE(REF_CHECK), ONE(CMP_CHECK), RANGE(REF, CCCL), RANGE(OFFSET, INPUT),
-                       ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION)},
+                      RANGE(DEVICE, FORMAT_VERSION), ONE(LEVEL), ONE(STOPPED)},
+    [TABLE_COMPARE] = {RANGE(PRIMITIVE, MAX_RUN),
+                       ONE(REF),
+                       ONE(CMP),
+                       RANGE(REF_US, REF_NOISE),
+                       RANGE(CMP_US, CMP_NOISE),
+                       ONE(DIFF_PCT),
+                       ONE(STATUS),
+                       ONE(REF_GBPS),
+                       ONE(CMP_GBPS),
+                       ONE(COPY_GBPS),
+                       ONE(REF_CHECK),
+                       ONE(CMP_CHECK),
+                       RANGE(REF, CCCL),
+                       RANGE(OFFSET, INPUT),
+                       ONE(DETAIL),
+                       RANGE(DEVICE, FORMAT_VERSION),
+                       ONE(REF_ENGINE),
+                       ONE(CMP_ENGINE),
+                       ONE(LATE),
+                       ONE(STOPPED)},
     [TABLE_DIFF] = {RANGE(PRIMITIVE, INPUT), ONE(ALGORITHM), ONE(CASE), ONE(REF), ONE(CMP), ONE(SIDE),
-                    RANGE(OLD_US, NEW_US), ONE(DIFF_PCT), ONE(STATUS), RANGE(OLD_POLICY, CHANGES), ONE(FORMAT_VERSION)},
+                    RANGE(OLD_US, NEW_US), ONE(DIFF_PCT), ONE(STATUS), RANGE(OLD_POLICY, CHANGES), ONE(FORMAT_VERSION),
+                    ONE(ENGINE), ONE(DEVICE), ONE(STOPPED)},
     [TABLE_TUNE] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, POLICY), ONE(STATUS), RANGE(OLD_US, NEW_US), ONE(DIFF_PCT),
-                    ONE(SELECTED), ONE(OLD_POLICY), ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION)},
+                    ONE(SELECTED), ONE(OLD_POLICY), ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION), ONE(STOPPED)},
     [TABLE_DEVICES] = {RANGE(COMPONENT, NAME), ONE(STATUS), ONE(VERSION), ONE(SM), RANGE(SM_COUNT, MEMORY_BYTES),
                        ONE(DETAIL)},
     [TABLE_FINDINGS] = {ONE(FINDING), ONE(RULE), ONE(DETAIL)},
@@ -131,6 +148,15 @@ void table_append(Table *table, const Table *more) {
         table->rows += more->rows;
         for (size_t i = first; i < table->rows * table->width; ++i) {
             ((uint32_t *)(void *)table->cells.bytes)[i] += (uint32_t)base;
+        }
+    }
+}
+
+void table_fill(Table *table, Column column, const char *text) {
+    if (table->rows > 0 && table_has(table, column)) {
+        table_put(table, column, text);
+        for (size_t row = 0; row < table->rows; ++row) {
+            *cell(table, row, column) = *cell(table, table->rows - 1, column);
         }
     }
 }

@@ -50,6 +50,9 @@ void table_printf(Table *table, Column column, const char *format, ...) __attrib
 void table_put_count(Table *table, Column column, uint64_t count);
 void table_put_real(Table *table, Column column, double real, uint32_t decimals); /* empty unless finite */
 
+/* Sets the column in every row. */
+void table_fill(Table *table, Column column, const char *text);
+
 /* Shares the cell of the row before. The table must have both. */
 void table_repeat(Table *table, Column column);
 

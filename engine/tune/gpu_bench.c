@@ -155,14 +155,22 @@ static bool list_cases(const GpuBench *bench, const Policy *policy, uint64_t n, 
     return ok && catalogue_add_sized(&catalogue, error);
 }
 
+/* With a store of its own, since a case may want a kernel that is never timed. */
 static bool check(void *context, const Policy *policy, uint64_t n, bool edges, Error *error) {
     GpuBench *const bench = context;
     List cases = {0};
+    Store store = {.device = device_of(bench)};
     bool ok = list_cases(bench, policy, n, edges, &cases, error);
     for (size_t i = 0; ok && i < cases.count; ++i) {
-        const Case *const item = LIST_AT(&cases, const Case, i);
-        ok = case_run(item, bench->checking, &bench->store, error) || FAIL_IN(error, "case %s", item->name);
+        ok = case_expect_kernels(LIST_AT(&cases, const Case, i), &store, 0, error);
     }
+    ok = ok && store_start(&store, error);
+    for (size_t i = 0; ok && i < cases.count; ++i) {
+        const Case *const item = LIST_AT(&cases, const Case, i);
+        const char *missed = NULL; /* which says nothing against the policy */
+        ok = case_run(item, bench->checking, &store, &missed, error) || FAIL_IN(error, "case %s", item->name);
+    }
+    store_free(&store);
     list_free(&cases);
     return ok;
 }

@@ -12,10 +12,16 @@ typedef struct {
     Recipe recipe;
     Placement placement;
     LaunchMode mode;
+    Drill drill;
 } Round;
 
+static Plan plan_to_run(const Case *item) {
+    return item->placement.in_place ? plan_in_place(&item->plan) : item->plan;
+}
+
 bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error) {
-    return store_expect(store, &item->plan, task, error) &&
+    const Plan plan = plan_to_run(item);
+    return store_expect(store, &plan, task, error) &&
            (item->trial != TRIAL_SHARED || store_expect(store, &item->other, task, error));
 }
 
@@ -33,13 +39,35 @@ static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
     }
 }
 
+static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
+    const Type type = problem->type;
+    const Scalar top = scalar_top_bit(type);
+    const Scalar bits = ((Scalar)hash_mix(random) << 64 | random) & scalar_mask(type);
+    const Scalar integers[INIT_ROUNDS / 2] = {scalar_mask(type), top, top - 1, bits | top, bits & ~top, top >> 1};
+    problem->inclusive = number % 2 == 1;
+    problem->has_init = true;
+    problem->init = integers[number / 2];
+    if (type_is_float(type)) { /* -0.0, a negative subnormal, a NaN, the infinities, and every bit of a fraction */
+        const Scalar floats[INIT_ROUNDS / 2] = {top,
+                                                top | 3,
+                                                scalar_mask(type),
+                                                scalar_highest(type),
+                                                scalar_lowest(type),
+                                                scalar_from_real(type, -1e4 / 3)};
+        problem->init = floats[number / 2];
+    }
+}
+
 static Round round_of(const Case *item, uint32_t number) {
-    Round round = {item->plan, item->recipe, item->placement, LAUNCH_PLAIN};
+    Round round = {plan_to_run(item), item->recipe, item->placement, LAUNCH_PLAIN, item->drill};
     round.recipe.seed = hash_at(item->recipe.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
     switch (item->trial) {
     case TRIAL_TINY_RANGES:
     case TRIAL_ALIGNMENTS:
         sweep_offsets(&round, item->trial, number);
+        break;
+    case TRIAL_INITS:
+        sweep_inits(&round.plan.problem, number, round.recipe.seed);
         break;
     case TRIAL_SHARED:
         round.plan = number % 2 == 1 ? item->other : item->plan;
@@ -56,6 +84,7 @@ static Round round_of(const Case *item, uint32_t number) {
         break;
     case TRIAL_SAME_BITS:
         round.mode = number % 2 == 1 ? LAUNCH_CONTENDED : LAUNCH_PLAIN;
+        round.drill = number == 0 ? DRILL_NONE : item->drill;
         break;
     default:
         break;
@@ -79,7 +108,7 @@ static bool age_workspace(const Rig *rig, Error *error) {
 }
 
 static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Store *store,
-                      CheckSummary *summary, Error *error) {
+                      CheckSummary *summary, const char **missed, Error *error) {
     Device *const device = rig->device;
     const Problem *const problem = &round->plan.problem;
     const uint64_t seed = hash_at(~item->recipe.seed, number);
@@ -97,13 +126,15 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     }
     launch.mode = round->mode;
     launch.seed = seed;
+    drill_apply(round->drill, &launch);
     launch.params.longest_run = item->longest_run != 0 ? item->longest_run : launch.params.longest_run;
     const CheckRequest request = {problem, &round->recipe, &round->plan.geometry, launch.params.longest_run};
     return rig_fill_inputs(rig, problem, &round->recipe, error) &&
            rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
            (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) &&
            launch_start(device, kernel, &launch, error) && device->ops->finish(device, error) &&
-           check_rig(rig, &request, summary, error);
+           check_rig(rig, &request, summary, error) &&
+           drill_check(round->drill, device, &round->plan, &launch, number + 1, missed, error);
 }
 
 static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {
@@ -112,12 +143,15 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
     if (item->trial == TRIAL_TINY_RANGES || item->trial == TRIAL_ALIGNMENTS) {
         error_prefix(error, "with n = %" PRIu64 ", input offset %u and output offset %u", problem->n,
                      offsets[problem_has_values(problem) ? REGION_VALUES : REGION_KEYS], offsets[REGION_OUTPUT]);
+    } else if (item->trial == TRIAL_INITS) {
+        error_prefix(error, "%s from %s", problem->inclusive ? "inclusive" : "exclusive",
+                     scalar_text(problem->type, problem->init).text);
     } else if (item->rounds > 1 && error->kind != ERROR_TOO_LARGE) {
         error_prefix(error, "in round %u of %u", number + 1, item->rounds);
     }
 }
 
-bool case_run(const Case *item, Rig *rig, Store *store, Error *error) {
+bool case_run(const Case *item, Rig *rig, Store *store, const char **missed, Error *error) {
     uint64_t workspace = geometry_workspace_bytes(&item->plan.geometry, item->plan.problem.n);
     if (item->trial == TRIAL_SHARED) {
         workspace = MAX(workspace, geometry_workspace_bytes(&item->other.geometry, item->other.problem.n));
@@ -129,7 +163,7 @@ bool case_run(const Case *item, Rig *rig, Store *store, Error *error) {
     for (uint32_t number = 0; number < item->rounds; ++number) {
         const Round round = round_of(item, number);
         CheckSummary summary = {0, 0};
-        bool ok = run_round(item, &round, number, rig, store, &summary, error);
+        bool ok = run_round(item, &round, number, rig, store, &summary, missed, error);
         first_digest = number == 0 ? summary.digest : first_digest;
         ok = ok && (item->trial != TRIAL_SAME_BITS || summary.digest == first_digest ||
                     FAIL(error, ERROR_WRONG, "the same input gave other bits than in round 1"));

@@ -3,6 +3,7 @@
 #define ENGINE_CASE_H
 
 #include "engine/launch/store.h"
+#include "engine/verify/drill.h"
 #include "engine/verify/rig.h"
 
 /* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
@@ -11,13 +12,16 @@ typedef enum {
     TRIAL_OVER_KEYS,     /* the output is put over the keys, which must be refused */
     TRIAL_TINY_RANGES,   /* every offset in a vector, with 0 to 33 items */
     TRIAL_ALIGNMENTS,    /* pairs of input and output offsets */
+    TRIAL_INITS,         /* negative, full-width and special initial values, exclusive and inclusive */
     TRIAL_SHARED,        /* another primitive's kernel uses the workspace in between */
     TRIAL_TAG_WRAP,      /* the workspace's tag wraps between two large launches */
     TRIAL_GRAPH,         /* one captured launch, replayed */
     TRIAL_CONTENDED,     /* beside a competing kernel */
     TRIAL_SMALL_BETWEEN, /* large, one item, large */
-    TRIAL_SAME_BITS      /* the same data, which must give the same bits */
+    TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round has no drill */
 } Trial;
+
+enum { INIT_ROUNDS = 12 };
 
 typedef struct {
     Plan plan;
@@ -25,6 +29,7 @@ typedef struct {
     uint32_t sm; /* whose policy it is */
     char name[32];
     Trial trial;
+    Drill drill;
     uint32_t rounds;
     Recipe recipe;
     Placement placement;
@@ -34,7 +39,8 @@ typedef struct {
 
 bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error);
 
-/* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */
-bool case_run(const Case *item, Rig *rig, Store *store, Error *error);
+/* The Error's kind tells a wrong result from a fault, a hang, or a case too large. If the results are right but a
+ * drill did not reach its path, `*missed` is set to say so. */
+bool case_run(const Case *item, Rig *rig, Store *store, const char **missed, Error *error);
 
 #endif

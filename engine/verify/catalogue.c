@@ -25,7 +25,7 @@ typedef enum {
 /* Conditions on where a case applies; all that are set must hold. */
 typedef enum {
     IF_FULL = 1 << 0,
-    IF_FULL_OR_GPU = 1 << 1, /* too slow for the emulator's quick level */
+    IF_TIME_ALLOWS = 1 << 1, /* too slow for the emulator's quick level, unless tiles are small */
     IF_HUGE = 1 << 2,
     IF_VALUES = 1 << 3,
     IF_KEYS = 1 << 4,
@@ -37,7 +37,9 @@ typedef enum {
     IF_SAME_BITS = 1 << 10,
     IF_SHORT_LENGTHS = 1 << 11,
     IF_WIDE = 1 << 12,
-    IF_STRESSED = 1 << 13 /* the long repeats: full, less min, max and unsigned types, whose tiles move like the rest */
+    IF_LOOKBACK = 1 << 13,
+    IF_ANY_FORM = 1 << 14,
+    IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max and unsigned types, whose tiles move like the rest */
 } When;
 
 typedef enum { FORM_VARIED, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
@@ -46,17 +48,21 @@ typedef struct {
     const char *name;
     Unit unit;
     uint64_t count;
-    int32_t extra; /* the size is count units and this many items */
+    int32_t extra; /* the size is count units, this many items, and the tiles below */
+    uint32_t tiles;
     uint32_t when;
     ValuePattern values;
     KeyPattern keys;
     Form form;
     Trial trial;
+    Drill drill;
     uint32_t rounds;
     bool in_place, shifted, low_limit, few_runs;
 } Entry;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
+enum { SMALL_TILE_ITEMS = 1024 };
+
 #define RUNS_PREFIX "runs-up-to-"
 #define HUGE_RUN ((uint64_t)1 << 31)
 
@@ -69,18 +75,22 @@ static const Entry entries[] = {
     {"tile-1", SIZE(TILE, 1, -1)},
     {"tile", SIZE(TILE, 1, 0)},
     {"tile+1", SIZE(TILE, 1, 1)},
-    {"window-1", SIZE(WINDOW, 1, -1), .when = IF_FULL_OR_GPU},
-    {"window+1", SIZE(WINDOW, 1, 1)},
-    {"grid-1", SIZE(GRID, 1, -1), .when = IF_FULL_OR_GPU},
+    {"window-1", SIZE(WINDOW, 1, -1), .when = IF_TIME_ALLOWS},
+    {"window+1", SIZE(WINDOW, 1, 1), .when = IF_TIME_ALLOWS},
+    {"grid-1", SIZE(GRID, 1, -1), .when = IF_TIME_ALLOWS},
     {"grid+1", SIZE(GRID, 1, 1)},
-    {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_FULL_OR_GPU},
+    {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_TIME_ALLOWS},
     {"ring+1", SIZE(RING, 1, 1), .when = IF_LOOKAHEAD},
     {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_STRESSED},
+    {"long-walk", SIZE(WINDOW, 2, 3), .tiles = 4, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS,
+     .drill = DRILL_LONG_WALK},
+    {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .drill = DRILL_LATE, .rounds = 2},
+    {"full-ring", SIZE(RING, 1, 3), .tiles = 12, .when = IF_LOOKAHEAD, .drill = DRILL_FULL_RING},
     {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12},
     {"tiny-ranges-all", SIZE(ITEM, 33, 0), .when = IF_FULL, .trial = TRIAL_TINY_RANGES},
     {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
     {"alignments-all", SIZE(TILE, 2, 37), .when = IF_FULL, .trial = TRIAL_ALIGNMENTS},
-    {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_FULL_OR_GPU, .shifted = true},
+    {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_TIME_ALLOWS, .shifted = true},
     {"in-place", SIZE(TILE, 5, 3), .when = IF_VALUES, .in_place = true},
     {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_VALUES | IF_FULL, .in_place = true, .shifted = true},
     {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS, .trial = TRIAL_OVER_KEYS},
@@ -89,17 +99,23 @@ static const Entry entries[] = {
     {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_VALUES, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
     {"init-once", SIZE(TILE, 3, 0), .when = IF_VALUES, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES,
      .form = FORM_INIT_TEN},
+    {"initial-values", SIZE(WARP, 1, 1), .when = IF_VALUES | IF_ANY_FORM, .keys = KEYS_PAIRS, .trial = TRIAL_INITS,
+     .rounds = INIT_ROUNDS},
     {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES,
      .form = FORM_INCLUSIVE},
     {"rounding", SIZE(ITEM, 500000, 0), .when = IF_ROUNDS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL},
     {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
      .trial = TRIAL_SAME_BITS, .rounds = 3},
-    {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_FULL_OR_GPU, .values = VALUES_TENTHS,
+    {"same-bits-long-walk", SIZE(WINDOW, 3, 9), .when = IF_SAME_BITS | IF_TIME_ALLOWS, .values = VALUES_NORMAL,
+     .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .drill = DRILL_LONG_WALK, .rounds = 2},
+    {"deepest-walk", SIZE(TILE, 34 * (uint64_t)32, 0), .when = IF_SAME_BITS | IF_LOOKBACK | IF_TIME_ALLOWS,
+     .keys = KEYS_EARLY_HEADS, .drill = DRILL_DEEPEST_WALK},
+    {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_TIME_ALLOWS, .values = VALUES_TENTHS,
      .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 6},
     {"same-bits-many", SIZE(MANY, 3, 9), .when = IF_SAME_BITS | IF_FULL, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
      .trial = TRIAL_SAME_BITS, .rounds = 4},
     {"keys-equal", SIZE(SEVERAL, 1, 11), .when = IF_KEYS, .keys = KEYS_EQUAL},
-    {"keys-equal-window", SIZE(WINDOW, 2, 11), .when = IF_KEYS | IF_FULL_OR_GPU, .keys = KEYS_EQUAL},
+    {"keys-equal-window", SIZE(WINDOW, 2, 11), .when = IF_KEYS | IF_TIME_ALLOWS, .keys = KEYS_EQUAL},
     {"keys-distinct", SIZE(TILE, 3, 1), .when = IF_KEYS, .keys = KEYS_UNIFORM},
     {"keys-on-edges", SIZE(TILE, 14, 0), .when = IF_KEYS, .keys = KEYS_TILE_EDGES},
     {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
@@ -138,12 +154,14 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         bool holds;
     } facts[] = {
         {IF_FULL, full},
-        {IF_FULL_OR_GPU, full || !catalogue->device->choice.emulated},
+        {IF_TIME_ALLOWS, full || !catalogue->device->choice.emulated || plan->geometry.tile_items <= SMALL_TILE_ITEMS},
         {IF_HUGE, named || (full && catalogue->with_huge)},
         {IF_VALUES, values},
         {IF_KEYS, keys},
         {IF_RLE, !values},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
+        {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
+        {IF_ANY_FORM, !catalogue->form_is_given},
         {IF_FLOAT_VALUES, values && type_is_float(problem->type)},
         {IF_FLOAT_KEYS, keys && type_is_float(problem_key_type(problem))},
         {IF_ROUNDS, problem_rounds(problem)},
@@ -165,13 +183,11 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
     const Geometry *const geometry = &plan->geometry;
     const DeviceInfo *const device = catalogue->device;
     const uint64_t tile = geometry->tile_items;
-    const uint64_t polled =
-        32 * (uint64_t)(geometry->algorithm == ALGORITHM_LOOKAHEAD ? plan->policy.lookahead.window : 1);
     const uint64_t items[] = {
         [UNIT_ITEM] = 1,
         [UNIT_WARP] = tile / geometry->warps,
         [UNIT_TILE] = tile,
-        [UNIT_WINDOW] = tile * (polled + 1),
+        [UNIT_WINDOW] = tile * (policy_window_tiles(&plan->policy) + 1),
         [UNIT_GRID] = tile * device->sm_count * geometry_blocks_per_sm(geometry, &device->limits, 0),
         [UNIT_RING] = tile * device->sm_count * geometry->stages,
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
@@ -185,7 +201,7 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
 static void choose_form(Problem *problem, Form form, uint64_t random) {
     problem->inclusive = form == FORM_INCLUSIVE || (form == FORM_VARIED && (random & 1) != 0);
     problem->has_init = form == FORM_INIT_TEN || (form == FORM_VARIED && (random & 2) != 0);
-    problem->init = scalar_from_integer(problem->type, form == FORM_INIT_TEN ? 10 : 7);
+    problem->init = scalar_from_integer(problem->type, form == FORM_INIT_TEN ? 10 : -7);
     if (form == FORM_VARIED && (problem->op == OP_MIN || problem->op == OP_MAX)) {
         /* Near the identity, or it would hide the data. */
         const int64_t sign = problem->op == OP_MIN ? 1 : -1;
@@ -215,11 +231,13 @@ static bool add(const Catalogue *catalogue, const Entry *entry, uint64_t max_run
     const uint32_t tile = item.plan.geometry.tile_items;
     const uint64_t name_hash = hash_string(0, entry->name);
     FORMAT(item.name, "%s", entry->name);
-    problem->n = entry->count * unit_items(catalogue, entry->unit) + (uint64_t)(int64_t)entry->extra;
+    problem->n = entry->count * unit_items(catalogue, entry->unit) + (uint64_t)(int64_t)entry->extra +
+                 (uint64_t)entry->tiles * tile;
     if (!catalogue->form_is_given) {
         choose_form(problem, entry->form, hash_at(name_hash, catalogue->seed));
     }
     item.trial = entry->trial;
+    item.drill = entry->drill;
     item.rounds = rounds_of(entry, problem);
     item.recipe = (Recipe){entry->values,
                            entry->keys,

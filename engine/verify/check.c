@@ -99,7 +99,7 @@ static bool compare_values(BlockCheck *check) {
                             .type = problem->type,
                             .expected = check->expected.items,
                             .upper = check->expected.upper,
-                            .any_nan = problem_rounds(problem)};
+                            .any_nan = type_is_float(problem->type) && problem->op != OP_LAST};
     if (!compare_items(check, check->rig->in_place ? REGION_VALUES : REGION_OUTPUT, values)) {
         return false;
     }

@@ -181,9 +181,14 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
     const size_t bytes = TYPES[type].bytes;
     if (recipe->keys == KEYS_GIVEN) {
         memcpy(block->keys, (const uint8_t *)recipe->given_keys + block->first * bytes, block->count * bytes);
-    } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS) {
+    } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
+        const uint64_t early = recipe->keys == KEYS_EARLY_HEADS ? 5 * (uint64_t)recipe->tile_items / 2 : 0;
         memset(block->keys, 0, block->count * bytes);
-        if (recipe->keys == KEYS_LAST_DIFFERS && block->first + block->count == problem->n) {
+        for (uint64_t i = block->first; i < MIN(early, block->first + block->count); ++i) {
+            scalar_store(block->keys, i - block->first, TYPES[type].bytes,
+                         scalar_from_integer(type, (int64_t)(4 * i / early) + 1));
+        }
+        if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
             scalar_store(block->keys, block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
         }
     } else {
@@ -201,8 +206,12 @@ void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *bl
         make_keys(problem, recipe, block);
     }
     const uint32_t bytes = problem_value_bytes(problem);
-    if (bytes != 0 && recipe->values == VALUES_RANDOM) {
+    if (bytes != 0 && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY)) {
         WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
+        if (recipe->values == VALUES_EARLY && problem->op == OP_LAST && !problem_has_keys(problem)) {
+            const uint64_t kept = MIN(MAX(3 * (uint64_t)recipe->tile_items, block->first) - block->first, block->count);
+            memset((uint8_t *)block->values + kept * bytes, 0, (block->count - kept) * bytes);
+        }
         return;
     }
     for (uint32_t i = 0; bytes != 0 && i < block->count; ++i) {
@@ -218,5 +227,6 @@ bool data_is_exact(const Problem *problem, const Recipe *recipe) {
     const bool small_init = init == rint(init) && fabs(init) <= 0x1p20;
     const bool counts = (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) && problem->n <= 1 << 20;
     return (recipe->values == VALUES_SPECIAL && init == 0) ||
-           (small_init && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_TWO_MARKS || counts));
+           (small_init && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY ||
+                           recipe->values == VALUES_TWO_MARKS || counts));
 }

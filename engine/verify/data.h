@@ -18,6 +18,7 @@ enum { DATA_BLOCK_ITEMS = 1 << 17 };
 
 typedef enum {
     VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
+    VALUES_EARLY,   /* the same; but a scan with `last` gets zeros after three tiles, or no tile would look back far */
     VALUES_NORMAL,  /* floats, whose sums round */
     VALUES_TENTHS,  /* floats: 0.1 */
     VALUES_SPECIAL, /* floats: random, with NaNs, infinities, subnormals and both zeros */
@@ -34,6 +35,7 @@ typedef enum {
     KEYS_PAIRS,
     KEYS_TILE_EDGES,   /* runs that end on, just before and just after tile edges, and span whole tiles */
     KEYS_LAST_DIFFERS, /* zeros and a final 1 */
+    KEYS_EARLY_HEADS,  /* a few runs in the first three tiles, then one that lasts to the last key but one */
     KEYS_DENSE_START,  /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
     KEYS_SPECIAL,      /* floats: NaNs, and zeros of both signs */
     KEYS_GIVEN

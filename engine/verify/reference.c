@@ -36,7 +36,7 @@ SPECIALISED Scalar rank(const Format *format, Scalar value) {
     return (value & format->top) != 0 ? ~value & format->mask : value | format->top;
 }
 
-/* Every operator but the float sum. `earlier` is never a NaN. */
+/* Every operator but the float sum. */
 SPECIALISED Scalar combine(const Format *format, Op op, Scalar earlier, Scalar later) {
     if (op == OP_SUM) {
         return (earlier + later) & format->mask;
@@ -46,13 +46,11 @@ SPECIALISED Scalar combine(const Format *format, Op op, Scalar earlier, Scalar l
     }
     const bool wins =
         op == OP_MIN ? rank(format, later) < rank(format, earlier) : rank(format, later) > rank(format, earlier);
-    return wins && !is_nan(format, later) ? later : earlier;
+    return is_nan(format, earlier) || (wins && !is_nan(format, later)) ? later : earlier;
 }
 
 static Running nothing(const Problem *problem) {
-    Problem plain = *problem;
-    plain.has_init = false;
-    return (Running){.bits = problem_init(&plain), .sum = -0.0};
+    return (Running){.bits = problem_identity(problem), .sum = -0.0};
 }
 
 Reference reference_start(const Problem *problem) {
@@ -74,8 +72,6 @@ static Scan scan_of(const Problem *problem) {
                  problem_init(problem),    0,           problem->type == TYPE_F64 ? 0x1p-53 : 0x1p-24};
     if (scan.rounds) {
         scan.real_init = scalar_to_real(problem->type, scan.init);
-    } else {
-        scan.init = combine(&scan.format, scan.op, nothing(problem).bits, scan.init);
     }
     return scan;
 }

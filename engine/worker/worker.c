@@ -91,13 +91,12 @@ static bool expect_case(Worker *worker, size_t task, Error *error) {
 
 static bool run_case(Worker *worker, size_t task, Payload *result, Error *error) {
     const Case *const item = (const Case *)job_array(worker->job, ARRAY_TASKS) + task;
-    result->outcome = (Outcome){STATUS_PASS, ""};
-    if (item->skip[0] != '\0') {
-        result->outcome = outcome_skip(item->skip);
-    } else if (!case_run(item, &worker->rig, &worker->store, error)) {
+    const char *skip = item->skip[0] != '\0' ? item->skip : NULL;
+    if (skip == NULL && !case_run(item, &worker->rig, &worker->store, &skip, error)) {
         result->outcome = outcome_of(error);
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE;
     }
+    result->outcome = skip != NULL ? outcome_skip(skip) : (Outcome){STATUS_PASS, ""};
     return true;
 }
 

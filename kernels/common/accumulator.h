@@ -26,25 +26,25 @@ typedef double Acc;
 #define acc_bits f64_bits
 #define acc_min f64_min
 #define acc_max f64_max
-#define SS_ACC_HIGHEST f64_from_bits(0x7ff0000000000000ULL)
-#define SS_ACC_LOWEST (-SS_ACC_HIGHEST)
+#define SS_MIN_IDENTITY f64_from_bits(0x7ff8000000000000ULL) /* a NaN, which min and max skip */
+#define SS_MAX_IDENTITY SS_MIN_IDENTITY
 #elif SS_VALUE_IS_FLOAT
 typedef float Acc;
 #define acc_from_bits f32_from_bits
 #define acc_bits f32_bits
 #define acc_min f32_min
 #define acc_max f32_max
-#define SS_ACC_HIGHEST f32_from_bits(0x7f800000U)
-#define SS_ACC_LOWEST (-SS_ACC_HIGHEST)
+#define SS_MIN_IDENTITY f32_from_bits(0x7fc00000U)
+#define SS_MAX_IDENTITY SS_MIN_IDENTITY
 #else
 #if SS_VALUE_KIND == SS_KIND_SIGNED
 typedef SignedBits Acc;
-#define SS_ACC_HIGHEST ((Acc)(~(Bits)0 >> 1))
+#define SS_MIN_IDENTITY ((Acc)(~(Bits)0 >> 1))
 #else
 typedef Bits Acc;
-#define SS_ACC_HIGHEST (~(Bits)0)
+#define SS_MIN_IDENTITY (~(Bits)0)
 #endif
-#define SS_ACC_LOWEST (~SS_ACC_HIGHEST)
+#define SS_MAX_IDENTITY (~SS_MIN_IDENTITY)
 
 SS_FN Acc acc_from_bits(Bits bits) {
     return (Acc)bits;
@@ -71,11 +71,11 @@ SS_FN Acc acc_join(Acc earlier, Acc later) {
     return earlier + later;
 }
 #elif SS_OP == SS_OP_MIN
-#define SS_ACC_IDENTITY SS_ACC_HIGHEST
+#define SS_ACC_IDENTITY SS_MIN_IDENTITY
 #define SS_ACC_ANY_ORDER 1
 #define acc_join acc_min
 #elif SS_OP == SS_OP_MAX
-#define SS_ACC_IDENTITY SS_ACC_LOWEST
+#define SS_ACC_IDENTITY SS_MAX_IDENTITY
 #define SS_ACC_ANY_ORDER 1
 #define acc_join acc_max
 #else

@@ -89,7 +89,7 @@ SS_FN void values_scan_as(uint32_t *words, Heads heads, Acc acc, Acc init, bool 
 
 /* Scans in place. `prefix` joins the values between the segment's head and this thread, without the initial value. */
 SS_FN void values_scan(uint32_t *words, Heads heads, Acc prefix, const SsParams *params) {
-    const Acc init = acc_join(SS_ACC_IDENTITY, value_at(params->init, 0)); /* min and max skip a NaN here too */
+    const Acc init = value_at(params->init, 0);
     if (params->inclusive) {
         values_scan_as(words, heads, acc_join(init, prefix), init, true);
     } else {

@@ -61,6 +61,10 @@ SS_FN void sleep_ns(uint32_t ns) {
     ss_host->maybe_yield(ss_host);
 }
 
+SS_FN void let_others_run(void) {
+    ss_host->await_idle(ss_host);
+}
+
 /* The scheduler sees a deadlock exactly, so no patience is needed. */
 typedef struct {
     uint32_t polls, since_ms;

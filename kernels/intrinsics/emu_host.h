@@ -31,6 +31,8 @@ struct SsEmuHost {
     void (*bulk_store_wait)(SsEmuHost *host);
     /* Ends the launch; it does not return. */
     void (*fault)(SsEmuHost *host, const char *what);
+    /* Returns once no other thread can run. */
+    void (*await_idle)(SsEmuHost *host);
 };
 
 #endif

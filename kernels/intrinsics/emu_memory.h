@@ -55,6 +55,8 @@ static void shared_write(uint32_t offset, const uint32_t *words, uint32_t width)
 }
 
 static void input_read(uint32_t *words, uint64_t address, uint32_t width) {
+    require(SS_MODIFIER != SS_MODIFIER_LDG || !within(address, width, ss_params->items_out, SS_VALUE_BYTES),
+            "non-coherent load of memory that the kernel writes");
     words[0] = 0;
     move_bytes(words, input_at(address, width, width), width);
 }

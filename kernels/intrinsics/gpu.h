@@ -53,6 +53,14 @@ SS_FN void sleep_ns(uint32_t ns) {
     __nanosleep(ns);
 }
 
+/* Idles for 2^19 cycles, about 0.3 ms. Every other block gets as far as it can in a small part of that. */
+SS_FN void let_others_run(void) {
+    const uint32_t start = (uint32_t)clock();
+    while ((uint32_t)clock() - start < 1U << 19) {
+        __nanosleep(1000);
+    }
+}
+
 /* Counts a failed poll. In a checked run, a wait that outlasts its patience raises the alarm and traps. */
 typedef struct {
     uint32_t polls, since_ms;
@@ -102,14 +110,18 @@ SS_FN uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector) {
     return __byte_perm(low, high, selector);
 }
 
-/* `sum` plus the dot product of the unsigned bytes of `a` and `b`. */
+/* `sum` plus the dot product of the unsigned bytes of `a` and `b`. NVRTC 12.0 to 12.2 cannot link __dp4a. */
 SS_FN uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t sum) {
-    return __dp4a(a, b, sum);
+    uint32_t result;
+    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(sum));
+    return result;
 }
 
 /* Byte `index` of `word`, sign-extended. A dot product takes one instruction, and none from the busy integer unit. */
 SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
-    return __dp4a((int32_t)word, 1 << 8 * index, 0);
+    int32_t result;
+    asm("dp4a.s32.s32 %0, %1, %2, 0;" : "=r"(result) : "r"(word), "r"(1U << 8 * index));
+    return result;
 }
 
 SS_FN float f32_from_bits(uint32_t bits) {
@@ -157,7 +169,7 @@ SS_FN uint32_t bf16_pair(float low, float high) {
 #endif
 }
 
-/* These skip a NaN operand and order -0.0 below +0.0. */
+/* These skip a NaN operand, give a NaN for two, and order -0.0 below +0.0. */
 SS_FN float f32_min(float a, float b) {
     return fminf(a, b);
 }

@@ -167,7 +167,12 @@ SS_FN void async_wait(void) {
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
+/* On sm_120 a copy to shared::cluster is a call into the driver. Compilers before 12.8 know no other form. */
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define SS_BULK_LOAD "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes"
+#else
 #define SS_BULK_LOAD "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+#endif
 
 /* Starts a copy, and holds the barrier's current phase open until it has landed. L2 drops `passing` lines first. */
 SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t barrier, bool passing) {

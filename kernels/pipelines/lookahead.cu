@@ -92,6 +92,11 @@ SS_FN Carry fold_group(Carry folded, Carry lane_carry) {
 /* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
 SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket) {
     Spin spin = {0, 0};
+    if (drill_hides_prefix(params, ticket.tile)) {
+        fold->carry = carry_identity();
+        fold->next = 0;
+        drill_note_walk(params, ticket.tile, fold->next);
+    }
     for (;;) {
         const uint32_t first = fold->next + lane_index();
         State states[SS_WINDOW];

@@ -66,7 +66,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
     while (depth-- > 0) {
         prefix = carry_join(prefix, carry_shuffle(passed, depth));
     }
-    if (ticket.tile % SS_LANES == SS_LANES - 1) {
+    if (ticket.tile % SS_LANES == SS_LANES - 1 && !drill_hides_prefix(params, ticket.tile)) {
         const Carry whole_group = carry_warp_total(lane_index() == SS_LANES - 1 ? aggregate : neighbour);
         warp_publish(params, ticket, carry_join(prefix, whole_group), true);
     }
@@ -90,7 +90,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
             break;
         }
     }
-    if (!settled) {
+    if (!drill_hides_prefix(params, ticket.tile) && !settled) {
         warp_publish(params, ticket, carry_join(prefix, aggregate), true);
     }
     return prefix;

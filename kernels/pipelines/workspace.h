@@ -8,6 +8,7 @@
 #ifndef SS_WORKSPACE_H
 #define SS_WORKSPACE_H
 
+#include "pipelines/drill.h"
 #include "primitives/primitive.h"
 
 typedef struct {
@@ -23,6 +24,7 @@ SS_FN Ticket ticket_take(const SsParams *params, uint32_t total) {
         relaxed_write(params->workspace + SS_WORKSPACE_TICKET,
                       join_words(0, ticket.epoch == SS_LAST_EPOCH ? 0 : ticket.epoch));
     }
+    drill_hold_back(params, ticket.tile);
     return ticket;
 }
 
@@ -45,8 +47,6 @@ SS_FN void workspace_leave(const SsParams *params, uint32_t epoch) {
         }
     }
 }
-
-enum { SS_TAG_PREFIX = 1, SS_TAG_FLAG = 2, SS_TAG_EPOCH_SHIFT = 2 };
 
 typedef struct {
     uint64_t words[4];

@@ -144,9 +144,10 @@ static ExitStatus run_sweep(const Options *options,
     }
     console_progress(NULL);
     const bool cut_short = sweep.state == SWEEP_RUNNING;
-    sweep_stop(&sweep);
+    sweep_stop(&sweep, STOP_INTERRUPTED);
+    Table report = sweep_report(&sweep);
     ExitStatus status = EXIT_INTERRUPTED;
-    if (sweep.table.rows > 0 && !console_write_table(options, &sweep.table, &error)) {
+    if ((cut_short || sweep.table.rows > 0) && !console_write_table(options, &report, &error)) {
         status = console_fail(&error);
     } else if (cut_short) {
         console_say("interrupted after %zu of %zu%s", sweep.finished, sweep.tasks,
@@ -154,6 +155,7 @@ static ExitStatus run_sweep(const Options *options,
     } else {
         status = judge(options, &sweep);
     }
+    table_free(&report);
     sweep_free(&sweep);
     return status;
 }

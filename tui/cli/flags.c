@@ -153,6 +153,7 @@ const Flag FLAGS[] = {
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
     {"--level", "LEVEL", SCREEN | VERIFY, set_level, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
+    {"--fail-fast", NULL, VERIFY, set_switch, ASK(fail_fast), "stop at the first check that fails"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
      "the problems that stand for the tuner's classes, in place of --type"},
     {"--ref", "NAME", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_REF].contestants),

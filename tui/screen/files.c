@@ -23,14 +23,13 @@ static void remember_path(App *app, const char *typed) {
 static void export_pending(App *app, const char *answer) {
     (void)answer;
     Results *const results = results_of(app, app->view);
-    Table made = table_bare(TABLE_POLICY);
-    const Table *const table = results != NULL ? &results->sweep.table : &made;
+    Table made = results != NULL ? sweep_report(&results->sweep) : table_bare(TABLE_POLICY);
     Format format = FORMAT_CSV;
     Error error;
     if (format_of_path(app->pending_path, &format, &error) &&
         (results != NULL || VIEWS[app->view]->table(app, &made, &error)) &&
-        table_save(table, format, app->pending_path, &error)) {
-        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", table->rows, app->pending_path,
+        table_save(&made, format, app->pending_path, &error)) {
+        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", made.rows, app->pending_path,
                 app->filters[app->view][0] != '\0' ? ", the filtered ones too" : "");
         if (results != NULL) {
             results->unexported = false;

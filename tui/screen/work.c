@@ -148,14 +148,14 @@ bool work_cancel(App *app) {
     bool cancelled = false;
     for (size_t i = 0; i < COUNT_OF(sweeps); ++i) {
         if (sweeps[i]->state == SWEEP_RUNNING) {
-            sweep_stop(sweeps[i]);
+            sweep_stop(sweeps[i], STOP_INTERRUPTED);
             app_say(app, STYLE_WARN, "Cancelled after %zu of %zu. The rows so far are kept.", sweeps[i]->finished,
                     sweeps[i]->tasks);
             cancelled = true;
         }
     }
     if (app->tuning.search.state == SWEEP_RUNNING) {
-        sweep_stop(&app->tuning.search);
+        sweep_stop(&app->tuning.search, STOP_INTERRUPTED);
         app_say(app, STYLE_WARN, "Cancelled. Press t to go on with the search from here.");
         cancelled = true;
     }

@@ -95,6 +95,10 @@ bool policy_has_part(const Policy *policy, Algorithm part) {
     return (part == ALGORITHM_LOOKBACK ? policy->lookback.threads : policy->lookahead.warps) != 0;
 }
 
+uint32_t policy_window_tiles(const Policy *policy) {
+    return 32 * (policy->algorithm == ALGORITHM_LOOKAHEAD ? policy->lookahead.window : 1);
+}
+
 void policy_take_part(Policy *policy, const Policy *from) {
     if (from->algorithm == ALGORITHM_LOOKBACK) {
         policy->lookback = from->lookback;

@@ -83,6 +83,9 @@ bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error);
 
 bool policy_has_part(const Policy *policy, Algorithm part);
 
+/* The tile states that the part which runs reads in one poll. */
+uint32_t policy_window_tiles(const Policy *policy);
+
 /* Copies the part that runs in `from`, and leaves the tag. */
 void policy_take_part(Policy *policy, const Policy *from);
 

@@ -1,5 +1,7 @@
 #include "tuning/problem/problem.h"
 
+#include <math.h>
+
 static const char *const primitives[PRIMITIVE_COUNT] = {"scan", "scan_by_key", "rle"};
 static const char *const ops[OP_COUNT] = {"sum", "min", "max", "last"};
 
@@ -42,14 +44,25 @@ bool problem_rounds(const Problem *problem) {
     return problem_has_values(problem) && problem->op == OP_SUM && type_is_float(problem->type);
 }
 
-Scalar problem_init(const Problem *problem) {
-    if (problem->has_init) {
-        return problem->init;
-    }
+static Scalar usual_start(const Problem *problem) {
     if (problem->op == OP_MIN) {
         return scalar_highest(problem->type);
     }
     return problem->op == OP_MAX ? scalar_lowest(problem->type) : 0;
+}
+
+Scalar problem_identity(const Problem *problem) {
+    if (type_is_float(problem->type) && problem->op != OP_LAST) {
+        return scalar_from_real(problem->type, problem->op == OP_SUM ? -0.0 : (double)NAN);
+    }
+    return usual_start(problem);
+}
+
+Scalar problem_init(const Problem *problem) {
+    if (problem->has_init) {
+        return problem->init;
+    }
+    return problem->inclusive ? problem_identity(problem) : usual_start(problem);
 }
 
 uint64_t problem_traffic(const Problem *problem, uint64_t runs) {

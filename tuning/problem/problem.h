@@ -47,7 +47,11 @@ uint32_t problem_length_bytes(const Problem *problem);
 /* Float sums are the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
 
-/* The given initial value, or the operator's identity. */
+/* The value that changes nothing it is joined with. For floats that is -0.0 in a sum, and a NaN in min and max. */
+Scalar problem_identity(const Problem *problem);
+
+/* The given initial value. Without one an inclusive scan takes the identity, and so starts from its first item. An
+ * exclusive scan has to write something first: 0, or the type's highest value for min and its lowest for max. */
 Scalar problem_init(const Problem *problem);
 
 /* Bytes that any implementation must read and write. `runs` matters only for rle. */
