@@ -30,28 +30,60 @@ has_cuda_headers() {
         { [ -e "$1/include/cupti_activity.h" ] || [ -e "$1/extras/CUPTI/include/cupti_activity.h" ]; }
 }
 
-# Prints the toolkit's folder. If CUDA_HOME is set, no other place is tried.
+# Prints the newest major version of CUDA that the driver allows, or 13 without a driver.
+allowed_cuda() {
+    local version
+    version=$(python3 -c 'import ctypes, sys
+version = ctypes.c_int()
+ctypes.CDLL(sys.argv[1]).cuDriverGetVersion(ctypes.byref(version))
+print(version.value // 1000)' "${SCANSCOPE_DRIVER:-libcuda.so.1}" 2>/dev/null ||
+        nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \([0-9]*\).*/\1/p') || true
+    [ "$version" = 12 ] && echo 12 || echo 13
+}
+
+# Prints the folder of a toolkit that the driver allows. If CUDA_HOME is set, it is the only one tried.
 find_cuda() {
-    local places=(/usr/local/cuda /opt/cuda) place
-    [ -z "${CUDA_HOME:-}" ] || places=("$CUDA_HOME")
-    for place in "${places[@]}"; do
-        has_cuda_headers "$place" && echo "$place" && return
+    local place
+    if [ -n "${CUDA_HOME:-}" ]; then
+        has_cuda_headers "$CUDA_HOME" && echo "$CUDA_HOME"
+        return
+    fi
+    for place in /usr/local/cuda /usr/local/cuda-12 /opt/cuda; do
+        has_cuda_headers "$place" && grep -Eq "^#define CUDA_VERSION +(12|$(allowed_cuda))" "$place/include/cuda.h" &&
+            echo "$place" && return
     done
     return 1
 }
 
-# Unpacks NVIDIA's own NVRTC, CUPTI and header packages into a folder, once, and prints where they are.
+# Unpacks NVIDIA's packages from PyPI into a folder, unless it exists: fetch_wheels FOLDER PACKAGE...
+fetch_wheels() {
+    local folder=$1
+    shift
+    [ ! -d "$folder" ] || return 0
+    python3 -m pip --version >/dev/null 2>&1 || needed+=(python3-pip ca-certificates)
+    install_needed
+    rm -rf "$folder.part"
+    python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary=:all: --target "$folder.part" \
+        "$@" >&2 || exit 3
+    mv "$folder.part" "$folder"
+}
+
+# Fetches NVRTC, CUPTI and the headers into a folder, once, and prints where they are.
 fetch_cuda() {
-    if ! has_cuda_headers "$1/nvidia/cu13"; then
-        python3 -m pip --version >/dev/null 2>&1 || needed+=(python3-pip ca-certificates)
-        install_needed
-        echo "There is no CUDA toolkit: fetching NVIDIA's NVRTC, CUPTI and headers into $1" >&2
-        rm -rf "$1.part"
-        python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary=:all: --target "$1.part" \
-            nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-cupti==13.0.85 nvidia-cuda-runtime==13.0.96 \
-            nvidia-cuda-crt==13.0.88 >&2 || exit 3
-        rm -rf "$1"
-        mv "$1.part" "$1"
+    local major part
+    major=$(allowed_cuda)
+    local root=$1/cuda$major/nvidia/cu$major
+    has_cuda_headers "$root" || echo "There is no CUDA $major toolkit: fetching NVIDIA's NVRTC, CUPTI and headers into $1" >&2
+    if [ "$major" = 13 ]; then
+        fetch_wheels "$1/cuda13" nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-cupti==13.0.85 nvidia-cuda-runtime==13.0.96 \
+            nvidia-cuda-crt==13.0.88
+    elif ! has_cuda_headers "$root"; then # these packages each have a folder of their own
+        fetch_wheels "$1/cuda12" nvidia-cuda-nvrtc-cu12==12.8.93 nvidia-cuda-cupti-cu12==12.8.90 \
+            nvidia-cuda-runtime-cu12==12.8.90 nvidia-cuda-nvcc-cu12==12.8.93
+        mkdir -p "$root"
+        for part in nvcc runtime nvrtc cupti; do
+            cp -rlf "$1/cuda12/nvidia/cuda_$part/." "$root"
+        done
     fi
-    echo "$1/nvidia/cu13"
+    echo "$root"
 }

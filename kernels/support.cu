@@ -17,10 +17,11 @@ SS_FN uint64_t await_time(uint64_t earliest) {
 }
 
 /* Holds a stream until the host has queued the work behind it, so that no sample waits for the host. */
-extern "C" __global__ void ss_gate(const volatile uint32_t *open, uint64_t limit_ns) {
+extern "C" __global__ void ss_gate(const volatile uint32_t *open, uint64_t limit_ns, uint32_t *gave_up) {
     const uint64_t start = now_ns();
     while (*open == 0 && now_ns() - start < limit_ns) {
     }
+    *gave_up = *open == 0;
 }
 
 /* Fills L2 with clean lines of a buffer of zeros. One thread measures the SM clock meanwhile. */
@@ -39,6 +40,14 @@ extern "C" __global__ void ss_flush(const uint4 *zeros, uint64_t vectors, uint32
     }
     if (seen != 0) { /* never, but the compiler must keep the loads */
         *clock_mhz = 0;
+    }
+}
+
+/* One vector for each thread. Unlike the driver's copy, it is as fast for any length as for a round one. */
+extern "C" __global__ void ss_copy(uint4 *to, const uint4 *from, uint64_t vectors) {
+    const uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < vectors) {
+        to[i] = from[i];
     }
 }
 

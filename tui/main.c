@@ -1,5 +1,6 @@
 #include "engine/worker/job.h"
 #include "tui/cli/commands.h"
+#include "tui/cli/warnings.h"
 #include "tui/screen/screen.h"
 
 int main(int argc, char **argv) {
@@ -7,6 +8,7 @@ int main(int argc, char **argv) {
         [COMMAND_SCREEN] = screen_run,     [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
         [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
         [COMMAND_TUNE] = command_tune,     [COMMAND_DIFF] = command_diff};
+    (void)signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no worker or compiler could be waited for */
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
         return worker_main();
     }
@@ -16,6 +18,9 @@ int main(int argc, char **argv) {
         return (int)console_fail(&error);
     }
     if (!options.help && !options.version) {
+        Text warnings = {0};
+        options_warnings(&options, &warnings);
+        console_warn(&warnings);
         return (int)commands[options.command](&options);
     }
     Text text = {0};

@@ -1,9 +1,12 @@
 #include "engine/compile/sources.h"
 
 #include "tuning/base/hash.h"
+#include "tuning/base/names.h"
+#include "tuning/base/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -41,6 +44,79 @@ void sources_free(Sources *sources) {
         text_free(&sources->replaced[i]);
     }
     sources->count = 0;
+}
+
+static const char *base_name(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+bool sources_read_from(const char *folder, const char *path) {
+    bool found = false;
+    for (const EmbeddedFile *file = KERNEL_FILES; file->name != NULL; ++file) {
+        found |= file_same(path, path_join(folder, file->name).text);
+    }
+    return found;
+}
+
+static void warn_if_ignored(const char *folder, const char *path, Text *out) {
+    static const char *const extensions[] = {"h", "cu", "cuh", "c", "cpp", "hpp", "inl"};
+    static const Names source_kinds = NAMES_OF("extension", extensions);
+    const EmbeddedFile *namesake = KERNEL_FILES;
+    uint32_t kind = 0;
+    while (namesake->name != NULL && !text_same(base_name(namesake->name), base_name(path))) {
+        ++namesake;
+    }
+    if (!names_find(&source_kinds, path_extension(path), &kind) || sources_read_from(folder, path)) {
+        return;
+    }
+    if (namesake->name != NULL) {
+        text_put_line(out, "%s was ignored: its place is %s", path, path_join(folder, namesake->name).text);
+    } else {
+        text_put_line(out, "%s was ignored: no kernel file has that name", path);
+    }
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void warn_of_ignored(const char *folder, Text *out) {
+    enum { DEEPEST = 4 };
+    Path root;
+    FORMAT(root.text, "%s", folder);
+    FTS *const walk = fts_open((char *const[]){root.text, NULL}, FTS_LOGICAL, by_name);
+    for (FTSENT *entry = NULL; walk != NULL && (entry = fts_read(walk)) != NULL;) {
+        if (entry->fts_info == FTS_F) {
+            warn_if_ignored(folder, entry->fts_path, out);
+        } else if (entry->fts_level >= DEEPEST || (entry->fts_level > 0 && entry->fts_name[0] == '.')) {
+            (void)fts_set(walk, entry, FTS_SKIP);
+        }
+    }
+    if (walk != NULL) {
+        (void)fts_close(walk);
+    }
+}
+
+void sources_warnings(const char *folder, Text *out) {
+    Sources sources;
+    Error ignored; /* whoever needs the sources reports it */
+    bool differs = false;
+    warn_of_ignored(folder, out);
+    if (!sources_load(&sources, folder, &ignored)) {
+        return;
+    }
+    for (uint32_t i = 0; i < sources.count; ++i) {
+        const bool edited = strcmp(sources.texts[i], KERNEL_FILES[i].text) != 0;
+        differs |= edited;
+        if (edited && (strcmp(sources.names[i], "abi.h") == 0 || strcmp(sources.names[i], "layout.h") == 0)) {
+            text_put_line(out, "%s is compiled into scanscope too, where your edit needs a rebuild", sources.names[i]);
+        }
+    }
+    if (!differs) {
+        text_put_line(out, "nothing in %s differs from the built-in kernels, so those are what runs", folder);
+    }
+    sources_free(&sources);
 }
 
 const char *sources_text(const Sources *sources, const char *name) {

@@ -19,6 +19,12 @@ typedef struct {
 bool sources_load(Sources *sources, const char *folder, Error *error);
 void sources_free(Sources *sources);
 
+/* Appends a line for each source file in the folder that would not be used, and one if nothing there differs. */
+void sources_warnings(const char *folder, Text *out);
+
+/* Whether the path names a file that sources_load takes from the folder. */
+bool sources_read_from(const char *folder, const char *path);
+
 const char *sources_text(const Sources *sources, const char *name);
 
 /* For a compiler that reads files. */

@@ -50,6 +50,9 @@ extern const char *const LIBRARY_TITLES[LIBRARY_COUNT];
 /* On failure it names the library or the symbol that is missing. */
 bool cuda_open(CudaApi *api, Library library, Error *error);
 
+/* Of an open library: a driver runs what comes from its own major version of CUDA, or an earlier one. */
+bool cuda_suits_driver(const CudaApi *api, Library library, Error *error);
+
 /* Of an open library: "13.0". */
 Word cuda_version(const CudaApi *api, Library library);
 

@@ -17,9 +17,7 @@ static bool nearest_target(const CudaApi *api, uint32_t sm, uint32_t *target, Er
     *target = 0;
     if (api->nvrtcGetNumSupportedArchs(&count) == NVRTC_SUCCESS && count <= MOST_TARGETS &&
         api->nvrtcGetSupportedArchs(targets) == NVRTC_SUCCESS) {
-        for (int32_t i = 0; i < count; ++i) {
-            *target = (uint32_t)targets[i] <= sm ? MAX(*target, (uint32_t)targets[i]) : *target;
-        }
+        *target = sm_nearest_target(sm, targets, (size_t)count);
     }
     return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "NVRTC %s has no target for sm_%u",
                                 cuda_version(api, LIBRARY_NVRTC).text, sm);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate", "ss_flush", "ss_compete"};
+const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate", "ss_flush", "ss_compete", "ss_copy"};
 
 /* Calls the driver through `gpu`, and fills in `error`. */
 #define DRIVER(call, doing) cuda_ok(&gpu->api, gpu->api.call, doing, error)
@@ -197,7 +197,7 @@ static Gpu *gpu_new(const Sources *sources, Error *error) {
     Gpu *const gpu = calloc(1, sizeof *gpu);
     uint32_t count = 0;
     if (!(gpu != NULL || FAIL_NO_MEMORY(error)) || !gpu_count(&gpu->api, &count, error) ||
-        !cuda_open(&gpu->api, LIBRARY_NVRTC, error)) {
+        !cuda_open(&gpu->api, LIBRARY_NVRTC, error) || !cuda_suits_driver(&gpu->api, LIBRARY_NVRTC, error)) {
         free(gpu);
         return NULL;
     }

@@ -1,8 +1,12 @@
 #include "engine/jobs/compare_plan.h"
 
+#include "tuning/problem/size.h"
+#include "tuning/profile/changes.h"
 #include "tuning/search/classes.h"
 
-enum { MOST_MATCHES = 20000, CUB_FIRST_LOOKAHEAD_TUNING = 100 };
+#include <stdlib.h>
+
+enum { MOST_MATCHES = 20000, LARGEST_USUAL_SIZE = 1 << 28, CUB_FIRST_LOOKAHEAD_TUNING = 100 };
 
 static const struct {
     const char *name;
@@ -27,7 +31,8 @@ typedef struct {
     const DeviceInfo *device;
     const Input *input;
     Layers layers[SIDE_COUNT];
-    Layers common, cub;
+    Layers for_cub[SIDE_COUNT]; /* the profiles named, above CUB's own */
+    Layers common;
     Entry entries[MATCH_MOST_CONTESTANTS];
     uint32_t count;
     List *matches;
@@ -62,8 +67,9 @@ static bool list_side(Planner *planner, Side side) {
         list = tunings ? "selected" : kinds[side].name;
     }
     Word name;
-    bool ok = layers_load(&planner->layers[side], own->profiles.count > 0 ? &own->profiles : &request->profiles,
-                          planner->error);
+    const LayerNames *const named = own->profiles.count > 0 ? &own->profiles : &request->profiles;
+    bool ok = layers_load(&planner->layers[side], named, planner->error) &&
+              layers_load_over(&planner->for_cub[side], named, "cub", planner->error);
     while (ok && text_split(&list, ",", name.text, sizeof name.text)) {
         Entry entry = {side, 0, NULL};
         ok = names_parse(&CONTESTANT_NAMES, name.text, &entry.kind, planner->error) && add_entry(planner, entry);
@@ -74,6 +80,31 @@ static bool list_side(Planner *planner, Side side) {
     return ok && (also == NULL || add_entry(planner, (Entry){side, 0, also}));
 }
 
+/* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
+static bool check_tunings_used(const Planner *planner) {
+    const Request *const request = planner->request;
+    bool by_rule[SIDE_COUNT] = {false};
+    bool any_cub = false;
+    for (uint32_t i = 0; i < planner->count; ++i) {
+        const Entry *const entry = &planner->entries[i];
+        const bool own_choice =
+            entry->policy == NULL && kinds[entry->kind].is_cub && kinds[entry->kind].force == FORCE_NOTHING;
+        by_rule[entry->side] |= entry->policy == NULL && !own_choice;
+        any_cub |= own_choice;
+    }
+    const char *idle =
+        request->profiles.count > 0 && any_cub && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP] ? "--profile" : NULL;
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        if (request->sides[side].profiles.count > 0 && !by_rule[side]) {
+            idle = side == SIDE_REF ? "--ref-profile" : "--cmp-profile";
+        }
+    }
+    return idle == NULL || FAIL(planner->error, ERROR_INPUT,
+                                "no contestant would use %s: `cub` chooses its own policy, and one given outright "
+                                "needs no rule; cub-lookback and cub-lookahead run a profile's policies in CUB",
+                                idle);
+}
+
 static void name_contestant(const Planner *planner, uint32_t index, Contestant *contestant) {
     const Entry *const entry = &planner->entries[index];
     const SideRequest *const side = &planner->request->sides[entry->side];
@@ -82,7 +113,7 @@ static void name_contestant(const Planner *planner, uint32_t index, Contestant *
         return;
     }
     FORMAT(contestant->name, "%s", kinds[entry->kind].name);
-    if (side->profiles.count > 0 && !contestant->is_cub) {
+    if (side->profiles.count > 0 && (!contestant->is_cub || contestant->rival.tuned)) {
         const char *const slash = strrchr(side->profiles.names[0], '/');
         APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
     }
@@ -91,11 +122,19 @@ static void name_contestant(const Planner *planner, uint32_t index, Contestant *
     }
 }
 
-/* A forced CUB runs upstream's own policy. Where upstream has no lookahead tuning, it gets that of sm_100. */
-static void plan_cub(const Planner *planner, const Problem *problem, Force force, Contestant *contestant) {
-    const uint32_t sm = force == FORCE_LOOKAHEAD ? MAX(contestant->sm, CUB_FIRST_LOOKAHEAD_TUNING) : contestant->sm;
-    const SmLimits limits = sm_limits(sm);
-    const Selection selection = select_policy(&planner->cub, problem, &limits, force);
+/* A forced CUB runs the policy of a profile named, or else its own. Where it has no lookahead tuning, it gets that of
+ * sm_100. */
+static void plan_cub(const Planner *planner, const Entry *entry, const Problem *problem, Contestant *contestant) {
+    const Force force = kinds[entry->kind].force;
+    SmLimits limits = sm_limits(contestant->sm);
+    Selection selection = select_policy(&planner->for_cub[entry->side], problem, &limits, force);
+    if (selection.rule == NULL && force == FORCE_LOOKAHEAD) {
+        limits = sm_limits(CUB_FIRST_LOOKAHEAD_TUNING);
+        selection = select_policy(&planner->for_cub[entry->side], problem, &limits, force);
+    }
+    if (selection_is_measured(&selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
+        selection.policy.lookahead.stages = STAGES_AUTO;
+    }
     contestant->rival = (RivalSpec){.problem = *problem, .tuned = force != FORCE_NOTHING, .policy = selection.policy};
     if (force == FORCE_NOTHING) {
         contestant->sm = planner->device->limits.sm;
@@ -105,7 +144,7 @@ static void plan_cub(const Planner *planner, const Problem *problem, Force force
                   names_at(&PRIMITIVE_NAMES, problem->primitive));
         contestant->ruled_out = outcome_of(&reason);
     } else {
-        contestant->sm = sm;
+        contestant->sm = limits.sm;
         FORMAT(contestant->rival.extra, "%s", selection.rule->extra);
     }
 }
@@ -117,7 +156,7 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     *contestant =
         (Contestant){.sm = own_sm != 0 ? own_sm : sm, .is_cub = entry->policy == NULL && kinds[entry->kind].is_cub};
     if (contestant->is_cub) {
-        plan_cub(planner, problem, kinds[entry->kind].force, contestant);
+        plan_cub(planner, entry, problem, contestant);
     } else {
         const SmLimits target = request_limits(contestant->sm, planner->device);
         Selection selection;
@@ -202,6 +241,27 @@ static bool list_problems(const Planner *planner, List *problems) {
     return ok;
 }
 
+/* The usual sizes may all miss a stretch in which two profiles differ. Its largest size that is worth timing is added.
+ */
+static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
+    const SmLimits limits = request_limits(sm, planner->device);
+    List changes = {0};
+    const bool ok = changes_find(&planner->layers[SIDE_REF], &planner->layers[SIDE_CMP], problem, &limits,
+                                 FORCE_NOTHING, &changes, planner->error);
+    for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
+        const Change *const change = LIST_AT(&changes, const Change, i);
+        bool missed = change->last > 0;
+        for (uint32_t j = 0; j < sizes->count; ++j) {
+            missed &= sizes->values[j] < change->first || sizes->values[j] > change->last;
+        }
+        sizes->values[sizes->count] = change->first > LARGEST_USUAL_SIZE ? change->first : change->last;
+        sizes->count += missed;
+    }
+    qsort(sizes->values, sizes->count, sizeof *sizes->values, size_ascending);
+    list_free(&changes);
+    return ok;
+}
+
 static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
     if (planner->input != NULL) {
         return plan_match(planner, &problem, 0, sm);
@@ -209,8 +269,9 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
     Axes axes = planner->request->axes;
     axes_default(&axes, AXIS_N, "2^16:2^28:4");
     const Axis max_runs = axes_max_runs(&axes, problem.primitive);
-    const Axis *const sizes = &axes.axis[AXIS_N];
-    bool ok = true;
+    Axis *const sizes = &axes.axis[AXIS_N];
+    bool ok = planner->request->axes.axis[AXIS_N].count > 0 || !request_compares_profiles(planner->request) ||
+              add_changed_sizes(planner, &problem, sm, sizes);
     for (uint32_t i = 0; ok && i < max_runs.count * sizes->count; ++i) {
         problem.n = sizes->values[i % sizes->count];
         ok = plan_match(planner, &problem, max_runs.values[i / sizes->count], sm);
@@ -230,21 +291,21 @@ static bool check_something_fits(const DeviceInfo *device, const List *matches, 
 
 bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
-    const LayerNames cub = {1, {"cub"}};
     Planner planner = {.request = request, .device = device, .input = input, .matches = matches, .error = error};
     List problems = {0};
     Cccl cccl;
     bool ok = (request->cccl == NULL || cccl_locate(&cccl, request->cccl, error)) && list_side(&planner, SIDE_REF) &&
-              list_side(&planner, SIDE_CMP) && layers_load(&planner.cub, &cub, error) &&
+              list_side(&planner, SIDE_CMP) && check_tunings_used(&planner) &&
               layers_load(&planner.common, &request->profiles, error) && list_problems(&planner, &problems);
     for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
         ok = plan_problem(&planner, *LIST_AT(&problems, const Problem, i % problems.count),
                           (uint32_t)sms.values[i / problems.count]);
     }
     list_free(&problems);
-    layers_free(&planner.layers[SIDE_REF]);
-    layers_free(&planner.layers[SIDE_CMP]);
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        layers_free(&planner.layers[side]);
+        layers_free(&planner.for_cub[side]);
+    }
     layers_free(&planner.common);
-    layers_free(&planner.cub);
     return ok && check_something_fits(device, matches, error);
 }

@@ -13,6 +13,7 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     const Outcome *const check = &result->checks[index];
     const Policy *const policy = contestant->is_cub ? &contestant->rival.policy : &contestant->plan.policy;
     table_put(table, column_of(side, COLUMN_REF), contestant->name);
+    row_put_engine(table, side, contestant->is_cub);
     table_put_count(table, column_of(side, COLUMN_REF_SM), contestant->sm);
     table_put(table, column_of(side, COLUMN_REF_CHECK), names_at(&STATUS_NAMES, check->status));
     if (policy_has_part(policy, policy->algorithm) && (!contestant->is_cub || contestant->rival.tuned)) {
@@ -27,7 +28,7 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     } else if (side == SIDE_REF || check->status == STATUS_PASS ||
                strcmp(check->detail, result->checks[0].detail) != 0) {
         text_printf(detail, "%s%s: %s", detail->length > 0 ? "; " : "", contestant->name,
-                    check->status == STATUS_PASS ? "every sample was throttled" : check->detail);
+                    check->status == STATUS_PASS ? "every sample was throttled or late" : check->detail);
     }
 }
 
@@ -62,11 +63,12 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
         put_side(table, SIDE_REF, match, result, 0, &detail);
         put_side(table, SIDE_CMP, match, result, index, &detail);
         put_verdict(table, result, index, threshold_percent);
-        if (result->copy.count > 0) {
+        if (result->copy.count > 0 || result->late > 0) {
             table_put_real(table, COLUMN_COPY_GBPS, gbps(result, &result->copy), 1);
             table_put_count(table, COLUMN_BYTES, result->traffic_bytes);
             table_put_real(table, COLUMN_CLOCK_MHZ, result->clock_mhz, 0);
             table_put_count(table, COLUMN_THROTTLED, result->throttled);
+            table_put_count(table, COLUMN_LATE, result->late);
         }
         if (result->copy.count > 0 && result->clock_mhz < LOW_CLOCK * provenance->device.clock_khz / 1000) {
             text_printf(&detail, "%sthe SMs ran at %.0f of their rated %u MHz throughout",

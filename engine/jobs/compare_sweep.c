@@ -52,7 +52,7 @@ bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *devic
     Input input = {0};
     List matches = {0};
     const bool given = request->input != NULL || request->key_input != NULL;
-    bool ok = (!given || input_load(&input, request, error)) &&
+    bool ok = (!given || (input_may_fit(request, device, error) && input_load(&input, request, error))) &&
               compare_plan(request, device, given ? &input : NULL, &matches, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");
     const Job settings = job_settings(JOB_COMPARE, request, matches.count);
@@ -60,6 +60,7 @@ bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *devic
                                       [ARRAY_KEYS] = {input.keys.bytes, input.keys.length},
                                       [ARRAY_VALUES] = {input.values.bytes, input.values.length}};
     ok = ok && sweep_begin(sweep, request, device, &settings, arrays, cost_of, error);
+    FORMAT(sweep->notice, "%.*s", (int32_t)strcspn(text_string(&input.warnings), "\n"), text_string(&input.warnings));
     list_free(&matches);
     input_free(&input);
     return ok;

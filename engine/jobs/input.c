@@ -1,123 +1,6 @@
 #include "engine/jobs/input.h"
 
-#include "engine/jobs/npy.h"
-#include "tuning/base/decode.h"
-#include "tuning/base/numbers.h"
-
-#define MOST_ARRAY_BYTES ((size_t)1 << 38)
-
-typedef enum { ROLE_KEY, ROLE_VALUE, ROLE_COUNT } Role;
-
-static const char *const role_names[ROLE_COUNT] = {"key", "value"};
-
-typedef struct {
-    const char *path; /* NULL if absent */
-    bool is_array;
-    Sheet sheet;
-    bool has_header;
-    size_t header;
-} File;
-
-static bool parse_sheet(File *file, const Text *contents, char delimiter, Error *error) {
-    sheet_free(&file->sheet);
-    if (!sheet_parse(&file->sheet, file->path, contents, delimiter, error)) {
-        return false;
-    }
-    file->has_header = sheet_find_header(&file->sheet, "value", &file->header) ||
-                       sheet_find_header(&file->sheet, "key", &file->header);
-    return true;
-}
-
-/* Under a header of one column a comma divides nothing, so the file is read again with it as part of the cell. */
-static bool file_open(File *file, const char *path, Error *error) {
-    *file = (File){.path = path};
-    file->is_array = path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
-    if (path == NULL || file->is_array) {
-        return true;
-    }
-    Text contents = {0};
-    bool ok = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_MOST_BYTES, &contents, error) &&
-              text_decode(&contents, path, error) && parse_sheet(file, &contents, SHEET_ANY_DELIMITER, error);
-    if (ok && file->has_header && !sheet_check_shape(&file->sheet, path, file->header, error)) {
-        Error ignored;
-        ok = sheet_width(&file->sheet, file->header) == 1 && file->sheet.delimiter == ',' &&
-             parse_sheet(file, &contents, '\t', &ignored) && file->has_header &&
-             sheet_check_shape(&file->sheet, path, file->header, error);
-    }
-    text_free(&contents);
-    return ok;
-}
-
-static int32_t column_of_role(const File *file, Role role) {
-    return file->has_header ? sheet_column(&file->sheet, file->header, role_names[role]) : SHEET_NO_COLUMN;
-}
-
-static bool has_column(const File *file, Role role) {
-    return column_of_role(file, role) != SHEET_NO_COLUMN;
-}
-
-static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *value, Error *error) {
-    NumberText number;
-    return (*cell != '\0' || FAIL(error, ERROR_INPUT, "the cell is empty")) &&
-           marks_read(marks, cell, !type_is_float(type), &number, error) &&
-           scalar_parse(type, number.text, value, error);
-}
-
-static bool read_column(const File *file, Role role, Type type, Text *items, Error *error) {
-    const Sheet *const sheet = &file->sheet;
-    const int32_t column = file->has_header ? column_of_role(file, role) : 0;
-    if (column == SHEET_NO_COLUMN) {
-        return FAIL(error, ERROR_INPUT, "%s:%u: there is no column named %s", file->path,
-                    sheet_line(sheet, file->header), role_names[role]);
-    }
-    const size_t first = file->has_header ? file->header + 1 : 0;
-    const int32_t numeric[] = {column, column_of_role(file, role == ROLE_KEY ? ROLE_VALUE : ROLE_KEY)};
-    const Marks marks = marks_of(sheet, first, numeric, COUNT_OF(numeric));
-    for (size_t row = first; row < sheet_rows(sheet); ++row) {
-        Scalar value = 0;
-        if (!file->has_header && sheet_width(sheet, row) > 1) {
-            return FAIL(error, ERROR_INPUT,
-                        "%s:%u: several columns need a header that names them key and value, and so does one column "
-                        "with decimal commas",
-                        file->path, sheet_line(sheet, row));
-        }
-        if (!parse_cell(&marks, sheet_cell(sheet, row, column), type, &value, error)) {
-            APPEND(error->message, "%s",
-                   !file->has_header && row == 0 ? " (a header must name its column key or value)" : "");
-            return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row), role_names[role]);
-        }
-        text_add(items, &value, TYPES[type].bytes);
-    }
-    return !items->failed || FAIL_NO_MEMORY(error);
-}
-
-/* `types` is the axis for these items; it is set here if it was not given. */
-static bool read_items(const File *file, Role role, Axis *types, Text *items, Error *error) {
-    const bool given = types->count > 0;
-    Type type = given ? (Type)types->values[0] : TYPE_I32;
-    if (!file->is_array) {
-        *types = (Axis){1, {type}};
-        return read_column(file, role, type, items, error);
-    }
-    if (!file_read(file->path, MOST_ARRAY_BYTES, items, error)) {
-        return false;
-    }
-    const bool npy = text_same(path_extension(file->path), "npy");
-    if (npy && !npy_unwrap(items, &type, error)) {
-        return FAIL_IN(error, "%s", file->path);
-    }
-    if (!npy && !given) {
-        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items", file->path);
-    }
-    if (given && type != types->values[0]) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, TYPES[type].name,
-                    TYPES[types->values[0]].name);
-    }
-    *types = (Axis){1, {type}};
-    return items->length % TYPES[type].bytes == 0 ||
-           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
-                items->length, TYPES[type].name);
-}
+#include "engine/jobs/input_file.h"
 
 static bool check_one_problem(const Request *request, Error *error) {
     if (request->input == NULL) {
@@ -134,48 +17,71 @@ static bool check_one_problem(const Request *request, Error *error) {
 }
 
 /* A misnamed column would be ignored, and another primitive inferred. */
-static bool check_no_near_miss(const File *file, Role role, Error *error) {
-    const uint32_t width = file->has_header && !has_column(file, role) ? sheet_width(&file->sheet, file->header) : 0;
+static bool check_no_near_miss(const InputFile *file, Role role, Error *error) {
+    const uint32_t width =
+        file->has_header && !input_file_has(file, role) ? sheet_width(&file->sheet, file->header) : 0;
+    const char *const other = file->columns[ROLE_COUNT - 1 - role];
     for (int32_t column = 0; (uint32_t)column < width; ++column) {
         const char *const name = sheet_cell(&file->sheet, file->header, column);
-        if (strcasestr(name, role_names[role]) != NULL ||
-            text_distance(name, role_names[role]) <= (role == ROLE_KEY ? 1U : 2U)) {
+        const bool near = strcasestr(name, ROLE_NAMES[role]) != NULL ||
+                          text_distance(name, ROLE_NAMES[role]) <= (role == ROLE_KEY ? 1U : 2U);
+        if (near && (other == NULL || !sheet_same_name(name, other))) {
             return FAIL(error, ERROR_INPUT,
-                        "%s:%u: is the column '%.60s' meant to be %s? Rename it, or give --primitive to leave it out",
-                        file->path, sheet_line(&file->sheet, file->header), name, role_names[role]);
+                        "%s:%u: is the column '%.60s' meant to be %s? Choose it with --%s-column, or give --primitive "
+                        "to leave it out",
+                        file->path, sheet_line(&file->sheet, file->header), name, ROLE_NAMES[role], ROLE_NAMES[role]);
         }
     }
     return true;
 }
 
-static Primitive infer_primitive(const File *main, const File *keys) {
-    if (keys->path != NULL || (has_column(main, ROLE_KEY) && has_column(main, ROLE_VALUE))) {
-        return PRIMITIVE_SCAN_BY_KEY;
+/* A flag that the inferred primitive has no use for shows that the user meant another. */
+static bool infer_primitive(const Request *request, const InputFile *main, const InputFile *keys, Axes *axes,
+                            Error *error) {
+    static const char *const reasons[PRIMITIVE_COUNT] = {[PRIMITIVE_SCAN] = "has no key column",
+                                                         [PRIMITIVE_SCAN_BY_KEY] = "has keys and values",
+                                                         [PRIMITIVE_RLE] = "has a key column and no value column"};
+    static const char *const remedies[PRIMITIVE_COUNT] = {[PRIMITIVE_SCAN] = ", --key-column or --keys",
+                                                          [PRIMITIVE_SCAN_BY_KEY] = "",
+                                                          [PRIMITIVE_RLE] = " or --value-column"};
+    if (keys->path == NULL &&
+        (!check_no_near_miss(main, ROLE_KEY, error) || !check_no_near_miss(main, ROLE_VALUE, error))) {
+        return false;
     }
-    return has_column(main, ROLE_KEY) ? PRIMITIVE_RLE : PRIMITIVE_SCAN;
+    Primitive primitive = input_file_has(main, ROLE_KEY) ? PRIMITIVE_RLE : PRIMITIVE_SCAN;
+    if (keys->path != NULL || (primitive == PRIMITIVE_RLE && input_file_has(main, ROLE_VALUE))) {
+        primitive = PRIMITIVE_SCAN_BY_KEY;
+    }
+    axes_set(axes, AXIS_PRIMITIVE, primitive);
+    const Word idle = request_idle_flags(request, &axes->axis[AXIS_PRIMITIVE]);
+    return idle.text[0] == '\0' ||
+           FAIL(error, ERROR_INPUT,
+                "%s %s, so the primitive was inferred to be %s, which takes no %s; give --primitive%s", main->path,
+                reasons[primitive], names_at(&PRIMITIVE_NAMES, primitive), idle.text, remedies[primitive]);
 }
 
-static bool read_arrays(Input *input, Axes *axes, const File *main, const File *keys, Error *error) {
-    if (axes->axis[AXIS_PRIMITIVE].count == 0) {
-        if (keys->path == NULL &&
-            (!check_no_near_miss(main, ROLE_KEY, error) || !check_no_near_miss(main, ROLE_VALUE, error))) {
-            return false;
-        }
-        axes_set(axes, AXIS_PRIMITIVE, infer_primitive(main, keys));
-    }
+static bool read_arrays(Input *input, const Request *request, Axes *axes, const InputFile *main, const InputFile *keys,
+                        Error *error) {
     const uint64_t primitive = axes->axis[AXIS_PRIMITIVE].values[0];
+    Axis *const types = &axes->axis[AXIS_TYPE];
     if (primitive != PRIMITIVE_SCAN_BY_KEY) {
         const bool rle = primitive == PRIMITIVE_RLE;
+        if ((rle ? request->value_column : request->key_column) != NULL) {
+            return FAIL(error, ERROR_INPUT, "%s", rle ? "rle takes no --value-column" : "scan takes no --key-column");
+        }
         return (keys->path == NULL || FAIL(error, ERROR_INPUT, "--keys is only for scan_by_key")) &&
-               read_items(main, rle ? ROLE_KEY : ROLE_VALUE, &axes->axis[AXIS_TYPE],
-                          rle ? &input->keys : &input->values, error);
+               input_file_read(main, rle ? ROLE_KEY : ROLE_VALUE, types, "--type", rle ? &input->keys : &input->values,
+                               error);
     }
     if (keys->path == NULL && !main->has_header) {
         return FAIL(error, ERROR_INPUT,
-                    "scan_by_key needs columns named key and value in %s, or the keys in --keys FILE", main->path);
+                    "scan_by_key needs columns named key and value in %s, or --key-column and --value-column, or the "
+                    "keys in --keys FILE",
+                    main->path);
     }
-    return read_items(keys->path != NULL ? keys : main, ROLE_KEY, &axes->axis[AXIS_KEY_TYPE], &input->keys, error) &&
-           read_items(main, ROLE_VALUE, &axes->axis[AXIS_TYPE], &input->values, error);
+    return input_file_read(keys->path != NULL ? keys : main, ROLE_KEY, &axes->axis[AXIS_KEY_TYPE], "--key-type",
+                           &input->keys, error) &&
+           input_file_read(main, ROLE_VALUE, types, "--type", &input->values, error);
 }
 
 static bool name_problem(Input *input, const Axes *axes, Error *error) {
@@ -193,19 +99,44 @@ static bool name_problem(Input *input, const Axes *axes, Error *error) {
 }
 
 bool input_load(Input *input, const Request *request, Error *error) {
+    const bool apart = request->key_input != NULL;
+    const char *const main_columns[ROLE_COUNT] = {apart ? NULL : request->key_column, request->value_column};
+    const char *const key_columns[ROLE_COUNT] = {apart ? request->key_column : NULL, NULL};
     Axes axes = request->axes;
-    File main = {0};
-    File keys = {0};
+    InputFile main = {0};
+    InputFile keys = {0};
     *input = (Input){0};
-    const bool ok = check_one_problem(request, error) && file_open(&main, request->input, error) &&
-                    file_open(&keys, request->key_input, error) && read_arrays(input, &axes, &main, &keys, error) &&
-                    name_problem(input, &axes, error);
+    const bool ok = check_one_problem(request, error) && input_file_open(&main, request->input, main_columns, error) &&
+                    input_file_open(&keys, request->key_input, key_columns, error) &&
+                    (axes.axis[AXIS_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
+                    read_arrays(input, request, &axes, &main, &keys, error) && name_problem(input, &axes, error);
+    if (ok) {
+        input_file_warn(&main, &input->warnings);
+        input_file_warn(&keys, &input->warnings);
+    }
     sheet_free(&main.sheet);
     sheet_free(&keys.sheet);
     return ok;
 }
 
+static uint64_t array_bytes(const char *path) {
+    const uint64_t bytes = input_path_is_array(path) ? file_size(path) : 0;
+    return bytes <= INPUT_MOST_ARRAY_BYTES ? bytes : 0; /* input_load refuses a larger one unread */
+}
+
+uint64_t input_least_bytes(const Request *request) {
+    return 2 * array_bytes(request->input) + array_bytes(request->key_input);
+}
+
+bool input_may_fit(const Request *request, const DeviceInfo *device, Error *error) {
+    return input_least_bytes(request) <= device->memory_bytes ||
+           FAIL(error, ERROR_TOO_LARGE, "%s and its output need at least %s of device memory, and the %s has %s",
+                request->input, bytes_text(input_least_bytes(request)).text, device->name,
+                bytes_text(device->memory_bytes).text);
+}
+
 void input_free(Input *input) {
     text_free(&input->keys);
     text_free(&input->values);
+    text_free(&input->warnings);
 }

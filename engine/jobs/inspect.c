@@ -1,7 +1,5 @@
 #include "engine/jobs/inspect.h"
 
-#include "tuning/policy/variant.h"
-
 size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
     return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
 }
@@ -42,7 +40,7 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
     axes_default(&axes, AXIS_TYPE, "all");
     axes_default(&axes, AXIS_N, "2^16:2^28:4");
     *inspection = (Inspection){.sm_count = axes.axis[AXIS_SM].count, .size_count = axes.axis[AXIS_N].count};
-    inspection->given_extra = variant_extra(request->policy != NULL ? request->policy : "");
+    inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
     Axis forces;
     List problems = {0};
     bool ok = (!request->differences || inspection->sm_count > 1 ||

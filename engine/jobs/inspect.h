@@ -15,7 +15,7 @@ typedef struct {
     Layers layers;
     List answers; /* of Answer: by problem, then algorithm, then SM, then size */
     uint32_t sm_count, size_count;
-    Word given_extra; /* CUB's own knobs in a variant name given as the policy */
+    PolicyText given_extra; /* CUB's own knobs in the policy given */
 } Inspection;
 
 /* `device` gives the default SM and its own limits; it may be NULL. */

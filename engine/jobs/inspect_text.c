@@ -80,7 +80,8 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
     }
     text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
                 size_text(answer->problem.n).text);
-    return cpp_selector(out, selector_name(answer, with_size).text, answer->problem.primitive, branches,
+    return cpp_selector(out, selector_name(answer, with_size).text,
+                        &(CppCall){&answer->problem, cpp_accumulator_bytes(&answer->problem)}, branches,
                         inspection->sm_count, error) ||
            FAIL_IN(error, "%s", problem_text(&answer->problem).text);
 }

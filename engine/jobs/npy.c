@@ -11,16 +11,24 @@ static const char *header_value(const char *header, const char *key) {
     return at != NULL ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
-static bool parse_type(const char *descriptor, Type *type, bool *swapped, Error *error) {
-    const size_t length = strcspn(descriptor, "'\"");
-    *swapped = *descriptor == '>';
-    for (*type = 0; length == 3 && strchr("<>|=", *descriptor) != NULL && *type < TYPE_COUNT; ++*type) {
-        if (TYPES[*type].npy != NULL && strncmp(descriptor + 1, TYPES[*type].npy, 2) == 0) {
+/* NumPy saves a type that it does not know, such as bfloat16, as raw bytes: V2. */
+static bool parse_type(const char *descriptor, const NpyWish *wish, Type *type, Error *error) {
+    Word code;
+    FORMAT(code.text, "%.*s", (int32_t)MIN(strcspn(descriptor, "'\""), 30), descriptor);
+    const char *const plain = code.text + (*code.text != '\0' && strchr("<>|=", *code.text) != NULL);
+    uint64_t bytes = 0;
+    if (*plain == 'V' && text_to_u64(plain + 1, &bytes)) {
+        *type = wish->type;
+        return (wish->given && TYPES[*type].bytes == bytes) ||
+               FAIL(error, ERROR_INPUT, "its items are %" PRIu64 " raw bytes each; name a type of that size%s", bytes,
+                    bytes == 2 ? ", as in --type bf16" : " with --type");
+    }
+    for (*type = 0; *type < TYPE_COUNT; ++*type) {
+        if (TYPES[*type].npy != NULL && strcmp(strcmp(plain, "b1") == 0 ? "u1" : plain, TYPES[*type].npy) == 0) {
             return true;
         }
     }
-    return FAIL(error, ERROR_INPUT, "its dtype '%.*s' is not a plain integer or float", (int32_t)MIN(length, 30),
-                descriptor);
+    return FAIL(error, ERROR_INPUT, "its dtype '%s' is not a plain integer, float or bool", code.text);
 }
 
 /* Any shape with at most one dimension above 1. */
@@ -49,9 +57,26 @@ static void swap_bytes(Text *items, size_t item_bytes) {
     }
 }
 
-bool npy_unwrap(Text *contents, Type *type, Error *error) {
+static bool widen_truths(Text *items, Type type, Error *error) {
+    const size_t count = items->length;
+    const Scalar one = scalar_from_integer(type, 1);
+    if (!text_reserve(items, count * (TYPES[type].bytes - 1))) {
+        return FAIL_NO_MEMORY(error);
+    }
+    for (size_t i = count; i-- > 0;) {
+        scalar_store(items->bytes, i, TYPES[type].bytes, items->bytes[i] != 0 ? one : 0);
+    }
+    items->length = count * TYPES[type].bytes;
+    return true;
+}
+
+bool npy_starts(const Text *contents) {
+    return strncmp(text_string(contents), "\x93NUMPY", 6) == 0;
+}
+
+bool npy_unwrap(Text *contents, const NpyWish *wish, Type *type, Error *error) {
     enum { MAGIC_BYTES = 8, MOST_HEADER_BYTES = 4096 };
-    if (contents->length < MAGIC_BYTES + 4 || memcmp(contents->bytes, "\x93NUMPY", 6) != 0) {
+    if (contents->length < MAGIC_BYTES + 4 || !npy_starts(contents)) {
         return FAIL(error, ERROR_INPUT, "it is not a .npy file");
     }
     const uint32_t length_bytes = contents->bytes[6] == 1 ? 2 : 4;
@@ -62,10 +87,9 @@ bool npy_unwrap(Text *contents, Type *type, Error *error) {
     }
     char header[MOST_HEADER_BYTES];
     FORMAT(header, "%.*s", (int32_t)MIN(header_bytes, sizeof header), contents->bytes + start - header_bytes);
-    bool swapped = false;
+    const char *const descriptor = header_value(header, "descr");
     uint64_t count = 0;
-    if (!parse_type(header_value(header, "descr"), type, &swapped, error) ||
-        !parse_count(header_value(header, "shape"), &count, error)) {
+    if (!parse_type(descriptor, wish, type, error) || !parse_count(header_value(header, "shape"), &count, error)) {
         return false;
     }
     const size_t bytes = contents->length - start;
@@ -75,8 +99,12 @@ bool npy_unwrap(Text *contents, Type *type, Error *error) {
     }
     memmove(contents->bytes, contents->bytes + start, bytes);
     contents->length = bytes;
-    if (swapped) {
+    if (*descriptor == '>') {
         swap_bytes(contents, TYPES[*type].bytes);
+    }
+    if (strncmp(descriptor, "|b1", 3) == 0) {
+        *type = wish->type;
+        return widen_truths(contents, *type, error);
     }
     return true;
 }

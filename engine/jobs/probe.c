@@ -64,9 +64,15 @@ Table probe_table(const Inventory *inventory) {
     for (size_t i = 0; i < COUNT_OF(libraries); ++i) {
         add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text,
                 inventory->parts[i].detail);
+        if (inventory->parts[i].mismatched) {
+            table_put(&table, COLUMN_STATUS, "mismatch");
+        }
     }
     const Part *const cccl = &inventory->parts[PART_CCCL];
     add_row(&table, "cccl", cccl->present, cccl->version.text, "");
     table_printf(&table, COLUMN_DETAIL, "only for the cub contestants; %s", cccl->detail);
+    if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
+        add_row(&table, "gpu", false, "", inventory->no_gpu);
+    }
     return table;
 }

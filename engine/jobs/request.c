@@ -1,5 +1,6 @@
 #include "engine/jobs/request.h"
 
+#include "engine/compile/sources.h"
 #include "engine/emu/emulator.h"
 #include "tuning/problem/size.h"
 
@@ -13,6 +14,51 @@ bool request_names_problems(const Request *request) {
         named |= request->axes.axis[id].count > 0;
     }
     return named;
+}
+
+static const char *readable_path(const char *input) {
+    return input != NULL && strcmp(input, "-") == 0 ? "/dev/stdin" : input;
+}
+
+bool request_check_output(const Request *request, const char *output, Error *error) {
+    const LayerNames *const profiles[] = {&request->profiles, &request->sides[SIDE_REF].profiles,
+                                          &request->sides[SIDE_CMP].profiles};
+    bool read = file_same(output, readable_path(request->input)) ||
+                file_same(output, readable_path(request->key_input)) ||
+                (request->kernels != NULL && sources_read_from(request->kernels, output));
+    for (size_t i = 0; i < COUNT_OF(profiles) * LAYERS_MOST_NAMED; ++i) {
+        read |= file_same(output, profiles[i / LAYERS_MOST_NAMED]->names[i % LAYERS_MOST_NAMED]);
+    }
+    if (layers_is_user_file(output)) {
+        return FAIL(error, ERROR_INPUT, "that would overwrite %s, your own profile of tuned policies", output);
+    }
+    return !read || FAIL(error, ERROR_INPUT, "that would overwrite %s, which this command reads", output);
+}
+
+Word request_idle_flags(const Request *request, const Axis *primitives) {
+    const Axes *const axes = &request->axes;
+    const bool by_key = axis_has(primitives, PRIMITIVE_SCAN_BY_KEY);
+    const bool rle = axis_has(primitives, PRIMITIVE_RLE);
+    const bool values = by_key || axis_has(primitives, PRIMITIVE_SCAN);
+    const struct {
+        const char *flag;
+        bool given, applies;
+    } flags[] = {
+        {"--key-type", axes->axis[AXIS_KEY_TYPE].count > 0, by_key},
+        {"--length-type", axes->axis[AXIS_LENGTH_TYPE].count > 0, rle},
+        {"--max-run", axes->axis[AXIS_MAX_RUN].count > 0, by_key || rle},
+        {"--op", axes->axis[AXIS_OP].count > 0, values},
+        {"--inclusive", axes->inclusive, values},
+        {"--init", axes->init != NULL, values},
+        {"--deterministic", axes->deterministic, values},
+    };
+    Word idle = {""};
+    for (size_t i = 0; i < COUNT_OF(flags); ++i) {
+        if (flags[i].given && !flags[i].applies) {
+            APPEND(idle.text, "%s%s", idle.text[0] != '\0' ? ", " : "", flags[i].flag);
+        }
+    }
+    return idle;
 }
 
 Axis request_sms(const Request *request, uint32_t device_sm) {

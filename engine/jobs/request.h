@@ -43,12 +43,23 @@ typedef struct {
     const char *tuned_profile; /* tune: where to save, if not in the user's profile */
 
     const char *input, *key_input; /* run and compare */
+    const char *key_column, *value_column;
 } Request;
 
 Request request_default(void);
 
 /* Whether it gives a type, an operator or a form, and not only primitives. */
 bool request_names_problems(const Request *request);
+
+static inline bool request_compares_profiles(const Request *request) {
+    return request->sides[SIDE_REF].profiles.count > 0 || request->sides[SIDE_CMP].profiles.count > 0;
+}
+
+/* Refuses to overwrite the user's own profile, or a file that the request reads. */
+bool request_check_output(const Request *request, const char *output, Error *error);
+
+/* The flags given that mean nothing for any of these primitives, as "--op, --init"; empty if there are none. */
+Word request_idle_flags(const Request *request, const Axis *primitives);
 
 /* The SMs whose policies are wanted: those given, or the device's own. */
 Axis request_sms(const Request *request, uint32_t device_sm);

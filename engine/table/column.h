@@ -116,6 +116,7 @@
     X(REF_ENGINE, "ref_engine", "Ref Engine", false)                                                                   \
     X(CMP_ENGINE, "cmp_engine", "Cmp Engine", false)                                                                   \
     X(ENGINE, "engine", "Engine", false)                                                                               \
+    X(DEVICE_ID, "device_id", "GPU", true)                                                                             \
     X(LATE, "late_samples", "", true)                                                                                  \
     X(DIFF, "", "Diff", true) /* those from here on appear only in views */                                            \
     X(OF_COPY, "", "Of Copy", true)                                                                                    \

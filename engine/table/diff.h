@@ -4,7 +4,7 @@
 
 #include "engine/table/table.h"
 
-/* A comparison gives a row for each contestant's time. Rows that share a case pair off in order.
+/* A comparison gives a row for each contestant's time. It fails if no row has a partner.
  * `warnings` gets a line for each thing that makes the two less comparable. */
 bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,
                 Error *error);

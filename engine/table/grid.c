@@ -1,5 +1,6 @@
 #include "engine/table/grid.h"
 
+#include "engine/table/rows.h"
 #include "engine/table/summary.h"
 #include "tuning/base/printable.h"
 
@@ -87,6 +88,9 @@ static void write_grid(const Table *view, const Grid *grid, Text *out) {
 
 static void write_summary(const Table *table, const Grid *grid, Text *out) {
     Text summary = {0};
+    if (grid->style == VIEW_TERMINAL) {
+        summary_list_policy_changes(table, &summary);
+    }
     summary_write(table, &summary);
     text_put(out, summary.length > 0 ? "\n" : "");
     for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
@@ -104,6 +108,10 @@ void grid_write(const Table *table, ViewStyle style, Text *out) {
     static const Grid markdown = {VIEW_MARKDOWN, put_markdown, "| ", " | ", " |"};
     const Grid *const grid = style == VIEW_MARKDOWN ? &markdown : &terminal;
     View view = view_of(table, grid->style);
+    if (rows_not_run(table) > 0) {
+        text_put(out, style == VIEW_MARKDOWN ? "**INCOMPLETE**" : "INCOMPLETE");
+        text_printf(out, ": %zu of %zu rows were not run\n\n", rows_not_run(table), table->rows);
+    }
     if (view.caption.length > 0) {
         (void)grid->put(out, text_string(&view.caption));
         text_put(out, "\n\n");

@@ -1,6 +1,7 @@
 #include "engine/table/json.h"
 
 #include "engine/table/nvbench.h"
+#include "engine/table/rows.h"
 #include "tuning/base/printable.h"
 
 #include <string.h>
@@ -35,10 +36,25 @@ static int append(const char *bytes, size_t length, void *out) {
     return 0;
 }
 
+static void dump(json_t *value, size_t flags, Text *out) {
+    out->failed |= json_dump_callback(value, append, out, flags | JSON_REAL_PRECISION(15)) != 0;
+    json_decref(value);
+}
+
+/* Each row is written before the next is made: as jansson's objects, millions of them would take gigabytes. */
 void json_write(const Table *table, Text *out) {
-    json_t *const root = table->kind == TABLE_COMPARE ? nvbench_results(table) : json_object();
-    json_t *const rows = json_array();
-    for (size_t row = 0; row < table->rows; ++row) {
+    text_put(out, "{");
+    if (table->kind == TABLE_COMPARE) {
+        dump(nvbench_results(table), JSON_INDENT(2) | JSON_EMBED, out);
+        out->length -= !out->failed; /* its last line end */
+        text_put(out, ",");
+    }
+    text_printf(out,
+                "\n  \"scanscope\": {\n    \"table\": \"%s\",\n    \"format_version\": %d,\n    \"complete\": %s,\n    "
+                "\"rows\": [",
+                names_at(&TABLE_KIND_NAMES, table->kind), TABLE_FORMAT_VERSION,
+                names_at(&TRUTH_NAMES, rows_not_run(table) == 0));
+    for (size_t row = 0; row < table->rows && !out->failed; ++row) {
         json_t *const object = json_object();
         for (uint32_t i = 0; i < table->width; ++i) {
             const ColumnInfo *const column = &COLUMNS[table->columns[i]];
@@ -46,12 +62,18 @@ void json_write(const Table *table, Text *out) {
                 json_object_set_new(object, column->name,
                                     json_cell(table_get(table, row, table->columns[i]), column->numeric)) != 0;
         }
-        out->failed |= json_array_append_new(rows, object) != 0;
+        text_put(out, row > 0 ? ",\n      " : "\n      ");
+        dump(object, 0, out);
     }
-    out->failed |= json_object_set_new(root, "scanscope",
-                                       json_pack("{s:s, s:i, s:o}", "table", names_at(&TABLE_KIND_NAMES, table->kind),
-                                                 "format_version", TABLE_FORMAT_VERSION, "rows", rows)) != 0;
-    out->failed |= json_dump_callback(root, append, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0;
-    text_put(out, "\n");
-    json_decref(root);
+    text_put(out, "\n    ]\n  }\n}\n");
+}
+
+json_t *json_find_named(const json_t *array, const char *key, const char *name) {
+    for (size_t i = 0; i < json_array_size(array); ++i) {
+        const char *const own = json_string_value(json_object_get(json_array_get(array, i), key));
+        if (own != NULL && strcmp(own, name) == 0) {
+            return json_array_get(array, i);
+        }
+    }
+    return NULL;
 }

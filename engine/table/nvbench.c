@@ -24,16 +24,6 @@ static const struct {
     {COLUMN_REF, "Contestant", "string"},
 };
 
-static json_t *find_named(const json_t *array, const char *key, const char *name) {
-    for (size_t i = 0; i < json_array_size(array); ++i) {
-        const char *const own = json_string_value(json_object_get(json_array_get(array, i), key));
-        if (own != NULL && strcmp(own, name) == 0) {
-            return json_array_get(array, i);
-        }
-    }
-    return NULL;
-}
-
 static void add_summary(json_t *summaries, const char *tag, const char *hint, double value) {
     const bool whole = strcmp(hint, "sample_size") == 0;
     Word text;
@@ -75,12 +65,12 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
 /* Records the value in the benchmark's axis too. */
 static void add_axis_value(json_t *benchmark, json_t *values, size_t axis, const char *cell, const char *shown) {
     json_t *const known = json_object_get(benchmark, "axes");
-    if (find_named(known, "name", axes[axis].name) == NULL) {
+    if (json_find_named(known, "name", axes[axis].name) == NULL) {
         (void)json_array_append_new(known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axes[axis].name, "type",
                                                      axes[axis].type, "flags", "", "values"));
     }
-    json_t *const seen = json_object_get(find_named(known, "name", axes[axis].name), "values");
-    if (find_named(seen, "input_string", shown) == NULL) {
+    json_t *const seen = json_object_get(json_find_named(known, "name", axes[axis].name), "values");
+    if (json_find_named(seen, "input_string", shown) == NULL) {
         (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(shown), "description",
                                                     "", "value", json_text(cell)));
     }
@@ -129,68 +119,16 @@ json_t *nvbench_results(const Table *table) {
     }
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const primitive = table_get(table, row, COLUMN_PRIMITIVE);
-        if (find_named(benchmarks, "name", primitive) == NULL) {
+        if (json_find_named(benchmarks, "name", primitive) == NULL) {
             (void)json_array_append_new(
                 benchmarks, json_pack("{s:o, s:i, s:[i], s:[], s:[]}", "name", json_text(primitive), "index",
                                       (int32_t)json_array_size(benchmarks), "devices", 0, "axes", "states"));
         }
-        add_state(find_named(benchmarks, "name", primitive), names, table, row, SIDE_REF);
-        add_state(find_named(benchmarks, "name", primitive), names, table, row, SIDE_CMP);
+        add_state(json_find_named(benchmarks, "name", primitive), names, table, row, SIDE_REF);
+        add_state(json_find_named(benchmarks, "name", primitive), names, table, row, SIDE_CMP);
     }
     json_decref(names);
     return json_pack("{s:{s:[s,s], s:{s:{s:i, s:i, s:i, s:s}, s:{s:s}}}, s:o, s:o}", "meta", "argv", "scanscope",
                      "compare", "version", "json", "major", 1, "minor", 0, "patch", 0, "string", "1.0.0", "scanscope",
                      "string", SCANSCOPE_VERSION, "devices", devices, "benchmarks", benchmarks);
-}
-
-static double summary_value(const json_t *state, const char *tag) {
-    const json_t *const data = json_object_get(find_named(json_object_get(state, "summaries"), "tag", tag), "data");
-    const json_t *const value = json_object_get(find_named(data, "name", "value"), "value");
-    double number = json_number_value(value);
-    return json_is_number(value) || (json_is_string(value) && text_to_double(json_string_value(value), &number))
-               ? number
-               : (double)NAN;
-}
-
-static const char *text_of(const json_t *object, const char *key) {
-    const char *const text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
-/* Older files have no median, only the mean. */
-static void read_state(const json_t *root, const json_t *benchmark, const json_t *state, Table *table) {
-    const char *name = text_of(state, "name");
-    const double median = summary_value(state, TIME_TAG "median");
-    const json_t *const devices = json_object_get(root, "devices");
-    if (strncmp(name, "Device=", strlen("Device=")) == 0) {
-        name += strcspn(name, " ");
-        name += strspn(name, " ");
-    }
-    table_add_row(table);
-    table_put(table, COLUMN_PRIMITIVE, text_of(benchmark, "name"));
-    table_put(table, COLUMN_CASE, name);
-    table_put_real(table, COLUMN_CMP_US, 1e6 * (isnan(median) ? summary_value(state, TIME_TAG "mean") : median), 4);
-    table_put_real(table, COLUMN_CMP_NOISE, 100 * summary_value(state, TIME_TAG "stdev/relative"), 4);
-    table_put_real(table, COLUMN_SAMPLES, summary_value(state, "nv/cold/sample_size"), 0);
-    for (size_t i = 0; i < json_array_size(devices); ++i) {
-        if (json_equal(json_object_get(json_array_get(devices, i), "id"), json_object_get(state, "device"))) {
-            table_put(table, COLUMN_DEVICE, text_of(json_array_get(devices, i), "name"));
-        }
-    }
-}
-
-bool nvbench_read(const json_t *root, Table *table, Error *error) {
-    const json_t *const benchmarks = json_object_get(root, "benchmarks");
-    if (!json_is_array(benchmarks)) {
-        return FAIL(error, ERROR_INPUT, "it holds no NVBench benchmarks");
-    }
-    *table = table_new(TABLE_COMPARE);
-    table_add_column(table, COLUMN_CASE);
-    for (size_t i = 0; i < json_array_size(benchmarks); ++i) {
-        const json_t *const states = json_object_get(json_array_get(benchmarks, i), "states");
-        for (size_t j = 0; j < json_array_size(states); ++j) {
-            read_state(root, json_array_get(benchmarks, i), json_array_get(states, j), table);
-        }
-    }
-    return table_ok(table, error);
 }

@@ -1,4 +1,4 @@
-/* NVBench's JSON format, version 1.0.0. */
+/* Writes NVBench's JSON format, version 1.0.0. */
 #ifndef ENGINE_NVBENCH_H
 #define ENGINE_NVBENCH_H
 
@@ -6,8 +6,5 @@
 
 /* A comparison as one benchmark for each primitive, with the contestant as an axis. */
 json_t *nvbench_results(const Table *table);
-
-/* Any NVBench results as a comparison with only a cmp side: the benchmark is the primitive, the state is the case. */
-bool nvbench_read(const json_t *root, Table *table, Error *error);
 
 #endif

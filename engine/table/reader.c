@@ -1,15 +1,19 @@
 #include "engine/table/reader.h"
 
 #include "engine/base/pool.h"
-#include "engine/table/nvbench.h"
+#include "engine/table/nvbench_read.h"
 #include "engine/table/rows.h"
 #include "engine/table/writer.h"
 #include "tuning/base/decode.h"
 #include "tuning/base/files.h"
 #include "tuning/base/numbers.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+#define READABLE_FORMATS "the formats that can be read are scanscope's CSV and JSON, and NVBench's JSON and CSV"
 
 static bool check_version(double version, Error *error) {
     if (!(version >= 1)) {
@@ -97,9 +101,32 @@ static bool check_row(const Table *table, size_t row, Error *error) {
         if (!table_is(table, row, time, "") && !(table_real(table, row, time) > 0)) {
             return FAIL(error, ERROR_INPUT, "%s should be above 0, or empty", COLUMNS[time].name);
         }
+        const Column low = column_of(side, COLUMN_REF_LOW_US);
+        const Column high = column_of(side, COLUMN_REF_HIGH_US);
+        if (table_real(table, row, time) < table_real(table, row, low) ||
+            table_real(table, row, time) > table_real(table, row, high)) {
+            return FAIL(error, ERROR_INPUT, "%s is %.20s, outside its own interval from %s %.20s to %s %.20s",
+                        COLUMNS[time].name, table_get(table, row, time), COLUMNS[low].name, table_get(table, row, low),
+                        COLUMNS[high].name, table_get(table, row, high));
+        }
     }
     return table->kind == TABLE_POLICY || names_parse(table->kind == TABLE_VERIFY ? &STATUS_NAMES : &VERDICT_NAMES,
                                                       table_get(table, row, COLUMN_STATUS), &index, error);
+}
+
+/* A comparison from before the engine columns: only CUB's contestants have names that start so. */
+static bool end_row(Table *table, Error *error) {
+    if (!table_ok(table, error)) {
+        return false;
+    }
+    const size_t row = table->rows - 1;
+    for (Side side = 0; table->kind == TABLE_COMPARE && side < SIDE_COUNT; ++side) {
+        const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
+        if (*row_engine(table, row, side) == '\0' && *name != '\0') {
+            row_put_engine(table, side, strncasecmp(name, "cub", strlen("cub")) == 0);
+        }
+    }
+    return check_row(table, row, error);
 }
 
 /* The table owns the sheet's cells by now, and may move them whenever it grows. */
@@ -115,7 +142,7 @@ static bool read_row(Table *table, Sheet *sheet, const Marks *marks, size_t row,
             return false;
         }
     }
-    return table_ok(table, error) && check_row(table, table->rows - 1, error);
+    return end_row(table, error);
 }
 
 static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t places[COLUMN_COUNT]) {
@@ -144,10 +171,14 @@ static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *erro
     }
     if (kind == COUNT_OF(telling) || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN ||
         places[COLUMN_N] == SHEET_NO_COLUMN) {
+        const bool profile =
+            found && places[COLUMN_ALGORITHM] != SHEET_NO_COLUMN && places[COLUMN_N] == SHEET_NO_COLUMN;
         return FAIL(error, ERROR_INPUT,
                     "%s:%u: not a saved policy, verify or compare table, whose header has format_version, primitive, "
-                    "n, and rule, replay or cmp_us",
-                    path, found ? sheet_line(sheet, header) : 1);
+                    "n, and rule, replay or cmp_us; %s",
+                    path, found ? sheet_line(sheet, header) : 1,
+                    profile ? "for two profiles, use scanscope policy --ref-profile OLD --cmp-profile NEW"
+                            : READABLE_FORMATS);
     }
     *table = table_new((TableKind)kind);
     if (places[COLUMN_REGISTERS] != SHEET_NO_COLUMN) {
@@ -183,7 +214,7 @@ static bool read_json_row(Table *table, const json_t *row, Error *error) {
             return false;
         }
     }
-    return table_ok(table, error) && check_row(table, table->rows - 1, error);
+    return end_row(table, error);
 }
 
 static bool read_own_json(Table *table, const json_t *own, Error *error) {
@@ -195,6 +226,9 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     }
     if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind) || kind > TABLE_COMPARE) {
         return FAIL(error, ERROR_INPUT, "it is not a saved policy, verify or compare table");
+    }
+    if (!json_is_array(rows)) {
+        return FAIL(error, ERROR_INPUT, "scanscope.rows is not a list");
     }
     *table = table_new((TableKind)kind);
     if (json_object_get(json_array_get(rows, 0), COLUMNS[COLUMN_REGISTERS].name) != NULL) {
@@ -210,9 +244,11 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
 
 static bool read_json(Table *table, const char *text, const char *path, Error *error) {
     json_error_t problem;
+    errno = 0; /* jansson reports a failed allocation as a syntax error */
     json_t *const root = json_loads(text, 0, &problem);
     if (root == NULL) {
-        return FAIL(error, ERROR_INPUT, "%s:%d: %s", path, problem.line, problem.text);
+        return errno == ENOMEM ? FAIL_NO_MEMORY(error)
+                               : FAIL(error, ERROR_INPUT, "%s:%d: %s", path, problem.line, problem.text);
     }
     const json_t *const own = json_object_get(root, "scanscope");
     const bool ok = (own != NULL ? read_own_json(table, own, error) : nvbench_read(root, table, error)) ||
@@ -221,16 +257,28 @@ static bool read_json(Table *table, const char *text, const char *path, Error *e
     return ok;
 }
 
+static bool is_markdown(const char *text) {
+    const char *rule = text;
+    while ((rule = strstr(rule, "\n|")) != NULL && strncmp(rule + 2 + strspn(rule + 2, " :"), "--", 2) != 0) {
+        ++rule;
+    }
+    return rule != NULL && strcasestr(text, COLUMNS[COLUMN_FORMAT_VERSION].name) == NULL;
+}
+
 bool table_parse(Table *table, const char *name, Text *contents, Error *error) {
     Sheet sheet = {0};
     *table = table_bare(TABLE_COMPARE);
     bool ok = text_decode(contents, name, error);
-    if (ok && contents->bytes[strspn(contents->bytes, " \t\r\n")] == '{') {
+    const char first = text_string(contents)[strspn(text_string(contents), " \t\r\n")];
+    if (ok && (first == '{' || (first == '[' && text_same(path_extension(name), "json")))) {
         ok = read_json(table, contents->bytes, name, error);
+    } else if (ok && is_markdown(contents->bytes)) {
+        ok = FAIL(error, ERROR_INPUT, "%s is a Markdown table, whose numbers are rounded; " READABLE_FORMATS, name);
     } else if (ok) {
         ok = sheet_parse(&sheet, name, contents, SHEET_ANY_DELIMITER, error);
         text_free(contents);
-        ok = ok && read_sheet(table, &sheet, name, error);
+        ok = ok && (nvbench_is_csv(&sheet) ? nvbench_read_csv(&sheet, name, table, error)
+                                           : read_sheet(table, &sheet, name, error));
     }
     text_free(contents);
     sheet_free(&sheet);

@@ -1,4 +1,4 @@
-/* Opens a saved result: our CSV or JSON, or NVBench's JSON. */
+/* Opens a saved result: our CSV or JSON, or NVBench's. */
 #ifndef ENGINE_READER_H
 #define ENGINE_READER_H
 

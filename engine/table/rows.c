@@ -45,6 +45,14 @@ static const struct {
     {COLUMN_REF_MAX_US, offsetof(Statistics, max)},   {COLUMN_REF_MEAN_US, offsetof(Statistics, mean)},
 };
 
+void row_put_engine(Table *table, Side side, bool is_cub) {
+    table_put(table, side == SIDE_REF ? COLUMN_REF_ENGINE : COLUMN_CMP_ENGINE, is_cub ? ENGINE_CUB : ENGINE_OURS);
+}
+
+const char *row_engine(const Table *table, size_t row, Side side) {
+    return table_get(table, row, side == SIDE_REF ? COLUMN_REF_ENGINE : COLUMN_CMP_ENGINE);
+}
+
 void row_put_times(Table *table, Side side, const Statistics *times) {
     for (size_t i = 0; i < COUNT_OF(time_cells); ++i) {
         double us = 0;
@@ -173,6 +181,14 @@ Word row_brief_policy(const Table *table, size_t row) {
     Word word;
     FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
     return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
+}
+
+size_t rows_not_run(const Table *table) {
+    size_t count = 0;
+    for (size_t row = 0; table_has(table, COLUMN_STOPPED) && row < table->rows; ++row) {
+        count += !table_is(table, row, COLUMN_STOPPED, "");
+    }
+    return count;
 }
 
 Status rows_worst_status(const Table *table, size_t first, size_t count) {

@@ -19,6 +19,13 @@ typedef struct {
 void row_begin(Table *table, const Problem *problem, uint32_t sm);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
 
+/* Whose kernels a contestant runs. */
+#define ENGINE_OURS "scanscope"
+#define ENGINE_CUB "cub"
+
+void row_put_engine(Table *table, Side side, bool is_cub);
+const char *row_engine(const Table *table, size_t row, Side side);
+
 void row_put_times(Table *table, Side side, const Statistics *times);
 
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
@@ -47,6 +54,9 @@ bool row_problem(const Table *table, size_t row, Problem *problem);
 size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
 Word row_brief_policy(const Table *table, size_t row);
+
+/* How many rows stand for work that a stopped run left undone. */
+size_t rows_not_run(const Table *table);
 
 /* The first FAIL, FAULT or HANG among these rows; else PASS, or SKIP if nothing was checked. */
 Status rows_worst_status(const Table *table, size_t first, size_t count);

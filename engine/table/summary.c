@@ -3,6 +3,7 @@
 #include "engine/table/series.h"
 #include "engine/table/view.h"
 #include "engine/verify/outcome.h"
+#include "tuning/base/printable.h"
 
 #include <math.h>
 
@@ -38,28 +39,30 @@ static void list_failures(const Table *table, Text *out) {
         if (!row_is_bad(table, row) || ++count > MOST_LISTED) {
             continue;
         }
+        const char *const status = table_get(table, row, COLUMN_STATUS);
         if (table->kind == TABLE_VERIFY) {
-            text_printf(out, "%s %s, %s, case %s, n = %s\n  %s\n  replay: %s\n", table_get(table, row, COLUMN_STATUS),
-                        row_label(table, row).text, table_get(table, row, COLUMN_ALGORITHM),
-                        table_get(table, row, COLUMN_CASE), row_size(table, row).text,
-                        table_get(table, row, COLUMN_DETAIL), table_get(table, row, COLUMN_REPLAY));
+            text_put_line(out, "%s %s, %s, case %s, n = %s", status, row_label(table, row).text,
+                          table_get(table, row, COLUMN_ALGORITHM), table_get(table, row, COLUMN_CASE),
+                          row_size(table, row).text);
         } else if (table->kind == TABLE_TUNE) {
-            text_printf(out, "%s %s, ruled out: %s\n  %s\n", table_get(table, row, COLUMN_STATUS),
-                        row_label(table, row).text, table_get(table, row, COLUMN_POLICY),
-                        table_get(table, row, COLUMN_DETAIL));
+            text_put_line(out, "%s %s, ruled out: %s", status, row_label(table, row).text,
+                          table_get(table, row, COLUMN_POLICY));
         } else {
-            text_printf(out, "Not ranked: %s at %s\n  %s\n", row_label(table, row).text, row_size(table, row).text,
-                        table_get(table, row, COLUMN_DETAIL));
+            text_put_line(out, "Not ranked: %s at %s", row_label(table, row).text, row_size(table, row).text);
+        }
+        text_put_line(out, "  %s", table_get(table, row, COLUMN_DETAIL));
+        if (table->kind == TABLE_VERIFY) {
+            text_put_line(out, "  replay: %s", table_get(table, row, COLUMN_REPLAY));
         }
     }
     if (count > MOST_LISTED) {
-        text_printf(out, "%zu more failures are not listed; the CSV form has them all\n", count - MOST_LISTED);
+        text_put_line(out, "%zu more failures are not listed; the CSV form has them all", count - MOST_LISTED);
     }
 }
 
 static void list_skips(const Table *table, Text *out) {
     const char *reasons[MOST_LISTED];
-    size_t counts[MOST_LISTED] = {0};
+    size_t counts[MOST_LISTED + 1] = {0};
     size_t known = 0;
     for (size_t row = 0; row < table->rows; ++row) {
         if (!table_is(table, row, COLUMN_STATUS, "SKIP") || row_is_bad(table, row)) {
@@ -72,20 +75,46 @@ static void list_skips(const Table *table, Text *out) {
         if (i < MOST_LISTED) {
             reasons[i] = table_get(table, row, COLUMN_DETAIL);
             known = MAX(known, i + 1);
-            ++counts[i];
         }
+        ++counts[i];
     }
     for (size_t i = 0; i < known; ++i) {
-        text_printf(out, "%zu skipped: %s\n", counts[i], reasons[i]);
+        text_put_line(out, "%zu skipped: %s", counts[i], reasons[i]);
     }
+    if (counts[MOST_LISTED] > 0) {
+        text_put_line(out, "%zu skipped for other reasons; the CSV form has them all", counts[MOST_LISTED]);
+    }
+}
+
+static void describe_run(const Table *table, Text *out) {
+    static const struct {
+        Column column;
+        const char *label;
+    } facts[] = {{COLUMN_DEVICE, "on"},
+                 {COLUMN_DRIVER, "driver"},
+                 {COLUMN_NVRTC, "NVRTC"},
+                 {COLUMN_LEVEL, "level"},
+                 {COLUMN_SEED, "seed"},
+                 {COLUMN_VERSION, "scanscope"},
+                 {COLUMN_KERNEL_HASH, "kernel hash"}};
+    char line[512];
+    FORMAT(line, "Run at %s", table_get(table, 0, COLUMN_DATE));
+    for (size_t i = 0; i < COUNT_OF(facts); ++i) {
+        const char *const cell = table_get(table, 0, facts[i].column);
+        if (*cell != '\0' || facts[i].column == COLUMN_DRIVER) {
+            APPEND(line, "%s %s %.128s", i > 0 ? "," : "", facts[i].label, *cell != '\0' ? cell : "none");
+        }
+    }
+    text_put_line(out, "%s", line);
 }
 
 static void summarise_checks(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
     list_failures(table, out);
     list_skips(table, out);
-    text_printf(out, "Of %zu checks on %s: %zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP\n", table->rows,
-                table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
+    describe_run(table, out);
+    text_put_line(out, "Of %zu checks on %s: %zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", table->rows,
+                  table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
 }
 
 static bool same_pair(const Table *table, size_t a, size_t b) {
@@ -112,22 +141,28 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
         }
     }
     if (timed > 0) {
-        text_printf(
-            out, "%s against %s: %.3fx the speed (geometric mean of %zu); %zu FAST, %zu SLOW, %zu SAME, %zu UNSURE\n",
+        text_put_line(
+            out, "%s against %s: %.3fx the speed (geometric mean of %zu); %zu FAST, %zu SLOW, %zu SAME, %zu UNSURE",
             table_get(table, first, COLUMN_CMP), table_get(table, first, COLUMN_REF), exp(-logs / (double)timed), timed,
             counts[VERDICT_FAST], counts[VERDICT_SLOW], counts[VERDICT_SAME], counts[VERDICT_UNSURE]);
-        text_printf(out, "  worst row: %s at %s, %+.2f%%\n", row_label(table, worst).text, row_size(table, worst).text,
-                    100 * (worst_ratio - 1));
+        text_put_line(out, "  engines: %s's kernels against %s's", row_engine(table, first, SIDE_CMP),
+                      row_engine(table, first, SIDE_REF));
+        text_put_line(out, "  worst row: %s at %s, %+.2f%%", row_label(table, worst).text, row_size(table, worst).text,
+                      100 * (worst_ratio - 1));
     }
 }
 
 static void summarise_pairs(const Table *table, Text *out) {
     size_t firsts[64];
     size_t count = 0;
-    for (size_t row = 0; row < table->rows && count < COUNT_OF(firsts); ++row) {
+    for (size_t row = 0; row < table->rows; ++row) {
         bool seen = false;
         for (size_t i = 0; i < count; ++i) {
             seen |= same_pair(table, firsts[i], row);
+        }
+        if (!seen && count == COUNT_OF(firsts)) {
+            text_put_line(out, "Only the first %zu pairs of contestants are summed up", count);
+            return;
         }
         if (!seen) {
             firsts[count++] = row;
@@ -142,6 +177,7 @@ static void summarise_crossovers(const Table *table, Text *out) {
         Text series;
     } groups[MOST_LISTED] = {0};
     size_t count = 0;
+    size_t unlisted = 0;
     for (size_t first = 0, end = 0; first < table->rows; first = end) {
         const Series series = series_around(table, first);
         const Crossover crossover = series_crossover(&series);
@@ -157,6 +193,7 @@ static void summarise_crossovers(const Table *table, Text *out) {
         while (i < count && strcmp(groups[i].size.text, size.text) != 0) {
             ++i;
         }
+        unlisted += i == MOST_LISTED;
         if (i < MOST_LISTED) {
             text_printf(&groups[i].series, "%s%s", i < count ? ", " : "", row_label(table, first).text);
             groups[i].size = size;
@@ -164,19 +201,28 @@ static void summarise_crossovers(const Table *table, Text *out) {
         }
     }
     for (size_t i = 0; i < count; ++i) {
-        text_printf(out, "lookahead overtakes lookback %s: %s\n", groups[i].size.text, text_string(&groups[i].series));
+        text_put_line(out, "lookahead overtakes lookback %s: %s", groups[i].size.text, text_string(&groups[i].series));
         text_free(&groups[i].series);
+    }
+    if (unlisted > 0) {
+        text_put_line(out, "%zu more problems cross over at other sizes", unlisted);
     }
 }
 
+/* The rows of one problem repeat its count. */
+static double samples_dropped(const Table *table, Column column) {
+    double sum = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, COLUMN_PRIMITIVE, COLUMN_INPUT);
+        sum += !repeats && table_real(table, row, column) > 0 ? table_real(table, row, column) : 0;
+    }
+    return sum;
+}
+
 static void summarise_times(const Table *table, Text *out) {
-    double throttled = 0;
     const char *cccl = "";
     const char *caveat = NULL;
-    for (size_t row = 0; row < table->rows; ++row) { /* the rows of one problem repeat its count */
-        const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, COLUMN_PRIMITIVE, COLUMN_INPUT);
-        throttled +=
-            !repeats && table_real(table, row, COLUMN_THROTTLED) > 0 ? table_real(table, row, COLUMN_THROTTLED) : 0;
+    for (size_t row = 0; row < table->rows; ++row) {
         if (!table_is(table, row, COLUMN_STATUS, "SKIP") && !table_is(table, row, COLUMN_DETAIL, "")) {
             caveat = table_get(table, row, COLUMN_DETAIL);
         }
@@ -187,11 +233,24 @@ static void summarise_times(const Table *table, Text *out) {
     summarise_pairs(table, out);
     summarise_crossovers(table, out);
     if (caveat != NULL) {
-        text_printf(out, "Note: %s\n", caveat);
+        text_put_line(out, "Note: %s", caveat);
     }
-    text_printf(out, "Cold CUPTI medians on %s, driver %s%s%s; threshold %g%%; %.0f throttled samples dropped\n",
-                table_get(table, 0, COLUMN_DEVICE), table_get(table, 0, COLUMN_DRIVER), *cccl != '\0' ? ", CCCL " : "",
-                cccl, table_real(table, 0, COLUMN_THRESHOLD_PCT), throttled);
+    describe_run(table, out);
+    text_put_line(
+        out, "Cold CUPTI medians%s%s; threshold %g%%; %.0f throttled samples dropped, and %.0f that were queued late",
+        *cccl != '\0' ? "; CCCL " : "", cccl, table_real(table, 0, COLUMN_THRESHOLD_PCT),
+        samples_dropped(table, COLUMN_THROTTLED), samples_dropped(table, COLUMN_LATE));
+}
+
+void summary_list_policy_changes(const Table *table, Text *out) {
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") != NULL) {
+            text_put_line(out, "%s at %s changed policy on sm_%s", row_label(table, row).text,
+                          row_size(table, row).text, table_get(table, row, COLUMN_SM));
+            text_put_line(out, "  old: %s", table_get(table, row, COLUMN_OLD_POLICY));
+            text_put_line(out, "  new: %s", table_get(table, row, COLUMN_NEW_POLICY));
+        }
+    }
 }
 
 static void summarise_changes(const Table *table, Text *out) {
@@ -200,11 +259,6 @@ static void summarise_changes(const Table *table, Text *out) {
     for (size_t row = 0; row < table->rows; ++row) {
         for (size_t i = 0; i < COUNT_OF(changes); ++i) {
             counts[i] += strstr(table_get(table, row, COLUMN_CHANGES), changes[i]) != NULL;
-        }
-        if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") != NULL && counts[1] <= MOST_LISTED) {
-            text_printf(out, "%s at %s changed policy\n  old: %s\n  new: %s\n", row_label(table, row).text,
-                        row_size(table, row).text, table_get(table, row, COLUMN_OLD_POLICY),
-                        table_get(table, row, COLUMN_NEW_POLICY));
         }
     }
     const Tally tally = summary_tally(table);
@@ -226,16 +280,20 @@ static void summarise_picks(const Table *table, Text *out) {
             picks += !row_is_bad(table, end);
             fresh += table_is(table, end, COLUMN_STATUS, "NEW");
         }
+        if (!table_is(table, first, COLUMN_STOPPED, "")) {
+            continue;
+        }
         if (picks > 0) {
-            text_printf(out, "%s: %zu of %zu picks are new, from %s\n", row_label(table, first).text, fresh, picks,
-                        table_get(table, first, COLUMN_DETAIL));
+            text_put_line(out, "%s: %zu of %zu picks are new, from %s", row_label(table, first).text, fresh, picks,
+                          table_get(table, first, COLUMN_DETAIL));
         } else {
             text_printf(out, "%s: no rule was saved, since too many policies failed\n", row_label(table, first).text);
         }
     }
     list_failures(table, out);
-    text_printf(out, "Cold CUPTI medians on %s, driver %s; * marks the algorithm that a size selects\n",
-                table_get(table, 0, COLUMN_DEVICE), table_get(table, 0, COLUMN_DRIVER));
+    list_skips(table, out);
+    describe_run(table, out);
+    text_put_line(out, "Cold CUPTI medians; * marks the algorithm that a size selects");
 }
 
 void summary_write(const Table *table, Text *out) {
@@ -250,5 +308,9 @@ void summary_write(const Table *table, Text *out) {
         summarise_changes(table, out);
     } else if (table->kind == TABLE_TUNE) {
         summarise_picks(table, out);
+    }
+    if (rows_not_run(table) > 0) {
+        text_put_line(out, "The %s is incomplete: it stopped with %zu of %zu rows not run",
+                      table->kind == TABLE_DIFF ? "new file" : "run", rows_not_run(table), table->rows);
     }
 }

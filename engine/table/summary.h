@@ -16,4 +16,7 @@ Tally summary_tally(const Table *table);
 /* Appends lines. One that starts with two spaces belongs to the line above. */
 void summary_write(const Table *table, Text *out);
 
+/* Of a diff: the old and the new policy of every row in which they differ. */
+void summary_list_policy_changes(const Table *table, Text *out);
+
 #endif

@@ -47,8 +47,7 @@ static void view_policies(Table *view, const Table *table, ViewStyle style) {
             table_printf(view, COLUMN_N, "%s..%s", row_size(table, row).text, row_size(table, end - 1).text);
         }
         if (table_is(table, row, COLUMN_MEASURED, "false")) {
-            table_printf(view, COLUMN_ORIGIN, "%s, not measured%s", table_get(table, row, COLUMN_ORIGIN),
-                         table_is(table, row, COLUMN_ASSUMED, "true") ? ", assumed" : "");
+            table_printf(view, COLUMN_ORIGIN, "%s, not measured", table_get(table, row, COLUMN_ORIGIN));
         }
     }
 }
@@ -74,15 +73,18 @@ static void view_checks(Table *view, const Table *table, ViewStyle style) {
         table_put_count(view, COLUMN_PASSED, counts[STATUS_PASS]);
         table_put_count(view, COLUMN_FAILED, end - row - counts[STATUS_PASS] - counts[STATUS_SKIP]);
         table_put_count(view, COLUMN_SKIPPED, counts[STATUS_SKIP]);
-        table_put(view, COLUMN_STATUS, names_at(&STATUS_NAMES, rows_worst_status(table, row, end - row)));
+        const Status worst = rows_worst_status(table, row, end - row);
+        const bool cut_short = worst == STATUS_PASS && !table_is(table, end - 1, COLUMN_STOPPED, "");
+        table_put(view, COLUMN_STATUS, cut_short ? "INCOMPLETE" : names_at(&STATUS_NAMES, worst));
     }
 }
 
 /* The columns that NVBench's reviewers know; a terminal also gets the bandwidth. */
 static void view_times(Table *view, const Table *table, ViewStyle style) {
-    static const Column columns[] = {COLUMN_REF,    COLUMN_CMP,       COLUMN_REF_US, COLUMN_REF_NOISE,
-                                     COLUMN_CMP_US, COLUMN_CMP_NOISE, COLUMN_DIFF,   COLUMN_DIFF_PCT,
-                                     COLUMN_STATUS, COLUMN_CMP_GBPS,  COLUMN_OF_COPY};
+    static const Column columns[] = {COLUMN_REF,    COLUMN_REF_ENGINE, COLUMN_CMP,    COLUMN_CMP_ENGINE,
+                                     COLUMN_REF_US, COLUMN_REF_NOISE,  COLUMN_CMP_US, COLUMN_CMP_NOISE,
+                                     COLUMN_DIFF,   COLUMN_DIFF_PCT,   COLUMN_STATUS, COLUMN_CMP_GBPS,
+                                     COLUMN_OF_COPY};
     table_add_columns(view, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC);
     table_add_columns(view, COLUMN_SM, COLUMN_INPUT);
     table_add_column(view, COLUMN_N);
@@ -111,16 +113,15 @@ static void put_change(Table *view, const Table *table, size_t row) {
     put_number(view, COLUMN_DIFF_PCT, table_real(table, row, COLUMN_DIFF_PCT), "%", 2, true);
 }
 
-/* Rows with a time or a failure are all shown; of the others, those that changed. */
+/* Rows with a time or a failure are all shown; of the others, those that changed. Two policies are too wide for a
+ * terminal, which lists them below the table. */
 static void view_changes(Table *view, const Table *table, ViewStyle style) {
-    (void)style;
-    for (uint32_t i = 0; i < table->width; ++i) {
-        const Column column = table->columns[i];
-        if (column != COLUMN_OLD_POLICY && column != COLUMN_NEW_POLICY && column != COLUMN_FORMAT_VERSION &&
-            column != COLUMN_REF && column != COLUMN_CMP && column != COLUMN_SIDE) {
-            table_add_column(view, column);
-        }
-    }
+    static const Column columns[] = {COLUMN_ALGORITHM,  COLUMN_ENGINE,     COLUMN_CASE,       COLUMN_DEVICE_ID,
+                                     COLUMN_DEVICE,     COLUMN_OLD_US,     COLUMN_NEW_US,     COLUMN_DIFF_PCT,
+                                     COLUMN_STATUS,     COLUMN_OLD_STATUS, COLUMN_NEW_STATUS, COLUMN_CHANGES,
+                                     COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
+    table_add_columns(view, COLUMN_PRIMITIVE, COLUMN_INPUT);
+    add_columns(view, columns, COUNT_OF(columns) - (style == VIEW_MARKDOWN ? 0 : 2));
     for (size_t row = 0; row < table->rows; ++row) {
         if (table_is(table, row, COLUMN_CHANGES, "") && table_is(table, row, COLUMN_STATUS, "")) {
             continue;
@@ -129,6 +130,10 @@ static void view_changes(Table *view, const Table *table, ViewStyle style) {
         if (!table_is(table, row, COLUMN_SIDE, "")) {
             table_put(view, COLUMN_ALGORITHM,
                       table_get(table, row, table_is(table, row, COLUMN_SIDE, "ref") ? COLUMN_REF : COLUMN_CMP));
+        }
+        if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") == NULL) {
+            table_put(view, COLUMN_OLD_POLICY, "");
+            table_put(view, COLUMN_NEW_POLICY, "");
         }
         put_change(view, table, row);
     }
@@ -143,6 +148,9 @@ static void view_picks(Table *view, const Table *table, ViewStyle style) {
     for (size_t row = 0; row < table->rows; ++row) {
         begin_row(view, table, row);
         put_change(view, table, row);
+        if (table_is(table, row, COLUMN_POLICY, "")) {
+            continue;
+        }
         table_printf(view, COLUMN_POLICY, "%s %s",
                      table_is(table, row, COLUMN_SELECTED, table_get(table, row, COLUMN_ALGORITHM)) ? "*" : " ",
                      table_get(table, row, COLUMN_POLICY));
@@ -175,7 +183,9 @@ static const char *only_value(const Table *table, Column column) {
 }
 
 static bool names_the_problem(Column column) {
-    return column <= COLUMN_INPUT || column == COLUMN_REF || column == COLUMN_CMP;
+    return column <= COLUMN_INPUT || column == COLUMN_REF || column == COLUMN_CMP || column == COLUMN_REF_ENGINE ||
+           column == COLUMN_CMP_ENGINE || column == COLUMN_ENGINE || column == COLUMN_DEVICE ||
+           column == COLUMN_DEVICE_ID;
 }
 
 static void caption_add(Text *caption, Column column, const char *value) {

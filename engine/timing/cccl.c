@@ -2,6 +2,7 @@
 
 #include "engine/base/tool.h"
 #include "tuning/base/hash.h"
+#include "tuning/policy/sm.h"
 
 #include <fts.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #define VERSION_HEADER "cuda/std/__cccl/version.h"
+#define RLE_LOOKAHEAD_HEADER "cub/device/dispatch/kernels/kernel_rle_encode_lookahead.cuh"
 #define VERSION_DEFINE "#define CCCL_VERSION "
 
 Word cccl_version_text(uint32_t version) {
@@ -34,6 +36,7 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
                                          "include/cccl",
                                          "include",
                                          "nvidia/cu13/include/cccl",
+                                         "nvidia/cuda_cccl/include",
                                          "cuda/cccl/headers/include",
                                          "libcudacxx/include"};
     for (size_t i = 0; i < COUNT_OF(places); ++i) {
@@ -42,10 +45,15 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
         cccl->includes[2] = path_join(folder, "thrust");
         cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
         if (read_version(&cccl->includes[0], &cccl->version)) {
-            return true;
+            cccl->has_rle_lookahead =
+                file_exists(path_join(cccl->includes[cccl->include_count > 1].text, RLE_LOOKAHEAD_HEADER).text);
+            return cccl->version >= CCCL_OLDEST ||
+                   FAIL(error, ERROR_INPUT, "%s holds CCCL %s; the oldest that scanscope serves is %s", folder,
+                        cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);
         }
     }
-    return FAIL(error, ERROR_INPUT, "%s holds no CCCL: there is no " VERSION_HEADER " in it", folder);
+    return FAIL(error, ERROR_INPUT, "%s holds no CCCL of version %s or later: there is no " VERSION_HEADER " in it",
+                folder, cccl_version_text(CCCL_OLDEST).text);
 }
 
 uint64_t cccl_hash_headers(const Cccl *cccl) {
@@ -75,7 +83,10 @@ static bool find_nvcc(Path *nvcc) {
     const char *const home = getenv("CUDA_HOME");
     const char *const path = getenv("PATH");
     Text folders = {0};
-    text_printf(&folders, "%s:%s/bin:/usr/local/cuda/bin", path != NULL ? path : "", home != NULL ? home : "/opt/cuda");
+    if (home != NULL && *home != '\0') {
+        text_printf(&folders, "%s/bin:", home);
+    }
+    text_printf(&folders, "%s:/usr/local/cuda/bin:/opt/cuda/bin", path != NULL ? path : "");
     const char *const given = getenv("SCANSCOPE_NVCC");
     bool found = false;
     if (given != NULL && *given != '\0') {
@@ -102,10 +113,28 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     cccl->nvcc_release[0] = '\0';
     (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
     text_free(&output);
+    char *minor = NULL;
+    const uint64_t major = strtoul(cccl->nvcc_release + strcspn(cccl->nvcc_release, "0123456789"), &minor, 10);
+    cccl->nvcc_version = (uint32_t)(100 * major + (*minor == '.' ? strtoul(minor + 1, NULL, 10) : 0));
 
     Path toolkit = cccl->nvcc;
     for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
         *strrchr(toolkit.text, '/') = '\0';
     }
     return ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
+}
+
+bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
+    const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
+    int32_t targets[64];
+    size_t count = 0;
+    Text output = {0};
+    const bool ok = tool_run(arguments, &output, error);
+    for (const char *at = text_string(&output); count < COUNT_OF(targets) && (at = strstr(at, "sm_")) != NULL;) {
+        at += strlen("sm_");
+        targets[count++] = (int32_t)strtol(at, NULL, 10);
+    }
+    text_free(&output);
+    *target = sm_nearest_target(sm, targets, count);
+    return ok && (*target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm));
 }

@@ -50,6 +50,18 @@ static bool queue_copy(void *context, Error *error) {
                    "copy on the GPU", error);
 }
 
+static bool queue_copy_kernel(void *context, Error *error) {
+    enum { THREADS = 256, VECTOR_BYTES = 16 };
+    const DeviceCopy *const copy = context;
+    Gpu *const gpu = gpu_of(copy->rig->device);
+    uint64_t to = copy->rig->output_area.address;
+    uint64_t from = copy->rig->input_area.address;
+    uint64_t vectors = copy->bytes / VECTOR_BYTES;
+    void *arguments[] = {&to, &from, &vectors};
+    return gpu_launch_support(
+        gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
+}
+
 static bool prepare(const Contestant *contestant, const Arena *arena, Entrant *entrant, Error *error) {
     Device *const device = arena->rig->device;
     const Buffers buffers = rig_buffers(arena->rig);
@@ -128,14 +140,14 @@ static bool check_all(const Match *match, const Arena *arena, Entrant *entrants,
 
 static bool time_all(const Match *match, const Arena *arena, Entrant *entrants, MatchResult *result, Error *error) {
     DeviceCopy copy = {arena->rig, (result->traffic_bytes + 1) / 2};
-    TimedCall calls[SAMPLER_MOST_CALLS] = {{queue_copy, &copy}};
-    uint32_t count = 1;
+    TimedCall calls[SAMPLER_MOST_CALLS] = {{queue_copy, &copy}, {queue_copy_kernel, &copy}};
+    uint32_t count = MATCH_COPIES;
     for (uint32_t i = 0; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
             calls[count++] = (TimedCall){queue_entrant, &entrants[i]};
         }
     }
-    if (count == 1) {
+    if (count == MATCH_COPIES) {
         return true;
     }
     Sampling sampling;
@@ -143,10 +155,13 @@ static bool time_all(const Match *match, const Arena *arena, Entrant *entrants, 
     if (!sampler_run(arena->sampler, calls, count, &arena->goal, &sampling, error)) {
         return false;
     }
-    result->copy = sampling.calls[0];
+    const bool kernel_wins = sampling.calls[1].count > 0 &&
+                             (sampling.calls[0].count == 0 || sampling.calls[1].median < sampling.calls[0].median);
+    result->copy = sampling.calls[kernel_wins];
+    result->late = sampling.late;
     result->clock_mhz = sampling.clock_mhz;
     result->throttled = sampling.throttled;
-    for (uint32_t i = 0, call = 1; i < match->count; ++i) {
+    for (uint32_t i = 0, call = MATCH_COPIES; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
             result->times[i] = sampling.calls[call++];
         }

@@ -8,7 +8,7 @@
 #include "engine/verify/outcome.h"
 #include "engine/verify/rig.h"
 
-enum { MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - 1 }; /* the device copy is timed too */
+enum { MATCH_COPIES = 2, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COPIES };
 
 typedef struct {
     char name[64];
@@ -33,10 +33,10 @@ typedef struct {
 typedef struct {
     Outcome checks[MATCH_MOST_CONTESTANTS];
     Statistics times[MATCH_MOST_CONTESTANTS];
-    Statistics copy;
+    Statistics copy;        /* the faster of the driver's and a plain kernel's */
     uint64_t traffic_bytes; /* which the copy moves too */
     double clock_mhz;
-    uint32_t throttled;
+    uint32_t throttled, late;
     uint32_t cccl_version; /* 0 if none was used */
 } MatchResult;
 

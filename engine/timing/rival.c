@@ -14,6 +14,23 @@ typedef struct {
     SharedObject object; /* never unloaded: the CUDA runtime inside it has registered itself with the driver */
 } Adapter;
 
+/* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
+static bool check_lookahead(const Rivals *rivals, Primitive primitive, Error *error) {
+    const Cccl *const cccl = &rivals->cccl;
+    if (primitive == PRIMITIVE_SCAN && rivals->target == 120 && cccl->nvcc_version < 1304) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "CUB turns its lookahead scan off on sm_120 with nvcc below 13.4, which miscompiles it; this is %s",
+                    cccl->nvcc_release);
+    }
+    if (primitive == PRIMITIVE_RLE && !cccl->has_rle_lookahead) {
+        return FAIL(error, ERROR_UNAVAILABLE, "this CCCL, %s, has no lookahead rle; give --cccl with 3.6 or later",
+                    cccl_version_text(cccl->version).text);
+    }
+    return primitive != PRIMITIVE_RLE || cccl->nvcc_version >= 1302 ||
+           FAIL(error, ERROR_UNAVAILABLE, "CUB's lookahead rle needs nvcc 13.2 or later, and this is %s",
+                cccl->nvcc_release);
+}
+
 static bool check_supported(const Rivals *rivals, const RivalSpec *spec, Error *error) {
     const Problem *const problem = &spec->problem;
     const Word version = cccl_version_text(rivals->cccl.version);
@@ -30,8 +47,17 @@ static bool check_supported(const Rivals *rivals, const RivalSpec *spec, Error *
     if (problem->primitive == PRIMITIVE_SCAN_BY_KEY && problem->inclusive && problem->has_init) {
         return FAIL(error, ERROR_UNAVAILABLE, "CUB's inclusive scan by key takes no initial value");
     }
-    return problem_has_values(problem) || problem->n <= INT32_MAX || rivals->cccl.version >= CCCL_FIRST_TUNABLE ||
-           FAIL(error, ERROR_UNAVAILABLE, "the rle of CCCL %s is only run below 2^31 items", version.text);
+    if (problem->inclusive && problem->has_init && rivals->cccl.version < CCCL_FIRST_INCLUSIVE_INIT) {
+        return FAIL(error, ERROR_UNAVAILABLE, "the inclusive scan of CCCL %s takes no initial value", version.text);
+    }
+    if (spec->tuned && spec->policy.algorithm == ALGORITHM_LOOKAHEAD &&
+        !check_lookahead(rivals, problem->primitive, error)) {
+        return false;
+    }
+    return problem->n <= INT32_MAX ||
+           rivals->cccl.version >= (problem_has_values(problem) ? CCCL_FIRST_LARGE_SCAN : CCCL_FIRST_TUNABLE) ||
+           FAIL(error, ERROR_UNAVAILABLE, "the %s of CCCL %s is only run below 2^31 items",
+                names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
 }
 
 static const char *offset_type(const Problem *problem) {
@@ -43,7 +69,9 @@ static const char *offset_type(const Problem *problem) {
 
 static bool write_header(const Rivals *rivals, const RivalSpec *spec, Text *header, Error *error) {
     const Problem *const problem = &spec->problem;
-    const CppBranch branch = {rivals->sm, spec->policy, spec->extra};
+    const CppBranch branch = {rivals->target, spec->policy, spec->extra};
+    const bool sums_in_f32 = problem_rounds(problem) && TYPES[problem->type].bytes == 2;
+    const CppCall call = {problem, sums_in_f32 ? 4 : cpp_accumulator_bytes(problem)};
     text_printf(header, "using Item = %s;\nusing Key = %s;\nusing Length = %s;\nusing Offset = %s;\n",
                 TYPES[problem->type].cpp, TYPES[problem->key_type].cpp, TYPES[problem->length_type].cpp,
                 offset_type(problem));
@@ -52,9 +80,9 @@ static bool write_header(const Rivals *rivals, const RivalSpec *spec, Text *head
                 problem->primitive == PRIMITIVE_SCAN_BY_KEY);
     text_printf(header, "#define SS_INCLUSIVE %d\n#define SS_HAS_INIT %d\n#define SS_TUNED %d\n", problem->inclusive,
                 problem->has_init, spec->tuned);
-    text_printf(header, "#define SS_SUMS_IN_F32 %d\n", problem_rounds(problem) && TYPES[problem->type].bytes == 2);
+    text_printf(header, "#define SS_SUMS_IN_F32 %d\n", sums_in_f32);
     return check_supported(rivals, spec, error) &&
-           (!spec->tuned || cpp_selector(header, "Selector", problem->primitive, &branch, 1, error)) &&
+           (!spec->tuned || cpp_selector(header, "Selector", &call, &branch, 1, error)) &&
            (!header->failed || FAIL_NO_MEMORY(error));
 }
 
@@ -71,7 +99,8 @@ static Adapter *find(const Rivals *rivals, const Text *header) {
 bool rivals_expect(Rivals *rivals, const RivalSpec *spec, Error *error) {
     if (!rivals->searched) {
         rivals->searched = true;
-        rivals->found = cccl_find(&rivals->cccl, rivals->folder, &rivals->not_found);
+        rivals->found = cccl_find(&rivals->cccl, rivals->folder, &rivals->not_found) &&
+                        cccl_nearest_target(&rivals->cccl, rivals->sm, &rivals->target, &rivals->not_found);
         rivals->headers_hash = rivals->found ? cccl_hash_headers(&rivals->cccl) : 0;
     }
     Adapter adapter = {.rivals = rivals};
@@ -96,7 +125,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path source = path_join(folder.text, "rival/cub_adapter.cu");
     const Path object = path_join(folder.text, "adapter.so");
     Word architecture;
-    FORMAT(architecture.text, "-arch=sm_%u", rivals->sm);
+    FORMAT(architecture.text, "-arch=sm_%u", rivals->target);
     /* Hidden symbols keep each adapter's copy of CUB, and of its cached device facts, to itself. */
     const char *arguments[16 + 2 * CCCL_MOST_INCLUDES] = {cccl->nvcc.text,
                                                           "-O3",
@@ -129,7 +158,7 @@ static void build(void *context, size_t piece, uint32_t thread) {
     Adapter *const adapter = LIST_AT(&rivals->adapters, Adapter, piece);
     Text key = {0};
     text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s%s", rivals->cccl.nvcc_release, rivals->headers_hash,
-                rivals->sm, adapter->header.bytes, sources_text(rivals->sources, "rival/cub_call.h"),
+                rivals->target, adapter->header.bytes, sources_text(rivals->sources, "rival/cub_call.h"),
                 sources_text(rivals->sources, "rival/cub_adapter.cu"));
     adapter->built = cache_fetch(&key, compile, adapter, &adapter->binary, &adapter->error);
 }

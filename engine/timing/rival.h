@@ -14,7 +14,7 @@ typedef struct {
     Problem problem;
     bool tuned;    /* else CUB chooses, as it does for its users */
     Policy policy; /* what is forced on it */
-    char extra[96];
+    char extra[192];
 } RivalSpec;
 
 /* It starts as {sources, folder, sm}. */
@@ -22,6 +22,7 @@ typedef struct {
     const Sources *sources;
     const char *folder; /* of CCCL; "" for the toolkit's */
     uint32_t sm;
+    uint32_t target; /* the nearest that nvcc has */
     bool searched, found;
     Cccl cccl;
     uint64_t headers_hash;

@@ -13,16 +13,19 @@ enum {
     ATTEMPTS = 3 /* at a batch whose records CUPTI loses */
 };
 
+enum { SIGNAL_GATE, SIGNAL_GAVE_UP, SIGNAL_CLOCKS };
+
 #define BATCH_SECONDS 0.1
 
 bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error) {
     Device *const device = &gpu->device;
     void *signals = NULL;
     *sampler = (Sampler){.gpu = gpu, .zeros_bytes = device->info.l2_bytes * 5 / 2};
-    const bool ok = tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) &&
-                    device->ops->allocate_staging(device, (BATCH_CALLS + 2) * sizeof(uint32_t), &signals, error) &&
-                    device->ops->allocate(device, sampler->zeros_bytes, &sampler->zeros, error) &&
-                    device->ops->fill(device, sampler->zeros, 0, sampler->zeros_bytes, error);
+    const bool ok =
+        tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) &&
+        device->ops->allocate_staging(device, (SIGNAL_CLOCKS + BATCH_CALLS + 1) * sizeof(uint32_t), &signals, error) &&
+        device->ops->allocate(device, sampler->zeros_bytes, &sampler->zeros, error) &&
+        device->ops->fill(device, sampler->zeros, 0, sampler->zeros_bytes, error);
     sampler->signals = signals;
     return ok;
 }
@@ -38,18 +41,20 @@ void sampler_close(Sampler *sampler) {
 static bool queue_flush(Sampler *sampler, uint32_t number, Error *error) {
     Gpu *const gpu = sampler->gpu;
     uint64_t vectors = sampler->zeros_bytes / 16;
-    uint32_t *clock = &sampler->signals[1 + number];
+    uint32_t *clock = &sampler->signals[SIGNAL_CLOCKS + number];
     void *arguments[] = {&sampler->zeros, &vectors, &clock};
     return gpu_launch_support(gpu, (SupportLaunch){SUPPORT_FLUSH, gpu->device.info.sm_count * 8, 256, gpu->stream},
                               arguments, error);
 }
 
-/* The gate gives up after two seconds, so that a call which blocks the host cannot hang it. */
+/* The gate gives up after two seconds, so that a call which blocks the host cannot hang it. That batch is late: its
+ * calls may have waited for the host between their kernels. */
 static bool run_batch(Sampler *sampler, const TimedCall *calls, const uint32_t *order, uint32_t count, Error *error) {
     Gpu *const gpu = sampler->gpu;
     volatile uint32_t *const gate = sampler->signals;
     uint64_t limit_ns = 2000000000;
-    void *arguments[] = {&sampler->signals, &limit_ns};
+    uint32_t *gave_up = &sampler->signals[SIGNAL_GAVE_UP];
+    void *arguments[] = {&sampler->signals, &limit_ns, &gave_up};
     *gate = 0;
     bool ok = gpu_launch_support(gpu, (SupportLaunch){SUPPORT_GATE, 1, 1, gpu->stream}, arguments, error);
     for (uint32_t i = 0; ok && i < count; ++i) {
@@ -109,9 +114,10 @@ static bool sample_rounds(Session *session, uint32_t rounds, Error *error) {
         order[place] = call;
     }
     bool ok = trace_batch(session, order, count, spans, error);
-    const uint32_t *const clocks = session->sampler->signals + 1;
+    const uint32_t *const clocks = session->sampler->signals + SIGNAL_CLOCKS;
+    const bool late = session->sampler->signals[SIGNAL_GAVE_UP] != 0;
     for (uint32_t i = 0; ok && i < count; ++i) {
-        const Sample sample = {order[i], MIN(clocks[i], clocks[i + 1]), spans[i].us};
+        const Sample sample = {order[i], MIN(clocks[i], clocks[i + 1]), spans[i].us, late};
         ok = LIST_ADD(&session->samples, sample, error);
     }
     return ok;
@@ -123,15 +129,17 @@ bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sam
         return FAIL_NO_MEMORY(error);
     }
     uint32_t highest = 0;
+    uint32_t late = 0;
     for (size_t i = 0; i < count; ++i) {
-        highest = MAX(highest, samples[i].clock_mhz);
+        highest = MAX(highest, samples[i].late ? 0 : samples[i].clock_mhz);
+        late += samples[i].late;
     }
     double clocks = 0;
-    *sampling = (Sampling){.throttled = (uint32_t)count};
+    *sampling = (Sampling){.throttled = (uint32_t)count - late, .late = late};
     for (uint32_t call = 0; call < calls; ++call) {
         uint32_t kept = 0;
         for (size_t i = 0; i < count; ++i) {
-            if (samples[i].call == call && samples[i].clock_mhz >= 0.9 * highest) {
+            if (samples[i].call == call && !samples[i].late && samples[i].clock_mhz >= 0.9 * highest) {
                 times[kept++] = samples[i].us;
                 clocks += samples[i].clock_mhz;
             }
@@ -139,7 +147,7 @@ bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sam
         sampling->calls[call] = statistics_of(times, kept);
         sampling->throttled -= kept;
     }
-    sampling->clock_mhz = clocks / (double)MAX(count - sampling->throttled, 1);
+    sampling->clock_mhz = clocks / (double)MAX(count - late - sampling->throttled, 1);
     free(times);
     return true;
 }

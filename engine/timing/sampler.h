@@ -5,7 +5,7 @@
 #include "engine/cuda/gpu.h"
 #include "engine/timing/statistics.h"
 
-enum { SAMPLER_MOST_CALLS = 17, SAMPLER_USUAL_ROUNDS = 20 };
+enum { SAMPLER_MOST_CALLS = 18, SAMPLER_USUAL_ROUNDS = 20 };
 
 /* Queues one call on the GPU's stream, without waiting. */
 typedef struct {
@@ -23,13 +23,13 @@ typedef struct {
 typedef struct {
     Statistics calls[SAMPLER_MOST_CALLS]; /* in microseconds */
     double clock_mhz;                     /* the mean over the samples kept */
-    uint32_t throttled;                   /* samples dropped */
+    uint32_t throttled, late;             /* samples dropped */
 } Sampling;
 
 typedef struct {
     Gpu *gpu;
     uint64_t zeros, zeros_bytes; /* what the flush reads */
-    uint32_t *signals;           /* host memory: the gate, then each flush's clock */
+    uint32_t *signals;           /* host memory: the gate, whether it gave up, then each flush's clock */
 } Sampler;
 
 bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error);
@@ -42,9 +42,10 @@ typedef struct {
     uint32_t call;
     uint32_t clock_mhz;
     double us;
+    bool late; /* the gate gave up before the host had queued its batch */
 } Sample;
 
-/* Drops the samples taken below 90% of the highest clock, and summarises the rest. */
+/* Drops the late samples and those taken below 90% of the highest clock, and summarises the rest. */
 bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling, Error *error);
 
 #endif

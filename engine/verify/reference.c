@@ -46,11 +46,11 @@ SPECIALISED Scalar combine(const Format *format, Op op, Scalar earlier, Scalar l
     }
     const bool wins =
         op == OP_MIN ? rank(format, later) < rank(format, earlier) : rank(format, later) > rank(format, earlier);
-    return is_nan(format, earlier) || (wins && !is_nan(format, later)) ? later : earlier;
+    return !is_nan(format, later) && (wins || is_nan(format, earlier)) ? later : earlier;
 }
 
 static Running nothing(const Problem *problem) {
-    return (Running){.bits = problem_identity(problem), .sum = -0.0};
+    return (Running){.bits = problem_has_values(problem) ? problem_identity(problem) : 0, .sum = -0.0};
 }
 
 Reference reference_start(const Problem *problem) {

@@ -12,9 +12,11 @@ void inventory_take(Inventory *inventory) {
     *inventory = (Inventory){0};
     for (Library library = 0; library < LIBRARY_COUNT; ++library) {
         Part *const part = &inventory->parts[library];
-        part->present = cuda_open(&api, library, &error);
+        const bool found = cuda_open(&api, library, &error);
+        part->present = found && cuda_suits_driver(&api, library, &error);
+        part->mismatched = found && !part->present;
         FORMAT(part->detail, "%s", part->present ? api.path[library] : error.message);
-        if (part->present) {
+        if (found) {
             part->version = cuda_version(&api, library);
         }
     }
@@ -36,6 +38,10 @@ void inventory_take(Inventory *inventory) {
         ok = gpu_describe(&api, inventory->gpu_count, &inventory->gpus[inventory->gpu_count], &error);
         inventory->gpu_count += ok;
     }
+    ok = ok && (count <= INVENTORY_MOST_GPUS ||
+                FAIL(&error, ERROR_UNAVAILABLE,
+                     "only the first %d of %u GPUs are listed; choose others with CUDA_VISIBLE_DEVICES",
+                     INVENTORY_MOST_GPUS, count));
     FORMAT(inventory->no_gpu, "%s", ok ? "" : error.message);
 }
 

@@ -4,12 +4,13 @@
 
 #include "engine/launch/device.h"
 
-enum { INVENTORY_MOST_GPUS = 16 };
+enum { INVENTORY_MOST_GPUS = 256 };
 
 typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_CCCL, PART_COUNT } PartId;
 
 typedef struct {
     bool present;
+    bool mismatched; /* it was found, but is too new for the driver */
     Word version;
     char detail[ERROR_MESSAGE_BYTES]; /* where it is, or why it is missing */
 } Part;
@@ -18,7 +19,7 @@ typedef struct {
     Part parts[PART_COUNT];
     uint32_t gpu_count;
     DeviceInfo gpus[INVENTORY_MOST_GPUS];
-    char no_gpu[ERROR_MESSAGE_BYTES]; /* why, if there is none */
+    char no_gpu[ERROR_MESSAGE_BYTES]; /* why there is none, or why the list stops short */
 } Inventory;
 
 /* It starts the driver, so only a worker calls it. */

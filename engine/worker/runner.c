@@ -1,6 +1,7 @@
 #include "engine/worker/runner.h"
 
 #include "engine/base/clock.h"
+#include "engine/worker/suspend.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -98,6 +99,7 @@ static bool start_worker(Runner *runner, Error *error) {
         (void)close(runner->pipe);
         return system_error("start a worker", cause, error);
     }
+    suspend_follow(runner->worker);
     return true;
 }
 
@@ -109,6 +111,7 @@ static int32_t stop_worker(Runner *runner, bool at_once) {
             (void)poll(&(struct pollfd){runner->pipe, POLLIN, 0}, 1, EXIT_WAIT_MS);
         }
         (void)kill(-runner->worker, SIGKILL);
+        suspend_forget(runner->worker);
         (void)TEMP_FAILURE_RETRY(waitpid(runner->worker, &status, 0));
         (void)close(runner->pipe);
         runner->worker = 0;
@@ -183,6 +186,10 @@ RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
         const double left = MAX(until - clock_seconds(), 0);
         ready = poll(&(struct pollfd){runner->pipe, POLLIN, 0}, 1, (int32_t)(left * 1e3));
         event = ready > 0 ? receive(runner) : EVENT_NOTHING;
+    }
+    if (runner->suspensions != suspend_count()) { /* a worker that was stopped has not hung */
+        runner->suspensions = suspend_count();
+        runner->deadline = runner->deadline != 0 ? clock_seconds() + runner->job->timeout_seconds : 0;
     }
     if (ready == 0 && runner->deadline != 0 && clock_seconds() > runner->deadline) {
         (void)stop_worker(runner, true);

@@ -25,6 +25,7 @@ typedef struct {
     bool quiet;     /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
     bool ready;
     double deadline; /* 0 while nothing is watched */
+    uint32_t suspensions;
     uint32_t blamed; /* the worker's last MESSAGE_BLAME in this task; UINT32_MAX for none */
     size_t task;     /* of the last event */
     size_t next_task;

@@ -2,7 +2,9 @@
 // engine/timing/rival.c writes problem.h, which names the types, the operator and any tuning to force.
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/version.cuh>
 #include <cuda/functional>
+#include <cuda/std/functional>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -36,15 +38,22 @@ struct last {
 };
 
 // The operators that CUB recognises and has tunings for. Left alone it would sum 2-byte floats in their own type.
+#if CUB_VERSION < 200800
+using plus = cub::Sum;
+using min = cub::Min;
+using max = cub::Max;
+#else
+using plus = cuda::std::plus<>;
+using min = cuda::minimum<>;
+using max = cuda::maximum<>;
+#endif
 #if SS_SUMS_IN_F32
 using sum = cuda::std::plus<float>;
 using Initial = float;
 #else
-using sum = cuda::std::plus<>;
+using sum = plus;
 using Initial = Item;
 #endif
-using min = cuda::minimum<>;
-using max = cuda::maximum<>;
 
 template <class T> T *at(uint64_t address) {
     return reinterpret_cast<T *>(address);

@@ -125,7 +125,7 @@ static bool fuzz_npy(Text *text) {
     const size_t length = text->length;
     Type type = TYPE_COUNT;
     Error error;
-    const bool accepted = npy_unwrap(text, &type, &error);
+    const bool accepted = npy_unwrap(text, &(NpyWish){TYPE_U8, true}, &type, &error);
     require(!accepted || (text->length < length && text->length % TYPES[type].bytes == 0), "an array has whole items");
     return accepted;
 }

@@ -53,7 +53,7 @@ TEST(run_gives_the_known_answers) {
     expect_run("--init 10", "1\n2\n3", "value\n10\n11\n13\n");
     expect_run("--init 10 --algorithm lookahead", "\xef\xbb\xbf Value \r\n1\r\n2\r\n3\r\n", "value\n10\n11\n13\n");
     expect_run("--type i8 --inclusive", "127\n1\n", "value\n127\n-128\n");
-    expect_run("--type f32 --op min --inclusive", "nan\n0\n-0\n", "value\ninf\n0.0\n-0.0\n");
+    expect_run("--type f32 --op min --inclusive", "nan\n0\n-0\n", "value\nnan\n0.0\n-0.0\n");
     expect_run("--type f32 --inclusive", "A title\nvalue;key\n1,5;1\n2;1\n4;2\n", "value\n1.5\n3.5\n4.0\n");
     expect_run("--primitive rle --type f32", "nan\nnan\n-0.0\n0.0\n", "key,length\nnan,1\nnan,1\n-0.0,2\n");
     expect_run("--type f32", "key\n", "key,length\n");

@@ -19,22 +19,47 @@ TEST(sm_107_has_its_own_range) {
     }
     expect_answer("--primitive scan --type f32 --sm 107", "lookahead:warps=3,items=119,window=8");
     expect_answer("--primitive scan --type bf16 --sm 10.9", "lookahead:warps=6,items=103,window=8");
-    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,0,,,,,,,cub.csv:");
+    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,60,155,,,,,,cub.csv:");
     expect_answer("--primitive rle --type i8 --length-type i64 --sm 107", "lookahead:warps=8,items=32");
     expect_answer("--primitive scan_by_key --type i32 --sm 107", ",lookback,\"lookback:threads=288,items=20,");
-    expect_answer("--primitive scan --type u32 --sm 100", ",upstream,NVIDIA/cccl@571f2fc,false,true,");
+    expect_answer("--primitive scan --type u32 --sm 100", ",upstream,CCCL 3.6.0,false,false,");
 }
 
-/* The digest is of the 1,430 answers that CUB's own selectors gave for these problems. */
+static void put_answers(const char *flags, Text *out) {
+    static const Column columns[] = {COLUMN_PRIMITIVE,     COLUMN_TYPE, COLUMN_KEY_TYPE, COLUMN_LENGTH_TYPE, COLUMN_OP,
+                                     COLUMN_DETERMINISTIC, COLUMN_N,    COLUMN_SM,       COLUMN_ALGORITHM};
+    (void)expect_exit(
+        0, "scanscope policy --profile cub --sm 75,80,86,89,90,100,103,107,110,120,121 --output out.csv %s", flags);
+    Table table = read_table("out.csv");
+    assert_int_equal(count_rows(&table, COLUMN_ASSUMED, "false"), table.rows);
+    for (size_t row = 0; row < table.rows; ++row) {
+        const bool unset =
+            table_is(&table, row, COLUMN_PRIMITIVE, "scan") && table_is(&table, row, COLUMN_ALGORITHM, "lookahead");
+        for (size_t i = 0; i < COUNT_OF(columns); ++i) {
+            text_printf(out, "%s,", table_get(&table, row, columns[i]));
+        }
+        for (Column column = COLUMN_THREADS; column <= COLUMN_LA_WINDOW; ++column) {
+            text_printf(out, "%s,", unset && column < COLUMN_LA_WARPS ? "" : table_get(&table, row, column));
+        }
+        text_printf(out, "%s\n", table_get(&table, row, COLUMN_CUB_EXTRA));
+    }
+    table_free(&table);
+}
+
+/* The digest is of the 8,910 answers that the selectors of CCCL 3.6.0 gave, as under nvcc 13.4. Beside a lookahead scan
+ * they leave the lookback part unset. */
 TEST(the_cub_profile_answers_as_cub_does) {
-    const Ran ran = expect_exit(
-        0, "A='--profile cub --sm 75,80,86,89,90,100,103,107,110,120,121 --format csv'; T=i8,i16,i32,i64,i128;"
-           "{ scanscope policy $A --primitive scan --type $T,f32,f64 --op sum,max,last --n 2^28,2^32;"
-           "  scanscope policy $A --primitive scan --type f32,f64 --deterministic --n 2^28,2^32;"
-           "  scanscope policy $A --primitive scan_by_key --type $T,f32,f64 --key-type $T --op sum,last --n 2^28;"
-           "  scanscope policy $A --primitive rle --type $T,f32,f64 --length-type all --n 2^28; } |"
-           "grep -v ^primitive | sed 's/\"[^\"]*\"//' | cut -d, -f1-5,8-11,13-23 | LC_ALL=C sort | cksum");
-    assert_string_equal(ran.out, "1402624119 166630\n");
+    Text answers = {0};
+    put_answers("--primitive scan --op all --n 2^28,2^32", &answers);
+    put_answers("--primitive scan --type f32,f64 --deterministic --n 2^28,2^32", &answers);
+    put_answers("--primitive scan_by_key,rle --key-type all --length-type all --op all --n 2^28", &answers);
+    write_text("answers", text_string(&answers));
+    assert_string_equal(expect_exit(0, "wc -l < answers; LC_ALL=C sort answers | cksum").out,
+                        "8910\n2795357843 1073795\n");
+    text_free(&answers);
+    expect_answer("--profile cub --primitive scan --type i8 --sm 90", "lookback:threads=128,items=24,");
+    expect_answer("--profile cub --primitive scan --type i32 --sm 120", "under CUDA 13.0 CUB selects lookback");
+    expect_answer("--profile cub --primitive rle --type i32 --sm 100", "under CUDA 13.0 CUB selects lookback");
 }
 
 TEST(the_sm_90_profile_covers_everything_with_little_workspace) {
@@ -128,6 +153,31 @@ TEST(differences_and_cpp) {
         "cannot express stages=3");
 }
 
+TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
+    write_text("new.csv", "format_version,primitive,type,op,sm_min,sm_max,n_min,n_max,algorithm,threads,items\n"
+                          "1,scan,i32,sum,107,107,,,lookback,64,3\n1,scan,u8,max,80,80,2^21,2^23,lookback,96,5\n"
+                          "1,rle,f64,,95,96,2^33,,lookback,32,1\n");
+    assert_string_equal(
+        expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
+        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
+        "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\n");
+    assert_contains(expect_exit(0, "scanscope policy --ref-profile new.csv --sm 80 --format md").out,
+                    "| lookback:threads=96,items=5,");
+    assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm 90").err, "select the same");
+    expect_refusal(2, "scanscope policy --cmp-profile new.csv --explain", "do not go with --explain");
+    expect_refusal(2, "scanscope diff new.csv new.csv", "use scanscope policy --ref-profile OLD --cmp-profile NEW");
+}
+
+TEST(a_rules_text_stays_on_its_line) {
+    write_text(
+        "mine.csv",
+        "format_version,algorithm,threads,items,source,cub_extra\n1,lookback,64,3,\"two\nlines\tof it\",\"a\nb\"\n");
+    const Ran ran =
+        expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 90 --n 1 --profile mine.csv --explain");
+    assert_contains(ran.out, "(user: two lines of it)\n");
+    assert_contains(ran.out, "a b: knobs of CUB's");
+}
+
 TEST(saving_a_rule_keeps_the_others) {
     NewRule rule = {.sm = 90,
                     .n_max = 5000,
@@ -158,6 +208,8 @@ int main(void) {
         cmocka_unit_test(bad_profiles_name_file_line_and_cause),
         cmocka_unit_test(the_audit_passes_what_ships_and_finds_each_flaw),
         cmocka_unit_test(differences_and_cpp),
+        cmocka_unit_test(a_change_of_profile_is_found_on_any_sm_and_at_any_size),
+        cmocka_unit_test(a_rules_text_stays_on_its_line),
         cmocka_unit_test(saving_a_rule_keeps_the_others),
     };
     return RUN_TESTS(tests);

@@ -150,8 +150,8 @@ TEST(diff_reports_time_device_and_unmatched_rows) {
         "2 policy and 0 verdict; 4 are only in the old");
     assert_contains(expect_exit(1, "scanscope diff old.csv wrong.csv").out, "4 rows of the new file failed");
     assert_contains(expect_exit(2, "head -1 old.csv > none.csv; scanscope diff old.csv none.csv --fail-on-slow").err,
-                    "nothing to judge");
-    expect_refusal(2, "sed '3s/,1$/,2/' old.csv > newer.csv; scanscope diff old.csv newer.csv",
+                    "the new file has no rows");
+    expect_refusal(2, "sed '3s/Z,1,/Z,2,/' old.csv > newer.csv; scanscope diff old.csv newer.csv",
                    "newer.csv:3: format_version 2 is newer");
 }
 

@@ -68,12 +68,14 @@ TEST(a_span_covers_its_call_and_no_flush) {
     assert_contains(error.message, "impossible timestamps");
 }
 
-TEST(throttled_samples_are_dropped_and_counted) {
-    const Sample samples[] = {{0, 1980, 10}, {1, 1980, 20}, {0, 1200, 99}, {1, 1900, 22}, {0, 1980, 12}};
+TEST(throttled_and_late_samples_are_dropped_and_counted) {
+    const Sample samples[] = {{0, 1980, 10}, {1, 1980, 20},       {0, 1200, 99},      {1, 1900, 22},
+                              {0, 1980, 12}, {0, 2900, 77, true}, {1, 1980, 88, true}};
     Sampling sampling;
     Error error;
     assert_true(sampling_summarise(samples, COUNT_OF(samples), 2, &sampling, &error));
     assert_int_equal(sampling.throttled, 1);
+    assert_int_equal(sampling.late, 2);
     assert_true(sampling.calls[0].median == 11 && sampling.calls[1].median == 21 && sampling.clock_mhz == 1960);
 }
 
@@ -82,7 +84,7 @@ int main(void) {
         cmocka_unit_test(the_interval_covers_the_median),
         cmocka_unit_test(verdicts),
         cmocka_unit_test(a_span_covers_its_call_and_no_flush),
-        cmocka_unit_test(throttled_samples_are_dropped_and_counted),
+        cmocka_unit_test(throttled_and_late_samples_are_dropped_and_counted),
     };
     return RUN_TESTS(tests);
 }

@@ -40,11 +40,18 @@ TEST(a_hang_is_survived) {
     expect_survival("HANG");
 }
 
+TEST(a_walk_over_several_windows_is_checked) {
+    plant(LAST_WINDOW_ONLY);
+    (void)expect_exit(
+        1, "scanscope verify --kernels planted --primitive scan --type i32 --algorithm lookback --case long-walk");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quick_level_passes),
         cmocka_unit_test(the_flush_is_not_timed),
         cmocka_unit_test(an_out_of_bounds_kernel_is_survived),
+        cmocka_unit_test(a_walk_over_several_windows_is_checked),
         cmocka_unit_test(a_hang_is_survived),
     };
     return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;

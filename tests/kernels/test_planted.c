@@ -1,6 +1,8 @@
 /* Proof that the verifier can fail: each fault is planted in a copy of the kernel source, and must be caught. */
 #include "tests/support/harness.h"
 
+#include "engine/table/writer.h"
+
 #define VERIFY "scanscope verify --device emu --kernels planted "
 #define BACK " --policy lookback:threads=96,items=5"
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
@@ -61,6 +63,13 @@ static Fault faults[] = {
      RLE " --case run-over-limit" BACK, "FAIL", "expected -1"},
     {"a workspace overrun", "pipelines/workspace.h", "SS_WORKSPACE_STATES + (uint64_t)tile",
      "SS_WORKSPACE_STATES + 8 + (uint64_t)tile", SCAN " --case tile" BACK, "FAIL", "past the end of the workspace"},
+    {"only the last window", LAST_WINDOW_ONLY, SCAN " --case long-walk" BACK, "FAIL", "output["},
+    {"windows joined backwards", "pipelines/lookback_prefix.h", "carry_join(carry_warp_total(window.carry), prefix)",
+     "carry_join(prefix, carry_warp_total(window.carry))",
+     "--primitive scan_by_key --type i32 --key-type i32 --op sum --case long-walk" BACK, "FAIL", "output["},
+    {"an initial value cut to 32 bits", "common/values.h", "value_at(params->init, 0);",
+     "(Acc)(uint32_t)value_at(params->init, 0);", "--primitive scan --type i64 --op sum --case initial-values" BACK,
+     "FAIL", "output["},
     {"blocks assumed resident", "pipelines/lookback.cu", "    return *slot;",
      "    return (Ticket){block_index(), slot->epoch};", SCAN " --case contended-many" BACK, "HANG", "deadlock"},
 };
@@ -110,8 +119,35 @@ TEST(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent) {
     plant(ENDLESS);
     (void)expect_exit(1, VERIFY SCAN " --n 5000 --timeout 0.3"); /* compiles both */
     expect_signal_to_end_both("INT", 130);
-    assert_string_equal(expect_exit(0, "grep -c PASS cut.csv").out, "2\n");
+    assert_string_equal(
+        expect_exit(0, "grep -c PASS cut.csv; grep -c ',SKIP,interrupted,.*,quick,interrupted$' cut.csv").out,
+        "2\n2\n");
+    assert_contains(expect_exit(0, "scanscope diff cut.csv cut.csv").err, "the new file is incomplete");
+    Table cut = read_table("cut.csv");
+    static const char *const marks[] = {[FORMAT_TABLE] = "INCOMPLETE: 2 of 4",
+                                        [FORMAT_CSV] = ",interrupted",
+                                        [FORMAT_MARKDOWN] = "**INCOMPLETE**",
+                                        [FORMAT_JSON] = "\"complete\": false"};
+    for (Format format = 0; format < COUNT_OF(marks); ++format) {
+        Text text = {0};
+        assert_true(table_write(&cut, format, &text, &(Error){0}));
+        assert_contains(text_string(&text), marks[format]);
+        text_free(&text);
+    }
+    table_free(&cut);
     expect_signal_to_end_both("KILL", 137);
+}
+
+/* The pause is longer than the timeout, and is not taken for a hang. Without job control the signal would be dropped.
+ */
+TEST(ctrl_z_stops_the_worker_too) {
+    plant(ENDLESS);
+    write_text(
+        "pause.sh",
+        "set -m; V='" VERIFY SCAN BACK " --case one'; $V --timeout 0.1 > /dev/null; $V --timeout 3 & parent=$!\n"
+        "sleep 1.5; worker=$(pgrep -P $parent); kill -TSTP $parent; sleep 3; ps -o stat= -p $parent,$worker | cut -c1\n"
+        "kill -CONT $parent; sleep 0.5; ps -o stat= -p $worker | cut -c1; kill -KILL $parent");
+    assert_string_equal(expect_exit(0, "TMPDIR=$PWD bash pause.sh").out, "T\nT\nR\n");
 }
 
 TEST(source_that_does_not_compile_is_bad_input) {
@@ -121,9 +157,10 @@ TEST(source_that_does_not_compile_is_bad_input) {
 }
 
 int main(void) {
-    enum { OTHERS = 3 };
+    enum { OTHERS = 4 };
     struct CMUnitTest tests[OTHERS + COUNT_OF(faults)] = {
         cmocka_unit_test(source_that_does_not_compile_is_bad_input), cmocka_unit_test(the_sweep_goes_on_after_a_hang),
+        cmocka_unit_test(ctrl_z_stops_the_worker_too),
         cmocka_unit_test(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent)};
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {
         tests[OTHERS + i] =

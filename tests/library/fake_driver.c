@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 FakeDriver fake_driver;
@@ -14,6 +15,11 @@ static CUresult note(const char *function) {
     return CUDA_SUCCESS;
 }
 
+static int32_t setting(const char *variable, int32_t usual) {
+    const char *const text = getenv(variable);
+    return text != NULL ? (int32_t)strtol(text, NULL, 10) : usual;
+}
+
 /* Those whose arguments do not matter here. The library refuses a driver that lacks any. */
 #define QUOTE(name) #name
 #define NOTED(name)                                                                                                    \
@@ -23,16 +29,27 @@ static CUresult note(const char *function) {
     }
 
 // clang-format off
-NOTED(cuInit) NOTED(cuDriverGetVersion) NOTED(cuGetErrorName) NOTED(cuGetErrorString) NOTED(cuDeviceGet)
-NOTED(cuDeviceGetName) NOTED(cuDeviceTotalMem) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCtxGetDevice)
+NOTED(cuInit) NOTED(cuGetErrorName) NOTED(cuGetErrorString) NOTED(cuDeviceGet)
+NOTED(cuDeviceGetName) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCtxGetDevice)
 NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoD) NOTED(cuMemcpyDtoH)
 NOTED(cuMemcpyDtoDAsync) NOTED(cuStreamSynchronize) NOTED(cuStreamBeginCapture) NOTED(cuStreamEndCapture)
 NOTED(cuGraphInstantiateWithFlags) NOTED(cuGraphLaunch) NOTED(cuGraphDestroy) NOTED(cuGraphExecDestroy)
-NOTED(cuModuleGetFunction) NOTED(cuFuncSetAttribute)
+NOTED(cuFuncSetAttribute)
 
 CUresult cuDeviceGetCount(int *count) {
     // clang-format on
-    *count = 1;
+    *count = setting("FAKE_GPUS", 1);
+    return note(__func__);
+}
+
+CUresult cuDriverGetVersion(int *driverVersion) {
+    *driverVersion = setting("FAKE_CUDA", CUDA_VERSION);
+    return note(__func__);
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
+    (void)dev;
+    *bytes = (size_t)80 << 30;
     return note(__func__);
 }
 
@@ -99,9 +116,14 @@ CUresult cuStreamDestroy(CUstream hStream) {
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-    *module = (CUmodule)&fake_driver;
-    ++fake_driver.modules;
+    *module = (CUmodule)&fake_driver.calls[fake_driver.modules++]; /* any address of its own */
     return memcmp(image, "\177ELF", 4) == 0 ? note(__func__) : CUDA_ERROR_INVALID_IMAGE;
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
+    (void)name;
+    *hfunc = (CUfunction)hmod;
+    return note(__func__);
 }
 
 CUresult cuModuleUnload(CUmodule hmod) {
@@ -119,9 +141,10 @@ CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUst
 CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
                         unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
                         unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
-    (void)f, (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimY, (void)blockDimZ, (void)sharedMemBytes;
+    (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimY, (void)blockDimZ, (void)sharedMemBytes;
     (void)extra;
     fake_driver.stream = hStream;
+    fake_driver.function = f;
     fake_driver.threads = blockDimX;
     memcpy(&fake_driver.params, kernelParams[0], sizeof fake_driver.params);
     return note("launch");

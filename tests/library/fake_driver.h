@@ -1,4 +1,5 @@
-/* A stand-in for the NVIDIA driver, built as a shared library. It runs nothing, and notes what it was asked. */
+/* A stand-in for the NVIDIA driver, built as a shared library. It runs nothing, and notes what it was asked.
+ * FAKE_GPUS and FAKE_CUDA in the environment set its count of GPUs and its CUDA version. */
 #ifndef TESTS_FAKE_DRIVER_H
 #define TESTS_FAKE_DRIVER_H
 
@@ -10,6 +11,7 @@ typedef struct {
     int32_t allocations, modules, streams; /* that are live */
     bool out_of_memory;
     void *stream; /* of the last launch or memset */
+    void *function;
     uint32_t threads;
     SsParams params;
 } FakeDriver;

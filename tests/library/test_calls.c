@@ -149,6 +149,21 @@ TEST(only_the_headers_functions_are_exported) {
     assert_string_equal(scanscope_version(), SCANSCOPE_VERSION);
 }
 
+TEST(an_in_place_call_has_a_kernel_without_ldg) {
+    static const char *const modifiers[] = {"ca", "ldg"};
+    for (size_t i = 0; i < COUNT_OF(modifiers); ++i) {
+        Word policy;
+        FORMAT(policy.text, SMALL ",load_modifier=%s", modifiers[i]);
+        scanscope_plan *const plan = prepare((scanscope_problem){.policy = policy.text}, 64);
+        assert_int_equal(scanscope_scan(plan, arrays[0], arrays[1], 64, stream), SCANSCOPE_OK);
+        const void *const apart = fake_driver.function;
+        assert_int_equal(scanscope_scan(plan, arrays[0], arrays[0], 64, stream), SCANSCOPE_OK);
+        assert_int_equal(fake_driver.function != apart, i);
+        scanscope_release(plan);
+    }
+    assert_nothing_is_held();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_only_launches_on_the_callers_stream),
@@ -157,6 +172,7 @@ int main(void) {
         cmocka_unit_test(bad_calls_launch_nothing),
         cmocka_unit_test(each_thread_has_its_own_message),
         cmocka_unit_test(a_missing_driver_is_named),
+        cmocka_unit_test(an_in_place_call_has_a_kernel_without_ldg),
         cmocka_unit_test(only_the_headers_functions_are_exported),
     };
     return setenv("SCANSCOPE_DRIVER", BINARY_DIR "/tests/libfake_driver.so", 1) == 0 ? RUN_TESTS(tests) : 1;

@@ -48,4 +48,9 @@ size_t count_rows(const Table *table, Column column, const char *cell);
 /* Copies a kernel file into the folder `planted`, with the first `from` replaced. Earlier plantings are removed. */
 void plant(const char *file, const char *from, const char *to);
 
+/* Arguments for it: a look back that forgets every window but its last. */
+#define LAST_WINDOW_ONLY                                                                                               \
+    "pipelines/lookback_prefix.h", "carry_join(carry_warp_total(window.carry), prefix)",                               \
+        "carry_warp_total(window.carry)"
+
 #endif

@@ -1,5 +1,6 @@
 #include "tui/cli/commands.h"
 
+#include "engine/jobs/inspect_changes.h"
 #include "engine/jobs/inspect_rows.h"
 #include "engine/jobs/inspect_text.h"
 #include "engine/jobs/probe.h"
@@ -39,6 +40,17 @@ static ExitStatus check_profiles(const Options *options) {
     }
     console_say("%zu rules checked: %zu finding%s", rules, findings, findings == 1 ? "" : "s");
     return findings == 0 ? EXIT_FINE : EXIT_CHECK_FAILED;
+}
+
+static ExitStatus compare_profiles(const Options *options) {
+    Table table;
+    Error error;
+    const bool ok = inspect_changes(&options->request, &table, &error) && console_write_table(options, &table, &error);
+    if (ok && table.rows == 0) {
+        console_say("the two tunings select the same policies");
+    }
+    table_free(&table);
+    return ok ? EXIT_FINE : console_fail(&error);
 }
 
 /* The device only supplies the default SM, so it is not even looked for when SMs are given. */
@@ -86,6 +98,9 @@ static bool write_policies(const Options *options, const Inspection *inspection,
 ExitStatus command_policy(const Options *options) {
     if (options->check) {
         return check_profiles(options);
+    }
+    if (request_compares_profiles(&options->request)) {
+        return compare_profiles(options);
     }
     Request request = options->request;
     if (options->format == FORMAT_CPP) { /* a selector of CUB's does not depend on the size */
@@ -172,12 +187,24 @@ ExitStatus command_tune(const Options *options) {
     return run_sweep(options, sweep_tune, "Tuning");
 }
 
+/* A fault in the data is reported before a missing device, unless the data would take long to read. */
+static bool load_for_device(const Options *options, Input *input, DeviceInfo *device, Error *error) {
+    enum { QUICKLY_READ_BYTES = 128 << 20 };
+    const Request *const request = &options->request;
+    if (input_least_bytes(request) <= QUICKLY_READ_BYTES) {
+        return input_load(input, request, error) && choose_device(options, false, device, error);
+    }
+    return choose_device(options, false, device, error) && input_may_fit(request, device, error) &&
+           input_load(input, request, error);
+}
+
 ExitStatus command_run(const Options *options) {
-    Input input;
+    Input input = {0};
     DeviceInfo device;
     Table table = table_bare(TABLE_RUN);
     Error error;
-    bool ok = input_load(&input, &options->request, &error) && choose_device(options, false, &device, &error);
+    bool ok = load_for_device(options, &input, &device, &error);
+    console_warn(&input.warnings);
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
     ok = ok && run_input(&options->request, &input, &device, interrupted, &table, &error) &&
          (*interrupted || console_write_table(options, &table, &error));
@@ -197,8 +224,10 @@ ExitStatus command_diff(const Options *options) {
     const bool ok = table_read_pair(saved, options->files, &error) &&
                     table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
-    for (char *cursor = warnings.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        console_say("warning: %s", line);
+    console_warn(&warnings);
+    if (ok && saved[1].kind == TABLE_POLICY && !file_same(options->files[0], options->files[1])) {
+        console_say(
+            "only the SMs and sizes in these files were compared; `scanscope policy --cmp-profile FILE` compares all");
     }
     const Tally tally = summary_tally(&diff);
     bool timed = false;
@@ -210,7 +239,6 @@ ExitStatus command_diff(const Options *options) {
     table_free(&saved[0]);
     table_free(&saved[1]);
     table_free(&diff);
-    text_free(&warnings);
     if (!ok) {
         return console_fail(&error);
     }

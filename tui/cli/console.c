@@ -47,6 +47,13 @@ void console_say(const char *format, ...) {
     say_line("scanscope: ", message);
 }
 
+void console_warn(Text *lines) {
+    for (char *cursor = lines->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        say_line("scanscope: warning: ", line);
+    }
+    text_free(lines);
+}
+
 ExitStatus console_fail(const Error *error) {
     console_say("%s", error->message);
     if (error->kind == ERROR_INPUT || error->kind == ERROR_SOURCE) {

@@ -19,6 +19,10 @@ const volatile sig_atomic_t *console_catch_interrupts(void);
 
 /* One line on standard error. */
 void console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says each line as a warning, and frees them. */
+void console_warn(Text *lines);
+
 ExitStatus console_fail(const Error *error);
 
 /* Overwrites itself, and prints nothing unless standard error is a terminal. NULL clears it. */

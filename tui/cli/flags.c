@@ -1,6 +1,7 @@
 #include "tui/cli/flags.h"
 
 #include "engine/jobs/compare_plan.h"
+#include "tuning/problem/size.h"
 
 static void *field(Options *options, size_t offset) {
     return (uint8_t *)options + offset;
@@ -53,6 +54,10 @@ static bool set_contestants(Options *options, size_t target, const char *value, 
 }
 
 static bool add_axis(Options *options, size_t target, const char *value, Error *error) {
+    uint64_t joined = 0;
+    if (target == AXIS_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
+        options->joined_size = joined;
+    }
     return axes_add(&options->request.axes, (AxisId)target, value, error);
 }
 
@@ -139,10 +144,11 @@ const Flag FLAGS[] = {
     {"--max-run", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_MAX_RUN,
      "generated runs are 1 to this long (rle: 2,16,256; scan_by_key: 5200)"},
     {"--sm", "LIST", PROBLEMS & ~TUNE, add_axis, AXIS_SM,
-     "whose policies: 90, sm_90 or 9.0 (default: the device's, or 90)"},
+     "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)"},
     {"--algorithm", "LIST", POLICY | VERIFY | RUN, add_axis, AXIS_ALGORITHM, "force lookback or lookahead"},
     {"--algorithm", "LIST", TUNE, add_axis, AXIS_ALGORITHM, "search only lookback or only lookahead"},
-    {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy), "a policy's text, or a CUB variant name"},
+    {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy),
+     "a policy's text, a CUB variant name, or a policy as CUB prints it"},
     {"--profile", "FILE", PROBLEMS, add_profile, ASK(profiles),
      "rules above the defaults; or cub, measured or generic alone; repeatable"},
     {"--explain", NULL, POLICY, set_switch, OWN(explain),
@@ -162,7 +168,9 @@ const Flag FLAGS[] = {
      "the same, with commas (default lookahead)"},
     {"--ref-policy", "TEXT", COMPARE, add_side_policy, SIDE_REF, "a policy as the reference"},
     {"--cmp-policy", "TEXT", COMPARE, add_side_policy, SIDE_CMP, "a policy as a contestant; repeatable"},
-    {"--ref-profile", "FILE", COMPARE, add_profile, ASK(sides[SIDE_REF].profiles), "the old tuning"},
+    {"--ref-profile", "FILE", POLICY | COMPARE, add_profile, ASK(sides[SIDE_REF].profiles), "the old tuning"},
+    {"--cmp-profile", "FILE", POLICY, add_profile, ASK(sides[SIDE_CMP].profiles),
+     "the new tuning: lists what it selects otherwise, on every SM and at every size"},
     {"--cmp-profile", "FILE", COMPARE, add_profile, ASK(sides[SIDE_CMP].profiles), "the new tuning"},
     {"--ref-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_REF].sm), "the SM whose policies are the old tuning"},
     {"--cmp-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_CMP].sm), "the SM whose policies are the new tuning"},
@@ -180,6 +188,10 @@ const Flag FLAGS[] = {
     {"--input", "FILE", COMPARE | RUN, set_text, ASK(input),
      "your data: CSV (key and/or value, or one bare column), .npy or .bin"},
     {"--keys", "FILE", COMPARE | RUN, set_text, ASK(key_input), "the keys of scan_by_key, if --input has only values"},
+    {"--key-column", "NAME", COMPARE | RUN, set_text, ASK(key_column),
+     "the CSV column that holds the keys (default key)"},
+    {"--value-column", "NAME", COMPARE | RUN, set_text, ASK(value_column),
+     "the CSV column that holds the values (default value)"},
     {"--device", "N|emu", EVERY & ~DIFF, set_device, ASK(device), "a GPU's number (default 0), or the CPU emulator"},
     {"--seed", "N", SCREEN | VERIFY | COMPARE | TUNE, set_seed, ASK(seed),
      "of generated data, and of the emulator's schedules (default 1)"},

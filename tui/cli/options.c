@@ -12,6 +12,7 @@ const Command COMMANDS[COMMAND_COUNT] = {
     [COMMAND_POLICY] = {"policy", "", "which policy is selected, and why; needs no GPU",
                         "  scanscope policy --primitive scan --type f32 --sm 107 --explain\n"
                         "  scanscope policy --sm 100,107 --differences\n"
+                        "  scanscope policy --cmp-profile new.csv\n"
                         "  scanscope policy --primitive rle --type i8 --resources\n"},
     [COMMAND_VERIFY] =
         {"verify", "", "checks the kernels' results against a CPU reference",
@@ -87,19 +88,13 @@ static bool parse_flag(Options *options, const char *argument, char *const **nex
     return flag->apply(options, flag->target, value, error) || FAIL_IN(error, "%s", flag->name);
 }
 
-static bool output_is_read(const Options *options) {
-    const Request *const request = &options->request;
-    const char *const files[] = {options->files[0], options->files[1], request->input, request->key_input};
-    const LayerNames *const profiles[] = {&request->profiles, &request->sides[SIDE_REF].profiles,
-                                          &request->sides[SIDE_CMP].profiles};
-    bool read = false;
-    for (size_t i = 0; i < COUNT_OF(files); ++i) {
-        read |= file_same(options->output, files[i]);
+static bool check_output(const Options *options, Error *error) {
+    const char *const output = options->output;
+    if (file_same(output, options->files[0]) || file_same(output, options->files[1])) {
+        return FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads", output);
     }
-    for (size_t i = 0; i < COUNT_OF(profiles) * LAYERS_MOST_NAMED; ++i) {
-        read |= file_same(options->output, profiles[i / LAYERS_MOST_NAMED]->names[i % LAYERS_MOST_NAMED]);
-    }
-    return read;
+    return (request_check_output(&options->request, output, error) || FAIL_IN(error, "--output")) &&
+           file_check_writable(output, error);
 }
 
 static bool check_whole(Options *options, Error *error) {
@@ -108,7 +103,8 @@ static bool check_whole(Options *options, Error *error) {
     }
     if (!options->format_given) {
         options->format = options->command == COMMAND_RUN ? FORMAT_CSV : FORMAT_TABLE;
-        if (options->output != NULL && !format_of_path(options->output, &options->format, error)) {
+        if (options->output != NULL && !format_of_path(options->output, &options->format, error) &&
+            !file_is_stream(options->output)) {
             APPEND(error->message, ", or give --format");
             return false;
         }
@@ -120,10 +116,19 @@ static bool check_whole(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--explain writes plain text, and does not go with --format, --differences or --check");
     }
-    if (output_is_read(options)) {
-        return FAIL(error, ERROR_INPUT, "--output would overwrite %s, which this command reads", options->output);
+    if (options->command == COMMAND_POLICY && request_compares_profiles(&options->request) &&
+        (options->explain || options->check || options->format == FORMAT_CPP || options->request.resources ||
+         options->request.differences || options->request.policy != NULL)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--ref-profile and --cmp-profile do not go with --explain, --check, --resources, --differences, "
+                    "--policy or C++");
     }
-    return options->output == NULL || file_check_writable(options->output, error);
+    if ((options->request.key_column != NULL || options->request.value_column != NULL) &&
+        options->request.input == NULL) {
+        return FAIL(error, ERROR_INPUT,
+                    "--key-column and --value-column choose columns of --input FILE, which is missing");
+    }
+    return options->output == NULL || check_output(options, error);
 }
 
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {

@@ -35,6 +35,7 @@ typedef struct {
     const char *output;
     bool explain, check, fail_on_slow, ascii;
     bool help, version;
+    uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
     const char *files[2];
     uint32_t file_count;
 } Options;

@@ -41,8 +41,11 @@ static void export_pending(App *app, const char *answer) {
 }
 
 static void export_to(App *app, const char *typed) {
+    Error error;
     remember_path(app, typed);
-    if (file_exists(app->pending_path)) {
+    if (!request_check_output(&app->options->request, app->pending_path, &error)) {
+        app_say(app, STYLE_BAD, "Not exported: %s", error.message);
+    } else if (file_exists(app->pending_path)) {
         app_confirm(app, "That file exists. Overwrite it?", export_pending);
     } else if (*typed != '\0') {
         export_pending(app, "");

@@ -1,6 +1,7 @@
 #include "tui/screen/screen.h"
 
 #include "engine/jobs/probe.h"
+#include "tui/cli/warnings.h"
 #include "tui/screen/chrome.h"
 #include "tui/screen/files.h"
 #include "tui/screen/input.h"
@@ -50,6 +51,12 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     if (!probe_start(&app->prober, true, &error)) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
+    Text warnings = {0};
+    options_warnings(app->options, &warnings);
+    if (warnings.length > 0) { /* all of them were printed before the screen opened */
+        app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings.bytes, "\n"), warnings.bytes);
+    }
+    text_free(&warnings);
     bool changed = true;
     while (!app->quit && !*interrupted) {
         if (changed) {

@@ -118,10 +118,10 @@ static void draw_view(App *app, Rect body) {
 }
 
 static void describe(const Table *table, size_t row, Text *out) {
-    static const Column columns[] = {COLUMN_REF,          COLUMN_REF_POLICY,    COLUMN_REF_US,   COLUMN_CMP,
-                                     COLUMN_CMP_POLICY,   COLUMN_CMP_US,        COLUMN_STATUS,   COLUMN_DIFF_PCT,
-                                     COLUMN_DIFF_LOW_PCT, COLUMN_DIFF_HIGH_PCT, COLUMN_SELECTED, COLUMN_SAMPLES,
-                                     COLUMN_CLOCK_MHZ,    COLUMN_DETAIL};
+    static const Column columns[] = {COLUMN_REF,      COLUMN_REF_ENGINE, COLUMN_REF_POLICY,   COLUMN_REF_US,
+                                     COLUMN_CMP,      COLUMN_CMP_ENGINE, COLUMN_CMP_POLICY,   COLUMN_CMP_US,
+                                     COLUMN_STATUS,   COLUMN_DIFF_PCT,   COLUMN_DIFF_LOW_PCT, COLUMN_DIFF_HIGH_PCT,
+                                     COLUMN_SELECTED, COLUMN_SAMPLES,    COLUMN_CLOCK_MHZ,    COLUMN_DETAIL};
     text_printf(out, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         if (!table_is(table, row, columns[i], "")) {

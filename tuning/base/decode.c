@@ -1,5 +1,7 @@
 #include "tuning/base/decode.h"
 
+#include "tuning/base/files.h"
+
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +32,43 @@ static bool convert_utf16(Text *contents, const char *name, Error *error) {
     return ok;
 }
 
+/* Zip archives differ only in their extension, so the rows that have one come first. */
+static bool check_not_foreign(const Text *contents, const char *name, Error *error) {
+    static const struct {
+        const char *extension, *mark, *format;
+    } formats[] = {
+        {"npz", "PK", "a NumPy .npz archive; save the one array with numpy.save"},
+        {"xlsx", "PK", "an Excel .xlsx workbook; save the sheet as CSV"},
+        {"ods", "PK", "an OpenDocument .ods spreadsheet; save the sheet as CSV"},
+        {"pt", "PK", "a PyTorch archive; save the tensor with numpy.save"},
+        {NULL, "PK\3\4", "a zip archive; unpack it first"},
+        {NULL, "\xd0\xcf\x11\xe0", "an Excel .xls workbook; save the sheet as CSV"},
+        {NULL, "PAR1\x15", "a Parquet file; save it as CSV"},
+        {"parquet", "PAR1", "a Parquet file; save it as CSV"},
+        {NULL, "ARROW1", "an Arrow or Feather file; save it as CSV"},
+        {NULL, "\x89HDF", "an HDF5 file; save the array with numpy.save"},
+        {NULL, "SQLite format 3", "an SQLite database; export the rows as CSV"},
+        {"pkl", "\x80", "a Python pickle; save the array with numpy.save"},
+        {NULL, "\x93NUMPY", "a NumPy array, which only --input and --keys read, and only from a file named .npy"},
+        {NULL, "\x1f\x8b", "compressed with gzip; unpack it first"},
+        {"bz2", "BZh", "compressed with bzip2; unpack it first"},
+        {NULL, "\xfd\x37zXZ", "compressed with xz; unpack it first"},
+        {NULL, "\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); ++i) {
+        if (starts_with(contents, formats[i].mark) &&
+            (formats[i].extension == NULL || text_same(path_extension(name), formats[i].extension))) {
+            return FAIL(error, ERROR_INPUT, "%s is %s", name, formats[i].format);
+        }
+    }
+    return true;
+}
+
 bool text_decode(Text *contents, const char *name, Error *error) {
     static const char mark[] = "\xef\xbb\xbf";
+    if (!check_not_foreign(contents, name, error)) {
+        return false;
+    }
     if ((starts_with(contents, "\xff\xfe") || starts_with(contents, "\xfe\xff")) &&
         !convert_utf16(contents, name, error)) {
         return false;

@@ -52,9 +52,32 @@ static bool cannot_write(const char *path, int32_t cause, Error *error) {
     return FAIL(error, machine ? ERROR_UNAVAILABLE : ERROR_INPUT, "cannot write %s: %s", path, strerror(cause));
 }
 
-static bool is_special(const char *path) {
+/* The descriptor that a link such as /dev/stdout or /dev/fd/3 stands for, or -1. */
+static int32_t descriptor_named(const char *path) {
+    enum { MOST_DESCRIPTORS = 256 };
+    struct stat named;
+    struct stat opened;
+    if (lstat(path, &named) != 0 || !S_ISLNK(named.st_mode) || stat(path, &named) != 0) {
+        return -1;
+    }
+    for (int32_t descriptor = STDOUT_FILENO; descriptor < MOST_DESCRIPTORS; ++descriptor) {
+        if (fstat(descriptor, &opened) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino &&
+            (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
+bool file_is_stream(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    return descriptor_named(path) >= 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+static int32_t open_stream(const char *path) {
+    const int32_t named = descriptor_named(path);
+    return named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
 }
 
 /* Opens a new file beside `path`, or beside what it links to, with the old file's permissions. */
@@ -83,8 +106,8 @@ static int32_t open_draft(const char *path, Path *target, Path *draft) {
 bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
     Path target;
     Path draft;
-    const bool direct = is_special(path);
-    const int32_t descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC) : open_draft(path, &target, &draft);
+    const bool direct = file_is_stream(path);
+    const int32_t descriptor = direct ? open_stream(path) : open_draft(path, &target, &draft);
     if (descriptor < 0) {
         return cannot_write(path, errno, error);
     }
@@ -99,7 +122,7 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
 }
 
 bool file_check_writable(const char *path, Error *error) {
-    if (is_special(path)) {
+    if (file_is_stream(path)) {
         return true;
     }
     Path target;
@@ -115,6 +138,11 @@ bool file_check_writable(const char *path, Error *error) {
 
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+uint64_t file_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
 bool file_same(const char *a, const char *b) {

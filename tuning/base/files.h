@@ -19,13 +19,17 @@ typedef struct {
 /* Appends the file to `contents`. Pipes work too. */
 bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 
-/* Writes beside `path` and renames, so the old file survives any failure. A device or pipe is written directly. */
+/* Writes beside `path` and renames, so the old file survives any failure. A stream is written directly. */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* Fails as file_write would, without touching the file: for refusing an output before long work. */
 bool file_check_writable(const char *path, Error *error);
 
 bool file_exists(const char *path);
+uint64_t file_size(const char *path); /* 0 if unknown */
+
+/* A device, a pipe, or a name for an open descriptor, such as /dev/stdout. */
+bool file_is_stream(const char *path);
 
 /* Whether both name one regular file. Either may be NULL. */
 bool file_same(const char *a, const char *b);

@@ -1,5 +1,9 @@
 #include "tuning/base/printable.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 /* The bytes of the printable character at `at`, or 0. */
 static size_t printable_length(const uint8_t *at) {
     if (*at < 0x80) {
@@ -26,11 +30,25 @@ size_t text_put_printable(Text *out, const char *text) {
         const size_t length = printable_length((const uint8_t *)at);
         if (length == 0) {
             text_add(out, unwritten, (size_t)(at - unwritten));
-            text_put(out, "?");
+            text_put(out, strchr("\t\r\n", *at) != NULL ? " " : "?");
             unwritten = at + 1;
         }
         at += MAX(length, 1);
     }
     text_add(out, unwritten, (size_t)(at - unwritten));
     return characters;
+}
+
+void text_put_line(Text *out, const char *format, ...) {
+    char *line = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const bool made = vasprintf(&line, format, arguments) >= 0;
+    va_end(arguments);
+    out->failed |= !made;
+    if (made) {
+        (void)text_put_printable(out, line);
+        text_put(out, "\n");
+        free(line);
+    }
 }

@@ -9,12 +9,14 @@ enum { TOP_ROWS = 20, MOST_COLUMNS = 1024 };
 
 typedef struct {
     uint32_t first_cell, width, line;
+    uint32_t hollow_line;
 } SheetRow;
 
 typedef struct {
     Sheet *sheet;
     SheetRow row;
     uint32_t line;
+    size_t cells_before; /* in the last row that was kept */
     bool ok, within_row;
     Error *error;
 } Reader;
@@ -45,13 +47,18 @@ static void on_cell(void *bytes, size_t length, void *context) {
 static void on_row(int terminator, void *context) {
     (void)terminator;
     Reader *const reader = context;
-    const Sheet *const sheet = reader->sheet;
+    Sheet *const sheet = reader->sheet;
     const size_t cells = sheet->offsets.count - reader->row.first_cell;
     const bool all_quoted_empty =
         reader->ok && cells > 1 && reader->row.width == 1 && !sheet->cells.failed &&
         sheet->cells.bytes[*LIST_AT(&sheet->offsets, const uint32_t, reader->row.first_cell)] == '\0';
     if (reader->row.width > 0 && !all_quoted_empty) {
-        reader->ok = reader->ok && LIST_ADD(&reader->sheet->rows, reader->row, reader->error);
+        reader->row.hollow_line = sheet->hollow_line;
+        sheet->hollow_line = 0;
+        reader->cells_before = cells;
+        reader->ok = reader->ok && LIST_ADD(&sheet->rows, reader->row, reader->error);
+    } else if (cells > 1 && cells == reader->cells_before && sheet->hollow_line == 0) {
+        sheet->hollow_line = reader->row.line;
     }
     reader->within_row = false;
     reader->row = (SheetRow){(uint32_t)reader->sheet->offsets.count, 0, reader->line + 1};
@@ -166,7 +173,9 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
                              bytes_text(SHEET_MOST_LINE_BYTES).text);
         } else if (!split_if_plain(&reader, bytes + at, piece) &&
                    csv_parse(&parser, bytes + at, piece, on_cell, on_row, &reader) != piece) {
-            reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is out of place", name, reader.row.line);
+            reader.ok = csv_error(&parser) == CSV_ENOMEM
+                            ? FAIL_NO_MEMORY(error)
+                            : FAIL(error, ERROR_INPUT, "%s:%u: a quote is out of place", name, reader.row.line);
         }
         at += piece;
     }
@@ -202,6 +211,10 @@ uint32_t sheet_width(const Sheet *sheet, size_t row) {
 
 uint32_t sheet_line(const Sheet *sheet, size_t row) {
     return LIST_AT(&sheet->rows, const SheetRow, row)->line;
+}
+
+uint32_t sheet_hollow_line(const Sheet *sheet, size_t row) {
+    return row < sheet_rows(sheet) ? LIST_AT(&sheet->rows, const SheetRow, row)->hollow_line : sheet->hollow_line;
 }
 
 const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column) {

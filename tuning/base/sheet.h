@@ -10,9 +10,10 @@ enum { SHEET_NO_COLUMN = -1, SHEET_ANY_DELIMITER = 0, SHEET_MOST_LINE_BYTES = 1 
 #define SHEET_MOST_BYTES ((size_t)1 << 30)
 
 typedef struct {
-    Text cells;   /* each ends in a NUL, and an empty one comes first */
-    List offsets; /* of uint32_t, into `cells` */
-    List rows;    /* of SheetRow */
+    Text cells;           /* each ends in a NUL, and an empty one comes first */
+    List offsets;         /* of uint32_t, into `cells` */
+    List rows;            /* of SheetRow */
+    uint32_t hollow_line; /* since the last row */
     char delimiter;
 } Sheet;
 
@@ -23,6 +24,9 @@ void sheet_free(Sheet *sheet);
 size_t sheet_rows(const Sheet *sheet);
 uint32_t sheet_width(const Sheet *sheet, size_t row); /* up to the last cell that is not empty */
 uint32_t sheet_line(const Sheet *sheet, size_t row);  /* where the row starts, from 1 */
+
+/* The first line since the row before that has as many cells as it, all empty; or 0. `row` may be one past the last. */
+uint32_t sheet_hollow_line(const Sheet *sheet, size_t row);
 
 /* "" beyond the row's end, and for SHEET_NO_COLUMN. */
 const char *sheet_cell(const Sheet *sheet, size_t row, int32_t column);

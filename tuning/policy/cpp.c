@@ -1,7 +1,5 @@
 #include "tuning/policy/cpp.h"
 
-#include "tuning/policy/sm.h"
-
 static const struct {
     const char *policy, *algorithm;
 } cub_types[PRIMITIVE_COUNT] = {
@@ -9,24 +7,6 @@ static const struct {
     {"ScanByKeyPolicy", "ScanByKeyAlgorithm"},
     {"RleEncodePolicy", "RleAlgorithm"},
 };
-
-static bool check_expressible(Primitive primitive, const CppBranch *branch, Error *error) {
-    const LookaheadPolicy *const part = &branch->policy.lookahead;
-    if (branch->policy.algorithm == ALGORITHM_LOOKBACK) {
-        return true;
-    }
-    if (primitive != PRIMITIVE_SCAN) {
-        return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead: CCCL 3.5 has none for %s",
-                    names_at(&PRIMITIVE_NAMES, primitive));
-    }
-    if (part->copy == COPY_ASYNC || branch->sm < SM_FIRST_BULK) {
-        return FAIL(error, ERROR_INPUT, "CUB cannot express copy=async: its lookahead needs bulk copies, from sm_%d",
-                    SM_FIRST_BULK);
-    }
-    return part->stages == STAGES_AUTO ||
-           FAIL(error, ERROR_INPUT, "CUB cannot express stages=%u: it chooses the depth of its ring itself",
-                part->stages);
-}
 
 static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy) {
     static const char *const accesses[] = {"DIRECT", "WARP_TRANSPOSE"};
@@ -43,39 +23,55 @@ static void write_lookback(Text *out, const char *indent, Primitive primitive, c
                 part->delay_ns, part->l2_write_ns);
 }
 
-static void write_lookahead(Text *out, const char *indent, const CppBranch *branch) {
+static void write_scan_lookahead(Text *out, const char *indent, const CppBranch *branch) {
+    static const char *const knobs[] = {"lookahead_stages", "block_idx_stages"};
     const LookaheadPolicy *const part = &branch->policy.lookahead;
     text_printf(out, "%spolicy.lookahead = {%u, %u, %u};\n", indent, part->warps, part->items, part->window);
-    Word setting;
-    for (const char *cursor = branch->extra; text_split(&cursor, "; ", setting.text, sizeof setting.text);) {
-        const char *value = setting.text;
-        Word name;
-        Scalar number = 0;
-        Error ignored;
-        (void)text_split(&value, "=", name.text, sizeof name.text);
-        if ((strcmp(name.text, "lookahead_stages") == 0 || strcmp(name.text, "block_idx_stages") == 0) &&
-            value != NULL && scalar_parse(TYPE_I32, value, &number, &ignored)) {
-            text_printf(out, "%spolicy.lookahead.%s = %d;\n", indent, name.text, (int32_t)number);
+    for (size_t i = 0; i < COUNT_OF(knobs); ++i) {
+        const int32_t value = cub_extra_value(branch->extra, knobs[i], INT32_MIN);
+        if (value != INT32_MIN) {
+            text_printf(out, "%spolicy.lookahead.%s = %d;\n", indent, knobs[i], value);
         }
     }
 }
 
-static void write_body(Text *out, const char *indent, Primitive primitive, const CppBranch *branch) {
+/* The knobs that we lack default to what CUB selects. */
+static void write_rle_lookahead(Text *out, const char *indent, const CppBranch *branch) {
+    const LookaheadPolicy *const part = &branch->policy.lookahead;
+    const char *const extra = branch->extra;
+    text_printf(out, "%spolicy.lookahead = {%u, %u, %d, %d, %u, %d, %d, %d}; // needs CCCL 3.6 and nvcc 13.2\n", indent,
+                part->items, part->warps, cub_extra_value(extra, "key_ring_stages", 5),
+                cub_extra_value(extra, "pos_ring_stages", 3), part->window,
+                cub_extra_value(extra, "dense_poll_items_per_thread", 3),
+                cub_extra_value(extra, "dense_mode_runs_per_tile", 128),
+                cub_extra_value(extra, "flag_staging_threshold", 32));
+}
+
+/* Beside lookahead, a lookback part that CUB would not compile is left out. rle always needs one, so it gets a small
+ * one. */
+static void write_body(Text *out, const char *indent, const CppCall *call, const CppBranch *branch) {
+    const Primitive primitive = call->problem->primitive;
+    CppBranch fallback = *branch;
+    Error ignored;
+    fallback.policy.algorithm = ALGORITHM_LOOKBACK;
     text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, cub_types[primitive].algorithm,
                 names_at(&ALGORITHM_NAMES, branch->policy.algorithm));
-    if (policy_has_part(&branch->policy, ALGORITHM_LOOKBACK)) {
+    if (policy_has_part(&branch->policy, ALGORITHM_LOOKBACK) && cub_can_run(call, &fallback, &ignored)) {
         write_lookback(out, indent, primitive, &branch->policy);
+    } else if (primitive == PRIMITIVE_RLE) {
+        write_lookback(out, indent, primitive, &(Policy){ALGORITHM_LOOKBACK, {128, 6}});
     }
     if (branch->policy.algorithm == ALGORITHM_LOOKAHEAD) {
-        write_lookahead(out, indent, branch);
+        (primitive == PRIMITIVE_RLE ? write_rle_lookahead : write_scan_lookahead)(out, indent, branch);
     }
     text_printf(out, "%sreturn policy;\n", indent);
 }
 
-bool cpp_selector(Text *out, const char *name, Primitive primitive, const CppBranch *branches, size_t count,
+bool cpp_selector(Text *out, const char *name, const CppCall *call, const CppBranch *branches, size_t count,
                   Error *error) {
+    const Primitive primitive = call->problem->primitive;
     for (size_t i = 0; i < count; ++i) {
-        if (!check_expressible(primitive, &branches[i], error)) {
+        if (!cub_can_run(call, &branches[i], error)) {
             return false;
         }
     }
@@ -87,10 +83,10 @@ bool cpp_selector(Text *out, const char *name, Primitive primitive, const CppBra
     for (size_t i = count - 1; i > 0; --i) {
         text_printf(out, "    if (cc >= cuda::compute_capability{%u, %u}) {\n", branches[i].sm / 10,
                     branches[i].sm % 10);
-        write_body(out, "      ", primitive, &branches[i]);
+        write_body(out, "      ", call, &branches[i]);
         text_put(out, "    }\n");
     }
-    write_body(out, "    ", primitive, &branches[0]);
+    write_body(out, "    ", call, &branches[0]);
     text_put(out, "  }\n};\n");
     return true;
 }

@@ -1,5 +1,6 @@
 #include "tuning/policy/policy.h"
 
+#include "tuning/policy/printed.h"
 #include "tuning/policy/variant.h"
 
 static const char *const algorithms[ALGORITHM_COUNT] = {"lookback", "lookahead"};
@@ -141,6 +142,9 @@ static bool find_knob(Algorithm part, const char *name, KnobId *found, Error *er
 
 bool policy_parse(const char *text, const Problem *problem, Policy *policy, Error *error) {
     *policy = (Policy){0};
+    if (printed_is_policy(text)) {
+        return printed_parse(text, policy, &(PolicyText){""}, error);
+    }
     if (variant_is_name(text)) {
         return variant_parse(text, problem, policy, error);
     }
@@ -174,6 +178,16 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
         texts[id] = values[id].text;
     }
     return policy_set_part(policy, policy->algorithm, texts, error);
+}
+
+PolicyText policy_extra(const char *text) {
+    PolicyText extra = {""};
+    Policy policy;
+    Error ignored;
+    if (printed_is_policy(text)) {
+        (void)printed_parse(text, &policy, &extra, &ignored);
+    }
+    return variant_is_name(text) ? variant_extra(text) : extra;
 }
 
 PolicyText policy_text(const Policy *policy, Primitive primitive) {

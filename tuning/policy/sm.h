@@ -4,6 +4,7 @@
 
 #include "tuning/base/error.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum { SM_OLDEST = 75, SM_FIRST_ASYNC = 80, SM_FIRST_BULK = 90, SM_DEFAULT = 90, SM_NEWEST = 999 };
@@ -17,8 +18,11 @@ typedef struct {
 
 SmLimits sm_limits(uint32_t sm);
 
-/* 90, sm_90 or 9.0 */
+/* 90, sm_90, sm_90a, 9.0 or 900 */
 bool sm_parse(const char *text, uint32_t *sm, Error *error);
+
+/* Of a compiler's targets, the best to compile for that SM; 0 if none will do. */
+uint32_t sm_nearest_target(uint32_t sm, const int32_t *targets, size_t count);
 
 uint32_t sm_known_count(void);
 uint32_t sm_known_at(uint32_t index);

@@ -1,5 +1,7 @@
 #include "tuning/policy/variant.h"
 
+#include <ctype.h>
+
 typedef enum {
     FIELD_IPT,
     FIELD_TPB,
@@ -10,18 +12,41 @@ typedef enum {
     FIELD_LD,
     FIELD_WRPS,
     FIELD_LBI,
-    FIELD_LBS, /* this and the next size rings that our pipeline does not have */
+    FIELD_CW, /* rle's names for the two above */
+    FIELD_PLL,
+    FIELD_LBS, /* those from here on are knobs that only CUB has */
     FIELD_BIS,
+    FIELD_KRS,
+    FIELD_PRS,
+    FIELD_DPLL,
+    FIELD_DMRT,
+    FIELD_FST,
     FIELD_COUNT
 } FieldId;
 
 static const struct {
     const char *name;
     int32_t least, most;
+    const char *extra; /* its name in cub_extra */
 } fields[FIELD_COUNT] = {
-    {"ipt", 1, 1024},    {"tpb", 32, 1024}, {"ns", 0, 1000000}, {"dcid", 0, DELAY_BACKON},
-    {"l2w", 0, 1000000}, {"trp", 0, 1},     {"ld", 0, 1},       {"wrps", 1, 1024},
-    {"lbi", 1, 1024},    {"lbs", -64, 64},  {"bis", -64, 64},
+    {"ipt", 1, 1024},
+    {"tpb", 32, 1024},
+    {"ns", 0, 1000000},
+    {"dcid", 0, DELAY_BACKON},
+    {"l2w", 0, 1000000},
+    {"trp", 0, 1},
+    {"ld", 0, 2},
+    {"wrps", 1, 1024},
+    {"lbi", 1, 1024},
+    {"cw", 1, 1024},
+    {"pll", 1, 1024},
+    {"lbs", -64, 64, "lookahead_stages"},
+    {"bis", -64, 64, "block_idx_stages"},
+    {"krs", 1, 64, "key_ring_stages"},
+    {"prs", 1, 64, "pos_ring_stages"},
+    {"dpll", 1, 64, "dense_poll_items_per_thread"},
+    {"dmrt", 0, 1000000, "dense_mode_runs_per_tile"},
+    {"fst", 0, 1000000, "flag_staging_threshold"},
 };
 static const Names field_names = NAMES_OF("variant field", fields);
 
@@ -30,13 +55,40 @@ typedef struct {
     uint32_t value[FIELD_COUNT];
 } Variant;
 
+/* A tuning is committed under a comment: slashes, the name, then its scores. The tuner puts the benchmark's name first.
+ */
+static const char *skip_to_name(const char *text) {
+    text += strspn(text, "/*# \t\r\n");
+    const size_t length = strcspn(text, " \t\r\n");
+    const bool prefixed = strncmp(text, "cub.bench.", strlen("cub.bench.")) == 0;
+    for (const char *at = text; prefixed && at < text + length; at += strcspn(at, ".") + 1) {
+        const size_t letters = strcspn(at, "_.");
+        if (at[letters] == '_' && (isdigit((unsigned char)at[letters + 1]) || at[letters + 1] == '-')) {
+            return at;
+        }
+    }
+    return text;
+}
+
 bool variant_is_name(const char *text) {
-    return strpbrk(text, ":=") == NULL && strchr(text, '_') != NULL;
+    return strpbrk(text, ":={") == NULL && strchr(text, '_') != NULL;
+}
+
+/* A second name, or a word, would otherwise be dropped in silence. */
+static bool check_only_scores(const char *rest, Error *error) {
+    const char *const word = rest + strspn(rest, "0123456789.,eE+-()|*/ \t\r\n");
+    return *word == '\0' || FAIL(error, ERROR_INPUT, "only scores may follow a variant's name, not '%.40s'", word);
 }
 
 static bool read_fields(const char *text, Variant *variant, Error *error) {
+    char name_alone[256];
+    const char *rest = skip_to_name(text);
+    (void)text_split(&rest, " \t\r\n", name_alone, sizeof name_alone);
+    if (rest != NULL && !check_only_scores(rest, error)) {
+        return false;
+    }
     Word piece;
-    while (text_split(&text, ".", piece.text, sizeof piece.text)) {
+    for (const char *cursor = name_alone; text_split(&cursor, ".", piece.text, sizeof piece.text);) {
         const char *number = piece.text;
         Word name;
         uint32_t id = 0;
@@ -45,6 +97,7 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
         if (!names_parse(&field_names, name.text, &id, error)) {
             return false;
         }
+        id = id == FIELD_CW || id == FIELD_PLL ? id - FIELD_CW + FIELD_WRPS : id;
         if (variant->given[id]) {
             return FAIL(error, ERROR_INPUT, "the variant gives %s twice", fields[id].name);
         }
@@ -74,7 +127,7 @@ static LookbackPolicy lookback_part(const Variant *variant, const Problem *probl
     const uint32_t *const value = variant->value;
     const Access access = variant->given[FIELD_TRP] && value[FIELD_TRP] == 0 ? ACCESS_DIRECT : ACCESS_WARP_TRANSPOSE;
     LookbackPolicy part = {value[FIELD_TPB], value[FIELD_IPT],
-                           access,           value[FIELD_LD] == 1 ? MODIFIER_CA : MODIFIER_DEFAULT,
+                           access,           value[FIELD_LD] != 0 ? MODIFIER_CA : MODIFIER_DEFAULT,
                            access,           (Delay)value[FIELD_DCID],
                            value[FIELD_NS],  value[FIELD_L2W]};
     if (problem->primitive == PRIMITIVE_SCAN) { /* nominal for 4-byte items, and scaled to fit 48 KiB */
@@ -105,15 +158,15 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
     return policy_parse(policy_text(&raw, problem->primitive).text, problem, policy, error);
 }
 
-Word variant_extra(const char *text) {
+PolicyText variant_extra(const char *text) {
     Variant variant = {{false}, {0}};
-    Word extra = {""};
+    PolicyText extra = {""};
     Error ignored;
-    const bool readable = variant_is_name(text) && read_fields(text, &variant, &ignored);
-    for (FieldId id = FIELD_LBS; readable && id <= FIELD_BIS; ++id) {
+    const bool readable = read_fields(text, &variant, &ignored);
+    for (FieldId id = FIELD_LBS; readable && id < FIELD_COUNT; ++id) {
         if (variant.given[id]) {
-            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "",
-                   id == FIELD_LBS ? "lookahead_stages" : "block_idx_stages", (int32_t)variant.value[id]);
+            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "", fields[id].extra,
+                   (int32_t)variant.value[id]);
         }
     }
     return extra;

@@ -6,8 +6,8 @@
 
 bool variant_is_name(const char *text);
 
-/* Those of its knobs that only CUB has, in the form of a rule's cub_extra. Empty if it has none, or is no variant. */
-Word variant_extra(const char *text);
+/* Those of its knobs that only CUB has, in the form of a rule's cub_extra. */
+PolicyText variant_extra(const char *text);
 
 /* The policy as CUB would launch it for this problem. */
 bool variant_parse(const char *text, const Problem *problem, Policy *policy, Error *error);

@@ -4,8 +4,10 @@
 #include "tuning/policy/sm.h"
 #include "tuning/problem/size.h"
 
+#include <inttypes.h>
+
 static const char *const lengths[] = {"i32", "i64"};
-const Names LENGTH_TYPE_NAMES = NAMES_OF("length type", lengths);
+const Names LENGTH_TYPE_NAMES = NAMES_WITH("length type", lengths, TYPE_ALIASES);
 
 bool axis_has(const Axis *axis, uint64_t value) {
     bool found = false;
@@ -46,6 +48,24 @@ static bool add_length_type(Axis *axis, const char *text, Error *error) {
     return ok;
 }
 
+/* NVBench writes a range's ends as exponents. Such ends are small, and as sizes the steps would miss the last. */
+static bool check_not_exponents(const char *text, const uint64_t parts[3], Error *error) {
+    Scalar reached = parts[0];
+    while (reached < parts[1]) {
+        reached <<= parts[2];
+    }
+    const bool digits = text[strspn(text, "0123456789: ")] == '\0';
+    const bool single = parts[0] < parts[1] && (Scalar)parts[0] << parts[2] > parts[1];
+    if (digits && parts[1] <= 56 && (single || (parts[0] >= 4 && reached != parts[1]))) {
+        return FAIL(error, ERROR_INPUT, "the ends of a range are sizes, not exponents; did you mean 2^%u:2^%u:%u?",
+                    (uint32_t)parts[0], (uint32_t)parts[1], (uint32_t)parts[2]);
+    }
+    return !digits || !single ||
+           FAIL(error, ERROR_INPUT,
+                "'%s' holds only its first size, since each step multiplies by 2^%u; list the sizes with commas", text,
+                (uint32_t)parts[2]);
+}
+
 /* A size, or first:last[:step], which multiplies by 2^step. */
 static bool add_sizes(Axis *axis, const char *text, Error *error) {
     uint64_t parts[3] = {0, 0, 1};
@@ -66,6 +86,9 @@ static bool add_sizes(Axis *axis, const char *text, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "'%s' is not a range like 2^16:2^28:4: it must rise from 1 or more, by an exponent of 1 to 56",
                     text);
+    }
+    if (!check_not_exponents(text, parts, error)) {
+        return false;
     }
     bool ok = true;
     for (Scalar size = parts[0]; ok && size <= parts[1]; size <<= parts[2]) {
@@ -117,6 +140,12 @@ static bool add_piece(Axis *axis, AxisId id, const char *text, Error *error) {
 
 bool axes_add(Axes *axes, AxisId id, const char *list, Error *error) {
     Word piece;
+    uint64_t joined = 0;
+    if ((id == AXIS_N || id == AXIS_MAX_RUN) && size_grouping(list, &joined) == GROUPING_SURE) {
+        return FAIL(error, ERROR_INPUT,
+                    "commas separate sizes, not thousands; did you mean %" PRIu64 "? To list them, repeat the flag",
+                    joined);
+    }
     while (text_split(&list, ",", piece.text, sizeof piece.text)) {
         if (!add_piece(&axes->axis[id], id, piece.text, error)) {
             return false;

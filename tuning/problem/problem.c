@@ -5,8 +5,12 @@
 static const char *const primitives[PRIMITIVE_COUNT] = {"scan", "scan_by_key", "rle"};
 static const char *const ops[OP_COUNT] = {"sum", "min", "max", "last"};
 
-const Names PRIMITIVE_NAMES = NAMES_OF("primitive", primitives);
-const Names OP_NAMES = NAMES_OF("operator", ops);
+static const Alias primitive_aliases[] = {
+    {"scan_by_key", "scan-by-key scanbykey by_key"}, {"rle", "run_length_encode run-length-encode"}, {NULL, NULL}};
+static const Alias op_aliases[] = {{"sum", "plus add +"}, {"min", "minimum"}, {"max", "maximum"}, {NULL, NULL}};
+
+const Names PRIMITIVE_NAMES = NAMES_WITH("primitive", primitives, primitive_aliases);
+const Names OP_NAMES = NAMES_WITH("operator", ops, op_aliases);
 
 Problem problem_normalise(Problem problem) {
     if (problem.primitive == PRIMITIVE_RLE) {

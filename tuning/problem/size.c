@@ -4,28 +4,42 @@
 
 #include <inttypes.h>
 
-static bool parse_power(const char *text, SignedScalar *size) {
-    const size_t digits = strcspn(text, "+-");
-    Word exponent_text;
-    FORMAT(exponent_text.text, "%.*s", (int)digits, text);
+/* A^B or A**B, perhaps with +C or -C; or A<<B, after which C and Python would add to the exponent. -1 for other text.
+ */
+static SignedScalar parse_power(const char *text) {
+    Word packed = {""};
+    for (const char *at = text; *at != '\0' && strlen(text) < sizeof packed.text; ++at) {
+        APPEND(packed.text, "%.*s", *at != ' ', at);
+    }
+    const size_t digits = strspn(packed.text, "0123456789");
+    const char *const mark = packed.text + digits;
+    const bool shift = strncmp(mark, "<<", 2) == 0;
+    if (*mark != '^' && !shift && strncmp(mark, "**", 2) != 0) {
+        return -1;
+    }
+    const char *const rest = mark + (*mark == '^' ? 1 : 2);
+    const char *const sign = rest + strcspn(rest, "+-");
+    Word parts[2];
+    FORMAT(parts[0].text, "%.*s", (int32_t)digits, packed.text);
+    FORMAT(parts[1].text, "%.*s", (int32_t)(sign - rest), rest);
+    uint64_t base = 0;
     uint64_t exponent = 0;
     uint64_t offset = 0;
-    if (!text_to_u64(exponent_text.text, &exponent) ||
-        (text[digits] != '\0' && !text_to_u64(text + digits + 1, &offset))) {
-        return false;
+    if (!text_to_u64(parts[0].text, &base) || !text_to_u64(parts[1].text, &exponent) ||
+        (*sign != '\0' && (shift || !text_to_u64(sign + 1, &offset)))) {
+        return -1;
     }
-    *size = ((SignedScalar)1 << MIN(exponent, 100)) + (text[digits] == '-' ? -(SignedScalar)offset : offset);
-    return true;
+    const uint64_t factor = shift ? 2 : MIN(base, 2 * SIZE_MOST);
+    SignedScalar size = shift ? base : 1;
+    for (uint64_t i = 0; i < MIN(exponent, 128) && size >> 66 == 0; ++i) {
+        size *= factor;
+    }
+    return size + (*sign == '-' ? -(SignedScalar)offset : offset);
 }
 
 bool size_parse(const char *text, uint64_t *size, Error *error) {
-    SignedScalar parsed = -1;
     Scalar plain = 0;
-    if (strncmp(text, "2^", 2) == 0) {
-        (void)parse_power(text + 2, &parsed);
-    } else if (scalar_parse(TYPE_I128, text, &plain, error)) {
-        parsed = (SignedScalar)plain;
-    }
+    const SignedScalar parsed = scalar_parse(TYPE_I128, text, &plain, error) ? (SignedScalar)plain : parse_power(text);
     if (parsed < 0) {
         return FAIL(error, ERROR_INPUT, "'%.60s' is not a size; write one like 1000, 1e6, 2^20 or 2^20+1", text);
     }
@@ -34,6 +48,33 @@ bool size_parse(const char *text, uint64_t *size, Error *error) {
     }
     *size = (uint64_t)parsed;
     return true;
+}
+
+/* A group like 048 is no size of its own, and the groups of 65,536 hardly make a power of two by chance. */
+Grouping size_grouping(const char *list, uint64_t *joined) {
+    Grouping found = GROUPING_NONE;
+    Word piece;
+    for (const char *start = list; text_split(&start, ",", piece.text, sizeof piece.text);) {
+        uint64_t number = 0;
+        uint64_t group = 0;
+        bool sure = false;
+        if (strlen(piece.text) > 3 || !text_to_u64(piece.text, &number) || number == 0) {
+            continue;
+        }
+        const uint64_t lead = number;
+        for (const char *next = start; next != NULL && *next != ' ' && number < SIZE_MOST / 1000 &&
+                                       text_split(&next, ",", piece.text, sizeof piece.text) &&
+                                       strlen(piece.text) == 3 && text_to_u64(piece.text, &group);) {
+            number = 1000 * number + group;
+            sure |= piece.text[0] == '0';
+        }
+        const Grouping grouping = sure || __builtin_popcountll(number) == 1 ? GROUPING_SURE : GROUPING_POSSIBLE;
+        if (number > lead && grouping > found) {
+            found = grouping;
+            *joined = number;
+        }
+    }
+    return found;
 }
 
 Word size_text(uint64_t size) {

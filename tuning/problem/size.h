@@ -1,4 +1,4 @@
-/* Item counts as people write them: 1000, 1e6, 2^20, 2^20+1. */
+/* Item counts as people write them: 1000, 1e6, 2^20, 2^20+1, 2**20, 1<<20. */
 #ifndef TUNING_SIZE_H
 #define TUNING_SIZE_H
 
@@ -9,6 +9,11 @@
 #define SIZE_MOST ((uint64_t)1 << 56)
 
 bool size_parse(const char *text, uint64_t *size, Error *error);
+
+typedef enum { GROUPING_NONE, GROUPING_POSSIBLE, GROUPING_SURE } Grouping;
+
+/* Whether some commas of a list of sizes are thousands separators, and the number that they would make. */
+Grouping size_grouping(const char *list, uint64_t *joined);
 
 /* "2^20" or "2^20+1" at and beside large powers of two, otherwise digits. */
 Word size_text(uint64_t size);

@@ -16,4 +16,22 @@ const TypeInfo TYPES[TYPE_COUNT] = {
     [TYPE_F64] = {"f64", 8, KIND_FLOAT, 52, "double", "f8"},
 };
 
-const Names TYPE_NAMES = NAMES_OF("type", TYPES);
+/* As C++, NumPy and PyTorch call them. */
+const Alias TYPE_ALIASES[] = {
+    {"i8", "int8 int8_t"},
+    {"i16", "int16 int16_t short"},
+    {"i32", "int32 int32_t int"},
+    {"i64", "int64 int64_t long"},
+    {"i128", "int128 int128_t __int128 __int128_t"},
+    {"u8", "uint8 uint8_t"},
+    {"u16", "uint16 uint16_t"},
+    {"u32", "uint32 uint32_t unsigned"},
+    {"u64", "uint64 uint64_t size_t"},
+    {"f16", "float16 fp16 half __half half_t"},
+    {"bf16", "bfloat16 bfloat16_t __nv_bfloat16 nv_bfloat16"},
+    {"f32", "float32 fp32 float"},
+    {"f64", "float64 fp64 double"},
+    {NULL, NULL},
+};
+
+const Names TYPE_NAMES = NAMES_WITH("type", TYPES, TYPE_ALIASES);

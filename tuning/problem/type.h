@@ -33,6 +33,7 @@ typedef struct {
 } TypeInfo;
 
 extern const TypeInfo TYPES[TYPE_COUNT];
+extern const Alias TYPE_ALIASES[];
 extern const Names TYPE_NAMES;
 
 static inline bool type_is_float(Type type) {

@@ -1,5 +1,7 @@
 #include "tuning/profile/explain.h"
 
+#include "tuning/base/printable.h"
+
 typedef struct {
     Text *out;
     const Layers *layers;
@@ -11,16 +13,17 @@ typedef struct {
 
 static void explain_rule(const Explanation *e) {
     const Rule *const rule = e->selection->rule;
-    text_printf(e->out, "rule\t%s (%s%s%s)\n", rule_place(rule).text, names_at(&ORIGIN_NAMES, rule->origin),
-                *rule->source != '\0' ? ": " : "", rule->source);
+    text_printf(e->out, "rule\t%s (%s%s", rule_place(rule).text, names_at(&ORIGIN_NAMES, rule->origin),
+                *rule->source != '\0' ? ": " : "");
+    (void)text_put_printable(e->out, rule->source);
+    text_put(e->out, ")\n");
     if (!selection_is_measured(e->selection)) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
-    if (rule_is_assumed(rule, e->problem)) {
-        text_put(e->out, "\tassumed: upstream's figure is for a signed integer of this size, or a similar operator\n");
-    }
     if (*rule->extra != '\0') {
-        text_printf(e->out, "upstream only\t%s: knobs of CUB's kernels with no counterpart here\n", rule->extra);
+        text_put(e->out, "upstream only\t");
+        (void)text_put_printable(e->out, rule->extra);
+        text_put(e->out, ": knobs of CUB's kernels with no counterpart here\n");
     }
 }
 

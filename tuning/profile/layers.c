@@ -1,5 +1,7 @@
 #include "tuning/profile/layers.h"
 
+#include <stdlib.h>
+
 #define USER_FILE "tuned.csv"
 
 /* Generated from profiles/, in the order of the default layers. It ends with an empty entry. */
@@ -39,6 +41,16 @@ bool layers_user_file(Path *path, Error *error) {
     return folder_create(folder.text, error);
 }
 
+bool layers_is_user_file(const char *path) {
+    const Path folder = folder_of_config();
+    const char *const slash = strrchr(path, '/');
+    Path ours;
+    Path theirs;
+    return file_same(path, path_join(folder.text, USER_FILE).text) ||
+           (strcmp(slash != NULL ? slash + 1 : path, USER_FILE) == 0 && realpath(folder.text, ours.text) != NULL &&
+            realpath(path_folder(path).text, theirs.text) != NULL && strcmp(ours.text, theirs.text) == 0);
+}
+
 static bool add_defaults(Layers *layers, Error *error) {
     const Path folder = folder_of_config();
     const Path tuned = path_join(folder.text, USER_FILE);
@@ -49,7 +61,7 @@ static bool add_defaults(Layers *layers, Error *error) {
     return ok;
 }
 
-bool layers_load(Layers *layers, const LayerNames *names, Error *error) {
+bool layers_load_over(Layers *layers, const LayerNames *names, const char *built_in, Error *error) {
     *layers = (Layers){0};
     bool ok = true;
     bool only_named = false;
@@ -61,11 +73,17 @@ bool layers_load(Layers *layers, const LayerNames *names, Error *error) {
             APPEND(error->message, " (the built-in profiles are measured, cub and generic)");
         }
     }
-    if (!ok || (!only_named && !add_defaults(layers, error))) {
+    ok = ok && (built_in != NULL ? add(layers, find_built_in(built_in), NULL, error)
+                                 : only_named || add_defaults(layers, error));
+    if (!ok) {
         layers_free(layers);
         return false;
     }
     return true;
+}
+
+bool layers_load(Layers *layers, const LayerNames *names, Error *error) {
+    return layers_load_over(layers, names, NULL, error);
 }
 
 void layers_free(Layers *layers) {

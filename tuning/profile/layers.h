@@ -10,6 +10,9 @@ enum { LAYERS_MOST_NAMED = 16 };
 /* The user's tuned profile, with its folder made ready to save in. */
 bool layers_user_file(Path *path, Error *error);
 
+/* Whether the path names that profile, even if it does not exist yet. */
+bool layers_is_user_file(const char *path);
+
 /* Files, or the names of built-in profiles: measured, cub, generic. */
 typedef struct {
     uint32_t count;
@@ -24,6 +27,10 @@ typedef struct {
 /* Files go on top of the default layers: the user's tuned profile, then the built-in ones. Naming a built-in profile
  * leaves only what is named. */
 bool layers_load(Layers *layers, const LayerNames *names, Error *error);
+
+/* The same, on top of one built-in profile alone. */
+bool layers_load_over(Layers *layers, const LayerNames *names, const char *built_in, Error *error);
+
 void layers_free(Layers *layers);
 
 static inline const Rule *layers_rule(const Layers *layers, size_t index) {

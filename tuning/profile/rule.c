@@ -31,16 +31,16 @@ static uint32_t op_class(const char *name) {
     return text_same(name, "custom") ? 1U << OP_LAST : 0;
 }
 
+/* Classes come first: in a rule, `int` and `float` are classes, not C's names for i32 and f32. */
 static bool parse_members(Condition condition, const char *name, uint32_t *members, Error *error) {
     const Names *const names = condition_names[condition];
     uint32_t index = 0;
-    if (names_parse(names, name, &index, error)) {
+    *members = (names == &TYPE_NAMES ? type_class(name) : 0) | (names == &OP_NAMES ? op_class(name) : 0);
+    if (*members == 0 && names_parse(names, name, &index, error)) {
         *members = 1U << index;
-    } else if (names == &TYPE_NAMES) {
-        *members = type_class(name);
+    } else if (*members == 0 && names == &TYPE_NAMES) {
         APPEND(error->message, ", or a class: 1B, 2B, 4B, 8B, 16B, int, signed, unsigned, float");
-    } else if (names == &OP_NAMES) {
-        *members = op_class(name);
+    } else if (*members == 0 && names == &OP_NAMES) {
         APPEND(error->message, ", or a class: builtin, custom");
     }
     return *members != 0;
@@ -117,15 +117,6 @@ uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, 
     return count;
 }
 
-bool rule_is_assumed(const Rule *rule, const Problem *problem) {
-    const uint32_t halves = 1U << TYPE_F16 | 1U << TYPE_BF16;
-    const bool borrowed_half = (halves >> problem->type & 1) != 0 && (rule->allowed[CONDITION_TYPE] & ~halves) != 0;
-    const bool by_key = problem->primitive == PRIMITIVE_SCAN_BY_KEY;
-    return rule->origin == ORIGIN_UPSTREAM &&
-           (TYPES[problem->type].kind == KIND_UNSIGNED || borrowed_half || problem->op == OP_MIN ||
-            (by_key && (TYPES[problem->key_type].kind != KIND_SIGNED || problem->op == OP_MAX)));
-}
-
 static Type widest(uint32_t types) {
     Type found = TYPE_I8;
     for (Type type = 0; type < TYPE_COUNT; ++type) {
@@ -167,5 +158,8 @@ bool rule_check_launch(const Rule *rule, Error *error) {
 RulePlace rule_place(const Rule *rule) {
     RulePlace place;
     FORMAT(place.text, "%.300s:%u", rule->file, rule->line);
+    for (char *at = place.text; (at = strpbrk(at, "\t\r\n")) != NULL;) {
+        *at = ' ';
+    }
     return place;
 }

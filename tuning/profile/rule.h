@@ -41,9 +41,6 @@ bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm);
 /* How many conditions fail, and in `why` which. */
 uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why);
 
-/* Whether an upstream rule's figures were read for a similar problem and not for this one. */
-bool rule_is_assumed(const Rule *rule, const Problem *problem);
-
 /* Refuses a part that cannot launch, for the widest types it covers, on any SM that it covers. */
 bool rule_check_launch(const Rule *rule, Error *error);
 

@@ -1,0 +1,106 @@
+/* `diff` either compares like with like, or says why it cannot. */
+#include "tests/support/harness.h"
+
+#define HEADER "format_version,primitive,type,n,ref,cmp,status,cmp_us,cmp_low_us,cmp_high_us\n"
+#define SUMMARY(tag, value) "{\"tag\": \"" tag "\", \"data\": [{\"name\": \"value\", \"value\": \"" value "\"}]}"
+#define MEASURED(kind, time, mean)                                                                                     \
+    SUMMARY("nv/" kind "/sample_size", "900")                                                                          \
+    "," SUMMARY("nv/" kind "/time/" time "/mean", mean) "," SUMMARY("nv/" kind "/time/" time "/stdev/relative", "0."   \
+                                                                                                                "002")
+#define STATE(device, summaries)                                                                                       \
+    "{\"name\": \"Device=" #device " T=U8 N=2^10\", \"device\": " #device ", \"summaries\": [" summaries "]}"
+#define ON_GPU(device, mean) STATE(device, MEASURED("cold", "gpu", mean))
+#define NVBENCH(first, second, states)                                                                                 \
+    "{\"devices\": [{\"id\": 0, \"name\": \"" first "\"}, {\"id\": 1, \"name\": \"" second                             \
+    "\"}], \"benchmarks\": [{\"name\": \"sum\", \"states\": [" states "]}]}"
+#define UNVERSIONED(mean)                                                                                              \
+    "{\"benchmarks\": [{\"name\": \"sum\", \"states\": {\"Device=0 T=U8\": {\"summaries\": {\"Average GPU Time "       \
+    "(Cold)\": {\"value\": {\"value\": " mean "}}}}}}]}"
+
+static Ran expect_diff(const char *old, const char *new, const char *rows) {
+    write_text("old", old);
+    write_text("new", new);
+    const Ran ran = expect_exit(
+        0, "scanscope diff old new --format csv > out.csv && awk -F, 'NR > 1 { print $21, $22, $27 }' out.csv");
+    assert_string_equal(ran.out, rows);
+    return ran;
+}
+
+static void expect_no_diff(const char *old, const char *new, const char *cause) {
+    write_text("old", old);
+    write_text("new.json", new);
+    expect_refusal(2, "scanscope diff old new.json", cause);
+}
+
+TEST(nothing_to_compare_is_no_pass) {
+    expect_no_diff(HEADER "1,scan,i8,5,a,b,SAME,2\n", HEADER, "the new file has no rows");
+    expect_no_diff(HEADER, HEADER "1,scan,i8,5,a,b,SAME,2\n", "the old file has no rows");
+    expect_no_diff(HEADER "1,scan,i8,5,a,b,SAME,2\n", HEADER "1,scan,i8,6,a,b,SAME,2\n", "nothing pairs");
+    expect_no_diff(HEADER "1,scan,i8,5,a,b,SAME,2\n", HEADER "1,scan,i8,5,a,b,SAME,4,1.9,2.1\n",
+                   "new.json:2: cmp_us is 4, outside its own interval");
+}
+
+TEST(a_file_of_another_kind_is_named) {
+    static const char *const others[][2] = {
+        {"{\"a\": 1}", "neither scanscope's rows nor NVBench"},
+        {"[1, 2]", "neither"},
+        {"{\"benchmarks\": [{\"name\": \"BM_sum\", \"real_time\": 5}]}", "neither"},
+        {NVBENCH("A", "B", STATE(0, "")), "none of its 1 NVBench states has a time"},
+        {"{\"meta\": {\"version\": {\"json\": {\"major\": 2}}}}", "version 2 is newer"},
+        {"# sum\n\n| T | Time |\n|:--|--:|\n| U8 | 3 us |\n",
+         "Markdown table, whose numbers are rounded; the formats that can be read are"}};
+    for (size_t i = 0; i < COUNT_OF(others); ++i) {
+        expect_no_diff(NVBENCH("A", "B", ON_GPU(0, "1e-5")), others[i][0], others[i][1]);
+    }
+}
+
+TEST(a_gpu_is_set_against_itself) {
+    const char *const two = NVBENCH("A", "B", ON_GPU(0, "1e-5") "," ON_GPU(1, "4e-5"));
+    assert_string_equal(expect_diff(two, two, "0.000 SAME \n0.000 SAME \n").err, "");
+    assert_contains(expect_exit(0, "scanscope diff old new").out, "1  B ");
+    (void)expect_diff(two, NVBENCH("A", "B", ON_GPU(1, "4e-5")), "0.000 SAME \n  only in old\n");
+    (void)expect_diff(two, NVBENCH("B", "A", ON_GPU(0, "4e-5") "," ON_GPU(1, "2e-5")),
+                      "0.000 SAME \n100.000 SLOW time\n");
+    (void)expect_diff(NVBENCH("A", "A", ON_GPU(0, "1e-5") "," ON_GPU(1, "4e-5")), NVBENCH("A", "A", ON_GPU(1, "4e-5")),
+                      "0.000 SAME \n  only in old\n");
+    assert_contains(expect_diff(two, NVBENCH("C", "D", ON_GPU(1, "2e-5")), "-50.000 FAST time\n  only in old\n").err,
+                    "the device differs: B in the old file, D in the new");
+}
+
+TEST(every_form_of_nvbenchs_results) {
+    (void)expect_diff(UNVERSIONED("1e-5"), UNVERSIONED("3e-5"), "200.000 UNSURE \n");
+    (void)expect_diff(NVBENCH("A", "B", STATE(0, MEASURED("cpu_only", "cpu", "1e-5"))),
+                      NVBENCH("A", "B", STATE(0, MEASURED("cpu_only", "cpu", "3e-5"))), "200.000 SLOW time\n");
+    const char *const csv =
+        "Benchmark,Device,Device Name,T,Skipped,Samples,CPU Time (sec),Noise,GPU Time (sec),Noise,N (pow2),N\n"
+        "other,0,A,I8,Yes,,,,,,,\nsum,0,A,U8,No,900,9e-5,0.9,1e-5,0.002,2^10,1024\n";
+    const char *const skewed =
+        NVBENCH("A", "B", STATE(0, MEASURED("cold", "gpu", "1e-5") "," SUMMARY("nv/cold/time/gpu/median", "8e-6")));
+    (void)expect_diff(csv, skewed, "0.000 SAME \n  only in old\n"); /* a mean against a mean */
+}
+
+TEST(every_changed_policy_is_shown) {
+    (void)expect_exit(0, "P='scanscope policy --sm 90 --primitive scan --n 1'; $P --policy lookback:threads=64,items=3 "
+                         "--output old.csv; $P --policy lookback:threads=96,items=5 --output new.csv");
+    assert_string_equal(
+        expect_exit(0, "scanscope diff old.csv new.csv --format md | grep -c 'threads=64.*threads=96'").out, "13\n");
+    assert_string_equal(expect_exit(0, "scanscope diff old.csv new.csv | grep -c '^  new: lookback:threads=96'").out,
+                        "13\n");
+}
+
+TEST(each_side_names_its_engine) {
+    write_text(
+        "old.csv",
+        "format_version,primitive,type,n,ref,cmp,status,ref_us,cmp_us\n1,scan,i8,5,cub,lookahead 4x79,FAST,2,1\n");
+    assert_string_equal(expect_exit(0, "scanscope diff old.csv old.csv --format csv | cut -d, -f18,29").out,
+                        "side,engine\nref,cub\ncmp,scanscope\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_to_compare_is_no_pass), cmocka_unit_test(a_file_of_another_kind_is_named),
+        cmocka_unit_test(a_gpu_is_set_against_itself),   cmocka_unit_test(every_form_of_nvbenchs_results),
+        cmocka_unit_test(every_changed_policy_is_shown), cmocka_unit_test(each_side_names_its_engine),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,53 @@
+/* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
+ *   adapters CCCL-FOLDER      "" stands for the toolkit's */
+#include "engine/timing/rival.h"
+
+#include <stdio.h>
+
+#define PROBLEM(primitive, item, ...)                                                                                  \
+    { PRIMITIVE_##primitive, TYPE_##item, TYPE_I16, TYPE_I32, .n = 1000, __VA_ARGS__ }
+
+/* The forced policies are the largest that cub_can_run lets through. */
+static const struct {
+    Problem problem;
+    const char *policy; /* NULL leaves the choice to CUB */
+} samples[] = {
+    {PROBLEM(SCAN, F16, .op = OP_SUM), NULL},
+    {PROBLEM(SCAN_BY_KEY, I64, .op = OP_MAX, .inclusive = true), NULL},
+    {PROBLEM(RLE, I8, .op = OP_SUM), NULL},
+    {PROBLEM(SCAN, I8, .op = OP_SUM), "lookahead:warps=14,items=105"},
+    {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24"},
+};
+
+static bool make_spec(size_t index, RivalSpec *spec, Error *error) {
+    *spec = (RivalSpec){samples[index].problem, samples[index].policy != NULL};
+    return !spec->tuned || policy_parse(samples[index].policy, &spec->problem, &spec->policy, error);
+}
+
+int main(int argc, char **argv) {
+    Sources sources;
+    Rivals rivals = {&sources, argc == 2 ? argv[1] : "", SM_DEFAULT};
+    RivalSpec specs[COUNT_OF(samples)];
+    Error error;
+    bool ok = sources_load(&sources, NULL, &error);
+    for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
+        ok = make_spec(i, &specs[i], &error) && rivals_expect(&rivals, &specs[i], &error);
+    }
+    ok = ok && rivals_start(&rivals, &error);
+    for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
+        SsCubFunction *function = NULL;
+        if (specs[i].tuned && rivals.cccl.version < CCCL_FIRST_TUNABLE) {
+            continue;
+        }
+        ok = rivals_get(&rivals, &specs[i], &function, &error);
+        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(rivals.cccl.version).text,
+                     problem_text(&specs[i].problem).text, specs[i].tuned ? samples[i].policy : "CUB's choice",
+                     ok ? "compiled" : "FAILED");
+    }
+    if (!ok) {
+        (void)fprintf(stderr, "adapters: %s\n", error.message);
+    }
+    rivals_free(&rivals);
+    sources_free(&sources);
+    return !ok;
+}

@@ -1,0 +1,51 @@
+#include "tui/cli/warnings.h"
+
+#include "engine/compile/sources.h"
+#include "tuning/base/printable.h"
+
+#include <inttypes.h>
+
+static bool times_cub(const Request *request) {
+    bool found = false;
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        found |=
+            request->sides[side].contestants != NULL && strcasestr(request->sides[side].contestants, "cub") != NULL;
+    }
+    return found;
+}
+
+static bool narrows(const Request *request) {
+    bool any = request_names_problems(request) || request->policy != NULL || request->resources || request->differences;
+    for (AxisId id = 0; id < AXIS_COUNT; ++id) {
+        any |= request->axes.axis[id].count > 0;
+    }
+    return any;
+}
+
+void options_warnings(const Options *options, Text *out) {
+    const Request *const request = &options->request;
+    const CommandId command = options->command;
+    const Axis *const primitives = &request->axes.axis[AXIS_PRIMITIVE];
+    const Word idle = request_idle_flags(request, primitives);
+    if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {
+        text_put_line(out, "%s: no effect on --primitive %s", idle.text,
+                      names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
+    }
+    if (options->joined_size != 0) {
+        text_put_line(out, "--n was read as a list of sizes; for one size, write %" PRIu64, options->joined_size);
+    }
+    if (options->check && narrows(request)) {
+        text_put_line(out, "--check looks at every rule; the flags that choose problems and policies have no effect");
+    }
+    if (request->policy != NULL && request->profiles.count > 0 && command != COMMAND_COMPARE && !options->check) {
+        text_put_line(out, "--profile has no effect, since --policy gives the policy");
+    }
+    if (request->cccl != NULL && command == COMMAND_COMPARE && !times_cub(request)) {
+        text_put_line(out, "--cccl has no effect, since no contestant is cub, cub-lookback or cub-lookahead");
+    }
+    if (request->kernels != NULL && command == COMMAND_POLICY && !request->resources) {
+        text_put_line(out, "--kernels has no effect without --resources");
+    } else if (request->kernels != NULL) {
+        sources_warnings(request->kernels, out);
+    }
+}

@@ -1,0 +1,103 @@
+#include "tuning/policy/cub_limits.h"
+
+#include "tuning/policy/sm.h"
+
+enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, FIRST_RLE_LOOKAHEAD_SM = 100 };
+
+uint32_t cpp_accumulator_bytes(const Problem *problem) {
+    const uint32_t bytes = TYPES[problem->type].bytes;
+    return problem->op == OP_SUM && !type_is_float(problem->type) ? MAX(bytes, 4) : bytes;
+}
+
+int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback) {
+    Word setting;
+    while (text_split(&extra, "; ", setting.text, sizeof setting.text)) {
+        const char *value = setting.text;
+        Word own;
+        Scalar number = 0;
+        Error ignored;
+        (void)text_split(&value, "=", own.text, sizeof own.text);
+        if (strcmp(own.text, name) == 0 && value != NULL && scalar_parse(TYPE_I32, value, &number, &ignored)) {
+            return (int32_t)number;
+        }
+    }
+    return fallback;
+}
+
+/* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. */
+static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
+    const Problem *const problem = call->problem;
+    if (problem->primitive == PRIMITIVE_SCAN && part->load_modifier == MODIFIER_LDG) {
+        return FAIL(error, ERROR_INPUT,
+                    "CUB cannot express load_modifier=ldg for scan: a static assertion forbids it, since a scan may be "
+                    "in place");
+    }
+    const uint32_t tile = part->threads * part->items;
+    const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
+    const uint32_t bytes = (tile + padding) * MAX(call->accumulator_bytes, problem_key_bytes(problem));
+    const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
+    const bool spills_to_memory = problem->primitive == PRIMITIVE_RLE; /* its kernel falls back on global memory */
+    return !transposes || spills_to_memory || bytes <= PORTABLE_SHARED_BYTES ||
+           FAIL(error, ERROR_INPUT,
+                "CUB cannot express items=%u with threads=%u: its transposed tile would take %s of shared memory, and "
+                "has 48 KiB",
+                part->items, part->threads, bytes_text(bytes).text);
+}
+
+/* One stage must fit: the tile, a total for each thread and warp, and a little for barriers. */
+static bool check_scan_lookahead(const CppCall *call, const LookaheadPolicy *part, Error *error) {
+    enum { OVERHEAD_BYTES = 256 };
+    const uint32_t bytes = 32 * part->warps * part->items * TYPES[call->problem->type].bytes +
+                           33 * part->warps * call->accumulator_bytes + OVERHEAD_BYTES;
+    return bytes <= PORTABLE_SHARED_BYTES ||
+           FAIL(error, ERROR_INPUT,
+                "CUB cannot express items=%u with warps=%u: one stage would take %s of shared memory, and has 48 KiB",
+                part->items, part->warps, bytes_text(bytes).text);
+}
+
+static bool check_rle_lookahead(const CppBranch *branch, Error *error) {
+    enum {
+        MOST_ITEMS = 32,
+        MOST_TILE_ITEMS = 10240,
+        LEAST_WINDOW = 3
+    }; /* two rings of 2-byte positions fit in 40 KiB */
+    const LookaheadPolicy *const part = &branch->policy.lookahead;
+    if (branch->sm < FIRST_RLE_LOOKAHEAD_SM) {
+        return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead for rle on sm_%u: it needs sm_%d",
+                    branch->sm, FIRST_RLE_LOOKAHEAD_SM);
+    }
+    if (part->items > MOST_ITEMS || 32 * part->warps * part->items > MOST_TILE_ITEMS) {
+        return FAIL(error, ERROR_INPUT,
+                    "CUB cannot express items=%u with warps=%u: its rle takes at most %d items a thread and %d a tile",
+                    part->items, part->warps, MOST_ITEMS, MOST_TILE_ITEMS);
+    }
+    return part->window >= LEAST_WINDOW ||
+           FAIL(error, ERROR_INPUT, "CUB cannot express window=%u: its rle needs at least %d", part->window,
+                LEAST_WINDOW);
+}
+
+bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
+    const Primitive primitive = call->problem->primitive;
+    const LookaheadPolicy *const part = &branch->policy.lookahead;
+    if (branch->policy.algorithm == ALGORITHM_LOOKBACK) {
+        return check_lookback(call, &branch->policy.lookback, error);
+    }
+    if (primitive == PRIMITIVE_SCAN_BY_KEY) {
+        return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead: it has none for scan_by_key");
+    }
+    if (part->copy == COPY_ASYNC || branch->sm < SM_FIRST_BULK) {
+        return FAIL(error, ERROR_INPUT, "CUB cannot express copy=async: its lookahead needs bulk copies, from sm_%d",
+                    SM_FIRST_BULK);
+    }
+    if (part->stages != STAGES_AUTO) {
+        return FAIL(error, ERROR_INPUT, "CUB cannot express stages=%u: it chooses the depth of its ring itself",
+                    part->stages);
+    }
+    const uint32_t threads = (2 * part->warps + 3) * 32;
+    if (threads > MOST_THREADS) {
+        return FAIL(error, ERROR_INPUT,
+                    "CUB cannot express warps=%u: its block would have %u threads, and %d is the most", part->warps,
+                    threads, MOST_THREADS);
+    }
+    return primitive == PRIMITIVE_SCAN ? check_scan_lookahead(call, part, error) : check_rle_lookahead(branch, error);
+}

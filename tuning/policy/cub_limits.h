@@ -1,0 +1,27 @@
+/* Which policies CUB's kernels can compile and launch. */
+#ifndef TUNING_POLICY_CUB_LIMITS_H
+#define TUNING_POLICY_CUB_LIMITS_H
+
+#include "tuning/policy/policy.h"
+
+typedef struct {
+    uint32_t sm;
+    Policy policy;
+    const char *extra; /* CUB's own knobs, as in a rule; may be empty */
+} CppBranch;
+
+typedef struct {
+    const Problem *problem;
+    uint32_t accumulator_bytes;
+} CppCall;
+
+/* What CUB accumulates in when left alone: a sum of small integers is an int. */
+uint32_t cpp_accumulator_bytes(const Problem *problem);
+
+/* One of CUB's own knobs, or `fallback` if `extra` does not set it. */
+int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback);
+
+/* For the part that runs. The error names the knob. */
+bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error);
+
+#endif
