@@ -26,8 +26,6 @@ typedef struct {
     uint64_t lengths_out;
     uint64_t run_count; /* one int64_t */
     uint64_t workspace;
-    uint64_t workspace_bytes;
-    uint64_t alarm; /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
     uint64_t n;
     uint64_t longest_run; /* a longer run makes the run count -1; at least a warp's items */
     uint32_t init[4];     /* the initial value's bits */
@@ -35,9 +33,12 @@ typedef struct {
     uint32_t inclusive;
     uint32_t delay_ns;
     uint32_t l2_write_ns;
-    uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
     uint32_t hidden_from; /* this and the next are for drills (pipelines/drill.h); SS_NO_TILE otherwise */
     uint32_t late_tile;
+    uint64_t alarm; /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
+    /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
+    uint64_t workspace_bytes;
+    uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
 } SsParams;
 
 #define SS_NO_TILE 0xffffffffU

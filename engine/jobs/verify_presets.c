@@ -97,6 +97,7 @@ static const struct {
     {{PRIMITIVE_SCAN_BY_KEY, TYPE_F64, TYPE_I16, .deterministic = true}, "lookback:threads=32,items=3"},
     {RLE(I8, I64), "lookahead:warps=2,items=70,window=1,stages=3,copy=async"},
     {RLE(I16, I32), "lookback:threads=32,items=31,load=direct"},
+    {RLE(U32, I32), "lookback:threads=64,items=1,load=direct"},
     {RLE(F64, I64), "lookahead:warps=3,items=5,window=2,stages=2"},
 };
 

@@ -72,7 +72,9 @@ static Round round_of(const Case *item, uint32_t number) {
     case TRIAL_SHARED:
         round.plan = number % 2 == 1 ? item->other : item->plan;
         break;
-    case TRIAL_TAG_WRAP:
+    case TRIAL_TAG_WRAP: /* several blocks must agree on who wipes */
+        round.plan.problem.n = number == 1 ? 2 * (uint64_t)item->plan.geometry.tile_items + 1 : item->plan.problem.n;
+        break;
     case TRIAL_SMALL_BETWEEN:
         round.plan.problem.n = number == 1 ? 1 : item->plan.problem.n;
         break;

@@ -125,7 +125,7 @@ static const Entry entries[] = {
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_EQUAL, .low_limit = true},
     {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
     {"shared-workspace", SIZE(TILE, 5, 1), .trial = TRIAL_SHARED, .rounds = 3},
-    {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3},
+    {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3, .shifted = true},
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
     {"contended", SIZE(SEVERAL, 1, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_CONTENDED},
     {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
