@@ -147,8 +147,9 @@ static bool is_titled(const Csv *csv, int32_t column, const char *title) {
 static bool is_measurement(const Csv *csv, int32_t column) {
     static const char *const titles[] = {"Samples", "Noise",   "Batch",    "BWPeak",    "BWUtil",
                                          "HBWPeak", "LoadEff", "StoreEff", "L1HitRate", "L2HitRate"};
-    bool found =
-        strchr(title_of(csv, column), '(') != NULL && strstr(title_of(csv, column), "(pow2)") == NULL; /* a unit */
+    bool found = strcasestr(title_of(csv, column), "sec)") != NULL ||
+                 strcasestr(title_of(csv, column), "(bytes)") != NULL ||
+                 strcasestr(title_of(csv, column), "(Hz)") != NULL;
     for (size_t i = 0; i < COUNT_OF(titles); ++i) {
         found |= is_titled(csv, column, titles[i]);
     }
@@ -156,17 +157,19 @@ static bool is_measurement(const Csv *csv, int32_t column) {
 }
 
 /* Columns stand in the order in which they first occur. So the first benchmark's axes come before Skipped and its
- * measurements after it, and other benchmarks' axes come later still. */
+ * measurements after it, and other benchmarks' axes come later still. If the columns were moved, any but a known
+ * measurement is an axis. */
 static void find_axes(Csv *csv) {
     const Sheet *const sheet = csv->sheet;
     const int32_t skipped = sheet_column(sheet, csv->header, "Skipped");
     const size_t first = csv->header + 1;
+    const bool as_written =
+        csv->benchmark == 0 && csv->device == 1 && sheet_column(sheet, csv->header, "Samples") > skipped;
     for (int32_t column = 0; column < csv->width; ++column) {
         bool axis = column != csv->benchmark && column != csv->device && column != csv->device_name &&
-                    column != skipped && *title_of(csv, column) != '\0' &&
-                    (column < skipped || !is_measurement(csv, column));
+                    column != skipped && *title_of(csv, column) != '\0' && !is_measurement(csv, column);
         for (size_t row = first;
-             axis && column > skipped && row < sheet_rows(sheet) &&
+             axis && as_written && column > skipped && row < sheet_rows(sheet) &&
              strcmp(sheet_cell(sheet, row, csv->benchmark), sheet_cell(sheet, first, csv->benchmark)) == 0;
              ++row) {
             axis = *sheet_known(sheet_cell(sheet, row, column)) == '\0';
@@ -229,6 +232,10 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     Text name = {0};
     if (sheet_width(csv->sheet, row) > (uint32_t)csv->width) {
         return FAIL(error, ERROR_INPUT, "%u cells, but the header has %d", sheet_width(csv->sheet, row), csv->width);
+    }
+    const char *const skipped = sheet_cell(csv->sheet, row, sheet_column(csv->sheet, csv->header, "Skipped"));
+    if (!text_same(skipped, "yes") && !text_same(skipped, "no")) {
+        return FAIL(error, ERROR_INPUT, "Skipped should be Yes or No, not '%.40s'", skipped);
     }
     if (!read_number(csv, row, time, &times.mean, error) || !read_number(csv, row, noise, &times.noise, error) ||
         !read_number(csv, row, filled_column(csv, row, "Samples"), &times.samples, error) ||

@@ -180,7 +180,9 @@ static Word float_text(Type type, Scalar value) {
         FORMAT(word.text, "%.1f", real);
         return word;
     }
-    for (int32_t digits = 1; digits <= 17 && !isnan(real); ++digits) {
+    /* %g drops trailing zeros, so for a normal number nothing shorter than its type's sure digits need be tried. */
+    const int32_t sure_digits = fabs(real) >= 1e-37 ? (int32_t)(TYPES[type].fraction_bits * 3 / 10) : 1;
+    for (int32_t digits = TYPES[type].bytes > 2 ? sure_digits : 1; digits <= 17 && !isnan(real); ++digits) {
         FORMAT(word.text, "%.*g", digits, real);
         Scalar back = 0;
         Error ignored;
