@@ -60,7 +60,7 @@ bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *devic
                                       [ARRAY_KEYS] = {input.keys.bytes, input.keys.length},
                                       [ARRAY_VALUES] = {input.values.bytes, input.values.length}};
     ok = ok && sweep_begin(sweep, request, device, &settings, arrays, cost_of, error);
-    FORMAT(sweep->notice, "%.*s", (int32_t)strcspn(text_string(&input.warnings), "\n"), text_string(&input.warnings));
+    text_put(&sweep->warnings, text_string(&input.warnings));
     list_free(&matches);
     input_free(&input);
     return ok;

@@ -1,6 +1,7 @@
 #include "engine/jobs/input.h"
 
 #include "engine/jobs/input_file.h"
+#include "tuning/base/printable.h"
 
 static bool check_one_problem(const Request *request, Error *error) {
     if (request->input == NULL) {
@@ -113,6 +114,10 @@ bool input_load(Input *input, const Request *request, Error *error) {
     if (ok) {
         input_file_warn(&main, &input->warnings);
         input_file_warn(&keys, &input->warnings);
+        if (apart && input_file_has(&main, ROLE_KEY) && !file_same(main.path, keys.path)) {
+            text_put_line(&input->warnings, "the keys come from %s; the key column of %s is not used", keys.path,
+                          main.path);
+        }
     }
     sheet_free(&main.sheet);
     sheet_free(&keys.sheet);

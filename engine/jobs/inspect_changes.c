@@ -13,9 +13,21 @@ typedef struct {
     Error *error;
 } Comparison;
 
-static void add_row(Table *table, Problem problem, uint64_t n, uint32_t sm, const Change *change) {
+typedef struct {
+    uint32_t first, last;
+} SmRange;
+
+static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, const Change *change) {
+    char reach[128];
+    FORMAT(reach, "sm_%u", sms.first);
+    if (sms.last > sms.first) {
+        APPEND(reach, sms.last == SM_NEWEST ? " up" : " to sm_%u", sms.last);
+    }
+    APPEND(reach, ", n = %s %s%s", size_text(change->first).text, change->last == SIZE_MOST ? "up" : "to ",
+           change->last == SIZE_MOST ? "" : size_text(change->last).text);
     problem.n = n;
-    row_begin(table, &problem, sm);
+    row_begin(table, &problem, sms.first);
+    table_put(table, COLUMN_DETAIL, reach);
     table_put(table, COLUMN_ALGORITHM,
               change->new.runnable ? names_at(&ALGORITHM_NAMES, change->new.policy.algorithm) : "");
     table_put(table, COLUMN_OLD_POLICY,
@@ -25,36 +37,45 @@ static void add_row(Table *table, Problem problem, uint64_t n, uint32_t sm, cons
     table_put(table, COLUMN_CHANGES, "policy");
 }
 
-static void add_rows(const Comparison *comparison, const Problem *problem, uint32_t sm, const Change *change) {
+static void add_rows(const Comparison *comparison, const Problem *problem, SmRange sms, const Change *change) {
     const Axis *const given = &comparison->request->axes.axis[AXIS_N];
     const uint64_t first = MIN(MAX(change->first, 1), change->last);
     const Axis ends = {change->last != SIZE_MOST && change->last != first ? 2 : 1, {first, change->last}};
     const Axis *const sizes = given->count > 0 ? given : &ends;
     for (uint32_t i = 0; i < sizes->count; ++i) {
         if (sizes->values[i] >= change->first && sizes->values[i] <= change->last) {
-            add_row(comparison->table, *problem, sizes->values[i], sm, change);
+            add_row(comparison->table, *problem, sizes->values[i], sms, change);
         }
     }
+}
+
+static bool sm_matters(const Comparison *comparison, const Problem *problem, uint32_t sm) {
+    return comparison->is_end[sm] &&
+           changes_sm_matters(&comparison->layers[SIDE_REF], &comparison->layers[SIDE_CMP], problem, sm);
 }
 
 static bool compare_problem(const Comparison *comparison, const Problem *problem) {
     const Layers *const old = &comparison->layers[SIDE_REF];
     const Layers *const new = &comparison->layers[SIDE_CMP];
-    const Axis *const sms = &comparison->request->axes.axis[AXIS_SM];
+    const Axis *const given = &comparison->request->axes.axis[AXIS_SM];
+    const bool narrowed = given->count > 0 && given->count != sm_known_count(); /* `all` leaves none out */
     bool ok = true;
     for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
-        if (sms->count > 0 ? !axis_has(sms, sm)
-                           : !comparison->is_end[sm] || !changes_sm_matters(old, new, problem, sm)) {
+        if (!axis_has(given, sm) && (narrowed || !sm_matters(comparison, problem, sm))) {
             continue;
         }
         const SmLimits limits = sm_limits(sm);
+        SmRange sms = {sm, sm};
+        while (sms.last < SM_NEWEST && !sm_matters(comparison, problem, sms.last + 1)) {
+            ++sms.last;
+        }
         List changes = {0};
         for (uint32_t i = 0; ok && i < comparison->forces.count; ++i) {
             ok = changes_find(old, new, problem, &limits, (Force)comparison->forces.values[i], &changes,
                               comparison->error);
         }
         for (size_t i = 0; ok && i < changes.count; ++i) {
-            add_rows(comparison, problem, sm, LIST_AT(&changes, const Change, i));
+            add_rows(comparison, problem, sms, LIST_AT(&changes, const Change, i));
         }
         list_free(&changes);
         ok = ok && (comparison->table->rows <= AXES_MOST_PROBLEMS ||

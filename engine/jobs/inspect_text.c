@@ -61,6 +61,7 @@ static Word selector_name(const Answer *answer, bool with_size) {
 
 static bool write_selector(const Inspection *inspection, size_t first, bool with_size, Text *out, Error *error) {
     const Answer *const answer = inspection_answer(inspection, first);
+    const CppCall call = {&answer->problem, cpp_accumulator_bytes(&answer->problem)};
     CppBranch branches[AXIS_MOST_VALUES];
     for (size_t sm = 0; sm < inspection->sm_count; ++sm) {
         const Answer *const own = inspection_answer(inspection, first + sm * inspection->size_count);
@@ -77,18 +78,20 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
         if (selection_is_measured(&own->selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
             branches[place].policy.lookahead.stages = STAGES_AUTO;
         }
+        if (!cub_can_run(&call, &branches[place], error)) {
+            return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
+                           own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");
+        }
     }
     text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
                 size_text(answer->problem.n).text);
-    return cpp_selector(out, selector_name(answer, with_size).text,
-                        &(CppCall){&answer->problem, cpp_accumulator_bytes(&answer->problem)}, branches,
-                        inspection->sm_count, error) ||
+    return cpp_selector(out, selector_name(answer, with_size).text, &call, branches, inspection->sm_count, error) ||
            FAIL_IN(error, "%s", problem_text(&answer->problem).text);
 }
 
 bool inspection_cpp(const Inspection *inspection, Text *out, Error *error) {
     text_put(out, "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
-                  "// Each SM asked for holds up to the next one asked for; --sm all gives every range.\n");
+                  "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n");
     bool ok = true;
     for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
         ok = inspection_on_first_sm(inspection, i) != i ||

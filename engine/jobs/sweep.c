@@ -136,6 +136,7 @@ void sweep_free(Sweep *sweep) {
     table_free(&sweep->undone);
     table_free(&sweep->table);
     text_free(&sweep->note);
+    text_free(&sweep->warnings);
     free(sweep->costs);
     *sweep = (Sweep){0};
 }

@@ -30,6 +30,7 @@ struct Sweep {
     Table undone; /* once it has stopped: a SKIP row for all that it left */
     Runner runner;
     Provenance provenance;
+    Text warnings;                    /* lines about the plan */
     char notice[ERROR_MESSAGE_BYTES]; /* for the user; whoever shows it clears it */
     char activity[160];               /* more than sweep_progress says, if there is more */
     Text note; /* verify: the flags that every replay needs. compare: the input's name. tune: the checkpoints' setup. */

@@ -1,6 +1,9 @@
 #include "engine/jobs/verify_plan.h"
 
 #include "engine/jobs/verify_presets.h"
+#include "tuning/base/printable.h"
+
+#include <stdlib.h>
 
 enum { MOST_CASES = 500000 };
 
@@ -10,6 +13,7 @@ typedef struct {
     Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
     SmLimits target;
     DeviceInfo device;
+    bool *used; /* for each rule of the layers */
     List *cases;
     Error *error;
 } Planner;
@@ -77,6 +81,9 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
         problem.n = *LIST_AT(&sizes, const uint64_t, i);
         ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection,
                             error);
+        if (ok && selection.rule != NULL) {
+            planner->used[selection.rule - layers_rule(&planner->layers, 0)] = true;
+        }
         bool fresh = ok;
         for (size_t j = 0; fresh && j < selections.count; ++j) {
             fresh =
@@ -134,7 +141,22 @@ static bool check_something_fits(const Request *request, const DeviceInfo *devic
     return fits;
 }
 
-bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Error *error) {
+static void warn_of_unused_rules(const Planner *planner, Text *warnings) {
+    const Rule *first = NULL;
+    size_t unused = 0;
+    for (size_t i = 0; i < planner->layers.given_rules; ++i) {
+        first = first == NULL && !planner->used[i] ? layers_rule(&planner->layers, i) : first;
+        unused += !planner->used[i];
+    }
+    if (first != NULL && planner->request->policy == NULL) {
+        text_put_line(warnings,
+                      "%zu of the %zu rules of --profile are not checked, first %s; name their SMs, types, operators "
+                      "or --deterministic",
+                      unused, planner->layers.given_rules, rule_place(first).text);
+    }
+}
+
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
     const LayerNames generic = {1, {"generic"}};
@@ -146,11 +168,17 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
               layers_load(&planner.layers, &request->profiles, error) &&
               layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
               presets_varieties(request, &varieties, error);
+    planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
+    ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
     for (uint32_t i = 0; ok && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);
         planner.target = request_limits((uint32_t)sms.values[i], &planner.device);
         ok = plan_varieties(&planner, &varieties) && plan_sm(&planner, &problems, &forces);
     }
+    if (ok) {
+        warn_of_unused_rules(&planner, warnings);
+    }
+    free(planner.used);
     list_free(&problems);
     list_free(&varieties);
     layers_free(&planner.layers);

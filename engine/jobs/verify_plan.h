@@ -5,6 +5,6 @@
 #include "engine/jobs/request.h"
 
 /* Appends each Case, those of one kernel together. It fails if the sizes asked for are all beyond the device. */
-bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Error *error);
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error);
 
 #endif

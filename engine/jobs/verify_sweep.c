@@ -149,7 +149,7 @@ bool sweep_verify(Sweep *sweep, const Request *request, const DeviceInfo *device
                      .on_broken = on_broken};
     note_common_flags(&sweep->note, request);
     List cases = {0};
-    bool ok = verify_plan(request, device, &cases, error);
+    bool ok = verify_plan(request, device, &cases, &sweep->warnings, error);
     const Job settings = job_settings(JOB_VERIFY, request, cases.count);
     const Blob arrays[ARRAY_COUNT] = {[ARRAY_TASKS] = {cases.items, cases.count * sizeof(Case)}};
     ok = ok && sweep_begin(sweep, request, device, &settings, arrays, cost_of, error);

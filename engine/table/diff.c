@@ -104,8 +104,8 @@ static void add_rows(Table *diff, const Pair *pair) {
 }
 
 static void warn_of_differences(const Table *old, const Table *new, const Pairing *pairing, Text *warnings) {
-    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER, COLUMN_NVRTC,
-                                     COLUMN_CCCL,   COLUMN_OFFSET, COLUMN_INPUT};
+    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER, COLUMN_NVRTC,     COLUMN_CCCL,
+                                     COLUMN_OFFSET, COLUMN_INPUT,  COLUMN_CMP_ENGINE};
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         for (size_t row = 0; row < new->rows; ++row) {
             const size_t partner = pairing->old_of_new[row];
@@ -117,6 +117,18 @@ static void warn_of_differences(const Table *old, const Table *new, const Pairin
                 break;
             }
         }
+    }
+}
+
+static void warn_of_lost_times(const Table *diff, Text *warnings) {
+    size_t lost = 0;
+    for (size_t row = 0; row < diff->rows; ++row) {
+        lost += !table_is(diff, row, COLUMN_OLD_US, "") && table_is(diff, row, COLUMN_NEW_US, "") &&
+                !table_is(diff, row, COLUMN_NEW_STATUS, "");
+    }
+    if (lost > 0) {
+        text_put_line(warnings, "%zu rows that had a time in the old file have none in the new, and were not judged",
+                      lost);
     }
 }
 
@@ -150,6 +162,7 @@ static bool join(const Table *old, const Table *new, double threshold, Table *di
     }
     if (ok) {
         warn_of_differences(old, new, &pairing, warnings);
+        warn_of_lost_times(diff, warnings);
     }
     pairing_free(&pairing);
     return ok && table_ok(diff, error);

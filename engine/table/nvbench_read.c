@@ -7,6 +7,7 @@
 /* Times are in seconds, and noise is a fraction. What a file lacks is NaN. */
 typedef struct {
     double median, mean, noise, samples;
+    bool on_cpu;
 } Measured;
 
 static Table new_table(void) {
@@ -16,14 +17,20 @@ static Table new_table(void) {
     return table;
 }
 
-/* Where there is no median, the mean stands in for it. */
-static void put_times(Table *table, const Measured *times) {
+/* Where there is no median, the mean stands in for it. NVBench skips a state that crashes. */
+static void put_times(Table *table, const Measured *times, const char *skip_reason) {
+    table_put(table, COLUMN_CMP_ENGINE, times->on_cpu ? "nvbench-cpu" : "nvbench");
     if (times->mean > 0 || times->median > 0) {
         table_put_real(table, COLUMN_CMP_US, 1e6 * (times->median > 0 ? times->median : times->mean), 6);
         table_put_real(table, COLUMN_CMP_MEAN_US, 1e6 * times->mean, 6);
         table_put_real(table, COLUMN_CMP_NOISE, 100 * times->noise, 4);
         table_put_real(table, COLUMN_SAMPLES, times->samples, 0);
+        return;
     }
+    table_put(table, COLUMN_CMP_ENGINE, "");
+    table_put(table, COLUMN_STATUS, "SKIP");
+    table_put(table, COLUMN_DETAIL, *skip_reason != '\0' ? skip_reason : "it has no time");
+    table_put(table, COLUMN_CMP_CHECK, strstr(skip_reason, "Unexpected error") != NULL ? "FAULT" : "");
 }
 
 static bool check_timed(const Table *table, Error *error) {
@@ -67,7 +74,8 @@ static Measured times_of(const json_t *state) {
     Measured times = {(double)NAN, (double)NAN};
     for (size_t i = 0; i < COUNT_OF(kinds) && isnan(times.median) && isnan(times.mean); ++i) {
         times = (Measured){summary_value(state, kinds[i].median), summary_value(state, kinds[i].mean),
-                           summary_value(state, kinds[i].noise), summary_value(state, kinds[i].samples)};
+                           summary_value(state, kinds[i].noise), summary_value(state, kinds[i].samples),
+                           strstr(kinds[i].mean, "cpu_only") != NULL};
     }
     return times;
 }
@@ -85,7 +93,7 @@ static void read_state(const json_t *root, const json_t *benchmark, const char *
     table_put(table, COLUMN_PRIMITIVE, text_of(benchmark, "name"));
     table_put(table, COLUMN_CASE, name);
     table_put_real(table, COLUMN_DEVICE_ID, json_is_number(id) ? json_number_value(id) : (double)NAN, 0);
-    put_times(table, &times);
+    put_times(table, &times, text_of(state, "skip_reason"));
     for (size_t i = 0; i < json_array_size(devices); ++i) {
         if (json_equal(json_object_get(json_array_get(devices, i), "id"), id)) {
             table_put(table, COLUMN_DEVICE, text_of(json_array_get(devices, i), "name"));
@@ -227,7 +235,7 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     const int32_t on_gpu = filled_column(csv, row, "GPU Time (sec)");
     const int32_t time = on_gpu != SHEET_NO_COLUMN ? on_gpu : filled_column(csv, row, "CPU Time (sec)");
     const int32_t noise = time != SHEET_NO_COLUMN && is_titled(csv, time + 1, "Noise") ? time + 1 : SHEET_NO_COLUMN;
-    Measured times = {.median = (double)NAN};
+    Measured times = {.median = (double)NAN, .on_cpu = on_gpu == SHEET_NO_COLUMN};
     double id = 0;
     Text name = {0};
     if (sheet_width(csv->sheet, row) > (uint32_t)csv->width) {
@@ -248,7 +256,7 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     table_put(table, COLUMN_CASE, text_string(&name));
     table_put(table, COLUMN_DEVICE, sheet_cell(csv->sheet, row, csv->device_name));
     table_put_real(table, COLUMN_DEVICE_ID, id, 0);
-    put_times(table, &times);
+    put_times(table, &times, "");
     text_free(&name);
     return true;
 }

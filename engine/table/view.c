@@ -116,10 +116,10 @@ static void put_change(Table *view, const Table *table, size_t row) {
 /* Rows with a time or a failure are all shown; of the others, those that changed. Two policies are too wide for a
  * terminal, which lists them below the table. */
 static void view_changes(Table *view, const Table *table, ViewStyle style) {
-    static const Column columns[] = {COLUMN_ALGORITHM,  COLUMN_ENGINE,     COLUMN_CASE,       COLUMN_DEVICE_ID,
-                                     COLUMN_DEVICE,     COLUMN_OLD_US,     COLUMN_NEW_US,     COLUMN_DIFF_PCT,
-                                     COLUMN_STATUS,     COLUMN_OLD_STATUS, COLUMN_NEW_STATUS, COLUMN_CHANGES,
-                                     COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
+    static const Column columns[] = {COLUMN_ALGORITHM, COLUMN_ENGINE,     COLUMN_CASE,       COLUMN_DEVICE_ID,
+                                     COLUMN_DEVICE,    COLUMN_OLD_US,     COLUMN_NEW_US,     COLUMN_DIFF_PCT,
+                                     COLUMN_STATUS,    COLUMN_OLD_STATUS, COLUMN_NEW_STATUS, COLUMN_CHANGES,
+                                     COLUMN_DETAIL,    COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
     table_add_columns(view, COLUMN_PRIMITIVE, COLUMN_INPUT);
     add_columns(view, columns, COUNT_OF(columns) - (style == VIEW_MARKDOWN ? 0 : 2));
     for (size_t row = 0; row < table->rows; ++row) {

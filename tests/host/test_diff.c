@@ -96,11 +96,25 @@ TEST(each_side_names_its_engine) {
                         "side,engine\nref,cub\ncmp,scanscope\n");
 }
 
+TEST(a_lost_or_unlike_time_is_named) {
+#define SKIPPED(reason)                                                                                                \
+    "{\"name\": \"Device=1 T=U8 N=2^10\", \"device\": 1, \"is_skipped\": true, \"skip_reason\": \"" reason "\"}"
+    const char *const two = NVBENCH("A", "B", ON_GPU(0, "1e-5") "," ON_GPU(1, "4e-5"));
+    assert_contains(
+        expect_diff(two, NVBENCH("A", "B", ON_GPU(0, "1e-5") "," SKIPPED("too large")), "0.000 SAME \n  verdict\n").err,
+        "1 rows that had a time");
+    write_text("new", NVBENCH("A", "B", ON_GPU(0, "1e-5") "," SKIPPED("Unexpected error: bad address")));
+    assert_contains(expect_exit(1, "scanscope diff old new").out, "bad address");
+    write_text("new", NVBENCH("A", "B", STATE(0, MEASURED("cpu_only", "cpu", "1e-5"))));
+    assert_contains(expect_exit(0, "scanscope diff old new").err, "nvbench in the old file, nvbench-cpu in the new");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_to_compare_is_no_pass), cmocka_unit_test(a_file_of_another_kind_is_named),
         cmocka_unit_test(a_gpu_is_set_against_itself),   cmocka_unit_test(every_form_of_nvbenchs_results),
-        cmocka_unit_test(every_changed_policy_is_shown), cmocka_unit_test(each_side_names_its_engine),
+        cmocka_unit_test(every_changed_policy_is_shown), cmocka_unit_test(a_lost_or_unlike_time_is_named),
+        cmocka_unit_test(each_side_names_its_engine),
     };
     return RUN_TESTS(tests);
 }

@@ -161,6 +161,8 @@ TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
         expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
         "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
         "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\n");
+    assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm all").out,
+                    "sm_95 to sm_96, n = 2^33 up");
     assert_contains(expect_exit(0, "scanscope policy --ref-profile new.csv --sm 80 --format md").out,
                     "| lookback:threads=96,items=5,");
     assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm 90").err, "select the same");

@@ -44,12 +44,20 @@ TEST(an_in_place_scan_never_loads_with_ldg) {
     (void)expect_exit(0, VERIFY "--case in-place" BACK ",load_modifier=ldg");
 }
 
+TEST(a_rule_that_was_not_reached_is_named) {
+    write_text("new.csv", "format_version,sm_min,algorithm,threads,items\n1,100,lookback,64,3\n1,,lookback,96,5\n");
+    assert_contains(expect_exit(0, VERIFY "--profile new.csv --algorithm lookback --case one").err,
+                    "1 of the 2 rules of --profile are not checked, first new.csv:2");
+    assert_string_equal(expect_exit(0, VERIFY "--profile new.csv --algorithm lookback --case one --sm 90,100").err, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_report_says_what_was_run),
         cmocka_unit_test(fail_fast_lists_what_it_left),
         cmocka_unit_test(a_case_that_misses_its_path_says_so),
         cmocka_unit_test(a_source_file_that_is_not_used_is_named),
+        cmocka_unit_test(a_rule_that_was_not_reached_is_named),
         cmocka_unit_test(an_in_place_scan_never_loads_with_ldg),
 
     };

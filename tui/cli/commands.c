@@ -144,6 +144,7 @@ static ExitStatus run_sweep(const Options *options,
         sweep_free(&sweep);
         return console_fail(&error);
     }
+    console_warn(&sweep.warnings);
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
     while (sweep.state == SWEEP_RUNNING && !*interrupted) {
         char line[320];

@@ -53,6 +53,7 @@ static const Names field_names = NAMES_OF("variant field", fields);
 typedef struct {
     bool given[FIELD_COUNT];
     uint32_t value[FIELD_COUNT];
+    bool for_rle;
 } Variant;
 
 /* A tuning is committed under a comment: slashes, the name, then its scores. The tuner puts the benchmark's name first.
@@ -97,6 +98,7 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
         if (!names_parse(&field_names, name.text, &id, error)) {
             return false;
         }
+        variant->for_rle |= id == FIELD_CW;
         id = id == FIELD_CW || id == FIELD_PLL ? id - FIELD_CW + FIELD_WRPS : id;
         if (variant->given[id]) {
             return FAIL(error, ERROR_INPUT, "the variant gives %s twice", fields[id].name);
@@ -146,6 +148,10 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
     Policy raw = {.algorithm = variant.given[FIELD_WRPS] ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK};
     if (!check_fields(&variant, raw.algorithm, error)) {
         return false;
+    }
+    if (variant.for_rle && problem->primitive != PRIMITIVE_RLE) {
+        return FAIL(error, ERROR_INPUT, "a variant with cw is for rle, not %s",
+                    names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
     if (raw.algorithm == ALGORITHM_LOOKBACK) {
         raw.lookback = lookback_part(&variant, problem);

@@ -69,6 +69,7 @@ bool layers_load_over(Layers *layers, const LayerNames *names, const char *built
         const EmbeddedFile *const embedded = find_built_in(names->names[i]);
         only_named |= embedded != NULL;
         ok = add(layers, embedded, names->names[i], error);
+        layers->given_rules = only_named ? layers->given_rules : layers->rules.count;
         if (!ok && strpbrk(names->names[i], "./") == NULL && !file_exists(names->names[i])) {
             APPEND(error->message, " (the built-in profiles are measured, cub and generic)");
         }

@@ -20,8 +20,9 @@ typedef struct {
 } LayerNames;
 
 typedef struct {
-    List profiles; /* of Profile */
-    List rules;    /* of Rule: those of every profile, in order */
+    List profiles;      /* of Profile */
+    List rules;         /* of Rule: those of every profile, in order */
+    size_t given_rules; /* how many at the start are from files that the user named */
 } Layers;
 
 /* Files go on top of the default layers: the user's tuned profile, then the built-in ones. Naming a built-in profile

@@ -139,10 +139,12 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
 
 /* The column that `name` was probably meant to be; NULL if it is right, or like none. */
 static const char *intended_column(const char *name) {
-    static const char *const synonyms[][2] = {{"sm", "sm_min"},    {"min_sm", "sm_min"}, {"max_sm", "sm_max"},
-                                              {"n", "n_min"},      {"size", "n_min"},    {"min_n", "n_min"},
-                                              {"max_n", "n_max"},  {"ops", "op"},        {"operator", "op"},
-                                              {"operation", "op"}, {"key", "key_type"},  {"value_type", "type"}};
+    static const char *const synonyms[][2] = {
+        {"sm", "sm_min"},         {"min_sm", "sm_min"},      {"max_sm", "sm_max"}, {"n", "n_min"},
+        {"size", "n_min"},        {"min_n", "n_min"},        {"max_n", "n_max"},   {"ops", "op"},
+        {"operator", "op"},       {"operation", "op"},       {"key", "key_type"},  {"value_type", "type"},
+        {"sm_version", "sm_min"}, {"arch", "sm_min"},        {"cc", "sm_min"},     {"compute_capability", "sm_min"},
+        {"elements", "n_min"},    {"elements{io}", "n_min"}, {"t{ct}", "type"},    {"keyt{ct}", "key_type"}};
     const char *intended = NULL;
     for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
         const size_t distance = text_distance(name, known_column(i));
