@@ -68,6 +68,7 @@ embed(KERNEL_FILES kernels ${kernel_files})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
 embed(RECORDED_FILES profiles/results h100-compare.csv h100-verify.csv)
 
+file(GLOB util_sources CONFIGURE_DEPENDS util/*.c)
 file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
 file(GLOB_RECURSE tui_sources CONFIGURE_DEPENDS tui/*.c)
@@ -80,14 +81,17 @@ if(SCANSCOPE_SANITIZE)
                               PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 endif()
 
+add_library(util STATIC ${util_sources})
+target_link_libraries(util PUBLIC ${CSV_LIBRARY} m Threads::Threads ${CMAKE_DL_LIBS})
+
 add_library(tuning STATIC ${tuning_sources} PROFILE_FILES.c)
-target_link_libraries(tuning PUBLIC ${CSV_LIBRARY} m)
+target_link_libraries(tuning PUBLIC util)
 
 list(FILTER engine_sources EXCLUDE REGEX "/engine/api/")
 add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
-target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY})
 
 if(SCANSCOPE_FUZZ)
   add_executable(fuzzer tests/fuzz/fuzzer.c tests/fuzz/targets.c)

@@ -11,4 +11,4 @@ foreach(name IN LISTS names)
   math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE "${OUTPUT}"
-     "#include \"tuning/base/files.h\"\n${arrays}const EmbeddedFile ${SYMBOL}[] = {\n${entries}    {0, 0, 0},\n};\n")
+     "#include \"util/files.h\"\n${arrays}const EmbeddedFile ${SYMBOL}[] = {\n${entries}    {0, 0, 0},\n};\n")

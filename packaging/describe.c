@@ -1,5 +1,5 @@
 /* Writes the man page and the bash completion from the tables of commands and flags, so that neither can go stale. */
-#include "engine/jobs/compare_plan.h"
+#include "engine/jobs/compare/plan.h"
 #include "tui/cli/flags.h"
 
 #include <stdio.h>

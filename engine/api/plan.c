@@ -1,8 +1,8 @@
 #include "engine/api/plan.h"
 
 #include "engine/cuda/gpu.h"
-#include "engine/jobs/request.h"
 #include "engine/launch/store.h"
+#include "engine/request/request.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>

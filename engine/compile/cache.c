@@ -1,7 +1,7 @@
 #include "engine/compile/cache.h"
 
-#include "tuning/base/files.h"
-#include "tuning/base/hash.h"
+#include "util/files.h"
+#include "util/hash.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 enum { MOST_ENTRY_BYTES = 256 << 20 };
 
 static Path entry_path(const Path *folder, const char *key) {
-    Word name;
+    ShortText name;
     FORMAT(name.text, "%016" PRIx64 ".bin", hash_string(0, key));
     return path_join(folder->text, name.text);
 }

@@ -3,8 +3,8 @@
 #ifndef ENGINE_CACHE_H
 #define ENGINE_CACHE_H
 
-#include "tuning/base/error.h"
-#include "tuning/base/text.h"
+#include "util/error.h"
+#include "util/text.h"
 
 /* `key` names everything that the payload depends on. A hit appends to `payload`. */
 bool cache_load(const char *key, Text *payload);

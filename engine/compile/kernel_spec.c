@@ -1,13 +1,13 @@
 #include "engine/compile/kernel_spec.h"
 
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
-    Word *const define = &spec->defines[spec->count++];
+    ShortText *const define = &spec->defines[spec->count++];
     FORMAT(define->text, "-DSS_%s=%u", name, value);
 }
 
 /* kernels/config.h has a macro SS_<family>_<choice> for each choice. */
 static void define_choice(KernelSpec *spec, const char *name, const char *family, const char *choice) {
-    Word *const define = &spec->defines[spec->count++];
+    ShortText *const define = &spec->defines[spec->count++];
     FORMAT(define->text, "-DSS_%s=SS_%s_%s", name, family, choice);
     for (char *at = define->text; *at != '\0'; ++at) {
         *at = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at); /* toupper would follow a caller's locale */

@@ -19,7 +19,7 @@ typedef struct {
     char file[32];
     uint32_t sm;
     uint32_t count;
-    Word defines[SPEC_MOST_DEFINES]; /* "-DSS_ITEMS=28" */
+    ShortText defines[SPEC_MOST_DEFINES]; /* "-DSS_ITEMS=28" */
 } KernelSpec;
 
 /* Problems that differ only in ways a kernel cannot see, such as the sign of a sum, share a spec. */

@@ -1,8 +1,8 @@
 #include "engine/compile/sources.h"
 
-#include "tuning/base/hash.h"
-#include "tuning/base/names.h"
-#include "tuning/base/printable.h"
+#include "util/hash.h"
+#include "util/names.h"
+#include "util/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>

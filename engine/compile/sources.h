@@ -2,7 +2,7 @@
 #ifndef ENGINE_SOURCES_H
 #define ENGINE_SOURCES_H
 
-#include "tuning/base/files.h"
+#include "util/files.h"
 
 enum { SOURCES_MOST = 48 };
 
@@ -11,8 +11,8 @@ typedef struct {
     const char *names[SOURCES_MOST];
     const char *texts[SOURCES_MOST];
     Text replaced[SOURCES_MOST];
-    bool edited; /* some file was replaced */
-    Word hash;   /* of every name and text */
+    bool edited;    /* some file was replaced */
+    ShortText hash; /* of every name and text */
 } Sources;
 
 /* Files in `folder` replace the embedded ones of the same name. NULL or "" for none. */

@@ -1,6 +1,6 @@
 #include "engine/cuda/api.h"
 
-#include "tuning/base/files.h"
+#include "util/files.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -48,7 +48,7 @@ static uint32_t driver_version(const CudaApi *api) {
 /* An empty `toolkit` stands for the loader's own path. */
 static void *open_in(const char *toolkit, Library library, uint32_t major) {
     static const char *const folders[] = {"lib64", "lib", "extras/CUPTI/lib64"};
-    Word file;
+    ShortText file;
     FORMAT(file.text, "%s.%u", libraries[library].file, major);
     void *handle = *toolkit == '\0' ? dlopen(file.text, RTLD_NOW | RTLD_LOCAL) : NULL;
     for (size_t i = 0; *toolkit != '\0' && handle == NULL && i < COUNT_OF(folders); ++i) {
@@ -83,7 +83,7 @@ static void *find_library(const CudaApi *api, Library library, Error *error) {
         }
         return handle;
     }
-    Word wanted;
+    ShortText wanted;
     FORMAT(wanted.text, "%s", libraries[library].file);
     if (library == LIBRARY_DRIVER) {
         handle = dlopen(wanted.text, RTLD_NOW | RTLD_LOCAL);
@@ -102,7 +102,7 @@ static void *find_library(const CudaApi *api, Library library, Error *error) {
 
 /* NVRTC opens this by its bare name, which fails where its own folder is not on the loader's path. */
 static void open_builtins(const CudaApi *api) {
-    Word file;
+    ShortText file;
     FORMAT(file.text, "libnvrtc-builtins.so.%s", cuda_version(api, LIBRARY_NVRTC).text);
     (void)dlopen(path_join(path_folder(api->path[LIBRARY_NVRTC]).text, file.text).text, RTLD_NOW | RTLD_LOCAL);
 }
@@ -158,8 +158,8 @@ bool cuda_suits_driver(const CudaApi *api, Library library, Error *error) {
                 LIBRARY_TITLES[library], major, api->path[library], driver / 1000, driver % 1000 / 10);
 }
 
-Word cuda_version(const CudaApi *api, Library library) {
-    Word word = {""};
+ShortText cuda_version(const CudaApi *api, Library library) {
+    ShortText word = {""};
     int32_t major = 0;
     int32_t minor = 0;
     uint32_t cupti = 0;

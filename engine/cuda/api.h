@@ -2,8 +2,8 @@
 #ifndef ENGINE_CUDA_API_H
 #define ENGINE_CUDA_API_H
 
-#include "tuning/base/error.h"
-#include "tuning/base/text.h"
+#include "util/error.h"
+#include "util/text.h"
 
 #include <cuda.h>
 #include <cupti_activity.h>
@@ -54,7 +54,7 @@ bool cuda_open(CudaApi *api, Library library, Error *error);
 bool cuda_suits_driver(const CudaApi *api, Library library, Error *error);
 
 /* Of an open library: "13.0". */
-Word cuda_version(const CudaApi *api, Library library);
+ShortText cuda_version(const CudaApi *api, Library library);
 
 /* Turns a driver result into an Error of the right kind. `doing` completes "cannot ...". */
 bool cuda_ok(const CudaApi *api, CUresult result, const char *doing, Error *error);

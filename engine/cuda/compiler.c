@@ -1,7 +1,7 @@
 #include "engine/cuda/compiler.h"
 
-#include "engine/base/tool.h"
 #include "engine/compile/cache.h"
+#include "util/tool.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     const KernelSpec *const spec = compilation->spec;
     const uint32_t target = compilation->target;
     const bool ptx = compilation->ptx;
-    Word architecture;
+    ShortText architecture;
     FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
     const char *options[SPEC_MOST_DEFINES + 7] = {architecture.text, "--device-int128", "--std=c++17",
                                                   "--ptxas-options=-v", "--no-cache"};
@@ -137,7 +137,7 @@ bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec
     const bool ptx = purpose == PURPOSE_RUN && target / 10 != spec->sm / 10;
     struct stat library = {0}; /* its size tells apart patch releases, which share a version */
     (void)stat(api->path[LIBRARY_NVRTC], &library);
-    Word compiler;
+    ShortText compiler;
     FORMAT(compiler.text, "nvrtc %s %lld %s", cuda_version(api, LIBRARY_NVRTC).text, (long long)library.st_size,
            ptx ? "ptx" : "cubin");
     Text key = {0};

@@ -140,7 +140,7 @@ static bool record(Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Erro
 static bool compete(Gpu *gpu, Error *error) {
     const DeviceInfo *const info = &gpu->device.info;
     const SupportLaunch launch = {SUPPORT_COMPETE, info->sm_count * (info->limits.threads_per_sm / 512), 512,
-                                  gpu->rival_stream};
+                                  gpu->competing_stream};
     uint64_t longest_ns = 300000;
     void *arguments[] = {&longest_ns};
     return DRIVER(cuCtxSynchronize(), "wait for the GPU") && gpu_launch_support(gpu, launch, arguments, error);
@@ -182,8 +182,8 @@ static void gpu_close(Device *device) {
     if (gpu->stream != NULL) {
         (void)gpu->api.cuStreamDestroy(gpu->stream);
     }
-    if (gpu->rival_stream != NULL) {
-        (void)gpu->api.cuStreamDestroy(gpu->rival_stream);
+    if (gpu->competing_stream != NULL) {
+        (void)gpu->api.cuStreamDestroy(gpu->competing_stream);
     }
     free(gpu);
 }
@@ -228,7 +228,7 @@ bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *er
                     retain_primary(gpu, index, error) &&
                     gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
                     DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
-                    DRIVER(cuStreamCreate(&gpu->rival_stream, CU_STREAM_NON_BLOCKING), "create a stream");
+                    DRIVER(cuStreamCreate(&gpu->competing_stream, CU_STREAM_NON_BLOCKING), "create a stream");
     if (ok) {
         gpu->alarm = alarm;
         *gpu->alarm = 0;

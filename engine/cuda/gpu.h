@@ -13,7 +13,7 @@ typedef struct {
     Device device;
     CudaApi api;
     CUcontext context;
-    CUstream stream, rival_stream;
+    CUstream stream, competing_stream;
     CUgraphExec graph;
     CUmodule support;
     volatile uint32_t *alarm; /* in host memory, so it can be read after the context has died */

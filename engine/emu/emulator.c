@@ -1,8 +1,8 @@
 #include "engine/emu/emulator.h"
 
-#include "engine/base/tool.h"
 #include "engine/compile/cache.h"
 #include "engine/emu/machine.h"
+#include "util/tool.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -6,8 +6,8 @@
 #include "engine/emu/fiber.h"
 #include "engine/launch/device.h"
 #include "kernels/intrinsics/emu_host.h"
-#include "tuning/base/hash.h"
-#include "tuning/base/list.h"
+#include "util/hash.h"
+#include "util/list.h"
 
 enum { EMU_LANES = 32, EMU_SM_COUNT = 4, EMU_BARRIERS = 2 };
 

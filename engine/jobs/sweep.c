@@ -1,6 +1,6 @@
 #include "engine/jobs/sweep.h"
 
-#include "engine/base/clock.h"
+#include "util/clock.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -141,8 +141,8 @@ void sweep_free(Sweep *sweep) {
     *sweep = (Sweep){0};
 }
 
-Word sweep_progress(const Sweep *sweep) {
-    Word word;
+ShortText sweep_progress(const Sweep *sweep) {
+    ShortText word;
     FORMAT(word.text, "%zu/%zu", sweep->finished, sweep->tasks);
     const double share = sweep->finished > 0 ? sweep->costs[sweep->finished - 1] / sweep->costs[sweep->tasks - 1] : 0;
     const double elapsed = clock_seconds() - sweep->started;

@@ -2,7 +2,7 @@
 #ifndef ENGINE_SWEEP_H
 #define ENGINE_SWEEP_H
 
-#include "engine/jobs/request.h"
+#include "engine/request/request.h"
 #include "engine/table/rows.h"
 #include "engine/worker/runner.h"
 
@@ -68,7 +68,7 @@ Table sweep_report(Sweep *sweep);
 void sweep_free(Sweep *sweep);
 
 /* "812/2400, 12 s left" */
-Word sweep_progress(const Sweep *sweep);
+ShortText sweep_progress(const Sweep *sweep);
 
 /* For the planners. `cost` estimates a task in seconds. */
 void sweep_fail(Sweep *sweep, const Error *error);

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t sm_count, clock_khz; /* the rated peak */
     uint32_t pci_domain, pci_bus;
     uint64_t memory_bytes, l2_bytes;
-    Word driver, nvrtc; /* empty on the emulator */
+    ShortText driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;
 
 static inline bool device_is_supported(const DeviceInfo *device, Error *error) {

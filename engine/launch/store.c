@@ -1,6 +1,6 @@
 #include "engine/launch/store.h"
 
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 typedef struct {
     KernelSpec spec;
@@ -10,12 +10,12 @@ typedef struct {
     bool built;
     Error error;
     void *kernel;
-} Entry;
+} StoredKernel;
 
-static Entry *find(const Store *store, const KernelSpec *spec) {
+static StoredKernel *find(const Store *store, const KernelSpec *spec) {
     const uint64_t hash = hash_bytes(0, spec, sizeof *spec);
     for (size_t i = store->entries.count; i-- > 0;) {
-        Entry *const entry = LIST_AT(&store->entries, Entry, i);
+        StoredKernel *const entry = LIST_AT(&store->entries, StoredKernel, i);
         if (entry->hash == hash && memcmp(&entry->spec, spec, sizeof *spec) == 0) {
             return entry;
         }
@@ -25,19 +25,19 @@ static Entry *find(const Store *store, const KernelSpec *spec) {
 
 bool store_expect(Store *store, const Plan *plan, size_t task, Error *error) {
     const KernelSpec spec = kernel_spec(plan);
-    Entry *const known = find(store, &spec);
+    StoredKernel *const known = find(store, &spec);
     if (known != NULL) {
         known->last_task = task;
         return true;
     }
-    const Entry entry = {.spec = spec, .hash = hash_bytes(0, &spec, sizeof spec), .last_task = task};
+    const StoredKernel entry = {.spec = spec, .hash = hash_bytes(0, &spec, sizeof spec), .last_task = task};
     return LIST_ADD(&store->entries, entry, error);
 }
 
 static void build(void *context, size_t piece, uint32_t thread) {
     (void)thread;
     const Store *const store = context;
-    Entry *const entry = LIST_AT(&store->entries, Entry, piece);
+    StoredKernel *const entry = LIST_AT(&store->entries, StoredKernel, piece);
     entry->built = store->device->ops->build(store->device, &entry->spec, &entry->binary, &entry->error);
 }
 
@@ -45,14 +45,14 @@ bool store_start(Store *store, Error *error) {
     return pool_start(&store->pool, store->entries.count, build, store, error);
 }
 
-static Entry *await_entry(Store *store, const Plan *plan, Error *error) {
+static StoredKernel *await_entry(Store *store, const Plan *plan, Error *error) {
     const KernelSpec spec = kernel_spec(plan);
-    Entry *const entry = find(store, &spec);
+    StoredKernel *const entry = find(store, &spec);
     if (entry == NULL) {
         error_set(error, ERROR_UNAVAILABLE, "a kernel was used without being announced");
         return NULL;
     }
-    pool_wait(&store->pool, (size_t)(entry - LIST_AT(&store->entries, Entry, 0)));
+    pool_wait(&store->pool, (size_t)(entry - LIST_AT(&store->entries, StoredKernel, 0)));
     if (!entry->built) {
         *error = entry->error;
     }
@@ -60,13 +60,13 @@ static Entry *await_entry(Store *store, const Plan *plan, Error *error) {
 }
 
 bool store_binary(Store *store, const Plan *plan, const Text **binary, Error *error) {
-    const Entry *const entry = await_entry(store, plan, error);
+    const StoredKernel *const entry = await_entry(store, plan, error);
     *binary = entry != NULL ? &entry->binary : NULL;
     return entry != NULL;
 }
 
 bool store_get(Store *store, const Plan *plan, void **kernel, Error *error) {
-    Entry *const entry = await_entry(store, plan, error);
+    StoredKernel *const entry = await_entry(store, plan, error);
     if (entry == NULL) {
         return false;
     }
@@ -79,7 +79,7 @@ bool store_get(Store *store, const Plan *plan, void **kernel, Error *error) {
 
 void store_retire(Store *store, size_t task) {
     for (size_t i = 0; i < store->entries.count; ++i) {
-        Entry *const entry = LIST_AT(&store->entries, Entry, i);
+        StoredKernel *const entry = LIST_AT(&store->entries, StoredKernel, i);
         if (entry->kernel != NULL && entry->last_task <= task) {
             store->device->ops->unload(store->device, entry->kernel);
             entry->kernel = NULL;
@@ -92,7 +92,7 @@ void store_free(Store *store) {
     pool_stop(&store->pool);
     store_retire(store, SIZE_MAX);
     for (size_t i = 0; i < store->entries.count; ++i) {
-        text_free(&LIST_AT(&store->entries, Entry, i)->binary);
+        text_free(&LIST_AT(&store->entries, StoredKernel, i)->binary);
     }
     list_free(&store->entries);
 }

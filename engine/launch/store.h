@@ -2,9 +2,9 @@
 #ifndef ENGINE_STORE_H
 #define ENGINE_STORE_H
 
-#include "engine/base/pool.h"
 #include "engine/launch/device.h"
-#include "tuning/base/list.h"
+#include "util/list.h"
+#include "util/pool.h"
 
 typedef struct {
     Device *device;

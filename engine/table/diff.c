@@ -6,7 +6,7 @@
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 /* One file's part in a row of the diff. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "engine/table/rows.h"
 #include "engine/table/summary.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 static size_t put_markdown(Text *out, const char *text) {
     static const char special[] = "\\`*[]<>|&~#$!_";
@@ -26,24 +26,25 @@ static size_t put_markdown(Text *out, const char *text) {
 }
 
 typedef struct {
-    ViewStyle style;
+    DisplayStyle style;
     size_t (*put)(Text *out, const char *text);
     const char *start, *between, *end;
 } Grid;
 
-static const char *grid_cell(const Table *view, size_t line, uint32_t place) {
-    return line == 0 ? COLUMNS[view->columns[place]].heading : table_get(view, line - 1, view->columns[place]);
+static const char *grid_cell(const Table *display, size_t line, uint32_t place) {
+    return line == 0 ? COLUMNS[display->columns[place]].heading : table_get(display, line - 1, display->columns[place]);
 }
 
-static void write_rule(const Table *view, const Grid *grid, const size_t *widths, Text *out) {
+static void write_rule(const Table *display, const Grid *grid, const size_t *widths, Text *out) {
     text_put(out, grid->start);
-    for (uint32_t i = 0; i < view->width; ++i) {
-        const bool right = grid->style == VIEW_MARKDOWN && COLUMNS[view->columns[i]].numeric;
-        const size_t width = i + 1 == view->width && grid->style == VIEW_TERMINAL ? MIN(widths[i], 24) : widths[i];
+    for (uint32_t i = 0; i < display->width; ++i) {
+        const bool right = grid->style == DISPLAY_MARKDOWN && COLUMNS[display->columns[i]].numeric;
+        const size_t width =
+            i + 1 == display->width && grid->style == DISPLAY_TERMINAL ? MIN(widths[i], 24) : widths[i];
         for (size_t dash = 1; dash <= width; ++dash) {
             text_put(out, right && dash == width ? ":" : "-");
         }
-        text_put(out, i + 1 < view->width ? grid->between : grid->end);
+        text_put(out, i + 1 < display->width ? grid->between : grid->end);
     }
     text_put(out, "\n");
 }
@@ -55,24 +56,24 @@ static void put_spaces(Text *out, size_t count) {
     }
 }
 
-static void write_grid(const Table *view, const Grid *grid, Text *out) {
+static void write_grid(const Table *display, const Grid *grid, Text *out) {
     size_t widths[COLUMN_COUNT] = {0};
     Text cell = {0};
-    for (size_t i = 0; i < (view->rows + 1) * view->width; ++i) {
-        const uint32_t place = (uint32_t)(i % view->width);
-        const size_t width = grid->put(&cell, grid_cell(view, i / view->width, place));
+    for (size_t i = 0; i < (display->rows + 1) * display->width; ++i) {
+        const uint32_t place = (uint32_t)(i % display->width);
+        const size_t width = grid->put(&cell, grid_cell(display, i / display->width, place));
         widths[place] = MAX(widths[place], MAX(width, 2));
         cell.length = 0;
     }
-    for (size_t line = 0; line <= view->rows; ++line) {
+    for (size_t line = 0; line <= display->rows; ++line) {
         text_put(out, grid->start);
-        for (uint32_t i = 0; i < view->width; ++i) {
-            const size_t padding = widths[i] - grid->put(&cell, grid_cell(view, line, i));
-            const bool right = COLUMNS[view->columns[i]].numeric;
+        for (uint32_t i = 0; i < display->width; ++i) {
+            const size_t padding = widths[i] - grid->put(&cell, grid_cell(display, line, i));
+            const bool right = COLUMNS[display->columns[i]].numeric;
             put_spaces(out, right ? padding : 0);
             text_add(out, cell.bytes, cell.length);
             put_spaces(out, right ? 0 : padding);
-            text_put(out, i + 1 < view->width ? grid->between : grid->end);
+            text_put(out, i + 1 < display->width ? grid->between : grid->end);
             cell.length = 0;
         }
         while (out->length > 0 && out->bytes[out->length - 1] == ' ') {
@@ -80,7 +81,7 @@ static void write_grid(const Table *view, const Grid *grid, Text *out) {
         }
         text_put(out, "\n");
         if (line == 0) {
-            write_rule(view, grid, widths, out);
+            write_rule(display, grid, widths, out);
         }
     }
     text_free(&cell);
@@ -88,7 +89,7 @@ static void write_grid(const Table *view, const Grid *grid, Text *out) {
 
 static void write_summary(const Table *table, const Grid *grid, Text *out) {
     Text summary = {0};
-    if (grid->style == VIEW_TERMINAL) {
+    if (grid->style == DISPLAY_TERMINAL) {
         summary_list_policy_changes(table, &summary);
     }
     summary_write(table, &summary);
@@ -96,30 +97,30 @@ static void write_summary(const Table *table, const Grid *grid, Text *out) {
     for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         const size_t indent = strspn(line, " ");
         text_add(out, line, indent);
-        text_put(out, grid->style == VIEW_MARKDOWN ? "- " : "");
+        text_put(out, grid->style == DISPLAY_MARKDOWN ? "- " : "");
         (void)grid->put(out, line + indent);
         text_put(out, "\n");
     }
     text_free(&summary);
 }
 
-void grid_write(const Table *table, ViewStyle style, Text *out) {
-    static const Grid terminal = {VIEW_TERMINAL, text_put_printable, "", "  ", ""};
-    static const Grid markdown = {VIEW_MARKDOWN, put_markdown, "| ", " | ", " |"};
-    const Grid *const grid = style == VIEW_MARKDOWN ? &markdown : &terminal;
-    View view = view_of(table, grid->style);
+void grid_write(const Table *table, DisplayStyle style, Text *out) {
+    static const Grid terminal = {DISPLAY_TERMINAL, text_put_printable, "", "  ", ""};
+    static const Grid markdown = {DISPLAY_MARKDOWN, put_markdown, "| ", " | ", " |"};
+    const Grid *const grid = style == DISPLAY_MARKDOWN ? &markdown : &terminal;
+    Display display = display_of(table, grid->style);
     if (rows_not_run(table) > 0) {
-        text_put(out, style == VIEW_MARKDOWN ? "**INCOMPLETE**" : "INCOMPLETE");
+        text_put(out, style == DISPLAY_MARKDOWN ? "**INCOMPLETE**" : "INCOMPLETE");
         text_printf(out, ": %zu of %zu rows were not run\n\n", rows_not_run(table), table->rows);
     }
-    if (view.caption.length > 0) {
-        (void)grid->put(out, text_string(&view.caption));
+    if (display.caption.length > 0) {
+        (void)grid->put(out, text_string(&display.caption));
         text_put(out, "\n\n");
     }
-    if (view.table.rows > 0) {
-        write_grid(&view.table, grid, out);
+    if (display.table.rows > 0) {
+        write_grid(&display.table, grid, out);
     }
     write_summary(table, grid, out);
-    out->failed |= view.table.strings.failed;
-    view_free(&view);
+    out->failed |= display.table.strings.failed;
+    display_free(&display);
 }

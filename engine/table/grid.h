@@ -1,9 +1,9 @@
-/* A table's view in aligned columns, with its caption and summary, for a terminal or as Markdown. */
+/* A table's display in aligned columns, with its caption and summary, for a terminal or as Markdown. */
 #ifndef ENGINE_GRID_H
 #define ENGINE_GRID_H
 
-#include "engine/table/view.h"
+#include "engine/table/display.h"
 
-void grid_write(const Table *table, ViewStyle style, Text *out);
+void grid_write(const Table *table, DisplayStyle style, Text *out);
 
 #endif

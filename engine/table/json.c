@@ -2,7 +2,7 @@
 
 #include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 #include <string.h>
 

@@ -26,7 +26,7 @@ static const struct {
 
 static void add_summary(json_t *summaries, const char *tag, const char *hint, double value) {
     const bool whole = strcmp(hint, "sample_size") == 0;
-    Word text;
+    ShortText text;
     FORMAT(text.text, whole ? "%.0f" : "%.10g", value);
     if (isfinite(value)) {
         (void)json_array_append_new(summaries, json_pack("{s:s, s:s, s:s, s:[{s:s, s:s, s:s}]}", "tag", tag, "name",
@@ -80,7 +80,7 @@ static void add_axis_value(json_t *benchmark, json_t *values, size_t axis, const
 
 static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side) {
     json_t *const values = json_array();
-    const Word size = row_size(table, row);
+    const ShortText size = row_size(table, row);
     Text name = {0};
     text_printf(&name, "%s Device=0", table_get(table, row, COLUMN_PRIMITIVE));
     for (size_t i = 0; i < COUNT_OF(axes); ++i) {

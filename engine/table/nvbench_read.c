@@ -1,6 +1,6 @@
 #include "engine/table/nvbench_read.h"
 
-#include "tuning/base/numbers.h"
+#include "util/numbers.h"
 
 #include <math.h>
 
@@ -147,7 +147,7 @@ static const char *title_of(const Csv *csv, int32_t column) {
 
 /* pandas numbers a repeated name, as in Noise.1. */
 static bool is_titled(const Csv *csv, int32_t column, const char *title) {
-    Word plain;
+    ShortText plain;
     FORMAT(plain.text, "%.*s", (int32_t)strcspn(title_of(csv, column), "."), title_of(csv, column));
     return sheet_same_name(plain.text, title);
 }

@@ -4,7 +4,7 @@
 #define ENGINE_TABLE_NVBENCH_READ_H
 
 #include "engine/table/json.h"
-#include "tuning/base/sheet.h"
+#include "util/sheet.h"
 
 /* JSON 1.x, or the layout from before NVBench gave its files a version. */
 bool nvbench_read(const json_t *root, Table *table, Error *error);

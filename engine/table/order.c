@@ -5,7 +5,7 @@
 #include <string.h>
 
 bool filter_accepts(const char *filter, const char *text) {
-    Word word;
+    ShortText word;
     while (text_split(&filter, " ", word.text, sizeof word.text)) {
         const char *at = strcasestr(text, word.text);
         while (at != NULL && at != text && strchr(" (", at[-1]) == NULL) {

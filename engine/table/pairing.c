@@ -1,6 +1,6 @@
 #include "engine/table/pairing.h"
 
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <ctype.h>
 #include <stdlib.h>

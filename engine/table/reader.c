@@ -1,12 +1,11 @@
 #include "engine/table/reader.h"
 
-#include "engine/base/pool.h"
 #include "engine/table/nvbench_read.h"
 #include "engine/table/rows.h"
 #include "engine/table/writer.h"
-#include "tuning/base/decode.h"
-#include "tuning/base/files.h"
-#include "tuning/base/numbers.h"
+#include "util/decode.h"
+#include "util/files.h"
+#include "util/numbers.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,13 +45,7 @@ static const Names *words_of(Column column) {
 
 static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     NumberText number;
-    uint64_t digits = 0;
     Scalar count = 0;
-    double real = 0;
-    if (is_count(column) ? text_to_u64(cell, &digits) : !marks->decimal_comma && text_to_double(cell, &real)) {
-        table_put(table, column, cell); /* as we wrote it */
-        return true;
-    }
     if (!marks_read(marks, cell, is_count(column), &number, error)) {
         return FAIL_IN(error, "%s", COLUMNS[column].name);
     }
@@ -129,16 +122,12 @@ static bool end_row(Table *table, Error *error) {
     return check_row(table, row, error);
 }
 
-/* The table owns the sheet's cells by now, and may move them whenever it grows. */
-static bool read_row(Table *table, Sheet *sheet, const Marks *marks, size_t row, const int32_t *places, Error *error) {
+static bool read_row(Table *table, const Sheet *sheet, const Marks *marks, size_t row, const int32_t *places,
+                     Error *error) {
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
-        sheet->cells.bytes = table->strings.bytes;
         const char *const cell = sheet_cell(sheet, row, places[table->columns[i]]);
-        if (table->rows > 1 && strcmp(cell, sheet_cell(sheet, row - 1, places[table->columns[i]])) == 0) {
-            table_repeat(table, table->columns[i]);
-        } else if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks,
-                             error)) {
+        if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks, error)) {
             return false;
         }
     }
@@ -155,7 +144,7 @@ static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t p
     return marks_of(sheet, header + 1, numeric, count);
 }
 
-static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *error) {
+static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
@@ -189,12 +178,10 @@ static bool read_sheet(Table *table, Sheet *sheet, const char *path, Error *erro
     }
     const Marks marks = marks_of_numbers(sheet, header, places);
     bool ok = true;
-    table->strings = sheet->cells; /* most cells then need no copy */
     for (size_t row = header + 1; ok && row < sheet_rows(sheet); ++row) {
         ok =
             read_row(table, sheet, &marks, row, places, error) || FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
     }
-    sheet->cells = (Text){0};
     return ok;
 }
 
@@ -203,7 +190,7 @@ static bool read_json_row(Table *table, const json_t *row, Error *error) {
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
         const json_t *const value = json_object_get(row, COLUMNS[table->columns[i]].name);
-        Word plain = {""};
+        ShortText plain = {""};
         if (json_is_number(value)) {
             FORMAT(plain.text, "%.15g", json_number_value(value));
         } else if (json_is_boolean(value)) {
@@ -294,29 +281,6 @@ bool table_read(Table *table, const char *path, Error *error) {
     const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) && table_parse(table, path, &contents, error);
     text_free(&contents);
     return ok;
-}
-
-typedef struct {
-    const char *const *paths;
-    Table *tables;
-    bool ok[2];
-    Error errors[2];
-} Pair;
-
-static void read_one(void *context, size_t index, uint32_t thread) {
-    (void)thread;
-    Pair *const pair = context;
-    pair->ok[index] = table_read(&pair->tables[index], pair->paths[index], &pair->errors[index]);
-}
-
-bool table_read_pair(Table tables[2], const char *const paths[2], Error *error) {
-    Pair pair = {paths, tables};
-    tables[0] = tables[1] = table_bare(TABLE_COMPARE);
-    if (!pool_run(2, read_one, &pair, error)) {
-        return false;
-    }
-    *error = pair.errors[pair.ok[0] ? 1 : 0];
-    return pair.ok[0] && pair.ok[1];
 }
 
 /* Generated from profiles/results/. */

@@ -6,9 +6,6 @@
 
 bool table_read(Table *table, const char *path, Error *error);
 
-/* Both at once. Both tables are to be freed, even on failure. */
-bool table_read_pair(Table tables[2], const char *const paths[2], Error *error);
-
 /* `contents` is a file's bytes; it is freed. */
 bool table_parse(Table *table, const char *name, Text *contents, Error *error);
 

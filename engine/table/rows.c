@@ -71,7 +71,7 @@ void row_put_times(Table *table, Side side, const Statistics *times) {
 void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HISTOGRAM_BINS]) {
     const char *cursor = table_get(table, row, column_of(side, COLUMN_REF_HISTOGRAM));
     for (uint32_t i = 0; i < HISTOGRAM_BINS; ++i) {
-        Word bin;
+        ShortText bin;
         uint64_t count = 0;
         bins[i] =
             text_split(&cursor, " ", bin.text, sizeof bin.text) && text_to_u64(bin.text, &count) ? (uint32_t)count : 0;
@@ -128,9 +128,9 @@ RowLabel row_label(const Table *table, size_t row) {
     return label;
 }
 
-Word row_size(const Table *table, size_t row) {
+ShortText row_size(const Table *table, size_t row) {
     uint64_t n = 0;
-    Word word;
+    ShortText word;
     FORMAT(word.text, "%s", table_get(table, row, COLUMN_N));
     return text_to_u64(word.text, &n) && n <= SIZE_MOST ? size_text(n) : word;
 }
@@ -174,11 +174,11 @@ Status row_status(const Table *table, size_t row) {
     return (Status)status;
 }
 
-Word row_brief_policy(const Table *table, size_t row) {
+ShortText row_brief_policy(const Table *table, size_t row) {
     const Problem any = {0};
     Policy policy;
     Error ignored;
-    Word word;
+    ShortText word;
     FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
     return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
 }

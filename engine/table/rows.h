@@ -10,8 +10,8 @@
 /* Where a result comes from. */
 typedef struct {
     DeviceInfo device;
-    Word kernel_hash;
-    Word date; /* when the run began, in UTC */
+    ShortText kernel_hash;
+    ShortText date; /* when the run began, in UTC */
     uint64_t seed;
 } Provenance;
 
@@ -42,7 +42,7 @@ typedef struct {
 RowLabel row_label(const Table *table, size_t row);
 
 /* The row's size, as size_text gives it. */
-Word row_size(const Table *table, size_t row);
+ShortText row_size(const Table *table, size_t row);
 
 void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HISTOGRAM_BINS]);
 
@@ -53,7 +53,7 @@ bool row_problem(const Table *table, size_t row, Problem *problem);
  * FAIL; and its policy as policy_brief gives it. */
 size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
-Word row_brief_policy(const Table *table, size_t row);
+ShortText row_brief_policy(const Table *table, size_t row);
 
 /* How many rows stand for work that a stopped run left undone. */
 size_t rows_not_run(const Table *table);

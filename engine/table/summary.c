@@ -1,9 +1,9 @@
 #include "engine/table/summary.h"
 
+#include "engine/table/display.h"
 #include "engine/table/series.h"
-#include "engine/table/view.h"
 #include "engine/verify/outcome.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 #include <math.h>
 
@@ -173,7 +173,7 @@ static void summarise_pairs(const Table *table, Text *out) {
 
 static void summarise_crossovers(const Table *table, Text *out) {
     struct {
-        Word size;
+        ShortText size;
         Text series;
     } groups[MOST_LISTED] = {0};
     size_t count = 0;
@@ -185,7 +185,7 @@ static void summarise_crossovers(const Table *table, Text *out) {
         if (!crossover.known) {
             continue;
         }
-        Word size = {"at none of these sizes"};
+        ShortText size = {"at none of these sizes"};
         if (crossover.overtakes) {
             FORMAT(size.text, "%s %s", crossover.throughout ? "already at" : "at", row_size(table, crossover.row).text);
         }

@@ -161,12 +161,6 @@ void table_fill(Table *table, Column column, const char *text) {
     }
 }
 
-void table_repeat(Table *table, Column column) {
-    if (!table->strings.failed) {
-        *cell(table, table->rows - 1, column) = *cell(table, table->rows - 2, column);
-    }
-}
-
 void table_printf(Table *table, Column column, const char *format, ...) {
     char text[2048];
     va_list arguments;
@@ -182,7 +176,7 @@ void table_put_count(Table *table, Column column, uint64_t count) {
 
 void table_put_real(Table *table, Column column, double real, uint32_t decimals) {
     if (isfinite(real)) {
-        table_put(table, column, fixed_text(real, decimals, false, "").text);
+        table_printf(table, column, "%.*f", (int32_t)decimals, real);
     }
 }
 

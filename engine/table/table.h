@@ -3,8 +3,8 @@
 #define ENGINE_TABLE_H
 
 #include "engine/table/column.h"
-#include "tuning/base/list.h"
-#include "tuning/base/names.h"
+#include "util/list.h"
+#include "util/names.h"
 
 enum { TABLE_FORMAT_VERSION = 1 };
 
@@ -52,9 +52,6 @@ void table_put_real(Table *table, Column column, double real, uint32_t decimals)
 
 /* Sets the column in every row. */
 void table_fill(Table *table, Column column, const char *text);
-
-/* Shares the cell of the row before. The table must have both. */
-void table_repeat(Table *table, Column column);
 
 /* Adds the rows of a table with the same columns. */
 void table_append(Table *table, const Table *more);

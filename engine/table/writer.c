@@ -2,8 +2,8 @@
 
 #include "engine/table/grid.h"
 #include "engine/table/json.h"
-#include "tuning/base/files.h"
-#include "tuning/base/sheet.h"
+#include "util/files.h"
+#include "util/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +71,7 @@ bool table_write(const Table *table, Format format, Text *out, Error *error) {
     } else if (format == FORMAT_JSON) {
         json_write(table, out);
     } else {
-        grid_write(table, format == FORMAT_MARKDOWN ? VIEW_MARKDOWN : VIEW_TERMINAL, out);
+        grid_write(table, format == FORMAT_MARKDOWN ? DISPLAY_MARKDOWN : DISPLAY_TERMINAL, out);
     }
     return !out->failed || FAIL_NO_MEMORY(error);
 }

@@ -1,8 +1,8 @@
 #include "engine/timing/sampler.h"
 
-#include "engine/base/clock.h"
 #include "engine/timing/tracer.h"
-#include "tuning/base/hash.h"
+#include "util/clock.h"
+#include "util/hash.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "engine/timing/spans.h"
 
-#include "tuning/base/text.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef ENGINE_SPANS_H
 #define ENGINE_SPANS_H
 
-#include "tuning/base/error.h"
+#include "util/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #ifndef ENGINE_STATISTICS_H
 #define ENGINE_STATISTICS_H
 
-#include "tuning/base/names.h"
+#include "util/names.h"
 
 enum { HISTOGRAM_BINS = 16 };
 

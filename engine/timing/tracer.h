@@ -4,7 +4,7 @@
 
 #include "engine/cuda/api.h"
 #include "engine/timing/spans.h"
-#include "tuning/base/list.h"
+#include "util/list.h"
 
 /* It fails, saying why, if CUPTI is missing or another tool has it. */
 bool tracer_open(CudaApi *api, Error *error);

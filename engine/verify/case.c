@@ -1,7 +1,7 @@
 #include "engine/verify/case.h"
 
 #include "engine/verify/check.h"
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "engine/verify/catalogue.h"
 
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -58,7 +58,7 @@ typedef struct {
     Drill drill;
     uint32_t rounds;
     bool in_place, shifted, low_limit, few_runs;
-} Entry;
+} CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
 enum { SMALL_TILE_ITEMS = 1024 };
@@ -66,7 +66,7 @@ enum { SMALL_TILE_ITEMS = 1024 };
 #define RUNS_PREFIX "runs-up-to-"
 #define HUGE_RUN ((uint64_t)1 << 31)
 
-static const Entry entries[] = {
+static const CaseTemplate templates[] = {
     {"empty", SIZE(ITEM, 0, 0)},
     {"one", SIZE(ITEM, 1, 0)},
     {"warp-1", SIZE(WARP, 1, -1)},
@@ -211,56 +211,56 @@ static void choose_form(Problem *problem, Form form, uint64_t random) {
     *problem = problem_normalise(*problem);
 }
 
-static uint32_t rounds_of(const Entry *entry, const Problem *problem) {
+static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) {
     const uint32_t offsets = 16 / TYPES[problem->type].bytes;
-    if (entry->rounds != 0) {
-        return entry->rounds;
+    if (template->rounds != 0) {
+        return template->rounds;
     }
-    if (entry->trial == TRIAL_TINY_RANGES) {
+    if (template->trial == TRIAL_TINY_RANGES) {
         return offsets * 34;
     }
-    return entry->trial == TRIAL_ALIGNMENTS ? MAX(offsets * offsets, 16) : 1;
+    return template->trial == TRIAL_ALIGNMENTS ? MAX(offsets * offsets, 16) : 1;
 }
 
-static bool add(const Catalogue *catalogue, const Entry *entry, uint64_t max_run, Error *error) {
-    if (catalogue->only != NULL && !text_same(catalogue->only, entry->name)) {
+static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t max_run, Error *error) {
+    if (catalogue->only != NULL && !text_same(catalogue->only, template->name)) {
         return true;
     }
     Case item = catalogue->base;
     Problem *const problem = &item.plan.problem;
     const uint32_t tile = item.plan.geometry.tile_items;
-    const uint64_t name_hash = hash_string(0, entry->name);
-    FORMAT(item.name, "%s", entry->name);
-    problem->n = entry->count * unit_items(catalogue, entry->unit) + (uint64_t)(int64_t)entry->extra +
-                 (uint64_t)entry->tiles * tile;
+    const uint64_t name_hash = hash_string(0, template->name);
+    FORMAT(item.name, "%s", template->name);
+    problem->n = template->count * unit_items(catalogue, template->unit) + (uint64_t)(int64_t) template->extra +
+                 (uint64_t) template->tiles * tile;
     if (!catalogue->form_is_given) {
-        choose_form(problem, entry->form, hash_at(name_hash, catalogue->seed));
+        choose_form(problem, template->form, hash_at(name_hash, catalogue->seed));
     }
-    item.trial = entry->trial;
-    item.drill = entry->drill;
-    item.rounds = rounds_of(entry, problem);
-    item.recipe = (Recipe){entry->values,
-                           entry->keys,
-                           entry->keys == KEYS_UNIFORM ? max_run : 0,
+    item.trial = template->trial;
+    item.drill = template->drill;
+    item.rounds = rounds_of(template, problem);
+    item.recipe = (Recipe){template->values,
+                           template->keys,
+                           template->keys == KEYS_UNIFORM ? max_run : 0,
                            tile,
                            hash_at(catalogue->seed, name_hash),
                            NULL,
                            NULL};
-    item.placement = (Placement){.in_place = entry->in_place, .most_runs = entry->few_runs ? 1024 : 0};
-    for (RegionId id = 0; entry->shifted && id < REGION_RUN_COUNT; ++id) {
+    item.placement = (Placement){.in_place = template->in_place, .most_runs = template->few_runs ? 1024 : 0};
+    for (RegionId id = 0; template->shifted && id < REGION_RUN_COUNT; ++id) {
         item.placement.offsets[id] = 1 + 2 * id;
     }
-    item.longest_run = entry->low_limit ? 3 * (uint64_t)tile : 0;
+    item.longest_run = template->low_limit ? 3 * (uint64_t)tile : 0;
     return LIST_ADD(catalogue->cases, item, error);
 }
 
 static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && problem_has_keys(&catalogue->base.plan.problem) && i < catalogue->max_runs->count; ++i) {
-        Word name;
+        ShortText name;
         FORMAT(name.text, RUNS_PREFIX "%" PRIu64, catalogue->max_runs->values[i]);
-        const Entry entry = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
-        ok = add(catalogue, &entry, catalogue->max_runs->values[i], error);
+        const CaseTemplate template = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
+        ok = add(catalogue, &template, catalogue->max_runs->values[i], error);
     }
     return ok;
 }
@@ -268,8 +268,8 @@ static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, 
 bool catalogue_add_all(const Catalogue *catalogue, Error *error) {
     const uint32_t met = conditions_met(catalogue);
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(entries); ++i) {
-        ok = (entries[i].when & ~met) != 0 || add(catalogue, &entries[i], 1, error);
+    for (size_t i = 0; ok && i < COUNT_OF(templates); ++i) {
+        ok = (templates[i].when & ~met) != 0 || add(catalogue, &templates[i], 1, error);
     }
     return ok && add_max_runs(catalogue, UNIT_SEVERAL, 1, error);
 }
@@ -277,7 +277,7 @@ bool catalogue_add_all(const Catalogue *catalogue, Error *error) {
 bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
     const uint64_t n = catalogue->base.plan.problem.n;
     const uint32_t met = conditions_met(catalogue);
-    const Entry sized[] = {
+    const CaseTemplate sized[] = {
         {"random", SIZE(ITEM, n, 0)},
         {"shifted", SIZE(ITEM, n, 0), .shifted = true},
         {"in-place", SIZE(ITEM, n, 0), .when = IF_VALUES | IF_FULL, .in_place = true},
@@ -295,8 +295,8 @@ bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
 
 bool catalogue_has_name(const char *name) {
     bool found = text_same(name, "random") || strncasecmp(name, RUNS_PREFIX, strlen(RUNS_PREFIX)) == 0;
-    for (size_t i = 0; i < COUNT_OF(entries); ++i) {
-        found |= text_same(name, entries[i].name);
+    for (size_t i = 0; i < COUNT_OF(templates); ++i) {
+        found |= text_same(name, templates[i].name);
     }
     return found;
 }

@@ -2,7 +2,7 @@
 
 #include "engine/verify/mismatch.h"
 #include "engine/verify/reference.h"
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <inttypes.h>
 

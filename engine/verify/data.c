@@ -1,6 +1,6 @@
 #include "engine/verify/data.h"
 
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef ENGINE_OUTCOME_H
 #define ENGINE_OUTCOME_H
 
-#include "tuning/base/names.h"
+#include "util/names.h"
 
 typedef enum { STATUS_PASS, STATUS_FAIL, STATUS_FAULT, STATUS_HANG, STATUS_SKIP, STATUS_COUNT } Status;
 

@@ -2,9 +2,9 @@
 #ifndef ENGINE_RIG_H
 #define ENGINE_RIG_H
 
-#include "engine/base/pool.h"
 #include "engine/launch/launch.h"
 #include "engine/verify/data.h"
+#include "util/pool.h"
 
 /* Input guards hold a large value, so that reading one changes a result. */
 enum { RIG_GUARD_BYTES = 1024, RIG_INPUT_GUARD = 0x64, RIG_WORKSPACE_GUARD = 0xee };

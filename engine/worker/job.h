@@ -3,9 +3,9 @@
 #ifndef ENGINE_JOB_H
 #define ENGINE_JOB_H
 
-#include "engine/timing/match.h"
+#include "engine/jobs/compare/match.h"
+#include "engine/jobs/probe/inventory.h"
 #include "engine/verify/case.h"
-#include "engine/worker/inventory.h"
 #include "tuning/search/study.h"
 
 #define WORKER_ARGUMENT "--internal-worker"

@@ -1,7 +1,7 @@
 #include "engine/worker/runner.h"
 
-#include "engine/base/clock.h"
 #include "engine/worker/suspend.h"
+#include "util/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

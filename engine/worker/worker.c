@@ -1,6 +1,6 @@
 /* The worker process: it opens the device, runs the job's tasks in order, and sends back each result. */
 #include "engine/emu/emulator.h"
-#include "engine/tune/gpu_bench.h"
+#include "engine/jobs/tune/gpu_bench.h"
 #include "engine/worker/job.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* The real binary in tmux, on the emulator. */
-#include "engine/base/clock.h"
 #include "tests/support/harness.h"
+#include "util/clock.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets.h"
 
-#include "engine/jobs/input.h"
-#include "engine/jobs/npy.h"
+#include "engine/input/input.h"
+#include "engine/input/npy.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
 #include "engine/table/writer.h"
@@ -132,7 +132,7 @@ static bool fuzz_npy(Text *text) {
 
 static bool fuzz_input(Text *text) {
     const int32_t file = memfd_create("fuzz", 0);
-    Word path;
+    ShortText path;
     Input input = {0};
     Error error;
     Request request = request_default();

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "tuning/base/names.h"
+#include "util/names.h"
 
 /* Each has a folder of its name in seeds/. Whatever once broke it is kept there. */
 extern const Names FUZZ_TARGETS;

@@ -21,7 +21,7 @@ TEST(bad_usage_gets_one_clear_line) {
 
 TEST(each_command_has_help_with_examples) {
     for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
-        Word example;
+        ShortText example;
         FORMAT(example.text, "Examples:\n  scanscope%s%s", id == COMMAND_SCREEN ? "" : " ", COMMANDS[id].name);
         assert_contains(expect_exit(0, "scanscope %s --help", COMMANDS[id].name).out, example.text);
     }

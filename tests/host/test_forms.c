@@ -1,6 +1,6 @@
 /* Profiles, results and inputs give the same answer however a person or a spreadsheet has saved them. */
-#include "engine/base/clock.h"
 #include "tests/support/harness.h"
+#include "util/clock.h"
 
 /* Each is a shell pipeline. `cells` applies awk to every cell, and joins them with its second argument. */
 #define CELLS                                                                                                          \

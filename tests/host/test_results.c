@@ -1,6 +1,6 @@
 /* Planning a comparison, and its table in every form, from made-up times. */
-#include "engine/jobs/compare_plan.h"
-#include "engine/jobs/compare_rows.h"
+#include "engine/jobs/compare/plan.h"
+#include "engine/jobs/compare/rows.h"
 #include "engine/table/series.h"
 #include "engine/table/writer.h"
 #include "tests/support/harness.h"

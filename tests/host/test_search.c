@@ -1,5 +1,5 @@
 /* The tuner's strategy, on a made-up device whose best policies are known. */
-#include "engine/tune/checkpoint.h"
+#include "engine/jobs/tune/checkpoint.h"
 #include "tests/support/harness.h"
 #include "tests/support/model.h"
 #include "tuning/problem/size.h"
@@ -15,34 +15,34 @@ enum { SIZES = 8, LAST = SIZES - 1 };
 static Study study;
 static Model model;
 
-static Brief usual_brief(uint64_t seed) {
-    Brief brief = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
-                   .limits = sm_limits(90),
-                   .size_count = SIZES,
-                   .run_length_count = 1,
-                   .searched = {true, true},
-                   .budget_seconds = 10,
-                   .threshold_percent = 1,
-                   .seed = seed};
+static StudySpec usual_brief(uint64_t seed) {
+    StudySpec spec = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
+                      .limits = sm_limits(90),
+                      .size_count = SIZES,
+                      .run_length_count = 1,
+                      .searched = {true, true},
+                      .budget_seconds = 10,
+                      .threshold_percent = 1,
+                      .seed = seed};
     for (uint32_t i = 0; i < SIZES; ++i) {
-        brief.sizes[i] = (uint64_t)1 << (14 + 2 * i);
+        spec.sizes[i] = (uint64_t)1 << (14 + 2 * i);
     }
-    return brief;
+    return spec;
 }
 
-static void begin(const Brief *brief, const char *profile) {
+static void begin(const StudySpec *spec, const char *profile) {
     const LayerNames names = {2, {profile, "generic"}};
     Layers layers;
     Error error;
     assert_true(layers_load(&layers, &names, &error));
-    study_begin(&study, brief, &layers);
+    study_begin(&study, spec, &layers);
     layers_free(&layers);
     memset(&model, 0, sizeof model);
 }
 
 static void begin_usual(void) {
-    const Brief brief = usual_brief(1);
-    begin(&brief, "generic");
+    const StudySpec spec = usual_brief(1);
+    begin(&spec, "generic");
 }
 
 /* As the parent does when a worker dies. */
@@ -71,8 +71,8 @@ TEST(it_finds_the_best_policies_and_where_they_change) {
     const Policy medium = {ALGORITHM_LOOKBACK, .lookback = {128, 44}};
     const Policy large = {ALGORITHM_LOOKAHEAD, .lookahead = {10, 28, 7}};
     for (uint64_t seed = 1; seed <= 20; ++seed) {
-        const Brief brief = usual_brief(seed);
-        begin(&brief, "generic");
+        const StudySpec spec = usual_brief(seed);
+        begin(&spec, "generic");
         model.noise = 0.02;
         finish();
         assert_true(study.spent_seconds > 6.5 && study.spent_seconds < 11);
@@ -84,7 +84,7 @@ TEST(it_finds_the_best_policies_and_where_they_change) {
         assert_true(study.bands[0].n_min == 0 && study.bands[study.band_count - 1].n_max == SIZE_MOST);
         for (uint32_t i = 0; i < SIZES * ALGORITHM_COUNT; ++i) {
             const Slot *const slot = &study.slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT];
-            assert_true(study.candidates[slot->pick].checked_up_to >= brief.sizes[i / ALGORITHM_COUNT]);
+            assert_true(study.candidates[slot->pick].checked_up_to >= spec.sizes[i / ALGORITHM_COUNT]);
         }
     }
 }
@@ -92,7 +92,7 @@ TEST(it_finds_the_best_policies_and_where_they_change) {
 TEST(losers_do_not_reach_the_largest_size) {
     begin_usual();
     finish();
-    assert_true(study_count(&study, FATE_DROPPED) >= 10);
+    assert_true(study_count(&study, CANDIDATE_DROPPED) >= 10);
     assert_true(model.largest_timings < model.tried * 2 / 3);
 }
 
@@ -112,7 +112,7 @@ TEST(a_spilling_candidate_never_runs) {
     begin_usual();
     model.spills = has_28_items; /* the model refuses to time one */
     finish();
-    assert_true(study_count(&study, FATE_DISCARDED) > 0);
+    assert_true(study_count(&study, CANDIDATE_DISCARDED) > 0);
     assert_int_not_equal(policy_at(1 << 28)->lookahead.items, 28);
 }
 
@@ -125,8 +125,8 @@ TEST(a_wrong_winner_gives_way_to_the_next) {
     study.candidates[winner].checked_up_to = 0;
     model.is_wrong = has_28_items;
     for (uint32_t i = 0; i < study.count; ++i) { /* of those, only the winner is left */
-        study.candidates[i].fate =
-            i != winner && has_28_items(&study.candidates[i].policy) ? FATE_FAILED : study.candidates[i].fate;
+        study.candidates[i].state =
+            i != winner && has_28_items(&study.candidates[i].policy) ? CANDIDATE_FAILED : study.candidates[i].state;
     }
     finish();
     assert_true(has_28_items(&right.candidates[winner].policy));
@@ -147,7 +147,7 @@ TEST(a_fault_rules_out_only_its_candidate) {
     begin_usual();
     model.faults = is_8_by_28;
     finish();
-    assert_true(study.failure_count >= 1 && study.failure_count == study_count(&study, FATE_FAILED));
+    assert_true(study.failure_count >= 1 && study.failure_count == study_count(&study, CANDIDATE_FAILED));
     assert_true(is_8_by_28(&study.candidates[study.failures[0].candidate].policy));
     assert_int_equal(policy_at(1 << 28)->algorithm, ALGORITHM_LOOKAHEAD);
     Error error = {ERROR_FAULT, "with nothing running"};
@@ -155,10 +155,10 @@ TEST(a_fault_rules_out_only_its_candidate) {
 }
 
 TEST(a_lucky_winner_does_not_replace_a_better_incumbent) {
-    const Brief brief = usual_brief(1);
+    const StudySpec spec = usual_brief(1);
     write_text("best.csv",
                "format_version,primitive,type,algorithm,la_warps,la_items,la_window\n1,scan,i32,lookahead,10,28,7\n");
-    begin(&brief, "best.csv");
+    begin(&spec, "best.csv");
     model.flatters = is_8_by_28;
     finish();
     const Slot *const slot = &study.slots[LAST][ALGORITHM_LOOKAHEAD];
@@ -178,33 +178,33 @@ TEST(an_interrupted_search_resumes_from_its_checkpoint) {
 
     begin_usual();
     assert_false(checkpoint_load("another device", &study));
-    study.brief.sizes[0] += 1;
+    study.spec.sizes[0] += 1;
     assert_false(checkpoint_load("a device", &study));
-    study.brief.sizes[0] -= 1;
+    study.spec.sizes[0] -= 1;
     assert_true(checkpoint_load("a device", &study));
     finish();
     assert_true(tried > 50 && study.spent_seconds < 11);
-    assert_int_equal(tried + model.tried, study.count - study_count(&study, FATE_PROPOSED));
-    checkpoint_remove("a device", &study.brief);
+    assert_int_equal(tried + model.tried, study.count - study_count(&study, CANDIDATE_PROPOSED));
+    checkpoint_remove("a device", &study.spec);
     assert_false(checkpoint_load("a device", &study));
 }
 
 TEST(it_keeps_to_what_was_asked) {
-    Brief brief = usual_brief(1);
-    brief.size_count = 1;
-    brief.sizes[0] = 1 << 20;
-    brief.searched[ALGORITHM_LOOKBACK] = false;
-    brief.budget_seconds = 1e-3;
-    begin(&brief, "generic");
+    StudySpec spec = usual_brief(1);
+    spec.size_count = 1;
+    spec.sizes[0] = 1 << 20;
+    spec.searched[ALGORITHM_LOOKBACK] = false;
+    spec.budget_seconds = 1e-3;
+    begin(&spec, "generic");
     finish();
     assert_int_equal(model.tried, STUDY_BATCH);
     assert_int_equal(study.band_count, 1);
     assert_true(study.bands[0].n_min == 1 << 19 && study.bands[0].n_max == (1 << 21) - 1);
     assert_int_equal(study.bands[0].policy.lookback.items, 20);
 
-    brief = usual_brief(1);
-    brief.limits = sm_limits(75);
-    begin(&brief, "generic");
+    spec = usual_brief(1);
+    spec.limits = sm_limits(75);
+    begin(&spec, "generic");
     finish();
     assert_false(policy_has_part(policy_at(1 << 28), ALGORITHM_LOOKAHEAD));
 }
@@ -225,10 +225,10 @@ TEST(the_classes_cover_every_problem) {
         assert_true(classes_problems(primitive, &problems, &error));
     }
     for (size_t i = 0; i < problems.count; ++i) {
-        Brief brief = usual_brief(i);
-        brief.problem = *LIST_AT(&problems, const Problem, i);
-        brief.budget_seconds = 1;
-        begin(&brief, "generic");
+        StudySpec spec = usual_brief(i);
+        spec.problem = *LIST_AT(&problems, const Problem, i);
+        spec.budget_seconds = 1;
+        begin(&spec, "generic");
         finish();
         assert_true(save("classes.csv", true));
     }
@@ -247,8 +247,8 @@ TEST(saving_replaces_only_its_own_rules_even_with_others_at_once) {
     finish();
     for (uint32_t i = 0; i < WRITERS; ++i) {
         if (fork() == 0) {
-            study.brief.problem.type = (Type)(TYPE_U8 + i % 3);
-            study.brief.problem.op = (Op)(i / 3);
+            study.spec.problem.type = (Type)(TYPE_U8 + i % 3);
+            study.spec.problem.op = (Op)(i / 3);
             const bool saved_once = save("mine.csv", false);
             _exit(saved_once && save("mine.csv", false) ? 0 : 1);
         }

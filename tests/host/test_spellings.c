@@ -31,7 +31,7 @@ TEST(sizes) {
         {"10:30", "did you mean 2^10:2^30:1?"}, {"100:200:10", "holds only its first size"},
         {"'1<<20+1'", "is not a size"},         {"'9**99'", "above the largest size"}};
     for (size_t i = 0; i < COUNT_OF(refused); ++i) {
-        Word command;
+        ShortText command;
         FORMAT(command.text, "scanscope policy --sm 90 --n %s", refused[i][0]);
         expect_refusal(2, command.text, refused[i][1]);
     }

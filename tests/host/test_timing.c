@@ -2,7 +2,7 @@
 #include "engine/timing/sampler.h"
 #include "engine/timing/spans.h"
 #include "tests/support/harness.h"
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The real kernels on the emulator: the selected policies, and random ones under random schedules. */
 #include "tests/support/harness.h"
-#include "tuning/base/hash.h"
 #include "tuning/policy/geometry.h"
+#include "util/hash.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The library on a GPU, with the CUDA runtime's memory, streams and graphs. Without a GPU it reports itself skipped. */
 #include "engine/api/scanscope.h"
 #include "tests/support/harness.h"
-#include "tuning/base/hash.h"
+#include "util/hash.h"
 
 #include <cuda_runtime_api.h>
 #include <pthread.h>

@@ -152,7 +152,7 @@ TEST(only_the_headers_functions_are_exported) {
 TEST(an_in_place_call_has_a_kernel_without_ldg) {
     static const char *const modifiers[] = {"ca", "ldg"};
     for (size_t i = 0; i < COUNT_OF(modifiers); ++i) {
-        Word policy;
+        ShortText policy;
         FORMAT(policy.text, SMALL ",load_modifier=%s", modifiers[i]);
         scanscope_plan *const plan = prepare((scanscope_problem){.policy = policy.text}, 64);
         assert_int_equal(scanscope_scan(plan, arrays[0], arrays[1], 64, stream), SCANSCOPE_OK);

@@ -1,6 +1,6 @@
 /* Machines unlike this one, made from the fake driver, fake compilers and tables. */
-#include "engine/jobs/compare_plan.h"
-#include "engine/timing/rival.h"
+#include "engine/cub/adapters.h"
+#include "engine/jobs/compare/plan.h"
 #include "tests/support/harness.h"
 
 #include <stdlib.h>

@@ -55,7 +55,7 @@ static bool is(const Token *token, const char *text) {
 }
 
 static bool is_among(const Token *token, const char *words) {
-    Word word;
+    ShortText word;
     bool found = false;
     while (!found && text_split(&words, " ", word.text, sizeof word.text)) {
         found = is(token, word.text);
@@ -89,7 +89,7 @@ static bool add(const Lister *lister, const char *from, const char *to, const ch
     char marked[1024];
     FORMAT(marked, "%.*s[%.*s => %s]%.*s", (int32_t)(from - line), line, (int32_t)mutant.length, from, replacement,
            (int32_t)strcspn(to, "\n\\"), to);
-    Word word;
+    ShortText word;
     for (const char *cursor = marked;
          text_split(&cursor, " \n", word.text, sizeof word.text) && strcmp(word.text, "/*") != 0;) {
         APPEND(mutant.change, "%s%s", *mutant.change != '\0' && *word.text != '\0' ? " " : "", word.text);
@@ -122,7 +122,7 @@ static bool change_constant(const Lister *lister, const Token *token) {
     if (!isdigit((unsigned char)*token->start) || suffix + strspn(suffix, "UL") != end_of(token)) {
         return true;
     }
-    Word changed;
+    ShortText changed;
     FORMAT(changed.text, token->start[1] == 'x' ? "%#" PRIx64 "%.*s" : "%" PRIu64 "%.*s", value == 0 ? 1 : value - 1,
            (int32_t)(end_of(token) - suffix), suffix);
     return add(lister, token->start, end_of(token), changed.text);

@@ -2,16 +2,16 @@
 #ifndef TESTS_MUTANTS_H
 #define TESTS_MUTANTS_H
 
-#include "tuning/base/list.h"
-#include "tuning/base/text.h"
+#include "util/list.h"
+#include "util/text.h"
 
 /* It replaces `length` bytes at `offset`. */
 typedef struct {
     const char *file, *source;
     size_t offset, length;
     char replacement[256];
-    Word function;    /* or the macro, or "" */
-    char change[400]; /* its lines, with "[old => new]" at the place; it names the mutant wherever those lines move */
+    ShortText function; /* or the macro, or "" */
+    char change[400];   /* its lines, with "[old => new]" at the place; it names the mutant wherever those lines move */
 } Mutant;
 
 /* Appends each Mutant: an operator exchanged or dropped, a constant changed by one, two neighbouring arguments swapped,

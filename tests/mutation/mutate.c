@@ -2,16 +2,16 @@
  *   mutate SEED COUNT   tries COUNT mutants, on all cores
  *   mutate TEXT         tries those whose "file function change" holds TEXT
  * It exits with 1 if a survivor is not in survivors.csv, or that file lists a mutant which is caught or gone. */
-#include "engine/base/pool.h"
-#include "engine/base/tool.h"
 #include "engine/compile/sources.h"
 #include "engine/table/reader.h"
 #include "engine/table/summary.h"
 #include "tests/mutation/mutants.h"
-#include "tuning/base/files.h"
-#include "tuning/base/hash.h"
-#include "tuning/base/sheet.h"
 #include "tuning/problem/size.h"
+#include "util/files.h"
+#include "util/hash.h"
+#include "util/pool.h"
+#include "util/sheet.h"
+#include "util/tool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,13 +45,21 @@ static const char *scope_of(const char *file) {
 }
 
 /* The first three are the verdicts of survivors.csv. */
-typedef enum { FATE_SAME, FATE_GPU, FATE_MISSED, FATE_UNLISTED, FATE_CAUGHT, FATE_INVALID, FATE_COUNT } Fate;
-static const char *const fates[FATE_COUNT] = {"same", "gpu", "missed", "UNLISTED", "caught", "invalid"};
+typedef enum {
+    RESULT_SAME,
+    RESULT_GPU,
+    RESULT_MISSED,
+    RESULT_UNLISTED,
+    RESULT_CAUGHT,
+    RESULT_INVALID,
+    RESULT_COUNT
+} Result;
+static const char *const results[RESULT_COUNT] = {"same", "gpu", "missed", "UNLISTED", "caught", "invalid"};
 
 typedef struct {
     uint64_t rank; /* first, for size_ascending */
     const Mutant *mutant;
-    Fate listed, fate;
+    Result listed, result;
 } Trial;
 
 typedef struct {
@@ -117,16 +125,16 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
     Table checks = table_bare(TABLE_VERIFY);
     write_mutant(trial->mutant, kernels.text);
     if (tool_run(arguments, &log, &error)) {
-        trial->fate = trial->listed;
+        trial->result = trial->listed;
     } else if (table_read(&checks, output.text, &(Error){0}) && summary_tally(&checks).bad > 0) {
-        trial->fate = FATE_CAUGHT;
+        trial->result = RESULT_CAUGHT;
     } else if (strstr(text_string(&log), "cc failed") != NULL ||
                strstr(text_string(&log), "cannot load compiled") != NULL) {
-        trial->fate = FATE_INVALID;
+        trial->result = RESULT_INVALID;
     } else {
         die(&error);
     }
-    (void)printf("%-8s %s\n", fates[trial->fate], trial_name(trial).text);
+    (void)printf("%-8s %s\n", results[trial->result], trial_name(trial).text);
     (void)fflush(stdout);
     table_free(&checks);
     text_free(&log);
@@ -136,7 +144,7 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
 /* Returns how many rows name no mutant. */
 static size_t mark_survivors(const List *trials) {
     const char *const path = SOURCE_DIR "/tests/mutation/survivors.csv";
-    const Names verdicts = {"verdict", fates, sizeof *fates, FATE_UNLISTED};
+    const Names verdicts = {"verdict", results, sizeof *results, RESULT_UNLISTED};
     Text text = {0};
     Sheet sheet;
     Error error;
@@ -154,7 +162,7 @@ static size_t mark_survivors(const List *trials) {
         }
         for (Trial *trial = trials->items; trial < LIST_AT(trials, Trial, trials->count); ++trial) {
             if (strcmp(trial_name(trial).text, name.text) == 0) {
-                trial->listed = (Fate)verdict;
+                trial->listed = (Result)verdict;
                 found = true;
             }
         }
@@ -176,7 +184,7 @@ static void list_trials(const Sources *sources, uint64_t seed, List *mutants, Li
         ok = scope_of(sources->names[i]) == NULL || mutants_of(sources->names[i], sources->texts[i], mutants, &error);
     }
     for (size_t i = 0; ok && i < mutants->count; ++i) {
-        Trial trial = {0, LIST_AT(mutants, const Mutant, i), FATE_UNLISTED, FATE_UNLISTED};
+        Trial trial = {0, LIST_AT(mutants, const Mutant, i), RESULT_UNLISTED, RESULT_UNLISTED};
         trial.rank = hash_string(seed, trial_name(&trial).text);
         ok = LIST_ADD(trials, trial, &error);
     }
@@ -187,22 +195,22 @@ static void list_trials(const Sources *sources, uint64_t seed, List *mutants, Li
 }
 
 static size_t report(const Trial *trials, size_t count, size_t all) {
-    size_t counts[FATE_COUNT] = {0};
+    size_t counts[RESULT_COUNT] = {0};
     size_t wrongly_listed = 0;
     for (size_t i = 0; i < count; ++i) {
-        ++counts[trials[i].fate];
-        if (trials[i].listed != FATE_UNLISTED && trials[i].fate != trials[i].listed) {
-            (void)printf("LISTED, but %s: %s\n", fates[trials[i].fate], trial_name(&trials[i]).text);
+        ++counts[trials[i].result];
+        if (trials[i].listed != RESULT_UNLISTED && trials[i].result != trials[i].listed) {
+            (void)printf("LISTED, but %s: %s\n", results[trials[i].result], trial_name(&trials[i]).text);
             ++wrongly_listed;
         }
     }
-    const size_t changing = counts[FATE_CAUGHT] + counts[FATE_MISSED] + counts[FATE_UNLISTED];
+    const size_t changing = counts[RESULT_CAUGHT] + counts[RESULT_MISSED] + counts[RESULT_UNLISTED];
     (void)printf(
         "Of %zu mutants, %zu were tried: %zu do not compile, %zu change no result, and only a GPU could see %zu.\n"
         "Of the other %zu, the quick level caught %zu (%.1f%%); %zu survivors are not listed.\n",
-        all, count, counts[FATE_INVALID], counts[FATE_SAME], counts[FATE_GPU], changing, counts[FATE_CAUGHT],
-        100.0 * (double)counts[FATE_CAUGHT] / (double)MAX(changing, 1), counts[FATE_UNLISTED]);
-    return counts[FATE_UNLISTED] + wrongly_listed;
+        all, count, counts[RESULT_INVALID], counts[RESULT_SAME], counts[RESULT_GPU], changing, counts[RESULT_CAUGHT],
+        100.0 * (double)counts[RESULT_CAUGHT] / (double)MAX(changing, 1), counts[RESULT_UNLISTED]);
+    return counts[RESULT_UNLISTED] + wrongly_listed;
 }
 
 int main(int argc, char **argv) {

@@ -1,7 +1,7 @@
 /* What version 0.1.0 released must keep working. That version wrote the files in 0.1.0/, and they never change. */
 #include "engine/table/writer.h"
 #include "tests/support/harness.h"
-#include "tuning/base/sheet.h"
+#include "util/sheet.h"
 
 #include <jansson.h>
 #include <stdlib.h>

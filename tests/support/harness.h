@@ -3,7 +3,7 @@
 #define TESTS_HARNESS_H
 
 #include "engine/table/table.h"
-#include "tuning/base/files.h"
+#include "util/files.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

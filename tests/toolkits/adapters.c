@@ -1,7 +1,7 @@
 /* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
  *   adapters CCCL-FOLDER      "" stands for the toolkit's */
-#include "engine/timing/rival.h"
-#include "tuning/policy/sm.h"
+#include "engine/cub/adapters.h"
+#include "tuning/problem/sm.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 #include "tui/cli/commands.h"
 
-#include "engine/jobs/inspect_changes.h"
-#include "engine/jobs/inspect_rows.h"
-#include "engine/jobs/inspect_text.h"
-#include "engine/jobs/probe.h"
-#include "engine/jobs/run.h"
+#include "engine/jobs/policy/changes.h"
+#include "engine/jobs/policy/rows.h"
+#include "engine/jobs/policy/text.h"
+#include "engine/jobs/probe/probe.h"
+#include "engine/jobs/run/run.h"
 #include "engine/jobs/sweep.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
@@ -218,11 +218,12 @@ ExitStatus command_run(const Options *options) {
 }
 
 ExitStatus command_diff(const Options *options) {
-    Table saved[2];
+    Table saved[2] = {table_bare(TABLE_COMPARE), table_bare(TABLE_COMPARE)};
     Table diff = table_bare(TABLE_DIFF);
     Text warnings = {0};
     Error error;
-    const bool ok = table_read_pair(saved, options->files, &error) &&
+    const bool ok = table_read(&saved[0], options->files[0], &error) &&
+                    table_read(&saved[1], options->files[1], &error) &&
                     table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
     console_warn(&warnings);

@@ -1,7 +1,7 @@
 #include "tui/cli/console.h"
 
 #include "engine/table/summary.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "tui/cli/flags.h"
 
-#include "engine/jobs/compare_plan.h"
+#include "engine/jobs/compare/plan.h"
 #include "tuning/problem/size.h"
 
 static void *field(Options *options, size_t offset) {
@@ -46,7 +46,7 @@ static bool add_side_policy(Options *options, size_t target, const char *value, 
 
 static bool set_contestants(Options *options, size_t target, const char *value, Error *error) {
     bool ok = set_text(options, target, value, error);
-    Word name;
+    ShortText name;
     for (uint32_t index = 0; ok && text_split(&value, ",", name.text, sizeof name.text);) {
         ok = names_parse(&CONTESTANT_NAMES, name.text, &index, error);
     }

@@ -70,7 +70,7 @@ static const Flag *find_flag(const char *name, CommandId command, Error *error) 
 /* `*next` moves past a value that is an argument of its own. */
 static bool parse_flag(Options *options, const char *argument, char *const **next, Error *error) {
     const char *value = strcmp(argument, "-h") == 0 ? "--help" : argument;
-    Word name;
+    ShortText name;
     (void)text_split(&value, "=", name.text, sizeof name.text);
     const Flag *const flag = find_flag(name.text, options->command, error);
     if (flag == NULL) {
@@ -176,7 +176,7 @@ void options_help(CommandId command, Text *out) {
     }
     for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
         if (flag_applies(flag, command)) {
-            Word usage;
+            ShortText usage;
             FORMAT(usage.text, "%s %s", flag->name, flag->value != NULL ? flag->value : "");
             text_printf(out, "  %-22s%s\n", usage.text, flag->help);
         }

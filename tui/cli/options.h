@@ -2,7 +2,7 @@
 #ifndef TUI_OPTIONS_H
 #define TUI_OPTIONS_H
 
-#include "engine/jobs/request.h"
+#include "engine/request/request.h"
 #include "engine/table/writer.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 #include "tui/cli/warnings.h"
 
 #include "engine/compile/sources.h"
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 #include <inttypes.h>
 
@@ -26,7 +26,7 @@ void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
     const Axis *const primitives = &request->axes.axis[AXIS_PRIMITIVE];
-    const Word idle = request_idle_flags(request, primitives);
+    const ShortText idle = request_idle_flags(request, primitives);
     if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {
         text_put_line(out, "%s: no effect on --primitive %s", idle.text,
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));

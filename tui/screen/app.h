@@ -2,9 +2,9 @@
 #ifndef TUI_APP_H
 #define TUI_APP_H
 
-#include "engine/jobs/lookup.h"
+#include "engine/jobs/policy/lookup.h"
 #include "engine/jobs/sweep.h"
-#include "engine/table/view.h"
+#include "engine/table/display.h"
 #include "tui/cli/options.h"
 #include "tui/screen/draw.h"
 #include "tui/screen/keymap.h"
@@ -36,7 +36,7 @@ typedef struct {
     bool unexported;
     bool stale; /* `lines` and `view` are to be made again */
     List lines; /* of size_t: the first row of each line shown */
-    View view;
+    Display display;
     uint32_t sort;
 } Results;
 
@@ -88,7 +88,7 @@ struct App {
 
     Prompt prompt;
     char pending_path[1024]; /* what a question for y or n is about */
-    Word page_title;
+    ShortText page_title;
     Text page; /* shown over the view unless empty */
     int32_t page_top;
     char message[ERROR_MESSAGE_BYTES];

@@ -54,7 +54,7 @@ static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
 
 static void draw_search_progress(Rect rect, const Sweep *sweep) {
     const Study *const study = &sweep->search->latest;
-    draw_bar(rect, "Tuning", study->spent_seconds > 0 ? study->spent_seconds / study->brief.budget_seconds : 0,
+    draw_bar(rect, "Tuning", study->spent_seconds > 0 ? study->spent_seconds / study->spec.budget_seconds : 0,
              study->phase == PHASE_EXPLORING ? "exploring" : "checking the winners");
 }
 

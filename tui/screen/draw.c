@@ -1,6 +1,6 @@
 #include "tui/screen/draw.h"
 
-#include "tuning/base/text.h"
+#include "util/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

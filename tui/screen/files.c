@@ -58,7 +58,7 @@ void files_ask_export(App *app) {
         app_say(app, STYLE_WARN, "There is nothing to export yet.");
         return;
     }
-    Word name;
+    ShortText name;
     FORMAT(name.text, "%c%s.csv", tolower(*VIEWS[app->view]->title), VIEWS[app->view]->title + 1);
     app_ask(app, "Export to (.csv, .md or .json):", name.text, export_to);
 }

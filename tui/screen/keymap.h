@@ -2,7 +2,7 @@
 #ifndef TUI_KEYMAP_H
 #define TUI_KEYMAP_H
 
-#include "tuning/base/text.h"
+#include "util/text.h"
 
 typedef enum { VIEW_POLICIES, VIEW_VERIFY, VIEW_COMPARE, VIEW_TUNE, VIEW_DEVICE, VIEW_COUNT } ViewId;
 

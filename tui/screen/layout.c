@@ -1,6 +1,6 @@
 #include "tui/screen/layout.h"
 
-#include "tuning/base/text.h"
+#include "util/text.h"
 
 enum { LEAST_SIDE_WIDTH = 50, LEAST_SIDE_HEIGHT = 10, GAP = 2 };
 

@@ -1,6 +1,6 @@
 #include "tui/screen/screen.h"
 
-#include "engine/jobs/probe.h"
+#include "engine/jobs/probe/probe.h"
 #include "tui/cli/warnings.h"
 #include "tui/screen/chrome.h"
 #include "tui/screen/files.h"

@@ -1,6 +1,6 @@
 #include "tui/screen/terminal.h"
 
-#include "tuning/base/files.h"
+#include "util/files.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>

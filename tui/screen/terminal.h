@@ -3,7 +3,7 @@
 #define TUI_TERMINAL_H
 
 #include "tui/screen/layout.h"
-#include "tuning/base/error.h"
+#include "util/error.h"
 
 /* Foreground colours only, from the terminal's own palette, so that they suit a light or a dark background. */
 typedef enum {

@@ -1,7 +1,7 @@
 #include "tui/screen/tuning.h"
 
-#include "engine/base/clock.h"
 #include "tui/screen/work.h"
+#include "util/clock.h"
 
 #include <ctype.h>
 

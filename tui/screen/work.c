@@ -1,14 +1,14 @@
 #include "tui/screen/work.h"
 
-#include "engine/base/clock.h"
-#include "engine/jobs/probe.h"
+#include "engine/jobs/probe/probe.h"
 #include "engine/table/summary.h"
 #include "tui/screen/tuning.h"
+#include "util/clock.h"
 
 void results_clear(Results *results) {
     sweep_free(&results->sweep);
     list_free(&results->lines);
-    view_free(&results->view);
+    display_free(&results->display);
     *results = (Results){.stale = true};
 }
 

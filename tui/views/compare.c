@@ -18,11 +18,11 @@ static void refresh(App *app) {
     Results *const results = &app->compare;
     Error ignored;
     if (results->stale && results->sweep.table.rows > 0) {
-        view_free(&results->view);
-        results->view = view_of(&results->sweep.table, VIEW_TERMINAL);
+        display_free(&results->display);
+        results->display = display_of(&results->sweep.table, DISPLAY_TERMINAL);
         results->lines.count = 0;
-        (void)order_rows(&results->sweep.table, &results->view.table, app->filters[VIEW_COMPARE], sorts[results->sort],
-                         &results->lines, &ignored);
+        (void)order_rows(&results->sweep.table, &results->display.table, app->filters[VIEW_COMPARE],
+                         sorts[results->sort], &results->lines, &ignored);
         results->stale = false;
     }
     (void)cursor_move(&app->cursors[VIEW_COMPARE], ACTION_NONE, (int32_t)results->lines.count);
@@ -65,11 +65,11 @@ static void draw_table(App *app, Rect pane) {
     Cursor *const cursor = &app->cursors[VIEW_COMPARE];
     const int32_t count = (int32_t)results->lines.count;
     int32_t widths[COLUMN_COUNT] = {0};
-    (void)fit_columns(&results->view.table, pane.width, widths);
+    (void)fit_columns(&results->display.table, pane.width, widths);
     const int32_t x =
         results->sort == 0 ? 1 : draw(pane, 1, 0, STYLE_WARN, "by %s  ", COLUMNS[sorts[results->sort]].heading);
-    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&results->view.caption));
-    draw_row(pane, 1, &results->view.table, SIZE_MAX, widths, false);
+    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&results->display.caption));
+    draw_row(pane, 1, &results->display.table, SIZE_MAX, widths, false);
     cursor->area = rect_rows(pane, 2, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
@@ -78,7 +78,7 @@ static void draw_table(App *app, Rect pane) {
         (void)draw(cursor->area, 0, line - cursor->top, STYLE_TITLE, "%c", line == cursor->row ? '>' : ' ');
         (void)draw(cursor->area, 1, line - cursor->top, STYLE_BAD, "%c",
                    series_winner(&series, row).selected_lost ? '!' : ' ');
-        draw_row(cursor->area, line - cursor->top, &results->view.table, row, widths, line == cursor->row);
+        draw_row(cursor->area, line - cursor->top, &results->display.table, row, widths, line == cursor->row);
     }
 }
 
@@ -103,9 +103,9 @@ static void draw_view(App *app, Rect body) {
         return;
     }
     int32_t widths[COLUMN_COUNT] = {0};
-    const Panes panes =
-        layout_panes(results_draw_origin(results, body), fit_columns(&results->view.table, body.width * 5 / 8, widths),
-                     (int32_t)results->lines.count + 2);
+    const Panes panes = layout_panes(results_draw_origin(results, body),
+                                     fit_columns(&results->display.table, body.width * 5 / 8, widths),
+                                     (int32_t)results->lines.count + 2);
     draw_table(app, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
     const int32_t first_height = panes.side.height - (shown - 1) * CHART_HEIGHT;

@@ -122,7 +122,7 @@ static void draw_axes(const Plot *plot, Rect rect) {
                         STYLE_FAINT, glyph(GLYPH_RULE), plot->area.width);
     x = draw(rect, 0, bottom + 1, STYLE_FAINT, "items");
     for (size_t row = plot->series.first; row < plot->series.end; ++row) {
-        const Word size = row_size(plot->series.table, row);
+        const ShortText size = row_size(plot->series.table, row);
         const int32_t start = MIN(AXIS_WIDTH + point_of(plot, row, 0).x / 2, rect.width - (int32_t)strlen(size.text));
         x = start > x ? draw(rect, start, bottom + 1, STYLE_FAINT, "%s", size.text) : x;
     }
@@ -131,7 +131,7 @@ static void draw_axes(const Plot *plot, Rect rect) {
 void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1};
     const Crossover crossover = series_crossover(&plot.series);
-    Word answer = {""};
+    ShortText answer = {""};
     if (crossover.known && crossover.overtakes) {
         FORMAT(answer.text, ": lookahead wins from %s %s", row_size(table, crossover.row).text, glyph(GLYPH_MARKER));
     }

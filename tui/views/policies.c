@@ -1,5 +1,5 @@
 /* The Policies view: a matrix of types by size or by SM. Its cursor is the chosen problem itself. */
-#include "engine/jobs/inspect_rows.h"
+#include "engine/jobs/policy/rows.h"
 #include "engine/table/order.h"
 #include "tui/views/kernel.h"
 #include "tuning/problem/size.h"
@@ -86,7 +86,7 @@ static void draw_cell(const App *app, Rect area, int32_t x, int32_t y, Problem p
         const Selection other = select_policy(&app->layers, &problem, &second, FORCE_NOTHING);
         differs = !policy_same(&selection.policy, &other.policy, problem.primitive);
     }
-    const Word brief = policy_brief(&selection.policy);
+    const ShortText brief = policy_brief(&selection.policy);
     const char *const text = selection.runnable ? brief.text + (app->by_sm ? strlen("look") : 0) : "none";
     (void)draw(area, x, y, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%c%s%s", chosen ? '>' : ' ', text,
                differs ? "*" : "");

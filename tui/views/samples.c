@@ -1,6 +1,6 @@
 /* The chart of each side's samples. */
+#include "engine/table/display.h"
 #include "engine/table/rows.h"
-#include "engine/table/view.h"
 #include "tui/views/charts.h"
 
 static void draw_histogram(Rect rect, const Table *table, size_t row, Side side) {
@@ -26,7 +26,7 @@ static void draw_histogram(Rect rect, const Table *table, size_t row, Side side)
                                 glyph(GLYPH_BLOCK), bar);
         }
     }
-    const Word most = time_text(times.max);
+    const ShortText most = time_text(times.max);
     const int32_t x = draw(rect, 1, height + 1, STYLE_FAINT, "%s", time_text(times.min).text);
     (void)draw(rect, MAX(x + 1, 1 + HISTOGRAM_BINS * bar - (int32_t)strlen(most.text)), height + 1, STYLE_FAINT, "%s",
                most.text);

@@ -1,6 +1,6 @@
 #include "tui/views/search.h"
 
-#include "engine/jobs/tune_rows.h"
+#include "engine/jobs/tune/rows.h"
 #include "tuning/problem/size.h"
 
 #include <math.h>
@@ -22,13 +22,13 @@ static Slot standing(const Study *study, uint32_t size, Algorithm algorithm) {
 static void draw_size(const Study *study, uint32_t size, Rect row) {
     const Slot slots[ALGORITHM_COUNT] = {standing(study, size, ALGORITHM_LOOKBACK),
                                          standing(study, size, ALGORITHM_LOOKAHEAD)};
-    (void)draw(row, 1, 0, STYLE_PLAIN, "%s", size_text(study->brief.sizes[size]).text);
+    (void)draw(row, 1, 0, STYLE_PLAIN, "%s", size_text(study->spec.sizes[size]).text);
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
         const Slot *const slot = &slots[algorithm];
         if (slot->pick == NOBODY) {
             continue;
         }
-        const Word policy = policy_brief(&study->candidates[slot->pick].policy);
+        const ShortText policy = policy_brief(&study->candidates[slot->pick].policy);
         const bool faster = slot->pick_time.us <= slots[1 - algorithm].pick_time.us;
         int32_t x = draw(row, LABEL_WIDTH + (int32_t)algorithm * CELL_WIDTH, 0,
                          faster ? style_of_word(policy.text) : STYLE_FAINT, "%c%-16s", faster ? '*' : ' ', policy.text);
@@ -43,15 +43,15 @@ static void draw_size(const Study *study, uint32_t size, Rect row) {
 
 Rect search_draw(const App *app, Rect body) {
     const SearchRun *const search = app->tuning.search.search;
-    if (search == NULL || search->latest.brief.size_count == 0) {
+    if (search == NULL || search->latest.spec.size_count == 0) {
         return body;
     }
     const Study *const study = &search->latest;
-    const uint32_t sizes = study->brief.size_count;
+    const uint32_t sizes = study->spec.size_count;
     const int32_t rows = MIN((int32_t)sizes + 2, body.height - LEAST_ROWS_ABOVE);
     char title[128];
     FORMAT(title, "%s for %s", study->phase == PHASE_DONE ? "Winners" : "Best so far",
-           problem_text(&study->brief.problem).text);
+           problem_text(&study->spec.problem).text);
     const Rect area = draw_title(rect_rows(body, body.height - rows, rows), title);
     (void)draw(area, 1, 0, study->failure_count > 0 ? STYLE_BAD : STYLE_FAINT, "%s%s%s", tune_tally_text(study).text,
                study->failure_count > 0 ? "; " : "", study->failure_count > 0 ? study->failures[0].error.message : "");

@@ -1,6 +1,5 @@
 /* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy.
  * The tuner is started from here too. */
-#include "engine/base/clock.h"
 #include "engine/table/summary.h"
 #include "tui/screen/tuning.h"
 #include "tui/screen/work.h"
@@ -8,6 +7,7 @@
 #include "tui/views/search.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/save.h"
+#include "util/clock.h"
 
 #define SETTLE_SECONDS 0.15 /* so that a held key does not start a worker for each step */
 

@@ -72,7 +72,7 @@ static void draw_line(const App *app, int32_t line) {
     const size_t first = results_row(&app->verify, line);
     const int32_t y = line - cursor->top;
     const RowLabel label = row_label(table, first);
-    const Word policy = row_brief_policy(table, first);
+    const ShortText policy = row_brief_policy(table, first);
     const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
     const int32_t width = grid_x(cursor->area) - GRID_X + PROBLEM_WIDTH;
     (void)draw(cursor->area, 0, y, line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*.*s",

@@ -87,10 +87,10 @@ static void draw_sizes(const Map *map, Rect rect) {
     const bool narrow = map->cell_width == NARROW_CELL;
     (void)draw(rect, map->label_width - 3, 0, STYLE_FAINT, "%s", narrow ? "2^" : "");
     for (int32_t place = 0; place < map->size_count; ++place) {
-        const Word size = row_size(map->table, map->sizes[place]);
+        const ShortText size = row_size(map->table, map->sizes[place]);
         const double n = table_real(map->table, map->sizes[place], COLUMN_N);
         (void)draw(rect, x_of(map, place), 0, STYLE_TITLE, "%s",
-                   narrow ? fixed_text(log2(fmax(n, 1)), 0, false, "").text : size.text);
+                   narrow ? short_printf("%.0f", log2(fmax(n, 1))).text : size.text);
     }
 }
 

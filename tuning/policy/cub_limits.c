@@ -1,6 +1,6 @@
 #include "tuning/policy/cub_limits.h"
 
-#include "tuning/policy/sm.h"
+#include "tuning/problem/sm.h"
 
 enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, FIRST_RLE_LOOKAHEAD_SM = 100 };
 
@@ -10,10 +10,10 @@ uint32_t cpp_accumulator_bytes(const Problem *problem) {
 }
 
 int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback) {
-    Word setting;
+    ShortText setting;
     while (text_split(&extra, "; ", setting.text, sizeof setting.text)) {
         const char *value = setting.text;
-        Word own;
+        ShortText own;
         Scalar number = 0;
         Error ignored;
         (void)text_split(&value, "=", own.text, sizeof own.text);

@@ -3,7 +3,7 @@
 #define TUNING_GEOMETRY_H
 
 #include "tuning/policy/policy.h"
-#include "tuning/policy/sm.h"
+#include "tuning/problem/sm.h"
 
 typedef struct {
     Algorithm algorithm;

@@ -61,9 +61,9 @@ void knob_set(Policy *policy, KnobId id, uint32_t value) {
     memcpy((uint8_t *)policy + KNOBS[id].offset, &value, sizeof value);
 }
 
-Word knob_text(const Policy *policy, KnobId id) {
+ShortText knob_text(const Policy *policy, KnobId id) {
     const uint32_t value = knob_get(policy, id);
-    Word word = {"auto"};
+    ShortText word = {"auto"};
     if (KNOBS[id].choices != NULL) {
         FORMAT(word.text, "%s", names_at(KNOBS[id].choices, value));
     } else if (id != KNOB_LA_STAGES || value != STAGES_AUTO) {
@@ -148,7 +148,7 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
     if (variant_is_name(text)) {
         return variant_parse(text, problem, policy, error);
     }
-    Word name;
+    ShortText name;
     uint32_t algorithm = 0;
     const char *cursor = text;
     if (!text_split(&cursor, ":", name.text, sizeof name.text) ||
@@ -159,7 +159,7 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
                     text);
     }
     policy->algorithm = (Algorithm)algorithm;
-    Word values[KNOB_COUNT];
+    ShortText values[KNOB_COUNT];
     const char *texts[KNOB_COUNT] = {NULL};
     char setting[128];
     while (text_split(&cursor, ",", setting, sizeof setting)) {
@@ -204,9 +204,9 @@ PolicyText policy_text(const Policy *policy, Primitive primitive) {
     return result;
 }
 
-Word policy_brief(const Policy *policy) {
+ShortText policy_brief(const Policy *policy) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
-    Word word;
+    ShortText word;
     FORMAT(word.text, "%s %ux%u", algorithms[policy->algorithm],
            lookback ? policy->lookback.threads : policy->lookahead.warps,
            lookback ? policy->lookback.items : policy->lookahead.items);

@@ -78,7 +78,7 @@ extern const Names ALGORITHM_NAMES;
 bool knob_applies(KnobId id, Primitive primitive);
 uint32_t knob_get(const Policy *policy, KnobId id);
 void knob_set(Policy *policy, KnobId id, uint32_t value);
-Word knob_text(const Policy *policy, KnobId id);
+ShortText knob_text(const Policy *policy, KnobId id);
 bool knob_parse(KnobId id, const char *text, uint32_t *value, Error *error);
 
 bool policy_has_part(const Policy *policy, Algorithm part);
@@ -106,7 +106,7 @@ PolicyText policy_extra(const char *text);
 PolicyText policy_text(const Policy *policy, Primitive primitive);
 
 /* "lookahead 8x28": the algorithm and its shape. */
-Word policy_brief(const Policy *policy);
+ShortText policy_brief(const Policy *policy);
 
 /* Whether the parts that run are the same. */
 bool policy_same(const Policy *a, const Policy *b, Primitive primitive);

@@ -37,17 +37,17 @@ static const struct {
 
 typedef struct {
     Algorithm part; /* whose members are being read */
-    Word algorithm;
-    Word values[KNOB_COUNT];
+    ShortText algorithm;
+    ShortText values[KNOB_COUNT];
     PolicyText extra;
-    Word block_scan;
+    ShortText block_scan;
 } Printed;
 
 bool printed_is_policy(const char *text) {
     return strchr(text, '{') != NULL;
 }
 
-static bool next_word(const char **cursor, Word *word) {
+static bool next_word(const char **cursor, ShortText *word) {
     if (*cursor != NULL) {
         *cursor += strspn(*cursor, SEPARATORS);
     }
@@ -83,10 +83,10 @@ static bool set_member(Printed *printed, const char *name, const char *text, Err
 }
 
 static bool read_members(const char *text, Printed *printed, Error *error) {
-    Word word;
+    ShortText word;
     for (const char *cursor = text; next_word(&cursor, &word);) {
         const char *const name = word.text + 1;
-        Word value = {""};
+        ShortText value = {""};
         if (strcmp(word.text, ".lookback") == 0 || strstr(word.text, "LookbackPolicy") != NULL) {
             printed->part = ALGORITHM_LOOKBACK;
         } else if (strcmp(word.text, ".lookahead") == 0 || strstr(word.text, "LookaheadPolicy") != NULL) {

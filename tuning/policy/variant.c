@@ -3,32 +3,32 @@
 #include <ctype.h>
 
 typedef enum {
-    FIELD_IPT,
-    FIELD_TPB,
-    FIELD_NS,
-    FIELD_DCID,
-    FIELD_L2W,
-    FIELD_TRP,
-    FIELD_LD,
-    FIELD_WRPS,
-    FIELD_LBI,
-    FIELD_CW, /* rle's names for the two above */
-    FIELD_PLL,
-    FIELD_LBS, /* those from here on are knobs that only CUB has */
-    FIELD_BIS,
-    FIELD_KRS,
-    FIELD_PRS,
-    FIELD_DPLL,
-    FIELD_DMRT,
-    FIELD_FST,
-    FIELD_COUNT
-} FieldId;
+    PART_IPT,
+    PART_TPB,
+    PART_NS,
+    PART_DCID,
+    PART_L2W,
+    PART_TRP,
+    PART_LD,
+    PART_WRPS,
+    PART_LBI,
+    PART_CW, /* rle's names for the two above */
+    PART_PLL,
+    PART_LBS, /* those from here on are knobs that only CUB has */
+    PART_BIS,
+    PART_KRS,
+    PART_PRS,
+    PART_DPLL,
+    PART_DMRT,
+    PART_FST,
+    PART_COUNT
+} PartId;
 
 static const struct {
     const char *name;
     int32_t least, most;
     const char *extra; /* its name in cub_extra */
-} fields[FIELD_COUNT] = {
+} parts[PART_COUNT] = {
     {"ipt", 1, 1024},
     {"tpb", 32, 1024},
     {"ns", 0, 1000000},
@@ -48,11 +48,11 @@ static const struct {
     {"dmrt", 0, 1000000, "dense_mode_runs_per_tile"},
     {"fst", 0, 1000000, "flag_staging_threshold"},
 };
-static const Names field_names = NAMES_OF("variant field", fields);
+static const Names field_names = NAMES_OF("variant field", parts);
 
 typedef struct {
-    bool given[FIELD_COUNT];
-    uint32_t value[FIELD_COUNT];
+    bool given[PART_COUNT];
+    uint32_t value[PART_COUNT];
     bool for_rle;
 } Variant;
 
@@ -88,25 +88,25 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
     if (rest != NULL && !check_only_scores(rest, error)) {
         return false;
     }
-    Word piece;
+    ShortText piece;
     for (const char *cursor = name_alone; text_split(&cursor, ".", piece.text, sizeof piece.text);) {
         const char *number = piece.text;
-        Word name;
+        ShortText name;
         uint32_t id = 0;
         Scalar bits = 0;
         (void)text_split(&number, "_", name.text, sizeof name.text);
         if (!names_parse(&field_names, name.text, &id, error)) {
             return false;
         }
-        variant->for_rle |= id == FIELD_CW;
-        id = id == FIELD_CW || id == FIELD_PLL ? id - FIELD_CW + FIELD_WRPS : id;
+        variant->for_rle |= id == PART_CW;
+        id = id == PART_CW || id == PART_PLL ? id - PART_CW + PART_WRPS : id;
         if (variant->given[id]) {
-            return FAIL(error, ERROR_INPUT, "the variant gives %s twice", fields[id].name);
+            return FAIL(error, ERROR_INPUT, "the variant gives %s twice", parts[id].name);
         }
-        if (number == NULL || !scalar_parse(TYPE_I32, number, &bits, error) || (int32_t)bits < fields[id].least ||
-            (int32_t)bits > fields[id].most) {
-            return FAIL(error, ERROR_INPUT, "'%s' in the variant should be %s_%d to %s_%d", piece.text, fields[id].name,
-                        fields[id].least, fields[id].name, fields[id].most);
+        if (number == NULL || !scalar_parse(TYPE_I32, number, &bits, error) || (int32_t)bits < parts[id].least ||
+            (int32_t)bits > parts[id].most) {
+            return FAIL(error, ERROR_INPUT, "'%s' in the variant should be %s_%d to %s_%d", piece.text, parts[id].name,
+                        parts[id].least, parts[id].name, parts[id].most);
         }
         variant->given[id] = true;
         variant->value[id] = (uint32_t)bits;
@@ -115,23 +115,22 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
 }
 
 static bool check_fields(const Variant *variant, Algorithm algorithm, Error *error) {
-    for (FieldId id = FIELD_TPB; id < FIELD_COUNT; ++id) {
-        if (variant->given[id] && (id >= FIELD_WRPS) != (algorithm == ALGORITHM_LOOKAHEAD)) {
-            return FAIL(error, ERROR_INPUT, "%s does not belong in a %s variant", fields[id].name,
+    for (PartId id = PART_TPB; id < PART_COUNT; ++id) {
+        if (variant->given[id] && (id >= PART_WRPS) != (algorithm == ALGORITHM_LOOKAHEAD)) {
+            return FAIL(error, ERROR_INPUT, "%s does not belong in a %s variant", parts[id].name,
                         names_at(&ALGORITHM_NAMES, algorithm));
         }
     }
-    return (variant->given[FIELD_IPT] && (variant->given[FIELD_TPB] || variant->given[FIELD_WRPS])) ||
+    return (variant->given[PART_IPT] && (variant->given[PART_TPB] || variant->given[PART_WRPS])) ||
            FAIL(error, ERROR_INPUT, "a variant needs ipt, and tpb or wrps");
 }
 
 static LookbackPolicy lookback_part(const Variant *variant, const Problem *problem) {
     const uint32_t *const value = variant->value;
-    const Access access = variant->given[FIELD_TRP] && value[FIELD_TRP] == 0 ? ACCESS_DIRECT : ACCESS_WARP_TRANSPOSE;
-    LookbackPolicy part = {value[FIELD_TPB], value[FIELD_IPT],
-                           access,           value[FIELD_LD] != 0 ? MODIFIER_CA : MODIFIER_DEFAULT,
-                           access,           (Delay)value[FIELD_DCID],
-                           value[FIELD_NS],  value[FIELD_L2W]};
+    const Access access = variant->given[PART_TRP] && value[PART_TRP] == 0 ? ACCESS_DIRECT : ACCESS_WARP_TRANSPOSE;
+    LookbackPolicy part = {
+        value[PART_TPB], value[PART_IPT],         access,         value[PART_LD] != 0 ? MODIFIER_CA : MODIFIER_DEFAULT,
+        access,          (Delay)value[PART_DCID], value[PART_NS], value[PART_L2W]};
     if (problem->primitive == PRIMITIVE_SCAN) { /* nominal for 4-byte items, and scaled to fit 48 KiB */
         const uint32_t bytes = TYPES[problem->type].bytes;
         part.items = MIN(MAX(part.items * 4 / bytes, 1), 2 * part.items);
@@ -145,7 +144,7 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
     if (!read_fields(text, &variant, error)) {
         return false;
     }
-    Policy raw = {.algorithm = variant.given[FIELD_WRPS] ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK};
+    Policy raw = {.algorithm = variant.given[PART_WRPS] ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK};
     if (!check_fields(&variant, raw.algorithm, error)) {
         return false;
     }
@@ -157,8 +156,8 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
         raw.lookback = lookback_part(&variant, problem);
     } else { /* a scan's name counts one item more than the kernel takes */
         raw.lookahead = (LookaheadPolicy){
-            variant.value[FIELD_WRPS], variant.value[FIELD_IPT] - (problem->primitive == PRIMITIVE_SCAN),
-            variant.given[FIELD_LBI] ? variant.value[FIELD_LBI] : 5, STAGES_AUTO, COPY_AUTO};
+            variant.value[PART_WRPS], variant.value[PART_IPT] - (problem->primitive == PRIMITIVE_SCAN),
+            variant.given[PART_LBI] ? variant.value[PART_LBI] : 5, STAGES_AUTO, COPY_AUTO};
     }
     /* Through its text, so that the knobs' limits apply. */
     return policy_parse(policy_text(&raw, problem->primitive).text, problem, policy, error);
@@ -169,9 +168,9 @@ PolicyText variant_extra(const char *text) {
     PolicyText extra = {""};
     Error ignored;
     const bool readable = read_fields(text, &variant, &ignored);
-    for (FieldId id = FIELD_LBS; readable && id < FIELD_COUNT; ++id) {
+    for (PartId id = PART_LBS; readable && id < PART_COUNT; ++id) {
         if (variant.given[id]) {
-            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "", fields[id].extra,
+            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "", parts[id].extra,
                    (int32_t)variant.value[id]);
         }
     }

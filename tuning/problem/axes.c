@@ -1,8 +1,8 @@
 #include "tuning/problem/axes.h"
 
 #include "tuning/policy/policy.h"
-#include "tuning/policy/sm.h"
 #include "tuning/problem/size.h"
+#include "tuning/problem/sm.h"
 
 #include <inttypes.h>
 
@@ -70,7 +70,7 @@ static bool check_not_exponents(const char *text, const uint64_t parts[3], Error
 static bool add_sizes(Axis *axis, const char *text, Error *error) {
     uint64_t parts[3] = {0, 0, 1};
     uint32_t count = 0;
-    Word part;
+    ShortText part;
     for (const char *cursor = text; text_split(&cursor, ":", part.text, sizeof part.text); ++count) {
         if (count == COUNT_OF(parts)) {
             return FAIL(error, ERROR_INPUT, "'%s' has too many parts for a range like 2^16:2^28:4", text);
@@ -139,7 +139,7 @@ static bool add_piece(Axis *axis, AxisId id, const char *text, Error *error) {
 }
 
 bool axes_add(Axes *axes, AxisId id, const char *list, Error *error) {
-    Word piece;
+    ShortText piece;
     uint64_t joined = 0;
     if ((id == AXIS_N || id == AXIS_MAX_RUN) && size_grouping(list, &joined) == GROUPING_SURE) {
         return FAIL(error, ERROR_INPUT,

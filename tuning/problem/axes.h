@@ -2,8 +2,8 @@
 #ifndef TUNING_AXES_H
 #define TUNING_AXES_H
 
-#include "tuning/base/list.h"
 #include "tuning/problem/problem.h"
+#include "util/list.h"
 
 typedef enum {
     AXIS_PRIMITIVE,

@@ -75,8 +75,8 @@ uint64_t problem_traffic(const Problem *problem, uint64_t runs) {
     return problem->n * (key_bytes + 2 * (uint64_t)problem_value_bytes(problem)) + runs * run_bytes;
 }
 
-Word problem_text(const Problem *problem) {
-    Word word;
+ShortText problem_text(const Problem *problem) {
+    ShortText word;
     FORMAT(word.text, "%s %s", primitives[problem->primitive], TYPES[problem->type].name);
     if (problem->primitive == PRIMITIVE_SCAN_BY_KEY) {
         APPEND(word.text, " by %s", TYPES[problem->key_type].name);

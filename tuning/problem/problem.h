@@ -58,6 +58,6 @@ Scalar problem_init(const Problem *problem);
 uint64_t problem_traffic(const Problem *problem, uint64_t runs);
 
 /* "scan_by_key i32 by i64 max", without the size or form. */
-Word problem_text(const Problem *problem);
+ShortText problem_text(const Problem *problem);
 
 #endif

@@ -173,9 +173,9 @@ bool scalar_parse(Type type, const char *text, Scalar *value, Error *error) {
     return true;
 }
 
-static Word float_text(Type type, Scalar value) {
+static ShortText float_text(Type type, Scalar value) {
     const double real = scalar_to_real(type, value);
-    Word word = {"nan"};
+    ShortText word = {"nan"};
     if (real == rint(real) && fabs(real) < 1e15) {
         FORMAT(word.text, "%.1f", real);
         return word;
@@ -193,7 +193,7 @@ static Word float_text(Type type, Scalar value) {
     return word;
 }
 
-Word scalar_text(Type type, Scalar value) {
+ShortText scalar_text(Type type, Scalar value) {
     if (type_is_float(type)) {
         return float_text(type, value);
     }
@@ -205,7 +205,7 @@ Word scalar_text(Type type, Scalar value) {
         digits[--start] = (char)('0' + (int32_t)(magnitude % 10));
         magnitude /= 10;
     } while (magnitude != 0);
-    Word word;
+    ShortText word;
     FORMAT(word.text, "%s%s", negative ? "-" : "", digits + start);
     return word;
 }

@@ -68,6 +68,6 @@ Scalar scalar_highest(Type type);
 bool scalar_parse(Type type, const char *text, Scalar *value, Error *error);
 
 /* The shortest text that parses back to the same value. */
-Word scalar_text(Type type, Scalar value);
+ShortText scalar_text(Type type, Scalar value);
 
 #endif

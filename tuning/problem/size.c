@@ -7,7 +7,7 @@
 /* A^B or A**B, perhaps with +C or -C; or A<<B, after which C and Python would add to the exponent. -1 for other text.
  */
 static SignedScalar parse_power(const char *text) {
-    Word packed = {""};
+    ShortText packed = {""};
     for (const char *at = text; *at != '\0' && strlen(text) < sizeof packed.text; ++at) {
         APPEND(packed.text, "%.*s", *at != ' ', at);
     }
@@ -19,7 +19,7 @@ static SignedScalar parse_power(const char *text) {
     }
     const char *const rest = mark + (*mark == '^' ? 1 : 2);
     const char *const sign = rest + strcspn(rest, "+-");
-    Word parts[2];
+    ShortText parts[2];
     FORMAT(parts[0].text, "%.*s", (int32_t)digits, packed.text);
     FORMAT(parts[1].text, "%.*s", (int32_t)(sign - rest), rest);
     uint64_t base = 0;
@@ -53,7 +53,7 @@ bool size_parse(const char *text, uint64_t *size, Error *error) {
 /* A group like 048 is no size of its own, and the groups of 65,536 hardly make a power of two by chance. */
 Grouping size_grouping(const char *list, uint64_t *joined) {
     Grouping found = GROUPING_NONE;
-    Word piece;
+    ShortText piece;
     for (const char *start = list; text_split(&start, ",", piece.text, sizeof piece.text);) {
         uint64_t number = 0;
         uint64_t group = 0;
@@ -77,8 +77,8 @@ Grouping size_grouping(const char *list, uint64_t *joined) {
     return found;
 }
 
-Word size_text(uint64_t size) {
-    Word word;
+ShortText size_text(uint64_t size) {
+    ShortText word;
     const uint32_t exponent = 63 - (uint32_t)__builtin_clzll((size + 1) | 1);
     const uint64_t past = size + 1 - ((uint64_t)1 << exponent);
     if (exponent >= 12 && past <= 2) {

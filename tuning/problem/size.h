@@ -2,8 +2,8 @@
 #ifndef TUNING_SIZE_H
 #define TUNING_SIZE_H
 
-#include "tuning/base/error.h"
-#include "tuning/base/text.h"
+#include "util/error.h"
+#include "util/text.h"
 
 /* Far beyond any GPU's memory, and small enough that byte counts cannot overflow. */
 #define SIZE_MOST ((uint64_t)1 << 56)
@@ -16,7 +16,7 @@ typedef enum { GROUPING_NONE, GROUPING_POSSIBLE, GROUPING_SURE } Grouping;
 Grouping size_grouping(const char *list, uint64_t *joined);
 
 /* "2^20" or "2^20+1" at and beside large powers of two, otherwise digits. */
-Word size_text(uint64_t size);
+ShortText size_text(uint64_t size);
 
 /* For qsort, on uint64_t. */
 int size_ascending(const void *a, const void *b);

@@ -2,7 +2,7 @@
 #ifndef TUNING_TYPE_H
 #define TUNING_TYPE_H
 
-#include "tuning/base/names.h"
+#include "util/names.h"
 
 typedef enum {
     TYPE_I8,

@@ -1,6 +1,6 @@
 #include "tuning/profile/explain.h"
 
-#include "tuning/base/printable.h"
+#include "util/printable.h"
 
 typedef struct {
     Text *out;

@@ -8,7 +8,7 @@
 extern const EmbeddedFile PROFILE_FILES[];
 
 static const EmbeddedFile *find_built_in(const char *name) {
-    Word file;
+    ShortText file;
     FORMAT(file.text, "%s.csv", name);
     for (const EmbeddedFile *embedded = PROFILE_FILES; embedded->name != NULL; ++embedded) {
         if (text_same(embedded->name, file.text)) {

@@ -2,8 +2,8 @@
 #ifndef TUNING_LAYERS_H
 #define TUNING_LAYERS_H
 
-#include "tuning/base/files.h"
 #include "tuning/profile/profile.h"
+#include "util/files.h"
 
 enum { LAYERS_MOST_NAMED = 16 };
 

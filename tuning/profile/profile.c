@@ -1,45 +1,45 @@
 #include "tuning/profile/profile.h"
 
-#include "tuning/base/decode.h"
-#include "tuning/base/files.h"
-#include "tuning/base/numbers.h"
 #include "tuning/problem/size.h"
+#include "util/decode.h"
+#include "util/files.h"
+#include "util/numbers.h"
 
 #include <stdlib.h>
 
 typedef enum {
-    FIELD_VERSION,
-    FIELD_SM_MIN,
-    FIELD_SM_MAX,
-    FIELD_N_MIN,
-    FIELD_N_MAX,
-    FIELD_ALGORITHM,
-    FIELD_ORIGIN,
-    FIELD_SOURCE,
-    FIELD_EXTRA,
-    FIELD_COUNT
-} Field;
+    SETTING_VERSION,
+    SETTING_SM_MIN,
+    SETTING_SM_MAX,
+    SETTING_N_MIN,
+    SETTING_N_MAX,
+    SETTING_ALGORITHM,
+    SETTING_ORIGIN,
+    SETTING_SOURCE,
+    SETTING_EXTRA,
+    SETTING_COUNT
+} Setting;
 
-static const char *const field_columns[FIELD_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
-                                                       "algorithm",      "origin", "source", "cub_extra"};
+static const char *const setting_columns[SETTING_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
+                                                           "algorithm",      "origin", "source", "cub_extra"};
 
-enum { KNOWN_COLUMNS = FIELD_COUNT + CONDITION_COUNT + KNOB_COUNT };
+enum { KNOWN_COLUMNS = SETTING_COUNT + CONDITION_COUNT + KNOB_COUNT };
 
 static const char *known_column(size_t index) {
-    if (index < FIELD_COUNT) {
-        return field_columns[index];
+    if (index < SETTING_COUNT) {
+        return setting_columns[index];
     }
-    index -= FIELD_COUNT;
+    index -= SETTING_COUNT;
     return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
 }
 
 static bool may_be_number(size_t index) {
-    return index <= FIELD_N_MAX || index >= FIELD_COUNT + CONDITION_COUNT;
+    return index <= SETTING_N_MAX || index >= SETTING_COUNT + CONDITION_COUNT;
 }
 
 /* One row's cells, by meaning. */
 typedef struct {
-    const char *fields[FIELD_COUNT];
+    const char *settings[SETTING_COUNT];
     const char *conditions[CONDITION_COUNT];
     const char *knobs[KNOB_COUNT];
     NumberText numbers[KNOWN_COLUMNS]; /* where those that may be numbers point */
@@ -56,12 +56,12 @@ static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *pl
             }
             cell = cells->numbers[i].text;
         }
-        if (i < FIELD_COUNT) {
-            cells->fields[i] = cell;
-        } else if (i < FIELD_COUNT + CONDITION_COUNT) {
-            cells->conditions[i - FIELD_COUNT] = cell;
+        if (i < SETTING_COUNT) {
+            cells->settings[i] = cell;
+        } else if (i < SETTING_COUNT + CONDITION_COUNT) {
+            cells->conditions[i - SETTING_COUNT] = cell;
         } else {
-            cells->knobs[i - FIELD_COUNT - CONDITION_COUNT] = cell;
+            cells->knobs[i - SETTING_COUNT - CONDITION_COUNT] = cell;
         }
     }
     return true;
@@ -81,13 +81,13 @@ static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
     uint32_t *const sms[] = {&rule->sm_min, &rule->sm_max};
     uint64_t *const sizes[] = {&rule->n_min, &rule->n_max};
     for (uint32_t end = 0; end < 2; ++end) {
-        const char *const sm = cells->fields[FIELD_SM_MIN + end];
-        const char *const size = cells->fields[FIELD_N_MIN + end];
+        const char *const sm = cells->settings[SETTING_SM_MIN + end];
+        const char *const size = cells->settings[SETTING_N_MIN + end];
         if (*sm != '\0' && !sm_parse(sm, sms[end], error)) {
-            return FAIL_IN(error, "%s", field_columns[FIELD_SM_MIN + end]);
+            return FAIL_IN(error, "%s", setting_columns[SETTING_SM_MIN + end]);
         }
         if (*size != '\0' && !size_parse(size, sizes[end], error)) {
-            return FAIL_IN(error, "%s", field_columns[FIELD_N_MIN + end]);
+            return FAIL_IN(error, "%s", setting_columns[SETTING_N_MIN + end]);
         }
     }
     if (rule->sm_min > rule->sm_max) {
@@ -98,7 +98,7 @@ static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
 
 static bool parse_policy(Rule *rule, const Cells *cells, Error *error) {
     uint32_t algorithm = 0;
-    if (!names_parse(&ALGORITHM_NAMES, cells->fields[FIELD_ALGORITHM], &algorithm, error)) {
+    if (!names_parse(&ALGORITHM_NAMES, cells->settings[SETTING_ALGORITHM], &algorithm, error)) {
         return false;
     }
     rule->policy.algorithm = (Algorithm)algorithm;
@@ -118,7 +118,7 @@ static bool parse_policy(Rule *rule, const Cells *cells, Error *error) {
 }
 
 static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
-    if (!check_version(cells->fields[FIELD_VERSION], error)) {
+    if (!check_version(cells->settings[SETTING_VERSION], error)) {
         return false;
     }
     for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
@@ -127,13 +127,13 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
         }
     }
     uint32_t origin = ORIGIN_USER;
-    if (*cells->fields[FIELD_ORIGIN] != '\0' &&
-        !names_parse(&ORIGIN_NAMES, cells->fields[FIELD_ORIGIN], &origin, error)) {
+    if (*cells->settings[SETTING_ORIGIN] != '\0' &&
+        !names_parse(&ORIGIN_NAMES, cells->settings[SETTING_ORIGIN], &origin, error)) {
         return false;
     }
     rule->origin = (Origin)origin;
-    rule->source = cells->fields[FIELD_SOURCE];
-    rule->extra = cells->fields[FIELD_EXTRA];
+    rule->source = cells->settings[SETTING_SOURCE];
+    rule->extra = cells->settings[SETTING_EXTRA];
     return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);
 }
 
@@ -179,7 +179,7 @@ static bool check_header(const Profile *profile, size_t header, Error *error) {
 static bool parse_rules(Profile *profile, Error *error) {
     const Sheet *const sheet = &profile->sheet;
     size_t header = 0;
-    if (!sheet_find_header(sheet, field_columns[FIELD_VERSION], &header)) {
+    if (!sheet_find_header(sheet, setting_columns[SETTING_VERSION], &header)) {
         return FAIL(error, ERROR_INPUT, "%s:1: not a profile: no header has a format_version column", profile->name);
     }
     if (!sheet_check_shape(sheet, profile->name, header, error) || !check_header(profile, header, error)) {

@@ -2,8 +2,8 @@
 #ifndef TUNING_PROFILE_H
 #define TUNING_PROFILE_H
 
-#include "tuning/base/sheet.h"
 #include "tuning/profile/rule.h"
+#include "util/sheet.h"
 
 enum { PROFILE_FORMAT_VERSION = 1, PROFILE_MOST_RULES = 10000, PROFILE_MOST_BYTES = 16 << 20 };
 

@@ -14,7 +14,7 @@ static uint32_t type_class(const char *name) {
     static const char *const kinds[] = {[KIND_UNSIGNED] = "unsigned", [KIND_SIGNED] = "signed", [KIND_FLOAT] = "float"};
     uint32_t members = 0;
     for (Type type = 0; type < TYPE_COUNT; ++type) {
-        Word size;
+        ShortText size;
         FORMAT(size.text, "%uB", TYPES[type].bytes);
         if (text_same(name, size.text) || text_same(name, kinds[TYPES[type].kind]) ||
             (text_same(name, "int") && !type_is_float(type))) {
@@ -48,7 +48,7 @@ static bool parse_members(Condition condition, const char *name, uint32_t *membe
 
 bool rule_parse_condition(Rule *rule, Condition condition, const char *cell, Error *error) {
     uint32_t allowed = 0;
-    Word name;
+    ShortText name;
     while (text_split(&cell, " |,", name.text, sizeof name.text)) {
         uint32_t members = 0;
         if (name.text[0] != '\0' && !parse_members(condition, name.text, &members, error)) {

@@ -1,8 +1,8 @@
 #include "tuning/profile/save.h"
 
-#include "tuning/base/files.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/profile.h"
+#include "util/files.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

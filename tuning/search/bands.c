@@ -21,9 +21,9 @@ static Choice choice_at(const Study *study, uint32_t size) {
 }
 
 /* A size `step` steps up, kept to its three highest bits so that a rule reads well. */
-static uint64_t size_between(const Brief *brief, uint32_t size, double step) {
-    const uint64_t low = brief->sizes[size];
-    const uint64_t high = brief->sizes[size + 1];
+static uint64_t size_between(const StudySpec *spec, uint32_t size, double step) {
+    const uint64_t low = spec->sizes[size];
+    const uint64_t high = spec->sizes[size + 1];
     const double exact = (double)low * pow((double)high / (double)low, step / STEPS);
     const double unit = exp2(fmax(floor(log2(exact)) - 2, 0));
     return MIN(MAX((uint64_t)(round(exact / unit) * unit), low + 1), high);
@@ -62,15 +62,15 @@ static bool bridge(Search *search, uint32_t size) {
     if (memcmp(&low, &high, sizeof low) == 0) {
         return true;
     }
-    Field field = {0};
+    CandidateSet set = {0};
     Timing timings[STEPS][STUDY_MOST_CANDIDATES];
     uint32_t holds[ALGORITHM_COUNT] = {0};
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
-        field_add(&field, low.picks[algorithm]);
-        field_add(&field, high.picks[algorithm]);
+        set_add(&set, low.picks[algorithm]);
+        set_add(&set, high.picks[algorithm]);
     }
     for (uint32_t step = 1; step < STEPS; ++step) {
-        if (!search_time(search, &field, size_between(&study->brief, size, step), EFFORT_CLOSE, timings[step])) {
+        if (!search_time(search, &set, size_between(&study->spec, size, step), EFFORT_CLOSE, timings[step])) {
             return false;
         }
         for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
@@ -88,24 +88,24 @@ static bool bridge(Search *search, uint32_t size) {
     }
     for (uint32_t step = 1; step <= STEPS; ++step) {
         choices[step].winner = step <= winner_holds ? low.winner : high.winner;
-        start_band(study, size_between(&study->brief, size, step - 0.5), &choices[step]);
+        start_band(study, size_between(&study->spec, size, step - 0.5), &choices[step]);
     }
     return true;
 }
 
 bool search_find_bands(Search *search) {
     Study *const study = search->study;
-    const Brief *const brief = &study->brief;
-    const uint64_t largest = brief->sizes[brief->size_count - 1];
+    const StudySpec *const spec = &study->spec;
+    const uint64_t largest = spec->sizes[spec->size_count - 1];
     study->band_count = 0;
-    for (uint32_t size = 0; size < brief->size_count; ++size) {
+    for (uint32_t size = 0; size < spec->size_count; ++size) {
         if (study->slots[size][study_winner(study, size)].pick == NOBODY) {
             return true;
         }
     }
     const Choice first = choice_at(study, 0);
-    start_band(study, brief->sizes[0] <= ALL_LATENCY ? 0 : brief->sizes[0] / 2, &first);
-    for (uint32_t size = 0; size + 1 < brief->size_count; ++size) {
+    start_band(study, spec->sizes[0] <= ALL_LATENCY ? 0 : spec->sizes[0] / 2, &first);
+    for (uint32_t size = 0; size + 1 < spec->size_count; ++size) {
         if (!bridge(search, size)) {
             return false;
         }

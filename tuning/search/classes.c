@@ -78,7 +78,7 @@ static NewRule widen(NewRule rule, const Problem *problem, bool keys, bool value
 }
 
 bool classes_rules(const Study *study, bool whole_class, const char *source, List *rules, Error *error) {
-    const Problem *const problem = &study->brief.problem;
+    const Problem *const problem = &study->spec.problem;
     const bool widens = whole_class && problem->primitive == PRIMITIVE_SCAN_BY_KEY;
     bool ok = true;
     for (uint32_t wide = 0; wide < 4; ++wide) {
@@ -91,7 +91,7 @@ bool classes_rules(const Study *study, bool whole_class, const char *source, Lis
         for (uint32_t i = 0; ok && i < study->band_count; ++i) {
             const Band *const band = &study->bands[i];
             NewRule rule = {
-                .sm = study->brief.limits.sm, band->n_min, band->n_max, band->policy, ORIGIN_MEASURED, source};
+                .sm = study->spec.limits.sm, band->n_min, band->n_max, band->policy, ORIGIN_MEASURED, source};
             new_rule_cover(&rule, problem);
             if (whole_class) {
                 cover_class(&rule, problem);

@@ -17,8 +17,8 @@ static double loss(const Study *study, uint32_t candidate, uint32_t size) {
 }
 
 /* The best all-rounder, then again and again whichever most improves on those already taken. */
-static Field choose_finalists(const Study *study, Algorithm algorithm) {
-    Field finalists = {0};
+static CandidateSet choose_finalists(const Study *study, Algorithm algorithm) {
+    CandidateSet finalists = {0};
     double losses[STUDY_MOST_SIZES] = {0};
     double best_total = (double)INFINITY;
     while (finalists.count < MOST_FINALISTS) {
@@ -28,7 +28,7 @@ static Field choose_finalists(const Study *study, Algorithm algorithm) {
                 continue;
             }
             double total = 0;
-            for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+            for (uint32_t size = 0; size < study->spec.size_count; ++size) {
                 total += finalists.count == 0 ? loss(study, i, size) : fmin(loss(study, i, size), losses[size]);
             }
             best = total < best_total ? i : best;
@@ -37,17 +37,17 @@ static Field choose_finalists(const Study *study, Algorithm algorithm) {
         if (best == NOBODY) {
             break;
         }
-        for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+        for (uint32_t size = 0; size < study->spec.size_count; ++size) {
             losses[size] = finalists.count == 0 ? loss(study, best, size) : fmin(loss(study, best, size), losses[size]);
         }
-        field_add(&finalists, best);
+        set_add(&finalists, best);
     }
     return finalists;
 }
 
 /* The sequence of finalists with the least loss, its changes included. */
-static void pick(Study *study, Algorithm algorithm, const Field *finalists) {
-    const uint32_t sizes = study->brief.size_count;
+static void pick(Study *study, Algorithm algorithm, const CandidateSet *finalists) {
+    const uint32_t sizes = study->spec.size_count;
     double totals[STUDY_MOST_SIZES][MOST_FINALISTS] = {{0}}; /* of the best sequence that ends in each */
     uint32_t best[STUDY_MOST_SIZES] = {0};
     for (uint32_t size = 0; size < sizes; ++size) {
@@ -69,23 +69,23 @@ static void pick(Study *study, Algorithm algorithm, const Field *finalists) {
 
 static bool hold_finals(Search *search) {
     Study *const study = search->study;
-    Field finalists[ALGORITHM_COUNT] = {{0}};
-    Field all = {0};
+    CandidateSet finalists[ALGORITHM_COUNT] = {{0}};
+    CandidateSet all = {0};
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
-        if (study->brief.searched[algorithm]) {
+        if (study->spec.searched[algorithm]) {
             finalists[algorithm] = choose_finalists(study, algorithm);
         }
         for (uint32_t i = 0; i < finalists[algorithm].count; ++i) {
-            field_add(&all, finalists[algorithm].members[i]);
+            set_add(&all, finalists[algorithm].members[i]);
         }
     }
     bool ok = search_prepare(search, &all);
-    for (uint32_t size = 0; ok && size < study->brief.size_count; ++size) {
-        Field field = {0};
+    for (uint32_t size = 0; ok && size < study->spec.size_count; ++size) {
+        CandidateSet set = {0};
         for (uint32_t i = 0; i < all.count; ++i) {
-            field_add(&field, study_lag(study, all.members[i], size) <= FINAL_LAG ? all.members[i] : NOBODY);
+            set_add(&set, study_lag(study, all.members[i], size) <= FINAL_LAG ? all.members[i] : NOBODY);
         }
-        ok = search_race(search, &field, size, EFFORT_CLOSE);
+        ok = search_race(search, &set, size, EFFORT_CLOSE);
     }
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
         pick(study, algorithm, &finalists[algorithm]);
@@ -96,16 +96,16 @@ static bool hold_finals(Search *search) {
 /* Each pick is checked once, at the largest size that it holds. All of them are left prepared. */
 static bool check_picks(Search *search) {
     Study *const study = search->study;
-    Field picks = {0};
-    for (uint32_t i = 0; i < study->brief.size_count * ALGORITHM_COUNT; ++i) {
-        field_add(&picks, study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick);
+    CandidateSet picks = {0};
+    for (uint32_t i = 0; i < study->spec.size_count * ALGORITHM_COUNT; ++i) {
+        set_add(&picks, study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick);
     }
     if (!search_prepare(search, &picks)) {
         return false;
     }
-    for (uint32_t i = study->brief.size_count * ALGORITHM_COUNT; i-- > 0;) {
+    for (uint32_t i = study->spec.size_count * ALGORITHM_COUNT; i-- > 0;) {
         const uint32_t index = study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick;
-        const uint64_t n = study->brief.sizes[i / ALGORITHM_COUNT];
+        const uint64_t n = study->spec.sizes[i / ALGORITHM_COUNT];
         if (!study_can_run(study, index) || study->candidates[index].checked_up_to >= n) {
             continue;
         }
@@ -126,11 +126,11 @@ static bool check_picks(Search *search) {
     return true;
 }
 
-static void add_duellists(const Study *study, uint32_t size, Field *field) {
+static void add_duellists(const Study *study, uint32_t size, CandidateSet *set) {
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
         const Slot *const slot = &study->slots[size][algorithm];
-        field_add(field, slot->pick);
-        field_add(field, study_can_run(study, slot->incumbent) ? slot->incumbent : NOBODY);
+        set_add(set, slot->pick);
+        set_add(set, study_can_run(study, slot->incumbent) ? slot->incumbent : NOBODY);
     }
 }
 
@@ -138,16 +138,16 @@ static void add_duellists(const Study *study, uint32_t size, Field *field) {
 static bool hold_duels(Search *search) {
     const Timing none = {(double)INFINITY, (double)INFINITY, (double)INFINITY};
     Study *const study = search->study;
-    Field all = {0};
-    for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+    CandidateSet all = {0};
+    for (uint32_t size = 0; size < study->spec.size_count; ++size) {
         add_duellists(study, size, &all);
     }
     bool ok = search_prepare(search, &all);
-    for (uint32_t size = 0; ok && size < study->brief.size_count; ++size) {
-        Field field = {0};
+    for (uint32_t size = 0; ok && size < study->spec.size_count; ++size) {
+        CandidateSet set = {0};
         Timing timings[STUDY_MOST_CANDIDATES];
-        add_duellists(study, size, &field);
-        ok = search_time(search, &field, study->brief.sizes[size], EFFORT_VERDICT, timings);
+        add_duellists(study, size, &set);
+        ok = search_time(search, &set, study->spec.sizes[size], EFFORT_VERDICT, timings);
         for (Algorithm algorithm = 0; ok && algorithm < ALGORITHM_COUNT; ++algorithm) {
             Slot *const slot = &study->slots[size][algorithm];
             slot->pick_time = slot->pick != NOBODY ? timings[slot->pick] : none;
@@ -160,7 +160,7 @@ static bool hold_duels(Search *search) {
 /* A pick is judged over all of the sizes first..end-1 that it holds: it must gain more than the threshold on average,
  * and beyond doubt. Even then it does not take a size at which it is SLOW. */
 static void judge_stretch(Study *study, Algorithm algorithm, uint32_t first, uint32_t end) {
-    const double threshold = 1 + study->brief.threshold_percent / 100;
+    const double threshold = 1 + study->spec.threshold_percent / 100;
     double gain = 0;
     double sure_gain = 0;
     for (uint32_t size = first; size < end; ++size) {
@@ -183,8 +183,8 @@ static void judge_stretch(Study *study, Algorithm algorithm, uint32_t first, uin
 
 static void judge(Study *study) {
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
-        for (uint32_t first = 0, end = 0; first < study->brief.size_count; first = end) {
-            while (end < study->brief.size_count &&
+        for (uint32_t first = 0, end = 0; first < study->spec.size_count; first = end) {
+            while (end < study->spec.size_count &&
                    study->slots[end][algorithm].pick == study->slots[first][algorithm].pick) {
                 ++end;
             }
@@ -214,7 +214,7 @@ bool search_decide(Search *search) {
             return true;
         }
     }
-    for (uint32_t i = 0; i < study->brief.size_count * ALGORITHM_COUNT; ++i) {
+    for (uint32_t i = 0; i < study->spec.size_count * ALGORITHM_COUNT; ++i) {
         study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick = NOBODY;
     }
     return true;

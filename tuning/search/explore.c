@@ -8,63 +8,63 @@
 enum { GENERATION = 2 * STUDY_BATCH, MOST_DRAWS = 200, NEAR_SIZES = 4 };
 
 static bool has_time(const Study *study) {
-    return study->spent_seconds < EXPLORING_SHARE * study->brief.budget_seconds &&
+    return study->spent_seconds < EXPLORING_SHARE * study->spec.budget_seconds &&
            study->failure_count < STUDY_MOST_FAILURES;
 }
 
 /* Every candidate is timed at every second size. The largest, which costs most, is not one of those. */
-static bool is_probe(const Brief *brief, uint32_t size) {
-    return brief->size_count == 1 || (brief->size_count - size) % 2 == 0;
+static bool is_probe(const StudySpec *spec, uint32_t size) {
+    return spec->size_count == 1 || (spec->size_count - size) % 2 == 0;
 }
 
 /* Whether the probes beside this size leave it a chance there. Those that are far off say nothing. */
 static bool has_chance(const Study *study, uint32_t candidate, uint32_t size) {
-    const Brief *const brief = &study->brief;
-    const bool below = size > 0 && brief->sizes[size] <= NEAR_SIZES * brief->sizes[size - 1];
-    const bool above = size + 1 < brief->size_count && brief->sizes[size + 1] <= NEAR_SIZES * brief->sizes[size];
+    const StudySpec *const spec = &study->spec;
+    const bool below = size > 0 && spec->sizes[size] <= NEAR_SIZES * spec->sizes[size - 1];
+    const bool above = size + 1 < spec->size_count && spec->sizes[size + 1] <= NEAR_SIZES * spec->sizes[size];
     return (!below && !above) || (below && study_lag(study, candidate, size - 1) <= CLOSE_LAG) ||
            (above && study_lag(study, candidate, size + 1) <= CLOSE_LAG);
 }
 
-static bool race_batch(Search *search, const Field *batch) {
+static bool race_batch(Search *search, const CandidateSet *batch) {
     Study *const study = search->study;
-    const Brief *const brief = &study->brief;
-    Field kept = {0};
+    const StudySpec *const spec = &study->spec;
+    CandidateSet kept = {0};
     bool ok = true;
-    for (uint32_t size = 0; ok && size < brief->size_count; ++size) {
-        ok = !is_probe(brief, size) || search_race(search, batch, size, EFFORT_GLANCE);
+    for (uint32_t size = 0; ok && size < spec->size_count; ++size) {
+        ok = !is_probe(spec, size) || search_race(search, batch, size, EFFORT_GLANCE);
     }
-    for (uint32_t size = 0; ok && size < brief->size_count; ++size) {
-        Field field = {0};
+    for (uint32_t size = 0; ok && size < spec->size_count; ++size) {
+        CandidateSet set = {0};
         for (uint32_t i = 0; i < batch->count; ++i) {
             const uint32_t candidate = batch->members[i];
-            if (is_probe(brief, size) ? study_lag(study, candidate, size) <= CLOSE_LAG
-                                      : has_chance(study, candidate, size)) {
-                field_add(&field, candidate);
-                field_add(&kept, candidate);
+            if (is_probe(spec, size) ? study_lag(study, candidate, size) <= CLOSE_LAG
+                                     : has_chance(study, candidate, size)) {
+                set_add(&set, candidate);
+                set_add(&kept, candidate);
             }
         }
-        ok = is_probe(brief, size) || search_race(search, &field, size, EFFORT_GLANCE);
+        ok = is_probe(spec, size) || search_race(search, &set, size, EFFORT_GLANCE);
     }
     for (uint32_t i = 0; ok && i < batch->count; ++i) {
-        study->candidates[batch->members[i]].fate = FATE_DROPPED;
+        study->candidates[batch->members[i]].state = CANDIDATE_DROPPED;
     }
     for (uint32_t i = 0; ok && i < kept.count; ++i) {
-        study->candidates[kept.members[i]].fate = FATE_RACING;
+        study->candidates[kept.members[i]].state = CANDIDATE_RACING;
     }
     return ok;
 }
 
 /* It runs alone first, so that a fault or a hang has one suspect. An incumbent is timed even if it spills. */
-static bool admit(Search *search, uint32_t candidate, Field *batch) {
+static bool admit(Search *search, uint32_t candidate, CandidateSet *batch) {
     Study *const study = search->study;
     study->running[0] = candidate;
     study->running_count = 1;
     if (search->bench->try_out(search->bench->context, &study->candidates[candidate].policy,
                                study_is_incumbent(study, candidate), search->error)) {
-        field_add(batch, candidate);
+        set_add(batch, candidate);
     } else if (search->error->kind == ERROR_INPUT || search->error->kind == ERROR_TOO_LARGE) {
-        study->candidates[candidate].fate = FATE_DISCARDED;
+        study->candidates[candidate].state = CANDIDATE_DISCARDED;
     } else {
         return false;
     }
@@ -75,15 +75,15 @@ static bool admit(Search *search, uint32_t candidate, Field *batch) {
 /* Later ones compile while earlier ones run. The incumbents come first, and run however short the budget is. */
 static bool race_proposed(Search *search) {
     Study *const study = search->study;
-    Field proposed = {0};
+    CandidateSet proposed = {0};
     for (uint32_t i = 0; i < study->count; ++i) {
-        field_add(&proposed, study->candidates[i].fate == FATE_PROPOSED ? i : NOBODY);
+        set_add(&proposed, study->candidates[i].state == CANDIDATE_PROPOSED ? i : NOBODY);
     }
     bool ok = search_prepare(search, &proposed);
     for (uint32_t first = 0;
          ok && first < proposed.count && (has_time(study) || study_is_incumbent(study, proposed.members[first]));
          first += STUDY_BATCH) {
-        Field batch = {0};
+        CandidateSet batch = {0};
         for (uint32_t i = first; ok && i < MIN(first + STUDY_BATCH, proposed.count); ++i) {
             ok = admit(search, proposed.members[i], &batch);
         }
@@ -97,10 +97,10 @@ static bool race_proposed(Search *search) {
 static uint32_t draw_parent(Study *study) {
     double total = 0;
     uint32_t parent = NOBODY;
-    for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+    for (uint32_t size = 0; size < study->spec.size_count; ++size) {
         for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
             const uint32_t leader = study_leader(study, size, algorithm, NOBODY);
-            if (!study->brief.searched[algorithm] || leader == NOBODY) {
+            if (!study->spec.searched[algorithm] || leader == NOBODY) {
                 continue;
             }
             const double weight = study_weight(study, size, algorithm);

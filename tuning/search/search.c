@@ -1,13 +1,13 @@
 #include "tuning/search/search.h"
 
-void field_add(Field *field, uint32_t candidate) {
-    for (uint32_t i = 0; i < field->count; ++i) {
-        if (field->members[i] == candidate) {
+void set_add(CandidateSet *set, uint32_t candidate) {
+    for (uint32_t i = 0; i < set->count; ++i) {
+        if (set->members[i] == candidate) {
             return;
         }
     }
     if (candidate != NOBODY) {
-        field->members[field->count++] = candidate;
+        set->members[set->count++] = candidate;
     }
 }
 
@@ -19,43 +19,43 @@ void search_tick(Search *search) {
     bench->report(bench->context, search->study);
 }
 
-static void list_policies(const Study *study, const Field *field, Policy *policies) {
-    for (uint32_t i = 0; i < field->count; ++i) {
-        policies[i] = study->candidates[field->members[i]].policy;
+static void list_policies(const Study *study, const CandidateSet *set, Policy *policies) {
+    for (uint32_t i = 0; i < set->count; ++i) {
+        policies[i] = study->candidates[set->members[i]].policy;
     }
 }
 
-bool search_prepare(Search *search, const Field *field) {
+bool search_prepare(Search *search, const CandidateSet *set) {
     Policy policies[STUDY_MOST_CANDIDATES];
-    list_policies(search->study, field, policies);
-    return search->bench->prepare(search->bench->context, policies, field->count, search->error);
+    list_policies(search->study, set, policies);
+    return search->bench->prepare(search->bench->context, policies, set->count, search->error);
 }
 
-bool search_time(Search *search, const Field *field, uint64_t n, Effort effort, Timing *timings) {
+bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort effort, Timing *timings) {
     Study *const study = search->study;
     Policy policies[STUDY_BATCH];
     Timing taken[STUDY_BATCH];
-    list_policies(study, field, policies);
-    memcpy(study->running, field->members, field->count * sizeof *field->members);
-    study->running_count = field->count;
-    if (field->count > 0 &&
-        !search->bench->time(search->bench->context, policies, field->count, n, effort, taken, search->error)) {
+    list_policies(study, set, policies);
+    memcpy(study->running, set->members, set->count * sizeof *set->members);
+    study->running_count = set->count;
+    if (set->count > 0 &&
+        !search->bench->time(search->bench->context, policies, set->count, n, effort, taken, search->error)) {
         return false;
     }
     study->running_count = 0;
-    for (uint32_t i = 0; i < field->count; ++i) {
-        timings[field->members[i]] = taken[i];
+    for (uint32_t i = 0; i < set->count; ++i) {
+        timings[set->members[i]] = taken[i];
     }
     return true;
 }
 
-bool search_race(Search *search, const Field *field, uint32_t size, Effort effort) {
+bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort effort) {
     Timing timings[STUDY_MOST_CANDIDATES];
-    if (!search_time(search, field, search->study->brief.sizes[size], effort, timings)) {
+    if (!search_time(search, set, search->study->spec.sizes[size], effort, timings)) {
         return false;
     }
-    for (uint32_t i = 0; i < field->count; ++i) {
-        search->study->candidates[field->members[i]].us[size] = timings[field->members[i]].us;
+    for (uint32_t i = 0; i < set->count; ++i) {
+        search->study->candidates[set->members[i]].us[size] = timings[set->members[i]].us;
     }
     return true;
 }

@@ -21,20 +21,20 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint32_t members[STUDY_MOST_CANDIDATES];
-} Field;
+} CandidateSet;
 
 /* Ignores NOBODY. */
-void field_add(Field *field, uint32_t candidate);
+void set_add(CandidateSet *set, uint32_t candidate);
 
 /* Counts the time since the last tick as spent, and reports. */
 void search_tick(Search *search);
-bool search_prepare(Search *search, const Field *field);
+bool search_prepare(Search *search, const CandidateSet *set);
 
-/* `timings` is indexed by candidate. The field is at most a batch. */
-bool search_time(Search *search, const Field *field, uint64_t n, Effort effort, Timing *timings);
+/* `timings` is indexed by candidate. The set is at most a batch. */
+bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort effort, Timing *timings);
 
 /* The same at one of the ladder's sizes, keeping the times in the candidates. */
-bool search_race(Search *search, const Field *field, uint32_t size, Effort effort);
+bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort effort);
 
 bool search_explore(Search *search);
 

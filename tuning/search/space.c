@@ -7,10 +7,10 @@ static uint32_t vector_items(const Problem *problem) {
     return VECTOR_BYTES / MAX(problem_key_bytes(problem), problem_value_bytes(problem));
 }
 
-static uint32_t stages_of(const Brief *brief, const Policy *policy) {
+static uint32_t stages_of(const StudySpec *spec, const Policy *policy) {
     Geometry geometry;
     Error ignored;
-    return geometry_derive(&brief->problem, policy, &brief->limits, &geometry, &ignored) ? geometry.stages : 0;
+    return geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored) ? geometry.stages : 0;
 }
 
 void space_propose_seeds(Study *study) {
@@ -18,17 +18,17 @@ void space_propose_seeds(Study *study) {
         uint32_t warps, vectors;
     } shapes[] = {{8, 7}, {8, 3}, {12, 5}, {4, 7},  {8, 5}, {4, 15}, {4, 3},  {8, 1}, {4, 11},
                   {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
-    const Brief *const brief = &study->brief;
+    const StudySpec *const spec = &study->spec;
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
-        const uint32_t items = shapes[i].vectors * vector_items(&brief->problem);
+        const uint32_t items = shapes[i].vectors * vector_items(&spec->problem);
         const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
         const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
         const Policy back = {ALGORITHM_LOOKBACK, .lookback = {threads, items, ACCESS_WARP_TRANSPOSE, MODIFIER_DEFAULT,
                                                               ACCESS_WARP_TRANSPOSE, DELAY_NONE, 0, 0}};
-        if (brief->searched[ALGORITHM_LOOKAHEAD] && stages_of(brief, &ahead) >= LEAST_STAGES) {
+        if (spec->searched[ALGORITHM_LOOKAHEAD] && stages_of(spec, &ahead) >= LEAST_STAGES) {
             (void)study_propose(study, &ahead);
         }
-        if (brief->searched[ALGORITHM_LOOKBACK]) {
+        if (spec->searched[ALGORITHM_LOOKBACK]) {
             (void)study_propose(study, &back);
         }
     }
@@ -92,22 +92,22 @@ static void change_lookback(const Problem *problem, LookbackPolicy *part, Random
     }
 }
 
-static void change_lookahead(const Brief *brief, Policy *policy, Random *random) {
+static void change_lookahead(const StudySpec *spec, Policy *policy, Random *random) {
     LookaheadPolicy *const part = &policy->lookahead;
     const uint32_t warps = nudge(part->warps, 1, 1, KNOBS[KNOB_LA_WARPS].most, random);
-    const uint32_t stages = stages_of(brief, policy);
+    const uint32_t stages = stages_of(spec, policy);
     const uint32_t change = random_below(random, 12);
     if (change < 8) { /* a depth that suited the old tile means nothing for the new */
         part->stages = STAGES_AUTO;
     }
     if (change < 3) {
-        part->items = nudge_items(&brief->problem, part->items, random);
+        part->items = nudge_items(&spec->problem, part->items, random);
     } else if (change < 8) {
-        part->items = change < 6 ? part->items : reshape_items(&brief->problem, part->items, part->warps, warps);
+        part->items = change < 6 ? part->items : reshape_items(&spec->problem, part->items, part->warps, warps);
         part->warps = warps;
     } else if (change < 10) {
         part->window = nudge(part->window, 1, 2, 10, random);
-    } else if (change == 10 || brief->limits.sm < SM_FIRST_BULK) {
+    } else if (change == 10 || spec->limits.sm < SM_FIRST_BULK) {
         part->stages = MAX(stages, LEAST_STAGES + 1) - 1;
     } else {
         part->copy = part->copy == COPY_ASYNC ? COPY_AUTO : COPY_ASYNC;
@@ -116,9 +116,9 @@ static void change_lookahead(const Brief *brief, Policy *policy, Random *random)
 
 Policy space_neighbour(const Study *study, Policy policy, Random *random) {
     if (policy.algorithm == ALGORITHM_LOOKBACK) {
-        change_lookback(&study->brief.problem, &policy.lookback, random);
+        change_lookback(&study->spec.problem, &policy.lookback, random);
     } else {
-        change_lookahead(&study->brief, &policy, random);
+        change_lookahead(&study->spec, &policy, random);
     }
     return policy;
 }

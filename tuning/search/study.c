@@ -2,15 +2,15 @@
 
 #include <math.h>
 
-void study_begin(Study *study, const Brief *brief, const Layers *layers) {
+void study_begin(Study *study, const StudySpec *spec, const Layers *layers) {
     memset(study, 0, sizeof *study);
-    memcpy(&study->brief, brief, sizeof *brief);
-    study->random.seed = brief->seed;
-    for (uint32_t size = brief->size_count; size-- > 0;) {
-        Problem problem = brief->problem;
-        problem.n = brief->sizes[size];
+    memcpy(&study->spec, spec, sizeof *spec);
+    study->random.seed = spec->seed;
+    for (uint32_t size = spec->size_count; size-- > 0;) {
+        Problem problem = spec->problem;
+        problem.n = spec->sizes[size];
         for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
-            const Selection selection = select_policy(layers, &problem, &brief->limits, force_algorithm(algorithm));
+            const Selection selection = select_policy(layers, &problem, &spec->limits, force_algorithm(algorithm));
             study->slots[size][algorithm] =
                 (Slot){.incumbent = selection.runnable ? study_propose(study, &selection.policy) : NOBODY, NOBODY};
         }
@@ -18,16 +18,16 @@ void study_begin(Study *study, const Brief *brief, const Layers *layers) {
 }
 
 uint32_t study_propose(Study *study, const Policy *policy) {
-    const Brief *const brief = &study->brief;
+    const StudySpec *const spec = &study->spec;
     for (uint32_t i = 0; i < study->count; ++i) {
-        if (policy_same(policy, &study->candidates[i].policy, brief->problem.primitive)) {
+        if (policy_same(policy, &study->candidates[i].policy, spec->problem.primitive)) {
             return i;
         }
     }
     Geometry geometry;
     Error ignored;
     if (study->count == STUDY_MOST_CANDIDATES ||
-        !geometry_derive(&brief->problem, policy, &brief->limits, &geometry, &ignored)) {
+        !geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored)) {
         return NOBODY;
     }
     Candidate *const candidate = &study->candidates[study->count];
@@ -40,7 +40,7 @@ uint32_t study_propose(Study *study, const Policy *policy) {
 }
 
 void study_fail(Study *study, uint32_t candidate, const Error *error) {
-    study->candidates[candidate].fate = FATE_FAILED;
+    study->candidates[candidate].state = CANDIDATE_FAILED;
     if (study->failure_count < STUDY_MOST_FAILURES) {
         study->failures[study->failure_count++] = (Failure){candidate, *error};
     }
@@ -56,29 +56,29 @@ bool study_blame(Study *study, const Error *error) {
         study_fail(study, study->running[0], &shared);
     }
     for (uint32_t i = 1; i < count; ++i) {
-        study->candidates[study->running[i]].fate = FATE_FAILED;
+        study->candidates[study->running[i]].state = CANDIDATE_FAILED;
     }
     study->running_count = 0;
     return count > 0;
 }
 
 bool study_can_run(const Study *study, uint32_t candidate) {
-    return candidate != NOBODY &&
-           (study->candidates[candidate].fate == FATE_RACING || study->candidates[candidate].fate == FATE_DROPPED);
+    return candidate != NOBODY && (study->candidates[candidate].state == CANDIDATE_RACING ||
+                                   study->candidates[candidate].state == CANDIDATE_DROPPED);
 }
 
 bool study_is_incumbent(const Study *study, uint32_t candidate) {
     bool found = false;
-    for (uint32_t size = 0; size < study->brief.size_count; ++size) {
+    for (uint32_t size = 0; size < study->spec.size_count; ++size) {
         found |= study->slots[size][study->candidates[candidate].policy.algorithm].incumbent == candidate;
     }
     return found;
 }
 
-uint32_t study_count(const Study *study, Fate fate) {
+uint32_t study_count(const Study *study, CandidateState state) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < study->count; ++i) {
-        count += study->candidates[i].fate == fate;
+        count += study->candidates[i].state == state;
     }
     return count;
 }
@@ -91,7 +91,7 @@ uint32_t study_leader(const Study *study, uint32_t size, Algorithm algorithm, ui
     uint32_t leader = NOBODY;
     for (uint32_t i = 0; i < study->count; ++i) {
         const Candidate *const candidate = &study->candidates[i];
-        if (i != except && candidate->policy.algorithm == algorithm && candidate->fate != FATE_FAILED &&
+        if (i != except && candidate->policy.algorithm == algorithm && candidate->state != CANDIDATE_FAILED &&
             candidate->us[size] < time_of(study, leader, size)) {
             leader = i;
         }
@@ -111,7 +111,7 @@ double study_lag(const Study *study, uint32_t candidate, uint32_t size) {
 double study_weight(const Study *study, uint32_t size, Algorithm algorithm) {
     const Algorithm other = algorithm == ALGORITHM_LOOKBACK ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
     const bool contends = best_time(study, size, algorithm) <= 1.03 * best_time(study, size, other);
-    return (contends ? 1 : 0.25) * (size + 1 == study->brief.size_count ? 6 : 1);
+    return (contends ? 1 : 0.25) * (size + 1 == study->spec.size_count ? 6 : 1);
 }
 
 Algorithm study_winner(const Study *study, uint32_t size) {

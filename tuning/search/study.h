@@ -3,8 +3,8 @@
 #ifndef TUNING_STUDY_H
 #define TUNING_STUDY_H
 
-#include "tuning/base/hash.h"
 #include "tuning/profile/selector.h"
+#include "util/hash.h"
 
 enum {
     STUDY_MOST_SIZES = 16,
@@ -17,17 +17,17 @@ enum {
 };
 
 typedef enum {
-    FATE_PROPOSED,
-    FATE_RACING,
-    FATE_DROPPED,   /* far behind wherever it was first timed */
-    FATE_DISCARDED, /* it spills, or the device refuses it; it never ran */
-    FATE_FAILED,    /* it was wrong, faulted or hung */
-    FATE_COUNT
-} Fate;
+    CANDIDATE_PROPOSED,
+    CANDIDATE_RACING,
+    CANDIDATE_DROPPED,   /* far behind wherever it was first timed */
+    CANDIDATE_DISCARDED, /* it spills, or the device refuses it; it never ran */
+    CANDIDATE_FAILED,    /* it was wrong, faulted or hung */
+    CANDIDATE_COUNT
+} CandidateState;
 
 typedef struct {
     Policy policy;
-    Fate fate;
+    CandidateState state;
     uint64_t checked_up_to;      /* the largest size that it has passed at; 0 before any check */
     double us[STUDY_MOST_SIZES]; /* infinite where it was not timed */
 } Candidate;
@@ -64,12 +64,12 @@ typedef struct {
     bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
     double budget_seconds, threshold_percent;
     uint64_t seed;
-} Brief;
+} StudySpec;
 
 typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;
 
 typedef struct {
-    Brief brief;
+    StudySpec spec;
     Phase phase;
     double spent_seconds;
     Random random;
@@ -82,7 +82,7 @@ typedef struct {
 } Study;
 
 /* What the layers select now becomes the incumbents. */
-void study_begin(Study *study, const Brief *brief, const Layers *layers);
+void study_begin(Study *study, const StudySpec *spec, const Layers *layers);
 
 /* Returns the candidate, new or known; NOBODY if the policy cannot launch or there is no room. */
 uint32_t study_propose(Study *study, const Policy *policy);
@@ -94,7 +94,7 @@ bool study_blame(Study *study, const Error *error);
 
 bool study_can_run(const Study *study, uint32_t candidate);
 bool study_is_incumbent(const Study *study, uint32_t candidate);
-uint32_t study_count(const Study *study, Fate fate);
+uint32_t study_count(const Study *study, CandidateState state);
 
 /* The fastest so far at that size, other than `except`; or NOBODY. */
 uint32_t study_leader(const Study *study, uint32_t size, Algorithm algorithm, uint32_t except);

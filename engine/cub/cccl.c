@@ -1,0 +1,140 @@
+#include "engine/cub/cccl.h"
+
+#include "tuning/problem/sm.h"
+#include "util/hash.h"
+#include "util/tool.h"
+
+#include <fts.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define VERSION_HEADER "cuda/std/__cccl/version.h"
+#define RLE_LOOKAHEAD_HEADER "cub/device/dispatch/kernels/kernel_rle_encode_lookahead.cuh"
+#define VERSION_DEFINE "#define CCCL_VERSION "
+
+ShortText cccl_version_text(uint32_t version) {
+    ShortText word;
+    FORMAT(word.text, "%u.%u.%u", version / 1000000, version / 1000 % 1000, version % 1000);
+    return word;
+}
+
+static bool read_version(const Path *include, uint32_t *version) {
+    Text header = {0};
+    Error ignored;
+    const char *const define = file_read(path_join(include->text, VERSION_HEADER).text, 1 << 20, &header, &ignored)
+                                   ? strstr(text_string(&header), VERSION_DEFINE)
+                                   : NULL;
+    *version = define != NULL ? (uint32_t)strtoul(define + strlen(VERSION_DEFINE), NULL, 10) : 0;
+    text_free(&header);
+    return *version != 0;
+}
+
+bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
+    static const char *const places[] = {".",
+                                         "cccl",
+                                         "include/cccl",
+                                         "include",
+                                         "nvidia/cu13/include/cccl",
+                                         "nvidia/cuda_cccl/include",
+                                         "cuda/cccl/headers/include",
+                                         "libcudacxx/include"};
+    for (size_t i = 0; i < COUNT_OF(places); ++i) {
+        cccl->includes[0] = path_join(folder, places[i]);
+        cccl->includes[1] = path_join(folder, "cub");
+        cccl->includes[2] = path_join(folder, "thrust");
+        cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
+        if (read_version(&cccl->includes[0], &cccl->version)) {
+            cccl->has_rle_lookahead =
+                file_exists(path_join(cccl->includes[cccl->include_count > 1].text, RLE_LOOKAHEAD_HEADER).text);
+            return cccl->version >= CCCL_OLDEST ||
+                   FAIL(error, ERROR_INPUT, "%s holds CCCL %s; the oldest that scanscope serves is %s", folder,
+                        cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);
+        }
+    }
+    return FAIL(error, ERROR_INPUT, "%s holds no CCCL of version %s or later: there is no " VERSION_HEADER " in it",
+                folder, cccl_version_text(CCCL_OLDEST).text);
+}
+
+uint64_t cccl_hash_headers(const Cccl *cccl) {
+    char *roots[CCCL_MOST_INCLUDES + 1] = {NULL};
+    Path folders[CCCL_MOST_INCLUDES];
+    static const char *const libraries[CCCL_MOST_INCLUDES] = {"cuda", "cub", "thrust"};
+    for (uint32_t i = 0; i < CCCL_MOST_INCLUDES; ++i) {
+        folders[i] = path_join(cccl->includes[MIN(i, cccl->include_count - 1)].text, libraries[i]);
+        roots[i] = folders[i].text;
+    }
+    uint64_t hash = 0;
+    FTS *const walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry = walk != NULL ? fts_read(walk) : NULL; entry != NULL; entry = fts_read(walk)) {
+        if (entry->fts_info == FTS_F) {
+            const struct stat *const status = entry->fts_statp;
+            const int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
+            hash += hash_bytes(hash_string(0, entry->fts_path), facts, sizeof facts);
+        }
+    }
+    if (walk != NULL) {
+        (void)fts_close(walk);
+    }
+    return hash;
+}
+
+static bool find_nvcc(Path *nvcc) {
+    const char *const home = getenv("CUDA_HOME");
+    const char *const path = getenv("PATH");
+    Text folders = {0};
+    if (home != NULL && *home != '\0') {
+        text_printf(&folders, "%s/bin:", home);
+    }
+    text_printf(&folders, "%s:/usr/local/cuda/bin:/opt/cuda/bin", path != NULL ? path : "");
+    const char *const given = getenv("SCANSCOPE_NVCC");
+    bool found = false;
+    if (given != NULL && *given != '\0') {
+        found = realpath(given, nvcc->text) != NULL;
+    } else {
+        Path folder;
+        for (const char *cursor = text_string(&folders);
+             !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
+            found = realpath(path_join(folder.text, "nvcc").text, nvcc->text) != NULL;
+        }
+    }
+    text_free(&folders);
+    return found;
+}
+
+bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
+    if (!find_nvcc(&cccl->nvcc)) {
+        return FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
+    }
+    const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
+    Text output = {0};
+    bool ok = tool_run(arguments, &output, error);
+    const char *release = strstr(text_string(&output), "release");
+    cccl->nvcc_release[0] = '\0';
+    (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
+    text_free(&output);
+    char *minor = NULL;
+    const uint64_t major = strtoul(cccl->nvcc_release + strcspn(cccl->nvcc_release, "0123456789"), &minor, 10);
+    cccl->nvcc_version = (uint32_t)(100 * major + (*minor == '.' ? strtoul(minor + 1, NULL, 10) : 0));
+
+    Path toolkit = cccl->nvcc;
+    for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
+        *strrchr(toolkit.text, '/') = '\0';
+    }
+    return ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
+}
+
+bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
+    const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
+    int32_t targets[64];
+    size_t count = 0;
+    Text output = {0};
+    const bool ok = tool_run(arguments, &output, error);
+    for (const char *at = text_string(&output); count < COUNT_OF(targets) && (at = strstr(at, "sm_")) != NULL;) {
+        at += strlen("sm_");
+        targets[count++] = (int32_t)strtol(at, NULL, 10);
+    }
+    text_free(&output);
+    *target = sm_nearest_target(sm, targets, count);
+    return ok && (*target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm));
+}

@@ -1,0 +1,40 @@
+/* Finds nvcc and the CCCL headers that the CUB contestants are built from. */
+#ifndef ENGINE_CUB_CCCL_H
+#define ENGINE_CUB_CCCL_H
+
+#include "util/files.h"
+
+enum {
+    CCCL_OLDEST = 2005000,
+    CCCL_FIRST_INCLUSIVE_INIT = 2007000,
+    CCCL_FIRST_LARGE_SCAN = 2008000,
+    CCCL_FIRST_TUNABLE = 3005000
+};
+enum { CCCL_MOST_INCLUDES = 3 };
+
+typedef struct {
+    Path nvcc;
+    char nvcc_release[128];
+    uint32_t nvcc_version;             /* 1304 for 13.4 */
+    Path includes[CCCL_MOST_INCLUDES]; /* a source checkout keeps three libraries apart */
+    uint32_t include_count;
+    uint32_t version; /* CCCL_VERSION, which different trees may share */
+    bool has_rle_lookahead;
+} Cccl;
+
+/* Checks that `folder` holds CCCL: as an install, a wheel or a source checkout. */
+bool cccl_locate(Cccl *cccl, const char *folder, Error *error);
+
+/* That, and nvcc. An empty `folder` stands for the headers beside nvcc. */
+bool cccl_find(Cccl *cccl, const char *folder, Error *error);
+
+/* What nvcc should compile for, to run on that SM. */
+bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error);
+
+/* Of names, sizes and times, so that editing a header in a checkout rebuilds the adapter. */
+uint64_t cccl_hash_headers(const Cccl *cccl);
+
+/* "3.0.1" */
+ShortText cccl_version_text(uint32_t version);
+
+#endif

@@ -1,0 +1,22 @@
+/* The user's own data: a CSV, a .npy array or a raw .bin array. */
+#ifndef ENGINE_INPUT_INPUT_H
+#define ENGINE_INPUT_INPUT_H
+
+#include "engine/request/request.h"
+
+typedef struct {
+    Problem problem;
+    Text keys, values; /* packed items */
+    Text warnings;     /* lines */
+} Input;
+
+/* The request must name one problem. Its size comes from the data; so do its types from a .npy file, and its primitive
+ * from which of the columns key and value there are, unless they are given. */
+bool input_load(Input *input, const Request *request, Error *error);
+void input_free(Input *input);
+
+/* The device memory that the request's arrays and their output need at least, from the files' sizes alone. */
+uint64_t input_least_bytes(const Request *request);
+bool input_may_fit(const Request *request, const DeviceInfo *device, Error *error);
+
+#endif

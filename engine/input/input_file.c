@@ -1,0 +1,221 @@
+#include "engine/input/input_file.h"
+
+#include "engine/input/npy.h"
+#include "util/decode.h"
+#include "util/files.h"
+#include "util/numbers.h"
+#include "util/printable.h"
+
+const char *const ROLE_NAMES[ROLE_COUNT] = {"key", "value"};
+
+bool input_path_is_array(const char *path) {
+    return path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
+}
+
+static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, Error *error) {
+    sheet_free(&file->sheet);
+    if (!sheet_parse(&file->sheet, file->path, contents, delimiter, error)) {
+        return false;
+    }
+    file->has_header = false;
+    for (Role role = ROLE_COUNT; !file->has_header && role-- > 0;) {
+        file->has_header =
+            file->columns[role] != NULL && sheet_find_header(&file->sheet, file->columns[role], &file->header);
+    }
+    return true;
+}
+
+/* numpy.savetxt writes its header as a comment, and by default puts spaces between the columns. */
+static bool parse_with_commented_header(InputFile *file, Text *contents, Error *error) {
+    char *line = contents->bytes;
+    for (char *next = line; *next == '#'; next += strspn(next, "\r\n")) {
+        line = next;
+        next += strcspn(next, "\r\n");
+    }
+    const size_t mark = 1 + strspn(line + 1, " ");
+    contents->length -= mark;
+    memmove(line, line + mark, contents->length + 1 - (size_t)(line - contents->bytes));
+    return parse_sheet(file, contents, SHEET_ANY_DELIMITER, error) &&
+           (file->has_header || parse_sheet(file, contents, ' ', error)) &&
+           (file->has_header || parse_sheet(file, contents, SHEET_ANY_DELIMITER, error));
+}
+
+static bool parse_table(InputFile *file, Text *contents, Error *error) {
+    if (!parse_sheet(file, contents, SHEET_ANY_DELIMITER, error)) {
+        return false;
+    }
+    const bool commented =
+        contents->bytes[0] == '#' && (!file->has_header || *sheet_cell(&file->sheet, file->header, 0) == '#');
+    if (commented && !parse_with_commented_header(file, contents, error)) {
+        return false;
+    }
+    if (!file->has_header || sheet_check_shape(&file->sheet, file->path, file->header, error)) {
+        return true;
+    }
+    /* Under a header of one column a comma divides nothing, so the file is read again with it as part of the cell. */
+    Error ignored;
+    return sheet_width(&file->sheet, file->header) == 1 && file->sheet.delimiter == ',' &&
+           parse_sheet(file, contents, '\t', &ignored) && file->has_header &&
+           sheet_check_shape(&file->sheet, file->path, file->header, error);
+}
+
+static int32_t column_of_role(const InputFile *file, Role role) {
+    return file->has_header && file->columns[role] != NULL
+               ? sheet_column(&file->sheet, file->header, file->columns[role])
+               : SHEET_NO_COLUMN;
+}
+
+bool input_file_has(const InputFile *file, Role role) {
+    return column_of_role(file, role) != SHEET_NO_COLUMN;
+}
+
+static bool no_such_column(const InputFile *file, Role role, Error *error) {
+    const size_t header = file->has_header ? file->header : 0;
+    const bool any = sheet_rows(&file->sheet) > 0;
+    error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
+              any ? sheet_line(&file->sheet, header) : 1,
+              file->columns[role] != NULL ? file->columns[role] : ROLE_NAMES[role], ROLE_NAMES[role]);
+    for (int32_t column = 0; any && (uint32_t)column < sheet_width(&file->sheet, header); ++column) {
+        APPEND(error->message, "%s '%.40s'", column > 0 ? "," : "", sheet_cell(&file->sheet, header, column));
+    }
+    return false;
+}
+
+bool input_file_open(InputFile *file, const char *path, const char *const chosen[ROLE_COUNT], Error *error) {
+    *file = (InputFile){.path = path, .is_array = input_path_is_array(path)};
+    for (Role role = 0; role < ROLE_COUNT; ++role) {
+        const char *const other = chosen[ROLE_COUNT - 1 - role];
+        const char *const usual = other != NULL && sheet_same_name(other, ROLE_NAMES[role]) ? NULL : ROLE_NAMES[role];
+        file->columns[role] = chosen[role] != NULL ? chosen[role] : usual;
+        if (chosen[role] != NULL && file->is_array) {
+            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array", ROLE_NAMES[role], path);
+        }
+    }
+    if (path == NULL || file->is_array) {
+        return true;
+    }
+    Text contents = {0};
+    bool ok = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_MOST_BYTES, &contents, error) &&
+              text_decode(&contents, path, error) && parse_table(file, &contents, error);
+    text_free(&contents);
+    for (Role role = 0; ok && role < ROLE_COUNT; ++role) {
+        ok = chosen[role] == NULL || input_file_has(file, role) || no_such_column(file, role, error);
+    }
+    return ok;
+}
+
+/* One column, and how it is being read. */
+typedef struct {
+    const InputFile *file;
+    Role role;
+    Type type;
+    const char *unused_flag; /* the flag that sets the type, if it was not given */
+    Marks marks;
+} Reading;
+
+static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *value, Error *error) {
+    NumberText number;
+    return (*cell != '\0' || FAIL(error, ERROR_INPUT, "the cell is empty")) &&
+           marks_read(marks, cell, !type_is_float(type), &number, error) &&
+           scalar_parse(type, number.text, value, error);
+}
+
+static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {
+    static const Type wider[] = {TYPE_I64, TYPE_F64};
+    for (size_t i = 0; reading->unused_flag != NULL && i < COUNT_OF(wider); ++i) {
+        Scalar value = 0;
+        Error ignored;
+        if (parse_cell(&reading->marks, cell, wider[i], &value, &ignored)) {
+            APPEND(error->message, "; add %s %s", reading->unused_flag, wider[i] == TYPE_F64 ? "f32 or f64" : "i64");
+            return;
+        }
+    }
+    if (!reading->file->has_header && row == 0) {
+        APPEND(error->message, " (a header must name its column key or value, or be chosen with --%s-column)",
+               ROLE_NAMES[reading->role]);
+    }
+}
+
+static bool read_cell(const Reading *reading, size_t row, int32_t column, Scalar *value, Error *error) {
+    const InputFile *const file = reading->file;
+    const Sheet *const sheet = &file->sheet;
+    if (sheet_hollow_line(sheet, row) != 0 && (file->has_header || row > 0)) {
+        return FAIL(error, ERROR_INPUT,
+                    "%s:%u: this row inside the data has only empty cells; fill it in (nan is a float), or delete it",
+                    file->path, sheet_hollow_line(sheet, row));
+    }
+    if (!file->has_header && sheet_width(sheet, row) > 1) {
+        return FAIL(error, ERROR_INPUT,
+                    "%s:%u: several columns need a header that names them key and value, or --key-column and "
+                    "--value-column; one column with decimal commas needs a header too",
+                    file->path, sheet_line(sheet, row));
+    }
+    if (!parse_cell(&reading->marks, sheet_cell(sheet, row, column), reading->type, value, error)) {
+        add_hint(reading, row, sheet_cell(sheet, row, column), error);
+        return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
+                       file->has_header ? file->columns[reading->role] : ROLE_NAMES[reading->role]);
+    }
+    return true;
+}
+
+static bool read_column(Reading reading, Text *items, Error *error) {
+    const InputFile *const file = reading.file;
+    const int32_t column = file->has_header ? column_of_role(file, reading.role) : 0;
+    if (column == SHEET_NO_COLUMN) {
+        return no_such_column(file, reading.role, error);
+    }
+    const size_t first = file->has_header ? file->header + 1 : 0;
+    const int32_t numeric[] = {column, column_of_role(file, reading.role == ROLE_KEY ? ROLE_VALUE : ROLE_KEY)};
+    reading.marks = marks_of(&file->sheet, first, numeric, COUNT_OF(numeric));
+    for (size_t row = first; row < sheet_rows(&file->sheet); ++row) {
+        Scalar value = 0;
+        if (!read_cell(&reading, row, column, &value, error)) {
+            return false;
+        }
+        text_add(items, &value, TYPES[reading.type].bytes);
+    }
+    return !items->failed || FAIL_NO_MEMORY(error);
+}
+
+bool input_file_read(const InputFile *file, Role role, Axis *types, const char *type_flag, Text *items, Error *error) {
+    const bool given = types->count > 0;
+    Type type = given ? (Type)types->values[0] : TYPE_I32;
+    if (!file->is_array) {
+        *types = (Axis){1, {type}};
+        return read_column((Reading){file, role, type, given ? NULL : type_flag}, items, error);
+    }
+    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
+        return false;
+    }
+    const bool npy = text_same(path_extension(file->path), "npy") || npy_starts(items);
+    const NpyWish wish = {given || role == ROLE_VALUE ? type : TYPE_U8, given}; /* a sum of booleans outgrows a byte */
+    if (npy && !npy_unwrap(items, &wish, &type, error)) {
+        return FAIL_IN(error, "%s", file->path);
+    }
+    if (!npy && !given) {
+        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
+                    type_flag);
+    }
+    if (given && type != types->values[0]) {
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, TYPES[type].name,
+                    TYPES[types->values[0]].name);
+    }
+    *types = (Axis){1, {type}};
+    return items->length % TYPES[type].bytes == 0 ||
+           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
+                items->length, TYPES[type].name);
+}
+
+/* Spreadsheets leave empty rows at the end, and people leave blank lines. Either may also be how a NaN was saved. */
+void input_file_warn(const InputFile *file, Text *out) {
+    const Sheet *const sheet = &file->sheet;
+    uint32_t line = sheet_hollow_line(sheet, sheet_rows(sheet));
+    for (size_t row = file->has_header ? file->header + 1 : 1; line == 0 && row < sheet_rows(sheet); ++row) {
+        const uint32_t next = sheet_line(sheet, row - 1) + 1;
+        line = sheet_width(sheet, row - 1) == 1 && sheet_line(sheet, row) > next ? next : 0;
+    }
+    if (line != 0) {
+        text_put_line(out, "%s:%u: an empty row was skipped; if it stands for a missing item, fill it in", file->path,
+                      line);
+    }
+}

@@ -1,0 +1,81 @@
+#include "engine/jobs/compare/rows.h"
+
+/* A clock that is low for every sample treats all contestants alike, so it is reported and nothing is dropped. */
+#define LOW_CLOCK 0.75
+
+static double gbps(const MatchResult *result, const Statistics *times) {
+    return (double)result->traffic_bytes / times->median / 1000;
+}
+
+static void put_side(Table *table, Side side, const Match *match, const MatchResult *result, uint32_t index,
+                     Text *detail) {
+    const Contestant *const contestant = &match->contestants[index];
+    const Outcome *const check = &result->checks[index];
+    const Policy *const policy = contestant->is_cub ? &contestant->rival.policy : &contestant->plan.policy;
+    table_put(table, column_of(side, COLUMN_REF), contestant->name);
+    row_put_engine(table, side, contestant->is_cub);
+    table_put_count(table, column_of(side, COLUMN_REF_SM), contestant->sm);
+    table_put(table, column_of(side, COLUMN_REF_CHECK), names_at(&STATUS_NAMES, check->status));
+    if (policy_has_part(policy, policy->algorithm) && (!contestant->is_cub || contestant->rival.tuned)) {
+        table_put(table, column_of(side, COLUMN_REF_POLICY), policy_text(policy, match->problem.primitive).text);
+    }
+    if (contestant->is_cub && result->cccl_version != 0) {
+        table_put(table, COLUMN_CCCL, cccl_version_text(result->cccl_version).text);
+    }
+    if (check->status == STATUS_PASS && result->times[index].count > 0) {
+        row_put_times(table, side, &result->times[index]);
+        table_put_real(table, column_of(side, COLUMN_REF_GBPS), gbps(result, &result->times[index]), 1);
+    } else if (side == SIDE_REF || check->status == STATUS_PASS ||
+               strcmp(check->detail, result->checks[0].detail) != 0) {
+        text_printf(detail, "%s%s: %s", detail->length > 0 ? "; " : "", contestant->name,
+                    check->status == STATUS_PASS ? "every sample was throttled or late" : check->detail);
+    }
+}
+
+static void put_verdict(Table *table, const MatchResult *result, uint32_t index, double threshold_percent) {
+    const Statistics *const ref = &result->times[0];
+    const Statistics *const cmp = &result->times[index];
+    Verdict verdict = VERDICT_SKIP;
+    if (result->checks[0].status == STATUS_PASS && result->checks[index].status == STATUS_PASS && ref->count > 0 &&
+        cmp->count > 0) {
+        const Difference difference = statistics_compare(ref, cmp, threshold_percent);
+        verdict = difference.verdict;
+        table_put_real(table, COLUMN_DIFF_PCT, difference.percent, 3);
+        table_put_real(table, COLUMN_DIFF_LOW_PCT, difference.low, 3);
+        table_put_real(table, COLUMN_DIFF_HIGH_PCT, difference.high, 3);
+        table_put_count(table, COLUMN_SAMPLES, MIN(ref->count, cmp->count));
+    }
+    table_put(table, COLUMN_STATUS, names_at(&VERDICT_NAMES, verdict));
+    table_printf(table, COLUMN_THRESHOLD_PCT, "%g", threshold_percent);
+}
+
+void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
+                      double threshold_percent, const char *input) {
+    for (uint32_t index = 1; index < match->count; ++index) {
+        Text detail = {0};
+        row_begin(table, &match->problem, match->sm);
+        if (match->recipe.max_run != 0) {
+            table_put_count(table, COLUMN_MAX_RUN, match->recipe.max_run);
+        }
+        table_put_count(table, COLUMN_OFFSET, match->offset);
+        table_put(table, COLUMN_INPUT, input);
+        table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
+        put_side(table, SIDE_REF, match, result, 0, &detail);
+        put_side(table, SIDE_CMP, match, result, index, &detail);
+        put_verdict(table, result, index, threshold_percent);
+        if (result->copy.count > 0 || result->late > 0) {
+            table_put_real(table, COLUMN_COPY_GBPS, gbps(result, &result->copy), 1);
+            table_put_count(table, COLUMN_BYTES, result->traffic_bytes);
+            table_put_real(table, COLUMN_CLOCK_MHZ, result->clock_mhz, 0);
+            table_put_count(table, COLUMN_THROTTLED, result->throttled);
+            table_put_count(table, COLUMN_LATE, result->late);
+        }
+        if (result->copy.count > 0 && result->clock_mhz < LOW_CLOCK * provenance->device.clock_khz / 1000) {
+            text_printf(&detail, "%sthe SMs ran at %.0f of their rated %u MHz throughout",
+                        detail.length > 0 ? "; " : "", result->clock_mhz, provenance->device.clock_khz / 1000);
+        }
+        table_put(table, COLUMN_DETAIL, text_string(&detail));
+        row_put_provenance(table, provenance, provenance->device.limits.sm);
+        text_free(&detail);
+    }
+}

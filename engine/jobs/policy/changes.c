@@ -1,0 +1,127 @@
+#include "engine/jobs/policy/changes.h"
+
+#include "engine/table/rows.h"
+#include "tuning/problem/size.h"
+#include "tuning/profile/changes.h"
+
+typedef struct {
+    const Request *request;
+    Layers layers[SIDE_COUNT];
+    Axis forces;
+    bool is_end[SM_NEWEST + 2]; /* some rule starts there, or has ended just before */
+    Table *table;
+    Error *error;
+} Comparison;
+
+typedef struct {
+    uint32_t first, last;
+} SmRange;
+
+static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, const Change *change) {
+    char reach[128];
+    FORMAT(reach, "sm_%u", sms.first);
+    if (sms.last > sms.first) {
+        APPEND(reach, sms.last == SM_NEWEST ? " up" : " to sm_%u", sms.last);
+    }
+    APPEND(reach, ", n = %s %s%s", size_text(change->first).text, change->last == SIZE_MOST ? "up" : "to ",
+           change->last == SIZE_MOST ? "" : size_text(change->last).text);
+    problem.n = n;
+    row_begin(table, &problem, sms.first);
+    table_put(table, COLUMN_DETAIL, reach);
+    table_put(table, COLUMN_ALGORITHM,
+              change->new.runnable ? names_at(&ALGORITHM_NAMES, change->new.policy.algorithm) : "");
+    table_put(table, COLUMN_OLD_POLICY,
+              change->old.runnable ? policy_text(&change->old.policy, problem.primitive).text : "none");
+    table_put(table, COLUMN_NEW_POLICY,
+              change->new.runnable ? policy_text(&change->new.policy, problem.primitive).text : "none");
+    table_put(table, COLUMN_CHANGES, "policy");
+}
+
+static void add_rows(const Comparison *comparison, const Problem *problem, SmRange sms, const Change *change) {
+    const Axis *const given = &comparison->request->axes.axis[AXIS_N];
+    const uint64_t first = MIN(MAX(change->first, 1), change->last);
+    const Axis ends = {change->last != SIZE_MOST && change->last != first ? 2 : 1, {first, change->last}};
+    const Axis *const sizes = given->count > 0 ? given : &ends;
+    for (uint32_t i = 0; i < sizes->count; ++i) {
+        if (sizes->values[i] >= change->first && sizes->values[i] <= change->last) {
+            add_row(comparison->table, *problem, sizes->values[i], sms, change);
+        }
+    }
+}
+
+static bool sm_matters(const Comparison *comparison, const Problem *problem, uint32_t sm) {
+    return comparison->is_end[sm] &&
+           changes_sm_matters(&comparison->layers[SIDE_REF], &comparison->layers[SIDE_CMP], problem, sm);
+}
+
+static bool compare_problem(const Comparison *comparison, const Problem *problem) {
+    const Layers *const old = &comparison->layers[SIDE_REF];
+    const Layers *const new = &comparison->layers[SIDE_CMP];
+    const Axis *const given = &comparison->request->axes.axis[AXIS_SM];
+    const bool narrowed = given->count > 0 && given->count != sm_known_count(); /* `all` leaves none out */
+    bool ok = true;
+    for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
+        if (!axis_has(given, sm) && (narrowed || !sm_matters(comparison, problem, sm))) {
+            continue;
+        }
+        const SmLimits limits = sm_limits(sm);
+        SmRange sms = {sm, sm};
+        while (sms.last < SM_NEWEST && !sm_matters(comparison, problem, sms.last + 1)) {
+            ++sms.last;
+        }
+        List changes = {0};
+        for (uint32_t i = 0; ok && i < comparison->forces.count; ++i) {
+            ok = changes_find(old, new, problem, &limits, (Force)comparison->forces.values[i], &changes,
+                              comparison->error);
+        }
+        for (size_t i = 0; ok && i < changes.count; ++i) {
+            add_rows(comparison, problem, sms, LIST_AT(&changes, const Change, i));
+        }
+        list_free(&changes);
+        ok = ok && (comparison->table->rows <= AXES_MOST_PROBLEMS ||
+                    FAIL(comparison->error, ERROR_INPUT,
+                         "more than %d selections change; narrow the problems or the SMs", AXES_MOST_PROBLEMS));
+    }
+    return ok;
+}
+
+static bool load_side(Comparison *comparison, Side side) {
+    const Request *const request = comparison->request;
+    const LayerNames *const own = &request->sides[side].profiles;
+    Layers *const layers = &comparison->layers[side];
+    const bool ok = layers_load(layers, own->count > 0 ? own : &request->profiles, comparison->error);
+    for (size_t i = 0; i < layers->rules.count; ++i) {
+        comparison->is_end[layers_rule(layers, i)->sm_min] = comparison->is_end[layers_rule(layers, i)->sm_max + 1] =
+            true;
+    }
+    for (uint32_t i = 0; i < sm_known_count(); ++i) {
+        comparison->is_end[sm_known_at(i)] = true;
+    }
+    return ok;
+}
+
+bool inspect_changes(const Request *request, Table *table, Error *error) {
+    const Axis unforced = {1, {FORCE_NOTHING}};
+    Comparison comparison = {.request = request, .table = table, .error = error};
+    Axes axes = request->axes;
+    List problems = {0};
+    *table = table_new(TABLE_DIFF);
+    for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
+        axes_default(&axes, id, "all");
+    }
+    axes_set(&axes, AXIS_N, 0);
+    bool ok = request_forces(request, &unforced, &comparison.forces, error) && load_side(&comparison, SIDE_REF) &&
+              load_side(&comparison, SIDE_CMP) && axes_problems(&axes, &problems, error);
+    for (size_t i = 0; ok && i < problems.count; ++i) {
+        Problem problem = *LIST_AT(&problems, const Problem, i);
+        ok = compare_problem(&comparison, &problem);
+        if (ok && problem_rounds(&problem) && !problem.deterministic) {
+            problem.deterministic = true;
+            ok = compare_problem(&comparison, &problem);
+        }
+    }
+    list_free(&problems);
+    layers_free(&comparison.layers[SIDE_REF]);
+    layers_free(&comparison.layers[SIDE_CMP]);
+    return ok && table_ok(table, error);
+}

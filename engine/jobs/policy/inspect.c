@@ -1,0 +1,63 @@
+#include "engine/jobs/policy/inspect.h"
+
+size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
+    return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
+}
+
+static bool same_answer(const Answer *a, const Answer *b) {
+    return a->selection.runnable == b->selection.runnable &&
+           policy_same(&a->selection.policy, &b->selection.policy, a->problem.primitive);
+}
+
+bool inspection_differs(const Inspection *inspection, size_t index) {
+    const size_t first = inspection_on_first_sm(inspection, index);
+    bool differs = false;
+    for (size_t sm = 1; sm < inspection->sm_count; ++sm) {
+        differs |= !same_answer(inspection_answer(inspection, first),
+                                inspection_answer(inspection, first + sm * inspection->size_count));
+    }
+    return differs;
+}
+
+static bool answer_problem(Inspection *inspection, const Request *request, const Axes *axes, Answer answer,
+                           const DeviceInfo *device, Error *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < inspection->sm_count * inspection->size_count; ++i) {
+        answer.limits = request_limits((uint32_t)axes->axis[AXIS_SM].values[i / inspection->size_count], device);
+        answer.problem.n = axes->axis[AXIS_N].values[i % inspection->size_count];
+        ok = request_select(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force,
+                            &answer.selection, error) &&
+             LIST_ADD(&inspection->answers, answer, error);
+    }
+    return ok;
+}
+
+bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *device, Error *error) {
+    const Axis unforced = {1, {FORCE_NOTHING}};
+    Axes axes = request->axes;
+    axes.axis[AXIS_SM] = request_sms(request, device != NULL ? device->limits.sm : SM_DEFAULT);
+    axes_default(&axes, AXIS_PRIMITIVE, "all");
+    axes_default(&axes, AXIS_TYPE, "all");
+    axes_default(&axes, AXIS_N, "2^16:2^28:4");
+    *inspection = (Inspection){.sm_count = axes.axis[AXIS_SM].count, .size_count = axes.axis[AXIS_N].count};
+    inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
+    Axis forces;
+    List problems = {0};
+    bool ok = (!request->differences || inspection->sm_count > 1 ||
+               FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
+              request_forces(request, &unforced, &forces, error) &&
+              layers_load(&inspection->layers, &request->profiles, error) && axes_problems(&axes, &problems, error);
+    for (size_t i = 0; ok && i < problems.count; i += inspection->size_count) {
+        for (uint32_t j = 0; ok && j < forces.count; ++j) {
+            const Answer answer = {.problem = *LIST_AT(&problems, const Problem, i), .force = (Force)forces.values[j]};
+            ok = answer_problem(inspection, request, &axes, answer, device, error);
+        }
+    }
+    list_free(&problems);
+    return ok;
+}
+
+void inspection_free(Inspection *inspection) {
+    layers_free(&inspection->layers);
+    list_free(&inspection->answers);
+}

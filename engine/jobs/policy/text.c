@@ -1,0 +1,101 @@
+#include "engine/jobs/policy/text.h"
+
+#include "tuning/policy/cpp.h"
+#include "tuning/problem/size.h"
+#include "tuning/profile/explain.h"
+#include "util/printable.h"
+
+#include <ctype.h>
+
+/* Consecutive sizes with the same rules share a paragraph. */
+static size_t end_of_like_sizes(const Inspection *inspection, size_t first) {
+    const Selection *const selection = &inspection_answer(inspection, first)->selection;
+    size_t end = first + 1;
+    while (end % inspection->size_count != 0 && inspection_answer(inspection, end)->selection.rule == selection->rule &&
+           inspection_answer(inspection, end)->selection.lookback_rule == selection->lookback_rule) {
+        ++end;
+    }
+    return end;
+}
+
+void inspection_explain(const Inspection *inspection, Text *out) {
+    for (size_t first = 0, end = 0; first < inspection->answers.count; first = end) {
+        const Answer *const answer = inspection_answer(inspection, first);
+        end = end_of_like_sizes(inspection, first);
+        text_printf(out, "%s%s on sm_%u, n =", first > 0 ? "\n" : "", problem_text(&answer->problem).text,
+                    answer->limits.sm);
+        for (size_t i = first; i < end; ++i) {
+            text_printf(out, "%s %s", i > first ? "," : "",
+                        size_text(inspection_answer(inspection, i)->problem.n).text);
+        }
+        text_put(out, "\n");
+        Text lines = {0};
+        explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force,
+                          &answer->selection);
+        for (char *cursor = lines.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+            const char *const label = strsep(&line, "\t");
+            text_printf(out, "  %-15s", label);
+            (void)text_put_printable(out, line != NULL ? line : "");
+            text_put(out, "\n");
+        }
+        text_free(&lines);
+    }
+}
+
+static ShortText selector_name(const Answer *answer, bool with_size) {
+    ShortText name = problem_text(&answer->problem);
+    if (answer->force != FORCE_NOTHING) {
+        APPEND(name.text, " %s", names_at(&ALGORITHM_NAMES, answer->selection.policy.algorithm));
+    }
+    if (with_size) {
+        APPEND(name.text, " %llu", (unsigned long long)answer->problem.n);
+    }
+    size_t length = 0;
+    for (const char *at = name.text; *at != '\0'; ++at) {
+        name.text[length] = isalnum((unsigned char)*at) ? *at : '_';
+        length += *at != ',';
+    }
+    name.text[length] = '\0';
+    return name;
+}
+
+static bool write_selector(const Inspection *inspection, size_t first, bool with_size, Text *out, Error *error) {
+    const Answer *const answer = inspection_answer(inspection, first);
+    const CppCall call = {&answer->problem, cpp_accumulator_bytes(&answer->problem)};
+    CppBranch branches[AXIS_MOST_VALUES];
+    for (size_t sm = 0; sm < inspection->sm_count; ++sm) {
+        const Answer *const own = inspection_answer(inspection, first + sm * inspection->size_count);
+        size_t place = sm;
+        if (!own->selection.runnable) {
+            return FAIL(error, ERROR_INPUT, "%s: %s", problem_text(&own->problem).text, own->selection.reason);
+        }
+        for (; place > 0 && branches[place - 1].sm > own->limits.sm; --place) {
+            branches[place] = branches[place - 1];
+        }
+        branches[place] =
+            (CppBranch){own->limits.sm, own->selection.policy,
+                        own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
+        if (selection_is_measured(&own->selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
+            branches[place].policy.lookahead.stages = STAGES_AUTO;
+        }
+        if (!cub_can_run(&call, &branches[place], error)) {
+            return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
+                           own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");
+        }
+    }
+    text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
+                size_text(answer->problem.n).text);
+    return cpp_selector(out, selector_name(answer, with_size).text, &call, branches, inspection->sm_count, error) ||
+           FAIL_IN(error, "%s", problem_text(&answer->problem).text);
+}
+
+bool inspection_cpp(const Inspection *inspection, Text *out, Error *error) {
+    text_put(out, "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
+                  "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+        ok = inspection_on_first_sm(inspection, i) != i ||
+             write_selector(inspection, i, inspection->size_count > 1, out, error);
+    }
+    return ok;
+}

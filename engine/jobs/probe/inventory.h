@@ -1,0 +1,31 @@
+/* What this machine has, and what it lacks. */
+#ifndef ENGINE_JOBS_PROBE_INVENTORY_H
+#define ENGINE_JOBS_PROBE_INVENTORY_H
+
+#include "engine/launch/device.h"
+
+enum { INVENTORY_MOST_GPUS = 256 };
+
+typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_CCCL, PART_COUNT } PartId;
+
+typedef struct {
+    bool present;
+    bool mismatched; /* it was found, but is too new for the driver */
+    ShortText version;
+    char detail[ERROR_MESSAGE_BYTES]; /* where it is, or why it is missing */
+} Part;
+
+typedef struct {
+    Part parts[PART_COUNT];
+    uint32_t gpu_count;
+    DeviceInfo gpus[INVENTORY_MOST_GPUS];
+    char no_gpu[ERROR_MESSAGE_BYTES]; /* why there is none, or why the list stops short */
+} Inventory;
+
+/* It starts the driver, so only a worker calls it. */
+void inventory_take(Inventory *inventory);
+
+/* The device, if the machine has all that running kernels on it, and perhaps timing them, needs. */
+bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timing, DeviceInfo *device, Error *error);
+
+#endif

@@ -1,0 +1,78 @@
+#include "engine/jobs/probe/probe.h"
+
+#include "engine/emu/emulator.h"
+
+enum { PROBE_SECONDS = 60 };
+
+bool probe_start(Runner *runner, bool quiet, Error *error) {
+    const Job settings = {.kind = JOB_PROBE, .task_count = 1};
+    const Blob none[ARRAY_COUNT] = {{NULL, 0}};
+    return runner_open(runner, &settings, none, quiet, error);
+}
+
+bool probe(Inventory *inventory, Error *error) {
+    Runner runner;
+    if (!probe_start(&runner, false, error)) {
+        return false;
+    }
+    const RunnerEvent event = runner_next(&runner, PROBE_SECONDS * 1000);
+    if (event == EVENT_RESULT) {
+        *inventory = runner.payload.inventory;
+    } else if (event == EVENT_NOTHING) {
+        error_set(error, ERROR_UNAVAILABLE, "the NVIDIA driver did not answer");
+    } else {
+        *error = runner.payload.error;
+    }
+    runner_close(&runner);
+    return event == EVENT_RESULT;
+}
+
+static void add_row(Table *table, const char *component, bool present, const char *version, const char *detail) {
+    table_add_row(table);
+    table_put(table, COLUMN_COMPONENT, component);
+    table_put(table, COLUMN_STATUS, present ? "ok" : "missing");
+    table_put(table, COLUMN_VERSION, version);
+    table_put(table, COLUMN_DETAIL, detail);
+}
+
+static void put_device(Table *table, const DeviceInfo *device) {
+    table_put(table, COLUMN_NAME, device->name);
+    table_put_count(table, COLUMN_SM, device->limits.sm);
+    table_put_count(table, COLUMN_SM_COUNT, device->sm_count);
+    table_put_count(table, COLUMN_MEMORY_BYTES, device->memory_bytes);
+}
+
+Table probe_table(const Inventory *inventory) {
+    static const char *const libraries[] = {"driver", "nvrtc", "cupti"};
+    Table table = table_new(TABLE_DEVICES);
+    for (uint32_t i = 0; i < inventory->gpu_count; ++i) {
+        const DeviceInfo *const gpu = &inventory->gpus[i];
+        add_row(&table, "gpu", true, "", "");
+        put_device(&table, gpu);
+        table_printf(&table, COLUMN_DETAIL, "--device %u; %s of L2, %s of shared memory a block", i,
+                     bytes_text(gpu->l2_bytes).text, bytes_text(gpu->limits.shared_per_block).text);
+    }
+    if (inventory->gpu_count == 0) {
+        add_row(&table, "gpu", false, "", inventory->no_gpu);
+    }
+    const Part *const cc = &inventory->parts[PART_CC];
+    const DeviceInfo emulator = emulator_info(SM_DEFAULT);
+    add_row(&table, "emulator", cc->present, "", "");
+    put_device(&table, &emulator);
+    table_printf(&table, COLUMN_DETAIL, "%s%s", cc->present ? "--device emu; checks results, never times; " : "",
+                 cc->detail);
+    for (size_t i = 0; i < COUNT_OF(libraries); ++i) {
+        add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text,
+                inventory->parts[i].detail);
+        if (inventory->parts[i].mismatched) {
+            table_put(&table, COLUMN_STATUS, "mismatch");
+        }
+    }
+    const Part *const cccl = &inventory->parts[PART_CCCL];
+    add_row(&table, "cccl", cccl->present, cccl->version.text, "");
+    table_printf(&table, COLUMN_DETAIL, "only for the cub contestants; %s", cccl->detail);
+    if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
+        add_row(&table, "gpu", false, "", inventory->no_gpu);
+    }
+    return table;
+}

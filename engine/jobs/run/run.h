@@ -1,0 +1,14 @@
+/* Runs one primitive on the user's data. */
+#ifndef ENGINE_JOBS_RUN_RUN_H
+#define ENGINE_JOBS_RUN_RUN_H
+
+#include "engine/input/input.h"
+#include "engine/table/table.h"
+
+#include <signal.h>
+
+/* It waits for the result, unless `*interrupted` becomes set; the table then stays empty. */
+bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
+               const volatile sig_atomic_t *interrupted, Table *table, Error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* A GPU as the Bench of a search. */
+#ifndef ENGINE_JOBS_TUNE_GPU_BENCH_H
+#define ENGINE_JOBS_TUNE_GPU_BENCH_H
+
+#include "engine/launch/store.h"
+#include "engine/timing/sampler.h"
+#include "engine/verify/rig.h"
+#include "tuning/search/bench.h"
+
+/* It starts as {sampler, checking, report}. Device memory is kept from study to study. */
+typedef struct {
+    Sampler *sampler;
+    Rig *checking;
+    void (*report)(void *context, const Study *study);
+    const StudySpec *spec;
+    Rig inputs[STUDY_MOST_RUN_LENGTHS]; /* at the largest size; a smaller one is the start of that */
+    bool filled;
+    Store store;
+    uint64_t timings;
+} GpuBench;
+
+/* Device memory that a study needs if this is its largest size. */
+uint64_t gpu_bench_bytes(const StudySpec *spec, uint64_t n);
+
+/* Runs the study to its end. */
+bool gpu_bench_search(GpuBench *bench, Study *study, Error *error);
+void gpu_bench_free(GpuBench *bench);
+
+#endif

@@ -1,0 +1,187 @@
+#include "engine/jobs/verify/plan.h"
+
+#include "engine/jobs/verify/presets.h"
+#include "util/printable.h"
+
+#include <stdlib.h>
+
+enum { MOST_CASES = 500000 };
+
+typedef struct {
+    const Request *request;
+    Layers layers;
+    Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
+    SmLimits target;
+    DeviceInfo device;
+    bool *used; /* for each rule of the layers */
+    List *cases;
+    Error *error;
+} Planner;
+
+static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
+    const bool scan = plan->problem.primitive == PRIMITIVE_SCAN;
+    const Problem problem = problem_normalise((Problem){
+        .primitive = scan ? PRIMITIVE_RLE : PRIMITIVE_SCAN, .type = TYPE_I64, .length_type = TYPE_I32, .n = 30011});
+    const Selection selection = select_policy(&planner->generic, &problem, &planner->device.limits, FORCE_LOOKBACK);
+    return request_plan(other, &problem, &selection, &planner->device.limits, &planner->device, planner->error);
+}
+
+/* The full level's sweeps and repeats test how tiles move, which no operator changes. So they are left to the sums and
+ * rle, and to each other problem's policy for the largest sizes. */
+static Level level_for(const Request *request, const Problem *problem, bool largest) {
+    return largest || problem->op == OP_SUM ? request->level : LEVEL_QUICK;
+}
+
+static bool plan_kernel(const Planner *planner, const Problem *problem, const Selection *selection, bool largest,
+                        bool with_huge) {
+    const Request *const request = planner->request;
+    const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
+    Catalogue catalogue = {.base = {.sm = planner->target.sm, .name = "all"},
+                           .device = &planner->device,
+                           .level = level_for(request, problem, largest),
+                           .with_huge = with_huge && largest,
+                           .form_is_given = request->axes.inclusive || request->axes.init != NULL,
+                           .seed = request->seed,
+                           .max_runs = &max_runs,
+                           .only = request->only_case,
+                           .cases = planner->cases};
+    const bool sized = request->axes.axis[AXIS_N].count > 0;
+    Error reason;
+    if (!request_plan(&catalogue.base.plan, problem, selection, &planner->target, &planner->device, &reason)) {
+        FORMAT(catalogue.base.skip, "%s", reason.message);
+        catalogue.base.plan.problem.n = sized ? problem->n : 0;
+        return LIST_ADD(planner->cases, catalogue.base, planner->error);
+    }
+    const size_t first = planner->cases->count;
+    if (!plan_other(planner, &catalogue.base.plan, &catalogue.base.other) ||
+        !(sized ? catalogue_add_sized : catalogue_add_all)(&catalogue, planner->error)) {
+        return false;
+    }
+    for (size_t i = first; i < planner->cases->count; ++i) {
+        Case *const item = LIST_AT(planner->cases, Case, i);
+        if (!request_fits(&item->plan.problem, &item->placement, &planner->device, &reason)) {
+            FORMAT(item->skip, "%s", reason.message);
+        }
+    }
+    return planner->cases->count <= MOST_CASES ||
+           FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them",
+                MOST_CASES);
+}
+
+/* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
+static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
+    List sizes = {0};
+    List selections = {0};
+    Error *const error = planner->error;
+    bool ok = planner->request->axes.axis[AXIS_N].count > 0
+                  ? LIST_ADD(&sizes, problem.n, error)
+                  : select_size_breaks(&planner->layers, &problem, planner->target.sm, &sizes, error);
+    for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
+        Selection selection;
+        problem.n = *LIST_AT(&sizes, const uint64_t, i);
+        ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection,
+                            error);
+        if (ok && selection.rule != NULL) {
+            planner->used[selection.rule - layers_rule(&planner->layers, 0)] = true;
+        }
+        bool fresh = ok;
+        for (size_t j = 0; fresh && j < selections.count; ++j) {
+            fresh =
+                !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
+        }
+        if (fresh) {
+            ok = plan_kernel(planner, &problem, &selection, selections.count == 0, with_huge) &&
+                 LIST_ADD(&selections, selection, error);
+        }
+    }
+    list_free(&sizes);
+    list_free(&selections);
+    return ok;
+}
+
+/* Huge cases go to each primitive's first problem, and to the i32 sum for offsets past 4 GiB. */
+static bool plan_sm(const Planner *planner, const List *problems, const Axis *forces) {
+    bool seen[PRIMITIVE_COUNT] = {false};
+    bool ok = true;
+    for (size_t i = 0; ok && i < problems->count; ++i) {
+        const Problem *const problem = LIST_AT(problems, const Problem, i);
+        const bool with_huge = !seen[problem->primitive] || (problem->primitive == PRIMITIVE_SCAN &&
+                                                             problem->type == TYPE_I32 && problem->op == OP_SUM);
+        seen[problem->primitive] = true;
+        for (uint32_t j = 0; ok && j < forces->count; ++j) {
+            ok = plan_problem(planner, *problem, (Force)forces->values[j], with_huge);
+        }
+    }
+    return ok;
+}
+
+/* They go first: they are quick and reach far, so --fail-fast ends soon. */
+static bool plan_varieties(const Planner *planner, const List *varieties) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < varieties->count; ++i) {
+        const Variety *const variety = LIST_AT(varieties, const Variety, i);
+        const Selection selection = select_given(&variety->policy, &variety->problem, &planner->target);
+        ok = plan_kernel(planner, &variety->problem, &selection, false, false);
+    }
+    return ok;
+}
+
+static bool check_something_fits(const Request *request, const DeviceInfo *device, const List *cases, Error *error) {
+    const bool named = request->only_case == NULL || catalogue_has_name(request->only_case);
+    if (cases->count == 0 || !named) {
+        return FAIL(error, ERROR_INPUT,
+                    "no case named '%s' applies to these problems; the case column of a run lists the names",
+                    request->only_case);
+    }
+    bool fits = false;
+    for (size_t i = cases->count; !fits && i-- > 0;) {
+        const Case *const item = LIST_AT(cases, const Case, i);
+        fits = request_fits(&item->plan.problem, &item->placement, device, error);
+    }
+    return fits;
+}
+
+static void warn_of_unused_rules(const Planner *planner, Text *warnings) {
+    const Rule *first = NULL;
+    size_t unused = 0;
+    for (size_t i = 0; i < planner->layers.given_rules; ++i) {
+        first = first == NULL && !planner->used[i] ? layers_rule(&planner->layers, i) : first;
+        unused += !planner->used[i];
+    }
+    if (first != NULL && planner->request->policy == NULL) {
+        text_put_line(warnings,
+                      "%zu of the %zu rules of --profile are not checked, first %s; name their SMs, types, operators "
+                      "or --deterministic",
+                      unused, planner->layers.given_rules, rule_place(first).text);
+    }
+}
+
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
+    const Axis sms = request_sms(request, device->limits.sm);
+    const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
+    const LayerNames generic = {1, {"generic"}};
+    Planner planner = {.request = request, .cases = cases, .error = error};
+    Axis forces;
+    List problems = {0};
+    List varieties = {0};
+    bool ok = request_forces(request, &both, &forces, error) &&
+              layers_load(&planner.layers, &request->profiles, error) &&
+              layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
+              presets_varieties(request, &varieties, error);
+    planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
+    ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
+    for (uint32_t i = 0; ok && i < sms.count; ++i) {
+        planner.device = request_device_for(device, (uint32_t)sms.values[i]);
+        planner.target = request_limits((uint32_t)sms.values[i], &planner.device);
+        ok = plan_varieties(&planner, &varieties) && plan_sm(&planner, &problems, &forces);
+    }
+    if (ok) {
+        warn_of_unused_rules(&planner, warnings);
+    }
+    free(planner.used);
+    list_free(&problems);
+    list_free(&varieties);
+    layers_free(&planner.layers);
+    layers_free(&planner.generic);
+    return ok && check_something_fits(request, device, cases, error);
+}

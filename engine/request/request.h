@@ -1,0 +1,87 @@
+/* What the user asks for, from flags or from the screen. Strings are borrowed, and NULL if not given. */
+#ifndef ENGINE_REQUEST_REQUEST_H
+#define ENGINE_REQUEST_REQUEST_H
+
+#include "engine/table/column.h"
+#include "engine/verify/catalogue.h"
+#include "tuning/profile/selector.h"
+
+enum { REQUEST_MOST_POLICIES = 15 };
+
+/* One side of a comparison. */
+typedef struct {
+    const char *contestants; /* a comma list */
+    const char *policies[REQUEST_MOST_POLICIES];
+    uint32_t policy_count;
+    LayerNames profiles;
+    uint32_t sm; /* 0 if not given */
+} SideRequest;
+
+typedef struct {
+    Axes axes;
+    LayerNames profiles;
+    const char *policy;
+    DeviceChoice device;
+    const char *kernels; /* a folder of kernel sources to use instead */
+    uint64_t seed;
+    double timeout_seconds; /* 0 for the device's default */
+    bool quiet;             /* workers must not write to the terminal */
+
+    bool resources, differences; /* policy */
+
+    Level level; /* verify */
+    const char *only_case;
+    bool fail_fast;
+
+    SideRequest sides[SIDE_COUNT]; /* compare */
+    const char *cccl;
+    bool classes;
+    uint32_t offset;
+
+    double threshold_percent;  /* compare and tune */
+    double budget_seconds;     /* likewise; 0 for the command's default */
+    const char *tuned_profile; /* tune: where to save, if not in the user's profile */
+
+    const char *input, *key_input; /* run and compare */
+    const char *key_column, *value_column;
+} Request;
+
+Request request_default(void);
+
+/* Whether it gives a type, an operator or a form, and not only primitives. */
+bool request_names_problems(const Request *request);
+
+static inline bool request_compares_profiles(const Request *request) {
+    return request->sides[SIDE_REF].profiles.count > 0 || request->sides[SIDE_CMP].profiles.count > 0;
+}
+
+/* Refuses to overwrite the user's own profile, or a file that the request reads. */
+bool request_check_output(const Request *request, const char *output, Error *error);
+
+/* The flags given that mean nothing for any of these primitives, as "--op, --init"; empty if there are none. */
+ShortText request_idle_flags(const Request *request, const Axis *primitives);
+
+/* The SMs whose policies are wanted: those given, or the device's own. */
+Axis request_sms(const Request *request, uint32_t device_sm);
+
+/* The limits to select by. A present GPU's own answers win over the table's. `device` may be NULL. */
+SmLimits request_limits(uint32_t sm, const DeviceInfo *device);
+
+/* The device as it runs that SM's policies: the emulator acts as whichever is asked for. */
+DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm);
+
+/* The given policy if there is one, else the layers' choice. It fails only on bad policy text. */
+bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
+                    Force force, Selection *selection, Error *error);
+
+/* Each Force that --algorithm asks for; `fallback` if it was not given. Refuses one that contradicts --policy. */
+bool request_forces(const Request *request, const Axis *fallback, Axis *forces, Error *error);
+
+/* Fails with the selection's reason, or the device's, if it cannot run. */
+bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
+                  const DeviceInfo *device, Error *error);
+
+/* Fails with the two sizes if the device is too small. */
+bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error);
+
+#endif

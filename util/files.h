@@ -1,0 +1,56 @@
+/* Whole-file reads and writes, and the user's folders. */
+#ifndef UTIL_FILES_H
+#define UTIL_FILES_H
+
+#include "util/error.h"
+#include "util/text.h"
+
+typedef struct {
+    char text[4096];
+} Path;
+
+/* A file compiled into the program. */
+typedef struct {
+    const char *name;
+    const char *text;
+    size_t length;
+} EmbeddedFile;
+
+/* Appends the file to `contents`. Pipes work too. */
+bool file_read(const char *path, size_t limit, Text *contents, Error *error);
+
+/* Writes beside `path` and renames, so the old file survives any failure. A stream is written directly. */
+bool file_write(const char *path, const void *bytes, size_t length, Error *error);
+
+/* Fails as file_write would, without touching the file: for refusing an output before long work. */
+bool file_check_writable(const char *path, Error *error);
+
+bool file_exists(const char *path);
+uint64_t file_size(const char *path); /* 0 if unknown */
+
+/* A device, a pipe, or a name for an open descriptor, such as /dev/stdout. */
+bool file_is_stream(const char *path);
+
+/* Whether both name one regular file. Either may be NULL. */
+bool file_same(const char *a, const char *b);
+bool write_all(int32_t descriptor, const void *bytes, size_t length);
+
+/* The part after the last dot of the last component, or "". */
+const char *path_extension(const char *path);
+Path path_join(const char *folder, const char *name);
+
+/* The folder that holds the file, or what the file links to. */
+Path path_folder(const char *path);
+
+/* Waits for other processes that have locked it. Closing the descriptor unlocks it. */
+int32_t folder_lock(const char *path);
+
+bool folder_create(const char *path, Error *error); /* with its parents */
+bool folder_create_temporary(Path *path, Error *error);
+void folder_remove(const char *path); /* with its contents */
+
+/* $XDG_CACHE_HOME/scanscope and $XDG_CONFIG_HOME/scanscope, or their defaults. Empty without a home. */
+Path folder_of_cache(void);
+Path folder_of_config(void);
+
+#endif

@@ -1,0 +1,34 @@
+/* Looks a name up in a table whose rows start with one. */
+#ifndef UTIL_NAMES_H
+#define UTIL_NAMES_H
+
+#include "util/error.h"
+#include "util/text.h"
+
+/* Other spellings of a name, separated by spaces. */
+typedef struct {
+    const char *name, *spellings;
+} Alias;
+
+typedef struct {
+    const char *what; /* for messages: "type" */
+    const void *rows;
+    uint32_t stride, count;
+    const Alias *aliases; /* NULL, or a list that ends with an empty entry */
+} Names;
+
+#define NAMES_WITH(what, table, aliases)                                                                               \
+    { what, table, sizeof((table)[0]), COUNT_OF(table), aliases }
+#define NAMES_OF(what, table) NAMES_WITH(what, table, NULL)
+
+extern const Names TRUTH_NAMES; /* false, true */
+
+const char *names_at(const Names *names, uint32_t index);
+
+/* Ignores letter case. An alias may be qualified, as in np.int32 or cuda::std::plus<>. */
+bool names_find(const Names *names, const char *name, uint32_t *index);
+
+/* The same, with an error that lists the choices. */
+bool names_parse(const Names *names, const char *name, uint32_t *index, Error *error);
+
+#endif

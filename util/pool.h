@@ -1,0 +1,39 @@
+/* Runs numbered pieces of work on several threads. Pieces start in order. */
+#ifndef UTIL_POOL_H
+#define UTIL_POOL_H
+
+#include "util/error.h"
+
+#include <pthread.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { POOL_MOST_THREADS = 32 };
+
+/* `thread` is below pool_threads(), and no two pieces that run at once share one. */
+typedef void PoolWork(void *context, size_t piece, uint32_t thread);
+
+typedef struct {
+    PoolWork *work;
+    void *context;
+    size_t count, next;
+    bool *done;
+    uint32_t started, numbered;
+    pthread_t threads[POOL_MOST_THREADS];
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+} Pool;
+
+uint32_t pool_threads(void);
+
+/* The pool must stay where it is until pool_stop. */
+bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error);
+void pool_wait(Pool *pool, size_t piece);
+
+/* Finishes the pieces that have started and drops the rest. Harmless on a zeroed pool. */
+void pool_stop(Pool *pool);
+
+/* Runs every piece; a lone one runs on the caller's thread. */
+bool pool_run(size_t count, PoolWork *work, void *context, Error *error);
+
+#endif
