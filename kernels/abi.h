@@ -12,19 +12,21 @@ typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
 typedef unsigned long long uint64_t;
 #define SS_FN static __device__ __forceinline__
+#define SS_STATIC_ASSERT static_assert
 #else
 #include <stdbool.h>
 #include <stdint.h>
 #define SS_FN static inline
+#define SS_STATIC_ASSERT _Static_assert
 #endif
 
 /* Device addresses are integers: most of what a kernel does with one is alignment arithmetic. */
 typedef struct {
     uint64_t keys_in;
     uint64_t values_in;
-    uint64_t items_out; /* scanned values, or the keys of runs */
+    uint64_t items_out; /* one item for each item, or a compacted list */
     uint64_t lengths_out;
-    uint64_t run_count; /* one int64_t */
+    uint64_t run_count; /* one int64_t: the list's length */
     uint64_t workspace;
     uint64_t n;
     uint64_t longest_run; /* a longer run makes the run count -1; at least a warp's items */

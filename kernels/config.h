@@ -11,12 +11,6 @@
 #define SS_KIND_FLOAT 3
 #define SS_KIND_BFLOAT 4
 
-/* SS_OP */
-#define SS_OP_SUM 1
-#define SS_OP_MIN 2
-#define SS_OP_MAX 3
-#define SS_OP_LAST 4
-
 /* SS_LOAD, SS_STORE */
 #define SS_ACCESS_DIRECT 1
 #define SS_ACCESS_WARP_TRANSPOSE 2
@@ -55,7 +49,8 @@ enum {
 };
 
 SS_FN SsShape shape(void) {
-    const SsShape result = {SS_KEY_BYTES, SS_VALUE_BYTES, SS_WARPS, SS_ITEMS};
+    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,   SS_ITEMS,
+                            SS_CARRY_SLOT, SS_LEAD_WORDS,  SS_COMPACTS};
     return result;
 }
 

@@ -38,7 +38,7 @@ static void describe_flag(Text *out, const Flag *flag) {
 static void write_manual(Text *out) {
     text_put(out,
              ".TH SCANSCOPE 1 \"\" \"scanscope " SCANSCOPE_VERSION "\"\n.nh\n.ad l\n.SH NAME\n"
-             "scanscope \\- inspect, verify, time and tune GPU scan, scan\\-by\\-key and run\\-length encode\n"
+             "scanscope \\- inspect, verify, time and tune GPU scan and its relatives\n"
              ".SH SYNOPSIS\n.B scanscope\n[\\fICOMMAND\\fR | \\fISAVED\\-RESULT\\fR] [\\fIFLAGS\\fR]\n"
              ".SH DESCRIPTION\nscanscope drives its own CUDA engine, with decoupled lookback and warp\\-specialised "
              "lookahead for each primitive.\nWith no command it opens a screen, where ? lists the keys.\n"
@@ -60,20 +60,19 @@ static void write_manual(Text *out) {
 }
 
 /* Words that a flag takes; NULL where there is no short list. */
-static const Names *choices_of(const char *flag) {
+static const Names *choices_of(const char *flag, FieldId *field) {
     const struct {
         const char *flag;
         const Names *names;
-    } lists[] = {{"--primitive", &PRIMITIVE_NAMES},
-                 {"--type", &TYPE_NAMES},
-                 {"--key-type", &TYPE_NAMES},
-                 {"--length-type", &LENGTH_TYPE_NAMES},
-                 {"--op", &OP_NAMES},
-                 {"--algorithm", &ALGORITHM_NAMES},
-                 {"--ref", &CONTESTANT_NAMES},
+    } lists[] = {{"--ref", &CONTESTANT_NAMES},
                  {"--cmp", &CONTESTANT_NAMES},
                  {"--format", &FORMAT_NAMES},
                  {"--level", &LEVEL_NAMES}};
+    for (*field = 0; *field < FIELD_COUNT; ++*field) {
+        if (strcmp(FIELDS[*field].flag, flag) == 0) {
+            return FIELDS[*field].choices;
+        }
+    }
     for (size_t i = 0; i < COUNT_OF(lists); ++i) {
         if (strcmp(lists[i].flag, flag) == 0) {
             return lists[i].names;
@@ -83,12 +82,15 @@ static const Names *choices_of(const char *flag) {
 }
 
 static void complete_value(Text *out, const Flag *flag) {
-    const Names *const names = choices_of(flag->name);
+    FieldId field = FIELD_COUNT;
+    const Names *const names = choices_of(flag->name, &field);
     text_printf(out, "    %s) ", flag->name);
     if (names != NULL) {
         text_put(out, "_scanscope_list '");
         for (uint32_t i = 0; i < names->count; ++i) {
-            text_printf(out, " %s", names_at(names, i));
+            if (field == FIELD_COUNT || field_takes(field, i)) {
+                text_printf(out, " %s", names_at(names, i));
+            }
         }
         text_put(out, strcmp(flag->value, "LIST") == 0 ? " all'; " : "'; ");
     } else if (strstr(flag->name, "profile") != NULL) {

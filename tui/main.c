@@ -1,16 +1,23 @@
-#include "engine/worker/job.h"
+#include "engine/jobs/jobs.h"
+#include "engine/worker/worker.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/warnings.h"
 #include "tui/screen/screen.h"
+#include "tui/views/views.h"
+
+static ExitStatus command_screen(const Options *options) {
+    static const ViewOps *const views[] = {VIEW_LIST, NULL};
+    return screen_run(options, views);
+}
 
 int main(int argc, char **argv) {
     static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
-        [COMMAND_SCREEN] = screen_run,     [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
+        [COMMAND_SCREEN] = command_screen, [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
         [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
         [COMMAND_TUNE] = command_tune,     [COMMAND_DIFF] = command_diff};
     (void)signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no worker or compiler could be waited for */
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
-        return worker_main();
+        return worker_main(JOB_TYPES);
     }
     Options options;
     Error error;

@@ -13,27 +13,17 @@ const char *names_at(const Names *names, uint32_t index) {
     return name;
 }
 
-static const char *usual_name(const Alias *aliases, const char *name) {
+static bool has_alias(const Names *names, uint32_t index, const char *name) {
     const char *start = name;
-    for (const char *at = name; aliases != NULL && *at != '\0' && *at != '<'; ++at) {
-        start = at > name && (*at == '.' || *at == ':') && isalpha((unsigned char)*name) ? at + 1 : start;
+    for (const char *at = name; *at != '\0' && *at != '<'; ++at) {
+        start = (*at == '.' || *at == ':') && isalpha((unsigned char)*name) ? at + 1 : start;
     }
     const size_t length = strcspn(start, "<");
-    for (const Alias *alias = aliases; alias != NULL && alias->name != NULL; ++alias) {
-        ShortText spelling;
-        for (const char *cursor = alias->spellings; text_split(&cursor, " ", spelling.text, sizeof spelling.text);) {
-            if (strlen(spelling.text) == length && strncasecmp(spelling.text, start, length) == 0) {
-                return alias->name;
-            }
-        }
-    }
-    return name;
-}
-
-static bool find_exactly(const Names *names, const char *name, uint32_t *index) {
-    for (uint32_t i = 0; i < names->count; ++i) {
-        if (text_same(names_at(names, i), name)) {
-            *index = i;
+    const char *cursor = NULL;
+    memcpy(&cursor, (const uint8_t *)names->rows + (size_t)index * names->stride + sizeof cursor, sizeof cursor);
+    ShortText alias;
+    while (length > 0 && text_split(&cursor, " ", alias.text, sizeof alias.text)) {
+        if (strlen(alias.text) == length && strncasecmp(alias.text, start, length) == 0) {
             return true;
         }
     }
@@ -41,7 +31,13 @@ static bool find_exactly(const Names *names, const char *name, uint32_t *index) 
 }
 
 bool names_find(const Names *names, const char *name, uint32_t *index) {
-    return find_exactly(names, name, index) || find_exactly(names, usual_name(names->aliases, name), index);
+    for (uint32_t i = 0; i < names->count; ++i) {
+        if (text_same(names_at(names, i), name) || (names->has_aliases && has_alias(names, i, name))) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool names_parse(const Names *names, const char *name, uint32_t *index, Error *error) {

@@ -5,21 +5,17 @@
 #include "util/error.h"
 #include "util/text.h"
 
-/* Other spellings of a name, separated by spaces. */
-typedef struct {
-    const char *name, *spellings;
-} Alias;
-
 typedef struct {
     const char *what; /* for messages: "type" */
     const void *rows;
     uint32_t stride, count;
-    const Alias *aliases; /* NULL, or a list that ends with an empty entry */
+    bool has_aliases; /* a row's second member holds other spellings, separated by spaces */
 } Names;
 
-#define NAMES_WITH(what, table, aliases)                                                                               \
-    { what, table, sizeof((table)[0]), COUNT_OF(table), aliases }
-#define NAMES_OF(what, table) NAMES_WITH(what, table, NULL)
+#define NAMES_OF(what, table)                                                                                          \
+    { what, table, sizeof((table)[0]), COUNT_OF(table), false }
+#define NAMES_WITH_ALIASES(what, table)                                                                                \
+    { what, table, sizeof((table)[0]), COUNT_OF(table), true }
 
 extern const Names TRUTH_NAMES; /* false, true */
 

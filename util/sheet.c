@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOP_ROWS = 20, MOST_COLUMNS = 1024 };
+enum { TOP_ROWS = 20, MOST_COLUMNS = 1024, PARSER_OPTIONS = CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
 
 typedef struct {
     uint32_t first_cell, width, line;
@@ -100,10 +100,22 @@ static char guess_delimiter(const char *bytes, size_t length) {
     return candidates[best];
 }
 
+/* A quote inside a bare cell is only text, as in a title about a 5" disk. Beside a quoted cell it could hide rows. */
+static bool has_quoted_cell(const char *line, size_t length, char delimiter) {
+    bool starts = true;
+    for (size_t at = 0; at < length; ++at) {
+        if (starts && line[at] == '"') {
+            return true;
+        }
+        starts = line[at] == delimiter || (starts && isblank((unsigned char)line[at]));
+    }
+    return false;
+}
+
 /* libcsv knows nothing of lines, so it gets one at a time. */
 static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
     struct csv_parser parser;
-    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL) != 0) {
+    if (csv_init(&parser, PARSER_OPTIONS) != 0) {
         return FAIL_NO_MEMORY(error);
     }
     if (sheet->delimiter == SHEET_ANY_DELIMITER) {
@@ -117,6 +129,8 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
     for (size_t at = 0; reader.ok && at < length;) {
         const size_t piece = line_length(bytes + at, length - at);
         ++reader.line;
+        const bool strict = reader.row.line < reader.line || has_quoted_cell(bytes + at, piece, sheet->delimiter);
+        (void)csv_set_opts(&parser, strict ? PARSER_OPTIONS | CSV_STRICT : PARSER_OPTIONS);
         if (piece > SHEET_MOST_LINE_BYTES) {
             reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: the line is longer than the limit of %s", name, reader.line,
                              bytes_text(SHEET_MOST_LINE_BYTES).text);
@@ -127,6 +141,7 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
         }
         at += piece;
     }
+    (void)csv_set_opts(&parser, PARSER_OPTIONS | CSV_STRICT);
     if (reader.ok && csv_fini(&parser, on_cell, on_row, &reader) != 0) {
         reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is never closed", name, reader.row.line);
     }

@@ -2,7 +2,6 @@
 
 #include "engine/cuda/gpu.h"
 #include "engine/launch/store.h"
-#include "engine/request/request.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>
@@ -29,12 +28,12 @@ static bool add_range(scanscope_plan *plan, const Layers *layers, const char *po
     Selection selection;
     SizeRange range = {.kernel = NULL};
     problem.n = last;
-    if (!request_select(policy, layers, &problem, &device->limits, FORCE_NOTHING, &selection, error) ||
-        !request_plan(&range.plan, &problem, &selection, &device->limits, device, error)) {
+    if (!select_by_text_or_rule(policy, layers, &problem, &device->limits, FORCE_NOTHING, &selection, error) ||
+        !plan_of_selection(&range.plan, &problem, &selection, &device->limits, &device->limits, error)) {
         return false;
     }
     range.text = policy_text(&selection.policy, problem.primitive);
-    plan->workspace.bytes = MAX(plan->workspace.bytes, geometry_workspace_bytes(&range.plan.geometry, last));
+    plan->workspace.bytes = MAX(plan->workspace.bytes, plan_workspace_bytes(&range.plan));
     const Plan in_place = plan_in_place(&range.plan);
     return store_expect(&plan->store, &range.plan, 0, error) && store_expect(&plan->store, &in_place, 0, error) &&
            LIST_ADD(&plan->ranges, range, error);
@@ -125,7 +124,7 @@ bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers 
         !gpu_enter(&gpu, error)) {
         return false;
     }
-    void *const kernel = buffers->values_in == buffers->items_out ? range->in_place_kernel : range->kernel;
+    void *const kernel = buffers_in_place(buffers, primitive) ? range->in_place_kernel : range->kernel;
     const bool ok = launch_start(&gpu.device, kernel, &launch, error);
     gpu_leave(&gpu);
     return ok;

@@ -2,8 +2,9 @@
 #include "engine/api/plan.h"
 #include "tuning/problem/size.h"
 
-_Static_assert((int32_t)SCANSCOPE_RLE == (int32_t)PRIMITIVE_RLE && (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT &&
-                   (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT && (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
+_Static_assert((int32_t)SCANSCOPE_RLE + 1 == (int32_t)PRIMITIVE_COUNT &&
+                   (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT && (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT &&
+                   (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
                "the public enums follow the engine's, so new values go at the end of both");
 
 static _Thread_local char latest_message[ERROR_MESSAGE_BYTES];
@@ -47,7 +48,7 @@ static bool read_problem(const scanscope_problem *given, uint64_t max_n, Problem
     *problem = problem_normalise(*problem);
     problem->init =
         problem->has_init && given->init != NULL ? scalar_load(given->init, 0, TYPES[problem->type].bytes) : 0;
-    if (problem->length_type != TYPE_I32 && problem->length_type != TYPE_I64) {
+    if (!field_takes(FIELD_LENGTH_TYPE, problem->length_type)) {
         return FAIL(error, ERROR_INPUT, "the problem's length_type must be SCANSCOPE_I32 or SCANSCOPE_I64");
     }
     for (size_t i = 0; i < COUNT_OF(given->reserved); ++i) {
@@ -84,21 +85,28 @@ static scanscope_status call(const scanscope_plan *plan, Primitive primitive, Bu
 
 scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, void *out, uint64_t n,
                                 scanscope_stream stream) {
-    return call(plan, PRIMITIVE_SCAN, (Buffers){.values_in = (uintptr_t)values, .items_out = (uintptr_t)out}, n,
-                stream);
+    return call(plan, PRIMITIVE_SCAN, (Buffers){{[ARRAY_VALUES] = (uintptr_t)values, [ARRAY_OUTPUT] = (uintptr_t)out}},
+                n, stream);
 }
 
 scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *keys, const void *values, void *out,
                                        uint64_t n, scanscope_stream stream) {
-    return call(plan, PRIMITIVE_SCAN_BY_KEY, (Buffers){(uintptr_t)keys, (uintptr_t)values, (uintptr_t)out}, n, stream);
+    return call(
+        plan, PRIMITIVE_SCAN_BY_KEY,
+        (Buffers){
+            {[ARRAY_KEYS] = (uintptr_t)keys, [ARRAY_VALUES] = (uintptr_t)values, [ARRAY_OUTPUT] = (uintptr_t)out}},
+        n, stream);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the device writes the count
 scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, void *run_keys, void *run_lengths,
                                int64_t *run_count, uint64_t n, scanscope_stream stream) {
     return call(plan, PRIMITIVE_RLE,
-                (Buffers){(uintptr_t)keys, 0, (uintptr_t)run_keys, (uintptr_t)run_lengths, (uintptr_t)run_count}, n,
-                stream);
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
+                           [ARRAY_OUTPUT] = (uintptr_t)run_keys,
+                           [ARRAY_LENGTHS] = (uintptr_t)run_lengths,
+                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
+                n, stream);
 }
 
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n) {

@@ -1,57 +1,61 @@
 #include "engine/compile/kernel_spec.h"
 
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
-    ShortText *const define = &spec->defines[spec->count++];
-    FORMAT(define->text, "-DSS_%s=%u", name, value);
+    text_printf(&spec->defines, "-DSS_%s=%u%c", name, value, '\0');
+}
+
+static void define_header(KernelSpec *spec, const char *name, const char *header) {
+    text_printf(&spec->defines, "-DSS_%s=\"%s\"%c", name, header, '\0');
 }
 
 /* kernels/config.h has a macro SS_<family>_<choice> for each choice. */
 static void define_choice(KernelSpec *spec, const char *name, const char *family, const char *choice) {
-    ShortText *const define = &spec->defines[spec->count++];
-    FORMAT(define->text, "-DSS_%s=SS_%s_%s", name, family, choice);
-    for (char *at = define->text; *at != '\0'; ++at) {
-        *at = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at); /* toupper would follow a caller's locale */
+    text_printf(&spec->defines, "-DSS_%s=SS_%s_", name, family);
+    for (const char *at = choice; *at != '\0'; ++at) { /* toupper would follow a caller's locale */
+        text_printf(&spec->defines, "%c", *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
     }
+    text_add(&spec->defines, "", 1);
 }
 
 static const char *kind_name(Type type, bool sign_matters) {
-    if (type_is_float(type)) {
-        return type == TYPE_BF16 ? "bfloat" : "float";
-    }
-    return sign_matters && TYPES[type].kind == KIND_SIGNED ? "signed" : "unsigned";
+    return type_is_float(type) || sign_matters ? TYPES[type].kernel_kind : TYPES[TYPE_U8].kernel_kind;
 }
 
 static void define_problem(KernelSpec *spec, const Problem *problem) {
-    define_number(spec, "KEY_BYTES", problem_key_bytes(problem));
-    define_number(spec, "VALUE_BYTES", problem_value_bytes(problem));
-    if (problem_has_keys(problem)) {
-        define_choice(spec, "KEY_KIND", "KIND", kind_name(problem_key_type(problem), false));
+    const OperatorInfo *const op = &OPERATORS[problem->op];
+    define_header(spec, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header);
+    define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
+    define_number(spec, "KEY_BYTES", problem_item_bytes(problem, ARRAY_KEYS));
+    define_number(spec, "VALUE_BYTES", problem_item_bytes(problem, ARRAY_VALUES));
+    define_number(spec, "LENGTH_BYTES", problem_item_bytes(problem, ARRAY_LENGTHS));
+    if (problem_has(problem, ARRAY_KEYS)) {
+        define_choice(spec, "KEY_KIND", "KIND", kind_name(problem_array_type(problem, ARRAY_KEYS), false));
     }
-    if (problem_has_values(problem)) { /* `last` only moves bits */
+    if (problem_has(problem, ARRAY_VALUES)) {
         define_choice(spec, "VALUE_KIND", "KIND",
-                      problem->op == OP_LAST ? "unsigned" : kind_name(problem->type, problem->op != OP_SUM));
-        define_choice(spec, "OP", "OP", names_at(&OP_NAMES, problem->op));
-    } else {
-        define_number(spec, "LENGTH_BYTES", problem_length_bytes(problem));
+                      kind_name(op->moves_bits ? TYPE_U8 : problem_array_type(problem, ARRAY_VALUES), op->compares));
+        define_header(spec, "OPERATOR", op->kernel_header);
     }
 }
 
 KernelSpec kernel_spec(const Plan *plan) {
+    static const char *const files[ALGORITHM_COUNT] = {"pipelines/lookback.cu", "pipelines/lookahead.cu"};
     const Policy *const policy = &plan->policy;
+    const Geometry *const geometry = &plan->geometry;
     const bool lookahead = policy->algorithm == ALGORITHM_LOOKAHEAD;
-    KernelSpec spec;
-    memset(&spec, 0, sizeof spec);
-    spec.sm = plan->device_sm;
-    FORMAT(spec.file, "pipelines/%s.cu", names_at(&ALGORITHM_NAMES, policy->algorithm));
+    KernelSpec spec = {files[policy->algorithm], plan->device_sm};
     define_problem(&spec, &plan->problem);
     define_number(&spec, "SM", plan->device_sm);
     define_number(&spec, "LOOKAHEAD", lookahead);
-    define_number(&spec, "WARPS", plan->geometry.warps);
-    define_number(&spec, "ITEMS", plan->geometry.items);
+    define_number(&spec, "WARPS", geometry->warps);
+    define_number(&spec, "ITEMS", geometry->items);
+    define_number(&spec, "STATE_WORDS", geometry->state_bytes / 8);
+    define_number(&spec, "CARRY_SLOT", geometry->carry_slot);
+    define_number(&spec, "LEAD_WORDS", geometry->lead_words);
     if (lookahead) {
         define_number(&spec, "WINDOW", policy->lookahead.window);
-        define_number(&spec, "STAGES", plan->geometry.stages);
-        define_choice(&spec, "COPY", "COPY", names_at(KNOBS[KNOB_LA_COPY].choices, plan->geometry.copy));
+        define_number(&spec, "STAGES", geometry->stages);
+        define_choice(&spec, "COPY", "COPY", names_at(KNOBS[KNOB_LA_COPY].choices, geometry->copy));
         define_choice(&spec, "MODIFIER", "MODIFIER", "default");
     } else {
         define_number(&spec, "DETERMINISTIC", plan->problem.deterministic && problem_rounds(&plan->problem));
@@ -63,9 +67,33 @@ KernelSpec kernel_spec(const Plan *plan) {
     return spec;
 }
 
+bool kernel_spec_same(const KernelSpec *a, const KernelSpec *b) {
+    return a->file == b->file && a->sm == b->sm && a->defines.length == b->defines.length &&
+           memcmp(text_string(&a->defines), text_string(&b->defines), a->defines.length) == 0;
+}
+
+void kernel_spec_free(KernelSpec *spec) {
+    text_free(&spec->defines);
+}
+
+bool kernel_spec_arguments(const KernelSpec *spec, const char *const *fixed, size_t count, List *arguments,
+                           Error *error) {
+    const char *const end = NULL;
+    bool ok = !spec->defines.failed || FAIL_NO_MEMORY(error);
+    for (size_t i = 0; ok && i < count; ++i) {
+        ok = list_add(arguments, &fixed[i], sizeof end, error);
+    }
+    for (size_t at = 0; ok && at < spec->defines.length; at += strlen(spec->defines.bytes + at) + 1) {
+        const char *const define = spec->defines.bytes + at;
+        ok = list_add(arguments, &define, sizeof end, error);
+    }
+    return ok && list_add(arguments, &end, sizeof end, error);
+}
+
 void kernel_spec_key(const KernelSpec *spec, const char *compiler, const char *sources_hash, Text *key) {
     text_printf(key, "%s\n%s %s sm_%u", compiler, sources_hash, spec->file, spec->sm);
-    for (uint32_t i = 0; i < spec->count; ++i) {
-        text_printf(key, " %s", spec->defines[i].text);
+    for (size_t at = 0; at < spec->defines.length; at += strlen(spec->defines.bytes + at) + 1) {
+        text_printf(key, " %s", spec->defines.bytes + at);
     }
+    key->failed |= spec->defines.failed;
 }

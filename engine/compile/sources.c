@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { MOST_SOURCE_BYTES = 16 << 20 };
@@ -16,10 +17,19 @@ enum { MOST_SOURCE_BYTES = 16 << 20 };
 extern const EmbeddedFile KERNEL_FILES[];
 
 bool sources_load(Sources *sources, const char *folder, Error *error) {
-    *sources = (Sources){0};
+    uint32_t count = 0;
+    while (KERNEL_FILES[count].name != NULL) {
+        ++count;
+    }
+    *sources = (Sources){0, calloc(count + 1, sizeof(char *)), calloc(count + 1, sizeof(char *)),
+                         calloc(count + 1, sizeof(Text))};
+    if (sources->names == NULL || sources->texts == NULL || sources->replaced == NULL) {
+        sources_free(sources);
+        return FAIL_NO_MEMORY(error);
+    }
     const bool from_folder = folder != NULL && *folder != '\0';
     uint64_t hash = 0;
-    for (uint32_t i = 0; KERNEL_FILES[i].name != NULL && i < SOURCES_MOST; ++i) {
+    for (uint32_t i = 0; i < count; ++i) {
         sources->count = i + 1;
         sources->names[i] = KERNEL_FILES[i].name;
         sources->texts[i] = KERNEL_FILES[i].text;
@@ -35,15 +45,21 @@ bool sources_load(Sources *sources, const char *folder, Error *error) {
         hash = hash_string(hash_string(hash, sources->names[i]), sources->texts[i]);
     }
     FORMAT(sources->hash.text, "k%015" PRIx64, hash >> 4); /* the letter keeps a spreadsheet from seeing a number */
-    return sources->edited || !from_folder ||
-           FAIL(error, ERROR_INPUT, "%s holds none of the kernel files, such as pipelines/lookahead.cu", folder);
+    if (from_folder && !sources->edited) {
+        sources_free(sources);
+        return FAIL(error, ERROR_INPUT, "%s holds none of the kernel files, such as pipelines/lookahead.cu", folder);
+    }
+    return true;
 }
 
 void sources_free(Sources *sources) {
     for (uint32_t i = 0; i < sources->count; ++i) {
         text_free(&sources->replaced[i]);
     }
-    sources->count = 0;
+    free(sources->names);
+    free(sources->texts);
+    free(sources->replaced);
+    *sources = (Sources){0};
 }
 
 static const char *base_name(const char *path) {

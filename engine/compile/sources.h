@@ -4,13 +4,10 @@
 
 #include "util/files.h"
 
-enum { SOURCES_MOST = 48 };
-
 typedef struct {
     uint32_t count;
-    const char *names[SOURCES_MOST];
-    const char *texts[SOURCES_MOST];
-    Text replaced[SOURCES_MOST];
+    const char **names, **texts;
+    Text *replaced;
     bool edited;    /* some file was replaced */
     ShortText hash; /* of every name and text */
 } Sources;

@@ -1,21 +1,15 @@
-/* Real CUB as a contestant. Its adapters are built by nvcc on all cores, and cached. */
+/* The shared objects through which real CUB is called, one for each plan. They are built by nvcc on all cores, and
+ * cached. */
 #ifndef ENGINE_CUB_ADAPTERS_H
 #define ENGINE_CUB_ADAPTERS_H
 
+#include "engine/compile/plan.h"
 #include "engine/compile/sources.h"
 #include "engine/cub/cccl.h"
-#include "kernels/rival/cub_call.h"
-#include "tuning/policy/policy.h"
+#include "kernels/cub_calls/call.h"
 #include "util/list.h"
 #include "util/pool.h"
 #include "util/tool.h"
-
-typedef struct {
-    Problem problem;
-    bool tuned;    /* else CUB chooses, as it does for its users */
-    Policy policy; /* what is forced on it */
-    char extra[192];
-} RivalSpec;
 
 /* It starts as {sources, folder, sm}. */
 typedef struct {
@@ -27,16 +21,16 @@ typedef struct {
     Cccl cccl;
     uint64_t headers_hash;
     Error not_found;
-    List adapters;
+    List built;
     Pool pool;
-} Rivals;
+} CubAdapters;
 
-/* All calls of rivals_expect come before rivals_start. */
-bool rivals_expect(Rivals *rivals, const RivalSpec *spec, Error *error);
-bool rivals_start(Rivals *rivals, Error *error);
+/* All calls of adapters_expect come before adapters_start. */
+bool adapters_expect(CubAdapters *adapters, const Plan *plan, Error *error);
+bool adapters_start(CubAdapters *adapters, Error *error);
 
-/* Waits for an announced adapter. It fails, with the reason, where this CCCL or GPU cannot run the spec. */
-bool rivals_get(Rivals *rivals, const RivalSpec *spec, SsCubFunction **function, Error *error);
-void rivals_free(Rivals *rivals);
+/* Waits for an announced adapter. It fails, with the reason, where this CCCL or GPU cannot run the plan. */
+bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **function, Error *error);
+void adapters_free(CubAdapters *adapters);
 
 #endif

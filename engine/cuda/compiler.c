@@ -79,14 +79,13 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     const bool ptx = compilation->ptx;
     ShortText architecture;
     FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
-    const char *options[SPEC_MOST_DEFINES + 7] = {architecture.text, "--device-int128", "--std=c++17",
-                                                  "--ptxas-options=-v", "--no-cache"};
-    int32_t count = has_own_cache(api) ? 5 : 4;
-    for (uint32_t i = 0; i < spec->count; ++i) {
-        options[count++] = spec->defines[i].text;
+    const char *fixed[6] = {architecture.text, "--device-int128", "--std=c++17", "--ptxas-options=-v"};
+    size_t count = 4;
+    if (has_own_cache(api)) {
+        fixed[count++] = "--no-cache";
     }
     if (!spares_registers) {
-        options[count++] = "-D" SPARE_NO_REGISTERS;
+        fixed[count++] = "-D" SPARE_NO_REGISTERS;
     }
     nvrtcProgram program = NULL;
     nvrtcResult result = api->nvrtcCreateProgram(&program, sources_text(sources, spec->file), "kernel.cu",
@@ -94,10 +93,13 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     if (result != NVRTC_SUCCESS) {
         return FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot start: %s", api->nvrtcGetErrorString(result));
     }
-    result = api->nvrtcCompileProgram(program, count, options);
+    List options = {0};
+    const bool listed = kernel_spec_arguments(spec, fixed, count, &options, error);
+    result = listed ? api->nvrtcCompileProgram(program, (int32_t)options.count - 1, options.items) : result;
+    list_free(&options);
     Text log = {0};
     Resources resources = {.target = target};
-    bool ok = fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);
+    bool ok = listed && fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);
     if (ok && result != NVRTC_SUCCESS) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);

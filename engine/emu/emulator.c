@@ -110,34 +110,31 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path source = path_join(folder.text, spec->file);
     const Path object = path_join(folder.text, "kernel.so");
     /* The last flag keeps float sums as written, on processors where the compiler would fuse them. */
-    const char *arguments[SPEC_MOST_DEFINES + 20] = {"cc",
-                                                     "-std=c11",
-                                                     "-O1",
-                                                     "-pipe",
-                                                     "-fPIC",
-                                                     "-shared",
-                                                     "-I",
-                                                     folder.text,
-                                                     "-o",
-                                                     object.text,
-                                                     "-x",
-                                                     "c",
-                                                     source.text,
-                                                     "-fno-strict-aliasing",
-                                                     "-ffp-contract=off"};
-    uint32_t count = 0;
-    while (arguments[count] != NULL) {
-        ++count;
-    }
-    for (uint32_t i = 0; i < spec->count; ++i) {
-        arguments[count++] = spec->defines[i].text;
-    }
+    const char *const fixed[] = {"cc",
+                                 "-std=c11",
+                                 "-O1",
+                                 "-pipe",
+                                 "-fPIC",
+                                 "-shared",
+                                 "-Werror=implicit-function-declaration",
+                                 "-I",
+                                 folder.text,
+                                 "-o",
+                                 object.text,
+                                 "-x",
+                                 "c",
+                                 source.text,
+                                 "-fno-strict-aliasing",
+                                 "-ffp-contract=off"};
+    List arguments = {0};
     Text log = {0};
-    const bool ok = sources_write(sources, folder.text, error) && tool_run(arguments, &log, error) &&
+    const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed), &arguments, error) &&
+                    sources_write(sources, folder.text, error) && tool_run(arguments.items, &log, error) &&
                     file_read(object.text, MEMORY_BYTES, binary, error);
     if (!ok && sources->edited && log.length > 0) {
         error->kind = ERROR_SOURCE;
     }
+    list_free(&arguments);
     text_free(&log);
     folder_remove(folder.text);
     return ok;

@@ -6,8 +6,8 @@
 
 typedef struct {
     Problem problem;
-    Text keys, values; /* packed items */
-    Text warnings;     /* lines */
+    Text arrays[ARRAY_COUNT]; /* the inputs' packed items */
+    Text warnings;            /* lines */
 } Input;
 
 /* The request must name one problem. Its size comes from the data; so do its types from a .npy file, and its primitive

@@ -6,7 +6,7 @@
 #include "util/numbers.h"
 #include "util/printable.h"
 
-const char *const ROLE_NAMES[ROLE_COUNT] = {"key", "value"};
+const char *const INPUT_COLUMNS[INPUT_ARRAYS] = {"key", "value"};
 
 bool input_path_is_array(const char *path) {
     return path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
@@ -18,9 +18,9 @@ static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, E
         return false;
     }
     file->has_header = false;
-    for (Role role = ROLE_COUNT; !file->has_header && role-- > 0;) {
+    for (ArrayId array = (ArrayId)INPUT_ARRAYS; !file->has_header && array-- > 0;) {
         file->has_header =
-            file->columns[role] != NULL && sheet_find_header(&file->sheet, file->columns[role], &file->header);
+            file->columns[array] != NULL && sheet_find_header(&file->sheet, file->columns[array], &file->header);
     }
     return true;
 }
@@ -59,36 +59,37 @@ static bool parse_table(InputFile *file, Text *contents, Error *error) {
            sheet_check_shape(&file->sheet, file->path, file->header, error);
 }
 
-static int32_t column_of_role(const InputFile *file, Role role) {
-    return file->has_header && file->columns[role] != NULL
-               ? sheet_column(&file->sheet, file->header, file->columns[role])
+static int32_t column_of_array(const InputFile *file, ArrayId array) {
+    return file->has_header && file->columns[array] != NULL
+               ? sheet_column(&file->sheet, file->header, file->columns[array])
                : SHEET_NO_COLUMN;
 }
 
-bool input_file_has(const InputFile *file, Role role) {
-    return column_of_role(file, role) != SHEET_NO_COLUMN;
+bool input_file_has(const InputFile *file, ArrayId array) {
+    return column_of_array(file, array) != SHEET_NO_COLUMN;
 }
 
-static bool no_such_column(const InputFile *file, Role role, Error *error) {
+static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
     const size_t header = file->has_header ? file->header : 0;
     const bool any = sheet_rows(&file->sheet) > 0;
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
               any ? sheet_line(&file->sheet, header) : 1,
-              file->columns[role] != NULL ? file->columns[role] : ROLE_NAMES[role], ROLE_NAMES[role]);
+              file->columns[array] != NULL ? file->columns[array] : INPUT_COLUMNS[array], INPUT_COLUMNS[array]);
     for (int32_t column = 0; any && (uint32_t)column < sheet_width(&file->sheet, header); ++column) {
         APPEND(error->message, "%s '%.40s'", column > 0 ? "," : "", sheet_cell(&file->sheet, header, column));
     }
     return false;
 }
 
-bool input_file_open(InputFile *file, const char *path, const char *const chosen[ROLE_COUNT], Error *error) {
+bool input_file_open(InputFile *file, const char *path, const char *const chosen[INPUT_ARRAYS], Error *error) {
     *file = (InputFile){.path = path, .is_array = input_path_is_array(path)};
-    for (Role role = 0; role < ROLE_COUNT; ++role) {
-        const char *const other = chosen[ROLE_COUNT - 1 - role];
-        const char *const usual = other != NULL && sheet_same_name(other, ROLE_NAMES[role]) ? NULL : ROLE_NAMES[role];
-        file->columns[role] = chosen[role] != NULL ? chosen[role] : usual;
-        if (chosen[role] != NULL && file->is_array) {
-            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array", ROLE_NAMES[role], path);
+    for (ArrayId array = 0; array < (ArrayId)INPUT_ARRAYS; ++array) {
+        const char *const other = chosen[INPUT_ARRAYS - 1 - array];
+        const char *const usual =
+            other != NULL && sheet_same_name(other, INPUT_COLUMNS[array]) ? NULL : INPUT_COLUMNS[array];
+        file->columns[array] = chosen[array] != NULL ? chosen[array] : usual;
+        if (chosen[array] != NULL && file->is_array) {
+            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array", INPUT_COLUMNS[array], path);
         }
     }
     if (path == NULL || file->is_array) {
@@ -98,8 +99,8 @@ bool input_file_open(InputFile *file, const char *path, const char *const chosen
     bool ok = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_MOST_BYTES, &contents, error) &&
               text_decode(&contents, path, error) && parse_table(file, &contents, error);
     text_free(&contents);
-    for (Role role = 0; ok && role < ROLE_COUNT; ++role) {
-        ok = chosen[role] == NULL || input_file_has(file, role) || no_such_column(file, role, error);
+    for (ArrayId array = 0; ok && array < (ArrayId)INPUT_ARRAYS; ++array) {
+        ok = chosen[array] == NULL || input_file_has(file, array) || no_such_column(file, array, error);
     }
     return ok;
 }
@@ -107,7 +108,7 @@ bool input_file_open(InputFile *file, const char *path, const char *const chosen
 /* One column, and how it is being read. */
 typedef struct {
     const InputFile *file;
-    Role role;
+    ArrayId array;
     Type type;
     const char *unused_flag; /* the flag that sets the type, if it was not given */
     Marks marks;
@@ -132,7 +133,7 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
     }
     if (!reading->file->has_header && row == 0) {
         APPEND(error->message, " (a header must name its column key or value, or be chosen with --%s-column)",
-               ROLE_NAMES[reading->role]);
+               INPUT_COLUMNS[reading->array]);
     }
 }
 
@@ -153,19 +154,19 @@ static bool read_cell(const Reading *reading, size_t row, int32_t column, Scalar
     if (!parse_cell(&reading->marks, sheet_cell(sheet, row, column), reading->type, value, error)) {
         add_hint(reading, row, sheet_cell(sheet, row, column), error);
         return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
-                       file->has_header ? file->columns[reading->role] : ROLE_NAMES[reading->role]);
+                       file->has_header ? file->columns[reading->array] : INPUT_COLUMNS[reading->array]);
     }
     return true;
 }
 
 static bool read_column(Reading reading, Text *items, Error *error) {
     const InputFile *const file = reading.file;
-    const int32_t column = file->has_header ? column_of_role(file, reading.role) : 0;
+    const int32_t column = file->has_header ? column_of_array(file, reading.array) : 0;
     if (column == SHEET_NO_COLUMN) {
-        return no_such_column(file, reading.role, error);
+        return no_such_column(file, reading.array, error);
     }
     const size_t first = file->has_header ? file->header + 1 : 0;
-    const int32_t numeric[] = {column, column_of_role(file, reading.role == ROLE_KEY ? ROLE_VALUE : ROLE_KEY)};
+    const int32_t numeric[] = {column, column_of_array(file, reading.array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS)};
     reading.marks = marks_of(&file->sheet, first, numeric, COUNT_OF(numeric));
     for (size_t row = first; row < sheet_rows(&file->sheet); ++row) {
         Scalar value = 0;
@@ -177,18 +178,20 @@ static bool read_column(Reading reading, Text *items, Error *error) {
     return !items->failed || FAIL_NO_MEMORY(error);
 }
 
-bool input_file_read(const InputFile *file, Role role, Axis *types, const char *type_flag, Text *items, Error *error) {
+bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
+                     Error *error) {
     const bool given = types->count > 0;
     Type type = given ? (Type)types->values[0] : TYPE_I32;
     if (!file->is_array) {
         *types = (Axis){1, {type}};
-        return read_column((Reading){file, role, type, given ? NULL : type_flag}, items, error);
+        return read_column((Reading){file, array, type, given ? NULL : type_flag}, items, error);
     }
     if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
         return false;
     }
     const bool npy = text_same(path_extension(file->path), "npy") || npy_starts(items);
-    const NpyWish wish = {given || role == ROLE_VALUE ? type : TYPE_U8, given}; /* a sum of booleans outgrows a byte */
+    const NpyWish wish = {given || array == ARRAY_VALUES ? type : TYPE_U8,
+                          given}; /* a sum of booleans outgrows a byte */
     if (npy && !npy_unwrap(items, &wish, &type, error)) {
         return FAIL_IN(error, "%s", file->path);
     }

@@ -26,6 +26,11 @@ static inline bool device_is_supported(const DeviceInfo *device, Error *error) {
                                                   device->name, device->limits.sm, SM_OLDEST);
 }
 
+/* A present GPU's own answers win over the table's. `device` may be NULL. */
+static inline SmLimits limits_to_select_by(uint32_t sm, const DeviceInfo *device) {
+    return device != NULL && device->limits.sm == sm ? device->limits : sm_limits(sm);
+}
+
 typedef enum {
     LAUNCH_PLAIN,
     LAUNCH_CONTENDED, /* beside a kernel that competes for the SMs */

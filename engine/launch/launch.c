@@ -19,54 +19,69 @@ bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const S
            geometry_derive(problem, policy, device, &plan->geometry, error);
 }
 
+bool plan_of_selection(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
+                       const SmLimits *device, Error *error) {
+    *plan = (Plan){.problem = *problem, .policy = selection->policy, .device_sm = device->sm};
+    return selection->runnable ? plan_make(plan, problem, &selection->policy, target, device, error)
+                               : FAIL(error, ERROR_INPUT, "%s", selection->reason);
+}
+
+uint64_t plan_workspace_bytes(const Plan *plan) {
+    return plan_geometry(plan) != NULL ? geometry_workspace_bytes(&plan->geometry, plan->problem.n)
+                                       : SS_WORKSPACE_STATES;
+}
+
+bool buffers_in_place(const Buffers *buffers, Primitive primitive) {
+    const ArrayId alias = primitive_alias(primitive);
+    return alias != ARRAY_COUNT && buffers->at[alias] == buffers->at[ARRAY_OUTPUT];
+}
+
 static bool loads_incoherently(const Policy *policy) {
     return policy->algorithm == ALGORITHM_LOOKBACK && policy->lookback.load_modifier == MODIFIER_LDG;
 }
 
 Plan plan_in_place(const Plan *plan) {
     Plan coherent = *plan;
-    if (loads_incoherently(&plan->policy) && problem_has_values(&plan->problem)) {
+    if (loads_incoherently(&plan->policy) && primitive_alias(plan->problem.primitive) != ARRAY_COUNT) {
         coherent.policy.lookback.load_modifier = MODIFIER_CA;
     }
     return coherent;
 }
 
-typedef struct {
-    const char *name;
-    uint64_t address;
-    uint32_t item_bytes; /* 0 if unused */
-} Array;
+/* How far a compacted list reaches is not known here, so only its start can be checked. */
+static uint64_t known_bytes(const Problem *problem, ArrayId id) {
+    return problem_array_bytes(problem, id, MIN(problem->n, 1));
+}
 
-static bool overlap(Array a, uint64_t a_items, Array b, uint64_t b_items) {
-    const uint64_t a_bytes = a_items * a.item_bytes;
-    const uint64_t b_bytes = b_items * b.item_bytes;
-    return a_bytes != 0 && b_bytes != 0 && a.address < b.address + b_bytes && b.address < a.address + a_bytes;
+/* A tile reads the key before it, which its neighbour may have overwritten, so keys never alias. */
+static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId output, ArrayId other, Error *error) {
+    const uint64_t *const at = buffers->at;
+    const ArrayInfo *const array = primitive_array(problem->primitive, other);
+    const bool may_alias = array->may_alias && output == ARRAY_OUTPUT;
+    const bool overlap = known_bytes(problem, output) != 0 && known_bytes(problem, other) != 0 &&
+                         at[output] < at[other] + known_bytes(problem, other) &&
+                         at[other] < at[output] + known_bytes(problem, output);
+    return !overlap || (may_alias && at[output] == at[other]) ||
+           FAIL(error, ERROR_INPUT,
+                may_alias ? "the %s must be the %s themselves, or apart from them" : "the %s must not overlap the %s",
+                primitive_array(problem->primitive, output)->name, array->name);
 }
 
 static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *error) {
-    const bool rle = !problem_has_values(problem);
-    const Array keys = {"keys", buffers->keys_in, problem_key_bytes(problem)};
-    const Array values = {"values", buffers->values_in, problem_value_bytes(problem)};
-    const Array output = {"output", buffers->items_out, TYPES[problem->type].bytes};
-    const Array lengths = {"lengths", buffers->lengths_out, problem_length_bytes(problem)};
-    const Array arrays[] = {{"run count", buffers->run_count, rle ? 8 : 0}, keys, values, output, lengths};
-    for (size_t i = 0; i < (problem->n > 0 ? COUNT_OF(arrays) : 1); ++i) {
-        if (arrays[i].item_bytes != 0 && (arrays[i].address == 0 || arrays[i].address % arrays[i].item_bytes != 0)) {
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        const uint32_t item_bytes = problem_item_bytes(problem, id);
+        if (item_bytes != 0 && known_bytes(problem, id) != 0 &&
+            (buffers->at[id] == 0 || buffers->at[id] % item_bytes != 0)) {
             return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte items",
-                        arrays[i].name, arrays[i].item_bytes);
+                        primitive_array(problem->primitive, id)->name, item_bytes);
+        }
+        for (ArrayId other = 0; problem_writes(problem, id) && other < id; ++other) {
+            if (!check_apart(problem, buffers, id, other, error)) {
+                return false;
+            }
         }
     }
-    /* A tile reads the key before it, which its neighbour may have overwritten. How far rle's outputs reach is not
-     * known here, so only their starts can be checked. */
-    const uint64_t written = rle ? MIN(problem->n, 1) : problem->n;
-    if (overlap(keys, problem->n, output, written) || overlap(keys, problem->n, lengths, written)) {
-        return FAIL(error, ERROR_INPUT, "the output must not overlap the keys");
-    }
-    if (overlap(output, written, lengths, written)) {
-        return FAIL(error, ERROR_INPUT, "the run keys and the lengths must not overlap");
-    }
-    return values.address == output.address || !overlap(values, problem->n, output, problem->n) ||
-           FAIL(error, ERROR_INPUT, "the output must be the values themselves, or apart from them");
+    return true;
 }
 
 bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
@@ -85,15 +100,15 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
     *launch = (Launch){.grid = (uint32_t)geometry_grid(geometry, problem->n, sm_count),
                        .threads = geometry->block_threads,
                        .shared_bytes = geometry->shared_bytes,
-                       .params = {.keys_in = buffers->keys_in,
-                                  .values_in = buffers->values_in,
-                                  .items_out = buffers->items_out,
-                                  .lengths_out = buffers->lengths_out,
-                                  .run_count = problem_has_values(problem) ? 0 : buffers->run_count,
+                       .params = {.keys_in = buffers->at[ARRAY_KEYS],
+                                  .values_in = buffers->at[ARRAY_VALUES],
+                                  .items_out = buffers->at[ARRAY_OUTPUT],
+                                  .lengths_out = buffers->at[ARRAY_LENGTHS],
+                                  .run_count = problem_has(problem, ARRAY_COUNTER) ? buffers->at[ARRAY_COUNTER] : 0,
                                   .workspace = workspace->address,
                                   .workspace_bytes = workspace->bytes,
                                   .n = problem->n,
-                                  .longest_run = (uint64_t)scalar_highest(problem->length_type),
+                                  .longest_run = (uint64_t)scalar_highest(problem_array_type(problem, ARRAY_LENGTHS)),
                                   .tiles = (uint32_t)tiles,
                                   .inclusive = problem->inclusive,
                                   .delay_ns = plan->policy.lookback.delay_ns,

@@ -3,13 +3,11 @@
 #define ENGINE_LAUNCH_H
 
 #include "engine/launch/device.h"
+#include "tuning/profile/selector.h"
 
 /* Device addresses, each aligned to its items. Those that the primitive does not use are ignored. */
 typedef struct {
-    uint64_t keys_in, values_in;
-    uint64_t items_out; /* may be values_in */
-    uint64_t lengths_out;
-    uint64_t run_count; /* an int64_t: -1 if a run is too long for its length type */
+    uint64_t at[ARRAY_COUNT];
 } Buffers;
 
 /* Cleared once, then reused by any primitive and policy, one launch at a time. */
@@ -24,7 +22,16 @@ bool workspace_init(Device *device, const Workspace *workspace, Error *error);
 bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target, const SmLimits *device,
                Error *error);
 
-/* The plan to run where the output is the values themselves. Non-coherent loads of memory that a kernel writes are
+/* The same for a selection, which may say that nothing can run. */
+bool plan_of_selection(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
+                       const SmLimits *device, Error *error);
+
+uint64_t plan_workspace_bytes(const Plan *plan);
+
+/* Whether the output is written over an input. */
+bool buffers_in_place(const Buffers *buffers, Primitive primitive);
+
+/* The plan to run then. Non-coherent loads of memory that a kernel writes are
  * undefined, so load_modifier=ldg becomes ca. */
 Plan plan_in_place(const Plan *plan);
 
@@ -32,7 +39,7 @@ Plan plan_in_place(const Plan *plan);
 bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
                     uint32_t sm_count, Error *error);
 
-/* Does not wait. An empty input launches nothing, and only zeroes the run count. */
+/* Does not wait. An empty input launches nothing, and only zeroes the counter. */
 bool launch_start(Device *device, void *kernel, const Launch *launch, Error *error);
 
 #endif

@@ -12,26 +12,31 @@ typedef struct {
     void *kernel;
 } StoredKernel;
 
-static StoredKernel *find(const Store *store, const KernelSpec *spec) {
-    const uint64_t hash = hash_bytes(0, spec, sizeof *spec);
-    for (size_t i = store->entries.count; i-- > 0;) {
+static StoredKernel *find(const Store *store, const Plan *plan) {
+    KernelSpec spec = kernel_spec(plan);
+    const uint64_t hash = hash_bytes(0, text_string(&spec.defines), spec.defines.length);
+    StoredKernel *found = NULL;
+    for (size_t i = store->entries.count; found == NULL && i-- > 0;) {
         StoredKernel *const entry = LIST_AT(&store->entries, StoredKernel, i);
-        if (entry->hash == hash && memcmp(&entry->spec, spec, sizeof *spec) == 0) {
-            return entry;
-        }
+        found = entry->hash == hash && kernel_spec_same(&entry->spec, &spec) ? entry : NULL;
     }
-    return NULL;
+    kernel_spec_free(&spec);
+    return found;
 }
 
 bool store_expect(Store *store, const Plan *plan, size_t task, Error *error) {
-    const KernelSpec spec = kernel_spec(plan);
-    StoredKernel *const known = find(store, &spec);
+    StoredKernel *const known = find(store, plan);
     if (known != NULL) {
         known->last_task = task;
         return true;
     }
-    const StoredKernel entry = {.spec = spec, .hash = hash_bytes(0, &spec, sizeof spec), .last_task = task};
-    return LIST_ADD(&store->entries, entry, error);
+    StoredKernel entry = {.spec = kernel_spec(plan), .last_task = task};
+    entry.hash = hash_bytes(0, text_string(&entry.spec.defines), entry.spec.defines.length);
+    const bool added = LIST_ADD(&store->entries, entry, error);
+    if (!added) {
+        kernel_spec_free(&entry.spec);
+    }
+    return added;
 }
 
 static void build(void *context, size_t piece, uint32_t thread) {
@@ -46,8 +51,7 @@ bool store_start(Store *store, Error *error) {
 }
 
 static StoredKernel *await_entry(Store *store, const Plan *plan, Error *error) {
-    const KernelSpec spec = kernel_spec(plan);
-    StoredKernel *const entry = find(store, &spec);
+    StoredKernel *const entry = find(store, plan);
     if (entry == NULL) {
         error_set(error, ERROR_UNAVAILABLE, "a kernel was used without being announced");
         return NULL;
@@ -93,6 +97,7 @@ void store_free(Store *store) {
     store_retire(store, SIZE_MAX);
     for (size_t i = 0; i < store->entries.count; ++i) {
         text_free(&LIST_AT(&store->entries, StoredKernel, i)->binary);
+        kernel_spec_free(&LIST_AT(&store->entries, StoredKernel, i)->spec);
     }
     list_free(&store->entries);
 }

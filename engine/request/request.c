@@ -9,11 +9,9 @@ Request request_default(void) {
 }
 
 bool request_names_problems(const Request *request) {
-    bool named = request->axes.deterministic || request->axes.inclusive || request->axes.init != NULL;
-    for (AxisId id = AXIS_TYPE; id <= AXIS_OP; ++id) {
-        named |= request->axes.axis[id].count > 0;
-    }
-    return named;
+    Axes axes = request->axes;
+    axes.axis[FIELD_PRIMITIVE].count = 0;
+    return axes_give_role(&axes, FIELD_ROLE_KIND) || axes_give_role(&axes, FIELD_ROLE_FORM);
 }
 
 static const char *readable_path(const char *input) {
@@ -36,60 +34,31 @@ bool request_check_output(const Request *request, const char *output, Error *err
 }
 
 ShortText request_idle_flags(const Request *request, const Axis *primitives) {
-    const Axes *const axes = &request->axes;
-    const bool by_key = axis_has(primitives, PRIMITIVE_SCAN_BY_KEY);
-    const bool rle = axis_has(primitives, PRIMITIVE_RLE);
-    const bool values = by_key || axis_has(primitives, PRIMITIVE_SCAN);
-    const struct {
-        const char *flag;
-        bool given, applies;
-    } flags[] = {
-        {"--key-type", axes->axis[AXIS_KEY_TYPE].count > 0, by_key},
-        {"--length-type", axes->axis[AXIS_LENGTH_TYPE].count > 0, rle},
-        {"--max-run", axes->axis[AXIS_MAX_RUN].count > 0, by_key || rle},
-        {"--op", axes->axis[AXIS_OP].count > 0, values},
-        {"--inclusive", axes->inclusive, values},
-        {"--init", axes->init != NULL, values},
-        {"--deterministic", axes->deterministic, values},
-    };
     ShortText idle = {""};
-    for (size_t i = 0; i < COUNT_OF(flags); ++i) {
-        if (flags[i].given && !flags[i].applies) {
-            APPEND(idle.text, "%s%s", idle.text[0] != '\0' ? ", " : "", flags[i].flag);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        bool applies = false;
+        for (uint32_t i = 0; i < primitives->count; ++i) {
+            applies |= field_applies(id, (Primitive)primitives->values[i]);
+        }
+        if (axes_given(&request->axes, id) && !applies) {
+            APPEND(idle.text, "%s%s", idle.text[0] != '\0' ? ", " : "", FIELDS[id].flag);
         }
     }
     return idle;
 }
 
 Axis request_sms(const Request *request, uint32_t device_sm) {
-    return request->axes.axis[AXIS_SM].count > 0 ? request->axes.axis[AXIS_SM] : (Axis){1, {device_sm}};
-}
-
-SmLimits request_limits(uint32_t sm, const DeviceInfo *device) {
-    return device != NULL && device->limits.sm == sm ? device->limits : sm_limits(sm);
+    return axes_given(&request->axes, FIELD_SM) ? request->axes.axis[FIELD_SM] : (Axis){1, {device_sm}};
 }
 
 DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm) {
     return device->choice.emulated ? emulator_info(sm) : *device;
 }
 
-bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
-                    Force force, Selection *selection, Error *error) {
-    Policy given;
-    if (policy == NULL) {
-        *selection = select_policy(layers, problem, limits, force);
-    } else if (policy_parse(policy, problem, &given, error)) {
-        *selection = select_given(&given, problem, limits);
-    } else {
-        return false;
-    }
-    return true;
-}
-
 bool request_forces(const Request *request, const Axis *fallback, Axis *forces, Error *error) {
-    const Axis *const algorithms = &request->axes.axis[AXIS_ALGORITHM];
+    const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
     if (request->policy != NULL) {
-        const Problem any = {.primitive = PRIMITIVE_RLE};
+        const Problem any = policy_literal_problem();
         Policy policy;
         *forces = (Axis){1, {FORCE_NOTHING}};
         if (algorithms->count != 1) {
@@ -105,13 +74,6 @@ bool request_forces(const Request *request, const Axis *fallback, Axis *forces, 
         forces->values[i] = force_algorithm((Algorithm)algorithms->values[i]);
     }
     return true;
-}
-
-bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
-                  const DeviceInfo *device, Error *error) {
-    *plan = (Plan){.problem = *problem, .policy = selection->policy, .device_sm = device->limits.sm};
-    return selection->runnable ? plan_make(plan, problem, &selection->policy, target, &device->limits, error)
-                               : FAIL(error, ERROR_INPUT, "%s", selection->reason);
 }
 
 bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error) {

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Axes axes;
+    EngineId engine; /* a comparison names one for each contestant */
     LayerNames profiles;
     const char *policy;
     DeviceChoice device;
@@ -48,6 +49,10 @@ typedef struct {
 
 Request request_default(void);
 
+static inline bool request_covers(const Request *request, Primitive primitive) {
+    return !axes_given(&request->axes, FIELD_PRIMITIVE) || axis_has(&request->axes.axis[FIELD_PRIMITIVE], primitive);
+}
+
 /* Whether it gives a type, an operator or a form, and not only primitives. */
 bool request_names_problems(const Request *request);
 
@@ -64,22 +69,11 @@ ShortText request_idle_flags(const Request *request, const Axis *primitives);
 /* The SMs whose policies are wanted: those given, or the device's own. */
 Axis request_sms(const Request *request, uint32_t device_sm);
 
-/* The limits to select by. A present GPU's own answers win over the table's. `device` may be NULL. */
-SmLimits request_limits(uint32_t sm, const DeviceInfo *device);
-
 /* The device as it runs that SM's policies: the emulator acts as whichever is asked for. */
 DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm);
 
-/* The given policy if there is one, else the layers' choice. It fails only on bad policy text. */
-bool request_select(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
-                    Force force, Selection *selection, Error *error);
-
 /* Each Force that --algorithm asks for; `fallback` if it was not given. Refuses one that contradicts --policy. */
 bool request_forces(const Request *request, const Axis *fallback, Axis *forces, Error *error);
-
-/* Fails with the selection's reason, or the device's, if it cannot run. */
-bool request_plan(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
-                  const DeviceInfo *device, Error *error);
 
 /* Fails with the two sizes if the device is too small. */
 bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error);

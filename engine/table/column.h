@@ -1,148 +1,176 @@
-/* Every column of every table: its id, its name in files, its heading for people, and whether it holds numbers.
- * docs/commands.md describes them. Names are a contract: add, but never rename or remove. */
-#ifndef ENGINE_COLUMN_H
-#define ENGINE_COLUMN_H
+/* Every column of every table. docs/commands.md describes them. Names are a contract: add, but never rename or remove.
+ * Their order here means nothing. */
+#ifndef ENGINE_TABLE_COLUMN_H
+#define ENGINE_TABLE_COLUMN_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "tuning/problem/field.h"
 
-/* A side's timing columns, for REF and then CMP, so that one offset leads from either side to its own. */
-#define SIDE_COLUMNS(X, SIDE, side, Side)                                                                              \
-    X(SIDE, side, Side, false)                                                                                         \
-    X(SIDE##_SM, side "_sm", Side " SM", true)                                                                         \
-    X(SIDE##_POLICY, side "_policy", Side " Policy", false)                                                            \
-    X(SIDE##_US, side "_us", Side " Time", true)                                                                       \
-    X(SIDE##_NOISE, side "_noise", Side " Noise", true)                                                                \
-    X(SIDE##_GBPS, side "_gbps", Side " GB/s", true)                                                                   \
-    X(SIDE##_CHECK, side "_check", Side " Check", false)                                                               \
-    X(SIDE##_LOW_US, side "_low_us", "", true)                                                                         \
-    X(SIDE##_HIGH_US, side "_high_us", "", true)                                                                       \
-    X(SIDE##_MIN_US, side "_min_us", "", true)                                                                         \
-    X(SIDE##_Q1_US, side "_q1_us", "", true)                                                                           \
-    X(SIDE##_Q3_US, side "_q3_us", "", true)                                                                           \
-    X(SIDE##_MAX_US, side "_max_us", "", true)                                                                         \
-    X(SIDE##_MEAN_US, side "_mean_us", "", true)                                                                       \
-    X(SIDE##_HISTOGRAM, side "_histogram", "", false)                                                                  \
-    X(SIDE##_SAMPLES, side "_samples", "", true)
-
+/* A column for each field comes from field_list.h. These give an id, the name in files, the heading for people, a kind
+ * and a role. One without a name is never saved. */
 #define COLUMN_LIST(X)                                                                                                 \
-    X(PRIMITIVE, "primitive", "Primitive", false)                                                                      \
-    X(TYPE, "type", "Type", false)                                                                                     \
-    X(KEY_TYPE, "key_type", "Key", false)                                                                              \
-    X(LENGTH_TYPE, "length_type", "Length", false)                                                                     \
-    X(OP, "op", "Op", false)                                                                                           \
-    X(INCLUSIVE, "inclusive", "Inclusive", false)                                                                      \
-    X(INIT, "init", "Init", true)                                                                                      \
-    X(DETERMINISTIC, "deterministic", "Deterministic", false)                                                          \
-    X(N, "n", "Items", true)                                                                                           \
-    X(SM, "sm", "SM", true)                                                                                            \
-    X(MAX_RUN, "max_run", "Max Run", true)                                                                             \
-    X(OFFSET, "offset", "Offset", true)                                                                                \
-    X(INPUT, "input", "Input", false)                                                                                  \
-    X(ALGORITHM, "algorithm", "Algorithm", false)                                                                      \
-    X(POLICY, "policy", "Policy", false)                                                                               \
-    X(THREADS, "threads", "", true) /* the knobs, in the order of KnobId */                                            \
-    X(ITEMS, "items", "", true)                                                                                        \
-    X(LOAD, "load", "", false)                                                                                         \
-    X(LOAD_MODIFIER, "load_modifier", "", false)                                                                       \
-    X(STORE, "store", "", false)                                                                                       \
-    X(DELAY, "delay", "", false)                                                                                       \
-    X(DELAY_NS, "delay_ns", "", true)                                                                                  \
-    X(L2_WRITE_NS, "l2_write_ns", "", true)                                                                            \
-    X(LA_WARPS, "la_warps", "", true)                                                                                  \
-    X(LA_ITEMS, "la_items", "", true)                                                                                  \
-    X(LA_WINDOW, "la_window", "", true)                                                                                \
-    X(LA_STAGES, "la_stages", "", true)                                                                                \
-    X(LA_COPY, "la_copy", "", false)                                                                                   \
-    X(RULE, "rule", "Rule", false)                                                                                     \
-    X(ORIGIN, "origin", "Origin", false)                                                                               \
-    X(SOURCE, "source", "Source", false)                                                                               \
-    X(MEASURED, "measured", "", false)                                                                                 \
-    X(ASSUMED, "assumed", "", false)                                                                                   \
-    X(CUB_EXTRA, "cub_extra", "", false)                                                                               \
-    X(BLOCK_THREADS, "block_threads", "Block", true)                                                                   \
-    X(TILE_ITEMS, "tile_items", "Tile", true)                                                                          \
-    X(STAGES, "stages", "Stages", true)                                                                                \
-    X(SHARED_BYTES, "shared_bytes", "Shared B", true)                                                                  \
-    X(REGISTERS, "registers", "Regs", true)                                                                            \
-    X(SPILL_BYTES, "spill_bytes", "Spill B", true)                                                                     \
-    X(STACK_BYTES, "stack_bytes", "Stack B", true)                                                                     \
-    X(BLOCKS_PER_SM, "blocks_per_sm", "Blocks/SM", true)                                                               \
-    X(COMPILED_SM, "compiled_sm", "Compiled For", true)                                                                \
-    X(FINDING, "finding", "Finding", false)                                                                            \
-    X(CASE, "case", "Case", false)                                                                                     \
-    X(STATUS, "status", "Status", false)                                                                               \
-    X(DETAIL, "detail", "Detail", false)                                                                               \
-    X(REPLAY, "replay", "", false)                                                                                     \
-    SIDE_COLUMNS(X, REF, "ref", "Ref")                                                                                 \
-    SIDE_COLUMNS(X, CMP, "cmp", "Cmp")                                                                                 \
-    X(DIFF_PCT, "diff_pct", "%Diff", true)                                                                             \
-    X(DIFF_LOW_PCT, "diff_low_pct", "", true)                                                                          \
-    X(DIFF_HIGH_PCT, "diff_high_pct", "", true)                                                                        \
-    X(THRESHOLD_PCT, "threshold_pct", "", true)                                                                        \
-    X(SELECTED, "selected", "", false)                                                                                 \
-    X(COPY_GBPS, "copy_gbps", "Copy GB/s", true)                                                                       \
-    X(BYTES, "bytes", "", true)                                                                                        \
-    X(SAMPLES, "samples", "", true)                                                                                    \
-    X(THROTTLED, "throttled", "", true)                                                                                \
-    X(CLOCK_MHZ, "sm_clock_mhz", "", true)                                                                             \
-    X(CCCL, "cccl", "CCCL", false)                                                                                     \
-    X(DEVICE, "device", "Device", false)                                                                               \
-    X(DEVICE_SM, "device_sm", "", true)                                                                                \
-    X(DRIVER, "driver", "", false)                                                                                     \
-    X(NVRTC, "nvrtc", "", false)                                                                                       \
-    X(VERSION, "version", "Version", false)                                                                            \
-    X(KERNEL_HASH, "kernel_hash", "", false)                                                                           \
-    X(SEED, "seed", "", true)                                                                                          \
-    X(DATE, "date", "", false)                                                                                         \
-    X(FORMAT_VERSION, "format_version", "", true)                                                                      \
-    X(COMPONENT, "component", "Component", false)                                                                      \
-    X(NAME, "name", "Name", false)                                                                                     \
-    X(SM_COUNT, "sm_count", "SMs", true)                                                                               \
-    X(MEMORY_BYTES, "memory_bytes", "Memory", true)                                                                    \
-    X(OLD_US, "old_us", "Old Time", true)                                                                              \
-    X(NEW_US, "new_us", "New Time", true)                                                                              \
-    X(OLD_POLICY, "old_policy", "Old Policy", false)                                                                   \
-    X(NEW_POLICY, "new_policy", "New Policy", false)                                                                   \
-    X(OLD_STATUS, "old_status", "Old Verdict", false)                                                                  \
-    X(NEW_STATUS, "new_status", "New Verdict", false)                                                                  \
-    X(SIDE, "side", "Side", false)                                                                                     \
-    X(CHANGES, "changes", "Changes", false)                                                                            \
-    X(KEY, "key", "key", true)                                                                                         \
-    X(LENGTH, "length", "length", true)                                                                                \
-    X(VALUE, "value", "value", true)                                                                                   \
-    X(LEVEL, "level", "", false)                                                                                       \
-    X(STOPPED, "stopped", "", false)                                                                                   \
-    X(REF_ENGINE, "ref_engine", "Ref Engine", false)                                                                   \
-    X(CMP_ENGINE, "cmp_engine", "Cmp Engine", false)                                                                   \
-    X(ENGINE, "engine", "Engine", false)                                                                               \
-    X(DEVICE_ID, "device_id", "GPU", true)                                                                             \
-    X(LATE, "late_samples", "", true)                                                                                  \
-    X(DIFF, "", "Diff", true) /* those from here on appear only in views */                                            \
-    X(OF_COPY, "", "Of Copy", true)                                                                                    \
-    X(PASSED, "", "Passed", true)                                                                                      \
-    X(FAILED, "", "Failed", true)                                                                                      \
-    X(SKIPPED, "", "Skipped", true)
+    X(OFFSET, "offset", "Offset", WHOLE, DATA)                                                                         \
+    X(INPUT, "input", "Input", TEXT, DATA)                                                                             \
+    X(POLICY, "policy", "Policy", TEXT, KERNEL)                                                                        \
+    X(THREADS, "threads", "", REAL, KNOB)                                                                              \
+    X(ITEMS, "items", "", REAL, KNOB)                                                                                  \
+    X(LOAD, "load", "", TEXT, KNOB)                                                                                    \
+    X(LOAD_MODIFIER, "load_modifier", "", TEXT, KNOB)                                                                  \
+    X(STORE, "store", "", TEXT, KNOB)                                                                                  \
+    X(DELAY, "delay", "", TEXT, KNOB)                                                                                  \
+    X(DELAY_NS, "delay_ns", "", REAL, KNOB)                                                                            \
+    X(L2_WRITE_NS, "l2_write_ns", "", REAL, KNOB)                                                                      \
+    X(LA_WARPS, "la_warps", "", REAL, KNOB)                                                                            \
+    X(LA_ITEMS, "la_items", "", REAL, KNOB)                                                                            \
+    X(LA_WINDOW, "la_window", "", REAL, KNOB)                                                                          \
+    X(LA_STAGES, "la_stages", "", REAL, KNOB)                                                                          \
+    X(LA_COPY, "la_copy", "", TEXT, KNOB)                                                                              \
+    X(RULE, "rule", "Rule", TEXT, RULE)                                                                                \
+    X(ORIGIN, "origin", "Origin", TEXT, RULE)                                                                          \
+    X(SOURCE, "source", "Source", TEXT, RULE)                                                                          \
+    X(MEASURED, "measured", "", TEXT, RULE)                                                                            \
+    X(ASSUMED, "assumed", "", TEXT, RULE)                                                                              \
+    X(CUB_EXTRA, "cub_extra", "", TEXT, RULE)                                                                          \
+    X(BLOCK_THREADS, "block_threads", "Block", REAL, RESOURCE)                                                         \
+    X(TILE_ITEMS, "tile_items", "Tile", REAL, RESOURCE)                                                                \
+    X(STAGES, "stages", "Stages", REAL, RESOURCE)                                                                      \
+    X(SHARED_BYTES, "shared_bytes", "Shared B", REAL, RESOURCE)                                                        \
+    X(REGISTERS, "registers", "Regs", REAL, RESOURCE)                                                                  \
+    X(SPILL_BYTES, "spill_bytes", "Spill B", REAL, RESOURCE)                                                           \
+    X(STACK_BYTES, "stack_bytes", "Stack B", REAL, RESOURCE)                                                           \
+    X(BLOCKS_PER_SM, "blocks_per_sm", "Blocks/SM", REAL, RESOURCE)                                                     \
+    X(COMPILED_SM, "compiled_sm", "Compiled For", REAL, RESOURCE)                                                      \
+    X(FINDING, "finding", "Finding", TEXT, RESULT)                                                                     \
+    X(CASE, "case", "Case", TEXT, RESULT)                                                                              \
+    X(STATUS, "status", "Status", TEXT, RESULT)                                                                        \
+    X(DETAIL, "detail", "Detail", TEXT, RESULT)                                                                        \
+    X(REPLAY, "replay", "", TEXT, RESULT)                                                                              \
+    X(DIFF_PCT, "diff_pct", "%Diff", REAL, RESULT)                                                                     \
+    X(DIFF_LOW_PCT, "diff_low_pct", "", REAL, RESULT)                                                                  \
+    X(DIFF_HIGH_PCT, "diff_high_pct", "", REAL, RESULT)                                                                \
+    X(THRESHOLD_PCT, "threshold_pct", "", REAL, RESULT)                                                                \
+    X(SELECTED, "selected", "", TEXT, RESULT)                                                                          \
+    X(COPY_GBPS, "copy_gbps", "Copy GB/s", REAL, RESULT)                                                               \
+    X(BYTES, "bytes", "", REAL, RESULT)                                                                                \
+    X(SAMPLES, "samples", "", REAL, RESULT)                                                                            \
+    X(THROTTLED, "throttled", "", REAL, RESULT)                                                                        \
+    X(CLOCK_MHZ, "sm_clock_mhz", "", REAL, RESULT)                                                                     \
+    X(CCCL, "cccl", "CCCL", TEXT, RESULT)                                                                              \
+    X(DEVICE, "device", "Device", TEXT, SUBJECT)                                                                       \
+    X(DEVICE_SM, "device_sm", "", REAL, RESULT)                                                                        \
+    X(DRIVER, "driver", "", TEXT, RESULT)                                                                              \
+    X(NVRTC, "nvrtc", "", TEXT, RESULT)                                                                                \
+    X(VERSION, "version", "Version", TEXT, RESULT)                                                                     \
+    X(KERNEL_HASH, "kernel_hash", "", TEXT, RESULT)                                                                    \
+    X(SEED, "seed", "", REAL, RESULT)                                                                                  \
+    X(DATE, "date", "", TEXT, RESULT)                                                                                  \
+    X(FORMAT_VERSION, "format_version", "", WHOLE, RESULT)                                                             \
+    X(COMPONENT, "component", "Component", TEXT, RESULT)                                                               \
+    X(NAME, "name", "Name", TEXT, RESULT)                                                                              \
+    X(SM_COUNT, "sm_count", "SMs", REAL, RESULT)                                                                       \
+    X(MEMORY_BYTES, "memory_bytes", "Memory", REAL, RESULT)                                                            \
+    X(OLD_US, "old_us", "Old Time", REAL, RESULT)                                                                      \
+    X(NEW_US, "new_us", "New Time", REAL, RESULT)                                                                      \
+    X(OLD_POLICY, "old_policy", "Old Policy", TEXT, RESULT)                                                            \
+    X(NEW_POLICY, "new_policy", "New Policy", TEXT, RESULT)                                                            \
+    X(OLD_STATUS, "old_status", "Old Verdict", TEXT, RESULT)                                                           \
+    X(NEW_STATUS, "new_status", "New Verdict", TEXT, RESULT)                                                           \
+    X(SIDE, "side", "Side", TEXT, RESULT)                                                                              \
+    X(CHANGES, "changes", "Changes", TEXT, RESULT)                                                                     \
+    X(KEY, "key", "key", REAL, RESULT)                                                                                 \
+    X(LENGTH, "length", "length", REAL, RESULT)                                                                        \
+    X(VALUE, "value", "value", REAL, RESULT)                                                                           \
+    X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
+    X(STOPPED, "stopped", "", TEXT, RESULT)                                                                            \
+    X(ENGINE, "engine", "Engine", TEXT, SUBJECT)                                                                       \
+    X(DEVICE_ID, "device_id", "GPU", REAL, SUBJECT)                                                                    \
+    X(LATE, "late_samples", "", REAL, RESULT)                                                                          \
+    X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
+    X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
+    X(PASSED, "", "Passed", REAL, RESULT)                                                                              \
+    X(FAILED, "", "Failed", REAL, RESULT)                                                                              \
+    X(SKIPPED, "", "Skipped", REAL, RESULT)                                                                            \
+    X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
+    X(AROUND_FIRST, "", "", WHOLE, RESULT)                                                                             \
+    X(AROUND_ACTUAL, "", "", TEXT, RESULT)                                                                             \
+    X(AROUND_EXPECTED, "", "", TEXT, RESULT)
+
+/* Each is there twice, as REF and as CMP, before these endings. */
+#define SIDE_COLUMN_LIST(X)                                                                                            \
+    X(, "", "", TEXT, SUBJECT)                                                                                         \
+    X(_ENGINE, "_engine", " Engine", TEXT, SUBJECT)                                                                    \
+    X(_SM, "_sm", " SM", REAL, RESULT)                                                                                 \
+    X(_POLICY, "_policy", " Policy", TEXT, RESULT)                                                                     \
+    X(_US, "_us", " Time", REAL, RESULT)                                                                               \
+    X(_NOISE, "_noise", " Noise", REAL, RESULT)                                                                        \
+    X(_GBPS, "_gbps", " GB/s", REAL, RESULT)                                                                           \
+    X(_CHECK, "_check", " Check", TEXT, RESULT)                                                                        \
+    X(_LOW_US, "_low_us", "", REAL, RESULT)                                                                            \
+    X(_HIGH_US, "_high_us", "", REAL, RESULT)                                                                          \
+    X(_MIN_US, "_min_us", "", REAL, RESULT)                                                                            \
+    X(_Q1_US, "_q1_us", "", REAL, RESULT)                                                                              \
+    X(_Q3_US, "_q3_us", "", REAL, RESULT)                                                                              \
+    X(_MAX_US, "_max_us", "", REAL, RESULT)                                                                            \
+    X(_MEAN_US, "_mean_us", "", REAL, RESULT)                                                                          \
+    X(_HISTOGRAM, "_histogram", "", TEXT, RESULT)                                                                      \
+    X(_SAMPLES, "_samples", "", REAL, RESULT)
 
 typedef enum {
-#define ENUMERATE(id, name, heading, numeric) COLUMN_##id,
-    COLUMN_LIST(ENUMERATE)
+#define ENUMERATE(id, ...) COLUMN_##id,
+#define ENUMERATE_SIDES(ending, ...) COLUMN_REF##ending, COLUMN_CMP##ending,
+    FIELD_LIST(ENUMERATE) COLUMN_LIST(ENUMERATE) SIDE_COLUMN_LIST(ENUMERATE_SIDES)
 #undef ENUMERATE
+#undef ENUMERATE_SIDES
         COLUMN_COUNT
 } Column;
 
+typedef enum { CELLS_TEXT, CELLS_REAL, CELLS_WHOLE } CellKind;
+
+typedef enum {
+    ROLE_KIND = 1 << FIELD_ROLE_KIND, /* these six are as for fields */
+    ROLE_FORM = 1 << FIELD_ROLE_FORM,
+    ROLE_SIZE = 1 << FIELD_ROLE_SIZE,
+    ROLE_SM = 1 << FIELD_ROLE_SM,
+    ROLE_DATA = 1 << FIELD_ROLE_DATA,
+    ROLE_KERNEL = 1 << FIELD_ROLE_KERNEL,
+    ROLE_KNOB = 1 << 8,
+    ROLE_RULE = 1 << 9,
+    ROLE_RESOURCE = 1 << 10,
+    ROLE_SUBJECT = 1 << 11, /* whose kernels ran, and where */
+    ROLE_RESULT = 1 << 12,
+    ROLES_OF_PROBLEM = ROLE_KIND | ROLE_FORM | ROLE_SIZE,
+    ROLES_OF_CASE = ROLES_OF_PROBLEM | ROLE_SM | ROLE_DATA
+} ColumnRole;
+
 typedef struct {
     const char *name, *heading;
-    bool numeric;
+    ColumnRole role;
+    const Field *field; /* NULL if it is no field's, and then `kind` counts */
+    CellKind kind;
+    Column twin; /* of a REF column: its like on the CMP side */
 } ColumnInfo;
 
 extern const ColumnInfo COLUMNS[COLUMN_COUNT];
+
+CellKind column_kind(Column column);
+
+static inline bool column_is_numeric(Column column) {
+    return column_kind(column) != CELLS_TEXT;
+}
+
+static inline bool column_is_saved(Column column) {
+    return *COLUMNS[column].name != '\0';
+}
+
+Column column_of_field(FieldId field);
+
+/* COLUMN_COUNT if there is none. */
+Column column_named(const char *name);
 
 typedef enum { SIDE_REF, SIDE_CMP, SIDE_COUNT } Side;
 
 /* column_of(SIDE_CMP, COLUMN_REF_US) is COLUMN_CMP_US. */
 static inline Column column_of(Side side, Column ref_column) {
-    return (Column)(ref_column + (uint32_t)side * (COLUMN_CMP - COLUMN_REF));
+    return side == SIDE_REF ? ref_column : COLUMNS[ref_column].twin;
 }
 
 #endif

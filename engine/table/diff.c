@@ -31,20 +31,19 @@ static Version version_of(const Table *table, size_t row, Side side) {
 }
 
 static void put_changes(Table *diff, const Version *old, const Version *new, double threshold) {
-    static const char *const changes[] = {"",        "time",         "policy",         "time policy",
-                                          "verdict", "time verdict", "policy verdict", "time policy verdict"};
     const char *status = "";
-    uint32_t changed =
-        (text_same(old->policy, new->policy) ? 0 : 2U) + (text_same(old->verdict, new->verdict) ? 0 : 4U);
+    uint32_t changes = (text_same(old->policy, new->policy) ? 0 : (uint32_t)CHANGED_POLICY) |
+                       (text_same(old->verdict, new->verdict) ? 0 : (uint32_t)CHANGED_VERDICT);
     if (old->timed && new->timed) {
         const Difference difference = statistics_compare(&old->times, &new->times, threshold);
         status = names_at(&VERDICT_NAMES, difference.verdict);
         table_put_real(diff, COLUMN_DIFF_PCT, difference.percent, 3);
-        changed += difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW;
+        changes |=
+            difference.verdict == VERDICT_FAST || difference.verdict == VERDICT_SLOW ? (uint32_t)CHANGED_TIME : 0;
     }
-    const char *const alone = old->present ? "only in old" : "only in new";
+    const uint32_t alone = old->present ? CHANGED_ONLY_OLD : CHANGED_ONLY_NEW;
     table_put(diff, COLUMN_STATUS, new->bad ? new->verdict : status);
-    table_put(diff, COLUMN_CHANGES, old->present && new->present ? changes[changed] : alone);
+    row_put_changes(diff, old->present && new->present ? changes : alone);
 }
 
 typedef struct {
@@ -72,31 +71,42 @@ static void match_statistics(const Pair *pair, Version versions[2]) {
     }
 }
 
+/* The rows of one problem all hold its reference's time. */
+static bool repeats_reference(const Table *table, size_t row) {
+    static const Column columns[] = {COLUMN_REF, COLUMN_REF_SM, COLUMN_REF_POLICY, COLUMN_REF_US, COLUMN_DEVICE};
+    bool same = row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE);
+    for (size_t i = 0; same && i < COUNT_OF(columns); ++i) {
+        same = table_cells_agree(table, row - 1, row, columns[i]);
+    }
+    return same;
+}
+
 static void add_rows(Table *diff, const Pair *pair) {
+    static const struct {
+        Column policy, status, us;
+    } columns[2] = {{COLUMN_OLD_POLICY, COLUMN_OLD_STATUS, COLUMN_OLD_US},
+                    {COLUMN_NEW_POLICY, COLUMN_NEW_STATUS, COLUMN_NEW_US}};
     const uint32_t named_by = pair->rows[1] != NO_ROW;
     const Table *const table = pair->tables[named_by];
     const size_t row = pair->rows[named_by];
     const bool two_sides = !table_is(table, row, COLUMN_REF, "");
-    const bool ref_repeats = row > 0 && table_rows_agree(table, row - 1, row, COLUMN_PRIMITIVE, COLUMN_INPUT) &&
-                             table_rows_agree(table, row - 1, row, COLUMN_REF, COLUMN_REF_US) &&
-                             table_rows_agree(table, row - 1, row, COLUMN_DEVICE, COLUMN_DEVICE);
-    for (Side side = two_sides && !ref_repeats ? SIDE_REF : SIDE_CMP; side < SIDE_COUNT; ++side) {
+    for (Side side = two_sides && !repeats_reference(table, row) ? SIDE_REF : SIDE_CMP; side < SIDE_COUNT; ++side) {
         Version versions[2] = {version_of(pair->tables[0], pair->rows[0], side),
                                version_of(pair->tables[1], pair->rows[1], side)};
         match_statistics(pair, versions);
         table_copy_row(diff, table, row);
         table_put(diff, COLUMN_DIFF_PCT, "");
-        table_put(diff, COLUMN_ENGINE, row_engine(table, row, side));
+        table_put(diff, COLUMN_ENGINE, table_get(table, row, column_of(side, COLUMN_REF_ENGINE)));
         if (pair->rows[1] == NO_ROW) { /* `stopped` speaks of the new file */
             table_put(diff, COLUMN_STOPPED, "");
         }
         table_put(diff, COLUMN_SIDE, two_sides ? COLUMNS[column_of(side, COLUMN_REF)].name : "");
         table_put_real(diff, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION, 0);
         for (uint32_t i = 0; i < 2; ++i) {
-            table_put(diff, COLUMN_OLD_POLICY + i, versions[i].policy);
-            table_put(diff, COLUMN_OLD_STATUS + i, versions[i].verdict);
+            table_put(diff, columns[i].policy, versions[i].policy);
+            table_put(diff, columns[i].status, versions[i].verdict);
             if (versions[i].timed) {
-                table_put_real(diff, COLUMN_OLD_US + i, versions[i].times.median, 3);
+                table_put_real(diff, columns[i].us, versions[i].times.median, 3);
             }
         }
         put_changes(diff, &versions[0], &versions[1], pair->threshold);

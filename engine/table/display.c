@@ -34,13 +34,11 @@ static void put_number(Table *display, Column column, double number, const char 
 static void display_policies(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     static const Column columns[] = {COLUMN_RULE, COLUMN_ORIGIN, COLUMN_POLICY, COLUMN_DETAIL};
-    table_add_columns(display, COLUMN_PRIMITIVE, COLUMN_SM);
-    table_add_columns(display, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
+    table_add_columns(display, ROLES_OF_PROBLEM | ROLE_SM);
+    table_add_columns(display, ROLE_RESOURCE);
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
-        for (end = row + 1; end < table->rows &&
-                            table_rows_agree(table, row, end, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC) &&
-                            table_rows_agree(table, row, end, COLUMN_SM, COLUMN_DETAIL);) {
+        for (end = row + 1; end < table->rows && table_rows_agree(table, row, end, ~(uint32_t)ROLE_SIZE);) {
             ++end;
         }
         begin_row(display, table, row);
@@ -56,11 +54,11 @@ static void display_policies(Table *display, const Table *table, DisplayStyle st
 /* One row for each kernel, with the worst of its cases. */
 static void display_checks(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
-    static const Column kernel[] = {COLUMN_DETERMINISTIC, COLUMN_SM, COLUMN_POLICY};
+    static const Column kernel[] = {COLUMN_SM, COLUMN_POLICY};
     static const Column single[] = {COLUMN_CASE, COLUMN_N, COLUMN_STATUS};
     static const Column merged[] = {COLUMN_PASSED, COLUMN_FAILED, COLUMN_SKIPPED, COLUMN_STATUS};
     const bool few = table->rows <= FEW_CASES;
-    table_add_columns(display, COLUMN_PRIMITIVE, COLUMN_OP);
+    table_add_columns(display, ROLE_KIND);
     add_columns(display, kernel, COUNT_OF(kernel));
     add_columns(display, few ? single : merged, few ? COUNT_OF(single) : COUNT_OF(merged));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
@@ -86,8 +84,8 @@ static void display_times(Table *display, const Table *table, DisplayStyle style
                                      COLUMN_REF_US, COLUMN_REF_NOISE,  COLUMN_CMP_US, COLUMN_CMP_NOISE,
                                      COLUMN_DIFF,   COLUMN_DIFF_PCT,   COLUMN_STATUS, COLUMN_CMP_GBPS,
                                      COLUMN_OF_COPY};
-    table_add_columns(display, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC);
-    table_add_columns(display, COLUMN_SM, COLUMN_INPUT);
+    table_add_columns(display, ROLE_KIND | ROLE_FORM);
+    table_add_columns(display, ROLE_SM | ROLE_DATA);
     table_add_column(display, COLUMN_N);
     add_columns(display, columns, COUNT_OF(columns) - (style == DISPLAY_MARKDOWN ? 2 : 0));
     for (size_t row = 0; row < table->rows; ++row) {
@@ -121,7 +119,7 @@ static void display_changes(Table *display, const Table *table, DisplayStyle sty
                                      COLUMN_DEVICE,    COLUMN_OLD_US,     COLUMN_NEW_US,     COLUMN_DIFF_PCT,
                                      COLUMN_STATUS,    COLUMN_OLD_STATUS, COLUMN_NEW_STATUS, COLUMN_CHANGES,
                                      COLUMN_DETAIL,    COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
-    table_add_columns(display, COLUMN_PRIMITIVE, COLUMN_INPUT);
+    table_add_columns(display, ROLES_OF_CASE);
     add_columns(display, columns, COUNT_OF(columns) - (style == DISPLAY_MARKDOWN ? 0 : 2));
     for (size_t row = 0; row < table->rows; ++row) {
         if (table_is(table, row, COLUMN_CHANGES, "") && table_is(table, row, COLUMN_STATUS, "")) {
@@ -132,7 +130,7 @@ static void display_changes(Table *display, const Table *table, DisplayStyle sty
             table_put(display, COLUMN_ALGORITHM,
                       table_get(table, row, table_is(table, row, COLUMN_SIDE, "ref") ? COLUMN_REF : COLUMN_CMP));
         }
-        if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") == NULL) {
+        if ((row_changes(table, row) & CHANGED_POLICY) == 0) {
             table_put(display, COLUMN_OLD_POLICY, "");
             table_put(display, COLUMN_NEW_POLICY, "");
         }
@@ -144,7 +142,7 @@ static void display_changes(Table *display, const Table *table, DisplayStyle sty
 static void display_picks(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     static const Column columns[] = {COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_POLICY};
-    table_add_columns(display, COLUMN_PRIMITIVE, COLUMN_SM);
+    table_add_columns(display, ROLES_OF_PROBLEM | ROLE_SM);
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0; row < table->rows; ++row) {
         begin_row(display, table, row);
@@ -183,12 +181,6 @@ static const char *only_value(const Table *table, Column column) {
     return value;
 }
 
-static bool names_the_problem(Column column) {
-    return column <= COLUMN_INPUT || column == COLUMN_REF || column == COLUMN_CMP || column == COLUMN_REF_ENGINE ||
-           column == COLUMN_CMP_ENGINE || column == COLUMN_ENGINE || column == COLUMN_DEVICE ||
-           column == COLUMN_DEVICE_ID;
-}
-
 static void caption_add(Text *caption, Column column, const char *value) {
     if (*value != '\0' && strcmp(value, "false") != 0 && !(column == COLUMN_OFFSET && strcmp(value, "0") == 0)) {
         const bool flag = strcmp(value, "true") == 0;
@@ -208,7 +200,8 @@ Display display_of(const Table *table, DisplayStyle style) {
     for (uint32_t i = 0; i < display.table.width; ++i) {
         const Column column = display.table.columns[i];
         const char *const value = only_value(&display.table, column);
-        const bool captioned = value != NULL && names_the_problem(column) && table->kind <= TABLE_TUNE;
+        const bool captioned = value != NULL && table_has(table, COLUMN_PRIMITIVE) &&
+                               (COLUMNS[column].role & (ROLES_OF_CASE | ROLE_SUBJECT)) != 0;
         if (captioned) {
             caption_add(&display.caption, column, value);
         }

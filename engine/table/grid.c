@@ -38,7 +38,7 @@ static const char *grid_cell(const Table *display, size_t line, uint32_t place) 
 static void write_rule(const Table *display, const Grid *grid, const size_t *widths, Text *out) {
     text_put(out, grid->start);
     for (uint32_t i = 0; i < display->width; ++i) {
-        const bool right = grid->style == DISPLAY_MARKDOWN && COLUMNS[display->columns[i]].numeric;
+        const bool right = grid->style == DISPLAY_MARKDOWN && column_is_numeric(display->columns[i]);
         const size_t width =
             i + 1 == display->width && grid->style == DISPLAY_TERMINAL ? MIN(widths[i], 24) : widths[i];
         for (size_t dash = 1; dash <= width; ++dash) {
@@ -69,7 +69,7 @@ static void write_grid(const Table *display, const Grid *grid, Text *out) {
         text_put(out, grid->start);
         for (uint32_t i = 0; i < display->width; ++i) {
             const size_t padding = widths[i] - grid->put(&cell, grid_cell(display, line, i));
-            const bool right = COLUMNS[display->columns[i]].numeric;
+            const bool right = column_is_numeric(display->columns[i]);
             put_spaces(out, right ? padding : 0);
             text_add(out, cell.bytes, cell.length);
             put_spaces(out, right ? 0 : padding);

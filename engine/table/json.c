@@ -57,10 +57,10 @@ void json_write(const Table *table, Text *out) {
     for (size_t row = 0; row < table->rows && !out->failed; ++row) {
         json_t *const object = json_object();
         for (uint32_t i = 0; i < table->width; ++i) {
-            const ColumnInfo *const column = &COLUMNS[table->columns[i]];
-            out->failed |=
-                json_object_set_new(object, column->name,
-                                    json_cell(table_get(table, row, table->columns[i]), column->numeric)) != 0;
+            const Column column = table->columns[i];
+            out->failed |= column_is_saved(column) && json_object_set_new(object, COLUMNS[column].name,
+                                                                          json_cell(table_get(table, row, column),
+                                                                                    column_is_numeric(column))) != 0;
         }
         text_put(out, row > 0 ? ",\n      " : "\n      ");
         dump(object, 0, out);

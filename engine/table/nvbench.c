@@ -6,23 +6,10 @@
 
 #define TIME_TAG "nv/cold/time/gpu/"
 
-/* CUB's benchmarks call the type and the size so too. */
-static const struct {
-    Column column; /* COLUMN_REF stands for either side's name */
+typedef struct {
     const char *name, *type;
-} axes[] = {
-    {COLUMN_TYPE, "T{ct}", "string"},
-    {COLUMN_KEY_TYPE, "KeyT{ct}", "string"},
-    {COLUMN_LENGTH_TYPE, "RunLengthT{ct}", "string"},
-    {COLUMN_OP, "Op", "string"},
-    {COLUMN_INCLUSIVE, "Inclusive", "string"},
-    {COLUMN_INIT, "Init", "string"},
-    {COLUMN_DETERMINISTIC, "Deterministic", "string"},
-    {COLUMN_SM, "PolicySM", "int64"},
-    {COLUMN_MAX_RUN, "MaxSegSize", "int64"},
-    {COLUMN_N, "Elements{io}", "int64"},
-    {COLUMN_REF, "Contestant", "string"},
-};
+    const char *cell, *shown;
+} AxisValue;
 
 static void add_summary(json_t *summaries, const char *tag, const char *hint, double value) {
     const bool whole = strcmp(hint, "sample_size") == 0;
@@ -63,19 +50,19 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
 }
 
 /* Records the value in the benchmark's axis too. */
-static void add_axis_value(json_t *benchmark, json_t *values, size_t axis, const char *cell, const char *shown) {
+static void add_axis_value(json_t *benchmark, json_t *values, AxisValue axis) {
     json_t *const known = json_object_get(benchmark, "axes");
-    if (json_find_named(known, "name", axes[axis].name) == NULL) {
-        (void)json_array_append_new(known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axes[axis].name, "type",
-                                                     axes[axis].type, "flags", "", "values"));
+    if (json_find_named(known, "name", axis.name) == NULL) {
+        (void)json_array_append_new(
+            known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axis.name, "type", axis.type, "flags", "", "values"));
     }
-    json_t *const seen = json_object_get(json_find_named(known, "name", axes[axis].name), "values");
-    if (json_find_named(seen, "input_string", shown) == NULL) {
-        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(shown), "description",
-                                                    "", "value", json_text(cell)));
+    json_t *const seen = json_object_get(json_find_named(known, "name", axis.name), "values");
+    if (json_find_named(seen, "input_string", axis.shown) == NULL) {
+        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(axis.shown),
+                                                    "description", "", "value", json_text(axis.cell)));
     }
-    (void)json_array_append_new(values, json_pack("{s:s, s:s, s:o}", "name", axes[axis].name, "type", axes[axis].type,
-                                                  "value", json_text(cell)));
+    (void)json_array_append_new(
+        values, json_pack("{s:s, s:s, s:o}", "name", axis.name, "type", axis.type, "value", json_text(axis.cell)));
 }
 
 static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side) {
@@ -83,13 +70,22 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
     const ShortText size = row_size(table, row);
     Text name = {0};
     text_printf(&name, "%s Device=0", table_get(table, row, COLUMN_PRIMITIVE));
-    for (size_t i = 0; i < COUNT_OF(axes); ++i) {
-        const char *const cell =
-            table_get(table, row, axes[i].column == COLUMN_REF ? column_of(side, COLUMN_REF) : axes[i].column);
-        if (*cell != '\0') {
-            const char *const shown = axes[i].column == COLUMN_N ? size.text : cell;
-            text_printf(&name, " %s=%s", axes[i].name, shown);
-            add_axis_value(benchmark, values, i, cell, shown);
+    AxisValue axes[FIELD_COUNT + 1];
+    size_t count = 0;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const char *const cell = table_get(table, row, column_of_field(id));
+        if (FIELDS[id].nvbench != NULL && id != FIELD_N) {
+            axes[count++] =
+                (AxisValue){FIELDS[id].nvbench, FIELDS[id].kind == FIELD_NUMBER ? "int64" : "string", cell, cell};
+        }
+    }
+    const char *const contestant = table_get(table, row, column_of(side, COLUMN_REF));
+    axes[count++] = (AxisValue){FIELDS[FIELD_N].nvbench, "int64", table_get(table, row, COLUMN_N), size.text};
+    axes[count++] = (AxisValue){"Contestant", "string", contestant, contestant};
+    for (size_t i = 0; i < count; ++i) {
+        if (*axes[i].cell != '\0') {
+            text_printf(&name, " %s=%s", axes[i].name, axes[i].shown);
+            add_axis_value(benchmark, values, axes[i]);
         }
     }
     if (!name.failed && json_object_get(names, name.bytes) == NULL) { /* the ref side repeats in a problem's rows */

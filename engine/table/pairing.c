@@ -15,26 +15,18 @@ typedef struct {
  */
 typedef enum { OVERLOOK_DEVICE_NAME = 1, OVERLOOK_DEVICE_ID = 2, OVERLOOK_SM = 4, OVERLOOK_SIZE = 8 } Overlook;
 
-static const struct {
-    Column column;
-    Overlook overlooked_by;
-} key_columns[] = {{COLUMN_PRIMITIVE},
-                   {COLUMN_TYPE},
-                   {COLUMN_KEY_TYPE},
-                   {COLUMN_LENGTH_TYPE},
-                   {COLUMN_OP},
-                   {COLUMN_DETERMINISTIC},
-                   {COLUMN_MAX_RUN},
-                   {COLUMN_REF},
-                   {COLUMN_CMP},
-                   {COLUMN_CASE},
-                   {COLUMN_ALGORITHM},
-                   {COLUMN_INCLUSIVE, OVERLOOK_SIZE},
-                   {COLUMN_INIT, OVERLOOK_SIZE},
-                   {COLUMN_N, OVERLOOK_SIZE},
-                   {COLUMN_SM, OVERLOOK_SM},
-                   {COLUMN_DEVICE, OVERLOOK_DEVICE_NAME},
-                   {COLUMN_DEVICE_ID, OVERLOOK_DEVICE_ID}};
+/* What tells one case from another: every field, and these. */
+static const Column other_keys[] = {COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_DEVICE, COLUMN_DEVICE_ID};
+
+static bool counts(TableKind kind, Column column, uint32_t overlooked) {
+    const ColumnRole role = COLUMNS[column].role;
+    const uint32_t by = (column == COLUMN_DEVICE ? (uint32_t)OVERLOOK_DEVICE_NAME : 0) |
+                        (column == COLUMN_DEVICE_ID ? (uint32_t)OVERLOOK_DEVICE_ID : 0) |
+                        (role == ROLE_SM ? (uint32_t)OVERLOOK_SM : 0) |
+                        (role == ROLE_SIZE || role == ROLE_FORM ? (uint32_t)OVERLOOK_SIZE : 0);
+    const bool is_answer = role == ROLE_KERNEL && kind == TABLE_POLICY;
+    return !is_answer && (by & overlooked) == 0;
+}
 
 /* Letter case and the spelling of a number, which a spreadsheet may have changed, do not count. Nor does the order of
  * words, since NVBench's CSV may list a state's axes in any. */
@@ -53,11 +45,11 @@ static uint64_t hash_cell(const char *cell, bool numeric) {
 
 static Key key_of(const Table *table, size_t row, uint32_t overlooked) {
     Key key = {{1, 2}, row};
-    for (size_t i = 0; i < COUNT_OF(key_columns); ++i) {
-        const Column column = key_columns[i].column;
-        const bool is_answer = column == COLUMN_ALGORITHM && table->kind == TABLE_POLICY;
-        const bool counts = !is_answer && (key_columns[i].overlooked_by & overlooked) == 0;
-        const uint64_t word = counts ? hash_cell(table_get(table, row, column), COLUMNS[column].numeric) : 0;
+    for (size_t i = 0; i < FIELD_COUNT + COUNT_OF(other_keys); ++i) {
+        const Column column = i < FIELD_COUNT ? column_of_field((FieldId)i) : other_keys[i - FIELD_COUNT];
+        const uint64_t word = counts(table->kind, column, overlooked)
+                                  ? hash_cell(table_get(table, row, column), column_is_numeric(column))
+                                  : 0;
         key.hash[0] = hash_at(key.hash[0], word);
         key.hash[1] = hash_at(~word, key.hash[1]);
     }

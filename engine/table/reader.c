@@ -23,24 +23,16 @@ static bool check_version(double version, Error *error) {
                 version, TABLE_FORMAT_VERSION);
 }
 
-/* Columns that name a case are put in their usual spelling, so that a spreadsheet's cannot part a row from its like. */
+/* Words and whole numbers are put in their usual spelling, so that a spreadsheet's cannot part a row from its like. */
 static bool is_count(Column column) {
-    return column == COLUMN_N || column == COLUMN_SM || column == COLUMN_MAX_RUN || column == COLUMN_OFFSET ||
-           column == COLUMN_FORMAT_VERSION;
+    return column_kind(column) == CELLS_WHOLE;
 }
 
 static const Names *words_of(Column column) {
-    static const Names *const words[] = {[COLUMN_PRIMITIVE] = &PRIMITIVE_NAMES,
-                                         [COLUMN_TYPE] = &TYPE_NAMES,
-                                         [COLUMN_KEY_TYPE] = &TYPE_NAMES,
-                                         [COLUMN_LENGTH_TYPE] = &TYPE_NAMES,
-                                         [COLUMN_OP] = &OP_NAMES,
-                                         [COLUMN_INCLUSIVE] = &TRUTH_NAMES,
-                                         [COLUMN_DETERMINISTIC] = &TRUTH_NAMES,
-                                         [COLUMN_ALGORITHM] = &ALGORITHM_NAMES,
-                                         [COLUMN_REF_CHECK] = &STATUS_NAMES,
-                                         [COLUMN_CMP_CHECK] = &STATUS_NAMES};
-    return column < COUNT_OF(words) ? words[column] : NULL;
+    if (COLUMNS[column].field != NULL) {
+        return COLUMNS[column].field->choices;
+    }
+    return column == COLUMN_REF_CHECK || column == COLUMN_CMP_CHECK ? &STATUS_NAMES : NULL;
 }
 
 static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
@@ -74,7 +66,7 @@ static bool put_cell(Table *table, Column column, const char *cell, const Marks 
         table_printf(table, column, "%.*s.%s", (int32_t)strcspn(cell, ","), cell, comma != NULL ? comma + 1 : "0");
         return true;
     }
-    if (COLUMNS[column].numeric) {
+    if (column_is_numeric(column)) {
         return put_number(table, column, cell, marks, error);
     }
     if (words != NULL && !names_parse(words, cell, &index, error)) {
@@ -115,8 +107,9 @@ static bool end_row(Table *table, Error *error) {
     const size_t row = table->rows - 1;
     for (Side side = 0; table->kind == TABLE_COMPARE && side < SIDE_COUNT; ++side) {
         const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
-        if (*row_engine(table, row, side) == '\0' && *name != '\0') {
-            row_put_engine(table, side, strncasecmp(name, "cub", strlen("cub")) == 0);
+        if (*table_get(table, row, column_of(side, COLUMN_REF_ENGINE)) == '\0' && *name != '\0') {
+            table_put(table, column_of(side, COLUMN_REF_ENGINE),
+                      strncasecmp(name, "cub", strlen("cub")) == 0 ? "cub" : "scanscope");
         }
     }
     return check_row(table, row, error);
@@ -139,7 +132,7 @@ static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t p
     size_t count = 0;
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
         numeric[count] = places[column];
-        count += COLUMNS[column].numeric && places[column] != SHEET_NO_COLUMN;
+        count += column_is_numeric(column) && places[column] != SHEET_NO_COLUMN;
     }
     return marks_of(sheet, header + 1, numeric, count);
 }
@@ -149,16 +142,15 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
     int32_t places[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        places[column] = found && *COLUMNS[column].name != '\0' ? sheet_column(sheet, header, COLUMNS[column].name)
-                                                                : SHEET_NO_COLUMN;
+        places[column] =
+            found && column_is_saved(column) ? sheet_column(sheet, header, COLUMNS[column].name) : SHEET_NO_COLUMN;
     }
-    static const Column telling[] = {
-        [TABLE_POLICY] = COLUMN_RULE, [TABLE_VERIFY] = COLUMN_REPLAY, [TABLE_COMPARE] = COLUMN_CMP_US};
-    uint32_t kind = 0;
-    while (kind < COUNT_OF(telling) && places[telling[kind]] == SHEET_NO_COLUMN) {
+    TableKind kind = 0;
+    while (kind < TABLE_KIND_COUNT &&
+           (SCHEMAS[kind].telling == COLUMN_COUNT || places[SCHEMAS[kind].telling] == SHEET_NO_COLUMN)) {
         ++kind;
     }
-    if (kind == COUNT_OF(telling) || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN ||
+    if (kind == TABLE_KIND_COUNT || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN ||
         places[COLUMN_N] == SHEET_NO_COLUMN) {
         const bool profile =
             found && places[COLUMN_ALGORITHM] != SHEET_NO_COLUMN && places[COLUMN_N] == SHEET_NO_COLUMN;
@@ -171,7 +163,7 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
     }
     *table = table_new((TableKind)kind);
     if (places[COLUMN_REGISTERS] != SHEET_NO_COLUMN) {
-        table_add_columns(table, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
+        table_add_columns(table, ROLE_RESOURCE);
     }
     if (!sheet_check_shape(sheet, path, header, error)) {
         return false;
@@ -211,7 +203,7 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     if (!check_version(json_number_value(json_object_get(own, "format_version")), error)) {
         return false;
     }
-    if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind) || kind > TABLE_COMPARE) {
+    if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind) || SCHEMAS[kind].telling == COLUMN_COUNT) {
         return FAIL(error, ERROR_INPUT, "it is not a saved policy, verify or compare table");
     }
     if (!json_is_array(rows)) {
@@ -219,7 +211,7 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     }
     *table = table_new((TableKind)kind);
     if (json_object_get(json_array_get(rows, 0), COLUMNS[COLUMN_REGISTERS].name) != NULL) {
-        table_add_columns(table, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
+        table_add_columns(table, ROLE_RESOURCE);
     }
     for (size_t row = 0; row < json_array_size(rows); ++row) {
         if (!read_json_row(table, json_array_get(rows, row), error)) {

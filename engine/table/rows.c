@@ -6,20 +6,9 @@
 
 void row_begin(Table *table, const Problem *problem, uint32_t sm) {
     table_add_row(table);
-    table_put(table, COLUMN_PRIMITIVE, names_at(&PRIMITIVE_NAMES, problem->primitive));
-    table_put(table, COLUMN_TYPE, TYPES[problem->type].name);
-    if (problem->primitive == PRIMITIVE_SCAN_BY_KEY) {
-        table_put(table, COLUMN_KEY_TYPE, TYPES[problem->key_type].name);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        table_put(table, column_of_field(id), field_text(problem, id).text);
     }
-    if (problem_has_values(problem)) {
-        table_put(table, COLUMN_OP, names_at(&OP_NAMES, problem->op));
-        table_put(table, COLUMN_INCLUSIVE, problem->inclusive ? "true" : "false");
-        table_put(table, COLUMN_INIT, problem->has_init ? scalar_text(problem->type, problem->init).text : "");
-    } else {
-        table_put(table, COLUMN_LENGTH_TYPE, TYPES[problem->length_type].name);
-    }
-    table_put(table, COLUMN_DETERMINISTIC, problem->deterministic ? "true" : "false");
-    table_put_count(table, COLUMN_N, problem->n);
     table_put_count(table, COLUMN_SM, sm);
     table_put_count(table, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
 }
@@ -44,14 +33,6 @@ static const struct {
     {COLUMN_REF_Q1_US, offsetof(Statistics, q1)},     {COLUMN_REF_Q3_US, offsetof(Statistics, q3)},
     {COLUMN_REF_MAX_US, offsetof(Statistics, max)},   {COLUMN_REF_MEAN_US, offsetof(Statistics, mean)},
 };
-
-void row_put_engine(Table *table, Side side, bool is_cub) {
-    table_put(table, side == SIDE_REF ? COLUMN_REF_ENGINE : COLUMN_CMP_ENGINE, is_cub ? ENGINE_CUB : ENGINE_OURS);
-}
-
-const char *row_engine(const Table *table, size_t row, Side side) {
-    return table_get(table, row, side == SIDE_REF ? COLUMN_REF_ENGINE : COLUMN_CMP_ENGINE);
-}
 
 void row_put_times(Table *table, Side side, const Statistics *times) {
     for (size_t i = 0; i < COUNT_OF(time_cells); ++i) {
@@ -103,29 +84,39 @@ bool row_median(const Table *table, size_t row, Side side, Statistics *times) {
     return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times) : times->median > 0;
 }
 
-RowLabel row_label(const Table *table, size_t row) {
-    static const struct {
-        Column column;
-        const char *before, *after, *usual;
-    } parts[] = {
-        {COLUMN_PRIMITIVE, "", "", ""},
-        {COLUMN_TYPE, " ", "", ""},
-        {COLUMN_KEY_TYPE, " by ", "", ""},
-        {COLUMN_OP, " ", "", "sum"},
-        {COLUMN_LENGTH_TYPE, " (", " lengths)", "i32"},
-        {COLUMN_MAX_RUN, " (runs to ", ")", ""},
-    };
+static RowLabel label_without(const Table *table, size_t row, FieldId left_out) {
     RowLabel label = {""};
-    for (size_t i = 0; i < COUNT_OF(parts); ++i) {
-        const char *const cell = table_get(table, row, parts[i].column);
-        if (*cell != '\0' && !text_same(cell, parts[i].usual)) {
-            APPEND(label.text, "%s%s%s", parts[i].before, cell, parts[i].after);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        field_word(id, &FIELDS[id].label, id != left_out ? table_get(table, row, column_of_field(id)) : "", label.text,
+                   sizeof label.text);
+    }
+    memmove(label.text, label.text + (label.text[0] == ' '), strlen(label.text) + (label.text[0] != ' '));
+    return label;
+}
+
+RowLabel row_label(const Table *table, size_t row) {
+    return label_without(table, row, FIELD_COUNT);
+}
+
+RowLabel row_short_label(const Table *table, size_t row) {
+    return label_without(table, row, FIELD_PRIMITIVE);
+}
+
+void row_put_changes(Table *diff, uint32_t changes) {
+    static const char *const words[] = {"time", "policy", "verdict", "only in old", "only in new"};
+    ShortText text = {""};
+    for (uint32_t i = 0; i < COUNT_OF(words); ++i) {
+        if ((changes >> i & 1) != 0) {
+            APPEND(text.text, "%s%s", text.text[0] != '\0' ? " " : "", words[i]);
         }
     }
-    if (table_is(table, row, COLUMN_DETERMINISTIC, "true")) {
-        APPEND(label.text, " deterministic");
-    }
-    return label;
+    table_put(diff, COLUMN_CHANGES, text.text);
+    table_put_count(diff, COLUMN_CHANGE_BITS, changes);
+}
+
+uint32_t row_changes(const Table *diff, size_t row) {
+    uint64_t changes = 0;
+    return text_to_u64(table_get(diff, row, COLUMN_CHANGE_BITS), &changes) ? (uint32_t)changes : 0;
 }
 
 ShortText row_size(const Table *table, size_t row) {
@@ -136,33 +127,26 @@ ShortText row_size(const Table *table, size_t row) {
 }
 
 bool row_problem(const Table *table, size_t row, Problem *problem) {
-    uint32_t primitive = 0;
-    uint32_t type = 0;
-    uint32_t key_type = problem->key_type;
-    uint32_t length_type = problem->length_type;
-    uint32_t op = problem->op;
-    if (!names_find(&PRIMITIVE_NAMES, table_get(table, row, COLUMN_PRIMITIVE), &primitive) ||
-        !names_find(&TYPE_NAMES, table_get(table, row, COLUMN_TYPE), &type)) {
-        return false;
+    uint64_t n = 0;
+    bool ok = true;
+    for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
+        const char *const cell = table_get(table, row, column_of_field(id));
+        uint32_t choice = 0;
+        if (FIELDS[id].role == FIELD_ROLE_KIND && names_find(FIELDS[id].choices, cell, &choice) &&
+            field_takes(id, choice)) {
+            field_set(problem, id, choice);
+        } else {
+            ok = id != FIELD_PRIMITIVE && id != FIELD_TYPE;
+        }
     }
-    (void)names_find(&TYPE_NAMES, table_get(table, row, COLUMN_KEY_TYPE), &key_type);
-    (void)names_find(&TYPE_NAMES, table_get(table, row, COLUMN_LENGTH_TYPE), &length_type);
-    (void)names_find(&OP_NAMES, table_get(table, row, COLUMN_OP), &op);
-    *problem = (Problem){.primitive = (Primitive)primitive,
-                         .type = (Type)type,
-                         .key_type = (Type)key_type,
-                         .length_type = length_type == TYPE_I64 ? TYPE_I64 : TYPE_I32,
-                         .op = (Op)op,
-                         .deterministic = table_is(table, row, COLUMN_DETERMINISTIC, "true")};
-    return text_to_u64(table_get(table, row, COLUMN_N), &problem->n) && problem->n <= SIZE_MOST;
+    ok = ok && text_to_u64(table_get(table, row, COLUMN_N), &n) && n <= SIZE_MOST;
+    problem->n = ok ? n : problem->n;
+    return ok;
 }
 
 size_t rows_of_kernel(const Table *table, size_t first) {
     size_t end = first + 1;
-    while (end < table->rows && table_rows_agree(table, first, end, COLUMN_PRIMITIVE, COLUMN_OP) &&
-           table_rows_agree(table, first, end, COLUMN_DETERMINISTIC, COLUMN_DETERMINISTIC) &&
-           table_rows_agree(table, first, end, COLUMN_SM, COLUMN_SM) &&
-           table_rows_agree(table, first, end, COLUMN_ALGORITHM, COLUMN_POLICY)) {
+    while (end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_SM | ROLE_KERNEL)) {
         ++end;
     }
     return end - first;

@@ -19,13 +19,6 @@ typedef struct {
 void row_begin(Table *table, const Problem *problem, uint32_t sm);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
 
-/* Whose kernels a contestant runs. */
-#define ENGINE_OURS "scanscope"
-#define ENGINE_CUB "cub"
-
-void row_put_engine(Table *table, Side side, bool is_cub);
-const char *row_engine(const Table *table, size_t row, Side side);
-
 void row_put_times(Table *table, Side side, const Statistics *times);
 
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
@@ -40,6 +33,21 @@ typedef struct {
 } RowLabel;
 
 RowLabel row_label(const Table *table, size_t row);
+
+/* The same, without the primitive. */
+RowLabel row_short_label(const Table *table, size_t row);
+
+/* What a row of a diff says. */
+typedef enum {
+    CHANGED_TIME = 1,
+    CHANGED_POLICY = 2,
+    CHANGED_VERDICT = 4,
+    CHANGED_ONLY_OLD = 8,
+    CHANGED_ONLY_NEW = 16
+} Changed;
+
+void row_put_changes(Table *diff, uint32_t changes);
+uint32_t row_changes(const Table *diff, size_t row);
 
 /* The row's size, as size_text gives it. */
 ShortText row_size(const Table *table, size_t row);

@@ -3,8 +3,7 @@
 #include <math.h>
 
 static bool same_series(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC) &&
-           table_rows_agree(table, a, b, COLUMN_SM, COLUMN_INPUT);
+    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM) && table_rows_agree(table, a, b, ROLE_SM | ROLE_DATA);
 }
 
 Series series_around(const Table *table, size_t row) {
@@ -21,7 +20,7 @@ Series series_around(const Table *table, size_t row) {
 /* Entry i is side i % 2 of row i / 2. NULL unless it was timed at the size of `row`. */
 static const char *entry_at(const Series *series, size_t row, size_t entry, Statistics *times) {
     const Side side = (Side)(entry % 2);
-    return table_rows_agree(series->table, entry / 2, row, COLUMN_N, COLUMN_N) &&
+    return table_cells_agree(series->table, entry / 2, row, COLUMN_N) &&
                    row_times(series->table, entry / 2, side, times)
                ? table_get(series->table, entry / 2, column_of(side, COLUMN_REF))
                : NULL;
@@ -53,7 +52,7 @@ Crossover series_crossover(const Series *series) {
             if (!series_times(series, row, "lookback", &back) || !series_times(series, row, "lookahead", &ahead)) {
                 continue;
             }
-            crossover.known |= !table_rows_agree(series->table, series->first, row, COLUMN_N, COLUMN_N);
+            crossover.known |= !table_cells_agree(series->table, series->first, row, COLUMN_N);
             if (judge(series, row, &back, &ahead) != VERDICT_FAST) {
                 last_loss = MAX(last_loss, n);
             } else if (pass == 1 && n > last_loss && n < best) {

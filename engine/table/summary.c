@@ -118,8 +118,7 @@ static void summarise_checks(const Table *table, Text *out) {
 }
 
 static bool same_pair(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, COLUMN_REF, COLUMN_REF) &&
-           table_rows_agree(table, a, b, COLUMN_CMP, COLUMN_CMP);
+    return table_cells_agree(table, a, b, COLUMN_REF) && table_cells_agree(table, a, b, COLUMN_CMP);
 }
 
 static void summarise_pair(const Table *table, size_t first, Text *out) {
@@ -145,8 +144,9 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
             out, "%s against %s: %.3fx the speed (geometric mean of %zu); %zu FAST, %zu SLOW, %zu SAME, %zu UNSURE",
             table_get(table, first, COLUMN_CMP), table_get(table, first, COLUMN_REF), exp(-logs / (double)timed), timed,
             counts[VERDICT_FAST], counts[VERDICT_SLOW], counts[VERDICT_SAME], counts[VERDICT_UNSURE]);
-        text_put_line(out, "  engines: %s's kernels against %s's", row_engine(table, first, SIDE_CMP),
-                      row_engine(table, first, SIDE_REF));
+        text_put_line(out, "  engines: %s's kernels against %s's",
+                      table_get(table, first, column_of(SIDE_CMP, COLUMN_REF_ENGINE)),
+                      table_get(table, first, column_of(SIDE_REF, COLUMN_REF_ENGINE)));
         text_put_line(out, "  worst row: %s at %s, %+.2f%%", row_label(table, worst).text, row_size(table, worst).text,
                       100 * (worst_ratio - 1));
     }
@@ -213,7 +213,7 @@ static void summarise_crossovers(const Table *table, Text *out) {
 static double samples_dropped(const Table *table, Column column) {
     double sum = 0;
     for (size_t row = 0; row < table->rows; ++row) {
-        const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, COLUMN_PRIMITIVE, COLUMN_INPUT);
+        const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE);
         sum += !repeats && table_real(table, row, column) > 0 ? table_real(table, row, column) : 0;
     }
     return sum;
@@ -244,7 +244,7 @@ static void summarise_times(const Table *table, Text *out) {
 
 void summary_list_policy_changes(const Table *table, Text *out) {
     for (size_t row = 0; row < table->rows; ++row) {
-        if (strstr(table_get(table, row, COLUMN_CHANGES), "policy") != NULL) {
+        if ((row_changes(table, row) & CHANGED_POLICY) != 0) {
             text_put_line(out, "%s at %s changed policy on sm_%s", row_label(table, row).text,
                           row_size(table, row).text, table_get(table, row, COLUMN_SM));
             text_put_line(out, "  old: %s", table_get(table, row, COLUMN_OLD_POLICY));
@@ -253,14 +253,15 @@ void summary_list_policy_changes(const Table *table, Text *out) {
     }
 }
 
-static void summarise_changes(const Table *table, Text *out) {
-    static const char *const changes[] = {"time", "policy", "verdict", "only in old", "only in new"};
-    size_t counts[COUNT_OF(changes)] = {0};
-    for (size_t row = 0; row < table->rows; ++row) {
-        for (size_t i = 0; i < COUNT_OF(changes); ++i) {
-            counts[i] += strstr(table_get(table, row, COLUMN_CHANGES), changes[i]) != NULL;
-        }
+size_t summary_count_changes(const Table *diff, uint32_t changes) {
+    size_t count = 0;
+    for (size_t row = 0; row < diff->rows; ++row) {
+        count += (row_changes(diff, row) & changes) != 0;
     }
+    return count;
+}
+
+static void summarise_changes(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
     if (tally.bad > 0) {
         text_printf(out, "%zu rows of the new file failed their check\n", tally.bad);
@@ -268,15 +269,16 @@ static void summarise_changes(const Table *table, Text *out) {
     text_printf(out,
                 "Of %zu rows, %zu changed time (%zu SLOW), %zu policy and %zu verdict; %zu are only in the old file, "
                 "%zu only in the new\n",
-                table->rows, counts[0], tally.slow, counts[1], counts[2], counts[3], counts[4]);
+                table->rows, summary_count_changes(table, CHANGED_TIME), tally.slow,
+                summary_count_changes(table, CHANGED_POLICY), summary_count_changes(table, CHANGED_VERDICT),
+                summary_count_changes(table, CHANGED_ONLY_OLD), summary_count_changes(table, CHANGED_ONLY_NEW));
 }
 
 static void summarise_picks(const Table *table, Text *out) {
     for (size_t first = 0, end = 0; first < table->rows; first = end) {
         size_t picks = 0;
         size_t fresh = 0;
-        for (; end < table->rows && table_rows_agree(table, first, end, COLUMN_PRIMITIVE, COLUMN_DETERMINISTIC);
-             ++end) {
+        for (; end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_FORM); ++end) {
             picks += !row_is_bad(table, end);
             fresh += table_is(table, end, COLUMN_STATUS, "NEW");
         }

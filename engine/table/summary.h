@@ -16,6 +16,9 @@ Tally summary_tally(const Table *table);
 /* Appends lines. One that starts with two spaces belongs to the line above. */
 void summary_write(const Table *table, Text *out);
 
+/* Rows of a diff with any of these Changed. */
+size_t summary_count_changes(const Table *diff, uint32_t changes);
+
 /* Of a diff: the old and the new policy of every row in which they differ. */
 void summary_list_policy_changes(const Table *table, Text *out);
 

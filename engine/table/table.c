@@ -6,55 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define DESCRIBE(id, name, heading, numeric) {name, heading, numeric},
-const ColumnInfo COLUMNS[COLUMN_COUNT] = {COLUMN_LIST(DESCRIBE)};
-
 _Static_assert(COLUMN_COUNT < UINT8_MAX, "a column's place must fit a byte");
-
-static const char *const kinds[] = {"policy", "verify", "compare", "diff", "tune", "devices", "findings", "run"};
-const Names TABLE_KIND_NAMES = NAMES_OF("table", kinds);
-
-#define ONE(id) RANGE(id, id)
-#define RANGE(first, last)                                                                                             \
-    { COLUMN_##first, COLUMN_##last }
-
-/* A list ends at its first zeroed range. */
-static const struct {
-    Column first, last;
-} schemas[][24] = {
-    [TABLE_POLICY] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, CUB_EXTRA), ONE(DETAIL), ONE(FORMAT_VERSION)},
-    [TABLE_VERIFY] = {RANGE(PRIMITIVE, MAX_RUN), RANGE(ALGORITHM, POLICY), RANGE(CASE, REPLAY),
-                      RANGE(DEVICE, FORMAT_VERSION), ONE(LEVEL), ONE(STOPPED)},
-    [TABLE_COMPARE] = {RANGE(PRIMITIVE, MAX_RUN),
-                       ONE(REF),
-                       ONE(CMP),
-                       RANGE(REF_US, REF_NOISE),
-                       RANGE(CMP_US, CMP_NOISE),
-                       ONE(DIFF_PCT),
-                       ONE(STATUS),
-                       ONE(REF_GBPS),
-                       ONE(CMP_GBPS),
-                       ONE(COPY_GBPS),
-                       ONE(REF_CHECK),
-                       ONE(CMP_CHECK),
-                       RANGE(REF, CCCL),
-                       RANGE(OFFSET, INPUT),
-                       ONE(DETAIL),
-                       RANGE(DEVICE, FORMAT_VERSION),
-                       ONE(REF_ENGINE),
-                       ONE(CMP_ENGINE),
-                       ONE(LATE),
-                       ONE(STOPPED)},
-    [TABLE_DIFF] = {RANGE(PRIMITIVE, INPUT), ONE(ALGORITHM), ONE(CASE), ONE(REF), ONE(CMP), ONE(SIDE),
-                    RANGE(OLD_US, NEW_US), ONE(DIFF_PCT), ONE(STATUS), RANGE(OLD_POLICY, CHANGES), ONE(FORMAT_VERSION),
-                    ONE(ENGINE), ONE(DEVICE), ONE(DEVICE_ID), ONE(STOPPED), ONE(DETAIL)},
-    [TABLE_TUNE] = {RANGE(PRIMITIVE, SM), RANGE(ALGORITHM, POLICY), ONE(STATUS), RANGE(OLD_US, NEW_US), ONE(DIFF_PCT),
-                    ONE(SELECTED), ONE(OLD_POLICY), ONE(DETAIL), RANGE(DEVICE, FORMAT_VERSION), ONE(STOPPED)},
-    [TABLE_DEVICES] = {RANGE(COMPONENT, NAME), ONE(STATUS), ONE(VERSION), ONE(SM), RANGE(SM_COUNT, MEMORY_BYTES),
-                       ONE(DETAIL)},
-    [TABLE_FINDINGS] = {ONE(FINDING), ONE(RULE), ONE(DETAIL)},
-    [TABLE_RUN] = {{0}},
-};
 
 Table table_bare(TableKind kind) {
     return (Table){.kind = kind};
@@ -62,9 +14,10 @@ Table table_bare(TableKind kind) {
 
 Table table_new(TableKind kind) {
     Table table = table_bare(kind);
-    for (size_t i = 0; schemas[kind][i].last != 0; ++i) {
-        table_add_columns(&table, schemas[kind][i].first, schemas[kind][i].last);
+    for (size_t i = 0; i < SCHEMAS[kind].count; ++i) {
+        table_add_column(&table, SCHEMAS[kind].columns[i]);
     }
+    table_add_columns(&table, SCHEMAS[kind].roles);
     return table;
 }
 
@@ -75,9 +28,11 @@ void table_add_column(Table *table, Column column) {
     }
 }
 
-void table_add_columns(Table *table, Column first, Column last) {
-    for (Column column = first; column <= last; ++column) {
-        table_add_column(table, column);
+void table_add_columns(Table *table, uint32_t roles) {
+    for (Column column = 0; column < COLUMN_COUNT; ++column) {
+        if ((COLUMNS[column].role & roles) != 0) {
+            table_add_column(table, column);
+        }
     }
 }
 
@@ -203,10 +158,14 @@ double table_real(const Table *table, size_t row, Column column) {
     return text_to_double(table_get(table, row, column), &real) ? real : (double)NAN;
 }
 
-bool table_rows_agree(const Table *table, size_t a, size_t b, Column first, Column last) {
+bool table_cells_agree(const Table *table, size_t a, size_t b, Column column) {
+    return strcmp(table_get(table, a, column), table_get(table, b, column)) == 0;
+}
+
+bool table_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles) {
     bool agree = true;
-    for (Column column = first; agree && column <= last; ++column) {
-        agree = strcmp(table_get(table, a, column), table_get(table, b, column)) == 0;
+    for (uint32_t i = 0; agree && i < table->width; ++i) {
+        agree = (COLUMNS[table->columns[i]].role & roles) == 0 || table_cells_agree(table, a, b, table->columns[i]);
     }
     return agree;
 }

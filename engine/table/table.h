@@ -2,24 +2,11 @@
 #ifndef ENGINE_TABLE_H
 #define ENGINE_TABLE_H
 
-#include "engine/table/column.h"
+#include "engine/table/schema.h"
 #include "util/list.h"
 #include "util/names.h"
 
 enum { TABLE_FORMAT_VERSION = 1 };
-
-typedef enum {
-    TABLE_POLICY,
-    TABLE_VERIFY,
-    TABLE_COMPARE,
-    TABLE_DIFF,
-    TABLE_TUNE,
-    TABLE_DEVICES,
-    TABLE_FINDINGS,
-    TABLE_RUN
-} TableKind;
-
-extern const Names TABLE_KIND_NAMES;
 
 /* If memory runs out, later changes are dropped and table_ok says so. */
 typedef struct {
@@ -38,7 +25,7 @@ Table table_new(TableKind kind);
 /* With none. All columns are added before the first row. */
 Table table_bare(TableKind kind);
 void table_add_column(Table *table, Column column);
-void table_add_columns(Table *table, Column first, Column last);
+void table_add_columns(Table *table, uint32_t roles); /* every one with such a ColumnRole */
 void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]);
 void table_free(Table *table);
 bool table_ok(const Table *table, Error *error);
@@ -68,7 +55,8 @@ static inline bool table_has(const Table *table, Column column) {
     return table->places[column] != 0;
 }
 
-/* Whether two rows agree in the columns from first to last. */
-bool table_rows_agree(const Table *table, size_t a, size_t b, Column first, Column last);
+/* Whether two rows agree in one column, or in all with such a ColumnRole. */
+bool table_cells_agree(const Table *table, size_t a, size_t b, Column column);
+bool table_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles);
 
 #endif

@@ -51,11 +51,14 @@ static void write_csv_cell(Text *out, const char *cell, bool numeric) {
 static void write_csv(const Table *table, Text *out) {
     for (size_t line = 0; line <= table->rows; ++line) {
         for (uint32_t i = 0; i < table->width; ++i) {
-            const ColumnInfo *const column = &COLUMNS[table->columns[i]];
-            write_csv_cell(out, line == 0 ? column->name : table_get(table, line - 1, table->columns[i]),
-                           column->numeric);
-            text_put(out, i + 1 < table->width ? "," : "\n");
+            const Column column = table->columns[i];
+            if (column_is_saved(column)) {
+                text_put(out, i > 0 ? "," : "");
+                write_csv_cell(out, line == 0 ? COLUMNS[column].name : table_get(table, line - 1, column),
+                               column_is_numeric(column));
+            }
         }
+        text_put(out, "\n");
     }
 }
 

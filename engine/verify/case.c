@@ -1,6 +1,5 @@
 #include "engine/verify/case.h"
 
-#include "engine/verify/check.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
@@ -19,10 +18,10 @@ static Plan plan_to_run(const Case *item) {
     return item->placement.in_place ? plan_in_place(&item->plan) : item->plan;
 }
 
-bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error) {
+bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error) {
     const Plan plan = plan_to_run(item);
-    return store_expect(store, &plan, task, error) &&
-           (item->trial != TRIAL_SHARED || store_expect(store, &item->other, task, error));
+    return engines_expect(engines, &plan, task, error) &&
+           (item->trial != TRIAL_SHARED || engines_expect(engines, &item->other, task, error));
 }
 
 /* The stride is coprime to every sweep's length, so that a short sweep is spread over the long one. */
@@ -30,10 +29,10 @@ static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
     const uint32_t step = number * 37;
     const uint32_t span = 16 / TYPES[round->plan.problem.type].bytes;
     uint32_t *const offsets = round->placement.offsets;
-    offsets[REGION_VALUES] = step % span;
-    offsets[REGION_KEYS] = problem_has_values(&round->plan.problem) ? number * 7 % 16 : step % span;
-    offsets[REGION_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
-    offsets[REGION_LENGTHS] = number % 4;
+    offsets[ARRAY_VALUES] = step % span;
+    offsets[ARRAY_KEYS] = problem_has(&round->plan.problem, ARRAY_VALUES) ? number * 7 % 16 : step % span;
+    offsets[ARRAY_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
+    offsets[ARRAY_LENGTHS] = number % 4;
     if (trial == TRIAL_TINY_RANGES) {
         round->plan.problem.n = step / span % TINY_SIZES;
     }
@@ -88,18 +87,20 @@ static Round round_of(const Case *item, uint32_t number) {
         round.mode = number % 2 == 1 ? LAUNCH_CONTENDED : LAUNCH_PLAIN;
         round.drill = number == 0 ? DRILL_NONE : item->drill;
         break;
-    default:
+    case TRIAL_PLAIN:
+    case TRIAL_OVER_KEYS:
         break;
     }
     return round;
 }
 
-static bool check_refused(const Case *item, const Rig *rig, Error *error) {
+static bool check_refused(const Plan *plan, const Rig *rig, Engines *engines, Error *error) {
     Buffers buffers = rig_buffers(rig);
-    Launch launch;
-    buffers.items_out = buffers.keys_in;
-    return !launch_prepare(&launch, &item->plan, &buffers, &rig->workspace, rig->device->info.sm_count, error) ||
-           FAIL(error, ERROR_WRONG, "an output over the keys was accepted");
+    Call call;
+    buffers.at[ARRAY_OUTPUT] = buffers.at[ARRAY_KEYS];
+    const bool accepted = call_prepare(engines, plan, &buffers, &rig->workspace, &call, error);
+    call_release(&call);
+    return accepted ? FAIL(error, ERROR_WRONG, "an output over the keys was accepted") : error->kind == ERROR_INPUT;
 }
 
 /* Makes the next launch the last before tags repeat. The first round's tags then match the third's. */
@@ -109,34 +110,33 @@ static bool age_workspace(const Rig *rig, Error *error) {
                                     error);
 }
 
-static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Store *store,
+static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Engines *engines,
                       CheckSummary *summary, const char **missed, Error *error) {
     Device *const device = rig->device;
     const Problem *const problem = &round->plan.problem;
     const uint64_t seed = hash_at(~item->recipe.seed, number);
-    void *kernel = NULL;
-    if (!store_get(store, &round->plan, &kernel, error) || !rig_place(rig, problem, &round->placement, error)) {
+    if (!rig_place(rig, problem, &round->placement, error)) {
         return false;
     }
     if (item->trial == TRIAL_OVER_KEYS) {
-        return check_refused(item, rig, error);
+        return check_refused(&round->plan, rig, engines, error);
     }
     const Buffers buffers = rig_buffers(rig);
-    Launch launch;
-    if (!launch_prepare(&launch, &round->plan, &buffers, &rig->workspace, device->info.sm_count, error)) {
-        return false;
-    }
-    launch.mode = round->mode;
-    launch.seed = seed;
-    drill_apply(round->drill, &launch);
-    launch.params.longest_run = item->longest_run != 0 ? item->longest_run : launch.params.longest_run;
-    const CheckRequest request = {problem, &round->recipe, &round->plan.geometry, launch.params.longest_run};
-    return rig_fill_inputs(rig, problem, &round->recipe, error) &&
-           rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
-           (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) &&
-           launch_start(device, kernel, &launch, error) && device->ops->finish(device, error) &&
-           check_rig(rig, &request, summary, error) &&
-           drill_check(round->drill, device, &round->plan, &launch, number + 1, missed, error);
+    Call call;
+    bool ok = call_prepare(engines, &round->plan, &buffers, &rig->workspace, &call, error);
+    Launch *const launch = &call.launch;
+    launch->mode = round->mode;
+    launch->seed = seed;
+    drill_apply(round->drill, launch);
+    launch->params.longest_run = item->longest_run != 0 ? item->longest_run : launch->params.longest_run;
+    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), launch->params.longest_run};
+    ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&
+         rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
+         (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) && call_queue(&call, error) &&
+         device->ops->finish(device, error) && check_rig(rig, &request, summary, error) &&
+         drill_check(round->drill, device, &round->plan, launch, number + 1, missed, error);
+    call_release(&call);
+    return ok;
 }
 
 static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {
@@ -144,7 +144,7 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
     const uint32_t *const offsets = round->placement.offsets;
     if (item->trial == TRIAL_TINY_RANGES || item->trial == TRIAL_ALIGNMENTS) {
         error_prefix(error, "with n = %" PRIu64 ", input offset %u and output offset %u", problem->n,
-                     offsets[problem_has_values(problem) ? REGION_VALUES : REGION_KEYS], offsets[REGION_OUTPUT]);
+                     offsets[problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS], offsets[ARRAY_OUTPUT]);
     } else if (item->trial == TRIAL_INITS) {
         error_prefix(error, "%s from %s", problem->inclusive ? "inclusive" : "exclusive",
                      scalar_text(problem->type, problem->init).text);
@@ -153,10 +153,10 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
     }
 }
 
-bool case_run(const Case *item, Rig *rig, Store *store, const char **missed, Error *error) {
-    uint64_t workspace = geometry_workspace_bytes(&item->plan.geometry, item->plan.problem.n);
+bool case_run(const Case *item, Rig *rig, Engines *engines, CaseNotes *notes, Error *error) {
+    uint64_t workspace = plan_workspace_bytes(&item->plan);
     if (item->trial == TRIAL_SHARED) {
-        workspace = MAX(workspace, geometry_workspace_bytes(&item->other.geometry, item->other.problem.n));
+        workspace = MAX(workspace, plan_workspace_bytes(&item->other));
     }
     if (!rig_new_workspace(rig, workspace, error)) {
         return false;
@@ -164,8 +164,9 @@ bool case_run(const Case *item, Rig *rig, Store *store, const char **missed, Err
     uint64_t first_digest = 0;
     for (uint32_t number = 0; number < item->rounds; ++number) {
         const Round round = round_of(item, number);
-        CheckSummary summary = {0, 0};
-        bool ok = run_round(item, &round, number, rig, store, &summary, missed, error);
+        CheckSummary summary = {0};
+        bool ok = run_round(item, &round, number, rig, engines, &summary, &notes->missed, error);
+        notes->around = summary.around;
         first_digest = number == 0 ? summary.digest : first_digest;
         ok = ok && (item->trial != TRIAL_SAME_BITS || summary.digest == first_digest ||
                     FAIL(error, ERROR_WRONG, "the same input gave other bits than in round 1"));

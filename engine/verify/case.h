@@ -2,9 +2,9 @@
 #ifndef ENGINE_CASE_H
 #define ENGINE_CASE_H
 
-#include "engine/launch/store.h"
+#include "engine/engines/engine.h"
+#include "engine/verify/check.h"
 #include "engine/verify/drill.h"
-#include "engine/verify/rig.h"
 
 /* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
 typedef enum {
@@ -37,10 +37,14 @@ typedef struct {
     char skip[256];       /* why it cannot run, if it cannot */
 } Case;
 
-bool case_expect_kernels(const Case *item, Store *store, size_t task, Error *error);
+bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);
 
-/* The Error's kind tells a wrong result from a fault, a hang, or a case too large. If the results are right but a
- * drill did not reach its path, `*missed` is set to say so. */
-bool case_run(const Case *item, Rig *rig, Store *store, const char **missed, Error *error);
+typedef struct {
+    const char *missed; /* set if the results are right but a drill did not reach its path */
+    Neighbours around;  /* a wrong item */
+} CaseNotes;
+
+/* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */
+bool case_run(const Case *item, Rig *rig, Engines *engines, CaseNotes *notes, Error *error);
 
 #endif

@@ -29,7 +29,7 @@ typedef enum {
     IF_HUGE = 1 << 2,
     IF_VALUES = 1 << 3,
     IF_KEYS = 1 << 4,
-    IF_RLE = 1 << 5,
+    IF_LENGTHS = 1 << 5,
     IF_LOOKAHEAD = 1 << 6,
     IF_FLOAT_VALUES = 1 << 7,
     IF_FLOAT_KEYS = 1 << 8,
@@ -39,6 +39,8 @@ typedef enum {
     IF_WIDE = 1 << 12,
     IF_LOOKBACK = 1 << 13,
     IF_ANY_FORM = 1 << 14,
+    IF_COMPACTS = 1 << 16,
+    IF_ALIASES = 1 << 17,
     IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max and unsigned types, whose tiles move like the rest */
 } When;
 
@@ -91,8 +93,8 @@ static const CaseTemplate templates[] = {
     {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
     {"alignments-all", SIZE(TILE, 2, 37), .when = IF_FULL, .trial = TRIAL_ALIGNMENTS},
     {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_TIME_ALLOWS, .shifted = true},
-    {"in-place", SIZE(TILE, 5, 3), .when = IF_VALUES, .in_place = true},
-    {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_VALUES | IF_FULL, .in_place = true, .shifted = true},
+    {"in-place", SIZE(TILE, 5, 3), .when = IF_ALIASES, .in_place = true},
+    {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_FULL, .in_place = true, .shifted = true},
     {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS, .trial = TRIAL_OVER_KEYS},
     {"operand-order", SIZE(TILE, 2, 0), .when = IF_VALUES, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
      .form = FORM_INCLUSIVE},
@@ -121,9 +123,9 @@ static const CaseTemplate templates[] = {
     {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
     {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START},
     {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL},
-    {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_RLE, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
-    {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_EQUAL, .low_limit = true},
-    {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_RLE, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
+    {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
+    {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .low_limit = true},
+    {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
     {"shared-workspace", SIZE(TILE, 5, 1), .trial = TRIAL_SHARED, .rounds = 3},
     {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3, .shifted = true},
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
@@ -135,11 +137,12 @@ static const CaseTemplate templates[] = {
     {"past-4GiB", SIZE(4GIB, 1, 1), .when = IF_HUGE | IF_WIDE, .form = FORM_INCLUSIVE},
     {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_VALUES, .keys = KEYS_TILE_EDGES,
      .form = FORM_INCLUSIVE, .in_place = true},
-    {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_RLE, .keys = KEYS_PAIRS},
+    {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_COMPACTS, .keys = KEYS_PAIRS},
     {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS,
      .few_runs = true},
-    {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_RLE, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
-    {"last-run-past-2^32", SIZE(ITEM, 2 * HUGE_RUN, 5), .when = IF_HUGE | IF_RLE, .keys = KEYS_EQUAL, .few_runs = true},
+    {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
+    {"last-run-past-2^32", SIZE(ITEM, 2 * HUGE_RUN, 5), .when = IF_HUGE | IF_LENGTHS, .keys = KEYS_EQUAL,
+     .few_runs = true},
 };
 
 static uint32_t conditions_met(const Catalogue *catalogue) {
@@ -147,8 +150,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const Problem *const problem = &plan->problem;
     const bool named = catalogue->only != NULL;
     const bool full = catalogue->level == LEVEL_FULL || named;
-    const bool values = problem_has_values(problem);
-    const bool keys = problem_has_keys(problem);
+    const bool values = problem_has(problem, ARRAY_VALUES);
+    const bool keys = problem_has(problem, ARRAY_KEYS);
     const struct {
         When condition;
         bool holds;
@@ -158,17 +161,19 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_HUGE, named || (full && catalogue->with_huge)},
         {IF_VALUES, values},
         {IF_KEYS, keys},
-        {IF_RLE, !values},
+        {IF_LENGTHS, problem_has(problem, ARRAY_LENGTHS)},
+        {IF_COMPACTS, primitive_compacts(problem->primitive)},
+        {IF_ALIASES, primitive_alias(problem->primitive) != ARRAY_COUNT},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
         {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
         {IF_ANY_FORM, !catalogue->form_is_given},
         {IF_FLOAT_VALUES, values && type_is_float(problem->type)},
-        {IF_FLOAT_KEYS, keys && type_is_float(problem_key_type(problem))},
+        {IF_FLOAT_KEYS, keys && type_is_float(problem_array_type(problem, ARRAY_KEYS))},
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
-        {IF_SHORT_LENGTHS, !values && problem->length_type == TYPE_I32},
-        {IF_STRESSED, named || (full && (problem->op == OP_SUM || problem->op == OP_LAST) &&
-                                TYPES[problem->type].kind != KIND_UNSIGNED)},
+        {IF_SHORT_LENGTHS, problem_item_bytes(problem, ARRAY_LENGTHS) == 4},
+        {IF_STRESSED,
+         named || (full && !OPERATORS[problem->op].compares && TYPES[problem->type].kind != KIND_UNSIGNED)},
         {IF_WIDE, TYPES[problem->type].bytes > 1},
     };
     uint32_t met = 0;
@@ -202,9 +207,9 @@ static void choose_form(Problem *problem, Form form, uint64_t random) {
     problem->inclusive = form == FORM_INCLUSIVE || (form == FORM_VARIED && (random & 1) != 0);
     problem->has_init = form == FORM_INIT_TEN || (form == FORM_VARIED && (random & 2) != 0);
     problem->init = scalar_from_integer(problem->type, form == FORM_INIT_TEN ? 10 : -7);
-    if (form == FORM_VARIED && (problem->op == OP_MIN || problem->op == OP_MAX)) {
+    if (form == FORM_VARIED && OPERATORS[problem->op].compares) {
         /* Near the identity, or it would hide the data. */
-        const int64_t sign = problem->op == OP_MIN ? 1 : -1;
+        const int64_t sign = OPERATORS[problem->op].data == TELLING_FALLING ? 1 : -1;
         const Scalar identity = sign > 0 ? scalar_highest(problem->type) : scalar_lowest(problem->type);
         problem->init = type_is_float(problem->type) ? scalar_from_integer(problem->type, sign * 30720) : identity ^ 7;
     }
@@ -239,15 +244,10 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.trial = template->trial;
     item.drill = template->drill;
     item.rounds = rounds_of(template, problem);
-    item.recipe = (Recipe){template->values,
-                           template->keys,
-                           template->keys == KEYS_UNIFORM ? max_run : 0,
-                           tile,
-                           hash_at(catalogue->seed, name_hash),
-                           NULL,
-                           NULL};
-    item.placement = (Placement){.in_place = template->in_place, .most_runs = template->few_runs ? 1024 : 0};
-    for (RegionId id = 0; template->shifted && id < REGION_RUN_COUNT; ++id) {
+    item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? max_run : 0, tile,
+                           hash_at(catalogue->seed, name_hash)};
+    item.placement = (Placement){.in_place = template->in_place, .most_selected = template->few_runs ? 1024 : 0};
+    for (ArrayId id = 0; template->shifted && id < ARRAY_COUNTER; ++id) {
         item.placement.offsets[id] = 1 + 2 * id;
     }
     item.longest_run = template->low_limit ? 3 * (uint64_t)tile : 0;
@@ -256,7 +256,8 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
 
 static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
     bool ok = true;
-    for (uint32_t i = 0; ok && problem_has_keys(&catalogue->base.plan.problem) && i < catalogue->max_runs->count; ++i) {
+    for (uint32_t i = 0; ok && problem_has(&catalogue->base.plan.problem, ARRAY_KEYS) && i < catalogue->max_runs->count;
+         ++i) {
         ShortText name;
         FORMAT(name.text, RUNS_PREFIX "%" PRIu64, catalogue->max_runs->values[i]);
         const CaseTemplate template = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
@@ -280,7 +281,7 @@ bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
     const CaseTemplate sized[] = {
         {"random", SIZE(ITEM, n, 0)},
         {"shifted", SIZE(ITEM, n, 0), .shifted = true},
-        {"in-place", SIZE(ITEM, n, 0), .when = IF_VALUES | IF_FULL, .in_place = true},
+        {"in-place", SIZE(ITEM, n, 0), .when = IF_ALIASES | IF_FULL, .in_place = true},
         {"keys-equal", SIZE(ITEM, n, 0), .when = IF_KEYS | IF_FULL, .keys = KEYS_EQUAL},
         {"contended", SIZE(ITEM, n, 0), .when = IF_FULL, .trial = TRIAL_CONTENDED, .rounds = 3},
         {"same-bits", SIZE(ITEM, n, 0), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,

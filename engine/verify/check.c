@@ -1,12 +1,11 @@
 #include "engine/verify/check.h"
 
-#include "engine/verify/mismatch.h"
-#include "engine/verify/reference.h"
+#include "tuning/primitives/reference.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
 
-enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after rle's last run */
+enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list */
 
 typedef struct {
     Rig *rig;
@@ -27,104 +26,74 @@ typedef struct {
     const Problem *problem;
     uint32_t thread;
     DataBlock block;
-    Reference before, after;
     Expected expected;
     Mismatch mismatch;
     uint64_t digest;
     Error error;
 } BlockCheck;
 
-static bool compare_stretch(BlockCheck *check, RegionId region, Stretch stretch, Mismatch *found) {
-    Device *const device = check->rig->device;
-    const size_t bytes = TYPES[stretch.type].bytes;
-    uint8_t *const actual = rig_stage(check->rig, check->thread, STAGE_ACTUAL);
-    stretch.actual = actual;
-    if (!device->ops->download(device, actual, check->rig->regions[region].address + stretch.first * bytes,
-                               stretch.count * bytes, &check->error)) {
-        return false;
-    }
-    *found = mismatch_find(&stretch);
-    return true;
-}
-
-static bool compare_items(BlockCheck *check, RegionId region, Stretch stretch) {
-    Mismatch found;
-    stretch.first = check->block.first;
-    stretch.count = check->block.count;
-    if (!compare_stretch(check, region, stretch, &found)) {
-        return false;
-    }
-    mismatch_merge(&check->mismatch, &found);
-    return true;
-}
-
-/* The position of a head of this block, from the lengths of the runs that lead up to it. */
-static uint64_t head_position(const BlockCheck *check, uint64_t head) {
-    const uint32_t bytes = problem_length_bytes(check->problem);
-    const uint64_t ended = head - (check->before.heads - (check->before.heads > 0));
-    uint64_t position = check->before.last_head;
-    for (uint64_t i = 0; i < ended; ++i) {
-        position += (uint64_t)scalar_load(check->expected.lengths, i, bytes);
-    }
-    return position;
-}
-
-static bool compare_runs(BlockCheck *check) {
-    const uint64_t first = check->before.heads;
-    const uint32_t heads = (uint32_t)(check->after.heads - first);
-    const Stretch keys = {"run keys", check->problem->type, first, heads, check->expected.items, NULL, NULL, false};
-    const Stretch lengths = {"lengths",
-                             check->problem->length_type,
-                             first - (first > 0),
-                             heads - (first == 0),
-                             check->expected.lengths,
-                             NULL,
-                             NULL,
-                             false};
-    Mismatch found[2];
-    if (!compare_stretch(check, REGION_OUTPUT, keys, &found[0]) ||
-        !compare_stretch(check, REGION_LENGTHS, lengths, &found[1])) {
-        return false;
-    }
-    for (uint32_t i = 0; i < 2; ++i) { /* a length is written by the next run's head */
-        found[i].item = found[i].count > 0 ? head_position(check, found[i].index + i) : 0;
-        mismatch_merge(&check->mismatch, &found[i]);
-    }
-    return true;
-}
-
-static bool compare_values(BlockCheck *check) {
+/* Leaves what the device holds in the thread's STAGE_ACTUAL. */
+static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *expected) {
     const Problem *const problem = check->problem;
-    const Stretch values = {.array = "output",
-                            .type = problem->type,
-                            .expected = check->expected.items,
-                            .upper = check->expected.upper,
-                            .any_nan = type_is_float(problem->type) && problem->op != OP_LAST};
-    if (!compare_items(check, check->rig->in_place ? REGION_VALUES : REGION_OUTPUT, values)) {
+    Device *const device = check->rig->device;
+    const bool is_result = id == ARRAY_OUTPUT && problem_has(problem, ARRAY_VALUES);
+    const size_t bytes = problem_item_bytes(problem, id);
+    const uint64_t address = check->rig->regions[id == ARRAY_OUTPUT ? check->rig->holds_output : id].address;
+    uint8_t *const actual = rig_stage(check->rig, check->thread, STAGE_ACTUAL);
+    const Stretch stretch = {.array = primitive_array(problem->primitive, id)->name,
+                             .type = problem_array_type(problem, id),
+                             .first = expected->first,
+                             .count = expected->count,
+                             .expected = expected->items,
+                             .upper = is_result ? check->expected.upper : NULL,
+                             .actual = actual,
+                             .sources = expected->sources,
+                             .first_item = check->block.first,
+                             .any_nan =
+                                 is_result && type_is_float(problem->type) && !OPERATORS[problem->op].moves_bits};
+    if (!device->ops->download(device, actual, address + stretch.first * bytes, stretch.count * bytes, &check->error)) {
         return false;
     }
-    if (problem->deterministic) {
-        check->digest = hash_bytes(check->block.first, rig_stage(check->rig, check->thread, STAGE_ACTUAL),
-                                   (size_t)check->block.count * problem_value_bytes(problem));
+    const Mismatch found = mismatch_find(&stretch);
+    mismatch_merge(&check->mismatch, &found);
+    if (is_result && problem->deterministic) {
+        check->digest = hash_bytes(check->block.first, actual, stretch.count * bytes);
     }
     return true;
+}
+
+static bool compare_outputs(BlockCheck *check) {
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+        ok = check->expected.arrays[id].count == 0 || compare_array(check, id, &check->expected.arrays[id]);
+    }
+    return ok;
 }
 
 static bool compare_inputs(BlockCheck *check) {
-    const Problem *const problem = check->problem;
-    const Stretch keys = {.array = "input keys", .type = problem_key_type(problem), .expected = check->block.keys};
-    const Stretch values = {.array = "input values", .type = problem->type, .expected = check->block.values};
-    return (!problem_has_keys(problem) || compare_items(check, REGION_KEYS, keys)) &&
-           (!problem_has_values(problem) || check->rig->in_place || compare_items(check, REGION_VALUES, values));
+    const DataBlock *const block = &check->block;
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+        ok = block->inputs[id] == NULL || id == check->rig->holds_output ||
+             compare_array(check, id, &(ExpectedArray){block->inputs[id], block->first, block->count, NULL});
+    }
+    return ok;
 }
 
-static bool compare_block(BlockCheck *check, const CheckRequest *request) {
-    uint8_t *const second = rig_stage(check->rig, check->thread, STAGE_SECOND);
-    check->expected = (Expected){rig_stage(check->rig, check->thread, STAGE_EXPECTED),
-                                 data_is_exact(check->problem, request->recipe) ? NULL : second, second, 0};
-    check->after = check->before;
-    reference_run(check->problem, &check->after, &check->block, &check->expected);
-    return (problem_has_values(check->problem) ? compare_values(check) : compare_runs(check)) && compare_inputs(check);
+static void make_room(BlockCheck *check) {
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        check->expected.arrays[id].items =
+            problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, id) : NULL;
+    }
+}
+
+static bool compare_block(BlockCheck *check, const CheckRequest *request, Reference reference) {
+    void *const spare = rig_stage(check->rig, check->thread, STAGE_SPARE);
+    make_room(check);
+    check->expected.upper = data_is_exact(check->problem, request->recipe) ? NULL : spare;
+    check->expected.heads = primitive_compacts(check->problem->primitive) ? spare : NULL;
+    reference_run(check->problem, &reference, &check->block, &check->expected);
+    return compare_outputs(check) && compare_inputs(check);
 }
 
 /* Blocks start in order, so the one whose turn it is always has a thread. */
@@ -139,7 +108,7 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     while (checking->next_block != index) {
         (void)pthread_cond_wait(&checking->advanced, &checking->lock);
     }
-    check.before = checking->reference;
+    const Reference before = checking->reference;
     if (ok) {
         reference_advance(problem, &checking->reference, &check.block, &summary);
     }
@@ -147,7 +116,7 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     (void)pthread_cond_broadcast(&checking->advanced);
     (void)pthread_mutex_unlock(&checking->lock);
 
-    ok = ok && compare_block(&check, checking->request);
+    ok = ok && compare_block(&check, checking->request, before);
 
     (void)pthread_mutex_lock(&checking->lock);
     mismatch_merge(&checking->mismatch, &check.mismatch);
@@ -160,26 +129,21 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     (void)pthread_mutex_unlock(&checking->lock);
 }
 
-/* The last run's length, which no head writes, and the run count. */
-static bool check_run_ending(Checking *checking, Error *error) {
+/* What only the end of the input settles is laid at the last item's door. */
+static bool check_ending(Checking *checking, Error *error) {
     const Problem *const problem = checking->request->problem;
-    const uint64_t runs = checking->reference.heads;
-    const Scalar length = problem->n - checking->reference.last_head;
-    const int64_t count = MAX(checking->longest, length) > checking->request->longest_run ? -1 : (int64_t)runs;
-    BlockCheck check = {.rig = checking->rig, .problem = problem};
-    const Stretch last = {"lengths", problem->length_type, runs - (runs > 0), runs > 0, &length, NULL, NULL, false};
-    const Stretch total = {"run count", TYPE_I64, 0, 1, &count, NULL, NULL, false};
-    Mismatch found[2];
-    if (!compare_stretch(&check, REGION_LENGTHS, last, &found[0]) ||
-        !compare_stretch(&check, REGION_RUN_COUNT, total, &found[1])) {
-        *error = check.error;
-        return false;
+    const ReferenceOps *const reference = PRIMITIVES[problem->primitive]->reference;
+    BlockCheck check = {.rig = checking->rig, .problem = problem, .block = {problem->n - (problem->n > 0)}};
+    if (reference->finish == NULL) {
+        return true;
     }
-    for (uint32_t i = 0; i < 2; ++i) {
-        found[i].item = problem->n - (problem->n > 0);
-        mismatch_merge(&checking->mismatch, &found[i]);
-    }
-    return true;
+    make_room(&check);
+    reference->finish(problem, &checking->reference, checking->longest, checking->request->longest_run,
+                      &check.expected);
+    const bool ok = compare_outputs(&check);
+    mismatch_merge(&checking->mismatch, &check.mismatch);
+    *error = check.error;
+    return ok;
 }
 
 typedef struct {
@@ -209,18 +173,17 @@ static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *err
                                 nearest + 1, nearest == 0 ? "" : "s");
 }
 
-static bool check_guards(Rig *rig, const Problem *problem, uint64_t runs, Error *error) {
-    static const char *const names[REGION_COUNT] = {"input keys", "input values", "output", "lengths", "run count"};
-    Guarded all[REGION_COUNT + 1] = {
-        [REGION_COUNT] = {
+static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Error *error) {
+    Guarded all[ARRAY_COUNT + 1] = {
+        [ARRAY_COUNT] = {
             "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD}};
-    for (RegionId id = 0; id < REGION_COUNT; ++id) {
-        all[id] =
-            (Guarded){names[id], rig->regions[id], RIG_GUARD_BYTES, id < REGION_OUTPUT ? RIG_INPUT_GUARD : rig->poison};
-        if (!problem_has_values(problem) && (id == REGION_OUTPUT || id == REGION_LENGTHS)) {
-            all[id].used.bytes = runs * TYPES[id == REGION_OUTPUT ? problem->type : problem->length_type].bytes;
-            all[id].bytes_after += MIN(rig->regions[id].bytes - all[id].used.bytes, UNUSED_BYTES_CHECKED);
-        }
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        const Region *const region = &rig->regions[id];
+        const uint64_t used = MIN(problem_array_bytes(problem, id, selected), region->bytes);
+        all[id] = (Guarded){primitive_array(problem->primitive, id)->name,
+                            {region->address, used},
+                            RIG_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
+                            problem_writes(problem, id) ? rig->poison : RIG_INPUT_GUARD};
     }
     for (size_t i = 0; i < COUNT_OF(all); ++i) {
         if (all[i].used.bytes > 0 &&
@@ -240,13 +203,13 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
                          .reference = reference_start(problem),
                          .error = error};
     if (!rig_prepare_stage(rig, 0, error) || !pool_run(rig_block_count(problem), check_block, &checking, error) ||
-        checking.failed || (!problem_has_values(problem) && !check_run_ending(&checking, error))) {
+        checking.failed || !check_ending(&checking, error)) {
         return false;
     }
-    *summary = (CheckSummary){checking.reference.heads, checking.digest};
+    *summary = (CheckSummary){checking.reference.heads, mismatch_neighbours(&checking.mismatch), checking.digest};
     if (checking.mismatch.count > 0) {
         mismatch_describe(&checking.mismatch, request->geometry, error);
         return false;
     }
-    return check_guards(rig, problem, summary->runs, error);
+    return check_guards(rig, problem, summary->selected, error);
 }

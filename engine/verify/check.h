@@ -2,18 +2,20 @@
 #ifndef ENGINE_CHECK_H
 #define ENGINE_CHECK_H
 
+#include "engine/verify/mismatch.h"
 #include "engine/verify/rig.h"
 
 typedef struct {
     const Problem *problem;
     const Recipe *recipe;
-    const Geometry *geometry; /* for placing a bad item; NULL for a kernel that is not ours */
+    const Geometry *geometry; /* for placing a bad item; NULL where the engine does not tell */
     uint64_t longest_run;     /* a longer one must make the run count -1 */
 } CheckRequest;
 
 typedef struct {
-    uint64_t runs;
-    uint64_t digest; /* of the scanned values, for deterministic problems */
+    uint64_t selected; /* the length of a compacted list */
+    Neighbours around; /* a wrong item */
+    uint64_t digest;   /* of the scanned values, for deterministic problems */
 } CheckSummary;
 
 /* A wrong output, a changed input or a touched guard is an ERROR_WRONG. */

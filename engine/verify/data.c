@@ -32,14 +32,14 @@ static Scalar special(const Problem *problem, uint64_t index, uint64_t random) {
     if (from_end == 40 || from_end == 20) {
         return scalar_highest(type) | (from_end == 20 ? scalar_top_bit(type) : 0);
     }
-    if (problem->op == OP_SUM) {
+    if (problem_rounds(problem)) {
         return sign | (index > 8 && random % 64 == 0);
     }
     if (random % 4 == 0 || index == 0) {
         return scalar_highest(type) | sign | (1 + (random >> 8 & 63));
     }
     const bool first_half = 2 * index < problem->n; /* there the winning zero is rare */
-    const Scalar losing = problem->op == OP_MAX ? scalar_top_bit(type) : 0;
+    const Scalar losing = OPERATORS[problem->op].data == TELLING_RISING ? scalar_top_bit(type) : 0;
     return first_half && random % 1024 != 1 ? losing : sign | (!first_half && random % 512 == 1);
 }
 
@@ -49,7 +49,7 @@ SPECIALISED void make_exact_summands(Type type, uint64_t seed, DataBlock block, 
     int64_t before = (int64_t)(hash_at(seed, block.first) >> shift);
     for (uint32_t i = 0; i < block.count; ++i) {
         const int64_t after = (int64_t)(hash_at(seed, block.first + i + 1) >> shift);
-        scalar_store(block.values, i, bytes, scalar_from_real(type, (double)(after - before)));
+        scalar_store(block.inputs[ARRAY_VALUES], i, bytes, scalar_from_real(type, (double)(after - before)));
         before = after;
     }
 }
@@ -69,7 +69,7 @@ SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t
                 const uint64_t bits = hash_mix(random);
                 value = bits % 2 == 0 ? (Scalar)1 << (bits >> 1) % (8 * (uint64_t)bytes) : random_bits(type, bits);
             }
-            scalar_store(block.values, i, bytes, value);
+            scalar_store(block.inputs[ARRAY_VALUES], i, bytes, value);
         }
     }
 }
@@ -77,20 +77,22 @@ SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t
 SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, uint32_t bytes) {
     const double per_item = 0x1p32 / (double)problem.n;
     const Scalar lowest = scalar_lowest(problem.type);
+    const TellingData telling = OPERATORS[problem.op].data;
     if (problem_rounds(&problem)) {
         make_exact_summands(problem.type, recipe.seed, block, bytes);
-    } else if (problem.op == OP_LAST) {
+    } else if (telling == TELLING_SPARSE) {
         make_sparse(problem.type, recipe, block, bytes);
-    } else if (problem.op == OP_SUM) { /* any bits will do; the buffer has room for a last whole word */
+    } else if (telling == TELLING_ANY_BITS) { /* any bits will do; the buffer has room for a last whole word */
         for (uint32_t i = 0; i < (block.count * bytes + 7) / 8; ++i) {
-            scalar_store(block.values, i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
+            scalar_store(block.inputs[ARRAY_VALUES], i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
         }
     } else {
         for (uint32_t i = 0; i < block.count; ++i) {
             const uint64_t index = block.first + i;
             const uint64_t reach = (uint64_t)(int64_t)((double)(int64_t)(index + 1) * per_item);
-            scalar_store(block.values, i, bytes,
-                         rising(problem.type, problem.op == OP_MIN, reach, hash_at(recipe.seed, index), lowest, bytes));
+            scalar_store(
+                block.inputs[ARRAY_VALUES], i, bytes,
+                rising(problem.type, telling == TELLING_FALLING, reach, hash_at(recipe.seed, index), lowest, bytes));
         }
     }
 }
@@ -111,7 +113,7 @@ static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t in
     case VALUES_TWO_MARKS:
         return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
     default:
-        return scalar_load(recipe->given_values, index, TYPES[type].bytes);
+        return scalar_load(recipe->given[ARRAY_VALUES], index, TYPES[type].bytes);
     }
 }
 
@@ -160,7 +162,7 @@ SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *blo
     const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->max_run, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
-    void *const keys = block->keys;
+    void *const keys = block->inputs[ARRAY_KEYS];
     const uint64_t first = block->first;
     uint64_t start = block->first / period * period;
     Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
@@ -177,19 +179,20 @@ SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *blo
 }
 
 static void make_keys(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const Type type = problem_key_type(problem);
+    const Type type = problem_array_type(problem, ARRAY_KEYS);
     const size_t bytes = TYPES[type].bytes;
     if (recipe->keys == KEYS_GIVEN) {
-        memcpy(block->keys, (const uint8_t *)recipe->given_keys + block->first * bytes, block->count * bytes);
+        memcpy(block->inputs[ARRAY_KEYS], (const uint8_t *)recipe->given[ARRAY_KEYS] + block->first * bytes,
+               block->count * bytes);
     } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
         const uint64_t early = recipe->keys == KEYS_EARLY_HEADS ? 5 * (uint64_t)recipe->tile_items / 2 : 0;
-        memset(block->keys, 0, block->count * bytes);
+        memset(block->inputs[ARRAY_KEYS], 0, block->count * bytes);
         for (uint64_t i = block->first; i < MIN(early, block->first + block->count); ++i) {
-            scalar_store(block->keys, i - block->first, TYPES[type].bytes,
+            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, TYPES[type].bytes,
                          scalar_from_integer(type, (int64_t)(4 * i / early) + 1));
         }
         if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
-            scalar_store(block->keys, block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
+            scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
         }
     } else {
         WITH_CONSTANT_BYTES(bytes, make_runs, type, recipe, block);
@@ -202,20 +205,21 @@ Recipe recipe_for_timing(uint64_t max_run, uint64_t seed) {
 }
 
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    if (problem_has_keys(problem)) {
+    if (problem_has(problem, ARRAY_KEYS)) {
         make_keys(problem, recipe, block);
     }
-    const uint32_t bytes = problem_value_bytes(problem);
+    const uint32_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
     if (bytes != 0 && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY)) {
         WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
-        if (recipe->values == VALUES_EARLY && problem->op == OP_LAST && !problem_has_keys(problem)) {
+        if (recipe->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
+            !problem_has(problem, ARRAY_KEYS)) {
             const uint64_t kept = MIN(MAX(3 * (uint64_t)recipe->tile_items, block->first) - block->first, block->count);
-            memset((uint8_t *)block->values + kept * bytes, 0, (block->count - kept) * bytes);
+            memset((uint8_t *)block->inputs[ARRAY_VALUES] + kept * bytes, 0, (block->count - kept) * bytes);
         }
         return;
     }
     for (uint32_t i = 0; bytes != 0 && i < block->count; ++i) {
-        scalar_store(block->values, i, bytes, value_at(problem, recipe, block->first + i));
+        scalar_store(block->inputs[ARRAY_VALUES], i, bytes, value_at(problem, recipe, block->first + i));
     }
 }
 

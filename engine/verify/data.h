@@ -2,19 +2,9 @@
 #ifndef ENGINE_DATA_H
 #define ENGINE_DATA_H
 
-#include "tuning/problem/problem.h"
+#include "tuning/primitives/reference.h"
 
 enum { DATA_BLOCK_ITEMS = 1 << 17 };
-
-/* A check spends most of its time in loops over items, which run several times faster when the items' size is a
- * constant. This calls a SPECIALISED function with that size as its last argument. */
-#define SPECIALISED static inline __attribute__((always_inline))
-#define WITH_CONSTANT_BYTES(bytes, function, ...)                                                                      \
-    ((bytes) == 1   ? function(__VA_ARGS__, 1)                                                                         \
-     : (bytes) == 2 ? function(__VA_ARGS__, 2)                                                                         \
-     : (bytes) == 4 ? function(__VA_ARGS__, 4)                                                                         \
-     : (bytes) == 8 ? function(__VA_ARGS__, 8)                                                                         \
-                    : function(__VA_ARGS__, 16))
 
 typedef enum {
     VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
@@ -47,19 +37,13 @@ typedef struct {
     uint64_t max_run;
     uint32_t tile_items;
     uint64_t seed;
-    const void *given_keys, *given_values; /* whole arrays, for the GIVEN patterns */
+    const void *given[ARRAY_COUNT]; /* whole arrays, for the GIVEN patterns */
 } Recipe;
 
 /* What is timed, unless the user gives data. */
 Recipe recipe_for_timing(uint64_t max_run, uint64_t seed);
 
-/* Items first..first+count. `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
-typedef struct {
-    uint64_t first;
-    uint32_t count;
-    void *keys, *values;
-} DataBlock;
-
+/* `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);
 
 /* Whether every way of grouping the items gives the same bits. */

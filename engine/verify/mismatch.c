@@ -26,7 +26,7 @@ static Mismatch record(const Stretch *stretch, uint32_t index) {
     Mismatch mismatch = {.array = stretch->array,
                          .type = stretch->type,
                          .index = stretch->first + index,
-                         .item = stretch->first + index,
+                         .item = stretch->first_item + (stretch->sources != NULL ? stretch->sources[index] : index),
                          .expected = scalar_load(stretch->expected, index, bytes),
                          .upper =
                              scalar_load(stretch->upper != NULL ? stretch->upper : stretch->expected, index, bytes),
@@ -62,10 +62,14 @@ void mismatch_merge(Mismatch *into, const Mismatch *other) {
     into->count = count;
 }
 
-static void append_values(Error *error, Type type, const Scalar *values, uint32_t count) {
-    for (uint32_t i = 0; i < count; ++i) {
-        APPEND(error->message, " %s", scalar_text(type, values[i]).text);
+Neighbours mismatch_neighbours(const Mismatch *mismatch) {
+    Neighbours around = {mismatch->around_first, "", ""};
+    for (uint32_t i = 0; mismatch->around_count > 1 && i < mismatch->around_count; ++i) {
+        APPEND(around.actual, "%s%s", i > 0 ? " " : "", scalar_text(mismatch->type, mismatch->around_actual[i]).text);
+        APPEND(around.expected, "%s%s", i > 0 ? " " : "",
+               scalar_text(mismatch->type, mismatch->around_expected[i]).text);
     }
+    return around;
 }
 
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error) {
@@ -82,25 +86,7 @@ void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error
     }
     APPEND(error->message, "; %" PRIu64 " bad item%s", mismatch->count, mismatch->count == 1 ? "" : "s");
     if (mismatch->around_count > 1) {
-        APPEND(error->message, "; from [%" PRIu64 "]:", mismatch->around_first);
-        append_values(error, type, mismatch->around_actual, mismatch->around_count);
-        APPEND(error->message, ", expected");
-        append_values(error, type, mismatch->around_expected, mismatch->around_count);
-    }
-}
-
-void mismatch_lay_out(const char *detail, Text *out) {
-    const char *cursor = detail;
-    char part[ERROR_MESSAGE_BYTES];
-    for (const char *label = "found"; text_split(&cursor, ";", part, sizeof part) && *part != '\0'; label = "") {
-        char *const expected = strncmp(part, "from [", strlen("from [")) == 0 ? strstr(part, ", expected ") : NULL;
-        const char *const actual = strchr(part, ':');
-        if (expected != NULL && actual != NULL && actual < expected) {
-            *expected = '\0';
-            text_printf(out, "around it\t%.*s\n  actual\t%s\n  expected\t%s\n", (int32_t)(actual - part), part,
-                        actual + 2, expected + strlen(", expected "));
-        } else {
-            text_printf(out, "%s\t%s\n", label, part);
-        }
+        const Neighbours around = mismatch_neighbours(mismatch);
+        APPEND(error->message, "; from [%" PRIu64 "]: %s, expected %s", around.first, around.actual, around.expected);
     }
 }

@@ -15,7 +15,9 @@ typedef struct {
     const void *expected;
     const void *upper; /* if not NULL, anything from `expected` to this is right */
     const void *actual;
-    bool any_nan; /* where a NaN is expected, its bits do not matter */
+    const uint32_t *sources; /* as in an ExpectedArray */
+    uint64_t first_item;     /* of the block */
+    bool any_nan;            /* where a NaN is expected, its bits do not matter */
 } Stretch;
 
 typedef struct {
@@ -38,8 +40,12 @@ void mismatch_merge(Mismatch *into, const Mismatch *other);
 /* `geometry` places the item in a tile, warp and lane; it is NULL for a kernel that is not ours. */
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
 
-/* Appends a check's detail as "label<TAB>text" lines. Where mismatch_describe wrote it, the actual and the expected
- * values get a line each. */
-void mismatch_lay_out(const char *detail, Text *out);
+/* The values around the first bad one, for a reader who wants them one above the other. */
+typedef struct {
+    uint64_t first;
+    char actual[256], expected[256]; /* empty if there are none */
+} Neighbours;
+
+Neighbours mismatch_neighbours(const Mismatch *mismatch);
 
 #endif

@@ -10,21 +10,19 @@ static uint64_t aligned(uint64_t bytes) {
 
 /* Lays the regions out from address 0: the inputs' area, then the outputs'. */
 static void lay_out(const Problem *problem, const Placement *placement, Region *regions, Region *areas) {
-    const bool rle = !problem_has_values(problem);
-    const uint64_t outputs = rle && placement->most_runs != 0 ? placement->most_runs : problem->n;
-    const uint64_t item_bytes[REGION_COUNT] = {problem_key_bytes(problem), problem_value_bytes(problem),
-                                               placement->in_place ? 0 : TYPES[problem->type].bytes,
-                                               problem_length_bytes(problem), rle ? sizeof(int64_t) : 0};
-    const uint64_t items[REGION_COUNT] = {problem->n, problem->n, outputs, outputs, 1};
+    const uint64_t selected = placement->most_selected != 0 ? placement->most_selected : problem->n;
     const uint64_t least = placement->copy_room ? aligned(problem_traffic(problem, problem->n) / 2) : 0;
     uint64_t end = 0;
     for (uint32_t area = 0; area < 2; ++area) {
         const uint64_t start = end;
-        for (RegionId id = area == 0 ? REGION_KEYS : REGION_OUTPUT; id < (area == 0 ? REGION_OUTPUT : REGION_COUNT);
-             ++id) {
-            regions[id] =
-                (Region){end + RIG_GUARD_BYTES + placement->offsets[id] * item_bytes[id], items[id] * item_bytes[id]};
-            end = aligned(regions[id].address + regions[id].bytes) + RIG_GUARD_BYTES;
+        for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+            if (problem_writes(problem, id) == (area == 1)) {
+                const bool has_room = id != ARRAY_OUTPUT || !placement->in_place;
+                regions[id] =
+                    (Region){end + RIG_GUARD_BYTES + (uint64_t)placement->offsets[id] * problem_item_bytes(problem, id),
+                             has_room ? problem_array_bytes(problem, id, selected) : 0};
+                end = aligned(regions[id].address + regions[id].bytes) + RIG_GUARD_BYTES;
+            }
         }
         end = MAX(end, start + least);
         areas[area] = (Region){start, end - start};
@@ -32,26 +30,26 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
 }
 
 uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement) {
-    Region regions[REGION_COUNT];
+    Region regions[ARRAY_COUNT];
     Region areas[2];
     lay_out(problem, placement, regions, areas);
     return areas[0].bytes + areas[1].bytes;
 }
 
-static void release(Device *device, Region *arena) {
-    if (arena->bytes != 0) {
-        device->ops->release(device, arena->address, arena->bytes);
-        *arena = (Region){0, 0};
+static void release(Device *device, Region *memory) {
+    if (memory->bytes != 0) {
+        device->ops->release(device, memory->address, memory->bytes);
+        *memory = (Region){0, 0};
     }
 }
 
-static bool reserve(Device *device, Region *arena, uint64_t bytes, Error *error) {
-    if (bytes > arena->bytes) {
-        release(device, arena);
-        if (!device->ops->allocate(device, bytes, &arena->address, error)) {
+static bool reserve(Device *device, Region *memory, uint64_t bytes, Error *error) {
+    if (bytes > memory->bytes) {
+        release(device, memory);
+        if (!device->ops->allocate(device, bytes, &memory->address, error)) {
             return false;
         }
-        arena->bytes = bytes;
+        memory->bytes = bytes;
     }
     return true;
 }
@@ -59,26 +57,26 @@ static bool reserve(Device *device, Region *arena, uint64_t bytes, Error *error)
 bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error) {
     Region areas[2];
     lay_out(problem, placement, rig->regions, areas);
-    if (!reserve(rig->device, &rig->arena, areas[0].bytes + areas[1].bytes, error)) {
+    if (!reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
         return false;
     }
-    for (RegionId id = 0; id < REGION_COUNT; ++id) {
-        rig->regions[id].address += rig->arena.address;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        rig->regions[id].address += rig->memory.address;
     }
-    rig->input_area = (Region){rig->arena.address, areas[0].bytes};
-    rig->output_area = (Region){rig->arena.address + areas[1].address, areas[1].bytes};
-    rig->in_place = placement->in_place;
+    rig->input_area = (Region){rig->memory.address, areas[0].bytes};
+    rig->output_area = (Region){rig->memory.address + areas[1].address, areas[1].bytes};
+    rig->holds_output = placement->in_place ? primitive_alias(problem->primitive) : ARRAY_OUTPUT;
     return true;
 }
 
 bool rig_new_workspace(Rig *rig, uint64_t bytes, Error *error) {
     Device *const device = rig->device;
     const uint64_t guarded = bytes + 2 * (uint64_t)RIG_GUARD_BYTES;
-    if (!reserve(device, &rig->workspace_arena, guarded, error)) {
+    if (!reserve(device, &rig->workspace_memory, guarded, error)) {
         return false;
     }
-    rig->workspace = (Workspace){rig->workspace_arena.address + RIG_GUARD_BYTES, bytes};
-    return device->ops->fill(device, rig->workspace_arena.address, RIG_WORKSPACE_GUARD, guarded, error) &&
+    rig->workspace = (Workspace){rig->workspace_memory.address + RIG_GUARD_BYTES, bytes};
+    return device->ops->fill(device, rig->workspace_memory.address, RIG_WORKSPACE_GUARD, guarded, error) &&
            workspace_init(device, &rig->workspace, error);
 }
 
@@ -96,8 +94,8 @@ bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error) {
     return true;
 }
 
-uint8_t *rig_stage(const Rig *rig, uint32_t thread, StageId id) {
-    return rig->staging[thread] + (size_t)id * STAGE_BYTES;
+uint8_t *rig_stage(const Rig *rig, uint32_t thread, uint32_t stage) {
+    return rig->staging[thread] + (size_t)stage * STAGE_BYTES;
 }
 
 bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
@@ -106,8 +104,10 @@ bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size
         return false;
     }
     const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
-    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), rig_stage(rig, thread, STAGE_KEYS),
-                         rig_stage(rig, thread, STAGE_VALUES)};
+    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS)};
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, id) : NULL;
+    }
     data_make(problem, recipe, block);
     return true;
 }
@@ -120,22 +120,22 @@ typedef struct {
     Error *error;
 } Filling;
 
-static bool upload(const Rig *rig, RegionId id, const DataBlock *block, const void *items, size_t item_bytes,
-                   Error *error) {
-    return rig->device->ops->upload(rig->device, rig->regions[id].address + block->first * item_bytes, items,
-                                    block->count * item_bytes, error);
-}
-
 static void fill_block(void *context, size_t index, uint32_t thread) {
     Filling *const filling = context;
-    const Problem *const problem = filling->problem;
+    Rig *const rig = filling->rig;
     DataBlock block;
     Error error;
-    if (!filling->failed &&
-        !(rig_make_block(filling->rig, problem, filling->recipe, index, thread, &block, &error) &&
-          upload(filling->rig, REGION_KEYS, &block, block.keys, problem_key_bytes(problem), &error) &&
-          upload(filling->rig, REGION_VALUES, &block, block.values, problem_value_bytes(problem), &error)) &&
-        !atomic_exchange(&filling->failed, true)) {
+    if (filling->failed) {
+        return;
+    }
+    bool ok = rig_make_block(rig, filling->problem, filling->recipe, index, thread, &block, &error);
+    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+        const size_t bytes = problem_item_bytes(filling->problem, id);
+        ok = block.inputs[id] == NULL ||
+             rig->device->ops->upload(rig->device, rig->regions[id].address + block.first * bytes, block.inputs[id],
+                                      block.count * bytes, &error);
+    }
+    if (!ok && !atomic_exchange(&filling->failed, true)) {
         *filling->error = error;
     }
 }
@@ -153,18 +153,17 @@ bool rig_poison_outputs(Rig *rig, uint8_t poison, Error *error) {
 }
 
 Buffers rig_buffers(const Rig *rig) {
-    uint64_t addresses[REGION_COUNT];
-    for (RegionId id = 0; id < REGION_COUNT; ++id) {
-        addresses[id] = rig->regions[id].bytes != 0 ? rig->regions[id].address : 0;
+    Buffers buffers;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        buffers.at[id] = rig->regions[id].bytes != 0 ? rig->regions[id].address : 0;
     }
-    return (Buffers){addresses[REGION_KEYS], addresses[REGION_VALUES],
-                     addresses[rig->in_place ? REGION_VALUES : REGION_OUTPUT], addresses[REGION_LENGTHS],
-                     addresses[REGION_RUN_COUNT]};
+    buffers.at[ARRAY_OUTPUT] = buffers.at[rig->holds_output];
+    return buffers;
 }
 
 void rig_free(Rig *rig) {
-    release(rig->device, &rig->arena);
-    release(rig->device, &rig->workspace_arena);
+    release(rig->device, &rig->memory);
+    release(rig->device, &rig->workspace_memory);
     for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
         if (rig->staging[i] != NULL) {
             rig->device->ops->release_staging(rig->device, rig->staging[i]);

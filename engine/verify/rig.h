@@ -9,30 +9,29 @@
 /* Input guards hold a large value, so that reading one changes a result. */
 enum { RIG_GUARD_BYTES = 1024, RIG_INPUT_GUARD = 0x64, RIG_WORKSPACE_GUARD = 0xee };
 
-typedef enum { REGION_KEYS, REGION_VALUES, REGION_OUTPUT, REGION_LENGTHS, REGION_RUN_COUNT, REGION_COUNT } RegionId;
-
 typedef struct {
     uint64_t address, bytes;
 } Region;
 
 typedef struct {
-    uint32_t offsets[REGION_COUNT]; /* in items, past an aligned address */
+    uint32_t offsets[ARRAY_COUNT]; /* in items, past an aligned address */
     bool in_place;
-    uint64_t most_runs; /* room in rle's outputs; 0 for one run per item */
-    bool copy_room;     /* both areas are to hold half of the problem's traffic */
+    uint64_t most_selected; /* room in a compacted output; 0 for every item */
+    bool copy_room;         /* both areas are to hold half of the problem's traffic */
 } Placement;
 
-/* One thread's host buffers, each for a block of the widest items. */
-typedef enum { STAGE_KEYS, STAGE_VALUES, STAGE_EXPECTED, STAGE_SECOND, STAGE_ACTUAL, STAGE_COUNT } StageId;
+/* One thread's host buffers, each for a block of the widest items. An array's own holds an input, or what an output
+ * should be; the counter needs none, so its place is taken by the bounds of a rounded sum or the places of heads. */
+enum { STAGE_SPARE = ARRAY_COUNTER, STAGE_ACTUAL = ARRAY_COUNT, STAGE_COUNT };
 
 /* It starts as {device}. Memory is kept from problem to problem, and grows. */
 typedef struct {
     Device *device;
-    Region arena, workspace_arena;
+    Region memory, workspace_memory;
     Region input_area, output_area;
-    Region regions[REGION_COUNT];
+    Region regions[ARRAY_COUNT];
     Workspace workspace;
-    bool in_place;
+    ArrayId holds_output; /* ARRAY_OUTPUT, or the input that it is written over */
     uint8_t poison;
     uint8_t *staging[POOL_MOST_THREADS];
 } Rig;
@@ -56,6 +55,6 @@ uint64_t rig_block_count(const Problem *problem);
 bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
                     DataBlock *block, Error *error);
 bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error);
-uint8_t *rig_stage(const Rig *rig, uint32_t thread, StageId id);
+uint8_t *rig_stage(const Rig *rig, uint32_t thread, uint32_t stage);
 
 #endif

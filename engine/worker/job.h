@@ -1,44 +1,54 @@
 /* What a parent and its worker share: a job in memory that both map, and messages back through a pipe.
  * A fault poisons a CUDA context for good and a hung kernel cannot be cancelled, so only workers touch a device. */
-#ifndef ENGINE_JOB_H
-#define ENGINE_JOB_H
+#ifndef ENGINE_WORKER_JOB_H
+#define ENGINE_WORKER_JOB_H
 
-#include "engine/jobs/compare/match.h"
-#include "engine/jobs/probe/inventory.h"
-#include "engine/verify/case.h"
-#include "tuning/search/study.h"
+#include "engine/launch/device.h"
+#include "engine/timing/sampler.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 
 enum { WORKER_JOB_DESCRIPTOR = 3, WORKER_PIPE_DESCRIPTOR = 4 };
 
-/* With the type of their tasks and results. */
-typedef enum {
-    JOB_PROBE,   /* one empty task; an Inventory */
-    JOB_VERIFY,  /* Case; Outcome */
-    JOB_COMPARE, /* Match; MatchResult */
-    JOB_TUNE,    /* Study, which the worker advances in place; the same */
-    JOB_RUN      /* one Plan; an int64_t run count, with the output left in the job's arrays */
-} JobKind;
+typedef struct Worker Worker;
 
-typedef enum { ARRAY_TASKS, ARRAY_KEYS, ARRAY_VALUES, ARRAY_OUTPUT, ARRAY_LENGTHS, ARRAY_COUNT } JobArray;
-
-/* The arrays follow it in memory. The parent may change a task while no worker runs. */
+/* A kind of job, as the worker sees it. Tasks and results are plain bytes, with no pointers. */
 typedef struct {
-    JobKind kind;
+    const char *name;
+    size_t task_bytes, result_bytes;
+    size_t state_bytes; /* zeroed, for `worker->state` */
+    bool needs_no_device;
+    bool times; /* it needs the sampler */
+    /* Announces the task's kernels. NULL if it finds its own. */
+    bool (*expect)(Worker *worker, const void *task, size_t number, Error *error);
+    /* False ends this worker. */
+    bool (*run)(Worker *worker, void *task, size_t number, void *result, Error *error);
+    void (*close)(Worker *worker); /* may be NULL */
+} JobType;
+
+/* After the settings come the user's arrays, by ArrayId, and then the tasks. */
+enum { JOB_TASKS = ARRAY_COUNT, JOB_PARTS };
+
+/* The parent may change a task while no worker runs. */
+typedef struct {
+    ShortText type;
     DeviceChoice device;
     Path kernels, cccl; /* folders, or empty */
     double timeout_seconds;
     SamplingGoal goal;
-    size_t task_count;
+    size_t task_count, task_bytes;
     size_t first_task; /* where a new worker starts */
     int32_t parent;
     Path scratch; /* for the worker's temporary files; the parent removes it however the worker ends */
-    size_t offsets[ARRAY_COUNT + 1];
+    size_t offsets[JOB_PARTS + 1];
 } Job;
 
-static inline void *job_array(Job *job, JobArray array) {
-    return (uint8_t *)job + job->offsets[array];
+static inline void *job_part(Job *job, uint32_t part) {
+    return (uint8_t *)job + job->offsets[part];
+}
+
+static inline void *job_task(Job *job, size_t number) {
+    return (uint8_t *)job_part(job, JOB_TASKS) + number * job->task_bytes;
 }
 
 typedef enum {
@@ -48,8 +58,8 @@ typedef enum {
     MESSAGE_UNWATCH,
     MESSAGE_PROGRESS, /* of the next task, in the form of its result */
     MESSAGE_RESULT,   /* of the next task */
-    MESSAGE_BROKEN,   /* the task ended in a fault or a hang; the worker exits */
-    MESSAGE_FATAL     /* the job cannot go on */
+    MESSAGE_BROKEN,   /* an Error: the task ended in a fault or a hang; the worker exits */
+    MESSAGE_FATAL     /* an Error: the job cannot go on */
 } MessageKind;
 
 typedef struct {
@@ -57,17 +67,5 @@ typedef struct {
     uint32_t number;
     size_t bytes; /* of the payload that follows */
 } MessageHeader;
-
-typedef union {
-    Error error;
-    Inventory inventory;
-    Outcome outcome;
-    MatchResult match;
-    Study study;
-    int64_t runs;
-} Payload;
-
-/* The worker's main function, for a process started with WORKER_ARGUMENT. */
-int32_t worker_main(void);
 
 #endif

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,20 +28,29 @@ static int32_t raised(int32_t descriptor) {
     return moved;
 }
 
-bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_COUNT], bool quiet, Error *error) {
+bool runner_open(Runner *runner, const JobType *type, const Job *settings, const Blob parts[JOB_PARTS], bool quiet,
+                 Error *error) {
     Job job = *settings;
+    job.type = short_printf("%s", type->name);
+    job.task_bytes = type->task_bytes;
+    job.task_count = parts[JOB_TASKS].length / type->task_bytes;
     job.parent = getpid();
     job.offsets[0] = (sizeof job + 63) / 64 * 64;
-    for (JobArray i = 0; i < ARRAY_COUNT; ++i) {
-        job.offsets[i + 1] = job.offsets[i] + (arrays[i].length + 63) / 64 * 64;
+    for (uint32_t i = 0; i < JOB_PARTS; ++i) {
+        job.offsets[i + 1] = job.offsets[i] + (parts[i].length + 63) / 64 * 64;
     }
-    *runner = (Runner){.memory = raised(memfd_create("scanscope-job", MFD_CLOEXEC)), .pipe = -1, .quiet = quiet};
+    *runner = (Runner){.memory = raised(memfd_create("scanscope-job", MFD_CLOEXEC)),
+                       .pipe = -1,
+                       .quiet = quiet,
+                       .type = type,
+                       .result = malloc(type->result_bytes)};
     void *const memory =
-        runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[ARRAY_COUNT]) == 0
-            ? mmap(NULL, job.offsets[ARRAY_COUNT], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
+        runner->result != NULL && runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[JOB_PARTS]) == 0
+            ? mmap(NULL, job.offsets[JOB_PARTS], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
             : MAP_FAILED;
     if (memory == MAP_FAILED) {
         const int32_t cause = errno;
+        free(runner->result);
         (void)close(runner->memory);
         return system_error("share memory with a worker", cause, error);
     }
@@ -50,9 +60,9 @@ bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_CO
     }
     runner->job = memory;
     *runner->job = job;
-    for (JobArray i = 0; i < ARRAY_COUNT; ++i) {
-        if (arrays[i].bytes != NULL) {
-            memcpy(job_array(runner->job, i), arrays[i].bytes, arrays[i].length);
+    for (uint32_t i = 0; i < JOB_PARTS; ++i) {
+        if (parts[i].bytes != NULL) {
+            memcpy(job_part(runner->job, i), parts[i].bytes, parts[i].length);
         }
     }
     return true;
@@ -121,7 +131,7 @@ static int32_t stop_worker(Runner *runner, bool at_once) {
 
 static RunnerEvent worker_died(Runner *runner) {
     const int32_t status = stop_worker(runner, true);
-    Error *const error = &runner->payload.error;
+    Error *const error = &runner->error;
     const ErrorKind kind = runner->ready ? ERROR_FAULT : ERROR_UNAVAILABLE;
     if (WIFSIGNALED(status)) {
         error_set(error, kind, "the worker died: %s", strsignal(WTERMSIG(status)));
@@ -151,20 +161,28 @@ static RunnerEvent handle_message(Runner *runner) {
     case MESSAGE_FATAL:
         (void)stop_worker(runner, true);
         return runner->header.kind == MESSAGE_BROKEN && runner->ready ? EVENT_BROKEN : EVENT_FATAL;
-    default:
-        return EVENT_NOTHING;
+    case MESSAGE_WATCH:
+    case MESSAGE_UNWATCH:
+        break;
     }
+    return EVENT_NOTHING;
+}
+
+static bool carries_error(const MessageHeader *header) {
+    return header->kind == MESSAGE_BROKEN || header->kind == MESSAGE_FATAL;
 }
 
 static RunnerEvent receive(Runner *runner) {
     const size_t header_bytes = sizeof runner->header;
     const bool in_header = runner->received < header_bytes;
     const size_t wanted = header_bytes + (in_header ? 0 : runner->header.bytes) - runner->received;
-    uint8_t *const to = in_header ? (uint8_t *)&runner->header + runner->received
-                                  : (uint8_t *)&runner->payload + (runner->received - header_bytes);
+    uint8_t *const payload = carries_error(&runner->header) ? (uint8_t *)&runner->error : runner->result;
+    uint8_t *const to =
+        in_header ? (uint8_t *)&runner->header + runner->received : payload + (runner->received - header_bytes);
     const ssize_t got = TEMP_FAILURE_RETRY(read(runner->pipe, to, wanted));
     runner->received += got > 0 ? (size_t)got : 0;
-    if (got <= 0 || (runner->received >= header_bytes && runner->header.bytes > sizeof runner->payload)) {
+    const size_t room = carries_error(&runner->header) ? sizeof runner->error : runner->type->result_bytes;
+    if (got <= 0 || (runner->received >= header_bytes && runner->header.bytes > room)) {
         return worker_died(runner);
     }
     const bool whole = runner->received >= header_bytes && runner->received == header_bytes + runner->header.bytes;
@@ -176,7 +194,7 @@ RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
     if (runner->next_task == runner->job->task_count) {
         return EVENT_DONE;
     }
-    if (runner->worker == 0 && !start_worker(runner, &runner->payload.error)) {
+    if (runner->worker == 0 && !start_worker(runner, &runner->error)) {
         return EVENT_FATAL;
     }
     const double until = clock_seconds() + wait_ms * 1e-3;
@@ -193,7 +211,7 @@ RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
     }
     if (ready == 0 && runner->deadline != 0 && clock_seconds() > runner->deadline) {
         (void)stop_worker(runner, true);
-        error_set(&runner->payload.error, ERROR_HANG, "the kernel was still running after %g s, and was killed",
+        error_set(&runner->error, ERROR_HANG, "the kernel was still running after %g s, and was killed",
                   runner->job->timeout_seconds);
         return EVENT_BROKEN;
     }
@@ -207,13 +225,14 @@ void runner_skip(Runner *runner) {
 void runner_close(Runner *runner) {
     if (runner->job != NULL) {
         /* After its last task a worker may leave by itself, so that a profiler attached to it can report. */
-        (void)stop_worker(runner, runner->next_task < runner->job->task_count || runner->job->kind == JOB_PROBE ||
+        (void)stop_worker(runner, runner->next_task < runner->job->task_count || runner->type->needs_no_device ||
                                       runner->quiet);
         if (runner->job->scratch.text[0] != '\0') {
             folder_remove(runner->job->scratch.text);
         }
-        (void)munmap(runner->job, runner->job->offsets[ARRAY_COUNT]);
+        (void)munmap(runner->job, runner->job->offsets[JOB_PARTS]);
         (void)close(runner->memory);
+        free(runner->result);
         runner->job = NULL;
     }
 }

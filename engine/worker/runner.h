@@ -11,15 +11,16 @@ typedef struct {
 
 typedef enum {
     EVENT_NOTHING,  /* yet */
-    EVENT_PROGRESS, /* `payload` is how far `task` has got */
-    EVENT_RESULT,   /* `payload` is the result of `task` */
-    EVENT_BROKEN,   /* `payload.error` says how `task` ended. A new worker repeats it, unless runner_skip is called. */
-    EVENT_FATAL,    /* `payload.error` says why the job is over */
+    EVENT_PROGRESS, /* `result` is how far `task` has got */
+    EVENT_RESULT,   /* `result` is that of `task` */
+    EVENT_BROKEN,   /* `error` says how `task` ended. A new worker repeats it, unless runner_skip is called. */
+    EVENT_FATAL,    /* `error` says why the job is over */
     EVENT_DONE
 } RunnerEvent;
 
 typedef struct {
     Job *job; /* NULL when closed */
+    const JobType *type;
     int32_t memory, pipe;
     int32_t worker; /* its process id, or 0 */
     bool quiet;     /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
@@ -31,11 +32,13 @@ typedef struct {
     size_t next_task;
     size_t received; /* bytes of the next message */
     MessageHeader header;
-    Payload payload;
+    void *result; /* until the runner is closed */
+    Error error;
 } Runner;
 
-/* Copies the job's settings and arrays. The first worker starts in runner_next. */
-bool runner_open(Runner *runner, const Job *settings, const Blob arrays[ARRAY_COUNT], bool quiet, Error *error);
+/* Copies the job's settings, arrays and tasks. The first worker starts in runner_next. */
+bool runner_open(Runner *runner, const JobType *type, const Job *settings, const Blob parts[JOB_PARTS], bool quiet,
+                 Error *error);
 
 /* Waits at most `wait_ms` for an event; a signal cuts that short. */
 RunnerEvent runner_next(Runner *runner, int32_t wait_ms);

@@ -63,28 +63,13 @@ SS_FN Acc acc_max(Acc a, Acc b) {
 }
 #endif
 
-/* acc_join's first operand comes earlier in the input. SS_ACC_ANY_ORDER: no regrouping or swap changes a bit. */
-#if SS_OP == SS_OP_SUM
-#define SS_ACC_IDENTITY (-(Acc)0) /* +0.0 would turn a sum of -0.0 into +0.0 */
-#define SS_ACC_ANY_ORDER (!SS_VALUE_IS_FLOAT)
-SS_FN Acc acc_join(Acc earlier, Acc later) {
-    return earlier + later;
-}
-#elif SS_OP == SS_OP_MIN
-#define SS_ACC_IDENTITY SS_MIN_IDENTITY
-#define SS_ACC_ANY_ORDER 1
-#define acc_join acc_min
-#elif SS_OP == SS_OP_MAX
-#define SS_ACC_IDENTITY SS_MAX_IDENTITY
-#define SS_ACC_ANY_ORDER 1
-#define acc_join acc_max
-#else
-#define SS_ACC_IDENTITY ((Acc)0)
-#define SS_ACC_ANY_ORDER 0
-SS_FN Acc acc_join(Acc earlier, Acc later) {
-    return later != 0 ? later : earlier;
-}
-#endif
+/* The operator's header gives:
+ *
+ *   acc_join, SS_ACC_IDENTITY   the first operand comes earlier in the input
+ *   SS_ACC_ANY_ORDER            whether no regrouping or swap changes a bit
+ *   SS_ACC_ADDS                 whether it is addition, so that narrow integers can stay packed
+ *   acc_hides_earlier           whether nothing before this value can affect a join with it */
+#include SS_OPERATOR
 
 SS_FN Acc acc_from_words(const uint32_t *words) {
     Bits bits = 0;

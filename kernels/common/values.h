@@ -6,7 +6,7 @@
 #include "common/heads.h"
 
 /* Byte sums never unpack: a dot product with ones adds up a word, or its first few bytes. */
-#define SS_SUMS_BYTES (SS_VALUE_BYTES == 1 && SS_OP == SS_OP_SUM)
+#define SS_SUMS_BYTES (SS_VALUE_BYTES == 1 && SS_ACC_ADDS)
 
 enum { SS_GROUP = SS_VALUE_BYTES < 4 ? 4 / SS_VALUE_BYTES : 1 }; /* values that are packed together */
 
@@ -21,7 +21,7 @@ SS_FN Acc value_at(const uint32_t *words, uint32_t index) {
     return signed_byte(words[index / 4], index % 4);
 #elif SS_VALUE_KIND == SS_KIND_SIGNED
     return (int32_t)(narrow_item(words, index, 2) << 16) >> 16;
-#elif SS_OP == SS_OP_SUM
+#elif SS_ACC_ADDS
     return words[index / SS_GROUP] >> index % SS_GROUP * SS_VALUE_BYTES * 8;
 #elif SS_VALUE_BYTES == 1
     return dot_bytes(words[index / 4], 1U << index % 4 * 8, 0);

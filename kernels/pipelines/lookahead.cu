@@ -33,7 +33,7 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
 
 /* Publishes the tile's aggregate, and turns each warp's total into what precedes that warp in the tile. */
 SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
-    const uint32_t totals = ring.stage + SS_STAGE_TOTALS;
+    const uint32_t totals = ring.stage + ring_layout().totals;
     ring_wait(ring, SS_WAIT_REDUCED, params);
     Carry aggregate;
     const Carry in_tile = scan_warp_totals(totals, &aggregate);
@@ -69,7 +69,7 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
         const Carry total = warp_reduce(values, heads, chunk, &lead);
         ring_leave_note(ring, thread, lead, heads);
         if (lane_index() == SS_LANES - 1) {
-            *carry_slot(ring.stage + SS_STAGE_TOTALS, warp) = total;
+            *carry_slot(ring.stage + ring_layout().totals, warp) = total;
         }
         ring_signal(ring, SS_WAIT_REDUCED);
         if (warp == 0) {
@@ -139,7 +139,7 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
     }
 }
 
-#if SS_VALUED
+#if !SS_COMPACTS
 /* Results replace the values in the stage, at their aligned place. */
 SS_FN void warp_write_values(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
                              Lead lead) {
@@ -170,14 +170,14 @@ SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
         ring_wait(ring, SS_WAIT_PREFIXED, params);
         Heads heads;
         const Lead lead = ring_read_note(ring, warp * SS_LANES + lane_index(), &heads);
-        const Carry before =
-            carry_join(*carry_slot(ring.stage + SS_STAGE_PREFIX, 0), *carry_slot(ring.stage + SS_STAGE_TOTALS, warp));
-#if SS_VALUED
+        const Carry before = carry_join(*carry_slot(ring.stage + SS_STAGE_PREFIX, 0),
+                                        *carry_slot(ring.stage + ring_layout().totals, warp));
+#if !SS_COMPACTS
         warp_write_values(ring, params, chunk, warp, heads, before, lead);
 #else
-        const uint32_t list = ring_layout().positions + warp * ss_head_list_bytes(shape());
-        warp_write_runs(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
-                        ticket.epoch);
+        const uint32_t list = ring_layout().positions + warp * ss_listing_bytes(shape());
+        warp_compact(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
+                     ticket.epoch);
 #endif
         ring_signal(ring, SS_WAIT_FREE);
     }

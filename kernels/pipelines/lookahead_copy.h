@@ -32,7 +32,7 @@ SS_FN void warp_finish_filling(Ring ring) {
     ring_signal(ring, SS_WAIT_LOADED);
 }
 
-#if SS_VALUED
+#if !SS_COMPACTS
 /* Writes out the warp's results from `home`, and returns once they have been read from there. */
 SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
     const uint64_t address = params->items_out + chunk.first * SS_VALUE_BYTES;

@@ -1,12 +1,13 @@
-/* No policy can know how long rle's runs are, yet the best way to load depends on it. So the producer goes by the runs
- * of the tile that last left the stage. The figures are for 1-byte keys on an H100, as a share of a copy's bandwidth.
+/* No policy can know how much of a tile a compacted list keeps, yet the best way to load depends on it. So the producer
+ * goes by the runs of the tile that last left the stage. The figures are for 1-byte keys with lengths on an H100, as a
+ * share of a copy's bandwidth.
  */
 #ifndef SS_LOOKAHEAD_PACE_H
 #define SS_LOOKAHEAD_PACE_H
 
 #include "pipelines/ring.h"
 
-#if SS_VALUED
+#if !SS_COMPACTS
 
 SS_FN void pace_init(void) {}
 
@@ -32,14 +33,14 @@ enum {
 SS_FN void pace_init(void) {
     const uint32_t runs = SS_DENSE_TILE_RUNS;
     if (thread_index() < SS_STAGES) {
-        shared_write(thread_index() * ring_layout().stage_bytes + SS_STAGE_RUNS, &runs, 4);
+        shared_write(thread_index() * ring_layout().stage_bytes + SS_STAGE_LISTED, &runs, 4);
     }
 }
 
 /* For one thread. */
 SS_FN void pace_note(Ring ring, Carry aggregate) {
-    const uint32_t runs = (uint32_t)aggregate.runs;
-    shared_write(ring.stage + SS_STAGE_RUNS, &runs, 4);
+    const uint32_t runs = (uint32_t)carry_listed(aggregate);
+    shared_write(ring.stage + SS_STAGE_LISTED, &runs, 4);
 }
 
 /* Called once the stage is free.
@@ -48,10 +49,11 @@ SS_FN void pace_note(Ring ring, Carry aggregate) {
  * Sparse runs write little, and do better if L2 drops the input first, which this returns: 97% against 90% for runs up
  * to 256. For runs up to 16 the same hint loses 5%. */
 SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
-    const uint32_t depth =
-        SS_KEY_BYTES > 1 ? SS_STAGES : ss_max(SS_DENSE_RING_BYTES / SS_TILE_ITEMS, SS_LEAST_DENSE_STAGES);
+    const uint32_t depth = SS_KEY_BYTES > 1 || SS_LENGTH_BYTES == 0
+                               ? SS_STAGES
+                               : ss_max(SS_DENSE_RING_BYTES / SS_TILE_ITEMS, SS_LEAST_DENSE_STAGES);
     uint32_t runs;
-    shared_read(&runs, ring.stage + SS_STAGE_RUNS, 4);
+    shared_read(&runs, ring.stage + SS_STAGE_LISTED, 4);
     for (uint32_t stage = depth; stage < SS_STAGES && runs > SS_DENSE_TILE_RUNS; ++stage) {
         ring = ring_next(ring);
         ring_wait(ring, SS_WAIT_FREE, params);

@@ -49,12 +49,12 @@ SS_FN void lookback(const SsParams *params) {
     block_sync();
 
     const Carry before = *carry_slot(layout.totals, warp);
-#if SS_VALUED
+#if !SS_COMPACTS
     thread_scan(items.values, items.heads, before, lead, params);
     warp_store(params, chunk, items.values, slice);
 #else
-    const uint32_t list = layout.positions + warp * ss_head_list_bytes(shape());
-    warp_write_runs(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
+    const uint32_t list = layout.positions + warp * ss_listing_bytes(shape());
+    warp_compact(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
 #endif
     workspace_leave(params, ticket.epoch);
 }

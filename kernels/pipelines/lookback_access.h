@@ -8,7 +8,7 @@
 typedef struct {
     Heads heads;
     uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1];
-    uint32_t keys; /* rle: where the warp's keys are in shared memory */
+    uint32_t keys; /* for a compacted list: where the warp's keys are in shared memory */
 } Items;
 
 #if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE
@@ -101,7 +101,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     }
     words_from_input(keys.words, address, SS_KEY_BYTES, mine.valid);
     items->heads = keys_heads(&keys, mine);
-    if (!SS_VALUED) {
+    if (SS_COMPACTS) {
         words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
     }
 #endif
@@ -109,7 +109,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 
 #endif
 
-#if SS_VALUED
+#if !SS_COMPACTS
 SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *values, uint32_t slice) {
     if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
         words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, values, SS_THREAD_VALUE_BYTES);

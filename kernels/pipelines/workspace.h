@@ -49,15 +49,11 @@ SS_FN void workspace_leave(const SsParams *params, uint32_t epoch) {
 }
 
 typedef struct {
-    uint64_t words[4];
+    uint64_t words[SS_STATE_WORDS]; /* one, or an even number */
 } State;
 
-SS_FN uint32_t state_words(void) {
-    return ss_state_words(shape(), !SS_LOOKAHEAD);
-}
-
 SS_FN uint64_t state_address(const SsParams *params, uint32_t tile) {
-    return params->workspace + SS_WORKSPACE_STATES + (uint64_t)tile * state_words() * 8;
+    return params->workspace + SS_WORKSPACE_STATES + (uint64_t)tile * SS_STATE_WORDS * 8;
 }
 
 /* For one thread. `is_prefix`: the carry covers every tile up to this one, not only this one. */
@@ -66,25 +62,25 @@ SS_FN void state_publish(const SsParams *params, Ticket ticket, Carry carry, boo
     const uint32_t tag =
         ticket.epoch << SS_TAG_EPOCH_SHIFT | (payload.flag ? SS_TAG_FLAG : 0U) | (is_prefix ? SS_TAG_PREFIX : 0U);
     const uint64_t address = state_address(params, ticket.tile);
-    if (state_words() == 1) {
-        relaxed_write(address, join_words(payload.words[0], tag));
-        return;
-    }
+#if SS_STATE_WORDS == 1
+    relaxed_write(address, join_words(payload.words[0], tag));
+#else
     SS_UNROLL
-    for (uint32_t i = 0; i < state_words(); i += 2) {
+    for (uint32_t i = 0; i < SS_STATE_WORDS; i += 2) {
         relaxed_write_pair(address + 8 * (uint64_t)i, join_words(payload.words[i], tag),
                            join_words(payload.words[i + 1], tag));
     }
+#endif
 }
 
 /* Reading is apart from decoding so that several reads can be in flight. An unwanted state reads as not ready. */
 SS_FN State state_read(const SsParams *params, uint32_t tile, bool wanted) {
-    State state = {{0, 0, 0, 0}};
-    if (wanted && state_words() == 1) {
+    State state = {{0}};
+    if (wanted && SS_STATE_WORDS == 1) {
         state.words[0] = relaxed_read(state_address(params, tile));
     } else if (wanted) {
         SS_UNROLL
-        for (uint32_t i = 0; i < state_words(); i += 2) {
+        for (uint32_t i = 0; i < SS_STATE_WORDS; i += 2) {
             relaxed_read_pair(state.words + i, state_address(params, tile) + 8 * (uint64_t)i);
         }
     }
@@ -99,7 +95,7 @@ SS_FN uint32_t state_tag(State state) {
 SS_FN bool state_ready(State state, uint32_t epoch) {
     bool ready = state_tag(state) >> SS_TAG_EPOCH_SHIFT == epoch;
     SS_UNROLL
-    for (uint32_t i = 1; i < state_words(); ++i) {
+    for (uint32_t i = 1; i < SS_STATE_WORDS; ++i) {
         ready = ready && (uint32_t)(state.words[i] >> 32) == state_tag(state);
     }
     return ready;
@@ -108,7 +104,7 @@ SS_FN bool state_ready(State state, uint32_t epoch) {
 SS_FN Carry state_carry(State state, uint32_t tile) {
     Payload payload;
     SS_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) {
+    for (uint32_t i = 0; i < SS_STATE_WORDS; ++i) {
         payload.words[i] = (uint32_t)state.words[i];
     }
     payload.flag = (state_tag(state) & SS_TAG_FLAG) != 0;

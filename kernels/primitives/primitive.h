@@ -1,14 +1,22 @@
-/* What a primitive gives the pipelines:
+/* What a primitive's header gives the pipelines, which name none:
  *
  *   Carry                      what a stretch of items reduces to; SS_CARRY_ANY_ORDER if regrouping cannot change it
  *   carry_identity, carry_join, carry_shuffle
  *   carry_hides_earlier        whether nothing before this stretch can affect what follows it
- *   carry_pack, carry_unpack   to and from the payload of a tile state
+ *   carry_pack, carry_unpack   to and from SS_PAYLOAD_WORDS of a tile state
  *   Lead, lead_to_words, lead_from_words
  *                              what lies between the start of a warp's chunk and a thread
  *   warp_reduce                gives each thread its Lead, and lane 31 the warp's Carry
- *   thread_scan                with values: scans a thread's in place, for the pipeline to write out
- *   warp_write_runs            without values: writes a warp's output itself
+ *
+ * One that emits an item for each item adds:
+ *
+ *   thread_scan                scans a thread's values in place, for the pipeline to write out
+ *
+ * One that emits a compacted list includes common/listing.h, which has its Lead, and adds:
+ *
+ *   carry_listed               how many items the stretch adds to the list
+ *   listing_close              the carry after a written listing; it writes whatever else that listing settles
+ *   list_finish                for one thread, given the carry of the whole input: writes the count
  *
  * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
  * on earlier items. */
@@ -17,18 +25,20 @@
 
 #include "common/heads.h"
 
-/* A tile state's payload: up to four words, and one bit that rides in the tag. */
+/* A tile state's payload: as many words as the primitive's row asks for, and one bit that rides in the tag. */
 typedef struct {
-    uint32_t words[4];
+    uint32_t words[SS_STATE_WORDS];
     bool flag;
 } Payload;
 
-#if !SS_KEYED
-#include "primitives/scan.h"
-#elif SS_VALUED
-#include "primitives/scan_by_key.h"
-#else
-#include "primitives/rle.h"
+#include SS_PRIMITIVE
+
+SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY_SLOT &&
+                     sizeof(Lead) <= 4 * SS_LEAD_WORDS,
+                 "the primitive's row leaves too little room for its carry");
+
+#if SS_COMPACTS
+#include "common/compact.h"
 #endif
 
 /* Joins all 32 lanes' carries in lane order, always grouped the same way. Every lane gets the result. */

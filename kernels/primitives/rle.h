@@ -2,17 +2,15 @@
 #ifndef SS_RLE_H
 #define SS_RLE_H
 
-#include "common/heads.h"
+#include "common/listing.h"
 
 typedef struct {
     uint64_t runs;
     uint64_t last_head; /* an index into the input; 0 without a head */
 } Carry;
 
-typedef uint32_t Lead; /* heads in the lanes below */
-
 #define SS_CARRY_ANY_ORDER 1
-#define SS_LEAD_WORDS 1
+#define SS_PAYLOAD_WORDS (SS_LOOKAHEAD ? 1 : 4)
 
 SS_FN Carry carry_of(uint64_t runs, uint64_t last_head) {
     const Carry carry = {runs, last_head};
@@ -41,31 +39,26 @@ SS_FN bool carry_hides_earlier(Carry carry) {
 /* Lookahead publishes only aggregates, whose two numbers fit 16 bits each when taken from the tile's start. */
 SS_FN Payload carry_pack(Carry carry, uint32_t tile) {
     Payload payload = {{0}, false};
-    if (SS_LOOKAHEAD) {
-        payload.words[0] = ((uint32_t)carry.last_head - tile * SS_TILE_ITEMS) << 16 | (uint32_t)carry.runs;
-    } else {
-        payload.words[0] = (uint32_t)carry.runs;
-        payload.words[1] = (uint32_t)(carry.runs >> 32);
-        payload.words[2] = (uint32_t)carry.last_head;
-        payload.words[3] = (uint32_t)(carry.last_head >> 32);
-    }
+#if SS_LOOKAHEAD
+    payload.words[0] = ((uint32_t)carry.last_head - tile * SS_TILE_ITEMS) << 16 | (uint32_t)carry.runs;
+#else
+    (void)tile;
+    payload.words[0] = (uint32_t)carry.runs;
+    payload.words[1] = (uint32_t)(carry.runs >> 32);
+    payload.words[2] = (uint32_t)carry.last_head;
+    payload.words[3] = (uint32_t)(carry.last_head >> 32);
+#endif
     return payload;
 }
 
 SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
-    if (SS_LOOKAHEAD) {
-        const uint32_t runs = payload.words[0] & 0xffff;
-        return carry_of(runs, runs == 0 ? 0 : (uint64_t)tile * SS_TILE_ITEMS + (payload.words[0] >> 16));
-    }
+#if SS_LOOKAHEAD
+    const uint32_t runs = payload.words[0] & 0xffff;
+    return carry_of(runs, runs == 0 ? 0 : (uint64_t)tile * SS_TILE_ITEMS + (payload.words[0] >> 16));
+#else
+    (void)tile;
     return carry_of(join_words(payload.words[0], payload.words[1]), join_words(payload.words[2], payload.words[3]));
-}
-
-SS_FN void lead_to_words(uint32_t *words, Lead lead) {
-    words[0] = lead;
-}
-
-SS_FN Lead lead_from_words(const uint32_t *words) {
-    return words[0];
+#endif
 }
 
 /* The position of the last head in the warp's chunk; meaningless without one. */
@@ -76,18 +69,54 @@ SS_FN uint32_t warp_last_head(Heads heads) {
 
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
     (void)values;
-    const uint32_t own = heads_count(heads);
-    uint32_t through = own;
-    SS_UNROLL
-    for (uint32_t step = 1; step < SS_LANES; step *= 2) {
-        const uint32_t earlier = warp_shuffle(through, lane_index() - step);
-        through += step <= lane_index() ? earlier : 0;
-    }
-    *lead = through - own;
+    const uint32_t through = warp_count_heads(heads, lead);
     const uint32_t last = warp_last_head(heads);
     return carry_of(through, through == 0 ? 0 : chunk.first + last);
 }
 
-#include "primitives/rle_output.h"
+SS_FN uint64_t carry_listed(Carry carry) {
+    return carry.runs;
+}
+
+/* The run count must end as -1 whether this comes before or after write_run_count. Each side writes, fences and
+ * then touches the other's word, so either the -1 here lands last or that side sees the mark. */
+SS_FN void report_overflow(const SsParams *params, uint32_t epoch) {
+    relaxed_write(params->workspace + SS_WORKSPACE_OVERFLOW, epoch);
+    device_fence();
+    relaxed_write(params->run_count, ~0ULL);
+}
+
+SS_FN void write_run_count(const SsParams *params, uint64_t runs, uint32_t epoch) {
+    relaxed_write(params->run_count, runs);
+    if (params->n > params->longest_run) {
+        device_fence();
+        if (relaxed_read(params->workspace + SS_WORKSPACE_OVERFLOW) == epoch) {
+            relaxed_write(params->run_count, ~0ULL);
+        }
+    }
+}
+
+/* Only a run that began before the chunk can be too long. */
+SS_FN void write_long_run(const SsParams *params, uint64_t run, uint64_t length, uint32_t epoch) {
+    write_length_if(true, params->lengths_out + run * SS_LENGTH_BYTES, length);
+    if (length > params->longest_run) {
+        report_overflow(params, epoch);
+    }
+}
+
+/* The listing's first head ends the run before it. */
+SS_FN Carry listing_close(const SsParams *params, Chunk chunk, const Listing *listing, Carry before, uint32_t epoch) {
+    const uint64_t first_head = chunk.first + listing_position(listing, listing->first);
+    const uint64_t last_head = chunk.first + listing_position(listing, listing->end - 1);
+    if (lane_index() == 0 && before.runs > 0) {
+        write_long_run(params, before.runs - 1, first_head - before.last_head, epoch);
+    }
+    return carry_of(before.runs + (listing->end - listing->first), last_head);
+}
+
+SS_FN void list_finish(const SsParams *params, Carry whole, uint32_t epoch) {
+    write_long_run(params, whole.runs - 1, params->n - whole.last_head, epoch);
+    write_run_count(params, whole.runs, epoch);
+}
 
 #endif

@@ -8,7 +8,7 @@ typedef Acc Carry;
 typedef Acc Lead;
 
 #define SS_CARRY_ANY_ORDER SS_ACC_ANY_ORDER
-#define SS_LEAD_WORDS SS_ACC_WORDS
+#define SS_PAYLOAD_WORDS SS_ACC_WORDS
 #define carry_join acc_join
 #define carry_shuffle acc_shuffle
 #define lead_to_words acc_to_words
@@ -19,7 +19,7 @@ SS_FN Carry carry_identity(void) {
 }
 
 SS_FN bool carry_hides_earlier(Carry carry) {
-    return SS_OP == SS_OP_LAST && carry != 0;
+    return acc_hides_earlier(carry);
 }
 
 SS_FN Payload carry_pack(Carry carry, uint32_t tile) {

@@ -53,13 +53,13 @@ static bool fuzz_sizes(Text *text) {
                 "a value's text reads back");
     }
     bool accepted = false;
-    for (AxisId id = 0; id < AXIS_COUNT; ++id) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         accepted |= axes_add(&axes, id, text->bytes, &error);
     }
-    for (uint32_t i = 0; i < axes.axis[AXIS_N].count; ++i) {
+    for (uint32_t i = 0; i < axes.axis[FIELD_N].count; ++i) {
         uint64_t again = 0;
-        require(size_parse(size_text(axes.axis[AXIS_N].values[i]).text, &again, &error) &&
-                    again == axes.axis[AXIS_N].values[i],
+        require(size_parse(size_text(axes.axis[FIELD_N].values[i]).text, &again, &error) &&
+                    again == axes.axis[FIELD_N].values[i],
                 "a size's text reads back");
     }
     return accepted;
@@ -138,9 +138,10 @@ static bool fuzz_input(Text *text) {
     Request request = request_default();
     FORMAT(path.text, "/proc/self/fd/%d", file);
     request.input = path.text;
-    axes_set(&request.axes, AXIS_TYPE, text->length % 2 == 0 ? TYPE_I64 : TYPE_F32);
+    axes_set(&request.axes, FIELD_TYPE, text->length % 2 == 0 ? TYPE_I64 : TYPE_F32);
     const bool accepted = write_all(file, text->bytes, text->length) && input_load(&input, &request, &error);
-    require(!accepted || input.values.length == input.problem.n * problem_value_bytes(&input.problem),
+    require(!accepted ||
+                input.arrays[ARRAY_VALUES].length == input.problem.n * problem_item_bytes(&input.problem, ARRAY_VALUES),
             "n counts the values");
     input_free(&input);
     (void)close(file);

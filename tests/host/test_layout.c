@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/layout.h"
+#include "tui/views/views.h"
 
 static void expect_panes_tile(Rect body, int32_t wanted) {
     const Panes panes = layout_panes(body, wanted, wanted);
@@ -35,13 +36,30 @@ TEST(scrolling_keeps_the_cursor_in_view) {
     assert_int_equal(layout_scroll(7, 2, 10, 4), 0);
 }
 
-TEST(no_key_hides_another) {
-    for (const Binding *binding = BINDINGS; binding->action != ACTION_NONE; ++binding) {
-        for (uint32_t i = 0; i < 2 * VIEW_COUNT; ++i) {
-            if (binding_applies(binding, i / 2) && binding->keys[i % 2] != 0) {
-                assert_int_equal(keymap_action(binding->keys[i % 2], i / 2), binding->action);
-            }
+static void expect_keys_distinct(App *app) {
+    List keys = {0};
+    keymap_list(app, &keys);
+    assert_true(keys.count > 10);
+    for (size_t i = 0; i < 2 * keys.count; ++i) {
+        const Binding *const binding = &LIST_AT(&keys, const Key, i / 2)->binding;
+        if (binding->keys[i % 2] != 0) {
+            assert_ptr_equal(keymap_find(app, binding->keys[i % 2]).binding.help, binding->help);
         }
+    }
+    list_free(&keys);
+}
+
+TEST(no_key_hides_another) {
+    static const ViewOps *const list[] = {VIEW_LIST};
+    static App app;
+    static View views[COUNT_OF(list)];
+    for (app.views = views; app.view_count < COUNT_OF(list); ++app.view_count) {
+        views[app.view_count].ops = list[app.view_count];
+    }
+    for (uint32_t i = 0; i < COUNT_OF(list) * PRIMITIVE_COUNT; ++i) {
+        app.shown = &views[i / PRIMITIVE_COUNT];
+        app.problem.primitive = (Primitive)(i % PRIMITIVE_COUNT);
+        expect_keys_distinct(&app);
     }
 }
 

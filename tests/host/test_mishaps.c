@@ -97,7 +97,7 @@ TEST(instances_at_once_share_a_cold_cache_and_an_output) {
                             "for one in $all; do wait $one || exit 1; done");
     Table table = read_table("both.csv");
     assert_true(table.rows == 2 && count_rows(&table, COLUMN_STATUS, "PASS") == 2 &&
-                table_rows_agree(&table, 0, 1, COLUMN_SEED, COLUMN_SEED));
+                table_cells_agree(&table, 0, 1, COLUMN_SEED));
     table_free(&table);
     assert_string_equal(expect_exit(0, "ls cache/scanscope | wc -l; ls both.csv*; rm -r cache").out, "2\nboth.csv\n");
 }

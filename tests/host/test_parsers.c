@@ -51,11 +51,11 @@ TEST(sizes_and_ranges) {
     static const char *const bad[] = {"-1", "1.5", "2^", "2^99", "2^28:2^16", "0:8", "1:2:3:4", "", "1k"};
     Axes axes = {0};
     Error error;
-    assert_true(axes_add(&axes, AXIS_N, "1000, 1e6,2^20+1,2^16:2^28:4,2^33-1,1000", &error));
-    assert_int_equal(axes.axis[AXIS_N].count, COUNT_OF(expected));
-    assert_memory_equal(axes.axis[AXIS_N].values, expected, sizeof expected);
+    assert_true(axes_add(&axes, FIELD_N, "1000, 1e6,2^20+1,2^16:2^28:4,2^33-1,1000", &error));
+    assert_int_equal(axes.axis[FIELD_N].count, COUNT_OF(expected));
+    assert_memory_equal(axes.axis[FIELD_N].values, expected, sizeof expected);
     for (size_t i = 0; i < COUNT_OF(bad); ++i) {
-        assert_false(axes_add(&axes, AXIS_N, bad[i], &error));
+        assert_false(axes_add(&axes, FIELD_N, bad[i], &error));
     }
     assert_string_equal(size_text((1 << 20) + 1).text, "2^20+1");
 }
@@ -64,12 +64,12 @@ TEST(axes_multiply_only_where_they_apply) {
     Axes axes = {0};
     List problems = {0};
     Error error;
-    axes_default(&axes, AXIS_PRIMITIVE, "ALL");
-    axes_default(&axes, AXIS_TYPE, "I8,f32");
-    axes_default(&axes, AXIS_KEY_TYPE, "i8,i16,i32");
-    axes_default(&axes, AXIS_OP, "sum,Max");
-    axes_default(&axes, AXIS_SM, "90,sm_90,9.0");
-    assert_int_equal(axes.axis[AXIS_SM].count, 1);
+    axes_default(&axes, FIELD_PRIMITIVE, "ALL");
+    axes_default(&axes, FIELD_TYPE, "I8,f32");
+    axes_default(&axes, FIELD_KEY_TYPE, "i8,i16,i32");
+    axes_default(&axes, FIELD_OP, "sum,Max");
+    axes_default(&axes, FIELD_SM, "90,sm_90,9.0");
+    assert_int_equal(axes.axis[FIELD_SM].count, 1);
     assert_true(axes_problems(&axes, &problems, &error));
     assert_int_equal(problems.count, 4 + 12 + 2);
     list_free(&problems);

@@ -68,15 +68,15 @@ TEST(the_sm_90_profile_covers_everything_with_little_workspace) {
     List problems = {0};
     Layers layers;
     Error error;
-    for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_N; ++id) {
-        axes_default(&axes, id, id == AXIS_N ? "2^24:2^32:1" : "all");
-    }
+    axes_sweep_kinds(&axes);
+    axes_default(&axes, FIELD_N, "2^24:2^32:1");
     assert_true(layers_load(&layers, &(LayerNames){1, {"measured"}}, &error));
     assert_true(axes_problems(&axes, &problems, &error));
     for (size_t i = 0; i < problems.count * ALGORITHM_COUNT; ++i) {
         const Problem *const problem = LIST_AT(&problems, const Problem, i / ALGORITHM_COUNT);
         const Selection selection = select_policy(&layers, problem, &limits, force_algorithm(i % ALGORITHM_COUNT));
-        const uint64_t input_bytes = problem->n * (problem_key_bytes(problem) + problem_value_bytes(problem));
+        const uint64_t input_bytes =
+            problem->n * (problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES));
         assert_true(selection.runnable);
         assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1, input_bytes / 500);
     }

@@ -1,7 +1,8 @@
 /* The CPU reference and the comparison of outputs: what a PASS rests on. */
+#include "engine/verify/data.h"
 #include "engine/verify/mismatch.h"
-#include "engine/verify/reference.h"
 #include "tests/support/harness.h"
+#include "tuning/primitives/reference.h"
 
 #include <math.h>
 
@@ -9,11 +10,12 @@ enum { ITEMS = 3000 };
 
 static Scalar keys[DATA_BLOCK_ITEMS];
 static Scalar values[DATA_BLOCK_ITEMS];
+static uint32_t heads[DATA_BLOCK_ITEMS];
 
 TEST(known_answers) {
     int32_t key[] = {7, 7, 9, 9, 9};
     int32_t value[] = {1, 2, 3, 0, -5};
-    const DataBlock block = {0, 5, key, value};
+    const DataBlock block = {0, 5, {key, value}};
     static const struct {
         Problem problem;
         int32_t answer[5];
@@ -28,7 +30,7 @@ TEST(known_answers) {
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         int32_t got[5];
         Reference reference = reference_start(&cases[i].problem);
-        reference_run(&cases[i].problem, &reference, &block, &(Expected){.items = got});
+        reference_run(&cases[i].problem, &reference, &block, &(Expected){.arrays[ARRAY_OUTPUT].items = got});
         assert_memory_equal(got, cases[i].answer, sizeof got);
     }
 }
@@ -39,20 +41,23 @@ TEST(float_keys_compare_as_floats) {
     float runs[5];
     int32_t lengths[5];
     Reference reference = reference_start(&problem);
-    reference_run(&problem, &reference, &(DataBlock){0, 5, key, key}, &(Expected){.items = runs, .lengths = lengths});
+    reference_run(&problem, &reference, &(DataBlock){0, 5, {key}},
+                  &(Expected){{[ARRAY_OUTPUT] = {runs}, [ARRAY_LENGTHS] = {lengths}}, .heads = heads});
     assert_int_equal(reference.heads, 4);
     assert_true(signbit(runs[0]));
     assert_memory_equal(lengths, ((int32_t[]){2, 1, 1}), 3 * sizeof(int32_t));
 }
 
 static void expect_summaries_agree(const Problem *problem) {
-    const Recipe recipe = {VALUES_RANDOM, KEYS_MIXED, 0, 200, 5, NULL, NULL};
-    data_make(problem, &recipe, &(DataBlock){0, ITEMS, keys, values});
+    const Recipe recipe = {VALUES_RANDOM, KEYS_MIXED, 0, 200, 5};
+    data_make(problem, &recipe, &(DataBlock){0, ITEMS, {keys, values}});
     Reference plain = reference_start(problem);
     Reference skipping = plain;
     for (uint64_t first = 0; first < ITEMS; first += 30) {
-        const DataBlock block = {first, 30, (uint8_t *)keys + first * problem_key_bytes(problem),
-                                 (uint8_t *)values + first * problem_value_bytes(problem)};
+        const DataBlock block = {first,
+                                 30,
+                                 {(uint8_t *)keys + first * problem_item_bytes(problem, ARRAY_KEYS),
+                                  (uint8_t *)values + first * problem_item_bytes(problem, ARRAY_VALUES)}};
         const Reference summary = reference_summarise(problem, &block);
         reference_advance(problem, &skipping, &block, &summary);
         reference_run(problem, &plain, &block, NULL);
@@ -74,8 +79,9 @@ TEST(advancing_by_summaries_equals_one_pass) {
 
 TEST(generated_runs_have_the_lengths_asked_for) {
     const Problem problem = {PRIMITIVE_RLE, TYPE_F16, .length_type = TYPE_I32, .n = DATA_BLOCK_ITEMS};
-    const DataBlock block = {0, DATA_BLOCK_ITEMS, keys, keys};
-    Expected expected = {.items = values, .lengths = values + DATA_BLOCK_ITEMS / 2};
+    const DataBlock block = {0, DATA_BLOCK_ITEMS, {keys}};
+    Expected expected = {{[ARRAY_OUTPUT] = {values}, [ARRAY_LENGTHS] = {values + DATA_BLOCK_ITEMS / 2}},
+                         .heads = heads};
     Reference reference = reference_start(&problem);
     data_make(&problem, &(Recipe){.keys = KEYS_UNIFORM, .max_run = 16, .seed = 3}, &block);
     reference_run(&problem, &reference, &block, &expected);
@@ -87,7 +93,8 @@ TEST(a_nan_never_passes_by_accident) {
     const float lower[] = {1, 1, NAN, 1, 1};
     const float upper[] = {2, 2, NAN, 2, 2};
     const float actual[] = {1.5F, NAN, -NAN, 2.5F, INFINITY};
-    const Mismatch found = mismatch_find(&(Stretch){"output", TYPE_F32, 8191, 5, lower, upper, actual, true});
+    const Mismatch found =
+        mismatch_find(&(Stretch){"output", TYPE_F32, 8191, 5, lower, upper, actual, NULL, 8191, true});
     Error error;
     assert_int_equal(found.count, 3);
     mismatch_describe(&found, &(Geometry){.items = 10, .tile_items = 7680}, &error);

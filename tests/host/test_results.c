@@ -74,12 +74,12 @@ TEST(contestants_follow_the_flags) {
                          .kind,
                      ERROR_NONE);
     const Contestant *const tunings = LIST_AT(&matches, const Match, 0)->contestants;
-    const Contestant *const rivals = LIST_AT(&matches, const Match, 1)->contestants;
+    const Contestant *const contestants = LIST_AT(&matches, const Match, 1)->contestants;
     assert_string_equal(tunings[1].name, "selected (sm_107)");
     assert_true(tunings[0].plan.geometry.items == 87 && tunings[1].plan.geometry.items == 119 &&
                 tunings[1].plan.device_sm == 90);
-    assert_true(rivals[0].is_cub && rivals[2].ruled_out.status == STATUS_SKIP);
-    assert_string_equal(rivals[3].name, "lookback 64x2");
+    assert_true(contestants[0].plan.engine == ENGINE_CUB && contestants[2].ruled_out.status == STATUS_SKIP);
+    assert_string_equal(contestants[3].name, "lookback 64x2");
     list_free(&matches);
     assert_contains(plan("--primitive scan --type i64 --n 2^40", &matches).message, "2^40 items of i64 need 16.0 TiB");
     assert_contains(plan("--ref lookback,cub", &matches).message, "there is one reference");

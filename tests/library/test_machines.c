@@ -61,17 +61,18 @@ static Error ask_cub(const char *nvcc, const char *cccl, Primitive primitive, ui
         "printf '#!/bin/sh\\ncase $1 in --version) echo release %s;; --list*) echo sm_90 sm_100 sm_120;; *) echo "
         "error: $3; exit 1;; esac' > nvcc && chmod +x nvcc",
         cccl, nvcc);
-    const RivalSpec spec = {{.primitive = primitive, .type = TYPE_I32, .length_type = TYPE_I32},
-                            true,
-                            {ALGORITHM_LOOKAHEAD, .lookahead = {4, 16, 5}}};
+    const Plan plan = {{.primitive = primitive, .type = TYPE_I32, .length_type = TYPE_I32},
+                       {ALGORITHM_LOOKAHEAD, .lookahead = {4, 16, 5}},
+                       .device_sm = sm,
+                       .engine = ENGINE_CUB};
     Sources sources;
-    Rivals rivals = {&sources, "tree", sm};
+    CubAdapters adapters = {&sources, "tree", sm};
     SsCubFunction *function = NULL;
     Error error;
     assert_true(setenv("SCANSCOPE_NVCC", "nvcc", 1) == 0 && sources_load(&sources, NULL, &error));
-    assert_true(rivals_expect(&rivals, &spec, &error) && rivals_start(&rivals, &error));
-    assert_false(rivals_get(&rivals, &spec, &function, &error));
-    rivals_free(&rivals);
+    assert_true(adapters_expect(&adapters, &plan, &error) && adapters_start(&adapters, &error));
+    assert_false(adapters_get(&adapters, &plan, &function, &error));
+    adapters_free(&adapters);
     return error;
 }
 
@@ -95,13 +96,13 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
     Error error;
     write_text("new.csv",
                "format_version,n_min,n_max,type,algorithm,la_warps,la_items\n1,2^21,2^23,i32,lookahead,3,39\n");
-    axes_set(&request.axes, AXIS_PRIMITIVE, PRIMITIVE_SCAN);
-    axes_set(&request.axes, AXIS_TYPE, TYPE_I32);
+    axes_set(&request.axes, FIELD_PRIMITIVE, PRIMITIVE_SCAN);
+    axes_set(&request.axes, FIELD_TYPE, TYPE_I32);
     request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .profiles = {1, {"new.csv"}}};
     assert_true(compare_plan(&request, &device, NULL, &matches, &error) && matches.count == 5);
     const Match *const match = LIST_AT(&matches, const Match, 2);
-    assert_true(match->problem.n == 1 << 23 && match->contestants[1].rival.policy.lookahead.items == 39);
-    assert_int_equal(match[1].contestants[1].rival.policy.lookahead.items, 79);
+    assert_true(match->problem.n == 1 << 23 && match->contestants[1].plan.policy.lookahead.items == 39);
+    assert_int_equal(match[1].contestants[1].plan.policy.lookahead.items, 79);
     list_free(&matches);
     request.sides[SIDE_CMP].contestants = "cub";
     assert_false(compare_plan(&request, &device, NULL, &matches, &error));

@@ -22,7 +22,7 @@ static const struct {
     const char *prefix, *flag; /* no flag: the emulator never compiles it */
 } scopes[] = {
     {"intrinsics/gpu", NULL},
-    {"rival/", NULL},
+    {"cub_calls/", NULL},
     {"support.cu", NULL},
     {"pipelines/lookahead", "--algorithm=lookahead"},
     {"pipelines/ring.h", "--algorithm=lookahead"},
@@ -31,6 +31,7 @@ static const struct {
     {"primitives/rle", "--primitive=rle"},
     {"primitives/scan.h", "--primitive=scan"},
     {"primitives/scan_by_key.h", "--primitive=scan_by_key"},
+    {"operators/", "--primitive=scan,scan_by_key"},
     {"common/values.h", "--primitive=scan,scan_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
     {"", "--primitive=all"},

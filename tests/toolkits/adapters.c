@@ -20,35 +20,35 @@ static const struct {
     {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24"},
 };
 
-static bool make_spec(size_t index, RivalSpec *spec, Error *error) {
-    *spec = (RivalSpec){samples[index].problem, samples[index].policy != NULL};
-    return !spec->tuned || policy_parse(samples[index].policy, &spec->problem, &spec->policy, error);
+static bool make_plan(size_t index, Plan *plan, Error *error) {
+    *plan = (Plan){samples[index].problem, .device_sm = SM_DEFAULT, .engine = ENGINE_CUB};
+    return samples[index].policy == NULL || policy_parse(samples[index].policy, &plan->problem, &plan->policy, error);
 }
 
 int main(int argc, char **argv) {
     Sources sources;
-    Rivals rivals = {&sources, argc == 2 ? argv[1] : "", SM_DEFAULT};
-    RivalSpec specs[COUNT_OF(samples)];
+    CubAdapters adapters = {&sources, argc == 2 ? argv[1] : "", SM_DEFAULT};
+    Plan plans[COUNT_OF(samples)];
     Error error;
     bool ok = sources_load(&sources, NULL, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
-        ok = make_spec(i, &specs[i], &error) && rivals_expect(&rivals, &specs[i], &error);
+        ok = make_plan(i, &plans[i], &error) && adapters_expect(&adapters, &plans[i], &error);
     }
-    ok = ok && rivals_start(&rivals, &error);
+    ok = ok && adapters_start(&adapters, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
         SsCubFunction *function = NULL;
-        if (specs[i].tuned && rivals.cccl.version < CCCL_FIRST_TUNABLE) {
+        if (samples[i].policy != NULL && adapters.cccl.version < CCCL_FIRST_TUNABLE) {
             continue;
         }
-        ok = rivals_get(&rivals, &specs[i], &function, &error);
-        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(rivals.cccl.version).text,
-                     problem_text(&specs[i].problem).text, specs[i].tuned ? samples[i].policy : "CUB's choice",
-                     ok ? "compiled" : "FAILED");
+        ok = adapters_get(&adapters, &plans[i], &function, &error);
+        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(adapters.cccl.version).text,
+                     problem_text(&plans[i].problem).text,
+                     samples[i].policy != NULL ? samples[i].policy : "CUB's choice", ok ? "compiled" : "FAILED");
     }
     if (!ok) {
         (void)fprintf(stderr, "adapters: %s\n", error.message);
     }
-    rivals_free(&rivals);
+    adapters_free(&adapters);
     sources_free(&sources);
     return !ok;
 }

@@ -1,11 +1,14 @@
 #include "tui/cli/commands.h"
 
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/policy/changes.h"
 #include "engine/jobs/policy/rows.h"
 #include "engine/jobs/policy/text.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/run/run.h"
-#include "engine/jobs/sweep.h"
+#include "engine/jobs/tune/tune.h"
+#include "engine/jobs/verify/verify.h"
+#include "engine/sweep/sweep.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
 #include "engine/table/summary.h"
@@ -58,7 +61,7 @@ static bool find_default_device(const Options *options, DeviceInfo *device, bool
     const DeviceChoice choice = options->request.device;
     Inventory inventory;
     *found = false;
-    if (options->request.axes.axis[AXIS_SM].count > 0 || choice.emulated) {
+    if (axes_given(&options->request.axes, FIELD_SM) || choice.emulated) {
         return true;
     }
     if (!probe(&inventory, error)) {
@@ -104,7 +107,7 @@ ExitStatus command_policy(const Options *options) {
     }
     Request request = options->request;
     if (options->format == FORMAT_CPP) { /* a selector of CUB's does not depend on the size */
-        axes_default(&request.axes, AXIS_N, "2^28");
+        axes_default(&request.axes, FIELD_N, "2^28");
     }
     DeviceInfo device;
     bool found = false;
@@ -127,20 +130,18 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
         return EXIT_CHECK_FAILED;
     }
     if (tally.done == 0) {
-        console_say("nothing was %s: %s", options->command == COMMAND_VERIFY ? "checked" : "timed",
-                    table_get(&sweep->table, 0, COLUMN_DETAIL));
+        console_say("nothing was %s: %s", sweep->ops->done, table_get(&sweep->table, 0, COLUMN_DETAIL));
         return EXIT_MACHINE_LACKS;
     }
     return EXIT_FINE;
 }
 
-static ExitStatus run_sweep(const Options *options,
-                            bool (*start)(Sweep *, const Request *, const DeviceInfo *, Error *), const char *doing) {
+static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
-    if (!choose_device(options, start != sweep_verify, &device, &error) ||
-        !start(&sweep, &options->request, &device, &error)) {
+    if (!choose_device(options, ops->job->times, &device, &error) ||
+        !sweep_start(&sweep, ops, &options->request, &device, &error)) {
         sweep_free(&sweep);
         return console_fail(&error);
     }
@@ -148,7 +149,7 @@ static ExitStatus run_sweep(const Options *options,
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
     while (sweep.state == SWEEP_RUNNING && !*interrupted) {
         char line[320];
-        FORMAT(line, "%s %s%s%s", doing, sweep_progress(&sweep).text, sweep.activity[0] != '\0' ? ": " : "",
+        FORMAT(line, "%s %s%s%s", ops->doing, sweep_progress(&sweep).text, sweep.activity[0] != '\0' ? ": " : "",
                sweep.activity);
         console_progress(line);
         sweep_pump(&sweep, 200);
@@ -167,7 +168,7 @@ static ExitStatus run_sweep(const Options *options,
         status = console_fail(&error);
     } else if (cut_short) {
         console_say("interrupted after %zu of %zu%s", sweep.finished, sweep.tasks,
-                    sweep.search != NULL ? "; the same command goes on from here" : "");
+                    ops->resumes ? "; the same command goes on from here" : "");
     } else {
         status = judge(options, &sweep);
     }
@@ -177,15 +178,15 @@ static ExitStatus run_sweep(const Options *options,
 }
 
 ExitStatus command_verify(const Options *options) {
-    return run_sweep(options, sweep_verify, "Verifying");
+    return run_sweep(options, &VERIFY_SWEEP);
 }
 
 ExitStatus command_compare(const Options *options) {
-    return run_sweep(options, sweep_compare, "Comparing");
+    return run_sweep(options, &COMPARE_SWEEP);
 }
 
 ExitStatus command_tune(const Options *options) {
-    return run_sweep(options, sweep_tune, "Tuning");
+    return run_sweep(options, &TUNE_SWEEP);
 }
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */
@@ -233,10 +234,9 @@ ExitStatus command_diff(const Options *options) {
     }
     const Tally tally = summary_tally(&diff);
     bool timed = false;
-    size_t alone = 0;
+    const size_t alone = summary_count_changes(&diff, CHANGED_ONLY_OLD | CHANGED_ONLY_NEW);
     for (size_t row = 0; row < diff.rows; ++row) {
         timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
-        alone += strncmp(table_get(&diff, row, COLUMN_CHANGES), "only in", strlen("only in")) == 0;
     }
     table_free(&saved[0]);
     table_free(&saved[1]);

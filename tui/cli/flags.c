@@ -25,7 +25,7 @@ static bool set_text(Options *options, size_t target, const char *value, Error *
 
 /* What a variant name means depends on the problem, but its spelling can be refused now. */
 static bool check_policy(const char *text, Error *error) {
-    const Problem literal = {.primitive = PRIMITIVE_RLE};
+    const Problem literal = policy_literal_problem();
     const Problem nominal = {.primitive = PRIMITIVE_SCAN, .type = TYPE_I128};
     Policy policy;
     return policy_parse(text, &nominal, &policy, error) || policy_parse(text, &literal, &policy, error);
@@ -55,10 +55,10 @@ static bool set_contestants(Options *options, size_t target, const char *value, 
 
 static bool add_axis(Options *options, size_t target, const char *value, Error *error) {
     uint64_t joined = 0;
-    if (target == AXIS_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
+    if (target == FIELD_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
         options->joined_size = joined;
     }
-    return axes_add(&options->request.axes, (AxisId)target, value, error);
+    return axes_add(&options->request.axes, (FieldId)target, value != NULL ? value : "true", error);
 }
 
 static bool add_profile(Options *options, size_t target, const char *value, Error *error) {
@@ -123,30 +123,24 @@ enum {
     KERNELS = VERIFY | COMPARE | RUN,
     PROBLEMS = SCREEN | POLICY | KERNELS | TUNE,
     EVERY = (1 << COMMAND_COUNT) - 1,
-    HEADLESS = EVERY & ~SCREEN
+    HEADLESS = EVERY & ~SCREEN,
+    TAKES_KIND = PROBLEMS, /* the commands that take a field, by its role */
+    TAKES_FORM = PROBLEMS,
+    TAKES_SIZE = PROBLEMS & ~RUN,
+    TAKES_DATA = PROBLEMS & ~RUN,
+    TAKES_SM = PROBLEMS & ~TUNE,
+    TAKES_KERNEL = POLICY | VERIFY | RUN | TUNE
 };
 
 #define OWN(name) offsetof(Options, name)
 #define ASK(name) offsetof(Options, request.name)
+#define FIELD_FLAG(id, role, name, heading, flag, placeholder, help, ...)                                              \
+    {flag, placeholder, TAKES_##role, add_axis, FIELD_##id, help},
 
 const Flag FLAGS[] = {
-    {"--primitive", "LIST", PROBLEMS, add_axis, AXIS_PRIMITIVE, "scan, scan_by_key, rle"},
-    {"--type", "LIST", PROBLEMS, add_axis, AXIS_TYPE,
-     "i8 i16 i32 i64 i128 u8 u16 u32 u64 f16 bf16 f32 f64; for rle, the key's"},
-    {"--key-type", "LIST", PROBLEMS, add_axis, AXIS_KEY_TYPE, "the key of scan_by_key (default i32)"},
-    {"--length-type", "LIST", PROBLEMS, add_axis, AXIS_LENGTH_TYPE, "the run length of rle: i32 (default), i64"},
-    {"--op", "LIST", PROBLEMS, add_axis, AXIS_OP, "sum (default), min, max, last (the last non-zero)"},
-    {"--inclusive", NULL, PROBLEMS, set_switch, ASK(axes.inclusive), "include each item in its own result"},
-    {"--init", "VALUE", PROBLEMS, set_text, ASK(axes.init), "the initial value (default: the operator's identity)"},
-    {"--deterministic", NULL, PROBLEMS, set_switch, ASK(axes.deterministic),
-     "float sums give the same bits on every run"},
-    {"--n", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_N, "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4"},
-    {"--max-run", "LIST", PROBLEMS & ~RUN, add_axis, AXIS_MAX_RUN,
-     "generated runs are 1 to this long (rle: 2,16,256; scan_by_key: 5200)"},
-    {"--sm", "LIST", PROBLEMS & ~TUNE, add_axis, AXIS_SM,
-     "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)"},
-    {"--algorithm", "LIST", POLICY | VERIFY | RUN, add_axis, AXIS_ALGORITHM, "force lookback or lookahead"},
-    {"--algorithm", "LIST", TUNE, add_axis, AXIS_ALGORITHM, "search only lookback or only lookahead"},
+    // clang-format off
+    FIELD_LIST(FIELD_FLAG)
+    // clang-format on
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy),
      "a policy's text, a CUB variant name, or a policy as CUB prints it"},
     {"--profile", "FILE", PROBLEMS, add_profile, ASK(profiles),

@@ -9,7 +9,7 @@ typedef struct {
     const char *value; /* its placeholder in the help; NULL for a switch */
     uint32_t commands; /* a bit for each CommandId that takes it */
     bool (*apply)(Options *options, size_t target, const char *value, Error *error);
-    size_t target; /* an AxisId, a Side, or an offset into Options */
+    size_t target; /* a FieldId, a Side, or an offset into Options */
     const char *help;
 } Flag;
 

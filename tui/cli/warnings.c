@@ -16,7 +16,7 @@ static bool times_cub(const Request *request) {
 
 static bool narrows(const Request *request) {
     bool any = request_names_problems(request) || request->policy != NULL || request->resources || request->differences;
-    for (AxisId id = 0; id < AXIS_COUNT; ++id) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         any |= request->axes.axis[id].count > 0;
     }
     return any;
@@ -25,7 +25,7 @@ static bool narrows(const Request *request) {
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
-    const Axis *const primitives = &request->axes.axis[AXIS_PRIMITIVE];
+    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
     const ShortText idle = request_idle_flags(request, primitives);
     if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {
         text_put_line(out, "%s: no effect on --primitive %s", idle.text,

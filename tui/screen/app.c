@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const ViewOps *const VIEWS[VIEW_COUNT] = {&POLICIES_VIEW, &VERIFY_VIEW, &COMPARE_VIEW, &TUNE_VIEW, &DEVICE_VIEW};
-
 static const char *const profiles[] = {NULL, "cub", "generic"};
 
 void app_say(App *app, Style style, const char *format, ...) {
@@ -15,15 +13,15 @@ void app_say(App *app, Style style, const char *format, ...) {
     app->message_style = style;
 }
 
-void app_ask(App *app, const char *question, const char *suggestion, Answered *answered) {
-    app->prompt = (Prompt){.answered = answered, .untouched = true};
+void app_ask(App *app, View *view, const char *question, const char *suggestion, Answered *answered) {
+    app->prompt = (Prompt){.answered = answered, .view = view, .untouched = true};
     FORMAT(app->prompt.question, "%s", question);
     FORMAT(app->prompt.text, "%s", suggestion);
     app->prompt.caret = strlen(app->prompt.text);
 }
 
-void app_confirm(App *app, const char *question, Answered *confirmed) {
-    app_ask(app, question, "", confirmed);
+void app_confirm(App *app, View *view, const char *question, Answered *confirmed) {
+    app_ask(app, view, question, "", confirmed);
     app->prompt.yes_or_no = true;
 }
 
@@ -34,23 +32,27 @@ Text *app_page(App *app, const char *title) {
     return &app->page;
 }
 
-void app_show(App *app, ViewId view) {
-    app->view = view;
-    if (VIEWS[view]->enter != NULL) {
-        VIEWS[view]->enter(app);
+void app_show(App *app, View *view) {
+    app->shown = view;
+    if (view->ops->enter != NULL) {
+        view->ops->enter(app, view);
     }
 }
 
+bool app_has_unexported(const App *app) {
+    bool any = false;
+    for (uint32_t i = 0; i < app->view_count; ++i) {
+        any |= app->views[i].unexported;
+    }
+    return any;
+}
+
 Problem app_problem(const App *app) {
-    const Axes *const axes = &app->options->request.axes;
-    Problem problem = app->problem;
-    problem.inclusive = axes->inclusive;
-    problem.deterministic = axes->deterministic;
-    return problem_normalise(problem);
+    return problem_normalise(app->problem);
 }
 
 SmLimits app_limits(const App *app, uint32_t sm) {
-    return request_limits(sm, app->has_device ? &app->device : NULL);
+    return limits_to_select_by(sm, app->has_device ? &app->device : NULL);
 }
 
 Selection app_selection(const App *app, Force force) {
@@ -78,6 +80,7 @@ bool app_load_layers(App *app, Error *error) {
 void app_next_profile(App *app) {
     const uint32_t before = app->profile;
     Error error;
+    ++app->generation;
     app->profile = (app->profile + 1) % COUNT_OF(profiles);
     if (!app_load_layers(app, &error)) {
         app->profile = before;
@@ -88,50 +91,61 @@ void app_next_profile(App *app) {
 Request app_request(const App *app) {
     Request request = app->options->request;
     request.quiet = true;
-    request.level = app->level;
     request.device = app->device.choice;
     if (app->profile != 0) {
         request.profiles = (LayerNames){1, {profiles[app->profile]}};
     }
-    axes_set(&request.axes, AXIS_PRIMITIVE, app->problem.primitive);
-    axes_set(&request.axes, AXIS_SM, app->sm);
+    axes_set(&request.axes, FIELD_PRIMITIVE, app->problem.primitive);
+    axes_set(&request.axes, FIELD_SM, app->sm);
     /* An axis at its default is left open, so that a job covers what the headless command would. */
-    const uint64_t chosen[][3] = {{AXIS_KEY_TYPE, app->problem.key_type, TYPE_I32},
-                                  {AXIS_LENGTH_TYPE, app->problem.length_type, TYPE_I32},
-                                  {AXIS_OP, app->problem.op, OP_SUM}};
-    for (size_t i = 0; i < COUNT_OF(chosen); ++i) {
-        if (chosen[i][1] != chosen[i][2] || request.axes.axis[chosen[i][0]].count == 1) {
-            axes_set(&request.axes, (AxisId)chosen[i][0], chosen[i][1]);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].picker.key != 0 &&
+            (field_get(&app->problem, id) != FIELDS[id].usual || request.axes.axis[id].count == 1)) {
+            axes_set(&request.axes, id, field_get(&app->problem, id));
         }
     }
     return request;
 }
 
-Axis app_axis(const App *app, AxisId id) {
+static uint64_t chosen_in(const App *app, FieldId id) {
+    return id == FIELD_SM ? app->sm : field_get(&app->problem, id);
+}
+
+/* With `lone_starts`, a lone value on the command line is only where to start. */
+static Axis offered(const App *app, FieldId id, bool lone_starts) {
     Axes axes = app->options->request.axes;
-    if (id == AXIS_SM && axes.axis[id].count == 1) {
+    if (lone_starts && axes.axis[id].count == 1) {
         axes.axis[id].count = 0;
     }
-    axes_default(&axes, id, id == AXIS_N ? "2^16:2^28:4" : "all");
+    axes_sweep(&axes, id);
     Axis axis = axes.axis[id];
-    const uint64_t chosen[AXIS_COUNT] = {
-        [AXIS_TYPE] = app->problem.type, [AXIS_N] = app->problem.n, [AXIS_SM] = app->sm};
-    if ((id == AXIS_TYPE || id == AXIS_N || id == AXIS_SM) && axis.count < AXIS_MOST_VALUES &&
-        !axis_has(&axis, chosen[id])) {
+    const uint64_t chosen = chosen_in(app, id);
+    if (axis.count < AXIS_MOST_VALUES && !axis_has(&axis, chosen)) {
         uint32_t place = axis.count++;
-        for (; place > 0 && axis.values[place - 1] > chosen[id]; --place) {
+        for (; place > 0 && axis.values[place - 1] > chosen; --place) {
             axis.values[place] = axis.values[place - 1];
         }
-        axis.values[place] = chosen[id];
+        axis.values[place] = chosen;
     }
     return axis;
 }
 
-bool cursor_move(Cursor *cursor, Action action, int32_t count) {
-    const int32_t page = MAX(cursor->area.height - 1, 1);
-    const int32_t steps[] = {[ACTION_UP] = -1,          [ACTION_DOWN] = 1,      [ACTION_PAGE_UP] = -page,
-                             [ACTION_PAGE_DOWN] = page, [ACTION_HOME] = -count, [ACTION_END] = count};
-    const int32_t step = action < COUNT_OF(steps) ? steps[action] : 0;
-    cursor->row = MAX(MIN(cursor->row + step, count - 1), 0);
-    return step != 0;
+Axis app_axis(const App *app, FieldId id) {
+    return offered(app, id, id == FIELD_SM);
+}
+
+void app_step(App *app, FieldId id, bool backwards) {
+    const Axis axis = offered(app, id, true);
+    uint32_t place = 0;
+    while (place + 1 < axis.count && axis.values[place] != chosen_in(app, id)) {
+        ++place;
+    }
+    const uint64_t value = axis.values[(place + (backwards ? axis.count - 1 : 1)) % MAX(axis.count, 1)];
+    if (id == FIELD_SM) {
+        app->sm = (uint32_t)value;
+        app->sm_chosen = true;
+    } else {
+        field_set(&app->problem, id, value);
+    }
+    app_show(app, app->shown);
 }

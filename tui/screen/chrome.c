@@ -1,27 +1,28 @@
 #include "tui/screen/chrome.h"
 
+#include "tui/screen/keymap.h"
+#include "tui/screen/work.h"
 #include "tuning/problem/size.h"
 
-static int32_t tab_width(ViewId view) {
-    return (int32_t)strlen(VIEWS[view]->title) + 4;
-}
-
-ViewId chrome_tab_at(int32_t x) {
-    ViewId view = 0;
-    for (; view < VIEW_COUNT && x >= tab_width(view); ++view) {
-        x -= tab_width(view);
+View *chrome_tab_at(const App *app, int32_t x) {
+    for (uint32_t i = 0; i < app->view_count; ++i) {
+        x -= (int32_t)strlen(app->views[i].ops->title) + 4;
+        if (x < 0) {
+            return &app->views[i];
+        }
     }
-    return view;
+    return NULL;
 }
 
 static void draw_tabs(const App *app, Rect rect) {
     int32_t x = 0;
-    for (ViewId view = 0; view < VIEW_COUNT; ++view) { /* brackets, so that it shows without attributes too */
-        x = draw(rect, x, 0, view == app->view ? STYLE_CURSOR : STYLE_PLAIN, view == app->view ? "[%u %s]" : " %u %s ",
-                 view + 1, VIEWS[view]->title);
+    for (uint32_t i = 0; i < app->view_count; ++i) { /* brackets, so that it shows without attributes too */
+        const bool shown = &app->views[i] == app->shown;
+        x = draw(rect, x, 0, shown ? STYLE_CURSOR : STYLE_PLAIN, shown ? "[%u %s]" : " %u %s ", i + 1,
+                 app->views[i].ops->title);
     }
     const bool emulated = app->has_device && app->device.choice.emulated;
-    const char *name = app->prober.job != NULL ? "looking for a GPU" : "no device";
+    const char *name = app_is_probing(app) ? "looking for a GPU" : "no device";
     if (app->has_device) {
         name = emulated && app->inventory.gpu_count == 0 ? "no GPU: CPU emulator" : app->device.name;
     }
@@ -33,29 +34,23 @@ static void draw_context(const App *app, Rect rect) {
     const Problem problem = app_problem(app);
     int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s  n = %s  sm_%u", problem_text(&problem).text,
                      size_text(problem.n).text, app->sm);
-    x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s%s", app_profile_name(app), app->with_cub ? "  with CUB" : "");
-    if (app->filters[app->view][0] != '\0') {
-        (void)draw(rect, x, 0, STYLE_WARN, "  filter: %s", app->filters[app->view]);
+    x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s", app_profile_name(app));
+    for (const View *view = app->views; view < app->views + app->view_count; ++view) {
+        const char *const mode = view->ops->mode != NULL ? view->ops->mode(view) : NULL;
+        x = mode != NULL ? draw(rect, x, 0, STYLE_FAINT, "  %s", mode) : x;
+    }
+    if (app->shown->filter[0] != '\0') {
+        (void)draw(rect, x, 0, STYLE_WARN, "  filter: %s", app->shown->filter);
     }
 }
 
-static void draw_bar(Rect rect, const char *doing, double share, const char *detail) {
+static void draw_progress(Rect rect, const Progress *progress) {
     enum { BAR = 20 };
-    const int32_t filled = (int32_t)(BAR * MIN(share, 1));
-    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s ", doing);
+    const int32_t filled = (int32_t)(BAR * MIN(progress->share, 1));
+    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s ", progress->doing);
     x = draw_repeated(rect, x, 0, STYLE_GOOD, glyph(GLYPH_BLOCK), filled);
     x = draw_repeated(rect, x, 0, STYLE_FAINT, glyph(GLYPH_RULE), BAR - filled);
-    (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", detail);
-}
-
-static void draw_progress(Rect rect, const char *doing, const Sweep *sweep) {
-    draw_bar(rect, doing, (double)sweep->finished / (double)MAX(sweep->tasks, 1), sweep_progress(sweep).text);
-}
-
-static void draw_search_progress(Rect rect, const Sweep *sweep) {
-    const Study *const study = &sweep->search->latest;
-    draw_bar(rect, "Tuning", study->spent_seconds > 0 ? study->spent_seconds / study->spec.budget_seconds : 0,
-             study->phase == PHASE_EXPLORING ? "exploring" : "checking the winners");
+    (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", progress->detail.text);
 }
 
 /* A message too long for its line grows upwards over the view. */
@@ -68,6 +63,7 @@ static void draw_message(const App *app, Rect rect) {
 
 static void draw_status(const App *app, Rect rect) {
     const Prompt *const prompt = &app->prompt;
+    Progress progress;
     if (prompt->answered != NULL) {
         int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s %s", prompt->question, prompt->yes_or_no ? "(y/n) " : "");
         const int32_t caret = (int32_t)prompt->caret;
@@ -78,12 +74,8 @@ static void draw_status(const App *app, Rect rect) {
                    "%s", prompt->text + caret);
     } else if (app->message[0] != '\0') {
         draw_message(app, rect);
-    } else if (app->verify.sweep.state == SWEEP_RUNNING) {
-        draw_progress(rect, "Verifying", &app->verify.sweep);
-    } else if (app->compare.sweep.state == SWEEP_RUNNING) {
-        draw_progress(rect, "Comparing", &app->compare.sweep);
-    } else if (app->tuning.search.state == SWEEP_RUNNING) {
-        draw_search_progress(rect, &app->tuning.search);
+    } else if (work_progress(app, &progress)) {
+        draw_progress(rect, &progress);
     }
 }
 
@@ -94,18 +86,20 @@ static int32_t draw_key(Rect rect, int32_t x, const char *key, const char *meani
     return draw(rect, draw(rect, x, 0, STYLE_TITLE, "%s", key), 0, STYLE_FAINT, " %s", meaning) + 2;
 }
 
-static void draw_footer(const App *app, Rect rect) {
+static void draw_footer(App *app, Rect rect) {
     if (app->prompt.answered != NULL) {
         (void)draw_key(rect, app->prompt.yes_or_no ? 1 : draw_key(rect, 1, "Enter", "accept"), "Esc", "cancel");
     } else if (app->page.length > 0) {
         (void)draw_key(rect, draw_key(rect, 1, "Esc", "back"), "Up Down", "scroll");
     } else {
         int32_t x = 1;
-        for (const Binding *binding = BINDINGS; binding->action != ACTION_NONE; ++binding) {
-            if (binding->footer != NULL && binding_applies(binding, app->view)) {
-                x = draw_key(rect, x, binding->shown, binding->footer);
-            }
+        List keys = {0};
+        keymap_list(app, &keys);
+        for (size_t i = 0; i < keys.count; ++i) {
+            const Key *const key = LIST_AT(&keys, const Key, i);
+            x = key->binding.footer != NULL ? draw_key(rect, x, key_name(key).text, key->binding.footer) : x;
         }
+        list_free(&keys);
     }
 }
 
@@ -133,7 +127,7 @@ void chrome_draw(App *app) {
         if (app->page.length > 0) {
             draw_page(app, frame.body);
         } else {
-            VIEWS[app->view]->draw(app, frame.body);
+            app->shown->ops->draw(app, app->shown, frame.body);
         }
         draw_status(app, frame.status);
         draw_footer(app, frame.footer);

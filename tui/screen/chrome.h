@@ -7,7 +7,7 @@
 /* Draws the whole screen. */
 void chrome_draw(App *app);
 
-/* The view whose tab is at that column, or VIEW_COUNT. */
-ViewId chrome_tab_at(int32_t x);
+/* The view whose tab is at that column, or NULL. */
+View *chrome_tab_at(const App *app, int32_t x);
 
 #endif

@@ -4,9 +4,11 @@
 
 #include "tui/screen/app.h"
 
-void files_ask_export(App *app);
-void files_ask_open(App *app);
-void files_open_recorded(App *app);
+#define FILES_MAY_REPLACE "This may replace results that were not exported. Go on?"
+
+Press files_ask_export, files_ask_open;
+
+/* Gives it to the view that shows its kind. */
 bool files_open(App *app, const char *path, Error *error);
 
 #endif

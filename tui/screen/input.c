@@ -1,8 +1,7 @@
 #include "tui/screen/input.h"
 
 #include "tui/screen/chrome.h"
-#include "tui/screen/files.h"
-#include "tui/screen/work.h"
+#include "tui/screen/keymap.h"
 
 /* The start of the UTF-8 character before or after the caret. */
 static size_t step_caret(const Prompt *prompt, bool back) {
@@ -38,10 +37,10 @@ static void edit_prompt(Prompt *prompt, int32_t key) {
     prompt->untouched = false;
 }
 
-/* A paste goes into the prompt, without its line breaks. In the Tune view it opens the one for a policy. */
+/* A paste goes into the prompt, without its line breaks. A view may open one for it. */
 static void handle_paste(App *app, int32_t key) {
-    if (app->prompt.answered == NULL && app->view == VIEW_TUNE && app->page.length == 0) {
-        VIEWS[VIEW_TUNE]->act(app, ACTION_PASTE);
+    if (app->prompt.answered == NULL && app->shown->ops->paste != NULL && app->page.length == 0) {
+        app->shown->ops->paste(app, app->shown);
     }
     if (app->prompt.answered != NULL && !app->prompt.yes_or_no && key >= ' ' && key != INPUT_BACKSPACE) {
         edit_prompt(&app->prompt, key);
@@ -54,138 +53,33 @@ static void handle_prompt(App *app, int32_t key) {
     if (accepted || key == INPUT_ESCAPE || key == INPUT_INTERRUPT || (prompt.yes_or_no && (key == 'n' || key == 'N'))) {
         app->prompt.answered = NULL;
         if (accepted) {
-            prompt.answered(app, prompt.text);
+            prompt.answered(app, prompt.view, prompt.text);
         }
     } else if (!prompt.yes_or_no) {
         edit_prompt(&app->prompt, key);
     }
 }
 
-static void handle_page(App *app, Action action) {
+static void handle_page(App *app, int32_t key) {
     Cursor cursor = {.row = app->page_top, .area = {.height = LAYOUT_LEAST_HEIGHT - 6}};
-    if (cursor_move(&cursor, action, INT16_MAX)) {
+    if (cursor_move(&cursor, keymap_find(app, key).binding.move, INT16_MAX)) {
         app->page_top = cursor.row;
-    } else if (action == ACTION_BACK || action == ACTION_QUIT || action == ACTION_ENTER || action == ACTION_HELP) {
+    } else if (keymap_leaves_page(key)) {
         text_free(&app->page);
     }
 }
 
-static uint64_t next_in(const App *app, AxisId id, uint64_t value, bool backwards) {
-    Axis axis = app_axis(app, id);
-    if (id != AXIS_SM &&
-        app->options->request.axes.axis[id].count == 1) { /* a lone value on the command line is only where to start */
-        Axes open = {0};
-        axes_default(&open, id, id == AXIS_N ? "2^16:2^28:4" : "all");
-        axis = open.axis[id];
-    }
-    for (uint32_t i = 0; i < axis.count; ++i) {
-        if (axis.values[i] == value) {
-            return axis.values[(i + (backwards ? axis.count - 1 : 1)) % axis.count];
+static void handle_click(App *app, int32_t x, int32_t y) {
+    View *const view = app->shown;
+    Cursor *const cursor = &view->cursor;
+    if (y == 0 && chrome_tab_at(app, x) != NULL) {
+        app_show(app, chrome_tab_at(app, x));
+    } else if (rect_holds(cursor->area, x, y)) {
+        cursor->row = cursor->top + y - cursor->area.y;
+        if (view->ops->click != NULL) {
+            view->ops->click(app, view, x - cursor->area.x);
         }
-    }
-    return axis.values[0];
-}
-
-static bool change_problem(App *app, Action action) {
-    Problem *const problem = &app->problem;
-    if (action == ACTION_PRIMITIVE) {
-        problem->primitive = (Primitive)next_in(app, AXIS_PRIMITIVE, problem->primitive, false);
-    } else if (action == ACTION_OPERATOR) {
-        problem->op = (Op)next_in(app, AXIS_OP, problem->op, false);
-    } else if (action == ACTION_KEY_TYPE && problem->primitive == PRIMITIVE_RLE) {
-        problem->length_type = (Type)next_in(app, AXIS_LENGTH_TYPE, problem->length_type, false);
-    } else if (action == ACTION_KEY_TYPE) {
-        problem->key_type = (Type)next_in(app, AXIS_KEY_TYPE, problem->key_type, false);
-    } else if (action == ACTION_SIZE) {
-        problem->n = next_in(app, AXIS_N, problem->n, false);
-    } else if (action == ACTION_NEXT_SM || action == ACTION_PREVIOUS_SM) {
-        app->sm = (uint32_t)next_in(app, AXIS_SM, app->sm, action == ACTION_PREVIOUS_SM);
-        app->sm_chosen = true;
-    } else if (action == ACTION_PROFILE) {
-        app_next_profile(app);
-        app->tuning.sm = 0;
-    } else {
-        return false;
-    }
-    app_show(app, app->view);
-    return true;
-}
-
-static void set_filter(App *app, const char *text) {
-    FORMAT(app->filters[app->view], "%s", text);
-    app->verify.stale = app->compare.stale = true;
-    app_show(app, app->view);
-    VIEWS[app->view]->act(app, ACTION_FILTER);
-    app->message[0] = '\0';
-}
-
-static void quit(App *app, const char *answer) {
-    (void)answer;
-    app->quit = true;
-}
-
-static void go_back(App *app) {
-    app->postponed = ACTION_NONE;
-    if (work_cancel(app)) {
-        return;
-    }
-    if (app->filters[app->view][0] != '\0') {
-        set_filter(app, "");
-    } else {
-        app_show(app, VIEW_POLICIES);
-    }
-}
-
-static void handle_action(App *app, Action action, int32_t key) {
-    switch (action) {
-    case ACTION_QUIT:
-        if (key == INPUT_INTERRUPT && work_cancel(app)) {
-            break;
-        }
-        if (app->verify.unexported || app->compare.unexported) {
-            app_confirm(app, "There are results that were not exported. Quit anyway?", quit);
-        } else {
-            quit(app, "");
-        }
-        break;
-    case ACTION_HELP:
-        keymap_help(app->view, app_page(app, "Keys"));
-        break;
-    case ACTION_BACK:
-        go_back(app);
-        break;
-    case ACTION_NEXT_VIEW:
-    case ACTION_PREVIOUS_VIEW:
-        app_show(app, (app->view + (action == ACTION_NEXT_VIEW ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT);
-        break;
-    case ACTION_VIEW_BY_DIGIT:
-        app_show(app, (ViewId)(key - '1'));
-        break;
-    case ACTION_VERIFY:
-    case ACTION_VERIFY_ONE:
-    case ACTION_COMPARE:
-    case ACTION_COMPARE_ONE:
-        work_start(app, action);
-        break;
-    case ACTION_EXPORT:
-        files_ask_export(app);
-        break;
-    case ACTION_OPEN:
-        files_ask_open(app);
-        break;
-    case ACTION_RECORDED:
-        files_open_recorded(app);
-        break;
-    case ACTION_CUB:
-        app->with_cub = !app->with_cub;
-        break;
-    case ACTION_FILTER:
-        app_ask(app, "Filter:", app->filters[app->view], set_filter);
-        break;
-    default:
-        if (!change_problem(app, action)) {
-            VIEWS[app->view]->act(app, action);
-        }
+        view->ops->move(app, view, MOVE_NONE);
     }
 }
 
@@ -199,14 +93,10 @@ void input_handle(App *app, Keystroke stroke) {
     } else if (app->prompt.answered != NULL) {
         handle_prompt(app, stroke.key);
     } else if (app->page.length > 0) {
-        handle_page(app, keymap_action(stroke.key, app->view));
-    } else if (stroke.key != INPUT_CLICK) {
-        handle_action(app, keymap_action(stroke.key, app->view), stroke.key);
-    } else if (stroke.y == 0 && chrome_tab_at(stroke.x) < VIEW_COUNT) {
-        app_show(app, chrome_tab_at(stroke.x));
-    } else if (rect_holds(app->cursors[app->view].area, stroke.x, stroke.y)) {
-        Cursor *const cursor = &app->cursors[app->view];
-        cursor->row = cursor->top + stroke.y - cursor->area.y;
-        VIEWS[app->view]->click(app, stroke.x - cursor->area.x);
+        handle_page(app, stroke.key);
+    } else if (stroke.key == INPUT_CLICK) {
+        handle_click(app, stroke.x, stroke.y);
+    } else {
+        keymap_press(app, stroke.key);
     }
 }

@@ -1,86 +1,186 @@
 #include "tui/screen/keymap.h"
 
-#include "tui/screen/terminal.h"
+#include "tui/screen/files.h"
+#include "tui/screen/work.h"
 
-enum {
-    POLICIES = 1 << VIEW_POLICIES,
-    VERIFY = 1 << VIEW_VERIFY,
-    COMPARE = 1 << VIEW_COMPARE,
-    TUNE = 1 << VIEW_TUNE,
-    DEVICE = 1 << VIEW_DEVICE,
-    RESULTS = VERIFY | COMPARE,
-    PROBLEM = POLICIES | RESULTS | TUNE,
-    ALL = PROBLEM | DEVICE
-};
+static void show_help(App *app, View *view);
 
-const Binding BINDINGS[] = {
-    {ACTION_HELP, {'?'}, "?", ALL, "help", "this help"},
-    {ACTION_QUIT, {'q', INPUT_INTERRUPT}, "q", ALL, "quit", "quit"},
-    {ACTION_VERIFY, {'v'}, "v", POLICIES | RESULTS, "verify", "verify this primitive, in both algorithms"},
-    {ACTION_COMPARE, {'c'}, "c", POLICIES | RESULTS, "compare", "time lookahead against lookback for this primitive"},
-    {ACTION_EXPORT, {'e'}, "e", ALL & ~TUNE, "export", "export this table as .csv, .md or .json"},
-    {ACTION_ENTER, {INPUT_ENTER}, "Enter", POLICIES | RESULTS, "details", "everything about the selection"},
-    {ACTION_SEARCH, {'t'}, "t", TUNE, "tune", "search for this problem's best policies, and save them to your profile"},
-    {ACTION_ENTER, {INPUT_ENTER}, "Enter", TUNE, "edit", "type a value for this knob"},
-    {ACTION_ENTER, {INPUT_ENTER}, "Enter", DEVICE, "use", "run kernels on this device"},
-    {ACTION_ALGORITHM, {'a'}, "a", TUNE, "algorithm", "edit the other algorithm"},
-    {ACTION_PASTE, {'i'}, "i", TUNE, "paste", "enter a policy's text or a CUB variant name"},
-    {ACTION_SAVE, {'w'}, "w", TUNE, "save", "save to your profile, once it has passed its check"},
-    {ACTION_CHART, {'g'}, "g", COMPARE, "chart", "next chart: bandwidth, winners, samples"},
-    {ACTION_NEXT_FAILURE, {'F'}, "F", VERIFY, "failure", "go to the next failure"},
-    {ACTION_PRIMITIVE, {'p'}, "p", PROBLEM, "primitive", "next primitive"},
-    {ACTION_NEXT_SM, {'s'}, "s", PROBLEM, "SM", "next SM, whose policies are shown and run"},
-    {ACTION_OPERATOR, {'o'}, "o", PROBLEM, "operator", "next operator"},
-    {ACTION_PROFILE, {'f'}, "f", PROBLEM, "profile", "next profile: all layers, cub, generic"},
-    {ACTION_MATRIX, {'m'}, "m", POLICIES, "by SM", "columns are sizes, or SMs"},
-    {ACTION_SECOND_SM,
-     {'d'},
-     "d",
-     POLICIES,
-     "differences",
-     "mark with * what differs from a second SM; again for the next"},
-    {ACTION_CUB, {'b'}, "b", POLICIES | COMPARE, "CUB", "time real CUB too; it needs nvcc"},
-    {ACTION_LEVEL, {'L'}, "L", VERIFY, "level", "quick or full"},
-    {ACTION_FILTER, {'/'}, "/", POLICIES | RESULTS, "filter", "show only rows with these words"},
-    {ACTION_SORT, {'t'}, "t", RESULTS, "sort", "next sort order"},
-    {ACTION_OPEN, {'O'}, "O", ALL, "open", "open a saved result"},
-    {ACTION_RECORDED, {'r'}, "r", RESULTS, NULL, "open the results recorded on an H100"},
-    {ACTION_VERIFY_ONE, {'V'}, "V", POLICIES | RESULTS, NULL, "verify only the chosen type"},
-    {ACTION_COMPARE_ONE, {'C'}, "C", POLICIES | RESULTS, NULL, "time only the chosen type, at more sizes"},
-    {ACTION_KEY_TYPE, {'y'}, "y", PROBLEM, NULL, "next key type of scan_by_key, or length type of rle"},
-    {ACTION_SIZE, {'n'}, "n", POLICIES | TUNE, "size", "next size"},
-    {ACTION_PREVIOUS_SM, {'S'}, "S", PROBLEM, NULL, "previous SM"},
-    {ACTION_BACK, {INPUT_ESCAPE}, "Esc", ALL, NULL, "cancel a job, clear the filter, or go back"},
-    {ACTION_NEXT_VIEW, {INPUT_TAB}, "Tab", ALL, "view", "next view"},
-    {ACTION_PREVIOUS_VIEW, {INPUT_BACK_TAB}, "Shift-Tab", ALL, NULL, "previous view"},
-    {ACTION_VIEW_BY_DIGIT, {0}, "1 to 5", ALL, NULL, "that view"},
-    {ACTION_UP, {INPUT_UP, 'k'}, "Up, k", ALL, NULL, "up; the wheel and clicks work too"},
-    {ACTION_DOWN, {INPUT_DOWN, 'j'}, "Down, j", ALL, NULL, "down"},
-    {ACTION_LEFT, {INPUT_LEFT, 'h'}, "Left, h", ALL, NULL, "left, or a knob's previous value"},
-    {ACTION_RIGHT, {INPUT_RIGHT, 'l'}, "Right, l", ALL, NULL, "right, or a knob's next value"},
-    {ACTION_PAGE_UP, {INPUT_PAGE_UP}, "PgUp", ALL, NULL, "a page up"},
-    {ACTION_PAGE_DOWN, {INPUT_PAGE_DOWN}, "PgDn", ALL, NULL, "a page down"},
-    {ACTION_HOME, {INPUT_HOME}, "Home", ALL, NULL, "the first row"},
-    {ACTION_END, {INPUT_END}, "End", ALL, NULL, "the last row"},
-    {ACTION_NONE, {0}, NULL, 0, NULL, NULL},
-};
-
-Action keymap_action(int32_t key, ViewId view) {
-    if (key >= '1' && key < '1' + VIEW_COUNT) {
-        return ACTION_VIEW_BY_DIGIT;
-    }
-    const Binding *binding = BINDINGS;
-    while (binding->action != ACTION_NONE &&
-           !(binding_applies(binding, view) && (binding->keys[0] == key || binding->keys[1] == key))) {
-        ++binding;
-    }
-    return binding->action;
+static void quit(App *app, View *view, const char *answer) {
+    (void)view;
+    (void)answer;
+    app->quit = true;
 }
 
-void keymap_help(ViewId view, Text *out) {
-    for (const Binding *binding = BINDINGS; binding->action != ACTION_NONE; ++binding) {
-        if (binding_applies(binding, view)) {
-            text_printf(out, "%s\t%s\n", binding->shown, binding->help);
+static void ask_to_quit(App *app, View *view) {
+    if (app_has_unexported(app)) {
+        app_confirm(app, view, "There are results that were not exported. Quit anyway?", quit);
+    } else {
+        quit(app, view, "");
+    }
+}
+
+static void set_filter(App *app, View *view, const char *text) {
+    FORMAT(view->filter, "%s", text);
+    app_show(app, view);
+    view->ops->move(app, view, MOVE_NONE);
+    app->message[0] = '\0';
+}
+
+static void ask_for_filter(App *app, View *view) {
+    app_ask(app, view, "Filter:", view->filter, set_filter);
+}
+
+static void go_back(App *app, View *view) {
+    if (work_cancel(app)) {
+        return;
+    }
+    if (view->filter[0] != '\0') {
+        set_filter(app, view, "");
+    } else {
+        app_show(app, app->views);
+    }
+}
+
+static void next_view(App *app, View *view) {
+    app_show(app, &app->views[(view - app->views + 1) % app->view_count]);
+}
+
+static void previous_view(App *app, View *view) {
+    app_show(app, view == app->views ? &app->views[app->view_count - 1] : view - 1);
+}
+
+static void previous_sm(App *app, View *view) {
+    (void)view;
+    app_step(app, FIELD_SM, true);
+}
+
+static void next_profile(App *app, View *view) {
+    app_next_profile(app);
+    app_show(app, view);
+}
+
+static const Binding shared[] = {
+    {RANK_ESSENTIAL, {'?'}, "?", "help", "this help", show_help, TRAIT_ANY_VIEW},
+    {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", ask_to_quit, TRAIT_ANY_VIEW},
+    {RANK_EXPORT, {'e'}, "e", "export", "export this table as .csv, .md or .json", files_ask_export, TRAIT_EXPORTS},
+    {RANK_OPTION, {'f'}, "f", "profile", "next profile: all layers, cub, generic", next_profile, TRAIT_PROBLEM},
+    {RANK_ROWS, {'/'}, "/", "filter", "show only rows with these words", ask_for_filter, TRAIT_LISTS},
+    {RANK_ROWS, {'O'}, "O", "open", "open a saved result", files_ask_open, TRAIT_ANY_VIEW},
+    {RANK_RARE, {'S'}, "S", NULL, "previous SM", previous_sm, TRAIT_PROBLEM},
+    {RANK_MOVE, {INPUT_ESCAPE}, "Esc", NULL, "cancel a job, clear the filter, or go back", go_back, TRAIT_ANY_VIEW},
+    {RANK_MOVE, {INPUT_TAB}, "Tab", "view", "next view; a digit goes to that view", next_view, TRAIT_ANY_VIEW},
+    {RANK_MOVE, {INPUT_BACK_TAB}, "Shift-Tab", NULL, "previous view", previous_view, TRAIT_ANY_VIEW},
+    {RANK_MOVE, {INPUT_UP, 'k'}, "Up, k", NULL, "up; the wheel and clicks work too", NULL, TRAIT_ANY_VIEW, MOVE_UP},
+    {RANK_MOVE, {INPUT_DOWN, 'j'}, "Down, j", NULL, "down", NULL, TRAIT_ANY_VIEW, MOVE_DOWN},
+    {RANK_MOVE, {INPUT_LEFT, 'h'}, "Left, h", NULL, "left, or the previous value", NULL, TRAIT_ANY_VIEW, MOVE_LEFT},
+    {RANK_MOVE, {INPUT_RIGHT, 'l'}, "Right, l", NULL, "right, or the next value", NULL, TRAIT_ANY_VIEW, MOVE_RIGHT},
+    {RANK_MOVE, {INPUT_PAGE_UP}, "PgUp", NULL, "a page up", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_UP},
+    {RANK_MOVE, {INPUT_PAGE_DOWN}, "PgDn", NULL, "a page down", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_DOWN},
+    {RANK_MOVE, {INPUT_HOME}, "Home", NULL, "the first row", NULL, TRAIT_ANY_VIEW, MOVE_HOME},
+    {RANK_MOVE, {INPUT_END}, "End", NULL, "the last row", NULL, TRAIT_ANY_VIEW, MOVE_END},
+    {RANK_COUNT},
+};
+
+static bool shown_has(const App *app, uint32_t traits) {
+    return traits != TRAIT_NONE && ((app->shown->ops->traits | TRAIT_ANY_VIEW) & traits) == traits;
+}
+
+static void add_bindings(App *app, const Binding *bindings, View *owner, Rank rank, List *keys) {
+    Error ignored;
+    for (const Binding *binding = bindings; binding->help != NULL; ++binding) {
+        const Key key = {*binding, owner != NULL ? owner : app->shown, FIELD_COUNT};
+        if (binding->rank == rank && (owner == app->shown || shown_has(app, binding->reach))) {
+            (void)LIST_ADD(keys, key, &ignored);
         }
     }
+}
+
+/* Those that every problem has come first. */
+static void add_pickers(App *app, Rank rank, List *keys) {
+    Error ignored;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const Picker *const picker = &FIELDS[id].picker;
+        const bool is_size = FIELDS[id].role == FIELD_ROLE_SIZE;
+        const Rank own = id == FIELD_PRIMITIVE || id == FIELD_SM ? RANK_PICK : RANK_OPTION;
+        const Key key = {{own, {picker->key}, NULL, picker->noun, picker->noun}, app->shown, id};
+        if (picker->key != 0 && own == rank && field_applies(id, app->problem.primitive) &&
+            shown_has(app, is_size ? TRAIT_SELECTS : TRAIT_PROBLEM)) {
+            (void)LIST_ADD(keys, key, &ignored);
+        }
+    }
+}
+
+void keymap_list(App *app, List *keys) {
+    for (Rank rank = 0; rank < RANK_COUNT; ++rank) {
+        add_pickers(app, rank, keys);
+        for (uint32_t i = 0; i < app->view_count; ++i) {
+            add_bindings(app, app->views[i].ops->bindings, &app->views[i], rank, keys);
+        }
+        add_bindings(app, shared, NULL, rank, keys);
+    }
+}
+
+ShortText key_name(const Key *key) {
+    return key->field != FIELD_COUNT ? short_printf("%c", key->binding.keys[0])
+                                     : short_printf("%s", key->binding.shown);
+}
+
+static void show_help(App *app, View *view) {
+    (void)view;
+    Text *const page = app_page(app, "Keys");
+    List keys = {0};
+    keymap_list(app, &keys);
+    for (size_t i = 0; i < keys.count; ++i) {
+        const Key *const key = LIST_AT(&keys, const Key, i);
+        text_printf(page, "%s\t%s%s\n", key_name(key).text, key->field != FIELD_COUNT ? "next " : "",
+                    key->binding.help);
+    }
+    list_free(&keys);
+}
+
+Key keymap_find(App *app, int32_t key) {
+    Key found = {.field = FIELD_COUNT};
+    List keys = {0};
+    keymap_list(app, &keys);
+    for (size_t i = 0; i < keys.count && found.binding.help == NULL; ++i) {
+        const Key *const candidate = LIST_AT(&keys, const Key, i);
+        if (candidate->binding.keys[0] == key || candidate->binding.keys[1] == key) {
+            found = *candidate;
+        }
+    }
+    list_free(&keys);
+    return found;
+}
+
+/* A picker whose field this primitive lacks says so. */
+static void explain_idle_picker(App *app, int32_t key) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].picker.key == key && !field_applies(id, app->problem.primitive)) {
+            app_say(app, STYLE_WARN, "%s has no %s to choose.", names_at(&PRIMITIVE_NAMES, app->problem.primitive),
+                    FIELDS[id].picker.noun);
+            return;
+        }
+    }
+}
+
+void keymap_press(App *app, int32_t key) {
+    if (key == INPUT_INTERRUPT && work_cancel(app)) {
+        return;
+    }
+    const Key found = keymap_find(app, key);
+    if (key >= '1' && key < '1' + (int32_t)app->view_count) {
+        app_show(app, &app->views[key - '1']);
+    } else if (found.field != FIELD_COUNT) {
+        app_step(app, found.field, false);
+    } else if (found.binding.press != NULL) {
+        found.binding.press(app, found.view);
+    } else if (found.binding.move != MOVE_NONE) {
+        found.view->ops->move(app, found.view, found.binding.move);
+    } else if (shown_has(app, TRAIT_PROBLEM)) {
+        explain_idle_picker(app, key);
+    }
+}
+
+bool keymap_leaves_page(int32_t key) {
+    return key == INPUT_ESCAPE || key == INPUT_ENTER || key == INPUT_INTERRUPT || key == 'q' || key == '?';
 }

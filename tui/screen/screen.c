@@ -9,39 +9,62 @@
 
 #include <stdlib.h>
 
-enum { BUSY_WAIT_MS = 20, IDLE_WAIT_MS = 500 };
+enum { BUSY_WAIT_MS = 20, IDLE_WAIT_MS = 500, FIRST_SIZE = 1 << 24 };
 
-static uint64_t first_of(const Axes *axes, AxisId id, uint64_t fallback) {
+static uint64_t first_of(const Axes *axes, FieldId id, uint64_t fallback) {
     return axes->axis[id].count > 0 ? axes->axis[id].values[0] : fallback;
 }
 
-static bool app_open(App *app, const Options *options, Error *error) {
+static bool open_views(App *app, const ViewOps *const *list, Error *error) {
+    uint32_t count = 1;
+    while (list[count] != NULL) {
+        ++count;
+    }
+    app->views = calloc(count, sizeof *app->views);
+    for (; app->views != NULL && app->view_count < count; ++app->view_count) {
+        View *const view = &app->views[app->view_count];
+        *view = (View){list[app->view_count], calloc(1, list[app->view_count]->state_bytes)};
+        if (view->own == NULL) {
+            break;
+        }
+        if (view->ops->open != NULL) {
+            view->ops->open(app, view);
+        }
+    }
+    return app->view_count == count || FAIL_NO_MEMORY(error);
+}
+
+static bool app_open(App *app, const Options *options, const ViewOps *const *views, Error *error) {
     const Axes *const axes = &options->request.axes;
     app->options = options;
-    app->problem = (Problem){.primitive = (Primitive)first_of(axes, AXIS_PRIMITIVE, PRIMITIVE_SCAN),
-                             .type = (Type)first_of(axes, AXIS_TYPE, TYPE_I32),
-                             .key_type = (Type)first_of(axes, AXIS_KEY_TYPE, TYPE_I32),
-                             .length_type = (Type)first_of(axes, AXIS_LENGTH_TYPE, TYPE_I32),
-                             .op = (Op)first_of(axes, AXIS_OP, OP_SUM),
-                             .n = first_of(axes, AXIS_N, 1 << 24)};
-    app->sm = (uint32_t)first_of(axes, AXIS_SM, SM_DEFAULT);
-    app->sm_chosen = axes->axis[AXIS_SM].count > 0;
-    app->level = options->request.level;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (field_in_problem(id) &&
+            FIELDS[id].kind != FIELD_ITEM) { /* an item is read for one type, and this changes */
+            field_set(&app->problem, id, first_of(axes, id, id == FIELD_N ? FIRST_SIZE : FIELDS[id].usual));
+        }
+    }
+    app->sm = (uint32_t)first_of(axes, FIELD_SM, SM_DEFAULT);
+    app->sm_chosen = axes_given(axes, FIELD_SM);
     app->lookup.kernels = options->request.kernels;
-    app_show(app, VIEW_POLICIES);
+    if (!open_views(app, views, error)) {
+        return false;
+    }
+    app_show(app, app->views);
     return app_load_layers(app, error) && (options->file_count == 0 || files_open(app, options->files[0], error)) &&
            terminal_open(options->ascii, error);
 }
 
 static void app_close(App *app) {
     runner_close(&app->prober);
-    results_clear(&app->verify);
-    results_clear(&app->compare);
-    sweep_free(&app->tuning.trial);
-    sweep_free(&app->tuning.search);
+    for (View *view = app->views; view < app->views + app->view_count; ++view) {
+        if (view->ops->close != NULL) {
+            view->ops->close(view);
+        }
+        free(view->own);
+    }
+    free(app->views);
     lookup_finish(&app->lookup);
     layers_free(&app->layers);
-    table_free(&app->devices);
     text_free(&app->page);
     free(app);
 }
@@ -58,20 +81,23 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     }
     text_free(&warnings);
     bool changed = true;
+    bool busy = true;
     while (!app->quit && !*interrupted) {
         if (changed) {
             chrome_draw(app);
         }
-        Keystroke stroke = terminal_read(work_is_busy(app) ? BUSY_WAIT_MS : IDLE_WAIT_MS);
+        Keystroke stroke = terminal_read(busy || app->lookup.running ? BUSY_WAIT_MS : IDLE_WAIT_MS);
         changed = stroke.key != INPUT_NONE;
         for (; stroke.key != INPUT_NONE && !app->quit; stroke = terminal_read(0)) { /* a paste is drawn once */
             input_handle(app, stroke);
         }
-        changed |= work_pump(app);
+        const Pumped pumped = work_pump(app);
+        changed |= pumped == PUMP_CHANGED;
+        busy = pumped != PUMP_IDLE;
     }
 }
 
-ExitStatus screen_run(const Options *options) {
+ExitStatus screen_run(const Options *options, const ViewOps *const *views) {
     App *const app = calloc(1, sizeof *app);
     Error error;
     if (app == NULL) {
@@ -79,7 +105,7 @@ ExitStatus screen_run(const Options *options) {
         return console_fail(&error);
     }
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
-    const bool opened = app_open(app, options, &error);
+    const bool opened = app_open(app, options, views, &error);
     if (opened) {
         run(app, interrupted);
         terminal_close();

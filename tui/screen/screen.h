@@ -3,7 +3,9 @@
 #define TUI_SCREEN_H
 
 #include "tui/cli/console.h"
+#include "tui/screen/view.h"
 
-ExitStatus screen_run(const Options *options);
+/* The list ends with NULL. The screen opens on its first view. */
+ExitStatus screen_run(const Options *options, const ViewOps *const *views);
 
 #endif

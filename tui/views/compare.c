@@ -1,9 +1,12 @@
 /* The Compare view: the table, and charts of the row under the cursor. */
+#include "engine/jobs/compare/compare.h"
+#include "engine/table/display.h"
 #include "engine/table/order.h"
 #include "engine/table/series.h"
 #include "engine/table/summary.h"
 #include "tui/views/charts.h"
 #include "tui/views/results.h"
+#include "tui/views/views.h"
 
 enum { GAP = 2, FLAG_WIDTH = 3, CHART_HEIGHT = 11 };
 
@@ -14,28 +17,38 @@ static Chart *const charts[] = {chart_bandwidth, chart_winners, chart_samples};
 static const Column expendable[] = {COLUMN_DIFF,    COLUMN_REF_NOISE, COLUMN_CMP_NOISE,   COLUMN_CMP_GBPS,
                                     COLUMN_OF_COPY, COLUMN_REF_US,    COLUMN_LENGTH_TYPE, COLUMN_KEY_TYPE};
 
-static void refresh(App *app) {
-    Results *const results = &app->compare;
+typedef struct {
+    Results results;
+    Display display;
+    uint32_t chart;
+    bool with_cub;
+} Compare;
+
+static Compare *own(const View *view) {
+    return view->own;
+}
+
+static void refresh(View *view) {
+    Results *const results = results_of(view);
+    Display *const display = &own(view)->display;
     Error ignored;
-    if (results->stale && results->sweep.table.rows > 0) {
-        display_free(&results->display);
-        results->display = display_of(&results->sweep.table, DISPLAY_TERMINAL);
-        results->lines.count = 0;
-        (void)order_rows(&results->sweep.table, &results->display.table, app->filters[VIEW_COMPARE],
-                         sorts[results->sort], &results->lines, &ignored);
-        results->stale = false;
+    if (results_take_stale(view) && results->sweep.table.rows > 0) {
+        display_free(display);
+        *display = display_of(&results->sweep.table, DISPLAY_TERMINAL);
+        (void)order_rows(&results->sweep.table, &display->table, view->filter, sorts[results->sort], &results->lines,
+                         &ignored);
     }
-    (void)cursor_move(&app->cursors[VIEW_COMPARE], ACTION_NONE, (int32_t)results->lines.count);
+    (void)cursor_move(&view->cursor, MOVE_NONE, (int32_t)results->lines.count);
 }
 
 /* Gives each column its width, or 0 if it is left out. Returns their total. */
-static int32_t fit_columns(const Table *view, int32_t room, int32_t widths[COLUMN_COUNT]) {
+static int32_t fit_columns(const Table *shown, int32_t room, int32_t widths[COLUMN_COUNT]) {
     int32_t total = FLAG_WIDTH;
-    for (uint32_t i = 0; i < view->width; ++i) {
-        const Column column = view->columns[i];
+    for (uint32_t i = 0; i < shown->width; ++i) {
+        const Column column = shown->columns[i];
         widths[column] = (int32_t)strlen(COLUMNS[column].heading) + GAP;
-        for (size_t row = 0; row < view->rows; ++row) {
-            widths[column] = MAX(widths[column], (int32_t)strlen(table_get(view, row, column)) + GAP);
+        for (size_t row = 0; row < shown->rows; ++row) {
+            widths[column] = MAX(widths[column], (int32_t)strlen(table_get(shown, row, column)) + GAP);
         }
         total += widths[column];
     }
@@ -47,29 +60,29 @@ static int32_t fit_columns(const Table *view, int32_t room, int32_t widths[COLUM
 }
 
 /* `row` is SIZE_MAX for the headings. */
-static void draw_row(Rect area, int32_t y, const Table *view, size_t row, const int32_t *widths, bool chosen) {
+static void draw_row(Rect area, int32_t y, const Table *shown, size_t row, const int32_t *widths, bool chosen) {
     int32_t x = FLAG_WIDTH;
-    for (uint32_t i = 0; i < view->width; ++i) {
-        const Column column = view->columns[i];
-        const char *const cell = row == SIZE_MAX ? COLUMNS[column].heading : table_get(view, row, column);
+    for (uint32_t i = 0; i < shown->width; ++i) {
+        const Column column = shown->columns[i];
+        const char *const cell = row == SIZE_MAX ? COLUMNS[column].heading : table_get(shown, row, column);
         const Style own = row == SIZE_MAX ? STYLE_TITLE : style_of_word(cell);
         if (widths[column] != 0) {
             x = draw(area, x, y, chosen ? STYLE_CURSOR : own, "%*s%*s",
-                     COLUMNS[column].numeric ? widths[column] - GAP : GAP - widths[column], cell, GAP, "");
+                     column_is_numeric(column) ? widths[column] - GAP : GAP - widths[column], cell, GAP, "");
         }
     }
 }
 
-static void draw_table(App *app, Rect pane) {
-    const Results *const results = &app->compare;
-    Cursor *const cursor = &app->cursors[VIEW_COMPARE];
+static void draw_table(View *view, Rect pane) {
+    const Results *const results = results_of(view);
+    Cursor *const cursor = &view->cursor;
     const int32_t count = (int32_t)results->lines.count;
     int32_t widths[COLUMN_COUNT] = {0};
-    (void)fit_columns(&results->display.table, pane.width, widths);
+    (void)fit_columns(&own(view)->display.table, pane.width, widths);
     const int32_t x =
         results->sort == 0 ? 1 : draw(pane, 1, 0, STYLE_WARN, "by %s  ", COLUMNS[sorts[results->sort]].heading);
-    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&results->display.caption));
-    draw_row(pane, 1, &results->display.table, SIZE_MAX, widths, false);
+    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&own(view)->display.caption));
+    draw_row(pane, 1, &own(view)->display.table, SIZE_MAX, widths, false);
     cursor->area = rect_rows(pane, 2, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
@@ -78,15 +91,15 @@ static void draw_table(App *app, Rect pane) {
         (void)draw(cursor->area, 0, line - cursor->top, STYLE_TITLE, "%c", line == cursor->row ? '>' : ' ');
         (void)draw(cursor->area, 1, line - cursor->top, STYLE_BAD, "%c",
                    series_winner(&series, row).selected_lost ? '!' : ' ');
-        draw_row(cursor->area, line - cursor->top, &results->display.table, row, widths, line == cursor->row);
+        draw_row(cursor->area, line - cursor->top, &own(view)->display.table, row, widths, line == cursor->row);
     }
 }
 
-static void draw_invitation(const App *app, Rect body) {
+static void draw_invitation(const App *app, const View *view, Rect body) {
     const char *text = "Press c to time lookahead against lookback, or C for one type at more sizes.";
-    if (app->compare.sweep.table.rows > 0) {
+    if (results_of(view)->sweep.table.rows > 0) {
         text = "Nothing passes the filter.";
-    } else if (app->compare.sweep.state == SWEEP_RUNNING) {
+    } else if (results_of(view)->sweep.state == SWEEP_RUNNING) {
         text = "Compiling the first kernels...";
     } else if (app->device.choice.emulated) {
         text = "Timing needs a GPU. Press r for results recorded on an H100.";
@@ -94,26 +107,26 @@ static void draw_invitation(const App *app, Rect body) {
     (void)draw(body, 1, 1, STYLE_PLAIN, "%s", text);
 }
 
-static void draw_view(App *app, Rect body) {
-    const Results *const results = &app->compare;
-    refresh(app);
+static void draw_view(App *app, View *view, Rect body) {
+    const Results *const results = results_of(view);
+    refresh(view);
     if (results->lines.count == 0) {
-        app->cursors[VIEW_COMPARE].area = (Rect){0};
-        draw_invitation(app, body);
+        view->cursor.area = (Rect){0};
+        draw_invitation(app, view, body);
         return;
     }
     int32_t widths[COLUMN_COUNT] = {0};
     const Panes panes = layout_panes(results_draw_origin(results, body),
-                                     fit_columns(&results->display.table, body.width * 5 / 8, widths),
+                                     fit_columns(&own(view)->display.table, body.width * 5 / 8, widths),
                                      (int32_t)results->lines.count + 2);
-    draw_table(app, panes.main);
+    draw_table(view, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
     const int32_t first_height = panes.side.height - (shown - 1) * CHART_HEIGHT;
     for (int32_t i = 0; i < shown; ++i) {
         const Rect rect = i == 0 ? rect_rows(panes.side, 0, first_height)
                                  : rect_rows(panes.side, first_height + (i - 1) * CHART_HEIGHT, CHART_HEIGHT);
-        charts[(app->chart + (uint32_t)i) % COUNT_OF(charts)](rect, &results->sweep.table,
-                                                              results_row(results, app->cursors[VIEW_COMPARE].row));
+        charts[(own(view)->chart + (uint32_t)i) % COUNT_OF(charts)](rect, &results->sweep.table,
+                                                                    results_row(results, view->cursor.row));
     }
 }
 
@@ -132,34 +145,101 @@ static void describe(const Table *table, size_t row, Text *out) {
     summary_write(table, out);
 }
 
-static void act(App *app, Action action) {
-    Results *const results = &app->compare;
-    Cursor *const cursor = &app->cursors[VIEW_COMPARE];
-    if (action == ACTION_SORT) {
-        results->sort = (results->sort + 1) % COUNT_OF(sorts);
-        results->stale = true;
-        refresh(app);
-        results_find_problem(app, results, cursor, true);
-    }
-    app->chart += action == ACTION_CHART;
-    refresh(app);
+static void move(App *app, View *view, Move move) {
+    const Results *const results = results_of(view);
+    refresh(view);
     if (results->lines.count > 0) {
-        (void)cursor_move(cursor, action, (int32_t)results->lines.count);
-        (void)row_problem(&results->sweep.table, results_row(results, cursor->row), &app->problem);
-        if (action == ACTION_ENTER) {
-            describe(&results->sweep.table, results_row(results, cursor->row), app_page(app, "Comparison"));
-        }
+        (void)cursor_move(&view->cursor, move, (int32_t)results->lines.count);
+        (void)row_problem(&results->sweep.table, results_row(results, view->cursor.row), &app->problem);
     }
 }
 
-static void click(App *app, int32_t x) {
-    (void)x;
-    act(app, ACTION_NONE);
+static void enter(App *app, View *view) {
+    refresh(view);
+    results_find_problem(app, view, true);
 }
 
-static void enter(App *app) {
-    refresh(app);
-    results_find_problem(app, &app->compare, &app->cursors[VIEW_COMPARE], true);
+static void show_row(App *app, View *view) {
+    const Results *const results = results_of(view);
+    move(app, view, MOVE_NONE);
+    if (results->lines.count > 0) {
+        describe(&results->sweep.table, results_row(results, view->cursor.row), app_page(app, "Comparison"));
+    }
 }
 
-const ViewOps COMPARE_VIEW = {"Compare", enter, draw_view, act, click, NULL};
+static void next_sort(App *app, View *view) {
+    Results *const results = results_of(view);
+    results->sort = (results->sort + 1) % COUNT_OF(sorts);
+    results->stale = true;
+    enter(app, view);
+    move(app, view, MOVE_NONE);
+}
+
+static void next_chart(App *app, View *view) {
+    ++own(view)->chart;
+    move(app, view, MOVE_NONE);
+}
+
+static void toggle_cub(App *app, View *view) {
+    (void)app;
+    own(view)->with_cub = !own(view)->with_cub;
+}
+
+static const char *mode(const View *view) {
+    return own(view)->with_cub ? "with CUB" : NULL;
+}
+
+static Request request_all(const App *app, const View *view) {
+    Request request = app_request(app);
+    if (own(view)->with_cub) {
+        request.sides[SIDE_CMP].contestants = "lookahead,cub";
+    }
+    return request;
+}
+
+static Request request_one(const App *app, const View *view) {
+    Request request = request_all(app, view);
+    axes_set(&request.axes, FIELD_TYPE, app->problem.type);
+    axes_default(&request.axes, FIELD_N, "2^16:2^28:1");
+    return request;
+}
+
+static void start_all(App *app, View *view) {
+    results_start(app, view, request_all);
+}
+
+static void start_one(App *app, View *view) {
+    results_start(app, view, request_one);
+}
+
+static void open_view(App *app, View *view) {
+    (void)app;
+    *results_of(view) = (Results){&COMPARE_SWEEP, "compared"};
+}
+
+static void close_view(View *view) {
+    display_free(&own(view)->display);
+    results_close(view);
+}
+
+static const Binding bindings[] = {
+    {RANK_JOB, {'c'}, "c", "compare", "time lookahead against lookback for this primitive", start_all, TRAIT_LISTS},
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this row", show_row},
+    {RANK_MAIN, {'g'}, "g", "chart", "next chart: bandwidth, winners, samples", next_chart},
+    {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_cub, TRAIT_LISTS | TRAIT_SELECTS},
+    {RANK_ROWS, {'t'}, "t", "sort", "next sort order", next_sort},
+    {RANK_RARE, {'C'}, "C", NULL, "time only the chosen type, at more sizes", start_one, TRAIT_LISTS},
+    RESULTS_RECORDED_KEY,
+    {RANK_COUNT},
+};
+
+const ViewOps COMPARE_VIEW = {.title = "Compare",
+                              .state_bytes = sizeof(Compare),
+                              .bindings = bindings,
+                              .draw = draw_view,
+                              .move = move,
+                              .open = open_view,
+                              .close = close_view,
+                              .enter = enter,
+                              .mode = mode,
+                              RESULTS_OPS};

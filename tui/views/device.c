@@ -1,6 +1,18 @@
 /* The Device view: the GPUs and the emulator, the libraries, and what is missing. */
 #include "engine/emu/emulator.h"
+#include "engine/jobs/probe/probe.h"
 #include "tui/screen/work.h"
+#include "tui/views/views.h"
+
+/* Empty until the devices have been found. */
+static const Table *table_of(const App *app, const View *view) {
+    Table *const table = view->own;
+    if (table->rows == 0 && !app_is_probing(app)) {
+        table_free(table);
+        *table = probe_table(&app->inventory);
+    }
+    return table;
+}
 
 /* The table starts with a row for each GPU, or one that says there is none, and then the emulator's. */
 static bool device_at(const App *app, int32_t row, DeviceInfo *device) {
@@ -9,9 +21,9 @@ static bool device_at(const App *app, int32_t row, DeviceInfo *device) {
     return (uint32_t)row < gpus || (uint32_t)row == MAX(gpus, 1);
 }
 
-static void describe(const App *app, int32_t row, Text *out) {
+static void describe(const App *app, const Table *table, int32_t row, Text *out) {
     DeviceInfo device;
-    text_printf(out, "detail\t%s\n", table_get(&app->devices, (size_t)row, COLUMN_DETAIL));
+    text_printf(out, "detail\t%s\n", table_get(table, (size_t)row, COLUMN_DETAIL));
     if (device_at(app, row, &device)) {
         const SmLimits *const limits = &device.limits;
         text_printf(out, "size\t%u SMs of sm_%u, %s of memory\n", device.sm_count, limits->sm,
@@ -22,9 +34,9 @@ static void describe(const App *app, int32_t row, Text *out) {
     }
 }
 
-static void draw_view(App *app, Rect body) {
-    const Table *const table = &app->devices;
-    Cursor *const cursor = &app->cursors[VIEW_DEVICE];
+static void draw_view(App *app, View *view, Rect body) {
+    const Table *const table = table_of(app, view);
+    Cursor *const cursor = &view->cursor;
     const int32_t count = (int32_t)table->rows;
     if (count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Looking for a GPU...");
@@ -47,32 +59,43 @@ static void draw_view(App *app, Rect body) {
                    used ? "  (in use)" : "");
     }
     Text detail = {0};
-    describe(app, cursor->row, &detail);
+    describe(app, table, cursor->row, &detail);
     (void)draw_paragraphs(draw_title(panes.side, table_get(table, (size_t)cursor->row, COLUMN_COMPONENT)), 0,
                           STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 
-static void act(App *app, Action action) {
-    Cursor *const cursor = &app->cursors[VIEW_DEVICE];
+static void move(App *app, View *view, Move move) {
+    (void)cursor_move(&view->cursor, move, (int32_t)table_of(app, view)->rows);
+}
+
+static void use_device(App *app, View *view) {
     DeviceInfo device;
-    (void)cursor_move(cursor, action, (int32_t)app->devices.rows);
-    if (action == ACTION_ENTER && app->devices.rows > 0 && device_at(app, cursor->row, &device)) {
+    if (!app_is_probing(app) && device_at(app, view->cursor.row, &device)) {
         work_use_device(app, device.choice);
     }
 }
 
-static void click(App *app, int32_t x) {
-    (void)x;
-    act(app, ACTION_NONE);
-}
-
-static bool make_table(App *app, Table *table, Error *error) {
-    *table = table_new(TABLE_DEVICES);
-    for (size_t row = 0; row < app->devices.rows; ++row) {
-        table_copy_row(table, &app->devices, row);
-    }
+static bool make_table(App *app, View *view, Table *table, Error *error) {
+    (void)view;
+    *table = app_is_probing(app) ? table_bare(TABLE_DEVICES) : probe_table(&app->inventory);
     return table_ok(table, error);
 }
 
-const ViewOps DEVICE_VIEW = {"Device", NULL, draw_view, act, click, make_table};
+static void close_view(View *view) {
+    table_free(view->own);
+}
+
+static const Binding bindings[] = {
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "use", "run kernels on this device", use_device},
+    {RANK_COUNT},
+};
+
+const ViewOps DEVICE_VIEW = {.title = "Device",
+                             .traits = TRAIT_EXPORTS,
+                             .state_bytes = sizeof(Table),
+                             .bindings = bindings,
+                             .draw = draw_view,
+                             .move = move,
+                             .close = close_view,
+                             .table = make_table};

@@ -2,44 +2,54 @@
 #include "engine/jobs/policy/rows.h"
 #include "engine/table/order.h"
 #include "tui/views/kernel.h"
+#include "tui/views/views.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 
 enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14 };
 
-static Axis columns_of(const App *app) {
-    return app_axis(app, app->by_sm ? AXIS_SM : AXIS_N);
+typedef struct {
+    bool by_sm;
+    uint32_t second_sm; /* what differs from it is marked; 0 for none */
+} Policies;
+
+static Policies *own(const View *view) {
+    return view->own;
+}
+
+static Axis columns_of(const App *app, const View *view) {
+    return app_axis(app, own(view)->by_sm ? FIELD_SM : FIELD_N);
 }
 
 /* The filter sees a row's type and its cells. */
-static bool row_passes(const App *app, Type type) {
-    const Axis columns = columns_of(app);
+static bool row_passes(const App *app, const View *view, Type type) {
+    const Axis columns = columns_of(app, view);
     char text[1024];
     FORMAT(text, "%s", TYPES[type].name);
     for (uint32_t i = 0; i < columns.count; ++i) {
-        const SmLimits limits = app_limits(app, app->by_sm ? (uint32_t)columns.values[i] : app->sm);
+        const SmLimits limits = app_limits(app, own(view)->by_sm ? (uint32_t)columns.values[i] : app->sm);
         Problem problem = app_problem(app);
         problem.type = type;
-        problem.n = app->by_sm ? problem.n : columns.values[i];
+        problem.n = own(view)->by_sm ? problem.n : columns.values[i];
         const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
         APPEND(text, " %s", policy_brief(&selection.policy).text);
     }
-    return filter_accepts(app->filters[VIEW_POLICIES], text);
+    return filter_accepts(view->filter, text);
 }
 
-static Axis rows_of(const App *app) {
-    const Axis types = app_axis(app, AXIS_TYPE);
+static Axis rows_of(const App *app, const View *view) {
+    const Axis types = app_axis(app, FIELD_TYPE);
     Axis shown = {0};
     for (uint32_t i = 0; i < types.count; ++i) {
-        if (app->filters[VIEW_POLICIES][0] == '\0' || row_passes(app, (Type)types.values[i])) {
+        if (view->filter[0] == '\0' || row_passes(app, view, (Type)types.values[i])) {
             shown.values[shown.count++] = types.values[i];
         }
     }
     return shown;
 }
 
-static int32_t cell_width(const App *app) {
-    return app->by_sm ? NARROW_CELL_WIDTH : CELL_WIDTH;
+static int32_t cell_width(const View *view) {
+    return own(view)->by_sm ? NARROW_CELL_WIDTH : CELL_WIDTH;
 }
 
 /* The place of the value, or else of the last one below it. */
@@ -54,14 +64,14 @@ static int32_t place_of(const Axis *axis, uint64_t value) {
     return place;
 }
 
-static void choose_at_cursor(App *app) {
-    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
-    const Axis rows = rows_of(app);
-    const Axis columns = columns_of(app);
-    (void)cursor_move(cursor, ACTION_NONE, (int32_t)rows.count);
+static void choose_at_cursor(App *app, View *view) {
+    Cursor *const cursor = &view->cursor;
+    const Axis rows = rows_of(app, view);
+    const Axis columns = columns_of(app, view);
+    (void)cursor_move(cursor, MOVE_NONE, (int32_t)rows.count);
     cursor->column = MAX(MIN(cursor->column, (int32_t)columns.count - 1), 0);
     app->problem.type = rows.count > 0 ? (Type)rows.values[cursor->row] : app->problem.type;
-    if (app->by_sm) {
+    if (own(view)->by_sm) {
         app->sm = (uint32_t)columns.values[cursor->column];
         app->sm_chosen = true;
     } else {
@@ -69,32 +79,33 @@ static void choose_at_cursor(App *app) {
     }
 }
 
-static void enter(App *app) {
-    const Axis rows = rows_of(app);
-    const Axis columns = columns_of(app);
-    app->cursors[VIEW_POLICIES].row = place_of(&rows, app->problem.type);
-    app->cursors[VIEW_POLICIES].column = place_of(&columns, app->by_sm ? app->sm : app->problem.n);
-    choose_at_cursor(app);
+static void enter(App *app, View *view) {
+    const Axis rows = rows_of(app, view);
+    const Axis columns = columns_of(app, view);
+    view->cursor.row = place_of(&rows, app->problem.type);
+    view->cursor.column = place_of(&columns, own(view)->by_sm ? app->sm : app->problem.n);
+    choose_at_cursor(app, view);
 }
 
-static void draw_cell(const App *app, Rect area, int32_t x, int32_t y, Problem problem, uint32_t sm, bool chosen) {
+static void draw_cell(const App *app, const View *view, Rect area, int32_t x, int32_t y, Problem problem, uint32_t sm,
+                      bool chosen) {
     const SmLimits limits = app_limits(app, sm);
     const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
     bool differs = false;
-    if (app->second_sm != 0) {
-        const SmLimits second = app_limits(app, app->second_sm);
+    if (own(view)->second_sm != 0) {
+        const SmLimits second = app_limits(app, own(view)->second_sm);
         const Selection other = select_policy(&app->layers, &problem, &second, FORCE_NOTHING);
         differs = !policy_same(&selection.policy, &other.policy, problem.primitive);
     }
     const ShortText brief = policy_brief(&selection.policy);
-    const char *const text = selection.runnable ? brief.text + (app->by_sm ? strlen("look") : 0) : "none";
+    const char *const text = selection.runnable ? brief.text + (own(view)->by_sm ? strlen("look") : 0) : "none";
     (void)draw(area, x, y, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%c%s%s", chosen ? '>' : ' ', text,
                differs ? "*" : "");
 }
 
-static void draw_matrix(App *app, Rect pane, const Axis *rows, const Axis *columns) {
-    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
-    const int32_t width = cell_width(app);
+static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const Axis *columns) {
+    Cursor *const cursor = &view->cursor;
+    const int32_t width = cell_width(view);
     const int32_t room = MAX((pane.width - LABEL_WIDTH) / width, 1);
     cursor->area = rect_rows(pane, 1, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, (int32_t)rows->count);
@@ -103,14 +114,14 @@ static void draw_matrix(App *app, Rect pane, const Axis *rows, const Axis *colum
     for (int32_t column = cursor->left; column < end; ++column) {
         const int32_t x = LABEL_WIDTH + (column - cursor->left) * width;
         const uint64_t value = columns->values[column];
-        (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s", app->by_sm ? "sm_" : "n = ", size_text(value).text);
+        (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s", own(view)->by_sm ? "sm_" : "n = ", size_text(value).text);
         for (int32_t row = cursor->top; row < (int32_t)rows->count; ++row) {
             Problem problem = app_problem(app);
             problem.type = (Type)rows->values[row];
-            problem.n = app->by_sm ? problem.n : value;
+            problem.n = own(view)->by_sm ? problem.n : value;
             (void)draw(cursor->area, 1, row - cursor->top, STYLE_TITLE, "%s", TYPES[problem.type].name);
-            draw_cell(app, cursor->area, x, row - cursor->top, problem, app->by_sm ? (uint32_t)value : app->sm,
-                      row == cursor->row && column == cursor->column);
+            draw_cell(app, view, cursor->area, x, row - cursor->top, problem,
+                      own(view)->by_sm ? (uint32_t)value : app->sm, row == cursor->row && column == cursor->column);
         }
     }
     (void)draw(pane, 1, 0, STYLE_FAINT, "%s", cursor->left > 0 ? "<" : "");
@@ -131,61 +142,61 @@ static void describe(App *app, Text *out) {
     text_free(&reasons);
 }
 
-static void draw_view(App *app, Rect body) {
-    const Axis rows = rows_of(app);
-    const Axis columns = columns_of(app);
+static void draw_view(App *app, View *view, Rect body) {
+    const Axis rows = rows_of(app, view);
+    const Axis columns = columns_of(app, view);
     const Panes panes =
-        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(app) + 1, (int32_t)rows.count + 1);
+        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(view) + 1, (int32_t)rows.count + 1);
     if (rows.count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
         return;
     }
     char title[96];
     FORMAT(title, "Selected for %s", TYPES[app->problem.type].name);
-    if (app->second_sm != 0) {
-        APPEND(title, " (* differs from sm_%u)", app->second_sm);
+    if (own(view)->second_sm != 0) {
+        APPEND(title, " (* differs from sm_%u)", own(view)->second_sm);
     }
     Text detail = {0};
-    draw_matrix(app, panes.main, &rows, &columns);
+    draw_matrix(app, view, panes.main, &rows, &columns);
     describe(app, &detail);
     (void)draw_paragraphs(draw_title(panes.side, title), 0, STYLE_PLAIN, text_string(&detail));
     text_free(&detail);
 }
 
-static void next_second_sm(App *app) {
-    const Axis sms = app_axis(app, AXIS_SM);
-    const int32_t next = app->second_sm == 0 ? 0 : place_of(&sms, app->second_sm) + 1;
-    app->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
+static void next_second_sm(App *app, View *view) {
+    const Axis sms = app_axis(app, FIELD_SM);
+    const int32_t next = own(view)->second_sm == 0 ? 0 : place_of(&sms, own(view)->second_sm) + 1;
+    own(view)->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
 }
 
-static void act(App *app, Action action) {
-    Cursor *const cursor = &app->cursors[VIEW_POLICIES];
-    if (action == ACTION_MATRIX) {
-        app->by_sm = !app->by_sm;
-        enter(app);
-    } else if (action == ACTION_SECOND_SM) {
-        next_second_sm(app);
-    } else if (action == ACTION_ENTER) {
-        describe(app, app_page(app, "Why this policy"));
-    } else {
-        cursor->column += (action == ACTION_RIGHT) - (action == ACTION_LEFT);
-        (void)cursor_move(cursor, action, (int32_t)rows_of(app).count);
-        choose_at_cursor(app);
-    }
+static void turn_matrix(App *app, View *view) {
+    own(view)->by_sm = !own(view)->by_sm;
+    enter(app, view);
 }
 
-static void click(App *app, int32_t x) {
-    app->cursors[VIEW_POLICIES].column = app->cursors[VIEW_POLICIES].left + MAX(x - LABEL_WIDTH, 0) / cell_width(app);
-    choose_at_cursor(app);
+static void show_reasons(App *app, View *view) {
+    (void)view;
+    describe(app, app_page(app, "Why this policy"));
 }
 
-static bool make_table(App *app, Table *table, Error *error) {
+static void move(App *app, View *view, Move move) {
+    view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
+    (void)cursor_move(&view->cursor, move, (int32_t)rows_of(app, view).count);
+    choose_at_cursor(app, view);
+}
+
+static void click(App *app, View *view, int32_t x) {
+    (void)app;
+    view->cursor.column = view->cursor.left + MAX(x - LABEL_WIDTH, 0) / cell_width(view);
+}
+
+static bool make_table(App *app, View *view, Table *table, Error *error) {
     Request request = app_request(app);
     Inspection inspection;
-    request.axes.axis[AXIS_TYPE] = app_axis(app, AXIS_TYPE);
-    request.axes.axis[app->by_sm ? AXIS_SM : AXIS_N] = columns_of(app);
-    if (app->by_sm) {
-        axes_set(&request.axes, AXIS_N, app->problem.n);
+    request.axes.axis[FIELD_TYPE] = app_axis(app, FIELD_TYPE);
+    request.axes.axis[own(view)->by_sm ? FIELD_SM : FIELD_N] = columns_of(app, view);
+    if (own(view)->by_sm) {
+        axes_set(&request.axes, FIELD_N, app->problem.n);
     }
     const bool ok = inspect(&inspection, &request, app->has_device ? &app->device : NULL, error) &&
                     inspection_table(&inspection, &request, table, error);
@@ -193,4 +204,24 @@ static bool make_table(App *app, Table *table, Error *error) {
     return ok;
 }
 
-const ViewOps POLICIES_VIEW = {"Policies", enter, draw_view, act, click, make_table};
+static const Binding bindings[] = {
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about the selection", show_reasons},
+    {RANK_OPTION, {'m'}, "m", "by SM", "columns are sizes, or SMs", turn_matrix},
+    {RANK_OPTION,
+     {'d'},
+     "d",
+     "differences",
+     "mark with * what differs from a second SM; again for the next",
+     next_second_sm},
+    {RANK_COUNT},
+};
+
+const ViewOps POLICIES_VIEW = {.title = "Policies",
+                               .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_LISTS | TRAIT_EXPORTS,
+                               .state_bytes = sizeof(Policies),
+                               .bindings = bindings,
+                               .draw = draw_view,
+                               .move = move,
+                               .enter = enter,
+                               .click = click,
+                               .table = make_table};

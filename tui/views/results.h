@@ -1,18 +1,58 @@
-/* What the Verify and Compare views share. */
-#ifndef TUI_RESULTS_H
-#define TUI_RESULTS_H
+/* What the views of a sweep's rows share. Such a view's state begins with a Results. */
+#ifndef TUI_VIEWS_RESULTS_H
+#define TUI_VIEWS_RESULTS_H
 
+#include "engine/sweep/sweep.h"
 #include "tui/screen/app.h"
+
+/* Makes the request for a job, once the device is known. */
+typedef Request Requester(const App *app, const View *view);
+
+typedef struct {
+    const SweepOps *job;
+    const char *verb;           /* for its good rows: "passed" */
+    Sweep sweep;                /* its table may also come from a file */
+    char origin[96];            /* that file's name; empty for results made here */
+    Requester *waiting, *asked; /* for the device to be found; for the user's yes */
+    bool stale;                 /* `lines` are to be made again */
+    char filter[64];            /* that they were made with */
+    List lines;                 /* of size_t: the first row of each line shown */
+    uint32_t sort;
+} Results;
+
+static inline Results *results_of(const View *view) {
+    return view->own;
+}
 
 /* The first row of line `index`. There must be such a line. */
 static inline size_t results_row(const Results *results, int32_t index) {
     return *LIST_AT(&results->lines, const size_t, index);
 }
 
+/* True if the lines are out of date, and then it has emptied them. */
+bool results_take_stale(View *view);
+
+/* Shows the view and starts its job. It asks before it discards rows that were not exported. */
+void results_start(App *app, View *view, Requester *requester);
+
 /* Says that the rows are recorded, if they are. Returns the rest of the body. */
 Rect results_draw_origin(const Results *results, Rect body);
 
 /* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
-void results_find_problem(App *app, const Results *results, Cursor *cursor, bool with_size);
+void results_find_problem(App *app, View *view, bool with_size);
+
+Press results_open_recorded;
+void results_close(View *view);
+bool results_table(App *app, View *view, Table *table, Error *error);
+bool results_adopt(App *app, View *view, Table *table, const char *origin);
+Pumped results_pump(App *app, View *view);
+bool results_progress(const View *view, Progress *progress);
+bool results_cancel(App *app, View *view);
+
+#define RESULTS_RECORDED_KEY                                                                                           \
+    { RANK_RARE, {'r'}, "r", NULL, "open the results recorded on an H100", results_open_recorded }
+#define RESULTS_OPS                                                                                                    \
+    .traits = TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_EXPORTS, .table = results_table, .adopt = results_adopt,             \
+    .pump = results_pump, .progress = results_progress, .cancel = results_cancel
 
 #endif

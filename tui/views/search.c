@@ -1,6 +1,7 @@
 #include "tui/views/search.h"
 
 #include "engine/jobs/tune/rows.h"
+#include "engine/table/display.h"
 #include "tuning/problem/size.h"
 
 #include <math.h>
@@ -41,12 +42,10 @@ static void draw_size(const Study *study, uint32_t size, Rect row) {
     }
 }
 
-Rect search_draw(const App *app, Rect body) {
-    const SearchRun *const search = app->tuning.search.search;
-    if (search == NULL || search->latest.spec.size_count == 0) {
+Rect search_draw(const Study *study, Rect body) {
+    if (study == NULL) {
         return body;
     }
-    const Study *const study = &search->latest;
     const uint32_t sizes = study->spec.size_count;
     const int32_t rows = MIN((int32_t)sizes + 2, body.height - LEAST_ROWS_ABOVE);
     char title[128];

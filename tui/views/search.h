@@ -2,9 +2,10 @@
 #ifndef TUI_SEARCH_H
 #define TUI_SEARCH_H
 
-#include "tui/screen/app.h"
+#include "tui/screen/draw.h"
+#include "tuning/search/study.h"
 
-/* Draws it at the bottom of `body`, once there has been a search. Returns the rest. */
-Rect search_draw(const App *app, Rect body);
+/* Draws it at the bottom of `body`, unless `study` is NULL. Returns the rest. */
+Rect search_draw(const Study *study, Rect body);
 
 #endif

@@ -1,8 +1,9 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
+#include "engine/jobs/verify/verify.h"
 #include "engine/table/order.h"
 #include "engine/table/summary.h"
-#include "engine/verify/mismatch.h"
 #include "tui/views/results.h"
+#include "tui/views/views.h"
 
 enum {
     PROBLEM_WIDTH = 25,
@@ -11,8 +12,17 @@ enum {
     GRID_X = 1 + PROBLEM_WIDTH + POLICY_WIDTH + STATUS_WIDTH
 };
 
-static const Table *table_of(const App *app) {
-    return &app->verify.sweep.table;
+typedef struct {
+    Results results;
+    Level level; /* of the next verification */
+} Verify;
+
+static Verify *own(const View *view) {
+    return view->own;
+}
+
+static const Table *table_of(const View *view) {
+    return &results_of(view)->sweep.table;
 }
 
 /* The worst among a kernel's cases. */
@@ -20,15 +30,13 @@ static Status kernel_status(const Table *table, size_t first) {
     return rows_worst_status(table, first, rows_of_kernel(table, first));
 }
 
-static void refresh(App *app) {
-    Results *const results = &app->verify;
-    const Table *const table = table_of(app);
-    const bool plain = results->sort == 0 && app->filters[VIEW_VERIFY][0] == '\0';
-    if (!results->stale) {
+static void refresh(View *view) {
+    Results *const results = results_of(view);
+    const Table *const table = table_of(view);
+    const bool plain = results->sort == 0 && view->filter[0] == '\0';
+    if (!results_take_stale(view)) {
         return;
     }
-    results->stale = false;
-    results->lines.count = 0;
     for (uint32_t pass = 0; pass <= results->sort; ++pass) { /* sorted, the failures come in a pass of their own */
         for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
             const Status status = plain ? STATUS_PASS : kernel_status(table, row);
@@ -36,8 +44,7 @@ static void refresh(App *app) {
             Error ignored;
             FORMAT(text, "%s %s %s", row_label(table, row).text, row_brief_policy(table, row).text,
                    names_at(&STATUS_NAMES, status));
-            if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) &&
-                filter_accepts(app->filters[VIEW_VERIFY], text)) {
+            if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
                 (void)LIST_ADD(&results->lines, row, &ignored);
             }
         }
@@ -45,18 +52,25 @@ static void refresh(App *app) {
 }
 
 /* The row under the cursor, which is first brought within the grid. There must be a line. */
-static size_t settle(App *app) {
-    Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    (void)cursor_move(cursor, ACTION_NONE, (int32_t)app->verify.lines.count);
-    const size_t first = results_row(&app->verify, cursor->row);
-    cursor->column = MAX(MIN(cursor->column, (int32_t)rows_of_kernel(table_of(app), first) - 1), 0);
+static size_t settle(View *view) {
+    Cursor *const cursor = &view->cursor;
+    (void)cursor_move(cursor, MOVE_NONE, (int32_t)results_of(view)->lines.count);
+    const size_t first = results_row(results_of(view), cursor->row);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)rows_of_kernel(table_of(view), first) - 1), 0);
     return first + (size_t)cursor->column;
 }
 
 static void describe(const Table *table, size_t row, Text *out) {
     text_printf(out, "case\t%s of %s, n = %s: %s\n", table_get(table, row, COLUMN_CASE), row_label(table, row).text,
                 row_size(table, row).text, table_get(table, row, COLUMN_STATUS));
-    mismatch_lay_out(table_get(table, row, COLUMN_DETAIL), out);
+    if (!table_is(table, row, COLUMN_DETAIL, "")) {
+        text_printf(out, "found\t%s\n", table_get(table, row, COLUMN_DETAIL));
+    }
+    if (!table_is(table, row, COLUMN_AROUND_ACTUAL, "")) {
+        text_printf(out, "around it\tfrom [%s]\n  actual\t%s\n  expected\t%s\n",
+                    table_get(table, row, COLUMN_AROUND_FIRST), table_get(table, row, COLUMN_AROUND_ACTUAL),
+                    table_get(table, row, COLUMN_AROUND_EXPECTED));
+    }
     text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
 }
 
@@ -65,19 +79,24 @@ static int32_t grid_x(Rect area) {
     return GRID_X + (area.width >= 110 ? 12 : 0);
 }
 
-static void draw_line(const App *app, int32_t line) {
+/* A primitive with a long name loses its first word: "by_key". */
+static const char *shorten(const char *label) {
+    const size_t word = strcspn(label, "_ ");
+    return label[word] == '_' ? label + word + 1 : label;
+}
+
+static void draw_line(const View *view, int32_t line) {
     static const char *const marks[STATUS_COUNT] = {NULL, "F", "X", "H", "-"};
-    const Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    const Table *const table = table_of(app);
-    const size_t first = results_row(&app->verify, line);
+    const Cursor *const cursor = &view->cursor;
+    const Table *const table = table_of(view);
+    const size_t first = results_row(results_of(view), line);
     const int32_t y = line - cursor->top;
     const RowLabel label = row_label(table, first);
     const ShortText policy = row_brief_policy(table, first);
     const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
     const int32_t width = grid_x(cursor->area) - GRID_X + PROBLEM_WIDTH;
     (void)draw(cursor->area, 0, y, line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*.*s",
-               line == cursor->row ? '>' : ' ', width - 1, width - 1,
-               label.text + (strncmp(label.text, "scan_by_key", strlen("scan_by_key")) == 0 ? strlen("scan_") : 0));
+               line == cursor->row ? '>' : ' ', width - 1, width - 1, shorten(label.text));
     (void)draw(cursor->area, 1 + width, y, style_of_word(policy.text), "%s", policy.text);
     (void)draw(cursor->area, 1 + width + POLICY_WIDTH, y, style_of_word(worst), "%s", worst);
     for (int32_t column = cursor->left, count = (int32_t)rows_of_kernel(table, first); column < count; ++column) {
@@ -92,33 +111,35 @@ static void draw_line(const App *app, int32_t line) {
     }
 }
 
-static void draw_view(App *app, Rect body) {
-    Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    const Table *const table = table_of(app);
-    refresh(app);
-    const int32_t count = (int32_t)app->verify.lines.count;
+static void draw_view(App *app, View *view, Rect body) {
+    (void)app;
+    Cursor *const cursor = &view->cursor;
+    const Table *const table = table_of(view);
+    refresh(view);
+    const int32_t count = (int32_t)results_of(view)->lines.count;
     if (count == 0) {
         cursor->area = (Rect){0};
         (void)draw(body, 1, 1, STYLE_PLAIN, "%s",
                    table->rows > 0 ? "Nothing passes the filter."
                                    : "Press v to check this primitive against a CPU reference, or V for one type.");
         (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it. Press r for results recorded on an H100.",
-                   app->level == LEVEL_FULL ? "full" : "quick");
+                   own(view)->level == LEVEL_FULL ? "full" : "quick");
         return;
     }
-    const size_t row = settle(app);
-    const Panes panes = layout_panes(results_draw_origin(&app->verify, body), body.width >= 190 ? 120 : 94, count + 1);
+    const size_t row = settle(view);
+    const Panes panes =
+        layout_panes(results_draw_origin(results_of(view), body), body.width >= 190 ? 120 : 94, count + 1);
     const Tally tally = summary_tally(table);
     int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
     x = draw(panes.main, x, 0, tally.bad > 0 ? STYLE_BAD : STYLE_FAINT, "%zu FAIL F, FAULT X or HANG H  ", tally.bad);
     x = draw(panes.main, x, 0, tally.skipped > 0 ? STYLE_WARN : STYLE_FAINT, "%zu SKIP -", tally.skipped);
-    (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", app->verify.sort != 0 ? "  failures first" : "");
+    (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", results_of(view)->sort != 0 ? "  failures first" : "");
     cursor->area = rect_rows(panes.main, 1, panes.main.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
     cursor->left =
         layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(cursor->area) - 1, INT16_MAX);
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
-        draw_line(app, line);
+        draw_line(view, line);
     }
     Text detail = {0};
     describe(table, row, &detail);
@@ -126,64 +147,111 @@ static void draw_view(App *app, Rect body) {
     text_free(&detail);
 }
 
-static void go_to_failure(App *app) {
-    Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    const int32_t count = (int32_t)app->verify.lines.count;
-    for (int32_t step = 0; step <= count; ++step) {
+/* A case's size follows its policy, so the chosen size stays. */
+static void move(App *app, View *view, Move move) {
+    const uint64_t n = app->problem.n;
+    refresh(view);
+    if (results_of(view)->lines.count > 0) {
+        view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
+        (void)cursor_move(&view->cursor, move, (int32_t)results_of(view)->lines.count);
+        (void)row_problem(table_of(view), settle(view), &app->problem);
+        app->problem.n = n;
+    }
+}
+
+static void go_to_failure(App *app, View *view) {
+    Cursor *const cursor = &view->cursor;
+    refresh(view);
+    const int32_t count = (int32_t)results_of(view)->lines.count;
+    for (int32_t step = 0; count > 0 && step <= count; ++step) {
         const int32_t line = (cursor->row + step) % count;
-        const size_t first = results_row(&app->verify, line);
-        for (size_t i = step == 0 ? (size_t)cursor->column + 1 : 0, end = rows_of_kernel(table_of(app), first); i < end;
-             ++i) {
-            if (status_is_bad(row_status(table_of(app), first + i))) {
+        const size_t first = results_row(results_of(view), line);
+        const size_t end = rows_of_kernel(table_of(view), first);
+        for (size_t i = step == 0 ? (size_t)cursor->column + 1 : 0; i < end; ++i) {
+            if (status_is_bad(row_status(table_of(view), first + i))) {
                 cursor->row = line;
                 cursor->column = (int32_t)i;
+                move(app, view, MOVE_NONE);
                 return;
             }
         }
     }
-    app_say(app, STYLE_GOOD, "There is no failure.");
-}
-
-/* A case's size follows its policy, so the chosen size stays. */
-static void follow_cursor(App *app) {
-    const uint64_t n = app->problem.n;
-    (void)row_problem(table_of(app), settle(app), &app->problem);
-    app->problem.n = n;
-}
-
-static void act(App *app, Action action) {
-    Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    if (action == ACTION_LEVEL) {
-        app->level = app->level == LEVEL_FULL ? LEVEL_QUICK : LEVEL_FULL;
-        app_say(app, STYLE_PLAIN, "The next verification is %s.", app->level == LEVEL_FULL ? "full" : "quick");
-    } else if (action == ACTION_SORT) {
-        app->verify.sort ^= 1;
-        app->verify.stale = true;
-        cursor->row = 0;
+    if (count > 0) {
+        app_say(app, STYLE_GOOD, "There is no failure.");
     }
-    refresh(app);
-    if (app->verify.lines.count == 0) {
-        return;
+}
+
+static void show_case(App *app, View *view) {
+    move(app, view, MOVE_NONE);
+    if (results_of(view)->lines.count > 0) {
+        describe(table_of(view), settle(view), app_page(app, "Case"));
     }
-    if (action == ACTION_ENTER) {
-        describe(table_of(app), settle(app), app_page(app, "Case"));
-    } else if (action == ACTION_NEXT_FAILURE) {
-        go_to_failure(app);
-    }
-    cursor->column += (action == ACTION_RIGHT) - (action == ACTION_LEFT);
-    (void)cursor_move(cursor, action, (int32_t)app->verify.lines.count);
-    follow_cursor(app);
 }
 
-static void click(App *app, int32_t x) {
-    Cursor *const cursor = &app->cursors[VIEW_VERIFY];
-    cursor->column = cursor->left + MAX(x - grid_x(cursor->area), 0);
-    act(app, ACTION_NONE);
+static void next_level(App *app, View *view) {
+    own(view)->level = own(view)->level == LEVEL_FULL ? LEVEL_QUICK : LEVEL_FULL;
+    app_say(app, STYLE_PLAIN, "The next verification is %s.", names_at(&LEVEL_NAMES, own(view)->level));
 }
 
-static void enter(App *app) {
-    refresh(app);
-    results_find_problem(app, &app->verify, &app->cursors[VIEW_VERIFY], false);
+static void next_sort(App *app, View *view) {
+    results_of(view)->sort ^= 1;
+    results_of(view)->stale = true;
+    view->cursor.row = 0;
+    move(app, view, MOVE_NONE);
 }
 
-const ViewOps VERIFY_VIEW = {"Verify", enter, draw_view, act, click, NULL};
+static Request request_all(const App *app, const View *view) {
+    Request request = app_request(app);
+    request.level = own(view)->level;
+    return request;
+}
+
+static Request request_one(const App *app, const View *view) {
+    Request request = request_all(app, view);
+    axes_set(&request.axes, FIELD_TYPE, app->problem.type);
+    return request;
+}
+
+static void start_all(App *app, View *view) {
+    results_start(app, view, request_all);
+}
+
+static void start_one(App *app, View *view) {
+    results_start(app, view, request_one);
+}
+
+static void click(App *app, View *view, int32_t x) {
+    (void)app;
+    view->cursor.column = view->cursor.left + MAX(x - grid_x(view->cursor.area), 0);
+}
+
+static void enter(App *app, View *view) {
+    refresh(view);
+    results_find_problem(app, view, false);
+}
+
+static void open_view(App *app, View *view) {
+    *own(view) = (Verify){{&VERIFY_SWEEP, "passed"}, app->options->request.level};
+}
+
+static const Binding bindings[] = {
+    {RANK_JOB, {'v'}, "v", "verify", "verify this primitive, in both algorithms", start_all, TRAIT_LISTS},
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this case", show_case},
+    {RANK_MAIN, {'F'}, "F", "failure", "go to the next failure", go_to_failure},
+    {RANK_OPTION, {'L'}, "L", "level", "quick or full", next_level},
+    {RANK_ROWS, {'t'}, "t", "sort", "failures first, or in order", next_sort},
+    {RANK_RARE, {'V'}, "V", NULL, "verify only the chosen type", start_one, TRAIT_LISTS},
+    RESULTS_RECORDED_KEY,
+    {RANK_COUNT},
+};
+
+const ViewOps VERIFY_VIEW = {.title = "Verify",
+                             .state_bytes = sizeof(Verify),
+                             .bindings = bindings,
+                             .draw = draw_view,
+                             .move = move,
+                             .open = open_view,
+                             .close = results_close,
+                             .enter = enter,
+                             .click = click,
+                             RESULTS_OPS};

@@ -19,25 +19,16 @@ typedef struct {
 static bool next_series(const Map *map, Series *series) {
     while (series->end < map->table->rows) {
         *series = series_around(map->table, series->end);
-        if (table_rows_agree(map->table, series->first, map->chosen, COLUMN_PRIMITIVE, COLUMN_PRIMITIVE)) {
+        if (table_cells_agree(map->table, series->first, map->chosen, COLUMN_PRIMITIVE)) {
             return true;
         }
     }
     return false;
 }
 
-/* The row's label, without the primitive. */
-static RowLabel label_of(const Table *table, size_t row) {
-    const RowLabel whole = row_label(table, row);
-    const char *const rest = strchr(whole.text, ' ');
-    RowLabel label;
-    FORMAT(label.text, "%s", rest != NULL ? rest + 1 : "");
-    return label;
-}
-
 static int32_t place_of_size(const Map *map, size_t row) {
     int32_t place = 0;
-    while (place < map->size_count && !table_rows_agree(map->table, map->sizes[place], row, COLUMN_N, COLUMN_N)) {
+    while (place < map->size_count && !table_cells_agree(map->table, map->sizes[place], row, COLUMN_N)) {
         ++place;
     }
     return place;
@@ -48,7 +39,7 @@ static Map measure(const Table *table, size_t chosen, Rect area) {
     int32_t line = 0;
     for (Series series = {table, 0, 0}; next_series(&map, &series); ++line) {
         map.chosen_line = series.first <= chosen ? line : map.chosen_line;
-        map.label_width = MAX(map.label_width, (int32_t)strlen(label_of(table, series.first).text) + 3);
+        map.label_width = MAX(map.label_width, (int32_t)strlen(row_short_label(table, series.first).text) + 3);
         for (size_t row = series.first; row < series.end; ++row) {
             if (place_of_size(&map, row) == map.size_count && map.size_count < MOST_SIZES) {
                 map.sizes[map.size_count++] = row;
@@ -70,7 +61,7 @@ static int32_t x_of(const Map *map, int32_t place) {
 static void draw_line(const Map *map, Rect area, int32_t line, const Series *series) {
     const int32_t y = line - map->top;
     (void)draw(area, 0, y, line == map->chosen_line ? STYLE_TITLE : STYLE_PLAIN, "%c%s",
-               line == map->chosen_line ? '>' : ' ', label_of(map->table, series->first).text);
+               line == map->chosen_line ? '>' : ' ', row_short_label(map->table, series->first).text);
     for (size_t row = series->first; row < series->end; ++row) {
         const Winner winner = series_winner(series, row);
         if (winner.name != NULL) {

@@ -1,13 +1,5 @@
 #include "tuning/policy/cpp.h"
 
-static const struct {
-    const char *policy, *algorithm;
-} cub_types[PRIMITIVE_COUNT] = {
-    {"ScanPolicy", "ScanAlgorithm"},
-    {"ScanByKeyPolicy", "ScanByKeyAlgorithm"},
-    {"RleEncodePolicy", "RleAlgorithm"},
-};
-
 static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy) {
     static const char *const accesses[] = {"DIRECT", "WARP_TRANSPOSE"};
     static const char *const modifiers[] = {"DEFAULT", "CA", "LDG"};
@@ -51,18 +43,19 @@ static void write_rle_lookahead(Text *out, const char *indent, const CppBranch *
  * one. */
 static void write_body(Text *out, const char *indent, const CppCall *call, const CppBranch *branch) {
     const Primitive primitive = call->problem->primitive;
+    const bool rle_style = PRIMITIVES[primitive]->cub.lookahead == CUB_RLE_LOOKAHEAD;
     CppBranch fallback = *branch;
     Error ignored;
     fallback.policy.algorithm = ALGORITHM_LOOKBACK;
-    text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, cub_types[primitive].algorithm,
+    text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, PRIMITIVES[primitive]->cub.algorithm_type,
                 names_at(&ALGORITHM_NAMES, branch->policy.algorithm));
     if (policy_has_part(&branch->policy, ALGORITHM_LOOKBACK) && cub_can_run(call, &fallback, &ignored)) {
         write_lookback(out, indent, primitive, &branch->policy);
-    } else if (primitive == PRIMITIVE_RLE) {
+    } else if (rle_style) {
         write_lookback(out, indent, primitive, &(Policy){ALGORITHM_LOOKBACK, {128, 6}});
     }
     if (branch->policy.algorithm == ALGORITHM_LOOKAHEAD) {
-        (primitive == PRIMITIVE_RLE ? write_rle_lookahead : write_scan_lookahead)(out, indent, branch);
+        (rle_style ? write_rle_lookahead : write_scan_lookahead)(out, indent, branch);
     }
     text_printf(out, "%sreturn policy;\n", indent);
 }
@@ -79,7 +72,8 @@ bool cpp_selector(Text *out, const char *name, const CppCall *call, const CppBra
                 "struct %s {\n"
                 "  __host__ __device__ constexpr cub::%s operator()(cuda::compute_capability%s) const {\n"
                 "    cub::%s policy{};\n",
-                name, cub_types[primitive].policy, count > 1 ? " cc" : "", cub_types[primitive].policy);
+                name, PRIMITIVES[primitive]->cub.policy_type, count > 1 ? " cc" : "",
+                PRIMITIVES[primitive]->cub.policy_type);
     for (size_t i = count - 1; i > 0; --i) {
         text_printf(out, "    if (cc >= cuda::compute_capability{%u, %u}) {\n", branches[i].sm / 10,
                     branches[i].sm % 10);

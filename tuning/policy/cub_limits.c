@@ -6,7 +6,7 @@ enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, FIRST_RLE_LOOKAHE
 
 uint32_t cpp_accumulator_bytes(const Problem *problem) {
     const uint32_t bytes = TYPES[problem->type].bytes;
-    return problem->op == OP_SUM && !type_is_float(problem->type) ? MAX(bytes, 4) : bytes;
+    return OPERATORS[problem->op].is_arithmetic && !type_is_float(problem->type) ? MAX(bytes, 4) : bytes;
 }
 
 int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback) {
@@ -27,17 +27,18 @@ int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback) {
 /* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. */
 static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
     const Problem *const problem = call->problem;
-    if (problem->primitive == PRIMITIVE_SCAN && part->load_modifier == MODIFIER_LDG) {
-        return FAIL(error, ERROR_INPUT,
-                    "CUB cannot express load_modifier=ldg for scan: a static assertion forbids it, since a scan may be "
-                    "in place");
+    const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
+    if (cub->forbids_ldg && part->load_modifier == MODIFIER_LDG) {
+        return FAIL(
+            error, ERROR_INPUT,
+            "CUB cannot express load_modifier=ldg for %s: a static assertion forbids it, since it may run in place",
+            names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
     const uint32_t tile = part->threads * part->items;
     const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
-    const uint32_t bytes = (tile + padding) * MAX(call->accumulator_bytes, problem_key_bytes(problem));
+    const uint32_t bytes = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
     const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
-    const bool spills_to_memory = problem->primitive == PRIMITIVE_RLE; /* its kernel falls back on global memory */
-    return !transposes || spills_to_memory || bytes <= PORTABLE_SHARED_BYTES ||
+    return !transposes || cub->outgrows_shared_memory || bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
                 "CUB cannot express items=%u with threads=%u: its transposed tile would take %s of shared memory, and "
                 "has 48 KiB",
@@ -82,8 +83,10 @@ bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
     if (branch->policy.algorithm == ALGORITHM_LOOKBACK) {
         return check_lookback(call, &branch->policy.lookback, error);
     }
-    if (primitive == PRIMITIVE_SCAN_BY_KEY) {
-        return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead: it has none for scan_by_key");
+    const CubLookahead style = PRIMITIVES[primitive]->cub.lookahead;
+    if (style == CUB_NO_LOOKAHEAD) {
+        return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead: it has none for %s",
+                    names_at(&PRIMITIVE_NAMES, primitive));
     }
     if (part->copy == COPY_ASYNC || branch->sm < SM_FIRST_BULK) {
         return FAIL(error, ERROR_INPUT, "CUB cannot express copy=async: its lookahead needs bulk copies, from sm_%d",
@@ -99,5 +102,5 @@ bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
                     "CUB cannot express warps=%u: its block would have %u threads, and %d is the most", part->warps,
                     threads, MOST_THREADS);
     }
-    return primitive == PRIMITIVE_SCAN ? check_scan_lookahead(call, part, error) : check_rle_lookahead(branch, error);
+    return style == CUB_SCAN_LOOKAHEAD ? check_scan_lookahead(call, part, error) : check_rle_lookahead(branch, error);
 }

@@ -41,15 +41,27 @@ static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const S
 bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
                      Error *error) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
-    const SsShape shape = {problem_key_bytes(problem), problem_value_bytes(problem),
+    const uint32_t value_bytes = problem_item_bytes(problem, ARRAY_VALUES);
+    const CarryShape carry = PRIMITIVES[problem->primitive]->carry((value_bytes + 3) / 4);
+    const uint32_t payload_words =
+        lookback ? carry.prefix_words : carry.aggregate_words; /* lookahead publishes no prefix */
+    const SsShape shape = {problem_item_bytes(problem, ARRAY_KEYS),
+                           value_bytes,
                            lookback ? policy->lookback.threads / SS_LANES : policy->lookahead.warps,
-                           lookback ? policy->lookback.items : policy->lookahead.items};
-    *geometry = (Geometry){.algorithm = policy->algorithm,
-                           .warps = shape.warps,
-                           .items = shape.items,
-                           .tile_items = shape.warps * SS_LANES * shape.items,
-                           .state_bytes = 8 * ss_state_words(shape, lookback)};
-    if (problem_has_keys(problem) && shape.items > KEYED_ITEMS_MOST) { /* rle places a tile's heads with 16 bits */
+                           lookback ? policy->lookback.items : policy->lookahead.items,
+                           ss_round_up(4 * (carry.prefix_words + 1), 2 * SS_VECTOR),
+                           carry.lead_words,
+                           primitive_compacts(problem->primitive)};
+    *geometry =
+        (Geometry){.algorithm = policy->algorithm,
+                   .warps = shape.warps,
+                   .items = shape.items,
+                   .tile_items = shape.warps * SS_LANES * shape.items,
+                   .state_bytes = 8 * (payload_words == 1 ? 1 : ss_round_up(payload_words, 2)), /* moved in pairs */
+                   .carry_slot = shape.carry_slot,
+                   .lead_words = shape.lead_words};
+    if (problem_has(problem, ARRAY_KEYS) &&
+        shape.items > KEYED_ITEMS_MOST) { /* a tile's heads are placed with 16 bits */
         return FAIL(error, ERROR_INPUT, "%s takes at most %d items per thread, not %u",
                     names_at(&PRIMITIVE_NAMES, problem->primitive), KEYED_ITEMS_MOST, shape.items);
     }

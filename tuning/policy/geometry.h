@@ -12,9 +12,10 @@ typedef struct {
     uint32_t tile_items;
     uint32_t block_threads;
     uint32_t shared_bytes;
-    uint32_t state_bytes; /* of workspace, per tile */
-    uint32_t stages;      /* lookahead; never auto */
-    Copy copy;            /* likewise */
+    uint32_t state_bytes;            /* of workspace, per tile */
+    uint32_t carry_slot, lead_words; /* as in SsShape */
+    uint32_t stages;                 /* lookahead; never auto */
+    Copy copy;                       /* likewise */
 } Geometry;
 
 /* Of the part that the policy's tag names. It fails, with the reason, if that part cannot launch. */

@@ -3,7 +3,6 @@
 #include "tuning/policy/printed.h"
 #include "tuning/policy/variant.h"
 
-static const char *const algorithms[ALGORITHM_COUNT] = {"lookback", "lookahead"};
 static const char *const accesses[] = {"direct", "warp_transpose"};
 static const char *const modifiers[] = {"default", "ca", "ldg"};
 static const char *const copies[] = {"auto", "bulk", "async"};
@@ -19,7 +18,6 @@ static const char *const delays[] = {
     "reduce_by_key",
 };
 
-const Names ALGORITHM_NAMES = NAMES_OF("algorithm", algorithms);
 static const Names load_names = NAMES_OF("load", accesses);
 static const Names store_names = NAMES_OF("store", accesses);
 static const Names modifier_names = NAMES_OF("load_modifier", modifiers);
@@ -48,7 +46,8 @@ const Knob KNOBS[KNOB_COUNT] = {
 };
 
 bool knob_applies(KnobId id, Primitive primitive) {
-    return id != KNOB_STORE || primitive != PRIMITIVE_RLE;
+    const char *const idle = PRIMITIVES[primitive]->idle_knob;
+    return idle == NULL || strcmp(idle, KNOBS[id].column) != 0;
 }
 
 uint32_t knob_get(const Policy *policy, KnobId id) {
@@ -116,7 +115,8 @@ bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNO
         const char *const text = texts[id] != NULL && *texts[id] != '\0' ? texts[id] : KNOBS[id].fallback;
         uint32_t value = 0;
         if (text == NULL) {
-            return FAIL(error, ERROR_INPUT, "%s needs a value for %s", algorithms[part], KNOBS[id].name);
+            return FAIL(error, ERROR_INPUT, "%s needs a value for %s", names_at(&ALGORITHM_NAMES, part),
+                        KNOBS[id].name);
         }
         if (!knob_parse(id, text, &value, error)) {
             return false;
@@ -127,7 +127,7 @@ bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNO
 }
 
 static bool find_knob(Algorithm part, const char *name, KnobId *found, Error *error) {
-    error_set(error, ERROR_INPUT, "%s has no knob '%s'; it has", algorithms[part], name);
+    error_set(error, ERROR_INPUT, "%s has no knob '%s'; it has", names_at(&ALGORITHM_NAMES, part), name);
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         if (KNOBS[id].part == part) {
             if (text_same(KNOBS[id].name, name)) {
@@ -180,6 +180,12 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
     return policy_set_part(policy, policy->algorithm, texts, error);
 }
 
+Problem policy_literal_problem(void) {
+    Problem problem = problem_usual();
+    problem.primitive = PRIMITIVE_RLE;
+    return problem;
+}
+
 PolicyText policy_extra(const char *text) {
     PolicyText extra = {""};
     Policy policy;
@@ -193,7 +199,7 @@ PolicyText policy_extra(const char *text) {
 PolicyText policy_text(const Policy *policy, Primitive primitive) {
     PolicyText result;
     char separator = ':';
-    FORMAT(result.text, "%s", algorithms[policy->algorithm]);
+    FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, policy->algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         const bool implied = id == KNOB_LA_COPY && policy->lookahead.copy == COPY_AUTO;
         if (KNOBS[id].part == policy->algorithm && knob_applies(id, primitive) && !implied) {
@@ -207,7 +213,7 @@ PolicyText policy_text(const Policy *policy, Primitive primitive) {
 ShortText policy_brief(const Policy *policy) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
     ShortText word;
-    FORMAT(word.text, "%s %ux%u", algorithms[policy->algorithm],
+    FORMAT(word.text, "%s %ux%u", names_at(&ALGORITHM_NAMES, policy->algorithm),
            lookback ? policy->lookback.threads : policy->lookahead.warps,
            lookback ? policy->lookback.items : policy->lookahead.items);
     return word;

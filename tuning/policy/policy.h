@@ -2,9 +2,9 @@
 #ifndef TUNING_POLICY_H
 #define TUNING_POLICY_H
 
-#include "tuning/problem/problem.h"
+#include "tuning/problem/algorithm.h"
+#include "tuning/problem/field.h"
 
-typedef enum { ALGORITHM_LOOKBACK, ALGORITHM_LOOKAHEAD, ALGORITHM_COUNT } Algorithm;
 typedef enum { ACCESS_DIRECT, ACCESS_WARP_TRANSPOSE } Access;
 typedef enum { MODIFIER_DEFAULT, MODIFIER_CA, MODIFIER_LDG } Modifier;
 typedef enum { COPY_AUTO, COPY_BULK, COPY_ASYNC } Copy;
@@ -73,7 +73,6 @@ typedef struct {
 } Knob;
 
 extern const Knob KNOBS[KNOB_COUNT];
-extern const Names ALGORITHM_NAMES;
 
 bool knob_applies(KnobId id, Primitive primitive);
 uint32_t knob_get(const Policy *policy, KnobId id);
@@ -94,6 +93,9 @@ bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNO
 
 /* Policy text, a policy as CUB prints it, or one of CUB's variant names, whose meaning depends on the problem. */
 bool policy_parse(const char *text, const Problem *problem, Policy *policy, Error *error);
+
+/* One for which every form of policy text is valid, and is taken literally. */
+Problem policy_literal_problem(void);
 
 typedef struct {
     char text[192];

@@ -131,10 +131,18 @@ static LookbackPolicy lookback_part(const Variant *variant, const Problem *probl
     LookbackPolicy part = {
         value[PART_TPB], value[PART_IPT],         access,         value[PART_LD] != 0 ? MODIFIER_CA : MODIFIER_DEFAULT,
         access,          (Delay)value[PART_DCID], value[PART_NS], value[PART_L2W]};
-    if (problem->primitive == PRIMITIVE_SCAN) { /* nominal for 4-byte items, and scaled to fit 48 KiB */
-        const uint32_t bytes = TYPES[problem->type].bytes;
-        part.items = MIN(MAX(part.items * 4 / bytes, 1), 2 * part.items);
+    const uint32_t bytes = TYPES[problem->type].bytes;
+    const uint32_t scaled = MAX(part.items * 4 / bytes, 1); /* from 4-byte items */
+    switch (PRIMITIVES[problem->primitive]->cub.items) {
+    case CUB_ITEMS_LITERAL:
+        break;
+    case CUB_ITEMS_NOMINAL:
+        part.items = MIN(scaled, part.items);
+        break;
+    case CUB_ITEMS_FIT_48_KIB:
+        part.items = MIN(scaled, 2 * part.items);
         part.threads = MIN(part.threads, (49152 / MAX(bytes * part.items, 1) + 31) / 32 * 32);
+        break;
     }
     return part;
 }
@@ -148,16 +156,17 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
     if (!check_fields(&variant, raw.algorithm, error)) {
         return false;
     }
-    if (variant.for_rle && problem->primitive != PRIMITIVE_RLE) {
+    const CubLookahead style = PRIMITIVES[problem->primitive]->cub.lookahead;
+    if (variant.for_rle && style != CUB_RLE_LOOKAHEAD) {
         return FAIL(error, ERROR_INPUT, "a variant with cw is for rle, not %s",
                     names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
     if (raw.algorithm == ALGORITHM_LOOKBACK) {
         raw.lookback = lookback_part(&variant, problem);
     } else { /* a scan's name counts one item more than the kernel takes */
-        raw.lookahead = (LookaheadPolicy){
-            variant.value[PART_WRPS], variant.value[PART_IPT] - (problem->primitive == PRIMITIVE_SCAN),
-            variant.given[PART_LBI] ? variant.value[PART_LBI] : 5, STAGES_AUTO, COPY_AUTO};
+        raw.lookahead =
+            (LookaheadPolicy){variant.value[PART_WRPS], variant.value[PART_IPT] - (style == CUB_SCAN_LOOKAHEAD),
+                              variant.given[PART_LBI] ? variant.value[PART_LBI] : 5, STAGES_AUTO, COPY_AUTO};
     }
     /* Through its text, so that the knobs' limits apply. */
     return policy_parse(policy_text(&raw, problem->primitive).text, problem, policy, error);

@@ -1,53 +1,44 @@
-/* Lists of values for each part of a problem. A command covers their product. */
-#ifndef TUNING_AXES_H
-#define TUNING_AXES_H
+/* Lists of values for each field. A command covers their product. */
+#ifndef TUNING_PROBLEM_AXES_H
+#define TUNING_PROBLEM_AXES_H
 
-#include "tuning/problem/problem.h"
+#include "tuning/problem/field.h"
 #include "util/list.h"
 
-typedef enum {
-    AXIS_PRIMITIVE,
-    AXIS_TYPE,
-    AXIS_KEY_TYPE,
-    AXIS_LENGTH_TYPE,
-    AXIS_OP,
-    AXIS_N,
-    AXIS_MAX_RUN,
-    AXIS_SM,
-    AXIS_ALGORITHM,
-    AXIS_COUNT
-} AxisId;
-
-enum { AXIS_MOST_VALUES = 256, AXES_MOST_PROBLEMS = 200000 };
+enum { AXES_MOST_PROBLEMS = 200000 };
 
 typedef struct {
-    uint32_t count; /* 0 until it is given */
-    uint64_t values[AXIS_MOST_VALUES];
-} Axis;
-
-typedef struct {
-    Axis axis[AXIS_COUNT];
-    bool inclusive;
-    bool deterministic;
-    const char *init; /* its text, since each type reads it anew */
+    Axis axis[FIELD_COUNT];
+    const char *items[FIELD_COUNT]; /* a FIELD_ITEM's text, since each type reads it anew */
 } Axes;
 
-extern const Names LENGTH_TYPE_NAMES;
+static inline bool axes_given(const Axes *axes, FieldId id) {
+    return axes->axis[id].count > 0;
+}
 
-bool axis_has(const Axis *axis, uint64_t value);
+/* Whether any field with that role was given. */
+bool axes_give_role(const Axes *axes, FieldRole role);
 
-/* Adds a comma list, dropping repeats. Sizes may be ranges, and "all" stands for every value of a named axis. */
-bool axes_add(Axes *axes, AxisId id, const char *list, Error *error);
+/* Adds a comma list, dropping repeats. Sizes may be ranges, and "all" stands for every choice. The text is borrowed. */
+bool axes_add(Axes *axes, FieldId id, const char *list, Error *error);
 
-/* Fills the axis from a list known to be good, unless it was given. */
-void axes_default(Axes *axes, AxisId id, const char *list);
+/* These fill axes from lists known to be good, unless they were given. axes_sweep takes the field's own list. */
+void axes_default(Axes *axes, FieldId id, const char *list);
+void axes_default_all(Axes *axes, const Settings settings);
+void axes_sweep(Axes *axes, FieldId id);
 
-void axes_set(Axes *axes, AxisId id, uint64_t value);
+/* Sweeps every choice that decides a kernel. */
+void axes_sweep_kinds(Axes *axes);
+
+void axes_set(Axes *axes, FieldId id, uint64_t value);
 
 /* Appends each Problem. Axes that were not given take a single default. */
 bool axes_problems(const Axes *axes, List *problems, Error *error);
 
-/* The longest runs to generate keys with: those given, the primitive's defaults, or a lone 0 for scan. */
+/* The one problem that the settings name. */
+Problem settings_problem(Primitive primitive, const Settings settings);
+
+/* The longest runs to generate keys with: those given, the primitive's defaults, or a lone 0 where it has no keys. */
 Axis axes_max_runs(const Axes *axes, Primitive primitive);
 
 #endif

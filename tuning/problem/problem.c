@@ -1,90 +1,49 @@
 #include "tuning/problem/problem.h"
 
-#include <math.h>
+#include "tuning/problem/field.h"
 
-static const char *const primitives[PRIMITIVE_COUNT] = {"scan", "scan_by_key", "rle"};
-static const char *const ops[OP_COUNT] = {"sum", "min", "max", "last"};
+Type problem_array_type(const Problem *problem, ArrayId id) {
+    const ArrayInfo *const array = primitive_array(problem->primitive, id);
+    return array->name == NULL || array->extent == EXTENT_ONE ? TYPE_I64 : (Type)field_get(problem, array->typed_by);
+}
 
-static const Alias primitive_aliases[] = {
-    {"scan_by_key", "scan-by-key scanbykey by_key"}, {"rle", "run_length_encode run-length-encode"}, {NULL, NULL}};
-static const Alias op_aliases[] = {{"sum", "plus add +"}, {"min", "minimum"}, {"max", "maximum"}, {NULL, NULL}};
-
-const Names PRIMITIVE_NAMES = NAMES_WITH("primitive", primitives, primitive_aliases);
-const Names OP_NAMES = NAMES_WITH("operator", ops, op_aliases);
-
-Problem problem_normalise(Problem problem) {
-    if (problem.primitive == PRIMITIVE_RLE) {
-        return (Problem){.primitive = PRIMITIVE_RLE,
-                         .type = problem.type,
-                         .key_type = TYPE_I32,
-                         .length_type = problem.length_type,
-                         .n = problem.n};
+bool problem_input_typed_by(const Problem *problem, FieldId field) {
+    bool found = false;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        const ArrayInfo *const array = primitive_array(problem->primitive, id);
+        found |= array->direction == DIRECTION_IN && array->typed_by == field;
     }
-    problem.key_type = problem.primitive == PRIMITIVE_SCAN ? TYPE_I32 : problem.key_type;
-    problem.length_type = TYPE_I32;
-    problem.init = problem.has_init ? problem.init : 0;
-    return problem;
+    return found;
 }
 
-bool problem_same(const Problem *a, const Problem *b) {
-    return a->primitive == b->primitive && a->type == b->type && a->key_type == b->key_type &&
-           a->length_type == b->length_type && a->op == b->op && a->inclusive == b->inclusive &&
-           a->deterministic == b->deterministic && a->has_init == b->has_init && a->init == b->init && a->n == b->n;
+uint32_t problem_item_bytes(const Problem *problem, ArrayId id) {
+    return problem_has(problem, id) ? TYPES[problem_array_type(problem, id)].bytes : 0;
 }
 
-uint32_t problem_key_bytes(const Problem *problem) {
-    return problem_has_keys(problem) ? TYPES[problem_key_type(problem)].bytes : 0;
+uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected) {
+    const uint64_t items[] = {[EXTENT_ITEMS] = problem->n, [EXTENT_SELECTED] = selected, [EXTENT_ONE] = 1};
+    return items[primitive_array(problem->primitive, id)->extent] * problem_item_bytes(problem, id);
 }
 
-uint32_t problem_value_bytes(const Problem *problem) {
-    return problem_has_values(problem) ? TYPES[problem->type].bytes : 0;
+uint64_t problem_traffic(const Problem *problem, uint64_t selected) {
+    uint64_t bytes = 0;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        bytes += primitive_array(problem->primitive, id)->extent != EXTENT_ONE
+                     ? problem_array_bytes(problem, id, selected)
+                     : 0;
+    }
+    return bytes;
 }
 
-uint32_t problem_length_bytes(const Problem *problem) {
-    return problem_has_values(problem) ? 0 : TYPES[problem->length_type].bytes;
+Type problem_accumulator(const Problem *problem) {
+    return OPERATORS[problem->op].is_arithmetic ? TYPES[problem->type].accumulator : problem->type;
 }
 
 bool problem_rounds(const Problem *problem) {
-    return problem_has_values(problem) && problem->op == OP_SUM && type_is_float(problem->type);
-}
-
-static Scalar usual_start(const Problem *problem) {
-    if (problem->op == OP_MIN) {
-        return scalar_highest(problem->type);
-    }
-    return problem->op == OP_MAX ? scalar_lowest(problem->type) : 0;
-}
-
-Scalar problem_identity(const Problem *problem) {
-    if (type_is_float(problem->type) && problem->op != OP_LAST) {
-        return scalar_from_real(problem->type, problem->op == OP_SUM ? -0.0 : (double)NAN);
-    }
-    return usual_start(problem);
+    return problem_has(problem, ARRAY_VALUES) && OPERATORS[problem->op].is_arithmetic && type_is_float(problem->type);
 }
 
 Scalar problem_init(const Problem *problem) {
-    if (problem->has_init) {
-        return problem->init;
-    }
-    return problem->inclusive ? problem_identity(problem) : usual_start(problem);
-}
-
-uint64_t problem_traffic(const Problem *problem, uint64_t runs) {
-    const uint64_t key_bytes = problem_key_bytes(problem);
-    const uint64_t run_bytes = problem_has_values(problem) ? 0 : key_bytes + problem_length_bytes(problem);
-    return problem->n * (key_bytes + 2 * (uint64_t)problem_value_bytes(problem)) + runs * run_bytes;
-}
-
-ShortText problem_text(const Problem *problem) {
-    ShortText word;
-    FORMAT(word.text, "%s %s", primitives[problem->primitive], TYPES[problem->type].name);
-    if (problem->primitive == PRIMITIVE_SCAN_BY_KEY) {
-        APPEND(word.text, " by %s", TYPES[problem->key_type].name);
-    }
-    if (problem_has_values(problem)) {
-        APPEND(word.text, " %s%s", ops[problem->op], problem->deterministic ? " deterministic" : "");
-    } else {
-        APPEND(word.text, ", %s lengths", TYPES[problem->length_type].name);
-    }
-    return word;
+    const OperatorInfo *const op = &OPERATORS[problem->op];
+    return problem->has_init ? problem->init : (problem->inclusive ? op->identity : op->start)(problem->type);
 }

@@ -154,9 +154,7 @@ static bool sm_is_break(const Layers *layers, uint32_t sm) {
 
 static bool every_problem(List *problems, Error *error) {
     Axes axes = {0};
-    for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
-        axes_default(&axes, id, "all");
-    }
+    axes_sweep_kinds(&axes);
     bool ok = axes_problems(&axes, problems, error);
     for (size_t i = problems->count; ok && i-- > 0;) {
         Problem problem = *LIST_AT(problems, const Problem, i);

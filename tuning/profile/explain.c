@@ -47,8 +47,10 @@ static void explain_passed_over(const Explanation *e) {
     for (size_t i = 0; i < e->layers->rules.count && layers_rule(e->layers, i) != e->selection->rule; ++i) {
         const Rule *const rule = layers_rule(e->layers, i);
         Rule related = *rule;
-        related.allowed[CONDITION_OP] = related.allowed[CONDITION_DETERMINISTIC] = ~0U;
-        related.allowed[CONDITION_LENGTH_TYPE] = ~0U;
+        for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+            related.allowed[id] |=
+                id == FIELD_PRIMITIVE || problem_input_typed_by(e->problem, id) || !field_is_condition(id) ? 0 : ~0U;
+        }
         related.n_min = related.n_max = e->problem->n;
         if (!rule_matches(&related, e->problem, rule->sm_min)) {
             ++unrelated;

@@ -23,24 +23,28 @@ typedef enum {
 static const char *const setting_columns[SETTING_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
                                                            "algorithm",      "origin", "source", "cub_extra"};
 
-enum { KNOWN_COLUMNS = SETTING_COUNT + CONDITION_COUNT + KNOB_COUNT };
+enum { KNOWN_COLUMNS = SETTING_COUNT + FIELD_COUNT + KNOB_COUNT };
 
+/* Empty for a field that is no condition. */
 static const char *known_column(size_t index) {
     if (index < SETTING_COUNT) {
         return setting_columns[index];
     }
     index -= SETTING_COUNT;
-    return index < CONDITION_COUNT ? CONDITION_COLUMNS[index] : KNOBS[index - CONDITION_COUNT].column;
+    if (index < FIELD_COUNT) {
+        return field_is_condition((FieldId)index) ? FIELDS[index].name : "";
+    }
+    return KNOBS[index - FIELD_COUNT].column;
 }
 
 static bool may_be_number(size_t index) {
-    return index <= SETTING_N_MAX || index >= SETTING_COUNT + CONDITION_COUNT;
+    return index <= SETTING_N_MAX || index >= SETTING_COUNT + FIELD_COUNT;
 }
 
 /* One row's cells, by meaning. */
 typedef struct {
     const char *settings[SETTING_COUNT];
-    const char *conditions[CONDITION_COUNT];
+    const char *conditions[FIELD_COUNT];
     const char *knobs[KNOB_COUNT];
     NumberText numbers[KNOWN_COLUMNS]; /* where those that may be numbers point */
 } Cells;
@@ -58,10 +62,10 @@ static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *pl
         }
         if (i < SETTING_COUNT) {
             cells->settings[i] = cell;
-        } else if (i < SETTING_COUNT + CONDITION_COUNT) {
+        } else if (i < SETTING_COUNT + FIELD_COUNT) {
             cells->conditions[i - SETTING_COUNT] = cell;
         } else {
-            cells->knobs[i - SETTING_COUNT - CONDITION_COUNT] = cell;
+            cells->knobs[i - SETTING_COUNT - FIELD_COUNT] = cell;
         }
     }
     return true;
@@ -121,9 +125,10 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
     if (!check_version(cells->settings[SETTING_VERSION], error)) {
         return false;
     }
-    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
-        if (!rule_parse_condition(rule, condition, cells->conditions[condition], error)) {
-            return FAIL_IN(error, "%s", CONDITION_COLUMNS[condition]);
+    for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
+        if (field_is_condition(condition) &&
+            !rule_parse_condition(rule, condition, cells->conditions[condition], error)) {
+            return FAIL_IN(error, "%s", FIELDS[condition].name);
         }
     }
     uint32_t origin = ORIGIN_USER;
@@ -188,7 +193,7 @@ static bool parse_rules(Profile *profile, Error *error) {
     int32_t places[KNOWN_COLUMNS];
     int32_t numeric[KNOWN_COLUMNS];
     for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
-        places[i] = sheet_column(sheet, header, known_column(i));
+        places[i] = *known_column(i) != '\0' ? sheet_column(sheet, header, known_column(i)) : SHEET_NO_COLUMN;
         numeric[i] = may_be_number(i) ? places[i] : SHEET_NO_COLUMN;
     }
     const Marks marks = marks_of(sheet, header + 1, numeric, KNOWN_COLUMNS);

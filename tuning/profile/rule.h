@@ -6,24 +6,17 @@
 
 typedef enum { ORIGIN_USER, ORIGIN_MEASURED, ORIGIN_UPSTREAM, ORIGIN_GENERIC } Origin;
 
-/* The conditions on a problem that are sets of values. */
-typedef enum {
-    CONDITION_PRIMITIVE,
-    CONDITION_TYPE,
-    CONDITION_KEY_TYPE,
-    CONDITION_LENGTH_TYPE,
-    CONDITION_OP,
-    CONDITION_DETERMINISTIC,
-    CONDITION_COUNT
-} Condition;
-
 extern const Names ORIGIN_NAMES;
-extern const char *const CONDITION_COLUMNS[CONDITION_COUNT];
+
+/* A rule's conditions are sets of values for these fields, in columns of their names. */
+static inline bool field_is_condition(FieldId id) {
+    return FIELDS[id].role == FIELD_ROLE_KIND;
+}
 
 typedef struct {
-    uint32_t allowed[CONDITION_COUNT]; /* a bit for each value */
-    uint32_t sm_min, sm_max;           /* inclusive */
-    uint64_t n_min, n_max;             /* likewise */
+    uint32_t allowed[FIELD_COUNT]; /* a bit for each value */
+    uint32_t sm_min, sm_max;       /* inclusive */
+    uint64_t n_min, n_max;         /* likewise */
     Policy policy;
     uint32_t blank_knobs; /* a bit for each KnobId whose cell was empty */
     Origin origin;
@@ -34,7 +27,7 @@ typedef struct {
 } Rule;
 
 /* A cell's values or classes, separated by spaces. An empty cell allows everything. */
-bool rule_parse_condition(Rule *rule, Condition condition, const char *cell, Error *error);
+bool rule_parse_condition(Rule *rule, FieldId condition, const char *cell, Error *error);
 
 bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm);
 

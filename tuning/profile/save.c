@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CELLS = CONDITION_COUNT + KNOB_COUNT + 8 };
+enum { CELLS = FIELD_COUNT + KNOB_COUNT + 8 };
 
 typedef struct {
     uint32_t count;
@@ -15,15 +15,19 @@ typedef struct {
     char values[CELLS][160];
 } NewRow;
 
+/* A switch that could not change the result is left open. */
 void new_rule_cover(NewRule *rule, const Problem *problem) {
-    const char **const cells = rule->conditions;
-    const char *const deterministic = problem->deterministic ? "true" : "false";
-    cells[CONDITION_PRIMITIVE] = names_at(&PRIMITIVE_NAMES, problem->primitive);
-    cells[CONDITION_TYPE] = TYPES[problem->type].name;
-    cells[CONDITION_KEY_TYPE] = problem->primitive == PRIMITIVE_SCAN_BY_KEY ? TYPES[problem->key_type].name : "";
-    cells[CONDITION_LENGTH_TYPE] = problem_has_values(problem) ? "" : TYPES[problem->length_type].name;
-    cells[CONDITION_OP] = problem_has_values(problem) ? names_at(&OP_NAMES, problem->op) : "";
-    cells[CONDITION_DETERMINISTIC] = problem_rounds(problem) ? deterministic : "";
+    rule->primitive = problem->primitive;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const Field *const field = &FIELDS[id];
+        bool matters = field_is_condition(id) && field_applies(id, problem->primitive);
+        if (matters && field->selects_by != NULL) {
+            Problem asking = *problem;
+            field_set(&asking, id, true);
+            matters = field->selects_by(&asking) != 0;
+        }
+        rule->conditions[id] = matters ? names_at(field->choices, (uint32_t)field_get(problem, id)) : "";
+    }
 }
 
 static void put(NewRow *row, const char *column, bool applies, const char *value) {
@@ -33,11 +37,12 @@ static void put(NewRow *row, const char *column, bool applies, const char *value
 }
 
 static NewRow row_of(const NewRule *rule) {
-    const bool rle = text_same(rule->conditions[CONDITION_PRIMITIVE], names_at(&PRIMITIVE_NAMES, PRIMITIVE_RLE));
     NewRow row = {0};
     put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
-    for (Condition condition = 0; condition < CONDITION_COUNT; ++condition) {
-        put(&row, CONDITION_COLUMNS[condition], true, rule->conditions[condition]);
+    for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
+        if (field_is_condition(condition)) {
+            put(&row, FIELDS[condition].name, true, rule->conditions[condition]);
+        }
     }
     put(&row, "sm_min", true, size_text(rule->sm).text);
     put(&row, "sm_max", true, size_text(rule->sm).text);
@@ -45,8 +50,7 @@ static NewRow row_of(const NewRule *rule) {
     put(&row, "n_max", rule->n_max < SIZE_MOST, size_text(rule->n_max).text);
     put(&row, "algorithm", true, names_at(&ALGORITHM_NAMES, rule->policy.algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        put(&row, KNOBS[id].column,
-            policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rle ? PRIMITIVE_RLE : PRIMITIVE_SCAN),
+        put(&row, KNOBS[id].column, policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rule->primitive),
             knob_text(&rule->policy, id).text);
     }
     put(&row, "origin", true, names_at(&ORIGIN_NAMES, rule->origin));
@@ -68,7 +72,7 @@ static void write_old_row(Text *out, const Sheet *sheet, size_t row, uint32_t wi
 static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, uint32_t width) {
     for (uint32_t place = 0; place < width; ++place) {
         const char *value = "";
-        for (uint32_t i = 0; i < CELLS; ++i) {
+        for (uint32_t i = 0; i < row->count; ++i) {
             value = places[i] == place ? row->values[i] : value;
         }
         write_cell(out, place, value);
@@ -81,11 +85,12 @@ static bool stands_in_for(const NewRule *added, const Rule *old) {
     for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
         same = same && (policy_has_part(&added->policy, part) || !policy_has_part(&old->policy, part));
     }
-    for (Condition condition = 0; same && condition < CONDITION_COUNT; ++condition) {
+    for (FieldId condition = 0; same && condition < FIELD_COUNT; ++condition) {
         Rule parsed;
         Error ignored;
-        same = rule_parse_condition(&parsed, condition, added->conditions[condition], &ignored) &&
-               parsed.allowed[condition] == old->allowed[condition];
+        same = !field_is_condition(condition) ||
+               (rule_parse_condition(&parsed, condition, added->conditions[condition], &ignored) &&
+                parsed.allowed[condition] == old->allowed[condition]);
     }
     return same;
 }
@@ -107,12 +112,12 @@ static void merge(const Profile *old, const NewRule *rules, size_t count, Text *
     const size_t header = sheet_rows(sheet) - old->rules.count - 1;
     const NewRow first = row_of(&rules[0]);
     uint32_t width = sheet_width(sheet, header);
-    uint32_t places[CELLS];
+    uint32_t places[CELLS] = {0};
     for (size_t row = 0; row <= header; ++row) {
         text_put(out, row > 0 ? "\n" : "");
         write_old_row(out, sheet, row, MAX(width, sheet_width(sheet, row)));
     }
-    for (uint32_t i = 0; i < CELLS; ++i) {
+    for (uint32_t i = 0; i < first.count; ++i) {
         const int32_t column = sheet_column(sheet, header, first.columns[i]);
         places[i] = column != SHEET_NO_COLUMN ? (uint32_t)column : width++;
         if (column == SHEET_NO_COLUMN) {

@@ -6,7 +6,8 @@
 
 /* Its strings are borrowed. */
 typedef struct {
-    const char *conditions[CONDITION_COUNT]; /* the cells */
+    Primitive primitive;
+    const char *conditions[FIELD_COUNT]; /* the cells */
     uint32_t sm;
     uint64_t n_min, n_max;
     Policy policy; /* every part that it has is saved */

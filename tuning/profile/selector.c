@@ -98,3 +98,16 @@ bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t s
     breaks->count = kept;
     return true;
 }
+
+bool select_by_text_or_rule(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
+                            Force force, Selection *selection, Error *error) {
+    Policy given;
+    if (policy == NULL) {
+        *selection = select_policy(layers, problem, limits, force);
+    } else if (policy_parse(policy, problem, &given, error)) {
+        *selection = select_given(&given, problem, limits);
+    } else {
+        return false;
+    }
+    return true;
+}

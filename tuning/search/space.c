@@ -4,7 +4,7 @@ enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_
 
 /* A thread's items are counted in vectors of its wider input. An odd number has no bank conflicts. */
 static uint32_t vector_items(const Problem *problem) {
-    return VECTOR_BYTES / MAX(problem_key_bytes(problem), problem_value_bytes(problem));
+    return VECTOR_BYTES / MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_VALUES));
 }
 
 static uint32_t stages_of(const StudySpec *spec, const Policy *policy) {
@@ -76,7 +76,7 @@ static void change_lookback(const Problem *problem, LookbackPolicy *part, Random
         break;
     case 6:
         part->load = part->load == ACCESS_DIRECT ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
-        part->store = problem_has_values(problem) ? (Access)random_below(random, 2) : part->store;
+        part->store = knob_applies(KNOB_STORE, problem->primitive) ? (Access)random_below(random, 2) : part->store;
         break;
     case 7:
         part->load_modifier = (Modifier)random_below(random, MODIFIER_LDG + 1);

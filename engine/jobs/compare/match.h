@@ -2,8 +2,6 @@
 #ifndef ENGINE_JOBS_COMPARE_MATCH_H
 #define ENGINE_JOBS_COMPARE_MATCH_H
 
-#include "engine/cub/adapters.h"
-#include "engine/launch/store.h"
 #include "engine/timing/sampler.h"
 #include "engine/verify/outcome.h"
 #include "engine/verify/rig.h"
@@ -13,9 +11,7 @@ enum { MATCH_COPIES = 2, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COP
 typedef struct {
     char name[64];
     uint32_t sm; /* whose policy it runs */
-    bool is_cub;
-    Plan plan;         /* ours */
-    RivalSpec rival;   /* CUB's */
+    Plan plan;
     Outcome ruled_out; /* STATUS_PASS while it may still run */
 } Contestant;
 
@@ -37,25 +33,15 @@ typedef struct {
     uint64_t traffic_bytes; /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;
-    uint32_t cccl_version; /* 0 if none was used */
+    ShortText versions[ENGINE_COUNT]; /* as each engine describes itself */
 } MatchResult;
 
-/* What a match needs, and how it keeps its owner informed. */
-typedef struct {
-    Rig *rig;
-    Store *store;
-    Rivals *rivals;
-    Sampler *sampler;
-    SamplingGoal goal;
-    /* Called before the GPU runs one contestant, and with `count` before it runs them all. */
-    void (*running)(void *context, uint32_t contestant);
-    void *context;
-} Arena;
-
-Placement match_placement(const Match *match);
-bool match_expect(const Match *match, Store *store, Rivals *rivals, size_t task, Error *error);
-
-/* A contestant that is wrong or cannot run is no failure. A fault, a hang or trouble with CUPTI is. */
-bool match_run(const Match *match, const Arena *arena, MatchResult *result, Error *error);
+static inline Placement match_placement(const Match *match) {
+    Placement placement = {.copy_room = true};
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        placement.offsets[id] = primitive_array(match->problem.primitive, id)->extent != EXTENT_ONE ? match->offset : 0;
+    }
+    return placement;
+}
 
 #endif

@@ -6,41 +6,38 @@
 
 #include <stdlib.h>
 
-enum { MOST_MATCHES = 20000, LARGEST_USUAL_SIZE = 1 << 28, CUB_FIRST_LOOKAHEAD_TUNING = 100 };
+enum { MOST_MATCHES = 20000, LARGEST_USUAL_SIZE = 1 << 28 };
 
-static const struct {
-    const char *name;
-    bool is_cub;
-    Force force;
-} kinds[] = {
-    {"lookback", false, FORCE_LOOKBACK},    {"lookahead", false, FORCE_LOOKAHEAD},
-    {"selected", false, FORCE_NOTHING},     {"cub", true, FORCE_NOTHING},
-    {"cub-lookback", true, FORCE_LOOKBACK}, {"cub-lookahead", true, FORCE_LOOKAHEAD},
-};
-const Names CONTESTANT_NAMES = NAMES_OF("contestant", kinds);
-
-/* A contestant, before it meets a problem. */
+/* What a contestant is asked, before it meets a problem. */
 typedef struct {
+    const char *name; /* NULL where the policy is given outright */
+    EngineId engine;
+    Force force;
+    const char *policy;
     Side side;
-    uint32_t kind;
-    const char *policy; /* given outright; then `kind` means nothing */
-} Entry;
+} ContestantSpec;
+
+static const ContestantSpec named[] = {
+    {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK}, {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
+    {"selected", ENGINE_SCANSCOPE, FORCE_NOTHING},  {"cub", ENGINE_CUB, FORCE_NOTHING},
+    {"cub-lookback", ENGINE_CUB, FORCE_LOOKBACK},   {"cub-lookahead", ENGINE_CUB, FORCE_LOOKAHEAD},
+};
+const Names CONTESTANT_NAMES = NAMES_OF("contestant", named);
 
 typedef struct {
     const Request *request;
     const DeviceInfo *device;
     const Input *input;
-    Layers layers[SIDE_COUNT];
-    Layers for_cub[SIDE_COUNT]; /* the profiles named, above CUB's own */
+    Layers layers[SIDE_COUNT][ENGINE_COUNT];
     Layers common;
-    Entry entries[MATCH_MOST_CONTESTANTS];
+    ContestantSpec specs[MATCH_MOST_CONTESTANTS];
     uint32_t count;
     List *matches;
     Error *error;
 } Planner;
 
-static bool add_entry(Planner *planner, Entry entry) {
-    if (entry.side == SIDE_REF && planner->count > 0) {
+static bool add_spec(Planner *planner, ContestantSpec spec, Side side) {
+    if (side == SIDE_REF && planner->count > 0) {
         return FAIL(planner->error, ERROR_INPUT,
                     "there is one reference: give one contestant to --ref, or one --ref-policy");
     }
@@ -48,8 +45,13 @@ static bool add_entry(Planner *planner, Entry entry) {
         return FAIL(planner->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
                     MATCH_MOST_CONTESTANTS - 1);
     }
-    planner->entries[planner->count++] = entry;
+    spec.side = side;
+    planner->specs[planner->count++] = spec;
     return true;
+}
+
+static bool chooses_itself(const ContestantSpec *spec) {
+    return ENGINES[spec->engine]->chooses_itself && spec->force == FORCE_NOTHING && spec->policy == NULL;
 }
 
 static bool sets_tunings_apart(const SideRequest *side) {
@@ -64,36 +66,35 @@ static bool list_side(Planner *planner, Side side) {
     const bool tunings = sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP]);
     const char *list = own->contestants;
     if (list == NULL && own->policy_count == 0 && also == NULL) {
-        list = tunings ? "selected" : kinds[side].name;
+        list = tunings ? "selected" : named[side].name;
     }
     ShortText name;
-    const LayerNames *const named = own->profiles.count > 0 ? &own->profiles : &request->profiles;
-    bool ok = layers_load(&planner->layers[side], named, planner->error) &&
-              layers_load_over(&planner->for_cub[side], named, "cub", planner->error);
-    while (ok && text_split(&list, ",", name.text, sizeof name.text)) {
-        Entry entry = {side, 0, NULL};
-        ok = names_parse(&CONTESTANT_NAMES, name.text, &entry.kind, planner->error) && add_entry(planner, entry);
+    bool ok = true;
+    for (EngineId engine = 0; ok && engine < ENGINE_COUNT; ++engine) {
+        ok = engine_load_layers(engine, own->profiles.count > 0 ? &own->profiles : &request->profiles,
+                                &planner->layers[side][engine], planner->error);
+    }
+    for (uint32_t index = 0; ok && text_split(&list, ",", name.text, sizeof name.text);) {
+        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, planner->error) && add_spec(planner, named[index], side);
     }
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
-        ok = add_entry(planner, (Entry){side, 0, own->policies[i]});
+        ok = add_spec(planner, (ContestantSpec){.policy = own->policies[i]}, side);
     }
-    return ok && (also == NULL || add_entry(planner, (Entry){side, 0, also}));
+    return ok && (also == NULL || add_spec(planner, (ContestantSpec){.policy = also}, side));
 }
 
 /* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
 static bool check_tunings_used(const Planner *planner) {
     const Request *const request = planner->request;
     bool by_rule[SIDE_COUNT] = {false};
-    bool any_cub = false;
+    bool any_own_choice = false;
     for (uint32_t i = 0; i < planner->count; ++i) {
-        const Entry *const entry = &planner->entries[i];
-        const bool own_choice =
-            entry->policy == NULL && kinds[entry->kind].is_cub && kinds[entry->kind].force == FORCE_NOTHING;
-        by_rule[entry->side] |= entry->policy == NULL && !own_choice;
-        any_cub |= own_choice;
+        const ContestantSpec *const spec = &planner->specs[i];
+        by_rule[spec->side] |= spec->policy == NULL && !chooses_itself(spec);
+        any_own_choice |= chooses_itself(spec);
     }
     const char *idle =
-        request->profiles.count > 0 && any_cub && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP] ? "--profile" : NULL;
+        request->profiles.count > 0 && any_own_choice && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP] ? "--profile" : NULL;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         if (request->sides[side].profiles.count > 0 && !by_rule[side]) {
             idle = side == SIDE_REF ? "--ref-profile" : "--cmp-profile";
@@ -105,71 +106,40 @@ static bool check_tunings_used(const Planner *planner) {
                                 idle);
 }
 
-static void name_contestant(const Planner *planner, uint32_t index, Contestant *contestant) {
-    const Entry *const entry = &planner->entries[index];
-    const SideRequest *const side = &planner->request->sides[entry->side];
-    if (entry->policy != NULL) {
+static void name_contestant(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
+    if (spec->policy != NULL) {
         FORMAT(contestant->name, "%s", policy_brief(&contestant->plan.policy).text);
         return;
     }
-    FORMAT(contestant->name, "%s", kinds[entry->kind].name);
-    if (side->profiles.count > 0 && (!contestant->is_cub || contestant->rival.tuned)) {
+    FORMAT(contestant->name, "%s", spec->name);
+    if (side->profiles.count > 0 && !chooses_itself(spec)) {
         const char *const slash = strrchr(side->profiles.names[0], '/');
         APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
     }
-    if (side->sm != 0 && (!contestant->is_cub || contestant->rival.tuned)) {
+    if (side->sm != 0 && !chooses_itself(spec)) {
         APPEND(contestant->name, " (sm_%u)", side->sm);
-    }
-}
-
-/* A forced CUB runs the policy of a profile named, or else its own. Where it has no lookahead tuning, it gets that of
- * sm_100. */
-static void plan_cub(const Planner *planner, const Entry *entry, const Problem *problem, Contestant *contestant) {
-    const Force force = kinds[entry->kind].force;
-    SmLimits limits = sm_limits(contestant->sm);
-    Selection selection = select_policy(&planner->for_cub[entry->side], problem, &limits, force);
-    if (selection.rule == NULL && force == FORCE_LOOKAHEAD) {
-        limits = sm_limits(CUB_FIRST_LOOKAHEAD_TUNING);
-        selection = select_policy(&planner->for_cub[entry->side], problem, &limits, force);
-    }
-    if (selection_is_measured(&selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
-        selection.policy.lookahead.stages = STAGES_AUTO;
-    }
-    contestant->rival = (RivalSpec){.problem = *problem, .tuned = force != FORCE_NOTHING, .policy = selection.policy};
-    if (force == FORCE_NOTHING) {
-        contestant->sm = planner->device->limits.sm;
-    } else if (selection.rule == NULL) {
-        Error reason;
-        error_set(&reason, ERROR_UNAVAILABLE, "CUB has no lookahead policy for this %s",
-                  names_at(&PRIMITIVE_NAMES, problem->primitive));
-        contestant->ruled_out = outcome_of(&reason);
-    } else {
-        contestant->sm = limits.sm;
-        FORMAT(contestant->rival.extra, "%s", selection.rule->extra);
     }
 }
 
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
-    const Entry *const entry = &planner->entries[index];
-    const uint32_t own_sm = planner->request->sides[entry->side].sm;
-    *contestant =
-        (Contestant){.sm = own_sm != 0 ? own_sm : sm, .is_cub = entry->policy == NULL && kinds[entry->kind].is_cub};
-    if (contestant->is_cub) {
-        plan_cub(planner, entry, problem, contestant);
-    } else {
-        const SmLimits target = request_limits(contestant->sm, planner->device);
-        Selection selection;
-        Error reason;
-        if (!request_select(entry->policy, &planner->layers[entry->side], problem, &target, kinds[entry->kind].force,
-                            &selection, planner->error)) {
-            return false;
-        }
-        if (!request_plan(&contestant->plan, problem, &selection, &target, planner->device, &reason)) {
-            contestant->ruled_out = outcome_of(&reason);
-        }
+    const ContestantSpec *const spec = &planner->specs[index];
+    const SideRequest *const side = &planner->request->sides[spec->side];
+    const Question question = {problem,
+                               &planner->layers[spec->side][spec->engine],
+                               spec->policy,
+                               spec->force,
+                               side->sm != 0 ? side->sm : sm,
+                               planner->device};
+    Choice choice;
+    if (!engine_select(spec->engine, &question, &choice, planner->error)) {
+        return false;
     }
-    name_contestant(planner, index, contestant);
+    *contestant = (Contestant){.sm = choice.sm, .plan = choice.plan};
+    if (!choice.runnable) {
+        contestant->ruled_out = outcome_of(&choice.reason);
+    }
+    name_contestant(spec, side, contestant);
     return true;
 }
 
@@ -194,7 +164,7 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
                    .sm = sm,
                    .offset = planner->request->offset,
                    .count = planner->count};
-    const SmLimits limits = request_limits(sm, planner->device);
+    const SmLimits limits = limits_to_select_by(sm, planner->device);
     match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;
     const Placement placement = match_placement(&match);
     Error reason;
@@ -217,7 +187,6 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
            LIST_ADD(planner->matches, match, planner->error);
 }
 
-/* Float keys compare like integers and take as long, so by default rle leaves them out. */
 static bool list_problems(const Planner *planner, List *problems) {
     Axes all = planner->request->axes;
     if (planner->request->classes && (planner->input != NULL || request_names_problems(planner->request))) {
@@ -227,14 +196,14 @@ static bool list_problems(const Planner *planner, List *problems) {
     if (planner->input != NULL) {
         return LIST_ADD(problems, planner->input->problem, planner->error);
     }
-    axes_default(&all, AXIS_PRIMITIVE, "all");
+    axes_default(&all, FIELD_PRIMITIVE, "all");
     bool ok = true;
-    for (uint32_t i = 0; ok && i < all.axis[AXIS_PRIMITIVE].count; ++i) {
-        const uint64_t primitive = all.axis[AXIS_PRIMITIVE].values[i];
+    for (uint32_t i = 0; ok && i < all.axis[FIELD_PRIMITIVE].count; ++i) {
+        const uint64_t primitive = all.axis[FIELD_PRIMITIVE].values[i];
         Axes axes = all;
-        axes_set(&axes, AXIS_PRIMITIVE, primitive);
-        axes_set(&axes, AXIS_N, 0);
-        axes_default(&axes, AXIS_TYPE, primitive == PRIMITIVE_RLE ? "i8,i16,i32,i64" : "i8,i16,i32,i64,f32,f64");
+        axes_set(&axes, FIELD_PRIMITIVE, primitive);
+        axes_set(&axes, FIELD_N, 0);
+        axes_default(&axes, FIELD_TYPE, PRIMITIVES[primitive]->timed_types);
         ok = planner->request->classes ? classes_problems((Primitive)primitive, problems, planner->error)
                                        : axes_problems(&axes, problems, planner->error);
     }
@@ -244,10 +213,11 @@ static bool list_problems(const Planner *planner, List *problems) {
 /* The usual sizes may all miss a stretch in which two profiles differ. Its largest size that is worth timing is added.
  */
 static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
-    const SmLimits limits = request_limits(sm, planner->device);
+    const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};
-    const bool ok = changes_find(&planner->layers[SIDE_REF], &planner->layers[SIDE_CMP], problem, &limits,
-                                 FORCE_NOTHING, &changes, planner->error);
+    const bool ok =
+        changes_find(&planner->layers[SIDE_REF][ENGINE_SCANSCOPE], &planner->layers[SIDE_CMP][ENGINE_SCANSCOPE],
+                     problem, &limits, FORCE_NOTHING, &changes, planner->error);
     for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
         const Change *const change = LIST_AT(&changes, const Change, i);
         bool missed = change->last > 0;
@@ -267,10 +237,10 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
         return plan_match(planner, &problem, 0, sm);
     }
     Axes axes = planner->request->axes;
-    axes_default(&axes, AXIS_N, "2^16:2^28:4");
+    axes_sweep(&axes, FIELD_N);
     const Axis max_runs = axes_max_runs(&axes, problem.primitive);
-    Axis *const sizes = &axes.axis[AXIS_N];
-    bool ok = planner->request->axes.axis[AXIS_N].count > 0 || !request_compares_profiles(planner->request) ||
+    Axis *const sizes = &axes.axis[FIELD_N];
+    bool ok = axes_given(&planner->request->axes, FIELD_N) || !request_compares_profiles(planner->request) ||
               add_changed_sizes(planner, &problem, sm, sizes);
     for (uint32_t i = 0; ok && i < max_runs.count * sizes->count; ++i) {
         problem.n = sizes->values[i % sizes->count];
@@ -303,8 +273,9 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
     }
     list_free(&problems);
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        layers_free(&planner.layers[side]);
-        layers_free(&planner.for_cub[side]);
+        for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
+            layers_free(&planner.layers[side][engine]);
+        }
     }
     layers_free(&planner.common);
     return ok && check_something_fits(device, matches, error);

@@ -1,5 +1,7 @@
 #include "engine/jobs/compare/rows.h"
 
+#include "engine/engines/engine.h"
+
 /* A clock that is low for every sample treats all contestants alike, so it is reported and nothing is dropped. */
 #define LOW_CLOCK 0.75
 
@@ -11,16 +13,16 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
                      Text *detail) {
     const Contestant *const contestant = &match->contestants[index];
     const Outcome *const check = &result->checks[index];
-    const Policy *const policy = contestant->is_cub ? &contestant->rival.policy : &contestant->plan.policy;
+    const Plan *const plan = &contestant->plan;
     table_put(table, column_of(side, COLUMN_REF), contestant->name);
-    row_put_engine(table, side, contestant->is_cub);
+    table_put(table, column_of(side, COLUMN_REF_ENGINE), ENGINES[plan->engine]->name);
     table_put_count(table, column_of(side, COLUMN_REF_SM), contestant->sm);
     table_put(table, column_of(side, COLUMN_REF_CHECK), names_at(&STATUS_NAMES, check->status));
-    if (policy_has_part(policy, policy->algorithm) && (!contestant->is_cub || contestant->rival.tuned)) {
-        table_put(table, column_of(side, COLUMN_REF_POLICY), policy_text(policy, match->problem.primitive).text);
+    if (plan_has_policy(plan)) {
+        table_put(table, column_of(side, COLUMN_REF_POLICY), policy_text(&plan->policy, match->problem.primitive).text);
     }
-    if (contestant->is_cub && result->cccl_version != 0) {
-        table_put(table, COLUMN_CCCL, cccl_version_text(result->cccl_version).text);
+    if (result->versions[plan->engine].text[0] != '\0') {
+        table_put(table, COLUMN_CCCL, result->versions[plan->engine].text);
     }
     if (check->status == STATUS_PASS && result->times[index].count > 0) {
         row_put_times(table, side, &result->times[index]);

@@ -1,15 +1,15 @@
 /* Runs a comparison. */
-#include "engine/jobs/sweep.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/plan.h"
 #include "engine/jobs/compare/rows.h"
 
 static Match *match_at(Job *job, size_t task) {
-    return (Match *)job_array(job, ARRAY_TASKS) + task;
+    return job_task(job, task);
 }
 
 static void on_result(Sweep *sweep) {
     Job *const job = sweep->runner.job;
-    compare_add_rows(&sweep->table, match_at(job, sweep->runner.task), &sweep->runner.payload.match, &sweep->provenance,
+    compare_add_rows(&sweep->table, match_at(job, sweep->runner.task), sweep->runner.result, &sweep->provenance,
                      job->goal.threshold_percent, text_string(&sweep->note));
 }
 
@@ -32,36 +32,37 @@ static void on_broken(Sweep *sweep) {
     for (uint32_t i = 0; i < match->count; ++i) {
         Outcome *const ruled_out = &match->contestants[i].ruled_out;
         if (ruled_out->status == STATUS_PASS && (i == blamed || blamed >= match->count)) {
-            *ruled_out = outcome_of(&sweep->runner.payload.error);
+            *ruled_out = outcome_of(&sweep->runner.error);
             anyone = true;
         }
     }
     if (!anyone) {
-        sweep_fail(sweep, &sweep->runner.payload.error);
+        sweep_fail(sweep, &sweep->runner.error);
     }
 }
 
-static double cost_of(Job *job, size_t task) {
-    const Match *const match = match_at(job, task);
+static double cost_of(const Job *job, const void *task) {
+    const Match *const match = task;
     return job->goal.budget_seconds / 2 + (double)match->problem.n * 1e-9 * (match->count + 1);
 }
 
-bool sweep_compare(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
-    *sweep = (Sweep){
-        .table = table_new(TABLE_COMPARE), .on_result = on_result, .on_broken = on_broken, .add_skipped = add_skipped};
-    Input input = {0};
-    List matches = {0};
+/* The sweep's note is the input's name. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *matches, Input *input,
+                 Error *error) {
     const bool given = request->input != NULL || request->key_input != NULL;
-    bool ok = (!given || (input_may_fit(request, device, error) && input_load(&input, request, error))) &&
-              compare_plan(request, device, given ? &input : NULL, &matches, error);
+    const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
+                    compare_plan(request, device, given ? input : NULL, matches, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");
-    const Job settings = job_settings(JOB_COMPARE, request, matches.count);
-    const Blob arrays[ARRAY_COUNT] = {[ARRAY_TASKS] = {matches.items, matches.count * sizeof(Match)},
-                                      [ARRAY_KEYS] = {input.keys.bytes, input.keys.length},
-                                      [ARRAY_VALUES] = {input.values.bytes, input.values.length}};
-    ok = ok && sweep_begin(sweep, request, device, &settings, arrays, cost_of, error);
-    text_put(&sweep->warnings, text_string(&input.warnings));
-    list_free(&matches);
-    input_free(&input);
+    text_put(&sweep->warnings, text_string(&input->warnings));
     return ok;
 }
+
+const SweepOps COMPARE_SWEEP = {&COMPARE_JOB,
+                                TABLE_COMPARE,
+                                "Comparing",
+                                "timed",
+                                .plan = plan,
+                                .cost = cost_of,
+                                .on_result = on_result,
+                                .on_broken = on_broken,
+                                .add_skipped = add_skipped};

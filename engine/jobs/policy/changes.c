@@ -34,11 +34,11 @@ static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, cons
               change->old.runnable ? policy_text(&change->old.policy, problem.primitive).text : "none");
     table_put(table, COLUMN_NEW_POLICY,
               change->new.runnable ? policy_text(&change->new.policy, problem.primitive).text : "none");
-    table_put(table, COLUMN_CHANGES, "policy");
+    row_put_changes(table, CHANGED_POLICY);
 }
 
 static void add_rows(const Comparison *comparison, const Problem *problem, SmRange sms, const Change *change) {
-    const Axis *const given = &comparison->request->axes.axis[AXIS_N];
+    const Axis *const given = &comparison->request->axes.axis[FIELD_N];
     const uint64_t first = MIN(MAX(change->first, 1), change->last);
     const Axis ends = {change->last != SIZE_MOST && change->last != first ? 2 : 1, {first, change->last}};
     const Axis *const sizes = given->count > 0 ? given : &ends;
@@ -57,7 +57,7 @@ static bool sm_matters(const Comparison *comparison, const Problem *problem, uin
 static bool compare_problem(const Comparison *comparison, const Problem *problem) {
     const Layers *const old = &comparison->layers[SIDE_REF];
     const Layers *const new = &comparison->layers[SIDE_CMP];
-    const Axis *const given = &comparison->request->axes.axis[AXIS_SM];
+    const Axis *const given = &comparison->request->axes.axis[FIELD_SM];
     const bool narrowed = given->count > 0 && given->count != sm_known_count(); /* `all` leaves none out */
     bool ok = true;
     for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
@@ -106,10 +106,8 @@ bool inspect_changes(const Request *request, Table *table, Error *error) {
     Axes axes = request->axes;
     List problems = {0};
     *table = table_new(TABLE_DIFF);
-    for (AxisId id = AXIS_PRIMITIVE; id <= AXIS_OP; ++id) {
-        axes_default(&axes, id, "all");
-    }
-    axes_set(&axes, AXIS_N, 0);
+    axes_sweep_kinds(&axes);
+    axes_set(&axes, FIELD_N, 0);
     bool ok = request_forces(request, &unforced, &comparison.forces, error) && load_side(&comparison, SIDE_REF) &&
               load_side(&comparison, SIDE_CMP) && axes_problems(&axes, &problems, error);
     for (size_t i = 0; ok && i < problems.count; ++i) {

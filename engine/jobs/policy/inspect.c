@@ -23,10 +23,10 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
                            const DeviceInfo *device, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < inspection->sm_count * inspection->size_count; ++i) {
-        answer.limits = request_limits((uint32_t)axes->axis[AXIS_SM].values[i / inspection->size_count], device);
-        answer.problem.n = axes->axis[AXIS_N].values[i % inspection->size_count];
-        ok = request_select(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force,
-                            &answer.selection, error) &&
+        answer.limits = limits_to_select_by((uint32_t)axes->axis[FIELD_SM].values[i / inspection->size_count], device);
+        answer.problem.n = axes->axis[FIELD_N].values[i % inspection->size_count];
+        ok = select_by_text_or_rule(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force,
+                                    &answer.selection, error) &&
              LIST_ADD(&inspection->answers, answer, error);
     }
     return ok;
@@ -35,11 +35,11 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
 bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *device, Error *error) {
     const Axis unforced = {1, {FORCE_NOTHING}};
     Axes axes = request->axes;
-    axes.axis[AXIS_SM] = request_sms(request, device != NULL ? device->limits.sm : SM_DEFAULT);
-    axes_default(&axes, AXIS_PRIMITIVE, "all");
-    axes_default(&axes, AXIS_TYPE, "all");
-    axes_default(&axes, AXIS_N, "2^16:2^28:4");
-    *inspection = (Inspection){.sm_count = axes.axis[AXIS_SM].count, .size_count = axes.axis[AXIS_N].count};
+    axes.axis[FIELD_SM] = request_sms(request, device != NULL ? device->limits.sm : SM_DEFAULT);
+    axes_default(&axes, FIELD_PRIMITIVE, "all");
+    axes_default(&axes, FIELD_TYPE, "all");
+    axes_sweep(&axes, FIELD_N);
+    *inspection = (Inspection){.sm_count = axes.axis[FIELD_SM].count, .size_count = axes.axis[FIELD_N].count};
     inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
     Axis forces;
     List problems = {0};

@@ -34,9 +34,12 @@ bool lookup_ask(Lookup *lookup, const Plan *plan) {
         return false;
     }
     if (lookup->answered) {
-        const KernelSpec wanted = kernel_spec(plan);
-        const KernelSpec known = kernel_spec(&lookup->plan);
-        if (memcmp(&wanted, &known, sizeof wanted) == 0) {
+        KernelSpec wanted = kernel_spec(plan);
+        KernelSpec known = kernel_spec(&lookup->plan);
+        const bool same = kernel_spec_same(&wanted, &known);
+        kernel_spec_free(&wanted);
+        kernel_spec_free(&known);
+        if (same) {
             return true;
         }
     }

@@ -16,19 +16,26 @@ typedef struct {
 } Compiling;
 
 const Resources *survey_get(const Survey *survey, const Plan *plan) {
-    const KernelSpec spec = kernel_spec(plan);
-    for (size_t i = survey->kernels.count; i-- > 0;) {
+    KernelSpec spec = kernel_spec(plan);
+    const Resources *found = NULL;
+    for (size_t i = survey->kernels.count; found == NULL && i-- > 0;) {
         const Kernel *const kernel = LIST_AT(&survey->kernels, const Kernel, i);
-        if (memcmp(&kernel->spec, &spec, sizeof spec) == 0) {
-            return &kernel->resources;
-        }
+        found = kernel_spec_same(&kernel->spec, &spec) ? &kernel->resources : NULL;
     }
-    return NULL;
+    kernel_spec_free(&spec);
+    return found;
 }
 
 bool survey_add(Survey *survey, const Plan *plan, Error *error) {
-    const Kernel kernel = {.spec = kernel_spec(plan)};
-    return survey_get(survey, plan) != NULL || LIST_ADD(&survey->kernels, kernel, error);
+    if (survey_get(survey, plan) != NULL) {
+        return true;
+    }
+    const Kernel empty = {0};
+    const bool added = LIST_ADD(&survey->kernels, empty, error);
+    if (added) {
+        LIST_AT(&survey->kernels, Kernel, survey->kernels.count - 1)->spec = kernel_spec(plan);
+    }
+    return added;
 }
 
 static void compile(void *context, size_t piece, uint32_t thread) {
@@ -58,5 +65,8 @@ bool survey_run(Survey *survey, const char *folder, Error *error) {
 }
 
 void survey_free(Survey *survey) {
+    for (size_t i = 0; i < survey->kernels.count; ++i) {
+        kernel_spec_free(&LIST_AT(&survey->kernels, Kernel, i)->spec);
+    }
     list_free(&survey->kernels);
 }

@@ -4,8 +4,6 @@
 #include "engine/table/rows.h"
 #include "tuning/profile/audit.h"
 
-_Static_assert(COLUMN_LA_COPY - COLUMN_THREADS == KNOB_LA_COPY, "the knobs' columns are in the order of the knobs");
-
 static void put_knobs(Table *table, const Answer *answer) {
     const Selection *const selection = &answer->selection;
     Policy policy = selection->policy;
@@ -16,7 +14,7 @@ static void put_knobs(Table *table, const Answer *answer) {
         const bool unpublished = id == KNOB_L2_WRITE_NS && selection->lookback_rule != NULL &&
                                  (selection->lookback_rule->blank_knobs >> id & 1) != 0;
         if (policy_has_part(&policy, KNOBS[id].part) && knob_applies(id, answer->problem.primitive) && !unpublished) {
-            table_put(table, COLUMN_THREADS + id, knob_text(&policy, id).text);
+            table_put(table, column_named(KNOBS[id].column), knob_text(&policy, id).text);
         }
     }
 }
@@ -68,7 +66,7 @@ bool inspection_table(const Inspection *inspection, const Request *request, Tabl
     Survey survey = {0};
     *table = table_new(TABLE_POLICY);
     if (request->resources) {
-        table_add_columns(table, COLUMN_BLOCK_THREADS, COLUMN_COMPILED_SM);
+        table_add_columns(table, ROLE_RESOURCE);
     }
     bool ok = true;
     for (uint32_t pass = request->resources ? 0 : 1; ok && pass < 2; ++pass) { /* the first collects the kernels */

@@ -1,5 +1,6 @@
 #include "engine/jobs/policy/text.h"
 
+#include "engine/engines/engine.h"
 #include "tuning/policy/cpp.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
@@ -73,11 +74,8 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
             branches[place] = branches[place - 1];
         }
         branches[place] =
-            (CppBranch){own->limits.sm, own->selection.policy,
+            (CppBranch){own->limits.sm, engine_policy(ENGINE_CUB, &own->selection),
                         own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
-        if (selection_is_measured(&own->selection)) { /* the tuner fitted that depth to our kernel; CUB picks its own */
-            branches[place].policy.lookahead.stages = STAGES_AUTO;
-        }
         if (!cub_can_run(&call, &branches[place], error)) {
             return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
                            own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");

@@ -4,10 +4,18 @@
 
 enum { PROBE_SECONDS = 60 };
 
+static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
+    (void)worker, (void)task, (void)number, (void)error;
+    inventory_take(result);
+    return true;
+}
+
+const JobType PROBE_JOB = {"probe", .task_bytes = 1, .result_bytes = sizeof(Inventory), .needs_no_device = true,
+                           .run = run};
+
 bool probe_start(Runner *runner, bool quiet, Error *error) {
-    const Job settings = {.kind = JOB_PROBE, .task_count = 1};
-    const Blob none[ARRAY_COUNT] = {{NULL, 0}};
-    return runner_open(runner, &settings, none, quiet, error);
+    const Blob parts[JOB_PARTS] = {[JOB_TASKS] = {NULL, 1}};
+    return runner_open(runner, &PROBE_JOB, &(Job){0}, parts, quiet, error);
 }
 
 bool probe(Inventory *inventory, Error *error) {
@@ -17,11 +25,11 @@ bool probe(Inventory *inventory, Error *error) {
     }
     const RunnerEvent event = runner_next(&runner, PROBE_SECONDS * 1000);
     if (event == EVENT_RESULT) {
-        *inventory = runner.payload.inventory;
+        *inventory = *(const Inventory *)runner.result;
     } else if (event == EVENT_NOTHING) {
         error_set(error, ERROR_UNAVAILABLE, "the NVIDIA driver did not answer");
     } else {
-        *error = runner.payload.error;
+        *error = runner.error;
     }
     runner_close(&runner);
     return event == EVENT_RESULT;

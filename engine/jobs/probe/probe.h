@@ -2,6 +2,7 @@
 #ifndef ENGINE_JOBS_PROBE_PROBE_H
 #define ENGINE_JOBS_PROBE_PROBE_H
 
+#include "engine/jobs/probe/inventory.h"
 #include "engine/table/table.h"
 #include "engine/worker/runner.h"
 
@@ -11,5 +12,7 @@ bool probe_start(Runner *runner, bool quiet, Error *error);
 bool probe(Inventory *inventory, Error *error);
 
 Table probe_table(const Inventory *inventory);
+
+extern const JobType PROBE_JOB;
 
 #endif

@@ -1,42 +1,48 @@
 #include "engine/jobs/run/run.h"
 
-#include "engine/jobs/sweep.h"
+#include "engine/sweep/sweep.h"
 
 static bool make_plan(const Request *request, const Problem *problem, const DeviceInfo *host, Plan *plan,
                       Error *error) {
     const Axis sms = request_sms(request, host->limits.sm);
     const DeviceInfo device = request_device_for(host, (uint32_t)sms.values[0]);
-    const SmLimits target = request_limits((uint32_t)sms.values[0], &device);
     const Axis unforced = {1, {FORCE_NOTHING}};
     Axis forces;
     Layers layers = {0};
-    Selection selection;
-    const bool ok =
-        request_forces(request, &unforced, &forces, error) &&
-        (sms.count * forces.count == 1 || FAIL(error, ERROR_INPUT, "run takes one SM and one algorithm")) &&
-        layers_load(&layers, &request->profiles, error) &&
-        request_select(request->policy, &layers, problem, &target, (Force)forces.values[0], &selection, error) &&
-        request_plan(plan, problem, &selection, &target, &device, error) &&
-        request_fits(problem, &(Placement){0}, &device, error);
+    Choice choice = {0};
+    const bool ok = request_forces(request, &unforced, &forces, error) &&
+                    (sms.count * forces.count == 1 || FAIL(error, ERROR_INPUT, "run takes one SM and one algorithm")) &&
+                    engine_load_layers(request->engine, &request->profiles, &layers, error) &&
+                    engine_select(request->engine,
+                                  &(Question){problem, &layers, request->policy, (Force)forces.values[0],
+                                              (uint32_t)sms.values[0], &device},
+                                  &choice, error) &&
+                    (choice.runnable || FAIL(error, choice.reason.kind, "%s", choice.reason.message)) &&
+                    request_fits(problem, &(Placement){0}, &device, error);
+    *plan = choice.plan;
     layers_free(&layers);
     return ok;
 }
 
 static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *table, Error *error) {
-    const bool rle = !problem_has_values(problem);
+    ArrayId printed[ARRAY_COUNT];
     if (count < 0) {
         return FAIL(error, ERROR_INPUT, "a run is too long for %s lengths; use --length-type i64",
                     TYPES[problem->length_type].name);
     }
-    table_add_columns(table, rle ? COLUMN_KEY : COLUMN_VALUE, rle ? COLUMN_LENGTH : COLUMN_VALUE);
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        const char *const column = primitive_array(problem->primitive, id)->column;
+        if (problem_writes(problem, id) && column != NULL) {
+            printed[table->width] = id;
+            table_add_column(table, column_named(column));
+        }
+    }
     for (uint64_t i = 0; i < (uint64_t)count; ++i) {
         table_add_row(table);
-        table_put(
-            table, table->columns[0],
-            scalar_text(problem->type, scalar_load(job_array(job, ARRAY_OUTPUT), i, TYPES[problem->type].bytes)).text);
-        if (rle) {
-            table_put_count(table, COLUMN_LENGTH,
-                            (uint64_t)scalar_load(job_array(job, ARRAY_LENGTHS), i, problem_length_bytes(problem)));
+        for (uint32_t place = 0; place < table->width; ++place) {
+            const Type type = problem_array_type(problem, printed[place]);
+            table_put(table, table->columns[place],
+                      scalar_text(type, scalar_load(job_part(job, printed[place]), i, TYPES[type].bytes)).text);
         }
     }
     return table_ok(table, error);
@@ -45,17 +51,17 @@ static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *t
 bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
                const volatile sig_atomic_t *interrupted, Table *table, Error *error) {
     const Problem *const problem = &input->problem;
-    const Job settings = job_settings(JOB_RUN, request, 1);
+    const Job settings = job_settings(request);
     Plan plan;
-    const Blob arrays[ARRAY_COUNT] = {{&plan, sizeof plan},
-                                      {input->keys.bytes, input->keys.length},
-                                      {input->values.bytes, input->values.length},
-                                      {NULL, problem->n * TYPES[problem->type].bytes},
-                                      {NULL, problem->n * problem_length_bytes(problem)}};
+    Blob parts[JOB_PARTS];
     Runner runner;
+    job_parts(input, (Blob){&plan, sizeof plan}, parts);
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        parts[id].length = problem_array_bytes(problem, id, problem->n);
+    }
     *table = table_new(TABLE_RUN);
     if (!make_plan(request, problem, device, &plan, error) ||
-        !runner_open(&runner, &settings, arrays, request->quiet, error)) {
+        !runner_open(&runner, &RUN_JOB, &settings, parts, request->quiet, error)) {
         return false;
     }
     RunnerEvent event = EVENT_NOTHING;
@@ -64,9 +70,9 @@ bool run_input(const Request *request, const Input *input, const DeviceInfo *dev
     }
     bool ok = event == EVENT_NOTHING;
     if (event == EVENT_RESULT) {
-        ok = fill_table(runner.job, problem, runner.payload.runs, table, error);
+        ok = fill_table(runner.job, problem, *(const int64_t *)runner.result, table, error);
     } else if (!ok) {
-        *error = runner.payload.error;
+        *error = runner.error;
     }
     runner_close(&runner);
     return ok;

@@ -1,6 +1,5 @@
 #include "engine/jobs/tune/gpu_bench.h"
 
-#include "engine/cuda/compiler.h"
 #include "engine/verify/catalogue.h"
 #include "tuning/search/search.h"
 #include "util/clock.h"
@@ -21,7 +20,7 @@ uint64_t gpu_bench_bytes(const StudySpec *spec, uint64_t n) {
 }
 
 static Device *device_of(const GpuBench *bench) {
-    return bench->checking->device;
+    return bench->worker->device;
 }
 
 static uint64_t largest_size(const GpuBench *bench) {
@@ -52,25 +51,14 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
 /* The first compiles overlap the making of the inputs. */
 static bool prepare(void *context, const Policy *policies, uint32_t count, Error *error) {
     GpuBench *const bench = context;
-    store_free(&bench->store);
-    bench->store = (Store){.device = device_of(bench)};
+    engines_close(&bench->engines);
+    bench->engines = engines_open(device_of(bench), bench->worker->job->cccl.text);
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; ++i) {
         Plan plan;
-        ok = make_plan(bench, &policies[i], 0, &plan, error) && store_expect(&bench->store, &plan, 0, error);
+        ok = make_plan(bench, &policies[i], 0, &plan, error) && engines_expect(&bench->engines, &plan, 0, error);
     }
-    return ok && store_start(&bench->store, error) && fill_inputs(bench, error);
-}
-
-typedef struct {
-    Device *device;
-    void *kernel;
-    Launch launch;
-} Call;
-
-static bool queue_call(void *context, Error *error) {
-    const Call *const call = context;
-    return launch_start(call->device, call->kernel, &call->launch, error);
+    return ok && engines_start(&bench->engines, error) && fill_inputs(bench, error);
 }
 
 /* Each time with a new workspace, since a kernel that is wrong may have spoiled the last. */
@@ -83,29 +71,27 @@ static bool make_calls(GpuBench *bench, Rig *rig, const Policy *policies, uint32
         if (!make_plan(bench, &policies[i], n, &plans[i], error)) {
             return false;
         }
-        workspace = MAX(workspace, geometry_workspace_bytes(&plans[i].geometry, n));
+        workspace = MAX(workspace, plan_workspace_bytes(&plans[i]));
     }
     bool ok = rig_new_workspace(rig, workspace, error);
     for (uint32_t i = 0; ok && i < count; ++i) {
-        calls[i].device = rig->device;
-        ok = store_get(&bench->store, &plans[i], &calls[i].kernel, error) &&
-             launch_prepare(&calls[i].launch, &plans[i], &buffers, &rig->workspace, rig->device->info.sm_count, error);
+        ok = call_prepare(&bench->engines, &plans[i], &buffers, &rig->workspace, &calls[i], error);
     }
     return ok;
 }
 
 static bool try_out(void *context, const Policy *policy, bool may_spill, Error *error) {
     GpuBench *const bench = context;
-    const Text *binary = NULL;
+    bool spills = false;
     Plan plan;
-    Call call;
-    if (!make_plan(bench, policy, 0, &plan, error) || !store_binary(&bench->store, &plan, &binary, error)) {
-        return false;
-    }
-    const Resources resources = compiler_resources(binary);
-    return (may_spill || resources.spill_bytes + resources.stack_bytes == 0 || FAIL(error, ERROR_INPUT, "it spills")) &&
-           make_calls(bench, &bench->inputs[0], policy, 1, largest_size(bench), &call, error) &&
-           queue_call(&call, error) && call.device->ops->finish(call.device, error);
+    Call call = {0};
+    const bool ok = make_plan(bench, policy, 0, &plan, error) &&
+                    ENGINES[plan.engine]->spills(&bench->engines, &plan, &spills, error) &&
+                    (may_spill || !spills || FAIL(error, ERROR_INPUT, "it spills")) &&
+                    make_calls(bench, &bench->inputs[0], policy, 1, largest_size(bench), &call, error) &&
+                    call_queue(&call, error) && call.device->ops->finish(call.device, error);
+    call_release(&call);
+    return ok;
 }
 
 static bool time_policies(void *context, const Policy *policies, uint32_t count, uint64_t n, Effort effort,
@@ -113,18 +99,22 @@ static bool time_policies(void *context, const Policy *policies, uint32_t count,
     GpuBench *const bench = context;
     const StudySpec *const spec = bench->spec;
     const double share = 1.0 / spec->run_length_count;
-    Call calls[STUDY_BATCH];
+    Call calls[STUDY_BATCH] = {{0}};
     TimedCall timed[STUDY_BATCH];
     for (uint32_t i = 0; i < count; ++i) {
-        timed[i] = (TimedCall){queue_call, &calls[i]};
+        timed[i] = (TimedCall){call_queue, &calls[i]};
         timings[i] = (Timing){1, 1, 1};
     }
     for (uint32_t input = 0; input < spec->run_length_count; ++input) {
         const SamplingGoal goal = {spec->threshold_percent, efforts[effort].seconds,
                                    hash_at(spec->seed, bench->timings++), efforts[effort].rounds};
         Sampling sampling;
-        if (!make_calls(bench, &bench->inputs[input], policies, count, n, calls, error) ||
-            !sampler_run(bench->sampler, timed, count, &goal, &sampling, error)) {
+        const bool ok = make_calls(bench, &bench->inputs[input], policies, count, n, calls, error) &&
+                        sampler_run(&bench->worker->sampler, timed, count, &goal, &sampling, error);
+        for (uint32_t i = 0; i < count; ++i) {
+            call_release(&calls[i]);
+        }
+        if (!ok) {
             return false;
         }
         for (uint32_t i = 0; i < count; ++i) {
@@ -155,22 +145,22 @@ static bool list_cases(const GpuBench *bench, const Policy *policy, uint64_t n, 
     return ok && catalogue_add_sized(&catalogue, error);
 }
 
-/* With a store of its own, since a case may want a kernel that is never timed. */
+/* With engines of its own, since a case may want a kernel that is never timed. */
 static bool check(void *context, const Policy *policy, uint64_t n, bool edges, Error *error) {
     GpuBench *const bench = context;
     List cases = {0};
-    Store store = {.device = device_of(bench)};
+    Engines engines = engines_open(device_of(bench), bench->worker->job->cccl.text);
     bool ok = list_cases(bench, policy, n, edges, &cases, error);
     for (size_t i = 0; ok && i < cases.count; ++i) {
-        ok = case_expect_kernels(LIST_AT(&cases, const Case, i), &store, 0, error);
+        ok = case_expect_kernels(LIST_AT(&cases, const Case, i), &engines, 0, error);
     }
-    ok = ok && store_start(&store, error);
+    ok = ok && engines_start(&engines, error);
     for (size_t i = 0; ok && i < cases.count; ++i) {
         const Case *const item = LIST_AT(&cases, const Case, i);
-        const char *missed = NULL; /* which says nothing against the policy */
-        ok = case_run(item, bench->checking, &store, &missed, error) || FAIL_IN(error, "case %s", item->name);
+        CaseNotes notes = {0}; /* a missed path says nothing against the policy */
+        ok = case_run(item, &bench->worker->rig, &engines, &notes, error) || FAIL_IN(error, "case %s", item->name);
     }
-    store_free(&store);
+    engines_close(&engines);
     list_free(&cases);
     return ok;
 }
@@ -180,15 +170,19 @@ static double seconds(void *context) {
     return clock_seconds();
 }
 
+static void report(void *context, const Study *study) {
+    worker_report(((const GpuBench *)context)->worker, study);
+}
+
 bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
-    const Bench ops = {bench, prepare, try_out, time_policies, check, seconds, bench->report};
+    const Bench ops = {bench, prepare, try_out, time_policies, check, seconds, report};
     bench->spec = &study->spec;
     bench->filled = false;
     return search_run(study, &ops, error);
 }
 
 void gpu_bench_free(GpuBench *bench) {
-    store_free(&bench->store);
+    engines_close(&bench->engines);
     for (uint32_t i = 0; i < STUDY_MOST_RUN_LENGTHS; ++i) {
         rig_free(&bench->inputs[i]);
     }

@@ -2,20 +2,16 @@
 #ifndef ENGINE_JOBS_TUNE_GPU_BENCH_H
 #define ENGINE_JOBS_TUNE_GPU_BENCH_H
 
-#include "engine/launch/store.h"
-#include "engine/timing/sampler.h"
-#include "engine/verify/rig.h"
+#include "engine/worker/worker.h"
 #include "tuning/search/bench.h"
 
-/* It starts as {sampler, checking, report}. Device memory is kept from study to study. */
+/* It starts as {worker}. Device memory is kept from study to study. */
 typedef struct {
-    Sampler *sampler;
-    Rig *checking;
-    void (*report)(void *context, const Study *study);
+    Worker *worker;
     const StudySpec *spec;
     Rig inputs[STUDY_MOST_RUN_LENGTHS]; /* at the largest size; a smaller one is the start of that */
     bool filled;
-    Store store;
+    Engines engines; /* with the policies last prepared */
     uint64_t timings;
 } GpuBench;
 

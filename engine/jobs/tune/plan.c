@@ -13,8 +13,8 @@ enum { MOST_STUDIES = 2000 };
 
 static bool list_problems(const Request *request, List *problems, Error *error) {
     Axes axes = request->axes;
-    axes_default(&axes, AXIS_PRIMITIVE, "all");
-    axes_set(&axes, AXIS_N, 0);
+    axes_default(&axes, FIELD_PRIMITIVE, "all");
+    axes_set(&axes, FIELD_N, 0);
     if (request_names_problems(request)) {
         return axes_problems(&axes, problems, error) &&
                (problems->count <= MOST_STUDIES ||
@@ -22,17 +22,17 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
                      MOST_STUDIES));
     }
     bool ok = true;
-    for (uint32_t i = 0; ok && i < axes.axis[AXIS_PRIMITIVE].count; ++i) {
-        ok = classes_problems((Primitive)axes.axis[AXIS_PRIMITIVE].values[i], problems, error);
+    for (uint32_t i = 0; ok && i < axes.axis[FIELD_PRIMITIVE].count; ++i) {
+        ok = classes_problems((Primitive)axes.axis[FIELD_PRIMITIVE].values[i], problems, error);
     }
     return ok;
 }
 
 static bool choose_sizes(const Request *request, const DeviceInfo *device, StudySpec *spec, Error *error) {
-    const bool given = request->axes.axis[AXIS_N].count > 0;
+    const bool given = axes_given(&request->axes, FIELD_N);
     Axes axes = request->axes;
-    axes_default(&axes, AXIS_N, USUAL_SIZES);
-    Axis *const sizes = &axes.axis[AXIS_N];
+    axes_default(&axes, FIELD_N, USUAL_SIZES);
+    Axis *const sizes = &axes.axis[FIELD_N];
     qsort(sizes->values, sizes->count, sizeof *sizes->values, size_ascending);
     if (sizes->count > STUDY_MOST_SIZES || sizes->values[0] == 0) {
         return FAIL(error, ERROR_INPUT, "--n: tune takes at most %d sizes, of 1 item or more", STUDY_MOST_SIZES);
@@ -52,7 +52,7 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
 
 static bool make_spec(const Request *request, const DeviceInfo *device, const Problem *problem, StudySpec *spec,
                       Error *error) {
-    const Axis *const algorithms = &request->axes.axis[AXIS_ALGORITHM];
+    const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
     const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
     if (max_runs.count > STUDY_MOST_RUN_LENGTHS) {
         return FAIL(error, ERROR_INPUT, "--max-run: tune takes at most %d values", STUDY_MOST_RUN_LENGTHS);

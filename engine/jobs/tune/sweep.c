@@ -1,31 +1,50 @@
 /* Runs the tuner: one study after another, each saved as it ends. */
-#include "engine/jobs/sweep.h"
 #include "engine/jobs/tune/checkpoint.h"
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/rows.h"
+#include "engine/jobs/tune/tune.h"
 #include "tuning/search/classes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <unistd.h>
+
+typedef struct {
+    Study latest; /* of the problem in hand; it has no sizes before the first report */
+    Path profile; /* where the rules go */
+    bool by_class;
+    size_t rules_saved;
+    bool has_lock;
+    int32_t lock; /* on the GPU */
+    bool has_turn, has_waited;
+} SearchRun;
+
+static SearchRun *own(const Sweep *sweep) {
+    return sweep->own;
+}
+
+const Study *tune_latest(const Sweep *sweep) {
+    return sweep->own != NULL && own(sweep)->latest.spec.size_count > 0 ? &own(sweep)->latest : NULL;
+}
 
 static Study *study_at(Job *job, size_t task) {
-    return (Study *)job_array(job, ARRAY_TASKS) + task;
+    return job_task(job, task);
 }
 
 static void note_progress(Sweep *sweep, const Study *study) {
-    sweep->search->latest = *study;
+    own(sweep)->latest = *study;
     checkpoint_save(text_string(&sweep->note), study);
     FORMAT(sweep->activity, "%s, %s", problem_text(&study->spec.problem).text, tune_tally_text(study).text);
 }
 
 static void on_progress(Sweep *sweep) {
-    note_progress(sweep, &sweep->runner.payload.study);
+    note_progress(sweep, sweep->runner.result);
 }
 
 static bool save_rules(Sweep *sweep, const Study *study) {
-    SearchRun *const search = sweep->search;
+    SearchRun *const search = own(sweep);
     char source[160];
     List rules = {0};
     FORMAT(source, "%s (scanscope tune)", sweep->provenance.device.name);
@@ -39,7 +58,7 @@ static bool save_rules(Sweep *sweep, const Study *study) {
 /* If the rules cannot be saved the checkpoints stay, so the same command saves them without searching again. */
 static void on_result(Sweep *sweep) {
     Job *const job = sweep->runner.job;
-    const Study *const study = &sweep->runner.payload.study;
+    const Study *const study = sweep->runner.result;
     note_progress(sweep, study);
     tune_add_rows(&sweep->table, study, &sweep->provenance);
     if (!save_rules(sweep, study)) {
@@ -50,8 +69,8 @@ static void on_result(Sweep *sweep) {
         for (size_t task = 0; task < job->task_count; ++task) {
             checkpoint_remove(text_string(&sweep->note), &study_at(job, task)->spec);
         }
-        FORMAT(sweep->notice, "saved %zu rule%s in %s", sweep->search->rules_saved,
-               sweep->search->rules_saved == 1 ? "" : "s", sweep->search->profile.text);
+        FORMAT(sweep->notice, "saved %zu rule%s in %s", own(sweep)->rules_saved,
+               own(sweep)->rules_saved == 1 ? "" : "s", own(sweep)->profile.text);
     }
 }
 
@@ -62,20 +81,20 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
 /* The dead worker's study is in the job's memory, where the next worker takes it up. */
 static void on_broken(Sweep *sweep) {
     Study *const study = study_at(sweep->runner.job, sweep->runner.task);
-    if (study_blame(study, &sweep->runner.payload.error)) {
+    if (study_blame(study, &sweep->runner.error)) {
         note_progress(sweep, study);
     } else {
-        sweep_fail(sweep, &sweep->runner.payload.error);
+        sweep_fail(sweep, &sweep->runner.error);
     }
 }
 
 /* Two searches on one GPU would spoil each other's times, so they take turns. Without a lock file they cannot. */
 static bool may_run(Sweep *sweep) {
-    SearchRun *const search = sweep->search;
+    SearchRun *const search = own(sweep);
     if (search->has_turn) {
         return true;
     }
-    if (search->lock >= 0 && flock(search->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (search->has_lock && flock(search->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         FORMAT(sweep->notice, "%s", search->has_waited ? "" : "waiting for another search on this GPU to end");
         search->has_waited = true;
         return false;
@@ -102,8 +121,9 @@ static int32_t open_lock(const DeviceInfo *device) {
                : -1;
 }
 
-static double cost_of(Job *job, size_t task) {
-    return study_at(job, task)->spec.budget_seconds;
+static double cost_of(const Job *job, const void *task) {
+    (void)job;
+    return ((const Study *)task)->spec.budget_seconds;
 }
 
 /* A profile that could not be saved in is refused before any search. */
@@ -113,29 +133,40 @@ static bool choose_profile(const Request *request, Path *profile, Error *error) 
            file_check_writable(profile->text, error) && profile_save_rules(profile->text, NULL, 0, error);
 }
 
-bool sweep_tune(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
-    *sweep = (Sweep){.table = table_new(TABLE_TUNE),
-                     .search = calloc(1, sizeof(SearchRun)),
-                     .may_run = may_run,
-                     .on_progress = on_progress,
-                     .on_result = on_result,
-                     .on_broken = on_broken,
-                     .add_skipped = add_skipped};
-    if (sweep->search == NULL) {
-        return FAIL_NO_MEMORY(error);
-    }
-    sweep->search->lock = open_lock(device);
-    sweep->search->by_class = !request_names_problems(request);
-    List studies = {0};
-    bool ok = choose_profile(request, &sweep->search->profile, error) && tune_plan(request, device, &studies, error);
-    const Job settings = job_settings(JOB_TUNE, request, studies.count);
-    const Blob arrays[ARRAY_COUNT] = {[ARRAY_TASKS] = {studies.items, studies.count * sizeof(Study)}};
-    ok = ok && sweep_begin(sweep, request, device, &settings, arrays, cost_of, error);
+/* The sweep's note says what a checkpoint must have in common with this run. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *studies, Input *input,
+                 Error *error) {
+    (void)input;
+    SearchRun *const search = own(sweep);
+    search->lock = open_lock(device);
+    search->has_lock = search->lock >= 0;
+    search->by_class = !request_names_problems(request);
     text_printf(&sweep->note, "%s %s %s %s", device->name, device->driver.text, device->nvrtc.text,
                 sweep->provenance.kernel_hash.text);
     for (uint32_t i = 0; i < request->profiles.count; ++i) {
         text_printf(&sweep->note, " %s", request->profiles.names[i]);
     }
-    list_free(&studies);
-    return ok;
+    return choose_profile(request, &search->profile, error) && tune_plan(request, device, studies, error);
 }
+
+static void on_stop(Sweep *sweep) {
+    if (own(sweep)->has_lock) {
+        (void)close(own(sweep)->lock);
+        own(sweep)->has_lock = false;
+    }
+}
+
+const SweepOps TUNE_SWEEP = {&TUNE_JOB,
+                             TABLE_TUNE,
+                             "Tuning",
+                             "timed",
+                             .resumes = true,
+                             .state_bytes = sizeof(SearchRun),
+                             .plan = plan,
+                             .cost = cost_of,
+                             .on_result = on_result,
+                             .on_broken = on_broken,
+                             .add_skipped = add_skipped,
+                             .may_run = may_run,
+                             .on_progress = on_progress,
+                             .on_stop = on_stop};

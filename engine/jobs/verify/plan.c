@@ -11,44 +11,49 @@ typedef struct {
     const Request *request;
     Layers layers;
     Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
-    SmLimits target;
+    uint32_t sm;
     DeviceInfo device;
     bool *used; /* for each rule of the layers */
     List *cases;
     Error *error;
 } Planner;
 
+/* Its states differ from the plan's own in width and meaning. */
 static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
-    const bool scan = plan->problem.primitive == PRIMITIVE_SCAN;
-    const Problem problem = problem_normalise((Problem){
-        .primitive = scan ? PRIMITIVE_RLE : PRIMITIVE_SCAN, .type = TYPE_I64, .length_type = TYPE_I32, .n = 30011});
-    const Selection selection = select_policy(&planner->generic, &problem, &planner->device.limits, FORCE_LOOKBACK);
-    return request_plan(other, &problem, &selection, &planner->device.limits, &planner->device, planner->error);
+    static const Settings settings = {[FIELD_TYPE] = "i64", [FIELD_N] = "30011"};
+    const Problem problem =
+        settings_problem(plan->problem.primitive == PRIMITIVE_SCAN ? PRIMITIVE_RLE : PRIMITIVE_SCAN, settings);
+    const Question question = {&problem,       &planner->generic,         NULL,
+                               FORCE_LOOKBACK, planner->device.limits.sm, &planner->device};
+    Choice choice;
+    const bool ok = engine_select(plan->engine, &question, &choice, planner->error);
+    *other = choice.plan;
+    return ok && (choice.runnable || FAIL(planner->error, choice.reason.kind, "%s", choice.reason.message));
 }
 
 /* The full level's sweeps and repeats test how tiles move, which no operator changes. So they are left to the sums and
  * rle, and to each other problem's policy for the largest sizes. */
 static Level level_for(const Request *request, const Problem *problem, bool largest) {
-    return largest || problem->op == OP_SUM ? request->level : LEVEL_QUICK;
+    return largest || problem->op == FIELDS[FIELD_OP].usual ? request->level : LEVEL_QUICK;
 }
 
-static bool plan_kernel(const Planner *planner, const Problem *problem, const Selection *selection, bool largest,
-                        bool with_huge) {
+static bool plan_kernel(const Planner *planner, const Choice *choice, bool largest, bool with_huge) {
     const Request *const request = planner->request;
+    const Problem *const problem = &choice->plan.problem;
     const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
-    Catalogue catalogue = {.base = {.sm = planner->target.sm, .name = "all"},
+    Catalogue catalogue = {.base = {.plan = choice->plan, .sm = planner->sm, .name = "all"},
                            .device = &planner->device,
                            .level = level_for(request, problem, largest),
                            .with_huge = with_huge && largest,
-                           .form_is_given = request->axes.inclusive || request->axes.init != NULL,
+                           .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
                            .seed = request->seed,
                            .max_runs = &max_runs,
                            .only = request->only_case,
                            .cases = planner->cases};
-    const bool sized = request->axes.axis[AXIS_N].count > 0;
+    const bool sized = axes_given(&request->axes, FIELD_N);
     Error reason;
-    if (!request_plan(&catalogue.base.plan, problem, selection, &planner->target, &planner->device, &reason)) {
-        FORMAT(catalogue.base.skip, "%s", reason.message);
+    if (!choice->runnable) {
+        FORMAT(catalogue.base.skip, "%s", choice->reason.message);
         catalogue.base.plan.problem.n = sized ? problem->n : 0;
         return LIST_ADD(planner->cases, catalogue.base, planner->error);
     }
@@ -71,32 +76,38 @@ static bool plan_kernel(const Planner *planner, const Problem *problem, const Se
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
 static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
     List sizes = {0};
-    List selections = {0};
+    List policies = {0};
     Error *const error = planner->error;
-    bool ok = planner->request->axes.axis[AXIS_N].count > 0
+    bool ok = axes_given(&planner->request->axes, FIELD_N)
                   ? LIST_ADD(&sizes, problem.n, error)
-                  : select_size_breaks(&planner->layers, &problem, planner->target.sm, &sizes, error);
+                  : select_size_breaks(&planner->layers, &problem, planner->sm, &sizes, error);
     for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
-        Selection selection;
+        const Question question = {&problem, &planner->layers, planner->request->policy,
+                                   force,    planner->sm,      &planner->device};
+        Choice choice;
         problem.n = *LIST_AT(&sizes, const uint64_t, i);
-        ok = request_select(planner->request->policy, &planner->layers, &problem, &planner->target, force, &selection,
-                            error);
-        if (ok && selection.rule != NULL) {
-            planner->used[selection.rule - layers_rule(&planner->layers, 0)] = true;
+        ok = engine_select(planner->request->engine, &question, &choice, error);
+        if (ok && choice.rule != NULL) {
+            planner->used[choice.rule - layers_rule(&planner->layers, 0)] = true;
         }
         bool fresh = ok;
-        for (size_t j = 0; fresh && j < selections.count; ++j) {
-            fresh =
-                !policy_same(&selection.policy, &LIST_AT(&selections, const Selection, j)->policy, problem.primitive);
+        for (size_t j = 0; fresh && j < policies.count; ++j) {
+            fresh = !policy_same(&choice.plan.policy, LIST_AT(&policies, const Policy, j), problem.primitive);
         }
         if (fresh) {
-            ok = plan_kernel(planner, &problem, &selection, selections.count == 0, with_huge) &&
-                 LIST_ADD(&selections, selection, error);
+            ok = plan_kernel(planner, &choice, policies.count == 0, with_huge) &&
+                 LIST_ADD(&policies, choice.plan.policy, error);
         }
     }
     list_free(&sizes);
-    list_free(&selections);
+    list_free(&policies);
     return ok;
+}
+
+static bool is_usual(Problem problem) {
+    const Problem usual = problem_usual();
+    problem.deterministic = false;
+    return problem_same_kind(&problem, &usual);
 }
 
 /* Huge cases go to each primitive's first problem, and to the i32 sum for offsets past 4 GiB. */
@@ -105,8 +116,7 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
     bool ok = true;
     for (size_t i = 0; ok && i < problems->count; ++i) {
         const Problem *const problem = LIST_AT(problems, const Problem, i);
-        const bool with_huge = !seen[problem->primitive] || (problem->primitive == PRIMITIVE_SCAN &&
-                                                             problem->type == TYPE_I32 && problem->op == OP_SUM);
+        const bool with_huge = !seen[problem->primitive] || is_usual(*problem);
         seen[problem->primitive] = true;
         for (uint32_t j = 0; ok && j < forces->count; ++j) {
             ok = plan_problem(planner, *problem, (Force)forces->values[j], with_huge);
@@ -115,13 +125,23 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
     return ok;
 }
 
-/* They go first: they are quick and reach far, so --fail-fast ends soon. */
-static bool plan_varieties(const Planner *planner, const List *varieties) {
+/* Unless the request names problems, these go first: they are quick and reach far, so --fail-fast ends soon. */
+static bool plan_varieties(const Planner *planner) {
+    const Request *const request = planner->request;
+    const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
+    const bool wanted =
+        !request_names_problems(request) && request->policy == NULL && !axes_given(&request->axes, FIELD_N);
     bool ok = true;
-    for (size_t i = 0; ok && i < varieties->count; ++i) {
-        const Variety *const variety = LIST_AT(varieties, const Variety, i);
-        const Selection selection = select_given(&variety->policy, &variety->problem, &planner->target);
-        ok = plan_kernel(planner, &variety->problem, &selection, false, false);
+    for (Primitive primitive = 0; wanted && primitive < PRIMITIVE_COUNT; ++primitive) {
+        for (const Variety *variety = PRIMITIVES[primitive]->varieties;
+             ok && request_covers(request, primitive) && variety->policy != NULL; ++variety) {
+            const Problem problem = settings_problem(primitive, variety->settings);
+            const Question question = {&problem, NULL, variety->policy, FORCE_NOTHING, planner->sm, &planner->device};
+            Choice choice;
+            ok = engine_select(request->engine, &question, &choice, planner->error) &&
+                 ((algorithms->count > 0 && !axis_has(algorithms, choice.plan.policy.algorithm)) ||
+                  plan_kernel(planner, &choice, false, false));
+        }
     }
     return ok;
 }
@@ -163,24 +183,21 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     Planner planner = {.request = request, .cases = cases, .error = error};
     Axis forces;
     List problems = {0};
-    List varieties = {0};
     bool ok = request_forces(request, &both, &forces, error) &&
-              layers_load(&planner.layers, &request->profiles, error) &&
-              layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
-              presets_varieties(request, &varieties, error);
+              engine_load_layers(request->engine, &request->profiles, &planner.layers, error) &&
+              layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error);
     planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
     ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
     for (uint32_t i = 0; ok && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);
-        planner.target = request_limits((uint32_t)sms.values[i], &planner.device);
-        ok = plan_varieties(&planner, &varieties) && plan_sm(&planner, &problems, &forces);
+        planner.sm = (uint32_t)sms.values[i];
+        ok = plan_varieties(&planner) && plan_sm(&planner, &problems, &forces);
     }
     if (ok) {
         warn_of_unused_rules(&planner, warnings);
     }
     free(planner.used);
     list_free(&problems);
-    list_free(&varieties);
     layers_free(&planner.layers);
     layers_free(&planner.generic);
     return ok && check_something_fits(request, device, cases, error);

@@ -1,6 +1,6 @@
-/* Lists the positions of a warp's heads in shared memory, in order, so that any lane can then write any run. */
-#ifndef SS_RLE_LIST_H
-#define SS_RLE_LIST_H
+/* Lists the positions of a warp's heads in shared memory, in order, so that any lane can then write any of them. */
+#ifndef SS_POSITIONS_H
+#define SS_POSITIONS_H
 
 #include "common/heads.h"
 

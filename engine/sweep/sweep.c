@@ -1,22 +1,26 @@
-#include "engine/jobs/sweep.h"
+#include "engine/sweep/sweep.h"
 
 #include "util/clock.h"
 
 #include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define USUAL_SAMPLING_SECONDS 0.2
 
-Job job_settings(JobKind kind, const Request *request, size_t tasks) {
+void job_parts(const Input *input, Blob tasks, Blob parts[JOB_PARTS]) {
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        parts[id] = (Blob){input->arrays[id].bytes, input->arrays[id].length};
+    }
+    parts[JOB_TASKS] = tasks;
+}
+
+Job job_settings(const Request *request) {
     const double usual_timeout = request->device.emulated ? 120 : 10;
-    Job job = {.kind = kind,
-               .device = request->device,
+    Job job = {.device = request->device,
                .timeout_seconds = request->timeout_seconds > 0 ? request->timeout_seconds : usual_timeout,
                .goal = {request->threshold_percent,
                         request->budget_seconds > 0 ? request->budget_seconds : USUAL_SAMPLING_SECONDS, request->seed,
-                        SAMPLER_USUAL_ROUNDS},
-               .task_count = tasks};
+                        SAMPLER_USUAL_ROUNDS}};
     FORMAT(job.kernels.text, "%s", request->kernels != NULL ? request->kernels : "");
     FORMAT(job.cccl.text, "%s", request->cccl != NULL ? request->cccl : "");
     return job;
@@ -33,17 +37,34 @@ static bool note_provenance(Provenance *provenance, const Request *request, cons
     return ok;
 }
 
-bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device, const Job *settings,
-                 const Blob arrays[ARRAY_COUNT], double (*cost)(Job *job, size_t task), Error *error) {
-    sweep->tasks = settings->task_count;
-    sweep->costs = calloc(sweep->tasks + 1, sizeof *sweep->costs);
-    if (!(sweep->costs != NULL || FAIL_NO_MEMORY(error)) ||
-        !note_provenance(&sweep->provenance, request, device, error) ||
-        !runner_open(&sweep->runner, settings, arrays, request->quiet, error)) {
+static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
+    const JobType *const type = sweep->ops->job;
+    const Job settings = job_settings(request);
+    List tasks = {0};
+    Input input = {0};
+    Blob parts[JOB_PARTS];
+    bool ok = note_provenance(&sweep->provenance, request, device, error) &&
+              sweep->ops->plan(sweep, request, device, &tasks, &input, error);
+    job_parts(&input, (Blob){tasks.items, tasks.count * type->task_bytes}, parts);
+    sweep->tasks = tasks.count;
+    ok = ok && runner_open(&sweep->runner, type, &settings, parts, request->quiet, error);
+    list_free(&tasks);
+    input_free(&input);
+    return ok;
+}
+
+bool sweep_start(Sweep *sweep, const SweepOps *ops, const Request *request, const DeviceInfo *device, Error *error) {
+    *sweep = (Sweep){.ops = ops, .own = calloc(1, ops->state_bytes + 1), .table = table_new(ops->table)};
+    if (!(sweep->own != NULL || FAIL_NO_MEMORY(error)) || !open_job(sweep, request, device, error)) {
         return false;
     }
+    sweep->costs = calloc(sweep->tasks + 1, sizeof *sweep->costs);
+    if (sweep->costs == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
     for (size_t task = 0; task < sweep->tasks; ++task) {
-        sweep->costs[task] = (task > 0 ? sweep->costs[task - 1] : 0) + cost(sweep->runner.job, task);
+        sweep->costs[task] =
+            (task > 0 ? sweep->costs[task - 1] : 0) + ops->cost(sweep->runner.job, job_task(sweep->runner.job, task));
     }
     sweep->state = SWEEP_RUNNING;
     sweep->started = clock_seconds();
@@ -51,7 +72,7 @@ bool sweep_begin(Sweep *sweep, const Request *request, const DeviceInfo *device,
 }
 
 void sweep_pump(Sweep *sweep, int32_t wait_ms) {
-    if (sweep->state == SWEEP_RUNNING && sweep->may_run != NULL && !sweep->may_run(sweep)) {
+    if (sweep->state == SWEEP_RUNNING && sweep->ops->may_run != NULL && !sweep->ops->may_run(sweep)) {
         (void)poll(NULL, 0, wait_ms);
         return;
     }
@@ -62,15 +83,15 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
             return;
         }
         if (event == EVENT_PROGRESS) {
-            sweep->on_progress(sweep);
+            sweep->ops->on_progress(sweep);
         } else if (event == EVENT_RESULT) {
-            sweep->on_result(sweep);
+            sweep->ops->on_result(sweep);
         } else if (event == EVENT_BROKEN) {
-            sweep->on_broken(sweep);
+            sweep->ops->on_broken(sweep);
         } else if (event == EVENT_DONE) {
             sweep_stop(sweep, STOP_INTERRUPTED); /* with nothing left undone */
         } else {
-            sweep_fail(sweep, &sweep->runner.payload.error);
+            sweep_fail(sweep, &sweep->runner.error);
         }
         sweep->finished = sweep->runner.next_task;
         left = until - clock_seconds();
@@ -88,7 +109,7 @@ static Table list_undone(Sweep *sweep, StopCause cause) {
     FORMAT(reason, "%s%s", cause == STOP_ERROR ? "an error stopped the run: " : "",
            cause == STOP_ERROR ? sweep->error.message : causes[cause].reason);
     for (size_t task = sweep->runner.next_task; task < sweep->tasks; ++task) {
-        sweep->add_skipped(sweep, task, reason, &undone);
+        sweep->ops->add_skipped(sweep, task, reason, &undone);
     }
     table_fill(&undone, COLUMN_STOPPED, causes[cause].name);
     return undone;
@@ -110,9 +131,8 @@ Table sweep_report(Sweep *sweep) {
 
 static void close_job(Sweep *sweep) {
     runner_close(&sweep->runner);
-    if (sweep->search != NULL && sweep->search->lock >= 0) {
-        (void)close(sweep->search->lock);
-        sweep->search->lock = -1;
+    if (sweep->own != NULL && sweep->ops->on_stop != NULL) {
+        sweep->ops->on_stop(sweep);
     }
 }
 
@@ -132,7 +152,7 @@ void sweep_fail(Sweep *sweep, const Error *error) {
 
 void sweep_free(Sweep *sweep) {
     close_job(sweep);
-    free(sweep->search);
+    free(sweep->own);
     table_free(&sweep->undone);
     table_free(&sweep->table);
     text_free(&sweep->note);

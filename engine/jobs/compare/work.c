@@ -1,0 +1,157 @@
+/* A comparison's side in the worker. */
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/match.h"
+#include "engine/verify/check.h"
+#include "engine/worker/worker.h"
+
+typedef struct {
+    const Rig *rig;
+    uint64_t bytes;
+} DeviceCopy;
+
+static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
+    const Match *const match = task;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < match->count; ++i) {
+        const Contestant *const contestant = &match->contestants[i];
+        ok = contestant->ruled_out.status != STATUS_PASS ||
+             engines_expect(&worker->engines, &contestant->plan, number, error);
+    }
+    return ok;
+}
+
+static bool queue_copy(void *context, Error *error) {
+    const DeviceCopy *const copy = context;
+    const Gpu *const gpu = gpu_of(copy->rig->device);
+    return cuda_ok(&gpu->api,
+                   gpu->api.cuMemcpyDtoDAsync(copy->rig->output_area.address, copy->rig->input_area.address,
+                                              copy->bytes, gpu->stream),
+                   "copy on the GPU", error);
+}
+
+static bool queue_copy_kernel(void *context, Error *error) {
+    enum { THREADS = 256, VECTOR_BYTES = 16 };
+    const DeviceCopy *const copy = context;
+    Gpu *const gpu = gpu_of(copy->rig->device);
+    uint64_t to = copy->rig->output_area.address;
+    uint64_t from = copy->rig->input_area.address;
+    uint64_t vectors = copy->bytes / VECTOR_BYTES;
+    void *arguments[] = {&to, &from, &vectors};
+    return gpu_launch_support(
+        gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
+}
+
+static bool check(Worker *worker, const Match *match, uint32_t index, Call *call, MatchResult *result, Error *error) {
+    const Plan *const plan = &match->contestants[index].plan;
+    const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
+                                  (uint64_t)scalar_highest(problem_array_type(&match->problem, ARRAY_LENGTHS))};
+    Rig *const rig = &worker->rig;
+    const Buffers buffers = rig_buffers(rig);
+    CheckSummary summary;
+    if (!call_prepare(&worker->engines, plan, &buffers, &rig->workspace, call, error)) {
+        return false;
+    }
+    worker_blame(index);
+    /* The second launch is the one checked: like every timed one, it finds the workspace used. */
+    if (!call_queue(call, error) || !rig_poison_outputs(rig, (uint8_t)(0x91 + index), error) ||
+        !call_queue(call, error) || !rig->device->ops->finish(rig->device, error) ||
+        !check_rig(rig, &request, &summary, error)) {
+        return false;
+    }
+    result->traffic_bytes = problem_traffic(&match->problem, summary.selected);
+    return true;
+}
+
+/* A wrong kernel may have spoiled the inputs or the workspace, so this is also done after one. */
+static bool set_up(const Match *match, Rig *rig, Error *error) {
+    uint64_t workspace = SS_WORKSPACE_STATES;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        const Contestant *const contestant = &match->contestants[i];
+        if (contestant->ruled_out.status == STATUS_PASS) {
+            workspace = MAX(workspace, plan_workspace_bytes(&contestant->plan));
+        }
+    }
+    const Placement placement = match_placement(match);
+    return rig_place(rig, &match->problem, &placement, error) && rig_new_workspace(rig, workspace, error) &&
+           rig_fill_inputs(rig, &match->problem, &match->recipe, error);
+}
+
+static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResult *result, Error *error) {
+    for (uint32_t i = 0; i < match->count; ++i) {
+        result->checks[i] = match->contestants[i].ruled_out;
+        if (result->checks[i].status != STATUS_PASS || check(worker, match, i, &calls[i], result, error)) {
+            continue;
+        }
+        result->checks[i] = outcome_of(error);
+        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG || error->kind == ERROR_SOURCE ||
+            (error->kind == ERROR_UNAVAILABLE && !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
+            (error->kind == ERROR_WRONG && !set_up(match, &worker->rig, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call *calls, MatchResult *result,
+                     Error *error) {
+    DeviceCopy copy = {&worker->rig, (result->traffic_bytes + 1) / 2};
+    TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy}, {queue_copy_kernel, &copy}};
+    uint32_t count = MATCH_COPIES;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        if (result->checks[i].status == STATUS_PASS) {
+            timed[count++] = (TimedCall){call_queue, &calls[i]};
+        }
+    }
+    if (count == MATCH_COPIES) {
+        return true;
+    }
+    Sampling sampling;
+    worker_blame(match->count);
+    if (!sampler_run(&worker->sampler, timed, count, &goal, &sampling, error)) {
+        return false;
+    }
+    const bool kernel_wins = sampling.calls[1].count > 0 &&
+                             (sampling.calls[0].count == 0 || sampling.calls[1].median < sampling.calls[0].median);
+    result->copy = sampling.calls[kernel_wins];
+    result->late = sampling.late;
+    result->clock_mhz = sampling.clock_mhz;
+    result->throttled = sampling.throttled;
+    for (uint32_t i = 0, call = MATCH_COPIES; i < match->count; ++i) {
+        if (result->checks[i].status == STATUS_PASS) {
+            result->times[i] = sampling.calls[call++];
+        }
+    }
+    return true;
+}
+
+/* A contestant that is wrong or cannot run is no failure. A fault, a hang or trouble with CUPTI is. */
+static bool run(Worker *worker, void *task, size_t number, void *untyped, Error *error) {
+    MatchResult *const result = untyped;
+    Match match = *(const Match *)task;
+    SamplingGoal goal = worker->job->goal;
+    Call calls[MATCH_MOST_CONTESTANTS] = {{0}};
+    bool anyone = false;
+    match.recipe = worker_recipe(worker, match.recipe);
+    goal.seed += number;
+    *result = (MatchResult){0};
+    for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
+        result->versions[engine] = ENGINES[engine]->describe(&worker->engines);
+    }
+    for (uint32_t i = 0; i < match.count; ++i) {
+        anyone |= match.contestants[i].ruled_out.status == STATUS_PASS;
+    }
+    const bool ok = (!anyone || set_up(&match, &worker->rig, error)) &&
+                    check_all(worker, &match, calls, result, error) &&
+                    time_all(worker, &match, goal, calls, result, error);
+    for (uint32_t i = 0; i < match.count; ++i) {
+        call_release(&calls[i]);
+        if (!ok) {
+            result->checks[i] = match.contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error)
+                                                                                     : match.contestants[i].ruled_out;
+        }
+    }
+    return ok || error->kind == ERROR_TOO_LARGE;
+}
+
+const JobType COMPARE_JOB = {"compare",     sizeof(Match),    sizeof(MatchResult),
+                             .times = true, .expect = expect, .run = run};

@@ -1,0 +1,47 @@
+/* A run's side in the worker. */
+#include "engine/jobs/run/run.h"
+#include "engine/worker/worker.h"
+
+static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
+    return engines_expect(&worker->engines, task, number, error);
+}
+
+static bool fetch(const Worker *worker, void *to, ArrayId id, uint64_t bytes, Error *error) {
+    return worker->device->ops->download(worker->device, to, worker->rig.regions[id].address, bytes, error);
+}
+
+static bool launch(Worker *worker, const Plan *plan, Error *error) {
+    const Recipe recipe = worker_recipe(worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN});
+    Rig *const rig = &worker->rig;
+    Call call = {0};
+    if (!rig_place(rig, &plan->problem, &(Placement){0}, error) ||
+        !rig_new_workspace(rig, plan_workspace_bytes(plan), error)) {
+        return false;
+    }
+    const Buffers buffers = rig_buffers(rig);
+    const bool ok = call_prepare(&worker->engines, plan, &buffers, &rig->workspace, &call, error) &&
+                    rig_fill_inputs(rig, &plan->problem, &recipe, error) && call_queue(&call, error) &&
+                    worker->device->ops->finish(worker->device, error);
+    call_release(&call);
+    return ok;
+}
+
+static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
+    (void)number;
+    const Problem *const problem = &((const Plan *)task)->problem;
+    int64_t *const count = result;
+    *count = (int64_t)problem->n;
+    if (!launch(worker, task, error) ||
+        !fetch(worker, count, ARRAY_COUNTER, worker->rig.regions[ARRAY_COUNTER].bytes, error)) {
+        return false;
+    }
+    bool ok = (*count >= -1 && *count <= (int64_t)problem->n) ||
+              FAIL(error, ERROR_WRONG, "the kernel gave an impossible count");
+    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+        ok = !problem_writes(problem, id) || fetch(worker, job_part(worker->job, id), id,
+                                                   problem_array_bytes(problem, id, (uint64_t)MAX(*count, 0)), error);
+    }
+    return ok;
+}
+
+const JobType RUN_JOB = {"run", sizeof(Plan), sizeof(int64_t), .expect = expect, .run = run};

@@ -1,0 +1,30 @@
+/* The kinds of table, and the columns that each always has. */
+#ifndef ENGINE_TABLE_SCHEMA_H
+#define ENGINE_TABLE_SCHEMA_H
+
+#include "engine/table/column.h"
+
+typedef enum {
+    TABLE_POLICY,
+    TABLE_VERIFY,
+    TABLE_COMPARE,
+    TABLE_DIFF,
+    TABLE_TUNE,
+    TABLE_DEVICES,
+    TABLE_FINDINGS,
+    TABLE_RUN,
+    TABLE_KIND_COUNT
+} TableKind;
+
+typedef struct {
+    const char *name;
+    const Column *columns; /* in the order that scripts know */
+    size_t count;
+    uint32_t roles; /* any other column with one of these follows them */
+    Column telling; /* by which a saved CSV is known; COLUMN_COUNT for a kind that is never read back */
+} Schema;
+
+extern const Schema SCHEMAS[TABLE_KIND_COUNT];
+extern const Names TABLE_KIND_NAMES;
+
+#endif

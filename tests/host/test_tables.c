@@ -1,0 +1,141 @@
+/* Every row of the tables has all of its parts, and none stands in for another's. */
+#include "engine/compile/sources.h"
+#include "engine/engines/engine.h"
+#include "tests/support/harness.h"
+#include "tuning/primitives/reference.h"
+#include "tuning/problem/axes.h"
+
+static void expect_file_with(const char *name, const char *part) {
+    Sources sources;
+    assert_non_null(name);
+    assert_true(sources_load(&sources, NULL, &(Error){0}));
+    if (sources_text(&sources, name) == NULL) {
+        fail_msg("kernels/%s is missing", name);
+    }
+    assert_contains(sources_text(&sources, name), part);
+    sources_free(&sources);
+}
+
+static void expect_settings_parse(Primitive primitive, const Settings settings) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        Axes axes = {0};
+        Error error = {0};
+        if (settings[id] != NULL && !(field_applies(id, primitive) && axes_add(&axes, id, settings[id], &error))) {
+            fail_msg("%s %s does not fit %s: %s", FIELDS[id].flag, settings[id], names_at(&PRIMITIVE_NAMES, primitive),
+                     error.message);
+        }
+    }
+}
+
+static void expect_arrays(Primitive primitive) {
+    assert_true(primitive_has(primitive, ARRAY_KEYS) || primitive_has(primitive, ARRAY_VALUES));
+    assert_true(primitive_has(primitive, ARRAY_OUTPUT));
+    assert_int_equal(primitive_has(primitive, ARRAY_COUNTER), primitive_compacts(primitive));
+    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), field_applies(FIELD_MAX_RUN, primitive));
+    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), PRIMITIVES[primitive]->usual_max_runs != NULL);
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        const ArrayInfo *const array = primitive_array(primitive, id);
+        assert_true(array->name == NULL || (array->direction != 0 && array->extent != 0));
+        if (array->name != NULL && array->extent != EXTENT_ONE) {
+            assert_true(column_named(array->column) != COLUMN_COUNT && field_applies(array->typed_by, primitive));
+            assert_ptr_equal(FIELDS[array->typed_by].choices, &TYPE_NAMES);
+        }
+    }
+}
+
+TEST(every_primitive_has_its_parts) {
+    for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
+        const PrimitiveInfo *const row = PRIMITIVES[id];
+        const char *const name = names_at(&PRIMITIVE_NAMES, id);
+        expect_arrays(id);
+        assert_string_equal(row->kernel_header, short_printf("primitives/%s.h", name).text);
+        assert_string_equal(row->cub.call, short_printf("cub_calls/%s.h", name).text);
+        expect_file_with(row->kernel_header, "carry_join");
+        expect_file_with(row->cub.call, "cudaError_t run(");
+        assert_true(row->carry != NULL && row->reference != NULL && row->reference->run != NULL);
+        assert_int_equal(row->reference->finish != NULL, primitive_compacts(id));
+        assert_true(row->cub.policy_type != NULL && row->cub.lookahead != 0 && row->cub.items != 0);
+        assert_true(row->timed_types != NULL && row->presets[0].settings[FIELD_TYPE] != NULL);
+        assert_true(row->varieties[0].policy != NULL && row->classes[0].settings[FIELD_TYPE] != NULL);
+        for (const Preset *preset = row->presets; preset->settings[FIELD_TYPE] != NULL; ++preset) {
+            expect_settings_parse(id, preset->settings);
+        }
+        for (const Variety *variety = row->varieties; variety->policy != NULL; ++variety) {
+            expect_settings_parse(id, variety->settings);
+        }
+        for (const TuningClass *class = row->classes; class->settings[FIELD_TYPE] != NULL; ++class) {
+            expect_settings_parse(id, class->settings);
+        }
+    }
+}
+
+TEST(every_primitive_has_rules_for_every_sm) {
+    for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
+        const char *const name = names_at(&PRIMITIVE_NAMES, id);
+        (void)expect_exit(0,
+                          "for p in generic cub; do scanscope policy --profile $p --primitive %s --type all "
+                          "--sm all --n 2^20 --output $p.csv; done",
+                          name);
+        static const char *const files[] = {"generic.csv", "cub.csv"};
+        for (size_t i = 0; i < COUNT_OF(files); ++i) {
+            Table table = read_table(files[i]);
+            assert_true(table.rows >= TYPE_COUNT && count_rows(&table, COLUMN_POLICY, "") == 0);
+            table_free(&table);
+        }
+    }
+}
+
+TEST(every_operator_has_its_parts) {
+    for (Op op = 0; op < OP_COUNT; ++op) {
+        const OperatorInfo *const row = &OPERATORS[op];
+        assert_true(row->name != NULL && row->aliases != NULL && row->rule_class != NULL && row->data != 0);
+        assert_true(row->identity != NULL && row->start != NULL && row->combine != NULL && row->cub != NULL);
+        assert_string_equal(row->kernel_header, short_printf("operators/%s.h", row->name).text);
+        expect_file_with(row->kernel_header, "acc_join");
+        expect_file_with("cub_calls/operators.h", short_printf(" %s ", row->cub).text);
+        for (Op other = 0; other < op; ++other) {
+            assert_true(OPERATORS[other].combine != row->combine && strcmp(OPERATORS[other].cub, row->cub) != 0);
+        }
+    }
+}
+
+TEST(an_operators_identity_changes_nothing) {
+    for (uint32_t i = 0; i < OP_COUNT * TYPE_COUNT; ++i) {
+        const Problem problem = {PRIMITIVE_SCAN, (Type)(i % TYPE_COUNT), .op = (Op)(i / TYPE_COUNT)};
+        const OperatorInfo *const op = &OPERATORS[problem.op];
+        const TypeBits bits = type_bits(problem.type, TYPES[problem.type].bytes);
+        const Scalar identity = op->identity(problem.type);
+        assert_true(problem_rounds(&problem) ||
+                    (op->combine(&bits, identity, 5) == 5 && op->combine(&bits, 5, identity) == 5));
+    }
+}
+
+TEST(every_engine_has_its_calls) {
+    for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
+        const Engine *const engine = ENGINES[id];
+        assert_true(engine != NULL && engine->name != NULL && engine->select != NULL && engine->expect != NULL);
+        assert_true(engine->prepare != NULL && engine->queue != NULL && engine->describe != NULL &&
+                    engine->spills != NULL);
+    }
+}
+
+TEST(a_kernel_header_that_lacks_a_part_does_not_compile) {
+    plant("operators/max.h", "acc_join(", "acc_joined(");
+    expect_refusal(2, "scanscope verify --device emu --kernels planted --primitive scan --type i32 --op max --n 9",
+                   "acc_join");
+    plant("primitives/rle.h", "void list_finish(", "void list_finished(");
+    expect_refusal(2, "scanscope verify --device emu --kernels planted --primitive rle --type i32 --n 9",
+                   "list_finish");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_primitive_has_its_parts),
+        cmocka_unit_test(every_primitive_has_rules_for_every_sm),
+        cmocka_unit_test(every_operator_has_its_parts),
+        cmocka_unit_test(an_operators_identity_changes_nothing),
+        cmocka_unit_test(every_engine_has_its_calls),
+        cmocka_unit_test(a_kernel_header_that_lacks_a_part_does_not_compile),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,110 @@
+/* What a view is. The screen knows views only through this, and each keeps its state to itself. */
+#ifndef TUI_SCREEN_VIEW_H
+#define TUI_SCREEN_VIEW_H
+
+#include "engine/table/table.h"
+#include "tui/screen/layout.h"
+
+typedef struct App App;
+typedef struct View View;
+
+/* What keys mean in every view. */
+typedef enum {
+    MOVE_NONE,
+    MOVE_UP,
+    MOVE_DOWN,
+    MOVE_LEFT,
+    MOVE_RIGHT,
+    MOVE_PAGE_UP,
+    MOVE_PAGE_DOWN,
+    MOVE_HOME,
+    MOVE_END
+} Move;
+
+typedef enum {
+    TRAIT_NONE = 0,
+    TRAIT_PROBLEM = 1, /* it shows the chosen problem */
+    TRAIT_SELECTS = 2, /* it shows what is selected at the chosen size */
+    TRAIT_LISTS = 4,   /* its rows are problems, which can be filtered */
+    TRAIT_EXPORTS = 8,
+    TRAIT_ANY_VIEW = 16 /* every view has this one */
+} Trait;
+
+/* The order of keys in the footer and the help. */
+typedef enum {
+    RANK_ESSENTIAL,
+    RANK_JOB,
+    RANK_EXPORT,
+    RANK_MAIN,
+    RANK_PICK,
+    RANK_OPTION,
+    RANK_ROWS,
+    RANK_RARE,
+    RANK_MOVE,
+    RANK_COUNT
+} Rank;
+
+/* `view` is the one that the key belongs to, which may not be on show. */
+typedef void Press(App *app, View *view);
+
+typedef struct {
+    Rank rank;
+    int32_t keys[2];
+    const char *shown;  /* the keys' name */
+    const char *footer; /* NULL to leave it to the help */
+    const char *help;
+    Press *press;
+    uint32_t reach; /* it also works in any view that has all of these traits */
+    Move move;      /* in place of `press` */
+} Binding;
+
+typedef enum { PUMP_IDLE, PUMP_WAITING, PUMP_CHANGED } Pumped;
+
+typedef struct {
+    const char *doing;
+    double share;
+    ShortText detail;
+} Progress;
+
+typedef struct {
+    const char *title;
+    uint32_t traits;
+    size_t state_bytes;      /* zeroed, for `view->own` */
+    const Binding *bindings; /* they end with an empty entry */
+    void (*draw)(App *app, View *view, Rect body);
+    void (*move)(App *app, View *view, Move move); /* MOVE_NONE after a click or a new filter */
+
+    /* The rest may be NULL. */
+    void (*open)(App *app, View *view);
+    void (*close)(View *view);
+    void (*enter)(App *app, View *view);            /* when it comes into view, or the chosen problem changes */
+    void (*click)(App *app, View *view, int32_t x); /* at that column of its list; the cursor is already on the row */
+    Press *paste;                                   /* opens a prompt for pasted text */
+    const char *(*mode)(const View *view);          /* words for the header of every view */
+    bool (*table)(App *app, View *view, Table *table, Error *error);       /* with TRAIT_EXPORTS */
+    bool (*adopt)(App *app, View *view, Table *table, const char *origin); /* takes a saved table, if it is its kind */
+
+    Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */
+    bool (*progress)(const View *view, Progress *progress); /* true while it has a job on the device */
+    bool (*cancel)(App *app, View *view);                   /* true if it had one */
+} ViewOps;
+
+/* A place in a list, and where that list was last drawn. */
+typedef struct {
+    int32_t row, top;
+    int32_t column, left;
+    Rect area;
+} Cursor;
+
+struct View {
+    const ViewOps *ops;
+    void *own;
+    Cursor cursor;
+    char filter[64];
+    bool unexported;
+};
+
+/* Moves a cursor among `count` rows. False if the move is not up or down. */
+bool cursor_move(Cursor *cursor, Move move, int32_t count);
+
+#endif

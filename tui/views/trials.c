@@ -1,0 +1,150 @@
+#include "tui/views/trials.h"
+
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/tune/tune.h"
+#include "engine/jobs/verify/verify.h"
+#include "tui/screen/work.h"
+#include "util/clock.h"
+
+#include <ctype.h>
+
+enum { MOST_EMULATED_TRIAL_ITEMS = 1 << 20 };
+
+/* For the Tune view's problem alone. */
+static Request tuning_request(const App *app, const View *view) {
+    const Problem *const problem = &tuning_of(view)->problem;
+    Request request = app_request(app);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind == FIELD_CHOICE &&
+            field_applies(id, problem->primitive)) {
+            axes_set(&request.axes, id, field_get(problem, id));
+        }
+    }
+    return request;
+}
+
+static void start_search(App *app, View *view, const char *answer) {
+    (void)answer;
+    Sweep *const search = &tuning_of(view)->search;
+    Request request = tuning_request(app, view);
+    Error error;
+    request.budget_seconds = 0; /* the screen's --budget and --n are for comparing */
+    request.axes.axis[FIELD_N].count = 0;
+    (void)work_cancel(app);
+    sweep_free(search);
+    app->message[0] = '\0';
+    if (!sweep_start(search, &TUNE_SWEEP, &request, &app->device, &error)) {
+        sweep_free(search);
+        app_say(app, STYLE_BAD, "%s", error.message);
+    }
+}
+
+void trials_ask_to_search(App *app, View *view) {
+    DeviceInfo device;
+    Error error;
+    if (app_is_probing(app)) {
+        app_say(app, STYLE_WARN, "Still looking for a GPU.");
+    } else if (!inventory_choose(&app->inventory, app->device.choice, true, &device, &error)) {
+        app_say(app, STYLE_WARN, "%s", error.message);
+    } else if (app->sm != device.limits.sm) {
+        app_say(app, STYLE_WARN, "This GPU can only be tuned for its own SM, sm_%u; s chooses it.", device.limits.sm);
+    } else {
+        app_confirm(app, view, "Search for about 10 s, and save the winners to your profile?", start_search);
+    }
+}
+
+/* When it ends, the knobs start again from what is now selected. */
+static bool pump_search(App *app, View *view) {
+    Sweep *const search = &tuning_of(view)->search;
+    Error error;
+    if (search->state != SWEEP_RUNNING) {
+        return false;
+    }
+    sweep_pump(search, 0);
+    if (search->notice[0] != '\0') {
+        app_say(app, STYLE_GOOD, "%c%s", toupper(search->notice[0]), search->notice + 1);
+        search->notice[0] = '\0';
+    }
+    if (search->state == SWEEP_FAILED || (search->state == SWEEP_DONE && !app_load_layers(app, &error))) {
+        app_say(app, STYLE_BAD, "%s", search->state == SWEEP_FAILED ? search->error.message : error.message);
+    } else if (search->state == SWEEP_DONE) {
+        tuning_of(view)->sm = 0;
+        app_show(app, app->shown);
+    }
+    return true;
+}
+
+/* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
+static void try_policy(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    const PolicyText text = policy_text(&tuning->policy, tuning->problem.primitive);
+    const bool emulated = app->device.choice.emulated;
+    Request request = tuning_request(app, view);
+    axes_set(&request.axes, FIELD_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n);
+    if (!axes_given(&request.axes, FIELD_MAX_RUN)) {
+        const Axis runs = axes_max_runs(&request.axes, tuning->problem.primitive);
+        axes_set(&request.axes, FIELD_MAX_RUN, MAX(runs.values[runs.count / 2], 1));
+    }
+    request.policy = text.text;
+    request.level = LEVEL_QUICK;
+    request.budget_seconds = 0.05;
+    request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
+    request.sides[SIDE_CMP] = (SideRequest){0};
+    tuning->due = 0;
+    sweep_free(&tuning->trial);
+    if (!sweep_start(&tuning->trial, emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &request, &app->device,
+                     &tuning->trial.error)) {
+        tuning->trial.state = SWEEP_FAILED;
+    }
+}
+
+static bool pump_trial(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !work_has_job(app)) {
+        try_policy(app, view);
+    }
+    const bool running = tuning->trial.state == SWEEP_RUNNING;
+    sweep_pump(&tuning->trial, 0);
+    return running || tuning->trial.state == SWEEP_FAILED;
+}
+
+Pumped trials_pump(App *app, View *view) {
+    const Tuning *const tuning = tuning_of(view);
+    const bool searched = pump_search(app, view);
+    const bool tried = (tuning->due != 0 || tuning->trial.state == SWEEP_RUNNING) && pump_trial(app, view);
+    if (searched || tried) {
+        return PUMP_CHANGED;
+    }
+    return tuning->due != 0 && app->has_device ? PUMP_WAITING : PUMP_IDLE;
+}
+
+bool trials_progress(const View *view, Progress *progress) {
+    const Sweep *const search = &tuning_of(view)->search;
+    if (search->state != SWEEP_RUNNING) {
+        return false;
+    }
+    const Study *const study = tune_latest(search);
+    *progress = (Progress){
+        search->ops->doing, study != NULL ? study->spent_seconds / study->spec.budget_seconds : 0,
+        short_printf("%s", study == NULL || study->phase == PHASE_EXPLORING ? "exploring" : "checking the winners")};
+    return true;
+}
+
+bool trials_cancel(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    const bool searching = tuning->search.state == SWEEP_RUNNING;
+    if (searching) {
+        sweep_stop(&tuning->search, STOP_INTERRUPTED);
+        app_say(app, STYLE_WARN, "Cancelled. Press t to go on with the search from here.");
+    }
+    if (tuning->trial.state == SWEEP_RUNNING) {
+        sweep_free(&tuning->trial);
+        tuning->due = clock_seconds(); /* it starts again once the device is free */
+    }
+    return searching;
+}
+
+void trials_close(View *view) {
+    sweep_free(&tuning_of(view)->trial);
+    sweep_free(&tuning_of(view)->search);
+}

@@ -1,0 +1,71 @@
+/* The CPU references: one item after another. They share no code with the kernels. */
+#ifndef TUNING_PRIMITIVES_REFERENCE_H
+#define TUNING_PRIMITIVES_REFERENCE_H
+
+#include "tuning/problem/field.h"
+
+/* Items first..first+count of each input that the primitive has. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    void *inputs[ARRAY_COUNT];
+} DataBlock;
+
+/* The values since the last head, without the initial value. */
+typedef struct {
+    Scalar bits;
+    double sum, residue; /* float sums: the total, and what rounding has left out of it; about 106 bits together */
+    double low, high;    /* the extremes of the totals so far */
+    uint64_t count;
+} Running;
+
+/* What is known after the items before `position`. A head is an item whose key differs from the one before. */
+typedef struct {
+    uint64_t position;
+    Scalar key; /* the last one */
+    uint64_t heads, last_head;
+    Running running;
+} Reference;
+
+/* What a stretch of one output must hold. The caller gives `items`, with room for a block. */
+typedef struct {
+    void *items;
+    uint64_t first;
+    uint32_t count;
+    const uint32_t *sources; /* for each, the item of the block that settles it; NULL for the one in the same place */
+} ExpectedArray;
+
+typedef struct {
+    ExpectedArray arrays[ARRAY_COUNT];
+    void *upper;      /* if not NULL, a value of the output may be anywhere from the expected one to this */
+    uint32_t *heads;  /* room for the places of a block's heads, for a primitive that compacts */
+    uint64_t longest; /* of the runs that the block's heads end */
+} Expected;
+
+struct ReferenceOps {
+    /* Consumes the block. `expected` may be NULL. */
+    void (*run)(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
+    /* What only the end of the input settles; NULL for nothing. `longest` is of all runs that a head ended, and `limit`
+     * the most that a length can hold. */
+    void (*finish)(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                   Expected *expected);
+};
+
+Reference reference_start(const Problem *problem);
+
+/* The block starts at the reference's position. */
+void reference_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
+
+/* Lets blocks be worked on at once: a summary needs nothing earlier, and advancing by one is quick. */
+Reference reference_summarise(const Problem *problem, const DataBlock *block);
+void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary);
+
+/* Knuth's error-free addition. */
+SPECIALISED void running_add(Running *running, double term) {
+    const double sum = running->sum + term;
+    const double taken = sum - running->sum;
+    running->residue += (running->sum - (sum - taken)) + (term - taken);
+    running->sum = sum;
+}
+
+#endif

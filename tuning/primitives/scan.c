@@ -1,0 +1,67 @@
+/* Scan: each item becomes the join of those before it. */
+#include "tuning/primitives/scan_reference.h"
+
+static const Preset presets[] = {
+    {false, {[FIELD_TYPE] = "i8,i16,i32,i64,i128,f16,bf16,f32,f64"}},
+    {false, {[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}},
+    {false, {[FIELD_TYPE] = "u16", [FIELD_OP] = "max"}},
+    {false, {[FIELD_TYPE] = "f32", [FIELD_OP] = "min"}},
+    {false, {[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}},
+    {true, {[FIELD_TYPE] = "all", [FIELD_OP] = "all"}},
+    {true, {[FIELD_TYPE] = "f16,bf16,f32,f64", [FIELD_DETERMINISTIC] = "true"}},
+    {false, {NULL}},
+};
+
+/* Between them: each type's own code for min and max, both copy methods, direct and transposed access, each load
+ * modifier, item counts that fill no vector, and block sizes that are no power of two. */
+static const Variety varieties[] = {
+    {{[FIELD_TYPE] = "i8"}, "lookback:threads=96,items=7,load_modifier=ca,delay=exponential_backoff_jitter,delay_ns=8"},
+    {{[FIELD_TYPE] = "i8", [FIELD_OP] = "max"}, "lookback:threads=64,items=6,load=direct,store=direct"},
+    {{[FIELD_TYPE] = "u8", [FIELD_OP] = "min"}, "lookahead:warps=3,items=7,window=1,stages=2,copy=async"},
+    {{[FIELD_TYPE] = "i16", [FIELD_OP] = "min"}, "lookahead:warps=2,items=9,window=2,stages=3"},
+    {{[FIELD_TYPE] = "i32", [FIELD_OP] = "max"},
+     "lookback:threads=96,items=6,load_modifier=ldg,load=direct,store=direct"},
+    {{[FIELD_TYPE] = "i64", [FIELD_OP] = "min"}, "lookahead:warps=1,items=5,window=3,stages=4,copy=async"},
+    {{[FIELD_TYPE] = "u64", [FIELD_OP] = "max"}, "lookback:threads=32,items=3,store=direct"},
+    {{[FIELD_TYPE] = "i128", [FIELD_OP] = "max"}, "lookback:threads=64,items=2,load=direct"},
+    {{[FIELD_TYPE] = "bf16", [FIELD_OP] = "max"}, "lookback:threads=64,items=10"},
+    {{[FIELD_TYPE] = "f64", [FIELD_OP] = "max"}, "lookahead:warps=2,items=3,window=1,stages=2"},
+    {{[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=2"},
+    {{NULL}, NULL},
+};
+
+/* Narrow sums stay packed, and other operators must unpack, so those need more warps and are classes of their own. */
+static const TuningClass classes[] = {
+    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "sum"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_OP] = "max"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "min max last"}},
+    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "i16 u16"}},
+    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "i32 u32"}},
+    {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "i64 u64"}},
+    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B"}},
+    {{[FIELD_TYPE] = "f16"}, {[FIELD_TYPE] = "f16 bf16"}},
+    {{[FIELD_TYPE] = "f32"}, {[FIELD_TYPE] = "f32"}},
+    {{[FIELD_TYPE] = "f64"}, {[FIELD_TYPE] = "f64"}},
+    {{NULL}, {NULL}},
+};
+
+static CarryShape carry(uint32_t value_words) {
+    return (CarryShape){value_words, value_words, value_words};
+}
+
+const PrimitiveInfo SCAN_PRIMITIVE = {
+    .arrays =
+        {
+            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
+            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+        },
+    .fields = FIELD_BIT(OP) | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) | FIELD_BIT(DETERMINISTIC),
+    .kernel_header = "primitives/scan.h",
+    .carry = carry,
+    .reference = &SCAN_REFERENCE,
+    .cub = {"cub_calls/scan.h", "ScanPolicy", "ScanAlgorithm", CUB_SCAN_LOOKAHEAD, CUB_ITEMS_FIT_48_KIB,
+            .first_large_version = 2008000, .first_inclusive_init_version = 2007000, .forbids_ldg = true},
+    .timed_types = "i8,i16,i32,i64,f32,f64",
+    .presets = presets,
+    .varieties = varieties,
+    .classes = classes,
+};

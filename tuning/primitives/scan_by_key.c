@@ -1,0 +1,65 @@
+/* Scan by key: a scan that starts afresh wherever the key changes. */
+#include "tuning/primitives/scan_reference.h"
+
+static const Preset presets[] = {
+    {false, {[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}},
+    {false, {[FIELD_TYPE] = "i32,f16"}},
+    {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}},
+    {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "f32", [FIELD_OP] = "last"}},
+    {false, {[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}},
+    {true, {[FIELD_TYPE] = "all", [FIELD_OP] = "all"}},
+    {true, {[FIELD_TYPE] = "f16,bf16,f32,f64", [FIELD_DETERMINISTIC] = "true"}},
+    {true, {[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "all"}},
+    {true, {[FIELD_TYPE] = "i8,i64", [FIELD_KEY_TYPE] = "i8,i64,i128"}},
+    {false, {NULL}},
+};
+
+/* Between them, each kind of key. */
+static const Variety varieties[] = {
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, "lookback:threads=32,items=37,load=direct,store=direct"},
+    {{[FIELD_TYPE] = "f16", [FIELD_KEY_TYPE] = "bf16", [FIELD_OP] = "min"},
+     "lookahead:warps=3,items=5,window=1,stages=2,copy=async"},
+    {{[FIELD_TYPE] = "i128", [FIELD_KEY_TYPE] = "f64", [FIELD_OP] = "last"}, "lookback:threads=96,items=3"},
+    {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i128"}, "lookahead:warps=2,items=3,window=2,stages=3"},
+    {{[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3"},
+    {{NULL}, NULL},
+};
+
+/* 16-byte keys and values are scaled from the 8-byte classes. */
+static const TuningClass classes[] = {
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "1B"}},
+    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "1B"}},
+    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "1B"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "2B 4B"}},
+    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "2B 4B"}},
+    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "2B 4B"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "8B"}},
+    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "8B"}},
+    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "8B"}},
+    {{NULL}, {NULL}},
+};
+
+static CarryShape carry(uint32_t value_words) {
+    return (CarryShape){value_words, value_words, value_words};
+}
+
+const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
+    .arrays =
+        {
+            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE},
+            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
+            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+        },
+    .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELD_BIT(OP) | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) |
+              FIELD_BIT(DETERMINISTIC),
+    .kernel_header = "primitives/scan_by_key.h",
+    .carry = carry,
+    .reference = &SCAN_REFERENCE,
+    .cub = {"cub_calls/scan_by_key.h", "ScanByKeyPolicy", "ScanByKeyAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
+            .first_large_version = 2008000, .first_inclusive_init_version = UINT32_MAX},
+    .usual_max_runs = "5200",
+    .timed_types = "i8,i16,i32,i64,f32,f64",
+    .presets = presets,
+    .varieties = varieties,
+    .classes = classes,
+};

@@ -1,0 +1,244 @@
+#include "tuning/problem/field.h"
+
+#include "tuning/problem/algorithm.h"
+#include "tuning/problem/size.h"
+#include "tuning/problem/sm.h"
+
+#include <inttypes.h>
+
+bool axis_has(const Axis *axis, uint64_t value) {
+    bool found = false;
+    for (uint32_t i = 0; i < axis->count; ++i) {
+        found |= axis->values[i] == value;
+    }
+    return found;
+}
+
+static bool axis_add(Axis *axis, uint64_t value, Error *error) {
+    if (axis_has(axis, value)) {
+        return true;
+    }
+    if (axis->count == AXIS_MOST_VALUES) {
+        return FAIL(error, ERROR_INPUT, "more than %d values", AXIS_MOST_VALUES);
+    }
+    axis->values[axis->count++] = value;
+    return true;
+}
+
+static bool takes(const Field *field, uint64_t choice) {
+    return choice < field->choices->count && (field->only == 0 || (field->only >> choice & 1) != 0);
+}
+
+static bool add_choice(const Field *field, const char *text, Axis *axis, Error *error) {
+    uint32_t index = 0;
+    if (names_find(field->choices, text, &index) && takes(field, index)) {
+        return axis_add(axis, index, error);
+    }
+    const bool all = text_same(text, "all");
+    const char *separator = " ";
+    error_set(error, ERROR_INPUT, "unknown %s '%.60s'; choose from", field->choices->what, text);
+    for (index = 0; index < field->choices->count; ++index) {
+        if (takes(field, index)) {
+            APPEND(error->message, "%s%s", separator, names_at(field->choices, index));
+            separator = ", ";
+            (void)(all && axis_add(axis, index, error));
+        }
+    }
+    return all;
+}
+
+/* NVBench writes a range's ends as exponents. Such ends are small, and as sizes the steps would miss the last. */
+static bool check_not_exponents(const char *text, const uint64_t parts[3], Error *error) {
+    Scalar reached = parts[0];
+    while (reached < parts[1]) {
+        reached <<= parts[2];
+    }
+    const bool digits = text[strspn(text, "0123456789: ")] == '\0';
+    const bool single = parts[0] < parts[1] && (Scalar)parts[0] << parts[2] > parts[1];
+    if (digits && parts[1] <= 56 && (single || (parts[0] >= 4 && reached != parts[1]))) {
+        return FAIL(error, ERROR_INPUT, "the ends of a range are sizes, not exponents; did you mean 2^%u:2^%u:%u?",
+                    (uint32_t)parts[0], (uint32_t)parts[1], (uint32_t)parts[2]);
+    }
+    return !digits || !single ||
+           FAIL(error, ERROR_INPUT,
+                "'%s' holds only its first size, since each step multiplies by 2^%u; list the sizes with commas", text,
+                (uint32_t)parts[2]);
+}
+
+/* A size, or first:last[:step], which multiplies by 2^step. */
+static bool add_sizes(const Field *field, const char *text, Axis *axis, Error *error) {
+    (void)field;
+    uint64_t parts[3] = {0, 0, 1};
+    uint32_t count = 0;
+    ShortText part;
+    for (const char *cursor = text; text_split(&cursor, ":", part.text, sizeof part.text); ++count) {
+        if (count == COUNT_OF(parts)) {
+            return FAIL(error, ERROR_INPUT, "'%s' has too many parts for a range like 2^16:2^28:4", text);
+        }
+        if (!size_parse(part.text, &parts[count], error)) {
+            return false;
+        }
+    }
+    if (count == 1) {
+        return axis_add(axis, parts[0], error);
+    }
+    if (parts[0] == 0 || parts[0] > parts[1] || parts[2] == 0 || parts[2] > 56) {
+        return FAIL(error, ERROR_INPUT,
+                    "'%s' is not a range like 2^16:2^28:4: it must rise from 1 or more, by an exponent of 1 to 56",
+                    text);
+    }
+    if (!check_not_exponents(text, parts, error)) {
+        return false;
+    }
+    bool ok = true;
+    for (Scalar size = parts[0]; ok && size <= parts[1]; size <<= parts[2]) {
+        ok = axis_add(axis, (uint64_t)size, error);
+    }
+    return ok;
+}
+
+static bool add_max_runs(const Field *field, const char *text, Axis *axis, Error *error) {
+    if (!add_sizes(field, text, axis, error)) {
+        return false;
+    }
+    return axis->values[axis->count - 1] != 0 || FAIL(error, ERROR_INPUT, "a run has at least 1 item");
+}
+
+static bool add_sms(const Field *field, const char *text, Axis *axis, Error *error) {
+    (void)field;
+    uint32_t sm = 0;
+    if (!text_same(text, "all")) {
+        return sm_parse(text, &sm, error) && axis_add(axis, sm, error);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < sm_known_count(); ++i) {
+        ok = axis_add(axis, sm_known_at(i), error);
+    }
+    return ok;
+}
+
+/* Everything but a float sum is deterministic unasked, and selects as if unasked. */
+static uint64_t wants_same_bits(const Problem *problem) {
+    return problem->deterministic && problem_rounds(problem);
+}
+
+#define MEMBER(member) .offset = offsetof(Problem, member), .bytes = sizeof(((Problem *)NULL)->member)
+#define CHOICE(member, names, value)                                                                                   \
+    MEMBER(member), .kind = FIELD_CHOICE, .choices = &(names), .usual = (value), .parse = add_choice, .sweep = "all"
+#define TYPE_CHOICE(member)                                                                                            \
+    CHOICE(member, TYPE_NAMES, TYPE_I32), .classes = type_class,                                                       \
+                                          .class_names = "1B, 2B, 4B, 8B, 16B, int, signed, unsigned, float"
+#define SWITCH(member) MEMBER(member), .kind = FIELD_SWITCH, .choices = &TRUTH_NAMES, .parse = add_choice
+#define ITEM(present, member) MEMBER(present), .kind = FIELD_ITEM, .item_offset = offsetof(Problem, member)
+#define NUMBER(parser) .kind = FIELD_NUMBER, .parse = (parser)
+#define ROW(id, role, name, heading, flag, placeholder, help, ...) {name, flag, FIELD_ROLE_##role, __VA_ARGS__},
+
+const Field FIELDS[FIELD_COUNT] = {FIELD_LIST(ROW)};
+
+bool field_applies(FieldId id, Primitive primitive) {
+    const uint32_t always =
+        FIELD_BIT(PRIMITIVE) | FIELD_BIT(TYPE) | FIELD_BIT(N) | FIELD_BIT(SM) | FIELD_BIT(ALGORITHM);
+    return ((always | PRIMITIVES[primitive]->fields) >> id & 1) != 0;
+}
+
+bool field_takes(FieldId id, uint64_t choice) {
+    return takes(&FIELDS[id], choice);
+}
+
+uint64_t field_get(const Problem *problem, FieldId id) {
+    return (uint64_t)scalar_load((const uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes);
+}
+
+void field_set(Problem *problem, FieldId id, uint64_t value) {
+    scalar_store((uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes, value);
+}
+
+static Scalar get_item(const Problem *problem, FieldId id) {
+    const bool present = FIELDS[id].kind == FIELD_ITEM && field_get(problem, id) != 0;
+    return present ? scalar_load((const uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof(Scalar)) : 0;
+}
+
+static void put_item(Problem *problem, FieldId id, Scalar item) {
+    scalar_store((uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof item, item);
+}
+
+bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error) {
+    Scalar item = 0;
+    const bool ok = scalar_parse(problem->type, text, &item, error) || FAIL_IN(error, "%s", FIELDS[id].flag);
+    put_item(problem, id, item);
+    return ok;
+}
+
+ShortText field_text(const Problem *problem, FieldId id) {
+    const Field *const field = &FIELDS[id];
+    if (!field_in_problem(id) || (!field_applies(id, problem->primitive) && field->selects_by == NULL)) {
+        return (ShortText){""};
+    }
+    const uint64_t value = field_get(problem, id);
+    switch (field->kind) {
+    case FIELD_CHOICE:
+    case FIELD_SWITCH:
+        return short_printf("%s", names_at(field->choices, (uint32_t)value));
+    case FIELD_ITEM:
+        return value != 0 ? scalar_text(problem->type, get_item(problem, id)) : (ShortText){""};
+    case FIELD_NUMBER:
+        break;
+    }
+    return short_printf("%" PRIu64, value);
+}
+
+void field_word(FieldId id, const Wording *wording, const char *cell, char *line, size_t size) {
+    const Field *const field = &FIELDS[id];
+    const bool is_switch = field->kind == FIELD_SWITCH;
+    if (wording->before != NULL && *cell != '\0' &&
+        !((is_switch || wording->unless_usual) && text_same(cell, names_at(field->choices, (uint32_t)field->usual)))) {
+        format_append(line, size, "%s%s%s", wording->before, is_switch ? field->name : cell, wording->after);
+    }
+}
+
+Problem problem_usual(void) {
+    Problem problem = {0};
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (field_in_problem(id)) {
+            field_set(&problem, id, FIELDS[id].usual);
+        }
+    }
+    return problem;
+}
+
+Problem problem_normalise(Problem problem) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (field_in_problem(id) && !field_applies(id, problem.primitive)) {
+            field_set(&problem, id, FIELDS[id].usual);
+        }
+        if (FIELDS[id].kind == FIELD_ITEM) {
+            put_item(&problem, id, get_item(&problem, id));
+        }
+    }
+    return problem;
+}
+
+static bool agree(const Problem *a, const Problem *b, bool only_kind) {
+    bool same = true;
+    for (FieldId id = 0; same && id < FIELD_COUNT; ++id) {
+        same = !field_in_problem(id) || (only_kind && FIELDS[id].role != FIELD_ROLE_KIND) ||
+               (field_get(a, id) == field_get(b, id) && get_item(a, id) == get_item(b, id));
+    }
+    return same;
+}
+
+bool problem_same(const Problem *a, const Problem *b) {
+    return agree(a, b, false);
+}
+
+bool problem_same_kind(const Problem *a, const Problem *b) {
+    return agree(a, b, true);
+}
+
+ShortText problem_text(const Problem *problem) {
+    ShortText line = {""};
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        field_word(id, &FIELDS[id].phrase, field_text(problem, id).text, line.text, sizeof line.text);
+    }
+    return line;
+}

@@ -1,0 +1,100 @@
+/* A problem's fields, read and written through their rows in field_list.h. */
+#ifndef TUNING_PROBLEM_FIELD_H
+#define TUNING_PROBLEM_FIELD_H
+
+#include "tuning/problem/problem.h"
+
+enum { AXIS_MOST_VALUES = 256 };
+
+/* The values asked for in one field. */
+typedef struct {
+    uint32_t count; /* 0 until it is given */
+    uint64_t values[AXIS_MOST_VALUES];
+} Axis;
+
+bool axis_has(const Axis *axis, uint64_t value);
+
+typedef enum {
+    FIELD_CHOICE,
+    FIELD_SWITCH,
+    FIELD_ITEM, /* a value of the problem's type, which may be absent */
+    FIELD_NUMBER
+} FieldKind;
+
+typedef enum {
+    FIELD_ROLE_KIND, /* it decides which kernel is compiled, so rules may test it */
+    FIELD_ROLE_FORM, /* it is only a parameter of the launch */
+    FIELD_ROLE_SIZE,
+    FIELD_ROLE_SM, /* these three are not in a Problem */
+    FIELD_ROLE_DATA,
+    FIELD_ROLE_KERNEL
+} FieldRole;
+
+/* The words around a value in a line of text. A switch that is on shows its name. */
+typedef struct {
+    const char *before, *after; /* NULL to leave the field out */
+    bool unless_usual;
+} Wording;
+
+/* The screen's key for a field's next value. Fields that no primitive has together may share one. */
+typedef struct {
+    char key; /* 0 for none */
+    const char *noun;
+} Picker;
+
+typedef struct Field Field;
+
+struct Field {
+    const char *name, *flag;
+    FieldRole role;
+    FieldKind kind;
+    uint32_t offset, bytes; /* in a Problem; no bytes if it is not there */
+    uint32_t item_offset;   /* FIELD_ITEM: of the value, where `offset` is that of its presence */
+    uint64_t usual;
+    const Names *choices;
+    uint32_t only;                         /* a bit for each choice that it takes; 0 for all */
+    uint32_t (*classes)(const char *name); /* a bit for each choice of a class that a rule may name */
+    const char *class_names;
+    bool (*parse)(const Field *field, const char *text, Axis *axis, Error *error); /* adds what one word stands for */
+    uint64_t (*selects_by)(
+        const Problem *problem); /* what rules test, if not the value itself; then it always applies */
+    const char *sweep;           /* the values to go through where none are given */
+    Wording phrase, label;       /* in problem_text; in the label of a table's row */
+    Picker picker;
+    const char *nvbench; /* its axis there */
+};
+
+extern const Field FIELDS[FIELD_COUNT];
+
+static inline bool field_in_problem(FieldId id) {
+    return FIELDS[id].bytes != 0;
+}
+
+bool field_applies(FieldId id, Primitive primitive);
+bool field_takes(FieldId id, uint64_t choice);
+
+/* For FIELD_ITEM, whether it is present. */
+uint64_t field_get(const Problem *problem, FieldId id);
+void field_set(Problem *problem, FieldId id, uint64_t value);
+bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error);
+
+/* As a table's cell. It is empty if the field does not apply, or is absent. */
+ShortText field_text(const Problem *problem, FieldId id);
+
+/* Appends the field to a line of text, given its cell. */
+void field_word(FieldId id, const Wording *wording, const char *cell, char *line, size_t size);
+
+/* ---- All fields at once ---- */
+
+/* Every field at its default. */
+Problem problem_usual(void);
+Problem problem_normalise(Problem problem);
+bool problem_same(const Problem *a, const Problem *b);
+
+/* Whatever their forms and sizes. */
+bool problem_same_kind(const Problem *a, const Problem *b);
+
+/* "scan_by_key i32 by i64 max", without the size or form. */
+ShortText problem_text(const Problem *problem);
+
+#endif

@@ -1,0 +1,53 @@
+/* Every field of a problem, and the three that say how it is run. Flags, columns, rule conditions, replay commands,
+ * diff keys and the screen's pickers all come from these rows. field.h explains their members. */
+#ifndef TUNING_PROBLEM_FIELD_LIST_H
+#define TUNING_PROBLEM_FIELD_LIST_H
+
+#include "tuning/problem/primitive_list.h"
+
+#define PRIMITIVE_WORD(id, name, aliases) " " name
+
+/* id, role, name, heading, flag, the flag's placeholder, help; then members of Field, which only field.c expands. */
+// clang-format off
+#define FIELD_LIST(X)                                                                                                  \
+    X(PRIMITIVE, KIND, "primitive", "Primitive", "--primitive", "LIST", "any of" PRIMITIVE_LIST(PRIMITIVE_WORD),       \
+      CHOICE(primitive, PRIMITIVE_NAMES, PRIMITIVE_SCAN), .phrase = {"", ""}, .label = {"", ""},                       \
+      .picker = {'p', "primitive"})                                                                                    \
+    X(TYPE, KIND, "type", "Type", "--type", "LIST",                                                                    \
+      "i8 i16 i32 i64 i128 u8 u16 u32 u64 f16 bf16 f32 f64; of the values, or else the keys",                          \
+      TYPE_CHOICE(type), .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "T{ct}")                                  \
+    X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
+      TYPE_CHOICE(key_type), .phrase = {" by ", ""}, .label = {" by ", ""}, .picker = {'y', "key type"},               \
+      .nvbench = "KeyT{ct}")                                                                                           \
+    X(LENGTH_TYPE, KIND, "length_type", "Length", "--length-type", "LIST", "of run lengths: i32 (default), i64",       \
+      TYPE_CHOICE(length_type), .only = 1U << TYPE_I32 | 1U << TYPE_I64, .phrase = {", ", " lengths"},                 \
+      .label = {" (", " lengths)", true}, .picker = {'y', "length type"}, .nvbench = "RunLengthT{ct}")                 \
+    X(OP, KIND, "op", "Op", "--op", "LIST", "sum (default), min, max, last (the last non-zero)",                       \
+      CHOICE(op, OP_NAMES, OP_SUM), .classes = operator_class, .class_names = "builtin, custom",                       \
+      .phrase = {" ", ""}, .label = {" ", "", true}, .picker = {'o', "operator"}, .nvbench = "Op")                     \
+    X(INCLUSIVE, FORM, "inclusive", "Inclusive", "--inclusive", NULL, "include each item in its own result",           \
+      SWITCH(inclusive), .nvbench = "Inclusive")                                                                       \
+    X(INIT, FORM, "init", "Init", "--init", "VALUE", "a value that comes before the first item",                       \
+      ITEM(has_init, init), .nvbench = "Init")                                                                         \
+    X(DETERMINISTIC, KIND, "deterministic", "Deterministic", "--deterministic", NULL,                                  \
+      "float sums give the same bits on every run", SWITCH(deterministic), .selects_by = wants_same_bits,              \
+      .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "Deterministic")                                             \
+    X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
+      MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size"}, .nvbench = "Elements{io}")        \
+    X(SM, SM, "sm", "SM", "--sm", "LIST", "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)",      \
+      NUMBER(add_sms), .sweep = "all", .picker = {'s', "SM"}, .nvbench = "PolicySM")                                   \
+    X(MAX_RUN, DATA, "max_run", "Max Run", "--max-run", "LIST",                                                        \
+      "generated runs of equal keys are 1 to this long (default: by primitive)",                                       \
+      NUMBER(add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize")                                     \
+    X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
+      .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = add_choice, .sweep = "all")
+// clang-format on
+
+typedef enum {
+#define ENUMERATE(id, ...) FIELD_##id,
+    FIELD_LIST(ENUMERATE)
+#undef ENUMERATE
+        FIELD_COUNT
+} FieldId;
+
+#endif

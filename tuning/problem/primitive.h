@@ -1,0 +1,122 @@
+/* What a primitive is. Everything that differs between primitives is in its row, or in a file that the row names. */
+#ifndef TUNING_PROBLEM_PRIMITIVE_H
+#define TUNING_PROBLEM_PRIMITIVE_H
+
+#include "tuning/problem/field_list.h"
+#include "util/names.h"
+
+/* The places that the pipelines have for arrays. Keys are compared with their neighbours, and values are combined. */
+typedef enum { ARRAY_KEYS, ARRAY_VALUES, ARRAY_OUTPUT, ARRAY_LENGTHS, ARRAY_COUNTER, ARRAY_COUNT } ArrayId;
+
+typedef enum {
+    EXTENT_ITEMS = 1, /* one for each item of the input */
+    EXTENT_SELECTED,  /* a compacted list */
+    EXTENT_ONE        /* an int64_t: the length of that list */
+} Extent;
+
+typedef enum { DIRECTION_IN = 1, DIRECTION_OUT } Direction;
+
+typedef struct {
+    const char *name;   /* in messages; NULL where the primitive has no such array */
+    const char *column; /* in the user's data, or in what `run` prints */
+    Direction direction;
+    Extent extent;
+    FieldId typed_by;
+    bool may_alias; /* an input that the output may be written over */
+} ArrayInfo;
+
+/* In 32-bit words. kernels/primitives/primitive.h checks them against the primitive's header. */
+typedef struct {
+    uint32_t aggregate_words; /* of one tile */
+    uint32_t prefix_words;    /* of any number of tiles */
+    uint32_t lead_words;
+} CarryShape;
+
+/* A flag's text for each field; NULL leaves it at its default. */
+typedef const char *Settings[FIELD_COUNT];
+
+/* Problems whose selected policies `verify` checks. A primitive's first has its narrowest items, and gets the sizes
+ * past 2^32. */
+typedef struct {
+    bool only_full; /* not at the quick level */
+    Settings settings;
+} Preset;
+
+/* A small kernel that `verify` adds, to cover code which the selected policies may never compile. */
+typedef struct {
+    Settings settings;
+    const char *policy;
+} Variety;
+
+/* One problem that `tune` searches, and the cells of the rules that it then writes for all that move data alike. */
+typedef struct {
+    Settings settings, covers;
+} TuningClass;
+
+typedef enum { CUB_NO_LOOKAHEAD = 1, CUB_SCAN_LOOKAHEAD, CUB_RLE_LOOKAHEAD } CubLookahead;
+
+/* How the items in a name from CUB's tuner become a thread's. */
+typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB, CUB_ITEMS_NOMINAL } CubItems;
+
+typedef struct {
+    const char *call; /* its header, in kernels/ */
+    const char *policy_type, *algorithm_type;
+    CubLookahead lookahead;
+    CubItems items;
+    bool signed_offsets;
+    uint32_t first_large_version;          /* of CCCL, for 2^31 items or more */
+    uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
+    bool forbids_ldg;
+    bool outgrows_shared_memory; /* a tile past 48 KiB moves to global memory */
+} CubFacts;
+
+typedef struct ReferenceOps ReferenceOps;
+
+/* The three lists end with an empty entry. */
+typedef struct {
+    ArrayInfo arrays[ARRAY_COUNT];
+    uint32_t fields;       /* a FIELD_BIT for each that applies, beyond the primitive, type and size */
+    const char *idle_knob; /* one that means nothing for it, or NULL */
+    const char *kernel_header;
+    CarryShape (*carry)(uint32_t value_words);
+    const ReferenceOps *reference;
+    CubFacts cub;
+    const char *usual_max_runs; /* NULL without keys */
+    const char *timed_types;    /* what `compare` takes by default */
+    const Preset *presets;
+    const Variety *varieties;
+    const TuningClass *classes;
+} PrimitiveInfo;
+
+#define FIELD_BIT(id) (1U << FIELD_##id)
+
+#define DECLARE(id, name, aliases) extern const PrimitiveInfo id##_PRIMITIVE;
+PRIMITIVE_LIST(DECLARE)
+#undef DECLARE
+
+extern const PrimitiveInfo *const PRIMITIVES[PRIMITIVE_COUNT];
+extern const Names PRIMITIVE_NAMES;
+
+static inline const ArrayInfo *primitive_array(Primitive primitive, ArrayId id) {
+    return &PRIMITIVES[primitive]->arrays[id];
+}
+
+static inline bool primitive_has(Primitive primitive, ArrayId id) {
+    return primitive_array(primitive, id)->name != NULL;
+}
+
+/* The input that its output may be written over, or ARRAY_COUNT. */
+static inline ArrayId primitive_alias(Primitive primitive) {
+    ArrayId id = 0;
+    while (id < ARRAY_COUNT && !primitive_array(primitive, id)->may_alias) {
+        ++id;
+    }
+    return id;
+}
+
+/* Whether it emits a compacted list, and not one item for each item. */
+static inline bool primitive_compacts(Primitive primitive) {
+    return primitive_array(primitive, ARRAY_OUTPUT)->extent == EXTENT_SELECTED;
+}
+
+#endif
