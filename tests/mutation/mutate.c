@@ -19,30 +19,33 @@
 /* Where a file is compiled. Leaving out the other kernels saves time, and could only lose a catch. The first match
  * counts. */
 static const struct {
-    const char *prefix, *flag; /* no flag: the emulator never compiles it */
+    const char *prefix, *flag;
 } scopes[] = {
-    {"intrinsics/gpu", NULL},
-    {"cub_calls/", NULL},
-    {"support.cu", NULL},
+    {"intrinsics/gpu", ""},
+    {"cub_calls/", ""},
+    {"support.cu", ""},
     {"pipelines/lookahead", "--algorithm=lookahead"},
     {"pipelines/ring.h", "--algorithm=lookahead"},
     {"pipelines/lookback", "--algorithm=lookback"},
     {"pipelines/delay.h", "--algorithm=lookback"},
-    {"primitives/rle", "--primitive=rle"},
-    {"primitives/scan.h", "--primitive=scan"},
-    {"primitives/scan_by_key.h", "--primitive=scan_by_key"},
     {"operators/", "--primitive=scan,scan_by_key"},
     {"common/values.h", "--primitive=scan,scan_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
     {"", "--primitive=all"},
 };
 
-static const char *scope_of(const char *file) {
+/* Empty for a file that the emulator never compiles. */
+static ShortText scope_of(const char *file) {
     size_t i = 0;
+    for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
+        if (strcmp(PRIMITIVES[id]->kernel_header, file) == 0) {
+            return short_printf("--primitive=%s", names_at(&PRIMITIVE_NAMES, id));
+        }
+    }
     while (strncmp(file, scopes[i].prefix, strlen(scopes[i].prefix)) != 0) {
         ++i;
     }
-    return scopes[i].flag;
+    return short_printf("%s", scopes[i].flag);
 }
 
 /* The first three are the verdicts of survivors.csv. */
@@ -106,6 +109,7 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
     }
     const Path kernels = path_join(folder.text, "kernels");
     const Path output = path_join(folder.text, "checks.csv");
+    const ShortText scope = scope_of(trial->mutant->file);
     const char *const program = BINARY_DIR "/scanscope";
     FORMAT(cache.text, "XDG_CACHE_HOME=%.4000s", folder.text);
     const char *const arguments[] = {"env",
@@ -120,7 +124,7 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
                                      kernels.text,
                                      "--output",
                                      output.text,
-                                     scope_of(trial->mutant->file),
+                                     scope.text,
                                      NULL};
     Text log = {0};
     Table checks = table_bare(TABLE_VERIFY);
@@ -182,7 +186,8 @@ static void list_trials(const Sources *sources, uint64_t seed, List *mutants, Li
     Error error;
     bool ok = true;
     for (uint32_t i = 0; ok && i < sources->count; ++i) {
-        ok = scope_of(sources->names[i]) == NULL || mutants_of(sources->names[i], sources->texts[i], mutants, &error);
+        ok = scope_of(sources->names[i]).text[0] == '\0' ||
+             mutants_of(sources->names[i], sources->texts[i], mutants, &error);
     }
     for (size_t i = 0; ok && i < mutants->count; ++i) {
         Trial trial = {0, LIST_AT(mutants, const Mutant, i), RESULT_UNLISTED, RESULT_UNLISTED};

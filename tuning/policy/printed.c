@@ -18,6 +18,7 @@ static const struct {
     {"load_modifier", ALGORITHM_LOOKBACK, KNOB_LOAD_MODIFIER, "LOAD_"},
     {"store_algorithm", ALGORITHM_LOOKBACK, KNOB_STORE, "BLOCK_STORE_"},
     {"scan_algorithm", ALGORITHM_LOOKBACK, NO_KNOB, "BLOCK_SCAN_"},
+    {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, ""},
     {"kind", ALGORITHM_LOOKBACK, KNOB_DELAY, "__"},
     {"delay", ALGORITHM_LOOKBACK, KNOB_DELAY_NS, ""},
     {"l2_write_latency", ALGORITHM_LOOKBACK, KNOB_L2_WRITE_NS, ""},
@@ -40,7 +41,7 @@ typedef struct {
     ShortText algorithm;
     ShortText values[KNOB_COUNT];
     PolicyText extra;
-    ShortText block_scan;
+    ShortText block_scan, prefetch;
 } Printed;
 
 bool printed_is_policy(const char *text) {
@@ -74,7 +75,7 @@ static bool set_member(Printed *printed, const char *name, const char *text, Err
         } else if (printed->part == ALGORITHM_LOOKAHEAD) {
             APPEND(printed->extra.text, "%s%s=%s", printed->extra.text[0] != '\0' ? ";" : "", name, value);
         } else {
-            FORMAT(printed->block_scan.text, "%s", value);
+            *(name[0] == '_' ? &printed->prefetch : &printed->block_scan) = short_printf("%s", value);
         }
         return true;
     }
@@ -122,6 +123,9 @@ bool printed_parse(const char *text, Policy *policy, PolicyText *extra, Error *e
         return FAIL(error, ERROR_INPUT,
                     "scan_algorithm %s has no counterpart here, where blocks scan as BLOCK_SCAN_WARP_SCANS does",
                     printed.block_scan.text);
+    }
+    if (printed.prefetch.text[0] != '\0' && !text_same(printed.prefetch.text, "none")) {
+        return FAIL(error, ERROR_INPUT, "_load_prefetch %s has no counterpart here", printed.prefetch.text);
     }
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         texts[id] = printed.values[id].text;
