@@ -2,7 +2,7 @@
 #include "engine/api/plan.h"
 #include "tuning/problem/size.h"
 
-_Static_assert((int32_t)SCANSCOPE_RLE + 1 == (int32_t)PRIMITIVE_COUNT &&
+_Static_assert((int32_t)SCANSCOPE_UNIQUE + 1 == (int32_t)PRIMITIVE_COUNT &&
                    (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT && (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT &&
                    (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
                "the public enums follow the engine's, so new values go at the end of both");
@@ -106,6 +106,16 @@ scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, voi
                            [ARRAY_OUTPUT] = (uintptr_t)run_keys,
                            [ARRAY_LENGTHS] = (uintptr_t)run_lengths,
                            [ARRAY_COUNTER] = (uintptr_t)run_count}},
+                n, stream);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the device writes the count
+scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, void *unique_keys, int64_t *count,
+                                  uint64_t n, scanscope_stream stream) {
+    return call(plan, PRIMITIVE_UNIQUE,
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
+                           [ARRAY_OUTPUT] = (uintptr_t)unique_keys,
+                           [ARRAY_COUNTER] = (uintptr_t)count}},
                 n, stream);
 }
 

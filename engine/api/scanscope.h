@@ -1,4 +1,4 @@
-/* libscanscope: scan, scan-by-key and run-length encode on your own device memory and stream.
+/* libscanscope: scan, scan-by-key, run-length encode and unique on your own device memory and stream.
  *
  * Prepare a plan once, then call it as often as you like. A call only queues one kernel: it does not compile, allocate
  * or synchronise, so it can be captured in a CUDA graph. Nothing here prints, exits or changes the current context, and
@@ -25,7 +25,12 @@ typedef enum {
     SCANSCOPE_DEVICE_FAULT = 4 /* some earlier kernel has made the context unusable */
 } scanscope_status;
 
-typedef enum { SCANSCOPE_SCAN = 0, SCANSCOPE_SCAN_BY_KEY = 1, SCANSCOPE_RLE = 2 } scanscope_primitive;
+typedef enum {
+    SCANSCOPE_SCAN = 0,
+    SCANSCOPE_SCAN_BY_KEY = 1,
+    SCANSCOPE_RLE = 2,
+    SCANSCOPE_UNIQUE = 3
+} scanscope_primitive;
 
 typedef enum {
     SCANSCOPE_DEFAULT_TYPE = 0, /* i32 */
@@ -56,7 +61,7 @@ typedef enum {
 /* Start from all zeros, which is an exclusive sum of i32. Fields that the primitive does not use are ignored. */
 typedef struct {
     scanscope_primitive primitive;
-    scanscope_type type;        /* of the values; for rle, of the keys */
+    scanscope_type type;        /* of the values; for rle and unique, of the keys */
     scanscope_type key_type;    /* scan-by-key */
     scanscope_type length_type; /* rle: SCANSCOPE_I32 or SCANSCOPE_I64 */
     scanscope_op op;
@@ -92,6 +97,10 @@ scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *k
  * `run_count` is device memory too. It becomes -1 if a run is too long for the length type. */
 scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, void *run_keys, void *run_lengths,
                                int64_t *run_count, uint64_t n, scanscope_stream stream);
+
+/* Writes each run's first key, and how many there are. `unique_keys` needs room for that many, n at most. */
+scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, void *unique_keys, int64_t *count,
+                                  uint64_t n, scanscope_stream stream);
 
 /* The text of the policy that runs for n items, valid as long as the plan; NULL beyond its max_n. */
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n);

@@ -122,6 +122,13 @@ TEST(a_caller_may_ignore_sigchld) {
                         "value\n0\n1\n");
 }
 
+TEST(unique_keeps_each_runs_first_key) {
+    expect_run("--primitive unique", "key\n7\n7\n9\n7\n7\n", "key\n7\n9\n7\n");
+    expect_run("--primitive unique --type f32 --algorithm lookahead", "-0.0\n0.0\nnan\nnan\n1\n",
+               "key\n-0.0\nnan\nnan\n1.0\n");
+    expect_run("", "key\n7\n7\n", "key,length\n7,2\n"); /* keys alone still mean rle */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inclusive_scan_starts_from_its_first_item),
@@ -132,6 +139,7 @@ int main(void) {
         cmocka_unit_test(no_output_replaces_what_is_read),
         cmocka_unit_test(a_descriptor_is_appended_to),
         cmocka_unit_test(an_array_too_large_for_the_device_is_not_read),
+        cmocka_unit_test(unique_keeps_each_runs_first_key),
         cmocka_unit_test(a_caller_may_ignore_sigchld),
     };
     return RUN_TESTS(tests);

@@ -61,6 +61,8 @@ static Fault faults[] = {
      "a[a_index] != b[b_index]", "--primitive rle --type f32 --case keys-special" BACK, "FAIL", "bad item"},
     {"a wrapped run length", "primitives/rle.h", "if (length > params->longest_run)", "if (false)",
      RLE " --case run-over-limit" BACK, "FAIL", "expected -1"},
+    {"a count of unique keys that is one short", "primitives/unique.h", "run_count, whole)", "run_count, whole - 1)",
+     "--primitive unique --type i32 --case one" AHEAD, "FAIL", "count[0] is 0, expected 1"},
     {"a workspace overrun", "pipelines/workspace.h", "SS_WORKSPACE_STATES + (uint64_t)tile",
      "SS_WORKSPACE_STATES + 8 + (uint64_t)tile", SCAN " --case tile" BACK, "FAIL", "past the end of the workspace"},
     {"only the last window", LAST_WINDOW_ONLY, SCAN " --case long-walk" BACK, "FAIL", "output["},

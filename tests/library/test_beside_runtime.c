@@ -51,6 +51,9 @@ static bool lane_fill(const Lane *lane, uint32_t n, uint64_t seed) {
 
 static bool lane_call(const Lane *lane, uint32_t n) {
     Arrays *const on = lane->device;
+    if (lane->primitive == SCANSCOPE_UNIQUE) {
+        return scanscope_unique(lane->plan, on->keys, on->out, &on->runs, n, lane->stream) == SCANSCOPE_OK;
+    }
     if (lane->primitive == SCANSCOPE_RLE) {
         return scanscope_rle(lane->plan, on->keys, on->out, on->lengths, &on->runs, n, lane->stream) == SCANSCOPE_OK;
     }
@@ -65,16 +68,18 @@ static bool lane_is_right(const Lane *lane, uint32_t n) {
         cudaMemcpyAsync(lane->host, lane->device, sizeof(Arrays), cudaMemcpyDefault, lane->stream) == cudaSuccess &&
         cudaStreamSynchronize(lane->stream) == cudaSuccess;
     const bool rle = lane->primitive == SCANSCOPE_RLE;
+    const bool lists = rle || lane->primitive == SCANSCOPE_UNIQUE;
     int64_t runs = 0;
     uint32_t sum = 0;
     for (uint32_t i = 0; right && i < n; ++i) {
         const bool ends_run = i + 1 == n || host->keys[i + 1] != host->keys[i];
-        right = rle ? !ends_run || (host->out[runs] == host->keys[i] && host->lengths[runs] == i + 1 - host->keys[i])
-                    : host->out[i] == sum;
+        right = lists ? !ends_run ||
+                            (host->out[runs] == host->keys[i] && (!rle || host->lengths[runs] == i + 1 - host->keys[i]))
+                      : host->out[i] == sum;
         sum = ends_run && lane->primitive == SCANSCOPE_SCAN_BY_KEY ? 0 : sum + host->values[i];
         runs += ends_run;
     }
-    return right && (!rle || host->runs == runs);
+    return right && (!lists || host->runs == runs);
 }
 
 static void *run_sizes(void *context) {
@@ -92,7 +97,7 @@ TEST(threads_run_their_own_plans_at_once) {
     Lane lanes[THREADS] = {{0}};
     pthread_t threads[THREADS];
     for (uint32_t i = 0; i < THREADS; ++i) {
-        lanes[i].primitive = (scanscope_primitive)(i % 3);
+        lanes[i].primitive = (scanscope_primitive)(i % (SCANSCOPE_UNIQUE + 1));
         assert_int_equal(pthread_create(&threads[i], NULL, run_sizes, &lanes[i]), 0);
     }
     for (uint32_t i = 0; i < THREADS; ++i) {
@@ -101,7 +106,7 @@ TEST(threads_run_their_own_plans_at_once) {
 }
 
 TEST(a_graph_replays_on_new_data) {
-    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_RLE; ++primitive) {
+    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_UNIQUE; ++primitive) {
         Lane lane = {primitive};
         cudaGraph_t graph = NULL;
         cudaGraphExec_t ready = NULL;

@@ -79,7 +79,7 @@ TEST(bad_problems_are_refused_and_leave_nothing) {
         scanscope_problem problem;
         const char *cause;
     } cases[] = {
-        {{.primitive = 3}, "primitive is 3"},
+        {{.primitive = 99}, "primitive is 99"},
         {{.type = 14}, "type is 14"},
         {{SCANSCOPE_SCAN_BY_KEY, .key_type = 99}, "key_type is 99"},
         {{SCANSCOPE_RLE, .length_type = SCANSCOPE_U8}, "length_type"},
@@ -164,6 +164,18 @@ TEST(an_in_place_call_has_a_kernel_without_ldg) {
     assert_nothing_is_held();
 }
 
+TEST(unique_is_called_like_the_rest) {
+    scanscope_plan *const plan = prepare((scanscope_problem){SCANSCOPE_UNIQUE, .policy = SMALL}, 64);
+    expect(scanscope_rle(plan, arrays[0], arrays[1], arrays[2], arrays[3], 9, NULL), SCANSCOPE_INVALID,
+           "is for unique");
+    expect(scanscope_unique(plan, arrays[0], arrays[0], arrays[3], 9, NULL), SCANSCOPE_INVALID, "overlap");
+    expect(scanscope_unique(plan, arrays[0], arrays[1], NULL, 9, NULL), SCANSCOPE_INVALID, "count");
+    assert_string_equal(fake_driver.calls, "");
+    assert_int_equal(scanscope_unique(plan, arrays[0], arrays[1], arrays[3], 9, NULL), SCANSCOPE_OK);
+    assert_contains(fake_driver.calls, "launch");
+    scanscope_release(plan);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_only_launches_on_the_callers_stream),
@@ -173,6 +185,7 @@ int main(void) {
         cmocka_unit_test(each_thread_has_its_own_message),
         cmocka_unit_test(a_missing_driver_is_named),
         cmocka_unit_test(an_in_place_call_has_a_kernel_without_ldg),
+        cmocka_unit_test(unique_is_called_like_the_rest),
         cmocka_unit_test(only_the_headers_functions_are_exported),
     };
     return setenv("SCANSCOPE_DRIVER", BINARY_DIR "/tests/libfake_driver.so", 1) == 0 ? RUN_TESTS(tests) : 1;

@@ -5,7 +5,8 @@
 #define PRIMITIVE_LIST(X)                                                                                              \
     X(SCAN, "scan", "")                                                                                                \
     X(SCAN_BY_KEY, "scan_by_key", "scan-by-key scanbykey by_key")                                                      \
-    X(RLE, "rle", "run_length_encode run-length-encode")
+    X(RLE, "rle", "run_length_encode run-length-encode")                                                               \
+    X(UNIQUE, "unique", "")
 
 typedef enum {
 #define ENUMERATE(id, name, aliases) PRIMITIVE_##id,

@@ -1,0 +1,66 @@
+/* Unique: a stretch of items reduces to its number of heads. */
+#ifndef SS_UNIQUE_H
+#define SS_UNIQUE_H
+
+#include "common/listing.h"
+
+typedef uint64_t Carry;
+
+#define SS_CARRY_ANY_ORDER 1
+#define SS_PAYLOAD_WORDS (SS_LOOKAHEAD ? 1 : 2) /* lookahead publishes only one tile's count */
+
+SS_FN Carry carry_identity(void) {
+    return 0;
+}
+
+SS_FN Carry carry_join(Carry earlier, Carry later) {
+    return earlier + later;
+}
+
+SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
+    return warp_shuffle_64(carry, lane);
+}
+
+SS_FN bool carry_hides_earlier(Carry carry) {
+    (void)carry;
+    return false;
+}
+
+SS_FN Payload carry_pack(Carry carry, uint32_t tile) {
+    (void)tile;
+    Payload payload = {{(uint32_t)carry}, false};
+#if !SS_LOOKAHEAD
+    payload.words[1] = (uint32_t)(carry >> 32);
+#endif
+    return payload;
+}
+
+SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
+    (void)tile;
+#if SS_LOOKAHEAD
+    return payload.words[0];
+#else
+    return join_words(payload.words[0], payload.words[1]);
+#endif
+}
+
+SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
+    (void)values, (void)chunk;
+    return warp_count_heads(heads, lead);
+}
+
+SS_FN uint64_t carry_listed(Carry carry) {
+    return carry;
+}
+
+SS_FN Carry listing_close(const SsParams *params, Chunk chunk, const Listing *listing, Carry before, uint32_t epoch) {
+    (void)params, (void)chunk, (void)epoch;
+    return before + (listing->end - listing->first);
+}
+
+SS_FN void list_finish(const SsParams *params, Carry whole, uint32_t epoch) {
+    (void)epoch;
+    relaxed_write(params->run_count, whole);
+}
+
+#endif
