@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(scanscope VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Inspects, verifies, times and tunes GPU scan, scan-by-key and run-length encode")
+        DESCRIPTION "Inspects, verifies, times and tunes GPU scan and its relatives")
 
 option(SCANSCOPE_STATIC_LIBS "Link libcsv and jansson statically, so that a copied binary runs on a new machine" ON)
 option(SCANSCOPE_WERROR "Treat warnings as errors" OFF)

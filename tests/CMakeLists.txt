@@ -35,6 +35,7 @@ add_dependencies(test_released released_client)
 add_executable(mutate mutation/mutate.c mutation/mutants.c)
 target_link_libraries(mutate PRIVATE test_support)
 add_dependencies(mutate scanscope)
+add_dependencies(test_tables mutate)
 
 add_executable(adapters toolkits/adapters.c)
 target_link_libraries(adapters PRIVATE engine)

@@ -128,6 +128,10 @@ TEST(a_kernel_header_that_lacks_a_part_does_not_compile) {
                    "list_finish");
 }
 
+TEST(every_listed_survivor_is_still_a_mutant) {
+    assert_contains(expect_exit(0, BINARY_DIR "/tests/mutate 1 0").out, "0 were tried");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_primitive_has_its_parts),
@@ -135,6 +139,7 @@ int main(void) {
         cmocka_unit_test(every_operator_has_its_parts),
         cmocka_unit_test(an_operators_identity_changes_nothing),
         cmocka_unit_test(every_engine_has_its_calls),
+        cmocka_unit_test(every_listed_survivor_is_still_a_mutant),
         cmocka_unit_test(a_kernel_header_that_lacks_a_part_does_not_compile),
     };
     return RUN_TESTS(tests);

@@ -163,8 +163,8 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
 void options_help(CommandId command, Text *out) {
     if (command == COMMAND_SCREEN) {
         text_put(out,
-                 "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan, "
-                 "scan-by-key and run-length encode.\n\nCommands:\n");
+                 "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan "
+                 "and its relatives.\n\nCommands:\n");
         for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
             text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : COMMANDS[id].name, COMMANDS[id].purpose);
         }

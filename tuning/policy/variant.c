@@ -136,9 +136,6 @@ static LookbackPolicy lookback_part(const Variant *variant, const Problem *probl
     switch (PRIMITIVES[problem->primitive]->cub.items) {
     case CUB_ITEMS_LITERAL:
         break;
-    case CUB_ITEMS_NOMINAL:
-        part.items = MIN(scaled, part.items);
-        break;
     case CUB_ITEMS_FIT_48_KIB:
         part.items = MIN(scaled, 2 * part.items);
         part.threads = MIN(part.threads, (49152 / MAX(bytes * part.items, 1) + 31) / 32 * 32);

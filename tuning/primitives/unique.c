@@ -2,7 +2,7 @@
 #include "tuning/primitives/unique_reference.h"
 
 static const Preset presets[] = {
-    {false, {[FIELD_TYPE] = "i8,i32,i64,f32"}},
+    {false, {[FIELD_TYPE] = "i8,i64,f32"}},
     {true, {[FIELD_TYPE] = "all"}},
     {false, {NULL}},
 };

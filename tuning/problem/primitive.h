@@ -56,7 +56,7 @@ typedef struct {
 typedef enum { CUB_NO_LOOKAHEAD = 1, CUB_SCAN_LOOKAHEAD, CUB_RLE_LOOKAHEAD } CubLookahead;
 
 /* How the items in a name from CUB's tuner become a thread's. */
-typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB, CUB_ITEMS_NOMINAL } CubItems;
+typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB } CubItems;
 
 typedef struct {
     const char *call; /* its header, in kernels/ */
