@@ -25,7 +25,7 @@ static void on_cell(void *bytes, size_t length, void *context) {
     Reader *const reader = context;
     const bool quoted = bytes != NULL;
     Sheet *const sheet = reader->sheet;
-    const char *start = length > 0 ? bytes : "";
+    const char *start = quoted ? bytes : "";
     while (length > 0 && (*start == ' ' || *start == '\t')) {
         ++start, --length;
     }

@@ -5,7 +5,7 @@
 _Static_assert((int32_t)SCANSCOPE_UNIQUE + 1 == (int32_t)PRIMITIVE_COUNT &&
                    (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT && (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT &&
                    (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
-               "the public enums follow the engine's, so new values go at the end of both");
+               "the public enums follow the engine's: add a new value at the end of both, and name it here");
 
 static _Thread_local char latest_message[ERROR_MESSAGE_BYTES];
 

@@ -83,7 +83,7 @@ static bool describe_adapter(const CubAdapters *adapters, const Plan *plan, CubA
                 TYPES[problem->type].cpp, TYPES[problem_array_type(problem, ARRAY_KEYS)].cpp,
                 TYPES[problem_array_type(problem, ARRAY_LENGTHS)].cpp, offset_type(problem));
     text_printf(header, "#define SS_CALL \"%s\"\n#define SS_OPERATOR %s\n", PRIMITIVES[problem->primitive]->cub.call,
-                OPERATORS[problem->op].cub);
+                OPERATORS[problem->op].name);
     text_printf(header,
                 "#define SS_INCLUSIVE %d\n#define SS_HAS_INIT %d\n#define SS_TUNED %d\n#define SS_SUMS_IN_F32 %d\n",
                 problem->inclusive, problem->has_init, plan_has_policy(plan), widens);

@@ -201,6 +201,14 @@ TEST(saving_a_rule_keeps_the_others) {
     assert_contains(ran.out, "\"keep, me\"");
 }
 
+TEST(a_condition_or_knob_that_the_primitive_lacks_is_named) {
+    write_text("idle.csv", "format_version,primitive,algorithm,threads,items,key_type\n1,unique,lookback,128,8,i8\n");
+    assert_contains(expect_exit(1, "scanscope policy --check --profile idle.csv").out, "has no key_type");
+    assert_contains(
+        expect_exit(0, "scanscope policy --primitive unique --policy lookback:threads=64,items=2,store=direct").err,
+        "store: no effect");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sm_107_has_its_own_range),
@@ -212,6 +220,7 @@ int main(void) {
         cmocka_unit_test(differences_and_cpp),
         cmocka_unit_test(a_change_of_profile_is_found_on_any_sm_and_at_any_size),
         cmocka_unit_test(a_rules_text_stays_on_its_line),
+        cmocka_unit_test(a_condition_or_knob_that_the_primitive_lacks_is_named),
         cmocka_unit_test(saving_a_rule_keeps_the_others),
     };
     return RUN_TESTS(tests);

@@ -9,7 +9,7 @@ static void expect_file_with(const char *name, const char *part) {
     Sources sources;
     assert_non_null(name);
     assert_true(sources_load(&sources, NULL, &(Error){0}));
-    if (sources_text(&sources, name) == NULL) {
+    if (*sources_text(&sources, name) == '\0') {
         fail_msg("kernels/%s is missing", name);
     }
     assert_contains(sources_text(&sources, name), part);
@@ -89,12 +89,13 @@ TEST(every_operator_has_its_parts) {
     for (Op op = 0; op < OP_COUNT; ++op) {
         const OperatorInfo *const row = &OPERATORS[op];
         assert_true(row->name != NULL && row->aliases != NULL && row->rule_class != NULL && row->data != 0);
-        assert_true(row->identity != NULL && row->start != NULL && row->combine != NULL && row->cub != NULL);
+        assert_true(row->identity != NULL && row->start != NULL && row->combine != NULL);
         assert_string_equal(row->kernel_header, short_printf("operators/%s.h", row->name).text);
         expect_file_with(row->kernel_header, "acc_join");
-        expect_file_with("cub_calls/operators.h", short_printf(" %s ", row->cub).text);
+        expect_file_with("cub_calls/operators.h", short_printf(" %s ", row->name).text);
+        assert_contains(expect_exit(0, "scanscope policy --help | grep -e '^  --op '").out, row->name);
         for (Op other = 0; other < op; ++other) {
-            assert_true(OPERATORS[other].combine != row->combine && strcmp(OPERATORS[other].cub, row->cub) != 0);
+            assert_true(OPERATORS[other].combine != row->combine);
         }
     }
 }
@@ -113,7 +114,7 @@ TEST(an_operators_identity_changes_nothing) {
 TEST(every_engine_has_its_calls) {
     for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
         const Engine *const engine = ENGINES[id];
-        assert_true(engine != NULL && engine->name != NULL && engine->select != NULL && engine->expect != NULL);
+        assert_true(engine->name != NULL && engine->select != NULL && engine->expect != NULL);
         assert_true(engine->prepare != NULL && engine->queue != NULL && engine->describe != NULL &&
                     engine->spills != NULL);
     }

@@ -22,6 +22,16 @@ static bool narrows(const Request *request) {
     return any;
 }
 
+static void warn_of_idle_knobs(const Request *request, Text *out) {
+    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
+    const char *const knob = primitives->count == 1 ? PRIMITIVES[primitives->values[0]]->idle_knob : NULL;
+    if (knob != NULL && request->policy != NULL &&
+        strcasestr(request->policy, short_printf("%s=", knob).text) != NULL) {
+        text_put_line(out, "%s: no effect on --primitive %s", knob,
+                      names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
+    }
+}
+
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
@@ -30,6 +40,10 @@ void options_warnings(const Options *options, Text *out) {
     if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {
         text_put_line(out, "%s: no effect on --primitive %s", idle.text,
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
+    }
+    warn_of_idle_knobs(request, out);
+    if (command == COMMAND_POLICY && axes_given(&request->axes, FIELD_MAX_RUN)) {
+        text_put_line(out, "--max-run has no effect, since no selection depends on the data");
     }
     if (options->joined_size != 0) {
         text_put_line(out, "--n was read as a list of sizes; for one size, write %" PRIu64, options->joined_size);

@@ -156,6 +156,8 @@ bool results_adopt(App *app, View *view, Table *table, const char *origin) {
     }
     replace(view, &(Sweep){.table = *table}, origin);
     app_show(app, view);
+    view->ops->move(app, view, MOVE_NONE); /* the chosen problem becomes one of the file's */
+    app->message[0] = '\0';
     return true;
 }
 

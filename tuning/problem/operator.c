@@ -49,13 +49,13 @@ static Scalar last_set(const TypeBits *type, Scalar earlier, Scalar later) {
 }
 
 const OperatorInfo OPERATORS[OP_COUNT] = {
-    [OP_SUM] = {"sum", "plus add +", "builtin", "operators/sum.h", "sum", TELLING_ANY_BITS, .is_arithmetic = true,
+    [OP_SUM] = {"sum", "plus add +", "builtin", "operators/sum.h", TELLING_ANY_BITS, .is_arithmetic = true,
                 .identity = sum_identity, .start = zero, .combine = add},
-    [OP_MIN] = {"min", "minimum", "builtin", "operators/min.h", "min", TELLING_FALLING, .compares = true,
+    [OP_MIN] = {"min", "minimum", "builtin", "operators/min.h", TELLING_FALLING, .compares = true,
                 .identity = min_identity, .start = scalar_highest, .combine = lesser},
-    [OP_MAX] = {"max", "maximum", "builtin", "operators/max.h", "max", TELLING_RISING, .compares = true,
+    [OP_MAX] = {"max", "maximum", "builtin", "operators/max.h", TELLING_RISING, .compares = true,
                 .identity = max_identity, .start = scalar_lowest, .combine = greater},
-    [OP_LAST] = {"last", "", "custom", "operators/last.h", "last", TELLING_SPARSE, .moves_bits = true, .identity = zero,
+    [OP_LAST] = {"last", "", "custom", "operators/last.h", TELLING_SPARSE, .moves_bits = true, .identity = zero,
                  .start = zero, .combine = last_set},
 };
 

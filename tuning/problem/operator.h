@@ -1,4 +1,5 @@
-/* Operators. Each is a row of OPERATORS, a header in kernels/operators, and a name in kernels/cub_calls/operators.h. */
+/* Operators. Each is a row of OPERATORS, a header in kernels/operators, and a type of its name in
+ * kernels/cub_calls/operators.h. */
 #ifndef TUNING_PROBLEM_OPERATOR_H
 #define TUNING_PROBLEM_OPERATOR_H
 
@@ -13,7 +14,6 @@ typedef struct {
     const char *name, *aliases;
     const char *rule_class;
     const char *kernel_header;
-    const char *cub; /* its type in the CUB adapter */
     TellingData data;
     bool is_arithmetic; /* floats round, and C widens small integers */
     bool compares;      /* so an integer's sign matters */

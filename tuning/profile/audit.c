@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const char *const finding_names[] = {"unreachable", "gap", "cannot_launch"};
+static const char *const finding_names[] = {"unreachable", "gap", "idle condition", "cannot_launch"};
 const Names FINDING_NAMES = NAMES_OF("finding", finding_names);
 
 typedef struct {
@@ -164,6 +164,23 @@ static bool every_problem(List *problems, Error *error) {
     return ok;
 }
 
+/* Such a condition always holds, so the rule is wider than it reads. */
+static bool report_idle_condition(const Rule *rule, List *findings, Error *error) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        bool idle = field_is_condition(id) && FIELDS[id].selects_by == NULL &&
+                    rule->allowed[id] != (1U << FIELDS[id].choices->count) - 1;
+        for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+            idle &= (rule->allowed[FIELD_PRIMITIVE] >> primitive & 1) == 0 || !field_applies(id, primitive);
+        }
+        if (idle) {
+            Finding finding = {FINDING_IDLE_CONDITION, rule, ""};
+            FORMAT(finding.detail, "its primitive has no %s, so that cell narrows nothing", FIELDS[id].name);
+            return LIST_ADD(findings, finding, error);
+        }
+    }
+    return true;
+}
+
 bool audit_layers(const Layers *layers, List *findings, Error *error) {
     Audit audit = {layers, calloc(layers->rules.count + 1, sizeof(RuleNote)), {false}, findings, error};
     List problems = {0};
@@ -174,7 +191,8 @@ bool audit_layers(const Layers *layers, List *findings, Error *error) {
     for (size_t i = 0; ok && i < layers->rules.count; ++i) {
         const Finding finding = {FINDING_UNREACHABLE, layers_rule(layers, i),
                                  "it matches nothing that earlier rules of its profile do not already answer"};
-        ok = audit.notes[i].reached || LIST_ADD(findings, finding, error);
+        ok = (audit.notes[i].reached || LIST_ADD(findings, finding, error)) &&
+             report_idle_condition(finding.rule, findings, error);
     }
     list_free(&problems);
     free(audit.notes);

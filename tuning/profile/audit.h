@@ -5,9 +5,10 @@
 #include "tuning/profile/selector.h"
 
 typedef enum {
-    FINDING_UNREACHABLE,  /* earlier rules leave nothing for this one */
-    FINDING_GAP,          /* no rule answers */
-    FINDING_CANNOT_LAUNCH /* the rule is reached on an SM where its policy cannot run */
+    FINDING_UNREACHABLE,    /* earlier rules leave nothing for this one */
+    FINDING_GAP,            /* no rule answers */
+    FINDING_IDLE_CONDITION, /* on a field that none of its primitives has */
+    FINDING_CANNOT_LAUNCH   /* the rule is reached on an SM where its policy cannot run */
 } FindingKind;
 
 extern const Names FINDING_NAMES;
