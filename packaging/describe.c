@@ -67,7 +67,8 @@ static const Names *choices_of(const char *flag, FieldId *field) {
     } lists[] = {{"--ref", &CONTESTANT_NAMES},
                  {"--cmp", &CONTESTANT_NAMES},
                  {"--format", &FORMAT_NAMES},
-                 {"--level", &LEVEL_NAMES}};
+                 {"--level", &LEVEL_NAMES},
+                 {"--engine", &ENGINE_NAMES}};
     for (*field = 0; *field < FIELD_COUNT; ++*field) {
         if (strcmp(FIELDS[*field].flag, flag) == 0) {
             return FIELDS[*field].choices;

@@ -7,17 +7,27 @@
 /* Whose kernels run. engine/engines has a row for each. */
 typedef enum { ENGINE_SCANSCOPE, ENGINE_CUB, ENGINE_COUNT } EngineId;
 
+enum { PLAN_MOST_TREES = 2 };
+
 typedef struct {
     Problem problem;
-    Policy policy;     /* it has no part where the engine chooses for itself */
+    Policy policy;     /* it may have no part where the engine chooses for itself */
     Geometry geometry; /* all zeros where the engine does not tell */
     uint32_t device_sm;
     EngineId engine;
-    PolicyText extra; /* knobs that only that engine has, as in a rule's cub_extra */
+    PolicyText extra;       /* knobs that only that engine has, as in a rule's cub_extra */
+    bool own_choice;        /* the engine chooses, and `policy` only says what that is */
+    uint32_t chosen_for_sm; /* it chooses as it would for this SM; 0 for the device's */
+    bool wide_offsets;      /* it is called as for the largest sizes */
+    uint32_t tree;          /* which of the job's CCCL trees */
 } Plan;
 
 static inline bool plan_has_policy(const Plan *plan) {
     return policy_has_part(&plan->policy, plan->policy.algorithm);
+}
+
+static inline bool plan_is_forced(const Plan *plan) {
+    return plan_has_policy(plan) && !plan->own_choice;
 }
 
 /* NULL where the engine does not tell. */

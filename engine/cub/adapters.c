@@ -1,205 +1,157 @@
 #include "engine/cub/adapters.h"
 
 #include "engine/compile/cache.h"
-#include "tuning/policy/cpp.h"
-
-#include <inttypes.h>
+#include "engine/cub/nvcc.h"
 
 typedef struct {
-    const CubAdapters *adapters;
-    Text header, selector; /* problem.h and selector.h, which identify it */
+    Plan first;
+    List entries; /* of Text */
+    CubNeeds needs;
     Text binary;
     bool built;
     Error error;
     SharedObject object; /* never unloaded: the CUDA runtime inside it has registered itself with the driver */
 } CubAdapter;
 
-/* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
-static bool check_lookahead(const CubAdapters *adapters, CubLookahead style, Error *error) {
-    const Cccl *const cccl = &adapters->cccl;
-    if (style == CUB_SCAN_LOOKAHEAD && adapters->target == 120 && cccl->nvcc_version < 1304) {
-        return FAIL(error, ERROR_UNAVAILABLE,
-                    "CUB turns its lookahead scan off on sm_120 with nvcc below 13.4, which miscompiles it; this is %s",
-                    cccl->nvcc_release);
-    }
-    if (style == CUB_RLE_LOOKAHEAD && !cccl->has_rle_lookahead) {
-        return FAIL(error, ERROR_UNAVAILABLE, "this CCCL, %s, has no lookahead rle; give --cccl with 3.6 or later",
-                    cccl_version_text(cccl->version).text);
-    }
-    return style != CUB_RLE_LOOKAHEAD || cccl->nvcc_version >= 1302 ||
-           FAIL(error, ERROR_UNAVAILABLE, "CUB's lookahead rle needs nvcc 13.2 or later, and this is %s",
-                cccl->nvcc_release);
+/* A policy that does not compile then takes no other down with it. */
+static bool belong_together(const Plan *a, const Plan *b) {
+    return problem_same_kind(&a->problem, &b->problem) && a->chosen_for_sm == b->chosen_for_sm &&
+           plan_is_forced(a) == plan_is_forced(b) &&
+           (!plan_is_forced(a) ||
+            (policy_same(&a->policy, &b->policy, a->problem.primitive) && strcmp(a->extra.text, b->extra.text) == 0));
 }
 
-static bool check_supported(const CubAdapters *adapters, const Plan *plan, Error *error) {
-    const Problem *const problem = &plan->problem;
-    const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
-    const ShortText version = cccl_version_text(adapters->cccl.version);
-    if (!adapters->found) {
-        *error = adapters->not_found;
-        return false;
-    }
-    if (plan_has_policy(plan) && adapters->cccl.version < CCCL_FIRST_TUNABLE) {
-        return FAIL(error, ERROR_UNAVAILABLE, "CCCL %s has no tuning API; give --cccl with 3.5 or later", version.text);
-    }
-    if (problem_rounds(problem) && problem->deterministic) {
-        return FAIL(error, ERROR_UNAVAILABLE, "the CUB adapter does not ask CUB for deterministic sums");
-    }
-    if (problem->inclusive && problem->has_init && adapters->cccl.version < cub->first_inclusive_init_version) {
-        return FAIL(error, ERROR_UNAVAILABLE, "the inclusive %s of CCCL %s takes no initial value",
-                    names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
-    }
-    if (plan_has_policy(plan) && plan->policy.algorithm == ALGORITHM_LOOKAHEAD &&
-        !check_lookahead(adapters, cub->lookahead, error)) {
-        return false;
-    }
-    return problem->n <= INT32_MAX || adapters->cccl.version >= cub->first_large_version ||
-           FAIL(error, ERROR_UNAVAILABLE, "the %s of CCCL %s is only run below 2^31 items",
-                names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
-}
-
-static const char *offset_type(const Problem *problem) {
-    if (PRIMITIVES[problem->primitive]->cub.signed_offsets) {
-        return problem->n <= INT32_MAX ? "int32_t" : "int64_t";
-    }
-    return problem->n <= UINT32_MAX ? "uint32_t" : "uint64_t";
-}
-
-static void adapter_free(CubAdapter *adapter) {
-    text_free(&adapter->header);
-    text_free(&adapter->selector);
-    text_free(&adapter->binary);
-}
-
-/* It is to be freed, even on failure. */
-static bool describe_adapter(const CubAdapters *adapters, const Plan *plan, CubAdapter *adapter, Error *error) {
-    const Problem *const problem = &plan->problem;
-    const CppBranch branch = {adapters->target, plan->policy, plan->extra.text};
-    const bool widens = problem_accumulator(problem) != problem->type && problem_has(problem, ARRAY_VALUES);
-    const CppCall call = {problem, widens ? TYPES[problem_accumulator(problem)].bytes : cpp_accumulator_bytes(problem)};
-    Text *const header = &adapter->header;
-    *adapter = (CubAdapter){.adapters = adapters};
-    text_printf(header, "using Item = %s;\nusing Key = %s;\nusing Length = %s;\nusing Offset = %s;\n",
-                TYPES[problem->type].cpp, TYPES[problem_array_type(problem, ARRAY_KEYS)].cpp,
-                TYPES[problem_array_type(problem, ARRAY_LENGTHS)].cpp, offset_type(problem));
-    text_printf(header, "#define SS_CALL \"%s\"\n#define SS_OPERATOR %s\n", PRIMITIVES[problem->primitive]->cub.call,
-                OPERATORS[problem->op].name);
-    text_printf(header,
-                "#define SS_INCLUSIVE %d\n#define SS_HAS_INIT %d\n#define SS_TUNED %d\n#define SS_SUMS_IN_F32 %d\n",
-                problem->inclusive, problem->has_init, plan_has_policy(plan), widens);
-    return check_supported(adapters, plan, error) &&
-           (!plan_has_policy(plan) || cpp_selector(&adapter->selector, "Selector", &call, &branch, 1, error)) &&
-           ((!header->failed && !adapter->selector.failed) || FAIL_NO_MEMORY(error));
-}
-
-static CubAdapter *find(const CubAdapters *adapters, const CubAdapter *wanted) {
+static CubAdapter *find_adapter(const CubAdapters *adapters, const Plan *plan) {
     for (size_t i = 0; i < adapters->built.count; ++i) {
         CubAdapter *const adapter = LIST_AT(&adapters->built, CubAdapter, i);
-        if (strcmp(adapter->header.bytes, wanted->header.bytes) == 0 &&
-            strcmp(text_string(&adapter->selector), text_string(&wanted->selector)) == 0) {
+        if (belong_together(&adapter->first, plan)) {
             return adapter;
         }
     }
     return NULL;
 }
 
+/* The count of entries if it is not there. */
+static size_t find_entry(const CubAdapter *adapter, const Text *entry) {
+    size_t number = 0;
+    while (number < adapter->entries.count &&
+           strcmp(LIST_AT(&adapter->entries, Text, number)->bytes, entry->bytes) != 0) {
+        ++number;
+    }
+    return number;
+}
+
+static bool write_entry(const CubAdapters *adapters, const Plan *plan, Text *entry, CubNeeds *needs, Error *error) {
+    *error = adapters->not_found;
+    return adapters->found && entry_write(&adapters->cccl, adapters->target, plan, CALLED_BY_US, entry, needs, error);
+}
+
 bool adapters_expect(CubAdapters *adapters, const Plan *plan, Error *error) {
     if (!adapters->searched) {
         adapters->searched = true;
-        adapters->found = cccl_find(&adapters->cccl, adapters->folder, &adapters->not_found) &&
+        adapters->found = cccl_open(&adapters->cccl, adapters->folder, &adapters->not_found) &&
                           cccl_nearest_target(&adapters->cccl, adapters->sm, &adapters->target, &adapters->not_found);
-        adapters->headers_hash = adapters->found ? cccl_hash_headers(&adapters->cccl) : 0;
     }
-    CubAdapter adapter;
+    CubAdapter fresh = {*plan};
+    Text entry = {0};
     Error unsupported; /* adapters_get reports it */
-    const bool wanted = describe_adapter(adapters, plan, &adapter, &unsupported) && find(adapters, &adapter) == NULL;
-    const bool added = wanted && LIST_ADD(&adapters->built, adapter, error);
-    if (!added) {
-        adapter_free(&adapter);
+    const bool supported = write_entry(adapters, plan, &entry, &fresh.needs, &unsupported);
+    bool ok = !supported || find_adapter(adapters, plan) != NULL || LIST_ADD(&adapters->built, fresh, error);
+    CubAdapter *const adapter = supported && ok ? find_adapter(adapters, plan) : NULL;
+    if (adapter != NULL && find_entry(adapter, &entry) == adapter->entries.count) {
+        ok = LIST_ADD(&adapter->entries, entry, error);
+        entry = ok ? (Text){0} : entry;
     }
-    return added || !wanted;
+    text_free(&entry);
+    return ok;
 }
 
-static bool compile(const void *context, Text *binary, Error *error) {
-    const CubAdapter *const adapter = context;
-    const CubAdapters *const adapters = adapter->adapters;
-    const Cccl *const cccl = &adapters->cccl;
+static bool compile(const void *unit, Text *binary, Error *error) {
     Path folder;
+    Text log = {0};
     if (!folder_create_temporary(&folder, error)) {
         return false;
     }
-    const Path source = path_join(folder.text, "cub_calls/adapter.cu");
-    const Path object = path_join(folder.text, "adapter.so");
-    ShortText architecture;
-    FORMAT(architecture.text, "-arch=sm_%u", adapters->target);
-    /* Hidden symbols keep each adapter's copy of CUB, and of its cached device facts, to itself. */
-    const char *arguments[16 + 2 * CCCL_MOST_INCLUDES] = {cccl->nvcc.text,
-                                                          "-O3",
-                                                          "-std=c++17",
-                                                          architecture.text,
-                                                          "-shared",
-                                                          "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
-                                                          "-I",
-                                                          folder.text,
-                                                          "-o",
-                                                          object.text,
-                                                          source.text};
-    for (uint32_t i = 0, count = 11; i < cccl->include_count; ++i) {
-        arguments[count++] = "-I";
-        arguments[count++] = cccl->includes[i].text;
-    }
-    Text log = {0};
-    const bool ok =
-        sources_write(adapters->sources, folder.text, error) &&
-        file_write(path_join(folder.text, "problem.h").text, adapter->header.bytes, adapter->header.length, error) &&
-        file_write(path_join(folder.text, "selector.h").text, adapter->selector.bytes, adapter->selector.length,
-                   error) &&
-        tool_run(arguments, &log, error) && file_read(object.text, 1 << 28, binary, error);
+    const bool ok = nvcc_build(unit, folder.text, &log, error) &&
+                    file_read(path_join(folder.text, "output").text, 1 << 28, binary, error);
     text_free(&log);
     folder_remove(folder.text);
     return ok;
 }
 
+/* Hidden symbols keep each adapter's copy of CUB, and of its cached device facts, to itself. */
+static void build_adapter(const CubAdapters *adapters, CubAdapter *adapter) {
+    char flags[128];
+    Text settings = {0};
+    Text entries = {0};
+    Text key = {0};
+    FORMAT(flags, "-O3 -arch=sm_%u -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique", adapters->target);
+    cub_put_settings(&settings, adapter->needs);
+    for (size_t i = 0; i < adapter->entries.count; ++i) {
+        entry_export(&entries, LIST_AT(&adapter->entries, Text, i)->bytes, i);
+    }
+    const NvccUnit unit = {&adapters->cccl, adapters->sources,           "adapter.cu",
+                           flags,           {"settings.h", "entries.h"}, {&settings, &entries}};
+    nvcc_key(&unit, &key);
+    adapter->built = cache_fetch(&key, compile, &unit, &adapter->binary, &adapter->error);
+    text_free(&settings);
+    text_free(&entries);
+}
+
+/* The first piece asks the tree. */
 static void build(void *context, size_t piece, uint32_t thread) {
     (void)thread;
-    const CubAdapters *const adapters = context;
-    CubAdapter *const adapter = LIST_AT(&adapters->built, CubAdapter, piece);
-    Text key = {0};
-    text_printf(&key, "nvcc %s\ncccl %" PRIx64 "\nsm_%u\n%s%s", adapters->cccl.nvcc_release, adapters->headers_hash,
-                adapters->target, adapter->header.bytes, text_string(&adapter->selector));
-    for (uint32_t i = 0; i < adapters->sources->count; ++i) { /* an edit to our own kernels rebuilds nothing here */
-        text_put(&key, strncmp(adapters->sources->names[i], "cub_calls/", strlen("cub_calls/")) == 0
-                           ? adapters->sources->texts[i]
-                           : "");
+    CubAdapters *const adapters = context;
+    Text output = {0};
+    Error ignored;
+    if (piece > 0) {
+        build_adapter(adapters, LIST_AT(&adapters->built, CubAdapter, piece - 1));
+    } else if (adapters->asks && adapters->found) {
+        adapters->answered = tree_ask(&adapters->cccl, adapters->sources, &output, &ignored) &&
+                             tree_read(&adapters->tree, &adapters->cccl, &output, &ignored);
     }
-    adapter->built = cache_fetch(&key, compile, adapter, &adapter->binary, &adapter->error);
+    text_free(&output);
 }
 
 bool adapters_start(CubAdapters *adapters, Error *error) {
-    return pool_start(&adapters->pool, adapters->built.count, build, adapters, error);
+    return !adapters->found || pool_start(&adapters->pool, adapters->built.count + 1, build, adapters, error);
 }
 
 bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **function, Error *error) {
-    CubAdapter wanted;
-    const bool supported = describe_adapter(adapters, plan, &wanted, error);
-    CubAdapter *const adapter = supported ? find(adapters, &wanted) : NULL;
-    adapter_free(&wanted);
+    Text entry = {0};
+    const bool supported = write_entry(adapters, plan, &entry, &(CubNeeds){0}, error);
+    CubAdapter *const adapter = supported ? find_adapter(adapters, plan) : NULL;
+    const ShortText name = short_printf("ss_cub_call_%zu", adapter != NULL ? find_entry(adapter, &entry) : 0);
+    text_free(&entry);
     if (adapter == NULL) {
         return supported && FAIL(error, ERROR_UNAVAILABLE, "an adapter was used without being announced");
     }
-    pool_wait(&adapters->pool, (size_t)(adapter - LIST_AT(&adapters->built, CubAdapter, 0)));
+    pool_wait(&adapters->pool, (size_t)(adapter - LIST_AT(&adapters->built, CubAdapter, 0)) + 1);
     if (!adapter->built) {
         *error = adapter->error;
         return false;
     }
     return (adapter->object.handle != NULL || shared_object_load(&adapter->object, &adapter->binary, error)) &&
-           shared_object_find(&adapter->object, "ss_cub_call", function, error);
+           shared_object_find(&adapter->object, name.text, function, error);
+}
+
+const CubTree *adapters_tree(CubAdapters *adapters) {
+    if (adapters->found) {
+        pool_wait(&adapters->pool, 0);
+    }
+    return adapters->answered ? &adapters->tree : NULL;
 }
 
 void adapters_free(CubAdapters *adapters) {
     pool_stop(&adapters->pool);
     for (size_t i = 0; i < adapters->built.count; ++i) {
-        adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
+        CubAdapter *const adapter = LIST_AT(&adapters->built, CubAdapter, i);
+        for (size_t j = 0; j < adapter->entries.count; ++j) {
+            text_free(LIST_AT(&adapter->entries, Text, j));
+        }
+        list_free(&adapter->entries);
+        text_free(&adapter->binary);
     }
     list_free(&adapters->built);
+    tree_free(&adapters->tree);
 }

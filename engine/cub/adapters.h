@@ -1,11 +1,9 @@
-/* The shared objects through which real CUB is called, one for each plan. They are built by nvcc on all cores, and
- * cached. */
+/* The shared objects through which one CCCL tree is called. Plans that differ only in form and size share one. They
+ * are built by nvcc on all cores, and cached. */
 #ifndef ENGINE_CUB_ADAPTERS_H
 #define ENGINE_CUB_ADAPTERS_H
 
-#include "engine/compile/plan.h"
-#include "engine/compile/sources.h"
-#include "engine/cub/cccl.h"
+#include "engine/cub/tree.h"
 #include "kernels/cub_calls/call.h"
 #include "util/list.h"
 #include "util/pool.h"
@@ -19,9 +17,11 @@ typedef struct {
     uint32_t target; /* the nearest that nvcc has */
     bool searched, found;
     Cccl cccl;
-    uint64_t headers_hash;
     Error not_found;
     List built;
+    bool asks; /* what the tree selects, while the adapters are built */
+    bool answered;
+    CubTree tree;
     Pool pool;
 } CubAdapters;
 
@@ -31,6 +31,8 @@ bool adapters_start(CubAdapters *adapters, Error *error);
 
 /* Waits for an announced adapter. It fails, with the reason, where this CCCL or GPU cannot run the plan. */
 bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **function, Error *error);
+/* Waits for the answers that `asks` asked for; NULL if the tree gave none. */
+const CubTree *adapters_tree(CubAdapters *adapters);
 void adapters_free(CubAdapters *adapters);
 
 #endif

@@ -5,8 +5,8 @@
 #include "util/tool.h"
 
 #include <fts.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define VERSION_HEADER "cuda/std/__cccl/version.h"
@@ -45,6 +45,9 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
         cccl->includes[2] = path_join(folder, "thrust");
         cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
         if (read_version(&cccl->includes[0], &cccl->version)) {
+            if (!file_exists(path_join(cccl->includes[cccl->include_count > 1].text, "cub/version.cuh").text)) {
+                return FAIL(error, ERROR_INPUT, "%s holds libcudacxx without CUB; name the whole CCCL tree", folder);
+            }
             cccl->has_rle_lookahead =
                 file_exists(path_join(cccl->includes[cccl->include_count > 1].text, RLE_LOOKAHEAD_HEADER).text);
             return cccl->version >= CCCL_OLDEST ||
@@ -56,27 +59,53 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
                 folder, cccl_version_text(CCCL_OLDEST).text);
 }
 
-uint64_t cccl_hash_headers(const Cccl *cccl) {
-    char *roots[CCCL_MOST_INCLUDES + 1] = {NULL};
-    Path folders[CCCL_MOST_INCLUDES];
-    static const char *const libraries[CCCL_MOST_INCLUDES] = {"cuda", "cub", "thrust"};
-    for (uint32_t i = 0; i < CCCL_MOST_INCLUDES; ++i) {
-        folders[i] = path_join(cccl->includes[MIN(i, cccl->include_count - 1)].text, libraries[i]);
-        roots[i] = folders[i].text;
-    }
+/* The same headers give the same hash wherever they lie. Editors' hidden and backup files do not count. */
+static uint64_t hash_library(const char *include, const char *library) {
+    Path root = path_join(include, library);
+    char *roots[] = {root.text, NULL};
     uint64_t hash = 0;
+    Text contents = {0};
+    Error ignored;
     FTS *const walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
     for (const FTSENT *entry = walk != NULL ? fts_read(walk) : NULL; entry != NULL; entry = fts_read(walk)) {
-        if (entry->fts_info == FTS_F) {
-            const struct stat *const status = entry->fts_statp;
-            const int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
-            hash += hash_bytes(hash_string(0, entry->fts_path), facts, sizeof facts);
+        contents.length = 0;
+        if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && entry->fts_name[entry->fts_namelen - 1] != '~' &&
+            file_read(entry->fts_path, 1 << 26, &contents, &ignored)) {
+            const uint64_t name = hash_string(hash_string(0, library), entry->fts_path + strlen(root.text));
+            hash += hash_bytes(name, contents.bytes, contents.length);
         }
     }
     if (walk != NULL) {
         (void)fts_close(walk);
     }
+    text_free(&contents);
     return hash;
+}
+
+static bool run_git(const char *folder, const char *command, const char *option, const char *const paths[3],
+                    Text *output) {
+    const char *const arguments[] = {
+        "git",    "-C",     folder, "--no-optional-locks", "-c", "core.fsmonitor=false", command, option, paths[0],
+        paths[1], paths[2], NULL};
+    Error ignored;
+    output->length = 0;
+    return tool_run(arguments, output, &ignored);
+}
+
+/* A commit counts only for a source checkout that tracks the headers, not for a copy inside some other repository. */
+static ShortText find_revision(const Cccl *cccl, const char *folder) {
+    const char *const libraries[] = {"libcudacxx/include", "cub/cub", "thrust/thrust"};
+    ShortText revision = short_printf("h%016" PRIx64, cccl->hash);
+    Text output = {0};
+    if (cccl->include_count > 1 && file_exists(path_join(folder, ".git").text) &&
+        run_git(folder, "rev-parse", "--verify", (const char *[3]){"HEAD"}, &output)) {
+        revision = short_printf("%.40s", text_string(&output));
+        if (!run_git(folder, "status", "--porcelain", libraries, &output) || output.length > 0) {
+            APPEND(revision.text, "+edited-%08" PRIx32, (uint32_t)cccl->hash);
+        }
+    }
+    text_free(&output);
+    return revision;
 }
 
 static bool find_nvcc(Path *nvcc) {
@@ -124,17 +153,34 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     return ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
 }
 
-bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
+bool cccl_open(Cccl *cccl, const char *folder, Error *error) {
+    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
+    if (!cccl_find(cccl, folder, error)) {
+        return false;
+    }
+    cccl->hash = 0;
+    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
+        cccl->hash += hash_library(cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i]);
+    }
+    cccl->revision = find_revision(cccl, folder);
     const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
-    int32_t targets[64];
-    size_t count = 0;
     Text output = {0};
     const bool ok = tool_run(arguments, &output, error);
-    for (const char *at = text_string(&output); count < COUNT_OF(targets) && (at = strstr(at, "sm_")) != NULL;) {
+    cccl->target_count = 0;
+    for (const char *at = text_string(&output);
+         cccl->target_count < COUNT_OF(cccl->targets) && (at = strstr(at, "sm_")) != NULL;) {
         at += strlen("sm_");
-        targets[count++] = (int32_t)strtol(at, NULL, 10);
+        cccl->targets[cccl->target_count++] = (int32_t)strtol(at, NULL, 10);
     }
     text_free(&output);
-    *target = sm_nearest_target(sm, targets, count);
-    return ok && (*target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm));
+    return ok;
+}
+
+bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
+    *target = sm_nearest_target(sm, cccl->targets, cccl->target_count);
+    return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm);
+}
+
+ShortText cccl_nvcc_text(const Cccl *cccl) {
+    return short_printf("%u.%u", cccl->nvcc_version / 100, cccl->nvcc_version % 100);
 }

@@ -6,7 +6,8 @@
 
 enum {
     CCCL_OLDEST = 2005000,
-
+    CCCL_FIRST_ASKED = 3000000,
+    CCCL_FIRST_SELECTORS = 3004000,
     CCCL_FIRST_TUNABLE = 3005000
 };
 enum { CCCL_MOST_INCLUDES = 3 };
@@ -19,6 +20,10 @@ typedef struct {
     uint32_t include_count;
     uint32_t version; /* CCCL_VERSION, which different trees may share */
     bool has_rle_lookahead;
+    uint64_t hash;       /* of the headers' names and contents; this and the rest are set by cccl_open */
+    ShortText revision;  /* the commit, marked if the headers are edited; else the hash */
+    int32_t targets[64]; /* the SMs that nvcc compiles for */
+    uint32_t target_count;
 } Cccl;
 
 /* Checks that `folder` holds CCCL: as an install, a wheel or a source checkout. */
@@ -27,11 +32,14 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error);
 /* That, and nvcc. An empty `folder` stands for the headers beside nvcc. */
 bool cccl_find(Cccl *cccl, const char *folder, Error *error);
 
+/* That, and everything that identifies the tree. */
+bool cccl_open(Cccl *cccl, const char *folder, Error *error);
+
 /* What nvcc should compile for, to run on that SM. */
 bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error);
 
-/* Of names, sizes and times, so that editing a header in a checkout rebuilds the adapter. */
-uint64_t cccl_hash_headers(const Cccl *cccl);
+/* "13.0" */
+ShortText cccl_nvcc_text(const Cccl *cccl);
 
 /* "3.0.1" */
 ShortText cccl_version_text(uint32_t version);

@@ -1,6 +1,22 @@
 #include "engine/engines/engine.h"
 
+#include <strings.h>
+
 const Engine *const ENGINES[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = &SCANSCOPE_ENGINE, [ENGINE_CUB] = &CUB_ENGINE};
+
+static const char *const spellings[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = "scanscope", [ENGINE_CUB] = "cub"};
+const Names ENGINE_NAMES = NAMES_OF("engine", spellings);
+
+const char *engine_take_prefix(const char *text, EngineId *engine) {
+    const size_t length = strcspn(text, ":");
+    for (EngineId id = 0; id < ENGINE_COUNT && text[length] == ':'; ++id) {
+        if (strlen(spellings[id]) == length && strncasecmp(text, spellings[id], length) == 0) {
+            *engine = id;
+            return text + length + 1;
+        }
+    }
+    return text;
+}
 
 bool engine_load_layers(EngineId engine, const LayerNames *names, Layers *layers, Error *error) {
     return layers_load_over(layers, names, ENGINES[engine]->profile, error);
@@ -25,9 +41,12 @@ Policy engine_policy(EngineId engine, const Selection *selection) {
     return policy;
 }
 
-Engines engines_open(Device *device, const char *cccl) {
-    return (Engines){
-        device, {.device = device}, {.sources = device->sources, .folder = cccl, .sm = device->info.limits.sm}};
+Engines engines_open(Device *device, const Path trees[PLAN_MOST_TREES]) {
+    Engines engines = {device, {.device = device}};
+    for (uint32_t i = 0; i < PLAN_MOST_TREES; ++i) {
+        engines.adapters[i] = (CubAdapters){device->sources, trees[i].text, device->info.limits.sm};
+    }
+    return engines;
 }
 
 bool engines_expect(Engines *engines, const Plan *plan, size_t task, Error *error) {
@@ -35,7 +54,11 @@ bool engines_expect(Engines *engines, const Plan *plan, size_t task, Error *erro
 }
 
 bool engines_start(Engines *engines, Error *error) {
-    return store_start(&engines->store, error) && adapters_start(&engines->adapters, error);
+    bool ok = store_start(&engines->store, error);
+    for (uint32_t i = 0; ok && i < PLAN_MOST_TREES; ++i) {
+        ok = adapters_start(&engines->adapters[i], error);
+    }
+    return ok;
 }
 
 void engines_retire(Engines *engines, size_t task) {
@@ -43,7 +66,9 @@ void engines_retire(Engines *engines, size_t task) {
 }
 
 void engines_close(Engines *engines) {
-    adapters_free(&engines->adapters);
+    for (uint32_t i = 0; i < PLAN_MOST_TREES; ++i) {
+        adapters_free(&engines->adapters[i]);
+    }
     store_free(&engines->store);
 }
 

@@ -29,9 +29,14 @@ static bool queue(Call *call, Error *error) {
     return launch_start(call->device, call->kernel, &call->launch, error);
 }
 
-static ShortText describe(const Engines *engines) {
-    (void)engines;
-    return (ShortText){""};
+static void describe(Engines *engines, const Plan *plan, Description *description) {
+    (void)engines, (void)plan;
+    *description = (Description){0};
+}
+
+static bool size_breaks(const Question *question, bool thorough, List *sizes, Error *error) {
+    (void)thorough;
+    return select_size_breaks(question->layers, question->problem, question->sm, sizes, error);
 }
 
 static bool find_spills(Engines *engines, const Plan *plan, bool *spills, Error *error) {
@@ -41,7 +46,7 @@ static bool find_spills(Engines *engines, const Plan *plan, bool *spills, Error 
     return ok;
 }
 
-const Engine SCANSCOPE_ENGINE = {.name = "scanscope",
+const Engine SCANSCOPE_ENGINE = {.size_breaks = size_breaks,
                                  .knobs = (1U << KNOB_COUNT) - 1,
                                  .select = choose,
                                  .expect = expect,

@@ -1,9 +1,10 @@
 #include "engine/jobs/jobs.h"
 
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/errand/errand.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/run/run.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &RUN_JOB, NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &RUN_JOB, &ERRAND_JOB, NULL};

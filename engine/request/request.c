@@ -83,3 +83,13 @@ bool request_fits(const Problem *problem, const Placement *placement, const Devi
                 size_text(problem->n).text, TYPES[problem->type].name, bytes_text(needed).text, device->name,
                 bytes_text(device->memory_bytes).text);
 }
+
+const char *request_tree_folder(const Request *request, Side side) {
+    const char *const folder = request->sides[side].cccl != NULL ? request->sides[side].cccl : request->cccl;
+    return folder != NULL ? folder : "";
+}
+
+bool request_check_engine(const Request *request, const DeviceInfo *device, Error *error) {
+    return !ENGINES[request->engine]->is_foreign || !device->choice.emulated ||
+           FAIL(error, ERROR_INPUT, "CUB's kernels need a GPU; the emulator runs only scanscope's");
+}

@@ -14,12 +14,24 @@ typedef struct {
     const char *policies[REQUEST_MOST_POLICIES];
     uint32_t policy_count;
     LayerNames profiles;
-    uint32_t sm; /* 0 if not given */
+    EngineId engine; /* in which those profiles run */
+    uint32_t sm;     /* 0 if not given */
+    const char *cccl;
+    const CubTree *tree; /* its answers, once they have been asked for */
 } SideRequest;
+
+/* One problem under one SM's policies. Its size is 0 unless only that size matters. */
+typedef struct {
+    Problem problem;
+    uint32_t sm;
+} Target;
 
 typedef struct {
     Axes axes;
-    EngineId engine; /* a comparison names one for each contestant */
+    const List *targets; /* of Target, in place of the axes' problems and SMs; or NULL */
+    EngineId engine;     /* a comparison names one for each contestant */
+    const char *cccl;
+    const CubTree *tree; /* its answers, once they have been asked for */
     LayerNames profiles;
     const char *policy;
     DeviceChoice device;
@@ -28,14 +40,13 @@ typedef struct {
     double timeout_seconds; /* 0 for the device's default */
     bool quiet;             /* workers must not write to the terminal */
 
-    bool resources, differences; /* policy */
+    bool resources, differences, newest_nvcc; /* policy */
 
     Level level; /* verify */
     const char *only_case;
     bool fail_fast;
 
     SideRequest sides[SIDE_COUNT]; /* compare */
-    const char *cccl;
     bool classes;
     uint32_t offset;
 
@@ -59,6 +70,21 @@ bool request_names_problems(const Request *request);
 static inline bool request_compares_profiles(const Request *request) {
     return request->sides[SIDE_REF].profiles.count > 0 || request->sides[SIDE_CMP].profiles.count > 0;
 }
+
+static inline bool request_compares_trees(const Request *request) {
+    return request->sides[SIDE_REF].cccl != NULL || request->sides[SIDE_CMP].cccl != NULL;
+}
+
+/* The side's own CCCL tree, or else that of --cccl; "" for the toolkit's. */
+const char *request_tree_folder(const Request *request, Side side);
+
+/* Whether CUB is to run a profile's policies, and not its own. */
+static inline bool request_is_by_rule(const Request *request) {
+    return request->profiles.count > 0;
+}
+
+/* Refuses an engine that the device cannot run. */
+bool request_check_engine(const Request *request, const DeviceInfo *device, Error *error);
 
 /* Refuses to overwrite the user's own profile, or a file that the request reads. */
 bool request_check_output(const Request *request, const char *output, Error *error);

@@ -22,7 +22,9 @@ Job job_settings(const Request *request) {
                         request->budget_seconds > 0 ? request->budget_seconds : USUAL_SAMPLING_SECONDS, request->seed,
                         SAMPLER_USUAL_ROUNDS}};
     FORMAT(job.kernels.text, "%s", request->kernels != NULL ? request->kernels : "");
-    FORMAT(job.cccl.text, "%s", request->cccl != NULL ? request->cccl : "");
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        FORMAT(job.trees[side].text, "%s", request_tree_folder(request, side));
+    }
     return job;
 }
 

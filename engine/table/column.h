@@ -84,6 +84,15 @@
     X(ENGINE, "engine", "Engine", TEXT, SUBJECT)                                                                       \
     X(DEVICE_ID, "device_id", "GPU", REAL, SUBJECT)                                                                    \
     X(LATE, "late_samples", "", REAL, RESULT)                                                                          \
+    X(CUB_POLICY, "cub_policy", "", TEXT, RULE)                                                                        \
+    X(ACCUMULATOR, "accumulator", "Accumulator", TEXT, RESULT)                                                         \
+    X(NVCC, "nvcc", "nvcc", TEXT, SUBJECT)                                                                             \
+    X(CCCL_REVISION, "cccl_revision", "Revision", TEXT, SUBJECT)                                                       \
+    X(KERNEL, "kernel", "Kernel", TEXT, RESULT)                                                                        \
+    X(OLD_BYTES, "old_code_bytes", "Old Bytes", REAL, RESULT)                                                          \
+    X(NEW_BYTES, "new_code_bytes", "New Bytes", REAL, RESULT)                                                          \
+    X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
+    X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
     X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
     X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
     X(PASSED, "", "Passed", REAL, RESULT)                                                                              \
@@ -112,7 +121,10 @@
     X(_MAX_US, "_max_us", "", REAL, RESULT)                                                                            \
     X(_MEAN_US, "_mean_us", "", REAL, RESULT)                                                                          \
     X(_HISTOGRAM, "_histogram", "", TEXT, RESULT)                                                                      \
-    X(_SAMPLES, "_samples", "", REAL, RESULT)
+    X(_SAMPLES, "_samples", "", REAL, RESULT)                                                                          \
+    X(_CUB_POLICY, "_cub_policy", "", TEXT, RESULT)                                                                    \
+    X(_ACCUMULATOR, "_accumulator", "", TEXT, RESULT)                                                                  \
+    X(_CCCL_REVISION, "_cccl_revision", "", TEXT, RESULT)
 
 typedef enum {
 #define ENUMERATE(id, ...) COLUMN_##id,

@@ -6,18 +6,19 @@
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"
+#include "tuning/policy/members.h"
 #include "util/printable.h"
 
 /* One file's part in a row of the diff. */
 typedef struct {
     bool present, timed;
     Statistics times;
-    const char *policy, *verdict;
+    const char *policy, *printed, *verdict;
     bool bad;
 } Version;
 
 static Version version_of(const Table *table, size_t row, Side side) {
-    Version version = {.present = row != NO_ROW, .policy = "", .verdict = ""};
+    Version version = {.present = row != NO_ROW, .policy = "", .printed = "", .verdict = ""};
     if (version.present) {
         const bool compare = table->kind == TABLE_COMPARE;
         const char *const check = table_get(table, row, compare ? column_of(side, COLUMN_REF_CHECK) : COLUMN_STATUS);
@@ -25,14 +26,25 @@ static Version version_of(const Table *table, size_t row, Side side) {
         version.bad = names_find(&STATUS_NAMES, check, &status) && status_is_bad((Status)status);
         version.timed = compare && row_median(table, row, side, &version.times);
         version.policy = table_get(table, row, compare ? column_of(side, COLUMN_REF_POLICY) : COLUMN_POLICY);
+        version.printed = table_get(table, row, compare ? column_of(side, COLUMN_REF_CUB_POLICY) : COLUMN_CUB_POLICY);
         version.verdict = side == SIDE_CMP && !version.bad ? table_get(table, row, COLUMN_STATUS) : check;
     }
     return version;
 }
 
+/* A file may have timed CUB without recording the policy that it chose. */
 static void put_changes(Table *diff, const Version *old, const Version *new, double threshold) {
     const char *status = "";
-    uint32_t changes = (text_same(old->policy, new->policy) ? 0 : (uint32_t)CHANGED_POLICY) |
+    const bool unrecorded = old->present && new->present &&
+                            (*old->policy == '\0' ? *new->printed != '\0' && old->timed
+                                                  : *new->policy == '\0' && *old->printed != '\0' && new->timed);
+    Text how = {0};
+    if (*old->printed != '\0' && *new->printed != '\0' && members_differ(old->printed, new->printed, &how)) {
+        table_put(diff, COLUMN_DETAIL, text_string(&how));
+    }
+    const bool same_policy = unrecorded || (how.length == 0 && text_same(old->policy, new->policy));
+    text_free(&how);
+    uint32_t changes = (same_policy ? 0 : (uint32_t)CHANGED_POLICY) |
                        (text_same(old->verdict, new->verdict) ? 0 : (uint32_t)CHANGED_VERDICT);
     if (old->timed && new->timed) {
         const Difference difference = statistics_compare(&old->times, &new->times, threshold);
@@ -96,7 +108,9 @@ static void add_rows(Table *diff, const Pair *pair) {
         match_statistics(pair, versions);
         table_copy_row(diff, table, row);
         table_put(diff, COLUMN_DIFF_PCT, "");
-        table_put(diff, COLUMN_ENGINE, table_get(table, row, column_of(side, COLUMN_REF_ENGINE)));
+        table_put(diff, COLUMN_ENGINE,
+                  table_get(table, row,
+                            table_has(table, COLUMN_ENGINE) ? COLUMN_ENGINE : column_of(side, COLUMN_REF_ENGINE)));
         if (pair->rows[1] == NO_ROW) { /* `stopped` speaks of the new file */
             table_put(diff, COLUMN_STOPPED, "");
         }
@@ -114,8 +128,8 @@ static void add_rows(Table *diff, const Pair *pair) {
 }
 
 static void warn_of_differences(const Table *old, const Table *new, const Pairing *pairing, Text *warnings) {
-    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER, COLUMN_NVRTC,     COLUMN_CCCL,
-                                     COLUMN_OFFSET, COLUMN_INPUT,  COLUMN_CMP_ENGINE};
+    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER,     COLUMN_NVRTC,  COLUMN_CCCL, COLUMN_OFFSET,
+                                     COLUMN_INPUT,  COLUMN_CMP_ENGINE, COLUMN_ENGINE, COLUMN_NVCC};
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         for (size_t row = 0; row < new->rows; ++row) {
             const size_t partner = pairing->old_of_new[row];

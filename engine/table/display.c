@@ -30,12 +30,21 @@ static void put_number(Table *display, Column column, double number, const char 
               isfinite(number) ? short_printf(sign ? "%+.*f%s" : "%.*f%s", (int32_t)decimals, number, unit).text : "");
 }
 
+/* Rows that name no tree are scanscope's own. */
+static void add_tree_columns(Table *display, const Table *table) {
+    static const Column columns[] = {COLUMN_ENGINE, COLUMN_CCCL_REVISION, COLUMN_NVCC};
+    const bool has_tree = table->rows > 0 && !table_is(table, 0, COLUMN_CCCL_REVISION, "");
+    add_columns(display, columns, has_tree ? COUNT_OF(columns) : 0);
+}
+
 /* One row for each stretch of sizes that select the same. */
 static void display_policies(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     static const Column columns[] = {COLUMN_RULE, COLUMN_ORIGIN, COLUMN_POLICY, COLUMN_DETAIL};
     table_add_columns(display, ROLES_OF_PROBLEM | ROLE_SM);
     table_add_columns(display, ROLE_RESOURCE);
+    add_tree_columns(display, table);
+    table_add_column(display, COLUMN_ACCUMULATOR);
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
         for (end = row + 1; end < table->rows && table_rows_agree(table, row, end, ~(uint32_t)ROLE_SIZE);) {
@@ -59,6 +68,7 @@ static void display_checks(Table *display, const Table *table, DisplayStyle styl
     static const Column merged[] = {COLUMN_PASSED, COLUMN_FAILED, COLUMN_SKIPPED, COLUMN_STATUS};
     const bool few = table->rows <= FEW_CASES;
     table_add_columns(display, ROLE_KIND);
+    add_tree_columns(display, table);
     add_columns(display, kernel, COUNT_OF(kernel));
     add_columns(display, few ? single : merged, few ? COUNT_OF(single) : COUNT_OF(merged));
     for (size_t row = 0, end = 0; row < table->rows; row = end) {
@@ -156,6 +166,17 @@ static void display_picks(Table *display, const Table *table, DisplayStyle style
     }
 }
 
+static void display_code(Table *display, const Table *table, DisplayStyle style) {
+    (void)style;
+    static const Column columns[] = {COLUMN_KERNEL,    COLUMN_STATUS,        COLUMN_OLD_BYTES,
+                                     COLUMN_NEW_BYTES, COLUMN_OLD_REGISTERS, COLUMN_NEW_REGISTERS};
+    table_add_columns(display, ROLES_OF_PROBLEM | ROLE_SM);
+    add_columns(display, columns, COUNT_OF(columns));
+    for (size_t row = 0; row < table->rows; ++row) {
+        begin_row(display, table, row);
+    }
+}
+
 static void display_plain(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     add_columns(display, table->columns, table->width);
@@ -193,7 +214,7 @@ Display display_of(const Table *table, DisplayStyle style) {
     static void (*const makers[])(Table *, const Table *, DisplayStyle) = {
         [TABLE_POLICY] = display_policies, [TABLE_VERIFY] = display_checks, [TABLE_COMPARE] = display_times,
         [TABLE_DIFF] = display_changes,    [TABLE_DEVICES] = display_plain, [TABLE_FINDINGS] = display_plain,
-        [TABLE_TUNE] = display_picks,      [TABLE_RUN] = display_plain};
+        [TABLE_TUNE] = display_picks,      [TABLE_RUN] = display_plain,     [TABLE_CODE] = display_code};
     Display display = {table_bare(table->kind), {0}};
     makers[table->kind](&display.table, table, style);
     bool dropped[COLUMN_COUNT] = {false};

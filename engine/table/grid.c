@@ -4,7 +4,7 @@
 #include "engine/table/summary.h"
 #include "util/printable.h"
 
-static size_t put_markdown(Text *out, const char *text) {
+size_t grid_put_markdown(Text *out, const char *text) {
     static const char special[] = "\\`*[]<>|&~#$!_";
     if (strpbrk(text, special) == NULL) {
         return text_put_printable(out, text);
@@ -106,7 +106,7 @@ static void write_summary(const Table *table, const Grid *grid, Text *out) {
 
 void grid_write(const Table *table, DisplayStyle style, Text *out) {
     static const Grid terminal = {DISPLAY_TERMINAL, text_put_printable, "", "  ", ""};
-    static const Grid markdown = {DISPLAY_MARKDOWN, put_markdown, "| ", " | ", " |"};
+    static const Grid markdown = {DISPLAY_MARKDOWN, grid_put_markdown, "| ", " | ", " |"};
     const Grid *const grid = style == DISPLAY_MARKDOWN ? &markdown : &terminal;
     Display display = display_of(table, grid->style);
     if (rows_not_run(table) > 0) {

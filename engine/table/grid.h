@@ -6,4 +6,7 @@
 
 void grid_write(const Table *table, DisplayStyle style, Text *out);
 
+/* Appends text so that Markdown shows it as it is. Returns how many characters that took. */
+size_t grid_put_markdown(Text *out, const char *text);
+
 #endif

@@ -183,3 +183,32 @@ Status rows_worst_status(const Table *table, size_t first, size_t count) {
     }
     return worst;
 }
+
+static void put_tree(Table *table, const Description *description) {
+    if (description->revision.text[0] != '\0') {
+        table_put(table, COLUMN_CCCL, description->version.text);
+        table_put(table, COLUMN_CCCL_REVISION, description->revision.text);
+        table_put(table, COLUMN_NVCC, description->compiler.text);
+    }
+}
+
+void row_put_engine(Table *table, EngineId engine, const Description *description) {
+    table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, engine));
+    table_put(table, COLUMN_CUB_POLICY, description->printed);
+    table_put(table, COLUMN_ACCUMULATOR, description->accumulator.text);
+    if (description->policy.text[0] != '\0') {
+        table_put(table, COLUMN_POLICY, description->policy.text);
+    }
+    put_tree(table, description);
+}
+
+void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description) {
+    table_put(table, column_of(side, COLUMN_REF_ENGINE), names_at(&ENGINE_NAMES, engine));
+    table_put(table, column_of(side, COLUMN_REF_CUB_POLICY), description->printed);
+    table_put(table, column_of(side, COLUMN_REF_ACCUMULATOR), description->accumulator.text);
+    table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), description->revision.text);
+    if (description->policy.text[0] != '\0') {
+        table_put(table, column_of(side, COLUMN_REF_POLICY), description->policy.text);
+    }
+    put_tree(table, description);
+}

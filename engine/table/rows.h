@@ -2,7 +2,7 @@
 #ifndef ENGINE_ROWS_H
 #define ENGINE_ROWS_H
 
-#include "engine/launch/device.h"
+#include "engine/engines/engine.h"
 #include "engine/table/table.h"
 #include "engine/timing/statistics.h"
 #include "engine/verify/outcome.h"
@@ -18,6 +18,10 @@ typedef struct {
 /* Adds a row, with the problem, the SM whose policy it is, and the format version. */
 void row_begin(Table *table, const Problem *problem, uint32_t sm);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
+
+/* The engine, and what it says of itself. In a comparison it is the side's. */
+void row_put_engine(Table *table, EngineId engine, const Description *description);
+void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description);
 
 void row_put_times(Table *table, Side side, const Statistics *times);
 

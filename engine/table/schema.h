@@ -13,6 +13,7 @@ typedef enum {
     TABLE_DEVICES,
     TABLE_FINDINGS,
     TABLE_RUN,
+    TABLE_CODE,
     TABLE_KIND_COUNT
 } TableKind;
 

@@ -90,13 +90,10 @@ static void describe_run(const Table *table, Text *out) {
     static const struct {
         Column column;
         const char *label;
-    } facts[] = {{COLUMN_DEVICE, "on"},
-                 {COLUMN_DRIVER, "driver"},
-                 {COLUMN_NVRTC, "NVRTC"},
-                 {COLUMN_LEVEL, "level"},
-                 {COLUMN_SEED, "seed"},
-                 {COLUMN_VERSION, "scanscope"},
-                 {COLUMN_KERNEL_HASH, "kernel hash"}};
+    } facts[] = {{COLUMN_DEVICE, "on"},         {COLUMN_DRIVER, "driver"},
+                 {COLUMN_NVRTC, "NVRTC"},       {COLUMN_NVCC, "nvcc"},
+                 {COLUMN_LEVEL, "level"},       {COLUMN_SEED, "seed"},
+                 {COLUMN_VERSION, "scanscope"}, {COLUMN_KERNEL_HASH, "kernel hash"}};
     char line[512];
     FORMAT(line, "Run at %s", table_get(table, 0, COLUMN_DATE));
     for (size_t i = 0; i < COUNT_OF(facts); ++i) {
@@ -147,6 +144,12 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
         text_put_line(out, "  engines: %s's kernels against %s's",
                       table_get(table, first, column_of(SIDE_CMP, COLUMN_REF_ENGINE)),
                       table_get(table, first, column_of(SIDE_REF, COLUMN_REF_ENGINE)));
+        for (Side side = 0; side < SIDE_COUNT; ++side) {
+            const char *const revision = table_get(table, first, column_of(side, COLUMN_REF_CCCL_REVISION));
+            if (*revision != '\0') {
+                text_put_line(out, "  %s tree: %s", COLUMNS[column_of(side, COLUMN_REF)].name, revision);
+            }
+        }
         text_put_line(out, "  worst row: %s at %s, %+.2f%%", row_label(table, worst).text, row_size(table, worst).text,
                       100 * (worst_ratio - 1));
     }
@@ -257,6 +260,17 @@ size_t summary_count_changes(const Table *diff, uint32_t changes) {
     size_t count = 0;
     for (size_t row = 0; row < diff->rows; ++row) {
         count += (row_changes(diff, row) & changes) != 0;
+    }
+    return count;
+}
+
+size_t summary_count_checks_changed(const Table *diff) {
+    size_t count = 0;
+    for (size_t row = 0; row < diff->rows; ++row) {
+        uint32_t status = 0;
+        count += (row_changes(diff, row) & CHANGED_VERDICT) != 0 &&
+                 (names_find(&STATUS_NAMES, table_get(diff, row, COLUMN_OLD_STATUS), &status) ||
+                  names_find(&STATUS_NAMES, table_get(diff, row, COLUMN_NEW_STATUS), &status));
     }
     return count;
 }

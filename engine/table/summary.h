@@ -19,6 +19,10 @@ void summary_write(const Table *table, Text *out);
 /* Rows of a diff with any of these Changed. */
 size_t summary_count_changes(const Table *diff, uint32_t changes);
 
+/* Those whose check has another status. A timing's verdict that merely moved, as from SAME to UNSURE, does not count.
+ */
+size_t summary_count_checks_changed(const Table *diff);
+
 /* Of a diff: the old and the new policy of every row in which they differ. */
 void summary_list_policy_changes(const Table *table, Text *out);
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const formats[] = {"table", "csv", "md", "json", "cpp"};
+static const char *const formats[] = {"table", "csv", "md", "json", "cpp", "profile"};
 const Names FORMAT_NAMES = NAMES_OF("format", formats);
 
 bool format_of_path(const char *path, Format *format, Error *error) {
@@ -66,8 +66,8 @@ bool table_write(const Table *table, Format format, Text *out, Error *error) {
     if (!table_ok(table, error)) {
         return false;
     }
-    if (format == FORMAT_CPP) {
-        return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++");
+    if (format == FORMAT_CPP || format == FORMAT_PROFILE) {
+        return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++ or a profile");
     }
     if (format == FORMAT_CSV) {
         write_csv(table, out);

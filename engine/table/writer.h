@@ -4,14 +4,14 @@
 
 #include "engine/table/table.h"
 
-typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CPP } Format;
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CPP, FORMAT_PROFILE } Format;
 
 extern const Names FORMAT_NAMES;
 
 /* From a file's extension. */
 bool format_of_path(const char *path, Format *format, Error *error);
 
-/* Appends to `out`. FORMAT_CPP is not a form of a table. */
+/* Appends to `out`. FORMAT_CPP and FORMAT_PROFILE are not forms of a table. */
 bool table_write(const Table *table, Format format, Text *out, Error *error);
 bool table_save(const Table *table, Format format, const char *path, Error *error);
 

@@ -15,13 +15,8 @@ typedef struct {
 } Round;
 
 static Plan plan_to_run(const Case *item) {
-    return item->placement.in_place ? plan_in_place(&item->plan) : item->plan;
-}
-
-bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error) {
-    const Plan plan = plan_to_run(item);
-    return engines_expect(engines, &plan, task, error) &&
-           (item->trial != TRIAL_SHARED || engines_expect(engines, &item->other, task, error));
+    return item->placement.in_place && !ENGINES[item->plan.engine]->is_foreign ? plan_in_place(&item->plan)
+                                                                               : item->plan;
 }
 
 /* The stride is coprime to every sweep's length, so that a short sweep is spread over the long one. */
@@ -67,6 +62,7 @@ static Round round_of(const Case *item, uint32_t number) {
         break;
     case TRIAL_INITS:
         sweep_inits(&round.plan.problem, number, round.recipe.seed);
+        round.plan.problem.inclusive &= !item->only_exclusive_inits;
         break;
     case TRIAL_SHARED:
         round.plan = number % 2 == 1 ? item->other : item->plan;
@@ -92,6 +88,16 @@ static Round round_of(const Case *item, uint32_t number) {
         break;
     }
     return round;
+}
+
+/* The first two rounds between them have every plan of a case. */
+bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error) {
+    bool ok = true;
+    for (uint32_t number = 0; ok && number < MIN(item->rounds, 2); ++number) {
+        const Round round = round_of(item, number);
+        ok = engines_expect(engines, &round.plan, task, error);
+    }
+    return ok;
 }
 
 static bool check_refused(const Plan *plan, const Rig *rig, Engines *engines, Error *error) {
@@ -128,8 +134,11 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     launch->mode = round->mode;
     launch->seed = seed;
     drill_apply(round->drill, launch);
-    launch->params.longest_run = item->longest_run != 0 ? item->longest_run : launch->params.longest_run;
-    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), launch->params.longest_run};
+    const uint64_t longest = item->longest_run != 0
+                                 ? item->longest_run
+                                 : (uint64_t)scalar_highest(problem_array_type(problem, ARRAY_LENGTHS));
+    launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
+    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest};
     ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&
          rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
          (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) && call_queue(&call, error) &&

@@ -33,8 +33,9 @@ typedef struct {
     uint32_t rounds;
     Recipe recipe;
     Placement placement;
-    uint64_t longest_run; /* stands in for the length type's limit; 0 for the real one */
-    char skip[256];       /* why it cannot run, if it cannot */
+    uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */
+    bool only_exclusive_inits; /* the engine takes no initial value with an inclusive result */
+    char skip[256];            /* why it cannot run, if it cannot */
 } Case;
 
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);

@@ -227,8 +227,44 @@ static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) 
     return template->trial == TRIAL_ALIGNMENTS ? MAX(offsets * offsets, 16) : 1;
 }
 
+/* These reach into our own launch or workspace. */
+static bool is_only_ours(const CaseTemplate *template) {
+    const uint32_t trials =
+        1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP | 1U << TRIAL_GRAPH | 1U << TRIAL_CONTENDED;
+    return template->drill != DRILL_NONE || template->low_limit || template->unit == UNIT_RING ||
+           (trials >> template->trial & 1) != 0;
+}
+
+/* Why CUB's result is rightly not ours; NULL if it should be. */
+static const char *cub_differs(const CaseTemplate *template, const Problem *problem) {
+    const bool has_nans =
+        type_is_float(problem->type) && (template->values == VALUES_SPECIAL || template->trial == TRIAL_INITS);
+    if (has_nans && OPERATORS[problem->op].compares) {
+        return "CUB's min and max do not skip NaNs, or order the two zeros";
+    }
+    if (template->keys == KEYS_SPECIAL && PRIMITIVES[problem->primitive]->cub.reports_last_key) {
+        return "CUB reports a run's last key, and these runs mix -0.0 and +0.0";
+    }
+    return template->few_runs && problem->n > HUGE_RUN && problem_item_bytes(problem, ARRAY_LENGTHS) == 4
+               ? "CUB does not report a run that is too long for its length type"
+               : NULL;
+}
+
+static void adapt_to_cub(const Catalogue *catalogue, const CaseTemplate *template, Case *item) {
+    Problem *const problem = &item->plan.problem;
+    const char *const reason = cub_differs(template, problem);
+    FORMAT(item->skip, "%s", reason != NULL ? reason : "");
+    item->only_exclusive_inits = PRIMITIVES[problem->primitive]->cub.first_inclusive_init_version == UINT32_MAX;
+    if (item->only_exclusive_inits && problem->inclusive && !catalogue->form_is_given) {
+        problem->has_init = false;
+        *problem = problem_normalise(*problem);
+    }
+}
+
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t max_run, Error *error) {
-    if (catalogue->only != NULL && !text_same(catalogue->only, template->name)) {
+    const bool foreign = ENGINES[catalogue->base.plan.engine]->is_foreign;
+    if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
+        (foreign && is_only_ours(template))) {
         return true;
     }
     Case item = catalogue->base;
@@ -251,6 +287,9 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
         item.placement.offsets[id] = 1 + 2 * id;
     }
     item.longest_run = template->low_limit ? 3 * (uint64_t)tile : 0;
+    if (foreign) {
+        adapt_to_cub(catalogue, template, &item);
+    }
     return LIST_ADD(catalogue->cases, item, error);
 }
 

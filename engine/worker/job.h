@@ -3,6 +3,7 @@
 #ifndef ENGINE_WORKER_JOB_H
 #define ENGINE_WORKER_JOB_H
 
+#include "engine/compile/plan.h"
 #include "engine/launch/device.h"
 #include "engine/timing/sampler.h"
 
@@ -33,7 +34,7 @@ enum { JOB_TASKS = ARRAY_COUNT, JOB_PARTS };
 typedef struct {
     ShortText type;
     DeviceChoice device;
-    Path kernels, cccl; /* folders, or empty */
+    Path kernels, trees[PLAN_MOST_TREES]; /* folders, or empty */
     double timeout_seconds;
     SamplingGoal goal;
     size_t task_count, task_bytes;

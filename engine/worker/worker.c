@@ -62,7 +62,8 @@ static bool open_device(Worker *worker, Error *error) {
     device->patience_ms =
         (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
     worker->rig.device = device;
-    worker->engines = engines_open(device, job->cccl.text);
+    worker->engines = engines_open(device, job->trees);
+    worker->engines.describes = worker->type->times;
     return true;
 }
 

@@ -1,34 +1,12 @@
-// Runs real CUB. nvcc builds it on demand into a shared object, one for each problem; engine/cub/adapters.c writes
-// problem.h, which names the call, the types and the operator, and selector.h, with any tuning to force.
-#include <cub/version.cuh>
-#include <cuda/functional>
-#include <cuda/std/functional>
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-
-#include <cstdint>
-#include <cstring>
-
-#include "cub_calls/call.h"
-#include "problem.h"
+// Runs real CUB. nvcc builds it on demand; engine/cub/source.c writes settings.h, which includes the primitives'
+// headers, and entries.h, with a function for each problem and tuning.
+#include "settings.h"
 
 #if SS_TUNED
 #include <cuda/execution>
 #include <cuda/memory_resource>
 #include <cuda/stream_ref>
 #endif
-
-namespace adapter {
-
-template <class T> T *at(uint64_t address) {
-    return reinterpret_cast<T *>(address);
-}
-
-} // namespace adapter
-
-// It defines run(call, after, before...). `before` and `after` are the scratch arguments and the stream, or nothing and
-// an environment that holds them all.
-#include SS_CALL
 
 namespace adapter {
 
@@ -60,33 +38,39 @@ struct LentScratch {
     friend constexpr void get_property(const LentScratch &, cuda::mr::device_accessible) noexcept {}
 };
 
-#include "selector.h"
+// What the tree selects for another SM, whatever the GPU.
+template <class Call, int32_t Sm> struct SelectedFor {
+    __host__ __device__ constexpr auto operator()(cuda::compute_capability) const {
+        return typename Call::Selector{}(cuda::compute_capability{Sm / 10, Sm % 10});
+    }
+};
 
-cudaError_t dispatch(SsCubCall &call) {
+template <class Call, class Selector> cudaError_t dispatch_tuned(SsCubCall &call) {
     const cuda::stream_ref stream{static_cast<cudaStream_t>(call.stream)};
     const cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentScratch> scratch{{}, LentScratch{&call}};
     const auto tuning = cuda::execution::tune(Selector{});
     const auto environment = cuda::std::execution::env{stream, scratch, tuning};
     cudaError_t status = cudaErrorMemoryAllocation;
     try {
-        status = run(call, environment);
+        status = Call::run(call, environment);
     } catch (const std::bad_alloc &) {
     }
     return call.scratch == 0 && call.scratch_bytes != 0 ? cudaSuccess : status;
 }
 
-#else
-
-cudaError_t dispatch(SsCubCall &call) {
-    void *scratch = at<void>(call.scratch);
-    return run(call, static_cast<cudaStream_t>(call.stream), scratch, call.scratch_bytes);
-}
-
 #endif
 
-} // namespace adapter
-
-extern "C" __attribute__((visibility("default"))) const char *ss_cub_call(SsCubCall *call) {
-    const cudaError_t status = adapter::dispatch(*call);
-    return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
+template <class Call> cudaError_t dispatch(SsCubCall &call) {
+    void *scratch = at<void>(call.scratch);
+    return Call::run(call, static_cast<cudaStream_t>(call.stream), scratch, call.scratch_bytes);
 }
+
+#define SS_ENTRY(number, ...)                                                                                          \
+    extern "C" __attribute__((visibility("default"))) const char *ss_cub_call_##number(SsCubCall *call) {              \
+        const cudaError_t status = __VA_ARGS__(*call);                                                                 \
+        return status == cudaSuccess ? nullptr : cudaGetErrorString(status);                                           \
+    }
+
+#include "entries.h"
+
+} // namespace adapter

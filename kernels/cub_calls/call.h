@@ -14,7 +14,7 @@ typedef struct {
     size_t scratch_bytes;
 } SsCubCall;
 
-/* Exported as ss_cub_call. It returns NULL, or the CUDA runtime's complaint. */
+/* Exported as ss_cub_call_0, ss_cub_call_1 and so on. It returns NULL, or the CUDA runtime's complaint. */
 typedef const char *SsCubFunction(SsCubCall *call);
 
 #endif

@@ -1,7 +1,10 @@
 // The operators, as CUB is given them.
 #pragma once
 
+#include <cstring>
 #include <cub/thread/thread_operators.cuh>
+#include <cuda/functional>
+#include <cuda/std/functional>
 
 namespace adapter {
 
@@ -20,28 +23,18 @@ struct last {
     }
 };
 
-// The operators that CUB recognises and has tunings for. Left alone it would sum 2-byte floats in their own type.
+// The operators that CUB recognises and has tunings for.
 #if CUB_VERSION < 200800
-using plus = cub::Sum;
+using sum = cub::Sum;
 using min = cub::Min;
 using max = cub::Max;
 #else
-using plus = cuda::std::plus<>;
+using sum = cuda::std::plus<>;
 using min = cuda::minimum<>;
 using max = cuda::maximum<>;
 #endif
-#if SS_SUMS_IN_F32
-using sum = cuda::std::plus<float>;
-using Initial = float;
-#else
-using sum = plus;
-using Initial = Item;
-#endif
 
-inline Initial initial_value(const SsCubCall &call) {
-    Item given;
-    memcpy(static_cast<void *>(&given), call.init, sizeof given);
-    return given;
-}
+// Left alone, CUB sums 2-byte floats in their own type. This one makes it use f32, as our kernels do.
+using sum_in_f32 = cuda::std::plus<float>;
 
 } // namespace adapter

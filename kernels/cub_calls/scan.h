@@ -1,23 +1,44 @@
 // CUB's scan.
 #pragma once
 
-#include "cub_calls/operators.h"
+#include "cub_calls/problem.h"
 
 #include <cub/device/device_scan.cuh>
 
 namespace adapter {
 
-template <class After, class... Before> cudaError_t run(const SsCubCall &call, After after, Before &...before) {
-    const auto n = static_cast<Offset>(call.n);
-    const auto values = at<Item>(call.values_in);
-    const auto output = at<Item>(call.items_out);
-#if SS_INCLUSIVE && SS_HAS_INIT
-    return cub::DeviceScan::InclusiveScanInit(before..., values, output, SS_OPERATOR{}, initial_value(call), n, after);
-#elif SS_INCLUSIVE
-    return cub::DeviceScan::InclusiveScan(before..., values, output, SS_OPERATOR{}, n, after);
+template <class P> struct scan {
+    using Item = typename P::Item;
+
+    template <class After, class... Before>
+    static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
+        const auto n = static_cast<typename P::Offset>(call.n);
+        const auto values = at<Item>(call.values_in);
+        const auto output = at<Item>(call.items_out);
+        const typename P::Op op{};
+        if constexpr (P::inclusive && P::has_init) {
+#if CUB_VERSION >= 200700
+            return cub::DeviceScan::InclusiveScanInit(before..., values, output, op, initial_value<P>(call), n, after);
 #else
-    return cub::DeviceScan::ExclusiveScan(before..., values, output, SS_OPERATOR{}, initial_value(call), n, after);
+            return cudaErrorNotSupported;
 #endif
-}
+        } else if constexpr (P::inclusive) {
+            return cub::DeviceScan::InclusiveScan(before..., values, output, op, n, after);
+        } else {
+            return cub::DeviceScan::ExclusiveScan(before..., values, output, op, initial_value<P>(call), n, after);
+        }
+    }
+
+#if SS_ASKS
+    using Accumulator = Combined<P>;
+#endif
+#if SS_SELECTORS
+    using Selector = cub::detail::scan::policy_selector_from_types<typename P::Input, Item *, Accumulator,
+                                                                   typename P::Offset, typename P::Op, P::stable>;
+#elif SS_HUBS
+    using Hub = cub::detail::scan::policy_hub<Item, Item, Accumulator, typename P::Offset, typename P::Op>;
+    template <class Policy> using Agent = typename Policy::ScanPolicyT;
+#endif
+};
 
 } // namespace adapter

@@ -1,24 +1,41 @@
 // CUB's scan by key.
 #pragma once
 
-#include "cub_calls/operators.h"
+#include "cub_calls/problem.h"
 
 #include <cub/device/device_scan.cuh>
 
 namespace adapter {
 
-template <class After, class... Before> cudaError_t run(const SsCubCall &call, After after, Before &...before) {
-    const auto n = static_cast<Offset>(call.n);
-    const auto keys = at<Key>(call.keys_in);
-    const auto values = at<Item>(call.values_in);
-    const auto output = at<Item>(call.items_out);
-#if SS_INCLUSIVE
-    return cub::DeviceScan::InclusiveScanByKey(before..., keys, values, output, SS_OPERATOR{}, n,
-                                               cuda::std::equal_to<>{}, after);
-#else
-    return cub::DeviceScan::ExclusiveScanByKey(before..., keys, values, output, SS_OPERATOR{}, initial_value(call), n,
-                                               cuda::std::equal_to<>{}, after);
+template <class P> struct scan_by_key {
+    using Item = typename P::Item;
+
+    template <class After, class... Before>
+    static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
+        const auto n = static_cast<typename P::Offset>(call.n);
+        const auto keys = at<typename P::Key>(call.keys_in);
+        const auto values = at<Item>(call.values_in);
+        const auto output = at<Item>(call.items_out);
+        const typename P::Op op{};
+        const cuda::std::equal_to<> equal{};
+        if constexpr (P::inclusive) {
+            return cub::DeviceScan::InclusiveScanByKey(before..., keys, values, output, op, n, equal, after);
+        } else {
+            return cub::DeviceScan::ExclusiveScanByKey(before..., keys, values, output, op, initial_value<P>(call), n,
+                                                       equal, after);
+        }
+    }
+
+#if SS_ASKS
+    using Accumulator = Combined<P>;
 #endif
-}
+#if SS_SELECTORS
+    using Selector =
+        cub::detail::scan_by_key::policy_selector_from_types<typename P::Key, Accumulator, Item, typename P::Op>;
+#elif SS_HUBS
+    using Hub = cub::detail::scan_by_key::policy_hub<typename P::Key *, Accumulator, Item, typename P::Op>;
+    template <class Policy> using Agent = typename Policy::ScanByKeyPolicyT;
+#endif
+};
 
 } // namespace adapter

@@ -114,7 +114,8 @@ TEST(an_operators_identity_changes_nothing) {
 TEST(every_engine_has_its_calls) {
     for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
         const Engine *const engine = ENGINES[id];
-        assert_true(engine->name != NULL && engine->select != NULL && engine->expect != NULL);
+        assert_true(names_at(&ENGINE_NAMES, id) != NULL && engine->size_breaks != NULL && engine->select != NULL &&
+                    engine->expect != NULL);
         assert_true(engine->prepare != NULL && engine->queue != NULL && engine->describe != NULL &&
                     engine->spills != NULL);
     }

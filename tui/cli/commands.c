@@ -4,6 +4,8 @@
 #include "engine/jobs/policy/changes.h"
 #include "engine/jobs/policy/rows.h"
 #include "engine/jobs/policy/text.h"
+#include "engine/jobs/policy/tree_changes.h"
+#include "engine/jobs/policy/tree_profile.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/run/run.h"
 #include "engine/jobs/tune/tune.h"
@@ -12,6 +14,7 @@
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
 #include "engine/table/summary.h"
+#include "tui/cli/waiting.h"
 
 static bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error) {
     Inventory inventory;
@@ -48,9 +51,11 @@ static ExitStatus check_profiles(const Options *options) {
 static ExitStatus compare_profiles(const Options *options) {
     Table table;
     Error error;
-    const bool ok = inspect_changes(&options->request, &table, &error) && console_write_table(options, &table, &error);
+    const bool trees = request_compares_trees(&options->request);
+    const bool ok = (trees ? tree_changes : inspect_changes)(&options->request, &table, &error) &&
+                    console_write_table(options, &table, &error);
     if (ok && table.rows == 0) {
-        console_say("the two tunings select the same policies");
+        console_say("the two %s select the same policies", trees ? "trees" : "tunings");
     }
     table_free(&table);
     return ok ? EXIT_FINE : console_fail(&error);
@@ -80,6 +85,9 @@ static bool write_policies(const Options *options, const Inspection *inspection,
     bool ok = true;
     if (options->format == FORMAT_CPP) {
         ok = inspection_cpp(inspection, &text, error) && console_write(options, &text, error);
+    } else if (options->format == FORMAT_PROFILE) {
+        ok = tree_write_profile(inspection->tree, inspection->nvcc, &text, error) &&
+             console_write(options, &text, error);
     } else if (options->explain) {
         inspection_explain(inspection, &text);
         text_put(&text, options->request.resources ? "\n" : "");
@@ -98,11 +106,11 @@ static bool write_policies(const Options *options, const Inspection *inspection,
     return ok;
 }
 
-ExitStatus command_policy(const Options *options) {
+static ExitStatus answer_policies(const Options *options) {
     if (options->check) {
         return check_profiles(options);
     }
-    if (request_compares_profiles(&options->request)) {
+    if (request_compares_profiles(&options->request) || request_compares_trees(&options->request)) {
         return compare_profiles(options);
     }
     Request request = options->request;
@@ -118,6 +126,22 @@ ExitStatus command_policy(const Options *options) {
                     write_policies(options, &inspection, &error);
     inspection_free(&inspection);
     return ok ? EXIT_FINE : console_fail(&error);
+}
+
+ExitStatus command_policy(const Options *options) {
+    Options asked = *options;
+    Errand errands[SIDE_COUNT] = {{0}};
+    Error error;
+    const bool of_trees = options->request.engine == ENGINE_CUB || request_compares_trees(&options->request);
+    const bool ok = !of_trees || wait_for_trees(&asked.request, errands, &error);
+    if (ok && of_trees && options->request.resources) {
+        console_release_interrupts();
+        console_say("compiling CUB's kernels, unless they are cached: about 30 s and 1 s a problem, for each SM");
+    }
+    const ExitStatus status = ok ? answer_policies(&asked) : console_fail(&error);
+    errand_free(&errands[SIDE_REF]);
+    errand_free(&errands[SIDE_CMP]);
+    return status;
 }
 
 static ExitStatus judge(const Options *options, const Sweep *sweep) {
@@ -136,57 +160,50 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
     return EXIT_FINE;
 }
 
-static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
+static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
+    const bool cut_short = !wait_for_sweep(sweep);
+    Error error;
+    Table report = sweep_report(sweep);
+    ExitStatus status = EXIT_INTERRUPTED;
+    if ((cut_short || sweep->table.rows > 0) && !console_write_table(options, &report, &error)) {
+        status = console_fail(&error);
+    } else if (cut_short) {
+        console_say("interrupted after %zu of %zu%s", sweep->finished, sweep->tasks,
+                    sweep->ops->resumes ? "; the same command goes on from here" : "");
+    } else {
+        status = judge(options, sweep);
+    }
+    table_free(&report);
+    return status;
+}
+
+static ExitStatus run_sweep(const Options *options, const SweepOps *ops, bool needs_trees) {
+    Request request = options->request;
+    Errand errands[SIDE_COUNT] = {{0}};
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
-    if (!choose_device(options, ops->job->times, &device, &error) ||
-        !sweep_start(&sweep, ops, &options->request, &device, &error)) {
-        sweep_free(&sweep);
-        return console_fail(&error);
-    }
-    console_warn(&sweep.warnings);
-    const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
-    while (sweep.state == SWEEP_RUNNING && !*interrupted) {
-        char line[320];
-        FORMAT(line, "%s %s%s%s", ops->doing, sweep_progress(&sweep).text, sweep.activity[0] != '\0' ? ": " : "",
-               sweep.activity);
-        console_progress(line);
-        sweep_pump(&sweep, 200);
-        if (sweep.notice[0] != '\0') {
-            console_progress(NULL);
-            console_say("%s", sweep.notice);
-            sweep.notice[0] = '\0';
-        }
-    }
-    console_progress(NULL);
-    const bool cut_short = sweep.state == SWEEP_RUNNING;
-    sweep_stop(&sweep, STOP_INTERRUPTED);
-    Table report = sweep_report(&sweep);
-    ExitStatus status = EXIT_INTERRUPTED;
-    if ((cut_short || sweep.table.rows > 0) && !console_write_table(options, &report, &error)) {
-        status = console_fail(&error);
-    } else if (cut_short) {
-        console_say("interrupted after %zu of %zu%s", sweep.finished, sweep.tasks,
-                    ops->resumes ? "; the same command goes on from here" : "");
-    } else {
-        status = judge(options, &sweep);
-    }
-    table_free(&report);
+    const bool started = choose_device(options, ops->job->times, &device, &error) &&
+                         request_check_engine(&request, &device, &error) &&
+                         (!needs_trees || wait_for_trees(&request, errands, &error)) &&
+                         sweep_start(&sweep, ops, &request, &device, &error);
+    const ExitStatus status = started ? finish_sweep(options, &sweep) : console_fail(&error);
     sweep_free(&sweep);
+    errand_free(&errands[SIDE_REF]);
+    errand_free(&errands[SIDE_CMP]);
     return status;
 }
 
 ExitStatus command_verify(const Options *options) {
-    return run_sweep(options, &VERIFY_SWEEP);
+    return run_sweep(options, &VERIFY_SWEEP, options->request.engine == ENGINE_CUB);
 }
 
 ExitStatus command_compare(const Options *options) {
-    return run_sweep(options, &COMPARE_SWEEP);
+    return run_sweep(options, &COMPARE_SWEEP, request_compares_trees(&options->request));
 }
 
 ExitStatus command_tune(const Options *options) {
-    return run_sweep(options, &TUNE_SWEEP);
+    return run_sweep(options, &TUNE_SWEEP, false);
 }
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */
@@ -235,6 +252,7 @@ ExitStatus command_diff(const Options *options) {
     const Tally tally = summary_tally(&diff);
     bool timed = false;
     const size_t alone = summary_count_changes(&diff, CHANGED_ONLY_OLD | CHANGED_ONLY_NEW);
+    const bool changed = summary_count_changes(&diff, CHANGED_POLICY) + alone + summary_count_checks_changed(&diff) > 0;
     for (size_t row = 0; row < diff.rows; ++row) {
         timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
     }
@@ -251,5 +269,7 @@ ExitStatus command_diff(const Options *options) {
     if (options->fail_on_slow && alone > 0) {
         console_say("warning: %zu rows have no partner in the other file, and were not judged", alone);
     }
-    return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) ? EXIT_CHECK_FAILED : EXIT_FINE;
+    return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changed)
+               ? EXIT_CHECK_FAILED
+               : EXIT_FINE;
 }

@@ -11,5 +11,6 @@ ExitStatus command_compare(const Options *options);
 ExitStatus command_run(const Options *options);
 ExitStatus command_tune(const Options *options);
 ExitStatus command_diff(const Options *options);
+ExitStatus command_review(const Options *options);
 
 #endif

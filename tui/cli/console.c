@@ -16,6 +16,11 @@ static void note_interrupt(int signal) {
     interrupted = 1;
 }
 
+void console_release_interrupts(void) {
+    (void)signal(SIGINT, SIG_DFL);
+    (void)signal(SIGTERM, SIG_DFL);
+}
+
 const volatile sig_atomic_t *console_catch_interrupts(void) {
     static const int32_t signals[] = {SIGINT, SIGTERM, SIGHUP};
     const struct sigaction action = {.sa_handler = note_interrupt};
@@ -56,6 +61,9 @@ void console_warn(Text *lines) {
 
 ExitStatus console_fail(const Error *error) {
     console_say("%s", error->message);
+    if (interrupted) {
+        return EXIT_INTERRUPTED;
+    }
     if (error->kind == ERROR_INPUT || error->kind == ERROR_SOURCE) {
         return EXIT_BAD_INPUT;
     }

@@ -17,6 +17,9 @@ typedef enum {
 /* From then on SIGINT, SIGTERM and SIGHUP only set the flag that this returns. */
 const volatile sig_atomic_t *console_catch_interrupts(void);
 
+/* For long work that does not look at that flag. */
+void console_release_interrupts(void);
+
 /* One line on standard error. */
 void console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -28,11 +28,14 @@ static bool check_policy(const char *text, Error *error) {
     const Problem literal = policy_literal_problem();
     const Problem nominal = {.primitive = PRIMITIVE_SCAN, .type = TYPE_I128};
     Policy policy;
+    EngineId engine = ENGINE_SCANSCOPE;
+    text = engine_take_prefix(text, &engine);
     return policy_parse(text, &nominal, &policy, error) || policy_parse(text, &literal, &policy, error);
 }
 
 static bool set_policy(Options *options, size_t target, const char *value, Error *error) {
-    return set_text(options, target, value, error) && check_policy(value, error);
+    return set_text(options, target, engine_take_prefix(value, &options->request.engine), error) &&
+           check_policy(value, error);
 }
 
 static bool add_side_policy(Options *options, size_t target, const char *value, Error *error) {
@@ -62,12 +65,24 @@ static bool add_axis(Options *options, size_t target, const char *value, Error *
 }
 
 static bool add_profile(Options *options, size_t target, const char *value, Error *error) {
-    LayerNames *const names = field(options, target);
+    Request *const request = &options->request;
+    LayerNames *const names = target < SIDE_COUNT ? &request->sides[target].profiles : &request->profiles;
+    value = engine_take_prefix(value, target < SIDE_COUNT ? &request->sides[target].engine : &request->engine);
     if (names->count == LAYERS_MOST_NAMED) {
         return FAIL(error, ERROR_INPUT, "it can be given at most %d times", LAYERS_MOST_NAMED);
     }
     names->names[names->count++] = value;
     return true;
+}
+
+static bool set_tree(Options *options, size_t target, const char *value, Error *error) {
+    Cccl cccl;
+    return set_text(options, target, value, error) && cccl_locate(&cccl, value, error);
+}
+
+static bool set_engine(Options *options, size_t target, const char *value, Error *error) {
+    options->engine_given = true;
+    return names_parse(&ENGINE_NAMES, value, field(options, target), error);
 }
 
 static bool set_sm(Options *options, size_t target, const char *value, Error *error) {
@@ -120,15 +135,16 @@ enum {
     RUN = 1 << COMMAND_RUN,
     TUNE = 1 << COMMAND_TUNE,
     DIFF = 1 << COMMAND_DIFF,
+    REVIEW = 1 << COMMAND_REVIEW,
     KERNELS = VERIFY | COMPARE | RUN,
     PROBLEMS = SCREEN | POLICY | KERNELS | TUNE,
     EVERY = (1 << COMMAND_COUNT) - 1,
     HEADLESS = EVERY & ~SCREEN,
-    TAKES_KIND = PROBLEMS, /* the commands that take a field, by its role */
+    TAKES_KIND = PROBLEMS | REVIEW, /* the commands that take a field, by its role */
     TAKES_FORM = PROBLEMS,
-    TAKES_SIZE = PROBLEMS & ~RUN,
-    TAKES_DATA = PROBLEMS & ~RUN,
-    TAKES_SM = PROBLEMS & ~TUNE,
+    TAKES_SIZE = (PROBLEMS & ~RUN) | REVIEW,
+    TAKES_DATA = TAKES_SIZE,
+    TAKES_SM = (PROBLEMS & ~TUNE) | REVIEW,
     TAKES_KERNEL = POLICY | VERIFY | RUN | TUNE
 };
 
@@ -142,8 +158,14 @@ const Flag FLAGS[] = {
     FIELD_LIST(FIELD_FLAG)
     // clang-format on
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy),
-     "a policy's text, a CUB variant name, or a policy as CUB prints it"},
-    {"--profile", "FILE", PROBLEMS, add_profile, ASK(profiles),
+     "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
+    {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN, set_engine, OWN(engine),
+     "whose kernels: scanscope (default), or cub"},
+    {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN, set_tree, ASK(cccl),
+     "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
+    {"--newest-nvcc", NULL, POLICY, set_switch, ASK(newest_nvcc),
+     "the tree answers as under the newest nvcc, not the one in use"},
+    {"--profile", "FILE", PROBLEMS, add_profile, SIDE_COUNT,
      "rules above the defaults; or cub, measured or generic alone; repeatable"},
     {"--explain", NULL, POLICY, set_switch, OWN(explain),
      "say why: the rule, those passed over, eligibility and fallback"},
@@ -151,34 +173,40 @@ const Flag FLAGS[] = {
      "compile with NVRTC, and add registers, spills and occupancy"},
     {"--differences", NULL, POLICY, set_switch, ASK(differences), "only what differs between the SMs"},
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
-    {"--level", "LEVEL", SCREEN | VERIFY, set_level, ASK(level), "quick (default) or full"},
+    {"--level", "LEVEL", SCREEN | VERIFY | REVIEW, set_level, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
     {"--fail-fast", NULL, VERIFY, set_switch, ASK(fail_fast), "stop at the first check that fails"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
      "the problems that stand for the tuner's classes, in place of --type"},
     {"--ref", "NAME", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_REF].contestants),
-     "lookback (default), lookahead, selected, cub, cub-lookback, cub-lookahead"},
+     "lookback (default), lookahead, selected, cub, cub-selected, cub-lookback, cub-lookahead"},
     {"--cmp", "NAMES", SCREEN | COMPARE, set_contestants, ASK(sides[SIDE_CMP].contestants),
      "the same, with commas (default lookahead)"},
     {"--ref-policy", "TEXT", COMPARE, add_side_policy, SIDE_REF, "a policy as the reference"},
     {"--cmp-policy", "TEXT", COMPARE, add_side_policy, SIDE_CMP, "a policy as a contestant; repeatable"},
-    {"--ref-profile", "FILE", POLICY | COMPARE, add_profile, ASK(sides[SIDE_REF].profiles), "the old tuning"},
-    {"--cmp-profile", "FILE", POLICY, add_profile, ASK(sides[SIDE_CMP].profiles),
+    {"--ref-profile", "FILE", POLICY | COMPARE | REVIEW, add_profile, SIDE_REF, "the old tuning"},
+    {"--cmp-profile", "FILE", POLICY, add_profile, SIDE_CMP,
      "the new tuning: lists what it selects otherwise, on every SM and at every size"},
-    {"--cmp-profile", "FILE", COMPARE, add_profile, ASK(sides[SIDE_CMP].profiles), "the new tuning"},
+    {"--cmp-profile", "FILE", COMPARE | REVIEW, add_profile, SIDE_CMP, "the new tuning"},
     {"--ref-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_REF].sm), "the SM whose policies are the old tuning"},
     {"--cmp-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_CMP].sm), "the SM whose policies are the new tuning"},
-    {"--cccl", "DIR", SCREEN | COMPARE, set_text, ASK(cccl),
-     "CCCL headers for the cub contestants (default: the toolkit's)"},
+    {"--ref-cccl", "DIR", SCREEN | POLICY | COMPARE | REVIEW, set_tree, ASK(sides[SIDE_REF].cccl),
+     "the old CCCL tree (default: the toolkit's)"},
+    {"--cmp-cccl", "DIR", POLICY | COMPARE | REVIEW, set_tree, ASK(sides[SIDE_CMP].cccl), "the new CCCL tree"},
+    {"--cccl", "DIR", COMPARE, set_tree, ASK(cccl), "CCCL headers for the cub contestants (default: the toolkit's)"},
     {"--offset", "ITEMS", COMPARE, set_offset, ASK(offset), "start every array this far past an aligned address"},
-    {"--budget", "SECONDS", SCREEN | COMPARE, set_positive, ASK(budget_seconds),
+    {"--budget", "SECONDS", SCREEN | COMPARE | REVIEW, set_positive, ASK(budget_seconds),
      "sampling time for each problem (default 0.2)"},
     {"--budget", "SECONDS", TUNE, set_positive, ASK(budget_seconds), "search time for each problem (default 10)"},
     {"--threshold", "PERCENT", TUNE, set_positive, ASK(threshold_percent),
      "the least gain that replaces the policy selected now (default 1)"},
-    {"--threshold", "PERCENT", SCREEN | COMPARE | DIFF, set_positive, ASK(threshold_percent),
+    {"--threshold", "PERCENT", SCREEN | COMPARE | DIFF | REVIEW, set_positive, ASK(threshold_percent),
      "the least difference that is FAST or SLOW (default 1)"},
-    {"--fail-on-slow", NULL, COMPARE | DIFF, set_switch, OWN(fail_on_slow), "exit with 1 if a row is SLOW"},
+    {"--fail-on-slow", NULL, COMPARE | DIFF | REVIEW, set_switch, OWN(fail_on_slow), "exit with 1 if a row is SLOW"},
+    {"--fail-on-change", NULL, DIFF, set_switch, OWN(fail_on_change),
+     "exit with 1 if a policy or a check's status changed, or a row has no partner"},
+    {"--fail-on-change", NULL, REVIEW, set_switch, OWN(fail_on_change),
+     "exit with 1 if a selection or any machine code changed"},
     {"--input", "FILE", COMPARE | RUN, set_text, ASK(input),
      "your data: CSV (key and/or value, or one bare column), .npy or .bin"},
     {"--keys", "FILE", COMPARE | RUN, set_text, ASK(key_input), "the keys of scan_by_key, if --input has only values"},
@@ -187,15 +215,18 @@ const Flag FLAGS[] = {
     {"--value-column", "NAME", COMPARE | RUN, set_text, ASK(value_column),
      "the CSV column that holds the values (default value)"},
     {"--device", "N|emu", EVERY & ~DIFF, set_device, ASK(device), "a GPU's number (default 0), or the CPU emulator"},
-    {"--seed", "N", SCREEN | VERIFY | COMPARE | TUNE, set_seed, ASK(seed),
+    {"--seed", "N", SCREEN | VERIFY | COMPARE | TUNE | REVIEW, set_seed, ASK(seed),
      "of generated data, and of the emulator's schedules (default 1)"},
-    {"--timeout", "SECONDS", SCREEN | KERNELS | TUNE, set_positive, ASK(timeout_seconds),
+    {"--timeout", "SECONDS", SCREEN | KERNELS | TUNE | REVIEW, set_positive, ASK(timeout_seconds),
      "until a kernel counts as hung (default 10; emulator 120)"},
     {"--kernels", "DIR", PROBLEMS, set_text, ASK(kernels), "kernel sources to use in place of the built-in ones"},
     {"--ascii", NULL, SCREEN, set_switch, OWN(ascii), "draw with ASCII only"},
-    {"--format", "FORMAT", HEADLESS, set_format, OWN(format), "table, csv, md or json; policy also takes cpp"},
+    {"--format", "FORMAT", HEADLESS & ~REVIEW, set_format, OWN(format),
+     "table, csv, md or json; policy also takes cpp, and profile"},
     {"--output", "FILE", TUNE, set_text, ASK(tuned_profile), "the profile to save the rules in (default: your own)"},
-    {"--output", "FILE", HEADLESS & ~TUNE, set_text, OWN(output), "write there, in the format of its extension"},
+    {"--output", "DIR", REVIEW, set_text, OWN(folder), "write review.md and its CSVs there (default: print review.md)"},
+    {"--output", "FILE", HEADLESS & ~(TUNE | REVIEW), set_text, OWN(output),
+     "write there, in the format of its extension"},
     {"--help", NULL, EVERY, set_switch, OWN(help), "this text"},
     {"--version", NULL, EVERY, set_switch, OWN(version), "the version"},
     {NULL, NULL, 0, NULL, 0, NULL},

@@ -1,5 +1,6 @@
 #include "tui/cli/options.h"
 
+#include "tui/cli/engine_options.h"
 #include "tui/cli/flags.h"
 
 #include <ctype.h>
@@ -9,11 +10,12 @@ const Command COMMANDS[COMMAND_COUNT] = {
                         "  scanscope\n  scanscope --device emu --sm 86\n  scanscope saved.csv\n"},
     [COMMAND_DEVICES] = {"devices", "", "GPUs, the driver, NVRTC and CUPTI, and what is missing",
                          "  scanscope devices\n"},
-    [COMMAND_POLICY] = {"policy", "", "which policy is selected, and why; needs no GPU",
-                        "  scanscope policy --primitive scan --type f32 --sm 107 --explain\n"
-                        "  scanscope policy --sm 100,107 --differences\n"
-                        "  scanscope policy --cmp-profile new.csv\n"
-                        "  scanscope policy --primitive rle --type i8 --resources\n"},
+    [COMMAND_POLICY] =
+        {"policy", "", "which policy is selected, and why; needs no GPU",
+         "  scanscope policy --primitive scan --type f32 --sm 107 --explain\n"
+         "  scanscope policy --sm 100,107 --differences\n"
+         "  scanscope policy --cmp-profile new.csv\n  scanscope policy --cccl cccl/ --sm 100,107 --differences\n"
+         "  scanscope policy --primitive rle --type i8 --resources\n"},
     [COMMAND_VERIFY] =
         {"verify", "", "checks the kernels' results against a CPU reference",
          "  scanscope verify\n  scanscope verify --level full --output signoff.csv\n"
@@ -30,6 +32,10 @@ const Command COMMANDS[COMMAND_COUNT] = {
                       "  scanscope tune --primitive scan --profile generic --output new-gpu.csv\n"},
     [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results",
                       "  scanscope diff before.csv after.csv --fail-on-slow\n"},
+    [COMMAND_REVIEW] = {"review", "", "what a change to CUB or to a profile selects, whether it is right, and how fast",
+                        "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --output review/\n"
+                        "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --fail-on-change\n"
+                        "  scanscope review --cmp-profile new.csv\n"},
 };
 
 static bool parse_command(Options *options, const char *word, Error *error) {
@@ -128,7 +134,7 @@ static bool check_whole(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return options->output == NULL || check_output(options, error);
+    return options_settle_engine(options, error) && (options->output == NULL || check_output(options, error));
 }
 
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {

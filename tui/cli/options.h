@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_RUN,
     COMMAND_TUNE,
     COMMAND_DIFF,
+    COMMAND_REVIEW,
     COMMAND_COUNT
 } CommandId;
 
@@ -30,10 +31,12 @@ typedef struct {
     CommandId command;
     Request request;
     bool device_given;
+    bool engine_given;
+    EngineId engine;
     bool format_given;
     Format format;
-    const char *output;
-    bool explain, check, fail_on_slow, ascii;
+    const char *output, *folder;
+    bool explain, check, fail_on_slow, fail_on_change, ascii;
     bool help, version;
     uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
     const char *files[2];

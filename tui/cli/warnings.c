@@ -6,12 +6,18 @@
 #include <inttypes.h>
 
 static bool times_cub(const Request *request) {
-    bool found = false;
+    EngineId engine = request->engine;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        found |=
-            request->sides[side].contestants != NULL && strcasestr(request->sides[side].contestants, "cub") != NULL;
+        const SideRequest *const own = &request->sides[side];
+        if (own->engine == ENGINE_CUB || own->cccl != NULL ||
+            (own->contestants != NULL && strcasestr(own->contestants, "cub") != NULL)) {
+            return true;
+        }
+        for (uint32_t i = 0; i < own->policy_count; ++i) {
+            (void)engine_take_prefix(own->policies[i], &engine);
+        }
     }
-    return found;
+    return engine == ENGINE_CUB;
 }
 
 static bool narrows(const Request *request) {
@@ -55,7 +61,10 @@ void options_warnings(const Options *options, Text *out) {
         text_put_line(out, "--profile has no effect, since --policy gives the policy");
     }
     if (request->cccl != NULL && command == COMMAND_COMPARE && !times_cub(request)) {
-        text_put_line(out, "--cccl has no effect, since no contestant is cub, cub-lookback or cub-lookahead");
+        text_put_line(out, "--cccl has no effect, since no contestant runs in CUB");
+    }
+    if (request->cccl != NULL && request->sides[SIDE_REF].cccl != NULL && request->sides[SIDE_CMP].cccl != NULL) {
+        text_put_line(out, "--cccl has no effect, since each side has a tree of its own");
     }
     if (request->kernels != NULL && command == COMMAND_POLICY && !request->resources) {
         text_put_line(out, "--kernels has no effect without --resources");

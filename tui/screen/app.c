@@ -91,6 +91,8 @@ void app_next_profile(App *app) {
 Request app_request(const App *app) {
     Request request = app->options->request;
     request.quiet = true;
+    request.engine = ENGINE_SCANSCOPE;
+    request.sides[SIDE_REF].cccl = NULL;
     request.device = app->device.choice;
     if (app->profile != 0) {
         request.profiles = (LayerNames){1, {profiles[app->profile]}};
@@ -103,6 +105,27 @@ Request app_request(const App *app) {
             (field_get(&app->problem, id) != FIELDS[id].usual || request.axes.axis[id].count == 1)) {
             axes_set(&request.axes, id, field_get(&app->problem, id));
         }
+    }
+    return request;
+}
+
+const CubTree *app_tree(const App *app, Side side) {
+    const bool ready = app->trees[side].errand.state == ERRAND_DONE && app->trees[SIDE_CMP].errand.state == ERRAND_DONE;
+    return ready ? &app->trees[side].errand.tree : NULL;
+}
+
+bool app_is_asking(const App *app) {
+    return app->trees[SIDE_REF].errand.state == ERRAND_RUNNING || app->trees[SIDE_CMP].errand.state == ERRAND_RUNNING;
+}
+
+Request app_subject_request(const App *app) {
+    const char *const folder = app->trees[SIDE_CMP].folder.text;
+    Request request = app_request(app);
+    request.tree = app_tree(app, SIDE_CMP);
+    if (request.tree != NULL) {
+        request.engine = ENGINE_CUB;
+        request.cccl = *folder != '\0' ? folder : NULL;
+        request.profiles.count = 0;
     }
     return request;
 }

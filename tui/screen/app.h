@@ -2,9 +2,9 @@
 #ifndef TUI_SCREEN_APP_H
 #define TUI_SCREEN_APP_H
 
+#include "engine/jobs/errand/errand.h"
 #include "engine/jobs/policy/lookup.h"
 #include "engine/jobs/probe/inventory.h"
-#include "engine/worker/runner.h"
 #include "tui/cli/options.h"
 #include "tui/screen/draw.h"
 #include "tui/screen/view.h"
@@ -21,6 +21,12 @@ typedef struct {
     size_t caret;   /* a byte offset into `text` */
     bool untouched; /* typing replaces the suggestion */
 } Prompt;
+
+/* A CCCL tree that the user chose. */
+typedef struct {
+    Path folder; /* "" for the toolkit's */
+    Errand errand;
+} ChosenTree;
 
 struct App {
     const Options *options;
@@ -40,6 +46,7 @@ struct App {
     Layers layers;
     uint32_t generation; /* it rises when another profile or device may select otherwise */
     Lookup lookup;
+    ChosenTree trees[SIDE_COUNT]; /* SIDE_CMP is the subject, and SIDE_REF a second one to set beside it */
 
     Prompt prompt;
     char pending_path[1024]; /* what a question for y or n is about */
@@ -62,6 +69,12 @@ static inline bool app_is_probing(const App *app) {
     return app->prober.job != NULL;
 }
 
+/* NULL until it has answered. The second tree counts only beside the first. */
+const CubTree *app_tree(const App *app, Side side);
+
+/* Whether a tree is still being asked. */
+bool app_is_asking(const App *app);
+
 bool app_has_unexported(const App *app);
 
 /* The chosen problem, without the fields that its primitive lacks, and what it selects. */
@@ -72,8 +85,11 @@ const char *app_profile_name(const App *app);
 bool app_load_layers(App *app, Error *error);
 void app_next_profile(App *app);
 
-/* The command line's request, narrowed to the chosen primitive, SM and profile. */
+/* The command line's request, narrowed to the chosen primitive, SM and profile. It is for our own kernels. */
 Request app_request(const App *app);
+
+/* The same, for the chosen tree's if there is one. */
+Request app_subject_request(const App *app);
 
 /* The values that rows and columns offer: those of the command line or the defaults, and the chosen one. */
 Axis app_axis(const App *app, FieldId id);

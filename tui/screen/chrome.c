@@ -1,6 +1,7 @@
 #include "tui/screen/chrome.h"
 
 #include "tui/screen/keymap.h"
+#include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 #include "tuning/problem/size.h"
 
@@ -34,6 +35,13 @@ static void draw_context(const App *app, Rect rect) {
     const Problem problem = app_problem(app);
     int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s  n = %s  sm_%u", problem_text(&problem).text,
                      size_text(problem.n).text, app->sm);
+    const CubTree *const tree = (app->shown->ops->traits & TRAIT_LISTS) != 0 ? app_tree(app, SIDE_CMP) : NULL;
+    if (tree != NULL) {
+        x = draw(rect, x, 0, STYLE_WARN, "  cub %s (%.9s%s)", cccl_version_text(tree->cccl.version).text,
+                 tree->cccl.revision.text, strchr(tree->cccl.revision.text, '+') != NULL ? "+edited" : "");
+    } else {
+        x = draw(rect, x, 0, STYLE_FAINT, "  scanscope");
+    }
     x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s", app_profile_name(app));
     for (const View *view = app->views; view < app->views + app->view_count; ++view) {
         const char *const mode = view->ops->mode != NULL ? view->ops->mode(view) : NULL;
@@ -74,7 +82,7 @@ static void draw_status(const App *app, Rect rect) {
                    "%s", prompt->text + caret);
     } else if (app->message[0] != '\0') {
         draw_message(app, rect);
-    } else if (work_progress(app, &progress)) {
+    } else if (work_progress(app, &progress) || trees_progress(app, &progress)) {
         draw_progress(rect, &progress);
     }
 }

@@ -5,11 +5,16 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-/* No shell has expanded what was typed. */
-static void remember_path(App *app, const char *typed) {
+Path files_path_of(const char *typed) {
     const char *const home = getenv("HOME");
     const bool tilde = home != NULL && strncmp(typed, "~/", 2) == 0;
-    FORMAT(app->pending_path, "%s%s", tilde ? home : "", typed + tilde);
+    Path path;
+    FORMAT(path.text, "%s%s", tilde ? home : "", typed + tilde);
+    return path;
+}
+
+static void remember_path(App *app, const char *typed) {
+    FORMAT(app->pending_path, "%s", files_path_of(typed).text);
 }
 
 static void export_pending(App *app, View *view, const char *answer) {

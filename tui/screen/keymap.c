@@ -1,6 +1,7 @@
 #include "tui/screen/keymap.h"
 
 #include "tui/screen/files.h"
+#include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
 static void show_help(App *app, View *view);
@@ -30,8 +31,13 @@ static void ask_for_filter(App *app, View *view) {
     app_ask(app, view, "Filter:", view->filter, set_filter);
 }
 
+static bool cancel(App *app) {
+    const bool had_job = work_cancel(app);
+    return trees_cancel(app) || had_job;
+}
+
 static void go_back(App *app, View *view) {
-    if (work_cancel(app)) {
+    if (cancel(app)) {
         return;
     }
     if (view->filter[0] != '\0') {
@@ -64,6 +70,20 @@ static const Binding shared[] = {
     {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", ask_to_quit, TRAIT_ANY_VIEW},
     {RANK_EXPORT, {'e'}, "e", "export", "export this table as .csv, .md or .json", files_ask_export, TRAIT_EXPORTS},
     {RANK_OPTION, {'f'}, "f", "profile", "next profile: all layers, cub, generic", next_profile, TRAIT_PROBLEM},
+    {RANK_PICK,
+     {'T'},
+     "T",
+     "CCCL",
+     "choose a CCCL tree, whose kernels are then shown, verified and timed",
+     trees_ask_for_subject,
+     TRAIT_LISTS},
+    {RANK_RARE,
+     {'D'},
+     "D",
+     NULL,
+     "choose a second CCCL tree, to set beside the first",
+     trees_ask_for_second,
+     TRAIT_LISTS},
     {RANK_ROWS, {'/'}, "/", "filter", "show only rows with these words", ask_for_filter, TRAIT_LISTS},
     {RANK_ROWS, {'O'}, "O", "open", "open a saved result", files_ask_open, TRAIT_ANY_VIEW},
     {RANK_RARE, {'S'}, "S", NULL, "previous SM", previous_sm, TRAIT_PROBLEM},
@@ -164,7 +184,7 @@ static void explain_idle_picker(App *app, int32_t key) {
 }
 
 void keymap_press(App *app, int32_t key) {
-    if (key == INPUT_INTERRUPT && work_cancel(app)) {
+    if (key == INPUT_INTERRUPT && cancel(app)) {
         return;
     }
     const Key found = keymap_find(app, key);

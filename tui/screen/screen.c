@@ -5,6 +5,7 @@
 #include "tui/screen/chrome.h"
 #include "tui/screen/files.h"
 #include "tui/screen/input.h"
+#include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
 #include <stdlib.h>
@@ -62,6 +63,7 @@ static void app_close(App *app) {
         }
         free(view->own);
     }
+    trees_close(app);
     free(app->views);
     lookup_finish(&app->lookup);
     layers_free(&app->layers);
@@ -74,6 +76,7 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     if (!probe_start(&app->prober, true, &error)) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
+    trees_open(app);
     Text warnings = {0};
     options_warnings(app->options, &warnings);
     if (warnings.length > 0) { /* all of them were printed before the screen opened */
@@ -91,9 +94,10 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
         for (; stroke.key != INPUT_NONE && !app->quit; stroke = terminal_read(0)) { /* a paste is drawn once */
             input_handle(app, stroke);
         }
+        const Pumped asked = trees_pump(app);
         const Pumped pumped = work_pump(app);
-        changed |= pumped == PUMP_CHANGED;
-        busy = pumped != PUMP_IDLE;
+        changed |= pumped == PUMP_CHANGED || asked == PUMP_CHANGED;
+        busy = pumped != PUMP_IDLE || asked != PUMP_IDLE;
     }
 }
 

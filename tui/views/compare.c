@@ -97,6 +97,10 @@ static void draw_table(View *view, Rect pane) {
 
 static void draw_invitation(const App *app, const View *view, Rect body) {
     const char *text = "Press c to time lookahead against lookback, or C for one type at more sizes.";
+    if (app_tree(app, SIDE_CMP) != NULL) {
+        text = app_tree(app, SIDE_REF) != NULL ? "Press c to time this tree against the second one."
+                                               : "Press c to time this tree against scanscope's kernels.";
+    }
     if (results_of(view)->sweep.table.rows > 0) {
         text = "Nothing passes the filter.";
     } else if (results_of(view)->sweep.state == SWEEP_RUNNING) {
@@ -131,10 +135,24 @@ static void draw_view(App *app, View *view, Rect body) {
 }
 
 static void describe(const Table *table, size_t row, Text *out) {
-    static const Column columns[] = {COLUMN_REF,      COLUMN_REF_ENGINE, COLUMN_REF_POLICY,   COLUMN_REF_US,
-                                     COLUMN_CMP,      COLUMN_CMP_ENGINE, COLUMN_CMP_POLICY,   COLUMN_CMP_US,
-                                     COLUMN_STATUS,   COLUMN_DIFF_PCT,   COLUMN_DIFF_LOW_PCT, COLUMN_DIFF_HIGH_PCT,
-                                     COLUMN_SELECTED, COLUMN_SAMPLES,    COLUMN_CLOCK_MHZ,    COLUMN_DETAIL};
+    static const Column columns[] = {COLUMN_REF,
+                                     COLUMN_REF_ENGINE,
+                                     COLUMN_REF_POLICY,
+                                     COLUMN_REF_US,
+                                     COLUMN_CMP,
+                                     COLUMN_CMP_ENGINE,
+                                     COLUMN_CMP_POLICY,
+                                     COLUMN_CMP_US,
+                                     COLUMN_STATUS,
+                                     COLUMN_DIFF_PCT,
+                                     COLUMN_DIFF_LOW_PCT,
+                                     COLUMN_DIFF_HIGH_PCT,
+                                     COLUMN_SELECTED,
+                                     COLUMN_SAMPLES,
+                                     COLUMN_CLOCK_MHZ,
+                                     COLUMN_REF_CCCL_REVISION,
+                                     COLUMN_CMP_CCCL_REVISION,
+                                     COLUMN_DETAIL};
     text_printf(out, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         if (!table_is(table, row, columns[i], "")) {
@@ -189,11 +207,22 @@ static const char *mode(const View *view) {
     return own(view)->with_cub ? "with CUB" : NULL;
 }
 
+/* A chosen tree is set against the second one, or else against what we select. */
 static Request request_all(const App *app, const View *view) {
     Request request = app_request(app);
-    if (own(view)->with_cub) {
-        request.sides[SIDE_CMP].contestants = "lookahead,cub";
+    if (app_tree(app, SIDE_CMP) == NULL) {
+        request.sides[SIDE_CMP].contestants =
+            own(view)->with_cub ? "lookahead,cub" : request.sides[SIDE_CMP].contestants;
+        return request;
     }
+    request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        if (app_tree(app, side) != NULL) {
+            request.sides[side] =
+                (SideRequest){.contestants = "cub", .cccl = app->trees[side].folder.text, .tree = app_tree(app, side)};
+        }
+    }
+    request.profiles.count = app_tree(app, SIDE_REF) != NULL ? 0 : request.profiles.count;
     return request;
 }
 
@@ -223,7 +252,7 @@ static void close_view(View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB, {'c'}, "c", "compare", "time lookahead against lookback for this primitive", start_all, TRAIT_LISTS},
+    {RANK_JOB, {'c'}, "c", "compare", "time lookahead against lookback, or the chosen tree", start_all, TRAIT_LISTS},
     {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this row", show_row},
     {RANK_MAIN, {'g'}, "g", "chart", "next chart: bandwidth, winners, samples", next_chart},
     {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_cub, TRAIT_LISTS | TRAIT_SELECTS},

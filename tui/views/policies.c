@@ -2,11 +2,12 @@
 #include "engine/jobs/policy/rows.h"
 #include "engine/table/order.h"
 #include "tui/views/kernel.h"
+#include "tui/views/tree_cells.h"
 #include "tui/views/views.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 
-enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14 };
+enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14, TREE_CELL_WIDTH = 2 * NARROW_CELL_WIDTH + 1 };
 
 typedef struct {
     bool by_sm;
@@ -33,6 +34,9 @@ static bool row_passes(const App *app, const View *view, Type type) {
         problem.n = own(view)->by_sm ? problem.n : columns.values[i];
         const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
         APPEND(text, " %s", policy_brief(&selection.policy).text);
+        if (app_tree(app, SIDE_CMP) != NULL) {
+            APPEND(text, " %s", tree_cell(app, &problem, limits.sm).briefs[SIDE_CMP].text);
+        }
     }
     return filter_accepts(view->filter, text);
 }
@@ -48,7 +52,10 @@ static Axis rows_of(const App *app, const View *view) {
     return shown;
 }
 
-static int32_t cell_width(const View *view) {
+static int32_t cell_width(const App *app, const View *view) {
+    if (app_tree(app, SIDE_CMP) != NULL) {
+        return TREE_CELL_WIDTH;
+    }
     return own(view)->by_sm ? NARROW_CELL_WIDTH : CELL_WIDTH;
 }
 
@@ -87,6 +94,16 @@ static void enter(App *app, View *view) {
     choose_at_cursor(app, view);
 }
 
+static void draw_tree_cell(const App *app, const View *view, Rect area, int32_t x, int32_t y, Problem problem,
+                           uint32_t sm, bool chosen) {
+    const TreeCell cell = tree_cell(app, &problem, sm);
+    const uint32_t second_sm = own(view)->second_sm;
+    const bool marked = second_sm != 0 ? tree_differs_between(app, &problem, sm, second_sm) : cell.differ;
+    (void)draw(area, x, y, STYLE_FAINT, " %s", cell.briefs[SIDE_REF].text + strlen("look"));
+    (void)draw(area, x + NARROW_CELL_WIDTH - 1, y, chosen ? STYLE_CURSOR : style_of_word(cell.briefs[SIDE_CMP].text),
+               "%c%s%s", chosen ? '>' : ' ', cell.briefs[SIDE_CMP].text + strlen("look"), marked ? "*" : "");
+}
+
 static void draw_cell(const App *app, const View *view, Rect area, int32_t x, int32_t y, Problem problem, uint32_t sm,
                       bool chosen) {
     const SmLimits limits = app_limits(app, sm);
@@ -105,7 +122,7 @@ static void draw_cell(const App *app, const View *view, Rect area, int32_t x, in
 
 static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const Axis *columns) {
     Cursor *const cursor = &view->cursor;
-    const int32_t width = cell_width(view);
+    const int32_t width = cell_width(app, view);
     const int32_t room = MAX((pane.width - LABEL_WIDTH) / width, 1);
     cursor->area = rect_rows(pane, 1, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, (int32_t)rows->count);
@@ -120,8 +137,9 @@ static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const
             problem.type = (Type)rows->values[row];
             problem.n = own(view)->by_sm ? problem.n : value;
             (void)draw(cursor->area, 1, row - cursor->top, STYLE_TITLE, "%s", TYPES[problem.type].name);
-            draw_cell(app, view, cursor->area, x, row - cursor->top, problem,
-                      own(view)->by_sm ? (uint32_t)value : app->sm, row == cursor->row && column == cursor->column);
+            (app_tree(app, SIDE_CMP) != NULL ? draw_tree_cell : draw_cell)(
+                app, view, cursor->area, x, row - cursor->top, problem, own(view)->by_sm ? (uint32_t)value : app->sm,
+                row == cursor->row && column == cursor->column);
         }
     }
     (void)draw(pane, 1, 0, STYLE_FAINT, "%s", cursor->left > 0 ? "<" : "");
@@ -130,6 +148,10 @@ static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const
 
 /* The policy, then the kernel, then the reasons: a short pane shows what matters most. */
 static void describe(App *app, Text *out) {
+    if (app_tree(app, SIDE_CMP) != NULL) {
+        tree_cells_describe(app, out);
+        return;
+    }
     const Problem problem = app_problem(app);
     const SmLimits limits = app_limits(app, app->sm);
     const Selection selection = app_selection(app, FORCE_NOTHING);
@@ -146,15 +168,17 @@ static void draw_view(App *app, View *view, Rect body) {
     const Axis rows = rows_of(app, view);
     const Axis columns = columns_of(app, view);
     const Panes panes =
-        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(view) + 1, (int32_t)rows.count + 1);
+        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(app, view) + 1, (int32_t)rows.count + 1);
     if (rows.count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
         return;
     }
-    char title[96];
+    char title[128];
     FORMAT(title, "Selected for %s", TYPES[app->problem.type].name);
     if (own(view)->second_sm != 0) {
         APPEND(title, " (* differs from sm_%u)", own(view)->second_sm);
+    } else if (app_tree(app, SIDE_CMP) != NULL) {
+        APPEND(title, " (* differs from %s, on the left)", tree_cells_left(app).text);
     }
     Text detail = {0};
     draw_matrix(app, view, panes.main, &rows, &columns);
@@ -186,12 +210,11 @@ static void move(App *app, View *view, Move move) {
 }
 
 static void click(App *app, View *view, int32_t x) {
-    (void)app;
-    view->cursor.column = view->cursor.left + MAX(x - LABEL_WIDTH, 0) / cell_width(view);
+    view->cursor.column = view->cursor.left + MAX(x - LABEL_WIDTH, 0) / cell_width(app, view);
 }
 
 static bool make_table(App *app, View *view, Table *table, Error *error) {
-    Request request = app_request(app);
+    Request request = app_subject_request(app);
     Inspection inspection;
     request.axes.axis[FIELD_TYPE] = app_axis(app, FIELD_TYPE);
     request.axes.axis[own(view)->by_sm ? FIELD_SM : FIELD_N] = columns_of(app, view);

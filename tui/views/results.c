@@ -86,7 +86,7 @@ void results_start(App *app, View *view, Requester *requester) {
     app_show(app, view);
     results->asked = requester;
     results->waiting = NULL;
-    if (app_is_probing(app)) {
+    if (app_is_probing(app) || app_is_asking(app)) {
         (void)work_cancel(app);
         results->waiting = requester;
     } else if (!inventory_choose(&app->inventory, app->device.choice, times, &device, &error)) {
@@ -101,7 +101,7 @@ void results_start(App *app, View *view, Requester *requester) {
 Pumped results_pump(App *app, View *view) {
     Results *const results = results_of(view);
     Sweep *const sweep = &results->sweep;
-    if (results->waiting != NULL && !app_is_probing(app)) {
+    if (results->waiting != NULL && !app_is_probing(app) && !app_is_asking(app)) {
         results_start(app, view, results->waiting);
     }
     if (sweep->state != SWEEP_RUNNING) {

@@ -13,7 +13,7 @@ typedef struct {
     const char *verb;           /* for its good rows: "passed" */
     Sweep sweep;                /* its table may also come from a file */
     char origin[96];            /* that file's name; empty for results made here */
-    Requester *waiting, *asked; /* for the device to be found; for the user's yes */
+    Requester *waiting, *asked; /* for the device and the trees; for the user's yes */
     bool stale;                 /* `lines` are to be made again */
     char filter[64];            /* that they were made with */
     List lines;                 /* of size_t: the first row of each line shown */

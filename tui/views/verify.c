@@ -201,7 +201,7 @@ static void next_sort(App *app, View *view) {
 }
 
 static Request request_all(const App *app, const View *view) {
-    Request request = app_request(app);
+    Request request = app_subject_request(app);
     request.level = own(view)->level;
     return request;
 }
@@ -235,7 +235,13 @@ static void open_view(App *app, View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB, {'v'}, "v", "verify", "verify this primitive, in both algorithms", start_all, TRAIT_LISTS},
+    {RANK_JOB,
+     {'v'},
+     "v",
+     "verify",
+     "verify this primitive, in our kernels or the chosen tree's",
+     start_all,
+     TRAIT_LISTS},
     {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this case", show_case},
     {RANK_MAIN, {'F'}, "F", "failure", "go to the next failure", go_to_failure},
     {RANK_OPTION, {'L'}, "L", "level", "quick or full", next_level},

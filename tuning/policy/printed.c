@@ -1,8 +1,9 @@
 #include "tuning/policy/printed.h"
 
-#include <strings.h>
+#include "tuning/policy/members.h"
 
-#define SEPARATORS "{}, =\t\r\n"
+#include <ctype.h>
+#include <strings.h>
 
 enum { NO_KNOB = KNOB_COUNT };
 
@@ -11,14 +12,15 @@ static const struct {
     Algorithm part;
     uint32_t knob;      /* a KnobId, or NO_KNOB for one that only CUB has */
     const char *prefix; /* of its enumerators */
-} members[] = {
+    const char *usual;  /* of a lookback member that only CUB has: the one value that has a counterpart here */
+} known[] = {
     {"threads_per_block", ALGORITHM_LOOKBACK, KNOB_THREADS, ""},
     {"items_per_thread", ALGORITHM_LOOKBACK, KNOB_ITEMS, ""},
     {"load_algorithm", ALGORITHM_LOOKBACK, KNOB_LOAD, "BLOCK_LOAD_"},
     {"load_modifier", ALGORITHM_LOOKBACK, KNOB_LOAD_MODIFIER, "LOAD_"},
     {"store_algorithm", ALGORITHM_LOOKBACK, KNOB_STORE, "BLOCK_STORE_"},
-    {"scan_algorithm", ALGORITHM_LOOKBACK, NO_KNOB, "BLOCK_SCAN_"},
-    {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, ""},
+    {"scan_algorithm", ALGORITHM_LOOKBACK, NO_KNOB, "BLOCK_SCAN_", "warp_scans"},
+    {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, "", "none"},
     {"kind", ALGORITHM_LOOKBACK, KNOB_DELAY, "__"},
     {"delay", ALGORITHM_LOOKBACK, KNOB_DELAY_NS, ""},
     {"l2_write_latency", ALGORITHM_LOOKBACK, KNOB_L2_WRITE_NS, ""},
@@ -36,107 +38,111 @@ static const struct {
     {"flag_staging_threshold", ALGORITHM_LOOKAHEAD, NO_KNOB, ""},
 };
 
-typedef struct {
-    Algorithm part; /* whose members are being read */
-    ShortText algorithm;
-    ShortText values[KNOB_COUNT];
-    PolicyText extra;
-    ShortText block_scan, prefetch;
-} Printed;
-
 bool printed_is_policy(const char *text) {
     return strchr(text, '{') != NULL;
 }
 
-static bool next_word(const char **cursor, ShortText *word) {
-    if (*cursor != NULL) {
-        *cursor += strspn(*cursor, SEPARATORS);
+static ShortText plain_value(const char *value, const char *prefix) {
+    ShortText plain =
+        short_printf("%s", value + (strncasecmp(value, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0));
+    for (char *at = plain.text; *at != '\0'; ++at) {
+        *at = (char)tolower((unsigned char)*at);
     }
-    return text_split(cursor, SEPARATORS, word->text, sizeof word->text) && word->text[0] != '\0';
+    return plain;
 }
 
-static const char *unqualified(const char *value, const char *prefix) {
-    const char *const colon = strrchr(value, ':');
-    value = colon != NULL ? colon + 1 : value;
-    return value + (strncasecmp(value, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
-}
-
-static bool set_member(Printed *printed, const char *name, const char *text, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(members); ++i) {
-        if (members[i].part != printed->part || strcmp(members[i].name, name) != 0) {
-            continue;
-        }
-        const char *const value = unqualified(text, members[i].prefix);
-        if (members[i].knob != NO_KNOB && printed->values[members[i].knob].text[0] != '\0') {
-            return FAIL(error, ERROR_INPUT, "the policy gives .%s twice", name);
-        }
-        if (members[i].knob != NO_KNOB) {
-            FORMAT(printed->values[members[i].knob].text, "%s", value);
-        } else if (printed->part == ALGORITHM_LOOKAHEAD) {
-            APPEND(printed->extra.text, "%s%s=%s", printed->extra.text[0] != '\0' ? ";" : "", name, value);
-        } else {
-            *(name[0] == '_' ? &printed->prefetch : &printed->block_scan) = short_printf("%s", value);
-        }
-        return true;
+/* Whatever has no counterpart here goes into `extra`, and the first such thing into `strange`. */
+static void take_member(Printed *printed, const Member *member, Error *strange) {
+    const char *const name = member->name.text;
+    size_t i = 0;
+    while (i < COUNT_OF(known) && (known[i].part != member->part || strcmp(known[i].name, name) != 0)) {
+        ++i;
     }
-    return FAIL(error, ERROR_INPUT, "CUB's %s policy has no member .%s", names_at(&ALGORITHM_NAMES, printed->part),
-                name);
-}
-
-static bool read_members(const char *text, Printed *printed, Error *error) {
-    ShortText word;
-    for (const char *cursor = text; next_word(&cursor, &word);) {
-        const char *const name = word.text + 1;
-        ShortText value = {""};
-        if (strcmp(word.text, ".lookback") == 0 || strstr(word.text, "LookbackPolicy") != NULL) {
-            printed->part = ALGORITHM_LOOKBACK;
-        } else if (strcmp(word.text, ".lookahead") == 0 || strstr(word.text, "LookaheadPolicy") != NULL) {
-            printed->part = ALGORITHM_LOOKAHEAD;
-        } else if (strstr(word.text, "Policy") != NULL || strcmp(word.text, ".lookback_delay") == 0) {
-            continue;
-        } else if (word.text[0] != '.' || !next_word(&cursor, &value)) {
-            return FAIL(error, ERROR_INPUT, "'%s' in CUB's policy is not of the form .member = value", word.text);
-        } else if (strcmp(name, "algorithm") == 0) {
-            FORMAT(printed->algorithm.text, "%s", unqualified(value.text, ""));
-        } else if (!set_member(printed, name, value.text, error)) {
-            return false;
+    const bool is_known = i < COUNT_OF(known);
+    const bool runs = member->part == printed->policy.algorithm;
+    const ShortText value = plain_value(member->value.text, is_known ? known[i].prefix : "");
+    const bool has_usual = is_known && known[i].usual != NULL;
+    Error error = {0};
+    if (is_known && known[i].knob != NO_KNOB) {
+        if (printed->knobs[known[i].knob].text[0] != '\0') {
+            error_set(&error, ERROR_INPUT, "the policy gives .%s twice", name);
+        }
+        printed->knobs[known[i].knob] = value;
+    } else if (runs && !(has_usual && strcmp(value.text, known[i].usual) == 0)) {
+        APPEND(printed->extra.text, "%s%s=%s", printed->extra.text[0] != '\0' ? ";" : "", name, value.text);
+        if (has_usual) {
+            error_set(&error, ERROR_INPUT, "%s %s has no counterpart here, where it is always %s", name,
+                      member->value.text, known[i].usual);
         }
     }
-    return true;
+    if (!is_known) {
+        error_set(&error, ERROR_INPUT, "CUB's %s policy has no member .%s", names_at(&ALGORITHM_NAMES, member->part),
+                  name);
+    }
+    *strange = strange->kind != ERROR_NONE ? *strange : error;
 }
 
 /* CUB prints a part that it leaves unset as zeros. */
-bool printed_parse(const char *text, Policy *policy, PolicyText *extra, Error *error) {
+static void take_part(Printed *printed, Algorithm part, Error *strange) {
     static const KnobId sizes[ALGORITHM_COUNT] = {KNOB_THREADS, KNOB_LA_WARPS};
-    Printed printed = {0};
+    const char *const size = printed->knobs[sizes[part]].text;
+    const bool set = part == printed->policy.algorithm || (*size != '\0' && strcmp(size, "0") != 0);
     const char *texts[KNOB_COUNT];
-    if (!read_members(text, &printed, error)) {
-        return false;
-    }
-    uint32_t algorithm = printed.part;
-    if (printed.algorithm.text[0] != '\0' &&
-        !names_parse(&ALGORITHM_NAMES, printed.algorithm.text, &algorithm, error)) {
-        return false;
-    }
-    if (algorithm == ALGORITHM_LOOKBACK && printed.block_scan.text[0] != '\0' &&
-        !text_same(printed.block_scan.text, "warp_scans")) {
-        return FAIL(error, ERROR_INPUT,
-                    "scan_algorithm %s has no counterpart here, where blocks scan as BLOCK_SCAN_WARP_SCANS does",
-                    printed.block_scan.text);
-    }
-    if (printed.prefetch.text[0] != '\0' && !text_same(printed.prefetch.text, "none")) {
-        return FAIL(error, ERROR_INPUT, "_load_prefetch %s has no counterpart here", printed.prefetch.text);
-    }
+    Error error;
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        texts[id] = printed.values[id].text;
+        printed->knobs[id] = set || KNOBS[id].part != part ? printed->knobs[id] : (ShortText){""};
+        texts[id] = printed->knobs[id].text;
     }
-    *policy = (Policy){.algorithm = (Algorithm)algorithm};
-    *extra = algorithm == ALGORITHM_LOOKAHEAD ? printed.extra : (PolicyText){""};
-    for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
-        const bool set = *texts[sizes[part]] != '\0' && strcmp(texts[sizes[part]], "0") != 0;
-        if ((set || part == algorithm) && !policy_set_part(policy, part, texts, error)) {
-            return false;
+    if (!set || policy_set_part(&printed->policy, part, texts, &error)) {
+        return;
+    }
+    *strange = strange->kind != ERROR_NONE ? *strange : error;
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        uint64_t number = 0;
+        if (KNOBS[id].part == part && KNOBS[id].choices == NULL && text_to_u64(texts[id], &number)) {
+            knob_set(&printed->policy, id, (uint32_t)number);
         }
     }
+}
+
+bool printed_read(const char *text, Printed *printed, Error *error) {
+    Members members;
+    *printed = (Printed){0};
+    if (!members_parse(text, &members, error)) {
+        return false;
+    }
+    printed->policy.algorithm = members.algorithm;
+    for (uint32_t i = 0; i < members.count; ++i) {
+        take_member(printed, &members.items[i], &printed->strange);
+    }
+    for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
+        take_part(printed, part, &printed->strange);
+    }
     return true;
+}
+
+PolicyText printed_text(const Printed *printed, Primitive primitive) {
+    PolicyText result;
+    char separator = ':';
+    FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, printed->policy.algorithm));
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        const char *const value = printed->knobs[id].text;
+        if (KNOBS[id].part == printed->policy.algorithm && knob_applies(id, primitive) && id != KNOB_LA_COPY) {
+            APPEND(result.text, "%c%s=%s", separator, KNOBS[id].name,
+                   *value != '\0' ? value : knob_text(&printed->policy, id).text);
+            separator = ',';
+        }
+    }
+    return result;
+}
+
+bool printed_parse(const char *text, Policy *policy, PolicyText *extra, Error *error) {
+    Printed printed;
+    if (!printed_read(text, &printed, error)) {
+        return false;
+    }
+    *policy = printed.policy;
+    *extra = printed.extra;
+    *error = printed.strange;
+    return printed.strange.kind == ERROR_NONE;
 }

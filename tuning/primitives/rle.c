@@ -42,7 +42,8 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .carry = carry,
     .reference = &RLE_REFERENCE,
     .cub = {"cub_calls/rle.h", "RleEncodePolicy", "RleAlgorithm", CUB_RLE_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 3005000, .outgrows_shared_memory = true},
+            .signed_offsets = true, .reports_last_key = true, .first_large_version = 3005000,
+            .outgrows_shared_memory = true},
     .usual_max_runs = "2,16,256",
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,

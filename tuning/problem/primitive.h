@@ -67,6 +67,7 @@ typedef struct {
     uint32_t first_large_version;          /* of CCCL, for 2^31 items or more */
     uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
     bool forbids_ldg;
+    bool reports_last_key;       /* of a run, where we report the first */
     bool outgrows_shared_memory; /* a tile past 48 KiB moves to global memory */
 } CubFacts;
 

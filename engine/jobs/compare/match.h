@@ -2,6 +2,7 @@
 #ifndef ENGINE_JOBS_COMPARE_MATCH_H
 #define ENGINE_JOBS_COMPARE_MATCH_H
 
+#include "engine/engines/engine.h"
 #include "engine/timing/sampler.h"
 #include "engine/verify/outcome.h"
 #include "engine/verify/rig.h"
@@ -33,7 +34,7 @@ typedef struct {
     uint64_t traffic_bytes; /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;
-    ShortText versions[ENGINE_COUNT]; /* as each engine describes itself */
+    Description descriptions[MATCH_MOST_CONTESTANTS];
 } MatchResult;
 
 static inline Placement match_placement(const Match *match) {

@@ -13,14 +13,16 @@ typedef struct {
     const char *name; /* NULL where the policy is given outright */
     EngineId engine;
     Force force;
+    bool by_rule;
     const char *policy;
     Side side;
 } ContestantSpec;
 
 static const ContestantSpec named[] = {
-    {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK}, {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
-    {"selected", ENGINE_SCANSCOPE, FORCE_NOTHING},  {"cub", ENGINE_CUB, FORCE_NOTHING},
-    {"cub-lookback", ENGINE_CUB, FORCE_LOOKBACK},   {"cub-lookahead", ENGINE_CUB, FORCE_LOOKAHEAD},
+    {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK},    {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
+    {"selected", ENGINE_SCANSCOPE, FORCE_NOTHING},     {"cub", ENGINE_CUB, FORCE_NOTHING},
+    {"cub-lookback", ENGINE_CUB, FORCE_LOOKBACK},      {"cub-lookahead", ENGINE_CUB, FORCE_LOOKAHEAD},
+    {"cub-selected", ENGINE_CUB, FORCE_NOTHING, true},
 };
 const Names CONTESTANT_NAMES = NAMES_OF("contestant", named);
 
@@ -51,22 +53,50 @@ static bool add_spec(Planner *planner, ContestantSpec spec, Side side) {
 }
 
 static bool chooses_itself(const ContestantSpec *spec) {
-    return ENGINES[spec->engine]->chooses_itself && spec->force == FORCE_NOTHING && spec->policy == NULL;
+    return ENGINES[spec->engine]->chooses_itself && spec->force == FORCE_NOTHING && spec->policy == NULL &&
+           !spec->by_rule;
 }
 
 static bool sets_tunings_apart(const SideRequest *side) {
     return side->profiles.count > 0 || side->sm != 0;
 }
 
-/* Where a side has a profile or an SM of its own, it is the tunings that compete, so both default to `selected`. */
+static bool side_names_cub(const Request *request, Side side) {
+    const SideRequest *const own = &request->sides[side];
+    EngineId engine = side == SIDE_CMP && request->engine == ENGINE_CUB ? ENGINE_CUB : own->engine;
+    for (uint32_t i = 0; i < own->policy_count; ++i) {
+        (void)engine_take_prefix(own->policies[i], &engine);
+    }
+    return engine == ENGINE_CUB || own->cccl != NULL;
+}
+
+/* Where a side has a tree, a profile or an SM of its own, it is those that compete. */
+static const char *usual_contestant(const Request *request, Side side) {
+    const SideRequest *const own = &request->sides[side];
+    const bool in_cub = own->profiles.count > 0
+                            ? side_names_cub(request, side)
+                            : side_names_cub(request, SIDE_REF) || side_names_cub(request, SIDE_CMP);
+    if (in_cub) {
+        return own->profiles.count > 0 || (side == SIDE_CMP && request->profiles.count > 0) ? "cub-selected" : "cub";
+    }
+    return sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP])
+               ? "selected"
+               : named[side].name;
+}
+
+static ContestantSpec given_spec(const char *policy, EngineId engine) {
+    ContestantSpec spec = {.engine = engine};
+    spec.policy = engine_take_prefix(policy, &spec.engine);
+    return spec;
+}
+
 static bool list_side(Planner *planner, Side side) {
     const Request *const request = planner->request;
     const SideRequest *const own = &request->sides[side];
     const char *const also = side == SIDE_CMP ? request->policy : NULL;
-    const bool tunings = sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP]);
     const char *list = own->contestants;
     if (list == NULL && own->policy_count == 0 && also == NULL) {
-        list = tunings ? "selected" : named[side].name;
+        list = usual_contestant(request, side);
     }
     ShortText name;
     bool ok = true;
@@ -78,9 +108,10 @@ static bool list_side(Planner *planner, Side side) {
         ok = names_parse(&CONTESTANT_NAMES, name.text, &index, planner->error) && add_spec(planner, named[index], side);
     }
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
-        ok = add_spec(planner, (ContestantSpec){.policy = own->policies[i]}, side);
+        ok = add_spec(planner, given_spec(own->policies[i], own->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE), side);
     }
-    return ok && (also == NULL || add_spec(planner, (ContestantSpec){.policy = also}, side));
+    return ok && (also == NULL ||
+                  add_spec(planner, given_spec(also, own->cccl != NULL ? ENGINE_CUB : request->engine), side));
 }
 
 /* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
@@ -100,15 +131,32 @@ static bool check_tunings_used(const Planner *planner) {
             idle = side == SIDE_REF ? "--ref-profile" : "--cmp-profile";
         }
     }
-    return idle == NULL || FAIL(planner->error, ERROR_INPUT,
-                                "no contestant would use %s: `cub` chooses its own policy, and one given outright "
-                                "needs no rule; cub-lookback and cub-lookahead run a profile's policies in CUB",
-                                idle);
+    return idle == NULL ||
+           FAIL(planner->error, ERROR_INPUT,
+                "no contestant would use %s: `cub` chooses its own policy, and one given outright "
+                "needs no rule; cub-selected, cub-lookback and cub-lookahead run a profile's policies in CUB",
+                idle);
+}
+
+static bool check_trees_used(const Planner *planner) {
+    bool in_cub[SIDE_COUNT] = {false};
+    for (uint32_t i = 0; i < planner->count; ++i) {
+        in_cub[planner->specs[i].side] |= planner->specs[i].engine == ENGINE_CUB;
+    }
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        const SideRequest *const own = &planner->request->sides[side];
+        if (!in_cub[side] && (own->cccl != NULL || own->engine == ENGINE_CUB)) {
+            return FAIL(planner->error, ERROR_INPUT, "the %s side names CUB, but none of its contestants runs in CUB",
+                        COLUMNS[column_of(side, COLUMN_REF)].name);
+        }
+    }
+    return true;
 }
 
 static void name_contestant(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
     if (spec->policy != NULL) {
-        FORMAT(contestant->name, "%s", policy_brief(&contestant->plan.policy).text);
+        FORMAT(contestant->name, "%s%s", spec->engine == ENGINE_CUB ? "cub:" : "",
+               policy_brief(&contestant->plan.policy).text);
         return;
     }
     FORMAT(contestant->name, "%s", spec->name);
@@ -116,7 +164,7 @@ static void name_contestant(const ContestantSpec *spec, const SideRequest *side,
         const char *const slash = strrchr(side->profiles.names[0], '/');
         APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
     }
-    if (side->sm != 0 && !chooses_itself(spec)) {
+    if (side->sm != 0 && (!chooses_itself(spec) || side->tree != NULL)) {
         APPEND(contestant->name, " (sm_%u)", side->sm);
     }
 }
@@ -130,7 +178,11 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
                                spec->policy,
                                spec->force,
                                side->sm != 0 ? side->sm : sm,
-                               planner->device};
+                               planner->device,
+                               spec->by_rule,
+                               side->tree,
+                               strcmp(request_tree_folder(planner->request, spec->side),
+                                      request_tree_folder(planner->request, SIDE_REF)) != 0};
     Choice choice;
     if (!engine_select(spec->engine, &question, &choice, planner->error)) {
         return false;
@@ -237,6 +289,9 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
         return plan_match(planner, &problem, 0, sm);
     }
     Axes axes = planner->request->axes;
+    if (problem.n != 0) {
+        axes_set(&axes, FIELD_N, problem.n);
+    }
     axes_sweep(&axes, FIELD_N);
     const Axis max_runs = axes_max_runs(&axes, problem.primitive);
     Axis *const sizes = &axes.axis[FIELD_N];
@@ -263,10 +318,13 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
     const Axis sms = request_sms(request, device->limits.sm);
     Planner planner = {.request = request, .device = device, .input = input, .matches = matches, .error = error};
     List problems = {0};
-    Cccl cccl;
-    bool ok = (request->cccl == NULL || cccl_locate(&cccl, request->cccl, error)) && list_side(&planner, SIDE_REF) &&
-              list_side(&planner, SIDE_CMP) && check_tunings_used(&planner) &&
-              layers_load(&planner.common, &request->profiles, error) && list_problems(&planner, &problems);
+    const List *const targets = request->targets;
+    bool ok = list_side(&planner, SIDE_REF) && list_side(&planner, SIDE_CMP) && check_tunings_used(&planner) &&
+              check_trees_used(&planner) && layers_load(&planner.common, &request->profiles, error) &&
+              (targets != NULL || list_problems(&planner, &problems));
+    for (size_t i = 0; ok && targets != NULL && i < targets->count; ++i) {
+        ok = plan_problem(&planner, LIST_AT(targets, const Target, i)->problem, LIST_AT(targets, const Target, i)->sm);
+    }
     for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
         ok = plan_problem(&planner, *LIST_AT(&problems, const Problem, i % problems.count),
                           (uint32_t)sms.values[i / problems.count]);

@@ -15,15 +15,12 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     const Outcome *const check = &result->checks[index];
     const Plan *const plan = &contestant->plan;
     table_put(table, column_of(side, COLUMN_REF), contestant->name);
-    table_put(table, column_of(side, COLUMN_REF_ENGINE), ENGINES[plan->engine]->name);
     table_put_count(table, column_of(side, COLUMN_REF_SM), contestant->sm);
     table_put(table, column_of(side, COLUMN_REF_CHECK), names_at(&STATUS_NAMES, check->status));
     if (plan_has_policy(plan)) {
         table_put(table, column_of(side, COLUMN_REF_POLICY), policy_text(&plan->policy, match->problem.primitive).text);
     }
-    if (result->versions[plan->engine].text[0] != '\0') {
-        table_put(table, COLUMN_CCCL, result->versions[plan->engine].text);
-    }
+    row_put_side_engine(table, side, plan->engine, &result->descriptions[index]);
     if (check->status == STATUS_PASS && result->times[index].count > 0) {
         row_put_times(table, side, &result->times[index]);
         table_put_real(table, column_of(side, COLUMN_REF_GBPS), gbps(result, &result->times[index]), 1);

@@ -83,8 +83,9 @@ static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResu
             continue;
         }
         result->checks[i] = outcome_of(error);
-        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG || error->kind == ERROR_SOURCE ||
-            (error->kind == ERROR_UNAVAILABLE && !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
+        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG ||
+            ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
+             !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
             (error->kind == ERROR_WRONG && !set_up(match, &worker->rig, error))) {
             return false;
         }
@@ -134,10 +135,9 @@ static bool run(Worker *worker, void *task, size_t number, void *untyped, Error 
     match.recipe = worker_recipe(worker, match.recipe);
     goal.seed += number;
     *result = (MatchResult){0};
-    for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
-        result->versions[engine] = ENGINES[engine]->describe(&worker->engines);
-    }
     for (uint32_t i = 0; i < match.count; ++i) {
+        const Plan *const plan = &match.contestants[i].plan;
+        ENGINES[plan->engine]->describe(&worker->engines, plan, &result->descriptions[i]);
         anyone |= match.contestants[i].ruled_out.status == STATUS_PASS;
     }
     const bool ok = (!anyone || set_up(&match, &worker->rig, error)) &&

@@ -34,6 +34,7 @@ static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, cons
               change->old.runnable ? policy_text(&change->old.policy, problem.primitive).text : "none");
     table_put(table, COLUMN_NEW_POLICY,
               change->new.runnable ? policy_text(&change->new.policy, problem.primitive).text : "none");
+    table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, ENGINE_SCANSCOPE));
     row_put_changes(table, CHANGED_POLICY);
 }
 

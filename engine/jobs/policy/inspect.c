@@ -1,10 +1,15 @@
 #include "engine/jobs/policy/inspect.h"
 
+#include "tuning/policy/members.h"
+
 size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
     return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
 }
 
 static bool same_answer(const Answer *a, const Answer *b) {
+    if (a->cub != NULL) {
+        return !members_differ(a->cub->printed, b->cub->printed, NULL);
+    }
     return a->selection.runnable == b->selection.runnable &&
            policy_same(&a->selection.policy, &b->selection.policy, a->problem.primitive);
 }
@@ -25,8 +30,11 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
     for (uint32_t i = 0; ok && i < inspection->sm_count * inspection->size_count; ++i) {
         answer.limits = limits_to_select_by((uint32_t)axes->axis[FIELD_SM].values[i / inspection->size_count], device);
         answer.problem.n = axes->axis[FIELD_N].values[i % inspection->size_count];
-        ok = select_by_text_or_rule(request->policy, &inspection->layers, &answer.problem, &answer.limits, answer.force,
-                                    &answer.selection, error) &&
+        answer.cub = inspection->tree != NULL ? tree_answer(inspection->tree, inspection->nvcc, &answer.problem,
+                                                            CALLED_PLAINLY, answer.limits.sm)
+                                              : NULL;
+        ok = (answer.cub != NULL || select_by_text_or_rule(request->policy, &inspection->layers, &answer.problem,
+                                                           &answer.limits, answer.force, &answer.selection, error)) &&
              LIST_ADD(&inspection->answers, answer, error);
     }
     return ok;
@@ -39,14 +47,18 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
     axes_default(&axes, FIELD_PRIMITIVE, "all");
     axes_default(&axes, FIELD_TYPE, "all");
     axes_sweep(&axes, FIELD_N);
-    *inspection = (Inspection){.sm_count = axes.axis[FIELD_SM].count, .size_count = axes.axis[FIELD_N].count};
+    *inspection = (Inspection){.tree = request->tree,
+                               .nvcc = request->newest_nvcc ? NVCC_NEWEST : NVCC_IN_USE,
+                               .sm_count = axes.axis[FIELD_SM].count,
+                               .size_count = axes.axis[FIELD_N].count};
     inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
     Axis forces;
     List problems = {0};
     bool ok = (!request->differences || inspection->sm_count > 1 ||
                FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
               request_forces(request, &unforced, &forces, error) &&
-              layers_load(&inspection->layers, &request->profiles, error) && axes_problems(&axes, &problems, error);
+              (request->tree != NULL || layers_load(&inspection->layers, &request->profiles, error)) &&
+              axes_problems(&axes, &problems, error);
     for (size_t i = 0; ok && i < problems.count; i += inspection->size_count) {
         for (uint32_t j = 0; ok && j < forces.count; ++j) {
             const Answer answer = {.problem = *LIST_AT(&problems, const Problem, i), .force = (Force)forces.values[j]};

@@ -9,10 +9,13 @@ typedef struct {
     SmLimits limits;
     Force force;
     Selection selection;
+    const TreeAnswer *cub; /* where a tree answers; `selection` is then empty */
 } Answer;
 
 typedef struct {
     Layers layers;
+    const CubTree *tree;
+    Nvcc nvcc;
     List answers; /* of Answer: by problem, then algorithm, then SM, then size */
     uint32_t sm_count, size_count;
     PolicyText given_extra; /* CUB's own knobs in the policy given */

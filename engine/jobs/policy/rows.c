@@ -1,6 +1,7 @@
 #include "engine/jobs/policy/rows.h"
 
 #include "engine/jobs/policy/resources.h"
+#include "engine/jobs/policy/tree_rows.h"
 #include "engine/table/rows.h"
 #include "tuning/profile/audit.h"
 
@@ -23,6 +24,7 @@ static void add_row(Table *table, const Answer *answer) {
     const Selection *const selection = &answer->selection;
     const Rule *const rule = selection->rule;
     row_begin(table, &answer->problem, answer->limits.sm);
+    row_put_engine(table, ENGINE_SCANSCOPE, &(Description){0});
     if (policy_has_part(&selection->policy, selection->policy.algorithm)) {
         table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, selection->policy.algorithm));
         table_put(table, COLUMN_POLICY, policy_text(&selection->policy, answer->problem.primitive).text);
@@ -67,6 +69,9 @@ bool inspection_table(const Inspection *inspection, const Request *request, Tabl
     *table = table_new(TABLE_POLICY);
     if (request->resources) {
         table_add_columns(table, ROLE_RESOURCE);
+    }
+    if (inspection->tree != NULL) {
+        return tree_add_rows(inspection, request, table, error);
     }
     bool ok = true;
     for (uint32_t pass = request->resources ? 0 : 1; ok && pass < 2; ++pass) { /* the first collects the kernels */

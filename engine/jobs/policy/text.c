@@ -1,6 +1,7 @@
 #include "engine/jobs/policy/text.h"
 
 #include "engine/engines/engine.h"
+#include "engine/jobs/policy/tree_rows.h"
 #include "tuning/policy/cpp.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
@@ -11,8 +12,10 @@
 /* Consecutive sizes with the same rules share a paragraph. */
 static size_t end_of_like_sizes(const Inspection *inspection, size_t first) {
     const Selection *const selection = &inspection_answer(inspection, first)->selection;
+    const TreeAnswer *const cub = inspection_answer(inspection, first)->cub;
     size_t end = first + 1;
-    while (end % inspection->size_count != 0 && inspection_answer(inspection, end)->selection.rule == selection->rule &&
+    while (end % inspection->size_count != 0 && inspection_answer(inspection, end)->cub == cub &&
+           inspection_answer(inspection, end)->selection.rule == selection->rule &&
            inspection_answer(inspection, end)->selection.lookback_rule == selection->lookback_rule) {
         ++end;
     }
@@ -31,8 +34,12 @@ void inspection_explain(const Inspection *inspection, Text *out) {
         }
         text_put(out, "\n");
         Text lines = {0};
-        explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force,
-                          &answer->selection);
+        if (answer->cub != NULL) {
+            tree_explain(inspection->tree, inspection->nvcc, &answer->problem, answer->limits.sm, &lines);
+        } else {
+            explain_selection(&lines, &inspection->layers, &answer->problem, &answer->limits, answer->force,
+                              &answer->selection);
+        }
         for (char *cursor = lines.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
             const char *const label = strsep(&line, "\t");
             text_printf(out, "  %-15s", label);

@@ -26,12 +26,12 @@ void inventory_take(Inventory *inventory) {
         FORMAT(cc->detail, "%s", error.message);
     }
     Cccl cccl;
-    Part *const rival = &inventory->parts[PART_CCCL];
-    rival->present = cccl_find(&cccl, "", &error);
-    if (rival->present) {
-        rival->version = cccl_version_text(cccl.version);
+    Part *const cub = &inventory->parts[PART_CCCL];
+    cub->present = cccl_find(&cccl, "", &error);
+    if (cub->present) {
+        cub->version = cccl_version_text(cccl.version);
     }
-    FORMAT(rival->detail, "%s", rival->present ? cccl.nvcc.text : error.message);
+    FORMAT(cub->detail, "%s", cub->present ? cccl.nvcc.text : error.message);
     uint32_t count = 0;
     bool ok = gpu_count(&api, &count, &error);
     while (ok && inventory->gpu_count < MIN(count, INVENTORY_MOST_GPUS)) {

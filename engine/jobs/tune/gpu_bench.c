@@ -52,7 +52,7 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
 static bool prepare(void *context, const Policy *policies, uint32_t count, Error *error) {
     GpuBench *const bench = context;
     engines_close(&bench->engines);
-    bench->engines = engines_open(device_of(bench), bench->worker->job->cccl.text);
+    bench->engines = engines_open(device_of(bench), bench->worker->job->trees);
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; ++i) {
         Plan plan;
@@ -149,7 +149,7 @@ static bool list_cases(const GpuBench *bench, const Policy *policy, uint64_t n, 
 static bool check(void *context, const Policy *policy, uint64_t n, bool edges, Error *error) {
     GpuBench *const bench = context;
     List cases = {0};
-    Engines engines = engines_open(device_of(bench), bench->worker->job->cccl.text);
+    Engines engines = engines_open(device_of(bench), bench->worker->job->trees);
     bool ok = list_cases(bench, policy, n, edges, &cases, error);
     for (size_t i = 0; ok && i < cases.count; ++i) {
         ok = case_expect_kernels(LIST_AT(&cases, const Case, i), &engines, 0, error);

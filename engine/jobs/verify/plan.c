@@ -26,7 +26,7 @@ static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     const Question question = {&problem,       &planner->generic,         NULL,
                                FORCE_LOOKBACK, planner->device.limits.sm, &planner->device};
     Choice choice;
-    const bool ok = engine_select(plan->engine, &question, &choice, planner->error);
+    const bool ok = engine_select(ENGINE_SCANSCOPE, &question, &choice, planner->error);
     *other = choice.plan;
     return ok && (choice.runnable || FAIL(planner->error, choice.reason.kind, "%s", choice.reason.message));
 }
@@ -75,32 +75,41 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
 
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
 static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
+    const Request *const request = planner->request;
+    const Question question = {&problem,
+                               &planner->layers,
+                               request->policy,
+                               force,
+                               planner->sm,
+                               &planner->device,
+                               request_is_by_rule(request),
+                               request->tree};
+    const bool thorough = request->level == LEVEL_FULL || request->only_case != NULL;
     List sizes = {0};
-    List policies = {0};
+    List plans = {0};
     Error *const error = planner->error;
-    bool ok = axes_given(&planner->request->axes, FIELD_N)
+    bool ok = axes_given(&request->axes, FIELD_N)
                   ? LIST_ADD(&sizes, problem.n, error)
-                  : select_size_breaks(&planner->layers, &problem, planner->sm, &sizes, error);
+                  : ENGINES[request->engine]->size_breaks(&question, thorough, &sizes, error);
     for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
-        const Question question = {&problem, &planner->layers, planner->request->policy,
-                                   force,    planner->sm,      &planner->device};
         Choice choice;
         problem.n = *LIST_AT(&sizes, const uint64_t, i);
-        ok = engine_select(planner->request->engine, &question, &choice, error);
+        ok = engine_select(request->engine, &question, &choice, error);
         if (ok && choice.rule != NULL) {
             planner->used[choice.rule - layers_rule(&planner->layers, 0)] = true;
         }
         bool fresh = ok;
-        for (size_t j = 0; fresh && j < policies.count; ++j) {
-            fresh = !policy_same(&choice.plan.policy, LIST_AT(&policies, const Policy, j), problem.primitive);
+        for (size_t j = 0; fresh && j < plans.count; ++j) {
+            const Plan *const other = LIST_AT(&plans, const Plan, j);
+            fresh = !policy_same(&choice.plan.policy, &other->policy, problem.primitive) ||
+                    choice.plan.wide_offsets != other->wide_offsets;
         }
         if (fresh) {
-            ok = plan_kernel(planner, &choice, policies.count == 0, with_huge) &&
-                 LIST_ADD(&policies, choice.plan.policy, error);
+            ok = plan_kernel(planner, &choice, plans.count == 0, with_huge) && LIST_ADD(&plans, choice.plan, error);
         }
     }
     list_free(&sizes);
-    list_free(&policies);
+    list_free(&plans);
     return ok;
 }
 
@@ -129,8 +138,8 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
 static bool plan_varieties(const Planner *planner) {
     const Request *const request = planner->request;
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
-    const bool wanted =
-        !request_names_problems(request) && request->policy == NULL && !axes_given(&request->axes, FIELD_N);
+    const bool wanted = !ENGINES[request->engine]->is_foreign && !request_names_problems(request) &&
+                        request->policy == NULL && !axes_given(&request->axes, FIELD_N);
     bool ok = true;
     for (Primitive primitive = 0; wanted && primitive < PRIMITIVE_COUNT; ++primitive) {
         for (const Variety *variety = PRIMITIVES[primitive]->varieties;
@@ -168,7 +177,7 @@ static void warn_of_unused_rules(const Planner *planner, Text *warnings) {
         first = first == NULL && !planner->used[i] ? layers_rule(&planner->layers, i) : first;
         unused += !planner->used[i];
     }
-    if (first != NULL && planner->request->policy == NULL) {
+    if (first != NULL && planner->request->policy == NULL && planner->request->targets == NULL) {
         text_put_line(warnings,
                       "%zu of the %zu rules of --profile are not checked, first %s; name their SMs, types, operators "
                       "or --deterministic",
@@ -176,19 +185,35 @@ static void warn_of_unused_rules(const Planner *planner, Text *warnings) {
     }
 }
 
+static bool plan_targets(Planner *planner, const DeviceInfo *device, const Axis *forces) {
+    const List *const targets = planner->request->targets;
+    bool ok = true;
+    for (size_t i = 0; ok && i < targets->count * forces->count; ++i) {
+        const Target *const target = LIST_AT(targets, const Target, i / forces->count);
+        planner->device = request_device_for(device, target->sm);
+        planner->sm = target->sm;
+        ok = plan_problem(planner, target->problem, (Force)forces->values[i % forces->count], false);
+    }
+    return ok;
+}
+
 bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
+    const Axis selected = {1, {FORCE_NOTHING}};
+    const bool as_selected = ENGINES[request->engine]->chooses_itself || request->targets != NULL;
     const LayerNames generic = {1, {"generic"}};
     Planner planner = {.request = request, .cases = cases, .error = error};
     Axis forces;
     List problems = {0};
-    bool ok = request_forces(request, &both, &forces, error) &&
+    bool ok = request_check_engine(request, device, error) &&
+              request_forces(request, as_selected ? &selected : &both, &forces, error) &&
               engine_load_layers(request->engine, &request->profiles, &planner.layers, error) &&
               layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error);
     planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
     ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
-    for (uint32_t i = 0; ok && i < sms.count; ++i) {
+    ok = ok && (request->targets == NULL || plan_targets(&planner, device, &forces));
+    for (uint32_t i = 0; ok && request->targets == NULL && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);
         planner.sm = (uint32_t)sms.values[i];
         ok = plan_varieties(&planner) && plan_sm(&planner, &problems, &forces);

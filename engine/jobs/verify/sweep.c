@@ -11,6 +11,8 @@ typedef struct {
     bool sized, formed; /* whether sizes, and the form, were given */
     bool fail_fast;
     Level level;
+    const CubTree *tree;
+    bool policy_is_noted;      /* the sweep's note has it as it was given */
     uint32_t broken_in_kernel; /* faults and hangs of the kernel in hand */
 } Verifying;
 
@@ -66,8 +68,14 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     if (item->recipe.max_run != 0) {
         text_printf(&command, " --max-run %" PRIu64, item->recipe.max_run);
     }
-    text_printf(&command, " --sm %u --policy %s --case %s%s", item->sm,
-                policy_text(&item->plan.policy, problem->primitive).text, item->name, text_string(&sweep->note));
+    text_printf(&command, " --sm %u", item->sm);
+    if (item->plan.extra.text[0] != '\0' &&
+        !own(sweep)->policy_is_noted) { /* policy text has no place for CUB's own knobs */
+        text_printf(&command, " --algorithm %s", names_at(&ALGORITHM_NAMES, item->plan.policy.algorithm));
+    } else if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
+        text_printf(&command, " --policy %s", policy_text(&item->plan.policy, problem->primitive).text);
+    }
+    text_printf(&command, " --case %s%s", item->name, text_string(&sweep->note));
     table_put(table, COLUMN_REPLAY, text_string(&command));
     text_free(&command);
 }
@@ -82,6 +90,11 @@ static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome
     if (plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
     }
+    Description description = {0};
+    if (own(sweep)->tree != NULL) {
+        cub_describe(&own(sweep)->tree->cccl, own(sweep)->tree, plan, &description);
+    }
+    row_put_engine(table, plan->engine, &description);
     table_put(table, COLUMN_CASE, item->name);
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
     table_put(table, COLUMN_DETAIL, outcome->detail);
@@ -155,13 +168,29 @@ static void note_common_flags(Text *note, const Request *request) {
         text_put(note, " --kernels ");
         put_shell_word(note, request->kernels);
     }
+    if (!ENGINES[request->engine]->is_foreign) {
+        return;
+    }
+    text_printf(note, " --engine %s", names_at(&ENGINE_NAMES, request->engine));
+    const char *const flags[][2] = {{" --cccl ", request->cccl}, {" --policy ", request->policy}};
+    for (size_t i = 0; i < COUNT_OF(flags) + request->profiles.count; ++i) {
+        const char *const value = i < COUNT_OF(flags) ? flags[i][1] : request->profiles.names[i - COUNT_OF(flags)];
+        if (value != NULL) {
+            text_put(note, i < COUNT_OF(flags) ? flags[i][0] : " --profile ");
+            put_shell_word(note, value);
+        }
+    }
 }
 
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *cases, Input *input,
                  Error *error) {
     (void)input;
-    *own(sweep) = (Verifying){axes_given(&request->axes, FIELD_N), axes_give_role(&request->axes, FIELD_ROLE_FORM),
-                              request->fail_fast, request->level};
+    *own(sweep) = (Verifying){axes_given(&request->axes, FIELD_N),
+                              axes_give_role(&request->axes, FIELD_ROLE_FORM),
+                              request->fail_fast,
+                              request->level,
+                              ENGINES[request->engine]->is_foreign ? request->tree : NULL,
+                              ENGINES[request->engine]->is_foreign && request->policy != NULL};
     note_common_flags(&sweep->note, request);
     return verify_plan(request, device, cases, &sweep->warnings, error);
 }

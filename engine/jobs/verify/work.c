@@ -13,7 +13,9 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     CaseNotes notes = {.missed = item->skip[0] != '\0' ? item->skip : NULL};
     if (notes.missed == NULL && !case_run(item, &worker->rig, &worker->engines, &notes, error)) {
         *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
-        return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE;
+        return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
+               (error->kind != ERROR_SOURCE && outcome_of(error).status == STATUS_SKIP &&
+                ENGINES[item->plan.engine]->is_optional);
     }
     *(CaseResult *)result =
         (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : (Outcome){STATUS_PASS, ""}};

@@ -1,0 +1,161 @@
+/* One unit holds all plans. The host object's relocations lead from each plan's entry to its kernels' stubs, whose
+ * names are those of the kernels in the cubins. */
+#include "engine/cub/code.h"
+
+#include "engine/compile/cache.h"
+#include "engine/cub/nvcc.h"
+#include "util/elf.h"
+#include "util/hash.h"
+#include "util/pool.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#define TEXT ".text."
+
+typedef struct {
+    NvccUnit unit;
+    size_t plan_count;
+    const Axis *sms;
+} Compilation;
+
+/* The last of the names that a mangled one starts with. */
+static ShortText plain_name(const char *mangled) {
+    ShortText name = {""};
+    for (const char *at = mangled + strspn(mangled, "_ZNL"); isdigit((unsigned char)*at); at += *at == 'L') {
+        char *start = NULL;
+        const size_t length = strtoul(at, &start, 10);
+        FORMAT(name.text, "%.*s", (int32_t)length, start);
+        at = start + strnlen(start, length);
+    }
+    return name;
+}
+
+static uint32_t number_before(const char *start, const char *end, const char *words) {
+    const char *at = memmem(start, (size_t)(end - start), words, strlen(words));
+    while (at != NULL && at > start && isdigit((unsigned char)at[-1])) {
+        --at;
+    }
+    return at != NULL ? (uint32_t)strtoul(at, NULL, 10) : 0;
+}
+
+static void read_report(const char *log, const char *mangled, CubKernel *kernel) {
+    Text heading = {0};
+    text_printf(&heading, "'%s' for 'sm_%u'", mangled, kernel->sm);
+    const char *const start = strstr(log, text_string(&heading));
+    const char *const used = start != NULL ? strstr(start, "Used ") : NULL;
+    if (used != NULL) {
+        const char *const end = strchrnul(used, '\n');
+        kernel->registers = number_before(start, end, " registers");
+        kernel->stack_bytes = number_before(start, end, " bytes stack frame");
+        kernel->spill_bytes = number_before(start, end, " bytes spill stores");
+        kernel->shared_bytes = number_before(start, end, " bytes smem");
+    }
+    text_free(&heading);
+}
+
+/* A kernel's constant banks are sections that end in its name. */
+static uint64_t hash_code(const Elf *cubin, uint32_t text) {
+    const char *const suffix = elf_name(cubin, text) + strlen(TEXT) - 1;
+    uint64_t hash = hash_bytes(0, elf_contents(cubin, text), cubin->sections[text].sh_size);
+    for (uint32_t i = 0; i < cubin->count; ++i) {
+        const char *const name = elf_name(cubin, i);
+        if (strncmp(name, ".nv.constant", strlen(".nv.constant")) == 0 &&
+            strcmp(strchrnul(name + strlen(".nv."), '.'), suffix) == 0) {
+            hash += hash_bytes(1, elf_contents(cubin, i), cubin->sections[i].sh_size);
+        }
+    }
+    return hash;
+}
+
+/* CUB launches its empty kernel only to learn which code the driver picked. */
+static bool add_kernels(const Elf *host, const bool *reached, const Elf *cubin, CubKernel kernel, const char *log,
+                        Text *kernels, Error *error) {
+    const size_t before = kernels->length;
+    for (uint32_t i = 0; i < host->count; ++i) {
+        const char *const name = elf_name(host, i);
+        const uint32_t text = reached[i] && strncmp(name, TEXT, strlen(TEXT)) == 0 ? elf_find(cubin, name) : 0;
+        kernel.name = plain_name(text != 0 ? name + strlen(TEXT) : "");
+        if (text != 0 && strcmp(kernel.name.text, "EmptyKernel") != 0) {
+            kernel.hash = hash_code(cubin, text);
+            kernel.code_bytes = (uint32_t)cubin->sections[text].sh_size;
+            read_report(log, name + strlen(TEXT), &kernel);
+            text_add(kernels, &kernel, sizeof kernel);
+        }
+    }
+    return kernels->length > before || FAIL(error, ERROR_UNAVAILABLE, "no kernel was found in what nvcc compiled");
+}
+
+static bool read_sm(const Compilation *compilation, const char *folder, const Elf *host, uint32_t sm, const char *log,
+                    Text *kernels, Error *error) {
+    const ShortText name =
+        compilation->sms->count > 1 ? short_printf("adapter.compute_%u.cubin", sm) : short_printf("adapter.cubin");
+    Elf cubin = {0};
+    bool *const reached = malloc(host->count);
+    bool ok = (reached != NULL || FAIL_NO_MEMORY(error)) && elf_read(&cubin, path_join(folder, name.text).text, error);
+    for (uint32_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
+        memset(reached, 0, host->count);
+        elf_reach(host, elf_find(host, short_printf(TEXT "ss_cub_call_%u", plan).text), reached);
+        ok = add_kernels(host, reached, &cubin, (CubKernel){plan, sm}, log, kernels, error);
+    }
+    elf_free(&cubin);
+    free(reached);
+    return ok;
+}
+
+static bool compile(const void *context, Text *kernels, Error *error) {
+    const Compilation *const compilation = context;
+    Path folder;
+    Text log = {0};
+    Elf host = {0};
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    bool ok = (nvcc_build(&compilation->unit, folder.text, &log, error) ||
+               FAIL_IN(error, "CCCL %s", compilation->unit.cccl->revision.text)) &&
+              elf_read(&host, path_join(folder.text, "output").text, error);
+    for (uint32_t i = 0; ok && i < compilation->sms->count; ++i) {
+        ok = read_sm(compilation, folder.text, &host, (uint32_t)compilation->sms->values[i], text_string(&log), kernels,
+                     error);
+    }
+    elf_free(&host);
+    text_free(&log);
+    folder_remove(folder.text);
+    return ok;
+}
+
+bool code_compile(const Cccl *cccl, const Sources *sources, const List *plans, const Axis *sms, Text *kernels,
+                  Error *error) {
+    Text flags = {0};
+    Text settings = {0};
+    Text entries = {0};
+    CubNeeds needs = {0};
+    bool ok = true;
+    text_printf(&flags, "-c -O0 --keep --threads=%u -Xptxas=-v -Xcompiler=-ffunction-sections,-fdata-sections",
+                pool_threads());
+    for (uint32_t i = 0; i < sms->count; ++i) {
+        text_printf(&flags, " -gencode=arch=compute_%u,code=sm_%u", (uint32_t)sms->values[i], (uint32_t)sms->values[i]);
+    }
+    for (size_t i = 0; ok && i < plans->count; ++i) {
+        Text entry = {0};
+        ok = entry_write(cccl, (uint32_t)sms->values[0], LIST_AT(plans, const Plan, i), CALLED_PLAINLY, &entry, &needs,
+                         error);
+        entry_export(&entries, text_string(&entry), i);
+        text_free(&entry);
+    }
+    cub_put_settings(&settings, needs);
+    const Compilation compilation = {
+        {cccl, sources, "adapter.cu", text_string(&flags), {"settings.h", "entries.h"}, {&settings, &entries}},
+        plans->count,
+        sms};
+    if (ok) {
+        Text key = {0};
+        text_printf(&key, "kernels of %zu bytes\n", sizeof(CubKernel));
+        nvcc_key(&compilation.unit, &key);
+        ok = cache_fetch(&key, compile, &compilation, kernels, error);
+    }
+    text_free(&flags);
+    text_free(&settings);
+    text_free(&entries);
+    return ok;
+}

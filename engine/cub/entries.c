@@ -1,0 +1,106 @@
+#include "engine/cub/entries.h"
+
+#include "tuning/policy/cpp.h"
+
+/* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
+static bool check_lookahead(const Cccl *cccl, uint32_t target, CubLookahead style, Error *error) {
+    if (style == CUB_SCAN_LOOKAHEAD && target == 120 && cccl->nvcc_version < 1304) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "CUB turns its lookahead scan off on sm_120 with nvcc below 13.4, which miscompiles it; this is %s",
+                    cccl->nvcc_release);
+    }
+    if (style == CUB_RLE_LOOKAHEAD && !cccl->has_rle_lookahead) {
+        return FAIL(error, ERROR_UNAVAILABLE, "this CCCL, %s, has no lookahead rle; give --cccl with 3.6 or later",
+                    cccl_version_text(cccl->version).text);
+    }
+    return style != CUB_RLE_LOOKAHEAD || cccl->nvcc_version >= 1302 ||
+           FAIL(error, ERROR_UNAVAILABLE, "CUB's lookahead rle needs nvcc 13.2 or later, and this is %s",
+                cccl->nvcc_release);
+}
+
+static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan, Error *error) {
+    const Problem *const problem = &plan->problem;
+    const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
+    const ShortText version = cccl_version_text(cccl->version);
+    const bool tuned = plan_is_forced(plan) || plan->chosen_for_sm != 0;
+    if (tuned && cccl->version < CCCL_FIRST_TUNABLE) {
+        return FAIL(error, ERROR_UNAVAILABLE, "CCCL %s has no tuning API; give --cccl with 3.5 or later", version.text);
+    }
+    if (problem_rounds(problem) && problem->deterministic) {
+        return FAIL(error, ERROR_UNAVAILABLE, "the CUB adapter does not ask CUB for deterministic sums");
+    }
+    if (problem->inclusive && problem->has_init && cccl->version < cub->first_inclusive_init_version) {
+        return FAIL(error, ERROR_UNAVAILABLE, "the inclusive %s of CCCL %s takes no initial value",
+                    names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
+    }
+    if (tuned && plan->policy.algorithm == ALGORITHM_LOOKAHEAD &&
+        !check_lookahead(cccl, target, cub->lookahead, error)) {
+        return false;
+    }
+    return problem->n <= INT32_MAX || cccl->version >= cub->first_large_version ||
+           FAIL(error, ERROR_UNAVAILABLE, "the %s of CCCL %s is only run below 2^31 items",
+                names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
+}
+
+uint64_t cub_first_wide_size(Primitive primitive) {
+    return (PRIMITIVES[primitive]->cub.signed_offsets ? INT32_MAX : UINT32_MAX) + (uint64_t)1;
+}
+
+bool cub_offsets_are_wide(const Problem *problem) {
+    return problem->n >= cub_first_wide_size(problem->primitive);
+}
+
+bool cub_is_widened(const Problem *problem) {
+    return problem_has(problem, ARRAY_VALUES) && problem_accumulator(problem) != problem->type;
+}
+
+void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
+    text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s%s, 0%s%s%s%s>>",
+                names_at(&PRIMITIVE_NAMES, problem->primitive), TYPES[problem->type].cpp,
+                TYPES[problem_array_type(problem, ARRAY_KEYS)].cpp,
+                TYPES[problem_array_type(problem, ARRAY_LENGTHS)].cpp,
+                PRIMITIVES[problem->primitive]->cub.signed_offsets ? "" : "u", wide_offsets ? 64 : 32,
+                OPERATORS[problem->op].name, called == CALLED_BY_US && cub_is_widened(problem) ? "_in_f32" : "",
+                problem->inclusive ? " | INCLUSIVE" : "", problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
+                problem->deterministic && problem_rounds(problem) ? " | STABLE" : "",
+                called == CALLED_SCATTERED ? " | SCATTERED" : "");
+}
+
+void cub_put_settings(Text *out, CubNeeds needs) {
+    text_printf(out, "#define SS_ASKS %d\n#define SS_TUNED %d\n", needs.asks, needs.tuned);
+    for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
+        if ((needs.primitives >> id & 1) != 0) {
+            text_printf(out, "#include \"%s\"\n", PRIMITIVES[id]->cub.call);
+        }
+    }
+}
+
+bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called called, Text *out, CubNeeds *needs,
+                 Error *error) {
+    const Problem *const problem = &plan->problem;
+    const CppBranch branch = {target, plan->policy, plan->extra.text};
+    const bool widened = called == CALLED_BY_US && cub_is_widened(problem);
+    const CppCall call = {problem,
+                          widened ? TYPES[problem_accumulator(problem)].bytes : cpp_accumulator_bytes(problem)};
+    const bool borrowed = plan->chosen_for_sm != 0;
+    if (!check_supported(cccl, target, plan, error) ||
+        (borrowed && plan->policy.algorithm == ALGORITHM_LOOKAHEAD && !cub_can_run(&call, &branch, error)) ||
+        (plan_is_forced(plan) && !cpp_selector(out, "Selector", &call, &branch, 1, error))) {
+        return false;
+    }
+    text_put(out, "using Call = ");
+    cub_put_call(out, problem, plan->wide_offsets || cub_offsets_are_wide(problem), called);
+    text_put(out, ";\n");
+    if (borrowed) {
+        text_printf(out, "using Selector = SelectedFor<Call, %u>;\n", plan->chosen_for_sm);
+    }
+    const bool tuned = borrowed || plan_is_forced(plan);
+    text_printf(out, "constexpr auto entry = %s;\n", tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
+    *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned};
+    return !out->failed || FAIL_NO_MEMORY(error);
+}
+
+void entry_export(Text *entries, const char *entry, size_t number) {
+    text_printf(entries, "namespace entry_%zu {\n%s}\nSS_ENTRY(%zu, entry_%zu::entry)\n", number, entry, number,
+                number);
+}

@@ -1,0 +1,43 @@
+/* Writes the C++ that calls CUB for a plan, or says why this tree and nvcc cannot. */
+#ifndef ENGINE_CUB_ENTRIES_H
+#define ENGINE_CUB_ENTRIES_H
+
+#include "engine/compile/plan.h"
+#include "engine/cub/cccl.h"
+
+/* How CUB is given a problem. */
+typedef enum {
+    CALLED_PLAINLY,  /* with pointers, and CUB's own accumulator */
+    CALLED_BY_US,    /* the same, but 2-byte floats are summed in f32, as our checks require */
+    CALLED_SCATTERED /* with an input that is no array */
+} Called;
+
+/* Whether CUB is called with 64-bit offsets for the problem's size. */
+bool cub_offsets_are_wide(const Problem *problem);
+
+/* The first size for which it is. */
+uint64_t cub_first_wide_size(Primitive primitive);
+
+/* Whether CALLED_BY_US differs from CALLED_PLAINLY. */
+bool cub_is_widened(const Problem *problem);
+
+/* Appends a type, such as "scan<Problem<int8_t, ...>>". */
+void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called);
+
+/* What a unit's calls need. It starts as {0}. */
+typedef struct {
+    uint32_t primitives; /* a bit for each */
+    bool asks, tuned;
+} CubNeeds;
+
+/* Appends settings.h. */
+void cub_put_settings(Text *out, CubNeeds needs);
+
+/* Appends the definition of `entry`, a function that runs the plan on that target. */
+bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called called, Text *out, CubNeeds *needs,
+                 Error *error);
+
+/* Appends it to entries.h, under the name ss_cub_call_NUMBER. */
+void entry_export(Text *entries, const char *entry, size_t number);
+
+#endif

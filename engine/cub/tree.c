@@ -1,0 +1,205 @@
+#include "engine/cub/tree.h"
+
+#include "engine/compile/cache.h"
+#include "engine/cub/nvcc.h"
+#include "tuning/policy/members.h"
+#include "tuning/problem/axes.h"
+#include "tuning/problem/size.h"
+#include "util/pool.h"
+#include "util/tool.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    char text[96];
+} QuestionText;
+
+/* Ways of calling that cannot differ share a question. */
+static QuestionText question_of(const Cccl *cccl, Nvcc nvcc, Problem problem, Called called) {
+    const bool has_selectors = cccl->version >= CCCL_FIRST_SELECTORS;
+    const bool plain = called == CALLED_BY_US
+                           ? !cub_is_widened(&problem)
+                           : !has_selectors || PRIMITIVES[problem.primitive]->cub.lookahead != CUB_SCAN_LOOKAHEAD;
+    QuestionText question;
+    problem.deterministic &= problem_rounds(&problem);
+    FORMAT(question.text, "%d %d %d %s", has_selectors ? nvcc : NVCC_IN_USE, plain ? CALLED_PLAINLY : called,
+           cub_offsets_are_wide(&problem), problem_text(&problem).text);
+    return question;
+}
+
+bool tree_problems(List *problems, Error *error) {
+    Axes axes = {0};
+    List all = {0};
+    axes_sweep_kinds(&axes);
+    axes_default(&axes, FIELD_DETERMINISTIC, "all");
+    bool ok = axes_problems(&axes, &all, error);
+    for (size_t i = 0; ok && i < all.count; ++i) {
+        const Problem *const problem = LIST_AT(&all, const Problem, i);
+        ok = (problem->deterministic && !problem_rounds(problem)) || LIST_ADD(problems, *problem, error);
+    }
+    list_free(&all);
+    return ok;
+}
+
+static void put_questions(const Cccl *cccl, Nvcc nvcc, Problem problem, Text *out) {
+    for (uint32_t wide = 0; wide < 2; ++wide) {
+        problem.n = wide ? SIZE_MOST : 1;
+        const QuestionText plain = question_of(cccl, nvcc, problem, CALLED_PLAINLY);
+        for (Called called = CALLED_PLAINLY; called <= CALLED_SCATTERED; ++called) {
+            const QuestionText question = question_of(cccl, nvcc, problem, called);
+            if (called == CALLED_PLAINLY || strcmp(question.text, plain.text) != 0) {
+                text_put(out, "ask<");
+                cub_put_call(out, &problem, wide, called);
+                text_printf(out, ">(\"%s\");\n", question.text);
+            }
+        }
+    }
+}
+
+typedef struct {
+    NvccUnit unit;
+    Text settings, names, questions;
+    Text output;
+    bool answered;
+    Error error;
+} Asking;
+
+static bool build_and_run(const void *context, Text *output, Error *error) {
+    const Asking *const asking = context;
+    Path folder;
+    Text log = {0};
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const Path program = path_join(folder.text, "output");
+    const bool ok = nvcc_build(&asking->unit, folder.text, &log, error) &&
+                    tool_run((const char *[]){program.text, NULL}, output, error);
+    char first[ERROR_MESSAGE_BYTES];
+    tool_complaint(text_string(&log), first, sizeof first);
+    if (!ok && error->kind == ERROR_SOURCE) {
+        const size_t length = strlen(folder.text);
+        const bool ours = strncmp(first, folder.text, length) == 0;
+        error_set(error, ERROR_SOURCE, "%s %s: %s", tree_name(asking->unit.cccl).text,
+                  ours ? "has a private interface that scanscope does not know" : "does not compile",
+                  first + (ours ? length + 1 : 0));
+    }
+    text_free(&log);
+    folder_remove(folder.text);
+    return ok;
+}
+
+static void ask(void *askings, size_t piece, uint32_t thread) {
+    (void)thread;
+    Asking *const asking = (Asking *)askings + piece;
+    Text key = {0};
+    nvcc_key(&asking->unit, &key);
+    asking->answered = cache_fetch(&key, build_and_run, asking, &asking->output, &asking->error);
+}
+
+static void prepare(Asking *asking, const Cccl *cccl, const Sources *sources, Nvcc nvcc, const List *problems) {
+    static const char *const flags[NVCC_COUNT] = {"-O0 -DSS_NEWEST_NVCC=0", "-O0 -DSS_NEWEST_NVCC=1"};
+    asking->unit = (NvccUnit){cccl,
+                              sources,
+                              "ask.cu",
+                              flags[nvcc],
+                              {"settings.h", "names.h", "questions.h"},
+                              {&asking->settings, &asking->names, &asking->questions}};
+    text_printf(&asking->settings, "#define SS_OLDEST_SM %d\n#define SS_NEWEST_SM %d\n", SM_OLDEST, SM_NEWEST);
+    cub_put_settings(&asking->settings, (CubNeeds){(1U << PRIMITIVE_COUNT) - 1, .asks = true});
+    for (Type type = 0; type < TYPE_COUNT; ++type) {
+        text_printf(&asking->names, "template <> constexpr const char *type_name<%s> = \"%s\";\n", TYPES[type].cpp,
+                    TYPES[type].name);
+    }
+    for (size_t i = 0; i < problems->count; ++i) {
+        put_questions(cccl, nvcc, *LIST_AT(problems, const Problem, i), &asking->questions);
+    }
+}
+
+bool tree_ask(const Cccl *cccl, const Sources *sources, Text *output, Error *error) {
+    Asking askings[NVCC_COUNT] = {0};
+    const size_t count = cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : 1;
+    List problems = {0};
+    bool ok =
+        (cccl->version >= CCCL_FIRST_ASKED ||
+         FAIL(error, ERROR_INPUT, "CCCL %s can only be timed: scanscope knows the private interface of 3.0 and later",
+              cccl_version_text(cccl->version).text)) &&
+        tree_problems(&problems, error);
+    for (size_t i = 0; ok && i < count; ++i) {
+        prepare(&askings[i], cccl, sources, (Nvcc)i, &problems);
+    }
+    ok = ok && pool_run(count, ask, askings, error);
+    for (Asking *asking = askings; asking < askings + count; ++asking) {
+        *error = ok && !asking->answered ? asking->error : *error;
+        ok = ok && asking->answered;
+        text_add(output, asking->output.bytes, asking->output.length);
+        text_free(&asking->settings);
+        text_free(&asking->names);
+        text_free(&asking->questions);
+        text_free(&asking->output);
+    }
+    list_free(&problems);
+    return ok && (!output->failed || FAIL_NO_MEMORY(error));
+}
+
+static int by_question_then_sm(const void *left, const void *right) {
+    const TreeAnswer *const a = left;
+    const TreeAnswer *const b = right;
+    const int32_t order = strcmp(a->question, b->question);
+    return order != 0 ? order : (a->sm > b->sm) - (a->sm < b->sm);
+}
+
+static bool read_line(CubTree *tree, char *line, Error *error) {
+    TreeAnswer answer = {strsep(&line, "\t")};
+    const char *const sm = strsep(&line, "\t");
+    uint64_t number = 0;
+    Members members;
+    answer.accumulator = strsep(&line, "\t");
+    answer.printed = line;
+    if (line == NULL || !text_to_u64(sm, &number)) {
+        return FAIL(error, ERROR_INPUT, "it printed '%.100s'", answer.question);
+    }
+    answer.sm = (uint32_t)number;
+    return members_parse(line, &members, error) && LIST_ADD(&tree->answers, answer, error);
+}
+
+bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error) {
+    *tree = (CubTree){*cccl, *output};
+    *output = (Text){0};
+    for (char *cursor = tree->text.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        if (!read_line(tree, line, error)) {
+            return FAIL_IN(error, "%s answers in a way that scanscope does not know", tree_name(cccl).text);
+        }
+    }
+    if (tree->answers.count == 0) {
+        return FAIL(error, ERROR_INPUT, "%s gave no answers", tree_name(cccl).text);
+    }
+    qsort(tree->answers.items, tree->answers.count, sizeof(TreeAnswer), by_question_then_sm);
+    return true;
+}
+
+void tree_free(CubTree *tree) {
+    text_free(&tree->text);
+    list_free(&tree->answers);
+}
+
+/* The last answer that does not come after the one wanted. Every question has one for the oldest SM. */
+const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *problem, Called called, uint32_t sm) {
+    const QuestionText question = question_of(&tree->cccl, nvcc, *problem, called);
+    const TreeAnswer wanted = {question.text, MAX(sm, SM_OLDEST)};
+    const TreeAnswer *found = tree->answers.items;
+    for (size_t left = tree->answers.count; left > 1; left -= left / 2) {
+        found += by_question_then_sm(found + left / 2, &wanted) <= 0 ? left / 2 : 0;
+    }
+    return found;
+}
+
+uint32_t tree_last_sm(const CubTree *tree, const TreeAnswer *answer) {
+    const bool last = answer + 1 == LIST_AT(&tree->answers, const TreeAnswer, tree->answers.count);
+    return last || strcmp(answer->question, answer[1].question) != 0 ? SM_NEWEST : answer[1].sm - 1;
+}
+
+TreeName tree_name(const Cccl *cccl) {
+    TreeName name;
+    FORMAT(name.text, "CCCL %s (%s)", cccl_version_text(cccl->version).text, cccl->revision.text);
+    return name;
+}

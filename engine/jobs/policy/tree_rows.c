@@ -1,0 +1,100 @@
+#include "engine/jobs/policy/tree_rows.h"
+
+#include "engine/jobs/policy/tree_resources.h"
+#include "engine/table/rows.h"
+#include "tuning/policy/members.h"
+#include "tuning/policy/printed.h"
+
+ShortText sm_range_text(uint32_t first, uint32_t last) {
+    if (last == SM_NEWEST) {
+        return short_printf("sm_%u up", first);
+    }
+    return last > first ? short_printf("sm_%u to sm_%u", first, last) : short_printf("sm_%u", first);
+}
+
+static Printed printed_of(const TreeAnswer *answer) {
+    Printed printed;
+    Error ignored; /* tree_read has parsed it */
+    (void)printed_read(answer->printed, &printed, &ignored);
+    return printed;
+}
+
+/* Appends what the other compiler would change, if anything. */
+static void put_nvcc_note(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
+    const TreeAnswer *const own = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
+    const TreeAnswer *const other =
+        tree_answer(tree, nvcc == NVCC_IN_USE ? NVCC_NEWEST : NVCC_IN_USE, problem, CALLED_PLAINLY, sm);
+    if (members_differ(own->printed, other->printed, NULL)) {
+        const Printed printed = printed_of(other);
+        text_printf(out,
+                    nvcc == NVCC_IN_USE ? "nvcc %s changes this answer; a newer one selects %s"
+                                        : "nvcc %s, which is in use, selects %s",
+                    cccl_nvcc_text(&tree->cccl).text, printed_text(&printed, problem->primitive).text);
+    }
+}
+
+static void add_row(Table *table, const Inspection *inspection, const Answer *answer, const TreeKernels *kernels) {
+    const Cccl *const cccl = &inspection->tree->cccl;
+    const Printed printed = printed_of(answer->cub);
+    const ShortText compiler = inspection->nvcc == NVCC_IN_USE ? cccl_nvcc_text(cccl) : (ShortText){"newest"};
+    Description description = {cccl_version_text(cccl->version), cccl->revision, compiler,
+                               short_printf("%s", answer->cub->accumulator),
+                               printed_text(&printed, answer->problem.primitive)};
+    Text detail = {0};
+    row_begin(table, &answer->problem, answer->limits.sm);
+    row_put_engine(table, ENGINE_CUB, &description);
+    table_put(table, COLUMN_CUB_POLICY, answer->cub->printed);
+    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        table_put(table, column_named(KNOBS[id].column), printed.knobs[id].text);
+    }
+    table_put(table, COLUMN_ORIGIN, names_at(&ORIGIN_NAMES, ORIGIN_UPSTREAM));
+    table_put(table, COLUMN_SOURCE, tree_name(cccl).text);
+    table_put(table, COLUMN_ASSUMED, "false");
+    table_put(table, COLUMN_CUB_EXTRA, printed.extra.text);
+    put_nvcc_note(inspection->tree, inspection->nvcc, &answer->problem, answer->limits.sm, &detail);
+    if (kernels != NULL) {
+        tree_put_resources(table, kernels, answer, &detail);
+    }
+    table_put(table, COLUMN_DETAIL, text_string(&detail));
+    text_free(&detail);
+}
+
+bool tree_add_rows(const Inspection *inspection, const Request *request, Table *table, Error *error) {
+    TreeKernels kernels = {inspection->tree};
+    bool ok = true;
+    for (uint32_t pass = request->resources ? 0 : 1; ok && pass < 2; ++pass) { /* the first collects the kernels */
+        for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+            if (request->differences && !inspection_differs(inspection, i)) {
+                continue;
+            }
+            if (pass == 0) {
+                ok = tree_kernels_add(&kernels, inspection_answer(inspection, i), error);
+            } else {
+                add_row(table, inspection, inspection_answer(inspection, i), request->resources ? &kernels : NULL);
+            }
+        }
+        ok = ok && (pass == 1 || tree_kernels_compile(&kernels, request->kernels, error));
+    }
+    tree_kernels_free(&kernels);
+    return ok;
+}
+
+void tree_explain(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
+    const TreeAnswer *const answer = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
+    const Printed printed = printed_of(answer);
+    Text note = {0};
+    put_nvcc_note(tree, nvcc, problem, sm, &note);
+    text_printf(out, "policy\t%s\n", printed_text(&printed, problem->primitive).text);
+    const char *const lines[][2] = {
+        {"also", printed.extra.text}, {"compiler", text_string(&note)}, {"accumulator", answer->accumulator}};
+    for (size_t i = 0; i < COUNT_OF(lines); ++i) {
+        if (*lines[i][1] != '\0') {
+            text_printf(out, "%s\t%s\n", lines[i][0], lines[i][1]);
+        }
+    }
+    text_printf(out, "selected by\t%s, for %s, with %d-bit offsets\n", tree_name(&tree->cccl).text,
+                sm_range_text(answer->sm, tree_last_sm(tree, answer)).text, cub_offsets_are_wide(problem) ? 64 : 32);
+    text_printf(out, "CUB prints\t%s\n", answer->printed);
+    text_free(&note);
+}

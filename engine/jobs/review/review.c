@@ -1,0 +1,208 @@
+#include "engine/jobs/review/review.h"
+
+#include "engine/jobs/policy/changes.h"
+#include "engine/jobs/policy/tree_changes.h"
+#include "engine/table/rows.h"
+#include "tuning/policy/members.h"
+#include "tuning/search/classes.h"
+
+/* Each of CUB's calls takes nvcc half a minute, and each of our kernels NVRTC a second. Up to the usual number, further
+ * problems with the same change are run too. */
+enum {
+    USUAL_CUB_TARGETS = 4,
+    MOST_CUB_TARGETS = 24,
+    USUAL_OWN_TARGETS = 24,
+    MOST_OWN_TARGETS = 200,
+    MOST_NAMED_PLANS = 200
+};
+
+bool review_open(Review *review, const Request *request, Error *error) {
+    *review = (Review){
+        *request, {table_bare(TABLE_DIFF), table_new(TABLE_CODE), table_new(TABLE_VERIFY), table_new(TABLE_COMPARE)}};
+    return (request_compares_trees(request) ? tree_changes : inspect_changes)(request,
+                                                                              &review->tables[REVIEW_SELECTION], error);
+}
+
+void review_free(Review *review) {
+    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
+        table_free(&review->tables[part]);
+    }
+    list_free(&review->plans);
+    list_free(&review->targets);
+}
+
+/* Only a change for 64-bit offsets alone keeps its size. */
+static Target target_of(const Review *review, const Table *table, size_t row) {
+    Target target = {problem_usual(), (uint32_t)table_real(table, row, COLUMN_SM)};
+    (void)row_problem(table, row, &target.problem);
+    const bool only_wide = request_compares_trees(&review->request) && cub_offsets_are_wide(&target.problem);
+    target.problem.n = only_wide ? target.problem.n : 0;
+    return target;
+}
+
+/* The adapter never asks for determinism, sums 2-byte floats in f32, and is built by the nvcc in use. */
+static bool can_show(const Review *review, const Target *target) {
+    const SideRequest *const sides = review->request.sides;
+    return !request_compares_trees(&review->request) ||
+           (!target->problem.deterministic &&
+            members_differ(
+                tree_answer(sides[SIDE_REF].tree, NVCC_IN_USE, &target->problem, CALLED_BY_US, target->sm)->printed,
+                tree_answer(sides[SIDE_CMP].tree, NVCC_IN_USE, &target->problem, CALLED_BY_US, target->sm)->printed,
+                NULL));
+}
+
+/* One pair of policies, and the row that stands for it. */
+typedef struct {
+    size_t row;
+    uint32_t merit; /* 0 if it cannot be run; 2 on the device's own SM */
+} Change;
+
+static bool same_change(const Table *table, size_t a, size_t b) {
+    return table_cells_agree(table, a, b, COLUMN_NEW_POLICY) && table_cells_agree(table, a, b, COLUMN_OLD_POLICY) &&
+           table_cells_agree(table, a, b, COLUMN_PRIMITIVE);
+}
+
+static bool list_changes(const Review *review, List *changes, Error *error) {
+    const Table *const table = &review->tables[REVIEW_SELECTION];
+    for (size_t row = 0; row < table->rows; ++row) {
+        const Target target = target_of(review, table, row);
+        const Change change = {row, can_show(review, &target) ? 1U + (target.sm == review->device_sm) : 0};
+        size_t i = 0;
+        while (i < changes->count && !same_change(table, LIST_AT(changes, const Change, i)->row, row)) {
+            ++i;
+        }
+        if (i == changes->count && !LIST_ADD(changes, change, error)) {
+            return false;
+        }
+        Change *const known = LIST_AT(changes, Change, i);
+        *known = change.merit > known->merit ? change : *known;
+    }
+    return true;
+}
+
+static bool add_plan(Review *review, Problem problem, Error *error) {
+    const Plan plan = {problem, .engine = ENGINE_CUB, .own_choice = true};
+    for (size_t i = 0; i < review->plans.count; ++i) {
+        if (problem_same(&LIST_AT(&review->plans, const Plan, i)->problem, &problem)) {
+            return true;
+        }
+    }
+    return (problem.deterministic && problem_rounds(&problem)) || LIST_ADD(&review->plans, plan, error);
+}
+
+static bool list_sample(const Request *request, List *problems, Error *error) {
+    Axes axes = request->axes;
+    bool ok = true;
+    if (!request_names_problems(request)) {
+        for (Primitive primitive = 0; ok && primitive < PRIMITIVE_COUNT; ++primitive) {
+            ok = !request_covers(request, primitive) || classes_problems(primitive, problems, error);
+        }
+        return ok;
+    }
+    axes_sweep(&axes, FIELD_PRIMITIVE);
+    axes_default(&axes, FIELD_TYPE, "i8,i16,i32,i64");
+    axes_set(&axes, FIELD_N, 0);
+    return axes_problems(&axes, problems, error) &&
+           (problems->count <= MOST_NAMED_PLANS ||
+            FAIL(error, ERROR_INPUT, "review compiles at most %d problems that flags name; narrow them",
+                 MOST_NAMED_PLANS));
+}
+
+static void choose_code_sms(Review *review) {
+    const Cccl *const cccl = &review->request.sides[SIDE_CMP].tree->cccl;
+    Axes axes = review->request.axes;
+    axes_sweep(&axes, FIELD_SM);
+    for (uint32_t i = 0; i < axes.axis[FIELD_SM].count; ++i) {
+        const uint32_t sm = (uint32_t)axes.axis[FIELD_SM].values[i];
+        Axis *const axis =
+            sm_nearest_target(sm, cccl->targets, cccl->target_count) == sm ? &review->code_sms : &review->lacking_sms;
+        axis->values[axis->count++] = sm;
+    }
+}
+
+bool review_choose_code(Review *review, Error *error) {
+    const Table *const table = &review->tables[REVIEW_SELECTION];
+    List problems = {0};
+    List changes = {0};
+    choose_code_sms(review);
+    bool ok = list_sample(&review->request, &problems, error) && list_changes(review, &changes, error);
+    for (size_t i = 0; ok && i < problems.count; ++i) {
+        ok = add_plan(review, *LIST_AT(&problems, const Problem, i), error);
+    }
+    const size_t most = review->plans.count + MOST_CUB_TARGETS;
+    for (size_t i = 0; ok && i < changes.count && review->plans.count < most; ++i) {
+        const Target target = target_of(review, table, LIST_AT(&changes, const Change, i)->row);
+        ok = !axis_has(&review->code_sms, target.sm) || add_plan(review, target.problem, error);
+    }
+    list_free(&problems);
+    list_free(&changes);
+    return ok;
+}
+
+/* With `any_sm`, a problem that is already run under some SM's policy is not added. */
+static bool add_target(Review *review, Target target, bool any_sm, Error *error) {
+    for (size_t i = 0; i < review->targets.count; ++i) {
+        const Target *const other = LIST_AT(&review->targets, const Target, i);
+        if ((any_sm || other->sm == target.sm) && problem_same(&other->problem, &target.problem)) {
+            return true;
+        }
+    }
+    return LIST_ADD(&review->targets, target, error);
+}
+
+static bool add_changes(Review *review, const List *changes, size_t most, Error *error) {
+    bool ok = true;
+    review->changes = changes->count;
+    for (uint32_t merit = 3; merit-- > 0;) {
+        for (size_t i = 0; ok && i < changes->count; ++i) {
+            const Change *const change = LIST_AT(changes, const Change, i);
+            review->changes_idle += change->merit == merit && merit == 0;
+            if (change->merit == merit && merit > 0 && review->targets.count < most) {
+                ok =
+                    add_target(review, target_of(review, &review->tables[REVIEW_SELECTION], change->row), false, error);
+                ++review->changes_run;
+            }
+        }
+    }
+    return ok;
+}
+
+bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
+    const bool trees = request_compares_trees(&review->request);
+    const size_t most = trees ? MOST_CUB_TARGETS : MOST_OWN_TARGETS;
+    const size_t usual = request_names_problems(&review->request) ? most
+                         : trees                                  ? USUAL_CUB_TARGETS
+                                                                  : USUAL_OWN_TARGETS;
+    const Table *const selection = &review->tables[REVIEW_SELECTION];
+    const Table *const code = &review->tables[REVIEW_CODE];
+    List changes = {0};
+    review->device_sm = device_sm;
+    bool ok = list_changes(review, &changes, error) && add_changes(review, &changes, most, error);
+    for (size_t row = 0; ok && row < code->rows && review->targets.count < most; ++row) {
+        const Target target = target_of(review, code, row);
+        ok = target.sm != device_sm || table_is(code, row, COLUMN_STATUS, "SAME") ||
+             add_target(review, target, false, error);
+    }
+    for (size_t i = 0; ok && i < 2 * selection->rows && review->targets.count < usual; ++i) { /* this SM's rows first */
+        const Target target = target_of(review, selection, i % selection->rows);
+        ok = (i < selection->rows && target.sm != device_sm) || !can_show(review, &target) ||
+             add_target(review, target, true, error);
+    }
+    list_free(&changes);
+    return ok;
+}
+
+Request review_request(const Review *review, ReviewPart part) {
+    Request request = review->request;
+    const SideRequest new = request.sides[SIDE_CMP];
+    request.targets = &review->targets;
+    if (part == REVIEW_CHECKS) {
+        request.engine = new.tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE;
+        request.cccl = new.cccl;
+        request.tree = new.tree;
+        request.profiles = new.profiles;
+        request.sides[SIDE_REF] = request.sides[SIDE_CMP] = (SideRequest){0};
+        request.axes.axis[FIELD_N].count = 0;
+    }
+    return request;
+}

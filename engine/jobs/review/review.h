@@ -1,0 +1,41 @@
+/* A review of two CCCL trees or two profiles: what is selected, the machine code, the checks and the times. */
+#ifndef ENGINE_JOBS_REVIEW_REVIEW_H
+#define ENGINE_JOBS_REVIEW_REVIEW_H
+
+#include "engine/request/request.h"
+#include "engine/table/table.h"
+
+typedef enum { REVIEW_SELECTION, REVIEW_CODE, REVIEW_CHECKS, REVIEW_SPEED, REVIEW_PARTS } ReviewPart;
+
+typedef struct {
+    Request request; /* for trees, both sides have their answers */
+    Table tables[REVIEW_PARTS];
+    Error not_run[REVIEW_PARTS]; /* why a part is missing or cut short; an empty message if it is whole */
+    List plans;                  /* whose machine code is compared */
+    Axis code_sms, lacking_sms;  /* that it is compiled for, and that nvcc does not have */
+    List targets;                /* what is checked and timed */
+    uint32_t device_sm;
+    size_t changes, changes_run,
+        changes_idle; /* distinct pairs of policies: all, those run, and those that cannot be */
+} Review;
+
+/* Finds what is selected differently. The review is to be freed, even on failure. */
+bool review_open(Review *review, const Request *request, Error *error);
+void review_free(Review *review);
+
+/* Chooses `plans` and the SMs: a sample of problems, and one for each changed policy. */
+bool review_choose_code(Review *review, Error *error);
+
+/* Fills the table of machine code from each side's CubKernels. */
+void review_compare_code(Review *review, const Text kernels[SIDE_COUNT]);
+
+/* Chooses `targets`: a problem for each changed policy, and those whose code for this SM changed. */
+bool review_choose_targets(Review *review, uint32_t device_sm, Error *error);
+
+/* The request for REVIEW_CHECKS or REVIEW_SPEED. */
+Request review_request(const Review *review, ReviewPart part);
+
+/* Rows of the table of machine code that are not SAME. */
+size_t review_code_changes(const Review *review);
+
+#endif

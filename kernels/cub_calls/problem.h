@@ -1,0 +1,64 @@
+// A problem as C++ types. Each primitive's header has a struct that takes one:
+//
+//   run(call, after, before...)   calls CUB. `before` and `after` are the scratch arguments and the stream, or nothing
+//                                 and an environment that holds them all.
+//   Accumulator                   what CUB combines in, or void
+//   Selector                      with SS_SELECTORS: what that call asks for its policy, from CCCL 3.4
+//   Hub, Agent                    with SS_HUBS: the same for older trees
+//
+// The last three follow CUB's private interface, so they are compiled only where they are needed.
+#pragma once
+
+#include <cub/version.cuh>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cstdint>
+
+#include "cub_calls/call.h"
+#include "cub_calls/operators.h"
+
+#define SS_SELECTORS (SS_ASKS && CUB_VERSION >= 300400)
+#define SS_HUBS (SS_ASKS && CUB_VERSION < 300400)
+
+namespace adapter {
+
+// An input that is not an array, which rules out CUB's lookahead.
+template <class T> struct Scattered {
+    using value_type = T;
+    using reference = T;
+    using pointer = T *;
+    using difference_type = ptrdiff_t;
+    using iterator_category = cuda::std::random_access_iterator_tag;
+};
+
+enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8 };
+
+template <class ItemT, class KeyT, class LengthT, class OffsetT, class OpT, uint32_t Flags> struct Problem {
+    using Item = ItemT;
+    using Key = KeyT;
+    using Length = LengthT;
+    using Offset = OffsetT;
+    using Op = OpT;
+    using Initial = cuda::std::conditional_t<cuda::std::is_same<Op, sum_in_f32>::value, float, Item>;
+    using Input = cuda::std::conditional_t<(Flags & SCATTERED) != 0, Scattered<Item>, Item *>;
+    static constexpr bool inclusive = (Flags & INCLUSIVE) != 0;
+    static constexpr bool has_init = (Flags & HAS_INIT) != 0;
+    static constexpr bool stable = (Flags & STABLE) != 0;
+};
+
+template <class T> T *at(uint64_t address) {
+    return reinterpret_cast<T *>(address);
+}
+
+template <class P> typename P::Initial initial_value(const SsCubCall &call) {
+    typename P::Item given;
+    memcpy(static_cast<void *>(&given), call.init, sizeof given);
+    return given;
+}
+
+#if SS_ASKS
+template <class P> using Combined = cuda::std::__accumulator_t<typename P::Op, typename P::Item, typename P::Initial>;
+#endif
+
+} // namespace adapter

@@ -1,0 +1,171 @@
+/* The review command: it runs the parts in turn, and reports those that it could not. */
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/probe/probe.h"
+#include "engine/jobs/review/report.h"
+#include "engine/jobs/verify/verify.h"
+#include "engine/table/summary.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/waiting.h"
+
+static const char *const files[REVIEW_PARTS + 1] = {"selection.csv", "code.csv", "verify.csv", "compare.csv",
+                                                    "review.md"};
+
+static bool check_folder(const Options *options, Error *error) {
+    bool ok = options->folder == NULL || folder_create(options->folder, error);
+    for (size_t i = 0; ok && options->folder != NULL && i < COUNT_OF(files); ++i) {
+        const Path path = path_join(options->folder, files[i]);
+        ok = request_check_output(&options->request, path.text, error) && file_check_writable(path.text, error);
+    }
+    error->kind = ok ? error->kind : ERROR_INPUT;
+    return ok || FAIL_IN(error, "--output");
+}
+
+static bool compare_code(Review *review, Error *error) {
+    const Request *const request = &review->request;
+    Errand errands[SIDE_COUNT] = {{0}};
+    if (!review_choose_code(review, error)) {
+        return false;
+    }
+    if (review->code_sms.count == 0 || review->plans.count == 0) {
+        error_set(&review->not_run[REVIEW_CODE], ERROR_NONE, "%s",
+                  review->plans.count == 0 ? "deterministic sums are not compiled"
+                                           : "this nvcc compiles for none of these SMs");
+        return true;
+    }
+    const size_t count =
+        request->sides[SIDE_REF].tree->cccl.hash == request->sides[SIDE_CMP].tree->cccl.hash ? 1 : SIDE_COUNT;
+    for (size_t side = 0; side < count; ++side) {
+        errand_compile(&errands[side], request_tree_folder(request, (Side)side), NULL, &review->plans,
+                       &review->code_sms);
+    }
+    char doing[160];
+    FORMAT(doing, "compiling %zu problems for %u SMs in both trees, which --primitive and --sm would shorten",
+           review->plans.count, review->code_sms.count);
+    const bool ok = wait_for_errands(errands, count, doing, error);
+    if (ok) {
+        review_compare_code(review, (Text[]){errands[SIDE_REF].kernels, errands[count - 1].kernels});
+    }
+    errand_free(&errands[SIDE_REF]);
+    errand_free(&errands[SIDE_CMP]);
+    return ok;
+}
+
+/* A device that is merely absent is no error, unless it was asked for. */
+static bool run_part(Review *review, ReviewPart part, const Inventory *inventory, bool device_given, Error *error) {
+    const SweepOps *const ops = part == REVIEW_CHECKS ? &VERIFY_SWEEP : &COMPARE_SWEEP;
+    DeviceInfo device;
+    if (!inventory_choose(inventory, review->request.device, ops->job->times, &device, error)) {
+        error_set(&review->not_run[part], ERROR_NONE, "%s",
+                  inventory->gpu_count == 0 && !device_given ? "there is no GPU" : error->message);
+        return !device_given || review->request.device.emulated;
+    }
+    if (part == REVIEW_CHECKS && !review_choose_targets(review, device.limits.sm, error)) {
+        return false;
+    }
+    if (review->targets.count == 0) {
+        error_set(&review->not_run[part], ERROR_NONE, "nothing that changed can be run on this GPU with this nvcc");
+        return true;
+    }
+    const Request request = review_request(review, part);
+    Sweep sweep = {0};
+    bool ok = sweep_start(&sweep, ops, &request, &device, error);
+    if (ok) {
+        ok = wait_for_sweep(&sweep)
+                 ? sweep.state != SWEEP_FAILED || FAIL(error, sweep.error.kind, "%s", sweep.error.message)
+                 : FAIL(error, ERROR_NONE, "interrupted");
+        table_free(&review->tables[part]);
+        review->tables[part] = sweep_report(&sweep);
+    }
+    sweep_free(&sweep);
+    return ok;
+}
+
+/* After a failure, that part and the later ones say why they are missing. */
+static bool run_parts(const Options *options, Review *review, Error *error) {
+    Inventory inventory;
+    bool ok = true;
+    for (ReviewPart part = REVIEW_CODE; part < REVIEW_PARTS; ++part) {
+        if (ok && part == REVIEW_CODE) {
+            ok = !request_compares_trees(&review->request) || compare_code(review, error);
+        } else if (ok && review->tables[REVIEW_SELECTION].rows + review_code_changes(review) == 0) {
+            error_set(&review->not_run[part], ERROR_NONE, "nothing changed");
+        } else if (ok) {
+            ok = (part != REVIEW_CHECKS || probe(&inventory, error)) &&
+                 run_part(review, part, &inventory, options->device_given, error);
+        }
+        review->not_run[part] = ok ? review->not_run[part] : *error;
+    }
+    return ok;
+}
+
+/* Every file is written, even an empty table, so that none is left over from an earlier review. */
+static bool write_review(const Options *options, const Review *review, Error *error) {
+    Text text = {0};
+    Text verdicts = {0};
+    bool ok = true;
+    report_write(review, &text);
+    for (ReviewPart part = 0; ok && options->folder != NULL && part < REVIEW_PARTS; ++part) {
+        ok = table_save(&review->tables[part], FORMAT_CSV, path_join(options->folder, files[part]).text, error);
+    }
+    ok = ok && (!text.failed || FAIL_NO_MEMORY(error)) &&
+         (options->folder == NULL ||
+          file_write(path_join(options->folder, files[REVIEW_PARTS]).text, text.bytes, text.length, error));
+    if (options->folder == NULL || !ok) {
+        ok = console_write(options, &text, ok ? error : &(Error){0}) && ok;
+    } else {
+        report_verdicts(review, &verdicts);
+        for (char *cursor = verdicts.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+            console_say("%s", line);
+        }
+        console_say("wrote review.md and its tables to %s", options->folder);
+    }
+    text_free(&text);
+    text_free(&verdicts);
+    return ok;
+}
+
+static ExitStatus judge(const Options *options, const Review *review) {
+    const Tally checks = summary_tally(&review->tables[REVIEW_CHECKS]);
+    const Tally times = summary_tally(&review->tables[REVIEW_SPEED]);
+    const bool changed = review->tables[REVIEW_SELECTION].rows + review_code_changes(review) > 0;
+    if (checks.bad + times.bad > 0 || (options->fail_on_change && changed) ||
+        (options->fail_on_slow && times.slow > 0)) {
+        return EXIT_CHECK_FAILED;
+    }
+    if (options->fail_on_slow && changed && times.done == 0) {
+        console_say("--fail-on-slow has nothing to judge, since nothing was timed");
+        return EXIT_MACHINE_LACKS;
+    }
+    if (options->fail_on_change && review->not_run[REVIEW_CODE].message[0] != '\0') {
+        console_say("--fail-on-change cannot vouch for the machine code: %s", review->not_run[REVIEW_CODE].message);
+        return EXIT_MACHINE_LACKS;
+    }
+    return EXIT_FINE;
+}
+
+ExitStatus command_review(const Options *options) {
+    Request request = options->request;
+    const bool trees = request_compares_trees(&request);
+    Errand errands[SIDE_COUNT] = {{0}};
+    Review review = {0};
+    Error error = {0};
+    Error unwritten;
+    ExitStatus status = EXIT_FINE;
+    if (!(!trees || !request.device.emulated ||
+          FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) ||
+        !check_folder(options, &error) || !(!trees || wait_for_trees(&request, errands, &error)) ||
+        !review_open(&review, &request, &error)) {
+        status = console_fail(&error);
+    } else {
+        const bool whole = run_parts(options, &review, &error);
+        if (!write_review(options, &review, &unwritten)) {
+            status = console_fail(&unwritten);
+        } else {
+            status = whole ? judge(options, &review) : console_fail(&error);
+        }
+    }
+    review_free(&review);
+    errand_free(&errands[SIDE_REF]);
+    errand_free(&errands[SIDE_CMP]);
+    return status;
+}
