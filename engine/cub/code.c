@@ -1,5 +1,5 @@
 /* One unit holds all plans. The host object's relocations lead from each plan's entry to its kernels' stubs, whose
- * names are those of the kernels in the cubins. */
+ * names hold those of the kernels in the cubins. */
 #include "engine/cub/code.h"
 
 #include "engine/compile/cache.h"
@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #define TEXT ".text."
+#define STUB "__device_stub_"
 
 typedef struct {
     NvccUnit unit;
@@ -54,18 +55,36 @@ static void read_report(const char *log, const char *mangled, CubKernel *kernel)
     text_free(&heading);
 }
 
-/* A kernel's constant banks are sections that end in its name. */
+/* A kernel's constant banks and shared memory are sections that end in its name. */
 static uint64_t hash_code(const Elf *cubin, uint32_t text) {
     const char *const suffix = elf_name(cubin, text) + strlen(TEXT) - 1;
     uint64_t hash = hash_bytes(0, elf_contents(cubin, text), cubin->sections[text].sh_size);
     for (uint32_t i = 0; i < cubin->count; ++i) {
         const char *const name = elf_name(cubin, i);
-        if (strncmp(name, ".nv.constant", strlen(".nv.constant")) == 0 &&
-            strcmp(strchrnul(name + strlen(".nv."), '.'), suffix) == 0) {
-            hash += hash_bytes(1, elf_contents(cubin, i), cubin->sections[i].sh_size);
+        const Elf64_Shdr *const section = &cubin->sections[i];
+        if (strncmp(name, ".nv.", strlen(".nv.")) != 0 || strcmp(strchrnul(name + strlen(".nv."), '.'), suffix) != 0) {
+            continue;
+        }
+        if (strncmp(name, ".nv.constant", strlen(".nv.constant")) == 0) {
+            hash += hash_bytes(1, elf_contents(cubin, i), section->sh_size);
+        } else if (section->sh_type == SHT_NOBITS) {
+            hash += hash_at(2, section->sh_size);
         }
     }
     return hash;
+}
+
+/* The kernel that a host section is the stub of; 0 for none. */
+static uint32_t kernel_of_stub(const char *section, const Elf *cubin) {
+    const char *const stub = strstr(section, STUB "_Z");
+    for (uint32_t i = 0; stub != NULL && i < cubin->count; ++i) {
+        const char *const name = elf_name(cubin, i);
+        if (strncmp(name, TEXT, strlen(TEXT)) == 0 &&
+            strncmp(stub + strlen(STUB), name + strlen(TEXT), strlen(name) - strlen(TEXT)) == 0) {
+            return i;
+        }
+    }
+    return 0;
 }
 
 /* CUB launches its empty kernel only to learn which code the driver picked. */
@@ -73,13 +92,14 @@ static bool add_kernels(const Elf *host, const bool *reached, const Elf *cubin, 
                         Text *kernels, Error *error) {
     const size_t before = kernels->length;
     for (uint32_t i = 0; i < host->count; ++i) {
-        const char *const name = elf_name(host, i);
-        const uint32_t text = reached[i] && strncmp(name, TEXT, strlen(TEXT)) == 0 ? elf_find(cubin, name) : 0;
-        kernel.name = plain_name(text != 0 ? name + strlen(TEXT) : "");
+        const bool is_code = (host->sections[i].sh_flags & SHF_EXECINSTR) != 0;
+        const uint32_t text = reached[i] && is_code ? kernel_of_stub(elf_name(host, i), cubin) : 0;
+        const char *const mangled = text != 0 ? elf_name(cubin, text) + strlen(TEXT) : "";
+        kernel.name = plain_name(mangled);
         if (text != 0 && strcmp(kernel.name.text, "EmptyKernel") != 0) {
             kernel.hash = hash_code(cubin, text);
             kernel.code_bytes = (uint32_t)cubin->sections[text].sh_size;
-            read_report(log, name + strlen(TEXT), &kernel);
+            read_report(log, mangled, &kernel);
             text_add(kernels, &kernel, sizeof kernel);
         }
     }

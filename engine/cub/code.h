@@ -10,7 +10,7 @@ typedef struct {
     uint32_t plan; /* its place in the list */
     uint32_t sm;
     ShortText name; /* without namespaces or template arguments */
-    uint64_t hash;  /* of its instructions and constants */
+    uint64_t hash;  /* of its instructions, constants and shared memory's size */
     uint32_t code_bytes, shared_bytes, registers, spill_bytes, stack_bytes;
 } CubKernel;
 

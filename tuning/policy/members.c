@@ -58,14 +58,14 @@ static bool is_set(const char *value) {
 }
 
 static void note(Text *how, const Member *member, bool runs, const char *old, const char *new) {
-    text_printf(how, "%s%s%s%s %s -> %s", how->length > 0 ? ", " : "", runs ? "" : "unused ",
+    text_printf(how, "%s%s%s%s from %s to %s", how->length > 0 ? ", " : "", runs ? "" : "unused ",
                 runs ? "" : short_printf("%s ", names_at(&ALGORITHM_NAMES, member->part)).text, member->name.text, old,
                 new);
 }
 
 static void list_changes(const Members *old, const Members *new, Text *how) {
     if (old->algorithm != new->algorithm) {
-        text_printf(how, "%s -> %s", names_at(&ALGORITHM_NAMES, old->algorithm),
+        text_printf(how, "%s to %s", names_at(&ALGORITHM_NAMES, old->algorithm),
                     names_at(&ALGORITHM_NAMES, new->algorithm));
         return;
     }

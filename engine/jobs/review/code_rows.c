@@ -12,8 +12,7 @@ typedef struct {
 } Kernels;
 
 static bool is_identical(const CubKernel *a, const CubKernel *b) {
-    return a->hash == b->hash && a->code_bytes == b->code_bytes && a->registers == b->registers &&
-           a->shared_bytes == b->shared_bytes;
+    return a->hash == b->hash && a->code_bytes == b->code_bytes;
 }
 
 /* Takes the first free kernel of the same call and SM that has the same code, or with `by_name` the same name. */

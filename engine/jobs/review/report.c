@@ -186,8 +186,8 @@ static void write_code(const Review *review, Text *out) {
             table_copy_row(&changed, table, row);
         }
     }
-    text_printf(out, "\nThese are the kernels of %zu problems, compiled by nvcc %s; code.csv lists each.",
-                review->plans.count, table_get(table, 0, COLUMN_NVCC));
+    text_printf(out, "\nThese are the kernels that nvcc %s selects and compiles for %zu problems; code.csv lists each.",
+                table_get(table, 0, COLUMN_NVCC), review->plans.count);
     if (review->lacking_sms.count > 0) {
         text_put(out, " It cannot compile for ");
         put_sms(&review->lacking_sms, out);
