@@ -106,19 +106,26 @@ static bool add_kernels(const Elf *host, const bool *reached, const Elf *cubin, 
     return kernels->length > before || FAIL(error, ERROR_UNAVAILABLE, "no kernel was found in what nvcc compiled");
 }
 
-static bool read_sm(const Compilation *compilation, const char *folder, const Elf *host, uint32_t sm, const char *log,
-                    Text *kernels, Error *error) {
-    const ShortText name =
-        compilation->sms->count > 1 ? short_printf("adapter.compute_%u.cubin", sm) : short_printf("adapter.cubin");
-    Elf cubin = {0};
-    bool *const reached = malloc(host->count);
-    bool ok = (reached != NULL || FAIL_NO_MEMORY(error)) && elf_read(&cubin, path_join(folder, name.text).text, error);
-    for (uint32_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
-        memset(reached, 0, host->count);
-        elf_reach(host, elf_find(host, short_printf(TEXT "ss_cub_call_%u", plan).text), reached);
-        ok = add_kernels(host, reached, &cubin, (CubKernel){plan, sm}, log, kernels, error);
+static bool read_kernels(const Compilation *compilation, const char *folder, const Elf *host, const char *log,
+                         Text *kernels, Error *error) {
+    const Axis *const sms = compilation->sms;
+    bool *const reached = calloc(compilation->plan_count, host->count);
+    bool ok = reached != NULL || FAIL_NO_MEMORY(error);
+    for (size_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
+        elf_reach(host, elf_find(host, short_printf(TEXT "ss_cub_call_%zu", plan).text), reached + plan * host->count);
     }
-    elf_free(&cubin);
+    for (uint32_t i = 0; ok && i < sms->count; ++i) {
+        const uint32_t sm = (uint32_t)sms->values[i];
+        const ShortText name =
+            sms->count > 1 ? short_printf("adapter.compute_%u.cubin", sm) : (ShortText){"adapter.cubin"};
+        Elf cubin;
+        ok = elf_read(&cubin, path_join(folder, name.text).text, error);
+        for (uint32_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
+            ok = add_kernels(host, reached + (size_t)plan * host->count, &cubin, (CubKernel){plan, sm}, log, kernels,
+                             error);
+        }
+        elf_free(&cubin);
+    }
     free(reached);
     return ok;
 }
@@ -131,13 +138,10 @@ static bool compile(const void *context, Text *kernels, Error *error) {
     if (!folder_create_temporary(&folder, error)) {
         return false;
     }
-    bool ok = (nvcc_build(&compilation->unit, folder.text, &log, error) ||
-               FAIL_IN(error, "CCCL %s", compilation->unit.cccl->revision.text)) &&
-              elf_read(&host, path_join(folder.text, "output").text, error);
-    for (uint32_t i = 0; ok && i < compilation->sms->count; ++i) {
-        ok = read_sm(compilation, folder.text, &host, (uint32_t)compilation->sms->values[i], text_string(&log), kernels,
-                     error);
-    }
+    const bool ok = (nvcc_build(&compilation->unit, folder.text, &log, error) ||
+                     FAIL_IN(error, "CCCL %s", compilation->unit.cccl->revision.text)) &&
+                    elf_read(&host, path_join(folder.text, "output").text, error) &&
+                    read_kernels(compilation, folder.text, &host, text_string(&log), kernels, error);
     elf_free(&host);
     text_free(&log);
     folder_remove(folder.text);

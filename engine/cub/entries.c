@@ -27,7 +27,7 @@ static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan,
         return FAIL(error, ERROR_UNAVAILABLE, "CCCL %s has no tuning API; give --cccl with 3.5 or later", version.text);
     }
     if (problem_rounds(problem) && problem->deterministic) {
-        return FAIL(error, ERROR_UNAVAILABLE, "the CUB adapter does not ask CUB for deterministic sums");
+        return FAIL(error, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
     }
     if (problem->inclusive && problem->has_init && cccl->version < cub->first_inclusive_init_version) {
         return FAIL(error, ERROR_UNAVAILABLE, "the inclusive %s of CCCL %s takes no initial value",

@@ -5,6 +5,8 @@
 #include "engine/compile/plan.h"
 #include "engine/cub/cccl.h"
 
+#define CUB_NOT_DETERMINISTIC "the CUB adapter does not ask CUB for deterministic sums"
+
 /* How CUB is given a problem. */
 typedef enum {
     CALLED_PLAINLY,  /* with pointers, and CUB's own accumulator */

@@ -61,6 +61,10 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     Selection selection;
     choice->plan = (Plan){.problem = *problem, .device_sm = question->device->limits.sm, .tree = question->tree_number};
     choice->runnable = true;
+    if (problem->deterministic && problem_rounds(problem)) {
+        choice->runnable = FAIL(&choice->reason, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
+        return true;
+    }
     if (chooses_itself(question)) {
         return take_own_choice(question, choice, error);
     }

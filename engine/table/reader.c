@@ -161,10 +161,7 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
                     profile ? "for two profiles, use scanscope policy --ref-profile OLD --cmp-profile NEW"
                             : READABLE_FORMATS);
     }
-    *table = table_new((TableKind)kind);
-    if (places[COLUMN_REGISTERS] != SHEET_NO_COLUMN) {
-        table_add_columns(table, ROLE_RESOURCE);
-    }
+    *table = table_new_with((TableKind)kind, places[COLUMN_REGISTERS] != SHEET_NO_COLUMN ? ROLE_RESOURCE : 0);
     if (!sheet_check_shape(sheet, path, header, error)) {
         return false;
     }
@@ -209,10 +206,9 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     if (!json_is_array(rows)) {
         return FAIL(error, ERROR_INPUT, "scanscope.rows is not a list");
     }
-    *table = table_new((TableKind)kind);
-    if (json_object_get(json_array_get(rows, 0), COLUMNS[COLUMN_REGISTERS].name) != NULL) {
-        table_add_columns(table, ROLE_RESOURCE);
-    }
+    *table = table_new_with(
+        (TableKind)kind,
+        json_object_get(json_array_get(rows, 0), COLUMNS[COLUMN_REGISTERS].name) != NULL ? ROLE_RESOURCE : 0);
     for (size_t row = 0; row < json_array_size(rows); ++row) {
         if (!read_json_row(table, json_array_get(rows, row), error)) {
             return FAIL_IN(error, "row %zu", row + 1);

@@ -13,32 +13,13 @@
         COLUMN_##side##_MIN_US, COLUMN_##side##_Q1_US, COLUMN_##side##_Q3_US, COLUMN_##side##_MAX_US,                  \
         COLUMN_##side##_MEAN_US, COLUMN_##side##_HISTOGRAM, COLUMN_##side##_SAMPLES
 
-static const Column policy[] = {PROBLEM,
-                                COLUMN_ALGORITHM,
-                                COLUMN_POLICY,
-                                COLUMN_THREADS,
-                                COLUMN_ITEMS,
-                                COLUMN_LOAD,
-                                COLUMN_LOAD_MODIFIER,
-                                COLUMN_STORE,
-                                COLUMN_DELAY,
-                                COLUMN_DELAY_NS,
-                                COLUMN_L2_WRITE_NS,
-                                COLUMN_LA_WARPS,
-                                COLUMN_LA_ITEMS,
-                                COLUMN_LA_WINDOW,
-                                COLUMN_LA_STAGES,
-                                COLUMN_LA_COPY,
-                                COLUMN_RULE,
-                                COLUMN_ORIGIN,
-                                COLUMN_SOURCE,
-                                COLUMN_MEASURED,
-                                COLUMN_ASSUMED,
-                                COLUMN_CUB_EXTRA,
-                                COLUMN_DETAIL,
-                                COLUMN_FORMAT_VERSION,
-                                COLUMN_ENGINE,
-                                OF_CUB};
+static const Column policy[] = {PROBLEM,         COLUMN_ALGORITHM, COLUMN_POLICY,        COLUMN_THREADS,
+                                COLUMN_ITEMS,    COLUMN_LOAD,      COLUMN_LOAD_MODIFIER, COLUMN_STORE,
+                                COLUMN_DELAY,    COLUMN_DELAY_NS,  COLUMN_L2_WRITE_NS,   COLUMN_LA_WARPS,
+                                COLUMN_LA_ITEMS, COLUMN_LA_WINDOW, COLUMN_LA_STAGES,     COLUMN_LA_COPY,
+                                COLUMN_RULE,     COLUMN_ORIGIN,    COLUMN_SOURCE,        COLUMN_MEASURED,
+                                COLUMN_ASSUMED,  COLUMN_CUB_EXTRA, COLUMN_DETAIL,        COLUMN_FORMAT_VERSION};
+static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB};
 static const Column verify[] = {PROBLEM,     COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,
                                 COLUMN_CASE, COLUMN_STATUS,       COLUMN_DETAIL,        COLUMN_REPLAY,
                                 PROVENANCE,  COLUMN_LEVEL,        COLUMN_STOPPED,       COLUMN_ENGINE,
@@ -77,7 +58,8 @@ static const Column code[] = {PROBLEM,
 static const Column findings[] = {COLUMN_FINDING, COLUMN_RULE, COLUMN_DETAIL};
 
 const Schema SCHEMAS[TABLE_KIND_COUNT] = {
-    [TABLE_POLICY] = {"policy", policy, COUNT_OF(policy), ROLES_OF_PROBLEM | ROLE_KNOB, COLUMN_RULE},
+    [TABLE_POLICY] = {"policy", policy, COUNT_OF(policy), ROLES_OF_PROBLEM | ROLE_KNOB, COLUMN_RULE, policy_last,
+                      COUNT_OF(policy_last)},
     [TABLE_VERIFY] = {"verify", verify, COUNT_OF(verify), ROLES_OF_PROBLEM, COLUMN_REPLAY},
     [TABLE_COMPARE] = {"compare", compare, COUNT_OF(compare), ROLES_OF_CASE, COLUMN_CMP_US},
     [TABLE_DIFF] = {"diff", diff, COUNT_OF(diff), ROLES_OF_CASE, COLUMN_COUNT},

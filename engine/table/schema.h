@@ -21,8 +21,10 @@ typedef struct {
     const char *name;
     const Column *columns; /* in the order that scripts know */
     size_t count;
-    uint32_t roles; /* any other column with one of these follows them */
-    Column telling; /* by which a saved CSV is known; COLUMN_COUNT for a kind that is never read back */
+    uint32_t roles;     /* any other column with one of these follows them */
+    Column telling;     /* by which a saved CSV is known; COLUMN_COUNT for a kind that is never read back */
+    const Column *last; /* these come after any optional ones, which keep their places */
+    size_t last_count;
 } Schema;
 
 extern const Schema SCHEMAS[TABLE_KIND_COUNT];

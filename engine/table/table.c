@@ -12,13 +12,21 @@ Table table_bare(TableKind kind) {
     return (Table){.kind = kind};
 }
 
-Table table_new(TableKind kind) {
+Table table_new_with(TableKind kind, uint32_t roles) {
     Table table = table_bare(kind);
     for (size_t i = 0; i < SCHEMAS[kind].count; ++i) {
         table_add_column(&table, SCHEMAS[kind].columns[i]);
     }
     table_add_columns(&table, SCHEMAS[kind].roles);
+    table_add_columns(&table, roles);
+    for (size_t i = 0; i < SCHEMAS[kind].last_count; ++i) {
+        table_add_column(&table, SCHEMAS[kind].last[i]);
+    }
     return table;
+}
+
+Table table_new(TableKind kind) {
+    return table_new_with(kind, 0);
 }
 
 void table_add_column(Table *table, Column column) {

@@ -22,6 +22,9 @@ typedef struct {
 /* With the columns that its kind always has. */
 Table table_new(TableKind kind);
 
+/* With those of these ColumnRoles too. */
+Table table_new_with(TableKind kind, uint32_t roles);
+
 /* With none. All columns are added before the first row. */
 Table table_bare(TableKind kind);
 void table_add_column(Table *table, Column column);

@@ -151,6 +151,9 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
 static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {
     const Problem *const problem = &round->plan.problem;
     const uint32_t *const offsets = round->placement.offsets;
+    if (error->kind == ERROR_UNAVAILABLE || error->kind == ERROR_SOURCE) {
+        return;
+    }
     if (item->trial == TRIAL_TINY_RANGES || item->trial == TRIAL_ALIGNMENTS) {
         error_prefix(error, "with n = %" PRIu64 ", input offset %u and output offset %u", problem->n,
                      offsets[problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS], offsets[ARRAY_OUTPUT]);

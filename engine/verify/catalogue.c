@@ -59,7 +59,8 @@ typedef struct {
     Trial trial;
     Drill drill;
     uint32_t rounds;
-    bool in_place, shifted, low_limit, few_runs;
+    uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
+    bool in_place, shifted, few_runs;
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
@@ -123,9 +124,11 @@ static const CaseTemplate templates[] = {
     {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
     {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START},
     {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL},
-    {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
-    {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .low_limit = true},
-    {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .low_limit = true},
+    {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
+    {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
+    {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
+     .rounds = 4},
+    {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"shared-workspace", SIZE(TILE, 5, 1), .trial = TRIAL_SHARED, .rounds = 3},
     {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3, .shifted = true},
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
@@ -231,7 +234,7 @@ static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) 
 static bool is_only_ours(const CaseTemplate *template) {
     const uint32_t trials =
         1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP | 1U << TRIAL_GRAPH | 1U << TRIAL_CONTENDED;
-    return template->drill != DRILL_NONE || template->low_limit || template->unit == UNIT_RING ||
+    return template->drill != DRILL_NONE || template->limit_tiles != 0 || template->unit == UNIT_RING ||
            (trials >> template->trial & 1) != 0;
 }
 
@@ -286,7 +289,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     for (ArrayId id = 0; template->shifted && id < ARRAY_COUNTER; ++id) {
         item.placement.offsets[id] = 1 + 2 * id;
     }
-    item.longest_run = template->low_limit ? 3 * (uint64_t)tile : 0;
+    item.longest_run = template->limit_tiles * (uint64_t)tile;
     if (foreign) {
         adapt_to_cub(catalogue, template, &item);
     }

@@ -159,6 +159,25 @@ static int end_tmux(void **state) {
     return harness_end(state);
 }
 
+TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
+    fake_tree("slow", "1 90 slow");
+    fake_tree("old", "11 107");
+    fake_tree("new", "11 90");
+    (void)start("", "");
+    (void)press("T nowhere Enter", "nowhere holds no CCCL");
+    (void)press("T slow Enter", "Asking CCCL");
+    (void)press("p", "scan_by_key i32");
+    (void)press("Escape", "Cancelled: that tree is not chosen");
+    assert_contains(press("p p p T new Enter", "differs from scanscope, on the left"), ">back 128x11*");
+    const char *const screen = press("D old Enter", "items_per_thread from 7 to 11");
+    assert_contains(screen, "back 128x7  >back 128x11*");
+    assert_lacks(screen, "128x7*");
+    (void)press("v", "CUB's kernels need a GPU");
+    (void)press("1 T C-u Enter", "sm_90  scanscope");
+    (void)press("q", "restored, status 0");
+    (void)expect_exit(0, "! pgrep -f 'fake_nvcc.*slo[w]'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_on_the_emulator_and_shows_policies),
@@ -171,6 +190,7 @@ int main(void) {
         cmocka_unit_test(every_view_survives_every_size),
         cmocka_unit_test(the_mouse_and_no_color),
         cmocka_unit_test(the_terminal_is_restored_after_a_signal_or_a_crash),
+        cmocka_unit_test(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another),
     };
     return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

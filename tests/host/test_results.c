@@ -83,7 +83,6 @@ TEST(contestants_follow_the_flags) {
     list_free(&matches);
     assert_contains(plan("--primitive scan --type i64 --n 2^40", &matches).message, "2^40 items of i64 need 16.0 TiB");
     assert_contains(plan("--ref lookback,cub", &matches).message, "there is one reference");
-    assert_contains(plan("--cccl .", &matches).message, "holds no CCCL");
     list_free(&matches);
 }
 

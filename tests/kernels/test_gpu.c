@@ -46,12 +46,21 @@ TEST(a_walk_over_several_windows_is_checked) {
         1, "scanscope verify --kernels planted --primitive scan --type i32 --algorithm lookback --case long-walk");
 }
 
+TEST(the_toolkits_cub_passes_and_its_rows_say_what_ran) {
+    (void)expect_exit(0, "scanscope verify --engine cub --primitive scan,unique --type i32 --op sum --output cub.csv");
+    Table table = read_table("cub.csv");
+    assert_true(count_rows(&table, COLUMN_STATUS, "PASS") == table.rows && table.rows > 30);
+    assert_contains(table_get(&table, 0, COLUMN_CUB_POLICY), ".items_per_thread = ");
+    table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quick_level_passes),
         cmocka_unit_test(the_flush_is_not_timed),
         cmocka_unit_test(an_out_of_bounds_kernel_is_survived),
         cmocka_unit_test(a_walk_over_several_windows_is_checked),
+        cmocka_unit_test(the_toolkits_cub_passes_and_its_rows_say_what_ran),
         cmocka_unit_test(a_hang_is_survived),
     };
     return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;

@@ -122,7 +122,7 @@ TEST(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent) {
     (void)expect_exit(1, VERIFY SCAN " --n 5000 --timeout 0.3"); /* compiles both */
     expect_signal_to_end_both("INT", 130);
     assert_string_equal(
-        expect_exit(0, "grep -c PASS cut.csv; grep -c ',SKIP,interrupted,.*,quick,interrupted$' cut.csv").out,
+        expect_exit(0, "grep -c PASS cut.csv; grep -c ',SKIP,interrupted,.*,quick,interrupted,' cut.csv").out,
         "2\n2\n");
     assert_contains(expect_exit(0, "scanscope diff cut.csv cut.csv").err, "the new file is incomplete");
     Table cut = read_table("cut.csv");

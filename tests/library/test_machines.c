@@ -57,9 +57,10 @@ TEST(a_tegra_target_serves_no_other_gpu) {
 static Error ask_cub(const char *nvcc, const char *cccl, Primitive primitive, uint32_t sm) {
     (void)expect_exit(
         0,
-        "mkdir -p tree/cuda/std/__cccl && echo '#define CCCL_VERSION %s' > tree/cuda/std/__cccl/version.h &&"
+        "mkdir -p tree/cuda/std/__cccl tree/cub && touch tree/cub/version.cuh &&"
+        "echo '#define CCCL_VERSION %s' > tree/cuda/std/__cccl/version.h &&"
         "printf '#!/bin/sh\\ncase $1 in --version) echo release %s;; --list*) echo sm_90 sm_100 sm_120;; *) echo "
-        "error: $3; exit 1;; esac' > nvcc && chmod +x nvcc",
+        "error: $(echo $* | grep -o -e -arch=sm_[0-9]*); exit 1;; esac' > nvcc && chmod +x nvcc",
         cccl, nvcc);
     const Plan plan = {{.primitive = primitive, .type = TYPE_I32, .length_type = TYPE_I32},
                        {ALGORITHM_LOOKAHEAD, .lookahead = {4, 16, 5}},

@@ -140,9 +140,10 @@ TEST(saved_json_results_open_whole) {
 }
 
 TEST(saved_profiles_select_what_they_did) {
-    (void)expect_exit(0,
-                      "cp " RELEASED "tuned.csv . && scanscope policy --sm 90 --profile tuned.csv --type i8,f32,i128 "
-                      "--n 2^12,2^19,2^28 --output now.csv");
+    (void)expect_exit(0, "cp " RELEASED
+                         "tuned.csv . && scanscope policy --primitive scan,scan_by_key,rle --sm 90 --profile tuned.csv "
+                         "--type i8,f32,i128 "
+                         "--n 2^12,2^19,2^28 --output now.csv");
     assert_holds_every_cell("now.csv", RELEASED "tuned-policy.csv");
     assert_contains(expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i32 --n 2^24 --profile " RELEASED
                                    "profile.csv")

@@ -129,3 +129,12 @@ void plant(const char *file, const char *from, const char *to) {
     text_free(&source);
     text_free(&changed);
 }
+
+void fake_tree(const char *folder, const char *tuning) {
+    assert_int_equal(setenv("SCANSCOPE_NVCC", SOURCE_DIR "/tests/support/fake_nvcc.sh", 1), 0);
+    assert_int_equal(setenv("XDG_CACHE_HOME", scratch.text, 1), 0);
+    (void)expect_exit(0,
+                      "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub\" && cd \"$T\" && touch cub/version.cuh &&"
+                      "echo '#define CCCL_VERSION 3006000' > cuda/std/__cccl/version.h && echo '%s' > cub/tuning",
+                      folder, tuning);
+}

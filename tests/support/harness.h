@@ -45,6 +45,10 @@ void write_text(const char *path, const char *text);
 Table read_table(const char *path);
 size_t count_rows(const Table *table, Column column, const char *cell);
 
+/* Makes a folder that passes for CCCL 3.6.0, and has fake_nvcc.sh answer for it from then on. That file explains
+ * `tuning`. */
+void fake_tree(const char *folder, const char *tuning);
+
 /* Copies a kernel file into the folder `planted`, with the first `from` replaced. Earlier plantings are removed. */
 void plant(const char *file, const char *from, const char *to);
 

@@ -45,6 +45,19 @@ static bool check_review(const Request *request, Error *error) {
                 "--cmp-profile NEW");
 }
 
+static bool check_trees(const Request *request, Error *error) {
+    const char *const flags[][2] = {{"--cccl", request->cccl},
+                                    {"--ref-cccl", request->sides[SIDE_REF].cccl},
+                                    {"--cmp-cccl", request->sides[SIDE_CMP].cccl}};
+    Cccl cccl;
+    for (size_t i = 0; i < COUNT_OF(flags); ++i) {
+        if (flags[i][1] != NULL && !cccl_locate(&cccl, flags[i][1], error)) {
+            return FAIL_IN(error, "%s", flags[i][0]);
+        }
+    }
+    return true;
+}
+
 bool options_settle_engine(Options *options, Error *error) {
     Request *const request = &options->request;
     const CommandId command = options->command;
@@ -60,6 +73,6 @@ bool options_settle_engine(Options *options, Error *error) {
     if (command == COMMAND_TUNE && request->engine == ENGINE_CUB) {
         return FAIL(error, ERROR_INPUT, "tune searches scanscope's kernels, so name the profile without cub:");
     }
-    return (command != COMMAND_POLICY || check_policy_command(options, error)) &&
+    return check_trees(request, error) && (command != COMMAND_POLICY || check_policy_command(options, error)) &&
            (command != COMMAND_REVIEW || check_review(request, error));
 }

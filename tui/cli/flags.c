@@ -75,11 +75,6 @@ static bool add_profile(Options *options, size_t target, const char *value, Erro
     return true;
 }
 
-static bool set_tree(Options *options, size_t target, const char *value, Error *error) {
-    Cccl cccl;
-    return set_text(options, target, value, error) && cccl_locate(&cccl, value, error);
-}
-
 static bool set_engine(Options *options, size_t target, const char *value, Error *error) {
     options->engine_given = true;
     return names_parse(&ENGINE_NAMES, value, field(options, target), error);
@@ -161,7 +156,7 @@ const Flag FLAGS[] = {
      "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
     {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN, set_engine, OWN(engine),
      "whose kernels: scanscope (default), or cub"},
-    {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN, set_tree, ASK(cccl),
+    {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN, set_text, ASK(cccl),
      "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
     {"--newest-nvcc", NULL, POLICY, set_switch, ASK(newest_nvcc),
      "the tree answers as under the newest nvcc, not the one in use"},
@@ -190,10 +185,10 @@ const Flag FLAGS[] = {
     {"--cmp-profile", "FILE", COMPARE | REVIEW, add_profile, SIDE_CMP, "the new tuning"},
     {"--ref-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_REF].sm), "the SM whose policies are the old tuning"},
     {"--cmp-sm", "SM", COMPARE, set_sm, ASK(sides[SIDE_CMP].sm), "the SM whose policies are the new tuning"},
-    {"--ref-cccl", "DIR", SCREEN | POLICY | COMPARE | REVIEW, set_tree, ASK(sides[SIDE_REF].cccl),
+    {"--ref-cccl", "DIR", SCREEN | POLICY | COMPARE | REVIEW, set_text, ASK(sides[SIDE_REF].cccl),
      "the old CCCL tree (default: the toolkit's)"},
-    {"--cmp-cccl", "DIR", POLICY | COMPARE | REVIEW, set_tree, ASK(sides[SIDE_CMP].cccl), "the new CCCL tree"},
-    {"--cccl", "DIR", COMPARE, set_tree, ASK(cccl), "CCCL headers for the cub contestants (default: the toolkit's)"},
+    {"--cmp-cccl", "DIR", POLICY | COMPARE | REVIEW, set_text, ASK(sides[SIDE_CMP].cccl), "the new CCCL tree"},
+    {"--cccl", "DIR", COMPARE, set_text, ASK(cccl), "CCCL headers for the cub contestants (default: the toolkit's)"},
     {"--offset", "ITEMS", COMPARE, set_offset, ASK(offset), "start every array this far past an aligned address"},
     {"--budget", "SECONDS", SCREEN | COMPARE | REVIEW, set_positive, ASK(budget_seconds),
      "sampling time for each problem (default 0.2)"},

@@ -66,10 +66,7 @@ static void put_resources(Table *table, const Answer *answer, const Resources *r
 
 bool inspection_table(const Inspection *inspection, const Request *request, Table *table, Error *error) {
     Survey survey = {0};
-    *table = table_new(TABLE_POLICY);
-    if (request->resources) {
-        table_add_columns(table, ROLE_RESOURCE);
-    }
+    *table = table_new_with(TABLE_POLICY, request->resources ? ROLE_RESOURCE : 0);
     if (inspection->tree != NULL) {
         return tree_add_rows(inspection, request, table, error);
     }

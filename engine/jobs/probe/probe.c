@@ -78,7 +78,7 @@ Table probe_table(const Inventory *inventory) {
     }
     const Part *const cccl = &inventory->parts[PART_CCCL];
     add_row(&table, "cccl", cccl->present, cccl->version.text, "");
-    table_printf(&table, COLUMN_DETAIL, "only for the cub contestants; %s", cccl->detail);
+    table_printf(&table, COLUMN_DETAIL, "only for work with CUB; %s", cccl->detail);
     if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
         add_row(&table, "gpu", false, "", inventory->no_gpu);
     }

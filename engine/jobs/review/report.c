@@ -203,14 +203,16 @@ static void write_code(const Review *review, Text *out) {
 
 static void write_coverage(const Review *review, Text *out) {
     const size_t left = review->changes - review->changes_run - review->changes_idle;
-    text_printf(out, "%zu problems were run, for %zu of the %zu changes of policy.", review->targets.count,
+    text_printf(out, "Problems run: %zu. Changes of policy that they cover: %zu of %zu.", review->targets.count,
                 review->changes_run, review->changes);
     if (review->changes_idle > 0) {
-        text_printf(out, " %zu need a newer nvcc, determinism or a 2-byte float accumulator, and cannot be run.",
+        text_printf(out,
+                    " Changes that cannot be run, since they need a newer nvcc, determinism or a 2-byte float "
+                    "accumulator: %zu.",
                     review->changes_idle);
     }
     if (left > 0) {
-        text_printf(out, " %zu were left out; narrow the problems or SMs to run them.", left);
+        text_printf(out, " Changes left out: %zu; narrow the problems or SMs to run them.", left);
     }
     text_put(out, "\n\n");
 }

@@ -4,7 +4,6 @@
 #include "engine/jobs/policy/tree_changes.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/members.h"
-#include "tuning/search/classes.h"
 
 /* Each of CUB's calls takes nvcc half a minute, and each of our kernels NVRTC a second. Up to the usual number, further
  * problems with the same change are run too. */
@@ -80,27 +79,38 @@ static bool list_changes(const Review *review, List *changes, Error *error) {
     return true;
 }
 
+static bool has_plan(const Review *review, const Problem *problem) {
+    bool found = false;
+    for (size_t i = 0; i < review->plans.count; ++i) {
+        found |= problem_same(&LIST_AT(&review->plans, const Plan, i)->problem, problem);
+    }
+    return found;
+}
+
 static bool add_plan(Review *review, Problem problem, Error *error) {
     const Plan plan = {problem, .engine = ENGINE_CUB, .own_choice = true};
-    for (size_t i = 0; i < review->plans.count; ++i) {
-        if (problem_same(&LIST_AT(&review->plans, const Plan, i)->problem, &problem)) {
-            return true;
+    return has_plan(review, &problem) || (problem.deterministic && problem_rounds(&problem)) ||
+           LIST_ADD(&review->plans, plan, error);
+}
+
+/* Whether some plan already has that row's change on that row's SM. */
+static bool is_covered(const Review *review, size_t row) {
+    const Table *const table = &review->tables[REVIEW_SELECTION];
+    for (size_t other = 0; other < table->rows; ++other) {
+        if (table_cells_agree(table, row, other, COLUMN_SM) && same_change(table, row, other)) {
+            const Target target = target_of(review, table, other);
+            if (has_plan(review, &target.problem)) {
+                return true;
+            }
         }
     }
-    return (problem.deterministic && problem_rounds(&problem)) || LIST_ADD(&review->plans, plan, error);
+    return false;
 }
 
 static bool list_sample(const Request *request, List *problems, Error *error) {
     Axes axes = request->axes;
-    bool ok = true;
-    if (!request_names_problems(request)) {
-        for (Primitive primitive = 0; ok && primitive < PRIMITIVE_COUNT; ++primitive) {
-            ok = !request_covers(request, primitive) || classes_problems(primitive, problems, error);
-        }
-        return ok;
-    }
     axes_sweep(&axes, FIELD_PRIMITIVE);
-    axes_default(&axes, FIELD_TYPE, "i8,i16,i32,i64");
+    axes_default(&axes, FIELD_TYPE, "i8,i32,i64,f32");
     axes_set(&axes, FIELD_N, 0);
     return axes_problems(&axes, problems, error) &&
            (problems->count <= MOST_NAMED_PLANS ||
@@ -123,19 +133,18 @@ static void choose_code_sms(Review *review) {
 bool review_choose_code(Review *review, Error *error) {
     const Table *const table = &review->tables[REVIEW_SELECTION];
     List problems = {0};
-    List changes = {0};
     choose_code_sms(review);
-    bool ok = list_sample(&review->request, &problems, error) && list_changes(review, &changes, error);
+    bool ok = list_sample(&review->request, &problems, error);
     for (size_t i = 0; ok && i < problems.count; ++i) {
         ok = add_plan(review, *LIST_AT(&problems, const Problem, i), error);
     }
     const size_t most = review->plans.count + MOST_CUB_TARGETS;
-    for (size_t i = 0; ok && i < changes.count && review->plans.count < most; ++i) {
-        const Target target = target_of(review, table, LIST_AT(&changes, const Change, i)->row);
-        ok = !axis_has(&review->code_sms, target.sm) || add_plan(review, target.problem, error);
+    for (size_t row = 0; ok && row < table->rows && review->plans.count < most; ++row) {
+        const Target target = target_of(review, table, row);
+        ok = !axis_has(&review->code_sms, target.sm) || !can_show(review, &target) || is_covered(review, row) ||
+             add_plan(review, target.problem, error);
     }
     list_free(&problems);
-    list_free(&changes);
     return ok;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 bool review_open(Review *review, const Request *request, Error *error);
 void review_free(Review *review);
 
-/* Chooses `plans` and the SMs: a sample of problems, and one for each changed policy. */
+/* Chooses `plans` and the SMs: a sample of problems, and one for each changed policy on each SM. */
 bool review_choose_code(Review *review, Error *error);
 
 /* Fills the table of machine code from each side's CubKernels. */

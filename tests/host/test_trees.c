@@ -1,0 +1,275 @@
+/* A CCCL tree as the subject, with a stand-in for nvcc. .ci/trees does the same with real ones. */
+#include "engine/cub/code.h"
+#include "engine/jobs/compare/match.h"
+#include "engine/jobs/compare/plan.h"
+#include "engine/jobs/review/report.h"
+#include "engine/jobs/verify/plan.h"
+#include "tests/support/harness.h"
+#include "tui/cli/options.h"
+#include "tuning/policy/members.h"
+
+#include <stdlib.h>
+
+#define I32 " --primitive scan --type i32 --op sum --n 2^20 "
+
+static const DeviceInfo *h100(void) {
+    static DeviceInfo device;
+    device = (DeviceInfo){.name = "GPU", .limits = sm_limits(90), .sm_count = 132, .memory_bytes = (uint64_t)80 << 30};
+    return &device;
+}
+
+static void open_tree(CubTree *tree, const char *folder) {
+    Cccl cccl;
+    Sources sources;
+    Text output = {0};
+    Error error;
+    assert_true(cccl_open(&cccl, folder, &error) && sources_load(&sources, NULL, &error));
+    assert_true(tree_ask(&cccl, &sources, &output, &error) && tree_read(tree, &cccl, &output, &error));
+    sources_free(&sources);
+}
+
+/* Valid until the next call. */
+static Request request_of(const char *command) {
+    static char line[512];
+    static Options options;
+    char *arguments[32] = {NULL};
+    int32_t count = 0;
+    Error error;
+    FORMAT(line, "scanscope %s", command);
+    for (char *rest = line; rest != NULL;) {
+        arguments[count] = strsep(&rest, " ");
+        count += *arguments[count] != '\0';
+    }
+    arguments[count] = NULL;
+    if (!options_parse(&options, count, arguments, &error)) {
+        fail_msg("%s", error.message);
+    }
+    return options.request;
+}
+
+TEST(a_tree_answers_for_itself_and_is_compiled_once_for_its_content) {
+    fake_tree("a", "11 107 STRIPED");
+    (void)expect_exit(0, "export FAKE_NVCC_LOG=$PWD/log; scanscope policy --cccl a" I32
+                         "--sm 100,107,110 --output a.csv &&"
+                         "cp -r a moved && touch moved/cub/* && scanscope policy --cccl moved --sm 80");
+    assert_string_equal(expect_exit(0, "wc -l < log").out, "2\n"); /* for the nvcc in use, and the newest */
+    Table table = read_table("a.csv");
+    assert_true(table_is(&table, 0, COLUMN_ITEMS, "7") && table_is(&table, 2, COLUMN_ITEMS, "11"));
+    assert_contains(table_get(&table, 1, COLUMN_POLICY), "lookback:threads=128,items=11,load=striped,");
+    assert_contains(table_get(&table, 1, COLUMN_CUB_POLICY), ".load_algorithm = BLOCK_LOAD_STRIPED");
+    assert_true(table_is(&table, 1, COLUMN_ENGINE, "cub") && table_is(&table, 1, COLUMN_NVCC, "13.0") &&
+                table_is(&table, 1, COLUMN_ACCUMULATOR, "i32"));
+    fake_tree("a", "12 107 STRIPED");
+    const char *const edited = expect_exit(0, "scanscope policy --cccl a" I32 "--sm 107").out;
+    assert_contains(edited, "items=12");
+    assert_lacks(edited, table_get(&table, 0, COLUMN_CCCL_REVISION));
+    table_free(&table);
+    assert_string_equal(
+        expect_exit(0, "scanscope policy --cccl a --n 9 --sm 100,107 --differences --format csv | cut -d, -f1,2,10")
+            .out,
+        "primitive,type,sm\nscan,i32,100\nscan,i32,107\n");
+    expect_refusal(2, "scanscope policy --cccl a --format profile", "a profile cannot hold the policy of scan i32");
+}
+
+TEST(it_says_where_the_compiler_changes_the_answer) {
+    fake_tree("a", "11 107");
+    assert_contains(expect_exit(0, "scanscope policy --cccl a --primitive rle --sm 100").out,
+                    "nvcc 13.0 changes this answer; a newer one selects lookahead:warps=2,items=4");
+    assert_lacks(expect_exit(0, "scanscope policy --cccl a --primitive rle --sm 90").out, "newer");
+    assert_contains(expect_exit(0, "scanscope policy --cccl a --primitive rle --sm 100 --newest-nvcc --explain").out,
+                    "which is in use, selects lookback");
+}
+
+TEST(its_profile_selects_what_it_does) {
+    fake_tree("a", "11 107");
+    (void)expect_exit(
+        0,
+        "A='--sm all --op all --key-type i8,f64 --length-type all --n 9,2^33 --format csv'; T='--cccl a --newest-nvcc';"
+        "scanscope policy $T --format profile --output p.csv && scanscope policy --check --profile p.csv --profile "
+        "generic &&"
+        "scanscope policy $T $A | cut -d'\"' -f1,2 > tree && scanscope policy --profile p.csv $A | cut -d'\"' -f1,2 | "
+        "cmp - tree &&"
+        "test $(wc -l < p.csv) -lt 12 && test $(wc -l < tree) -gt 4000");
+}
+
+TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
+    fake_tree("b", "1 90 broken");
+    expect_refusal(2, "scanscope policy --cccl b", "does not compile: b/./cub/tuning(1): error: expected");
+    fake_tree("b", "1 90 unknown");
+    expect_refusal(2, "scanscope policy --cccl b",
+                   "private interface that scanscope does not know: cub_calls/scan.h(9)");
+    expect_refusal(2, "sed -i s/3006/2008/ b/cuda/std/__cccl/version.h; scanscope policy --cccl b",
+                   "CCCL 2.8.0 can only be timed");
+    expect_refusal(3, "SCANSCOPE_NVCC=absent scanscope policy --cccl b", "nvcc was not found");
+    expect_refusal(2, "scanscope policy --cccl .", "holds no CCCL");
+    expect_refusal(2, "scanscope policy --cccl b --profile cub", "selects for itself");
+    expect_refusal(2, "scanscope verify --cccl b --engine scanscope", "does not go with");
+    expect_refusal(2, "scanscope verify --cccl b --device emu", "need a GPU");
+    expect_refusal(2, "scanscope review", "two trees");
+}
+
+TEST(an_interrupt_ends_the_compiler_too) {
+    fake_tree("slow-one", "1 90 slow");
+    (void)expect_exit(130,
+                      "mkdir t; TMPDIR=$PWD/t timeout --preserve-status -s INT 1 scanscope policy --cccl slow-one");
+    (void)expect_exit(0, "sleep 0.2; ! pgrep -f 'fake_nvcc.*slow-on[e]' && rmdir t");
+}
+
+TEST(a_checkout_is_known_by_its_commit) {
+    fake_tree("c/libcudacxx/include", "11 107");
+    (void)expect_exit(
+        0, "cd c && mkdir -p cub thrust/thrust && mv libcudacxx/include/cub cub/ && git init -q && git add . &&"
+           "git -c user.name=n -c user.email=n@example.org commit -qm first");
+    const ShortText commit = short_printf("%.40s", expect_exit(0, "git -C c rev-parse HEAD").out);
+    assert_contains(expect_exit(0, "scanscope policy --cccl c" I32).out, short_printf("%s,", commit.text).text);
+    assert_contains(expect_exit(0, "echo 12 107 > c/cub/cub/tuning; scanscope policy --cccl c" I32).out,
+                    short_printf("%s+edited", commit.text).text);
+}
+
+TEST(only_a_member_that_matters_is_a_change) {
+    Text how = {0};
+    assert_false(members_differ("Policy { .a = 1 }",
+                                "OtherPolicy { .algorithm = lookback, .a = x::1, .b = none, .lookahead = { .c = 3 } }",
+                                NULL));
+    assert_true(members_differ("Policy { .a = 1, .d = 2 }", "Policy { .a = 2, .b = 4 }", &how));
+    assert_string_equal(text_string(&how), "a from 1 to 2, b from absent to 4, d from 2 to absent");
+    text_free(&how);
+}
+
+TEST(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run) {
+    fake_tree("old", "11 107");
+    fake_tree("new", "11 105");
+    (void)expect_exit(
+        0, "SCANSCOPE_DRIVER=absent scanscope review --ref-cccl old --cmp-cccl new --sm 105,107 --output out");
+    assert_string_equal(
+        expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new --format csv | cut -d, -f1,2,5,10").out,
+        "primitive,type,op,sm\nscan,i32,sum,105\nscan,i32,min,105\nscan,i32,max,105\nscan,i32,last,105\n");
+    const char *const text = expect_exit(0, "cat out/review.md; ls out").out;
+    assert_contains(text, "| scan | type i32; any op | sm_105 to sm_106: items_per_thread from 7 to 11 |");
+    assert_contains(text, "Machine code: not run: this nvcc compiles for none of these SMs");
+    assert_contains(text, "Checks: not run: there is no GPU");
+    assert_contains(text, "code.csv\ncompare.csv\nreview.md\nselection.csv\nverify.csv\n");
+    assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl new --sm 90 --fail-on-change").out,
+                    "Checks: not run: ");
+    assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl old --sm 107 --fail-on-change").err,
+                    "cannot vouch");
+}
+
+TEST(a_review_of_profiles_checks_what_changed) {
+    write_text("new.csv", "format_version,primitive,type,sm_min,sm_max,n_max,algorithm,threads,items\n1,unique,i16,86,"
+                          "86,1000,lookback,64,3\n");
+    const char *const text = expect_exit(1, "scanscope review --cmp-profile new.csv --device emu --fail-on-change").out;
+    assert_contains(text, "| unique | type i16 | sm_86, n = 0 to 1000 |");
+    assert_contains(text, " PASS, 0 FAIL, FAULT or HANG, 0 SKIP, on CPU emulator");
+    assert_contains(text, "| lookback 64x3 ");
+    assert_contains(text, "Speed: not run: ");
+    assert_contains(expect_exit(0, "scanscope review --ref-profile new.csv --cmp-profile new.csv --fail-on-change").out,
+                    "Selection: the same for every problem and SM.");
+    expect_refusal(2, "mkdir -p r; cp new.csv r/verify.csv; scanscope review --cmp-profile r/verify.csv --output r",
+                   "would overwrite");
+    (void)expect_exit(
+        0,
+        "P='scanscope policy --primitive unique --sm 86 --n 9'; $P --output a.csv; $P --profile new.csv --output b.csv;"
+        "scanscope diff a.csv a.csv --fail-on-change && scanscope diff a.csv b.csv");
+    (void)expect_exit(1, "scanscope diff a.csv b.csv --fail-on-change");
+}
+
+TEST(kernels_pair_by_their_code_and_then_by_name) {
+    static const CubKernel old[] = {{0, 90, {"Init"}, 1, 8}, {0, 90, {"Scan"}, 2, 8}, {0, 90, {"Gone"}, 3, 8}};
+    static const CubKernel new[] = {{0, 90, {"Renamed"}, 1, 8}, {0, 90, {"Scan"}, 4, 8}, {0, 100, {"Gone"}, 3, 8}};
+    static CubTree tree;
+    static Review review;
+    Text kernels[SIDE_COUNT] = {{0}};
+    Error error;
+    fake_tree("a", "11 107");
+    open_tree(&tree, "a");
+    Request request = request_of("review --ref-cccl a --cmp-cccl a" I32);
+    request.sides[SIDE_REF].tree = request.sides[SIDE_CMP].tree = &tree;
+    text_add(&kernels[SIDE_REF], old, sizeof old);
+    text_add(&kernels[SIDE_CMP], new, sizeof new);
+    assert_true(review_open(&review, &request, &error) && review_choose_code(&review, &error));
+    review_compare_code(&review, kernels);
+    static const char *const statuses[] = {"SAME", "DIFFERENT", "ADDED", "REMOVED"};
+    for (size_t row = 0; row < COUNT_OF(statuses); ++row) {
+        assert_string_equal(table_get(&review.tables[REVIEW_CODE], row, COLUMN_STATUS), statuses[row]);
+    }
+    assert_true(review_choose_targets(&review, 90, &error) &&
+                review.targets.count == 1); /* though no selection changed */
+    review_free(&review);
+    tree_free(&tree);
+    text_free(&kernels[SIDE_REF]);
+    text_free(&kernels[SIDE_CMP]);
+}
+
+static const Case *find_case(const List *cases, const char *name) {
+    for (size_t i = 0; i < cases->count; ++i) {
+        if (strcmp(LIST_AT(cases, const Case, i)->name, name) == 0) {
+            return LIST_AT(cases, const Case, i);
+        }
+    }
+    return NULL;
+}
+
+TEST(cubs_cases_follow_its_tile_and_its_definitions) {
+    static CubTree tree;
+    List cases = {0};
+    Text warnings = {0};
+    Error error;
+    fake_tree("a", "11 107");
+    open_tree(&tree, "a");
+    Request request = request_of("verify --cccl a --primitive scan,rle --type i32,f32 --op min --sm 107");
+    request.tree = &tree;
+    assert_true(verify_plan(&request, h100(), &cases, &warnings, &error));
+    const Case *const edge = find_case(&cases, "tile+1");
+    assert_true(edge->plan.problem.n == 128 * 11 + 1 && edge->plan.engine == ENGINE_CUB &&
+                edge->plan.chosen_for_sm == 107);
+    assert_contains(find_case(&cases, "special-values")->skip, "do not skip NaNs");
+    assert_contains(find_case(&cases, "keys-special")->skip, "last key");
+    assert_true(find_case(&cases, "tag-wrap") == NULL && find_case(&cases, "long-walk") == NULL);
+    list_free(&cases);
+    tree_free(&tree);
+}
+
+static Match first_match(const char *flags) {
+    const Request request = request_of(flags);
+    List matches = {0};
+    assert_true(compare_plan(&request, h100(), NULL, &matches, &(Error){0}));
+    const Match match = *LIST_AT(&matches, const Match, 0);
+    list_free(&matches);
+    return match;
+}
+
+TEST(each_side_runs_in_its_own_tree_and_a_prefix_names_the_engine) {
+    fake_tree("old", "11 107");
+    fake_tree("new", "11 105");
+    write_text("p.csv", "format_version,algorithm,threads,items\n1,lookback,64,3\n");
+    Match match = first_match("compare --ref-cccl old --cmp-cccl new" I32);
+    assert_true(match.contestants[0].plan.own_choice && match.contestants[0].plan.tree == 0);
+    assert_true(match.contestants[1].plan.engine == ENGINE_CUB && match.contestants[1].plan.tree == 1);
+    match = first_match("compare --ref selected --cmp-policy cub:wrps_4.lbi_3.ipt_80.lbs_-2.bis_2 --cmp-policy "
+                        "wrps_4.lbi_3.ipt_80" I32);
+    assert_string_equal(match.contestants[1].name, "cub:lookahead 4x79");
+    assert_contains(match.contestants[1].plan.extra.text, "lookahead_stages=-2");
+    assert_int_equal(match.contestants[2].plan.engine, ENGINE_SCANSCOPE);
+    match = first_match("compare --cmp-profile cub:p.csv" I32);
+    assert_true(match.contestants[0].plan.own_choice && plan_is_forced(&match.contestants[1].plan));
+    assert_true(match.contestants[1].plan.engine == ENGINE_CUB && match.contestants[1].plan.policy.lookback.items == 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tree_answers_for_itself_and_is_compiled_once_for_its_content),
+        cmocka_unit_test(it_says_where_the_compiler_changes_the_answer),
+        cmocka_unit_test(its_profile_selects_what_it_does),
+        cmocka_unit_test(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table),
+        cmocka_unit_test(an_interrupt_ends_the_compiler_too),
+        cmocka_unit_test(a_checkout_is_known_by_its_commit),
+        cmocka_unit_test(only_a_member_that_matters_is_a_change),
+        cmocka_unit_test(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run),
+        cmocka_unit_test(a_review_of_profiles_checks_what_changed),
+        cmocka_unit_test(kernels_pair_by_their_code_and_then_by_name),
+        cmocka_unit_test(cubs_cases_follow_its_tile_and_its_definitions),
+        cmocka_unit_test(each_side_runs_in_its_own_tree_and_a_prefix_names_the_engine),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,45 @@
+#!/bin/sh
+# Stands in for nvcc where a tree is asked what it selects. A fake tree's cub/tuning holds
+#   ITEMS FIRST_SM [WORD]
+# Every problem gets 7 items, but scan i32 gets ITEMS from FIRST_SM on. WORD is its load algorithm, or else:
+#   broken    the tree does not compile
+#   unknown   our own header does not
+#   slow      it takes a minute
+# Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
+case $1 in
+--version) echo 'release 13.0, V13.0.88' && exit ;;
+--list-gpu-code) echo sm_80 sm_90 sm_100 && exit ;;
+esac
+while [ $# -gt 0 ]; do
+    case $1 in
+    -o) output=$2 ;;
+    -I) [ -f "$2/cub/tuning" ] && tuning=$2/cub/tuning ;;
+    esac
+    shift
+done
+echo compiled >>"${FAKE_NVCC_LOG:-/dev/null}"
+folder=$(dirname "$output")
+read -r items first word <"$tuning"
+case $word in
+broken) echo "$tuning(1): error: expected a \";\"" && exit 1 ;;
+unknown) echo "$folder/cub_calls/scan.h(9): error: no member policy_selector_from_types" && exit 1 ;;
+slow) sleep 60 ;;
+esac
+[ -f "$folder/questions.h" ] || { echo 'nvcc fatal: this one compiles no kernels' && exit 1; }
+{
+    echo '#!/bin/sh' && echo "cat <<'END'"
+    cut -d '"' -f 2 "$folder/questions.h" | awk -v items="$items" -v first="$first" -v load="${word:-DIRECT}" '
+        function say(sm, algorithm, count, way, more) {
+            printf "%s\t%d\ti32\tPolicy { .algorithm = A::%s, .lookback = LookbackPolicy { .threads_per_block = 128, ", $0, sm, algorithm
+            printf ".items_per_thread = %d, .load_algorithm = BLOCK_LOAD_%s, .load_modifier = LOAD_DEFAULT, ", count, way
+            if ($4 ~ /^scan/) printf ".store_algorithm = BLOCK_STORE_DIRECT, "
+            printf ".lookback_delay = LookbackDelayPolicy { .kind = no_delay, .delay = 0, .l2_write_latency = 9 } }%s }\n", more
+        }
+        { say(75, "lookback", 7, "DIRECT") }
+        $4 == "scan" && $5 == "i32" { say(first, "lookback", items, load) }
+        $4 == "rle" && $1 == 1 {
+            say(100, "lookahead", 7, "DIRECT", ", .lookahead = LookaheadPolicy { .items_per_thread = 4, .compute_warps = 2, .poll_items_per_thread = 5 }")
+        }'
+    echo END
+} >"$output"
+chmod +x "$output"
