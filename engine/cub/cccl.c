@@ -55,6 +55,12 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
                         cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);
         }
     }
+    if (!file_exists(folder)) {
+        return FAIL(error, ERROR_INPUT, "there is no folder %s", folder);
+    }
+    if (file_exists(path_join(folder, "cub/version.cuh").text) || file_exists(path_join(folder, "version.cuh").text)) {
+        return FAIL(error, ERROR_INPUT, "%s holds CUB alone; name the CCCL folder above it", folder);
+    }
     return FAIL(error, ERROR_INPUT, "%s holds no CCCL of version %s or later: there is no " VERSION_HEADER " in it",
                 folder, cccl_version_text(CCCL_OLDEST).text);
 }

@@ -189,12 +189,15 @@ static void display_plain(Table *display, const Table *table, DisplayStyle style
     }
 }
 
-/* The one value of the column's cells that are not empty, or NULL if they differ. */
+/* The one value of the column's cells that are not empty, or NULL if they differ. An empty size may stand for every
+ * size, and then differs from any one. */
 static const char *only_value(const Table *table, Column column) {
     const char *value = "";
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const cell = table_get(table, row, column);
-        if (*value != '\0' && *cell != '\0' && strcmp(value, cell) != 0) {
+        const bool any_size =
+            column == COLUMN_N && table->kind != TABLE_VERIFY && (*cell == '\0') != table_is(table, 0, column, "");
+        if (any_size || (*value != '\0' && *cell != '\0' && strcmp(value, cell) != 0)) {
             return NULL;
         }
         value = *cell != '\0' ? cell : value;

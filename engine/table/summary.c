@@ -248,8 +248,9 @@ static void summarise_times(const Table *table, Text *out) {
 void summary_list_policy_changes(const Table *table, Text *out) {
     for (size_t row = 0; row < table->rows; ++row) {
         if ((row_changes(table, row) & CHANGED_POLICY) != 0) {
-            text_put_line(out, "%s at %s changed policy on sm_%s", row_label(table, row).text,
-                          row_size(table, row).text, table_get(table, row, COLUMN_SM));
+            text_put_line(out, "%s%s%s changed policy on sm_%s", row_label(table, row).text,
+                          table_is(table, row, COLUMN_N, "") ? "" : " at ", row_size(table, row).text,
+                          table_get(table, row, COLUMN_SM));
             text_put_line(out, "  old: %s", table_get(table, row, COLUMN_OLD_POLICY));
             text_put_line(out, "  new: %s", table_get(table, row, COLUMN_NEW_POLICY));
         }
@@ -277,6 +278,12 @@ size_t summary_count_checks_changed(const Table *diff) {
 
 static void summarise_changes(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
+    if (table_is(table, 0, COLUMN_SIDE, "") && !table_is(table, 0, COLUMN_CMP_CCCL_REVISION, "")) {
+        text_put_line(out, "Rows that change from tree %s to tree %s: %zu",
+                      table_get(table, 0, COLUMN_REF_CCCL_REVISION), table_get(table, 0, COLUMN_CMP_CCCL_REVISION),
+                      table->rows);
+        return;
+    }
     if (tally.bad > 0) {
         text_printf(out, "%zu rows of the new file failed their check\n", tally.bad);
     }

@@ -164,7 +164,7 @@ TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
     fake_tree("old", "11 107");
     fake_tree("new", "11 90");
     (void)start("", "");
-    (void)press("T nowhere Enter", "nowhere holds no CCCL");
+    (void)press("T nowhere Enter", "there is no folder nowhere");
     (void)press("T slow Enter", "Asking CCCL");
     (void)press("p", "scan_by_key i32");
     (void)press("Escape", "Cancelled: that tree is not chosen");
@@ -172,6 +172,8 @@ TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
     const char *const screen = press("D old Enter", "items_per_thread from 7 to 11");
     assert_contains(screen, "back 128x7  >back 128x11*");
     assert_lacks(screen, "128x7*");
+    (void)press("T slow Enter", "Asking CCCL");
+    assert_contains(press("Escape", "Cancelled"), "back 128x7  >back 128x11*");
     (void)press("v", "CUB's kernels need a GPU");
     (void)press("1 T C-u Enter", "sm_90  scanscope");
     (void)press("q", "restored, status 0");

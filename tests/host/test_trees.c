@@ -105,6 +105,8 @@ TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
     expect_refusal(2, "scanscope policy --cccl b --profile cub", "selects for itself");
     expect_refusal(2, "scanscope verify --cccl b --engine scanscope", "does not go with");
     expect_refusal(2, "scanscope verify --cccl b --device emu", "need a GPU");
+    expect_refusal(2, "scanscope policy --cccl b/cub", "holds CUB alone");
+    expect_refusal(3, "SCANSCOPE_DRIVER=absent scanscope verify --cccl b", "CUB's kernels need a GPU");
     expect_refusal(2, "scanscope review", "two trees");
 }
 

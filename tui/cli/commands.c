@@ -18,7 +18,13 @@
 
 static bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error) {
     Inventory inventory;
-    return probe(&inventory, error) && inventory_choose(&inventory, options->request.device, timing, device, error);
+    if (!probe(&inventory, error)) {
+        return false;
+    }
+    if (ENGINES[options->request.engine]->is_foreign && !options->request.device.emulated && inventory.gpu_count == 0) {
+        return FAIL(error, ERROR_UNAVAILABLE, "CUB's kernels need a GPU, and %s", inventory.no_gpu);
+    }
+    return inventory_choose(&inventory, options->request.device, timing, device, error);
 }
 
 ExitStatus command_devices(const Options *options) {
@@ -52,6 +58,11 @@ static ExitStatus compare_profiles(const Options *options) {
     Table table;
     Error error;
     const bool trees = request_compares_trees(&options->request);
+    for (Side side = 0; trees && side < SIDE_COUNT; ++side) {
+        const char *const folder = request_tree_folder(&options->request, side);
+        console_say("the %s tree is %s, from %s", side == SIDE_REF ? "old" : "new",
+                    tree_name(&options->request.sides[side].tree->cccl).text, *folder != '\0' ? folder : "the toolkit");
+    }
     const bool ok = (trees ? tree_changes : inspect_changes)(&options->request, &table, &error) &&
                     console_write_table(options, &table, &error);
     if (ok && table.rows == 0) {
@@ -245,7 +256,8 @@ ExitStatus command_diff(const Options *options) {
                     table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
     console_warn(&warnings);
-    if (ok && saved[1].kind == TABLE_POLICY && !file_same(options->files[0], options->files[1])) {
+    if (ok && saved[1].kind == TABLE_POLICY && table_is(&saved[1], 0, COLUMN_CCCL_REVISION, "") &&
+        !file_same(options->files[0], options->files[1])) {
         console_say(
             "only the SMs and sizes in these files were compared; `scanscope policy --cmp-profile FILE` compares all");
     }

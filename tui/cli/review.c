@@ -39,7 +39,9 @@ static bool compare_code(Review *review, Error *error) {
                        &review->code_sms);
     }
     char doing[160];
-    FORMAT(doing, "compiling %zu problems for %u SMs in both trees, which --primitive and --sm would shorten",
+    FORMAT(doing,
+           "compiling both trees' kernels (problems: %zu, SMs: %u), for up to half a minute of one core for each tree "
+           "and SM",
            review->plans.count, review->code_sms.count);
     const bool ok = wait_for_errands(errands, count, doing, error);
     if (ok) {
@@ -82,13 +84,14 @@ static bool run_part(Review *review, ReviewPart part, const Inventory *inventory
 
 /* After a failure, that part and the later ones say why they are missing. */
 static bool run_parts(const Options *options, Review *review, Error *error) {
-    Inventory inventory;
+    Inventory inventory = {0};
     bool ok = true;
     for (ReviewPart part = REVIEW_CODE; part < REVIEW_PARTS; ++part) {
         if (ok && part == REVIEW_CODE) {
             ok = !request_compares_trees(&review->request) || compare_code(review, error);
         } else if (ok && review->tables[REVIEW_SELECTION].rows + review_code_changes(review) == 0) {
-            error_set(&review->not_run[part], ERROR_NONE, "nothing changed");
+            error_set(&review->not_run[part], ERROR_NONE, "%s",
+                      review->not_run[REVIEW_CODE].message[0] != '\0' ? "no selection changed" : "nothing changed");
         } else if (ok) {
             ok = (part != REVIEW_CHECKS || probe(&inventory, error)) &&
                  run_part(review, part, &inventory, options->device_given, error);

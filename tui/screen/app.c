@@ -115,7 +115,7 @@ const CubTree *app_tree(const App *app, Side side) {
 }
 
 bool app_is_asking(const App *app) {
-    return app->trees[SIDE_REF].errand.state == ERRAND_RUNNING || app->trees[SIDE_CMP].errand.state == ERRAND_RUNNING;
+    return app->asked[SIDE_REF].errand.state == ERRAND_RUNNING || app->asked[SIDE_CMP].errand.state == ERRAND_RUNNING;
 }
 
 Request app_subject_request(const App *app) {

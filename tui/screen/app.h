@@ -47,6 +47,7 @@ struct App {
     uint32_t generation; /* it rises when another profile or device may select otherwise */
     Lookup lookup;
     ChosenTree trees[SIDE_COUNT]; /* SIDE_CMP is the subject, and SIDE_REF a second one to set beside it */
+    ChosenTree asked[SIDE_COUNT]; /* each replaces one of those once it has answered */
 
     Prompt prompt;
     char pending_path[1024]; /* what a question for y or n is about */

@@ -42,7 +42,9 @@ static void draw_context(const App *app, Rect rect) {
     } else {
         x = draw(rect, x, 0, STYLE_FAINT, "  scanscope");
     }
-    x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s", app_profile_name(app));
+    if (tree == NULL || app_tree(app, SIDE_REF) == NULL) {
+        x = draw(rect, x, 0, STYLE_FAINT, "  profile: %s", app_profile_name(app));
+    }
     for (const View *view = app->views; view < app->views + app->view_count; ++view) {
         const char *const mode = view->ops->mode != NULL ? view->ops->mode(view) : NULL;
         x = mode != NULL ? draw(rect, x, 0, STYLE_FAINT, "  %s", mode) : x;

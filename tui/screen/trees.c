@@ -8,12 +8,10 @@
 #define USUAL_SECONDS 30.0
 
 static void start(App *app, Side side, const char *folder) {
-    ChosenTree *const tree = &app->trees[side];
+    ChosenTree *const tree = &app->asked[side];
+    errand_free(&tree->errand);
     FORMAT(tree->folder.text, "%s", folder);
     errand_ask(&tree->errand, tree->folder.text, app->options->request.kernels);
-    if (tree->errand.state == ERRAND_FAILED) {
-        app_say(app, STYLE_BAD, "%s", tree->errand.error.message);
-    }
 }
 
 void trees_open(App *app) {
@@ -27,6 +25,15 @@ void trees_open(App *app) {
 }
 
 /* A running job may hold the old tree's answers, so it is stopped first. */
+static void replace(App *app, Side side) {
+    if (app->trees[side].errand.state == ERRAND_DONE && work_has_job(app)) {
+        (void)work_cancel(app);
+    }
+    errand_free(&app->trees[side].errand);
+    app->trees[side] = app->asked[side];
+    app->asked[side].errand = (Errand){0};
+}
+
 static void choose(App *app, Side side, const char *typed) {
     const Path folder = strcmp(typed, TOOLKIT) == 0 ? (Path){""} : files_path_of(typed);
     Cccl cccl;
@@ -35,12 +42,14 @@ static void choose(App *app, Side side, const char *typed) {
         app_say(app, STYLE_BAD, "%s", error.message);
         return;
     }
-    (void)work_cancel(app);
-    errand_free(&app->trees[side].errand);
     if (*typed != '\0') {
         start(app, side, folder.text);
+        return;
     }
-    app_show(app, app->shown);
+    for (Side cleared = 0; cleared <= side; ++cleared) { /* the second tree goes with the first */
+        errand_free(&app->asked[cleared].errand);
+        replace(app, cleared);
+    }
 }
 
 static void choose_subject(App *app, View *view, const char *typed) {
@@ -63,7 +72,7 @@ void trees_ask_for_subject(App *app, View *view) {
 }
 
 void trees_ask_for_second(App *app, View *view) {
-    if (app->trees[SIDE_CMP].errand.state == ERRAND_IDLE || app->trees[SIDE_CMP].errand.state == ERRAND_FAILED) {
+    if (app_tree(app, SIDE_CMP) == NULL && !app_is_asking(app)) {
         app_say(app, STYLE_WARN, "Choose a first tree with T.");
     } else {
         app_ask(app, view, "Second CCCL folder (empty for none):", suggestion(&app->trees[SIDE_REF]), choose_second);
@@ -71,13 +80,16 @@ void trees_ask_for_second(App *app, View *view) {
 }
 
 Pumped trees_pump(App *app) {
-    const bool asking = app_is_asking(app);
-    for (ChosenTree *tree = app->trees; tree < app->trees + SIDE_COUNT; ++tree) {
-        if (tree->errand.state == ERRAND_RUNNING) {
-            errand_pump(&tree->errand, 0);
-            if (tree->errand.state == ERRAND_FAILED) {
-                app_say(app, STYLE_BAD, "%s", tree->errand.error.message);
-            }
+    const bool asking =
+        app->asked[SIDE_REF].errand.state != ERRAND_IDLE || app->asked[SIDE_CMP].errand.state != ERRAND_IDLE;
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        Errand *const errand = &app->asked[side].errand;
+        errand_pump(errand, 0);
+        if (errand->state == ERRAND_FAILED) {
+            app_say(app, STYLE_BAD, "%s", errand->error.message);
+            errand_free(errand);
+        } else if (errand->state == ERRAND_DONE) {
+            replace(app, side);
         }
     }
     return asking ? PUMP_CHANGED : PUMP_IDLE;
@@ -86,7 +98,7 @@ Pumped trees_pump(App *app) {
 /* nvcc tells nothing of its progress, so the bar only nears its end. */
 bool trees_progress(const App *app, Progress *progress) {
     const double seconds =
-        clock_seconds() - MAX(app->trees[SIDE_REF].errand.started, app->trees[SIDE_CMP].errand.started);
+        clock_seconds() - MAX(app->asked[SIDE_REF].errand.started, app->asked[SIDE_CMP].errand.started);
     *progress = (Progress){"Asking CCCL", seconds / (seconds + USUAL_SECONDS / 2),
                            short_printf("nvcc has run for %.0f s", seconds)};
     return app_is_asking(app);
@@ -94,7 +106,7 @@ bool trees_progress(const App *app, Progress *progress) {
 
 bool trees_cancel(App *app) {
     const bool asking = app_is_asking(app);
-    for (ChosenTree *tree = app->trees; tree < app->trees + SIDE_COUNT; ++tree) {
+    for (ChosenTree *tree = app->asked; tree < app->asked + SIDE_COUNT; ++tree) {
         if (tree->errand.state == ERRAND_RUNNING) {
             errand_free(&tree->errand);
             app_say(app, STYLE_WARN, "Cancelled: that tree is not chosen.");
@@ -104,6 +116,8 @@ bool trees_cancel(App *app) {
 }
 
 void trees_close(App *app) {
-    errand_free(&app->trees[SIDE_REF].errand);
-    errand_free(&app->trees[SIDE_CMP].errand);
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        errand_free(&app->trees[side].errand);
+        errand_free(&app->asked[side].errand);
+    }
 }

@@ -34,7 +34,8 @@ static bool spans_agree(const Span *a, const Span *b) {
 }
 
 /* A change that only a newer nvcc would bring out is a change too. */
-static void add_row(Table *table, const Problem *problem, uint32_t sm, const Span *span, const char *sizes) {
+static void add_row(const Request *request, Table *table, const Problem *problem, uint32_t sm, const Span *span,
+                    const char *sizes) {
     static const Column columns[SIDE_COUNT] = {COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
     Text how[NVCC_COUNT] = {{0}};
     bool differ[NVCC_COUNT];
@@ -51,6 +52,7 @@ static void add_row(Table *table, const Problem *problem, uint32_t sm, const Spa
         table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, ENGINE_CUB));
         for (Side side = 0; side < SIDE_COUNT; ++side) {
             Printed printed;
+            table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), request->sides[side].tree->cccl.revision.text);
             (void)printed_read(span->answers[shown][side]->printed, &printed, &(Error){0});
             table_put(table, columns[side], printed_text(&printed, problem->primitive).text);
             table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
@@ -70,12 +72,13 @@ static void compare_sm(const Request *request, Problem problem, uint32_t sm, con
     const bool alike = spans_agree(&spans[0], &spans[1]);
     for (uint32_t wide = 0; wide < (alike ? 1 : 2); ++wide) {
         bool wanted = alike || sizes->count == 0;
-        for (uint32_t i = 0; i < sizes->count; ++i) {
-            wanted |= (sizes->values[i] >= first_wide) == wide;
-        }
         problem.n = wide ? first_wide : first_wide - 1;
+        for (uint32_t i = 0; !wanted && i < sizes->count; ++i) {
+            wanted = (sizes->values[i] >= first_wide) == wide;
+            problem.n = sizes->values[i];
+        }
         if (wanted) {
-            add_row(table, &problem, sm, &spans[wide],
+            add_row(request, table, &problem, sm, &spans[wide],
                     alike ? "" : short_printf(", n %s %s", wide ? "from" : "below", size_text(first_wide).text).text);
         }
     }

@@ -89,6 +89,9 @@ static int by_all_but(const void *left, const void *right, void *field) {
 static void merge_along(List *boxes, FieldId field) {
     Box *const all = boxes->items;
     size_t kept = 0;
+    if (all == NULL) {
+        return;
+    }
     qsort_r(all, boxes->count, sizeof *all, by_all_but, &field);
     for (size_t i = 0; i < boxes->count; ++i) {
         if (kept > 0 && by_all_but(&all[kept - 1], &all[i], &field) == 0) {

@@ -19,11 +19,14 @@ static Printed printed_of(const TreeAnswer *answer) {
     return printed;
 }
 
-/* Appends what the other compiler would change, if anything. */
-static void put_nvcc_note(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
+/* Appends what the other compiler would change, or that the tree cannot tell a deterministic sum from another. */
+static void put_caveat(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
     const TreeAnswer *const own = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const TreeAnswer *const other =
         tree_answer(tree, nvcc == NVCC_IN_USE ? NVCC_NEWEST : NVCC_IN_USE, problem, CALLED_PLAINLY, sm);
+    if (problem->deterministic && problem_rounds(problem) && tree->cccl.version < CCCL_FIRST_SELECTORS) {
+        text_put(out, "this tree has no policy for deterministic sums; this is its ordinary one");
+    }
     if (members_differ(own->printed, other->printed, NULL)) {
         const Printed printed = printed_of(other);
         text_printf(out,
@@ -52,7 +55,7 @@ static void add_row(Table *table, const Inspection *inspection, const Answer *an
     table_put(table, COLUMN_SOURCE, tree_name(cccl).text);
     table_put(table, COLUMN_ASSUMED, "false");
     table_put(table, COLUMN_CUB_EXTRA, printed.extra.text);
-    put_nvcc_note(inspection->tree, inspection->nvcc, &answer->problem, answer->limits.sm, &detail);
+    put_caveat(inspection->tree, inspection->nvcc, &answer->problem, answer->limits.sm, &detail);
     if (kernels != NULL) {
         tree_put_resources(table, kernels, answer, &detail);
     }
@@ -84,10 +87,10 @@ void tree_explain(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32
     const TreeAnswer *const answer = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const Printed printed = printed_of(answer);
     Text note = {0};
-    put_nvcc_note(tree, nvcc, problem, sm, &note);
+    put_caveat(tree, nvcc, problem, sm, &note);
     text_printf(out, "policy\t%s\n", printed_text(&printed, problem->primitive).text);
     const char *const lines[][2] = {
-        {"also", printed.extra.text}, {"compiler", text_string(&note)}, {"accumulator", answer->accumulator}};
+        {"also", printed.extra.text}, {"note", text_string(&note)}, {"accumulator", answer->accumulator}};
     for (size_t i = 0; i < COUNT_OF(lines); ++i) {
         if (*lines[i][1] != '\0') {
             text_printf(out, "%s\t%s\n", lines[i][0], lines[i][1]);

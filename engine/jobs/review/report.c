@@ -47,8 +47,9 @@ static void judge_code(const Review *review, Text *out) {
     const Table *const table = &review->tables[REVIEW_CODE];
     const Axis sms = sms_of_rows(table, "SAME");
     if (sms.count == 0) {
-        text_printf(out, "the same for all %zu kernels, of %zu problems on %u SM%s", table->rows, review->plans.count,
-                    review->code_sms.count, review->code_sms.count == 1 ? "" : "s");
+        text_printf(out, "the same for all %zu kernels, of %zu problem%s on %u SM%s", table->rows, review->plans.count,
+                    review->plans.count == 1 ? "" : "s", review->code_sms.count,
+                    review->code_sms.count == 1 ? "" : "s");
         return;
     }
     text_printf(out, "%zu of %zu kernels changed, on ", review_code_changes(review), table->rows);
@@ -186,8 +187,8 @@ static void write_code(const Review *review, Text *out) {
             table_copy_row(&changed, table, row);
         }
     }
-    text_printf(out, "\nThese are the kernels that nvcc %s selects and compiles for %zu problems; code.csv lists each.",
-                table_get(table, 0, COLUMN_NVCC), review->plans.count);
+    text_printf(out, "\nThese are the kernels that nvcc %s selects and compiles for the problems in code.csv.",
+                table_get(table, 0, COLUMN_NVCC));
     if (review->lacking_sms.count > 0) {
         text_put(out, " It cannot compile for ");
         put_sms(&review->lacking_sms, out);

@@ -193,7 +193,7 @@ bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
              add_target(review, target, false, error);
     }
     for (size_t i = 0; ok && i < 2 * selection->rows && review->targets.count < usual; ++i) { /* this SM's rows first */
-        const Target target = target_of(review, selection, i % selection->rows);
+        const Target target = target_of(review, selection, i < selection->rows ? i : i - selection->rows);
         ok = (i < selection->rows && target.sm != device_sm) || !can_show(review, &target) ||
              add_target(review, target, true, error);
     }
