@@ -25,7 +25,8 @@ typedef enum {
 /* Conditions on where a case applies; all that are set must hold. */
 typedef enum {
     IF_FULL = 1 << 0,
-    IF_TIME_ALLOWS = 1 << 1, /* too slow for the emulator's quick level, unless tiles are small */
+    IF_TIME_ALLOWS = 1 << 1, /* full, small tiles, or on a GPU a problem's policy for the largest sizes */
+    IF_CHEAP = 1 << 18,      /* full, or small tiles */
     IF_HUGE = 1 << 2,
     IF_VALUES = 1 << 3,
     IF_KEYS = 1 << 4,
@@ -80,9 +81,9 @@ static const CaseTemplate templates[] = {
     {"tile+1", SIZE(TILE, 1, 1)},
     {"window-1", SIZE(WINDOW, 1, -1), .when = IF_TIME_ALLOWS},
     {"window+1", SIZE(WINDOW, 1, 1), .when = IF_TIME_ALLOWS},
-    {"grid-1", SIZE(GRID, 1, -1), .when = IF_TIME_ALLOWS},
+    {"grid-1", SIZE(GRID, 1, -1), .when = IF_CHEAP},
     {"grid+1", SIZE(GRID, 1, 1)},
-    {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_TIME_ALLOWS},
+    {"ring-1", SIZE(RING, 1, -1), .when = IF_LOOKAHEAD | IF_CHEAP},
     {"ring+1", SIZE(RING, 1, 1), .when = IF_LOOKAHEAD},
     {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_STRESSED},
     {"long-walk", SIZE(WINDOW, 2, 3), .tiles = 4, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS,
@@ -153,6 +154,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const Problem *const problem = &plan->problem;
     const bool named = catalogue->only != NULL;
     const bool full = catalogue->level == LEVEL_FULL || named;
+    const bool cheap = full || plan->geometry.tile_items <= SMALL_TILE_ITEMS;
     const bool values = problem_has(problem, ARRAY_VALUES);
     const bool keys = problem_has(problem, ARRAY_KEYS);
     const struct {
@@ -160,7 +162,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         bool holds;
     } facts[] = {
         {IF_FULL, full},
-        {IF_TIME_ALLOWS, full || !catalogue->device->choice.emulated || plan->geometry.tile_items <= SMALL_TILE_ITEMS},
+        {IF_CHEAP, cheap},
+        {IF_TIME_ALLOWS, cheap || (catalogue->for_largest && !catalogue->device->choice.emulated)},
         {IF_HUGE, named || (full && catalogue->with_huge)},
         {IF_VALUES, values},
         {IF_KEYS, keys},

@@ -13,6 +13,7 @@ typedef struct {
     Case base; /* its plan, other plan and sm are set */
     const DeviceInfo *device;
     Level level;
+    bool for_largest;   /* no other policy is selected for larger sizes */
     bool with_huge;     /* sizes past 2^31; they take seconds each */
     bool form_is_given; /* else cases vary between exclusive, inclusive and an initial value */
     uint64_t seed;

@@ -44,6 +44,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
     Catalogue catalogue = {.base = {.plan = choice->plan, .sm = planner->sm, .name = "all"},
                            .device = &planner->device,
                            .level = level_for(request, problem, largest),
+                           .for_largest = largest,
                            .with_huge = with_huge && largest,
                            .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
                            .seed = request->seed,
