@@ -13,7 +13,7 @@ static Table compile(const char *flags) {
 
 TEST(the_sm_90_policies_do_not_spill) {
     Table table = compile("--sm 90 --type i8,i16,i32,i64,i128,f16,f64 --algorithm all --n 2^28");
-    assert_int_equal(table.rows, 42);
+    assert_int_equal(table.rows, 14 * PRIMITIVE_COUNT);
     assert_int_equal(count_rows(&table, COLUMN_SPILL_BYTES, "0"), table.rows);
     assert_int_equal(count_rows(&table, COLUMN_STACK_BYTES, "0"), table.rows);
     table_free(&table);
@@ -21,13 +21,13 @@ TEST(the_sm_90_policies_do_not_spill) {
 
 TEST(every_generation_compiles) {
     Table table = compile("--sm 75,80,86,107,120,130 --type bf16 --n 2^28");
-    assert_int_equal(count_rows(&table, COLUMN_COMPILED_SM, "75"), 3);
+    assert_int_equal(count_rows(&table, COLUMN_COMPILED_SM, "75"), PRIMITIVE_COUNT);
     for (size_t row = 0; row < table.rows; ++row) {
         assert_in_range(table_real(&table, row, COLUMN_SM) - table_real(&table, row, COLUMN_COMPILED_SM), 0, 10);
     }
     table_free(&table);
     table = compile("--sm 80,89 --type f32 --op max --algorithm lookahead --n 2^28");
-    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), 6);
+    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), 2 * PRIMITIVE_COUNT);
     table_free(&table);
     table = compile("--sm 90 --primitive scan --type f64 --deterministic --algorithm lookback --n 1");
     table_free(&table);
