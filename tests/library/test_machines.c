@@ -74,6 +74,7 @@ static Error ask_cub(const char *nvcc, const char *cccl, Primitive primitive, ui
     assert_true(adapters_expect(&adapters, &plan, &error) && adapters_start(&adapters, &error));
     assert_false(adapters_get(&adapters, &plan, &function, &error));
     adapters_free(&adapters);
+    sources_free(&sources);
     return error;
 }
 

@@ -19,7 +19,7 @@ static const struct {
     {PROBLEM(UNIQUE, F16, .op = OP_SUM), NULL},
     {PROBLEM(UNIQUE, I64, .op = OP_SUM), "lookback:threads=512,items=24"},
     {PROBLEM(SCAN, I8, .op = OP_SUM), "lookahead:warps=14,items=105"},
-    {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24"},
+    {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24,store=direct"},
 };
 
 static bool make_plan(size_t index, Plan *plan, Error *error) {
