@@ -28,6 +28,11 @@ add_dependencies(test_machines fake_driver)
 add_dependencies(test_beside_runtime segments)
 set_tests_properties(test_gpu test_gpu_tuner test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
 
+add_library(sim_gpu SHARED support/sim/cub.c support/sim/cupti.c support/sim/driver.c)
+target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
+target_link_libraries(sim_gpu PRIVATE m)
+add_dependencies(test_support sim_gpu)
+
 add_executable(released_client released/client.c)
 target_link_libraries(released_client PRIVATE library fake_driver)
 add_dependencies(test_released released_client)
@@ -39,3 +44,6 @@ add_dependencies(test_tables mutate)
 
 add_executable(adapters toolkits/adapters.c)
 target_link_libraries(adapters PRIVATE engine)
+
+add_executable(batches toolkits/batches.c)
+target_link_libraries(batches PRIVATE engine)

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t chosen_for_sm; /* it chooses as it would for this SM; 0 for the device's */
     bool wide_offsets;      /* it is called as for the largest sizes */
     uint32_t tree;          /* which of the job's CCCL trees */
+    uint32_t batch;         /* plans with one number above 0 may be compiled together */
 } Plan;
 
 static inline bool plan_has_policy(const Plan *plan) {

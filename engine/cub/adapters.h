@@ -1,5 +1,5 @@
-/* The shared objects through which one CCCL tree is called. Plans that differ only in form and size share one. They
- * are built by nvcc on all cores, and cached. */
+/* The shared objects through which one CCCL tree is called. Plans that differ only in form and size share one, and so
+ * does a batch. They are built by nvcc on all cores, and cached. */
 #ifndef ENGINE_CUB_ADAPTERS_H
 #define ENGINE_CUB_ADAPTERS_H
 
@@ -7,7 +7,6 @@
 #include "kernels/cub_calls/call.h"
 #include "util/list.h"
 #include "util/pool.h"
-#include "util/tool.h"
 
 /* It starts as {sources, folder, sm}. */
 typedef struct {

@@ -92,7 +92,7 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
     cub_put_call(out, problem, plan->wide_offsets || cub_offsets_are_wide(problem), called);
     text_put(out, ";\n");
     if (borrowed) {
-        text_printf(out, "using Selector = SelectedFor<Call, %u>;\n", plan->chosen_for_sm);
+        text_printf(out, "using Selector = Pinned<Call::Selector, %u>;\n", plan->chosen_for_sm);
     }
     const bool tuned = borrowed || plan_is_forced(plan);
     text_printf(out, "constexpr auto entry = %s;\n", tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
@@ -100,7 +100,11 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 
+ShortText entry_namespace(size_t number) {
+    return short_printf("entry_%zu_", number);
+}
+
 void entry_export(Text *entries, const char *entry, size_t number) {
-    text_printf(entries, "namespace entry_%zu {\n%s}\nSS_ENTRY(%zu, entry_%zu::entry)\n", number, entry, number,
-                number);
+    const ShortText name = entry_namespace(number);
+    text_printf(entries, "namespace %s {\n%s}\nSS_ENTRY(%zu, %s::entry)\n", name.text, entry, number, name.text);
 }

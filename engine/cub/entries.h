@@ -39,6 +39,9 @@ void cub_put_settings(Text *out, CubNeeds needs);
 bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called called, Text *out, CubNeeds *needs,
                  Error *error);
 
+/* None is the start of another. */
+ShortText entry_namespace(size_t number);
+
 /* Appends it to entries.h, under the name ss_cub_call_NUMBER. */
 void entry_export(Text *entries, const char *entry, size_t number);
 

@@ -3,6 +3,7 @@
 #include "engine/engines/engine.h"
 #include "tuning/policy/members.h"
 #include "tuning/policy/printed.h"
+#include "tuning/policy/variant.h"
 
 enum { FIRST_LOOKAHEAD_TUNING = 100 };
 
@@ -68,7 +69,9 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     if (chooses_itself(question)) {
         return take_own_choice(question, choice, error);
     }
-    if (!select_by_text_or_rule(question->policy, question->layers, problem, &limits, question->force, &selection,
+    const Problem named =
+        question->policy != NULL && variant_is_name(question->policy) ? variant_problem_in_cub(problem) : *problem;
+    if (!select_by_text_or_rule(question->policy, question->layers, &named, &limits, question->force, &selection,
                                 error)) {
         return false;
     }
@@ -128,6 +131,10 @@ void cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan, Descr
     Printed printed;
     Error ignored;
     *description = (Description){cccl_version_text(cccl->version), cccl->revision, cccl_nvcc_text(cccl)};
+    CubPolicy forced = {plan->policy};
+    if (plan_is_forced(plan) && cub_knobs_parse(plan->extra.text, &forced.own, &ignored)) {
+        description->policy = cub_policy_text(&forced, problem.primitive);
+    }
     if (tree == NULL) {
         return;
     }

@@ -7,4 +7,5 @@
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &RUN_JOB, &ERRAND_JOB, NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB,    &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB,
+                                    &CUB_TUNE_JOB, &RUN_JOB,    &ERRAND_JOB,  NULL};

@@ -41,6 +41,7 @@ typedef struct {
     bool quiet;             /* workers must not write to the terminal */
 
     bool resources, differences, newest_nvcc; /* policy */
+    bool names_are_cubs;                      /* a variant's name means what it does in CUB */
 
     Level level; /* verify */
     const char *only_case;

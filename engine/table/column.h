@@ -93,6 +93,14 @@
     X(NEW_BYTES, "new_code_bytes", "New Bytes", REAL, RESULT)                                                          \
     X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
     X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
+    X(VARIANT, "variant", "Variant", TEXT, RESULT)                                                                     \
+    X(SCORE, "score", "Score", REAL, RESULT)                                                                           \
+    X(MIN_SPEEDUP, "min_speedup", "Min", REAL, RESULT)                                                                 \
+    X(MEAN_SPEEDUP, "mean_speedup", "Mean", REAL, RESULT)                                                              \
+    X(MAX_SPEEDUP, "max_speedup", "Max", REAL, RESULT)                                                                 \
+    X(COMMENT, "comment", "", TEXT, RESULT)                                                                            \
+    X(INITIALISER, "initialiser", "", TEXT, RESULT)                                                                    \
+    X(SELECTOR, "selector", "", TEXT, RESULT)                                                                          \
     X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
     X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
     X(PASSED, "", "Passed", REAL, RESULT)                                                                              \

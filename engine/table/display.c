@@ -1,5 +1,6 @@
 #include "engine/table/display.h"
 
+#include "engine/table/leaders.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"
 
@@ -149,8 +150,31 @@ static void display_changes(Table *display, const Table *table, DisplayStyle sty
 }
 
 /* The algorithm that a size now selects is starred. */
+static void display_leaders(Table *display, const Table *table) {
+    static const Column columns[] = {COLUMN_STATUS,       COLUMN_SCORE,       COLUMN_MIN_SPEEDUP,
+                                     COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP, COLUMN_VARIANT};
+    table_add_columns(display, ROLE_KIND | ROLE_FORM | ROLE_SM);
+    add_columns(display, columns, COUNT_OF(columns));
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (leaders_repeat(table, row)) {
+            continue;
+        }
+        begin_row(display, table, row);
+        for (size_t i = 1; i + 1 < COUNT_OF(columns); ++i) {
+            table_put_real(display, columns[i], table_real(table, row, columns[i]), 3);
+        }
+        if (table_is(table, row, COLUMN_VARIANT, "")) {
+            table_put(display, COLUMN_VARIANT, table_get(table, row, COLUMN_POLICY));
+        }
+    }
+}
+
 static void display_picks(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
+    if (leaders_are_in(table)) {
+        display_leaders(display, table);
+        return;
+    }
     static const Column columns[] = {COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_POLICY};
     table_add_columns(display, ROLES_OF_PROBLEM | ROLE_SM);
     add_columns(display, columns, COUNT_OF(columns));

@@ -60,9 +60,13 @@ static const Column diff[] = {PROBLEM,
                               COLUMN_REF_CCCL_REVISION,
                               COLUMN_CMP_CCCL_REVISION,
                               COLUMN_CHANGE_BITS};
-static const Column tune[] = {PROBLEM,           COLUMN_ALGORITHM, COLUMN_POLICY,   COLUMN_STATUS,
-                              COLUMN_OLD_US,     COLUMN_NEW_US,    COLUMN_DIFF_PCT, COLUMN_SELECTED,
-                              COLUMN_OLD_POLICY, COLUMN_DETAIL,    PROVENANCE,      COLUMN_STOPPED};
+static const Column tune[] = {PROBLEM,           COLUMN_ALGORITHM,     COLUMN_POLICY,       COLUMN_STATUS,
+                              COLUMN_OLD_US,     COLUMN_NEW_US,        COLUMN_DIFF_PCT,     COLUMN_SELECTED,
+                              COLUMN_OLD_POLICY, COLUMN_DETAIL,        PROVENANCE,          COLUMN_STOPPED,
+                              COLUMN_INPUT,      COLUMN_ENGINE,        COLUMN_ACCUMULATOR,  COLUMN_NVCC,
+                              COLUMN_CCCL,       COLUMN_CCCL_REVISION, COLUMN_COMPILED_SM,  COLUMN_VARIANT,
+                              COLUMN_SCORE,      COLUMN_MIN_SPEEDUP,   COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP,
+                              COLUMN_COMMENT,    COLUMN_INITIALISER,   COLUMN_SELECTOR};
 static const Column devices[] = {COLUMN_COMPONENT, COLUMN_NAME,     COLUMN_STATUS,       COLUMN_VERSION,
                                  COLUMN_SM,        COLUMN_SM_COUNT, COLUMN_MEMORY_BYTES, COLUMN_DETAIL};
 static const Column code[] = {PROBLEM,

@@ -1,6 +1,7 @@
 #include "engine/table/summary.h"
 
 #include "engine/table/display.h"
+#include "engine/table/leaders.h"
 #include "engine/table/series.h"
 #include "engine/verify/outcome.h"
 #include "util/printable.h"
@@ -319,6 +320,17 @@ static void summarise_picks(const Table *table, Text *out) {
     text_put_line(out, "Cold CUPTI medians; * marks the algorithm that a size selects");
 }
 
+static void summarise_leaders(const Table *table, Text *out) {
+    for (size_t first = 0; first < table->rows; first = leaders_end_of_problem(table, first)) {
+        leaders_summarise(table, first, out);
+    }
+    list_failures(table, out);
+    list_skips(table, out);
+    describe_run(table, out);
+    text_put_line(out, "Speed-ups over the default of CCCL %s (%s), from cold CUPTI medians; every leader was verified",
+                  table_get(table, 0, COLUMN_CCCL), table_get(table, 0, COLUMN_CCCL_REVISION));
+}
+
 void summary_write(const Table *table, Text *out) {
     if (table->rows == 0) {
         return;
@@ -330,7 +342,7 @@ void summary_write(const Table *table, Text *out) {
     } else if (table->kind == TABLE_DIFF) {
         summarise_changes(table, out);
     } else if (table->kind == TABLE_TUNE) {
-        summarise_picks(table, out);
+        (leaders_are_in(table) ? summarise_leaders : summarise_picks)(table, out);
     }
     if (rows_not_run(table) > 0) {
         text_put_line(out, "The %s is incomplete: it stopped with %zu of %zu rows not run",

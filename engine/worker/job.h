@@ -25,6 +25,7 @@ typedef struct {
     /* False ends this worker. */
     bool (*run)(Worker *worker, void *task, size_t number, void *result, Error *error);
     void (*close)(Worker *worker); /* may be NULL */
+    bool one_task_a_worker;        /* a task leaves behind what only an exit frees */
 } JobType;
 
 /* After the settings come the user's arrays, by ArrayId, and then the tasks. */

@@ -156,6 +156,9 @@ static RunnerEvent handle_message(Runner *runner) {
     case MESSAGE_RESULT:
         runner->blamed = UINT32_MAX;
         ++runner->next_task;
+        if (runner->type->one_task_a_worker) {
+            (void)stop_worker(runner, false);
+        }
         return EVENT_RESULT;
     case MESSAGE_BROKEN:
     case MESSAGE_FATAL:

@@ -96,7 +96,8 @@ static bool run_tasks(Worker *worker, Error *error) {
     worker->state = calloc(1, type->state_bytes + 1);
     bool ok = ((result != NULL && worker->state != NULL) || FAIL_NO_MEMORY(error)) &&
               (type->needs_no_device || get_ready(worker, error));
-    for (size_t task = job->first_task; ok && task < job->task_count; ++task) {
+    const size_t end = type->one_task_a_worker ? job->first_task + 1 : job->task_count;
+    for (size_t task = job->first_task; ok && task < end; ++task) {
         ok = type->run(worker, job_task(job, task), task, result, error);
         if (ok) {
             send_message(MESSAGE_RESULT, 0, result, type->result_bytes);

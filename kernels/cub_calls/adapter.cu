@@ -1,4 +1,4 @@
-// Runs real CUB. nvcc builds it on demand; engine/cub/source.c writes settings.h, which includes the primitives'
+// Runs real CUB. nvcc builds it on demand; engine/cub/entries.c writes settings.h, which includes the primitives'
 // headers, and entries.h, with a function for each problem and tuning.
 #include "settings.h"
 
@@ -38,10 +38,10 @@ struct LentScratch {
     friend constexpr void get_property(const LentScratch &, cuda::mr::device_accessible) noexcept {}
 };
 
-// What the tree selects for another SM, whatever the GPU.
-template <class Call, int32_t Sm> struct SelectedFor {
+// What a selector chooses for one SM, whatever the GPU.
+template <class Selector, int32_t Sm> struct Pinned {
     __host__ __device__ constexpr auto operator()(cuda::compute_capability) const {
-        return typename Call::Selector{}(cuda::compute_capability{Sm / 10, Sm % 10});
+        return Selector{}(cuda::compute_capability{Sm / 10, Sm % 10});
     }
 };
 
@@ -65,10 +65,11 @@ template <class Call> cudaError_t dispatch(SsCubCall &call) {
     return Call::run(call, static_cast<cudaStream_t>(call.stream), scratch, call.scratch_bytes);
 }
 
+// A refusal is cleared, or the next entry of this unit would be given it too.
 #define SS_ENTRY(number, ...)                                                                                          \
     extern "C" __attribute__((visibility("default"))) const char *ss_cub_call_##number(SsCubCall *call) {              \
         const cudaError_t status = __VA_ARGS__(*call);                                                                 \
-        return status == cudaSuccess ? nullptr : cudaGetErrorString(status);                                           \
+        return status == cudaSuccess ? nullptr : (cudaGetLastError(), cudaGetErrorString(status));                     \
     }
 
 #include "entries.h"

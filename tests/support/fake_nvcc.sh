@@ -1,11 +1,13 @@
 #!/bin/sh
-# Stands in for nvcc where a tree is asked what it selects. A fake tree's cub/tuning holds
+# Stands in for nvcc where a tree is asked what it selects, and for the simulated GPU of sim/sim.h. A fake tree's cub/tuning holds
 #   ITEMS FIRST_SM [WORD]
 # Every problem gets 7 items, but scan i32 gets ITEMS from FIRST_SM on. WORD is its load algorithm, or else:
 #   broken    the tree does not compile
 #   unknown   our own header does not
 #   slow      it takes a minute
 # Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
+# An entry that matches the regular expression in $FAKE_NVCC_NAMES does not compile, and is named in the error; one in
+# $FAKE_NVCC_HIDES is not named.
 case $1 in
 --version) echo 'release 13.0, V13.0.88' && exit ;;
 --list-gpu-code) echo sm_80 sm_90 sm_100 && exit ;;
@@ -25,6 +27,18 @@ broken) echo "$tuning(1): error: expected a \";\"" && exit 1 ;;
 unknown) echo "$folder/cub_calls/scan.h(9): error: no member policy_selector_from_types" && exit 1 ;;
 slow) sleep 60 ;;
 esac
+if [ -f "$folder/entries.h" ] && [ -n "$FAKE_NVCC_BUILDS" ]; then
+    awk '/^namespace/ { name = $2; entry = "" } { entry = entry " " $0 }
+        /^SS_ENTRY/ {
+            if (ENVIRON["FAKE_NVCC_NAMES"] != "" && entry ~ ENVIRON["FAKE_NVCC_NAMES"]) failed = "error: no room\n  in " name "::Selector"
+            if (ENVIRON["FAKE_NVCC_HIDES"] != "" && entry ~ ENVIRON["FAKE_NVCC_HIDES"]) failed = "error: something is wrong"
+            print "const char *sim_cub_call(void *, const char *);"
+            printf "const char *ss_cub_call_%d(void *call) { return sim_cub_call(call, \"%s\"); }\n", substr(name, 7), entry
+        }
+        END { if (failed != "") { print failed >"/dev/stderr"; exit 1 } }' "$folder/entries.h" >"$folder/entries.c" &&
+        exec cc -shared -fPIC -o "$output" "$folder/entries.c" "$FAKE_NVCC_BUILDS"
+    exit 1
+fi
 [ -f "$folder/questions.h" ] || { echo 'nvcc fatal: this one compiles no kernels' && exit 1; }
 {
     echo '#!/bin/sh' && echo "cat <<'END'"

@@ -34,15 +34,18 @@ static void assert_prepared(const Model *model, const Policy *policy) {
     assert_true(found);
 }
 
-static bool prepare(void *context, const Policy *policies, uint32_t count, Error *error) {
+static bool prepare(void *context, const Candidate *const *candidates, uint32_t count, Error *error) {
     Model *const model = context;
-    memcpy(model->prepared, policies, count * sizeof *policies);
+    for (uint32_t i = 0; i < count; ++i) {
+        model->prepared[i] = candidates[i]->policy;
+    }
     model->prepared_count = count;
     return model->stop_after_reports == 0 || model->reports < model->stop_after_reports ||
            FAIL(error, ERROR_UNAVAILABLE, "stopped");
 }
 
-static bool try_out(void *context, const Policy *policy, bool may_spill, Error *error) {
+static bool try_out(void *context, const Candidate *candidate, bool may_spill, Error *error) {
+    const Policy *const policy = &candidate->policy;
     Model *const model = context;
     assert_prepared(model, policy);
     model->clock += COMPILE_SECONDS;
@@ -53,18 +56,18 @@ static bool try_out(void *context, const Policy *policy, bool may_spill, Error *
     return !holds(model->faults, policy) || FAIL(error, ERROR_FAULT, "it faulted");
 }
 
-static bool time_policies(void *context, const Policy *policies, uint32_t count, uint64_t n, Effort effort,
+static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
                           Timing *timings, Error *error) {
     (void)error;
     Model *const model = context;
     const double noise = model->noise / (1 + 2 * effort);
     assert_in_range(count, 1, STUDY_BATCH);
     for (uint32_t i = 0; i < count; ++i) {
-        assert_prepared(model, &policies[i]);
-        assert_false(holds(model->spills, &policies[i]) || holds(model->faults, &policies[i]));
+        assert_prepared(model, &candidates[i]->policy);
+        assert_false(holds(model->spills, &candidates[i]->policy) || holds(model->faults, &candidates[i]->policy));
         const double wobble = noise * (random_below(&model->random, 2001) / 1000.0 - 1);
-        const bool flattered = effort != EFFORT_VERDICT && holds(model->flatters, &policies[i]);
-        const double us = model_us(&policies[i], n) * (1 + wobble) * (flattered ? 0.7 : 1);
+        const bool flattered = effort != EFFORT_VERDICT && holds(model->flatters, &candidates[i]->policy);
+        const double us = model_us(&candidates[i]->policy, n) * (1 + wobble) * (flattered ? 0.7 : 1);
         timings[i] = (Timing){us, us * (1 - noise), us * (1 + noise)};
         model->clock += us * 1e-6 * (4 + 10 * effort);
         model->largest_timings += n == 1 << 28 && effort == EFFORT_GLANCE;
@@ -72,7 +75,8 @@ static bool time_policies(void *context, const Policy *policies, uint32_t count,
     return true;
 }
 
-static bool check(void *context, const Policy *policy, uint64_t n, bool edges, Error *error) {
+static bool check(void *context, const Candidate *candidate, uint64_t n, bool edges, Error *error) {
+    const Policy *const policy = &candidate->policy;
     Model *const model = context;
     assert_prepared(model, policy);
     model->clock += (double)n * 1e-9 + (edges ? 0.2 : 0);
@@ -90,5 +94,5 @@ static void report(void *context, const Study *study) {
 }
 
 Bench model_bench(Model *model) {
-    return (Bench){model, prepare, try_out, time_policies, check, seconds, report};
+    return (Bench){model, prepare, try_out, time_policies, prepare, check, seconds, report};
 }

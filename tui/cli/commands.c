@@ -8,12 +8,16 @@
 #include "engine/jobs/policy/tree_profile.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/run/run.h"
+#include "engine/jobs/tune/cub_plan.h"
+#include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/sweep/sweep.h"
 #include "engine/table/diff.h"
+#include "engine/table/leaders.h"
 #include "engine/table/reader.h"
 #include "engine/table/summary.h"
+#include "tui/cli/cpp.h"
 #include "tui/cli/waiting.h"
 
 static bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error) {
@@ -95,7 +99,9 @@ static bool write_policies(const Options *options, const Inspection *inspection,
     Table table = table_bare(TABLE_POLICY);
     bool ok = true;
     if (options->format == FORMAT_CPP) {
-        ok = inspection_cpp(inspection, &text, error) && console_write(options, &text, error);
+        Selectors selectors = {{0}};
+        ok = inspection_cpp(inspection, &selectors, error) && cpp_write(options, &selectors, error);
+        selectors_free(&selectors);
     } else if (options->format == FORMAT_PROFILE) {
         ok = tree_write_profile(inspection->tree, inspection->nvcc, &text, error) &&
              console_write(options, &text, error);
@@ -171,12 +177,37 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
     return EXIT_FINE;
 }
 
+/* If the C++ does not compile, the table is printed in its place, so that the search is not lost. */
+static bool write_picks_as_cpp(const Options *options, const Table *report, Error *error) {
+    Options plain = *options;
+    Selectors selectors = {{0}};
+    const bool ok = cub_rows_selectors(report, &selectors, error) && cpp_write(options, &selectors, error);
+    selectors_free(&selectors);
+    plain.format = FORMAT_TABLE;
+    if (!ok) {
+        (void)console_write_table(&plain, report, &(Error){0});
+    }
+    return ok;
+}
+
+/* The forms for people have these warnings in their summary. */
+static bool write_report(const Options *options, const Table *report, Error *error) {
+    const bool summarised = options->format == FORMAT_TABLE || options->format == FORMAT_MARKDOWN;
+    Text warnings = {0};
+    for (size_t first = 0; !summarised && leaders_are_in(report) && first < report->rows;
+         first = leaders_end_of_problem(report, first)) {
+        leaders_warn(report, first, &warnings);
+    }
+    console_warn(&warnings);
+    return (options->format == FORMAT_CPP ? write_picks_as_cpp : console_write_table)(options, report, error);
+}
+
 static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     const bool cut_short = !wait_for_sweep(sweep);
     Error error;
     Table report = sweep_report(sweep);
     ExitStatus status = EXIT_INTERRUPTED;
-    if ((cut_short || sweep->table.rows > 0) && !console_write_table(options, &report, &error)) {
+    if ((cut_short || sweep->table.rows > 0) && !write_report(options, &report, &error)) {
         status = console_fail(&error);
     } else if (cut_short) {
         console_say("interrupted after %zu of %zu%s", sweep->finished, sweep->tasks,
@@ -214,7 +245,15 @@ ExitStatus command_compare(const Options *options) {
 }
 
 ExitStatus command_tune(const Options *options) {
-    return run_sweep(options, &TUNE_SWEEP, false);
+    const Request *const request = &options->request;
+    const bool of_cub = request->engine == ENGINE_CUB;
+    Cccl cccl;
+    Error error;
+    if (of_cub &&
+        !(cccl_find(&cccl, request_tree_folder(request, SIDE_CMP), &error) && cub_plan_check_tree(&cccl, &error))) {
+        return console_fail(&error);
+    }
+    return run_sweep(options, tune_sweep(request->engine), of_cub);
 }
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */

@@ -16,9 +16,9 @@ static bool check_policy_command(const Options *options, Error *error) {
     }
     if (request->policy != NULL || request->profiles.count > 0 || request_compares_profiles(request) ||
         axes_given(&request->axes, FIELD_ALGORITHM) || options->check || options->format == FORMAT_CPP) {
-        return FAIL(
-            error, ERROR_INPUT,
-            "a CCCL tree selects for itself, so it does not go with --policy, --algorithm, a profile, --check or C++");
+        return FAIL(error, ERROR_INPUT,
+                    "a CCCL tree selects for itself, so it does not go with --algorithm or --check; --policy, "
+                    "--profile and C++ go with it only together");
     }
     if (two_trees && (options->explain || request->resources || request->differences || request->newest_nvcc ||
                       options->format == FORMAT_PROFILE)) {
@@ -35,9 +35,10 @@ static bool check_policy_command(const Options *options, Error *error) {
 }
 
 static bool check_review(const Request *request, Error *error) {
-    if (request->sides[SIDE_REF].engine == ENGINE_CUB || request->sides[SIDE_CMP].engine == ENGINE_CUB) {
+    if (request->engine == ENGINE_CUB &&
+        (request_compares_trees(request) || request->sides[SIDE_CMP].profiles.count == 0)) {
         return FAIL(error, ERROR_INPUT,
-                    "review runs profiles in scanscope's kernels; `scanscope compare` takes cub:FILE");
+                    "to review a profile in CUB, give --cccl DIR --cmp-profile NEW, and no other tree");
     }
     return request_compares_trees(request) != request_compares_profiles(request) ||
            FAIL(error, ERROR_INPUT,
@@ -62,7 +63,9 @@ bool options_settle_engine(Options *options, Error *error) {
     Request *const request = &options->request;
     const CommandId command = options->command;
     const bool implied = request->engine == ENGINE_CUB || (command != COMMAND_COMPARE && request->cccl != NULL) ||
-                         (command == COMMAND_SCREEN && request_compares_trees(request));
+                         (command == COMMAND_SCREEN && request_compares_trees(request)) ||
+                         (command == COMMAND_REVIEW && (request->sides[SIDE_REF].engine == ENGINE_CUB ||
+                                                        request->sides[SIDE_CMP].engine == ENGINE_CUB));
     if (implied && options->engine_given && options->engine != ENGINE_CUB) {
         return FAIL(error, ERROR_INPUT, "--engine scanscope does not go with a CCCL tree or the prefix cub:");
     }
@@ -70,8 +73,14 @@ bool options_settle_engine(Options *options, Error *error) {
     if (options->format == FORMAT_PROFILE && command != COMMAND_POLICY) {
         return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes a CCCL tree's answers as a profile");
     }
-    if (command == COMMAND_TUNE && request->engine == ENGINE_CUB) {
-        return FAIL(error, ERROR_INPUT, "tune searches scanscope's kernels, so name the profile without cub:");
+    if (command == COMMAND_TUNE && options->format == FORMAT_CPP && request->engine != ENGINE_CUB) {
+        return FAIL(error, ERROR_INPUT,
+                    "what suits scanscope's kernels does not suit CUB's, so --format cpp needs --cccl DIR");
+    }
+    if (command == COMMAND_POLICY && options->format == FORMAT_CPP && !request_compares_trees(request) &&
+        (request->policy != NULL || request->profiles.count > 0)) {
+        request->names_are_cubs = request->engine == ENGINE_CUB;
+        request->engine = ENGINE_SCANSCOPE; /* the rules select, and a tree only compiles what they give */
     }
     return check_trees(request, error) && (command != COMMAND_POLICY || check_policy_command(options, error)) &&
            (command != COMMAND_REVIEW || check_review(request, error));

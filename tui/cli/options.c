@@ -27,9 +27,11 @@ const Command COMMANDS[COMMAND_COUNT] = {
     [COMMAND_RUN] =
         {"run", "", "runs one primitive on your data",
          "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"},
-    [COMMAND_TUNE] = {"tune", "", "searches both algorithms' policies, and saves the winners in your profile",
+    [COMMAND_TUNE] = {"tune", "", "searches our kernels' policies or CUB's, and saves the winners in a profile",
                       "  scanscope tune\n  scanscope tune --primitive rle --type i8 --max-run 4,64 --budget 30\n"
-                      "  scanscope tune --primitive scan --profile generic --output new-gpu.csv\n"},
+                      "  scanscope tune --primitive scan --profile generic --output new-gpu.csv\n"
+                      "  scanscope tune --cccl cccl/ --primitive scan --type i8 --output mine.csv --format cpp\n"
+                      "  scanscope tune --input keys.npy --primitive rle\n"},
     [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results",
                       "  scanscope diff before.csv after.csv --fail-on-slow\n"},
     [COMMAND_REVIEW] = {"review", "", "what a change to CUB or to a profile selects, whether it is right, and how fast",
@@ -115,8 +117,10 @@ static bool check_whole(Options *options, Error *error) {
             return false;
         }
     }
-    if (options->format == FORMAT_CPP && (options->command != COMMAND_POLICY || options->check)) {
-        return FAIL(error, ERROR_INPUT, "only the policies of `scanscope policy` can be written as C++");
+    if (options->format == FORMAT_CPP &&
+        ((options->command != COMMAND_POLICY && options->command != COMMAND_TUNE) || options->check)) {
+        return FAIL(error, ERROR_INPUT,
+                    "only the policies of `scanscope policy` and `scanscope tune --cccl` can be written as C++");
     }
     if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
         return FAIL(error, ERROR_INPUT,

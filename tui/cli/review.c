@@ -2,6 +2,7 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/report.h"
+#include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/table/summary.h"
 #include "tui/cli/commands.h"
@@ -148,7 +149,7 @@ static ExitStatus judge(const Options *options, const Review *review) {
 
 ExitStatus command_review(const Options *options) {
     Request request = options->request;
-    const bool trees = request_compares_trees(&request);
+    const bool trees = request_compares_trees(&request) || request.engine == ENGINE_CUB;
     Errand errands[SIDE_COUNT] = {{0}};
     Review review = {0};
     Error error = {0};
@@ -157,6 +158,7 @@ ExitStatus command_review(const Options *options) {
     if (!(!trees || !request.device.emulated ||
           FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) ||
         !check_folder(options, &error) || !(!trees || wait_for_trees(&request, errands, &error)) ||
+        !(request.engine != ENGINE_CUB || cub_plan_check_tree(&request.tree->cccl, &error)) ||
         !review_open(&review, &request, &error)) {
         status = console_fail(&error);
     } else {

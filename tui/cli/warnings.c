@@ -38,6 +38,26 @@ static void warn_of_idle_knobs(const Request *request, Text *out) {
     }
 }
 
+/* `policy` shows such knobs, and CUB runs them. */
+static void warn_of_cub_knobs(const char *policy, EngineId engine, Text *out) {
+    const PolicyText extra = policy_extra(engine_take_prefix(policy, &engine));
+    if (engine != ENGINE_CUB && extra.text[0] != '\0') {
+        text_put_line(out, "%s: no effect on scanscope's kernels; with cub: before it, the policy runs in CUB",
+                      extra.text);
+    }
+}
+
+static void warn_of_policies(const Request *request, Text *out) {
+    if (request->policy != NULL) {
+        warn_of_cub_knobs(request->policy, request->sides[SIDE_CMP].cccl != NULL ? ENGINE_CUB : request->engine, out);
+    }
+    for (const SideRequest *side = request->sides; side < request->sides + SIDE_COUNT; ++side) {
+        for (uint32_t i = 0; i < side->policy_count; ++i) {
+            warn_of_cub_knobs(side->policies[i], side->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE, out);
+        }
+    }
+}
+
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
@@ -48,6 +68,9 @@ void options_warnings(const Options *options, Text *out) {
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
     }
     warn_of_idle_knobs(request, out);
+    if (command != COMMAND_POLICY) {
+        warn_of_policies(request, out);
+    }
     if (command == COMMAND_POLICY && axes_given(&request->axes, FIELD_MAX_RUN)) {
         text_put_line(out, "--max-run has no effect, since no selection depends on the data");
     }

@@ -35,7 +35,8 @@ static void draw_context(const App *app, Rect rect) {
     const Problem problem = app_problem(app);
     int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s  n = %s  sm_%u", problem_text(&problem).text,
                      size_text(problem.n).text, app->sm);
-    const CubTree *const tree = (app->shown->ops->traits & TRAIT_LISTS) != 0 ? app_tree(app, SIDE_CMP) : NULL;
+    const CubTree *const tree =
+        (app->shown->ops->traits & (TRAIT_LISTS | TRAIT_SELECTS)) != 0 ? app_tree(app, SIDE_CMP) : NULL;
     if (tree != NULL) {
         x = draw(rect, x, 0, STYLE_WARN, "  cub %s (%.9s%s)", cccl_version_text(tree->cccl.version).text,
                  tree->cccl.revision.text, strchr(tree->cccl.revision.text, '+') != NULL ? "+edited" : "");

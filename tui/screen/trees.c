@@ -32,6 +32,7 @@ static void replace(App *app, Side side) {
     errand_free(&app->trees[side].errand);
     app->trees[side] = app->asked[side];
     app->asked[side].errand = (Errand){0};
+    app_show(app, app->shown);
 }
 
 static void choose(App *app, Side side, const char *typed) {

@@ -1,6 +1,8 @@
 #include "tui/views/trials.h"
 
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/tune/cub_plan.h"
+#include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "tui/screen/work.h"
@@ -13,7 +15,7 @@ enum { MOST_EMULATED_TRIAL_ITEMS = 1 << 20 };
 /* For the Tune view's problem alone. */
 static Request tuning_request(const App *app, const View *view) {
     const Problem *const problem = &tuning_of(view)->problem;
-    Request request = app_request(app);
+    Request request = app_subject_request(app);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind == FIELD_CHOICE &&
             field_applies(id, problem->primitive)) {
@@ -21,6 +23,16 @@ static Request tuning_request(const App *app, const View *view) {
         }
     }
     return request;
+}
+
+void trials_restart(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    const TuneOps *const subject = tune_subject(app);
+    Error error;
+    const bool launches = subject->can_launch(app, &tuning->problem, &tuning->edited, &error);
+    sweep_free(&tuning->trial);
+    tuning->refusal = launches ? (Error){ERROR_NONE} : error;
+    tuning->due = launches ? clock_seconds() + subject->settle_seconds : 0;
 }
 
 static void start_search(App *app, View *view, const char *answer) {
@@ -33,23 +45,44 @@ static void start_search(App *app, View *view, const char *answer) {
     (void)work_cancel(app);
     sweep_free(search);
     app->message[0] = '\0';
-    if (!sweep_start(search, &TUNE_SWEEP, &request, &app->device, &error)) {
+    if (!sweep_start(search, tune_sweep(request.engine), &request, &app->device, &error)) {
         sweep_free(search);
         app_say(app, STYLE_BAD, "%s", error.message);
     }
 }
 
 void trials_ask_to_search(App *app, View *view) {
+    const CubTree *const tree = app_tree(app, SIDE_CMP);
+    char question[160];
     DeviceInfo device;
     Error error;
+    FORMAT(question, "Search for about %.0f s, and save the %s?", tune_usual_budget(tune_subject(app)->engine),
+           tree != NULL ? "winner to your profile for CUB" : "winners to your profile");
     if (app_is_probing(app)) {
         app_say(app, STYLE_WARN, "Still looking for a GPU.");
-    } else if (!inventory_choose(&app->inventory, app->device.choice, true, &device, &error)) {
+    } else if ((tree != NULL && !cub_plan_check_tree(&tree->cccl, &error)) ||
+               !inventory_choose(&app->inventory, app->device.choice, true, &device, &error)) {
         app_say(app, STYLE_WARN, "%s", error.message);
     } else if (app->sm != device.limits.sm) {
         app_say(app, STYLE_WARN, "This GPU can only be tuned for its own SM, sm_%u; s chooses it.", device.limits.sm);
     } else {
-        app_confirm(app, view, "Search for about 10 s, and save the winners to your profile?", start_search);
+        app_confirm(app, view, question, start_search);
+    }
+}
+
+/* CUB goes on selecting its default, so its pick is put on the knobs. */
+static void take_winner(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    const Study *const study = tune_latest(&tuning->search);
+    tuning->sm = 0;
+    app_show(app, app->shown);
+    if (study != NULL && study->leader_count > 0 && app->shown == view &&
+        problem_same_kind(&study->spec.problem, &tuning->problem)) {
+        const Candidate *const pick = &study->candidates[study->leaders[0].candidate];
+        tuning->edited.policy.algorithm = pick->policy.algorithm;
+        tuning->edited.own = pick->own;
+        policy_take_part(&tuning->edited.policy, &pick->policy);
+        trials_restart(app, view);
     }
 }
 
@@ -68,8 +101,7 @@ static bool pump_search(App *app, View *view) {
     if (search->state == SWEEP_FAILED || (search->state == SWEEP_DONE && !app_load_layers(app, &error))) {
         app_say(app, STYLE_BAD, "%s", search->state == SWEEP_FAILED ? search->error.message : error.message);
     } else if (search->state == SWEEP_DONE) {
-        tuning_of(view)->sm = 0;
-        app_show(app, app->shown);
+        take_winner(app, view);
     }
     return true;
 }
@@ -77,7 +109,7 @@ static bool pump_search(App *app, View *view) {
 /* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
 static void try_policy(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
-    const PolicyText text = policy_text(&tuning->policy, tuning->problem.primitive);
+    const PolicyText text = cub_policy_text(&tuning->edited, tuning->problem.primitive);
     const bool emulated = app->device.choice.emulated;
     Request request = tuning_request(app, view);
     axes_set(&request.axes, FIELD_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n);
@@ -88,11 +120,12 @@ static void try_policy(App *app, View *view) {
     request.policy = text.text;
     request.level = LEVEL_QUICK;
     request.budget_seconds = 0.05;
-    request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
+    request.sides[SIDE_REF] = (SideRequest){.contestants = tune_subject(app)->contestant, .tree = request.tree};
     request.sides[SIDE_CMP] = (SideRequest){0};
     tuning->due = 0;
     sweep_free(&tuning->trial);
-    if (!sweep_start(&tuning->trial, emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &request, &app->device,
+    if (!request_check_engine(&request, &app->device, &tuning->trial.error) ||
+        !sweep_start(&tuning->trial, emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &request, &app->device,
                      &tuning->trial.error)) {
         tuning->trial.state = SWEEP_FAILED;
     }
@@ -124,8 +157,9 @@ bool trials_progress(const View *view, Progress *progress) {
         return false;
     }
     const Study *const study = tune_latest(search);
+    const double spent = study != NULL ? MAX(study->spent_seconds, clock_seconds() - search->started) : 0;
     *progress = (Progress){
-        search->ops->doing, study != NULL ? study->spent_seconds / study->spec.budget_seconds : 0,
+        search->ops->doing, study != NULL ? MIN(spent / study->spec.budget_seconds, 1) : 0,
         short_printf("%s", study == NULL || study->phase == PHASE_EXPLORING ? "exploring" : "checking the winners")};
     return true;
 }

@@ -4,12 +4,15 @@
 
 #include "engine/sweep/sweep.h"
 #include "tui/screen/app.h"
+#include "tui/views/tune_subject.h"
 
 typedef struct {
-    Policy policy;
-    Problem problem; /* that the policy was made for, with the SM and the application's generation */
+    CubPolicy edited;
+    Problem problem; /* that the policy was made for, with the SM, the application's generation and the tree */
     uint32_t sm, generation;
-    double due; /* when to try it; 0 if that has begun */
+    uint64_t tree_hash; /* 0 for our kernels */
+    double due;         /* when to try it; 0 if that has begun */
+    Error refusal;      /* why it cannot launch; its kind is ERROR_NONE if it can */
     Sweep trial;
     Sweep search;
 } Tuning;
@@ -17,6 +20,9 @@ typedef struct {
 static inline Tuning *tuning_of(const View *view) {
     return view->own;
 }
+
+/* Call it when the policy has been edited. */
+void trials_restart(App *app, View *view);
 
 Press trials_ask_to_search;
 Pumped trials_pump(App *app, View *view);

@@ -1,42 +1,50 @@
 #include "tuning/policy/cpp.h"
 
-static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy) {
-    static const char *const accesses[] = {"DIRECT", "WARP_TRANSPOSE"};
-    static const char *const modifiers[] = {"DEFAULT", "CA", "LDG"};
+#include <ctype.h>
+
+static const char *const accesses[] = {"DIRECT", "WARP_TRANSPOSE"};
+static const char *const modifiers[] = {"DEFAULT", "CA", "LDG"};
+static const char *const scans[] = {"WARP_SCANS", "RAKING", "RAKING_MEMOIZE"};
+
+static ShortText delay_name(const Policy *policy) {
+    return short_printf("%s%s", policy->lookback.delay == DELAY_REDUCE_BY_KEY ? "__" : "",
+                        knob_text(policy, KNOB_DELAY).text);
+}
+
+static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy,
+                           const CubKnobs *own) {
     const LookbackPolicy *const part = &policy->lookback;
     text_printf(out, "%spolicy.lookback = {%u, %u, cub::BLOCK_LOAD_%s, cub::LOAD_%s,\n%s                   ", indent,
                 part->threads, part->items, accesses[part->load], modifiers[part->load_modifier], indent);
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "cub::BLOCK_STORE_%s, ", accesses[part->store]);
     }
-    text_printf(out,
-                "cub::BLOCK_SCAN_WARP_SCANS,\n%s                   {cub::LookbackDelayAlgorithm::%s%s, %u, %u}};\n",
-                indent, part->delay == DELAY_REDUCE_BY_KEY ? "__" : "", knob_text(policy, KNOB_DELAY).text,
-                part->delay_ns, part->l2_write_ns);
+    text_printf(out, "cub::BLOCK_SCAN_%s,\n%s                   {cub::LookbackDelayAlgorithm::%s, %u, %u}};\n",
+                scans[own->values[CUB_KNOB_SCAN_ALGORITHM]], indent, delay_name(policy).text, part->delay_ns,
+                part->l2_write_ns);
 }
 
-static void write_scan_lookahead(Text *out, const char *indent, const CppBranch *branch) {
-    static const char *const knobs[] = {"lookahead_stages", "block_idx_stages"};
+static void write_scan_lookahead(Text *out, const char *indent, const CppBranch *branch, const CubKnobs *own) {
     const LookaheadPolicy *const part = &branch->policy.lookahead;
     text_printf(out, "%spolicy.lookahead = {%u, %u, %u};\n", indent, part->warps, part->items, part->window);
-    for (size_t i = 0; i < COUNT_OF(knobs); ++i) {
-        const int32_t value = cub_extra_value(branch->extra, knobs[i], INT32_MIN);
-        if (value != INT32_MIN) {
-            text_printf(out, "%spolicy.lookahead.%s = %d;\n", indent, knobs[i], value);
+    for (CubKnobId id = 0; id < CUB_KNOB_COUNT; ++id) {
+        if (CUB_KNOBS[id].style == CUB_SCAN_LOOKAHEAD && cub_knob_is_given(id, branch->extra)) {
+            text_printf(out, "%spolicy.lookahead.%s = %d;\n", indent, CUB_KNOBS[id].name, own->values[id]);
         }
     }
 }
 
-/* The knobs that we lack default to what CUB selects. */
-static void write_rle_lookahead(Text *out, const char *indent, const CppBranch *branch) {
-    const LookaheadPolicy *const part = &branch->policy.lookahead;
-    const char *const extra = branch->extra;
-    text_printf(out, "%spolicy.lookahead = {%u, %u, %d, %d, %u, %d, %d, %d}; // needs CCCL 3.6 and nvcc 13.2\n", indent,
-                part->items, part->warps, cub_extra_value(extra, "key_ring_stages", 5),
-                cub_extra_value(extra, "pos_ring_stages", 3), part->window,
-                cub_extra_value(extra, "dense_poll_items_per_thread", 3),
-                cub_extra_value(extra, "dense_mode_runs_per_tile", 128),
-                cub_extra_value(extra, "flag_staging_threshold", 32));
+static void put_rle_members(Text *out, const LookaheadPolicy *part, const CubKnobs *own) {
+    const int32_t *const value = own->values;
+    text_printf(out, "{%u, %u, %d, %d, %u, %d, %d, %d}", part->items, part->warps, value[CUB_KNOB_KEY_RING_STAGES],
+                value[CUB_KNOB_POS_RING_STAGES], part->window, value[CUB_KNOB_DENSE_POLL_ITEMS],
+                value[CUB_KNOB_DENSE_MODE_RUNS], value[CUB_KNOB_FLAG_STAGING]);
+}
+
+static void write_rle_lookahead(Text *out, const char *indent, const CppBranch *branch, const CubKnobs *own) {
+    text_printf(out, "%spolicy.lookahead = ", indent);
+    put_rle_members(out, &branch->policy.lookahead, own);
+    text_put(out, "; // needs CCCL 3.6 and nvcc 13.2\n");
 }
 
 /* Beside lookahead, a lookback part that CUB would not compile is left out. rle always needs one, so it gets a small
@@ -45,17 +53,19 @@ static void write_body(Text *out, const char *indent, const CppCall *call, const
     const Primitive primitive = call->problem->primitive;
     const bool rle_style = PRIMITIVES[primitive]->cub.lookahead == CUB_RLE_LOOKAHEAD;
     CppBranch fallback = *branch;
+    CubKnobs own;
     Error ignored;
+    (void)cub_knobs_parse(branch->extra, &own, &ignored);
     fallback.policy.algorithm = ALGORITHM_LOOKBACK;
     text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, PRIMITIVES[primitive]->cub.algorithm_type,
                 names_at(&ALGORITHM_NAMES, branch->policy.algorithm));
     if (policy_has_part(&branch->policy, ALGORITHM_LOOKBACK) && cub_can_run(call, &fallback, &ignored)) {
-        write_lookback(out, indent, primitive, &branch->policy);
+        write_lookback(out, indent, primitive, &branch->policy, &own);
     } else if (rle_style) {
-        write_lookback(out, indent, primitive, &(Policy){ALGORITHM_LOOKBACK, {128, 6}});
+        write_lookback(out, indent, primitive, &(Policy){ALGORITHM_LOOKBACK, {128, 6}}, &own);
     }
     if (branch->policy.algorithm == ALGORITHM_LOOKAHEAD) {
-        (rle_style ? write_rle_lookahead : write_scan_lookahead)(out, indent, branch);
+        (rle_style ? write_rle_lookahead : write_scan_lookahead)(out, indent, branch, &own);
     }
     text_printf(out, "%sreturn policy;\n", indent);
 }
@@ -83,4 +93,64 @@ bool cpp_selector(Text *out, const char *name, const CppCall *call, const CppBra
     write_body(out, "    ", call, &branches[0]);
     text_put(out, "  }\n};\n");
     return true;
+}
+
+static void put_lookback_members(Text *out, const char *gap, Primitive primitive, const CubPolicy *whole) {
+    const LookbackPolicy *const part = &whole->policy.lookback;
+    text_printf(out, "{%u, %u, BLOCK_LOAD_%s, LOAD_%s,%s", part->threads, part->items, accesses[part->load],
+                modifiers[part->load_modifier], gap);
+    if (knob_applies(KNOB_STORE, primitive)) {
+        text_printf(out, "BLOCK_STORE_%s, ", accesses[part->store]);
+    }
+    text_printf(out, "BLOCK_SCAN_%s,%sLookbackDelayPolicy{LookbackDelayAlgorithm::%s, %u, %u}}",
+                scans[whole->own.values[CUB_KNOB_SCAN_ALGORITHM]], gap, delay_name(&whole->policy).text, part->delay_ns,
+                part->l2_write_ns);
+}
+
+/* Upstream writes a lookahead scan's items as its variant's name has them, less one. */
+static void put_lookahead_members(Text *out, CubLookahead style, const CubPolicy *whole) {
+    const LookaheadPolicy *const part = &whole->policy.lookahead;
+    if (style == CUB_RLE_LOOKAHEAD) {
+        put_rle_members(out, part, &whole->own);
+    } else {
+        text_printf(out, "{%u, %u - 1, %u, %d, %d}", part->warps, part->items + 1, part->window,
+                    whole->own.values[CUB_KNOB_LOOKAHEAD_STAGES], whole->own.values[CUB_KNOB_BLOCK_IDX_STAGES]);
+    }
+}
+
+void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const CubPolicy *whole, bool has_lookahead) {
+    const CubFacts *const cub = &PRIMITIVES[primitive]->cub;
+    const Algorithm algorithm = whole->policy.algorithm;
+    const int32_t stem = (int32_t)(strlen(cub->algorithm_type) - strlen("Algorithm"));
+    const ShortText gap = indent != NULL ? short_printf("\n%s  ", indent) : (ShortText){" "};
+    const ShortText inner = indent != NULL ? short_printf("%s  ", gap.text) : gap;
+    text_printf(out, "%sreturn %s{%s%s::%s,%s%.*sLookbackPolicy", indent != NULL ? indent : "", cub->policy_type,
+                indent != NULL ? gap.text : "", cub->algorithm_type, names_at(&ALGORITHM_NAMES, algorithm), gap.text,
+                stem, cub->algorithm_type);
+    if (algorithm == ALGORITHM_LOOKBACK || cub->lookahead == CUB_RLE_LOOKAHEAD) {
+        put_lookback_members(out, inner.text, primitive, whole);
+    } else {
+        text_put(out, "{}");
+    }
+    if (has_lookahead) {
+        text_printf(out, ",%s%.*sLookaheadPolicy", gap.text, stem, cub->algorithm_type);
+    }
+    if (algorithm == ALGORITHM_LOOKAHEAD) {
+        put_lookahead_members(out, cub->lookahead, whole);
+    } else if (has_lookahead) {
+        text_put(out, "{}");
+    }
+    text_put(out, indent != NULL ? "};\n" : "};");
+}
+
+ShortText cpp_identifier(const char *words) {
+    ShortText name = short_printf("%s", words);
+    size_t length = 0;
+    for (const char *at = name.text; *at != '\0'; ++at) {
+        const bool kept = *at != ',';
+        name.text[length] = isalnum((unsigned char)*at) ? *at : '_';
+        length += kept;
+    }
+    name.text[length] = '\0';
+    return name;
 }

@@ -1,4 +1,4 @@
-/* Writes policies as a selector for CUB's tuning API, from CCCL 3.5. */
+/* Writes policies as C++ for CUB, from CCCL 3.5. */
 #ifndef TUNING_CPP_H
 #define TUNING_CPP_H
 
@@ -8,5 +8,13 @@
  * cannot compile or launch a policy. */
 bool cpp_selector(Text *out, const char *name, const CppCall *call, const CppBranch *branches, size_t count,
                   Error *error);
+
+/* Appends a statement that returns the policy, as a tuning file has it: inside CUB's namespace. `has_lookahead` says
+ * whether the tree's policy type has such a part. A lookahead rle needs its lookback part too. With no `indent` it is
+ * one line, without a newline. */
+void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const CubPolicy *whole, bool has_lookahead);
+
+/* "scan_i8_sum" */
+ShortText cpp_identifier(const char *words);
 
 #endif

@@ -2,29 +2,15 @@
 
 #include "tuning/problem/sm.h"
 
-enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, FIRST_RLE_LOOKAHEAD_SM = 100 };
+enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, COUNT_BYTES = 16 };
 
 uint32_t cpp_accumulator_bytes(const Problem *problem) {
     const uint32_t bytes = TYPES[problem->type].bytes;
     return OPERATORS[problem->op].is_arithmetic && !type_is_float(problem->type) ? MAX(bytes, 4) : bytes;
 }
 
-int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback) {
-    ShortText setting;
-    while (text_split(&extra, "; ", setting.text, sizeof setting.text)) {
-        const char *value = setting.text;
-        ShortText own;
-        Scalar number = 0;
-        Error ignored;
-        (void)text_split(&value, "=", own.text, sizeof own.text);
-        if (strcmp(own.text, name) == 0 && value != NULL && scalar_parse(TYPE_I32, value, &number, &ignored)) {
-            return (int32_t)number;
-        }
-    }
-    return fallback;
-}
-
-/* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. */
+/* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. A
+ * store keeps a count beside it. */
 static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
     const Problem *const problem = call->problem;
     const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
@@ -36,13 +22,16 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
     }
     const uint32_t tile = part->threads * part->items;
     const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
-    const uint32_t bytes = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
-    const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
-    return !transposes || cub->outgrows_shared_memory || bytes <= PORTABLE_SHARED_BYTES ||
+    const uint32_t loaded = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    const uint32_t stored = (tile + padding) * call->accumulator_bytes + COUNT_BYTES;
+    const bool stores = knob_applies(KNOB_STORE, problem->primitive) && part->store == ACCESS_WARP_TRANSPOSE;
+    const uint32_t bytes = MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
+    return cub->outgrows_shared_memory || bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
                 "CUB cannot express items=%u with threads=%u: its transposed tile would take %s of shared memory, and "
                 "has 48 KiB",
-                part->items, part->threads, bytes_text(bytes).text);
+                part->items, part->threads,
+                (bytes < PORTABLE_SHARED_BYTES + 1024 ? short_printf("%u bytes", bytes) : bytes_text(bytes)).text);
 }
 
 /* One stage must fit: the tile, a total for each thread and warp, and a little for barriers. */
@@ -56,6 +45,27 @@ static bool check_scan_lookahead(const CppCall *call, const LookaheadPolicy *par
                 part->items, part->warps, bytes_text(bytes).text);
 }
 
+/* The ring of positions must keep up with that of keys, a dense poll fit the usual one, and a lane's staged runs fit 64
+ * bytes of registers. */
+static bool check_rle_knobs(const CppCall *call, const LookaheadPolicy *part, const CubKnobs *knobs, Error *error) {
+    const int32_t *const value = knobs->values;
+    const int32_t run_bytes = (int32_t)TYPES[call->problem->type].bytes + 4;
+    CubKnobId wrong = CUB_KNOB_COUNT;
+    const char *rule = "";
+    if (2 * value[CUB_KNOB_POS_RING_STAGES] < value[CUB_KNOB_KEY_RING_STAGES]) {
+        wrong = CUB_KNOB_POS_RING_STAGES;
+        rule = "it must be at least half of key_ring_stages";
+    } else if (value[CUB_KNOB_DENSE_POLL_ITEMS] > (int32_t)part->window) {
+        wrong = CUB_KNOB_DENSE_POLL_ITEMS;
+        rule = "it must not be above window";
+    } else if ((value[CUB_KNOB_FLAG_STAGING] + 30) / 32 * run_bytes > 64) {
+        wrong = CUB_KNOB_FLAG_STAGING;
+        rule = "so many runs do not fit a warp's registers";
+    }
+    return wrong == CUB_KNOB_COUNT ||
+           FAIL(error, ERROR_INPUT, "CUB cannot express %s=%d: %s", CUB_KNOBS[wrong].name, value[wrong], rule);
+}
+
 static bool check_rle_lookahead(const CppBranch *branch, Error *error) {
     enum {
         MOST_ITEMS = 32,
@@ -63,9 +73,9 @@ static bool check_rle_lookahead(const CppBranch *branch, Error *error) {
         LEAST_WINDOW = 3
     }; /* two rings of 2-byte positions fit in 40 KiB */
     const LookaheadPolicy *const part = &branch->policy.lookahead;
-    if (branch->sm < FIRST_RLE_LOOKAHEAD_SM) {
+    if (branch->sm < CUB_FIRST_RLE_LOOKAHEAD_SM) {
         return FAIL(error, ERROR_INPUT, "CUB cannot express algorithm=lookahead for rle on sm_%u: it needs sm_%d",
-                    branch->sm, FIRST_RLE_LOOKAHEAD_SM);
+                    branch->sm, CUB_FIRST_RLE_LOOKAHEAD_SM);
     }
     if (part->items > MOST_ITEMS || 32 * part->warps * part->items > MOST_TILE_ITEMS) {
         return FAIL(error, ERROR_INPUT,
@@ -80,6 +90,10 @@ static bool check_rle_lookahead(const CppBranch *branch, Error *error) {
 bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
     const Primitive primitive = call->problem->primitive;
     const LookaheadPolicy *const part = &branch->policy.lookahead;
+    CubKnobs knobs;
+    if (!cub_knobs_parse(branch->extra, &knobs, error)) {
+        return false;
+    }
     if (branch->policy.algorithm == ALGORITHM_LOOKBACK) {
         return check_lookback(call, &branch->policy.lookback, error);
     }
@@ -102,5 +116,7 @@ bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
                     "CUB cannot express warps=%u: its block would have %u threads, and %d is the most", part->warps,
                     threads, MOST_THREADS);
     }
-    return style == CUB_SCAN_LOOKAHEAD ? check_scan_lookahead(call, part, error) : check_rle_lookahead(branch, error);
+    return style == CUB_SCAN_LOOKAHEAD
+               ? check_scan_lookahead(call, part, error)
+               : check_rle_lookahead(branch, error) && check_rle_knobs(call, part, &knobs, error);
 }

@@ -2,7 +2,9 @@
 #ifndef TUNING_POLICY_CUB_LIMITS_H
 #define TUNING_POLICY_CUB_LIMITS_H
 
-#include "tuning/policy/policy.h"
+#include "tuning/policy/cub_knobs.h"
+
+enum { CUB_FIRST_RLE_LOOKAHEAD_SM = 100 };
 
 typedef struct {
     uint32_t sm;
@@ -17,9 +19,6 @@ typedef struct {
 
 /* What CUB accumulates in when left alone: a sum of small integers is an int. */
 uint32_t cpp_accumulator_bytes(const Problem *problem);
-
-/* One of CUB's own knobs, or `fallback` if `extra` does not set it. */
-int32_t cub_extra_value(const char *extra, const char *name, int32_t fallback);
 
 /* For the part that runs. The error names the knob. */
 bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error);

@@ -98,7 +98,7 @@ bool policy_parse(const char *text, const Problem *problem, Policy *policy, Erro
 Problem policy_literal_problem(void);
 
 typedef struct {
-    char text[192];
+    char text[256];
 } PolicyText;
 
 /* The knobs in such a text that only CUB has, in the form of a rule's cub_extra. */

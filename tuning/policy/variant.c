@@ -14,7 +14,8 @@ typedef enum {
     PART_LBI,
     PART_CW, /* rle's names for the two above */
     PART_PLL,
-    PART_LBS, /* those from here on are knobs that only CUB has */
+    PART_BSA, /* from here on, the knobs that only CUB has, in their order. Its tuner has no name for this one. */
+    PART_LBS,
     PART_BIS,
     PART_KRS,
     PART_PRS,
@@ -27,7 +28,6 @@ typedef enum {
 static const struct {
     const char *name;
     int32_t least, most;
-    const char *extra; /* its name in cub_extra */
 } parts[PART_COUNT] = {
     {"ipt", 1, 1024},
     {"tpb", 32, 1024},
@@ -40,14 +40,16 @@ static const struct {
     {"lbi", 1, 1024},
     {"cw", 1, 1024},
     {"pll", 1, 1024},
-    {"lbs", -64, 64, "lookahead_stages"},
-    {"bis", -64, 64, "block_idx_stages"},
-    {"krs", 1, 64, "key_ring_stages"},
-    {"prs", 1, 64, "pos_ring_stages"},
-    {"dpll", 1, 64, "dense_poll_items_per_thread"},
-    {"dmrt", 0, 1000000, "dense_mode_runs_per_tile"},
-    {"fst", 0, 1000000, "flag_staging_threshold"},
+    {"bsa"},
+    {"lbs"},
+    {"bis"},
+    {"krs"},
+    {"prs"},
+    {"dpll"},
+    {"dmrt"},
+    {"fst"},
 };
+_Static_assert(PART_COUNT - PART_BSA == (int32_t)CUB_KNOB_COUNT, "a field for each of CUB's own knobs");
 static const Names field_names = NAMES_OF("variant field", parts);
 
 typedef struct {
@@ -103,10 +105,12 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
         if (variant->given[id]) {
             return FAIL(error, ERROR_INPUT, "the variant gives %s twice", parts[id].name);
         }
-        if (number == NULL || !scalar_parse(TYPE_I32, number, &bits, error) || (int32_t)bits < parts[id].least ||
-            (int32_t)bits > parts[id].most) {
+        const int32_t least = id < PART_BSA ? parts[id].least : CUB_KNOBS[id - PART_BSA].least;
+        const int32_t most = id < PART_BSA ? parts[id].most : CUB_KNOBS[id - PART_BSA].most;
+        if (number == NULL || !scalar_parse(TYPE_I32, number, &bits, error) || (int32_t)bits < least ||
+            (int32_t)bits > most) {
             return FAIL(error, ERROR_INPUT, "'%s' in the variant should be %s_%d to %s_%d", piece.text, parts[id].name,
-                        parts[id].least, parts[id].name, parts[id].most);
+                        least, parts[id].name, most);
         }
         variant->given[id] = true;
         variant->value[id] = (uint32_t)bits;
@@ -116,7 +120,7 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
 
 static bool check_fields(const Variant *variant, Algorithm algorithm, Error *error) {
     for (PartId id = PART_TPB; id < PART_COUNT; ++id) {
-        if (variant->given[id] && (id >= PART_WRPS) != (algorithm == ALGORITHM_LOOKAHEAD)) {
+        if (variant->given[id] && (id >= PART_WRPS && id != PART_BSA) != (algorithm == ALGORITHM_LOOKAHEAD)) {
             return FAIL(error, ERROR_INPUT, "%s does not belong in a %s variant", parts[id].name,
                         names_at(&ALGORITHM_NAMES, algorithm));
         }
@@ -174,11 +178,53 @@ PolicyText variant_extra(const char *text) {
     PolicyText extra = {""};
     Error ignored;
     const bool readable = read_fields(text, &variant, &ignored);
-    for (PartId id = PART_LBS; readable && id < PART_COUNT; ++id) {
-        if (variant.given[id]) {
-            APPEND(extra.text, "%s%s=%d", extra.text[0] != '\0' ? ";" : "", parts[id].extra,
-                   (int32_t)variant.value[id]);
+    for (CubKnobId id = 0; readable && id < CUB_KNOB_COUNT; ++id) {
+        if (variant.given[PART_BSA + id]) {
+            APPEND(extra.text, "%s%s=%s", extra.text[0] != '\0' ? ";" : "", CUB_KNOBS[id].name,
+                   cub_knob_text(id, (int32_t)variant.value[PART_BSA + id]).text);
         }
     }
     return extra;
+}
+
+Problem variant_problem_in_cub(const Problem *problem) {
+    Problem scaled = *problem;
+    if (problem_has(problem, ARRAY_VALUES) && OPERATORS[problem->op].is_arithmetic && TYPES[problem->type].bytes < 4) {
+        scaled.type = TYPE_I32;
+    }
+    return scaled;
+}
+
+static void append_shape(PolicyText *name, const Policy *policy, const Problem *problem) {
+    const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
+    const LookaheadPolicy *const ahead = &policy->lookahead;
+    const LookbackPolicy *const back = &policy->lookback;
+    if (policy->algorithm == ALGORITHM_LOOKBACK) {
+        const uint32_t bytes = cub->items == CUB_ITEMS_FIT_48_KIB ? MAX(TYPES[problem->type].bytes, 2) : 4;
+        APPEND(name->text, "ipt_%u.tpb_%u.ns_%u.dcid_%u.l2w_%u.trp_%d.ld_%u", back->items * bytes / 4, back->threads,
+               back->delay_ns, back->delay, back->l2_write_ns, back->load == ACCESS_WARP_TRANSPOSE,
+               back->load_modifier);
+    } else if (cub->lookahead == CUB_RLE_LOOKAHEAD) {
+        APPEND(name->text, "ipt_%u.cw_%u.pll_%u", ahead->items, ahead->warps, ahead->window);
+    } else {
+        APPEND(name->text, "wrps_%u.lbi_%u.ipt_%u", ahead->warps, ahead->window, ahead->items + 1);
+    }
+}
+
+PolicyText variant_name(const CubPolicy *policy, const Problem *problem) {
+    const Problem scaled = variant_problem_in_cub(problem);
+    PolicyText name = {""};
+    Policy meant;
+    Error ignored;
+    append_shape(&name, &policy->policy, &scaled);
+    for (CubKnobId id = 0; id < CUB_KNOB_COUNT; ++id) {
+        const int32_t value = policy->own.values[id];
+        if (cub_knob_applies(id, problem->primitive, policy->policy.algorithm) &&
+            (id != CUB_KNOB_SCAN_ALGORITHM || value != CUB_KNOBS[id].usual)) {
+            APPEND(name.text, ".%s_%d", parts[PART_BSA + id].name, value);
+        }
+    }
+    const bool exact =
+        variant_parse(name.text, &scaled, &meant, &ignored) && policy_same(&meant, &policy->policy, problem->primitive);
+    return exact ? name : (PolicyText){""};
 }

@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CELLS = FIELD_COUNT + KNOB_COUNT + 8 };
+enum { CELLS = FIELD_COUNT + KNOB_COUNT + 9 };
 
 typedef struct {
     uint32_t count;
     const char *columns[CELLS];
-    char values[CELLS][160];
+    char values[CELLS][sizeof(PolicyText)];
 } NewRow;
 
 /* A switch that could not change the result is left open. */
@@ -55,6 +55,9 @@ static NewRow row_of(const NewRule *rule) {
     }
     put(&row, "origin", true, names_at(&ORIGIN_NAMES, rule->origin));
     put(&row, "source", true, rule->source);
+    if (rule->extra != NULL) {
+        put(&row, "cub_extra", true, rule->extra);
+    }
     return row;
 }
 
@@ -79,10 +82,10 @@ static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, 
     }
 }
 
-/* Sizes apart. */
+/* Sizes apart. CUB has one winner, whichever its algorithm. */
 static bool stands_in_for(const NewRule *added, const Rule *old) {
     bool same = old->sm_min == added->sm && old->sm_max == added->sm;
-    for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
+    for (Algorithm part = 0; added->extra == NULL && part < ALGORITHM_COUNT; ++part) {
         same = same && (policy_has_part(&added->policy, part) || !policy_has_part(&old->policy, part));
     }
     for (FieldId condition = 0; same && condition < FIELD_COUNT; ++condition) {

@@ -13,6 +13,7 @@ typedef struct {
     Policy policy; /* every part that it has is saved */
     Origin origin;
     const char *source;
+    const char *extra; /* CUB's own knobs; NULL for a rule of our kernels */
 } NewRule;
 
 /* Sets the conditions to exactly this problem. */

@@ -13,14 +13,17 @@ typedef enum {
 typedef struct {
     void *context;
     /* Starts compiling these, in order, and forgets all others. Only they may be run. */
-    bool (*prepare)(void *context, const Policy *policies, uint32_t count, Error *error);
-    /* Runs it once, alone. An ERROR_INPUT or ERROR_TOO_LARGE says that it spills or cannot launch, and has not run. */
-    bool (*try_out)(void *context, const Policy *policy, bool may_spill, Error *error);
+    bool (*prepare)(void *context, const Candidate *const *candidates, uint32_t count, Error *error);
+    /* Runs it once, alone. An ERROR_INPUT or ERROR_TOO_LARGE says that it spills, or cannot be compiled or launched,
+     * and has not run. */
+    bool (*try_out)(void *context, const Candidate *candidate, bool may_spill, Error *error);
     /* At most STUDY_BATCH, interleaved. A time that could not be taken is infinite. */
-    bool (*time)(void *context, const Policy *policies, uint32_t count, uint64_t n, Effort effort, Timing *timings,
-                 Error *error);
+    bool (*time)(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
+                 Timing *timings, Error *error);
+    /* Starts compiling the further kernels that checks of these will want, and forgets those of all others. */
+    bool (*prepare_checks)(void *context, const Candidate *const *candidates, uint32_t count, Error *error);
     /* Checks its results at n items, and with `edges` in the verifier's quick cases too. ERROR_WRONG if they are. */
-    bool (*check)(void *context, const Policy *policy, uint64_t n, bool edges, Error *error);
+    bool (*check)(void *context, const Candidate *candidate, uint64_t n, bool edges, Error *error);
     double (*seconds)(void *context);
     /* The study has advanced, and is in a state to resume from. */
     void (*report)(void *context, const Study *study);

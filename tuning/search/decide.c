@@ -100,30 +100,12 @@ static bool check_picks(Search *search) {
     for (uint32_t i = 0; i < study->spec.size_count * ALGORITHM_COUNT; ++i) {
         set_add(&picks, study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick);
     }
-    if (!search_prepare(search, &picks)) {
-        return false;
+    bool ok = search_prepare(search, &picks);
+    for (uint32_t i = study->spec.size_count * ALGORITHM_COUNT; ok && i-- > 0;) {
+        ok = search_check(search, study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick,
+                          study->spec.sizes[i / ALGORITHM_COUNT]);
     }
-    for (uint32_t i = study->spec.size_count * ALGORITHM_COUNT; i-- > 0;) {
-        const uint32_t index = study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT].pick;
-        const uint64_t n = study->spec.sizes[i / ALGORITHM_COUNT];
-        if (!study_can_run(study, index) || study->candidates[index].checked_up_to >= n) {
-            continue;
-        }
-        Candidate *const candidate = &study->candidates[index];
-        study->running[0] = index;
-        study->running_count = 1;
-        if (search->bench->check(search->bench->context, &candidate->policy, n, candidate->checked_up_to == 0,
-                                 search->error)) {
-            candidate->checked_up_to = n;
-        } else if (search->error->kind == ERROR_WRONG) {
-            study_fail(study, index, search->error);
-        } else {
-            return false;
-        }
-        study->running_count = 0;
-        search_tick(search);
-    }
-    return true;
+    return ok;
 }
 
 static void add_duellists(const Study *study, uint32_t size, CandidateSet *set) {

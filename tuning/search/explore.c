@@ -55,24 +55,8 @@ static bool race_batch(Search *search, const CandidateSet *batch) {
     return ok;
 }
 
-/* It runs alone first, so that a fault or a hang has one suspect. An incumbent is timed even if it spills. */
-static bool admit(Search *search, uint32_t candidate, CandidateSet *batch) {
-    Study *const study = search->study;
-    study->running[0] = candidate;
-    study->running_count = 1;
-    if (search->bench->try_out(search->bench->context, &study->candidates[candidate].policy,
-                               study_is_incumbent(study, candidate), search->error)) {
-        set_add(batch, candidate);
-    } else if (search->error->kind == ERROR_INPUT || search->error->kind == ERROR_TOO_LARGE) {
-        study->candidates[candidate].state = CANDIDATE_DISCARDED;
-    } else {
-        return false;
-    }
-    study->running_count = 0;
-    return true;
-}
-
-/* Later ones compile while earlier ones run. The incumbents come first, and run however short the budget is. */
+/* Later ones compile while earlier ones run. The incumbents come first, and run however short the budget is, and
+ * even if they spill. */
 static bool race_proposed(Search *search) {
     Study *const study = search->study;
     CandidateSet proposed = {0};
@@ -85,7 +69,7 @@ static bool race_proposed(Search *search) {
          first += STUDY_BATCH) {
         CandidateSet batch = {0};
         for (uint32_t i = first; ok && i < MIN(first + STUDY_BATCH, proposed.count); ++i) {
-            ok = admit(search, proposed.members[i], &batch);
+            ok = search_admit(search, proposed.members[i], study_is_incumbent(study, proposed.members[i]), &batch);
         }
         ok = ok && race_batch(search, &batch);
         search_tick(search);

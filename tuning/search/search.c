@@ -19,27 +19,78 @@ void search_tick(Search *search) {
     bench->report(bench->context, search->study);
 }
 
-static void list_policies(const Study *study, const CandidateSet *set, Policy *policies) {
+static void list_candidates(const Study *study, const CandidateSet *set, const Candidate **candidates) {
     for (uint32_t i = 0; i < set->count; ++i) {
-        policies[i] = study->candidates[set->members[i]].policy;
+        candidates[i] = &study->candidates[set->members[i]];
     }
 }
 
 bool search_prepare(Search *search, const CandidateSet *set) {
-    Policy policies[STUDY_MOST_CANDIDATES];
-    list_policies(search->study, set, policies);
-    return search->bench->prepare(search->bench->context, policies, set->count, search->error);
+    const Study *const study = search->study;
+    const Candidate *candidates[STUDY_MOST_CANDIDATES];
+    CandidateSet whole = {0};
+    for (uint32_t i = 0; i < set->count; ++i) {
+        const uint32_t batch = study->candidates[set->members[i]].batch;
+        for (uint32_t other = 0; batch != 0 && other < study->count; ++other) {
+            set_add(&whole, study->candidates[other].batch == batch ? other : NOBODY);
+        }
+        set_add(&whole, set->members[i]);
+    }
+    list_candidates(study, &whole, candidates);
+    return search->bench->prepare(search->bench->context, candidates, whole.count, search->error);
+}
+
+bool search_prepare_checks(Search *search, const CandidateSet *set) {
+    const Candidate *candidates[STUDY_MOST_CANDIDATES];
+    list_candidates(search->study, set, candidates);
+    return search->bench->prepare_checks(search->bench->context, candidates, set->count, search->error);
+}
+
+/* It runs alone first, so that a fault or a hang has one suspect. */
+bool search_admit(Search *search, uint32_t candidate, bool may_spill, CandidateSet *batch) {
+    Study *const study = search->study;
+    study->running[0] = candidate;
+    study->running_count = 1;
+    if (search->bench->try_out(search->bench->context, &study->candidates[candidate], may_spill, search->error)) {
+        set_add(batch, candidate);
+    } else if (search->error->kind == ERROR_INPUT || search->error->kind == ERROR_TOO_LARGE) {
+        study->candidates[candidate].state = CANDIDATE_DISCARDED;
+    } else {
+        return false;
+    }
+    study->running_count = 0;
+    return true;
+}
+
+bool search_check(Search *search, uint32_t candidate, uint64_t n) {
+    Study *const study = search->study;
+    if (!study_can_run(study, candidate) || study->candidates[candidate].checked_up_to >= n) {
+        return true;
+    }
+    Candidate *const checked = &study->candidates[candidate];
+    study->running[0] = candidate;
+    study->running_count = 1;
+    if (search->bench->check(search->bench->context, checked, n, checked->checked_up_to == 0, search->error)) {
+        checked->checked_up_to = n;
+    } else if (search->error->kind == ERROR_WRONG) {
+        study_fail(study, candidate, search->error);
+    } else {
+        return false;
+    }
+    study->running_count = 0;
+    search_tick(search);
+    return true;
 }
 
 bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort effort, Timing *timings) {
     Study *const study = search->study;
-    Policy policies[STUDY_BATCH];
+    const Candidate *candidates[STUDY_BATCH];
     Timing taken[STUDY_BATCH];
-    list_policies(study, set, policies);
+    list_candidates(study, set, candidates);
     memcpy(study->running, set->members, set->count * sizeof *set->members);
     study->running_count = set->count;
     if (set->count > 0 &&
-        !search->bench->time(search->bench->context, policies, set->count, n, effort, taken, search->error)) {
+        !search->bench->time(search->bench->context, candidates, set->count, n, effort, taken, search->error)) {
         return false;
     }
     study->running_count = 0;
@@ -64,14 +115,15 @@ bool search_run(Study *study, const Bench *bench, Error *error) {
     Search search = {study, bench, bench->seconds(bench->context), error};
     study->running_count = 0;
     if (study->phase == PHASE_EXPLORING) {
-        if (!search_explore(&search)) {
+        if (!(study_is_of_cub(study) ? search_explore_cub : search_explore)(&search)) {
             return false;
         }
         study->phase = PHASE_DECIDING;
         search_tick(&search);
     }
     if (study->phase == PHASE_DECIDING) {
-        if (!search_decide(&search) || !search_find_bands(&search)) {
+        if (!(study_is_of_cub(study) ? search_decide_cub(&search)
+                                     : search_decide(&search) && search_find_bands(&search))) {
             return false;
         }
         study->phase = PHASE_DONE;

@@ -5,7 +5,7 @@
 #include "tuning/search/bench.h"
 
 /* Takes the study to PHASE_DONE from wherever it stands. After a fault or a hang, call study_blame and then this again.
- * A study that ends without bands found nothing that it could trust. */
+ * A study that ends without bands or leaders found nothing that it could trust. */
 bool search_run(Study *study, const Bench *bench, Error *error);
 
 /* ---- For its steps ---- */
@@ -28,7 +28,16 @@ void set_add(CandidateSet *set, uint32_t candidate);
 
 /* Counts the time since the last tick as spent, and reports. */
 void search_tick(Search *search);
+
+/* Whole batches are prepared, so that one which has been compiled is found again. */
 bool search_prepare(Search *search, const CandidateSet *set);
+bool search_prepare_checks(Search *search, const CandidateSet *set);
+
+/* Adds the candidate to `batch` if it runs, and discards it if it cannot. */
+bool search_admit(Search *search, uint32_t candidate, bool may_spill, CandidateSet *batch);
+
+/* Checks it up to n items, unless it has passed there. One that is wrong is ruled out. */
+bool search_check(Search *search, uint32_t candidate, uint64_t n);
 
 /* `timings` is indexed by candidate. The set is at most a batch. */
 bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort effort, Timing *timings);
@@ -41,5 +50,9 @@ bool search_explore(Search *search);
 /* Fills the slots with picks that passed their checks. Those are left prepared. */
 bool search_decide(Search *search);
 bool search_find_bands(Search *search);
+
+/* The two phases for CUB's kernels. The second fills the leaders, who have all passed their checks. */
+bool search_explore_cub(Search *search);
+bool search_decide_cub(Search *search);
 
 #endif

@@ -2,10 +2,14 @@
 
 #include <math.h>
 
-void study_begin(Study *study, const StudySpec *spec, const Layers *layers) {
+void study_open(Study *study, const StudySpec *spec) {
     memset(study, 0, sizeof *study);
     memcpy(&study->spec, spec, sizeof *spec);
     study->random.seed = spec->seed;
+}
+
+void study_begin(Study *study, const StudySpec *spec, const Layers *layers) {
+    study_open(study, spec);
     for (uint32_t size = spec->size_count; size-- > 0;) {
         Problem problem = spec->problem;
         problem.n = spec->sizes[size];
@@ -18,21 +22,27 @@ void study_begin(Study *study, const StudySpec *spec, const Layers *layers) {
 }
 
 uint32_t study_propose(Study *study, const Policy *policy) {
-    const StudySpec *const spec = &study->spec;
+    Geometry geometry;
+    Error ignored;
+    return geometry_derive(&study->spec.problem, policy, &study->spec.limits, &geometry, &ignored)
+               ? study_add(study, &(CubPolicy){*policy, cub_knobs_usual()})
+               : NOBODY;
+}
+
+uint32_t study_add(Study *study, const CubPolicy *policy) {
     for (uint32_t i = 0; i < study->count; ++i) {
-        if (policy_same(policy, &study->candidates[i].policy, spec->problem.primitive)) {
+        const CubPolicy known = candidate_policy(&study->candidates[i]);
+        if (cub_policy_same(policy, &known, study->spec.problem.primitive)) {
             return i;
         }
     }
-    Geometry geometry;
-    Error ignored;
-    if (study->count == STUDY_MOST_CANDIDATES ||
-        !geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored)) {
+    if (study->count == STUDY_MOST_CANDIDATES) {
         return NOBODY;
     }
     Candidate *const candidate = &study->candidates[study->count];
-    candidate->policy.algorithm = policy->algorithm;
-    policy_take_part(&candidate->policy, policy);
+    candidate->policy.algorithm = policy->policy.algorithm;
+    policy_take_part(&candidate->policy, &policy->policy);
+    candidate->own = policy->own;
     for (uint32_t size = 0; size < STUDY_MOST_SIZES; ++size) {
         candidate->us[size] = (double)INFINITY;
     }

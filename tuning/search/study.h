@@ -3,6 +3,7 @@
 #ifndef TUNING_STUDY_H
 #define TUNING_STUDY_H
 
+#include "tuning/policy/cub_knobs.h"
 #include "tuning/profile/selector.h"
 #include "util/hash.h"
 
@@ -12,6 +13,7 @@ enum {
     STUDY_MOST_CANDIDATES = 512,
     STUDY_MOST_FAILURES = 8, /* after so many the kernels are at fault, not the policies, and it gives up */
     STUDY_BATCH = 16,        /* candidates that are timed together */
+    STUDY_MOST_LEADERS = 6,  /* CUB's default among them */
     STUDY_MOST_BANDS = 4 * STUDY_MOST_SIZES,
     NOBODY = STUDY_MOST_CANDIDATES
 };
@@ -20,13 +22,16 @@ typedef enum {
     CANDIDATE_PROPOSED,
     CANDIDATE_RACING,
     CANDIDATE_DROPPED,   /* far behind wherever it was first timed */
-    CANDIDATE_DISCARDED, /* it spills, or the device refuses it; it never ran */
+    CANDIDATE_DISCARDED, /* it spills, does not compile, or the device refuses it; it never ran */
     CANDIDATE_FAILED,    /* it was wrong, faulted or hung */
     CANDIDATE_COUNT
 } CandidateState;
 
 typedef struct {
     Policy policy;
+    CubKnobs own;    /* these three are for CUB's kernels */
+    uint32_t batch;  /* those with one number above 0 are compiled together */
+    bool is_default; /* the tree chooses, and `policy` only says what that is */
     CandidateState state;
     uint64_t checked_up_to;      /* the largest size that it has passed at; 0 before any check */
     double us[STUDY_MOST_SIZES]; /* infinite where it was not timed */
@@ -54,6 +59,21 @@ typedef struct {
     Error error;
 } Failure;
 
+/* A candidate's times from the duel with CUB's default. */
+typedef struct {
+    uint32_t candidate;
+    Timing times[STUDY_MOST_SIZES];
+} Leader;
+
+/* What a search of CUB's kernels must know of the tree and the host. */
+typedef struct {
+    uint32_t target;         /* the SM that nvcc compiles for; 0 if the kernels are ours */
+    uint32_t cores;          /* that compile */
+    bool has_lookahead;      /* the tree's policy type has such a part */
+    bool default_is_foreign; /* our knobs cannot express the tree's choice */
+    LookbackPolicy fallback; /* the tree's own, for where lookahead cannot run */
+} CubSetup;
+
 /* What is asked. Unused bytes are zero. */
 typedef struct {
     Problem problem; /* with n = 0 */
@@ -64,6 +84,8 @@ typedef struct {
     bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
     double budget_seconds, threshold_percent;
     uint64_t seed;
+    bool has_input; /* the user's data is timed, at its one size */
+    CubSetup cub;
 } StudySpec;
 
 typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;
@@ -77,15 +99,32 @@ typedef struct {
     uint32_t running[STUDY_BATCH]; /* the candidates on the device now */
     Slot slots[STUDY_MOST_SIZES][ALGORITHM_COUNT];
     Band bands[STUDY_MOST_BANDS];
+    uint32_t batch_count, leader_count; /* these three lines are for CUB's kernels */
+    Leader leaders[STUDY_MOST_LEADERS]; /* the pick first, then by score */
+    double generation_seconds;          /* that the last one took */
     Failure failures[STUDY_MOST_FAILURES];
     Candidate candidates[STUDY_MOST_CANDIDATES];
 } Study;
+
+static inline bool study_is_of_cub(const Study *study) {
+    return study->spec.cub.target != 0;
+}
+
+static inline CubPolicy candidate_policy(const Candidate *candidate) {
+    return (CubPolicy){candidate->policy, candidate->own};
+}
+
+/* With no candidates. */
+void study_open(Study *study, const StudySpec *spec);
 
 /* What the layers select now becomes the incumbents. */
 void study_begin(Study *study, const StudySpec *spec, const Layers *layers);
 
 /* Returns the candidate, new or known; NOBODY if the policy cannot launch or there is no room. */
 uint32_t study_propose(Study *study, const Policy *policy);
+
+/* The same, for one that is known to launch. */
+uint32_t study_add(Study *study, const CubPolicy *policy);
 
 void study_fail(Study *study, uint32_t candidate, const Error *error);
 

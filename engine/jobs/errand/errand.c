@@ -3,10 +3,13 @@
 #include "engine/worker/worker.h"
 #include "util/clock.h"
 
-enum { PART_OUTPUT, PART_PLANS, MOST_OUTPUT_BYTES = 64 << 20 };
+enum { PART_OUTPUT, PART_ITEMS, PART_TEXT, MOST_OUTPUT_BYTES = 64 << 20 };
+
+typedef enum { ERRAND_ASK, ERRAND_COMPILE, ERRAND_PROVE } ErrandKind;
 
 typedef struct {
-    size_t plan_count; /* 0 to ask the tree */
+    ErrandKind kind;
+    size_t count; /* of plans, or of a selector's uses */
     Axis sms;
 } Task;
 
@@ -15,18 +18,24 @@ typedef struct {
     size_t output_bytes;
 } Result;
 
-static bool run(Worker *worker, void *untyped, size_t number, void *result, Error *error) {
+static bool work(Job *job, const Task *task, const Cccl *cccl, const Sources *sources, Text *output, Error *error) {
+    const List items = {job_part(job, PART_ITEMS), task->count};
+    if (task->kind == ERRAND_ASK) {
+        return tree_ask(cccl, sources, output, error);
+    }
+    return task->kind == ERRAND_COMPILE ? code_compile(cccl, sources, &items, &task->sms, output, error)
+                                        : selectors_compile(cccl, sources, job_part(job, PART_TEXT), &items, error);
+}
+
+static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     (void)number;
-    const Task *const task = untyped;
-    const List plans = {job_part(worker->job, PART_PLANS), task->plan_count};
     Result *const own = result;
     Sources sources = {0};
     Text output = {0};
     const bool ok =
         cccl_open(&own->cccl, worker->job->trees[0].text, error) &&
         sources_load(&sources, worker->job->kernels.text, error) &&
-        (plans.count == 0 ? tree_ask(&own->cccl, &sources, &output, error)
-                          : code_compile(&own->cccl, &sources, &plans, &task->sms, &output, error)) &&
+        work(worker->job, task, &own->cccl, &sources, &output, error) &&
         (output.length <= MOST_OUTPUT_BYTES ||
          FAIL(error, ERROR_INPUT, "the tree's answers take more than %s", bytes_text(MOST_OUTPUT_BYTES).text));
     own->output_bytes = ok ? output.length : 0;
@@ -38,11 +47,11 @@ static bool run(Worker *worker, void *untyped, size_t number, void *result, Erro
 
 const JobType ERRAND_JOB = {"errand", sizeof(Task), sizeof(Result), .needs_no_device = true, .run = run};
 
-void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms) {
-    const Task task = {plans->count, *sms};
+static void start(Errand *errand, const char *folder, const char *kernels, const Task *task, Blob items, Blob text) {
     const Blob parts[JOB_PARTS] = {[PART_OUTPUT] = {NULL, MOST_OUTPUT_BYTES},
-                                   [PART_PLANS] = {plans->items, plans->count * sizeof(Plan)},
-                                   [JOB_TASKS] = {&task, sizeof task}};
+                                   [PART_ITEMS] = items,
+                                   [PART_TEXT] = text,
+                                   [JOB_TASKS] = {task, sizeof *task}};
     Job settings = {0};
     FORMAT(settings.trees[0].text, "%s", folder);
     FORMAT(settings.kernels.text, "%s", kernels != NULL ? kernels : "");
@@ -53,15 +62,28 @@ void errand_compile(Errand *errand, const char *folder, const char *kernels, con
 }
 
 void errand_ask(Errand *errand, const char *folder, const char *kernels) {
-    errand_compile(errand, folder, kernels, &(List){0}, &(Axis){0});
+    start(errand, folder, kernels, &(Task){ERRAND_ASK}, (Blob){0}, (Blob){0});
+}
+
+void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms) {
+    start(errand, folder, kernels, &(Task){ERRAND_COMPILE, plans->count, *sms},
+          (Blob){plans->items, plans->count * sizeof(Plan)}, (Blob){0});
+}
+
+void errand_prove(Errand *errand, const char *folder, const char *kernels, const Selectors *selectors) {
+    const List *const uses = &selectors->uses;
+    start(errand, folder, kernels, &(Task){ERRAND_PROVE, uses->count},
+          (Blob){uses->items, uses->count * sizeof(SelectorUse)},
+          (Blob){text_string(&selectors->text), selectors->text.length + 1});
 }
 
 static bool take_result(Errand *errand) {
     const Result *const result = errand->runner.result;
     const Task *const task = job_task(errand->runner.job, 0);
+    errand->tree.cccl = result->cccl;
     text_add(&errand->kernels, job_part(errand->runner.job, PART_OUTPUT), result->output_bytes);
     return (!errand->kernels.failed || FAIL_NO_MEMORY(&errand->error)) &&
-           (task->plan_count > 0 || tree_read(&errand->tree, &result->cccl, &errand->kernels, &errand->error));
+           (task->kind != ERRAND_ASK || tree_read(&errand->tree, &result->cccl, &errand->kernels, &errand->error));
 }
 
 void errand_pump(Errand *errand, int32_t wait_ms) {

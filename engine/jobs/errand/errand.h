@@ -3,6 +3,7 @@
 #define ENGINE_JOBS_ERRAND_ERRAND_H
 
 #include "engine/cub/code.h"
+#include "engine/cub/selectors.h"
 #include "engine/cub/tree.h"
 #include "engine/worker/runner.h"
 
@@ -14,7 +15,7 @@ typedef struct {
     Runner runner;
     double started;
     Error error;  /* if it failed */
-    CubTree tree; /* once an errand_ask is done */
+    CubTree tree; /* once an errand_ask is done; after the others, only its `cccl` is set */
     Text kernels; /* of CubKernel, once an errand_compile is */
 } Errand;
 
@@ -23,6 +24,7 @@ extern const JobType ERRAND_JOB;
 /* These return at once. `folder` is "" for the toolkit's tree, and `kernels` as for sources_load. */
 void errand_ask(Errand *errand, const char *folder, const char *kernels);
 void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms);
+void errand_prove(Errand *errand, const char *folder, const char *kernels, const Selectors *selectors);
 
 void errand_pump(Errand *errand, int32_t wait_ms);
 void errand_free(Errand *errand);

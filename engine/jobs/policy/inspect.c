@@ -1,6 +1,7 @@
 #include "engine/jobs/policy/inspect.h"
 
 #include "tuning/policy/members.h"
+#include "tuning/policy/variant.h"
 
 size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
     return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
@@ -33,8 +34,11 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
         answer.cub = inspection->tree != NULL ? tree_answer(inspection->tree, inspection->nvcc, &answer.problem,
                                                             CALLED_PLAINLY, answer.limits.sm)
                                               : NULL;
-        ok = (answer.cub != NULL || select_by_text_or_rule(request->policy, &inspection->layers, &answer.problem,
-                                                           &answer.limits, answer.force, &answer.selection, error)) &&
+        const Problem named = request->names_are_cubs && request->policy != NULL && variant_is_name(request->policy)
+                                  ? variant_problem_in_cub(&answer.problem)
+                                  : answer.problem;
+        ok = (answer.cub != NULL || select_by_text_or_rule(request->policy, &inspection->layers, &named, &answer.limits,
+                                                           answer.force, &answer.selection, error)) &&
              LIST_ADD(&inspection->answers, answer, error);
     }
     return ok;

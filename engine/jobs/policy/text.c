@@ -7,8 +7,6 @@
 #include "tuning/profile/explain.h"
 #include "util/printable.h"
 
-#include <ctype.h>
-
 /* Consecutive sizes with the same rules share a paragraph. */
 static size_t end_of_like_sizes(const Inspection *inspection, size_t first) {
     const Selection *const selection = &inspection_answer(inspection, first)->selection;
@@ -58,16 +56,12 @@ static ShortText selector_name(const Answer *answer, bool with_size) {
     if (with_size) {
         APPEND(name.text, " %llu", (unsigned long long)answer->problem.n);
     }
-    size_t length = 0;
-    for (const char *at = name.text; *at != '\0'; ++at) {
-        name.text[length] = isalnum((unsigned char)*at) ? *at : '_';
-        length += *at != ',';
-    }
-    name.text[length] = '\0';
-    return name;
+    return cpp_identifier(name.text);
 }
 
-static bool write_selector(const Inspection *inspection, size_t first, bool with_size, Text *out, Error *error) {
+static bool write_selector(const Inspection *inspection, size_t first, bool with_size, Selectors *selectors,
+                           Error *error) {
+    Text *const out = &selectors->text;
     const Answer *const answer = inspection_answer(inspection, first);
     const CppCall call = {&answer->problem, cpp_accumulator_bytes(&answer->problem)};
     CppBranch branches[AXIS_MOST_VALUES];
@@ -87,6 +81,10 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
             return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
                            own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");
         }
+        const SelectorUse use = {answer->problem, selector_name(answer, with_size), own->limits.sm, CALLED_PLAINLY};
+        if (!LIST_ADD(&selectors->uses, use, error)) {
+            return false;
+        }
     }
     text_printf(out, "\n// %s, as selected for %s items\n", problem_text(&answer->problem).text,
                 size_text(answer->problem.n).text);
@@ -94,13 +92,14 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
            FAIL_IN(error, "%s", problem_text(&answer->problem).text);
 }
 
-bool inspection_cpp(const Inspection *inspection, Text *out, Error *error) {
-    text_put(out, "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
-                  "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n");
+bool inspection_cpp(const Inspection *inspection, Selectors *selectors, Error *error) {
+    text_put(&selectors->text,
+             "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
+             "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n");
     bool ok = true;
     for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
         ok = inspection_on_first_sm(inspection, i) != i ||
-             write_selector(inspection, i, inspection->size_count > 1, out, error);
+             write_selector(inspection, i, inspection->size_count > 1, selectors, error);
     }
     return ok;
 }

@@ -240,7 +240,7 @@ static void put_side(const SideRequest *side, Text *out) {
     }
     for (uint32_t i = 0; i < side->profiles.count; ++i) {
         const char *const slash = strrchr(side->profiles.names[i], '/');
-        text_put(out, i > 0 ? " and " : "");
+        text_put(out, i > 0 ? " and " : side->tree != NULL ? " with " : "");
         (void)grid_put_markdown(out, slash != NULL ? slash + 1 : side->profiles.names[i]);
     }
 }

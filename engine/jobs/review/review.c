@@ -1,6 +1,7 @@
 #include "engine/jobs/review/review.h"
 
 #include "engine/jobs/policy/changes.h"
+#include "engine/jobs/policy/cub_changes.h"
 #include "engine/jobs/policy/tree_changes.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/members.h"
@@ -18,8 +19,18 @@ enum {
 bool review_open(Review *review, const Request *request, Error *error) {
     *review = (Review){
         *request, {table_bare(TABLE_DIFF), table_new(TABLE_CODE), table_new(TABLE_VERIFY), table_new(TABLE_COMPARE)}};
-    return (request_compares_trees(request) ? tree_changes : inspect_changes)(request,
-                                                                              &review->tables[REVIEW_SELECTION], error);
+    Table *const selection = &review->tables[REVIEW_SELECTION];
+    if (request_compares_trees(request)) {
+        return tree_changes(request, selection, error);
+    }
+    if (request->tree == NULL) {
+        return inspect_changes(request, selection, error);
+    }
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        review->request.sides[side].tree = request->tree;
+        review->request.sides[side].engine = ENGINE_CUB;
+    }
+    return cub_changes(request, selection, error);
 }
 
 void review_free(Review *review) {
@@ -177,7 +188,7 @@ static bool add_changes(Review *review, const List *changes, size_t most, Error 
 }
 
 bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
-    const bool trees = request_compares_trees(&review->request);
+    const bool trees = review->request.tree != NULL;
     const size_t most = trees ? MOST_CUB_TARGETS : MOST_OWN_TARGETS;
     const size_t usual = request_names_problems(&review->request) ? most
                          : trees                                  ? USUAL_CUB_TARGETS
@@ -207,7 +218,7 @@ Request review_request(const Review *review, ReviewPart part) {
     request.targets = &review->targets;
     if (part == REVIEW_CHECKS) {
         request.engine = new.tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE;
-        request.cccl = new.cccl;
+        request.cccl = new.cccl != NULL ? new.cccl : request.cccl;
         request.tree = new.tree;
         request.profiles = new.profiles;
         request.sides[SIDE_REF] = request.sides[SIDE_CMP] = (SideRequest){0};

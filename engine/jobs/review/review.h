@@ -8,7 +8,7 @@
 typedef enum { REVIEW_SELECTION, REVIEW_CODE, REVIEW_CHECKS, REVIEW_SPEED, REVIEW_PARTS } ReviewPart;
 
 typedef struct {
-    Request request; /* for trees, both sides have their answers */
+    Request request; /* for CUB, both sides have their trees' answers */
     Table tables[REVIEW_PARTS];
     Error not_run[REVIEW_PARTS]; /* why a part is missing or cut short; an empty message if it is whole */
     List plans;                  /* whose machine code is compared */

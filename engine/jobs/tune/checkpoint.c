@@ -11,7 +11,7 @@ typedef struct {
 static Key key_of(const char *setup, const StudySpec *spec) {
     const Problem *const problem = &spec->problem;
     Key key;
-    FORMAT(key.text, "study " SCANSCOPE_VERSION " %zu\n%.800s\n%s %d %s sm_%u %d %d %a %a %" PRIu64, sizeof(Study),
+    FORMAT(key.text, "study " SCANSCOPE_VERSION " %zu\n%.1200s\n%s %d %s sm_%u %d %d %a %a %" PRIu64, sizeof(Study),
            setup, problem_text(problem).text, problem->inclusive,
            scalar_text(problem->type, problem_init(problem)).text, spec->limits.sm, spec->searched[ALGORITHM_LOOKBACK],
            spec->searched[ALGORITHM_LOOKAHEAD], spec->budget_seconds, spec->threshold_percent, spec->seed);

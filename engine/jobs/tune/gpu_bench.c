@@ -27,10 +27,33 @@ static uint64_t largest_size(const GpuBench *bench) {
     return bench->spec->sizes[bench->spec->size_count - 1];
 }
 
-static bool make_plan(const GpuBench *bench, const Policy *policy, uint64_t n, Plan *plan, Error *error) {
-    Problem problem = bench->spec->problem;
+static bool is_foreign(const GpuBench *bench) {
+    return bench->spec->cub.target != 0;
+}
+
+static bool make_plan(const GpuBench *bench, const Candidate *candidate, uint64_t n, Plan *plan, Error *error) {
+    const StudySpec *const spec = bench->spec;
+    const CubPolicy whole = candidate_policy(candidate);
+    Problem problem = spec->problem;
     problem.n = n;
-    return plan_make(plan, &problem, policy, &bench->spec->limits, &bench->spec->limits, error);
+    if (!is_foreign(bench)) {
+        return plan_make(plan, &problem, &candidate->policy, &spec->limits, &spec->limits, error);
+    }
+    *plan = (Plan){problem,
+                   candidate->policy,
+                   cub_geometry(&candidate->policy),
+                   spec->limits.sm,
+                   ENGINE_CUB,
+                   cub_policy_extra(&whole, problem.primitive),
+                   .own_choice = candidate->is_default,
+                   .batch = candidate->batch};
+    return true;
+}
+
+static Recipe recipe_of(const GpuBench *bench, uint32_t input) {
+    const StudySpec *const spec = bench->spec;
+    return spec->has_input ? worker_recipe(bench->worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN})
+                           : recipe_for_timing(spec->max_runs[input], spec->seed);
 }
 
 static bool fill_inputs(GpuBench *bench, Error *error) {
@@ -39,7 +62,7 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     problem.n = largest_size(bench);
     bool ok = true;
     for (uint32_t i = 0; ok && !bench->filled && i < spec->run_length_count; ++i) {
-        const Recipe recipe = recipe_for_timing(spec->max_runs[i], spec->seed);
+        const Recipe recipe = recipe_of(bench, i);
         bench->inputs[i].device = device_of(bench);
         ok = rig_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
              rig_fill_inputs(&bench->inputs[i], &problem, &recipe, error);
@@ -48,27 +71,29 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     return ok;
 }
 
-/* The first compiles overlap the making of the inputs. */
-static bool prepare(void *context, const Policy *policies, uint32_t count, Error *error) {
+/* The first compiles overlap the making of the inputs. CUB has other kernels for the largest sizes. */
+static bool prepare(void *context, const Candidate *const *candidates, uint32_t count, Error *error) {
     GpuBench *const bench = context;
+    const uint64_t sizes[] = {bench->spec->sizes[0], largest_size(bench)};
     engines_close(&bench->engines);
     bench->engines = engines_open(device_of(bench), bench->worker->job->trees);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < count; ++i) {
+    for (uint32_t i = 0; ok && i < 2 * count; ++i) {
         Plan plan;
-        ok = make_plan(bench, &policies[i], 0, &plan, error) && engines_expect(&bench->engines, &plan, 0, error);
+        ok = make_plan(bench, candidates[i / 2], is_foreign(bench) ? sizes[i % 2] : 0, &plan, error) &&
+             engines_expect(&bench->engines, &plan, 0, error);
     }
     return ok && engines_start(&bench->engines, error) && fill_inputs(bench, error);
 }
 
 /* Each time with a new workspace, since a kernel that is wrong may have spoiled the last. */
-static bool make_calls(GpuBench *bench, Rig *rig, const Policy *policies, uint32_t count, uint64_t n, Call *calls,
-                       Error *error) {
+static bool make_calls(GpuBench *bench, Rig *rig, const Candidate *const *candidates, uint32_t count, uint64_t n,
+                       Call *calls, Error *error) {
     const Buffers buffers = rig_buffers(rig);
     Plan plans[STUDY_BATCH];
     uint64_t workspace = 0;
     for (uint32_t i = 0; i < count; ++i) {
-        if (!make_plan(bench, &policies[i], n, &plans[i], error)) {
+        if (!make_plan(bench, candidates[i], n, &plans[i], error)) {
             return false;
         }
         workspace = MAX(workspace, plan_workspace_bytes(&plans[i]));
@@ -80,21 +105,40 @@ static bool make_calls(GpuBench *bench, Rig *rig, const Policy *policies, uint32
     return ok;
 }
 
-static bool try_out(void *context, const Policy *policy, bool may_spill, Error *error) {
+/* What CUB cannot compile or launch is the policy's fault, unless the tree chose it. */
+static bool is_refusal(const GpuBench *bench, const Candidate *candidate, const Error *error) {
+    return is_foreign(bench) && !candidate->is_default &&
+           (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE);
+}
+
+static bool try_out(void *context, const Candidate *candidate, bool may_spill, Error *error) {
     GpuBench *const bench = context;
     bool spills = false;
     Plan plan;
     Call call = {0};
-    const bool ok = make_plan(bench, policy, 0, &plan, error) &&
+    const bool ok = make_plan(bench, candidate, 0, &plan, error) &&
                     ENGINES[plan.engine]->spills(&bench->engines, &plan, &spills, error) &&
                     (may_spill || !spills || FAIL(error, ERROR_INPUT, "it spills")) &&
-                    make_calls(bench, &bench->inputs[0], policy, 1, largest_size(bench), &call, error) &&
+                    make_calls(bench, &bench->inputs[0], &candidate, 1, largest_size(bench), &call, error) &&
                     call_queue(&call, error) && call.device->ops->finish(call.device, error);
     call_release(&call);
+    if (!ok && is_refusal(bench, candidate, error)) {
+        error->kind = ERROR_INPUT;
+    }
     return ok;
 }
 
-static bool time_policies(void *context, const Policy *policies, uint32_t count, uint64_t n, Effort effort,
+/* The CUDA runtime loads a kernel at its first launch, and may wait for the GPU to do so. Behind the sampler's gate
+ * that would stall. */
+static bool load_kernels(const GpuBench *bench, Call *calls, uint32_t count, Error *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && is_foreign(bench) && i < count; ++i) {
+        ok = call_queue(&calls[i], error);
+    }
+    return ok;
+}
+
+static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
                           Timing *timings, Error *error) {
     GpuBench *const bench = context;
     const StudySpec *const spec = bench->spec;
@@ -109,7 +153,8 @@ static bool time_policies(void *context, const Policy *policies, uint32_t count,
         const SamplingGoal goal = {spec->threshold_percent, efforts[effort].seconds,
                                    hash_at(spec->seed, bench->timings++), efforts[effort].rounds};
         Sampling sampling;
-        const bool ok = make_calls(bench, &bench->inputs[input], policies, count, n, calls, error) &&
+        const bool ok = make_calls(bench, &bench->inputs[input], candidates, count, n, calls, error) &&
+                        load_kernels(bench, calls, count, error) &&
                         sampler_run(&bench->worker->sampler, timed, count, &goal, &sampling, error);
         for (uint32_t i = 0; i < count; ++i) {
             call_release(&calls[i]);
@@ -127,9 +172,11 @@ static bool time_policies(void *context, const Policy *policies, uint32_t count,
     return true;
 }
 
-static bool list_cases(const GpuBench *bench, const Policy *policy, uint64_t n, bool edges, List *cases, Error *error) {
+/* On the user's data, the last case is that data. A batch is for the kernels that are timed, and these are others. */
+static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases,
+                       Error *error) {
     const StudySpec *const spec = bench->spec;
-    Axis max_runs = {spec->run_length_count, {0}};
+    Axis max_runs = {spec->has_input ? 0 : spec->run_length_count, {0}};
     memcpy(max_runs.values, spec->max_runs, sizeof spec->max_runs);
     Catalogue catalogue = {.base = {.sm = spec->limits.sm},
                            .device = &device_of(bench)->info,
@@ -138,29 +185,57 @@ static bool list_cases(const GpuBench *bench, const Policy *policy, uint64_t n, 
                            .seed = spec->seed,
                            .max_runs = &max_runs,
                            .cases = cases};
-    const bool ok = make_plan(bench, policy, n, &catalogue.base.plan, error) &&
-                    make_plan(bench, policy, 1, &catalogue.base.other, error) &&
-                    (!edges || catalogue_add_all(&catalogue, error));
+    bool ok = make_plan(bench, candidate, n, &catalogue.base.plan, error) &&
+              make_plan(bench, candidate, 1, &catalogue.base.other, error);
+    catalogue.base.plan.batch = 0;
+    ok = ok && (!edges || catalogue_add_all(&catalogue, error));
     catalogue.only = "random";
-    return ok && catalogue_add_sized(&catalogue, error);
+    const Case given = {catalogue.base.plan, .sm = spec->limits.sm, .name = "input", .rounds = 1,
+                        .recipe = recipe_of(bench, 0)};
+    return ok && catalogue_add_sized(&catalogue, error) && (!spec->has_input || LIST_ADD(cases, given, error));
 }
 
-/* With engines of its own, since a case may want a kernel that is never timed. */
-static bool check(void *context, const Policy *policy, uint64_t n, bool edges, Error *error) {
+static bool expect_cases(const List *cases, Engines *engines, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < cases->count; ++i) {
+        const Case *const item = LIST_AT(cases, const Case, i);
+        ok = item->skip[0] != '\0' || case_expect_kernels(item, engines, 0, error);
+    }
+    return ok;
+}
+
+static bool prepare_checks(void *context, const Candidate *const *candidates, uint32_t count, Error *error) {
     GpuBench *const bench = context;
     List cases = {0};
-    Engines engines = engines_open(device_of(bench), bench->worker->job->trees);
-    bool ok = list_cases(bench, policy, n, edges, &cases, error);
-    for (size_t i = 0; ok && i < cases.count; ++i) {
-        ok = case_expect_kernels(LIST_AT(&cases, const Case, i), &engines, 0, error);
+    bool ok = true;
+    engines_close(&bench->checking);
+    bench->checking = engines_open(device_of(bench), bench->worker->job->trees);
+    for (uint32_t i = 0; ok && i < count; ++i) {
+        ok = list_cases(bench, candidates[i], largest_size(bench), true, &cases, error);
     }
-    ok = ok && engines_start(&engines, error);
+    ok = ok && expect_cases(&cases, &bench->checking, error) && engines_start(&bench->checking, error);
+    list_free(&cases);
+    return ok;
+}
+
+/* With other engines, since a case may want a kernel that is never timed. */
+static bool check(void *context, const Candidate *candidate, uint64_t n, bool edges, Error *error) {
+    GpuBench *const bench = context;
+    List cases = {0};
+    Engines own = engines_open(device_of(bench), bench->worker->job->trees);
+    Engines *const engines = bench->checking.device != NULL ? &bench->checking : &own;
+    bool ok = list_cases(bench, candidate, n, edges, &cases, error) &&
+              (engines != &own || (expect_cases(&cases, &own, error) && engines_start(&own, error)));
     for (size_t i = 0; ok && i < cases.count; ++i) {
         const Case *const item = LIST_AT(&cases, const Case, i);
         CaseNotes notes = {0}; /* a missed path says nothing against the policy */
-        ok = case_run(item, &bench->worker->rig, &engines, &notes, error) || FAIL_IN(error, "case %s", item->name);
+        ok = item->skip[0] != '\0' || case_run(item, &bench->worker->rig, engines, &notes, error) ||
+             FAIL_IN(error, "case %s", item->name);
     }
-    engines_close(&engines);
+    if (!ok && is_refusal(bench, candidate, error)) {
+        error->kind = ERROR_WRONG;
+    }
+    engines_close(&own);
     list_free(&cases);
     return ok;
 }
@@ -175,7 +250,7 @@ static void report(void *context, const Study *study) {
 }
 
 bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
-    const Bench ops = {bench, prepare, try_out, time_policies, check, seconds, report};
+    const Bench ops = {bench, prepare, try_out, time_policies, prepare_checks, check, seconds, report};
     bench->spec = &study->spec;
     bench->filled = false;
     return search_run(study, &ops, error);
@@ -183,6 +258,7 @@ bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
 
 void gpu_bench_free(GpuBench *bench) {
     engines_close(&bench->engines);
+    engines_close(&bench->checking);
     for (uint32_t i = 0; i < STUDY_MOST_RUN_LENGTHS; ++i) {
         rig_free(&bench->inputs[i]);
     }

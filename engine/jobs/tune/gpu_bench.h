@@ -11,7 +11,8 @@ typedef struct {
     const StudySpec *spec;
     Rig inputs[STUDY_MOST_RUN_LENGTHS]; /* at the largest size; a smaller one is the start of that */
     bool filled;
-    Engines engines; /* with the policies last prepared */
+    Engines engines;  /* with the policies last prepared */
+    Engines checking; /* with those whose checks were prepared; its device is NULL if there are none */
     uint64_t timings;
 } GpuBench;
 

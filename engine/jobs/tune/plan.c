@@ -1,13 +1,21 @@
 #include "engine/jobs/tune/plan.h"
 
+#include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/tune/gpu_bench.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/classes.h"
+#include "util/printable.h"
 
 #include <stdlib.h>
 
-#define USUAL_BUDGET_SECONDS 10.0
-#define USUAL_SIZES "2^14:2^28:2"
+static const struct {
+    double budget_seconds;
+    const char *sizes;
+} usual[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = {10, "2^14:2^28:2"}, [ENGINE_CUB] = {120, "2^16:2^28:4"}};
+
+double tune_usual_budget(EngineId engine) {
+    return usual[engine].budget_seconds;
+}
 
 enum { MOST_STUDIES = 2000 };
 
@@ -31,7 +39,7 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
 static bool choose_sizes(const Request *request, const DeviceInfo *device, StudySpec *spec, Error *error) {
     const bool given = axes_given(&request->axes, FIELD_N);
     Axes axes = request->axes;
-    axes_default(&axes, FIELD_N, USUAL_SIZES);
+    axes_default(&axes, FIELD_N, usual[request->engine].sizes);
     Axis *const sizes = &axes.axis[FIELD_N];
     qsort(sizes->values, sizes->count, sizeof *sizes->values, size_ascending);
     if (sizes->count > STUDY_MOST_SIZES || sizes->values[0] == 0) {
@@ -61,7 +69,8 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
                         .limits = device->limits,
                         .run_length_count = max_runs.count,
                         .searched = {algorithms->count == 0, algorithms->count == 0},
-                        .budget_seconds = request->budget_seconds > 0 ? request->budget_seconds : USUAL_BUDGET_SECONDS,
+                        .budget_seconds =
+                            request->budget_seconds > 0 ? request->budget_seconds : tune_usual_budget(request->engine),
                         .threshold_percent = request->threshold_percent,
                         .seed = request->seed};
     memcpy(spec->max_runs, max_runs.values, max_runs.count * sizeof *max_runs.values);
@@ -71,16 +80,40 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
     return choose_sizes(request, device, spec, error);
 }
 
-bool tune_plan(const Request *request, const DeviceInfo *device, List *studies, Error *error) {
+/* The data is timed as it is: at its one size, with its own runs. */
+static bool narrow_to_input(Request *request, const Input *input, List *problems, Error *error) {
+    Problem problem = input->problem;
+    problem.n = 0;
+    axes_set(&request->axes, FIELD_N, input->problem.n);
+    axes_set(&request->axes, FIELD_MAX_RUN, 1);
+    return (input->problem.n > 0 ||
+            FAIL(error, ERROR_INPUT, "an empty input launches nothing, so there is nothing to time")) &&
+           LIST_ADD(problems, problem, error);
+}
+
+bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, List *studies, Text *warnings,
+               Error *error) {
+    Request narrowed = *request;
     Layers layers = {0};
     List problems = {0};
     Study *const study = malloc(sizeof *study);
-    bool ok = (study != NULL || FAIL_NO_MEMORY(error)) && layers_load(&layers, &request->profiles, error) &&
-              list_problems(request, &problems, error);
+    bool ok = (study != NULL || FAIL_NO_MEMORY(error)) &&
+              engine_load_layers(request->engine, &request->profiles, &layers, error) &&
+              (input != NULL ? narrow_to_input(&narrowed, input, &problems, error)
+                             : list_problems(request, &problems, error));
     for (size_t i = 0; ok && i < problems.count; ++i) {
         StudySpec spec;
-        ok = make_spec(request, device, LIST_AT(&problems, const Problem, i), &spec, error);
-        if (ok) {
+        ok = make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i), &spec, error);
+        spec.has_input = input != NULL;
+        if (ok && request->engine == ENGINE_CUB) {
+            const bool planned = cub_plan_study(request->tree, &layers, &spec, study, error);
+            const bool left_out =
+                !planned && error->kind == ERROR_UNAVAILABLE && !axes_given(&request->axes, FIELD_PRIMITIVE);
+            if (left_out) {
+                text_put_line(warnings, "left out: %s", error->message);
+            }
+            ok = left_out ? studies->count > 0 || i + 1 < problems.count : planned && LIST_ADD(studies, *study, error);
+        } else if (ok) {
             study_begin(study, &spec, &layers);
             ok = LIST_ADD(studies, *study, error);
         }

@@ -2,11 +2,16 @@
 #ifndef ENGINE_JOBS_TUNE_PLAN_H
 #define ENGINE_JOBS_TUNE_PLAN_H
 
-#include "engine/request/request.h"
+#include "engine/input/input.h"
 #include "tuning/search/study.h"
 
 /* Appends each Study: one for each class, unless the request names problems. Of the default sizes, those beyond the
- * device's memory are left out. */
-bool tune_plan(const Request *request, const DeviceInfo *device, List *studies, Error *error);
+ * device's memory are left out. `input` is NULL for generated data. Unless primitives are named, a problem that CUB
+ * cannot run gets a warning in place of a study. */
+bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, List *studies, Text *warnings,
+               Error *error);
+
+/* In seconds, for each problem. */
+double tune_usual_budget(EngineId engine);
 
 #endif

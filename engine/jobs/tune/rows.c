@@ -7,25 +7,32 @@ ShortText tune_tally_text(const Study *study) {
     FORMAT(word.text, "%u policies", study->count - study_count(study, CANDIDATE_PROPOSED));
     for (CandidateState state = CANDIDATE_RACING; state < CANDIDATE_COUNT; ++state) {
         if (study_count(study, state) > 0) {
-            APPEND(word.text, "%s%u %s", separator, study_count(study, state), states[state]);
+            APPEND(word.text, "%s%u %s", separator, study_count(study, state),
+                   state == CANDIDATE_DISCARDED && study_is_of_cub(study) ? "refused" : states[state]);
             separator = ", ";
         }
     }
     return word;
 }
 
-static void begin_row(Table *table, const Study *study, uint64_t n, uint32_t candidate, const Provenance *provenance) {
-    const Policy *const policy = &study->candidates[candidate].policy;
+static void put_subject(Table *table, const Study *study, const TuneSubject *subject) {
+    row_put_provenance(table, subject->provenance, study->spec.limits.sm);
+    row_put_engine(table, subject->engine, &subject->description);
+    table_put(table, COLUMN_INPUT, subject->input);
+}
+
+void tune_begin_row(Table *table, const Study *study, uint64_t n, uint32_t candidate, const TuneSubject *subject) {
+    const CubPolicy policy = candidate_policy(&study->candidates[candidate]);
     Problem problem = study->spec.problem;
     problem.n = n;
     row_begin(table, &problem, study->spec.limits.sm);
-    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, policy->algorithm));
-    table_put(table, COLUMN_POLICY, policy_text(policy, problem.primitive).text);
-    row_put_provenance(table, provenance, study->spec.limits.sm);
+    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, policy.policy.algorithm));
+    table_put(table, COLUMN_POLICY, cub_policy_text(&policy, problem.primitive).text);
+    put_subject(table, study, subject);
 }
 
-static void add_slot(Table *table, const Study *study, uint32_t size, const Slot *slot, const Provenance *provenance) {
-    begin_row(table, study, study->spec.sizes[size], slot->pick, provenance);
+static void add_slot(Table *table, const Study *study, uint32_t size, const Slot *slot, const TuneSubject *subject) {
+    tune_begin_row(table, study, study->spec.sizes[size], slot->pick, subject);
     table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, study_winner(study, size)));
     table_put(table, COLUMN_STATUS, slot->pick == slot->incumbent ? "KEPT" : "NEW");
     table_put_real(table, COLUMN_NEW_US, slot->pick_time.us, 3);
@@ -38,26 +45,29 @@ static void add_slot(Table *table, const Study *study, uint32_t size, const Slot
     table_printf(table, COLUMN_DETAIL, "%s, in %.1f s", tune_tally_text(study).text, study->spent_seconds);
 }
 
-void tune_add_rows(Table *table, const Study *study, const Provenance *provenance) {
+void tune_add_slots(Table *table, const Study *study, const TuneSubject *subject) {
     for (uint32_t i = 0; study->band_count > 0 && i < study->spec.size_count * ALGORITHM_COUNT; ++i) {
         const Slot *const slot = &study->slots[i / ALGORITHM_COUNT][i % ALGORITHM_COUNT];
         if (slot->pick != NOBODY) {
-            add_slot(table, study, i / ALGORITHM_COUNT, slot, provenance);
+            add_slot(table, study, i / ALGORITHM_COUNT, slot, subject);
         }
     }
+}
+
+void tune_add_failures(Table *table, const Study *study, const TuneSubject *subject) {
     for (uint32_t i = 0; i < study->failure_count; ++i) {
         const Outcome outcome = outcome_of(&study->failures[i].error);
-        begin_row(table, study, 0, study->failures[i].candidate, provenance);
+        tune_begin_row(table, study, 0, study->failures[i].candidate, subject);
         table_put(table, COLUMN_N, "");
         table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome.status));
         table_put(table, COLUMN_DETAIL, outcome.detail);
     }
 }
 
-void tune_add_skipped(Table *table, const Study *study, const char *reason, const Provenance *provenance) {
+void tune_add_skipped(Table *table, const Study *study, const char *reason, const TuneSubject *subject) {
     row_begin(table, &study->spec.problem, study->spec.limits.sm);
     table_put(table, COLUMN_N, "");
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, STATUS_SKIP));
     table_put(table, COLUMN_DETAIL, reason);
-    row_put_provenance(table, provenance, study->spec.limits.sm);
+    put_subject(table, study, subject);
 }

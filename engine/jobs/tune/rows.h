@@ -5,11 +5,25 @@
 #include "engine/table/rows.h"
 #include "tuning/search/study.h"
 
-/* One row for each size and algorithm, then one for each policy that failed. */
-void tune_add_rows(Table *table, const Study *study, const Provenance *provenance);
+/* What was tuned, and where. */
+typedef struct {
+    const Provenance *provenance;
+    EngineId engine;
+    Description description;
+    const char *input; /* the data's file; "" if it is generated */
+} TuneSubject;
+
+/* Adds a row with the problem at that size and the candidate's policy. */
+void tune_begin_row(Table *table, const Study *study, uint64_t n, uint32_t candidate, const TuneSubject *subject);
+
+/* One row for each size and algorithm of a study of our kernels. */
+void tune_add_slots(Table *table, const Study *study, const TuneSubject *subject);
+
+/* One row for each policy that failed. */
+void tune_add_failures(Table *table, const Study *study, const TuneSubject *subject);
 
 /* One row for a study that has not ended. */
-void tune_add_skipped(Table *table, const Study *study, const char *reason, const Provenance *provenance);
+void tune_add_skipped(Table *table, const Study *study, const char *reason, const TuneSubject *subject);
 
 /* "142 policies: 30 close, 108 dropped early, 4 spilling" */
 ShortText tune_tally_text(const Study *study);

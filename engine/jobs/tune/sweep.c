@@ -1,12 +1,15 @@
 /* Runs the tuner: one study after another, each saved as it ends. */
 #include "engine/jobs/tune/checkpoint.h"
+#include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/rows.h"
 #include "engine/jobs/tune/tune.h"
 #include "tuning/search/classes.h"
+#include "tuning/search/cub_space.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -14,6 +17,8 @@
 typedef struct {
     Study latest; /* of the problem in hand; it has no sizes before the first report */
     Path profile; /* where the rules go */
+    Path input;
+    const CubTree *tree; /* NULL for our kernels */
     bool by_class;
     size_t rules_saved;
     bool has_lock;
@@ -37,18 +42,46 @@ static void note_progress(Sweep *sweep, const Study *study) {
     own(sweep)->latest = *study;
     checkpoint_save(text_string(&sweep->note), study);
     FORMAT(sweep->activity, "%s, %s", problem_text(&study->spec.problem).text, tune_tally_text(study).text);
+    if (study_is_of_cub(study) && study->phase != PHASE_DONE) {
+        APPEND(sweep->activity, "; compiling %s", study->phase == PHASE_EXPLORING ? "more" : "the leaders' checks");
+    }
 }
 
 static void on_progress(Sweep *sweep) {
     note_progress(sweep, sweep->runner.result);
 }
 
+static TuneSubject subject_of(const Sweep *sweep, const Study *study) {
+    const SearchRun *const search = own(sweep);
+    TuneSubject subject = {&sweep->provenance, search->tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE,
+                           .input = search->input.text};
+    if (search->tree != NULL) {
+        const Plan plan = {study->spec.problem, .device_sm = study->spec.cub.target};
+        cub_describe(&search->tree->cccl, search->tree, &plan, &subject.description);
+    }
+    return subject;
+}
+
+/* A default that was kept is saved too, in place of any earlier winner. */
+static bool list_cub_rule(const Study *study, const char *source, PolicyText *extra, List *rules, Error *error) {
+    const uint32_t pick = study->leaders[0].candidate;
+    if (study->leader_count == 0 || (pick == CUB_DEFAULT && study->spec.cub.default_is_foreign)) {
+        return true;
+    }
+    const CubPolicy policy = candidate_policy(&study->candidates[pick]);
+    const NewRule rule = cub_rows_rule(&study->spec.problem, study->spec.limits.sm, &policy, extra, source);
+    return LIST_ADD(rules, rule, error);
+}
+
 static bool save_rules(Sweep *sweep, const Study *study) {
     SearchRun *const search = own(sweep);
     char source[160];
+    PolicyText extra;
     List rules = {0};
-    FORMAT(source, "%s (scanscope tune)", sweep->provenance.device.name);
-    const bool ok = classes_rules(study, search->by_class, source, &rules, &sweep->error) &&
+    FORMAT(source, "%s%s%s (scanscope tune)", search->tree != NULL ? tree_name(&search->tree->cccl).text : "",
+           search->tree != NULL ? " on " : "", sweep->provenance.device.name);
+    const bool ok = (search->tree != NULL ? list_cub_rule(study, source, &extra, &rules, &sweep->error)
+                                          : classes_rules(study, search->by_class, source, &rules, &sweep->error)) &&
                     profile_save_rules(search->profile.text, rules.items, rules.count, &sweep->error);
     search->rules_saved += ok ? rules.count : 0;
     list_free(&rules);
@@ -59,8 +92,10 @@ static bool save_rules(Sweep *sweep, const Study *study) {
 static void on_result(Sweep *sweep) {
     Job *const job = sweep->runner.job;
     const Study *const study = sweep->runner.result;
+    const TuneSubject subject = subject_of(sweep, study);
     note_progress(sweep, study);
-    tune_add_rows(&sweep->table, study, &sweep->provenance);
+    (study_is_of_cub(study) ? cub_rows_add : tune_add_slots)(&sweep->table, study, &subject);
+    tune_add_failures(&sweep->table, study, &subject);
     if (!save_rules(sweep, study)) {
         sweep_fail(sweep, &sweep->error);
         return;
@@ -75,7 +110,9 @@ static void on_result(Sweep *sweep) {
 }
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
-    tune_add_skipped(table, study_at(sweep->runner.job, task), reason, &sweep->provenance);
+    const Study *const study = study_at(sweep->runner.job, task);
+    const TuneSubject subject = subject_of(sweep, study);
+    tune_add_skipped(table, study, reason, &subject);
 }
 
 /* The dead worker's study is in the job's memory, where the next worker takes it up. */
@@ -126,27 +163,55 @@ static double cost_of(const Job *job, const void *task) {
     return ((const Study *)task)->spec.budget_seconds;
 }
 
-/* A profile that could not be saved in is refused before any search. */
-static bool choose_profile(const Request *request, Path *profile, Error *error) {
-    FORMAT(profile->text, "%s", request->tuned_profile != NULL ? request->tuned_profile : "");
-    return (request->tuned_profile != NULL || layers_user_file(profile, error)) &&
-           file_check_writable(profile->text, error) && profile_save_rules(profile->text, NULL, 0, error);
+bool tune_profile(const Request *request, Path *profile, Error *error) {
+    const bool of_cub = request->engine == ENGINE_CUB;
+    if (request->tuned_profile != NULL) {
+        FORMAT(profile->text, "%s", request->tuned_profile);
+    } else if (!layers_user_file(profile, error)) {
+        return false;
+    } else if (of_cub) {
+        *profile = path_join(path_folder(profile->text).text, "tuned-cub.csv");
+    }
+    if (of_cub && layers_is_user_file(profile->text)) {
+        return FAIL(error, ERROR_INPUT, "--output: %s selects for scanscope's kernels, which CUB's winners do not suit",
+                    profile->text);
+    }
+    return file_check_writable(profile->text, error) && profile_save_rules(profile->text, NULL, 0, error);
 }
 
-/* The sweep's note says what a checkpoint must have in common with this run. */
-static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *studies, Input *input,
-                 Error *error) {
-    (void)input;
-    SearchRun *const search = own(sweep);
-    search->lock = open_lock(device);
-    search->has_lock = search->lock >= 0;
-    search->by_class = !request_names_problems(request);
-    text_printf(&sweep->note, "%s %s %s %s", device->name, device->driver.text, device->nvrtc.text,
-                sweep->provenance.kernel_hash.text);
+/* All else that a checkpoint must have in common with this run. */
+static void describe_setup(Sweep *sweep, const Request *request, const DeviceInfo *device, const Input *input) {
+    const CubTree *const tree = own(sweep)->tree;
+    uint64_t data = 0;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        data = hash_bytes(data, input->arrays[id].bytes, input->arrays[id].length);
+    }
+    text_printf(&sweep->note, "%s %s %s %s %" PRIx64, device->name, device->driver.text, device->nvrtc.text,
+                sweep->provenance.kernel_hash.text, data);
+    if (tree != NULL) {
+        text_printf(&sweep->note, " cccl %" PRIx64 " %s", tree->cccl.hash, tree->cccl.nvcc_release);
+    }
     for (uint32_t i = 0; i < request->profiles.count; ++i) {
         text_printf(&sweep->note, " %s", request->profiles.names[i]);
     }
-    return choose_profile(request, &search->profile, error) && tune_plan(request, device, studies, error);
+}
+
+/* A profile that could not be saved in is refused before any search. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *studies, Input *input,
+                 Error *error) {
+    SearchRun *const search = own(sweep);
+    const bool given = request->input != NULL || request->key_input != NULL;
+    search->lock = open_lock(device);
+    search->has_lock = search->lock >= 0;
+    search->by_class = !given && !request_names_problems(request);
+    search->tree = request->engine == ENGINE_CUB ? request->tree : NULL;
+    FORMAT(search->input.text, "%s", request->input != NULL ? request->input : "");
+    const bool ok = tune_profile(request, &search->profile, error) &&
+                    (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
+                    tune_plan(request, device, given ? input : NULL, studies, &sweep->warnings, error);
+    text_put(&sweep->warnings, text_string(&input->warnings));
+    describe_setup(sweep, request, device, input);
+    return ok;
 }
 
 static void on_stop(Sweep *sweep) {
@@ -156,17 +221,15 @@ static void on_stop(Sweep *sweep) {
     }
 }
 
-const SweepOps TUNE_SWEEP = {&TUNE_JOB,
-                             TABLE_TUNE,
-                             "Tuning",
-                             "timed",
-                             .resumes = true,
-                             .state_bytes = sizeof(SearchRun),
-                             .plan = plan,
-                             .cost = cost_of,
-                             .on_result = on_result,
-                             .on_broken = on_broken,
-                             .add_skipped = add_skipped,
-                             .may_run = may_run,
-                             .on_progress = on_progress,
-                             .on_stop = on_stop};
+#define SWEEP_OF(job)                                                                                                  \
+    {                                                                                                                  \
+        job, TABLE_TUNE, "Tuning", "timed",                                                                            \
+            .resumes = true, .state_bytes = sizeof(SearchRun), .plan = plan, .cost = cost_of, .on_result = on_result,  \
+            .on_broken = on_broken, .add_skipped = add_skipped, .may_run = may_run, .on_progress = on_progress,        \
+            .on_stop = on_stop                                                                                         \
+    }
+
+const SweepOps *tune_sweep(EngineId engine) {
+    static const SweepOps sweeps[ENGINE_COUNT] = {SWEEP_OF(&TUNE_JOB), SWEEP_OF(&CUB_TUNE_JOB)};
+    return &sweeps[engine];
+}

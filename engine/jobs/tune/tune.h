@@ -5,8 +5,13 @@
 #include "engine/sweep/sweep.h"
 #include "tuning/search/study.h"
 
-extern const JobType TUNE_JOB;
-extern const SweepOps TUNE_SWEEP;
+extern const JobType TUNE_JOB, CUB_TUNE_JOB;
+
+/* For CUB's kernels, the request must have the tree's answers. */
+const SweepOps *tune_sweep(EngineId engine);
+
+/* The profile in which a request's winners are saved. */
+bool tune_profile(const Request *request, Path *profile, Error *error);
 
 /* The study in hand; NULL before its first report. */
 const Study *tune_latest(const Sweep *sweep);

@@ -1,6 +1,7 @@
 /* Runs a verification, and writes its rows. */
 #include "engine/jobs/verify/plan.h"
 #include "engine/jobs/verify/verify.h"
+#include "tuning/policy/cub_knobs.h"
 
 #include <inttypes.h>
 
@@ -69,11 +70,10 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
         text_printf(&command, " --max-run %" PRIu64, item->recipe.max_run);
     }
     text_printf(&command, " --sm %u", item->sm);
-    if (item->plan.extra.text[0] != '\0' &&
-        !own(sweep)->policy_is_noted) { /* policy text has no place for CUB's own knobs */
-        text_printf(&command, " --algorithm %s", names_at(&ALGORITHM_NAMES, item->plan.policy.algorithm));
-    } else if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
-        text_printf(&command, " --policy %s", policy_text(&item->plan.policy, problem->primitive).text);
+    if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
+        CubPolicy whole = {item->plan.policy};
+        (void)cub_knobs_parse(item->plan.extra.text, &whole.own, &(Error){0});
+        text_printf(&command, " --policy %s", cub_policy_text(&whole, problem->primitive).text);
     }
     text_printf(&command, " --case %s%s", item->name, text_string(&sweep->note));
     table_put(table, COLUMN_REPLAY, text_string(&command));

@@ -1,0 +1,139 @@
+#include "tests/support/sim/sim.h"
+
+#include <cuda.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static bool faulted;
+
+void sim_fault(void) {
+    faulted = true;
+}
+
+/* Those whose arguments do not matter here. */
+#define QUOTE(name) #name
+#define IGNORED(name)                                                                                                  \
+    CUresult ignored_##name(void) __asm__(QUOTE(name));                                                                \
+    CUresult ignored_##name(void) {                                                                                    \
+        return CUDA_SUCCESS;                                                                                           \
+    }
+
+// clang-format off
+IGNORED(cuInit) IGNORED(cuGetErrorName) IGNORED(cuGetErrorString) IGNORED(cuDeviceGet) IGNORED(cuDevicePrimaryCtxRetain)
+IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
+IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
+IGNORED(cuStreamBeginCapture) IGNORED(cuStreamEndCapture) IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphLaunch)
+IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute) IGNORED(cuModuleLoadData)
+IGNORED(cuModuleUnload) IGNORED(cuMemFreeHost)
+
+static void *host_address(CUdeviceptr address) {
+    // clang-format on
+    void *pointer = NULL;
+    memcpy(&pointer, &address, sizeof pointer);
+    return pointer;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+    *count = 1;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *driverVersion) {
+    *driverVersion = CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
+    (void)dev;
+    (void)snprintf(name, (size_t)len, "Simulated GPU");
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
+    (void)dev;
+    *bytes = (size_t)256 << 20;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
+    (void)dev;
+    static const int32_t values[CU_DEVICE_ATTRIBUTE_MAX] = {
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
+        [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
+        [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 4096,
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR] = 228 * 1024,
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024,
+        [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
+        [CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR] = 32};
+    *pi = values[attrib];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize(void) {
+    return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+}
+
+/* Mapped, since a driver's memory lasts until the process ends and is no leak. */
+CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned int Flags) {
+    (void)Flags;
+    *pp = mmap(NULL, bytesize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return *pp != MAP_FAILED ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize) {
+    *dptr = (uintptr_t)aligned_alloc(256, (bytesize + 255) / 256 * 256);
+    return *dptr != 0 ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemFree(CUdeviceptr dptr) {
+    free(host_address(dptr));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount) {
+    memcpy(host_address(dstDevice), srcHost, ByteCount);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyDtoH(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount) {
+    memcpy(dstHost, host_address(srcDevice), ByteCount);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
+    (void)hStream;
+    memmove(host_address(dstDevice), host_address(srcDevice), ByteCount);
+    sim_record("copy", 1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream) {
+    (void)hStream;
+    memset(host_address(dstDevice), uc, N);
+    return CUDA_SUCCESS;
+}
+
+/* A function is its name. */
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
+    (void)hmod;
+    memcpy(hfunc, &name, sizeof name);
+    return CUDA_SUCCESS;
+}
+
+/* The flush reports a steady clock, and the gate that it opened in time. Our own kernels write nothing. */
+CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
+                        unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
+                        unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
+    (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimX, (void)blockDimY, (void)blockDimZ;
+    (void)sharedMemBytes, (void)hStream, (void)extra;
+    const char *const name = (const char *)f;
+    const bool flushes = strcmp(name, "ss_flush") == 0;
+    if (flushes || strcmp(name, "ss_gate") == 0) {
+        **(uint32_t **)kernelParams[2] = flushes ? 1000 : 0;
+    }
+    sim_record(name, 1);
+    return CUDA_SUCCESS;
+}

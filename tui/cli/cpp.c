@@ -1,0 +1,36 @@
+#include "tui/cli/cpp.h"
+
+#include "engine/jobs/tune/cub_plan.h"
+#include "tui/cli/waiting.h"
+
+static bool prove(const Options *options, const char *folder, const Selectors *selectors, Text *out, Error *error) {
+    Errand errand;
+    errand_prove(&errand, folder, options->request.kernels, selectors);
+    const bool ok = wait_for_errands(&errand, 1, "compiling the C++, for about 25 s and up to 3 s a policy", error);
+    if (ok) {
+        text_printf(out, "// Compiled by nvcc %s against %s.\n", cccl_nvcc_text(&errand.tree.cccl).text,
+                    tree_name(&errand.tree.cccl).text);
+    }
+    errand_free(&errand);
+    return ok;
+}
+
+bool cpp_write(const Options *options, const Selectors *selectors, Error *error) {
+    const char *const folder = request_tree_folder(&options->request, SIDE_CMP);
+    Cccl cccl;
+    Text out = {0};
+    const bool found = cccl_find(&cccl, folder, error);
+    const bool can_compile = found && cub_plan_check_tree(&cccl, error);
+    if (!can_compile && found && *folder != '\0') {
+        return false;
+    }
+    if (!can_compile) {
+        console_say("warning: this C++ has not been compiled: %s%s", found ? "the toolkit's " : "", error->message);
+    }
+    bool ok = !selectors->text.failed || FAIL_NO_MEMORY(error);
+    ok = ok && (!can_compile || selectors->uses.count == 0 || prove(options, folder, selectors, &out, error));
+    text_put(&out, text_string(&selectors->text));
+    ok = ok && console_write(options, &out, error);
+    text_free(&out);
+    return ok;
+}
