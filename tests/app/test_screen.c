@@ -24,13 +24,17 @@ static const char *press(const char *keys, const char *expected) {
 }
 
 /* When it ends, the shell reports its status and whether the terminal is as it was. */
-static const char *start(const char *environment, const char *flags) {
+static const char *launch(const char *environment, const char *flags, const char *expected) {
     write_text("start.sh", "before=$(stty -g); sh -c 'echo $$ > pid; exec env \"$@\"' - \"$@\"; status=$?\n"
                            "[ \"$before\" = \"$(stty -g)\" ] && echo \"restored, status $status\"; sleep 100\n");
     (void)shell(TMUX "kill-server; rm -f tmux.socket");
     (void)expect_exit(0, TMUX "new-session -d -x 80 -y 24 'sh start.sh SCANSCOPE_DRIVER=/absent %s scanscope %s'",
                       environment, flags);
-    return await_screen("no GPU: CPU emulator");
+    return await_screen(expected);
+}
+
+static const char *start(const char *environment, const char *flags) {
+    return launch(environment, flags, "no GPU: CPU emulator");
 }
 
 TEST(it_opens_on_the_emulator_and_shows_policies) {
@@ -180,6 +184,21 @@ TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
     (void)expect_exit(0, "! pgrep -f 'fake_nvcc.*slo[w]'");
 }
 
+TEST(the_tune_view_edits_and_tunes_cubs_knobs) {
+    fake_tree("t", "11 107");
+    (void)launch(ON_SIM, "--cccl t --type i8 --n 2^16", "cub 3.6.0");
+    assert_contains(press("4", "scan_algorithm"), "Against CUB's default");
+    (void)press("i wrps_5.lbi_3.ipt_152.bis_2 Enter", "FAST");
+    assert_lacks(press("Down Down Down Left", "wrps_5.lbi_3.ipt_152.lbs_1.bis_2"), " stages");
+    (void)await_screen("FAST");
+    (void)press("w y", "Saved to");
+    (void)expect_exit(0, "grep 'lookahead_stages=1;block_idx_stages=2' \"$XDG_CONFIG_HOME/scanscope/tuned-cub.csv\"");
+    (void)press("Up Up Up Enter 15 Enter", "it cannot launch: CUB cannot express warps=15");
+    assert_contains(press("t y", "Winners for CUB's scan i8 sum"), "score    min   mean    max  variant");
+    (void)await_screen(">warps             5");
+    (void)press("q", "restored, status 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_on_the_emulator_and_shows_policies),
@@ -193,6 +212,7 @@ int main(void) {
         cmocka_unit_test(the_mouse_and_no_color),
         cmocka_unit_test(the_terminal_is_restored_after_a_signal_or_a_crash),
         cmocka_unit_test(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another),
+        cmocka_unit_test(the_tune_view_edits_and_tunes_cubs_knobs),
     };
     return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

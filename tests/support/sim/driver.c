@@ -54,7 +54,7 @@ CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
 
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
     (void)dev;
-    *bytes = (size_t)256 << 20;
+    *bytes = (size_t)4 << 20;
     return CUDA_SUCCESS;
 }
 

@@ -1,4 +1,4 @@
-/* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its memory is the host's, its
+/* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its 4 MiB are the host's, its
  * one kernel is a sum scan of integers, and its times follow a formula. With it, the commands that time run in tests.
  */
 #ifndef TESTS_SUPPORT_SIM_SIM_H
