@@ -64,12 +64,13 @@ static bool compile(const NvccUnit *unit, Text *binary, Text *log, Error *error)
 
 /* An entry's namespace is in the trace of every error that it causes, and in its kernels' mangled names. */
 static bool rule_out_named(const Build *build, Range range, const Text *log) {
+    const char *const said = text_string(log);
     bool any = false;
     for (size_t i = range.first; i < range.end; ++i) {
         Entry *const entry = entry_at(build->adapter, i);
-        const char *const named = strstr(text_string(log), entry_namespace(i).text);
+        const char *const named = strstr(said, entry_namespace(i).text);
         const char *complaint = NULL;
-        for (const char *at = log->bytes; named != NULL && (at = strstr(at, "error")) != NULL && at < named; ++at) {
+        for (const char *at = said; named != NULL && (at = strstr(at, "error")) != NULL && at < named; ++at) {
             complaint = at;
         }
         if (!entry->settled && complaint != NULL) {
