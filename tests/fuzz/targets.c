@@ -103,7 +103,8 @@ static bool fuzz_results(Text *text) {
     if (!table_parse(&table, "fuzz", text, &error)) {
         return false;
     }
-    require(table_diff(&table, &table, 1, &diff, &warnings, &error), "a result can be compared with itself");
+    require(table_diff(&table, &table, 1, &diff, &warnings, &error) == (table.rows > 0),
+            "a result can be compared with itself, unless it has no rows");
     for (size_t row = 0; row < diff.rows; ++row) {
         require(strstr(table_get(&diff, row, COLUMN_CHANGES), "only in") == NULL, "each row finds itself");
     }

@@ -212,6 +212,11 @@ static const Case *find_case(const List *cases, const char *name) {
     return NULL;
 }
 
+static const char *why_skipped(const List *cases, const char *name) {
+    const Case *const found = find_case(cases, name);
+    return found != NULL ? found->skip : "";
+}
+
 TEST(cubs_cases_follow_its_tile_and_its_definitions) {
     static CubTree tree;
     List cases = {0};
@@ -225,8 +230,8 @@ TEST(cubs_cases_follow_its_tile_and_its_definitions) {
     const Case *const edge = find_case(&cases, "tile+1");
     assert_true(edge->plan.problem.n == 128 * 11 + 1 && edge->plan.engine == ENGINE_CUB &&
                 edge->plan.chosen_for_sm == 107);
-    assert_contains(find_case(&cases, "special-values")->skip, "do not skip NaNs");
-    assert_contains(find_case(&cases, "keys-special")->skip, "last key");
+    assert_contains(why_skipped(&cases, "special-values"), "do not skip NaNs");
+    assert_contains(why_skipped(&cases, "keys-special"), "last key");
     assert_true(find_case(&cases, "tag-wrap") == NULL && find_case(&cases, "long-walk") == NULL);
     list_free(&cases);
     tree_free(&tree);
