@@ -2,6 +2,7 @@
 
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
+#include "tuning/policy/cpp.h"
 #include "util/printable.h"
 
 bool leaders_are_in(const Table *table) {
@@ -36,6 +37,17 @@ void leaders_warn(const Table *table, size_t first, Text *out) {
     }
 }
 
+static const char *why_no_pick(const Table *table, size_t first) {
+    const size_t end = leaders_end_of_problem(table, first);
+    for (size_t row = first; row < end; ++row) {
+        if (table_is(table, row, COLUMN_VARIANT, "default")) {
+            return "the default failed";
+        }
+    }
+    return table_is(table, end - 1, COLUMN_STATUS, "SKIP") ? "every other policy was refused"
+                                                           : "too many policies failed";
+}
+
 static void put_outcome(const Table *table, size_t first, Text *out) {
     const char *const detail = table_get(table, first, COLUMN_DETAIL);
     const RowLabel label = row_label(table, first);
@@ -43,9 +55,10 @@ static void put_outcome(const Table *table, size_t first, Text *out) {
         text_put_line(out, "%s: the pick scores %.3f, from %s", label.text, table_real(table, first, COLUMN_SCORE),
                       detail);
     } else if (table_is(table, first, COLUMN_STATUS, "KEPT")) {
-        text_put_line(out, "%s: the default is kept, since none is clearly better, from %s", label.text, detail);
+        text_put_line(out, "%s: the default is kept, since none beats it by --threshold beyond doubt, from %s",
+                      label.text, detail);
     } else if (table_is(table, first, COLUMN_STOPPED, "")) {
-        text_put_line(out, "%s: there is no pick, since the default or too many policies failed", label.text);
+        text_put_line(out, "%s: there is no pick, since %s", label.text, why_no_pick(table, first));
     } else {
         text_put_line(out, "%s: not tuned: %s", label.text, detail);
     }
@@ -58,28 +71,35 @@ static void put_outcome(const Table *table, size_t first, Text *out) {
     }
 }
 
-void leaders_summarise(const Table *table, size_t first, Text *out) {
-    if (table_is(table, first, COLUMN_STOPPED, "")) {
-        put_outcome(table, first, out);
-    }
+static void put_tuning(const Table *table, size_t first, Text *out) {
     if (table_is(table, first, COLUMN_STATUS, "NEW")) {
+        text_put_line(out, "  for %s() in the tuning file's policy_selector:",
+                      table_is(table, first, COLUMN_ALGORITHM, "lookahead") ? "get_lookahead_policy" : "operator");
         text_put_line(out, "  %s", table_get(table, first, COLUMN_COMMENT));
         text_put_line(out, "  %s", table_get(table, first, COLUMN_INITIALISER));
     }
 }
 
+void leaders_summarise(const Table *table, size_t first, Text *out) {
+    if (table_is(table, first, COLUMN_STOPPED, "")) {
+        put_outcome(table, first, out);
+    }
+    put_tuning(table, first, out);
+}
+
 void leaders_put_comments(const Table *table, size_t first, Text *out) {
     Text lines = {0};
+    const char *heading = "The other leaders, with score, min, mean and max:\n";
     put_outcome(table, first, &lines);
-    for (char *cursor = lines.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        text_printf(out, "// %s.\n", line);
-    }
-    text_free(&lines);
-    const char *heading = "// The other leaders, with score, min, mean and max:\n";
+    put_tuning(table, first, &lines);
     for (size_t row = first, end = leaders_end_of_problem(table, first); row < end; ++row) {
         if (table_is(table, row, COLUMN_STATUS, "LEADER") && !leaders_repeat(table, row)) {
-            text_printf(out, "%s%s\n", heading, table_get(table, row, COLUMN_COMMENT));
+            text_printf(&lines, "%s  %s\n", heading, table_get(table, row, COLUMN_COMMENT));
             heading = "";
+        } else if (table_is(table, row, COLUMN_N, "") && table_is(table, row, COLUMN_STOPPED, "")) {
+            text_put_line(&lines, "%s %s: %s", table_get(table, row, COLUMN_STATUS),
+                          table_get(table, row, COLUMN_POLICY), table_get(table, row, COLUMN_DETAIL));
         }
     }
+    cpp_put_comments(out, &lines);
 }

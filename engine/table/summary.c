@@ -94,8 +94,9 @@ static void describe_run(const Table *table, Text *out) {
     } facts[] = {{COLUMN_DEVICE, "on"},         {COLUMN_DRIVER, "driver"},
                  {COLUMN_NVRTC, "NVRTC"},       {COLUMN_NVCC, "nvcc"},
                  {COLUMN_LEVEL, "level"},       {COLUMN_SEED, "seed"},
-                 {COLUMN_VERSION, "scanscope"}, {COLUMN_KERNEL_HASH, "kernel hash"}};
-    char line[512];
+                 {COLUMN_VERSION, "scanscope"}, {COLUMN_KERNEL_HASH, "kernel hash"},
+                 {COLUMN_INPUT, "input"}};
+    char line[640];
     FORMAT(line, "Run at %s", table_get(table, 0, COLUMN_DATE));
     for (size_t i = 0; i < COUNT_OF(facts); ++i) {
         const char *const cell = table_get(table, 0, facts[i].column);

@@ -186,7 +186,7 @@ TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
 
 TEST(the_tune_view_edits_and_tunes_cubs_knobs) {
     fake_tree("t", "11 107");
-    (void)launch(ON_SIM, "--cccl t --type i8 --n 2^16", "cub 3.6.0");
+    (void)launch(ON_SIM, "--cccl t --type i8 --n 2^17", "cub 3.6.0");
     assert_contains(press("4", "scan_algorithm"), "Against CUB's default");
     (void)press("i wrps_5.lbi_3.ipt_152.bis_2 Enter", "FAST");
     assert_lacks(press("Down Down Down Left", "wrps_5.lbi_3.ipt_152.lbs_1.bis_2"), " stages");
@@ -194,7 +194,7 @@ TEST(the_tune_view_edits_and_tunes_cubs_knobs) {
     (void)press("w y", "Saved to");
     (void)expect_exit(0, "grep 'lookahead_stages=1;block_idx_stages=2' \"$XDG_CONFIG_HOME/scanscope/tuned-cub.csv\"");
     (void)press("Up Up Up Enter 15 Enter", "it cannot launch: CUB cannot express warps=15");
-    assert_contains(press("t y", "Winners for CUB's scan i8 sum"), "score    min   mean    max  variant");
+    assert_contains(press("t y", "Winners for CUB's scan i8 sum, at 2^17"), "score    min   mean    max  variant");
     (void)await_screen(">warps             5");
     (void)press("q", "restored, status 0");
 }

@@ -26,7 +26,7 @@ static Error plan(const char *flags, List *matches) {
     Options options;
     Error error;
     return options_parse(&options, count, arguments, &error) &&
-                   compare_plan(&options.request, &device, NULL, matches, &error)
+                   compare_plan(&options.request, &device, NULL, matches, &(Text){0}, &error)
                ? (Error){0}
                : error;
 }

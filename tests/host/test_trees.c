@@ -240,7 +240,7 @@ TEST(cubs_cases_follow_its_tile_and_its_definitions) {
 static Match first_match(const char *flags) {
     const Request request = request_of(flags);
     List matches = {0};
-    assert_true(compare_plan(&request, h100(), NULL, &matches, &(Error){0}));
+    assert_true(compare_plan(&request, h100(), NULL, &matches, &(Text){0}, &(Error){0}));
     const Match match = *LIST_AT(&matches, const Match, 0);
     list_free(&matches);
     return match;

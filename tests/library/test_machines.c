@@ -101,13 +101,13 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
     axes_set(&request.axes, FIELD_PRIMITIVE, PRIMITIVE_SCAN);
     axes_set(&request.axes, FIELD_TYPE, TYPE_I32);
     request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .profiles = {1, {"new.csv"}}};
-    assert_true(compare_plan(&request, &device, NULL, &matches, &error) && matches.count == 5);
+    assert_true(compare_plan(&request, &device, NULL, &matches, &(Text){0}, &error) && matches.count == 5);
     const Match *const match = LIST_AT(&matches, const Match, 2);
     assert_true(match->problem.n == 1 << 23 && match->contestants[1].plan.policy.lookahead.items == 39);
     assert_int_equal(match[1].contestants[1].plan.policy.lookahead.items, 79);
     list_free(&matches);
     request.sides[SIDE_CMP].contestants = "cub";
-    assert_false(compare_plan(&request, &device, NULL, &matches, &error));
+    assert_false(compare_plan(&request, &device, NULL, &matches, &(Text){0}, &error));
     assert_contains(error.message, "no contestant would use --cmp-profile");
 }
 

@@ -19,6 +19,7 @@
 #include "engine/table/summary.h"
 #include "tui/cli/cpp.h"
 #include "tui/cli/waiting.h"
+#include "tuning/policy/cpp.h"
 
 static bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error) {
     Inventory inventory;
@@ -177,15 +178,18 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
     return EXIT_FINE;
 }
 
-/* If the C++ does not compile, the table is printed in its place, so that the search is not lost. */
+/* If the C++ is not compiled, the table is printed in its place, as comments, so that the search is not lost. */
 static bool write_picks_as_cpp(const Options *options, const Table *report, Error *error) {
-    Options plain = *options;
     Selectors selectors = {{0}};
     const bool ok = cub_rows_selectors(report, &selectors, error) && cpp_write(options, &selectors, error);
     selectors_free(&selectors);
-    plain.format = FORMAT_TABLE;
     if (!ok) {
-        (void)console_write_table(&plain, report, &(Error){0});
+        Text lines = {0};
+        Text comments = {0};
+        (void)table_write(report, FORMAT_TABLE, &lines, &(Error){0});
+        cpp_put_comments(&comments, &lines);
+        (void)console_write(options, &comments, &(Error){0});
+        text_free(&comments);
     }
     return ok;
 }
@@ -207,7 +211,8 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     Error error;
     Table report = sweep_report(sweep);
     ExitStatus status = EXIT_INTERRUPTED;
-    if ((cut_short || sweep->table.rows > 0) && !write_report(options, &report, &error)) {
+    const bool written = (!cut_short && sweep->table.rows == 0) || write_report(options, &report, &error);
+    if (!written && !(cut_short && error.kind == ERROR_NONE)) { /* the interrupt stops a compile too */
         status = console_fail(&error);
     } else if (cut_short) {
         console_say("interrupted after %zu of %zu%s", sweep->finished, sweep->tasks,

@@ -17,8 +17,8 @@ static bool check_policy_command(const Options *options, Error *error) {
     if (request->policy != NULL || request->profiles.count > 0 || request_compares_profiles(request) ||
         axes_given(&request->axes, FIELD_ALGORITHM) || options->check || options->format == FORMAT_CPP) {
         return FAIL(error, ERROR_INPUT,
-                    "a CCCL tree selects for itself, so it does not go with --algorithm or --check; --policy, "
-                    "--profile and C++ go with it only together");
+                    "a CCCL tree selects for itself, so it does not go with --algorithm or --check. It takes --policy "
+                    "or --profile only with --format cpp, to compile them, and that needs one of the two");
     }
     if (two_trees && (options->explain || request->resources || request->differences || request->newest_nvcc ||
                       options->format == FORMAT_PROFILE)) {

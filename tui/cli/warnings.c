@@ -58,6 +58,14 @@ static void warn_of_policies(const Request *request, Text *out) {
     }
 }
 
+static void warn_of_profile_name(const char *path, Text *out) {
+    Format format = FORMAT_CSV;
+    if (text_same(path_extension(path), "h") || (format_of_path(path, &format, &(Error){0}) && format != FORMAT_CSV)) {
+        text_put_line(out, "--output names the profile, so %s gets CSV; what --format writes goes to standard output",
+                      path);
+    }
+}
+
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
@@ -70,6 +78,9 @@ void options_warnings(const Options *options, Text *out) {
     warn_of_idle_knobs(request, out);
     if (command != COMMAND_POLICY) {
         warn_of_policies(request, out);
+    }
+    if (request->tuned_profile != NULL) {
+        warn_of_profile_name(request->tuned_profile, out);
     }
     if (command == COMMAND_POLICY && axes_given(&request->axes, FIELD_MAX_RUN)) {
         text_put_line(out, "--max-run has no effect, since no selection depends on the data");
@@ -84,7 +95,8 @@ void options_warnings(const Options *options, Text *out) {
         text_put_line(out, "--profile has no effect, since --policy gives the policy");
     }
     if (request->cccl != NULL && command == COMMAND_COMPARE && !times_cub(request)) {
-        text_put_line(out, "--cccl has no effect, since no contestant runs in CUB");
+        text_put_line(out,
+                      "--cccl has no effect, since no contestant runs in CUB; write cub: before a policy or profile");
     }
     if (request->cccl != NULL && request->sides[SIDE_REF].cccl != NULL && request->sides[SIDE_CMP].cccl != NULL) {
         text_put_line(out, "--cccl has no effect, since each side has a tree of its own");

@@ -82,6 +82,9 @@ Rect search_draw(const Study *study, Rect body) {
     char title[128];
     FORMAT(title, "%s for %s%s", study->phase == PHASE_DONE ? "Winners" : "Best so far",
            study_is_of_cub(study) ? "CUB's " : "", problem_text(&study->spec.problem).text);
+    for (uint32_t size = 0; study_is_of_cub(study) && size < sizes; ++size) {
+        APPEND(title, "%s%s", size == 0 ? ", at " : ", ", size_text(study->spec.sizes[size]).text);
+    }
     const Rect area = draw_title(rect_rows(body, body.height - rows, rows), title);
     (void)draw(area, 1, 0, study->failure_count > 0 ? STYLE_BAD : STYLE_FAINT, "%s%s%s", tune_tally_text(study).text,
                study->failure_count > 0 ? "; " : "", study->failure_count > 0 ? study->failures[0].error.message : "");

@@ -40,14 +40,18 @@ static void start_search(App *app, View *view, const char *answer) {
     Sweep *const search = &tuning_of(view)->search;
     Request request = tuning_request(app, view);
     Error error;
-    request.budget_seconds = 0; /* the screen's --budget and --n are for comparing */
-    request.axes.axis[FIELD_N].count = 0;
+    request.budget_seconds = 0;         /* the screen's --budget is for comparing */
+    if (request.engine != ENGINE_CUB) { /* our rules are to cover every size, but --n decides CUB's one pick */
+        request.axes.axis[FIELD_N].count = 0;
+    }
     (void)work_cancel(app);
     sweep_free(search);
     app->message[0] = '\0';
     if (!sweep_start(search, tune_sweep(request.engine), &request, &app->device, &error)) {
         sweep_free(search);
         app_say(app, STYLE_BAD, "%s", error.message);
+    } else if (search->warnings.length > 0) {
+        app_say(app, STYLE_WARN, "Note: %.*s", (int32_t)strcspn(search->warnings.bytes, "\n"), search->warnings.bytes);
     }
 }
 

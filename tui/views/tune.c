@@ -258,16 +258,11 @@ static void ask_for_policy(App *app, View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_MAIN,
-     {'t'},
-     "t",
-     "tune",
-     "search for this problem's best policies, and save them to your profile",
-     trials_ask_to_search},
+    {RANK_MAIN, {'t'}, "t", "tune", "search for this problem's best policies, and save them", trials_ask_to_search},
     {RANK_MAIN, {INPUT_ENTER}, "Enter", "edit", "type a value for this knob", ask_for_value},
     {RANK_MAIN, {'a'}, "a", "algorithm", "edit the other algorithm", other_algorithm},
     {RANK_MAIN, {'i'}, "i", "paste", "enter a policy's text or a CUB variant name", ask_for_policy},
-    {RANK_MAIN, {'w'}, "w", "save", "save to your profile, once it has passed its check", ask_to_save},
+    {RANK_MAIN, {'w'}, "w", "save", "save the policy, once it has passed its check", ask_to_save},
     {RANK_COUNT},
 };
 

@@ -63,8 +63,8 @@ static bool tree_can_launch(const App *app, const Problem *problem, const CubPol
 static void tree_describe(App *app, const Problem *problem, const CubPolicy *policy, Text *out) {
     const PolicyText name = variant_name(policy, problem);
     text_printf(out, "variant\t%s\nC++\t", name.text[0] != '\0' ? name.text : "CUB's tuner has no name for it");
-    cpp_initialiser(out, NULL, problem->primitive, policy,
-                    cub_plan_has_lookahead(&app_tree(app, SIDE_CMP)->cccl, problem->primitive));
+    cpp_tuning(out, problem->primitive, policy,
+               cub_plan_has_lookahead(&app_tree(app, SIDE_CMP)->cccl, problem->primitive));
     text_put(out, "\n");
 }
 

@@ -118,10 +118,15 @@ static void put_lookahead_members(Text *out, CubLookahead style, const CubPolicy
     }
 }
 
+/* How much of "ScanAlgorithm" the names of its parts share. */
+static int32_t stem_of(const CubFacts *cub) {
+    return (int32_t)(strlen(cub->algorithm_type) - strlen("Algorithm"));
+}
+
 void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const CubPolicy *whole, bool has_lookahead) {
     const CubFacts *const cub = &PRIMITIVES[primitive]->cub;
     const Algorithm algorithm = whole->policy.algorithm;
-    const int32_t stem = (int32_t)(strlen(cub->algorithm_type) - strlen("Algorithm"));
+    const int32_t stem = stem_of(cub);
     const ShortText gap = indent != NULL ? short_printf("\n%s  ", indent) : (ShortText){" "};
     const ShortText inner = indent != NULL ? short_printf("%s  ", gap.text) : gap;
     text_printf(out, "%sreturn %s{%s%s::%s,%s%.*sLookbackPolicy", indent != NULL ? indent : "", cub->policy_type,
@@ -141,6 +146,26 @@ void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const C
         text_put(out, "{}");
     }
     text_put(out, indent != NULL ? "};\n" : "};");
+}
+
+void cpp_tuning(Text *out, Primitive primitive, const CubPolicy *whole, bool has_lookahead) {
+    const CubFacts *const cub = &PRIMITIVES[primitive]->cub;
+    if (whole->policy.algorithm == ALGORITHM_LOOKBACK) {
+        cpp_initialiser(out, NULL, primitive, whole, has_lookahead);
+        return;
+    }
+    text_printf(out, "return %.*sLookaheadPolicy", stem_of(cub), cub->algorithm_type);
+    put_lookahead_members(out, cub->lookahead, whole);
+    text_put(out, ";");
+}
+
+/* A backslash at the end would join the next line to the comment. */
+void cpp_put_comments(Text *out, Text *lines) {
+    for (char *cursor = lines->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        text_printf(out, "//%s%s%s\n", *line != '\0' ? " " : "", line, strchr(line, '\\') != NULL ? " ." : "");
+    }
+    out->failed |= lines->failed;
+    text_free(lines);
 }
 
 ShortText cpp_identifier(const char *words) {

@@ -9,10 +9,17 @@
 bool cpp_selector(Text *out, const char *name, const CppCall *call, const CppBranch *branches, size_t count,
                   Error *error);
 
-/* Appends a statement that returns the policy, as a tuning file has it: inside CUB's namespace. `has_lookahead` says
+/* Appends a statement that returns the whole policy, as spelled inside CUB's namespace. `has_lookahead` says
  * whether the tree's policy type has such a part. A lookahead rle needs its lookback part too. With no `indent` it is
  * one line, without a newline. */
 void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const CubPolicy *whole, bool has_lookahead);
+
+/* The line for a tuning file. A lookahead's returns only that part, for get_lookahead_policy(), so that CUB's own guard
+ * still decides whether it can run. */
+void cpp_tuning(Text *out, Primitive primitive, const CubPolicy *whole, bool has_lookahead);
+
+/* Appends each line as a comment, and frees them. */
+void cpp_put_comments(Text *out, Text *lines);
 
 /* "scan_i8_sum" */
 ShortText cpp_identifier(const char *words);

@@ -87,7 +87,7 @@ bool cub_knobs_parse(const char *extra, CubKnobs *knobs, Error *error) {
     return ok;
 }
 
-static void append_unusual(PolicyText *out, const CubPolicy *policy, Primitive primitive, const char *separator) {
+void cub_append_unusual(PolicyText *out, const CubPolicy *policy, Primitive primitive, const char *separator) {
     for (CubKnobId id = 0; id < CUB_KNOB_COUNT; ++id) {
         const int32_t value = policy->own.values[id];
         if (cub_knob_applies(id, primitive, policy->policy.algorithm) && value != CUB_KNOBS[id].usual) {
@@ -99,13 +99,13 @@ static void append_unusual(PolicyText *out, const CubPolicy *policy, Primitive p
 
 PolicyText cub_policy_extra(const CubPolicy *policy, Primitive primitive) {
     PolicyText extra = {""};
-    append_unusual(&extra, policy, primitive, ";");
+    cub_append_unusual(&extra, policy, primitive, ";");
     return extra;
 }
 
 PolicyText cub_policy_text(const CubPolicy *policy, Primitive primitive) {
     PolicyText text = policy_text(&policy->policy, primitive);
-    append_unusual(&text, policy, primitive, ",");
+    cub_append_unusual(&text, policy, primitive, ",");
     return text;
 }
 

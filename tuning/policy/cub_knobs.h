@@ -50,6 +50,9 @@ CubKnobs cub_knobs_usual(void);
 bool cub_knob_is_given(CubKnobId id, const char *extra);
 
 /* The knobs of the part that runs which are not as usual. */
+void cub_append_unusual(PolicyText *out, const CubPolicy *policy, Primitive primitive, const char *separator);
+
+/* Those, as a rule's cub_extra. */
 PolicyText cub_policy_extra(const CubPolicy *policy, Primitive primitive);
 
 /* Policy text that has those too. */

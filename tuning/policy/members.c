@@ -27,6 +27,9 @@ bool members_parse(const char *text, Members *members, Error *error) {
             part = ALGORITHM_LOOKAHEAD;
         } else if (strstr(word.text, "Policy") != NULL || strcmp(word.text, ".lookback_delay") == 0) {
             continue;
+        } else if (strcmp(word.text, "return") == 0) {
+            return FAIL(error, ERROR_INPUT,
+                        "an initialiser does not name its members; give the variant's name from its comment");
         } else if (word.text[0] != '.' || !next_word(&cursor, &value)) {
             return FAIL(error, ERROR_INPUT, "'%s' in CUB's policy is not of the form .member = value", word.text);
         } else if (strcmp(word.text, ".algorithm") == 0) {

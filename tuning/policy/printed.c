@@ -1,5 +1,6 @@
 #include "tuning/policy/printed.h"
 
+#include "tuning/policy/cub_knobs.h"
 #include "tuning/policy/members.h"
 
 #include <ctype.h>
@@ -132,6 +133,10 @@ PolicyText printed_text(const Printed *printed, Primitive primitive) {
                    *value != '\0' ? value : knob_text(&printed->policy, id).text);
             separator = ',';
         }
+    }
+    CubPolicy whole = {printed->policy};
+    if (cub_knobs_parse(printed->extra.text, &whole.own, &(Error){0})) {
+        cub_append_unusual(&result, &whole, primitive, ",");
     }
     return result;
 }

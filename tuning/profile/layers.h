@@ -38,4 +38,9 @@ static inline const Rule *layers_rule(const Layers *layers, size_t index) {
     return LIST_AT(&layers->rules, const Rule, index);
 }
 
+/* Whether a rule of these layers, which may be NULL, is from a file that the user named. */
+static inline bool layers_rule_is_given(const Layers *layers, const Rule *rule) {
+    return rule != NULL && (size_t)(rule - layers_rule(layers, 0)) < layers->given_rules;
+}
+
 #endif

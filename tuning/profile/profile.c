@@ -169,6 +169,10 @@ static const char *intended_column(const char *name) {
 
 /* Other columns are ignored, but one in place of a real one would silently widen each rule or reset a knob. */
 static bool check_header(const Profile *profile, size_t header, Error *error) {
+    if (sheet_column(&profile->sheet, header, "n") != SHEET_NO_COLUMN &&
+        sheet_column(&profile->sheet, header, "kernel_hash") != SHEET_NO_COLUMN) {
+        return FAIL(error, ERROR_INPUT, "%s is a saved result, not a profile", profile->name);
+    }
     for (int32_t column = 0; (uint32_t)column < sheet_width(&profile->sheet, header); ++column) {
         const char *const name = sheet_cell(&profile->sheet, header, column);
         const char *const intended = intended_column(name);

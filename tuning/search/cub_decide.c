@@ -81,8 +81,11 @@ static void judge(Study *study) {
     move_up(study, pick, 0);
 }
 
+/* Where every challenger was refused, keeping the default would pass for a finding. */
 static bool can_go_on(const Study *study) {
-    return study_can_run(study, CUB_DEFAULT) && study->failure_count < STUDY_MOST_FAILURES;
+    const uint32_t refused = study_count(study, CANDIDATE_DISCARDED);
+    const bool challenged = refused == 0 || refused + study_count(study, CANDIDATE_PROPOSED) + 1 < study->count;
+    return challenged && study_can_run(study, CUB_DEFAULT) && study->failure_count < STUDY_MOST_FAILURES;
 }
 
 /* More checks would have to be compiled, so the next best are called on only if every challenger was wrong. */

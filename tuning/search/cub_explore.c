@@ -133,7 +133,7 @@ static bool race_waiting(Search *search, const CandidateSet *waiting) {
         }
         if (ok && study->candidates[CUB_DEFAULT].state == CANDIDATE_DISCARDED) {
             study->candidates[CUB_DEFAULT].state = CANDIDATE_PROPOSED;
-            return FAIL_IN(search->error, "CUB's default");
+            return false;
         }
         ok = ok && race_batch(search, &batch);
         const double before = study->spent_seconds;

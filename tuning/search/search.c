@@ -55,6 +55,9 @@ bool search_admit(Search *search, uint32_t candidate, bool may_spill, CandidateS
         set_add(batch, candidate);
     } else if (search->error->kind == ERROR_INPUT || search->error->kind == ERROR_TOO_LARGE) {
         study->candidates[candidate].state = CANDIDATE_DISCARDED;
+        if (study->refusal.error.kind == ERROR_NONE) {
+            study->refusal = (Failure){candidate, *search->error};
+        }
     } else {
         return false;
     }

@@ -99,9 +99,11 @@ typedef struct {
     uint32_t running[STUDY_BATCH]; /* the candidates on the device now */
     Slot slots[STUDY_MOST_SIZES][ALGORITHM_COUNT];
     Band bands[STUDY_MOST_BANDS];
-    uint32_t batch_count, leader_count; /* these three lines are for CUB's kernels */
+    uint32_t batch_count, leader_count; /* these four lines are for CUB's kernels */
     Leader leaders[STUDY_MOST_LEADERS]; /* the pick first, then by score */
     double generation_seconds;          /* that the last one took */
+    bool has_saved_rule;                /* in the profile that gets the pick */
+    Failure refusal;                    /* the first candidate that was discarded, if any */
     Failure failures[STUDY_MOST_FAILURES];
     Candidate candidates[STUDY_MOST_CANDIDATES];
 } Study;

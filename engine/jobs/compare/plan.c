@@ -3,6 +3,7 @@
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
 #include "tuning/search/classes.h"
+#include "util/printable.h"
 
 #include <stdlib.h>
 
@@ -35,6 +36,7 @@ typedef struct {
     ContestantSpec specs[MATCH_MOST_CONTESTANTS];
     uint32_t count;
     List *matches;
+    Text *warnings;
     Error *error;
 } Planner;
 
@@ -169,6 +171,17 @@ static void name_contestant(const ContestantSpec *spec, const SideRequest *side,
     }
 }
 
+/* Once for all of a problem's sizes. */
+static void warn_of_missing_rule(const Contestant *contestant, const Rule *rule, Text *warnings) {
+    Text line = {0};
+    text_put_line(&line, "%s has no rule for %s, so it runs %s", contestant->name,
+                  problem_text(&contestant->plan.problem).text, rule_place(rule).text);
+    if (strstr(text_string(warnings), text_string(&line)) == NULL) {
+        text_put(warnings, text_string(&line));
+    }
+    text_free(&line);
+}
+
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
     const ContestantSpec *const spec = &planner->specs[index];
@@ -192,6 +205,10 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
         contestant->ruled_out = outcome_of(&choice.reason);
     }
     name_contestant(spec, side, contestant);
+    if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&
+        !layers_rule_is_given(question.layers, choice.rule)) {
+        warn_of_missing_rule(contestant, choice.rule, planner->warnings);
+    }
     return true;
 }
 
@@ -314,9 +331,11 @@ static bool check_something_fits(const DeviceInfo *device, const List *matches, 
     return fits;
 }
 
-bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Error *error) {
+bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Text *warnings,
+                  Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
-    Planner planner = {.request = request, .device = device, .input = input, .matches = matches, .error = error};
+    Planner planner = {
+        .request = request, .device = device, .input = input, .matches = matches, .warnings = warnings, .error = error};
     List problems = {0};
     const List *const targets = request->targets;
     bool ok = list_side(&planner, SIDE_REF) && list_side(&planner, SIDE_CMP) && check_tunings_used(&planner) &&

@@ -9,6 +9,7 @@ extern const Names CONTESTANT_NAMES;
 
 /* Appends each Match, a problem's sizes together. `input` is the user's data, or NULL for generated data.
  * It fails if every match is beyond the device's memory. */
-bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Error *error);
+bool compare_plan(const Request *request, const DeviceInfo *device, const Input *input, List *matches, Text *warnings,
+                  Error *error);
 
 #endif

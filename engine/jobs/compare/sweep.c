@@ -51,7 +51,7 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
                  Error *error) {
     const bool given = request->input != NULL || request->key_input != NULL;
     const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
-                    compare_plan(request, device, given ? input : NULL, matches, error);
+                    compare_plan(request, device, given ? input : NULL, matches, &sweep->warnings, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");
     text_put(&sweep->warnings, text_string(&input->warnings));
     return ok;

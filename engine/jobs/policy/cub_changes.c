@@ -28,7 +28,7 @@ static bool text_of(const Comparison *comparison, Side side, const Problem *prob
     }
     (void)cub_knobs_parse(extra, &whole.own, &ignored);
     *text = cub_policy_text(&whole, problem->primitive);
-    return selection.rule != NULL && (size_t)(selection.rule - layers_rule(layers, 0)) < layers->given_rules;
+    return layers_rule_is_given(layers, selection.rule);
 }
 
 static void compare_size(const Comparison *comparison, const Problem *problem, uint32_t sm, bool sized) {

@@ -1,5 +1,6 @@
 #include "engine/jobs/policy/inspect.h"
 
+#include "engine/engines/engine.h"
 #include "tuning/policy/members.h"
 #include "tuning/policy/variant.h"
 
@@ -56,12 +57,14 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
                                .sm_count = axes.axis[FIELD_SM].count,
                                .size_count = axes.axis[FIELD_N].count};
     inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
+    inspection->only_given = request->names_are_cubs && request->policy == NULL;
     Axis forces;
     List problems = {0};
     bool ok = (!request->differences || inspection->sm_count > 1 ||
                FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
               request_forces(request, &unforced, &forces, error) &&
-              (request->tree != NULL || layers_load(&inspection->layers, &request->profiles, error)) &&
+              (request->tree != NULL || engine_load_layers(request->names_are_cubs ? ENGINE_CUB : ENGINE_SCANSCOPE,
+                                                           &request->profiles, &inspection->layers, error)) &&
               axes_problems(&axes, &problems, error);
     for (size_t i = 0; ok && i < problems.count; i += inspection->size_count) {
         for (uint32_t j = 0; ok && j < forces.count; ++j) {

@@ -92,14 +92,30 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
            FAIL_IN(error, "%s", problem_text(&answer->problem).text);
 }
 
+static bool is_wanted(const Inspection *inspection, size_t first) {
+    if (inspection_on_first_sm(inspection, first) != first) {
+        return false;
+    }
+    bool wanted = !inspection->only_given || inspection->layers.given_rules == 0;
+    for (size_t sm = 0; sm < inspection->sm_count; ++sm) {
+        wanted |= layers_rule_is_given(
+            &inspection->layers, inspection_answer(inspection, first + sm * inspection->size_count)->selection.rule);
+    }
+    return wanted;
+}
+
 bool inspection_cpp(const Inspection *inspection, Selectors *selectors, Error *error) {
     text_put(&selectors->text,
              "// For CCCL 3.5 or later: pass cuda::execution::tune(NAME{}) in the call's environment.\n"
-             "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n");
+             "// Each SM asked for holds up to the next one asked for; --sm all gives every SM that exists.\n"
+             "// Older GPUs get the lowest one's policy, which they may be unable to run.\n");
     bool ok = true;
     for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
-        ok = inspection_on_first_sm(inspection, i) != i ||
-             write_selector(inspection, i, inspection->size_count > 1, selectors, error);
+        ok = !is_wanted(inspection, i) || write_selector(inspection, i, inspection->size_count > 1, selectors, error);
     }
-    return ok;
+    return ok &&
+           (selectors->uses.count > 0 ||
+            FAIL(error, ERROR_INPUT,
+                 "--profile has no rule for these problems on sm_%u; --sm, --op, --key-type and the like name others",
+                 inspection_answer(inspection, 0)->limits.sm));
 }

@@ -3,6 +3,7 @@
 #include "tuning/policy/printed.h"
 #include "tuning/search/cub_space.h"
 #include "util/pool.h"
+#include "util/printable.h"
 
 bool cub_plan_check_tree(const Cccl *cccl, Error *error) {
     return cccl->version >= CCCL_FIRST_TUNABLE ||
@@ -56,8 +57,10 @@ static bool choose_algorithms(const Cccl *cccl, StudySpec *spec, Error *error) {
     return FAIL_IN(error, "%s on sm_%u", problem_text(&spec->problem).text, spec->limits.sm);
 }
 
-static void propose_rules(Study *study, const Layers *layers) {
+/* Returns the first of the files' rules that is for this problem, or NULL. */
+static const Rule *propose_rules(Study *study, const Layers *layers) {
     const StudySpec *const spec = &study->spec;
+    const Rule *first = NULL;
     for (size_t i = 0; i < layers->given_rules * spec->size_count; ++i) {
         const Rule *const rule = layers_rule(layers, i / spec->size_count);
         CubPolicy policy = {rule->policy};
@@ -66,11 +69,30 @@ static void propose_rules(Study *study, const Layers *layers) {
         policy.policy.lookahead.stages = STAGES_AUTO;
         if (rule_matches(rule, &problem, spec->limits.sm) && cub_knobs_parse(rule->extra, &policy.own, &(Error){0})) {
             (void)cub_study_propose(study, &policy);
+            first = first != NULL ? first : rule;
         }
+    }
+    return first;
+}
+
+static void propose_earlier(Study *study, const Earlier *earlier, Text *warnings) {
+    const Problem *const problem = &study->spec.problem;
+    if (propose_rules(study, &earlier->given) == NULL && earlier->given.given_rules > 0) {
+        text_put_line(warnings, "--profile has no rule for %s on sm_%u", problem_text(problem).text,
+                      study->spec.limits.sm);
+    }
+    const Rule *const saved = propose_rules(study, &earlier->saved);
+    study->has_saved_rule = saved != NULL;
+    if (saved != NULL) {
+        CubPolicy policy = {saved->policy};
+        (void)cub_knobs_parse(saved->extra, &policy.own, &(Error){0});
+        text_put_line(warnings, "a new pick for %s will replace %s, from %s", problem_text(problem).text,
+                      cub_policy_text(&policy, problem->primitive).text, rule_place(saved).text);
     }
 }
 
-bool cub_plan_study(const CubTree *tree, const Layers *layers, StudySpec *spec, Study *study, Error *error) {
+bool cub_plan_study(const CubTree *tree, const Earlier *earlier, StudySpec *spec, Study *study, Text *warnings,
+                    Error *error) {
     CubSetup *const setup = &spec->cub;
     Problem largest = spec->problem;
     CubPolicy policy;
@@ -85,7 +107,7 @@ bool cub_plan_study(const CubTree *tree, const Layers *layers, StudySpec *spec, 
     setup->fallback = cub_plan_fallback(tree, &largest, setup->target);
     setup->default_is_foreign = !cub_plan_default(tree, &largest, setup->target, &policy);
     cub_study_begin(study, spec, &policy);
-    propose_rules(study, layers);
+    propose_earlier(study, earlier, warnings);
     for (uint32_t i = sm_known_count(); i-- > 0;) {
         if (cub_plan_default(tree, &largest, sm_known_at(i), &policy)) {
             (void)cub_study_propose(study, &policy);

@@ -18,8 +18,14 @@ LookbackPolicy cub_plan_fallback(const CubTree *tree, const Problem *problem, ui
 /* Whether the tree's policy type has a lookahead part. */
 bool cub_plan_has_lookahead(const Cccl *cccl, Primitive primitive);
 
-/* The first candidates are the tree's choices for other SMs, and those of the profiles that the user named. It is an
+/* The profiles that the user named, and the one that gets the picks. */
+typedef struct {
+    Layers given, saved;
+} Earlier;
+
+/* The first candidates are those of the earlier profiles, and the tree's choices for other SMs. It is an
  * ERROR_UNAVAILABLE if none of the algorithms asked for can run. */
-bool cub_plan_study(const CubTree *tree, const Layers *layers, StudySpec *spec, Study *study, Error *error);
+bool cub_plan_study(const CubTree *tree, const Earlier *earlier, StudySpec *spec, Study *study, Text *warnings,
+                    Error *error);
 
 #endif

@@ -64,7 +64,8 @@ static void put_code(Table *table, const Study *study, const Leader *leader, Sco
     if (leader->candidate != CUB_DEFAULT) {
         text_printf(&comment, "// %s %f %f %f %f", cub_rows_name(study, leader->candidate).text, score.score, score.min,
                     score.mean, score.max);
-        put_initialiser(&initialiser, NULL, study, candidate_policy(&study->candidates[leader->candidate]));
+        const CubPolicy policy = candidate_policy(&study->candidates[leader->candidate]);
+        cpp_tuning(&initialiser, study->spec.problem.primitive, &policy, study->spec.cub.has_lookahead);
     }
     if (leader->candidate != CUB_DEFAULT && leader == study->leaders) {
         put_selector(&selector, study, leader, text_string(&comment));
@@ -106,14 +107,19 @@ void cub_rows_add(Table *table, const Study *study, const TuneSubject *subject) 
     for (uint32_t i = 0; i < study->leader_count * sizes; ++i) {
         add_row(table, study, &study->leaders[i / sizes], i % sizes, subject);
     }
+    if (study->refusal.error.kind != ERROR_NONE) {
+        tune_begin_row(table, study, 0, study->refusal.candidate, subject);
+        table_put(table, COLUMN_N, "");
+        table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, STATUS_SKIP));
+        table_printf(table, COLUMN_DETAIL, "the first of %u policies that were refused: %s",
+                     study_count(study, CANDIDATE_DISCARDED), study->refusal.error.message);
+    }
 }
 
 bool cub_rows_selectors(const Table *table, Selectors *selectors, Error *error) {
     Text *const out = &selectors->text;
     bool ok = true;
-    text_put(out,
-             "// Pass cuda::execution::tune(NAME{}) in the call's environment, or put the comment with the scores and\n"
-             "// the statement under it into the tree's tuning file.\n");
+    text_put(out, "// Pass cuda::execution::tune(NAME{}) in the call's environment.\n");
     for (size_t first = 0; ok && first < table->rows; first = leaders_end_of_problem(table, first)) {
         const bool found = !table_is(table, first, COLUMN_SELECTOR, "");
         SelectorUse use = {problem_usual(), .called = CALLED_BY_US};

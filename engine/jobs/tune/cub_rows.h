@@ -6,7 +6,7 @@
 #include "engine/jobs/tune/rows.h"
 #include "tuning/profile/save.h"
 
-/* One row for each leader and size. The pick's come first. */
+/* One row for each leader and size. The pick's come first, and the first policy that was refused comes last. */
 void cub_rows_add(Table *table, const Study *study, const TuneSubject *subject);
 
 /* "wrps_4.lbi_8.ipt_160.lbs_2.bis_-1", or "default". */

@@ -105,10 +105,16 @@ static bool make_calls(GpuBench *bench, Rig *rig, const Candidate *const *candid
     return ok;
 }
 
-/* What CUB cannot compile or launch is the policy's fault, unless the tree chose it. */
-static bool is_refusal(const GpuBench *bench, const Candidate *candidate, const Error *error) {
-    return is_foreign(bench) && !candidate->is_default &&
-           (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE);
+/* What CUB cannot compile or launch is the policy's fault, and becomes an error of that kind, unless the tree chose it.
+ * Returns false. */
+static bool lay_blame(const GpuBench *bench, const Candidate *candidate, ErrorKind kind, Error *error) {
+    if (candidate->is_default) {
+        return FAIL_IN(error, "CUB's default for %s", problem_text(&bench->spec->problem).text);
+    }
+    if (is_foreign(bench) && (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE)) {
+        error->kind = kind;
+    }
+    return false;
 }
 
 static bool try_out(void *context, const Candidate *candidate, bool may_spill, Error *error) {
@@ -122,10 +128,7 @@ static bool try_out(void *context, const Candidate *candidate, bool may_spill, E
                     make_calls(bench, &bench->inputs[0], &candidate, 1, largest_size(bench), &call, error) &&
                     call_queue(&call, error) && call.device->ops->finish(call.device, error);
     call_release(&call);
-    if (!ok && is_refusal(bench, candidate, error)) {
-        error->kind = ERROR_INPUT;
-    }
-    return ok;
+    return ok || lay_blame(bench, candidate, ERROR_INPUT, error);
 }
 
 /* The CUDA runtime loads a kernel at its first launch, and may wait for the GPU to do so. Behind the sampler's gate
@@ -232,12 +235,9 @@ static bool check(void *context, const Candidate *candidate, uint64_t n, bool ed
         ok = item->skip[0] != '\0' || case_run(item, &bench->worker->rig, engines, &notes, error) ||
              FAIL_IN(error, "case %s", item->name);
     }
-    if (!ok && is_refusal(bench, candidate, error)) {
-        error->kind = ERROR_WRONG;
-    }
     engines_close(&own);
     list_free(&cases);
-    return ok;
+    return ok || lay_blame(bench, candidate, ERROR_WRONG, error);
 }
 
 static double seconds(void *context) {

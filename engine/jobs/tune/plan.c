@@ -7,6 +7,7 @@
 #include "util/printable.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const struct {
     double budget_seconds;
@@ -36,7 +37,8 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
     return ok;
 }
 
-static bool choose_sizes(const Request *request, const DeviceInfo *device, StudySpec *spec, Error *error) {
+static bool choose_sizes(const Request *request, const DeviceInfo *device, StudySpec *spec, Text *warnings,
+                         Error *error) {
     const bool given = axes_given(&request->axes, FIELD_N);
     Axes axes = request->axes;
     axes_default(&axes, FIELD_N, usual[request->engine].sizes);
@@ -47,9 +49,15 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
     }
     for (uint32_t i = 0; i < sizes->count; ++i) {
         const uint64_t needed = gpu_bench_bytes(spec, sizes->values[i]);
-        if (needed > device->memory_bytes / 10 * 8) {
-            return (!given && i > 0) ||
-                   FAIL(error, ERROR_TOO_LARGE, "tuning %s at %s items needs %s of device memory, and the %s has %s",
+        const bool fits = needed <= device->memory_bytes / 10 * 8;
+        if (!fits && !given && i > 0) {
+            text_put_line(warnings, "%s is tuned only up to %s items, since %s do not fit the GPU",
+                          problem_text(&spec->problem).text, size_text(sizes->values[i - 1]).text,
+                          size_text(sizes->values[i]).text);
+            return true;
+        }
+        if (!fits) {
+            return FAIL(error, ERROR_TOO_LARGE, "tuning %s at %s items needs %s of device memory, and the %s has %s",
                         problem_text(&spec->problem).text, size_text(sizes->values[i]).text, bytes_text(needed).text,
                         device->name, bytes_text(device->memory_bytes).text);
         }
@@ -59,7 +67,7 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
 }
 
 static bool make_spec(const Request *request, const DeviceInfo *device, const Problem *problem, StudySpec *spec,
-                      Error *error) {
+                      Text *warnings, Error *error) {
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
     const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
     if (max_runs.count > STUDY_MOST_RUN_LENGTHS) {
@@ -77,7 +85,7 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
     for (uint32_t i = 0; i < algorithms->count; ++i) {
         spec->searched[algorithms->values[i]] = true;
     }
-    return choose_sizes(request, device, spec, error);
+    return choose_sizes(request, device, spec, warnings, error);
 }
 
 /* The data is timed as it is: at its one size, with its own runs. */
@@ -91,22 +99,29 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
            LIST_ADD(problems, problem, error);
 }
 
-bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, List *studies, Text *warnings,
-               Error *error) {
+/* An empty file is as good as none. */
+static bool load_earlier(const Request *request, const char *profile, Earlier *earlier, Error *error) {
+    struct stat status;
+    const bool has_rules = request->engine == ENGINE_CUB && stat(profile, &status) == 0 && status.st_size > 0;
+    return engine_load_layers(request->engine, &request->profiles, &earlier->given, error) &&
+           (!has_rules || engine_load_layers(ENGINE_CUB, &(LayerNames){1, {profile}}, &earlier->saved, error));
+}
+
+bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, const char *profile, List *studies,
+               Text *warnings, Error *error) {
     Request narrowed = *request;
-    Layers layers = {0};
+    Earlier earlier = {{{0}}};
     List problems = {0};
     Study *const study = malloc(sizeof *study);
-    bool ok = (study != NULL || FAIL_NO_MEMORY(error)) &&
-              engine_load_layers(request->engine, &request->profiles, &layers, error) &&
+    bool ok = (study != NULL || FAIL_NO_MEMORY(error)) && load_earlier(request, profile, &earlier, error) &&
               (input != NULL ? narrow_to_input(&narrowed, input, &problems, error)
                              : list_problems(request, &problems, error));
     for (size_t i = 0; ok && i < problems.count; ++i) {
         StudySpec spec;
-        ok = make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i), &spec, error);
+        ok = make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i), &spec, warnings, error);
         spec.has_input = input != NULL;
         if (ok && request->engine == ENGINE_CUB) {
-            const bool planned = cub_plan_study(request->tree, &layers, &spec, study, error);
+            const bool planned = cub_plan_study(request->tree, &earlier, &spec, study, warnings, error);
             const bool left_out =
                 !planned && error->kind == ERROR_UNAVAILABLE && !axes_given(&request->axes, FIELD_PRIMITIVE);
             if (left_out) {
@@ -114,12 +129,13 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
             }
             ok = left_out ? studies->count > 0 || i + 1 < problems.count : planned && LIST_ADD(studies, *study, error);
         } else if (ok) {
-            study_begin(study, &spec, &layers);
+            study_begin(study, &spec, &earlier.given);
             ok = LIST_ADD(studies, *study, error);
         }
     }
     free(study);
     list_free(&problems);
-    layers_free(&layers);
+    layers_free(&earlier.given);
+    layers_free(&earlier.saved);
     return ok;
 }

@@ -61,6 +61,7 @@ void tune_add_failures(Table *table, const Study *study, const TuneSubject *subj
         table_put(table, COLUMN_N, "");
         table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome.status));
         table_put(table, COLUMN_DETAIL, outcome.detail);
+        table_put(table, COLUMN_VARIANT, study->candidates[study->failures[i].candidate].is_default ? "default" : "");
     }
 }
 

@@ -62,10 +62,11 @@ static TuneSubject subject_of(const Sweep *sweep, const Study *study) {
     return subject;
 }
 
-/* A default that was kept is saved too, in place of any earlier winner. */
+/* A default that was kept is saved too, but never over an earlier winner. */
 static bool list_cub_rule(const Study *study, const char *source, PolicyText *extra, List *rules, Error *error) {
     const uint32_t pick = study->leaders[0].candidate;
-    if (study->leader_count == 0 || (pick == CUB_DEFAULT && study->spec.cub.default_is_foreign)) {
+    if (study->leader_count == 0 ||
+        (pick == CUB_DEFAULT && (study->spec.cub.default_is_foreign || study->has_saved_rule))) {
         return true;
     }
     const CubPolicy policy = candidate_policy(&study->candidates[pick]);
@@ -176,6 +177,10 @@ bool tune_profile(const Request *request, Path *profile, Error *error) {
         return FAIL(error, ERROR_INPUT, "--output: %s selects for scanscope's kernels, which CUB's winners do not suit",
                     profile->text);
     }
+    if (file_same(profile->text, "/dev/stdout")) {
+        return FAIL(error, ERROR_INPUT, "--output names the profile, and standard output goes to %s too",
+                    profile->text);
+    }
     return file_check_writable(profile->text, error) && profile_save_rules(profile->text, NULL, 0, error);
 }
 
@@ -206,9 +211,10 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
     search->by_class = !given && !request_names_problems(request);
     search->tree = request->engine == ENGINE_CUB ? request->tree : NULL;
     FORMAT(search->input.text, "%s", request->input != NULL ? request->input : "");
-    const bool ok = tune_profile(request, &search->profile, error) &&
-                    (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
-                    tune_plan(request, device, given ? input : NULL, studies, &sweep->warnings, error);
+    const bool ok =
+        tune_profile(request, &search->profile, error) &&
+        (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
+        tune_plan(request, device, given ? input : NULL, search->profile.text, studies, &sweep->warnings, error);
     text_put(&sweep->warnings, text_string(&input->warnings));
     describe_setup(sweep, request, device, input);
     return ok;
