@@ -95,20 +95,23 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
     const DeviceInfo device = {.limits = sm_limits(90), .memory_bytes = (uint64_t)80 << 30};
     Request request = request_default();
     List matches = {0};
+    Text warnings = {0};
     Error error;
     write_text("new.csv",
                "format_version,n_min,n_max,type,algorithm,la_warps,la_items\n1,2^21,2^23,i32,lookahead,3,39\n");
     axes_set(&request.axes, FIELD_PRIMITIVE, PRIMITIVE_SCAN);
     axes_set(&request.axes, FIELD_TYPE, TYPE_I32);
     request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .profiles = {1, {"new.csv"}}};
-    assert_true(compare_plan(&request, &device, NULL, &matches, &(Text){0}, &error) && matches.count == 5);
+    assert_true(compare_plan(&request, &device, NULL, &matches, &warnings, &error) && matches.count == 5);
+    assert_contains(text_string(&warnings), "has no rule for scan i32 sum at some sizes, where it runs cub.csv:");
     const Match *const match = LIST_AT(&matches, const Match, 2);
     assert_true(match->problem.n == 1 << 23 && match->contestants[1].plan.policy.lookahead.items == 39);
     assert_int_equal(match[1].contestants[1].plan.policy.lookahead.items, 79);
     list_free(&matches);
     request.sides[SIDE_CMP].contestants = "cub";
-    assert_false(compare_plan(&request, &device, NULL, &matches, &(Text){0}, &error));
+    assert_false(compare_plan(&request, &device, NULL, &matches, &warnings, &error));
     assert_contains(error.message, "no contestant would use --cmp-profile");
+    text_free(&warnings);
 }
 
 int main(void) {

@@ -171,11 +171,22 @@ static void name_contestant(const ContestantSpec *spec, const SideRequest *side,
     }
 }
 
+static bool is_given_at_any_size(const Layers *layers, Problem problem, uint32_t sm) {
+    bool given = false;
+    for (size_t i = 0; !given && i < layers->given_rules; ++i) {
+        problem.n = layers_rule(layers, i)->n_min;
+        given = rule_matches(layers_rule(layers, i), &problem, sm);
+    }
+    return given;
+}
+
 /* Once for all of a problem's sizes. */
-static void warn_of_missing_rule(const Contestant *contestant, const Rule *rule, Text *warnings) {
+static void warn_of_missing_rule(const Contestant *contestant, const Layers *layers, const Rule *rule, Text *warnings) {
+    const Problem *const problem = &contestant->plan.problem;
     Text line = {0};
-    text_put_line(&line, "%s has no rule for %s, so it runs %s", contestant->name,
-                  problem_text(&contestant->plan.problem).text, rule_place(rule).text);
+    text_put_line(&line, "%s has no rule for %s%s it runs %s", contestant->name, problem_text(problem).text,
+                  is_given_at_any_size(layers, *problem, contestant->sm) ? " at some sizes, where" : ", so",
+                  rule_place(rule).text);
     if (strstr(text_string(warnings), text_string(&line)) == NULL) {
         text_put(warnings, text_string(&line));
     }
@@ -207,7 +218,7 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     name_contestant(spec, side, contestant);
     if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&
         !layers_rule_is_given(question.layers, choice.rule)) {
-        warn_of_missing_rule(contestant, choice.rule, planner->warnings);
+        warn_of_missing_rule(contestant, question.layers, choice.rule, planner->warnings);
     }
     return true;
 }
