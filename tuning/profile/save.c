@@ -4,7 +4,6 @@
 #include "tuning/profile/profile.h"
 #include "util/files.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CELLS = FIELD_COUNT + KNOB_COUNT + 9 };
@@ -147,9 +146,9 @@ bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Er
     Profile old = {0};
     Profile new = {0};
     Text out = {0};
-    struct stat status; /* an empty file, as mktemp leaves one, is as good as none */
-    bool ok = stat(path, &status) == 0 && status.st_size > 0 ? profile_read(&old, path, error)
-                                                             : profile_parse(&old, path, empty, strlen(empty), error);
+    /* An empty file, as mktemp leaves one, is as good as none. */
+    bool ok =
+        file_size(path) > 0 ? profile_read(&old, path, error) : profile_parse(&old, path, empty, strlen(empty), error);
     if (ok && count > 0) {
         merge(&old, rules, count, &out);
         ok = (!out.failed || FAIL_NO_MEMORY(error)) && profile_parse(&new, path, out.bytes, out.length, error) &&

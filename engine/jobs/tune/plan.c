@@ -4,10 +4,10 @@
 #include "engine/jobs/tune/gpu_bench.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/classes.h"
+#include "util/files.h"
 #include "util/printable.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const struct {
     double budget_seconds;
@@ -101,8 +101,7 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
 
 /* An empty file is as good as none. */
 static bool load_earlier(const Request *request, const char *profile, Earlier *earlier, Error *error) {
-    struct stat status;
-    const bool has_rules = request->engine == ENGINE_CUB && stat(profile, &status) == 0 && status.st_size > 0;
+    const bool has_rules = request->engine == ENGINE_CUB && file_size(profile) > 0;
     return engine_load_layers(request->engine, &request->profiles, &earlier->given, error) &&
            (!has_rules || engine_load_layers(ENGINE_CUB, &(LayerNames){1, {profile}}, &earlier->saved, error));
 }
