@@ -56,7 +56,7 @@ static void write_manual(Text *out) {
              ".TP\n.B SCANSCOPE_DRIVER, SCANSCOPE_NVRTC, SCANSCOPE_CUPTI, SCANSCOPE_NVCC\nthe one file to use\n"
              ".TP\n.B NO_COLOR\nno colours on the screen\n.SH FILES\n"
              ".TP\n.I $XDG_CONFIG_HOME/scanscope/tuned.csv\nyour profile; the default folder is ~/.config\n"
-             ".TP\n.I $XDG_CONFIG_HOME/scanscope/tuned-cub.csv\nthe picks of tune \\-\\-cccl, read only when named\n"
+             ".TP\n.I $XDG_CONFIG_HOME/scanscope/tuned-cub.csv\nthe picks of tune \\-\\-cccl, used only when named\n"
              ".TP\n.I $XDG_CACHE_HOME/scanscope\ncompiled kernels and interrupted searches; it is safe to delete\n"
              ".SH SEE ALSO\nThe manual, in share/doc/scanscope beside this installation, and scanscope.h.\n");
 }
