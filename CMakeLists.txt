@@ -90,6 +90,8 @@ target_link_libraries(tuning PUBLIC util)
 list(FILTER engine_sources EXCLUDE REGEX "/engine/api/")
 add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
+file(CONFIGURE OUTPUT for_cupti/string CONTENT "") # cupti_profiler_host.h includes C++'s <string>, and uses none of it
+target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/for_cupti)
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
 target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY})
 

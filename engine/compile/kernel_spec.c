@@ -1,5 +1,7 @@
 #include "engine/compile/kernel_spec.h"
 
+#define TRACED "-DSS_TRACED" /* a traced spec's last define */
+
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
     text_printf(&spec->defines, "-DSS_%s=%u%c", name, value, '\0');
 }
@@ -64,7 +66,20 @@ KernelSpec kernel_spec(const Plan *plan) {
         define_choice(&spec, "DELAY", "DELAY", knob_text(policy, KNOB_DELAY).text);
         define_choice(&spec, "MODIFIER", "MODIFIER", knob_text(policy, KNOB_LOAD_MODIFIER).text);
     }
+    if (plan->traced) {
+        spec.traced = *geometry;
+        text_add(&spec.defines, TRACED, sizeof TRACED);
+    }
     return spec;
+}
+
+KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks) {
+    KernelSpec copy = {spec->file, spec->sm, {.failed = spec->defines.failed}};
+    text_add(&copy.defines, spec->defines.bytes, spec->defines.length - (blocks == 0 ? sizeof TRACED : 0));
+    if (blocks > 0) {
+        define_number(&copy, "LEAST_BLOCKS", blocks);
+    }
+    return copy;
 }
 
 bool kernel_spec_same(const KernelSpec *a, const KernelSpec *b) {

@@ -8,11 +8,15 @@
 typedef struct {
     const char *file;
     uint32_t sm;
-    Text defines; /* such as "-DSS_ITEMS=28", each ending in a NUL */
+    Text defines;    /* such as "-DSS_ITEMS=28", each ending in a NUL */
+    Geometry traced; /* the plan's for a traced build, and else all zeros */
 } KernelSpec;
 
 /* Problems that differ only in ways a kernel cannot see, such as the sign of a sum, get the same spec. */
 KernelSpec kernel_spec(const Plan *plan);
+
+/* A copy of a traced spec that is not traced or, with `blocks` above 0, must leave room for so many on an SM. */
+KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks);
 bool kernel_spec_same(const KernelSpec *a, const KernelSpec *b);
 void kernel_spec_free(KernelSpec *spec);
 

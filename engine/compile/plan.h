@@ -21,6 +21,7 @@ typedef struct {
     bool wide_offsets;      /* it is called as for the largest sizes */
     uint32_t tree;          /* which of the job's CCCL trees */
     uint32_t batch;         /* plans with one number above 0 may be compiled together */
+    bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */
 } Plan;
 
 static inline bool plan_has_policy(const Plan *plan) {

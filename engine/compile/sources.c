@@ -125,7 +125,7 @@ void sources_warnings(const char *folder, Text *out) {
     for (uint32_t i = 0; i < sources.count; ++i) {
         const bool edited = strcmp(sources.texts[i], KERNEL_FILES[i].text) != 0;
         differs |= edited;
-        if (edited && (strcmp(sources.names[i], "abi.h") == 0 || strcmp(sources.names[i], "layout.h") == 0)) {
+        if (edited && (strstr(sources.names[i], "abi.h") != NULL || strcmp(sources.names[i], "layout.h") == 0)) {
             text_put_line(out, "%s is compiled into scanscope too, where your edit needs a rebuild", sources.names[i]);
         }
     }

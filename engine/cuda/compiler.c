@@ -148,6 +148,26 @@ bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec
     return cache_fetch(&key, compile, &compilation, binary, error);
 }
 
+bool compiler_build_traced(const CudaApi *api, const Sources *sources, const KernelSpec *spec, const SmLimits *limits,
+                           Text *binary, Error *error) {
+    if (spec->traced.algorithm == ALGORITHM_LOOKAHEAD) {
+        return compiler_build(api, sources, spec, PURPOSE_RUN, binary, error);
+    }
+    KernelSpec plain = kernel_spec_retrace(spec, 0);
+    Text plain_binary = {0};
+    bool ok = compiler_build(api, sources, &plain, PURPOSE_INSPECT, &plain_binary, error);
+    if (ok) {
+        const uint32_t blocks =
+            geometry_blocks_per_sm(&spec->traced, limits, compiler_resources(&plain_binary).registers);
+        KernelSpec bounded = kernel_spec_retrace(spec, MAX(blocks, 1));
+        ok = compiler_build(api, sources, &bounded, PURPOSE_RUN, binary, error);
+        kernel_spec_free(&bounded);
+    }
+    kernel_spec_free(&plain);
+    text_free(&plain_binary);
+    return ok;
+}
+
 Resources compiler_resources(const Text *binary) {
     Resources resources;
     memcpy(&resources, binary->bytes, sizeof resources);

@@ -65,7 +65,10 @@ static bool gpu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t by
 }
 
 static bool gpu_build(Device *device, const KernelSpec *spec, Text *binary, Error *error) {
-    return compiler_build(&gpu_of(device)->api, device->sources, spec, PURPOSE_RUN, binary, error);
+    const CudaApi *const api = &gpu_of(device)->api;
+    return spec->traced.tile_items != 0
+               ? compiler_build_traced(api, device->sources, spec, &device->info.limits, binary, error)
+               : compiler_build(api, device->sources, spec, PURPOSE_RUN, binary, error);
 }
 
 static void gpu_unload(Device *device, void *kernel) {

@@ -9,7 +9,7 @@
 #include "util/hash.h"
 #include "util/list.h"
 
-enum { EMU_LANES = 32, EMU_SM_COUNT = 4, EMU_BARRIERS = 2 };
+enum { EMU_LANES = 32, EMU_SM_COUNT = SS_EMU_SM_COUNT, EMU_BARRIERS = 2 };
 
 typedef void EmuKernel(SsEmuHost *host, const SsParams *params);
 

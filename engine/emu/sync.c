@@ -112,10 +112,14 @@ static void mbarrier_arrive(SsEmuHost *host, uint32_t barrier) {
     mbarrier_update(machine, machine->warp->block, barrier, 1, 0);
 }
 
+static bool mbarrier_peek(SsEmuHost *host, uint32_t barrier, uint32_t parity) {
+    return mbarrier_at(machine_of(host)->warp->block, barrier).parity != parity;
+}
+
 /* A waiter that is woken looks again, so one that sleeps through two phases waits on, as it would on a GPU. */
 static void mbarrier_wait(SsEmuHost *host, uint32_t barrier, uint32_t parity) {
     Machine *const machine = machine_of(host);
-    while (mbarrier_at(machine->warp->block, barrier).parity == parity) {
+    while (!mbarrier_peek(host, barrier, parity)) {
         machine_thread(machine)->mbarrier = barrier;
         machine_wait(machine, WAIT_MBARRIER);
     }
@@ -129,4 +133,5 @@ void sync_install(SsEmuHost *host) {
     host->mbarrier_init = mbarrier_init;
     host->mbarrier_arrive = mbarrier_arrive;
     host->mbarrier_wait = mbarrier_wait;
+    host->mbarrier_peek = mbarrier_peek;
 }

@@ -59,6 +59,7 @@ typedef struct {
     bool chooses_itself; /* unforced, it takes no policy from rules */
     bool is_optional;    /* a machine may lack what it needs, which then only skips it */
     bool is_foreign;     /* it has no workspace or drills of ours, and runs only on a GPU */
+    bool traces;         /* a plan of its own may be `traced` */
     /* The sizes from which it may choose otherwise, ascending from 0; with `thorough`, also those of other kernels. */
     bool (*size_breaks)(const Question *question, bool thorough, List *sizes, Error *error);
     /* It fails only on bad policy text. */

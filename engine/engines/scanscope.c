@@ -46,7 +46,8 @@ static bool find_spills(Engines *engines, const Plan *plan, bool *spills, Error 
     return ok;
 }
 
-const Engine SCANSCOPE_ENGINE = {.size_breaks = size_breaks,
+const Engine SCANSCOPE_ENGINE = {.traces = true,
+                                 .size_breaks = size_breaks,
                                  .knobs = (1U << KNOB_COUNT) - 1,
                                  .select = choose,
                                  .expect = expect,

@@ -3,6 +3,7 @@
 #ifndef ENGINE_TABLE_COLUMN_H
 #define ENGINE_TABLE_COLUMN_H
 
+#include "engine/table/why_columns.h"
 #include "tuning/problem/field.h"
 
 /* A column for each field comes from field_list.h. These give an id, the name in files, the heading for people, a kind
@@ -109,7 +110,8 @@
     X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
     X(AROUND_FIRST, "", "", WHOLE, RESULT)                                                                             \
     X(AROUND_ACTUAL, "", "", TEXT, RESULT)                                                                             \
-    X(AROUND_EXPECTED, "", "", TEXT, RESULT)
+    X(AROUND_EXPECTED, "", "", TEXT, RESULT)                                                                           \
+    WHY_COLUMN_LIST(X)
 
 /* Each is there twice, as REF and as CMP, before these endings. */
 #define SIDE_COLUMN_LIST(X)                                                                                            \

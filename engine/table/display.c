@@ -201,6 +201,27 @@ static void display_code(Table *display, const Table *table, DisplayStyle style)
     }
 }
 
+static void display_causes(Table *display, const Table *table, DisplayStyle style) {
+    (void)style;
+    static const Column first[] = {COLUMN_CONTESTANT, COLUMN_ENGINE, COLUMN_US, COLUMN_BOUND};
+    static const Column shares[] = {COLUMN_OF_COPY_PCT, COLUMN_DRAM_PCT,          COLUMN_MOVED_PCT,
+                                    COLUMN_ISSUE_PCT,   COLUMN_BANK_CONFLICT_PCT, COLUMN_OCCUPANCY_PCT};
+    table_add_columns(display, ROLES_OF_CASE);
+    add_columns(display, first, COUNT_OF(first));
+    add_columns(display, shares, COUNT_OF(shares));
+    table_add_column(display, COLUMN_INSTRUCTIONS_PER_ITEM);
+    table_add_column(display, COLUMN_TOP_STALL);
+    for (size_t row = 0; row < table->rows; ++row) {
+        begin_row(display, table, row);
+        table_put(display, COLUMN_US,
+                  table_is(table, row, COLUMN_US, "") ? table_get(table, row, COLUMN_STATUS)
+                                                      : time_text(table_real(table, row, COLUMN_US)).text);
+        for (size_t i = 0; i < COUNT_OF(shares); ++i) {
+            put_number(display, shares[i], table_real(table, row, shares[i]), "%", 0, false);
+        }
+    }
+}
+
 static void display_plain(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     add_columns(display, table->columns, table->width);
@@ -241,7 +262,8 @@ Display display_of(const Table *table, DisplayStyle style) {
     static void (*const makers[])(Table *, const Table *, DisplayStyle) = {
         [TABLE_POLICY] = display_policies, [TABLE_VERIFY] = display_checks, [TABLE_COMPARE] = display_times,
         [TABLE_DIFF] = display_changes,    [TABLE_DEVICES] = display_plain, [TABLE_FINDINGS] = display_plain,
-        [TABLE_TUNE] = display_picks,      [TABLE_RUN] = display_plain,     [TABLE_CODE] = display_code};
+        [TABLE_TUNE] = display_picks,      [TABLE_RUN] = display_plain,     [TABLE_CODE] = display_code,
+        [TABLE_WHY] = display_causes};
     Display display = {table_bare(table->kind), {0}};
     makers[table->kind](&display.table, table, style);
     bool dropped[COLUMN_COUNT] = {false};

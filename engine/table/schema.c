@@ -80,6 +80,28 @@ static const Column code[] = {PROBLEM,
                               COLUMN_REF_CCCL_REVISION,
                               COLUMN_CMP_CCCL_REVISION,
                               COLUMN_FORMAT_VERSION};
+#define COLUMN_OF(id, ...) COLUMN_##id,
+static const Column why[] = {PROBLEM,
+                             COLUMN_MAX_RUN,
+                             COLUMN_CONTESTANT,
+                             COLUMN_ENGINE,
+                             COLUMN_POLICY,
+                             COLUMN_US,
+                             COLUMN_BOUND,
+                             COLUMN_DETAIL,
+                             COLUMN_ADVICE,
+                             COLUMN_STATUS,
+                             COLUMN_BYTES,
+                             COLUMN_TOP_STALL,
+                             FIGURE_COLUMN_LIST(COLUMN_OF) COLUMN_NO_COUNTERS,
+                             COLUMN_NO_TRACE,
+                             COLUMN_CLOCK_MHZ,
+                             COLUMN_OFFSET,
+                             COLUMN_INPUT,
+                             PROVENANCE,
+                             COLUMN_STOPPED,
+                             OF_CUB,
+                             COLUMN_TIMELINE};
 static const Column findings[] = {COLUMN_FINDING, COLUMN_RULE, COLUMN_DETAIL};
 
 const Schema SCHEMAS[TABLE_KIND_COUNT] = {
@@ -92,6 +114,7 @@ const Schema SCHEMAS[TABLE_KIND_COUNT] = {
     [TABLE_DEVICES] = {"devices", devices, COUNT_OF(devices), 0, COLUMN_COUNT},
     [TABLE_FINDINGS] = {"findings", findings, COUNT_OF(findings), 0, COLUMN_COUNT},
     [TABLE_CODE] = {"code", code, COUNT_OF(code), ROLES_OF_PROBLEM, COLUMN_COUNT},
+    [TABLE_WHY] = {"why", why, COUNT_OF(why), ROLES_OF_CASE, COLUMN_BOUND},
     [TABLE_RUN] = {"run", NULL, 0, 0, COLUMN_COUNT},
 };
 

@@ -14,6 +14,7 @@ typedef enum {
     TABLE_FINDINGS,
     TABLE_RUN,
     TABLE_CODE,
+    TABLE_WHY,
     TABLE_KIND_COUNT
 } TableKind;
 

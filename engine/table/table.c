@@ -32,7 +32,7 @@ Table table_new(TableKind kind) {
 void table_add_column(Table *table, Column column) {
     if (!table_has(table, column)) {
         table->columns[table->width++] = column;
-        table->places[column] = (uint8_t)table->width;
+        table->places[column] = (uint16_t)table->width;
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     TableKind kind;
     uint32_t width;
     Column columns[COLUMN_COUNT];
-    uint8_t places[COLUMN_COUNT]; /* one more than each column's place; 0 if absent */
+    uint16_t places[COLUMN_COUNT]; /* one more than each column's place; 0 if absent */
     size_t rows;
     Text cells;   /* uint32_t offsets into `strings` */
     Text strings; /* it starts with an empty one */

@@ -47,6 +47,11 @@ static bool queue_flush(Sampler *sampler, uint32_t number, Error *error) {
                               arguments, error);
 }
 
+bool sampler_flush(Sampler *sampler, Error *error) {
+    Device *const device = &sampler->gpu->device;
+    return queue_flush(sampler, 0, error) && device->ops->finish(device, error);
+}
+
 /* The gate gives up after two seconds, so that a call which blocks the host cannot hang it. That batch is late: its
  * calls may have waited for the host between their kernels. */
 static bool run_batch(Sampler *sampler, const TimedCall *calls, const uint32_t *order, uint32_t count, Error *error) {

@@ -35,6 +35,9 @@ typedef struct {
 bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error);
 bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const SamplingGoal *goal, Sampling *sampling,
                  Error *error);
+
+/* Leaves the GPU idle, with nothing of any call in L2. */
+bool sampler_flush(Sampler *sampler, Error *error);
 void sampler_close(Sampler *sampler);
 
 /* One timed call, with the lower of the SM clocks just before and just after it. */

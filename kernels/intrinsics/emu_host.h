@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { SS_EMU_SM_COUNT = 4 };
+
 typedef struct SsEmuHost SsEmuHost;
 
 /* Any call may run other threads before it returns. */
@@ -33,6 +35,8 @@ struct SsEmuHost {
     void (*fault)(SsEmuHost *host, const char *what);
     /* Returns once no other thread can run. */
     void (*await_idle)(SsEmuHost *host);
+    bool (*mbarrier_peek)(SsEmuHost *host, uint32_t barrier, uint32_t parity);
+    uint32_t ticks;
 };
 
 #endif

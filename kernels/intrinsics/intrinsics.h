@@ -11,8 +11,10 @@ SS_FN uint32_t ss_round_to_bf16(uint32_t bits) {
 
 #ifdef __CUDACC_RTC__
 #include "intrinsics/gpu.h"
+#include "intrinsics/gpu_trace.h"
 #else
 #include "intrinsics/emu.h"
+#include "intrinsics/emu_trace.h"
 #endif
 
 SS_FN uint32_t lane_index(void) {

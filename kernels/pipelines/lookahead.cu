@@ -3,6 +3,7 @@
  * is still loading, so memory never waits for a prefix. Each role returns the launch's epoch. */
 #include "pipelines/lookahead_copy.h"
 #include "pipelines/lookahead_pace.h"
+#include "pipelines/lookahead_trace.h"
 
 enum { SS_SQUAD_THREADS = SS_WARPS * SS_LANES, SS_THREADS = 2 * SS_SQUAD_THREADS + 2 * SS_LANES };
 
@@ -11,6 +12,7 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
     for (;; ring = ring_next(ring)) {
         ring_wait(ring, SS_WAIT_FREE, params);
         const bool passing = pace_next_load(ring, params);
+        const uint32_t begun = trace_now();
         if (lane_index() == 0) {
             *ring_ticket(ring) = ticket_take(params, params->tiles + block_count());
         }
@@ -20,6 +22,7 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
             warp_finish_filling(ring);
             return ticket.epoch;
         }
+        trace_ticketed(params, ticket.tile, begun);
         const Chunk tile = tile_chunk(params, ticket.tile);
         if (SS_KEYED) {
             warp_fill(ring, params, key_input(params), tile, ring.stage + ring_layout().keys, passing);
@@ -27,6 +30,7 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
         if (SS_VALUED) {
             warp_fill(ring, params, value_input(params), tile, ring.stage + ring_layout().values, passing);
         }
+        trace_mark(params, true, ticket.tile, SS_MARK_ISSUED);
         warp_finish_filling(ring);
     }
 }
@@ -44,6 +48,7 @@ SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
     if (lane_index() < SS_WARPS) {
         *carry_slot(totals, lane_index()) = in_tile;
     }
+    trace_mark(params, true, ticket.tile, SS_MARK_GATHERED);
     ring_signal(ring, SS_WAIT_PREFIXED);
 }
 
@@ -55,6 +60,7 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
         if (ticket.tile >= params->tiles) {
             return ticket.epoch;
         }
+        trace_landed_behind(params, ring, warp, ticket.tile);
         const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
         Heads heads = heads_none();
         uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1] = {0};
@@ -90,7 +96,7 @@ SS_FN Carry fold_group(Carry folded, Carry lane_carry) {
 }
 
 /* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
-SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket) {
+SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket, FoldTally *tally) {
     Spin spin = {0, 0};
     if (drill_hides_prefix(params, ticket.tile)) {
         fold->carry = carry_identity();
@@ -100,6 +106,7 @@ SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket) {
     for (;;) {
         const uint32_t first = fold->next + lane_index();
         State states[SS_WINDOW];
+        trace_poll(tally);
         SS_UNROLL
         for (uint32_t group = 0; group < SS_WINDOW; ++group) {
             const uint32_t tile = first + group * SS_LANES;
@@ -109,6 +116,7 @@ SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket) {
         for (uint32_t group = 0; group < SS_WINDOW; ++group) {
             const uint32_t tile = first + group * SS_LANES;
             if (warp_ballot(tile < ticket.tile && !state_ready(states[group], ticket.epoch)) != 0) {
+                trace_miss(tally);
                 spin_again(&spin, params, SS_WAIT_TILE_STATE);
                 break;
             }
@@ -131,7 +139,9 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
         if (ticket.tile >= params->tiles) {
             return ticket.epoch;
         }
-        const Carry prefix = fold_up_to(&fold, params, ticket);
+        FoldTally tally = {0, 0, trace_now()};
+        const Carry prefix = fold_up_to(&fold, params, ticket, &tally);
+        trace_folded(params, ticket.tile, tally);
         if (lane_index() == 0) {
             *carry_slot(ring.stage + SS_STAGE_PREFIX, 0) = prefix;
         }
@@ -155,6 +165,7 @@ SS_FN void warp_write_values(Ring ring, const SsParams *params, Chunk chunk, uin
         warp_sync(); /* neighbouring lanes share a word */
     }
     words_to_shared(mine, values, SS_THREAD_VALUE_BYTES);
+    trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
     warp_empty(params, chunk, home);
 }
 #endif
@@ -168,6 +179,7 @@ SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
         }
         const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
         ring_wait(ring, SS_WAIT_PREFIXED, params);
+        trace_mark(params, warp == 0, ticket.tile, SS_MARK_PREFIXED);
         Heads heads;
         const Lead lead = ring_read_note(ring, warp * SS_LANES + lane_index(), &heads);
         const Carry before = carry_join(*carry_slot(ring.stage + SS_STAGE_PREFIX, 0),
@@ -178,7 +190,9 @@ SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
         const uint32_t list = ring_layout().positions + warp * ss_listing_bytes(shape());
         warp_compact(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
                      ticket.epoch);
+        trace_mark(params, warp == 0, ticket.tile, SS_MARK_SCANNED);
 #endif
+        trace_mark(params, warp == 0, ticket.tile, SS_MARK_WRITTEN);
         ring_signal(ring, SS_WAIT_FREE);
     }
 }
@@ -187,6 +201,7 @@ SS_FN void lookahead(const SsParams *params) {
     const Ring ring = {0, 0};
     const uint32_t warp = warp_index();
     uint32_t epoch;
+    trace_block(params, SS_THREADS);
     /* Some block is about to draw this tile, so its trip from memory can overlap the first ticket's. */
     tile_prefetch(params, block_index(), thread_index(), SS_THREADS);
     pace_init();

@@ -2,6 +2,7 @@
  * out. Tiles go by ticket, so a block only ever waits for blocks that are running or done. */
 #include "pipelines/lookback_access.h"
 #include "pipelines/lookback_prefix.h"
+#include "pipelines/trace.h"
 
 enum { SS_THREADS = SS_WARPS * SS_LANES };
 
@@ -32,20 +33,26 @@ SS_FN void lookback(const SsParams *params) {
         ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE);
     const uint32_t warp = warp_index();
     const uint32_t slice = layout.slices + warp * layout.slice_bytes;
+    trace_block_begun(params, SS_THREADS);
     const Ticket ticket = block_take_ticket(params);
+    trace_block_mark(params, SS_MARK_TICKETED);
     const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
 
     Items items;
     Lead lead;
     warp_load(&items, params, chunk, slice);
+    trace_block_loaded(params, SS_VALUED ? items.values[sizeof items.values / 4 - 1] : items.heads.bits[0]);
     const Carry total = warp_reduce(items.values, items.heads, chunk, &lead);
     if (lane_index() == SS_LANES - 1) {
         *carry_slot(layout.totals, warp) = total;
     }
+    trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();
+    trace_block_mark(params, SS_MARK_GATHERED);
     if (warp == 0) {
         warp_resolve_totals(params, ticket, layout.totals);
     }
+    trace_block_mark(params, SS_MARK_FOLDED);
     block_sync();
 
     const Carry before = *carry_slot(layout.totals, warp);
@@ -56,12 +63,16 @@ SS_FN void lookback(const SsParams *params) {
     const uint32_t list = layout.positions + warp * ss_listing_bytes(shape());
     warp_compact(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
 #endif
+    trace_block_written(params, ticket.tile);
     workspace_leave(params, ticket.epoch);
 }
 
 /* Left to itself, the assembler saves registers to fit more blocks, which is what hides the wait for a prefix.
- * Where it would spill to do so, the host compiles again and asks for only one block. */
-#ifdef SS_SPARE_NO_REGISTERS
+ * Where it would spill to do so, the host compiles again and asks for only one block.
+ * A traced build is held to the blocks that the plain one has. */
+#if defined(SS_LEAST_BLOCKS)
+SS_KERNEL(lookback, SS_THREADS, SS_LEAST_BLOCKS)
+#elif defined(SS_SPARE_NO_REGISTERS)
 SS_KERNEL(lookback, SS_THREADS, 1)
 #else
 SS_KERNEL(lookback, SS_THREADS)

@@ -3,6 +3,7 @@
 #define SS_LOOKBACK_PREFIX_H
 
 #include "pipelines/delay.h"
+#include "pipelines/trace.h"
 #include "pipelines/workspace.h"
 
 /* The states of 32 consecutive tiles, one in each lane. Lanes before the last prefix hold the identity. */
@@ -18,8 +19,10 @@ SS_FN Window window_await(const SsParams *params, Ticket ticket, int32_t first, 
     const bool exists = tile >= 0 && (uint32_t)tile < ticket.tile;
     Spin spin = {0, 0};
     delay_open_window(delay);
+    trace_count(SS_TRACE_WINDOWS);
     for (;;) {
         const State state = state_read(params, (uint32_t)tile, exists);
+        trace_count(SS_TRACE_POLLS);
         const bool ready = state_ready(state, ticket.epoch);
         const uint32_t prefixes = warp_ballot(tile < 0 || (ready && (state_tag(state) & SS_TAG_PREFIX) != 0));
         const uint32_t start = highest_bit(prefixes | 1);

@@ -164,11 +164,17 @@ static bool drop_statement(const Lister *lister, const Token *first) {
     return !starts || !(acts || jumps) || !is(last, ";") || add(lister, first->start, last->start, "");
 }
 
+/* From such a name to the end of its statement, an untraced kernel has no code. */
+static bool is_for_tracing(const Token *token) {
+    return strncmp(token->start, "trace_", strlen("trace_")) == 0 || is(token, "FoldTally");
+}
+
 bool mutants_of(const char *file, const char *source, List *mutants, Error *error) {
     Lister lister = {{file, source}, mutants, error};
     List tokens = {0};
     bool ok = tokenise(source, &tokens, error);
     bool in_function = false;
+    bool traces = false;
     int32_t depth = 0;
     for (size_t i = 1; ok && i + 1 < tokens.count; ++i) {
         const Token *const token = LIST_AT(&tokens, const Token, i);
@@ -179,8 +185,9 @@ bool mutants_of(const char *file, const char *source, List *mutants, Error *erro
         }
         in_function = depth == 0 ? is(token, "{") && is(token - 1, ")") : in_function;
         depth += is(token, "{") - is(token, "}");
-        ok = exchange_operator(&lister, token) && change_constant(&lister, token) &&
-             (!in_function || (swap_arguments(&lister, token) && drop_statement(&lister, token)));
+        traces = (traces && !is(token - 1, ";")) || is_for_tracing(token);
+        ok = traces || (exchange_operator(&lister, token) && change_constant(&lister, token) &&
+                        (!in_function || (swap_arguments(&lister, token) && drop_statement(&lister, token))));
     }
     list_free(&tokens);
     return ok;

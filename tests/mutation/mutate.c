@@ -24,6 +24,10 @@ static const struct {
     {"intrinsics/gpu", ""},
     {"cub_calls/", ""},
     {"support.cu", ""},
+    {"trace_abi.h", ""},
+    {"intrinsics/emu_trace.h", ""},
+    {"pipelines/trace.h", ""},
+    {"pipelines/lookahead_trace.h", ""},
     {"pipelines/lookahead", "--algorithm=lookahead"},
     {"pipelines/ring.h", "--algorithm=lookahead"},
     {"pipelines/lookback", "--algorithm=lookback"},
@@ -34,7 +38,7 @@ static const struct {
     {"", "--primitive=all"},
 };
 
-/* Empty for a file that the emulator never compiles. */
+/* Empty for a file that the verifier never runs on the emulator. */
 static ShortText scope_of(const char *file) {
     size_t i = 0;
     for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {

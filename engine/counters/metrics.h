@@ -1,0 +1,33 @@
+/* The hardware counters that `why` reads, and the figures that follow from them. */
+#ifndef ENGINE_COUNTERS_METRICS_H
+#define ENGINE_COUNTERS_METRICS_H
+
+#include "engine/table/figures.h"
+
+typedef enum {
+    METRIC_READ_BYTES,
+    METRIC_WRITE_BYTES,
+    METRIC_PEAK_BYTES_PER_CYCLE,
+    METRIC_DRAM_CYCLES_PER_SECOND,
+    METRIC_INSTRUCTIONS,
+    METRIC_ISSUE,
+    METRIC_ALU,
+    METRIC_OCCUPANCY,
+    METRIC_CONFLICTS,
+    METRIC_WAVEFRONTS,
+    METRIC_SHARED_PIPE,
+    METRIC_WARP_CYCLES, /* for each instruction issued; the stalls are parts of it */
+    METRIC_FIRST_STALL,
+    METRIC_COUNT = METRIC_FIRST_STALL + STALL_COUNT
+} MetricId;
+
+typedef struct {
+    const char *names[2]; /* the second, if any, is what other chips call it */
+} Metric;
+
+extern const Metric METRICS[METRIC_COUNT];
+
+/* `values` are by MetricId. The counters' own clock would count the host's share of a pass, so `us` is the time. */
+void metrics_figures(const double *values, uint64_t n, double us, Figures *figures);
+
+#endif

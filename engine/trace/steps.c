@@ -1,0 +1,72 @@
+#include "engine/trace/steps.h"
+
+const char *const TRACK_NAMES[TRACK_COUNT] = {"producer", "lookahead", "reduce", "output", "stage", "block"};
+
+const Step STEPS[] = {
+    {TRACK_PRODUCER, DOING_STAGE, SS_MARK_BEGUN, COLUMN_PRODUCER_WAIT_STAGE, "waits for a free stage"},
+    {TRACK_PRODUCER, DOING_TICKET, SS_MARK_TICKETED, COLUMN_PRODUCER_WAIT_TICKET, "waits for a ticket"},
+    {TRACK_PRODUCER, DOING_WORK, SS_MARK_ISSUED, COLUMN_PRODUCER_WORK, "starts loads"},
+    {TRACK_LOOKAHEAD, DOING_TICKET, SS_MARK_TICKETED, COLUMN_LOOKAHEAD_WAIT_TICKET, "waits for a ticket"},
+    {TRACK_LOOKAHEAD, DOING_PREFIX, SS_MARK_MISSED, COLUMN_LOOKAHEAD_WAIT_TILES, "waits for earlier tiles"},
+    {TRACK_LOOKAHEAD, DOING_WORK, SS_MARK_FOLDED, COLUMN_LOOKAHEAD_WORK, "folds"},
+    {TRACK_REDUCE, DOING_LOAD, SS_MARK_LOADED, COLUMN_REDUCE_WAIT_LOAD, "waits for the load"},
+    {TRACK_REDUCE, DOING_WORK, SS_MARK_GATHERED, COLUMN_REDUCE_WORK, "reduces"},
+    {TRACK_OUTPUT, DOING_LOAD, SS_MARK_LANDED, COLUMN_OUTPUT_WAIT_LOAD, "waits for the load"},
+    {TRACK_OUTPUT, DOING_WARPS, SS_MARK_GATHERED, COLUMN_OUTPUT_WAIT_REDUCE, "waits for the reduce warps"},
+    {TRACK_OUTPUT, DOING_PREFIX, SS_MARK_FOLDED, COLUMN_OUTPUT_WAIT_PREFIX, "waits for the prefix"},
+    {TRACK_OUTPUT, DOING_WORK, SS_MARK_SCANNED, COLUMN_OUTPUT_WORK, "scans or compacts"},
+    {TRACK_OUTPUT, DOING_STORE, SS_MARK_WRITTEN, COLUMN_OUTPUT_WAIT_STORE, "waits for its stores"},
+    {TRACK_STAGE, DOING_TICKET, SS_MARK_TICKETED, COLUMN_TILE_WAIT_TICKET, "waits for a ticket"},
+    {TRACK_STAGE, DOING_LOAD, SS_MARK_LANDED, COLUMN_TILE_WAIT_LOAD, "waits for the load"},
+    {TRACK_STAGE, DOING_WARPS, SS_MARK_LOADED, COLUMN_TILE_WAIT_WARPS, "waits for the reduce warps"},
+    {TRACK_STAGE, DOING_WORK, SS_MARK_GATHERED, COLUMN_TILE_WORK, "is reduced"},
+    {TRACK_STAGE, DOING_PREFIX, SS_MARK_FOLDED, COLUMN_TILE_WAIT_PREFIX, "waits for the prefix"},
+    {TRACK_STAGE, DOING_WARPS, SS_MARK_PREFIXED, COLUMN_TILE_WAIT_WARPS, "waits for the output warps"},
+    {TRACK_STAGE, DOING_WORK, SS_MARK_SCANNED, COLUMN_TILE_WORK, "is scanned or compacted"},
+    {TRACK_STAGE, DOING_STORE, SS_MARK_WRITTEN, COLUMN_TILE_WAIT_STORE, "waits for its stores"},
+    {TRACK_BLOCK, DOING_TICKET, SS_MARK_TICKETED, COLUMN_TILE_WAIT_TICKET, "waits for a ticket"},
+    {TRACK_BLOCK, DOING_LOAD, SS_MARK_LOADED, COLUMN_TILE_WAIT_LOAD, "waits for the load"},
+    {TRACK_BLOCK, DOING_WORK, SS_MARK_REDUCED, COLUMN_TILE_WORK, "reduces"},
+    {TRACK_BLOCK, DOING_WARPS, SS_MARK_GATHERED, COLUMN_TILE_WAIT_WARPS, "waits for its other warps"},
+    {TRACK_BLOCK, DOING_PREFIX, SS_MARK_FOLDED, COLUMN_TILE_WAIT_PREFIX, "waits for the prefix"},
+    {TRACK_BLOCK, DOING_WORK, SS_MARK_WRITTEN, COLUMN_TILE_WORK, "scans or compacts, and writes"},
+};
+const size_t STEP_COUNT = COUNT_OF(STEPS);
+
+static uint32_t role_rows(const SmTrace *sm) {
+    return sm->algorithm == ALGORITHM_LOOKAHEAD ? TRACK_STAGE : 0;
+}
+
+uint32_t steps_row_count(const SmTrace *sm) {
+    return role_rows(sm) + sm->slots;
+}
+
+ShortText steps_row_name(const SmTrace *sm, uint32_t row) {
+    if (row < role_rows(sm)) {
+        return short_printf("%s", TRACK_NAMES[row]);
+    }
+    return short_printf("%s %u", TRACK_NAMES[role_rows(sm) > 0 ? TRACK_STAGE : TRACK_BLOCK], row - role_rows(sm));
+}
+
+/* A role's first step begins where its last one ended. After tiles that were left out, that is known from the second
+ * tile on. A mark that had passed before the step began ends it at once. */
+void steps_walk(const SmTrace *sm, SpellVisitor *visit, void *context) {
+    uint32_t reached[TRACK_COUNT] = {0};
+    for (size_t i = 0; i < sm->count; ++i) {
+        const TileTimes *const tile = &sm->tiles[i];
+        const bool after_gap = i > 0 && tile[-1].turn + 1 != tile->turn;
+        for (Track track = i == 0 ? 0 : TRACK_STAGE; track < TRACK_COUNT; ++track) {
+            reached[track] = tile->at[SS_MARK_BEGUN];
+        }
+        for (const Step *step = STEPS; step < STEPS + STEP_COUNT; ++step) {
+            const bool is_role = step->track < TRACK_STAGE;
+            const Spell spell = {step, is_role ? step->track : role_rows(sm) + tile->slot, tile->tile,
+                                 reached[step->track], MAX(reached[step->track], tile->at[step->end])};
+            reached[step->track] = spell.end_ns;
+            if ((step->track == TRACK_BLOCK) == (sm->algorithm == ALGORITHM_LOOKBACK) &&
+                spell.end_ns > spell.begin_ns && !(is_role && after_gap)) {
+                visit(context, &spell);
+            }
+        }
+    }
+}
