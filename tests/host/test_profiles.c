@@ -151,6 +151,9 @@ TEST(differences_and_cpp) {
         2,
         "scanscope policy --primitive scan --type i32 --sm 90 --format cpp --policy lookahead:warps=4,items=8,stages=3",
         "cannot express stages=3");
+    (void)expect_exit(0, "scanscope policy --primitive rle --type i8 --sm 90 --format cpp --policy ipt_23.tpb_256");
+    expect_refusal(2, "scanscope policy --primitive rle --type i8 --sm 90 --format cpp --policy ipt_24.tpb_256",
+                   "tile of keys and lengths would take 49160 bytes");
 }
 
 TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {

@@ -16,6 +16,7 @@ static const struct {
     {PROBLEM(SCAN, F16, .op = OP_SUM), NULL},
     {PROBLEM(SCAN_BY_KEY, I64, .op = OP_MAX, .inclusive = true), NULL},
     {PROBLEM(RLE, I8, .op = OP_SUM), NULL},
+    {PROBLEM(RLE, I8, .op = OP_SUM), "lookback:threads=256,items=23"},
     {PROBLEM(UNIQUE, F16, .op = OP_SUM), NULL},
     {PROBLEM(UNIQUE, I64, .op = OP_SUM), "lookback:threads=512,items=24"},
     {PROBLEM(SCAN, I8, .op = OP_SUM), "lookahead:warps=14,items=105"},

@@ -11,6 +11,21 @@ uint32_t cpp_accumulator_bytes(const Problem *problem) {
 
 /* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. A
  * store keeps a count beside it. */
+static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part) {
+    const Problem *const problem = call->problem;
+    const uint32_t tile = part->threads * part->items;
+    const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
+    const uint32_t loaded = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    const uint32_t stored = (tile + padding) * call->accumulator_bytes + COUNT_BYTES;
+    const bool stores = knob_applies(KNOB_STORE, problem->primitive) && part->store == ACCESS_WARP_TRANSPOSE;
+    return MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
+}
+
+static uint32_t pairs_bytes(const Problem *problem, const LookbackPolicy *part) {
+    return (part->threads * part->items + 1) * 2 *
+           MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_LENGTHS));
+}
+
 static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
     const Problem *const problem = call->problem;
     const CubFacts *const cub = &PRIMITIVES[problem->primitive]->cub;
@@ -20,17 +35,13 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
             "CUB cannot express load_modifier=ldg for %s: a static assertion forbids it, since it may run in place",
             names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
-    const uint32_t tile = part->threads * part->items;
-    const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
-    const uint32_t loaded = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
-    const uint32_t stored = (tile + padding) * call->accumulator_bytes + COUNT_BYTES;
-    const bool stores = knob_applies(KNOB_STORE, problem->primitive) && part->store == ACCESS_WARP_TRANSPOSE;
-    const uint32_t bytes = MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
-    return cub->outgrows_shared_memory || bytes <= PORTABLE_SHARED_BYTES ||
+    const bool of_pairs = cub->tile == CUB_TILE_OF_PAIRS;
+    const uint32_t bytes = of_pairs ? pairs_bytes(problem, part) : transposed_bytes(call, part);
+    return cub->tile == CUB_TILE_UNLIMITED || bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
-                "CUB cannot express items=%u with threads=%u: its transposed tile would take %s of shared memory, and "
+                "CUB cannot express items=%u with threads=%u: its %s would take %s of shared memory, and "
                 "has 48 KiB",
-                part->items, part->threads,
+                part->items, part->threads, of_pairs ? "tile of keys and lengths" : "transposed tile",
                 (bytes < PORTABLE_SHARED_BYTES + 1024 ? short_printf("%u bytes", bytes) : bytes_text(bytes)).text);
 }
 

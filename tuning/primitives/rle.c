@@ -43,7 +43,7 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .reference = &RLE_REFERENCE,
     .cub = {"cub_calls/rle.h", "RleEncodePolicy", "RleAlgorithm", CUB_RLE_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .reports_last_key = true, .first_large_version = 3005000,
-            .outgrows_shared_memory = true},
+            .tile = CUB_TILE_OF_PAIRS},
     .usual_max_runs = "2,16,256",
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,

@@ -38,7 +38,7 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .carry = carry,
     .reference = &UNIQUE_REFERENCE,
     .cub = {"cub_calls/unique.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 2008000, .outgrows_shared_memory = true},
+            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED},
     .usual_max_runs = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

@@ -58,6 +58,13 @@ typedef enum { CUB_NO_LOOKAHEAD = 1, CUB_SCAN_LOOKAHEAD, CUB_RLE_LOOKAHEAD } Cub
 /* How the items in a name from CUB's tuner become a thread's. */
 typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB } CubItems;
 
+/* What a tile of CUB's lookback must fit into 48 KiB of shared memory. */
+typedef enum {
+    CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
+    CUB_TILE_OF_PAIRS,   /* a key and a length for each item; a larger tile compiles, and then faults */
+    CUB_TILE_UNLIMITED   /* nothing: a larger tile moves to global memory */
+} CubTile;
+
 typedef struct {
     const char *call; /* its header, in kernels/ */
     const char *policy_type, *algorithm_type;
@@ -67,8 +74,8 @@ typedef struct {
     uint32_t first_large_version;          /* of CCCL, for 2^31 items or more */
     uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
     bool forbids_ldg;
-    bool reports_last_key;       /* of a run, where we report the first */
-    bool outgrows_shared_memory; /* a tile past 48 KiB moves to global memory */
+    bool reports_last_key; /* of a run, where we report the first */
+    CubTile tile;
 } CubFacts;
 
 typedef struct ReferenceOps ReferenceOps;
