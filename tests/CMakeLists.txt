@@ -28,8 +28,9 @@ add_dependencies(test_machines fake_driver)
 add_dependencies(test_beside_runtime segments)
 set_tests_properties(test_gpu test_gpu_tuner test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
 
-add_library(sim_gpu SHARED support/sim/cub.c support/sim/cupti.c support/sim/driver.c)
-target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
+file(GLOB sim_sources CONFIGURE_DEPENDS support/sim/*.c)
+add_library(sim_gpu SHARED ${sim_sources})
+target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE} ${PROJECT_BINARY_DIR}/for_cupti)
 target_link_libraries(sim_gpu PRIVATE m)
 add_dependencies(test_support sim_gpu)
 

@@ -6,6 +6,7 @@
 #include "engine/jobs/run/run.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/jobs/why/why.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB,    &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB,
-                                    &CUB_TUNE_JOB, &RUN_JOB,    &ERRAND_JOB,  NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &CUB_TUNE_JOB,
+                                    &RUN_JOB,   &ERRAND_JOB, &WHY_JOB,     NULL};

@@ -50,6 +50,7 @@ typedef struct {
     SideRequest sides[SIDE_COUNT]; /* compare */
     bool classes;
     uint32_t offset;
+    const char *trace; /* why: the file for Chrome's trace */
 
     double threshold_percent;  /* compare and tune */
     double budget_seconds;     /* likewise; 0 for the command's default */

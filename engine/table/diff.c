@@ -199,6 +199,11 @@ bool table_diff(const Table *old, const Table *new, double threshold_percent, Ta
         return FAIL(error, ERROR_INPUT, "a %s table cannot be compared with a %s table",
                     names_at(&TABLE_KIND_NAMES, old->kind), names_at(&TABLE_KIND_NAMES, new->kind));
     }
+    if (old->kind == TABLE_WHY) {
+        return FAIL(error, ERROR_INPUT,
+                    "diff takes results of policy, verify or compare; to set two contestants of why side by side, give "
+                    "both to one why");
+    }
     if (old->rows == 0 || new->rows == 0) {
         return FAIL(error, ERROR_INPUT, "the %s file has no rows, so there is nothing to compare",
                     new->rows == 0 ? "new" : "old");

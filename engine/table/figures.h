@@ -1,8 +1,8 @@
-/* Measured numbers on their way to a row, each under its column. */
+/* The measured numbers of a row of `why`, each under its column. */
 #ifndef ENGINE_TABLE_FIGURES_H
 #define ENGINE_TABLE_FIGURES_H
 
-#include "engine/table/column.h"
+#include "engine/table/table.h"
 
 #include <math.h>
 
@@ -11,12 +11,13 @@ typedef struct {
     double of[COLUMN_COUNT];
 } Figures;
 
-static inline Figures figures_none(void) {
-    Figures figures;
-    for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        figures.of[column] = (double)NAN;
-    }
-    return figures;
-}
+Figures figures_none(void);
+Figures figures_of_row(const Table *table, size_t row);
+
+/* Fills the last row, with its top stall. */
+void figures_put(Table *table, const Figures *figures);
+
+/* Rounded for a sentence, without its unit. */
+ShortText figure_text(Column column, double figure);
 
 #endif

@@ -95,7 +95,7 @@ static bool check_row(const Table *table, size_t row, Error *error) {
                         COLUMNS[high].name, table_get(table, row, high));
         }
     }
-    return table->kind == TABLE_POLICY || names_parse(table->kind == TABLE_VERIFY ? &STATUS_NAMES : &VERDICT_NAMES,
+    return table->kind == TABLE_POLICY || names_parse(table->kind == TABLE_COMPARE ? &VERDICT_NAMES : &STATUS_NAMES,
                                                       table_get(table, row, COLUMN_STATUS), &index, error);
 }
 
@@ -154,12 +154,12 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error
         places[COLUMN_N] == SHEET_NO_COLUMN) {
         const bool profile =
             found && places[COLUMN_ALGORITHM] != SHEET_NO_COLUMN && places[COLUMN_N] == SHEET_NO_COLUMN;
-        return FAIL(error, ERROR_INPUT,
-                    "%s:%u: not a saved policy, verify or compare table, whose header has format_version, primitive, "
-                    "n, and rule, replay or cmp_us; %s",
-                    path, found ? sheet_line(sheet, header) : 1,
-                    profile ? "for two profiles, use scanscope policy --ref-profile OLD --cmp-profile NEW"
-                            : READABLE_FORMATS);
+        return FAIL(
+            error, ERROR_INPUT,
+            "%s:%u: not a saved policy, verify, compare or why table, whose header has format_version, primitive, "
+            "n, and rule, replay, cmp_us or bound; %s",
+            path, found ? sheet_line(sheet, header) : 1,
+            profile ? "for two profiles, use scanscope policy --ref-profile OLD --cmp-profile NEW" : READABLE_FORMATS);
     }
     *table = table_new_with((TableKind)kind, places[COLUMN_REGISTERS] != SHEET_NO_COLUMN ? ROLE_RESOURCE : 0);
     if (!sheet_check_shape(sheet, path, header, error)) {
@@ -201,7 +201,7 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
         return false;
     }
     if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind) || SCHEMAS[kind].telling == COLUMN_COUNT) {
-        return FAIL(error, ERROR_INPUT, "it is not a saved policy, verify or compare table");
+        return FAIL(error, ERROR_INPUT, "it is not a saved policy, verify, compare or why table");
     }
     if (!json_is_array(rows)) {
         return FAIL(error, ERROR_INPUT, "scanscope.rows is not a list");
@@ -275,7 +275,8 @@ bool table_read(Table *table, const char *path, Error *error) {
 extern const EmbeddedFile RECORDED_FILES[];
 
 bool table_recorded(Table *table, TableKind kind, Error *error) {
-    const EmbeddedFile *const file = &RECORDED_FILES[kind == TABLE_VERIFY];
+    static const uint32_t places[TABLE_KIND_COUNT] = {[TABLE_COMPARE] = 0, [TABLE_VERIFY] = 1, [TABLE_WHY] = 2};
+    const EmbeddedFile *const file = &RECORDED_FILES[places[kind]];
     Text contents = {0};
     text_add(&contents, file->text, file->length);
     return table_parse(table, file->name, &contents, error);

@@ -1,5 +1,6 @@
 #include "engine/table/summary.h"
 
+#include "engine/table/causes.h"
 #include "engine/table/display.h"
 #include "engine/table/leaders.h"
 #include "engine/table/series.h"
@@ -48,6 +49,9 @@ static void list_failures(const Table *table, Text *out) {
         } else if (table->kind == TABLE_TUNE) {
             text_put_line(out, "%s %s, ruled out: %s", status, row_label(table, row).text,
                           table_get(table, row, COLUMN_POLICY));
+        } else if (table->kind == TABLE_WHY) {
+            text_put_line(out, "%s %s, %s at %s", status, table_get(table, row, COLUMN_CONTESTANT),
+                          row_label(table, row).text, row_size(table, row).text);
         } else {
             text_put_line(out, "Not ranked: %s at %s", row_label(table, row).text, row_size(table, row).text);
         }
@@ -344,6 +348,11 @@ void summary_write(const Table *table, Text *out) {
         summarise_changes(table, out);
     } else if (table->kind == TABLE_TUNE) {
         (leaders_are_in(table) ? summarise_leaders : summarise_picks)(table, out);
+    } else if (table->kind == TABLE_WHY) {
+        causes_summarise(table, out);
+        list_failures(table, out);
+        list_skips(table, out);
+        describe_run(table, out);
     }
     if (rows_not_run(table) > 0) {
         text_put_line(out, "The %s is incomplete: it stopped with %zu of %zu rows not run",

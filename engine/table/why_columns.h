@@ -16,34 +16,8 @@ enum { STALL_COUNT = 13 };
 
 #define STALL_AS_COLUMN(X, id, name) X(STALL_##id, "stall_" name "_pct", name, REAL, RESULT)
 
-/* Each of these is measured or left empty. */
-#define FIGURE_COLUMN_LIST(X)                                                                                          \
-    X(DRAM_READ_BYTES, "dram_read_bytes", "Read", WHOLE, RESULT)                                                       \
-    X(DRAM_WRITE_BYTES, "dram_write_bytes", "Written", WHOLE, RESULT)                                                  \
-    X(DRAM_PCT, "dram_pct", "DRAM", REAL, RESULT)                                                                      \
-    X(ISSUE_PCT, "issue_pct", "Issue", REAL, RESULT)                                                                   \
-    X(INSTRUCTIONS_PER_ITEM, "instructions_per_item", "Inst/Item", REAL, RESULT)                                       \
-    X(BANK_CONFLICT_PCT, "bank_conflict_pct", "Conflicts", REAL, RESULT)                                               \
-    X(OCCUPANCY_PCT, "occupancy_pct", "Occupancy", REAL, RESULT)                                                       \
-    X(MOVED_PCT, "moved_pct", "Moved", REAL, RESULT)                                                                   \
-    X(INSTRUCTIONS, "instructions", "", WHOLE, RESULT)                                                                 \
-    X(ALU_PCT, "alu_pct", "ALU", REAL, RESULT)                                                                         \
-    X(SHARED_PIPE_PCT, "shared_pipe_pct", "Shared", REAL, RESULT)                                                      \
-    STALL_LIST(STALL_AS_COLUMN, X)                                                                                     \
-    X(COPY_US, "copy_us", "", REAL, RESULT)                                                                            \
-    X(OF_COPY_PCT, "of_copy_pct", "Of Copy", REAL, RESULT)                                                             \
-    X(ONE_ITEM_US, "one_item_us", "", REAL, RESULT)                                                                    \
-    X(ONE_ITEM_PCT, "one_item_pct", "", REAL, RESULT)                                                                  \
-    X(TRACED_US, "traced_us", "", REAL, RESULT)                                                                        \
-    X(TRACE_OVERHEAD_PCT, "trace_overhead_pct", "", REAL, RESULT)                                                      \
-    X(STARTUP_US, "startup_us", "", REAL, RESULT)                                                                      \
-    X(DRAIN_US, "drain_us", "", REAL, RESULT)                                                                          \
-    X(TILE_US, "tile_us", "", REAL, RESULT)                                                                            \
-    X(POLLS_PER_TILE, "polls_per_tile", "", REAL, RESULT)                                                              \
-    X(WINDOWS_PER_TILE, "windows_per_tile", "", REAL, RESULT)                                                          \
-    X(LOADS_IN_FLIGHT, "loads_in_flight", "", REAL, RESULT)                                                            \
-    X(KIB_IN_FLIGHT, "kib_in_flight", "", REAL, RESULT)                                                                \
-    X(KIB_HELD, "kib_held", "", REAL, RESULT)                                                                          \
+/* How a trace divides the time of a tile, and of each role. */
+#define SHARE_COLUMN_LIST(X)                                                                                           \
     X(TILE_WORK, "tile_work_pct", "", REAL, RESULT)                                                                    \
     X(TILE_WAIT_TICKET, "tile_wait_ticket_pct", "", REAL, RESULT)                                                      \
     X(TILE_WAIT_LOAD, "tile_wait_load_pct", "", REAL, RESULT)                                                          \
@@ -63,6 +37,38 @@ enum { STALL_COUNT = 13 };
     X(OUTPUT_WAIT_REDUCE, "output_wait_reduce_pct", "", REAL, RESULT)                                                  \
     X(OUTPUT_WAIT_PREFIX, "output_wait_prefix_pct", "", REAL, RESULT)                                                  \
     X(OUTPUT_WAIT_STORE, "output_wait_store_pct", "", REAL, RESULT)
+
+/* Each of these is measured or left empty. */
+#define FIGURE_COLUMN_LIST(X)                                                                                          \
+    X(DRAM_READ_BYTES, "dram_read_bytes", "Read", WHOLE, RESULT)                                                       \
+    X(DRAM_WRITE_BYTES, "dram_write_bytes", "Written", WHOLE, RESULT)                                                  \
+    X(DRAM_PCT, "dram_pct", "DRAM", REAL, RESULT)                                                                      \
+    X(ISSUE_PCT, "issue_pct", "Issue", REAL, RESULT)                                                                   \
+    X(INSTRUCTIONS_PER_ITEM, "instructions_per_item", "Inst/Item", REAL, RESULT)                                       \
+    X(BANK_CONFLICT_PCT, "bank_conflict_pct", "Conflicts", REAL, RESULT)                                               \
+    X(OCCUPANCY_PCT, "occupancy_pct", "Occupancy", REAL, RESULT)                                                       \
+    X(MOVED_PCT, "moved_pct", "Moved", REAL, RESULT)                                                                   \
+    X(INSTRUCTIONS, "instructions", "", WHOLE, RESULT)                                                                 \
+    X(ALU_PCT, "alu_pct", "ALU", REAL, RESULT)                                                                         \
+    X(SHARED_PIPE_PCT, "shared_pipe_pct", "Shared", REAL, RESULT)                                                      \
+    STALL_LIST(STALL_AS_COLUMN, X)                                                                                     \
+    X(COPY_US, "copy_us", "", REAL, RESULT)                                                                            \
+    X(OF_COPY_PCT, "of_copy_pct", "Of Copy", REAL, RESULT)                                                             \
+    X(ONE_ITEM_US, "one_item_us", "", REAL, RESULT)                                                                    \
+    X(ONE_ITEM_PCT, "one_item_pct", "", REAL, RESULT)                                                                  \
+    X(LOST_PCT, "lost_pct", "", REAL, RESULT)                                                                          \
+    X(TRACED_US, "traced_us", "", REAL, RESULT)                                                                        \
+    X(TRACE_OVERHEAD_PCT, "trace_overhead_pct", "", REAL, RESULT)                                                      \
+    X(STARTUP_US, "startup_us", "", REAL, RESULT)                                                                      \
+    X(DRAIN_US, "drain_us", "", REAL, RESULT)                                                                          \
+    X(TILE_US, "tile_us", "", REAL, RESULT)                                                                            \
+    X(POLLS_PER_TILE, "polls_per_tile", "", REAL, RESULT)                                                              \
+    X(WINDOWS_PER_TILE, "windows_per_tile", "", REAL, RESULT)                                                          \
+    X(LOADS_IN_FLIGHT, "loads_in_flight", "", REAL, RESULT)                                                            \
+    X(KIB_IN_FLIGHT, "kib_in_flight", "", REAL, RESULT)                                                                \
+    X(KIB_HELD, "kib_held", "", REAL, RESULT)                                                                          \
+    X(HELD_US, "held_us", "", REAL, RESULT)                                                                            \
+    SHARE_COLUMN_LIST(X)
 
 #define WHY_COLUMN_LIST(X)                                                                                             \
     X(CONTESTANT, "contestant", "Contestant", TEXT, RESULT)                                                            \

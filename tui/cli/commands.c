@@ -12,6 +12,7 @@
 #include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/jobs/why/why.h"
 #include "engine/sweep/sweep.h"
 #include "engine/table/diff.h"
 #include "engine/table/leaders.h"
@@ -247,6 +248,10 @@ ExitStatus command_verify(const Options *options) {
 
 ExitStatus command_compare(const Options *options) {
     return run_sweep(options, &COMPARE_SWEEP, request_compares_trees(&options->request));
+}
+
+ExitStatus command_why(const Options *options) {
+    return run_sweep(options, &WHY_SWEEP, request_compares_trees(&options->request));
 }
 
 ExitStatus command_tune(const Options *options) {

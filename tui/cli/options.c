@@ -38,6 +38,10 @@ const Command COMMANDS[COMMAND_COUNT] = {
                         "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --output review/\n"
                         "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --fail-on-change\n"
                         "  scanscope review --cmp-profile new.csv\n"},
+    [COMMAND_WHY] = {"why", "", "what bounds each contestant, from hardware counters and a trace",
+                     "  scanscope why --primitive rle --type i8 --ref cub --cmp selected\n"
+                     "  scanscope why --n 2^26 --policy lookahead:warps=8,items=32 --trace trace.json\n"
+                     "  scanscope why --cccl cccl/ --type i8 --output why.csv\n"},
 };
 
 static bool parse_command(Options *options, const char *word, Error *error) {
@@ -105,6 +109,15 @@ static bool check_output(const Options *options, Error *error) {
            file_check_writable(output, error);
 }
 
+static bool check_trace(const Options *options, Error *error) {
+    const char *const trace = options->request.trace;
+    if (options->output != NULL && (strcmp(trace, options->output) == 0 || file_same(trace, options->output))) {
+        return FAIL(error, ERROR_INPUT, "--trace and --output name the same file");
+    }
+    return (request_check_output(&options->request, trace, error) || FAIL_IN(error, "--trace")) &&
+           file_check_writable(trace, error);
+}
+
 static bool check_whole(Options *options, Error *error) {
     if (options->command == COMMAND_DIFF && options->file_count != 2) {
         return FAIL(error, ERROR_INPUT, "diff needs two saved results: scanscope diff OLD NEW");
@@ -138,7 +151,8 @@ static bool check_whole(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return options_settle_engine(options, error) && (options->output == NULL || check_output(options, error));
+    return options_settle_engine(options, error) && (options->output == NULL || check_output(options, error)) &&
+           (options->request.trace == NULL || check_trace(options, error));
 }
 
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {

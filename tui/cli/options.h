@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_TUNE,
     COMMAND_DIFF,
     COMMAND_REVIEW,
+    COMMAND_WHY,
     COMMAND_COUNT
 } CommandId;
 

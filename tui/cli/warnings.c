@@ -6,7 +6,11 @@
 #include <inttypes.h>
 
 static bool times_cub(const Request *request) {
-    EngineId engine = request->engine;
+    const SideRequest *const cmp = &request->sides[SIDE_CMP];
+    const SideRequest *const ref = &request->sides[SIDE_REF];
+    const bool all_named = request->policy == NULL && (cmp->contestants != NULL || cmp->policy_count > 0) &&
+                           (ref->contestants != NULL || ref->policy_count > 0);
+    EngineId engine = all_named ? ENGINE_SCANSCOPE : request->engine;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         const SideRequest *const own = &request->sides[side];
         if (own->engine == ENGINE_CUB || own->cccl != NULL ||
@@ -70,6 +74,7 @@ void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
     const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
+    const bool has_contestants = command == COMMAND_COMPARE || command == COMMAND_WHY;
     const ShortText idle = request_idle_flags(request, primitives);
     if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {
         text_put_line(out, "%s: no effect on --primitive %s", idle.text,
@@ -91,12 +96,12 @@ void options_warnings(const Options *options, Text *out) {
     if (options->check && narrows(request)) {
         text_put_line(out, "--check looks at every rule; the flags that choose problems and policies have no effect");
     }
-    if (request->policy != NULL && request->profiles.count > 0 && command != COMMAND_COMPARE && !options->check) {
+    if (request->policy != NULL && request->profiles.count > 0 && !has_contestants && !options->check) {
         text_put_line(out, "--profile has no effect, since --policy gives the policy");
     }
-    if (request->cccl != NULL && command == COMMAND_COMPARE && !times_cub(request)) {
-        text_put_line(out,
-                      "--cccl has no effect, since no contestant runs in CUB; write cub: before a policy or profile");
+    if ((request->cccl != NULL || request->engine == ENGINE_CUB) && has_contestants && !times_cub(request)) {
+        text_put_line(out, "%s has no effect, since no contestant runs in CUB; write cub: before a policy or profile",
+                      request->cccl != NULL ? "--cccl" : "--engine");
     }
     if (request->cccl != NULL && request->sides[SIDE_REF].cccl != NULL && request->sides[SIDE_CMP].cccl != NULL) {
         text_put_line(out, "--cccl has no effect, since each side has a tree of its own");

@@ -130,3 +130,8 @@ Axis axes_max_runs(const Axes *axes, Primitive primitive) {
     axes_default(&filled, FIELD_MAX_RUN, PRIMITIVES[primitive]->usual_max_runs);
     return field_applies(FIELD_MAX_RUN, primitive) ? filled.axis[FIELD_MAX_RUN] : (Axis){1, {0}};
 }
+
+uint64_t axes_middle_max_run(Primitive primitive) {
+    const Axis runs = axes_max_runs(&(Axes){0}, primitive);
+    return MAX(runs.values[runs.count / 2], 1);
+}

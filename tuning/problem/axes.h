@@ -41,4 +41,7 @@ Problem settings_problem(Primitive primitive, const Settings settings);
 /* The longest runs to generate keys with: those given, the primitive's defaults, or a lone 0 where it has no keys. */
 Axis axes_max_runs(const Axes *axes, Primitive primitive);
 
+/* The middle one of the primitive's defaults, for a job that takes only one. */
+uint64_t axes_middle_max_run(Primitive primitive);
+
 #endif

@@ -45,4 +45,18 @@ static inline Placement match_placement(const Match *match) {
     return placement;
 }
 
+/* So that the match can run again: without the contestant that broke a worker, or without all of them if there is no
+ * telling which. False if none was left to rule out. */
+static inline bool match_rule_out(Match *match, uint32_t blamed, const Error *error) {
+    bool anyone = false;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        Outcome *const ruled_out = &match->contestants[i].ruled_out;
+        if (ruled_out->status == STATUS_PASS && (i == blamed || blamed >= match->count)) {
+            *ruled_out = outcome_of(error);
+            anyone = true;
+        }
+    }
+    return anyone;
+}
+
 #endif

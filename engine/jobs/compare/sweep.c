@@ -24,19 +24,8 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
     compare_add_rows(table, match, &result, &sweep->provenance, job->goal.threshold_percent, text_string(&sweep->note));
 }
 
-/* The match is run again without the contestant that broke, or without all of them if there is no telling which. */
 static void on_broken(Sweep *sweep) {
-    Match *const match = match_at(sweep->runner.job, sweep->runner.task);
-    const uint32_t blamed = sweep->runner.blamed;
-    bool anyone = false;
-    for (uint32_t i = 0; i < match->count; ++i) {
-        Outcome *const ruled_out = &match->contestants[i].ruled_out;
-        if (ruled_out->status == STATUS_PASS && (i == blamed || blamed >= match->count)) {
-            *ruled_out = outcome_of(&sweep->runner.error);
-            anyone = true;
-        }
-    }
-    if (!anyone) {
+    if (!match_rule_out(match_at(sweep->runner.job, sweep->runner.task), sweep->runner.blamed, &sweep->runner.error)) {
         sweep_fail(sweep, &sweep->runner.error);
     }
 }

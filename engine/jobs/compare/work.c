@@ -1,16 +1,15 @@
 /* A comparison's side in the worker. */
+#include "engine/jobs/compare/work.h"
+
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/match.h"
 #include "engine/verify/check.h"
-#include "engine/worker/worker.h"
 
 typedef struct {
     const Rig *rig;
     uint64_t bytes;
 } DeviceCopy;
 
-static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
-    const Match *const match = task;
+bool match_expect(Worker *worker, const Match *match, size_t number, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < match->count; ++i) {
         const Contestant *const contestant = &match->contestants[i];
@@ -41,8 +40,8 @@ static bool queue_copy_kernel(void *context, Error *error) {
         gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
 }
 
-static bool check(Worker *worker, const Match *match, uint32_t index, Call *call, MatchResult *result, Error *error) {
-    const Plan *const plan = &match->contestants[index].plan;
+bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call,
+                 uint64_t *traffic_bytes, Error *error) {
     const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
                                   (uint64_t)scalar_highest(problem_array_type(&match->problem, ARRAY_LENGTHS))};
     Rig *const rig = &worker->rig;
@@ -58,12 +57,11 @@ static bool check(Worker *worker, const Match *match, uint32_t index, Call *call
         !check_rig(rig, &request, &summary, error)) {
         return false;
     }
-    result->traffic_bytes = problem_traffic(&match->problem, summary.selected);
+    *traffic_bytes = problem_traffic(&match->problem, summary.selected);
     return true;
 }
 
-/* A wrong kernel may have spoiled the inputs or the workspace, so this is also done after one. */
-static bool set_up(const Match *match, Rig *rig, Error *error) {
+bool match_set_up(const Match *match, Rig *rig, Error *error) {
     uint64_t workspace = SS_WORKSPACE_STATES;
     for (uint32_t i = 0; i < match->count; ++i) {
         const Contestant *const contestant = &match->contestants[i];
@@ -79,14 +77,15 @@ static bool set_up(const Match *match, Rig *rig, Error *error) {
 static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResult *result, Error *error) {
     for (uint32_t i = 0; i < match->count; ++i) {
         result->checks[i] = match->contestants[i].ruled_out;
-        if (result->checks[i].status != STATUS_PASS || check(worker, match, i, &calls[i], result, error)) {
+        if (result->checks[i].status != STATUS_PASS ||
+            match_check(worker, match, i, &match->contestants[i].plan, &calls[i], &result->traffic_bytes, error)) {
             continue;
         }
         result->checks[i] = outcome_of(error);
         if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG ||
             ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
              !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
-            (error->kind == ERROR_WRONG && !set_up(match, &worker->rig, error))) {
+            (error->kind == ERROR_WRONG && !match_set_up(match, &worker->rig, error))) {
             return false;
         }
     }
@@ -125,32 +124,38 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
     return true;
 }
 
-/* A contestant that is wrong or cannot run is no failure. A fault, a hang or trouble with CUPTI is. */
-static bool run(Worker *worker, void *task, size_t number, void *untyped, Error *error) {
-    MatchResult *const result = untyped;
-    Match match = *(const Match *)task;
+bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *result, Error *error) {
     SamplingGoal goal = worker->job->goal;
     Call calls[MATCH_MOST_CONTESTANTS] = {{0}};
     bool anyone = false;
-    match.recipe = worker_recipe(worker, match.recipe);
     goal.seed += number;
     *result = (MatchResult){0};
-    for (uint32_t i = 0; i < match.count; ++i) {
-        const Plan *const plan = &match.contestants[i].plan;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        const Plan *const plan = &match->contestants[i].plan;
         ENGINES[plan->engine]->describe(&worker->engines, plan, &result->descriptions[i]);
-        anyone |= match.contestants[i].ruled_out.status == STATUS_PASS;
+        anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
-    const bool ok = (!anyone || set_up(&match, &worker->rig, error)) &&
-                    check_all(worker, &match, calls, result, error) &&
-                    time_all(worker, &match, goal, calls, result, error);
-    for (uint32_t i = 0; i < match.count; ++i) {
+    const bool ok = (!anyone || match_set_up(match, &worker->rig, error)) &&
+                    check_all(worker, match, calls, result, error) &&
+                    time_all(worker, match, goal, calls, result, error);
+    for (uint32_t i = 0; i < match->count; ++i) {
         call_release(&calls[i]);
         if (!ok) {
-            result->checks[i] = match.contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error)
-                                                                                     : match.contestants[i].ruled_out;
+            result->checks[i] = match->contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error)
+                                                                                      : match->contestants[i].ruled_out;
         }
     }
     return ok || error->kind == ERROR_TOO_LARGE;
+}
+
+static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
+    return match_expect(worker, task, number, error);
+}
+
+static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
+    Match match = *(const Match *)task;
+    match.recipe = worker_recipe(worker, match.recipe);
+    return match_run(worker, &match, number, result, error);
 }
 
 const JobType COMPARE_JOB = {"compare",     sizeof(Match),    sizeof(MatchResult),

@@ -18,7 +18,7 @@ static struct {
 
 void sim_record(const char *kernel, double us) {
     const uint64_t start = trace.now_ns;
-    trace.now_ns += (uint64_t)(us * 1000);
+    trace.now_ns += (uint64_t)(us * 1000) * (sim_profile(kernel) ? 10 : 1);
     if (trace.enabled && trace.count < MOST_RECORDS) {
         trace.records[trace.count++] = (CUpti_ActivityKernel4){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                                                .start = start,
@@ -28,15 +28,9 @@ void sim_record(const char *kernel, double us) {
     }
 }
 
-/* Those whose arguments do not matter here. */
-#define IGNORED(name)                                                                                                  \
-    CUptiResult ignored_##name(void) __asm__(#name);                                                                   \
-    CUptiResult ignored_##name(void) {                                                                                 \
-        return CUPTI_SUCCESS;                                                                                          \
-    }
-
 // clang-format off
-IGNORED(cuptiGetResultString) IGNORED(cuptiSubscribe) IGNORED(cuptiUnsubscribe) IGNORED(cuptiActivityGetNumDroppedRecords)
+CUPTI_IGNORED(cuptiGetResultString) CUPTI_IGNORED(cuptiSubscribe) CUPTI_IGNORED(cuptiUnsubscribe)
+CUPTI_IGNORED(cuptiActivityGetNumDroppedRecords)
 
 CUptiResult cuptiGetVersion(uint32_t *version) {
     // clang-format on

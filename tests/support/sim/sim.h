@@ -6,8 +6,20 @@
 
 #include "kernels/cub_calls/call.h"
 
+#include <stdbool.h>
+
 /* A kernel has run for so long. */
 void sim_record(const char *kernel, double us);
+
+/* Tells the profiler of a kernel. True while it is enabled, which makes every kernel slow. */
+bool sim_profile(const char *kernel);
+
+/* Defines a function of CUPTI whose arguments do not matter here. */
+#define CUPTI_IGNORED(name)                                                                                            \
+    CUptiResult ignored_##name(void) __asm__(#name);                                                                   \
+    CUptiResult ignored_##name(void) {                                                                                 \
+        return CUPTI_SUCCESS;                                                                                          \
+    }
 
 /* The next wait for the GPU fails. */
 void sim_fault(void);

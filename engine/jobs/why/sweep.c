@@ -1,0 +1,175 @@
+/* Runs inquiries, and makes a row for each contestant. */
+#include "engine/jobs/why/bounds.h"
+#include "engine/jobs/why/plan.h"
+#include "engine/jobs/why/why.h"
+
+enum { MOST_TRACE_BYTES = 1 << 30 };
+
+static Inquiry *inquiry_at(const Sweep *sweep, size_t task) {
+    return job_task(sweep->runner.job, task);
+}
+
+static uint64_t tile_items(const Policy *policy) {
+    return policy->algorithm == ALGORITHM_LOOKBACK ? (uint64_t)policy->lookback.threads * policy->lookback.items
+                                                   : (uint64_t)policy->lookahead.warps * 32 * policy->lookahead.items;
+}
+
+/* Adds what follows from several measurements. Without a trace, lookback's resident threads tell what an SM holds. */
+static Figures completed(Figures figures, const MatchResult *result, const Plan *plan, const DeviceInfo *device) {
+    double *const of = figures.of;
+    const double item_bytes =
+        problem_item_bytes(&plan->problem, ARRAY_KEYS) + problem_item_bytes(&plan->problem, ARRAY_VALUES);
+    const double kib_for_each_sm = (double)plan->problem.n * item_bytes / device->sm_count / 1024;
+    of[COLUMN_COPY_US] = result->copy.count > 0 ? result->copy.median : (double)NAN;
+    of[COLUMN_OF_COPY_PCT] = 100 * of[COLUMN_COPY_US] / of[COLUMN_US];
+    of[COLUMN_ONE_ITEM_PCT] = 100 * of[COLUMN_ONE_ITEM_US] / of[COLUMN_US];
+    of[COLUMN_LOST_PCT] = 100 - of[COLUMN_OF_COPY_PCT] - of[COLUMN_ONE_ITEM_PCT];
+    of[COLUMN_MOVED_PCT] =
+        100 * (of[COLUMN_DRAM_READ_BYTES] + of[COLUMN_DRAM_WRITE_BYTES]) / (double)result->traffic_bytes;
+    if (!plan_has_policy(plan) || plan->problem.n < device->sm_count * tile_items(&plan->policy)) {
+        return figures; /* some SMs get no tile */
+    }
+    if (isnan(of[COLUMN_KIB_HELD]) && plan->policy.algorithm == ALGORITHM_LOOKBACK) {
+        const double threads = of[COLUMN_OCCUPANCY_PCT] / 100 * device->limits.threads_per_sm;
+        of[COLUMN_KIB_HELD] = threads * plan->policy.lookback.items * item_bytes / 1024;
+        of[COLUMN_TILE_US] = of[COLUMN_US] * of[COLUMN_KIB_HELD] / kib_for_each_sm;
+    }
+    of[COLUMN_HELD_US] = of[COLUMN_COPY_US] * of[COLUMN_KIB_HELD] / kib_for_each_sm;
+    return figures;
+}
+
+/* The verdict is from the figures as they are saved, so a reader of the row reaches the same one. */
+static void put_verdict(Table *table) {
+    const Figures figures = figures_of_row(table, table->rows - 1);
+    const Diagnosis diagnosis = bounds_diagnose(&figures);
+    table_put(table, COLUMN_BOUND, names_at(&BOUND_NAMES, diagnosis.bound));
+    table_put(table, COLUMN_DETAIL, diagnosis.detail);
+    table_put(table, COLUMN_ADVICE, diagnosis.advice);
+}
+
+/* CUB's own choice is known only to the worker, which describes it. */
+static Plan plan_that_ran(Plan plan, const Description *description) {
+    Error ignored;
+    if (!plan_has_policy(&plan) && !policy_parse(description->policy.text, &plan.problem, &plan.policy, &ignored)) {
+        plan.policy = (Policy){0};
+    }
+    return plan;
+}
+
+static void put_evidence(Sweep *sweep, const Match *match, const InquiryResult *result, uint32_t index) {
+    Table *const table = &sweep->table;
+    const Evidence *const evidence = &result->evidence[index];
+    const Plan plan = plan_that_ran(match->contestants[index].plan, &result->match.descriptions[index]);
+    const Figures figures = completed(evidence->figures, &result->match, &plan, &sweep->provenance.device);
+    Text timeline = {0};
+    figures_put(table, &figures);
+    table_put_count(table, COLUMN_BYTES, result->match.traffic_bytes);
+    table_put_real(table, COLUMN_CLOCK_MHZ, result->match.clock_mhz, 0);
+    table_put(table, COLUMN_NO_COUNTERS, evidence->no_counters.kind != ERROR_NONE ? evidence->no_counters.message : "");
+    table_put(table, COLUMN_NO_TRACE, evidence->no_trace.kind != ERROR_NONE ? evidence->no_trace.message : "");
+    timeline_write(&evidence->timeline, &timeline);
+    table_put(table, COLUMN_TIMELINE, text_string(&timeline));
+    table->strings.failed |= timeline.failed;
+    text_free(&timeline);
+}
+
+static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, const Outcome *check, Table *table) {
+    const Contestant *const contestant = &match->contestants[index];
+    row_begin(table, &match->problem, contestant->sm);
+    if (match->recipe.max_run != 0) {
+        table_put_count(table, COLUMN_MAX_RUN, match->recipe.max_run);
+    }
+    table_put_count(table, COLUMN_OFFSET, match->offset);
+    table_put(table, COLUMN_INPUT, text_string(&sweep->note));
+    table_put(table, COLUMN_CONTESTANT, contestant->name);
+    table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, contestant->plan.engine));
+    if (plan_has_policy(&contestant->plan)) {
+        table_put(table, COLUMN_POLICY, policy_text(&contestant->plan.policy, match->problem.primitive).text);
+    }
+    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, check->status));
+    table_put(table, COLUMN_DETAIL, check->detail);
+    row_put_provenance(table, &sweep->provenance, sweep->provenance.device.limits.sm);
+}
+
+static bool save_trace(Sweep *sweep, Error *error) {
+    const Path kept = path_join(sweep->runner.job->scratch.text, INQUIRY_TRACE_FILE);
+    const Path *const wanted = sweep->own;
+    Text json = {0};
+    const bool ok = (file_exists(kept.text) ||
+                     FAIL(error, ERROR_UNAVAILABLE, "no contestant was traced, so %s was not written", wanted->text)) &&
+                    file_read(kept.text, MOST_TRACE_BYTES, &json, error) &&
+                    file_write(wanted->text, json.bytes, json.length, error);
+    if (ok) {
+        FORMAT(sweep->notice, "wrote the trace to %.500s; Perfetto opens it", wanted->text);
+    }
+    text_free(&json);
+    return ok;
+}
+
+static void on_result(Sweep *sweep) {
+    const Inquiry *const inquiry = inquiry_at(sweep, sweep->runner.task);
+    const InquiryResult *const result = sweep->runner.result;
+    Table *const table = &sweep->table;
+    Error error;
+    for (uint32_t i = 0; i < inquiry->match.count; ++i) {
+        const bool timed = !isnan(result->evidence[i].figures.of[COLUMN_US]);
+        const Outcome check = timed || result->match.checks[i].status != STATUS_PASS
+                                  ? result->match.checks[i]
+                                  : outcome_skip("every sample was throttled or late");
+        begin_row(sweep, &inquiry->match, i, &check, table);
+        row_put_engine(table, inquiry->match.contestants[i].plan.engine, &result->match.descriptions[i]);
+        if (timed) {
+            put_evidence(sweep, &inquiry->match, result, i);
+            put_verdict(table);
+        }
+    }
+    if (inquiry->keeps_trace && !save_trace(sweep, &error)) {
+        sweep_fail(sweep, &error);
+    }
+}
+
+static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
+    const Match *const match = &inquiry_at(sweep, task)->match;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        const Outcome *const known = &match->contestants[i].ruled_out;
+        const Outcome check = status_is_bad(known->status) ? *known : outcome_skip(reason);
+        begin_row(sweep, match, i, &check, table);
+    }
+}
+
+static void on_broken(Sweep *sweep) {
+    Inquiry *const inquiry = inquiry_at(sweep, sweep->runner.task);
+    if (sweep->runner.blamed == BLAME_PROFILER && inquiry->no_counters.kind == ERROR_NONE) {
+        error_set(&inquiry->no_counters, ERROR_UNAVAILABLE, "under the profiler, %s", sweep->runner.error.message);
+    } else if (!match_rule_out(&inquiry->match, sweep->runner.blamed, &sweep->runner.error)) {
+        sweep_fail(sweep, &sweep->runner.error);
+    }
+}
+
+static double cost_of(const Job *job, const void *task) {
+    const Match *const match = &((const Inquiry *)task)->match;
+    return (job->goal.budget_seconds + (double)match->problem.n * 2e-9) * match->count;
+}
+
+/* The sweep's note is the input's name, and its own state the trace's path. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *inquiries, Input *input,
+                 Error *error) {
+    const bool given = request->input != NULL || request->key_input != NULL;
+    const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
+                    why_plan(request, device, given ? input : NULL, inquiries, &sweep->warnings, error);
+    FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");
+    text_put(&sweep->note, request->input != NULL ? request->input : "");
+    text_put(&sweep->warnings, text_string(&input->warnings));
+    return ok;
+}
+
+const SweepOps WHY_SWEEP = {&WHY_JOB,
+                            TABLE_WHY,
+                            "Profiling",
+                            "profiled",
+                            .state_bytes = sizeof(Path),
+                            .plan = plan,
+                            .cost = cost_of,
+                            .on_result = on_result,
+                            .on_broken = on_broken,
+                            .add_skipped = add_skipped};

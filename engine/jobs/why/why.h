@@ -1,0 +1,10 @@
+/* The job that finds what bounds each contestant. Its tasks are Inquiries. */
+#ifndef ENGINE_JOBS_WHY_WHY_H
+#define ENGINE_JOBS_WHY_WHY_H
+
+#include "engine/sweep/sweep.h"
+
+extern const JobType WHY_JOB;
+extern const SweepOps WHY_SWEEP;
+
+#endif

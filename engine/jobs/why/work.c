@@ -1,0 +1,193 @@
+/* An inquiry's side in the worker. All timing is over before the profiler starts. */
+#include "engine/jobs/compare/work.h"
+#include "engine/counters/profiler.h"
+#include "engine/jobs/why/inquiry.h"
+#include "engine/jobs/why/why.h"
+#include "engine/trace/chrome.h"
+#include "engine/trace/shares.h"
+#include "tuning/problem/size.h"
+
+/* The calls that are timed together. */
+typedef enum { CALL_PLAIN, CALL_ONE_ITEM, CALL_TRACED, CALL_COUNT } CallId;
+
+typedef struct {
+    Worker *worker;
+    const Match *match;
+    uint32_t index;
+    Evidence *evidence;
+    ChromeTrace *chrome; /* NULL if no file is wanted */
+} Subject;
+
+static Plan plan_for(const Plan *plan, CallId id) {
+    Plan changed = *plan;
+    changed.problem.n = id == CALL_ONE_ITEM ? 1 : plan->problem.n;
+    changed.traced = id == CALL_TRACED;
+    return changed;
+}
+
+static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
+    const Match *const match = &((const Inquiry *)task)->match;
+    bool ok = match_expect(worker, match, number, error);
+    for (const Contestant *contestant = match->contestants; contestant < match->contestants + match->count;
+         ++contestant) {
+        const CallId end = ENGINES[contestant->plan.engine]->traces ? CALL_COUNT : CALL_TRACED;
+        for (CallId id = CALL_ONE_ITEM; ok && id < end && contestant->ruled_out.status == STATUS_PASS; ++id) {
+            const Plan plan = plan_for(&contestant->plan, id);
+            ok = engines_expect(&worker->engines, &plan, number, error);
+        }
+    }
+    return ok;
+}
+
+static bool spoils_device(const Error *error) {
+    return error->kind == ERROR_FAULT || error->kind == ERROR_HANG;
+}
+
+static bool may_trace(const Plan *plan, double us, Error *reason) {
+    if (!ENGINES[plan->engine]->traces) {
+        return FAIL(reason, ERROR_UNAVAILABLE, "only scanscope's kernels can be traced");
+    }
+    return (geometry_tiles(&plan->geometry, plan->problem.n) <= TRACE_MOST_TILES && us <= TRACE_MOST_US) ||
+           FAIL(reason, ERROR_TOO_LARGE, "a trace holds at most %s tiles and %g s; give a smaller --n",
+                size_text(TRACE_MOST_TILES).text, TRACE_MOST_US / 1e6);
+}
+
+/* The traced kernel is checked as the plain one was. Its records are those of its last timed launch, which was cold. */
+static bool prepare_traced(const Subject *subject, Call *call, Error *reason) {
+    const Plan traced = plan_for(&subject->match->contestants[subject->index].plan, CALL_TRACED);
+    Rig *const rig = &subject->worker->rig;
+    uint64_t traffic = 0;
+    return rig_new_workspace(rig, trace_workspace_bytes(&traced, rig->device->info.sm_count), reason) &&
+           (match_check(subject->worker, subject->match, subject->index, &traced, call, &traffic, reason) ||
+            FAIL_IN(reason, "the traced build"));
+}
+
+static void read_trace(const Subject *subject, const Sampling *sampling) {
+    const Contestant *const contestant = &subject->match->contestants[subject->index];
+    Evidence *const evidence = subject->evidence;
+    Rig *const rig = &subject->worker->rig;
+    Trace trace = {0};
+    if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_PLAIN].count == 0) {
+        error_set(&evidence->no_trace, ERROR_UNAVAILABLE, "every sample was throttled or late");
+    } else if (trace_read(&trace, rig->device, &contestant->plan, &rig->workspace, sampling->clock_mhz,
+                          &evidence->no_trace)) {
+        const double us = sampling->calls[CALL_TRACED].median;
+        evidence->figures.of[COLUMN_TRACED_US] = us;
+        evidence->figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 100 * (us / sampling->calls[CALL_PLAIN].median - 1);
+        shares_of_trace(&trace, &contestant->plan, &evidence->figures);
+        timeline_choose(&evidence->timeline, &trace);
+        if (subject->chrome != NULL) {
+            chrome_add(subject->chrome, contestant->name, &trace);
+        }
+    }
+    trace_free(&trace);
+}
+
+static bool prepare(const Subject *subject, CallId id, Call *call, Error *error) {
+    Worker *const worker = subject->worker;
+    const Plan plan = plan_for(&subject->match->contestants[subject->index].plan, id);
+    const Buffers buffers = rig_buffers(&worker->rig);
+    return call_prepare(&worker->engines, &plan, &buffers, &worker->rig.workspace, call, error);
+}
+
+/* Each contestant gets a fresh workspace, since another's records could pass for tile states. */
+static bool time_and_trace(const Subject *subject, Call *calls, Error *error) {
+    Worker *const worker = subject->worker;
+    const Plan *const plan = &subject->match->contestants[subject->index].plan;
+    Error *const no_trace = &subject->evidence->no_trace;
+    const bool traces = may_trace(plan, subject->evidence->figures.of[COLUMN_US], no_trace) &&
+                        prepare_traced(subject, &calls[CALL_TRACED], no_trace);
+    if (spoils_device(no_trace)) {
+        *error = *no_trace;
+        return false;
+    }
+    const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0]}, {call_queue, &calls[1]}, {call_queue, &calls[2]}};
+    Sampling sampling;
+    worker_blame(subject->index);
+    if (!(traces || rig_new_workspace(&worker->rig, plan_workspace_bytes(plan), error)) ||
+        !(no_trace->kind != ERROR_WRONG || match_set_up(subject->match, &worker->rig, error)) ||
+        !prepare(subject, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
+        !prepare(subject, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
+        !sampler_run(&worker->sampler, timed, traces ? CALL_COUNT : CALL_TRACED, &worker->job->goal, &sampling,
+                     error)) {
+        return false;
+    }
+    if (sampling.calls[CALL_ONE_ITEM].count > 0) {
+        subject->evidence->figures.of[COLUMN_ONE_ITEM_US] = sampling.calls[CALL_ONE_ITEM].median;
+    }
+    if (traces) {
+        read_trace(subject, &sampling);
+    }
+    return true;
+}
+
+static bool count(const Subject *subject, Call *calls, Error *error) {
+    Worker *const worker = subject->worker;
+    Evidence *const evidence = subject->evidence;
+    double values[METRIC_COUNT];
+    if (evidence->no_counters.kind != ERROR_NONE) {
+        return true;
+    }
+    if (!rig_new_workspace(&worker->rig, plan_workspace_bytes(&subject->match->contestants[subject->index].plan),
+                           error) ||
+        !prepare(subject, CALL_PLAIN, calls, error)) {
+        return false;
+    }
+    worker_blame(BLAME_PROFILER);
+    if (profiler_count(worker->state, &worker->sampler, (TimedCall){call_queue, calls}, values,
+                       &evidence->no_counters)) {
+        metrics_figures(values, subject->match->problem.n, evidence->figures.of[COLUMN_US], &evidence->figures);
+    }
+    *error = evidence->no_counters;
+    return !spoils_device(error);
+}
+
+static bool examine_all(Subject subject, InquiryResult *result, bool (*examine)(const Subject *, Call *, Error *),
+                        Error *error) {
+    bool ok = true;
+    for (subject.index = 0; ok && subject.index < subject.match->count; ++subject.index) {
+        Call calls[CALL_COUNT] = {{0}};
+        subject.evidence = &result->evidence[subject.index];
+        ok = isnan(subject.evidence->figures.of[COLUMN_US]) || examine(&subject, calls, error);
+        for (CallId id = 0; id < CALL_COUNT; ++id) {
+            call_release(&calls[id]);
+        }
+    }
+    return ok;
+}
+
+static bool keep_trace(const Job *job, ChromeTrace *chrome, Error *error) {
+    chrome_finish(chrome);
+    return (!chrome->json.failed || FAIL_NO_MEMORY(error)) &&
+           (job->scratch.text[0] != '\0' || FAIL(error, ERROR_UNAVAILABLE, "a trace needs a temporary folder")) &&
+           file_write(path_join(job->scratch.text, INQUIRY_TRACE_FILE).text, chrome->json.bytes, chrome->json.length,
+                      error);
+}
+
+static bool run(Worker *worker, void *task, size_t number, void *untyped, Error *error) {
+    const Inquiry *const inquiry = task;
+    InquiryResult *const result = untyped;
+    Match match = inquiry->match;
+    ChromeTrace chrome = {0};
+    match.recipe = worker_recipe(worker, match.recipe);
+    bool ok = match_run(worker, &match, number, &result->match, error);
+    for (uint32_t i = 0; i < match.count; ++i) {
+        result->evidence[i] = (Evidence){figures_none(), .no_counters = inquiry->no_counters};
+        if (result->match.checks[i].status == STATUS_PASS && result->match.times[i].count > 0) {
+            result->evidence[i].figures.of[COLUMN_US] = result->match.times[i].median;
+        }
+    }
+    const Subject subject = {worker, &match, .chrome = inquiry->keeps_trace ? &chrome : NULL};
+    ok = ok && examine_all(subject, result, time_and_trace, error) && examine_all(subject, result, count, error) &&
+         (chrome.processes == 0 || keep_trace(worker->job, &chrome, error));
+    text_free(&chrome.json);
+    return ok;
+}
+
+static void close_profiler(Worker *worker) {
+    profiler_close(*(Profiler **)worker->state);
+}
+
+const JobType WHY_JOB = {
+    "why",      sizeof(Inquiry),        sizeof(InquiryResult), sizeof(Profiler *), .times = true, .expect = expect,
+    .run = run, .close = close_profiler};
