@@ -98,6 +98,47 @@ TEST(recorded_results_are_offered_and_charted) {
     (void)await_screen("[2 Verify]");
 }
 
+TEST(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms) {
+    (void)start("", "--ascii --primitive rle --type i8 --n 2^28");
+    (void)press("4 x", "these results are recorded ones");
+    const char *const bars = press("j j", "> lookahead");
+    assert_contains(bars, "Recorded on NVIDIA H100");
+    assert_contains(bars, "too_few_loads");
+    assert_contains(bars, "bank conflicts");
+    (void)press("Enter", "% for a free stage");
+    assert_contains(press("Escape", "g timeline"), "rle i8 (runs to 2), n = 2^28");
+    assert_contains(press("g", " stage 3 "), ": 0.0 to ");
+    (void)press("+ +", ": 0.0 to 27.0");
+    (void)press("l l", ": 13.5 to ");
+    (void)press("End - - - - - - -", "~~~~");
+    (void)press("k k l", "no timeline: only scanscope's kernels");
+    (void)press("e Enter", "Wrote 72 rows to why.csv");
+    (void)expect_exit(0, "cmp why.csv " SOURCE_DIR "/profiles/results/h100-why.csv");
+}
+
+TEST(a_row_of_compare_is_explained_with_its_own_contestants) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(0,
+                      ON_SIM "scanscope compare --ref cub --ref-cccl t --cmp-cccl t --cmp-policy wrps_3.ipt_40.lbs_-2 "
+                             "--primitive scan --type i16 --inclusive --init 5 --n 2^12 --offset 1 --output c.csv");
+    (void)launch(ON_SIM "SCANSCOPE_NVCC=$SCANSCOPE_NVCC", "--ref-cccl t --cccl t c.csv", "Simulated GPU");
+    (void)await_screen("  cub 3.6.0");
+    (void)press("x", "Finished: 2 explained");
+    (void)press("e again.csv Enter", "Wrote 2 rows");
+    Table compared = read_table("c.csv");
+    Table explained = read_table("again.csv");
+    for (Column column = 0; column < COLUMN_COUNT; ++column) {
+        if ((COLUMNS[column].role & ROLES_OF_CASE) != 0) {
+            assert_string_equal(table_get(&explained, 1, column), table_get(&compared, 0, column));
+        }
+    }
+    assert_string_equal(table_get(&explained, 1, COLUMN_CUB_POLICY),
+                        table_get(&compared, 0, column_of(SIDE_CMP, COLUMN_REF_CUB_POLICY)));
+    assert_string_equal(table_get(&explained, 1, COLUMN_POLICY), table_get(&compared, 0, COLUMN_CMP_POLICY));
+    table_free(&compared);
+    table_free(&explained);
+}
+
 TEST(a_tuned_policy_is_checked_and_saved) {
     (void)start("", "");
     (void)press("4 i wrps_3.lbi_2.ipt_10 Enter", "lookahead:warps=3,items=9,window=2");
@@ -206,6 +247,8 @@ int main(void) {
         cmocka_unit_test(a_failure_leads_to_its_values_and_replay),
         cmocka_unit_test(a_job_can_be_cancelled),
         cmocka_unit_test(recorded_results_are_offered_and_charted),
+        cmocka_unit_test(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms),
+        cmocka_unit_test(a_row_of_compare_is_explained_with_its_own_contestants),
         cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
         cmocka_unit_test(a_paste_is_text_and_a_cancelled_check_keeps_the_edits),
         cmocka_unit_test(every_view_survives_every_size),

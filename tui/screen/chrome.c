@@ -57,10 +57,8 @@ static void draw_context(const App *app, Rect rect) {
 
 static void draw_progress(Rect rect, const Progress *progress) {
     enum { BAR = 20 };
-    const int32_t filled = (int32_t)(BAR * MIN(progress->share, 1));
     int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s ", progress->doing);
-    x = draw_repeated(rect, x, 0, STYLE_GOOD, glyph(GLYPH_BLOCK), filled);
-    x = draw_repeated(rect, x, 0, STYLE_FAINT, glyph(GLYPH_RULE), BAR - filled);
+    x = draw_bar(rect, x, 0, STYLE_GOOD, progress->share, BAR);
     (void)draw(rect, x, 0, STYLE_PLAIN, " %s  Esc cancels", progress->detail.text);
 }
 

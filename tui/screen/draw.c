@@ -35,6 +35,12 @@ int32_t draw_repeated(Rect rect, int32_t x, int32_t y, Style style, const char *
     return x + count;
 }
 
+int32_t draw_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width) {
+    const int32_t filled = (int32_t)(width * MAX(MIN(share, 1), 0) + 0.5);
+    x = draw_repeated(rect, x, y, style, glyph(GLYPH_BLOCK), filled);
+    return draw_repeated(rect, x, y, STYLE_FAINT, glyph(GLYPH_RULE), width - filled);
+}
+
 void draw_clear(Rect rect) {
     for (int32_t y = 0; y < rect.height; ++y) {
         (void)draw_repeated(rect, 0, y, STYLE_PLAIN, " ", rect.width);

@@ -15,6 +15,9 @@ int32_t draw(Rect rect, int32_t x, int32_t y, Style style, const char *format, .
 int32_t draw_repeated(Rect rect, int32_t x, int32_t y, Style style, const char *text, int32_t count);
 void draw_clear(Rect rect);
 
+/* `share` of `width` cells is filled. */
+int32_t draw_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width);
+
 /* A titled rule across the first row. Returns the rest. */
 Rect draw_title(Rect rect, const char *title);
 

@@ -72,7 +72,7 @@ bool files_open(App *app, const char *path, Error *error) {
         }
     }
     table_free(&table);
-    return FAIL(error, ERROR_INPUT, "%s holds no verification or comparison made by scanscope", path);
+    return FAIL(error, ERROR_INPUT, "%s holds no result of verify, compare or why made by scanscope", path);
 }
 
 static void open_pending(App *app, View *view, const char *answer) {

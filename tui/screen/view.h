@@ -2,6 +2,7 @@
 #ifndef TUI_SCREEN_VIEW_H
 #define TUI_SCREEN_VIEW_H
 
+#include "engine/request/request.h"
 #include "engine/table/table.h"
 #include "tui/screen/layout.h"
 
@@ -27,7 +28,8 @@ typedef enum {
     TRAIT_SELECTS = 2, /* it shows what is selected at the chosen size */
     TRAIT_LISTS = 4,   /* its rows are problems, which can be filtered */
     TRAIT_EXPORTS = 8,
-    TRAIT_ANY_VIEW = 16 /* every view has this one */
+    TRAIT_MATCHES = 16, /* its cursor is on some contestants of one problem */
+    TRAIT_ANY_VIEW = 32 /* every view has this one */
 } Trait;
 
 /* The order of keys in the footer and the help. */
@@ -66,6 +68,13 @@ typedef struct {
     ShortText detail;
 } Progress;
 
+/* The request for those contestants, with room for the text that it borrows. */
+typedef struct {
+    Request request;
+    char policies[SIDE_COUNT][1024];
+    ShortText items[FIELD_COUNT];
+} ShownMatch;
+
 typedef struct {
     const char *title;
     uint32_t traits;
@@ -82,6 +91,7 @@ typedef struct {
     Press *paste;                                   /* opens a prompt for pasted text */
     const char *(*mode)(const View *view);          /* words for the header of every view */
     bool (*table)(App *app, View *view, Table *table, Error *error);       /* with TRAIT_EXPORTS */
+    bool (*match)(App *app, View *view, ShownMatch *match, Error *error);  /* with TRAIT_MATCHES */
     bool (*adopt)(App *app, View *view, Table *table, const char *origin); /* takes a saved table, if it is its kind */
 
     Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */

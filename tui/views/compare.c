@@ -6,6 +6,7 @@
 #include "engine/table/summary.h"
 #include "tui/views/charts.h"
 #include "tui/views/results.h"
+#include "tui/views/row_match.h"
 #include "tui/views/views.h"
 
 enum { GAP = 2, FLAG_WIDTH = 3, CHART_HEIGHT = 11 };
@@ -233,6 +234,14 @@ static Request request_one(const App *app, const View *view) {
     return request;
 }
 
+static bool match_at_cursor(App *app, View *view, ShownMatch *match, Error *error) {
+    const Results *const results = results_of(view);
+    refresh(view);
+    match->request = app_request(app);
+    return (results->lines.count > 0 || FAIL(error, ERROR_INPUT, "There is no row to explain yet.")) &&
+           row_match(app, &results->sweep.table, results_row(results, view->cursor.row), match, error);
+}
+
 static void start_all(App *app, View *view) {
     results_start(app, view, request_all);
 }
@@ -271,4 +280,6 @@ const ViewOps COMPARE_VIEW = {.title = "Compare",
                               .close = close_view,
                               .enter = enter,
                               .mode = mode,
+                              .match = match_at_cursor,
+                              .traits = RESULTS_TRAITS | TRAIT_MATCHES,
                               RESULTS_OPS};

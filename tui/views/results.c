@@ -150,23 +150,36 @@ bool results_table(App *app, View *view, Table *table, Error *error) {
     return table_ok(table, error);
 }
 
+/* The chosen problem becomes one of the file's. */
+static void show_opened(App *app, View *view) {
+    app_show(app, view);
+    view->ops->move(app, view, MOVE_NONE);
+    app->message[0] = '\0';
+}
+
 bool results_adopt(App *app, View *view, Table *table, const char *origin) {
     if (table->kind != results_of(view)->job->table) {
         return false;
     }
     replace(view, &(Sweep){.table = *table}, origin);
-    app_show(app, view);
-    view->ops->move(app, view, MOVE_NONE); /* the chosen problem becomes one of the file's */
-    app->message[0] = '\0';
+    show_opened(app, view);
+    return true;
+}
+
+bool results_take_recorded(View *view, Error *error) {
+    Table table;
+    if (!table_recorded(&table, results_of(view)->job->table, error)) {
+        return false;
+    }
+    replace(view, &(Sweep){.table = table}, "shipped with scanscope");
     return true;
 }
 
 static void open_recorded(App *app, View *view, const char *answer) {
     (void)answer;
-    Table table;
     Error error;
-    if (table_recorded(&table, results_of(view)->job->table, &error)) {
-        (void)results_adopt(app, view, &table, "shipped with scanscope");
+    if (results_take_recorded(view, &error)) {
+        show_opened(app, view);
     } else {
         app_say(app, STYLE_BAD, "%s", error.message);
     }

@@ -41,6 +41,9 @@ Rect results_draw_origin(const Results *results, Rect body);
 /* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
 void results_find_problem(App *app, View *view, bool with_size);
 
+/* Takes the recorded rows, and leaves the chosen problem and the view on show as they are. */
+bool results_take_recorded(View *view, Error *error);
+
 Press results_open_recorded;
 void results_close(View *view);
 bool results_table(App *app, View *view, Table *table, Error *error);
@@ -51,8 +54,9 @@ bool results_cancel(App *app, View *view);
 
 #define RESULTS_RECORDED_KEY                                                                                           \
     { RANK_RARE, {'r'}, "r", NULL, "open the results recorded on an H100", results_open_recorded }
+#define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_EXPORTS)
 #define RESULTS_OPS                                                                                                    \
-    .traits = TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_EXPORTS, .table = results_table, .adopt = results_adopt,             \
-    .pump = results_pump, .progress = results_progress, .cancel = results_cancel
+    .table = results_table, .adopt = results_adopt, .pump = results_pump, .progress = results_progress,                \
+    .cancel = results_cancel
 
 #endif

@@ -110,27 +110,39 @@ static bool pump_search(App *app, View *view) {
     return true;
 }
 
-/* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
-static void try_policy(App *app, View *view) {
-    Tuning *const tuning = tuning_of(view);
-    const PolicyText text = cub_policy_text(&tuning->edited, tuning->problem.primitive);
+static void ask_for_trial(const App *app, const View *view, ShownMatch *match) {
+    const Tuning *const tuning = tuning_of(view);
     const bool emulated = app->device.choice.emulated;
     Request request = tuning_request(app, view);
     axes_set(&request.axes, FIELD_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n);
     if (!axes_given(&request.axes, FIELD_MAX_RUN)) {
-        const Axis runs = axes_max_runs(&request.axes, tuning->problem.primitive);
-        axes_set(&request.axes, FIELD_MAX_RUN, MAX(runs.values[runs.count / 2], 1));
+        axes_set(&request.axes, FIELD_MAX_RUN, axes_middle_max_run(tuning->problem.primitive));
     }
-    request.policy = text.text;
+    FORMAT(match->policies[SIDE_CMP], "%s", cub_policy_text(&tuning->edited, tuning->problem.primitive).text);
+    request.policy = match->policies[SIDE_CMP];
     request.level = LEVEL_QUICK;
     request.budget_seconds = 0.05;
     request.sides[SIDE_REF] = (SideRequest){.contestants = tune_subject(app)->contestant, .tree = request.tree};
     request.sides[SIDE_CMP] = (SideRequest){0};
+    match->request = request;
+}
+
+bool trials_match(App *app, View *view, ShownMatch *match, Error *error) {
+    ask_for_trial(app, view, match);
+    *error = tuning_of(view)->refusal;
+    return error->kind == ERROR_NONE;
+}
+
+/* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
+static void try_policy(App *app, View *view) {
+    Tuning *const tuning = tuning_of(view);
+    ShownMatch match;
+    ask_for_trial(app, view, &match);
     tuning->due = 0;
     sweep_free(&tuning->trial);
-    if (!request_check_engine(&request, &app->device, &tuning->trial.error) ||
-        !sweep_start(&tuning->trial, emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &request, &app->device,
-                     &tuning->trial.error)) {
+    if (!request_check_engine(&match.request, &app->device, &tuning->trial.error) ||
+        !sweep_start(&tuning->trial, app->device.choice.emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &match.request,
+                     &app->device, &tuning->trial.error)) {
         tuning->trial.state = SWEEP_FAILED;
     }
 }

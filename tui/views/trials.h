@@ -25,6 +25,7 @@ static inline Tuning *tuning_of(const View *view) {
 void trials_restart(App *app, View *view);
 
 Press trials_ask_to_search;
+bool trials_match(App *app, View *view, ShownMatch *match, Error *error);
 Pumped trials_pump(App *app, View *view);
 bool trials_progress(const View *view, Progress *progress);
 bool trials_cancel(App *app, View *view);

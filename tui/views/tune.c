@@ -267,7 +267,7 @@ static const Binding bindings[] = {
 };
 
 const ViewOps TUNE_VIEW = {.title = "Tune",
-                           .traits = TRAIT_PROBLEM | TRAIT_SELECTS,
+                           .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_MATCHES,
                            .state_bytes = sizeof(Tuning),
                            .bindings = bindings,
                            .draw = draw_view,
@@ -275,6 +275,7 @@ const ViewOps TUNE_VIEW = {.title = "Tune",
                            .close = trials_close,
                            .enter = enter,
                            .paste = ask_for_policy,
+                           .match = trials_match,
                            .pump = trials_pump,
                            .progress = trials_progress,
                            .cancel = trials_cancel};

@@ -260,4 +260,5 @@ const ViewOps VERIFY_VIEW = {.title = "Verify",
                              .close = results_close,
                              .enter = enter,
                              .click = click,
+                             .traits = RESULTS_TRAITS,
                              RESULTS_OPS};
