@@ -55,3 +55,38 @@ extern "C" __global__ void ss_copy(uint4 *to, const uint4 *from, uint64_t vector
 extern "C" __global__ void ss_compete(uint64_t longest_ns) {
     (void)await_time(now_ns() + longest_ns * (blockIdx.x * 37 % 64 + 1) / 64);
 }
+
+/* Reads the time until it has run for `own_ns`. A jump of `stall_ns` or more means that the GPU ran something else.
+ * It reports how many there were, and their sum in microseconds. */
+extern "C" __global__ void ss_listen(uint64_t own_ns, uint64_t stall_ns, uint32_t *report) {
+    uint64_t own = 0;
+    uint64_t stalled = 0;
+    uint32_t stalls = 0;
+    for (uint64_t last = now_ns(); own < own_ns && stalled < 100 * own_ns;) {
+        const uint64_t step = now_ns() - last;
+        last += step;
+        stalls += step >= stall_ns;
+        stalled += step >= stall_ns ? step : 0;
+        own += step >= stall_ns ? 0 : step;
+    }
+    report[0] = stalls;
+    report[1] = (uint32_t)(stalled / 1000);
+}
+
+/* Counts the vectors that differ from those expected, and poisons each again for the next launch.
+ * It leaves the time at which it started in `stamp`. */
+extern "C" __global__ void ss_match(uint4 *actual, const uint4 *expected, uint64_t vectors, uint32_t poison,
+                                    unsigned long long *differences, uint64_t *stamp) {
+    const uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i == 0) {
+        *stamp = now_ns();
+    }
+    if (i < vectors) {
+        const uint4 a = actual[i];
+        const uint4 b = expected[i];
+        actual[i] = make_uint4(poison, poison, poison, poison);
+        if (((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z) | (a.w ^ b.w)) != 0) {
+            atomicAdd(differences, 1ULL);
+        }
+    }
+}

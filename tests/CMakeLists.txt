@@ -48,3 +48,5 @@ target_link_libraries(adapters PRIVATE engine)
 
 add_executable(batches toolkits/batches.c)
 target_link_libraries(batches PRIVATE engine)
+
+add_library(nvml_abi OBJECT toolkits/nvml_abi.c)

@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
         [COMMAND_SCREEN] = command_screen, [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
         [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
         [COMMAND_TUNE] = command_tune,     [COMMAND_DIFF] = command_diff,       [COMMAND_REVIEW] = command_review,
-        [COMMAND_WHY] = command_why};
+        [COMMAND_WHY] = command_why,       [COMMAND_SIGNOFF] = command_signoff, [COMMAND_SHOW] = command_show};
     (void)signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no worker or compiler could be waited for */
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
         return worker_main(JOB_TYPES);

@@ -26,6 +26,7 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
 bool file_check_writable(const char *path, Error *error);
 
 bool file_exists(const char *path);
+bool folder_exists(const char *path);
 uint64_t file_size(const char *path); /* 0 if unknown */
 
 /* A device, a pipe, or a name for an open descriptor, such as /dev/stdout. */

@@ -262,3 +262,8 @@ void sheet_write_cell(Text *out, const char *cell) {
     text_add(out, quoted, quoted != NULL ? csv_write(quoted, 2 * length + 2, cell, length) : 0);
     free(quoted);
 }
+
+bool sheet_needs_apostrophe(const char *cell) {
+    cell += strspn(cell, "'"); /* so that taking one off again is never wrong */
+    return *cell != '\0' && strchr("=+-@\t\r", *cell) != NULL;
+}

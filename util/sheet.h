@@ -46,6 +46,9 @@ bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row);
 /* Refuses a header that repeats a name, data above it, and a later row with more cells than it. */
 bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error);
 
+/* A spreadsheet would run such a cell as a formula, so an apostrophe is written before it. */
+bool sheet_needs_apostrophe(const char *cell);
+
 /* Appends one cell of a comma-separated file, quoted only if it has to be. */
 void sheet_write_cell(Text *out, const char *cell);
 

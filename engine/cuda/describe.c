@@ -10,11 +10,22 @@ bool gpu_count(CudaApi *api, uint32_t *count, Error *error) {
     return found > 0 || FAIL(error, ERROR_UNAVAILABLE, "the NVIDIA driver reports no GPU");
 }
 
+static ShortText uuid_text(const CUuuid *uuid) {
+    ShortText word = {"GPU"};
+    for (uint32_t i = 0; i < sizeof uuid->bytes; ++i) {
+        APPEND(word.text, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "", (uint8_t)uuid->bytes[i]);
+    }
+    return word;
+}
+
 bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *error) {
     *info = (DeviceInfo){.choice = {false, index}, .driver = cuda_version(api, LIBRARY_DRIVER)};
     uint32_t major = 0;
     uint32_t minor = 0;
     uint32_t l2_bytes = 0;
+    uint32_t memory_khz = 0;
+    uint32_t bus_bits = 0;
+    uint32_t pci[3] = {0};
     const struct {
         CUdevice_attribute attribute;
         uint32_t *value;
@@ -22,8 +33,11 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
         {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, &info->clock_khz},
-        {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, &info->pci_domain},
-        {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, &info->pci_bus},
+        {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, &pci[0]},
+        {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, &pci[1]},
+        {CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, &pci[2]},
+        {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &memory_khz},
+        {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
         {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
@@ -32,9 +46,11 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
         {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, &info->limits.blocks_per_sm},
     };
     CUdevice device = 0;
+    CUuuid uuid = {{0}};
     size_t memory = 0;
     bool ok = cuda_ok(api, api->cuDeviceGet(&device, (int32_t)index), "find the GPU", error) &&
               cuda_ok(api, api->cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU", error) &&
+              cuda_ok(api, api->cuDeviceGetUuid(&uuid, device), "identify the GPU", error) &&
               cuda_ok(api, api->cuDeviceTotalMem(&memory, device), "size the GPU's memory", error);
     for (size_t i = 0; ok && i < COUNT_OF(queries); ++i) {
         int32_t value = 0;
@@ -44,6 +60,9 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     info->limits.sm = info->limits.known_as = 10 * major + minor;
     info->memory_bytes = memory;
     info->l2_bytes = l2_bytes;
+    info->peak_gbps = 2.0 * memory_khz * bus_bits / 8 / 1e6; /* two transfers in each cycle */
+    info->uuid = uuid_text(&uuid);
+    info->pci_address = short_printf("%08X:%02X:%02X.0", pci[0], pci[1], pci[2]);
     if (api->path[LIBRARY_NVRTC][0] != '\0') {
         info->nvrtc = cuda_version(api, LIBRARY_NVRTC);
     }

@@ -5,7 +5,15 @@
 #include "engine/cuda/api.h"
 #include "engine/launch/device.h"
 
-typedef enum { SUPPORT_GATE, SUPPORT_FLUSH, SUPPORT_COMPETE, SUPPORT_COPY, SUPPORT_COUNT } SupportKernel;
+typedef enum {
+    SUPPORT_GATE,
+    SUPPORT_FLUSH,
+    SUPPORT_COMPETE,
+    SUPPORT_COPY,
+    SUPPORT_LISTEN,
+    SUPPORT_MATCH,
+    SUPPORT_COUNT
+} SupportKernel;
 
 extern const char *const SUPPORT_NAMES[SUPPORT_COUNT];
 

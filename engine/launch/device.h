@@ -16,7 +16,8 @@ typedef struct {
     char name[128];
     SmLimits limits;
     uint32_t sm_count, clock_khz; /* the rated peak */
-    uint32_t pci_domain, pci_bus;
+    double peak_gbps;             /* of its memory, from its clock and its width */
+    ShortText uuid, pci_address;  /* as nvidia-smi prints them; empty on the emulator */
     uint64_t memory_bytes, l2_bytes;
     ShortText driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;

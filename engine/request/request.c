@@ -21,9 +21,11 @@ static const char *readable_path(const char *input) {
 bool request_check_output(const Request *request, const char *output, Error *error) {
     const LayerNames *const profiles[] = {&request->profiles, &request->sides[SIDE_REF].profiles,
                                           &request->sides[SIDE_CMP].profiles};
-    bool read = file_same(output, readable_path(request->input)) ||
-                file_same(output, readable_path(request->key_input)) ||
-                (request->kernels != NULL && sources_read_from(request->kernels, output));
+    bool read =
+        file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
+        (request->expect != NULL &&
+         (file_same(output, request->expect) || file_same(output, path_join(request->expect, "devices.csv").text))) ||
+        (request->kernels != NULL && sources_read_from(request->kernels, output));
     for (size_t i = 0; i < COUNT_OF(profiles) * LAYERS_MOST_NAMED; ++i) {
         read |= file_same(output, profiles[i / LAYERS_MOST_NAMED]->names[i % LAYERS_MOST_NAMED]);
     }
@@ -31,6 +33,17 @@ bool request_check_output(const Request *request, const char *output, Error *err
         return FAIL(error, ERROR_INPUT, "that would overwrite %s, your own profile of tuned policies", output);
     }
     return !read || FAIL(error, ERROR_INPUT, "that would overwrite %s, which this command reads", output);
+}
+
+bool request_prepare_folder(const Request *request, const char *folder, const char *const *files, size_t count,
+                            Error *error) {
+    bool ok = folder_create(folder, error);
+    for (size_t i = 0; ok && i < count; ++i) {
+        const Path path = path_join(folder, files[i]);
+        ok = request_check_output(request, path.text, error) && file_check_writable(path.text, error);
+    }
+    error->kind = ok ? error->kind : ERROR_INPUT;
+    return ok;
 }
 
 ShortText request_idle_flags(const Request *request, const Axis *primitives) {

@@ -50,11 +50,16 @@ typedef struct {
     SideRequest sides[SIDE_COUNT]; /* compare */
     bool classes;
     uint32_t offset;
-    const char *trace; /* why: the file for Chrome's trace */
+    bool borrows_choices; /* why: `cub` runs what the one tree chooses for the SM */
+    const char *trace;    /* why: the file for Chrome's trace */
 
     double threshold_percent;  /* compare and tune */
     double budget_seconds;     /* likewise; 0 for the command's default */
     const char *tuned_profile; /* tune: where to save, if not in the user's profile */
+
+    Axis cards;          /* signoff: the GPUs' numbers; none for all */
+    double soak_seconds; /* 0 for no soak */
+    const char *expect;  /* an earlier sign-off */
 
     const char *input, *key_input; /* run and compare */
     const char *key_column, *value_column;
@@ -90,6 +95,10 @@ bool request_check_engine(const Request *request, const DeviceInfo *device, Erro
 
 /* Refuses to overwrite the user's own profile, or a file that the request reads. */
 bool request_check_output(const Request *request, const char *output, Error *error);
+
+/* Makes the folder, and refuses it if any of these files in it could not be written, or must not be. */
+bool request_prepare_folder(const Request *request, const char *folder, const char *const *files, size_t count,
+                            Error *error);
 
 /* The flags given that mean nothing for any of these primitives, as "--op, --init"; empty if there are none. */
 ShortText request_idle_flags(const Request *request, const Axis *primitives);

@@ -4,6 +4,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define USUAL_SAMPLING_SECONDS 0.2
 
@@ -28,11 +29,12 @@ Job job_settings(const Request *request) {
     return job;
 }
 
-static bool note_provenance(Provenance *provenance, const Request *request, const DeviceInfo *device, Error *error) {
+bool provenance_take(Provenance *provenance, const Request *request, const DeviceInfo *device, Error *error) {
     Sources sources;
     const bool ok = sources_load(&sources, request->kernels, error);
     *provenance = (Provenance){.device = *device, .kernel_hash = sources.hash, .seed = request->seed};
     sources_free(&sources);
+    (void)gethostname(provenance->host, sizeof provenance->host - 1);
     const time_t now = time(NULL);
     struct tm utc;
     (void)strftime(provenance->date.text, sizeof provenance->date.text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
@@ -45,7 +47,7 @@ static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *dev
     List tasks = {0};
     Input input = {0};
     Blob parts[JOB_PARTS];
-    bool ok = note_provenance(&sweep->provenance, request, device, error) &&
+    bool ok = provenance_take(&sweep->provenance, request, device, error) &&
               sweep->ops->plan(sweep, request, device, &tasks, &input, error);
     job_parts(&input, (Blob){tasks.items, tasks.count * type->task_bytes}, parts);
     sweep->tasks = tasks.count;
@@ -144,6 +146,13 @@ void sweep_stop(Sweep *sweep, StopCause cause) {
         sweep->state = SWEEP_DONE;
     }
     close_job(sweep);
+}
+
+void sweep_note_disturbance(Sweep *sweep, const Disturbance *disturbance) {
+    if (disturbance->kind != DISTURBED_NOT && !sweep->was_disturbed) {
+        FORMAT(sweep->notice, "warning: %s; such rows get no verdict", disturbance->detail);
+        sweep->was_disturbed = true;
+    }
 }
 
 void sweep_fail(Sweep *sweep, const Error *error) {

@@ -47,6 +47,7 @@ struct Sweep {
     char notice[ERROR_MESSAGE_BYTES]; /* for the user; whoever shows it clears it */
     char activity[160];               /* more than sweep_progress says, if there is more */
     Text note;                        /* a text that the job keeps, and the sweep frees */
+    bool was_disturbed;
     double started;
     double *costs; /* the estimated effort of all tasks up to and including each */
     size_t tasks, finished;
@@ -70,7 +71,12 @@ void sweep_free(Sweep *sweep);
 /* "812/2400, 12 s left" */
 ShortText sweep_progress(const Sweep *sweep);
 
+/* The first one becomes a notice. */
+void sweep_note_disturbance(Sweep *sweep, const Disturbance *disturbance);
+
 void sweep_fail(Sweep *sweep, const Error *error);
+
+bool provenance_take(Provenance *provenance, const Request *request, const DeviceInfo *device, Error *error);
 
 Job job_settings(const Request *request);
 

@@ -3,6 +3,7 @@
 #ifndef ENGINE_TABLE_COLUMN_H
 #define ENGINE_TABLE_COLUMN_H
 
+#include "engine/table/signoff_columns.h"
 #include "engine/table/why_columns.h"
 #include "tuning/problem/field.h"
 
@@ -102,16 +103,21 @@
     X(COMMENT, "comment", "", TEXT, RESULT)                                                                            \
     X(INITIALISER, "initialiser", "", TEXT, RESULT)                                                                    \
     X(SELECTOR, "selector", "", TEXT, RESULT)                                                                          \
+    X(HOST, "host", "Host", TEXT, RESULT)                                                                              \
+    X(UUID, "device_uuid", "UUID", TEXT, RESULT)                                                                       \
+    X(PCI_ADDRESS, "pci_address", "PCI Address", TEXT, RESULT)                                                         \
+    X(DISTURBED, "disturbed", "Disturbed", TEXT, RESULT)                                                               \
     X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
     X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
-    X(PASSED, "", "Passed", REAL, RESULT)                                                                              \
-    X(FAILED, "", "Failed", REAL, RESULT)                                                                              \
-    X(SKIPPED, "", "Skipped", REAL, RESULT)                                                                            \
+    X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
+    X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
+    X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
     X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
     X(AROUND_FIRST, "", "", WHOLE, RESULT)                                                                             \
     X(AROUND_ACTUAL, "", "", TEXT, RESULT)                                                                             \
     X(AROUND_EXPECTED, "", "", TEXT, RESULT)                                                                           \
-    WHY_COLUMN_LIST(X)
+    WHY_COLUMN_LIST(X)                                                                                                 \
+    SIGNOFF_COLUMN_LIST(X)
 
 /* Each is there twice, as REF and as CMP, before these endings. */
 #define SIDE_COLUMN_LIST(X)                                                                                            \

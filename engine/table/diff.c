@@ -85,7 +85,8 @@ static void match_statistics(const Pair *pair, Version versions[2]) {
 
 /* The rows of one problem all hold its reference's time. */
 static bool repeats_reference(const Table *table, size_t row) {
-    static const Column columns[] = {COLUMN_REF, COLUMN_REF_SM, COLUMN_REF_POLICY, COLUMN_REF_US, COLUMN_DEVICE};
+    static const Column columns[] = {COLUMN_REF,    COLUMN_REF_SM, COLUMN_REF_POLICY,
+                                     COLUMN_REF_US, COLUMN_DEVICE, COLUMN_UUID};
     bool same = row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE);
     for (size_t i = 0; same && i < COUNT_OF(columns); ++i) {
         same = table_cells_agree(table, row - 1, row, columns[i]);
@@ -192,17 +193,21 @@ static bool join(const Table *old, const Table *new, double threshold, Table *di
     return ok && table_ok(diff, error);
 }
 
+static bool can_diff(TableKind kind) {
+    return kind == TABLE_POLICY || kind == TABLE_VERIFY || kind == TABLE_COMPARE;
+}
+
 bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,
                 Error *error) {
     *diff = table_new(TABLE_DIFF);
+    const TableKind odd = can_diff(old->kind) ? new->kind : old->kind;
+    if (!can_diff(odd)) {
+        return FAIL(error, ERROR_INPUT, "diff takes results of policy, verify or compare, and not a %s table%s",
+                    names_at(&TABLE_KIND_NAMES, odd), odd == TABLE_SIGNOFF ? "; use scanscope signoff --expect" : "");
+    }
     if (old->kind != new->kind) {
         return FAIL(error, ERROR_INPUT, "a %s table cannot be compared with a %s table",
                     names_at(&TABLE_KIND_NAMES, old->kind), names_at(&TABLE_KIND_NAMES, new->kind));
-    }
-    if (old->kind == TABLE_WHY) {
-        return FAIL(error, ERROR_INPUT,
-                    "diff takes results of policy, verify or compare; to set two contestants of why side by side, give "
-                    "both to one why");
     }
     if (old->rows == 0 || new->rows == 0) {
         return FAIL(error, ERROR_INPUT, "the %s file has no rows, so there is nothing to compare",
@@ -210,6 +215,10 @@ bool table_diff(const Table *old, const Table *new, double threshold_percent, Ta
     }
     for (uint32_t i = 0; i < 2; ++i) {
         const size_t not_run = rows_not_run(i == 0 ? old : new);
+        if (rows_disturbed(i == 0 ? old : new) > 0) {
+            text_put_line(warnings, "%zu rows of the %s file were timed on a busy or throttled GPU, and get no verdict",
+                          rows_disturbed(i == 0 ? old : new), i == 0 ? "old" : "new");
+        }
         if (not_run > 0) {
             text_put_line(warnings, "the %s file is incomplete: %zu of its rows were not run", i == 0 ? "old" : "new",
                           not_run);

@@ -38,6 +38,11 @@ static void add_tree_columns(Table *display, const Table *table) {
     add_columns(display, columns, has_tree ? COUNT_OF(columns) : 0);
 }
 
+static void add_card_columns(Table *display, const Table *table) {
+    add_columns(display, (Column[]){COLUMN_HOST}, rows_differ_in(table, COLUMN_HOST));
+    add_columns(display, (Column[]){COLUMN_DEVICE_ID}, rows_differ_in(table, COLUMN_UUID));
+}
+
 /* One row for each stretch of sizes that select the same. */
 static void display_policies(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
@@ -68,6 +73,7 @@ static void display_checks(Table *display, const Table *table, DisplayStyle styl
     static const Column single[] = {COLUMN_CASE, COLUMN_N, COLUMN_STATUS};
     static const Column merged[] = {COLUMN_PASSED, COLUMN_FAILED, COLUMN_SKIPPED, COLUMN_STATUS};
     const bool few = table->rows <= FEW_CASES;
+    add_card_columns(display, table);
     table_add_columns(display, ROLE_KIND);
     add_tree_columns(display, table);
     add_columns(display, kernel, COUNT_OF(kernel));
@@ -95,10 +101,12 @@ static void display_times(Table *display, const Table *table, DisplayStyle style
                                      COLUMN_REF_US, COLUMN_REF_NOISE,  COLUMN_CMP_US, COLUMN_CMP_NOISE,
                                      COLUMN_DIFF,   COLUMN_DIFF_PCT,   COLUMN_STATUS, COLUMN_CMP_GBPS,
                                      COLUMN_OF_COPY};
+    add_card_columns(display, table);
     table_add_columns(display, ROLE_KIND | ROLE_FORM);
     table_add_columns(display, ROLE_SM | ROLE_DATA);
     table_add_column(display, COLUMN_N);
     add_columns(display, columns, COUNT_OF(columns) - (style == DISPLAY_MARKDOWN ? 2 : 0));
+    add_columns(display, (Column[]){COLUMN_DISTURBED}, rows_disturbed(table) > 0);
     for (size_t row = 0; row < table->rows; ++row) {
         begin_row(display, table, row);
         for (Side side = 0; side < SIDE_COUNT; ++side) {
@@ -222,6 +230,32 @@ static void display_causes(Table *display, const Table *table, DisplayStyle styl
     }
 }
 
+static void display_cards(Table *display, const Table *table, DisplayStyle style) {
+    (void)style;
+    static const Column columns[] = {COLUMN_DEVICE_ID,       COLUMN_DEVICE,       COLUMN_VERDICT,    COLUMN_PASSED,
+                                     COLUMN_FAILED,          COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_KERNEL_GBPS,
+                                     COLUMN_SOAK_GBPS,       COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,
+                                     COLUMN_THROTTLE_DURING, COLUMN_OUTLIER};
+    add_card_columns(display, table);
+    add_columns(display, columns, COUNT_OF(columns));
+    for (size_t row = 0; row < table->rows; ++row) {
+        table_copy_row(display, table, row);
+        table_put(display, COLUMN_OUTLIER, table_is(table, row, COLUMN_OUTLIER, "") ? "" : "OUTLIER");
+    }
+}
+
+static void display_soak(Table *display, const Table *table, DisplayStyle style) {
+    (void)style;
+    static const Column columns[] = {COLUMN_SECONDS, COLUMN_ROUND,    COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_CELSIUS,
+                                     COLUMN_WATTS,   COLUMN_THROTTLE, COLUMN_STATUS,   COLUMN_DISTURBED};
+    add_card_columns(display, table);
+    table_add_columns(display, ROLES_OF_CASE);
+    add_columns(display, columns, COUNT_OF(columns));
+    for (size_t row = 0; row < table->rows; ++row) {
+        begin_row(display, table, row);
+    }
+}
+
 static void display_plain(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     add_columns(display, table->columns, table->width);
@@ -263,7 +297,7 @@ Display display_of(const Table *table, DisplayStyle style) {
         [TABLE_POLICY] = display_policies, [TABLE_VERIFY] = display_checks, [TABLE_COMPARE] = display_times,
         [TABLE_DIFF] = display_changes,    [TABLE_DEVICES] = display_plain, [TABLE_FINDINGS] = display_plain,
         [TABLE_TUNE] = display_picks,      [TABLE_RUN] = display_plain,     [TABLE_CODE] = display_code,
-        [TABLE_WHY] = display_causes};
+        [TABLE_WHY] = display_causes,      [TABLE_SIGNOFF] = display_cards, [TABLE_SOAK] = display_soak};
     Display display = {table_bare(table->kind), {0}};
     makers[table->kind](&display.table, table, style);
     bool dropped[COLUMN_COUNT] = {false};

@@ -1,5 +1,9 @@
 #include "engine/table/figures.h"
 
+static const char *const bounds[] = {"memory",        "instructions", "shared_memory", "prefix_wait",
+                                     "too_few_loads", "startup",      "unclear"};
+const Names BOUND_NAMES = NAMES_OF("bound", bounds);
+
 #define COLUMN_OF(id, ...) COLUMN_##id,
 static const Column columns[] = {COLUMN_US, FIGURE_COLUMN_LIST(COLUMN_OF)};
 

@@ -1,10 +1,22 @@
-/* The measured numbers of a row of `why`, each under its column. */
+/* The measured numbers of a row of `why`, each under its column, and the verdicts that it can have. */
 #ifndef ENGINE_TABLE_FIGURES_H
 #define ENGINE_TABLE_FIGURES_H
 
 #include "engine/table/table.h"
 
 #include <math.h>
+
+typedef enum {
+    BOUND_MEMORY,
+    BOUND_INSTRUCTIONS,
+    BOUND_SHARED_MEMORY,
+    BOUND_PREFIX_WAIT,
+    BOUND_TOO_FEW_LOADS,
+    BOUND_STARTUP,
+    BOUND_UNCLEAR
+} Bound;
+
+extern const Names BOUND_NAMES;
 
 /* One that was not measured is a NaN, and so is whatever is worked out from it. */
 typedef struct {

@@ -25,6 +25,16 @@ size_t grid_put_markdown(Text *out, const char *text) {
     return characters;
 }
 
+void grid_put_list(Text *out, Text *lines) {
+    for (char *cursor = lines->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        text_put(out, *line == ' ' ? "  - " : "- ");
+        (void)grid_put_markdown(out, line + strspn(line, " "));
+        text_put(out, "\n");
+    }
+    out->failed |= lines->failed;
+    text_free(lines);
+}
+
 typedef struct {
     DisplayStyle style;
     size_t (*put)(Text *out, const char *text);

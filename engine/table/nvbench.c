@@ -65,11 +65,11 @@ static void add_axis_value(json_t *benchmark, json_t *values, AxisValue axis) {
         values, json_pack("{s:s, s:s, s:o}", "name", axis.name, "type", axis.type, "value", json_text(axis.cell)));
 }
 
-static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side) {
+static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side, int32_t device) {
     json_t *const values = json_array();
     const ShortText size = row_size(table, row);
     Text name = {0};
-    text_printf(&name, "%s Device=0", table_get(table, row, COLUMN_PRIMITIVE));
+    text_printf(&name, "%s Device=%d", table_get(table, row, COLUMN_PRIMITIVE), device);
     AxisValue axes[FIELD_COUNT + 1];
     size_t count = 0;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
@@ -95,7 +95,7 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
         (void)json_array_append_new(
             json_object_get(benchmark, "states"),
             json_pack("{s:o, s:i, s:i, s:O, s:o, s:b, s:o}", "name", json_text(strstr(name.bytes, "Device=")), "device",
-                      0, "type_config_index", 0, "axis_values", values, "summaries",
+                      device, "type_config_index", 0, "axis_values", values, "summaries",
                       timed ? summaries_of(table, row, side, &times) : json_null(), "is_skipped", !timed, "skip_reason",
                       json_text(timed ? "" : table_get(table, row, COLUMN_DETAIL))));
     }
@@ -107,21 +107,28 @@ json_t *nvbench_results(const Table *table) {
     json_t *const benchmarks = json_array();
     json_t *const devices = json_array();
     json_t *const names = json_object();
-    if (table->rows > 0) {
-        const double sm = table_real(table, 0, COLUMN_DEVICE_SM);
-        (void)json_array_append_new(devices, json_pack("{s:i, s:o, s:i}", "id", 0, "name",
-                                                       json_text(table_get(table, 0, COLUMN_DEVICE)), "sm_version",
-                                                       sm > 0 && sm < 1e6 ? 10 * (int32_t)sm : 0));
-    }
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const primitive = table_get(table, row, COLUMN_PRIMITIVE);
-        if (json_find_named(benchmarks, "name", primitive) == NULL) {
-            (void)json_array_append_new(
-                benchmarks, json_pack("{s:o, s:i, s:[i], s:[], s:[]}", "name", json_text(primitive), "index",
-                                      (int32_t)json_array_size(benchmarks), "devices", 0, "axes", "states"));
+        const double sm = table_real(table, row, COLUMN_DEVICE_SM);
+        if (row == 0 || !rows_of_same_card(table, row - 1, row)) {
+            (void)json_array_append_new(devices, json_pack("{s:i, s:o, s:i}", "id", (int32_t)json_array_size(devices),
+                                                           "name", json_text(table_get(table, row, COLUMN_DEVICE)),
+                                                           "sm_version", sm > 0 && sm < 1e6 ? 10 * (int32_t)sm : 0));
         }
-        add_state(json_find_named(benchmarks, "name", primitive), names, table, row, SIDE_REF);
-        add_state(json_find_named(benchmarks, "name", primitive), names, table, row, SIDE_CMP);
+        if (json_find_named(benchmarks, "name", primitive) == NULL) {
+            (void)json_array_append_new(benchmarks,
+                                        json_pack("{s:o, s:i, s:[], s:[], s:[]}", "name", json_text(primitive), "index",
+                                                  (int32_t)json_array_size(benchmarks), "devices", "axes", "states"));
+        }
+        const int32_t device = (int32_t)json_array_size(devices) - 1;
+        json_t *const benchmark = json_find_named(benchmarks, "name", primitive);
+        json_t *const used = json_object_get(benchmark, "devices");
+        if (json_array_size(used) == 0 ||
+            json_integer_value(json_array_get(used, json_array_size(used) - 1)) != device) {
+            (void)json_array_append_new(used, json_integer(device));
+        }
+        add_state(benchmark, names, table, row, SIDE_REF, device);
+        add_state(benchmark, names, table, row, SIDE_CMP, device);
     }
     json_decref(names);
     return json_pack("{s:{s:[s,s], s:{s:{s:i, s:i, s:i, s:s}, s:{s:s}}}, s:o, s:o}", "meta", "argv", "scanscope",

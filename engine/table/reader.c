@@ -1,8 +1,9 @@
 #include "engine/table/reader.h"
 
+#include "engine/table/cards.h"
+#include "engine/table/figures.h"
 #include "engine/table/nvbench_read.h"
 #include "engine/table/rows.h"
-#include "engine/table/writer.h"
 #include "util/decode.h"
 #include "util/files.h"
 #include "util/numbers.h"
@@ -31,6 +32,9 @@ static bool is_count(Column column) {
 static const Names *words_of(Column column) {
     if (COLUMNS[column].field != NULL) {
         return COLUMNS[column].field->choices;
+    }
+    if (column == COLUMN_BOUND || column == COLUMN_VERDICT) {
+        return column == COLUMN_BOUND ? &BOUND_NAMES : &CARD_VERDICT_NAMES;
     }
     return column == COLUMN_REF_CHECK || column == COLUMN_CMP_CHECK ? &STATUS_NAMES : NULL;
 }
@@ -78,7 +82,8 @@ static bool put_cell(Table *table, Column column, const char *cell, const Marks 
 
 static bool check_row(const Table *table, size_t row, Error *error) {
     uint32_t index = 0;
-    if (!check_version(table_real(table, row, COLUMN_FORMAT_VERSION), error)) {
+    if (table_has(table, COLUMN_FORMAT_VERSION) &&
+        !check_version(table_real(table, row, COLUMN_FORMAT_VERSION), error)) {
         return false;
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {
@@ -95,8 +100,13 @@ static bool check_row(const Table *table, size_t row, Error *error) {
                         COLUMNS[high].name, table_get(table, row, high));
         }
     }
-    return table->kind == TABLE_POLICY || names_parse(table->kind == TABLE_COMPARE ? &VERDICT_NAMES : &STATUS_NAMES,
-                                                      table_get(table, row, COLUMN_STATUS), &index, error);
+    if (table->kind == TABLE_SIGNOFF) {
+        return names_parse(&CARD_VERDICT_NAMES, table_get(table, row, COLUMN_VERDICT), &index, error);
+    }
+    const bool is_checked = table->kind == TABLE_VERIFY || table->kind == TABLE_WHY || table->kind == TABLE_SOAK;
+    return (!is_checked && table->kind != TABLE_COMPARE) ||
+           names_parse(is_checked ? &STATUS_NAMES : &VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &index,
+                       error);
 }
 
 /* A comparison from before the engine columns: only CUB's contestants have names that start so. */
@@ -112,6 +122,7 @@ static bool end_row(Table *table, Error *error) {
                       strncasecmp(name, "cub", strlen("cub")) == 0 ? "cub" : "scanscope");
         }
     }
+    table_put_count(table, COLUMN_CHANGE_BITS, row_changes_named(table_get(table, row, COLUMN_CHANGES)));
     return check_row(table, row, error);
 }
 
@@ -120,7 +131,7 @@ static bool read_row(Table *table, const Sheet *sheet, const Marks *marks, size_
     table_add_row(table);
     for (uint32_t i = 0; i < table->width; ++i) {
         const char *const cell = sheet_cell(sheet, row, places[table->columns[i]]);
-        if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && cell_needs_apostrophe(cell)), marks, error)) {
+        if (!put_cell(table, table->columns[i], cell + (*cell == '\'' && sheet_needs_apostrophe(cell)), marks, error)) {
             return false;
         }
     }
@@ -137,31 +148,63 @@ static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t p
     return marks_of(sheet, header + 1, numeric, count);
 }
 
+/* Of the kinds that fit the header, the one with most of its columns; TABLE_KIND_COUNT if none does. */
+static TableKind kind_of_header(const int32_t places[COLUMN_COUNT], uint32_t width) {
+    static const Column needed[] = {COLUMN_FORMAT_VERSION, COLUMN_PRIMITIVE, COLUMN_N};
+    TableKind best = TABLE_KIND_COUNT;
+    size_t most = 0;
+    for (TableKind kind = 0; kind < TABLE_KIND_COUNT; ++kind) {
+        Table empty = table_new(kind);
+        size_t count = 0;
+        for (uint32_t i = 0; i < empty.width; ++i) {
+            count += places[empty.columns[i]] != SHEET_NO_COLUMN;
+        }
+        bool fits = kind == TABLE_RUN ? count == width : places[SCHEMAS[kind].telling] != SHEET_NO_COLUMN;
+        for (size_t i = 0; i < COUNT_OF(needed); ++i) {
+            fits &= !table_has(&empty, needed[i]) || places[needed[i]] != SHEET_NO_COLUMN;
+        }
+        best = fits && count > most ? kind : best;
+        most = fits ? MAX(most, count) : most;
+        table_free(&empty);
+    }
+    return best;
+}
+
+/* With the optional columns that the file has. */
+static Table table_for(TableKind kind, const bool present[COLUMN_COUNT]) {
+    Table table =
+        kind == TABLE_RUN ? table_bare(kind) : table_new_with(kind, present[COLUMN_REGISTERS] ? ROLE_RESOURCE : 0);
+    for (size_t i = 0; kind == TABLE_RUN && i < SCHEMAS[kind].count; ++i) {
+        if (present[SCHEMAS[kind].columns[i]]) {
+            table_add_column(&table, SCHEMAS[kind].columns[i]);
+        }
+    }
+    return table;
+}
+
 static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
+    bool present[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        places[column] =
-            found && column_is_saved(column) ? sheet_column(sheet, header, COLUMNS[column].name) : SHEET_NO_COLUMN;
+        places[column] = sheet_rows(sheet) > 0 && column_is_saved(column)
+                             ? sheet_column(sheet, header, COLUMNS[column].name)
+                             : SHEET_NO_COLUMN;
+        present[column] = places[column] != SHEET_NO_COLUMN;
     }
-    TableKind kind = 0;
-    while (kind < TABLE_KIND_COUNT &&
-           (SCHEMAS[kind].telling == COLUMN_COUNT || places[SCHEMAS[kind].telling] == SHEET_NO_COLUMN)) {
-        ++kind;
-    }
-    if (kind == TABLE_KIND_COUNT || places[COLUMN_PRIMITIVE] == SHEET_NO_COLUMN ||
-        places[COLUMN_N] == SHEET_NO_COLUMN) {
-        const bool profile =
-            found && places[COLUMN_ALGORITHM] != SHEET_NO_COLUMN && places[COLUMN_N] == SHEET_NO_COLUMN;
+    const TableKind kind =
+        sheet_rows(sheet) > 0 ? kind_of_header(places, sheet_width(sheet, header)) : TABLE_KIND_COUNT;
+    if (kind == TABLE_KIND_COUNT) {
+        const bool profile = found && present[COLUMN_ALGORITHM] && !present[COLUMN_N];
         return FAIL(
             error, ERROR_INPUT,
-            "%s:%u: not a saved policy, verify, compare or why table, whose header has format_version, primitive, "
-            "n, and rule, replay, cmp_us or bound; %s",
+            "%s:%u: not a saved result, whose header has format_version, primitive, n, and a column such as rule, "
+            "replay or cmp_us; %s",
             path, found ? sheet_line(sheet, header) : 1,
             profile ? "for two profiles, use scanscope policy --ref-profile OLD --cmp-profile NEW" : READABLE_FORMATS);
     }
-    *table = table_new_with((TableKind)kind, places[COLUMN_REGISTERS] != SHEET_NO_COLUMN ? ROLE_RESOURCE : 0);
+    *table = table_for(kind, present);
     if (!sheet_check_shape(sheet, path, header, error)) {
         return false;
     }
@@ -200,15 +243,17 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     if (!check_version(json_number_value(json_object_get(own, "format_version")), error)) {
         return false;
     }
-    if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind) || SCHEMAS[kind].telling == COLUMN_COUNT) {
-        return FAIL(error, ERROR_INPUT, "it is not a saved policy, verify, compare or why table");
+    if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind)) {
+        return FAIL(error, ERROR_INPUT, "it is not a saved result: scanscope.table names no kind of table");
     }
     if (!json_is_array(rows)) {
         return FAIL(error, ERROR_INPUT, "scanscope.rows is not a list");
     }
-    *table = table_new_with(
-        (TableKind)kind,
-        json_object_get(json_array_get(rows, 0), COLUMNS[COLUMN_REGISTERS].name) != NULL ? ROLE_RESOURCE : 0);
+    bool present[COLUMN_COUNT];
+    for (Column column = 0; column < COLUMN_COUNT; ++column) {
+        present[column] = json_object_get(json_array_get(rows, 0), COLUMNS[column].name) != NULL;
+    }
+    *table = table_for((TableKind)kind, present);
     for (size_t row = 0; row < json_array_size(rows); ++row) {
         if (!read_json_row(table, json_array_get(rows, row), error)) {
             return FAIL_IN(error, "row %zu", row + 1);

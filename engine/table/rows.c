@@ -22,6 +22,12 @@ void row_put_provenance(Table *table, const Provenance *provenance, uint32_t dev
     table_put(table, COLUMN_KERNEL_HASH, provenance->kernel_hash.text);
     table_put_count(table, COLUMN_SEED, provenance->seed);
     table_put(table, COLUMN_DATE, provenance->date.text);
+    table_put(table, COLUMN_HOST, provenance->host);
+    table_put(table, COLUMN_UUID, provenance->device.uuid.text);
+    table_put(table, COLUMN_PCI_ADDRESS, provenance->device.pci_address.text);
+    if (!provenance->device.choice.emulated) {
+        table_put_count(table, COLUMN_DEVICE_ID, provenance->device.choice.index);
+    }
 }
 
 static const struct {
@@ -59,6 +65,14 @@ void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HIST
     }
 }
 
+static bool with_doubt(const Table *table, size_t row, Statistics *times) {
+    if (!table_is(table, row, COLUMN_DISTURBED, "")) {
+        times->low = 0;
+        times->high = (double)INFINITY;
+    }
+    return times->median > 0;
+}
+
 bool row_times(const Table *table, size_t row, Side side, Statistics *times) {
     for (size_t i = 0; i < COUNT_OF(time_cells); ++i) {
         const double us = table_real(table, row, column_of(side, time_cells[i].column));
@@ -74,14 +88,14 @@ bool row_times(const Table *table, size_t row, Side side, Statistics *times) {
         times->low = isfinite(margin) ? times->median - margin : 0;
         times->high = isfinite(margin) ? times->median + margin : (double)INFINITY;
     }
-    return times->median > 0;
+    return with_doubt(table, row, times);
 }
 
 bool row_median(const Table *table, size_t row, Side side, Statistics *times) {
     times->median = table_real(table, row, column_of(side, COLUMN_REF_US));
     times->low = table_real(table, row, column_of(side, COLUMN_REF_LOW_US));
     times->high = table_real(table, row, column_of(side, COLUMN_REF_HIGH_US));
-    return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times) : times->median > 0;
+    return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times) : with_doubt(table, row, times);
 }
 
 static RowLabel label_without(const Table *table, size_t row, FieldId left_out) {
@@ -102,12 +116,21 @@ RowLabel row_short_label(const Table *table, size_t row) {
     return label_without(table, row, FIELD_PRIMITIVE);
 }
 
+static const char *const change_words[] = {"time", "policy", "verdict", "only in old", "only in new"};
+
+uint32_t row_changes_named(const char *cell) {
+    uint32_t changes = 0;
+    for (uint32_t i = 0; i < COUNT_OF(change_words); ++i) {
+        changes |= (uint32_t)(strcasestr(cell, change_words[i]) != NULL) << i;
+    }
+    return changes;
+}
+
 void row_put_changes(Table *diff, uint32_t changes) {
-    static const char *const words[] = {"time", "policy", "verdict", "only in old", "only in new"};
     ShortText text = {""};
-    for (uint32_t i = 0; i < COUNT_OF(words); ++i) {
+    for (uint32_t i = 0; i < COUNT_OF(change_words); ++i) {
         if ((changes >> i & 1) != 0) {
-            APPEND(text.text, "%s%s", text.text[0] != '\0' ? " " : "", words[i]);
+            APPEND(text.text, "%s%s", text.text[0] != '\0' ? " " : "", change_words[i]);
         }
     }
     table_put(diff, COLUMN_CHANGES, text.text);
@@ -144,9 +167,48 @@ bool row_problem(const Table *table, size_t row, Problem *problem) {
     return ok;
 }
 
+bool rows_of_same_card(const Table *table, size_t a, size_t b) {
+    return table_cells_agree(table, a, b, COLUMN_UUID) && table_cells_agree(table, a, b, COLUMN_HOST);
+}
+
+bool rows_differ_in(const Table *table, Column column) {
+    const char *first = "";
+    for (size_t row = 0; row < table->rows; ++row) {
+        const char *const cell = table_get(table, row, column);
+        if (*first != '\0' && *cell != '\0' && strcmp(first, cell) != 0) {
+            return true;
+        }
+        first = *first != '\0' ? first : cell;
+    }
+    return false;
+}
+
+CardLabel row_card(const Table *table, size_t row) {
+    CardLabel label = {""};
+    const bool of_hosts = rows_differ_in(table, COLUMN_HOST);
+    if (of_hosts || table->kind == TABLE_SIGNOFF || rows_differ_in(table, COLUMN_UUID)) {
+        const bool numbered = !table_is(table, row, COLUMN_DEVICE_ID, "");
+        FORMAT(label.text, "%s%s", numbered ? "GPU " : "",
+               table_get(table, row, numbered ? COLUMN_DEVICE_ID : COLUMN_DEVICE));
+    }
+    if (of_hosts) {
+        APPEND(label.text, " of %s", table_get(table, row, COLUMN_HOST));
+    }
+    return label;
+}
+
+size_t rows_disturbed(const Table *table) {
+    size_t count = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        count += !table_is(table, row, COLUMN_DISTURBED, "");
+    }
+    return count;
+}
+
 size_t rows_of_kernel(const Table *table, size_t first) {
     size_t end = first + 1;
-    while (end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_SM | ROLE_KERNEL)) {
+    while (end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_SM | ROLE_KERNEL) &&
+           rows_of_same_card(table, first, end)) {
         ++end;
     }
     return end - first;

@@ -13,6 +13,7 @@ typedef struct {
     ShortText kernel_hash;
     ShortText date; /* when the run began, in UTC */
     uint64_t seed;
+    char host[256];
 } Provenance;
 
 /* Adds a row, with the problem, the SM whose policy it is, and the format version. */
@@ -25,7 +26,8 @@ void row_put_side_engine(Table *table, Side side, EngineId engine, const Descrip
 
 void row_put_times(Table *table, Side side, const Statistics *times);
 
-/* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count. */
+/* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count.
+ * A disturbed row's is unbounded, so that no verdict can follow from it. */
 bool row_times(const Table *table, size_t row, Side side, Statistics *times);
 
 /* The same, for only the median and its interval. */
@@ -51,6 +53,9 @@ typedef enum {
 } Changed;
 
 void row_put_changes(Table *diff, uint32_t changes);
+
+/* From the words of the `changes` column. */
+uint32_t row_changes_named(const char *cell);
 uint32_t row_changes(const Table *diff, size_t row);
 
 /* The row's size, as size_text gives it. */
@@ -66,6 +71,18 @@ bool row_problem(const Table *table, size_t row, Problem *problem);
 size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
 ShortText row_brief_policy(const Table *table, size_t row);
+
+/* "GPU 1 of node7", or "" in a table that has only one card. */
+typedef struct {
+    char text[320];
+} CardLabel;
+
+CardLabel row_card(const Table *table, size_t row);
+bool rows_of_same_card(const Table *table, size_t a, size_t b);
+
+/* Whether two cells of the column that are not empty differ. */
+bool rows_differ_in(const Table *table, Column column);
+size_t rows_disturbed(const Table *table);
 
 /* How many rows stand for work that a stopped run left undone. */
 size_t rows_not_run(const Table *table);

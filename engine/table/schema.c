@@ -6,6 +6,7 @@
 #define PROVENANCE                                                                                                     \
     COLUMN_DEVICE, COLUMN_DEVICE_SM, COLUMN_DRIVER, COLUMN_NVRTC, COLUMN_VERSION, COLUMN_KERNEL_HASH, COLUMN_SEED,     \
         COLUMN_DATE, COLUMN_FORMAT_VERSION
+#define IDENTITY COLUMN_HOST, COLUMN_DEVICE_ID, COLUMN_UUID, COLUMN_PCI_ADDRESS
 #define OF_CUB COLUMN_CUB_POLICY, COLUMN_ACCUMULATOR, COLUMN_NVCC, COLUMN_CCCL, COLUMN_CCCL_REVISION
 #define SIDE_OF_CUB(side) COLUMN_##side##_CUB_POLICY, COLUMN_##side##_ACCUMULATOR, COLUMN_##side##_CCCL_REVISION
 #define SIDE_DETAILS(side)                                                                                             \
@@ -20,19 +21,50 @@ static const Column policy[] = {PROBLEM,         COLUMN_ALGORITHM, COLUMN_POLICY
                                 COLUMN_RULE,     COLUMN_ORIGIN,    COLUMN_SOURCE,        COLUMN_MEASURED,
                                 COLUMN_ASSUMED,  COLUMN_CUB_EXTRA, COLUMN_DETAIL,        COLUMN_FORMAT_VERSION};
 static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB};
-static const Column verify[] = {PROBLEM,     COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,
-                                COLUMN_CASE, COLUMN_STATUS,       COLUMN_DETAIL,        COLUMN_REPLAY,
-                                PROVENANCE,  COLUMN_LEVEL,        COLUMN_STOPPED,       COLUMN_ENGINE,
-                                OF_CUB,      COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED};
-static const Column compare[] = {
-    PROBLEM,           COLUMN_MAX_RUN,    COLUMN_REF,          COLUMN_CMP,           COLUMN_REF_US,
-    COLUMN_REF_NOISE,  COLUMN_CMP_US,     COLUMN_CMP_NOISE,    COLUMN_DIFF_PCT,      COLUMN_STATUS,
-    COLUMN_REF_GBPS,   COLUMN_CMP_GBPS,   COLUMN_COPY_GBPS,    COLUMN_REF_CHECK,     COLUMN_CMP_CHECK,
-    SIDE_DETAILS(REF), SIDE_DETAILS(CMP), COLUMN_DIFF_LOW_PCT, COLUMN_DIFF_HIGH_PCT, COLUMN_THRESHOLD_PCT,
-    COLUMN_SELECTED,   COLUMN_BYTES,      COLUMN_SAMPLES,      COLUMN_THROTTLED,     COLUMN_CLOCK_MHZ,
-    COLUMN_CCCL,       COLUMN_OFFSET,     COLUMN_INPUT,        COLUMN_DETAIL,        PROVENANCE,
-    COLUMN_REF_ENGINE, COLUMN_CMP_ENGINE, COLUMN_LATE,         COLUMN_STOPPED,       SIDE_OF_CUB(REF),
-    SIDE_OF_CUB(CMP),  COLUMN_NVCC,       COLUMN_CCCL_REVISION};
+static const Column verify[] = {
+    PROBLEM,       COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,          COLUMN_CASE,    COLUMN_STATUS,
+    COLUMN_DETAIL, COLUMN_REPLAY,       PROVENANCE,           COLUMN_LEVEL,           COLUMN_STOPPED, COLUMN_ENGINE,
+    OF_CUB,        COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED, IDENTITY};
+static const Column compare[] = {PROBLEM,
+                                 COLUMN_MAX_RUN,
+                                 COLUMN_REF,
+                                 COLUMN_CMP,
+                                 COLUMN_REF_US,
+                                 COLUMN_REF_NOISE,
+                                 COLUMN_CMP_US,
+                                 COLUMN_CMP_NOISE,
+                                 COLUMN_DIFF_PCT,
+                                 COLUMN_STATUS,
+                                 COLUMN_REF_GBPS,
+                                 COLUMN_CMP_GBPS,
+                                 COLUMN_COPY_GBPS,
+                                 COLUMN_REF_CHECK,
+                                 COLUMN_CMP_CHECK,
+                                 SIDE_DETAILS(REF),
+                                 SIDE_DETAILS(CMP),
+                                 COLUMN_DIFF_LOW_PCT,
+                                 COLUMN_DIFF_HIGH_PCT,
+                                 COLUMN_THRESHOLD_PCT,
+                                 COLUMN_SELECTED,
+                                 COLUMN_BYTES,
+                                 COLUMN_SAMPLES,
+                                 COLUMN_THROTTLED,
+                                 COLUMN_CLOCK_MHZ,
+                                 COLUMN_CCCL,
+                                 COLUMN_OFFSET,
+                                 COLUMN_INPUT,
+                                 COLUMN_DETAIL,
+                                 PROVENANCE,
+                                 COLUMN_REF_ENGINE,
+                                 COLUMN_CMP_ENGINE,
+                                 COLUMN_LATE,
+                                 COLUMN_STOPPED,
+                                 SIDE_OF_CUB(REF),
+                                 SIDE_OF_CUB(CMP),
+                                 COLUMN_NVCC,
+                                 COLUMN_CCCL_REVISION,
+                                 IDENTITY,
+                                 COLUMN_DISTURBED};
 static const Column diff[] = {PROBLEM,
                               COLUMN_MAX_RUN,
                               COLUMN_OFFSET,
@@ -66,9 +98,11 @@ static const Column tune[] = {PROBLEM,           COLUMN_ALGORITHM,     COLUMN_PO
                               COLUMN_INPUT,      COLUMN_ENGINE,        COLUMN_ACCUMULATOR,  COLUMN_NVCC,
                               COLUMN_CCCL,       COLUMN_CCCL_REVISION, COLUMN_COMPILED_SM,  COLUMN_VARIANT,
                               COLUMN_SCORE,      COLUMN_MIN_SPEEDUP,   COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP,
-                              COLUMN_COMMENT,    COLUMN_INITIALISER,   COLUMN_SELECTOR};
-static const Column devices[] = {COLUMN_COMPONENT, COLUMN_NAME,     COLUMN_STATUS,       COLUMN_VERSION,
-                                 COLUMN_SM,        COLUMN_SM_COUNT, COLUMN_MEMORY_BYTES, COLUMN_DETAIL};
+                              COLUMN_COMMENT,    COLUMN_INITIALISER,   COLUMN_SELECTOR,     IDENTITY,
+                              COLUMN_DISTURBED};
+static const Column devices[] = {COLUMN_COMPONENT, COLUMN_NAME,       COLUMN_STATUS,       COLUMN_VERSION,
+                                 COLUMN_SM,        COLUMN_SM_COUNT,   COLUMN_MEMORY_BYTES, COLUMN_DETAIL,
+                                 COLUMN_UUID,      COLUMN_PCI_ADDRESS};
 static const Column code[] = {PROBLEM,
                               COLUMN_KERNEL,
                               COLUMN_STATUS,
@@ -101,7 +135,34 @@ static const Column why[] = {PROBLEM,
                              PROVENANCE,
                              COLUMN_STOPPED,
                              OF_CUB,
-                             COLUMN_TIMELINE};
+                             COLUMN_TIMELINE,
+                             IDENTITY,
+                             COLUMN_DISTURBED};
+static const Column signoff[] = {IDENTITY,
+                                 COLUMN_VERDICT,
+                                 COLUMN_DETAIL,
+                                 COLUMN_OUTLIER,
+                                 COLUMN_NOTES,
+                                 COLUMN_PASSED,
+                                 COLUMN_FAILED,
+                                 COLUMN_SKIPPED,
+                                 COLUMN_COPY_GBPS,
+                                 COLUMN_PEAK_GBPS,
+                                 COLUMN_KERNEL_GBPS,
+                                 COLUMN_SOAK_GBPS,
+                                 COLUMN_SOAK_SECONDS,
+                                 COLUMN_DISTURBED,
+                                 COLUMN_SM_COUNT,
+                                 COLUMN_MEMORY_BYTES,
+                                 HEALTH_COLUMN_LIST(COLUMN_OF) COLUMN_LEVEL,
+                                 COLUMN_SCOPE,
+                                 COLUMN_SECONDS,
+                                 PROVENANCE};
+static const Column soak[] = {PROBLEM,         COLUMN_MAX_RUN,   COLUMN_POLICY,    COLUMN_SECONDS,  COLUMN_ROUND,
+                              COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS,    COLUMN_DETAIL,   COLUMN_REPLAY,
+                              COLUMN_CELSIUS,  COLUMN_WATTS,     COLUMN_CLOCK_MHZ, COLUMN_THROTTLE, COLUMN_DISTURBED,
+                              PROVENANCE,      COLUMN_STOPPED,   IDENTITY};
+static const Column run[] = {COLUMN_KEY, COLUMN_LENGTH, COLUMN_VALUE}; /* a table has only those of its primitive */
 static const Column findings[] = {COLUMN_FINDING, COLUMN_RULE, COLUMN_DETAIL};
 
 const Schema SCHEMAS[TABLE_KIND_COUNT] = {
@@ -109,13 +170,15 @@ const Schema SCHEMAS[TABLE_KIND_COUNT] = {
                       COUNT_OF(policy_last)},
     [TABLE_VERIFY] = {"verify", verify, COUNT_OF(verify), ROLES_OF_PROBLEM, COLUMN_REPLAY},
     [TABLE_COMPARE] = {"compare", compare, COUNT_OF(compare), ROLES_OF_CASE, COLUMN_CMP_US},
-    [TABLE_DIFF] = {"diff", diff, COUNT_OF(diff), ROLES_OF_CASE, COLUMN_COUNT},
-    [TABLE_TUNE] = {"tune", tune, COUNT_OF(tune), ROLES_OF_PROBLEM, COLUMN_COUNT},
-    [TABLE_DEVICES] = {"devices", devices, COUNT_OF(devices), 0, COLUMN_COUNT},
-    [TABLE_FINDINGS] = {"findings", findings, COUNT_OF(findings), 0, COLUMN_COUNT},
-    [TABLE_CODE] = {"code", code, COUNT_OF(code), ROLES_OF_PROBLEM, COLUMN_COUNT},
+    [TABLE_DIFF] = {"diff", diff, COUNT_OF(diff), ROLES_OF_CASE, COLUMN_CHANGES},
+    [TABLE_TUNE] = {"tune", tune, COUNT_OF(tune), ROLES_OF_PROBLEM, COLUMN_NEW_US},
+    [TABLE_DEVICES] = {"devices", devices, COUNT_OF(devices), 0, COLUMN_COMPONENT},
+    [TABLE_FINDINGS] = {"findings", findings, COUNT_OF(findings), 0, COLUMN_FINDING},
+    [TABLE_CODE] = {"code", code, COUNT_OF(code), ROLES_OF_PROBLEM, COLUMN_OLD_BYTES},
     [TABLE_WHY] = {"why", why, COUNT_OF(why), ROLES_OF_CASE, COLUMN_BOUND},
-    [TABLE_RUN] = {"run", NULL, 0, 0, COLUMN_COUNT},
+    [TABLE_SIGNOFF] = {"signoff", signoff, COUNT_OF(signoff), 0, COLUMN_VERDICT},
+    [TABLE_SOAK] = {"soak", soak, COUNT_OF(soak), 0, COLUMN_LAUNCHES},
+    [TABLE_RUN] = {"run", run, COUNT_OF(run), 0, COLUMN_COUNT},
 };
 
 const Names TABLE_KIND_NAMES = NAMES_OF("table", SCHEMAS);

@@ -15,6 +15,8 @@ typedef enum {
     TABLE_RUN,
     TABLE_CODE,
     TABLE_WHY,
+    TABLE_SIGNOFF,
+    TABLE_SOAK,
     TABLE_KIND_COUNT
 } TableKind;
 
@@ -23,7 +25,7 @@ typedef struct {
     const Column *columns; /* in the order that scripts know */
     size_t count;
     uint32_t roles;     /* any other column with one of these follows them */
-    Column telling;     /* by which a saved CSV is known; COLUMN_COUNT for a kind that is never read back */
+    Column telling;     /* by which a saved CSV is known; COLUMN_COUNT for `run`, which has no other columns */
     const Column *last; /* these come after any optional ones, which keep their places */
     size_t last_count;
 } Schema;

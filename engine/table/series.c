@@ -3,7 +3,8 @@
 #include <math.h>
 
 static bool same_series(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM) && table_rows_agree(table, a, b, ROLE_SM | ROLE_DATA);
+    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM) && table_rows_agree(table, a, b, ROLE_SM | ROLE_DATA) &&
+           rows_of_same_card(table, a, b);
 }
 
 Series series_around(const Table *table, size_t row) {
@@ -42,6 +43,11 @@ static Verdict judge(const Series *series, size_t row, const Statistics *ref, co
 
 Crossover series_crossover(const Series *series) {
     Crossover crossover = {0};
+    for (size_t row = series->first; row < series->end; ++row) {
+        if (!table_is(series->table, row, COLUMN_DISTURBED, "")) {
+            return crossover;
+        }
+    }
     double last_loss = -1;
     double best = (double)INFINITY;
     for (uint32_t pass = 0; pass < 2; ++pass) { /* the first finds the largest size at which lookahead does not win */

@@ -13,7 +13,7 @@ typedef struct {
 Series series_around(const Table *table, size_t row);
 
 typedef struct {
-    bool known;      /* both algorithms ran, at two sizes or more */
+    bool known;      /* both algorithms ran, at two sizes or more, and undisturbed */
     bool overtakes;  /* lookahead is FAST at some size and all larger ones */
     bool throughout; /* at the smallest too */
     size_t row;      /* of the first such size */

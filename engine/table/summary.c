@@ -1,5 +1,6 @@
 #include "engine/table/summary.h"
 
+#include "engine/table/cards.h"
 #include "engine/table/causes.h"
 #include "engine/table/display.h"
 #include "engine/table/leaders.h"
@@ -17,7 +18,7 @@ static bool cell_is_bad(const Table *table, size_t row, Column column) {
            status_is_bad((Status)status);
 }
 
-static bool row_is_bad(const Table *table, size_t row) {
+bool summary_row_is_bad(const Table *table, size_t row) {
     return cell_is_bad(table, row, COLUMN_STATUS) || cell_is_bad(table, row, COLUMN_REF_CHECK) ||
            cell_is_bad(table, row, COLUMN_CMP_CHECK);
 }
@@ -25,7 +26,7 @@ static bool row_is_bad(const Table *table, size_t row) {
 Tally summary_tally(const Table *table) {
     Tally tally = {0};
     for (size_t row = 0; row < table->rows; ++row) {
-        const bool bad = row_is_bad(table, row);
+        const bool bad = summary_row_is_bad(table, row);
         const bool skipped = !bad && table_is(table, row, COLUMN_STATUS, "SKIP");
         tally.bad += bad;
         tally.skipped += skipped;
@@ -38,10 +39,13 @@ Tally summary_tally(const Table *table) {
 static void list_failures(const Table *table, Text *out) {
     size_t count = 0;
     for (size_t row = 0; row < table->rows; ++row) {
-        if (!row_is_bad(table, row) || ++count > MOST_LISTED) {
+        if (!summary_row_is_bad(table, row) || ++count > MOST_LISTED) {
             continue;
         }
-        const char *const status = table_get(table, row, COLUMN_STATUS);
+        const CardLabel card = row_card(table, row);
+        char status[384];
+        FORMAT(status, "%s%s%s%s", table_get(table, row, COLUMN_STATUS), card.text[0] != '\0' ? " on " : "", card.text,
+               card.text[0] != '\0' ? ":" : "");
         if (table->kind == TABLE_VERIFY) {
             text_put_line(out, "%s %s, %s, case %s, n = %s", status, row_label(table, row).text,
                           table_get(table, row, COLUMN_ALGORITHM), table_get(table, row, COLUMN_CASE),
@@ -49,6 +53,8 @@ static void list_failures(const Table *table, Text *out) {
         } else if (table->kind == TABLE_TUNE) {
             text_put_line(out, "%s %s, ruled out: %s", status, row_label(table, row).text,
                           table_get(table, row, COLUMN_POLICY));
+        } else if (table->kind == TABLE_SOAK) {
+            text_put_line(out, "%s the soak, after %s s", status, table_get(table, row, COLUMN_SECONDS));
         } else if (table->kind == TABLE_WHY) {
             text_put_line(out, "%s %s, %s at %s", status, table_get(table, row, COLUMN_CONTESTANT),
                           row_label(table, row).text, row_size(table, row).text);
@@ -56,7 +62,7 @@ static void list_failures(const Table *table, Text *out) {
             text_put_line(out, "Not ranked: %s at %s", row_label(table, row).text, row_size(table, row).text);
         }
         text_put_line(out, "  %s", table_get(table, row, COLUMN_DETAIL));
-        if (table->kind == TABLE_VERIFY) {
+        if (!table_is(table, row, COLUMN_REPLAY, "")) {
             text_put_line(out, "  replay: %s", table_get(table, row, COLUMN_REPLAY));
         }
     }
@@ -65,12 +71,12 @@ static void list_failures(const Table *table, Text *out) {
     }
 }
 
-static void list_skips(const Table *table, Text *out) {
+void summary_list_skips(const Table *table, Text *out) {
     const char *reasons[MOST_LISTED];
     size_t counts[MOST_LISTED + 1] = {0};
     size_t known = 0;
     for (size_t row = 0; row < table->rows; ++row) {
-        if (!table_is(table, row, COLUMN_STATUS, "SKIP") || row_is_bad(table, row)) {
+        if (!table_is(table, row, COLUMN_STATUS, "SKIP") || summary_row_is_bad(table, row)) {
             continue;
         }
         size_t i = 0;
@@ -95,17 +101,22 @@ static void describe_run(const Table *table, Text *out) {
     static const struct {
         Column column;
         const char *label;
-    } facts[] = {{COLUMN_DEVICE, "on"},         {COLUMN_DRIVER, "driver"},
+    } facts[] = {{COLUMN_DEVICE, "on"},         {COLUMN_UUID, "card"},
+                 {COLUMN_HOST, "host"},         {COLUMN_DRIVER, "driver"},
                  {COLUMN_NVRTC, "NVRTC"},       {COLUMN_NVCC, "nvcc"},
                  {COLUMN_LEVEL, "level"},       {COLUMN_SEED, "seed"},
                  {COLUMN_VERSION, "scanscope"}, {COLUMN_KERNEL_HASH, "kernel hash"},
                  {COLUMN_INPUT, "input"}};
-    char line[640];
+    char line[1024];
     FORMAT(line, "Run at %s", table_get(table, 0, COLUMN_DATE));
     for (size_t i = 0; i < COUNT_OF(facts); ++i) {
         const char *const cell = table_get(table, 0, facts[i].column);
-        if (*cell != '\0' || facts[i].column == COLUMN_DRIVER) {
-            APPEND(line, "%s %s %.128s", i > 0 ? "," : "", facts[i].label, *cell != '\0' ? cell : "none");
+        const bool varies = rows_differ_in(table, facts[i].column);
+        if (varies ? i == 0 : *cell != '\0' || facts[i].column == COLUMN_DRIVER) {
+            APPEND(line, "%s %s %.128s", i > 0 ? "," : "", facts[i].label,
+                   varies          ? "several GPUs"
+                   : *cell != '\0' ? cell
+                                   : "none");
         }
     }
     text_put_line(out, "%s", line);
@@ -114,7 +125,7 @@ static void describe_run(const Table *table, Text *out) {
 static void summarise_checks(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
     list_failures(table, out);
-    list_skips(table, out);
+    summary_list_skips(table, out);
     describe_run(table, out);
     text_put_line(out, "Of %zu checks on %s: %zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", table->rows,
                   table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
@@ -238,7 +249,7 @@ static void summarise_times(const Table *table, Text *out) {
         cccl = table_is(table, row, COLUMN_CCCL, "") ? cccl : table_get(table, row, COLUMN_CCCL);
     }
     list_failures(table, out);
-    list_skips(table, out);
+    summary_list_skips(table, out);
     summarise_pairs(table, out);
     summarise_crossovers(table, out);
     if (caveat != NULL) {
@@ -306,7 +317,7 @@ static void summarise_picks(const Table *table, Text *out) {
         size_t picks = 0;
         size_t fresh = 0;
         for (; end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_FORM); ++end) {
-            picks += !row_is_bad(table, end);
+            picks += !summary_row_is_bad(table, end);
             fresh += table_is(table, end, COLUMN_STATUS, "NEW");
         }
         if (!table_is(table, first, COLUMN_STOPPED, "")) {
@@ -320,7 +331,7 @@ static void summarise_picks(const Table *table, Text *out) {
         }
     }
     list_failures(table, out);
-    list_skips(table, out);
+    summary_list_skips(table, out);
     describe_run(table, out);
     text_put_line(out, "Cold CUPTI medians; * marks the algorithm that a size selects");
 }
@@ -330,10 +341,43 @@ static void summarise_leaders(const Table *table, Text *out) {
         leaders_summarise(table, first, out);
     }
     list_failures(table, out);
-    list_skips(table, out);
+    summary_list_skips(table, out);
     describe_run(table, out);
     text_put_line(out, "Speed-ups over the default of CCCL %s (%s), from cold CUPTI medians; every leader was verified",
                   table_get(table, 0, COLUMN_CCCL), table_get(table, 0, COLUMN_CCCL_REVISION));
+}
+
+static void summarise_cards(const Table *table, Text *out) {
+    Text headline = {0};
+    cards_list_findings(table, out);
+    describe_run(table, out);
+    cards_headline(table, &headline);
+    text_put_line(out, "%s: %s", names_at(&CARD_VERDICT_NAMES, cards_verdict(table)), text_string(&headline));
+    text_free(&headline);
+}
+
+static void summarise_soak(const Table *table, Text *out) {
+    list_failures(table, out);
+    summary_list_skips(table, out);
+    for (size_t first = 0, end = 0; first < table->rows; first = end) {
+        const CardLabel card = row_card(table, first);
+        double launches = 0;
+        double least = (double)NAN;
+        double most = (double)NAN;
+        size_t last = first;
+        for (; end < table->rows && rows_of_same_card(table, first, end); ++end) {
+            launches += fmax(table_real(table, end, COLUMN_LAUNCHES), 0);
+            least = fmin(least, table_real(table, end, COLUMN_SOAK_GBPS));
+            most = fmax(most, table_real(table, end, COLUMN_SOAK_GBPS));
+            last = table_is(table, end, COLUMN_ROUND, "") ? last : end;
+        }
+        if (launches > 0) {
+            text_put_line(out, "%s%s%s at %s: %.0f launches were right, in %s rounds and %.0f s, at %.0f to %.0f GB/s",
+                          card.text, card.text[0] != '\0' ? ", " : "", row_label(table, first).text,
+                          row_size(table, first).text, launches, table_get(table, last, COLUMN_ROUND),
+                          table_real(table, last, COLUMN_SECONDS), least, most);
+        }
+    }
 }
 
 void summary_write(const Table *table, Text *out) {
@@ -348,11 +392,19 @@ void summary_write(const Table *table, Text *out) {
         summarise_changes(table, out);
     } else if (table->kind == TABLE_TUNE) {
         (leaders_are_in(table) ? summarise_leaders : summarise_picks)(table, out);
+    } else if (table->kind == TABLE_SIGNOFF) {
+        summarise_cards(table, out);
+    } else if (table->kind == TABLE_SOAK) {
+        summarise_soak(table, out);
     } else if (table->kind == TABLE_WHY) {
         causes_summarise(table, out);
         list_failures(table, out);
-        list_skips(table, out);
+        summary_list_skips(table, out);
         describe_run(table, out);
+    }
+    if (rows_disturbed(table) > 0 && table->kind != TABLE_SIGNOFF && table->kind != TABLE_SOAK) {
+        text_put_line(out, "WARNING: %zu of %zu rows met a busy or throttled GPU, and have no verdict",
+                      rows_disturbed(table), table->rows);
     }
     if (rows_not_run(table) > 0) {
         text_put_line(out, "The %s is incomplete: it stopped with %zu of %zu rows not run",

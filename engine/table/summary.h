@@ -13,6 +13,12 @@ typedef struct {
 
 Tally summary_tally(const Table *table);
 
+/* Whether a check of the row is a FAIL, FAULT or HANG. */
+bool summary_row_is_bad(const Table *table, size_t row);
+
+/* Appends a line for each reason. */
+void summary_list_skips(const Table *table, Text *out);
+
 /* Appends lines. One that starts with two spaces belongs to the line above. */
 void summary_write(const Table *table, Text *out);
 

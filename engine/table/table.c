@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert(COLUMN_COUNT < UINT8_MAX, "a column's place must fit a byte");
+_Static_assert(COLUMN_COUNT < UINT16_MAX, "a column's place must fit 16 bits");
 
 Table table_bare(TableKind kind) {
     return (Table){.kind = kind};

@@ -22,7 +22,7 @@ bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error) {
     void *signals = NULL;
     *sampler = (Sampler){.gpu = gpu, .zeros_bytes = device->info.l2_bytes * 5 / 2};
     const bool ok =
-        tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) &&
+        tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) && lookout_open(&sampler->lookout, gpu, error) &&
         device->ops->allocate_staging(device, (SIGNAL_CLOCKS + BATCH_CALLS + 1) * sizeof(uint32_t), &signals, error) &&
         device->ops->allocate(device, sampler->zeros_bytes, &sampler->zeros, error) &&
         device->ops->fill(device, sampler->zeros, 0, sampler->zeros_bytes, error);
@@ -31,6 +31,7 @@ bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error) {
 }
 
 void sampler_close(Sampler *sampler) {
+    lookout_close(&sampler->lookout);
     if (sampler->signals != NULL) {
         Device *const device = &sampler->gpu->device;
         device->ops->release(device, sampler->zeros, sampler->zeros_bytes);
@@ -78,6 +79,7 @@ typedef struct {
     uint32_t records[SAMPLER_MOST_CALLS]; /* how many each call makes; 0 until seen */
     Random random;
     List samples;
+    Signs signs;
 } Session;
 
 static bool check_record_counts(Session *session, const uint32_t *order, const Span *spans, uint32_t count,
@@ -107,6 +109,20 @@ static bool trace_batch(Session *session, const uint32_t *order, uint32_t count,
     return traced;
 }
 
+static void note_stalls(Signs *signs, const Span *spans, uint32_t count) {
+    double least = spans[0].before_us;
+    for (uint32_t i = 1; i < count; ++i) {
+        least = MIN(least, spans[i].before_us);
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        const double excess = spans[i].before_us - least;
+        const double stall = excess >= STALL_US ? excess : 0;
+        signs->stalls += stall > 0;
+        signs->stalled_us += stall;
+        signs->watched_us += spans[i].before_us - stall;
+    }
+}
+
 /* A round is one sample of every call, in an order of its own. */
 static bool sample_rounds(Session *session, uint32_t rounds, Error *error) {
     const uint32_t count = rounds * session->count;
@@ -121,6 +137,9 @@ static bool sample_rounds(Session *session, uint32_t rounds, Error *error) {
     bool ok = trace_batch(session, order, count, spans, error);
     const uint32_t *const clocks = session->sampler->signals + SIGNAL_CLOCKS;
     const bool late = session->sampler->signals[SIGNAL_GAVE_UP] != 0;
+    if (ok && !late && count > 0) {
+        note_stalls(&session->signs, spans, count);
+    }
     for (uint32_t i = 0; ok && i < count; ++i) {
         const Sample sample = {order[i], MIN(clocks[i], clocks[i + 1]), spans[i].us, late};
         ok = LIST_ADD(&session->samples, sample, error);
@@ -177,6 +196,8 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
         round_seconds += LIST_AT(&session.samples, const Sample, i)->us * 1e-6;
     }
     session.samples.count = 0;
+    session.signs = (Signs){0};
+    ok = ok && lookout_look(&sampler->lookout, &session.signs, error);
     const uint32_t most = MIN(BATCH_CALLS / MAX(count, 1), goal->least_rounds);
     const uint32_t batch = (uint32_t)MAX(1, MIN(most, BATCH_SECONDS / MAX(round_seconds, 1e-6)));
     const double deadline = clock_seconds() + goal->budget_seconds;
@@ -187,6 +208,10 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
         done =
             ok && rounds >= goal->least_rounds &&
             (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);
+    }
+    ok = ok && lookout_look(&sampler->lookout, &session.signs, error);
+    if (ok) {
+        sampling->disturbance = lookout_judge(&sampler->lookout, &session.signs, sampling->clock_mhz);
     }
     list_free(&session.samples);
     return ok;

@@ -2,7 +2,7 @@
 #ifndef ENGINE_SAMPLER_H
 #define ENGINE_SAMPLER_H
 
-#include "engine/cuda/gpu.h"
+#include "engine/timing/lookout.h"
 #include "engine/timing/statistics.h"
 
 enum { SAMPLER_MOST_CALLS = 18, SAMPLER_USUAL_ROUNDS = 20 };
@@ -24,12 +24,14 @@ typedef struct {
     Statistics calls[SAMPLER_MOST_CALLS]; /* in microseconds */
     double clock_mhz;                     /* the mean over the samples kept */
     uint32_t throttled, late;             /* samples dropped */
+    Disturbance disturbance;
 } Sampling;
 
 typedef struct {
     Gpu *gpu;
     uint64_t zeros, zeros_bytes; /* what the flush reads */
     uint32_t *signals;           /* host memory: the gate, whether it gave up, then each flush's clock */
+    Lookout lookout;
 } Sampler;
 
 bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error);

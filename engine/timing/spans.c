@@ -19,6 +19,7 @@ bool spans_extract(Activity *records, size_t count, Span *spans, uint32_t calls,
     uint32_t members = 0;
     uint64_t start = UINT64_MAX;
     uint64_t end = 0;
+    uint64_t flushed = 0;
     for (size_t i = 0; i < count; ++i) {
         const Activity *const record = &records[i];
         if (record->start_ns == 0 || record->end_ns < record->start_ns) {
@@ -30,9 +31,11 @@ bool spans_extract(Activity *records, size_t count, Span *spans, uint32_t calls,
             ++members;
         } else if (record->role == ACTIVITY_FLUSH) {
             if (members > 0 && found < calls) {
-                spans[found++] = (Span){(double)(end - start) / 1000, members};
+                spans[found++] =
+                    (Span){(double)(end - start) / 1000, members, ((double)start - (double)flushed) / 1000};
             }
             ++flushes;
+            flushed = record->start_ns;
             members = 0;
             start = UINT64_MAX;
             end = 0;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     double us; /* from the first start to the last end */
     uint32_t records;
+    double before_us; /* from the start of its flush to its own, which is the same work for every call */
 } Span;
 
 /* Sorts the records. It fails unless they hold exactly `calls` calls, all with sound timestamps. */

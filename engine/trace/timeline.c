@@ -36,7 +36,8 @@ SmTrace timeline_trace(const Timeline *timeline) {
 
 void timeline_write(const Timeline *timeline, Text *cell) {
     if (timeline->count > 0) {
-        text_printf(cell, "%s %u %u", names_at(&ALGORITHM_NAMES, timeline->algorithm), timeline->sm, timeline->slots);
+        text_printf(cell, "%s %u %u %u", names_at(&ALGORITHM_NAMES, timeline->algorithm), timeline->sm, timeline->slots,
+                    timeline->count);
     }
     for (const TileTimes *tile = timeline->tiles; tile < timeline->tiles + timeline->count; ++tile) {
         const uint32_t begun = tile->at[SS_MARK_BEGUN];
@@ -69,14 +70,15 @@ static bool take_tile(const char **cursor, uint32_t slots, TileTimes *tile) {
 bool timeline_parse(Timeline *timeline, const char *cell) {
     ShortText word;
     uint32_t algorithm = 0;
+    uint32_t count = 0;
     *timeline = (Timeline){0};
     bool ok = text_split(&cell, " ", word.text, sizeof word.text) &&
               names_find(&ALGORITHM_NAMES, word.text, &algorithm) && take_number(&cell, INT32_MAX, &timeline->sm) &&
-              take_number(&cell, MOST_SLOTS + 1, &timeline->slots);
+              take_number(&cell, MOST_SLOTS + 1, &timeline->slots) && take_number(&cell, TIMELINE_TILES + 1, &count);
     timeline->algorithm = (Algorithm)algorithm;
     while (ok && cell != NULL) {
         ok = timeline->count < TIMELINE_TILES && take_tile(&cell, timeline->slots, &timeline->tiles[timeline->count++]);
     }
-    timeline->count = ok ? timeline->count : 0;
+    timeline->count = ok && timeline->count == count ? count : 0;
     return timeline->count > 0;
 }

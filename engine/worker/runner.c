@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FIRST_FREE_DESCRIPTOR = 10, EXIT_WAIT_MS = 5000, PIPE_BYTES = 1 << 20 };
+enum { FIRST_FREE_DESCRIPTOR = 10, EXIT_WAIT_MS = 5000, REAP_SECONDS = 15, PIPE_BYTES = 1 << 20 };
 
 static bool system_error(const char *doing, int32_t cause, Error *error) {
     return FAIL(error, ERROR_UNAVAILABLE, "cannot %s: %s", doing, strerror(cause));
@@ -113,6 +113,16 @@ static bool start_worker(Runner *runner, Error *error) {
     return true;
 }
 
+/* A process that is stuck in the driver outlives SIGKILL, and must not hold up its parent for good. */
+static int32_t reap(int32_t worker) {
+    const double deadline = clock_seconds() + REAP_SECONDS;
+    int32_t status = 0;
+    while (waitpid(worker, &status, WNOHANG) == 0 && clock_seconds() < deadline) {
+        (void)poll(NULL, 0, 1);
+    }
+    return status;
+}
+
 /* Returns its wait status. One that is already exiting keeps its own. */
 static int32_t stop_worker(Runner *runner, bool at_once) {
     int32_t status = 0;
@@ -122,7 +132,7 @@ static int32_t stop_worker(Runner *runner, bool at_once) {
         }
         (void)kill(-runner->worker, SIGKILL);
         suspend_forget(runner->worker);
-        (void)TEMP_FAILURE_RETRY(waitpid(runner->worker, &status, 0));
+        status = reap(runner->worker);
         (void)close(runner->pipe);
         runner->worker = 0;
     }

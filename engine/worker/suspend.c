@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stddef.h>
 
-enum { MOST_WORKERS = 8 }; /* the screen has five kinds of job, each with one worker at most */
+enum { MOST_WORKERS = 1024 }; /* a sign-off on the screen has three for each card */
 
 /* A signal handler can be given nothing, so its state is global. */
 static volatile sig_atomic_t workers[MOST_WORKERS];

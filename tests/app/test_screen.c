@@ -108,12 +108,12 @@ TEST(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms) {
     (void)press("Enter", "% for a free stage");
     assert_contains(press("Escape", "g timeline"), "rle i8 (runs to 2), n = 2^28");
     assert_contains(press("g", " stage 3 "), ": 0.0 to ");
-    (void)press("+ +", ": 0.0 to 27.0");
-    (void)press("l l", ": 13.5 to ");
+    (void)press("+ +", ": 1.4 to ");
+    (void)press("l l", ": 14.");
     (void)press("End - - - - - - -", "~~~~");
     (void)press("k k l", "no timeline: only scanscope's kernels");
     (void)press("e Enter", "Wrote 72 rows to why.csv");
-    (void)expect_exit(0, "cmp why.csv " SOURCE_DIR "/profiles/results/h100-why.csv");
+    (void)expect_exit(0, "scanscope show " SOURCE_DIR "/profiles/results/h100-why.csv --format csv | cmp why.csv");
 }
 
 TEST(a_row_of_compare_is_explained_with_its_own_contestants) {
@@ -137,6 +137,22 @@ TEST(a_row_of_compare_is_explained_with_its_own_contestants) {
     assert_string_equal(table_get(&explained, 1, COLUMN_POLICY), table_get(&compared, 0, COLUMN_CMP_POLICY));
     table_free(&compared);
     table_free(&explained);
+}
+
+TEST(the_device_view_shows_readings_and_signs_off) {
+    (void)launch(ON_SIM "SIM_GPUS=2 SIM_CARD_1=busy", "--primitive scan --type i32 --op sum --n 2^16", "Simulated GPU");
+    assert_contains(press("5", "41 C  300 W"), "40 C");
+    assert_contains(press("j", "<b>train&.py (pid 4242, 2.0 GiB)"), "ababababab01 at 00000000:1B:00.0");
+    (void)press("a signed Enter", "Soak for");
+    (void)press("soon Enter", "'soon' is not a time");
+    const char *const screen = press("a signed Enter 0.2 Enter", "INCOMPLETE: 2 cards");
+    assert_contains(screen, "(in use)  PASS");
+    assert_contains(screen, "another program took");
+    assert_contains(expect_exit(0, "cat signed/report.md").out, "launches were right");
+    (void)press("a signed Enter", "Overwrite them? (y/n)");
+    (void)press("y 1h Enter", "Signing off");
+    (void)press("Escape", "2 incomplete");
+    (void)press("q", "restored, status 0");
 }
 
 TEST(a_tuned_policy_is_checked_and_saved) {
@@ -249,6 +265,7 @@ int main(void) {
         cmocka_unit_test(recorded_results_are_offered_and_charted),
         cmocka_unit_test(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms),
         cmocka_unit_test(a_row_of_compare_is_explained_with_its_own_contestants),
+        cmocka_unit_test(the_device_view_shows_readings_and_signs_off),
         cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
         cmocka_unit_test(a_paste_is_text_and_a_cancelled_check_keeps_the_edits),
         cmocka_unit_test(every_view_survives_every_size),

@@ -2,9 +2,9 @@
 
 #include "engine/input/input.h"
 #include "engine/input/npy.h"
+#include "engine/report/writer.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
-#include "engine/table/writer.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 

@@ -1,8 +1,8 @@
 /* Planning a comparison, and its table in every form, from made-up times. */
 #include "engine/jobs/compare/plan.h"
 #include "engine/jobs/compare/rows.h"
+#include "engine/report/writer.h"
 #include "engine/table/series.h"
-#include "engine/table/writer.h"
 #include "tests/support/harness.h"
 #include "tui/cli/options.h"
 

@@ -103,8 +103,10 @@ TEST(no_selector_is_written_that_cub_could_not_run) {
         "items=48");
     assert_contains(expect_exit(0, "scanscope policy --primitive rle --type i64 --sm 100 --format cpp").out,
                     "policy.lookahead = {16, 8, 5, 3, 5, 3, 128, 32};");
-    (void)expect_exit(0,
-                      "scanscope policy --profile cub --sm all --op all --key-type all --length-type all --format cpp");
+    assert_contains(
+        expect_exit(0, "scanscope policy --profile cub --sm all --op all --key-type all --length-type all --format cpp")
+            .out,
+        "sm_107 has 11 items for the rule's 24");
 }
 
 TEST(a_flag_without_effect_is_named) {

@@ -150,7 +150,7 @@ TEST(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run) {
     assert_contains(text, "| scan | type i32; any op | sm_105 to sm_106: items_per_thread from 7 to 11 |");
     assert_contains(text, "Machine code: not run: this nvcc compiles for none of these SMs");
     assert_contains(text, "Checks: not run: there is no GPU");
-    assert_contains(text, "code.csv\ncompare.csv\nreview.md\nselection.csv\nverify.csv\n");
+    assert_contains(text, "code.csv\ncompare.csv\nreport.html\nreview.md\nselection.csv\nverify.csv\n");
     assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl new --sm 90 --fail-on-change").out,
                     "Checks: not run: ");
     assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl old --sm 107 --fail-on-change").err,

@@ -182,6 +182,14 @@ TEST(without_counters_it_says_how_to_get_them_and_gives_the_rest) {
     }
 }
 
+TEST(another_sm_runs_what_the_tree_chooses_for_it) {
+    prepare_sim();
+    (void)expect_exit(0, ON_SIM WHY "--n 2^12 --sm 80,90 --output w.csv");
+    Table table = read_table("w.csv");
+    assert_true(table.rows == 2 && table_is(&table, 0, COLUMN_SM, "80") && table_is(&table, 1, COLUMN_SM, "90"));
+    table_free(&table);
+}
+
 TEST(a_wrong_contestant_gets_no_verdict) {
     prepare_sim();
     (void)expect_exit(1, COUNTING "SIM_WRONG=lookahead " ON_SIM WHY "--n 2^12 --policy wrps_5.ipt_152 --output w.csv");
@@ -209,6 +217,7 @@ int main(void) {
         cmocka_unit_test(the_manual_has_these_rules_and_every_column),
         cmocka_unit_test(every_pass_starts_cold_and_no_timing_sees_the_profiler),
         cmocka_unit_test(without_counters_it_says_how_to_get_them_and_gives_the_rest),
+        cmocka_unit_test(another_sm_runs_what_the_tree_chooses_for_it),
         cmocka_unit_test(a_wrong_contestant_gets_no_verdict),
         cmocka_unit_test(what_cannot_be_traced_or_timed_is_refused),
     };

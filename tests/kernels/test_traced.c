@@ -10,9 +10,12 @@
 #include "engine/verify/check.h"
 #include "tests/support/harness.h"
 
+#include <stdlib.h>
+
 #define CHECK(call)                                                                                                    \
     if (!(call)) {                                                                                                     \
         fail_msg("%s", error.message);                                                                                 \
+        abort();                                                                                                       \
     }
 
 enum { TILES = 600, TILE_ITEMS = 256 };
@@ -24,7 +27,7 @@ static Plan plan_of(Primitive primitive, const char *text, const Device *device)
                                                         .length_type = TYPE_I32,
                                                         .n = (uint64_t)TILES * TILE_ITEMS - 3});
     Policy policy;
-    Plan plan;
+    Plan plan = {{0}};
     Error error;
     CHECK(policy_parse(text, &problem, &policy, &error) &&
           plan_make(&plan, &problem, &policy, &device->info.limits, &device->info.limits, &error))
@@ -176,8 +179,9 @@ TEST(a_timeline_survives_its_cell_and_chrome_gets_json) {
     timeline_write(&timelines[1], &cells[1]);
     assert_string_equal(text_string(&cells[0]), text_string(&cells[1]));
     assert_int_equal(timeline_end_ns(&timelines[1]), timeline_end_ns(&timelines[0]));
-    assert_false(timeline_parse(&timelines[1], "lookahead 0 3/0 0 3 1 1 1 1 1 1 1 1 1 1 1 1"));
-    assert_false(timeline_parse(&timelines[1], "lookahead 0 3/0 0 0 1 1"));
+    assert_false(timeline_parse(&timelines[1], "lookahead 0 3 1/0 0 3 1 1 1 1 1 1 1 1 1 1 1 1"));
+    assert_false(timeline_parse(&timelines[1], "lookahead 0 3 1/0 0 0 1 1"));
+    assert_false(timeline_parse(&timelines[1], "lookahead 0 3 2/0 0 0 1 1 1 1 1 1 1 1 1 1 1 1"));
 
     chrome_add(&chrome, "a \"name\"\\", &trace);
     chrome_finish(&chrome);

@@ -34,7 +34,7 @@ NOTED(cuDeviceGetName) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCt
 NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoD) NOTED(cuMemcpyDtoH)
 NOTED(cuMemcpyDtoDAsync) NOTED(cuStreamSynchronize) NOTED(cuStreamBeginCapture) NOTED(cuStreamEndCapture)
 NOTED(cuGraphInstantiateWithFlags) NOTED(cuGraphLaunch) NOTED(cuGraphDestroy) NOTED(cuGraphExecDestroy)
-NOTED(cuFuncSetAttribute)
+NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid)
 
 CUresult cuDeviceGetCount(int *count) {
     // clang-format on

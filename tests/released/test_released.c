@@ -1,5 +1,5 @@
 /* What version 0.1.0 released must keep working. That version wrote the files in 0.1.0/, and they never change. */
-#include "engine/table/writer.h"
+#include "engine/report/writer.h"
 #include "tests/support/harness.h"
 #include "util/sheet.h"
 

@@ -51,7 +51,9 @@ void fake_tree(const char *folder, const char *tuning);
 
 /* Before a command, after fake_tree: it then runs on the simulated GPU of sim/sim.h. */
 #define SIM_LIBRARY BINARY_DIR "/tests/libsim_gpu.so"
-#define ON_SIM "env SCANSCOPE_DRIVER=" SIM_LIBRARY " SCANSCOPE_CUPTI=" SIM_LIBRARY " FAKE_NVCC_BUILDS=" SIM_LIBRARY " "
+#define ON_SIM                                                                                                         \
+    "env SCANSCOPE_DRIVER=" SIM_LIBRARY " SCANSCOPE_CUPTI=" SIM_LIBRARY " SCANSCOPE_NVML=" SIM_LIBRARY                 \
+    " FAKE_NVCC_BUILDS=" SIM_LIBRARY " "
 
 /* Copies a kernel file into the folder `planted`, with the first `from` replaced. Earlier plantings are removed. */
 void plant(const char *file, const char *from, const char *to);

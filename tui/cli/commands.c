@@ -172,6 +172,9 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
     if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0)) {
         return EXIT_CHECK_FAILED;
     }
+    if (options->fail_on_slow && sweep->was_disturbed) {
+        return console_cannot_vouch();
+    }
     if (tally.done == 0) {
         console_say("nothing was %s: %s", sweep->ops->done, table_get(&sweep->table, 0, COLUMN_DETAIL));
         return EXIT_MACHINE_LACKS;
@@ -212,7 +215,8 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     Error error;
     Table report = sweep_report(sweep);
     ExitStatus status = EXIT_INTERRUPTED;
-    const bool written = (!cut_short && sweep->table.rows == 0) || write_report(options, &report, &error);
+    const bool written =
+        (!cut_short && sweep->table.rows + rows_disturbed(&report) == 0) || write_report(options, &report, &error);
     if (!written && !(cut_short && error.kind == ERROR_NONE)) { /* the interrupt stops a compile too */
         status = console_fail(&error);
     } else if (cut_short) {
@@ -251,7 +255,11 @@ ExitStatus command_compare(const Options *options) {
 }
 
 ExitStatus command_why(const Options *options) {
-    return run_sweep(options, &WHY_SWEEP, request_compares_trees(&options->request));
+    Options asked = *options;
+    Request *const request = &asked.request;
+    const bool borrows = request->engine == ENGINE_CUB && axes_given(&request->axes, FIELD_SM);
+    request->borrows_choices = borrows && !request_compares_trees(request);
+    return run_sweep(&asked, &WHY_SWEEP, borrows || request_compares_trees(request));
 }
 
 ExitStatus command_tune(const Options *options) {
@@ -317,6 +325,7 @@ ExitStatus command_diff(const Options *options) {
     for (size_t row = 0; row < diff.rows; ++row) {
         timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
     }
+    const bool disturbed = rows_disturbed(&saved[0]) + rows_disturbed(&saved[1]) > 0;
     table_free(&saved[0]);
     table_free(&saved[1]);
     table_free(&diff);
@@ -330,7 +339,8 @@ ExitStatus command_diff(const Options *options) {
     if (options->fail_on_slow && alone > 0) {
         console_say("warning: %zu rows have no partner in the other file, and were not judged", alone);
     }
-    return tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changed)
-               ? EXIT_CHECK_FAILED
-               : EXIT_FINE;
+    if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changed)) {
+        return EXIT_CHECK_FAILED;
+    }
+    return options->fail_on_slow && disturbed ? console_cannot_vouch() : EXIT_FINE;
 }

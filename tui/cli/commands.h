@@ -9,6 +9,8 @@ ExitStatus command_policy(const Options *options);
 ExitStatus command_verify(const Options *options);
 ExitStatus command_compare(const Options *options);
 ExitStatus command_why(const Options *options);
+ExitStatus command_signoff(const Options *options);
+ExitStatus command_show(const Options *options);
 ExitStatus command_run(const Options *options);
 ExitStatus command_tune(const Options *options);
 ExitStatus command_diff(const Options *options);

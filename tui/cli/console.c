@@ -70,6 +70,11 @@ ExitStatus console_fail(const Error *error) {
     return error->kind == ERROR_UNAVAILABLE || error->kind == ERROR_TOO_LARGE ? EXIT_MACHINE_LACKS : EXIT_CHECK_FAILED;
 }
 
+ExitStatus console_cannot_vouch(void) {
+    console_say("--fail-on-slow cannot vouch for rows that were timed on a busy or throttled GPU");
+    return EXIT_MACHINE_LACKS;
+}
+
 void console_progress(const char *text) {
     if (isatty(STDERR_FILENO)) {
         struct winsize window = {0};
@@ -90,7 +95,7 @@ bool console_write(const Options *options, const Text *text, Error *error) {
     return options->output != NULL ? file_write(options->output, text->bytes, text->length, error) : print(text, error);
 }
 
-static void say_summary(const Table *table) {
+void console_say_summary(const Table *table) {
     Text summary = {0};
     summary_write(table, &summary);
     for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
@@ -104,7 +109,7 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
     const bool rendered = table_write(table, options->format, &text, error);
     const bool ok = rendered && console_write(options, &text, error);
     if (ok && options->output != NULL) {
-        say_summary(table);
+        console_say_summary(table);
         console_say("wrote %zu row%s to %s", table->rows, table->rows == 1 ? "" : "s", options->output);
     } else if (rendered && options->output != NULL) {
         Error ignored;

@@ -28,8 +28,13 @@ void console_warn(Text *lines);
 
 ExitStatus console_fail(const Error *error);
 
+/* For --fail-on-slow, where some rows were timed on a busy or throttled GPU. */
+ExitStatus console_cannot_vouch(void);
+
 /* Overwrites itself, and prints nothing unless standard error is a terminal. NULL clears it. */
 void console_progress(const char *text);
+
+void console_say_summary(const Table *table);
 
 /* To --output or standard output. */
 bool console_write(const Options *options, const Text *text, Error *error);

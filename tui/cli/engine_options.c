@@ -70,6 +70,9 @@ bool options_settle_engine(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT, "--engine scanscope does not go with a CCCL tree or the prefix cub:");
     }
     request->engine = implied ? ENGINE_CUB : options->engine;
+    if (command == COMMAND_SIGNOFF && request->engine == ENGINE_CUB) {
+        return FAIL(error, ERROR_INPUT, "signoff runs scanscope's kernels, so name the profile without cub:");
+    }
     if (options->format == FORMAT_PROFILE && command != COMMAND_POLICY) {
         return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes a CCCL tree's answers as a profile");
     }

@@ -2,6 +2,7 @@
 
 #include "engine/jobs/compare/plan.h"
 #include "tuning/problem/size.h"
+#include "util/duration.h"
 
 static void *field(Options *options, size_t offset) {
     return (uint8_t *)options + offset;
@@ -113,6 +114,33 @@ static bool set_device(Options *options, size_t target, const char *value, Error
     return true;
 }
 
+/* `all`, `emu`, or GPUs' numbers. */
+static bool set_cards(Options *options, size_t target, const char *value, Error *error) {
+    Axis *const cards = &options->request.cards;
+    ShortText word;
+    if (options->device_given) {
+        return FAIL(error, ERROR_INPUT, "it was given twice; a list takes commas");
+    }
+    if (text_same(value, "all") || text_same(value, "emu")) {
+        return set_device(options, target, text_same(value, "all") ? "0" : value, error);
+    }
+    for (const char *rest = value; text_split(&rest, ",", word.text, sizeof word.text);) {
+        uint64_t index = 0;
+        if (!text_to_u64(word.text, &index) || index > UINT32_MAX || cards->count == AXIS_MOST_VALUES) {
+            return FAIL(error, ERROR_INPUT, "'%.60s' is not all, emu, or up to %d GPUs' numbers with commas", value,
+                        AXIS_MOST_VALUES);
+        }
+        cards->values[cards->count] = index;
+        cards->count += !axis_has(cards, index);
+    }
+    options->device_given = true;
+    return cards->count > 0 || FAIL(error, ERROR_INPUT, "its value is empty");
+}
+
+static bool set_duration(Options *options, size_t target, const char *value, Error *error) {
+    return duration_parse(value, field(options, target), error);
+}
+
 static bool set_format(Options *options, size_t target, const char *value, Error *error) {
     options->format_given = true;
     return names_parse(&FORMAT_NAMES, value, field(options, target), error);
@@ -132,14 +160,16 @@ enum {
     DIFF = 1 << COMMAND_DIFF,
     REVIEW = 1 << COMMAND_REVIEW,
     WHY = 1 << COMMAND_WHY,
+    SIGNOFF = 1 << COMMAND_SIGNOFF,
+    SHOW = 1 << COMMAND_SHOW,
     MATCHES = COMPARE | WHY,
     KERNELS = VERIFY | MATCHES | RUN,
     PROBLEMS = SCREEN | POLICY | KERNELS | TUNE,
     EVERY = (1 << COMMAND_COUNT) - 1,
     HEADLESS = EVERY & ~SCREEN,
-    TAKES_KIND = PROBLEMS | REVIEW, /* the commands that take a field, by its role */
+    TAKES_KIND = PROBLEMS | REVIEW | SIGNOFF, /* the commands that take a field, by its role */
     TAKES_FORM = PROBLEMS,
-    TAKES_SIZE = (PROBLEMS & ~RUN) | REVIEW,
+    TAKES_SIZE = (PROBLEMS & ~RUN) | REVIEW | SIGNOFF,
     TAKES_DATA = TAKES_SIZE,
     TAKES_SM = (PROBLEMS & ~TUNE) | REVIEW,
     TAKES_KERNEL = POLICY | VERIFY | RUN | TUNE
@@ -162,7 +192,7 @@ const Flag FLAGS[] = {
      "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
     {"--newest-nvcc", NULL, POLICY, set_switch, ASK(newest_nvcc),
      "the tree answers as under the newest nvcc, not the one in use"},
-    {"--profile", "FILE", PROBLEMS, add_profile, SIDE_COUNT,
+    {"--profile", "FILE", PROBLEMS | SIGNOFF, add_profile, SIDE_COUNT,
      "rules above the defaults; or cub, measured or generic alone; repeatable"},
     {"--explain", NULL, POLICY, set_switch, OWN(explain),
      "say why: the rule, those passed over, eligibility and fallback"},
@@ -170,7 +200,7 @@ const Flag FLAGS[] = {
      "compile with NVRTC, and add registers, spills and occupancy"},
     {"--differences", NULL, POLICY, set_switch, ASK(differences), "only what differs between the SMs"},
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
-    {"--level", "LEVEL", SCREEN | VERIFY | REVIEW, set_level, ASK(level), "quick (default) or full"},
+    {"--level", "LEVEL", SCREEN | VERIFY | REVIEW | SIGNOFF, set_level, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
     {"--fail-fast", NULL, VERIFY, set_switch, ASK(fail_fast), "stop at the first check that fails"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
@@ -219,19 +249,29 @@ const Flag FLAGS[] = {
      "the CSV column that holds the keys (default key)"},
     {"--value-column", "NAME", MATCHES | RUN | TUNE, set_text, ASK(value_column),
      "the CSV column that holds the values (default value)"},
-    {"--device", "N|emu", EVERY & ~DIFF, set_device, ASK(device), "a GPU's number (default 0), or the CPU emulator"},
-    {"--seed", "N", SCREEN | VERIFY | MATCHES | TUNE | REVIEW, set_seed, ASK(seed),
+    {"--device", "LIST", SIGNOFF, set_cards, ASK(device), "all (default), GPUs' numbers, or emu"},
+    {"--soak", "TIME", SIGNOFF, set_duration, ASK(soak_seconds),
+     "then keep every GPU under checked load, as for 90s, 10m or 2h"},
+    {"--expect", "DIR", SCREEN | SIGNOFF, set_text, ASK(expect),
+     "an earlier sign-off, whose bandwidth each card must keep"},
+    {"--device", "N|emu", EVERY & ~(DIFF | SIGNOFF | SHOW), set_device, ASK(device),
+     "a GPU's number (default 0), or the CPU emulator"},
+    {"--seed", "N", SCREEN | VERIFY | MATCHES | TUNE | REVIEW | SIGNOFF, set_seed, ASK(seed),
      "of generated data, and of the emulator's schedules (default 1)"},
-    {"--timeout", "SECONDS", SCREEN | KERNELS | TUNE | REVIEW, set_positive, ASK(timeout_seconds),
+    {"--timeout", "SECONDS", SCREEN | KERNELS | TUNE | REVIEW | SIGNOFF, set_positive, ASK(timeout_seconds),
      "until a kernel counts as hung (default 10; emulator 120)"},
-    {"--kernels", "DIR", PROBLEMS, set_text, ASK(kernels), "kernel sources to use in place of the built-in ones"},
+    {"--kernels", "DIR", PROBLEMS | SIGNOFF, set_text, ASK(kernels),
+     "kernel sources to use in place of the built-in ones"},
     {"--ascii", NULL, SCREEN, set_switch, OWN(ascii), "draw with ASCII only"},
     {"--format", "FORMAT", HEADLESS & ~REVIEW, set_format, OWN(format),
-     "table, csv, md or json; cpp for policy and CUB's tune; profile for policy"},
+     "table, csv, md, json or html; cpp for policy and CUB's tune; profile for policy"},
     {"--output", "FILE", TUNE, set_text, ASK(tuned_profile),
      "the profile to save the rules in (default: your own; for CUB, tuned-cub.csv beside it)"},
-    {"--output", "DIR", REVIEW, set_text, OWN(folder), "write review.md and its CSVs there (default: print review.md)"},
-    {"--output", "FILE", HEADLESS & ~(TUNE | REVIEW), set_text, OWN(output),
+    {"--output", "DIR", REVIEW, set_text, OWN(folder),
+     "write review.md, report.html and their CSVs there (default: print review.md)"},
+    {"--output", "DIR", SIGNOFF, set_text, OWN(folder),
+     "write report.html, report.md and their CSVs there (default: print report.md)"},
+    {"--output", "FILE", HEADLESS & ~(TUNE | REVIEW | SIGNOFF), set_text, OWN(output),
      "write there, in the format of its extension"},
     {"--help", NULL, EVERY, set_switch, OWN(help), "this text"},
     {"--version", NULL, EVERY, set_switch, OWN(version), "the version"},

@@ -42,6 +42,13 @@ const Command COMMANDS[COMMAND_COUNT] = {
                      "  scanscope why --primitive rle --type i8 --ref cub --cmp selected\n"
                      "  scanscope why --n 2^26 --policy lookahead:warps=8,items=32 --trace trace.json\n"
                      "  scanscope why --cccl cccl/ --type i8 --output why.csv\n"},
+    [COMMAND_SIGNOFF] = {"signoff", "", "checks, times and soaks every GPU at once, and gives each a verdict",
+                         "  scanscope signoff --output node7/\n"
+                         "  scanscope signoff --soak 10m --expect last-month/ --output today/\n"
+                         "  scanscope signoff --device 0,1 --level full\n"},
+    [COMMAND_SHOW] = {"show", " FILE | FOLDER...", "writes a saved result in another format, or joins sign-offs",
+                      "  scanscope show scan.csv --output scan.html\n"
+                      "  scanscope show cluster/*/ --output cluster.html\n"},
 };
 
 static bool parse_command(Options *options, const char *word, Error *error) {
@@ -102,8 +109,10 @@ static bool parse_flag(Options *options, const char *argument, char *const **nex
 
 static bool check_output(const Options *options, Error *error) {
     const char *const output = options->output;
-    if (file_same(output, options->files[0]) || file_same(output, options->files[1])) {
-        return FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads", output);
+    for (uint32_t i = 0; i < options->file_count; ++i) {
+        if (file_same(output, options->files[i])) {
+            return FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads", output);
+        }
     }
     return (request_check_output(&options->request, output, error) || FAIL_IN(error, "--output")) &&
            file_check_writable(output, error);
@@ -114,6 +123,9 @@ static bool check_trace(const Options *options, Error *error) {
     if (options->output != NULL && (strcmp(trace, options->output) == 0 || file_same(trace, options->output))) {
         return FAIL(error, ERROR_INPUT, "--trace and --output name the same file");
     }
+    if (!text_same(path_extension(trace), "json") && !file_is_stream(trace)) {
+        return FAIL(error, ERROR_INPUT, "--trace writes JSON, so its file's name ends in .json");
+    }
     return (request_check_output(&options->request, trace, error) || FAIL_IN(error, "--trace")) &&
            file_check_writable(trace, error);
 }
@@ -122,8 +134,16 @@ static bool check_whole(Options *options, Error *error) {
     if (options->command == COMMAND_DIFF && options->file_count != 2) {
         return FAIL(error, ERROR_INPUT, "diff needs two saved results: scanscope diff OLD NEW");
     }
+    if (options->command == COMMAND_SHOW && options->file_count == 0) {
+        return FAIL(error, ERROR_INPUT, "show needs a saved result, or the folders of sign-offs: scanscope show FILE");
+    }
+    if (options->folder != NULL && options->format_given) {
+        return FAIL(error, ERROR_INPUT, "--output gets the report in every format, so --format does not go with it");
+    }
     if (!options->format_given) {
-        options->format = options->command == COMMAND_RUN ? FORMAT_CSV : FORMAT_TABLE;
+        options->format = options->command == COMMAND_RUN       ? FORMAT_CSV
+                          : options->command == COMMAND_SIGNOFF ? FORMAT_MARKDOWN
+                                                                : FORMAT_TABLE;
         if (options->output != NULL && !format_of_path(options->output, &options->format, error) &&
             !file_is_stream(options->output)) {
             APPEND(error->message, ", or give --format");
@@ -155,6 +175,13 @@ static bool check_whole(Options *options, Error *error) {
            (options->request.trace == NULL || check_trace(options, error));
 }
 
+static bool takes_file(const Options *options, const char *argument) {
+    static const uint32_t most[COMMAND_COUNT] = {
+        [COMMAND_SCREEN] = 1, [COMMAND_DIFF] = 2, [COMMAND_SHOW] = OPTIONS_MOST_FILES};
+    return options->file_count < most[options->command] &&
+           (options->command != COMMAND_SCREEN || strpbrk(argument, "./") != NULL);
+}
+
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {
     *options = (Options){.request = request_default()};
     char *const *next = arguments + MIN(count, 1);
@@ -171,14 +198,15 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
             if (!parse_flag(options, argument, &next, error)) {
                 return false;
             }
-        } else if (options->command == COMMAND_DIFF ? options->file_count < COUNT_OF(options->files)
-                                                    : options->command == COMMAND_SCREEN && options->file_count == 0 &&
-                                                          strpbrk(argument, "./") != NULL) {
+        } else if (takes_file(options, argument)) {
             options->files[options->file_count++] = argument;
+        } else if (options->command == COMMAND_SHOW) {
+            return FAIL(error, ERROR_INPUT, "show takes at most %d folders", OPTIONS_MOST_FILES);
         } else {
+            const char *const hint = file_exists(argument) ? "scanscope show FILE prints a saved result"
+                                                           : "a list takes commas and no spaces";
             return FAIL(error, ERROR_INPUT, "unexpected argument '%s'; %s", argument,
-                        options->command == COMMAND_SCREEN ? "the command comes first"
-                                                           : "a list takes commas and no spaces");
+                        options->command == COMMAND_SCREEN ? "the command comes first" : hint);
         }
     }
     return options->help || options->version || check_whole(options, error);

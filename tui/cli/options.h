@@ -2,8 +2,8 @@
 #ifndef TUI_OPTIONS_H
 #define TUI_OPTIONS_H
 
+#include "engine/report/writer.h"
 #include "engine/request/request.h"
-#include "engine/table/writer.h"
 
 typedef enum {
     COMMAND_SCREEN,
@@ -16,6 +16,8 @@ typedef enum {
     COMMAND_DIFF,
     COMMAND_REVIEW,
     COMMAND_WHY,
+    COMMAND_SIGNOFF,
+    COMMAND_SHOW,
     COMMAND_COUNT
 } CommandId;
 
@@ -24,6 +26,8 @@ typedef struct {
 } Command;
 
 extern const Command COMMANDS[COMMAND_COUNT];
+
+enum { OPTIONS_MOST_FILES = 1024 };
 
 #define EXIT_STATUS_HELP                                                                                               \
     "0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks something, 130 interrupted."
@@ -40,7 +44,7 @@ typedef struct {
     bool explain, check, fail_on_slow, fail_on_change, ascii;
     bool help, version;
     uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
-    const char *files[2];
+    const char *files[OPTIONS_MOST_FILES];
     uint32_t file_count;
 } Options;
 

@@ -8,17 +8,13 @@
 #include "tui/cli/commands.h"
 #include "tui/cli/waiting.h"
 
-static const char *const files[REVIEW_PARTS + 1] = {"selection.csv", "code.csv", "verify.csv", "compare.csv",
-                                                    "review.md"};
+static const char *const files[REVIEW_PARTS + 2] = {"selection.csv", "code.csv",  "verify.csv",
+                                                    "compare.csv",   "review.md", "report.html"};
 
 static bool check_folder(const Options *options, Error *error) {
-    bool ok = options->folder == NULL || folder_create(options->folder, error);
-    for (size_t i = 0; ok && options->folder != NULL && i < COUNT_OF(files); ++i) {
-        const Path path = path_join(options->folder, files[i]);
-        ok = request_check_output(&options->request, path.text, error) && file_check_writable(path.text, error);
-    }
-    error->kind = ok ? error->kind : ERROR_INPUT;
-    return ok || FAIL_IN(error, "--output");
+    return options->folder == NULL ||
+           request_prepare_folder(&options->request, options->folder, files, COUNT_OF(files), error) ||
+           FAIL_IN(error, "--output");
 }
 
 static bool compare_code(Review *review, Error *error) {
@@ -105,15 +101,18 @@ static bool run_parts(const Options *options, Review *review, Error *error) {
 /* Every file is written, even an empty table, so that none is left over from an earlier review. */
 static bool write_review(const Options *options, const Review *review, Error *error) {
     Text text = {0};
+    Text page = {0};
     Text verdicts = {0};
     bool ok = true;
     report_write(review, &text);
+    report_write_page(review, &page);
     for (ReviewPart part = 0; ok && options->folder != NULL && part < REVIEW_PARTS; ++part) {
         ok = table_save(&review->tables[part], FORMAT_CSV, path_join(options->folder, files[part]).text, error);
     }
-    ok = ok && (!text.failed || FAIL_NO_MEMORY(error)) &&
+    ok = ok && (!(text.failed || page.failed) || FAIL_NO_MEMORY(error)) &&
          (options->folder == NULL ||
-          file_write(path_join(options->folder, files[REVIEW_PARTS]).text, text.bytes, text.length, error));
+          (file_write(path_join(options->folder, files[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
+           file_write(path_join(options->folder, files[REVIEW_PARTS + 1]).text, page.bytes, page.length, error)));
     if (options->folder == NULL || !ok) {
         ok = console_write(options, &text, ok ? error : &(Error){0}) && ok;
     } else {
@@ -121,9 +120,10 @@ static bool write_review(const Options *options, const Review *review, Error *er
         for (char *cursor = verdicts.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
             console_say("%s", line);
         }
-        console_say("wrote review.md and its tables to %s", options->folder);
+        console_say("wrote review.md, report.html and their tables to %s", options->folder);
     }
     text_free(&text);
+    text_free(&page);
     text_free(&verdicts);
     return ok;
 }
@@ -139,6 +139,9 @@ static ExitStatus judge(const Options *options, const Review *review) {
     if (options->fail_on_slow && changed && times.done == 0) {
         console_say("--fail-on-slow has nothing to judge, since nothing was timed");
         return EXIT_MACHINE_LACKS;
+    }
+    if (options->fail_on_slow && rows_disturbed(&review->tables[REVIEW_SPEED]) > 0) {
+        return console_cannot_vouch();
     }
     if (options->fail_on_change && review->not_run[REVIEW_CODE].message[0] != '\0') {
         console_say("--fail-on-change cannot vouch for the machine code: %s", review->not_run[REVIEW_CODE].message);
@@ -162,11 +165,11 @@ ExitStatus command_review(const Options *options) {
         !review_open(&review, &request, &error)) {
         status = console_fail(&error);
     } else {
-        const bool whole = run_parts(options, &review, &error);
+        review.is_whole = run_parts(options, &review, &error);
         if (!write_review(options, &review, &unwritten)) {
             status = console_fail(&unwritten);
         } else {
-            status = whole ? judge(options, &review) : console_fail(&error);
+            status = review.is_whole ? judge(options, &review) : console_fail(&error);
         }
     }
     review_free(&review);

@@ -36,8 +36,8 @@ bool wait_for_trees(Request *request, Errand errands[SIDE_COUNT], Error *error) 
         errand_ask(&errands[side], request_tree_folder(request, (Side)side), request->kernels);
     }
     request->tree = &errands[count - 1].tree;
-    request->sides[SIDE_REF].tree = two_sides ? &errands[SIDE_REF].tree : NULL;
-    request->sides[SIDE_CMP].tree = two_sides ? request->tree : NULL;
+    request->sides[SIDE_REF].tree = two_sides || request->borrows_choices ? &errands[SIDE_REF].tree : NULL;
+    request->sides[SIDE_CMP].tree = two_sides || request->borrows_choices ? request->tree : NULL;
     return wait_for_errands(errands, count, "compiling CCCL's selectors, which takes up to a minute", error);
 }
 

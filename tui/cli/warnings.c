@@ -73,7 +73,9 @@ static void warn_of_profile_name(const char *path, Text *out) {
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
-    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
+    static const Axis only_scan = {1, {PRIMITIVE_SCAN}};
+    const bool scans = command == COMMAND_WHY && !axes_given(&request->axes, FIELD_PRIMITIVE) && request->input == NULL;
+    const Axis *const primitives = scans ? &only_scan : &request->axes.axis[FIELD_PRIMITIVE];
     const bool has_contestants = command == COMMAND_COMPARE || command == COMMAND_WHY;
     const ShortText idle = request_idle_flags(request, primitives);
     if (command != COMMAND_SCREEN && primitives->count > 0 && idle.text[0] != '\0') {

@@ -87,17 +87,10 @@ Style style_of_word(const char *word) {
     static const struct {
         const char *start;
         Style style;
-    } known[] = {{"PASS", STYLE_GOOD},
-                 {"FAST", STYLE_GOOD},
-                 {"FAIL", STYLE_BAD},
-                 {"FAULT", STYLE_BAD},
-                 {"HANG", STYLE_BAD},
-                 {"SLOW", STYLE_BAD},
-                 {"UNSURE", STYLE_WARN},
-                 {"SKIP", STYLE_WARN},
-                 {"missing", STYLE_WARN},
-                 {"lookback", STYLE_LOOKBACK},
-                 {"lookahead", STYLE_LOOKAHEAD},
+    } known[] = {{"PASS", STYLE_GOOD},    {"FAST", STYLE_GOOD},         {"FAIL", STYLE_BAD},
+                 {"FAULT", STYLE_BAD},    {"HANG", STYLE_BAD},          {"SLOW", STYLE_BAD},
+                 {"UNSURE", STYLE_WARN},  {"INCOMPLETE", STYLE_WARN},   {"SKIP", STYLE_WARN},
+                 {"missing", STYLE_WARN}, {"lookback", STYLE_LOOKBACK}, {"lookahead", STYLE_LOOKAHEAD},
                  {"cub", STYLE_GOOD}};
     for (size_t i = 0; i < COUNT_OF(known); ++i) {
         if (strncmp(word, known[i].start, strlen(known[i].start)) == 0) {

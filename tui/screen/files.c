@@ -54,7 +54,8 @@ void files_ask_export(App *app, View *view) {
         app_say(app, STYLE_WARN, "There is nothing to export yet.");
     } else {
         const char *const title = view->ops->title;
-        app_ask(app, view, "Export to (.csv, .md or .json):", short_printf("%c%s.csv", tolower(*title), title + 1).text,
+        app_ask(app, view,
+                "Export to (.csv, .md, .json or .html):", short_printf("%c%s.csv", tolower(*title), title + 1).text,
                 export_to);
     }
     table_free(&made);

@@ -2,6 +2,8 @@
 
 #include "engine/trace/steps.h"
 
+#include <math.h>
+
 enum { LABEL_WIDTH = 11, FRAME_LINES = 3, MOST_CELLS = 512, LEAST_SPAN_NS = 200, TICK_CELLS = 17 };
 
 static const struct {
@@ -13,12 +15,13 @@ static const struct {
     [DOING_PREFIX] = {"p", "prefix", STYLE_BAD},        [DOING_STORE] = {"s", "stores", STYLE_LOOKBACK},
     [DOING_STAGE] = {".", "free stage", STYLE_FAINT}};
 
-/* How long one lane does each thing in each of its cells. */
+/* What one lane does in the middle of each cell. Unlike what it does most, that keeps short steps in view, in their
+ * true share, when zoomed out. */
 typedef struct {
     uint32_t row;
     int32_t cells;
     double begin_ns, cell_ns;
-    double times[MOST_CELLS][DOING_COUNT];
+    const Step *steps[MOST_CELLS];
 } Lane;
 
 /* From the start of the last tile that is kept in front, to that of the first one behind; empty if all are kept. */
@@ -56,6 +59,7 @@ void lanes_pan(TimeWindow *window, const Timeline *timeline, double share) {
 
 void lanes_zoom(TimeWindow *window, const Timeline *timeline, double factor) {
     *window = settled(*window, timeline);
+    window->begin_ns = MAX(window->begin_ns, factor < 1 ? timeline->tiles[0].at[SS_MARK_BEGUN] : 0);
     window->span_ns *= factor;
     *window = settled(*window, timeline);
 }
@@ -67,10 +71,10 @@ int32_t lanes_height(const Timeline *timeline) {
 
 static void add_spell(void *context, const Spell *spell) {
     Lane *const lane = context;
-    const double begin = MAX((spell->begin_ns - lane->begin_ns) / lane->cell_ns, 0);
-    const double end = MIN((spell->end_ns - lane->begin_ns) / lane->cell_ns, lane->cells);
-    for (int32_t cell = (int32_t)MIN(begin, lane->cells); spell->row == lane->row && cell < end; ++cell) {
-        lane->times[cell][spell->step->doing] += MIN(end, cell + 1) - MAX(begin, cell);
+    const double begin = ceil((spell->begin_ns - lane->begin_ns) / lane->cell_ns - 0.5);
+    const double end = MIN((spell->end_ns - lane->begin_ns) / lane->cell_ns - 0.5, lane->cells);
+    for (int32_t cell = (int32_t)MIN(MAX(begin, 0), lane->cells); spell->row == lane->row && cell < end; ++cell) {
+        lane->steps[cell] = spell->step;
     }
 }
 
@@ -78,7 +82,6 @@ static const char *mark_of(Doing doing) {
     return looks[doing].mark != NULL ? looks[doing].mark : glyph(GLYPH_BLOCK);
 }
 
-/* A cell shows what takes most of its time. */
 static void draw_lane(Rect line, const Timeline *timeline, uint32_t row, TimeWindow window) {
     const SmTrace sm = timeline_trace(timeline);
     const TimeWindow gap = left_out(timeline);
@@ -87,14 +90,10 @@ static void draw_lane(Rect line, const Timeline *timeline, uint32_t row, TimeWin
     steps_walk(&sm, add_spell, &lane);
     (void)draw(line, 1, 0, STYLE_FAINT, "%s", steps_row_name(&sm, row).text);
     for (int32_t cell = 0; cell < cells; ++cell) {
-        const double *const times = lane.times[cell];
+        const Step *const step = lane.steps[cell];
         const double into_gap = window.begin_ns + (cell + 0.5) * lane.cell_ns - gap.begin_ns;
-        Doing most = DOING_WORK;
-        for (Doing doing = 0; doing < DOING_COUNT; ++doing) {
-            most = times[doing] > times[most] ? doing : most;
-        }
-        if (times[most] > 0) {
-            (void)draw(line, LABEL_WIDTH + cell, 0, looks[most].style, "%s", mark_of(most));
+        if (step != NULL) {
+            (void)draw(line, LABEL_WIDTH + cell, 0, looks[step->doing].style, "%s", mark_of(step->doing));
         } else if (into_gap > 0 && into_gap < gap.span_ns) {
             (void)draw(line, LABEL_WIDTH + cell, 0, STYLE_FAINT, "~");
         }
@@ -126,6 +125,7 @@ void lanes_draw(Rect rect, const char *contestant, const Timeline *timeline, Tim
     window = settled(window, timeline);
     FORMAT(title, "%s on SM %u: %.1f to %.1f of %.1f us", contestant, timeline->sm, window.begin_ns / 1000,
            (window.begin_ns + window.span_ns) / 1000, timeline_end_ns(timeline) / 1000.0);
+    APPEND(title, "%s", shown < all ? "" : "; Left and Right pan");
     if (shown < all) {
         APPEND(title, ", %d of %d lanes", shown, all);
     }

@@ -18,7 +18,10 @@ Rect results_draw_origin(const Results *results, Rect body) {
 static bool is_chosen(const App *app, const Results *results, int32_t line, bool with_size) {
     const Problem chosen = app_problem(app);
     Problem problem = chosen;
+    const Axis *const runs = &app->options->request.axes.axis[FIELD_MAX_RUN];
+    const double run = table_real(&results->sweep.table, results_row(results, line), COLUMN_MAX_RUN);
     return row_problem(&results->sweep.table, results_row(results, line), &problem) &&
+           (!with_size || runs->count == 0 || !(run > 0 && run < 0x1p63) || axis_has(runs, (uint64_t)run)) &&
            problem_same_kind(&problem, &chosen) && (!with_size || problem.n == chosen.n);
 }
 
@@ -115,9 +118,10 @@ Pumped results_pump(App *app, View *view) {
         app_say(app, STYLE_BAD, "%s", sweep->error.message);
     } else if (sweep->state == SWEEP_DONE) {
         const Tally tally = summary_tally(&sweep->table);
-        app_say(app, tally.bad > 0 || tally.done == 0 ? STYLE_BAD : STYLE_GOOD,
-                "Finished: %zu %s, %zu failed, %zu skipped. Press e to export.", tally.done, results->verb, tally.bad,
-                tally.skipped);
+        app_say(app, tally.bad > 0 || tally.done == 0 || sweep->was_disturbed ? STYLE_BAD : STYLE_GOOD,
+                "Finished: %zu %s, %zu failed, %zu skipped. %s", tally.done, results->verb, tally.bad, tally.skipped,
+                sweep->was_disturbed ? "The GPU was busy or throttled, so some rows have no verdict."
+                                     : "Press e to export.");
     }
     return PUMP_CHANGED;
 }

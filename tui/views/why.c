@@ -9,7 +9,7 @@
 #include "tui/views/results.h"
 #include "tui/views/views.h"
 
-enum { LEAST_GAUGE_LINES = 14, LEAST_TIMELINE_LINES = 9, MOST_VERDICT_LINES = 6 };
+enum { LEAST_GAUGE_LINES = 14, LEAST_TIMELINE_LINES = 9, MOST_VERDICT_LINES = 6, MOST_GATHERED_ROWS = 2000 };
 
 typedef struct {
     Results results;
@@ -23,6 +23,23 @@ static Why *own(const View *view) {
     return view->own;
 }
 
+/* A spreadsheet may have sorted the rows. Each problem's are brought to the place of its first. */
+static void gather_problems(const Table *table, List *lines) {
+    size_t *const rows = lines->items;
+    for (size_t placed = 1; placed < lines->count && lines->count <= MOST_GATHERED_ROWS; ++placed) {
+        size_t next = placed;
+        while (next < lines->count && !(table_cells_agree(table, rows[placed - 1], rows[next], COLUMN_N) &&
+                                        table_rows_agree(table, rows[placed - 1], rows[next], ROLES_OF_CASE))) {
+            ++next;
+        }
+        if (next < lines->count) {
+            const size_t found = rows[next];
+            memmove(rows + placed + 1, rows + placed, (next - placed) * sizeof *rows);
+            rows[placed] = found;
+        }
+    }
+}
+
 static void refresh(View *view) {
     Results *const results = results_of(view);
     const Table *const table = &results->sweep.table;
@@ -32,6 +49,7 @@ static void refresh(View *view) {
         Display display = display_of(table, DISPLAY_TERMINAL);
         (void)order_rows(table, &display.table, view->filter, COLUMN_COUNT, &results->lines, &ignored);
         display_free(&display);
+        gather_problems(table, &results->lines);
     }
     (void)cursor_move(&view->cursor, MOVE_NONE, (int32_t)results->lines.count);
 }
@@ -100,6 +118,13 @@ static int32_t draw_contestants(View *view, Rect pane) {
     return height + lines;
 }
 
+static const char *why_untraced(const Table *table, size_t row) {
+    if (!table_is(table, row, COLUMN_TIMELINE, "")) {
+        return "its cell in the file is damaged";
+    }
+    return table_is(table, row, COLUMN_NO_TRACE, "") ? "none was recorded" : table_get(table, row, COLUMN_NO_TRACE);
+}
+
 static void draw_invitation(const View *view, Rect body) {
     const char *text = "Press x here, on a row of Compare or in Tune, to find what bounds each contestant.";
     if (results_of(view)->sweep.table.rows > 0) {
@@ -123,8 +148,8 @@ static void draw_view(App *app, View *view, Rect body) {
     }
     const size_t row = row_at_cursor(view);
     const bool traced = timeline_at_cursor(view, &timeline);
-    FORMAT(title, "%s, n = %s: row %d of %zu", row_label(table, row).text, row_size(table, row).text,
-           view->cursor.row + 1, results->lines.count);
+    FORMAT(title, "%s, n = %s: row %d of %zu; Up and Down choose", row_label(table, row).text,
+           row_size(table, row).text, view->cursor.row + 1, results->lines.count);
     body = draw_title(results_draw_origin(results, body), title);
     const int32_t spare = body.height - LEAST_GAUGE_LINES - 3;
     const int32_t kept = traced && spare >= LEAST_TIMELINE_LINES ? MIN(lanes_height(&timeline), spare) : 0;
@@ -133,6 +158,9 @@ static void draw_view(App *app, View *view, Rect body) {
     if (alone || kept > 0) {
         lanes_draw(rect_rows(body, used, body.height), table_get(table, row, COLUMN_CONTESTANT), &timeline,
                    own(view)->window);
+    }
+    if (!traced) {
+        (void)draw(body, 1, used + 1, STYLE_FAINT, "This contestant has no timeline: %s.", why_untraced(table, row));
     }
     own(view)->timeline_shown = alone || kept > 0;
 }
@@ -146,8 +174,8 @@ static bool reach_timeline(App *app, View *view, Timeline *timeline) {
         return true;
     }
     if (results->lines.count > 0) {
-        const char *const reason = table_get(&results->sweep.table, row_at_cursor(view), COLUMN_NO_TRACE);
-        app_say(app, STYLE_WARN, "This contestant has no timeline%s%s.", *reason != '\0' ? ": " : "", reason);
+        app_say(app, STYLE_WARN, "This contestant has no timeline: %s.",
+                why_untraced(&results->sweep.table, row_at_cursor(view)));
     }
     return false;
 }
@@ -257,8 +285,10 @@ static void explain(App *app, View *view) {
     View *const asker = app->shown;
     Error error;
     if (lacks_gpu(app)) {
+        app->message[0] = '\0';
         app_show(app, view);
-        app_say(app, STYLE_WARN, "Counters and traces need a GPU, so these results are recorded ones.");
+        app_say(app, STYLE_WARN, "With no GPU, these results are recorded ones%s.",
+                app->message[0] != '\0' ? ", and none is of the chosen problem" : "");
     } else if (asker->ops->match(app, asker, &own(view)->asked, &error)) {
         results_start(app, view, request_asked);
     } else {

@@ -21,9 +21,14 @@ static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part
     return MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
 }
 
-static uint32_t pairs_bytes(const Problem *problem, const LookbackPolicy *part) {
-    return (part->threads * part->items + 1) * 2 *
-           MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_LENGTHS));
+static uint32_t pair_bytes(const Problem *problem) {
+    return 2 * MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_LENGTHS));
+}
+
+uint32_t cub_most_items(const Problem *problem, uint32_t threads) {
+    return PRIMITIVES[problem->primitive]->cub.tile == CUB_TILE_OF_PAIRS
+               ? (PORTABLE_SHARED_BYTES / pair_bytes(problem) - 1) / threads
+               : UINT32_MAX;
 }
 
 static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
@@ -36,7 +41,8 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
             names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
     const bool of_pairs = cub->tile == CUB_TILE_OF_PAIRS;
-    const uint32_t bytes = of_pairs ? pairs_bytes(problem, part) : transposed_bytes(call, part);
+    const uint32_t bytes =
+        of_pairs ? (part->threads * part->items + 1) * pair_bytes(problem) : transposed_bytes(call, part);
     return cub->tile == CUB_TILE_UNLIMITED || bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
                 "CUB cannot express items=%u with threads=%u: its %s would take %s of shared memory, and "

@@ -103,6 +103,7 @@ typedef struct {
     Leader leaders[STUDY_MOST_LEADERS]; /* the pick first, then by score */
     double generation_seconds;          /* that the last one took */
     bool has_saved_rule;                /* in the profile that gets the pick */
+    ShortText disturbed;                /* what was wrong with the GPU, if that stopped the search */
     Failure refusal;                    /* the first candidate that was discarded, if any */
     Failure failures[STUDY_MOST_FAILURES];
     Candidate candidates[STUDY_MOST_CANDIDATES];

@@ -34,6 +34,7 @@ typedef struct {
     uint64_t traffic_bytes; /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;
+    Disturbance disturbance;
     Description descriptions[MATCH_MOST_CONTESTANTS];
 } MatchResult;
 

@@ -2,9 +2,6 @@
 
 #include "engine/engines/engine.h"
 
-/* A clock that is low for every sample treats all contestants alike, so it is reported and nothing is dropped. */
-#define LOW_CLOCK 0.75
-
 static double gbps(const MatchResult *result, const Statistics *times) {
     return (double)result->traffic_bytes / times->median / 1000;
 }
@@ -38,7 +35,7 @@ static void put_verdict(Table *table, const MatchResult *result, uint32_t index,
     if (result->checks[0].status == STATUS_PASS && result->checks[index].status == STATUS_PASS && ref->count > 0 &&
         cmp->count > 0) {
         const Difference difference = statistics_compare(ref, cmp, threshold_percent);
-        verdict = difference.verdict;
+        verdict = result->disturbance.kind == DISTURBED_NOT ? difference.verdict : VERDICT_UNSURE;
         table_put_real(table, COLUMN_DIFF_PCT, difference.percent, 3);
         table_put_real(table, COLUMN_DIFF_LOW_PCT, difference.low, 3);
         table_put_real(table, COLUMN_DIFF_HIGH_PCT, difference.high, 3);
@@ -69,10 +66,10 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
             table_put_count(table, COLUMN_THROTTLED, result->throttled);
             table_put_count(table, COLUMN_LATE, result->late);
         }
-        if (result->copy.count > 0 && result->clock_mhz < LOW_CLOCK * provenance->device.clock_khz / 1000) {
-            text_printf(&detail, "%sthe SMs ran at %.0f of their rated %u MHz throughout",
-                        detail.length > 0 ? "; " : "", result->clock_mhz, provenance->device.clock_khz / 1000);
+        if (result->disturbance.detail[0] != '\0') {
+            text_printf(&detail, "%s%s", detail.length > 0 ? "; " : "", result->disturbance.detail);
         }
+        table_put(table, COLUMN_DISTURBED, names_at(&DISTURBANCE_NAMES, result->disturbance.kind));
         table_put(table, COLUMN_DETAIL, text_string(&detail));
         row_put_provenance(table, provenance, provenance->device.limits.sm);
         text_free(&detail);

@@ -11,6 +11,7 @@ static void on_result(Sweep *sweep) {
     Job *const job = sweep->runner.job;
     compare_add_rows(&sweep->table, match_at(job, sweep->runner.task), sweep->runner.result, &sweep->provenance,
                      job->goal.threshold_percent, text_string(&sweep->note));
+    sweep_note_disturbance(sweep, &((const MatchResult *)sweep->runner.result)->disturbance);
 }
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {

@@ -114,6 +114,7 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
                              (sampling.calls[0].count == 0 || sampling.calls[1].median < sampling.calls[0].median);
     result->copy = sampling.calls[kernel_wins];
     result->late = sampling.late;
+    result->disturbance = sampling.disturbance;
     result->clock_mhz = sampling.clock_mhz;
     result->throttled = sampling.throttled;
     for (uint32_t i = 0, call = MATCH_COPIES; i < match->count; ++i) {

@@ -3,6 +3,7 @@
 #include "engine/cub/cccl.h"
 #include "engine/cuda/describe.h"
 #include "engine/emu/emulator.h"
+#include "engine/health/nvml.h"
 
 _Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
 
@@ -32,6 +33,11 @@ void inventory_take(Inventory *inventory) {
         cub->version = cccl_version_text(cccl.version);
     }
     FORMAT(cub->detail, "%s", cub->present ? cccl.nvcc.text : error.message);
+    Nvml nvml;
+    Part *const sensors = &inventory->parts[PART_NVML];
+    sensors->present = nvml_open(&nvml, &error);
+    sensors->version = nvml.version;
+    FORMAT(sensors->detail, "%s", sensors->present ? nvml.path : error.message);
     uint32_t count = 0;
     bool ok = gpu_count(&api, &count, &error);
     while (ok && inventory->gpu_count < MIN(count, INVENTORY_MOST_GPUS)) {

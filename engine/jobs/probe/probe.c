@@ -48,6 +48,8 @@ static void put_device(Table *table, const DeviceInfo *device) {
     table_put_count(table, COLUMN_SM, device->limits.sm);
     table_put_count(table, COLUMN_SM_COUNT, device->sm_count);
     table_put_count(table, COLUMN_MEMORY_BYTES, device->memory_bytes);
+    table_put(table, COLUMN_UUID, device->uuid.text);
+    table_put(table, COLUMN_PCI_ADDRESS, device->pci_address.text);
 }
 
 Table probe_table(const Inventory *inventory) {
@@ -79,6 +81,9 @@ Table probe_table(const Inventory *inventory) {
     const Part *const cccl = &inventory->parts[PART_CCCL];
     add_row(&table, "cccl", cccl->present, cccl->version.text, "");
     table_printf(&table, COLUMN_DETAIL, "only for work with CUB; %s", cccl->detail);
+    const Part *const nvml = &inventory->parts[PART_NVML];
+    add_row(&table, "nvml", nvml->present, nvml->version.text, "");
+    table_printf(&table, COLUMN_DETAIL, "only for sensors and ECC counts; %s", nvml->detail);
     if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
         add_row(&table, "gpu", false, "", inventory->no_gpu);
     }

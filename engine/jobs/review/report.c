@@ -202,7 +202,7 @@ static void write_code(const Review *review, Text *out) {
     table_free(&changed);
 }
 
-static void write_coverage(const Review *review, Text *out) {
+void report_coverage(const Review *review, Text *out) {
     const size_t left = review->changes - review->changes_run - review->changes_idle;
     text_printf(out, "Problems run: %zu. Changes of policy that they cover: %zu of %zu.", review->targets.count,
                 review->changes_run, review->changes);
@@ -215,7 +215,7 @@ static void write_coverage(const Review *review, Text *out) {
     if (left > 0) {
         text_printf(out, " Changes left out: %zu; narrow the problems or SMs to run them.", left);
     }
-    text_put(out, "\n\n");
+    text_put(out, "\n");
 }
 
 static void write_speed(const Table *table, Text *out) {
@@ -226,39 +226,36 @@ static void write_speed(const Table *table, Text *out) {
     }
     text_printf(out, "compare.csv has all %zu rows.\n\n", table->rows);
     summary_write(table, &summary);
-    for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        text_put(out, *line == ' ' ? "  - " : "- ");
-        (void)grid_put_markdown(out, line + strspn(line, " "));
-        text_put(out, "\n");
-    }
-    text_free(&summary);
+    grid_put_list(out, &summary);
 }
 
 static void put_side(const SideRequest *side, Text *out) {
     if (side->tree != NULL || side->profiles.count == 0) {
-        (void)grid_put_markdown(out, side->tree != NULL ? tree_name(&side->tree->cccl).text : "the present profiles");
+        text_put(out, side->tree != NULL ? tree_name(&side->tree->cccl).text : "the present profiles");
     }
     for (uint32_t i = 0; i < side->profiles.count; ++i) {
         const char *const slash = strrchr(side->profiles.names[i], '/');
         text_put(out, i > 0 ? " and " : side->tree != NULL ? " with " : "");
-        (void)grid_put_markdown(out, slash != NULL ? slash + 1 : side->profiles.names[i]);
+        text_put(out, slash != NULL ? slash + 1 : side->profiles.names[i]);
     }
 }
 
-void report_write(const Review *review, Text *out) {
-    Text verdicts = {0};
-    text_put(out, "## Review of ");
+void report_title(const Review *review, Text *out) {
+    text_put(out, "Review of ");
     put_side(&review->request.sides[SIDE_CMP], out);
     text_put(out, " against ");
     put_side(&review->request.sides[SIDE_REF], out);
+}
+
+void report_write(const Review *review, Text *out) {
+    Text lines = {0};
+    report_title(review, &lines);
+    text_put(out, "## ");
+    (void)grid_put_markdown(out, text_string(&lines));
     text_put(out, "\n\n");
-    report_verdicts(review, &verdicts);
-    for (char *cursor = verdicts.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        text_put(out, "- ");
-        (void)grid_put_markdown(out, line);
-        text_put(out, "\n");
-    }
-    text_free(&verdicts);
+    text_free(&lines);
+    report_verdicts(review, &lines);
+    grid_put_list(out, &lines);
     for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
         const Table *const table = &review->tables[part];
         if (table->rows == 0) {
@@ -270,7 +267,8 @@ void report_write(const Review *review, Text *out) {
         } else if (part == REVIEW_CODE) {
             write_code(review, out);
         } else if (part == REVIEW_CHECKS) {
-            write_coverage(review, out);
+            report_coverage(review, out);
+            text_put(out, "\n");
             grid_write(table, DISPLAY_MARKDOWN, out);
         } else {
             write_speed(table, out);

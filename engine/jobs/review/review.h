@@ -15,6 +15,7 @@ typedef struct {
     Axis code_sms, lacking_sms;  /* that it is compiled for, and that nvcc does not have */
     List targets;                /* what is checked and timed */
     uint32_t device_sm;
+    bool is_whole; /* no error or interrupt stopped it */
     size_t changes, changes_run,
         changes_idle; /* distinct pairs of policies: all, those run, and those that cannot be */
 } Review;

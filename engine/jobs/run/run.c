@@ -60,7 +60,7 @@ bool run_input(const Request *request, const Input *input, const DeviceInfo *dev
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         parts[id].length = problem_array_bytes(problem, id, problem->n);
     }
-    *table = table_new(TABLE_RUN);
+    *table = table_bare(TABLE_RUN);
     if (!make_plan(request, problem, device, &plan, error) ||
         !runner_open(&runner, &RUN_JOB, &settings, parts, request->quiet, error)) {
         return false;

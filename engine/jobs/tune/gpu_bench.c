@@ -5,6 +5,7 @@
 #include "util/clock.h"
 
 #include <math.h>
+#include <poll.h>
 
 _Static_assert((int32_t)STUDY_BATCH <= (int32_t)SAMPLER_MOST_CALLS, "a batch is timed in one go");
 
@@ -141,6 +142,24 @@ static bool load_kernels(const GpuBench *bench, Call *calls, uint32_t count, Err
     return ok;
 }
 
+/* A rule from disturbed times would be saved and trusted, so the search waits a little and then stops. */
+static bool sample_in_peace(const GpuBench *bench, const TimedCall *calls, uint32_t count, const SamplingGoal *goal,
+                            Sampling *sampling, Error *error) {
+    enum { ATTEMPTS = 5, PAUSE_MS = 500 };
+    for (uint32_t attempt = 0; attempt < ATTEMPTS; ++attempt) {
+        (void)poll(NULL, 0, attempt > 0 ? PAUSE_MS : 0);
+        if (!sampler_run(&bench->worker->sampler, calls, count, goal, sampling, error)) {
+            return false;
+        }
+        if (sampling->disturbance.kind == DISTURBED_NOT) {
+            return true;
+        }
+    }
+    *bench->disturbed = short_printf("%s", names_at(&DISTURBANCE_NAMES, sampling->disturbance.kind));
+    return FAIL(error, ERROR_UNAVAILABLE, "%s; the search stopped, and the same command goes on from here",
+                sampling->disturbance.detail);
+}
+
 static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
                           Timing *timings, Error *error) {
     GpuBench *const bench = context;
@@ -158,7 +177,7 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
         Sampling sampling;
         const bool ok = make_calls(bench, &bench->inputs[input], candidates, count, n, calls, error) &&
                         load_kernels(bench, calls, count, error) &&
-                        sampler_run(&bench->worker->sampler, timed, count, &goal, &sampling, error);
+                        sample_in_peace(bench, timed, count, &goal, &sampling, error);
         for (uint32_t i = 0; i < count; ++i) {
             call_release(&calls[i]);
         }
@@ -252,6 +271,7 @@ static void report(void *context, const Study *study) {
 bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
     const Bench ops = {bench, prepare, try_out, time_policies, prepare_checks, check, seconds, report};
     bench->spec = &study->spec;
+    bench->disturbed = &study->disturbed;
     bench->filled = false;
     return search_run(study, &ops, error);
 }

@@ -9,6 +9,7 @@
 typedef struct {
     Worker *worker;
     const StudySpec *spec;
+    ShortText *disturbed;               /* the study's */
     Rig inputs[STUDY_MOST_RUN_LENGTHS]; /* at the largest size; a smaller one is the start of that */
     bool filled;
     Engines engines;  /* with the policies last prepared */

@@ -70,5 +70,6 @@ void tune_add_skipped(Table *table, const Study *study, const char *reason, cons
     table_put(table, COLUMN_N, "");
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, STATUS_SKIP));
     table_put(table, COLUMN_DETAIL, reason);
+    table_put(table, COLUMN_DISTURBED, study->disturbed.text);
     put_subject(table, study, subject);
 }

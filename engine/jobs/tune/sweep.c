@@ -153,7 +153,7 @@ static int32_t open_lock(const DeviceInfo *device) {
     const Path folder = folder_of_cache();
     ShortText name;
     Error ignored;
-    FORMAT(name.text, "gpu-%x-%x.lock", device->pci_domain, device->pci_bus);
+    FORMAT(name.text, "gpu-%s.lock", device->pci_address.text);
     return folder_create(folder.text, &ignored)
                ? open(path_join(folder.text, name.text).text, O_RDONLY | O_CREAT | O_CLOEXEC, 0666)
                : -1;

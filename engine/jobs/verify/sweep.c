@@ -1,6 +1,7 @@
 /* Runs a verification, and writes its rows. */
 #include "engine/jobs/verify/plan.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/request/replay.h"
 #include "tuning/policy/cub_knobs.h"
 
 #include <inttypes.h>
@@ -31,41 +32,14 @@ static bool same_kernel(const Case *a, const Case *b) {
            policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
 }
 
-static void put_shell_word(Text *out, const char *word) {
-    text_put(out, "'");
-    for (; *word != '\0'; ++word) {
-        text_add(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    }
-    text_put(out, "'");
-}
-
-static void put_flags(Text *command, const Problem *problem, FieldRole role) {
-    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const ShortText value = field_text(problem, id);
-        if (FIELDS[id].role != role || value.text[0] == '\0') {
-            continue;
-        }
-        if (FIELDS[id].kind != FIELD_SWITCH) {
-            text_printf(command, " %s %s", FIELDS[id].flag, value.text);
-        } else if (field_get(problem, id) != 0) {
-            text_printf(command, " %s", FIELDS[id].flag);
-        }
-    }
-}
-
 /* A case chooses its own form and size, unless they were given. The sweep's note has the flags that every replay needs.
  */
 static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     const Problem *const problem = &item->plan.problem;
     Text command = {0};
     text_put(&command, "scanscope verify");
-    put_flags(&command, problem, FIELD_ROLE_KIND);
-    if (own(sweep)->formed) {
-        put_flags(&command, problem, FIELD_ROLE_FORM);
-    }
-    if (own(sweep)->sized) {
-        put_flags(&command, problem, FIELD_ROLE_SIZE);
-    }
+    replay_put_problem(&command, problem,
+                       ROLE_KIND | (own(sweep)->formed ? ROLE_FORM : 0U) | (own(sweep)->sized ? ROLE_SIZE : 0U));
     if (item->recipe.max_run != 0) {
         text_printf(&command, " --max-run %" PRIu64, item->recipe.max_run);
     }
@@ -155,29 +129,16 @@ static double cost_of(const Job *job, const void *task) {
 }
 
 static void note_common_flags(Text *note, const Request *request) {
-    text_printf(note, " --seed %" PRIu64, request->seed);
-    if (request->device.emulated) {
-        text_put(note, " --device emu");
-    } else if (request->device.index != 0) {
-        text_printf(note, " --device %u", request->device.index);
-    }
-    if (request->timeout_seconds > 0) {
-        text_printf(note, " --timeout %g", request->timeout_seconds);
-    }
-    if (request->kernels != NULL) {
-        text_put(note, " --kernels ");
-        put_shell_word(note, request->kernels);
-    }
+    replay_put_setup(note, request);
     if (!ENGINES[request->engine]->is_foreign) {
         return;
     }
     text_printf(note, " --engine %s", names_at(&ENGINE_NAMES, request->engine));
-    const char *const flags[][2] = {{" --cccl ", request->cccl}, {" --policy ", request->policy}};
+    const char *const flags[][2] = {{"--cccl", request->cccl}, {"--policy", request->policy}};
     for (size_t i = 0; i < COUNT_OF(flags) + request->profiles.count; ++i) {
         const char *const value = i < COUNT_OF(flags) ? flags[i][1] : request->profiles.names[i - COUNT_OF(flags)];
         if (value != NULL) {
-            text_put(note, i < COUNT_OF(flags) ? flags[i][0] : " --profile ");
-            put_shell_word(note, value);
+            replay_put_flag(note, i < COUNT_OF(flags) ? flags[i][0] : "--profile", value);
         }
     }
 }

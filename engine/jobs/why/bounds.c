@@ -1,9 +1,5 @@
 #include "engine/jobs/why/bounds.h"
 
-static const char *const bounds[] = {"memory",        "instructions", "shared_memory", "prefix_wait",
-                                     "too_few_loads", "startup",      "unclear"};
-const Names BOUND_NAMES = NAMES_OF("bound", bounds);
-
 /* With less lost than this, no cause is worth naming. A trace that costs more describes another kernel. */
 enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 
@@ -18,12 +14,12 @@ enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 #define BLOCK_WAITS "a block waits for its prefix {tile_wait_prefix_pct}% of its {tile_us} us, over {polls_per_tile} polls"
 #define ODD_VECTORS "items that make an odd number of 16-byte vectors"
 #define LITTLE_LEFT "tune, for the last few percent; past a copy's speed, only fewer bytes help"
-#define SHORTER_WAITS "lower delay_ns and l2_write_ns, more items, or lookahead"
+#define SHORTER_WAITS "lookahead, or more items; if delay_ns or l2_write_ns is long, shorten it"
 
 const BoundRule BOUND_RULES[] = {
     {BOUND_STARTUP, {AT_LEAST(ONE_ITEM_PCT, 50)},
      "a call on a single item takes {one_item_us} us, which is {one_item_pct}% of this call's {us} us",
-     "lookback with a small tile, or fewer and larger calls"},
+     "fewer and larger calls; of the two algorithms, lookback starts sooner"},
     {BOUND_MEMORY, {AT_LEAST(OF_COPY_PCT, 90)},
      "it runs at {of_copy_pct}% of a copy's speed: {us} us against {copy_us} us for the same bytes", LITTLE_LEFT},
     {BOUND_MEMORY, {AT_LEAST(DRAM_PCT, 85)},
@@ -44,7 +40,7 @@ const BoundRule BOUND_RULES[] = {
     {BOUND_TOO_FEW_LOADS, {BELOW(HELD_US, 5), AT_LEAST(TILE_WAIT_LOAD, 25), BELOW(TILE_WAIT_PREFIX, 45)},
      HELD ", but a tile stays for {tile_us} us", "more items, or a block of which more fit an SM"},
     {BOUND_TOO_FEW_LOADS, {BELOW(HELD_US, 3), UNTRACED},
-     HELD ", but a tile stays for {tile_us} us", "more items, or lookahead"},
+     HELD ", but a tile stays for {tile_us} us", "more items or threads, as far as a tile fits; or a lookahead, if there is one"},
     {BOUND_PREFIX_WAIT, {AT_LEAST(TILE_WAIT_PREFIX, 60), AT_LEAST(LOOKAHEAD_WORK, 70)},
      "a tile waits for its prefix {tile_wait_prefix_pct}% of its time, and the lookahead warp is folding "
      "{lookahead_work_pct}% of the time", "a larger window, or more items so that there are fewer tiles"},
@@ -135,8 +131,8 @@ Diagnosis bounds_diagnose(const Figures *figures) {
         }
         if (found != NULL && found->bound != rule->bound) {
             Diagnosis mixed = {BOUND_UNCLEAR, "", found->advice};
-            FORMAT(mixed.detail, "either %s, as %s; or %s, as ", bounds[found->bound], by_rule(found, &known).detail,
-                   bounds[rule->bound]);
+            FORMAT(mixed.detail, "either %s, as %s; or %s, as ", names_at(&BOUND_NAMES, found->bound),
+                   by_rule(found, &known).detail, names_at(&BOUND_NAMES, rule->bound));
             say(&mixed, rule->sentence, &known);
             return mixed;
         }

@@ -22,6 +22,7 @@ typedef struct {
     Figures figures;
     Timeline timeline;
     Error no_counters, no_trace;
+    Disturbance disturbance; /* of the match, or of its own later timing */
 } Evidence;
 
 typedef struct {

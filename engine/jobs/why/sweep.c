@@ -39,9 +39,14 @@ static Figures completed(Figures figures, const MatchResult *result, const Plan 
 }
 
 /* The verdict is from the figures as they are saved, so a reader of the row reaches the same one. */
-static void put_verdict(Table *table) {
+static void put_verdict(Table *table, const Disturbance *disturbance) {
     const Figures figures = figures_of_row(table, table->rows - 1);
-    const Diagnosis diagnosis = bounds_diagnose(&figures);
+    Diagnosis diagnosis = bounds_diagnose(&figures);
+    if (disturbance->kind != DISTURBED_NOT) {
+        diagnosis = (Diagnosis){BOUND_UNCLEAR, "", "again, once the GPU is free and at its usual clocks"};
+        FORMAT(diagnosis.detail, "%s", disturbance->detail);
+    }
+    table_put(table, COLUMN_DISTURBED, names_at(&DISTURBANCE_NAMES, disturbance->kind));
     table_put(table, COLUMN_BOUND, names_at(&BOUND_NAMES, diagnosis.bound));
     table_put(table, COLUMN_DETAIL, diagnosis.detail);
     table_put(table, COLUMN_ADVICE, diagnosis.advice);
@@ -120,7 +125,8 @@ static void on_result(Sweep *sweep) {
         row_put_engine(table, inquiry->match.contestants[i].plan.engine, &result->match.descriptions[i]);
         if (timed) {
             put_evidence(sweep, &inquiry->match, result, i);
-            put_verdict(table);
+            put_verdict(table, &result->evidence[i].disturbance);
+            sweep_note_disturbance(sweep, &result->evidence[i].disturbance);
         }
     }
     if (inquiry->keeps_trace && !save_trace(sweep, &error)) {

@@ -112,6 +112,9 @@ static bool time_and_trace(const Subject *subject, Call *calls, Error *error) {
                      error)) {
         return false;
     }
+    if (sampling.disturbance.kind != DISTURBED_NOT) {
+        subject->evidence->disturbance = sampling.disturbance;
+    }
     if (sampling.calls[CALL_ONE_ITEM].count > 0) {
         subject->evidence->figures.of[COLUMN_ONE_ITEM_US] = sampling.calls[CALL_ONE_ITEM].median;
     }
@@ -172,7 +175,8 @@ static bool run(Worker *worker, void *task, size_t number, void *untyped, Error 
     match.recipe = worker_recipe(worker, match.recipe);
     bool ok = match_run(worker, &match, number, &result->match, error);
     for (uint32_t i = 0; i < match.count; ++i) {
-        result->evidence[i] = (Evidence){figures_none(), .no_counters = inquiry->no_counters};
+        result->evidence[i] =
+            (Evidence){figures_none(), .no_counters = inquiry->no_counters, .disturbance = result->match.disturbance};
         if (result->match.checks[i].status == STATUS_PASS && result->match.times[i].count > 0) {
             result->evidence[i].figures.of[COLUMN_US] = result->match.times[i].median;
         }

@@ -16,6 +16,10 @@ static struct {
     CUpti_ActivityKernel4 records[MOST_RECORDS];
 } trace = {.now_ns = 1};
 
+uint64_t sim_now_ns(void) {
+    return trace.now_ns;
+}
+
 void sim_record(const char *kernel, double us) {
     const uint64_t start = trace.now_ns;
     trace.now_ns += (uint64_t)(us * 1000) * (sim_profile(kernel) ? 10 : 1);

@@ -6,11 +6,34 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-static bool faulted;
+static bool faulted, hung;
+static int32_t card;
+
+int32_t sim_card(void) {
+    return card;
+}
+
+bool sim_has(int32_t which, const char *flaw) {
+    char variable[32];
+    (void)snprintf(variable, sizeof variable, "SIM_CARD_%d", which);
+    const char *const flaws = getenv(variable);
+    return flaws != NULL && strstr(flaws, flaw) != NULL;
+}
+
+/* 90 GB/s, of a rated 100. */
+double sim_stream_us(uint64_t bytes) {
+    const double share = sim_has(card, "crawls") ? 0.5 : sim_has(card, "slow") ? 0.85 : 1;
+    return 0.1 + (double)bytes / 90e3 / share;
+}
 
 void sim_fault(void) {
     faulted = true;
+}
+
+void sim_hang(void) {
+    hung = true;
 }
 
 /* Those whose arguments do not matter here. */
@@ -22,7 +45,7 @@ void sim_fault(void) {
     }
 
 // clang-format off
-IGNORED(cuInit) IGNORED(cuGetErrorName) IGNORED(cuGetErrorString) IGNORED(cuDeviceGet) IGNORED(cuDevicePrimaryCtxRetain)
+IGNORED(cuInit) IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
 IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
 IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
 IGNORED(cuStreamBeginCapture) IGNORED(cuStreamEndCapture) IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphLaunch)
@@ -37,7 +60,28 @@ static void *host_address(CUdeviceptr address) {
 }
 
 CUresult cuDeviceGetCount(int *count) {
-    *count = 1;
+    const char *const given = getenv("SIM_GPUS");
+    *count = given != NULL ? (int32_t)strtol(given, NULL, 10) : 1;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev) {
+    memset(uuid, 0xab, sizeof *uuid);
+    uuid->bytes[sizeof uuid->bytes - 1] = (char)dev;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev) {
+    (void)pctx;
+    card = dev;
+    while (sim_has(card, "mute")) {
+        (void)pause();
+    }
     return CUDA_SUCCESS;
 }
 
@@ -59,8 +103,10 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
 }
 
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
-    (void)dev;
     static const int32_t values[CU_DEVICE_ATTRIBUTE_MAX] = {
+        [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1000000,
+        [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 1000000,
+        [CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 400,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
         [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 4096,
@@ -68,11 +114,14 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) 
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
         [CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR] = 32};
-    *pi = values[attrib];
+    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? 0x1a + dev : values[attrib];
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSynchronize(void) {
+    while (hung) {
+        (void)pause();
+    }
     return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
@@ -106,7 +155,7 @@ CUresult cuMemcpyDtoH(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount) {
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
     (void)hStream;
     memmove(host_address(dstDevice), host_address(srcDevice), ByteCount);
-    sim_record("copy", 1);
+    sim_record("copy", sim_stream_us(2 * ByteCount));
     return CUDA_SUCCESS;
 }
 
@@ -120,20 +169,5 @@ CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUst
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
     (void)hmod;
     memcpy(hfunc, &name, sizeof name);
-    return CUDA_SUCCESS;
-}
-
-/* The flush reports a steady clock, and the gate that it opened in time. Our own kernels write nothing. */
-CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
-                        unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
-                        unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
-    (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimX, (void)blockDimY, (void)blockDimZ;
-    (void)sharedMemBytes, (void)hStream, (void)extra;
-    const char *const name = (const char *)f;
-    const bool flushes = strcmp(name, "ss_flush") == 0;
-    if (flushes || strcmp(name, "ss_gate") == 0) {
-        **(uint32_t **)kernelParams[2] = flushes ? 1000 : 0;
-    }
-    sim_record(name, 1);
     return CUDA_SUCCESS;
 }

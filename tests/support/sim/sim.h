@@ -1,6 +1,6 @@
-/* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its 4 MiB are the host's, its
- * one kernel is a sum scan of integers, and its times follow a formula. With it, the commands that time run in tests.
- */
+/* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its 4 MiB are the host's, and
+ * its times follow a formula. CUB's one kernel is a sum scan of integers. With $SIM_GPUS set, it is also NVML, and
+ * every kernel of ours is a sum scan of i32. With it, the commands that time run in tests. */
 #ifndef TESTS_SUPPORT_SIM_SIM_H
 #define TESTS_SUPPORT_SIM_SIM_H
 
@@ -10,6 +10,8 @@
 
 /* A kernel has run for so long. */
 void sim_record(const char *kernel, double us);
+
+uint64_t sim_now_ns(void);
 
 /* Tells the profiler of a kernel. True while it is enabled, which makes every kernel slow. */
 bool sim_profile(const char *kernel);
@@ -21,8 +23,27 @@ bool sim_profile(const char *kernel);
         return CUPTI_SUCCESS;                                                                                          \
     }
 
+/* $SIM_GPUS counts the cards, and $SIM_CARD_0 and so on list each one's flaws:
+ *   wrong, faults, hangs    our kernel does so
+ *   decays                  it turns wrong after 500 launches
+ *   slow, crawls            its memory has 85% or 50% of the speed
+ *   busy                    another program takes half of its time
+ *   hot, capped, set        NVML reports heat, a power cap or fixed clocks, and the clock is low
+ *   ecc, lost               NVML counts an uncorrected error at every reading, or loses the card
+ *   mute                    it never answers */
+bool sim_has(int32_t card, const char *flaw);
+
+/* The one that this process uses. */
+int32_t sim_card(void);
+
+/* Of a copy or of our kernel, on that card. */
+double sim_stream_us(uint64_t bytes);
+
 /* The next wait for the GPU fails. */
 void sim_fault(void);
+
+/* It never ends. */
+void sim_hang(void);
 
 /* What an adapter from fake_nvcc.sh calls, with its entry's C++ on one line. Entries that match the regular expression
  * in $SIM_REFUSES do not launch, those in $SIM_FAULTS fault, and those in $SIM_WRONG give a wrong last item.

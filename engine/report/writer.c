@@ -1,5 +1,6 @@
-#include "engine/table/writer.h"
+#include "engine/report/writer.h"
 
+#include "engine/report/page.h"
 #include "engine/table/grid.h"
 #include "engine/table/json.h"
 #include "util/files.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const formats[] = {"table", "csv", "md", "json", "cpp", "profile"};
+static const char *const formats[] = {"table", "csv", "md", "json", "cpp", "profile", "html"};
 const Names FORMAT_NAMES = NAMES_OF("format", formats);
 
 bool format_of_path(const char *path, Format *format, Error *error) {
@@ -16,19 +17,16 @@ bool format_of_path(const char *path, Format *format, Error *error) {
         const char *extension;
         Format format;
     } known[] = {{"csv", FORMAT_CSV},   {"md", FORMAT_MARKDOWN}, {"markdown", FORMAT_MARKDOWN}, {"json", FORMAT_JSON},
-                 {"txt", FORMAT_TABLE}, {"cpp", FORMAT_CPP},     {"cuh", FORMAT_CPP},           {"hpp", FORMAT_CPP}};
+                 {"txt", FORMAT_TABLE}, {"cpp", FORMAT_CPP},     {"cuh", FORMAT_CPP},           {"hpp", FORMAT_CPP},
+                 {"html", FORMAT_HTML}, {"htm", FORMAT_HTML}};
     for (size_t i = 0; i < COUNT_OF(known); ++i) {
         if (text_same(path_extension(path), known[i].extension)) {
             *format = known[i].format;
             return true;
         }
     }
-    return FAIL(error, ERROR_INPUT, "cannot tell a format from the name %s; end it in .csv, .md, .json or .txt", path);
-}
-
-bool cell_needs_apostrophe(const char *cell) {
-    cell += strspn(cell, "'"); /* so that taking one off again is never wrong */
-    return *cell != '\0' && strchr("=+-@\t\r", *cell) != NULL;
+    return FAIL(error, ERROR_INPUT, "cannot tell a format from the name %s; end it in .csv, .md, .json, .html or .txt",
+                path);
 }
 
 static bool is_number(const char *cell) {
@@ -39,7 +37,7 @@ static bool is_number(const char *cell) {
 
 static void write_csv_cell(Text *out, const char *cell, bool numeric) {
     Text guarded = {0};
-    if (cell_needs_apostrophe(cell) && !(numeric && is_number(cell))) {
+    if (sheet_needs_apostrophe(cell) && !(numeric && is_number(cell))) {
         text_printf(&guarded, "'%s", cell);
         cell = text_string(&guarded);
     }
@@ -73,6 +71,8 @@ bool table_write(const Table *table, Format format, Text *out, Error *error) {
         write_csv(table, out);
     } else if (format == FORMAT_JSON) {
         json_write(table, out);
+    } else if (format == FORMAT_HTML) {
+        page_write(table, out);
     } else {
         grid_write(table, format == FORMAT_MARKDOWN ? DISPLAY_MARKDOWN : DISPLAY_TERMINAL, out);
     }

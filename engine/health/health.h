@@ -1,0 +1,50 @@
+/* One reading of a card's state. */
+#ifndef ENGINE_HEALTH_HEALTH_H
+#define ENGINE_HEALTH_HEALTH_H
+
+#include "engine/health/nvml_abi.h"
+#include "util/text.h"
+
+enum { HEALTH_MOST_PROCESSES = 12 };
+
+typedef enum {
+    GAUGE_CELSIUS,
+    GAUGE_WATTS,
+    GAUGE_WATT_LIMIT,
+    GAUGE_SM_MHZ,
+    GAUGE_MEMORY_MHZ,
+    GAUGE_BUSY_PCT,
+    GAUGE_ECC_CORRECTED, /* both since the driver was loaded */
+    GAUGE_ECC_UNCORRECTED,
+    GAUGE_COUNT
+} HealthGauge;
+
+typedef struct {
+    uint32_t pid;
+    uint64_t bytes; /* 0 if unknown */
+    ShortText name; /* empty for one in another container */
+} CardProcess;
+
+/* A gauge that the card does not have is a NaN, and a text is then empty. */
+typedef struct {
+    double gauges[GAUGE_COUNT];
+    bool has_reasons, is_lost;
+    uint64_t reasons;
+    ShortText serial, firmware;
+    uint32_t process_count; /* it may be more than are listed */
+    CardProcess processes[HEALTH_MOST_PROCESSES];
+} Health;
+
+Health health_unknown(void);
+
+typedef struct {
+    char text[160];
+} ReasonsText;
+
+/* "power_cap hw_thermal", or "none". Being idle is left out. */
+ReasonsText health_reasons_text(uint64_t reasons);
+
+/* "python (pid 41, 2.0 GiB)" */
+void health_put_process(Text *out, const CardProcess *process);
+
+#endif

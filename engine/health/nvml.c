@@ -1,0 +1,117 @@
+#include "engine/health/nvml.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_PROCESSES = 256 };
+
+bool nvml_open(Nvml *nvml, Error *error) {
+#define DESCRIBE(name, ...) {#name, offsetof(Nvml, name)},
+    static const struct {
+        const char *name;
+        size_t offset;
+    } functions[] = {NVML_FUNCTIONS(DESCRIBE)};
+    const char *const given = getenv("SCANSCOPE_NVML");
+    const char *const file = given != NULL && *given != '\0' ? given : "libnvidia-ml.so.1";
+    void *const library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    struct link_map *map = NULL;
+    *nvml = (Nvml){0};
+    if (library == NULL) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "NVML is missing: %s was not found; it comes with the driver, or set SCANSCOPE_NVML", file);
+    }
+    FORMAT(nvml->path, "%s", dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : file);
+    for (size_t i = 0; i < COUNT_OF(functions); ++i) {
+        void *const address = dlsym(library, functions[i].name);
+        if (address == NULL) {
+            return FAIL(error, ERROR_UNAVAILABLE, "NVML is too old: %s lacks %s", nvml->path, functions[i].name);
+        }
+        memcpy((uint8_t *)nvml + functions[i].offset, &address, sizeof address);
+    }
+    const int32_t result = nvml->nvmlInit_v2();
+    if (result != NV_SUCCESS) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVML did not start: its error %d", result);
+    }
+    (void)nvml->nvmlSystemGetNVMLVersion(nvml->version.text, sizeof nvml->version.text);
+    return true;
+}
+
+bool nvml_choose(Nvml *nvml, const char *uuid, Error *error) {
+    void *card = NULL;
+    const int32_t result = nvml->nvmlDeviceGetHandleByUUID(uuid, &card);
+    nvml->card = result == NV_SUCCESS ? card : NULL;
+    return nvml->card != NULL ||
+           FAIL(error, ERROR_UNAVAILABLE, "NVML does not know %s (its error %d), as with a MIG instance", uuid, result);
+}
+
+uint64_t nvml_reasons(const Nvml *nvml) {
+    uint64_t reasons = 0;
+    return nvml->nvmlDeviceGetCurrentClocksThrottleReasons(nvml->card, &reasons) == NV_SUCCESS ? reasons : 0;
+}
+
+/* The number is read through a pointer, since the call that gives `result` is what fills it. */
+static double gauge_of(int32_t result, const uint32_t *number, double scale) {
+    return result == NV_SUCCESS ? *number * scale : (double)NAN;
+}
+
+static double ecc_count(const Nvml *nvml, int32_t kind) {
+    uint64_t count = 0;
+    return nvml->nvmlDeviceGetTotalEccErrors(nvml->card, kind, NV_SINCE_DRIVER_LOAD, &count) == NV_SUCCESS
+               ? (double)count
+               : (double)NAN;
+}
+
+static void add_process(const Nvml *nvml, const NvProcess *found, Health *health) {
+    for (uint32_t i = 0; i < MIN(health->process_count, HEALTH_MOST_PROCESSES); ++i) {
+        if (health->processes[i].pid == found->pid) {
+            return;
+        }
+    }
+    if (health->process_count++ < HEALTH_MOST_PROCESSES) {
+        char path[512] = "";
+        const bool named = nvml->nvmlSystemGetProcessName(found->pid, path, sizeof path) == NV_SUCCESS;
+        const char *const slash = strrchr(path, '/');
+        const char *const name = slash != NULL ? slash + 1 : path;
+        health->processes[health->process_count - 1] = (CardProcess){
+            found->pid, found->bytes != UINT64_MAX ? found->bytes : 0, short_printf("%.60s", named ? name : "")};
+    }
+}
+
+static void list_processes(const Nvml *nvml, int32_t (*list)(void *, uint32_t *, NvProcess *), Health *health) {
+    NvProcess found[MOST_PROCESSES];
+    uint32_t count = MOST_PROCESSES;
+    const bool listed = list(nvml->card, &count, found) == NV_SUCCESS;
+    for (uint32_t i = 0; listed && i < count; ++i) {
+        add_process(nvml, &found[i], health);
+    }
+}
+
+Health nvml_health(const Nvml *nvml) {
+    Health health = health_unknown();
+    double *const gauges = health.gauges;
+    void *const card = nvml->card;
+    uint32_t number = 0;
+    NvUtilisation busy = {0};
+    const int32_t first = nvml->nvmlDeviceGetTemperature(card, NV_SENSOR_GPU, &number);
+    health.is_lost = first == NV_GPU_IS_LOST;
+    gauges[GAUGE_CELSIUS] = gauge_of(first, &number, 1);
+    gauges[GAUGE_WATTS] = gauge_of(nvml->nvmlDeviceGetPowerUsage(card, &number), &number, 1e-3);
+    gauges[GAUGE_WATT_LIMIT] = gauge_of(nvml->nvmlDeviceGetEnforcedPowerLimit(card, &number), &number, 1e-3);
+    gauges[GAUGE_SM_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_SM, &number), &number, 1);
+    gauges[GAUGE_MEMORY_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_MEMORY, &number), &number, 1);
+    gauges[GAUGE_BUSY_PCT] = gauge_of(nvml->nvmlDeviceGetUtilizationRates(card, &busy), &busy.gpu, 1);
+    gauges[GAUGE_ECC_CORRECTED] = ecc_count(nvml, NV_ECC_CORRECTED);
+    gauges[GAUGE_ECC_UNCORRECTED] = ecc_count(nvml, NV_ECC_UNCORRECTED);
+    health.has_reasons = nvml->nvmlDeviceGetCurrentClocksThrottleReasons(card, &health.reasons) == NV_SUCCESS;
+    if (nvml->nvmlDeviceGetSerial(card, health.serial.text, sizeof health.serial.text) != NV_SUCCESS) {
+        health.serial = (ShortText){""};
+    }
+    if (nvml->nvmlDeviceGetVbiosVersion(card, health.firmware.text, sizeof health.firmware.text) != NV_SUCCESS) {
+        health.firmware = (ShortText){""};
+    }
+    list_processes(nvml, nvml->nvmlDeviceGetComputeRunningProcesses_v3, &health);
+    list_processes(nvml, nvml->nvmlDeviceGetGraphicsRunningProcesses_v3, &health);
+    return health;
+}

@@ -1,0 +1,171 @@
+#include "engine/jobs/signoff/card.h"
+
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/signoff/soak.h"
+#include "engine/jobs/verify/verify.h"
+#include "engine/worker/suspend.h"
+#include "util/clock.h"
+
+#include <ctype.h>
+
+/* Each fault costs a new worker and each hang the timeout, and the card has failed with the first. */
+enum { MOST_BREAKDOWNS = 3, TIMEOUTS_OF_PATIENCE = 30, READING_SECONDS = 20 };
+
+static const SweepOps *const sweep_ops[CARD_SWEEPS] = {&VERIFY_SWEEP, &COMPARE_SWEEP, &SOAK_SWEEP};
+
+static Request request_for(const Request *request, DeviceChoice choice, CardPhase phase) {
+    Request own = *request;
+    own.device = choice;
+    if (phase == PHASE_SPEED) {
+        axes_default(&own.axes, FIELD_TYPE, "i8,i32");
+    }
+    if (phase != PHASE_CHECKS) {
+        axes_default(&own.axes, FIELD_MAX_RUN, "16");
+    }
+    return own;
+}
+
+bool card_open(Card *card, const Request *request, const Inventory *inventory, DeviceChoice choice, Error *error) {
+    DeviceInfo device = {0};
+    const Request first = request_for(request, choice, PHASE_CHECKS);
+    *card = (Card){.phase = PHASE_FIRST_READING,
+                   .patience_seconds = TIMEOUTS_OF_PATIENCE * job_settings(&first).timeout_seconds};
+    card->begun = card->heard = clock_seconds();
+    for (CardPhase phase = 0; phase < (request->soak_seconds > 0 ? CARD_SWEEPS : PHASE_SOAK); ++phase) {
+        const Request own = request_for(request, choice, phase);
+        Error reason;
+        if (!inventory_choose(inventory, choice, phase == PHASE_SPEED, &device, &reason) ||
+            !sweep_start(&card->sweeps[phase], sweep_ops[phase], &own, &device, &reason)) {
+            sweep_free(&card->sweeps[phase]);
+            *error = card->refusals[phase] = reason;
+            if (reason.kind == ERROR_INPUT || reason.kind == ERROR_SOURCE) {
+                return false;
+            }
+        }
+    }
+    if (card->sweeps[PHASE_SOAK].state == SWEEP_RUNNING) {
+        soak_follow(&card->sweeps[PHASE_SOAK], &card->monitor);
+    }
+    monitor_start(&card->monitor, &device);
+    const bool ok = provenance_take(&card->provenance, request, &device, error);
+    for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+        sweep->provenance.date = card->provenance.date; /* which ties a folder's files together */
+    }
+    return ok;
+}
+
+static void enter(Card *card, CardPhase phase) {
+    card->phase = phase;
+    card->heard = clock_seconds();
+    card->rows_seen = 0;
+    if (phase < CARD_SWEEPS) {
+        card->sweeps[phase].started = card->heard;
+    }
+}
+
+static void give_up(Card *card, const Error *reason) {
+    for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+        if (sweep->state == SWEEP_RUNNING) {
+            sweep_fail(sweep, reason);
+        }
+    }
+}
+
+static bool broke_down(const Table *table, size_t row) {
+    static const Column columns[] = {COLUMN_STATUS, COLUMN_REF_CHECK, COLUMN_CMP_CHECK};
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(columns); ++i) {
+        any |= table_is(table, row, columns[i], "FAULT") || table_is(table, row, columns[i], "HANG");
+    }
+    return any;
+}
+
+static void pump_sweep(Card *card, Sweep *sweep) {
+    const double slowest_report = card->phase == PHASE_SOAK && sweep->costs != NULL ? sweep->costs[0] / 100 : 0;
+    Error reason;
+    sweep_pump(sweep, 0);
+    if (card->rows_seen < sweep->table.rows || card->suspensions != suspend_count()) {
+        card->heard = clock_seconds();
+        card->suspensions = suspend_count();
+    }
+    for (; card->rows_seen < sweep->table.rows; ++card->rows_seen) {
+        card->breakdowns += broke_down(&sweep->table, card->rows_seen);
+    }
+    if (card->breakdowns >= MOST_BREAKDOWNS) {
+        error_set(&reason, ERROR_FAULT, "the card was given up after %d faults or hangs", MOST_BREAKDOWNS);
+        give_up(card, &reason);
+    } else if (clock_seconds() > card->heard + card->patience_seconds + slowest_report) {
+        error_set(&reason, ERROR_HANG, "the card did not answer for %g s", card->patience_seconds);
+        give_up(card, &reason);
+    }
+    if (sweep->state != SWEEP_RUNNING) {
+        enter(card, card->phase + 1);
+    }
+}
+
+void card_pump(Card *card) {
+    while (monitor_next(&card->monitor)) {
+        logbook_add(&card->logbook, &card->monitor.latest.health);
+    }
+    const bool is_read = card->monitor.latest.begun > (card->phase == PHASE_LAST_READING ? card->heard : 0);
+    const bool waited = is_read || !monitor_is_running(&card->monitor) ||
+                        clock_seconds() > card->heard + (card->was_interrupted ? 1 : READING_SECONDS);
+    if (card->phase < CARD_SWEEPS) {
+        pump_sweep(card, &card->sweeps[card->phase]);
+    } else if (card->phase == PHASE_FIRST_READING && waited) {
+        if (!is_read && monitor_is_running(&card->monitor)) {
+            error_set(&card->monitor.missing, ERROR_HANG, "NVML did not answer for %d s", READING_SECONDS);
+            monitor_stop(&card->monitor);
+        }
+        enter(card, PHASE_CHECKS);
+    } else if (card->phase == PHASE_LAST_READING && waited) {
+        card->has_last_reading = is_read;
+        card->ended = clock_seconds();
+        monitor_stop(&card->monitor);
+        enter(card, PHASE_OVER);
+    }
+}
+
+void card_interrupt(Card *card) {
+    if (card->phase < CARD_SWEEPS || card->phase == PHASE_FIRST_READING) {
+        for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+            sweep_stop(sweep, STOP_INTERRUPTED);
+        }
+        card->was_interrupted = true;
+        enter(card, PHASE_LAST_READING);
+    }
+}
+
+void card_free(Card *card) {
+    for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+        sweep_free(sweep);
+    }
+    monitor_stop(&card->monitor);
+}
+
+ShortText card_progress(const Card *card) {
+    if (card->phase >= CARD_SWEEPS || card->sweeps[card->phase].ops == NULL) {
+        return short_printf("%s", card->phase == PHASE_OVER ? "done" : "reading its sensors");
+    }
+    const Sweep *const sweep = &card->sweeps[card->phase];
+    const ShortText count = short_printf("%zu/%zu", sweep->finished, sweep->tasks);
+    return short_printf("%c%s %.20s", tolower(*sweep->ops->doing), sweep->ops->doing + 1,
+                        card->phase == PHASE_SOAK ? sweep->activity : count.text);
+}
+
+double card_share(const Card *card) {
+    static const double usual_seconds[CARD_SWEEPS] = {30, 15};
+    double done = 0;
+    double all = 1e-9;
+    for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
+        const Sweep *const sweep = &card->sweeps[phase];
+        if (sweep->tasks > 0) {
+            const double seconds = phase == PHASE_SOAK ? sweep->costs[0] : usual_seconds[phase];
+            const bool soaks = phase == PHASE_SOAK && card->phase == phase;
+            done += soaks ? MIN(clock_seconds() - sweep->started, seconds)
+                          : seconds * (double)sweep->finished / (double)sweep->tasks;
+            all += seconds;
+        }
+    }
+    return done / all;
+}

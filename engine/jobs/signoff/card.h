@@ -1,0 +1,51 @@
+/* One card's way through a sign-off. No call waits for the card, so that it cannot hold up another. */
+#ifndef ENGINE_JOBS_SIGNOFF_CARD_H
+#define ENGINE_JOBS_SIGNOFF_CARD_H
+
+#include "engine/jobs/monitor/monitor.h"
+#include "engine/jobs/probe/inventory.h"
+#include "engine/jobs/signoff/logbook.h"
+#include "engine/sweep/sweep.h"
+
+/* The first three are sweeps. */
+typedef enum {
+    PHASE_CHECKS,
+    PHASE_SPEED,
+    PHASE_SOAK,
+    PHASE_LAST_READING,
+    PHASE_OVER,
+    PHASE_FIRST_READING,
+    CARD_SWEEPS = PHASE_LAST_READING
+} CardPhase;
+
+/* It must not move once it is open. */
+typedef struct {
+    Provenance provenance;
+    CardPhase phase;
+    Sweep sweeps[CARD_SWEEPS];
+    Error refusals[CARD_SWEEPS]; /* why one could not start */
+    Monitor monitor;
+    Logbook logbook;
+    bool has_last_reading, was_interrupted;
+    double patience_seconds; /* a worker that reports nothing for so long has hung */
+    double begun, ended;
+    double heard; /* when the phase began, or last gave a row */
+    size_t rows_seen;
+    uint32_t breakdowns, suspensions;
+} Card;
+
+/* It fails only where the request is at fault. The card is to be freed, even then. */
+bool card_open(Card *card, const Request *request, const Inventory *inventory, DeviceChoice choice, Error *error);
+void card_pump(Card *card);
+
+/* It is over after a last reading, so it must still be pumped. */
+void card_interrupt(Card *card);
+void card_free(Card *card);
+
+/* "verifying 812/4617" */
+ShortText card_progress(const Card *card);
+
+/* From 0 to 1, roughly. */
+double card_share(const Card *card);
+
+#endif

@@ -1,0 +1,36 @@
+/* A sign-off of several cards at once. */
+#ifndef ENGINE_JOBS_SIGNOFF_SIGNOFF_H
+#define ENGINE_JOBS_SIGNOFF_SIGNOFF_H
+
+#include "engine/jobs/signoff/card.h"
+#include "engine/report/dossier.h"
+
+/* It starts as {0}. */
+typedef struct {
+    Card *cards;
+    uint32_t count;
+    Level level;
+    Text scope, warnings;
+    bool has_expected;
+    Table expected;
+    char unlisted[ERROR_MESSAGE_BYTES]; /* why the machine may have more cards than these */
+} Signoff;
+
+/* Of the request's `cards`; every GPU if it names none and is not for the emulator. It is to be freed, even on failure.
+ */
+bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error);
+
+/* Does not wait. False once every card is over. */
+bool signoff_pump(Signoff *signoff);
+
+/* Returns once every card is over. */
+void signoff_interrupt(Signoff *signoff);
+
+/* "GPU 0 verifying 812/4617; GPU 1 done" */
+void signoff_progress(const Signoff *signoff, char *line, size_t size);
+
+/* Once every card is over. */
+Dossier signoff_dossier(Signoff *signoff);
+void signoff_free(Signoff *signoff);
+
+#endif

@@ -1,0 +1,109 @@
+#include "engine/report/dossier.h"
+
+#include "engine/report/signoff_report.h"
+#include "engine/table/reader.h"
+#include "engine/table/rows.h"
+
+const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
+                                     "devices.csv", "report.md",   "report.html"};
+
+static const TableKind kinds[DOSSIER_PARTS] = {TABLE_VERIFY, TABLE_COMPARE, TABLE_SOAK, TABLE_SIGNOFF};
+
+Dossier dossier_new(void) {
+    Dossier dossier;
+    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
+        dossier.tables[part] = table_new(kinds[part]);
+    }
+    return dossier;
+}
+
+void dossier_free(Dossier *dossier) {
+    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
+        table_free(&dossier->tables[part]);
+    }
+}
+
+bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
+    static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
+    bool ok = true;
+    for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
+        ok = table_save(&dossier->tables[part], FORMAT_CSV, path_join(folder, DOSSIER_FILES[part]).text, error);
+    }
+    for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
+        Text report = {0};
+        ok = signoff_report(dossier, formats[i], &report, error) &&
+             file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
+        text_free(&report);
+    }
+    return ok;
+}
+
+static bool read_part(Table *table, const char *path, DossierPart part, Error *error) {
+    return table_read(table, path, error) &&
+           ((table->kind == kinds[part] && !table_is_foreign(table)) ||
+            FAIL(error, ERROR_INPUT, "%s is a %s table, and not a sign-off's %s", path,
+                 names_at(&TABLE_KIND_NAMES, table->kind), DOSSIER_FILES[part]));
+}
+
+bool dossier_read_cards(Table *cards, const char *path, Error *error) {
+    const Path inside = path_join(path, DOSSIER_FILES[DOSSIER_CARDS]);
+    *cards = table_bare(TABLE_SIGNOFF);
+    if (folder_exists(path) && !file_exists(inside.text)) {
+        return FAIL(error, ERROR_INPUT, "%s is not a sign-off's folder: it has no %s", path,
+                    DOSSIER_FILES[DOSSIER_CARDS]);
+    }
+    return read_part(cards, folder_exists(path) ? inside.text : path, DOSSIER_CARDS, error) &&
+           (cards->rows > 0 || FAIL(error, ERROR_INPUT, "%s lists no card", path));
+}
+
+static bool same_card(const Table *a, size_t row, const Table *b, size_t other) {
+    return table_is(b, other, COLUMN_UUID, table_get(a, row, COLUMN_UUID)) &&
+           table_is(b, other, COLUMN_HOST, table_get(a, row, COLUMN_HOST));
+}
+
+static bool check_new(const Table *known, const Table *cards, const char *folder, Error *error) {
+    for (size_t i = 0; i < known->rows * cards->rows; ++i) {
+        if (same_card(known, i / cards->rows, cards, i % cards->rows)) {
+            return FAIL(error, ERROR_INPUT, "%s has %s on %s, and so does an earlier folder; give each card once",
+                        folder, row_card(cards, i % cards->rows).text, table_get(cards, i % cards->rows, COLUMN_HOST));
+        }
+    }
+    return true;
+}
+
+/* A sign-off that was killed while it wrote over another leaves some files of each. */
+static bool check_belongs(const Table *table, const Table *cards, const char *path, Error *error) {
+    for (size_t row = 0; row < table->rows; ++row) {
+        bool found = false;
+        for (size_t card = 0; !found && card < cards->rows; ++card) {
+            found = same_card(table, row, cards, card) &&
+                    table_is(cards, card, COLUMN_DATE, table_get(table, row, COLUMN_DATE));
+        }
+        if (!found) {
+            return FAIL(error, ERROR_INPUT, "%s is from another run than the %s beside it", path,
+                        DOSSIER_FILES[DOSSIER_CARDS]);
+        }
+    }
+    return true;
+}
+
+bool dossier_add(Dossier *dossier, const char *folder, Error *error) {
+    Table cards;
+    bool ok =
+        dossier_read_cards(&cards, folder, error) && check_new(&dossier->tables[DOSSIER_CARDS], &cards, folder, error);
+    for (DossierPart part = 0; ok && part < DOSSIER_CARDS; ++part) {
+        const Path path = path_join(folder, DOSSIER_FILES[part]);
+        Table table;
+        ok = read_part(&table, path.text, part, error) && check_belongs(&table, &cards, path.text, error);
+        if (ok) {
+            table_append(&dossier->tables[part], &table);
+            ok = table_ok(&dossier->tables[part], error);
+        }
+        table_free(&table);
+    }
+    if (ok) {
+        table_append(&dossier->tables[DOSSIER_CARDS], &cards);
+    }
+    table_free(&cards);
+    return ok;
+}

@@ -1,0 +1,173 @@
+#include "engine/report/signoff_report.h"
+
+#include "engine/report/html.h"
+#include "engine/report/page.h"
+#include "engine/report/plots.h"
+#include "engine/table/cards.h"
+#include "engine/table/grid.h"
+#include "engine/table/rows.h"
+#include "engine/table/summary.h"
+
+#include <math.h>
+
+enum { MOST_SOAKS_CHARTED = 8 };
+
+/* Lower for a card that a reader would look at sooner. */
+static double rank_of(const Table *cards, size_t row) {
+    const double speed = table_real(cards, row, COLUMN_KERNEL_GBPS);
+    return (speed > 0 ? speed : 1e6) - 1e7 * cards_verdict_at(cards, row);
+}
+
+/* The rows of up to `most` cards that have any: first those that did not pass, then the slowest. */
+static Table rows_of_worst(const Table *table, const Table *cards, size_t most) {
+    Table kept = table_new(table->kind);
+    double last_rank = -(double)INFINITY;
+    size_t last = 0;
+    for (size_t taken = 0; taken < most;) {
+        size_t next = SIZE_MAX;
+        for (size_t row = 0; row < cards->rows; ++row) {
+            const double rank = rank_of(cards, row);
+            const bool is_later = rank > last_rank || (rank == last_rank && row > last);
+            next = is_later && (next == SIZE_MAX || rank < rank_of(cards, next)) ? row : next;
+        }
+        if (next == SIZE_MAX) {
+            break;
+        }
+        const size_t before = kept.rows;
+        for (size_t row = 0; row < table->rows; ++row) {
+            if (table_is(table, row, COLUMN_UUID, table_get(cards, next, COLUMN_UUID)) &&
+                table_is(table, row, COLUMN_HOST, table_get(cards, next, COLUMN_HOST)) &&
+                table_is(table, row, COLUMN_STOPPED, "")) {
+                table_copy_row(&kept, table, row);
+            }
+        }
+        taken += kept.rows > before;
+        last_rank = rank_of(cards, last = next);
+    }
+    return kept;
+}
+
+static ShortText course(const Table *cards, size_t row, const Column *columns, size_t count) {
+    ShortText words = {""};
+    bool any = false;
+    for (size_t i = 0; i < count; ++i) {
+        const char *const cell = table_get(cards, row, columns[i]);
+        APPEND(words.text, "%s%.28s", i > 0 ? " / " : "", *cell != '\0' ? cell : "-");
+        any |= *cell != '\0';
+    }
+    return any ? words : (ShortText){""};
+}
+
+static void put_health(const Table *cards, Text *out) {
+    static const struct {
+        const char *heading;
+        Column columns[3];
+        size_t count;
+    } groups[] = {{"UUID", {COLUMN_UUID}, 1},
+                  {"PCI address", {COLUMN_PCI_ADDRESS}, 1},
+                  {"Serial", {COLUMN_SERIAL}, 1},
+                  {"Degrees C", {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}, 3},
+                  {"Watts", {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}, 3},
+                  {"SM MHz", {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}, 3},
+                  {"Corrected ECC", {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}, 2},
+                  {"Uncorrected ECC", {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}, 2}};
+    html_element(out, "h2", "Identity and health");
+    html_element(out, "p class=\"note\"", "Readings are from before / at the worst under load / after.");
+    text_put(out, "<div class=\"scroll\"><table>\n<thead><tr><th>Card</th>");
+    for (size_t i = 0; i < COUNT_OF(groups); ++i) {
+        html_element(out, groups[i].count > 1 ? "th class=\"n\"" : "th", groups[i].heading);
+    }
+    text_put(out, "</tr></thead>\n<tbody>\n");
+    for (size_t row = 0; row < cards->rows; ++row) {
+        text_put(out, "<tr>");
+        html_element(out, "td", row_card(cards, row).text);
+        for (size_t i = 0; i < COUNT_OF(groups); ++i) {
+            html_element(out, groups[i].count > 1 ? "td class=\"n\"" : "td",
+                         groups[i].count > 1 ? course(cards, row, groups[i].columns, groups[i].count).text
+                                             : table_get(cards, row, groups[i].columns[0]));
+        }
+        text_put(out, "</tr>\n");
+    }
+    text_put(out, "</tbody></table></div>\n");
+}
+
+/* Empty where there is only one card. */
+static CardLabel say_whose(const Table *speed, const Table *cards) {
+    CardLabel words = {""};
+    if (cards->rows > 1 && speed->rows > 0) {
+        FORMAT(words.text,
+               "The times are those of GPU %s of %s, the card that did worst; compare.csv has every card's.",
+               table_get(speed, 0, COLUMN_DEVICE_ID), table_get(speed, 0, COLUMN_HOST));
+    }
+    return words;
+}
+
+static void write_page(const Dossier *dossier, const Table *speed, const char *headline, Text *out) {
+    const Table *const tables = dossier->tables;
+    const Table *const cards = &tables[DOSSIER_CARDS];
+    const Table *const failing[] = {&tables[DOSSIER_SOAK], &tables[DOSSIER_CHECKS], &tables[DOSSIER_SPEED]};
+    Table soaks = rows_of_worst(&tables[DOSSIER_SOAK], cards, MOST_SOAKS_CHARTED);
+    Text findings = {0};
+    html_begin(out, "GPU sign-off");
+    html_verdict(out, names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)), headline);
+    cards_list_findings(cards, &findings);
+    html_lines(out, &findings);
+    page_rows(cards, "Cards", out);
+    page_provenance(cards, out);
+    put_health(cards, out);
+    plots_of_cards(cards, out);
+    plots_of_soak(&soaks, out);
+    if (soaks.rows > 0 && cards->rows > MOST_SOAKS_CHARTED) {
+        html_element(out, "p class=\"note\"",
+                     short_printf("Only the %d cards that did worst are charted.", MOST_SOAKS_CHARTED).text);
+    }
+    plots_of_speed(speed, out);
+    if (say_whose(speed, cards).text[0] != '\0') {
+        html_element(out, "p class=\"note\"", say_whose(speed, cards).text);
+    }
+    page_failures(failing, COUNT_OF(failing), out);
+    page_matrix(&tables[DOSSIER_CHECKS], out);
+    html_end(out);
+    table_free(&soaks);
+}
+
+static void write_markdown(const Dossier *dossier, const Table *speed, const char *headline, Text *out) {
+    const Table *const cards = &dossier->tables[DOSSIER_CARDS];
+    Text lines = {0};
+    text_printf(out, "## GPU sign-off: %s\n\n", names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)));
+    (void)grid_put_markdown(out, headline);
+    text_put(out, ".\n\n");
+    grid_write(cards, DISPLAY_MARKDOWN, out);
+    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
+        static const char *const titles[] = {"Checks", "Speed", "Soak"};
+        const Table *const table = part == DOSSIER_SPEED ? speed : &dossier->tables[part];
+        if (table->rows == 0) {
+            continue;
+        }
+        text_printf(out, "\n### %s\n\n", titles[part]);
+        if (part == DOSSIER_SPEED) {
+            const size_t said = grid_put_markdown(out, say_whose(speed, cards).text);
+            text_put(out, said > 0 ? "\n\n" : "");
+            grid_write(table, DISPLAY_MARKDOWN, out);
+        } else {
+            summary_write(table, &lines);
+            grid_put_list(out, &lines);
+        }
+    }
+    text_put(out, "\nWritten by scanscope " SCANSCOPE_VERSION ".\n");
+}
+
+bool signoff_report(const Dossier *dossier, Format format, Text *out, Error *error) {
+    const Table *const cards = &dossier->tables[DOSSIER_CARDS];
+    if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
+        return table_write(cards, format, out, error);
+    }
+    Table speed = rows_of_worst(&dossier->tables[DOSSIER_SPEED], cards, 1);
+    Text headline = {0};
+    cards_headline(cards, &headline);
+    (format == FORMAT_HTML ? write_page : write_markdown)(dossier, &speed, text_string(&headline), out);
+    out->failed |= headline.failed || speed.strings.failed;
+    text_free(&headline);
+    table_free(&speed);
+    return table_ok(cards, error) && (!out->failed || FAIL_NO_MEMORY(error));
+}

@@ -1,0 +1,12 @@
+/* The report of one sign-off, or of several together. */
+#ifndef ENGINE_REPORT_SIGNOFF_REPORT_H
+#define ENGINE_REPORT_SIGNOFF_REPORT_H
+
+#include "engine/report/dossier.h"
+#include "engine/report/writer.h"
+#include "util/files.h"
+
+/* In a format that is not Markdown or HTML, it is only the table of cards. */
+bool signoff_report(const Dossier *dossier, Format format, Text *out, Error *error);
+
+#endif

@@ -1,0 +1,181 @@
+#include "engine/report/svg.h"
+
+#include "engine/report/html.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { WIDTH = 345, LEFT = 44, RIGHT = 14, TOP = 20, PLOT_HEIGHT = 130, AXIS_HEIGHT = 22, KEY_LINE = 15 };
+enum { MOST_DOTS = 40, LETTER_WIDTH = 6 };
+
+typedef struct {
+    double least, most, step;
+} Scale;
+
+/* Told apart with any common colour blindness. */
+const char *svg_colour(uint32_t index) {
+    static const char *const colours[SVG_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                     "#e69f00", "#56b4e9", "#6f4e9c", "#7f7f00"};
+    return colours[index % SVG_COLOURS];
+}
+
+void svg_begin(Text *out, const char *title, bool is_wide, double width, double height) {
+    text_put(out, is_wide ? "<figure class=\"wide\">" : "<figure>");
+    html_element(out, "figcaption", title);
+    text_printf(out, "<svg role=\"img\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" aria-label=\"", width,
+                height, width, height);
+    html_put(out, title);
+    text_put(out, "\">\n");
+}
+
+void svg_end(Text *out) {
+    text_put(out, "</svg></figure>\n");
+}
+
+void svg_text(Text *out, double x, double y, const char *anchor, const char *text) {
+    html_element(out, short_printf("text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\"", x, y, anchor).text, text);
+}
+
+void svg_box(Text *out, const double place[4], const char *colour, double opacity, const char *tip) {
+    text_printf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" fill-opacity=\"%.2f\">",
+                place[0], place[1], place[2], place[3], colour, opacity);
+    html_element(out, "title", tip);
+    text_put(out, "</rect>");
+}
+
+Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
+    Curve *curve = chart->curves;
+    if (!isfinite(point.x) || !isfinite(point.y)) {
+        return NULL;
+    }
+    while (curve < chart->curves + chart->count && strncmp(curve->name, name, sizeof curve->name - 1) != 0) {
+        ++curve;
+    }
+    if (curve == chart->curves + SVG_MOST_CURVES) {
+        return NULL;
+    }
+    if (curve == chart->curves + chart->count) {
+        *curve = (Curve){.colour = chart->count++};
+        FORMAT(curve->name, "%s", name);
+    }
+    (void)LIST_ADD(&curve->points, point, &(Error){0});
+    return curve;
+}
+
+/* With up to about five steps of 1, 2 or 5 times a power of ten. */
+static Scale scale_for(double least, double most, double least_step) {
+    const double span = fmin(fmax(most - least, 1e-9), 1e18);
+    const double unit = pow(10, floor(log10(span / 5)));
+    const double step = fmax(unit * (span / unit > 25 ? 10 : span / unit > 10 ? 5 : 2), least_step);
+    return (Scale){least, most > least ? least + span : least + step, step};
+}
+
+static double place_x(Scale scale, double x) {
+    return LEFT + fmin((x - scale.least) / (scale.most - scale.least), 1) * (WIDTH - LEFT - RIGHT);
+}
+
+static double place_y(Scale scale, double y) {
+    return TOP + PLOT_HEIGHT * (1 - fmax(fmin(y / scale.most, 1), 0));
+}
+
+static void put_axes(const LineChart *chart, Scale across, Scale up, Text *out) {
+    enum { MOST_TICKS = 12 };
+    for (uint32_t tick = 0; tick < MOST_TICKS && tick * up.step <= up.most * 1.001; ++tick) {
+        const double y = place_y(up, tick * up.step);
+        text_printf(out, "<path d=\"M%d %.1fH%d\" stroke=\"%s\"/>", LEFT, y, WIDTH - RIGHT,
+                    tick == 0 ? "#59626c" : "#e3e6ea");
+        svg_text(out, LEFT - 5, y + 4, "end", short_printf("%g", tick * up.step).text);
+    }
+    for (uint32_t tick = 0; tick < MOST_TICKS; ++tick) {
+        const double x = (ceil(across.least / across.step - 1e-9) + tick) * across.step;
+        if (x <= across.most + 1e-9) {
+            svg_text(out, place_x(across, x), TOP + PLOT_HEIGHT + 14, "middle",
+                     short_printf("%s%g", chart->x_is_power ? "2^" : "", x + 0.0).text);
+        }
+    }
+    svg_text(out, 2, TOP - 8, "start", short_printf("%s, by %s", chart->y_unit, chart->x_unit).text);
+}
+
+static int by_x(const void *a, const void *b) {
+    const ChartPoint *const left = a;
+    const ChartPoint *const right = b;
+    return (left->x > right->x) - (left->x < right->x);
+}
+
+static const char *colour_of(const Curve *curve) {
+    return curve->is_reference ? "#59626c" : svg_colour(curve->colour);
+}
+
+static void put_curve(Curve *curve, Scale across, Scale up, Text *out) {
+    const ChartPoint *const points = curve->points.items;
+    if (curve->points.count > 1) {
+        qsort(curve->points.items, curve->points.count, sizeof *points, by_x);
+    }
+    text_printf(out, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"%s points=\"", colour_of(curve),
+                curve->is_reference ? " stroke-dasharray=\"4 3\"" : "");
+    for (size_t i = 0; i < curve->points.count; ++i) {
+        text_printf(out, "%.1f,%.1f ", place_x(across, points[i].x), place_y(up, points[i].y));
+    }
+    text_put(out, "\"/>\n");
+    for (size_t i = 0; i < curve->points.count; ++i) {
+        if (points[i].is_marked ||
+            (curve->points.count <= MOST_DOTS && !(curve->is_reference && curve->points.count > 1))) {
+            text_printf(out,
+                        "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%s\" fill=\"%s\" stroke=\"%s\"><title>%g</title></circle>",
+                        place_x(across, points[i].x), place_y(up, points[i].y), points[i].is_marked ? "4" : "2",
+                        points[i].is_marked ? "none" : colour_of(curve),
+                        points[i].is_marked ? "#b3261e" : colour_of(curve), points[i].y);
+        }
+    }
+}
+
+/* Returns its height. With no `out`, it only measures. */
+static double put_key(const LineChart *chart, Text *out) {
+    double x = LEFT;
+    double y = TOP + PLOT_HEIGHT + AXIS_HEIGHT + KEY_LINE / 2.0;
+    for (const Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
+        const double width = 26 + LETTER_WIDTH * (double)strlen(curve->name);
+        if (x > LEFT && x + width > WIDTH) {
+            x = LEFT;
+            y += KEY_LINE;
+        }
+        if (out != NULL) {
+            text_printf(out, "<path d=\"M%.0f %.0fh12\" stroke=\"%s\" stroke-width=\"3\"/>", x, y - 4,
+                        colour_of(curve));
+            svg_text(out, x + 16, y, "start", curve->name);
+        }
+        x += width;
+    }
+    return y + KEY_LINE / 3.0;
+}
+
+void line_chart_finish(LineChart *chart, Text *out) {
+    double least = (double)INFINITY;
+    double most = -(double)INFINITY;
+    double highest = 0;
+    for (const Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
+        for (size_t i = 0; i < curve->points.count; ++i) {
+            const ChartPoint *const point = LIST_AT(&curve->points, const ChartPoint, i);
+            least = fmin(least, point->x);
+            most = fmax(most, point->x);
+            highest = fmax(highest, point->y);
+        }
+    }
+    if (least <= most) {
+        Scale across = scale_for(chart->x_is_power ? least : 0, most, chart->x_is_power ? 1 : 0);
+        Scale up = scale_for(0, highest > 0 ? highest : 1, 0);
+        across.step = chart->x_is_power && across.step == 5 ? 4 : across.step;
+        up.most = ceil(up.most / up.step) * up.step;
+        svg_begin(out, chart->title, false, WIDTH, put_key(chart, NULL));
+        put_axes(chart, across, up, out);
+        for (Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
+            put_curve(curve, across, up, out);
+        }
+        (void)put_key(chart, out);
+        svg_end(out);
+    }
+    for (uint32_t i = 0; i < chart->count; ++i) {
+        list_free(&chart->curves[i].points);
+    }
+    chart->count = 0;
+}

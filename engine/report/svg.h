@@ -1,0 +1,48 @@
+/* Charts in SVG. They know nothing of tables. */
+#ifndef ENGINE_REPORT_SVG_H
+#define ENGINE_REPORT_SVG_H
+
+#include "util/list.h"
+#include "util/text.h"
+
+enum { SVG_MOST_CURVES = 18, SVG_COLOURS = 8 };
+
+typedef struct {
+    double x, y;
+    bool is_marked; /* as doubtful or wrong */
+} ChartPoint;
+
+typedef struct {
+    char name[96];
+    List points; /* of ChartPoint */
+    bool is_reference;
+    uint32_t colour;
+} Curve;
+
+/* The y axis starts at 0. */
+typedef struct {
+    const char *title, *x_unit, *y_unit;
+    bool x_is_power; /* x is the exponent of 2 */
+    uint32_t count;
+    Curve curves[SVG_MOST_CURVES];
+} LineChart;
+
+/* Adds a point, unless it is not finite, to the curve of that name. NULL if there is no room for a new curve. */
+Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point);
+
+/* Appends a figure, if there is any point, and frees the curves. */
+void line_chart_finish(LineChart *chart, Text *out);
+
+const char *svg_colour(uint32_t index);
+
+/* Starts a figure and its SVG, which svg_end closes. */
+void svg_begin(Text *out, const char *title, bool is_wide, double width, double height);
+void svg_end(Text *out);
+
+/* `anchor` is start, middle or end. */
+void svg_text(Text *out, double x, double y, const char *anchor, const char *text);
+
+/* `tip` shows under the pointer. */
+void svg_box(Text *out, const double place[4], const char *colour, double opacity, const char *tip);
+
+#endif

@@ -1,0 +1,68 @@
+#include "engine/request/replay.h"
+
+#include "tuning/problem/size.h"
+
+#include <inttypes.h>
+
+void replay_put_flag(Text *command, const char *flag, const char *value) {
+    text_printf(command, " %s '", flag);
+    for (; *value != '\0'; ++value) {
+        text_add(command, *value == '\'' ? "'\\''" : value, *value == '\'' ? 4 : 1);
+    }
+    text_put(command, "'");
+}
+
+static void put_role(Text *command, const Problem *problem, FieldRole role) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const ShortText value = field_text(problem, id);
+        if (FIELDS[id].role != role || value.text[0] == '\0') {
+            continue;
+        }
+        if (FIELDS[id].kind != FIELD_SWITCH) {
+            text_printf(command, " %s %s", FIELDS[id].flag, value.text);
+        } else if (field_get(problem, id) != 0) {
+            text_printf(command, " %s", FIELDS[id].flag);
+        }
+    }
+}
+
+void replay_put_problem(Text *command, const Problem *problem, uint32_t roles) {
+    for (FieldRole role = FIELD_ROLE_KIND; role <= FIELD_ROLE_SIZE; ++role) {
+        if ((roles >> role & 1) != 0) {
+            put_role(command, problem, role);
+        }
+    }
+}
+
+void replay_put_axes(Text *command, const Axes *axes) {
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const Field *const field = &FIELDS[id];
+        const Axis *const axis = &axes->axis[id];
+        if (axis->count > 0 && field->kind == FIELD_ITEM) {
+            replay_put_flag(command, field->flag, axes->items[id]);
+        } else if (axis->count > 0) {
+            text_printf(command, " %s", field->flag);
+        }
+        for (uint32_t i = 0; (field->kind == FIELD_CHOICE || field->kind == FIELD_NUMBER) && i < axis->count; ++i) {
+            const uint64_t value = axis->values[i];
+            const ShortText number = id == FIELD_N ? size_text(value) : short_printf("%" PRIu64, value);
+            text_printf(command, "%c%s", i > 0 ? ',' : ' ',
+                        field->kind == FIELD_CHOICE ? names_at(field->choices, (uint32_t)value) : number.text);
+        }
+    }
+}
+
+void replay_put_setup(Text *command, const Request *request) {
+    text_printf(command, " --seed %" PRIu64, request->seed);
+    if (request->device.emulated) {
+        text_put(command, " --device emu");
+    } else if (request->device.index != 0) {
+        text_printf(command, " --device %u", request->device.index);
+    }
+    if (request->timeout_seconds > 0) {
+        text_printf(command, " --timeout %g", request->timeout_seconds);
+    }
+    if (request->kernels != NULL) {
+        replay_put_flag(command, "--kernels", request->kernels);
+    }
+}

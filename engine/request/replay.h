@@ -1,0 +1,18 @@
+/* The flags of a command that repeats some work. Each starts with a space, and is safe to paste into a shell. */
+#ifndef ENGINE_REQUEST_REPLAY_H
+#define ENGINE_REQUEST_REPLAY_H
+
+#include "engine/request/request.h"
+
+/* The fields that have one of these ColumnRoles. */
+void replay_put_problem(Text *command, const Problem *problem, uint32_t roles);
+
+/* Every axis that was given. */
+void replay_put_axes(Text *command, const Axes *axes);
+
+/* The seed, the device, the timeout and the kernels' folder. */
+void replay_put_setup(Text *command, const Request *request);
+
+void replay_put_flag(Text *command, const char *flag, const char *value);
+
+#endif

@@ -1,0 +1,33 @@
+/* Reads a sign-off's table of cards: who is slow among its like, and what it all comes to. */
+#ifndef ENGINE_TABLE_CARDS_H
+#define ENGINE_TABLE_CARDS_H
+
+#include "engine/table/table.h"
+
+/* From best to worst. */
+typedef enum { CARD_PASS, CARD_INCOMPLETE, CARD_FAIL } CardVerdict;
+
+extern const Names CARD_VERDICT_NAMES;
+
+/* Of its like's bandwidth. */
+enum { CARDS_LEAST_PCT = 90 };
+
+/* A copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the reason
+ * as its `outlier`. `expected` may be NULL. */
+Table cards_weigh(const Table *cards, const Table *expected);
+
+/* Whether the table has a copy's bandwidth for a card of this name. */
+bool cards_know_model(const Table *cards, const char *name);
+
+CardVerdict cards_verdict_at(const Table *cards, size_t row);
+
+/* The worst; INCOMPLETE if there is no card. */
+CardVerdict cards_verdict(const Table *cards);
+
+/* Appends "2 of 8 cards failed, on node7", without a line end. */
+void cards_headline(const Table *cards, Text *out);
+
+/* Appends a line for each card that did not pass, with lines for each card's notes, and for whatever only some have. */
+void cards_list_findings(const Table *cards, Text *out);
+
+#endif

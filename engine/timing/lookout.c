@@ -1,0 +1,79 @@
+#include "engine/timing/lookout.h"
+
+#include "util/clock.h"
+
+#include <unistd.h>
+
+/* The driver gives each program about 2 ms at a time, so listening for three times that meets another at least twice.
+ */
+enum { LISTEN_US = 6000, MOST_NAMED = 3 };
+enum { REPORT_STALLS, REPORT_STALLED_US, REPORT_WORDS };
+
+#define FRESH_SECONDS 0.2
+
+bool lookout_open(Lookout *lookout, Gpu *gpu, Error *error) {
+    Device *const device = &gpu->device;
+    void *report = NULL;
+    Error ignored;
+    *lookout = (Lookout){gpu};
+    (void)(nvml_open(&lookout->nvml, &ignored) && nvml_choose(&lookout->nvml, device->info.uuid.text, &ignored));
+    const bool ok = device->ops->allocate_staging(device, REPORT_WORDS * sizeof(uint32_t), &report, error);
+    lookout->report = report;
+    return ok;
+}
+
+static bool listen_now(Lookout *lookout, Error *error) {
+    Gpu *const gpu = lookout->gpu;
+    uint64_t own_ns = LISTEN_US * UINT64_C(1000);
+    uint64_t stall_ns = STALL_US * UINT64_C(1000);
+    void *arguments[] = {&own_ns, &stall_ns, &lookout->report};
+    const bool has_nvml = lookout->nvml.card != NULL;
+    const uint64_t reasons = has_nvml ? nvml_reasons(&lookout->nvml) : 0; /* first, while the load is recent */
+    if (!gpu_launch_support(gpu, (SupportLaunch){SUPPORT_LISTEN, 1, 1, gpu->stream}, arguments, error) ||
+        !gpu->device.ops->finish(&gpu->device, error)) {
+        return false;
+    }
+    lookout->latest =
+        (Signs){LISTEN_US, lookout->report[REPORT_STALLED_US], lookout->report[REPORT_STALLS], has_nvml, reasons};
+    lookout->due = clock_seconds() + FRESH_SECONDS;
+    return true;
+}
+
+bool lookout_look(Lookout *lookout, Signs *signs, Error *error) {
+    if (clock_seconds() >= lookout->due && !listen_now(lookout, error)) {
+        return false;
+    }
+    const Signs *const latest = &lookout->latest;
+    const bool repeats = latest->stalls == 1 && signs->stalls > 0; /* one hiccup must not count twice */
+    signs->watched_us += latest->watched_us;
+    signs->stalled_us += repeats ? 0 : latest->stalled_us;
+    signs->stalls += repeats ? 0 : latest->stalls;
+    signs->has_reasons = latest->has_reasons;
+    signs->reasons |= latest->reasons;
+    return true;
+}
+
+Disturbance lookout_judge(const Lookout *lookout, const Signs *signs, double clock_mhz) {
+    Disturbance found = disturbance_of(signs, clock_mhz, lookout->gpu->device.info.clock_khz / 1000.0);
+    if (found.kind != DISTURBED_BUSY || lookout->nvml.card == NULL) {
+        return found;
+    }
+    const Health health = nvml_health(&lookout->nvml);
+    Text names = {0};
+    for (uint32_t i = 0, named = 0; i < MIN(health.process_count, HEALTH_MOST_PROCESSES) && named < MOST_NAMED; ++i) {
+        const CardProcess *const process = &health.processes[i];
+        if (process->pid != (uint32_t)getpid() && process->name.text[0] != '\0') {
+            text_put(&names, named++ == 0 ? "; it also runs " : ", ");
+            health_put_process(&names, process);
+        }
+    }
+    APPEND(found.detail, "%s", text_string(&names));
+    text_free(&names);
+    return found;
+}
+
+void lookout_close(Lookout *lookout) {
+    if (lookout->report != NULL) {
+        lookout->gpu->device.ops->release_staging(&lookout->gpu->device, lookout->report);
+    }
+}

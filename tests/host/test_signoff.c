@@ -1,0 +1,153 @@
+/* `signoff` and `show` of its folders, on simulated GPUs with the flaws that sim.h lists. */
+#include "tests/support/harness.h"
+#include "util/duration.h"
+
+#define SIGNOFF ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 2^10,2^16 "
+
+static void expect_card(const Table *cards, size_t row, const char *verdict, Column column, const char *reason) {
+    assert_string_equal(table_get(cards, row, COLUMN_VERDICT), verdict);
+    assert_contains(table_get(cards, row, column), reason);
+}
+
+TEST(sound_cards_pass_with_their_own_identity_and_readings) {
+    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 0.6s --output s");
+    assert_contains(ran.err, "PASS: 2 cards on ");
+    Table cards = read_table("s/devices.csv");
+    Table checks = read_table("s/verify.csv");
+    Table soak = read_table("s/soak.csv");
+    assert_int_equal(count_rows(&cards, COLUMN_VERDICT, "PASS"), 2);
+    assert_string_equal(table_get(&cards, 0, COLUMN_UUID), "GPU-abababab-abab-abab-abab-ababababab02");
+    assert_string_equal(table_get(&cards, 0, COLUMN_PCI_ADDRESS), "00000000:1C:00.0");
+    assert_true(table_is(&cards, 0, COLUMN_CELSIUS_PEAK, "42") && table_is(&cards, 1, COLUMN_CELSIUS_PEAK, "40"));
+    assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
+    assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 0.6 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
+    assert_contains(table_get(&cards, 0, COLUMN_NOTES), "uncorrected ECC errors from before: 1");
+    assert_contains(expect_exit(0, "uname -n").out, table_get(&cards, 0, COLUMN_HOST));
+    assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
+    assert_int_equal(count_rows(&checks, COLUMN_HOST, table_get(&cards, 0, COLUMN_HOST)), checks.rows);
+    assert_true(table_real(&soak, soak.rows - 1, COLUMN_ROUND) >= 2);
+    (void)expect_exit(
+        0, "scanscope show s --format html | cmp - s/report.html && scanscope show s --format md | cmp - s/report.md");
+    assert_contains(expect_exit(0, "scanscope show s/compare.csv --format json").out, "Device=1 ");
+    table_free(&cards);
+    table_free(&checks);
+    table_free(&soak);
+}
+
+TEST(each_flaw_fails_its_own_card_and_stops_no_other) {
+    (void)expect_exit(1,
+                      "SIM_GPUS=8 SIM_CARD_0=hangs SIM_CARD_1=wrong SIM_CARD_2=faults SIM_CARD_3=slow SIM_CARD_4=ecc "
+                      "SIM_CARD_5=decays SIM_CARD_6=lost " SIGNOFF "--soak 1 --timeout 2 --output s");
+    Table cards = read_table("s/devices.csv");
+    expect_card(&cards, 0, "FAIL", COLUMN_DETAIL, "given up after 3 faults or hangs");
+    expect_card(&cards, 1, "FAIL", COLUMN_DETAIL, "8 of its checks failed");
+    expect_card(&cards, 2, "FAIL", COLUMN_DETAIL, "given up after 3 faults or hangs");
+    expect_card(&cards, 3, "FAIL", COLUMN_OUTLIER, "85% of the 88 of its fastest sibling");
+    expect_card(&cards, 4, "FAIL", COLUMN_DETAIL, "new uncorrected ECC errors");
+    expect_card(&cards, 5, "FAIL", COLUMN_DETAIL, "the soak failed");
+    expect_card(&cards, 6, "FAIL", COLUMN_DETAIL, "NVML lost the card");
+    expect_card(&cards, 7, "PASS", COLUMN_DETAIL, "");
+    assert_true(table_real(&cards, 7, COLUMN_SOAK_SECONDS) >= 1 && table_is(&cards, 5, COLUMN_FAILED, "0"));
+    const char *const page = expect_exit(0, "cat s/report.html").out;
+    assert_contains(page, "<b>FAIL</b>\n8 cards on ");
+    assert_contains(page, "--case random --seed 1 --device 1 --timeout 2</pre>");
+    assert_contains(page, "--soak 1 --seed 1 --device 5 --timeout 2</pre>");
+    (void)expect_exit(1, "export SIM_GPUS=8 SIM_CARD_5=decays; " ON_SIM
+                         "$(sed -n 's|<pre>\\(scanscope signoff.*\\)</pre>|\\1|p' s/report.html | grep 'device 5')");
+    table_free(&cards);
+}
+
+TEST(a_card_that_never_answers_is_given_up) {
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=mute " SIGNOFF "--timeout 0.05").out,
+                    "did not answer for 1.5 s");
+}
+
+TEST(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run) {
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=crawls " SIGNOFF).out,
+                    "44% of the 100 that its memory is rated for");
+    (void)expect_exit(0, "SIM_GPUS=1 SIM_CARD_0=slow " SIGNOFF);
+    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output before");
+    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--expect before");
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=slow " SIGNOFF "--expect before/devices.csv").out,
+                    "of the earlier sign-off");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect before --output before", "would overwrite");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect before/verify.csv", "is a verify table");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect .", "not a sign-off's folder");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect " SOURCE_DIR "/profiles/results/h200-signoff",
+                   "has no bandwidth for Simulated GPU");
+}
+
+TEST(what_was_not_shown_is_incomplete) {
+    const Ran busy = expect_exit(3, "SIM_GPUS=2 SIM_CARD_1=busy,slow " SIGNOFF "--format html");
+    assert_contains(busy.out, "INCOMPLETE GPU 1: the GPU was busy");
+    assert_contains(busy.out, "&#60;b&#62;train&#38;.py");
+    assert_lacks(busy.out, "OUTLIER");
+    assert_contains(
+        expect_exit(3, "SIM_GPUS=1 " ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 100").out,
+        "no size was large enough");
+    assert_contains(
+        expect_exit(3, "SIM_GPUS=1 " ON_SIM
+                       "SCANSCOPE_CUPTI=/absent scanscope signoff --primitive scan --type i32 --op sum --n 100")
+            .out,
+        "it was not timed: CUPTI is missing");
+    const Ran emulated = expect_exit(3, "scanscope signoff --device emu --primitive scan --type i32 --op sum --n 100");
+    assert_contains(emulated.out, "sign-off: INCOMPLETE");
+    assert_contains(emulated.out, "the emulator says nothing about hardware");
+    (void)expect_exit(130, "SIM_GPUS=2 timeout --preserve-status -s INT 2 " SIGNOFF "--soak 1h --output cut");
+    Table cards = read_table("cut/devices.csv");
+    expect_card(&cards, 1, "INCOMPLETE", COLUMN_DETAIL, "it was interrupted");
+    table_free(&cards);
+}
+
+TEST(without_nvml_it_passes_and_says_what_it_did_not_read) {
+    const Ran ran = expect_exit(
+        0, "SIM_GPUS=1 " ON_SIM
+           "SCANSCOPE_NVML=/absent scanscope signoff --primitive scan --type i32 --op sum --n 2^16 --soak 0.1");
+    assert_contains(ran.out, "ECC counts were not read: NVML is missing");
+    assert_lacks(ran.out, "Peak C");
+}
+
+TEST(folders_join_into_one_report_with_the_outliers_marked) {
+    (void)expect_exit(0, "export SIM_GPUS=3 SIM_CARD_2=slow; for i in 0 1 2; do " SIGNOFF
+                         "--device $i --output n$i || exit; done");
+    const Ran ran = expect_exit(0, "scanscope show n0 n1 n2/ --output all.html && cat all.html");
+    assert_contains(ran.err, "FAIL GPU 2: a copy moves 75 GB/s");
+    assert_contains(ran.out, "of its rating: OUTLIER");
+    assert_contains(expect_exit(0, "scanscope show n0 n1").out, "PASS: 2 cards");
+    expect_refusal(2, "scanscope show n0 n1 n0", "give each card once");
+    expect_refusal(2, "scanscope show n0 n1/devices.csv", "is not a folder");
+    expect_refusal(2, "scanscope show n0 n1 --output n1/verify.csv", "would overwrite");
+    expect_refusal(2, "cp n0/verify.csv n1/ && scanscope show n1", "is from another run");
+}
+
+TEST(bad_flags_are_refused_before_any_work) {
+    static const struct {
+        const char *text;
+        double seconds;
+    } times[] = {{"90", 90}, {"90s", 90}, {"10M", 600}, {"1.5 h", 5400}, {"7d", 604800}};
+    for (size_t i = 0; i < COUNT_OF(times); ++i) {
+        double seconds = 0;
+        assert_true(duration_parse(times[i].text, &seconds, &(Error){0}) && seconds == times[i].seconds);
+    }
+    expect_refusal(2, "scanscope signoff --soak 8d", "up to a week");
+    expect_refusal(2, "scanscope signoff --soak m", "is not a time");
+    expect_refusal(2, "scanscope signoff --device 0,emu", "is not all, emu, or");
+    expect_refusal(2, "scanscope signoff --device emu --soak 1m", "--soak needs a GPU");
+    expect_refusal(2, "scanscope signoff --output d --format md", "every format");
+    expect_refusal(3, "SIM_GPUS=2 " SIGNOFF "--device 1,2", "there is no GPU 2");
+    expect_refusal(3, "SCANSCOPE_DRIVER=/absent scanscope signoff", "--device emu");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sound_cards_pass_with_their_own_identity_and_readings),
+        cmocka_unit_test(each_flaw_fails_its_own_card_and_stops_no_other),
+        cmocka_unit_test(a_card_that_never_answers_is_given_up),
+        cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
+        cmocka_unit_test(what_was_not_shown_is_incomplete),
+        cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),
+        cmocka_unit_test(folders_join_into_one_report_with_the_outliers_marked),
+        cmocka_unit_test(bad_flags_are_refused_before_any_work),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,75 @@
+/* The support kernels, and ours. */
+#include "kernels/abi.h"
+#include "tests/support/sim/sim.h"
+
+#include <cuda.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LAUNCHES_UNTIL_DECAY = 500, SLICE_US = 2000 };
+
+/* An argument that is an address. */
+static void *pointer_in(const void *argument) {
+    void *pointer = NULL;
+    memcpy(&pointer, argument, sizeof pointer);
+    return pointer;
+}
+
+static double scan(const SsParams *params) {
+    static uint32_t launches;
+    const uint32_t *const in = pointer_in(&params->values_in);
+    uint32_t *const out = pointer_in(&params->items_out);
+    uint32_t sum = params->init[0];
+    for (uint64_t i = 0; i < params->n; ++i) {
+        const uint32_t item = in[i];
+        out[i] = params->inclusive != 0 ? sum + item : sum;
+        sum += item;
+    }
+    if (sim_has(sim_card(), "wrong") || (sim_has(sim_card(), "decays") && ++launches == LAUNCHES_UNTIL_DECAY)) {
+        ++out[params->n / 2];
+    }
+    if (sim_has(sim_card(), "faults")) {
+        sim_fault();
+    }
+    return 2 + sim_stream_us(8 * params->n);
+}
+
+static double match(void **arguments) {
+    uint8_t *const actual = pointer_in(arguments[0]);
+    const uint8_t *const expected = pointer_in(arguments[1]);
+    const uint64_t bytes = 16 * *(const uint64_t *)arguments[2];
+    *(uint64_t *)pointer_in(arguments[4]) += memcmp(actual, expected, bytes) != 0;
+    memset(actual, *(const uint8_t *)arguments[3], bytes);
+    *(uint64_t *)pointer_in(arguments[5]) = sim_now_ns();
+    return sim_stream_us(3 * bytes);
+}
+
+CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
+                        unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
+                        unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
+    (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimX, (void)blockDimY, (void)blockDimZ;
+    (void)sharedMemBytes, (void)hStream, (void)extra;
+    const char *const name = (const char *)f;
+    const int32_t card = sim_card();
+    double us = 1;
+    if (strcmp(name, "ss_flush") == 0) {
+        const bool is_low = sim_has(card, "hot") || sim_has(card, "capped") || sim_has(card, "set");
+        *(uint32_t *)pointer_in(kernelParams[2]) = is_low ? 600 : 1000;
+    } else if (strcmp(name, "ss_gate") == 0) {
+        *(uint32_t *)pointer_in(kernelParams[2]) = 0;
+    } else if (strcmp(name, "ss_listen") == 0) {
+        const uint32_t stalls = sim_has(card, "busy") ? 3 : 0;
+        memcpy(pointer_in(kernelParams[2]), (uint32_t[]){stalls, stalls * SLICE_US}, 2 * sizeof stalls);
+    } else if (strcmp(name, "ss_copy") == 0) {
+        us = sim_stream_us(32 * *(const uint64_t *)kernelParams[2]);
+    } else if (strcmp(name, "ss_match") == 0) {
+        us = match(kernelParams);
+    } else if (strcmp(name, "ss_kernel") == 0 && getenv("SIM_GPUS") != NULL) {
+        us = scan(kernelParams[0]);
+        if (sim_has(card, "hangs")) {
+            sim_hang();
+        }
+    }
+    sim_record(name, us);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,119 @@
+/* The commands that make a sign-off, and that show what was saved. */
+#include "engine/jobs/signoff/signoff.h"
+
+#include "engine/jobs/probe/probe.h"
+#include "engine/report/signoff_report.h"
+#include "engine/table/cards.h"
+#include "engine/table/reader.h"
+#include "engine/table/summary.h"
+#include "tui/cli/commands.h"
+
+#include <poll.h>
+
+static bool wait_for_signoff(Signoff *signoff) {
+    enum { PERIOD_MS = 10, PERIODS_FOR_EACH_LINE = 20 };
+    const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
+    console_warn(&signoff->warnings);
+    for (uint32_t period = 0; !*interrupted && signoff_pump(signoff); ++period) {
+        if (period % PERIODS_FOR_EACH_LINE == 0) {
+            char line[512];
+            signoff_progress(signoff, line, sizeof line);
+            console_progress(line);
+        }
+        (void)poll(NULL, 0, PERIOD_MS);
+    }
+    signoff_interrupt(signoff);
+    console_progress(NULL);
+    return !*interrupted;
+}
+
+static bool print_report(const Options *options, const Dossier *dossier, Error *error) {
+    Text report = {0};
+    const bool ok = signoff_report(dossier, options->format, &report, error) && console_write(options, &report, error);
+    text_free(&report);
+    return ok;
+}
+
+/* If the folder cannot be written, the report is printed, so that the work is not lost. */
+static bool deliver(const Options *options, const Dossier *dossier, Error *error) {
+    if (options->folder == NULL) {
+        return print_report(options, dossier, error);
+    }
+    if (!dossier_save(dossier, options->folder, error)) {
+        (void)print_report(options, dossier, &(Error){0});
+        return false;
+    }
+    console_say_summary(&dossier->tables[DOSSIER_CARDS]);
+    console_say("wrote report.html, report.md and their tables to %s", options->folder);
+    return true;
+}
+
+ExitStatus command_signoff(const Options *options) {
+    Inventory inventory;
+    Signoff signoff = {0};
+    Error error;
+    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error) ||
+        !(options->folder == NULL ||
+          request_prepare_folder(&options->request, options->folder, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), &error) ||
+          FAIL_IN(&error, "--output"))) {
+        signoff_free(&signoff);
+        return console_fail(&error);
+    }
+    const bool finished = wait_for_signoff(&signoff);
+    Dossier dossier = signoff_dossier(&signoff);
+    const CardVerdict verdict = cards_verdict(&dossier.tables[DOSSIER_CARDS]);
+    ExitStatus status = deliver(options, &dossier, &error) ? EXIT_FINE : console_fail(&error);
+    if (!finished) {
+        status = EXIT_INTERRUPTED;
+    } else if (verdict != CARD_PASS) {
+        status = verdict == CARD_FAIL ? EXIT_CHECK_FAILED : EXIT_MACHINE_LACKS;
+    }
+    dossier_free(&dossier);
+    signoff_free(&signoff);
+    return status;
+}
+
+static bool show_folders(const Options *options, Error *error) {
+    Dossier dossier = dossier_new();
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < options->file_count; ++i) {
+        const char *const folder = options->files[i];
+        for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
+            ok = !file_same(options->output, path_join(folder, DOSSIER_FILES[part]).text) ||
+                 FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
+                      options->output);
+        }
+        ok = ok &&
+             (folder_exists(folder) ||
+              FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
+                   folder)) &&
+             dossier_add(&dossier, folder, error);
+    }
+    if (ok) {
+        const Table weighed = cards_weigh(&dossier.tables[DOSSIER_CARDS], NULL);
+        table_free(&dossier.tables[DOSSIER_CARDS]);
+        dossier.tables[DOSSIER_CARDS] = weighed;
+        ok = print_report(options, &dossier, error);
+    }
+    if (ok && options->output != NULL) {
+        console_say_summary(&dossier.tables[DOSSIER_CARDS]);
+        console_say("wrote %s", options->output);
+    }
+    dossier_free(&dossier);
+    return ok;
+}
+
+ExitStatus command_show(const Options *options) {
+    Error error;
+    if (options->file_count > 1 || folder_exists(options->files[0])) {
+        return show_folders(options, &error) ? EXIT_FINE : console_fail(&error);
+    }
+    Table table;
+    const bool ok =
+        table_read(&table, options->files[0], &error) &&
+        (!table_is_foreign(&table) ||
+         FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0])) &&
+        console_write_table(options, &table, &error);
+    table_free(&table);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
