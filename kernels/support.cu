@@ -84,9 +84,9 @@ extern "C" __global__ void ss_match(uint4 *actual, const uint4 *expected, uint64
     if (i < vectors) {
         const uint4 a = actual[i];
         const uint4 b = expected[i];
-        actual[i] = make_uint4(poison, poison, poison, poison);
         if (((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z) | (a.w ^ b.w)) != 0) {
             atomicAdd(differences, 1ULL);
         }
+        actual[i] = make_uint4(poison, poison, poison, poison); /* last, so that it waits for the load of its line */
     }
 }

@@ -53,7 +53,8 @@ static void write_manual(Text *out) {
     text_put(out,
              ".SH EXIT STATUS\n" EXIT_STATUS_HELP "\n.SH ENVIRONMENT\n"
              ".TP\n.B CUDA_HOME\nthe toolkit in which to look for NVRTC, CUPTI and nvcc\n"
-             ".TP\n.B SCANSCOPE_DRIVER, SCANSCOPE_NVRTC, SCANSCOPE_CUPTI, SCANSCOPE_NVCC\nthe one file to use\n"
+             ".TP\n.B SCANSCOPE_DRIVER, SCANSCOPE_NVRTC, SCANSCOPE_CUPTI, SCANSCOPE_NVML, SCANSCOPE_NVCC\nthe one file "
+             "to use\n"
              ".TP\n.B NO_COLOR\nno colours on the screen\n.SH FILES\n"
              ".TP\n.I $XDG_CONFIG_HOME/scanscope/tuned.csv\nyour profile; the default folder is ~/.config\n"
              ".TP\n.I $XDG_CONFIG_HOME/scanscope/tuned-cub.csv\nthe picks of tune \\-\\-cccl, used only when named\n"

@@ -22,7 +22,7 @@ static const char style[] =
     "th{color:var(--faint);font-weight:600}td.n,th.n,.matrix td{text-align:right}td{white-space:nowrap}\n"
     "td.long{white-space:normal;overflow-wrap:anywhere;min-width:16em}tr,li,figure,article{break-inside:avoid}\n"
     "ul{margin:6px 0;padding-left:20px}li.sub{list-style:none;color:var(--faint);margin-left:14px}\n"
-    "dl{display:grid;grid-template-columns:max-content 1fr max-content 1fr;gap:1px 18px;margin:0;"
+    "dl{display:grid;grid-template-columns:max-content 1fr max-content 1fr;gap:1px 18px;margin:0 0 10px;"
     "font-size:13px}\n"
     "dt,p.note,footer{color:var(--faint);font-size:13px}dd{margin:0}footer{margin-top:28px}\n"
     "article{margin:10px 0}article p{margin:2px 0}\n"

@@ -47,48 +47,73 @@ static Table rows_of_worst(const Table *table, const Table *cards, size_t most) 
     return kept;
 }
 
-static ShortText course(const Table *cards, size_t row, const Column *columns, size_t count) {
-    ShortText words = {""};
+/* Columns that share a cell, as "46 / 58 / 51". */
+typedef struct {
+    const char *heading;
+    size_t count;
+    Column columns[3];
+} CellGroup;
+
+static void put_group(const Table *cards, size_t row, const CellGroup *group, Text *out) {
+    char words[512] = "";
     bool any = false;
-    for (size_t i = 0; i < count; ++i) {
-        const char *const cell = table_get(cards, row, columns[i]);
-        APPEND(words.text, "%s%.28s", i > 0 ? " / " : "", *cell != '\0' ? cell : "-");
+    for (size_t i = 0; i < group->count; ++i) {
+        const char *const cell = table_get(cards, row, group->columns[i]);
+        APPEND(words, "%s%s", i > 0 ? " / " : "", *cell != '\0' ? cell : "-");
         any |= *cell != '\0';
     }
-    return any ? words : (ShortText){""};
+    html_element(out,
+                 group->columns[0] == COLUMN_PROCESSES || group->columns[0] == COLUMN_THROTTLE_BEFORE
+                     ? "td class=\"long\""
+                     : "td",
+                 any ? words : "");
 }
 
-static void put_health(const Table *cards, Text *out) {
-    static const struct {
-        const char *heading;
-        Column columns[3];
-        size_t count;
-    } groups[] = {{"UUID", {COLUMN_UUID}, 1},
-                  {"PCI address", {COLUMN_PCI_ADDRESS}, 1},
-                  {"Serial", {COLUMN_SERIAL}, 1},
-                  {"Degrees C", {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}, 3},
-                  {"Watts", {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}, 3},
-                  {"SM MHz", {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}, 3},
-                  {"Corrected ECC", {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}, 2},
-                  {"Uncorrected ECC", {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}, 2}};
-    html_element(out, "h2", "Identity and health");
-    html_element(out, "p class=\"note\"", "Readings are from before / at the worst under load / after.");
+static void put_groups(const Table *cards, const CellGroup *groups, size_t count, Text *out) {
     text_put(out, "<div class=\"scroll\"><table>\n<thead><tr><th>Card</th>");
-    for (size_t i = 0; i < COUNT_OF(groups); ++i) {
-        html_element(out, groups[i].count > 1 ? "th class=\"n\"" : "th", groups[i].heading);
+    for (size_t i = 0; i < count; ++i) {
+        html_element(out, "th", groups[i].heading);
     }
     text_put(out, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < cards->rows; ++row) {
         text_put(out, "<tr>");
         html_element(out, "td", row_card(cards, row).text);
-        for (size_t i = 0; i < COUNT_OF(groups); ++i) {
-            html_element(out, groups[i].count > 1 ? "td class=\"n\"" : "td",
-                         groups[i].count > 1 ? course(cards, row, groups[i].columns, groups[i].count).text
-                                             : table_get(cards, row, groups[i].columns[0]));
+        for (size_t i = 0; i < count; ++i) {
+            put_group(cards, row, &groups[i], out);
         }
         text_put(out, "</tr>\n");
     }
     text_put(out, "</tbody></table></div>\n");
+}
+
+static void put_identity_and_health(const Table *cards, Text *out) {
+    static const CellGroup identity[] = {{"UUID", 1, {COLUMN_UUID}},
+                                         {"PCI address", 1, {COLUMN_PCI_ADDRESS}},
+                                         {"Serial", 1, {COLUMN_SERIAL}},
+                                         {"Processes at the start", 1, {COLUMN_PROCESSES}}};
+    static const CellGroup health[] = {
+        {"Degrees C", 3, {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}},
+        {"Watts", 3, {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}},
+        {"SM MHz", 3, {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}},
+        {"Corrected ECC", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
+        {"Uncorrected ECC", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
+        {"Throttle", 3, {COLUMN_THROTTLE_BEFORE, COLUMN_THROTTLE_DURING, COLUMN_THROTTLE_AFTER}}};
+    put_groups(cards, identity, COUNT_OF(identity), out);
+    html_element(out, "h2", "Health: before / at its worst / after");
+    put_groups(cards, health, COUNT_OF(health), out);
+}
+
+typedef struct {
+    char text[320];
+} Sentence;
+
+static Sentence thresholds(void) {
+    Sentence rule;
+    FORMAT(rule.text,
+           "A card fails for a wrong result, a fault, a hang or a new uncorrected ECC error; for a copy under %d%% of "
+           "its memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
+           CARDS_LEAST_OF_PEAK_PCT, CARDS_LEAST_PCT);
+    return rule;
 }
 
 /* Empty where there is only one card. */
@@ -113,8 +138,9 @@ static void write_page(const Dossier *dossier, const Table *speed, const char *h
     cards_list_findings(cards, &findings);
     html_lines(out, &findings);
     page_rows(cards, "Cards", out);
+    html_element(out, "p class=\"note\"", thresholds().text);
     page_provenance(cards, out);
-    put_health(cards, out);
+    put_identity_and_health(cards, out);
     plots_of_cards(cards, out);
     plots_of_soak(&soaks, out);
     if (soaks.rows > 0 && cards->rows > MOST_SOAKS_CHARTED) {
@@ -138,6 +164,7 @@ static void write_markdown(const Dossier *dossier, const Table *speed, const cha
     (void)grid_put_markdown(out, headline);
     text_put(out, ".\n\n");
     grid_write(cards, DISPLAY_MARKDOWN, out);
+    text_printf(out, "\n%s\n", thresholds().text);
     for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
         static const char *const titles[] = {"Checks", "Speed", "Soak"};
         const Table *const table = part == DOSSIER_SPEED ? speed : &dossier->tables[part];

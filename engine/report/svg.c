@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDTH = 345, LEFT = 44, RIGHT = 14, TOP = 20, PLOT_HEIGHT = 130, AXIS_HEIGHT = 22, KEY_LINE = 15 };
+enum { WIDTH = 345, LEFT = 44, RIGHT = 20, TOP = 20, PLOT_HEIGHT = 130, AXIS_HEIGHT = 22, KEY_LINE = 15 };
 enum { MOST_DOTS = 40, LETTER_WIDTH = 6 };
 
 typedef struct {

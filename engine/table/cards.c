@@ -82,6 +82,12 @@ Table cards_weigh(const Table *cards, const Table *expected) {
             table_printf(&weighed, COLUMN_NOTES, "%s%sthe earlier sign-off timed no card of its model", notes,
                          *notes != '\0' ? "; " : "");
         } else if (expected != NULL) {
+            if (figure_at(cards, row, bandwidths + 1) > 0 &&
+                isnan(yardstick(cards, row, expected, bandwidths + 1, true))) {
+                table_printf(&weighed, COLUMN_NOTES,
+                             "%s%sthe earlier sign-off ran other kernels or problems, so only its copy counts", notes,
+                             *notes != '\0' ? "; " : "");
+            }
             find_shortfall(cards, row, expected, &outlier);
         }
         if (outlier.length > 0) {

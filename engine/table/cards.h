@@ -9,8 +9,8 @@ typedef enum { CARD_PASS, CARD_INCOMPLETE, CARD_FAIL } CardVerdict;
 
 extern const Names CARD_VERDICT_NAMES;
 
-/* Of its like's bandwidth. */
-enum { CARDS_LEAST_PCT = 90 };
+/* Of its like's bandwidth, and of its memory's rating. */
+enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 
 /* A copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the reason
  * as its `outlier`. `expected` may be NULL. */

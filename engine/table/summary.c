@@ -145,7 +145,8 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
         const double ratio = table_real(table, row, COLUMN_CMP_US) / table_real(table, row, COLUMN_REF_US);
         uint32_t verdict = VERDICT_SKIP;
         (void)names_find(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict);
-        if (same_pair(table, first, row) && verdict != VERDICT_SKIP && ratio > 0) {
+        if (same_pair(table, first, row) && verdict != VERDICT_SKIP && ratio > 0 &&
+            table_is(table, row, COLUMN_DISTURBED, "")) {
             ++counts[verdict];
             ++timed;
             logs += log(ratio);

@@ -7,6 +7,9 @@ addEventListener("load", () => {
     expect(performance.getEntriesByType("resource").length === 0, "it loads something");
     expect(document.scripts.length === 1 && !document.querySelector("img, a, li *, td *, dd *"), "text became markup");
     expect(document.documentElement.scrollWidth <= innerWidth, "it is wider than the window");
+    for (const table of document.querySelectorAll(".scroll")) {
+        expect(document.title !== "GPU sign-off" || table.scrollWidth <= table.clientWidth, "a table is cut off");
+    }
     for (const svg of document.querySelectorAll("svg")) {
         const frame = svg.getBoundingClientRect();
         expect(svg.querySelector("polyline, rect, text"), "a chart is empty");

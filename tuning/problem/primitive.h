@@ -61,7 +61,7 @@ typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB } CubItems;
 /* What a tile of CUB's lookback must fit into 48 KiB of shared memory. */
 typedef enum {
     CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
-    CUB_TILE_OF_PAIRS,   /* a key and a length for each item; a larger tile compiles, and then faults */
+    CUB_TILE_OF_PAIRS,   /* a key and a length for each item; a larger tile compiles, and then goes wrong */
     CUB_TILE_UNLIMITED   /* nothing: a larger tile moves to global memory */
 } CubTile;
 

@@ -59,12 +59,13 @@ static ShortText selector_name(const Answer *answer, bool with_size) {
     return cpp_identifier(name.text);
 }
 
-/* A rule may have a tile on which CUB would fault, as CUB's own for sm_107 does. */
+/* A rule may have a tile on which CUB goes wrong, as CUB's own for sm_107 does. */
 static void fit_tile(const Problem *problem, CppBranch *branch, Text *out) {
     LookbackPolicy *const part = &branch->policy.lookback;
     if (branch->policy.algorithm == ALGORITHM_LOOKBACK && part->items > cub_most_items(problem, part->threads)) {
         const uint32_t items = MAX(cub_most_items(problem, part->threads), 1);
-        text_printf(out, "\n// Below, sm_%u has %u items for the rule's %u: CUB faults on a tile of rle above 48 KiB.",
+        text_printf(out,
+                    "\n// Below, sm_%u has %u items for the rule's %u: CUB goes wrong on a tile of rle above 48 KiB.",
                     branch->sm, items, part->items);
         part->items = items;
     }

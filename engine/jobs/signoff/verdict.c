@@ -7,8 +7,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* A copy must be this many times L2's size to say anything of the memory. A sound card's reaches 75 to 92%. */
-enum { LEAST_L2_MULTIPLE = 16, LEAST_OF_PEAK_PCT = 65 };
+/* A copy must be this many times L2's size to say anything of the memory. */
+enum { LEAST_L2_MULTIPLE = 16 };
 
 typedef struct {
     Text failures, gaps, notes;
@@ -101,11 +101,11 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     table_put_real(cards, COLUMN_KERNEL_GBPS, exp(logs / count), 1);
     if (device->peak_gbps <= 0) {
         find(&found->notes, "the driver gives no rating of its memory");
-    } else if (100 * copy < LEAST_OF_PEAK_PCT * device->peak_gbps &&
+    } else if (100 * copy < CARDS_LEAST_OF_PEAK_PCT * device->peak_gbps &&
                !table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
         find(&found->failures,
              "a copy moves %.0f GB/s, %.0f%% of the %.0f that its memory is rated for, and %d%% is the least", copy,
-             floor(100 * copy / device->peak_gbps), device->peak_gbps, LEAST_OF_PEAK_PCT);
+             floor(100 * copy / device->peak_gbps), device->peak_gbps, CARDS_LEAST_OF_PEAK_PCT);
     }
 }
 
