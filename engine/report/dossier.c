@@ -1,11 +1,16 @@
 #include "engine/report/dossier.h"
 
 #include "engine/report/signoff_report.h"
+#include "engine/table/cards.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 
+#include <stdio.h>
+
 const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
                                      "devices.csv", "report.md",   "report.html"};
+
+#define UNFINISHED "UNFINISHED.txt"
 
 static const TableKind kinds[DOSSIER_PARTS] = {TABLE_VERIFY, TABLE_COMPARE, TABLE_SOAK, TABLE_SIGNOFF};
 
@@ -23,6 +28,27 @@ void dossier_free(Dossier *dossier) {
     }
 }
 
+/* The host has the first line to itself. */
+bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, Error *error) {
+    char note[512];
+    FORMAT(note, "%s\nA sign-off began here at %s and has not ended. Any other file is from an earlier one.\n", host,
+           date);
+    return file_write(path_join(folder, UNFINISHED).text, note, strlen(note), error);
+}
+
+static bool add_unfinished(Dossier *dossier, const char *folder, Error *error) {
+    enum { MOST_BYTES = 4096 };
+    Text note = {0};
+    char host[256];
+    char reason[512];
+    const bool ok = file_read(path_join(folder, UNFINISHED).text, MOST_BYTES, &note, error);
+    FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
+    FORMAT(reason, "the sign-off in %.400s was killed, or is still running", folder);
+    cards_add_gap(&dossier->tables[DOSSIER_CARDS], host, "every GPU", reason);
+    text_free(&note);
+    return ok;
+}
+
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
     static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
     bool ok = true;
@@ -34,6 +60,9 @@ bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
         ok = signoff_report(dossier, formats[i], &report, error) &&
              file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
         text_free(&report);
+    }
+    if (ok) {
+        (void)remove(path_join(folder, UNFINISHED).text);
     }
     return ok;
 }
@@ -71,23 +100,24 @@ static bool check_new(const Table *known, const Table *cards, const char *folder
     return true;
 }
 
-/* A sign-off that was killed while it wrote over another leaves some files of each. */
 static bool check_belongs(const Table *table, const Table *cards, const char *path, Error *error) {
     for (size_t row = 0; row < table->rows; ++row) {
         bool found = false;
         for (size_t card = 0; !found && card < cards->rows; ++card) {
-            found = same_card(table, row, cards, card) &&
-                    table_is(cards, card, COLUMN_DATE, table_get(table, row, COLUMN_DATE));
+            found = same_card(table, row, cards, card);
         }
         if (!found) {
-            return FAIL(error, ERROR_INPUT, "%s is from another run than the %s beside it", path,
-                        DOSSIER_FILES[DOSSIER_CARDS]);
+            return FAIL(error, ERROR_INPUT, "%s has a card whose host and device_uuid are not in the %s beside it",
+                        path, DOSSIER_FILES[DOSSIER_CARDS]);
         }
     }
     return true;
 }
 
 bool dossier_add(Dossier *dossier, const char *folder, Error *error) {
+    if (file_exists(path_join(folder, UNFINISHED).text)) {
+        return add_unfinished(dossier, folder, error);
+    }
     Table cards;
     bool ok =
         dossier_read_cards(&cards, folder, error) && check_new(&dossier->tables[DOSSIER_CARDS], &cards, folder, error);

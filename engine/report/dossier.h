@@ -16,10 +16,14 @@ extern const char *const DOSSIER_FILES[DOSSIER_PARTS + 2];
 Dossier dossier_new(void);
 void dossier_free(Dossier *dossier);
 
+/* Leaves a file that dossier_save removes, so that an earlier run's files cannot pass for those of one that was killed.
+ */
+bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, Error *error);
+
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error);
 
-/* Adds a folder's rows. A card that is there already is refused. */
+/* Adds a folder's rows. A card that is there already is refused. An unfinished folder adds one INCOMPLETE row. */
 bool dossier_add(Dossier *dossier, const char *folder, Error *error);
 
 /* From a sign-off's folder, or from its table of cards. The table is to be freed, even on failure. */

@@ -48,6 +48,7 @@ void page_provenance(const Table *table, Text *out) {
                  {COLUMN_REF_CCCL_REVISION, "Old tree"},
                  {COLUMN_CCCL_REVISION, "Tree"},
                  {COLUMN_ENGINE, "Engine"},
+                 {COLUMN_EXPECTED_DATE, "Earlier sign-off"},
                  {COLUMN_INPUT, "Input"},
                  {COLUMN_LEVEL, "Level"},
                  {COLUMN_SEED, "Seed"},
@@ -250,12 +251,14 @@ static void put_verdict(const Table *table, Text *out) {
 }
 
 void page_write(const Table *table, Text *out) {
+    enum { FEW_ROWS = 6 };
+    const bool lists_late = table->kind == TABLE_WHY && table->rows > FEW_ROWS; /* its summary has a line for each */
     Text summary = {0};
     html_begin(out, short_printf("scanscope %s", names_at(&TABLE_KIND_NAMES, table->kind)).text);
     put_verdict(table, out);
     if (table->kind == TABLE_SIGNOFF) {
         cards_list_findings(table, &summary);
-    } else if (table->kind != TABLE_VERIFY) {
+    } else if (table->kind != TABLE_VERIFY && !lists_late) {
         summary_write(table, &summary);
     }
     html_lines(out, &summary);
@@ -268,6 +271,10 @@ void page_write(const Table *table, Text *out) {
     } else if (table->kind == TABLE_WHY && table->rows > 0) {
         html_element(out, "h2", "Bounds");
         plots_of_bounds(table, out);
+        if (lists_late) {
+            summary_write(table, &summary);
+            html_lines(out, &summary);
+        }
     } else if (table->kind == TABLE_SIGNOFF) {
         plots_of_cards(table, out);
     } else if (table->kind == TABLE_SOAK) {

@@ -106,14 +106,15 @@ static void plot_winners(const Table *table, size_t end, size_t count, Palette *
     uint64_t sizes[MOST_SIZES];
     const size_t columns = list_sizes(table, end, sizes);
     const double width = fmin(110, (PAGE_WIDTH - LABEL_WIDTH) / (double)MAX(columns, 1));
-    double y = LINE_HEIGHT;
+    double y = 0;
     svg_begin(out, "The fastest at each size", true, LABEL_WIDTH + width * (double)columns,
               LINE_HEIGHT * ((double)count + 1));
     for (size_t i = 0; i < columns; ++i) {
         svg_text(out, LABEL_WIDTH + width * ((double)i + 0.5), 13, "middle", size_text(sizes[i]).text);
     }
-    for (Series series = {table}; series.end < end; y += LINE_HEIGHT) {
+    for (Series series = {table}; series.end < end;) {
         series = series_around(table, series.end);
+        y += LINE_HEIGHT;
         svg_text(out, LABEL_WIDTH - 8, y + 13, "end", title_of(table, series.first).text);
         for (size_t i = 0; i < columns; ++i) {
             size_t row = series.first;

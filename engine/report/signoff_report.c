@@ -15,7 +15,7 @@ enum { MOST_SOAKS_CHARTED = 8 };
 /* Lower for a card that a reader would look at sooner. */
 static double rank_of(const Table *cards, size_t row) {
     const double speed = table_real(cards, row, COLUMN_KERNEL_GBPS);
-    return (speed > 0 ? speed : 1e6) - 1e7 * cards_verdict_at(cards, row);
+    return (speed > 0 ? speed : 1e6) - 1e7 * (double)cards_verdict_at(cards, row);
 }
 
 /* The rows of up to `most` cards that have any: first those that did not pass, then the slowest. */
@@ -62,11 +62,11 @@ static void put_group(const Table *cards, size_t row, const CellGroup *group, Te
         APPEND(words, "%s%s", i > 0 ? " / " : "", *cell != '\0' ? cell : "-");
         any |= *cell != '\0';
     }
-    html_element(out,
-                 group->columns[0] == COLUMN_PROCESSES || group->columns[0] == COLUMN_THROTTLE_BEFORE
-                     ? "td class=\"long\""
-                     : "td",
-                 any ? words : "");
+    const Column first = group->columns[0];
+    const bool rose = first == COLUMN_UNCORRECTED_BEFORE &&
+                      table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, first);
+    const char *const tag = first == COLUMN_PROCESSES || first == COLUMN_THROTTLE_BEFORE ? "td class=\"long\"" : "td";
+    html_element(out, rose ? "td class=\"bad\"" : tag, any ? words : "");
 }
 
 static void put_groups(const Table *cards, const CellGroup *groups, size_t count, Text *out) {
@@ -95,8 +95,8 @@ static void put_identity_and_health(const Table *cards, Text *out) {
         {"Degrees C", 3, {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}},
         {"Watts", 3, {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}},
         {"SM MHz", 3, {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}},
-        {"Corrected ECC", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
-        {"Uncorrected ECC", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
+        {"Corrected ECC, before / after", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
+        {"Uncorrected ECC, before / after", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
         {"Throttle", 3, {COLUMN_THROTTLE_BEFORE, COLUMN_THROTTLE_DURING, COLUMN_THROTTLE_AFTER}}};
     put_groups(cards, identity, COUNT_OF(identity), out);
     html_element(out, "h2", "Health: before / at its worst / after");

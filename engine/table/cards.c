@@ -26,35 +26,39 @@ static bool share(const Table *a, size_t row, const Table *b, size_t other, Colu
     return table_is(b, other, column, table_get(a, row, column));
 }
 
-/* The fastest of its model among `others`; with `prefers_itself`, the very card if that is there. A NaN if none is. */
-static double yardstick(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth,
-                        bool prefers_itself) {
-    double best = (double)NAN;
+/* The row of the fastest of its model among `others`, or SIZE_MAX. In an earlier sign-off the very card comes first,
+ * and one that failed does not count. */
+static size_t find_yardstick(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth) {
+    const bool earlier = others != cards;
+    size_t best = SIZE_MAX;
+    double most = 0;
     for (size_t other = 0; other < others->rows; ++other) {
         if (!share(cards, row, others, other, COLUMN_DEVICE) || !share(cards, row, others, other, COLUMN_SM_COUNT) ||
+            (earlier && cards_verdict_at(others, other) == CARD_FAIL) ||
             (bandwidth->of_our_kernels && !(share(cards, row, others, other, COLUMN_SCOPE) &&
                                             share(cards, row, others, other, COLUMN_KERNEL_HASH)))) {
             continue;
         }
         const double figure = figure_at(others, other, bandwidth);
-        if (prefers_itself && figure > 0 && share(cards, row, others, other, COLUMN_UUID)) {
-            return figure;
+        if (earlier && figure > 0 && share(cards, row, others, other, COLUMN_UUID)) {
+            return other;
         }
-        best = fmax(best, figure);
+        best = figure > most ? other : best;
+        most = fmax(most, figure);
     }
     return best;
 }
 
 /* The first bandwidth that falls short says enough. */
 static void find_shortfall(const Table *cards, size_t row, const Table *others, Text *outlier) {
-    const bool earlier = others != cards;
     for (const Bandwidth *bandwidth = bandwidths; bandwidth < bandwidths + COUNT_OF(bandwidths); ++bandwidth) {
         const double own = figure_at(cards, row, bandwidth);
-        const double best = own > 0 ? yardstick(cards, row, others, bandwidth, earlier) : (double)NAN;
+        const size_t other = own > 0 ? find_yardstick(cards, row, others, bandwidth) : SIZE_MAX;
+        const double best = other != SIZE_MAX ? figure_at(others, other, bandwidth) : 0;
         if (100 * own < CARDS_LEAST_PCT * best) {
-            text_printf(outlier, "%s%s %.0f GB/s, %.0f%% of the %.0f of %s, and %d%% is the least",
-                        outlier->length > 0 ? "; " : "", bandwidth->subject, own, floor(100 * own / best), best,
-                        earlier ? "the earlier sign-off" : "its fastest sibling", CARDS_LEAST_PCT);
+            text_printf(outlier, "%s%s %.0f GB/s against %.0f on %s%s, which is %.0f%% where %d%% is needed",
+                        outlier->length > 0 ? "; " : "", bandwidth->subject, own, best, row_card(others, other).text,
+                        others != cards ? " in the earlier sign-off" : "", floor(100 * own / best), CARDS_LEAST_PCT);
             return;
         }
     }
@@ -63,34 +67,51 @@ static void find_shortfall(const Table *cards, size_t row, const Table *others, 
 bool cards_know_model(const Table *cards, const char *name) {
     bool any = false;
     for (size_t row = 0; row < cards->rows; ++row) {
-        any |= table_is(cards, row, COLUMN_DEVICE, name) && figure_at(cards, row, bandwidths) > 0;
+        any |= table_is(cards, row, COLUMN_DEVICE, name) && figure_at(cards, row, bandwidths) > 0 &&
+               cards_verdict_at(cards, row) != CARD_FAIL;
     }
     return any;
+}
+
+static void hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
+    const char *const notes = table_get(cards, row, COLUMN_NOTES);
+    const size_t other = find_yardstick(cards, row, expected, &bandwidths[0]);
+    const char *lack = "the earlier sign-off has no sound card like it";
+    if (other != SIZE_MAX) {
+        const bool only_copy = figure_at(cards, row, &bandwidths[1]) > 0 &&
+                               find_yardstick(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
+        lack = only_copy ? "the earlier sign-off ran other kernels or problems, so only its copy counts" : NULL;
+        table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(expected, other, COLUMN_COPY_GBPS));
+        table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
+        find_shortfall(cards, row, expected, outlier);
+    }
+    if (lack != NULL && !table_is(cards, row, COLUMN_LEVEL, "")) {
+        table_printf(weighed, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", lack);
+    }
+}
+
+/* An edited file cannot pass a card against its own figures. */
+static bool shows_failure(const Table *cards, size_t row) {
+    return table_real(cards, row, COLUMN_FAILED) > 0 ||
+           table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE);
 }
 
 Table cards_weigh(const Table *cards, const Table *expected) {
     Table weighed = table_new(TABLE_SIGNOFF);
     for (size_t row = 0; row < cards->rows; ++row) {
-        const char *const notes = table_get(cards, row, COLUMN_NOTES);
         Text outlier = {0};
         table_copy_row(&weighed, cards, row);
         text_put(&outlier, table_get(cards, row, COLUMN_OUTLIER));
         if (outlier.length == 0) {
             find_shortfall(cards, row, cards, &outlier);
         }
-        if (expected != NULL && !cards_know_model(expected, table_get(cards, row, COLUMN_DEVICE))) {
-            table_printf(&weighed, COLUMN_NOTES, "%s%sthe earlier sign-off timed no card of its model", notes,
-                         *notes != '\0' ? "; " : "");
-        } else if (expected != NULL) {
-            if (figure_at(cards, row, bandwidths + 1) > 0 &&
-                isnan(yardstick(cards, row, expected, bandwidths + 1, true))) {
-                table_printf(&weighed, COLUMN_NOTES,
-                             "%s%sthe earlier sign-off ran other kernels or problems, so only its copy counts", notes,
-                             *notes != '\0' ? "; " : "");
-            }
-            find_shortfall(cards, row, expected, &outlier);
+        if (expected != NULL) {
+            hold_to_expected(cards, row, expected, &outlier, &weighed);
         }
-        if (outlier.length > 0) {
+        if (shows_failure(cards, row) && table_is(cards, row, COLUMN_DETAIL, "")) {
+            table_put(&weighed, COLUMN_DETAIL, "its row counts a failed check or a new uncorrected ECC error");
+        }
+        if (outlier.length > 0 || shows_failure(cards, row)) {
             table_put(&weighed, COLUMN_OUTLIER, text_string(&outlier));
             table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);
         }
@@ -99,6 +120,23 @@ Table cards_weigh(const Table *cards, const Table *expected) {
     }
     weighed.strings.failed |= cards->strings.failed;
     return weighed;
+}
+
+void cards_add_gap(Table *cards, const char *host, const char *subject, const char *reason) {
+    table_add_row(cards);
+    table_put(cards, COLUMN_HOST, host);
+    table_put(cards, COLUMN_DEVICE, subject);
+    table_put(cards, COLUMN_VERDICT, verdicts[CARD_INCOMPLETE]);
+    table_put(cards, COLUMN_DETAIL, reason);
+    table_put_count(cards, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
+}
+
+size_t cards_on_host(const Table *cards, const char *host) {
+    size_t count = 0;
+    for (size_t row = 0; row < cards->rows; ++row) {
+        count += table_is(cards, row, COLUMN_HOST, host) && !table_is(cards, row, COLUMN_UUID, "");
+    }
+    return count;
 }
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row) {
@@ -147,19 +185,46 @@ void cards_headline(const Table *cards, Text *out) {
     }
 }
 
-/* Among cards of its model, a version that most do not have. */
-static void note_odd_version(const Table *cards, size_t row, Column column, Text *out) {
+/* What no more than half of the cards of its model have. */
+static void note_oddities(const Table *cards, size_t row, Text *out) {
+    static const struct {
+        Column column;
+        const char *noun, *effect;
+    } traits[] = {{COLUMN_FIRMWARE, "firmware", ""},
+                  {COLUMN_DRIVER, "driver", ""},
+                  {COLUMN_SM_COUNT, "number of SMs", ", so it is not compared with the others"},
+                  {COLUMN_KERNEL_HASH, "kernels", ", so only its copy is compared with the others"},
+                  {COLUMN_SCOPE, "narrowing flags", ", so only its copy is compared with the others"}};
     size_t siblings = 0;
-    size_t alike = 0;
+    size_t alike[COUNT_OF(traits)] = {0};
     for (size_t other = 0; other < cards->rows; ++other) {
-        if (table_cells_agree(cards, row, other, COLUMN_DEVICE) && !table_is(cards, other, column, "")) {
-            ++siblings;
-            alike += table_cells_agree(cards, row, other, column);
+        const bool is_sibling = table_cells_agree(cards, row, other, COLUMN_DEVICE);
+        siblings += is_sibling;
+        for (size_t i = 0; is_sibling && i < COUNT_OF(traits); ++i) {
+            alike[i] += table_cells_agree(cards, row, other, traits[i].column);
         }
     }
-    if (alike > 0 && 2 * alike < siblings) {
-        text_put_line(out, "Note on %s: only %zu of %zu such cards have its %s, %s", row_card(cards, row).text, alike,
-                      siblings, COLUMNS[column].name, table_get(cards, row, column));
+    for (size_t i = 0; i < COUNT_OF(traits); ++i) {
+        if (2 * alike[i] <= siblings && !table_is(cards, row, traits[i].column, "")) {
+            text_put_line(out, "Note on %s: only %zu of %zu such cards share its %s (%s)%s", row_card(cards, row).text,
+                          alike[i], siblings, traits[i].noun, table_get(cards, row, traits[i].column),
+                          traits[i].effect);
+        }
+    }
+}
+
+/* A host may have lost a card before its sign-off began. */
+static void note_short_hosts(const Table *cards, Text *out) {
+    size_t most = 0;
+    for (uint32_t pass = 0; pass < 2; ++pass) {
+        for (size_t row = 0; row < cards->rows; ++row) {
+            const char *const host = table_get(cards, row, COLUMN_HOST);
+            const size_t count = count_like(cards, row, COLUMN_HOST, row) == 0 ? cards_on_host(cards, host) : 0;
+            most = MAX(most, count);
+            if (pass == 1 && count > 0 && count < most) {
+                text_put_line(out, "Note on %s: it has %zu of the %zu cards that another host has", host, count, most);
+            }
+        }
     }
 }
 
@@ -180,10 +245,10 @@ void cards_list_findings(const Table *cards, Text *out) {
         const bool is_common = alike > FEW_CARDS;
         if (!table_is(cards, row, COLUMN_NOTES, "") && !(is_common && count_like(cards, row, COLUMN_NOTES, row) > 0)) {
             text_put_line(out, "Note on %s%s: %s", row_card(cards, row).text,
-                          is_common ? short_printf(" and %zu more cards", alike - 1).text : "",
+                          is_common ? short_printf(" and %zu more with the same notes", alike - 1).text : "",
                           table_get(cards, row, COLUMN_NOTES));
         }
-        note_odd_version(cards, row, COLUMN_FIRMWARE, out);
-        note_odd_version(cards, row, COLUMN_DRIVER, out);
+        note_oddities(cards, row, out);
     }
+    note_short_hosts(cards, out);
 }

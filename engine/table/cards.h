@@ -16,8 +16,14 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
  * as its `outlier`. `expected` may be NULL. */
 Table cards_weigh(const Table *cards, const Table *expected);
 
-/* Whether the table has a copy's bandwidth for a card of this name. */
+/* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
+
+/* An INCOMPLETE row that stands for cards of which nothing is known. */
+void cards_add_gap(Table *cards, const char *host, const char *subject, const char *reason);
+
+/* Not counting such rows, or the emulator. */
+size_t cards_on_host(const Table *cards, const char *host);
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row);
 

@@ -232,10 +232,10 @@ static void display_causes(Table *display, const Table *table, DisplayStyle styl
 
 static void display_cards(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
-    static const Column columns[] = {COLUMN_DEVICE_ID,       COLUMN_DEVICE,       COLUMN_VERDICT,    COLUMN_PASSED,
-                                     COLUMN_FAILED,          COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_KERNEL_GBPS,
-                                     COLUMN_SOAK_GBPS,       COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,
-                                     COLUMN_THROTTLE_DURING, COLUMN_OUTLIER};
+    static const Column columns[] = {
+        COLUMN_DEVICE_ID,    COLUMN_DEVICE,     COLUMN_VERDICT,       COLUMN_PASSED,          COLUMN_FAILED,
+        COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,     COLUMN_SOAK_GBPS,
+        COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,    COLUMN_THROTTLE_DURING, COLUMN_OUTLIER};
     add_card_columns(display, table);
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0; row < table->rows; ++row) {

@@ -157,7 +157,9 @@ static const Column signoff[] = {IDENTITY,
                                  HEALTH_COLUMN_LIST(COLUMN_OF) COLUMN_LEVEL,
                                  COLUMN_SCOPE,
                                  COLUMN_SECONDS,
-                                 PROVENANCE};
+                                 PROVENANCE,
+                                 COLUMN_EXPECTED_GBPS,
+                                 COLUMN_EXPECTED_DATE};
 static const Column soak[] = {PROBLEM,         COLUMN_MAX_RUN,   COLUMN_POLICY,    COLUMN_SECONDS,  COLUMN_ROUND,
                               COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS,    COLUMN_DETAIL,   COLUMN_REPLAY,
                               COLUMN_CELSIUS,  COLUMN_WATTS,     COLUMN_CLOCK_MHZ, COLUMN_THROTTLE, COLUMN_DISTURBED,

@@ -142,13 +142,15 @@ static int32_t stop_worker(Runner *runner, bool at_once) {
 static RunnerEvent worker_died(Runner *runner) {
     const int32_t status = stop_worker(runner, true);
     Error *const error = &runner->error;
-    const ErrorKind kind = runner->ready ? ERROR_FAULT : ERROR_UNAVAILABLE;
+    const bool killed = WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM);
+    const bool is_fault = runner->ready && !(killed && runner->ends_if_killed);
+    const ErrorKind kind = is_fault ? ERROR_FAULT : ERROR_UNAVAILABLE;
     if (WIFSIGNALED(status)) {
         error_set(error, kind, "the worker died: %s", strsignal(WTERMSIG(status)));
     } else {
         error_set(error, kind, "the worker exited with status %d", WEXITSTATUS(status));
     }
-    return runner->ready ? EVENT_BROKEN : EVENT_FATAL;
+    return is_fault ? EVENT_BROKEN : EVENT_FATAL;
 }
 
 static RunnerEvent handle_message(Runner *runner) {

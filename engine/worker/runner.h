@@ -22,8 +22,9 @@ typedef struct {
     Job *job; /* NULL when closed */
     const JobType *type;
     int32_t memory, pipe;
-    int32_t worker; /* its process id, or 0 */
-    bool quiet;     /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
+    int32_t worker;      /* its process id, or 0 */
+    bool quiet;          /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
+    bool ends_if_killed; /* a worker that someone else kills ends the job, and is no fault of its task */
     bool ready;
     double deadline; /* 0 while nothing is watched */
     uint32_t suspensions;

@@ -145,13 +145,13 @@ TEST(the_device_view_shows_readings_and_signs_off) {
     assert_contains(press("j", "<b>train&.py (pid 4242, 2.0 GiB)"), "ababababab01 at 00000000:1B:00.0");
     (void)press("a signed Enter", "Soak for");
     (void)press("soon Enter", "'soon' is not a time");
-    const char *const screen = press("a signed Enter 0.2 Enter", "INCOMPLETE: 2 cards");
+    const char *const screen = press("a signed Enter 0.2 Enter", "Sign-off: INCOMPLETE");
     assert_contains(screen, "(in use)  PASS");
     assert_contains(screen, "another program took");
     assert_contains(expect_exit(0, "cat signed/report.md").out, "launches were right");
     (void)press("a signed Enter", "Overwrite them? (y/n)");
     (void)press("y 1h Enter", "Signing off");
-    (void)press("Escape", "2 incomplete");
+    (void)press("Escape", "it was interrupted");
     (void)press("q", "restored, status 0");
 }
 

@@ -3,6 +3,7 @@
 #include "util/duration.h"
 
 #define SIGNOFF ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 2^10,2^16 "
+#define UNTIL_BEGUN "while kill -0 $! && ! [ -e killed/UNFINISHED.txt ]; do sleep 0.1; done; "
 
 static void expect_card(const Table *cards, size_t row, const char *verdict, Column column, const char *reason) {
     assert_string_equal(table_get(cards, row, COLUMN_VERDICT), verdict);
@@ -10,7 +11,7 @@ static void expect_card(const Table *cards, size_t row, const char *verdict, Col
 }
 
 TEST(sound_cards_pass_with_their_own_identity_and_readings) {
-    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 0.6s --output s");
+    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 2s --output s");
     assert_contains(ran.err, "PASS: 2 cards on ");
     Table cards = read_table("s/devices.csv");
     Table checks = read_table("s/verify.csv");
@@ -20,7 +21,7 @@ TEST(sound_cards_pass_with_their_own_identity_and_readings) {
     assert_string_equal(table_get(&cards, 0, COLUMN_PCI_ADDRESS), "00000000:1C:00.0");
     assert_true(table_is(&cards, 0, COLUMN_CELSIUS_PEAK, "42") && table_is(&cards, 1, COLUMN_CELSIUS_PEAK, "40"));
     assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
-    assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 0.6 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
+    assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 2 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
     assert_contains(table_get(&cards, 0, COLUMN_NOTES), "uncorrected ECC errors from before: 1");
     assert_contains(expect_exit(0, "uname -n").out, table_get(&cards, 0, COLUMN_HOST));
     assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
@@ -42,7 +43,7 @@ TEST(each_flaw_fails_its_own_card_and_stops_no_other) {
     expect_card(&cards, 0, "FAIL", COLUMN_DETAIL, "given up after 3 faults or hangs");
     expect_card(&cards, 1, "FAIL", COLUMN_DETAIL, "8 of its checks failed");
     expect_card(&cards, 2, "FAIL", COLUMN_DETAIL, "given up after 3 faults or hangs");
-    expect_card(&cards, 3, "FAIL", COLUMN_OUTLIER, "85% of the 88 of its fastest sibling");
+    expect_card(&cards, 3, "FAIL", COLUMN_OUTLIER, "against 88 on GPU 4, which is 85% where 90% is needed");
     expect_card(&cards, 4, "FAIL", COLUMN_DETAIL, "new uncorrected ECC errors");
     expect_card(&cards, 5, "FAIL", COLUMN_DETAIL, "the soak failed");
     expect_card(&cards, 6, "FAIL", COLUMN_DETAIL, "NVML lost the card");
@@ -69,12 +70,32 @@ TEST(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run) {
     (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output before");
     (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--expect before");
     assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=slow " SIGNOFF "--expect before/devices.csv").out,
-                    "of the earlier sign-off");
+                    "on GPU 0 in the earlier sign-off");
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect before --output before", "would overwrite");
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect before/verify.csv", "is a verify table");
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect .", "not a sign-off's folder");
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect " SOURCE_DIR "/profiles/results/h200-signoff",
-                   "has no bandwidth for Simulated GPU");
+                   "has no bandwidth for a sound Simulated GPU");
+}
+
+TEST(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed) {
+    (void)expect_exit(1, "SIM_GPUS=2 SIM_CARD_1=slow " SIGNOFF "--output mixed");
+    const Ran again = expect_exit(1, "SIM_GPUS=2 SIM_CARD_1=slow " SIGNOFF "--device 1 --expect mixed");
+    assert_contains(again.out, "on GPU 0 in the earlier sign-off");
+    assert_contains(again.out, "--device left out 1 of");
+    assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect mixed").out,
+                    "has 2 cards on this host, and CUDA now lists 1");
+}
+
+TEST(a_killed_run_does_not_leave_the_last_pass_standing) {
+    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output killed");
+    (void)expect_exit(137, "SIM_GPUS=1 " SIGNOFF "--soak 1h --output killed & " UNTIL_BEGUN "kill -KILL $!; wait $!");
+    assert_contains(expect_exit(0, "scanscope show killed").out,
+                    "INCOMPLETE every GPU: the sign-off in killed was killed");
+    const Ran ran =
+        expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--soak 1h --output killed & sleep 5; pkill -KILL -n -P $!; wait $!");
+    assert_contains(ran.err, "INCOMPLETE GPU 0: the worker died: Killed");
+    (void)expect_exit(1, "test -e killed/UNFINISHED.txt");
 }
 
 TEST(what_was_not_shown_is_incomplete) {
@@ -93,7 +114,7 @@ TEST(what_was_not_shown_is_incomplete) {
     const Ran emulated = expect_exit(3, "scanscope signoff --device emu --primitive scan --type i32 --op sum --n 100");
     assert_contains(emulated.out, "sign-off: INCOMPLETE");
     assert_contains(emulated.out, "the emulator says nothing about hardware");
-    (void)expect_exit(130, "SIM_GPUS=2 timeout --preserve-status -s INT 2 " SIGNOFF "--soak 1h --output cut");
+    (void)expect_exit(130, "SIM_GPUS=2 timeout --preserve-status -s INT 4 " SIGNOFF "--soak 1h --output cut");
     Table cards = read_table("cut/devices.csv");
     expect_card(&cards, 1, "INCOMPLETE", COLUMN_DETAIL, "it was interrupted");
     table_free(&cards);
@@ -114,10 +135,15 @@ TEST(folders_join_into_one_report_with_the_outliers_marked) {
     assert_contains(ran.err, "FAIL GPU 2: a copy moves 75 GB/s");
     assert_contains(ran.out, "of its rating: OUTLIER");
     assert_contains(expect_exit(0, "scanscope show n0 n1").out, "PASS: 2 cards");
+    const char *const odd = expect_exit(0, "cp -r n2 odd && sed -i '2s/,k[0-9a-f]*,/,kold,/; 2s/,8,0,0,/,7,1,0,/' "
+                                           "odd/devices.csv && scanscope show n0 n1 odd")
+                                .out;
+    assert_contains(odd, "only 1 of 3 such cards share its kernels (kold)");
+    assert_contains(odd, "its row counts a failed check");
     expect_refusal(2, "scanscope show n0 n1 n0", "give each card once");
     expect_refusal(2, "scanscope show n0 n1/devices.csv", "is not a folder");
     expect_refusal(2, "scanscope show n0 n1 --output n1/verify.csv", "would overwrite");
-    expect_refusal(2, "cp n0/verify.csv n1/ && scanscope show n1", "is from another run");
+    expect_refusal(2, "cp n0/verify.csv n1/ && scanscope show n1", "has a card whose host and device_uuid are not in");
 }
 
 TEST(bad_flags_are_refused_before_any_work) {
@@ -144,6 +170,8 @@ int main(void) {
         cmocka_unit_test(each_flaw_fails_its_own_card_and_stops_no_other),
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
+        cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),
+        cmocka_unit_test(a_killed_run_does_not_leave_the_last_pass_standing),
         cmocka_unit_test(what_was_not_shown_is_incomplete),
         cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),
         cmocka_unit_test(folders_join_into_one_report_with_the_outliers_marked),

@@ -53,8 +53,7 @@ ExitStatus command_signoff(const Options *options) {
     Signoff signoff = {0};
     Error error;
     if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error) ||
-        !(options->folder == NULL ||
-          request_prepare_folder(&options->request, options->folder, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), &error) ||
+        !(options->folder == NULL || signoff_claim(&signoff, &options->request, options->folder, &error) ||
           FAIL_IN(&error, "--output"))) {
         signoff_free(&signoff);
         return console_fail(&error);

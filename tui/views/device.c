@@ -134,13 +134,16 @@ static void draw_view(App *app, View *view, Rect body) {
     for (int32_t line = cursor->top; line < count; ++line) {
         const size_t row = (size_t)line;
         const char *const status = table_get(table, row, COLUMN_STATUS);
+        const ShortText component = row < app->inventory.gpu_count
+                                        ? short_printf("gpu %zu", row)
+                                        : short_printf("%s", table_get(table, row, COLUMN_COMPONENT));
         DeviceInfo device;
         const bool used = app->has_device && device_at(app, line, &device) &&
                           device.choice.emulated == app->device.choice.emulated &&
                           device.choice.index == app->device.choice.index;
         const int32_t x =
             draw(cursor->area, 0, line - cursor->top, line == cursor->row ? STYLE_CURSOR : style_of_word(status),
-                 "%c%-11s%-9s%s%s%s", line == cursor->row ? '>' : ' ', table_get(table, row, COLUMN_COMPONENT), status,
+                 "%c%-11s%-9s%s%s%s", line == cursor->row ? '>' : ' ', component.text, status,
                  table_get(table, row, COLUMN_NAME), table_get(table, row, COLUMN_VERSION), used ? "  (in use)" : "");
         if (device_at(app, line, &device) && line - cursor->top < cursor->area.height) {
             draw_state(view, &device, monitor_at(view, line), rect_rows(cursor->area, line - cursor->top, 1), x);

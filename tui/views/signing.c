@@ -28,7 +28,7 @@ static void start(App *app, View *view, const char *typed) {
     bool ok = *typed == '\0' || duration_parse(typed, &devices->soak_seconds, &error);
     const Request request = request_of(app, view);
     ok = ok && signoff_open(&signoff, &request, &app->inventory, &error) &&
-         request_prepare_folder(&request, devices->folder.text, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), &error);
+         signoff_claim(&signoff, &request, devices->folder.text, &error);
     if (!ok) {
         signoff_free(&signoff);
         app_say(app, STYLE_BAD, "%s", error.message);
@@ -78,19 +78,16 @@ static void finish(App *app, Devices *devices) {
     Dossier dossier = signoff_dossier(&devices->signoff);
     Table *const cards = &dossier.tables[DOSSIER_CARDS];
     const CardVerdict verdict = cards_verdict(cards);
-    Text headline = {0};
     Error error;
     const bool saved = dossier_save(&dossier, devices->folder.text, &error);
-    cards_headline(cards, &headline);
     if (app != NULL) {
-        app_say(app, saved ? styles[verdict] : STYLE_BAD, "%s: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
-                text_string(&headline), saved ? "Wrote " : "Not saved: ",
+        app_say(app, saved ? styles[verdict] : STYLE_BAD, "Sign-off: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
+                saved ? "Wrote " : "Not saved: ",
                 saved ? path_join(devices->folder.text, "report.html").text : error.message);
     }
     const Table earlier = devices->verdicts;
     devices->verdicts = *cards;
     *cards = earlier;
-    text_free(&headline);
     dossier_free(&dossier);
     signoff_free(&devices->signoff);
 }

@@ -49,7 +49,8 @@ bool card_open(Card *card, const Request *request, const Inventory *inventory, D
     monitor_start(&card->monitor, &device);
     const bool ok = provenance_take(&card->provenance, request, &device, error);
     for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
-        sweep->provenance.date = card->provenance.date; /* which ties a folder's files together */
+        sweep->provenance.date = card->provenance.date;
+        sweep->runner.ends_if_killed = true;
     }
     return ok;
 }

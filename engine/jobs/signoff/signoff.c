@@ -33,7 +33,7 @@ static bool load_expected(Signoff *signoff, const char *path, Error *error) {
     for (uint32_t i = 0; i < signoff->count; ++i) {
         known |= cards_know_model(&signoff->expected, signoff->cards[i].provenance.device.name);
     }
-    return known || FAIL(error, ERROR_INPUT, "--expect: %s has no bandwidth for %s", path,
+    return known || FAIL(error, ERROR_INPUT, "--expect: %s has no bandwidth for a sound %s", path,
                          signoff->cards[0].provenance.device.name);
 }
 
@@ -57,7 +57,21 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
         FORMAT(signoff->unlisted, "%s",
                request->cards.count == 0 && !request->device.emulated ? inventory->no_gpu : "");
     }
-    return ok && (request->expect == NULL || load_expected(signoff, request->expect, error));
+    ok = ok && (request->expect == NULL || load_expected(signoff, request->expect, error));
+    const size_t earlier =
+        ok && signoff->has_expected ? cards_on_host(&signoff->expected, signoff->cards[0].provenance.host) : 0;
+    if (request->cards.count == 0 && signoff->count < earlier) {
+        FORMAT(signoff->unlisted, "the earlier sign-off has %zu cards on this host, and CUDA now lists %u", earlier,
+               signoff->count);
+    }
+    signoff->left_out = request->cards.count > 0 ? inventory->gpu_count - signoff->count : 0;
+    return ok;
+}
+
+bool signoff_claim(const Signoff *signoff, const Request *request, const char *folder, Error *error) {
+    const Provenance *const provenance = &signoff->cards[0].provenance;
+    return request_prepare_folder(request, folder, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), error) &&
+           dossier_mark_unfinished(folder, provenance->host, provenance->date.text, error);
 }
 
 bool signoff_pump(Signoff *signoff) {
@@ -87,21 +101,17 @@ void signoff_progress(const Signoff *signoff, char *line, size_t size) {
     }
 }
 
-static void add_unlisted(const Signoff *signoff, Table *cards) {
-    table_add_row(cards);
-    table_put(cards, COLUMN_HOST, signoff->cards[0].provenance.host);
-    table_put(cards, COLUMN_DEVICE, "further GPUs");
-    table_put(cards, COLUMN_VERDICT, names_at(&CARD_VERDICT_NAMES, CARD_INCOMPLETE));
-    table_put(cards, COLUMN_DETAIL, signoff->unlisted);
-    table_put_count(cards, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
-}
-
 Dossier signoff_dossier(Signoff *signoff) {
     static const DossierPart parts[CARD_SWEEPS] = {DOSSIER_CHECKS, DOSSIER_SPEED, DOSSIER_SOAK};
     Dossier dossier = dossier_new();
     Table cards = table_new(TABLE_SIGNOFF);
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         verdict_add_row(&cards, card, signoff->level, text_string(&signoff->scope) + (signoff->scope.length > 0));
+        if (card == signoff->cards && signoff->left_out > 0) {
+            const char *const notes = table_get(&cards, 0, COLUMN_NOTES);
+            table_printf(&cards, COLUMN_NOTES, "%s%s--device left out %u of its host's GPUs", notes,
+                         *notes != '\0' ? "; " : "", signoff->left_out);
+        }
         for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
             if (card->sweeps[phase].ops != NULL) {
                 Table report = sweep_report(&card->sweeps[phase]);
@@ -111,7 +121,7 @@ Dossier signoff_dossier(Signoff *signoff) {
         }
     }
     if (signoff->unlisted[0] != '\0') {
-        add_unlisted(signoff, &cards);
+        cards_add_gap(&cards, signoff->cards[0].provenance.host, "further GPUs", signoff->unlisted);
     }
     table_free(&dossier.tables[DOSSIER_CARDS]);
     dossier.tables[DOSSIER_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);

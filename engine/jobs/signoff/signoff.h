@@ -8,7 +8,7 @@
 /* It starts as {0}. */
 typedef struct {
     Card *cards;
-    uint32_t count;
+    uint32_t count, left_out;
     Level level;
     Text scope, warnings;
     bool has_expected;
@@ -19,6 +19,9 @@ typedef struct {
 /* Of the request's `cards`; every GPU if it names none and is not for the emulator. It is to be freed, even on failure.
  */
 bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error);
+
+/* Makes the folder, refuses it if it could not be written, and marks it as unfinished. */
+bool signoff_claim(const Signoff *signoff, const Request *request, const char *folder, Error *error);
 
 /* Does not wait. False once every card is over. */
 bool signoff_pump(Signoff *signoff);

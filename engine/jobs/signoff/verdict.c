@@ -104,7 +104,7 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     } else if (100 * copy < CARDS_LEAST_OF_PEAK_PCT * device->peak_gbps &&
                !table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
         find(&found->failures,
-             "a copy moves %.0f GB/s, %.0f%% of the %.0f that its memory is rated for, and %d%% is the least", copy,
+             "a copy moves %.0f GB/s, %.0f%% of the %.0f that its memory is rated for, where %d%% is needed", copy,
              floor(100 * copy / device->peak_gbps), device->peak_gbps, CARDS_LEAST_OF_PEAK_PCT);
     }
 }

@@ -73,7 +73,7 @@ int32_t nvmlDeviceGetEnforcedPowerLimit(void *card, uint32_t *milliwatts) {
 }
 
 int32_t nvmlDeviceGetClockInfo(void *card, int32_t clock, uint32_t *mhz) {
-    *mhz = clock == NV_CLOCK_SM && sim_has(number_of(card), "hot") ? 600 : 1000;
+    *mhz = clock == NV_CLOCK_SM && (sim_has(number_of(card), "hot") || sim_has(number_of(card), "capped")) ? 600 : 1000;
     return NV_SUCCESS;
 }
 
