@@ -2,7 +2,15 @@
 #include "engine/counters/profiler.h"
 #include "tests/support/harness.h"
 
+/* CUPTI opens its own library with RTLD_DEEPBIND, at which AddressSanitizer ends the process. */
+static void skip_if_sanitized(void) {
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+}
+
 TEST(every_generation_has_every_metric) {
+    skip_if_sanitized();
     static const char *const chips[] = {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB202"};
     CudaApi api = {0};
     for (size_t i = 0; i < COUNT_OF(chips); ++i) {
@@ -22,6 +30,7 @@ TEST(every_generation_has_every_metric) {
 }
 
 TEST(a_chip_that_cupti_does_not_know_is_named) {
+    skip_if_sanitized();
     CudaApi api = {0};
     bool has[METRIC_COUNT];
     size_t passes = 0;
