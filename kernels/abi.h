@@ -22,14 +22,14 @@ typedef unsigned long long uint64_t;
 
 /* Device addresses are integers: most of what a kernel does with one is alignment arithmetic. */
 typedef struct {
-    uint64_t keys_in;
+    uint64_t keys_in; /* or flags */
     uint64_t values_in;
-    uint64_t items_out; /* one item for each item, or a compacted list */
-    uint64_t lengths_out;
-    uint64_t run_count; /* one int64_t: the list's length */
+    uint64_t items_out;  /* one item for each item, or a compacted list */
+    uint64_t totals_out; /* a second list: the runs' lengths, or their joined values */
+    uint64_t run_count;  /* one int64_t: the list's length */
     uint64_t workspace;
     uint64_t n;
-    uint64_t longest_run; /* a longer run makes the run count -1; at least a warp's items */
+    uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
     uint32_t init[4];     /* the initial value's bits */
     uint32_t tiles;
     uint32_t inclusive;

@@ -10,6 +10,7 @@
 #define SS_KIND_SIGNED 2
 #define SS_KIND_FLOAT 3
 #define SS_KIND_BFLOAT 4
+#define SS_KIND_FLAG 5
 
 /* SS_LOAD, SS_STORE */
 #define SS_ACCESS_DIRECT 1
@@ -38,6 +39,19 @@
 #define SS_KEYED (SS_KEY_BYTES != 0)
 #define SS_VALUED (SS_VALUE_BYTES != 0)
 
+/* Values are joined by an operator, or else listed as they are. A thread needs them to join or to test them. */
+#ifdef SS_OPERATOR
+#define SS_JOINS 1
+#else
+#define SS_JOINS 0
+#endif
+#ifdef SS_WHERE
+#define SS_READS_VALUES 1
+#else
+#define SS_READS_VALUES SS_JOINS
+#endif
+#define SS_LISTS_VALUES (SS_VALUED && !SS_JOINS)
+
 enum {
     SS_WARP_ITEMS = SS_LANES * SS_ITEMS,
     SS_TILE_ITEMS = SS_WARPS * SS_WARP_ITEMS,
@@ -49,8 +63,8 @@ enum {
 };
 
 SS_FN SsShape shape(void) {
-    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,   SS_ITEMS,
-                            SS_CARRY_SLOT, SS_LEAD_WORDS,  SS_COMPACTS};
+    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,       SS_ITEMS,
+                            SS_CARRY_SLOT, SS_LEAD_WORDS,  SS_KEY_HISTORY, SS_COMPACTS};
     return result;
 }
 

@@ -14,13 +14,14 @@ enum {
     SS_STAGE_PREFIX = 64
 };
 
-/* The last three come from the primitive's row. */
+/* The last four come from the primitive's row. */
 typedef struct {
     uint32_t key_bytes, value_bytes; /* 0 for an input that the primitive lacks */
     uint32_t warps;                  /* that share a tile */
     uint32_t items;                  /* per thread */
     uint32_t carry_slot;             /* bytes of room for a Carry */
     uint32_t lead_words;
+    uint32_t key_history; /* how many keys before its own a thread looks at */
     bool compacts;
 } SsShape;
 
@@ -45,11 +46,15 @@ SS_FN uint32_t ss_listing_bytes(SsShape shape) {
 
 /* Words that a reduce thread leaves for its output thread: its Lead, then its head mask. */
 SS_FN uint32_t ss_note_words(SsShape shape) {
-    return shape.lead_words + (shape.key_bytes == 0 ? 0 : (shape.items + 31) / 32);
+    return shape.lead_words + (shape.key_bytes == 0 && !shape.compacts ? 0 : (shape.items + 31) / 32);
 }
 
-/* Items are staged at their global address modulo 16, and the previous key goes before them. So every buffer has a
- * vector of room on both sides, and the offsets below are those of item 0 when the input is aligned. */
+SS_FN uint32_t ss_room_before_keys(SsShape shape) {
+    return ss_max(shape.key_history * shape.key_bytes, SS_VECTOR);
+}
+
+/* Items are staged at their global address modulo 16, and the keys' history goes before them. So every buffer has a
+ * vector or more of room on both sides, and the offsets below are those of item 0 when the input is aligned. */
 typedef struct {
     uint32_t totals, notes, keys, values; /* within a stage, which starts with its mbarriers */
     uint32_t stage_bytes;
@@ -64,7 +69,7 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
     SsRingLayout layout;
     layout.totals = SS_STAGE_PREFIX + shape.carry_slot;
     layout.notes = layout.totals + shape.warps * shape.carry_slot;
-    layout.keys = ss_round_up(layout.notes + threads * 4 * ss_note_words(shape) + SS_VECTOR, SS_LINE);
+    layout.keys = ss_round_up(layout.notes + threads * 4 * ss_note_words(shape) + ss_room_before_keys(shape), SS_LINE);
     layout.values = layout.keys + (key_tile == 0 ? 0 : ss_round_up(key_tile + SS_VECTOR, SS_LINE));
     layout.stage_bytes = layout.values + (value_tile == 0 ? 0 : ss_round_up(value_tile + SS_VECTOR, SS_LINE));
     layout.positions = stages * layout.stage_bytes;
@@ -72,18 +77,23 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
     return layout;
 }
 
-/* Lookback: the ticket, a carry for each warp, then a slice for each warp that keys and values use in turn. */
+/* Lookback: the ticket, a carry for each warp, then a slice for each warp that keys and values use in turn. Where
+ * both are listed they lie side by side. */
 typedef struct {
     uint32_t totals, slices, slice_bytes, positions, bytes;
+    uint32_t values; /* within a slice */
 } SsBlockLayout;
 
 SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes) {
     const bool needs_slices = transposes || shape.compacts; /* listed items are picked out of the slice */
-    const uint32_t chunk = SS_LANES * shape.items * ss_max(shape.key_bytes, shape.value_bytes);
+    const bool lists_both = shape.compacts && shape.key_history != 0 && shape.value_bytes != 0;
+    const uint32_t key_chunk = SS_LANES * shape.items * shape.key_bytes;
     SsBlockLayout layout;
+    layout.values = lists_both ? key_chunk + 2 * SS_VECTOR : 0;
+    const uint32_t chunks = ss_max(key_chunk, layout.values + SS_LANES * shape.items * shape.value_bytes);
     layout.totals = shape.carry_slot;
-    layout.slices = layout.totals + shape.warps * shape.carry_slot + SS_VECTOR;
-    layout.slice_bytes = needs_slices ? chunk + 2 * SS_VECTOR : 0;
+    layout.slices = layout.totals + shape.warps * shape.carry_slot + ss_room_before_keys(shape);
+    layout.slice_bytes = needs_slices ? chunks + SS_VECTOR + ss_room_before_keys(shape) : 0;
     layout.positions = layout.slices + shape.warps * layout.slice_bytes;
     layout.bytes = layout.positions + shape.warps * ss_listing_bytes(shape);
     return layout;

@@ -1,8 +1,9 @@
 /* The public functions: they check their arguments, and turn an Error into a status and a message. */
 #include "engine/api/plan.h"
+#include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
 
-_Static_assert((int32_t)SCANSCOPE_UNIQUE + 1 == (int32_t)PRIMITIVE_COUNT &&
+_Static_assert((int32_t)SCANSCOPE_NON_TRIVIAL_RUNS + 1 == (int32_t)PRIMITIVE_COUNT &&
                    (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT && (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT &&
                    (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
                "the public enums follow the engine's: add a new value at the end of both, and name it here");
@@ -63,7 +64,16 @@ static bool read_problem(const scanscope_problem *given, uint64_t max_n, Problem
            (given->policy == NULL || policy_parse(given->policy, problem, &policy, error));
 }
 
-scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t max_n, scanscope_plan **plan) {
+static bool read_predicate(const char *where, Problem *problem, Error *error) {
+    problem->has_where = true;
+    return (field_applies(FIELD_WHERE, problem->primitive) ||
+            FAIL(error, ERROR_INPUT, "%s takes no predicate", names_at(&PRIMITIVE_NAMES, problem->primitive))) &&
+           (where != NULL || FAIL(error, ERROR_INPUT, "the predicate is NULL")) &&
+           (predicate_parse(where, &problem->where, error) || FAIL_IN(error, "the predicate"));
+}
+
+static scanscope_status prepare(const scanscope_problem *problem, bool has_where, const char *where, uint64_t max_n,
+                                scanscope_plan **plan) {
     Problem own;
     Error error;
     if (plan != NULL) {
@@ -71,8 +81,18 @@ scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t ma
     }
     const bool ok =
         ((problem != NULL && plan != NULL) || FAIL(&error, ERROR_INPUT, "the problem or the plan is NULL")) &&
-        read_problem(problem, max_n, &own, &error) && plan_open(&own, problem->policy, plan, &error);
+        read_problem(problem, max_n, &own, &error) && (!has_where || read_predicate(where, &own, &error)) &&
+        plan_open(&own, problem->policy, plan, &error);
     return status_of(ok, &error);
+}
+
+scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t max_n, scanscope_plan **plan) {
+    return prepare(problem, false, NULL, max_n, plan);
+}
+
+scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const char *where, uint64_t max_n,
+                                         scanscope_plan **plan) {
+    return prepare(problem, true, where, max_n, plan);
 }
 
 static scanscope_status call(const scanscope_plan *plan, Primitive primitive, Buffers buffers, uint64_t n,
@@ -98,18 +118,17 @@ scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *k
         n, stream);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the device writes the count
+// NOLINTBEGIN(readability-non-const-parameter): the device writes the counts
 scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, void *run_keys, void *run_lengths,
                                int64_t *run_count, uint64_t n, scanscope_stream stream) {
     return call(plan, PRIMITIVE_RLE,
                 (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
                            [ARRAY_OUTPUT] = (uintptr_t)run_keys,
-                           [ARRAY_LENGTHS] = (uintptr_t)run_lengths,
+                           [ARRAY_TOTALS] = (uintptr_t)run_lengths,
                            [ARRAY_COUNTER] = (uintptr_t)run_count}},
                 n, stream);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the device writes the count
 scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, void *unique_keys, int64_t *count,
                                   uint64_t n, scanscope_stream stream) {
     return call(plan, PRIMITIVE_UNIQUE,
@@ -118,6 +137,50 @@ scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, 
                            [ARRAY_COUNTER] = (uintptr_t)count}},
                 n, stream);
 }
+
+scanscope_status scanscope_select(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *selected,
+                                  int64_t *count, uint64_t n, scanscope_stream stream) {
+    return call(plan, PRIMITIVE_SELECT,
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)flags,
+                           [ARRAY_VALUES] = (uintptr_t)values,
+                           [ARRAY_OUTPUT] = (uintptr_t)selected,
+                           [ARRAY_COUNTER] = (uintptr_t)count}},
+                n, stream);
+}
+
+scanscope_status scanscope_partition(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *out,
+                                     int64_t *count, uint64_t n, scanscope_stream stream) {
+    return call(plan, PRIMITIVE_PARTITION,
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)flags,
+                           [ARRAY_VALUES] = (uintptr_t)values,
+                           [ARRAY_OUTPUT] = (uintptr_t)out,
+                           [ARRAY_COUNTER] = (uintptr_t)count}},
+                n, stream);
+}
+
+scanscope_status scanscope_reduce_by_key(const scanscope_plan *plan, const void *keys, const void *values,
+                                         void *run_keys, void *run_totals, int64_t *run_count, uint64_t n,
+                                         scanscope_stream stream) {
+    return call(plan, PRIMITIVE_REDUCE_BY_KEY,
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
+                           [ARRAY_VALUES] = (uintptr_t)values,
+                           [ARRAY_OUTPUT] = (uintptr_t)run_keys,
+                           [ARRAY_TOTALS] = (uintptr_t)run_totals,
+                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
+                n, stream);
+}
+
+scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const void *keys, void *run_offsets,
+                                            void *run_lengths, int64_t *run_count, uint64_t n,
+                                            scanscope_stream stream) {
+    return call(plan, PRIMITIVE_NON_TRIVIAL_RUNS,
+                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
+                           [ARRAY_OUTPUT] = (uintptr_t)run_offsets,
+                           [ARRAY_TOTALS] = (uintptr_t)run_lengths,
+                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
+                n, stream);
+}
+// NOLINTEND(readability-non-const-parameter)
 
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n) {
     return plan != NULL ? plan_policy(plan, n) : NULL;

@@ -1,4 +1,4 @@
-/* libscanscope: scan, scan-by-key, run-length encode and unique on your own device memory and stream.
+/* libscanscope: scan and its relatives on your own device memory and stream.
  *
  * Prepare a plan once, then call it as often as you like. A call only queues one kernel: it does not compile, allocate
  * or synchronise, so it can be captured in a CUDA graph. Nothing here prints, exits or changes the current context, and
@@ -29,7 +29,11 @@ typedef enum {
     SCANSCOPE_SCAN = 0,
     SCANSCOPE_SCAN_BY_KEY = 1,
     SCANSCOPE_RLE = 2,
-    SCANSCOPE_UNIQUE = 3
+    SCANSCOPE_UNIQUE = 3,
+    SCANSCOPE_SELECT = 4,
+    SCANSCOPE_PARTITION = 5,
+    SCANSCOPE_REDUCE_BY_KEY = 6,
+    SCANSCOPE_NON_TRIVIAL_RUNS = 7
 } scanscope_primitive;
 
 typedef enum {
@@ -61,9 +65,9 @@ typedef enum {
 /* Start from all zeros, which is an exclusive sum of i32. Fields that the primitive does not use are ignored. */
 typedef struct {
     scanscope_primitive primitive;
-    scanscope_type type;        /* of the values; for rle and unique, of the keys */
-    scanscope_type key_type;    /* scan-by-key */
-    scanscope_type length_type; /* rle: SCANSCOPE_I32 or SCANSCOPE_I64 */
+    scanscope_type type;        /* of the values, or of the keys where there are none */
+    scanscope_type key_type;    /* scan-by-key and reduce-by-key */
+    scanscope_type length_type; /* rle and non-trivial runs: SCANSCOPE_I32 or SCANSCOPE_I64 */
     scanscope_op op;
     bool inclusive;
     bool deterministic;   /* float sums give the same bits on every call of the same size */
@@ -84,8 +88,13 @@ typedef struct CUstream_st *scanscope_stream;
  * before any capture begins. On failure *plan is NULL. */
 scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t max_n, scanscope_plan **plan);
 
+/* The same for select or partition with a predicate in place of flags. `where` is one C expression in x, such as
+ * "x < 50", of at most 63 characters; x has the problem's type, or is a float for a 2-byte float. */
+scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const char *where, uint64_t max_n,
+                                         scanscope_plan **plan);
+
 /* Arrays are device memory, aligned to their items. Only their first n items are touched.
- * `out` may be `values` itself. Otherwise no output may overlap another array. */
+ * No output may overlap another array, except as said here. `out` may be `values` itself. */
 scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, void *out, uint64_t n,
                                 scanscope_stream stream);
 
@@ -98,9 +107,29 @@ scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *k
 scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, void *run_keys, void *run_lengths,
                                int64_t *run_count, uint64_t n, scanscope_stream stream);
 
-/* Writes each run's first key, and how many there are. `unique_keys` needs room for that many, n at most. */
+/* Writes each run's first key, and how many there are. `unique_keys` needs room for that many, n at most.
+ * It may be `keys` itself. */
 scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, void *unique_keys, int64_t *count,
                                   uint64_t n, scanscope_stream stream);
+
+/* Writes the values whose flag is not zero, in order, and how many there are. `selected` needs room for that many, and
+ * may be `values` itself. With a predicate, `flags` must be NULL. */
+scanscope_status scanscope_select(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *selected,
+                                  int64_t *count, uint64_t n, scanscope_stream stream);
+
+/* The same, followed by the other values in reverse order, so that `out` gets n items. It must not be `values`. */
+scanscope_status scanscope_partition(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *out,
+                                     int64_t *count, uint64_t n, scanscope_stream stream);
+
+/* Writes each run's first key, its values joined by the operator, and how many runs there are. */
+scanscope_status scanscope_reduce_by_key(const scanscope_plan *plan, const void *keys, const void *values,
+                                         void *run_keys, void *run_totals, int64_t *run_count, uint64_t n,
+                                         scanscope_stream stream);
+
+/* Writes the offset and the length of each run of two or more keys; there are n / 2 at most. `run_count` becomes -1 if
+ * an offset or a length is too large for the length type. */
+scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const void *keys, void *run_offsets,
+                                            void *run_lengths, int64_t *run_count, uint64_t n, scanscope_stream stream);
 
 /* The text of the policy that runs for n items, valid as long as the plan; NULL beyond its max_n. */
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n);

@@ -1,5 +1,7 @@
 #include "engine/compile/kernel_spec.h"
 
+#include "tuning/problem/predicate.h"
+
 #define TRACED "-DSS_TRACED" /* a traced spec's last define */
 
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
@@ -29,11 +31,19 @@ static void define_problem(KernelSpec *spec, const Problem *problem) {
     define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
     define_number(spec, "KEY_BYTES", problem_item_bytes(problem, ARRAY_KEYS));
     define_number(spec, "VALUE_BYTES", problem_item_bytes(problem, ARRAY_VALUES));
-    define_number(spec, "LENGTH_BYTES", problem_item_bytes(problem, ARRAY_LENGTHS));
+    define_number(spec, "TOTAL_BYTES", problem_item_bytes(problem, ARRAY_TOTALS));
+    define_number(spec, "KEY_HISTORY", primitive_array(problem->primitive, ARRAY_KEYS)->history);
     if (problem_has(problem, ARRAY_KEYS)) {
-        define_choice(spec, "KEY_KIND", "KIND", kind_name(problem_array_type(problem, ARRAY_KEYS), false));
+        define_choice(spec, "KEY_KIND", "KIND",
+                      problem_has_flags(problem) ? "flag" : kind_name(problem_array_type(problem, ARRAY_KEYS), false));
     }
-    if (problem_has(problem, ARRAY_VALUES)) {
+    if (problem->has_where) {
+        define_choice(spec, "VALUE_KIND", "KIND", kind_name(problem->type, true));
+        text_printf(&spec->defines, "-DSS_WHERE_TYPE=%s%c-DSS_WHERE=%s%c", TYPES[predicate_operand(problem->type)].cpp,
+                    '\0', problem->where.text, '\0');
+        spec->has_users_code = true;
+    }
+    if (problem_joins(problem)) {
         define_choice(spec, "VALUE_KIND", "KIND",
                       kind_name(op->moves_bits ? TYPE_U8 : problem_array_type(problem, ARRAY_VALUES), op->compares));
         define_header(spec, "OPERATOR", op->kernel_header);
@@ -74,7 +84,7 @@ KernelSpec kernel_spec(const Plan *plan) {
 }
 
 KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks) {
-    KernelSpec copy = {spec->file, spec->sm, {.failed = spec->defines.failed}};
+    KernelSpec copy = {spec->file, spec->sm, {.failed = spec->defines.failed}, .has_users_code = spec->has_users_code};
     text_add(&copy.defines, spec->defines.bytes, spec->defines.length - (blocks == 0 ? sizeof TRACED : 0));
     if (blocks > 0) {
         define_number(&copy, "LEAST_BLOCKS", blocks);

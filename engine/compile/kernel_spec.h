@@ -8,8 +8,9 @@
 typedef struct {
     const char *file;
     uint32_t sm;
-    Text defines;    /* such as "-DSS_ITEMS=28", each ending in a NUL */
-    Geometry traced; /* the plan's for a traced build, and else all zeros */
+    Text defines;        /* such as "-DSS_ITEMS=28", each ending in a NUL */
+    Geometry traced;     /* the plan's for a traced build, and else all zeros */
+    bool has_users_code; /* so a failure to compile is theirs, and float arithmetic must stay as written */
 } KernelSpec;
 
 /* Problems that differ only in ways a kernel cannot see, such as the sign of a sum, get the same spec. */

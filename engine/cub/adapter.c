@@ -141,7 +141,8 @@ static size_t try_range(const Build *build, Range range) {
 /* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
     Build build = {adapter, cccl, sources};
-    FORMAT(build.flags, "-O3 -arch=sm_%u -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique", target);
+    FORMAT(build.flags, "-O3 -arch=sm_%u -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", target,
+           adapter->needs.predicates ? " -fmad=false" : "");
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {
         if (entry_at(adapter, range.first)->settled) {
             ++range.first;

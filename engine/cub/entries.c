@@ -1,6 +1,7 @@
 #include "engine/cub/entries.h"
 
 #include "tuning/policy/cpp.h"
+#include "tuning/problem/predicate.h"
 
 /* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
 static bool check_lookahead(const Cccl *cccl, uint32_t target, CubLookahead style, Error *error) {
@@ -51,19 +52,29 @@ bool cub_offsets_are_wide(const Problem *problem) {
 }
 
 bool cub_is_widened(const Problem *problem) {
-    return problem_has(problem, ARRAY_VALUES) && problem_accumulator(problem) != problem->type;
+    return problem_joins(problem) && problem_accumulator(problem) != problem->type;
 }
 
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
-    text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s%s, 0%s%s%s%s>>",
+    text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s%s, 0%s%s%s%s%s>>",
                 names_at(&PRIMITIVE_NAMES, problem->primitive), TYPES[problem->type].cpp,
                 TYPES[problem_array_type(problem, ARRAY_KEYS)].cpp,
-                TYPES[problem_array_type(problem, ARRAY_LENGTHS)].cpp,
+                TYPES[field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type : TYPE_I64].cpp,
                 PRIMITIVES[problem->primitive]->cub.signed_offsets ? "" : "u", wide_offsets ? 64 : 32,
-                OPERATORS[problem->op].name, called == CALLED_BY_US && cub_is_widened(problem) ? "_in_f32" : "",
+                problem->has_where ? "Where" : OPERATORS[problem->op].name,
+                called == CALLED_BY_US && cub_is_widened(problem) ? "_in_f32" : "",
                 problem->inclusive ? " | INCLUSIVE" : "", problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
                 problem->deterministic && problem_rounds(problem) ? " | STABLE" : "",
-                called == CALLED_SCATTERED ? " | SCATTERED" : "");
+                called == CALLED_SCATTERED ? " | SCATTERED" : "", problem_has_flags(problem) ? " | FLAGGED" : "");
+}
+
+void cub_put_predicate(Text *out, const Problem *problem) {
+    if (problem->has_where) {
+        text_printf(
+            out,
+            "struct Where { __host__ __device__ bool operator()(const %s x) const { return (%s) ? true : false; } };\n",
+            TYPES[predicate_operand(problem->type)].cpp, problem->where.text);
+    }
 }
 
 void cub_put_settings(Text *out, CubNeeds needs) {
@@ -88,15 +99,17 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
         (plan_is_forced(plan) && !cpp_selector(out, "Selector", &call, &branch, 1, error))) {
         return false;
     }
+    cub_put_predicate(out, problem);
     text_put(out, "using Call = ");
     cub_put_call(out, problem, plan->wide_offsets || cub_offsets_are_wide(problem), called);
     text_put(out, ";\n");
     if (borrowed) {
-        text_printf(out, "using Selector = Pinned<Call::Selector, %u>;\n", plan->chosen_for_sm);
+        text_printf(out, "using Selector = Pinned<Own<Call>, %u>;\n", plan->chosen_for_sm);
     }
     const bool tuned = borrowed || plan_is_forced(plan);
     text_printf(out, "constexpr auto entry = %s;\n", tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
-    *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned};
+    *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned,
+                        needs->predicates || problem->has_where};
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 

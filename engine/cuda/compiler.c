@@ -79,10 +79,13 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     const bool ptx = compilation->ptx;
     ShortText architecture;
     FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
-    const char *fixed[6] = {architecture.text, "--device-int128", "--std=c++17", "--ptxas-options=-v"};
+    const char *fixed[7] = {architecture.text, "--device-int128", "--std=c++17", "--ptxas-options=-v"};
     size_t count = 4;
     if (has_own_cache(api)) {
         fixed[count++] = "--no-cache";
+    }
+    if (spec->has_users_code) {
+        fixed[count++] = "--fmad=false";
     }
     if (!spares_registers) {
         fixed[count++] = "-D" SPARE_NO_REGISTERS;
@@ -103,8 +106,8 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     if (ok && result != NVRTC_SUCCESS) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);
-        ok = FAIL(error, sources->edited ? ERROR_SOURCE : ERROR_UNAVAILABLE, "NVRTC cannot compile %s for sm_%u: %s",
-                  spec->file, target, complaint);
+        ok = FAIL(error, sources->edited || spec->has_users_code ? ERROR_SOURCE : ERROR_UNAVAILABLE,
+                  "NVRTC cannot compile %s for sm_%u: %s", spec->file, target, complaint);
     }
     ok = ok && (ptx || read_report(text_string(&log), &resources, error));
     text_add(binary, &resources, sizeof resources);

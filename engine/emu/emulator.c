@@ -131,7 +131,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed), &arguments, error) &&
                     sources_write(sources, folder.text, error) && tool_run(arguments.items, &log, error) &&
                     file_read(object.text, MEMORY_BYTES, binary, error);
-    if (!ok && sources->edited && log.length > 0) {
+    if (!ok && (sources->edited || spec->has_users_code) && log.length > 0) {
         error->kind = ERROR_SOURCE;
     }
     list_free(&arguments);

@@ -116,7 +116,7 @@ static bool prepare(Engines *engines, const Plan *plan, const Buffers *buffers, 
     *own = (SsCubCall){at[ARRAY_KEYS],
                        at[ARRAY_VALUES],
                        at[ARRAY_OUTPUT],
-                       at[ARRAY_LENGTHS],
+                       at[ARRAY_TOTALS],
                        at[ARRAY_COUNTER],
                        plan->problem.n,
                        .stream = gpu_of(device)->stream};

@@ -13,8 +13,8 @@ static bool check_one_problem(const Request *request, Error *error) {
                         "--input is one problem: give one primitive, one of each type and one operator");
         }
     }
-    return (request->axes.axis[FIELD_N].count == 0 && request->axes.axis[FIELD_MAX_RUN].count == 0) ||
-           FAIL(error, ERROR_INPUT, "--n and --max-run are for generated data, and do not go with --input");
+    return (!axes_given(&request->axes, FIELD_N) && !axes_give_role(&request->axes, FIELD_ROLE_DATA)) ||
+           FAIL(error, ERROR_INPUT, "--n, --max-run and --keep are for generated data, and do not go with --input");
 }
 
 /* A misnamed column would be ignored, and another primitive inferred. */
@@ -24,14 +24,14 @@ static bool check_no_near_miss(const InputFile *file, ArrayId array, Error *erro
     const char *const other = file->columns[INPUT_ARRAYS - 1 - array];
     for (int32_t column = 0; (uint32_t)column < width; ++column) {
         const char *const name = sheet_cell(&file->sheet, file->header, column);
-        const bool near = strcasestr(name, INPUT_COLUMNS[array]) != NULL ||
-                          text_distance(name, INPUT_COLUMNS[array]) <= (array == ARRAY_KEYS ? 1U : 2U);
+        const bool near = strcasestr(name, input_file_noun(file, array)) != NULL ||
+                          text_distance(name, input_file_noun(file, array)) <= (array == ARRAY_KEYS ? 1U : 2U);
         if (near && (other == NULL || !sheet_same_name(name, other))) {
             return FAIL(error, ERROR_INPUT,
                         "%s:%u: is the column '%.60s' meant to be %s? Choose it with --%s-column, or give --primitive "
                         "to leave it out",
-                        file->path, sheet_line(&file->sheet, file->header), name, INPUT_COLUMNS[array],
-                        INPUT_COLUMNS[array]);
+                        file->path, sheet_line(&file->sheet, file->header), name, input_file_noun(file, array),
+                        input_file_noun(file, array));
         }
     }
     return true;
@@ -68,28 +68,51 @@ static bool infer_primitive(const Request *request, const InputFile *main, const
                 reasons[keyed][valued], names_at(&PRIMITIVE_NAMES, primitive), idle.text, remedies[keyed][valued]);
 }
 
-static bool read_arrays(Input *input, const Request *request, Axes *axes, const InputFile *main, const InputFile *keys,
-                        Error *error) {
-    const Primitive primitive = (Primitive)axes->axis[FIELD_PRIMITIVE].values[0];
-    const char *const name = names_at(&PRIMITIVE_NAMES, primitive);
-    const char *const chosen[INPUT_ARRAYS] = {request->key_column, request->value_column};
-    const bool both = primitive_has(primitive, ARRAY_KEYS) && primitive_has(primitive, ARRAY_VALUES);
+/* What fills the place of the keys: the user's choices for the keys, or for the flags. */
+typedef struct {
+    bool flags;
+    const char *path, *column;
+} Beside;
+
+static bool choose_beside(const Request *request, Beside *beside, Error *error) {
+    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
+    const bool flags = primitives->count > 0 && primitive_has_flags((Primitive)primitives->values[0]);
+    *beside = flags ? (Beside){true, request->flag_input, request->flag_column}
+                    : (Beside){false, request->key_input, request->key_column};
+    if (flags && (request->key_input != NULL || request->key_column != NULL)) {
+        return FAIL(error, ERROR_INPUT, "%s has flags and no keys; use --flags or --flag-column",
+                    names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
+    }
+    return (request->flag_input == NULL && request->flag_column == NULL) ||
+           (flags && !axes_given(&request->axes, FIELD_WHERE)) ||
+           FAIL(error, ERROR_INPUT, "--flags and --flag-column need --primitive select or partition, and no --where");
+}
+
+static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Axes *axes, const InputFile *main,
+                        const InputFile *keys, Error *error) {
+    const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
+                           .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
+    const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
+    const char *const noun = input_file_noun(main, ARRAY_KEYS);
+    const bool both = problem_has(&shape, ARRAY_KEYS) && problem_has(&shape, ARRAY_VALUES);
     if (keys->path != NULL && !both) {
         return FAIL(error, ERROR_INPUT, "--keys is for keys beside values, and %s reads one array", name);
     }
     if (both && keys->path == NULL && !main->has_header) {
         return FAIL(error, ERROR_INPUT,
-                    "%s needs columns named key and value in %s, or --key-column and --value-column, or the keys in "
-                    "--keys FILE",
-                    name, main->path);
+                    "%s needs columns named %s and value in %s, or --%s-column and --value-column, or the %ss in "
+                    "--%ss FILE%s",
+                    name, noun, main->path, noun, noun, noun, main->has_flags ? ", or --where" : "");
     }
     bool ok = true;
     for (ArrayId id = 0; ok && id < (ArrayId)INPUT_ARRAYS; ++id) {
-        const FieldId field = primitive_array(primitive, id)->typed_by;
-        ok = primitive_has(primitive, id)
-                 ? input_file_read(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id, &axes->axis[field],
-                                   FIELDS[field].flag, &input->arrays[id], error)
-                 : chosen[id] == NULL || FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name, INPUT_COLUMNS[id]);
+        const FieldId field = primitive_array(shape.primitive, id)->typed_by;
+        const bool typed = field != FIELD_COUNT;
+        ok = problem_has(&shape, id) ? input_file_read(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
+                                                       typed ? &axes->axis[field] : NULL,
+                                                       typed ? FIELDS[field].flag : NULL, &input->arrays[id], error)
+                                     : chosen[id] == NULL || FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name,
+                                                                  input_file_noun(main, id));
     }
     return ok;
 }
@@ -118,25 +141,36 @@ static bool name_problem(Input *input, const Axes *axes, Error *error) {
     return ok;
 }
 
+static void warn(const InputFile *main, const InputFile *keys, Input *input) {
+    const char *const noun = input_file_noun(main, ARRAY_KEYS);
+    input_file_warn(main, &input->warnings);
+    input_file_warn(keys, &input->warnings);
+    if ((keys->path != NULL || input->problem.has_where) && input_file_has(main, ARRAY_KEYS) &&
+        !file_same(main->path, keys->path)) {
+        text_put_line(&input->warnings, "the %ss come from %s; the %s column of %s is not used", noun,
+                      keys->path != NULL ? keys->path : "--where", noun, main->path);
+    }
+}
+
 bool input_load(Input *input, const Request *request, Error *error) {
-    const bool apart = request->key_input != NULL;
-    const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : request->key_column, request->value_column};
-    const char *const key_columns[INPUT_ARRAYS] = {apart ? request->key_column : NULL, NULL};
+    Beside beside;
+    *input = (Input){0};
+    if (!check_one_problem(request, error) || !choose_beside(request, &beside, error)) {
+        return false;
+    }
+    const bool apart = beside.path != NULL;
+    const char *const chosen[INPUT_ARRAYS] = {beside.column, request->value_column};
+    const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : beside.column, request->value_column};
+    const char *const key_columns[INPUT_ARRAYS] = {apart ? beside.column : NULL, NULL};
     Axes axes = request->axes;
     InputFile main = {0};
     InputFile keys = {0};
-    *input = (Input){0};
-    const bool ok = check_one_problem(request, error) && input_file_open(&main, request->input, main_columns, error) &&
-                    input_file_open(&keys, request->key_input, key_columns, error) &&
+    const bool ok = input_file_open(&main, request->input, beside.flags, main_columns, error) &&
+                    input_file_open(&keys, beside.path, beside.flags, key_columns, error) &&
                     (axes.axis[FIELD_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
-                    read_arrays(input, request, &axes, &main, &keys, error) && name_problem(input, &axes, error);
+                    read_arrays(input, chosen, &axes, &main, &keys, error) && name_problem(input, &axes, error);
     if (ok) {
-        input_file_warn(&main, &input->warnings);
-        input_file_warn(&keys, &input->warnings);
-        if (apart && input_file_has(&main, ARRAY_KEYS) && !file_same(main.path, keys.path)) {
-            text_put_line(&input->warnings, "the keys come from %s; the key column of %s is not used", keys.path,
-                          main.path);
-        }
+        warn(&main, &keys, input);
     }
     sheet_free(&main.sheet);
     sheet_free(&keys.sheet);

@@ -6,7 +6,9 @@
 #include "util/numbers.h"
 #include "util/printable.h"
 
-const char *const INPUT_COLUMNS[INPUT_ARRAYS] = {"key", "value"};
+const char *input_file_noun(const InputFile *file, ArrayId array) {
+    return array == ARRAY_VALUES ? "value" : file->has_flags ? "flag" : "key";
+}
 
 bool input_path_is_array(const char *path) {
     return path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
@@ -74,22 +76,25 @@ static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
     const bool any = sheet_rows(&file->sheet) > 0;
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
               any ? sheet_line(&file->sheet, header) : 1,
-              file->columns[array] != NULL ? file->columns[array] : INPUT_COLUMNS[array], INPUT_COLUMNS[array]);
+              file->columns[array] != NULL ? file->columns[array] : input_file_noun(file, array),
+              input_file_noun(file, array));
     for (int32_t column = 0; any && (uint32_t)column < sheet_width(&file->sheet, header); ++column) {
         APPEND(error->message, "%s '%.40s'", column > 0 ? "," : "", sheet_cell(&file->sheet, header, column));
     }
     return false;
 }
 
-bool input_file_open(InputFile *file, const char *path, const char *const chosen[INPUT_ARRAYS], Error *error) {
-    *file = (InputFile){.path = path, .is_array = input_path_is_array(path)};
+bool input_file_open(InputFile *file, const char *path, bool has_flags, const char *const chosen[INPUT_ARRAYS],
+                     Error *error) {
+    *file = (InputFile){.path = path, .has_flags = has_flags, .is_array = input_path_is_array(path)};
     for (ArrayId array = 0; array < (ArrayId)INPUT_ARRAYS; ++array) {
         const char *const other = chosen[INPUT_ARRAYS - 1 - array];
         const char *const usual =
-            other != NULL && sheet_same_name(other, INPUT_COLUMNS[array]) ? NULL : INPUT_COLUMNS[array];
+            other != NULL && sheet_same_name(other, input_file_noun(file, array)) ? NULL : input_file_noun(file, array);
         file->columns[array] = chosen[array] != NULL ? chosen[array] : usual;
         if (chosen[array] != NULL && file->is_array) {
-            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array", INPUT_COLUMNS[array], path);
+            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array",
+                        input_file_noun(file, array), path);
         }
     }
     if (path == NULL || file->is_array) {
@@ -121,6 +126,22 @@ static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *
            scalar_parse(type, number.text, value, error);
 }
 
+static bool reads_flags(const Reading *reading) {
+    return reading->array == ARRAY_KEYS && reading->file->has_flags;
+}
+
+/* pandas and spreadsheets save a flag as a word. */
+static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Error *error) {
+    uint32_t truth = 0;
+    if (names_find(&TRUTH_NAMES, cell, &truth)) {
+        *value = truth;
+        return true;
+    }
+    const bool ok = parse_cell(marks, cell, TYPE_I64, value, error);
+    *value = *value != 0;
+    return ok || *cell == '\0' || FAIL(error, ERROR_INPUT, "'%.40s' is not a whole number, true or false", cell);
+}
+
 static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {
     static const Type wider[] = {TYPE_I64, TYPE_F64};
     for (size_t i = 0; reading->unused_flag != NULL && i < COUNT_OF(wider); ++i) {
@@ -132,8 +153,8 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
         }
     }
     if (!reading->file->has_header && row == 0) {
-        APPEND(error->message, " (a header must name its column key or value, or be chosen with --%s-column)",
-               INPUT_COLUMNS[reading->array]);
+        APPEND(error->message, " (a header must name its column %s or value, or be chosen with --%s-column)",
+               input_file_noun(reading->file, ARRAY_KEYS), input_file_noun(reading->file, reading->array));
     }
 }
 
@@ -147,14 +168,18 @@ static bool read_cell(const Reading *reading, size_t row, int32_t column, Scalar
     }
     if (!file->has_header && sheet_width(sheet, row) > 1) {
         return FAIL(error, ERROR_INPUT,
-                    "%s:%u: several columns need a header that names them key and value, or --key-column and "
+                    "%s:%u: several columns need a header that names them %s and value, or --%s-column and "
                     "--value-column; one column with decimal commas needs a header too",
-                    file->path, sheet_line(sheet, row));
+                    file->path, sheet_line(sheet, row), input_file_noun(file, ARRAY_KEYS),
+                    input_file_noun(file, ARRAY_KEYS));
     }
-    if (!parse_cell(&reading->marks, sheet_cell(sheet, row, column), reading->type, value, error)) {
-        add_hint(reading, row, sheet_cell(sheet, row, column), error);
+    const char *const cell = sheet_cell(sheet, row, column);
+    if (reads_flags(reading) ? !parse_flag(&reading->marks, cell, value, error)
+                             : !parse_cell(&reading->marks, cell, reading->type, value, error)) {
+        add_hint(reading, row, cell, error);
         return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
-                       file->has_header ? file->columns[reading->array] : INPUT_COLUMNS[reading->array]);
+                       file->has_header ? file->columns[reading->array]
+                                        : input_file_noun(reading->file, reading->array));
     }
     return true;
 }
@@ -178,8 +203,34 @@ static bool read_column(Reading reading, Text *items, Error *error) {
     return !items->failed || FAIL_NO_MEMORY(error);
 }
 
+/* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
+static bool read_flags(const InputFile *file, Text *items, Error *error) {
+    Type type = TYPE_U8;
+    if (!file->is_array) {
+        return read_column((Reading){file, ARRAY_KEYS, type}, items, error);
+    }
+    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
+        return false;
+    }
+    if (!text_same(path_extension(file->path), "npy") && !npy_starts(items)) {
+        return true;
+    }
+    if (!npy_unwrap(items, &(NpyWish){TYPE_U8}, &type, error)) {
+        return FAIL_IN(error, "%s", file->path);
+    }
+    items->length /= TYPES[type].bytes;
+    for (size_t i = 0; i < items->length; ++i) {
+        items->bytes[i] = (char)(scalar_load(items->bytes, i, TYPES[type].bytes) != 0);
+    }
+    return !type_is_float(type) || FAIL(error, ERROR_INPUT, "%s holds %s, and flags are booleans or whole numbers",
+                                        file->path, TYPES[type].name);
+}
+
 bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
                      Error *error) {
+    if (types == NULL) {
+        return read_flags(file, items, error);
+    }
     const bool given = types->count > 0;
     Type type = given ? (Type)types->values[0] : TYPE_I32;
     if (!file->is_array) {

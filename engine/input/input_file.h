@@ -7,14 +7,13 @@
 
 #define INPUT_MOST_ARRAY_BYTES ((uint64_t)1 << 38)
 
-/* The two arrays that a user's data may fill, and the usual names of their columns. */
+/* The two arrays that a user's data may fill. Flags take the place of the keys. */
 enum { INPUT_ARRAYS = ARRAY_VALUES + 1 };
-
-extern const char *const INPUT_COLUMNS[INPUT_ARRAYS];
 
 typedef struct {
     const char *path;                  /* NULL if absent */
     const char *columns[INPUT_ARRAYS]; /* the name of each array's column; NULL where the other array has taken it */
+    bool has_flags;
     bool is_array;
     Sheet sheet;
     bool has_header;
@@ -23,11 +22,16 @@ typedef struct {
 
 bool input_path_is_array(const char *path);
 
+/* What an item of the array is called, which is the usual name of its column too. */
+const char *input_file_noun(const InputFile *file, ArrayId array);
+
 /* `chosen` holds the columns that the user named, or NULL. An array is not read yet. */
-bool input_file_open(InputFile *file, const char *path, const char *const chosen[INPUT_ARRAYS], Error *error);
+bool input_file_open(InputFile *file, const char *path, bool has_flags, const char *const chosen[INPUT_ARRAYS],
+                     Error *error);
 bool input_file_has(const InputFile *file, ArrayId array);
 
-/* `types` is the axis for these items, which `type_flag` sets. It is set here if it was not given. */
+/* `types` is the axis for these items, which `type_flag` sets. It is set here if it was not given. Both are NULL
+ * for flags. */
 bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
                      Error *error);
 

@@ -53,7 +53,6 @@ static uint64_t known_bytes(const Problem *problem, ArrayId id) {
     return problem_array_bytes(problem, id, MIN(problem->n, 1));
 }
 
-/* A tile reads the key before it, which its neighbour may have overwritten, so keys never alias. */
 static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId output, ArrayId other, Error *error) {
     const uint64_t *const at = buffers->at;
     const ArrayInfo *const array = primitive_array(problem->primitive, other);
@@ -103,12 +102,12 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                        .params = {.keys_in = buffers->at[ARRAY_KEYS],
                                   .values_in = buffers->at[ARRAY_VALUES],
                                   .items_out = buffers->at[ARRAY_OUTPUT],
-                                  .lengths_out = buffers->at[ARRAY_LENGTHS],
+                                  .totals_out = buffers->at[ARRAY_TOTALS],
                                   .run_count = problem_has(problem, ARRAY_COUNTER) ? buffers->at[ARRAY_COUNTER] : 0,
                                   .workspace = workspace->address,
                                   .workspace_bytes = workspace->bytes,
                                   .n = problem->n,
-                                  .longest_run = (uint64_t)scalar_highest(problem_array_type(problem, ARRAY_LENGTHS)),
+                                  .longest_run = problem_longest_run(problem),
                                   .tiles = (uint32_t)tiles,
                                   .inclusive = problem->inclusive,
                                   .delay_ns = plan->policy.lookback.delay_ns,

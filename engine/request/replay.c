@@ -18,7 +18,9 @@ static void put_role(Text *command, const Problem *problem, FieldRole role) {
         if (FIELDS[id].role != role || value.text[0] == '\0') {
             continue;
         }
-        if (FIELDS[id].kind != FIELD_SWITCH) {
+        if (FIELDS[id].kind == FIELD_TEXT) {
+            replay_put_flag(command, FIELDS[id].flag, value.text);
+        } else if (FIELDS[id].kind != FIELD_SWITCH) {
             text_printf(command, " %s %s", FIELDS[id].flag, value.text);
         } else if (field_get(problem, id) != 0) {
             text_printf(command, " %s", FIELDS[id].flag);
@@ -34,13 +36,19 @@ void replay_put_problem(Text *command, const Problem *problem, uint32_t roles) {
     }
 }
 
+void replay_put_density(Text *command, FieldId field, uint64_t density) {
+    if (field != FIELD_COUNT) {
+        text_printf(command, " %s %" PRIu64, FIELDS[field].flag, density);
+    }
+}
+
 void replay_put_axes(Text *command, const Axes *axes) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const Field *const field = &FIELDS[id];
         const Axis *const axis = &axes->axis[id];
-        if (axis->count > 0 && field->kind == FIELD_ITEM) {
+        if (axis->count > 0 && axes->items[id] != NULL) {
             replay_put_flag(command, field->flag, axes->items[id]);
-        } else if (axis->count > 0) {
+        } else if (axis->count > 0 && !field_is_single(id)) {
             text_printf(command, " %s", field->flag);
         }
         for (uint32_t i = 0; (field->kind == FIELD_CHOICE || field->kind == FIELD_NUMBER) && i < axis->count; ++i) {

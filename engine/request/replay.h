@@ -7,6 +7,9 @@
 /* The fields that have one of these ColumnRoles. */
 void replay_put_problem(Text *command, const Problem *problem, uint32_t roles);
 
+/* Nothing for FIELD_COUNT. */
+void replay_put_density(Text *command, FieldId field, uint64_t density);
+
 /* Every axis that was given. */
 void replay_put_axes(Text *command, const Axes *axes);
 

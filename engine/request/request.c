@@ -23,6 +23,7 @@ bool request_check_output(const Request *request, const char *output, Error *err
                                           &request->sides[SIDE_CMP].profiles};
     bool read =
         file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
+        file_same(output, readable_path(request->flag_input)) ||
         (request->expect != NULL &&
          (file_same(output, request->expect) || file_same(output, path_join(request->expect, "devices.csv").text))) ||
         (request->kernels != NULL && sources_read_from(request->kernels, output));

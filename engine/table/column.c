@@ -12,6 +12,7 @@ CellKind column_kind(Column column) {
     static const CellKind kinds[] = {[FIELD_CHOICE] = CELLS_TEXT,
                                      [FIELD_SWITCH] = CELLS_TEXT,
                                      [FIELD_ITEM] = CELLS_REAL,
+                                     [FIELD_TEXT] = CELLS_TEXT,
                                      [FIELD_NUMBER] = CELLS_WHOLE};
     return COLUMNS[column].field != NULL ? kinds[COLUMNS[column].field->kind] : COLUMNS[column].kind;
 }

@@ -52,6 +52,7 @@
     X(THRESHOLD_PCT, "threshold_pct", "", REAL, RESULT)                                                                \
     X(SELECTED, "selected", "", TEXT, RESULT)                                                                          \
     X(COPY_GBPS, "copy_gbps", "Copy GB/s", REAL, RESULT)                                                               \
+    X(KEPT_PCT, "kept_pct", "Kept", REAL, RESULT)                                                                      \
     X(BYTES, "bytes", "", REAL, RESULT)                                                                                \
     X(SAMPLES, "samples", "", REAL, RESULT)                                                                            \
     X(THROTTLED, "throttled", "", REAL, RESULT)                                                                        \
@@ -81,6 +82,7 @@
     X(KEY, "key", "key", REAL, RESULT)                                                                                 \
     X(LENGTH, "length", "length", REAL, RESULT)                                                                        \
     X(VALUE, "value", "value", REAL, RESULT)                                                                           \
+    X(FLAG, "flag", "flag", REAL, RESULT)                                                                              \
     X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
     X(STOPPED, "stopped", "", TEXT, RESULT)                                                                            \
     X(ENGINE, "engine", "Engine", TEXT, SUBJECT)                                                                       \

@@ -30,9 +30,12 @@ static bool counts(TableKind kind, Column column, uint32_t overlooked) {
 
 /* Letter case and the spelling of a number, which a spreadsheet may have changed, do not count. Nor does the order of
  * words, since NVBench's CSV may list a state's axes in any. */
-static uint64_t hash_cell(const char *cell, bool numeric) {
+static uint64_t hash_cell(const char *cell, Column column) {
     double number = 0;
-    if (numeric && text_to_double(cell, &number)) {
+    if (column == COLUMN_WHERE && *cell != '\0') { /* there it does */
+        return hash_string(0, cell);
+    }
+    if (column_is_numeric(column) && text_to_double(cell, &number)) {
         return hash_bytes(0, &number, sizeof number);
     }
     uint64_t sum = 0;
@@ -47,9 +50,8 @@ static Key key_of(const Table *table, size_t row, uint32_t overlooked) {
     Key key = {{1, 2}, row};
     for (size_t i = 0; i < FIELD_COUNT + COUNT_OF(other_keys); ++i) {
         const Column column = i < FIELD_COUNT ? column_of_field((FieldId)i) : other_keys[i - FIELD_COUNT];
-        const uint64_t word = counts(table->kind, column, overlooked)
-                                  ? hash_cell(table_get(table, row, column), column_is_numeric(column))
-                                  : 0;
+        const uint64_t word =
+            counts(table->kind, column, overlooked) ? hash_cell(table_get(table, row, column), column) : 0;
         key.hash[0] = hash_at(key.hash[0], word);
         key.hash[1] = hash_at(~word, key.hash[1]);
     }

@@ -31,7 +31,7 @@ static bool is_count(Column column) {
 
 static const Names *words_of(Column column) {
     if (COLUMNS[column].field != NULL) {
-        return COLUMNS[column].field->choices;
+        return COLUMNS[column].field->kind != FIELD_TEXT ? COLUMNS[column].field->choices : NULL;
     }
     if (column == COLUMN_BOUND || column == COLUMN_VERDICT) {
         return column == COLUMN_BOUND ? &BOUND_NAMES : &CARD_VERDICT_NAMES;

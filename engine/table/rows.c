@@ -13,6 +13,18 @@ void row_begin(Table *table, const Problem *problem, uint32_t sm) {
     table_put_count(table, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
 }
 
+void row_put_density(Table *table, FieldId field, uint64_t density) {
+    if (field != FIELD_COUNT) {
+        table_put_count(table, column_of_field(field), density);
+    }
+}
+
+void row_put_kept(Table *table, const Problem *problem, uint64_t selected) {
+    if (primitive_has_flags(problem->primitive)) {
+        table_put_real(table, COLUMN_KEPT_PCT, 100 * (double)selected / (double)problem->n, 2);
+    }
+}
+
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm) {
     table_put(table, COLUMN_DEVICE, provenance->device.name);
     table_put_count(table, COLUMN_DEVICE_SM, device_sm);
@@ -155,8 +167,11 @@ bool row_problem(const Table *table, size_t row, Problem *problem) {
     for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
         const char *const cell = table_get(table, row, column_of_field(id));
         uint32_t choice = 0;
-        if (FIELDS[id].role == FIELD_ROLE_KIND && names_find(FIELDS[id].choices, cell, &choice) &&
-            field_takes(id, choice)) {
+        if (FIELDS[id].kind == FIELD_TEXT) {
+            field_set(problem, id, *cell != '\0');
+            ok = *cell == '\0' || field_set_item(problem, id, cell, &(Error){0});
+        } else if (FIELDS[id].role == FIELD_ROLE_KIND && names_find(FIELDS[id].choices, cell, &choice) &&
+                   field_takes(id, choice)) {
             field_set(problem, id, choice);
         } else {
             ok = id != FIELD_PRIMITIVE && id != FIELD_TYPE;

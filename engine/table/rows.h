@@ -18,6 +18,12 @@ typedef struct {
 
 /* Adds a row, with the problem, the SM whose policy it is, and the format version. */
 void row_begin(Table *table, const Problem *problem, uint32_t sm);
+
+/* `field` is FIELD_COUNT where the data has no density. */
+void row_put_density(Table *table, FieldId field, uint64_t density);
+
+/* The share of the items that flags or a predicate kept; nothing for other problems. */
+void row_put_kept(Table *table, const Problem *problem, uint64_t selected);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
 
 /* The engine, and what it says of itself. In a comparison it is the side's. */

@@ -27,7 +27,7 @@ static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
     offsets[ARRAY_VALUES] = step % span;
     offsets[ARRAY_KEYS] = problem_has(&round->plan.problem, ARRAY_VALUES) ? number * 7 % 16 : step % span;
     offsets[ARRAY_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
-    offsets[ARRAY_LENGTHS] = number % 4;
+    offsets[ARRAY_TOTALS] = number % (problem_joins(&round->plan.problem) ? 8 : 4);
     if (trial == TRIAL_TINY_RANGES) {
         round->plan.problem.n = step / span % TINY_SIZES;
     }
@@ -134,9 +134,7 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     launch->mode = round->mode;
     launch->seed = seed;
     drill_apply(round->drill, launch);
-    const uint64_t longest = item->longest_run != 0
-                                 ? item->longest_run
-                                 : (uint64_t)scalar_highest(problem_array_type(problem, ARRAY_LENGTHS));
+    const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
     const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest};
     ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&

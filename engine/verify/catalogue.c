@@ -28,8 +28,11 @@ typedef enum {
     IF_TIME_ALLOWS = 1 << 1, /* full, small tiles, or on a GPU a problem's policy for the largest sizes */
     IF_CHEAP = 1 << 18,      /* full, or small tiles */
     IF_HUGE = 1 << 2,
-    IF_VALUES = 1 << 3,
-    IF_KEYS = 1 << 4,
+    IF_JOINS = 1 << 3,
+    IF_KEYS = 1 << 4, /* that are compared */
+    IF_FLAGS = 1 << 19,
+    IF_SCANS = 1 << 20,
+    IF_KEYS_APART = 1 << 21, /* keys or flags that the output must not overlap */
     IF_LENGTHS = 1 << 5,
     IF_LOOKAHEAD = 1 << 6,
     IF_FLOAT_VALUES = 1 << 7,
@@ -68,6 +71,7 @@ typedef struct {
 enum { SMALL_TILE_ITEMS = 1024 };
 
 #define RUNS_PREFIX "runs-up-to-"
+#define KEEP_PREFIX "keep-"
 #define HUGE_RUN ((uint64_t)1 << 31)
 
 static const CaseTemplate templates[] = {
@@ -97,13 +101,16 @@ static const CaseTemplate templates[] = {
     {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_TIME_ALLOWS, .shifted = true},
     {"in-place", SIZE(TILE, 5, 3), .when = IF_ALIASES, .in_place = true},
     {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_FULL, .in_place = true, .shifted = true},
-    {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS, .trial = TRIAL_OVER_KEYS},
-    {"operand-order", SIZE(TILE, 2, 0), .when = IF_VALUES, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
+    {"in-place-distinct", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_COMPACTS | IF_KEYS, .keys = KEYS_UNIFORM,
+     .in_place = true},
+    {"in-place-late", SIZE(TILE, 7, 3), .when = IF_ALIASES | IF_COMPACTS, .drill = DRILL_LATE, .in_place = true},
+    {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS_APART, .trial = TRIAL_OVER_KEYS},
+    {"operand-order", SIZE(TILE, 2, 0), .when = IF_JOINS, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
      .form = FORM_INCLUSIVE},
-    {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_VALUES, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
-    {"init-once", SIZE(TILE, 3, 0), .when = IF_VALUES, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES,
+    {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_JOINS, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
+    {"init-once", SIZE(TILE, 3, 0), .when = IF_SCANS, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES,
      .form = FORM_INIT_TEN},
-    {"initial-values", SIZE(WARP, 1, 1), .when = IF_VALUES | IF_ANY_FORM, .keys = KEYS_PAIRS, .trial = TRIAL_INITS,
+    {"initial-values", SIZE(WARP, 1, 1), .when = IF_SCANS | IF_ANY_FORM, .keys = KEYS_PAIRS, .trial = TRIAL_INITS,
      .rounds = INIT_ROUNDS},
     {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES,
      .form = FORM_INCLUSIVE},
@@ -125,6 +132,13 @@ static const CaseTemplate templates[] = {
     {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
     {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START},
     {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL},
+    {"short-runs-on-edges", SIZE(TILE, 17, 0), .when = IF_KEYS | IF_COMPACTS | IF_TIME_ALLOWS,
+     .keys = KEYS_SHORT_ON_EDGES, .rounds = 2},
+    {"nothing-kept", SIZE(TILE, 3, 1), .when = IF_FLAGS, .keys = KEYS_EQUAL},
+    {"everything-kept", SIZE(TILE, 3, 1), .when = IF_FLAGS, .keys = KEYS_ALL_KEPT},
+    {"kept-on-edges", SIZE(TILE, 6, 0), .when = IF_FLAGS, .keys = KEYS_TILE_EDGES},
+    {"only-last-kept", SIZE(TILE, 2, 5), .when = IF_FLAGS, .keys = KEYS_LAST_DIFFERS},
+    {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS},
     {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
@@ -139,9 +153,10 @@ static const CaseTemplate templates[] = {
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
     {"small-between-large", SIZE(LARGE, 1, 0), .when = IF_HUGE, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
     {"past-4GiB", SIZE(4GIB, 1, 1), .when = IF_HUGE | IF_WIDE, .form = FORM_INCLUSIVE},
-    {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_VALUES, .keys = KEYS_TILE_EDGES,
+    {"past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 1), .when = IF_HUGE | IF_SCANS, .keys = KEYS_TILE_EDGES,
      .form = FORM_INCLUSIVE, .in_place = true},
     {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_COMPACTS, .keys = KEYS_PAIRS},
+    {"kept-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_FLAGS, .keys = KEYS_ALL_KEPT},
     {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS,
      .few_runs = true},
     {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
@@ -155,8 +170,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const bool named = catalogue->only != NULL;
     const bool full = catalogue->level == LEVEL_FULL || named;
     const bool cheap = full || plan->geometry.tile_items <= SMALL_TILE_ITEMS;
-    const bool values = problem_has(problem, ARRAY_VALUES);
-    const bool keys = problem_has(problem, ARRAY_KEYS);
+    const bool keys = problem_has_runs(problem);
+    const bool lengths = field_applies(FIELD_LENGTH_TYPE, problem->primitive);
     const struct {
         When condition;
         bool holds;
@@ -165,19 +180,22 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_CHEAP, cheap},
         {IF_TIME_ALLOWS, cheap || (catalogue->for_largest && !catalogue->device->choice.emulated)},
         {IF_HUGE, named || (full && catalogue->with_huge)},
-        {IF_VALUES, values},
+        {IF_JOINS, problem_joins(problem)},
+        {IF_SCANS, !primitive_compacts(problem->primitive)},
+        {IF_FLAGS, problem_has_flags(problem)},
+        {IF_KEYS_APART, problem_has(problem, ARRAY_KEYS) && primitive_alias(problem->primitive) != ARRAY_KEYS},
         {IF_KEYS, keys},
-        {IF_LENGTHS, problem_has(problem, ARRAY_LENGTHS)},
+        {IF_LENGTHS, lengths},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
         {IF_ALIASES, primitive_alias(problem->primitive) != ARRAY_COUNT},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
         {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
         {IF_ANY_FORM, !catalogue->form_is_given},
-        {IF_FLOAT_VALUES, values && type_is_float(problem->type)},
+        {IF_FLOAT_VALUES, problem_has(problem, ARRAY_VALUES) && !problem->has_where && type_is_float(problem->type)},
         {IF_FLOAT_KEYS, keys && type_is_float(problem_array_type(problem, ARRAY_KEYS))},
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
-        {IF_SHORT_LENGTHS, problem_item_bytes(problem, ARRAY_LENGTHS) == 4},
+        {IF_SHORT_LENGTHS, lengths && problem->length_type == TYPE_I32},
         {IF_STRESSED,
          named || (full && !OPERATORS[problem->op].compares && TYPES[problem->type].kind != KIND_UNSIGNED)},
         {IF_WIDE, TYPES[problem->type].bytes > 1},
@@ -251,8 +269,12 @@ static const char *cub_differs(const CaseTemplate *template, const Problem *prob
     if (template->keys == KEYS_SPECIAL && PRIMITIVES[problem->primitive]->cub.reports_last_key) {
         return "CUB reports a run's last key, and these runs mix -0.0 and +0.0";
     }
-    return template->few_runs && problem->n > HUGE_RUN && problem_item_bytes(problem, ARRAY_LENGTHS) == 4
-               ? "CUB does not report a run that is too long for its length type"
+    if (template->in_place && primitive_compacts(problem->primitive)) {
+        return "CUB compacts in place only through other calls, which are not run";
+    }
+    const bool lists_offsets = primitive_array(problem->primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE;
+    return (template->few_runs || lists_offsets) && problem->n > HUGE_RUN && problem_longest_run(problem) < HUGE_RUN
+               ? "CUB does not report a length or offset that is too large for its type"
                : NULL;
 }
 
@@ -267,7 +289,7 @@ static void adapt_to_cub(const Catalogue *catalogue, const CaseTemplate *templat
     }
 }
 
-static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t max_run, Error *error) {
+static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const bool foreign = ENGINES[catalogue->base.plan.engine]->is_foreign;
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
         (foreign && is_only_ours(template))) {
@@ -286,7 +308,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.trial = template->trial;
     item.drill = template->drill;
     item.rounds = rounds_of(template, problem);
-    item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? max_run : 0, tile,
+    item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
                            hash_at(catalogue->seed, name_hash)};
     item.placement = (Placement){.in_place = template->in_place, .most_selected = template->few_runs ? 1024 : 0};
     for (ArrayId id = 0; template->shifted && id < ARRAY_COUNTER; ++id) {
@@ -299,14 +321,14 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     return LIST_ADD(catalogue->cases, item, error);
 }
 
-static bool add_max_runs(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
+static bool add_densities(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
+    const FieldId field = problem_density_field(&catalogue->base.plan.problem);
     bool ok = true;
-    for (uint32_t i = 0; ok && problem_has(&catalogue->base.plan.problem, ARRAY_KEYS) && i < catalogue->max_runs->count;
-         ++i) {
-        ShortText name;
-        FORMAT(name.text, RUNS_PREFIX "%" PRIu64, catalogue->max_runs->values[i]);
+    for (uint32_t i = 0; ok && field != FIELD_COUNT && i < catalogue->densities->count; ++i) {
+        const uint64_t density = catalogue->densities->values[i];
+        const ShortText name = short_printf("%s%" PRIu64, field == FIELD_KEEP ? KEEP_PREFIX : RUNS_PREFIX, density);
         const CaseTemplate template = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
-        ok = add(catalogue, &template, catalogue->max_runs->values[i], error);
+        ok = add(catalogue, &template, density, error);
     }
     return ok;
 }
@@ -317,7 +339,7 @@ bool catalogue_add_all(const Catalogue *catalogue, Error *error) {
     for (size_t i = 0; ok && i < COUNT_OF(templates); ++i) {
         ok = (templates[i].when & ~met) != 0 || add(catalogue, &templates[i], 1, error);
     }
-    return ok && add_max_runs(catalogue, UNIT_SEVERAL, 1, error);
+    return ok && add_densities(catalogue, UNIT_SEVERAL, 1, error);
 }
 
 bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
@@ -336,11 +358,12 @@ bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
     for (size_t i = 0; ok && i < COUNT_OF(sized); ++i) {
         ok = (sized[i].when & ~met) != 0 || add(catalogue, &sized[i], 1, error);
     }
-    return ok && add_max_runs(catalogue, UNIT_ITEM, n, error);
+    return ok && add_densities(catalogue, UNIT_ITEM, n, error);
 }
 
 bool catalogue_has_name(const char *name) {
-    bool found = text_same(name, "random") || strncasecmp(name, RUNS_PREFIX, strlen(RUNS_PREFIX)) == 0;
+    bool found = text_same(name, "random") || strncasecmp(name, RUNS_PREFIX, strlen(RUNS_PREFIX)) == 0 ||
+                 strncasecmp(name, KEEP_PREFIX, strlen(KEEP_PREFIX)) == 0;
     for (size_t i = 0; i < COUNT_OF(templates); ++i) {
         found |= text_same(name, templates[i].name);
     }

@@ -17,7 +17,7 @@ typedef struct {
     bool with_huge;     /* sizes past 2^31; they take seconds each */
     bool form_is_given; /* else cases vary between exclusive, inclusive and an initial value */
     uint64_t seed;
-    const Axis *max_runs;
+    const Axis *densities;
     const char *only; /* the name of the one case wanted, at whatever level; or NULL */
     List *cases;      /* of Case */
 } Catalogue;

@@ -10,6 +10,7 @@ enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list *
 typedef struct {
     Rig *rig;
     const CheckRequest *request;
+    uint64_t overwritten; /* in place: how far the output reaches, by its own count */
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t advanced;
     Reference reference;
@@ -36,7 +37,7 @@ typedef struct {
 static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *expected) {
     const Problem *const problem = check->problem;
     Device *const device = check->rig->device;
-    const bool is_result = id == ARRAY_OUTPUT && problem_has(problem, ARRAY_VALUES);
+    const bool is_result = problem_is_joined(problem, id);
     const size_t bytes = problem_item_bytes(problem, id);
     const uint64_t address = check->rig->regions[id == ARRAY_OUTPUT ? check->rig->holds_output : id].address;
     uint8_t *const actual = rig_stage(check->rig, check->thread, STAGE_ACTUAL);
@@ -67,33 +68,41 @@ static bool compare_outputs(BlockCheck *check) {
     for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
         ok = check->expected.arrays[id].count == 0 || compare_array(check, id, &check->expected.arrays[id]);
     }
-    return ok;
+    return ok && (check->expected.rest.count == 0 || compare_array(check, ARRAY_OUTPUT, &check->expected.rest));
 }
 
-static bool compare_inputs(BlockCheck *check) {
+/* The first `overwritten` items of an input that holds the output are the output's. */
+static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
     const DataBlock *const block = &check->block;
     bool ok = true;
     for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
-        ok = block->inputs[id] == NULL || id == check->rig->holds_output ||
-             compare_array(check, id, &(ExpectedArray){block->inputs[id], block->first, block->count, NULL});
+        const uint64_t first = id == check->rig->holds_output ? MAX(overwritten, block->first) : block->first;
+        const uint32_t skipped = (uint32_t)MIN(first - block->first, block->count);
+        if (problem_reads(check->problem, id) && skipped < block->count) {
+            uint8_t *const items =
+                (uint8_t *)block->inputs[id] + (size_t)skipped * problem_item_bytes(check->problem, id);
+            ok = compare_array(check, id, &(ExpectedArray){items, first, block->count - skipped, NULL});
+        }
     }
     return ok;
 }
 
-static void make_room(BlockCheck *check) {
+static void make_room(BlockCheck *check, const Recipe *recipe) {
+    void *const spare = rig_stage(check->rig, check->thread, STAGE_SPARE);
+    void *const heads = rig_stage(check->rig, check->thread, STAGE_HEADS);
+    check->expected.upper = data_is_exact(check->problem, recipe) ? NULL : spare;
+    check->expected.rest.items = spare;
+    check->expected.heads = heads;
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         check->expected.arrays[id].items =
             problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, id) : NULL;
     }
 }
 
-static bool compare_block(BlockCheck *check, const CheckRequest *request, Reference reference) {
-    void *const spare = rig_stage(check->rig, check->thread, STAGE_SPARE);
-    make_room(check);
-    check->expected.upper = data_is_exact(check->problem, request->recipe) ? NULL : spare;
-    check->expected.heads = primitive_compacts(check->problem->primitive) ? spare : NULL;
+static bool compare_block(BlockCheck *check, const Checking *checking, Reference reference) {
+    make_room(check, checking->request->recipe);
     reference_run(check->problem, &reference, &check->block, &check->expected);
-    return compare_outputs(check) && compare_inputs(check);
+    return compare_outputs(check) && compare_inputs(check, checking->overwritten);
 }
 
 /* Blocks start in order, so the one whose turn it is always has a thread. */
@@ -102,6 +111,11 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     const Problem *const problem = checking->request->problem;
     BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread};
     bool ok = rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error);
+    if (ok && problem->has_where) {
+        check.block.inputs[ARRAY_KEYS] = rig_stage(check.rig, thread, ARRAY_KEYS);
+        oracle_ask(&check.rig->oracle, check.block.inputs[ARRAY_VALUES], check.block.inputs[ARRAY_KEYS],
+                   check.block.count);
+    }
     const Reference summary = ok ? reference_summarise(problem, &check.block) : reference_start(problem);
 
     (void)pthread_mutex_lock(&checking->lock);
@@ -116,7 +130,7 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     (void)pthread_cond_broadcast(&checking->advanced);
     (void)pthread_mutex_unlock(&checking->lock);
 
-    ok = ok && compare_block(&check, checking->request, before);
+    ok = ok && compare_block(&check, checking, before);
 
     (void)pthread_mutex_lock(&checking->lock);
     mismatch_merge(&checking->mismatch, &check.mismatch);
@@ -137,11 +151,12 @@ static bool check_ending(Checking *checking, Error *error) {
     if (reference->finish == NULL) {
         return true;
     }
-    make_room(&check);
+    make_room(&check, checking->request->recipe);
     reference->finish(problem, &checking->reference, checking->longest, checking->request->longest_run,
                       &check.expected);
     const bool ok = compare_outputs(&check);
     mismatch_merge(&checking->mismatch, &check.mismatch);
+    checking->digest += check.digest;
     *error = check.error;
     return ok;
 }
@@ -186,7 +201,7 @@ static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Er
                             problem_writes(problem, id) ? rig->poison : RIG_INPUT_GUARD};
     }
     for (size_t i = 0; i < COUNT_OF(all); ++i) {
-        if (all[i].used.bytes > 0 &&
+        if (all[i].used.bytes + all[i].bytes_after > RIG_GUARD_BYTES &&
             !(check_guard(rig, &all[i], false, error) && check_guard(rig, &all[i], true, error))) {
             return false;
         }
@@ -198,15 +213,19 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
     const Problem *const problem = request->problem;
     Checking checking = {.rig = rig,
                          .request = request,
+                         .overwritten = problem->n,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .advanced = PTHREAD_COND_INITIALIZER,
                          .reference = reference_start(problem),
                          .error = error};
-    if (!rig_prepare_stage(rig, 0, error) || !pool_run(rig_block_count(problem), check_block, &checking, error) ||
+    const Region *const counter = &rig->regions[ARRAY_COUNTER];
+    if ((rig->holds_output != ARRAY_OUTPUT && counter->bytes != 0 &&
+         !rig->device->ops->download(rig->device, &checking.overwritten, counter->address, counter->bytes, error)) ||
+        !rig_prepare_stage(rig, 0, error) || !pool_run(rig_block_count(problem), check_block, &checking, error) ||
         checking.failed || !check_ending(&checking, error)) {
         return false;
     }
-    *summary = (CheckSummary){checking.reference.heads, mismatch_neighbours(&checking.mismatch), checking.digest};
+    *summary = (CheckSummary){checking.reference.listed, mismatch_neighbours(&checking.mismatch), checking.digest};
     if (checking.mismatch.count > 0) {
         mismatch_describe(&checking.mismatch, request->geometry, error);
         return false;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     uint64_t selected; /* the length of a compacted list */
     Neighbours around; /* a wrong item */
-    uint64_t digest;   /* of the scanned values, for deterministic problems */
+    uint64_t digest;   /* of the joined values, for deterministic problems */
 } CheckSummary;
 
 /* A wrong output, a changed input or a touched guard is an ERROR_WRONG. */

@@ -1,5 +1,6 @@
 #include "engine/verify/data.h"
 
+#include "engine/verify/flags.h"
 #include "util/hash.h"
 
 #include <math.h>
@@ -74,11 +75,24 @@ SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t
     }
 }
 
+/* Whole numbers from 0 to 99, so that a predicate's share is plain from its text. */
+SPECIALISED void make_percentiles(Type type, uint64_t seed, DataBlock block, uint32_t bytes) {
+    Scalar numbers[100];
+    for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
+        numbers[i] = scalar_from_integer(type, (int64_t)i);
+    }
+    for (uint32_t i = 0; i < block.count; ++i) {
+        scalar_store(block.inputs[ARRAY_VALUES], i, bytes, numbers[hash_at(seed, block.first + i) % COUNT_OF(numbers)]);
+    }
+}
+
 SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, uint32_t bytes) {
     const double per_item = 0x1p32 / (double)problem.n;
     const Scalar lowest = scalar_lowest(problem.type);
     const TellingData telling = OPERATORS[problem.op].data;
-    if (problem_rounds(&problem)) {
+    if (problem.has_where) {
+        make_percentiles(problem.type, recipe.seed, block, bytes);
+    } else if (problem_rounds(&problem)) {
         make_exact_summands(problem.type, recipe.seed, block, bytes);
     } else if (telling == TELLING_SPARSE) {
         make_sparse(problem.type, recipe, block, bytes);
@@ -117,17 +131,31 @@ static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t in
     }
 }
 
+/* Bit k of an edge's number says whether item k of its four is a head. Between edges all are, or none. */
+static uint64_t run_to_short_edge(const Recipe *recipe, uint64_t start) {
+    uint64_t next = start + 1;
+    for (;; ++next) {
+        const uint64_t edge = (next + 2) / recipe->tile_items;
+        const uint64_t place = (next + 2) % recipe->tile_items;
+        if (((place < 4 ? edge >> place : hash_at(recipe->seed, edge)) & 1) != 0) {
+            return next - start;
+        }
+    }
+}
+
 SPECIALISED uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random) {
     const uint64_t tile = recipe->tile_items;
     switch (recipe->keys) {
     case KEYS_UNIFORM:
-        return 1 + (uint64_t)((Scalar)random * recipe->max_run >> 64);
+        return 1 + (uint64_t)((Scalar)random * recipe->density >> 64);
     case KEYS_PAIRS:
         return 2;
     case KEYS_TILE_EDGES: { /* to an edge one to three tiles on, give or take an item; now and then a lone item */
         const uint64_t edge = ((start + 2) / tile + 1 + random % 3) * tile;
         return random % 5 == 0 ? 1 : edge - start + (random >> 8) % 3 - 1;
     }
+    case KEYS_SHORT_ON_EDGES:
+        return run_to_short_edge(recipe, start);
     case KEYS_DENSE_START:
         return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
     case KEYS_SPECIAL:
@@ -159,7 +187,7 @@ SPECIALISED Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t 
 /* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
  * hardly changes their distribution. */
 SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *block, uint32_t bytes) {
-    const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->max_run, (uint64_t)1 << 56) : 1;
+    const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->density, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
     void *const keys = block->inputs[ARRAY_KEYS];
@@ -184,6 +212,8 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
     if (recipe->keys == KEYS_GIVEN) {
         memcpy(block->inputs[ARRAY_KEYS], (const uint8_t *)recipe->given[ARRAY_KEYS] + block->first * bytes,
                block->count * bytes);
+    } else if (problem_has_flags(problem)) {
+        flags_make(problem, recipe, block);
     } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
         const uint64_t early = recipe->keys == KEYS_EARLY_HEADS ? 5 * (uint64_t)recipe->tile_items / 2 : 0;
         memset(block->inputs[ARRAY_KEYS], 0, block->count * bytes);
@@ -199,9 +229,13 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
     }
 }
 
-Recipe recipe_for_timing(uint64_t max_run, uint64_t seed) {
+Recipe recipe_for_timing(uint64_t density, uint64_t seed) {
     return (Recipe){
-        .values = VALUES_RANDOM, .keys = KEYS_UNIFORM, .max_run = max_run, .tile_items = 8192, .seed = seed};
+        .values = VALUES_RANDOM, .keys = KEYS_UNIFORM, .density = density, .tile_items = 8192, .seed = seed};
+}
+
+FieldId recipe_density_field(const Problem *problem, const Recipe *recipe) {
+    return recipe->keys == KEYS_UNIFORM ? problem_density_field(problem) : FIELD_COUNT;
 }
 
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {

@@ -18,30 +18,36 @@ typedef enum {
     VALUES_GIVEN
 } ValuePattern;
 
+/* engine/verify/flags.c says what each means for flags. */
 typedef enum {
     KEYS_MIXED,   /* runs from one item to a few tiles */
-    KEYS_UNIFORM, /* run lengths uniform in 1..max_run */
+    KEYS_UNIFORM, /* run lengths uniform in 1..density */
     KEYS_EQUAL,
     KEYS_PAIRS,
-    KEYS_TILE_EDGES,   /* runs that end on, just before and just after tile edges, and span whole tiles */
-    KEYS_LAST_DIFFERS, /* zeros and a final 1 */
-    KEYS_EARLY_HEADS,  /* a few runs in the first three tiles, then one that lasts to the last key but one */
-    KEYS_DENSE_START,  /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
-    KEYS_SPECIAL,      /* floats: NaNs, and zeros of both signs */
+    KEYS_TILE_EDGES,     /* runs that end on, just before and just after tile edges, and span whole tiles */
+    KEYS_LAST_DIFFERS,   /* zeros and a final 1 */
+    KEYS_EARLY_HEADS,    /* a few runs in the first three tiles, then one that lasts to the last key but one */
+    KEYS_DENSE_START,    /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
+    KEYS_SPECIAL,        /* floats: NaNs, and zeros of both signs */
+    KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */
+    KEYS_ALL_KEPT,       /* flags only */
     KEYS_GIVEN
 } KeyPattern;
 
 typedef struct {
     ValuePattern values;
     KeyPattern keys;
-    uint64_t max_run;
+    uint64_t density; /* for KEYS_UNIFORM: the value of the problem's density field */
     uint32_t tile_items;
     uint64_t seed;
     const void *given[ARRAY_COUNT]; /* whole arrays, for the GIVEN patterns */
 } Recipe;
 
 /* What is timed, unless the user gives data. */
-Recipe recipe_for_timing(uint64_t max_run, uint64_t seed);
+Recipe recipe_for_timing(uint64_t density, uint64_t seed);
+
+/* The field that the recipe's density is a value of; FIELD_COUNT if it has none. */
+FieldId recipe_density_field(const Problem *problem, const Recipe *recipe);
 
 /* `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);

@@ -57,7 +57,8 @@ static bool reserve(Device *device, Region *memory, uint64_t bytes, Error *error
 bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error) {
     Region areas[2];
     lay_out(problem, placement, rig->regions, areas);
-    if (!reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
+    if (!oracle_load(&rig->oracle, problem, error) ||
+        !reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
         return false;
     }
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
@@ -162,6 +163,7 @@ Buffers rig_buffers(const Rig *rig) {
 }
 
 void rig_free(Rig *rig) {
+    oracle_free(&rig->oracle);
     release(rig->device, &rig->memory);
     release(rig->device, &rig->workspace_memory);
     for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {

@@ -4,6 +4,7 @@
 
 #include "engine/launch/launch.h"
 #include "engine/verify/data.h"
+#include "engine/verify/oracle.h"
 #include "util/pool.h"
 
 /* Input guards hold a large value, so that reading one changes a result. */
@@ -21,8 +22,8 @@ typedef struct {
 } Placement;
 
 /* One thread's host buffers, each for a block of the widest items. An array's own holds an input, or what an output
- * should be; the counter needs none, so its place is taken by the bounds of a rounded sum or the places of heads. */
-enum { STAGE_SPARE = ARRAY_COUNTER, STAGE_ACTUAL = ARRAY_COUNT, STAGE_COUNT };
+ * should be. The spare one holds the bounds of a rounded sum, or the other end of an output. */
+enum { STAGE_SPARE = ARRAY_COUNT, STAGE_HEADS, STAGE_ACTUAL, STAGE_COUNT };
 
 /* It starts as {device}. Memory is kept from problem to problem, and grows. */
 typedef struct {
@@ -33,12 +34,14 @@ typedef struct {
     Workspace workspace;
     ArrayId holds_output; /* ARRAY_OUTPUT, or the input that it is written over */
     uint8_t poison;
+    Oracle oracle;
     uint8_t *staging[POOL_MOST_THREADS];
 } Rig;
 
 /* Device memory that rig_place would need. */
 uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement);
 
+/* It loads the predicate too, so that one which does not compile is refused before any kernel. */
 bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error);
 
 /* A workspace of exactly this size, in memory that held garbage. */

@@ -25,14 +25,14 @@ SS_FN Chunk chunk_part(Chunk whole, uint32_t index, uint32_t items) {
     return part;
 }
 
-/* One input array. Keys are read with one item of `history`: the key before the chunk. */
+/* One input array. Keys are read with a `history`: some items from before the chunk. */
 typedef struct {
     uint64_t address;
     uint32_t item_bytes, history;
 } Input;
 
 SS_FN Input key_input(const SsParams *params) {
-    const Input input = {params->keys_in, SS_KEY_BYTES, 1};
+    const Input input = {params->keys_in, SS_KEY_BYTES, SS_KEY_HISTORY};
     return input;
 }
 

@@ -73,6 +73,17 @@ SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
     return acc;
 }
 
+/* Joins the values from the last head in this lane or below to the lane's end. `before` gets that of the lane below.
+ * `headed` has a bit for each lane with a head. */
+SS_FN Acc warp_scan_segments(const uint32_t *words, Heads heads, uint32_t headed, Acc *before) {
+    const uint32_t lane = lane_index();
+    const uint32_t segment_start = highest_bit((headed | 1) & ((2U << lane) - 1));
+    const Acc through = acc_warp_scan(values_reduce(words, heads), lane - segment_start);
+    const Acc below = acc_shuffle(through, lane - 1);
+    *before = lane == 0 ? SS_ACC_IDENTITY : below;
+    return through;
+}
+
 SS_FN void values_scan_as(uint32_t *words, Heads heads, Acc acc, Acc init, bool inclusive) {
     SS_UNROLL
     for (uint32_t group = 0; group * SS_GROUP < SS_ITEMS; ++group) {

@@ -38,6 +38,22 @@ struct LentScratch {
     friend constexpr void get_property(const LentScratch &, cuda::mr::device_accessible) noexcept {}
 };
 
+template <class Call, class Policy>
+__host__ __device__ constexpr auto as_tuning(Policy policy, int32_t) -> decltype(Call::as_tuning(policy)) {
+    return Call::as_tuning(policy);
+}
+
+template <class Call, class Policy> __host__ __device__ constexpr Policy as_tuning(Policy policy, int64_t) {
+    return policy;
+}
+
+// A call's own selector, in the form of a tuning.
+template <class Call> struct Own {
+    __host__ __device__ constexpr auto operator()(cuda::compute_capability cc) const {
+        return as_tuning<Call>(typename Call::Selector{}(cc), 0);
+    }
+};
+
 // What a selector chooses for one SM, whatever the GPU.
 template <class Selector, int32_t Sm> struct Pinned {
     __host__ __device__ constexpr auto operator()(cuda::compute_capability) const {

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t keys_in, values_in, items_out, lengths_out, run_count;
+    uint64_t keys_in, values_in, items_out, totals_out, run_count;
     uint64_t n;
     uint32_t init[4];
     void *stream;

@@ -37,7 +37,7 @@ static_assert(cub::BLOCK_LOAD_WARP_TRANSPOSE == 4 && cub::BLOCK_STORE_WARP_TRANS
               "this tree numbers its enumerators in a way that scanscope does not know");
 
 struct Link {
-    int32_t sm, threads, items, load, modifier, store, block_scan;
+    int32_t sm, threads, items, load, modifier, store, time_slicing, block_scan;
     Delay delay;
 };
 
@@ -49,6 +49,14 @@ template <class Agent> int32_t store_of(...) {
     return -1;
 }
 
+template <class Agent> auto slicing_of(int32_t) -> decltype(int32_t(Agent::STORE_WARP_TIME_SLICING)) {
+    return Agent::STORE_WARP_TIME_SLICING;
+}
+
+template <class Agent> int32_t slicing_of(...) {
+    return -1;
+}
+
 inline void print(Question question, Link link) {
     begin_line(question, link.sm)
         << "Policy { .algorithm = lookback, .lookback = LookbackPolicy { .threads_per_block = " << link.threads
@@ -56,6 +64,9 @@ inline void print(Question question, Link link) {
         << ", .load_modifier = LOAD_" << modifiers[link.modifier];
     if (link.store >= 0) {
         std::cout << ", .store_algorithm = BLOCK_STORE_" << accesses[link.store];
+    }
+    if (link.time_slicing >= 0) {
+        std::cout << ", .store_with_time_slicing = " << link.time_slicing;
     }
     std::cout << ", .scan_algorithm = BLOCK_SCAN_" << block_scans[link.block_scan]
               << ", .lookback_delay = LookbackDelayPolicy { .kind = " << link.delay.kind
@@ -70,9 +81,10 @@ void walk(Question question, cub::ChainedPolicy<Version, Policy, Earlier> *) {
     if constexpr (!oldest) {
         walk<Call>(question, static_cast<Earlier *>(nullptr));
     }
-    print(question, {oldest ? SS_OLDEST_SM : Version / 10, Agent::BLOCK_THREADS, Agent::ITEMS_PER_THREAD,
-                     Agent::LOAD_ALGORITHM, Agent::LOAD_MODIFIER, store_of<Agent>(0), Agent::SCAN_ALGORITHM,
-                     delay_of(static_cast<typename Agent::detail::delay_constructor_t *>(nullptr))});
+    print(question,
+          {oldest ? SS_OLDEST_SM : Version / 10, Agent::BLOCK_THREADS, Agent::ITEMS_PER_THREAD, Agent::LOAD_ALGORITHM,
+           Agent::LOAD_MODIFIER, store_of<Agent>(0), slicing_of<Agent>(0), Agent::SCAN_ALGORITHM,
+           delay_of(static_cast<typename Agent::detail::delay_constructor_t *>(nullptr))});
 }
 
 template <class Call> void ask(const char *text) {

@@ -23,6 +23,9 @@ struct last {
     }
 };
 
+// Stands for any predicate, since no selection depends on which. An entry defines its own.
+struct Where {};
+
 // The operators that CUB recognises and has tunings for.
 #if CUB_VERSION < 200800
 using sum = cub::Sum;

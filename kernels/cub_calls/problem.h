@@ -5,8 +5,9 @@
 //   Accumulator                   what CUB combines in, or void
 //   Selector                      with SS_SELECTORS: what that call asks for its policy, from CCCL 3.4
 //   Hub, Agent                    with SS_HUBS: the same for older trees
+//   as_tuning(policy)             only where a tuning must return another type than the Selector does
 //
-// The last three follow CUB's private interface, so they are compiled only where they are needed.
+// The last four follow CUB's private interface, so they are compiled only where they are needed.
 #pragma once
 
 #include <cub/version.cuh>
@@ -32,16 +33,17 @@ template <class T> struct Scattered {
     using iterator_category = cuda::std::random_access_iterator_tag;
 };
 
-enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8 };
+enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16 };
 
 template <class ItemT, class KeyT, class LengthT, class OffsetT, class OpT, uint32_t Flags> struct Problem {
     using Item = ItemT;
     using Key = KeyT;
     using Length = LengthT;
     using Offset = OffsetT;
-    using Op = OpT;
+    using Op = OpT; // or the predicate
     using Initial = cuda::std::conditional_t<cuda::std::is_same<Op, sum_in_f32>::value, float, Item>;
     using Input = cuda::std::conditional_t<(Flags & SCATTERED) != 0, Scattered<Item>, Item *>;
+    static constexpr bool flagged = (Flags & FLAGGED) != 0;
     static constexpr bool inclusive = (Flags & INCLUSIVE) != 0;
     static constexpr bool has_init = (Flags & HAS_INIT) != 0;
     static constexpr bool stable = (Flags & STABLE) != 0;

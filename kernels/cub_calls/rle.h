@@ -14,7 +14,7 @@ template <class P> struct rle {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         return cub::DeviceRunLengthEncode::Encode(before..., at<Item>(call.keys_in), at<Item>(call.items_out),
-                                                  at<typename P::Length>(call.lengths_out), at<int64_t>(call.run_count),
+                                                  at<typename P::Length>(call.totals_out), at<int64_t>(call.run_count),
                                                   n, after);
     }
 

@@ -89,6 +89,14 @@ SS_FN uint32_t low_bits(uint32_t count) {
     return count < 32 ? (1U << count) - 1 : ~0U;
 }
 
+SS_FN uint32_t reverse_bits(uint32_t bits) {
+    uint32_t reversed = 0;
+    for (; bits != 0; bits &= bits - 1) {
+        reversed |= 0x80000000U >> __builtin_ctz(bits);
+    }
+    return reversed;
+}
+
 SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> shift % 32);
 }

@@ -100,6 +100,10 @@ SS_FN uint32_t low_bits(uint32_t count) {
     return __funnelshift_lc(~0U, 0, count);
 }
 
+SS_FN uint32_t reverse_bits(uint32_t bits) {
+    return __brev(bits);
+}
+
 /* The low word of high:low >> shift, for a shift below 32. */
 SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_r(low, high, shift);

@@ -68,8 +68,11 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
         const Keys keys = keys_from_shared(ring_key(ring, params, thread * SS_ITEMS));
         heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
 #endif
-#if SS_VALUED
+#if SS_READS_VALUES
         words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+#endif
+#ifdef SS_WHERE
+        heads = where_heads(values, chunk_part(chunk, lane_index(), SS_ITEMS));
 #endif
         Lead lead;
         const Carry total = warp_reduce(values, heads, chunk, &lead);
@@ -149,10 +152,10 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
     }
 }
 
-#if !SS_COMPACTS
-/* Results replace the values in the stage, at their aligned place. */
-SS_FN void warp_write_values(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
-                             Lead lead) {
+#if SS_JOINS
+/* Results replace the values in the stage, at their aligned place, which this returns. */
+SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, uint32_t warp, Heads heads, Carry before,
+                                Lead lead) {
     const uint32_t home = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
     const uint32_t mine = home + lane_index() * SS_THREAD_VALUE_BYTES;
     const uint32_t shift = staging_shift(value_input(params));
@@ -165,6 +168,28 @@ SS_FN void warp_write_values(Ring ring, const SsParams *params, Chunk chunk, uin
         warp_sync(); /* neighbouring lanes share a word */
     }
     words_to_shared(mine, values, SS_THREAD_VALUE_BYTES);
+    return home;
+}
+#endif
+
+#if SS_COMPACTS
+SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
+                      Lead lead, Ticket ticket) {
+    const uint32_t first = warp * SS_WARP_ITEMS;
+    Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
+                     0, ring_layout().positions + warp * ss_listing_bytes(shape())};
+#if SS_JOINS
+    staged.scanned = warp_scan_values(ring, params, warp, heads, before, lead);
+    warp_keep_results();
+#endif
+    warp_compact(params, chunk, heads, before, lead, staged, ticket.epoch);
+    trace_mark(params, warp == 0, ticket.tile, SS_MARK_SCANNED);
+}
+#else
+SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
+                      Lead lead, Ticket ticket) {
+    (void)ticket;
+    const uint32_t home = warp_scan_values(ring, params, warp, heads, before, lead);
     trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
     warp_empty(params, chunk, home);
 }
@@ -184,14 +209,7 @@ SS_FN uint32_t output_role(Ring ring, const SsParams *params, uint32_t warp) {
         const Lead lead = ring_read_note(ring, warp * SS_LANES + lane_index(), &heads);
         const Carry before = carry_join(*carry_slot(ring.stage + SS_STAGE_PREFIX, 0),
                                         *carry_slot(ring.stage + ring_layout().totals, warp));
-#if !SS_COMPACTS
-        warp_write_values(ring, params, chunk, warp, heads, before, lead);
-#else
-        const uint32_t list = ring_layout().positions + warp * ss_listing_bytes(shape());
-        warp_compact(params, chunk, heads, before, lead, ring_key(ring, params, warp * SS_WARP_ITEMS), list,
-                     ticket.epoch);
-        trace_mark(params, warp == 0, ticket.tile, SS_MARK_SCANNED);
-#endif
+        warp_write(ring, params, chunk, warp, heads, before, lead, ticket);
         trace_mark(params, warp == 0, ticket.tile, SS_MARK_WRITTEN);
         ring_signal(ring, SS_WAIT_FREE);
     }

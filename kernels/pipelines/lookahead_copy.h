@@ -32,7 +32,15 @@ SS_FN void warp_finish_filling(Ring ring) {
     ring_signal(ring, SS_WAIT_LOADED);
 }
 
-#if !SS_COMPACTS
+#if SS_COMPACTS
+/* For results that stay in the stage, to be picked from. */
+SS_FN void warp_keep_results(void) {
+#if SS_COPY == SS_COPY_BULK
+    bulk_fence(); /* a later lap's bulk copy overwrites them */
+#endif
+    warp_sync();
+}
+#else
 /* Writes out the warp's results from `home`, and returns once they have been read from there. */
 SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
     const uint64_t address = params->items_out + chunk.first * SS_VALUE_BYTES;

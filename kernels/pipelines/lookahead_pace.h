@@ -7,7 +7,7 @@
 
 #include "pipelines/ring.h"
 
-#if !SS_COMPACTS
+#if !SS_COMPACTS || SS_LISTS_THE_REST
 
 SS_FN void pace_init(void) {}
 
@@ -49,7 +49,7 @@ SS_FN void pace_note(Ring ring, Carry aggregate) {
  * Sparse runs write little, and do better if L2 drops the input first, which this returns: 97% against 90% for runs up
  * to 256. For runs up to 16 the same hint loses 5%. */
 SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
-    const uint32_t depth = SS_KEY_BYTES > 1 || SS_LENGTH_BYTES == 0
+    const uint32_t depth = SS_KEY_BYTES > 1 || SS_TOTAL_BYTES == 0 || SS_VALUED
                                ? SS_STAGES
                                : ss_max(SS_DENSE_RING_BYTES / SS_TILE_ITEMS, SS_LEAST_DENSE_STAGES);
     uint32_t runs;

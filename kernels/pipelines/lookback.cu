@@ -41,7 +41,10 @@ SS_FN void lookback(const SsParams *params) {
     Items items;
     Lead lead;
     warp_load(&items, params, chunk, slice);
-    trace_block_loaded(params, SS_VALUED ? items.values[sizeof items.values / 4 - 1] : items.heads.bits[0]);
+#ifdef SS_WHERE
+    items.heads = where_heads(items.values, chunk_part(chunk, lane_index(), SS_ITEMS));
+#endif
+    trace_block_loaded(params, SS_READS_VALUES ? items.values[sizeof items.values / 4 - 1] : items.heads.bits[0]);
     const Carry total = warp_reduce(items.values, items.heads, chunk, &lead);
     if (lane_index() == SS_LANES - 1) {
         *carry_slot(layout.totals, warp) = total;
@@ -56,12 +59,19 @@ SS_FN void lookback(const SsParams *params) {
     block_sync();
 
     const Carry before = *carry_slot(layout.totals, warp);
-#if !SS_COMPACTS
+#if SS_JOINS
     thread_scan(items.values, items.heads, before, lead, params);
+#endif
+#if !SS_COMPACTS
     warp_store(params, chunk, items.values, slice);
 #else
-    const uint32_t list = layout.positions + warp * ss_listing_bytes(shape());
-    warp_compact(params, chunk, items.heads, before, lead, items.keys, list, ticket.epoch);
+    const Staged staged = {items.listed, SS_LISTED_BYTES, value_slice(slice),
+                           layout.positions + warp * ss_listing_bytes(shape())};
+    if (SS_JOINS) {
+        words_to_shared(staged.scanned + lane_index() * SS_THREAD_VALUE_BYTES, items.values, SS_THREAD_VALUE_BYTES);
+        warp_sync();
+    }
+    warp_compact(params, chunk, items.heads, before, lead, staged, ticket.epoch);
 #endif
     trace_block_written(params, ticket.tile);
     workspace_leave(params, ticket.epoch);

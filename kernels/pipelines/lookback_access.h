@@ -8,13 +8,19 @@
 typedef struct {
     Heads heads;
     uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1];
-    uint32_t keys; /* for a compacted list: where the warp's keys are in shared memory */
+    uint32_t listed; /* for a compacted list: where the warp's keys or values are in shared memory */
 } Items;
+
+/* Where values go in a slice. */
+SS_FN uint32_t value_slice(uint32_t slice) {
+    return slice + ss_block_layout(shape(), true).values;
+}
 
 #if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE
 
 /* A chunk on its way from global to shared memory. Keys and values are both requested before either is awaited.
- * The first input can bypass the registers, which leaves room for more blocks. The second must wait for the slice. */
+ * The first input can bypass the registers, which leaves room for more blocks. The second may have to wait for the
+ * slice. */
 typedef struct {
     Span span;
     bool async;
@@ -70,17 +76,23 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #endif
 #if SS_VALUED
     Fetch value_fetch;
-    fetch_begin(&value_fetch, params, value_input(params), chunk, slice, !SS_KEYED);
+    fetch_begin(&value_fetch, params, value_input(params), chunk, value_slice(slice),
+                !SS_KEYED || (SS_COMPACTS && SS_JOINS));
 #endif
 #if SS_KEYED
     const Keys keys = keys_from_shared(fetch_end(&key_fetch, key_input(params), slice));
     items->heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
-    items->keys = slice + staging_shift(key_input(params));
+    items->listed = slice + staging_shift(key_input(params));
     warp_sync();
 #endif
 #if SS_VALUED
-    const uint32_t mine = fetch_end(&value_fetch, value_input(params), slice);
-    words_from_shared(items->values, mine, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+    const uint32_t mine = fetch_end(&value_fetch, value_input(params), value_slice(slice));
+    if (SS_READS_VALUES) {
+        words_from_shared(items->values, mine, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+    }
+    if (SS_LISTS_VALUES) {
+        items->listed = slice + staging_shift(value_input(params));
+    }
 #endif
 }
 
@@ -89,19 +101,17 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t slice) {
     const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
     items->heads = heads_none();
-    items->keys = slice;
+    items->listed = slice;
 #if SS_VALUED
     words_from_input(items->values, params->values_in + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES, mine.valid);
+    if (SS_LISTS_VALUES) {
+        words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, items->values, SS_THREAD_VALUE_BYTES);
+    }
 #endif
 #if SS_KEYED
-    const uint64_t address = params->keys_in + mine.first * SS_KEY_BYTES;
-    Keys keys = {{0}, {0}};
-    if (mine.first > 0 && mine.valid > 0) {
-        input_read(keys.previous, address - SS_KEY_BYTES, SS_KEY_BYTES);
-    }
-    words_from_input(keys.words, address, SS_KEY_BYTES, mine.valid);
+    const Keys keys = keys_from_input(params, mine);
     items->heads = keys_heads(&keys, mine);
-    if (SS_COMPACTS) {
+    if (SS_COMPACTS && !SS_LISTS_VALUES) {
         words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
     }
 #endif

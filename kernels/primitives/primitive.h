@@ -8,15 +8,16 @@
  *                              what lies between the start of a warp's chunk and a thread
  *   warp_reduce                gives each thread its Lead, and lane 31 the warp's Carry
  *
- * One that emits an item for each item adds:
+ * One that joins values adds:
  *
  *   thread_scan                scans a thread's values in place, for the pipeline to write out
  *
- * One that emits a compacted list includes common/listing.h, which has its Lead, and adds:
+ * One that emits a compacted list includes common/listing.h and adds:
  *
- *   carry_listed               how many items the stretch adds to the list
- *   listing_close              the carry after a written listing; it writes whatever else that listing settles
- *   list_finish                for one thread, given the carry of the whole input: writes the count
+ *   carry_listed, lead_listed  how many heads each holds
+ *   listing_emit               writes all that a listing settles, and returns the carry after it
+ *   list_finish                for one thread, given the last chunk and the carry after it: writes the count
+ *   SS_LISTS_THE_REST          1 if the items that are no heads follow the list, reversed
  *
  * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
  * on earlier items. */
@@ -24,6 +25,12 @@
 #define SS_PRIMITIVE_H
 
 #include "common/heads.h"
+#if SS_KEYED
+#include "common/keys.h"
+#endif
+#ifdef SS_WHERE
+#include "common/where.h"
+#endif
 
 /* A tile state's payload: as many words as the primitive's row asks for, and one bit that rides in the tag. */
 typedef struct {
@@ -32,6 +39,10 @@ typedef struct {
 } Payload;
 
 #include SS_PRIMITIVE
+
+#ifndef SS_LISTS_THE_REST
+#define SS_LISTS_THE_REST 0
+#endif
 
 SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY_SLOT &&
                      sizeof(Lead) <= 4 * SS_LEAD_WORDS,

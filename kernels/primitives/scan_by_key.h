@@ -56,12 +56,8 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
     (void)chunk;
-    const uint32_t lane = lane_index();
     const uint32_t headed = warp_ballot(heads_any(heads));
-    const uint32_t segment_start = highest_bit((headed | 1) & ((2U << lane) - 1));
-    const Acc through = acc_warp_scan(values_reduce(values, heads), lane - segment_start);
-    const Acc before = acc_shuffle(through, lane - 1);
-    *lead = lane == 0 ? SS_ACC_IDENTITY : before;
+    const Acc through = warp_scan_segments(values, heads, headed, lead);
     return carry_of(through, headed != 0 ? 1 : 0);
 }
 

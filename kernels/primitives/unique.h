@@ -1,8 +1,12 @@
-/* Unique: a stretch of items reduces to its number of heads. */
+/* Unique: a stretch of items reduces to its number of heads.
+ *
+ * It works in place. A tile writes only once every earlier one has been loaded, and never beyond its own items. The
+ * next tile also reads the key before it, but that is written only if every key so far was kept, and then with itself.
+ */
 #ifndef SS_UNIQUE_H
 #define SS_UNIQUE_H
 
-#include "common/listing.h"
+#include "common/counting.h"
 
 typedef uint64_t Carry;
 
@@ -53,13 +57,14 @@ SS_FN uint64_t carry_listed(Carry carry) {
     return carry;
 }
 
-SS_FN Carry listing_close(const SsParams *params, Chunk chunk, const Listing *listing, Carry before, uint32_t epoch) {
+SS_FN Carry listing_emit(const SsParams *params, Chunk chunk, const Listing *listing, Carry before, uint32_t epoch) {
     (void)params, (void)chunk, (void)epoch;
+    listing_write(listing);
     return before + (listing->end - listing->first);
 }
 
-SS_FN void list_finish(const SsParams *params, Carry whole, uint32_t epoch) {
-    (void)epoch;
+SS_FN void list_finish(const SsParams *params, Chunk chunk, Staged staged, Carry whole, uint32_t epoch) {
+    (void)chunk, (void)staged, (void)epoch;
     relaxed_write(params->run_count, whole);
 }
 

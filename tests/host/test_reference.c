@@ -42,7 +42,7 @@ TEST(float_keys_compare_as_floats) {
     int32_t lengths[5];
     Reference reference = reference_start(&problem);
     reference_run(&problem, &reference, &(DataBlock){0, 5, {key}},
-                  &(Expected){{[ARRAY_OUTPUT] = {runs}, [ARRAY_LENGTHS] = {lengths}}, .heads = heads});
+                  &(Expected){{[ARRAY_OUTPUT] = {runs}, [ARRAY_TOTALS] = {lengths}}, .heads = heads});
     assert_int_equal(reference.heads, 4);
     assert_true(signbit(runs[0]));
     assert_memory_equal(lengths, ((int32_t[]){2, 1, 1}), 3 * sizeof(int32_t));
@@ -80,10 +80,9 @@ TEST(advancing_by_summaries_equals_one_pass) {
 TEST(generated_runs_have_the_lengths_asked_for) {
     const Problem problem = {PRIMITIVE_RLE, TYPE_F16, .length_type = TYPE_I32, .n = DATA_BLOCK_ITEMS};
     const DataBlock block = {0, DATA_BLOCK_ITEMS, {keys}};
-    Expected expected = {{[ARRAY_OUTPUT] = {values}, [ARRAY_LENGTHS] = {values + DATA_BLOCK_ITEMS / 2}},
-                         .heads = heads};
+    Expected expected = {{[ARRAY_OUTPUT] = {values}, [ARRAY_TOTALS] = {values + DATA_BLOCK_ITEMS / 2}}, .heads = heads};
     Reference reference = reference_start(&problem);
-    data_make(&problem, &(Recipe){.keys = KEYS_UNIFORM, .max_run = 16, .seed = 3}, &block);
+    data_make(&problem, &(Recipe){.keys = KEYS_UNIFORM, .density = 16, .seed = 3}, &block);
     reference_run(&problem, &reference, &block, &expected);
     assert_int_equal(expected.longest, 16);
     assert_float_equal((float)DATA_BLOCK_ITEMS / (float)reference.heads, 8.5F, 0.1F);

@@ -19,7 +19,7 @@ static StudySpec usual_brief(uint64_t seed) {
     StudySpec spec = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
                       .limits = sm_limits(90),
                       .size_count = SIZES,
-                      .run_length_count = 1,
+                      .density_count = 1,
                       .searched = {true, true},
                       .budget_seconds = 10,
                       .threshold_percent = 1,

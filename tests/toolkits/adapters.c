@@ -21,6 +21,12 @@ static const struct {
     {PROBLEM(UNIQUE, I64, .op = OP_SUM), "lookback:threads=512,items=24"},
     {PROBLEM(SCAN, I8, .op = OP_SUM), "lookahead:warps=14,items=105"},
     {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24,store=direct"},
+    {PROBLEM(SELECT, BF16, .has_where = true, .where = {"x < 2.5"}), NULL},
+    {PROBLEM(PARTITION, I32, .op = OP_SUM), NULL},
+    {PROBLEM(PARTITION, I8, .has_where = true, .where = {"x % 3"}), "lookback:threads=128,items=7"},
+    {PROBLEM(REDUCE_BY_KEY, F16, .op = OP_SUM), NULL},
+    {PROBLEM(NON_TRIVIAL_RUNS, I16, .op = OP_SUM), NULL},
+    {PROBLEM(NON_TRIVIAL_RUNS, I32, .op = OP_SUM), "lookback:threads=128,items=7"},
 };
 
 static bool make_plan(size_t index, Plan *plan, Error *error) {

@@ -166,10 +166,11 @@ static bool check_whole(Options *options, Error *error) {
                     "--ref-profile and --cmp-profile do not go with --explain, --check, --resources, --differences, "
                     "--policy or C++");
     }
-    if ((options->request.key_column != NULL || options->request.value_column != NULL) &&
+    if ((options->request.key_column != NULL || options->request.flag_column != NULL ||
+         options->request.value_column != NULL) &&
         options->request.input == NULL) {
         return FAIL(error, ERROR_INPUT,
-                    "--key-column and --value-column choose columns of --input FILE, which is missing");
+                    "--key-column, --flag-column and --value-column choose columns of --input FILE, which is missing");
     }
     return options_settle_engine(options, error) && (options->output == NULL || check_output(options, error)) &&
            (options->request.trace == NULL || check_trace(options, error));

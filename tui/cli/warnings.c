@@ -70,6 +70,17 @@ static void warn_of_profile_name(const char *path, Text *out) {
     }
 }
 
+static void warn_of_densities(CommandId command, const Axes *axes, Text *out) {
+    for (FieldId id = 0; command == COMMAND_POLICY && id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].role == FIELD_ROLE_DATA && axes_given(axes, id)) {
+            text_put_line(out, "%s has no effect, since no selection depends on the data", FIELDS[id].flag);
+        }
+    }
+    if (command != COMMAND_POLICY && axes_given(axes, FIELD_KEEP) && axes_given(axes, FIELD_WHERE)) {
+        text_put_line(out, "--keep has no effect, since --where takes the place of the flags");
+    }
+}
+
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
@@ -89,9 +100,7 @@ void options_warnings(const Options *options, Text *out) {
     if (request->tuned_profile != NULL) {
         warn_of_profile_name(request->tuned_profile, out);
     }
-    if (command == COMMAND_POLICY && axes_given(&request->axes, FIELD_MAX_RUN)) {
-        text_put_line(out, "--max-run has no effect, since no selection depends on the data");
-    }
+    warn_of_densities(command, &request->axes, out);
     if (options->joined_size != 0) {
         text_put_line(out, "--n was read as a list of sizes; for one size, write %" PRIu64, options->joined_size);
     }

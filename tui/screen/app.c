@@ -170,5 +170,8 @@ void app_step(App *app, FieldId id, bool backwards) {
     } else {
         field_set(&app->problem, id, value);
     }
+    if (value != 0 && app->options->request.axes.items[id] != NULL) { /* it was read when the screen opened */
+        (void)field_set_item(&app->problem, id, app->options->request.axes.items[id], &(Error){0});
+    }
     app_show(app, app->shown);
 }

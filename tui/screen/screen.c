@@ -43,6 +43,10 @@ static bool app_open(App *app, const Options *options, const ViewOps *const *vie
             FIELDS[id].kind != FIELD_ITEM) { /* an item is read for one type, and this changes */
             field_set(&app->problem, id, first_of(axes, id, id == FIELD_N ? FIRST_SIZE : FIELDS[id].usual));
         }
+        if (FIELDS[id].kind == FIELD_TEXT && axes->items[id] != NULL &&
+            !field_set_item(&app->problem, id, axes->items[id], error)) {
+            return false;
+        }
     }
     app->sm = (uint32_t)first_of(axes, FIELD_SM, SM_DEFAULT);
     app->sm_chosen = axes_given(axes, FIELD_SM);

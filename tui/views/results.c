@@ -18,10 +18,12 @@ Rect results_draw_origin(const Results *results, Rect body) {
 static bool is_chosen(const App *app, const Results *results, int32_t line, bool with_size) {
     const Problem chosen = app_problem(app);
     Problem problem = chosen;
-    const Axis *const runs = &app->options->request.axes.axis[FIELD_MAX_RUN];
-    const double run = table_real(&results->sweep.table, results_row(results, line), COLUMN_MAX_RUN);
+    const FieldId field = problem_has_flags(&chosen) ? FIELD_KEEP : FIELD_MAX_RUN;
+    const Axis *const given = &app->options->request.axes.axis[field];
+    const double density = table_real(&results->sweep.table, results_row(results, line), column_of_field(field));
     return row_problem(&results->sweep.table, results_row(results, line), &problem) &&
-           (!with_size || runs->count == 0 || !(run > 0 && run < 0x1p63) || axis_has(runs, (uint64_t)run)) &&
+           (!with_size || given->count == 0 || !(density >= 0 && density < 0x1p63) ||
+            axis_has(given, (uint64_t)density)) &&
            problem_same_kind(&problem, &chosen) && (!with_size || problem.n == chosen.n);
 }
 

@@ -17,7 +17,7 @@ static Request tuning_request(const App *app, const View *view) {
     const Problem *const problem = &tuning_of(view)->problem;
     Request request = app_subject_request(app);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind == FIELD_CHOICE &&
+        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind != FIELD_SWITCH &&
             field_applies(id, problem->primitive)) {
             axes_set(&request.axes, id, field_get(problem, id));
         }
@@ -115,8 +115,9 @@ static void ask_for_trial(const App *app, const View *view, ShownMatch *match) {
     const bool emulated = app->device.choice.emulated;
     Request request = tuning_request(app, view);
     axes_set(&request.axes, FIELD_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n);
-    if (!axes_given(&request.axes, FIELD_MAX_RUN)) {
-        axes_set(&request.axes, FIELD_MAX_RUN, axes_middle_max_run(tuning->problem.primitive));
+    const FieldId density = problem_density_field(&tuning->problem);
+    if (density != FIELD_COUNT && !axes_given(&request.axes, density)) {
+        axes_set(&request.axes, density, axes_middle_density(&tuning->problem));
     }
     FORMAT(match->policies[SIDE_CMP], "%s", cub_policy_text(&tuning->edited, tuning->problem.primitive).text);
     request.policy = match->policies[SIDE_CMP];

@@ -11,6 +11,21 @@ static ShortText delay_name(const Policy *policy) {
                         knob_text(policy, KNOB_DELAY).text);
 }
 
+static const char *time_slicing(Primitive primitive, const CubKnobs *own) {
+    if (!PRIMITIVES[primitive]->cub.has_time_slicing) {
+        return "";
+    }
+    return own->values[CUB_KNOB_TIME_SLICING] != 0 ? "true, " : "false, ";
+}
+
+/* It is left out where it is off, since trees before 3.6 lack it. */
+static ShortText prefetch(Primitive primitive, const CubKnobs *own, const char *scope) {
+    const int32_t value = own->values[CUB_KNOB_PREFETCH];
+    return PRIMITIVES[primitive]->cub.has_prefetch && value != CUB_KNOBS[CUB_KNOB_PREFETCH].usual
+               ? short_printf(", %sdetail::LoadPrefetch::%s", scope, cub_knob_text(CUB_KNOB_PREFETCH, value).text)
+               : (ShortText){""};
+}
+
 static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy,
                            const CubKnobs *own) {
     const LookbackPolicy *const part = &policy->lookback;
@@ -19,9 +34,10 @@ static void write_lookback(Text *out, const char *indent, Primitive primitive, c
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "cub::BLOCK_STORE_%s, ", accesses[part->store]);
     }
-    text_printf(out, "cub::BLOCK_SCAN_%s,\n%s                   {cub::LookbackDelayAlgorithm::%s, %u, %u}};\n",
+    text_put(out, time_slicing(primitive, own));
+    text_printf(out, "cub::BLOCK_SCAN_%s,\n%s                   {cub::LookbackDelayAlgorithm::%s, %u, %u}%s};\n",
                 scans[own->values[CUB_KNOB_SCAN_ALGORITHM]], indent, delay_name(policy).text, part->delay_ns,
-                part->l2_write_ns);
+                part->l2_write_ns, prefetch(primitive, own, "cub::").text);
 }
 
 static void write_scan_lookahead(Text *out, const char *indent, const CppBranch *branch, const CubKnobs *own) {
@@ -102,9 +118,10 @@ static void put_lookback_members(Text *out, const char *gap, Primitive primitive
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "BLOCK_STORE_%s, ", accesses[part->store]);
     }
-    text_printf(out, "BLOCK_SCAN_%s,%sLookbackDelayPolicy{LookbackDelayAlgorithm::%s, %u, %u}}",
+    text_put(out, time_slicing(primitive, &whole->own));
+    text_printf(out, "BLOCK_SCAN_%s,%sLookbackDelayPolicy{LookbackDelayAlgorithm::%s, %u, %u}%s}",
                 scans[whole->own.values[CUB_KNOB_SCAN_ALGORITHM]], gap, delay_name(&whole->policy).text, part->delay_ns,
-                part->l2_write_ns);
+                part->l2_write_ns, prefetch(primitive, &whole->own, "").text);
 }
 
 /* Upstream writes a lookahead scan's items as its variant's name has them, less one. */
@@ -151,7 +168,7 @@ void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const C
 void cpp_tuning(Text *out, Primitive primitive, const CubPolicy *whole, bool has_lookahead) {
     const CubFacts *const cub = &PRIMITIVES[primitive]->cub;
     if (whole->policy.algorithm == ALGORITHM_LOOKBACK) {
-        cpp_initialiser(out, NULL, primitive, whole, has_lookahead);
+        cpp_initialiser(out, NULL, cub->tuned_as_select ? PRIMITIVE_SELECT : primitive, whole, has_lookahead);
         return;
     }
     text_printf(out, "return %.*sLookaheadPolicy", stem_of(cub), cub->algorithm_type);

@@ -2,6 +2,8 @@
 
 static const char *const scans[] = {"warp_scans", "raking", "raking_memoize"};
 static const Names scan_names = NAMES_OF("scan_algorithm", scans);
+static const char *const prefetches[] = {"none", "l2", "l1", "bulk_l2"};
+static const Names prefetch_names = NAMES_OF("_load_prefetch", prefetches);
 
 /* The usual values are CUB's own defaults. A lookahead scan's stages count down from the ring's depth unless positive.
  */
@@ -14,6 +16,8 @@ const CubKnob CUB_KNOBS[CUB_KNOB_COUNT] = {
     [CUB_KNOB_DENSE_POLL_ITEMS] = {"dense_poll_items_per_thread", CUB_RLE_LOOKAHEAD, 3, 1, 64, 1},
     [CUB_KNOB_DENSE_MODE_RUNS] = {"dense_mode_runs_per_tile", CUB_RLE_LOOKAHEAD, 128, 0, 1000000, 64},
     [CUB_KNOB_FLAG_STAGING] = {"flag_staging_threshold", CUB_RLE_LOOKAHEAD, 32, 0, 1000000, 16},
+    [CUB_KNOB_TIME_SLICING] = {"store_with_time_slicing", CUB_NO_LOOKAHEAD, 0, 0, 1, 1},
+    [CUB_KNOB_PREFETCH] = {"_load_prefetch", CUB_NO_LOOKAHEAD, 0, 0, 3, 1, &prefetch_names},
 };
 
 CubKnobId cub_knob_named(const char *name) {
@@ -26,9 +30,12 @@ CubKnobId cub_knob_named(const char *name) {
 
 bool cub_knob_applies(CubKnobId id, Primitive primitive, Algorithm algorithm) {
     const CubLookahead style = CUB_KNOBS[id].style;
-    return style == CUB_NO_LOOKAHEAD
-               ? algorithm == ALGORITHM_LOOKBACK
-               : algorithm == ALGORITHM_LOOKAHEAD && style == PRIMITIVES[primitive]->cub.lookahead;
+    const CubFacts *const cub = &PRIMITIVES[primitive]->cub;
+    if ((id == CUB_KNOB_TIME_SLICING && !cub->has_time_slicing) || (id == CUB_KNOB_PREFETCH && !cub->has_prefetch)) {
+        return false;
+    }
+    return style == CUB_NO_LOOKAHEAD ? algorithm == ALGORITHM_LOOKBACK
+                                     : algorithm == ALGORITHM_LOOKAHEAD && style == cub->lookahead;
 }
 
 bool cub_knob_parse(CubKnobId id, const char *text, int32_t *value, Error *error) {

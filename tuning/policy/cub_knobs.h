@@ -14,12 +14,14 @@ typedef enum {
     CUB_KNOB_DENSE_POLL_ITEMS,
     CUB_KNOB_DENSE_MODE_RUNS,
     CUB_KNOB_FLAG_STAGING,
+    CUB_KNOB_TIME_SLICING,
+    CUB_KNOB_PREFETCH,
     CUB_KNOB_COUNT
 } CubKnobId;
 
 typedef struct {
     const char *name;   /* CUB's */
-    CubLookahead style; /* of the kernel that has it; CUB_NO_LOOKAHEAD for every lookback */
+    CubLookahead style; /* of the kernel that has it; CUB_NO_LOOKAHEAD for a lookback */
     int32_t usual, least, most, step;
     const Names *choices; /* NULL for a number */
 } CubKnob;

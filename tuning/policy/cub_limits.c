@@ -22,7 +22,7 @@ static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part
 }
 
 static uint32_t pair_bytes(const Problem *problem) {
-    return 2 * MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_LENGTHS));
+    return 2 * MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_TOTALS));
 }
 
 uint32_t cub_most_items(const Problem *problem, uint32_t threads) {

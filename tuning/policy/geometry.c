@@ -51,6 +51,7 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            lookback ? policy->lookback.items : policy->lookahead.items,
                            ss_round_up(4 * (carry.prefix_words + 1), 2 * SS_VECTOR),
                            carry.lead_words,
+                           primitive_array(problem->primitive, ARRAY_KEYS)->history,
                            primitive_compacts(problem->primitive)};
     *geometry =
         (Geometry){.algorithm = policy->algorithm,
@@ -60,7 +61,7 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                    .state_bytes = 8 * (payload_words == 1 ? 1 : ss_round_up(payload_words, 2)), /* moved in pairs */
                    .carry_slot = shape.carry_slot,
                    .lead_words = shape.lead_words};
-    if (problem_has(problem, ARRAY_KEYS) &&
+    if (primitive_has(problem->primitive, ARRAY_KEYS) &&
         shape.items > KEYED_ITEMS_MOST) { /* a tile's heads are placed with 16 bits */
         return FAIL(error, ERROR_INPUT, "%s takes at most %d items per thread, not %u",
                     names_at(&PRIMITIVE_NAMES, problem->primitive), KEYED_ITEMS_MOST, shape.items);

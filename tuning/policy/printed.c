@@ -14,6 +14,7 @@ static const struct {
     uint32_t knob;      /* a KnobId, or NO_KNOB for one that only CUB has */
     const char *prefix; /* of its enumerators */
     const char *usual;  /* of a lookback member that only CUB has: the one value that has a counterpart here */
+    bool is_detail;     /* with another value, the rest is still the same policy */
 } known[] = {
     {"threads_per_block", ALGORITHM_LOOKBACK, KNOB_THREADS, ""},
     {"items_per_thread", ALGORITHM_LOOKBACK, KNOB_ITEMS, ""},
@@ -21,7 +22,8 @@ static const struct {
     {"load_modifier", ALGORITHM_LOOKBACK, KNOB_LOAD_MODIFIER, "LOAD_"},
     {"store_algorithm", ALGORITHM_LOOKBACK, KNOB_STORE, "BLOCK_STORE_"},
     {"scan_algorithm", ALGORITHM_LOOKBACK, NO_KNOB, "BLOCK_SCAN_", "warp_scans"},
-    {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, "", "none"},
+    {"store_with_time_slicing", ALGORITHM_LOOKBACK, NO_KNOB, "", "0", true},
+    {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, "", "none", true},
     {"kind", ALGORITHM_LOOKBACK, KNOB_DELAY, "__"},
     {"delay", ALGORITHM_LOOKBACK, KNOB_DELAY_NS, ""},
     {"l2_write_latency", ALGORITHM_LOOKBACK, KNOB_L2_WRITE_NS, ""},
@@ -71,7 +73,7 @@ static void take_member(Printed *printed, const Member *member, Error *strange) 
         printed->knobs[known[i].knob] = value;
     } else if (runs && !(has_usual && strcmp(value.text, known[i].usual) == 0)) {
         APPEND(printed->extra.text, "%s%s=%s", printed->extra.text[0] != '\0' ? ";" : "", name, value.text);
-        if (has_usual) {
+        if (has_usual && !known[i].is_detail) {
             error_set(&error, ERROR_INPUT, "%s %s has no counterpart here, where it is always %s", name,
                       member->value.text, known[i].usual);
         }

@@ -22,6 +22,8 @@ typedef enum {
     PART_DPLL,
     PART_DMRT,
     PART_FST,
+    PART_TS,
+    PART_PF,
     PART_COUNT
 } PartId;
 
@@ -48,6 +50,8 @@ static const struct {
     {"dpll"},
     {"dmrt"},
     {"fst"},
+    {"ts"},
+    {"pf"},
 };
 _Static_assert(PART_COUNT - PART_BSA == (int32_t)CUB_KNOB_COUNT, "a field for each of CUB's own knobs");
 static const Names field_names = NAMES_OF("variant field", parts);
@@ -120,7 +124,8 @@ static bool read_fields(const char *text, Variant *variant, Error *error) {
 
 static bool check_fields(const Variant *variant, Algorithm algorithm, Error *error) {
     for (PartId id = PART_TPB; id < PART_COUNT; ++id) {
-        if (variant->given[id] && (id >= PART_WRPS && id != PART_BSA) != (algorithm == ALGORITHM_LOOKAHEAD)) {
+        const bool of_lookahead = id >= PART_BSA ? CUB_KNOBS[id - PART_BSA].style != CUB_NO_LOOKAHEAD : id >= PART_WRPS;
+        if (variant->given[id] && of_lookahead != (algorithm == ALGORITHM_LOOKAHEAD)) {
             return FAIL(error, ERROR_INPUT, "%s does not belong in a %s variant", parts[id].name,
                         names_at(&ALGORITHM_NAMES, algorithm));
         }
@@ -189,7 +194,7 @@ PolicyText variant_extra(const char *text) {
 
 Problem variant_problem_in_cub(const Problem *problem) {
     Problem scaled = *problem;
-    if (problem_has(problem, ARRAY_VALUES) && OPERATORS[problem->op].is_arithmetic && TYPES[problem->type].bytes < 4) {
+    if (problem_joins(problem) && OPERATORS[problem->op].is_arithmetic && TYPES[problem->type].bytes < 4) {
         scaled.type = TYPE_I32;
     }
     return scaled;
@@ -220,7 +225,7 @@ PolicyText variant_name(const CubPolicy *policy, const Problem *problem) {
     for (CubKnobId id = 0; id < CUB_KNOB_COUNT; ++id) {
         const int32_t value = policy->own.values[id];
         if (cub_knob_applies(id, problem->primitive, policy->policy.algorithm) &&
-            (id != CUB_KNOB_SCAN_ALGORITHM || value != CUB_KNOBS[id].usual)) {
+            (CUB_KNOBS[id].choices == NULL || value != CUB_KNOBS[id].usual)) {
             APPEND(name.text, ".%s_%d", parts[PART_BSA + id].name, value);
         }
     }

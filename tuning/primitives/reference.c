@@ -1,7 +1,7 @@
 #include "tuning/primitives/reference.h"
 
 Reference reference_start(const Problem *problem) {
-    const Scalar identity = problem_has(problem, ARRAY_VALUES) ? OPERATORS[problem->op].identity(problem->type) : 0;
+    const Scalar identity = problem_joins(problem) ? OPERATORS[problem->op].identity(problem->type) : 0;
     return (Reference){.running = {.bits = identity, .sum = -0.0}};
 }
 
@@ -10,25 +10,41 @@ void reference_run(const Problem *problem, Reference *reference, const DataBlock
     reference->position = block->first + block->count;
 }
 
-/* A summary leaves out the block's first item, since whether that is a head depends on the block before. */
+void reference_finish_count(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                            Expected *expected) {
+    (void)problem, (void)longest, (void)limit;
+    scalar_store(expected->arrays[ARRAY_COUNTER].items, 0, sizeof(int64_t), reference->listed);
+    expected->arrays[ARRAY_COUNTER].count = 1;
+}
+
+/* What the block's first items are depends on the block before. */
+static DataBlock opening_of(const DataBlock *block) {
+    DataBlock opening = *block;
+    opening.count = MIN(block->count, 2);
+    return opening;
+}
+
+/* A summary only looks at the opening, and counts what follows it. */
 Reference reference_summarise(const Problem *problem, const DataBlock *block) {
-    const uint32_t key_bytes = problem_item_bytes(problem, ARRAY_KEYS);
-    DataBlock rest = {block->first + 1, block->count - 1};
+    const DataBlock opening = opening_of(block);
+    DataBlock rest = {block->first + opening.count, block->count - opening.count};
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        rest.inputs[id] =
-            block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + problem_item_bytes(problem, id) : NULL;
+        const size_t skipped = (size_t)opening.count * TYPES[problem_array_type(problem, id)].bytes;
+        rest.inputs[id] = block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + skipped : NULL;
     }
-    Reference summary = reference_start(problem);
-    summary.key = key_bytes != 0 ? scalar_load(block->inputs[ARRAY_KEYS], 0, key_bytes) : 0;
+    Reference seen = reference_start(problem);
+    Reference summary = seen;
+    reference_run(problem, &seen, &opening, NULL);
+    summary.key = seen.key;
+    summary.last_head = seen.last_head;
     reference_run(problem, &summary, &rest, NULL);
     return summary;
 }
 
 void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary) {
     const TypeBits type = type_bits(problem->type, TYPES[problem->type].bytes);
-    DataBlock first = *block;
-    first.count = 1;
-    reference_run(problem, reference, &first, NULL);
+    const DataBlock opening = opening_of(block);
+    reference_run(problem, reference, &opening, NULL);
     const Running *const a = &reference->running;
     const Running *const b = &summary->running;
     Running joined = {OPERATORS[problem->op].combine(&type, a->bits, b->bits),
@@ -39,6 +55,10 @@ void reference_advance(const Problem *problem, Reference *reference, const DataB
                       a->count + b->count};
     running_add(&joined, b->sum);
     const bool restarts = summary->heads > 0;
-    *reference = (Reference){summary->position, summary->key, reference->heads + summary->heads,
-                             restarts ? summary->last_head : reference->last_head, restarts ? *b : joined};
+    *reference = (Reference){summary->position,
+                             summary->key,
+                             reference->heads + summary->heads,
+                             restarts ? summary->last_head : reference->last_head,
+                             reference->listed + summary->listed,
+                             restarts ? *b : joined};
 }

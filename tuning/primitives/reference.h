@@ -24,6 +24,7 @@ typedef struct {
     uint64_t position;
     Scalar key; /* the last one */
     uint64_t heads, last_head;
+    uint64_t listed; /* the length of a compacted list so far */
     Running running;
 } Reference;
 
@@ -37,9 +38,10 @@ typedef struct {
 
 typedef struct {
     ExpectedArray arrays[ARRAY_COUNT];
-    void *upper;      /* if not NULL, a value of the output may be anywhere from the expected one to this */
-    uint32_t *heads;  /* room for the places of a block's heads, for a primitive that compacts */
-    uint64_t longest; /* of the runs that the block's heads end */
+    ExpectedArray rest; /* a second stretch of the output, for a primitive that fills it from both ends */
+    void *upper;        /* if not NULL, a joined value may be anywhere from the expected one to this */
+    uint32_t *heads;    /* room for the places of two blocks' items, for a primitive that compacts */
+    uint64_t longest;   /* of the runs that the block's heads end */
 } Expected;
 
 struct ReferenceOps {
@@ -59,6 +61,15 @@ void reference_run(const Problem *problem, Reference *reference, const DataBlock
 /* Lets blocks be worked on at once: a summary needs nothing earlier, and advancing by one is quick. */
 Reference reference_summarise(const Problem *problem, const DataBlock *block);
 void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary);
+
+/* Its items are `count` from `first` on, each settled by the item of the block at its source. */
+static inline void expect_stretch(ExpectedArray *array, uint64_t first, uint32_t count, const uint32_t *sources) {
+    *array = (ExpectedArray){array->items, first, count, sources};
+}
+
+/* A `finish` for a primitive whose count is all that the end settles. */
+void reference_finish_count(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                            Expected *expected);
 
 /* Knuth's error-free addition. */
 SPECIALISED void running_add(Running *running, double term) {

@@ -31,9 +31,9 @@ static CarryShape carry(uint32_t value_words) {
 const PrimitiveInfo RLE_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .history = 1},
             [ARRAY_OUTPUT] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
-            [ARRAY_LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
+            [ARRAY_TOTALS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
             [ARRAY_COUNTER] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE},
         },
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
@@ -44,7 +44,7 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .cub = {"cub_calls/rle.h", "RleEncodePolicy", "RleAlgorithm", CUB_RLE_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .reports_last_key = true, .first_large_version = 3005000,
             .tile = CUB_TILE_OF_PAIRS},
-    .usual_max_runs = "2,16,256",
+    .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,
     .varieties = varieties,

@@ -4,7 +4,7 @@
 SPECIALISED uint64_t encode(const Problem *problem, Reference *reference, DataBlock block, Expected expected,
                             uint32_t bytes) {
     const TypeBits keys = type_bits(problem->type, bytes);
-    const uint32_t length_bytes = problem_item_bytes(problem, ARRAY_LENGTHS);
+    const uint32_t length_bytes = problem_item_bytes(problem, ARRAY_TOTALS);
     Reference state = *reference;
     uint64_t longest = 0;
     uint32_t started = 0;
@@ -14,7 +14,7 @@ SPECIALISED uint64_t encode(const Problem *problem, Reference *reference, DataBl
         const Scalar key = scalar_load(block.inputs[ARRAY_KEYS], i, bytes);
         if (position == 0 || !bits_equal(&keys, state.key, key)) {
             if (expected.heads != NULL && position > 0) {
-                scalar_store(expected.arrays[ARRAY_LENGTHS].items, ended++, length_bytes, position - state.last_head);
+                scalar_store(expected.arrays[ARRAY_TOTALS].items, ended++, length_bytes, position - state.last_head);
                 longest = MAX(longest, position - state.last_head);
             }
             if (expected.heads != NULL) {
@@ -23,6 +23,7 @@ SPECIALISED uint64_t encode(const Problem *problem, Reference *reference, DataBl
             }
             state.last_head = position;
             ++state.heads;
+            ++state.listed;
         }
         state.key = key;
     }
@@ -39,8 +40,8 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
         const uint32_t heads = (uint32_t)(reference->heads - first);
         const uint32_t opening = first == 0 && heads > 0;
         expected->arrays[ARRAY_OUTPUT] = (ExpectedArray){room.arrays[ARRAY_OUTPUT].items, first, heads, room.heads};
-        expected->arrays[ARRAY_LENGTHS] = (ExpectedArray){room.arrays[ARRAY_LENGTHS].items, first - (first > 0),
-                                                          heads - opening, room.heads + opening};
+        expected->arrays[ARRAY_TOTALS] = (ExpectedArray){room.arrays[ARRAY_TOTALS].items, first - (first > 0),
+                                                         heads - opening, room.heads + opening};
         expected->longest = longest;
     }
 }
@@ -48,11 +49,11 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
 /* The last run's length, and the run count: -1 if a run is too long. */
 static void finish(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
                    Expected *expected) {
-    ExpectedArray *const lengths = &expected->arrays[ARRAY_LENGTHS];
+    ExpectedArray *const lengths = &expected->arrays[ARRAY_TOTALS];
     ExpectedArray *const counter = &expected->arrays[ARRAY_COUNTER];
     const uint64_t runs = reference->heads;
     const uint64_t length = problem->n - reference->last_head;
-    scalar_store(lengths->items, 0, problem_item_bytes(problem, ARRAY_LENGTHS), length);
+    scalar_store(lengths->items, 0, problem_item_bytes(problem, ARRAY_TOTALS), length);
     scalar_store(counter->items, 0, sizeof(int64_t), MAX(longest, length) > limit ? UINT64_MAX : runs);
     lengths->first = runs - (runs > 0);
     lengths->count = runs > 0;

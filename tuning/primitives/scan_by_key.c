@@ -46,7 +46,7 @@ static CarryShape carry(uint32_t value_words) {
 const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE},
+            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, .history = 1},
             [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
             [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
         },
@@ -57,7 +57,7 @@ const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .reference = &SCAN_REFERENCE,
     .cub = {"cub_calls/scan_by_key.h", "ScanByKeyPolicy", "ScanByKeyAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .first_large_version = 2008000, .first_inclusive_init_version = UINT32_MAX},
-    .usual_max_runs = "5200",
+    .usual_densities = "5200",
     .timed_types = "i8,i16,i32,i64,f32,f64",
     .presets = presets,
     .varieties = varieties,

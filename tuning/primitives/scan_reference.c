@@ -93,15 +93,21 @@ SPECIALISED void run_sized(const Problem *problem, Scan scan, Reference *referen
     }
 }
 
-static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+static Scan scan_of(const Problem *problem) {
     Scan scan = {.combine = OPERATORS[problem->op].combine,
                  .rounds = problem_rounds(problem),
                  .adds = problem->op == OP_SUM,
-                 .init = problem_init(problem)};
+                 .init = problem_init(problem),
+                 .type = type_bits(problem->type, TYPES[problem->type].bytes)};
     if (scan.rounds) {
         scan.real_init = scalar_to_real(problem->type, scan.init);
         scan.unit = ldexp(1, -1 - (int32_t)TYPES[problem_accumulator(problem)].fraction_bits);
     }
+    return scan;
+}
+
+static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    Scan scan = scan_of(problem);
     if (expected != NULL) {
         ExpectedArray *const output = &expected->arrays[ARRAY_OUTPUT];
         *output = (ExpectedArray){output->items, block->first, block->count, NULL};
@@ -112,3 +118,63 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
 }
 
 const ReferenceOps SCAN_REFERENCE = {run, NULL};
+
+/* A head lists its key, and settles the total of the run before it. `expected` is a copy. */
+SPECIALISED void reduce_runs(const Problem *problem, Scan scan, Reference *reference, DataBlock block,
+                             Expected expected, uint32_t bytes) {
+    const TypeBits keys = type_bits(problem->key_type, TYPES[problem->key_type].bytes);
+    const Running fresh = reference_start(problem).running;
+    Reference state = *reference;
+    uint32_t started = 0;
+    uint32_t ended = 0;
+    scan.type = type_bits(problem->type, bytes);
+    for (uint32_t i = 0; i < block.count; ++i) {
+        const Scalar key = scalar_load(block.inputs[ARRAY_KEYS], i, keys.bytes);
+        if (block.first + i == 0 || !bits_equal(&keys, state.key, key)) {
+            if (expected.heads != NULL && block.first + i > 0) {
+                expect(&scan, &state.running, ended++);
+            }
+            if (expected.heads != NULL) {
+                expected.heads[started] = i;
+                scalar_store(expected.arrays[ARRAY_OUTPUT].items, started++, keys.bytes, key);
+            }
+            state.running = fresh;
+            ++state.heads;
+            ++state.listed;
+        }
+        state.key = key;
+        absorb(&scan, &state.running, scalar_load(block.inputs[ARRAY_VALUES], i, bytes));
+    }
+    *reference = state;
+}
+
+static Scan reduction_of(const Problem *problem, const Expected *expected) {
+    Scan scan = scan_of(problem);
+    scan.items = expected->arrays[ARRAY_TOTALS].items;
+    scan.upper = expected->upper;
+    return scan;
+}
+
+static void reduce(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    const uint64_t first = reference->listed;
+    const Expected room = expected != NULL ? *expected : (Expected){0};
+    WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, reduce_runs, problem, reduction_of(problem, &room), reference,
+                        *block, room);
+    if (expected != NULL) {
+        const uint32_t heads = (uint32_t)(reference->listed - first);
+        const uint32_t opening = first == 0 && heads > 0;
+        expect_stretch(&expected->arrays[ARRAY_OUTPUT], first, heads, room.heads);
+        expect_stretch(&expected->arrays[ARRAY_TOTALS], first - (first > 0), heads - opening, room.heads + opening);
+    }
+}
+
+static void finish_reducing(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                            Expected *expected) {
+    const Scan scan = reduction_of(problem, expected);
+    const bool any = reference->listed > 0;
+    expect(&scan, &reference->running, 0);
+    expect_stretch(&expected->arrays[ARRAY_TOTALS], reference->listed - any, any, NULL);
+    reference_finish_count(problem, reference, longest, limit, expected);
+}
+
+const ReferenceOps REDUCE_BY_KEY_REFERENCE = {reduce, finish_reducing};

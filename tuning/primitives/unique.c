@@ -28,7 +28,8 @@ static CarryShape carry(uint32_t value_words) {
 const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true,
+                            .history = 1},
             [ARRAY_OUTPUT] = {"unique keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
             [ARRAY_COUNTER] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE},
         },
@@ -38,8 +39,8 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .carry = carry,
     .reference = &UNIQUE_REFERENCE,
     .cub = {"cub_calls/unique.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED},
-    .usual_max_runs = "2,16,256",
+            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED, .has_prefetch = true},
+    .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,

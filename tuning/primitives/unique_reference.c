@@ -25,17 +25,9 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
     const uint32_t kept =
         WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, keep_firsts, problem->type, &reference->key, *block, room);
     if (expected != NULL) {
-        expected->arrays[ARRAY_OUTPUT] =
-            (ExpectedArray){room.arrays[ARRAY_OUTPUT].items, reference->heads, kept, room.heads};
+        expect_stretch(&expected->arrays[ARRAY_OUTPUT], reference->listed, kept, room.heads);
     }
-    reference->heads += kept;
+    reference->listed += kept;
 }
 
-static void finish(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
-                   Expected *expected) {
-    (void)problem, (void)longest, (void)limit;
-    scalar_store(expected->arrays[ARRAY_COUNTER].items, 0, sizeof(int64_t), reference->heads);
-    expected->arrays[ARRAY_COUNTER].count = 1;
-}
-
-const ReferenceOps UNIQUE_REFERENCE = {run, finish};
+const ReferenceOps UNIQUE_REFERENCE = {run, reference_finish_count};

@@ -1,5 +1,6 @@
 #include "tuning/problem/axes.h"
 
+#include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
 
 #include <inttypes.h>
@@ -15,15 +16,15 @@ bool axes_give_role(const Axes *axes, FieldRole role) {
 bool axes_add(Axes *axes, FieldId id, const char *list, Error *error) {
     const Field *const field = &FIELDS[id];
     uint64_t joined = 0;
-    if (field->kind == FIELD_ITEM) {
+    if (field_is_single(id)) {
         const bool repeated = axes_given(axes, id);
         axes->items[id] = list;
         axes_set(axes, id, true);
         return (!repeated || FAIL(error, ERROR_INPUT, "it was given twice")) &&
-               (*list != '\0' || FAIL(error, ERROR_INPUT, "its value is empty"));
+               (*list != '\0' || FAIL(error, ERROR_INPUT, "its value is empty")) &&
+               (field->kind != FIELD_TEXT || predicate_parse(list, &(ShortText){""}, error));
     }
-    if ((field->role == FIELD_ROLE_SIZE || field->role == FIELD_ROLE_DATA) &&
-        size_grouping(list, &joined) == GROUPING_SURE) {
+    if ((id == FIELD_N || id == FIELD_MAX_RUN) && size_grouping(list, &joined) == GROUPING_SURE) {
         return FAIL(error, ERROR_INPUT,
                     "commas separate sizes, not thousands; did you mean %" PRIu64 "? To list them, repeat the flag",
                     joined);
@@ -50,7 +51,11 @@ void axes_default_all(Axes *axes, const Settings settings) {
 }
 
 void axes_sweep(Axes *axes, FieldId id) {
-    axes_default(axes, id, FIELDS[id].sweep);
+    if (FIELDS[id].kind != FIELD_TEXT) {
+        axes_default(axes, id, FIELDS[id].sweep);
+    } else if (!axes_given(axes, id)) {
+        axes->axis[id] = (Axis){2, {false, true}};
+    }
 }
 
 void axes_sweep_kinds(Axes *axes) {
@@ -91,7 +96,7 @@ static bool problem_at(const Axes *axes, Primitive primitive, uint64_t index, Pr
 static bool read_items(const Axes *axes, Problem *problem, Error *error) {
     bool ok = true;
     for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
-        ok = FIELDS[id].kind != FIELD_ITEM || field_get(problem, id) == 0 ||
+        ok = axes->items[id] == NULL || field_get(problem, id) == 0 ||
              field_set_item(problem, id, axes->items[id], error);
     }
     return ok;
@@ -99,7 +104,8 @@ static bool read_items(const Axes *axes, Problem *problem, Error *error) {
 
 bool axes_problems(const Axes *axes, List *problems, Error *error) {
     const Axis *const primitives = &axes->axis[FIELD_PRIMITIVE];
-    const size_t copies = MAX(axes->axis[FIELD_SM].count, 1) * (size_t)MAX(axes->axis[FIELD_MAX_RUN].count, 1);
+    const size_t copies = MAX(axes->axis[FIELD_SM].count, 1) *
+                          (size_t)MAX(MAX(axes->axis[FIELD_MAX_RUN].count, axes->axis[FIELD_KEEP].count), 1);
     for (uint32_t i = 0; i < MAX(primitives->count, 1); ++i) {
         const Primitive primitive =
             (Primitive)(primitives->count > 0 ? primitives->values[i] : FIELDS[FIELD_PRIMITIVE].usual);
@@ -122,16 +128,21 @@ Problem settings_problem(Primitive primitive, const Settings settings) {
     Problem problem;
     axes_default_all(&axes, settings);
     (void)problem_at(&axes, primitive, 0, &problem);
+    (void)read_items(&axes, &problem, &(Error){0});
     return problem;
 }
 
-Axis axes_max_runs(const Axes *axes, Primitive primitive) {
+Axis axes_densities(const Axes *axes, const Problem *problem) {
+    const FieldId id = problem_density_field(problem);
+    if (id == FIELD_COUNT) {
+        return (Axis){1, {0}};
+    }
     Axes filled = *axes;
-    axes_default(&filled, FIELD_MAX_RUN, PRIMITIVES[primitive]->usual_max_runs);
-    return field_applies(FIELD_MAX_RUN, primitive) ? filled.axis[FIELD_MAX_RUN] : (Axis){1, {0}};
+    axes_default(&filled, id, PRIMITIVES[problem->primitive]->usual_densities);
+    return filled.axis[id];
 }
 
-uint64_t axes_middle_max_run(Primitive primitive) {
-    const Axis runs = axes_max_runs(&(Axes){0}, primitive);
-    return MAX(runs.values[runs.count / 2], 1);
+uint64_t axes_middle_density(const Problem *problem) {
+    const Axis densities = axes_densities(&(Axes){0}, problem);
+    return densities.values[densities.count / 2];
 }

@@ -9,7 +9,7 @@ enum { AXES_MOST_PROBLEMS = 200000 };
 
 typedef struct {
     Axis axis[FIELD_COUNT];
-    const char *items[FIELD_COUNT]; /* a FIELD_ITEM's text, since each type reads it anew */
+    const char *items[FIELD_COUNT]; /* a FIELD_TEXT, or a FIELD_ITEM's text, since each type reads it anew */
 } Axes;
 
 static inline bool axes_given(const Axes *axes, FieldId id) {
@@ -38,10 +38,10 @@ bool axes_problems(const Axes *axes, List *problems, Error *error);
 /* The one problem that the settings name. */
 Problem settings_problem(Primitive primitive, const Settings settings);
 
-/* The longest runs to generate keys with: those given, the primitive's defaults, or a lone 0 where it has no keys. */
-Axis axes_max_runs(const Axes *axes, Primitive primitive);
+/* The values of the problem's density field: those given, the primitive's defaults, or a lone 0 where it has none. */
+Axis axes_densities(const Axes *axes, const Problem *problem);
 
-/* The middle one of the primitive's defaults, for a job that takes only one. */
-uint64_t axes_middle_max_run(Primitive primitive);
+/* The middle one of the defaults, for a job that takes only one. */
+uint64_t axes_middle_density(const Problem *problem);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tuning/problem/field.h"
 
 #include "tuning/problem/algorithm.h"
+#include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
 #include "tuning/problem/sm.h"
 
@@ -104,6 +105,16 @@ static bool add_max_runs(const Field *field, const char *text, Axis *axis, Error
     return axis->values[axis->count - 1] != 0 || FAIL(error, ERROR_INPUT, "a run has at least 1 item");
 }
 
+static bool add_percent(const Field *field, const char *text, Axis *axis, Error *error) {
+    (void)field;
+    const size_t digits = strcspn(text, "%");
+    uint64_t percent = 0;
+    return ((strlen(text + digits) <= 1 && text_to_u64(short_printf("%.*s", (int32_t)digits, text).text, &percent) &&
+             percent <= 100) ||
+            FAIL(error, ERROR_INPUT, "'%.40s' is not a whole percentage from 0 to 100", text)) &&
+           axis_add(axis, percent, error);
+}
+
 static bool add_sms(const Field *field, const char *text, Axis *axis, Error *error) {
     (void)field;
     uint32_t sm = 0;
@@ -130,6 +141,9 @@ static uint64_t wants_same_bits(const Problem *problem) {
                                           .class_names = "1B, 2B, 4B, 8B, 16B, int, signed, unsigned, float"
 #define SWITCH(member) MEMBER(member), .kind = FIELD_SWITCH, .choices = &TRUTH_NAMES, .parse = add_choice
 #define ITEM(present, member) MEMBER(present), .kind = FIELD_ITEM, .item_offset = offsetof(Problem, member)
+#define TEXT(present, member)                                                                                          \
+    MEMBER(present), .kind = FIELD_TEXT, .item_offset = offsetof(Problem, member), .choices = &TRUTH_NAMES,            \
+                     .parse = add_choice
 #define NUMBER(parser) .kind = FIELD_NUMBER, .parse = (parser)
 #define ROW(id, role, name, heading, flag, placeholder, help, ...) {name, flag, FIELD_ROLE_##role, __VA_ARGS__},
 
@@ -149,8 +163,23 @@ uint64_t field_get(const Problem *problem, FieldId id) {
     return (uint64_t)scalar_load((const uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes);
 }
 
+static ShortText get_text(const Problem *problem, FieldId id) {
+    ShortText text = {""};
+    if (FIELDS[id].kind == FIELD_TEXT) {
+        memcpy(&text, (const uint8_t *)problem + FIELDS[id].item_offset, sizeof text);
+    }
+    return text;
+}
+
+static void put_text(Problem *problem, FieldId id, ShortText text) {
+    memcpy((uint8_t *)problem + FIELDS[id].item_offset, &text, sizeof text);
+}
+
 void field_set(Problem *problem, FieldId id, uint64_t value) {
     scalar_store((uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes, value);
+    if (FIELDS[id].kind == FIELD_TEXT && (value == 0 || get_text(problem, id).text[0] == '\0')) {
+        put_text(problem, id, short_printf("%s", value != 0 ? FIELDS[id].sample : ""));
+    }
 }
 
 static Scalar get_item(const Problem *problem, FieldId id) {
@@ -163,6 +192,14 @@ static void put_item(Problem *problem, FieldId id, Scalar item) {
 }
 
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error) {
+    if (FIELDS[id].kind == FIELD_TEXT) {
+        ShortText expression;
+        if (!predicate_parse(text, &expression, error)) {
+            return FAIL_IN(error, "%s", FIELDS[id].flag);
+        }
+        put_text(problem, id, expression);
+        return true;
+    }
     Scalar item = 0;
     const bool ok = scalar_parse(problem->type, text, &item, error) || FAIL_IN(error, "%s", FIELDS[id].flag);
     put_item(problem, id, item);
@@ -181,6 +218,8 @@ ShortText field_text(const Problem *problem, FieldId id) {
         return short_printf("%s", names_at(field->choices, (uint32_t)value));
     case FIELD_ITEM:
         return value != 0 ? scalar_text(problem->type, get_item(problem, id)) : (ShortText){""};
+    case FIELD_TEXT:
+        return get_text(problem, id);
     case FIELD_NUMBER:
         break;
     }
@@ -222,7 +261,8 @@ static bool agree(const Problem *a, const Problem *b, bool only_kind) {
     bool same = true;
     for (FieldId id = 0; same && id < FIELD_COUNT; ++id) {
         same = !field_in_problem(id) || (only_kind && FIELDS[id].role != FIELD_ROLE_KIND) ||
-               (field_get(a, id) == field_get(b, id) && get_item(a, id) == get_item(b, id));
+               (field_get(a, id) == field_get(b, id) && get_item(a, id) == get_item(b, id) &&
+                strcmp(get_text(a, id).text, get_text(b, id).text) == 0);
     }
     return same;
 }
@@ -235,10 +275,19 @@ bool problem_same_kind(const Problem *a, const Problem *b) {
     return agree(a, b, true);
 }
 
+FieldId problem_density_field(const Problem *problem) {
+    if (problem_has_flags(problem)) {
+        return FIELD_KEEP;
+    }
+    return field_applies(FIELD_MAX_RUN, problem->primitive) ? FIELD_MAX_RUN : FIELD_COUNT;
+}
+
 ShortText problem_text(const Problem *problem) {
     ShortText line = {""};
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        field_word(id, &FIELDS[id].phrase, field_text(problem, id).text, line.text, sizeof line.text);
+        const ShortText cell = field_text(problem, id);
+        const bool only_named = FIELDS[id].kind == FIELD_TEXT && cell.text[0] != '\0';
+        field_word(id, &FIELDS[id].phrase, only_named ? FIELDS[id].name : cell.text, line.text, sizeof line.text);
     }
     return line;
 }

@@ -18,6 +18,7 @@ typedef enum {
     FIELD_CHOICE,
     FIELD_SWITCH,
     FIELD_ITEM, /* a value of the problem's type, which may be absent */
+    FIELD_TEXT, /* an expression, which may be absent; rules and sweeps see only whether it is there */
     FIELD_NUMBER
 } FieldKind;
 
@@ -25,7 +26,7 @@ typedef enum {
     FIELD_ROLE_KIND, /* it decides which kernel is compiled, so rules may test it */
     FIELD_ROLE_FORM, /* it is only a parameter of the launch */
     FIELD_ROLE_SIZE,
-    FIELD_ROLE_SM, /* these three are not in a Problem */
+    FIELD_ROLE_SM, /* these are not in a Problem */
     FIELD_ROLE_DATA,
     FIELD_ROLE_KERNEL
 } FieldRole;
@@ -49,7 +50,7 @@ struct Field {
     FieldRole role;
     FieldKind kind;
     uint32_t offset, bytes; /* in a Problem; no bytes if it is not there */
-    uint32_t item_offset;   /* FIELD_ITEM: of the value, where `offset` is that of its presence */
+    uint32_t item_offset;   /* FIELD_ITEM and FIELD_TEXT: of the value, where `offset` is that of its presence */
     uint64_t usual;
     const Names *choices;
     uint32_t only;                         /* a bit for each choice that it takes; 0 for all */
@@ -58,6 +59,7 @@ struct Field {
     bool (*parse)(const Field *field, const char *text, Axis *axis, Error *error); /* adds what one word stands for */
     uint64_t (*selects_by)(
         const Problem *problem); /* what rules test, if not the value itself; then it always applies */
+    const char *sample;          /* FIELD_TEXT: the text where none is given */
     const char *sweep;           /* the values to go through where none are given */
     Wording phrase, label;       /* in problem_text; in the label of a table's row */
     Picker picker;
@@ -70,10 +72,15 @@ static inline bool field_in_problem(FieldId id) {
     return FIELDS[id].bytes != 0;
 }
 
+/* Whether its flag takes one text, and not a list. */
+static inline bool field_is_single(FieldId id) {
+    return FIELDS[id].kind == FIELD_ITEM || FIELDS[id].kind == FIELD_TEXT;
+}
+
 bool field_applies(FieldId id, Primitive primitive);
 bool field_takes(FieldId id, uint64_t choice);
 
-/* For FIELD_ITEM, whether it is present. */
+/* For FIELD_ITEM and FIELD_TEXT, whether it is present. field_set gives a text its sample, if it has none yet. */
 uint64_t field_get(const Problem *problem, FieldId id);
 void field_set(Problem *problem, FieldId id, uint64_t value);
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error);
@@ -94,7 +101,10 @@ bool problem_same(const Problem *a, const Problem *b);
 /* Whatever their forms and sizes. */
 bool problem_same_kind(const Problem *a, const Problem *b);
 
-/* "scan_by_key i32 by i64 max", without the size or form. */
+/* The field that says how dense the heads of generated data are: FIELD_MAX_RUN or FIELD_KEEP; else FIELD_COUNT. */
+FieldId problem_density_field(const Problem *problem);
+
+/* "scan_by_key i32 by i64 max", without the size, the form or a predicate's text. */
 ShortText problem_text(const Problem *problem);
 
 #endif

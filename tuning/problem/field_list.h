@@ -1,4 +1,4 @@
-/* Every field of a problem, and the three that say how it is run. Flags, columns, rule conditions, replay commands,
+/* Every field of a problem, and the four that say how it is run. Flags, columns, rule conditions, replay commands,
  * diff keys and the screen's pickers all come from these rows. field.h explains their members. */
 #ifndef TUNING_PROBLEM_FIELD_LIST_H
 #define TUNING_PROBLEM_FIELD_LIST_H
@@ -19,7 +19,8 @@
     X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
       TYPE_CHOICE(key_type), .phrase = {" by ", ""}, .label = {" by ", ""}, .picker = {'y', "key type"},               \
       .nvbench = "KeyT{ct}")                                                                                           \
-    X(LENGTH_TYPE, KIND, "length_type", "Length", "--length-type", "LIST", "of run lengths: i32 (default), i64",       \
+    X(LENGTH_TYPE, KIND, "length_type", "Length", "--length-type", "LIST",                                             \
+      "of run lengths and offsets: i32 (default), i64",                                                                \
       TYPE_CHOICE(length_type), .only = 1U << TYPE_I32 | 1U << TYPE_I64, .phrase = {", ", " lengths"},                 \
       .label = {" (", " lengths)", true}, .picker = {'y', "length type"}, .nvbench = "RunLengthT{ct}")                 \
     X(OP, KIND, "op", "Op", "--op", "LIST", "sum (default), min, max, last (the last non-zero)",                       \
@@ -32,6 +33,9 @@
     X(DETERMINISTIC, KIND, "deterministic", "Deterministic", "--deterministic", NULL,                                  \
       "float sums give the same bits on every run", SWITCH(deterministic), .selects_by = wants_same_bits,              \
       .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "Deterministic")                                             \
+    X(WHERE, KIND, "where", "Where", "--where", "EXPR", "a C expression in x that selects, in place of flags",         \
+      TEXT(has_where, where), .sample = "x < 50", .phrase = {" ", ""}, .label = {" where ", ""},                       \
+      .picker = {'o', "way to select"}, .nvbench = "Where")                                                            \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
       MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size"}, .nvbench = "Elements{io}")        \
     X(SM, SM, "sm", "SM", "--sm", "LIST", "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)",      \
@@ -39,6 +43,8 @@
     X(MAX_RUN, DATA, "max_run", "Max Run", "--max-run", "LIST",                                                        \
       "generated runs of equal keys are 1 to this long (default: by primitive)",                                       \
       NUMBER(add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize")                                     \
+    X(KEEP, DATA, "keep", "Keep", "--keep", "LIST", "the percentage of generated flags that select (default 1,50,99)", \
+      NUMBER(add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct")                                        \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
       .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = add_choice, .sweep = "all")
 // clang-format on

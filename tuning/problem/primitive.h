@@ -5,8 +5,9 @@
 #include "tuning/problem/field_list.h"
 #include "util/names.h"
 
-/* The places that the pipelines have for arrays. Keys are compared with their neighbours, and values are combined. */
-typedef enum { ARRAY_KEYS, ARRAY_VALUES, ARRAY_OUTPUT, ARRAY_LENGTHS, ARRAY_COUNTER, ARRAY_COUNT } ArrayId;
+/* The places that the pipelines have for arrays. Keys are compared with their neighbours, or are flags. Values are
+ * joined, or listed. The totals are a second list, with something of each run. */
+typedef enum { ARRAY_KEYS, ARRAY_VALUES, ARRAY_OUTPUT, ARRAY_TOTALS, ARRAY_COUNTER, ARRAY_COUNT } ArrayId;
 
 typedef enum {
     EXTENT_ITEMS = 1, /* one for each item of the input */
@@ -22,7 +23,8 @@ typedef struct {
     Direction direction;
     Extent extent;
     FieldId typed_by;
-    bool may_alias; /* an input that the output may be written over */
+    bool may_alias;   /* an input that the output may be written over */
+    uint32_t history; /* keys: how many earlier ones decide what an item is; 0 makes them flags, of one byte */
 } ArrayInfo;
 
 /* In 32-bit words. kernels/primitives/primitive.h checks them against the primitive's header. */
@@ -76,6 +78,8 @@ typedef struct {
     bool forbids_ldg;
     bool reports_last_key; /* of a run, where we report the first */
     CubTile tile;
+    bool has_time_slicing, has_prefetch; /* those knobs */
+    bool tuned_as_select;                /* its tuning file is select's, and has select's types */
 } CubFacts;
 
 typedef struct ReferenceOps ReferenceOps;
@@ -89,8 +93,8 @@ typedef struct {
     CarryShape (*carry)(uint32_t value_words);
     const ReferenceOps *reference;
     CubFacts cub;
-    const char *usual_max_runs; /* NULL without keys */
-    const char *timed_types;    /* what `compare` takes by default */
+    const char *usual_densities; /* the default of --max-run or --keep; NULL if it takes neither */
+    const char *timed_types;     /* what `compare` takes by default */
     const Preset *presets;
     const Variety *varieties;
     const TuningClass *classes;
@@ -122,9 +126,13 @@ static inline ArrayId primitive_alias(Primitive primitive) {
     return id;
 }
 
-/* Whether it emits a compacted list, and not one item for each item. */
+static inline bool primitive_has_flags(Primitive primitive) {
+    return primitive_has(primitive, ARRAY_KEYS) && primitive_array(primitive, ARRAY_KEYS)->history == 0;
+}
+
+/* Whether it emits a compacted list, and not each item's result in that item's place. */
 static inline bool primitive_compacts(Primitive primitive) {
-    return primitive_array(primitive, ARRAY_OUTPUT)->extent == EXTENT_SELECTED;
+    return primitive_has(primitive, ARRAY_COUNTER);
 }
 
 #endif

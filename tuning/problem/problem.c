@@ -4,6 +4,9 @@
 
 Type problem_array_type(const Problem *problem, ArrayId id) {
     const ArrayInfo *const array = primitive_array(problem->primitive, id);
+    if (id == ARRAY_KEYS && primitive_has_flags(problem->primitive)) {
+        return TYPE_U8;
+    }
     return array->name == NULL || array->extent == EXTENT_ONE ? TYPE_I64 : (Type)field_get(problem, array->typed_by);
 }
 
@@ -35,15 +38,29 @@ uint64_t problem_traffic(const Problem *problem, uint64_t selected) {
     return bytes;
 }
 
+bool problem_joins(const Problem *problem) {
+    return field_applies(FIELD_OP, problem->primitive);
+}
+
+bool problem_is_joined(const Problem *problem, ArrayId id) {
+    return problem_joins(problem) && id == (primitive_compacts(problem->primitive) ? ARRAY_TOTALS : ARRAY_OUTPUT);
+}
+
+uint64_t problem_longest_run(const Problem *problem) {
+    return (uint64_t)scalar_highest(field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type
+                                                                                         : TYPE_I64);
+}
+
 Type problem_accumulator(const Problem *problem) {
     return OPERATORS[problem->op].is_arithmetic ? TYPES[problem->type].accumulator : problem->type;
 }
 
 bool problem_rounds(const Problem *problem) {
-    return problem_has(problem, ARRAY_VALUES) && OPERATORS[problem->op].is_arithmetic && type_is_float(problem->type);
+    return problem_joins(problem) && OPERATORS[problem->op].is_arithmetic && type_is_float(problem->type);
 }
 
 Scalar problem_init(const Problem *problem) {
     const OperatorInfo *const op = &OPERATORS[problem->op];
-    return problem->has_init ? problem->init : (problem->inclusive ? op->identity : op->start)(problem->type);
+    const bool inclusive = problem->inclusive || !field_applies(FIELD_INCLUSIVE, problem->primitive);
+    return problem->has_init ? problem->init : (inclusive ? op->identity : op->start)(problem->type);
 }

@@ -17,16 +17,28 @@ typedef struct {
     bool has_init;
     Scalar init;
     uint64_t n;
+    bool has_where;
+    ShortText where;
 } Problem;
 
 /* ---- Its arrays ---- */
 
+/* A predicate takes the place of the flags. */
 static inline bool problem_has(const Problem *problem, ArrayId id) {
-    return primitive_has(problem->primitive, id);
+    return primitive_has(problem->primitive, id) && !(id == ARRAY_KEYS && problem->has_where);
+}
+
+static inline bool problem_has_flags(const Problem *problem) {
+    return primitive_has_flags(problem->primitive) && !problem->has_where;
+}
+
+/* Whether it compares keys. */
+static inline bool problem_has_runs(const Problem *problem) {
+    return problem_has(problem, ARRAY_KEYS) && !primitive_has_flags(problem->primitive);
 }
 
 static inline bool problem_reads(const Problem *problem, ArrayId id) {
-    return primitive_array(problem->primitive, id)->direction == DIRECTION_IN;
+    return problem_has(problem, id) && primitive_array(problem->primitive, id)->direction == DIRECTION_IN;
 }
 
 static inline bool problem_writes(const Problem *problem, ArrayId id) {
@@ -49,14 +61,23 @@ uint64_t problem_traffic(const Problem *problem, uint64_t selected);
 
 /* ---- Its values ---- */
 
+/* Whether an operator joins them. */
+bool problem_joins(const Problem *problem);
+
+/* Whether the array holds joined values. */
+bool problem_is_joined(const Problem *problem, ArrayId id);
+
+/* The most that a listed length or offset can be. */
+uint64_t problem_longest_run(const Problem *problem);
+
 /* What they are combined in. */
 Type problem_accumulator(const Problem *problem);
 
 /* Float sums are the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
 
-/* The given initial value. Without one an inclusive scan takes the identity, and so starts from its first item. An
- * exclusive scan has to write something first, which the operator names. */
+/* The given initial value. Without one an inclusive scan or a reduction takes the identity, and so starts from its
+ * first item. An exclusive scan has to write something first, which the operator names. */
 Scalar problem_init(const Problem *problem);
 
 #endif

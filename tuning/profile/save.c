@@ -39,7 +39,7 @@ static NewRow row_of(const NewRule *rule) {
     NewRow row = {0};
     put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
     for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
-        if (field_is_condition(condition)) {
+        if (field_is_condition(condition) && condition != FIELD_WHERE) {
             put(&row, FIELDS[condition].name, true, rule->conditions[condition]);
         }
     }
@@ -57,6 +57,7 @@ static NewRow row_of(const NewRule *rule) {
     if (rule->extra != NULL) {
         put(&row, "cub_extra", true, rule->extra);
     }
+    put(&row, FIELDS[FIELD_WHERE].name, true, rule->conditions[FIELD_WHERE]); /* last: released columns stay put */
     return row;
 }
 

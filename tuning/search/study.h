@@ -9,7 +9,7 @@
 
 enum {
     STUDY_MOST_SIZES = 16,
-    STUDY_MOST_RUN_LENGTHS = 4,
+    STUDY_MOST_DENSITIES = 4,
     STUDY_MOST_CANDIDATES = 512,
     STUDY_MOST_FAILURES = 8, /* after so many the kernels are at fault, not the policies, and it gives up */
     STUDY_BATCH = 16,        /* candidates that are timed together */
@@ -78,9 +78,9 @@ typedef struct {
 typedef struct {
     Problem problem; /* with n = 0 */
     SmLimits limits;
-    uint32_t size_count, run_length_count;
+    uint32_t size_count, density_count;
     uint64_t sizes[STUDY_MOST_SIZES]; /* ascending */
-    uint64_t max_runs[STUDY_MOST_RUN_LENGTHS];
+    uint64_t densities[STUDY_MOST_DENSITIES];
     bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
     double budget_seconds, threshold_percent;
     uint64_t seed;

@@ -31,6 +31,7 @@ typedef struct {
     Outcome checks[MATCH_MOST_CONTESTANTS];
     Statistics times[MATCH_MOST_CONTESTANTS];
     Statistics copy;        /* the faster of the driver's and a plain kernel's */
+    uint64_t selected;      /* the length of a compacted list */
     uint64_t traffic_bytes; /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;

@@ -236,11 +236,11 @@ static void number_namesakes(Match *match) {
     }
 }
 
-static bool plan_match(const Planner *planner, const Problem *problem, uint64_t max_run, uint32_t sm) {
+static bool plan_match(const Planner *planner, const Problem *problem, uint64_t density, uint32_t sm) {
     const bool given = planner->input != NULL;
     Match match = {.problem = *problem,
                    .recipe = given ? (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN}
-                                   : recipe_for_timing(max_run, planner->request->seed),
+                                   : recipe_for_timing(density, planner->request->seed),
                    .sm = sm,
                    .offset = planner->request->offset,
                    .count = planner->count};
@@ -321,13 +321,13 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
         axes_set(&axes, FIELD_N, problem.n);
     }
     axes_sweep(&axes, FIELD_N);
-    const Axis max_runs = axes_max_runs(&axes, problem.primitive);
+    const Axis densities = axes_densities(&axes, &problem);
     Axis *const sizes = &axes.axis[FIELD_N];
     bool ok = axes_given(&planner->request->axes, FIELD_N) || !request_compares_profiles(planner->request) ||
               add_changed_sizes(planner, &problem, sm, sizes);
-    for (uint32_t i = 0; ok && i < max_runs.count * sizes->count; ++i) {
+    for (uint32_t i = 0; ok && i < densities.count * sizes->count; ++i) {
         problem.n = sizes->values[i % sizes->count];
-        ok = plan_match(planner, &problem, max_runs.values[i / sizes->count], sm);
+        ok = plan_match(planner, &problem, densities.values[i / sizes->count], sm);
     }
     return ok;
 }

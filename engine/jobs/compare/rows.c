@@ -50,9 +50,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
     for (uint32_t index = 1; index < match->count; ++index) {
         Text detail = {0};
         row_begin(table, &match->problem, match->sm);
-        if (match->recipe.max_run != 0) {
-            table_put_count(table, COLUMN_MAX_RUN, match->recipe.max_run);
-        }
+        row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
         table_put_count(table, COLUMN_OFFSET, match->offset);
         table_put(table, COLUMN_INPUT, input);
         table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
@@ -62,6 +60,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
         if (result->copy.count > 0 || result->late > 0) {
             table_put_real(table, COLUMN_COPY_GBPS, gbps(result, &result->copy), 1);
             table_put_count(table, COLUMN_BYTES, result->traffic_bytes);
+            row_put_kept(table, &match->problem, result->selected);
             table_put_real(table, COLUMN_CLOCK_MHZ, result->clock_mhz, 0);
             table_put_count(table, COLUMN_THROTTLED, result->throttled);
             table_put_count(table, COLUMN_LATE, result->late);

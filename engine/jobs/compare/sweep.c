@@ -39,7 +39,7 @@ static double cost_of(const Job *job, const void *task) {
 /* The sweep's note is the input's name. */
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *matches, Input *input,
                  Error *error) {
-    const bool given = request->input != NULL || request->key_input != NULL;
+    const bool given = request_has_input(request);
     const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
                     compare_plan(request, device, given ? input : NULL, matches, &sweep->warnings, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");

@@ -40,10 +40,10 @@ static bool queue_copy_kernel(void *context, Error *error) {
         gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
 }
 
-bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call,
-                 uint64_t *traffic_bytes, Error *error) {
+bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call, uint64_t *selected,
+                 Error *error) {
     const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
-                                  (uint64_t)scalar_highest(problem_array_type(&match->problem, ARRAY_LENGTHS))};
+                                  problem_longest_run(&match->problem)};
     Rig *const rig = &worker->rig;
     const Buffers buffers = rig_buffers(rig);
     CheckSummary summary;
@@ -57,7 +57,7 @@ bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan 
         !check_rig(rig, &request, &summary, error)) {
         return false;
     }
-    *traffic_bytes = problem_traffic(&match->problem, summary.selected);
+    *selected = summary.selected;
     return true;
 }
 
@@ -78,7 +78,7 @@ static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResu
     for (uint32_t i = 0; i < match->count; ++i) {
         result->checks[i] = match->contestants[i].ruled_out;
         if (result->checks[i].status != STATUS_PASS ||
-            match_check(worker, match, i, &match->contestants[i].plan, &calls[i], &result->traffic_bytes, error)) {
+            match_check(worker, match, i, &match->contestants[i].plan, &calls[i], &result->selected, error)) {
             continue;
         }
         result->checks[i] = outcome_of(error);
@@ -89,6 +89,7 @@ static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResu
             return false;
         }
     }
+    result->traffic_bytes = problem_traffic(&match->problem, result->selected);
     return true;
 }
 

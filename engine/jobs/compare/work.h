@@ -10,9 +10,10 @@ bool match_expect(Worker *worker, const Match *match, size_t number, Error *erro
 /* Lays out the arrays and fills the inputs. A wrong kernel may have spoiled them, so this is also done after one. */
 bool match_set_up(const Match *match, Rig *rig, Error *error);
 
-/* Prepares `call` with a plan for contestant `index`, and checks its result. */
-bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call,
-                 uint64_t *traffic_bytes, Error *error);
+/* Prepares `call` with a plan for contestant `index`, and checks its result. `selected` gets a compacted list's length.
+ */
+bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call, uint64_t *selected,
+                 Error *error);
 
 /* Checks and times all, and leaves their inputs in the rig. A contestant that is wrong or cannot run is no failure.
  * A fault, a hang or trouble with CUPTI is. */

@@ -120,18 +120,19 @@ static void put_problems(const Table *table, size_t first, Text *out) {
     for (FieldId id = FIELD_TYPE; id < FIELD_COUNT; ++id) {
         uint32_t present = 0;
         for (size_t row = first; field_is_condition(id) && row < table->rows; ++row) {
-            uint32_t choice = 0;
+            const char *const cell = table_get(table, row, column_of_field(id));
+            uint32_t choice = *cell != '\0';
             if (same_group(table, first, row) &&
-                names_find(FIELDS[id].choices, table_get(table, row, column_of_field(id)), &choice)) {
+                (FIELDS[id].kind == FIELD_TEXT || names_find(FIELDS[id].choices, cell, &choice))) {
                 present |= 1U << choice;
             }
         }
-        if (present == 0 || (FIELDS[id].kind == FIELD_SWITCH && present != 2)) {
+        if (present == 0 || (FIELDS[id].kind != FIELD_CHOICE && present != 2)) {
             continue;
         }
         const bool all = present == (1U << FIELDS[id].choices->count) - 1;
         text_printf(out, "%s%s%s", separator, all ? "any " : "", FIELDS[id].name);
-        for (uint32_t choice = 0; !all && FIELDS[id].kind != FIELD_SWITCH && choice < FIELDS[id].choices->count;
+        for (uint32_t choice = 0; !all && FIELDS[id].kind == FIELD_CHOICE && choice < FIELDS[id].choices->count;
              ++choice) {
             text_put(out, (present >> choice & 1) != 0 ? short_printf(" %s", names_at(FIELDS[id].choices, choice)).text
                                                        : "");

@@ -28,7 +28,10 @@ static bool make_plan(const Request *request, const Problem *problem, const Devi
 static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *table, Error *error) {
     ArrayId printed[ARRAY_COUNT];
     if (count < 0) {
-        return FAIL(error, ERROR_INPUT, "a run is too long for %s lengths; use --length-type i64",
+        return FAIL(error, ERROR_INPUT, "a run is too long%s for %s lengths; use --length-type i64",
+                    primitive_array(problem->primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE
+                        ? ", or starts too late,"
+                        : "",
                     TYPES[problem->length_type].name);
     }
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
@@ -38,9 +41,15 @@ static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *t
             table_add_column(table, column_named(column));
         }
     }
-    for (uint64_t i = 0; i < (uint64_t)count; ++i) {
+    const uint32_t arrays = table->width;
+    const bool whole = primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS;
+    if (whole && primitive_compacts(problem->primitive)) { /* the count, as a column */
+        table_add_column(table, COLUMN_FLAG);
+    }
+    for (uint64_t i = 0; i < (whole ? problem->n : (uint64_t)count); ++i) {
         table_add_row(table);
-        for (uint32_t place = 0; place < table->width; ++place) {
+        table_put_count(table, COLUMN_FLAG, i < (uint64_t)count);
+        for (uint32_t place = 0; place < arrays; ++place) {
             const Type type = problem_array_type(problem, printed[place]);
             table_put(table, table->columns[place],
                       scalar_text(type, scalar_load(job_part(job, printed[place]), i, TYPES[type].bytes)).text);

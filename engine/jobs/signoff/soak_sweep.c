@@ -21,9 +21,7 @@ void soak_follow(Sweep *sweep, const Monitor *monitor) {
 static void begin_row(const Sweep *sweep, const Outcome *outcome, Table *table) {
     const Match *const match = &((const Soak *)job_task(sweep->runner.job, 0))->match;
     row_begin(table, &match->problem, match->sm);
-    if (match->recipe.max_run != 0) {
-        table_put_count(table, COLUMN_MAX_RUN, match->recipe.max_run);
-    }
+    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
     table_put(table, COLUMN_POLICY, policy_text(&match->contestants[0].plan.policy, match->problem.primitive).text);
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
     table_put(table, COLUMN_DETAIL, outcome->detail);
@@ -81,9 +79,7 @@ static void note_replay(Sweep *sweep, const Request *request, const Match *match
     Text *const command = &sweep->note;
     text_put(command, "scanscope signoff");
     replay_put_problem(command, &match->problem, ROLES_OF_PROBLEM);
-    if (match->recipe.max_run != 0) {
-        text_printf(command, " --max-run %" PRIu64, match->recipe.max_run);
-    }
+    replay_put_density(command, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
     text_printf(command, " --soak %g", request->soak_seconds);
     text_put(command, request->device.index == 0 ? " --device 0" : ""); /* without it, a sign-off takes every GPU */
     replay_put_setup(command, request);

@@ -30,13 +30,15 @@ static bool begin_round(Worker *worker, const Match *match, Error *error) {
     Device *const device = worker->device;
     Rig *const rig = &worker->rig;
     Gpu *const gpu = gpu_of(device);
+    uint64_t selected = 0;
     call_release(&soaking->call);
     if (!match_set_up(match, rig, error) ||
-        !match_check(worker, match, 0, &match->contestants[0].plan, &soaking->call, &soaking->traffic_bytes, error) ||
+        !match_check(worker, match, 0, &match->contestants[0].plan, &soaking->call, &selected, error) ||
         (soaking->expected.bytes == 0 &&
          !device->ops->allocate(device, rig->output_area.bytes, &soaking->expected.address, error))) {
         return false;
     }
+    soaking->traffic_bytes = problem_traffic(&match->problem, selected);
     soaking->expected.bytes = rig->output_area.bytes;
     return cuda_ok(&gpu->api,
                    gpu->api.cuMemcpyDtoDAsync(soaking->expected.address, rig->output_area.address,

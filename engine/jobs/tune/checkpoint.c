@@ -15,11 +15,12 @@ static Key key_of(const char *setup, const StudySpec *spec) {
            setup, problem_text(problem).text, problem->inclusive,
            scalar_text(problem->type, problem_init(problem)).text, spec->limits.sm, spec->searched[ALGORITHM_LOOKBACK],
            spec->searched[ALGORITHM_LOOKAHEAD], spec->budget_seconds, spec->threshold_percent, spec->seed);
+    APPEND(key.text, " %s", problem->where.text);
     for (uint32_t i = 0; i < spec->size_count; ++i) {
         APPEND(key.text, " n=%" PRIu64, spec->sizes[i]);
     }
-    for (uint32_t i = 0; i < spec->run_length_count; ++i) {
-        APPEND(key.text, " run=%" PRIu64, spec->max_runs[i]);
+    for (uint32_t i = 0; i < spec->density_count; ++i) {
+        APPEND(key.text, " run=%" PRIu64, spec->densities[i]);
     }
     return key;
 }

@@ -24,7 +24,7 @@ NewRule cub_rows_rule(const Problem *problem, uint32_t sm, const CubPolicy *poli
 static ShortText selector_name(const Problem *problem) {
     Problem kind = problem_usual();
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind == FIELD_CHOICE) {
+        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind != FIELD_SWITCH) {
             field_set(&kind, id, field_get(problem, id));
         }
     }

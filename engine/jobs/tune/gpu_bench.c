@@ -17,7 +17,7 @@ static const struct {
 uint64_t gpu_bench_bytes(const StudySpec *spec, uint64_t n) {
     Problem problem = spec->problem;
     problem.n = n;
-    return (spec->run_length_count + 1) * rig_bytes_needed(&problem, &(Placement){0});
+    return (spec->density_count + 1) * rig_bytes_needed(&problem, &(Placement){0});
 }
 
 static Device *device_of(const GpuBench *bench) {
@@ -54,7 +54,7 @@ static bool make_plan(const GpuBench *bench, const Candidate *candidate, uint64_
 static Recipe recipe_of(const GpuBench *bench, uint32_t input) {
     const StudySpec *const spec = bench->spec;
     return spec->has_input ? worker_recipe(bench->worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN})
-                           : recipe_for_timing(spec->max_runs[input], spec->seed);
+                           : recipe_for_timing(spec->densities[input], spec->seed);
 }
 
 static bool fill_inputs(GpuBench *bench, Error *error) {
@@ -62,7 +62,7 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     Problem problem = spec->problem;
     problem.n = largest_size(bench);
     bool ok = true;
-    for (uint32_t i = 0; ok && !bench->filled && i < spec->run_length_count; ++i) {
+    for (uint32_t i = 0; ok && !bench->filled && i < spec->density_count; ++i) {
         const Recipe recipe = recipe_of(bench, i);
         bench->inputs[i].device = device_of(bench);
         ok = rig_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
@@ -164,14 +164,14 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
                           Timing *timings, Error *error) {
     GpuBench *const bench = context;
     const StudySpec *const spec = bench->spec;
-    const double share = 1.0 / spec->run_length_count;
+    const double share = 1.0 / spec->density_count;
     Call calls[STUDY_BATCH] = {{0}};
     TimedCall timed[STUDY_BATCH];
     for (uint32_t i = 0; i < count; ++i) {
         timed[i] = (TimedCall){call_queue, &calls[i]};
         timings[i] = (Timing){1, 1, 1};
     }
-    for (uint32_t input = 0; input < spec->run_length_count; ++input) {
+    for (uint32_t input = 0; input < spec->density_count; ++input) {
         const SamplingGoal goal = {spec->threshold_percent, efforts[effort].seconds,
                                    hash_at(spec->seed, bench->timings++), efforts[effort].rounds};
         Sampling sampling;
@@ -198,14 +198,14 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
 static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases,
                        Error *error) {
     const StudySpec *const spec = bench->spec;
-    Axis max_runs = {spec->has_input ? 0 : spec->run_length_count, {0}};
-    memcpy(max_runs.values, spec->max_runs, sizeof spec->max_runs);
+    Axis densities = {spec->has_input ? 0 : spec->density_count, {0}};
+    memcpy(densities.values, spec->densities, sizeof spec->densities);
     Catalogue catalogue = {.base = {.sm = spec->limits.sm},
                            .device = &device_of(bench)->info,
                            .level = LEVEL_QUICK,
                            .form_is_given = spec->problem.inclusive || spec->problem.has_init,
                            .seed = spec->seed,
-                           .max_runs = &max_runs,
+                           .densities = &densities,
                            .cases = cases};
     bool ok = make_plan(bench, candidate, n, &catalogue.base.plan, error) &&
               make_plan(bench, candidate, 1, &catalogue.base.other, error);
@@ -279,7 +279,7 @@ bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
 void gpu_bench_free(GpuBench *bench) {
     engines_close(&bench->engines);
     engines_close(&bench->checking);
-    for (uint32_t i = 0; i < STUDY_MOST_RUN_LENGTHS; ++i) {
+    for (uint32_t i = 0; i < STUDY_MOST_DENSITIES; ++i) {
         rig_free(&bench->inputs[i]);
     }
 }

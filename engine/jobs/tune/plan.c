@@ -69,19 +69,20 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
 static bool make_spec(const Request *request, const DeviceInfo *device, const Problem *problem, StudySpec *spec,
                       Text *warnings, Error *error) {
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
-    const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
-    if (max_runs.count > STUDY_MOST_RUN_LENGTHS) {
-        return FAIL(error, ERROR_INPUT, "--max-run: tune takes at most %d values", STUDY_MOST_RUN_LENGTHS);
+    const Axis densities = axes_densities(&request->axes, problem);
+    if (densities.count > STUDY_MOST_DENSITIES) {
+        return FAIL(error, ERROR_INPUT, "%s: tune takes at most %d values", FIELDS[problem_density_field(problem)].flag,
+                    STUDY_MOST_DENSITIES);
     }
     *spec = (StudySpec){.problem = *problem,
                         .limits = device->limits,
-                        .run_length_count = max_runs.count,
+                        .density_count = densities.count,
                         .searched = {algorithms->count == 0, algorithms->count == 0},
                         .budget_seconds =
                             request->budget_seconds > 0 ? request->budget_seconds : tune_usual_budget(request->engine),
                         .threshold_percent = request->threshold_percent,
                         .seed = request->seed};
-    memcpy(spec->max_runs, max_runs.values, max_runs.count * sizeof *max_runs.values);
+    memcpy(spec->densities, densities.values, densities.count * sizeof *densities.values);
     for (uint32_t i = 0; i < algorithms->count; ++i) {
         spec->searched[algorithms->values[i]] = true;
     }
@@ -94,6 +95,7 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
     problem.n = 0;
     axes_set(&request->axes, FIELD_N, input->problem.n);
     axes_set(&request->axes, FIELD_MAX_RUN, 1);
+    axes_set(&request->axes, FIELD_KEEP, 1);
     return (input->problem.n > 0 ||
             FAIL(error, ERROR_INPUT, "an empty input launches nothing, so there is nothing to time")) &&
            LIST_ADD(problems, problem, error);

@@ -205,7 +205,7 @@ static void describe_setup(Sweep *sweep, const Request *request, const DeviceInf
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *studies, Input *input,
                  Error *error) {
     SearchRun *const search = own(sweep);
-    const bool given = request->input != NULL || request->key_input != NULL;
+    const bool given = request_has_input(request);
     search->lock = open_lock(device);
     search->has_lock = search->lock >= 0;
     search->by_class = !given && !request_names_problems(request);

@@ -40,7 +40,7 @@ static Level level_for(const Request *request, const Problem *problem, bool larg
 static bool plan_kernel(const Planner *planner, const Choice *choice, bool largest, bool with_huge) {
     const Request *const request = planner->request;
     const Problem *const problem = &choice->plan.problem;
-    const Axis max_runs = axes_max_runs(&request->axes, problem->primitive);
+    const Axis densities = axes_densities(&request->axes, problem);
     Catalogue catalogue = {.base = {.plan = choice->plan, .sm = planner->sm, .name = "all"},
                            .device = &planner->device,
                            .level = level_for(request, problem, largest),
@@ -48,7 +48,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .with_huge = with_huge && largest,
                            .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
                            .seed = request->seed,
-                           .max_runs = &max_runs,
+                           .densities = &densities,
                            .only = request->only_case,
                            .cases = planner->cases};
     const bool sized = axes_given(&request->axes, FIELD_N);

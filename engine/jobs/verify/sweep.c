@@ -40,9 +40,7 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     text_put(&command, "scanscope verify");
     replay_put_problem(&command, problem,
                        ROLE_KIND | (own(sweep)->formed ? ROLE_FORM : 0U) | (own(sweep)->sized ? ROLE_SIZE : 0U));
-    if (item->recipe.max_run != 0) {
-        text_printf(&command, " --max-run %" PRIu64, item->recipe.max_run);
-    }
+    replay_put_density(&command, recipe_density_field(problem, &item->recipe), item->recipe.density);
     text_printf(&command, " --sm %u", item->sm);
     if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
         CubPolicy whole = {item->plan.policy};
@@ -57,9 +55,7 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
 static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome, Table *table) {
     const Plan *const plan = &item->plan;
     row_begin(table, &plan->problem, item->sm);
-    if (item->recipe.max_run != 0 && problem_has(&plan->problem, ARRAY_KEYS)) {
-        table_put_count(table, COLUMN_MAX_RUN, item->recipe.max_run);
-    }
+    row_put_density(table, recipe_density_field(&plan->problem, &item->recipe), item->recipe.density);
     table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, plan->policy.algorithm));
     if (plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);

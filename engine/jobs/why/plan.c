@@ -32,11 +32,14 @@ static Request narrowed(const Request *request, const DeviceInfo *device) {
     return one;
 }
 
-static void keep_middle_runs(List *matches) {
+/* Unless they were given. */
+static void keep_middle_densities(const Axes *axes, List *matches) {
     size_t kept = 0;
     for (size_t i = 0; i < matches->count; ++i) {
         const Match match = *LIST_AT(matches, const Match, i);
-        if (match.recipe.max_run == 0 || match.recipe.max_run == axes_middle_max_run(match.problem.primitive)) {
+        const FieldId field = recipe_density_field(&match.problem, &match.recipe);
+        if (field == FIELD_COUNT || axes_given(axes, field) ||
+            match.recipe.density == axes_middle_density(&match.problem)) {
             *LIST_AT(matches, Match, kept++) = match;
         }
     }
@@ -81,9 +84,7 @@ bool why_plan(const Request *request, const DeviceInfo *device, const Input *inp
     const Request one = input != NULL ? *request : narrowed(request, device);
     List matches = {0};
     bool ok = compare_plan(&one, device, input, &matches, warnings, error);
-    if (!axes_given(&request->axes, FIELD_MAX_RUN)) {
-        keep_middle_runs(&matches);
-    }
+    keep_middle_densities(&request->axes, &matches);
     ok = ok &&
          (matches.count <= MOST_INQUIRIES ||
           FAIL(error, ERROR_INPUT, "these flags name %zu problems, and why takes at most %d", matches.count,

@@ -69,6 +69,7 @@ static void put_evidence(Sweep *sweep, const Match *match, const InquiryResult *
     Text timeline = {0};
     figures_put(table, &figures);
     table_put_count(table, COLUMN_BYTES, result->match.traffic_bytes);
+    row_put_kept(table, &match->problem, result->match.selected);
     table_put_real(table, COLUMN_CLOCK_MHZ, result->match.clock_mhz, 0);
     table_put(table, COLUMN_NO_COUNTERS, evidence->no_counters.kind != ERROR_NONE ? evidence->no_counters.message : "");
     table_put(table, COLUMN_NO_TRACE, evidence->no_trace.kind != ERROR_NONE ? evidence->no_trace.message : "");
@@ -81,9 +82,7 @@ static void put_evidence(Sweep *sweep, const Match *match, const InquiryResult *
 static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, const Outcome *check, Table *table) {
     const Contestant *const contestant = &match->contestants[index];
     row_begin(table, &match->problem, contestant->sm);
-    if (match->recipe.max_run != 0) {
-        table_put_count(table, COLUMN_MAX_RUN, match->recipe.max_run);
-    }
+    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
     table_put_count(table, COLUMN_OFFSET, match->offset);
     table_put(table, COLUMN_INPUT, text_string(&sweep->note));
     table_put(table, COLUMN_CONTESTANT, contestant->name);
@@ -160,7 +159,7 @@ static double cost_of(const Job *job, const void *task) {
 /* The sweep's note is the input's name, and its own state the trace's path. */
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *inquiries, Input *input,
                  Error *error) {
-    const bool given = request->input != NULL || request->key_input != NULL;
+    const bool given = request_has_input(request);
     const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
                     why_plan(request, device, given ? input : NULL, inquiries, &sweep->warnings, error);
     FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");

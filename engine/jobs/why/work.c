@@ -56,9 +56,9 @@ static bool may_trace(const Plan *plan, double us, Error *reason) {
 static bool prepare_traced(const Subject *subject, Call *call, Error *reason) {
     const Plan traced = plan_for(&subject->match->contestants[subject->index].plan, CALL_TRACED);
     Rig *const rig = &subject->worker->rig;
-    uint64_t traffic = 0;
+    uint64_t selected = 0;
     return rig_new_workspace(rig, trace_workspace_bytes(&traced, rig->device->info.sm_count), reason) &&
-           (match_check(subject->worker, subject->match, subject->index, &traced, call, &traffic, reason) ||
+           (match_check(subject->worker, subject->match, subject->index, &traced, call, &selected, reason) ||
             FAIL_IN(reason, "the traced build"));
 }
 

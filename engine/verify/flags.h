@@ -1,0 +1,10 @@
+/* Generated flags, for select and partition. */
+#ifndef ENGINE_VERIFY_FLAGS_H
+#define ENGINE_VERIFY_FLAGS_H
+
+#include "engine/verify/data.h"
+
+/* For any pattern but KEYS_GIVEN. */
+void flags_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);
+
+#endif

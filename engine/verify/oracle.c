@@ -1,0 +1,83 @@
+#include "engine/verify/oracle.h"
+
+#include "engine/compile/cache.h"
+#include "tuning/problem/predicate.h"
+
+enum { MOST_OBJECT_BYTES = 1 << 24 };
+
+/* The compiler's messages then name the flag, and a column of the user's own text. */
+static void put_source(const Problem *problem, Text *source) {
+    const char *const type = TYPES[predicate_operand(problem->type)].cpp;
+    text_printf(source,
+                "#include <stdbool.h>\n#include <stdint.h>\n"
+                "static bool holds(const %s x) { return (\n#line 1 \"--where\"\n%s) ? true : false; }\n"
+                "void answer(const void *operands, uint8_t *flags, uint32_t count) {\n"
+                "    for (uint32_t i = 0; i < count; ++i) flags[i] = holds(((const %s *)operands)[i]);\n}\n",
+                type, problem->where.text, type);
+}
+
+static bool compile(const void *context, Text *binary, Error *error) {
+    const Problem *const problem = context;
+    Path folder;
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const Path file = path_join(folder.text, "where.c");
+    const Path object = path_join(folder.text, "where.so");
+    const char *const arguments[] = {
+        "cc",      "-std=c11",          "-O1",          "-fPIC",
+        "-shared", "-ffp-contract=off", "-fno-builtin", "-Werror=implicit-function-declaration",
+        "-o",      object.text,         file.text,      NULL};
+    Text source = {0};
+    Text log = {0};
+    put_source(problem, &source);
+    const bool ok = (!source.failed || FAIL_NO_MEMORY(error)) &&
+                    file_write(file.text, source.bytes, source.length, error) &&
+                    (tool_run(arguments, &log, error) || FAIL_IN(error, "--where needs a C compiler")) &&
+                    file_read(object.text, MOST_OBJECT_BYTES, binary, error);
+    if (!ok && log.length > 0) {
+        char complaint[ERROR_MESSAGE_BYTES];
+        tool_complaint(text_string(&log), complaint, sizeof complaint);
+        error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s", problem->where.text,
+                  TYPES[problem->type].name, complaint);
+    }
+    text_free(&source);
+    text_free(&log);
+    folder_remove(folder.text);
+    return ok;
+}
+
+bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
+    if (!problem->has_where || (oracle->answer != NULL && oracle->type == problem->type &&
+                                strcmp(oracle->where.text, problem->where.text) == 0)) {
+        return true;
+    }
+    Text key = {0};
+    Text binary = {0};
+    oracle_free(oracle);
+    *oracle = (Oracle){problem->type, problem->where};
+    put_source(problem, &key);
+    const bool ok = cache_fetch(&key, compile, problem, &binary, error) &&
+                    shared_object_load(&oracle->object, &binary, error) &&
+                    shared_object_find(&oracle->object, "answer", &oracle->answer, error);
+    text_free(&binary);
+    return ok;
+}
+
+void oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count) {
+    if (predicate_operand(oracle->type) == oracle->type) {
+        oracle->answer(values, flags, count);
+        return;
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        const float widened = (float)scalar_to_real(oracle->type, scalar_load(values, i, TYPES[oracle->type].bytes));
+        oracle->answer(&widened, flags + i, 1);
+    }
+}
+
+void oracle_free(Oracle *oracle) {
+    if (oracle->object.handle != NULL) {
+        shared_object_unload(&oracle->object);
+    }
+    *oracle = (Oracle){0};
+}

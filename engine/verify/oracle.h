@@ -1,0 +1,24 @@
+/* The user's predicate, compiled for the host by cc. It tells the reference which values are kept. */
+#ifndef ENGINE_VERIFY_ORACLE_H
+#define ENGINE_VERIFY_ORACLE_H
+
+#include "tuning/problem/problem.h"
+#include "util/tool.h"
+
+/* It starts as zeros. */
+typedef struct {
+    Type type;
+    ShortText where;
+    SharedObject object;
+    void (*answer)(const void *operands, uint8_t *flags, uint32_t count);
+} Oracle;
+
+/* Does nothing if the problem has no predicate, or it is loaded already. One that does not compile is an ERROR_SOURCE.
+ */
+bool oracle_load(Oracle *oracle, const Problem *problem, Error *error);
+
+/* For any thread. */
+void oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count);
+void oracle_free(Oracle *oracle);
+
+#endif

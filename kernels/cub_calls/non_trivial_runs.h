@@ -1,0 +1,33 @@
+// CUB's non-trivial runs.
+#pragma once
+
+#include "cub_calls/problem.h"
+
+#include <cub/device/device_run_length_encode.cuh>
+
+namespace adapter {
+
+template <class P> struct non_trivial_runs {
+    using Item = typename P::Item;
+
+    template <class After, class... Before>
+    static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
+        const auto n = static_cast<typename P::Offset>(call.n);
+        using Length = typename P::Length;
+        return cub::DeviceRunLengthEncode::NonTrivialRuns(before..., at<Item>(call.keys_in), at<Length>(call.items_out),
+                                                          at<Length>(call.totals_out), at<int64_t>(call.run_count), n,
+                                                          after);
+    }
+
+#if SS_ASKS
+    using Accumulator = typename P::Length;
+#endif
+#if SS_SELECTORS
+    using Selector = cub::detail::rle::non_trivial_runs::policy_selector_from_types<Accumulator, Item>;
+#elif SS_HUBS
+    using Hub = cub::detail::rle::non_trivial_runs::policy_hub<Accumulator, Item>;
+    template <class Policy> using Agent = typename Policy::RleSweepPolicyT;
+#endif
+};
+
+} // namespace adapter

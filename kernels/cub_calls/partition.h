@@ -1,0 +1,48 @@
+// CUB's partition in two.
+#pragma once
+
+#include "cub_calls/problem.h"
+
+#include <cub/device/device_partition.cuh>
+
+namespace adapter {
+
+template <class P> struct partition {
+    using Item = typename P::Item;
+
+    template <class After, class... Before>
+    static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
+        const auto n = static_cast<typename P::Offset>(call.n);
+        const auto values = at<Item>(call.values_in);
+        const auto output = at<Item>(call.items_out);
+        const auto count = at<int64_t>(call.run_count);
+        if constexpr (P::flagged) {
+            return cub::DevicePartition::Flagged(before..., values, at<uint8_t>(call.keys_in), output, count, n, after);
+        } else {
+            return cub::DevicePartition::If(before..., values, output, count, n, typename P::Op{}, after);
+        }
+    }
+
+#if SS_ASKS
+    using Accumulator = void;
+    using Flag = cuda::std::conditional_t<P::flagged, uint8_t, cub::NullType>;
+#endif
+#if SS_SELECTORS
+    using Selector = cub::detail::select::policy_selector_from_types<Item *, Flag *, Item *, typename P::Offset,
+                                                                     cub::SelectImpl::Partition>;
+#elif SS_HUBS
+    using Hub = cub::detail::select::policy_hub<Item, Flag, typename P::Offset, false, cub::SelectImpl::Partition>;
+    template <class Policy> using Agent = typename Policy::SelectIfPolicyT;
+#endif
+#if SS_SELECTORS && SS_TUNED
+    // Its selector is select's, but the call heeds only a tuning that returns a PartitionPolicy.
+    static __host__ __device__ constexpr cub::PartitionPolicy as_tuning(cub::SelectPolicy policy) {
+        const auto own = policy.lookback;
+        return {cub::PartitionAlgorithm::lookback,
+                {own.threads_per_block, own.items_per_thread, own.load_algorithm, own.load_modifier, own.scan_algorithm,
+                 own.lookback_delay}};
+    }
+#endif
+};
+
+} // namespace adapter

@@ -1,0 +1,34 @@
+// CUB's reduce by key.
+#pragma once
+
+#include "cub_calls/problem.h"
+
+#include <cub/device/device_reduce.cuh>
+
+namespace adapter {
+
+template <class P> struct reduce_by_key {
+    using Item = typename P::Item;
+
+    template <class After, class... Before>
+    static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
+        const auto n = static_cast<typename P::Offset>(call.n);
+        using Key = typename P::Key;
+        return cub::DeviceReduce::ReduceByKey(before..., at<Key>(call.keys_in), at<Key>(call.items_out),
+                                              at<Item>(call.values_in), at<Item>(call.totals_out),
+                                              at<int64_t>(call.run_count), typename P::Op{}, n, after);
+    }
+
+#if SS_ASKS
+    using Accumulator = cuda::std::__accumulator_t<typename P::Op, Item>;
+#endif
+#if SS_SELECTORS
+    using Selector =
+        cub::detail::reduce_by_key::policy_selector_from_types<typename P::Op, Accumulator, typename P::Key>;
+#elif SS_HUBS
+    using Hub = cub::detail::reduce_by_key::policy_hub<typename P::Op, Accumulator, typename P::Key>;
+    template <class Policy> using Agent = typename Policy::ReduceByKeyPolicyT;
+#endif
+};
+
+} // namespace adapter

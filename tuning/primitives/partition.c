@@ -1,0 +1,58 @@
+/* Partition: the values that flags or a predicate keep, in order, and then the others, reversed. */
+#include "tuning/primitives/select_reference.h"
+
+static const Preset presets[] = {
+    {false, {[FIELD_TYPE] = "i8"}},
+    {true, {[FIELD_TYPE] = "i16,i32,i64,i128,f32"}},
+    {true, {[FIELD_TYPE] = "i8,i16,i32,i64,i128,f32", [FIELD_WHERE] = "x < 50"}},
+    {false, {NULL}},
+};
+
+static const Variety varieties[] = {
+    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x % 3 == 0"}, "lookahead:warps=3,items=5,window=2,stages=2"},
+    {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x < 7"}, "lookback:threads=32,items=32,load=direct"},
+    {{NULL}, NULL},
+};
+
+static const TuningClass classes[] = {
+    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i64", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "true"}},
+    {{NULL}, {NULL}},
+};
+
+/* A count: 32 bits for a tile, and 64 beyond it. */
+static CarryShape carry(uint32_t value_words) {
+    (void)value_words;
+    return (CarryShape){1, 2, 1};
+}
+
+const PrimitiveInfo PARTITION_PRIMITIVE = {
+    .arrays =
+        {
+            [ARRAY_KEYS] = {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT},
+            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_COUNTER] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE},
+        },
+    .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
+    .idle_knob = "store",
+    .kernel_header = "primitives/partition.h",
+    .carry = carry,
+    .reference = &SELECT_REFERENCE,
+    .cub = {"cub_calls/partition.h", "PartitionPolicy", "PartitionAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
+            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED,
+            .tuned_as_select = true},
+    .usual_densities = "1,50,99",
+    .timed_types = "i8,i16,i32,i64",
+    .presets = presets,
+    .varieties = varieties,
+    .classes = classes,
+};

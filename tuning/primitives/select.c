@@ -1,0 +1,58 @@
+/* Select: the values that flags or a predicate keep, in order. */
+#include "tuning/primitives/select_reference.h"
+
+static const Preset presets[] = {
+    {false, {[FIELD_TYPE] = "i8"}},
+    {false, {[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"}},
+    {true, {[FIELD_TYPE] = "i16,i32,i64,i128,f32"}},
+    {true, {[FIELD_TYPE] = "all", [FIELD_WHERE] = "x < 50"}},
+    {false, {NULL}},
+};
+
+static const Variety varieties[] = {
+    {{[FIELD_TYPE] = "f16", [FIELD_WHERE] = "x > 2.5"}, "lookahead:warps=2,items=38,window=1,stages=3,copy=async"},
+    {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=3,load=direct"},
+    {{NULL}, NULL},
+};
+
+static const TuningClass classes[] = {
+    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "false"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i64", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "true"}},
+    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "true"}},
+    {{NULL}, {NULL}},
+};
+
+/* A count: 32 bits for a tile, and 64 beyond it. */
+static CarryShape carry(uint32_t value_words) {
+    (void)value_words;
+    return (CarryShape){1, 2, 1};
+}
+
+const PrimitiveInfo SELECT_PRIMITIVE = {
+    .arrays =
+        {
+            [ARRAY_KEYS] = {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT},
+            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
+            [ARRAY_OUTPUT] = {"selected values", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
+            [ARRAY_COUNTER] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE},
+        },
+    .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
+    .idle_knob = "store",
+    .kernel_header = "primitives/select.h",
+    .carry = carry,
+    .reference = &SELECT_REFERENCE,
+    .cub = {"cub_calls/select.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
+            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED, .has_prefetch = true},
+    .usual_densities = "1,50,99",
+    .timed_types = "i8,i16,i32,i64",
+    .presets = presets,
+    .varieties = varieties,
+    .classes = classes,
+};

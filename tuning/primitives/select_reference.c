@@ -1,0 +1,43 @@
+#include "tuning/primitives/select_reference.h"
+
+static uint32_t count_kept(const DataBlock *block) {
+    const uint8_t *const flags = block->inputs[ARRAY_KEYS];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < block->count; ++i) {
+        kept += flags[i] != 0;
+    }
+    return kept;
+}
+
+/* `expected` is a copy, which the loop's stores cannot alias. The sources of the rest follow those of the kept. */
+SPECIALISED void deal(DataBlock block, Expected expected, uint32_t kept, uint32_t bytes) {
+    const uint8_t *const flags = block.inputs[ARRAY_KEYS];
+    uint32_t front = 0;
+    uint32_t back = block.count - kept;
+    for (uint32_t i = 0; i < block.count; ++i) {
+        const Scalar value = scalar_load(block.inputs[ARRAY_VALUES], i, bytes);
+        if (flags[i] != 0) {
+            expected.heads[front] = i;
+            scalar_store(expected.arrays[ARRAY_OUTPUT].items, front++, bytes, value);
+        } else if (expected.rest.items != NULL) {
+            scalar_store(expected.rest.items, --back, bytes, value);
+            expected.heads[kept + back] = i;
+        }
+    }
+}
+
+static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    const uint32_t kept = count_kept(block);
+    if (expected != NULL) {
+        const bool partitions = primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS;
+        const uint64_t passed_over = block->first + block->count - (reference->listed + kept);
+        expected->rest.items = partitions ? expected->rest.items : NULL;
+        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, deal, *block, *expected, kept);
+        expect_stretch(&expected->arrays[ARRAY_OUTPUT], reference->listed, kept, expected->heads);
+        expect_stretch(&expected->rest, problem->n - passed_over, partitions ? block->count - kept : 0,
+                       expected->heads + kept);
+    }
+    reference->listed += kept;
+}
+
+const ReferenceOps SELECT_REFERENCE = {run, reference_finish_count};

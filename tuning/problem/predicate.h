@@ -1,0 +1,15 @@
+/* The user's predicate: one C expression in x, which is compiled into kernels, CUB's calls and the reference. */
+#ifndef TUNING_PROBLEM_PREDICATE_H
+#define TUNING_PROBLEM_PREDICATE_H
+
+#include "tuning/problem/type.h"
+
+/* Refuses a text that is too long, or that could be more than one expression. It is not compiled here. */
+bool predicate_parse(const char *text, ShortText *expression, Error *error);
+
+/* The type of x, for items of that type. */
+static inline Type predicate_operand(Type type) {
+    return TYPES[type].accumulator;
+}
+
+#endif
