@@ -139,7 +139,7 @@ static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Erro
     }
     const bool ok = parse_cell(marks, cell, TYPE_I64, value, error);
     *value = *value != 0;
-    return ok || *cell == '\0' || FAIL(error, ERROR_INPUT, "'%.40s' is not a whole number, true or false", cell);
+    return ok || (*cell != '\0' && FAIL(error, ERROR_INPUT, "'%.40s' is not a whole number, true or false", cell));
 }
 
 static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {

@@ -32,6 +32,7 @@ typedef enum {
     IF_KEYS = 1 << 4, /* that are compared */
     IF_FLAGS = 1 << 19,
     IF_SCANS = 1 << 20,
+    IF_OFFSETS = 1 << 22,
     IF_KEYS_APART = 1 << 21, /* keys or flags that the output must not overlap */
     IF_LENGTHS = 1 << 5,
     IF_LOOKAHEAD = 1 << 6,
@@ -143,6 +144,8 @@ static const CaseTemplate templates[] = {
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
      .rounds = 4},
+    {"offset-over-limit", SIZE(TILE, 3, 5), .when = IF_OFFSETS, .keys = KEYS_PAIRS, .limit_tiles = 3},
+    {"offset-at-limit", SIZE(TILE, 3, 3), .when = IF_OFFSETS, .keys = KEYS_PAIRS, .limit_tiles = 3},
     {"run-at-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"shared-workspace", SIZE(TILE, 5, 1), .trial = TRIAL_SHARED, .rounds = 3},
     {"tag-wrap", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_TAG_WRAP, .rounds = 3, .shifted = true},
@@ -186,6 +189,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_KEYS_APART, problem_has(problem, ARRAY_KEYS) && primitive_alias(problem->primitive) != ARRAY_KEYS},
         {IF_KEYS, keys},
         {IF_LENGTHS, lengths},
+        {IF_OFFSETS, primitive_lists_offsets(problem->primitive)},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
         {IF_ALIASES, primitive_alias(problem->primitive) != ARRAY_COUNT},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
@@ -272,8 +276,8 @@ static const char *cub_differs(const CaseTemplate *template, const Problem *prob
     if (template->in_place && primitive_compacts(problem->primitive)) {
         return "CUB compacts in place only through other calls, which are not run";
     }
-    const bool lists_offsets = primitive_array(problem->primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE;
-    return (template->few_runs || lists_offsets) && problem->n > HUGE_RUN && problem_longest_run(problem) < HUGE_RUN
+    return (template->few_runs || primitive_lists_offsets(problem->primitive)) && problem->n > HUGE_RUN &&
+                   problem_longest_run(problem) < HUGE_RUN
                ? "CUB does not report a length or offset that is too large for its type"
                : NULL;
 }

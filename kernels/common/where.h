@@ -32,7 +32,8 @@ SS_FN Heads where_heads(const uint32_t *values, Chunk mine) {
     Heads heads = heads_none();
     SS_UNROLL
     for (uint32_t i = 0; i < SS_ITEMS; ++i) {
-        heads.bits[i / 32] |= where_holds(where_operand(values, i)) ? 1U << i % 32 : 0;
+        const bool safe = !SS_DIVISION_TRAPS || i < mine.valid;
+        heads.bits[i / 32] |= safe && where_holds(where_operand(values, i)) ? 1U << i % 32 : 0;
     }
     return heads_within(heads, mine);
 }

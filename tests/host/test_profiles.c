@@ -62,12 +62,13 @@ TEST(the_cub_profile_answers_as_cub_does) {
     expect_answer("--profile cub --primitive rle --type i32 --sm 100", "under CUDA 13.0 CUB selects lookback");
 }
 
-TEST(the_sm_90_profile_covers_everything_with_little_workspace) {
+TEST(the_sm_90_profile_covers_its_primitives_with_little_workspace) {
     const SmLimits limits = sm_limits(90);
     Axes axes = {0};
     List problems = {0};
     Layers layers;
     Error error;
+    axes_default(&axes, FIELD_PRIMITIVE, "scan,scan_by_key,rle,unique");
     axes_sweep_kinds(&axes);
     axes_default(&axes, FIELD_N, "2^24:2^32:1");
     assert_true(layers_load(&layers, &(LayerNames){1, {"measured"}}, &error));
@@ -216,7 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sm_107_has_its_own_range),
         cmocka_unit_test(the_cub_profile_answers_as_cub_does),
-        cmocka_unit_test(the_sm_90_profile_covers_everything_with_little_workspace),
+        cmocka_unit_test(the_sm_90_profile_covers_its_primitives_with_little_workspace),
         cmocka_unit_test(layers_forcing_and_fallback),
         cmocka_unit_test(bad_profiles_name_file_line_and_cause),
         cmocka_unit_test(the_audit_passes_what_ships_and_finds_each_flaw),

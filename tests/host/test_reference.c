@@ -61,8 +61,8 @@ static void expect_summaries_agree(const Problem *problem) {
         const Reference summary = reference_summarise(problem, &block);
         reference_advance(problem, &skipping, &block, &summary);
         reference_run(problem, &plain, &block, NULL);
-        assert_true(plain.heads == skipping.heads && plain.last_head == skipping.last_head &&
-                    plain.running.count == skipping.running.count);
+        assert_true(plain.heads == skipping.heads && plain.listed == skipping.listed &&
+                    plain.last_head == skipping.last_head && plain.running.count == skipping.running.count);
         assert_true(plain.running.sum == skipping.running.sum && plain.running.high == skipping.running.high);
         assert_true(problem_rounds(problem) || plain.running.bits == skipping.running.bits);
     }

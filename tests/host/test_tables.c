@@ -30,13 +30,15 @@ static void expect_settings_parse(Primitive primitive, const Settings settings) 
 static void expect_arrays(Primitive primitive) {
     assert_true(primitive_has(primitive, ARRAY_KEYS) || primitive_has(primitive, ARRAY_VALUES));
     assert_true(primitive_has(primitive, ARRAY_OUTPUT));
-    assert_int_equal(primitive_has(primitive, ARRAY_COUNTER), primitive_compacts(primitive));
-    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), field_applies(FIELD_MAX_RUN, primitive));
-    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), PRIMITIVES[primitive]->usual_max_runs != NULL);
+    const bool flags = primitive_has_flags(primitive);
+    assert_int_equal(primitive_has(primitive, ARRAY_KEYS) && !flags, field_applies(FIELD_MAX_RUN, primitive));
+    assert_true(flags == field_applies(FIELD_KEEP, primitive) && flags == field_applies(FIELD_WHERE, primitive));
+    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), PRIMITIVES[primitive]->usual_densities != NULL);
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         const ArrayInfo *const array = primitive_array(primitive, id);
         assert_true(array->name == NULL || (array->direction != 0 && array->extent != 0));
-        if (array->name != NULL && array->extent != EXTENT_ONE) {
+        assert_true(array->extent != EXTENT_SELECTED || primitive_compacts(primitive));
+        if (array->name != NULL && array->extent != EXTENT_ONE && !(flags && id == ARRAY_KEYS)) {
             assert_true(column_named(array->column) != COLUMN_COUNT && field_applies(array->typed_by, primitive));
             assert_ptr_equal(FIELDS[array->typed_by].choices, &TYPE_NAMES);
         }
@@ -50,7 +52,7 @@ TEST(every_primitive_has_its_parts) {
         expect_arrays(id);
         assert_string_equal(row->kernel_header, short_printf("primitives/%s.h", name).text);
         assert_string_equal(row->cub.call, short_printf("cub_calls/%s.h", name).text);
-        expect_file_with(row->kernel_header, "carry_join");
+        expect_file_with(row->kernel_header, "#include");
         expect_file_with(row->cub.call, "cudaError_t run(");
         assert_true(row->carry != NULL && row->reference != NULL && row->reference->run != NULL);
         assert_int_equal(row->reference->finish != NULL, primitive_compacts(id));

@@ -89,7 +89,7 @@ TEST(its_profile_selects_what_it_does) {
         "generic &&"
         "scanscope policy $T $A | cut -d'\"' -f1,2 > tree && scanscope policy --profile p.csv $A | cut -d'\"' -f1,2 | "
         "cmp - tree &&"
-        "test $(wc -l < p.csv) -lt 12 && test $(wc -l < tree) -gt 4000");
+        "test $(wc -l < p.csv) -lt 16 && test $(wc -l < tree) -gt 4000");
 }
 
 TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {

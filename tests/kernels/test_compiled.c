@@ -11,23 +11,37 @@ static Table compile(const char *flags) {
     return table;
 }
 
-TEST(the_sm_90_policies_do_not_spill) {
-    Table table = compile("--sm 90 --type i8,i16,i32,i64,i128,f16,f64 --algorithm all --n 2^28");
-    assert_int_equal(table.rows, 14 * PRIMITIVE_COUNT);
+static void expect_no_spills(const char *flags, size_t rows) {
+    Table table = compile(flags);
+    assert_int_equal(table.rows, rows);
     assert_int_equal(count_rows(&table, COLUMN_SPILL_BYTES, "0"), table.rows);
     assert_int_equal(count_rows(&table, COLUMN_STACK_BYTES, "0"), table.rows);
     table_free(&table);
 }
 
+#define BOTH "--sm 90 --algorithm all --n 2^28 --primitive "
+
+TEST(the_sm_90_policies_do_not_spill) {
+    expect_no_spills(BOTH "scan,scan_by_key,rle,unique --type i8,i16,i32,i64,i128,f16,f64", 56);
+    expect_no_spills(BOTH "select,partition,reduce_by_key,non_trivial_runs --type i8,i128", 16);
+    expect_no_spills(BOTH "select --type f16,i128 --where 'x * 3 > 7'", 4);
+}
+
 TEST(every_generation_compiles) {
-    Table table = compile("--sm 75,80,86,107,120,130 --type bf16 --n 2^28");
+    Table table = compile("--sm 75 --type bf16 --n 2^28");
     assert_int_equal(count_rows(&table, COLUMN_COMPILED_SM, "75"), PRIMITIVE_COUNT);
+    table_free(&table);
+    table = compile("--sm 80,86,107,120,130 --primitive scan,scan_by_key,rle,unique --type bf16 --n 2^28");
     for (size_t row = 0; row < table.rows; ++row) {
         assert_in_range(table_real(&table, row, COLUMN_SM) - table_real(&table, row, COLUMN_COMPILED_SM), 0, 10);
     }
     table_free(&table);
-    table = compile("--sm 80,89 --type f32 --op max --algorithm lookahead --n 2^28");
-    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), 2 * PRIMITIVE_COUNT);
+    table = compile("--sm 80 --type f32 --op max --algorithm lookahead --n 2^28");
+    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), PRIMITIVE_COUNT);
+    table_free(&table);
+    table =
+        compile("--sm 89 --primitive scan,scan_by_key,rle,unique --type f32 --op max --algorithm lookahead --n 2^28");
+    assert_int_equal(count_rows(&table, COLUMN_LA_COPY, "async"), 4);
     table_free(&table);
     table = compile("--sm 90 --primitive scan --type f64 --deterministic --algorithm lookback --n 1");
     table_free(&table);

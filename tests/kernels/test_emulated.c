@@ -54,16 +54,19 @@ TEST(random_policies_sizes_and_schedules_pass) {
         Problem problem = {.primitive = (Primitive)(i % PRIMITIVE_COUNT),
                            .type = (Type)random_below(&random, TYPE_COUNT)};
         problem.key_type = (Type)random_below(&random, TYPE_COUNT);
+        const bool tests = primitive_has_flags(problem.primitive) && random_below(&random, 2) == 0;
+        field_set(&problem, FIELD_WHERE, tests);
         const Policy policy = random_policy(&random, &problem, &limits);
         const uint32_t op = random_below(&random, OP_COUNT);
         const uint32_t n = random_below(&random, 300000);
         (void)expect_exit(0,
                           "for n in '' '--n %u --level full'; do scanscope verify --device emu --primitive %s --type "
                           "%s --key-type %s --op %s "
-                          "--length-type %s %s --policy %s --seed %u $n || exit; done",
+                          "--length-type %s %s %s --policy %s --seed %u $n || exit; done",
                           n, names_at(&PRIMITIVE_NAMES, problem.primitive), TYPES[problem.type].name,
                           TYPES[problem.key_type].name, names_at(&OP_NAMES, op), n % 2 == 0 ? "i32" : "i64",
-                          n % 3 == 0 ? "--deterministic" : "", policy_text(&policy, problem.primitive).text, n);
+                          n % 3 == 0 ? "--deterministic" : "", tests ? "--where 'x < 70'" : "",
+                          policy_text(&policy, problem.primitive).text, n);
     }
 }
 

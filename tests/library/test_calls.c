@@ -168,11 +168,50 @@ TEST(unique_is_called_like_the_rest) {
     scanscope_plan *const plan = prepare((scanscope_problem){SCANSCOPE_UNIQUE, .policy = SMALL}, 64);
     expect(scanscope_rle(plan, arrays[0], arrays[1], arrays[2], arrays[3], 9, NULL), SCANSCOPE_INVALID,
            "is for unique");
-    expect(scanscope_unique(plan, arrays[0], arrays[0], arrays[3], 9, NULL), SCANSCOPE_INVALID, "overlap");
+    expect(scanscope_unique(plan, arrays[0], (int32_t *)arrays[0] + 1, arrays[3], 9, NULL), SCANSCOPE_INVALID,
+           "themselves");
     expect(scanscope_unique(plan, arrays[0], arrays[1], NULL, 9, NULL), SCANSCOPE_INVALID, "count");
     assert_string_equal(fake_driver.calls, "");
     assert_int_equal(scanscope_unique(plan, arrays[0], arrays[1], arrays[3], 9, NULL), SCANSCOPE_OK);
     assert_contains(fake_driver.calls, "launch");
+    scanscope_release(plan);
+}
+
+TEST(select_takes_flags_or_a_predicate) {
+    const scanscope_problem problem = {SCANSCOPE_SELECT, .policy = SMALL};
+    const uint8_t *const flags = (const uint8_t *)arrays[2] + 1;
+    scanscope_plan *plan = prepare(problem, 64);
+    expect(scanscope_select(plan, arrays[0], NULL, arrays[1], arrays[3], 9, NULL), SCANSCOPE_INVALID, "flags");
+    assert_int_equal(scanscope_select(plan, arrays[0], flags, arrays[0], arrays[3], 9, NULL), SCANSCOPE_OK);
+    scanscope_release(plan);
+    expect(scanscope_prepare_where(&problem, "y < 1", 64, &plan), SCANSCOPE_INVALID, "\"y\" is undefined");
+    expect(scanscope_prepare_where(&problem, "x; }", 64, &plan), SCANSCOPE_INVALID, "only C's operators");
+    expect(scanscope_prepare_where(&problem, NULL, 64, &plan), SCANSCOPE_INVALID, "NULL");
+    expect(scanscope_prepare_where(&(scanscope_problem){0}, "x", 64, &plan), SCANSCOPE_INVALID, "scan takes no");
+    assert_int_equal(scanscope_prepare_where(&problem, "x < 1", 64, &plan), SCANSCOPE_OK);
+    expect(scanscope_select(plan, arrays[0], flags, arrays[1], arrays[3], 9, NULL), SCANSCOPE_INVALID, "must be NULL");
+    assert_int_equal(scanscope_select(plan, arrays[0], NULL, arrays[1], arrays[3], 9, NULL), SCANSCOPE_OK);
+    scanscope_release(plan);
+    assert_nothing_is_held();
+}
+
+TEST(the_other_lists_refuse_to_overlap_their_inputs) {
+    const uint8_t *const flags = (const uint8_t *)arrays[2];
+    int64_t *const count = (int64_t *)arrays[3];
+    scanscope_plan *plan = prepare((scanscope_problem){SCANSCOPE_PARTITION, .policy = SMALL}, 64);
+    expect(scanscope_partition(plan, arrays[0], flags, arrays[0], count, 9, NULL), SCANSCOPE_INVALID, "input values");
+    assert_int_equal(scanscope_partition(plan, arrays[0], flags, arrays[1], count, 9, NULL), SCANSCOPE_OK);
+    scanscope_release(plan);
+    plan = prepare((scanscope_problem){SCANSCOPE_REDUCE_BY_KEY, .policy = SMALL}, 64);
+    expect(scanscope_reduce_by_key(plan, arrays[0], arrays[1], arrays[2], arrays[1], count, 9, NULL), SCANSCOPE_INVALID,
+           "the totals must not overlap the input values");
+    assert_int_equal(scanscope_reduce_by_key(plan, arrays[0], arrays[1], arrays[2], count + 1, count, 9, NULL),
+                     SCANSCOPE_OK);
+    scanscope_release(plan);
+    plan = prepare((scanscope_problem){SCANSCOPE_NON_TRIVIAL_RUNS, .policy = SMALL}, 64);
+    expect(scanscope_non_trivial_runs(plan, arrays[0], arrays[0], arrays[2], count, 9, NULL), SCANSCOPE_INVALID,
+           "the offsets must not overlap");
+    assert_int_equal(scanscope_non_trivial_runs(plan, arrays[0], arrays[1], arrays[2], count, 9, NULL), SCANSCOPE_OK);
     scanscope_release(plan);
 }
 
@@ -186,6 +225,8 @@ int main(void) {
         cmocka_unit_test(a_missing_driver_is_named),
         cmocka_unit_test(an_in_place_call_has_a_kernel_without_ldg),
         cmocka_unit_test(unique_is_called_like_the_rest),
+        cmocka_unit_test(select_takes_flags_or_a_predicate),
+        cmocka_unit_test(the_other_lists_refuse_to_overlap_their_inputs),
         cmocka_unit_test(only_the_headers_functions_are_exported),
     };
     return setenv("SCANSCOPE_DRIVER", BINARY_DIR "/tests/libfake_driver.so", 1) == 0 ? RUN_TESTS(tests) : 1;

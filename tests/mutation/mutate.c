@@ -33,8 +33,10 @@ static const struct {
     {"pipelines/lookback", "--algorithm=lookback"},
     {"pipelines/delay.h", "--algorithm=lookback"},
     {"operators/", "--primitive=scan,scan_by_key"},
-    {"common/values.h", "--primitive=scan,scan_by_key"},
+    {"common/values.h", "--primitive=scan,scan_by_key,reduce_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
+    {"common/lengths.h", "--primitive=rle,non_trivial_runs"},
+    {"common/where.h", "--primitive=select,partition"},
     {"", "--primitive=all"},
 };
 

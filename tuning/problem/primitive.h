@@ -130,6 +130,10 @@ static inline bool primitive_has_flags(Primitive primitive) {
     return primitive_has(primitive, ARRAY_KEYS) && primitive_array(primitive, ARRAY_KEYS)->history == 0;
 }
 
+static inline bool primitive_lists_offsets(Primitive primitive) {
+    return primitive_array(primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE;
+}
+
 /* Whether it emits a compacted list, and not each item's result in that item's place. */
 static inline bool primitive_compacts(Primitive primitive) {
     return primitive_has(primitive, ARRAY_COUNTER);

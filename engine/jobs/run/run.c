@@ -29,9 +29,7 @@ static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *t
     ArrayId printed[ARRAY_COUNT];
     if (count < 0) {
         return FAIL(error, ERROR_INPUT, "a run is too long%s for %s lengths; use --length-type i64",
-                    primitive_array(problem->primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE
-                        ? ", or starts too late,"
-                        : "",
+                    primitive_lists_offsets(problem->primitive) ? ", or starts too late," : "",
                     TYPES[problem->length_type].name);
     }
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {

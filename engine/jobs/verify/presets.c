@@ -26,6 +26,7 @@ static bool add_preset(const Request *request, Primitive primitive, const Preset
     axes_default_all(&axes, preset->settings);
     if (one_case) { /* a replay names its one kernel */
         axes.axis[FIELD_DETERMINISTIC] = request->axes.axis[FIELD_DETERMINISTIC];
+        axes.axis[FIELD_WHERE] = request->axes.axis[FIELD_WHERE];
     }
     const bool ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, problems, error);
     list_free(&found);

@@ -1,0 +1,105 @@
+/* Select, partition, reduce_by_key and non_trivial_runs from the command line: answers worked out on paper, flags as
+ * users save them, and predicates. */
+#include "tests/support/harness.h"
+
+#define RUN "scanscope run --device emu --input in.csv "
+#define SELECT RUN "--primitive select "
+
+static void expect_run(const char *flags, const char *input, const char *output) {
+    write_text("in.csv", input);
+    assert_string_equal(expect_exit(0, RUN "--algorithm lookback %s", flags).out, output);
+    assert_string_equal(expect_exit(0, RUN "--algorithm lookahead %s", flags).out, output);
+}
+
+TEST(each_gives_the_answer_on_paper) {
+    static const char flagged[] = "value,flag\n1,1\n-2,0\n3,2\n4,0\n5,0\n";
+    static const char keyed[] = "key,value\n7,1\n7,2\n9,3\n8,4\n8,5\n8,6\n";
+    expect_run("--primitive select", flagged, "value\n1\n3\n");
+    expect_run("--primitive partition", flagged, "value,flag\n1,1\n3,1\n5,0\n4,0\n-2,0\n");
+    expect_run("--primitive reduce_by_key", keyed, "key,value\n7,3\n9,3\n8,15\n");
+    expect_run("--primitive non_trivial_runs", keyed, "offset,length\n0,2\n3,3\n");
+    expect_run("--primitive non_trivial_runs", "key\n1\n2\n", "offset,length\n");
+    expect_run("--primitive reduce_by_key --type f32 --key-type f32 --op max", "key,value\n-0.0,nan\n0.0,-3\n1,nan\n",
+               "key,value\n-0.0,-3.0\n1.0,nan\n");
+}
+
+TEST(x_has_the_items_type) {
+    expect_run("--primitive select --type i8 --where 'x < 0'", "-128\n127\n-1\n", "value\n-128\n-1\n");
+    expect_run("--primitive select --type u64 --where 'x >> 63'", "18446744073709551615\n5\n",
+               "value\n18446744073709551615\n");
+    expect_run("--primitive select --type i128 --where 'x >> 64 == 1'", "18446744073709551616\n1\n-1\n",
+               "value\n18446744073709551616\n");
+    expect_run("--primitive partition --type bf16 --where 'x != x'", "1.5\nnan\n-0.0\n",
+               "value,flag\nnan,1\n-0.0,0\n1.5,0\n");
+    expect_run("--primitive select --where '12 / x == 3'", "4\n6\n", "value\n4\n"); /* no zero from past the end */
+}
+
+TEST(flags_are_read_as_users_save_them) {
+    write_text("in.csv", "Value;Keep\r\n1;TRUE\r\n2;False\r\n3;256\r\n4;-1\r\n");
+    assert_string_equal(expect_exit(0, SELECT "--flag-column keep").out, "value\n1\n3\n4\n");
+    expect_refusal(2, SELECT, "no column named flag; choose with --flag-column");
+    assert_string_equal(expect_exit(0, "printf '\\0\\7\\0\\200' > f.bin; " SELECT "--flags f.bin").out,
+                        "value\n2\n4\n");
+    expect_refusal(2, "printf '\\1' > f.bin; " SELECT "--flags f.bin", "1 flags but 4 values");
+    expect_refusal(2, SELECT "--keys f.bin", "use --flags");
+    expect_refusal(2, SELECT "--flags f.bin --where x", "no --where");
+    expect_refusal(2, RUN "--flags f.bin", "--primitive select or partition");
+    expect_refusal(2, SELECT "--flags f.bin --format csv --output f.bin", "which this command reads");
+    write_text("in.csv", "value,flag\n1,1\n2,\n");
+    expect_refusal(2, SELECT, "in.csv:3: flag: the cell is empty");
+    assert_contains(expect_exit(0, SELECT "--where x").err, "the flag column of in.csv is not used");
+    write_text("in.csv", "value,flag\n1,0.5\n");
+    expect_refusal(2, SELECT, "not a whole number, true or false");
+}
+
+TEST(a_bad_predicate_is_refused_with_its_cause) {
+    write_text("in.csv", "1\n");
+    expect_refusal(2, SELECT "--where 'y < 0'", "--where:1:1: error");
+    expect_refusal(2, "scanscope verify --device emu --primitive partition --type f32 --where 'x % 2' --n 9",
+                   "does not compile where x is f32");
+    expect_refusal(2, SELECT "--where 'x = 1'", "does not compile");
+    expect_refusal(2, SELECT "--where 'x; return 1'", "only C's operators");
+    expect_refusal(2, SELECT "--where 'x) + (1'", "parentheses");
+    expect_refusal(2, SELECT "--where 'x // 2'", "'//' is not an operator");
+    expect_refusal(2, SELECT "--where \"$(printf 'x+%.0s' $(seq 40))1\"", "1 to 63 characters");
+    expect_refusal(2, SELECT "--where x --where x", "twice");
+    expect_refusal(2, "scanscope verify --device emu --keep 101", "from 0 to 100");
+}
+
+TEST(rows_and_replays_carry_the_predicate_and_the_share) {
+    (void)expect_exit(0, "V='scanscope verify --device emu --primitive select --type i16 --n 99 --algorithm lookback';"
+                         "$V --where '-x < -3' --output a.csv && $V --where '-3 < -x' --output b.csv && "
+                         "$V --keep 0,100%% --output k.csv");
+    Table table = read_table("a.csv");
+    assert_int_equal(count_rows(&table, COLUMN_WHERE, "-x < -3"), table.rows);
+    assert_contains(expect_exit(0, "%s", table_get(&table, 0, COLUMN_REPLAY)).out, " 1 PASS");
+    table_free(&table);
+    table = read_table("k.csv");
+    assert_int_equal(count_rows(&table, COLUMN_KEEP, "0") + count_rows(&table, COLUMN_KEEP, "100"), 2);
+    for (size_t row = 0; row < table.rows; ++row) {
+        assert_contains(expect_exit(0, "%s", table_get(&table, row, COLUMN_REPLAY)).out, " 1 PASS");
+    }
+    table_free(&table);
+    (void)expect_exit(0, "scanscope diff a.csv a.csv --fail-on-change");
+    (void)expect_exit(1, "scanscope diff a.csv b.csv --fail-on-change");
+}
+
+TEST(a_rule_can_tell_flags_from_a_predicate) {
+    write_text("p.csv", "format_version,primitive,where,algorithm,threads,items\n1,select,true,lookback,96,5\n"
+                        "1,select,,lookback,64,7\n");
+#define POLICY "scanscope policy --profile p.csv --primitive select --type i8 --n 9 --sm 90 --format csv"
+    assert_contains(expect_exit(0, POLICY " --where 'x > 1'").out, "threads=96,items=5");
+    assert_contains(expect_exit(0, POLICY).out, "threads=64,items=7");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_gives_the_answer_on_paper),
+        cmocka_unit_test(x_has_the_items_type),
+        cmocka_unit_test(flags_are_read_as_users_save_them),
+        cmocka_unit_test(a_bad_predicate_is_refused_with_its_cause),
+        cmocka_unit_test(rows_and_replays_carry_the_predicate_and_the_share),
+        cmocka_unit_test(a_rule_can_tell_flags_from_a_predicate),
+    };
+    return RUN_TESTS(tests);
+}
