@@ -81,7 +81,7 @@ TEST(rows_and_replays_carry_the_predicate_and_the_share) {
     }
     table_free(&table);
     (void)expect_exit(0, "scanscope diff a.csv a.csv --fail-on-change");
-    (void)expect_exit(1, "scanscope diff a.csv b.csv --fail-on-change");
+    expect_refusal(2, "scanscope diff a.csv b.csv", "nothing pairs");
 }
 
 TEST(a_rule_can_tell_flags_from_a_predicate) {
