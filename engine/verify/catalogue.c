@@ -1,5 +1,6 @@
 #include "engine/verify/catalogue.h"
 
+#include "tuning/problem/predicate.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
@@ -33,6 +34,7 @@ typedef enum {
     IF_FLAGS = 1 << 19,
     IF_SCANS = 1 << 20,
     IF_OFFSETS = 1 << 22,
+    IF_TOTAL_PREDICATE = 1 << 23,
     IF_KEYS_APART = 1 << 21, /* keys or flags that the output must not overlap */
     IF_LENGTHS = 1 << 5,
     IF_LOOKAHEAD = 1 << 6,
@@ -140,6 +142,7 @@ static const CaseTemplate templates[] = {
     {"kept-on-edges", SIZE(TILE, 6, 0), .when = IF_FLAGS, .keys = KEYS_TILE_EDGES},
     {"only-last-kept", SIZE(TILE, 2, 5), .when = IF_FLAGS, .keys = KEYS_LAST_DIFFERS},
     {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS},
+    {"any-values", SIZE(TILE, 2, 5), .when = IF_TOTAL_PREDICATE, .values = VALUES_ANY_BITS},
     {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
@@ -189,6 +192,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_KEYS_APART, problem_has(problem, ARRAY_KEYS) && primitive_alias(problem->primitive) != ARRAY_KEYS},
         {IF_KEYS, keys},
         {IF_LENGTHS, lengths},
+        {IF_TOTAL_PREDICATE, problem->has_where && predicate_is_total(problem->where.text)},
         {IF_OFFSETS, primitive_lists_offsets(problem->primitive)},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
         {IF_ALIASES, primitive_alias(problem->primitive) != ARRAY_COUNT},

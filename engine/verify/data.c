@@ -120,6 +120,8 @@ static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t in
         return scalar_from_real(type, 0.1);
     case VALUES_SPECIAL:
         return special(problem, index, hash_at(recipe->seed, index));
+    case VALUES_ANY_BITS:
+        return random_bits(type, hash_at(recipe->seed, index));
     case VALUES_ONES:
         return scalar_from_integer(type, 1);
     case VALUES_FIVES:

@@ -15,6 +15,7 @@ typedef enum {
     VALUES_ONES,
     VALUES_FIVES,     /* -5, or 5 if unsigned: below what the guards hold */
     VALUES_TWO_MARKS, /* 1 starts the first tile and 2 the second; the rest are 0 */
+    VALUES_ANY_BITS,
     VALUES_GIVEN
 } ValuePattern;
 

@@ -179,7 +179,7 @@ bool mutants_of(const char *file, const char *source, List *mutants, Error *erro
     for (size_t i = 1; ok && i + 1 < tokens.count; ++i) {
         const Token *const token = LIST_AT(&tokens, const Token, i);
         const bool names_macro = token->in_macro && strncmp(token->start - strlen("#define "), "#define ", 8) == 0;
-        if (depth == 0 &&
+        if (depth == 0 && !is(token, "{") &&
             (names_macro || (!token->in_macro && (is(token + 1, "(") || is_among(token, "enum typedef"))))) {
             FORMAT(lister.base.function.text, "%.*s", (int32_t)token->length, token->start);
         }

@@ -37,3 +37,8 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
     *expression = short_printf("%.*s", (int32_t)length, text);
     return is_balanced(text) || FAIL(error, ERROR_INPUT, "the parentheses of '%s' do not match", text);
 }
+
+bool predicate_is_total(const char *expression) {
+    return strpbrk(expression, "(+-*/%") == NULL && strstr(expression, "<<") == NULL &&
+           strstr(expression, ">>") == NULL;
+}

@@ -7,6 +7,9 @@
 /* Refuses a text that is too long, or that could be more than one expression. It is not compiled here. */
 bool predicate_parse(const char *text, ShortText *expression, Error *error);
 
+/* Whether it only compares and tests bits, and so is defined for every value. */
+bool predicate_is_total(const char *expression);
+
 /* The type of x, for items of that type. */
 static inline Type predicate_operand(Type type) {
     return TYPES[type].accumulator;
