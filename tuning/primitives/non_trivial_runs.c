@@ -1,4 +1,5 @@
 /* Non-trivial runs: the offset and length of each run of two or more equal keys. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/non_trivial_runs_reference.h"
 
 static const Preset presets[] = {
@@ -14,18 +15,6 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B"}},    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B"}},
-    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B"}},   {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B"}}, {{NULL}, {NULL}},
-};
-
-/* A count and a position: 16 bits each within a tile, and 64 each beyond it. */
-static CarryShape carry(uint32_t value_words) {
-    (void)value_words;
-    return (CarryShape){1, 4, 1};
-}
-
 const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .arrays =
         {
@@ -37,7 +26,7 @@ const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/non_trivial_runs.h",
-    .carry = carry,
+    .carry = carry_of_count_and_position,
     .reference = &NON_TRIVIAL_RUNS_REFERENCE,
     .cub = {"cub_calls/non_trivial_runs.h", "RleNonTrivialRunsPolicy", "RleNonTrivialRunsAlgorithm", CUB_NO_LOOKAHEAD,
             CUB_ITEMS_LITERAL, .signed_offsets = true, .first_large_version = 3005000, .has_time_slicing = true},
@@ -45,5 +34,5 @@ const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_SIZE,
 };

@@ -1,4 +1,5 @@
 /* Reduce by key: the first key of each run of equal keys, and the join of that run's values. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/scan_reference.h"
 
 static const Preset presets[] = {
@@ -16,19 +17,6 @@ static const Variety varieties[] = {
      "lookahead:warps=3,items=5,window=1,stages=2,copy=async"},
     {{[FIELD_TYPE] = "i128", [FIELD_KEY_TYPE] = "i16", [FIELD_OP] = "last"}, "lookback:threads=64,items=3,load=direct"},
     {{NULL}, NULL},
-};
-
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "8B"}},
-    {{NULL}, {NULL}},
 };
 
 /* A value, and a count: 32 bits for a tile, and 64 beyond it. */
@@ -56,5 +44,5 @@ const PrimitiveInfo REDUCE_BY_KEY_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_TWO_SIZES,
 };

@@ -1,4 +1,5 @@
 /* Run-length encode: the first key of each run of equal keys, and its length. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/rle_reference.h"
 
 static const Preset presets[] = {
@@ -16,18 +17,6 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B"}},    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B"}},
-    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B"}},   {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B"}}, {{NULL}, {NULL}},
-};
-
-/* A count and a position: 16 bits each within a tile, and 64 each beyond it. */
-static CarryShape carry(uint32_t value_words) {
-    (void)value_words;
-    return (CarryShape){1, 4, 1};
-}
-
 const PrimitiveInfo RLE_PRIMITIVE = {
     .arrays =
         {
@@ -39,7 +28,7 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/rle.h",
-    .carry = carry,
+    .carry = carry_of_count_and_position,
     .reference = &RLE_REFERENCE,
     .cub = {"cub_calls/rle.h", "RleEncodePolicy", "RleAlgorithm", CUB_RLE_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .reports_last_key = true, .first_large_version = 3005000,
@@ -48,5 +37,5 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_SIZE,
 };

@@ -1,4 +1,5 @@
 /* Scan by key: a scan that starts afresh wherever the key changes. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/scan_reference.h"
 
 static const Preset presets[] = {
@@ -25,20 +26,6 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-/* 16-byte keys and values are scaled from the 8-byte classes. */
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "1B"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i32"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "2B 4B"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "8B"}},
-    {{NULL}, {NULL}},
-};
-
 static CarryShape carry(uint32_t value_words) {
     return (CarryShape){value_words, value_words, value_words};
 }
@@ -61,5 +48,5 @@ const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64,f32,f64",
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_TWO_SIZES,
 };

@@ -1,4 +1,5 @@
 /* Select: the values that flags or a predicate keep, in order. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/select_reference.h"
 
 static const Preset presets[] = {
@@ -19,26 +20,6 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "false"}},
-    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "false"}},
-    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "false"}},
-    {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "false"}},
-    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "false"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "1B", [FIELD_WHERE] = "true"}},
-    {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "2B", [FIELD_WHERE] = "true"}},
-    {{[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "4B", [FIELD_WHERE] = "true"}},
-    {{[FIELD_TYPE] = "i64", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "8B", [FIELD_WHERE] = "true"}},
-    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x < 50"}, {[FIELD_TYPE] = "16B", [FIELD_WHERE] = "true"}},
-    {{NULL}, {NULL}},
-};
-
-/* A count: 32 bits for a tile, and 64 beyond it. */
-static CarryShape carry(uint32_t value_words) {
-    (void)value_words;
-    return (CarryShape){1, 2, 1};
-}
-
 const PrimitiveInfo SELECT_PRIMITIVE = {
     .arrays =
         {
@@ -50,7 +31,7 @@ const PrimitiveInfo SELECT_PRIMITIVE = {
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",
     .kernel_header = "primitives/select.h",
-    .carry = carry,
+    .carry = carry_of_count,
     .reference = &SELECT_REFERENCE,
     .cub = {"cub_calls/select.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED, .has_prefetch = true},
@@ -58,5 +39,5 @@ const PrimitiveInfo SELECT_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_SIZE_AND_WAY,
 };

@@ -1,4 +1,5 @@
 /* Unique: the first key of each run of equal keys. */
+#include "tuning/primitives/alike.h"
 #include "tuning/primitives/unique_reference.h"
 
 static const Preset presets[] = {
@@ -13,18 +14,6 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-static const TuningClass classes[] = {
-    {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B"}},    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B"}},
-    {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "4B"}},   {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "8B"}},
-    {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B"}}, {{NULL}, {NULL}},
-};
-
-/* A count: 32 bits for a tile, and 64 beyond it. */
-static CarryShape carry(uint32_t value_words) {
-    (void)value_words;
-    return (CarryShape){1, 2, 1};
-}
-
 const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .arrays =
         {
@@ -36,7 +25,7 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .fields = FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/unique.h",
-    .carry = carry,
+    .carry = carry_of_count,
     .reference = &UNIQUE_REFERENCE,
     .cub = {"cub_calls/unique.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED, .has_prefetch = true},
@@ -44,5 +33,5 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
-    .classes = classes,
+    .classes = CLASSES_BY_SIZE,
 };
