@@ -1,7 +1,11 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
+# It holds the whole application, so that the link-time optimiser runs once and not for each test. It takes
+# the shared jansson, since Debian's archive cannot go into a shared library.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(test_support STATIC ${support_sources})
+add_library(test_support SHARED ${support_sources})
+target_link_options(test_support PRIVATE LINKER:--whole-archive $<TARGET_FILE:tui> $<TARGET_FILE:engine>
+                    $<TARGET_FILE:tuning> $<TARGET_FILE:util> LINKER:--no-whole-archive,--no-as-needed -ljansson)
 target_link_libraries(test_support PUBLIC tui ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
 
@@ -17,6 +21,7 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+set_tests_properties(test_emulated test_compiled PROPERTIES COST 100) # the longest start first
 target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
 
 add_library(fake_driver SHARED library/fake_driver.c)
