@@ -9,11 +9,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST = 1 << 24, THREADS = 4 };
+enum { MOST = 1 << 24, THREADS = SCANSCOPE_NON_TRIVIAL_RUNS + 1 };
 
 typedef struct {
-    int64_t runs;
-    uint32_t keys[MOST], values[MOST], out[MOST], lengths[MOST];
+    int64_t count;
+    uint32_t keys[MOST], values[MOST], out[MOST], totals[MOST];
+    uint8_t flags[MOST];
 } Arrays;
 
 /* One plan, with a stream and memory of its own. These use no assertions, since they also run on other threads. */
@@ -44,42 +45,92 @@ static bool lane_fill(const Lane *lane, uint32_t n, uint64_t seed) {
     for (uint32_t i = 0; i < n; ++i) {
         lane->host->values[i] = (uint32_t)hash_at(seed, i);
         lane->host->keys[i] = i > 0 && lane->host->values[i] % 5 != 0 ? lane->host->keys[i - 1] : i;
+        lane->host->flags[i] = (uint8_t)(lane->host->values[i] % 3);
     }
-    lane->host->runs = -5;
+    lane->host->count = -5;
     return cudaMemcpyAsync(lane->device, lane->host, sizeof(Arrays), cudaMemcpyDefault, lane->stream) == cudaSuccess;
 }
 
-static bool lane_call(const Lane *lane, uint32_t n) {
+static scanscope_status lane_queue(const Lane *lane, uint32_t n) {
+    const scanscope_plan *const plan = lane->plan;
     Arrays *const on = lane->device;
-    if (lane->primitive == SCANSCOPE_UNIQUE) {
-        return scanscope_unique(lane->plan, on->keys, on->out, &on->runs, n, lane->stream) == SCANSCOPE_OK;
+    switch (lane->primitive) {
+    case SCANSCOPE_SCAN:
+        return scanscope_scan(plan, on->values, on->out, n, lane->stream);
+    case SCANSCOPE_SCAN_BY_KEY:
+        return scanscope_scan_by_key(plan, on->keys, on->values, on->out, n, lane->stream);
+    case SCANSCOPE_RLE:
+        return scanscope_rle(plan, on->keys, on->out, on->totals, &on->count, n, lane->stream);
+    case SCANSCOPE_UNIQUE:
+        return scanscope_unique(plan, on->keys, on->out, &on->count, n, lane->stream);
+    case SCANSCOPE_SELECT:
+        return scanscope_select(plan, on->values, on->flags, on->out, &on->count, n, lane->stream);
+    case SCANSCOPE_PARTITION:
+        return scanscope_partition(plan, on->values, on->flags, on->out, &on->count, n, lane->stream);
+    case SCANSCOPE_REDUCE_BY_KEY:
+        return scanscope_reduce_by_key(plan, on->keys, on->values, on->out, on->totals, &on->count, n, lane->stream);
+    default:
+        return scanscope_non_trivial_runs(plan, on->keys, on->out, on->totals, &on->count, n, lane->stream);
     }
-    if (lane->primitive == SCANSCOPE_RLE) {
-        return scanscope_rle(lane->plan, on->keys, on->out, on->lengths, &on->runs, n, lane->stream) == SCANSCOPE_OK;
+}
+
+static bool lane_call(const Lane *lane, uint32_t n) {
+    return lane_queue(lane, n) == SCANSCOPE_OK;
+}
+
+static bool ends_run(const Arrays *host, uint32_t n, uint32_t i) {
+    return i + 1 == n || host->keys[i + 1] != host->keys[i];
+}
+
+static bool scan_is_right(const Arrays *host, uint32_t n, bool by_key) {
+    bool right = true;
+    for (uint32_t i = 0, sum = 0; right && i < n; ++i) {
+        right = host->out[i] == sum;
+        sum = by_key && ends_run(host, n, i) ? 0 : sum + host->values[i];
     }
-    return (lane->primitive == SCANSCOPE_SCAN
-                ? scanscope_scan(lane->plan, on->values, on->out, n, lane->stream)
-                : scanscope_scan_by_key(lane->plan, on->keys, on->values, on->out, n, lane->stream)) == SCANSCOPE_OK;
+    return right;
+}
+
+static bool selection_is_right(const Arrays *host, uint32_t n, bool with_rest) {
+    bool right = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; right && i < n; ++i) {
+        right = host->flags[i] != 0 ? host->out[kept++] == host->values[i]
+                                    : !with_rest || host->out[n - 1 - (i - kept)] == host->values[i];
+    }
+    return right && host->count == kept;
+}
+
+/* A run's key is its offset. */
+static bool runs_are_right(const Arrays *host, uint32_t n, scanscope_primitive primitive) {
+    bool right = true;
+    uint32_t runs = 0;
+    for (uint32_t i = 0, total = 0; right && i < n; ++i) {
+        total += primitive == SCANSCOPE_REDUCE_BY_KEY ? host->values[i] : 1;
+        if (ends_run(host, n, i) && (primitive != SCANSCOPE_NON_TRIVIAL_RUNS || total > 1)) {
+            right = host->out[runs] == host->keys[i] && (primitive == SCANSCOPE_UNIQUE || host->totals[runs] == total);
+            ++runs;
+        }
+        total = ends_run(host, n, i) ? 0 : total;
+    }
+    return right && host->count == runs;
 }
 
 static bool lane_is_right(const Lane *lane, uint32_t n) {
-    const Arrays *const host = lane->host;
-    bool right =
-        cudaMemcpyAsync(lane->host, lane->device, sizeof(Arrays), cudaMemcpyDefault, lane->stream) == cudaSuccess &&
-        cudaStreamSynchronize(lane->stream) == cudaSuccess;
-    const bool rle = lane->primitive == SCANSCOPE_RLE;
-    const bool lists = rle || lane->primitive == SCANSCOPE_UNIQUE;
-    int64_t runs = 0;
-    uint32_t sum = 0;
-    for (uint32_t i = 0; right && i < n; ++i) {
-        const bool ends_run = i + 1 == n || host->keys[i + 1] != host->keys[i];
-        right = lists ? !ends_run ||
-                            (host->out[runs] == host->keys[i] && (!rle || host->lengths[runs] == i + 1 - host->keys[i]))
-                      : host->out[i] == sum;
-        sum = ends_run && lane->primitive == SCANSCOPE_SCAN_BY_KEY ? 0 : sum + host->values[i];
-        runs += ends_run;
+    if (cudaMemcpyAsync(lane->host, lane->device, sizeof(Arrays), cudaMemcpyDefault, lane->stream) != cudaSuccess ||
+        cudaStreamSynchronize(lane->stream) != cudaSuccess) {
+        return false;
     }
-    return right && (!lists || host->runs == runs);
+    switch (lane->primitive) {
+    case SCANSCOPE_SCAN:
+    case SCANSCOPE_SCAN_BY_KEY:
+        return scan_is_right(lane->host, n, lane->primitive == SCANSCOPE_SCAN_BY_KEY);
+    case SCANSCOPE_SELECT:
+    case SCANSCOPE_PARTITION:
+        return selection_is_right(lane->host, n, lane->primitive == SCANSCOPE_PARTITION);
+    default:
+        return runs_are_right(lane->host, n, lane->primitive);
+    }
 }
 
 static void *run_sizes(void *context) {
@@ -97,7 +148,7 @@ TEST(threads_run_their_own_plans_at_once) {
     Lane lanes[THREADS] = {{0}};
     pthread_t threads[THREADS];
     for (uint32_t i = 0; i < THREADS; ++i) {
-        lanes[i].primitive = (scanscope_primitive)(i % (SCANSCOPE_UNIQUE + 1));
+        lanes[i].primitive = (scanscope_primitive)i;
         assert_int_equal(pthread_create(&threads[i], NULL, run_sizes, &lanes[i]), 0);
     }
     for (uint32_t i = 0; i < THREADS; ++i) {
@@ -106,7 +157,7 @@ TEST(threads_run_their_own_plans_at_once) {
 }
 
 TEST(a_graph_replays_on_new_data) {
-    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_UNIQUE; ++primitive) {
+    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_NON_TRIVIAL_RUNS; ++primitive) {
         Lane lane = {primitive};
         cudaGraph_t graph = NULL;
         cudaGraphExec_t ready = NULL;
