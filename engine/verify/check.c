@@ -111,11 +111,6 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     const Problem *const problem = checking->request->problem;
     BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread};
     bool ok = rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error);
-    if (ok && problem->has_where) {
-        check.block.inputs[ARRAY_KEYS] = rig_stage(check.rig, thread, ARRAY_KEYS);
-        oracle_ask(&check.rig->oracle, check.block.inputs[ARRAY_VALUES], check.block.inputs[ARRAY_KEYS],
-                   check.block.count);
-    }
     const Reference summary = ok ? reference_summarise(problem, &check.block) : reference_start(problem);
 
     (void)pthread_mutex_lock(&checking->lock);

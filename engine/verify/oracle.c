@@ -3,7 +3,25 @@
 #include "engine/compile/cache.h"
 #include "tuning/problem/predicate.h"
 
+#include <setjmp.h>
+#include <signal.h>
+
 enum { MOST_OBJECT_BYTES = 1 << 24 };
+
+/* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap. */
+static const char TRAPS[] =
+    "-fsanitize=integer-divide-by-zero,signed-integer-overflow,shift-exponent,float-cast-overflow";
+
+static _Thread_local sigjmp_buf *asking;
+
+/* A trap is SIGILL on x86 and SIGTRAP on Arm. One from elsewhere ends the process as it would have. */
+static void on_trap(int number) {
+    if (asking != NULL) {
+        siglongjmp(*asking, 1);
+    }
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
 
 /* The compiler's messages then name the flag, and a column of the user's own text. */
 static void put_source(const Problem *problem, Text *source) {
@@ -11,8 +29,7 @@ static void put_source(const Problem *problem, Text *source) {
     text_printf(source,
                 "#include <stdbool.h>\n#include <stdint.h>\n"
                 "static bool holds(const %s x) { return (\n#line 1 \"--where\"\n%s) ? true : false; }\n"
-                "void answer(const void *operands, uint8_t *flags, uint32_t count) {\n"
-                "    for (uint32_t i = 0; i < count; ++i) flags[i] = holds(((const %s *)operands)[i]);\n}\n",
+                "bool answer(const void *operand) { return holds(*(const %s *)operand); }\n",
                 type, problem->where.text, type);
 }
 
@@ -24,10 +41,12 @@ static bool compile(const void *context, Text *binary, Error *error) {
     }
     const Path file = path_join(folder.text, "where.c");
     const Path object = path_join(folder.text, "where.so");
+    // clang-format off
     const char *const arguments[] = {
-        "cc",      "-std=c11",          "-O1",          "-fPIC",
-        "-shared", "-ffp-contract=off", "-fno-builtin", "-Werror=implicit-function-declaration",
-        "-o",      object.text,         file.text,      NULL};
+        "cc", "-std=c11", "-O1", "-fPIC", "-shared", "-ffp-contract=off", "-fno-builtin",
+        "-Werror=implicit-function-declaration", TRAPS, "-fsanitize-undefined-trap-on-error",
+        "-o", object.text, file.text, NULL};
+    // clang-format on
     Text source = {0};
     Text log = {0};
     put_source(problem, &source);
@@ -56,6 +75,8 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     Text binary = {0};
     oracle_free(oracle);
     *oracle = (Oracle){problem->type, problem->where};
+    (void)signal(SIGILL, on_trap);
+    (void)signal(SIGTRAP, on_trap);
     put_source(problem, &key);
     const bool ok = cache_fetch(&key, compile, problem, &binary, error) &&
                     shared_object_load(&oracle->object, &binary, error) &&
@@ -64,15 +85,29 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     return ok;
 }
 
-void oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count) {
+static bool holds(const Oracle *oracle, const void *values, uint32_t index) {
+    const uint32_t bytes = TYPES[oracle->type].bytes;
     if (predicate_operand(oracle->type) == oracle->type) {
-        oracle->answer(values, flags, count);
-        return;
+        return oracle->answer((const uint8_t *)values + (size_t)index * bytes);
     }
-    for (uint32_t i = 0; i < count; ++i) {
-        const float widened = (float)scalar_to_real(oracle->type, scalar_load(values, i, TYPES[oracle->type].bytes));
-        oracle->answer(&widened, flags + i, 1);
+    return oracle->answer(&(float){(float)scalar_to_real(oracle->type, scalar_load(values, index, bytes))});
+}
+
+bool oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count, Error *error) {
+    sigjmp_buf trapped;
+    volatile uint32_t at = 0;
+    if (sigsetjmp(trapped, 1) == 0) {
+        asking = &trapped;
+        for (uint32_t i = 0; i < count; at = ++i) {
+            flags[i] = holds(oracle, values, i);
+        }
     }
+    asking = NULL;
+    return at == count ||
+           FAIL(error, ERROR_SOURCE,
+                "'%s' is undefined where x is the %s %s: it divides by zero, overflows or shifts too far",
+                oracle->where.text, TYPES[oracle->type].name,
+                scalar_text(oracle->type, scalar_load(values, at, TYPES[oracle->type].bytes)).text);
 }
 
 void oracle_free(Oracle *oracle) {

@@ -10,15 +10,15 @@ typedef struct {
     Type type;
     ShortText where;
     SharedObject object;
-    void (*answer)(const void *operands, uint8_t *flags, uint32_t count);
+    bool (*answer)(const void *operand);
 } Oracle;
 
 /* Does nothing if the problem has no predicate, or it is loaded already. One that does not compile is an ERROR_SOURCE.
  */
 bool oracle_load(Oracle *oracle, const Problem *problem, Error *error);
 
-/* For any thread. */
-void oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count);
+/* For any thread. A value for which C gives the predicate no meaning is an ERROR_SOURCE. */
+bool oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count, Error *error);
 void oracle_free(Oracle *oracle);
 
 #endif

@@ -110,7 +110,11 @@ bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size
         block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, id) : NULL;
     }
     data_make(problem, recipe, block);
-    return true;
+    if (!problem->has_where) {
+        return true;
+    }
+    block->inputs[ARRAY_KEYS] = rig_stage(rig, thread, ARRAY_KEYS);
+    return oracle_ask(&rig->oracle, block->inputs[ARRAY_VALUES], block->inputs[ARRAY_KEYS], block->count, error);
 }
 
 typedef struct {
@@ -132,7 +136,7 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
     bool ok = rig_make_block(rig, filling->problem, filling->recipe, index, thread, &block, &error);
     for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
         const size_t bytes = problem_item_bytes(filling->problem, id);
-        ok = block.inputs[id] == NULL ||
+        ok = !problem_reads(filling->problem, id) ||
              rig->device->ops->upload(rig->device, rig->regions[id].address + block.first * bytes, block.inputs[id],
                                       block.count * bytes, &error);
     }

@@ -54,7 +54,8 @@ void rig_free(Rig *rig);
 
 uint64_t rig_block_count(const Problem *problem);
 
-/* Makes one block of the input in a thread's buffers. rig_stage gives its others. */
+/* Makes one block of the input in a thread's buffers, with a predicate's answers as its flags. rig_stage gives the
+ * thread's other buffers. */
 bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
                     DataBlock *block, Error *error);
 bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error);

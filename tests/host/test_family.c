@@ -2,6 +2,8 @@
  * users save them, and predicates. */
 #include "tests/support/harness.h"
 
+#include <math.h>
+
 #define RUN "scanscope run --device emu --input in.csv "
 #define SELECT RUN "--primitive select "
 
@@ -66,6 +68,54 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, "scanscope verify --device emu --keep 101", "from 0 to 100");
 }
 
+TEST(a_value_without_an_answer_is_named_and_blames_no_kernel) {
+    write_text("in.csv", "5\n0\n40\n");
+    expect_refusal(2, SELECT "--where '100 % x'", "is undefined where x is the i32 0");
+    expect_refusal(2, SELECT "--where '1 >> x'", "the i32 40");
+    expect_refusal(2, SELECT "--where 'x * 1103515245 & 4'", "the i32 5");
+    expect_refusal(2, SELECT "--type f16 --where '(int8_t)(x * 4)'", "the f16 40.0");
+    expect_refusal(2, "scanscope verify --device emu --primitive partition --type u8 --where '9 / x' --n 200000",
+                   "the u8 0");
+    expect_refusal(2, "SIM_GPUS=1 " ON_SIM "scanscope compare --primitive select --type i32 --where '9 / x' --n 2^12",
+                   "the i32 0");
+    expect_run("--primitive select --where 'x != 0 && 100 % x == 0'", "5\n0\n40\n", "value\n5\n");
+    expect_run("--primitive select --type f32 --where '1 / x > 9'", "5\n0\n", "value\n0.0\n");
+}
+
+#define TIMED "SIM_GPUS=1 " ON_SIM "scanscope %s --primitive select --type i32 "
+
+TEST(a_comparison_counts_what_is_kept_as_traffic) {
+    static const double shares[] = {1, 50, 99};
+    (void)expect_exit(0, TIMED "--n 100000 --output c.csv", "compare");
+    Table table = read_table("c.csv");
+    assert_int_equal(table.rows, COUNT_OF(shares));
+    for (size_t row = 0; row < table.rows; ++row) {
+        const double kept_pct = table_real(&table, row, COLUMN_KEPT_PCT);
+        assert_true(table_real(&table, row, COLUMN_KEEP) == shares[row] && fabs(kept_pct - shares[row]) < 0.5);
+        assert_true(fabs(table_real(&table, row, COLUMN_BYTES) - (5 * 100000 + 4 * 1000 * kept_pct)) < 30);
+    }
+    table_free(&table);
+}
+
+TEST(the_users_own_flags_are_timed) {
+    (void)expect_exit(0, "echo value,flag > in.csv; seq 4000 | awk '{ print $1 \",\" ($1 %% 8 == 0) }' >> in.csv");
+    static const char *const commands[] = {"compare", "why"};
+    for (size_t i = 0; i < COUNT_OF(commands); ++i) {
+        (void)expect_exit(0, TIMED "--input in.csv --output c.csv", commands[i]);
+        Table table = read_table("c.csv");
+        assert_true(table.rows > 0 && count_rows(&table, COLUMN_KEPT_PCT, "12.50") == table.rows);
+        assert_int_equal(count_rows(&table, COLUMN_KEEP, ""), table.rows);
+        table_free(&table);
+    }
+}
+
+TEST(a_rule_tuned_with_flags_is_not_taken_for_a_predicate) {
+    (void)expect_exit(0, TIMED "--n 2^14 --budget 0.01 --output t.csv", "tune");
+#define TUNED "scanscope policy --profile t.csv --primitive select --type i32 --n 2^14 --sm 90 --format csv"
+    assert_contains(expect_exit(0, TUNED).out, "Simulated GPU");
+    assert_lacks(expect_exit(0, TUNED " --where 'x > 1'").out, "Simulated GPU");
+}
+
 TEST(rows_and_replays_carry_the_predicate_and_the_share) {
     (void)expect_exit(0, "V='scanscope verify --device emu --primitive select --type i16 --n 99 --algorithm lookback';"
                          "$V --where '-x < -3' --output a.csv && $V --where '-3 < -x' --output b.csv && "
@@ -98,6 +148,10 @@ int main(void) {
         cmocka_unit_test(x_has_the_items_type),
         cmocka_unit_test(flags_are_read_as_users_save_them),
         cmocka_unit_test(a_bad_predicate_is_refused_with_its_cause),
+        cmocka_unit_test(a_value_without_an_answer_is_named_and_blames_no_kernel),
+        cmocka_unit_test(a_comparison_counts_what_is_kept_as_traffic),
+        cmocka_unit_test(the_users_own_flags_are_timed),
+        cmocka_unit_test(a_rule_tuned_with_flags_is_not_taken_for_a_predicate),
         cmocka_unit_test(rows_and_replays_carry_the_predicate_and_the_share),
         cmocka_unit_test(a_rule_can_tell_flags_from_a_predicate),
     };

@@ -48,8 +48,7 @@ void sim_hang(void) {
 IGNORED(cuInit) IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
 IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
 IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
-IGNORED(cuStreamBeginCapture) IGNORED(cuStreamEndCapture) IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphLaunch)
-IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute) IGNORED(cuModuleLoadData)
+IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute) IGNORED(cuModuleLoadData)
 IGNORED(cuModuleUnload) IGNORED(cuMemFreeHost)
 
 static void *host_address(CUdeviceptr address) {

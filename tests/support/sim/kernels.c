@@ -15,8 +15,8 @@ static void *pointer_in(const void *argument) {
     return pointer;
 }
 
-static double scan(const SsParams *params) {
-    static uint32_t launches;
+/* This and the next return the bytes that they move. */
+static uint64_t scan(const SsParams *params) {
     const uint32_t *const in = pointer_in(&params->values_in);
     uint32_t *const out = pointer_in(&params->items_out);
     uint32_t sum = params->init[0];
@@ -25,13 +25,34 @@ static double scan(const SsParams *params) {
         out[i] = params->inclusive != 0 ? sum + item : sum;
         sum += item;
     }
+    return 8 * params->n;
+}
+
+static uint64_t select_flagged(const SsParams *params) {
+    const uint8_t *const flags = pointer_in(&params->keys_in);
+    const uint32_t *const in = pointer_in(&params->values_in);
+    uint32_t *const out = pointer_in(&params->items_out);
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < params->n; ++i) {
+        if (flags[i] != 0) {
+            out[kept++] = in[i];
+        }
+    }
+    *(uint64_t *)pointer_in(&params->run_count) = kept;
+    return 5 * params->n + 4 * kept;
+}
+
+static double run_ours(const SsParams *params) {
+    static uint32_t launches;
+    const uint64_t bytes = params->run_count != 0 ? select_flagged(params) : scan(params);
+    uint32_t *const out = pointer_in(&params->items_out);
     if (sim_has(sim_card(), "wrong") || (sim_has(sim_card(), "decays") && ++launches == LAUNCHES_UNTIL_DECAY)) {
         ++out[params->n / 2];
     }
     if (sim_has(sim_card(), "faults")) {
         sim_fault();
     }
-    return 2 + sim_stream_us(8 * params->n);
+    return 2 + sim_stream_us(bytes);
 }
 
 static double match(void **arguments) {
@@ -44,6 +65,29 @@ static double match(void **arguments) {
     return sim_stream_us(3 * bytes);
 }
 
+/* There is one graph, of one kernel of ours. */
+static bool capturing;
+static SsParams captured;
+
+CUresult cuStreamBeginCapture(CUstream hStream, CUstreamCaptureMode mode) {
+    (void)hStream, (void)mode;
+    capturing = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
+    (void)hStream;
+    capturing = false;
+    *phGraph = NULL;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream) {
+    (void)hGraphExec, (void)hStream;
+    sim_record("ss_kernel", run_ours(&captured));
+    return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
                         unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
                         unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
@@ -52,6 +96,10 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     const char *const name = (const char *)f;
     const int32_t card = sim_card();
     double us = 1;
+    if (capturing) {
+        captured = *(const SsParams *)kernelParams[0];
+        return CUDA_SUCCESS;
+    }
     if (strcmp(name, "ss_flush") == 0) {
         const bool is_low = sim_has(card, "hot") || sim_has(card, "capped") || sim_has(card, "set");
         *(uint32_t *)pointer_in(kernelParams[2]) = is_low ? 600 : 1000;
@@ -65,7 +113,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     } else if (strcmp(name, "ss_match") == 0) {
         us = match(kernelParams);
     } else if (strcmp(name, "ss_kernel") == 0 && getenv("SIM_GPUS") != NULL) {
-        us = scan(kernelParams[0]);
+        us = run_ours(kernelParams[0]);
         if (sim_has(card, "hangs")) {
             sim_hang();
         }

@@ -1,6 +1,7 @@
 /* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its 4 MiB are the host's, and
  * its times follow a formula. CUB's one kernel is a sum scan of integers. With $SIM_GPUS set, it is also NVML, and
- * every kernel of ours is a sum scan of i32. With it, the commands that time run in tests. */
+ * a kernel of ours is a sum scan of i32, or a select of i32 by flags if it has a count. With it, the commands that time
+ * run in tests. */
 #ifndef TESTS_SUPPORT_SIM_SIM_H
 #define TESTS_SUPPORT_SIM_SIM_H
 
