@@ -4,6 +4,11 @@
 
 #include "common/listing.h"
 
+#define SS_PACKS (SS_LISTS_VALUES && SS_VALUE_BYTES == 1)
+#if SS_PACKS
+#include "common/packing.h"
+#endif
+
 /* Returns the carry after the listing's heads. */
 SS_FN Carry warp_write_listing(const SsParams *params, Chunk chunk, const Listing *listing, Carry before,
                                uint32_t epoch) {
@@ -28,9 +33,14 @@ SS_FN Carry warp_list(const SsParams *params, Chunk chunk, Heads heads, Carry be
     } else {
         SS_NO_UNROLL
         for (uint32_t round = 0; round < SS_HEAD_WORDS; ++round) {
+#if SS_PACKS
+            before += warp_pack(params, before, warp_deal_pieces(heads, below, round), staged);
+#else
             Listing listing = listing_open(params, carry_listed(before), staged);
-            listing.end += list_dense_heads(heads, below, round, staged.list + 2 * listing.first);
+            const uint32_t slot = staged.list + 2 * listing.first;
+            listing.end += list_dense_heads(warp_deal_pieces(heads, below, round), slot);
             before = warp_write_listing(params, chunk, &listing, before, epoch);
+#endif
         }
     }
     return before;

@@ -34,9 +34,15 @@ SS_FN uint32_t heads_piece(Heads heads, uint32_t piece) {
     return funnel_right(heads.bits[word], above, piece * SS_PIECE_ITEMS % 32) & ~0U >> (32 - SS_PIECE_ITEMS);
 }
 
-/* One predicated store for each item, with no chain of dependent steps. `lead` counts the heads in the lanes below, and
- * `slot` is the address for the round's first head. Returns how many it listed. */
-SS_FN uint32_t list_dense_heads(Heads heads, uint32_t lead, uint32_t round, uint32_t slot) {
+/* A lane's share of one round. */
+typedef struct {
+    uint32_t bits;
+    uint32_t position; /* of its first item */
+    uint32_t rank;     /* the round's heads in the lanes below */
+} Piece;
+
+/* `lead` counts the heads in the lanes below. */
+SS_FN Piece warp_deal_pieces(Heads heads, uint32_t lead, uint32_t round) {
     const uint32_t owner = (round * SS_LANES + lane_index()) / SS_HEAD_WORDS;
     const uint32_t mine = (round * SS_LANES + lane_index()) % SS_HEAD_WORDS;
     uint32_t rank = warp_shuffle(lead, owner);
@@ -47,17 +53,28 @@ SS_FN uint32_t list_dense_heads(Heads heads, uint32_t lead, uint32_t round, uint
         const uint32_t owners = warp_shuffle(heads_piece(heads, piece), owner);
         bits = piece <= mine ? owners : bits;
     }
-    rank -= warp_shuffle(rank, 0);
-    slot += 2 * rank;
+    const Piece dealt = {bits, owner * SS_ITEMS + mine * SS_PIECE_ITEMS, rank - warp_shuffle(rank, 0)};
+    return dealt;
+}
+
+/* The heads of the whole round. */
+SS_FN uint32_t pieces_count(Piece piece) {
+    return warp_shuffle(piece.rank + count_bits(piece.bits), SS_LANES - 1);
+}
+
+/* One predicated store for each item, with no chain of dependent steps. `slot` is the address for the round's first
+ * head. Returns how many it listed. */
+SS_FN uint32_t list_dense_heads(Piece piece, uint32_t slot) {
+    slot += 2 * piece.rank;
     SS_UNROLL
     for (uint32_t i = 0; i < SS_PIECE_ITEMS; ++i) {
-        const uint32_t position = owner * SS_ITEMS + mine * SS_PIECE_ITEMS + i;
-        if ((bits & 1U << i) != 0) {
+        const uint32_t position = piece.position + i;
+        if ((piece.bits & 1U << i) != 0) {
             shared_write(slot, &position, 2);
             slot += 2;
         }
     }
-    return warp_shuffle(rank + count_bits(bits), SS_LANES - 1);
+    return pieces_count(piece);
 }
 
 #endif

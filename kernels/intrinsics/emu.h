@@ -101,6 +101,14 @@ SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> shift % 32);
 }
 
+SS_FN uint32_t funnel_right_up_to_32(uint32_t low, uint32_t high, uint32_t shift) {
+    return (uint32_t)(((uint64_t)high << 32 | low) >> ss_min(shift, 32));
+}
+
+SS_FN uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t shift) {
+    return (uint32_t)(((uint64_t)high << 32 | low) << shift % 32 >> 32);
+}
+
 SS_FN uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector) {
     const uint64_t bytes = (uint64_t)high << 32 | low;
     uint32_t picked = 0;

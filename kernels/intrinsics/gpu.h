@@ -109,7 +109,16 @@ SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_r(low, high, shift);
 }
 
-/* Each nibble of `selector` picks one of the eight bytes of high:low. */
+SS_FN uint32_t funnel_right_up_to_32(uint32_t low, uint32_t high, uint32_t shift) {
+    return __funnelshift_rc(low, high, shift);
+}
+
+/* The high word of high:low << shift, with the shift taken modulo 32. */
+SS_FN uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t shift) {
+    return __funnelshift_l(low, high, shift);
+}
+
+/* Each nibble of `selector` picks one of the eight bytes of high:low, by its low three bits. */
 SS_FN uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector) {
     return __byte_perm(low, high, selector);
 }
