@@ -1,12 +1,13 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(SHARED_JANSSON jansson REQUIRED)
 
-# It holds the whole application, so that the link-time optimiser runs once and not for each test. It takes
-# the shared jansson, since Debian's archive cannot go into a shared library.
+# It holds the whole application, so that the link-time optimiser runs once and not for each test. It and the
+# tests take the shared jansson, since Debian's archive cannot go into a shared library.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support SHARED ${support_sources})
 target_link_options(test_support PRIVATE LINKER:--whole-archive $<TARGET_FILE:tui> $<TARGET_FILE:engine>
-                    $<TARGET_FILE:tuning> $<TARGET_FILE:util> LINKER:--no-whole-archive,--no-as-needed -ljansson)
-target_link_libraries(test_support PUBLIC tui ${CMOCKA_LIBRARY})
+                    $<TARGET_FILE:tuning> $<TARGET_FILE:util> LINKER:--no-whole-archive PUBLIC LINKER:--no-as-needed)
+target_link_libraries(test_support PUBLIC ${SHARED_JANSSON} tui ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Each file is one test program, labelled with its folder. One that exits with 77 has reported itself skipped.
