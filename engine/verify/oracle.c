@@ -8,13 +8,15 @@
 
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
-/* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap. */
+/* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap.
+ * Without -ftrapv as well, gcc rewrites x + 1 > 0 before it adds the check. */
 static const char TRAPS[] =
     "-fsanitize=integer-divide-by-zero,signed-integer-overflow,shift-exponent,float-cast-overflow";
 
 static _Thread_local sigjmp_buf *asking;
 
-/* A trap is SIGILL on x86 and SIGTRAP on Arm. One from elsewhere ends the process as it would have. */
+/* A trap is SIGILL on x86, SIGTRAP on Arm, and SIGABRT in libgcc. One from elsewhere ends the process as it would have.
+ */
 static void on_trap(int number) {
     if (asking != NULL) {
         siglongjmp(*asking, 1);
@@ -23,11 +25,16 @@ static void on_trap(int number) {
     (void)raise(number);
 }
 
-/* The compiler's messages then name the flag, and a column of the user's own text. */
+/* The compiler's messages then name the flag, and a column of the user's own text. It gets the types that NVRTC has,
+ * and no more of <stdint.h>, so that what runs on the emulator runs on a GPU. */
 static void put_source(const Problem *problem, Text *source) {
     const char *const type = TYPES[predicate_operand(problem->type)].cpp;
+    for (uint32_t bits = 8; bits <= 64; bits *= 2) {
+        text_printf(source, "typedef __INT%u_TYPE__ int%u_t;\ntypedef __UINT%u_TYPE__ uint%u_t;\n", bits, bits, bits,
+                    bits);
+    }
     text_printf(source,
-                "#include <stdbool.h>\n#include <stdint.h>\n"
+                "#include <stdbool.h>\n"
                 "static bool holds(const %s x) { return (\n#line 1 \"--where\"\n%s) ? true : false; }\n"
                 "bool answer(const void *operand) { return holds(*(const %s *)operand); }\n",
                 type, problem->where.text, type);
@@ -44,7 +51,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     // clang-format off
     const char *const arguments[] = {
         "cc", "-std=c11", "-O1", "-fPIC", "-shared", "-ffp-contract=off", "-fno-builtin",
-        "-Werror=implicit-function-declaration", TRAPS, "-fsanitize-undefined-trap-on-error",
+        "-Werror=implicit-function-declaration", TRAPS, "-fsanitize-undefined-trap-on-error", "-ftrapv",
         "-o", object.text, file.text, NULL};
     // clang-format on
     Text source = {0};
@@ -77,6 +84,7 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     *oracle = (Oracle){problem->type, problem->where};
     (void)signal(SIGILL, on_trap);
     (void)signal(SIGTRAP, on_trap);
+    (void)signal(SIGABRT, on_trap);
     put_source(problem, &key);
     const bool ok = cache_fetch(&key, compile, problem, &binary, error) &&
                     shared_object_load(&oracle->object, &binary, error) &&
@@ -105,7 +113,8 @@ bool oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32
     asking = NULL;
     return at == count ||
            FAIL(error, ERROR_SOURCE,
-                "'%s' is undefined where x is the %s %s: it divides by zero, overflows or shifts too far",
+                "'%s' is undefined where x is the %s %s: it divides by zero, overflows, shifts too far or "
+                "casts out of range",
                 oracle->where.text, TYPES[oracle->type].name,
                 scalar_text(oracle->type, scalar_load(values, at, TYPES[oracle->type].bytes)).text);
 }
