@@ -141,10 +141,16 @@ static bool name_problem(Input *input, const Axes *axes, Error *error) {
     return ok;
 }
 
-static void warn(const InputFile *main, const InputFile *keys, Input *input) {
+static void warn(const InputFile *main, const InputFile *keys, bool inferred, Input *input) {
     const char *const noun = input_file_noun(main, ARRAY_KEYS);
     input_file_warn(main, &input->warnings);
     input_file_warn(keys, &input->warnings);
+    if (inferred && main->has_header && sheet_column(&main->sheet, main->header, "flag") != SHEET_NO_COLUMN) {
+        text_put_line(
+            &input->warnings,
+            "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",
+            names_at(&PRIMITIVE_NAMES, input->problem.primitive), main->path);
+    }
     if ((keys->path != NULL || input->problem.has_where) && input_file_has(main, ARRAY_KEYS) &&
         !file_same(main->path, keys->path)) {
         text_put_line(&input->warnings, "the %ss come from %s; the %s column of %s is not used", noun,
@@ -170,7 +176,7 @@ bool input_load(Input *input, const Request *request, Error *error) {
                     (axes.axis[FIELD_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
                     read_arrays(input, chosen, &axes, &main, &keys, error) && name_problem(input, &axes, error);
     if (ok) {
-        warn(&main, &keys, input);
+        warn(&main, &keys, request->axes.axis[FIELD_PRIMITIVE].count == 0, input);
     }
     sheet_free(&main.sheet);
     sheet_free(&keys.sheet);

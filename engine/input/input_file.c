@@ -74,13 +74,17 @@ bool input_file_has(const InputFile *file, ArrayId array) {
 static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
     const size_t header = file->has_header ? file->header : 0;
     const bool any = sheet_rows(&file->sheet) > 0;
+    if (file->columns[array] == NULL) {
+        return FAIL(error, ERROR_INPUT, "%s: its column %s was chosen for the %ss, so choose the %ss' with --%s-column",
+                    file->path, input_file_noun(file, array), input_file_noun(file, INPUT_ARRAYS - 1 - array),
+                    input_file_noun(file, array), input_file_noun(file, array));
+    }
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
-              any ? sheet_line(&file->sheet, header) : 1,
-              file->columns[array] != NULL ? file->columns[array] : input_file_noun(file, array),
-              input_file_noun(file, array));
+              any ? sheet_line(&file->sheet, header) : 1, file->columns[array], input_file_noun(file, array));
     for (int32_t column = 0; any && (uint32_t)column < sheet_width(&file->sheet, header); ++column) {
         APPEND(error->message, "%s '%.40s'", column > 0 ? "," : "", sheet_cell(&file->sheet, header, column));
     }
+    APPEND(error->message, "%s", array == ARRAY_KEYS && file->has_flags ? "; or give --flags FILE or --where" : "");
     return false;
 }
 

@@ -21,8 +21,17 @@ static void add_columns(Table *display, const Column *columns, size_t count) {
     }
 }
 
+/* It stands for no predicate, so that a caption never gives one to such a row. */
+static const char BY_FLAGS[] = "flags";
+
 static void begin_row(Table *display, const Table *table, size_t row) {
+    uint32_t primitive = 0;
     table_copy_row(display, table, row);
+    if (table_is(table, row, COLUMN_WHERE, "") &&
+        names_find(&PRIMITIVE_NAMES, table_get(table, row, COLUMN_PRIMITIVE), &primitive) &&
+        primitive_has_flags((Primitive)primitive)) {
+        table_put(display, COLUMN_WHERE, BY_FLAGS);
+    }
     table_put(display, COLUMN_N, row_size(table, row).text);
 }
 
@@ -285,7 +294,8 @@ static const char *only_value(const Table *table, Column column) {
 }
 
 static void caption_add(Text *caption, Column column, const char *value) {
-    if (*value != '\0' && strcmp(value, "false") != 0 && !(column == COLUMN_OFFSET && strcmp(value, "0") == 0)) {
+    const char *const usual = column == COLUMN_OFFSET ? "0" : column == COLUMN_WHERE ? BY_FLAGS : "false";
+    if (*value != '\0' && strcmp(value, usual) != 0) {
         const bool flag = strcmp(value, "true") == 0;
         text_printf(caption, "%s%s%s%s", caption->length > 0 ? ", " : "", COLUMNS[column].name, flag ? "" : " ",
                     flag ? "" : value);

@@ -32,13 +32,16 @@ static bool counts(TableKind kind, Column column, uint32_t overlooked) {
  * words, since NVBench's CSV may list a state's axes in any. */
 static uint64_t hash_cell(const char *cell, Column column) {
     double number = 0;
-    if (column == COLUMN_WHERE && *cell != '\0') { /* there it does */
-        return hash_string(0, cell);
+    uint64_t sum = 0;
+    if (column == COLUMN_WHERE) { /* there only the spaces do not */
+        for (; *cell != '\0'; ++cell) {
+            sum = *cell != ' ' ? hash_at(sum, (unsigned char)*cell) : sum;
+        }
+        return sum;
     }
     if (column_is_numeric(column) && text_to_double(cell, &number)) {
         return hash_bytes(0, &number, sizeof number);
     }
-    uint64_t sum = 0;
     for (uint64_t word = 0; *cell != '\0'; ++cell) {
         word = *cell == ' ' ? 0 : hash_at(word, (uint64_t)tolower((unsigned char)*cell));
         sum += cell[1] == ' ' || cell[1] == '\0' ? word : 0;

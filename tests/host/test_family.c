@@ -1,6 +1,7 @@
 /* Select, partition, reduce_by_key and non_trivial_runs from the command line: answers worked out on paper, flags as
  * users save them, and predicates. */
 #include "tests/support/harness.h"
+#include "tuning/problem/predicate.h"
 
 #include <math.h>
 
@@ -43,6 +44,7 @@ TEST(flags_are_read_as_users_save_them) {
     assert_string_equal(expect_exit(0, "printf '\\0\\7\\0\\200' > f.bin; " SELECT "--flags f.bin").out,
                         "value\n2\n4\n");
     expect_refusal(2, "printf '\\1' > f.bin; " SELECT "--flags f.bin", "1 flags but 4 values");
+    expect_refusal(2, SELECT "--flag-column value", "its column value was chosen for the flags");
     expect_refusal(2, SELECT "--keys f.bin", "use --flags");
     expect_refusal(2, SELECT "--flags f.bin --where x", "no --where");
     expect_refusal(2, RUN "--flags f.bin", "--primitive select or partition");
@@ -50,6 +52,8 @@ TEST(flags_are_read_as_users_save_them) {
     write_text("in.csv", "value,flag\n1,1\n2,\n");
     expect_refusal(2, SELECT, "in.csv:3: flag: the cell is empty");
     assert_contains(expect_exit(0, SELECT "--where x").err, "the flag column of in.csv is not used");
+    assert_contains(expect_exit(0, RUN).err, "this is a scan, which leaves out the flag column");
+    assert_lacks(expect_exit(0, RUN "--primitive scan").err, "flag");
     write_text("in.csv", "value,flag\n1,0.5\n");
     expect_refusal(2, SELECT, "not a whole number, true or false");
 }
@@ -59,6 +63,10 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, SELECT "--where 'y < 0'", "--where:1:1: error");
     expect_refusal(2, "scanscope verify --device emu --primitive partition --type f32 --where 'x % 2' --n 9",
                    "does not compile where x is f32");
+    expect_refusal(2, SELECT "--where 'x > INT32_MIN'", "does not compile");
+    expect_refusal(2, SELECT "--type f64 --where 'x < 100000000000000000000'", "too large");
+    expect_refusal(2, SELECT "--where 'x < 9223372036854775808'", "too large");
+    (void)expect_exit(0, SELECT "--type u64 --where 'x < 9223372036854775808u && x < 100000000000000000000.0'");
     expect_refusal(2, SELECT "--where 'x = 1'", "does not compile");
     expect_refusal(2, SELECT "--where 'x; return 1'", "only C's operators");
     expect_refusal(2, SELECT "--where 'x) + (1'", "parentheses");
@@ -74,6 +82,8 @@ TEST(a_value_without_an_answer_is_named_and_blames_no_kernel) {
     expect_refusal(2, SELECT "--where '1 >> x'", "the i32 40");
     expect_refusal(2, SELECT "--where 'x * 1103515245 & 4'", "the i32 5");
     expect_refusal(2, SELECT "--type f16 --where '(int8_t)(x * 4)'", "the f16 40.0");
+    expect_refusal(2, SELECT "--where 'x + 2147483640 > 0'", "the i32 40");
+    expect_refusal(2, SELECT "--type i128 --where '(x << 100) * (x << 100) >= 0'", "the i128 5");
     expect_refusal(2, "scanscope verify --device emu --primitive partition --type u8 --where '9 / x' --n 200000",
                    "the u8 0");
     expect_refusal(2, "SIM_GPUS=1 " ON_SIM "scanscope compare --primitive select --type i32 --where '9 / x' --n 2^12",
@@ -119,7 +129,7 @@ TEST(a_rule_tuned_with_flags_is_not_taken_for_a_predicate) {
 TEST(rows_and_replays_carry_the_predicate_and_the_share) {
     (void)expect_exit(0, "V='scanscope verify --device emu --primitive select --type i16 --n 99 --algorithm lookback';"
                          "$V --where '-x < -3' --output a.csv && $V --where '-3 < -x' --output b.csv && "
-                         "$V --keep 0,100%% --output k.csv");
+                         "$V --keep 0,100%% --output k.csv && $V --where '-x<-3' --output c.csv");
     Table table = read_table("a.csv");
     assert_int_equal(count_rows(&table, COLUMN_WHERE, "-x < -3"), table.rows);
     assert_contains(expect_exit(0, "%s", table_get(&table, 0, COLUMN_REPLAY)).out, " 1 PASS");
@@ -130,8 +140,29 @@ TEST(rows_and_replays_carry_the_predicate_and_the_share) {
         assert_contains(expect_exit(0, "%s", table_get(&table, row, COLUMN_REPLAY)).out, " 1 PASS");
     }
     table_free(&table);
-    (void)expect_exit(0, "scanscope diff a.csv a.csv --fail-on-change");
+    (void)expect_exit(0, "scanscope diff a.csv c.csv --fail-on-change");
     expect_refusal(2, "scanscope diff a.csv b.csv", "nothing pairs");
+}
+
+TEST(flags_never_pass_for_a_predicate) {
+    const char *const out = expect_exit(0, "scanscope verify --device emu --primitive select --type i32 "
+                                           "--algorithm lookback --output v.csv && scanscope show v.csv")
+                                .out;
+    assert_contains(out, "\nflags ");
+    assert_contains(out, "\nx < 50 ");
+    assert_lacks(out, "where x < 50");
+    assert_contains(expect_exit(0, "scanscope show v.csv --format html").out, "x &#60; 50");
+}
+
+TEST(only_a_predicate_that_is_always_defined_gets_any_values) {
+    static const char *const total[] = {"x>-5", "(x & 1) != 0", "!(x < -2.5 || x == 7)"};
+    static const char *const partial[] = {"-x > 0", "x -5", "(x) -5", "( int8_t)x", "x + 1", "x >> 40", "9 % x"};
+    for (size_t i = 0; i < COUNT_OF(total); ++i) {
+        assert_true(predicate_is_total(total[i]));
+    }
+    for (size_t i = 0; i < COUNT_OF(partial); ++i) {
+        assert_false(predicate_is_total(partial[i]));
+    }
 }
 
 TEST(a_rule_can_tell_flags_from_a_predicate) {
@@ -153,6 +184,8 @@ int main(void) {
         cmocka_unit_test(the_users_own_flags_are_timed),
         cmocka_unit_test(a_rule_tuned_with_flags_is_not_taken_for_a_predicate),
         cmocka_unit_test(rows_and_replays_carry_the_predicate_and_the_share),
+        cmocka_unit_test(flags_never_pass_for_a_predicate),
+        cmocka_unit_test(only_a_predicate_that_is_always_defined_gets_any_values),
         cmocka_unit_test(a_rule_can_tell_flags_from_a_predicate),
     };
     return RUN_TESTS(tests);

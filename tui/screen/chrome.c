@@ -33,8 +33,11 @@ static void draw_tabs(const App *app, Rect rect) {
 
 static void draw_context(const App *app, Rect rect) {
     const Problem problem = app_problem(app);
-    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s  n = %s  sm_%u", problem_text(&problem).text,
-                     size_text(problem.n).text, app->sm);
+    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s", problem_text(&problem).text);
+    if (problem.has_where) {
+        x = draw_within(rect, x + 1, 0, STYLE_TITLE, rect.width / 4, problem.where.text);
+    }
+    x = draw(rect, x, 0, STYLE_TITLE, "  n = %s  sm_%u", size_text(problem.n).text, app->sm);
     const CubTree *const tree =
         (app->shown->ops->traits & (TRAIT_LISTS | TRAIT_SELECTS)) != 0 ? app_tree(app, SIDE_CMP) : NULL;
     if (tree != NULL) {

@@ -28,6 +28,11 @@ int32_t draw(Rect rect, int32_t x, int32_t y, Style style, const char *format, .
     return x + terminal_put(rect.x + x, rect.y + y, rect.width - x, style, text);
 }
 
+int32_t draw_within(Rect rect, int32_t x, int32_t y, Style style, int32_t width, const char *text) {
+    const bool fits = (int32_t)strlen(text) <= width;
+    return draw(rect, x, y, style, "%.*s%s", fits ? width : MAX(width - 2, 0), text, fits ? "" : "..");
+}
+
 int32_t draw_repeated(Rect rect, int32_t x, int32_t y, Style style, const char *text, int32_t count) {
     for (int32_t i = 0; i < count; ++i) {
         (void)draw(rect, x + i, y, style, "%s", text);

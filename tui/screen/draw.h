@@ -12,6 +12,9 @@ const char *glyph(Glyph id);
 /* `x` and `y` are within the rectangle. Returns the next x. */
 int32_t draw(Rect rect, int32_t x, int32_t y, Style style, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
+
+/* A text of more than `width` bytes is cut, and ends with two dots. */
+int32_t draw_within(Rect rect, int32_t x, int32_t y, Style style, int32_t width, const char *text);
 int32_t draw_repeated(Rect rect, int32_t x, int32_t y, Style style, const char *text, int32_t count);
 void draw_clear(Rect rect);
 

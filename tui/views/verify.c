@@ -5,16 +5,13 @@
 #include "tui/views/results.h"
 #include "tui/views/views.h"
 
-enum {
-    PROBLEM_WIDTH = 25,
-    POLICY_WIDTH = 18,
-    STATUS_WIDTH = 6,
-    GRID_X = 1 + PROBLEM_WIDTH + POLICY_WIDTH + STATUS_WIDTH
-};
+enum { LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDTH = 6, LEAST_MARKS = 22 };
 
 typedef struct {
     Results results;
     Level level; /* of the next verification */
+    int32_t longest_label;
+    bool one_primitive;
 } Verify;
 
 static Verify *own(const View *view) {
@@ -37,13 +34,16 @@ static void refresh(View *view) {
     if (!results_take_stale(view)) {
         return;
     }
+    own(view)->longest_label = 0;
+    own(view)->one_primitive = !rows_differ_in(table, COLUMN_PRIMITIVE);
     for (uint32_t pass = 0; pass <= results->sort; ++pass) { /* sorted, the failures come in a pass of their own */
         for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
             const Status status = plain ? STATUS_PASS : kernel_status(table, row);
             char text[320];
             Error ignored;
-            FORMAT(text, "%s %s %s", row_label(table, row).text, row_brief_policy(table, row).text,
-                   names_at(&STATUS_NAMES, status));
+            const RowLabel label = row_label(table, row);
+            own(view)->longest_label = MAX(own(view)->longest_label, (int32_t)strlen(label.text));
+            FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, names_at(&STATUS_NAMES, status));
             if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
                 (void)LIST_ADD(&results->lines, row, &ignored);
             }
@@ -74,15 +74,15 @@ static void describe(const Table *table, size_t row, Text *out) {
     text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
 }
 
-/* Where the marks start. A wide pane has more room for the problem's name. */
-static int32_t grid_x(Rect area) {
-    return GRID_X + (area.width >= 110 ? 12 : 0);
+/* As wide as the longest label and a space, while some marks still show. */
+static int32_t problem_width(const View *view) {
+    const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - STATUS_WIDTH - LEAST_MARKS;
+    return MAX(MIN(own(view)->longest_label + 1, most), LEAST_PROBLEM_WIDTH);
 }
 
-/* A primitive with a long name loses its first word: "by_key". */
-static const char *shorten(const char *label) {
-    const size_t word = strcspn(label, "_ ");
-    return label[word] == '_' ? label + word + 1 : label;
+/* Where the marks start. */
+static int32_t grid_x(const View *view) {
+    return 1 + problem_width(view) + POLICY_WIDTH + STATUS_WIDTH;
 }
 
 static void draw_line(const View *view, int32_t line) {
@@ -91,22 +91,24 @@ static void draw_line(const View *view, int32_t line) {
     const Table *const table = table_of(view);
     const size_t first = results_row(results_of(view), line);
     const int32_t y = line - cursor->top;
-    const RowLabel label = row_label(table, first);
+    const int32_t width = problem_width(view);
+    const bool shortens = own(view)->one_primitive && own(view)->longest_label >= width;
+    const RowLabel label = shortens ? row_short_label(table, first) : row_label(table, first);
+    const Style style = line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN;
     const ShortText policy = row_brief_policy(table, first);
     const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
-    const int32_t width = grid_x(cursor->area) - GRID_X + PROBLEM_WIDTH;
-    (void)draw(cursor->area, 0, y, line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*.*s",
-               line == cursor->row ? '>' : ' ', width - 1, width - 1, shorten(label.text));
+    (void)draw(cursor->area, 0, y, style, "%-*s", width, line == cursor->row ? ">" : "");
+    (void)draw_within(cursor->area, 1, y, style, width - 1, label.text);
     (void)draw(cursor->area, 1 + width, y, style_of_word(policy.text), "%s", policy.text);
     (void)draw(cursor->area, 1 + width + POLICY_WIDTH, y, style_of_word(worst), "%s", worst);
     for (int32_t column = cursor->left, count = (int32_t)rows_of_kernel(table, first); column < count; ++column) {
         const Status status = row_status(table, first + (size_t)column);
         const bool chosen = line == cursor->row && column == cursor->column;
-        (void)draw(cursor->area, grid_x(cursor->area) + column - cursor->left, y,
+        (void)draw(cursor->area, grid_x(view) + column - cursor->left, y,
                    chosen ? STYLE_CURSOR : style_of_word(names_at(&STATUS_NAMES, status)), "%s",
                    status == STATUS_PASS ? glyph(GLYPH_PASS) : marks[status]);
     }
-    if (grid_x(cursor->area) + (int32_t)rows_of_kernel(table, first) - cursor->left >= cursor->area.width) {
+    if (grid_x(view) + (int32_t)rows_of_kernel(table, first) - cursor->left >= cursor->area.width) {
         (void)draw(cursor->area, cursor->area.width - 1, y, STYLE_FAINT, ">");
     }
 }
@@ -136,8 +138,7 @@ static void draw_view(App *app, View *view, Rect body) {
     (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", results_of(view)->sort != 0 ? "  failures first" : "");
     cursor->area = rect_rows(panes.main, 1, panes.main.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
-    cursor->left =
-        layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(cursor->area) - 1, INT16_MAX);
+    cursor->left = layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(view) - 1, INT16_MAX);
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
         draw_line(view, line);
     }
@@ -222,7 +223,7 @@ static void start_one(App *app, View *view) {
 
 static void click(App *app, View *view, int32_t x) {
     (void)app;
-    view->cursor.column = view->cursor.left + MAX(x - grid_x(view->cursor.area), 0);
+    view->cursor.column = view->cursor.left + MAX(x - grid_x(view), 0);
 }
 
 static void enter(App *app, View *view) {

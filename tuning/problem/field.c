@@ -287,7 +287,7 @@ ShortText problem_text(const Problem *problem) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const ShortText cell = field_text(problem, id);
         const bool only_named = FIELDS[id].kind == FIELD_TEXT && cell.text[0] != '\0';
-        field_word(id, &FIELDS[id].phrase, only_named ? FIELDS[id].name : cell.text, line.text, sizeof line.text);
+        field_word(id, &FIELDS[id].phrase, only_named ? "by predicate" : cell.text, line.text, sizeof line.text);
     }
     return line;
 }
