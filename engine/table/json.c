@@ -4,11 +4,20 @@
 #include "engine/table/rows.h"
 #include "util/printable.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 json_t *json_text(const char *text) {
     Text printable = {0};
-    (void)text_put_printable(&printable, text);
+    char *const lines = strdup(text);
+    if (lines == NULL) {
+        return NULL;
+    }
+    for (char *rest = lines; rest != NULL;) {
+        (void)text_put_printable(&printable, strsep(&rest, "\n"));
+        text_put(&printable, rest != NULL ? "\n" : "");
+    }
+    free(lines);
     json_t *const string = json_string(text_string(&printable));
     text_free(&printable);
     return string;

@@ -8,7 +8,7 @@
 
 void json_write(const Table *table, Text *out);
 
-/* A JSON string, with anything unprintable replaced. */
+/* A JSON string, with anything unprintable replaced. Line ends stay, since a cell may hold C++ with comments. */
 json_t *json_text(const char *text);
 
 /* The first object of an array whose member `key` is the string `name`, or NULL. */

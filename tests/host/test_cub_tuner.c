@@ -55,6 +55,12 @@ TEST(the_pick_is_saved_and_confirmed_by_compare_and_review) {
     table_free(&table);
 }
 
+TEST(a_selector_keeps_its_lines_in_json) {
+    fake_tree("t", "11 107");
+    const char *const out = expect_exit(0, ON_SIM TUNE "--n 2^17 --output lines.csv --format json").out;
+    assert_contains(out, "which runs on any GPU.\\n    return ");
+}
+
 TEST(a_policy_that_does_not_compile_or_launch_costs_its_batch_nothing) {
     fake_tree("t", "11 107");
     (void)expect_exit(0, ON_SIM TUNE "--n 2^12 --algorithm lookback --output all.csv > all.txt");
@@ -191,6 +197,7 @@ TEST(what_cannot_be_tuned_is_refused_plainly) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pick_is_saved_and_confirmed_by_compare_and_review),
+        cmocka_unit_test(a_selector_keeps_its_lines_in_json),
         cmocka_unit_test(a_policy_that_does_not_compile_or_launch_costs_its_batch_nothing),
         cmocka_unit_test(a_wrong_or_faulting_policy_is_listed_and_never_picked),
         cmocka_unit_test(cpp_is_written_only_once_it_has_compiled),
