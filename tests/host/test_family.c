@@ -99,7 +99,7 @@ TEST(a_comparison_counts_what_is_kept_as_traffic) {
     (void)expect_exit(0, TIMED "--n 100000 --output c.csv", "compare");
     Table table = read_table("c.csv");
     assert_int_equal(table.rows, COUNT_OF(shares));
-    for (size_t row = 0; row < table.rows; ++row) {
+    for (size_t row = 0; row < COUNT_OF(shares); ++row) {
         const double kept_pct = table_real(&table, row, COLUMN_KEPT_PCT);
         assert_true(table_real(&table, row, COLUMN_KEEP) == shares[row] && fabs(kept_pct - shares[row]) < 0.5);
         assert_true(fabs(table_real(&table, row, COLUMN_BYTES) - (5 * 100000 + 4 * 1000 * kept_pct)) < 30);
