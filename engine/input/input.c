@@ -141,11 +141,19 @@ static bool name_problem(Input *input, const Axes *axes, Error *error) {
     return ok;
 }
 
+static bool leaves_out_flags(const InputFile *file) {
+    bool left = file->has_header && sheet_column(&file->sheet, file->header, "flag") != SHEET_NO_COLUMN;
+    for (ArrayId id = 0; id < (ArrayId)INPUT_ARRAYS; ++id) {
+        left = left && (file->columns[id] == NULL || !sheet_same_name(file->columns[id], "flag"));
+    }
+    return left;
+}
+
 static void warn(const InputFile *main, const InputFile *keys, bool inferred, Input *input) {
     const char *const noun = input_file_noun(main, ARRAY_KEYS);
     input_file_warn(main, &input->warnings);
     input_file_warn(keys, &input->warnings);
-    if (inferred && main->has_header && sheet_column(&main->sheet, main->header, "flag") != SHEET_NO_COLUMN) {
+    if (inferred && leaves_out_flags(main)) {
         text_put_line(
             &input->warnings,
             "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",

@@ -54,6 +54,9 @@ TEST(flags_are_read_as_users_save_them) {
     assert_contains(expect_exit(0, SELECT "--where x").err, "the flag column of in.csv is not used");
     assert_contains(expect_exit(0, RUN).err, "this is a scan, which leaves out the flag column");
     assert_lacks(expect_exit(0, RUN "--primitive scan").err, "flag");
+    write_text("in.csv", "value,flag\n1,1\n");
+    assert_lacks(expect_exit(0, RUN "--value-column flag").err, "leaves out");
+    assert_lacks(expect_exit(0, RUN "--key-column flag").err, "leaves out");
     write_text("in.csv", "value,flag\n1,0.5\n");
     expect_refusal(2, SELECT, "not a whole number, true or false");
 }
