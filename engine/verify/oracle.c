@@ -26,7 +26,7 @@ static void on_trap(int number) {
 }
 
 /* The compiler's messages then name the flag, and a column of the user's own text. It gets the types that NVRTC has,
- * and no more of <stdint.h>, so that what runs on the emulator runs on a GPU. */
+ * and no more of <stdint.h>, whose macros would pass here and fail on a GPU. */
 static void put_source(const Problem *problem, Text *source) {
     const char *const type = TYPES[predicate_operand(problem->type)].cpp;
     for (uint32_t bits = 8; bits <= 64; bits *= 2) {
