@@ -6,32 +6,41 @@
 #define UNTIL_BEGUN "while kill -0 $! && ! [ -e killed/UNFINISHED.txt ]; do sleep 0.1; done; "
 
 static void expect_card(const Table *cards, size_t row, const char *verdict, Column column, const char *reason) {
-    assert_string_equal(table_get(cards, row, COLUMN_VERDICT), verdict);
+    if (!table_is(cards, row, COLUMN_VERDICT, verdict)) {
+        fail_msg("card %zu is %s, not %s: %s", row, table_get(cards, row, COLUMN_VERDICT), verdict,
+                 table_get(cards, row, COLUMN_DETAIL));
+    }
     assert_contains(table_get(cards, row, column), reason);
 }
 
 TEST(sound_cards_pass_with_their_own_identity_and_readings) {
-    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 2s --output s");
+    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 1s --output s");
     assert_contains(ran.err, "PASS: 2 cards on ");
     Table cards = read_table("s/devices.csv");
     Table checks = read_table("s/verify.csv");
-    Table soak = read_table("s/soak.csv");
     assert_int_equal(count_rows(&cards, COLUMN_VERDICT, "PASS"), 2);
     assert_string_equal(table_get(&cards, 0, COLUMN_UUID), "GPU-abababab-abab-abab-abab-ababababab02");
     assert_string_equal(table_get(&cards, 0, COLUMN_PCI_ADDRESS), "00000000:1C:00.0");
     assert_true(table_is(&cards, 0, COLUMN_CELSIUS_PEAK, "42") && table_is(&cards, 1, COLUMN_CELSIUS_PEAK, "40"));
     assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
-    assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 2 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
+    assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 1 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
     assert_contains(table_get(&cards, 0, COLUMN_NOTES), "uncorrected ECC errors from before: 1");
     assert_contains(expect_exit(0, "uname -n").out, table_get(&cards, 0, COLUMN_HOST));
     assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
     assert_int_equal(count_rows(&checks, COLUMN_HOST, table_get(&cards, 0, COLUMN_HOST)), checks.rows);
-    assert_true(table_real(&soak, soak.rows - 1, COLUMN_ROUND) >= 2);
     (void)expect_exit(
         0, "scanscope show s --format html | cmp - s/report.html && scanscope show s --format md | cmp - s/report.md");
     assert_contains(expect_exit(0, "scanscope show s/compare.csv --format json").out, "Device=1 ");
     table_free(&cards);
     table_free(&checks);
+}
+
+TEST(each_round_of_a_soak_has_fresh_data) {
+    (void)expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=picky " SIGNOFF "--soak 2m --output s");
+    Table soak = read_table("s/soak.csv");
+    assert_true(table_is(&soak, 0, COLUMN_ROUND, "1") && table_is(&soak, 0, COLUMN_STATUS, "PASS"));
+    assert_true(table_is(&soak, soak.rows - 1, COLUMN_ROUND, "2"));
+    assert_true(table_is(&soak, soak.rows - 1, COLUMN_STATUS, "FAIL"));
     table_free(&soak);
 }
 
@@ -92,8 +101,7 @@ TEST(a_killed_run_does_not_leave_the_last_pass_standing) {
     (void)expect_exit(137, "SIM_GPUS=1 " SIGNOFF "--soak 1h --output killed & " UNTIL_BEGUN "kill -KILL $!; wait $!");
     assert_contains(expect_exit(0, "scanscope show killed").out,
                     "INCOMPLETE every GPU: the sign-off in killed was killed");
-    const Ran ran =
-        expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--soak 1h --output killed & sleep 5; pkill -KILL -n -P $!; wait $!");
+    const Ran ran = expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=killed " SIGNOFF "--soak 1 --output killed");
     assert_contains(ran.err, "INCOMPLETE GPU 0: the worker died: Killed");
     (void)expect_exit(1, "test -e killed/UNFINISHED.txt");
 }
@@ -167,6 +175,7 @@ TEST(bad_flags_are_refused_before_any_work) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_cards_pass_with_their_own_identity_and_readings),
+        cmocka_unit_test(each_round_of_a_soak_has_fresh_data),
         cmocka_unit_test(each_flaw_fails_its_own_card_and_stops_no_other),
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),

@@ -3,10 +3,15 @@
 #include "tests/support/sim/sim.h"
 
 #include <cuda.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LAUNCHES_UNTIL_DECAY = 500, SLICE_US = 2000 };
+/* The shortest soak has more launches than this. */
+enum { LAUNCHES_UNTIL_DECAY = 20, SLICE_US = 2000 };
+
+/* Launches that a soak has checked on the GPU. */
+static uint64_t soaked;
 
 /* An argument that is an address. */
 static void *pointer_in(const void *argument) {
@@ -42,11 +47,18 @@ static uint64_t select_flagged(const SsParams *params) {
     return 5 * params->n + 4 * kept;
 }
 
+/* `total` stands for the input. */
+static bool goes_wrong(uint32_t total) {
+    static uint32_t first_total;
+    first_total = soaked == 0 ? total : first_total;
+    return sim_has(sim_card(), "wrong") || (sim_has(sim_card(), "decays") && soaked == LAUNCHES_UNTIL_DECAY) ||
+           (sim_has(sim_card(), "picky") && total != first_total);
+}
+
 static double run_ours(const SsParams *params) {
-    static uint32_t launches;
     const uint64_t bytes = params->run_count != 0 ? select_flagged(params) : scan(params);
     uint32_t *const out = pointer_in(&params->items_out);
-    if (sim_has(sim_card(), "wrong") || (sim_has(sim_card(), "decays") && ++launches == LAUNCHES_UNTIL_DECAY)) {
+    if (params->n > 0 && goes_wrong(out[params->n - 1])) {
         ++out[params->n / 2];
     }
     if (sim_has(sim_card(), "faults")) {
@@ -62,6 +74,10 @@ static double match(void **arguments) {
     *(uint64_t *)pointer_in(arguments[4]) += memcmp(actual, expected, bytes) != 0;
     memset(actual, *(const uint8_t *)arguments[3], bytes);
     *(uint64_t *)pointer_in(arguments[5]) = sim_now_ns();
+    ++soaked;
+    if (sim_has(sim_card(), "killed")) {
+        (void)raise(SIGKILL);
+    }
     return sim_stream_us(3 * bytes);
 }
 

@@ -24,9 +24,11 @@ bool sim_profile(const char *kernel);
         return CUPTI_SUCCESS;                                                                                          \
     }
 
-/* $SIM_GPUS counts the cards, and $SIM_CARD_0 and so on list each one's flaws:
+/* $SIM_GPUS counts the cards, and $SIM_CARD_0 and so on list each one's flaws. None depends on the host's speed.
  *   wrong, faults, hangs    our kernel does so
- *   decays                  it turns wrong after 500 launches
+ *   decays                  it is wrong once, early in a soak
+ *   picky                   in a soak, it is wrong for every input but the first
+ *   killed                  the process is killed in a soak
  *   slow, crawls            its memory has 85% or 50% of the speed
  *   busy                    another program takes half of its time
  *   hot, capped, set        NVML reports heat, a power cap or fixed clocks, and the clock is low
