@@ -1,6 +1,7 @@
 /* Profiles, results and inputs give the same answer however a person or a spreadsheet has saved them. */
 #include "tests/support/harness.h"
-#include "util/clock.h"
+
+#include <sys/resource.h>
 
 /* Each is a shell pipeline. `cells` applies awk to every cell, and joins them with its second argument. */
 #define CELLS                                                                                                          \
@@ -89,6 +90,14 @@ TEST(past_a_limit_the_refusal_names_it) {
     expect_refusal(2, "scanscope policy --sm all --key-type all --op all --n 1:2^50:1", "more than 200000 problems");
 }
 
+/* Of the commands that have ended. Unlike the clock, it leaves out other programs' work. */
+static double processor_seconds(void) {
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 static double seconds_for(const char *command, uint32_t rows) {
     (void)expect_exit(
         0,
@@ -96,9 +105,9 @@ static double seconds_for(const char *command, uint32_t rows) {
         "compare.csv > rows.csv; { echo format_version,primitive,type,n_min,n_max,algorithm,threads,items; "
         "seq %u | sed 's/.*/1,scan,i32,&,&,lookback,32,1/'; } > rules.csv",
         rows, rows / 10);
-    const double start = clock_seconds();
+    const double start = processor_seconds();
     (void)expect_exit(0, "%s > /dev/null", command);
-    return clock_seconds() - start;
+    return processor_seconds() - start;
 }
 
 /* Ten times the rows would take a hundred times as long if anything were quadratic. */
