@@ -79,6 +79,22 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, "scanscope verify --device emu --keep 101", "from 0 to 100");
 }
 
+TEST(a_range_written_as_in_mathematics_is_refused) {
+    static const char *const chains[] = {"0 < x < 10", "9>=x>=1", "x == 3 || (0 <= (x & 7) + 1 < 1)", "1 < x << 1 > 4"};
+    static const char *const sound[] = {"0 < x && x < 10",      "(0 < x) < 1",     "x >> 1 >= 1 << 2",
+                                        "x < 1 ? x > -9 : x>5", "x < 5 != x <= 2", "(x < 1) + (x > 5) > 0"};
+    ShortText expression;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(chains); ++i) {
+        assert_false(predicate_parse(chains[i], &expression, &error));
+        assert_contains(error.message, "write a range as");
+    }
+    for (size_t i = 0; i < COUNT_OF(sound); ++i) {
+        assert_true(predicate_parse(sound[i], &expression, &error));
+    }
+    expect_refusal(2, "scanscope policy --primitive select --where '0 < x < 10'", "0 < x && x < 10");
+}
+
 TEST(a_value_without_an_answer_is_named_and_blames_no_kernel) {
     write_text("in.csv", "5\n0\n40\n");
     expect_refusal(2, SELECT "--where '100 % x'", "is undefined where x is the i32 0");
@@ -182,6 +198,7 @@ int main(void) {
         cmocka_unit_test(x_has_the_items_type),
         cmocka_unit_test(flags_are_read_as_users_save_them),
         cmocka_unit_test(a_bad_predicate_is_refused_with_its_cause),
+        cmocka_unit_test(a_range_written_as_in_mathematics_is_refused),
         cmocka_unit_test(a_value_without_an_answer_is_named_and_blames_no_kernel),
         cmocka_unit_test(a_comparison_counts_what_is_kept_as_traffic),
         cmocka_unit_test(the_users_own_flags_are_timed),

@@ -4,7 +4,7 @@
 
 #include "tuning/problem/type.h"
 
-/* Refuses a text that is too long, or that could be more than one expression. It is not compiled here. */
+/* Refuses a text that is too long, could be more than one expression, or chains comparisons. It compiles nothing. */
 bool predicate_parse(const char *text, ShortText *expression, Error *error);
 
 /* Whether it only compares and tests bits, and so is defined for every value. */
