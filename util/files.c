@@ -184,6 +184,18 @@ int32_t folder_lock(const char *path) {
     return descriptor;
 }
 
+bool file_hold(const char *path, int32_t *descriptor, Error *error) {
+    *descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (*descriptor < 0) {
+        return FAIL(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
+    }
+    if (lockf(*descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN)) {
+        (void)close(*descriptor);
+        return FAIL(error, ERROR_INPUT, "another run is using %s", path_folder(path).text);
+    }
+    return true;
+}
+
 bool folder_create(const char *path, Error *error) {
     const size_t length = strlen(path);
     for (size_t end = 1; end <= length; ++end) {

@@ -46,6 +46,10 @@ Path path_folder(const char *path);
 /* Waits for other processes that have locked it. Closing the descriptor unlocks it. */
 int32_t folder_lock(const char *path);
 
+/* Creates the file if need be, and holds it against other processes, children too, until this one closes any descriptor
+ * of it or ends. False, at once, if another holds it. */
+bool file_hold(const char *path, int32_t *descriptor, Error *error);
+
 bool folder_create(const char *path, Error *error); /* with its parents */
 bool folder_create_temporary(Path *path, Error *error);
 void folder_remove(const char *path); /* with its contents */

@@ -4,8 +4,11 @@
 #include "engine/table/cards.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
+#include "util/printable.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
                                      "devices.csv", "report.md",   "report.html"};
@@ -28,12 +31,33 @@ void dossier_free(Dossier *dossier) {
     }
 }
 
-/* The host has the first line to itself. */
-bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, Error *error) {
+/* The host has the first line to itself. The file is written in place, since a rename would drop the hold on it. */
+bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, int32_t *claim, Error *error) {
+    const Path path = path_join(folder, UNFINISHED);
     char note[512];
     FORMAT(note, "%s\nA sign-off began here at %s and has not ended. Any other file is from an earlier one.\n", host,
            date);
-    return file_write(path_join(folder, UNFINISHED).text, note, strlen(note), error);
+    if (!file_hold(path.text, claim, error)) {
+        return false;
+    }
+    if (ftruncate(*claim, 0) != 0 || !write_all(*claim, note, strlen(note))) {
+        error_set(error, ERROR_UNAVAILABLE, "cannot write %s: %s", path.text, strerror(errno));
+        (void)close(*claim);
+        return false;
+    }
+    return true;
+}
+
+void dossier_warn_if_stale(const char *path, Text *warnings) {
+    const Path folder = folder_exists(path) ? path_join(path, ".") : path_folder(path);
+    bool belongs = folder_exists(path);
+    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
+        belongs |= file_same(path, path_join(folder.text, DOSSIER_FILES[part]).text);
+    }
+    if (belongs && file_exists(path_join(folder.text, UNFINISHED).text)) {
+        text_put_line(warnings,
+                      "%s has an earlier sign-off's results: a later one there was killed, or is still running", path);
+    }
 }
 
 static bool add_unfinished(Dossier *dossier, const char *folder, Error *error) {
@@ -44,7 +68,7 @@ static bool add_unfinished(Dossier *dossier, const char *folder, Error *error) {
     const bool ok = file_read(path_join(folder, UNFINISHED).text, MOST_BYTES, &note, error);
     FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
     FORMAT(reason, "the sign-off in %.400s was killed, or is still running", folder);
-    cards_add_gap(&dossier->tables[DOSSIER_CARDS], host, "every GPU", reason);
+    cards_add_gap(&dossier->tables[DOSSIER_CARDS], host, reason);
     text_free(&note);
     return ok;
 }

@@ -17,8 +17,11 @@ Dossier dossier_new(void);
 void dossier_free(Dossier *dossier);
 
 /* Leaves a file that dossier_save removes, so that an earlier run's files cannot pass for those of one that was killed.
- */
-bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, Error *error);
+ * Until `*claim` is closed, another process's call for that folder fails. */
+bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, int32_t *claim, Error *error);
+
+/* Adds a line if the path is a sign-off's folder, or one of its tables, and a later run there has not ended. */
+void dossier_warn_if_stale(const char *path, Text *warnings);
 
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error);

@@ -22,6 +22,10 @@ static double figure_at(const Table *cards, size_t row, const Bandwidth *bandwid
     return table_is(cards, row, COLUMN_DISTURBED, "busy") ? (double)NAN : table_real(cards, row, bandwidth->column);
 }
 
+static bool is_gap(const Table *cards, size_t row) {
+    return table_is(cards, row, COLUMN_DEVICE, "");
+}
+
 static bool share(const Table *a, size_t row, const Table *b, size_t other, Column column) {
     return table_is(b, other, column, table_get(a, row, column));
 }
@@ -85,7 +89,7 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
         table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
         find_shortfall(cards, row, expected, outlier);
     }
-    if (lack != NULL && !table_is(cards, row, COLUMN_LEVEL, "")) {
+    if (lack != NULL && !is_gap(cards, row)) {
         table_printf(weighed, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", lack);
     }
 }
@@ -122,21 +126,39 @@ Table cards_weigh(const Table *cards, const Table *expected) {
     return weighed;
 }
 
-void cards_add_gap(Table *cards, const char *host, const char *subject, const char *reason) {
+void cards_add_gap(Table *cards, const char *host, const char *reason) {
     table_add_row(cards);
     table_put(cards, COLUMN_HOST, host);
-    table_put(cards, COLUMN_DEVICE, subject);
     table_put(cards, COLUMN_VERDICT, verdicts[CARD_INCOMPLETE]);
     table_put(cards, COLUMN_DETAIL, reason);
     table_put_count(cards, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
 }
 
-size_t cards_on_host(const Table *cards, const char *host) {
+/* Not counting gaps, or the emulator. */
+static size_t seen_on_host(const Table *cards, const char *host) {
     size_t count = 0;
     for (size_t row = 0; row < cards->rows; ++row) {
         count += table_is(cards, row, COLUMN_HOST, host) && !table_is(cards, row, COLUMN_UUID, "");
     }
     return count;
+}
+
+size_t cards_due_on_host(const Table *cards, const char *host) {
+    enum { MOST_MISSING = 1 << 20 };
+    double missing = 0;
+    for (size_t row = 0; row < cards->rows; ++row) {
+        missing =
+            fmax(missing, table_is(cards, row, COLUMN_HOST, host) ? table_real(cards, row, COLUMN_MISSING_CARDS) : 0);
+    }
+    return seen_on_host(cards, host) + (size_t)fmin(missing, MOST_MISSING);
+}
+
+bool cards_are_complete(const Table *cards) {
+    bool complete = cards->rows > 0;
+    for (size_t row = 0; row < cards->rows; ++row) {
+        complete &= cards_verdict_at(cards, row) != CARD_INCOMPLETE;
+    }
+    return complete;
 }
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row) {
@@ -165,13 +187,20 @@ void cards_headline(const Table *cards, Text *out) {
     static const char *const verbs[] = {"passed", "incomplete", "failed"};
     size_t counts[COUNT_OF(verbs)] = {0};
     size_t hosts = 0;
+    size_t gaps = 0;
+    const char *gap_host = "";
     const char *scope = "";
     for (size_t row = 0; row < cards->rows; ++row) {
-        ++counts[cards_verdict_at(cards, row)];
+        if (is_gap(cards, row)) {
+            gap_host = table_get(cards, row, COLUMN_HOST);
+            ++gaps;
+        } else {
+            ++counts[cards_verdict_at(cards, row)];
+        }
         hosts += count_like(cards, row, COLUMN_HOST, row) == 0;
         scope = table_is(cards, row, COLUMN_SCOPE, "") ? scope : table_get(cards, row, COLUMN_SCOPE);
     }
-    text_printf(out, "%zu card%s on %s", cards->rows, cards->rows == 1 ? "" : "s",
+    text_printf(out, "%zu card%s on %s", cards->rows - gaps, cards->rows - gaps == 1 ? "" : "s",
                 hosts == 1 ? table_get(cards, 0, COLUMN_HOST) : short_printf("%zu hosts", hosts).text);
     const char *separator = ": ";
     for (size_t verdict = COUNT_OF(verbs); verdict-- > 0;) {
@@ -179,6 +208,9 @@ void cards_headline(const Table *cards, Text *out) {
             text_printf(out, "%s%zu %s", separator, counts[verdict], verbs[verdict]);
             separator = ", ";
         }
+    }
+    if (gaps > 0) {
+        text_printf(out, "; unseen GPUs on %s", gaps == 1 ? gap_host : short_printf("%zu hosts", gaps).text);
     }
     if (*scope != '\0') {
         text_printf(out, "; narrowed by %s", scope);
@@ -219,7 +251,7 @@ static void note_short_hosts(const Table *cards, Text *out) {
     for (uint32_t pass = 0; pass < 2; ++pass) {
         for (size_t row = 0; row < cards->rows; ++row) {
             const char *const host = table_get(cards, row, COLUMN_HOST);
-            const size_t count = count_like(cards, row, COLUMN_HOST, row) == 0 ? cards_on_host(cards, host) : 0;
+            const size_t count = count_like(cards, row, COLUMN_HOST, row) == 0 ? seen_on_host(cards, host) : 0;
             most = MAX(most, count);
             if (pass == 1 && count > 0 && count < most) {
                 text_put_line(out, "Note on %s: it has %zu of the %zu cards that another host has", host, count, most);

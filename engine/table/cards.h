@@ -19,18 +19,21 @@ Table cards_weigh(const Table *cards, const Table *expected);
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 
-/* An INCOMPLETE row that stands for cards of which nothing is known. */
-void cards_add_gap(Table *cards, const char *host, const char *subject, const char *reason);
+/* A gap is an INCOMPLETE row with no device, which stands for cards of which nothing is known. */
+void cards_add_gap(Table *cards, const char *host, const char *reason);
 
-/* Not counting such rows, or the emulator. */
-size_t cards_on_host(const Table *cards, const char *host);
+/* The cards that the host should have: those that were seen, and those that a gap counts as missing. */
+size_t cards_due_on_host(const Table *cards, const char *host);
+
+/* Whether no row is INCOMPLETE. */
+bool cards_are_complete(const Table *cards);
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row);
 
 /* The worst; INCOMPLETE if there is no card. */
 CardVerdict cards_verdict(const Table *cards);
 
-/* Appends "2 of 8 cards failed, on node7", without a line end. */
+/* Appends "8 cards on node7: 2 failed, 6 passed", without a line end. */
 void cards_headline(const Table *cards, Text *out);
 
 /* Appends a line for each card that did not pass, with lines for each card's notes, and for whatever only some have. */

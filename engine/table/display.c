@@ -242,13 +242,14 @@ static void display_causes(Table *display, const Table *table, DisplayStyle styl
 static void display_cards(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     static const Column columns[] = {
-        COLUMN_DEVICE_ID,    COLUMN_DEVICE,     COLUMN_VERDICT,       COLUMN_PASSED,          COLUMN_FAILED,
-        COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,     COLUMN_SOAK_GBPS,
-        COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,    COLUMN_THROTTLE_DURING, COLUMN_OUTLIER};
+        COLUMN_DEVICE_ID, COLUMN_DEVICE,       COLUMN_VERDICT,    COLUMN_OUTLIER,       COLUMN_PASSED,
+        COLUMN_FAILED,    COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,
+        COLUMN_SOAK_GBPS, COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,    COLUMN_THROTTLE_DURING};
     add_card_columns(display, table);
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0; row < table->rows; ++row) {
         table_copy_row(display, table, row);
+        table_put(display, COLUMN_DEVICE, row_device(table, row));
         table_put(display, COLUMN_OUTLIER, table_is(table, row, COLUMN_OUTLIER, "") ? "" : "OUTLIER");
     }
 }

@@ -1,5 +1,6 @@
 #include "engine/table/json.h"
 
+#include "engine/table/cards.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 #include "util/printable.h"
@@ -58,11 +59,12 @@ void json_write(const Table *table, Text *out) {
         out->length -= !out->failed; /* its last line end */
         text_put(out, ",");
     }
-    text_printf(out,
-                "\n  \"scanscope\": {\n    \"table\": \"%s\",\n    \"format_version\": %d,\n    \"complete\": %s,\n    "
-                "\"rows\": [",
-                names_at(&TABLE_KIND_NAMES, table->kind), TABLE_FORMAT_VERSION,
-                names_at(&TRUTH_NAMES, rows_not_run(table) == 0));
+    text_printf(
+        out,
+        "\n  \"scanscope\": {\n    \"table\": \"%s\",\n    \"format_version\": %d,\n    \"complete\": %s,\n    "
+        "\"rows\": [",
+        names_at(&TABLE_KIND_NAMES, table->kind), TABLE_FORMAT_VERSION,
+        names_at(&TRUTH_NAMES, table->kind == TABLE_SIGNOFF ? cards_are_complete(table) : rows_not_run(table) == 0));
     for (size_t row = 0; row < table->rows && !out->failed; ++row) {
         json_t *const object = json_object();
         for (uint32_t i = 0; i < table->width; ++i) {

@@ -198,13 +198,18 @@ bool rows_differ_in(const Table *table, Column column) {
     return false;
 }
 
+const char *row_device(const Table *table, size_t row) {
+    const char *const name = table_get(table, row, COLUMN_DEVICE);
+    return *name == '\0' && table->kind == TABLE_SIGNOFF ? "unseen GPUs" : name;
+}
+
 CardLabel row_card(const Table *table, size_t row) {
     CardLabel label = {""};
     const bool of_hosts = rows_differ_in(table, COLUMN_HOST);
     if (of_hosts || table->kind == TABLE_SIGNOFF || rows_differ_in(table, COLUMN_UUID)) {
         const bool numbered = !table_is(table, row, COLUMN_DEVICE_ID, "");
         FORMAT(label.text, "%s%s", numbered ? "GPU " : "",
-               table_get(table, row, numbered ? COLUMN_DEVICE_ID : COLUMN_DEVICE));
+               numbered ? table_get(table, row, COLUMN_DEVICE_ID) : row_device(table, row));
     }
     if (of_hosts) {
         APPEND(label.text, " of %s", table_get(table, row, COLUMN_HOST));

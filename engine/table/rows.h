@@ -84,6 +84,9 @@ typedef struct {
 } CardLabel;
 
 CardLabel row_card(const Table *table, size_t row);
+
+/* Its device's name, or words for a sign-off's gap. */
+const char *row_device(const Table *table, size_t row);
 bool rows_of_same_card(const Table *table, size_t a, size_t b);
 
 /* Whether two cells of the column that are not empty differ. */

@@ -34,6 +34,7 @@
     X(PEAK_GBPS, "peak_gbps", "Rated GB/s", REAL, RESULT)                                                              \
     X(EXPECTED_GBPS, "expected_gbps", "Earlier GB/s", REAL, RESULT)                                                    \
     X(EXPECTED_DATE, "expected_date", "", TEXT, RESULT)                                                                \
+    X(MISSING_CARDS, "missing_cards", "", WHOLE, RESULT)                                                               \
     X(KERNEL_GBPS, "kernel_gbps", "Kernels GB/s", REAL, RESULT)                                                        \
     X(SOAK_GBPS, "soak_gbps", "Soak GB/s", REAL, RESULT)                                                               \
     X(SOAK_SECONDS, "soak_seconds", "", REAL, RESULT)                                                                  \

@@ -351,7 +351,9 @@ static void summarise_leaders(const Table *table, Text *out) {
 static void summarise_cards(const Table *table, Text *out) {
     Text headline = {0};
     cards_list_findings(table, out);
-    describe_run(table, out);
+    if (!table_is(table, 0, COLUMN_DATE, "")) {
+        describe_run(table, out);
+    }
     cards_headline(table, &headline);
     text_put_line(out, "%s: %s", names_at(&CARD_VERDICT_NAMES, cards_verdict(table)), text_string(&headline));
     text_free(&headline);

@@ -3,7 +3,7 @@
 #include "util/duration.h"
 
 #define SIGNOFF ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 2^10,2^16 "
-#define UNTIL_BEGUN "while kill -0 $! && ! [ -e killed/UNFINISHED.txt ]; do sleep 0.1; done; "
+#define UNTIL_BEGUN "while kill -0 $! && ! [ -s killed/UNFINISHED.txt ]; do sleep 0.1; done; "
 
 static void expect_card(const Table *cards, size_t row, const char *verdict, Column column, const char *reason) {
     if (!table_is(cards, row, COLUMN_VERDICT, verdict)) {
@@ -92,15 +92,38 @@ TEST(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed) {
     const Ran again = expect_exit(1, "SIM_GPUS=2 SIM_CARD_1=slow " SIGNOFF "--device 1 --expect mixed");
     assert_contains(again.out, "on GPU 0 in the earlier sign-off");
     assert_contains(again.out, "--device left out 1 of");
-    assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect mixed").out,
-                    "has 2 cards on this host, and CUDA now lists 1");
+    const Ran fewer = expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect mixed --output fewer");
+    assert_contains(fewer.err, "counts 2 cards on this host, and CUDA now lists 1");
+    assert_contains(fewer.err, "INCOMPLETE: 1 card on ");
+    assert_contains(fewer.err, ": 1 passed; unseen GPUs on ");
+    assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect fewer --output still").err, "counts 2 cards");
+    assert_contains(expect_exit(0, "scanscope show still --format json").out, "\"complete\": false");
+    assert_contains(expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--expect still --format json").out, "\"complete\": true");
+}
+
+TEST(a_machine_with_no_gpu_left_does_not_keep_its_last_pass) {
+    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output live && cp -r live dead");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect absent --output dead", "--expect");
+    (void)expect_exit(0, "cmp live/devices.csv dead/devices.csv");
+    (void)expect_exit(3, "SCANSCOPE_DRIVER=/absent scanscope signoff --output dead");
+    assert_contains(expect_exit(0, "cat dead/report.md").out, "sign-off: INCOMPLETE");
+    (void)expect_exit(0, "scanscope show dead --format html | cmp - dead/report.html");
+    (void)expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--device 0,1 --output fresh");
+    const char *const both = expect_exit(0, "scanscope show live fresh").out;
+    assert_contains(both, "INCOMPLETE unseen GPUs: there is no GPU 1");
+    assert_contains(both, "INCOMPLETE: 1 card on ");
 }
 
 TEST(a_killed_run_does_not_leave_the_last_pass_standing) {
     (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output killed");
-    (void)expect_exit(137, "SIM_GPUS=1 " SIGNOFF "--soak 1h --output killed & " UNTIL_BEGUN "kill -KILL $!; wait $!");
+    const Ran twice = expect_exit(137, "export SIM_GPUS=1; " SIGNOFF "--soak 1h --output killed & " UNTIL_BEGUN SIGNOFF
+                                       "--output killed; echo second: $?; kill -KILL $!; wait $!");
+    assert_contains(twice.out, "second: 2");
+    assert_contains(twice.err, "another run is using ");
+    assert_contains(expect_exit(0, "scanscope show killed/devices.csv").err, "has an earlier sign-off's results");
+    assert_contains(expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--expect killed").err, "has an earlier sign-off's results");
     assert_contains(expect_exit(0, "scanscope show killed").out,
-                    "INCOMPLETE every GPU: the sign-off in killed was killed");
+                    "INCOMPLETE unseen GPUs: the sign-off in killed was killed");
     const Ran ran = expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=killed " SIGNOFF "--soak 1 --output killed");
     assert_contains(ran.err, "INCOMPLETE GPU 0: the worker died: Killed");
     (void)expect_exit(1, "test -e killed/UNFINISHED.txt");
@@ -180,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
         cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),
+        cmocka_unit_test(a_machine_with_no_gpu_left_does_not_keep_its_last_pass),
         cmocka_unit_test(a_killed_run_does_not_leave_the_last_pass_standing),
         cmocka_unit_test(what_was_not_shown_is_incomplete),
         cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),

@@ -48,12 +48,29 @@ static bool deliver(const Options *options, const Dossier *dossier, Error *error
     return true;
 }
 
+/* Where the machine is at fault, and not the command, the folder must say so. */
+static ExitStatus fail_to_begin(const Options *options, const Error *cause) {
+    Error error;
+    if (console_fail(cause) == EXIT_BAD_INPUT) {
+        return EXIT_BAD_INPUT;
+    }
+    if (options->folder != NULL && signoff_save_unseen(&options->request, options->folder, cause->message, &error)) {
+        console_say("wrote an INCOMPLETE sign-off to %s", options->folder);
+    } else if (options->folder != NULL) {
+        console_say("--output: %s", error.message);
+    }
+    return EXIT_MACHINE_LACKS;
+}
+
 ExitStatus command_signoff(const Options *options) {
     Inventory inventory;
     Signoff signoff = {0};
     Error error;
-    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error) ||
-        !(options->folder == NULL || signoff_claim(&signoff, &options->request, options->folder, &error) ||
+    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {
+        signoff_free(&signoff);
+        return fail_to_begin(options, &error);
+    }
+    if (!(options->folder == NULL || signoff_claim(&signoff, &options->request, options->folder, &error) ||
           FAIL_IN(&error, "--output"))) {
         signoff_free(&signoff);
         return console_fail(&error);
@@ -108,6 +125,9 @@ ExitStatus command_show(const Options *options) {
         return show_folders(options, &error) ? EXIT_FINE : console_fail(&error);
     }
     Table table;
+    Text warnings = {0};
+    dossier_warn_if_stale(options->files[0], &warnings);
+    console_warn(&warnings);
     const bool ok =
         table_read(&table, options->files[0], &error) &&
         (!table_is_foreign(&table) ||

@@ -62,7 +62,7 @@ static void describe_health(const Monitor *monitor, Text *out) {
 static bool find_verdict(const View *view, const DeviceInfo *device, size_t *row) {
     const Table *const verdicts = &devices_of(view)->verdicts;
     for (*row = 0; *row < verdicts->rows; ++*row) {
-        if (table_is(verdicts, *row, COLUMN_UUID, device->uuid.text) && !table_is(verdicts, *row, COLUMN_LEVEL, "")) {
+        if (table_is(verdicts, *row, COLUMN_UUID, device->uuid.text) && !table_is(verdicts, *row, COLUMN_DEVICE, "")) {
             return true;
         }
     }

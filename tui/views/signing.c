@@ -38,7 +38,8 @@ static void start(App *app, View *view, const char *typed) {
     devices->signoff = signoff;
     table_free(&devices->verdicts);
     devices->verdicts = table_bare(TABLE_SIGNOFF);
-    app->message[0] = '\0';
+    const char *const warnings = text_string(&signoff.warnings);
+    app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings, "\n"), warnings);
 }
 
 static void ask_for_soak(App *app, View *view, const char *answer) {

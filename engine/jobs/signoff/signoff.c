@@ -6,6 +6,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static bool choose_cards(const Request *request, const Inventory *inventory, List *choices, Error *error) {
     const bool all = request->cards.count == 0;
@@ -30,6 +31,7 @@ static bool load_expected(Signoff *signoff, const char *path, Error *error) {
     if (!dossier_read_cards(&signoff->expected, path, error)) {
         return FAIL_IN(error, "--expect");
     }
+    dossier_warn_if_stale(path, &signoff->warnings);
     for (uint32_t i = 0; i < signoff->count; ++i) {
         known |= cards_know_model(&signoff->expected, signoff->cards[i].provenance.device.name);
     }
@@ -59,19 +61,41 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
     }
     ok = ok && (request->expect == NULL || load_expected(signoff, request->expect, error));
     const size_t earlier =
-        ok && signoff->has_expected ? cards_on_host(&signoff->expected, signoff->cards[0].provenance.host) : 0;
+        ok && signoff->has_expected ? cards_due_on_host(&signoff->expected, signoff->cards[0].provenance.host) : 0;
     if (request->cards.count == 0 && signoff->count < earlier) {
-        FORMAT(signoff->unlisted, "the earlier sign-off has %zu cards on this host, and CUDA now lists %u", earlier,
+        signoff->missing = earlier - signoff->count;
+        FORMAT(signoff->unlisted, "the earlier sign-off counts %zu cards on this host, and CUDA now lists %u", earlier,
                signoff->count);
     }
     signoff->left_out = request->cards.count > 0 ? inventory->gpu_count - signoff->count : 0;
     return ok;
 }
 
-bool signoff_claim(const Signoff *signoff, const Request *request, const char *folder, Error *error) {
-    const Provenance *const provenance = &signoff->cards[0].provenance;
+static bool claim_folder(const Request *request, const Provenance *provenance, const char *folder, int32_t *claim,
+                         Error *error) {
     return request_prepare_folder(request, folder, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), error) &&
-           dossier_mark_unfinished(folder, provenance->host, provenance->date.text, error);
+           dossier_mark_unfinished(folder, provenance->host, provenance->date.text, claim, error);
+}
+
+bool signoff_claim(Signoff *signoff, const Request *request, const char *folder, Error *error) {
+    signoff->has_claim = claim_folder(request, &signoff->cards[0].provenance, folder, &signoff->claim, error);
+    return signoff->has_claim;
+}
+
+bool signoff_save_unseen(const Request *request, const char *folder, const char *reason, Error *error) {
+    Provenance provenance;
+    int32_t claim = -1;
+    if (!provenance_take(&provenance, request, &(const DeviceInfo){0}, error) ||
+        !claim_folder(request, &provenance, folder, &claim, error)) {
+        return false;
+    }
+    Dossier dossier = dossier_new();
+    cards_add_gap(&dossier.tables[DOSSIER_CARDS], provenance.host, reason);
+    table_put(&dossier.tables[DOSSIER_CARDS], COLUMN_DATE, provenance.date.text);
+    const bool ok = dossier_save(&dossier, folder, error);
+    dossier_free(&dossier);
+    (void)close(claim);
+    return ok;
 }
 
 bool signoff_pump(Signoff *signoff) {
@@ -121,7 +145,10 @@ Dossier signoff_dossier(Signoff *signoff) {
         }
     }
     if (signoff->unlisted[0] != '\0') {
-        cards_add_gap(&cards, signoff->cards[0].provenance.host, "further GPUs", signoff->unlisted);
+        cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted);
+    }
+    if (signoff->missing > 0) {
+        table_put_count(&cards, COLUMN_MISSING_CARDS, signoff->missing);
     }
     table_free(&dossier.tables[DOSSIER_CARDS]);
     dossier.tables[DOSSIER_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
@@ -132,6 +159,9 @@ Dossier signoff_dossier(Signoff *signoff) {
 void signoff_free(Signoff *signoff) {
     for (uint32_t i = 0; i < signoff->count; ++i) {
         card_free(&signoff->cards[i]);
+    }
+    if (signoff->has_claim) {
+        (void)close(signoff->claim);
     }
     free(signoff->cards);
     text_free(&signoff->scope);
