@@ -344,6 +344,9 @@ static void summarise_leaders(const Table *table, Text *out) {
     list_failures(table, out);
     summary_list_skips(table, out);
     describe_run(table, out);
+    if (rows_not_run(table) == table->rows) {
+        return;
+    }
     text_put_line(out, "Speed-ups over the default of CCCL %s (%s), from cold CUPTI medians; every leader was verified",
                   table_get(table, 0, COLUMN_CCCL), table_get(table, 0, COLUMN_CCCL_REVISION));
 }

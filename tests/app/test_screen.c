@@ -144,8 +144,8 @@ TEST(the_device_view_shows_readings_and_signs_off) {
     assert_contains(press("5", "41 C  300 W"), "40 C");
     assert_contains(press("j", "<b>train&.py (pid 4242, 2.0 GiB)"), "ababababab01 at 00000000:1B:00.0");
     (void)press("a signed Enter", "Soak for");
-    (void)press("soon Enter", "'soon' is not a time");
-    const char *const screen = press("a signed Enter 0.2 Enter", "Sign-off: INCOMPLETE");
+    (void)press("soon Enter", "That is not a time");
+    const char *const screen = press("0.2 Enter", "Sign-off: INCOMPLETE");
     assert_contains(screen, "(in use)  PASS");
     assert_contains(screen, "another program took");
     assert_contains(expect_exit(0, "cat signed/report.md").out, "launches were right");

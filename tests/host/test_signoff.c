@@ -191,6 +191,7 @@ TEST(bad_flags_are_refused_before_any_work) {
     expect_refusal(2, "scanscope signoff --device 0,emu", "is not all, emu, or");
     expect_refusal(2, "scanscope signoff --device emu --soak 1m", "--soak needs a GPU");
     expect_refusal(2, "scanscope signoff --output d --format md", "every format");
+    expect_refusal(2, "scanscope signoff --output node7.html", "looks like a file");
     expect_refusal(3, "SIM_GPUS=2 " SIGNOFF "--device 1,2", "there is no GPU 2");
     expect_refusal(3, "SCANSCOPE_DRIVER=/absent scanscope signoff", "--device emu");
 }

@@ -140,6 +140,12 @@ static bool check_whole(Options *options, Error *error) {
     if (options->folder != NULL && options->format_given) {
         return FAIL(error, ERROR_INPUT, "--output gets the report in every format, so --format does not go with it");
     }
+    if (options->folder != NULL && !folder_exists(options->folder) &&
+        format_of_path(options->folder, &(Format){0}, &(Error){0})) {
+        return FAIL(error, ERROR_INPUT,
+                    "--output names a folder here, which gets the report in every format, and %s looks like a file",
+                    options->folder);
+    }
     if (!options->format_given) {
         options->format = options->command == COMMAND_RUN       ? FORMAT_CSV
                           : options->command == COMMAND_SIGNOFF ? FORMAT_MARKDOWN
@@ -152,8 +158,9 @@ static bool check_whole(Options *options, Error *error) {
     }
     if (options->format == FORMAT_CPP &&
         ((options->command != COMMAND_POLICY && options->command != COMMAND_TUNE) || options->check)) {
-        return FAIL(error, ERROR_INPUT,
-                    "only the policies of `scanscope policy` and `scanscope tune --cccl` can be written as C++");
+        return FAIL(
+            error, ERROR_INPUT,
+            "only the commands `scanscope policy` and `scanscope tune --cccl` write C++, since they compile it");
     }
     if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
         return FAIL(error, ERROR_INPUT,

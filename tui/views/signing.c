@@ -25,11 +25,13 @@ static void start(App *app, View *view, const char *typed) {
     Signoff signoff = {0};
     Error error;
     devices->soak_seconds = 0;
-    bool ok = *typed == '\0' || duration_parse(typed, &devices->soak_seconds, &error);
+    if (*typed != '\0' && !duration_parse(typed, &devices->soak_seconds, &error)) {
+        app_ask(app, view, "That is not a time such as 10m, up to 7d. Soak for:", typed, start);
+        return;
+    }
     const Request request = request_of(app, view);
-    ok = ok && signoff_open(&signoff, &request, &app->inventory, &error) &&
-         signoff_claim(&signoff, &request, devices->folder.text, &error);
-    if (!ok) {
+    if (!signoff_open(&signoff, &request, &app->inventory, &error) ||
+        !signoff_claim(&signoff, &request, devices->folder.text, &error)) {
         signoff_free(&signoff);
         app_say(app, STYLE_BAD, "%s", error.message);
         return;
