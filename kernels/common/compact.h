@@ -4,7 +4,7 @@
 
 #include "common/listing.h"
 
-#define SS_PACKS (SS_LISTS_VALUES && SS_VALUE_BYTES == 1)
+#define SS_PACKS (SS_TOTAL_BYTES == 0 && (SS_LISTS_VALUES ? SS_VALUE_BYTES : SS_KEY_BYTES) == 1)
 #if SS_PACKS
 #include "common/packing.h"
 #endif
