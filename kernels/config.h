@@ -51,6 +51,7 @@
 #define SS_READS_VALUES SS_JOINS
 #endif
 #define SS_LISTS_VALUES (SS_VALUED && !SS_JOINS)
+#define SS_PACKS (SS_PACKED_BYTES != 0)
 
 enum {
     SS_WARP_ITEMS = SS_LANES * SS_ITEMS,
@@ -63,8 +64,8 @@ enum {
 };
 
 SS_FN SsShape shape(void) {
-    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,       SS_ITEMS,
-                            SS_CARRY_SLOT, SS_LEAD_WORDS,  SS_KEY_HISTORY, SS_COMPACTS};
+    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,    SS_ITEMS,       SS_CARRY_SLOT,
+                            SS_LEAD_WORDS, SS_KEY_HISTORY, SS_COMPACTS, SS_PACKED_BYTES};
     return result;
 }
 

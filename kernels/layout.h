@@ -14,7 +14,7 @@ enum {
     SS_STAGE_PREFIX = 64
 };
 
-/* The last four come from the primitive's row. */
+/* The last five come from the primitive's row. */
 typedef struct {
     uint32_t key_bytes, value_bytes; /* 0 for an input that the primitive lacks */
     uint32_t warps;                  /* that share a tile */
@@ -23,6 +23,7 @@ typedef struct {
     uint32_t lead_words;
     uint32_t key_history; /* how many keys before its own a thread looks at */
     bool compacts;
+    uint32_t packed_bytes; /* of a listed item, where common/packing.h writes them; else 0 */
 } SsShape;
 
 SS_FN uint32_t ss_round_up(uint32_t value, uint32_t step) {
@@ -37,11 +38,26 @@ SS_FN uint32_t ss_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-/* A warp that compacts lists the 16-bit positions of its heads, at most a mask word's for each lane, after up to 31
- * gaps. */
-SS_FN uint32_t ss_listing_bytes(SsShape shape) {
+/* Up to this many of a warp's heads are listed at once. More are packed, or listed in rounds of a mask word a lane. */
+SS_FN uint32_t ss_most_sparse_heads(SsShape shape) {
     const uint32_t words = (shape.items + 31) / 32;
-    return shape.compacts ? SS_LANES * ((shape.items + words - 1) / words + 1) * 2 : 0;
+    if (shape.packed_bytes != 0) {
+        return SS_LANES * shape.items / 16;
+    }
+    return words == 1 ? SS_LANES * shape.items / 2 : SS_LANES * ((shape.items + words - 1) / words);
+}
+
+/* A warp that compacts lists the 16-bit positions of its heads, after up to 31 gaps. */
+SS_FN uint32_t ss_listing_bytes(SsShape shape) {
+    const uint32_t most =
+        shape.packed_bytes == 0 && shape.items <= 32 ? SS_LANES * shape.items : ss_most_sparse_heads(shape);
+    return shape.compacts ? ss_round_up(2 * (most + SS_LANES), SS_VECTOR) : 0;
+}
+
+/* In lookahead, a warp packs in the room of its listing. */
+SS_FN uint32_t ss_ring_room_bytes(SsShape shape) {
+    const uint32_t packed = shape.packed_bytes == 0 ? 0 : SS_LANES * shape.items * shape.packed_bytes + 2 * SS_VECTOR;
+    return ss_max(ss_listing_bytes(shape), packed);
 }
 
 /* Words that a reduce thread leaves for its output thread: its Lead, then its head mask. */
@@ -73,7 +89,7 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
     layout.values = layout.keys + (key_tile == 0 ? 0 : ss_round_up(key_tile + SS_VECTOR, SS_LINE));
     layout.stage_bytes = layout.values + (value_tile == 0 ? 0 : ss_round_up(value_tile + SS_VECTOR, SS_LINE));
     layout.positions = stages * layout.stage_bytes;
-    layout.bytes = layout.positions + shape.warps * ss_listing_bytes(shape);
+    layout.bytes = layout.positions + shape.warps * ss_ring_room_bytes(shape);
     return layout;
 }
 

@@ -29,6 +29,7 @@ static void define_problem(KernelSpec *spec, const Problem *problem) {
     const OperatorInfo *const op = &OPERATORS[problem->op];
     define_header(spec, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header);
     define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
+    define_number(spec, "PACKED_BYTES", geometry_packed_bytes(problem));
     define_number(spec, "KEY_BYTES", problem_item_bytes(problem, ARRAY_KEYS));
     define_number(spec, "VALUE_BYTES", problem_item_bytes(problem, ARRAY_VALUES));
     define_number(spec, "TOTAL_BYTES", problem_item_bytes(problem, ARRAY_TOTALS));

@@ -170,6 +170,9 @@ static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *err
     if (!rig->device->ops->download(rig->device, bytes, address, count, error)) {
         return false;
     }
+    if (bytes[0] == guarded->fill && memcmp(bytes, bytes + 1, count - 1) == 0) {
+        return true;
+    }
     size_t touched = 0;
     size_t nearest = count;
     for (size_t i = 0; i < count; ++i) {
@@ -178,9 +181,9 @@ static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *err
             nearest = MIN(nearest, after ? i : count - 1 - i);
         }
     }
-    return touched == 0 || FAIL(error, ERROR_WRONG, "%zu byte%s written %s the %s, the nearest %zu byte%s out", touched,
-                                touched == 1 ? " was" : "s were", after ? "past the end of" : "before", guarded->name,
-                                nearest + 1, nearest == 0 ? "" : "s");
+    return FAIL(error, ERROR_WRONG, "%zu byte%s written %s the %s, the nearest %zu byte%s out", touched,
+                touched == 1 ? " was" : "s were", after ? "past the end of" : "before", guarded->name, nearest + 1,
+                nearest == 0 ? "" : "s");
 }
 
 static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Error *error) {

@@ -145,7 +145,18 @@ static uint64_t run_to_short_edge(const Recipe *recipe, uint64_t start) {
     }
 }
 
-SPECIALISED uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t random) {
+/* Mixed runs: each stretch has its own longest, so some warps are full of heads and some tiles have none. */
+typedef struct {
+    uint64_t end, longest;
+} Scale;
+
+static Scale scale_at(const Recipe *recipe, uint64_t start) {
+    const uint64_t longest[] = {1, 2, 3, 8, 40, 700, 3 * (uint64_t)recipe->tile_items};
+    const uint64_t length = recipe->tile_items / 2 + 13;
+    return (Scale){(start / length + 1) * length, longest[hash_at(~recipe->seed, start / length) % COUNT_OF(longest)]};
+}
+
+SPECIALISED uint64_t run_length(const Recipe *recipe, Scale *scale, uint64_t start, uint64_t random) {
     const uint64_t tile = recipe->tile_items;
     switch (recipe->keys) {
     case KEYS_UNIFORM:
@@ -162,10 +173,9 @@ SPECIALISED uint64_t run_length(const Recipe *recipe, uint64_t start, uint64_t r
         return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
     case KEYS_SPECIAL:
         return 1 + random % 3;
-    default: { /* each stretch has its own scale, so some warps are full of heads and some tiles have none */
-        const uint64_t scales[] = {1, 2, 3, 8, 40, 700, 3 * tile};
-        return 1 + random % scales[hash_at(~recipe->seed, start / (tile / 2 + 13)) % COUNT_OF(scales)];
-    }
+    default:
+        *scale = start < scale->end ? *scale : scale_at(recipe, start);
+        return 1 + (uint64_t)((Scalar)random * scale->longest >> 64);
     }
 }
 
@@ -188,7 +198,8 @@ SPECIALISED Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t 
 
 /* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
  * hardly changes their distribution. */
-SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *block, uint32_t bytes) {
+SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32_t bytes) {
+    const Recipe *const recipe = &own; /* a copy, which the loop's stores cannot alias */
     const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->density, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
@@ -197,9 +208,10 @@ SPECIALISED void make_runs(Type type, const Recipe *recipe, const DataBlock *blo
     uint64_t start = block->first / period * period;
     Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
     Scalar key = random_bits(type, random_next(&random));
+    Scale scale = {0, 0};
     while (start < end) {
         const uint64_t drawn = random_next(&random);
-        const uint64_t stop = MIN(start + run_length(recipe, start, drawn), end);
+        const uint64_t stop = MIN(start + run_length(recipe, &scale, start, drawn), end);
         key = next_key(type, recipe->keys, key, drawn >> 16, bytes);
         for (uint64_t i = MAX(start, first); i < stop; ++i) {
             scalar_store(keys, i - first, bytes, key);
@@ -227,7 +239,7 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
             scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
         }
     } else {
-        WITH_CONSTANT_BYTES(bytes, make_runs, type, recipe, block);
+        WITH_CONSTANT_BYTES(bytes, make_runs, type, *recipe, block);
     }
 }
 

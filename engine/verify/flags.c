@@ -2,16 +2,27 @@
 
 #include "util/hash.h"
 
+static uint64_t random_at(const Recipe *recipe, uint64_t index) {
+    return hash_at(recipe->seed ^ 0x666c6167, index);
+}
+
 static bool drawn_below(uint64_t random, uint64_t percent) {
     return ((random >> 32) * 100 >> 32) < percent;
 }
 
 /* Each stretch keeps its own share. Half of its flags are one bit alone, which a test of the low bit would miss. */
-static uint8_t mixed_flag(const Recipe *recipe, uint64_t index, uint64_t random) {
+static void make_mixed(Recipe recipe, DataBlock block) {
     static const uint64_t shares[] = {0, 1, 10, 50, 90, 99, 100};
-    const uint64_t share = shares[hash_at(~recipe->seed, index / (recipe->tile_items / 2 + 13)) % COUNT_OF(shares)];
-    const uint64_t bits = random % 2 == 0 ? 1U << (random >> 1) % 8 : (random >> 8) % 255 + 1;
-    return drawn_below(random, share) ? (uint8_t)bits : 0;
+    const uint64_t length = recipe.tile_items / 2 + 13;
+    for (uint32_t i = 0; i < block.count;) {
+        const uint64_t stretch = (block.first + i) / length;
+        const uint64_t share = shares[hash_at(~recipe.seed, stretch) % COUNT_OF(shares)];
+        for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
+            const uint64_t random = random_at(&recipe, block.first + i);
+            const uint64_t choices[] = {1U << (random >> 1) % 8, (random >> 8) % 255 + 1};
+            ((uint8_t *)block.inputs[ARRAY_KEYS])[i] = (uint8_t)(choices[random % 2] * drawn_below(random, share));
+        }
+    }
 }
 
 /* In turn, a tile keeps only its first item, only its last, both, or nothing. */
@@ -21,31 +32,33 @@ static bool is_on_edge(uint64_t tile_items, uint64_t index) {
     return (place == 0 && turn % 2 == 0) || (place == tile_items - 1 && (turn == 1 || turn == 2));
 }
 
-SPECIALISED uint8_t flag_at(KeyPattern pattern, const Recipe *recipe, uint64_t n, uint64_t index) {
-    const uint64_t random = hash_at(recipe->seed ^ 0x666c6167, index);
-    switch (pattern) {
-    case KEYS_UNIFORM:
-        return drawn_below(random, recipe->density);
-    case KEYS_EQUAL:
-        return 0;
-    case KEYS_ALL_KEPT:
-        return 1;
-    case KEYS_PAIRS:
-        return index % 2 == 0;
-    case KEYS_TILE_EDGES:
-        return is_on_edge(recipe->tile_items, index);
-    case KEYS_LAST_DIFFERS:
-        return index + 1 == n;
-    default:
-        return mixed_flag(recipe, index, random);
-    }
-}
-
 void flags_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const Recipe own = *recipe; /* copies, which the loop's stores cannot alias */
+    const Recipe own = *recipe; /* copies, which the loops' stores cannot alias */
     const DataBlock part = *block;
-    const uint64_t n = problem->n;
-    for (uint32_t i = 0; i < part.count; ++i) {
-        ((uint8_t *)part.inputs[ARRAY_KEYS])[i] = flag_at(own.keys, &own, n, part.first + i);
+    uint8_t *const flags = part.inputs[ARRAY_KEYS];
+    switch (own.keys) {
+    case KEYS_UNIFORM:
+        for (uint32_t i = 0; i < part.count; ++i) {
+            flags[i] = drawn_below(random_at(&own, part.first + i), own.density);
+        }
+        break;
+    case KEYS_PAIRS:
+        for (uint32_t i = 0; i < part.count; ++i) {
+            flags[i] = i % 2 == 0;
+        }
+        break;
+    case KEYS_TILE_EDGES:
+        for (uint32_t i = 0; i < part.count; ++i) {
+            flags[i] = is_on_edge(own.tile_items, part.first + i);
+        }
+        break;
+    case KEYS_EQUAL:
+    case KEYS_ALL_KEPT:
+    case KEYS_LAST_DIFFERS:
+        memset(flags, own.keys == KEYS_ALL_KEPT, part.count);
+        flags[part.count - 1] |= own.keys == KEYS_LAST_DIFFERS && part.first + part.count == problem->n;
+        break;
+    default:
+        make_mixed(own, part);
     }
 }

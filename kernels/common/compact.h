@@ -4,11 +4,6 @@
 
 #include "common/listing.h"
 
-#define SS_PACKS (SS_TOTAL_BYTES == 0 && (SS_LISTS_VALUES ? SS_VALUE_BYTES : SS_KEY_BYTES) == 1)
-#if SS_PACKS
-#include "common/packing.h"
-#endif
-
 /* Returns the carry after the listing's heads. */
 SS_FN Carry warp_write_listing(const SsParams *params, Chunk chunk, const Listing *listing, Carry before,
                                uint32_t epoch) {
@@ -25,28 +20,28 @@ SS_FN Carry warp_write_listing(const SsParams *params, Chunk chunk, const Listin
 SS_FN Carry warp_list(const SsParams *params, Chunk chunk, Heads heads, Carry before, uint32_t below, Staged staged,
                       uint32_t epoch) {
     const uint32_t count = warp_shuffle(below + heads_count(heads), SS_LANES - 1);
-    if (count <= SS_MOST_SPARSE_HEADS) {
+    if (count <= ss_most_sparse_heads(shape()) && !(SS_PACKS && SS_LISTS_THE_REST)) {
         Listing listing = listing_open(params, carry_listed(before), staged);
         list_sparse_heads(heads, staged.list + 2 * (listing.first + below));
         listing.end += count;
-        before = warp_write_listing(params, chunk, &listing, before, epoch);
-    } else {
-        SS_NO_UNROLL
-        for (uint32_t round = 0; round < SS_HEAD_WORDS; ++round) {
+        return warp_write_listing(params, chunk, &listing, before, epoch);
+    }
 #if SS_PACKS
-            before += warp_pack(params, before, warp_deal_pieces(heads, below, round), staged);
+    const Packing packing = {staged.items, heads, below, count};
+    return packing_emit(params, chunk, packing, before, staged);
 #else
-            Listing listing = listing_open(params, carry_listed(before), staged);
-            const uint32_t slot = staged.list + 2 * listing.first;
-            listing.end += list_dense_heads(warp_deal_pieces(heads, below, round), slot);
-            before = warp_write_listing(params, chunk, &listing, before, epoch);
-#endif
-        }
+    SS_NO_UNROLL
+    for (uint32_t round = 0; round < SS_HEAD_WORDS; ++round) {
+        Listing listing = listing_open(params, carry_listed(before), staged);
+        const uint32_t slot = staged.list + 2 * listing.first;
+        listing.end += list_dense_heads(warp_deal_pieces(heads, below, round), slot);
+        before = warp_write_listing(params, chunk, &listing, before, epoch);
     }
     return before;
+#endif
 }
 
-#if SS_LISTS_THE_REST
+#if SS_LISTS_THE_REST && !SS_PACKS
 /* The items that are no heads, as if the chunk ran backwards: lane 0 has the last thread's, last first. */
 SS_FN Heads warp_mirror_rest(Heads heads, Chunk chunk) {
     SS_UNROLL
@@ -83,7 +78,7 @@ SS_FN void warp_list_rest(const SsParams *params, Chunk chunk, Heads heads, Carr
 SS_FN void warp_compact(const SsParams *params, Chunk chunk, Heads heads, Carry before, Lead lead, Staged staged,
                         uint32_t epoch) {
     const Carry after = warp_list(params, chunk, heads, before, lead_listed(lead), staged, epoch);
-#if SS_LISTS_THE_REST
+#if SS_LISTS_THE_REST && !SS_PACKS
     warp_list_rest(params, chunk, heads, after, staged, epoch);
 #endif
     if (lane_index() == 0 && chunk.valid > 0 && chunk.first + chunk.valid == params->n) {

@@ -6,6 +6,10 @@
 
 #include "common/positions.h"
 
+#ifndef SS_LISTS_THE_REST
+#define SS_LISTS_THE_REST 0
+#endif
+
 enum {
     SS_LISTED_BYTES = SS_LISTS_VALUES ? SS_VALUE_BYTES : SS_KEY_BYTES,
     SS_LISTED_WORDS = (SS_LISTED_BYTES + 3) / 4,
@@ -34,6 +38,7 @@ typedef struct {
     int32_t stride;   /* in bytes, to the next */
     uint32_t scanned; /* with an operator: each value joined with those before it in its run */
     uint32_t list;    /* room for the positions */
+    uint32_t room;    /* with SS_PACKS: for a chunk of the listed items, and two vectors */
 } Staged;
 
 /* The heads are in slots first..end-1. Slot 0 stands for a place in the output that is aligned to 32 items, so that a

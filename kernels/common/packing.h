@@ -1,97 +1,142 @@
-/* How a warp writes one-byte values of which many are kept. Listing them would take a store and a load of shared memory
- * for each, so every lane packs its piece in registers, four at a time, and stores whole words in the list's room. */
+/* How a warp writes items of one or two bytes, of which many are kept. Listing them would take two stores and two loads
+ * of shared memory for each. So every thread packs its own in registers, a word at a time, and stores whole words in
+ * the warp's room, at their address in the output modulo 16. The warp then copies that out as vectors. */
 #ifndef SS_PACKING_H
 #define SS_PACKING_H
 
 #include "common/listing.h"
 
-enum { SS_PIECE_WORDS = (SS_PIECE_ITEMS + 3) / 4 };
+/* One array's chunk in shared memory, and which of its items are kept. */
+typedef struct {
+    uint32_t items;
+    Heads kept;     /* of this thread's */
+    uint32_t below; /* how many the lanes below keep */
+    uint32_t count; /* and the whole warp */
+} Packing;
 
-/* The piece's bytes in order, from a chunk that may run backwards. It reads up to ten bytes past the chunk. */
-SS_FN void piece_read(uint32_t *words, Staged staged, uint32_t position) {
-    const uint32_t from = staged.items + position * (uint32_t)staged.stride;
-    const uint32_t in_order = 0x1111 * (from % 4) + (staged.stride > 0 ? 0x3210 : 0x5670);
-    uint32_t raw[SS_PIECE_WORDS + 1];
+/* Lane k knows how to sort a word whose kept items are the low bits of k: those first, and then the others reversed.
+ * The low half is the selector for that, and the high half is how many bits are kept. */
+SS_FN uint32_t lane_sorting(void) {
+    uint32_t front = 0;
+    uint32_t back = 4;
+    uint32_t selector = 0;
     SS_UNROLL
-    for (uint32_t i = 0; i <= SS_PIECE_WORDS; ++i) {
-        shared_read(&raw[i], from - from % 4 + 4 * i * (uint32_t)staged.stride, 4);
+    for (uint32_t byte = 0; byte < 4; byte += SS_LISTED_BYTES) {
+        const bool kept = (lane_index() >> byte / SS_LISTED_BYTES & 1) != 0;
+        back -= kept ? 0 : SS_LISTED_BYTES;
+        selector |= (SS_LISTED_BYTES == 1 ? byte : 0x11 * byte + 0x10) << 4 * (kept ? front : back);
+        front += kept ? SS_LISTED_BYTES : 0;
     }
-    SS_UNROLL
-    for (uint32_t i = 0; i < SS_PIECE_WORDS; ++i) {
-        words[i] = pick_bytes(raw[i], raw[i + 1], in_order);
-    }
+    return front << 19 | selector;
 }
 
-/* Moves the kept bytes of word `index` to its low end. The last byte follows them whether it is kept or not, so three
- * bits choose the selector. Each half of that comes from a table of eight bytes, for four words at once. */
-SS_FN uint32_t word_pack(uint32_t word, uint32_t bits, uint32_t index) {
-    const uint32_t four_words = bits >> index / 4 * 16;
-    const uint32_t low_halves = pick_bytes(0x10313033, 0x10212032, four_words);
-    const uint32_t high_halves = pick_bytes(0x33333333, 0x32333333, four_words);
-    return pick_bytes(word, 0, pick_bytes(low_halves, high_halves, 0x40 + 0x11 * (index % 4)));
+/* Bytes on their way into the room, upwards or downwards. A word is stored by the lane that completes it. */
+typedef struct {
+    uint32_t word;   /* the offset of the one being filled */
+    uint32_t filled; /* how many of its bits are, modulo 32 */
+    uint32_t latest; /* the last four bytes */
+} Stream;
+
+SS_FN void stream_advance(Stream *stream, uint32_t whole, uint32_t bits, int32_t step) {
+    if (((stream->filled ^ (stream->filled + bits)) & 32) != 0) {
+        shared_write(stream->word, &whole, 4);
+        stream->word += (uint32_t)step;
+    }
+    stream->filled += bits;
 }
 
-/* A word is stored by the lane that has its last byte. The lanes before it then put their own bytes in. */
-SS_FN void warp_pack_pieces(const uint32_t *words, uint32_t bits, uint32_t start) {
-    uint32_t at = start;
-    uint32_t latest = 0; /* the last four bytes kept */
+/* Adds the low `bits` of the word. */
+SS_FN void stream_up(Stream *stream, uint32_t sorted, uint32_t bits) {
+    stream_advance(stream, funnel_left(stream->latest, sorted, stream->filled), bits, 4);
+    stream->latest = funnel_right_up_to_32(stream->latest, sorted, bits);
+}
+
+/* Adds all but the low `skipped` bits. */
+SS_FN void stream_down(Stream *stream, uint32_t sorted, uint32_t skipped) {
+    stream_advance(stream, funnel_right(sorted, stream->latest, stream->filled), 32 - skipped, -4);
+    stream->latest = funnel_right_up_to_32(sorted, stream->latest, skipped);
+}
+
+/* Once every whole word is stored, a lane puts in those of its own bytes that completed none. */
+SS_FN void stream_close(Stream stream, uint32_t filled_before, bool upwards) {
+    const uint32_t open = stream.filled % 32 / 8;
+    const uint32_t own = ss_min(open, (stream.filled - filled_before) / 8);
     SS_UNROLL
-    for (uint32_t i = 0; i < SS_PIECE_WORDS; ++i) {
-        const uint32_t packed = word_pack(words[i], bits, i);
-        const uint32_t kept = count_bits(bits & 0xfU << 4 * i);
-        const uint32_t whole = funnel_left(latest, packed, 8 * at);
-        if ((at + kept) / 4 * 4 != at / 4 * 4) {
-            shared_write(at / 4 * 4, &whole, 4);
+    for (uint32_t i = 0; i < 3; ++i) {
+        const uint32_t byte = stream.latest >> (upwards ? 24 - 8 * i : 8 * i);
+        if (i < own) {
+            shared_write(stream.word + (upwards ? open - 1 - i : 4 - open + i), &byte, 1);
         }
-        latest = funnel_right_up_to_32(latest, packed, 8 * kept);
-        at += kept;
     }
+}
+
+/* The kept items go upwards from offset `bottom`. With SS_LISTS_THE_REST, the others go downwards from `top`. The room
+ * may overlap the chunk. */
+SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
+    const uint32_t bytes = SS_ITEMS * SS_LISTED_BYTES;
+    const uint32_t sorting = lane_sorting();
+    const uint32_t start = bottom + packing.below * SS_LISTED_BYTES;
+    const uint32_t end = top - (lane_index() * SS_ITEMS - packing.below) * SS_LISTED_BYTES;
+    Stream front = {start / 4 * 4, 8 * start, 0};
+    Stream back = {(end - 1) / 4 * 4, 0 - 8 * end, 0};
+    uint32_t words[SS_MOST_WORDS];
+    words_from_shared(words, packing.items + lane_index() * bytes, bytes, SS_LISTED_BYTES);
     warp_sync();
     SS_UNROLL
-    for (uint32_t back = 1; back < 4; ++back) {
-        const uint32_t byte = latest >> (32 - 8 * back);
-        if (back <= ss_min(at % 4, at - start)) {
-            shared_write(at - back, &byte, 1);
+    for (uint32_t at = 0; at < bytes; at += 4) {
+        const uint32_t item = at / SS_LISTED_BYTES;
+        const uint32_t how = warp_shuffle(sorting, packing.kept.bits[item / 32] >> item % 32);
+        const uint32_t sorted = pick_bytes(words[at / 4], 0, how);
+        stream_up(&front, sorted, how >> 16);
+        if (SS_LISTS_THE_REST) {
+            stream_down(&back, sorted, (how >> 16) + 8 * (ss_max(at + 4, bytes) - bytes));
         }
+    }
+    warp_sync();
+    stream_close(front, 8 * start, true);
+    if (SS_LISTS_THE_REST) {
+        stream_close(back, 0 - 8 * end, false);
     }
     warp_sync();
 }
 
-SS_FN void write_packed(const Listing *listing, uint32_t slot, uint32_t width) {
+SS_FN void copy_out(uint64_t address, uint32_t offset, uint32_t width) {
     uint32_t words[4];
-    shared_read(words, listing->staged.list + slot, width);
-    output_write(listing->items_out + slot, words, width);
+    shared_read(words, offset, width);
+    output_write(address, words, width);
 }
 
-/* Whole vectors, and then the bytes that those miss: lanes 0-15 the ones before, lanes 16-31 the ones after. */
-SS_FN void warp_write_packed(const Listing *listing) {
+/* `offset` and `address` agree modulo 16. First go whole vectors, with each round on whole sectors. Then the bytes that
+ * those miss: lanes 0-15 the ones before, lanes 16-31 the ones after. */
+SS_FN void warp_copy_out(uint64_t address, uint32_t offset, uint32_t bytes) {
     const uint32_t lane = lane_index();
-    const uint32_t begin = ss_round_up(listing->first, SS_VECTOR);
-    const uint32_t stop = ss_max(listing->end / SS_VECTOR * SS_VECTOR, begin);
+    const uint32_t begin = (0 - offset) % SS_VECTOR;
+    const uint32_t whole = (ss_max(bytes, begin) - begin) / SS_VECTOR * SS_VECTOR;
+    const uint32_t first = lane * SS_VECTOR - (uint32_t)(address + begin) % (2 * SS_VECTOR);
+    const uint64_t target = address + begin + (uint64_t)(int64_t)(int32_t)first;
     SS_UNROLL
-    for (uint32_t base = 0; base < SS_LANES * (SS_PIECE_ITEMS + 1) - SS_VECTOR; base += SS_LANES * SS_VECTOR) {
-        const uint32_t slot = base + lane * SS_VECTOR;
-        if (slot - begin < stop - begin) {
-            write_packed(listing, slot, SS_VECTOR);
+    for (uint32_t at = 0; at <= SS_WARP_ITEMS * SS_LISTED_BYTES; at += SS_LANES * SS_VECTOR) {
+        if (first + at < whole) {
+            copy_out(target + at, offset + begin + first + at, SS_VECTOR);
         }
     }
-    const uint32_t slot = (lane < SS_VECTOR ? begin : stop) + lane - SS_VECTOR;
-    if (slot - listing->first < listing->end - listing->first) {
-        write_packed(listing, slot, 1);
+    const uint32_t at = (lane < SS_VECTOR ? begin : begin + whole) + lane - SS_VECTOR;
+    if (at < bytes) {
+        copy_out(address + at, offset + at, 1);
     }
-    warp_sync();
 }
 
-/* Writes one round's pieces after `listed` values, and returns how many they hold. */
-SS_FN uint32_t warp_pack(const SsParams *params, uint64_t listed, Piece piece, Staged staged) {
-    Listing listing = listing_open(params, listed, staged);
-    const uint32_t count = pieces_count(piece);
-    uint32_t words[SS_PIECE_WORDS];
-    piece_read(words, staged, piece.position);
-    warp_pack_pieces(words, piece.bits, staged.list + listing.first + piece.rank);
-    listing.end += count;
-    warp_write_packed(&listing);
-    return count;
+/* Writes the kept items from `address` on. With SS_LISTS_THE_REST, the first `rest` of the others end at `rest_end`. */
+SS_FN void warp_pack(Packing packing, uint32_t room, uint64_t address, uint32_t rest, uint64_t rest_end) {
+    const uint32_t bottom = room + (uint32_t)(address % SS_VECTOR);
+    const uint32_t top = bottom + SS_WARP_ITEMS * SS_LISTED_BYTES + (uint32_t)((rest_end - address) % SS_VECTOR);
+    const uint32_t rest_bytes = rest * SS_LISTED_BYTES;
+    warp_sort(packing, bottom, top);
+    warp_copy_out(address, bottom, packing.count * SS_LISTED_BYTES);
+    if (SS_LISTS_THE_REST) {
+        warp_copy_out(rest_end - rest_bytes, top - rest_bytes, rest_bytes);
+    }
+    warp_sync();
 }
 
 #endif

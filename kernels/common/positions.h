@@ -7,10 +7,7 @@
 /* Sparse heads are listed all at once. Dense ones would need two bytes an item, which costs lookahead a stage or two.
  * They go in SS_HEAD_WORDS rounds instead: every mask is cut in that many pieces, and a round gives each lane one.
  * Skipping the list, with a lane for each bit of a mask word, is 60% slower on dense 1-byte keys. */
-enum {
-    SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS,
-    SS_MOST_SPARSE_HEADS = SS_HEAD_WORDS == 1 ? SS_WARP_ITEMS / 2 : SS_LANES * SS_PIECE_ITEMS
-};
+enum { SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS };
 
 /* One turn of the loop for each head. `slot` is the address for this thread's first. */
 SS_FN void list_sparse_heads(Heads heads, uint32_t slot) {
@@ -57,11 +54,6 @@ SS_FN Piece warp_deal_pieces(Heads heads, uint32_t lead, uint32_t round) {
     return dealt;
 }
 
-/* The heads of the whole round. */
-SS_FN uint32_t pieces_count(Piece piece) {
-    return warp_shuffle(piece.rank + count_bits(piece.bits), SS_LANES - 1);
-}
-
 /* One predicated store for each item, with no chain of dependent steps. `slot` is the address for the round's first
  * head. Returns how many it listed. */
 SS_FN uint32_t list_dense_heads(Piece piece, uint32_t slot) {
@@ -74,7 +66,7 @@ SS_FN uint32_t list_dense_heads(Piece piece, uint32_t slot) {
             slot += 2;
         }
     }
-    return pieces_count(piece);
+    return warp_shuffle(piece.rank + count_bits(piece.bits), SS_LANES - 1);
 }
 
 #endif

@@ -127,6 +127,10 @@ SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
     return (int32_t)(word << (24 - 8 * index)) >> 24;
 }
 
+SS_FN uint32_t add_if(bool wanted, uint32_t sum, uint32_t term) {
+    return wanted ? sum + term : sum;
+}
+
 SS_FN float f32_from_bits(uint32_t bits) {
     float value;
     __builtin_memcpy(&value, &bits, sizeof value);

@@ -104,7 +104,7 @@ SS_FN uint32_t reverse_bits(uint32_t bits) {
     return __brev(bits);
 }
 
-/* The low word of high:low >> shift, for a shift below 32. */
+/* The low word of high:low >> shift, with the shift taken modulo 32. */
 SS_FN uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_r(low, high, shift);
 }
@@ -118,9 +118,11 @@ SS_FN uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_l(low, high, shift);
 }
 
-/* Each nibble of `selector` picks one of the eight bytes of high:low, by its low three bits. */
+/* Each of the low four nibbles of `selector`, which must be below 8, picks a byte of high:low. */
 SS_FN uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector) {
-    return __byte_perm(low, high, selector);
+    uint32_t picked;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(selector));
+    return picked;
 }
 
 /* `sum` plus the dot product of the unsigned bytes of `a` and `b`. NVRTC 12.0 to 12.2 cannot link __dp4a. */
@@ -135,6 +137,12 @@ SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
     int32_t result;
     asm("dp4a.s32.s32 %0, %1, %2, 0;" : "=r"(result) : "r"(word), "r"(1U << 8 * index));
     return result;
+}
+
+/* One predicated instruction, where C gives a choice and then an addition. */
+SS_FN uint32_t add_if(bool wanted, uint32_t sum, uint32_t term) {
+    asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, %2;}" : "+r"(sum) : "r"((uint32_t)wanted), "r"(term));
+    return sum;
 }
 
 SS_FN float f32_from_bits(uint32_t bits) {

@@ -176,8 +176,9 @@ SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, uint32_t warp
 SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
                       Lead lead, Ticket ticket) {
     const uint32_t first = warp * SS_WARP_ITEMS;
+    const uint32_t room = ring_layout().positions + warp * ss_ring_room_bytes(shape());
     Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
-                     0, ring_layout().positions + warp * ss_listing_bytes(shape())};
+                     0, room, room};
 #if SS_JOINS
     staged.scanned = warp_scan_values(ring, params, warp, heads, before, lead);
     warp_keep_results();

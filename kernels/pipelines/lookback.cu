@@ -66,7 +66,7 @@ SS_FN void lookback(const SsParams *params) {
     warp_store(params, chunk, items.values, slice);
 #else
     const Staged staged = {items.listed, SS_LISTED_BYTES, value_slice(slice),
-                           layout.positions + warp * ss_listing_bytes(shape())};
+                           layout.positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
     if (SS_JOINS) {
         words_to_shared(staged.scanned + lane_index() * SS_THREAD_VALUE_BYTES, items.values, SS_THREAD_VALUE_BYTES);
         warp_sync();

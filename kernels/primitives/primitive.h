@@ -16,8 +16,9 @@
  *
  *   carry_listed, lead_listed  how many heads each holds
  *   listing_emit               writes all that a listing settles, and returns the carry after it
+ *   packing_emit               with SS_PACKS: the same for a chunk that common/packing.h packs
  *   list_finish                for one thread, given the last chunk and the carry after it: writes the count
- *   SS_LISTS_THE_REST          1 if the items that are no heads follow the list, reversed
+ *   SS_LISTS_THE_REST          1 if the items that are no heads follow the list, reversed; defined before the include
  *
  * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
  * on earlier items. */
@@ -39,10 +40,6 @@ typedef struct {
 } Payload;
 
 #include SS_PRIMITIVE
-
-#ifndef SS_LISTS_THE_REST
-#define SS_LISTS_THE_REST 0
-#endif
 
 SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY_SLOT &&
                      sizeof(Lead) <= 4 * SS_LEAD_WORDS,

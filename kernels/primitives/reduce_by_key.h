@@ -5,6 +5,9 @@
 
 #include "common/listing.h"
 #include "common/values.h"
+#if SS_PACKS
+#include "common/packing.h"
+#endif
 
 typedef struct {
     Acc tail;
@@ -122,6 +125,35 @@ SS_FN Carry listing_emit(const SsParams *params, Chunk chunk, const Listing *lis
     }
     return carry_of(before.tail, before.runs + (listing->end - listing->first));
 }
+
+#if SS_PACKS
+/* The items just before a head of the same chunk. */
+SS_FN Heads warp_tails(Heads heads) {
+    const uint32_t next_opens = warp_shuffle(heads.bits[0], lane_index() + 1) & (lane_index() + 1 < SS_LANES ? 1 : 0);
+    Heads tails;
+    SS_UNROLL
+    for (uint32_t i = 0; i + 1 < SS_HEAD_WORDS; ++i) {
+        tails.bits[i] = funnel_right(heads.bits[i], heads.bits[i + 1], 1);
+    }
+    tails.bits[SS_HEAD_WORDS - 1] = heads.bits[SS_HEAD_WORDS - 1] >> 1 | next_opens << (SS_ITEMS - 1) % 32;
+    return tails;
+}
+
+/* The keys are packed at the heads, and then the scanned values at the tails. */
+SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing keys, Carry before, Staged staged) {
+    (void)chunk;
+    const uint32_t opens = keys.kept.bits[0] & 1;
+    const uint32_t warp_opens = warp_shuffle(opens, 0);
+    const Packing totals = {staged.scanned, warp_tails(keys.kept), keys.below + opens - warp_opens,
+                            keys.count - warp_opens};
+    if (lane_index() == 0 && opens != 0 && before.runs > 0) {
+        write_total(params, staged, before, 0);
+    }
+    warp_pack(keys, staged.room, params->items_out + before.runs * SS_KEY_BYTES, 0, 0);
+    warp_pack(totals, staged.room, params->totals_out + (before.runs + warp_opens - 1) * SS_VALUE_BYTES, 0, 0);
+    return carry_of(before.tail, before.runs + keys.count);
+}
+#endif
 
 SS_FN void list_finish(const SsParams *params, Chunk chunk, Staged staged, Carry whole, uint32_t epoch) {
     (void)epoch;

@@ -7,6 +7,9 @@
 #define SS_UNIQUE_H
 
 #include "common/counting.h"
+#if SS_PACKS
+#include "common/packing.h"
+#endif
 
 typedef uint64_t Carry;
 
@@ -62,6 +65,15 @@ SS_FN Carry listing_emit(const SsParams *params, Chunk chunk, const Listing *lis
     listing_write(listing);
     return before + (listing->end - listing->first);
 }
+
+#if SS_PACKS
+SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing packing, Carry before, Staged staged) {
+    const uint64_t rest_end = params->n - (chunk.first - before);
+    warp_pack(packing, staged.room, params->items_out + before * SS_LISTED_BYTES, chunk.valid - packing.count,
+              params->items_out + rest_end * SS_LISTED_BYTES);
+    return before + packing.count;
+}
+#endif
 
 SS_FN void list_finish(const SsParams *params, Chunk chunk, Staged staged, Carry whole, uint32_t epoch) {
     (void)chunk, (void)staged, (void)epoch;

@@ -73,7 +73,7 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, SELECT "--where 'x = 1'", "does not compile");
     expect_refusal(2, SELECT "--where 'x; return 1'", "only C's operators");
     expect_refusal(2, SELECT "--where 'x) + (1'", "parentheses");
-    expect_refusal(2, SELECT "--where 'x // 2'", "'//' is not an operator");
+    expect_refusal(2, SELECT "--where 'x // 2'", "'//' may not be used");
     expect_refusal(2, SELECT "--where \"$(printf 'x+%.0s' $(seq 40))1\"", "1 to 63 characters");
     expect_refusal(2, SELECT "--where x --where x", "twice");
     expect_refusal(2, "scanscope verify --device emu --keep 101", "from 0 to 100");
@@ -92,6 +92,7 @@ TEST(a_range_written_as_in_mathematics_is_refused) {
     for (size_t i = 0; i < COUNT_OF(sound); ++i) {
         assert_true(predicate_parse(sound[i], &expression, &error));
     }
+    expect_refusal(2, "scanscope policy --primitive select --where 'sizeof x == 1'", "'sizeof' may not be used");
     expect_refusal(2, "scanscope policy --primitive select --where '0 < x < 10'", "0 < x && x < 10");
 }
 

@@ -38,6 +38,13 @@ static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const S
                 bytes_text(limits->shared_per_block).text);
 }
 
+/* Totals are packed just as their keys are, so they must be as wide. */
+uint32_t geometry_packed_bytes(const Problem *problem) {
+    const uint32_t listed = problem_item_bytes(problem, ARRAY_OUTPUT);
+    const uint32_t total = problem_item_bytes(problem, ARRAY_TOTALS);
+    return primitive_compacts(problem->primitive) && listed <= 2 && (total == 0 || total == listed) ? listed : 0;
+}
+
 bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
                      Error *error) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
@@ -52,7 +59,8 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            ss_round_up(4 * (carry.prefix_words + 1), 2 * SS_VECTOR),
                            carry.lead_words,
                            primitive_array(problem->primitive, ARRAY_KEYS)->history,
-                           primitive_compacts(problem->primitive)};
+                           primitive_compacts(problem->primitive),
+                           geometry_packed_bytes(problem)};
     *geometry =
         (Geometry){.algorithm = policy->algorithm,
                    .warps = shape.warps,

@@ -22,6 +22,9 @@ typedef struct {
 bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
                      Error *error);
 
+/* The size of a listed item, if the kernels pack such items in registers; else 0. */
+uint32_t geometry_packed_bytes(const Problem *problem);
+
 uint64_t geometry_tiles(const Geometry *geometry, uint64_t n);
 uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count);
 uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n);

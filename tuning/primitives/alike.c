@@ -20,7 +20,8 @@ const TuningClass CLASSES_BY_SIZE_AND_WAY[] = {
     {{NULL}, {NULL}},
 };
 
-/* 16-byte keys and values are scaled from the 8-byte classes. */
+/* 16-byte keys and values are scaled from the 8-byte classes. The last class is an exception to an earlier one,
+ * and works because newer rules go first. */
 const TuningClass CLASSES_BY_TWO_SIZES[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "1B"}},
     {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i8"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "1B"}},
@@ -31,6 +32,7 @@ const TuningClass CLASSES_BY_TWO_SIZES[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "1B", [FIELD_KEY_TYPE] = "8B"}},
     {{[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "2B 4B", [FIELD_KEY_TYPE] = "8B"}},
     {{[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}, {[FIELD_TYPE] = "8B", [FIELD_KEY_TYPE] = "8B"}},
+    {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i16"}, {[FIELD_TYPE] = "2B", [FIELD_KEY_TYPE] = "2B"}},
     {{NULL}, {NULL}},
 };
 

@@ -158,8 +158,12 @@ static Scan reduction_of(const Problem *problem, const Expected *expected) {
 static void reduce(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
     const uint64_t first = reference->listed;
     const Expected room = expected != NULL ? *expected : (Expected){0};
-    WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, reduce_runs, problem, reduction_of(problem, &room), reference,
-                        *block, room);
+    const Scan scan = reduction_of(problem, &room);
+    if (scan.adds && !scan.rounds) { // NOLINT(bugprone-branch-clone): as in run_sized
+        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, reduce_runs, problem, scan, reference, *block, room);
+    } else {
+        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, reduce_runs, problem, scan, reference, *block, room);
+    }
     if (expected != NULL) {
         const uint32_t heads = (uint32_t)(reference->listed - first);
         const uint32_t opening = first == 0 && heads > 0;

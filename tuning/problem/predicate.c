@@ -57,7 +57,8 @@ static bool check_chains(const char *text, Error *error) {
     return true;
 }
 
-/* x is constant, so an assignment is left for the compiler to refuse. */
+/* x is constant, so an assignment is left for the compiler to refuse. A kernel widens a narrow x, which only sizeof and
+ * typeof could tell. */
 bool predicate_parse(const char *text, ShortText *expression, Error *error) {
     text += strspn(text, " ");
     size_t length = strlen(text);
@@ -75,10 +76,10 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
                         (const char *)at);
         }
     }
-    static const char *const escapes[] = {"//", "/*", "<%", "%>", "<:", ":>", "%:", "??"};
+    static const char *const escapes[] = {"//", "/*", "<%", "%>", "<:", ":>", "%:", "??", "sizeof", "typeof"};
     for (size_t i = 0; i < COUNT_OF(escapes); ++i) {
         if (strstr(text, escapes[i]) != NULL) {
-            return FAIL(error, ERROR_INPUT, "'%s' is not an operator", escapes[i]);
+            return FAIL(error, ERROR_INPUT, "'%s' may not be used in it", escapes[i]);
         }
     }
     *expression = short_printf("%.*s", (int32_t)length, text);
