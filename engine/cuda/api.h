@@ -21,7 +21,7 @@ typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Lib
     X(DRIVER, cuDeviceGetCount) X(DRIVER, cuDeviceGet) X(DRIVER, cuDeviceGetName) X(DRIVER, cuDeviceGetAttribute)      \
     X(DRIVER, cuDeviceTotalMem) X(DRIVER, cuDevicePrimaryCtxRetain) X(DRIVER, cuCtxSetCurrent)                         \
     X(DRIVER, cuCtxSynchronize) X(DRIVER, cuMemAlloc) X(DRIVER, cuMemFree) X(DRIVER, cuMemGetInfo)                     \
-    X(DRIVER, cuMemHostAlloc) X(DRIVER, cuMemFreeHost) X(DRIVER, cuMemcpyHtoD) X(DRIVER, cuMemcpyDtoH)                 \
+    X(DRIVER, cuMemHostAlloc) X(DRIVER, cuMemFreeHost) X(DRIVER, cuMemcpyHtoDAsync) X(DRIVER, cuMemcpyDtoHAsync)       \
     X(DRIVER, cuMemcpyDtoDAsync) X(DRIVER, cuMemsetD8Async) X(DRIVER, cuStreamCreate) X(DRIVER, cuStreamDestroy)       \
     X(DRIVER, cuStreamBeginCapture) X(DRIVER, cuStreamEndCapture) X(DRIVER, cuGraphInstantiateWithFlags)               \
     X(DRIVER, cuGraphLaunch) X(DRIVER, cuGraphDestroy) X(DRIVER, cuGraphExecDestroy) X(DRIVER, cuModuleLoadData)       \

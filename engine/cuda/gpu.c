@@ -47,17 +47,25 @@ static void gpu_release_staging(Device *device, void *memory) {
     (void)gpu_of(device)->api.cuMemFreeHost(memory);
 }
 
-/* These use the default stream, which takes turns with ours. */
+/* A copy follows what our stream holds, but goes on its own thread's. On a shared one, a check of 2^32 one-byte items
+ * takes 2.6 times as long. */
+static bool begin_copy(const Gpu *gpu, Error *error) {
+    return DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
+           DRIVER(cuStreamSynchronize(gpu->stream), "wait for the GPU");
+}
+
 static bool gpu_upload(Device *device, uint64_t to, const void *from, size_t bytes, Error *error) {
     const Gpu *const gpu = gpu_of(device);
-    return bytes == 0 || (DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
-                          DRIVER(cuMemcpyHtoD(to, from, bytes), "copy to the GPU"));
+    return bytes == 0 || (begin_copy(gpu, error) &&
+                          DRIVER(cuMemcpyHtoDAsync(to, from, bytes, CU_STREAM_PER_THREAD), "copy to the GPU") &&
+                          DRIVER(cuStreamSynchronize(CU_STREAM_PER_THREAD), "copy to the GPU"));
 }
 
 static bool gpu_download(Device *device, void *to, uint64_t from, size_t bytes, Error *error) {
     const Gpu *const gpu = gpu_of(device);
-    return bytes == 0 || (DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
-                          DRIVER(cuMemcpyDtoH(to, from, bytes), "copy from the GPU"));
+    return bytes == 0 || (begin_copy(gpu, error) &&
+                          DRIVER(cuMemcpyDtoHAsync(to, from, bytes, CU_STREAM_PER_THREAD), "copy from the GPU") &&
+                          DRIVER(cuStreamSynchronize(CU_STREAM_PER_THREAD), "copy from the GPU"));
 }
 
 static bool gpu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t bytes, Error *error) {

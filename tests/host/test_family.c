@@ -190,6 +190,10 @@ TEST(a_rule_can_tell_flags_from_a_predicate) {
                         "1,select,,lookback,64,7\n");
 #define POLICY "scanscope policy --profile p.csv --primitive select --type i8 --n 9 --sm 90 --format csv"
     assert_contains(expect_exit(0, POLICY " --where 'x > 1'").out, "threads=96,items=5");
+    write_text("ring.csv", "format_version,primitive,type,where,sm_min,sm_max,algorithm,la_warps,la_items,la_stages\n"
+                           "1,select,2B,true,90,90,lookahead,5,88,5\n"); /* flags would leave it no room */
+    (void)expect_exit(0, "scanscope policy --profile ring.csv --primitive select --type i16 --where x");
+    expect_refusal(2, "sed -i s/true// ring.csv && scanscope policy --profile ring.csv", "cannot launch for select");
     assert_contains(expect_exit(0, POLICY).out, "threads=64,items=7");
 }
 

@@ -31,7 +31,7 @@ static int32_t setting(const char *variable, int32_t usual) {
 // clang-format off
 NOTED(cuInit) NOTED(cuGetErrorName) NOTED(cuGetErrorString) NOTED(cuDeviceGet)
 NOTED(cuDeviceGetName) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCtxGetDevice)
-NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoD) NOTED(cuMemcpyDtoH)
+NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoDAsync) NOTED(cuMemcpyDtoHAsync)
 NOTED(cuMemcpyDtoDAsync) NOTED(cuStreamSynchronize) NOTED(cuStreamBeginCapture) NOTED(cuStreamEndCapture)
 NOTED(cuGraphInstantiateWithFlags) NOTED(cuGraphLaunch) NOTED(cuGraphDestroy) NOTED(cuGraphExecDestroy)
 NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid)

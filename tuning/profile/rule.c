@@ -101,6 +101,8 @@ bool rule_check_launch(const Rule *rule, Error *error) {
     problem.key_type = widest(rule->allowed[FIELD_KEY_TYPE]);
     Policy policy = rule->policy;
     for (problem.primitive = 0; problem.primitive < PRIMITIVE_COUNT; ++problem.primitive) {
+        const bool without_flags = (rule->allowed[FIELD_WHERE] & 1U << false) == 0;
+        field_set(&problem, FIELD_WHERE, without_flags && field_applies(FIELD_WHERE, problem.primitive));
         for (policy.algorithm = 0; policy.algorithm < ALGORITHM_COUNT; ++policy.algorithm) {
             if (condition_holds(rule, FIELD_PRIMITIVE, &problem) && policy_has_part(&policy, policy.algorithm) &&
                 !launches_somewhere(rule, &problem, &policy, error)) {

@@ -141,12 +141,14 @@ CUresult cuMemFree(CUdeviceptr dptr) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyHtoD(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount) {
+CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream) {
+    (void)hStream;
     memcpy(host_address(dstDevice), srcHost, ByteCount);
     return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyDtoH(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount) {
+CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
+    (void)hStream;
     memcpy(dstHost, host_address(srcDevice), ByteCount);
     return CUDA_SUCCESS;
 }
