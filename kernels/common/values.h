@@ -84,6 +84,13 @@ SS_FN Acc warp_scan_segments(const uint32_t *words, Heads heads, uint32_t headed
     return through;
 }
 
+/* For a run of carries whose values may be joined in any order, one in each lane: every lane keeps a share of the last
+ * segment, and this adds a further 32 to it. */
+SS_FN Acc segment_share(Acc share, Acc tail, bool has_head) {
+    const uint32_t headed = warp_ballot(has_head);
+    return headed >> lane_index() > 1 ? SS_ACC_IDENTITY : headed != 0 ? tail : acc_join(share, tail);
+}
+
 SS_FN void values_scan_as(uint32_t *words, Heads heads, Acc acc, Acc init, bool inclusive) {
     SS_UNROLL
     for (uint32_t group = 0; group * SS_GROUP < SS_ITEMS; ++group) {

@@ -94,8 +94,18 @@ typedef struct {
     uint32_t next; /* a multiple of 32 */
 } Fold;
 
+#define SS_FOLDS_SHARES (SS_CARRY_ANY_ORDER || SS_CARRY_SEGMENTS)
+
 SS_FN Carry fold_group(Carry folded, Carry lane_carry) {
-    return carry_join(folded, SS_CARRY_ANY_ORDER ? lane_carry : carry_warp_total(lane_carry));
+    return SS_FOLDS_SHARES ? share_add(folded, lane_carry) : carry_join(folded, carry_warp_total(lane_carry));
+}
+
+SS_FN Carry fold_total(Carry folded) {
+    SS_UNROLL
+    for (uint32_t step = 1; SS_FOLDS_SHARES && step < SS_LANES; step *= 2) {
+        folded = share_join(folded, carry_shuffle(folded, lane_index() ^ step));
+    }
+    return folded;
 }
 
 /* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
@@ -126,7 +136,7 @@ SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket, FoldTa
             const Carry folded =
                 fold_group(fold->carry, tile < ticket.tile ? state_carry(states[group], tile) : carry_identity());
             if (fold->next + SS_LANES >= ticket.tile) {
-                return SS_CARRY_ANY_ORDER ? carry_warp_total(folded) : folded;
+                return fold_total(folded);
             }
             fold->carry = folded;
             fold->next += SS_LANES;

@@ -12,6 +12,11 @@
  *
  *   thread_scan                scans a thread's values in place, for the pipeline to write out
  *
+ * One that joins them within segments adds, for lookahead's fold:
+ *
+ *   SS_CARRY_SEGMENTS          whether only the segments have an order, so that each lane can keep a share of a carry
+ *   share_add, share_join      adds the warp's next 32 carries to the shares; joins two lanes' shares
+ *
  * One that emits a compacted list includes common/listing.h and adds:
  *
  *   carry_listed, lead_listed  how many heads each holds
@@ -40,6 +45,12 @@ typedef struct {
 } Payload;
 
 #include SS_PRIMITIVE
+
+#ifndef SS_CARRY_SEGMENTS
+#define SS_CARRY_SEGMENTS 0
+#define share_add carry_join
+#define share_join carry_join
+#endif
 
 SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY_SLOT &&
                      sizeof(Lead) <= 4 * SS_LEAD_WORDS,

@@ -21,6 +21,7 @@ typedef struct {
 } Lead;
 
 #define SS_CARRY_ANY_ORDER 0
+#define SS_CARRY_SEGMENTS SS_ACC_ANY_ORDER
 #define SS_PAYLOAD_WORDS (SS_ACC_WORDS + (SS_LOOKAHEAD ? 1 : 2)) /* lookahead publishes only one tile's count */
 
 SS_FN void lead_to_words(uint32_t *words, Lead lead) {
@@ -57,6 +58,14 @@ SS_FN Carry carry_join(Carry earlier, Carry later) {
 SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
     const Acc tail = acc_shuffle(carry.tail, lane);
     return carry_of(tail, warp_shuffle_64(carry.runs, lane));
+}
+
+SS_FN Carry share_add(Carry share, Carry carry) {
+    return carry_of(segment_share(share.tail, carry.tail, carry.runs != 0), share.runs + carry.runs);
+}
+
+SS_FN Carry share_join(Carry a, Carry b) {
+    return carry_of(acc_join(a.tail, b.tail), a.runs + b.runs);
 }
 
 SS_FN bool carry_hides_earlier(Carry carry) {

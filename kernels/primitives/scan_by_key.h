@@ -13,6 +13,7 @@ typedef struct {
 typedef Acc Lead;
 
 #define SS_CARRY_ANY_ORDER 0
+#define SS_CARRY_SEGMENTS SS_ACC_ANY_ORDER
 #define SS_PAYLOAD_WORDS SS_ACC_WORDS
 #define lead_to_words acc_to_words
 #define lead_from_words acc_from_words
@@ -36,6 +37,15 @@ SS_FN Carry carry_join(Carry earlier, Carry later) {
 SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
     const Acc tail = acc_shuffle(carry.tail, lane);
     return carry_of(tail, warp_shuffle(carry.has_head, lane));
+}
+
+/* A prefix is only ever joined from the left, so it need not know of its heads. */
+SS_FN Carry share_add(Carry share, Carry carry) {
+    return carry_of(segment_share(share.tail, carry.tail, carry.has_head != 0), 0);
+}
+
+SS_FN Carry share_join(Carry a, Carry b) {
+    return carry_of(acc_join(a.tail, b.tail), 0);
 }
 
 SS_FN bool carry_hides_earlier(Carry carry) {
