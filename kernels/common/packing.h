@@ -85,11 +85,12 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     SS_UNROLL
     for (uint32_t at = 0; at < bytes; at += 4) {
         const uint32_t item = at / SS_LISTED_BYTES;
-        const uint32_t how = warp_shuffle(sorting, packing.kept.bits[item / 32] >> item % 32);
+        const uint32_t how = warp_shuffle(sorting, byte_of(packing.kept.bits[item / 32] >> item % 8, item % 32 / 8));
+        const uint32_t kept_bits = byte_of(how, 2);
         const uint32_t sorted = pick_bytes(words[at / 4], 0, how);
-        stream_up(&front, sorted, how >> 16);
+        stream_up(&front, sorted, kept_bits);
         if (SS_LISTS_THE_REST) {
-            stream_down(&back, sorted, (how >> 16) + 8 * (ss_max(at + 4, bytes) - bytes));
+            stream_down(&back, sorted, kept_bits + 8 * (ss_max(at + 4, bytes) - bytes));
         }
     }
     warp_sync();

@@ -24,7 +24,7 @@ SS_FN Acc value_at(const uint32_t *words, uint32_t index) {
 #elif SS_ACC_ADDS
     return words[index / SS_GROUP] >> index % SS_GROUP * SS_VALUE_BYTES * 8;
 #elif SS_VALUE_BYTES == 1
-    return dot_bytes(words[index / 4], 1U << index % 4 * 8, 0);
+    return byte_of(words[index / 4], index % 4);
 #else
     return narrow_item(words, index, 2);
 #endif
@@ -57,12 +57,12 @@ SS_FN Acc acc_add_value(Acc acc, const uint32_t *words, uint32_t index) {
 SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
     Acc acc = SS_ACC_IDENTITY;
 #if SS_SUMS_BYTES
-    const uint32_t skipped_bits = 8 * heads_last(heads);
+    const int32_t skipped_bits = 8 * (int32_t)heads_last(heads);
     SS_UNROLL
     for (uint32_t i = 0; i < SS_VALUE_WORDS; ++i) {
-        const uint32_t ones = 0x01010101U >> 8 * (4 - ss_min(SS_ITEMS - 4 * i, 4));
-        const uint32_t skip = ss_max(skipped_bits, 32 * i) - 32 * i;
-        acc = dot_bytes(words[i], skip < 32 ? ones & ~0U << skip : 0, acc);
+        const int32_t wanted_bits = 32 * (int32_t)(i + 1) - skipped_bits;
+        const uint32_t ones = funnel_right_up_to_32(0, 0x01010101U, (uint32_t)(wanted_bits > 0 ? wanted_bits : 0));
+        acc = dot_bytes(words[i], 4 * (i + 1) > SS_ITEMS ? ones & low_bits(SS_ITEMS % 4 * 8) : ones, acc);
     }
 #else
     SS_UNROLL
@@ -103,6 +103,24 @@ SS_FN void values_scan_as(uint32_t *words, Heads heads, Acc acc, Acc init, bool 
         }
         values_put_group(words, group, results);
     }
+}
+
+/* An inclusive scan in which a head starts from its own value. */
+SS_FN void values_scan_runs(uint32_t *words, Heads heads, Acc acc) {
+#if SS_SUMS_BYTES /* one predicated addition depends on the item before, not a choice and an addition */
+    SS_UNROLL
+    for (uint32_t group = 0; group < SS_VALUE_WORDS; ++group) {
+        Acc results[SS_GROUP];
+        SS_UNROLL
+        for (uint32_t i = 0; i < SS_GROUP; ++i) {
+            const uint32_t value = i == 0 ? words[group] : byte_of(words[group], i);
+            acc = results[i] = add_if(!heads_has(heads, group * SS_GROUP + i), value, acc);
+        }
+        values_put_group(words, group, results);
+    }
+#else
+    values_scan_as(words, heads, acc, SS_ACC_IDENTITY, true);
+#endif
 }
 
 /* Scans in place. `prefix` joins the values between the segment's head and this thread, without the initial value. */

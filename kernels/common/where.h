@@ -28,7 +28,7 @@ SS_FN Operand where_operand(const uint32_t *words, uint32_t index) {
 #elif SS_VALUE_BYTES == 1 && SS_VALUE_KIND == SS_KIND_SIGNED
     return signed_byte(words[index / 4], index % 4);
 #elif SS_VALUE_BYTES == 1
-    return (Operand)dot_bytes(words[index / 4], 1U << index % 4 * 8, 0);
+    return (Operand)byte_of(words[index / 4], index % 4);
 #elif SS_VALUE_BYTES <= 4
     return (SS_WHERE_TYPE)narrow_item(words, index, SS_VALUE_BYTES);
 #elif SS_VALUE_BYTES == 8

@@ -32,6 +32,11 @@ SS_FN uint32_t lanes_below(void) {
     return (1U << lane_index()) - 1;
 }
 
+/* A dot product, since shifts and masks keep the integer unit busy. */
+SS_FN uint32_t byte_of(uint32_t word, uint32_t index) {
+    return dot_bytes(word, 1U << 8 * index, 0);
+}
+
 SS_FN void output_write(uint64_t address, const uint32_t *words, uint32_t width) {
     output_write_if(true, address, words, width);
 }

@@ -105,7 +105,7 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
 SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
     (void)params;
     const Acc prefix = carry_join(before_warp, carry_of(acc_from_words(lead.tail), lead.runs)).tail;
-    values_scan_as(values, heads, prefix, SS_ACC_IDENTITY, true);
+    values_scan_runs(values, heads, prefix);
 }
 
 SS_FN uint64_t carry_listed(Carry carry) {
