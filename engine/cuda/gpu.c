@@ -47,25 +47,28 @@ static void gpu_release_staging(Device *device, void *memory) {
     (void)gpu_of(device)->api.cuMemFreeHost(memory);
 }
 
-/* A copy follows what our stream holds, but goes on its own thread's. On a shared one, a check of 2^32 one-byte items
- * takes 2.6 times as long. */
-static bool begin_copy(const Gpu *gpu, Error *error) {
+/* A copy follows what our stream holds, but goes on one of several others. With one stream for all threads, a check of
+ * 2^32 one-byte items takes over twice as long. */
+static bool begin_copy(Gpu *gpu, CUstream *stream, Error *error) {
+    *stream = gpu->copy_streams[gpu->copies++ % GPU_COPY_STREAMS];
     return DRIVER(cuCtxSetCurrent(gpu->context), "use the GPU") &&
            DRIVER(cuStreamSynchronize(gpu->stream), "wait for the GPU");
 }
 
 static bool gpu_upload(Device *device, uint64_t to, const void *from, size_t bytes, Error *error) {
-    const Gpu *const gpu = gpu_of(device);
-    return bytes == 0 || (begin_copy(gpu, error) &&
-                          DRIVER(cuMemcpyHtoDAsync(to, from, bytes, CU_STREAM_PER_THREAD), "copy to the GPU") &&
-                          DRIVER(cuStreamSynchronize(CU_STREAM_PER_THREAD), "copy to the GPU"));
+    Gpu *const gpu = gpu_of(device);
+    CUstream stream = NULL;
+    return bytes == 0 ||
+           (begin_copy(gpu, &stream, error) && DRIVER(cuMemcpyHtoDAsync(to, from, bytes, stream), "copy to the GPU") &&
+            DRIVER(cuStreamSynchronize(stream), "copy to the GPU"));
 }
 
 static bool gpu_download(Device *device, void *to, uint64_t from, size_t bytes, Error *error) {
-    const Gpu *const gpu = gpu_of(device);
-    return bytes == 0 || (begin_copy(gpu, error) &&
-                          DRIVER(cuMemcpyDtoHAsync(to, from, bytes, CU_STREAM_PER_THREAD), "copy from the GPU") &&
-                          DRIVER(cuStreamSynchronize(CU_STREAM_PER_THREAD), "copy from the GPU"));
+    Gpu *const gpu = gpu_of(device);
+    CUstream stream = NULL;
+    return bytes == 0 || (begin_copy(gpu, &stream, error) &&
+                          DRIVER(cuMemcpyDtoHAsync(to, from, bytes, stream), "copy from the GPU") &&
+                          DRIVER(cuStreamSynchronize(stream), "copy from the GPU"));
 }
 
 static bool gpu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t bytes, Error *error) {
@@ -197,6 +200,9 @@ static void gpu_close(Device *device) {
     if (gpu->competing_stream != NULL) {
         (void)gpu->api.cuStreamDestroy(gpu->competing_stream);
     }
+    for (uint32_t i = 0; i < GPU_COPY_STREAMS && gpu->copy_streams[i] != NULL; ++i) {
+        (void)gpu->api.cuStreamDestroy(gpu->copy_streams[i]);
+    }
     free(gpu);
 }
 
@@ -236,11 +242,14 @@ static bool hand_over(Gpu *gpu, bool ok, Device **device) {
 bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error) {
     Gpu *const gpu = gpu_new(sources, error);
     void *alarm = NULL;
-    const bool ok = gpu != NULL && gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
-                    retain_primary(gpu, index, error) &&
-                    gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
-                    DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
-                    DRIVER(cuStreamCreate(&gpu->competing_stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    bool ok = gpu != NULL && gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
+              retain_primary(gpu, index, error) &&
+              gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
+              DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
+              DRIVER(cuStreamCreate(&gpu->competing_stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    for (uint32_t i = 0; ok && i < GPU_COPY_STREAMS; ++i) {
+        ok = DRIVER(cuStreamCreate(&gpu->copy_streams[i], CU_STREAM_NON_BLOCKING), "create a stream");
+    }
     if (ok) {
         gpu->alarm = alarm;
         *gpu->alarm = 0;

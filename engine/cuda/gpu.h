@@ -17,11 +17,15 @@ typedef enum {
 
 extern const char *const SUPPORT_NAMES[SUPPORT_COUNT];
 
+enum { GPU_COPY_STREAMS = 32 };
+
 typedef struct {
     Device device;
     CudaApi api;
     CUcontext context;
     CUstream stream, competing_stream;
+    CUstream copy_streams[GPU_COPY_STREAMS];
+    _Atomic uint32_t copies; /* so far, which take turns on those */
     CUgraphExec graph;
     CUmodule support;
     volatile uint32_t *alarm; /* in host memory, so it can be read after the context has died */

@@ -48,7 +48,7 @@ typedef enum {
     IF_ANY_FORM = 1 << 14,
     IF_COMPACTS = 1 << 16,
     IF_ALIASES = 1 << 17,
-    IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max and unsigned types, whose tiles move like the rest */
+    IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max, unsigned types and policies for small sizes */
 } When;
 
 typedef enum { FORM_VARIED, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
@@ -175,7 +175,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const Problem *const problem = &plan->problem;
     const bool named = catalogue->only != NULL;
     const bool full = catalogue->level == LEVEL_FULL || named;
-    const bool cheap = full || plan->geometry.tile_items <= SMALL_TILE_ITEMS;
+    const bool small = plan->geometry.tile_items <= SMALL_TILE_ITEMS;
+    const bool cheap = full || small;
     const bool keys = problem_has_runs(problem);
     const bool lengths = field_applies(FIELD_LENGTH_TYPE, problem->primitive);
     const struct {
@@ -204,8 +205,8 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
         {IF_SHORT_LENGTHS, lengths && problem->length_type == TYPE_I32},
-        {IF_STRESSED,
-         named || (full && !OPERATORS[problem->op].compares && TYPES[problem->type].kind != KIND_UNSIGNED)},
+        {IF_STRESSED, named || (full && (catalogue->for_largest || small) && !OPERATORS[problem->op].compares &&
+                                TYPES[problem->type].kind != KIND_UNSIGNED)},
         {IF_WIDE, TYPES[problem->type].bytes > 1},
     };
     uint32_t met = 0;

@@ -84,6 +84,10 @@ SS_FN Acc warp_scan_segments(const uint32_t *words, Heads heads, uint32_t headed
     return through;
 }
 
+/* Whether lookahead folds segments by shares. On an H100 that gains up to 7% with narrow values, whose tiles leave the
+ * lookahead warp few issue slots, and loses up to 11% with 8-byte ones. */
+#define SS_SHARES_SEGMENTS (SS_ACC_ANY_ORDER && SS_VALUE_BYTES < 4)
+
 /* For a run of carries whose values may be joined in any order, one in each lane: every lane keeps a share of the last
  * segment, and this adds a further 32 to it. */
 SS_FN Acc segment_share(Acc share, Acc tail, bool has_head) {

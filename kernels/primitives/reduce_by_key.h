@@ -21,7 +21,7 @@ typedef struct {
 } Lead;
 
 #define SS_CARRY_ANY_ORDER 0
-#define SS_CARRY_SEGMENTS SS_ACC_ANY_ORDER
+#define SS_CARRY_SEGMENTS SS_SHARES_SEGMENTS
 #define SS_PAYLOAD_WORDS (SS_ACC_WORDS + (SS_LOOKAHEAD ? 1 : 2)) /* lookahead publishes only one tile's count */
 
 SS_FN void lead_to_words(uint32_t *words, Lead lead) {

@@ -13,7 +13,7 @@ typedef struct {
 typedef Acc Lead;
 
 #define SS_CARRY_ANY_ORDER 0
-#define SS_CARRY_SEGMENTS SS_ACC_ANY_ORDER
+#define SS_CARRY_SEGMENTS SS_SHARES_SEGMENTS
 #define SS_PAYLOAD_WORDS SS_ACC_WORDS
 #define lead_to_words acc_to_words
 #define lead_from_words acc_from_words

@@ -36,7 +36,7 @@ static const struct {
     {"common/values.h", "--primitive=scan,scan_by_key,reduce_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
     {"common/lengths.h", "--primitive=rle,non_trivial_runs"},
-    {"common/packing.h", "--primitive=select,partition"},
+    {"common/packing.h", "--primitive=partition"},
     {"common/where.h", "--primitive=select,partition"},
     {"", "--primitive=all"},
 };

@@ -16,6 +16,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f16", [FIELD_KEY_TYPE] = "f64", [FIELD_OP] = "min"},
      "lookahead:warps=3,items=5,window=1,stages=2,copy=async"},
     {{[FIELD_TYPE] = "i128", [FIELD_KEY_TYPE] = "i16", [FIELD_OP] = "last"}, "lookback:threads=64,items=3,load=direct"},
+    {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i16"}, "lookahead:warps=2,items=3,window=2,stages=2"},
     {{NULL}, NULL},
 };
 

@@ -1,6 +1,7 @@
 #include "engine/jobs/verify/plan.h"
 
 #include "engine/jobs/verify/presets.h"
+#include "util/hash.h"
 #include "util/printable.h"
 
 #include <stdlib.h>
@@ -13,7 +14,8 @@ typedef struct {
     Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
     uint32_t sm;
     DeviceInfo device;
-    bool *used; /* for each rule of the layers */
+    bool *used;  /* for each rule of the layers */
+    List *swept; /* a hash of each kernel that has had the full level */
     List *cases;
     Error *error;
 } Planner;
@@ -31,10 +33,31 @@ static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     return ok && (choice.runnable || FAIL(planner->error, choice.reason.kind, "%s", choice.reason.message));
 }
 
+/* Problems share a kernel where only a sign differs, or where items are only moved. */
+static bool is_swept(const Planner *planner, const Plan *plan) {
+    KernelSpec spec = kernel_spec(plan);
+    const uint64_t hash = hash_string(hash_bytes(planner->sm, text_string(&spec.defines), spec.defines.length),
+                                      policy_text(&plan->policy, plan->problem.primitive).text);
+    bool found = false;
+    kernel_spec_free(&spec);
+    for (size_t i = 0; i < planner->swept->count; ++i) {
+        found |= *LIST_AT(planner->swept, const uint64_t, i) == hash;
+    }
+    (void)(found || LIST_ADD(planner->swept, hash, planner->error)); /* at worst it is swept twice */
+    return found;
+}
+
 /* The full level's sweeps and repeats test how tiles move, which no operator changes. So they are left to the sums and
- * rle, and to each other problem's policy for the largest sizes. */
-static Level level_for(const Request *request, const Problem *problem, bool largest) {
-    return largest || problem->op == FIELDS[FIELD_OP].usual ? request->level : LEVEL_QUICK;
+ * rle, and to each other problem's policy for the largest sizes; and a kernel gets them once. */
+static Level level_for(const Planner *planner, const Choice *choice, bool largest) {
+    const Request *const request = planner->request;
+    const Problem *const problem = &choice->plan.problem;
+    if (request->level == LEVEL_QUICK || !(largest || problem->op == FIELDS[FIELD_OP].usual)) {
+        return LEVEL_QUICK;
+    }
+    const bool may_repeat = choice->runnable && !ENGINES[request->engine]->is_foreign && !problem->deterministic &&
+                            !axes_given(&request->axes, FIELD_N);
+    return may_repeat && is_swept(planner, &choice->plan) ? LEVEL_QUICK : LEVEL_FULL;
 }
 
 static bool plan_kernel(const Planner *planner, const Choice *choice, bool largest, bool with_huge) {
@@ -43,7 +66,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
     const Axis densities = axes_densities(&request->axes, problem);
     Catalogue catalogue = {.base = {.plan = choice->plan, .sm = planner->sm, .name = "all"},
                            .device = &planner->device,
-                           .level = level_for(request, problem, largest),
+                           .level = level_for(planner, choice, largest),
                            .for_largest = largest,
                            .with_huge = with_huge && largest,
                            .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
@@ -204,7 +227,8 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     const Axis selected = {1, {FORCE_NOTHING}};
     const bool as_selected = ENGINES[request->engine]->chooses_itself || request->targets != NULL;
     const LayerNames generic = {1, {"generic"}};
-    Planner planner = {.request = request, .cases = cases, .error = error};
+    List swept = {0};
+    Planner planner = {.request = request, .swept = &swept, .cases = cases, .error = error};
     Axis forces;
     List problems = {0};
     bool ok = request_check_engine(request, device, error) &&
@@ -223,6 +247,7 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
         warn_of_unused_rules(&planner, warnings);
     }
     free(planner.used);
+    list_free(&swept);
     list_free(&problems);
     layers_free(&planner.layers);
     layers_free(&planner.generic);
