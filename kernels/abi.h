@@ -30,7 +30,7 @@ typedef struct {
     uint64_t workspace;
     uint64_t n;
     uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
-    uint32_t init[4];     /* the initial value's bits */
+    uint32_t init[4];     /* the initial value's first 16 bytes */
     uint32_t tiles;
     uint32_t inclusive;
     uint32_t delay_ns;
@@ -41,6 +41,8 @@ typedef struct {
     /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
     uint64_t workspace_bytes;
     uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
+    uint32_t has_init;    /* only an operator from a file looks */
+    uint32_t init_rest[4];
 } SsParams;
 
 #define SS_NO_TILE 0xffffffffU

@@ -5,12 +5,13 @@
 
 #include "layout.h"
 
-/* SS_KEY_KIND, SS_VALUE_KIND */
+/* SS_KEY_KIND, SS_VALUE_KIND, SS_RESULT_KIND, SS_CONVERTS_TO */
 #define SS_KIND_UNSIGNED 1
 #define SS_KIND_SIGNED 2
 #define SS_KIND_FLOAT 3
 #define SS_KIND_BFLOAT 4
 #define SS_KIND_FLAG 5
+#define SS_KIND_COMPOUND 6
 
 /* SS_LOAD, SS_STORE */
 #define SS_ACCESS_DIRECT 1
@@ -36,6 +37,17 @@
 #define SS_DELAY_EXPONENTIAL_BACKON 8
 #define SS_DELAY_REDUCE_BY_KEY 9
 
+/* Results are the values' own size and alignment, unless the host says otherwise. */
+#ifndef SS_VALUE_ALIGN
+#define SS_VALUE_ALIGN SS_VALUE_BYTES
+#endif
+#ifdef SS_CONVERTS_TO
+#define SS_RESULT_ALIGN SS_RESULT_BYTES
+#else
+#define SS_RESULT_BYTES SS_VALUE_BYTES
+#define SS_RESULT_ALIGN SS_VALUE_ALIGN
+#endif
+
 #define SS_KEYED (SS_KEY_BYTES != 0)
 #define SS_VALUED (SS_VALUE_BYTES != 0)
 
@@ -58,14 +70,16 @@ enum {
     SS_TILE_ITEMS = SS_WARPS * SS_WARP_ITEMS,
     SS_THREAD_KEY_BYTES = SS_ITEMS * SS_KEY_BYTES,
     SS_THREAD_VALUE_BYTES = SS_ITEMS * SS_VALUE_BYTES,
+    SS_THREAD_RESULT_BYTES = SS_ITEMS * SS_RESULT_BYTES,
+    SS_RESULT_WORDS = (SS_THREAD_RESULT_BYTES + 3) / 4,
     SS_KEY_WORDS = (SS_THREAD_KEY_BYTES + 3) / 4,
     SS_VALUE_WORDS = (SS_THREAD_VALUE_BYTES + 3) / 4,
     SS_MOST_WORDS = SS_KEY_WORDS > SS_VALUE_WORDS ? SS_KEY_WORDS : SS_VALUE_WORDS
 };
 
 SS_FN SsShape shape(void) {
-    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,    SS_ITEMS,       SS_CARRY_SLOT,
-                            SS_LEAD_WORDS, SS_KEY_HISTORY, SS_COMPACTS, SS_PACKED_BYTES};
+    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,    SS_ITEMS,        SS_CARRY_SLOT,
+                            SS_LEAD_WORDS, SS_KEY_HISTORY, SS_COMPACTS, SS_PACKED_BYTES, SS_RESULT_BYTES};
     return result;
 }
 

@@ -14,7 +14,6 @@ enum {
     SS_STAGE_PREFIX = 64
 };
 
-/* The last five come from the primitive's row. */
 typedef struct {
     uint32_t key_bytes, value_bytes; /* 0 for an input that the primitive lacks */
     uint32_t warps;                  /* that share a tile */
@@ -24,6 +23,7 @@ typedef struct {
     uint32_t key_history; /* how many keys before its own a thread looks at */
     bool compacts;
     uint32_t packed_bytes; /* of a listed item, where common/packing.h writes them; else 0 */
+    uint32_t result_bytes; /* of a value once it is converted */
 } SsShape;
 
 SS_FN uint32_t ss_round_up(uint32_t value, uint32_t step) {
@@ -55,9 +55,17 @@ SS_FN uint32_t ss_listing_bytes(SsShape shape) {
 }
 
 /* In lookahead, a warp packs in the room of its listing. */
-SS_FN uint32_t ss_ring_room_bytes(SsShape shape) {
+SS_FN uint32_t ss_ring_list_bytes(SsShape shape) {
     const uint32_t packed = shape.packed_bytes == 0 ? 0 : SS_LANES * shape.items * shape.packed_bytes + 2 * SS_VECTOR;
     return ss_max(ss_listing_bytes(shape), packed);
+}
+
+/* Results of another size than the values cannot replace them. So each output warp has room for its own, before that of
+ * its listing, and the stages hold only input. */
+SS_FN uint32_t ss_ring_result_bytes(SsShape shape) {
+    return shape.result_bytes == shape.value_bytes
+               ? 0
+               : ss_round_up(SS_LANES * shape.items * shape.result_bytes + SS_VECTOR, SS_LINE);
 }
 
 /* Words that a reduce thread leaves for its output thread: its Lead, then its head mask. */
@@ -74,7 +82,7 @@ SS_FN uint32_t ss_room_before_keys(SsShape shape) {
 typedef struct {
     uint32_t totals, notes, keys, values; /* within a stage, which starts with its mbarriers */
     uint32_t stage_bytes;
-    uint32_t positions; /* after the last stage */
+    uint32_t results, positions; /* after the last stage */
     uint32_t bytes;
 } SsRingLayout;
 
@@ -88,8 +96,9 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
     layout.keys = ss_round_up(layout.notes + threads * 4 * ss_note_words(shape) + ss_room_before_keys(shape), SS_LINE);
     layout.values = layout.keys + (key_tile == 0 ? 0 : ss_round_up(key_tile + SS_VECTOR, SS_LINE));
     layout.stage_bytes = layout.values + (value_tile == 0 ? 0 : ss_round_up(value_tile + SS_VECTOR, SS_LINE));
-    layout.positions = stages * layout.stage_bytes;
-    layout.bytes = layout.positions + shape.warps * ss_ring_room_bytes(shape);
+    layout.results = stages * layout.stage_bytes;
+    layout.positions = layout.results + shape.warps * ss_ring_result_bytes(shape);
+    layout.bytes = layout.positions + shape.warps * ss_ring_list_bytes(shape);
     return layout;
 }
 
@@ -106,7 +115,8 @@ SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes) {
     const uint32_t key_chunk = SS_LANES * shape.items * shape.key_bytes;
     SsBlockLayout layout;
     layout.values = lists_both ? key_chunk + 2 * SS_VECTOR : 0;
-    const uint32_t chunks = ss_max(key_chunk, layout.values + SS_LANES * shape.items * shape.value_bytes);
+    const uint32_t value_chunk = SS_LANES * shape.items * ss_max(shape.value_bytes, shape.result_bytes);
+    const uint32_t chunks = ss_max(key_chunk, layout.values + value_chunk);
     layout.totals = shape.carry_slot;
     layout.slices = layout.totals + shape.warps * shape.carry_slot + ss_room_before_keys(shape);
     layout.slice_bytes = needs_slices ? chunks + SS_VECTOR + ss_room_before_keys(shape) : 0;

@@ -1,12 +1,6 @@
 /* The public functions: they check their arguments, and turn an Error into a status and a message. */
 #include "engine/api/plan.h"
-#include "tuning/problem/predicate.h"
-#include "tuning/problem/size.h"
-
-_Static_assert((int32_t)SCANSCOPE_NON_TRIVIAL_RUNS + 1 == (int32_t)PRIMITIVE_COUNT &&
-                   (int32_t)SCANSCOPE_LAST + 1 == (int32_t)OP_COUNT && (int32_t)SCANSCOPE_F64 == (int32_t)TYPE_COUNT &&
-                   (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
-               "the public enums follow the engine's: add a new value at the end of both, and name it here");
+#include "engine/api/problem.h"
 
 static _Thread_local char latest_message[ERROR_MESSAGE_BYTES];
 
@@ -23,57 +17,9 @@ static scanscope_status status_of(bool ok, const Error *error) {
     return statuses[error->kind];
 }
 
-static bool check_enum(const char *field, uint32_t value, uint32_t count, Error *error) {
-    return value < count ||
-           FAIL(error, ERROR_INPUT, "the problem's %s is %u, which is none of its values", field, value);
-}
-
-static Type type_of(scanscope_type type) {
-    return type == SCANSCOPE_DEFAULT_TYPE ? TYPE_I32 : (Type)(type - 1);
-}
-
-static bool read_problem(const scanscope_problem *given, uint64_t max_n, Problem *problem, Error *error) {
-    if (!check_enum("primitive", given->primitive, PRIMITIVE_COUNT, error) ||
-        !check_enum("type", given->type, TYPE_COUNT + 1, error)) {
-        return false;
-    }
-    *problem = (Problem){.primitive = (Primitive)given->primitive,
-                         .type = type_of(given->type),
-                         .key_type = type_of(given->key_type),
-                         .length_type = type_of(given->length_type),
-                         .op = (Op)given->op,
-                         .inclusive = given->inclusive,
-                         .deterministic = given->deterministic,
-                         .has_init = given->init != NULL,
-                         .n = max_n};
-    *problem = problem_normalise(*problem);
-    problem->init =
-        problem->has_init && given->init != NULL ? scalar_load(given->init, 0, TYPES[problem->type].bytes) : 0;
-    if (!field_takes(FIELD_LENGTH_TYPE, problem->length_type)) {
-        return FAIL(error, ERROR_INPUT, "the problem's length_type must be SCANSCOPE_I32 or SCANSCOPE_I64");
-    }
-    for (size_t i = 0; i < COUNT_OF(given->reserved); ++i) {
-        if (given->reserved[i] != 0) {
-            return FAIL(error, ERROR_INPUT, "the problem's reserved fields must be zero; start from {0}");
-        }
-    }
-    Policy policy;
-    return check_enum("key_type", problem->key_type + 1, TYPE_COUNT + 1, error) &&
-           check_enum("op", problem->op, OP_COUNT, error) &&
-           (max_n <= SIZE_MOST || FAIL(error, ERROR_INPUT, "max_n is above %s", size_text(SIZE_MOST).text)) &&
-           (given->policy == NULL || policy_parse(given->policy, problem, &policy, error));
-}
-
-static bool read_predicate(const char *where, Problem *problem, Error *error) {
-    problem->has_where = true;
-    return (field_applies(FIELD_WHERE, problem->primitive) ||
-            FAIL(error, ERROR_INPUT, "%s takes no predicate", names_at(&PRIMITIVE_NAMES, problem->primitive))) &&
-           (where != NULL || FAIL(error, ERROR_INPUT, "the predicate is NULL")) &&
-           (predicate_parse(where, &problem->where, error) || FAIL_IN(error, "the predicate"));
-}
-
-static scanscope_status prepare(const scanscope_problem *problem, bool has_where, const char *where, uint64_t max_n,
-                                scanscope_plan **plan) {
+scanscope_status scanscope_prepare_with(const scanscope_problem *problem, const scanscope_extras *extras,
+                                        uint64_t max_n, scanscope_plan **plan) {
+    static const scanscope_extras none;
     Problem own;
     Error error;
     if (plan != NULL) {
@@ -81,18 +27,23 @@ static scanscope_status prepare(const scanscope_problem *problem, bool has_where
     }
     const bool ok =
         ((problem != NULL && plan != NULL) || FAIL(&error, ERROR_INPUT, "the problem or the plan is NULL")) &&
-        read_problem(problem, max_n, &own, &error) && (!has_where || read_predicate(where, &own, &error)) &&
+        problem_read(problem, extras != NULL ? extras : &none, max_n, &own, &error) &&
         plan_open(&own, problem->policy, plan, &error);
     return status_of(ok, &error);
 }
 
 scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t max_n, scanscope_plan **plan) {
-    return prepare(problem, false, NULL, max_n, plan);
+    return scanscope_prepare_with(problem, NULL, max_n, plan);
 }
 
 scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const char *where, uint64_t max_n,
                                          scanscope_plan **plan) {
-    return prepare(problem, true, where, max_n, plan);
+    Error error;
+    if (where == NULL && plan != NULL) {
+        *plan = NULL;
+        return status_of(FAIL(&error, ERROR_INPUT, "the predicate is NULL"), &error);
+    }
+    return scanscope_prepare_with(problem, &(scanscope_extras){.where = where}, max_n, plan);
 }
 
 static scanscope_status call(const scanscope_plan *plan, Primitive primitive, Buffers buffers, uint64_t n,

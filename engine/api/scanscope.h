@@ -13,6 +13,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* It grows when something is added. A header without it has only scan, scan-by-key and rle. */
+#define SCANSCOPE_API_VERSION 2
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -50,16 +53,21 @@ typedef enum {
     SCANSCOPE_F16 = 10, /* this and the next accumulate in f32 */
     SCANSCOPE_BF16 = 11,
     SCANSCOPE_F32 = 12,
-    SCANSCOPE_F64 = 13
+    SCANSCOPE_F64 = 13,
+    SCANSCOPE_U128 = 14,
+    SCANSCOPE_C32 = 15,  /* two f32, aligned to 8 bytes; not for keys */
+    SCANSCOPE_BOOL = 16, /* a byte, which is 1 unless it is 0; only for values that are joined, and then as i32 */
+    SCANSCOPE_TUPLE = 17 /* a C struct of the members in scanscope_extras; only for values */
 } scanscope_type;
 
 /* With no initial value, an exclusive scan starts from the value named here, and an inclusive one from its first item.
  */
 typedef enum {
-    SCANSCOPE_SUM = 0, /* from 0; integers wrap */
-    SCANSCOPE_MIN = 1, /* from the type's highest value or +infinity; skips NaNs, and -0.0 is below +0.0 */
-    SCANSCOPE_MAX = 2, /* likewise, from the lowest */
-    SCANSCOPE_LAST = 3 /* from 0; the last value with a bit set */
+    SCANSCOPE_SUM = 0,  /* from 0; integers wrap */
+    SCANSCOPE_MIN = 1,  /* from the type's highest value or +infinity; skips NaNs, and -0.0 is below +0.0 */
+    SCANSCOPE_MAX = 2,  /* likewise, from the lowest */
+    SCANSCOPE_LAST = 3, /* from 0; the last value with a bit set */
+    SCANSCOPE_PROD = 4  /* from 1; integers wrap */
 } scanscope_op;
 
 /* Start from all zeros, which is an exclusive sum of i32. Fields that the primitive does not use are ignored. */
@@ -71,10 +79,23 @@ typedef struct {
     scanscope_op op;
     bool inclusive;
     bool deterministic;   /* float sums give the same bits on every call of the same size */
-    const void *init;     /* one value of `type` in host memory, which starts every segment; or NULL */
+    const void *init;     /* one value of the results' type in host memory, which starts every segment; or NULL */
     const char *policy;   /* a policy's text, for every size; NULL for what your profiles select */
     uint64_t reserved[4]; /* must be zero */
 } scanscope_problem;
+
+/* What else a problem may have. Start from all zeros, which is nothing. What does not apply is refused. */
+typedef struct {
+    scanscope_type out_type;   /* values are converted to it, joined in it and written as it */
+    scanscope_type members[4]; /* of a tuple: two or more integers, f32 or f64, of 32 bytes at most */
+    /* In place of `op`: C that defines item identity(void) and item combine(item earlier, item later). It runs only on
+     * the device, and its laws are not tried; `scanscope verify --op-file` does that. A copy of each different text is
+     * kept until the process ends. */
+    const char *operator_source;
+    const char *operator_name; /* its file's name, for messages and for rules that name it; or NULL */
+    const char *where;         /* as for scanscope_prepare_where */
+    uint64_t reserved[4];      /* must be zero */
+} scanscope_extras;
 
 typedef struct scanscope_plan scanscope_plan;
 
@@ -93,8 +114,13 @@ scanscope_status scanscope_prepare(const scanscope_problem *problem, uint64_t ma
 scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const char *where, uint64_t max_n,
                                          scanscope_plan **plan);
 
-/* Arrays are device memory, aligned to their items. Only their first n items are touched.
- * No output may overlap another array, except as said here. `out` may be `values` itself. */
+/* The same with extras, which may be NULL. */
+scanscope_status scanscope_prepare_with(const scanscope_problem *problem, const scanscope_extras *extras,
+                                        uint64_t max_n, scanscope_plan **plan);
+
+/* Arrays are device memory, aligned as C aligns their items. Only their first n items are touched.
+ * No output may overlap another array, except as said here. `out` may be `values` itself, if their items are as wide.
+ */
 scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, void *out, uint64_t n,
                                 scanscope_stream stream);
 

@@ -8,6 +8,10 @@ static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
     text_printf(&spec->defines, "-DSS_%s=%u%c", name, value, '\0');
 }
 
+static void define_text(KernelSpec *spec, const char *name, const char *text) {
+    text_printf(&spec->defines, "-DSS_%s=%s%c", name, text, '\0');
+}
+
 static void define_header(KernelSpec *spec, const char *name, const char *header) {
     text_printf(&spec->defines, "-DSS_%s=\"%s\"%c", name, header, '\0');
 }
@@ -22,11 +26,34 @@ static void define_choice(KernelSpec *spec, const char *name, const char *family
 }
 
 static const char *kind_name(Type type, bool sign_matters) {
-    return type_is_float(type) || sign_matters ? TYPES[type].kernel_kind : TYPES[TYPE_U8].kernel_kind;
+    return type_is_float(type) || type_is_compound(type) || sign_matters ? type_info(type)->kernel_kind
+                                                                         : type_info(TYPE_U8)->kernel_kind;
+}
+
+static void define_joining(KernelSpec *spec, const Problem *problem) {
+    const OperatorInfo *const op = &OPERATORS[problem->op];
+    const Type result = problem_result_type(problem);
+    const Parts parts = type_parts(result);
+    define_choice(spec, "RESULT_KIND", "KIND",
+                  kind_name(op->moves_bits ? TYPE_U8 : result, op->compares || problem->has_op_file));
+    define_header(spec, "OPERATOR", op->kernel_header);
+    for (uint32_t i = 0; parts.count > 1 && i < parts.count; ++i) {
+        define_text(spec, short_printf("MEMBER_%c", 'A' + i).text, type_info(parts.types[i])->cpp);
+    }
+    if (problem_converts(problem)) {
+        define_choice(spec, "CONVERTS_TO", "KIND", kind_name(result, false));
+        define_number(spec, "RESULT_BYTES", type_info(result)->bytes);
+    }
+    if (problem->has_op_file) { /* the label has the text's hash */
+        spec->item_type = problem_accumulator(problem);
+        spec->operator_file = operator_file_find(problem->op_file.text);
+        spec->has_users_code = true;
+        define_text(spec, "ITEM_TYPE", parts.count > 1 ? "Acc" : type_info(spec->item_type)->cpp);
+        define_header(spec, "OPERATOR_LABEL", problem->op_file.text);
+    }
 }
 
 static void define_problem(KernelSpec *spec, const Problem *problem) {
-    const OperatorInfo *const op = &OPERATORS[problem->op];
     define_header(spec, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header);
     define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
     define_number(spec, "PACKED_BYTES", geometry_packed_bytes(problem));
@@ -38,16 +65,19 @@ static void define_problem(KernelSpec *spec, const Problem *problem) {
         define_choice(spec, "KEY_KIND", "KIND",
                       problem_has_flags(problem) ? "flag" : kind_name(problem_array_type(problem, ARRAY_KEYS), false));
     }
-    if (problem->has_where) {
+    if (type_is_tuple(problem->type)) {
+        define_number(spec, "VALUE_ALIGN", type_alignment(problem->type));
+    }
+    if (problem->has_where || problem_converts(problem)) {
         define_choice(spec, "VALUE_KIND", "KIND", kind_name(problem->type, true));
-        text_printf(&spec->defines, "-DSS_WHERE_TYPE=%s%c-DSS_WHERE=%s%c", TYPES[predicate_operand(problem->type)].cpp,
-                    '\0', problem->where.text, '\0');
+        define_text(spec, "OPERAND_TYPE", type_info(predicate_operand(problem->type))->cpp);
+    }
+    if (problem->has_where) {
+        define_text(spec, "WHERE", problem->where.text);
         spec->has_users_code = true;
     }
     if (problem_joins(problem)) {
-        define_choice(spec, "VALUE_KIND", "KIND",
-                      kind_name(op->moves_bits ? TYPE_U8 : problem_array_type(problem, ARRAY_VALUES), op->compares));
-        define_header(spec, "OPERATOR", op->kernel_header);
+        define_joining(spec, problem);
     }
 }
 
@@ -85,7 +115,9 @@ KernelSpec kernel_spec(const Plan *plan) {
 }
 
 KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks) {
-    KernelSpec copy = {spec->file, spec->sm, {.failed = spec->defines.failed}, .has_users_code = spec->has_users_code};
+    KernelSpec copy = *spec;
+    copy.defines = (Text){.failed = spec->defines.failed};
+    copy.traced = (Geometry){0};
     text_add(&copy.defines, spec->defines.bytes, spec->defines.length - (blocks == 0 ? sizeof TRACED : 0));
     if (blocks > 0) {
         define_number(&copy, "LEAST_BLOCKS", blocks);

@@ -3,6 +3,7 @@
 #define ENGINE_COMPILE_KERNEL_SPEC_H
 
 #include "engine/compile/plan.h"
+#include "tuning/problem/operator_file.h"
 #include "util/list.h"
 
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     Text defines;        /* such as "-DSS_ITEMS=28", each ending in a NUL */
     Geometry traced;     /* the plan's for a traced build, and else all zeros */
     bool has_users_code; /* so a failure to compile is theirs, and float arithmetic must stay as written */
+    const OperatorFile *operator_file; /* or NULL */
+    Type item_type;                    /* what that calls `item` */
 } KernelSpec;
 
 /* Problems that differ only in ways a kernel cannot see, such as the sign of a sum, get the same spec. */

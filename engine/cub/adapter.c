@@ -20,7 +20,7 @@ typedef struct {
     CubAdapter *adapter;
     const Cccl *cccl;
     const Sources *sources;
-    char flags[128];
+    char flags[160];
 } Build;
 
 /* Of the entries first..end-1, those that are not settled. */
@@ -142,7 +142,7 @@ static size_t try_range(const Build *build, Range range) {
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
     Build build = {adapter, cccl, sources};
     FORMAT(build.flags, "-O3 -arch=sm_%u -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", target,
-           adapter->needs.predicates ? " -fmad=false" : "");
+           adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {
         if (entry_at(adapter, range.first)->settled) {
             ++range.first;

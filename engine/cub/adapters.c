@@ -37,7 +37,8 @@ bool adapters_expect(CubAdapters *adapters, const Plan *plan, Error *error) {
     const bool supported = write_entry(adapters, plan, &entry, &fresh.needs, &unsupported);
     bool ok = !supported || find_adapter(adapters, plan) != NULL || LIST_ADD(&adapters->built, fresh, error);
     CubAdapter *const adapter = supported && ok ? find_adapter(adapters, plan) : NULL;
-    ok = ok && (adapter == NULL || adapter_add(adapter, &entry, error));
+    ok = ok && (adapter == NULL ||
+                (adapter_add(adapter, &entry, error) && tree_add_further(&plan->problem, &adapters->further, error)));
     text_free(&entry);
     return ok;
 }
@@ -52,7 +53,7 @@ static void build(void *context, size_t piece, uint32_t thread) {
         adapter_build(LIST_AT(&adapters->built, CubAdapter, piece - 1), &adapters->cccl, adapters->sources,
                       adapters->target);
     } else if (adapters->asks && adapters->found) {
-        adapters->answered = tree_ask(&adapters->cccl, adapters->sources, &output, &ignored) &&
+        adapters->answered = tree_ask(&adapters->cccl, adapters->sources, &adapters->further, &output, &ignored) &&
                              tree_read(&adapters->tree, &adapters->cccl, &output, &ignored);
     }
     text_free(&output);
@@ -87,5 +88,6 @@ void adapters_free(CubAdapters *adapters) {
         adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
     }
     list_free(&adapters->built);
+    list_free(&adapters->further);
     tree_free(&adapters->tree);
 }

@@ -1,6 +1,7 @@
 #include "engine/cub/entries.h"
 
 #include "tuning/policy/cpp.h"
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
 
 /* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
@@ -30,6 +31,11 @@ static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan,
     if (problem_rounds(problem) && problem->deterministic) {
         return FAIL(error, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
     }
+    if (problem_converts(problem) && (cub_is_widened(problem) || (predicate_operand(problem->type) != problem->type &&
+                                                                  problem_result_type(problem) != TYPE_F32))) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "the CUB adapter converts 2-byte floats only to f32, and nothing to them");
+    }
     if (problem->inclusive && problem->has_init && cccl->version < cub->first_inclusive_init_version) {
         return FAIL(error, ERROR_UNAVAILABLE, "the inclusive %s of CCCL %s takes no initial value",
                     names_at(&PRIMITIVE_NAMES, problem->primitive), version.text);
@@ -52,28 +58,56 @@ bool cub_offsets_are_wide(const Problem *problem) {
 }
 
 bool cub_is_widened(const Problem *problem) {
-    return problem_joins(problem) && problem_accumulator(problem) != problem->type;
+    return problem_joins(problem) && problem_accumulator(problem) != problem_result_type(problem);
 }
 
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
-    text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s%s, 0%s%s%s%s%s>>",
-                names_at(&PRIMITIVE_NAMES, problem->primitive), TYPES[problem->type].cpp,
-                TYPES[problem_array_type(problem, ARRAY_KEYS)].cpp,
-                TYPES[field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type : TYPE_I64].cpp,
+    const bool is_typed =
+        problem_converts(problem) || problem->has_op_file || (called == CALLED_BY_US && cub_is_widened(problem));
+    const char *const accumulator = type_info(problem_accumulator(problem))->cpp;
+    text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s", names_at(&PRIMITIVE_NAMES, problem->primitive),
+                type_info(problem->type)->cpp, type_info(problem_array_type(problem, ARRAY_KEYS))->cpp,
+                type_info(field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type : TYPE_I64)->cpp,
                 PRIMITIVES[problem->primitive]->cub.signed_offsets ? "" : "u", wide_offsets ? 64 : 32,
-                problem->has_where ? "Where" : OPERATORS[problem->op].name,
-                called == CALLED_BY_US && cub_is_widened(problem) ? "_in_f32" : "",
-                problem->inclusive ? " | INCLUSIVE" : "", problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
+                problem->has_where ? "Where" : OPERATORS[problem->op].name);
+    if (is_typed) {
+        text_printf(out, "_of<%s>", accumulator);
+    }
+    text_printf(out, ", 0%s%s%s%s%s%s", problem->inclusive ? " | INCLUSIVE" : "",
+                problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
                 problem->deterministic && problem_rounds(problem) ? " | STABLE" : "",
-                called == CALLED_SCATTERED ? " | SCATTERED" : "", problem_has_flags(problem) ? " | FLAGGED" : "");
+                called == CALLED_SCATTERED ? " | SCATTERED" : "", problem_has_flags(problem) ? " | FLAGGED" : "",
+                problem->has_op_file && !problem->has_init ? " | OWN_START" : "");
+    if (is_typed) {
+        text_printf(out, ", %s, %s", type_info(problem_result_type(problem))->cpp, accumulator);
+    }
+    text_put(out, ">>");
 }
 
-void cub_put_predicate(Text *out, const Problem *problem) {
+/* The text comes twice, since CUB takes the identity from the host. */
+static void put_operator(Text *out, const OperatorFile *file, const char *item) {
+    text_printf(out, "namespace on_host {\nusing item = %s;\n#include \"operators/maths.h\"\n%s}\n", item,
+                text_string(&file->plain));
+    text_printf(out, "namespace on_device {\nusing item = %s;\n#include \"operators/maths.h\"\n%s}\n", item,
+                text_string(&file->on_device));
+    text_put(out, "#line 1 \"entries.h\"\n"
+                  "template <class T> struct file_of {\n"
+                  "    __host__ __device__ T operator()(T earlier, T later) const {\n"
+                  "#ifdef __CUDA_ARCH__\n        return on_device::combine(earlier, later);\n"
+                  "#else\n        return on_host::combine(earlier, later);\n#endif\n    }\n"
+                  "    static T start() { return on_host::identity(); }\n};\n");
+}
+
+void cub_put_users_code(Text *out, const Problem *problem) {
     if (problem->has_where) {
         text_printf(
             out,
             "struct Where { __host__ __device__ bool operator()(const %s x) const { return (%s) ? true : false; } };\n",
-            TYPES[predicate_operand(problem->type)].cpp, problem->where.text);
+            type_info(predicate_operand(problem->type))->cpp, problem->where.text);
+    }
+    const OperatorFile *const file = operator_file_find(problem->op_file.text);
+    if (file != NULL) {
+        put_operator(out, file, type_info(problem_accumulator(problem))->cpp);
     }
 }
 
@@ -92,14 +126,14 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
     const CppBranch branch = {target, plan->policy, plan->extra.text};
     const bool widened = called == CALLED_BY_US && cub_is_widened(problem);
     const CppCall call = {problem,
-                          widened ? TYPES[problem_accumulator(problem)].bytes : cpp_accumulator_bytes(problem)};
+                          widened ? type_info(problem_accumulator(problem))->bytes : cpp_accumulator_bytes(problem)};
     const bool borrowed = plan->chosen_for_sm != 0;
     if (!check_supported(cccl, target, plan, error) ||
         (borrowed && plan->policy.algorithm == ALGORITHM_LOOKAHEAD && !cub_can_run(&call, &branch, error)) ||
         (plan_is_forced(plan) && !cpp_selector(out, "Selector", &call, &branch, 1, error))) {
         return false;
     }
-    cub_put_predicate(out, problem);
+    cub_put_users_code(out, problem);
     text_put(out, "using Call = ");
     cub_put_call(out, problem, plan->wide_offsets || cub_offsets_are_wide(problem), called);
     text_put(out, ";\n");
@@ -109,7 +143,7 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
     const bool tuned = borrowed || plan_is_forced(plan);
     text_printf(out, "constexpr auto entry = %s;\n", tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
     *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned,
-                        needs->predicates || problem->has_where};
+                        needs->users_code || problem->has_where || problem->has_op_file};
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 

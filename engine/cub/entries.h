@@ -26,14 +26,14 @@ bool cub_is_widened(const Problem *problem);
 /* Appends a type, such as "scan<Problem<int8_t, ...>>". */
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called);
 
-/* The type that a call which is to run needs before it, if the problem has a predicate. */
-void cub_put_predicate(Text *out, const Problem *problem);
+/* What a call which is to run needs before it: the problem's predicate, or its operator from a file. */
+void cub_put_users_code(Text *out, const Problem *problem);
 
 /* What a unit's calls need. It starts as {0}. */
 typedef struct {
     uint32_t primitives; /* a bit for each */
     bool asks, tuned;
-    bool predicates; /* whose float arithmetic must stay as written */
+    bool users_code; /* whose float arithmetic must stay as written */
 } CubNeeds;
 
 /* Appends settings.h. */

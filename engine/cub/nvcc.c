@@ -15,7 +15,9 @@ void nvcc_key(const NvccUnit *unit, Text *key) {
         key->failed |= unit->headers[i]->failed;
     }
     for (uint32_t i = 0; i < unit->sources->count; ++i) { /* an edit to our own kernels rebuilds nothing here */
-        text_put(key, strncmp(unit->sources->names[i], UNITS, strlen(UNITS)) == 0 ? unit->sources->texts[i] : "");
+        const char *const name = unit->sources->names[i];
+        const bool is_read = strncmp(name, UNITS, strlen(UNITS)) == 0 || strcmp(name, "operators/maths.h") == 0;
+        text_put(key, is_read ? unit->sources->texts[i] : "");
     }
 }
 

@@ -39,7 +39,7 @@ static bool add_use(Proof *proof, const SelectorUse *use, size_t number, Error *
     }
     Unit *const unit = LIST_AT(&proof->units, Unit, place);
     unit->needs.primitives |= 1U << use->problem.primitive;
-    cub_put_predicate(&entry, &use->problem);
+    cub_put_users_code(&entry, &use->problem);
     text_put(&entry, "constexpr auto entry = dispatch_tuned<");
     cub_put_call(&entry, &use->problem, cub_offsets_are_wide(&use->problem), use->called);
     text_printf(&entry, ", Pinned<::%s, %u>>;\n", use->name.text, use->sm);

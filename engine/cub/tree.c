@@ -27,18 +27,42 @@ static QuestionText question_of(const Cccl *cccl, Nvcc nvcc, Problem problem, Ca
     return question;
 }
 
-bool tree_problems(List *problems, Error *error) {
-    Axes axes = {0};
+static bool is_asked_anyway(const Problem *problem) {
+    return !type_is_tuple(problem->type) && !problem->has_op_file &&
+           (!problem_converts(problem) || (problem->type == TYPE_BOOL && problem_result_type(problem) == TYPE_I32));
+}
+
+static bool add_kinds(Axes axes, bool usual, List *problems, Error *error) {
     List all = {0};
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        axes.axis[id].count = FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_DETERMINISTIC ? axes.axis[id].count : 0;
+    }
     axes_sweep_kinds(&axes);
     axes_default(&axes, FIELD_DETERMINISTIC, "all");
     bool ok = axes_problems(&axes, &all, error);
     for (size_t i = 0; ok && i < all.count; ++i) {
         const Problem *const problem = LIST_AT(&all, const Problem, i);
-        ok = (problem->deterministic && !problem_rounds(problem)) || LIST_ADD(problems, *problem, error);
+        ok = (problem->deterministic && !problem_rounds(problem)) || is_asked_anyway(problem) != usual ||
+             LIST_ADD(problems, *problem, error);
     }
     list_free(&all);
     return ok;
+}
+
+bool tree_problems(List *problems, Error *error) {
+    return add_kinds((Axes){0}, true, problems, error);
+}
+
+bool tree_further_problems(const Axes *axes, List *problems, Error *error) {
+    return add_kinds(*axes, false, problems, error);
+}
+
+bool tree_add_further(const Problem *problem, List *problems, Error *error) {
+    bool known = is_asked_anyway(problem);
+    for (size_t i = 0; !known && i < problems->count; ++i) {
+        known = problem_same_kind(problem, LIST_AT(problems, const Problem, i));
+    }
+    return known || LIST_ADD(problems, *problem, error);
 }
 
 static void put_questions(const Cccl *cccl, Nvcc nvcc, Problem problem, Text *out) {
@@ -96,6 +120,11 @@ static void ask(void *askings, size_t piece, uint32_t thread) {
     asking->answered = cache_fetch(&key, build_and_run, asking, &asking->output, &asking->error);
 }
 
+static void put_name(Type type, Text *names) {
+    text_printf(names, "template <> constexpr const char *type_name<%s> = \"%s\";\n", type_info(type)->cpp,
+                type_info(type)->name);
+}
+
 static void prepare(Asking *asking, const Cccl *cccl, const Sources *sources, Nvcc nvcc, const List *problems) {
     static const char *const flags[NVCC_COUNT] = {"-O0 -DSS_NEWEST_NVCC=0", "-O0 -DSS_NEWEST_NVCC=1"};
     asking->unit = (NvccUnit){cccl,
@@ -107,17 +136,22 @@ static void prepare(Asking *asking, const Cccl *cccl, const Sources *sources, Nv
     text_printf(&asking->settings, "#define SS_OLDEST_SM %d\n#define SS_NEWEST_SM %d\n", SM_OLDEST, SM_NEWEST);
     cub_put_settings(&asking->settings, (CubNeeds){(1U << PRIMITIVE_COUNT) - 1, .asks = true});
     for (Type type = 0; type < TYPE_COUNT; ++type) {
-        text_printf(&asking->names, "template <> constexpr const char *type_name<%s> = \"%s\";\n", TYPES[type].cpp,
-                    TYPES[type].name);
+        put_name(type, &asking->names);
     }
     for (size_t i = 0; i < problems->count; ++i) {
+        const Type type = LIST_AT(problems, const Problem, i)->type;
+        const char *const name = type_info(type)->name;
+        if (type_is_tuple(type) && strstr(text_string(&asking->names), short_printf("\"%s\"", name).text) == NULL) {
+            put_name(type, &asking->names);
+        }
         put_questions(cccl, nvcc, *LIST_AT(problems, const Problem, i), &asking->questions);
     }
 }
 
-bool tree_ask(const Cccl *cccl, const Sources *sources, Text *output, Error *error) {
-    Asking askings[NVCC_COUNT] = {0};
-    const size_t count = cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : 1;
+bool tree_ask(const Cccl *cccl, const Sources *sources, const List *further, Text *output, Error *error) {
+    Asking askings[2 * NVCC_COUNT] = {0};
+    const size_t compilers = cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : 1;
+    const size_t count = compilers * (further->count > 0 ? 2 : 1);
     List problems = {0};
     bool ok =
         (cccl->version >= CCCL_FIRST_ASKED ||
@@ -125,7 +159,7 @@ bool tree_ask(const Cccl *cccl, const Sources *sources, Text *output, Error *err
               cccl_version_text(cccl->version).text)) &&
         tree_problems(&problems, error);
     for (size_t i = 0; ok && i < count; ++i) {
-        prepare(&askings[i], cccl, sources, (Nvcc)i, &problems);
+        prepare(&askings[i], cccl, sources, (Nvcc)(i % compilers), i < compilers ? &problems : further);
     }
     ok = ok && pool_run(count, ask, askings, error);
     for (Asking *asking = askings; asking < askings + count; ++asking) {
@@ -182,6 +216,8 @@ void tree_free(CubTree *tree) {
     list_free(&tree->answers);
 }
 
+static const TreeAnswer unasked = {"", SM_OLDEST, "", "the tree was not asked about this; name its types by flags"};
+
 /* The last answer that does not come after the one wanted. Every question has one for the oldest SM. */
 const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *problem, Called called, uint32_t sm) {
     const QuestionText question = question_of(&tree->cccl, nvcc, *problem, called);
@@ -190,11 +226,12 @@ const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *pro
     for (size_t left = tree->answers.count; left > 1; left -= left / 2) {
         found += by_question_then_sm(found + left / 2, &wanted) <= 0 ? left / 2 : 0;
     }
-    return found;
+    return strcmp(found->question, question.text) == 0 ? found : &unasked;
 }
 
 uint32_t tree_last_sm(const CubTree *tree, const TreeAnswer *answer) {
-    const bool last = answer + 1 == LIST_AT(&tree->answers, const TreeAnswer, tree->answers.count);
+    const bool last =
+        answer == &unasked || answer + 1 == LIST_AT(&tree->answers, const TreeAnswer, tree->answers.count);
     return last || strcmp(answer->question, answer[1].question) != 0 ? SM_NEWEST : answer[1].sm - 1;
 }
 

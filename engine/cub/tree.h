@@ -4,7 +4,7 @@
 
 #include "engine/compile/sources.h"
 #include "engine/cub/entries.h"
-#include "util/list.h"
+#include "tuning/problem/axes.h"
 
 /* Some selections wait for a newer compiler. */
 typedef enum { NVCC_IN_USE, NVCC_NEWEST, NVCC_COUNT } Nvcc;
@@ -22,11 +22,17 @@ typedef struct {
     List answers; /* of TreeAnswer, by question and SM */
 } CubTree;
 
-/* Appends the Problem of every kind that a tree is asked about, with and without determinism where that can matter. */
+/* Appends the Problem of every kind that a tree is always asked about, with and without determinism where that can
+ * matter. */
 bool tree_problems(List *problems, Error *error);
 
-/* Compiles and runs the program that asks, or finds its output in the cache. */
-bool tree_ask(const Cccl *cccl, const Sources *sources, Text *output, Error *error);
+/* Conversions, tuples and operators from files are too many for that. These append those that the axes may come to, and
+ * one of them unless it is there. */
+bool tree_further_problems(const Axes *axes, List *problems, Error *error);
+bool tree_add_further(const Problem *problem, List *problems, Error *error);
+
+/* Compiles and runs the programs that ask, or finds their output in the cache. */
+bool tree_ask(const Cccl *cccl, const Sources *sources, const List *further, Text *output, Error *error);
 
 /* Takes over that output. The tree is to be freed, even on failure. */
 bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error);

@@ -71,6 +71,26 @@ typedef struct {
     bool ptx;
 } Compilation;
 
+/* kernels/operators/file.h includes the user's operator, if there is one, as a further header. */
+static nvrtcResult create_program(const Compilation *compilation, nvrtcProgram *program) {
+    const Sources *const sources = compilation->sources;
+    const OperatorFile *const file = compilation->spec->operator_file;
+    const size_t count = sources->count + 1;
+    const char **const names = calloc(2 * count, sizeof *names);
+    if (names == NULL) {
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    }
+    const char **const texts = names + count;
+    memcpy(names, sources->names, sources->count * sizeof *names);
+    memcpy(texts, sources->texts, sources->count * sizeof *texts);
+    names[count - 1] = "user_operator.h";
+    texts[count - 1] = file != NULL ? text_string(&file->on_device) : "";
+    const nvrtcResult result = compilation->api->nvrtcCreateProgram(
+        program, sources_text(sources, compilation->spec->file), "kernel.cu", (int32_t)count, texts, names);
+    free(names);
+    return result;
+}
+
 static bool compile_once(const Compilation *compilation, bool spares_registers, Text *binary, Error *error) {
     const CudaApi *const api = compilation->api;
     const Sources *const sources = compilation->sources;
@@ -79,7 +99,8 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     const bool ptx = compilation->ptx;
     ShortText architecture;
     FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
-    const char *fixed[7] = {architecture.text, "--device-int128", "--std=c++17", "--ptxas-options=-v"};
+    const char *const standard = spec->operator_file != NULL ? "--std=c++20" : "--std=c++17"; /* for {.a = 1} */
+    const char *fixed[7] = {architecture.text, "--device-int128", standard, "--ptxas-options=-v"};
     size_t count = 4;
     if (has_own_cache(api)) {
         fixed[count++] = "--no-cache";
@@ -91,8 +112,7 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
         fixed[count++] = "-D" SPARE_NO_REGISTERS;
     }
     nvrtcProgram program = NULL;
-    nvrtcResult result = api->nvrtcCreateProgram(&program, sources_text(sources, spec->file), "kernel.cu",
-                                                 (int32_t)sources->count, sources->texts, sources->names);
+    nvrtcResult result = create_program(compilation, &program);
     if (result != NVRTC_SUCCESS) {
         return FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot start: %s", api->nvrtcGetErrorString(result));
     }

@@ -1,6 +1,7 @@
 #include "engine/emu/emulator.h"
 
 #include "engine/compile/cache.h"
+#include "engine/compile/operator_unit.h"
 #include "engine/emu/machine.h"
 #include "util/tool.h"
 
@@ -100,6 +101,14 @@ typedef struct {
     const KernelSpec *spec;
 } Compilation;
 
+static bool write_operator(const KernelSpec *spec, const char *path, Error *error) {
+    Text unit = {0};
+    operator_unit_write(spec->operator_file, spec->item_type, &unit);
+    const bool ok = (!unit.failed || FAIL_NO_MEMORY(error)) && file_write(path, unit.bytes, unit.length, error);
+    text_free(&unit);
+    return ok;
+}
+
 static bool compile(const void *context, Text *binary, Error *error) {
     const Sources *const sources = ((const Compilation *)context)->sources;
     const KernelSpec *const spec = ((const Compilation *)context)->spec;
@@ -109,7 +118,9 @@ static bool compile(const void *context, Text *binary, Error *error) {
     }
     const Path source = path_join(folder.text, spec->file);
     const Path object = path_join(folder.text, "kernel.so");
-    /* The last flag keeps float sums as written, on processors where the compiler would fuse them. */
+    const Path unit = path_join(folder.text, "operator.c");
+    /* Float sums stay as written, on processors where the compiler would fuse them. The last three are for an operator
+     * from a file. */
     const char *const fixed[] = {"cc",
                                  "-std=c11",
                                  "-O1",
@@ -125,10 +136,16 @@ static bool compile(const void *context, Text *binary, Error *error) {
                                  "c",
                                  source.text,
                                  "-fno-strict-aliasing",
-                                 "-ffp-contract=off"};
+                                 "-fwrapv",
+                                 "-ffp-contract=off",
+                                 unit.text,
+                                 "-Wl,-Bsymbolic",
+                                 "-lm"};
+    const size_t unused = spec->operator_file != NULL ? 0 : 3;
     List arguments = {0};
     Text log = {0};
-    const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed), &arguments, error) &&
+    const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed) - unused, &arguments, error) &&
+                    (spec->operator_file == NULL || write_operator(spec, unit.text, error)) &&
                     sources_write(sources, folder.text, error) && tool_run(arguments.items, &log, error) &&
                     file_read(object.text, MEMORY_BYTES, binary, error);
     if (!ok && (sources->edited || spec->has_users_code) && log.length > 0) {

@@ -121,7 +121,8 @@ static bool prepare(Engines *engines, const Plan *plan, const Buffers *buffers, 
                        plan->problem.n,
                        .stream = gpu_of(device)->stream};
     call->must_launch = plan->own_choice && plan_has_policy(plan) && plan->chosen_for_sm == 0;
-    scalar_store(own->init, 0, sizeof own->init, problem_init(&plan->problem));
+    const Item init = problem_init(&plan->problem);
+    memcpy(own->init, &init, sizeof own->init);
     return adapters_get(&engines->adapters[plan->tree], plan, &call->cub, error) && queue(call, error) &&
            device->ops->allocate(device, MAX(own->scratch_bytes, 1), &own->scratch, error);
 }

@@ -88,12 +88,13 @@ static bool choose_beside(const Request *request, Beside *beside, Error *error) 
            FAIL(error, ERROR_INPUT, "--flags and --flag-column need --primitive select or partition, and no --where");
 }
 
-static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Axes *axes, const InputFile *main,
+static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Axes *axes, InputFile *main,
                         const InputFile *keys, Error *error) {
     const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
                            .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
     const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
     const char *const noun = input_file_noun(main, ARRAY_KEYS);
+    main->joins = problem_joins(&shape);
     const bool both = problem_has(&shape, ARRAY_KEYS) && problem_has(&shape, ARRAY_VALUES);
     if (keys->path != NULL && !both) {
         return FAIL(error, ERROR_INPUT, "--keys is for keys beside values, and %s reads one array", name);
@@ -119,7 +120,11 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Ax
 
 static bool name_problem(Input *input, const Axes *axes, Error *error) {
     List problems = {0};
-    const bool ok = axes_problems(axes, &problems, error);
+    const Axis *const keys = &axes->axis[FIELD_KEY_TYPE];
+    const bool ok =
+        (keys->count == 0 || field_takes(FIELD_KEY_TYPE, keys->values[0]) ||
+         FAIL(error, ERROR_INPUT, "keys are single numbers, not %s", type_info((Type)keys->values[0])->name)) &&
+        axes_check(axes, error) && axes_problems(axes, &problems, error);
     if (ok) {
         input->problem = *LIST_AT(&problems, const Problem, 0);
     }

@@ -14,6 +14,13 @@ bool input_path_is_array(const char *path) {
     return path != NULL && (text_same(path_extension(path), "npy") || text_same(path_extension(path), "bin"));
 }
 
+/* A tuple's members have a column each. */
+static ItemText member_name(const InputFile *file, uint32_t member) {
+    ItemText name;
+    FORMAT(name.text, "%s_%c", file->columns[ARRAY_VALUES], 'a' + member);
+    return name;
+}
+
 static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, Error *error) {
     sheet_free(&file->sheet);
     if (!sheet_parse(&file->sheet, file->path, contents, delimiter, error)) {
@@ -22,7 +29,9 @@ static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, E
     file->has_header = false;
     for (ArrayId array = (ArrayId)INPUT_ARRAYS; !file->has_header && array-- > 0;) {
         file->has_header =
-            file->columns[array] != NULL && sheet_find_header(&file->sheet, file->columns[array], &file->header);
+            file->columns[array] != NULL &&
+            (sheet_find_header(&file->sheet, file->columns[array], &file->header) ||
+             (array == ARRAY_VALUES && sheet_find_header(&file->sheet, member_name(file, 0).text, &file->header)));
     }
     return true;
 }
@@ -61,10 +70,20 @@ static bool parse_table(InputFile *file, Text *contents, Error *error) {
            sheet_check_shape(&file->sheet, file->path, file->header, error);
 }
 
-static int32_t column_of_array(const InputFile *file, ArrayId array) {
+static int32_t whole_column(const InputFile *file, ArrayId array) {
     return file->has_header && file->columns[array] != NULL
                ? sheet_column(&file->sheet, file->header, file->columns[array])
                : SHEET_NO_COLUMN;
+}
+
+static int32_t member_column(const InputFile *file, ArrayId array, uint32_t member) {
+    return file->has_header && array == ARRAY_VALUES && file->columns[array] != NULL
+               ? sheet_column(&file->sheet, file->header, member_name(file, member).text)
+               : SHEET_NO_COLUMN;
+}
+
+static int32_t column_of_array(const InputFile *file, ArrayId array) {
+    return whole_column(file, array) != SHEET_NO_COLUMN ? whole_column(file, array) : member_column(file, array, 0);
 }
 
 bool input_file_has(const InputFile *file, ArrayId array) {
@@ -146,6 +165,16 @@ static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Erro
     return ok || (*cell != '\0' && FAIL(error, ERROR_INPUT, "'%.40s' is not a whole number, true or false", cell));
 }
 
+static bool parse_item(const Reading *reading, const char *cell, Item *item, Error *error) {
+    *item = item_of(0);
+    if (reads_flags(reading) || reading->type == TYPE_BOOL) {
+        return parse_flag(&reading->marks, cell, &item->halves[0], error);
+    }
+    return type_is_compound(reading->type) && *cell != '\0'
+               ? item_parse(reading->type, cell, item, error)
+               : parse_cell(&reading->marks, cell, reading->type, &item->halves[0], error);
+}
+
 static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {
     static const Type wider[] = {TYPE_I64, TYPE_F64};
     for (size_t i = 0; reading->unused_flag != NULL && i < COUNT_OF(wider); ++i) {
@@ -156,13 +185,17 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
             return;
         }
     }
-    if (!reading->file->has_header && row == 0) {
+    const bool is_truth = names_find(&TRUTH_NAMES, cell, &(uint32_t){0});
+    if (reading->unused_flag != NULL && reading->array == ARRAY_VALUES &&
+        (is_truth || item_parse(TYPE_C32, cell, &(Item){{0}}, &(Error){0}))) {
+        APPEND(error->message, "; add %s %s", reading->unused_flag, is_truth ? "bool" : "c32");
+    } else if (!reading->file->has_header && row == 0) {
         APPEND(error->message, " (a header must name its column %s or value, or be chosen with --%s-column)",
                input_file_noun(reading->file, ARRAY_KEYS), input_file_noun(reading->file, reading->array));
     }
 }
 
-static bool read_cell(const Reading *reading, size_t row, int32_t column, Scalar *value, Error *error) {
+static bool read_cell(const Reading *reading, size_t row, int32_t column, Item *value, Error *error) {
     const InputFile *const file = reading->file;
     const Sheet *const sheet = &file->sheet;
     if (sheet_hollow_line(sheet, row) != 0 && (file->has_header || row > 0)) {
@@ -178,33 +211,57 @@ static bool read_cell(const Reading *reading, size_t row, int32_t column, Scalar
                     input_file_noun(file, ARRAY_KEYS));
     }
     const char *const cell = sheet_cell(sheet, row, column);
-    if (reads_flags(reading) ? !parse_flag(&reading->marks, cell, value, error)
-                             : !parse_cell(&reading->marks, cell, reading->type, value, error)) {
+    if (!parse_item(reading, cell, value, error)) {
         add_hint(reading, row, cell, error);
         return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
-                       file->has_header ? file->columns[reading->array]
+                       file->has_header ? sheet_cell(sheet, file->header, column)
                                         : input_file_noun(reading->file, reading->array));
     }
     return true;
 }
 
+static bool check_members(const Reading *reading, const Parts *parts, Error *error) {
+    const InputFile *const file = reading->file;
+    uint32_t count = 0;
+    while (member_column(file, reading->array, count) != SHEET_NO_COLUMN && count <= TYPE_MOST_MEMBERS) {
+        ++count;
+    }
+    return (count == parts->count && count > 1) ||
+           FAIL(
+               error, ERROR_INPUT,
+               "%s:%u: its columns %s to %s hold %u of a tuple's members, and %s has %u; give a --type such as f32+i32",
+               file->path, sheet_line(&file->sheet, file->header), member_name(file, 0).text,
+               member_name(file, count - 1).text, count, type_info(reading->type)->name, parts->count);
+}
+
 static bool read_column(Reading reading, Text *items, Error *error) {
     const InputFile *const file = reading.file;
+    const Type type = reading.type;
     const int32_t column = file->has_header ? column_of_array(file, reading.array) : 0;
     if (column == SHEET_NO_COLUMN) {
         return no_such_column(file, reading.array, error);
     }
+    const bool by_member = file->has_header && whole_column(file, reading.array) == SHEET_NO_COLUMN;
+    const Parts parts = by_member ? type_parts(type) : (Parts){1, {type}};
     const size_t first = file->has_header ? file->header + 1 : 0;
-    const int32_t numeric[] = {column, column_of_array(file, reading.array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS)};
-    reading.marks = marks_of(&file->sheet, first, numeric, COUNT_OF(numeric));
-    for (size_t row = first; row < sheet_rows(&file->sheet); ++row) {
-        Scalar value = 0;
-        if (!read_cell(&reading, row, column, &value, error)) {
-            return false;
-        }
-        text_add(items, &value, TYPES[reading.type].bytes);
+    int32_t numeric[TYPE_MOST_MEMBERS + 1] = {column};
+    for (uint32_t i = 1; i < parts.count; ++i) {
+        numeric[i] = member_column(file, reading.array, i);
     }
-    return !items->failed || FAIL_NO_MEMORY(error);
+    numeric[parts.count] = column_of_array(file, reading.array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS);
+    reading.marks = marks_of(&file->sheet, first, numeric, parts.count + 1);
+    bool ok = !by_member || check_members(&reading, &parts, error);
+    for (size_t row = first; ok && row < sheet_rows(&file->sheet); ++row) {
+        Item item = item_of(0);
+        for (uint32_t i = 0; ok && i < parts.count; ++i) {
+            Item part = item_of(0);
+            reading.type = parts.types[i];
+            ok = read_cell(&reading, row, numeric[i], &part, error);
+            memcpy(item.bytes + parts.offsets[i], &part, type_info(reading.type)->bytes);
+        }
+        text_add(items, &item, type_info(type)->bytes);
+    }
+    return ok && (!items->failed || FAIL_NO_MEMORY(error));
 }
 
 /* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
@@ -222,12 +279,13 @@ static bool read_flags(const InputFile *file, Text *items, Error *error) {
     if (!npy_unwrap(items, &(NpyWish){TYPE_U8}, &type, error)) {
         return FAIL_IN(error, "%s", file->path);
     }
-    items->length /= TYPES[type].bytes;
-    for (size_t i = 0; i < items->length; ++i) {
-        items->bytes[i] = (char)(scalar_load(items->bytes, i, TYPES[type].bytes) != 0);
+    items->length /= type_info(type)->bytes;
+    for (size_t i = 0; !type_is_compound(type) && i < items->length; ++i) {
+        items->bytes[i] = (char)(scalar_load(items->bytes, i, type_info(type)->bytes) != 0);
     }
-    return !type_is_float(type) || FAIL(error, ERROR_INPUT, "%s holds %s, and flags are booleans or whole numbers",
-                                        file->path, TYPES[type].name);
+    return type_info(type)->kind < KIND_FLOAT ||
+           FAIL(error, ERROR_INPUT, "%s holds %s, and flags are booleans or whole numbers", file->path,
+                type_info(type)->name);
 }
 
 bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
@@ -238,6 +296,9 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
     const bool given = types->count > 0;
     Type type = given ? (Type)types->values[0] : TYPE_I32;
     if (!file->is_array) {
+        for (size_t i = 0; type == TYPE_BOOL && i < items->length; ++i) { /* C++ knows no other bools */
+            items->bytes[i] = (char)(items->bytes[i] != 0);
+        }
         *types = (Axis){1, {type}};
         return read_column((Reading){file, array, type, given ? NULL : type_flag}, items, error);
     }
@@ -245,8 +306,7 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
         return false;
     }
     const bool npy = text_same(path_extension(file->path), "npy") || npy_starts(items);
-    const NpyWish wish = {given || array == ARRAY_VALUES ? type : TYPE_U8,
-                          given}; /* a sum of booleans outgrows a byte */
+    const NpyWish wish = {given ? type : array != ARRAY_VALUES ? TYPE_U8 : file->joins ? TYPE_BOOL : type, given};
     if (npy && !npy_unwrap(items, &wish, &type, error)) {
         return FAIL_IN(error, "%s", file->path);
     }
@@ -255,13 +315,13 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
                     type_flag);
     }
     if (given && type != types->values[0]) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, TYPES[type].name,
-                    TYPES[types->values[0]].name);
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, type_info(type)->name,
+                    type_info(types->values[0])->name);
     }
     *types = (Axis){1, {type}};
-    return items->length % TYPES[type].bytes == 0 ||
+    return items->length % type_info(type)->bytes == 0 ||
            FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
-                items->length, TYPES[type].name);
+                items->length, type_info(type)->name);
 }
 
 /* Spreadsheets leave empty rows at the end, and people leave blank lines. Either may also be how a NaN was saved. */

@@ -56,7 +56,7 @@ static uint64_t known_bytes(const Problem *problem, ArrayId id) {
 static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId output, ArrayId other, Error *error) {
     const uint64_t *const at = buffers->at;
     const ArrayInfo *const array = primitive_array(problem->primitive, other);
-    const bool may_alias = array->may_alias && output == ARRAY_OUTPUT;
+    const bool may_alias = problem_may_alias(problem, other) && output == ARRAY_OUTPUT;
     const bool overlap = known_bytes(problem, output) != 0 && known_bytes(problem, other) != 0 &&
                          at[output] < at[other] + known_bytes(problem, other) &&
                          at[other] < at[output] + known_bytes(problem, output);
@@ -68,11 +68,12 @@ static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId 
 
 static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *error) {
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        const uint32_t item_bytes = problem_item_bytes(problem, id);
-        if (item_bytes != 0 && known_bytes(problem, id) != 0 &&
-            (buffers->at[id] == 0 || buffers->at[id] % item_bytes != 0)) {
-            return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte items",
-                        primitive_array(problem->primitive, id)->name, item_bytes);
+        const Type type = problem_array_type(problem, id);
+        const uint32_t item_bytes = type_alignment(type);
+        if (known_bytes(problem, id) != 0 && (buffers->at[id] == 0 || buffers->at[id] % item_bytes != 0)) {
+            return FAIL(error, ERROR_INPUT, "the %s pointer is null or not aligned to its %u-byte %s",
+                        primitive_array(problem->primitive, id)->name, item_bytes,
+                        type_is_tuple(type) ? "members" : "items");
         }
         for (ArrayId other = 0; problem_writes(problem, id) && other < id; ++other) {
             if (!check_apart(problem, buffers, id, other, error)) {
@@ -110,11 +111,14 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .longest_run = problem_longest_run(problem),
                                   .tiles = (uint32_t)tiles,
                                   .inclusive = problem->inclusive,
+                                  .has_init = problem->has_init,
                                   .delay_ns = plan->policy.lookback.delay_ns,
                                   .l2_write_ns = plan->policy.lookback.l2_write_ns,
                                   .hidden_from = SS_NO_TILE,
                                   .late_tile = SS_NO_TILE}};
-    scalar_store(launch->params.init, 0, sizeof launch->params.init, problem_init(problem));
+    const Item init = problem_init(problem);
+    memcpy(launch->params.init, &init.halves[0], sizeof launch->params.init);
+    memcpy(launch->params.init_rest, &init.halves[1], sizeof launch->params.init_rest);
     return check_arrays(problem, buffers, error);
 }
 

@@ -130,9 +130,11 @@ static void put_count(const Count *count, Text *out) {
     }
 }
 
-static void put_matrix_row(const char *label, const Count counts[TYPE_COUNT], uint32_t types, Text *out) {
+enum { MATRIX_COLUMNS = TYPE_COUNT + 1 }; /* the last is for all tuples */
+
+static void put_matrix_row(const char *label, const Count counts[MATRIX_COLUMNS], uint32_t types, Text *out) {
     size_t all = 0;
-    for (Type type = 0; type < TYPE_COUNT; ++type) {
+    for (uint32_t type = 0; type < MATRIX_COLUMNS; ++type) {
         all += counts[type].passed + counts[type].failed + counts[type].skipped;
     }
     if (all == 0) {
@@ -140,7 +142,7 @@ static void put_matrix_row(const char *label, const Count counts[TYPE_COUNT], ui
     }
     text_put(out, "<tr>");
     html_element(out, "th", label);
-    for (Type type = 0; type < TYPE_COUNT; ++type) {
+    for (uint32_t type = 0; type < MATRIX_COLUMNS; ++type) {
         if ((types >> type & 1) != 0) {
             put_count(&counts[type], out);
         }
@@ -149,11 +151,11 @@ static void put_matrix_row(const char *label, const Count counts[TYPE_COUNT], ui
 }
 
 void page_matrix(const Table *checks, Text *out) {
-    Count counts[PRIMITIVE_COUNT][ALGORITHM_COUNT][TYPE_COUNT] = {{{{0}}}};
+    Count counts[PRIMITIVE_COUNT][ALGORITHM_COUNT][MATRIX_COLUMNS] = {{{{0}}}};
     uint32_t types = 0;
     Text skips = {0};
     for (size_t row = 0; row < checks->rows; ++row) {
-        uint32_t at[3] = {0};
+        uint32_t at[3] = {0, 0, TYPE_COUNT};
         (void)names_find(&PRIMITIVE_NAMES, table_get(checks, row, COLUMN_PRIMITIVE), &at[0]);
         (void)names_find(&ALGORITHM_NAMES, table_get(checks, row, COLUMN_ALGORITHM), &at[1]);
         (void)names_find(&TYPE_NAMES, table_get(checks, row, COLUMN_TYPE), &at[2]);
@@ -167,9 +169,9 @@ void page_matrix(const Table *checks, Text *out) {
     }
     html_element(out, "h2", "Checks");
     text_put(out, "<div class=\"scroll\"><table class=\"matrix\">\n<thead><tr><th>Passed</th>");
-    for (Type type = 0; type < TYPE_COUNT; ++type) {
+    for (uint32_t type = 0; type < MATRIX_COLUMNS; ++type) {
         if ((types >> type & 1) != 0) {
-            html_element(out, "th class=\"n\"", names_at(&TYPE_NAMES, type));
+            html_element(out, "th class=\"n\"", type < TYPE_COUNT ? names_at(&TYPE_NAMES, type) : "tuples");
         }
     }
     text_put(out, "</tr></thead>\n<tbody>\n");

@@ -1,5 +1,6 @@
 #include "engine/request/replay.h"
 
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
 #include <inttypes.h>
@@ -12,13 +13,26 @@ void replay_put_flag(Text *command, const char *flag, const char *value) {
     text_put(command, "'");
 }
 
+/* With its hash, so that a file which has changed since is refused. */
+static void put_operator_file(Text *command, const char *label) {
+    const OperatorFile *const file = operator_file_find(label);
+    if (file != NULL) {
+        replay_put_flag(command, FIELDS[FIELD_OP_FILE].flag, operator_file_argument(file).text);
+    }
+    if (file != NULL && file->source.tolerance > 0) {
+        text_printf(command, " --tolerance %g", file->source.tolerance);
+    }
+}
+
 static void put_role(Text *command, const Problem *problem, FieldRole role) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const ShortText value = field_text(problem, id);
+        const ItemText value = field_text(problem, id);
         if (FIELDS[id].role != role || value.text[0] == '\0') {
             continue;
         }
-        if (FIELDS[id].kind == FIELD_TEXT) {
+        if (id == FIELD_OP_FILE || (id == FIELD_OP && problem->has_op_file)) {
+            put_operator_file(command, id == FIELD_OP_FILE ? value.text : "");
+        } else if (FIELDS[id].kind == FIELD_TEXT || value.text[0] == '(') {
             replay_put_flag(command, FIELDS[id].flag, value.text);
         } else if (FIELDS[id].kind != FIELD_SWITCH) {
             text_printf(command, " %s %s", FIELDS[id].flag, value.text);
@@ -46,6 +60,10 @@ void replay_put_axes(Text *command, const Axes *axes) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const Field *const field = &FIELDS[id];
         const Axis *const axis = &axes->axis[id];
+        if (axes_given(axes, FIELD_OP_FILE) && (id == FIELD_OP || id == FIELD_OP_FILE)) {
+            put_operator_file(command, id == FIELD_OP_FILE ? axes->items[id] : "");
+            continue;
+        }
         if (axis->count > 0 && axes->items[id] != NULL) {
             replay_put_flag(command, field->flag, axes->items[id]);
         } else if (axis->count > 0 && !field_is_single(id)) {
@@ -55,7 +73,7 @@ void replay_put_axes(Text *command, const Axes *axes) {
             const uint64_t value = axis->values[i];
             const ShortText number = id == FIELD_N ? size_text(value) : short_printf("%" PRIu64, value);
             text_printf(command, "%c%s", i > 0 ? ',' : ' ',
-                        field->kind == FIELD_CHOICE ? names_at(field->choices, (uint32_t)value) : number.text);
+                        field->kind == FIELD_CHOICE ? field_choice_name(id, value) : number.text);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "engine/compile/sources.h"
 #include "engine/emu/emulator.h"
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
 Request request_default(void) {
@@ -24,6 +25,7 @@ bool request_check_output(const Request *request, const char *output, Error *err
     bool read =
         file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
         file_same(output, readable_path(request->flag_input)) ||
+        (request->op_file != NULL && file_same(output, operator_file_latest()->source.path.text)) ||
         (request->expect != NULL &&
          (file_same(output, request->expect) || file_same(output, path_join(request->expect, "devices.csv").text))) ||
         (request->kernels != NULL && sources_read_from(request->kernels, output));
@@ -54,7 +56,7 @@ ShortText request_idle_flags(const Request *request, const Axis *primitives) {
         for (uint32_t i = 0; i < primitives->count; ++i) {
             applies |= field_applies(id, (Primitive)primitives->values[i]);
         }
-        if (axes_given(&request->axes, id) && !applies) {
+        if (axes_given(&request->axes, id) && !applies && !(id == FIELD_OP && request->op_file != NULL)) {
             APPEND(idle.text, "%s%s", idle.text[0] != '\0' ? ", " : "", FIELDS[id].flag);
         }
     }
@@ -94,7 +96,7 @@ bool request_fits(const Problem *problem, const Placement *placement, const Devi
     const uint64_t needed = rig_bytes_needed(problem, placement);
     return needed <= device->memory_bytes ||
            FAIL(error, ERROR_TOO_LARGE, "%s items of %s need %s of device memory, and the %s has %s",
-                size_text(problem->n).text, TYPES[problem->type].name, bytes_text(needed).text, device->name,
+                size_text(problem->n).text, type_info(problem->type)->name, bytes_text(needed).text, device->name,
                 bytes_text(device->memory_bytes).text);
 }
 

@@ -34,6 +34,8 @@ typedef struct {
     const CubTree *tree; /* its answers, once they have been asked for */
     LayerNames profiles;
     const char *policy;
+    const char *op_file; /* as it was given; the axes have its label */
+    double tolerance;    /* of its floats; 0 for the usual */
     DeviceChoice device;
     const char *kernels; /* a folder of kernel sources to use instead */
     uint64_t seed;

@@ -82,6 +82,11 @@
     X(KEY, "key", "key", REAL, RESULT)                                                                                 \
     X(LENGTH, "length", "length", REAL, RESULT)                                                                        \
     X(VALUE, "value", "value", REAL, RESULT)                                                                           \
+    X(VALUE_A, "value_a", "value_a", REAL, RESULT)                                                                     \
+    X(VALUE_B, "value_b", "value_b", REAL, RESULT)                                                                     \
+    X(VALUE_C, "value_c", "value_c", REAL, RESULT)                                                                     \
+    X(VALUE_D, "value_d", "value_d", REAL, RESULT)                                                                     \
+    X(TOLERANCE, "tolerance", "", REAL, RESULT)                                                                        \
     X(FLAG, "flag", "flag", REAL, RESULT)                                                                              \
     X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
     X(STOPPED, "stopped", "", TEXT, RESULT)                                                                            \

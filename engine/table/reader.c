@@ -70,7 +70,13 @@ static bool put_cell(Table *table, Column column, const char *cell, const Marks 
         table_printf(table, column, "%.*s.%s", (int32_t)strcspn(cell, ","), cell, comma != NULL ? comma + 1 : "0");
         return true;
     }
-    if (column_is_numeric(column)) {
+    if (column == COLUMN_TYPE && strchr(cell, '+') != NULL) {
+        Type tuple = TYPE_COUNT;
+        const bool ok = tuple_parse(cell, &tuple, error) || FAIL_IN(error, "%s", COLUMNS[column].name);
+        table_put(table, column, ok ? type_info(tuple)->name : "");
+        return ok;
+    }
+    if (column_is_numeric(column) && !(column == COLUMN_INIT && *cell == '(')) {
         return put_number(table, column, cell, marks, error);
     }
     if (words != NULL && !names_parse(words, cell, &index, error)) {

@@ -1,5 +1,6 @@
 #include "engine/table/rows.h"
 
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
 #include <math.h>
@@ -8,6 +9,11 @@ void row_begin(Table *table, const Problem *problem, uint32_t sm) {
     table_add_row(table);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         table_put(table, column_of_field(id), field_text(problem, id).text);
+    }
+    const OperatorFile *const file = operator_file_find(problem->op_file.text);
+    if (file != NULL && problem_rounds(problem)) {
+        table_printf(table, COLUMN_TOLERANCE, "%g",
+                     operator_tolerance(file->source.tolerance, problem_accumulator(problem)));
     }
     table_put_count(table, COLUMN_SM, sm);
     table_put_count(table, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
@@ -166,13 +172,15 @@ bool row_problem(const Table *table, size_t row, Problem *problem) {
     bool ok = true;
     for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
         const char *const cell = table_get(table, row, column_of_field(id));
-        uint32_t choice = 0;
+        uint64_t choice = 0;
         if (FIELDS[id].kind == FIELD_TEXT) {
             field_set(problem, id, *cell != '\0');
             ok = *cell == '\0' || field_set_item(problem, id, cell, &(Error){0});
-        } else if (FIELDS[id].role == FIELD_ROLE_KIND && names_find(FIELDS[id].choices, cell, &choice) &&
-                   field_takes(id, choice)) {
+        } else if (FIELDS[id].role == FIELD_ROLE_KIND && field_choice_parse(id, cell, &choice, &(Error){0}) &&
+                   (field_takes(id, choice) || id == FIELD_OP)) {
             field_set(problem, id, choice);
+        } else if (FIELDS[id].is_optional) {
+            field_set(problem, id, FIELDS[id].usual);
         } else {
             ok = id != FIELD_PRIMITIVE && id != FIELD_TYPE;
         }

@@ -20,11 +20,12 @@ static const Column policy[] = {PROBLEM,         COLUMN_ALGORITHM, COLUMN_POLICY
                                 COLUMN_LA_ITEMS, COLUMN_LA_WINDOW, COLUMN_LA_STAGES,     COLUMN_LA_COPY,
                                 COLUMN_RULE,     COLUMN_ORIGIN,    COLUMN_SOURCE,        COLUMN_MEASURED,
                                 COLUMN_ASSUMED,  COLUMN_CUB_EXTRA, COLUMN_DETAIL,        COLUMN_FORMAT_VERSION};
-static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB, COLUMN_WHERE};
-static const Column verify[] = {
-    PROBLEM,       COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,          COLUMN_CASE,    COLUMN_STATUS,
-    COLUMN_DETAIL, COLUMN_REPLAY,       PROVENANCE,           COLUMN_LEVEL,           COLUMN_STOPPED, COLUMN_ENGINE,
-    OF_CUB,        COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED, IDENTITY,       COLUMN_KEEP};
+static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB, COLUMN_WHERE, COLUMN_OUT_TYPE, COLUMN_OP_FILE};
+static const Column verify[] = {PROBLEM,     COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,
+                                COLUMN_CASE, COLUMN_STATUS,       COLUMN_DETAIL,        COLUMN_REPLAY,
+                                PROVENANCE,  COLUMN_LEVEL,        COLUMN_STOPPED,       COLUMN_ENGINE,
+                                OF_CUB,      COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED,
+                                IDENTITY,    COLUMN_KEEP,         COLUMN_TOLERANCE};
 static const Column compare[] = {PROBLEM,
                                  COLUMN_MAX_RUN,
                                  COLUMN_REF,
@@ -65,7 +66,8 @@ static const Column compare[] = {PROBLEM,
                                  COLUMN_CCCL_REVISION,
                                  IDENTITY,
                                  COLUMN_DISTURBED,
-                                 COLUMN_KEPT_PCT};
+                                 COLUMN_KEPT_PCT,
+                                 COLUMN_TOLERANCE};
 static const Column diff[] = {PROBLEM,
                               COLUMN_MAX_RUN,
                               COLUMN_OFFSET,
@@ -166,9 +168,11 @@ static const Column signoff[] = {IDENTITY,
 static const Column soak[] = {PROBLEM,         COLUMN_MAX_RUN,   COLUMN_POLICY,    COLUMN_SECONDS,  COLUMN_ROUND,
                               COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS,    COLUMN_DETAIL,   COLUMN_REPLAY,
                               COLUMN_CELSIUS,  COLUMN_WATTS,     COLUMN_CLOCK_MHZ, COLUMN_THROTTLE, COLUMN_DISTURBED,
-                              PROVENANCE,      COLUMN_STOPPED,   IDENTITY,         COLUMN_WHERE,    COLUMN_KEEP};
-static const Column run[] = {COLUMN_KEY, COLUMN_OFFSET, COLUMN_LENGTH, COLUMN_VALUE,
-                             COLUMN_FLAG}; /* a table has only those of its primitive */
+                              PROVENANCE,      COLUMN_STOPPED,   IDENTITY,         COLUMN_WHERE,    COLUMN_KEEP,
+                              COLUMN_OUT_TYPE, COLUMN_OP_FILE};
+static const Column run[] = {
+    COLUMN_KEY,     COLUMN_OFFSET,  COLUMN_LENGTH,  COLUMN_VALUE, COLUMN_VALUE_A,
+    COLUMN_VALUE_B, COLUMN_VALUE_C, COLUMN_VALUE_D, COLUMN_FLAG}; /* a table has only those of its primitive */
 static const Column findings[] = {COLUMN_FINDING, COLUMN_RULE, COLUMN_DETAIL};
 
 const Schema SCHEMAS[TABLE_KIND_COUNT] = {

@@ -22,11 +22,13 @@ static Plan plan_to_run(const Case *item) {
 /* The stride is coprime to every sweep's length, so that a short sweep is spread over the long one. */
 static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
     const uint32_t step = number * 37;
-    const uint32_t span = 16 / TYPES[round->plan.problem.type].bytes;
+    const uint32_t span = 16 / type_alignment(round->plan.problem.type);
     uint32_t *const offsets = round->placement.offsets;
+    round->placement.by_members = true;
     offsets[ARRAY_VALUES] = step % span;
     offsets[ARRAY_KEYS] = problem_has(&round->plan.problem, ARRAY_VALUES) ? number * 7 % 16 : step % span;
     offsets[ARRAY_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
+    offsets[ARRAY_OUTPUT] += problem_converts(&round->plan.problem) ? number % 16 : 0;
     offsets[ARRAY_TOTALS] = number % (problem_joins(&round->plan.problem) ? 8 : 4);
     if (trial == TRIAL_TINY_RANGES) {
         round->plan.problem.n = step / span % TINY_SIZES;
@@ -34,13 +36,21 @@ static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
 }
 
 static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
-    const Type type = problem->type;
+    const Type type = problem_result_type(problem);
+    problem->inclusive = number % 2 == 1;
+    problem->has_init = true;
+    if (!problem_is_plain(problem) && type_has_floats(type)) { /* a special one would leave no single right answer */
+        problem->init = item_from_integer(type, (int64_t)(random % 255) - 127);
+        return;
+    }
+    if (type_is_compound(type)) {
+        problem->init = item_from_integer(type, (int64_t)random);
+        return;
+    }
     const Scalar top = scalar_top_bit(type);
     const Scalar bits = ((Scalar)hash_mix(random) << 64 | random) & scalar_mask(type);
     const Scalar integers[INIT_ROUNDS / 2] = {scalar_mask(type), top, top - 1, bits | top, bits & ~top, top >> 1};
-    problem->inclusive = number % 2 == 1;
-    problem->has_init = true;
-    problem->init = integers[number / 2];
+    problem->init = item_of(integers[number / 2]);
     if (type_is_float(type)) { /* -0.0, a negative subnormal, a NaN, the infinities, and every bit of a fraction */
         const Scalar floats[INIT_ROUNDS / 2] = {top,
                                                 top | 3,
@@ -48,7 +58,7 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
                                                 scalar_highest(type),
                                                 scalar_lowest(type),
                                                 scalar_from_real(type, -1e4 / 3)};
-        problem->init = floats[number / 2];
+        problem->init = item_of(floats[number / 2]);
     }
 }
 
@@ -157,7 +167,7 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
                      offsets[problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS], offsets[ARRAY_OUTPUT]);
     } else if (item->trial == TRIAL_INITS) {
         error_prefix(error, "%s from %s", problem->inclusive ? "inclusive" : "exclusive",
-                     scalar_text(problem->type, problem->init).text);
+                     item_text(problem_result_type(problem), &problem->init).text);
     } else if (item->rounds > 1 && error->kind != ERROR_TOO_LARGE) {
         error_prefix(error, "in round %u of %u", number + 1, item->rounds);
     }

@@ -35,6 +35,7 @@ typedef enum {
     IF_SCANS = 1 << 20,
     IF_OFFSETS = 1 << 22,
     IF_TOTAL_PREDICATE = 1 << 23,
+    IF_BOOLS = 1 << 24,
     IF_KEYS_APART = 1 << 21, /* keys or flags that the output must not overlap */
     IF_LENGTHS = 1 << 5,
     IF_LOOKAHEAD = 1 << 6,
@@ -143,6 +144,7 @@ static const CaseTemplate templates[] = {
     {"only-last-kept", SIZE(TILE, 2, 5), .when = IF_FLAGS, .keys = KEYS_LAST_DIFFERS},
     {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS},
     {"any-values", SIZE(TILE, 2, 5), .when = IF_TOTAL_PREDICATE, .values = VALUES_ANY_BITS},
+    {"any-bools", SIZE(TILE, 2, 5), .when = IF_BOOLS, .values = VALUES_ANY_BITS},
     {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
@@ -194,20 +196,22 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_KEYS, keys},
         {IF_LENGTHS, lengths},
         {IF_TOTAL_PREDICATE, problem->has_where && predicate_is_total(problem->where.text)},
+        {IF_BOOLS, problem->type == TYPE_BOOL},
         {IF_OFFSETS, primitive_lists_offsets(problem->primitive)},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
-        {IF_ALIASES, primitive_alias(problem->primitive) != ARRAY_COUNT},
+        {IF_ALIASES, problem_may_alias(problem, primitive_alias(problem->primitive))},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
         {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
-        {IF_ANY_FORM, !catalogue->form_is_given},
-        {IF_FLOAT_VALUES, problem_has(problem, ARRAY_VALUES) && !problem->has_where && type_is_float(problem->type)},
+        {IF_ANY_FORM, !catalogue->form_is_given && !problem->has_op_file},
+        {IF_FLOAT_VALUES, problem_has(problem, ARRAY_VALUES) && !problem->has_where && !problem->has_op_file &&
+                              type_is_float(problem->type)},
         {IF_FLOAT_KEYS, keys && type_is_float(problem_array_type(problem, ARRAY_KEYS))},
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
         {IF_SHORT_LENGTHS, lengths && problem->length_type == TYPE_I32},
         {IF_STRESSED, named || (full && (catalogue->for_largest || small) && !OPERATORS[problem->op].compares &&
-                                TYPES[problem->type].kind != KIND_UNSIGNED)},
-        {IF_WIDE, TYPES[problem->type].bytes > 1},
+                                type_info(problem->type)->kind != KIND_UNSIGNED)},
+        {IF_WIDE, type_info(problem->type)->bytes > 1},
     };
     uint32_t met = 0;
     for (size_t i = 0; i < COUNT_OF(facts); ++i) {
@@ -231,26 +235,28 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
         [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),
         [UNIT_LARGE] = (uint64_t)1 << (device->choice.emulated ? 21 : 26),
-        [UNIT_4GIB] = ((uint64_t)1 << 32) / TYPES[plan->problem.type].bytes,
+        [UNIT_4GIB] = ((uint64_t)1 << 32) / type_info(plan->problem.type)->bytes,
     };
     return items[unit];
 }
 
 static void choose_form(Problem *problem, Form form, uint64_t random) {
     problem->inclusive = form == FORM_INCLUSIVE || (form == FORM_VARIED && (random & 1) != 0);
-    problem->has_init = form == FORM_INIT_TEN || (form == FORM_VARIED && (random & 2) != 0);
-    problem->init = scalar_from_integer(problem->type, form == FORM_INIT_TEN ? 10 : -7);
+    /* Only the user knows which values their operator takes. */
+    problem->has_init = !problem->has_op_file && (form == FORM_INIT_TEN || (form == FORM_VARIED && (random & 2) != 0));
+    const Type type = problem_result_type(problem);
+    problem->init = item_from_integer(type, form == FORM_INIT_TEN ? 10 : -7);
     if (form == FORM_VARIED && OPERATORS[problem->op].compares) {
         /* Near the identity, or it would hide the data. */
         const int64_t sign = OPERATORS[problem->op].data == TELLING_FALLING ? 1 : -1;
-        const Scalar identity = sign > 0 ? scalar_highest(problem->type) : scalar_lowest(problem->type);
-        problem->init = type_is_float(problem->type) ? scalar_from_integer(problem->type, sign * 30720) : identity ^ 7;
+        const Scalar identity = sign > 0 ? scalar_highest(type) : scalar_lowest(type);
+        problem->init = item_of(type_is_float(type) ? scalar_from_integer(type, sign * 30720) : identity ^ 7);
     }
     *problem = problem_normalise(*problem);
 }
 
 static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) {
-    const uint32_t offsets = 16 / TYPES[problem->type].bytes;
+    const uint32_t offsets = 16 / type_alignment(problem->type);
     if (template->rounds != 0) {
         return template->rounds;
     }
@@ -270,13 +276,16 @@ static bool is_only_ours(const CaseTemplate *template) {
 
 /* Why CUB's result is rightly not ours; NULL if it should be. */
 static const char *cub_differs(const CaseTemplate *template, const Problem *problem) {
-    const bool has_nans =
-        type_is_float(problem->type) && (template->values == VALUES_SPECIAL || template->trial == TRIAL_INITS);
+    const bool has_nans = type_is_float(problem_result_type(problem)) &&
+                          (template->values == VALUES_SPECIAL || template->trial == TRIAL_INITS);
     if (has_nans && OPERATORS[problem->op].compares) {
         return "CUB's min and max do not skip NaNs, or order the two zeros";
     }
     if (template->keys == KEYS_SPECIAL && PRIMITIVES[problem->primitive]->cub.reports_last_key) {
         return "CUB reports a run's last key, and these runs mix -0.0 and +0.0";
+    }
+    if (template->when == IF_BOOLS) {
+        return "in C++ a bool holds only 0 or 1";
     }
     if (template->in_place && primitive_compacts(problem->primitive)) {
         return "CUB compacts in place only through other calls, which are not run";
@@ -319,7 +328,9 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.rounds = rounds_of(template, problem);
     item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
                            hash_at(catalogue->seed, name_hash)};
-    item.placement = (Placement){.in_place = template->in_place, .most_selected = template->few_runs ? 1024 : 0};
+    item.placement =
+        (Placement){.in_place = template->in_place && problem_may_alias(problem, primitive_alias(problem->primitive)),
+                    .most_selected = template->few_runs ? 1024 : 0};
     for (ArrayId id = 0; template->shifted && id < ARRAY_COUNTER; ++id) {
         item.placement.offsets[id] = 1 + 2 * id;
     }

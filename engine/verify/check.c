@@ -17,7 +17,7 @@ typedef struct {
     size_t next_block; /* the one that `reference` stands before */
     Mismatch mismatch;
     uint64_t longest, digest;
-    bool failed;
+    _Atomic bool failed;
     Error *error;
 } Checking;
 
@@ -27,6 +27,8 @@ typedef struct {
     const Problem *problem;
     uint32_t thread;
     DataBlock block;
+    Reference reference, summary; /* before the block, and of it alone */
+    Checking *checking;
     Expected expected;
     Mismatch mismatch;
     uint64_t digest;
@@ -50,8 +52,7 @@ static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *ex
                              .actual = actual,
                              .sources = expected->sources,
                              .first_item = check->block.first,
-                             .any_nan =
-                                 is_result && type_is_float(problem->type) && !OPERATORS[problem->op].moves_bits};
+                             .any_nan = is_result && (problem_converts(problem) || !OPERATORS[problem->op].moves_bits)};
     if (!device->ops->download(device, actual, address + stretch.first * bytes, stretch.count * bytes, &check->error)) {
         return false;
     }
@@ -93,39 +94,67 @@ static void make_room(BlockCheck *check, const Recipe *recipe) {
     check->expected.upper = data_is_exact(check->problem, recipe) ? NULL : spare;
     check->expected.rest.items = spare;
     check->expected.heads = heads;
+    check->expected.user = &check->rig->user_code.calls;
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         check->expected.arrays[id].items =
             problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, id) : NULL;
     }
 }
 
-static bool compare_block(BlockCheck *check, const Checking *checking, Reference reference) {
-    make_room(check, checking->request->recipe);
-    reference_run(check->problem, &reference, &check->block, &check->expected);
-    return compare_outputs(check) && compare_inputs(check, checking->overwritten);
+/* These four may call the user's operator. */
+static void summarise(void *context) {
+    BlockCheck *const check = context;
+    check->summary = reference_summarise(check->problem, &check->block);
+}
+
+static void advance(void *context) {
+    const BlockCheck *const check = context;
+    reference_advance(check->problem, &check->checking->reference, &check->block, &check->summary);
+}
+
+static void expect_block(void *context) {
+    BlockCheck *const check = context;
+    reference_run(check->problem, &check->reference, &check->block, &check->expected);
+}
+
+static void expect_ending(void *context) {
+    BlockCheck *const check = context;
+    const Checking *const checking = check->checking;
+    PRIMITIVES[check->problem->primitive]->reference->finish(check->problem, &checking->reference, checking->longest,
+                                                             checking->request->longest_run, &check->expected);
+}
+
+static bool take_step(BlockCheck *check, void (*step)(void *context)) {
+    return user_code_run(&check->rig->user_code, step, check, &check->error);
+}
+
+static bool compare_block(BlockCheck *check) {
+    make_room(check, check->checking->request->recipe);
+    return take_step(check, expect_block) && compare_outputs(check) &&
+           compare_inputs(check, check->checking->overwritten);
 }
 
 /* Blocks start in order, so the one whose turn it is always has a thread. */
 static void check_block(void *context, size_t index, uint32_t thread) {
     Checking *const checking = context;
     const Problem *const problem = checking->request->problem;
-    BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread};
-    bool ok = rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error);
-    const Reference summary = ok ? reference_summarise(problem, &check.block) : reference_start(problem);
+    BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread, .checking = checking};
+    bool ok =
+        !checking->failed &&
+        rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error) &&
+        take_step(&check, summarise);
 
     (void)pthread_mutex_lock(&checking->lock);
     while (checking->next_block != index) {
         (void)pthread_cond_wait(&checking->advanced, &checking->lock);
     }
-    const Reference before = checking->reference;
-    if (ok) {
-        reference_advance(problem, &checking->reference, &check.block, &summary);
-    }
+    check.reference = checking->reference;
+    ok = ok && take_step(&check, advance);
     ++checking->next_block;
     (void)pthread_cond_broadcast(&checking->advanced);
     (void)pthread_mutex_unlock(&checking->lock);
 
-    ok = ok && compare_block(&check, checking, before);
+    ok = ok && compare_block(&check);
 
     (void)pthread_mutex_lock(&checking->lock);
     mismatch_merge(&checking->mismatch, &check.mismatch);
@@ -142,14 +171,13 @@ static void check_block(void *context, size_t index, uint32_t thread) {
 static bool check_ending(Checking *checking, Error *error) {
     const Problem *const problem = checking->request->problem;
     const ReferenceOps *const reference = PRIMITIVES[problem->primitive]->reference;
-    BlockCheck check = {.rig = checking->rig, .problem = problem, .block = {problem->n - (problem->n > 0)}};
+    BlockCheck check = {
+        .rig = checking->rig, .problem = problem, .block = {problem->n - (problem->n > 0)}, .checking = checking};
     if (reference->finish == NULL) {
         return true;
     }
     make_room(&check, checking->request->recipe);
-    reference->finish(problem, &checking->reference, checking->longest, checking->request->longest_run,
-                      &check.expected);
-    const bool ok = compare_outputs(&check);
+    const bool ok = take_step(&check, expect_ending) && compare_outputs(&check);
     mismatch_merge(&checking->mismatch, &check.mismatch);
     checking->digest += check.digest;
     *error = check.error;

@@ -1,12 +1,13 @@
 #include "engine/verify/data.h"
 
 #include "engine/verify/flags.h"
+#include "engine/verify/general_data.h"
 #include "util/hash.h"
 
 #include <math.h>
 
 static Scalar random_bits(Type type, uint64_t random) {
-    return (TYPES[type].bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
+    return (type_info(type)->bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
 }
 
 /* Random below a ceiling that rises to the end, so that new extremes keep coming. `reach` is how far along, of 2^32. */
@@ -46,7 +47,7 @@ static Scalar special(const Problem *problem, uint64_t index, uint64_t random) {
 
 /* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
 SPECIALISED void make_exact_summands(Type type, uint64_t seed, DataBlock block, uint32_t bytes) {
-    const uint32_t shift = 64 - (MIN(TYPES[type].fraction_bits, 40) - (bytes > 2 ? 8 : 0));
+    const uint32_t shift = 64 - (MIN(type_info(type)->fraction_bits, 40) - (bytes > 2 ? 8 : 0));
     int64_t before = (int64_t)(hash_at(seed, block.first) >> shift);
     for (uint32_t i = 0; i < block.count; ++i) {
         const int64_t after = (int64_t)(hash_at(seed, block.first + i + 1) >> shift);
@@ -96,6 +97,11 @@ SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, ui
         make_exact_summands(problem.type, recipe.seed, block, bytes);
     } else if (telling == TELLING_SPARSE) {
         make_sparse(problem.type, recipe, block, bytes);
+    } else if (telling == TELLING_ODD) { /* a product of odd numbers never wraps to 0 */
+        for (uint32_t i = 0; i < block.count; ++i) {
+            scalar_store(block.inputs[ARRAY_VALUES], i, bytes,
+                         random_bits(problem.type, hash_at(recipe.seed, block.first + i)) | 1);
+        }
     } else if (telling == TELLING_ANY_BITS) { /* any bits will do; the buffer has room for a last whole word */
         for (uint32_t i = 0; i < (block.count * bytes + 7) / 8; ++i) {
             scalar_store(block.inputs[ARRAY_VALUES], i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
@@ -125,11 +131,9 @@ static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t in
     case VALUES_ONES:
         return scalar_from_integer(type, 1);
     case VALUES_FIVES:
-        return scalar_from_integer(type, TYPES[type].kind == KIND_UNSIGNED ? 5 : -5);
-    case VALUES_TWO_MARKS:
-        return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
+        return scalar_from_integer(type, type_info(type)->kind == KIND_UNSIGNED ? 5 : -5);
     default:
-        return scalar_load(recipe->given[ARRAY_VALUES], index, TYPES[type].bytes);
+        return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
     }
 }
 
@@ -222,7 +226,7 @@ SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32
 
 static void make_keys(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
     const Type type = problem_array_type(problem, ARRAY_KEYS);
-    const size_t bytes = TYPES[type].bytes;
+    const size_t bytes = type_info(type)->bytes;
     if (recipe->keys == KEYS_GIVEN) {
         memcpy(block->inputs[ARRAY_KEYS], (const uint8_t *)recipe->given[ARRAY_KEYS] + block->first * bytes,
                block->count * bytes);
@@ -232,11 +236,12 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
         const uint64_t early = recipe->keys == KEYS_EARLY_HEADS ? 5 * (uint64_t)recipe->tile_items / 2 : 0;
         memset(block->inputs[ARRAY_KEYS], 0, block->count * bytes);
         for (uint64_t i = block->first; i < MIN(early, block->first + block->count); ++i) {
-            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, TYPES[type].bytes,
+            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, type_info(type)->bytes,
                          scalar_from_integer(type, (int64_t)(4 * i / early) + 1));
         }
         if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
-            scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, TYPES[type].bytes, scalar_from_integer(type, 1));
+            scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, type_info(type)->bytes,
+                         scalar_from_integer(type, 1));
         }
     } else {
         WITH_CONSTANT_BYTES(bytes, make_runs, type, *recipe, block);
@@ -252,12 +257,9 @@ FieldId recipe_density_field(const Problem *problem, const Recipe *recipe) {
     return recipe->keys == KEYS_UNIFORM ? problem_density_field(problem) : FIELD_COUNT;
 }
 
-void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    if (problem_has(problem, ARRAY_KEYS)) {
-        make_keys(problem, recipe, block);
-    }
+static void make_plain_values(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
     const uint32_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
-    if (bytes != 0 && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY)) {
+    if (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY) {
         WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
         if (recipe->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
             !problem_has(problem, ARRAY_KEYS)) {
@@ -266,16 +268,35 @@ void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *bl
         }
         return;
     }
-    for (uint32_t i = 0; bytes != 0 && i < block->count; ++i) {
+    for (uint32_t i = 0; i < block->count; ++i) {
         scalar_store(block->inputs[ARRAY_VALUES], i, bytes, value_at(problem, recipe, block->first + i));
     }
 }
 
-bool data_is_exact(const Problem *problem, const Recipe *recipe) {
-    if (!problem_rounds(problem)) {
-        return true;
+void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
+    Problem plain;
+    if (problem_has(problem, ARRAY_KEYS)) {
+        make_keys(problem, recipe, block);
     }
-    const double init = scalar_to_real(problem->type, problem_init(problem));
+    if (bytes == 0) {
+        return;
+    }
+    if (recipe->values == VALUES_GIVEN) {
+        memcpy(block->inputs[ARRAY_VALUES], (const uint8_t *)recipe->given[ARRAY_VALUES] + block->first * bytes,
+               block->count * bytes);
+    } else if (general_data_is_borrowed(problem, recipe, &plain)) {
+        make_plain_values(&plain, recipe, block);
+    } else {
+        general_data_make(problem, recipe, block);
+    }
+}
+
+bool data_is_exact(const Problem *problem, const Recipe *recipe) {
+    if (!problem_rounds(problem) || !problem_is_plain(problem)) {
+        return !problem_rounds(problem) || general_data_is_exact(problem, recipe);
+    }
+    const double init = scalar_to_real(problem->type, problem_init(problem).halves[0]);
     const bool small_init = init == rint(init) && fabs(init) <= 0x1p20;
     const bool counts = (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) && problem->n <= 1 << 20;
     return (recipe->values == VALUES_SPECIAL && init == 0) ||

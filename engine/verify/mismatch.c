@@ -4,49 +4,58 @@
 #include <math.h>
 
 /* Written so that a NaN fails every test but the one for an expected NaN. */
-static bool is_right(const Stretch *stretch, uint32_t index) {
-    const uint32_t bytes = TYPES[stretch->type].bytes;
-    const Scalar expected = scalar_load(stretch->expected, index, bytes);
-    const Scalar actual = scalar_load(stretch->actual, index, bytes);
-    if (actual == expected || (!stretch->any_nan && stretch->upper == NULL)) {
+static bool is_part_right(const Stretch *stretch, const Parts *parts, size_t offset, uint32_t part) {
+    const Type type = parts->types[part];
+    const Scalar expected = part_get(parts, (const uint8_t *)stretch->expected + offset, part);
+    const Scalar actual = part_get(parts, (const uint8_t *)stretch->actual + offset, part);
+    if (actual == expected || !type_is_float(type) || (!stretch->any_nan && stretch->upper == NULL)) {
         return actual == expected;
     }
-    const double lower = scalar_to_real(stretch->type, expected);
-    const double real = scalar_to_real(stretch->type, actual);
+    const double lower = scalar_to_real(type, expected);
+    const double real = scalar_to_real(type, actual);
     if (isnan(lower)) {
         return isnan(real);
     }
     return stretch->upper != NULL && real >= lower &&
-           real <= scalar_to_real(stretch->type, scalar_load(stretch->upper, index, bytes));
+           real <= scalar_to_real(type, part_get(parts, (const uint8_t *)stretch->upper + offset, part));
+}
+
+static bool is_right(const Stretch *stretch, const Parts *parts, size_t offset) {
+    bool right = true;
+    for (uint32_t part = 0; right && part < parts->count; ++part) {
+        right = is_part_right(stretch, parts, offset, part);
+    }
+    return right;
 }
 
 static Mismatch record(const Stretch *stretch, uint32_t index) {
-    const uint32_t bytes = TYPES[stretch->type].bytes;
+    const uint32_t bytes = type_info(stretch->type)->bytes;
     const uint32_t start = index - MIN(index, MISMATCH_AROUND / 2);
     Mismatch mismatch = {.array = stretch->array,
                          .type = stretch->type,
                          .index = stretch->first + index,
                          .item = stretch->first_item + (stretch->sources != NULL ? stretch->sources[index] : index),
-                         .expected = scalar_load(stretch->expected, index, bytes),
-                         .upper =
-                             scalar_load(stretch->upper != NULL ? stretch->upper : stretch->expected, index, bytes),
-                         .actual = scalar_load(stretch->actual, index, bytes),
+                         .expected = item_load(stretch->expected, index, bytes),
+                         .upper = item_load(stretch->upper != NULL ? stretch->upper : stretch->expected, index, bytes),
+                         .actual = item_load(stretch->actual, index, bytes),
                          .around_first = stretch->first + start,
                          .around_count = MIN(stretch->count - start, MISMATCH_AROUND)};
     for (uint32_t i = 0; i < mismatch.around_count; ++i) {
-        mismatch.around_expected[i] = scalar_load(stretch->expected, start + i, bytes);
-        mismatch.around_actual[i] = scalar_load(stretch->actual, start + i, bytes);
+        mismatch.around_expected[i] = item_load(stretch->expected, start + i, bytes);
+        mismatch.around_actual[i] = item_load(stretch->actual, start + i, bytes);
     }
     return mismatch;
 }
 
 Mismatch mismatch_find(const Stretch *stretch) {
     Mismatch mismatch = {0};
-    if (memcmp(stretch->expected, stretch->actual, (size_t)stretch->count * TYPES[stretch->type].bytes) == 0) {
+    const Parts parts = type_parts(stretch->type);
+    const size_t bytes = type_info(stretch->type)->bytes;
+    if (memcmp(stretch->expected, stretch->actual, stretch->count * bytes) == 0) {
         return mismatch;
     }
     for (uint32_t i = 0; i < stretch->count; ++i) {
-        if (!is_right(stretch, i)) {
+        if (!is_right(stretch, &parts, i * bytes)) {
             mismatch = mismatch.count == 0 ? record(stretch, i) : mismatch;
             ++mismatch.count;
         }
@@ -62,12 +71,17 @@ void mismatch_merge(Mismatch *into, const Mismatch *other) {
     into->count = count;
 }
 
+/* A tuple's would not fit. */
+static bool has_neighbours(const Mismatch *mismatch) {
+    return mismatch->around_count > 1 && !type_is_tuple(mismatch->type);
+}
+
 Neighbours mismatch_neighbours(const Mismatch *mismatch) {
     Neighbours around = {mismatch->around_first, "", ""};
-    for (uint32_t i = 0; mismatch->around_count > 1 && i < mismatch->around_count; ++i) {
-        APPEND(around.actual, "%s%s", i > 0 ? " " : "", scalar_text(mismatch->type, mismatch->around_actual[i]).text);
+    for (uint32_t i = 0; has_neighbours(mismatch) && i < mismatch->around_count; ++i) {
+        APPEND(around.actual, "%s%s", i > 0 ? " " : "", item_text(mismatch->type, &mismatch->around_actual[i]).text);
         APPEND(around.expected, "%s%s", i > 0 ? " " : "",
-               scalar_text(mismatch->type, mismatch->around_expected[i]).text);
+               item_text(mismatch->type, &mismatch->around_expected[i]).text);
     }
     return around;
 }
@@ -75,9 +89,9 @@ Neighbours mismatch_neighbours(const Mismatch *mismatch) {
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error) {
     const Type type = mismatch->type;
     error_set(error, ERROR_WRONG, "%s[%" PRIu64 "] is %s, expected %s", mismatch->array, mismatch->index,
-              scalar_text(type, mismatch->actual).text, scalar_text(type, mismatch->expected).text);
-    if (mismatch->upper != mismatch->expected) {
-        APPEND(error->message, " to %s", scalar_text(type, mismatch->upper).text);
+              item_text(type, &mismatch->actual).text, item_text(type, &mismatch->expected).text);
+    if (memcmp(mismatch->upper.bytes, mismatch->expected.bytes, sizeof(Item)) != 0) {
+        APPEND(error->message, " to %s", item_text(type, &mismatch->upper).text);
     }
     if (geometry != NULL) {
         const uint64_t thread = mismatch->item % geometry->tile_items / geometry->items;
@@ -85,7 +99,7 @@ void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error
                mismatch->item / geometry->tile_items, thread / 32, thread % 32);
     }
     APPEND(error->message, "; %" PRIu64 " bad item%s", mismatch->count, mismatch->count == 1 ? "" : "s");
-    if (mismatch->around_count > 1) {
+    if (has_neighbours(mismatch)) {
         const Neighbours around = mismatch_neighbours(mismatch);
         APPEND(error->message, "; from [%" PRIu64 "]: %s, expected %s", around.first, around.actual, around.expected);
     }

@@ -26,10 +26,10 @@ typedef struct {
     Type type;
     uint64_t index;
     uint64_t item; /* of the input: the one whose thread is responsible */
-    Scalar expected, upper, actual;
+    Item expected, upper, actual;
     uint64_t around_first;
     uint32_t around_count;
-    Scalar around_expected[MISMATCH_AROUND], around_actual[MISMATCH_AROUND];
+    Item around_expected[MISMATCH_AROUND], around_actual[MISMATCH_AROUND];
 } Mismatch;
 
 Mismatch mismatch_find(const Stretch *stretch);

@@ -2,9 +2,7 @@
 
 #include "engine/compile/cache.h"
 #include "tuning/problem/predicate.h"
-
-#include <setjmp.h>
-#include <signal.h>
+#include "util/guard.h"
 
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
@@ -13,22 +11,10 @@ enum { MOST_OBJECT_BYTES = 1 << 24 };
 static const char TRAPS[] =
     "-fsanitize=integer-divide-by-zero,signed-integer-overflow,shift-exponent,float-cast-overflow";
 
-static _Thread_local sigjmp_buf *asking;
-
-/* A trap is SIGILL on x86, SIGTRAP on Arm, and SIGABRT in libgcc. One from elsewhere ends the process as it would have.
- */
-static void on_trap(int number) {
-    if (asking != NULL) {
-        siglongjmp(*asking, 1);
-    }
-    (void)signal(number, SIG_DFL);
-    (void)raise(number);
-}
-
 /* The compiler's messages then name the flag, and a column of the user's own text. It gets the types that NVRTC has,
  * and no more of <stdint.h>, whose macros would pass here and fail on a GPU. */
 static void put_source(const Problem *problem, Text *source) {
-    const char *const type = TYPES[predicate_operand(problem->type)].cpp;
+    const char *const type = type_info(predicate_operand(problem->type))->cpp;
     for (uint32_t bits = 8; bits <= 64; bits *= 2) {
         text_printf(source, "typedef __INT%u_TYPE__ int%u_t;\ntypedef __UINT%u_TYPE__ uint%u_t;\n", bits, bits, bits,
                     bits);
@@ -65,7 +51,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);
         error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s", problem->where.text,
-                  TYPES[problem->type].name, complaint);
+                  type_info(problem->type)->name, complaint);
     }
     text_free(&source);
     text_free(&log);
@@ -82,9 +68,6 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     Text binary = {0};
     oracle_free(oracle);
     *oracle = (Oracle){problem->type, problem->where};
-    (void)signal(SIGILL, on_trap);
-    (void)signal(SIGTRAP, on_trap);
-    (void)signal(SIGABRT, on_trap);
     put_source(problem, &key);
     const bool ok = cache_fetch(&key, compile, problem, &binary, error) &&
                     shared_object_load(&oracle->object, &binary, error) &&
@@ -94,29 +77,37 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
 }
 
 static bool holds(const Oracle *oracle, const void *values, uint32_t index) {
-    const uint32_t bytes = TYPES[oracle->type].bytes;
+    const uint32_t bytes = type_info(oracle->type)->bytes;
     if (predicate_operand(oracle->type) == oracle->type) {
         return oracle->answer((const uint8_t *)values + (size_t)index * bytes);
     }
     return oracle->answer(&(float){(float)scalar_to_real(oracle->type, scalar_load(values, index, bytes))});
 }
 
-bool oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count, Error *error) {
-    sigjmp_buf trapped;
-    volatile uint32_t at = 0;
-    if (sigsetjmp(trapped, 1) == 0) {
-        asking = &trapped;
-        for (uint32_t i = 0; i < count; at = ++i) {
-            flags[i] = holds(oracle, values, i);
-        }
+typedef struct {
+    const Oracle *oracle;
+    const void *values;
+    uint8_t *flags;
+    uint32_t count;
+    volatile uint32_t at;
+} Asking;
+
+static void ask(void *context) {
+    Asking *const asking = context;
+    for (uint32_t i = 0; i < asking->count; asking->at = ++i) {
+        asking->flags[i] = holds(asking->oracle, asking->values, i);
     }
-    asking = NULL;
-    return at == count ||
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): ask writes the flags
+bool oracle_ask(const Oracle *oracle, const void *values, uint8_t *flags, uint32_t count, Error *error) {
+    Asking asking = {oracle, values, flags, count, 0};
+    return guard_run(ask, &asking, 0, &(Mishap){0}) ||
            FAIL(error, ERROR_SOURCE,
                 "'%s' is undefined where x is the %s %s: it divides by zero, overflows, shifts too far or "
                 "casts out of range",
-                oracle->where.text, TYPES[oracle->type].name,
-                scalar_text(oracle->type, scalar_load(values, at, TYPES[oracle->type].bytes)).text);
+                oracle->where.text, type_info(oracle->type)->name,
+                scalar_text(oracle->type, scalar_load(values, asking.at, type_info(oracle->type)->bytes)).text);
 }
 
 void oracle_free(Oracle *oracle) {

@@ -2,8 +2,6 @@
 
 #include <stdatomic.h>
 
-enum { STAGE_BYTES = DATA_BLOCK_ITEMS * sizeof(Scalar) };
-
 static uint64_t aligned(uint64_t bytes) {
     return (bytes + RIG_GUARD_BYTES - 1) / RIG_GUARD_BYTES * RIG_GUARD_BYTES;
 }
@@ -18,9 +16,10 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
         for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
             if (problem_writes(problem, id) == (area == 1)) {
                 const bool has_room = id != ARRAY_OUTPUT || !placement->in_place;
-                regions[id] =
-                    (Region){end + RIG_GUARD_BYTES + (uint64_t)placement->offsets[id] * problem_item_bytes(problem, id),
-                             has_room ? problem_array_bytes(problem, id, selected) : 0};
+                const uint64_t step = placement->by_members ? type_alignment(problem_array_type(problem, id))
+                                                            : problem_item_bytes(problem, id);
+                regions[id] = (Region){end + RIG_GUARD_BYTES + placement->offsets[id] * step,
+                                       has_room ? problem_array_bytes(problem, id, selected) : 0};
                 end = aligned(regions[id].address + regions[id].bytes) + RIG_GUARD_BYTES;
             }
         }
@@ -54,10 +53,24 @@ static bool reserve(Device *device, Region *memory, uint64_t bytes, Error *error
     return true;
 }
 
+static void release_stages(Rig *rig) {
+    for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
+        if (rig->staging[i] != NULL) {
+            rig->device->ops->release_staging(rig->device, rig->staging[i]);
+            rig->staging[i] = NULL;
+        }
+    }
+}
+
 bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error) {
     Region areas[2];
     lay_out(problem, placement, rig->regions, areas);
-    if (!oracle_load(&rig->oracle, problem, error) ||
+    const size_t stage_bytes = DATA_BLOCK_ITEMS * MAX(sizeof(Scalar), type_info(problem->type)->bytes);
+    if (stage_bytes > rig->stage_bytes) {
+        release_stages(rig);
+        rig->stage_bytes = stage_bytes;
+    }
+    if (!oracle_load(&rig->oracle, problem, error) || !user_code_load(&rig->user_code, problem, error) ||
         !reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
         return false;
     }
@@ -88,7 +101,7 @@ uint64_t rig_block_count(const Problem *problem) {
 bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error) {
     void *memory = rig->staging[thread];
     if (memory == NULL &&
-        !rig->device->ops->allocate_staging(rig->device, (size_t)STAGE_COUNT * STAGE_BYTES, &memory, error)) {
+        !rig->device->ops->allocate_staging(rig->device, STAGE_COUNT * rig->stage_bytes, &memory, error)) {
         return false;
     }
     rig->staging[thread] = memory;
@@ -96,7 +109,18 @@ bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error) {
 }
 
 uint8_t *rig_stage(const Rig *rig, uint32_t thread, uint32_t stage) {
-    return rig->staging[thread] + (size_t)stage * STAGE_BYTES;
+    return rig->staging[thread] + stage * rig->stage_bytes;
+}
+
+typedef struct {
+    const Problem *problem;
+    const Recipe *recipe;
+    const DataBlock *block;
+} Making;
+
+static void make_data(void *context) {
+    const Making *const making = context;
+    data_make(making->problem, making->recipe, making->block);
 }
 
 bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
@@ -105,13 +129,13 @@ bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size
         return false;
     }
     const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
-    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS)};
+    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &rig->user_code.calls};
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, id) : NULL;
     }
-    data_make(problem, recipe, block);
-    if (!problem->has_where) {
-        return true;
+    const bool made = user_code_run(&rig->user_code, make_data, &(Making){problem, recipe, block}, error);
+    if (!made || !problem->has_where) {
+        return made;
     }
     block->inputs[ARRAY_KEYS] = rig_stage(rig, thread, ARRAY_KEYS);
     return oracle_ask(&rig->oracle, block->inputs[ARRAY_VALUES], block->inputs[ARRAY_KEYS], block->count, error);
@@ -170,10 +194,6 @@ void rig_free(Rig *rig) {
     oracle_free(&rig->oracle);
     release(rig->device, &rig->memory);
     release(rig->device, &rig->workspace_memory);
-    for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
-        if (rig->staging[i] != NULL) {
-            rig->device->ops->release_staging(rig->device, rig->staging[i]);
-            rig->staging[i] = NULL;
-        }
-    }
+    user_code_free(&rig->user_code);
+    release_stages(rig);
 }

@@ -5,6 +5,7 @@
 #include "engine/launch/launch.h"
 #include "engine/verify/data.h"
 #include "engine/verify/oracle.h"
+#include "engine/verify/user_code.h"
 #include "util/pool.h"
 
 /* Input guards hold a large value, so that reading one changes a result. */
@@ -19,6 +20,7 @@ typedef struct {
     bool in_place;
     uint64_t most_selected; /* room in a compacted output; 0 for every item */
     bool copy_room;         /* both areas are to hold half of the problem's traffic */
+    bool by_members;        /* a tuple's offset counts its widest members, not items */
 } Placement;
 
 /* One thread's host buffers, each for a block of the widest items. An array's own holds an input, or what an output
@@ -35,13 +37,15 @@ typedef struct {
     ArrayId holds_output; /* ARRAY_OUTPUT, or the input that it is written over */
     uint8_t poison;
     Oracle oracle;
+    UserCode user_code;
+    size_t stage_bytes;
     uint8_t *staging[POOL_MOST_THREADS];
 } Rig;
 
 /* Device memory that rig_place would need. */
 uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement);
 
-/* It loads the predicate too, so that one which does not compile is refused before any kernel. */
+/* It loads the user's predicate or operator too, so that a bad one is refused before any kernel. */
 bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error);
 
 /* A workspace of exactly this size, in memory that held garbage. */

@@ -42,6 +42,8 @@ typedef struct {
     size_t first_task; /* where a new worker starts */
     int32_t parent;
     Path scratch; /* for the worker's temporary files; the parent removes it however the worker ends */
+    bool has_operator;
+    OperatorSource operator_source; /* the parent's, which the tasks name by its label */
     size_t offsets[JOB_PARTS + 1];
 } Job;
 

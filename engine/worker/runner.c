@@ -35,6 +35,10 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     job.task_bytes = type->task_bytes;
     job.task_count = parts[JOB_TASKS].length / type->task_bytes;
     job.parent = getpid();
+    job.has_operator = operator_file_latest() != NULL;
+    if (job.has_operator) {
+        job.operator_source = operator_file_latest()->source;
+    }
     job.offsets[0] = (sizeof job + 63) / 64 * 64;
     for (uint32_t i = 0; i < JOB_PARTS; ++i) {
         job.offsets[i + 1] = job.offsets[i] + (parts[i].length + 63) / 64 * 64;

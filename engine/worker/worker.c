@@ -152,7 +152,9 @@ int32_t worker_main(const JobType *const *types) {
         (void)setenv("TMPDIR", worker.job->scratch.text, 1);
     }
     Error error = {0};
-    if (!run_tasks(&worker, &error)) {
+    const OperatorFile *file = NULL;
+    if ((worker.job->has_operator && !operator_file_add(&worker.job->operator_source, &file, &error)) ||
+        !run_tasks(&worker, &error)) {
         const bool broken = error.kind == ERROR_FAULT || error.kind == ERROR_HANG;
         send_message(broken ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, &error, sizeof error);
         _exit(0); /* compilers may still be running, and the device may be beyond cleaning up */

@@ -4,15 +4,20 @@
 
 #include "common/words.h"
 
-#define SS_VALUE_IS_FLOAT (SS_VALUE_KIND == SS_KIND_FLOAT || SS_VALUE_KIND == SS_KIND_BFLOAT)
+#define SS_ACC_IS_FLOAT (SS_RESULT_KIND == SS_KIND_FLOAT || SS_RESULT_KIND == SS_KIND_BFLOAT)
+#define SS_ACC_IS_COMPOUND (SS_RESULT_KIND == SS_KIND_COMPOUND)
 
-enum { SS_ACC_WORDS = (SS_VALUE_BYTES + 3) / 4 };
+enum { SS_ACC_WORDS = (SS_RESULT_BYTES + 3) / 4 };
+
+#if SS_ACC_IS_COMPOUND
+#include "common/compound.h"
+#else
 
 /* Narrow integers widen to a word. Their sums need no masking: the low bits are right whatever lies above. */
-#if SS_VALUE_BYTES == 16
+#if SS_RESULT_BYTES == 16
 typedef unsigned __int128 Bits;
 typedef __int128 SignedBits;
-#elif SS_VALUE_BYTES == 8
+#elif SS_RESULT_BYTES == 8
 typedef uint64_t Bits;
 typedef int64_t SignedBits;
 #else
@@ -20,7 +25,7 @@ typedef uint32_t Bits;
 typedef int32_t SignedBits;
 #endif
 
-#if SS_VALUE_IS_FLOAT && SS_VALUE_BYTES == 8
+#if SS_ACC_IS_FLOAT && SS_RESULT_BYTES == 8
 typedef double Acc;
 #define acc_from_bits f64_from_bits
 #define acc_bits f64_bits
@@ -28,7 +33,7 @@ typedef double Acc;
 #define acc_max f64_max
 #define SS_MIN_IDENTITY f64_from_bits(0x7ff8000000000000ULL) /* a NaN, which min and max skip */
 #define SS_MAX_IDENTITY SS_MIN_IDENTITY
-#elif SS_VALUE_IS_FLOAT
+#elif SS_ACC_IS_FLOAT
 typedef float Acc;
 #define acc_from_bits f32_from_bits
 #define acc_bits f32_bits
@@ -37,7 +42,7 @@ typedef float Acc;
 #define SS_MIN_IDENTITY f32_from_bits(0x7fc00000U)
 #define SS_MAX_IDENTITY SS_MIN_IDENTITY
 #else
-#if SS_VALUE_KIND == SS_KIND_SIGNED
+#if SS_RESULT_KIND == SS_KIND_SIGNED
 typedef SignedBits Acc;
 #define SS_MIN_IDENTITY ((Acc)(~(Bits)0 >> 1))
 #else
@@ -63,14 +68,6 @@ SS_FN Acc acc_max(Acc a, Acc b) {
 }
 #endif
 
-/* The operator's header gives:
- *
- *   acc_join, SS_ACC_IDENTITY   the first operand comes earlier in the input
- *   SS_ACC_ANY_ORDER            whether no regrouping or swap changes a bit
- *   SS_ACC_ADDS                 whether it is addition, so that narrow integers can stay packed
- *   acc_hides_earlier           whether nothing before this value can affect a join with it */
-#include SS_OPERATOR
-
 SS_FN Acc acc_from_words(const uint32_t *words) {
     Bits bits = 0;
     SS_UNROLL
@@ -86,6 +83,18 @@ SS_FN void acc_to_words(uint32_t *words, Acc acc) {
         words[i] = (uint32_t)(acc_bits(acc) >> 32 * i);
     }
 }
+
+#endif
+
+/* The operator's header gives:
+ *
+ *   acc_join, SS_ACC_IDENTITY   the first operand comes earlier in the input
+ *   SS_ACC_ANY_ORDER            whether no regrouping or swap changes a bit
+ *   SS_ACC_ADDS                 whether it is addition, so that narrow integers can stay packed
+ *   acc_hides_earlier           whether nothing before this value can affect a join with it
+ *   SS_ACC_HAS_OWN_START        defined if a scan with no initial value starts from the identity, unknown to the host
+ */
+#include SS_OPERATOR
 
 SS_FN Acc acc_shuffle(Acc acc, uint32_t lane) {
     uint32_t words[SS_ACC_WORDS];

@@ -85,11 +85,11 @@ SS_FN void warp_drain(uint64_t address, uint32_t home, uint32_t bytes) {
     const uint32_t begin = (uint32_t)((0 - address) % SS_VECTOR);
     const uint32_t end = begin + (ss_max(bytes, begin) - begin) / SS_VECTOR * SS_VECTOR;
     SS_UNROLL
-    for (uint32_t round = 0; round < (SS_THREAD_VALUE_BYTES + SS_VECTOR - 1) / SS_VECTOR; ++round) {
+    for (uint32_t round = 0; round < (SS_THREAD_RESULT_BYTES + SS_VECTOR - 1) / SS_VECTOR; ++round) {
         const uint32_t at = begin + (round * SS_LANES + lane) * SS_VECTOR;
         if (at < end) {
             uint32_t vector[4];
-            words_from_shared(vector, home + at, SS_VECTOR, SS_VALUE_BYTES);
+            words_from_shared(vector, home + at, SS_VECTOR, SS_RESULT_ALIGN);
             output_write(address + at, vector, SS_VECTOR);
         }
     }

@@ -33,7 +33,7 @@ SS_FN Keys keys_from_input(const SsParams *params, Chunk mine) {
     if (SS_KEY_HISTORY > 1 && mine.first > 1 && mine.valid > 0) {
         input_read(keys.earlier, address - 2 * (uint64_t)SS_KEY_BYTES, SS_KEY_BYTES);
     }
-    words_from_input(keys.words, address, SS_KEY_BYTES, mine.valid);
+    words_from_input(keys.words, address, SS_KEY_BYTES, SS_KEY_BYTES, mine.valid);
     return keys;
 }
 

@@ -12,10 +12,13 @@
 
 enum {
     SS_LISTED_BYTES = SS_LISTS_VALUES ? SS_VALUE_BYTES : SS_KEY_BYTES,
+    SS_LISTED_ALIGN = SS_LISTS_VALUES ? SS_VALUE_ALIGN : SS_KEY_BYTES,
+    SS_TOTAL_ALIGN = SS_JOINS ? SS_RESULT_ALIGN : SS_TOTAL_BYTES,
+    SS_LISTS_TUPLES = SS_LISTED_ALIGN != SS_LISTED_BYTES || SS_TOTAL_ALIGN != SS_TOTAL_BYTES, /* which go singly */
     SS_LISTED_WORDS = (SS_LISTED_BYTES + 3) / 4,
     /* The heads that a lane writes at once: as many as one access holds, to each output and to their positions. */
     SS_WIDER_OUTPUT_BYTES = SS_LISTED_BYTES > SS_TOTAL_BYTES ? SS_LISTED_BYTES : SS_TOTAL_BYTES,
-    SS_LIST_GROUP = SS_VECTOR / (SS_WIDER_OUTPUT_BYTES > 2 ? SS_WIDER_OUTPUT_BYTES : 2),
+    SS_LIST_GROUP = SS_LISTS_TUPLES ? 1 : SS_VECTOR / (SS_WIDER_OUTPUT_BYTES > 2 ? SS_WIDER_OUTPUT_BYTES : 2),
     SS_FEW_LISTED = 2 * SS_LANES /* these are quicker written singly */
 };
 
@@ -63,13 +66,15 @@ SS_FN uint32_t listing_position(const Listing *listing, uint32_t slot) {
 }
 
 SS_FN void listing_item(uint32_t *item, const Listing *listing, uint32_t position) {
-    shared_read(item, listing->staged.items + position * (uint32_t)listing->staged.stride, SS_LISTED_BYTES);
+    item_from_shared(item, listing->staged.items + position * (uint32_t)listing->staged.stride, SS_LISTED_BYTES,
+                     SS_LISTED_ALIGN);
 }
 
 /* Of the items from `position` up to `next`. */
 SS_FN void listing_total(uint32_t *total, const Listing *listing, uint32_t position, uint32_t next) {
 #if SS_JOINS
-    shared_read(total, listing->staged.scanned + (ss_max(next, position + 1) - 1) * SS_VALUE_BYTES, SS_VALUE_BYTES);
+    item_from_shared(total, listing->staged.scanned + (ss_max(next, position + 1) - 1) * SS_TOTAL_BYTES, SS_TOTAL_BYTES,
+                     SS_TOTAL_ALIGN);
 #else
     (void)listing;
     total[0] = next - position;
@@ -81,20 +86,21 @@ SS_FN void write_single(const Listing *listing, uint32_t slot) {
     const uint32_t position = listing_position(listing, ss_min(slot, listing->end - 1));
     const uint32_t next = listing_position(listing, ss_min(slot + 1, listing->end - 1));
     uint32_t item[SS_LISTED_WORDS];
-    uint32_t total[4] = {0, 0, 0, 0};
+    uint32_t total[8] = {0};
     listing_item(item, listing, position);
-    output_write_if(slot < listing->end, listing->items_out + (uint64_t)slot * SS_LISTED_BYTES, item, SS_LISTED_BYTES);
+    item_to_output_if(slot < listing->end, listing->items_out + (uint64_t)slot * SS_LISTED_BYTES, item, SS_LISTED_BYTES,
+                      SS_LISTED_ALIGN);
     if (SS_TOTAL_BYTES != 0) {
         listing_total(total, listing, position, next);
-        output_write_if(slot + 1 < listing->end, listing->totals_out + (uint64_t)slot * SS_TOTAL_BYTES, total,
-                        SS_TOTAL_BYTES);
+        item_to_output_if(slot + 1 < listing->end, listing->totals_out + (uint64_t)slot * SS_TOTAL_BYTES, total,
+                          SS_TOTAL_BYTES, SS_TOTAL_ALIGN);
     }
 }
 
 SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
     uint32_t positions[4];
-    uint32_t items[4];
-    uint32_t totals[4];
+    uint32_t items[8];
+    uint32_t totals[8];
     shared_read(positions, listing->staged.list + 2 * slot, 2 * SS_LIST_GROUP);
     SS_UNROLL
     for (uint32_t i = 0; i < SS_LIST_GROUP; ++i) {
@@ -102,7 +108,7 @@ SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
         const uint32_t next =
             i + 1 < SS_LIST_GROUP ? narrow_item(positions, i + 1, 2) : listing_position(listing, slot + SS_LIST_GROUP);
         uint32_t item[SS_LISTED_WORDS];
-        uint32_t total[4] = {0, 0, 0, 0};
+        uint32_t total[8] = {0};
         listing_item(item, listing, position);
         words_put(items, item, i * SS_LISTED_BYTES, SS_LISTED_BYTES);
         listing_total(total, listing, position, next);
@@ -118,7 +124,7 @@ SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
 
 /* Slots begin..stop-1 go in groups, if the two outputs agree on where one starts. The rest go singly. */
 SS_FN void listing_write(const Listing *listing) {
-    const bool grouped = listing->end - listing->first > SS_FEW_LISTED &&
+    const bool grouped = !SS_LISTS_TUPLES && listing->end - listing->first > SS_FEW_LISTED &&
                          listing->totals_out / ss_max(SS_TOTAL_BYTES, 1) % SS_LIST_GROUP == 0;
     const uint32_t begin = grouped ? ss_round_up(listing->first, SS_LIST_GROUP) : 0;
     const uint32_t stop = grouped ? (listing->end - 1) / SS_LIST_GROUP * SS_LIST_GROUP : 0;

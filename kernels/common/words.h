@@ -34,7 +34,7 @@ SS_FN void words_put(uint32_t *words, const uint32_t *part, uint32_t at, uint32_
 
 /* Reads whole aligned accesses around a misaligned range and shifts them in registers. Narrower accesses would
  * conflict on banks, since threads lie a whole number of vectors apart. */
-SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t item_bytes) {
+SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t align) {
     const uint32_t width = ss_max(widest_access(bytes), 4);
     const uint32_t whole = ss_round_up(bytes, width);
     const uint32_t count = (bytes + 3) / 4;
@@ -49,7 +49,7 @@ SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t 
     }
     SS_UNROLL
     for (uint32_t step = 2; step > 0; --step) {
-        const bool moves = 4 * step < width && 4 * step >= item_bytes && (shift & 4 * step) != 0;
+        const bool moves = 4 * step < width && 4 * step >= align && (shift & 4 * step) != 0;
         SS_UNROLL
         for (uint32_t i = 0; i < count + step; ++i) {
             raw[i] = moves ? raw[i + step] : raw[i];
@@ -57,15 +57,16 @@ SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t 
     }
     SS_UNROLL
     for (uint32_t i = 0; i < count; ++i) {
-        words[i] = item_bytes < 4 ? funnel_right(raw[i], raw[i + 1], shift % 4 * 8) : raw[i];
+        words[i] = align < 4 ? funnel_right(raw[i], raw[i + 1], shift % 4 * 8) : raw[i];
     }
 }
 
-/* `offset` need only be aligned to an item. What lies past `bytes` in the last word is arbitrary. */
-SS_FN void words_from_shared(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t item_bytes) {
+/* `offset` need only be a multiple of `align`, as an item's is. What lies past `bytes` in the last word is arbitrary.
+ */
+SS_FN void words_from_shared(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t align) {
     const uint32_t width = widest_access(bytes);
-    if (width < 4 || (width > item_bytes && offset % width != 0)) {
-        words_from_shared_shifted(words, offset, bytes, item_bytes);
+    if (width < 4 || (width > align && offset % width != 0)) {
+        words_from_shared_shifted(words, offset, bytes, align);
         return;
     }
     SS_UNROLL
@@ -97,12 +98,12 @@ SS_FN void words_from_input_by(uint32_t *words, uint64_t address, uint32_t bytes
 }
 
 /* Reads a thread's `valid` items straight from global memory; the rest are zero. */
-SS_FN void words_from_input(uint32_t *words, uint64_t address, uint32_t item_bytes, uint32_t valid) {
+SS_FN void words_from_input(uint32_t *words, uint64_t address, uint32_t item_bytes, uint32_t align, uint32_t valid) {
     const uint32_t bytes = SS_ITEMS * item_bytes;
     if (valid == SS_ITEMS && address % widest_access(bytes) == 0) {
         words_from_input_by(words, address, bytes, widest_access(bytes), bytes);
     } else {
-        words_from_input_by(words, address, bytes, item_bytes, valid * item_bytes);
+        words_from_input_by(words, address, bytes, align, valid * item_bytes);
     }
 }
 
@@ -117,12 +118,32 @@ SS_FN void words_to_output_by(uint64_t address, const uint32_t *words, uint32_t 
     }
 }
 
-SS_FN void words_to_output(uint64_t address, const uint32_t *words, uint32_t item_bytes, uint32_t valid) {
+SS_FN void words_to_output(uint64_t address, const uint32_t *words, uint32_t item_bytes, uint32_t align,
+                           uint32_t valid) {
     const uint32_t bytes = SS_ITEMS * item_bytes;
     if (valid == SS_ITEMS && address % widest_access(bytes) == 0) {
         words_to_output_by(address, words, bytes, widest_access(bytes), bytes);
     } else {
-        words_to_output_by(address, words, bytes, item_bytes, valid * item_bytes);
+        words_to_output_by(address, words, bytes, align, valid * item_bytes);
+    }
+}
+
+/* One item. A tuple takes several accesses. */
+SS_FN void item_from_shared(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t align) {
+    SS_UNROLL
+    for (uint32_t at = 0; at < bytes; at += align) {
+        uint32_t part[4];
+        shared_read(part, offset + at, align);
+        words_put(words, part, at, align);
+    }
+}
+
+SS_FN void item_to_output_if(bool wanted, uint64_t address, const uint32_t *words, uint32_t bytes, uint32_t align) {
+    SS_UNROLL
+    for (uint32_t at = 0; at < bytes; at += align) {
+        uint32_t part[4];
+        words_get(part, words, at, align);
+        output_write_if(wanted, address + at, part, align);
     }
 }
 

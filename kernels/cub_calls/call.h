@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t keys_in, values_in, items_out, totals_out, run_count;
     uint64_t n;
-    uint32_t init[4];
+    uint32_t init[8];
     void *stream;
     uint64_t scratch; /* 0 only asks for scratch_bytes */
     size_t scratch_bytes;

@@ -5,6 +5,9 @@
 #include <cub/thread/thread_operators.cuh>
 #include <cuda/functional>
 #include <cuda/std/functional>
+#if CUB_VERSION < 200800
+#include <thrust/functional.h>
+#endif
 
 namespace adapter {
 
@@ -23,6 +26,23 @@ struct last {
     }
 };
 
+// Typed operators make CUB convert each item, and accumulate in that type.
+template <class T> struct last_of {
+    __host__ __device__ T operator()(T earlier, T later) const {
+        return last{}(earlier, later);
+    }
+};
+
+// Stands for any operator from a file, since no selection depends on which. An entry defines its own.
+template <class T> struct file_of {
+    __host__ __device__ T operator()(T, T later) const {
+        return later;
+    }
+    static T start() {
+        return {};
+    }
+};
+
 // Stands for any predicate, since no selection depends on which. An entry defines its own.
 struct Where {};
 
@@ -31,13 +51,17 @@ struct Where {};
 using sum = cub::Sum;
 using min = cub::Min;
 using max = cub::Max;
+template <class T> using min_of = thrust::minimum<T>;
+template <class T> using max_of = thrust::maximum<T>;
 #else
 using sum = cuda::std::plus<>;
 using min = cuda::minimum<>;
 using max = cuda::maximum<>;
+template <class T> using min_of = cuda::minimum<T>;
+template <class T> using max_of = cuda::maximum<T>;
 #endif
-
-// Left alone, CUB sums 2-byte floats in their own type. This one makes it use f32, as our kernels do.
-using sum_in_f32 = cuda::std::plus<float>;
+using prod = cuda::std::multiplies<>;
+template <class T> using sum_of = cuda::std::plus<T>;
+template <class T> using prod_of = cuda::std::multiplies<T>;
 
 } // namespace adapter

@@ -11,13 +11,17 @@
 #pragma once
 
 #include <cub/version.cuh>
+#include <cuda/std/complex>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <cfloat>
+#include <cmath>
 #include <cstdint>
 
 #include "cub_calls/call.h"
 #include "cub_calls/operators.h"
+#include "cub_calls/tuple.h"
 
 #define SS_SELECTORS (SS_ASKS && CUB_VERSION >= 300400)
 #define SS_HUBS (SS_ASKS && CUB_VERSION < 300400)
@@ -33,19 +37,25 @@ template <class T> struct Scattered {
     using iterator_category = cuda::std::random_access_iterator_tag;
 };
 
-enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16 };
+enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16, OWN_START = 32 };
 
-template <class ItemT, class KeyT, class LengthT, class OffsetT, class OpT, uint32_t Flags> struct Problem {
+// Left alone, CUB joins 2-byte floats in their own type. A typed operator and InitialT make it use f32, as our kernels
+// do.
+template <class ItemT, class KeyT, class LengthT, class OffsetT, class OpT, uint32_t Flags, class ResultT = ItemT,
+          class InitialT = ResultT>
+struct Problem {
     using Item = ItemT;
     using Key = KeyT;
     using Length = LengthT;
     using Offset = OffsetT;
     using Op = OpT; // or the predicate
-    using Initial = cuda::std::conditional_t<cuda::std::is_same<Op, sum_in_f32>::value, float, Item>;
+    using Result = ResultT;
+    using Initial = InitialT;
     using Input = cuda::std::conditional_t<(Flags & SCATTERED) != 0, Scattered<Item>, Item *>;
     static constexpr bool flagged = (Flags & FLAGGED) != 0;
     static constexpr bool inclusive = (Flags & INCLUSIVE) != 0;
     static constexpr bool has_init = (Flags & HAS_INIT) != 0;
+    static constexpr bool own_start = (Flags & OWN_START) != 0;
     static constexpr bool stable = (Flags & STABLE) != 0;
 };
 
@@ -54,9 +64,13 @@ template <class T> T *at(uint64_t address) {
 }
 
 template <class P> typename P::Initial initial_value(const SsCubCall &call) {
-    typename P::Item given;
-    memcpy(static_cast<void *>(&given), call.init, sizeof given);
-    return given;
+    if constexpr (P::own_start) {
+        return P::Op::start();
+    } else {
+        typename P::Result given;
+        memcpy(static_cast<void *>(&given), call.init, sizeof given);
+        return given;
+    }
 }
 
 #if SS_ASKS

@@ -15,7 +15,7 @@ template <class P> struct reduce_by_key {
         const auto n = static_cast<typename P::Offset>(call.n);
         using Key = typename P::Key;
         return cub::DeviceReduce::ReduceByKey(before..., at<Key>(call.keys_in), at<Key>(call.items_out),
-                                              at<Item>(call.values_in), at<Item>(call.totals_out),
+                                              at<Item>(call.values_in), at<typename P::Result>(call.totals_out),
                                               at<int64_t>(call.run_count), typename P::Op{}, n, after);
     }
 

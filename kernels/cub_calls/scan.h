@@ -14,7 +14,7 @@ template <class P> struct scan {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         const auto values = at<Item>(call.values_in);
-        const auto output = at<Item>(call.items_out);
+        const auto output = at<typename P::Result>(call.items_out);
         const typename P::Op op{};
         if constexpr (P::inclusive && P::has_init) {
 #if CUB_VERSION >= 200700
@@ -33,10 +33,11 @@ template <class P> struct scan {
     using Accumulator = Combined<P>;
 #endif
 #if SS_SELECTORS
-    using Selector = cub::detail::scan::policy_selector_from_types<typename P::Input, Item *, Accumulator,
+    using Selector = cub::detail::scan::policy_selector_from_types<typename P::Input, typename P::Result *, Accumulator,
                                                                    typename P::Offset, typename P::Op, P::stable>;
 #elif SS_HUBS
-    using Hub = cub::detail::scan::policy_hub<Item, Item, Accumulator, typename P::Offset, typename P::Op>;
+    using Hub =
+        cub::detail::scan::policy_hub<Item, typename P::Result, Accumulator, typename P::Offset, typename P::Op>;
     template <class Policy> using Agent = typename Policy::ScanPolicyT;
 #endif
 };

@@ -15,7 +15,7 @@ template <class P> struct scan_by_key {
         const auto n = static_cast<typename P::Offset>(call.n);
         const auto keys = at<typename P::Key>(call.keys_in);
         const auto values = at<Item>(call.values_in);
-        const auto output = at<Item>(call.items_out);
+        const auto output = at<typename P::Result>(call.items_out);
         const typename P::Op op{};
         const cuda::std::equal_to<> equal{};
         if constexpr (P::inclusive) {

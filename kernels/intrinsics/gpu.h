@@ -145,6 +145,9 @@ SS_FN uint32_t add_if(bool wanted, uint32_t sum, uint32_t term) {
     return sum;
 }
 
+/* For variables, which stay in registers where every offset is a constant. */
+#define copy_bytes memcpy
+
 SS_FN float f32_from_bits(uint32_t bits) {
     return __uint_as_float(bits);
 }

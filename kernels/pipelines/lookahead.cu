@@ -69,7 +69,7 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
         heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
 #endif
 #if SS_READS_VALUES
-        words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+        words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_ALIGN);
 #endif
 #ifdef SS_WHERE
         heads = where_heads(values, chunk_part(chunk, lane_index(), SS_ITEMS));
@@ -163,21 +163,25 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
 }
 
 #if SS_JOINS
-/* Results replace the values in the stage, at their aligned place, which this returns. */
+/* Results replace the values in the stage, at their aligned place, unless their size differs. It returns where they
+ * are. */
 SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, uint32_t warp, Heads heads, Carry before,
                                 Lead lead) {
-    const uint32_t home = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
-    const uint32_t mine = home + lane_index() * SS_THREAD_VALUE_BYTES;
+    const bool in_stage = SS_RESULT_BYTES == SS_VALUE_BYTES;
+    const uint32_t chunk = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
+    const uint32_t home = in_stage ? chunk : ring_layout().results + warp * ss_ring_result_bytes(shape());
     const uint32_t shift = staging_shift(value_input(params));
     uint32_t values[SS_VALUE_WORDS];
-    words_from_shared(values, mine + shift, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
-    thread_scan(values, heads, before, lead, params);
-    if (shift != 0) {
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    words_from_shared(values, chunk + lane_index() * SS_THREAD_VALUE_BYTES + shift, SS_THREAD_VALUE_BYTES,
+                      SS_VALUE_ALIGN);
+    thread_scan(scanned, values, heads, before, lead, params);
+    if (in_stage && shift != 0) {
         squad_sync(SS_SQUAD_THREADS); /* that place overlaps the previous warp's last values */
-    } else if (SS_THREAD_VALUE_BYTES % 4 != 0) {
+    } else if (in_stage && SS_THREAD_VALUE_BYTES % 4 != 0) {
         warp_sync(); /* neighbouring lanes share a word */
     }
-    words_to_shared(mine, values, SS_THREAD_VALUE_BYTES);
+    words_to_shared(home + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
     return home;
 }
 #endif
@@ -186,7 +190,7 @@ SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, uint32_t warp
 SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
                       Lead lead, Ticket ticket) {
     const uint32_t first = warp * SS_WARP_ITEMS;
-    const uint32_t room = ring_layout().positions + warp * ss_ring_room_bytes(shape());
+    const uint32_t room = ring_layout().positions + warp * ss_ring_list_bytes(shape());
     Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
                      0, room, room};
 #if SS_JOINS

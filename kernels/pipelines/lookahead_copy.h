@@ -43,8 +43,8 @@ SS_FN void warp_keep_results(void) {
 #else
 /* Writes out the warp's results from `home`, and returns once they have been read from there. */
 SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
-    const uint64_t address = params->items_out + chunk.first * SS_VALUE_BYTES;
-    const uint32_t bytes = chunk.valid * SS_VALUE_BYTES;
+    const uint64_t address = params->items_out + chunk.first * SS_RESULT_BYTES;
+    const uint32_t bytes = chunk.valid * SS_RESULT_BYTES;
 #if SS_COPY == SS_COPY_BULK
     bulk_fence();
     if (bytes > 0 && (address | bytes) % SS_VECTOR == 0) {

@@ -60,17 +60,18 @@ SS_FN void lookback(const SsParams *params) {
 
     const Carry before = *carry_slot(layout.totals, warp);
 #if SS_JOINS
-    thread_scan(items.values, items.heads, before, lead, params);
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    thread_scan(scanned, items.values, items.heads, before, lead, params);
 #endif
 #if !SS_COMPACTS
-    warp_store(params, chunk, items.values, slice);
+    warp_store(params, chunk, scanned, slice);
 #else
     const Staged staged = {items.listed, SS_LISTED_BYTES, value_slice(slice),
                            layout.positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
-    if (SS_JOINS) {
-        words_to_shared(staged.scanned + lane_index() * SS_THREAD_VALUE_BYTES, items.values, SS_THREAD_VALUE_BYTES);
-        warp_sync();
-    }
+#if SS_JOINS
+    words_to_shared(staged.scanned + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
+    warp_sync();
+#endif
     warp_compact(params, chunk, items.heads, before, lead, staged, ticket.epoch);
 #endif
     trace_block_written(params, ticket.tile);

@@ -88,7 +88,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #if SS_VALUED
     const uint32_t mine = fetch_end(&value_fetch, value_input(params), value_slice(slice));
     if (SS_READS_VALUES) {
-        words_from_shared(items->values, mine, SS_THREAD_VALUE_BYTES, SS_VALUE_BYTES);
+        words_from_shared(items->values, mine, SS_THREAD_VALUE_BYTES, SS_VALUE_ALIGN);
     }
     if (SS_LISTS_VALUES) {
         items->listed = slice + staging_shift(value_input(params));
@@ -103,7 +103,8 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     items->heads = heads_none();
     items->listed = slice;
 #if SS_VALUED
-    words_from_input(items->values, params->values_in + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES, mine.valid);
+    words_from_input(items->values, params->values_in + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES, SS_VALUE_ALIGN,
+                     mine.valid);
     if (SS_LISTS_VALUES) {
         words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, items->values, SS_THREAD_VALUE_BYTES);
     }
@@ -120,14 +121,15 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #endif
 
 #if !SS_COMPACTS
-SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *values, uint32_t slice) {
+SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *scanned, uint32_t slice) {
     if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
-        words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, values, SS_THREAD_VALUE_BYTES);
+        words_to_shared(slice + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
         warp_sync();
-        warp_drain(params->items_out + chunk.first * SS_VALUE_BYTES, slice, chunk.valid * SS_VALUE_BYTES);
+        warp_drain(params->items_out + chunk.first * SS_RESULT_BYTES, slice, chunk.valid * SS_RESULT_BYTES);
     } else {
         const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
-        words_to_output(params->items_out + mine.first * SS_VALUE_BYTES, values, SS_VALUE_BYTES, mine.valid);
+        words_to_output(params->items_out + mine.first * SS_RESULT_BYTES, scanned, SS_RESULT_BYTES, SS_RESULT_ALIGN,
+                        mine.valid);
     }
 }
 #endif

@@ -10,7 +10,7 @@
  *
  * One that joins values adds:
  *
- *   thread_scan                scans a thread's values in place, for the pipeline to write out
+ *   thread_scan                scans a thread's values into results, for the pipeline to write out
  *
  * One that joins them within segments adds, for lookahead's fold:
  *

@@ -102,10 +102,11 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
     return carry_of(through, warp_count_heads(heads, &lead->runs));
 }
 
-SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
+                       const SsParams *params) {
     (void)params;
     const Acc prefix = carry_join(before_warp, carry_of(acc_from_words(lead.tail), lead.runs)).tail;
-    values_scan_runs(values, heads, prefix);
+    values_scan_runs(scanned, values, heads, prefix);
 }
 
 SS_FN uint64_t carry_listed(Carry carry) {
@@ -117,12 +118,13 @@ SS_FN uint64_t carry_listed(Carry carry) {
 SS_FN void write_total(const SsParams *params, Staged staged, Carry before, uint32_t end) {
     uint32_t total[SS_ACC_WORDS];
     if (end > 0) {
-        shared_read(total, staged.scanned + (end - 1) * SS_VALUE_BYTES, SS_VALUE_BYTES);
+        item_from_shared(total, staged.scanned + (end - 1) * SS_RESULT_BYTES, SS_RESULT_BYTES, SS_RESULT_ALIGN);
     } else {
         const Acc group[SS_GROUP] = {before.tail};
-        values_put_group(total, 0, group);
+        results_put_group(total, 0, group);
     }
-    output_write(params->totals_out + (before.runs - 1) * SS_VALUE_BYTES, total, SS_VALUE_BYTES);
+    item_to_output_if(true, params->totals_out + (before.runs - 1) * SS_RESULT_BYTES, total, SS_RESULT_BYTES,
+                      SS_RESULT_ALIGN);
 }
 
 /* The listing's first head ends the run before it. The tail that this returns is of no further use. */
@@ -159,7 +161,7 @@ SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing keys, Carr
         write_total(params, staged, before, 0);
     }
     warp_pack(keys, staged.room, params->items_out + before.runs * SS_KEY_BYTES, 0, 0);
-    warp_pack(totals, staged.room, params->totals_out + (before.runs + warp_opens - 1) * SS_VALUE_BYTES, 0, 0);
+    warp_pack(totals, staged.room, params->totals_out + (before.runs + warp_opens - 1) * SS_RESULT_BYTES, 0, 0);
     return carry_of(before.tail, before.runs + keys.count);
 }
 #endif

@@ -42,8 +42,9 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
     return through;
 }
 
-SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
-    values_scan(values, heads, acc_join(before_warp, lead), params);
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
+                       const SsParams *params) {
+    values_scan(scanned, values, heads, acc_join(before_warp, lead), params);
 }
 
 #endif

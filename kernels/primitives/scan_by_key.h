@@ -71,9 +71,10 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
     return carry_of(through, headed != 0 ? 1 : 0);
 }
 
-SS_FN void thread_scan(uint32_t *values, Heads heads, Carry before_warp, Lead lead, const SsParams *params) {
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
+                       const SsParams *params) {
     const uint32_t headed_below = warp_ballot(heads_any(heads)) & lanes_below();
-    values_scan(values, heads, carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
+    values_scan(scanned, values, heads, carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
 }
 
 #endif

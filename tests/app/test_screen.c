@@ -46,7 +46,7 @@ TEST(it_opens_on_the_emulator_and_shows_policies) {
     (void)press("/ f 6 Enter", "Selected for f64");
     (void)press("'?'", "next primitive");
     (void)press("q e", "Export to");
-    (void)press("Enter", "Wrote 169 rows to policies.csv, the filtered ones too");
+    (void)press("Enter", "Wrote 182 rows to policies.csv, the filtered ones too");
     (void)press("q", "restored, status 0");
 }
 
@@ -188,7 +188,7 @@ TEST(every_view_survives_every_size) {
         (void)expect_exit(0, TMUX "resize-window -x 3 -y 2; sleep 0.05; " TMUX "resize-window -x 79 -y 30");
         (void)await_screen("too small: 79x30");
         (void)expect_exit(0, TMUX "resize-window -x %d -y %d", sizes[i][0], sizes[i][1]);
-        (void)press("1 End", "Selected for f64");
+        (void)press("1 End", "Selected for bool");
         (void)press("2 NPage", " Case ");
         (void)press("3 End", "B lookback");
         (void)press("4", "Against the selected policy");

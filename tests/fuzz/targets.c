@@ -127,7 +127,8 @@ static bool fuzz_npy(Text *text) {
     Type type = TYPE_COUNT;
     Error error;
     const bool accepted = npy_unwrap(text, &(NpyWish){TYPE_U8, true}, &type, &error);
-    require(!accepted || (text->length < length && text->length % TYPES[type].bytes == 0), "an array has whole items");
+    require(!accepted || (text->length < length && text->length % type_info(type)->bytes == 0),
+            "an array has whole items");
     return accepted;
 }
 

@@ -83,9 +83,9 @@ TEST(every_changed_policy_is_shown) {
     (void)expect_exit(0, "P='scanscope policy --sm 90 --primitive scan --n 1'; $P --policy lookback:threads=64,items=3 "
                          "--output old.csv; $P --policy lookback:threads=96,items=5 --output new.csv");
     assert_string_equal(
-        expect_exit(0, "scanscope diff old.csv new.csv --format md | grep -c 'threads=64.*threads=96'").out, "13\n");
+        expect_exit(0, "scanscope diff old.csv new.csv --format md | grep -c 'threads=64.*threads=96'").out, "16\n");
     assert_string_equal(expect_exit(0, "scanscope diff old.csv new.csv | grep -c '^  new: lookback:threads=96'").out,
-                        "13\n");
+                        "16\n");
 }
 
 TEST(each_side_names_its_engine) {

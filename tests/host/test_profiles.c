@@ -50,9 +50,11 @@ static void put_answers(const char *flags, Text *out) {
  * they leave the lookback part unset. */
 TEST(the_cub_profile_answers_as_cub_does) {
     Text answers = {0};
-    put_answers("--primitive scan --op all --n 2^28,2^32", &answers);
+    put_answers("--primitive scan --type " NUMBER_TYPES " --op " FIRST_OPERATORS " --n 2^28,2^32", &answers);
     put_answers("--primitive scan --type f32,f64 --deterministic --n 2^28,2^32", &answers);
-    put_answers("--primitive scan_by_key,rle --key-type all --length-type all --op all --n 2^28", &answers);
+    put_answers("--primitive scan_by_key,rle --type " NUMBER_TYPES " --key-type " NUMBER_TYPES
+                " --length-type all --op " FIRST_OPERATORS " --n 2^28",
+                &answers);
     write_text("answers", text_string(&answers));
     assert_string_equal(expect_exit(0, "wc -l < answers; LC_ALL=C sort answers | cksum").out,
                         "8910\n2795357843 1073795\n");
@@ -163,7 +165,7 @@ TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
                           "1,rle,f64,,95,96,2^33,,lookback,32,1\n");
     assert_string_equal(
         expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
-        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
+        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
         "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\n");
     assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm all").out,
                     "sm_95 to sm_96, n = 2^33 up");

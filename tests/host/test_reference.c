@@ -20,11 +20,11 @@ TEST(known_answers) {
         Problem problem;
         int32_t answer[5];
     } cases[] = {
-        {{PRIMITIVE_SCAN, TYPE_I32, .has_init = true, .init = 10}, {10, 11, 13, 16, 16}},
+        {{PRIMITIVE_SCAN, TYPE_I32, .has_init = true, .init = {{10}}}, {10, 11, 13, 16, 16}},
         {{PRIMITIVE_SCAN, TYPE_I32, .op = OP_LAST, .inclusive = true}, {1, 2, 3, 3, -5}},
         {{PRIMITIVE_SCAN, TYPE_I32, .op = OP_MIN, .inclusive = true}, {1, 1, 1, 0, -5}},
         {{PRIMITIVE_SCAN, TYPE_I32, .op = OP_MAX}, {INT32_MIN, 1, 2, 3, 3}},
-        {{PRIMITIVE_SCAN_BY_KEY, TYPE_I32, TYPE_I32, .inclusive = true, .has_init = true, .init = 10},
+        {{PRIMITIVE_SCAN_BY_KEY, TYPE_I32, TYPE_I32, .inclusive = true, .has_init = true, .init = {{10}}},
          {11, 13, 13, 13, 8}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
@@ -62,9 +62,13 @@ static void expect_summaries_agree(const Problem *problem) {
         reference_advance(problem, &skipping, &block, &summary);
         reference_run(problem, &plain, &block, NULL);
         assert_true(plain.heads == skipping.heads && plain.listed == skipping.listed &&
-                    plain.last_head == skipping.last_head && plain.running.count == skipping.running.count);
-        assert_true(plain.running.sum == skipping.running.sum && plain.running.high == skipping.running.high);
-        assert_true(problem_rounds(problem) || plain.running.bits == skipping.running.bits);
+                    plain.last_head == skipping.last_head);
+        for (uint32_t part = 0; part < type_parts(problem_result_type(problem)).count; ++part) {
+            const Running *const a = &plain.running[part];
+            const Running *const b = &skipping.running[part];
+            assert_true(a->count == b->count && a->sum == b->sum && a->high == b->high);
+            assert_true(problem_rounds(problem) || a->bits == b->bits);
+        }
     }
 }
 
@@ -73,7 +77,9 @@ TEST(advancing_by_summaries_equals_one_pass) {
         const Problem problem =
             problem_normalise((Problem){(Primitive)(i % PRIMITIVE_COUNT), (Type)(i / PRIMITIVE_COUNT % TYPE_COUNT),
                                         TYPE_I16, TYPE_I32, (Op)(i / PRIMITIVE_COUNT / TYPE_COUNT), .n = ITEMS});
-        expect_summaries_agree(&problem);
+        if (problem_check(&problem, &(Error){0})) {
+            expect_summaries_agree(&problem);
+        }
     }
 }
 

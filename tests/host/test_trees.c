@@ -24,7 +24,7 @@ static void open_tree(CubTree *tree, const char *folder) {
     Text output = {0};
     Error error;
     assert_true(cccl_open(&cccl, folder, &error) && sources_load(&sources, NULL, &error));
-    assert_true(tree_ask(&cccl, &sources, &output, &error) && tree_read(tree, &cccl, &output, &error));
+    assert_true(tree_ask(&cccl, &sources, &(List){0}, &output, &error) && tree_read(tree, &cccl, &output, &error));
     sources_free(&sources);
 }
 
@@ -84,12 +84,13 @@ TEST(its_profile_selects_what_it_does) {
     fake_tree("a", "11 107");
     (void)expect_exit(
         0,
-        "A='--sm all --op all --key-type i8,f64 --length-type all --n 9,2^33 --format csv'; T='--cccl a --newest-nvcc';"
+        "A='--type " NUMBER_TYPES ",u128,c32 --sm all --op all --key-type i8,f64 --length-type all --n 9,2^33 --format "
+        "csv'; T='--cccl a --newest-nvcc';"
         "scanscope policy $T --format profile --output p.csv && scanscope policy --check --profile p.csv --profile "
         "generic &&"
         "scanscope policy $T $A | cut -d'\"' -f1,2 > tree && scanscope policy --profile p.csv $A | cut -d'\"' -f1,2 | "
         "cmp - tree &&"
-        "test $(wc -l < p.csv) -lt 16 && test $(wc -l < tree) -gt 4000");
+        "test $(wc -l < p.csv) -lt 20 && test $(wc -l < tree) -gt 4000");
 }
 
 TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
@@ -145,7 +146,8 @@ TEST(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run) {
         0, "SCANSCOPE_DRIVER=absent scanscope review --ref-cccl old --cmp-cccl new --sm 105,107 --output out");
     assert_string_equal(
         expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new --format csv | cut -d, -f1,2,5,10").out,
-        "primitive,type,op,sm\nscan,i32,sum,105\nscan,i32,min,105\nscan,i32,max,105\nscan,i32,last,105\n");
+        "primitive,type,op,sm\nscan,i32,sum,105\nscan,i32,min,105\nscan,i32,max,105\nscan,i32,last,105\nscan,i32,prod,"
+        "105\n");
     const char *const text = expect_exit(0, "cat out/review.md; ls out").out;
     assert_contains(text, "| scan | type i32; any op | sm_105 to sm_106: items_per_thread from 7 to 11 |");
     assert_contains(text, "Machine code: not run: this nvcc compiles for none of these SMs");

@@ -41,6 +41,27 @@ static Policy random_policy(Random *random, const Problem *problem, const SmLimi
     return policy;
 }
 
+/* A quarter of the draws are tuples, and a third convert, before those that make no sense are drawn again. */
+static Problem random_problem(Random *random, Primitive primitive) {
+    for (;;) {
+        Problem problem = {primitive, (Type)random_below(random, TYPE_COUNT), (Type)random_below(random, TYPE_C32),
+                           TYPE_I32, (Op)random_below(random, OP_FILE)};
+        Type members[TYPE_MOST_MEMBERS];
+        for (size_t i = 0; i < COUNT_OF(members); ++i) {
+            members[i] = (Type)random_below(random, TYPE_C32);
+        }
+        const bool has_type =
+            random_below(random, 4) != 0 || tuple_of(members, 2 + random_below(random, 3), &problem.type, &(Error){0});
+        if (random_below(random, 3) == 0) {
+            field_set(&problem, FIELD_OUT_TYPE, members[0]);
+        }
+        field_set(&problem, FIELD_WHERE, primitive_has_flags(primitive) && random_below(random, 2) == 0);
+        if (has_type && problem_check(&problem, &(Error){0})) {
+            return problem_normalise(problem);
+        }
+    }
+}
+
 /* SCANSCOPE_TEST_DRAWS and SCANSCOPE_TEST_SEED make it a longer search. */
 TEST(random_policies_sizes_and_schedules_pass) {
     uint64_t draws = 30;
@@ -51,21 +72,18 @@ TEST(random_policies_sizes_and_schedules_pass) {
                 (given_seed == NULL || text_to_u64(given_seed, &random.seed)));
     const SmLimits limits = sm_limits(90);
     for (uint64_t i = 0; i < draws; ++i) {
-        Problem problem = {.primitive = (Primitive)(i % PRIMITIVE_COUNT),
-                           .type = (Type)random_below(&random, TYPE_COUNT)};
-        problem.key_type = (Type)random_below(&random, TYPE_COUNT);
-        const bool tests = primitive_has_flags(problem.primitive) && random_below(&random, 2) == 0;
-        field_set(&problem, FIELD_WHERE, tests);
+        const Problem problem = random_problem(&random, (Primitive)(i % PRIMITIVE_COUNT));
         const Policy policy = random_policy(&random, &problem, &limits);
-        const uint32_t op = random_below(&random, OP_COUNT);
         const uint32_t n = random_below(&random, 300000);
+        const ItemText out = field_text(&problem, FIELD_OUT_TYPE);
         (void)expect_exit(0,
                           "for n in '' '--n %u --level full'; do scanscope verify --device emu --primitive %s --type "
-                          "%s --key-type %s --op %s "
+                          "%s %s %s --key-type %s --op %s "
                           "--length-type %s %s %s --policy %s --seed %u $n || exit; done",
-                          n, names_at(&PRIMITIVE_NAMES, problem.primitive), TYPES[problem.type].name,
-                          TYPES[problem.key_type].name, names_at(&OP_NAMES, op), n % 2 == 0 ? "i32" : "i64",
-                          n % 3 == 0 ? "--deterministic" : "", tests ? "--where 'x < 70'" : "",
+                          n, names_at(&PRIMITIVE_NAMES, problem.primitive), type_info(problem.type)->name,
+                          out.text[0] != '\0' ? "--out-type" : "", out.text, type_info(problem.key_type)->name,
+                          names_at(&OP_NAMES, problem.op), n % 2 == 0 ? "i32" : "i64",
+                          n % 3 == 0 ? "--deterministic" : "", problem.has_where ? "--where 'x < 70'" : "",
                           policy_text(&policy, problem.primitive).text, n);
     }
 }

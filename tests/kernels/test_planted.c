@@ -8,6 +8,7 @@
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
 #define SCAN "--primitive scan --type i32 --op sum"
 #define RLE "--primitive rle --type i8 --length-type i32"
+#define RECURRENCE "--primitive scan --type f32+f32 --op-file " SOURCE_DIR "/examples/operators/recurrence.c"
 #define ENDLESS "pipelines/lookback.cu", "    Items items;", "    for (volatile int on = 1; on;) {}\n    Items items;"
 
 typedef struct {
@@ -65,21 +66,21 @@ static Fault faults[] = {
      "--primitive unique --type i32 --case one" AHEAD, "FAIL", "count[0] is 0, expected 1"},
     {"a flag tested by its low bit", "common/keys.h", "keys->words[i] ^ others;", "keys->words[i] & 0x01010101U;",
      "--primitive select --type i32 --case any-flags" AHEAD, "FAIL", "selected values["},
-    {"a write past the count, in place", "common/listing.h", "output_write_if(slot < listing->end,",
-     "output_write_if(slot <= listing->end,", "--primitive select --type i32 --case in-place" AHEAD, "FAIL",
+    {"a write past the count, in place", "common/listing.h", "item_to_output_if(slot < listing->end,",
+     "item_to_output_if(slot <= listing->end,", "--primitive select --type i32 --case in-place" AHEAD, "FAIL",
      "bad item"},
     {"a write where nothing is kept", "primitives/unique.h", "relaxed_write(params->run_count, whole);",
      "relaxed_write(params->run_count, whole); relaxed_write(params->items_out, 0);",
      "--primitive select --type i64 --case nothing-kept" BACK, "FAIL", "past the end of the selected values"},
     {"a rest that is not reversed", "common/compact.h", "SS_LANES - 1 - lane_index()", "lane_index()",
-     "--primitive partition --type i16 --case tile+1" BACK, "FAIL", "output["},
+     "--primitive partition --type i32 --case tile+1" BACK, "FAIL", "output["},
     {"a predicate that is inverted", "common/where.h", "? true : false", "? false : true",
      "--primitive select --type i32 --where 'x < 50' --case one" BACK, "FAIL", "count[0]"},
     {"a total that loses its carry", "primitives/reduce_by_key.h", "{before.tail}", "{SS_ACC_IDENTITY}",
      "--primitive reduce_by_key --type i32 --key-type i32 --op sum --case keys-distinct" AHEAD, "FAIL", "totals["},
     {"a run that is assumed to start before the thread", "common/keys.h", "mine.first <= 1 ||", "true ||",
      "--primitive non_trivial_runs --type i32 --length-type i32 --case short-runs-on-edges" AHEAD, "FAIL", "bad item"},
-    {"a wrapped offset", "primitives/non_trivial_runs.h", "if (offset > params->longest_run)", "if (false)",
+    {"a wrapped offset", "primitives/non_trivial_runs.h", "turns > 0 && lane_index() == 0", "false",
      "--primitive non_trivial_runs --type i32 --length-type i32 --case offset-over-limit" BACK, "FAIL", "expected -1"},
     {"a workspace overrun", "pipelines/workspace.h", "SS_WORKSPACE_STATES + (uint64_t)tile",
      "SS_WORKSPACE_STATES + 8 + (uint64_t)tile", SCAN " --case tile" BACK, "FAIL", "past the end of the workspace"},
@@ -87,9 +88,21 @@ static Fault faults[] = {
     {"windows joined backwards", "pipelines/lookback_prefix.h", "carry_join(carry_warp_total(window.carry), prefix)",
      "carry_join(prefix, carry_warp_total(window.carry))",
      "--primitive scan_by_key --type i32 --key-type i32 --op sum --case long-walk" BACK, "FAIL", "output["},
-    {"an initial value cut to 32 bits", "common/values.h", "value_at(params->init, 0);",
-     "(Acc)(uint32_t)value_at(params->init, 0);", "--primitive scan --type i64 --op sum --case initial-values" BACK,
-     "FAIL", "output["},
+    {"an initial value cut to 32 bits", "common/values.h", "initial_value(params);",
+     "(Acc)(uint32_t)initial_value(params);", "--primitive scan --type i64 --op sum --case initial-values" BACK, "FAIL",
+     "output["},
+    {"a conversion that drops the sign", "common/operand.h", "return signed_byte(", "return (Operand)byte_of(",
+     "--primitive scan --type i8 --out-type i64 --case warp+1" AHEAD, "FAIL", "output["},
+    {"a bool taken for its byte", "common/operand.h", "index % 4) != 0;", "index % 4);",
+     "--primitive scan --type bool --case any-bools" BACK, "FAIL", "output["},
+    {"an initial tuple cut to 16 bytes", "common/formats.h", "params->init_rest[i % 4]", "0",
+     "--primitive scan --type i64+i64+i64 --case init-once" BACK, "FAIL", "is (10, 10, 0), expected (10, 10, 10)"},
+    {"a complex product with a wrong sign", "operators/prod.h", "later.a - earlier.b", "later.a + earlier.b",
+     "--primitive scan --type c32 --op prod --case warp+1" BACK, "FAIL", "j), expected"},
+    {"a recurrence composed backwards", "operators/file.h", "&operands[0], &operands[1]", "&operands[1], &operands[0]",
+     RECURRENCE " --case warp+1" AHEAD, "FAIL", "output["},
+    {"a recurrence that forgets earlier windows", LAST_WINDOW_ONLY,
+     RECURRENCE " --case long-walk --policy lookback:threads=32,items=2", "FAIL", "output["},
     {"blocks assumed resident", "pipelines/lookback.cu", "    return *slot;",
      "    return (Ticket){block_index(), slot->epoch};", SCAN " --case contended-many" BACK, "HANG", "deadlock"},
 };

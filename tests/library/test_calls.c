@@ -80,10 +80,10 @@ TEST(bad_problems_are_refused_and_leave_nothing) {
         const char *cause;
     } cases[] = {
         {{.primitive = 99}, "primitive is 99"},
-        {{.type = 14}, "type is 14"},
+        {{.type = 18}, "type is 18"},
         {{SCANSCOPE_SCAN_BY_KEY, .key_type = 99}, "key_type is 99"},
         {{SCANSCOPE_RLE, .length_type = SCANSCOPE_U8}, "length_type"},
-        {{.op = 4}, "op is 4"},
+        {{.op = 5}, "op is 5"},
         {{.reserved = {0, 1}}, "reserved"},
         {{.policy = "lookback:threads=33,items=1"}, "multiple of 32"},
         {{.policy = "lookahead:warps=15,items=256"}, "shared memory"},

@@ -59,6 +59,9 @@ static bool set_contestants(Options *options, size_t target, const char *value, 
 
 static bool add_axis(Options *options, size_t target, const char *value, Error *error) {
     uint64_t joined = 0;
+    if (target == FIELD_OP_FILE) { /* it is read once the tolerance is known */
+        return set_text(options, offsetof(Options, request.op_file), value, error);
+    }
     if (target == FIELD_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
         options->joined_size = joined;
     }
@@ -184,6 +187,8 @@ const Flag FLAGS[] = {
     // clang-format off
     FIELD_LIST(FIELD_FLAG)
     // clang-format on
+    {"--tolerance", "SHARE", TAKES_KIND & ~POLICY, set_positive, ASK(tolerance),
+     "how far the floats of --op-file may be off (default 1e-4; with only f64, 1e-10)"},
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy),
      "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
     {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_engine, OWN(engine),
@@ -275,7 +280,7 @@ const Flag FLAGS[] = {
     {"--output", "DIR", SIGNOFF, set_text, OWN(folder),
      "write report.html, report.md and their CSVs there (default: print report.md)"},
     {"--output", "FILE", HEADLESS & ~(TUNE | REVIEW | SIGNOFF), set_text, OWN(output),
-     "write there, in the format of its extension"},
+     "write there, in the format of its extension; for run, also .npy or .bin"},
     {"--help", NULL, EVERY, set_switch, OWN(help), "this text"},
     {"--version", NULL, EVERY, set_switch, OWN(version), "the version"},
     {NULL, NULL, 0, NULL, 0, NULL},

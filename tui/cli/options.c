@@ -2,6 +2,7 @@
 
 #include "tui/cli/engine_options.h"
 #include "tui/cli/flags.h"
+#include "tui/cli/problem_options.h"
 
 #include <ctype.h>
 
@@ -26,7 +27,8 @@ const Command COMMANDS[COMMAND_COUNT] = {
                          "  scanscope compare --ref-profile old.csv --cmp-profile new.csv --format md\n"},
     [COMMAND_RUN] =
         {"run", "", "runs one primitive on your data",
-         "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"},
+         "  scanscope run --inclusive --input values.csv\n  scanscope run --primitive rle --input keys.npy\n"
+         "  scanscope run --input mask.npy --out-type i64 --output offsets.npy\n"},
     [COMMAND_TUNE] = {"tune", "", "searches our kernels' policies or CUB's, and saves the winners in a profile",
                       "  scanscope tune\n  scanscope tune --primitive rle --type i8 --max-run 4,64 --budget 30\n"
                       "  scanscope tune --primitive scan --profile generic --output new-gpu.csv\n"
@@ -146,7 +148,9 @@ static bool check_whole(Options *options, Error *error) {
                     "--output names a folder here, which gets the report in every format, and %s looks like a file",
                     options->folder);
     }
-    if (!options->format_given) {
+    options->run_form =
+        options->command == COMMAND_RUN && !options->format_given ? run_form_of(options->output) : RUN_AS_TABLE;
+    if (!options->format_given && options->run_form == RUN_AS_TABLE) {
         options->format = options->command == COMMAND_RUN       ? FORMAT_CSV
                           : options->command == COMMAND_SIGNOFF ? FORMAT_MARKDOWN
                                                                 : FORMAT_TABLE;
@@ -179,7 +183,8 @@ static bool check_whole(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column, --flag-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return options_settle_engine(options, error) && (options->output == NULL || check_output(options, error)) &&
+    return options_settle_problems(options, error) && options_settle_engine(options, error) &&
+           (options->output == NULL || check_output(options, error)) &&
            (options->request.trace == NULL || check_trace(options, error));
 }
 

@@ -2,6 +2,7 @@
 #ifndef TUI_OPTIONS_H
 #define TUI_OPTIONS_H
 
+#include "engine/jobs/run/results.h"
 #include "engine/report/writer.h"
 #include "engine/request/request.h"
 
@@ -40,6 +41,7 @@ typedef struct {
     EngineId engine;
     bool format_given;
     Format format;
+    RunForm run_form;
     const char *output, *folder;
     bool explain, check, fail_on_slow, fail_on_change, ascii;
     bool help, version;

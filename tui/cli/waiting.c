@@ -33,7 +33,7 @@ bool wait_for_trees(Request *request, Errand errands[SIDE_COUNT], Error *error) 
     const bool differ = strcmp(request_tree_folder(request, SIDE_REF), request_tree_folder(request, SIDE_CMP)) != 0;
     const size_t count = differ ? SIDE_COUNT : 1;
     for (size_t side = 0; side < count; ++side) {
-        errand_ask(&errands[side], request_tree_folder(request, (Side)side), request->kernels);
+        errand_ask(&errands[side], request_tree_folder(request, (Side)side), request->kernels, &request->axes);
     }
     request->tree = &errands[count - 1].tree;
     request->sides[SIDE_REF].tree = two_sides || request->borrows_choices ? &errands[SIDE_REF].tree : NULL;

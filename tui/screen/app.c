@@ -51,6 +51,12 @@ Problem app_problem(const App *app) {
     return problem_normalise(app->problem);
 }
 
+Problem app_problem_of(const App *app, Type type) {
+    Problem problem = app->problem;
+    problem.type = type;
+    return problem_normalise(problem);
+}
+
 SmLimits app_limits(const App *app, uint32_t sm) {
     return limits_to_select_by(sm, app->has_device ? &app->device : NULL);
 }
@@ -137,7 +143,7 @@ static uint64_t chosen_in(const App *app, FieldId id) {
 /* With `lone_starts`, a lone value on the command line is only where to start. */
 static Axis offered(const App *app, FieldId id, bool lone_starts) {
     Axes axes = app->options->request.axes;
-    if (lone_starts && axes.axis[id].count == 1) {
+    if (lone_starts && axes.axis[id].count == 1 && !(id == FIELD_OP && axes_given(&axes, FIELD_OP_FILE))) {
         axes.axis[id].count = 0;
     }
     axes_sweep(&axes, id);

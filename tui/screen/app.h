@@ -80,6 +80,7 @@ bool app_has_unexported(const App *app);
 
 /* The chosen problem, without the fields that its primitive lacks, and what it selects. */
 Problem app_problem(const App *app);
+Problem app_problem_of(const App *app, Type type);
 SmLimits app_limits(const App *app, uint32_t sm);
 Selection app_selection(const App *app, Force force);
 const char *app_profile_name(const App *app);

@@ -11,7 +11,12 @@ static void start(App *app, Side side, const char *folder) {
     ChosenTree *const tree = &app->asked[side];
     errand_free(&tree->errand);
     FORMAT(tree->folder.text, "%s", folder);
-    errand_ask(&tree->errand, tree->folder.text, app->options->request.kernels);
+    Axes reachable = app->options->request.axes; /* keys lead from a lone value to the others */
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const bool is_pinned = id == FIELD_OP && axes_given(&reachable, FIELD_OP_FILE);
+        reachable.axis[id].count = FIELDS[id].picker.key != 0 && !is_pinned ? 0 : reachable.axis[id].count;
+    }
+    errand_ask(&tree->errand, tree->folder.text, app->options->request.kernels, &reachable);
 }
 
 void trees_open(App *app) {

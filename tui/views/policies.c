@@ -26,11 +26,10 @@ static Axis columns_of(const App *app, const View *view) {
 static bool row_passes(const App *app, const View *view, Type type) {
     const Axis columns = columns_of(app, view);
     char text[1024];
-    FORMAT(text, "%s", TYPES[type].name);
+    FORMAT(text, "%s", type_info(type)->name);
     for (uint32_t i = 0; i < columns.count; ++i) {
         const SmLimits limits = app_limits(app, own(view)->by_sm ? (uint32_t)columns.values[i] : app->sm);
-        Problem problem = app_problem(app);
-        problem.type = type;
+        Problem problem = app_problem_of(app, type);
         problem.n = own(view)->by_sm ? problem.n : columns.values[i];
         const Selection selection = select_policy(&app->layers, &problem, &limits, FORCE_NOTHING);
         APPEND(text, " %s", policy_brief(&selection.policy).text);
@@ -45,7 +44,10 @@ static Axis rows_of(const App *app, const View *view) {
     const Axis types = app_axis(app, FIELD_TYPE);
     Axis shown = {0};
     for (uint32_t i = 0; i < types.count; ++i) {
-        if (view->filter[0] == '\0' || row_passes(app, view, (Type)types.values[i])) {
+        Problem problem = app->problem;
+        problem.type = (Type)types.values[i];
+        const bool is_sound = types.count == 1 || problem_check(&problem, &(Error){0});
+        if (is_sound && (view->filter[0] == '\0' || row_passes(app, view, problem.type))) {
             shown.values[shown.count++] = types.values[i];
         }
     }
@@ -133,10 +135,9 @@ static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const
         const uint64_t value = columns->values[column];
         (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s", own(view)->by_sm ? "sm_" : "n = ", size_text(value).text);
         for (int32_t row = cursor->top; row < (int32_t)rows->count; ++row) {
-            Problem problem = app_problem(app);
-            problem.type = (Type)rows->values[row];
+            Problem problem = app_problem_of(app, (Type)rows->values[row]);
             problem.n = own(view)->by_sm ? problem.n : value;
-            (void)draw(cursor->area, 1, row - cursor->top, STYLE_TITLE, "%s", TYPES[problem.type].name);
+            (void)draw(cursor->area, 1, row - cursor->top, STYLE_TITLE, "%s", type_info(problem.type)->name);
             (app_tree(app, SIDE_CMP) != NULL ? draw_tree_cell : draw_cell)(
                 app, view, cursor->area, x, row - cursor->top, problem, own(view)->by_sm ? (uint32_t)value : app->sm,
                 row == cursor->row && column == cursor->column);
@@ -174,7 +175,7 @@ static void draw_view(App *app, View *view, Rect body) {
         return;
     }
     char title[128];
-    FORMAT(title, "Selected for %s", TYPES[app->problem.type].name);
+    FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
     if (own(view)->second_sm != 0) {
         APPEND(title, " (* differs from sm_%u)", own(view)->second_sm);
     } else if (app_tree(app, SIDE_CMP) != NULL) {

@@ -8,6 +8,10 @@ static bool take_problem(const Table *table, size_t row, ShownMatch *match, Erro
     for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
         char *const cell = match->items[id].text;
         FORMAT(match->items[id].text, "%s", table_get(table, row, column_of_field(id)));
+        if (id == FIELD_OP && strcmp(cell, OPERATORS[OP_FILE].name) == 0) { /* no flag takes that word */
+            axes_set(&match->request.axes, id, OP_FILE);
+            continue;
+        }
         ok = *cell == '\0' || strcmp(cell, "false") == 0 || axes_add(&match->request.axes, id, cell, error);
     }
     return ok;

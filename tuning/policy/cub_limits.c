@@ -5,8 +5,11 @@
 enum { MOST_THREADS = 1024, PORTABLE_SHARED_BYTES = 48 * 1024, COUNT_BYTES = 16 };
 
 uint32_t cpp_accumulator_bytes(const Problem *problem) {
-    const uint32_t bytes = TYPES[problem->type].bytes;
-    return OPERATORS[problem->op].is_arithmetic && !type_is_float(problem->type) ? MAX(bytes, 4) : bytes;
+    if (problem_converts(problem) || problem->has_op_file) { /* CUB is given an operator of that type */
+        return type_info(problem_accumulator(problem))->bytes;
+    }
+    const uint32_t bytes = type_info(problem->type)->bytes;
+    return OPERATORS[problem->op].is_arithmetic && type_info(problem->type)->kind < KIND_FLOAT ? MAX(bytes, 4) : bytes;
 }
 
 /* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. A
@@ -54,7 +57,7 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
 /* One stage must fit: the tile, a total for each thread and warp, and a little for barriers. */
 static bool check_scan_lookahead(const CppCall *call, const LookaheadPolicy *part, Error *error) {
     enum { OVERHEAD_BYTES = 256 };
-    const uint32_t bytes = 32 * part->warps * part->items * TYPES[call->problem->type].bytes +
+    const uint32_t bytes = 32 * part->warps * part->items * type_info(problem_wider_type(call->problem))->bytes +
                            33 * part->warps * call->accumulator_bytes + OVERHEAD_BYTES;
     return bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
@@ -66,7 +69,7 @@ static bool check_scan_lookahead(const CppCall *call, const LookaheadPolicy *par
  * bytes of registers. */
 static bool check_rle_knobs(const CppCall *call, const LookaheadPolicy *part, const CubKnobs *knobs, Error *error) {
     const int32_t *const value = knobs->values;
-    const int32_t run_bytes = (int32_t)TYPES[call->problem->type].bytes + 4;
+    const int32_t run_bytes = (int32_t)type_info(call->problem->type)->bytes + 4;
     CubKnobId wrong = CUB_KNOB_COUNT;
     const char *rule = "";
     if (2 * value[CUB_KNOB_POS_RING_STAGES] < value[CUB_KNOB_KEY_RING_STAGES]) {

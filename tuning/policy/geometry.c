@@ -49,7 +49,8 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                      Error *error) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
     const uint32_t value_bytes = problem_item_bytes(problem, ARRAY_VALUES);
-    const CarryShape carry = PRIMITIVES[problem->primitive]->carry((value_bytes + 3) / 4);
+    const uint32_t result_bytes = value_bytes != 0 ? type_info(problem_result_type(problem))->bytes : 0;
+    const CarryShape carry = PRIMITIVES[problem->primitive]->carry((result_bytes + 3) / 4);
     const uint32_t payload_words =
         lookback ? carry.prefix_words : carry.aggregate_words; /* lookahead publishes no prefix */
     const SsShape shape = {problem_item_bytes(problem, ARRAY_KEYS),
@@ -60,7 +61,8 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            carry.lead_words,
                            primitive_array(problem->primitive, ARRAY_KEYS)->history,
                            primitive_compacts(problem->primitive),
-                           geometry_packed_bytes(problem)};
+                           geometry_packed_bytes(problem),
+                           result_bytes};
     *geometry =
         (Geometry){.algorithm = policy->algorithm,
                    .warps = shape.warps,

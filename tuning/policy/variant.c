@@ -140,7 +140,7 @@ static LookbackPolicy lookback_part(const Variant *variant, const Problem *probl
     LookbackPolicy part = {
         value[PART_TPB], value[PART_IPT],         access,         value[PART_LD] != 0 ? MODIFIER_CA : MODIFIER_DEFAULT,
         access,          (Delay)value[PART_DCID], value[PART_NS], value[PART_L2W]};
-    const uint32_t bytes = TYPES[problem->type].bytes;
+    const uint32_t bytes = type_info(problem_wider_type(problem))->bytes;
     const uint32_t scaled = MAX(part.items * 4 / bytes, 1); /* from 4-byte items */
     switch (PRIMITIVES[problem->primitive]->cub.items) {
     case CUB_ITEMS_LITERAL:
@@ -194,7 +194,11 @@ PolicyText variant_extra(const char *text) {
 
 Problem variant_problem_in_cub(const Problem *problem) {
     Problem scaled = *problem;
-    if (problem_joins(problem) && OPERATORS[problem->op].is_arithmetic && TYPES[problem->type].bytes < 4) {
+    if (problem_converts(problem) || problem->has_op_file) {
+        scaled.type = problem_accumulator(problem);
+        field_set(&scaled, FIELD_OUT_TYPE, FIELDS[FIELD_OUT_TYPE].usual);
+    } else if (problem_joins(problem) && OPERATORS[problem->op].is_arithmetic && !type_is_tuple(problem->type) &&
+               type_info(problem->type)->bytes < 4) {
         scaled.type = TYPE_I32;
     }
     return scaled;
@@ -205,7 +209,7 @@ static void append_shape(PolicyText *name, const Policy *policy, const Problem *
     const LookaheadPolicy *const ahead = &policy->lookahead;
     const LookbackPolicy *const back = &policy->lookback;
     if (policy->algorithm == ALGORITHM_LOOKBACK) {
-        const uint32_t bytes = cub->items == CUB_ITEMS_FIT_48_KIB ? MAX(TYPES[problem->type].bytes, 2) : 4;
+        const uint32_t bytes = cub->items == CUB_ITEMS_FIT_48_KIB ? MAX(type_info(problem->type)->bytes, 2) : 4;
         APPEND(name->text, "ipt_%u.tpb_%u.ns_%u.dcid_%u.l2w_%u.trp_%d.ld_%u", back->items * bytes / 4, back->threads,
                back->delay_ns, back->delay, back->l2_write_ns, back->load == ACCESS_WARP_TRANSPOSE,
                back->load_modifier);

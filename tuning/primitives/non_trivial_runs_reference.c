@@ -10,7 +10,7 @@ typedef struct {
 SPECIALISED Settled find_runs(const Problem *problem, Reference *reference, DataBlock block, Expected expected,
                               uint32_t bytes) {
     const TypeBits keys = type_bits(problem->type, bytes);
-    const uint32_t width = TYPES[problem->length_type].bytes;
+    const uint32_t width = type_info(problem->length_type)->bytes;
     Reference state = *reference;
     Settled settled = {0};
     for (uint32_t i = 0; i < block.count; ++i) {
@@ -45,7 +45,7 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
     const Reference before = *reference;
     const Expected room = expected != NULL ? *expected : (Expected){0};
     const Settled settled =
-        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, find_runs, problem, reference, *block, room);
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, find_runs, problem, reference, *block, room);
     if (expected != NULL) {
         expect_stretch(&expected->arrays[ARRAY_OUTPUT], before.listed, settled.offsets, room.heads);
         expect_stretch(&expected->arrays[ARRAY_TOTALS], before.listed - is_open(&before), settled.lengths,
@@ -60,7 +60,7 @@ static void finish(const Problem *problem, const Reference *reference, uint64_t 
     ExpectedArray *const lengths = &expected->arrays[ARRAY_TOTALS];
     ExpectedArray *const counter = &expected->arrays[ARRAY_COUNTER];
     const uint64_t length = problem->n - reference->last_head;
-    scalar_store(lengths->items, 0, TYPES[problem->length_type].bytes, length);
+    scalar_store(lengths->items, 0, type_info(problem->length_type)->bytes, length);
     scalar_store(counter->items, 0, sizeof(int64_t), MAX(longest, length) > limit ? UINT64_MAX : reference->listed);
     expect_stretch(lengths, reference->listed - is_open(reference), is_open(reference), NULL);
     counter->count = 1;

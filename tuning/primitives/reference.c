@@ -1,8 +1,15 @@
 #include "tuning/primitives/reference.h"
 
+#include "tuning/primitives/general_reference.h"
+
 Reference reference_start(const Problem *problem) {
-    const Scalar identity = problem_joins(problem) ? OPERATORS[problem->op].identity(problem->type) : 0;
-    return (Reference){.running = {.bits = identity, .sum = -0.0}};
+    const Type result = problem_result_type(problem);
+    const Parts parts = type_parts(result);
+    Reference start = {0};
+    for (uint32_t i = 0; problem_joins(problem) && i < parts.count; ++i) {
+        start.running[i] = (Running){.bits = OPERATORS[problem->op].identity(parts.types[i]), .sum = -0.0};
+    }
+    return start;
 }
 
 void reference_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
@@ -27,9 +34,9 @@ static DataBlock opening_of(const DataBlock *block) {
 /* A summary only looks at the opening, and counts what follows it. */
 Reference reference_summarise(const Problem *problem, const DataBlock *block) {
     const DataBlock opening = opening_of(block);
-    DataBlock rest = {block->first + opening.count, block->count - opening.count};
+    DataBlock rest = {block->first + opening.count, block->count - opening.count, .user = block->user};
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        const size_t skipped = (size_t)opening.count * TYPES[problem_array_type(problem, id)].bytes;
+        const size_t skipped = (size_t)opening.count * type_info(problem_array_type(problem, id))->bytes;
         rest.inputs[id] = block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + skipped : NULL;
     }
     Reference seen = reference_start(problem);
@@ -42,23 +49,18 @@ Reference reference_summarise(const Problem *problem, const DataBlock *block) {
 }
 
 void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary) {
-    const TypeBits type = type_bits(problem->type, TYPES[problem->type].bytes);
     const DataBlock opening = opening_of(block);
     reference_run(problem, reference, &opening, NULL);
-    const Running *const a = &reference->running;
-    const Running *const b = &summary->running;
-    Running joined = {OPERATORS[problem->op].combine(&type, a->bits, b->bits),
-                      a->sum,
-                      a->residue + b->residue,
-                      MIN(a->low, a->sum + b->low),
-                      MAX(a->high, a->sum + b->high),
-                      a->count + b->count};
-    running_add(&joined, b->sum);
-    const bool restarts = summary->heads > 0;
-    *reference = (Reference){summary->position,
-                             summary->key,
-                             reference->heads + summary->heads,
-                             restarts ? summary->last_head : reference->last_head,
-                             reference->listed + summary->listed,
-                             restarts ? *b : joined};
+    Reference after = *summary;
+    if (summary->heads == 0) {
+        after = *reference;
+        after.position = summary->position;
+        after.key = summary->key;
+        if (problem_joins(problem)) {
+            general_extend(problem, block->user, &after, summary);
+        }
+    }
+    after.heads = reference->heads + summary->heads;
+    after.listed = reference->listed + summary->listed;
+    *reference = after;
 }

@@ -4,11 +4,21 @@
 
 #include "tuning/problem/field.h"
 
+/* The user's operator, as the host runs it on items of type `item`. */
+typedef struct {
+    void (*identity)(void *result);
+    void (*combine)(void *result, const void *earlier, const void *later);
+    void (*generate)(void *result, uint64_t random); /* NULL if the file has none */
+    Type item;
+    double tolerance; /* of its floats, as a share of their scale */
+} UserCalls;
+
 /* Items first..first+count of each input that the primitive has. */
 typedef struct {
     uint64_t first;
     uint32_t count;
     void *inputs[ARRAY_COUNT];
+    const UserCalls *user; /* for a problem with an operator from a file */
 } DataBlock;
 
 /* The values since the last head, without the initial value. */
@@ -25,7 +35,8 @@ typedef struct {
     Scalar key; /* the last one */
     uint64_t heads, last_head;
     uint64_t listed; /* the length of a compacted list so far */
-    Running running;
+    Running running[TYPE_MOST_MEMBERS];
+    Item item; /* what the user's operator has made of those values */
 } Reference;
 
 /* What a stretch of one output must hold. The caller gives `items`, with room for a block. */
@@ -38,10 +49,11 @@ typedef struct {
 
 typedef struct {
     ExpectedArray arrays[ARRAY_COUNT];
-    ExpectedArray rest; /* a second stretch of the output, for a primitive that fills it from both ends */
-    void *upper;        /* if not NULL, a joined value may be anywhere from the expected one to this */
-    uint32_t *heads;    /* room for the places of two blocks' items, for a primitive that compacts */
-    uint64_t longest;   /* of the runs that the block's heads end */
+    ExpectedArray rest;    /* a second stretch of the output, for a primitive that fills it from both ends */
+    void *upper;           /* if not NULL, a joined value may be anywhere from the expected one to this */
+    uint32_t *heads;       /* room for the places of two blocks' items, for a primitive that compacts */
+    uint64_t longest;      /* of the runs that the block's heads end */
+    const UserCalls *user; /* as in a DataBlock, for what the end settles */
 } Expected;
 
 struct ReferenceOps {

@@ -35,7 +35,8 @@ SPECIALISED uint64_t encode(const Problem *problem, Reference *reference, DataBl
 static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
     const uint64_t first = reference->heads;
     const Expected room = expected != NULL ? *expected : (Expected){0};
-    const uint64_t longest = WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, encode, problem, reference, *block, room);
+    const uint64_t longest =
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, encode, problem, reference, *block, room);
     if (expected != NULL) {
         const uint32_t heads = (uint32_t)(reference->heads - first);
         const uint32_t opening = first == 0 && heads > 0;

@@ -7,7 +7,11 @@ static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "u16", [FIELD_OP] = "max"}},
     {false, {[FIELD_TYPE] = "f32", [FIELD_OP] = "min"}},
     {false, {[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}},
-    {true, {[FIELD_TYPE] = "all", [FIELD_OP] = "all"}},
+    {true, {[FIELD_TYPE] = NUMBER_TYPES, [FIELD_OP] = FIRST_OPERATORS}},
+    {true, {[FIELD_TYPE] = "i8,i64,f32,c32", [FIELD_OP] = "prod"}},
+    {true, {[FIELD_TYPE] = "u128,c32,bool,f32+i32,f64+f64+f64+f64"}},
+    {true, {[FIELD_TYPE] = "u8,i32", [FIELD_OUT_TYPE] = "i64"}},
+    {true, {[FIELD_TYPE] = "f32", [FIELD_OUT_TYPE] = "f64"}},
     {true, {[FIELD_TYPE] = "f16,bf16,f32,f64", [FIELD_DETERMINISTIC] = "true"}},
     {false, {NULL}},
 };
@@ -27,20 +31,23 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "bf16", [FIELD_OP] = "max"}, "lookback:threads=64,items=10"},
     {{[FIELD_TYPE] = "f64", [FIELD_OP] = "max"}, "lookahead:warps=2,items=3,window=1,stages=2"},
     {{[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=2"},
+    {{[FIELD_TYPE] = "bool"}, "lookahead:warps=2,items=7,window=1,stages=2"},
+    {{[FIELD_TYPE] = "c32", [FIELD_OP] = "prod"}, "lookback:threads=32,items=3"},
+    {{[FIELD_TYPE] = "i64", [FIELD_OUT_TYPE] = "f16", [FIELD_OP] = "max"}, "lookback:threads=32,items=3,store=direct"},
     {{NULL}, NULL},
 };
 
 /* Narrow sums stay packed, and other operators must unpack, so those need more warps and are classes of their own. */
 static const TuningClass classes[] = {
     {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "sum"}},
-    {{[FIELD_TYPE] = "i8", [FIELD_OP] = "max"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "min max last"}},
+    {{[FIELD_TYPE] = "i8", [FIELD_OP] = "max"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "min max custom"}},
     {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "i16 u16"}},
     {{[FIELD_TYPE] = "i32"}, {[FIELD_TYPE] = "i32 u32"}},
     {{[FIELD_TYPE] = "i64"}, {[FIELD_TYPE] = "i64 u64"}},
     {{[FIELD_TYPE] = "i128"}, {[FIELD_TYPE] = "16B"}},
-    {{[FIELD_TYPE] = "f16"}, {[FIELD_TYPE] = "f16 bf16"}},
-    {{[FIELD_TYPE] = "f32"}, {[FIELD_TYPE] = "f32"}},
-    {{[FIELD_TYPE] = "f64"}, {[FIELD_TYPE] = "f64"}},
+    {{[FIELD_TYPE] = "f16"}, {[FIELD_TYPE] = "f16 bf16 tuple2B"}},
+    {{[FIELD_TYPE] = "f32"}, {[FIELD_TYPE] = "f32 tuple4B"}},
+    {{[FIELD_TYPE] = "f64"}, {[FIELD_TYPE] = "f64 c32 tuple8B"}},
     {{NULL}, {NULL}},
 };
 
@@ -52,9 +59,9 @@ const PrimitiveInfo SCAN_PRIMITIVE = {
     .arrays =
         {
             [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
-            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
         },
-    .fields = FIELD_BIT(OP) | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) | FIELD_BIT(DETERMINISTIC),
+    .fields = FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) | FIELD_BIT(DETERMINISTIC),
     .kernel_header = "primitives/scan.h",
     .carry = carry,
     .reference = &SCAN_REFERENCE,

@@ -8,7 +8,8 @@ static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}},
     {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "f32", [FIELD_OP] = "last"}},
     {false, {[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}},
-    {true, {[FIELD_TYPE] = "all", [FIELD_OP] = "all"}},
+    {true, {[FIELD_TYPE] = NUMBER_TYPES, [FIELD_OP] = FIRST_OPERATORS}},
+    {true, {[FIELD_TYPE] = "bool,f32+i32"}},
     {true, {[FIELD_TYPE] = "f16,bf16,f32,f64", [FIELD_DETERMINISTIC] = "true"}},
     {true, {[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "all"}},
     {true, {[FIELD_TYPE] = "i8,i64", [FIELD_KEY_TYPE] = "i8,i64,i128"}},
@@ -23,6 +24,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i128", [FIELD_KEY_TYPE] = "f64", [FIELD_OP] = "last"}, "lookback:threads=96,items=3"},
     {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i128"}, "lookahead:warps=2,items=3,window=2,stages=3"},
     {{[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3"},
+    {{[FIELD_TYPE] = "u8+i16+f64+i64"}, "lookahead:warps=2,items=3,window=1,stages=2"},
     {{NULL}, NULL},
 };
 
@@ -35,9 +37,9 @@ const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
         {
             [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, .history = 1},
             [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
-            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
         },
-    .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELD_BIT(OP) | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) |
+    .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) |
               FIELD_BIT(DETERMINISTIC),
     .kernel_header = "primitives/scan_by_key.h",
     .carry = carry,

@@ -5,7 +5,7 @@
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8"}},
     {false, {[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"}},
-    {true, {[FIELD_TYPE] = "i16,i32,i64,i128,f32"}},
+    {true, {[FIELD_TYPE] = "i16,i32,i64,i128,f32,f32+f32+f32"}},
     {true, {[FIELD_TYPE] = "all", [FIELD_WHERE] = "x < 50"}},
     {false, {NULL}},
 };

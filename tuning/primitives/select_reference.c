@@ -15,12 +15,12 @@ SPECIALISED void deal(DataBlock block, Expected expected, uint32_t kept, uint32_
     uint32_t front = 0;
     uint32_t back = block.count - kept;
     for (uint32_t i = 0; i < block.count; ++i) {
-        const Scalar value = scalar_load(block.inputs[ARRAY_VALUES], i, bytes);
+        const uint8_t *const value = (const uint8_t *)block.inputs[ARRAY_VALUES] + (size_t)i * bytes;
         if (flags[i] != 0) {
             expected.heads[front] = i;
-            scalar_store(expected.arrays[ARRAY_OUTPUT].items, front++, bytes, value);
+            memcpy((uint8_t *)expected.arrays[ARRAY_OUTPUT].items + (size_t)front++ * bytes, value, bytes);
         } else if (expected.rest.items != NULL) {
-            scalar_store(expected.rest.items, --back, bytes, value);
+            memcpy((uint8_t *)expected.rest.items + (size_t)--back * bytes, value, bytes);
             expected.heads[kept + back] = i;
         }
     }
@@ -32,7 +32,11 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
         const bool partitions = primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS;
         const uint64_t passed_over = block->first + block->count - (reference->listed + kept);
         expected->rest.items = partitions ? expected->rest.items : NULL;
-        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, deal, *block, *expected, kept);
+        if (type_is_tuple(problem->type)) {
+            deal(*block, *expected, kept, type_info(problem->type)->bytes);
+        } else {
+            WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, deal, *block, *expected, kept);
+        }
         expect_stretch(&expected->arrays[ARRAY_OUTPUT], reference->listed, kept, expected->heads);
         expect_stretch(&expected->rest, problem->n - passed_over, partitions ? block->count - kept : 0,
                        expected->heads + kept);

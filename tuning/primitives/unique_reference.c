@@ -23,7 +23,7 @@ SPECIALISED uint32_t keep_firsts(Type type, Scalar *last_key, DataBlock block, E
 static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
     const Expected room = expected != NULL ? *expected : (Expected){0};
     const uint32_t kept =
-        WITH_CONSTANT_BYTES(TYPES[problem->type].bytes, keep_firsts, problem->type, &reference->key, *block, room);
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, keep_firsts, problem->type, &reference->key, *block, room);
     if (expected != NULL) {
         expect_stretch(&expected->arrays[ARRAY_OUTPUT], reference->listed, kept, room.heads);
     }

@@ -1,6 +1,5 @@
 #include "tuning/problem/axes.h"
 
-#include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
 
 #include <inttypes.h>
@@ -22,7 +21,7 @@ bool axes_add(Axes *axes, FieldId id, const char *list, Error *error) {
         axes_set(axes, id, true);
         return (!repeated || FAIL(error, ERROR_INPUT, "it was given twice")) &&
                (*list != '\0' || FAIL(error, ERROR_INPUT, "its value is empty")) &&
-               (field->kind != FIELD_TEXT || predicate_parse(list, &(ShortText){""}, error));
+               (field->kind != FIELD_TEXT || field->read_text(list, &(ShortText){""}, error));
     }
     if ((id == FIELD_N || id == FIELD_MAX_RUN) && size_grouping(list, &joined) == GROUPING_SURE) {
         return FAIL(error, ERROR_INPUT,
@@ -53,7 +52,7 @@ void axes_default_all(Axes *axes, const Settings settings) {
 void axes_sweep(Axes *axes, FieldId id) {
     if (FIELDS[id].kind != FIELD_TEXT) {
         axes_default(axes, id, FIELDS[id].sweep);
-    } else if (!axes_given(axes, id)) {
+    } else if (!axes_given(axes, id) && FIELDS[id].sample != NULL) {
         axes->axis[id] = (Axis){2, {false, true}};
     }
 }
@@ -102,6 +101,76 @@ static bool read_items(const Axes *axes, Problem *problem, Error *error) {
     return ok;
 }
 
+static bool add_problem(const Axes *axes, Problem problem, List *problems, Error *error) {
+    if (!problem_check(&problem, &(Error){0})) {
+        return true;
+    }
+    if (!read_items(axes, &problem, error)) {
+        return false;
+    }
+    problem = problem_normalise(problem);
+    return LIST_ADD(problems, problem, error);
+}
+
+/* What was named, or else every choice. */
+static Axis named_or_all(const Axes *axes, FieldId id) {
+    Axes all = {0};
+    axes_default(&all, id, "all");
+    return axes_given(axes, id) ? axes->axis[id] : all.axis[id];
+}
+
+/* Whether it is sound, given some choice for each of the fields that were not named one by one. */
+static bool can_be_completed(const Axes *axes, Problem problem, const FieldId *open, size_t count, Error *error) {
+    Axis choices[3];
+    uint64_t ways = 1;
+    for (size_t i = 0; i < count; ++i) {
+        choices[i] = named_or_all(axes, open[i]);
+        ways *= choices[i].count;
+    }
+    for (uint64_t way = ways; way-- > 0;) { /* downwards, so that the last complaint is of the usual choices */
+        uint64_t rest = way;
+        for (size_t i = 0; i < count; rest /= choices[i++].count) {
+            field_set(&problem, open[i], choices[i].values[rest % choices[i].count]);
+        }
+        if (problem_check(&problem, error)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool axes_check(const Axes *axes, Error *error) {
+    static const FieldId deciding[] = {FIELD_PRIMITIVE, FIELD_TYPE, FIELD_OP, FIELD_OUT_TYPE};
+    FieldId open[COUNT_OF(deciding)];
+    size_t open_count = 0;
+    Problem problem = problem_usual();
+    uint64_t ways = 1;
+    problem.has_where = axes_given(axes, FIELD_WHERE);
+    problem.has_op_file = axes_given(axes, FIELD_OP_FILE);
+    for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
+        const Axis *const axis = &axes->axis[deciding[i]];
+        if (axis->count > 0 && !axis->is_all) {
+            ways *= axis->count;
+        } else if (deciding[i] != FIELD_OUT_TYPE) {
+            open[open_count++] = deciding[i];
+        }
+    }
+    for (uint64_t way = 0; way < ways; ++way) {
+        uint64_t rest = way;
+        for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
+            const Axis *const axis = &axes->axis[deciding[i]];
+            if (axis->count > 0 && !axis->is_all) {
+                field_set(&problem, deciding[i], axis->values[rest % axis->count]);
+                rest /= axis->count;
+            }
+        }
+        if (!can_be_completed(axes, problem, open, open_count, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool axes_problems(const Axes *axes, List *problems, Error *error) {
     const Axis *const primitives = &axes->axis[FIELD_PRIMITIVE];
     const size_t copies = MAX(axes->axis[FIELD_SM].count, 1) *
@@ -115,7 +184,7 @@ bool axes_problems(const Axes *axes, List *problems, Error *error) {
                 return FAIL(error, ERROR_INPUT, "the axes multiply to more than %d problems; narrow one of them",
                             AXES_MOST_PROBLEMS);
             }
-            if (!read_items(axes, &problem, error) || !LIST_ADD(problems, problem, error)) {
+            if (!add_problem(axes, problem, problems, error)) {
                 return false;
             }
         }
@@ -129,7 +198,7 @@ Problem settings_problem(Primitive primitive, const Settings settings) {
     axes_default_all(&axes, settings);
     (void)problem_at(&axes, primitive, 0, &problem);
     (void)read_items(&axes, &problem, &(Error){0});
-    return problem;
+    return problem_normalise(problem);
 }
 
 Axis axes_densities(const Axes *axes, const Problem *problem) {

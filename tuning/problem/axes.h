@@ -32,7 +32,10 @@ void axes_sweep_kinds(Axes *axes);
 
 void axes_set(Axes *axes, FieldId id, uint64_t value);
 
-/* Appends each Problem. Axes that were not given take a single default. */
+/* Refuses a primitive, type or operator that was named, and does not go with the others that were. */
+bool axes_check(const Axes *axes, Error *error);
+
+/* Appends each Problem that problem_check accepts. Axes that were not given take a single default. */
 bool axes_problems(const Axes *axes, List *problems, Error *error);
 
 /* The one problem that the settings name. */

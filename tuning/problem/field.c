@@ -1,6 +1,7 @@
 #include "tuning/problem/field.h"
 
 #include "tuning/problem/algorithm.h"
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
 #include "tuning/problem/sm.h"
@@ -27,7 +28,10 @@ static bool axis_add(Axis *axis, uint64_t value, Error *error) {
 }
 
 static bool takes(const Field *field, uint64_t choice) {
-    return choice < field->choices->count && (field->only == 0 || (field->only >> choice & 1) != 0);
+    if (choice >= field->choices->count) {
+        return field->takes_tuples;
+    }
+    return field->only == 0 || (field->only >> choice & 1) != 0;
 }
 
 static bool add_choice(const Field *field, const char *text, Axis *axis, Error *error) {
@@ -35,9 +39,16 @@ static bool add_choice(const Field *field, const char *text, Axis *axis, Error *
     if (names_find(field->choices, text, &index) && takes(field, index)) {
         return axis_add(axis, index, error);
     }
+    if (field->takes_tuples && strchr(text, '+') != NULL) {
+        Type tuple = TYPE_COUNT;
+        return tuple_parse(text, &tuple, error) && axis_add(axis, tuple, error);
+    }
     const bool all = text_same(text, "all");
+    axis->is_all |= all;
     const char *separator = " ";
-    error_set(error, ERROR_INPUT, "unknown %s '%.60s'; choose from", field->choices->what, text);
+    error_set(error, ERROR_INPUT, "%s %s '%.60s'; choose from",
+              names_find(field->choices, text, &index) ? "it does not take the" : "unknown", field->choices->what,
+              text);
     for (index = 0; index < field->choices->count; ++index) {
         if (takes(field, index)) {
             APPEND(error->message, "%s%s", separator, names_at(field->choices, index));
@@ -128,7 +139,13 @@ static bool add_sms(const Field *field, const char *text, Axis *axis, Error *err
     return ok;
 }
 
-/* Everything but a float sum is deterministic unasked, and selects as if unasked. */
+static bool read_label(const char *text, ShortText *kept, Error *error) {
+    *kept = short_printf("%s", text);
+    return operator_file_find(text) != NULL ||
+           FAIL(error, ERROR_INPUT, "the operator %.60s is not loaded; give its file with --op-file", text);
+}
+
+/* Everything but float arithmetic is deterministic unasked, and selects as if unasked. */
 static uint64_t wants_same_bits(const Problem *problem) {
     return problem->deterministic && problem_rounds(problem);
 }
@@ -136,9 +153,9 @@ static uint64_t wants_same_bits(const Problem *problem) {
 #define MEMBER(member) .offset = offsetof(Problem, member), .bytes = sizeof(((Problem *)NULL)->member)
 #define CHOICE(member, names, value)                                                                                   \
     MEMBER(member), .kind = FIELD_CHOICE, .choices = &(names), .usual = (value), .parse = add_choice, .sweep = "all"
-#define TYPE_CHOICE(member)                                                                                            \
-    CHOICE(member, TYPE_NAMES, TYPE_I32), .classes = type_class,                                                       \
-                                          .class_names = "1B, 2B, 4B, 8B, 16B, int, signed, unsigned, float"
+#define TYPE_CLASSES                                                                                                   \
+    .classes = type_class, .class_names = "1B, 2B, 4B, 8B, 16B, 32B, int, signed, unsigned, float, tuple"
+#define TYPE_CHOICE(member) CHOICE(member, TYPE_NAMES, TYPE_I32), TYPE_CLASSES
 #define SWITCH(member) MEMBER(member), .kind = FIELD_SWITCH, .choices = &TRUTH_NAMES, .parse = add_choice
 #define ITEM(present, member) MEMBER(present), .kind = FIELD_ITEM, .item_offset = offsetof(Problem, member)
 #define TEXT(present, member)                                                                                          \
@@ -159,8 +176,30 @@ bool field_takes(FieldId id, uint64_t choice) {
     return takes(&FIELDS[id], choice);
 }
 
+const char *field_choice_name(FieldId id, uint64_t choice) {
+    const Field *const field = &FIELDS[id];
+    if (choice < field->choices->count) {
+        return names_at(field->choices, (uint32_t)choice);
+    }
+    return field->takes_tuples ? type_info((Type)choice)->name : "";
+}
+
+bool field_choice_parse(FieldId id, const char *name, uint64_t *choice, Error *error) {
+    uint32_t index = 0;
+    Type tuple = TYPE_COUNT;
+    const bool is_tuple = FIELDS[id].takes_tuples && strchr(name, '+') != NULL;
+    const bool ok = is_tuple ? tuple_parse(name, &tuple, error) : names_parse(FIELDS[id].choices, name, &index, error);
+    *choice = is_tuple ? (uint32_t)tuple : index;
+    return ok;
+}
+
+static uint64_t stored_as_zero(FieldId id) {
+    return FIELDS[id].is_optional ? FIELDS[id].usual : 0;
+}
+
 uint64_t field_get(const Problem *problem, FieldId id) {
-    return (uint64_t)scalar_load((const uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes);
+    return (uint64_t)scalar_load((const uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes) ^
+           stored_as_zero(id);
 }
 
 static ShortText get_text(const Problem *problem, FieldId id) {
@@ -176,54 +215,60 @@ static void put_text(Problem *problem, FieldId id, ShortText text) {
 }
 
 void field_set(Problem *problem, FieldId id, uint64_t value) {
-    scalar_store((uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes, value);
+    scalar_store((uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes, value ^ stored_as_zero(id));
     if (FIELDS[id].kind == FIELD_TEXT && (value == 0 || get_text(problem, id).text[0] == '\0')) {
-        put_text(problem, id, short_printf("%s", value != 0 ? FIELDS[id].sample : ""));
+        put_text(problem, id, short_printf("%s", value != 0 && FIELDS[id].sample != NULL ? FIELDS[id].sample : ""));
     }
 }
 
-static Scalar get_item(const Problem *problem, FieldId id) {
+static Item get_item(const Problem *problem, FieldId id) {
     const bool present = FIELDS[id].kind == FIELD_ITEM && field_get(problem, id) != 0;
-    return present ? scalar_load((const uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof(Scalar)) : 0;
+    return present ? item_load((const uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof(Item)) : item_of(0);
 }
 
-static void put_item(Problem *problem, FieldId id, Scalar item) {
-    scalar_store((uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof item, item);
+static void put_item(Problem *problem, FieldId id, Item item) {
+    memcpy((uint8_t *)problem + FIELDS[id].item_offset, &item, sizeof item);
 }
 
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error) {
     if (FIELDS[id].kind == FIELD_TEXT) {
         ShortText expression;
-        if (!predicate_parse(text, &expression, error)) {
+        if (!FIELDS[id].read_text(text, &expression, error)) {
             return FAIL_IN(error, "%s", FIELDS[id].flag);
         }
         put_text(problem, id, expression);
         return true;
     }
-    Scalar item = 0;
-    const bool ok = scalar_parse(problem->type, text, &item, error) || FAIL_IN(error, "%s", FIELDS[id].flag);
+    Item item;
+    const bool ok =
+        item_parse(problem_result_type(problem), text, &item, error) || FAIL_IN(error, "%s", FIELDS[id].flag);
     put_item(problem, id, item);
     return ok;
 }
 
-ShortText field_text(const Problem *problem, FieldId id) {
+ItemText field_text(const Problem *problem, FieldId id) {
     const Field *const field = &FIELDS[id];
+    ItemText cell = {""};
     if (!field_in_problem(id) || (!field_applies(id, problem->primitive) && field->selects_by == NULL)) {
-        return (ShortText){""};
+        return cell;
     }
     const uint64_t value = field_get(problem, id);
     switch (field->kind) {
     case FIELD_CHOICE:
     case FIELD_SWITCH:
-        return short_printf("%s", names_at(field->choices, (uint32_t)value));
-    case FIELD_ITEM:
-        return value != 0 ? scalar_text(problem->type, get_item(problem, id)) : (ShortText){""};
-    case FIELD_TEXT:
-        return get_text(problem, id);
-    case FIELD_NUMBER:
+        FORMAT(cell.text, "%s", field_choice_name(id, value));
         break;
+    case FIELD_ITEM:
+        cell =
+            value != 0 ? item_text(problem_result_type(problem), (const uint8_t *)problem + field->item_offset) : cell;
+        break;
+    case FIELD_TEXT:
+        FORMAT(cell.text, "%s", get_text(problem, id).text);
+        break;
+    case FIELD_NUMBER:
+        FORMAT(cell.text, "%" PRIu64, value);
     }
-    return short_printf("%" PRIu64, value);
+    return cell;
 }
 
 void field_word(FieldId id, const Wording *wording, const char *cell, char *line, size_t size) {
@@ -254,6 +299,9 @@ Problem problem_normalise(Problem problem) {
             put_item(&problem, id, get_item(&problem, id));
         }
     }
+    field_set(&problem, FIELD_OP_FILE, problem.has_op_file && problem.op == OP_FILE);
+    const bool converts = problem_joins(&problem) && problem_converts(&problem);
+    field_set(&problem, FIELD_OUT_TYPE, converts ? problem_result_type(&problem) : FIELDS[FIELD_OUT_TYPE].usual);
     return problem;
 }
 
@@ -261,7 +309,8 @@ static bool agree(const Problem *a, const Problem *b, bool only_kind) {
     bool same = true;
     for (FieldId id = 0; same && id < FIELD_COUNT; ++id) {
         same = !field_in_problem(id) || (only_kind && FIELDS[id].role != FIELD_ROLE_KIND) ||
-               (field_get(a, id) == field_get(b, id) && get_item(a, id) == get_item(b, id) &&
+               (field_get(a, id) == field_get(b, id) && get_item(a, id).halves[0] == get_item(b, id).halves[0] &&
+                get_item(a, id).halves[1] == get_item(b, id).halves[1] &&
                 strcmp(get_text(a, id).text, get_text(b, id).text) == 0);
     }
     return same;
@@ -285,7 +334,7 @@ FieldId problem_density_field(const Problem *problem) {
 ShortText problem_text(const Problem *problem) {
     ShortText line = {""};
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const ShortText cell = field_text(problem, id);
+        const ItemText cell = field_text(problem, id);
         const bool only_named = FIELDS[id].kind == FIELD_TEXT && cell.text[0] != '\0';
         field_word(id, &FIELDS[id].phrase, only_named ? "by predicate" : cell.text, line.text, sizeof line.text);
     }

@@ -10,6 +10,7 @@ enum { AXIS_MOST_VALUES = 256 };
 typedef struct {
     uint32_t count; /* 0 until it is given */
     uint64_t values[AXIS_MOST_VALUES];
+    bool is_all; /* it was given as `all` */
 } Axis;
 
 bool axis_has(const Axis *axis, uint64_t value);
@@ -17,7 +18,7 @@ bool axis_has(const Axis *axis, uint64_t value);
 typedef enum {
     FIELD_CHOICE,
     FIELD_SWITCH,
-    FIELD_ITEM, /* a value of the problem's type, which may be absent */
+    FIELD_ITEM, /* a value of the result's type, which may be absent */
     FIELD_TEXT, /* an expression, which may be absent; rules and sweeps see only whether it is there */
     FIELD_NUMBER
 } FieldKind;
@@ -52,6 +53,8 @@ struct Field {
     uint32_t offset, bytes; /* in a Problem; no bytes if it is not there */
     uint32_t item_offset;   /* FIELD_ITEM and FIELD_TEXT: of the value, where `offset` is that of its presence */
     uint64_t usual;
+    bool is_optional; /* its usual value stands for none, and is stored as 0 */
+    bool takes_tuples;
     const Names *choices;
     uint32_t only;                         /* a bit for each choice that it takes; 0 for all */
     uint32_t (*classes)(const char *name); /* a bit for each choice of a class that a rule may name */
@@ -59,9 +62,10 @@ struct Field {
     bool (*parse)(const Field *field, const char *text, Axis *axis, Error *error); /* adds what one word stands for */
     uint64_t (*selects_by)(
         const Problem *problem); /* what rules test, if not the value itself; then it always applies */
-    const char *sample;          /* FIELD_TEXT: the text where none is given */
-    const char *sweep;           /* the values to go through where none are given */
-    Wording phrase, label;       /* in problem_text; in the label of a table's row */
+    bool (*read_text)(const char *text, ShortText *kept, Error *error); /* FIELD_TEXT */
+    const char *sample;                                                 /* FIELD_TEXT: the text where none is given */
+    const char *sweep;     /* the values to go through where none are given */
+    Wording phrase, label; /* in problem_text; in the label of a table's row */
     Picker picker;
     const char *nvbench; /* its axis there */
 };
@@ -80,13 +84,17 @@ static inline bool field_is_single(FieldId id) {
 bool field_applies(FieldId id, Primitive primitive);
 bool field_takes(FieldId id, uint64_t choice);
 
+/* A choice's name, and the reverse for any that a row may hold. */
+const char *field_choice_name(FieldId id, uint64_t choice);
+bool field_choice_parse(FieldId id, const char *name, uint64_t *choice, Error *error);
+
 /* For FIELD_ITEM and FIELD_TEXT, whether it is present. field_set gives a text its sample, if it has none yet. */
 uint64_t field_get(const Problem *problem, FieldId id);
 void field_set(Problem *problem, FieldId id, uint64_t value);
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error);
 
 /* As a table's cell. It is empty if the field does not apply, or is absent. */
-ShortText field_text(const Problem *problem, FieldId id);
+ItemText field_text(const Problem *problem, FieldId id);
 
 /* Appends the field to a line of text, given its cell. */
 void field_word(FieldId id, const Wording *wording, const char *cell, char *line, size_t size);

@@ -14,18 +14,25 @@
       CHOICE(primitive, PRIMITIVE_NAMES, PRIMITIVE_SCAN), .phrase = {"", ""}, .label = {"", ""},                       \
       .picker = {'p', "primitive"})                                                                                    \
     X(TYPE, KIND, "type", "Type", "--type", "LIST",                                                                    \
-      "i8 i16 i32 i64 i128 u8 u16 u32 u64 f16 bf16 f32 f64; of the values, or else the keys",                          \
-      TYPE_CHOICE(type), .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "T{ct}")                                  \
+      "i8 to i128, u8 to u128, f16 bf16 f32 f64 c32 bool, or a tuple, as f32+i32; of the values, or else the keys",    \
+      TYPE_CHOICE(type), .takes_tuples = true, .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "T{ct}")            \
+    X(OUT_TYPE, KIND, "out_type", "Out", "--out-type", "LIST", "convert the values to this type, and join them in it", \
+      MEMBER(out_type), .kind = FIELD_CHOICE, .choices = &TYPE_NAMES, .usual = TYPE_COUNT, .is_optional = true,        \
+      .only = ~(1U << TYPE_BOOL), .parse = add_choice, TYPE_CLASSES, .phrase = {" to ", ""}, .label = {" to ", ""},    \
+      .nvbench = "OutT{ct}")                                                                                           \
     X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
-      TYPE_CHOICE(key_type), .phrase = {" by ", ""}, .label = {" by ", ""}, .picker = {'y', "key type"},               \
-      .nvbench = "KeyT{ct}")                                                                                           \
+      TYPE_CHOICE(key_type), .only = (1U << TYPE_C32) - 1, .phrase = {" by ", ""}, .label = {" by ", ""},              \
+      .picker = {'y', "key type"}, .nvbench = "KeyT{ct}")                                                              \
     X(LENGTH_TYPE, KIND, "length_type", "Length", "--length-type", "LIST",                                             \
       "of run lengths and offsets: i32 (default), i64",                                                                \
       TYPE_CHOICE(length_type), .only = 1U << TYPE_I32 | 1U << TYPE_I64, .phrase = {", ", " lengths"},                 \
       .label = {" (", " lengths)", true}, .picker = {'y', "length type"}, .nvbench = "RunLengthT{ct}")                 \
-    X(OP, KIND, "op", "Op", "--op", "LIST", "sum (default), min, max, last (the last non-zero)",                       \
-      CHOICE(op, OP_NAMES, OP_SUM), .classes = operator_class, .class_names = "builtin, custom",                       \
-      .phrase = {" ", ""}, .label = {" ", "", true}, .picker = {'o', "operator"}, .nvbench = "Op")                     \
+    X(OP, KIND, "op", "Op", "--op", "LIST", "sum (default), prod, min, max, last (the last non-zero)",                 \
+      CHOICE(op, OP_NAMES, OP_SUM), .only = ~(1U << OP_FILE), .classes = operator_class,                               \
+      .class_names = "builtin, custom", .phrase = {" ", ""}, .label = {" ", "", true}, .picker = {'o', "operator"},    \
+      .nvbench = "Op")                                                                                                 \
+    X(OP_FILE, KIND, "op_file", "File", "--op-file", "FILE", "your own operator, in C; it runs on the host too",       \
+      TEXT(has_op_file, op_file), .read_text = read_label, .label = {" ", ""}, .nvbench = "OpFile")                    \
     X(INCLUSIVE, FORM, "inclusive", "Inclusive", "--inclusive", NULL, "include each item in its own result",           \
       SWITCH(inclusive), .nvbench = "Inclusive")                                                                       \
     X(INIT, FORM, "init", "Init", "--init", "VALUE", "a value that comes before the first item",                       \
@@ -34,8 +41,8 @@
       "float sums give the same bits on every run", SWITCH(deterministic), .selects_by = wants_same_bits,              \
       .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "Deterministic")                                             \
     X(WHERE, KIND, "where", "Where", "--where", "EXPR", "a C expression in x that selects, in place of flags",         \
-      TEXT(has_where, where), .sample = "x < 50", .phrase = {" ", ""}, .label = {" where ", ""},                       \
-      .picker = {'o', "way to select"}, .nvbench = "Where")                                                            \
+      TEXT(has_where, where), .read_text = predicate_parse, .sample = "x < 50", .phrase = {" ", ""},                   \
+      .label = {" where ", ""}, .picker = {'o', "way to select"}, .nvbench = "Where")                                  \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
       MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size"}, .nvbench = "Elements{io}")        \
     X(SM, SM, "sm", "SM", "--sm", "LIST", "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)",      \

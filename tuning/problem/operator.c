@@ -11,6 +11,10 @@ static Scalar sum_identity(Type type) {
     return type_is_float(type) ? scalar_from_real(type, -0.0) : 0;
 }
 
+static Scalar one(Type type) {
+    return scalar_from_integer(type, 1);
+}
+
 static Scalar min_identity(Type type) {
     return type_is_float(type) ? scalar_from_real(type, (double)NAN) : scalar_highest(type);
 }
@@ -21,6 +25,10 @@ static Scalar max_identity(Type type) {
 
 static Scalar add(const TypeBits *type, Scalar earlier, Scalar later) {
     return (earlier + later) & type->mask;
+}
+
+static Scalar multiply(const TypeBits *type, Scalar earlier, Scalar later) {
+    return earlier * later & type->mask;
 }
 
 /* Unsigned numbers in the order of the values, with -0.0 just below +0.0. */
@@ -57,6 +65,9 @@ const OperatorInfo OPERATORS[OP_COUNT] = {
                 .identity = max_identity, .start = scalar_lowest, .combine = greater},
     [OP_LAST] = {"last", "", "custom", "operators/last.h", TELLING_SPARSE, .moves_bits = true, .identity = zero,
                  .start = zero, .combine = last_set},
+    [OP_PROD] = {"prod", "product multiplies mul *", "custom", "operators/prod.h", TELLING_ODD, .is_arithmetic = true,
+                 .identity = one, .start = one, .combine = multiply},
+    [OP_FILE] = {"file", "", "custom", "operators/file.h", TELLING_ANY_BITS, .identity = zero, .start = zero},
 };
 
 const Names OP_NAMES = NAMES_WITH_ALIASES("operator", OPERATORS);

@@ -5,10 +5,10 @@
 
 #include "tuning/problem/type_bits.h"
 
-typedef enum { OP_SUM, OP_MIN, OP_MAX, OP_LAST, OP_COUNT } Op;
+typedef enum { OP_SUM, OP_MIN, OP_MAX, OP_LAST, OP_PROD, OP_FILE, OP_COUNT } Op;
 
 /* Test data on which a lost or misplaced item shows. */
-typedef enum { TELLING_ANY_BITS = 1, TELLING_FALLING, TELLING_RISING, TELLING_SPARSE } TellingData;
+typedef enum { TELLING_ANY_BITS = 1, TELLING_FALLING, TELLING_RISING, TELLING_SPARSE, TELLING_ODD } TellingData;
 
 typedef struct {
     const char *name, *aliases;
@@ -20,7 +20,7 @@ typedef struct {
     bool moves_bits;    /* it never looks at a value as a number */
     Scalar (*identity)(Type type);
     Scalar (*start)(Type type); /* what an exclusive scan with no initial value writes first */
-    /* The reference's join. It is not used where floats round. */
+    /* The reference's join. It is not used where floats round, and OP_FILE has none. */
     Scalar (*combine)(const TypeBits *type, Scalar earlier, Scalar later);
 } OperatorInfo;
 

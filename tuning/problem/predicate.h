@@ -12,7 +12,7 @@ bool predicate_is_total(const char *expression);
 
 /* The type of x, for items of that type. */
 static inline Type predicate_operand(Type type) {
-    return TYPES[type].accumulator;
+    return type_info(type)->accumulator;
 }
 
 #endif

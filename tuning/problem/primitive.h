@@ -100,7 +100,12 @@ typedef struct {
     const TuningClass *classes;
 } PrimitiveInfo;
 
+/* For presets that take every pairing of the simple types and operators. */
+#define NUMBER_TYPES "i8,i16,i32,i64,i128,u8,u16,u32,u64,f16,bf16,f32,f64"
+#define FIRST_OPERATORS "sum,min,max,last"
+
 #define FIELD_BIT(id) (1U << FIELD_##id)
+#define FIELDS_OF_JOINING (FIELD_BIT(OUT_TYPE) | FIELD_BIT(OP) | FIELD_BIT(OP_FILE))
 
 #define DECLARE(id, name, aliases) extern const PrimitiveInfo id##_PRIMITIVE;
 PRIMITIVE_LIST(DECLARE)

@@ -7,6 +7,9 @@ Type problem_array_type(const Problem *problem, ArrayId id) {
     if (id == ARRAY_KEYS && primitive_has_flags(problem->primitive)) {
         return TYPE_U8;
     }
+    if (array->name != NULL && array->typed_by == FIELD_OUT_TYPE) {
+        return problem_result_type(problem);
+    }
     return array->name == NULL || array->extent == EXTENT_ONE ? TYPE_I64 : (Type)field_get(problem, array->typed_by);
 }
 
@@ -20,7 +23,7 @@ bool problem_input_typed_by(const Problem *problem, FieldId field) {
 }
 
 uint32_t problem_item_bytes(const Problem *problem, ArrayId id) {
-    return problem_has(problem, id) ? TYPES[problem_array_type(problem, id)].bytes : 0;
+    return problem_has(problem, id) ? type_info(problem_array_type(problem, id))->bytes : 0;
 }
 
 uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected) {
@@ -51,16 +54,86 @@ uint64_t problem_longest_run(const Problem *problem) {
                                                                                          : TYPE_I64);
 }
 
+Type problem_result_type(const Problem *problem) {
+    const uint64_t given = field_get(problem, FIELD_OUT_TYPE);
+    if (given != FIELDS[FIELD_OUT_TYPE].usual && problem_joins(problem)) {
+        return (Type)given;
+    }
+    return problem->type == TYPE_BOOL ? TYPE_I32 : problem->type;
+}
+
+Type problem_wider_type(const Problem *problem) {
+    const Type result = problem_result_type(problem);
+    return type_info(problem->type)->bytes > type_info(result)->bytes ? problem->type : result;
+}
+
+static bool computes(const Problem *problem) {
+    return OPERATORS[problem->op].is_arithmetic || problem->op == OP_FILE;
+}
+
 Type problem_accumulator(const Problem *problem) {
-    return OPERATORS[problem->op].is_arithmetic ? TYPES[problem->type].accumulator : problem->type;
+    const Type result = problem_result_type(problem);
+    return computes(problem) ? type_info(result)->accumulator : result;
 }
 
 bool problem_rounds(const Problem *problem) {
-    return problem_joins(problem) && OPERATORS[problem->op].is_arithmetic && type_is_float(problem->type);
+    return problem_joins(problem) && computes(problem) && type_has_floats(problem_result_type(problem));
 }
 
-Scalar problem_init(const Problem *problem) {
+bool problem_is_plain(const Problem *problem) {
+    return !problem_converts(problem) && !type_is_compound(problem->type) &&
+           (!problem_joins(problem) ||
+            (problem->op != OP_FILE && !(problem->op == OP_PROD && problem_rounds(problem))));
+}
+
+bool problem_may_alias(const Problem *problem, ArrayId id) {
+    return id != ARRAY_COUNT && primitive_array(problem->primitive, id)->may_alias &&
+           problem_item_bytes(problem, id) == problem_item_bytes(problem, ARRAY_OUTPUT);
+}
+
+Item problem_init(const Problem *problem) {
     const OperatorInfo *const op = &OPERATORS[problem->op];
     const bool inclusive = problem->inclusive || !field_applies(FIELD_INCLUSIVE, problem->primitive);
-    return problem->has_init ? problem->init : (inclusive ? op->identity : op->start)(problem->type);
+    const Type type = problem_result_type(problem);
+    const Parts parts = type_parts(type);
+    Item init = item_of(0);
+    for (uint32_t i = 0; i < (type == TYPE_C32 && problem->op == OP_PROD ? 1 : parts.count); ++i) {
+        part_set(&parts, &init, i, (inclusive ? op->identity : op->start)(parts.types[i]));
+    }
+    return problem->has_init ? problem->init : init;
+}
+
+static bool check_joining(const Problem *problem, Error *error) {
+    const Type result = problem_result_type(problem);
+    const char *const name = type_info(problem->type)->name;
+    if (problem->op == OP_FILE && !problem->has_op_file) {
+        return FAIL(error, ERROR_INPUT, "the operator's file is missing; give --op-file");
+    }
+    if (problem_converts(problem) && (type_is_compound(problem->type) || type_is_compound(result) ||
+                                      (type_is_float(problem->type) && !type_is_float(result)))) {
+        return FAIL(error, ERROR_INPUT,
+                    "%s cannot become %s: --out-type takes an integer or a bool to a number, or a float to a float",
+                    name, type_info(result)->name);
+    }
+    if (result == TYPE_C32 && (problem->op == OP_FILE || OPERATORS[problem->op].compares)) {
+        return FAIL(error, ERROR_INPUT, "c32 takes sum, prod and last; for an operator of your own, use f32+f32");
+    }
+    return !type_is_tuple(result) || problem->op == OP_SUM || problem->op == OP_FILE ||
+           FAIL(error, ERROR_INPUT, "the tuple %s takes sum, or an operator from --op-file", name);
+}
+
+bool problem_check(const Problem *problem, Error *error) {
+    const char *const primitive = names_at(&PRIMITIVE_NAMES, problem->primitive);
+    const char *const type = type_info(problem->type)->name;
+    if (problem_joins(problem)) {
+        return check_joining(problem, error);
+    }
+    if (problem->type == TYPE_BOOL) {
+        return FAIL(error, ERROR_INPUT, "%s takes no bool; use u8", primitive);
+    }
+    if (type_is_compound(problem->type) && !problem_has(problem, ARRAY_VALUES)) {
+        return FAIL(error, ERROR_INPUT, "the keys of %s are single numbers, not %s", primitive, type);
+    }
+    return !type_is_compound(problem->type) || !problem->has_where ||
+           FAIL(error, ERROR_INPUT, "--where tests single numbers, not %s; select those by flags", type);
 }

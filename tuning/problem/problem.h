@@ -2,6 +2,7 @@
 #ifndef TUNING_PROBLEM_PROBLEM_H
 #define TUNING_PROBLEM_PROBLEM_H
 
+#include "tuning/problem/item.h"
 #include "tuning/problem/operator.h"
 #include "tuning/problem/primitive.h"
 
@@ -15,10 +16,13 @@ typedef struct {
     bool inclusive;
     bool deterministic;
     bool has_init;
-    Scalar init;
+    Item init;
     uint64_t n;
     bool has_where;
     ShortText where;
+    uint32_t out_type; /* 0 for none; problem_result_type reads it */
+    bool has_op_file;
+    ShortText op_file; /* an OperatorFile's label */
 } Problem;
 
 /* ---- Its arrays ---- */
@@ -70,14 +74,34 @@ bool problem_is_joined(const Problem *problem, ArrayId id);
 /* The most that a listed length or offset can be. */
 uint64_t problem_longest_run(const Problem *problem);
 
+/* What they are converted to and written as. */
+Type problem_result_type(const Problem *problem);
+
+static inline bool problem_converts(const Problem *problem) {
+    return problem_result_type(problem) != problem->type;
+}
+
+/* Of the two, or the result's if they are as wide. */
+Type problem_wider_type(const Problem *problem);
+
 /* What they are combined in. */
 Type problem_accumulator(const Problem *problem);
 
-/* Float sums are the only results that depend on how items are grouped. */
+/* Float arithmetic gives the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
 
+/* Whether they are single numbers that keep their type, under a built-in operator that is no product of floats. */
+bool problem_is_plain(const Problem *problem);
+
+/* Whether an output may be written over that input. */
+bool problem_may_alias(const Problem *problem, ArrayId id);
+
 /* The given initial value. Without one an inclusive scan or a reduction takes the identity, and so starts from its
- * first item. An exclusive scan has to write something first, which the operator names. */
-Scalar problem_init(const Problem *problem);
+ * first item. An exclusive scan has to write something first, which the operator names. Only the code of an
+ * operator's file knows its identity, so that gets zeros here. */
+Item problem_init(const Problem *problem);
+
+/* Refuses types and operators that do not go together. */
+bool problem_check(const Problem *problem, Error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* One value of any item type, held as its bits. */
+/* One number of any type, held as its bits. */
 #ifndef TUNING_SCALAR_H
 #define TUNING_SCALAR_H
 

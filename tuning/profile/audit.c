@@ -167,8 +167,8 @@ static bool every_problem(List *problems, Error *error) {
 /* Such a condition always holds, so the rule is wider than it reads. */
 static bool report_idle_condition(const Rule *rule, List *findings, Error *error) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        bool idle = field_is_condition(id) && FIELDS[id].selects_by == NULL &&
-                    rule->allowed[id] != (1U << FIELDS[id].choices->count) - 1;
+        bool idle =
+            field_is_condition(id) && FIELDS[id].selects_by == NULL && rule->allowed[id] != condition_anything(id);
         for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
             idle &= (rule->allowed[FIELD_PRIMITIVE] >> primitive & 1) == 0 || !field_applies(id, primitive);
         }
@@ -184,7 +184,8 @@ static bool report_idle_condition(const Rule *rule, List *findings, Error *error
 bool audit_layers(const Layers *layers, List *findings, Error *error) {
     Audit audit = {layers, calloc(layers->rules.count + 1, sizeof(RuleNote)), {false}, findings, error};
     List problems = {0};
-    bool ok = (audit.notes != NULL || FAIL_NO_MEMORY(error)) && every_problem(&problems, error);
+    bool ok = (audit.notes != NULL || FAIL_NO_MEMORY(error)) && every_problem(&problems, error) &&
+              layers_add_examples(layers, &problems, error);
     for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
         ok = !sm_is_break(layers, sm) || audit_sm(&audit, &problems, sm);
     }

@@ -20,6 +20,9 @@ static void explain_rule(const Explanation *e) {
     if (!selection_is_measured(e->selection)) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
+    if (selection_is_assumed(e->selection, e->problem)) {
+        text_put(e->out, "\tassumed from items of this size; --cccl gives CUB's own answer for this problem\n");
+    }
     if (*rule->extra != '\0') {
         text_put(e->out, "upstream only\t");
         (void)text_put_printable(e->out, rule->extra);

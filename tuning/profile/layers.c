@@ -94,3 +94,16 @@ void layers_free(Layers *layers) {
     list_free(&layers->profiles);
     list_free(&layers->rules);
 }
+
+bool layers_add_examples(const Layers *layers, List *problems, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < layers->rules.count; ++i) {
+        Problem example;
+        bool fresh = rule_example(layers_rule(layers, i), &example);
+        for (size_t j = 0; fresh && j < problems->count; ++j) {
+            fresh = !problem_same(&example, LIST_AT(problems, const Problem, j));
+        }
+        ok = !fresh || LIST_ADD(problems, example, error);
+    }
+    return ok;
+}

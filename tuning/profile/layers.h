@@ -43,4 +43,7 @@ static inline bool layers_rule_is_given(const Layers *layers, const Rule *rule) 
     return rule != NULL && (size_t)(rule - layers_rule(layers, 0)) < layers->given_rules;
 }
 
+/* Appends a Problem for each rule that only a conversion, a tuple or an operator's file can match. */
+bool layers_add_examples(const Layers *layers, List *problems, Error *error);
+
 #endif

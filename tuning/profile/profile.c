@@ -32,7 +32,7 @@ static const char *known_column(size_t index) {
     }
     index -= SETTING_COUNT;
     if (index < FIELD_COUNT) {
-        return field_is_condition((FieldId)index) ? FIELDS[index].name : "";
+        return FIELDS[index].role == FIELD_ROLE_KIND ? FIELDS[index].name : "";
     }
     return KNOBS[index - FIELD_COUNT].column;
 }
@@ -137,6 +137,7 @@ static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
         return false;
     }
     rule->origin = (Origin)origin;
+    rule->op_file = cells->conditions[FIELD_OP_FILE];
     rule->source = cells->settings[SETTING_SOURCE];
     rule->extra = cells->settings[SETTING_EXTRA];
     return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);

@@ -7,10 +7,11 @@ static const char *const origins[] = {"user", "measured", "upstream", "generic"}
 const Names ORIGIN_NAMES = NAMES_OF("origin", origins);
 
 /* Classes come first: in a rule, `int` and `float` are classes, not C's names for i32 and f32. */
-static bool parse_members(const Field *field, const char *name, uint32_t *members, Error *error) {
+static bool parse_members(FieldId id, const char *name, uint32_t *members, Error *error) {
+    const Field *const field = &FIELDS[id];
     uint32_t index = 0;
     *members = field->classes != NULL ? field->classes(name) : 0;
-    if (*members == 0 && names_parse(field->choices, name, &index, error)) {
+    if (*members == 0 && names_parse(condition_names(id), name, &index, error)) {
         *members = 1U << index;
     } else if (*members == 0 && field->classes != NULL) {
         APPEND(error->message, ", or a class: %s", field->class_names);
@@ -23,22 +24,42 @@ bool rule_parse_condition(Rule *rule, FieldId condition, const char *cell, Error
     ShortText name;
     while (text_split(&cell, " |,", name.text, sizeof name.text)) {
         uint32_t members = 0;
-        if (name.text[0] != '\0' && !parse_members(&FIELDS[condition], name.text, &members, error)) {
+        if (name.text[0] != '\0' && !parse_members(condition, name.text, &members, error)) {
             return false;
         }
         allowed |= members;
     }
-    rule->allowed[condition] = allowed != 0 ? allowed : (1U << FIELDS[condition].choices->count) - 1;
+    rule->allowed[condition] = allowed != 0 ? allowed : condition_anything(condition);
     return true;
 }
 
+static bool names_out_type(const Rule *rule) {
+    return rule->allowed[FIELD_OUT_TYPE] != condition_anything(FIELD_OUT_TYPE);
+}
+
+/* A rule that says nothing of conversions goes by the wider type, which decides how much a tile holds. */
+static uint64_t tested_value(const Rule *rule, FieldId id, const Problem *problem) {
+    if (id == FIELD_TYPE) {
+        const bool by_input = names_out_type(rule) || rule->allowed[id] == 1U << TYPE_BOOL;
+        return type_rule_place(by_input ? problem->type : problem_wider_type(problem));
+    }
+    if (id == FIELD_OUT_TYPE) {
+        return type_rule_place(problem_result_type(problem));
+    }
+    return FIELDS[id].selects_by != NULL ? FIELDS[id].selects_by(problem) : field_get(problem, id);
+}
+
 static bool condition_holds(const Rule *rule, FieldId id, const Problem *problem) {
-    const Field *const field = &FIELDS[id];
-    if (!field_is_condition(id) || (field->selects_by == NULL && !field_applies(id, problem->primitive))) {
+    if (id == FIELD_OP_FILE) {
+        const size_t length = strcspn(problem->op_file.text, "@");
+        return *rule->op_file == '\0' ||
+               (strlen(rule->op_file) == length && strncmp(rule->op_file, problem->op_file.text, length) == 0);
+    }
+    if (!field_is_condition(id) || (FIELDS[id].selects_by == NULL && !field_applies(id, problem->primitive)) ||
+        rule->allowed[id] == condition_anything(id)) {
         return true;
     }
-    return (rule->allowed[id] >> (field->selects_by != NULL ? field->selects_by(problem) : field_get(problem, id)) &
-            1) != 0;
+    return (rule->allowed[id] >> tested_value(rule, id, problem) & 1) != 0;
 }
 
 bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm) {
@@ -56,9 +77,13 @@ uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, 
             continue;
         }
         text_printf(why, "%sis for %s", count++ > 0 ? "; " : "", FIELDS[condition].name);
-        for (uint32_t i = 0; i < FIELDS[condition].choices->count; ++i) {
-            if ((rule->allowed[condition] >> i & 1) != 0) {
-                text_printf(why, " %s", names_at(FIELDS[condition].choices, i));
+        if (condition == FIELD_OP_FILE) {
+            text_printf(why, " %s", rule->op_file);
+        }
+        for (uint32_t i = 0; field_is_condition(condition) && i < condition_names(condition)->count; ++i) {
+            if ((rule->allowed[condition] >> i & 1) != 0 &&
+                (condition != FIELD_KEY_TYPE || field_takes(condition, i))) {
+                text_printf(why, " %s", names_at(condition_names(condition), i));
             }
         }
     }
@@ -74,12 +99,35 @@ uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, 
     return count;
 }
 
-static Type widest(uint32_t types) {
-    Type found = TYPE_I8;
-    for (Type type = 0; type < TYPE_COUNT; ++type) {
-        found = (types >> type & 1) != 0 && TYPES[type].bytes > TYPES[found].bytes ? type : found;
+/* Tuples count only where it allows nothing else: profiles that are older than tuples must still open. */
+static Type widest(uint32_t places) {
+    const uint32_t numbers = places & ((1U << TYPE_C32) - 1);
+    uint32_t found = (uint32_t)__builtin_ctz(places);
+    for (uint32_t place = found; place < TYPE_RULE_NAMES.count; ++place) {
+        found = ((numbers != 0 ? numbers : places) >> place & 1) != 0 && TYPES[place].bytes > TYPES[found].bytes
+                    ? place
+                    : found;
     }
-    return found;
+    return type_of_rule_place(found);
+}
+
+bool rule_example(const Rule *rule, Problem *problem) {
+    const uint32_t tuples = ~0U << TYPE_COUNT;
+    const bool only_files = rule->allowed[FIELD_OP] == 1U << OP_FILE || *rule->op_file != '\0';
+    *problem = problem_usual();
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (field_is_condition(id) && rule->allowed[id] != condition_anything(id)) {
+            const uint32_t first = (uint32_t)__builtin_ctz(rule->allowed[id]);
+            field_set(problem, id, id == FIELD_TYPE ? type_of_rule_place(first) : first);
+        }
+    }
+    if (only_files) {
+        problem->op = OP_FILE;
+        problem->has_op_file = true;
+        problem->op_file = short_printf("%s", rule->op_file);
+    }
+    *problem = problem_normalise(*problem);
+    return only_files || names_out_type(rule) || (rule->allowed[FIELD_TYPE] & ~tuples) == 0;
 }
 
 /* On failure the error is that of the roomiest SM, which says most about how far off the policy is. */
@@ -99,6 +147,9 @@ bool rule_check_launch(const Rule *rule, Error *error) {
     Problem problem = problem_usual();
     problem.type = widest(rule->allowed[FIELD_TYPE]);
     problem.key_type = widest(rule->allowed[FIELD_KEY_TYPE]);
+    if (names_out_type(rule)) {
+        field_set(&problem, FIELD_OUT_TYPE, widest(rule->allowed[FIELD_OUT_TYPE]));
+    }
     Policy policy = rule->policy;
     for (problem.primitive = 0; problem.primitive < PRIMITIVE_COUNT; ++problem.primitive) {
         const bool without_flags = (rule->allowed[FIELD_WHERE] & 1U << false) == 0;

@@ -8,9 +8,20 @@ typedef enum { ORIGIN_USER, ORIGIN_MEASURED, ORIGIN_UPSTREAM, ORIGIN_GENERIC } O
 
 extern const Names ORIGIN_NAMES;
 
-/* A rule's conditions are sets of values for these fields, in columns of their names. */
+/* A rule's conditions are sets of values for these fields, in columns of their names. An operator's file is a condition
+ * too, by its name. */
 static inline bool field_is_condition(FieldId id) {
-    return FIELDS[id].role == FIELD_ROLE_KIND;
+    return FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_OP_FILE;
+}
+
+/* The words of such a column, with a bit for each in a rule. */
+static inline const Names *condition_names(FieldId id) {
+    return FIELDS[id].takes_tuples ? &TYPE_RULE_NAMES : FIELDS[id].choices;
+}
+
+/* What an empty cell allows. */
+static inline uint32_t condition_anything(FieldId id) {
+    return (1U << condition_names(id)->count) - 1;
 }
 
 typedef struct {
@@ -20,6 +31,7 @@ typedef struct {
     Policy policy;
     uint32_t blank_knobs; /* a bit for each KnobId whose cell was empty */
     Origin origin;
+    const char *op_file; /* the name of the only operator's file that it is for, or "" */
     const char *source;
     const char *extra; /* knobs of upstream's kernels that have no counterpart here */
     const char *file;
@@ -33,6 +45,9 @@ bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm);
 
 /* How many conditions fail, and in `why` which. */
 uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why);
+
+/* False if sweeping the plain types and operators would meet a problem that it matches. Else it gives one. */
+bool rule_example(const Rule *rule, Problem *problem);
 
 /* Refuses a part that cannot launch, for the widest types it covers, on any SM that it covers. */
 bool rule_check_launch(const Rule *rule, Error *error);

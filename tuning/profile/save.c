@@ -1,5 +1,6 @@
 #include "tuning/profile/save.h"
 
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/profile.h"
 #include "util/files.h"
@@ -25,8 +26,11 @@ void new_rule_cover(NewRule *rule, const Problem *problem) {
             field_set(&asking, id, true);
             matters = field->selects_by(&asking) != 0;
         }
-        rule->conditions[id] = matters ? names_at(field->choices, (uint32_t)field_get(problem, id)) : "";
+        rule->conditions[id] = matters ? field_choice_name(id, field_get(problem, id)) : "";
     }
+    const OperatorFile *const file = operator_file_find(problem->op_file.text);
+    rule->conditions[FIELD_TYPE] = names_at(&TYPE_RULE_NAMES, type_rule_place(problem->type));
+    rule->conditions[FIELD_OP_FILE] = file != NULL ? file->name.text : "";
 }
 
 static void put(NewRow *row, const char *column, bool applies, const char *value) {
@@ -39,7 +43,7 @@ static NewRow row_of(const NewRule *rule) {
     NewRow row = {0};
     put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
     for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
-        if (field_is_condition(condition) && condition != FIELD_WHERE) {
+        if (field_is_condition(condition) && condition != FIELD_WHERE && condition != FIELD_OUT_TYPE) {
             put(&row, FIELDS[condition].name, true, rule->conditions[condition]);
         }
     }
@@ -57,7 +61,10 @@ static NewRow row_of(const NewRule *rule) {
     if (rule->extra != NULL) {
         put(&row, "cub_extra", true, rule->extra);
     }
-    put(&row, FIELDS[FIELD_WHERE].name, true, rule->conditions[FIELD_WHERE]); /* last: released columns stay put */
+    static const FieldId last[] = {FIELD_WHERE, FIELD_OUT_TYPE, FIELD_OP_FILE}; /* so that released columns stay put */
+    for (size_t i = 0; i < COUNT_OF(last); ++i) {
+        put(&row, FIELDS[last[i]].name, true, rule->conditions[last[i]]);
+    }
     return row;
 }
 
@@ -84,7 +91,8 @@ static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, 
 
 /* Sizes apart. CUB has one winner, whichever its algorithm. */
 static bool stands_in_for(const NewRule *added, const Rule *old) {
-    bool same = old->sm_min == added->sm && old->sm_max == added->sm;
+    bool same = old->sm_min == added->sm && old->sm_max == added->sm &&
+                strcmp(old->op_file, added->conditions[FIELD_OP_FILE]) == 0;
     for (Algorithm part = 0; added->extra == NULL && part < ALGORITHM_COUNT; ++part) {
         same = same && (policy_has_part(&added->policy, part) || !policy_has_part(&old->policy, part));
     }

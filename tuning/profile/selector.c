@@ -74,6 +74,11 @@ bool selection_is_measured(const Selection *selection) {
     return rule != NULL && rule->origin == ORIGIN_MEASURED;
 }
 
+bool selection_is_assumed(const Selection *selection, const Problem *problem) {
+    return selection->rule != NULL && selection->rule->origin == ORIGIN_UPSTREAM &&
+           (problem_converts(problem) || type_is_tuple(problem->type) || problem->has_op_file);
+}
+
 bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error) {
     const uint64_t zero = 0;
     bool ok = LIST_ADD(breaks, zero, error);

@@ -30,6 +30,9 @@ Selection select_given(const Policy *policy, const Problem *problem, const SmLim
 /* Whether the rule that supplies the running part was measured with this engine. */
 bool selection_is_measured(const Selection *selection);
 
+/* Whether the rule is CUB's answer for other items of this size, and CUB was not asked about the problem itself. */
+bool selection_is_assumed(const Selection *selection, const Problem *problem);
+
 /* The sizes at which some rule for this problem starts or stops matching, ascending from 0. Of uint64_t. */
 bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error);
 

@@ -24,7 +24,7 @@ void cub_study_begin(Study *study, const StudySpec *spec, const CubPolicy *chose
 uint32_t cub_study_propose(Study *study, const CubPolicy *policy) {
     const StudySpec *const spec = &study->spec;
     const PolicyText extra = cub_policy_extra(policy, spec->problem.primitive);
-    const CppCall call = {&spec->problem, TYPES[variant_problem_in_cub(&spec->problem).type].bytes};
+    const CppCall call = {&spec->problem, type_info(variant_problem_in_cub(&spec->problem).type)->bytes};
     const CppBranch branch = {spec->cub.target, policy->policy, extra.text};
     Geometry geometry;
     Error ignored;
@@ -45,7 +45,7 @@ static uint32_t moved(Random *random, uint32_t value, uint32_t step, uint32_t le
 }
 
 static uint32_t widest_bytes(const Problem *problem) {
-    return MAX(TYPES[variant_problem_in_cub(problem).type].bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    return MAX(type_info(variant_problem_in_cub(problem).type)->bytes, problem_item_bytes(problem, ARRAY_KEYS));
 }
 
 static void draw_delay(LookbackPolicy *part, Random *random) {
@@ -75,7 +75,7 @@ static uint32_t items_for_tile(const Problem *problem, uint32_t tile_items, uint
 /* A stage holds 10 to 46 KiB. */
 static LookaheadPolicy draw_lookahead(const Problem *problem, Random *random) {
     const uint32_t warps = between(random, 2, 8);
-    const uint32_t tile_items = 1024 * between(random, 10, 46) / TYPES[problem->type].bytes;
+    const uint32_t tile_items = 1024 * between(random, 10, 46) / type_info(problem_wider_type(problem))->bytes;
     return (LookaheadPolicy){warps, items_for_tile(problem, tile_items, warps), between(random, 3, MOST_WINDOW),
                              STAGES_AUTO, COPY_AUTO};
 }

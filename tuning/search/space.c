@@ -2,9 +2,11 @@
 
 enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_STAGES = 3 };
 
-/* A thread's items are counted in vectors of its wider input. An odd number has no bank conflicts. */
+/* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
+ * conflicts. */
 static uint32_t vector_items(const Problem *problem) {
-    return VECTOR_BYTES / MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_VALUES));
+    const uint32_t widest = MAX(problem_item_bytes(problem, ARRAY_KEYS), type_info(problem_wider_type(problem))->bytes);
+    return VECTOR_BYTES / MIN(widest & (0 - widest), VECTOR_BYTES);
 }
 
 static uint32_t stages_of(const StudySpec *spec, const Policy *policy) {

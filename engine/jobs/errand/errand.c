@@ -9,7 +9,7 @@ typedef enum { ERRAND_ASK, ERRAND_COMPILE, ERRAND_PROVE } ErrandKind;
 
 typedef struct {
     ErrandKind kind;
-    size_t count; /* of plans, or of a selector's uses */
+    size_t count; /* of problems, plans, or a selector's uses */
     Axis sms;
 } Task;
 
@@ -21,7 +21,7 @@ typedef struct {
 static bool work(Job *job, const Task *task, const Cccl *cccl, const Sources *sources, Text *output, Error *error) {
     const List items = {job_part(job, PART_ITEMS), task->count};
     if (task->kind == ERRAND_ASK) {
-        return tree_ask(cccl, sources, output, error);
+        return tree_ask(cccl, sources, &items, output, error);
     }
     return task->kind == ERRAND_COMPILE ? code_compile(cccl, sources, &items, &task->sms, output, error)
                                         : selectors_compile(cccl, sources, job_part(job, PART_TEXT), &items, error);
@@ -61,8 +61,14 @@ static void start(Errand *errand, const char *folder, const char *kernels, const
     errand_pump(errand, 0);
 }
 
-void errand_ask(Errand *errand, const char *folder, const char *kernels) {
-    start(errand, folder, kernels, &(Task){ERRAND_ASK}, (Blob){0}, (Blob){0});
+void errand_ask(Errand *errand, const char *folder, const char *kernels, const Axes *axes) {
+    List further = {0};
+    *errand = (Errand){ERRAND_FAILED};
+    if (tree_further_problems(axes, &further, &errand->error)) {
+        start(errand, folder, kernels, &(Task){ERRAND_ASK, further.count},
+              (Blob){further.items, further.count * sizeof(Problem)}, (Blob){0});
+    }
+    list_free(&further);
 }
 
 void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms) {

@@ -22,7 +22,7 @@ typedef struct {
 extern const JobType ERRAND_JOB;
 
 /* These return at once. `folder` is "" for the toolkit's tree, and `kernels` as for sources_load. */
-void errand_ask(Errand *errand, const char *folder, const char *kernels);
+void errand_ask(Errand *errand, const char *folder, const char *kernels, const Axes *axes);
 void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms);
 void errand_prove(Errand *errand, const char *folder, const char *kernels, const Selectors *selectors);
 

@@ -111,6 +111,9 @@ bool inspect_changes(const Request *request, Table *table, Error *error) {
     axes_set(&axes, FIELD_N, 0);
     bool ok = request_forces(request, &unforced, &comparison.forces, error) && load_side(&comparison, SIDE_REF) &&
               load_side(&comparison, SIDE_CMP) && axes_problems(&axes, &problems, error);
+    for (Side side = 0; ok && side < SIDE_COUNT && !axes_give_role(&request->axes, FIELD_ROLE_KIND); ++side) {
+        ok = layers_add_examples(&comparison.layers[side], &problems, error);
+    }
     for (size_t i = 0; ok && i < problems.count; ++i) {
         Problem problem = *LIST_AT(&problems, const Problem, i);
         ok = compare_problem(&comparison, &problem);

@@ -35,7 +35,7 @@ static void add_row(Table *table, const Answer *answer) {
         table_put(table, COLUMN_ORIGIN, names_at(&ORIGIN_NAMES, rule->origin));
         table_put(table, COLUMN_SOURCE, rule->source);
         table_put(table, COLUMN_MEASURED, selection_is_measured(selection) ? "true" : "false");
-        table_put(table, COLUMN_ASSUMED, "false"); /* every upstream figure is CUB's own answer */
+        table_put(table, COLUMN_ASSUMED, selection_is_assumed(selection, &answer->problem) ? "true" : "false");
         table_put(table, COLUMN_CUB_EXTRA, rule->extra);
     }
     if (selection->fell_back || !selection->runnable) {

@@ -48,8 +48,14 @@ static bool write_cells(const CubTree *tree, Nvcc nvcc, const Problem *problem, 
     return true;
 }
 
+/* The profile leaves conversions to the rules of their wider types. */
+static bool is_written(FieldId id) {
+    return field_is_condition(id) && id != FIELD_OUT_TYPE;
+}
+
 static uint32_t every_choice(FieldId id) {
-    return FIELDS[id].only != 0 ? FIELDS[id].only : (1U << FIELDS[id].choices->count) - 1;
+    const uint32_t all = (1U << FIELDS[id].choices->count) - 1;
+    return all & (id == FIELD_TYPE ? ~(1U << TYPE_BOOL) : FIELDS[id].only != 0 ? FIELDS[id].only : all);
 }
 
 static bool add_boxes(const CubTree *tree, Nvcc nvcc, const Problem *problem, List *boxes, Error *error) {
@@ -59,7 +65,7 @@ static bool add_boxes(const CubTree *tree, Nvcc nvcc, const Problem *problem, Li
         for (FieldId id = 0; id < FIELD_COUNT; ++id) {
             const bool matters =
                 FIELDS[id].selects_by != NULL ? problem_rounds(problem) : field_applies(id, problem->primitive);
-            box.allowed[id] = !field_is_condition(id) ? 0 : matters ? 1U << field_get(problem, id) : every_choice(id);
+            box.allowed[id] = !is_written(id) ? 0 : matters ? 1U << field_get(problem, id) : every_choice(id);
         }
         box.allowed[FIELD_N] = cub_offsets_are_wide(problem) ? WIDE_OFFSETS : NARROW_OFFSETS;
         if (!write_cells(tree, nvcc, problem, sm, &box, error)) {
@@ -112,7 +118,7 @@ static void put_condition(FieldId id, uint32_t allowed, Text *out) {
         const bool is_class = i < COUNT_OF(classes);
         const uint32_t choice = i - (uint32_t)COUNT_OF(classes);
         const uint32_t members = !is_class                    ? 1U << choice
-                                 : FIELDS[id].classes != NULL ? FIELDS[id].classes(classes[i])
+                                 : FIELDS[id].classes != NULL ? FIELDS[id].classes(classes[i]) & every_choice(id)
                                                               : 0;
         if (members != 0 && (allowed & members) == members) {
             text_printf(out, "%s%s", separator, is_class ? classes[i] : names_at(FIELDS[id].choices, choice));
@@ -128,7 +134,7 @@ static void put_rule(const Box *box, Text *out) {
     const uint32_t sm_min = SM_NEWEST - box->sm_descending;
     text_printf(out, "%d,", PROFILE_FORMAT_VERSION);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (field_is_condition(id)) {
+        if (is_written(id)) {
             put_condition(id, box->allowed[id], out);
         }
     }
@@ -141,7 +147,7 @@ static void put_rule(const Box *box, Text *out) {
 static void put_header(Text *out) {
     text_put(out, "format_version,");
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        text_printf(out, "%s%s", field_is_condition(id) ? FIELDS[id].name : "", field_is_condition(id) ? "," : "");
+        text_printf(out, "%s%s", is_written(id) ? FIELDS[id].name : "", is_written(id) ? "," : "");
     }
     text_put(out, "sm_min,sm_max,n_min,n_max,algorithm");
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
@@ -158,7 +164,7 @@ bool tree_write_profile(const CubTree *tree, Nvcc nvcc, Text *out, Error *error)
     for (size_t i = 0; ok && i < 2 * problems.count; ++i) {
         Problem problem = *LIST_AT(&problems, const Problem, i / 2);
         problem.n = i % 2 == 0 ? 1 : SIZE_MOST;
-        ok = add_boxes(tree, nvcc, &problem, &boxes, error);
+        ok = problem_converts(&problem) || add_boxes(tree, nvcc, &problem, &boxes, error);
     }
     for (FieldId id = FIELD_N; ok && id > FIELD_PRIMITIVE; --id) {
         merge_along(&boxes, id);

@@ -121,21 +121,20 @@ static void put_problems(const Table *table, size_t first, Text *out) {
         uint32_t present = 0;
         for (size_t row = first; field_is_condition(id) && row < table->rows; ++row) {
             const char *const cell = table_get(table, row, column_of_field(id));
-            uint32_t choice = *cell != '\0';
+            uint64_t choice = *cell != '\0';
             if (same_group(table, first, row) &&
-                (FIELDS[id].kind == FIELD_TEXT || names_find(FIELDS[id].choices, cell, &choice))) {
-                present |= 1U << choice;
+                (FIELDS[id].kind == FIELD_TEXT || field_choice_parse(id, cell, &choice, &(Error){0}))) {
+                present |= 1U << (id == FIELD_TYPE ? type_rule_place((Type)choice) : choice);
             }
         }
         if (present == 0 || (FIELDS[id].kind != FIELD_CHOICE && present != 2)) {
             continue;
         }
-        const bool all = present == (1U << FIELDS[id].choices->count) - 1;
+        const uint32_t taken = ((1U << FIELDS[id].choices->count) - 1) & (FIELDS[id].only != 0 ? FIELDS[id].only : ~0U);
+        const bool all = present == taken && id != FIELD_LENGTH_TYPE;
         text_printf(out, "%s%s%s", separator, all ? "any " : "", FIELDS[id].name);
-        for (uint32_t choice = 0; !all && FIELDS[id].kind == FIELD_CHOICE && choice < FIELDS[id].choices->count;
-             ++choice) {
-            text_put(out, (present >> choice & 1) != 0 ? short_printf(" %s", names_at(FIELDS[id].choices, choice)).text
-                                                       : "");
+        for (uint32_t i = 0; !all && FIELDS[id].kind == FIELD_CHOICE && i < condition_names(id)->count; ++i) {
+            text_put(out, (present >> i & 1) != 0 ? short_printf(" %s", names_at(condition_names(id), i)).text : "");
         }
         separator = "; ";
     }

@@ -25,39 +25,22 @@ static bool make_plan(const Request *request, const Problem *problem, const Devi
     return ok;
 }
 
-static bool fill_table(Job *job, const Problem *problem, int64_t count, Table *table, Error *error) {
-    ArrayId printed[ARRAY_COUNT];
+static bool take_results(Job *job, const Problem *problem, int64_t count, RunOutput *output, Error *error) {
     if (count < 0) {
         return FAIL(error, ERROR_INPUT, "a run is too long%s for %s lengths; use --length-type i64",
                     primitive_lists_offsets(problem->primitive) ? ", or starts too late," : "",
-                    TYPES[problem->length_type].name);
+                    type_info(problem->length_type)->name);
     }
+    RunResults results = {problem, .count = (uint64_t)count};
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        const char *const column = primitive_array(problem->primitive, id)->column;
-        if (problem_writes(problem, id) && column != NULL) {
-            printed[table->width] = id;
-            table_add_column(table, column_named(column));
-        }
+        results.arrays[id] = job_part(job, id);
     }
-    const uint32_t arrays = table->width;
-    const bool whole = primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS;
-    if (whole && primitive_compacts(problem->primitive)) { /* the count, as a column */
-        table_add_column(table, COLUMN_FLAG);
-    }
-    for (uint64_t i = 0; i < (whole ? problem->n : (uint64_t)count); ++i) {
-        table_add_row(table);
-        table_put_count(table, COLUMN_FLAG, i < (uint64_t)count);
-        for (uint32_t place = 0; place < arrays; ++place) {
-            const Type type = problem_array_type(problem, printed[place]);
-            table_put(table, table->columns[place],
-                      scalar_text(type, scalar_load(job_part(job, printed[place]), i, TYPES[type].bytes)).text);
-        }
-    }
-    return table_ok(table, error);
+    return output->form == RUN_AS_TABLE ? results_fill_table(&results, &output->table, error)
+                                        : results_write_array(&results, output->form, &output->array, error);
 }
 
 bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
-               const volatile sig_atomic_t *interrupted, Table *table, Error *error) {
+               const volatile sig_atomic_t *interrupted, RunOutput *output, Error *error) {
     const Problem *const problem = &input->problem;
     const Job settings = job_settings(request);
     Plan plan;
@@ -67,8 +50,7 @@ bool run_input(const Request *request, const Input *input, const DeviceInfo *dev
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         parts[id].length = problem_array_bytes(problem, id, problem->n);
     }
-    *table = table_bare(TABLE_RUN);
-    if (!make_plan(request, problem, device, &plan, error) ||
+    if (!results_check_form(problem, output->form, error) || !make_plan(request, problem, device, &plan, error) ||
         !runner_open(&runner, &RUN_JOB, &settings, parts, request->quiet, error)) {
         return false;
     }
@@ -78,7 +60,7 @@ bool run_input(const Request *request, const Input *input, const DeviceInfo *dev
     }
     bool ok = event == EVENT_NOTHING;
     if (event == EVENT_RESULT) {
-        ok = fill_table(runner.job, problem, *(const int64_t *)runner.result, table, error);
+        ok = take_results(runner.job, problem, *(const int64_t *)runner.result, output, error);
     } else if (!ok) {
         *error = runner.error;
     }

@@ -3,14 +3,20 @@
 #define ENGINE_JOBS_RUN_RUN_H
 
 #include "engine/input/input.h"
-#include "engine/table/table.h"
+#include "engine/jobs/run/results.h"
 #include "engine/worker/job.h"
 
 #include <signal.h>
 
-/* It waits for the result, unless `*interrupted` becomes set; the table then stays empty. */
+typedef struct {
+    RunForm form; /* which of the two is filled */
+    Table table;
+    Text array;
+} RunOutput;
+
+/* It waits for the result, unless `*interrupted` becomes set; the output then stays empty. */
 bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
-               const volatile sig_atomic_t *interrupted, Table *table, Error *error);
+               const volatile sig_atomic_t *interrupted, RunOutput *output, Error *error);
 
 /* Its one task is a Plan. The result is an int64_t, the length of the outputs, which are left in the job's arrays. */
 extern const JobType RUN_JOB;

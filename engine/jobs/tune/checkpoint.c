@@ -12,10 +12,10 @@ static Key key_of(const char *setup, const StudySpec *spec) {
     const Problem *const problem = &spec->problem;
     Key key;
     FORMAT(key.text, "study " SCANSCOPE_VERSION " %zu\n%.1200s\n%s %d %s sm_%u %d %d %a %a %" PRIu64, sizeof(Study),
-           setup, problem_text(problem).text, problem->inclusive,
-           scalar_text(problem->type, problem_init(problem)).text, spec->limits.sm, spec->searched[ALGORITHM_LOOKBACK],
-           spec->searched[ALGORITHM_LOOKAHEAD], spec->budget_seconds, spec->threshold_percent, spec->seed);
-    APPEND(key.text, " %s", problem->where.text);
+           setup, problem_text(problem).text, problem->inclusive, field_text(problem, FIELD_INIT).text, spec->limits.sm,
+           spec->searched[ALGORITHM_LOOKBACK], spec->searched[ALGORITHM_LOOKAHEAD], spec->budget_seconds,
+           spec->threshold_percent, spec->seed);
+    APPEND(key.text, " %s%s", problem->where.text, problem->op_file.text);
     for (uint32_t i = 0; i < spec->size_count; ++i) {
         APPEND(key.text, " n=%" PRIu64, spec->sizes[i]);
     }

@@ -1,0 +1,42 @@
+#include "engine/compile/operator_unit.h"
+
+static void put_item(Type item, Text *out) {
+    const Parts parts = type_parts(item);
+    text_put(out, parts.count > 1 ? "typedef struct {" : "typedef");
+    for (uint32_t i = 0; i < parts.count; ++i) {
+        text_printf(out, parts.count > 1 ? " %s %c;" : " %s", type_info(parts.types[i])->cpp, 'a' + i);
+    }
+    text_printf(out, "%s item;\n", parts.count > 1 ? " }" : "");
+    text_put(out, "static void ss_store(void *to, item x) {\n    __builtin_memset(to, 0, sizeof x);\n");
+    for (uint32_t i = 0; i < parts.count; ++i) {
+        text_printf(out, "    __builtin_memcpy((char *)to + %u, (char *)&x + %u, %u);\n", parts.offsets[i],
+                    parts.offsets[i], type_info(parts.types[i])->bytes);
+    }
+    text_put(out,
+             "}\nstatic item ss_load(const void *from) { item x; __builtin_memcpy(&x, from, sizeof x); return x; }\n");
+}
+
+/* Each function is assigned to a pointer of the right type, on a line whose name tells the user what was expected. */
+static void put_pointer(const char *name, const char *parameters, Text *out) {
+    text_printf(out, "#line 1 \"it must be item %s(%s)\"\nstatic item (*const ss_own_%s)(%s) = %s;\n", name, parameters,
+                name, parameters, name);
+}
+
+void operator_unit_write(const OperatorFile *file, Type item, Text *out) {
+    text_put(out, "#include <float.h>\n#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n"
+                  "int abs(int);\nlong long llabs(long long);\n");
+    put_item(item, out);
+    text_put(out, text_string(&file->plain));
+    put_pointer("identity", "void", out);
+    put_pointer("combine", "item earlier, item later", out);
+    if (file->generates) {
+        put_pointer("generate", "uint64_t random", out);
+    }
+    text_put(out, "#line 1 \"scanscope\"\n"
+                  "void ss_identity(void *to) { ss_store(to, ss_own_identity()); }\n"
+                  "void ss_combine(void *to, const void *a, const void *b) {\n"
+                  "    ss_store(to, ss_own_combine(ss_load(a), ss_load(b)));\n}\n");
+    if (file->generates) {
+        text_put(out, "void ss_generate(void *to, uint64_t random) { ss_store(to, ss_own_generate(random)); }\n");
+    }
+}

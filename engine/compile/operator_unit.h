@@ -1,0 +1,12 @@
+/* The user's operator as a C file for the host, which the emulator and the reference both run. */
+#ifndef ENGINE_COMPILE_OPERATOR_UNIT_H
+#define ENGINE_COMPILE_OPERATOR_UNIT_H
+
+#include "tuning/problem/operator_file.h"
+#include "tuning/problem/type.h"
+
+/* Appends it. It defines ss_identity, ss_combine and, if the file has such a function, ss_generate. Those take items by
+ * their addresses, which need no alignment, and leave zeros in a result's padding. */
+void operator_unit_write(const OperatorFile *file, Type item, Text *out);
+
+#endif

@@ -1,0 +1,141 @@
+#include "engine/verify/general_data.h"
+
+#include "util/hash.h"
+
+#include <math.h>
+
+static Scalar any_bits(Type type, uint64_t random) {
+    return ((Scalar)hash_mix(random) << 64 | random) & scalar_mask(type);
+}
+
+static double uniform(uint64_t random) {
+    return (double)(random >> 11) * 0x1p-53;
+}
+
+static bool is_smooth(const Recipe *recipe) {
+    return recipe->values == VALUES_NORMAL || recipe->values == VALUES_TENTHS;
+}
+
+bool general_data_is_borrowed(const Problem *problem, const Recipe *recipe, Problem *plain) {
+    *plain = *problem;
+    field_set(plain, FIELD_OUT_TYPE, FIELDS[FIELD_OUT_TYPE].usual);
+    plain->type = problem->type == TYPE_C32 ? TYPE_U64 : problem->type;
+    const bool special_sum = recipe->values == VALUES_SPECIAL && problem->op == OP_SUM && type_is_float(problem->type);
+    return problem_is_plain(problem) || (problem_joins(problem) && problem_is_plain(plain) &&
+                                         (special_sum || (!problem_rounds(problem) && !is_smooth(recipe))));
+}
+
+/* Without a generator, floats lie between -1 and 1, and half of the integers are small enough to tie. */
+Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
+    const Parts parts = type_parts(type);
+    Item item = item_of(0);
+    if (user->generate != NULL && (type == user->item || type_info(type)->accumulator == user->item)) {
+        user->generate(&item, random);
+        return type == user->item ? item : item_of(scalar_convert(user->item, type, item.halves[0]));
+    }
+    for (uint32_t i = 0; i < parts.count; ++i) {
+        const Type member = parts.types[i];
+        const uint64_t own = hash_at(random, i);
+        part_set(&parts, &item, i,
+                 type_is_float(member) ? scalar_from_real(member, 2 * uniform(own) - 1)
+                 : member == TYPE_BOOL ? own % 2
+                 : own % 2 == 0        ? any_bits(member, hash_mix(own))
+                                       : (own >> 1) % 4);
+    }
+    return item;
+}
+
+/* Each factor is one scale over the one before, so no stretch of them overflows. Powers of two and quarter turns make
+ * the products exact. Whole numbers can only be 1 or -1. */
+static Item factor(const Problem *problem, const Recipe *recipe, uint64_t index) {
+    const Parts parts = type_parts(problem->type);
+    const uint64_t before = hash_at(recipe->seed, index);
+    const uint64_t after = hash_at(recipe->seed, index + 1);
+    const double turn = 2 * M_PI * uniform(hash_mix(after));
+    const double sign = after >> 63 != 0 ? -1 : 1;
+    if (!type_has_floats(problem->type)) {
+        return item_from_integer(problem->type, type_info(problem->type)->kind == KIND_SIGNED ? (int64_t)sign : 1);
+    }
+    const double ratio = is_smooth(recipe) ? (1 + uniform(after)) / (1 + uniform(before))
+                                           : ldexp(1, (int32_t)(after % 4) - (int32_t)(before % 4));
+    const bool upright = parts.count > 1 && (after & 4) != 0;
+    const double directions[2][2] = {{upright ? 0 : sign, upright ? sign : 0}, {cos(turn), sin(turn)}};
+    Item item = item_of(0);
+    for (uint32_t i = 0; i < MIN(parts.count, 2); ++i) {
+        part_set(&parts, &item, i,
+                 scalar_from_real(parts.types[i], ratio * directions[is_smooth(recipe) && parts.count > 1][i]));
+    }
+    return item;
+}
+
+static bool is_never_negative(Type type) {
+    return type_info(type)->kind == KIND_UNSIGNED || type == TYPE_BOOL;
+}
+
+/* For a float sum. Differences of consecutive small integers keep any stretch's sum small, and so exact. A type with no
+ * negative values gets zeros and ones. */
+static Scalar summand(Type from, Type to, uint64_t seed, uint64_t index) {
+    const uint64_t after = hash_at(seed, index + 1);
+    if (is_never_negative(from)) {
+        return after % 2;
+    }
+    const uint32_t own = type_is_float(from) ? type_info(from)->fraction_bits : 6;
+    const uint32_t shift = 64 - MIN(MIN(own, type_info(to)->fraction_bits), 15);
+    return scalar_from_integer(from, (int64_t)(after >> shift) - (int64_t)(hash_at(seed, index) >> shift));
+}
+
+static Scalar member_at(const Problem *problem, const Recipe *recipe, Type from, Type to, uint64_t seed,
+                        uint64_t index) {
+    const uint64_t random = hash_at(seed, index);
+    if (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) {
+        return scalar_from_integer(from, recipe->values == VALUES_ONES ? 1 : is_never_negative(from) ? 5 : -5);
+    }
+    if (recipe->values == VALUES_TWO_MARKS) {
+        return scalar_from_integer(from, (index == 0) + 2 * (index == recipe->tile_items));
+    }
+    if (from == TYPE_BOOL) {
+        return random % 2 * (recipe->values == VALUES_ANY_BITS ? random >> 56 : 1);
+    }
+    if (!type_is_float(to) || !problem_rounds(problem)) {
+        return any_bits(from, random);
+    }
+    return is_smooth(recipe) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
+                                                    : summand(from, to, seed, index);
+}
+
+static Item item_at(const Problem *problem, const Recipe *recipe, const UserCalls *user, uint64_t index) {
+    if (problem->has_op_file) {
+        return general_data_for_user(user, problem->type, hash_at(recipe->seed, index));
+    }
+    if (problem->op == OP_PROD && problem_rounds(problem)) {
+        return factor(problem, recipe, index);
+    }
+    const Parts from = type_parts(problem->type);
+    const Parts to = type_parts(problem_result_type(problem));
+    Item item = item_of(0);
+    for (uint32_t i = 0; i < from.count; ++i) {
+        part_set(&from, &item, i, member_at(problem, recipe, from.types[i], to.types[i], recipe->seed + i, index));
+    }
+    return item;
+}
+
+void general_data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
+    for (uint32_t i = 0; i < block->count; ++i) {
+        const Item item = item_at(problem, recipe, block->user, block->first + i);
+        memcpy((uint8_t *)block->inputs[ARRAY_VALUES] + i * bytes, &item, bytes);
+    }
+}
+
+bool general_data_is_exact(const Problem *problem, const Recipe *recipe) {
+    const Parts parts = type_parts(problem_result_type(problem));
+    const Item init = problem_init(problem);
+    bool exact = problem->op == OP_SUM && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY) &&
+                 (!is_never_negative(problem->type) || problem->n <= 1 << 23 || parts.types[0] == TYPE_F64);
+    for (uint32_t i = 0; exact && i < parts.count; ++i) {
+        const double real =
+            type_is_float(parts.types[i]) ? scalar_to_real(parts.types[i], part_get(&parts, &init, i)) : 0;
+        exact = real == rint(real) && fabs(real) <= 0x1p20;
+    }
+    return exact;
+}

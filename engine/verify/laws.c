@@ -1,0 +1,91 @@
+#include "engine/verify/laws.h"
+
+#include "engine/verify/general_data.h"
+#include "util/hash.h"
+
+#include <math.h>
+
+enum { SAMPLES = 20000, LONGEST_STRETCH = 16 };
+
+static Item combined(const UserCalls *user, Item earlier, Item later) {
+    Item result = item_of(0);
+    user->combine(&result, &earlier, &later);
+    return result;
+}
+
+/* The first ones are single items, which make the plainest counterexample. Later ones stand for stretches. */
+static Item sample(const UserCalls *user, uint32_t number, Random *random) {
+    Item item = general_data_for_user(user, user->item, random_next(random));
+    for (uint32_t more = 2 * number < SAMPLES ? 0 : random_below(random, LONGEST_STRETCH); more > 0; --more) {
+        item = combined(user, item, general_data_for_user(user, user->item, random_next(random)));
+    }
+    return item;
+}
+
+/* The first two of the items are compared. The others only add to the scale of their floats. */
+static bool agree(const UserCalls *user, const Item *items, size_t count) {
+    const Parts parts = type_parts(user->item);
+    bool same = true;
+    for (uint32_t i = 0; same && i < parts.count; ++i) {
+        const Type type = parts.types[i];
+        same = part_get(&parts, &items[0], i) == part_get(&parts, &items[1], i);
+        if (!same && type_is_float(type)) {
+            const double a = scalar_to_real(type, part_get(&parts, &items[0], i));
+            const double b = scalar_to_real(type, part_get(&parts, &items[1], i));
+            double scale = 0;
+            for (size_t k = 0; k < count; ++k) {
+                const double magnitude = fabs(scalar_to_real(type, part_get(&parts, &items[k], i)));
+                scale = isfinite(magnitude) ? MAX(scale, magnitude) : scale;
+            }
+            same = (isnan(a) && isnan(b)) || fabs(a - b) <= user->tolerance * scale;
+        }
+    }
+    return same;
+}
+
+static bool identity_holds(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
+    static const char *const calls[] = {"combine(identity(), x)", "combine(x, identity())"};
+    const Item results[] = {combined(user, identity, x), combined(user, x, identity)};
+    for (size_t side = 0; side < COUNT_OF(calls); ++side) {
+        if (!agree(user, (const Item[]){results[side], x}, 2)) {
+            return FAIL(error, ERROR_SOURCE, "%s: identity() gives %s, which is no identity: with x = %s, %s is %s",
+                        name, item_text(user->item, &identity).text, item_text(user->item, &x).text, calls[side],
+                        item_text(user->item, &results[side]).text);
+        }
+    }
+    return true;
+}
+
+static bool grouping_holds(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
+    const Type type = user->item;
+    const Item first = combined(user, operands[0], operands[1]);
+    const Item last = combined(user, operands[1], operands[2]);
+    const Item all[] = {combined(user, first, operands[2]),
+                        combined(user, operands[0], last),
+                        first,
+                        last,
+                        operands[0],
+                        operands[1],
+                        operands[2]};
+    return agree(user, all, COUNT_OF(all)) ||
+           FAIL(error, ERROR_SOURCE,
+                "%s is not associative: with x = %s, y = %s and z = %s, combine(combine(x, y), z) is %s but "
+                "combine(x, combine(y, z)) is %s",
+                name, item_text(type, &operands[0]).text, item_text(type, &operands[1]).text,
+                item_text(type, &operands[2]).text, item_text(type, &all[0]).text, item_text(type, &all[1]).text);
+}
+
+bool laws_hold(const UserCalls *user, const char *name, Error *error) {
+    Random random = {1, 0};
+    Item identity = item_of(0);
+    user->identity(&identity);
+    bool ok = true;
+    for (uint32_t number = 0; ok && number < SAMPLES; ++number) {
+        Item operands[3];
+        for (size_t i = 0; i < COUNT_OF(operands); ++i) {
+            operands[i] = sample(user, number, &random);
+        }
+        ok = grouping_holds(user, name, operands, error) && identity_holds(user, name, identity, operands[0], error);
+    }
+    return ok && identity_holds(user, name, identity, identity, error);
+}

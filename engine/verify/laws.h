@@ -1,0 +1,10 @@
+/* A parallel scan regroups items, and pads with the identity. This tries on samples whether an operator allows that. */
+#ifndef ENGINE_VERIFY_LAWS_H
+#define ENGINE_VERIFY_LAWS_H
+
+#include "tuning/primitives/reference.h"
+
+/* It fails with a counterexample, as an ERROR_SOURCE. `name` is the file's. */
+bool laws_hold(const UserCalls *user, const char *name, Error *error);
+
+#endif

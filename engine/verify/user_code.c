@@ -1,0 +1,142 @@
+#include "engine/verify/user_code.h"
+
+#include "engine/compile/cache.h"
+#include "engine/compile/operator_unit.h"
+#include "engine/verify/laws.h"
+#include "util/guard.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_OBJECT_BYTES = 1 << 24, PATIENCE_SECONDS = 3 /* for a block of items, which takes milliseconds */ };
+
+typedef struct {
+    const OperatorFile *file;
+    Type item;
+} Unit;
+
+/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Sums wrap, as they do on a GPU. */
+static bool compile(const void *context, Text *binary, Error *error) {
+    const Unit *const unit = context;
+    Path folder;
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const Path file = path_join(folder.text, "operator.c");
+    const Path object = path_join(folder.text, "operator.so");
+    // clang-format off
+    const char *const arguments[] = {
+        "cc", "-std=gnu11", "-O1", "-g", "-fPIC", "-shared", "-ffp-contract=off", "-fwrapv",
+        "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types", "-Werror=return-type",
+        "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-fsanitize-undefined-trap-on-error",
+        "-o", object.text, file.text, "-Wl,-Bsymbolic", "-lm", NULL};
+    // clang-format on
+    Text source = {0};
+    Text log = {0};
+    operator_unit_write(unit->file, unit->item, &source);
+    const bool ok = (!source.failed || FAIL_NO_MEMORY(error)) &&
+                    file_write(file.text, source.bytes, source.length, error) &&
+                    (tool_run(arguments, &log, error) || FAIL_IN(error, "--op-file needs a C compiler")) &&
+                    file_read(object.text, MOST_OBJECT_BYTES, binary, error);
+    if (!ok && log.length > 0) {
+        char complaint[ERROR_MESSAGE_BYTES];
+        tool_complaint(text_string(&log), complaint, sizeof complaint);
+        error_set(error, ERROR_SOURCE, "%s does not compile where item is %s: %s", unit->file->name.text,
+                  type_info(unit->item)->name, complaint);
+    }
+    text_free(&source);
+    text_free(&log);
+    folder_remove(folder.text);
+    return ok;
+}
+
+/* "recurrence.c:7", from the innermost frame that is in the file; its name alone if addr2line does not tell. */
+static ShortText place_of(const UserCode *code, const Mishap *mishap) {
+    const char *const name = code->file->name.text;
+    const ShortText loaded = short_printf("/proc/self/fd/%d", code->object.descriptor);
+    const ShortText object = short_printf("/proc/%d/fd/%d", getpid(), code->object.descriptor);
+    ShortText place = code->file->name;
+    for (int32_t i = 0; i < mishap->frame_count && strchr(place.text, ':') == NULL; ++i) {
+        Dl_info info;
+        Text answer = {0};
+        if (dladdr(mishap->frames[i], &info) == 0 || strcmp(info.dli_fname, loaded.text) != 0) {
+            continue;
+        }
+        const ShortText offset = short_printf("%tx", (const char *)mishap->frames[i] - (const char *)info.dli_fbase);
+        (void)tool_run((const char *[]){"addr2line", "-s", "-e", object.text, offset.text, NULL}, &answer, &(Error){0});
+        if (strncmp(text_string(&answer), name, strlen(name)) == 0) {
+            place = short_printf("%.*s", (int32_t)strcspn(answer.bytes, " \n"), answer.bytes);
+        }
+        text_free(&answer);
+    }
+    return place;
+}
+
+bool user_code_run(const UserCode *code, void (*work)(void *context), void *context, Error *error) {
+    Mishap mishap;
+    if (code->file == NULL) {
+        work(context);
+        return true;
+    }
+    if (guard_run(work, context, PATIENCE_SECONDS, &mishap)) {
+        return true;
+    }
+    if (mishap.signal == SIGVTALRM) {
+        return FAIL(error, ERROR_SOURCE, "%s: the operator hangs on the host: it was still running after %d s",
+                    place_of(code, &mishap).text, PATIENCE_SECONDS);
+    }
+    return FAIL(error, ERROR_SOURCE, "%s: the operator crashes on the host: %s", place_of(code, &mishap).text,
+                mishap.signal == SIGSEGV || mishap.signal == SIGBUS
+                    ? "it touches memory that is not its own, or recurses without end"
+                    : "it divides by zero, shifts too far, indexes past an array or traps");
+}
+
+typedef struct {
+    const UserCode *code;
+    bool hold;
+    Error *error;
+} Trying;
+
+static void try_laws(void *context) {
+    Trying *const trying = context;
+    trying->hold = laws_hold(&trying->code->calls, trying->code->file->name.text, trying->error);
+}
+
+static bool find_calls(UserCode *code, Error *error) {
+    return shared_object_find(&code->object, "ss_identity", &code->calls.identity, error) &&
+           shared_object_find(&code->object, "ss_combine", &code->calls.combine, error) &&
+           (!code->file->generates || shared_object_find(&code->object, "ss_generate", &code->calls.generate, error));
+}
+
+bool user_code_load(UserCode *code, const Problem *problem, Error *error) {
+    const Unit unit = {problem->has_op_file ? operator_file_find(problem->op_file.text) : NULL,
+                       problem_accumulator(problem)};
+    if (code->file == unit.file && (unit.file == NULL || code->calls.item == unit.item)) {
+        return true;
+    }
+    user_code_free(code);
+    if (unit.file == NULL) {
+        return true;
+    }
+    Text key = {0};
+    Text binary = {0};
+    Trying trying = {code, false, error};
+    *code = (UserCode){unit.file, .calls = {.item = unit.item,
+                                            .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item)}};
+    operator_unit_write(unit.file, unit.item, &key);
+    const bool built = cache_fetch(&key, compile, &unit, &binary, error);
+    const bool ok = built && shared_object_load(&code->object, &binary, error) && find_calls(code, error) &&
+                    user_code_run(code, try_laws, &trying, error) && trying.hold;
+    text_free(&binary);
+    if (!ok) {
+        error->kind = built ? ERROR_SOURCE : error->kind;
+        user_code_free(code);
+    }
+    return ok;
+}
+
+void user_code_free(UserCode *code) {
+    shared_object_unload(&code->object);
+    *code = (UserCode){0};
+}

@@ -1,0 +1,16 @@
+/* A running maximum and where it is, for --type f32+i32. Member a is a value that is no NaN, and b is its index. Of
+ * equal values the one with the lower index wins. */
+
+item identity(void) {
+    return (item){-INFINITY, INT32_MAX};
+}
+
+item combine(item earlier, item later) {
+    return later.a > earlier.a || (later.a == earlier.a && later.b < earlier.b) ? later : earlier;
+}
+
+/* Large values are rare and often tie, so the maximum keeps changing. */
+item generate(uint64_t random) {
+    const float share = (float)((random >> 40) + 1) / (1 << 24);
+    return (item){floorf(-4 * log2f(share)), (int32_t)(random % INT32_MAX)};
+}

@@ -1,0 +1,57 @@
+/* The user's own operator, on items of SS_ITEM_TYPE. Its names are kept apart from ours: NVRTC has its text in a
+ * namespace, and the emulator links the unit that engine/compile/operator_unit.c writes. */
+#ifndef SS_OPERATORS_FILE_H
+#define SS_OPERATORS_FILE_H
+
+#define SS_ACC_IDENTITY user_identity()
+#define SS_ACC_ANY_ORDER 0
+#define SS_ACC_ADDS 0
+#define SS_ACC_HAS_OWN_START
+
+typedef SS_ITEM_TYPE UserItem;
+
+#ifdef __CUDACC_RTC__
+#include "operators/prelude.h"
+
+namespace user {
+typedef UserItem item;
+#include "operators/maths.h"
+#include "user_operator.h"
+} // namespace user
+
+SS_FN void ss_identity(UserItem *result) {
+    *result = user::identity();
+}
+
+SS_FN void ss_combine(UserItem *result, const UserItem *earlier, const UserItem *later) {
+    *result = user::combine(*earlier, *later);
+}
+#else
+void ss_identity(void *result);
+void ss_combine(void *result, const void *earlier, const void *later);
+#endif
+
+SS_FN Acc user_identity(void) {
+    UserItem result;
+    ss_identity(&result);
+    return result;
+}
+
+/* A narrow integer travels in a word. */
+SS_FN Acc acc_join(Acc earlier, Acc later) {
+#if SS_ACC_IS_COMPOUND
+    const UserItem operands[2] = {earlier, later};
+#else
+    const UserItem operands[2] = {(UserItem)earlier, (UserItem)later};
+#endif
+    UserItem result;
+    ss_combine(&result, &operands[0], &operands[1]);
+    return result;
+}
+
+SS_FN bool acc_hides_earlier(Acc acc) {
+    (void)acc;
+    return false;
+}
+
+#endif

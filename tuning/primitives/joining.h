@@ -1,0 +1,80 @@
+/* How the references join single numbers with a built-in operator, and what they then expect. */
+#ifndef TUNING_PRIMITIVES_JOINING_H
+#define TUNING_PRIMITIVES_JOINING_H
+
+#include "tuning/primitives/reference.h"
+
+#include <math.h>
+
+/* Everything fixed about a scan. */
+typedef struct {
+    TypeBits type;
+    Scalar (*combine)(const TypeBits *type, Scalar earlier, Scalar later);
+    bool rounds, adds;
+    Scalar init;
+    double real_init;
+    double unit; /* the accumulator's unit roundoff */
+    void *items, *upper;
+} Scan;
+
+/* Integer sums are the ones checked past 2^32 items, where a call for each item would take seconds. */
+SPECIALISED Scalar combine(const Scan *scan, Scalar earlier, Scalar later) {
+    const TypeBits type = scan->type;
+    return scan->adds ? (earlier + later) & scan->type.mask : scan->combine(&type, earlier, later);
+}
+
+SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
+    if (scan->rounds) {
+        running_add(running, scalar_to_real(scan->type.type, value));
+        running->low = MIN(running->low, running->sum);
+        running->high = MAX(running->high, running->sum);
+        ++running->count;
+    } else {
+        running->bits = combine(scan, running->bits, value);
+    }
+}
+
+/* A rounding sum of k values may be off by 4 sqrt(k) u R before its one rounding to the item type, where R bounds the
+ * sum of any stretch. docs/verification.md gives the reasoning. */
+SPECIALISED void expect(const Scan *scan, const Running *running, uint32_t index) {
+    const TypeBits *const type = &scan->type;
+    if (!scan->rounds) {
+        scalar_store(scan->items, index, type->bytes, combine(scan, scan->init, running->bits));
+        return;
+    }
+    double sum = scan->real_init + running->sum;
+    double bound = 0;
+    if (scan->upper != NULL) {
+        if (isfinite(sum) && running->count > 0) {
+            sum += running->residue;
+            bound =
+                4 * sqrt((double)running->count) * scan->unit * (running->high - running->low + fabs(scan->real_init));
+        }
+        scalar_store(scan->upper, index, type->bytes, scalar_from_real(type->type, sum + bound));
+    }
+    scalar_store(scan->items, index, type->bytes, scalar_from_real(type->type, sum - bound));
+}
+
+static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {
+    Scan scan = {.combine = OPERATORS[op].combine,
+                 .rounds = OPERATORS[op].is_arithmetic && type_is_float(type),
+                 .adds = op == OP_SUM,
+                 .init = init,
+                 .type = type_bits(type, type_info(type)->bytes)};
+    if (scan.rounds) {
+        scan.real_init = scalar_to_real(type, init);
+        scan.unit = ldexp(1, -1 - (int32_t)type_info(type_info(type)->accumulator)->fraction_bits);
+    }
+    return scan;
+}
+
+/* Of two stretches of one run. */
+static inline Running running_join(const Scan *scan, const Running *a, const Running *b) {
+    Running joined = {combine(scan, a->bits, b->bits), a->sum,
+                      a->residue + b->residue,         MIN(a->low, a->sum + b->low),
+                      MAX(a->high, a->sum + b->high),  a->count + b->count};
+    running_add(&joined, b->sum);
+    return joined;
+}
+
+#endif

@@ -1,0 +1,123 @@
+#include "tuning/problem/operator_file.h"
+
+#include "tuning/problem/operator_text.h"
+#include "util/decode.h"
+#include "util/hash.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { HASH_DIGITS = 12, MOST_NAME_BYTES = 40 };
+
+typedef struct Known Known;
+
+struct Known {
+    OperatorFile file;
+    const Known *next;
+};
+
+static const Known *_Atomic known;
+
+const OperatorFile *operator_file_find(const char *label) {
+    for (const Known *entry = known; entry != NULL; entry = entry->next) {
+        if (strcmp(entry->file.label.text, label) == 0) {
+            return &entry->file;
+        }
+    }
+    return NULL;
+}
+
+const OperatorFile *operator_file_latest(void) {
+    const Known *const entry = known;
+    return entry != NULL ? &entry->file : NULL;
+}
+
+/* It goes into C text, cells and rules, so it keeps to what needs no quoting in any of them. */
+static ShortText name_of(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    ShortText name = short_printf("%.*s", MOST_NAME_BYTES,
+                                  slash != NULL   ? slash + 1
+                                  : *path != '\0' ? path
+                                                  : "operator.c");
+    for (char *at = name.text; *at != '\0'; ++at) {
+        const bool plain = isascii(*at) && (isalnum(*at) || (at > name.text && strchr(".-", *at) != NULL));
+        *at = (char)(plain ? *at : '_');
+    }
+    return name;
+}
+
+/* Line ends do not count, so a checkout on another system has the same operator. */
+static ShortText hash_of(const char *text) {
+    uint64_t hash = 0;
+    for (; *text != '\0'; ++text) {
+        hash = *text != '\r' ? hash_at(hash, (unsigned char)*text) : hash;
+    }
+    return short_printf("%0*" PRIx64, HASH_DIGITS, hash >> (64 - 4 * HASH_DIGITS));
+}
+
+bool operator_file_add(const OperatorSource *source, const OperatorFile **file, Error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    const ShortText name = name_of(source->path.text);
+    const ShortText label = short_printf("%s@%s", name.text, hash_of(source->text).text);
+    *file = operator_file_find(label.text);
+    if (*file != NULL) {
+        return true;
+    }
+    Known *const entry = calloc(1, sizeof *entry);
+    if (entry == NULL) {
+        return FAIL_NO_MEMORY(error);
+    }
+    entry->file.source = *source;
+    entry->file.name = name;
+    entry->file.label = label;
+    if (!operator_text_prepare(&entry->file, error)) {
+        text_free(&entry->file.plain);
+        text_free(&entry->file.on_device);
+        free(entry);
+        return false;
+    }
+    (void)pthread_mutex_lock(&lock);
+    entry->next = known;
+    known = entry;
+    (void)pthread_mutex_unlock(&lock);
+    *file = &entry->file;
+    return true;
+}
+
+bool operator_file_read(const char *argument, double tolerance, const OperatorFile **file, Error *error) {
+    const char *const mark = strrchr(argument, '@');
+    const bool pinned = mark != NULL && strlen(mark + 1) == HASH_DIGITS &&
+                        strspn(mark + 1, "0123456789abcdef") == HASH_DIGITS && !file_exists(argument);
+    OperatorSource source = {.tolerance = tolerance};
+    Text contents = {0};
+    FORMAT(source.path.text, "%.*s", (int32_t)(pinned ? (size_t)(mark - argument) : strlen(argument)), argument);
+    const bool ok = file_read(source.path.text, OPERATOR_MOST_BYTES, &contents, error) &&
+                    text_decode(&contents, source.path.text, error) &&
+                    (contents.length <= OPERATOR_MOST_BYTES ||
+                     FAIL(error, ERROR_INPUT, "%s is larger than %s", argument, bytes_text(OPERATOR_MOST_BYTES).text));
+    FORMAT(source.text, "%s", text_string(&contents));
+    text_free(&contents);
+    if (ok && pinned && strcmp(mark + 1, hash_of(source.text).text) != 0) {
+        return FAIL(error, ERROR_INPUT, "%s has changed since %s was its hash; leave that out to use it as it is now",
+                    source.path.text, mark);
+    }
+    return ok && operator_file_add(&source, file, error);
+}
+
+/* One f32 member can pass its rounding on to the others. */
+double operator_tolerance(double given, Type item) {
+    const Parts parts = type_parts(item);
+    double usual = 1e-10;
+    for (uint32_t i = 0; i < parts.count; ++i) {
+        usual = parts.types[i] == TYPE_F32 ? 1e-4 : usual;
+    }
+    return given > 0 ? given : usual;
+}
+
+Path operator_file_argument(const OperatorFile *file) {
+    Path argument;
+    FORMAT(argument.text, "%s%s", file->source.path.text, strchr(file->label.text, '@'));
+    return argument;
+}

@@ -1,0 +1,11 @@
+/* Makes the user's C fit to be part of a CUDA program, line for line. */
+#ifndef TUNING_PROBLEM_OPERATOR_TEXT_H
+#define TUNING_PROBLEM_OPERATOR_TEXT_H
+
+#include "tuning/problem/operator_file.h"
+
+/* Fills in what follows from the file's source and name. It refuses a text that lacks a function, or that includes
+ * another file. */
+bool operator_text_prepare(OperatorFile *file, Error *error);
+
+#endif
