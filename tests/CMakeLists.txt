@@ -50,7 +50,7 @@ add_dependencies(mutate scanscope)
 add_dependencies(test_tables mutate)
 
 add_executable(adapters toolkits/adapters.c)
-target_link_libraries(adapters PRIVATE engine)
+target_link_libraries(adapters PRIVATE test_support)
 
 add_executable(batches toolkits/batches.c)
 target_link_libraries(batches PRIVATE engine)

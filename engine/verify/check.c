@@ -6,10 +6,12 @@
 #include <inttypes.h>
 
 enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list */
+enum { MOST_REHEARSED_ITEMS = 1 << 24 };
 
 typedef struct {
     Rig *rig;
     const CheckRequest *request;
+    bool rehearsing;      /* only the reference runs */
     uint64_t overwritten; /* in place: how far the output reaches, by its own count */
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t advanced;
@@ -130,8 +132,9 @@ static bool take_step(BlockCheck *check, void (*step)(void *context)) {
 
 static bool compare_block(BlockCheck *check) {
     make_room(check, check->checking->request->recipe);
-    return take_step(check, expect_block) && compare_outputs(check) &&
-           compare_inputs(check, check->checking->overwritten);
+    return take_step(check, expect_block) &&
+           (check->checking->rehearsing ||
+            (compare_outputs(check) && compare_inputs(check, check->checking->overwritten)));
 }
 
 /* Blocks start in order, so the one whose turn it is always has a thread. */
@@ -235,20 +238,36 @@ static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Er
     return true;
 }
 
+static Checking checking_of(Rig *rig, const CheckRequest *request, Error *error) {
+    return (Checking){.rig = rig,
+                      .request = request,
+                      .overwritten = request->problem->n,
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .advanced = PTHREAD_COND_INITIALIZER,
+                      .reference = reference_start(request->problem),
+                      .error = error};
+}
+
+static bool check_blocks(Checking *checking) {
+    return rig_prepare_stage(checking->rig, 0, checking->error) &&
+           pool_run(rig_block_count(checking->request->problem), check_block, checking, checking->error) &&
+           !checking->failed;
+}
+
+bool check_rehearse(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error) {
+    const CheckRequest request = {problem, recipe};
+    Checking checking = checking_of(rig, &request, error);
+    checking.rehearsing = true;
+    return !problem->has_op_file || problem->n > MOST_REHEARSED_ITEMS || check_blocks(&checking);
+}
+
 bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error) {
     const Problem *const problem = request->problem;
-    Checking checking = {.rig = rig,
-                         .request = request,
-                         .overwritten = problem->n,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .advanced = PTHREAD_COND_INITIALIZER,
-                         .reference = reference_start(problem),
-                         .error = error};
+    Checking checking = checking_of(rig, request, error);
     const Region *const counter = &rig->regions[ARRAY_COUNTER];
     if ((rig->holds_output != ARRAY_OUTPUT && counter->bytes != 0 &&
          !rig->device->ops->download(rig->device, &checking.overwritten, counter->address, counter->bytes, error)) ||
-        !rig_prepare_stage(rig, 0, error) || !pool_run(rig_block_count(problem), check_block, &checking, error) ||
-        checking.failed || !check_ending(&checking, error)) {
+        !check_blocks(&checking) || !check_ending(&checking, error)) {
         return false;
     }
     *summary = (CheckSummary){checking.reference.listed, mismatch_neighbours(&checking.mismatch), checking.digest};

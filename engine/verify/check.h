@@ -18,6 +18,10 @@ typedef struct {
     uint64_t digest;   /* of the joined values, for deterministic problems */
 } CheckSummary;
 
+/* Before a launch: folds the data by the user's operator, if there is one, so that its crash or hang is reported with
+ * its line and not as the kernel's. Sizes above 2^24 are left out, since it doubles the host's work. */
+bool check_rehearse(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error);
+
 /* A wrong output, a changed input or a touched guard is an ERROR_WRONG. */
 bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error);
 

@@ -16,7 +16,8 @@ typedef struct {
     Type item;
 } Unit;
 
-/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Sums wrap, as they do on a GPU. */
+/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Sums wrap, as they do on a GPU.
+ * With DWARF 5, the addr2line of binutils 2.40 names the wrong file after a #line. */
 static bool compile(const void *context, Text *binary, Error *error) {
     const Unit *const unit = context;
     Path folder;
@@ -27,7 +28,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path object = path_join(folder.text, "operator.so");
     // clang-format off
     const char *const arguments[] = {
-        "cc", "-std=gnu11", "-O1", "-g", "-fPIC", "-shared", "-ffp-contract=off", "-fwrapv",
+        "cc", "-std=gnu11", "-O1", "-gdwarf-4", "-fPIC", "-shared", "-ffp-contract=off", "-fwrapv",
         "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types", "-Werror=return-type",
         "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-fsanitize-undefined-trap-on-error",
         "-o", object.text, file.text, "-Wl,-Bsymbolic", "-lm", NULL};

@@ -92,7 +92,7 @@ SS_FN void acc_to_words(uint32_t *words, Acc acc) {
  *   SS_ACC_ANY_ORDER            whether no regrouping or swap changes a bit
  *   SS_ACC_ADDS                 whether it is addition, so that narrow integers can stay packed
  *   acc_hides_earlier           whether nothing before this value can affect a join with it
- *   SS_ACC_HAS_OWN_START        defined if a scan with no initial value starts from the identity, unknown to the host
+ *   SS_ACC_IS_USERS             defined for an operator from a file, whose identity the host does not know
  */
 #include SS_OPERATOR
 

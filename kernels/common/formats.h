@@ -85,7 +85,7 @@ SS_FN Acc initial_value(const SsParams *params) {
     for (uint32_t i = 0; i < SS_ACC_WORDS; ++i) {
         words[i] = i < 4 ? params->init[i % 4] : params->init_rest[i % 4];
     }
-#ifdef SS_ACC_HAS_OWN_START
+#ifdef SS_ACC_IS_USERS
     if (params->has_init == 0) {
         return SS_ACC_IDENTITY;
     }

@@ -2,6 +2,7 @@
 #ifndef SS_VALUES_H
 #define SS_VALUES_H
 
+#include "common/chunk.h"
 #include "common/formats.h"
 #include "common/heads.h"
 
@@ -12,16 +13,30 @@
 #define SS_SUMS_BYTES (SS_VALUE_BYTES == 1 && SS_ACC_ADDS)
 #endif
 
-SS_FN Acc acc_add_value(Acc acc, const uint32_t *words, uint32_t index) {
+/* A thread's packed values, of which the first `valid` lie before the end of the input. */
+typedef struct {
+    const uint32_t *words;
+    uint32_t valid;
+} Values;
+
+SS_FN Values values_of_lane(const uint32_t *words, Chunk chunk) {
+    const Values values = {words, chunk_part(chunk, lane_index(), SS_ITEMS).valid};
+    return values;
+}
+
+/* The user's operator may index a table or loop by its operands, so it never sees what lies past the end. */
+SS_FN Acc acc_add_value(Acc acc, Values values, uint32_t index) {
 #if SS_SUMS_BYTES
-    return dot_bytes(words[index / 4], 1U << index % 4 * 8, acc);
+    return dot_bytes(values.words[index / 4], 1U << index % 4 * 8, acc);
+#elif defined(SS_ACC_IS_USERS)
+    return index < values.valid ? acc_join(acc, value_at(values.words, index)) : acc;
 #else
-    return acc_join(acc, value_at(words, index));
+    return acc_join(acc, value_at(values.words, index));
 #endif
 }
 
 /* The values from the last head on, or all of them. */
-SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
+SS_FN Acc values_reduce(Values values, Heads heads) {
     Acc acc = SS_ACC_IDENTITY;
 #if SS_SUMS_BYTES
     const int32_t skipped_bits = 8 * (int32_t)heads_last(heads);
@@ -29,12 +44,12 @@ SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
     for (uint32_t i = 0; i < SS_VALUE_WORDS; ++i) {
         const int32_t wanted_bits = 32 * (int32_t)(i + 1) - skipped_bits;
         const uint32_t ones = funnel_right_up_to_32(0, 0x01010101U, (uint32_t)(wanted_bits > 0 ? wanted_bits : 0));
-        acc = dot_bytes(words[i], 4 * (i + 1) > SS_ITEMS ? ones & low_bits(SS_ITEMS % 4 * 8) : ones, acc);
+        acc = dot_bytes(values.words[i], 4 * (i + 1) > SS_ITEMS ? ones & low_bits(SS_ITEMS % 4 * 8) : ones, acc);
     }
 #else
     SS_UNROLL
     for (uint32_t i = 0; i < SS_ITEMS; ++i) {
-        acc = acc_add_value(heads_has(heads, i) ? SS_ACC_IDENTITY : acc, words, i);
+        acc = acc_add_value(heads_has(heads, i) ? SS_ACC_IDENTITY : acc, values, i);
     }
 #endif
     return acc;
@@ -42,10 +57,10 @@ SS_FN Acc values_reduce(const uint32_t *words, Heads heads) {
 
 /* Joins the values from the last head in this lane or below to the lane's end. `before` gets that of the lane below.
  * `headed` has a bit for each lane with a head. */
-SS_FN Acc warp_scan_segments(const uint32_t *words, Heads heads, uint32_t headed, Acc *before) {
+SS_FN Acc warp_scan_segments(Values values, Heads heads, uint32_t headed, Acc *before) {
     const uint32_t lane = lane_index();
     const uint32_t segment_start = highest_bit((headed | 1) & ((2U << lane) - 1));
-    const Acc through = acc_warp_scan(values_reduce(words, heads), lane - segment_start);
+    const Acc through = acc_warp_scan(values_reduce(values, heads), lane - segment_start);
     const Acc below = acc_shuffle(through, lane - 1);
     *before = lane == 0 ? SS_ACC_IDENTITY : below;
     return through;
@@ -62,14 +77,14 @@ SS_FN Acc segment_share(Acc share, Acc tail, bool has_head) {
     return headed >> lane_index() > 1 ? SS_ACC_IDENTITY : headed != 0 ? tail : acc_join(share, tail);
 }
 
-SS_FN void values_scan_as(uint32_t *scanned, const uint32_t *words, Heads heads, Acc acc, Acc init, bool inclusive) {
+SS_FN void values_scan_as(uint32_t *scanned, Values values, Heads heads, Acc acc, Acc init, bool inclusive) {
     SS_UNROLL
     for (uint32_t group = 0; group * SS_GROUP < SS_ITEMS; ++group) {
         Acc results[SS_GROUP];
         SS_UNROLL
         for (uint32_t i = 0; i < SS_GROUP; ++i) {
             const Acc before = heads_has(heads, group * SS_GROUP + i) ? init : acc;
-            acc = acc_add_value(before, words, group * SS_GROUP + i);
+            acc = acc_add_value(before, values, group * SS_GROUP + i);
             results[i] = inclusive ? acc : before;
         }
         results_put_group(scanned, group, results);
@@ -77,30 +92,30 @@ SS_FN void values_scan_as(uint32_t *scanned, const uint32_t *words, Heads heads,
 }
 
 /* An inclusive scan in which a head starts from its own value. */
-SS_FN void values_scan_runs(uint32_t *scanned, const uint32_t *words, Heads heads, Acc acc) {
+SS_FN void values_scan_runs(uint32_t *scanned, Values values, Heads heads, Acc acc) {
 #if SS_SUMS_BYTES /* one predicated addition depends on the item before, not a choice and an addition */
     SS_UNROLL
     for (uint32_t group = 0; group < SS_VALUE_WORDS; ++group) {
         Acc results[SS_GROUP];
         SS_UNROLL
         for (uint32_t i = 0; i < SS_GROUP; ++i) {
-            const uint32_t value = i == 0 ? words[group] : byte_of(words[group], i);
+            const uint32_t value = i == 0 ? values.words[group] : byte_of(values.words[group], i);
             acc = results[i] = add_if(!heads_has(heads, group * SS_GROUP + i), value, acc);
         }
         results_put_group(scanned, group, results);
     }
 #else
-    values_scan_as(scanned, words, heads, acc, SS_ACC_IDENTITY, true);
+    values_scan_as(scanned, values, heads, acc, SS_ACC_IDENTITY, true);
 #endif
 }
 
 /* `prefix` joins the values between the segment's head and this thread, without the initial value. */
-SS_FN void values_scan(uint32_t *scanned, const uint32_t *words, Heads heads, Acc prefix, const SsParams *params) {
+SS_FN void values_scan(uint32_t *scanned, Values values, Heads heads, Acc prefix, const SsParams *params) {
     const Acc init = initial_value(params);
     if (params->inclusive) {
-        values_scan_as(scanned, words, heads, acc_join(init, prefix), init, true);
+        values_scan_as(scanned, values, heads, acc_join(init, prefix), init, true);
     } else {
-        values_scan_as(scanned, words, heads, acc_join(init, prefix), init, false);
+        values_scan_as(scanned, values, heads, acc_join(init, prefix), init, false);
     }
 }
 

@@ -6,7 +6,7 @@
 #define SS_ACC_IDENTITY user_identity()
 #define SS_ACC_ANY_ORDER 0
 #define SS_ACC_ADDS 0
-#define SS_ACC_HAS_OWN_START
+#define SS_ACC_IS_USERS
 
 typedef SS_ITEM_TYPE UserItem;
 

@@ -165,17 +165,17 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
 #if SS_JOINS
 /* Results replace the values in the stage, at their aligned place, unless their size differs. It returns where they
  * are. */
-SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, uint32_t warp, Heads heads, Carry before,
-                                Lead lead) {
+SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads,
+                                Carry before, Lead lead) {
     const bool in_stage = SS_RESULT_BYTES == SS_VALUE_BYTES;
-    const uint32_t chunk = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
-    const uint32_t home = in_stage ? chunk : ring_layout().results + warp * ss_ring_result_bytes(shape());
+    const uint32_t staged = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
+    const uint32_t home = in_stage ? staged : ring_layout().results + warp * ss_ring_result_bytes(shape());
     const uint32_t shift = staging_shift(value_input(params));
     uint32_t values[SS_VALUE_WORDS];
     uint32_t scanned[SS_RESULT_WORDS] = {0};
-    words_from_shared(values, chunk + lane_index() * SS_THREAD_VALUE_BYTES + shift, SS_THREAD_VALUE_BYTES,
+    words_from_shared(values, staged + lane_index() * SS_THREAD_VALUE_BYTES + shift, SS_THREAD_VALUE_BYTES,
                       SS_VALUE_ALIGN);
-    thread_scan(scanned, values, heads, before, lead, params);
+    thread_scan(scanned, values, heads, chunk, before, lead, params);
     if (in_stage && shift != 0) {
         squad_sync(SS_SQUAD_THREADS); /* that place overlaps the previous warp's last values */
     } else if (in_stage && SS_THREAD_VALUE_BYTES % 4 != 0) {
@@ -194,7 +194,7 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
     Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
                      0, room, room};
 #if SS_JOINS
-    staged.scanned = warp_scan_values(ring, params, warp, heads, before, lead);
+    staged.scanned = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
     warp_keep_results();
 #endif
     warp_compact(params, chunk, heads, before, lead, staged, ticket.epoch);
@@ -204,7 +204,7 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
 SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
                       Lead lead, Ticket ticket) {
     (void)ticket;
-    const uint32_t home = warp_scan_values(ring, params, warp, heads, before, lead);
+    const uint32_t home = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
     trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
     warp_empty(params, chunk, home);
 }

@@ -61,7 +61,7 @@ SS_FN void lookback(const SsParams *params) {
     const Carry before = *carry_slot(layout.totals, warp);
 #if SS_JOINS
     uint32_t scanned[SS_RESULT_WORDS] = {0};
-    thread_scan(scanned, items.values, items.heads, before, lead, params);
+    thread_scan(scanned, items.values, items.heads, chunk, before, lead, params);
 #endif
 #if !SS_COMPACTS
     warp_store(params, chunk, scanned, slice);

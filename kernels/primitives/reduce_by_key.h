@@ -95,18 +95,18 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 }
 
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
-    (void)chunk;
     Acc before;
-    const Acc through = warp_scan_segments(values, heads, warp_ballot(heads_any(heads)), &before);
+    const Acc through =
+        warp_scan_segments(values_of_lane(values, chunk), heads, warp_ballot(heads_any(heads)), &before);
     acc_to_words(lead->tail, before);
     return carry_of(through, warp_count_heads(heads, &lead->runs));
 }
 
-SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
-                       const SsParams *params) {
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Chunk chunk, Carry before_warp,
+                       Lead lead, const SsParams *params) {
     (void)params;
     const Acc prefix = carry_join(before_warp, carry_of(acc_from_words(lead.tail), lead.runs)).tail;
-    values_scan_runs(scanned, values, heads, prefix);
+    values_scan_runs(scanned, values_of_lane(values, chunk), heads, prefix);
 }
 
 SS_FN uint64_t carry_listed(Carry carry) {

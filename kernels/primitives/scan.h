@@ -35,16 +35,15 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 }
 
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
-    (void)chunk;
-    const Acc through = acc_warp_scan(values_reduce(values, heads), lane_index());
+    const Acc through = acc_warp_scan(values_reduce(values_of_lane(values, chunk), heads), lane_index());
     const Acc before = acc_shuffle(through, lane_index() - 1);
     *lead = lane_index() == 0 ? SS_ACC_IDENTITY : before;
     return through;
 }
 
-SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
-                       const SsParams *params) {
-    values_scan(scanned, values, heads, acc_join(before_warp, lead), params);
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Chunk chunk, Carry before_warp,
+                       Lead lead, const SsParams *params) {
+    values_scan(scanned, values_of_lane(values, chunk), heads, acc_join(before_warp, lead), params);
 }
 
 #endif

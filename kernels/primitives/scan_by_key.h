@@ -65,16 +65,16 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 }
 
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
-    (void)chunk;
     const uint32_t headed = warp_ballot(heads_any(heads));
-    const Acc through = warp_scan_segments(values, heads, headed, lead);
+    const Acc through = warp_scan_segments(values_of_lane(values, chunk), heads, headed, lead);
     return carry_of(through, headed != 0 ? 1 : 0);
 }
 
-SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Carry before_warp, Lead lead,
-                       const SsParams *params) {
+SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Chunk chunk, Carry before_warp,
+                       Lead lead, const SsParams *params) {
     const uint32_t headed_below = warp_ballot(heads_any(heads)) & lanes_below();
-    values_scan(scanned, values, heads, carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
+    values_scan(scanned, values_of_lane(values, chunk), heads,
+                carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
 }
 
 #endif

@@ -188,7 +188,7 @@ TEST(every_view_survives_every_size) {
         (void)expect_exit(0, TMUX "resize-window -x 3 -y 2; sleep 0.05; " TMUX "resize-window -x 79 -y 30");
         (void)await_screen("too small: 79x30");
         (void)expect_exit(0, TMUX "resize-window -x %d -y %d", sizes[i][0], sizes[i][1]);
-        (void)press("1 End", "Selected for bool");
+        (void)press("1 End", i == 0 ? "Selected for bool" : "Selected for u128"); /* Compare then chooses rle */
         (void)press("2 NPage", " Case ");
         (void)press("3 End", "B lookback");
         (void)press("4", "Against the selected policy");

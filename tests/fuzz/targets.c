@@ -5,6 +5,7 @@
 #include "engine/report/writer.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
+#include "tuning/problem/operator_text.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 
@@ -150,11 +151,30 @@ static bool fuzz_input(Text *text) {
     return accepted;
 }
 
+static size_t count_lines(const Text *text) {
+    size_t lines = 0;
+    for (size_t i = 0; i < text->length; ++i) {
+        lines += text->bytes[i] == '\n';
+    }
+    return lines;
+}
+
+static bool fuzz_operator(Text *text) {
+    OperatorFile file = {.name = {"fuzz.c"}};
+    Error error;
+    FORMAT(file.source.text, "%s", text->bytes);
+    const bool accepted = operator_text_prepare(&file, &error);
+    require(count_lines(&file.plain) == count_lines(&file.on_device), "both compilers see the same lines");
+    text_free(&file.plain);
+    text_free(&file.on_device);
+    return accepted;
+}
+
 static const struct {
     const char *name;
     bool (*feed)(Text *text);
-} targets[] = {{"policy", fuzz_policy},   {"sizes", fuzz_sizes}, {"profile", fuzz_profile},
-               {"results", fuzz_results}, {"npy", fuzz_npy},     {"input", fuzz_input}};
+} targets[] = {{"policy", fuzz_policy}, {"sizes", fuzz_sizes}, {"profile", fuzz_profile},  {"results", fuzz_results},
+               {"npy", fuzz_npy},       {"input", fuzz_input}, {"operator", fuzz_operator}};
 
 const Names FUZZ_TARGETS = NAMES_OF("target", targets);
 

@@ -47,6 +47,19 @@ TEST(every_generation_compiles) {
     table_free(&table);
 }
 
+TEST(conversions_tuples_and_the_example_operators_do_not_spill) {
+    expect_no_spills(BOTH "scan --type bool,f32 --out-type f64", 4);
+    expect_no_spills(BOTH "scan --type c32 --op prod", 2);
+    expect_no_spills(BOTH "reduce_by_key,partition --type u8+f64", 4);
+    expect_no_spills(BOTH "scan --type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c", 2);
+    expect_no_spills(BOTH "scan_by_key --type f32+i32 --op-file " EXAMPLE_OPERATORS "argmax.c", 2);
+    expect_no_spills(BOTH "scan --type f32 --op-file " EXAMPLE_OPERATORS "logaddexp.c", 2);
+}
+
+TEST(an_operator_in_plain_c_compiles_for_the_device) {
+    expect_no_spills("--sm 90 --n 9 --primitive scan --type f32+i32 --op-file " PLAIN_OPERATOR, 1);
+}
+
 TEST(a_spill_is_reported) {
     Table table = compile(
         "--sm 90 --primitive scan --type i64 --n 1 --policy lookback:threads=1024,items=48,load=direct,store=direct");
@@ -66,6 +79,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sm_90_policies_do_not_spill),
         cmocka_unit_test(every_generation_compiles),
+        cmocka_unit_test(conversions_tuples_and_the_example_operators_do_not_spill),
+        cmocka_unit_test(an_operator_in_plain_c_compiles_for_the_device),
         cmocka_unit_test(a_spill_is_reported),
         cmocka_unit_test(nvrtc_works_from_a_folder_off_the_loaders_path),
     };

@@ -8,7 +8,7 @@
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
 #define SCAN "--primitive scan --type i32 --op sum"
 #define RLE "--primitive rle --type i8 --length-type i32"
-#define RECURRENCE "--primitive scan --type f32+f32 --op-file " SOURCE_DIR "/examples/operators/recurrence.c"
+#define RECURRENCE "--primitive scan --type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c"
 #define ENDLESS "pipelines/lookback.cu", "    Items items;", "    for (volatile int on = 1; on;) {}\n    Items items;"
 
 typedef struct {

@@ -215,6 +215,45 @@ TEST(the_other_lists_refuse_to_overlap_their_inputs) {
     scanscope_release(plan);
 }
 
+static scanscope_status prepare_with(scanscope_problem problem, scanscope_extras extras, scanscope_plan **plan) {
+    problem.policy = SMALL;
+    return scanscope_prepare_with(&problem, &extras, 64, plan);
+}
+
+TEST(a_wider_result_has_its_own_size_and_initial_value) {
+    const int64_t init = -(INT64_C(1) << 40);
+    scanscope_plan *plan = NULL;
+    assert_int_equal(prepare_with((scanscope_problem){.type = SCANSCOPE_BOOL, .init = &init},
+                                  (scanscope_extras){.out_type = SCANSCOPE_I64}, &plan),
+                     SCANSCOPE_OK);
+    expect(scanscope_scan(plan, arrays[0], arrays[0], 9, NULL), SCANSCOPE_INVALID, "overlap");
+    expect(scanscope_scan(plan, &arrays[0][8], arrays[0], 9, NULL), SCANSCOPE_INVALID, "overlap");
+    expect(scanscope_scan(plan, arrays[0], (int32_t *)arrays[1] + 1, 9, NULL), SCANSCOPE_INVALID, "aligned");
+    assert_int_equal(scanscope_scan(plan, (char *)&arrays[0][9] + 1, arrays[0], 9, NULL), SCANSCOPE_OK);
+    assert_memory_equal(fake_driver.params.init, &init, sizeof init);
+    scanscope_release(plan);
+}
+
+TEST(an_operator_is_given_as_source) {
+    const scanscope_problem tuple = {.type = SCANSCOPE_TUPLE};
+    scanscope_extras extras = {.members = {SCANSCOPE_F32, SCANSCOPE_I32}, .operator_name = "mine.c"};
+    scanscope_plan *plan = NULL;
+    extras.operator_source = "item identity(void) { return (item){0, 0}; }\nitem combine(item x, item y) { return z; }";
+    expect(prepare_with(tuple, extras, &plan), SCANSCOPE_INVALID, "mine.c(2)");
+    extras.operator_source = "item identity(void) { return (item){0, 0}; }\n"
+                             "item combine(item x, item y) { return (item){x.a + y.a, x.b ^ y.b}; }";
+    assert_int_equal(prepare_with(tuple, extras, &plan), SCANSCOPE_OK);
+    assert_int_equal(scanscope_scan(plan, (int32_t *)arrays[0] + 1, arrays[1], 9, NULL), SCANSCOPE_OK);
+    scanscope_release(plan);
+    expect(prepare_with((scanscope_problem){0}, extras, &plan), SCANSCOPE_INVALID, "must be SCANSCOPE_TUPLE");
+    expect(prepare_with((scanscope_problem){SCANSCOPE_SELECT, SCANSCOPE_TUPLE}, extras, &plan), SCANSCOPE_INVALID,
+           "select takes no operator");
+    expect(prepare_with(tuple, (scanscope_extras){0}, &plan), SCANSCOPE_INVALID, "members");
+    expect(prepare_with((scanscope_problem){0}, (scanscope_extras){.reserved = {1}}, &plan), SCANSCOPE_INVALID,
+           "reserved");
+    assert_nothing_is_held();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_only_launches_on_the_callers_stream),
@@ -227,6 +266,8 @@ int main(void) {
         cmocka_unit_test(unique_is_called_like_the_rest),
         cmocka_unit_test(select_takes_flags_or_a_predicate),
         cmocka_unit_test(the_other_lists_refuse_to_overlap_their_inputs),
+        cmocka_unit_test(a_wider_result_has_its_own_size_and_initial_value),
+        cmocka_unit_test(an_operator_is_given_as_source),
         cmocka_unit_test(only_the_headers_functions_are_exported),
     };
     return setenv("SCANSCOPE_DRIVER", BINARY_DIR "/tests/libfake_driver.so", 1) == 0 ? RUN_TESTS(tests) : 1;

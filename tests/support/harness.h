@@ -14,6 +14,8 @@
 enum { EXIT_SKIPPED = 77 };
 
 #define RELEASED SOURCE_DIR "/tests/released/0.1.0/"
+#define PLAIN_OPERATOR SOURCE_DIR "/tests/fuzz/seeds/operator/plain"
+#define EXAMPLE_OPERATORS SOURCE_DIR "/examples/operators/"
 
 /* A group's setup and teardown. The scratch folder is the working folder and holds the user's configuration, and
  * scanscope is in PATH. Compiled kernels are shared between tests, in the build folder. */

@@ -1,6 +1,9 @@
 /* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
  *   adapters CCCL-FOLDER      "" stands for the toolkit's */
 #include "engine/cub/adapters.h"
+#include "tests/support/harness.h"
+#include "tuning/problem/field.h"
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/sm.h"
 
 #include <stdio.h>
@@ -11,7 +14,8 @@
 /* The forced policies are the largest that cub_can_run lets through. */
 static const struct {
     Problem problem;
-    const char *policy; /* NULL leaves the choice to CUB */
+    const char *policy;          /* NULL leaves the choice to CUB */
+    const char *type, *out_type; /* NULL leaves the problem's */
 } samples[] = {
     {PROBLEM(SCAN, F16, .op = OP_SUM), NULL},
     {PROBLEM(SCAN_BY_KEY, I64, .op = OP_MAX, .inclusive = true), NULL},
@@ -27,11 +31,35 @@ static const struct {
     {PROBLEM(REDUCE_BY_KEY, F16, .op = OP_SUM), NULL},
     {PROBLEM(NON_TRIVIAL_RUNS, I16, .op = OP_SUM), NULL},
     {PROBLEM(NON_TRIVIAL_RUNS, I32, .op = OP_SUM), "lookback:threads=128,items=7"},
+    {PROBLEM(SCAN, C32, .op = OP_PROD), NULL},
+    {PROBLEM(SCAN, BOOL, .op = OP_SUM), NULL},
+    {PROBLEM(SCAN_BY_KEY, U8, .op = OP_MAX), NULL, NULL, "i64"},
+    {PROBLEM(SELECT, I8, .op = OP_SUM), NULL, "u8+f64"},
+    {PROBLEM(SCAN, I8, .op = OP_FILE), "lookback:threads=128,items=7", "f32+i32"},
+    {PROBLEM(REDUCE_BY_KEY, I8, .op = OP_FILE), NULL, "f32+i32"},
 };
+
+static bool set_type(Problem *problem, FieldId id, const char *name, Error *error) {
+    uint64_t type = field_get(problem, id);
+    const bool ok = name == NULL || field_choice_parse(id, name, &type, error);
+    field_set(problem, id, type);
+    return ok;
+}
+
+static bool set_operator(Problem *problem, Error *error) {
+    const OperatorFile *file = NULL;
+    problem->has_op_file = operator_file_read(PLAIN_OPERATOR, 0, &file, error);
+    problem->op_file = problem->has_op_file ? file->label : problem->op_file;
+    return problem->has_op_file;
+}
 
 static bool make_plan(size_t index, Plan *plan, Error *error) {
     *plan = (Plan){samples[index].problem, .device_sm = SM_DEFAULT, .engine = ENGINE_CUB};
-    return samples[index].policy == NULL || policy_parse(samples[index].policy, &plan->problem, &plan->policy, error);
+    Problem *const problem = &plan->problem;
+    return set_type(problem, FIELD_TYPE, samples[index].type, error) &&
+           set_type(problem, FIELD_OUT_TYPE, samples[index].out_type, error) &&
+           (problem->op != OP_FILE || set_operator(problem, error)) &&
+           (samples[index].policy == NULL || policy_parse(samples[index].policy, problem, &plan->policy, error));
 }
 
 int main(int argc, char **argv) {

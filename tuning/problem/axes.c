@@ -119,8 +119,10 @@ static Axis named_or_all(const Axes *axes, FieldId id) {
     return axes_given(axes, id) ? axes->axis[id] : all.axis[id];
 }
 
-/* Whether it is sound, given some choice for each of the fields that were not named one by one. */
+/* Whether it is sound, given some choice for each of the fields that were not named one by one. A primitive that
+ * takes no operator is no choice for one that was named. */
 static bool can_be_completed(const Axes *axes, Problem problem, const FieldId *open, size_t count, Error *error) {
+    const bool must_join = count > 0 && open[0] == FIELD_PRIMITIVE && axes_given(axes, FIELD_OP);
     Axis choices[3];
     uint64_t ways = 1;
     for (size_t i = 0; i < count; ++i) {
@@ -132,7 +134,7 @@ static bool can_be_completed(const Axes *axes, Problem problem, const FieldId *o
         for (size_t i = 0; i < count; rest /= choices[i++].count) {
             field_set(&problem, open[i], choices[i].values[rest % choices[i].count]);
         }
-        if (problem_check(&problem, error)) {
+        if ((!must_join || problem_joins(&problem)) && problem_check(&problem, error)) {
             return true;
         }
     }

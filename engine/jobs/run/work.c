@@ -1,5 +1,6 @@
 /* A run's side in the worker. */
 #include "engine/jobs/run/run.h"
+#include "engine/verify/check.h"
 #include "engine/worker/worker.h"
 
 static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
@@ -20,6 +21,7 @@ static bool launch(Worker *worker, const Plan *plan, Error *error) {
     }
     const Buffers buffers = rig_buffers(rig);
     const bool ok = call_prepare(&worker->engines, plan, &buffers, &rig->workspace, &call, error) &&
+                    check_rehearse(rig, &plan->problem, &recipe, error) &&
                     rig_fill_inputs(rig, &plan->problem, &recipe, error) && call_queue(&call, error) &&
                     worker->device->ops->finish(worker->device, error);
     call_release(&call);
