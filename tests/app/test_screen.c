@@ -50,6 +50,15 @@ TEST(it_opens_on_the_emulator_and_shows_policies) {
     (void)press("q", "restored, status 0");
 }
 
+TEST(an_operators_file_is_named_and_its_crash_is_survived) {
+    write_text("op.c", "item identity(void) { return (item){0, 0}; }\n"
+                       "item combine(item x, item y) { return *(volatile item *)8; }\n");
+    (void)start("", "--type i16+i16 --op-file op.c --n 99");
+    assert_contains(await_screen("scan i16+i16 file op.c "), " i16+i16 >lookback");
+    (void)press("v", "op.c:2: the operator crashes on the host");
+    (void)press("1 p p", "select i16+i16"); /* past rle and unique, which take no tuple */
+}
+
 TEST(verify_exports_what_the_headless_command_does) {
     (void)start("", ONE_KERNEL);
     (void)press("c", "timing needs a GPU");
@@ -259,6 +268,7 @@ TEST(the_tune_view_edits_and_tunes_cubs_knobs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_on_the_emulator_and_shows_policies),
+        cmocka_unit_test(an_operators_file_is_named_and_its_crash_is_survived),
         cmocka_unit_test(verify_exports_what_the_headless_command_does),
         cmocka_unit_test(a_failure_leads_to_its_values_and_replay),
         cmocka_unit_test(a_job_can_be_cancelled),

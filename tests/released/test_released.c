@@ -33,7 +33,8 @@ TEST(every_flag_and_value_is_still_taken) {
 
 /* A size beyond the emulator is refused with 3; an unknown name with 2. */
 static void check_case(char *name) { // NOLINT(readability-non-const-parameter)
-    const Ran ran = shell("scanscope verify --device emu --type f32 --key-type f32 --op sum --deterministic --policy "
+    const Ran ran = shell("scanscope verify --device emu --type f32 --key-type f32 --op sum --deterministic "
+                          "--primitive scan,scan_by_key,rle --policy "
                           "lookahead:warps=1,items=4,window=1,stages=2 --case '%s'",
                           name);
     if (ran.status != 0 && strstr(ran.err, "of device memory") == NULL) {

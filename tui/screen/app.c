@@ -163,13 +163,27 @@ Axis app_axis(const App *app, FieldId id) {
     return offered(app, id, id == FIELD_SM);
 }
 
+/* Whether the chosen problem has a meaning with this value, as a tuple has none for rle. */
+static bool suits(const App *app, FieldId id, uint64_t value) {
+    Problem problem = app->problem;
+    if (id != FIELD_SM) {
+        field_set(&problem, id, value);
+    }
+    problem = problem_normalise(problem);
+    return problem_check(&problem, &(Error){0});
+}
+
 void app_step(App *app, FieldId id, bool backwards) {
     const Axis axis = offered(app, id, true);
     uint32_t place = 0;
     while (place + 1 < axis.count && axis.values[place] != chosen_in(app, id)) {
         ++place;
     }
-    const uint64_t value = axis.values[(place + (backwards ? axis.count - 1 : 1)) % MAX(axis.count, 1)];
+    uint32_t tries = 0;
+    do {
+        place = (place + (backwards ? axis.count - 1 : 1)) % MAX(axis.count, 1);
+    } while (++tries < axis.count && !suits(app, id, axis.values[place]));
+    const uint64_t value = axis.values[place];
     if (id == FIELD_SM) {
         app->sm = (uint32_t)value;
         app->sm_chosen = true;

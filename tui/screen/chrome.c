@@ -33,7 +33,8 @@ static void draw_tabs(const App *app, Rect rect) {
 
 static void draw_context(const App *app, Rect rect) {
     const Problem problem = app_problem(app);
-    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s", problem_text(&problem).text);
+    int32_t x = draw(rect, 1, 0, STYLE_TITLE, "%s%s%.*s", problem_text(&problem).text, problem.has_op_file ? " " : "",
+                     (int32_t)strcspn(problem.op_file.text, "@"), problem.op_file.text);
     if (problem.has_where) {
         x = draw_within(rect, x + 1, 0, STYLE_TITLE, rect.width / 4, problem.where.text);
     }

@@ -7,7 +7,7 @@
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 
-enum { LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14, TREE_CELL_WIDTH = 2 * NARROW_CELL_WIDTH + 1 };
+enum { LEAST_LABEL_WIDTH = 6, CELL_WIDTH = 18, NARROW_CELL_WIDTH = 14, TREE_CELL_WIDTH = 2 * NARROW_CELL_WIDTH + 1 };
 
 typedef struct {
     bool by_sm;
@@ -52,6 +52,14 @@ static Axis rows_of(const App *app, const View *view) {
         }
     }
     return shown;
+}
+
+static int32_t label_width(const Axis *rows) {
+    int32_t width = LEAST_LABEL_WIDTH;
+    for (uint32_t i = 0; i < rows->count; ++i) {
+        width = MAX(width, (int32_t)strlen(type_info((Type)rows->values[i])->name) + 2);
+    }
+    return width;
 }
 
 static int32_t cell_width(const App *app, const View *view) {
@@ -125,13 +133,13 @@ static void draw_cell(const App *app, const View *view, Rect area, int32_t x, in
 static void draw_matrix(App *app, View *view, Rect pane, const Axis *rows, const Axis *columns) {
     Cursor *const cursor = &view->cursor;
     const int32_t width = cell_width(app, view);
-    const int32_t room = MAX((pane.width - LABEL_WIDTH) / width, 1);
+    const int32_t room = MAX((pane.width - label_width(rows)) / width, 1);
     cursor->area = rect_rows(pane, 1, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, (int32_t)rows->count);
     cursor->left = layout_scroll(cursor->left, cursor->column, room, (int32_t)columns->count);
     const int32_t end = MIN(cursor->left + room, (int32_t)columns->count);
     for (int32_t column = cursor->left; column < end; ++column) {
-        const int32_t x = LABEL_WIDTH + (column - cursor->left) * width;
+        const int32_t x = label_width(rows) + (column - cursor->left) * width;
         const uint64_t value = columns->values[column];
         (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s", own(view)->by_sm ? "sm_" : "n = ", size_text(value).text);
         for (int32_t row = cursor->top; row < (int32_t)rows->count; ++row) {
@@ -168,8 +176,8 @@ static void describe(App *app, Text *out) {
 static void draw_view(App *app, View *view, Rect body) {
     const Axis rows = rows_of(app, view);
     const Axis columns = columns_of(app, view);
-    const Panes panes =
-        layout_panes(body, LABEL_WIDTH + (int32_t)columns.count * cell_width(app, view) + 1, (int32_t)rows.count + 1);
+    const Panes panes = layout_panes(body, label_width(&rows) + (int32_t)columns.count * cell_width(app, view) + 1,
+                                     (int32_t)rows.count + 1);
     if (rows.count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
         return;
@@ -211,7 +219,8 @@ static void move(App *app, View *view, Move move) {
 }
 
 static void click(App *app, View *view, int32_t x) {
-    view->cursor.column = view->cursor.left + MAX(x - LABEL_WIDTH, 0) / cell_width(app, view);
+    const Axis rows = rows_of(app, view);
+    view->cursor.column = view->cursor.left + MAX(x - label_width(&rows), 0) / cell_width(app, view);
 }
 
 static bool make_table(App *app, View *view, Table *table, Error *error) {
