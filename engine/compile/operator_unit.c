@@ -18,8 +18,8 @@ static void put_item(Type item, Text *out) {
 
 /* Each function is assigned to a pointer of the right type, on a line whose name tells the user what was expected. */
 static void put_pointer(const char *name, const char *parameters, Text *out) {
-    text_printf(out, "#line 1 \"it must be item %s(%s)\"\nstatic item (*const ss_own_%s)(%s) = %s;\n", name, parameters,
-                name, parameters, name);
+    text_printf(out, "#line 1 \"" OPERATOR_UNIT_SIGNATURE "%s(%s)\"\nstatic item (*const ss_own_%s)(%s) = %s;\n", name,
+                parameters, name, parameters, name);
 }
 
 void operator_unit_write(const OperatorFile *file, Type item, Text *out) {

@@ -9,4 +9,7 @@
  * their addresses, which need no alignment, and leave zeros in a result's padding. */
 void operator_unit_write(const OperatorFile *file, Type item, Text *out);
 
+/* How the compiler's message starts if one of the user's functions has other types. A colon ends what is of use. */
+#define OPERATOR_UNIT_SIGNATURE "a function must be item "
+
 #endif

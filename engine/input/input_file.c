@@ -315,8 +315,9 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
                     type_flag);
     }
     if (given && type != types->values[0]) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s", file->path, type_info(type)->name,
-                    type_info(types->values[0])->name);
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, type_info(type)->name,
+                    type_info(types->values[0])->name,
+                    array == ARRAY_VALUES && file->joins ? "; --out-type converts" : "");
     }
     *types = (Axis){1, {type}};
     return items->length % type_info(type)->bytes == 0 ||

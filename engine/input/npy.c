@@ -119,8 +119,11 @@ static bool parse_count(const char *header, const NpyWish *wish, Record *record,
                    FAIL(error, ERROR_INPUT, "it is saved column by column; save np.ascontiguousarray of it");
         }
         if (extent != 1 && *count != 1) {
+            const char *const name = type_info(record->type)->name;
             return FAIL(error, ERROR_INPUT,
-                        "it has more than one dimension; save it flattened, or give its rows' tuple with --type");
+                        "it has more than one dimension, of shape %.*s and type %s; save it flattened, or as a matrix "
+                        "with a --type that has that type for each column, such as %s+%s",
+                        (int32_t)MIN(strcspn(shape, ")") + 1, 60), shape, name, name, name);
         }
         *count *= extent;
     }

@@ -273,7 +273,10 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
     *summary = (CheckSummary){checking.reference.listed, mismatch_neighbours(&checking.mismatch), checking.digest};
     if (checking.mismatch.count > 0) {
         mismatch_describe(&checking.mismatch, request->geometry, error);
-        return false;
+        if (problem->has_op_file) {
+            APPEND(error->message, "; the kernel is wrong, or the operator is not associative on this data");
+        }
+        return user_code_advise(&rig->user_code, true, error);
     }
     return check_guards(rig, problem, summary->selected, error);
 }

@@ -29,9 +29,13 @@ bool general_data_is_borrowed(const Problem *problem, const Recipe *recipe, Prob
 Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
     const Parts parts = type_parts(type);
     Item item = item_of(0);
-    if (user->generate != NULL && (type == user->item || type_info(type)->accumulator == user->item)) {
+    if (user->generate != NULL) {
         user->generate(&item, random);
-        return type == user->item ? item : item_of(scalar_convert(user->item, type, item.halves[0]));
+        if (type_is_float(user->item) && !type_is_float(type)) {
+            const double real = fmax(fmin(scalar_to_real(user->item, item.halves[0]), 0x1p62), -0x1p62);
+            return item_from_integer(type, (int64_t)real);
+        }
+        return item_convert(user->item, type, item);
     }
     for (uint32_t i = 0; i < parts.count; ++i) {
         const Type member = parts.types[i];

@@ -13,11 +13,32 @@ static Item combined(const UserCalls *user, Item earlier, Item later) {
     return result;
 }
 
+typedef struct {
+    const UserCalls *user;
+    const Problem *problem;
+    const void *given; /* NULL for generated values */
+    Item identity;
+    Random random;
+    uint64_t next; /* in `given` */
+} Sampler;
+
+static Item next_item(Sampler *sampler) {
+    const Problem *const problem = sampler->problem;
+    if (sampler->given != NULL && sampler->next >= problem->n) {
+        return sampler->identity;
+    }
+    const Item value = sampler->given != NULL
+                           ? item_load(sampler->given, sampler->next++, type_info(problem->type)->bytes)
+                           : general_data_for_user(sampler->user, problem->type, random_next(&sampler->random));
+    const Type result = problem_result_type(problem);
+    return item_convert(result, sampler->user->item, item_convert(problem->type, result, value));
+}
+
 /* The first ones are single items, which make the plainest counterexample. Later ones stand for stretches. */
-static Item sample(const UserCalls *user, uint32_t number, Random *random) {
-    Item item = general_data_for_user(user, user->item, random_next(random));
-    for (uint32_t more = 2 * number < SAMPLES ? 0 : random_below(random, LONGEST_STRETCH); more > 0; --more) {
-        item = combined(user, item, general_data_for_user(user, user->item, random_next(random)));
+static Item sample(Sampler *sampler, uint32_t number) {
+    Item item = next_item(sampler);
+    for (uint32_t more = 2 * number < SAMPLES ? 0 : random_below(&sampler->random, LONGEST_STRETCH); more > 0; --more) {
+        item = combined(sampler->user, item, next_item(sampler));
     }
     return item;
 }
@@ -75,17 +96,19 @@ static bool grouping_holds(const UserCalls *user, const char *name, const Item o
                 item_text(type, &operands[2]).text, item_text(type, &all[0]).text, item_text(type, &all[1]).text);
 }
 
-bool laws_hold(const UserCalls *user, const char *name, Error *error) {
-    Random random = {1, 0};
-    Item identity = item_of(0);
-    user->identity(&identity);
+bool laws_hold(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name, Error *error) {
+    Sampler sampler = {
+        user, problem, recipe->values == VALUES_GIVEN ? recipe->given[ARRAY_VALUES] : NULL, item_of(0), {1, 0}};
+    user->identity(&sampler.identity);
     bool ok = true;
     for (uint32_t number = 0; ok && number < SAMPLES; ++number) {
         Item operands[3];
+        sampler.next = random_next(&sampler.random) % MAX(problem->n, 1);
         for (size_t i = 0; i < COUNT_OF(operands); ++i) {
-            operands[i] = sample(user, number, &random);
+            operands[i] = sample(&sampler, number);
         }
-        ok = grouping_holds(user, name, operands, error) && identity_holds(user, name, identity, operands[0], error);
+        ok = grouping_holds(user, name, operands, error) &&
+             identity_holds(user, name, sampler.identity, operands[0], error);
     }
-    return ok && identity_holds(user, name, identity, identity, error);
+    return ok && identity_holds(user, name, sampler.identity, sampler.identity, error);
 }

@@ -2,9 +2,10 @@
 #ifndef ENGINE_VERIFY_LAWS_H
 #define ENGINE_VERIFY_LAWS_H
 
-#include "tuning/primitives/reference.h"
+#include "engine/verify/data.h"
 
-/* It fails with a counterexample, as an ERROR_SOURCE. `name` is the file's. */
-bool laws_hold(const UserCalls *user, const char *name, Error *error);
+/* The samples are neighbouring stretches of the recipe's own values if it gives them, and else of generated ones. It
+ * fails with a counterexample, as an ERROR_SOURCE. `name` is the file's. */
+bool laws_hold(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name, Error *error);
 
 #endif

@@ -171,7 +171,8 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
 
 bool rig_fill_inputs(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error) {
     Filling filling = {rig, problem, recipe, false, error};
-    return rig->device->ops->fill(rig->device, rig->input_area.address, RIG_INPUT_GUARD, rig->input_area.bytes,
+    return user_code_try_laws(&rig->user_code, problem, recipe, error) &&
+           rig->device->ops->fill(rig->device, rig->input_area.address, RIG_INPUT_GUARD, rig->input_area.bytes,
                                   error) &&
            pool_run(rig_block_count(problem), fill_block, &filling, error) && !filling.failed;
 }

@@ -43,6 +43,9 @@ static bool compile(const void *context, Text *binary, Error *error) {
     if (!ok && log.length > 0) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);
+        if (strncmp(complaint, OPERATOR_UNIT_SIGNATURE, strlen(OPERATOR_UNIT_SIGNATURE)) == 0) {
+            complaint[strcspn(complaint, ":")] = '\0';
+        }
         error_set(error, ERROR_SOURCE, "%s does not compile where item is %s: %s", unit->file->name.text,
                   type_info(unit->item)->name, complaint);
     }
@@ -74,6 +77,16 @@ static ShortText place_of(const UserCode *code, const Mishap *mishap) {
     return place;
 }
 
+bool user_code_advise(const UserCode *code, bool of_rounding, Error *error) {
+    if (code->file != NULL && !code->on_own_values) {
+        APPEND(error->message, "; if the operator takes only some values, let it define generate()");
+    }
+    if (code->file != NULL && of_rounding && type_has_floats(code->calls.item)) {
+        APPEND(error->message, "; if that is only rounding, raise --tolerance");
+    }
+    return false;
+}
+
 bool user_code_run(const UserCode *code, void (*work)(void *context), void *context, Error *error) {
     Mishap mishap;
     if (code->file == NULL) {
@@ -84,24 +97,41 @@ bool user_code_run(const UserCode *code, void (*work)(void *context), void *cont
         return true;
     }
     if (mishap.signal == SIGVTALRM) {
-        return FAIL(error, ERROR_SOURCE, "%s: the operator hangs on the host: it was still running after %d s",
-                    place_of(code, &mishap).text, PATIENCE_SECONDS);
+        error_set(error, ERROR_SOURCE, "%s: the operator hangs on the host: it was still running after %d s",
+                  place_of(code, &mishap).text, PATIENCE_SECONDS);
+    } else {
+        error_set(error, ERROR_SOURCE, "%s: the operator crashes on the host: %s", place_of(code, &mishap).text,
+                  mishap.signal == SIGSEGV || mishap.signal == SIGBUS
+                      ? "it touches memory that is not its own, or recurses without end"
+                      : "it divides by zero, shifts too far, indexes past an array or traps");
     }
-    return FAIL(error, ERROR_SOURCE, "%s: the operator crashes on the host: %s", place_of(code, &mishap).text,
-                mishap.signal == SIGSEGV || mishap.signal == SIGBUS
-                    ? "it touches memory that is not its own, or recurses without end"
-                    : "it divides by zero, shifts too far, indexes past an array or traps");
+    return user_code_advise(code, false, error);
 }
 
 typedef struct {
     const UserCode *code;
+    const Problem *problem;
+    const Recipe *recipe;
     bool hold;
     Error *error;
 } Trying;
 
 static void try_laws(void *context) {
     Trying *const trying = context;
-    trying->hold = laws_hold(&trying->code->calls, trying->code->file->name.text, trying->error);
+    const UserCode *const code = trying->code;
+    trying->hold = laws_hold(&code->calls, trying->problem, trying->recipe, code->file->name.text, trying->error) ||
+                   user_code_advise(code, true, trying->error);
+}
+
+bool user_code_try_laws(UserCode *code, const Problem *problem, const Recipe *recipe, Error *error) {
+    const bool given = recipe->values == VALUES_GIVEN;
+    Trying trying = {code, problem, recipe, false, error};
+    if (code->file == NULL) {
+        return true;
+    }
+    code->on_own_values = given || code->file->generates;
+    code->tried[given] = code->tried[given] || (user_code_run(code, try_laws, &trying, error) && trying.hold);
+    return code->tried[given];
 }
 
 static bool find_calls(UserCode *code, Error *error) {
@@ -113,7 +143,8 @@ static bool find_calls(UserCode *code, Error *error) {
 bool user_code_load(UserCode *code, const Problem *problem, Error *error) {
     const Unit unit = {problem->has_op_file ? operator_file_find(problem->op_file.text) : NULL,
                        problem_accumulator(problem)};
-    if (code->file == unit.file && (unit.file == NULL || code->calls.item == unit.item)) {
+    if (code->file == unit.file &&
+        (unit.file == NULL || (code->calls.item == unit.item && code->input == problem->type))) {
         return true;
     }
     user_code_free(code);
@@ -122,13 +153,12 @@ bool user_code_load(UserCode *code, const Problem *problem, Error *error) {
     }
     Text key = {0};
     Text binary = {0};
-    Trying trying = {code, false, error};
-    *code = (UserCode){unit.file, .calls = {.item = unit.item,
-                                            .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item)}};
+    *code = (UserCode){
+        unit.file, .input = problem->type,
+        .calls = {.item = unit.item, .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item)}};
     operator_unit_write(unit.file, unit.item, &key);
     const bool built = cache_fetch(&key, compile, &unit, &binary, error);
-    const bool ok = built && shared_object_load(&code->object, &binary, error) && find_calls(code, error) &&
-                    user_code_run(code, try_laws, &trying, error) && trying.hold;
+    const bool ok = built && shared_object_load(&code->object, &binary, error) && find_calls(code, error);
     text_free(&binary);
     if (!ok) {
         error->kind = built ? ERROR_SOURCE : error->kind;

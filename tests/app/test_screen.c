@@ -56,6 +56,8 @@ TEST(an_operators_file_is_named_and_its_crash_is_survived) {
     (void)start("", "--type i16+i16 --op-file op.c --n 99");
     assert_contains(await_screen("scan i16+i16 file op.c "), " i16+i16 >lookback");
     (void)press("v", "op.c:2: the operator crashes on the host");
+    (void)expect_exit(0, "sed -i 's/[*].*8/(item){x.a + y.a, x.b | y.b}/' op.c");
+    (void)press("v", "Finished: 4 passed, 0 failed");
     (void)press("1 p p", "select i16+i16"); /* past rle and unique, which take no tuple */
 }
 

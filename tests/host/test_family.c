@@ -70,6 +70,7 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, SELECT "--type f64 --where 'x < 100000000000000000000'", "too large");
     expect_refusal(2, SELECT "--where 'x < 9223372036854775808'", "too large");
     (void)expect_exit(0, SELECT "--type u64 --where 'x < 9223372036854775808u && x < 100000000000000000000.0'");
+    expect_refusal(2, SELECT "--where 'x>0 or x<-1'", "'or' is written ||");
     expect_refusal(2, SELECT "--where 'x = 1'", "does not compile");
     expect_refusal(2, SELECT "--where 'x; return 1'", "only C's operators");
     expect_refusal(2, SELECT "--where 'x) + (1'", "parentheses");

@@ -41,6 +41,7 @@ TEST(a_file_that_does_not_compile_is_named_with_its_line) {
     expect_refused(ZERO "#include <stdio.h>\n", "op.c:2: an operator is one file");
     expect_refused(ZERO, "op.c must define item combine(item earlier, item later)");
     expect_refused(ZERO COMBINE "return a.a; }", "does not compile where item is i32");
+    expect_refused("long identity(void) { return 0; }\n" COMBINE "return a + b; }", "must be item identity(void)\n");
     expect_refusal(2, VERIFY "--type i32 --op max", "--op does not go with it");
     expect_refusal(2, VERIFY, "needs the type of its items");
     expect_refusal(2, "yes | head -c 65537 > op.c; " VERIFY "--type i32", "larger than the limit of 64.0 KiB");
@@ -71,14 +72,36 @@ TEST(a_crash_on_the_data_blames_no_kernel) {
 TEST(the_operator_sees_no_value_from_past_the_end) {
     write_text("op.c", ZERO COMBINE "return a > 2 || b > 2 ? *(volatile item *)8 : (a + b) % 3; }\n"
                                     "item generate(uint64_t random) { return random % 3; }");
-    assert_contains(expect_exit(0, "scanscope verify --device emu --type u8 --key-type i8 --op-file op.c --n 99").out,
-                    " 0 FAIL, FAULT or HANG, 0 SKIP");
+    assert_contains(
+        expect_exit(0, "scanscope verify --device emu --type u8 --out-type u16 --key-type i8 --op-file op.c --n 99")
+            .out,
+        " 0 FAIL, FAULT or HANG, 0 SKIP");
+}
+
+TEST(the_laws_are_tried_on_the_values_that_are_scanned) {
+    write_text("op.c", ZERO COMBINE "return a > b ? a : b; }");
+    (void)expect_exit(0, VERIFY "--type u8 --out-type i32 --n 99");
+    expect_refusal(2, VERIFY "--type i32 --n 99", "let it define generate()");
+    write_text("in.csv", "5\n3\n");
+    assert_string_equal(expect_exit(0, RUN "--type i32 --op-file op.c").out, "value\n5\n5\n");
+    write_text("in.csv", "-5\n");
+    expect_refusal(2, RUN "--type i32 --op-file op.c", "no identity: with x = -5, combine(identity(), x) is 0\n");
+}
+
+/* No short stretch of the data reaches the limit. */
+TEST(run_writes_no_result_that_differs_from_the_fold) {
+    write_text("op.c", ZERO COMBINE "return a + b > 1000 ? 1000 : a + b; }");
+    expect_refusal(
+        1, "(yes 1 | head -3000; yes -- -1 | head -3000) > in.csv; " RUN "--type i32 --op-file op.c --output o.npy",
+        "the operator is not associative on this data");
+    assert_false(file_exists("o.npy"));
 }
 
 TEST(floats_are_held_to_the_tolerance) {
     write_text("op.c", ZERO COMBINE "return a + b; }");
     (void)expect_exit(0, VERIFY "--type f32 --n 9999");
-    expect_refusal(2, VERIFY "--type f32 --n 9999 --tolerance 1e-9", "not associative");
+    expect_refusal(2, VERIFY "--type f32 --n 9999 --tolerance 1e-9", "if that is only rounding, raise --tolerance");
+    assert_contains(expect_exit(0, VERIFY "--type i32 --n 99 --tolerance 0.1").err, "--tolerance has no effect");
     assert_contains(expect_exit(1, VERIFY "--type f32 --n 2^17 --tolerance 3e-7").out, "FAIL");
     expect_refusal(2, "scanscope verify --device emu --tolerance 1e-3", "is for the floats of --op-file");
 }
@@ -120,6 +143,8 @@ int main(void) {
         cmocka_unit_test(a_crash_or_a_hang_is_named_with_its_line),
         cmocka_unit_test(a_crash_on_the_data_blames_no_kernel),
         cmocka_unit_test(the_operator_sees_no_value_from_past_the_end),
+        cmocka_unit_test(the_laws_are_tried_on_the_values_that_are_scanned),
+        cmocka_unit_test(run_writes_no_result_that_differs_from_the_fold),
         cmocka_unit_test(floats_are_held_to_the_tolerance),
         cmocka_unit_test(rows_and_replays_carry_the_content),
         cmocka_unit_test(a_tuned_rule_names_the_operator),

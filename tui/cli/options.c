@@ -156,7 +156,8 @@ static bool check_whole(Options *options, Error *error) {
                                                                 : FORMAT_TABLE;
         if (options->output != NULL && !format_of_path(options->output, &options->format, error) &&
             !file_is_stream(options->output)) {
-            APPEND(error->message, ", or give --format");
+            APPEND(error->message, "%s, or give --format",
+                   options->command == COMMAND_RUN ? ", or .npy or .bin for an array" : "");
             return false;
         }
     }

@@ -81,6 +81,18 @@ static void warn_of_densities(CommandId command, const Axes *axes, Text *out) {
     }
 }
 
+static void warn_of_tolerance(const Request *request, Text *out) {
+    const Axis *const types =
+        &request->axes.axis[axes_given(&request->axes, FIELD_OUT_TYPE) ? FIELD_OUT_TYPE : FIELD_TYPE];
+    bool any_floats = types->count == 0; /* then the input's file tells */
+    for (uint32_t i = 0; i < types->count; ++i) {
+        any_floats |= type_has_floats((Type)types->values[i]);
+    }
+    if (request->tolerance > 0 && !any_floats) {
+        text_put_line(out, "--tolerance has no effect, since integers are compared exactly");
+    }
+}
+
 void options_warnings(const Options *options, Text *out) {
     const Request *const request = &options->request;
     const CommandId command = options->command;
@@ -94,6 +106,7 @@ void options_warnings(const Options *options, Text *out) {
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
     }
     warn_of_idle_knobs(request, out);
+    warn_of_tolerance(request, out);
     if (command != COMMAND_POLICY) {
         warn_of_policies(request, out);
     }

@@ -1,5 +1,7 @@
 #include "tui/screen/app.h"
 
+#include "tuning/problem/operator_file.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -94,6 +96,20 @@ void app_next_profile(App *app) {
     }
 }
 
+void app_reread_operator(App *app) {
+    const OperatorFile *file = operator_file_find(app->problem.op_file.text);
+    Error error;
+    if (file == NULL || file_is_stream(file->source.path.text)) {
+        return;
+    }
+    if (!operator_file_read(file->source.path.text, file->source.tolerance, &file, &error)) {
+        app_say(app, STYLE_WARN, "%s; its earlier text stays in use", error.message);
+    } else if (strcmp(file->label.text, app->problem.op_file.text) != 0) {
+        app->problem.op_file = file->label;
+        ++app->generation;
+    }
+}
+
 Request app_request(const App *app) {
     Request request = app->options->request;
     request.quiet = true;
@@ -102,6 +118,9 @@ Request app_request(const App *app) {
     request.device = app->device.choice;
     if (app->profile != 0) {
         request.profiles = (LayerNames){1, {profiles[app->profile]}};
+    }
+    if (app->problem.has_op_file) {
+        request.axes.items[FIELD_OP_FILE] = operator_file_latest()->label.text;
     }
     axes_set(&request.axes, FIELD_PRIMITIVE, app->problem.primitive);
     axes_set(&request.axes, FIELD_SM, app->sm);

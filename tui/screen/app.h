@@ -87,6 +87,9 @@ const char *app_profile_name(const App *app);
 bool app_load_layers(App *app, Error *error);
 void app_next_profile(App *app);
 
+/* Takes up an edit to the operator's file. */
+void app_reread_operator(App *app);
+
 /* The command line's request, narrowed to the chosen primitive, SM and profile. It is for our own kernels. */
 Request app_request(const App *app);
 

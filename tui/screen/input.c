@@ -97,6 +97,7 @@ void input_handle(App *app, Keystroke stroke) {
     } else if (stroke.key == INPUT_CLICK) {
         handle_click(app, stroke.x, stroke.y);
     } else {
+        app_reread_operator(app);
         keymap_press(app, stroke.key);
     }
 }

@@ -16,10 +16,6 @@ typedef struct {
     Item identity, init; /* the user's */
 } Folding;
 
-static Item converted(Type from, Type to, Item item) {
-    return from == to ? item : item_of(scalar_convert(from, to, item.halves[0]));
-}
-
 static Item combined(const UserCalls *user, const Item *earlier, const Item *later) {
     Item result = item_of(0);
     user->combine(&result, earlier, later);
@@ -45,7 +41,7 @@ static Folding folding_of(const Problem *problem, const UserCalls *user) {
     }
     if (folding.way == BY_USER) {
         user->identity(&folding.identity);
-        folding.init = problem->has_init ? converted(result, folding.accumulator, init) : folding.identity;
+        folding.init = problem->has_init ? item_convert(result, folding.accumulator, init) : folding.identity;
     }
     return folding;
 }
@@ -112,7 +108,7 @@ static void user_expect(const Folding *folding, Reference *state, const Item *ba
     const Parts parts = type_parts(folding->accumulator);
     const Item whole = state->running[0].count == 0 ? *base : combined(folding->user, base, &state->item);
     user_scale(folding, state->running, &whole);
-    *lower = *upper = converted(folding->accumulator, folding->result, whole);
+    *lower = *upper = item_convert(folding->accumulator, folding->result, whole);
     for (uint32_t i = 0; i < parts.count; ++i) {
         if (type_is_float(parts.types[i])) {
             const double real = scalar_to_real(parts.types[i], part_get(&parts, &whole, i));
@@ -148,7 +144,7 @@ void general_extend(const Problem *problem, const UserCalls *user, Reference *re
 static void absorb_item(const Folding *folding, Reference *state, Item item) {
     const Parts *const parts = &folding->parts;
     if (folding->way == BY_USER) {
-        item = converted(folding->result, folding->accumulator, item);
+        item = item_convert(folding->result, folding->accumulator, item);
         user_absorb(folding, state, &item, 1);
     } else if (folding->way == BY_PRODUCT) {
         product_absorb(folding, state->running, scalar_to_real(parts->types[0], part_get(parts, &item, 0)),
@@ -251,7 +247,7 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
             expect_item(&walk, i);
         }
         const Item value = item_load(block->inputs[ARRAY_VALUES], i, value_bytes);
-        absorb_item(&walk.folding, &walk.state, converted(problem->type, walk.folding.result, value));
+        absorb_item(&walk.folding, &walk.state, item_convert(problem->type, walk.folding.result, value));
         if (scans && problem->inclusive) {
             expect_item(&walk, i);
         }

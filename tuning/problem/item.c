@@ -26,6 +26,10 @@ Scalar scalar_convert(Type from, Type to, Scalar value) {
     return scalar_from_real(to, negative ? -real : real);
 }
 
+Item item_convert(Type from, Type to, Item item) {
+    return from == to ? item : item_of(scalar_convert(from, to, item.halves[0]));
+}
+
 ItemText item_text(Type type, const void *item) {
     const Parts parts = type_parts(type);
     ItemText text = {""};

@@ -19,6 +19,7 @@ struct Known {
 };
 
 static const Known *_Atomic known;
+static const OperatorFile *_Atomic latest;
 
 const OperatorFile *operator_file_find(const char *label) {
     for (const Known *entry = known; entry != NULL; entry = entry->next) {
@@ -30,8 +31,7 @@ const OperatorFile *operator_file_find(const char *label) {
 }
 
 const OperatorFile *operator_file_latest(void) {
-    const Known *const entry = known;
-    return entry != NULL ? &entry->file : NULL;
+    return latest;
 }
 
 /* It goes into C text, cells and rules, so it keeps to what needs no quoting in any of them. */
@@ -63,6 +63,7 @@ bool operator_file_add(const OperatorSource *source, const OperatorFile **file, 
     const ShortText label = short_printf("%s@%s", name.text, hash_of(source->text).text);
     *file = operator_file_find(label.text);
     if (*file != NULL) {
+        latest = *file;
         return true;
     }
     Known *const entry = calloc(1, sizeof *entry);
@@ -82,7 +83,7 @@ bool operator_file_add(const OperatorSource *source, const OperatorFile **file, 
     entry->next = known;
     known = entry;
     (void)pthread_mutex_unlock(&lock);
-    *file = &entry->file;
+    latest = *file = &entry->file;
     return true;
 }
 

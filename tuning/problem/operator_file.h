@@ -32,7 +32,7 @@ bool operator_file_read(const char *argument, double tolerance, const OperatorFi
 
 /* These give NULL if there is none. */
 const OperatorFile *operator_file_find(const char *label);
-const OperatorFile *operator_file_latest(void);
+const OperatorFile *operator_file_latest(void); /* that was added or read */
 
 /* The share of their scale by which the floats of such items may be off. `given` is an OperatorSource's. */
 double operator_tolerance(double given, Type item);

@@ -71,8 +71,8 @@ bool match_set_up(const Match *match, Rig *rig, Error *error) {
     }
     const Placement placement = match_placement(match);
     return rig_place(rig, &match->problem, &placement, error) && rig_new_workspace(rig, workspace, error) &&
-           check_rehearse(rig, &match->problem, &match->recipe, error) &&
-           rig_fill_inputs(rig, &match->problem, &match->recipe, error);
+           rig_fill_inputs(rig, &match->problem, &match->recipe, error) &&
+           check_rehearse(rig, &match->problem, &match->recipe, error);
 }
 
 static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResult *result, Error *error) {

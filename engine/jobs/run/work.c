@@ -11,9 +11,12 @@ static bool fetch(const Worker *worker, void *to, ArrayId id, uint64_t bytes, Er
     return worker->device->ops->download(worker->device, to, worker->rig.regions[id].address, bytes, error);
 }
 
+/* Only a fold of all the data shows that the user's operator can be regrouped on it. */
 static bool launch(Worker *worker, const Plan *plan, Error *error) {
     const Recipe recipe = worker_recipe(worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN});
     Rig *const rig = &worker->rig;
+    const CheckRequest request = {&plan->problem, &recipe, plan_geometry(plan), problem_longest_run(&plan->problem)};
+    const bool checks = plan->problem.has_op_file;
     Call call = {0};
     if (!rig_place(rig, &plan->problem, &(Placement){0}, error) ||
         !rig_new_workspace(rig, plan_workspace_bytes(plan), error)) {
@@ -21,9 +24,11 @@ static bool launch(Worker *worker, const Plan *plan, Error *error) {
     }
     const Buffers buffers = rig_buffers(rig);
     const bool ok = call_prepare(&worker->engines, plan, &buffers, &rig->workspace, &call, error) &&
+                    rig_fill_inputs(rig, &plan->problem, &recipe, error) &&
                     check_rehearse(rig, &plan->problem, &recipe, error) &&
-                    rig_fill_inputs(rig, &plan->problem, &recipe, error) && call_queue(&call, error) &&
-                    worker->device->ops->finish(worker->device, error);
+                    (!checks || rig_poison_outputs(rig, 0x91, error)) && call_queue(&call, error) &&
+                    worker->device->ops->finish(worker->device, error) &&
+                    (!checks || check_rig(rig, &request, &(CheckSummary){0}, error));
     call_release(&call);
     return ok;
 }
