@@ -70,8 +70,7 @@ SS_FN void stream_close(Stream stream, uint32_t filled_before, bool upwards) {
     }
 }
 
-/* The kept items go upwards from offset `bottom`. With SS_LISTS_THE_REST, the others go downwards from `top`. The room
- * may overlap the chunk. */
+/* The kept items go upwards from offset `bottom`. With SS_LISTS_THE_REST, the others go downwards from `top`. */
 SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     const uint32_t bytes = SS_ITEMS * SS_LISTED_BYTES;
     const uint32_t sorting = lane_sorting();
@@ -81,7 +80,7 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     Stream back = {(end - 1) / 4 * 4, 0 - 8 * end, 0};
     uint32_t words[SS_MOST_WORDS];
     words_from_shared(words, packing.items + lane_index() * bytes, bytes, SS_LISTED_ALIGN);
-    warp_sync();
+    warp_sync(); /* the room may overlap the chunk */
     SS_UNROLL
     for (uint32_t at = 0; at < bytes; at += 4) {
         const uint32_t item = at / SS_LISTED_BYTES;

@@ -37,6 +37,7 @@ static const struct {
     {"operators/file.h", ""},
     {"operators/", "--primitive=scan,scan_by_key"},
     {"common/values.h", "--primitive=scan,scan_by_key,reduce_by_key"},
+    {"common/formats.h", "--primitive=scan,scan_by_key,reduce_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
     {"common/lengths.h", "--primitive=rle,non_trivial_runs"},
     {"common/packing.h", "--primitive=partition"},
@@ -210,12 +211,21 @@ static void list_trials(const Sources *sources, uint64_t seed, List *mutants, Li
     qsort(trials->items, trials->count, sizeof(Trial), size_ascending);
 }
 
+/* Equal lines of one function give mutants of one name, which is rightly listed if any of them survives. */
+static bool any_so_named_survives(const Trial *trials, size_t count, const Trial *trial) {
+    bool any = false;
+    for (size_t i = 0; i < count; ++i) {
+        any |= trials[i].rank == trial->rank && trials[i].result == trial->listed;
+    }
+    return any;
+}
+
 static size_t report(const Trial *trials, size_t count, size_t all) {
     size_t counts[RESULT_COUNT] = {0};
     size_t wrongly_listed = 0;
     for (size_t i = 0; i < count; ++i) {
         ++counts[trials[i].result];
-        if (trials[i].listed != RESULT_UNLISTED && trials[i].result != trials[i].listed) {
+        if (trials[i].listed != RESULT_UNLISTED && !any_so_named_survives(trials, count, &trials[i])) {
             (void)printf("LISTED, but %s: %s\n", results[trials[i].result], trial_name(&trials[i]).text);
             ++wrongly_listed;
         }
