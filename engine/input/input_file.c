@@ -316,7 +316,7 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
     }
     if (given && type != types->values[0]) {
         return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, type_info(type)->name,
-                    type_info(types->values[0])->name,
+                    type_info((Type)types->values[0])->name,
                     array == ARRAY_VALUES && file->joins ? "; --out-type converts" : "");
     }
     *types = (Axis){1, {type}};

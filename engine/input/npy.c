@@ -54,7 +54,7 @@ static bool parse_fields(const char *at, Record *record, Error *error) {
         const ShortText code = quoted(start);
         uint64_t bytes = 0;
         at = start + strlen(code.text) + strspn(start + strlen(code.text), "'\"");
-        if (*at != ')') {
+        if (name_end == NULL || *at != ')') {
             return FAIL(error, ERROR_INPUT, "its fields are not all single numbers");
         }
         const bool is_padding = name_end[-1] == *name_end && is_raw(code.text, &bytes) && bytes < TYPE_MOST_BYTES;

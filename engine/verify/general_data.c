@@ -98,7 +98,7 @@ static Scalar member_at(const Problem *problem, const Recipe *recipe, Type from,
         return scalar_from_integer(from, (index == 0) + 2 * (index == recipe->tile_items));
     }
     if (from == TYPE_BOOL) {
-        return random % 2 * (recipe->values == VALUES_ANY_BITS ? random >> 56 : 1);
+        return random % 2 == 0 ? 0 : recipe->values == VALUES_ANY_BITS ? random >> 56 : 1;
     }
     if (!type_is_float(to) || !problem_rounds(problem)) {
         return any_bits(from, random);

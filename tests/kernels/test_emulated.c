@@ -14,7 +14,11 @@ static void expect_all_pass(const char *flags, size_t least_each) {
     table_free(&table);
 }
 
+/* It takes minutes, so it runs only with SCANSCOPE_TEST_LONG set, as in CI. */
 TEST(the_quick_level_passes) {
+    if (getenv("SCANSCOPE_TEST_LONG") == NULL) {
+        skip();
+    }
     expect_all_pass("", 500);
 }
 

@@ -36,7 +36,7 @@ static Folding folding_of(const Problem *problem, const UserCalls *user) {
                        type_parts(as_bits ? TYPE_U64 : result),
                        type_info(result)->bytes,
                        .user = user};
-    for (uint32_t i = 0; i < folding.parts.count; ++i) {
+    for (uint32_t i = 0; i < COUNT_OF(folding.scans); ++i) {
         folding.scans[i] = scan_of_numbers(problem->op, folding.parts.types[i], part_get(&folding.parts, &init, i));
     }
     if (folding.way == BY_USER) {

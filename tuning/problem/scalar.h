@@ -18,7 +18,7 @@ static inline Scalar scalar_load(const void *array, uint64_t index, uint32_t byt
     Scalar whole = 0;
     switch (bytes) {
     case 1:
-        return *at;
+        return *at; // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): it loses track of an Item's bytes
     case 2:
         return memcpy(&half, at, 2), half;
     case 4:
