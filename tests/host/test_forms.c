@@ -112,6 +112,9 @@ static double seconds_for(const char *command, uint32_t rows) {
 
 /* Ten times the rows would take a hundred times as long if anything were quadratic. */
 TEST(below_the_limits_time_grows_linearly) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* it would take minutes, and time the sanitizer */
+#endif
     static const char *const commands[] = {"scanscope diff rows.csv rows.csv",
                                            "scanscope policy --check --profile rules.csv"};
     for (size_t i = 0; i < COUNT_OF(commands); ++i) {
