@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +18,11 @@ int harness_begin(void **state) {
     (void)state;
     Error error;
     Text path = {0};
+#ifdef __SANITIZE_ADDRESS__
+    /* NVRTC lifts the stack's limit where it may, and the sanitizer then warns of every jump out of a signal handler.
+     */
+    (void)setrlimit(RLIMIT_STACK, &(struct rlimit){8 << 20, 8 << 20});
+#endif
     text_printf(&path, "%s:%s", BINARY_DIR, getenv("PATH"));
     const bool ok = folder_create_temporary(&scratch, &error) && chdir(scratch.text) == 0 &&
                     setenv("PATH", text_string(&path), 1) == 0 && setenv("XDG_CONFIG_HOME", scratch.text, 1) == 0 &&
