@@ -1,10 +1,9 @@
 #include "engine/verify/oracle.h"
 
 #include "engine/compile/cache.h"
+#include "engine/compile/host_object.h"
 #include "tuning/problem/predicate.h"
 #include "util/guard.h"
-
-enum { MOST_OBJECT_BYTES = 1 << 24 };
 
 /* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap.
  * Without -ftrapv as well, gcc rewrites x + 1 > 0 before it adds the check. */
@@ -27,35 +26,15 @@ static void put_source(const Problem *problem, Text *source) {
 }
 
 static bool compile(const void *context, Text *binary, Error *error) {
+    static const char *const options[] = {"-std=c11", "-fno-builtin", TRAPS, "-ftrapv", NULL};
     const Problem *const problem = context;
-    Path folder;
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const Path file = path_join(folder.text, "where.c");
-    const Path object = path_join(folder.text, "where.so");
-    // clang-format off
-    const char *const arguments[] = {
-        "cc", "-std=c11", "-O1", "-fPIC", "-shared", "-ffp-contract=off", "-fno-builtin",
-        "-Werror=implicit-function-declaration", TRAPS, "-fsanitize-undefined-trap-on-error", "-ftrapv",
-        "-o", object.text, file.text, NULL};
-    // clang-format on
-    Text source = {0};
-    Text log = {0};
-    put_source(problem, &source);
-    const bool ok = (!source.failed || FAIL_NO_MEMORY(error)) &&
-                    file_write(file.text, source.bytes, source.length, error) &&
-                    (tool_run(arguments, &log, error) || FAIL_IN(error, "--where needs a C compiler")) &&
-                    file_read(object.text, MOST_OBJECT_BYTES, binary, error);
-    if (!ok && log.length > 0) {
-        char complaint[ERROR_MESSAGE_BYTES];
-        tool_complaint(text_string(&log), complaint, sizeof complaint);
+    HostUnit host = {"--where", options};
+    put_source(problem, &host.source);
+    const bool ok = host_object_compile(&host, binary, error);
+    if (host.complaint[0] != '\0') {
         error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s", problem->where.text,
-                  type_info(problem->type)->name, complaint);
+                  type_info(problem->type)->name, host.complaint);
     }
-    text_free(&source);
-    text_free(&log);
-    folder_remove(folder.text);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/verify/user_code.h"
 
 #include "engine/compile/cache.h"
+#include "engine/compile/host_object.h"
 #include "engine/compile/operator_unit.h"
 #include "engine/verify/laws.h"
 #include "util/guard.h"
@@ -9,49 +10,32 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { MOST_OBJECT_BYTES = 1 << 24, PATIENCE_SECONDS = 3 /* for a block of items, which takes milliseconds */ };
+enum { PATIENCE_SECONDS = 3 /* for a block of items, which takes milliseconds */ };
 
 typedef struct {
     const OperatorFile *file;
     Type item;
 } Unit;
 
-/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Sums wrap, as they do on a GPU.
+/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Signed integers wrap.
  * With DWARF 5, the addr2line of binutils 2.40 names the wrong file after a #line. */
 static bool compile(const void *context, Text *binary, Error *error) {
-    const Unit *const unit = context;
-    Path folder;
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const Path file = path_join(folder.text, "operator.c");
-    const Path object = path_join(folder.text, "operator.so");
     // clang-format off
-    const char *const arguments[] = {
-        "cc", "-std=gnu11", "-O1", "-gdwarf-4", "-fPIC", "-shared", "-ffp-contract=off", "-fwrapv",
-        "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types", "-Werror=return-type",
-        "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-fsanitize-undefined-trap-on-error",
-        "-o", object.text, file.text, "-Wl,-Bsymbolic", "-lm", NULL};
+    static const char *const options[] = {
+        "-std=gnu11", "-gdwarf-4", "-fwrapv", "-Werror=incompatible-pointer-types", "-Werror=return-type",
+        "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-Wl,-Bsymbolic", "-lm", NULL};
     // clang-format on
-    Text source = {0};
-    Text log = {0};
-    operator_unit_write(unit->file, unit->item, &source);
-    const bool ok = (!source.failed || FAIL_NO_MEMORY(error)) &&
-                    file_write(file.text, source.bytes, source.length, error) &&
-                    (tool_run(arguments, &log, error) || FAIL_IN(error, "--op-file needs a C compiler")) &&
-                    file_read(object.text, MOST_OBJECT_BYTES, binary, error);
-    if (!ok && log.length > 0) {
-        char complaint[ERROR_MESSAGE_BYTES];
-        tool_complaint(text_string(&log), complaint, sizeof complaint);
-        if (strncmp(complaint, OPERATOR_UNIT_SIGNATURE, strlen(OPERATOR_UNIT_SIGNATURE)) == 0) {
-            complaint[strcspn(complaint, ":")] = '\0';
-        }
-        error_set(error, ERROR_SOURCE, "%s does not compile where item is %s: %s", unit->file->name.text,
-                  type_info(unit->item)->name, complaint);
+    const Unit *const unit = context;
+    HostUnit host = {"--op-file", options};
+    operator_unit_write(unit->file, unit->item, &host.source);
+    const bool ok = host_object_compile(&host, binary, error);
+    if (strncmp(host.complaint, OPERATOR_UNIT_SIGNATURE, strlen(OPERATOR_UNIT_SIGNATURE)) == 0) {
+        host.complaint[strcspn(host.complaint, ":")] = '\0';
     }
-    text_free(&source);
-    text_free(&log);
-    folder_remove(folder.text);
+    if (host.complaint[0] != '\0') {
+        error_set(error, ERROR_SOURCE, "%s does not compile where item is %s: %s", unit->file->name.text,
+                  type_info(unit->item)->name, host.complaint);
+    }
     return ok;
 }
 

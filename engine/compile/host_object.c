@@ -1,0 +1,45 @@
+#include "engine/compile/host_object.h"
+
+#include "util/list.h"
+#include "util/tool.h"
+
+enum { MOST_OBJECT_BYTES = 1 << 24 };
+
+static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *error) {
+    const Path file = path_join(folder, "scanscope.c");
+    const Path object = path_join(folder, "scanscope.so");
+    // clang-format off
+    const char *const common[] = {
+        "cc", "-O1", "-fPIC", "-shared", "-ffp-contract=off", "-Werror=implicit-function-declaration",
+        "-fsanitize-undefined-trap-on-error", "-o", object.text, file.text};
+    // clang-format on
+    List arguments = {0};
+    Text log = {0};
+    bool ok = !unit->source.failed || FAIL_NO_MEMORY(error);
+    for (size_t i = 0; ok && i < COUNT_OF(common); ++i) {
+        ok = LIST_ADD(&arguments, common[i], error);
+    }
+    for (size_t i = 0; ok && (i == 0 || unit->options[i - 1] != NULL); ++i) { /* with the NULL */
+        ok = LIST_ADD(&arguments, unit->options[i], error);
+    }
+    ok = ok && file_write(file.text, unit->source.bytes, unit->source.length, error) &&
+         (tool_run(arguments.items, &log, error) || FAIL_IN(error, "%s needs a C compiler", unit->flag)) &&
+         file_read(object.text, MOST_OBJECT_BYTES, binary, error);
+    if (!ok && log.length > 0) {
+        tool_complaint(text_string(&log), unit->complaint, sizeof unit->complaint);
+    }
+    list_free(&arguments);
+    text_free(&log);
+    return ok;
+}
+
+bool host_object_compile(HostUnit *unit, Text *binary, Error *error) {
+    Path folder;
+    bool ok = folder_create_temporary(&folder, error);
+    if (ok) {
+        ok = compile_in(folder.text, unit, binary, error);
+        folder_remove(folder.text);
+    }
+    text_free(&unit->source);
+    return ok;
+}
