@@ -7,12 +7,6 @@
 
 enum { SAMPLES = 20000, LONGEST_STRETCH = 16 };
 
-static Item combined(const UserCalls *user, Item earlier, Item later) {
-    Item result = item_of(0);
-    user->combine(&result, &earlier, &later);
-    return result;
-}
-
 typedef struct {
     const UserCalls *user;
     const Problem *problem;
@@ -38,7 +32,7 @@ static Item next_item(Sampler *sampler) {
 static Item sample(Sampler *sampler, uint32_t number) {
     Item item = next_item(sampler);
     for (uint32_t more = 2 * number < SAMPLES ? 0 : random_below(&sampler->random, LONGEST_STRETCH); more > 0; --more) {
-        item = combined(sampler->user, item, next_item(sampler));
+        item = user_combine(sampler->user, item, next_item(sampler));
     }
     return item;
 }
@@ -66,7 +60,7 @@ static bool agree(const UserCalls *user, const Item *items, size_t count) {
 
 static bool identity_holds(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
     static const char *const calls[] = {"combine(identity(), x)", "combine(x, identity())"};
-    const Item results[] = {combined(user, identity, x), combined(user, x, identity)};
+    const Item results[] = {user_combine(user, identity, x), user_combine(user, x, identity)};
     for (size_t side = 0; side < COUNT_OF(calls); ++side) {
         if (!agree(user, (const Item[]){results[side], x}, 2)) {
             return FAIL(error, ERROR_SOURCE, "%s: identity() gives %s, which is no identity: with x = %s, %s is %s",
@@ -79,10 +73,10 @@ static bool identity_holds(const UserCalls *user, const char *name, Item identit
 
 static bool grouping_holds(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
     const Type type = user->item;
-    const Item first = combined(user, operands[0], operands[1]);
-    const Item last = combined(user, operands[1], operands[2]);
-    const Item all[] = {combined(user, first, operands[2]),
-                        combined(user, operands[0], last),
+    const Item first = user_combine(user, operands[0], operands[1]);
+    const Item last = user_combine(user, operands[1], operands[2]);
+    const Item all[] = {user_combine(user, first, operands[2]),
+                        user_combine(user, operands[0], last),
                         first,
                         last,
                         operands[0],

@@ -16,12 +16,6 @@ typedef struct {
     Item identity, init; /* the user's */
 } Folding;
 
-static Item combined(const UserCalls *user, const Item *earlier, const Item *later) {
-    Item result = item_of(0);
-    user->combine(&result, earlier, later);
-    return result;
-}
-
 static Folding folding_of(const Problem *problem, const UserCalls *user) {
     const Type result = problem_result_type(problem);
     const bool as_bits = result == TYPE_C32 && OPERATORS[problem->op].moves_bits;
@@ -96,7 +90,7 @@ static void user_scale(const Folding *folding, Running *running, const Item *ite
 
 static void user_absorb(const Folding *folding, Reference *state, const Item *item, uint64_t count) {
     if (count > 0) {
-        state->item = state->running[0].count == 0 ? *item : combined(folding->user, &state->item, item);
+        state->item = state->running[0].count == 0 ? *item : user_combine(folding->user, state->item, *item);
         state->running[0].count += count;
         user_scale(folding, state->running, item);
         user_scale(folding, state->running, &state->item);
@@ -106,7 +100,7 @@ static void user_absorb(const Folding *folding, Reference *state, const Item *it
 /* `base` joins the initial value and the part of the run that lies before the block. */
 static void user_expect(const Folding *folding, Reference *state, const Item *base, Item *lower, Item *upper) {
     const Parts parts = type_parts(folding->accumulator);
-    const Item whole = state->running[0].count == 0 ? *base : combined(folding->user, base, &state->item);
+    const Item whole = state->running[0].count == 0 ? *base : user_combine(folding->user, *base, state->item);
     user_scale(folding, state->running, &whole);
     *lower = *upper = item_convert(folding->accumulator, folding->result, whole);
     for (uint32_t i = 0; i < parts.count; ++i) {
@@ -197,7 +191,7 @@ static Walk walk_from(const Problem *problem, const UserCalls *user, const Refer
     walk.base = walk.folding.init;
     if (walk.folding.way == BY_USER && reference->running[0].count > 0) {
         walk.carried = *reference;
-        walk.base = combined(user, &walk.base, &reference->item);
+        walk.base = user_combine(user, walk.base, reference->item);
         walk.state.running[0].count = 0;
     }
     return walk;

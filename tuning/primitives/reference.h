@@ -13,6 +13,12 @@ typedef struct {
     double tolerance; /* of its floats, as a share of their scale */
 } UserCalls;
 
+static inline Item user_combine(const UserCalls *user, Item earlier, Item later) {
+    Item result = item_of(0);
+    user->combine(&result, &earlier, &later);
+    return result;
+}
+
 /* Items first..first+count of each input that the primitive has. */
 typedef struct {
     uint64_t first;
