@@ -7,7 +7,9 @@
 #define TMUX "LC_ALL=C.UTF-8 tmux -f /dev/null -S tmux.socket "
 #define ONE_KERNEL "--primitive scan --type i32 --op sum --n 5000"
 
+/* A capture can catch a frame half drawn, so a later one is taken in its place unless the text has gone from that. */
 static const char *await_screen(const char *text) {
+    static Text seen;
     const double deadline = clock_seconds() + 40;
     const char *screen = "";
     while (strstr(screen, text) == NULL && clock_seconds() < deadline) {
@@ -15,7 +17,11 @@ static const char *await_screen(const char *text) {
         screen = expect_exit(0, TMUX "capture-pane -p").out;
     }
     assert_contains(screen, text);
-    return screen;
+    text_free(&seen);
+    text_put(&seen, screen);
+    (void)usleep(50000);
+    screen = expect_exit(0, TMUX "capture-pane -p").out;
+    return strstr(screen, text) != NULL ? screen : text_string(&seen);
 }
 
 static const char *press(const char *keys, const char *expected) {
