@@ -1,5 +1,5 @@
 /* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
- *   adapters CCCL-FOLDER      "" stands for the toolkit's */
+ *   adapters CCCL-FOLDER STRIDE      "" stands for the toolkit's; a stride of 1 takes every sample */
 #include "engine/cub/adapters.h"
 #include "tests/support/harness.h"
 #include "tuning/problem/field.h"
@@ -64,15 +64,20 @@ static bool make_plan(size_t index, Plan *plan, Error *error) {
 
 int main(int argc, char **argv) {
     Sources sources;
-    CubAdapters adapters = {&sources, argc == 2 ? argv[1] : "", SM_DEFAULT};
+    uint64_t stride = 0;
+    if (argc != 3 || !text_to_u64(argv[2], &stride) || stride == 0) {
+        (void)fputs("usage: adapters CCCL-FOLDER STRIDE\n", stderr);
+        return 2;
+    }
+    CubAdapters adapters = {&sources, argv[1], SM_DEFAULT};
     Plan plans[COUNT_OF(samples)];
     Error error;
     bool ok = sources_load(&sources, NULL, &error);
-    for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
+    for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
         ok = make_plan(i, &plans[i], &error) && adapters_expect(&adapters, &plans[i], &error);
     }
     ok = ok && adapters_start(&adapters, &error);
-    for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
+    for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
         SsCubFunction *function = NULL;
         if (samples[i].policy != NULL && adapters.cccl.version < CCCL_FIRST_TUNABLE) {
             continue;

@@ -80,10 +80,11 @@ uint32_t type_class(const char *name) {
                                         [KIND_FLOAT] = "float",
                                         [KIND_BOOL] = "",
                                         [KIND_COMPOUND] = ""};
+    static const char *const sizes[] = {"1B", "2B", "4B", "8B", "16B", "32B"};
     uint32_t members = 0;
     for (uint32_t place = 0; place < COUNT_OF(TYPES); ++place) {
         const Kind kind = TYPES[place].kind;
-        if (text_same(name, short_printf("%uB", TYPES[place].bytes).text) ||
+        if (text_same(name, sizes[__builtin_ctz(TYPES[place].bytes)]) ||
             text_same(name, place < TYPE_COUNT ? kinds[kind] : "tuple") ||
             (text_same(name, "int") && kind < KIND_FLOAT)) {
             members |= 1U << place;

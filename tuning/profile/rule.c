@@ -22,7 +22,7 @@ static bool parse_members(FieldId id, const char *name, uint32_t *members, Error
 bool rule_parse_condition(Rule *rule, FieldId condition, const char *cell, Error *error) {
     uint32_t allowed = 0;
     ShortText name;
-    while (text_split(&cell, " |,", name.text, sizeof name.text)) {
+    while (cell != NULL && *cell != '\0' && text_split(&cell, " |,", name.text, sizeof name.text)) {
         uint32_t members = 0;
         if (name.text[0] != '\0' && !parse_members(condition, name.text, &members, error)) {
             return false;
