@@ -32,7 +32,8 @@ typedef struct {
     uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
     uint32_t init[4];     /* the initial value's first 16 bytes */
     uint32_t tiles;
-    uint32_t inclusive;
+    uint16_t inclusive;
+    uint16_t resident; /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
     uint32_t delay_ns;
     uint32_t l2_write_ns;
     uint32_t hidden_from; /* this and the next are for drills (pipelines/drill.h); SS_NO_TILE otherwise */
@@ -68,6 +69,7 @@ enum {
     SS_WORKSPACE_OVERFLOW = 136, /* the epoch of the latest launch that met a run too long */
     SS_WORKSPACE_WALKED = 144,   /* drills: how many tiles lookahead's last tile joined */
     SS_WORKSPACE_DRAWN = 152,    /* drills: the ticket counter at the moment when the late tile started */
+    SS_WORKSPACE_SEEN = 160,     /* drills: in a resident grid, the next tile's state at that moment */
     SS_WORKSPACE_STATES = 256,
     SS_LAST_EPOCH = (1 << 30) - 1
 };

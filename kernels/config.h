@@ -22,6 +22,10 @@
 #define SS_MODIFIER_CA 2
 #define SS_MODIFIER_LDG 3
 
+/* SS_GRID */
+#define SS_GRID_TICKETED 1
+#define SS_GRID_RESIDENT 2
+
 /* SS_COPY */
 #define SS_COPY_BULK 1
 #define SS_COPY_ASYNC 2

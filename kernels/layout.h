@@ -107,9 +107,10 @@ SS_FN SsRingLayout ss_ring_layout(SsShape shape, uint32_t stages) {
 typedef struct {
     uint32_t totals, slices, slice_bytes, positions, bytes;
     uint32_t values; /* within a slice */
+    uint32_t groups; /* a carry for each 32 earlier tiles, if the grid may be resident */
 } SsBlockLayout;
 
-SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes) {
+SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes, bool resident) {
     const bool needs_slices = transposes || shape.compacts; /* listed items are picked out of the slice */
     const bool lists_both = shape.compacts && shape.key_history != 0 && shape.value_bytes != 0;
     const uint32_t key_chunk = SS_LANES * shape.items * shape.key_bytes;
@@ -121,7 +122,8 @@ SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes) {
     layout.slices = layout.totals + shape.warps * shape.carry_slot + ss_room_before_keys(shape);
     layout.slice_bytes = needs_slices ? chunks + SS_VECTOR + ss_room_before_keys(shape) : 0;
     layout.positions = layout.slices + shape.warps * layout.slice_bytes;
-    layout.bytes = layout.positions + shape.warps * ss_listing_bytes(shape);
+    layout.groups = layout.positions + shape.warps * ss_listing_bytes(shape);
+    layout.bytes = layout.groups + (resident ? shape.warps * shape.carry_slot : 0);
     return layout;
 }
 

@@ -51,6 +51,14 @@ extern "C" __global__ void ss_copy(uint4 *to, const uint4 *from, uint64_t vector
     }
 }
 
+/* Writes data over itself, in order, which leaves L2 as the kernel that made it would: holding its end, dirty. */
+extern "C" __global__ void ss_rewrite(uint4 *data, uint64_t vectors) {
+    const uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < vectors) {
+        __stcg(data + i, __ldcg(data + i));
+    }
+}
+
 /* Occupies SMs for uneven times, so that a kernel on another stream gets its blocks late and a few at a time. */
 extern "C" __global__ void ss_compete(uint64_t longest_ns) {
     (void)await_time(now_ns() + longest_ns * (blockIdx.x * 37 % 64 + 1) / 64);

@@ -104,6 +104,7 @@ KernelSpec kernel_spec(const Plan *plan) {
         define_number(&spec, "DETERMINISTIC", plan->problem.deterministic && problem_rounds(&plan->problem));
         define_choice(&spec, "LOAD", "ACCESS", knob_text(policy, KNOB_LOAD).text);
         define_choice(&spec, "STORE", "ACCESS", knob_text(policy, KNOB_STORE).text);
+        define_choice(&spec, "GRID", "GRID", knob_text(policy, KNOB_GRID).text);
         define_choice(&spec, "DELAY", "DELAY", knob_text(policy, KNOB_DELAY).text);
         define_choice(&spec, "MODIFIER", "MODIFIER", knob_text(policy, KNOB_LOAD_MODIFIER).text);
     }

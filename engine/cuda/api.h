@@ -27,7 +27,8 @@ typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Lib
     X(DRIVER, cuGraphLaunch) X(DRIVER, cuGraphDestroy) X(DRIVER, cuGraphExecDestroy) X(DRIVER, cuModuleLoadData)       \
     X(DRIVER, cuModuleUnload) X(DRIVER, cuModuleGetFunction) X(DRIVER, cuFuncSetAttribute) X(DRIVER, cuLaunchKernel)   \
     X(DRIVER, cuCtxGetCurrent) X(DRIVER, cuCtxGetDevice) X(DRIVER, cuCtxPushCurrent) X(DRIVER, cuCtxPopCurrent)        \
-    X(DRIVER, cuStreamSynchronize) X(DRIVER, cuDeviceGetUuid)                                                          \
+    X(DRIVER, cuStreamSynchronize) X(DRIVER, cuDeviceGetUuid) X(DRIVER, cuLaunchCooperativeKernel)                     \
+    X(DRIVER, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                             \
     X(NVRTC, nvrtcVersion) X(NVRTC, nvrtcGetErrorString) X(NVRTC, nvrtcGetNumSupportedArchs)                           \
     X(NVRTC, nvrtcGetSupportedArchs) X(NVRTC, nvrtcCreateProgram) X(NVRTC, nvrtcDestroyProgram)                        \
     X(NVRTC, nvrtcCompileProgram) X(NVRTC, nvrtcGetProgramLogSize) X(NVRTC, nvrtcGetProgramLog)                        \

@@ -25,6 +25,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     uint32_t l2_bytes = 0;
     uint32_t memory_khz = 0;
     uint32_t bus_bits = 0;
+    uint32_t cooperative = 0;
     uint32_t pci[3] = {0};
     const struct {
         CUdevice_attribute attribute;
@@ -38,6 +39,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
         {CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, &pci[2]},
         {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &memory_khz},
         {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits},
+        {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, &cooperative},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
         {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
@@ -60,7 +62,10 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     info->limits.sm = info->limits.known_as = 10 * major + minor;
     info->memory_bytes = memory;
     info->l2_bytes = l2_bytes;
+    info->launches_cooperatively = cooperative != 0;
     info->peak_gbps = 2.0 * memory_khz * bus_bits / 8 / 1e6; /* two transfers in each cycle */
+    FORMAT(info->limits.model.name, "%s", info->name);
+    info->limits.model.gbps = (uint32_t)info->peak_gbps;
     info->uuid = uuid_text(&uuid);
     info->pci_address = short_printf("%08X:%02X:%02X.0", pci[0], pci[1], pci[2]);
     if (api->path[LIBRARY_NVRTC][0] != '\0') {

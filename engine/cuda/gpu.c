@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate", "ss_flush",  "ss_compete",
-                                                  "ss_copy", "ss_listen", "ss_match"};
+const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate",   "ss_flush", "ss_compete", "ss_copy",
+                                                  "ss_listen", "ss_match", "ss_rewrite"};
 
 /* Calls the driver through `gpu`, and fills in `error`. */
 #define DRIVER(call, doing) cuda_ok(&gpu->api, gpu->api.call, doing, error)
@@ -127,11 +127,31 @@ bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error 
                   "launch a support kernel");
 }
 
+/* Asked first, since a launch that is refused may spoil a graph that is being captured. */
+static bool can_be_resident(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch) {
+    int32_t blocks = 0;
+    return gpu->device.info.launches_cooperatively &&
+           gpu->api.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel->function, (int32_t)launch->threads,
+                                                                launch->shared_bytes) == CUDA_SUCCESS &&
+           launch->grid <= (uint32_t)blocks * gpu->device.info.sm_count;
+}
+
 static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
     SsParams params = launch->params;
     params.alarm = (uintptr_t)gpu->alarm;
     params.patience_ms = gpu->device.patience_ms;
     void *arguments[] = {&params};
+    if (params.resident != 0 && launch->grid > 1) {
+        const CUresult result =
+            can_be_resident(gpu, kernel, launch)
+                ? gpu->api.cuLaunchCooperativeKernel(kernel->function, launch->grid, 1, 1, launch->threads, 1, 1,
+                                                     launch->shared_bytes, gpu->stream, arguments)
+                : CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+        if (result != CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) { /* the stream may have only some of the SMs */
+            return cuda_ok(&gpu->api, result, "launch the kernel", error);
+        }
+        params.resident = 0;
+    }
     return DRIVER(cuLaunchKernel(kernel->function, launch->grid, 1, 1, launch->threads, 1, 1, launch->shared_bytes,
                                  gpu->stream, arguments, NULL),
                   "launch the kernel");

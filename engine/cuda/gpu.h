@@ -12,6 +12,7 @@ typedef enum {
     SUPPORT_COPY,
     SUPPORT_LISTEN,
     SUPPORT_MATCH,
+    SUPPORT_REWRITE,
     SUPPORT_COUNT
 } SupportKernel;
 

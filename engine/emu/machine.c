@@ -181,7 +181,8 @@ static uint32_t choose_resident(Machine *machine) {
     const Launch *const launch = machine->launch;
     const uint32_t drawn = random_below(&machine->random, COUNT_OF(usual));
     const uint32_t wanted = launch->mode == LAUNCH_CONTENDED ? 1 + drawn % 3 : usual[drawn];
-    return MIN(MIN(wanted, launch->grid), MOST_RESIDENT_THREADS / launch->threads);
+    return launch->params.resident != 0 ? launch->grid
+                                        : MIN(MIN(wanted, launch->grid), MOST_RESIDENT_THREADS / launch->threads);
 }
 
 static bool allocate(Machine *machine) {
@@ -208,7 +209,10 @@ static bool allocate(Machine *machine) {
     return true;
 }
 
-bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *launch, Error *error) {
+bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error) {
+    Launch granted = *wanted;
+    const Launch *const launch = &granted;
+    granted.params.resident &= launch->grid <= MOST_RESIDENT_THREADS / launch->threads;
     *machine = (Machine){.host = {.blocks = launch->grid,
                                   .shared_bytes = launch->shared_bytes,
                                   .maybe_yield = maybe_yield,

@@ -87,7 +87,7 @@ typedef struct {
 } Machine;
 
 /* Runs a launch to its end. `machine` starts as {0}. */
-bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *launch, Error *error);
+bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error);
 void machine_free(Machine *machine);
 
 static inline Machine *machine_of(SsEmuHost *host) {

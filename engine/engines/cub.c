@@ -85,6 +85,9 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
         plan_has_policy(&choice->plan) ||
         FAIL(&choice->reason, ERROR_UNAVAILABLE, "CUB has no %s policy for this %s",
              names_at(&ALGORITHM_NAMES, selection.policy.algorithm), names_at(&PRIMITIVE_NAMES, problem->primitive));
+    if (selection.policy.algorithm == ALGORITHM_LOOKBACK && choice->plan.policy.lookback.grid == GRID_RESIDENT) {
+        choice->runnable = FAIL(&choice->reason, ERROR_UNAVAILABLE, "CUB has no grid=resident");
+    }
     if (choice->runnable) {
         choice->sm = limits.sm;
         choice->plan.geometry = cub_geometry(&choice->plan.policy);
@@ -169,7 +172,7 @@ static bool find_spills(Engines *engines, const Plan *plan, bool *spills, Error 
 const Engine CUB_ENGINE = {.is_foreign = true,
                            .size_breaks = size_breaks,
                            .profile = "cub",
-                           .knobs = ((1U << KNOB_COUNT) - 1) & ~(1U << KNOB_LA_STAGES),
+                           .knobs = ((1U << KNOB_COUNT) - 1) & ~(1U << KNOB_LA_STAGES | 1U << KNOB_GRID),
                            .chooses_itself = true,
                            .is_optional = true,
                            .select = choose,

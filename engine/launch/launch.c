@@ -111,6 +111,7 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .longest_run = problem_longest_run(problem),
                                   .tiles = (uint32_t)tiles,
                                   .inclusive = problem->inclusive,
+                                  .resident = tiles <= geometry->resident_tiles,
                                   .has_init = problem->has_init,
                                   .delay_ns = plan->policy.lookback.delay_ns,
                                   .l2_write_ns = plan->policy.lookback.l2_write_ns,

@@ -50,6 +50,7 @@ void page_provenance(const Table *table, Text *out) {
                  {COLUMN_ENGINE, "Engine"},
                  {COLUMN_EXPECTED_DATE, "Earlier sign-off"},
                  {COLUMN_INPUT, "Input"},
+                 {COLUMN_CACHE, "Cache"},
                  {COLUMN_WHERE, "Predicates"},
                  {COLUMN_LEVEL, "Level"},
                  {COLUMN_SEED, "Seed"},

@@ -5,6 +5,9 @@
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
+static const char *const cache_states[] = {[CACHE_COLD] = "cold", [CACHE_WARM] = "warm"};
+const Names CACHE_NAMES = NAMES_OF("cache", cache_states);
+
 Request request_default(void) {
     return (Request){.seed = 1, .threshold_percent = 1};
 }

@@ -8,6 +8,10 @@
 
 enum { REQUEST_MOST_POLICIES = 15 };
 
+typedef enum { CACHE_COLD, CACHE_WARM } CacheState;
+
+extern const Names CACHE_NAMES;
+
 /* One side of a comparison. */
 typedef struct {
     const char *contestants; /* a comma list */
@@ -43,6 +47,7 @@ typedef struct {
     bool quiet;             /* workers must not write to the terminal */
 
     bool resources, differences, newest_nvcc; /* policy */
+    const char *model;                        /* of GPU, in place of the one present */
     bool names_are_cubs;                      /* a variant's name means what it does in CUB */
 
     Level level; /* verify */
@@ -52,6 +57,7 @@ typedef struct {
     SideRequest sides[SIDE_COUNT]; /* compare */
     bool classes;
     uint32_t offset;
+    CacheState cache;
     bool borrows_choices; /* why: `cub` runs what the one tree chooses for the SM */
     const char *trace;    /* why: the file for Chrome's trace */
 

@@ -11,6 +11,7 @@
  * and a role. One without a name is never saved. */
 #define COLUMN_LIST(X)                                                                                                 \
     X(OFFSET, "offset", "Offset", WHOLE, DATA)                                                                         \
+    X(CACHE, "cache", "Cache", TEXT, DATA)                                                                             \
     X(INPUT, "input", "Input", TEXT, DATA)                                                                             \
     X(POLICY, "policy", "Policy", TEXT, KERNEL)                                                                        \
     X(THREADS, "threads", "", REAL, KNOB)                                                                              \
@@ -26,6 +27,7 @@
     X(LA_WINDOW, "la_window", "", REAL, KNOB)                                                                          \
     X(LA_STAGES, "la_stages", "", REAL, KNOB)                                                                          \
     X(LA_COPY, "la_copy", "", TEXT, KNOB)                                                                              \
+    X(GRID, "grid", "", TEXT, KNOB)                                                                                    \
     X(RULE, "rule", "Rule", TEXT, RULE)                                                                                \
     X(ORIGIN, "origin", "Origin", TEXT, RULE)                                                                          \
     X(SOURCE, "source", "Source", TEXT, RULE)                                                                          \

@@ -162,7 +162,7 @@ static bool refuse_strangers(const Table *old, const Table *new, const Pairing *
     error_set(error, ERROR_INPUT, "nothing pairs: the two files have no case in common%s",
               pairing->several_devices ? " on the same device" : "");
     for (size_t i = 0; i < COUNT_OF(tables); ++i) {
-        static const Column columns[] = {COLUMN_N, COLUMN_CASE, COLUMN_REF, COLUMN_CMP};
+        static const Column columns[] = {COLUMN_N, COLUMN_CASE, COLUMN_REF, COLUMN_CMP, COLUMN_CACHE};
         APPEND(error->message, "; the %s starts with %.100s", i == 0 ? "old" : "new", row_label(tables[i], 0).text);
         for (size_t j = 0; j < COUNT_OF(columns); ++j) {
             if (!table_is(tables[i], 0, columns[j], "")) {

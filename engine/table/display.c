@@ -295,7 +295,10 @@ static const char *only_value(const Table *table, Column column) {
 }
 
 static void caption_add(Text *caption, Column column, const char *value) {
-    const char *const usual = column == COLUMN_OFFSET ? "0" : column == COLUMN_WHERE ? BY_FLAGS : "false";
+    const char *const usual = column == COLUMN_OFFSET  ? "0"
+                              : column == COLUMN_CACHE ? "cold"
+                              : column == COLUMN_WHERE ? BY_FLAGS
+                                                       : "false";
     if (*value != '\0' && strcmp(value, usual) != 0) {
         const bool flag = strcmp(value, "true") == 0;
         text_printf(caption, "%s%s%s%s", caption->length > 0 ? ", " : "", COLUMNS[column].name, flag ? "" : " ",

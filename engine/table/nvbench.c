@@ -70,7 +70,7 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
     const ShortText size = row_size(table, row);
     Text name = {0};
     text_printf(&name, "%s Device=%d", table_get(table, row, COLUMN_PRIMITIVE), device);
-    AxisValue axes[FIELD_COUNT + 1];
+    AxisValue axes[FIELD_COUNT + 2];
     size_t count = 0;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const char *const cell = table_get(table, row, column_of_field(id));
@@ -81,6 +81,9 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
     }
     const char *const contestant = table_get(table, row, column_of(side, COLUMN_REF));
     axes[count++] = (AxisValue){FIELDS[FIELD_N].nvbench, "int64", table_get(table, row, COLUMN_N), size.text};
+    if (table_is(table, row, COLUMN_CACHE, "warm")) { /* so that NVBench's scripts pair it with no cold state */
+        axes[count++] = (AxisValue){"Cache", "string", "warm", "warm"};
+    }
     axes[count++] = (AxisValue){"Contestant", "string", contestant, contestant};
     for (size_t i = 0; i < count; ++i) {
         if (*axes[i].cell != '\0') {

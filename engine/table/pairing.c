@@ -16,7 +16,7 @@ typedef struct {
 typedef enum { OVERLOOK_DEVICE_NAME = 1, OVERLOOK_DEVICE_ID = 2, OVERLOOK_SM = 4, OVERLOOK_SIZE = 8 } Overlook;
 
 /* What tells one case from another: every field, and these. */
-static const Column other_keys[] = {COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_DEVICE, COLUMN_DEVICE_ID};
+static const Column other_keys[] = {COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_DEVICE, COLUMN_DEVICE_ID, COLUMN_CACHE};
 
 static bool counts(TableKind kind, Column column, uint32_t overlooked) {
     const ColumnRole role = COLUMNS[column].role;
@@ -33,6 +33,9 @@ static bool counts(TableKind kind, Column column, uint32_t overlooked) {
 static uint64_t hash_cell(const char *cell, Column column) {
     double number = 0;
     uint64_t sum = 0;
+    if (column == COLUMN_CACHE) { /* a table without the column is cold */
+        return text_same(cell, "warm");
+    }
     if (column == COLUMN_WHERE) { /* there only the spaces do not */
         for (; *cell != '\0'; ++cell) {
             sum = *cell != ' ' ? hash_at(sum, (unsigned char)*cell) : sum;

@@ -20,7 +20,7 @@ static const Column policy[] = {PROBLEM,         COLUMN_ALGORITHM, COLUMN_POLICY
                                 COLUMN_LA_ITEMS, COLUMN_LA_WINDOW, COLUMN_LA_STAGES,     COLUMN_LA_COPY,
                                 COLUMN_RULE,     COLUMN_ORIGIN,    COLUMN_SOURCE,        COLUMN_MEASURED,
                                 COLUMN_ASSUMED,  COLUMN_CUB_EXTRA, COLUMN_DETAIL,        COLUMN_FORMAT_VERSION};
-static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB, COLUMN_WHERE, COLUMN_OUT_TYPE, COLUMN_OP_FILE};
+static const Column policy_last[] = {COLUMN_ENGINE, OF_CUB, COLUMN_WHERE, COLUMN_OUT_TYPE, COLUMN_OP_FILE, COLUMN_GRID};
 static const Column verify[] = {PROBLEM,     COLUMN_MAX_RUN,      COLUMN_ALGORITHM,     COLUMN_POLICY,
                                 COLUMN_CASE, COLUMN_STATUS,       COLUMN_DETAIL,        COLUMN_REPLAY,
                                 PROVENANCE,  COLUMN_LEVEL,        COLUMN_STOPPED,       COLUMN_ENGINE,
@@ -67,7 +67,8 @@ static const Column compare[] = {PROBLEM,
                                  IDENTITY,
                                  COLUMN_DISTURBED,
                                  COLUMN_KEPT_PCT,
-                                 COLUMN_TOLERANCE};
+                                 COLUMN_TOLERANCE,
+                                 COLUMN_CACHE};
 static const Column diff[] = {PROBLEM,
                               COLUMN_MAX_RUN,
                               COLUMN_OFFSET,

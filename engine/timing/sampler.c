@@ -48,6 +48,16 @@ static bool queue_flush(Sampler *sampler, uint32_t number, Error *error) {
                               arguments, error);
 }
 
+/* The rig's guards cover the rest of a last vector. */
+static bool queue_rewrite(Gpu *gpu, const TimedCall *call, Error *error) {
+    enum { THREADS = 256, VECTOR_BYTES = 16 };
+    uint64_t data = call->fresh;
+    uint64_t vectors = (call->fresh_bytes + VECTOR_BYTES - 1) / VECTOR_BYTES;
+    void *arguments[] = {&data, &vectors};
+    const SupportLaunch launch = {SUPPORT_REWRITE, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    return data == 0 || gpu_launch_support(gpu, launch, arguments, error);
+}
+
 bool sampler_flush(Sampler *sampler, Error *error) {
     Device *const device = &sampler->gpu->device;
     return queue_flush(sampler, 0, error) && device->ops->finish(device, error);
@@ -64,7 +74,8 @@ static bool run_batch(Sampler *sampler, const TimedCall *calls, const uint32_t *
     *gate = 0;
     bool ok = gpu_launch_support(gpu, (SupportLaunch){SUPPORT_GATE, 1, 1, gpu->stream}, arguments, error);
     for (uint32_t i = 0; ok && i < count; ++i) {
-        ok = queue_flush(sampler, i, error) && calls[order[i]].queue(calls[order[i]].context, error);
+        const TimedCall *const call = &calls[order[i]];
+        ok = queue_flush(sampler, i, error) && queue_rewrite(gpu, call, error) && call->queue(call->context, error);
     }
     ok = ok && queue_flush(sampler, count, error);
     atomic_thread_fence(memory_order_seq_cst);

@@ -1,4 +1,4 @@
-/* Times several calls against each other: cold, interleaved in random order, and queued behind a gate. */
+/* Times several calls against each other: after a flush, interleaved in random order, and queued behind a gate. */
 #ifndef ENGINE_SAMPLER_H
 #define ENGINE_SAMPLER_H
 
@@ -11,6 +11,7 @@ enum { SAMPLER_MOST_CALLS = 18, SAMPLER_USUAL_ROUNDS = 20 };
 typedef struct {
     bool (*queue)(void *context, Error *error);
     void *context;
+    uint64_t fresh, fresh_bytes; /* rewritten just before each call, as by the kernel that made it; 0 for a cold call */
 } TimedCall;
 
 typedef struct {

@@ -20,6 +20,7 @@ bool spans_extract(Activity *records, size_t count, Span *spans, uint32_t calls,
     uint64_t start = UINT64_MAX;
     uint64_t end = 0;
     uint64_t flushed = 0;
+    uint64_t rewritten = UINT64_MAX;
     for (size_t i = 0; i < count; ++i) {
         const Activity *const record = &records[i];
         if (record->start_ns == 0 || record->end_ns < record->start_ns) {
@@ -29,15 +30,17 @@ bool spans_extract(Activity *records, size_t count, Span *spans, uint32_t calls,
             start = MIN(start, record->start_ns);
             end = MAX(end, record->end_ns);
             ++members;
+        } else if (record->role == ACTIVITY_REWRITE) {
+            rewritten = record->start_ns;
         } else if (record->role == ACTIVITY_FLUSH) {
             if (members > 0 && found < calls) {
-                spans[found++] =
-                    (Span){(double)(end - start) / 1000, members, ((double)start - (double)flushed) / 1000};
+                spans[found++] = (Span){(double)(end - start) / 1000, members,
+                                        ((double)MIN(start, rewritten) - (double)flushed) / 1000};
             }
             ++flushes;
             flushed = record->start_ns;
             members = 0;
-            start = UINT64_MAX;
+            start = rewritten = UINT64_MAX;
             end = 0;
         }
     }

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { ACTIVITY_WORK, ACTIVITY_FLUSH, ACTIVITY_GATE } ActivityRole;
+typedef enum { ACTIVITY_WORK, ACTIVITY_FLUSH, ACTIVITY_GATE, ACTIVITY_REWRITE } ActivityRole;
 
 typedef struct {
     ActivityRole role;
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     double us; /* from the first start to the last end */
     uint32_t records;
-    double before_us; /* from the start of its flush to its own, which is the same work for every call */
+    double before_us; /* from the start of its flush to that of what follows, which is the same work for every call */
 } Span;
 
 /* Sorts the records. It fails unless they hold exactly `calls` calls, all with sound timestamps. */

@@ -39,10 +39,14 @@ static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *most_re
 }
 
 static ActivityRole role_of(const char *kernel) {
-    if (kernel != NULL && strcmp(kernel, SUPPORT_NAMES[SUPPORT_FLUSH]) == 0) {
-        return ACTIVITY_FLUSH;
+    static const SupportKernel kernels[] = {
+        [ACTIVITY_FLUSH] = SUPPORT_FLUSH, [ACTIVITY_GATE] = SUPPORT_GATE, [ACTIVITY_REWRITE] = SUPPORT_REWRITE};
+    for (ActivityRole role = ACTIVITY_FLUSH; kernel != NULL && role < COUNT_OF(kernels); ++role) {
+        if (strcmp(kernel, SUPPORT_NAMES[kernels[role]]) == 0) {
+            return role;
+        }
     }
-    return kernel != NULL && strcmp(kernel, SUPPORT_NAMES[SUPPORT_GATE]) == 0 ? ACTIVITY_GATE : ACTIVITY_WORK;
+    return ACTIVITY_WORK;
 }
 
 /* Later versions of each record only add fields at the end, so the old layouts read them all. */

@@ -14,12 +14,13 @@ typedef enum {
     UNIT_ITEM,
     UNIT_WARP,
     UNIT_TILE,
-    UNIT_WINDOW,  /* the tiles that one poll covers, and the tile that polls */
-    UNIT_GRID,    /* a tile for every block that can be resident */
-    UNIT_RING,    /* lookahead: a tile for every stage of every block */
-    UNIT_SEVERAL, /* a few tiles for every SM */
-    UNIT_MANY,    /* a thousand tiles on a GPU */
-    UNIT_LARGE,   /* 2^26 items on a GPU */
+    UNIT_WINDOW,   /* the tiles that one poll covers, and the tile that polls */
+    UNIT_GRID,     /* a tile for every block that can be resident */
+    UNIT_RESIDENT, /* the most tiles that the resident path takes */
+    UNIT_RING,     /* lookahead: a tile for every stage of every block */
+    UNIT_SEVERAL,  /* a few tiles for every SM */
+    UNIT_MANY,     /* a thousand tiles on a GPU */
+    UNIT_LARGE,    /* 2^26 items on a GPU */
     UNIT_4GIB
 } Unit;
 
@@ -46,6 +47,7 @@ typedef enum {
     IF_SHORT_LENGTHS = 1 << 11,
     IF_WIDE = 1 << 12,
     IF_LOOKBACK = 1 << 13,
+    IF_RESIDENT = 1 << 25,
     IF_ANY_FORM = 1 << 14,
     IF_COMPACTS = 1 << 16,
     IF_ALIASES = 1 << 17,
@@ -98,6 +100,12 @@ static const CaseTemplate templates[] = {
      .drill = DRILL_LONG_WALK},
     {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .drill = DRILL_LATE, .rounds = 2},
     {"full-ring", SIZE(RING, 1, 3), .tiles = 12, .when = IF_LOOKAHEAD, .drill = DRILL_FULL_RING},
+    {"resident-late", SIZE(TILE, 7, 3), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .drill = DRILL_RESIDENT,
+     .rounds = 2},
+    {"resident-most", SIZE(RESIDENT, 1, 0), .when = IF_RESIDENT, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS},
+    {"resident+1", SIZE(RESIDENT, 1, 1), .when = IF_RESIDENT},
+    {"resident-groups", SIZE(TILE, 64, 1), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .rounds = 2},
+    {"single-tile-between", SIZE(TILE, 3, 1), .when = IF_RESIDENT, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
     {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12},
     {"tiny-ranges-all", SIZE(ITEM, 33, 0), .when = IF_FULL, .trial = TRIAL_TINY_RANGES},
     {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
@@ -202,6 +210,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_ALIASES, problem_may_alias(problem, primitive_alias(problem->primitive))},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
         {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
+        {IF_RESIDENT, plan->geometry.resident_tiles != 0},
         {IF_ANY_FORM, !catalogue->form_is_given && !problem->has_op_file},
         {IF_FLOAT_VALUES, problem_has(problem, ARRAY_VALUES) && !problem->has_where && !problem->has_op_file &&
                               type_is_float(problem->type)},
@@ -231,6 +240,7 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
         [UNIT_TILE] = tile,
         [UNIT_WINDOW] = tile * (policy_window_tiles(&plan->policy) + 1),
         [UNIT_GRID] = tile * device->sm_count * geometry_blocks_per_sm(geometry, &device->limits, 0),
+        [UNIT_RESIDENT] = tile * geometry->resident_tiles,
         [UNIT_RING] = tile * device->sm_count * geometry->stages,
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
         [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),

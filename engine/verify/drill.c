@@ -7,12 +7,11 @@
 enum { LATE_TILE = 2 };
 
 void drill_apply(Drill drill, Launch *launch) {
-    static const uint32_t hidden_from[] = {[DRILL_NONE] = SS_NO_TILE,
-                                           [DRILL_LONG_WALK] = 0,
-                                           [DRILL_DEEPEST_WALK] = SS_LANES,
-                                           [DRILL_LATE] = SS_NO_TILE,
-                                           [DRILL_FULL_RING] = SS_NO_TILE};
+    static const uint32_t hidden_from[] = {
+        [DRILL_NONE] = SS_NO_TILE, [DRILL_LONG_WALK] = 0,          [DRILL_DEEPEST_WALK] = SS_LANES,
+        [DRILL_LATE] = SS_NO_TILE, [DRILL_FULL_RING] = SS_NO_TILE, [DRILL_RESIDENT] = SS_NO_TILE};
     launch->params.hidden_from = hidden_from[drill];
+    launch->params.resident &= hidden_from[drill] == SS_NO_TILE; /* only tickets make a walk */
     launch->params.late_tile = drill == DRILL_NONE ? SS_NO_TILE : LATE_TILE;
 }
 
@@ -33,6 +32,14 @@ static bool count_held_up(const Evidence *evidence, uint32_t epoch, uint64_t *ti
     const bool ok = read_word(evidence, SS_WORKSPACE_DRAWN, &counter);
     const uint32_t drawn = MIN(counter >> 32 == epoch ? UINT32_MAX : (uint32_t)counter, evidence->params->tiles);
     *tiles = MAX(drawn, LATE_TILE + 1) - (LATE_TILE + 1);
+    return ok;
+}
+
+/* Whether the late tile was resident, and the next one had published before it started. */
+static bool was_passed_while_resident(const Evidence *evidence, uint32_t epoch, bool *passed) {
+    uint64_t state = 0;
+    const bool ok = read_word(evidence, SS_WORKSPACE_SEEN, &state);
+    *passed = state >> 32 >> SS_TAG_EPOCH_SHIFT == epoch;
     return ok;
 }
 
@@ -71,9 +78,13 @@ bool drill_check(Drill drill, Device *device, const Plan *plan, const Launch *la
         otherwise = MISSED "the last tile did not look back over several windows";
         break;
     case DRILL_LATE:
-        ok = count_held_up(&evidence, epoch, &held_up);
-        reached = held_up > 0;
+        ok = count_held_up(&evidence, epoch, &held_up) && was_passed_while_resident(&evidence, epoch, &reached);
+        reached |= held_up > 0;
         otherwise = MISSED "no tile waited for the late one";
+        break;
+    case DRILL_RESIDENT:
+        ok = was_passed_while_resident(&evidence, epoch, &reached);
+        otherwise = MISSED "the grid was not resident, or no tile waited for the late one";
         break;
     case DRILL_FULL_RING: /* more than the other blocks could hold if each had a free stage */
         ok = count_held_up(&evidence, epoch, &held_up);

@@ -10,7 +10,8 @@ typedef enum {
     DRILL_LONG_WALK,    /* no tile shares the prefix that it works out, and an early one is late */
     DRILL_DEEPEST_WALK, /* deterministic lookback: the only prefix is as far back as a tile can look */
     DRILL_LATE,         /* one tile starts only after the others have stalled */
-    DRILL_FULL_RING     /* lookahead: the same, with enough tiles to fill every stage meanwhile */
+    DRILL_FULL_RING,    /* lookahead: the same, with enough tiles to fill every stage meanwhile */
+    DRILL_RESIDENT      /* as DRILL_LATE, in a grid that must be resident */
 } Drill;
 
 void drill_apply(Drill drill, Launch *launch);

@@ -71,6 +71,10 @@ SS_FN void input_prefetch(uint64_t address) {
     (void)input_at(address, 1, 1);
 }
 
+SS_FN void workspace_prefetch(uint64_t address) {
+    (void)global_at(address, 8);
+}
+
 static uint64_t relaxed_read(uint64_t address) {
     ss_host->maybe_yield(ss_host);
     return *(const uint64_t *)global_at(address, 8);

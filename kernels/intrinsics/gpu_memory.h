@@ -88,6 +88,10 @@ SS_FN void input_prefetch(uint64_t address) {
 
 /* ---- Words that other blocks watch. Each 64-bit word is atomic; a pair is not. ---- */
 
+SS_FN void workspace_prefetch(uint64_t address) {
+    input_prefetch(address);
+}
+
 SS_FN uint64_t relaxed_read(uint64_t address) {
     uint64_t word;
     asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");

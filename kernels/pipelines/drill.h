@@ -19,6 +19,14 @@ SS_FN void drill_hold_back(const SsParams *params, uint32_t tile) {
     }
 }
 
+/* The same in a resident grid, which draws no tickets. The next tile's state shows that it went ahead. */
+SS_FN void drill_hold_resident(const SsParams *params, uint32_t tile, uint64_t next_state) {
+    if (tile == params->late_tile && tile + 1 < params->tiles) {
+        let_others_run();
+        relaxed_write(params->workspace + SS_WORKSPACE_SEEN, relaxed_read(next_state));
+    }
+}
+
 /* Lookahead's running prefix leaves no trace in the tile states, so the last tile says how far back it starts. */
 SS_FN void drill_note_walk(const SsParams *params, uint32_t tile, uint32_t from) {
     if (tile + 1 == params->tiles) {

@@ -1,40 +1,51 @@
 /* Decoupled lookback: one block for each tile. It reduces the tile, one warp looks back for the prefix, and it writes
- * out. Tiles go by ticket, so a block only ever waits for blocks that are running or done. */
+ * out. Tiles go by ticket, so a block only ever waits for blocks that are running or done. resident.h has the
+ * path for small grids. */
 #include "pipelines/lookback_access.h"
 #include "pipelines/lookback_prefix.h"
+#include "pipelines/resident.h"
 #include "pipelines/trace.h"
 
 enum { SS_THREADS = SS_WARPS * SS_LANES };
 
+SS_FN Ticket *ticket_slot(void) {
+    return (Ticket *)shared_at(0);
+}
+
 SS_FN Ticket block_take_ticket(const SsParams *params) {
-    Ticket *const slot = (Ticket *)shared_at(0);
     if (thread_index() == 0) {
-        *slot = ticket_take(params, params->tiles);
+        *ticket_slot() = ticket_take(params, params->tiles);
     } else {
         /* Some block is about to draw this tile, so its trip from memory can overlap the ticket's. */
         tile_prefetch(params, block_index(), thread_index() - 1, SS_THREADS - 1);
     }
     block_sync();
-    return *slot;
+    return *ticket_slot();
 }
 
-/* Turns each warp's total into everything that precedes that warp. */
-SS_FN void warp_resolve_totals(const SsParams *params, Ticket ticket, uint32_t totals) {
-    Carry aggregate;
-    const Carry in_tile = scan_warp_totals(totals, &aggregate);
-    const Carry prefix = tile_prefix(params, ticket, aggregate);
-    if (lane_index() < SS_WARPS) {
-        *carry_slot(totals, lane_index()) = carry_join(prefix, in_tile);
+/* For the whole block, once its warps' totals are in shared memory. Each warp gets all that precedes it. */
+SS_FN Carry look_back_before_warp(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t totals) {
+    if (warp == 0) {
+        Carry aggregate;
+        const Carry in_tile = scan_warp_totals(totals, &aggregate);
+        const Carry prefix = tile_prefix(params, ticket, aggregate);
+        if (lane_index() < SS_WARPS) {
+            *carry_slot(totals, lane_index()) = carry_join(prefix, in_tile);
+        }
     }
+    trace_block_mark(params, SS_MARK_FOLDED);
+    block_sync();
+    return *carry_slot(totals, warp);
 }
 
 SS_FN void lookback(const SsParams *params) {
     const SsBlockLayout layout =
-        ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE);
+        ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE,
+                        SS_GRID == SS_GRID_RESIDENT);
     const uint32_t warp = warp_index();
     const uint32_t slice = layout.slices + warp * layout.slice_bytes;
     trace_block_begun(params, SS_THREADS);
-    const Ticket ticket = block_take_ticket(params);
+    Ticket ticket = is_resident(params) ? resident_begin(params) : block_take_ticket(params);
     trace_block_mark(params, SS_MARK_TICKETED);
     const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
 
@@ -49,16 +60,15 @@ SS_FN void lookback(const SsParams *params) {
     if (lane_index() == SS_LANES - 1) {
         *carry_slot(layout.totals, warp) = total;
     }
+    if (is_resident(params) && thread_index() == 0) {
+        *ticket_slot() = ticket;
+    }
     trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();
     trace_block_mark(params, SS_MARK_GATHERED);
-    if (warp == 0) {
-        warp_resolve_totals(params, ticket, layout.totals);
-    }
-    trace_block_mark(params, SS_MARK_FOLDED);
-    block_sync();
-
-    const Carry before = *carry_slot(layout.totals, warp);
+    ticket = is_resident(params) ? *ticket_slot() : ticket;
+    const Carry before = is_resident(params) ? resident_before_warp(params, ticket, warp, layout)
+                                             : look_back_before_warp(params, ticket, warp, layout.totals);
 #if SS_JOINS
     uint32_t scanned[SS_RESULT_WORDS] = {0};
     thread_scan(scanned, items.values, items.heads, chunk, before, lead, params);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Where values go in a slice. */
 SS_FN uint32_t value_slice(uint32_t slice) {
-    return slice + ss_block_layout(shape(), true).values;
+    return slice + ss_block_layout(shape(), true, false).values;
 }
 
 #if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE

@@ -16,13 +16,17 @@ typedef struct {
     uint32_t epoch;
 } Ticket;
 
-/* For one thread. A launch takes exactly `total` tickets; whoever takes the last readies the counter for the next. */
+/* Readies the counter for the next launch. */
+SS_FN void ticket_renew(const SsParams *params, uint32_t epoch) {
+    relaxed_write(params->workspace + SS_WORKSPACE_TICKET, join_words(0, epoch == SS_LAST_EPOCH ? 0 : epoch));
+}
+
+/* For one thread. A launch takes exactly `total` tickets. */
 SS_FN Ticket ticket_take(const SsParams *params, uint32_t total) {
     const uint64_t counter = relaxed_increment(params->workspace + SS_WORKSPACE_TICKET);
     const Ticket ticket = {(uint32_t)counter, (uint32_t)(counter >> 32) + 1};
     if (ticket.tile == total - 1) {
-        relaxed_write(params->workspace + SS_WORKSPACE_TICKET,
-                      join_words(0, ticket.epoch == SS_LAST_EPOCH ? 0 : ticket.epoch));
+        ticket_renew(params, ticket.epoch);
     }
     drill_hold_back(params, ticket.tile);
     return ticket;

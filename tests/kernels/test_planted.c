@@ -6,6 +6,7 @@
 #define VERIFY "scanscope verify --device emu --kernels planted "
 #define BACK " --policy lookback:threads=96,items=5"
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
+#define RESIDENT " --policy lookback:threads=96,items=2,grid=resident"
 #define SCAN "--primitive scan --type i32 --op sum"
 #define RLE "--primitive rle --type i8 --length-type i32"
 #define RECURRENCE "--primitive scan --type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c"
@@ -103,8 +104,16 @@ static Fault faults[] = {
      RECURRENCE " --case warp+1" AHEAD, "FAIL", "output["},
     {"a recurrence that forgets earlier windows", LAST_WINDOW_ONLY,
      RECURRENCE " --case long-walk --policy lookback:threads=32,items=2", "FAIL", "output["},
-    {"blocks assumed resident", "pipelines/lookback.cu", "    return *slot;",
-     "    return (Ticket){block_index(), slot->epoch};", SCAN " --case contended-many" BACK, "HANG", "deadlock"},
+    {"a resident epoch that stands still", "pipelines/resident.h", "ticket_renew(params, ticket.epoch);", "",
+     SCAN RESIDENT, "FAIL", "in round 2"},
+    {"a resident epoch renewed by the first tile", "pipelines/resident.h", "thread_index() == 0 && is_last &&",
+     "thread_index() == 0 && ticket.tile == 0 &&", SCAN RESIDENT, "HANG", "deadlock"},
+    {"resident groups out of order", "pipelines/resident.h", "carry_join(prefix, *carry_slot(layout.groups, group))",
+     "carry_join(*carry_slot(layout.groups, group), prefix)", "--primitive scan --type i32 --op last" RESIDENT, "FAIL",
+     "output["},
+    {"blocks assumed resident", "pipelines/lookback.cu", "    return *ticket_slot();",
+     "    return (Ticket){block_index(), ticket_slot()->epoch};", SCAN " --case contended-many" BACK, "HANG",
+     "deadlock"},
 };
 
 static void is_caught(void **state) {

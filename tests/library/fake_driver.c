@@ -34,7 +34,8 @@ NOTED(cuDeviceGetName) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCt
 NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoDAsync) NOTED(cuMemcpyDtoHAsync)
 NOTED(cuMemcpyDtoDAsync) NOTED(cuStreamSynchronize) NOTED(cuStreamBeginCapture) NOTED(cuStreamEndCapture)
 NOTED(cuGraphInstantiateWithFlags) NOTED(cuGraphLaunch) NOTED(cuGraphDestroy) NOTED(cuGraphExecDestroy)
-NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid)
+NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid) NOTED(cuLaunchCooperativeKernel)
+NOTED(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 
 CUresult cuDeviceGetCount(int *count) {
     // clang-format on

@@ -20,6 +20,7 @@
  * counts. */
 static const struct {
     const char *prefix, *flag;
+    const char *policy; /* given outright, for one type */
 } scopes[] = {
     {"intrinsics/gpu", ""},
     {"cub_calls/", ""},
@@ -31,6 +32,7 @@ static const struct {
     {"pipelines/lookahead", "--algorithm=lookahead"},
     {"pipelines/ring.h", "--algorithm=lookahead"},
     {"pipelines/lookback", "--algorithm=lookback"},
+    {"pipelines/resident.h", "--type=i32", "--policy=lookback:threads=96,items=2,grid=resident"},
     {"pipelines/delay.h", "--algorithm=lookback"},
     {"operators/prelude.h", ""},
     {"operators/maths.h", ""},
@@ -45,18 +47,22 @@ static const struct {
     {"", "--primitive=all"},
 };
 
+static size_t scope_row(const char *file) {
+    size_t i = 0;
+    while (strncmp(file, scopes[i].prefix, strlen(scopes[i].prefix)) != 0) {
+        ++i;
+    }
+    return i;
+}
+
 /* Empty for a file that the verifier never runs on the emulator. */
 static ShortText scope_of(const char *file) {
-    size_t i = 0;
     for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
         if (strcmp(PRIMITIVES[id]->kernel_header, file) == 0) {
             return short_printf("--primitive=%s", names_at(&PRIMITIVE_NAMES, id));
         }
     }
-    while (strncmp(file, scopes[i].prefix, strlen(scopes[i].prefix)) != 0) {
-        ++i;
-    }
-    return short_printf("%s", scopes[i].flag);
+    return short_printf("%s", scopes[scope_row(file)].flag);
 }
 
 /* The first three are the verdicts of survivors.csv. */
@@ -136,6 +142,7 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
                                      "--output",
                                      output.text,
                                      scope.text,
+                                     scopes[scope_row(trial->mutant->file)].policy,
                                      NULL};
     Text log = {0};
     Table checks = table_bare(TABLE_VERIFY);

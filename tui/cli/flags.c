@@ -153,6 +153,10 @@ static bool set_level(Options *options, size_t target, const char *value, Error 
     return names_parse(&LEVEL_NAMES, value, field(options, target), error);
 }
 
+static bool set_cache(Options *options, size_t target, const char *value, Error *error) {
+    return names_parse(&CACHE_NAMES, value, field(options, target), error);
+}
+
 enum {
     SCREEN = 1 << COMMAND_SCREEN,
     POLICY = 1 << COMMAND_POLICY,
@@ -174,7 +178,7 @@ enum {
     TAKES_FORM = PROBLEMS,
     TAKES_SIZE = (PROBLEMS & ~RUN) | REVIEW | SIGNOFF,
     TAKES_DATA = TAKES_SIZE,
-    TAKES_SM = (PROBLEMS & ~TUNE) | REVIEW,
+    TAKES_SM = PROBLEMS | REVIEW,
     TAKES_KERNEL = POLICY | VERIFY | RUN | TUNE
 };
 
@@ -199,6 +203,8 @@ const Flag FLAGS[] = {
      "the tree answers as under the newest nvcc, not the one in use"},
     {"--profile", "FILE", PROBLEMS | SIGNOFF, add_profile, SIDE_COUNT,
      "rules above the defaults; or cub, measured or generic alone; repeatable"},
+    {"--model", "NAME", POLICY, set_text, ASK(model),
+     "answer for this model of GPU: part of a name that rules give, or its memory's GB/s"},
     {"--explain", NULL, POLICY, set_switch, OWN(explain),
      "say why: the rule, those passed over, eligibility and fallback"},
     {"--resources", NULL, POLICY, set_switch, ASK(resources),
@@ -233,6 +239,8 @@ const Flag FLAGS[] = {
     {"--trace", "FILE", WHY, set_text, ASK(trace), "write what each SM's roles did, as Chrome's trace JSON"},
     {"--cccl", "DIR", REVIEW, set_text, ASK(cccl), "run the profiles in this tree's kernels, against its own choice"},
     {"--offset", "ITEMS", MATCHES, set_offset, ASK(offset), "start every array this far past an aligned address"},
+    {"--cache", "STATE", SCREEN | COMPARE, set_cache, ASK(cache),
+     "cold (default): L2 holds nothing of a call; warm: its input was just written"},
     {"--budget", "SECONDS", SCREEN | MATCHES | REVIEW, set_positive, ASK(budget_seconds),
      "sampling time for each problem (default 0.2)"},
     {"--budget", "SECONDS", TUNE, set_positive, ASK(budget_seconds),

@@ -132,6 +132,28 @@ static bool check_trace(const Options *options, Error *error) {
            file_check_writable(trace, error);
 }
 
+static bool check_inspection(const Options *options, Error *error) {
+    if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--explain writes plain text, and does not go with --format, --differences or --check");
+    }
+    if (options->command == COMMAND_POLICY && request_compares_profiles(&options->request) &&
+        (options->explain || options->check || options->format == FORMAT_CPP || options->request.resources ||
+         options->request.differences || options->request.policy != NULL)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--ref-profile and --cmp-profile do not go with --explain, --check, --resources, --differences, "
+                    "--policy or C++");
+    }
+    if (options->request.model != NULL &&
+        (options->check || request_compares_profiles(&options->request) || options->request.cccl != NULL ||
+         options->engine == ENGINE_CUB || request_compares_trees(&options->request))) {
+        return FAIL(error, ERROR_INPUT,
+                    "--model does not go with CUB, whose choice depends on none, or with --check and --cmp-profile, "
+                    "which cover every model");
+    }
+    return true;
+}
+
 static bool check_whole(Options *options, Error *error) {
     if (options->command == COMMAND_DIFF && options->file_count != 2) {
         return FAIL(error, ERROR_INPUT, "diff needs two saved results: scanscope diff OLD NEW");
@@ -167,25 +189,14 @@ static bool check_whole(Options *options, Error *error) {
             error, ERROR_INPUT,
             "only the commands `scanscope policy` and `scanscope tune --cccl` write C++, since they compile it");
     }
-    if (options->explain && (options->format != FORMAT_TABLE || options->request.differences || options->check)) {
-        return FAIL(error, ERROR_INPUT,
-                    "--explain writes plain text, and does not go with --format, --differences or --check");
-    }
-    if (options->command == COMMAND_POLICY && request_compares_profiles(&options->request) &&
-        (options->explain || options->check || options->format == FORMAT_CPP || options->request.resources ||
-         options->request.differences || options->request.policy != NULL)) {
-        return FAIL(error, ERROR_INPUT,
-                    "--ref-profile and --cmp-profile do not go with --explain, --check, --resources, --differences, "
-                    "--policy or C++");
-    }
     if ((options->request.key_column != NULL || options->request.flag_column != NULL ||
          options->request.value_column != NULL) &&
         options->request.input == NULL) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column, --flag-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return options_settle_problems(options, error) && options_settle_engine(options, error) &&
-           (options->output == NULL || check_output(options, error)) &&
+    return check_inspection(options, error) && options_settle_problems(options, error) &&
+           options_settle_engine(options, error) && (options->output == NULL || check_output(options, error)) &&
            (options->request.trace == NULL || check_trace(options, error));
 }
 

@@ -9,7 +9,7 @@ int32_t knob_rows(EngineId engine, Primitive primitive, Algorithm algorithm, Kno
     int32_t count = 0;
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         if (KNOBS[id].part == algorithm && knob_applies(id, primitive) && (ENGINES[engine]->knobs >> id & 1) != 0 &&
-            (engine != ENGINE_CUB || id != KNOB_LA_COPY)) {
+            (engine != ENGINE_CUB || !KNOBS[id].is_only_ours)) {
             rows[count++] = id;
         }
     }

@@ -41,6 +41,9 @@ static bool take_side(const App *app, const Table *table, size_t row, Side side,
 bool row_match(const App *app, const Table *table, size_t row, ShownMatch *match, Error *error) {
     match->request.policy = NULL;
     match->request.profiles.count = 0;
+    if (table_is(table, row, COLUMN_CACHE, "warm")) {
+        return FAIL(error, ERROR_INPUT, "This row was timed with a warm cache, and Why measures only a cold one.");
+    }
     return (table_is(table, row, COLUMN_INPUT, "") ||
             FAIL(error, ERROR_INPUT, "This row timed a file's data; use scanscope why --input %s",
                  table_get(table, row, COLUMN_INPUT))) &&

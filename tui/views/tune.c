@@ -175,7 +175,8 @@ static NewRule rule_to_save(const App *app, const View *view) {
     NewRule rule = {.sm = app->sm,
                     .n_min = old != NULL ? old->n_min : 0,
                     .n_max = old != NULL ? old->n_max : SIZE_MOST,
-                    .policy.algorithm = tuning_of(view)->edited.policy.algorithm};
+                    .policy.algorithm = tuning_of(view)->edited.policy.algorithm,
+                    .model = app_limits(app, app->sm).model};
     new_rule_cover(&rule, &tuning_of(view)->problem);
     policy_take_part(&rule.policy, &tuning_of(view)->edited.policy);
     return rule;

@@ -6,7 +6,8 @@ static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmL
                             Error *error) {
     const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
     geometry->block_threads = part->threads;
-    geometry->shared_bytes = ss_block_layout(shape, transposes).bytes;
+    geometry->shared_bytes = ss_block_layout(shape, transposes, part->grid == GRID_RESIDENT).bytes;
+    geometry->resident_tiles = part->grid == GRID_RESIDENT ? part->threads : 0;
     return geometry->shared_bytes <= limits->shared_per_block ||
            FAIL(error, ERROR_INPUT, "a tile of %u items needs %s of shared memory, and sm_%u gives a block %s",
                 geometry->tile_items, bytes_text(geometry->shared_bytes).text, limits->sm,

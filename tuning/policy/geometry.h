@@ -16,6 +16,7 @@ typedef struct {
     uint32_t carry_slot, lead_words; /* as in SsShape */
     uint32_t stages;                 /* lookahead; never auto */
     Copy copy;                       /* likewise */
+    uint32_t resident_tiles;         /* lookback: the most that can take the resident path; 0 if the policy has none */
 } Geometry;
 
 /* Of the part that the policy's tag names. It fails, with the reason, if that part cannot launch. */

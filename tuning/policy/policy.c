@@ -6,6 +6,7 @@
 
 static const char *const accesses[] = {"direct", "warp_transpose"};
 static const char *const modifiers[] = {"default", "ca", "ldg"};
+static const char *const grids[] = {"ticketed", "resident"};
 static const char *const copies[] = {"auto", "bulk", "async"};
 static const char *const delays[] = {
     "no_delay",
@@ -22,6 +23,7 @@ static const char *const delays[] = {
 static const Names load_names = NAMES_OF("load", accesses);
 static const Names store_names = NAMES_OF("store", accesses);
 static const Names modifier_names = NAMES_OF("load_modifier", modifiers);
+static const Names grid_names = NAMES_OF("grid", grids);
 static const Names copy_names = NAMES_OF("copy", copies);
 static const Names delay_names = NAMES_OF("delay", delays);
 
@@ -43,7 +45,8 @@ const Knob KNOBS[KNOB_COUNT] = {
     [KNOB_LA_ITEMS] = {LOOKAHEAD(items), NULL, 1, 256, 1, NULL},
     [KNOB_LA_WINDOW] = {LOOKAHEAD(window), NULL, 1, 16, 1, "5"},
     [KNOB_LA_STAGES] = {LOOKAHEAD(stages), NULL, 2, STAGES_MOST, 1, "auto"},
-    [KNOB_LA_COPY] = {LOOKAHEAD(copy), &copy_names, 0, COPY_ASYNC, 1, "auto"},
+    [KNOB_LA_COPY] = {LOOKAHEAD(copy), &copy_names, 0, COPY_ASYNC, 1, "auto", true},
+    [KNOB_GRID] = {LOOKBACK(grid), &grid_names, 0, GRID_RESIDENT, 1, "ticketed", true},
 };
 
 bool knob_applies(KnobId id, Primitive primitive) {
@@ -236,7 +239,7 @@ PolicyText policy_text(const Policy *policy, Primitive primitive) {
     char separator = ':';
     FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, policy->algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        const bool implied = id == KNOB_LA_COPY && policy->lookahead.copy == COPY_AUTO;
+        const bool implied = KNOBS[id].is_only_ours && knob_get(policy, id) == 0;
         if (KNOBS[id].part == policy->algorithm && knob_applies(id, primitive) && !implied) {
             APPEND(result.text, "%c%s=%s", separator, KNOBS[id].name, knob_text(policy, id).text);
             separator = ',';
@@ -251,6 +254,7 @@ ShortText policy_brief(const Policy *policy) {
     FORMAT(word.text, "%s %ux%u", names_at(&ALGORITHM_NAMES, policy->algorithm),
            lookback ? policy->lookback.threads : policy->lookahead.warps,
            lookback ? policy->lookback.items : policy->lookahead.items);
+    APPEND(word.text, "%s", lookback && policy->lookback.grid == GRID_RESIDENT ? "r" : "");
     return word;
 }
 

@@ -7,6 +7,7 @@
 
 typedef enum { ACCESS_DIRECT, ACCESS_WARP_TRANSPOSE } Access;
 typedef enum { MODIFIER_DEFAULT, MODIFIER_CA, MODIFIER_LDG } Modifier;
+typedef enum { GRID_TICKETED, GRID_RESIDENT } GridKind;
 typedef enum { COPY_AUTO, COPY_BULK, COPY_ASYNC } Copy;
 
 /* The first eight are in the order of CUB's ids. */
@@ -31,6 +32,7 @@ typedef struct {
     Access store;
     Delay delay;
     uint32_t delay_ns, l2_write_ns;
+    GridKind grid;
 } LookbackPolicy;
 
 typedef struct {
@@ -59,6 +61,7 @@ typedef enum {
     KNOB_LA_WINDOW,
     KNOB_LA_STAGES,
     KNOB_LA_COPY,
+    KNOB_GRID,
     KNOB_COUNT
 } KnobId;
 
@@ -70,6 +73,7 @@ typedef struct {
     const Names *choices; /* NULL for a number */
     uint32_t least, most, step;
     const char *fallback; /* its value when left out; NULL if it must be given */
+    bool is_only_ours;    /* CUB has nothing like it, so text leaves it out while it is 0 */
 } Knob;
 
 extern const Knob KNOBS[KNOB_COUNT];
@@ -107,7 +111,7 @@ PolicyText policy_extra(const char *text);
 /* The text of the part that runs. */
 PolicyText policy_text(const Policy *policy, Primitive primitive);
 
-/* "lookahead 8x28": the algorithm and its shape. */
+/* "lookahead 8x28": the algorithm and its shape. An r follows for a resident grid. */
 ShortText policy_brief(const Policy *policy);
 
 /* Whether the parts that run are the same. */

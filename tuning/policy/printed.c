@@ -130,7 +130,7 @@ PolicyText printed_text(const Printed *printed, Primitive primitive) {
     FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, printed->policy.algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         const char *const value = printed->knobs[id].text;
-        if (KNOBS[id].part == printed->policy.algorithm && knob_applies(id, primitive) && id != KNOB_LA_COPY) {
+        if (KNOBS[id].part == printed->policy.algorithm && knob_applies(id, primitive) && !KNOBS[id].is_only_ours) {
             APPEND(result.text, "%c%s=%s", separator, KNOBS[id].name,
                    *value != '\0' ? value : knob_text(&printed->policy, id).text);
             separator = ',';

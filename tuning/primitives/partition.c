@@ -17,6 +17,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 50"}, "lookahead:warps=2,items=6,window=1,stages=2"},
     {{[FIELD_TYPE] = "u32", [FIELD_WHERE] = "x < 99"}, "lookback:threads=32,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16"}, "lookback:threads=32,items=5,load=direct"},
+    {{[FIELD_TYPE] = "i32"}, "lookback:threads=32,items=3,grid=resident"},
     {{NULL}, NULL},
 };
 

@@ -14,6 +14,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i16"}, "lookback:threads=32,items=31,load=direct"},
     {{[FIELD_TYPE] = "u32"}, "lookback:threads=64,items=1,load=direct"},
     {{[FIELD_TYPE] = "f64", [FIELD_LENGTH_TYPE] = "i64"}, "lookahead:warps=3,items=5,window=2,stages=2"},
+    {{[FIELD_TYPE] = "i32"}, "lookback:threads=64,items=2,grid=resident"},
     {{NULL}, NULL},
 };
 

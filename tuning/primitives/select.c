@@ -18,6 +18,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f64", [FIELD_WHERE] = "x < 50"}, "lookback:threads=32,items=4"},
     {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "u8", [FIELD_WHERE] = "x > 20"}, "lookback:threads=32,items=33"},
+    {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=4,grid=resident"},
     {{NULL}, NULL},
 };
 

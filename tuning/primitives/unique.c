@@ -11,6 +11,7 @@ static const Preset presets[] = {
 static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f16"}, "lookahead:warps=2,items=38,window=1,stages=3,copy=async"},
     {{[FIELD_TYPE] = "i128"}, "lookback:threads=64,items=3,load=direct"},
+    {{[FIELD_TYPE] = "i32"}, "lookback:threads=64,items=2,grid=resident"},
     {{NULL}, NULL},
 };
 

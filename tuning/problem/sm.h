@@ -9,11 +9,18 @@
 
 enum { SM_OLDEST = 75, SM_FIRST_ASYNC = 80, SM_FIRST_BULK = 90, SM_DEFAULT = 90, SM_NEWEST = 999 };
 
+/* A model of GPU. Two of one SM may want different policies. */
+typedef struct {
+    char name[96];
+    uint32_t gbps; /* its memory's peak; 0 if no card is meant */
+} GpuModel;
+
 typedef struct {
     uint32_t sm;
     uint32_t known_as; /* the SM that the figures are from: a lower one where this one's are unpublished */
     uint32_t shared_per_sm, shared_per_block;
     uint32_t threads_per_sm, blocks_per_sm;
+    GpuModel model; /* of a GPU that is present, or that the user named */
 } SmLimits;
 
 SmLimits sm_limits(uint32_t sm);

@@ -2,6 +2,7 @@
 
 #include "tuning/problem/axes.h"
 #include "tuning/problem/size.h"
+#include "tuning/profile/models.h"
 
 #include <stdlib.h>
 
@@ -112,8 +113,9 @@ static bool audit_gaps(Audit *audit, const Stretches *stretches) {
 
 /* A rule is reached if it is the first of its own profile to give an answer: hiding a lower layer is what upper layers
  * are for. */
-static bool audit_problem(Audit *audit, const Problem *problem, uint32_t sm) {
-    Stretches stretches = {*problem, sm_limits(sm)};
+static bool audit_problem(Audit *audit, const Problem *problem, const SmLimits *limits) {
+    const uint32_t sm = limits->sm;
+    Stretches stretches = {*problem, *limits};
     bool ok = select_size_breaks(audit->layers, problem, sm, &stretches.breaks, audit->error);
     size_t *const links = calloc(OPEN_COUNT * (stretches.breaks.count + 1), sizeof *links);
     ok = ok && (links != NULL || FAIL_NO_MEMORY(audit->error));
@@ -128,7 +130,8 @@ static bool audit_problem(Audit *audit, const Problem *problem, uint32_t sm) {
             reopen(&stretches, OPEN_TO_LOOKAHEAD);
         }
         stretches.problem.n = rule->n_min;
-        ok = !rule_matches(rule, &stretches.problem, sm) || audit_rule(audit, &stretches, i);
+        const bool for_another = rule->model.gbps != 0 && !text_same(rule->model.name, limits->model.name);
+        ok = for_another || !rule_matches(rule, &stretches.problem, sm) || audit_rule(audit, &stretches, i);
     }
     ok = ok && audit_gaps(audit, &stretches);
     free(links);
@@ -136,11 +139,18 @@ static bool audit_problem(Audit *audit, const Problem *problem, uint32_t sm) {
     return ok;
 }
 
+/* Once for each model of GPU, since its rules hide no other model's. */
 static bool audit_sm(Audit *audit, const List *problems, uint32_t sm) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < problems->count; ++i) {
-        ok = audit_problem(audit, LIST_AT(problems, const Problem, i), sm);
+    List models = {0};
+    bool ok = models_add(audit->layers, sm, &models, audit->error);
+    for (size_t model = 0; ok && model < MAX(models.count, 1); ++model) {
+        SmLimits limits = sm_limits(sm);
+        limits.model = models.count > 0 ? *LIST_AT(&models, const GpuModel, model) : limits.model;
+        for (size_t i = 0; ok && i < problems->count; ++i) {
+            ok = audit_problem(audit, LIST_AT(problems, const Problem, i), &limits);
+        }
     }
+    list_free(&models);
     return ok;
 }
 

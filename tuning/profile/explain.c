@@ -20,6 +20,11 @@ static void explain_rule(const Explanation *e) {
     if (!selection_is_measured(e->selection)) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
+    if (rule->model.gbps != 0 && !text_same(rule->model.name, e->limits->model.name)) {
+        text_put(e->out, "\tmade for ");
+        (void)text_put_printable(e->out, rule->model.name);
+        text_put(e->out, e->limits->model.gbps != 0 ? ", the nearest in bandwidth to this card\n" : "\n");
+    }
     if (selection_is_assumed(e->selection, e->problem)) {
         text_put(e->out, "\tassumed from items of this size; --cccl gives CUB's own answer for this problem\n");
     }
@@ -36,7 +41,10 @@ static void explain_unusable(const Explanation *e, const Rule *rule, Text *why) 
     if (e->force != FORCE_NOTHING) {
         policy.algorithm = e->force == FORCE_LOOKBACK ? ALGORITHM_LOOKBACK : ALGORITHM_LOOKAHEAD;
     }
-    if (policy_has_part(&policy, policy.algorithm)) {
+    const Rule *const nearer = select_nearer_rule(e->layers, rule, e->problem, e->limits);
+    if (nearer != NULL) {
+        text_printf(why, "matches, but %s is for a GPU more like this one", rule_place(nearer).text);
+    } else if (policy_has_part(&policy, policy.algorithm)) {
         text_printf(why, "matches, but %s", select_given(&policy, e->problem, e->limits).reason);
     } else {
         text_printf(why, "matches, but has no %s part", names_at(&ALGORITHM_NAMES, policy.algorithm));

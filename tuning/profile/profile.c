@@ -13,6 +13,8 @@ typedef enum {
     SETTING_SM_MAX,
     SETTING_N_MIN,
     SETTING_N_MAX,
+    SETTING_DEVICE_GBPS,
+    SETTING_DEVICE,
     SETTING_ALGORITHM,
     SETTING_ORIGIN,
     SETTING_SOURCE,
@@ -20,8 +22,9 @@ typedef enum {
     SETTING_COUNT
 } Setting;
 
-static const char *const setting_columns[SETTING_COUNT] = {"format_version", "sm_min", "sm_max", "n_min",    "n_max",
-                                                           "algorithm",      "origin", "source", "cub_extra"};
+static const char *const setting_columns[SETTING_COUNT] = {"format_version", "sm_min",      "sm_max",   "n_min",
+                                                           "n_max",          "device_gbps", "device",   "algorithm",
+                                                           "origin",         "source",      "cub_extra"};
 
 enum { KNOWN_COLUMNS = SETTING_COUNT + FIELD_COUNT + KNOB_COUNT };
 
@@ -38,7 +41,7 @@ static const char *known_column(size_t index) {
 }
 
 static bool may_be_number(size_t index) {
-    return index <= SETTING_N_MAX || index >= SETTING_COUNT + FIELD_COUNT;
+    return index <= SETTING_DEVICE_GBPS || index >= SETTING_COUNT + FIELD_COUNT;
 }
 
 /* One row's cells, by meaning. */
@@ -71,14 +74,31 @@ static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *pl
     return true;
 }
 
-static bool check_version(const char *cell, Error *error) {
-    Scalar version = 0;
-    if (!scalar_parse(TYPE_U32, cell, &version, error) || version == 0) {
-        return FAIL(error, ERROR_INPUT, "format_version should be %d, not '%.40s'", PROFILE_FORMAT_VERSION, cell);
+static bool parse_version(const char *cell, Scalar *version, Error *error) {
+    if (!scalar_parse(TYPE_U32, cell, version, error) || *version == 0) {
+        return FAIL(error, ERROR_INPUT, "format_version should be %d or %d, not '%.40s'", PROFILE_FIRST_VERSION,
+                    PROFILE_FORMAT_VERSION, cell);
     }
-    return version <= PROFILE_FORMAT_VERSION ||
+    return *version <= PROFILE_FORMAT_VERSION ||
            FAIL(error, ERROR_INPUT, "format_version %u is newer than this scanscope reads (%d); upgrade scanscope",
-                (uint32_t)version, PROFILE_FORMAT_VERSION);
+                (uint32_t)*version, PROFILE_FORMAT_VERSION);
+}
+
+/* In the first version a column named `device` was the user's own note, and it stays one. */
+static bool parse_model(Rule *rule, const Cells *cells, Scalar version, Error *error) {
+    const char *const gbps = cells->settings[SETTING_DEVICE_GBPS];
+    const char *const name = version > PROFILE_FIRST_VERSION ? cells->settings[SETTING_DEVICE] : "";
+    double peak = 0;
+    if (*name == '\0') {
+        return *gbps == '\0' || FAIL(error, ERROR_INPUT, "device_gbps needs a device, and format_version 2");
+    }
+    if (!text_to_double(gbps, &peak) || !(peak >= 1 && peak <= 1e6)) {
+        return FAIL(error, ERROR_INPUT, "device_gbps should be the peak bandwidth of %.60s in GB/s, not '%.40s'", name,
+                    gbps);
+    }
+    FORMAT(rule->model.name, "%s", name);
+    rule->model.gbps = (uint32_t)peak;
+    return true;
 }
 
 static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
@@ -122,7 +142,9 @@ static bool parse_policy(Rule *rule, const Cells *cells, Error *error) {
 }
 
 static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
-    if (!check_version(cells->settings[SETTING_VERSION], error)) {
+    Scalar version = 0;
+    if (!parse_version(cells->settings[SETTING_VERSION], &version, error) ||
+        !parse_model(rule, cells, version, error)) {
         return false;
     }
     for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
@@ -157,7 +179,11 @@ static const char *intended_column(const char *name) {
         if (sheet_same_name(name, known_column(i))) {
             return NULL;
         }
-        intended = intended == NULL && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
+        /* A profile of the first version may have columns of its own that resemble the later ones. */
+        const bool is_first =
+            i != SETTING_DEVICE && i != SETTING_DEVICE_GBPS && i != SETTING_COUNT + FIELD_COUNT + KNOB_GRID;
+        intended =
+            intended == NULL && is_first && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
     }
     for (KnobId id = 0; id < KNOB_COUNT; ++id) { /* as policy text names it */
         intended = sheet_same_name(name, KNOBS[id].name) ? KNOBS[id].column : intended;

@@ -5,7 +5,14 @@
 #include "tuning/profile/rule.h"
 #include "util/sheet.h"
 
-enum { PROFILE_FORMAT_VERSION = 1, PROFILE_MOST_RULES = 10000, PROFILE_MOST_BYTES = 16 << 20 };
+/* A row has the lowest version that can say what it means: only one that names a device, or is derived, needs the
+ * second. */
+enum {
+    PROFILE_FIRST_VERSION = 1,
+    PROFILE_FORMAT_VERSION = 2,
+    PROFILE_MOST_RULES = 10000,
+    PROFILE_MOST_BYTES = 16 << 20
+};
 
 typedef struct {
     char *name;

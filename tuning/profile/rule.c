@@ -2,7 +2,7 @@
 
 #include "tuning/problem/size.h"
 
-static const char *const origins[] = {"user", "measured", "upstream", "generic"};
+static const char *const origins[] = {"user", "measured", "upstream", "generic", "derived"};
 
 const Names ORIGIN_NAMES = NAMES_OF("origin", origins);
 

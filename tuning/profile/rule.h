@@ -4,7 +4,7 @@
 
 #include "tuning/policy/geometry.h"
 
-typedef enum { ORIGIN_USER, ORIGIN_MEASURED, ORIGIN_UPSTREAM, ORIGIN_GENERIC } Origin;
+typedef enum { ORIGIN_USER, ORIGIN_MEASURED, ORIGIN_UPSTREAM, ORIGIN_GENERIC, ORIGIN_DERIVED } Origin;
 
 extern const Names ORIGIN_NAMES;
 
@@ -28,6 +28,7 @@ typedef struct {
     uint32_t allowed[FIELD_COUNT]; /* a bit for each value */
     uint32_t sm_min, sm_max;       /* inclusive */
     uint64_t n_min, n_max;         /* likewise */
+    GpuModel model;                /* that it is for; no name if any */
     Policy policy;
     uint32_t blank_knobs; /* a bit for each KnobId whose cell was empty */
     Origin origin;

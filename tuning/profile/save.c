@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-enum { CELLS = FIELD_COUNT + KNOB_COUNT + 9 };
+enum { CELLS = FIELD_COUNT + KNOB_COUNT + 11 };
 
 typedef struct {
     uint32_t count;
@@ -39,9 +39,16 @@ static void put(NewRow *row, const char *column, bool applies, const char *value
     ++row->count;
 }
 
+static void put_knob(NewRow *row, const NewRule *rule, KnobId id) {
+    put(row, KNOBS[id].column, policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rule->primitive),
+        knob_text(&rule->policy, id).text);
+}
+
 static NewRow row_of(const NewRule *rule) {
+    const bool has_model = rule->model.gbps != 0;
     NewRow row = {0};
-    put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
+    put(&row, "format_version", true,
+        size_text(has_model || rule->origin == ORIGIN_DERIVED ? PROFILE_FORMAT_VERSION : PROFILE_FIRST_VERSION).text);
     for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
         if (field_is_condition(condition) && condition != FIELD_WHERE && condition != FIELD_OUT_TYPE) {
             put(&row, FIELDS[condition].name, true, rule->conditions[condition]);
@@ -52,9 +59,8 @@ static NewRow row_of(const NewRule *rule) {
     put(&row, "n_min", rule->n_min > 0, size_text(rule->n_min).text);
     put(&row, "n_max", rule->n_max < SIZE_MOST, size_text(rule->n_max).text);
     put(&row, "algorithm", true, names_at(&ALGORITHM_NAMES, rule->policy.algorithm));
-    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        put(&row, KNOBS[id].column, policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rule->primitive),
-            knob_text(&rule->policy, id).text);
+    for (KnobId id = 0; id < KNOB_GRID; ++id) {
+        put_knob(&row, rule, id);
     }
     put(&row, "origin", true, names_at(&ORIGIN_NAMES, rule->origin));
     put(&row, "source", true, rule->source);
@@ -65,6 +71,11 @@ static NewRow row_of(const NewRule *rule) {
     for (size_t i = 0; i < COUNT_OF(last); ++i) {
         put(&row, FIELDS[last[i]].name, true, rule->conditions[last[i]]);
     }
+    for (KnobId id = KNOB_GRID; id < KNOB_COUNT; ++id) {
+        put_knob(&row, rule, id);
+    }
+    put(&row, "device", has_model, rule->model.name);
+    put(&row, "device_gbps", has_model, short_printf("%u", rule->model.gbps).text);
     return row;
 }
 
@@ -91,7 +102,7 @@ static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, 
 
 /* Sizes apart. CUB has one winner, whichever its algorithm. */
 static bool stands_in_for(const NewRule *added, const Rule *old) {
-    bool same = old->sm_min == added->sm && old->sm_max == added->sm &&
+    bool same = old->sm_min == added->sm && old->sm_max == added->sm && text_same(old->model.name, added->model.name) &&
                 strcmp(old->op_file, added->conditions[FIELD_OP_FILE]) == 0;
     for (Algorithm part = 0; added->extra == NULL && part < ALGORITHM_COUNT; ++part) {
         same = same && (policy_has_part(&added->policy, part) || !policy_has_part(&old->policy, part));

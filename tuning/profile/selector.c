@@ -11,11 +11,32 @@ static bool lookback_fits(const Rule *rule, const Problem *problem, const SmLimi
     return policy_has_part(&part, ALGORITHM_LOOKBACK) && geometry_derive(problem, &part, limits, &geometry, &ignored);
 }
 
+/* The card's own model is nearest, and then the one whose bandwidth differs by the least factor. */
+static double distance(const GpuModel *model, const GpuModel *card) {
+    return text_same(model->name, card->name) ? 0 : (double)MAX(model->gbps, card->gbps) / MIN(model->gbps, card->gbps);
+}
+
+const Rule *select_nearer_rule(const Layers *layers, const Rule *rule, const Problem *problem, const SmLimits *limits) {
+    if (rule->model.gbps == 0 || limits->model.gbps == 0 || text_same(rule->model.name, limits->model.name)) {
+        return NULL;
+    }
+    const bool given = layers_rule_is_given(layers, rule);
+    for (size_t i = given ? 0 : layers->given_rules; i < (given ? layers->given_rules : layers->rules.count); ++i) {
+        const Rule *const other = layers_rule(layers, i);
+        if (other->model.gbps != 0 &&
+            distance(&other->model, &limits->model) < distance(&rule->model, &limits->model) &&
+            rule_matches(other, problem, limits->sm)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
 static const Rule *find_rule(const Layers *layers, size_t from, const Problem *problem, const SmLimits *limits,
                              Force force) {
     for (size_t i = from; i < layers->rules.count; ++i) {
         const Rule *const rule = layers_rule(layers, i);
-        if (!rule_matches(rule, problem, limits->sm)) {
+        if (!rule_matches(rule, problem, limits->sm) || select_nearer_rule(layers, rule, problem, limits) != NULL) {
             continue;
         }
         const Force wanted = force == FORCE_NOTHING ? force_algorithm(rule->policy.algorithm) : force;

@@ -24,6 +24,10 @@ typedef struct {
  * tile too large for this SM is passed over. */
 Selection select_policy(const Layers *layers, const Problem *problem, const SmLimits *limits, Force force);
 
+/* A matching rule for a model of GPU that is nearer to the card than this rule's, which is then passed over; or NULL.
+ * Rules of the files that the user named compete only with each other. */
+const Rule *select_nearer_rule(const Layers *layers, const Rule *rule, const Problem *problem, const SmLimits *limits);
+
 /* For a policy given outright. */
 Selection select_given(const Policy *policy, const Problem *problem, const SmLimits *limits);
 

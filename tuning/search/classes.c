@@ -55,8 +55,13 @@ bool classes_rules(const Study *study, bool whole_class, const char *source, Lis
         }
         for (uint32_t i = 0; ok && i < study->band_count; ++i) {
             const Band *const band = &study->bands[i];
-            NewRule rule = {
-                .sm = study->spec.limits.sm, band->n_min, band->n_max, band->policy, ORIGIN_MEASURED, source};
+            NewRule rule = {.sm = study->spec.limits.sm,
+                            band->n_min,
+                            band->n_max,
+                            band->policy,
+                            study->spec.is_derived ? ORIGIN_DERIVED : ORIGIN_MEASURED,
+                            source,
+                            .model = study->spec.limits.model};
             new_rule_cover(&rule, problem);
             if (whole_class) {
                 cover_class(&rule, problem);

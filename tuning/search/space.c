@@ -2,6 +2,9 @@
 
 enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_STAGES = 3 };
 
+/* Far beyond it, no grid is resident. */
+enum { MOST_RESIDENT_ITEMS = 1 << 23 };
+
 /* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
  * conflicts. */
 static uint32_t vector_items(const Problem *problem) {
@@ -15,12 +18,29 @@ static uint32_t stages_of(const StudySpec *spec, const Policy *policy) {
     return geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored) ? geometry.stages : 0;
 }
 
+static bool may_be_resident(const StudySpec *spec) {
+    return spec->searched[ALGORITHM_LOOKBACK] && spec->sizes[0] <= MOST_RESIDENT_ITEMS;
+}
+
+/* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. */
+static void propose_resident_seeds(Study *study) {
+    static const struct { uint32_t threads, vectors; } shapes[] = {{256, 2}, {512, 2}, {1024, 2}, {256, 1}, {512, 3}};
+    for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
+        const Access access = shapes[i].vectors > 2 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
+        const Policy policy = {ALGORITHM_LOOKBACK,
+                               .lookback = {shapes[i].threads, shapes[i].vectors * vector_items(&study->spec.problem),
+                                            access, MODIFIER_DEFAULT, access, .grid = GRID_RESIDENT}};
+        (void)study_propose(study, &policy);
+    }
+}
+
 void space_propose_seeds(Study *study) {
     static const struct {
         uint32_t warps, vectors;
     } shapes[] = {{8, 7}, {8, 3}, {12, 5}, {4, 7},  {8, 5}, {4, 15}, {4, 3},  {8, 1}, {4, 11},
                   {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
     const StudySpec *const spec = &study->spec;
+    propose_resident_seeds(study);
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
         const uint32_t items = shapes[i].vectors * vector_items(&spec->problem);
         const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
@@ -60,9 +80,16 @@ static void change_delay(LookbackPolicy *part, Random *random) {
     part->l2_write_ns = 200 * random_below(random, 7);
 }
 
-static void change_lookback(const Problem *problem, LookbackPolicy *part, Random *random) {
-    const uint32_t threads = nudge(part->threads, part->threads < 256 ? 32 : 64, 64, MOST_LOOKBACK_THREADS, random);
-    switch (random_below(random, 12)) {
+static void change_lookback(const StudySpec *spec, LookbackPolicy *part, Random *random) {
+    const Problem *const problem = &spec->problem;
+    const bool resident = part->grid == GRID_RESIDENT;
+    const uint32_t threads = nudge(part->threads, part->threads < 256 ? 32 : 64, 64,
+                                   resident ? KNOBS[KNOB_THREADS].most : MOST_LOOKBACK_THREADS, random);
+    if (may_be_resident(spec) && random_below(random, 10) == 0) {
+        part->grid = resident ? GRID_TICKETED : GRID_RESIDENT;
+        return;
+    }
+    switch (random_below(random, resident ? 8 : 12)) { /* the resident path has no delays */
     case 0:
     case 1:
     case 2:
@@ -118,7 +145,7 @@ static void change_lookahead(const StudySpec *spec, Policy *policy, Random *rand
 
 Policy space_neighbour(const Study *study, Policy policy, Random *random) {
     if (policy.algorithm == ALGORITHM_LOOKBACK) {
-        change_lookback(&study->spec.problem, &policy.lookback, random);
+        change_lookback(&study->spec, &policy.lookback, random);
     } else {
         change_lookahead(&study->spec, &policy, random);
     }

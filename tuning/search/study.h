@@ -86,6 +86,7 @@ typedef struct {
     uint64_t seed;
     bool has_input; /* the user's data is timed, at its one size */
     CubSetup cub;
+    bool is_derived; /* `limits` are those of another SM than the one that it is timed on */
 } StudySpec;
 
 typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;

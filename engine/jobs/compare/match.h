@@ -3,6 +3,7 @@
 #define ENGINE_JOBS_COMPARE_MATCH_H
 
 #include "engine/engines/engine.h"
+#include "engine/request/request.h"
 #include "engine/timing/sampler.h"
 #include "engine/verify/outcome.h"
 #include "engine/verify/rig.h"
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t sm;        /* whose policies run, where a side does not say otherwise */
     Algorithm selected; /* by the default layers, or --profile */
     uint32_t offset;    /* of every array, in items past an aligned address */
+    CacheState cache;
     uint32_t count;
     Contestant contestants[MATCH_MOST_CONTESTANTS];
 } Match;

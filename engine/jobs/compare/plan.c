@@ -2,6 +2,7 @@
 
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
+#include "tuning/profile/models.h"
 #include "tuning/search/classes.h"
 #include "util/printable.h"
 
@@ -193,6 +194,13 @@ static void warn_of_missing_rule(const Contestant *contestant, const Layers *lay
     text_free(&line);
 }
 
+static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers) {
+    const ModelNotice notice = model_notice(layers, &planner->device->limits);
+    if (notice.text[0] != '\0' && strstr(text_string(planner->warnings), notice.text) == NULL) {
+        text_printf(planner->warnings, "%s; `scanscope tune` finds this GPU's own\n", notice.text);
+    }
+}
+
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
     const ContestantSpec *const spec = &planner->specs[index];
@@ -216,6 +224,10 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
         contestant->ruled_out = outcome_of(&choice.reason);
     }
     name_contestant(spec, side, contestant);
+    if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
+        side->profiles.count + planner->request->profiles.count == 0 && planner->matches->count == 0) {
+        warn_of_unmeasured_gpu(planner, question.layers);
+    }
     if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&
         !layers_rule_is_given(question.layers, choice.rule)) {
         warn_of_missing_rule(contestant, question.layers, choice.rule, planner->warnings);
@@ -243,6 +255,7 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
                                    : recipe_for_timing(density, planner->request->seed),
                    .sm = sm,
                    .offset = planner->request->offset,
+                   .cache = planner->request->cache,
                    .count = planner->count};
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;

@@ -52,6 +52,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
         row_begin(table, &match->problem, match->sm);
         row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
         table_put_count(table, COLUMN_OFFSET, match->offset);
+        table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
         table_put(table, COLUMN_INPUT, input);
         table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
         put_side(table, SIDE_REF, match, result, 0, &detail);

@@ -94,14 +94,25 @@ static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResu
     return true;
 }
 
+/* From the start of the inputs' area to the end of the last. */
+static uint64_t input_bytes(const Rig *rig, const Problem *problem) {
+    uint64_t end = rig->input_area.address;
+    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+        end = problem_reads(problem, id) ? MAX(end, rig->regions[id].address + rig->regions[id].bytes) : end;
+    }
+    return end - rig->input_area.address;
+}
+
 static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call *calls, MatchResult *result,
                      Error *error) {
     DeviceCopy copy = {&worker->rig, (result->traffic_bytes + 1) / 2};
-    TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy}, {queue_copy_kernel, &copy}};
+    const uint64_t fresh = match->cache == CACHE_WARM ? worker->rig.input_area.address : 0;
+    TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy, fresh, copy.bytes},
+                                           {queue_copy_kernel, &copy, fresh, copy.bytes}};
     uint32_t count = MATCH_COPIES;
     for (uint32_t i = 0; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
-            timed[count++] = (TimedCall){call_queue, &calls[i]};
+            timed[count++] = (TimedCall){call_queue, &calls[i], fresh, input_bytes(&worker->rig, &match->problem)};
         }
     }
     if (count == MATCH_COPIES) {

@@ -3,6 +3,7 @@
 #include "engine/table/rows.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
+#include "tuning/profile/models.h"
 
 typedef struct {
     const Request *request;
@@ -15,13 +16,17 @@ typedef struct {
 
 typedef struct {
     uint32_t first, last;
+    const char *model; /* NULL unless rules tell several apart */
 } SmRange;
 
 static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, const Change *change) {
-    char reach[128];
+    char reach[256];
     FORMAT(reach, "sm_%u", sms.first);
     if (sms.last > sms.first) {
         APPEND(reach, sms.last == SM_NEWEST ? " up" : " to sm_%u", sms.last);
+    }
+    if (sms.model != NULL) {
+        APPEND(reach, " on the %s", sms.model);
     }
     APPEND(reach, ", n = %s %s%s", size_text(change->first).text, change->last == SIZE_MOST ? "up" : "to ",
            change->last == SIZE_MOST ? "" : size_text(change->last).text);
@@ -55,22 +60,20 @@ static bool sm_matters(const Comparison *comparison, const Problem *problem, uin
            changes_sm_matters(&comparison->layers[SIDE_REF], &comparison->layers[SIDE_CMP], problem, sm);
 }
 
-static bool compare_problem(const Comparison *comparison, const Problem *problem) {
+static bool compare_sms(const Comparison *comparison, const Problem *problem, SmRange sms) {
     const Layers *const old = &comparison->layers[SIDE_REF];
     const Layers *const new = &comparison->layers[SIDE_CMP];
-    const Axis *const given = &comparison->request->axes.axis[FIELD_SM];
-    const bool narrowed = given->count > 0 && given->count != sm_known_count(); /* `all` leaves none out */
-    bool ok = true;
-    for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
-        if (!axis_has(given, sm) && (narrowed || !sm_matters(comparison, problem, sm))) {
-            continue;
+    List models = {0};
+    List changes = {0};
+    bool ok = models_add(old, sms.first, &models, comparison->error) &&
+              models_add(new, sms.first, &models, comparison->error);
+    for (size_t model = 0; ok && model < MAX(models.count, 1); ++model) {
+        SmLimits limits = sm_limits(sms.first);
+        if (models.count > 1) {
+            limits.model = *LIST_AT(&models, const GpuModel, model);
+            sms.model = limits.model.name;
         }
-        const SmLimits limits = sm_limits(sm);
-        SmRange sms = {sm, sm};
-        while (sms.last < SM_NEWEST && !sm_matters(comparison, problem, sms.last + 1)) {
-            ++sms.last;
-        }
-        List changes = {0};
+        changes.count = 0;
         for (uint32_t i = 0; ok && i < comparison->forces.count; ++i) {
             ok = changes_find(old, new, problem, &limits, (Force)comparison->forces.values[i], &changes,
                               comparison->error);
@@ -78,10 +81,28 @@ static bool compare_problem(const Comparison *comparison, const Problem *problem
         for (size_t i = 0; ok && i < changes.count; ++i) {
             add_rows(comparison, problem, sms, LIST_AT(&changes, const Change, i));
         }
-        list_free(&changes);
-        ok = ok && (comparison->table->rows <= AXES_MOST_PROBLEMS ||
-                    FAIL(comparison->error, ERROR_INPUT,
-                         "more than %d selections change; narrow the problems or the SMs", AXES_MOST_PROBLEMS));
+    }
+    list_free(&changes);
+    list_free(&models);
+    return ok;
+}
+
+static bool compare_problem(const Comparison *comparison, const Problem *problem) {
+    const Axis *const given = &comparison->request->axes.axis[FIELD_SM];
+    const bool narrowed = given->count > 0 && given->count != sm_known_count(); /* `all` leaves none out */
+    bool ok = true;
+    for (uint32_t sm = SM_OLDEST; ok && sm <= SM_NEWEST; ++sm) {
+        if (!axis_has(given, sm) && (narrowed || !sm_matters(comparison, problem, sm))) {
+            continue;
+        }
+        SmRange sms = {sm, sm};
+        while (sms.last < SM_NEWEST && !sm_matters(comparison, problem, sms.last + 1)) {
+            ++sms.last;
+        }
+        ok = compare_sms(comparison, problem, sms) &&
+             (comparison->table->rows <= AXES_MOST_PROBLEMS ||
+              FAIL(comparison->error, ERROR_INPUT, "more than %d selections change; narrow the problems or the SMs",
+                   AXES_MOST_PROBLEMS));
     }
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "engine/engines/engine.h"
 #include "tuning/policy/members.h"
 #include "tuning/policy/variant.h"
+#include "tuning/profile/models.h"
 
 size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
     return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
@@ -31,6 +32,7 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
     bool ok = true;
     for (uint32_t i = 0; ok && i < inspection->sm_count * inspection->size_count; ++i) {
         answer.limits = limits_to_select_by((uint32_t)axes->axis[FIELD_SM].values[i / inspection->size_count], device);
+        answer.limits.model = request->model != NULL ? inspection->model : answer.limits.model;
         answer.problem.n = axes->axis[FIELD_N].values[i % inspection->size_count];
         answer.cub = inspection->tree != NULL ? tree_answer(inspection->tree, inspection->nvcc, &answer.problem,
                                                             CALLED_PLAINLY, answer.limits.sm)
@@ -65,6 +67,8 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
               request_forces(request, &unforced, &forces, error) &&
               (request->tree != NULL || engine_load_layers(request->names_are_cubs ? ENGINE_CUB : ENGINE_SCANSCOPE,
                                                            &request->profiles, &inspection->layers, error)) &&
+              (request->model == NULL || model_parse(&inspection->layers, request->model, &inspection->model, error) ||
+               FAIL_IN(error, "--model")) &&
               axes_problems(&axes, &problems, error);
     for (size_t i = 0; ok && i < problems.count; i += inspection->size_count) {
         for (uint32_t j = 0; ok && j < forces.count; ++j) {

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t sm_count, size_count;
     PolicyText given_extra; /* CUB's own knobs in the policy given */
     bool only_given;        /* C++ is wanted only for the problems that the user's files have a rule for */
+    GpuModel model;         /* that --model names */
 } Inspection;
 
 /* `device` gives the default SM and its own limits; it may be NULL. */

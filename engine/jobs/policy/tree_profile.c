@@ -35,7 +35,7 @@ static bool write_cells(const CubTree *tree, Nvcc nvcc, const Problem *problem, 
     }
     box->sm_max = MIN(tree_last_sm(tree, answer), MIN(tree_last_sm(tree, scattered), tree_last_sm(tree, in_use)));
     FORMAT(box->cells, "%s", names_at(&ALGORITHM_NAMES, own.policy.algorithm));
-    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+    for (KnobId id = 0; id < KNOB_GRID; ++id) { /* no tree has that one */
         APPEND(box->cells, ",%s", (KNOBS[id].part == ALGORITHM_LOOKBACK ? back : &own)->knobs[id].text);
     }
     APPEND(box->cells, ",upstream,\"CCCL %s", cccl_version_text(tree->cccl.version).text);
@@ -132,7 +132,7 @@ static void put_condition(FieldId id, uint32_t allowed, Text *out) {
 static void put_rule(const Box *box, Text *out) {
     const uint64_t wide = cub_first_wide_size((Primitive)box->primitive);
     const uint32_t sm_min = SM_NEWEST - box->sm_descending;
-    text_printf(out, "%d,", PROFILE_FORMAT_VERSION);
+    text_printf(out, "%d,", PROFILE_FIRST_VERSION);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (is_written(id)) {
             put_condition(id, box->allowed[id], out);
@@ -150,7 +150,7 @@ static void put_header(Text *out) {
         text_printf(out, "%s%s", is_written(id) ? FIELDS[id].name : "", is_written(id) ? "," : "");
     }
     text_put(out, "sm_min,sm_max,n_min,n_max,algorithm");
-    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+    for (KnobId id = 0; id < KNOB_GRID; ++id) { /* no tree has that one */
         text_printf(out, ",%s", KNOBS[id].column);
     }
     text_put(out, ",origin,source,cub_extra\n");

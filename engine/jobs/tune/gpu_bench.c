@@ -38,7 +38,7 @@ static bool make_plan(const GpuBench *bench, const Candidate *candidate, uint64_
     Problem problem = spec->problem;
     problem.n = n;
     if (!is_foreign(bench)) {
-        return plan_make(plan, &problem, &candidate->policy, &spec->limits, &spec->limits, error);
+        return plan_make(plan, &problem, &candidate->policy, &spec->limits, &device_of(bench)->info.limits, error);
     }
     *plan = (Plan){problem,
                    candidate->policy,

@@ -66,8 +66,23 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
     return true;
 }
 
-static bool make_spec(const Request *request, const DeviceInfo *device, const Problem *problem, StudySpec *spec,
-                      Text *warnings, Error *error) {
+/* Another SM's policies can be timed here only if they run as they would there. */
+static bool check_sm(const Request *request, const DeviceInfo *device, uint32_t sm, Error *error) {
+    const SmLimits limits = sm_limits(sm);
+    const uint32_t needed = sm >= SM_FIRST_BULK ? SM_FIRST_BULK : sm >= SM_FIRST_ASYNC ? SM_FIRST_ASYNC : SM_OLDEST;
+    if (sm == device->limits.sm) {
+        return true;
+    }
+    if (request->engine == ENGINE_CUB) {
+        return FAIL(error, ERROR_INPUT, "--sm: CUB is tuned only for the GPU's own SM, sm_%u", device->limits.sm);
+    }
+    return (limits.shared_per_block <= device->limits.shared_per_block && device->limits.sm >= needed) ||
+           FAIL(error, ERROR_UNAVAILABLE, "--sm: the %s lacks the shared memory or the copies of sm_%u", device->name,
+                sm);
+}
+
+static bool make_spec(const Request *request, const DeviceInfo *device, const Problem *problem, uint32_t sm,
+                      StudySpec *spec, Text *warnings, Error *error) {
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
     const Axis densities = axes_densities(&request->axes, problem);
     if (densities.count > STUDY_MOST_DENSITIES) {
@@ -75,7 +90,8 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
                     STUDY_MOST_DENSITIES);
     }
     *spec = (StudySpec){.problem = *problem,
-                        .limits = device->limits,
+                        .limits = limits_to_select_by(sm, device),
+                        .is_derived = sm != device->limits.sm,
                         .density_count = densities.count,
                         .searched = {algorithms->count == 0, algorithms->count == 0},
                         .budget_seconds =
@@ -117,9 +133,13 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
     bool ok = (study != NULL || FAIL_NO_MEMORY(error)) && load_earlier(request, profile, &earlier, error) &&
               (input != NULL ? narrow_to_input(&narrowed, input, &problems, error)
                              : list_problems(request, &problems, error));
-    for (size_t i = 0; ok && i < problems.count; ++i) {
+    const Axis sms = request_sms(request, device->limits.sm);
+    for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
+        const uint32_t sm = (uint32_t)sms.values[i / problems.count];
         StudySpec spec;
-        ok = make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i), &spec, warnings, error);
+        ok = check_sm(request, device, sm, error) &&
+             make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i % problems.count), sm, &spec, warnings,
+                       error);
         spec.has_input = input != NULL;
         if (ok && request->engine == ENGINE_CUB) {
             const bool planned = cub_plan_study(request->tree, &earlier, &spec, study, warnings, error);

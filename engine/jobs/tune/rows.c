@@ -15,8 +15,8 @@ ShortText tune_tally_text(const Study *study) {
     return word;
 }
 
-static void put_subject(Table *table, const Study *study, const TuneSubject *subject) {
-    row_put_provenance(table, subject->provenance, study->spec.limits.sm);
+static void put_subject(Table *table, const TuneSubject *subject) {
+    row_put_provenance(table, subject->provenance, subject->provenance->device.limits.sm);
     row_put_engine(table, subject->engine, &subject->description);
     table_put(table, COLUMN_INPUT, subject->input);
 }
@@ -28,7 +28,7 @@ void tune_begin_row(Table *table, const Study *study, uint64_t n, uint32_t candi
     row_begin(table, &problem, study->spec.limits.sm);
     table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, policy.policy.algorithm));
     table_put(table, COLUMN_POLICY, cub_policy_text(&policy, problem.primitive).text);
-    put_subject(table, study, subject);
+    put_subject(table, subject);
 }
 
 static void add_slot(Table *table, const Study *study, uint32_t size, const Slot *slot, const TuneSubject *subject) {
@@ -71,5 +71,5 @@ void tune_add_skipped(Table *table, const Study *study, const char *reason, cons
     table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, STATUS_SKIP));
     table_put(table, COLUMN_DETAIL, reason);
     table_put(table, COLUMN_DISTURBED, study->disturbed.text);
-    put_subject(table, study, subject);
+    put_subject(table, subject);
 }

@@ -79,8 +79,9 @@ static bool save_rules(Sweep *sweep, const Study *study) {
     char source[160];
     PolicyText extra;
     List rules = {0};
-    FORMAT(source, "%s%s%s (scanscope tune)", search->tree != NULL ? tree_name(&search->tree->cccl).text : "",
-           search->tree != NULL ? " on " : "", sweep->provenance.device.name);
+    FORMAT(source, "%s%s%s (scanscope tune%s)", search->tree != NULL ? tree_name(&search->tree->cccl).text : "",
+           search->tree != NULL ? " on " : "", sweep->provenance.device.name,
+           study->spec.is_derived ? short_printf(" --sm %u", study->spec.limits.sm).text : "");
     const bool ok = (search->tree != NULL ? list_cub_rule(study, source, &extra, &rules, &sweep->error)
                                           : classes_rules(study, search->by_class, source, &rules, &sweep->error)) &&
                     profile_save_rules(search->profile.text, rules.items, rules.count, &sweep->error);

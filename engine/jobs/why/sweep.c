@@ -84,6 +84,7 @@ static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, co
     row_begin(table, &match->problem, contestant->sm);
     row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
     table_put_count(table, COLUMN_OFFSET, match->offset);
+    table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
     table_put(table, COLUMN_INPUT, text_string(&sweep->note));
     table_put(table, COLUMN_CONTESTANT, contestant->name);
     table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, contestant->plan.engine));

@@ -13,6 +13,9 @@ enum { LAUNCHES_UNTIL_DECAY = 20, SLICE_US = 2000 };
 /* Launches that a soak has checked on the GPU. */
 static uint64_t soaked;
 
+/* The input was written since the last flush. */
+static bool is_warm;
+
 /* An argument that is an address. */
 static void *pointer_in(const void *argument) {
     void *pointer = NULL;
@@ -64,7 +67,7 @@ static double run_ours(const SsParams *params) {
     if (sim_has(sim_card(), "faults")) {
         sim_fault();
     }
-    return 2 + sim_stream_us(bytes);
+    return (params->resident != 0 ? 1 : 2) + sim_stream_us(bytes) / (is_warm ? 2 : 1);
 }
 
 static double match(void **arguments) {
@@ -119,6 +122,10 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     if (strcmp(name, "ss_flush") == 0) {
         const bool is_low = sim_has(card, "hot") || sim_has(card, "capped") || sim_has(card, "set");
         *(uint32_t *)pointer_in(kernelParams[2]) = is_low ? 600 : 1000;
+        is_warm = false;
+    } else if (strcmp(name, "ss_rewrite") == 0) {
+        us = 1000 + sim_stream_us(32 * *(const uint64_t *)kernelParams[1]);
+        is_warm = true;
     } else if (strcmp(name, "ss_gate") == 0) {
         *(uint32_t *)pointer_in(kernelParams[2]) = 0;
     } else if (strcmp(name, "ss_listen") == 0) {
@@ -136,4 +143,21 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     }
     sim_record(name, us);
     return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
+                                                     size_t dynamicSMemSize) {
+    (void)func, (void)dynamicSMemSize;
+    *numBlocks = 2048 / blockSize;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
+                                   unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
+                                   unsigned int sharedMemBytes, CUstream hStream, void **kernelParams) {
+    if (sim_has(sim_card(), "shared")) {
+        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    }
+    return cuLaunchKernel(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream,
+                          kernelParams, NULL);
 }

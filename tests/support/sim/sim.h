@@ -33,6 +33,7 @@ bool sim_profile(const char *kernel);
  *   busy                    another program takes half of its time
  *   hot, capped, set        NVML reports heat, a power cap or fixed clocks, and the clock is low
  *   ecc, lost               NVML counts an uncorrected error at every reading, or loses the card
+ *   shared                  it refuses cooperative launches, as when a stream has only some of the SMs
  *   mute                    it never answers */
 bool sim_has(int32_t card, const char *flaw);
 

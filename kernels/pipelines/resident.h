@@ -1,0 +1,77 @@
+/* Lookback's path for a grid whose blocks are all resident, which a cooperative launch promises. A tile is then its
+ * block's own, and one exchange of aggregates gives every prefix. With L2 cold, each dependent touch of the workspace
+ * is a trip to memory, and this path makes one beside the data's. */
+#ifndef SS_RESIDENT_H
+#define SS_RESIDENT_H
+
+#include "pipelines/trace.h"
+#include "pipelines/workspace.h"
+
+/* The host sets it only if there is a thread in a block for each tile. */
+SS_FN bool is_resident(const SsParams *params) {
+    return SS_GRID == SS_GRID_RESIDENT && params->resident != 0;
+}
+
+/* A single tile exchanges nothing, and needs an epoch only to report a run that is too long. */
+SS_FN bool resident_uses_workspace(const SsParams *params) {
+    return params->tiles > 1 || params->n > params->longest_run;
+}
+
+/* Only thread 0 gets the epoch. Nothing waits for it until the tile is loaded, so the two trips overlap. */
+SS_FN Ticket resident_begin(const SsParams *params) {
+    Ticket ticket = {block_index(), 0};
+    if (thread_index() == 0 && resident_uses_workspace(params)) {
+        drill_hold_resident(params, ticket.tile, state_address(params, ticket.tile + 1));
+        workspace_prefetch(state_address(params, ticket.tile));
+        ticket.epoch = (uint32_t)(relaxed_read(params->workspace + SS_WORKSPACE_TICKET) >> 32) + 1;
+    }
+    return ticket;
+}
+
+/* Each thread awaits the tile of its own number, if that is before this one. Every lane gets the warp's total. */
+SS_FN Carry warp_await_earlier(const SsParams *params, Ticket ticket) {
+    const bool exists = thread_index() < ticket.tile;
+    Spin spin = {0, 0};
+    trace_count(SS_TRACE_WINDOWS);
+    for (;;) {
+        const State state = state_read(params, thread_index(), exists);
+        trace_count(SS_TRACE_POLLS);
+        if (warp_ballot(exists && !state_ready(state, ticket.epoch)) == 0) {
+            return carry_warp_total(exists ? state_carry(state, thread_index()) : carry_identity());
+        }
+        spin_again(&spin, params, SS_WAIT_TILE_STATE);
+    }
+}
+
+/* For the whole block, once its warps' totals are in shared memory. Each warp gets all that precedes it. Tiles are
+ * joined in the groups and the order of the deterministic lookback, so both paths give the same bits. */
+SS_FN Carry resident_before_warp(const SsParams *params, Ticket ticket, uint32_t warp, SsBlockLayout layout) {
+    const uint32_t groups = (ticket.tile + SS_LANES - 1) / SS_LANES;
+    const bool is_last = ticket.tile == params->tiles - 1;
+    Carry aggregate;
+    const Carry in_tile = carry_shuffle(scan_warp_totals(layout.totals, &aggregate), warp);
+    if (thread_index() == 0 && !is_last) {
+        state_publish(params, ticket, aggregate, false);
+    }
+    if (warp < groups) {
+        const Carry group = warp_await_earlier(params, ticket);
+        if (lane_index() == 0) {
+            *carry_slot(layout.groups, warp) = group;
+        }
+    }
+    trace_block_mark(params, SS_MARK_FOLDED);
+    if (groups > 0) {
+        block_sync();
+    }
+    /* The last tile has seen every other's state, so each of them has read the epoch. */
+    if (thread_index() == 0 && is_last && resident_uses_workspace(params)) {
+        ticket_renew(params, ticket.epoch);
+    }
+    Carry prefix = carry_identity();
+    for (uint32_t group = 0; group < groups; ++group) {
+        prefix = carry_join(prefix, *carry_slot(layout.groups, group));
+    }
+    return carry_join(prefix, in_tile);
+}
+
+#endif
