@@ -61,7 +61,7 @@ SS_FN void lookback(const SsParams *params) {
         *carry_slot(layout.totals, warp) = total;
     }
     if (is_resident(params) && thread_index() == 0) {
-        *ticket_slot() = ticket;
+        *ticket_slot() = resident_ticket(ticket);
     }
     trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();

@@ -17,14 +17,21 @@ SS_FN bool resident_uses_workspace(const SsParams *params) {
     return params->tiles > 1 || params->n > params->longest_run;
 }
 
-/* Only thread 0 gets the epoch. Nothing waits for it until the tile is loaded, so the two trips overlap. */
+/* Only thread 0 gets an epoch, and it is still the previous launch's: any arithmetic here would wait for the load, and
+ * the tile's own loads would not overlap it. */
 SS_FN Ticket resident_begin(const SsParams *params) {
     Ticket ticket = {block_index(), 0};
     if (thread_index() == 0 && resident_uses_workspace(params)) {
         drill_hold_resident(params, ticket.tile, state_address(params, ticket.tile + 1));
         workspace_prefetch(state_address(params, ticket.tile));
-        ticket.epoch = (uint32_t)(relaxed_read(params->workspace + SS_WORKSPACE_TICKET) >> 32) + 1;
+        ticket.epoch = (uint32_t)(relaxed_read(params->workspace + SS_WORKSPACE_TICKET) >> 32);
     }
+    return ticket;
+}
+
+/* For thread 0, once the tile is loaded. */
+SS_FN Ticket resident_ticket(Ticket begun) {
+    const Ticket ticket = {begun.tile, begun.epoch + 1};
     return ticket;
 }
 
