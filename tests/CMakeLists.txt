@@ -23,7 +23,7 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 set_tests_properties(test_emulated test_compiled PROPERTIES COST 100) # the longest start first
-set_tests_properties(test_screen test_planted test_released PROPERTIES COST 50)
+set_tests_properties(test_screen test_random_keys test_planted test_released PROPERTIES COST 50)
 target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
 
 add_library(fake_driver SHARED library/fake_driver.c)

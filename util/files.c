@@ -164,7 +164,8 @@ const char *path_extension(const char *path) {
 
 Path path_join(const char *folder, const char *name) {
     Path path;
-    FORMAT(path.text, "%s/%s", folder, name);
+    const bool has_slash = *folder != '\0' && folder[strlen(folder) - 1] == '/';
+    FORMAT(path.text, "%s%s%s", folder, has_slash ? "" : "/", name);
     return path;
 }
 

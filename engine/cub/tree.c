@@ -229,6 +229,10 @@ const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *pro
     return strcmp(found->question, question.text) == 0 ? found : &unasked;
 }
 
+bool tree_was_asked(const CubTree *tree, const Problem *problem) {
+    return tree_answer(tree, NVCC_IN_USE, problem, CALLED_PLAINLY, SM_OLDEST) != &unasked;
+}
+
 uint32_t tree_last_sm(const CubTree *tree, const TreeAnswer *answer) {
     const bool last =
         answer == &unasked || answer + 1 == LIST_AT(&tree->answers, const TreeAnswer, tree->answers.count);

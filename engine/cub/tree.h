@@ -41,6 +41,8 @@ void tree_free(CubTree *tree);
 /* The size only decides the offsets' width. CALLED_SCATTERED is for primitives whose lookahead has no lookback part. */
 const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *problem, Called called, uint32_t sm);
 
+bool tree_was_asked(const CubTree *tree, const Problem *problem);
+
 /* The last SM for which that answer holds. */
 uint32_t tree_last_sm(const CubTree *tree, const TreeAnswer *answer);
 

@@ -138,7 +138,7 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
     return true;
 }
 
-bool dossier_add(Dossier *dossier, const char *folder, Error *error) {
+static bool add_folder(Dossier *dossier, const char *folder, Error *error) {
     if (file_exists(path_join(folder, UNFINISHED).text)) {
         return add_unfinished(dossier, folder, error);
     }
@@ -160,4 +160,20 @@ bool dossier_add(Dossier *dossier, const char *folder, Error *error) {
     }
     table_free(&cards);
     return ok;
+}
+
+bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error) {
+    for (uint32_t i = 0; i < count; ++i) {
+        if (!folder_exists(folders[i])) {
+            return FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
+                        folders[i]);
+        }
+        if (!add_folder(dossier, folders[i], error)) {
+            return false;
+        }
+    }
+    const Table weighed = cards_weigh(&dossier->tables[DOSSIER_CARDS], NULL);
+    table_free(&dossier->tables[DOSSIER_CARDS]);
+    dossier->tables[DOSSIER_CARDS] = weighed;
+    return true;
 }

@@ -26,8 +26,9 @@ void dossier_warn_if_stale(const char *path, Text *warnings);
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error);
 
-/* Adds a folder's rows. A card that is there already is refused. An unfinished folder adds one INCOMPLETE row. */
-bool dossier_add(Dossier *dossier, const char *folder, Error *error);
+/* Joins the folders' rows into a new dossier, and weighs the cards against each other. A card that comes twice is
+ * refused. An unfinished folder gives one INCOMPLETE row. */
+bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error);
 
 /* From a sign-off's folder, or from its table of cards. The table is to be freed, even on failure. */
 bool dossier_read_cards(Table *cards, const char *path, Error *error);

@@ -5,12 +5,17 @@
 
 #include <inttypes.h>
 
-void replay_put_flag(Text *command, const char *flag, const char *value) {
-    text_printf(command, " %s '", flag);
+void replay_put_quoted(Text *command, const char *value) {
+    text_put(command, " '");
     for (; *value != '\0'; ++value) {
         text_add(command, *value == '\'' ? "'\\''" : value, *value == '\'' ? 4 : 1);
     }
     text_put(command, "'");
+}
+
+void replay_put_flag(Text *command, const char *flag, const char *value) {
+    text_printf(command, " %s", flag);
+    replay_put_quoted(command, value);
 }
 
 /* With its hash, so that a file which has changed since is refused. */

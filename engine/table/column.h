@@ -122,9 +122,13 @@
     X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
     X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
     X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
-    X(AROUND_FIRST, "", "", WHOLE, RESULT)                                                                             \
-    X(AROUND_ACTUAL, "", "", TEXT, RESULT)                                                                             \
-    X(AROUND_EXPECTED, "", "", TEXT, RESULT)                                                                           \
+    X(BAD_INDEX, "bad_index", "", WHOLE, RESULT)                                                                       \
+    X(BAD_ACTUAL, "bad_actual", "", TEXT, RESULT)                                                                      \
+    X(BAD_EXPECTED, "bad_expected", "", TEXT, RESULT)                                                                  \
+    X(BAD_COUNT, "bad_count", "", WHOLE, RESULT)                                                                       \
+    X(AROUND_FIRST, "around_first", "", WHOLE, RESULT)                                                                 \
+    X(AROUND_ACTUAL, "around_actual", "", TEXT, RESULT)                                                                \
+    X(AROUND_EXPECTED, "around_expected", "", TEXT, RESULT)                                                            \
     WHY_COLUMN_LIST(X)                                                                                                 \
     SIGNOFF_COLUMN_LIST(X)
 

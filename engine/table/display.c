@@ -114,6 +114,7 @@ static void display_times(Table *display, const Table *table, DisplayStyle style
     table_add_columns(display, ROLE_KIND | ROLE_FORM);
     table_add_columns(display, ROLE_SM | ROLE_DATA);
     table_add_column(display, COLUMN_N);
+    add_columns(display, (Column[]){COLUMN_CASE}, table_has(table, COLUMN_CASE)); /* NVBench's state */
     add_columns(display, columns, COUNT_OF(columns) - (style == DISPLAY_MARKDOWN ? 2 : 0));
     add_columns(display, (Column[]){COLUMN_DISTURBED}, rows_disturbed(table) > 0);
     for (size_t row = 0; row < table->rows; ++row) {
@@ -304,6 +305,19 @@ static void caption_add(Text *caption, Column column, const char *value) {
         text_printf(caption, "%s%s%s%s", caption->length > 0 ? ", " : "", COLUMNS[column].name, flag ? "" : " ",
                     flag ? "" : value);
     }
+}
+
+Text display_caption(const Table *table, uint32_t roles) {
+    Text caption = {0};
+    for (uint32_t i = 0; i < table->width; ++i) {
+        const Column column = table->columns[i];
+        const bool in_labels = column == COLUMN_WHERE || column == COLUMN_OUT_TYPE || column == COLUMN_N;
+        const char *const value = (COLUMNS[column].role & roles) != 0 && !in_labels ? only_value(table, column) : NULL;
+        if (value != NULL) {
+            caption_add(&caption, column, value);
+        }
+    }
+    return caption;
 }
 
 Display display_of(const Table *table, DisplayStyle style) {

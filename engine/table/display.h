@@ -15,6 +15,9 @@ typedef struct {
 Display display_of(const Table *table, DisplayStyle style);
 void display_free(Display *display);
 
+/* The same caption, for the table's columns with those roles. */
+Text display_caption(const Table *table, uint32_t roles);
+
 /* "12.3 us" or "1.41 ms"; empty for NaN. */
 ShortText time_text(double us);
 

@@ -7,11 +7,7 @@
 bool filter_accepts(const char *filter, const char *text) {
     ShortText word;
     while (text_split(&filter, " ", word.text, sizeof word.text)) {
-        const char *at = strcasestr(text, word.text);
-        while (at != NULL && at != text && strchr(" (", at[-1]) == NULL) {
-            at = strcasestr(at + 1, word.text);
-        }
-        if (at == NULL) {
+        if (strcasestr(text, word.text) == NULL) {
             return false;
         }
     }
@@ -32,6 +28,12 @@ static int descending(const void *a, const void *b, void *context) {
     return order != 0 ? order : (rows[0] > rows[1]) - (rows[0] < rows[1]);
 }
 
+void order_sort(const Table *table, Column sort, List *rows) {
+    if (sort != COLUMN_COUNT && rows->count > 0) {
+        qsort_r(rows->items, rows->count, sizeof(size_t), descending, &(Sorting){table, sort});
+    }
+}
+
 bool order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows, Error *error) {
     for (size_t row = 0; row < shown->rows; ++row) {
         char text[1024];
@@ -43,8 +45,6 @@ bool order_rows(const Table *table, const Table *shown, const char *filter, Colu
             return false;
         }
     }
-    if (sort != COLUMN_COUNT && rows->count > 0) {
-        qsort_r(rows->items, rows->count, sizeof(size_t), descending, &(Sorting){table, sort});
-    }
+    order_sort(table, sort, rows);
     return true;
 }

@@ -114,6 +114,14 @@ void table_put(Table *table, Column column, const char *text) {
     }
 }
 
+Table table_copy(const Table *table) {
+    Table copy = *table;
+    copy.rows = 0;
+    copy.cells = copy.strings = (Text){0};
+    table_append(&copy, table);
+    return copy;
+}
+
 void table_append(Table *table, const Table *more) {
     const size_t base = table->strings.length;
     const size_t first = table->cells.length / sizeof(uint32_t);

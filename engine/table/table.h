@@ -46,6 +46,8 @@ void table_fill(Table *table, Column column, const char *text);
 /* Adds the rows of a table with the same columns. */
 void table_append(Table *table, const Table *more);
 
+Table table_copy(const Table *table);
+
 /* Adds a row with the cells that the two tables have in common. */
 void table_copy_row(Table *to, const Table *from, size_t row);
 

@@ -77,7 +77,11 @@ static bool has_neighbours(const Mismatch *mismatch) {
 }
 
 Neighbours mismatch_neighbours(const Mismatch *mismatch) {
-    Neighbours around = {mismatch->around_first, "", ""};
+    Neighbours around = {mismatch->count, mismatch->index, .first = mismatch->around_first};
+    if (mismatch->count > 0) {
+        around.bad_actual = item_text(mismatch->type, &mismatch->actual);
+        around.bad_expected = item_text(mismatch->type, &mismatch->expected);
+    }
     for (uint32_t i = 0; has_neighbours(mismatch) && i < mismatch->around_count; ++i) {
         APPEND(around.actual, "%s%s", i > 0 ? " " : "", item_text(mismatch->type, &mismatch->around_actual[i]).text);
         APPEND(around.expected, "%s%s", i > 0 ? " " : "",

@@ -40,10 +40,12 @@ void mismatch_merge(Mismatch *into, const Mismatch *other);
 /* `geometry` places the item in a tile, warp and lane; it is NULL for a kernel that is not ours. */
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
 
-/* The values around the first bad one, for a reader who wants them one above the other. */
+/* The first bad item and those around it, as a row's cells. */
 typedef struct {
+    uint64_t count, index; /* of bad items, and of the first; the rest is empty if there are none */
+    ItemText bad_actual, bad_expected;
     uint64_t first;
-    char actual[256], expected[256]; /* empty if there are none */
+    char actual[256], expected[256]; /* from `first` on; empty for tuples */
 } Neighbours;
 
 Neighbours mismatch_neighbours(const Mismatch *mismatch);

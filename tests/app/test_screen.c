@@ -1,52 +1,12 @@
 /* The real binary in tmux, on the emulator. */
-#include "tests/support/harness.h"
-#include "util/clock.h"
+#include "tests/support/tmux.h"
 
-#include <unistd.h>
-
-#define TMUX "LC_ALL=C.UTF-8 tmux -f /dev/null -S tmux.socket "
 #define ONE_KERNEL "--primitive scan --type i32 --op sum --n 5000"
-
-/* A capture can catch a frame half drawn, so a later one is taken in its place unless the text has gone from that. */
-static const char *await_screen(const char *text) {
-    static Text seen;
-    const double deadline = clock_seconds() + 40;
-    const char *screen = "";
-    while (strstr(screen, text) == NULL && clock_seconds() < deadline) {
-        (void)usleep(20000);
-        screen = expect_exit(0, TMUX "capture-pane -p").out;
-    }
-    assert_contains(screen, text);
-    text_free(&seen);
-    text_put(&seen, screen);
-    (void)usleep(50000);
-    screen = expect_exit(0, TMUX "capture-pane -p").out;
-    return strstr(screen, text) != NULL ? screen : text_string(&seen);
-}
-
-static const char *press(const char *keys, const char *expected) {
-    (void)expect_exit(0, TMUX "send-keys %s", keys);
-    return await_screen(expected);
-}
-
-/* When it ends, the shell reports its status and whether the terminal is as it was. */
-static const char *launch(const char *environment, const char *flags, const char *expected) {
-    write_text("start.sh", "before=$(stty -g); sh -c 'echo $$ > pid; exec env \"$@\"' - \"$@\"; status=$?\n"
-                           "[ \"$before\" = \"$(stty -g)\" ] && echo \"restored, status $status\"; sleep 100\n");
-    (void)shell(TMUX "kill-server; rm -f tmux.socket");
-    (void)expect_exit(0, TMUX "new-session -d -x 80 -y 24 'sh start.sh SCANSCOPE_DRIVER=/absent %s scanscope %s'",
-                      environment, flags);
-    return await_screen(expected);
-}
-
-static const char *start(const char *environment, const char *flags) {
-    return launch(environment, flags, "no GPU: CPU emulator");
-}
 
 TEST(it_opens_on_the_emulator_and_shows_policies) {
     assert_contains(start("", ""), "No GPU, so kernels run on the CPU emulator");
     (void)await_screen(" regs, 0 B spills");
-    (void)press("Home h h", ">lookback 512x16");
+    (void)press("Home h h", ">back 512x16");
     (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
     assert_contains(press("m d", "(* differs from sm_75)"), ">back 512x24*");
     (void)press("/ f 6 Enter", "Selected for f64");
@@ -60,7 +20,7 @@ TEST(an_operators_file_is_named_and_its_crash_is_survived) {
     write_text("op.c", "item identity(void) { return (item){0, 0}; }\n"
                        "item combine(item x, item y) { return *(volatile item *)8; }\n");
     (void)start("", "--type i16+i16 --op-file op.c --n 99");
-    assert_contains(await_screen("scan i16+i16 file op.c "), " i16+i16 >lookback");
+    assert_contains(await_screen("scan i16+i16 file op.c "), " i16+i16 >back");
     (void)press("v", "op.c:2: the operator crashes on the host");
     (void)expect_exit(0, "sed -i 's/[*].*8/(item){x.a + y.a, x.b | y.b}/' op.c");
     (void)press("v", "Finished: 4 passed, 0 failed");
@@ -89,8 +49,13 @@ TEST(a_failure_leads_to_its_values_and_replay) {
     (void)press("v", "Finished: 2 passed, 2 failed");
     const char *const screen = press("F Enter", "Esc back");
     assert_contains(screen, "(tile 1, warp 0, lane 0)");
-    assert_contains(screen, "  expected ");
+    assert_contains(screen, "  expected\n");
+    assert_contains(screen, "< the first wrong one");
     assert_contains(screen, "scanscope verify --primitive scan");
+    (void)press("Escape e failed.csv Enter", "Wrote 4 rows");
+    (void)expect_exit(0, "sed -i 's/output\\[[^\"]*/reworded/' failed.csv");
+    (void)start("", "failed.csv");
+    assert_contains(press("F Enter", "reworded"), "< the first wrong one");
 }
 
 TEST(a_job_can_be_cancelled) {
@@ -108,7 +73,7 @@ TEST(recorded_results_are_offered_and_charted) {
         assert_in_range(*at, '\n', '~');
     }
     (void)press("g", "Fastest: A lookahead");
-    (void)press("g", " samples");
+    (void)press("g", "Samples of");
     (void)press("/ rle Space i16 Enter t", "by %Diff");
     (void)press("1", "rle i16, i32 lengths");
     (void)start("", RELEASED "verify.csv");
@@ -180,7 +145,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)await_screen("PASS at n = ");
     (void)press("w", "Save for sm_90, from n = 1310720 up? (y/n)");
     (void)press("y", "Saved to");
-    (void)press("1", ">lookahead 4x9");
+    (void)press("1", ">ahead 4x9");
     assert_contains(
         expect_exit(0, "scanscope policy --sm 90 --primitive scan --type i32 --n 2^24; rm -r scanscope").out,
         "tuned.csv:2");
@@ -205,7 +170,7 @@ TEST(every_view_survives_every_size) {
         (void)expect_exit(0, TMUX "resize-window -x 3 -y 2; sleep 0.05; " TMUX "resize-window -x 79 -y 30");
         (void)await_screen("too small: 79x30");
         (void)expect_exit(0, TMUX "resize-window -x %d -y %d", sizes[i][0], sizes[i][1]);
-        (void)press("1 End", i == 0 ? "Selected for bool" : "Selected for u128"); /* Compare then chooses rle */
+        (void)press("1 End", i == 0 ? "Selected for bool" : "Selected for f64"); /* Compare then chooses rle */
         (void)press("2 NPage", " Case ");
         (void)press("3 End", "B lookback");
         (void)press("4", "Against the selected policy");
@@ -215,8 +180,8 @@ TEST(every_view_survives_every_size) {
 
 TEST(the_mouse_and_no_color) {
     (void)start("NO_COLOR=1 TERM=xterm-256color", "");
-    (void)press("-l \"$(printf '\\033[<0;10;5M\\033[<0;10;5m')\"", "scan i16 sum  n = 2^16");
-    (void)press("-l \"$(printf '\\033[<65;10;5M')\"", "scan i32 sum  n = 2^16");
+    (void)press("-l \"$(printf '\\033[<0;10;5M\\033[<0;10;5m')\"", "scan i16 sum  n = 2^12");
+    (void)press("-l \"$(printf '\\033[<65;10;5M')\"", "scan i32 sum  n = 2^12");
     assert_lacks(expect_exit(0, TMUX "capture-pane -p -e").out, "\033[35m");
     (void)press("-l \"$(printf '\\033[<0;45;1M\\033[<0;45;1m')\"", "[5 Device]");
     (void)start("", "");
@@ -230,11 +195,6 @@ TEST(the_terminal_is_restored_after_a_signal_or_a_crash) {
     (void)start("", "");
     (void)expect_exit(0, "kill -SEGV $(cat pid)");
     (void)await_screen("restored, status 139");
-}
-
-static int end_tmux(void **state) {
-    (void)shell(TMUX "kill-server");
-    return harness_end(state);
 }
 
 TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
@@ -264,7 +224,7 @@ TEST(the_tune_view_edits_and_tunes_cubs_knobs) {
     assert_contains(press("4", "scan_algorithm"), "Against CUB's default");
     (void)press("i wrps_5.lbi_3.ipt_152.bis_2 Enter", "FAST");
     assert_lacks(press("Down Down Down Left", "wrps_5.lbi_3.ipt_152.lbs_1.bis_2"), " stages");
-    (void)await_screen("FAST");
+    (void)await_screen("lookahead_stages 2 to 1");
     (void)press("w y", "Saved to");
     (void)expect_exit(0, "grep 'lookahead_stages=1;block_idx_stages=2' \"$XDG_CONFIG_HOME/scanscope/tuned-cub.csv\"");
     (void)press("Up Up Up Enter 15 Enter", "it cannot launch: CUB cannot express warps=15");

@@ -229,7 +229,7 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     return status;
 }
 
-static ExitStatus run_sweep(const Options *options, const SweepOps *ops, bool needs_trees) {
+static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
     Request request = options->request;
     Errand errands[SIDE_COUNT] = {{0}};
     DeviceInfo device;
@@ -237,7 +237,7 @@ static ExitStatus run_sweep(const Options *options, const SweepOps *ops, bool ne
     Error error;
     const bool started = choose_device(options, ops->job->times, &device, &error) &&
                          request_check_engine(&request, &device, &error) &&
-                         (!needs_trees || wait_for_trees(&request, errands, &error)) &&
+                         (!options_need_trees(options) || wait_for_trees(&request, errands, &error)) &&
                          sweep_start(&sweep, ops, &request, &device, &error);
     const ExitStatus status = started ? finish_sweep(options, &sweep) : console_fail(&error);
     sweep_free(&sweep);
@@ -247,19 +247,15 @@ static ExitStatus run_sweep(const Options *options, const SweepOps *ops, bool ne
 }
 
 ExitStatus command_verify(const Options *options) {
-    return run_sweep(options, &VERIFY_SWEEP, options->request.engine == ENGINE_CUB);
+    return run_sweep(options, &VERIFY_SWEEP);
 }
 
 ExitStatus command_compare(const Options *options) {
-    return run_sweep(options, &COMPARE_SWEEP, request_compares_trees(&options->request));
+    return run_sweep(options, &COMPARE_SWEEP);
 }
 
 ExitStatus command_why(const Options *options) {
-    Options asked = *options;
-    Request *const request = &asked.request;
-    const bool borrows = request->engine == ENGINE_CUB && axes_given(&request->axes, FIELD_SM);
-    request->borrows_choices = borrows && !request_compares_trees(request);
-    return run_sweep(&asked, &WHY_SWEEP, borrows || request_compares_trees(request));
+    return run_sweep(options, &WHY_SWEEP);
 }
 
 ExitStatus command_tune(const Options *options) {
@@ -271,7 +267,7 @@ ExitStatus command_tune(const Options *options) {
         !(cccl_find(&cccl, request_tree_folder(request, SIDE_CMP), &error) && cub_plan_check_tree(&cccl, &error))) {
         return console_fail(&error);
     }
-    return run_sweep(options, tune_sweep(request->engine), of_cub);
+    return run_sweep(options, tune_sweep(request->engine));
 }
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */

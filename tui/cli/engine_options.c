@@ -70,6 +70,8 @@ bool options_settle_engine(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT, "--engine scanscope does not go with a CCCL tree or the prefix cub:");
     }
     request->engine = implied ? ENGINE_CUB : options->engine;
+    request->borrows_choices = command == COMMAND_WHY && request->engine == ENGINE_CUB &&
+                               axes_given(&request->axes, FIELD_SM) && !request_compares_trees(request);
     if (command == COMMAND_SIGNOFF && request->engine == ENGINE_CUB) {
         return FAIL(error, ERROR_INPUT, "signoff runs scanscope's kernels, so name the profile without cub:");
     }

@@ -20,4 +20,7 @@ static inline bool flag_applies(const Flag *flag, CommandId command) {
     return (flag->commands >> command & 1) != 0;
 }
 
+/* NULL, with the reason, unless the command takes it. */
+const Flag *options_find_flag(const char *name, CommandId command, Error *error);
+
 #endif

@@ -7,8 +7,9 @@
 #include <ctype.h>
 
 const Command COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_SCREEN] = {"", "", "the interactive application",
-                        "  scanscope\n  scanscope --device emu --sm 86\n  scanscope saved.csv\n"},
+    [COMMAND_SCREEN] =
+        {"", "", "the interactive application",
+         "  scanscope\n  scanscope --device emu --sm 86\n  scanscope saved.csv\n  scanscope before.csv after.csv\n"},
     [COMMAND_DEVICES] = {"devices", "", "GPUs, the driver, NVRTC and CUPTI, and what is missing",
                          "  scanscope devices\n"},
     [COMMAND_POLICY] =
@@ -61,7 +62,7 @@ static bool parse_command(Options *options, const char *word, Error *error) {
     return ok;
 }
 
-static const Flag *find_flag(const char *name, CommandId command, Error *error) {
+const Flag *options_find_flag(const char *name, CommandId command, Error *error) {
     const Flag *nearest = NULL;
     const char *const invocation = COMMANDS[command].name;
     bool elsewhere = false;
@@ -88,12 +89,21 @@ static const Flag *find_flag(const char *name, CommandId command, Error *error) 
     return NULL;
 }
 
+static bool take_flag(Options *options, const Flag *flag, const char *value, Error *error) {
+    if (options->given_count < OPTIONS_MOST_FLAGS) {
+        options->given[options->given_count++] = (GivenFlag){flag->name, value};
+    } else if (options->command == COMMAND_SCREEN) {
+        return FAIL(error, ERROR_INPUT, "the screen takes at most %d flags; a list takes commas", OPTIONS_MOST_FLAGS);
+    }
+    return flag->apply(options, flag->target, value, error) || FAIL_IN(error, "%s", flag->name);
+}
+
 /* `*next` moves past a value that is an argument of its own. */
 static bool parse_flag(Options *options, const char *argument, char *const **next, Error *error) {
     const char *value = strcmp(argument, "-h") == 0 ? "--help" : argument;
     ShortText name;
     (void)text_split(&value, "=", name.text, sizeof name.text);
-    const Flag *const flag = find_flag(name.text, options->command, error);
+    const Flag *const flag = options_find_flag(name.text, options->command, error);
     if (flag == NULL) {
         return false;
     }
@@ -106,7 +116,7 @@ static bool parse_flag(Options *options, const char *argument, char *const **nex
         }
         value = *(*next)++;
     }
-    return flag->apply(options, flag->target, value, error) || FAIL_IN(error, "%s", flag->name);
+    return take_flag(options, flag, value, error);
 }
 
 static bool check_output(const Options *options, Error *error) {
@@ -154,7 +164,7 @@ static bool check_inspection(const Options *options, Error *error) {
     return true;
 }
 
-static bool check_whole(Options *options, Error *error) {
+bool options_check(Options *options, Error *error) {
     if (options->command == COMMAND_DIFF && options->file_count != 2) {
         return FAIL(error, ERROR_INPUT, "diff needs two saved results: scanscope diff OLD NEW");
     }
@@ -202,19 +212,52 @@ static bool check_whole(Options *options, Error *error) {
 
 static bool takes_file(const Options *options, const char *argument) {
     static const uint32_t most[COMMAND_COUNT] = {
-        [COMMAND_SCREEN] = 1, [COMMAND_DIFF] = 2, [COMMAND_SHOW] = OPTIONS_MOST_FILES};
+        [COMMAND_SCREEN] = OPTIONS_MOST_FILES, [COMMAND_DIFF] = 2, [COMMAND_SHOW] = OPTIONS_MOST_FILES};
     return options->file_count < most[options->command] &&
-           (options->command != COMMAND_SCREEN || strpbrk(argument, "./") != NULL);
+           (options->command != COMMAND_SCREEN || strpbrk(argument, "./") != NULL || file_exists(argument));
 }
 
-bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {
+bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error) {
     *options = (Options){.request = request_default()};
-    char *const *next = arguments + MIN(count, 1);
+    for (uint32_t i = 0; i < count; ++i) {
+        const Flag *const flag = options_find_flag(flags[i].name, COMMAND_SCREEN, error);
+        if (flag == NULL || !take_flag(options, flag, flags[i].value, error)) {
+            return false;
+        }
+    }
+    return options_check(options, error);
+}
+
+bool options_need_trees(const Options *options) {
+    const Request *const request = &options->request;
+    if (options->command == COMMAND_COMPARE || options->command == COMMAND_WHY) {
+        return request->borrows_choices || request_compares_trees(request);
+    }
+    return request->engine == ENGINE_CUB;
+}
+
+/* A word that is no command may be a folder. */
+static bool take_command(Options *options, char *const **next, Error *error) {
+    const char *const word = **next;
+    if (word == NULL || *word == '-' || strpbrk(word, "./") != NULL) {
+        return true;
+    }
+    if (parse_command(options, word, error)) {
+        ++*next;
+        return true;
+    }
+    options->command = COMMAND_SCREEN;
+    return folder_exists(word);
+}
+
+bool options_read(Options *options, char *const *arguments, Error *error) {
+    *options = (Options){.request = request_default()};
+    char *const *next = arguments;
     if (*next != NULL && strcmp(*next, "help") == 0) {
         options->help = true;
         ++next;
     }
-    if (*next != NULL && **next != '-' && strpbrk(*next, "./") == NULL && !parse_command(options, *next++, error)) {
+    if (!take_command(options, &next, error)) {
         return false;
     }
     while (*next != NULL) {
@@ -234,13 +277,18 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
                         options->command == COMMAND_SCREEN ? "the command comes first" : hint);
         }
     }
-    return options->help || options->version || check_whole(options, error);
+    return true;
+}
+
+bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {
+    return options_read(options, arguments + MIN(count, 1), error) &&
+           (options->help || options->version || options_check(options, error));
 }
 
 void options_help(CommandId command, Text *out) {
     if (command == COMMAND_SCREEN) {
         text_put(out,
-                 "Usage: scanscope [COMMAND | SAVED-RESULT] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan "
+                 "Usage: scanscope [COMMAND | SAVED-RESULTS] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan "
                  "and its relatives.\n\nCommands:\n");
         for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
             text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : COMMANDS[id].name, COMMANDS[id].purpose);

@@ -28,7 +28,11 @@ typedef struct {
 
 extern const Command COMMANDS[COMMAND_COUNT];
 
-enum { OPTIONS_MOST_FILES = 1024 };
+enum { OPTIONS_MOST_FILES = 1024, OPTIONS_MOST_FLAGS = 256 };
+
+typedef struct {
+    const char *name, *value; /* no value for a switch */
+} GivenFlag;
 
 #define EXIT_STATUS_HELP                                                                                               \
     "0 fine, 1 a check failed, 2 bad usage or input, 3 the machine lacks something, 130 interrupted."
@@ -48,9 +52,24 @@ typedef struct {
     uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
     const char *files[OPTIONS_MOST_FILES];
     uint32_t file_count;
+    GivenFlag given[OPTIONS_MOST_FLAGS]; /* the first ones, which for the screen must be all */
+    uint32_t given_count;
 } Options;
 
+/* `arguments` follow the program's name, and end in NULL. Each flag is read alone, and then they are checked together.
+ */
+bool options_read(Options *options, char *const *arguments, Error *error);
+bool options_check(Options *options, Error *error);
+
+/* Both, unless help or the version is asked for. */
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error);
+
+/* Both, for the screen. */
+bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error);
+
+/* Whether the command's job needs the answers of its CCCL trees before it starts. */
+bool options_need_trees(const Options *options);
+
 void options_help(CommandId command, Text *out);
 
 #endif

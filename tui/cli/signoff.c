@@ -99,18 +99,9 @@ static bool show_folders(const Options *options, Error *error) {
                  FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
                       options->output);
         }
-        ok = ok &&
-             (folder_exists(folder) ||
-              FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
-                   folder)) &&
-             dossier_add(&dossier, folder, error);
     }
-    if (ok) {
-        const Table weighed = cards_weigh(&dossier.tables[DOSSIER_CARDS], NULL);
-        table_free(&dossier.tables[DOSSIER_CARDS]);
-        dossier.tables[DOSSIER_CARDS] = weighed;
-        ok = print_report(options, &dossier, error);
-    }
+    ok = ok && dossier_read(&dossier, options->files, options->file_count, error) &&
+         print_report(options, &dossier, error);
     if (ok && options->output != NULL) {
         console_say_summary(&dossier.tables[DOSSIER_CARDS]);
         console_say("wrote %s", options->output);

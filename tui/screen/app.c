@@ -1,5 +1,6 @@
 #include "tui/screen/app.h"
 
+#include "tui/screen/completion.h"
 #include "tuning/problem/operator_file.h"
 
 #include <stdarg.h>
@@ -15,16 +16,23 @@ void app_say(App *app, Style style, const char *format, ...) {
     app->message_style = style;
 }
 
+void app_warn(App *app, const Text *lines) {
+    if (lines->length > 0 && (app->message[0] == '\0' || app->message_style != STYLE_BAD)) {
+        app_say(app, STYLE_WARN, "Note: %.*s", (int32_t)strcspn(lines->bytes, "\n"), lines->bytes);
+    }
+}
+
 void app_ask(App *app, View *view, const char *question, const char *suggestion, Answered *answered) {
-    app->prompt = (Prompt){.answered = answered, .view = view, .untouched = true};
-    FORMAT(app->prompt.question, "%s", question);
-    FORMAT(app->prompt.text, "%s", suggestion);
-    app->prompt.caret = strlen(app->prompt.text);
+    prompt_open(&app->prompt, PROMPT_TEXT, view, question, suggestion, answered);
+}
+
+void app_ask_path(App *app, View *view, const char *question, const char *suggestion, Answered *answered) {
+    app_ask(app, view, question, suggestion, answered);
+    app->prompt.complete = complete_path;
 }
 
 void app_confirm(App *app, View *view, const char *question, Answered *confirmed) {
-    app_ask(app, view, question, "", confirmed);
-    app->prompt.yes_or_no = true;
+    prompt_open(&app->prompt, PROMPT_YES_OR_NO, view, question, "", confirmed);
 }
 
 Text *app_page(App *app, const char *title) {
@@ -111,7 +119,7 @@ void app_reread_operator(App *app) {
 }
 
 Request app_request(const App *app) {
-    Request request = app->options->request;
+    Request request = app->options.request;
     request.quiet = true;
     request.engine = ENGINE_SCANSCOPE;
     request.sides[SIDE_REF].cccl = NULL;
@@ -120,13 +128,16 @@ Request app_request(const App *app) {
         request.profiles = (LayerNames){1, {profiles[app->profile]}};
     }
     if (app->problem.has_op_file) {
-        request.axes.items[FIELD_OP_FILE] = operator_file_latest()->label.text;
+        request.axes.items[FIELD_OP_FILE] = app->problem.op_file.text;
+    }
+    if (app->problem.has_where) {
+        request.axes.items[FIELD_WHERE] = app->problem.where.text;
     }
     axes_set(&request.axes, FIELD_PRIMITIVE, app->problem.primitive);
     axes_set(&request.axes, FIELD_SM, app->sm);
     /* An axis at its default is left open, so that a job covers what the headless command would. */
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].picker.key != 0 &&
+        if (FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_TYPE &&
             (field_get(&app->problem, id) != FIELDS[id].usual || request.axes.axis[id].count == 1)) {
             axes_set(&request.axes, id, field_get(&app->problem, id));
         }
@@ -161,7 +172,7 @@ static uint64_t chosen_in(const App *app, FieldId id) {
 
 /* With `lone_starts`, a lone value on the command line is only where to start. */
 static Axis offered(const App *app, FieldId id, bool lone_starts) {
-    Axes axes = app->options->request.axes;
+    Axes axes = app->options.request.axes;
     if (lone_starts && axes.axis[id].count == 1 && !(id == FIELD_OP && axes_given(&axes, FIELD_OP_FILE))) {
         axes.axis[id].count = 0;
     }
@@ -192,6 +203,57 @@ static bool suits(const App *app, FieldId id, uint64_t value) {
     return problem_check(&problem, &(Error){0});
 }
 
+uint64_t app_density(const App *app) {
+    const Problem problem = app_problem(app);
+    const FieldId id = problem_density_field(&problem);
+    const Axes *const axes = &app->options.request.axes;
+    return id != FIELD_COUNT && axes_given(axes, id) ? axes->axis[id].values[0] : axes_middle_density(&problem);
+}
+
+/* As few fields as will do give way, and the type last. */
+static bool mend(Problem *problem, FieldId kept, Error *error) {
+    static const FieldId yielding[] = {FIELD_OUT_TYPE, FIELD_OP, FIELD_WHERE, FIELD_TYPE};
+    Error later;
+    for (uint32_t set = 0; set < 1U << COUNT_OF(yielding); ++set) {
+        Problem mended = *problem;
+        for (size_t i = 0; i < COUNT_OF(yielding); ++i) {
+            if ((set >> i & 1) != 0 && yielding[i] != kept) {
+                field_set(&mended, yielding[i], FIELDS[yielding[i]].usual);
+            }
+        }
+        const Problem plain = problem_normalise(mended);
+        if (problem_check(&plain, set == 0 ? error : &later)) {
+            *problem = mended;
+            return true;
+        }
+    }
+    return false;
+}
+
+void app_mend_problem(App *app, FieldId kept) {
+    Error error;
+    if (!mend(&app->problem, kept, &error)) {
+        app_say(app, STYLE_WARN, "%s", error.message);
+        (void)mend(&app->problem, FIELD_COUNT, &error);
+    }
+}
+
+bool app_choose(App *app, FieldId id, uint64_t value, Error *error) {
+    Problem problem = app->problem;
+    if (id == FIELD_SM) {
+        app->sm = (uint32_t)value;
+        app->sm_chosen = true;
+    } else {
+        field_set(&problem, id, value);
+    }
+    if (!mend(&problem, id, error)) {
+        return false;
+    }
+    app->problem = problem;
+    app_show(app, app->shown);
+    return true;
+}
+
 void app_step(App *app, FieldId id, bool backwards) {
     const Axis axis = offered(app, id, true);
     uint32_t place = 0;
@@ -203,14 +265,11 @@ void app_step(App *app, FieldId id, bool backwards) {
         place = (place + (backwards ? axis.count - 1 : 1)) % MAX(axis.count, 1);
     } while (++tries < axis.count && !suits(app, id, axis.values[place]));
     const uint64_t value = axis.values[place];
-    if (id == FIELD_SM) {
-        app->sm = (uint32_t)value;
-        app->sm_chosen = true;
-    } else {
-        field_set(&app->problem, id, value);
+    if (value != 0 && app->options.request.axes.items[id] != NULL) { /* it was read when the screen opened */
+        (void)field_set_item(&app->problem, id, app->options.request.axes.items[id], &(Error){0});
     }
-    if (value != 0 && app->options->request.axes.items[id] != NULL) { /* it was read when the screen opened */
-        (void)field_set_item(&app->problem, id, app->options->request.axes.items[id], &(Error){0});
+    Error error;
+    if (!app_choose(app, id, value, &error)) {
+        app_say(app, STYLE_WARN, "%s", error.message);
     }
-    app_show(app, app->shown);
 }

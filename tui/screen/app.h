@@ -7,20 +7,7 @@
 #include "engine/jobs/probe/inventory.h"
 #include "tui/cli/options.h"
 #include "tui/screen/draw.h"
-#include "tui/screen/view.h"
-
-typedef void Answered(App *app, View *view, const char *text);
-
-/* A question on the status line: one to type an answer to, or one for y or n. */
-typedef struct {
-    Answered *answered; /* NULL while there is none */
-    View *view;         /* that asked */
-    bool yes_or_no;
-    char question[200];
-    char text[1024];
-    size_t caret;   /* a byte offset into `text` */
-    bool untouched; /* typing replaces the suggestion */
-} Prompt;
+#include "tui/screen/prompt.h"
 
 /* A CCCL tree that the user chose. */
 typedef struct {
@@ -29,7 +16,12 @@ typedef struct {
 } ChosenTree;
 
 struct App {
-    const Options *options;
+    Options options; /* the screen's flags */
+    Options ordered; /* the last job that was typed on the : line */
+    const char *ordered_line;
+    List kept_texts; /* of char *: all that those two and the history borrow */
+    List history;
+    int32_t width; /* of the terminal */
     View *views, *shown;
     uint32_t view_count;
     bool quit;
@@ -46,11 +38,15 @@ struct App {
     Layers layers;
     uint32_t generation; /* it rises when another profile or device may select otherwise */
     Lookup lookup;
-    ChosenTree trees[SIDE_COUNT]; /* SIDE_CMP is the subject, and SIDE_REF a second one to set beside it */
-    ChosenTree asked[SIDE_COUNT]; /* each replaces one of those once it has answered */
+    ChosenTree trees[SIDE_COUNT];    /* SIDE_CMP is the subject, and SIDE_REF a second one to set beside it */
+    ChosenTree asked[SIDE_COUNT];    /* each replaces one of those once it has answered */
+    Problem asked_about;             /* the last problem for which a tree was asked again */
+    const Table *timings;            /* the comparison on show */
+    const uint32_t *timings_version; /* it rises when that changes */
 
     Prompt prompt;
     char pending_path[1024]; /* what a question for y or n is about */
+    List pending_paths;      /* of const char *: likewise, for files to open */
     ShortText page_title;
     Text page; /* shown over the view unless empty */
     int32_t page_top;
@@ -59,6 +55,11 @@ struct App {
 };
 
 void app_say(App *app, Style style, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Says the first of these lines, if there is one. */
+void app_warn(App *app, const Text *lines);
+
+void app_ask_path(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
 void app_ask(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
 void app_confirm(App *app, View *view, const char *question, Answered *confirmed);
 
@@ -99,7 +100,14 @@ Request app_subject_request(const App *app);
 /* The values that rows and columns offer: those of the command line or the defaults, and the chosen one. */
 Axis app_axis(const App *app, FieldId id);
 
-/* Chooses the next of them, or the one before. */
+/* Of the chosen problem's data: the first that was given, or the middle one of the defaults. */
+uint64_t app_density(const App *app);
+
+/* Other fields give way, and go back to their defaults, if the problem would otherwise have no meaning. */
+bool app_choose(App *app, FieldId id, uint64_t value, Error *error);
+void app_mend_problem(App *app, FieldId kept);
+
+/* Chooses the next value that the field offers, or the one before. */
 void app_step(App *app, FieldId id, bool backwards);
 
 #endif

@@ -46,6 +46,21 @@ int32_t draw_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int
     return draw_repeated(rect, x, y, STYLE_FAINT, glyph(GLYPH_RULE), width - filled);
 }
 
+void draw_fine_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width) {
+    static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    const int32_t eighths = share > 0 ? MAX((int32_t)(8 * width * MIN(share, 1) + 0.5), 1) : 0;
+    const char *const plain_part = eighths % 8 >= 4 || (eighths > 0 && eighths < 8) ? "=" : "";
+    x = draw_repeated(rect, x, y, style, glyph(GLYPH_BLOCK), eighths / 8);
+    (void)draw(rect, x, y, style, "%s", terminal_has_unicode() ? parts[eighths % 8] : plain_part);
+}
+
+Rect draw_pane(Rect rect, const char *title, Text *text, int32_t most) {
+    const Rect area = draw_title(rect_rows(rect, 0, most), title);
+    const int32_t rows = draw_paragraphs(area, 0, STYLE_PLAIN, text_string(text));
+    text_free(text);
+    return rect_rows(rect, MIN(rows + 1, most), rect.height);
+}
+
 void draw_clear(Rect rect) {
     for (int32_t y = 0; y < rect.height; ++y) {
         (void)draw_repeated(rect, 0, y, STYLE_PLAIN, " ", rect.width);
@@ -96,7 +111,7 @@ Style style_of_word(const char *word) {
                  {"FAULT", STYLE_BAD},    {"HANG", STYLE_BAD},          {"SLOW", STYLE_BAD},
                  {"UNSURE", STYLE_WARN},  {"INCOMPLETE", STYLE_WARN},   {"SKIP", STYLE_WARN},
                  {"missing", STYLE_WARN}, {"lookback", STYLE_LOOKBACK}, {"lookahead", STYLE_LOOKAHEAD},
-                 {"cub", STYLE_GOOD}};
+                 {"cub", STYLE_GOOD},     {"selected", STYLE_SELECTED}};
     for (size_t i = 0; i < COUNT_OF(known); ++i) {
         if (strncmp(word, known[i].start, strlen(known[i].start)) == 0) {
             return known[i].style;

@@ -3,6 +3,7 @@
 #define TUI_DRAW_H
 
 #include "tui/screen/terminal.h"
+#include "util/text.h"
 
 typedef enum { GLYPH_RULE, GLYPH_AXIS, GLYPH_CORNER, GLYPH_BLOCK, GLYPH_PASS, GLYPH_MARKER, GLYPH_COUNT } Glyph;
 
@@ -20,6 +21,12 @@ void draw_clear(Rect rect);
 
 /* `share` of `width` cells is filled. */
 int32_t draw_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width);
+
+/* The same without a track, and in eighths of a cell where the terminal has them. */
+void draw_fine_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width);
+
+/* A title over paragraphs, in at most `most` rows. It frees the text, and returns the rows below. */
+Rect draw_pane(Rect rect, const char *title, Text *text, int32_t most);
 
 /* A titled rule across the first row. Returns the rest. */
 Rect draw_title(Rect rect, const char *title);

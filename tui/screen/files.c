@@ -1,6 +1,10 @@
 #include "tui/screen/files.h"
 
 #include "engine/table/reader.h"
+#include "tui/cli/spell.h"
+#include "tui/screen/command_line.h"
+#include "tui/screen/completion.h"
+#include "tui/screen/settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,7 +40,7 @@ static void export_pending(App *app, View *view, const char *answer) {
 static void export_to(App *app, View *view, const char *typed) {
     Error error;
     remember_path(app, typed);
-    if (!request_check_output(&app->options->request, app->pending_path, &error)) {
+    if (!request_check_output(&app->options.request, app->pending_path, &error)) {
         app_say(app, STYLE_BAD, "Not exported: %s", error.message);
     } else if (file_exists(app->pending_path)) {
         app_confirm(app, view, "That file exists. Overwrite it?", export_pending);
@@ -54,46 +58,100 @@ void files_ask_export(App *app, View *view) {
         app_say(app, STYLE_WARN, "There is nothing to export yet.");
     } else {
         const char *const title = view->ops->title;
-        app_ask(app, view,
-                "Export to (.csv, .md, .json or .html):", short_printf("%c%s.csv", tolower(*title), title + 1).text,
-                export_to);
+        app_ask_path(app, view, "Export to (.csv, .md, .json or .html):",
+                     short_printf("%c%s.csv", tolower(*title), title + 1).text, export_to);
     }
     table_free(&made);
 }
 
-bool files_open(App *app, const char *path, Error *error) {
-    Table table;
-    if (!table_read(&table, path, error)) {
+/* `keeps` gives the view a copy. */
+static bool give_to_own_view(App *app, Table *table, const char *origin, bool keeps) {
+    bool taken = false;
+    if (table->rows == 0 || table_is_foreign(table)) {
         return false;
     }
-    for (View *view = app->views; view < app->views + app->view_count; ++view) {
-        if (view->ops->adopt != NULL && table.rows > 0 && !table_is_foreign(&table) &&
-            view->ops->adopt(app, view, &table, path)) {
-            return true;
+    Table given = keeps ? table_copy(table) : *table;
+    for (View *view = app->views; !taken && view < app->views + app->view_count; ++view) {
+        taken = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin);
+    }
+    if (keeps && !taken) {
+        table_free(&given);
+    }
+    return taken;
+}
+
+/* A lone table goes to the view that is made for its kind, if there is one. All else is browsed, and a folder's checks
+ * and times go to their own views too. */
+bool files_open(App *app, const char *const *paths, uint32_t count, Error *error) {
+    Bundle bundle;
+    Text command = {0};
+    const bool ok = bundle_read(&bundle, paths, count, app->options.request.threshold_percent, error);
+    Text warnings = bundle.warnings;
+    bundle.warnings = (Text){0};
+    text_printf(&command, "scanscope %s", count == 2 && !bundle.is_folder ? "diff" : "show");
+    for (uint32_t i = 0; i < count; ++i) {
+        spell_word(paths[i], &command);
+    }
+    for (uint32_t i = 0; ok && bundle.is_folder && i < bundle.count; ++i) {
+        (void)give_to_own_view(app, &bundle.tables[i], path_join(paths[0], bundle.names[i].text).text, true);
+    }
+    if (ok && !bundle.is_folder && count == 1 && give_to_own_view(app, &bundle.tables[0], paths[0], false)) {
+        bundle.count = 0;
+    }
+    for (View *view = app->views; ok && bundle.count > 0 && view < app->views + app->view_count; ++view) {
+        if (view->ops->browse != NULL) {
+            view->ops->browse(app, view, &bundle, text_string(&command));
         }
     }
-    table_free(&table);
-    return FAIL(error, ERROR_INPUT, "%s holds no result of verify, compare or why made by scanscope", path);
+    app_warn(app, &warnings);
+    text_free(&warnings);
+    text_free(&command);
+    bundle_free(&bundle);
+    return ok;
 }
 
 static void open_pending(App *app, View *view, const char *answer) {
     (void)view;
     (void)answer;
     Error error;
-    if (!files_open(app, app->pending_path, &error)) {
+    if (!files_open(app, app->pending_paths.items, (uint32_t)app->pending_paths.count, &error)) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
 }
 
-static void open_typed(App *app, View *view, const char *typed) {
-    remember_path(app, typed);
-    if (*typed != '\0' && app_has_unexported(app)) {
-        app_confirm(app, view, FILES_MAY_REPLACE, open_pending);
-    } else if (*typed != '\0') {
-        open_pending(app, view, "");
+void files_open_asking(App *app, const char *const *paths, uint32_t count) {
+    Error error;
+    app->pending_paths.count = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        if (file_is_stream(paths[i]) ? !FAIL(&error, ERROR_INPUT, "%s is no plain file", paths[i])
+                                     : !LIST_ADD(&app->pending_paths, paths[i], &error)) {
+            app_say(app, STYLE_BAD, "%s", error.message);
+            return;
+        }
+    }
+    if (count > 0 && app_has_unexported(app)) {
+        app_confirm(app, app->shown, FILES_MAY_REPLACE, open_pending);
+    } else if (count > 0) {
+        open_pending(app, app->shown, "");
     }
 }
 
+/* A name with spaces needs no quotes while it stands alone. */
+static void open_typed(App *app, View *view, const char *typed) {
+    (void)view;
+    const Path whole = files_path_of(typed);
+    const char *const lone = file_exists(whole.text) ? settings_keep(app, whole.text) : NULL;
+    List words = {0};
+    Error error;
+    if (lone != NULL ? LIST_ADD(&words, lone, &error) : command_line_split(app, typed, &words, &error)) {
+        files_open_asking(app, words.items, (uint32_t)words.count);
+    } else {
+        app_say(app, STYLE_BAD, "%s", error.message);
+    }
+    list_free(&words);
+}
+
 void files_ask_open(App *app, View *view) {
-    app_ask(app, view, "Open a saved .csv or .json:", "", open_typed);
+    app_ask(app, view, "Open a file, two files, or a folder:", "", open_typed);
+    app->prompt.complete = complete_paths;
 }

@@ -1,4 +1,4 @@
-/* Exporting the current table, and opening a saved one. */
+/* Exporting the current table, and opening saved ones. */
 #ifndef TUI_FILES_H
 #define TUI_FILES_H
 
@@ -11,7 +11,10 @@ Path files_path_of(const char *typed);
 
 Press files_ask_export, files_ask_open;
 
-/* Gives it to the view that shows its kind. */
-bool files_open(App *app, const char *path, Error *error);
+/* Takes what bundle_read does, and gives it to the views that show it. */
+bool files_open(App *app, const char *const *paths, uint32_t count, Error *error);
+
+/* The same, after asking if that could replace results. The texts must last as long as the screen. */
+void files_open_asking(App *app, const char *const *paths, uint32_t count);
 
 #endif

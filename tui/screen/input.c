@@ -1,62 +1,31 @@
 #include "tui/screen/input.h"
 
 #include "tui/screen/chrome.h"
+#include "tui/screen/header.h"
 #include "tui/screen/keymap.h"
 
-/* The start of the UTF-8 character before or after the caret. */
-static size_t step_caret(const Prompt *prompt, bool back) {
-    size_t at = prompt->caret;
-    while (back ? at > 0 : prompt->text[at] != '\0') {
-        at = back ? at - 1 : at + 1;
-        if (((uint8_t)prompt->text[at] & 0xc0) != 0x80) {
-            break;
-        }
+static void handle_prompt(App *app, Keystroke stroke) {
+    Prompt *const prompt = &app->prompt;
+    const int32_t key = stroke.pasted ? INPUT_NONE : stroke.key;
+    Answered *const answered = prompt->answered;
+    if (key == INPUT_ESCAPE || key == INPUT_INTERRUPT ||
+        (prompt->kind == PROMPT_YES_OR_NO && (key == 'n' || key == 'N'))) {
+        prompt_close(prompt);
+    } else if (prompt_take(prompt, stroke)) {
+        char answer[PROMPT_BYTES]; /* whoever takes it may ask again */
+        FORMAT(answer, "%s", prompt->text);
+        prompt_close(prompt);
+        answered(app, prompt->view, answer);
     }
-    return at;
-}
-
-static void edit_prompt(Prompt *prompt, int32_t key) {
-    const bool typed = key >= ' ' && key < INPUT_UP && key != INPUT_BACKSPACE;
-    if (key == INPUT_CLEAR || (typed && prompt->untouched)) {
-        prompt->text[0] = '\0';
-        prompt->caret = 0;
-    }
-    char *const at = prompt->text + prompt->caret;
-    if (typed && strlen(prompt->text) + 1 < sizeof prompt->text) {
-        memmove(at + 1, at, strlen(at) + 1);
-        *at = (char)key;
-        ++prompt->caret;
-    } else if (key == INPUT_BACKSPACE) {
-        prompt->caret = step_caret(prompt, true);
-        memmove(prompt->text + prompt->caret, at, strlen(at) + 1);
-    } else if (key == INPUT_LEFT || key == INPUT_RIGHT) {
-        prompt->caret = step_caret(prompt, key == INPUT_LEFT);
-    } else if (key == INPUT_HOME || key == INPUT_END) {
-        prompt->caret = key == INPUT_HOME ? 0 : strlen(prompt->text);
-    }
-    prompt->untouched = false;
 }
 
 /* A paste goes into the prompt, without its line breaks. A view may open one for it. */
-static void handle_paste(App *app, int32_t key) {
+static void handle_paste(App *app, Keystroke stroke) {
     if (app->prompt.answered == NULL && app->shown->ops->paste != NULL && app->page.length == 0) {
         app->shown->ops->paste(app, app->shown);
     }
-    if (app->prompt.answered != NULL && !app->prompt.yes_or_no && key >= ' ' && key != INPUT_BACKSPACE) {
-        edit_prompt(&app->prompt, key);
-    }
-}
-
-static void handle_prompt(App *app, int32_t key) {
-    const Prompt prompt = app->prompt;
-    const bool accepted = prompt.yes_or_no ? key == 'y' || key == 'Y' : key == INPUT_ENTER;
-    if (accepted || key == INPUT_ESCAPE || key == INPUT_INTERRUPT || (prompt.yes_or_no && (key == 'n' || key == 'N'))) {
-        app->prompt.answered = NULL;
-        if (accepted) {
-            prompt.answered(app, prompt.view, prompt.text);
-        }
-    } else if (!prompt.yes_or_no) {
-        edit_prompt(&app->prompt, key);
+    if (app->prompt.answered != NULL) {
+        handle_prompt(app, stroke);
     }
 }
 
@@ -66,6 +35,9 @@ static void handle_page(App *app, int32_t key) {
         app->page_top = cursor.row;
     } else if (keymap_leaves_page(key)) {
         text_free(&app->page);
+    } else if (key == ':') {
+        text_free(&app->page);
+        keymap_press(app, key);
     }
 }
 
@@ -74,6 +46,8 @@ static void handle_click(App *app, int32_t x, int32_t y) {
     Cursor *const cursor = &view->cursor;
     if (y == 0 && chrome_tab_at(app, x) != NULL) {
         app_show(app, chrome_tab_at(app, x));
+    } else if (y <= 1) {
+        pickers_open(app, y == 0 ? SETTING_DEVICE : header_setting_at(app, x));
     } else if (rect_holds(cursor->area, x, y)) {
         cursor->row = cursor->top + y - cursor->area.y;
         if (view->ops->click != NULL) {
@@ -89,9 +63,9 @@ void input_handle(App *app, Keystroke stroke) {
     }
     app->message[0] = '\0';
     if (stroke.pasted) {
-        handle_paste(app, stroke.key);
+        handle_paste(app, stroke);
     } else if (app->prompt.answered != NULL) {
-        handle_prompt(app, stroke.key);
+        handle_prompt(app, stroke);
     } else if (app->page.length > 0) {
         handle_page(app, stroke.key);
     } else if (stroke.key == INPUT_CLICK) {

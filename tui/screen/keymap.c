@@ -1,6 +1,8 @@
 #include "tui/screen/keymap.h"
 
+#include "tui/screen/command_line.h"
 #include "tui/screen/files.h"
+#include "tui/screen/pickers.h"
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
@@ -47,12 +49,24 @@ static void go_back(App *app, View *view) {
     }
 }
 
+static void step_view(App *app, View *view, uint32_t step) {
+    do {
+        view = &app->views[((uint32_t)(view - app->views) + step) % app->view_count];
+    } while (view_is_hidden(view));
+    app_show(app, view);
+}
+
 static void next_view(App *app, View *view) {
-    app_show(app, &app->views[(view - app->views + 1) % app->view_count]);
+    step_view(app, view, 1);
 }
 
 static void previous_view(App *app, View *view) {
-    app_show(app, view == app->views ? &app->views[app->view_count - 1] : view - 1);
+    step_view(app, view, app->view_count - 1);
+}
+
+static void choose_anything(App *app, View *view) {
+    (void)view;
+    pickers_open(app, SETTING_ANY);
 }
 
 static void previous_sm(App *app, View *view) {
@@ -68,6 +82,21 @@ static void next_profile(App *app, View *view) {
 static const Binding shared[] = {
     {RANK_ESSENTIAL, {'?'}, "?", "help", "this help", show_help, TRAIT_ANY_VIEW},
     {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", ask_to_quit, TRAIT_ANY_VIEW},
+    {RANK_ESSENTIAL,
+     {' '},
+     "Space",
+     "choose",
+     "choose a primitive, type, SM, size or anything else by typing part of it; a click on the second line works too",
+     choose_anything,
+     TRAIT_ANY_VIEW},
+    {RANK_PICK, {':'}, ":", "flags", "type flags, or a whole command, as in a shell", command_line_ask, TRAIT_ANY_VIEW},
+    {RANK_ROWS,
+     {'$'},
+     "$",
+     "shell",
+     "show the command that gives this view's results from a shell",
+     command_line_show,
+     TRAIT_ANY_VIEW},
     {RANK_EXPORT,
      {'e'},
      "e",
@@ -90,8 +119,20 @@ static const Binding shared[] = {
      "choose a second CCCL tree, to set beside the first",
      trees_ask_for_second,
      TRAIT_LISTS},
-    {RANK_ROWS, {'/'}, "/", "filter", "show only rows with these words", ask_for_filter, TRAIT_LISTS},
-    {RANK_ROWS, {'O'}, "O", "open", "open a saved result", files_ask_open, TRAIT_ANY_VIEW},
+    {RANK_ROWS,
+     {'/'},
+     "/",
+     "filter",
+     "show only rows that hold these words, or parts of words",
+     ask_for_filter,
+     TRAIT_FILTERS},
+    {RANK_ROWS,
+     {'O'},
+     "O",
+     "open",
+     "open a saved result, two to compare, a review or a sign-off",
+     files_ask_open,
+     TRAIT_ANY_VIEW},
     {RANK_RARE, {'S'}, "S", NULL, "previous SM", previous_sm, TRAIT_PROBLEM},
     {RANK_MOVE, {INPUT_ESCAPE}, "Esc", NULL, "cancel a job, clear the filter, or go back", go_back, TRAIT_ANY_VIEW},
     {RANK_MOVE, {INPUT_TAB}, "Tab", "view", "next view; a digit goes to that view", next_view, TRAIT_ANY_VIEW},
@@ -194,7 +235,7 @@ void keymap_press(App *app, int32_t key) {
         return;
     }
     const Key found = keymap_find(app, key);
-    if (key >= '1' && key < '1' + (int32_t)app->view_count) {
+    if (key >= '1' && key < '1' + (int32_t)app->view_count && !view_is_hidden(&app->views[key - '1'])) {
         app_show(app, &app->views[key - '1']);
     } else if (found.field != FIELD_COUNT) {
         app_step(app, found.field, false);

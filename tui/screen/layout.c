@@ -32,6 +32,11 @@ Rect rect_rows(Rect rect, int32_t first, int32_t count) {
     return (Rect){rect.x, rect.y + first, rect.width, MAX(MIN(count, rect.height - first), 0)};
 }
 
+Rect rect_column(Rect rect, int32_t index, int32_t count) {
+    const int32_t start = (rect.width + GAP) * index / count;
+    return (Rect){rect.x + start, rect.y, (rect.width + GAP) * (index + 1) / count - start - GAP, rect.height};
+}
+
 bool rect_holds(Rect rect, int32_t x, int32_t y) {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }

@@ -28,6 +28,9 @@ Panes layout_panes(Rect body, int32_t main_width, int32_t main_height);
 
 /* Rows from `first` on, at most `count`. */
 Rect rect_rows(Rect rect, int32_t first, int32_t count);
+
+/* One of `count` equal columns, with gaps between them. */
+Rect rect_column(Rect rect, int32_t index, int32_t count);
 bool rect_holds(Rect rect, int32_t x, int32_t y);
 
 /* The first item to show so that `cursor` is among `room` of `count`, moving `top` as little as it can. */

@@ -5,16 +5,13 @@
 #include "tui/screen/chrome.h"
 #include "tui/screen/files.h"
 #include "tui/screen/input.h"
+#include "tui/screen/settings.h"
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
 #include <stdlib.h>
 
-enum { BUSY_WAIT_MS = 20, IDLE_WAIT_MS = 500, FIRST_SIZE = 1 << 24 };
-
-static uint64_t first_of(const Axes *axes, FieldId id, uint64_t fallback) {
-    return axes->axis[id].count > 0 ? axes->axis[id].values[0] : fallback;
-}
+enum { BUSY_WAIT_MS = 20, IDLE_WAIT_MS = 500 };
 
 static bool open_views(App *app, const ViewOps *const *list, Error *error) {
     uint32_t count = 1;
@@ -36,26 +33,12 @@ static bool open_views(App *app, const ViewOps *const *list, Error *error) {
 }
 
 static bool app_open(App *app, const Options *options, const ViewOps *const *views, Error *error) {
-    const Axes *const axes = &options->request.axes;
-    app->options = options;
-    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (field_in_problem(id) &&
-            FIELDS[id].kind != FIELD_ITEM) { /* an item is read for one type, and this changes */
-            field_set(&app->problem, id, first_of(axes, id, id == FIELD_N ? FIRST_SIZE : FIELDS[id].usual));
-        }
-        if (FIELDS[id].kind == FIELD_TEXT && axes->items[id] != NULL &&
-            !field_set_item(&app->problem, id, axes->items[id], error)) {
-            return false;
-        }
-    }
-    app->sm = (uint32_t)first_of(axes, FIELD_SM, SM_DEFAULT);
-    app->sm_chosen = axes_given(axes, FIELD_SM);
-    app->lookup.kernels = options->request.kernels;
-    if (!open_views(app, views, error)) {
+    app->options = *options;
+    if (!settings_open(app, error) || !open_views(app, views, error)) {
         return false;
     }
     app_show(app, app->views);
-    return app_load_layers(app, error) && (options->file_count == 0 || files_open(app, options->files[0], error)) &&
+    return (options->file_count == 0 || files_open(app, options->files, options->file_count, error)) &&
            terminal_open(options->ascii, error);
 }
 
@@ -72,6 +55,13 @@ static void app_close(App *app) {
     lookup_finish(&app->lookup);
     layers_free(&app->layers);
     text_free(&app->page);
+    prompt_close(&app->prompt);
+    for (size_t i = 0; i < app->kept_texts.count; ++i) {
+        free(*LIST_AT(&app->kept_texts, char *, i));
+    }
+    list_free(&app->kept_texts);
+    list_free(&app->history);
+    list_free(&app->pending_paths);
     free(app);
 }
 
@@ -80,12 +70,10 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     if (!probe_start(&app->prober, true, &error)) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
-    trees_open(app);
+    trees_follow(app, &app->options.request, app->options.request.sides[SIDE_REF].cccl != NULL);
     Text warnings = {0};
-    options_warnings(app->options, &warnings);
-    if (warnings.length > 0) { /* all of them were printed before the screen opened */
-        app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings.bytes, "\n"), warnings.bytes);
-    }
+    options_warnings(&app->options, &warnings);
+    app_warn(app, &warnings); /* all of them were printed before the screen opened */
     text_free(&warnings);
     bool changed = true;
     bool busy = true;

@@ -19,18 +19,22 @@ static struct {
     bool pasting;
 } terminal;
 
+/* A palette's own yellow is lost on a light background and its blue on a dark one, so with 256 colours those are fixed.
+ */
 static const struct {
     int16_t colour;
     attr_t attributes;
+    int16_t fixed_colour;
 } styles[STYLE_COUNT] = {
     [STYLE_PLAIN] = {-1, A_NORMAL},
     [STYLE_TITLE] = {-1, A_BOLD},
     [STYLE_FAINT] = {-1, A_DIM},
     [STYLE_GOOD] = {COLOR_GREEN, A_NORMAL},
     [STYLE_BAD] = {COLOR_RED, A_BOLD},
-    [STYLE_WARN] = {COLOR_YELLOW, A_BOLD},
+    [STYLE_WARN] = {COLOR_YELLOW, A_BOLD, 166},
     [STYLE_LOOKBACK] = {COLOR_MAGENTA, A_NORMAL},
     [STYLE_LOOKAHEAD] = {COLOR_CYAN, A_NORMAL},
+    [STYLE_SELECTED] = {COLOR_BLUE, A_NORMAL, 69},
     [STYLE_CURSOR] = {-1, A_REVERSE},
 };
 
@@ -72,7 +76,8 @@ bool terminal_open(bool ascii, Error *error) {
     terminal.colour =
         (no_colour == NULL || *no_colour == '\0') && has_colors() && start_color() == OK && use_default_colors() == OK;
     for (Style style = STYLE_TITLE; terminal.colour && style < STYLE_COUNT; ++style) {
-        (void)init_pair((int16_t)style, styles[style].colour, -1);
+        const bool is_fixed = styles[style].fixed_colour != 0 && COLORS > UINT8_MAX;
+        (void)init_pair((int16_t)style, (int16_t)(is_fixed ? styles[style].fixed_colour : styles[style].colour), -1);
     }
     (void)raw();
     (void)noecho();

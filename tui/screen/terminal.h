@@ -5,7 +5,7 @@
 #include "tui/screen/layout.h"
 #include "util/error.h"
 
-/* Foreground colours only, from the terminal's own palette, so that they suit a light or a dark background. */
+/* Foreground colours only, that suit a light or a dark background. */
 typedef enum {
     STYLE_PLAIN,
     STYLE_TITLE,
@@ -15,6 +15,7 @@ typedef enum {
     STYLE_WARN,
     STYLE_LOOKBACK,
     STYLE_LOOKAHEAD,
+    STYLE_SELECTED,
     STYLE_CURSOR,
     STYLE_COUNT
 } Style;
@@ -26,6 +27,7 @@ typedef enum {
     INPUT_TAB = '\t',
     INPUT_ENTER = '\n',
     INPUT_CLEAR = 21,
+    INPUT_ERASE_WORD = 23,
     INPUT_SUSPEND = 26,
     INPUT_ESCAPE = 27,
     INPUT_BACKSPACE = 127,

@@ -4,29 +4,26 @@
 #include "tui/screen/work.h"
 #include "util/clock.h"
 
-#define TOOLKIT "toolkit"
 #define USUAL_SECONDS 30.0
 
-static void start(App *app, Side side, const char *folder) {
-    ChosenTree *const tree = &app->asked[side];
-    errand_free(&tree->errand);
-    FORMAT(tree->folder.text, "%s", folder);
-    Axes reachable = app->options->request.axes; /* keys lead from a lone value to the others */
+/* Keys lead from a lone value to the others, so those fields are left open. */
+static Axes reachable_axes(const App *app) {
+    Axes axes = app_request(app).axes;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const bool is_pinned = id == FIELD_OP && axes_given(&reachable, FIELD_OP_FILE);
-        reachable.axis[id].count = FIELDS[id].picker.key != 0 && !is_pinned ? 0 : reachable.axis[id].count;
+        const bool is_pinned = id == FIELD_OP && app->problem.op == OP_FILE;
+        axes.axis[id].count = FIELDS[id].picker.key != 0 && !is_pinned ? 0 : axes.axis[id].count;
     }
-    errand_ask(&tree->errand, tree->folder.text, app->options->request.kernels, &reachable);
+    if (type_is_tuple(app->problem.type) && !axis_has(&axes.axis[FIELD_TYPE], app->problem.type)) {
+        axes_set(&axes, FIELD_TYPE, app->problem.type);
+    }
+    return axes;
 }
 
-void trees_open(App *app) {
-    const Request *const request = &app->options->request;
-    if (request->engine == ENGINE_CUB) {
-        start(app, SIDE_CMP, request_tree_folder(request, SIDE_CMP));
-    }
-    if (request->sides[SIDE_REF].cccl != NULL) {
-        start(app, SIDE_REF, request->sides[SIDE_REF].cccl);
-    }
+static void start(App *app, Side side, Path folder, const Axes *axes) {
+    ChosenTree *const tree = &app->asked[side];
+    errand_free(&tree->errand);
+    tree->folder = folder;
+    errand_ask(&tree->errand, tree->folder.text, app->options.request.kernels, axes);
 }
 
 /* A running job may hold the old tree's answers, so it is stopped first. */
@@ -40,8 +37,28 @@ static void replace(App *app, Side side) {
     app_show(app, app->shown);
 }
 
-static void choose(App *app, Side side, const char *typed) {
-    const Path folder = strcmp(typed, TOOLKIT) == 0 ? (Path){""} : files_path_of(typed);
+static void clear(App *app, Side side) {
+    errand_free(&app->asked[side].errand);
+    replace(app, side);
+}
+
+void trees_follow(App *app, const Request *request, bool with_second) {
+    const Axes axes = request == &app->options.request ? reachable_axes(app) : request->axes;
+    const bool wanted[SIDE_COUNT] = {with_second, request->engine == ENGINE_CUB || request_compares_trees(request)};
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        Path folder;
+        FORMAT(folder.text, "%s", request_tree_folder(request, side));
+        if (wanted[side]) {
+            start(app, side, folder, &axes);
+        } else if (app->trees[side].errand.state + app->asked[side].errand.state != ERRAND_IDLE) {
+            clear(app, side);
+        }
+    }
+}
+
+void trees_choose(App *app, Side side, const char *typed) {
+    const Axes axes = reachable_axes(app);
+    const Path folder = strcmp(typed, TREES_TOOLKIT) == 0 ? (Path){""} : files_path_of(typed);
     Cccl cccl;
     Error error;
     if (*folder.text != '\0' && !cccl_locate(&cccl, folder.text, &error)) {
@@ -49,43 +66,60 @@ static void choose(App *app, Side side, const char *typed) {
         return;
     }
     if (*typed != '\0') {
-        start(app, side, folder.text);
+        start(app, side, folder, &axes);
         return;
     }
     for (Side cleared = 0; cleared <= side; ++cleared) { /* the second tree goes with the first */
-        errand_free(&app->asked[cleared].errand);
-        replace(app, cleared);
+        clear(app, cleared);
     }
 }
 
 static void choose_subject(App *app, View *view, const char *typed) {
     (void)view;
-    choose(app, SIDE_CMP, typed);
+    trees_choose(app, SIDE_CMP, typed);
 }
 
 static void choose_second(App *app, View *view, const char *typed) {
     (void)view;
-    choose(app, SIDE_REF, typed);
+    trees_choose(app, SIDE_REF, typed);
 }
 
-static const char *suggestion(const ChosenTree *tree) {
-    return *tree->folder.text != '\0' ? tree->folder.text : TOOLKIT;
+const char *trees_last_choice(const App *app, Side side) {
+    const ChosenTree *const tree = &app->trees[side];
+    return *tree->folder.text != '\0' ? tree->folder.text : TREES_TOOLKIT;
 }
 
 void trees_ask_for_subject(App *app, View *view) {
-    app_ask(app, view, "CCCL folder (empty for scanscope's kernels):", suggestion(&app->trees[SIDE_CMP]),
-            choose_subject);
+    app_ask_path(app, view, "CCCL folder (empty for scanscope's kernels):", trees_last_choice(app, SIDE_CMP),
+                 choose_subject);
 }
 
 void trees_ask_for_second(App *app, View *view) {
     if (app_tree(app, SIDE_CMP) == NULL && !app_is_asking(app)) {
         app_say(app, STYLE_WARN, "Choose a first tree with T.");
     } else {
-        app_ask(app, view, "Second CCCL folder (empty for none):", suggestion(&app->trees[SIDE_REF]), choose_second);
+        app_ask_path(app, view, "Second CCCL folder (empty for none):", trees_last_choice(app, SIDE_REF),
+                     choose_second);
+    }
+}
+
+/* A tree is asked about conversions, tuples and operators' files only once they are chosen. */
+static void ask_about_chosen(App *app) {
+    const Problem problem = app_problem(app);
+    if (app_is_asking(app) || work_has_job(app) || problem_same_kind(&problem, &app->asked_about)) {
+        return;
+    }
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        if (app_tree(app, side) != NULL && !tree_was_asked(app_tree(app, side), &problem)) {
+            const Axes axes = reachable_axes(app);
+            app->asked_about = problem;
+            start(app, side, app->trees[side].folder, &axes);
+        }
     }
 }
 
 Pumped trees_pump(App *app) {
+    ask_about_chosen(app);
     const bool asking =
         app->asked[SIDE_REF].errand.state != ERRAND_IDLE || app->asked[SIDE_CMP].errand.state != ERRAND_IDLE;
     for (Side side = 0; side < SIDE_COUNT; ++side) {

@@ -4,8 +4,16 @@
 
 #include "tui/screen/app.h"
 
-/* Starts on those that the command line names. */
-void trees_open(App *app);
+#define TREES_TOOLKIT "toolkit"
+
+/* Chooses those that a request names: its subject, or none for our kernels, and perhaps its reference beside that. */
+void trees_follow(App *app, const Request *request, bool with_second);
+
+/* Takes a folder as it was typed, TREES_TOOLKIT, or "" for none. */
+void trees_choose(App *app, Side side, const char *typed);
+
+/* In that form; the toolkit's if there was none. */
+const char *trees_last_choice(const App *app, Side side);
 
 Press trees_ask_for_subject, trees_ask_for_second;
 Pumped trees_pump(App *app);

@@ -2,8 +2,8 @@
 #ifndef TUI_SCREEN_VIEW_H
 #define TUI_SCREEN_VIEW_H
 
-#include "engine/request/request.h"
-#include "engine/table/table.h"
+#include "engine/report/bundle.h"
+#include "tui/cli/options.h"
 #include "tui/screen/layout.h"
 
 typedef struct App App;
@@ -26,9 +26,11 @@ typedef enum {
     TRAIT_NONE = 0,
     TRAIT_PROBLEM = 1, /* it shows the chosen problem */
     TRAIT_SELECTS = 2, /* it shows what is selected at the chosen size */
-    TRAIT_LISTS = 4,   /* its rows are problems, which can be filtered */
+    TRAIT_LISTS = 4,   /* its rows are problems */
     TRAIT_EXPORTS = 8,
-    TRAIT_MATCHES = 16, /* its cursor is on some contestants of one problem */
+    TRAIT_MATCHES = 16,     /* its cursor is on some contestants of one problem */
+    TRAIT_ONE_DENSITY = 64, /* it runs one density of the data, so the header names that */
+    TRAIT_FILTERS = 128,
     TRAIT_ANY_VIEW = 32 /* every view has this one */
 } Trait;
 
@@ -75,15 +77,28 @@ typedef struct {
     ShortText items[FIELD_COUNT];
 } ShownMatch;
 
+/* The row of results under the cursor. */
+typedef struct {
+    const Table *table; /* NULL if there is none */
+    size_t row;
+    bool is_chosen; /* it is of the chosen problem */
+} RowShown;
+
 typedef struct {
     const char *title;
+    CommandId command; /* that does its work from a shell */
     uint32_t traits;
     size_t state_bytes;      /* zeroed, for `view->own` */
     const Binding *bindings; /* they end with an empty entry */
     void (*draw)(App *app, View *view, Rect body);
-    void (*move)(App *app, View *view, Move move); /* MOVE_NONE after a click or a new filter */
+    void (*move)(App *app, View *view, Move move);  /* MOVE_NONE after a click or a new filter */
+    void (*spell)(App *app, View *view, Text *out); /* appends the command line for what it shows */
 
     /* The rest may be NULL. */
+    void (*run)(App *app, View *view); /* starts the job that was typed on the : line */
+    bool (*is_hidden)(const View *view);
+    RowShown (*row)(App *app, View *view);
+    const char *(*heading)(const View *view); /* the whole header, in place of a problem */
     void (*open)(App *app, View *view);
     void (*close)(View *view);
     void (*enter)(App *app, View *view);            /* when it comes into view, or the chosen problem changes */
@@ -93,6 +108,7 @@ typedef struct {
     bool (*table)(App *app, View *view, Table *table, Error *error);       /* with TRAIT_EXPORTS */
     bool (*match)(App *app, View *view, ShownMatch *match, Error *error);  /* with TRAIT_MATCHES */
     bool (*adopt)(App *app, View *view, Table *table, const char *origin); /* takes a saved table, if it is its kind */
+    void (*browse)(App *app, View *view, Bundle *bundle, const char *command); /* takes any saved tables */
 
     Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */
     bool (*progress)(const View *view, Progress *progress); /* true while it has a job on the device */
@@ -113,6 +129,10 @@ struct View {
     char filter[64];
     bool unexported;
 };
+
+static inline bool view_is_hidden(const View *view) {
+    return view->ops->is_hidden != NULL && view->ops->is_hidden(view);
+}
 
 /* Moves a cursor among `count` rows. False if the move is not up or down. */
 bool cursor_move(Cursor *cursor, Move move, int32_t count);

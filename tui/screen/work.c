@@ -1,6 +1,7 @@
 #include "tui/screen/work.h"
 
 #include "engine/jobs/probe/probe.h"
+#include "tuning/profile/models.h"
 
 void work_use_device(App *app, DeviceChoice choice) {
     DeviceInfo device = {0};
@@ -17,6 +18,12 @@ void work_use_device(App *app, DeviceChoice choice) {
     app->sm = app->sm_chosen ? app->sm : MAX(device.limits.sm, SM_OLDEST);
     ++app->generation;
     app_show(app, app->shown);
+    const ModelNotice notice = model_notice(&app->layers, &device.limits);
+    if (notice.text[0] != '\0' && app->message[0] == '\0' && app->options.request.profiles.count == 0 &&
+        app->options.request.engine != ENGINE_CUB) {
+        app_say(app, STYLE_WARN, "Note: %s. In the Tune view, t tunes one problem; scanscope tune does all.",
+                notice.text);
+    }
 }
 
 static bool pump_prober(App *app) {
@@ -30,11 +37,11 @@ static bool pump_prober(App *app) {
         FORMAT(app->inventory.no_gpu, "%s", app->prober.error.message);
     }
     runner_close(&app->prober);
-    const bool fall_back = !app->options->device_given && app->inventory.gpu_count == 0;
+    const bool fall_back = !app->options.device_given && app->inventory.gpu_count == 0;
     if (fall_back && app->message[0] == '\0') {
         app_say(app, STYLE_WARN, "No GPU, so kernels run on the CPU emulator: it verifies but cannot time.");
     }
-    work_use_device(app, fall_back ? (DeviceChoice){.emulated = true} : app->options->request.device);
+    work_use_device(app, fall_back ? (DeviceChoice){.emulated = true} : app->options.request.device);
     return true;
 }
 

@@ -1,26 +1,23 @@
-/* The Compare view: the table, and charts of the row under the cursor. */
+/* The Compare view: a line for each problem, and charts of the one under the cursor. */
 #include "engine/jobs/compare/compare.h"
 #include "engine/table/display.h"
 #include "engine/table/order.h"
-#include "engine/table/series.h"
 #include "engine/table/summary.h"
 #include "tui/views/charts.h"
+#include "tui/views/race_table.h"
 #include "tui/views/results.h"
 #include "tui/views/row_match.h"
 #include "tui/views/views.h"
 
-enum { GAP = 2, FLAG_WIDTH = 3, CHART_HEIGHT = 11 };
+enum { CHART_HEIGHT = 11 };
 
 static const Column sorts[] = {COLUMN_COUNT, COLUMN_DIFF_PCT, COLUMN_CMP_GBPS, COLUMN_CMP_US, COLUMN_N};
 static Chart *const charts[] = {chart_bandwidth, chart_winners, chart_samples};
 
-/* Where the pane is narrow, these give way in turn. */
-static const Column expendable[] = {COLUMN_DIFF,    COLUMN_REF_NOISE, COLUMN_CMP_NOISE,   COLUMN_CMP_GBPS,
-                                    COLUMN_OF_COPY, COLUMN_REF_US,    COLUMN_LENGTH_TYPE, COLUMN_KEY_TYPE};
-
 typedef struct {
     Results results;
-    Display display;
+    Lineup lineup;
+    Text caption; /* what all lines have in common */
     uint32_t chart;
     bool with_cub;
 } Compare;
@@ -30,70 +27,31 @@ static Compare *own(const View *view) {
 }
 
 static void refresh(View *view) {
+    Compare *const compare = own(view);
     Results *const results = results_of(view);
-    Display *const display = &own(view)->display;
-    Error ignored;
+    Cursor *const cursor = &view->cursor;
     if (results_take_stale(view) && results->sweep.table.rows > 0) {
-        display_free(display);
-        *display = display_of(&results->sweep.table, DISPLAY_TERMINAL);
-        (void)order_rows(&results->sweep.table, &display->table, view->filter, sorts[results->sort], &results->lines,
-                         &ignored);
+        text_free(&compare->caption);
+        compare->caption = display_caption(&results->sweep.table, ROLES_OF_CASE);
+        lineup_make(&compare->lineup, &results->sweep.table, view->filter, &results->lines);
+        order_sort(&results->sweep.table, sorts[results->sort], &results->lines);
     }
-    (void)cursor_move(&view->cursor, MOVE_NONE, (int32_t)results->lines.count);
+    (void)cursor_move(cursor, MOVE_NONE, (int32_t)results->lines.count);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)compare->lineup.columns.count - 1), 0);
 }
 
-/* Gives each column its width, or 0 if it is left out. Returns their total. */
-static int32_t fit_columns(const Table *shown, int32_t room, int32_t widths[COLUMN_COUNT]) {
-    int32_t total = FLAG_WIDTH;
-    for (uint32_t i = 0; i < shown->width; ++i) {
-        const Column column = shown->columns[i];
-        widths[column] = (int32_t)strlen(COLUMNS[column].heading) + GAP;
-        for (size_t row = 0; row < shown->rows; ++row) {
-            widths[column] = MAX(widths[column], (int32_t)strlen(table_get(shown, row, column)) + GAP);
-        }
-        total += widths[column];
-    }
-    for (size_t i = 0; i < COUNT_OF(expendable) && total - GAP > room; ++i) {
-        total -= widths[expendable[i]];
-        widths[expendable[i]] = 0;
-    }
-    return total - GAP;
-}
-
-/* `row` is SIZE_MAX for the headings. */
-static void draw_row(Rect area, int32_t y, const Table *shown, size_t row, const int32_t *widths, bool chosen) {
-    int32_t x = FLAG_WIDTH;
-    for (uint32_t i = 0; i < shown->width; ++i) {
-        const Column column = shown->columns[i];
-        const char *const cell = row == SIZE_MAX ? COLUMNS[column].heading : table_get(shown, row, column);
-        const Style own = row == SIZE_MAX ? STYLE_TITLE : style_of_word(cell);
-        if (widths[column] != 0) {
-            x = draw(area, x, y, chosen ? STYLE_CURSOR : own, "%*s%*s",
-                     column_is_numeric(column) ? widths[column] - GAP : GAP - widths[column], cell, GAP, "");
-        }
-    }
+/* That of the contestant under the cursor, or the line's first. There must be a line. */
+static size_t row_at_cursor(const View *view) {
+    return lineup_find(&own(view)->lineup, results_row(results_of(view), view->cursor.row), (size_t)view->cursor.column)
+        .row;
 }
 
 static void draw_table(View *view, Rect pane) {
     const Results *const results = results_of(view);
-    Cursor *const cursor = &view->cursor;
-    const int32_t count = (int32_t)results->lines.count;
-    int32_t widths[COLUMN_COUNT] = {0};
-    (void)fit_columns(&own(view)->display.table, pane.width, widths);
     const int32_t x =
         results->sort == 0 ? 1 : draw(pane, 1, 0, STYLE_WARN, "by %s  ", COLUMNS[sorts[results->sort]].heading);
-    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&own(view)->display.caption));
-    draw_row(pane, 1, &own(view)->display.table, SIZE_MAX, widths, false);
-    cursor->area = rect_rows(pane, 2, pane.height);
-    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
-    for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
-        const size_t row = results_row(results, line);
-        const Series series = series_around(&results->sweep.table, row);
-        (void)draw(cursor->area, 0, line - cursor->top, STYLE_TITLE, "%c", line == cursor->row ? '>' : ' ');
-        (void)draw(cursor->area, 1, line - cursor->top, STYLE_BAD, "%c",
-                   series_winner(&series, row).selected_lost ? '!' : ' ');
-        draw_row(cursor->area, line - cursor->top, &own(view)->display.table, row, widths, line == cursor->row);
-    }
+    (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&own(view)->caption));
+    race_table_draw(rect_rows(pane, 1, pane.height), &own(view)->lineup, &results->lines, &view->cursor);
 }
 
 static void draw_invitation(const App *app, const View *view, Rect body) {
@@ -120,10 +78,9 @@ static void draw_view(App *app, View *view, Rect body) {
         draw_invitation(app, view, body);
         return;
     }
-    int32_t widths[COLUMN_COUNT] = {0};
-    const Panes panes = layout_panes(results_draw_origin(results, body),
-                                     fit_columns(&own(view)->display.table, body.width * 5 / 8, widths),
-                                     (int32_t)results->lines.count + 2);
+    const Panes panes =
+        layout_panes(results_draw_origin(results, body), MIN(race_table_width(&own(view)->lineup), body.width * 2 / 3),
+                     (int32_t)results->lines.count + 2);
     draw_table(view, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
     const int32_t first_height = panes.side.height - (shown - 1) * CHART_HEIGHT;
@@ -135,30 +92,40 @@ static void draw_view(App *app, View *view, Rect body) {
     }
 }
 
-static void describe(const Table *table, size_t row, Text *out) {
-    static const Column columns[] = {COLUMN_REF,
-                                     COLUMN_REF_ENGINE,
-                                     COLUMN_REF_POLICY,
-                                     COLUMN_REF_US,
-                                     COLUMN_CMP,
-                                     COLUMN_CMP_ENGINE,
-                                     COLUMN_CMP_POLICY,
-                                     COLUMN_CMP_US,
-                                     COLUMN_STATUS,
-                                     COLUMN_DIFF_PCT,
-                                     COLUMN_DIFF_LOW_PCT,
-                                     COLUMN_DIFF_HIGH_PCT,
-                                     COLUMN_SELECTED,
-                                     COLUMN_SAMPLES,
-                                     COLUMN_CLOCK_MHZ,
-                                     COLUMN_REF_CCCL_REVISION,
-                                     COLUMN_CMP_CCCL_REVISION,
-                                     COLUMN_DETAIL};
-    text_printf(out, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
-    for (size_t i = 0; i < COUNT_OF(columns); ++i) {
-        if (!table_is(table, row, columns[i], "")) {
-            text_printf(out, "%s\t%s\n", COLUMNS[columns[i]].name, table_get(table, row, columns[i]));
-        }
+static void put_cell(const Table *table, size_t row, const char *label, Column column, Text *out) {
+    if (!table_is(table, row, column, "")) {
+        text_printf(out, "%s\t%s\n", label, table_get(table, row, column));
+    }
+}
+
+static void describe_side(const Table *table, size_t row, Side side, Text *out) {
+    const double us = table_real(table, row, column_of(side, COLUMN_REF_US));
+    text_printf(out, "\n%s\t%s, in %s\n", side == SIDE_REF ? "reference" : "contestant",
+                table_get(table, row, column_of(side, COLUMN_REF)),
+                table_get(table, row, column_of(side, COLUMN_REF_ENGINE)));
+    put_cell(table, row, "tree", column_of(side, COLUMN_REF_CCCL_REVISION), out);
+    put_cell(table, row, "policy", column_of(side, COLUMN_REF_POLICY), out);
+    put_cell(table, row, "check", column_of(side, COLUMN_REF_CHECK), out);
+    if (us >= 0) {
+        text_printf(out, "time\t%s; %s GB/s, where a copy moves %s\n", time_text(us).text,
+                    table_get(table, row, column_of(side, COLUMN_REF_GBPS)), table_get(table, row, COLUMN_COPY_GBPS));
+    }
+    if (side == SIDE_CMP && !table_is(table, row, COLUMN_DIFF_PCT, "")) {
+        text_printf(out, "verdict\t%s: %s%% more time, between %s and %s, from %s samples\n",
+                    table_get(table, row, COLUMN_STATUS), table_get(table, row, COLUMN_DIFF_PCT),
+                    table_get(table, row, COLUMN_DIFF_LOW_PCT), table_get(table, row, COLUMN_DIFF_HIGH_PCT),
+                    table_get(table, row, COLUMN_SAMPLES));
+    }
+}
+
+static void describe(const Table *table, size_t first, Text *out) {
+    text_printf(out, "problem\t%s, n = %s\n", row_label(table, first).text, row_size(table, first).text);
+    put_cell(table, first, "selected", COLUMN_SELECTED, out);
+    put_cell(table, first, "SM clock, MHz", COLUMN_CLOCK_MHZ, out);
+    describe_side(table, first, SIDE_REF, out);
+    for (size_t row = first, end = lineup_end(table, first); row < end; ++row) {
+        describe_side(table, row, SIDE_CMP, out);
+        put_cell(table, row, "detail", COLUMN_DETAIL, out);
     }
     text_put(out, "\n");
     summary_write(table, out);
@@ -168,14 +135,22 @@ static void move(App *app, View *view, Move move) {
     const Results *const results = results_of(view);
     refresh(view);
     if (results->lines.count > 0) {
+        view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
         (void)cursor_move(&view->cursor, move, (int32_t)results->lines.count);
+        refresh(view);
         (void)row_problem(&results->sweep.table, results_row(results, view->cursor.row), &app->problem);
     }
 }
 
-static void enter(App *app, View *view) {
-    refresh(view);
-    results_find_problem(app, view, true);
+static void click(App *app, View *view, int32_t x) {
+    (void)app;
+    view->cursor.column = race_table_column_at(&own(view)->lineup, &view->cursor, x);
+}
+
+static RowShown row_shown(App *app, View *view) {
+    RowShown shown = results_row_shown(app, view);
+    shown.row = shown.table != NULL ? row_at_cursor(view) : 0;
+    return shown;
 }
 
 static void show_row(App *app, View *view) {
@@ -190,7 +165,7 @@ static void next_sort(App *app, View *view) {
     Results *const results = results_of(view);
     results->sort = (results->sort + 1) % COUNT_OF(sorts);
     results->stale = true;
-    enter(app, view);
+    results_enter(app, view);
     move(app, view, MOVE_NONE);
 }
 
@@ -239,7 +214,7 @@ static bool match_at_cursor(App *app, View *view, ShownMatch *match, Error *erro
     refresh(view);
     match->request = app_request(app);
     return (results->lines.count > 0 || FAIL(error, ERROR_INPUT, "There is no row to explain yet.")) &&
-           row_match(app, &results->sweep.table, results_row(results, view->cursor.row), match, error);
+           row_match(app, &results->sweep.table, row_at_cursor(view), match, error);
 }
 
 static void start_all(App *app, View *view) {
@@ -251,18 +226,25 @@ static void start_one(App *app, View *view) {
 }
 
 static void open_view(App *app, View *view) {
-    (void)app;
-    *results_of(view) = (Results){&COMPARE_SWEEP, "compared"};
+    *results_of(view) = (Results){&COMPARE_SWEEP, "compared", true, request_all, refresh};
+    app->timings = &results_of(view)->sweep.table;
+    app->timings_version = &results_of(view)->version;
 }
 
 static void close_view(View *view) {
-    display_free(&own(view)->display);
+    list_free(&own(view)->lineup.columns);
+    text_free(&own(view)->caption);
     results_close(view);
 }
 
 static const Binding bindings[] = {
     {RANK_JOB, {'c'}, "c", "compare", "time lookahead against lookback, or the chosen tree", start_all, TRAIT_LISTS},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this row", show_row},
+    {RANK_MAIN,
+     {INPUT_ENTER},
+     "Enter",
+     "details",
+     "everything about this problem; Left and Right choose a contestant",
+     show_row},
     {RANK_MAIN, {'g'}, "g", "chart", "next chart: bandwidth, winners, samples", next_chart},
     {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_cub, TRAIT_LISTS | TRAIT_SELECTS},
     {RANK_ROWS, {'t'}, "t", "sort", "next sort order", next_sort},
@@ -278,7 +260,10 @@ const ViewOps COMPARE_VIEW = {.title = "Compare",
                               .move = move,
                               .open = open_view,
                               .close = close_view,
-                              .enter = enter,
+                              .command = COMMAND_COMPARE,
+                              .enter = results_enter,
+                              .row = row_shown,
+                              .click = click,
                               .mode = mode,
                               .match = match_at_cursor,
                               .traits = RESULTS_TRAITS | TRAIT_MATCHES,

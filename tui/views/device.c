@@ -2,6 +2,7 @@
 #include "engine/emu/emulator.h"
 #include "engine/jobs/probe/probe.h"
 #include "tui/screen/work.h"
+#include "tui/views/machine_panes.h"
 #include "tui/views/signing.h"
 #include "tui/views/views.h"
 
@@ -127,9 +128,9 @@ static void draw_view(App *app, View *view, Rect body) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Looking for a GPU...");
         return;
     }
-    const Panes panes = layout_panes(body, 96, count + 1);
-    (void)draw(panes.main, 1, 0, STYLE_TITLE, "%-11s%-9s%s", "Component", "Status", "Name or version");
-    cursor->area = rect_rows(panes.main, 1, count);
+    const Rect list = rect_rows(body, 0, MIN(count + 1, body.height / 2));
+    (void)draw(list, 1, 0, STYLE_TITLE, "%-11s%-9s%s", "Component", "Status", "Name or version");
+    cursor->area = rect_rows(list, 1, count);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
     for (int32_t line = cursor->top; line < count; ++line) {
         const size_t row = (size_t)line;
@@ -151,9 +152,8 @@ static void draw_view(App *app, View *view, Rect body) {
     }
     Text detail = {0};
     describe(app, view, cursor->row, &detail);
-    (void)draw_paragraphs(draw_title(panes.side, table_get(table, (size_t)cursor->row, COLUMN_COMPONENT)), 0,
-                          STYLE_PLAIN, text_string(&detail));
-    text_free(&detail);
+    machine_panes_draw(app, draw_pane(rect_rows(body, list.height, body.height),
+                                      table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
 }
 
 static void move(App *app, View *view, Move move) {
@@ -173,6 +173,11 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     return table_ok(table, error);
 }
 
+static void spell(App *app, View *view, Text *out) {
+    (void)app, (void)view;
+    text_put(out, "scanscope devices");
+}
+
 static const Binding bindings[] = {
     {RANK_JOB, {'a'}, "a", "sign off", "check, time and soak every GPU, and write a report", signing_ask},
     {RANK_MAIN, {INPUT_ENTER}, "Enter", "use", "run kernels on this device", use_device},
@@ -185,6 +190,8 @@ const ViewOps DEVICE_VIEW = {.title = "Device",
                              .bindings = bindings,
                              .draw = draw_view,
                              .move = move,
+                             .command = COMMAND_DEVICES,
+                             .spell = spell,
                              .close = signing_close,
                              .pump = signing_pump,
                              .progress = signing_progress,

@@ -1,5 +1,8 @@
 #include "tui/views/knob_rows.h"
 
+#include "tui/screen/prompt.h"
+#include "tuning/search/space.h"
+
 static CubKnobId cub_id(KnobRow row) {
     return (CubKnobId)(row - KNOB_COUNT);
 }
@@ -43,6 +46,54 @@ void knob_row_step(KnobRow row, CubPolicy *policy, bool up) {
     const int64_t value = knob_get(&policy->policy, id) + (up ? step : -step);
     const bool to_auto = id == KNOB_LA_STAGES && !up && value < knob->least;
     knob_set(&policy->policy, id, to_auto ? STAGES_AUTO : (uint32_t)MAX(MIN(value, knob->most), knob->least));
+}
+
+typedef struct {
+    const Names *choices;
+    int32_t least, most, step;
+} Range;
+
+static Range range_of(KnobRow row) {
+    if (row >= KNOB_COUNT) {
+        const CubKnob *const knob = &CUB_KNOBS[cub_id(row)];
+        return (Range){knob->choices, knob->least, knob->most, knob->step};
+    }
+    const Knob *const knob = &KNOBS[row];
+    return (Range){knob->choices, (int32_t)knob->least, (int32_t)knob->most, (int32_t)knob->step};
+}
+
+bool knob_row_is_number(KnobRow row) {
+    return range_of(row).choices == NULL;
+}
+
+PolicyText knob_row_range(KnobRow row) {
+    const Range range = range_of(row);
+    PolicyText text = {""};
+    for (uint32_t i = 0; range.choices != NULL && i < range.choices->count; ++i) {
+        APPEND(text.text, "%s%s", i > 0 ? ", " : "", names_at(range.choices, i));
+    }
+    if (range.choices == NULL) {
+        FORMAT(text.text, "%d to %d%s", range.least, range.most, row == KNOB_LA_STAGES ? ", or auto" : "");
+    }
+    return text;
+}
+
+void knob_row_offer(KnobRow row, const Problem *problem, List *offers) {
+    enum { MOST_OFFERS = 130, WAIT_STEP_NS = 50, LONGEST_WAIT_NS = 2000 };
+    Range range = range_of(row);
+    const bool counts_items = row == KNOB_ITEMS || row == KNOB_LA_ITEMS;
+    if (counts_items) {
+        range.least = range.step = (int32_t)space_vector_items(problem);
+    } else if (row == KNOB_DELAY_NS || row == KNOB_L2_WRITE_NS) {
+        range = (Range){NULL, 0, LONGEST_WAIT_NS, WAIT_STEP_NS};
+    } else if (row == KNOB_LA_STAGES) {
+        offer_add(offers, "", "auto", "as many as fit", 0);
+    }
+    for (int32_t value = range.least; value <= range.most && offers->count < MOST_OFFERS; value += range.step) {
+        offer_add(offers, "",
+                  range.choices != NULL ? names_at(range.choices, (uint32_t)value) : short_printf("%d", value).text,
+                  counts_items && value / range.step % 2 == 1 ? "no bank conflicts" : "", 0);
+    }
 }
 
 bool knob_row_parse(KnobRow row, const char *text, CubPolicy *policy, Error *error) {

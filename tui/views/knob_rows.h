@@ -15,6 +15,14 @@ const char *knob_row_name(KnobRow row);
 ShortText knob_row_text(KnobRow row, const CubPolicy *policy);
 void knob_row_step(KnobRow row, CubPolicy *policy, bool up);
 
+/* "32 to 1024", or the names of its choices. */
+PolicyText knob_row_range(KnobRow row);
+
+/* Appends an Offer for each value, or for a spread of them where there are many. */
+void knob_row_offer(KnobRow row, const Problem *problem, List *offers);
+
+bool knob_row_is_number(KnobRow row);
+
 /* It leaves the policy alone on failure. */
 bool knob_row_parse(KnobRow row, const char *text, CubPolicy *policy, Error *error);
 

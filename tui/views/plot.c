@@ -4,8 +4,15 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 6, AXIS_WIDTH = 6 };
+enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 17, AXIS_WIDTH = 6 };
+
+typedef struct {
+    Style style;  /* plain where several curves cross it */
+    uint8_t dots; /* of all of them */
+    char letter;
+} PlotCell;
 
 typedef struct {
     Series series;
@@ -14,6 +21,8 @@ typedef struct {
     double top;       /* GB/s */
     uint32_t count;
     const char *names[MOST_CURVES];
+    char letters[MOST_CURVES]; /* each its own */
+    PlotCell cells[MOST_ROWS][MOST_COLUMNS];
 } Plot;
 
 typedef struct {
@@ -48,6 +57,12 @@ static void measure(Plot *plot) {
             known |= text_same(plot->names[i], name);
         }
         if (!known && plot->count < MOST_CURVES) {
+            char letter = chart_letter(name);
+            for (char spare = '1'; memchr(plot->letters, letter, plot->count) != NULL;
+                 spare = (char)(spare == '9' ? 'a' : spare + 1)) {
+                letter = spare;
+            }
+            plot->letters[plot->count] = letter;
             plot->names[plot->count++] = name;
         }
         for (uint32_t i = 0; i < plot->count; ++i) {
@@ -66,22 +81,31 @@ static Point point_of(const Plot *plot, size_t row, double gbps) {
                    (int32_t)lround((1 - gbps / plot->top) * (4 * plot->area.height - 1))};
 }
 
-static void draw_dots(const Plot *plot, Style style, uint8_t dots[MOST_ROWS][MOST_COLUMNS], bool ceiling) {
-    for (int32_t i = 0; i < plot->area.height * plot->area.width; ++i) {
-        const uint32_t cell = dots[i / plot->area.width][i % plot->area.width];
-        const char braille[] = {(char)0xe2, (char)(0xa0 | cell >> 6), (char)(0x80 | (cell & 0x3f)), '\0'};
-        const char *const ascii = ceiling ? "=" : ".";
-        if (cell != 0) {
-            (void)draw(plot->area, i % plot->area.width, i / plot->area.width, style, "%s",
-                       terminal_has_unicode() ? braille : ascii);
+static Style style_of_curve(const Plot *plot, uint32_t curve) {
+    return curve == 0 ? STYLE_FAINT : style_of_word(plot->names[curve]);
+}
+
+static void add_dot(Plot *plot, Point dot, Style style) {
+    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    PlotCell *const cell = &plot->cells[dot.y / 4][dot.x / 2];
+    cell->style = cell->dots == 0 || cell->style == style ? style : STYLE_PLAIN;
+    cell->dots |= bits[dot.y % 4][dot.x % 2];
+}
+
+/* Where another curve's letter is, this one goes beside it. */
+static void add_letter(Plot *plot, Point point, uint32_t curve) {
+    const int32_t step = point.x < plot->area.width ? 1 : -1;
+    for (int32_t x = point.x / 2; x >= 0 && x < plot->area.width; x += step) {
+        PlotCell *const cell = &plot->cells[point.y / 4][x];
+        if (cell->letter == '\0' || cell->letter == plot->letters[curve]) {
+            cell->letter = plot->letters[curve];
+            cell->style = style_of_curve(plot, curve);
+            return;
         }
     }
 }
 
-static void draw_curve(const Plot *plot, uint32_t curve, bool letters) {
-    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    const Style style = curve == 0 ? STYLE_FAINT : style_of_word(plot->names[curve]);
-    uint8_t dots[MOST_ROWS][MOST_COLUMNS] = {{0}};
+static void add_curve(Plot *plot, uint32_t curve, bool letters) {
     Point last = {-1, -1};
     for (size_t row = plot->series.first; row < plot->series.end; ++row) {
         const double gbps = height_of(plot, curve, row);
@@ -89,27 +113,36 @@ static void draw_curve(const Plot *plot, uint32_t curve, bool letters) {
             continue;
         }
         const Point point = point_of(plot, row, gbps);
-        const int32_t steps = last.x < 0 || letters ? 0
-                                                    : MAX(MAX(point.x - last.x, last.x - point.x),
-                                                          MAX(point.y - last.y, last.y - point.y));
+        const int32_t steps = last.x < 0 || letters ? 0 : MAX(abs(point.x - last.x), abs(point.y - last.y));
         for (int32_t i = 0; i < steps; ++i) {
-            const Point dot = {last.x + (point.x - last.x) * i / steps, last.y + (point.y - last.y) * i / steps};
-            dots[dot.y / 4][dot.x / 2] |= bits[dot.y % 4][dot.x % 2];
+            add_dot(plot, (Point){last.x + (point.x - last.x) * i / steps, last.y + (point.y - last.y) * i / steps},
+                    style_of_curve(plot, curve));
         }
         if (letters) {
-            (void)draw(plot->area, point.x / 2, point.y / 4, style, "%c",
-                       curve == 0 ? '=' : chart_letter(plot->names[curve]));
+            add_letter(plot, point, curve);
         }
         last = point;
     }
-    draw_dots(plot, style, dots, curve == 0);
+}
+
+/* In ASCII, a colon is where lines meet. */
+static void draw_cells(const Plot *plot) {
+    for (int32_t i = 0; i < plot->area.height * plot->area.width; ++i) {
+        const PlotCell *const cell = &plot->cells[i / plot->area.width][i % plot->area.width];
+        const char braille[] = {(char)0xe2, (char)(0xa0 | cell->dots >> 6), (char)(0x80 | (cell->dots & 0x3f)), '\0'};
+        const char *const line = terminal_has_unicode() ? braille : cell->style == STYLE_PLAIN ? ":" : ".";
+        if (cell->letter != '\0' || cell->dots != 0) {
+            (void)draw(plot->area, i % plot->area.width, i / plot->area.width, cell->style, "%s",
+                       cell->letter != '\0' ? (char[]){cell->letter, '\0'} : line);
+        }
+    }
 }
 
 static void draw_axes(const Plot *plot, Rect rect) {
     const int32_t bottom = 1 + plot->area.height;
     int32_t x = draw(rect, 0, 0, STYLE_FAINT, " GB/s  = copy");
     for (uint32_t i = 1; i < plot->count; ++i) {
-        x = draw(rect, x, 0, style_of_word(plot->names[i]), "  %c %s", chart_letter(plot->names[i]), plot->names[i]);
+        x = draw(rect, x, 0, style_of_word(plot->names[i]), "  %c %s", plot->letters[i], plot->names[i]);
     }
     for (int32_t y = 1; y < bottom; ++y) {
         (void)draw(rect, AXIS_WIDTH - 1, y, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
@@ -129,7 +162,7 @@ static void draw_axes(const Plot *plot, Rect rect) {
 }
 
 void chart_bandwidth(Rect rect, const Table *table, size_t row) {
-    Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1};
+    Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1, .letters = {'='}};
     const Crossover crossover = series_crossover(&plot.series);
     ShortText answer = {""};
     if (crossover.known && crossover.overtakes) {
@@ -151,7 +184,8 @@ void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     }
     for (uint32_t letters = 0; letters < 2; ++letters) {
         for (uint32_t curve = 0; curve < plot.count; ++curve) {
-            draw_curve(&plot, curve, letters != 0);
+            add_curve(&plot, curve, letters != 0);
         }
     }
+    draw_cells(&plot);
 }

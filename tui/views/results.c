@@ -2,7 +2,9 @@
 
 #include "engine/table/reader.h"
 #include "engine/table/summary.h"
+#include "tui/cli/spell.h"
 #include "tui/screen/files.h"
+#include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
 Rect results_draw_origin(const Results *results, Rect body) {
@@ -15,33 +17,61 @@ Rect results_draw_origin(const Results *results, Rect body) {
     return rect_rows(body, 1, body.height);
 }
 
-static bool is_chosen(const App *app, const Results *results, int32_t line, bool with_size) {
+static bool is_chosen(const App *app, const Results *results, int32_t line) {
+    const Table *const table = &results->sweep.table;
+    const size_t row = results_row(results, line);
     const Problem chosen = app_problem(app);
     Problem problem = chosen;
     const FieldId field = problem_has_flags(&chosen) ? FIELD_KEEP : FIELD_MAX_RUN;
-    const Axis *const given = &app->options->request.axes.axis[field];
-    const double density = table_real(&results->sweep.table, results_row(results, line), column_of_field(field));
-    return row_problem(&results->sweep.table, results_row(results, line), &problem) &&
-           (!with_size || given->count == 0 || !(density >= 0 && density < 0x1p63) ||
-            axis_has(given, (uint64_t)density)) &&
-           problem_same_kind(&problem, &chosen) && (!with_size || problem.n == chosen.n);
+    const Axis *const given = &app->options.request.axes.axis[field];
+    const double density = table_real(table, row, column_of_field(field));
+    const bool has_density =
+        given->count == 0 || !(density >= 0 && density < 0x1p63) || axis_has(given, (uint64_t)density);
+    return table_is(table, row, COLUMN_TYPE, type_info(chosen.type)->name) && row_problem(table, row, &problem) &&
+           problem_same_kind(&problem, &chosen) && (!results->by_size || (has_density && problem.n == chosen.n));
 }
 
-void results_find_problem(App *app, View *view, bool with_size) {
+static bool find_chosen(const App *app, View *view) {
     const Results *const results = results_of(view);
-    Cursor *const cursor = &view->cursor;
+    results->refresh(view);
     const int32_t count = (int32_t)results->lines.count;
-    if (cursor->row < count && is_chosen(app, results, cursor->row, with_size)) {
-        return;
+    if (view->cursor.row < count && is_chosen(app, results, view->cursor.row)) {
+        return true;
     }
     for (int32_t line = 0; line < count; ++line) {
-        if (is_chosen(app, results, line, with_size)) {
-            cursor->row = line;
-            return;
+        if (is_chosen(app, results, line)) {
+            view->cursor.row = line;
+            return true;
         }
     }
-    if (count > 0 && results->sweep.state != SWEEP_RUNNING && app->message[0] == '\0') {
+    return false;
+}
+
+void results_enter(App *app, View *view) {
+    const Results *const results = results_of(view);
+    if (!find_chosen(app, view) && results->lines.count > 0 && results->sweep.state != SWEEP_RUNNING &&
+        app->message[0] == '\0') {
         app_say(app, STYLE_WARN, "No row here is of the chosen problem; moving the cursor chooses another.");
+    }
+}
+
+RowShown results_row_shown(App *app, View *view) {
+    const Results *const results = results_of(view);
+    results->refresh(view);
+    if (view->cursor.row >= (int32_t)results->lines.count) {
+        return (RowShown){0};
+    }
+    return (RowShown){&results->sweep.table, results_row(results, view->cursor.row),
+                      is_chosen(app, results, view->cursor.row)};
+}
+
+void results_spell(App *app, View *view, Text *out) {
+    const Results *const results = results_of(view);
+    if (results->command.length > 0) {
+        text_put(out, results->command.bytes);
+    } else {
+        const Request request = results->usual(app, view);
+        spell_request(view->ops->command, &request, out);
     }
 }
 
@@ -57,29 +87,77 @@ bool results_take_stale(View *view) {
 void results_close(View *view) {
     sweep_free(&results_of(view)->sweep);
     list_free(&results_of(view)->lines);
+    text_free(&results_of(view)->command);
 }
 
 static void replace(View *view, const Sweep *sweep, const char *origin) {
     Results *const results = results_of(view);
     results_close(view);
-    *results = (Results){results->job, results->verb, *sweep, .stale = true};
+    *results = (Results){results->job,   results->verb,    results->by_size,
+                         results->usual, results->refresh, .version = results->version + 1,
+                         *sweep,         .stale = true};
     FORMAT(results->origin, "%s", origin);
     view->cursor = (Cursor){0};
     view->unexported = false;
 }
 
+/* NULL unless that side's tree has answered, and is the one that the request names. */
+static const CubTree *tree_for(const App *app, const Request *request, Side side) {
+    const Side slot =
+        strcmp(request_tree_folder(request, side), request_tree_folder(request, SIDE_CMP)) == 0 ? SIDE_CMP : side;
+    return strcmp(app->trees[slot].folder.text, request_tree_folder(request, side)) == 0 ? app_tree(app, slot) : NULL;
+}
+
+static Request request_ordered(const App *app, const View *view) {
+    (void)view;
+    Request request = app->ordered.request;
+    request.quiet = true;
+    request.device = app->device.choice;
+    request.tree = options_need_trees(&app->ordered) ? tree_for(app, &request, SIDE_CMP) : NULL;
+    for (Side side = 0;
+         request.tree != NULL && (request_compares_trees(&request) || request.borrows_choices) && side < SIDE_COUNT;
+         ++side) {
+        request.sides[side].tree = tree_for(app, &request, side);
+    }
+    return request;
+}
+
+void results_run(App *app, View *view) {
+    const Request *const request = &app->ordered.request;
+    if (app->ordered.device_given) {
+        work_use_device(app, request->device);
+        if (app->message_style == STYLE_BAD && app->message[0] != '\0') {
+            return;
+        }
+    }
+    if (options_need_trees(&app->ordered)) {
+        trees_follow(app, request,
+                     strcmp(request_tree_folder(request, SIDE_REF), request_tree_folder(request, SIDE_CMP)) != 0);
+    }
+    results_start(app, view, request_ordered);
+}
+
 static void start_asked(App *app, View *view, const char *answer) {
     (void)answer;
-    const Request request = results_of(view)->asked(app, view);
+    Results *const results = results_of(view);
+    const Request request = results->asked(app, view);
+    const bool was_typed = results->asked == request_ordered;
     Sweep sweep = {0};
     Error error;
-    if (!sweep_start(&sweep, results_of(view)->job, &request, &app->device, &error)) {
+    if (!sweep_start(&sweep, results->job, &request, &app->device, &error)) {
         sweep_free(&sweep);
         app_say(app, STYLE_BAD, "%s", error.message);
         return;
     }
     (void)work_cancel(app); /* two jobs on one GPU would spoil each other's times */
     replace(view, &sweep, "");
+    if (was_typed) {
+        text_printf(&results->command, "%s%s%s",
+                    strncmp(app->ordered_line, "scanscope ", strlen("scanscope ")) != 0 ? "scanscope " : "",
+                    app->ordered_line, request.device.emulated && !app->ordered.device_given ? " --device emu" : "");
+    } else {
+        spell_request(view->ops->command, &request, &results->command);
+    }
     app->message[0] = '\0';
 }
 
@@ -116,6 +194,10 @@ Pumped results_pump(App *app, View *view) {
     sweep_pump(sweep, 0);
     results->stale |= sweep->table.rows != rows;
     view->unexported |= sweep->table.rows != rows;
+    results->version += sweep->table.rows != rows;
+    if (sweep->state != SWEEP_RUNNING && app->shown == view && !find_chosen(app, view)) {
+        view->ops->move(app, view, MOVE_NONE);
+    }
     if (sweep->state == SWEEP_FAILED) {
         app_say(app, STYLE_BAD, "%s", sweep->error.message);
     } else if (sweep->state == SWEEP_DONE) {
@@ -124,6 +206,9 @@ Pumped results_pump(App *app, View *view) {
                 "Finished: %zu %s, %zu failed, %zu skipped. %s", tally.done, results->verb, tally.bad, tally.skipped,
                 sweep->was_disturbed ? "The GPU was busy or throttled, so some rows have no verdict."
                                      : "Press e to export.");
+        if (sweep->warnings.length > 0) {
+            APPEND(app->message, " Note: %.*s", (int32_t)strcspn(sweep->warnings.bytes, "\n"), sweep->warnings.bytes);
+        }
     }
     return PUMP_CHANGED;
 }
@@ -168,6 +253,8 @@ bool results_adopt(App *app, View *view, Table *table, const char *origin) {
         return false;
     }
     replace(view, &(Sweep){.table = *table}, origin);
+    text_put(&results_of(view)->command, "scanscope show");
+    spell_word(origin, &results_of(view)->command);
     show_opened(app, view);
     return true;
 }

@@ -10,13 +10,18 @@ typedef Request Requester(const App *app, const View *view);
 
 typedef struct {
     const SweepOps *job;
-    const char *verb;           /* for its good rows: "passed" */
-    Sweep sweep;                /* its table may also come from a file */
-    char origin[96];            /* that file's name; empty for results made here */
-    Requester *waiting, *asked; /* for the device and the trees; for the user's yes */
-    bool stale;                 /* `lines` are to be made again */
-    char filter[64];            /* that they were made with */
-    List lines;                 /* of size_t: the first row of each line shown */
+    const char *verb;            /* for its good rows: "passed" */
+    bool by_size;                /* a row is of one size that the user can choose */
+    Requester *usual;            /* the job of the view's main key */
+    void (*refresh)(View *view); /* makes `lines`, if results_take_stale says so */
+    Text command;                /* that gives the rows from a shell */
+    uint32_t version;            /* it rises when the rows change */
+    Sweep sweep;                 /* its table may also come from a file */
+    char origin[96];             /* that file's name; empty for results made here */
+    Requester *waiting, *asked;  /* for the device and the trees; for the user's yes */
+    bool stale;                  /* `lines` are to be made again */
+    char filter[64];             /* that they were made with */
+    List lines;                  /* of size_t: the first row of each line shown */
     uint32_t sort;
 } Results;
 
@@ -38,13 +43,15 @@ void results_start(App *app, View *view, Requester *requester);
 /* Says that the rows are recorded, if they are. Returns the rest of the body. */
 Rect results_draw_origin(const Results *results, Rect body);
 
-/* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
-void results_find_problem(App *app, View *view, bool with_size);
-
 /* Takes the recorded rows, and leaves the chosen problem and the view on show as they are. */
 bool results_take_recorded(View *view, Error *error);
 
-Press results_open_recorded;
+/* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
+void results_enter(App *app, View *view);
+
+Press results_open_recorded, results_run;
+RowShown results_row_shown(App *app, View *view);
+void results_spell(App *app, View *view, Text *out);
 void results_close(View *view);
 bool results_table(App *app, View *view, Table *table, Error *error);
 bool results_adopt(App *app, View *view, Table *table, const char *origin);
@@ -54,9 +61,9 @@ bool results_cancel(App *app, View *view);
 
 #define RESULTS_RECORDED_KEY                                                                                           \
     { RANK_RARE, {'r'}, "r", NULL, "open the results recorded on an H100", results_open_recorded }
-#define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_EXPORTS)
+#define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_FILTERS | TRAIT_EXPORTS)
 #define RESULTS_OPS                                                                                                    \
     .table = results_table, .adopt = results_adopt, .pump = results_pump, .progress = results_progress,                \
-    .cancel = results_cancel
+    .cancel = results_cancel, .run = results_run, .spell = results_spell
 
 #endif

@@ -9,10 +9,11 @@
 
 /* The command line's, without what only the other views take. The chosen problem does not narrow it. */
 static Request request_of(const App *app, const View *view) {
-    Request request = app->options->request;
+    Request request = app->options.request;
     request.quiet = true;
     request.engine = ENGINE_SCANSCOPE;
     request.cccl = NULL;
+    request.cache = CACHE_COLD;
     request.sides[SIDE_REF] = request.sides[SIDE_CMP] = (SideRequest){0};
     request.axes.axis[FIELD_SM].count = 0;
     request.device = (DeviceChoice){app->device.choice.emulated};
@@ -71,7 +72,7 @@ void signing_ask(App *app, View *view) {
     if (devices_of(view)->signoff.count > 0) {
         app_say(app, STYLE_WARN, "A sign-off is running; Esc cancels it.");
     } else if (!app_is_probing(app)) {
-        app_ask(app, view, "Sign off into the folder:", "signoff", take_folder);
+        app_ask_path(app, view, "Sign off into the folder:", "signoff", take_folder);
     }
 }
 

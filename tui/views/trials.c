@@ -5,8 +5,11 @@
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/table/summary.h"
+#include "tui/cli/spell.h"
 #include "tui/screen/work.h"
 #include "util/clock.h"
+#include "util/hash.h"
 
 #include <ctype.h>
 
@@ -35,6 +38,35 @@ void trials_restart(App *app, View *view) {
     tuning->due = launches ? clock_seconds() + subject->settle_seconds : 0;
 }
 
+void trials_edit(App *app, View *view, const CubPolicy *policy) {
+    Tuning *const tuning = tuning_of(view);
+    if (!cub_policy_same(policy, &tuning->edited, tuning->problem.primitive)) {
+        (void)LIST_ADD(&tuning->earlier, tuning->edited, &(Error){0});
+    }
+    tuning->edited = *policy;
+    trials_restart(app, view);
+}
+
+bool trials_passed(const View *view) {
+    const Sweep *const trial = &tuning_of(view)->trial;
+    const Tally tally = summary_tally(&trial->table);
+    return trial->state == SWEEP_DONE && tally.bad == 0 && tally.done > 0;
+}
+
+uint64_t trials_data(const App *app) {
+    const Request *const request = &app->options.request;
+    const char *const init = request->axes.items[FIELD_INIT];
+    return hash_string(hash_at(app_density(app), request->cache), init != NULL ? init : "");
+}
+
+LoggedTrial trials_present(const App *app, const View *view) {
+    const Tuning *const tuning = tuning_of(view);
+    return (LoggedTrial){
+        tuning->problem,
+        hash_at(hash_at(tuning->data, tuning->tree_hash), hash_string(tuning->sm, app->device.uuid.text)),
+        tuning->edited};
+}
+
 static void start_search(App *app, View *view, const char *answer) {
     (void)answer;
     Sweep *const search = &tuning_of(view)->search;
@@ -50,8 +82,8 @@ static void start_search(App *app, View *view, const char *answer) {
     if (!sweep_start(search, tune_sweep(request.engine), &request, &app->device, &error)) {
         sweep_free(search);
         app_say(app, STYLE_BAD, "%s", error.message);
-    } else if (search->warnings.length > 0) {
-        app_say(app, STYLE_WARN, "Note: %.*s", (int32_t)strcspn(search->warnings.bytes, "\n"), search->warnings.bytes);
+    } else {
+        app_warn(app, &search->warnings);
     }
 }
 
@@ -67,9 +99,10 @@ void trials_ask_to_search(App *app, View *view) {
     } else if ((tree != NULL && !cub_plan_check_tree(&tree->cccl, &error)) ||
                !inventory_choose(&app->inventory, app->device.choice, true, &device, &error)) {
         app_say(app, STYLE_WARN, "%s", error.message);
-    } else if (app->sm != device.limits.sm) {
-        app_say(app, STYLE_WARN, "This GPU can only be tuned for its own SM, sm_%u; s chooses it.", device.limits.sm);
+    } else if (app->sm != device.limits.sm && tree != NULL) {
+        app_say(app, STYLE_WARN, "CUB can only be tuned for this GPU's own SM, sm_%u.", device.limits.sm);
     } else {
+        APPEND(question, "%s", app->sm != device.limits.sm ? " They will be derived." : "");
         app_confirm(app, view, question, start_search);
     }
 }
@@ -83,10 +116,10 @@ static void take_winner(App *app, View *view) {
     if (study != NULL && study->leader_count > 0 && app->shown == view &&
         problem_same_kind(&study->spec.problem, &tuning->problem)) {
         const Candidate *const pick = &study->candidates[study->leaders[0].candidate];
-        tuning->edited.policy.algorithm = pick->policy.algorithm;
-        tuning->edited.own = pick->own;
-        policy_take_part(&tuning->edited.policy, &pick->policy);
-        trials_restart(app, view);
+        CubPolicy policy = {tuning->edited.policy, pick->own};
+        policy.policy.algorithm = pick->policy.algorithm;
+        policy_take_part(&policy.policy, &pick->policy);
+        trials_edit(app, view, &policy);
     }
 }
 
@@ -116,8 +149,8 @@ static void ask_for_trial(const App *app, const View *view, ShownMatch *match) {
     Request request = tuning_request(app, view);
     axes_set(&request.axes, FIELD_N, emulated ? MIN(tuning->problem.n, MOST_EMULATED_TRIAL_ITEMS) : tuning->problem.n);
     const FieldId density = problem_density_field(&tuning->problem);
-    if (density != FIELD_COUNT && !axes_given(&request.axes, density)) {
-        axes_set(&request.axes, density, axes_middle_density(&tuning->problem));
+    if (density != FIELD_COUNT) {
+        axes_set(&request.axes, density, app_density(app));
     }
     FORMAT(match->policies[SIDE_CMP], "%s", cub_policy_text(&tuning->edited, tuning->problem.primitive).text);
     request.policy = match->policies[SIDE_CMP];
@@ -134,12 +167,26 @@ bool trials_match(App *app, View *view, ShownMatch *match, Error *error) {
     return error->kind == ERROR_NONE;
 }
 
+void trials_spell(App *app, View *view, Text *out) {
+    ShownMatch match;
+    ask_for_trial(app, view, &match);
+    spell_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, out);
+}
+
+/* Those of the kind of device in use. */
+bool trials_table(App *app, View *view, Table *table, Error *error) {
+    const TrialLog *const log = &tuning_of(view)->log;
+    *table = table_copy(app->device.choice.emulated ? &log->checks : &log->times);
+    return table_ok(table, error);
+}
+
 /* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
 static void try_policy(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
     ShownMatch match;
     ask_for_trial(app, view, &match);
     tuning->due = 0;
+    tuning->running = trials_present(app, view);
     sweep_free(&tuning->trial);
     if (!request_check_engine(&match.request, &app->device, &tuning->trial.error) ||
         !sweep_start(&tuning->trial, app->device.choice.emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &match.request,
@@ -155,6 +202,9 @@ static bool pump_trial(App *app, View *view) {
     }
     const bool running = tuning->trial.state == SWEEP_RUNNING;
     sweep_pump(&tuning->trial, 0);
+    if (running && tuning->trial.state == SWEEP_DONE && tuning->trial.table.rows > 0) {
+        trial_log_add(&tuning->log, tuning->running, &tuning->trial.table);
+    }
     return running || tuning->trial.state == SWEEP_FAILED;
 }
 
@@ -198,4 +248,6 @@ bool trials_cancel(App *app, View *view) {
 void trials_close(View *view) {
     sweep_free(&tuning_of(view)->trial);
     sweep_free(&tuning_of(view)->search);
+    list_free(&tuning_of(view)->earlier);
+    trial_log_free(&tuning_of(view)->log);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/sweep/sweep.h"
 #include "tui/screen/app.h"
+#include "tui/views/trial_log.h"
 #include "tui/views/tune_subject.h"
 
 typedef struct {
@@ -13,6 +14,10 @@ typedef struct {
     uint64_t tree_hash; /* 0 for our kernels */
     double due;         /* when to try it; 0 if that has begun */
     Error refusal;      /* why it cannot launch; its kind is ERROR_NONE if it can */
+    uint64_t data;      /* a hash of the flags that the trial's data and form come from */
+    List earlier;       /* of CubPolicy: what undo goes back to */
+    LoggedTrial running;
+    TrialLog log;
     Sweep trial;
     Sweep search;
 } Tuning;
@@ -24,7 +29,17 @@ static inline Tuning *tuning_of(const View *view) {
 /* Call it when the policy has been edited. */
 void trials_restart(App *app, View *view);
 
+/* Puts it on the knobs, where it can be undone, and tries it. */
+void trials_edit(App *app, View *view, const CubPolicy *policy);
+
+/* The edited policy, as its trial will be logged. */
+LoggedTrial trials_present(const App *app, const View *view);
+bool trials_passed(const View *view);
+uint64_t trials_data(const App *app);
+
 Press trials_ask_to_search;
+void trials_spell(App *app, View *view, Text *out);
+bool trials_table(App *app, View *view, Table *table, Error *error);
 bool trials_match(App *app, View *view, ShownMatch *match, Error *error);
 Pumped trials_pump(App *app, View *view);
 bool trials_progress(const View *view, Progress *progress);

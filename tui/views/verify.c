@@ -2,6 +2,8 @@
 #include "engine/jobs/verify/verify.h"
 #include "engine/table/order.h"
 #include "engine/table/summary.h"
+#include "tui/screen/settings.h"
+#include "tui/views/case_panes.h"
 #include "tui/views/results.h"
 #include "tui/views/views.h"
 
@@ -9,7 +11,6 @@ enum { LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDTH = 6, LEAST_MARK
 
 typedef struct {
     Results results;
-    Level level; /* of the next verification */
     int32_t longest_label;
     bool one_primitive;
 } Verify;
@@ -60,20 +61,6 @@ static size_t settle(View *view) {
     return first + (size_t)cursor->column;
 }
 
-static void describe(const Table *table, size_t row, Text *out) {
-    text_printf(out, "case\t%s of %s, n = %s: %s\n", table_get(table, row, COLUMN_CASE), row_label(table, row).text,
-                row_size(table, row).text, table_get(table, row, COLUMN_STATUS));
-    if (!table_is(table, row, COLUMN_DETAIL, "")) {
-        text_printf(out, "found\t%s\n", table_get(table, row, COLUMN_DETAIL));
-    }
-    if (!table_is(table, row, COLUMN_AROUND_ACTUAL, "")) {
-        text_printf(out, "around it\tfrom [%s]\n  actual\t%s\n  expected\t%s\n",
-                    table_get(table, row, COLUMN_AROUND_FIRST), table_get(table, row, COLUMN_AROUND_ACTUAL),
-                    table_get(table, row, COLUMN_AROUND_EXPECTED));
-    }
-    text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
-}
-
 /* As wide as the longest label and a space, while some marks still show. */
 static int32_t problem_width(const View *view) {
     const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - STATUS_WIDTH - LEAST_MARKS;
@@ -114,7 +101,6 @@ static void draw_line(const View *view, int32_t line) {
 }
 
 static void draw_view(App *app, View *view, Rect body) {
-    (void)app;
     Cursor *const cursor = &view->cursor;
     const Table *const table = table_of(view);
     refresh(view);
@@ -125,7 +111,7 @@ static void draw_view(App *app, View *view, Rect body) {
                    table->rows > 0 ? "Nothing passes the filter."
                                    : "Press v to check this primitive against a CPU reference, or V for one type.");
         (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it. Press r for results recorded on an H100.",
-                   own(view)->level == LEVEL_FULL ? "full" : "quick");
+                   names_at(&LEVEL_NAMES, app->options.request.level));
         return;
     }
     const size_t row = settle(view);
@@ -142,10 +128,7 @@ static void draw_view(App *app, View *view, Rect body) {
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
         draw_line(view, line);
     }
-    Text detail = {0};
-    describe(table, row, &detail);
-    (void)draw_paragraphs(draw_title(panes.side, "Case"), 0, STYLE_PLAIN, text_string(&detail));
-    text_free(&detail);
+    case_panes_draw(panes.side, table, results_row(results_of(view), cursor->row), row);
 }
 
 /* A case's size follows its policy, so the chosen size stays. */
@@ -185,13 +168,20 @@ static void go_to_failure(App *app, View *view) {
 static void show_case(App *app, View *view) {
     move(app, view, MOVE_NONE);
     if (results_of(view)->lines.count > 0) {
-        describe(table_of(view), settle(view), app_page(app, "Case"));
+        case_describe(table_of(view), settle(view), app_page(app, "Case"));
     }
 }
 
 static void next_level(App *app, View *view) {
-    own(view)->level = own(view)->level == LEVEL_FULL ? LEVEL_QUICK : LEVEL_FULL;
-    app_say(app, STYLE_PLAIN, "The next verification is %s.", names_at(&LEVEL_NAMES, own(view)->level));
+    (void)view;
+    const char *const level =
+        names_at(&LEVEL_NAMES, app->options.request.level == LEVEL_FULL ? LEVEL_QUICK : LEVEL_FULL);
+    Error error;
+    if (settings_set(app, "--level", level, &error)) {
+        app_say(app, STYLE_PLAIN, "The next verification is %s.", level);
+    } else {
+        app_say(app, STYLE_BAD, "%s", error.message);
+    }
 }
 
 static void next_sort(App *app, View *view) {
@@ -202,9 +192,8 @@ static void next_sort(App *app, View *view) {
 }
 
 static Request request_all(const App *app, const View *view) {
-    Request request = app_subject_request(app);
-    request.level = own(view)->level;
-    return request;
+    (void)view;
+    return app_subject_request(app);
 }
 
 static Request request_one(const App *app, const View *view) {
@@ -226,13 +215,15 @@ static void click(App *app, View *view, int32_t x) {
     view->cursor.column = view->cursor.left + MAX(x - grid_x(view), 0);
 }
 
-static void enter(App *app, View *view) {
-    refresh(view);
-    results_find_problem(app, view, false);
+static RowShown row_shown(App *app, View *view) {
+    RowShown shown = results_row_shown(app, view);
+    shown.row = shown.table != NULL ? settle(view) : 0;
+    return shown;
 }
 
 static void open_view(App *app, View *view) {
-    *own(view) = (Verify){{&VERIFY_SWEEP, "passed"}, app->options->request.level};
+    (void)app;
+    *results_of(view) = (Results){&VERIFY_SWEEP, "passed", false, request_all, refresh};
 }
 
 static const Binding bindings[] = {
@@ -259,7 +250,9 @@ const ViewOps VERIFY_VIEW = {.title = "Verify",
                              .move = move,
                              .open = open_view,
                              .close = results_close,
-                             .enter = enter,
+                             .command = COMMAND_VERIFY,
+                             .enter = results_enter,
+                             .row = row_shown,
                              .click = click,
                              .traits = RESULTS_TRAITS,
                              RESULTS_OPS};

@@ -125,6 +125,17 @@ static const char *why_untraced(const Table *table, size_t row) {
     return table_is(table, row, COLUMN_NO_TRACE, "") ? "none was recorded" : table_get(table, row, COLUMN_NO_TRACE);
 }
 
+static void describe(const Table *table, size_t row, Text *out) {
+    text_printf(out, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
+    put_reason(table, row, COLUMN_ENGINE, "engine", out);
+    put_reason(table, row, COLUMN_CCCL_REVISION, "tree", out);
+    put_reason(table, row, COLUMN_POLICY, "policy", out);
+    put_verdict(table, row, out);
+    causes_describe(table, row, "", "\t", out);
+    put_reason(table, row, COLUMN_NO_COUNTERS, "no counters", out);
+    put_reason(table, row, COLUMN_NO_TRACE, "no trace", out);
+}
+
 static void draw_invitation(const View *view, Rect body) {
     const char *text = "Press x here, on a row of Compare or in Tune, to find what bounds each contestant.";
     if (results_of(view)->sweep.table.rows > 0) {
@@ -160,7 +171,11 @@ static void draw_view(App *app, View *view, Rect body) {
                    own(view)->window);
     }
     if (!traced) {
-        (void)draw(body, 1, used + 1, STYLE_FAINT, "This contestant has no timeline: %s.", why_untraced(table, row));
+        Text rest = {0};
+        text_printf(&rest, "timeline\tnone: %s\n", why_untraced(table, row));
+        describe(table, row, &rest);
+        (void)draw_pane(rect_rows(body, used, body.height), table_get(table, row, COLUMN_CONTESTANT), &rest,
+                        body.height);
     }
     own(view)->timeline_shown = alone || kept > 0;
 }
@@ -241,8 +256,7 @@ static void enter(App *app, View *view) {
     if (results_of(view)->sweep.table.rows == 0 && lacks_gpu(app) && !results_take_recorded(view, &error)) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
-    refresh(view);
-    results_find_problem(app, view, true);
+    results_enter(app, view);
 }
 
 static void show_row(App *app, View *view) {
@@ -251,34 +265,34 @@ static void show_row(App *app, View *view) {
     if (results_of(view)->lines.count > 0) {
         const size_t row = row_at_cursor(view);
         Text *const page = app_page(app, table_get(table, row, COLUMN_CONTESTANT));
-        text_printf(page, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
-        put_reason(table, row, COLUMN_ENGINE, "engine", page);
-        put_reason(table, row, COLUMN_CCCL_REVISION, "tree", page);
-        put_reason(table, row, COLUMN_POLICY, "policy", page);
-        put_verdict(table, row, page);
-        causes_describe(table, row, "", "\t", page);
-        put_reason(table, row, COLUMN_NO_COUNTERS, "no counters", page);
-        put_reason(table, row, COLUMN_NO_TRACE, "no trace", page);
+        describe(table, row, page);
     }
 }
 
 /* The chosen problem: a chosen tree against what we select, or else our two algorithms. */
-static bool match_chosen(App *app, View *view, ShownMatch *match, Error *error) {
-    (void)view, (void)error;
-    Request *const request = &match->request;
-    *request = app_subject_request(app);
-    axes_set(&request->axes, FIELD_TYPE, app->problem.type);
-    axes_set(&request->axes, FIELD_N, app->problem.n);
-    if (request->tree != NULL) {
-        request->sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
-        request->sides[SIDE_CMP] = (SideRequest){.contestants = "cub", .tree = request->tree};
+static Request request_chosen(const App *app, const View *view) {
+    (void)view;
+    Request request = app_subject_request(app);
+    axes_set(&request.axes, FIELD_TYPE, app->problem.type);
+    axes_set(&request.axes, FIELD_N, app->problem.n);
+    if (request.tree != NULL) {
+        request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
+        request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub", .tree = request.tree};
     }
+    return request;
+}
+
+static bool match_chosen(App *app, View *view, ShownMatch *match, Error *error) {
+    (void)error;
+    match->request = request_chosen(app, view);
     return true;
 }
 
 static Request request_asked(const App *app, const View *view) {
     (void)app;
-    return own(view)->asked.request;
+    Request request = own(view)->asked.request;
+    request.cache = CACHE_COLD; /* the counters see nothing else */
+    return request;
 }
 
 static void explain(App *app, View *view) {
@@ -298,7 +312,7 @@ static void explain(App *app, View *view) {
 
 static void open_view(App *app, View *view) {
     (void)app;
-    *results_of(view) = (Results){&WHY_SWEEP, "explained"};
+    *results_of(view) = (Results){&WHY_SWEEP, "explained", true, request_chosen, refresh};
 }
 
 static const Binding bindings[] = {
@@ -321,6 +335,8 @@ const ViewOps WHY_VIEW = {.title = "Why",
                           .move = move,
                           .open = open_view,
                           .close = results_close,
+                          .command = COMMAND_WHY,
                           .enter = enter,
+                          .row = results_row_shown,
                           .match = match_chosen,
                           RESULTS_OPS};

@@ -38,10 +38,11 @@ typedef struct {
     bool unless_usual;
 } Wording;
 
-/* The screen's key for a field's next value. Fields that no primitive has together may share one. */
+/* How the screen offers a field. */
 typedef struct {
-    char key; /* 0 for none */
-    const char *noun;
+    char key;          /* for its next value, or 0; fields that no primitive has together may share one */
+    const char *noun;  /* NULL if it is not offered */
+    const char *other; /* what else may be typed; NULL if its list is whole */
 } Picker;
 
 typedef struct Field Field;

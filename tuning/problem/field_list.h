@@ -15,11 +15,13 @@
       .picker = {'p', "primitive"})                                                                                    \
     X(TYPE, KIND, "type", "Type", "--type", "LIST",                                                                    \
       "i8 to i128, u8 to u128, f16 bf16 f32 f64 c32 bool, or a tuple, as f32+i32; of the values, or else the keys",    \
-      TYPE_CHOICE(type), .takes_tuples = true, .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "T{ct}")            \
+      TYPE_CHOICE(type), .takes_tuples = true, .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "T{ct}",            \
+      .picker = {0, "type", "a tuple, as f32+i32"})                                                                    \
     X(OUT_TYPE, KIND, "out_type", "Out", "--out-type", "LIST", "convert the values to this type, and join them in it", \
       MEMBER(out_type), .kind = FIELD_CHOICE, .choices = &TYPE_NAMES, .usual = TYPE_COUNT, .is_optional = true,        \
       .only = ~(1U << TYPE_BOOL), .parse = add_choice, TYPE_CLASSES, .phrase = {" to ", ""}, .label = {" to ", ""},    \
-      .nvbench = "OutT{ct}")                                                                                           \
+      .nvbench = "OutT{ct}",                                                                                           \
+      .picker = {0, "out type"})                                                                                       \
     X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
       TYPE_CHOICE(key_type), .only = (1U << TYPE_C32) - 1, .phrase = {" by ", ""}, .label = {" by ", ""},              \
       .picker = {'y', "key type"}, .nvbench = "KeyT{ct}")                                                              \
@@ -32,26 +34,34 @@
       .class_names = "builtin, custom", .phrase = {" ", ""}, .label = {" ", "", true}, .picker = {'o', "operator"},    \
       .nvbench = "Op")                                                                                                 \
     X(OP_FILE, KIND, "op_file", "File", "--op-file", "FILE", "your own operator, in C; it runs on the host too",       \
-      TEXT(has_op_file, op_file), .read_text = read_label, .label = {" ", ""}, .nvbench = "OpFile")                    \
+      TEXT(has_op_file, op_file), .read_text = read_label, .label = {" ", ""}, .nvbench = "OpFile",                    \
+      .picker = {0, "operator file", "your own operator, in C"})                                                       \
     X(INCLUSIVE, FORM, "inclusive", "Inclusive", "--inclusive", NULL, "include each item in its own result",           \
-      SWITCH(inclusive), .nvbench = "Inclusive")                                                                       \
+      SWITCH(inclusive), .nvbench = "Inclusive",                                                                       \
+      .picker = {0, "inclusive"})                                                                                      \
     X(INIT, FORM, "init", "Init", "--init", "VALUE", "a value that comes before the first item",                       \
-      ITEM(has_init, init), .nvbench = "Init")                                                                         \
+      ITEM(has_init, init), .nvbench = "Init",                                                                         \
+      .picker = {0, "initial value", "a number, or a tuple as (1,0)"})                                                 \
     X(DETERMINISTIC, KIND, "deterministic", "Deterministic", "--deterministic", NULL,                                  \
       "float sums give the same bits on every run", SWITCH(deterministic), .selects_by = wants_same_bits,              \
-      .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "Deterministic")                                             \
+      .phrase = {" ", ""}, .label = {" ", ""}, .nvbench = "Deterministic",                                             \
+      .picker = {0, "deterministic"})                                                                                  \
     X(WHERE, KIND, "where", "Where", "--where", "EXPR", "a C expression in x that selects, in place of flags",         \
       TEXT(has_where, where), .read_text = predicate_parse, .sample = "x < 50", .phrase = {" ", ""},                   \
-      .label = {" where ", ""}, .picker = {'o', "way to select"}, .nvbench = "Where")                                  \
+      .label = {" where ", ""}, .picker = {'o', "way to select", "a C expression in x"},                               \
+      .nvbench = "Where")                                                                                              \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
-      MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size"}, .nvbench = "Elements{io}")        \
+      MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size", "as 1e6 or 2^20+1"},               \
+      .nvbench = "Elements{io}")                                                                                       \
     X(SM, SM, "sm", "SM", "--sm", "LIST", "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)",      \
-      NUMBER(add_sms), .sweep = "all", .picker = {'s', "SM"}, .nvbench = "PolicySM")                                   \
+      NUMBER(add_sms), .sweep = "all", .picker = {'s', "SM", "any from 75"}, .nvbench = "PolicySM")                    \
     X(MAX_RUN, DATA, "max_run", "Max Run", "--max-run", "LIST",                                                        \
       "generated runs of equal keys are 1 to this long (default: by primitive)",                                       \
-      NUMBER(add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize")                                     \
+      NUMBER(add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize",                                     \
+      .picker = {0, "longest run", "any length"})                                                                      \
     X(KEEP, DATA, "keep", "Keep", "--keep", "LIST", "the percentage of generated flags that select (default 1,50,99)", \
-      NUMBER(add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct")                                        \
+      NUMBER(add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                        \
+      .picker = {0, "percent kept", "0 to 100"})                                                                       \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
       .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = add_choice, .sweep = "all")
 // clang-format on

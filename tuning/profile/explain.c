@@ -20,10 +20,10 @@ static void explain_rule(const Explanation *e) {
     if (!selection_is_measured(e->selection)) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
-    if (rule->model.gbps != 0 && !text_same(rule->model.name, e->limits->model.name)) {
+    if (rule->model.gbps != 0 && e->limits->model.gbps != 0 && !text_same(rule->model.name, e->limits->model.name)) {
         text_put(e->out, "\tmade for ");
         (void)text_put_printable(e->out, rule->model.name);
-        text_put(e->out, e->limits->model.gbps != 0 ? ", the nearest in bandwidth to this card\n" : "\n");
+        text_put(e->out, ", the nearest in bandwidth to this card\n");
     }
     if (selection_is_assumed(e->selection, e->problem)) {
         text_put(e->out, "\tassumed from items of this size; --cccl gives CUB's own answer for this problem\n");

@@ -7,7 +7,7 @@ enum { MOST_RESIDENT_ITEMS = 1 << 23 };
 
 /* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
  * conflicts. */
-static uint32_t vector_items(const Problem *problem) {
+uint32_t space_vector_items(const Problem *problem) {
     const uint32_t widest = MAX(problem_item_bytes(problem, ARRAY_KEYS), type_info(problem_wider_type(problem))->bytes);
     return VECTOR_BYTES / MIN(widest & (0 - widest), VECTOR_BYTES);
 }
@@ -28,8 +28,9 @@ static void propose_resident_seeds(Study *study) {
     for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
         const Access access = shapes[i].vectors > 2 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
         const Policy policy = {ALGORITHM_LOOKBACK,
-                               .lookback = {shapes[i].threads, shapes[i].vectors * vector_items(&study->spec.problem),
-                                            access, MODIFIER_DEFAULT, access, .grid = GRID_RESIDENT}};
+                               .lookback = {shapes[i].threads,
+                                            shapes[i].vectors * space_vector_items(&study->spec.problem), access,
+                                            MODIFIER_DEFAULT, access, .grid = GRID_RESIDENT}};
         (void)study_propose(study, &policy);
     }
 }
@@ -42,7 +43,7 @@ void space_propose_seeds(Study *study) {
     const StudySpec *const spec = &study->spec;
     propose_resident_seeds(study);
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
-        const uint32_t items = shapes[i].vectors * vector_items(&spec->problem);
+        const uint32_t items = shapes[i].vectors * space_vector_items(&spec->problem);
         const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
         const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
         const Policy back = {ALGORITHM_LOOKBACK, .lookback = {threads, items, ACCESS_WARP_TRANSPOSE, MODIFIER_DEFAULT,
@@ -64,14 +65,14 @@ static uint32_t nudge(uint32_t value, uint32_t step, uint32_t least, uint32_t mo
 }
 
 static uint32_t nudge_items(const Problem *problem, uint32_t items, Random *random) {
-    const uint32_t vector = vector_items(problem);
+    const uint32_t vector = space_vector_items(problem);
     const uint32_t vectors = nudge(MAX(items / vector, 1), 1, 1, MOST_VECTORS, random);
     return vector * (random_below(random, 4) == 0 ? vectors : vectors | 1);
 }
 
 /* About the same tile, for `to` warps in place of `from`. */
 static uint32_t reshape_items(const Problem *problem, uint32_t items, uint32_t from, uint32_t to) {
-    return vector_items(problem) * MIN((items * from / to / vector_items(problem)) | 1, MOST_VECTORS);
+    return space_vector_items(problem) * MIN((items * from / to / space_vector_items(problem)) | 1, MOST_VECTORS);
 }
 
 static void change_delay(LookbackPolicy *part, Random *random) {

@@ -10,4 +10,7 @@ void space_propose_seeds(Study *study);
 /* The policy with one knob changed, or a few that only make sense together. It may not launch. */
 Policy space_neighbour(const Study *study, Policy policy, Random *random);
 
+/* The fewest items that fill whole vectors. */
+uint32_t space_vector_items(const Problem *problem);
+
 #endif

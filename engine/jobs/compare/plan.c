@@ -225,7 +225,8 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     }
     name_contestant(spec, side, contestant);
     if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
-        side->profiles.count + planner->request->profiles.count == 0 && planner->matches->count == 0) {
+        !request_compares_profiles(planner->request) && planner->request->profiles.count == 0 &&
+        planner->matches->count == 0) {
         warn_of_unmeasured_gpu(planner, question.layers);
     }
     if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&

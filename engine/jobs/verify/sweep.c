@@ -82,6 +82,20 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
     add_row(sweep, case_at(sweep->runner.job, task), &outcome, table);
 }
 
+static void put_values(Table *table, const Neighbours *values) {
+    if (values->count > 0) {
+        table_put_count(table, COLUMN_BAD_INDEX, values->index);
+        table_put(table, COLUMN_BAD_ACTUAL, values->bad_actual.text);
+        table_put(table, COLUMN_BAD_EXPECTED, values->bad_expected.text);
+        table_put_count(table, COLUMN_BAD_COUNT, values->count);
+    }
+    if (values->actual[0] != '\0') {
+        table_put_count(table, COLUMN_AROUND_FIRST, values->first);
+        table_put(table, COLUMN_AROUND_ACTUAL, values->actual);
+        table_put(table, COLUMN_AROUND_EXPECTED, values->expected);
+    }
+}
+
 static void record(Sweep *sweep, const CaseResult *result) {
     const Outcome *const outcome = &result->outcome;
     const Case *const item = case_at(sweep->runner.job, sweep->runner.task);
@@ -89,9 +103,7 @@ static void record(Sweep *sweep, const CaseResult *result) {
         own(sweep)->broken_in_kernel = 0;
     }
     add_row(sweep, item, outcome, &sweep->table);
-    table_put_count(&sweep->table, COLUMN_AROUND_FIRST, result->around.first);
-    table_put(&sweep->table, COLUMN_AROUND_ACTUAL, result->around.actual);
-    table_put(&sweep->table, COLUMN_AROUND_EXPECTED, result->around.expected);
+    put_values(&sweep->table, &result->around);
     if (own(sweep)->fail_fast && status_is_bad(outcome->status)) {
         sweep_stop(sweep, STOP_FAIL_FAST);
     }

@@ -1,0 +1,99 @@
+/* What the views show of their results, at each size of terminal. */
+#include "tests/support/tmux.h"
+
+#define SCAN "--primitive scan --type i32 --op sum "
+
+static void expect_mostly_filled(const char *screen, int32_t height) {
+    int32_t blank = 0;
+    for (const char *at = screen; (at = strstr(at, "\n\n")) != NULL; ++at) {
+        ++blank;
+    }
+    if (blank > height / 4) {
+        fail_msg("%d of %d rows are blank in\n%s", blank, height, screen);
+    }
+}
+
+TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
+    static const int32_t sizes[][2] = {{80, 24}, {120, 35}, {200, 50}};
+    static const char *const views[][2] = {{"1", " regs, "},      {"2", "replay"},    {"3", "GB/s"},   {"4", " 1 look"},
+                                           {"5", "What can run"}, {"6", "of a copy"}, {"7", "Summary"}};
+    (void)launch("", RECORDED "h100-signoff", "[7 Saved]");
+    (void)press("2 r 3 r Space 2^28 Enter", "n = 2^28");
+    for (size_t i = 0; i < COUNT_OF(sizes) * COUNT_OF(views); ++i) {
+        const int32_t *const size = sizes[i / COUNT_OF(views)];
+        resize(size[0], size[1]);
+        (void)press(views[i % COUNT_OF(views)][0], short_printf("[%s ", views[i % COUNT_OF(views)][0]).text);
+        expect_mostly_filled(await_screen(views[i % COUNT_OF(views)][1]), size[1]);
+    }
+}
+
+TEST(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known) {
+    assert_lacks(start("", ""), "2^17");
+    assert_contains(await_screen("changes at"), "n = 229376, 1310720");
+    resize(200, 50);
+    (void)await_screen("n = 2^17");
+    (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare " SCAN "--n 2^16 --output c.csv");
+    Table table = read_table("c.csv");
+    (void)press("O c.csv Enter 1", short_printf(" %.0f ", table_real(&table, 0, COLUMN_REF_GBPS)).text);
+    assert_contains(await_screen("cells have GB/s on Simulated GPU"), "%");
+    assert_lacks(press("f", "profile: cub"), "%");
+    table_free(&table);
+}
+
+TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
+    (void)start("", "--ascii --sm 107 " RECORDED "h100-compare.csv");
+    const char *const screen = press("/ 'key 2^28' Enter", "scan_by_key i8 by i64");
+    assert_contains(screen, "scan_by_key i8 by i32");
+    assert_contains(screen, "cub (ref)");
+    assert_contains(screen, "lookahead");
+    assert_contains(screen, "sm_90  scanscope  cub");
+    resize(120, 35);
+    assert_contains(await_screen("next run: sm_107"), "n = 2^28  sm_90");
+    assert_contains(press("Space unique Enter", "next run: unique"), "No row here");
+    assert_contains(press("j Enter", "reference"), "verdict");
+}
+
+TEST(tune_lists_its_trials_undoes_and_exports) {
+    (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12", "no rule was measured on the Simulated GPU");
+    (void)press("4", " 1 lookback 512x4 ");
+    (void)press("Left", "threads 512 to 480");
+    (void)press("End Enter", "2 to choose from");
+    assert_contains(press("res Enter", "grid ticketed to resident"), "* 3 lookback 480x4r");
+    (void)press("u", "grid resident to ticketed");
+    (void)press("r End C-u 'threads=512' Enter", "threads 480 to 512");
+    (void)press("e Enter", "Wrote 5 rows to tune.csv");
+    Table table = read_table("tune.csv");
+    assert_string_equal(table_get(&table, 2, COLUMN_STATUS), "FAST");
+    table_free(&table);
+    (void)press("Space rle Enter", "rle i32, i32 lengths (runs to 16)");
+}
+
+TEST(any_saved_result_opens) {
+    write_text("new.csv", "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,128,12\n");
+    (void)expect_exit(
+        0, "scanscope policy --sm 90 --output a.csv && scanscope policy --sm 90 --profile new.csv --output b.csv &&"
+           "scanscope diff a.csv b.csv --output d.csv; SIM_GPUS=1 " ON_SIM
+           "scanscope review --cmp-profile new.csv " SCAN "--sm 90 --n 2^12 --output review; test -s review/review.md");
+    assert_contains(launch("", "a.csv", "[7 Saved]"), "measured.csv:");
+    (void)press("O d.csv Enter", "[d.csv]");
+    (void)press("O 'a.csv b.csv' Enter", "[changes]  a.csv   b.csv");
+    assert_contains(press("Enter", "New Policy"), "threads=128,items=12");
+    (void)press("Escape e Enter ']'", "[a.csv]");
+    (void)expect_exit(0, "cmp saved.csv d.csv");
+    (void)press("O rev Tab Enter", "[selection.csv]");
+    (void)press("m", "## Review of");
+    (void)press("Escape 3", "review/compare.csv");
+    (void)press("O nowhere Enter", "nowhere");
+    (void)launch("", "review", "[selection.csv]");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
+        cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
+        cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
+        cmocka_unit_test(tune_lists_its_trials_undoes_and_exports),
+        cmocka_unit_test(any_saved_result_opens),
+    };
+    return cmocka_run_group_tests(tests, harness_begin, end_tmux);
+}

@@ -1,0 +1,163 @@
+#include "tui/screen/command_line.h"
+
+#include "tui/cli/warnings.h"
+#include "tui/screen/completion.h"
+#include "tui/screen/files.h"
+#include "tui/screen/history.h"
+#include "tui/screen/keymap.h"
+#include "tui/screen/settings.h"
+
+#include <stdlib.h>
+#include <wordexp.h>
+
+bool command_line_split(App *app, const char *line, List *words, Error *error) {
+    wordexp_t split;
+    const int32_t result = wordexp(line, &split, WRDE_NOCMD);
+    if (result != 0) {
+        return FAIL(error, ERROR_INPUT, "%s",
+                    result == WRDE_SYNTAX ? "a quote or a bracket is not closed"
+                                          : "this is no shell: put quotes round a value with | & ; < > ( ) { } or `");
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < split.we_wordc; ++i) {
+        const char *const word = settings_keep(app, split.we_wordv[i]);
+        ok = word != NULL ? LIST_ADD(words, word, error) : FAIL_NO_MEMORY(error);
+    }
+    wordfree(&split);
+    return ok;
+}
+
+static bool check_flags(const Options *typed, Error *error) {
+    static const char *const headless[] = {"--output",         "--format", "--fail-on-slow",
+                                           "--fail-on-change", "--ascii",  "--version"};
+    for (const GivenFlag *flag = typed->given; flag < typed->given + typed->given_count; ++flag) {
+        for (size_t i = 0; i < COUNT_OF(headless); ++i) {
+            if (strcmp(flag->name, headless[i]) == 0) {
+                return FAIL(error, ERROR_INPUT, "%s works only from a shell%s", flag->name,
+                            i < 2 ? "; here, e exports" : "");
+            }
+        }
+        if (flag->value != NULL && (strcmp(flag->value, "-") == 0 || file_is_stream(flag->value))) {
+            return FAIL(error, ERROR_INPUT, "%s: the screen reads and writes only plain files", flag->name);
+        }
+    }
+    return true;
+}
+
+static View *view_for(const App *app, CommandId command) {
+    for (View *view = app->views; view < app->views + app->view_count; ++view) {
+        if (view->ops->command == command) {
+            return view;
+        }
+    }
+    return NULL;
+}
+
+static void say_warnings(App *app, const Options *options) {
+    Text warnings = {0};
+    options_warnings(options, &warnings);
+    app_warn(app, &warnings);
+    text_free(&warnings);
+}
+
+/* A job runs just as it was typed. Any other line changes the screen's flags, and goes to its command's view. */
+static bool obey(App *app, Options *typed, Error *error) {
+    const bool opens = typed->command == COMMAND_SHOW || typed->command == COMMAND_DIFF;
+    View *const view = typed->command == COMMAND_SCREEN || opens ? app->shown : view_for(app, typed->command);
+    if (view == NULL) {
+        return FAIL(error, ERROR_INPUT, "%s runs only from a shell%s", COMMANDS[typed->command].name,
+                    typed->command == COMMAND_SIGNOFF ? "; here, a in the Device view signs off"
+                                                      : "; O opens what it saves");
+    }
+    const bool runs = view->ops->command == typed->command && view->ops->run != NULL;
+    if (!check_flags(typed, error) || ((runs || opens) && !options_check(typed, error))) {
+        return false;
+    }
+    if (runs) {
+        app->ordered = *typed;
+        app->ordered_line = *LIST_AT(&app->history, const char *, app->history.count - 1);
+        view->ops->run(app, view);
+    } else if (settings_add(app, typed->given, typed->given_count, error)) {
+        app_show(app, view);
+    } else {
+        return false;
+    }
+    say_warnings(app, runs ? typed : &app->options);
+    if (typed->file_count > 0) {
+        files_open_asking(app, typed->files, typed->file_count);
+    }
+    return true;
+}
+
+static bool take_words(App *app, List *words, Options *typed, Error *error) {
+    const char *const end = NULL;
+    if (!LIST_ADD(words, end, error)) {
+        return false;
+    }
+    char *const *arguments = words->items;
+    arguments += arguments[1] != NULL && strcmp(arguments[1], "scanscope") == 0;
+    const char *const alone = arguments[1] != NULL && arguments[2] == NULL ? arguments[1] : "";
+    if (strcmp(alone, "q") == 0 || strcmp(alone, "quit") == 0) {
+        keymap_press(app, 'q');
+        return true;
+    }
+    if (strcmp(alone, "reset") == 0) {
+        return settings_drop(app, NULL, error);
+    }
+    if (!options_read(typed, arguments + 1, error)) {
+        return false;
+    }
+    if (typed->help) {
+        options_help(typed->command, app_page(app, "Help"));
+    }
+    return typed->help || obey(app, typed, error);
+}
+
+static void take_line(App *app, View *view, const char *line) {
+    (void)view;
+    static const char *const program = "scanscope";
+    Options *const typed = malloc(sizeof *typed);
+    List words = {0};
+    Error error;
+    if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) && LIST_ADD(&words, program, &error) &&
+          command_line_split(app, line, &words, &error) && take_words(app, &words, typed, &error))) {
+        app_say(app, STYLE_BAD, "%s", error.message);
+    }
+    list_free(&words);
+    free(typed);
+}
+
+void command_line_ask(App *app, View *view) {
+    app_ask(app, view, ":", "", take_line);
+    app->prompt.complete = complete_command;
+    app->prompt.history = history_lines(app);
+}
+
+/* Lines end in a backslash, so that what is copied from the screen still runs. They break only before a flag. */
+static void put_wrapped(const char *command, int32_t width, Text *out) {
+    size_t used = 0;
+    bool quoted = false;
+    for (const char *at = command; *at != '\0'; ++at, ++used) {
+        const char *const next = strstr(at + 1, " --");
+        const size_t length = next != NULL ? (size_t)(next - at) : strlen(at);
+        if (!quoted && strncmp(at, " --", 3) == 0 && used + length + 2 > (size_t)width) {
+            text_put(out, " \\\n ");
+            used = 1;
+        }
+        quoted ^= *at == '\'' && (quoted || at[-1] != '\\');
+        text_add(out, at, 1);
+    }
+}
+
+void command_line_show(App *app, View *view) {
+    Text command = {0};
+    view->ops->spell(app, view, &command);
+    Text *const page = app_page(app, "The same from a shell");
+    text_put(page, "\n");
+    put_wrapped(text_string(&command), app->width, page);
+    text_put(page, "\n\nIt is also the last line of the history: press : and then Up to change it and run it here.\n");
+    if (command.length < PROMPT_BYTES) {
+        (void)history_add(app, text_string(&command));
+    }
+    text_free(&command);
+}

@@ -1,0 +1,67 @@
+/* A question on the status line, with the list above it from which the answer can be picked or completed. */
+#ifndef TUI_SCREEN_PROMPT_H
+#define TUI_SCREEN_PROMPT_H
+
+#include "tui/screen/terminal.h"
+#include "tui/screen/view.h"
+
+enum { PROMPT_BYTES = 1024 };
+
+typedef void Answered(App *app, View *view, const char *text);
+
+typedef struct {
+    char text[PROMPT_BYTES]; /* the answer that it stands for */
+    ShortText group;         /* shown before it, and searched after it */
+    char note[128];          /* shown after it */
+    uint32_t tag;
+} Offer;
+
+/* Appends each Offer that could replace the end of `typed`, and returns where that end starts. */
+typedef size_t Completer(const char *typed, List *offers);
+
+typedef enum {
+    PROMPT_TEXT,
+    PROMPT_YES_OR_NO,
+    PROMPT_PICK,        /* Enter takes the best match, or what was typed if nothing matches */
+    PROMPT_PICK_NUMBER, /* Enter takes what was typed, unless the user has gone into the list */
+} PromptKind;
+
+typedef struct {
+    Answered *answered; /* NULL while there is none */
+    View *view;         /* that asked */
+    PromptKind kind;
+    char question[200];
+    char text[PROMPT_BYTES];
+    size_t caret;   /* a byte offset into `text` */
+    bool untouched; /* typing replaces the suggestion */
+    uint32_t tag;   /* the asker's, until an offer is taken; then that offer's */
+
+    List offers; /* of Offer */
+    List shown;  /* of size_t: those that match, the best first */
+    Cursor cursor;
+    bool in_list; /* Enter takes the offer under the cursor */
+
+    Completer *complete;
+    size_t completed_from;
+    const List *history; /* of const char *, the oldest first; or NULL */
+    size_t recalled;     /* how far back in it the text is from */
+} Prompt;
+
+/* Replaces any question that was open. */
+void prompt_open(Prompt *prompt, PromptKind kind, View *view, const char *question, const char *suggestion,
+                 Answered *answered);
+void prompt_close(Prompt *prompt);
+
+/* One that cannot be added for lack of memory is left out. */
+void offer_add(List *offers, const char *group, const char *text, const char *note, uint32_t tag);
+
+/* Call it once a picker's offers are in. The cursor starts on the one with that text. */
+void prompt_show_offers(Prompt *prompt, const char *current);
+
+/* True if the keystroke has answered the question, and then `text` is the answer. */
+bool prompt_take(Prompt *prompt, Keystroke stroke);
+
+/* The list grows upwards from the line, over `body`. */
+void prompt_draw(Prompt *prompt, Rect line, Rect body);
+
+#endif

@@ -1,0 +1,245 @@
+/* The Saved view: any saved tables, as a terminal would print them. It is hidden until some are opened. */
+#include "engine/table/display.h"
+#include "engine/table/order.h"
+#include "engine/table/reader.h"
+#include "engine/table/rows.h"
+#include "engine/table/summary.h"
+#include "tui/screen/app.h"
+#include "tui/views/views.h"
+
+enum { GAP = 2, MOST_CELL_WIDTH = 60, LEAST_DETAIL_LINES = 6, LEAST_PANE_WIDTH = 58 };
+
+typedef struct {
+    Bundle bundle;
+    Text command; /* that shows it from a shell */
+    uint32_t shown;
+    char heading[400];
+    Display display;
+    Text summary;
+    int32_t widths[COLUMN_COUNT]; /* by place in the display */
+    List lines;                   /* of size_t: the display's rows that pass the filter */
+    char filter[64];
+} Saved;
+
+static Saved *own(const View *view) {
+    return view->own;
+}
+
+static const Table *table_of(const View *view) {
+    return &own(view)->bundle.tables[own(view)->shown];
+}
+
+static void list_lines(View *view) {
+    Saved *const saved = own(view);
+    FORMAT(saved->filter, "%s", view->filter);
+    saved->lines.count = 0;
+    (void)order_rows(&saved->display.table, &saved->display.table, view->filter, COLUMN_COUNT, &saved->lines,
+                     &(Error){0});
+}
+
+/* Markdown's display has a diff's two policies, for which this view can scroll. */
+static void show_table(View *view, uint32_t index) {
+    Saved *const saved = own(view);
+    saved->shown = index;
+    display_free(&saved->display);
+    saved->display =
+        display_of(table_of(view), table_of(view)->kind == TABLE_DIFF ? DISPLAY_MARKDOWN : DISPLAY_TERMINAL);
+    text_free(&saved->summary);
+    if (table_of(view)->rows > 0) {
+        summary_write(table_of(view), &saved->summary);
+    }
+    const Table *const shown = &saved->display.table;
+    for (uint32_t i = 0; i < shown->width; ++i) {
+        saved->widths[i] = (int32_t)strlen(COLUMNS[shown->columns[i]].heading);
+        for (size_t row = 0; row < shown->rows; ++row) {
+            saved->widths[i] =
+                MAX(saved->widths[i], (int32_t)MIN(strlen(table_get(shown, row, shown->columns[i])), MOST_CELL_WIDTH));
+        }
+    }
+    saved->heading[0] = '\0';
+    for (uint32_t i = 0; i < saved->bundle.count; ++i) {
+        APPEND(saved->heading, i == index ? "[%s] " : " %s  ", saved->bundle.names[i].text);
+    }
+    view->cursor = (Cursor){0};
+    list_lines(view);
+}
+
+static void move(App *app, View *view, Move move) {
+    (void)app;
+    Saved *const saved = own(view);
+    Cursor *const cursor = &view->cursor;
+    if (strcmp(saved->filter, view->filter) != 0) {
+        list_lines(view);
+    }
+    cursor->left =
+        MAX(MIN(cursor->left + (move == MOVE_RIGHT) - (move == MOVE_LEFT), (int32_t)saved->display.table.width - 1), 0);
+    (void)cursor_move(cursor, move, (int32_t)saved->lines.count);
+}
+
+/* `row` is SIZE_MAX for the headings. Returns the width that all its columns would take. */
+static int32_t draw_row(const View *view, Rect line, size_t row, bool chosen) {
+    const Saved *const saved = own(view);
+    const Table *const shown = &saved->display.table;
+    int32_t x = draw(line, 0, 0, STYLE_TITLE, "%c",
+                     chosen                                     ? '>'
+                     : row == SIZE_MAX && view->cursor.left > 0 ? '<'
+                                                                : ' ');
+    for (uint32_t i = (uint32_t)view->cursor.left; i < shown->width; x += saved->widths[i++] + GAP) {
+        const Column column = shown->columns[i];
+        const char *const cell = row == SIZE_MAX ? COLUMNS[column].heading : table_get(shown, row, column);
+        const Style style = chosen ? STYLE_CURSOR : row == SIZE_MAX ? STYLE_TITLE : style_of_word(cell);
+        const int32_t indent = column_is_numeric(column) ? MAX(saved->widths[i] - (int32_t)strlen(cell), 0) : 0;
+        (void)draw(line, x, 0, style, "%*s", saved->widths[i] + GAP, "");
+        (void)draw_within(line, x + indent, 0, style, saved->widths[i], cell);
+    }
+    return x - GAP;
+}
+
+static void describe_row(const View *view, Text *out) {
+    const Saved *const saved = own(view);
+    const Table *const shown = &saved->display.table;
+    for (uint32_t i = 0; saved->lines.count > 0 && i < shown->width; ++i) {
+        const char *const cell =
+            table_get(shown, *LIST_AT(&saved->lines, const size_t, view->cursor.row), shown->columns[i]);
+        if (*cell != '\0') {
+            text_printf(out, "%.13s\t%s\n", COLUMNS[shown->columns[i]].heading, cell);
+        }
+    }
+}
+
+static void draw_details(const View *view, Rect rest) {
+    const Saved *const saved = own(view);
+    const bool beside = rest.width >= 2 * LEAST_PANE_WIDTH && saved->summary.length > 0;
+    Text text = {0};
+    Rect below = rest;
+    if (saved->summary.length > 0) {
+        text_put(&text, text_string(&saved->summary));
+        below = draw_pane(beside ? rect_column(rest, 0, 2) : rest, "Summary", &text, rest.height);
+    }
+    const Rect pane = beside ? rect_column(rest, 1, 2) : below;
+    if (saved->lines.count > 0 && pane.height > 1) {
+        describe_row(view, &text);
+        const int32_t left = draw_pane(pane, "This row", &text, pane.height).height;
+        below.height = MIN(below.height, left);
+    }
+    rest = rect_rows(rest, rest.height - below.height, rest.height);
+    if (saved->bundle.report.length > 0 && rest.height > 1) {
+        (void)draw_paragraphs(draw_title(rest, "Report; m shows all of it"), 0, STYLE_PLAIN,
+                              saved->bundle.report.bytes);
+    }
+}
+
+static void draw_view(App *app, View *view, Rect body) {
+    const Saved *const saved = own(view);
+    Cursor *const cursor = &view->cursor;
+    move(app, view, MOVE_NONE);
+    const int32_t count = (int32_t)saved->lines.count;
+    const int32_t height = MIN(MAX(count, 1) + 2, body.height - MAX(LEAST_DETAIL_LINES, body.height / 4));
+    (void)draw(body, 1, 0, STYLE_FAINT, "%zu rows%s%s", table_of(view)->rows,
+               saved->display.caption.length > 0 ? ": " : "", text_string(&saved->display.caption));
+    if (draw_row(view, rect_rows(body, 1, 1), SIZE_MAX, false) > body.width) {
+        (void)draw(body, body.width - 2, 1, STYLE_WARN, " >");
+    }
+    cursor->area = rect_rows(body, 2, height - 2);
+    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
+    for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
+        (void)draw_row(view, rect_rows(cursor->area, line - cursor->top, 1),
+                       *LIST_AT(&saved->lines, const size_t, line), line == cursor->row);
+    }
+    if (count == 0) {
+        const char *const empty = table_of(view)->kind == TABLE_DIFF ? "Nothing changed." : "It is empty.";
+        (void)draw(cursor->area, 1, 0, STYLE_PLAIN, "%s",
+                   saved->display.table.rows > 0 ? "Nothing passes the filter." : empty);
+    }
+    draw_details(view, rect_rows(body, height, body.height));
+}
+
+static void show_row(App *app, View *view) {
+    Text *const page = app_page(app, own(view)->bundle.names[own(view)->shown].text);
+    describe_row(view, page);
+    text_printf(page, "\n%s", text_string(&own(view)->summary));
+}
+
+static void show_report(App *app, View *view) {
+    if (own(view)->bundle.report.length == 0) {
+        app_say(app, STYLE_WARN, "Only the folder of a review or a sign-off has a report.");
+    } else {
+        text_put(app_page(app, "Report"), own(view)->bundle.report.bytes);
+    }
+}
+
+static void next_table(App *app, View *view) {
+    (void)app;
+    show_table(view, (own(view)->shown + 1) % own(view)->bundle.count);
+}
+
+static void previous_table(App *app, View *view) {
+    (void)app;
+    show_table(view, (own(view)->shown + own(view)->bundle.count - 1) % own(view)->bundle.count);
+}
+
+static void close_view(View *view) {
+    Saved *const saved = own(view);
+    bundle_free(&saved->bundle);
+    display_free(&saved->display);
+    text_free(&saved->command);
+    text_free(&saved->summary);
+    list_free(&saved->lines);
+}
+
+static void browse(App *app, View *view, Bundle *bundle, const char *command) {
+    close_view(view);
+    own(view)->bundle = *bundle;
+    *bundle = (Bundle){0};
+    text_put(&own(view)->command, command);
+    view->filter[0] = '\0';
+    show_table(view, 0);
+    app_show(app, view);
+}
+
+static bool make_table(App *app, View *view, Table *table, Error *error) {
+    (void)app;
+    *table = table_copy(table_of(view));
+    return table_ok(table, error) &&
+           (!table_is_foreign(table) || FAIL(error, ERROR_INPUT, "NVBench's results are only compared, not written."));
+}
+
+static void spell(App *app, View *view, Text *out) {
+    (void)app;
+    text_put(out, text_string(&own(view)->command));
+}
+
+static bool is_hidden(const View *view) {
+    return own(view)->bundle.count == 0;
+}
+
+static const char *heading(const View *view) {
+    return own(view)->heading;
+}
+
+static const Binding bindings[] = {
+    {RANK_MAIN,
+     {']'},
+     "]",
+     "next table",
+     "the next of the tables on the second line; Left and Right scroll it",
+     next_table},
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "this row, and the summary", show_row},
+    {RANK_MAIN, {'m'}, "m", "report", "the report of a review or a sign-off", show_report},
+    {RANK_RARE, {'['}, "[", NULL, "the table before", previous_table},
+    {RANK_COUNT},
+};
+
+const ViewOps SAVED_VIEW = {.title = "Saved",
+                            .command = COMMAND_SHOW,
+                            .traits = TRAIT_FILTERS | TRAIT_EXPORTS,
+                            .state_bytes = sizeof(Saved),
+                            .bindings = bindings,
+                            .draw = draw_view,
+                            .move = move,
+                            .spell = spell,
+                            .is_hidden = is_hidden,
+                            .heading = heading,
+                            .close = close_view,
+                            .table = make_table,
+                            .browse = browse};
