@@ -119,8 +119,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path source = path_join(folder.text, spec->file);
     const Path object = path_join(folder.text, "kernel.so");
     const Path unit = path_join(folder.text, "operator.c");
-    /* Float sums stay as written, on processors where the compiler would fuse them. The last three are for an operator
-     * from a file. */
+    /* Float sums stay as written, on processors where the compiler would fuse them. */
     const char *const fixed[] = {"cc",
                                  "-std=c11",
                                  "-O1",
@@ -138,13 +137,12 @@ static bool compile(const void *context, Text *binary, Error *error) {
                                  "-fno-strict-aliasing",
                                  "-fwrapv",
                                  "-ffp-contract=off",
-                                 unit.text,
+                                 spec->operator_file != NULL ? unit.text : "/dev/null",
                                  "-Wl,-Bsymbolic",
                                  "-lm"};
-    const size_t unused = spec->operator_file != NULL ? 0 : 3;
     List arguments = {0};
     Text log = {0};
-    const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed) - unused, &arguments, error) &&
+    const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed), &arguments, error) &&
                     (spec->operator_file == NULL || write_operator(spec, unit.text, error)) &&
                     sources_write(sources, folder.text, error) && tool_run(arguments.items, &log, error) &&
                     file_read(object.text, MEMORY_BYTES, binary, error);

@@ -22,10 +22,6 @@ static double figure_at(const Table *cards, size_t row, const Bandwidth *bandwid
     return table_is(cards, row, COLUMN_DISTURBED, "busy") ? (double)NAN : table_real(cards, row, bandwidth->column);
 }
 
-static bool is_gap(const Table *cards, size_t row) {
-    return table_is(cards, row, COLUMN_DEVICE, "");
-}
-
 static bool share(const Table *a, size_t row, const Table *b, size_t other, Column column) {
     return table_is(b, other, column, table_get(a, row, column));
 }
@@ -89,7 +85,7 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
         table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
         find_shortfall(cards, row, expected, outlier);
     }
-    if (lack != NULL && !is_gap(cards, row)) {
+    if (lack != NULL && !row_is_gap(cards, row)) {
         table_printf(weighed, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", lack);
     }
 }
@@ -191,7 +187,7 @@ void cards_headline(const Table *cards, Text *out) {
     const char *gap_host = "";
     const char *scope = "";
     for (size_t row = 0; row < cards->rows; ++row) {
-        if (is_gap(cards, row)) {
+        if (row_is_gap(cards, row)) {
             gap_host = table_get(cards, row, COLUMN_HOST);
             ++gaps;
         } else {

@@ -207,8 +207,7 @@ bool rows_differ_in(const Table *table, Column column) {
 }
 
 const char *row_device(const Table *table, size_t row) {
-    const char *const name = table_get(table, row, COLUMN_DEVICE);
-    return *name == '\0' && table->kind == TABLE_SIGNOFF ? "unseen GPUs" : name;
+    return row_is_gap(table, row) ? "unseen GPUs" : table_get(table, row, COLUMN_DEVICE);
 }
 
 CardLabel row_card(const Table *table, size_t row) {

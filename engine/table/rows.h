@@ -85,6 +85,11 @@ typedef struct {
 
 CardLabel row_card(const Table *table, size_t row);
 
+/* In a sign-off, a row without a device stands for cards of which nothing is known. */
+static inline bool row_is_gap(const Table *table, size_t row) {
+    return table->kind == TABLE_SIGNOFF && table_is(table, row, COLUMN_DEVICE, "");
+}
+
 /* Its device's name, or words for a sign-off's gap. */
 const char *row_device(const Table *table, size_t row);
 bool rows_of_same_card(const Table *table, size_t a, size_t b);

@@ -107,7 +107,9 @@ TEST(a_value_without_an_answer_is_named_and_blames_no_kernel) {
     expect_refusal(2, SELECT "--type i128 --where '(x << 100) * (x << 100) >= 0'", "the i128 5");
     expect_refusal(2, "scanscope verify --device emu --primitive partition --type u8 --where '9 / x' --n 200000",
                    "the u8 0");
-    expect_refusal(2, "SIM_GPUS=1 " ON_SIM "scanscope compare --primitive select --type i32 --where '9 / x' --n 2^12",
+    expect_refusal(2,
+                   "SIM_GPUS=1 " ON_SIM
+                   "scanscope compare --primitive select --type i32 --where '9 / x' --n 2^12 --profile generic",
                    "the i32 0");
     expect_run("--primitive select --where 'x != 0 && 100 % x == 0'", "5\n0\n40\n", "value\n5\n");
     expect_run("--primitive select --type f32 --where '1 / x > 9'", "5\n0\n", "value\n0.0\n");

@@ -72,6 +72,8 @@ TEST(a_warm_time_leaves_out_the_rewrite_and_pairs_with_no_cold_one) {
     assert_true(table_real(&warm, 0, COLUMN_CMP_US) < 0.8 * table_real(&cold, 0, COLUMN_CMP_US));
     assert_true(table_is(&warm, 0, COLUMN_DISTURBED, ""));
     assert_contains(expect_exit(0, "scanscope show warm.csv").out, "cache warm");
+    assert_lacks(expect_exit(0, "scanscope show warm.csv --format md; scanscope show warm.csv --format html").out,
+                 "Cold");
     expect_refusal(2, "scanscope diff cold.csv warm.csv", "cache");
     table_free(&cold);
     table_free(&warm);

@@ -66,7 +66,8 @@ TEST(a_crash_on_the_data_blames_no_kernel) {
     assert_lacks(ran.out, "FAULT");
     write_text("in.csv", "5001\n1\n");
     expect_refusal(2, RUN "--type i32 --op-file op.c", "op.c:3: the operator crashes on the host");
-    expect_refusal(2, "SIM_GPUS=1 " ON_SIM "scanscope compare --input in.csv --op-file op.c", "op.c:3: the operator");
+    expect_refusal(2, "SIM_GPUS=1 " ON_SIM "scanscope compare --input in.csv --op-file op.c --profile generic",
+                   "op.c:3: the operator");
 }
 
 TEST(the_operator_sees_no_value_from_past_the_end) {

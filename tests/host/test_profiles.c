@@ -113,7 +113,7 @@ TEST(bad_profiles_name_file_line_and_cause) {
          "bad.csv:4: primitive: unknown primitive 'scna'"},
         {HEADER "1,scan,,,,,lookback,2000,3\n", "bad.csv:2: threads must be"},
         {HEADER "1,scan,,,i64,,lookback,1024,64\n", "bad.csv:2: its lookback part cannot launch"},
-        {HEADER "2,scan,,,,,lookback,64,3\n", "bad.csv:2: format_version 2 is newer"},
+        {HEADER "3,scan,,,,,lookback,64,3\n", "bad.csv:2: format_version 3 is newer"},
         {HEADER "1,scan,100,90,,,lookback,64,3\n", "bad.csv:2: sm_min is above"},
         {HEADER "1,\"scan,,,,,lookback,64,3\n", "bad.csv:2: a quote is never closed"},
         {"format_version,sm_mn,algorithm\n", "bad.csv:1: a profile has no column 'sm_mn'; did you mean sm_min?"},

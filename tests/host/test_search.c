@@ -265,9 +265,9 @@ TEST(saving_replaces_only_its_own_rules_even_with_others_at_once) {
     assert_contains(shell("tail -1 mine.csv").out, ",mine,");
 }
 
-TEST(tune_needs_a_gpu_and_its_own_sm) {
+TEST(tune_needs_a_gpu) {
     expect_refusal(3, "scanscope tune --device emu", "timing needs a GPU");
-    expect_refusal(2, "scanscope tune --sm 80", "tune does not take --sm");
+    expect_refusal(3, "scanscope tune --sm 80", "no GPU");
 }
 
 int main(void) {
@@ -283,7 +283,7 @@ int main(void) {
         cmocka_unit_test(it_keeps_to_what_was_asked),
         cmocka_unit_test(the_classes_cover_every_problem),
         cmocka_unit_test(saving_replaces_only_its_own_rules_even_with_others_at_once),
-        cmocka_unit_test(tune_needs_a_gpu_and_its_own_sm),
+        cmocka_unit_test(tune_needs_a_gpu),
     };
     return RUN_TESTS(tests);
 }

@@ -4,6 +4,9 @@
 
 #include "tui/cli/console.h"
 
+/* That of --device, if it can do the work. */
+bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error);
+
 ExitStatus command_devices(const Options *options);
 ExitStatus command_policy(const Options *options);
 ExitStatus command_verify(const Options *options);

@@ -88,7 +88,8 @@ static bool choose_value(App *app, FieldId id, const char *text, Error *error) {
     if (typed.axis[id].count > 1) {
         return settings_set(app, FIELDS[id].flag, text, error);
     }
-    return app_choose(app, id, value, error) && (!axes_given(given, id) || axis_has(&given->axis[id], value) || settings_set(app, FIELDS[id].flag, text, error));
+    return app_choose(app, id, value, error) && (!axes_given(given, id) || axis_has(&given->axis[id], value) ||
+                                                 settings_set(app, FIELDS[id].flag, text, error));
 }
 
 bool field_picker_choose(App *app, FieldId id, const char *text, Error *error) {

@@ -63,7 +63,7 @@ static void describe_health(const Monitor *monitor, Text *out) {
 static bool find_verdict(const View *view, const DeviceInfo *device, size_t *row) {
     const Table *const verdicts = &devices_of(view)->verdicts;
     for (*row = 0; *row < verdicts->rows; ++*row) {
-        if (table_is(verdicts, *row, COLUMN_UUID, device->uuid.text) && !table_is(verdicts, *row, COLUMN_DEVICE, "")) {
+        if (table_is(verdicts, *row, COLUMN_UUID, device->uuid.text) && !row_is_gap(verdicts, *row)) {
             return true;
         }
     }

@@ -10,167 +10,16 @@
 
 enum { MOST_MATCHES = 20000, LARGEST_USUAL_SIZE = 1 << 28 };
 
-/* What a contestant is asked, before it meets a problem. */
-typedef struct {
-    const char *name; /* NULL where the policy is given outright */
-    EngineId engine;
-    Force force;
-    bool by_rule;
-    const char *policy;
-    Side side;
-} ContestantSpec;
-
-static const ContestantSpec named[] = {
-    {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK},    {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
-    {"selected", ENGINE_SCANSCOPE, FORCE_NOTHING},     {"cub", ENGINE_CUB, FORCE_NOTHING},
-    {"cub-lookback", ENGINE_CUB, FORCE_LOOKBACK},      {"cub-lookahead", ENGINE_CUB, FORCE_LOOKAHEAD},
-    {"cub-selected", ENGINE_CUB, FORCE_NOTHING, true},
-};
-const Names CONTESTANT_NAMES = NAMES_OF("contestant", named);
-
 typedef struct {
     const Request *request;
     const DeviceInfo *device;
     const Input *input;
-    Layers layers[SIDE_COUNT][ENGINE_COUNT];
+    Roster roster;
     Layers common;
-    ContestantSpec specs[MATCH_MOST_CONTESTANTS];
-    uint32_t count;
     List *matches;
     Text *warnings;
     Error *error;
 } Planner;
-
-static bool add_spec(Planner *planner, ContestantSpec spec, Side side) {
-    if (side == SIDE_REF && planner->count > 0) {
-        return FAIL(planner->error, ERROR_INPUT,
-                    "there is one reference: give one contestant to --ref, or one --ref-policy");
-    }
-    if (planner->count == MATCH_MOST_CONTESTANTS) {
-        return FAIL(planner->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
-                    MATCH_MOST_CONTESTANTS - 1);
-    }
-    spec.side = side;
-    planner->specs[planner->count++] = spec;
-    return true;
-}
-
-static bool chooses_itself(const ContestantSpec *spec) {
-    return ENGINES[spec->engine]->chooses_itself && spec->force == FORCE_NOTHING && spec->policy == NULL &&
-           !spec->by_rule;
-}
-
-static bool sets_tunings_apart(const SideRequest *side) {
-    return side->profiles.count > 0 || side->sm != 0;
-}
-
-static bool side_names_cub(const Request *request, Side side) {
-    const SideRequest *const own = &request->sides[side];
-    EngineId engine = side == SIDE_CMP && request->engine == ENGINE_CUB ? ENGINE_CUB : own->engine;
-    for (uint32_t i = 0; i < own->policy_count; ++i) {
-        (void)engine_take_prefix(own->policies[i], &engine);
-    }
-    return engine == ENGINE_CUB || own->cccl != NULL;
-}
-
-/* Where a side has a tree, a profile or an SM of its own, it is those that compete. */
-static const char *usual_contestant(const Request *request, Side side) {
-    const SideRequest *const own = &request->sides[side];
-    const bool in_cub = own->profiles.count > 0
-                            ? side_names_cub(request, side)
-                            : side_names_cub(request, SIDE_REF) || side_names_cub(request, SIDE_CMP);
-    if (in_cub) {
-        return own->profiles.count > 0 || (side == SIDE_CMP && request->profiles.count > 0) ? "cub-selected" : "cub";
-    }
-    return sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP])
-               ? "selected"
-               : named[side].name;
-}
-
-static ContestantSpec given_spec(const char *policy, EngineId engine) {
-    ContestantSpec spec = {.engine = engine};
-    spec.policy = engine_take_prefix(policy, &spec.engine);
-    return spec;
-}
-
-static bool list_side(Planner *planner, Side side) {
-    const Request *const request = planner->request;
-    const SideRequest *const own = &request->sides[side];
-    const char *const also = side == SIDE_CMP ? request->policy : NULL;
-    const char *list = own->contestants;
-    if (list == NULL && own->policy_count == 0 && also == NULL) {
-        list = usual_contestant(request, side);
-    }
-    ShortText name;
-    bool ok = true;
-    for (EngineId engine = 0; ok && engine < ENGINE_COUNT; ++engine) {
-        ok = engine_load_layers(engine, own->profiles.count > 0 ? &own->profiles : &request->profiles,
-                                &planner->layers[side][engine], planner->error);
-    }
-    for (uint32_t index = 0; ok && text_split(&list, ",", name.text, sizeof name.text);) {
-        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, planner->error) && add_spec(planner, named[index], side);
-    }
-    for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
-        ok = add_spec(planner, given_spec(own->policies[i], own->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE), side);
-    }
-    return ok && (also == NULL ||
-                  add_spec(planner, given_spec(also, own->cccl != NULL ? ENGINE_CUB : request->engine), side));
-}
-
-/* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
-static bool check_tunings_used(const Planner *planner) {
-    const Request *const request = planner->request;
-    bool by_rule[SIDE_COUNT] = {false};
-    bool any_own_choice = false;
-    for (uint32_t i = 0; i < planner->count; ++i) {
-        const ContestantSpec *const spec = &planner->specs[i];
-        by_rule[spec->side] |= spec->policy == NULL && !chooses_itself(spec);
-        any_own_choice |= chooses_itself(spec);
-    }
-    const char *idle =
-        request->profiles.count > 0 && any_own_choice && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP] ? "--profile" : NULL;
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        if (request->sides[side].profiles.count > 0 && !by_rule[side]) {
-            idle = side == SIDE_REF ? "--ref-profile" : "--cmp-profile";
-        }
-    }
-    return idle == NULL ||
-           FAIL(planner->error, ERROR_INPUT,
-                "no contestant would use %s: `cub` chooses its own policy, and one given outright "
-                "needs no rule; cub-selected, cub-lookback and cub-lookahead run a profile's policies in CUB",
-                idle);
-}
-
-static bool check_trees_used(const Planner *planner) {
-    bool in_cub[SIDE_COUNT] = {false};
-    for (uint32_t i = 0; i < planner->count; ++i) {
-        in_cub[planner->specs[i].side] |= planner->specs[i].engine == ENGINE_CUB;
-    }
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const SideRequest *const own = &planner->request->sides[side];
-        if (!in_cub[side] && (own->cccl != NULL || own->engine == ENGINE_CUB)) {
-            return FAIL(planner->error, ERROR_INPUT, "the %s side names CUB, but none of its contestants runs in CUB",
-                        COLUMNS[column_of(side, COLUMN_REF)].name);
-        }
-    }
-    return true;
-}
-
-static void name_contestant(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
-    if (spec->policy != NULL) {
-        FORMAT(contestant->name, "%s%s", spec->engine == ENGINE_CUB ? "cub:" : "",
-               policy_brief(&contestant->plan.policy).text);
-        return;
-    }
-    FORMAT(contestant->name, "%s", spec->name);
-    if (side->profiles.count > 0 && !chooses_itself(spec)) {
-        const char *const slash = strrchr(side->profiles.names[0], '/');
-        APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
-    }
-    if (side->sm != 0 && (!chooses_itself(spec) || side->tree != NULL)) {
-        APPEND(contestant->name, " (sm_%u)", side->sm);
-    }
-}
 
 static bool is_given_at_any_size(const Layers *layers, Problem problem, uint32_t sm) {
     bool given = false;
@@ -203,10 +52,10 @@ static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers)
 
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
-    const ContestantSpec *const spec = &planner->specs[index];
+    const ContestantSpec *const spec = &planner->roster.specs[index];
     const SideRequest *const side = &planner->request->sides[spec->side];
     const Question question = {problem,
-                               &planner->layers[spec->side][spec->engine],
+                               &planner->roster.layers[spec->side][spec->engine],
                                spec->policy,
                                spec->force,
                                side->sm != 0 ? side->sm : sm,
@@ -223,7 +72,7 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     if (!choice.runnable) {
         contestant->ruled_out = outcome_of(&choice.reason);
     }
-    name_contestant(spec, side, contestant);
+    roster_name(spec, side, contestant);
     if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
         !request_compares_profiles(planner->request) && planner->request->profiles.count == 0 &&
         planner->matches->count == 0) {
@@ -257,7 +106,7 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
                    .sm = sm,
                    .offset = planner->request->offset,
                    .cache = planner->request->cache,
-                   .count = planner->count};
+                   .count = planner->roster.count};
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;
     const Placement placement = match_placement(&match);
@@ -309,9 +158,9 @@ static bool list_problems(const Planner *planner, List *problems) {
 static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};
-    const bool ok =
-        changes_find(&planner->layers[SIDE_REF][ENGINE_SCANSCOPE], &planner->layers[SIDE_CMP][ENGINE_SCANSCOPE],
-                     problem, &limits, FORCE_NOTHING, &changes, planner->error);
+    const bool ok = changes_find(&planner->roster.layers[SIDE_REF][ENGINE_SCANSCOPE],
+                                 &planner->roster.layers[SIDE_CMP][ENGINE_SCANSCOPE], problem, &limits, FORCE_NOTHING,
+                                 &changes, planner->error);
     for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
         const Change *const change = LIST_AT(&changes, const Change, i);
         bool missed = change->last > 0;
@@ -363,8 +212,7 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
         .request = request, .device = device, .input = input, .matches = matches, .warnings = warnings, .error = error};
     List problems = {0};
     const List *const targets = request->targets;
-    bool ok = list_side(&planner, SIDE_REF) && list_side(&planner, SIDE_CMP) && check_tunings_used(&planner) &&
-              check_trees_used(&planner) && layers_load(&planner.common, &request->profiles, error) &&
+    bool ok = roster_make(&planner.roster, request, error) && layers_load(&planner.common, &request->profiles, error) &&
               (targets != NULL || list_problems(&planner, &problems));
     for (size_t i = 0; ok && targets != NULL && i < targets->count; ++i) {
         ok = plan_problem(&planner, LIST_AT(targets, const Target, i)->problem, LIST_AT(targets, const Target, i)->sm);
@@ -374,11 +222,7 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
                           (uint32_t)sms.values[i / problems.count]);
     }
     list_free(&problems);
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
-            layers_free(&planner.layers[side][engine]);
-        }
-    }
+    roster_free(&planner.roster);
     layers_free(&planner.common);
     return ok && check_something_fits(device, matches, error);
 }

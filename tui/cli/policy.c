@@ -1,0 +1,129 @@
+/* The policy command. */
+#include "engine/jobs/policy/changes.h"
+#include "engine/jobs/policy/rows.h"
+#include "engine/jobs/policy/text.h"
+#include "engine/jobs/policy/tree_changes.h"
+#include "engine/jobs/policy/tree_profile.h"
+#include "engine/jobs/probe/probe.h"
+#include "engine/table/summary.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/cpp.h"
+#include "tui/cli/waiting.h"
+
+static ExitStatus check_profiles(const Options *options) {
+    Table table;
+    Error error;
+    size_t rules = 0;
+    const bool ok =
+        inspect_profiles(&options->request, &table, &rules, &error) && console_write_table(options, &table, &error);
+    const size_t findings = table.rows;
+    table_free(&table);
+    if (!ok) {
+        return console_fail(&error);
+    }
+    console_say("%zu rules checked: %zu finding%s", rules, findings, findings == 1 ? "" : "s");
+    return findings == 0 ? EXIT_FINE : EXIT_CHECK_FAILED;
+}
+
+static ExitStatus compare_profiles(const Options *options) {
+    Table table;
+    Error error;
+    const bool trees = request_compares_trees(&options->request);
+    for (Side side = 0; trees && side < SIDE_COUNT; ++side) {
+        const char *const folder = request_tree_folder(&options->request, side);
+        console_say("the %s tree is %s, from %s", side == SIDE_REF ? "old" : "new",
+                    tree_name(&options->request.sides[side].tree->cccl).text, *folder != '\0' ? folder : "the toolkit");
+    }
+    const bool ok = (trees ? tree_changes : inspect_changes)(&options->request, &table, &error) &&
+                    console_write_table(options, &table, &error);
+    if (ok && table.rows == 0) {
+        console_say("the two %s select the same policies", trees ? "trees" : "tunings");
+    }
+    table_free(&table);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
+
+/* The device only supplies the default SM, so it is not even looked for when SMs are given. */
+static bool find_default_device(const Options *options, DeviceInfo *device, bool *found, Error *error) {
+    const DeviceChoice choice = options->request.device;
+    Inventory inventory;
+    *found = false;
+    if (axes_given(&options->request.axes, FIELD_SM) || choice.emulated) {
+        return true;
+    }
+    if (!probe(&inventory, error)) {
+        return false;
+    }
+    *found = choice.index < inventory.gpu_count && inventory.gpus[choice.index].limits.sm >= SM_OLDEST;
+    if (*found) {
+        *device = inventory.gpus[choice.index];
+    }
+    return *found || !options->device_given || inventory_choose(&inventory, choice, false, device, error);
+}
+
+static bool write_policies(const Options *options, const Inspection *inspection, Error *error) {
+    Text text = {0};
+    Table table = table_bare(TABLE_POLICY);
+    bool ok = true;
+    if (options->format == FORMAT_CPP) {
+        Selectors selectors = {{0}};
+        ok = inspection_cpp(inspection, &selectors, error) && cpp_write(options, &selectors, error);
+        selectors_free(&selectors);
+    } else if (options->format == FORMAT_PROFILE) {
+        ok = tree_write_profile(inspection->tree, inspection->nvcc, &text, error) &&
+             console_write(options, &text, error);
+    } else if (options->explain) {
+        inspection_explain(inspection, &text);
+        text_put(&text, options->request.resources ? "\n" : "");
+        ok = (!options->request.resources || (inspection_table(inspection, &options->request, &table, error) &&
+                                              table_write(&table, FORMAT_TABLE, &text, error))) &&
+             console_write(options, &text, error);
+    } else {
+        ok = inspection_table(inspection, &options->request, &table, error) &&
+             console_write_table(options, &table, error);
+        if (ok && table.rows == 0) {
+            console_say("these SMs select the same policies");
+        }
+    }
+    table_free(&table);
+    text_free(&text);
+    return ok;
+}
+
+static ExitStatus answer_policies(const Options *options) {
+    if (options->check) {
+        return check_profiles(options);
+    }
+    if (request_compares_profiles(&options->request) || request_compares_trees(&options->request)) {
+        return compare_profiles(options);
+    }
+    Request request = options->request;
+    if (options->format == FORMAT_CPP) { /* a selector of CUB's does not depend on the size */
+        axes_default(&request.axes, FIELD_N, "2^28");
+    }
+    DeviceInfo device;
+    bool found = false;
+    Inspection inspection = {0};
+    Error error;
+    const bool ok = find_default_device(options, &device, &found, &error) &&
+                    inspect(&inspection, &request, found ? &device : NULL, &error) &&
+                    write_policies(options, &inspection, &error);
+    inspection_free(&inspection);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
+
+ExitStatus command_policy(const Options *options) {
+    Options asked = *options;
+    Errand errands[SIDE_COUNT] = {{0}};
+    Error error;
+    const bool of_trees = options->request.engine == ENGINE_CUB || request_compares_trees(&options->request);
+    const bool ok = !of_trees || wait_for_trees(&asked.request, errands, &error);
+    if (ok && of_trees && options->request.resources) {
+        console_release_interrupts();
+        console_say("compiling CUB's kernels, unless they are cached: about 30 s and 1 s a problem, for each SM");
+    }
+    const ExitStatus status = ok ? answer_policies(&asked) : console_fail(&error);
+    errand_free(&errands[SIDE_REF]);
+    errand_free(&errands[SIDE_CMP]);
+    return status;
+}
