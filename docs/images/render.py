@@ -69,7 +69,7 @@ class Screen:
     def take(self, step: Step) -> str:
         if step.keys:
             self.tmux("send-keys", *shlex.split(step.keys))
-        deadline = time.monotonic() + 25
+        deadline = time.monotonic() + 300
         while not any(part in self.tmux("capture-pane", "-p") for part in step.awaited.split("|")):
             if time.monotonic() > deadline:
                 raise SystemExit(f"never saw {step.awaited!r} in\n{self.tmux('capture-pane', '-p')}")

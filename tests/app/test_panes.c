@@ -84,7 +84,7 @@ TEST(any_saved_result_opens) {
     (void)press("m", "## Review of");
     (void)press("Escape 3", "review/compare.csv");
     (void)press("O nowhere Enter", "nowhere");
-    (void)launch("", "review", "[selection.csv]");
+    (void)launch("", "review/", "[selection.csv]");
 }
 
 int main(void) {

@@ -38,7 +38,7 @@ static Fault faults[] = {
      "while a copy was using"},
     {"a missing barrier", "pipelines/lookahead.cu", "squad_sync(SS_SQUAD_THREADS);", "",
      SCAN " --case alignments-all" AHEAD, "FAIL", "input offset"},
-    {"a stale tag", "pipelines/workspace.h", "ticket.epoch == SS_LAST_EPOCH ? 0 : ticket.epoch", "0",
+    {"a stale tag", "pipelines/workspace.h", "epoch == SS_LAST_EPOCH ? 0 : epoch", "0",
      SCAN " --case graph-replay" AHEAD, "FAIL", "round 2"},
     {"no wipe when tags wrap", "pipelines/workspace.h", "epoch != SS_LAST_EPOCH", "epoch != 0",
      SCAN " --case tag-wrap" AHEAD, "FAIL", "round 3"},

@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+enum { KEY_COUNT = 5000 };
+#else
+enum { KEY_COUNT = 750 };
+#endif
 enum { BATCH = 50 };
 
 /* Nothing here quits, or types a path that leads out of the scratch folder: a slash comes only after Escape. */
@@ -41,8 +46,8 @@ static const char *random_key(Random *random) {
     return key.text;
 }
 
-/* SCANSCOPE_TEST_SEED gives other keys. */
-TEST(five_thousand_keys_leave_it_running_and_clean) {
+/* SCANSCOPE_TEST_SEED gives other keys. Most are sent where the sanitizers watch. */
+TEST(random_keys_leave_it_running_and_clean) {
     static const int32_t sizes[][2] = {{80, 24}, {120, 35}, {200, 50}};
     const char *const seed = getenv("SCANSCOPE_TEST_SEED");
     Random random = {1, 0};
@@ -52,7 +57,7 @@ TEST(five_thousand_keys_leave_it_running_and_clean) {
     (void)launch("TERM=xterm-256color HOME=$PWD/here SCANSCOPE_NVCC=/absent env -C here", "--timeout 5 h100-signoff",
                  "[7 Saved]");
     (void)press("3 r 2", "[2 Verify]");
-    for (uint32_t sent = 0; sent < 5000; sent += BATCH) {
+    for (uint32_t sent = 0; sent < KEY_COUNT; sent += BATCH) {
         const int32_t *const size = sizes[sent / 250 % COUNT_OF(sizes)];
         const uint32_t x = 1 + random_below(&random, (uint32_t)size[0]);
         const uint32_t y = 1 + random_below(&random, sent % 100 == 0 ? 2 : (uint32_t)size[1]);
@@ -73,6 +78,6 @@ TEST(five_thousand_keys_leave_it_running_and_clean) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(five_thousand_keys_leave_it_running_and_clean)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_keys_leave_it_running_and_clean)};
     return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

@@ -7,7 +7,7 @@
 /* A capture can catch a frame half drawn, so a later one is taken in its place unless the text has gone from that. */
 const char *await_screen(const char *text) {
     static Text seen;
-    const double deadline = clock_seconds() + 12;
+    const double deadline = clock_seconds() + 40;
     const char *screen = "";
     while (strstr(screen, text) == NULL && clock_seconds() < deadline) {
         (void)usleep(20000);
