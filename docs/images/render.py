@@ -51,7 +51,7 @@ SCENES: dict[str, list[Step]] = {
              Step("8", "i8_", 0.7), Step("Enter", " regs, ", 1.5),
              Step(": 'verify --primitive scan --type i8 --op sum'", "sum_", 1.5), Step("Enter", " regs|PASS", 1),
              Step("", "Finished", 2), Step("3 r", "Recorded on", 3), Step("j j j", "Recorded on", 1.5),
-             Step("Space rle Enter 6 j j", "too_few_loads", 4)],
+             Step("Space rle Enter Space 2^28 Enter 6 j j", "too_few_loads", 4)],
 }
 
 
@@ -69,7 +69,7 @@ class Screen:
     def take(self, step: Step) -> str:
         if step.keys:
             self.tmux("send-keys", *shlex.split(step.keys))
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 120
         while not any(part in self.tmux("capture-pane", "-p") for part in step.awaited.split("|")):
             if time.monotonic() > deadline:
                 raise SystemExit(f"never saw {step.awaited!r} in\n{self.tmux('capture-pane', '-p')}")

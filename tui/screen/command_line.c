@@ -115,12 +115,13 @@ static bool take_words(App *app, List *words, Options *typed, Error *error) {
 
 static void take_line(App *app, View *view, const char *line) {
     (void)view;
-    static const char *const program = "scanscope";
+    const char *const program = "scanscope";
     Options *const typed = malloc(sizeof *typed);
     List words = {0};
     Error error;
-    if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) && LIST_ADD(&words, program, &error) &&
-          command_line_split(app, line, &words, &error) && take_words(app, &words, typed, &error))) {
+    if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) &&
+          list_add(&words, &program, sizeof(const char *), &error) && command_line_split(app, line, &words, &error) &&
+          take_words(app, &words, typed, &error))) {
         app_say(app, STYLE_BAD, "%s", error.message);
     }
     list_free(&words);

@@ -24,7 +24,8 @@ static void put_values(const Table *table, size_t row, Text *out) {
     while (count < MISMATCH_AROUND &&
            text_split(&actual, has_neighbours ? " " : "", values[count][0].text, sizeof(ItemText)) &&
            text_split(&expected, has_neighbours ? " " : "", values[count][1].text, sizeof(ItemText))) {
-        width = MAX(width, (int32_t)strlen(values[count++][0].text));
+        width = MAX(width, (int32_t)strlen(values[count][0].text));
+        ++count;
     }
     text_printf(out, "index\t%-*s  expected\n", width, "actual");
     for (uint32_t i = 0; i < count; ++i) {

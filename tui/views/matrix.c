@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_LABEL_WIDTH = 6, CELL_WIDTH = 14, SPEED_WIDTH = 4 };
+enum { LEAST_LABEL_WIDTH = 6, CELL_WIDTH = 14, SPEED_WIDTH = 6 };
 enum { LEAST_POWER = 10, FIRST_POWER = 16, LAST_POWER = 28, MOST_POWER = 32, WIDEST_STEP = 4 };
 
 int32_t matrix_place(const Axis *axis, uint64_t value) {
@@ -108,7 +108,7 @@ Matrix matrix_of(const App *app, const View *view) {
 /* `rect` has a second line in a tall matrix. */
 static void draw_speed(Rect rect, int32_t x, Speed speed, const char *otherwise) {
     if (rect.height == 1 && isfinite(speed.gbps)) {
-        (void)draw(rect, MAX(x + 1, rect.width - SPEED_WIDTH - 1), 0, STYLE_PLAIN, "%4.0f", speed.gbps);
+        (void)draw(rect, MAX(x + 1, CELL_WIDTH), 0, STYLE_PLAIN, "%4.0f", speed.gbps);
     } else if (isfinite(speed.gbps)) {
         x = draw(rect, rect.width - CELL_WIDTH + 1, 1, STYLE_PLAIN, "%.0f", speed.gbps);
         (void)draw(rect, x, 1, STYLE_FAINT, " %s",

@@ -7,6 +7,8 @@
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
+#include <math.h>
+
 Rect results_draw_origin(const Results *results, Rect body) {
     const Table *const table = &results->sweep.table;
     if (results->origin[0] == '\0') {
@@ -17,18 +19,25 @@ Rect results_draw_origin(const Results *results, Rect body) {
     return rect_rows(body, 1, body.height);
 }
 
+static bool is_of_chosen_kind(const App *app, const Table *table, size_t row, Problem *problem) {
+    const Problem chosen = app_problem(app);
+    *problem = chosen;
+    return table_is(table, row, COLUMN_TYPE, type_info(chosen.type)->name) && row_problem(table, row, problem) &&
+           problem_same_kind(problem, &chosen);
+}
+
 static bool is_chosen(const App *app, const Results *results, int32_t line) {
     const Table *const table = &results->sweep.table;
     const size_t row = results_row(results, line);
     const Problem chosen = app_problem(app);
-    Problem problem = chosen;
+    Problem problem;
     const FieldId field = problem_has_flags(&chosen) ? FIELD_KEEP : FIELD_MAX_RUN;
     const Axis *const given = &app->options.request.axes.axis[field];
     const double density = table_real(table, row, column_of_field(field));
     const bool has_density =
         given->count == 0 || !(density >= 0 && density < 0x1p63) || axis_has(given, (uint64_t)density);
-    return table_is(table, row, COLUMN_TYPE, type_info(chosen.type)->name) && row_problem(table, row, &problem) &&
-           problem_same_kind(&problem, &chosen) && (!results->by_size || (has_density && problem.n == chosen.n));
+    return is_of_chosen_kind(app, table, row, &problem) &&
+           (!results->by_size || (has_density && problem.n == chosen.n));
 }
 
 static bool find_chosen(const App *app, View *view) {
@@ -47,10 +56,27 @@ static bool find_chosen(const App *app, View *view) {
     return false;
 }
 
+/* Moves to the chosen problem at the nearest size that there is. */
+static void find_nearest(const App *app, View *view) {
+    const Results *const results = results_of(view);
+    double least = INFINITY;
+    for (int32_t line = 0; line < (int32_t)results->lines.count; ++line) {
+        Problem problem;
+        if (is_of_chosen_kind(app, &results->sweep.table, results_row(results, line), &problem)) {
+            const double distance = fabs(log1p((double)problem.n) - log1p((double)app->problem.n));
+            view->cursor.row = distance < least ? line : view->cursor.row;
+            least = fmin(least, distance);
+        }
+    }
+}
+
 void results_enter(App *app, View *view) {
     const Results *const results = results_of(view);
-    if (!find_chosen(app, view) && results->lines.count > 0 && results->sweep.state != SWEEP_RUNNING &&
-        app->message[0] == '\0') {
+    if (find_chosen(app, view) || results->lines.count == 0 || results->sweep.state == SWEEP_RUNNING) {
+        return;
+    }
+    find_nearest(app, view);
+    if (app->message[0] == '\0') {
         app_say(app, STYLE_WARN, "No row here is of the chosen problem; moving the cursor chooses another.");
     }
 }

@@ -107,6 +107,18 @@ static void describe_row(const View *view, Text *out) {
     }
 }
 
+/* A table's lines are cut, since they cannot be read once wrapped. */
+static void draw_report(Rect pane, const char *report) {
+    for (int32_t y = 0; *report != '\0' && y < pane.height;) {
+        const int32_t length = (int32_t)strcspn(report, "\n");
+        Text line = {0};
+        text_printf(&line, "%.*s", *report == '|' ? MIN(length, pane.width) : length, report);
+        y += draw_paragraphs(rect_rows(pane, y, pane.height), 0, STYLE_PLAIN, text_string(&line));
+        text_free(&line);
+        report += length + (report[length] == '\n');
+    }
+}
+
 static void draw_details(const View *view, Rect rest) {
     const Saved *const saved = own(view);
     const bool beside = rest.width >= 2 * LEAST_PANE_WIDTH && saved->summary.length > 0;
@@ -124,8 +136,7 @@ static void draw_details(const View *view, Rect rest) {
     }
     rest = rect_rows(rest, rest.height - below.height, rest.height);
     if (saved->bundle.report.length > 0 && rest.height > 1) {
-        (void)draw_paragraphs(draw_title(rest, "Report; m shows all of it"), 0, STYLE_PLAIN,
-                              saved->bundle.report.bytes);
+        draw_report(draw_title(rest, "Report; m shows all of it"), saved->bundle.report.bytes);
     }
 }
 
