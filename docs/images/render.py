@@ -111,7 +111,7 @@ def picture(capture: str, size: tuple[int, int], palette: dict[str, str]) -> Ima
                 colour = "#" + palette["ground"]
             if cell.data.strip() and not draw_mark(pen, x, y, cell.data[0], colour):
                 pen.text((x, y), cell.data, fill=colour, font=fonts[cell.bold])
-    return image.quantize(64, dither=Image.Dither.NONE)
+    return image.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
 def main() -> None:
@@ -127,7 +127,9 @@ def main() -> None:
     for name in asked.names or [name for name in SCENES if name != "trees" or asked.cccl]:
         if name not in SCENES or (name == "trees" and not asked.cccl):
             parser.error(f"{name} is no scene, or needs --cccl")
-        flags = ["--ref-cccl", asked.cccl[0], "--cccl", asked.cccl[1], "--sm", "100"] if name == "trees" else []
+        flags = []
+        if name == "trees":
+            flags = ["--ref-cccl", asked.cccl[0], "--cccl", asked.cccl[1], "--sm", "107", "--primitive", "unique"]
         with tempfile.TemporaryDirectory() as home:
             screen = Screen(asked.program, flags, (width, height), home)
             try:
