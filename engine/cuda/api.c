@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const LIBRARY_TITLES[LIBRARY_COUNT] = {"the NVIDIA driver", "NVRTC", "CUPTI"};
+static const char *const LIBRARY_TITLES[LIBRARY_COUNT] = {"the NVIDIA driver", "NVRTC", "CUPTI"};
 
 enum { OLDEST_MAJOR = 12, NEWEST_MAJOR = 13 };
 

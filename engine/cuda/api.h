@@ -46,8 +46,6 @@ typedef struct {
     char path[LIBRARY_COUNT][512]; /* of each one that is open */
 } CudaApi;
 
-extern const char *const LIBRARY_TITLES[LIBRARY_COUNT];
-
 /* On failure it names the library or the symbol that is missing. */
 bool cuda_open(CudaApi *api, Library library, Error *error);
 

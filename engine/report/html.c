@@ -69,7 +69,8 @@ void html_end(Text *out) {
     text_put(out, "<footer>Written by scanscope " SCANSCOPE_VERSION ".</footer>\n</body>\n</html>\n");
 }
 
-const char *html_tone(const char *word) {
+/* "good", "bad" or "warn" for a status or a verdict, and else "". */
+static const char *html_tone(const char *word) {
     static const char *const tones[][2] = {
         {"PASS", "good"},    {"FAST", "good"},       {"NEW", "good"},       {"ok", "good"},       {"FAIL", "bad"},
         {"FAULT", "bad"},    {"HANG", "bad"},        {"SLOW", "bad"},       {"OUTLIER", "bad"},   {"DIFFERENT", "warn"},

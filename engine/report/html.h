@@ -14,9 +14,6 @@ void html_element(Text *out, const char *tag, const char *text);
 void html_begin(Text *out, const char *title);
 void html_end(Text *out);
 
-/* "good", "bad" or "warn" for a status or a verdict, and else "". */
-const char *html_tone(const char *word);
-
 /* The box at the top. `word` may be empty. */
 void html_verdict(Text *out, const char *word, const char *sentence);
 

@@ -1,6 +1,6 @@
 #include "engine/trace/steps.h"
 
-const char *const TRACK_NAMES[TRACK_COUNT] = {"producer", "lookahead", "reduce", "output", "stage", "block"};
+static const char *const TRACK_NAMES[TRACK_COUNT] = {"producer", "lookahead", "reduce", "output", "stage", "block"};
 
 const Step STEPS[] = {
     {TRACK_PRODUCER, DOING_STAGE, SS_MARK_BEGUN, COLUMN_PRODUCER_WAIT_STAGE, "waits for a free stage"},

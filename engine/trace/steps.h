@@ -16,8 +16,6 @@ typedef enum {
     TRACK_COUNT
 } Track;
 
-extern const char *const TRACK_NAMES[TRACK_COUNT];
-
 typedef enum {
     DOING_WORK, /* all the others are waits */
     DOING_TICKET,

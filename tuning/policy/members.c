@@ -47,7 +47,8 @@ bool members_parse(const char *text, Members *members, Error *error) {
     return ok;
 }
 
-const char *members_find(const Members *members, Algorithm part, const char *name) {
+/* NULL if it has no such member. */
+static const char *members_find(const Members *members, Algorithm part, const char *name) {
     for (uint32_t i = 0; i < members->count; ++i) {
         if (members->items[i].part == part && strcmp(members->items[i].name.text, name) == 0) {
             return members->items[i].value.text;

@@ -19,9 +19,6 @@ typedef struct {
 
 bool members_parse(const char *text, Members *members, Error *error);
 
-/* NULL if it has no such member. */
-const char *members_find(const Members *members, Algorithm part, const char *name);
-
 /* Whether two printed policies differ, and in `how` as "items_per_thread from 22 to 20". A member that only one tree
  * has counts if it is set in the part that runs. `how` may be NULL. */
 bool members_differ(const char *old, const char *new, Text *how);
