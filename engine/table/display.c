@@ -50,6 +50,7 @@ static void add_tree_columns(Table *display, const Table *table) {
 static void add_card_columns(Table *display, const Table *table) {
     add_columns(display, (Column[]){COLUMN_HOST}, rows_differ_in(table, COLUMN_HOST));
     add_columns(display, (Column[]){COLUMN_DEVICE_ID}, rows_differ_in(table, COLUMN_UUID));
+    add_columns(display, (Column[]){COLUMN_DEVICE}, rows_differ_in(table, COLUMN_DEVICE));
 }
 
 /* One row for each stretch of sizes that select the same. */
@@ -246,7 +247,7 @@ static void display_cards(Table *display, const Table *table, DisplayStyle style
         COLUMN_DEVICE_ID, COLUMN_DEVICE,       COLUMN_VERDICT,    COLUMN_OUTLIER,       COLUMN_PASSED,
         COLUMN_FAILED,    COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,
         COLUMN_SOAK_GBPS, COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,    COLUMN_THROTTLE_DURING};
-    add_card_columns(display, table);
+    add_columns(display, (Column[]){COLUMN_HOST}, rows_differ_in(table, COLUMN_HOST));
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0; row < table->rows; ++row) {
         table_copy_row(display, table, row);
@@ -279,15 +280,18 @@ static void display_plain(Table *display, const Table *table, DisplayStyle style
     }
 }
 
-/* The one value of the column's cells that are not empty, or NULL if they differ. An empty size may stand for every
- * size, and then differs from any one. */
+/* Most empty cells mean that the column does not apply. These mean every size, no conversion, and no initial value. */
+static bool is_empty_a_value(const Table *table, Column column) {
+    return (column == COLUMN_N && table->kind != TABLE_VERIFY) || column == COLUMN_OUT_TYPE || column == COLUMN_INIT;
+}
+
+/* The one value of the column's cells, or NULL if they differ. */
 static const char *only_value(const Table *table, Column column) {
     const char *value = "";
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const cell = table_get(table, row, column);
-        const bool any_size =
-            column == COLUMN_N && table->kind != TABLE_VERIFY && (*cell == '\0') != table_is(table, 0, column, "");
-        if (any_size || (*value != '\0' && *cell != '\0' && strcmp(value, cell) != 0)) {
+        const bool half_empty = is_empty_a_value(table, column) && (*cell == '\0') != table_is(table, 0, column, "");
+        if (half_empty || (*value != '\0' && *cell != '\0' && strcmp(value, cell) != 0)) {
             return NULL;
         }
         value = *cell != '\0' ? cell : value;

@@ -17,7 +17,7 @@
 
 static bool check_version(double version, Error *error) {
     if (!(version >= 1)) {
-        return FAIL(error, ERROR_INPUT, "format_version is missing");
+        return FAIL(error, ERROR_INPUT, "format_version is missing; the row may be cut short");
     }
     return version <= TABLE_FORMAT_VERSION ||
            FAIL(error, ERROR_INPUT, "format_version %g is newer than this scanscope reads (%d); upgrade scanscope",

@@ -38,8 +38,10 @@ TEST(every_field_has_a_picker) {
     (void)start("TERM=xterm-256color", "");
     (void)click(7, 1, "Choose the type:");
     (void)press("u 8 Enter", " scan u8 sum  n");
-    (void)press("Space 'out i64' Enter Space 'incl yes' Enter", "scan u8 to i64 sum inclusive  n");
+    (void)press("Space 'out i64' Enter Space incl Enter", "scan u8 to i64 sum inclusive  n");
     (void)press("Space 'initial oth' Enter 7 Enter", "inclusive from 7  n");
+    assert_contains(press("Space 'initial oth' Enter abc Enter", "--init: "), "from 7 ");
+    (void)press("Space 12345 Enter", "n = 12345 ");
     (void)press("Space 'size oth' Enter 1e6 Enter", "n = 1000000 ");
     (void)press("Space 'out none' Enter Space 'file oth' Enter my Tab", "my op.c_");
     (void)press("Enter", "scan u8 file my");
@@ -67,6 +69,7 @@ TEST(the_colon_line_completes_remembers_and_refuses) {
     (void)press("-- : --pri Tab", ":--primitive _");
     assert_contains(press("sca Tab", "2 to choose from"), "scan_by_key");
     (void)press("-- Tab Tab ' --key-type i8 --sm 100' Enter", "scan_by_key i32 by i8 sum  n = 2^24  sm_100");
+    (void)press("-- : '--length-type i64' Enter", "--length-type: no effect while the primitive is scan_by_key");
     (void)press("-- : '--sm 42' Enter", "42 is older than sm_75");
     (void)press("-- : '--where $(touch ran)' Enter", "this is no shell");
     assert_false(file_exists("ran"));
@@ -99,6 +102,7 @@ TEST(the_command_on_show_gives_the_same_rows) {
                 "rle i16, i64 lengths");
     (void)await_screen("Finished: 5 passed");
     expect_command_gives_export();
+    (void)press("r '$'", "The rows on show were recorded");
 }
 
 int main(void) {

@@ -46,9 +46,9 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     assert_contains(screen, "scan_by_key i8 by i32");
     assert_contains(screen, "cub (ref)");
     assert_contains(screen, "lookahead");
-    assert_contains(screen, "sm_90  scanscope  cub");
+    assert_contains(screen, "n = 2^28  sm_90  next run: sm_107");
     resize(120, 35);
-    assert_contains(await_screen("next run: sm_107"), "n = 2^28  sm_90");
+    (void)await_screen("sm_107  scanscope  cub 3.0.1");
     assert_contains(press("Space unique Enter", "next run: unique"), "No row here");
     assert_contains(press("j Enter", "reference"), "verdict");
 }
@@ -87,6 +87,22 @@ TEST(any_saved_result_opens) {
     (void)launch("", "review/", "[selection.csv]");
 }
 
+TEST(rows_of_several_cards_name_their_own) {
+    (void)launch("", RECORDED "h100-signoff " RECORDED "h200-signoff", "[7 Saved]");
+    assert_contains(press("3 / 'scan i32 2^28' Enter Home", "scan i32 H200"), "Recorded on NVIDIA H100");
+    assert_contains(press("End", "Recorded on NVIDIA H200"), "one of 2 sign-offs");
+    assert_contains(press("'$'", "The same from a shell"), "h200-signoff");
+    assert_lacks(press("Escape 2 / H200 Enter", "Recorded on NVIDIA H200"), "H100");
+    (void)expect_exit(0,
+                      "cp -r " RECORDED "h100-signoff twin && chmod -R u+w twin && sed -i 's/GPU-/GPU-f/' twin/*.csv");
+    (void)press("O '" RECORDED "h100-signoff twin' Enter 3", " GPU-f");
+}
+
+TEST(a_wide_saved_table_keeps_its_rows_named_as_it_scrolls) {
+    assert_contains(launch("", RECORDED "h100-compare.csv " RECORDED "h200-compare.csv", "[7 Saved]"), "New Time");
+    assert_contains(press("Right Right Right", "<Problem"), ">scan i8 ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
@@ -94,6 +110,8 @@ int main(void) {
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
         cmocka_unit_test(tune_lists_its_trials_undoes_and_exports),
         cmocka_unit_test(any_saved_result_opens),
+        cmocka_unit_test(rows_of_several_cards_name_their_own),
+        cmocka_unit_test(a_wide_saved_table_keeps_its_rows_named_as_it_scrolls),
     };
     return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

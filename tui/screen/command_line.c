@@ -6,6 +6,7 @@
 #include "tui/screen/history.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/settings.h"
+#include "util/printable.h"
 
 #include <stdlib.h>
 #include <wordexp.h>
@@ -53,9 +54,14 @@ static View *view_for(const App *app, CommandId command) {
     return NULL;
 }
 
-static void say_warnings(App *app, const Options *options) {
+static void say_warnings(App *app, const Options *typed, bool runs) {
+    const ShortText idle = request_idle_flags(&typed->request, &(Axis){1, {app->problem.primitive}});
     Text warnings = {0};
-    options_warnings(options, &warnings);
+    if (!runs && idle.text[0] != '\0') {
+        text_put_line(&warnings, "%s: no effect while the primitive is %s", idle.text,
+                      names_at(&PRIMITIVE_NAMES, app->problem.primitive));
+    }
+    options_warnings(runs ? typed : &app->options, &warnings);
     app_warn(app, &warnings);
     text_free(&warnings);
 }
@@ -82,7 +88,7 @@ static bool obey(App *app, Options *typed, Error *error) {
     } else {
         return false;
     }
-    say_warnings(app, runs ? typed : &app->options);
+    say_warnings(app, typed, runs);
     if (typed->file_count > 0) {
         files_open_asking(app, typed->files, typed->file_count);
     }
@@ -152,10 +158,16 @@ static void put_wrapped(const char *command, int32_t width, Text *out) {
 
 void command_line_show(App *app, View *view) {
     Text command = {0};
+    Text remark = {0};
     view->ops->spell(app, view, &command);
+    if (view->ops->remark != NULL) {
+        view->ops->remark(view, &remark);
+    }
     Text *const page = app_page(app, "The same from a shell");
     text_put(page, "\n");
     put_wrapped(text_string(&command), app->width, page);
+    text_printf(page, "%s%s", remark.length > 0 ? "\n\n" : "", text_string(&remark));
+    text_free(&remark);
     text_put(page, "\n\nIt is also the last line of the history: press : and then Up to change it and run it here.\n");
     if (command.length < PROMPT_BYTES) {
         (void)history_add(app, text_string(&command));

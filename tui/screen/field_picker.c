@@ -29,7 +29,8 @@ static Axis values_of(const App *app, FieldId id) {
     const char *const densities = PRIMITIVES[app->problem.primitive]->usual_densities;
     Axes axes = {0};
     if (FIELDS[id].kind == FIELD_SWITCH) {
-        return (Axis){2, {false, true}};
+        const uint64_t now = field_get(&app->problem, id);
+        return (Axis){2, {!now, now}}; /* so that its name and Enter change it */
     }
     if (!field_is_single(id)) {
         axes_default(&axes, id, id == FIELD_N ? "2^10:2^32:1" : FIELDS[id].role == FIELD_ROLE_DATA ? densities : "all");

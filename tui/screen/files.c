@@ -65,19 +65,34 @@ void files_ask_export(App *app, View *view) {
 }
 
 /* `keeps` gives the view a copy. */
-static bool give_to_own_view(App *app, Table *table, const char *origin, bool keeps) {
+static bool give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool keeps) {
     bool taken = false;
     if (table->rows == 0 || table_is_foreign(table)) {
         return false;
     }
     Table given = keeps ? table_copy(table) : *table;
     for (View *view = app->views; !taken && view < app->views + app->view_count; ++view) {
-        taken = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin);
+        taken = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin, command);
     }
     if (keeps && !taken) {
         table_free(&given);
     }
     return taken;
+}
+
+static void give_from_folders(App *app, Bundle *bundle, const char *const *paths, uint32_t count, const char *command) {
+    for (uint32_t i = 0; i < bundle->count; ++i) {
+        Path origin = path_join(paths[0], bundle->names[i].text);
+        Text own_command = {0};
+        text_put(&own_command, "scanscope show");
+        spell_word(origin.text, &own_command);
+        if (count > 1) {
+            FORMAT(origin.text, "one of %u sign-offs", count);
+        }
+        (void)give_to_own_view(app, &bundle->tables[i], origin.text, count > 1 ? command : text_string(&own_command),
+                               true);
+        text_free(&own_command);
+    }
 }
 
 /* A lone table goes to the view that is made for its kind, if there is one. All else is browsed, and a folder's checks
@@ -92,10 +107,11 @@ bool files_open(App *app, const char *const *paths, uint32_t count, Error *error
     for (uint32_t i = 0; i < count; ++i) {
         spell_word(paths[i], &command);
     }
-    for (uint32_t i = 0; ok && bundle.is_folder && i < bundle.count; ++i) {
-        (void)give_to_own_view(app, &bundle.tables[i], path_join(paths[0], bundle.names[i].text).text, true);
+    if (ok && bundle.is_folder) {
+        give_from_folders(app, &bundle, paths, count, text_string(&command));
     }
-    if (ok && !bundle.is_folder && count == 1 && give_to_own_view(app, &bundle.tables[0], paths[0], false)) {
+    if (ok && !bundle.is_folder && count == 1 &&
+        give_to_own_view(app, &bundle.tables[0], paths[0], text_string(&command), false)) {
         bundle.count = 0;
     }
     for (View *view = app->views; ok && bundle.count > 0 && view < app->views + app->view_count; ++view) {

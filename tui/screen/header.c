@@ -111,13 +111,13 @@ static void add_engines_of_row(Header *header) {
         of_cub |= table_is(table, header->row, columns[i], "cub");
         of_ours |= table_is(table, header->row, columns[i], "scanscope");
     }
+    if (!table_is(table, header->row, COLUMN_SM, size_text(header->app->sm).text)) {
+        add(header, FIELD_SM, STYLE_WARN, "  next run: sm_", size_text(header->app->sm).text);
+    }
     add(header, SETTING_ENGINE, STYLE_FAINT, "  ", of_ours || !of_cub ? "scanscope" : "");
     if (of_cub) {
         add_tree(header, table_get(table, header->row, COLUMN_CCCL),
                  table_get(table, header->row, COLUMN_CCCL_REVISION));
-    }
-    if (!table_is(table, header->row, COLUMN_SM, size_text(header->app->sm).text)) {
-        add(header, FIELD_SM, STYLE_WARN, "  next run: sm_", size_text(header->app->sm).text);
     }
 }
 
@@ -146,6 +146,10 @@ void header_draw(App *app, Rect line) {
     const Header header = header_of(app);
     int32_t x = 1;
     for (uint32_t i = 0; i < header.count; ++i) {
+        if (i > 0 && x + (int32_t)strlen(header.segments[i].text) > line.width) { /* half a word would mislead */
+            (void)draw(line, x, 0, STYLE_FAINT, " ..");
+            return;
+        }
         x = draw(line, x, 0, header.segments[i].style, "%s", header.segments[i].text);
     }
 }

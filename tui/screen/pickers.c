@@ -6,6 +6,8 @@
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
+#include <ctype.h>
+
 #define ALL_LAYERS "all layers"
 
 static const char *noun_of(Setting setting) {
@@ -67,6 +69,14 @@ static bool choose_engine(App *app, const char *text, Error *error) {
     return ok;
 }
 
+static bool choose_unlisted(App *app, const char *text, Error *error) {
+    if (isdigit((uint8_t)*text) || strchr(text, '+') != NULL) {
+        return field_picker_choose(app, isdigit((uint8_t)*text) ? FIELD_N : FIELD_TYPE, text, error);
+    }
+    return FAIL(error, ERROR_INPUT, "Nothing is called '%.40s' for %s; try " PICK_OTHER, text,
+                names_at(&PRIMITIVE_NAMES, app->problem.primitive));
+}
+
 static bool choose(App *app, Setting setting, const char *text, Error *error) {
     switch (setting) {
     case SETTING_ENGINE:
@@ -80,8 +90,7 @@ static bool choose(App *app, Setting setting, const char *text, Error *error) {
     case SETTING_DEVICE:
         return settings_set(app, "--device", text + (strncmp(text, "gpu ", 4) == 0 ? 4 : 0), error);
     case SETTING_ANY:
-        return FAIL(error, ERROR_INPUT,
-                    "Nothing is called '%.60s'. Each list ends with " PICK_OTHER " for what it lacks.", text);
+        return choose_unlisted(app, text, error);
     default:
         return field_picker_choose(app, (FieldId)setting, text, error);
     }

@@ -110,11 +110,26 @@ static void follow(App *app, const Change *change) {
     app_show(app, app->shown);
 }
 
+/* It must suit the type that will be chosen. */
+static bool check_init(const App *app, const Change *change, const Axes *axes, Error *error) {
+    static const FieldId types[] = {FIELD_TYPE, FIELD_OUT_TYPE};
+    Problem problem = app->problem;
+    for (size_t i = 0; i < COUNT_OF(types); ++i) {
+        if (has_flag(change->added, change->count, FIELDS[types[i]].flag)) {
+            field_set(&problem, types[i], axes->axis[types[i]].values[0]);
+        }
+    }
+    problem = problem_normalise(problem);
+    return !has_flag(change->added, change->count, FIELDS[FIELD_INIT].flag) ||
+           field_set_item(&problem, FIELD_INIT, axes->items[FIELD_INIT], error);
+}
+
 static bool apply(App *app, const Change *change, Error *error) {
     Options *const next = malloc(sizeof *next);
     Layers layers = {0};
     const bool reloads = touches(change, "--profile");
     const bool ok = (next != NULL || FAIL_NO_MEMORY(error)) && parse_changed(app, change, next, error) &&
+                    check_init(app, change, &next->request.axes, error) &&
                     (!reloads || layers_load(&layers, &next->request.profiles, error));
     if (ok && reloads) {
         layers_free(&app->layers);

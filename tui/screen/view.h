@@ -93,6 +93,7 @@ typedef struct {
     void (*draw)(App *app, View *view, Rect body);
     void (*move)(App *app, View *view, Move move);  /* MOVE_NONE after a click or a new filter */
     void (*spell)(App *app, View *view, Text *out); /* appends the command line for what it shows */
+    void (*remark)(const View *view, Text *out); /* appends how that command falls short of what is shown, if it does */
 
     /* The rest may be NULL. */
     void (*run)(App *app, View *view); /* starts the job that was typed on the : line */
@@ -105,9 +106,10 @@ typedef struct {
     void (*click)(App *app, View *view, int32_t x); /* at that column of its list; the cursor is already on the row */
     Press *paste;                                   /* opens a prompt for pasted text */
     const char *(*mode)(const View *view);          /* words for the header of every view */
-    bool (*table)(App *app, View *view, Table *table, Error *error);       /* with TRAIT_EXPORTS */
-    bool (*match)(App *app, View *view, ShownMatch *match, Error *error);  /* with TRAIT_MATCHES */
-    bool (*adopt)(App *app, View *view, Table *table, const char *origin); /* takes a saved table, if it is its kind */
+    bool (*table)(App *app, View *view, Table *table, Error *error);      /* with TRAIT_EXPORTS */
+    bool (*match)(App *app, View *view, ShownMatch *match, Error *error); /* with TRAIT_MATCHES */
+    /* Takes a saved table, if it is its kind. `command` shows it from a shell. */
+    bool (*adopt)(App *app, View *view, Table *table, const char *origin, const char *command);
     void (*browse)(App *app, View *view, Bundle *bundle, const char *command); /* takes any saved tables */
 
     Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */

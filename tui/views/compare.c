@@ -79,7 +79,7 @@ static void draw_view(App *app, View *view, Rect body) {
         return;
     }
     const Panes panes =
-        layout_panes(results_draw_origin(results, body), MIN(race_table_width(&own(view)->lineup), body.width * 2 / 3),
+        layout_panes(results_draw_origin(view, body), MIN(race_table_width(&own(view)->lineup), body.width * 2 / 3),
                      (int32_t)results->lines.count + 2);
     draw_table(view, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
@@ -111,7 +111,7 @@ static void describe_side(const Table *table, size_t row, Side side, Text *out) 
                     table_get(table, row, column_of(side, COLUMN_REF_GBPS)), table_get(table, row, COLUMN_COPY_GBPS));
     }
     if (side == SIDE_CMP && !table_is(table, row, COLUMN_DIFF_PCT, "")) {
-        text_printf(out, "verdict\t%s: %s%% more time, between %s and %s, from %s samples\n",
+        text_printf(out, "verdict\t%s: the time differs by %s%% (%s to %s), from %s samples\n",
                     table_get(table, row, COLUMN_STATUS), table_get(table, row, COLUMN_DIFF_PCT),
                     table_get(table, row, COLUMN_DIFF_LOW_PCT), table_get(table, row, COLUMN_DIFF_HIGH_PCT),
                     table_get(table, row, COLUMN_SAMPLES));

@@ -2,8 +2,7 @@
 
 #include "engine/table/order.h"
 
-static const Column unworded[] = {COLUMN_INCLUSIVE, COLUMN_INIT,  COLUMN_SM,   COLUMN_OFFSET,
-                                  COLUMN_CACHE,     COLUMN_INPUT, COLUMN_HOST, COLUMN_DEVICE_ID};
+static const Column unworded[] = {COLUMN_INCLUSIVE, COLUMN_INIT, COLUMN_SM, COLUMN_OFFSET, COLUMN_CACHE, COLUMN_INPUT};
 
 size_t lineup_end(const Table *table, size_t first) {
     size_t end = first + 1;
@@ -48,10 +47,11 @@ LineLabel lineup_label(const Lineup *lineup, size_t first) {
     for (size_t i = 0; i < COUNT_OF(unworded); ++i) {
         const char *const cell = table_get(lineup->table, first, unworded[i]);
         if (lineup->varies[unworded[i]] && *cell != '\0' && strcmp(cell, "false") != 0) {
-            APPEND(label.text, " %s%s%s", unworded[i] == COLUMN_DEVICE_ID ? "GPU" : COLUMNS[unworded[i]].name,
-                   strcmp(cell, "true") != 0 ? " " : "", strcmp(cell, "true") != 0 ? cell : "");
+            APPEND(label.text, " %s%s%s", COLUMNS[unworded[i]].name, strcmp(cell, "true") != 0 ? " " : "",
+                   strcmp(cell, "true") != 0 ? cell : "");
         }
     }
+    APPEND(label.text, "%s", card_mark(lineup->cards, lineup->table, first).text);
     memmove(label.text, label.text + (label.text[0] == ' '), strlen(label.text) + (label.text[0] != ' '));
     return label;
 }
@@ -84,25 +84,24 @@ static void list_names(Lineup *lineup) {
     }
 }
 
+/* Contestants are on every line, so their names are left out: "select" would find "selected". */
 static bool passes(const Lineup *lineup, size_t first, const char *filter) {
     const Table *const table = lineup->table;
     char text[2048];
-    FORMAT(text, "%s %s %s %s", row_label(table, first).text, lineup_label(lineup, first).text,
-           row_size(table, first).text, table_get(table, first, COLUMN_REF));
+    FORMAT(text, "%s %s %s", row_label(table, first).text, lineup_label(lineup, first).text,
+           row_size(table, first).text);
     for (size_t row = first, end = lineup_end(table, first); row < end; ++row) {
-        APPEND(text, " %s %s", table_get(table, row, COLUMN_CMP), table_get(table, row, COLUMN_STATUS));
+        APPEND(text, " %s", table_get(table, row, COLUMN_STATUS));
     }
     return filter_accepts(filter, text);
 }
 
 void lineup_make(Lineup *lineup, const Table *table, const char *filter, List *lines) {
-    *lineup = (Lineup){table, lineup->columns};
+    *lineup = (Lineup){table, lineup->columns, .cards = card_marks_of(table)};
     list_names(lineup);
     find_densities(lineup);
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        const bool tells =
-            (COLUMNS[column].role & ROLES_OF_CASE) != 0 || column == COLUMN_HOST || column == COLUMN_DEVICE_ID;
-        lineup->varies[column] = tells && rows_differ_in(table, column);
+        lineup->varies[column] = (COLUMNS[column].role & ROLES_OF_CASE) != 0 && rows_differ_in(table, column);
     }
     for (size_t row = 0; row < table->rows; ++row) { /* an absent value differs from a given one too */
         lineup->varies[COLUMN_INIT] |= !table_cells_agree(table, 0, row, COLUMN_INIT);

@@ -2,7 +2,7 @@
 #ifndef TUI_VIEWS_LINEUP_H
 #define TUI_VIEWS_LINEUP_H
 
-#include "engine/table/rows.h"
+#include "tui/views/card_marks.h"
 
 typedef struct {
     ShortText name;
@@ -15,6 +15,7 @@ typedef struct {
     List columns;                            /* of LineupColumn: every contestant, the references first */
     bool varies[COLUMN_COUNT];               /* of the columns that could tell two lines apart */
     bool has_densities[PRIMITIVE_COUNT + 1]; /* several, for that primitive */
+    CardMarks cards;
     int32_t label_width, size_width;
 } Lineup;
 

@@ -169,6 +169,13 @@ static void spell(App *app, View *view, Text *out) {
     spell_request(COMMAND_POLICY, &request, out);
 }
 
+static void remark(const View *view, Text *out) {
+    if (policies_of(view)->second_sm != 0) {
+        text_printf(out, "It has no marks. To list what differs, add %u to --sm, and add --differences.",
+                    policies_of(view)->second_sm);
+    }
+}
+
 static void close_view(View *view) {
     list_free(&policies_of(view)->speeds.found);
 }
@@ -193,6 +200,7 @@ const ViewOps POLICIES_VIEW = {.title = "Policies",
                                .draw = draw_view,
                                .move = move,
                                .spell = spell,
+                               .remark = remark,
                                .close = close_view,
                                .enter = enter,
                                .click = click,

@@ -5,7 +5,10 @@
 
 #include <math.h>
 
+static const char LEGEND[] = "+FAST -SLOW =SAME ?UNSURE";
+
 enum {
+    LEGEND_WIDTH = sizeof LEGEND - 1,
     MARKS_WIDTH = 2,
     TIME_WIDTH = 7,
     LEAST_CELL = 12,
@@ -117,7 +120,8 @@ void race_table_draw(Rect pane, const Lineup *lineup, const List *lines, Cursor 
     if (room < count) {
         (void)draw(pane, 1, 0, STYLE_WARN, "%d of %d; Left, Right", room, count);
     } else if (width < WORDED_CELL) {
-        (void)draw((Rect){pane.x, pane.y, start, 1}, 1, 0, STYLE_FAINT, "+ FAST - SLOW = SAME ? UNSURE");
+        (void)draw((Rect){pane.x, pane.y, start, 1}, 1, 0, STYLE_FAINT, "%s",
+                   start > LEGEND_WIDTH ? LEGEND : "+FAST -SLOW");
     }
     for (int32_t i = 0; i < room; ++i) {
         const LineupColumn *const column = LIST_AT(&lineup->columns, const LineupColumn, cursor->left + i);

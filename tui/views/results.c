@@ -9,13 +9,15 @@
 
 #include <math.h>
 
-Rect results_draw_origin(const Results *results, Rect body) {
+Rect results_draw_origin(const View *view, Rect body) {
+    const Results *const results = results_of(view);
+    const size_t row = results_row(results, view->cursor.row);
     const Table *const table = &results->sweep.table;
     if (results->origin[0] == '\0') {
         return body;
     }
-    (void)draw(body, 1, 0, STYLE_WARN, "Recorded on %s, %.10s (%s)", table_get(table, 0, COLUMN_DEVICE),
-               table_get(table, 0, COLUMN_DATE), results->origin);
+    (void)draw(body, 1, 0, STYLE_WARN, "Recorded on %s, %.10s (%s)", table_get(table, row, COLUMN_DEVICE),
+               table_get(table, row, COLUMN_DATE), results->origin);
     return rect_rows(body, 1, body.height);
 }
 
@@ -98,6 +100,12 @@ void results_spell(App *app, View *view, Text *out) {
     } else {
         const Request request = results->usual(app, view);
         spell_request(view->ops->command, &request, out);
+    }
+}
+
+void results_remark(const View *view, Text *out) {
+    if (results_of(view)->command.length == 0 && results_of(view)->origin[0] != '\0') {
+        text_put(out, "It measures the chosen problem anew. The rows on show were recorded, and e exports them.");
     }
 }
 
@@ -274,13 +282,12 @@ static void show_opened(App *app, View *view) {
     app->message[0] = '\0';
 }
 
-bool results_adopt(App *app, View *view, Table *table, const char *origin) {
+bool results_adopt(App *app, View *view, Table *table, const char *origin, const char *command) {
     if (table->kind != results_of(view)->job->table) {
         return false;
     }
     replace(view, &(Sweep){.table = *table}, origin);
-    text_put(&results_of(view)->command, "scanscope show");
-    spell_word(origin, &results_of(view)->command);
+    text_put(&results_of(view)->command, command);
     show_opened(app, view);
     return true;
 }

@@ -40,8 +40,8 @@ bool results_take_stale(View *view);
 /* Shows the view and starts its job. It asks before it discards rows that were not exported. */
 void results_start(App *app, View *view, Requester *requester);
 
-/* Says that the rows are recorded, if they are. Returns the rest of the body. */
-Rect results_draw_origin(const Results *results, Rect body);
+/* Says where the cursor's line was recorded, if it was. There must be a line. Returns the rest of the body. */
+Rect results_draw_origin(const View *view, Rect body);
 
 /* Takes the recorded rows, and leaves the chosen problem and the view on show as they are. */
 bool results_take_recorded(View *view, Error *error);
@@ -54,7 +54,8 @@ RowShown results_row_shown(App *app, View *view);
 void results_spell(App *app, View *view, Text *out);
 void results_close(View *view);
 bool results_table(App *app, View *view, Table *table, Error *error);
-bool results_adopt(App *app, View *view, Table *table, const char *origin);
+void results_remark(const View *view, Text *out);
+bool results_adopt(App *app, View *view, Table *table, const char *origin, const char *command);
 Pumped results_pump(App *app, View *view);
 bool results_progress(const View *view, Progress *progress);
 bool results_cancel(App *app, View *view);
@@ -63,7 +64,7 @@ bool results_cancel(App *app, View *view);
     { RANK_RARE, {'r'}, "r", NULL, "open the results recorded on an H100", results_open_recorded }
 #define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_FILTERS | TRAIT_EXPORTS)
 #define RESULTS_OPS                                                                                                    \
-    .table = results_table, .adopt = results_adopt, .pump = results_pump, .progress = results_progress,                \
-    .cancel = results_cancel, .run = results_run, .spell = results_spell
+    .table = results_table, .adopt = results_adopt, .remark = results_remark, .pump = results_pump,                    \
+    .progress = results_progress, .cancel = results_cancel, .run = results_run, .spell = results_spell
 
 #endif

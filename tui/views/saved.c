@@ -7,6 +7,8 @@
 #include "tui/screen/app.h"
 #include "tui/views/views.h"
 
+static const char NAME_HEADING[] = "Problem";
+
 enum { GAP = 2, MOST_CELL_WIDTH = 60, LEAST_DETAIL_LINES = 6, LEAST_PANE_WIDTH = 58 };
 
 typedef struct {
@@ -17,7 +19,9 @@ typedef struct {
     Display display;
     Text summary;
     int32_t widths[COLUMN_COUNT]; /* by place in the display */
-    List lines;                   /* of size_t: the display's rows that pass the filter */
+    uint32_t naming;              /* how many of the first columns say what a row is of */
+    int32_t name_width, full_width;
+    List lines; /* of size_t: the display's rows that pass the filter */
     char filter[64];
 } Saved;
 
@@ -37,6 +41,50 @@ static void list_lines(View *view) {
                      &(Error){0});
 }
 
+static bool names_a_row(Column column) {
+    return (COLUMNS[column].role & ROLES_OF_CASE) != 0 || column == COLUMN_ALGORITHM || column == COLUMN_HOST ||
+           column == COLUMN_DEVICE_ID;
+}
+
+/* The cells of the naming columns, with no padding. */
+static RowLabel name_of(const Saved *saved, size_t row) {
+    const Table *const shown = &saved->display.table;
+    RowLabel name = {""};
+    for (uint32_t i = 0; i < saved->naming; ++i) {
+        const char *const cell = table_get(shown, row, shown->columns[i]);
+        if (*cell != '\0' && strcmp(cell, "false") != 0) {
+            APPEND(name.text, "%s%s", name.text[0] != '\0' ? " " : "",
+                   strcmp(cell, "true") == 0 ? COLUMNS[shown->columns[i]].name : cell);
+        }
+    }
+    return name;
+}
+
+static void measure(Saved *saved) {
+    const Table *const shown = &saved->display.table;
+    saved->naming = 0;
+    saved->full_width = 1 - GAP;
+    for (uint32_t i = 0; i < shown->width; ++i) {
+        saved->widths[i] = (int32_t)strlen(COLUMNS[shown->columns[i]].heading);
+        for (size_t row = 0; row < shown->rows; ++row) {
+            saved->widths[i] =
+                MAX(saved->widths[i], (int32_t)MIN(strlen(table_get(shown, row, shown->columns[i])), MOST_CELL_WIDTH));
+        }
+        saved->full_width += saved->widths[i] + GAP;
+        saved->naming += saved->naming == i && names_a_row(shown->columns[i]);
+    }
+    saved->name_width = (int32_t)strlen(NAME_HEADING);
+    for (size_t row = 0; row < shown->rows; ++row) {
+        saved->name_width = MAX(saved->name_width, (int32_t)strlen(name_of(saved, row).text));
+    }
+}
+
+/* In a table too wide for the terminal, this many columns become one, which stays while the others scroll. */
+static uint32_t pinned(const Saved *saved, int32_t width) {
+    const bool pins = saved->naming > 1 && saved->full_width > width && saved->name_width <= width * 3 / 5;
+    return pins ? saved->naming : 0;
+}
+
 /* Markdown's display has a diff's two policies, for which this view can scroll. */
 static void show_table(View *view, uint32_t index) {
     Saved *const saved = own(view);
@@ -48,14 +96,7 @@ static void show_table(View *view, uint32_t index) {
     if (table_of(view)->rows > 0) {
         summary_write(table_of(view), &saved->summary);
     }
-    const Table *const shown = &saved->display.table;
-    for (uint32_t i = 0; i < shown->width; ++i) {
-        saved->widths[i] = (int32_t)strlen(COLUMNS[shown->columns[i]].heading);
-        for (size_t row = 0; row < shown->rows; ++row) {
-            saved->widths[i] =
-                MAX(saved->widths[i], (int32_t)MIN(strlen(table_get(shown, row, shown->columns[i])), MOST_CELL_WIDTH));
-        }
-    }
+    measure(saved);
     saved->heading[0] = '\0';
     for (uint32_t i = 0; i < saved->bundle.count; ++i) {
         APPEND(saved->heading, i == index ? "[%s] " : " %s  ", saved->bundle.names[i].text);
@@ -65,14 +106,13 @@ static void show_table(View *view, uint32_t index) {
 }
 
 static void move(App *app, View *view, Move move) {
-    (void)app;
     Saved *const saved = own(view);
+    const int32_t scrolling = (int32_t)(saved->display.table.width - pinned(saved, app->width));
     Cursor *const cursor = &view->cursor;
     if (strcmp(saved->filter, view->filter) != 0) {
         list_lines(view);
     }
-    cursor->left =
-        MAX(MIN(cursor->left + (move == MOVE_RIGHT) - (move == MOVE_LEFT), (int32_t)saved->display.table.width - 1), 0);
+    cursor->left = MAX(MIN(cursor->left + (move == MOVE_RIGHT) - (move == MOVE_LEFT), scrolling - 1), 0);
     (void)cursor_move(cursor, move, (int32_t)saved->lines.count);
 }
 
@@ -84,7 +124,15 @@ static int32_t draw_row(const View *view, Rect line, size_t row, bool chosen) {
                      chosen                                     ? '>'
                      : row == SIZE_MAX && view->cursor.left > 0 ? '<'
                                                                 : ' ');
-    for (uint32_t i = (uint32_t)view->cursor.left; i < shown->width; x += saved->widths[i++] + GAP) {
+    const uint32_t merged = pinned(saved, line.width);
+    if (merged > 0) {
+        x = draw(line, x, 0,
+                 chosen            ? STYLE_CURSOR
+                 : row == SIZE_MAX ? STYLE_TITLE
+                                   : STYLE_PLAIN,
+                 "%-*s", saved->name_width + GAP, row == SIZE_MAX ? NAME_HEADING : name_of(saved, row).text);
+    }
+    for (uint32_t i = merged + (uint32_t)view->cursor.left; i < shown->width; x += saved->widths[i++] + GAP) {
         const Column column = shown->columns[i];
         const char *const cell = row == SIZE_MAX ? COLUMNS[column].heading : table_get(shown, row, column);
         const Style style = chosen ? STYLE_CURSOR : row == SIZE_MAX ? STYLE_TITLE : style_of_word(cell);

@@ -3,6 +3,7 @@
 #include "engine/table/order.h"
 #include "engine/table/summary.h"
 #include "tui/screen/settings.h"
+#include "tui/views/card_marks.h"
 #include "tui/views/case_panes.h"
 #include "tui/views/results.h"
 #include "tui/views/views.h"
@@ -13,6 +14,7 @@ typedef struct {
     Results results;
     int32_t longest_label;
     bool one_primitive;
+    CardMarks cards;
 } Verify;
 
 static Verify *own(const View *view) {
@@ -28,6 +30,14 @@ static Status kernel_status(const Table *table, size_t first) {
     return rows_worst_status(table, first, rows_of_kernel(table, first));
 }
 
+/* The card comes first, where a narrow line cannot cut it. */
+static CardLabel label_of(const View *view, size_t row, RowLabel problem) {
+    const CardLabel card = card_mark(own(view)->cards, table_of(view), row);
+    CardLabel label;
+    FORMAT(label.text, "%s%s%s", card.text + (card.text[0] == ' '), card.text[0] != '\0' ? ": " : "", problem.text);
+    return label;
+}
+
 static void refresh(View *view) {
     Results *const results = results_of(view);
     const Table *const table = table_of(view);
@@ -36,13 +46,14 @@ static void refresh(View *view) {
         return;
     }
     own(view)->longest_label = 0;
+    own(view)->cards = card_marks_of(table);
     own(view)->one_primitive = !rows_differ_in(table, COLUMN_PRIMITIVE);
     for (uint32_t pass = 0; pass <= results->sort; ++pass) { /* sorted, the failures come in a pass of their own */
         for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
             const Status status = plain ? STATUS_PASS : kernel_status(table, row);
-            char text[320];
+            char text[448];
             Error ignored;
-            const RowLabel label = row_label(table, row);
+            const CardLabel label = label_of(view, row, row_label(table, row));
             own(view)->longest_label = MAX(own(view)->longest_label, (int32_t)strlen(label.text));
             FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, names_at(&STATUS_NAMES, status));
             if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
@@ -80,7 +91,7 @@ static void draw_line(const View *view, int32_t line) {
     const int32_t y = line - cursor->top;
     const int32_t width = problem_width(view);
     const bool shortens = own(view)->one_primitive && own(view)->longest_label >= width;
-    const RowLabel label = shortens ? row_short_label(table, first) : row_label(table, first);
+    const CardLabel label = label_of(view, first, shortens ? row_short_label(table, first) : row_label(table, first));
     const Style style = line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN;
     const ShortText policy = row_brief_policy(table, first);
     const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
@@ -115,8 +126,7 @@ static void draw_view(App *app, View *view, Rect body) {
         return;
     }
     const size_t row = settle(view);
-    const Panes panes =
-        layout_panes(results_draw_origin(results_of(view), body), body.width >= 190 ? 120 : 94, count + 1);
+    const Panes panes = layout_panes(results_draw_origin(view, body), body.width >= 190 ? 120 : 94, count + 1);
     const Tally tally = summary_tally(table);
     int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
     x = draw(panes.main, x, 0, tally.bad > 0 ? STYLE_BAD : STYLE_FAINT, "%zu FAIL F, FAULT X or HANG H  ", tally.bad);

@@ -161,7 +161,7 @@ static void draw_view(App *app, View *view, Rect body) {
     const bool traced = timeline_at_cursor(view, &timeline);
     FORMAT(title, "%s, n = %s: row %d of %zu; Up and Down choose", row_label(table, row).text,
            row_size(table, row).text, view->cursor.row + 1, results->lines.count);
-    body = draw_title(results_draw_origin(results, body), title);
+    body = draw_title(results_draw_origin(view, body), title);
     const int32_t spare = body.height - LEAST_GAUGE_LINES - 3;
     const int32_t kept = traced && spare >= LEAST_TIMELINE_LINES ? MIN(lanes_height(&timeline), spare) : 0;
     const bool alone = own(view)->timeline_alone && traced;
