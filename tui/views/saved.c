@@ -138,7 +138,9 @@ static int32_t draw_row(const View *view, Rect line, size_t row, bool chosen) {
         const Style style = chosen ? STYLE_CURSOR : row == SIZE_MAX ? STYLE_TITLE : style_of_word(cell);
         const int32_t indent = column_is_numeric(column) ? MAX(saved->widths[i] - (int32_t)strlen(cell), 0) : 0;
         (void)draw(line, x, 0, style, "%*s", saved->widths[i] + GAP, "");
-        (void)draw_within(line, x + indent, 0, style, saved->widths[i], cell);
+        if (!column_is_numeric(column) || x + saved->widths[i] <= line.width) { /* half a number is another number */
+            (void)draw_within(line, x + indent, 0, style, saved->widths[i], cell);
+        }
     }
     return x - GAP;
 }
