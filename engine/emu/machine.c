@@ -212,7 +212,7 @@ static bool allocate(Machine *machine) {
 bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error) {
     Launch granted = *wanted;
     const Launch *const launch = &granted;
-    granted.params.resident &= launch->grid <= MOST_RESIDENT_THREADS / launch->threads;
+    granted.params.resident = wanted->params.resident != 0 && launch->grid <= MOST_RESIDENT_THREADS / launch->threads;
     *machine = (Machine){.host = {.blocks = launch->grid,
                                   .shared_bytes = launch->shared_bytes,
                                   .maybe_yield = maybe_yield,
