@@ -210,6 +210,16 @@ const char *row_device(const Table *table, size_t row) {
     return row_is_gap(table, row) ? "unseen GPUs" : table_get(table, row, COLUMN_DEVICE);
 }
 
+static bool shares_its_place(const Table *table, size_t row) {
+    bool found = false;
+    for (size_t other = 0; !found && other < table->rows; ++other) {
+        found = !table_cells_agree(table, row, other, COLUMN_UUID) &&
+                table_cells_agree(table, row, other, COLUMN_HOST) &&
+                table_cells_agree(table, row, other, COLUMN_DEVICE_ID);
+    }
+    return found && !table_is(table, row, COLUMN_DEVICE_ID, "");
+}
+
 CardLabel row_card(const Table *table, size_t row) {
     CardLabel label = {""};
     const bool of_hosts = rows_differ_in(table, COLUMN_HOST);
@@ -220,6 +230,9 @@ CardLabel row_card(const Table *table, size_t row) {
     }
     if (of_hosts) {
         APPEND(label.text, " of %s", table_get(table, row, COLUMN_HOST));
+    }
+    if (label.text[0] != '\0' && shares_its_place(table, row)) {
+        APPEND(label.text, " (%.12s)", table_get(table, row, COLUMN_UUID));
     }
     return label;
 }

@@ -78,7 +78,8 @@ size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
 ShortText row_brief_policy(const Table *table, size_t row);
 
-/* "GPU 1 of node7", or "" in a table that has only one card. */
+/* "GPU 1 of node7", or "" in a table that has only one card. Where two machines share a name, the start of
+ * the UUID follows. */
 typedef struct {
     char text[320];
 } CardLabel;

@@ -196,6 +196,17 @@ TEST(bad_flags_are_refused_before_any_work) {
     expect_refusal(3, "SCANSCOPE_DRIVER=/absent scanscope signoff", "--device emu");
 }
 
+TEST(cards_of_machines_with_one_name_are_told_apart) {
+    const Ran ran = expect_exit(0, "scanscope show " SOURCE_DIR "/profiles/results/h?00-signoff --format html");
+    for (uint32_t model = 100; model <= 200; model += 100) {
+        char path[512];
+        FORMAT(path, SOURCE_DIR "/profiles/results/h%u-signoff/devices.csv", model);
+        Table cards = read_table(path);
+        assert_contains(ran.out, short_printf("GPU 0 (%.12s)", table_get(&cards, 0, COLUMN_UUID)).text);
+        table_free(&cards);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_cards_pass_with_their_own_identity_and_readings),
@@ -209,6 +220,7 @@ int main(void) {
         cmocka_unit_test(what_was_not_shown_is_incomplete),
         cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),
         cmocka_unit_test(folders_join_into_one_report_with_the_outliers_marked),
+        cmocka_unit_test(cards_of_machines_with_one_name_are_told_apart),
         cmocka_unit_test(bad_flags_are_refused_before_any_work),
     };
     return RUN_TESTS(tests);
