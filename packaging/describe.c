@@ -1,5 +1,4 @@
 /* Writes the man page and the bash completion from the tables of commands and flags, so that neither can go stale. */
-#include "engine/jobs/compare/plan.h"
 #include "tui/cli/flags.h"
 
 #include <stdio.h>
@@ -63,31 +62,18 @@ static void write_manual(Text *out) {
 }
 
 /* Words that a flag takes; NULL where there is no short list. */
-static const Names *choices_of(const char *flag, FieldId *field) {
-    const struct {
-        const char *flag;
-        const Names *names;
-    } lists[] = {{"--ref", &CONTESTANT_NAMES},
-                 {"--cmp", &CONTESTANT_NAMES},
-                 {"--format", &FORMAT_NAMES},
-                 {"--level", &LEVEL_NAMES},
-                 {"--engine", &ENGINE_NAMES}};
+static const Names *choices_of(const Flag *flag, FieldId *field) {
     for (*field = 0; *field < FIELD_COUNT; ++*field) {
-        if (strcmp(FIELDS[*field].flag, flag) == 0) {
+        if (strcmp(FIELDS[*field].flag, flag->name) == 0) {
             return FIELDS[*field].choices;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(lists); ++i) {
-        if (strcmp(lists[i].flag, flag) == 0) {
-            return lists[i].names;
-        }
-    }
-    return NULL;
+    return flag_choices(flag);
 }
 
 static void complete_value(Text *out, const Flag *flag) {
     FieldId field = FIELD_COUNT;
-    const Names *const names = choices_of(flag->name, &field);
+    const Names *const names = choices_of(flag, &field);
     text_printf(out, "    %s) ", flag->name);
     if (names != NULL) {
         text_put(out, "_scanscope_list '");

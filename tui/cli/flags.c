@@ -293,3 +293,17 @@ const Flag FLAGS[] = {
     {"--version", NULL, EVERY, set_switch, OWN(version), "the version"},
     {NULL, NULL, 0, NULL, 0, NULL},
 };
+
+const Names *flag_choices(const Flag *flag) {
+    static const struct {
+        const char *flag;
+        const Names *names;
+    } lists[] = {{"--ref", &CONTESTANT_NAMES}, {"--cmp", &CONTESTANT_NAMES}, {"--format", &FORMAT_NAMES},
+                 {"--level", &LEVEL_NAMES},    {"--cache", &CACHE_NAMES},    {"--engine", &ENGINE_NAMES}};
+    for (size_t i = 0; i < COUNT_OF(lists); ++i) {
+        if (strcmp(lists[i].flag, flag->name) == 0) {
+            return lists[i].names;
+        }
+    }
+    return NULL;
+}

@@ -20,6 +20,9 @@ static inline bool flag_applies(const Flag *flag, CommandId command) {
     return (flag->commands >> command & 1) != 0;
 }
 
+/* The words that it takes; NULL if it has no short list, or is a field's flag. */
+const Names *flag_choices(const Flag *flag);
+
 /* NULL, with the reason, unless the command takes it. */
 const Flag *options_find_flag(const char *name, CommandId command, Error *error);
 

@@ -1,6 +1,5 @@
 #include "tui/screen/completion.h"
 
-#include "engine/jobs/compare/plan.h"
 #include "tui/cli/flags.h"
 #include "tui/screen/files.h"
 #include "tuning/problem/size.h"
@@ -86,14 +85,7 @@ static void offer_field_values(FieldId id, const char *start, List *offers) {
 
 /* Returns where in `word` the value starts, which in a list is after the last comma. */
 static size_t offer_values(const Flag *flag, const char *word, List *offers) {
-    static const struct {
-        const char *flag;
-        const Names *names;
-    } named[] = {{"--level", &LEVEL_NAMES},
-                 {"--cache", &CACHE_NAMES},
-                 {"--engine", &ENGINE_NAMES},
-                 {"--ref", &CONTESTANT_NAMES},
-                 {"--cmp", &CONTESTANT_NAMES}};
+    const Names *const choices = flag_choices(flag);
     const char *const start = strrchr(word, ',') != NULL ? strrchr(word, ',') + 1 : word;
     if (strcmp(flag->value, "FILE") == 0 || strcmp(flag->value, "DIR") == 0) {
         return offer_files(word, true, offers);
@@ -103,10 +95,8 @@ static size_t offer_values(const Flag *flag, const char *word, List *offers) {
             offer_field_values(id, start, offers);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(named); ++i) {
-        for (uint32_t j = 0; strcmp(named[i].flag, flag->name) == 0 && j < named[i].names->count; ++j) {
-            offer_word(start, names_at(named[i].names, j), "", "", offers);
-        }
+    for (uint32_t i = 0; choices != NULL && i < choices->count; ++i) {
+        offer_word(start, names_at(choices, i), "", "", offers);
     }
     return (size_t)(start - word);
 }
