@@ -7,13 +7,15 @@
 
 enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list */
 enum { MOST_REHEARSED_ITEMS = 1 << 24 };
+enum { MOST_SNAPSHOT_BYTES = 512 << 10 };
 
 typedef struct {
     Rig *rig;
     const CheckRequest *request;
-    bool rehearsing;      /* only the reference runs */
-    uint64_t overwritten; /* in place: how far the output reaches, by its own count */
-    pthread_mutex_t lock; /* for all below */
+    bool rehearsing;         /* only the reference runs */
+    uint64_t overwritten;    /* in place: how far the output reaches, by its own count */
+    const uint8_t *snapshot; /* of both areas, if they are small */
+    pthread_mutex_t lock;    /* for all below */
     pthread_cond_t advanced;
     Reference reference;
     size_t next_block; /* the one that `reference` stands before */
@@ -37,10 +39,38 @@ typedef struct {
     Error error;
 } BlockCheck;
 
+static uint64_t both_areas_bytes(const Rig *rig) {
+    return rig->input_area.bytes + rig->output_area.bytes;
+}
+
+/* A check reads a dozen ranges, and for a small one their round trips are most of its time. A single block needs only
+ * the first thread's buffers, so the second's are free. */
+static bool take_snapshot(Checking *checking) {
+    Rig *const rig = checking->rig;
+    if (both_areas_bytes(rig) > MOST_SNAPSHOT_BYTES || rig_block_count(checking->request->problem) > 1) {
+        return true;
+    }
+    if (!rig_prepare_stage(rig, 1, checking->error)) {
+        return false;
+    }
+    checking->snapshot = rig_stage(rig, 1, 0);
+    return rig->device->ops->download(rig->device, rig_stage(rig, 1, 0), rig->input_area.address, both_areas_bytes(rig),
+                                      checking->error);
+}
+
+static bool fetch(const Checking *checking, void *to, uint64_t address, size_t bytes, Error *error) {
+    const Rig *const rig = checking->rig;
+    const uint64_t offset = address - rig->input_area.address;
+    if (checking->snapshot == NULL || address < rig->input_area.address || offset + bytes > both_areas_bytes(rig)) {
+        return rig->device->ops->download(rig->device, to, address, bytes, error);
+    }
+    memcpy(to, checking->snapshot + offset, bytes);
+    return true;
+}
+
 /* Leaves what the device holds in the thread's STAGE_ACTUAL. */
 static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *expected) {
     const Problem *const problem = check->problem;
-    Device *const device = check->rig->device;
     const bool is_result = problem_is_joined(problem, id);
     const size_t bytes = problem_item_bytes(problem, id);
     const uint64_t address = check->rig->regions[id == ARRAY_OUTPUT ? check->rig->holds_output : id].address;
@@ -55,7 +85,7 @@ static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *ex
                              .sources = expected->sources,
                              .first_item = check->block.first,
                              .any_nan = is_result && (problem_converts(problem) || !OPERATORS[problem->op].moves_bits)};
-    if (!device->ops->download(device, actual, address + stretch.first * bytes, stretch.count * bytes, &check->error)) {
+    if (!fetch(check->checking, actual, address + stretch.first * bytes, stretch.count * bytes, &check->error)) {
         return false;
     }
     const Mismatch found = mismatch_find(&stretch);
@@ -194,11 +224,11 @@ typedef struct {
     uint8_t fill;
 } Guarded;
 
-static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *error) {
-    uint8_t *const bytes = rig_stage(rig, 0, STAGE_ACTUAL);
+static bool check_guard(const Checking *checking, const Guarded *guarded, bool after, Error *error) {
+    uint8_t *const bytes = rig_stage(checking->rig, 0, STAGE_ACTUAL);
     const size_t count = after ? guarded->bytes_after : RIG_GUARD_BYTES;
     const uint64_t address = after ? guarded->used.address + guarded->used.bytes : guarded->used.address - count;
-    if (!rig->device->ops->download(rig->device, bytes, address, count, error)) {
+    if (!fetch(checking, bytes, address, count, error)) {
         return false;
     }
     if (bytes[0] == guarded->fill && memcmp(bytes, bytes + 1, count - 1) == 0) {
@@ -217,7 +247,9 @@ static bool check_guard(Rig *rig, const Guarded *guarded, bool after, Error *err
                 nearest == 0 ? "" : "s");
 }
 
-static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Error *error) {
+static bool check_guards(const Checking *checking, uint64_t selected, Error *error) {
+    const Rig *const rig = checking->rig;
+    const Problem *const problem = checking->request->problem;
     Guarded all[ARRAY_COUNT + 1] = {
         [ARRAY_COUNT] = {
             "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD}};
@@ -231,7 +263,7 @@ static bool check_guards(Rig *rig, const Problem *problem, uint64_t selected, Er
     }
     for (size_t i = 0; i < COUNT_OF(all); ++i) {
         if (all[i].used.bytes + all[i].bytes_after > RIG_GUARD_BYTES &&
-            !(check_guard(rig, &all[i], false, error) && check_guard(rig, &all[i], true, error))) {
+            !(check_guard(checking, &all[i], false, error) && check_guard(checking, &all[i], true, error))) {
             return false;
         }
     }
@@ -265,8 +297,9 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
     const Problem *const problem = request->problem;
     Checking checking = checking_of(rig, request, error);
     const Region *const counter = &rig->regions[ARRAY_COUNTER];
-    if ((rig->holds_output != ARRAY_OUTPUT && counter->bytes != 0 &&
-         !rig->device->ops->download(rig->device, &checking.overwritten, counter->address, counter->bytes, error)) ||
+    if (!take_snapshot(&checking) ||
+        (rig->holds_output != ARRAY_OUTPUT && counter->bytes != 0 &&
+         !fetch(&checking, &checking.overwritten, counter->address, counter->bytes, error)) ||
         !check_blocks(&checking) || !check_ending(&checking, error)) {
         return false;
     }
@@ -278,5 +311,5 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
         }
         return user_code_advise(&rig->user_code, true, error);
     }
-    return check_guards(rig, problem, summary->selected, error);
+    return check_guards(&checking, summary->selected, error);
 }
