@@ -4,6 +4,9 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+
+enum { BACKGROUND_NICENESS = 7 };
 
 uint32_t pool_threads(void) {
     cpu_set_t cpus;
@@ -27,7 +30,13 @@ static void *serve(void *context) {
     return NULL;
 }
 
-bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error) {
+/* On Linux a priority is a thread's own. */
+static void *serve_in_background(void *context) {
+    (void)setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+    return serve(context);
+}
+
+static bool start(Pool *pool, size_t count, PoolWork *work, void *context, void *(*server)(void *), Error *error) {
     *pool = (Pool){.work = work,
                    .context = context,
                    .count = count,
@@ -38,13 +47,17 @@ bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *
         return FAIL_NO_MEMORY(error);
     }
     const size_t wanted = MIN(count, pool_threads());
-    while (pool->started < wanted && pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0) {
+    while (pool->started < wanted && pthread_create(&pool->threads[pool->started], NULL, server, pool) == 0) {
         ++pool->started;
     }
     if (pool->started == 0) {
         (void)serve(pool);
     }
     return true;
+}
+
+bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error) {
+    return start(pool, count, work, context, serve_in_background, error);
 }
 
 void pool_wait(Pool *pool, size_t piece) {
@@ -76,7 +89,7 @@ bool pool_run(size_t count, PoolWork *work, void *context, Error *error) {
     Pool pool;
     if (count == 1) {
         work(context, 0, 0);
-    } else if (pool_start(&pool, count, work, context, error)) {
+    } else if (start(&pool, count, work, context, serve, error)) {
         join(&pool);
     } else {
         return false;

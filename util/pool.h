@@ -26,7 +26,8 @@ typedef struct {
 
 uint32_t pool_threads(void);
 
-/* The pool must stay where it is until pool_stop. */
+/* Works ahead of the caller, at a lower priority, so that it takes the cores which that leaves idle. The pool must stay
+ * where it is until pool_stop. */
 bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error);
 void pool_wait(Pool *pool, size_t piece);
 
