@@ -217,7 +217,13 @@ SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32
         const uint64_t drawn = random_next(&random);
         const uint64_t stop = MIN(start + run_length(recipe, &scale, start, drawn), end);
         key = next_key(type, recipe->keys, key, drawn >> 16, bytes);
-        for (uint64_t i = MAX(start, first); i < stop; ++i) {
+        uint64_t i = MAX(start, first);
+        if (i + 4 <= end) { /* later runs overwrite the excess, and a short run then ends no loop */
+            for (const uint64_t ahead = i + 4; i < ahead; ++i) {
+                scalar_store(keys, i - first, bytes, key);
+            }
+        }
+        for (; i < stop; ++i) {
             scalar_store(keys, i - first, bytes, key);
         }
         start = stop;

@@ -63,11 +63,11 @@ static Item factor(const Problem *problem, const Recipe *recipe, uint64_t index)
     const double ratio = is_smooth(recipe) ? (1 + uniform(after)) / (1 + uniform(before))
                                            : ldexp(1, (int32_t)(after % 4) - (int32_t)(before % 4));
     const bool upright = parts.count > 1 && (after & 4) != 0;
-    const double directions[2][2] = {{upright ? 0 : sign, upright ? sign : 0}, {cos(turn), sin(turn)}};
+    const bool turns = is_smooth(recipe) && parts.count > 1;
+    const double direction[2] = {turns ? cos(turn) : upright ? 0 : sign, turns ? sin(turn) : upright ? sign : 0};
     Item item = item_of(0);
     for (uint32_t i = 0; i < MIN(parts.count, 2); ++i) {
-        part_set(&parts, &item, i,
-                 scalar_from_real(parts.types[i], ratio * directions[is_smooth(recipe) && parts.count > 1][i]));
+        part_set(&parts, &item, i, scalar_from_real(parts.types[i], ratio * direction[i]));
     }
     return item;
 }
@@ -88,8 +88,7 @@ static Scalar summand(Type from, Type to, uint64_t seed, uint64_t index) {
     return scalar_from_integer(from, (int64_t)(after >> shift) - (int64_t)(hash_at(seed, index) >> shift));
 }
 
-static Scalar member_at(const Problem *problem, const Recipe *recipe, Type from, Type to, uint64_t seed,
-                        uint64_t index) {
+static Scalar member_at(const Recipe *recipe, Type from, Type to, bool rounds, uint64_t seed, uint64_t index) {
     const uint64_t random = hash_at(seed, index);
     if (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) {
         return scalar_from_integer(from, recipe->values == VALUES_ONES ? 1 : is_never_negative(from) ? 5 : -5);
@@ -100,34 +99,47 @@ static Scalar member_at(const Problem *problem, const Recipe *recipe, Type from,
     if (from == TYPE_BOOL) {
         return random % 2 == 0 ? 0 : recipe->values == VALUES_ANY_BITS ? random >> 56 : 1;
     }
-    if (!type_is_float(to) || !problem_rounds(problem)) {
+    if (!type_is_float(to) || !rounds) {
         return any_bits(from, random);
     }
     return is_smooth(recipe) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
                                                     : summand(from, to, seed, index);
 }
 
-static Item item_at(const Problem *problem, const Recipe *recipe, const UserCalls *user, uint64_t index) {
-    if (problem->has_op_file) {
-        return general_data_for_user(user, problem->type, hash_at(recipe->seed, index));
-    }
-    if (problem->op == OP_PROD && problem_rounds(problem)) {
-        return factor(problem, recipe, index);
-    }
+static void make_members(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
     const Parts from = type_parts(problem->type);
     const Parts to = type_parts(problem_result_type(problem));
-    Item item = item_of(0);
-    for (uint32_t i = 0; i < from.count; ++i) {
-        part_set(&from, &item, i, member_at(problem, recipe, from.types[i], to.types[i], recipe->seed + i, index));
+    const bool rounds = problem_rounds(problem);
+    uint8_t *const items = block->inputs[ARRAY_VALUES];
+    memset(items, 0, block->count * bytes);
+    for (uint32_t part = 0; part < from.count; ++part) {
+        for (uint32_t i = 0; i < block->count; ++i) {
+            part_set(
+                &from, items + i * bytes, part,
+                member_at(recipe, from.types[part], to.types[part], rounds, recipe->seed + part, block->first + i));
+        }
     }
-    return item;
 }
 
 void general_data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
     const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
-    for (uint32_t i = 0; i < block->count; ++i) {
-        const Item item = item_at(problem, recipe, block->user, block->first + i);
-        memcpy((uint8_t *)block->inputs[ARRAY_VALUES] + i * bytes, &item, bytes);
+    const UserCalls *const user = block->user;
+    uint8_t *const items = block->inputs[ARRAY_VALUES];
+    if (problem->has_op_file && user->generate != NULL && user->item == problem->type) {
+        for (uint32_t i = 0; i < block->count; ++i) {
+            user->generate(items + i * bytes, hash_at(recipe->seed, block->first + i));
+        }
+    } else if (problem->has_op_file || (problem->op == OP_PROD && problem_rounds(problem))) {
+        for (uint32_t i = 0; i < block->count; ++i) {
+            const uint64_t index = block->first + i;
+            const Item item = problem->has_op_file
+                                  ? general_data_for_user(user, problem->type, hash_at(recipe->seed, index))
+                                  : factor(problem, recipe, index);
+            memcpy(items + i * bytes, &item, bytes);
+        }
+    } else {
+        make_members(problem, recipe, block);
     }
 }
 

@@ -4,20 +4,23 @@
 #include <math.h>
 
 /* Written so that a NaN fails every test but the one for an expected NaN. */
-static bool is_part_right(const Stretch *stretch, const Parts *parts, size_t offset, uint32_t part) {
+static inline bool is_part_right(const Stretch *stretch, const Parts *parts, size_t offset, uint32_t part) {
     const Type type = parts->types[part];
-    const Scalar expected = part_get(parts, (const uint8_t *)stretch->expected + offset, part);
-    const Scalar actual = part_get(parts, (const uint8_t *)stretch->actual + offset, part);
-    if (actual == expected || !type_is_float(type) || (!stretch->any_nan && stretch->upper == NULL)) {
-        return actual == expected;
+    const uint8_t *const expected = (const uint8_t *)stretch->expected + offset;
+    const uint8_t *const actual = (const uint8_t *)stretch->actual + offset;
+    if (type_is_float(type) && (stretch->any_nan || stretch->upper != NULL)) {
+        const uint32_t at = parts->offsets[part];
+        const double lower = real_load(type, expected + at);
+        const double real = real_load(type, actual + at);
+        if (isnan(lower)) {
+            return isnan(real);
+        }
+        if (stretch->upper != NULL && real >= lower &&
+            real <= real_load(type, (const uint8_t *)stretch->upper + offset + at)) {
+            return true;
+        }
     }
-    const double lower = scalar_to_real(type, expected);
-    const double real = scalar_to_real(type, actual);
-    if (isnan(lower)) {
-        return isnan(real);
-    }
-    return stretch->upper != NULL && real >= lower &&
-           real <= scalar_to_real(type, part_get(parts, (const uint8_t *)stretch->upper + offset, part));
+    return part_get(parts, actual, part) == part_get(parts, expected, part);
 }
 
 static bool is_right(const Stretch *stretch, const Parts *parts, size_t offset) {

@@ -4,12 +4,13 @@
 
 typedef enum { BY_MEMBER, BY_PRODUCT, BY_USER } Way;
 
-/* Everything fixed about the problem. The user's code has items of the accumulator's type. */
+/* Everything fixed about the problem. The user's code has items of the accumulator's type. Items go by pointer, since
+ * copying one in and out of an Item costs more than all the rest. */
 typedef struct {
     const Problem *problem;
     Way way;
     Type result, accumulator;
-    Parts parts; /* of a result */
+    Parts parts, held; /* of a result, and of the accumulator */
     uint32_t bytes;
     Scan scans[TYPE_MOST_MEMBERS];
     const UserCalls *user;
@@ -28,6 +29,7 @@ static Folding folding_of(const Problem *problem, const UserCalls *user) {
                        result,
                        problem_accumulator(problem),
                        type_parts(as_bits ? TYPE_U64 : result),
+                       type_parts(problem_accumulator(problem)),
                        type_info(result)->bytes,
                        .user = user};
     for (uint32_t i = 0; i < COUNT_OF(folding.scans); ++i) {
@@ -60,7 +62,7 @@ static void product_absorb(const Folding *folding, Running *running, double real
 
 /* k factors may be off by 8 sqrt(k) u of the product's magnitude, half of which is for this reference's own rounding.
  */
-static void product_expect(const Folding *folding, const Running *running, Item *lower, Item *upper) {
+static void product_expect(const Folding *folding, const Running *running, void *lower, void *upper) {
     const Scan *const scans = folding->scans;
     double parts[2] = {scans[0].real_init, folding->parts.count > 1 ? scans[1].real_init : 0};
     if (running[0].count > 0) {
@@ -76,39 +78,56 @@ static void product_expect(const Folding *folding, const Running *running, Item 
 
 /* ---- The user's operator. A member's `high` is its scale: the largest magnitude in the run so far. ---- */
 
+SPECIALISED bool is_held_float(Type type) {
+    return type == TYPE_F32 || type == TYPE_F64;
+}
+
 /* An identity is often the largest float, which says nothing of the data. */
-static void user_scale(const Folding *folding, Running *running, const Item *item) {
-    const Parts parts = type_parts(folding->accumulator);
-    for (uint32_t i = 0; i < parts.count; ++i) {
-        const Scalar member = part_get(&parts, item, i);
-        if (type_is_float(parts.types[i]) && member != part_get(&parts, &folding->identity, i)) {
-            const double magnitude = fabs(scalar_to_real(parts.types[i], member));
-            running[i].high = isfinite(magnitude) ? MAX(running[i].high, magnitude) : running[i].high;
+SPECIALISED void user_scale(const Folding *folding, Running *running, const void *item) {
+    const Parts *const held = &folding->held;
+    for (uint32_t i = 0; i < held->count; ++i) {
+        const Type type = held->types[i];
+        const double magnitude =
+            is_held_float(type) ? fabs(real_load(type, (const uint8_t *)item + held->offsets[i])) : 0;
+        if (magnitude > running[i].high && isfinite(magnitude) &&
+            part_get(held, item, i) != part_get(held, &folding->identity, i)) {
+            running[i].high = magnitude;
         }
     }
 }
 
-static void user_absorb(const Folding *folding, Reference *state, const Item *item, uint64_t count) {
-    if (count > 0) {
-        state->item = state->running[0].count == 0 ? *item : user_combine(folding->user, state->item, *item);
-        state->running[0].count += count;
-        user_scale(folding, state->running, item);
-        user_scale(folding, state->running, &state->item);
+SPECIALISED void user_absorb(const Folding *folding, Reference *state, const void *item, uint64_t count) {
+    if (count == 0) {
+        return;
     }
+    if (state->running[0].count == 0) {
+        state->item = item_load(item, 0, type_info(folding->accumulator)->bytes);
+    } else {
+        folding->user->combine(&state->item, &state->item, item);
+    }
+    state->running[0].count += count;
+    user_scale(folding, state->running, item);
+    user_scale(folding, state->running, &state->item);
 }
 
 /* `base` joins the initial value and the part of the run that lies before the block. */
-static void user_expect(const Folding *folding, Reference *state, const Item *base, Item *lower, Item *upper) {
-    const Parts parts = type_parts(folding->accumulator);
-    const Item whole = state->running[0].count == 0 ? *base : user_combine(folding->user, *base, state->item);
+SPECIALISED void user_expect(const Folding *folding, Reference *state, const Item *base, void *lower, void *upper) {
+    const Parts *const parts = &folding->parts;
+    Item whole = *base;
+    if (state->running[0].count > 0) {
+        folding->user->combine(&whole, base, &state->item);
+    }
     user_scale(folding, state->running, &whole);
-    *lower = *upper = item_convert(folding->accumulator, folding->result, whole);
-    for (uint32_t i = 0; i < parts.count; ++i) {
-        if (type_is_float(parts.types[i])) {
-            const double real = scalar_to_real(parts.types[i], part_get(&parts, &whole, i));
+    for (uint32_t i = 0; i < parts->count; ++i) {
+        const uint32_t offset = parts->offsets[i];
+        if (is_held_float(folding->held.types[i])) {
+            const double real = real_load(folding->held.types[i], whole.bytes + offset);
             const double bound = folding->user->tolerance * state->running[i].high;
-            part_set(&folding->parts, lower, i, scalar_from_real(folding->parts.types[i], real - bound));
-            part_set(&folding->parts, upper, i, scalar_from_real(folding->parts.types[i], real + bound));
+            real_store(parts->types[i], (uint8_t *)lower + offset, real - bound);
+            real_store(parts->types[i], (uint8_t *)upper + offset, real + bound);
+        } else {
+            part_set(parts, lower, i, part_get(parts, &whole, i));
+            part_set(parts, upper, i, part_get(parts, &whole, i));
         }
     }
 }
@@ -135,17 +154,24 @@ void general_extend(const Problem *problem, const UserCalls *user, Reference *re
     extend(&folding, reference, later);
 }
 
-static void absorb_item(const Folding *folding, Reference *state, Item item) {
+SPECIALISED void absorb_item(const Folding *folding, Reference *state, const void *item) {
     const Parts *const parts = &folding->parts;
+    const Type input = folding->problem->type;
+    const Type wanted = folding->way == BY_USER ? folding->accumulator : folding->result;
+    Scalar converted = 0;
+    if (input != wanted || input != folding->result) { /* only single numbers convert */
+        converted = scalar_convert(input, folding->result, scalar_load(item, 0, TYPES[input].bytes));
+        converted = scalar_convert(folding->result, wanted, converted);
+        item = &converted;
+    }
     if (folding->way == BY_USER) {
-        item = item_convert(folding->result, folding->accumulator, item);
-        user_absorb(folding, state, &item, 1);
+        user_absorb(folding, state, item, 1);
     } else if (folding->way == BY_PRODUCT) {
-        product_absorb(folding, state->running, scalar_to_real(parts->types[0], part_get(parts, &item, 0)),
-                       parts->count > 1 ? scalar_to_real(parts->types[1], part_get(parts, &item, 1)) : 0, 1);
+        product_absorb(folding, state->running, scalar_to_real(parts->types[0], part_get(parts, item, 0)),
+                       parts->count > 1 ? scalar_to_real(parts->types[1], part_get(parts, item, 1)) : 0, 1);
     }
     for (uint32_t i = 0; folding->way == BY_MEMBER && i < parts->count; ++i) {
-        absorb(&folding->scans[i], &state->running[i], part_get(parts, &item, i));
+        absorb(&folding->scans[i], &state->running[i], part_get(parts, item, i));
     }
 }
 
@@ -158,25 +184,23 @@ typedef struct {
     uint8_t *lower, *upper;
 } Walk;
 
-static void expect_item(Walk *walk, uint32_t index) {
+SPECIALISED void expect_item(Walk *walk, uint32_t index) {
     const Folding *const folding = &walk->folding;
-    Item lower = item_of(0);
-    Item upper = item_of(0);
+    Item unused;
+    uint8_t *const lower = walk->lower + (size_t)index * folding->bytes;
+    uint8_t *const upper = walk->upper != NULL ? walk->upper + (size_t)index * folding->bytes : unused.bytes;
     if (folding->way == BY_USER) {
-        user_expect(folding, &walk->state, &walk->base, &lower, &upper);
+        user_expect(folding, &walk->state, &walk->base, lower, upper);
     } else if (folding->way == BY_PRODUCT) {
-        product_expect(folding, walk->state.running, &lower, &upper);
+        product_expect(folding, walk->state.running, lower, upper);
     }
     for (uint32_t i = 0; folding->way == BY_MEMBER && i < folding->parts.count; ++i) {
-        Scan scan = folding->scans[i];
-        scan.items = lower.bytes + folding->parts.offsets[i];
-        scan.upper = walk->upper != NULL ? upper.bytes + folding->parts.offsets[i] : NULL;
-        expect(&scan, &walk->state.running[i], 0);
-        part_set(&folding->parts, &upper, i, part_get(&folding->parts, scan.rounds ? &upper : &lower, i));
-    }
-    memcpy(walk->lower + (size_t)index * folding->bytes, &lower, folding->bytes);
-    if (walk->upper != NULL) {
-        memcpy(walk->upper + (size_t)index * folding->bytes, &upper, folding->bytes);
+        const uint32_t offset = folding->parts.offsets[i];
+        expect_at(&folding->scans[i], &walk->state.running[i], lower + offset,
+                  walk->upper != NULL ? upper + offset : NULL, 0);
+        if (walk->upper != NULL && !folding->scans[i].rounds) {
+            part_set(&folding->parts, upper, i, part_get(&folding->parts, lower, i));
+        }
     }
 }
 
@@ -223,6 +247,9 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
     Walk walk = walk_from(problem, block->user, reference, expected);
     uint32_t started = 0;
     uint32_t ended = 0;
+    if (expected != NULL) { /* the padding */
+        memset(walk.lower, 0, (size_t)block->count * walk.folding.bytes);
+    }
     for (uint32_t i = 0; i < block->count; ++i) {
         const Scalar key = key_bytes != 0 ? scalar_load(block->inputs[ARRAY_KEYS], i, key_bytes) : 0;
         if (key_bytes != 0 && (block->first + i == 0 || !bits_equal(&keys, walk.state.key, key))) {
@@ -240,8 +267,7 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
         if (scans && !problem->inclusive) {
             expect_item(&walk, i);
         }
-        const Item value = item_load(block->inputs[ARRAY_VALUES], i, value_bytes);
-        absorb_item(&walk.folding, &walk.state, item_convert(problem->type, walk.folding.result, value));
+        absorb_item(&walk.folding, &walk.state, (const uint8_t *)block->inputs[ARRAY_VALUES] + (size_t)i * value_bytes);
         if (scans && problem->inclusive) {
             expect_item(&walk, i);
         }
@@ -251,5 +277,6 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
 
 void general_finish(const Problem *problem, const Reference *reference, Expected *expected) {
     Walk walk = walk_from(problem, expected->user, reference, expected);
+    memset(walk.lower, 0, walk.folding.bytes);
     expect_item(&walk, 0);
 }

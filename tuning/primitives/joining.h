@@ -36,23 +36,27 @@ SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
 
 /* A rounding sum of k values may be off by 4 sqrt(k) u R before its one rounding to the item type, where R bounds the
  * sum of any stretch. docs/verification.md gives the reasoning. */
-SPECIALISED void expect(const Scan *scan, const Running *running, uint32_t index) {
+SPECIALISED void expect_at(const Scan *scan, const Running *running, void *lower, void *upper, uint32_t index) {
     const TypeBits *const type = &scan->type;
     if (!scan->rounds) {
-        scalar_store(scan->items, index, type->bytes, combine(scan, scan->init, running->bits));
+        scalar_store(lower, index, type->bytes, combine(scan, scan->init, running->bits));
         return;
     }
     double sum = scan->real_init + running->sum;
     double bound = 0;
-    if (scan->upper != NULL) {
+    if (upper != NULL) {
         if (isfinite(sum) && running->count > 0) {
             sum += running->residue;
             bound =
                 4 * sqrt((double)running->count) * scan->unit * (running->high - running->low + fabs(scan->real_init));
         }
-        scalar_store(scan->upper, index, type->bytes, scalar_from_real(type->type, sum + bound));
+        scalar_store(upper, index, type->bytes, scalar_from_real(type->type, sum + bound));
     }
-    scalar_store(scan->items, index, type->bytes, scalar_from_real(type->type, sum - bound));
+    scalar_store(lower, index, type->bytes, scalar_from_real(type->type, sum - bound));
+}
+
+SPECIALISED void expect(const Scan *scan, const Running *running, uint32_t index) {
+    expect_at(scan, running, scan->items, scan->upper, index);
 }
 
 static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {

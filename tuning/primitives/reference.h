@@ -4,7 +4,7 @@
 
 #include "tuning/problem/field.h"
 
-/* The user's operator, as the host runs it on items of type `item`. */
+/* The user's operator, as the host runs it on items of type `item`. A result may be written over an operand. */
 typedef struct {
     void (*identity)(void *result);
     void (*combine)(void *result, const void *earlier, const void *later);

@@ -9,20 +9,20 @@ static uint32_t count_kept(const DataBlock *block) {
     return kept;
 }
 
-/* `expected` is a copy, which the loop's stores cannot alias. The sources of the rest follow those of the kept. */
+/* `expected` is a copy, which the loop's stores cannot alias. The sources of the rest follow those of the kept. Every
+ * value is stored, and the next overwrites one that does not belong. */
 SPECIALISED void deal(DataBlock block, Expected expected, uint32_t kept, uint32_t bytes) {
     const uint8_t *const flags = block.inputs[ARRAY_KEYS];
-    uint32_t front = 0;
-    uint32_t back = block.count - kept;
-    for (uint32_t i = 0; i < block.count; ++i) {
-        const uint8_t *const value = (const uint8_t *)block.inputs[ARRAY_VALUES] + (size_t)i * bytes;
-        if (flags[i] != 0) {
-            expected.heads[front] = i;
-            memcpy((uint8_t *)expected.arrays[ARRAY_OUTPUT].items + (size_t)front++ * bytes, value, bytes);
-        } else if (expected.rest.items != NULL) {
-            memcpy((uint8_t *)expected.rest.items + (size_t)--back * bytes, value, bytes);
-            expected.heads[kept + back] = i;
-        }
+    const uint8_t *const values = block.inputs[ARRAY_VALUES];
+    uint8_t *const fronts = expected.arrays[ARRAY_OUTPUT].items;
+    uint8_t *const backs = expected.rest.items;
+    for (uint32_t i = 0, front = 0; front < kept; front += flags[i++] != 0) {
+        expected.heads[front] = i;
+        memcpy(fronts + (size_t)front * bytes, values + (size_t)i * bytes, bytes);
+    }
+    for (uint32_t i = 0, back = block.count - kept; backs != NULL && back > 0; back -= flags[i++] == 0) {
+        expected.heads[kept + back - 1] = i;
+        memcpy(backs + (size_t)(back - 1) * bytes, values + (size_t)i * bytes, bytes);
     }
 }
 

@@ -11,7 +11,10 @@ Item item_from_integer(Type type, int64_t integer) {
     return item;
 }
 
-static Scalar scalar_convert(Type from, Type to, Scalar value) {
+Scalar scalar_convert(Type from, Type to, Scalar value) {
+    if (from == to) {
+        return value;
+    }
     if (type_is_float(from)) {
         const double real = scalar_to_real(from, value);
         return scalar_from_real(to, to == TYPE_F64 ? real : (double)(float)real);

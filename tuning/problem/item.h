@@ -33,6 +33,7 @@ static inline void part_set(const Parts *parts, void *item, uint32_t part, Scala
 Item item_from_integer(Type type, int64_t integer);
 
 /* As C converts, but a float never becomes an integer. A 2-byte float is reached by way of f32. */
+Scalar scalar_convert(Type from, Type to, Scalar value);
 Item item_convert(Type from, Type to, Item item);
 
 typedef struct {

@@ -57,6 +57,26 @@ static inline Scalar scalar_top_bit(Type type) {
 double scalar_to_real(Type type, Scalar value);
 Scalar scalar_from_real(Type type, double real);
 
+/* The same two for a float in memory. In a loop over items they are several times faster. */
+static inline double real_load(Type type, const void *at) {
+    float single = 0;
+    double real = 0;
+    if (type == TYPE_F32) {
+        return memcpy(&single, at, sizeof single), (double)single;
+    }
+    return type == TYPE_F64 ? (memcpy(&real, at, sizeof real), real) : scalar_to_real(type, scalar_load(at, 0, 2));
+}
+
+static inline void real_store(Type type, void *at, double real) {
+    if (type == TYPE_F32) {
+        memcpy(at, &(float){(float)real}, sizeof(float));
+    } else if (type == TYPE_F64) {
+        memcpy(at, &real, sizeof real);
+    } else {
+        scalar_store(at, 0, 2, scalar_from_real(type, real));
+    }
+}
+
 /* For any type; integers wrap. */
 Scalar scalar_from_integer(Type type, int64_t integer);
 

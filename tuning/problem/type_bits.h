@@ -36,9 +36,9 @@ SPECIALISED bool bits_are_nan(const TypeBits *type, Scalar value) {
     return type->is_float && (value & ~type->top) > type->infinity;
 }
 
-/* As == has it. */
+/* As == has it. Nothing here branches on the values: with short runs that would be mispredicted half of the time. */
 SPECIALISED bool bits_equal(const TypeBits *type, Scalar a, Scalar b) {
-    return a == b ? !bits_are_nan(type, a) : type->is_float && (a | b) == type->top;
+    return type->is_float ? ((a == b) & !bits_are_nan(type, a)) | ((a | b) == type->top) : a == b;
 }
 
 #endif
