@@ -1,5 +1,6 @@
 #include "tui/cli/console.h"
 
+#include "engine/report/signoff_report.h"
 #include "engine/table/summary.h"
 #include "util/printable.h"
 
@@ -116,5 +117,12 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
         (void)print(&text, &ignored);
     }
     text_free(&text);
+    return ok;
+}
+
+bool console_write_signoff(const Options *options, const Dossier *dossier, Error *error) {
+    Text report = {0};
+    const bool ok = signoff_report(dossier, options->format, &report, error) && console_write(options, &report, error);
+    text_free(&report);
     return ok;
 }

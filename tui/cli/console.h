@@ -2,6 +2,7 @@
 #ifndef TUI_CONSOLE_H
 #define TUI_CONSOLE_H
 
+#include "engine/report/dossier.h"
 #include "tui/cli/options.h"
 
 #include <signal.h>
@@ -42,5 +43,8 @@ bool console_write(const Options *options, const Text *text, Error *error);
 /* With --output, the summary still goes to standard error. If the file cannot be written, the table is printed instead,
  * so that the work is not lost. */
 bool console_write_table(const Options *options, const Table *table, Error *error);
+
+/* A sign-off's report, in the format of --format. */
+bool console_write_signoff(const Options *options, const Dossier *dossier, Error *error);
 
 #endif

@@ -1,11 +1,8 @@
-/* The commands that make a sign-off, and that show what was saved. */
+/* The signoff command. */
 #include "engine/jobs/signoff/signoff.h"
 
 #include "engine/jobs/probe/probe.h"
-#include "engine/report/signoff_report.h"
 #include "engine/table/cards.h"
-#include "engine/table/reader.h"
-#include "engine/table/summary.h"
 #include "tui/cli/commands.h"
 
 #include <poll.h>
@@ -27,20 +24,13 @@ static bool wait_for_signoff(Signoff *signoff) {
     return !*interrupted;
 }
 
-static bool print_report(const Options *options, const Dossier *dossier, Error *error) {
-    Text report = {0};
-    const bool ok = signoff_report(dossier, options->format, &report, error) && console_write(options, &report, error);
-    text_free(&report);
-    return ok;
-}
-
 /* If the folder cannot be written, the report is printed, so that the work is not lost. */
 static bool deliver(const Options *options, const Dossier *dossier, Error *error) {
     if (options->folder == NULL) {
-        return print_report(options, dossier, error);
+        return console_write_signoff(options, dossier, error);
     }
     if (!dossier_save(dossier, options->folder, error)) {
-        (void)print_report(options, dossier, &(Error){0});
+        (void)console_write_signoff(options, dossier, &(Error){0});
         return false;
     }
     console_say_summary(&dossier->tables[DOSSIER_CARDS]);
@@ -87,43 +77,4 @@ ExitStatus command_signoff(const Options *options) {
     dossier_free(&dossier);
     signoff_free(&signoff);
     return status;
-}
-
-static bool show_folders(const Options *options, Error *error) {
-    Dossier dossier = dossier_new();
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < options->file_count; ++i) {
-        const char *const folder = options->files[i];
-        for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
-            ok = !file_same(options->output, path_join(folder, DOSSIER_FILES[part]).text) ||
-                 FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
-                      options->output);
-        }
-    }
-    ok = ok && dossier_read(&dossier, options->files, options->file_count, error) &&
-         print_report(options, &dossier, error);
-    if (ok && options->output != NULL) {
-        console_say_summary(&dossier.tables[DOSSIER_CARDS]);
-        console_say("wrote %s", options->output);
-    }
-    dossier_free(&dossier);
-    return ok;
-}
-
-ExitStatus command_show(const Options *options) {
-    Error error;
-    if (options->file_count > 1 || folder_exists(options->files[0])) {
-        return show_folders(options, &error) ? EXIT_FINE : console_fail(&error);
-    }
-    Table table;
-    Text warnings = {0};
-    dossier_warn_if_stale(options->files[0], &warnings);
-    console_warn(&warnings);
-    const bool ok =
-        table_read(&table, options->files[0], &error) &&
-        (!table_is_foreign(&table) ||
-         FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0])) &&
-        console_write_table(options, &table, &error);
-    table_free(&table);
-    return ok ? EXIT_FINE : console_fail(&error);
 }

@@ -97,17 +97,7 @@ Request app_request(const App *app);
 /* The same, for the chosen tree's if there is one. */
 Request app_subject_request(const App *app);
 
-/* The values that rows and columns offer: those of the command line or the defaults, and the chosen one. */
-Axis app_axis(const App *app, FieldId id);
-
 /* Of the chosen problem's data: the first that was given, or the middle one of the defaults. */
 uint64_t app_density(const App *app);
-
-/* Other fields give way, and go back to their defaults, if the problem would otherwise have no meaning. */
-bool app_choose(App *app, FieldId id, uint64_t value, Error *error);
-void app_mend_problem(App *app, FieldId kept);
-
-/* Chooses the next value that the field offers, or the one before. */
-void app_step(App *app, FieldId id, bool backwards);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tui/screen/field_picker.h"
 
+#include "tui/screen/choice.h"
 #include "tui/screen/files.h"
 #include "tui/screen/settings.h"
 #include "tuning/problem/size.h"
@@ -89,7 +90,7 @@ static bool choose_value(App *app, FieldId id, const char *text, Error *error) {
     if (typed.axis[id].count > 1) {
         return settings_set(app, FIELDS[id].flag, text, error);
     }
-    return app_choose(app, id, value, error) && (!axes_given(given, id) || axis_has(&given->axis[id], value) ||
+    return choice_set(app, id, value, error) && (!axes_given(given, id) || axis_has(&given->axis[id], value) ||
                                                  settings_set(app, FIELDS[id].flag, text, error));
 }
 

@@ -1,5 +1,6 @@
 #include "tui/screen/keymap.h"
 
+#include "tui/screen/choice.h"
 #include "tui/screen/command_line.h"
 #include "tui/screen/files.h"
 #include "tui/screen/pickers.h"
@@ -71,7 +72,7 @@ static void choose_anything(App *app, View *view) {
 
 static void previous_sm(App *app, View *view) {
     (void)view;
-    app_step(app, FIELD_SM, true);
+    choice_step(app, FIELD_SM, true);
 }
 
 static void next_profile(App *app, View *view) {
@@ -238,7 +239,7 @@ void keymap_press(App *app, int32_t key) {
     if (key >= '1' && key < '1' + (int32_t)app->view_count && !view_is_hidden(&app->views[key - '1'])) {
         app_show(app, &app->views[key - '1']);
     } else if (found.field != FIELD_COUNT) {
-        app_step(app, found.field, false);
+        choice_step(app, found.field, false);
     } else if (found.binding.press != NULL) {
         found.binding.press(app, found.view);
     } else if (found.binding.move != MOVE_NONE) {

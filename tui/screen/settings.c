@@ -1,5 +1,6 @@
 #include "tui/screen/settings.h"
 
+#include "tui/screen/choice.h"
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
 
@@ -96,7 +97,7 @@ static void follow(App *app, const Change *change) {
             last = id;
         }
     }
-    app_mend_problem(app, last);
+    choice_mend(app, last);
     if (touches(change, "--kernels")) {
         lookup_finish(&app->lookup);
         app->lookup = (Lookup){request->kernels};

@@ -1,6 +1,7 @@
 #include "tui/views/matrix.h"
 
 #include "engine/table/order.h"
+#include "tui/screen/choice.h"
 #include "tui/views/tree_cells.h"
 #include "tuning/problem/size.h"
 
@@ -83,7 +84,7 @@ static int by_kind_and_size(const void *a, const void *b) {
 Matrix matrix_of(const App *app, const View *view) {
     const Policies *const policies = policies_of(view);
     const bool has_speeds_in_line = policies->speeds.found.count > 0 && !policies->is_tall;
-    Axis types = app_axis(app, FIELD_TYPE);
+    Axis types = choice_axis(app, FIELD_TYPE);
     Matrix matrix = {.label_width = LEAST_LABEL_WIDTH,
                      .cell_width = CELL_WIDTH * (app_tree(app, SIDE_CMP) != NULL ? 2 : 1) +
                                    (has_speeds_in_line ? SPEED_WIDTH : 0)};
@@ -93,7 +94,7 @@ Matrix matrix_of(const App *app, const View *view) {
     }
     matrix.columns =
         policies->by_sm || axes_given(&app->options.request.axes, FIELD_N)
-            ? app_axis(app, policies->by_sm ? FIELD_SM : FIELD_N)
+            ? choice_axis(app, policies->by_sm ? FIELD_SM : FIELD_N)
             : fitting_sizes(app->problem.n, (policies->width - matrix.label_width - 1) / matrix.cell_width);
     for (uint32_t i = 0; i < types.count; ++i) {
         const Problem problem = app_problem_of(app, (Type)types.values[i]);

@@ -1,6 +1,7 @@
 /* The Policies view: a matrix of what is selected, over the reasons for the cell under the cursor. */
 #include "engine/jobs/policy/rows.h"
 #include "tui/cli/spell.h"
+#include "tui/screen/choice.h"
 #include "tui/views/bands.h"
 #include "tui/views/kernel.h"
 #include "tui/views/matrix.h"
@@ -99,7 +100,7 @@ static void draw_view(App *app, View *view, Rect body) {
     Policies *const policies = policies_of(view);
     policies->width = body.width;
     policies->is_tall = app_tree(app, SIDE_CMP) == NULL || policies->speeds.found.count > 0;
-    policies->is_tall &= 2 * (int32_t)app_axis(app, FIELD_TYPE).count + 1 + LEAST_DETAIL_LINES <= body.height;
+    policies->is_tall &= 2 * (int32_t)choice_axis(app, FIELD_TYPE).count + 1 + LEAST_DETAIL_LINES <= body.height;
     const Matrix matrix = settle(app, view);
     if (matrix.types.count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
@@ -113,7 +114,7 @@ static void draw_view(App *app, View *view, Rect body) {
 
 static void next_second_sm(App *app, View *view) {
     Policies *const policies = policies_of(view);
-    const Axis sms = app_axis(app, FIELD_SM);
+    const Axis sms = choice_axis(app, FIELD_SM);
     const int32_t next = policies->second_sm == 0 ? 0 : matrix_place(&sms, policies->second_sm) + 1;
     policies->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
 }
@@ -146,7 +147,7 @@ static void click(App *app, View *view, int32_t x) {
 /* The whole matrix, whatever the filter hides. */
 static Request request_of(const App *app, const View *view) {
     Request request = app_subject_request(app);
-    request.axes.axis[FIELD_TYPE] = app_axis(app, FIELD_TYPE);
+    request.axes.axis[FIELD_TYPE] = choice_axis(app, FIELD_TYPE);
     request.axes.axis[FIELD_TYPE].is_all &= !type_is_tuple(app->problem.type);
     request.axes.axis[policies_of(view)->by_sm ? FIELD_SM : FIELD_N] = matrix_of(app, view).columns;
     if (policies_of(view)->by_sm) {

@@ -1,0 +1,42 @@
+/* The show command. */
+#include "engine/table/reader.h"
+#include "tui/cli/commands.h"
+
+static bool show_folders(const Options *options, Error *error) {
+    Dossier dossier = dossier_new();
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < options->file_count; ++i) {
+        const char *const folder = options->files[i];
+        for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
+            ok = !file_same(options->output, path_join(folder, DOSSIER_FILES[part]).text) ||
+                 FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
+                      options->output);
+        }
+    }
+    ok = ok && dossier_read(&dossier, options->files, options->file_count, error) &&
+         console_write_signoff(options, &dossier, error);
+    if (ok && options->output != NULL) {
+        console_say_summary(&dossier.tables[DOSSIER_CARDS]);
+        console_say("wrote %s", options->output);
+    }
+    dossier_free(&dossier);
+    return ok;
+}
+
+ExitStatus command_show(const Options *options) {
+    Error error;
+    if (options->file_count > 1 || folder_exists(options->files[0])) {
+        return show_folders(options, &error) ? EXIT_FINE : console_fail(&error);
+    }
+    Table table;
+    Text warnings = {0};
+    dossier_warn_if_stale(options->files[0], &warnings);
+    console_warn(&warnings);
+    const bool ok =
+        table_read(&table, options->files[0], &error) &&
+        (!table_is_foreign(&table) ||
+         FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0])) &&
+        console_write_table(options, &table, &error);
+    table_free(&table);
+    return ok ? EXIT_FINE : console_fail(&error);
+}
