@@ -1,6 +1,7 @@
 #include "engine/report/dossier.h"
 
 #include "engine/report/signoff_report.h"
+#include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
@@ -109,14 +110,9 @@ bool dossier_read_cards(Table *cards, const char *path, Error *error) {
            (cards->rows > 0 || FAIL(error, ERROR_INPUT, "%s lists no card", path));
 }
 
-static bool same_card(const Table *a, size_t row, const Table *b, size_t other) {
-    return table_is(b, other, COLUMN_UUID, table_get(a, row, COLUMN_UUID)) &&
-           table_is(b, other, COLUMN_HOST, table_get(a, row, COLUMN_HOST));
-}
-
 static bool check_new(const Table *known, const Table *cards, const char *folder, Error *error) {
     for (size_t i = 0; i < known->rows * cards->rows; ++i) {
-        if (same_card(known, i / cards->rows, cards, i % cards->rows)) {
+        if (rows_share_card(known, i / cards->rows, cards, i % cards->rows)) {
             return FAIL(error, ERROR_INPUT, "%s has %s on %s, and so does an earlier folder; give each card once",
                         folder, row_card(cards, i % cards->rows).text, table_get(cards, i % cards->rows, COLUMN_HOST));
         }
@@ -128,7 +124,7 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
     for (size_t row = 0; row < table->rows; ++row) {
         bool found = false;
         for (size_t card = 0; !found && card < cards->rows; ++card) {
-            found = same_card(table, row, cards, card);
+            found = rows_share_card(table, row, cards, card);
         }
         if (!found) {
             return FAIL(error, ERROR_INPUT, "%s has a card whose host and device_uuid are not in the %s beside it",

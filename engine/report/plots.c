@@ -2,6 +2,7 @@
 
 #include "engine/report/html.h"
 #include "engine/report/svg.h"
+#include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/order.h"
 #include "engine/table/series.h"

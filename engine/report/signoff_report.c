@@ -3,6 +3,7 @@
 #include "engine/report/html.h"
 #include "engine/report/page.h"
 #include "engine/report/plots.h"
+#include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/grid.h"
 #include "engine/table/rows.h"
@@ -35,9 +36,7 @@ static Table rows_of_worst(const Table *table, const Table *cards, size_t most) 
         }
         const size_t before = kept.rows;
         for (size_t row = 0; row < table->rows; ++row) {
-            if (table_is(table, row, COLUMN_UUID, table_get(cards, next, COLUMN_UUID)) &&
-                table_is(table, row, COLUMN_HOST, table_get(cards, next, COLUMN_HOST)) &&
-                table_is(table, row, COLUMN_STOPPED, "")) {
+            if (rows_share_card(cards, next, table, row) && table_is(table, row, COLUMN_STOPPED, "")) {
                 table_copy_row(&kept, table, row);
             }
         }

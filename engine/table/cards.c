@@ -1,5 +1,6 @@
 #include "engine/table/cards.h"
 
+#include "engine/table/card_names.h"
 #include "engine/table/rows.h"
 #include "util/printable.h"
 

@@ -1,5 +1,6 @@
 #include "engine/table/display.h"
 
+#include "engine/table/card_names.h"
 #include "engine/table/leaders.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"

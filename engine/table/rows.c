@@ -194,6 +194,11 @@ bool rows_of_same_card(const Table *table, size_t a, size_t b) {
     return table_cells_agree(table, a, b, COLUMN_UUID) && table_cells_agree(table, a, b, COLUMN_HOST);
 }
 
+bool rows_share_card(const Table *a, size_t row, const Table *b, size_t other) {
+    return table_is(b, other, COLUMN_UUID, table_get(a, row, COLUMN_UUID)) &&
+           table_is(b, other, COLUMN_HOST, table_get(a, row, COLUMN_HOST));
+}
+
 bool rows_differ_in(const Table *table, Column column) {
     const char *first = "";
     for (size_t row = 0; row < table->rows; ++row) {
@@ -204,37 +209,6 @@ bool rows_differ_in(const Table *table, Column column) {
         first = *first != '\0' ? first : cell;
     }
     return false;
-}
-
-const char *row_device(const Table *table, size_t row) {
-    return row_is_gap(table, row) ? "unseen GPUs" : table_get(table, row, COLUMN_DEVICE);
-}
-
-static bool shares_its_place(const Table *table, size_t row) {
-    bool found = false;
-    for (size_t other = 0; !found && other < table->rows; ++other) {
-        found = !table_cells_agree(table, row, other, COLUMN_UUID) &&
-                table_cells_agree(table, row, other, COLUMN_HOST) &&
-                table_cells_agree(table, row, other, COLUMN_DEVICE_ID);
-    }
-    return found && !table_is(table, row, COLUMN_DEVICE_ID, "");
-}
-
-CardLabel row_card(const Table *table, size_t row) {
-    CardLabel label = {""};
-    const bool of_hosts = rows_differ_in(table, COLUMN_HOST);
-    if (of_hosts || table->kind == TABLE_SIGNOFF || rows_differ_in(table, COLUMN_UUID)) {
-        const bool numbered = !table_is(table, row, COLUMN_DEVICE_ID, "");
-        FORMAT(label.text, "%s%s", numbered ? "GPU " : "",
-               numbered ? table_get(table, row, COLUMN_DEVICE_ID) : row_device(table, row));
-    }
-    if (of_hosts) {
-        APPEND(label.text, " of %s", table_get(table, row, COLUMN_HOST));
-    }
-    if (label.text[0] != '\0' && shares_its_place(table, row)) {
-        APPEND(label.text, " (%.12s)", table_get(table, row, COLUMN_UUID));
-    }
-    return label;
 }
 
 size_t rows_disturbed(const Table *table) {

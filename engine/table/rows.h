@@ -78,22 +78,15 @@ size_t rows_of_kernel(const Table *table, size_t first);
 Status row_status(const Table *table, size_t row);
 ShortText row_brief_policy(const Table *table, size_t row);
 
-/* "GPU 1 of node7", or "" in a table that has only one card. Where two machines share a name, the start of
- * the UUID follows. */
-typedef struct {
-    char text[320];
-} CardLabel;
-
-CardLabel row_card(const Table *table, size_t row);
-
 /* In a sign-off, a row without a device stands for cards of which nothing is known. */
 static inline bool row_is_gap(const Table *table, size_t row) {
     return table->kind == TABLE_SIGNOFF && table_is(table, row, COLUMN_DEVICE, "");
 }
 
-/* Its device's name, or words for a sign-off's gap. */
-const char *row_device(const Table *table, size_t row);
 bool rows_of_same_card(const Table *table, size_t a, size_t b);
+
+/* The same for rows of two tables, whose letter case may differ. */
+bool rows_share_card(const Table *a, size_t row, const Table *b, size_t other);
 
 /* Whether two cells of the column that are not empty differ. */
 bool rows_differ_in(const Table *table, Column column);

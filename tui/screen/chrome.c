@@ -1,5 +1,6 @@
 #include "tui/screen/chrome.h"
 
+#include "engine/table/card_names.h"
 #include "tui/screen/header.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/trees.h"
@@ -29,8 +30,7 @@ static void draw_tabs(const App *app, Rect rect) {
         name = emulated && app->inventory.gpu_count == 0 ? "no GPU: CPU emulator" : app->device.name;
     }
     if (x + (int32_t)strlen(name) >= rect.width) {
-        name =
-            emulated ? "emulator" : name + (strncmp(name, "NVIDIA ", strlen("NVIDIA ")) == 0 ? strlen("NVIDIA ") : 0);
+        name = emulated ? "emulator" : model_without_maker(name);
     }
     (void)draw(rect, MAX(x + 1, rect.width - (int32_t)strlen(name)), 0, emulated ? STYLE_WARN : STYLE_TITLE, "%s",
                name);

@@ -2,7 +2,7 @@
 #ifndef TUI_VIEWS_LINEUP_H
 #define TUI_VIEWS_LINEUP_H
 
-#include "tui/views/card_marks.h"
+#include "engine/table/card_names.h"
 
 typedef struct {
     ShortText name;

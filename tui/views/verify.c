@@ -1,9 +1,9 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
 #include "engine/jobs/verify/verify.h"
+#include "engine/table/card_names.h"
 #include "engine/table/order.h"
 #include "engine/table/summary.h"
 #include "tui/screen/settings.h"
-#include "tui/views/card_marks.h"
 #include "tui/views/case_panes.h"
 #include "tui/views/results.h"
 #include "tui/views/views.h"
