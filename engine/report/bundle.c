@@ -9,6 +9,9 @@
 
 enum { MOST_REPORT_BYTES = 16 << 20 };
 
+const char *const REVIEW_FILES[] = {"selection.csv", "code.csv",  "verify.csv",
+                                    "compare.csv",   "review.md", "report.html"};
+
 static Table *add(Bundle *bundle, const char *name) {
     const char *const slash = strrchr(name, '/');
     bundle->names[bundle->count] = short_printf("%s", slash != NULL ? slash + 1 : name);
@@ -33,10 +36,9 @@ static bool read_two(Bundle *bundle, const char *const *paths, double threshold_
 
 /* A review writes only the tables that it has. */
 static bool read_review(Bundle *bundle, const char *folder, Error *error) {
-    static const char *const names[BUNDLE_MOST_TABLES] = {"selection.csv", "code.csv", "verify.csv", "compare.csv"};
     bool ok = file_read(path_join(folder, "review.md").text, MOST_REPORT_BYTES, &bundle->report, error);
-    for (size_t i = 0; ok && i < COUNT_OF(names); ++i) {
-        const Path path = path_join(folder, names[i]);
+    for (size_t i = 0; ok && i < BUNDLE_MOST_TABLES; ++i) {
+        const Path path = path_join(folder, REVIEW_FILES[i]);
         ok = !file_exists(path.text) || add_file(bundle, path.text, error);
     }
     return ok && (bundle->count > 0 || FAIL(error, ERROR_INPUT, "%s has a review.md, but none of its tables", folder));

@@ -49,14 +49,12 @@ static const struct {
 };
 
 static void describe_stalls(const Figures *figures, const char *indent, const char *separator, Text *out) {
-#define STALL_COLUMN(unused, id, name) COLUMN_STALL_##id,
-    static const Column stalls[] = {STALL_LIST(STALL_COLUMN, )};
     Figures left = *figures;
     char line[160] = "";
     for (uint32_t rank = 0; rank < 3; ++rank) {
-        Column most = stalls[0];
-        for (size_t i = 1; i < COUNT_OF(stalls); ++i) {
-            most = left.of[stalls[i]] > left.of[most] || isnan(left.of[most]) ? stalls[i] : most;
+        Column most = STALL_COLUMNS[0];
+        for (size_t i = 1; i < STALL_COUNT; ++i) {
+            most = left.of[STALL_COLUMNS[i]] > left.of[most] || isnan(left.of[most]) ? STALL_COLUMNS[i] : most;
         }
         if (left.of[most] > 0) {
             APPEND(line, "%s%s %.0f%%", rank > 0 ? ", " : "", COLUMNS[most].heading, left.of[most]);

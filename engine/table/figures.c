@@ -7,6 +7,9 @@ const Names BOUND_NAMES = NAMES_OF("bound", bounds);
 #define COLUMN_OF(id, ...) COLUMN_##id,
 static const Column columns[] = {COLUMN_US, FIGURE_COLUMN_LIST(COLUMN_OF)};
 
+#define STALL_COLUMN(unused, id, name) COLUMN_STALL_##id,
+const Column STALL_COLUMNS[STALL_COUNT] = {STALL_LIST(STALL_COLUMN, )};
+
 static bool is_percentage(Column column) {
     return strstr(COLUMNS[column].name, "_pct") != NULL;
 }
@@ -28,18 +31,16 @@ Figures figures_of_row(const Table *table, size_t row) {
 }
 
 void figures_put(Table *table, const Figures *figures) {
-#define STALL_COLUMN(unused, id, name) COLUMN_STALL_##id,
-    static const Column stalls[] = {STALL_LIST(STALL_COLUMN, )};
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         const uint32_t decimals = is_percentage(columns[i]) ? 1 : 3;
         table_put_real(table, columns[i], figures->of[columns[i]],
                        column_kind(columns[i]) == CELLS_WHOLE ? 0 : decimals);
     }
     double most = 0;
-    for (size_t i = 0; i < COUNT_OF(stalls); ++i) {
-        if (figures->of[stalls[i]] > most) {
-            most = figures->of[stalls[i]];
-            table_put(table, COLUMN_TOP_STALL, COLUMNS[stalls[i]].heading);
+    for (size_t i = 0; i < STALL_COUNT; ++i) {
+        if (figures->of[STALL_COLUMNS[i]] > most) {
+            most = figures->of[STALL_COLUMNS[i]];
+            table_put(table, COLUMN_TOP_STALL, COLUMNS[STALL_COLUMNS[i]].heading);
         }
     }
 }

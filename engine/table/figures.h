@@ -18,6 +18,9 @@ typedef enum {
 
 extern const Names BOUND_NAMES;
 
+/* In the order of STALL_LIST. */
+extern const Column STALL_COLUMNS[STALL_COUNT];
+
 /* One that was not measured is a NaN, and so is whatever is worked out from it. */
 typedef struct {
     double of[COLUMN_COUNT];

@@ -4,16 +4,16 @@
 #include "engine/jobs/review/report.h"
 #include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/report/bundle.h"
 #include "engine/table/summary.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/waiting.h"
 
-static const char *const files[REVIEW_PARTS + 2] = {"selection.csv", "code.csv",  "verify.csv",
-                                                    "compare.csv",   "review.md", "report.html"};
+_Static_assert(COUNT_OF(REVIEW_FILES) == REVIEW_PARTS + 2, "each part of a review needs a file");
 
 static bool check_folder(const Options *options, Error *error) {
     return options->folder == NULL ||
-           request_prepare_folder(&options->request, options->folder, files, COUNT_OF(files), error) ||
+           request_prepare_folder(&options->request, options->folder, REVIEW_FILES, COUNT_OF(REVIEW_FILES), error) ||
            FAIL_IN(error, "--output");
 }
 
@@ -107,12 +107,13 @@ static bool write_review(const Options *options, const Review *review, Error *er
     report_write(review, &text);
     report_write_page(review, &page);
     for (ReviewPart part = 0; ok && options->folder != NULL && part < REVIEW_PARTS; ++part) {
-        ok = table_save(&review->tables[part], FORMAT_CSV, path_join(options->folder, files[part]).text, error);
+        ok = table_save(&review->tables[part], FORMAT_CSV, path_join(options->folder, REVIEW_FILES[part]).text, error);
     }
-    ok = ok && (!(text.failed || page.failed) || FAIL_NO_MEMORY(error)) &&
-         (options->folder == NULL ||
-          (file_write(path_join(options->folder, files[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
-           file_write(path_join(options->folder, files[REVIEW_PARTS + 1]).text, page.bytes, page.length, error)));
+    ok =
+        ok && (!(text.failed || page.failed) || FAIL_NO_MEMORY(error)) &&
+        (options->folder == NULL ||
+         (file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
+          file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS + 1]).text, page.bytes, page.length, error)));
     if (options->folder == NULL || !ok) {
         ok = console_write(options, &text, ok ? error : &(Error){0}) && ok;
     } else {

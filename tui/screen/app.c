@@ -16,6 +16,10 @@ void app_say(App *app, Style style, const char *format, ...) {
     app->message_style = style;
 }
 
+void app_fail(App *app, const Error *error) {
+    app_say(app, STYLE_BAD, "%s", error->message);
+}
+
 void app_warn(App *app, const Text *lines) {
     if (lines->length > 0 && (app->message[0] == '\0' || app->message_style != STYLE_BAD)) {
         app_say(app, STYLE_WARN, "Note: %.*s", (int32_t)strcspn(lines->bytes, "\n"), lines->bytes);
@@ -100,7 +104,7 @@ void app_next_profile(App *app) {
     app->profile = (app->profile + 1) % COUNT_OF(profiles);
     if (!app_load_layers(app, &error)) {
         app->profile = before;
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 

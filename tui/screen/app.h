@@ -55,6 +55,7 @@ struct App {
 };
 
 void app_say(App *app, Style style, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void app_fail(App *app, const Error *error);
 
 /* Says the first of these lines, if there is one. */
 void app_warn(App *app, const Text *lines);

@@ -128,7 +128,7 @@ static void take_line(App *app, View *view, const char *line) {
     if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) &&
           list_add(&words, &program, sizeof(const char *), &error) && command_line_split(app, line, &words, &error) &&
           take_words(app, &words, typed, &error))) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
     list_free(&words);
     free(typed);

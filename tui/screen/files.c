@@ -32,7 +32,7 @@ static void export_pending(App *app, View *view, const char *answer) {
                 view->filter[0] != '\0' ? ", the filtered ones too" : "");
         view->unexported = false;
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
     table_free(&made);
 }
@@ -53,7 +53,7 @@ void files_ask_export(App *app, View *view) {
     Table made = table_bare(TABLE_POLICY);
     Error error;
     if (!view->ops->table(app, view, &made, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     } else if (made.rows == 0) {
         app_say(app, STYLE_WARN, "There is nothing to export yet.");
     } else {
@@ -131,7 +131,7 @@ static void open_pending(App *app, View *view, const char *answer) {
     (void)answer;
     Error error;
     if (!files_open(app, app->pending_paths.items, (uint32_t)app->pending_paths.count, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 
@@ -141,7 +141,7 @@ void files_open_asking(App *app, const char *const *paths, uint32_t count) {
     for (uint32_t i = 0; i < count; ++i) {
         if (file_is_stream(paths[i]) ? !FAIL(&error, ERROR_INPUT, "%s is no plain file", paths[i])
                                      : !LIST_ADD(&app->pending_paths, paths[i], &error)) {
-            app_say(app, STYLE_BAD, "%s", error.message);
+            app_fail(app, &error);
             return;
         }
     }
@@ -162,7 +162,7 @@ static void open_typed(App *app, View *view, const char *typed) {
     if (lone != NULL ? LIST_ADD(&words, lone, &error) : command_line_split(app, typed, &words, &error)) {
         files_open_asking(app, words.items, (uint32_t)words.count);
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
     list_free(&words);
 }

@@ -105,7 +105,7 @@ static void take_answer(App *app, View *view, const char *text) {
                                            take_answer);
         app->prompt.tag = setting;
     } else if (*text != '\0' && !choose(app, setting, text, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 

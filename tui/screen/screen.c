@@ -68,7 +68,7 @@ static void app_close(App *app) {
 static void run(App *app, const volatile sig_atomic_t *interrupted) {
     Error error;
     if (!probe_start(&app->prober, true, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
     trees_follow(app, &app->options.request, app->options.request.sides[SIDE_REF].cccl != NULL);
     Text warnings = {0};

@@ -62,7 +62,7 @@ void trees_choose(App *app, Side side, const char *typed) {
     Cccl cccl;
     Error error;
     if (*folder.text != '\0' && !cccl_locate(&cccl, folder.text, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
         return;
     }
     if (*typed != '\0') {
@@ -126,7 +126,7 @@ Pumped trees_pump(App *app) {
         Errand *const errand = &app->asked[side].errand;
         errand_pump(errand, 0);
         if (errand->state == ERRAND_FAILED) {
-            app_say(app, STYLE_BAD, "%s", errand->error.message);
+            app_fail(app, &errand->error);
             errand_free(errand);
         } else if (errand->state == ERRAND_DONE) {
             replace(app, side);

@@ -7,7 +7,7 @@ void work_use_device(App *app, DeviceChoice choice) {
     DeviceInfo device = {0};
     Error error;
     if (!inventory_choose(&app->inventory, choice, false, &device, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
         if (app->has_device || device.name[0] == '\0') {
             app->device.choice = app->has_device ? app->device.choice : choice;
             return;

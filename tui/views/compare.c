@@ -92,20 +92,14 @@ static void draw_view(App *app, View *view, Rect body) {
     }
 }
 
-static void put_cell(const Table *table, size_t row, const char *label, Column column, Text *out) {
-    if (!table_is(table, row, column, "")) {
-        text_printf(out, "%s\t%s\n", label, table_get(table, row, column));
-    }
-}
-
 static void describe_side(const Table *table, size_t row, Side side, Text *out) {
     const double us = table_real(table, row, column_of(side, COLUMN_REF_US));
     text_printf(out, "\n%s\t%s, in %s\n", side == SIDE_REF ? "reference" : "contestant",
                 table_get(table, row, column_of(side, COLUMN_REF)),
                 table_get(table, row, column_of(side, COLUMN_REF_ENGINE)));
-    put_cell(table, row, "tree", column_of(side, COLUMN_REF_CCCL_REVISION), out);
-    put_cell(table, row, "policy", column_of(side, COLUMN_REF_POLICY), out);
-    put_cell(table, row, "check", column_of(side, COLUMN_REF_CHECK), out);
+    results_put_cell(table, row, "tree", column_of(side, COLUMN_REF_CCCL_REVISION), out);
+    results_put_cell(table, row, "policy", column_of(side, COLUMN_REF_POLICY), out);
+    results_put_cell(table, row, "check", column_of(side, COLUMN_REF_CHECK), out);
     if (us >= 0) {
         text_printf(out, "time\t%s; %s GB/s, where a copy moves %s\n", time_text(us).text,
                     table_get(table, row, column_of(side, COLUMN_REF_GBPS)), table_get(table, row, COLUMN_COPY_GBPS));
@@ -120,12 +114,12 @@ static void describe_side(const Table *table, size_t row, Side side, Text *out) 
 
 static void describe(const Table *table, size_t first, Text *out) {
     text_printf(out, "problem\t%s, n = %s\n", row_label(table, first).text, row_size(table, first).text);
-    put_cell(table, first, "selected", COLUMN_SELECTED, out);
-    put_cell(table, first, "SM clock, MHz", COLUMN_CLOCK_MHZ, out);
+    results_put_cell(table, first, "selected", COLUMN_SELECTED, out);
+    results_put_cell(table, first, "SM clock, MHz", COLUMN_CLOCK_MHZ, out);
     describe_side(table, first, SIDE_REF, out);
     for (size_t row = first, end = lineup_end(table, first); row < end; ++row) {
         describe_side(table, row, SIDE_CMP, out);
-        put_cell(table, row, "detail", COLUMN_DETAIL, out);
+        results_put_cell(table, row, "detail", COLUMN_DETAIL, out);
     }
     text_put(out, "\n");
     summary_write(table, out);

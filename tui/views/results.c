@@ -21,6 +21,12 @@ Rect results_draw_origin(const View *view, Rect body) {
     return rect_rows(body, 1, body.height);
 }
 
+void results_put_cell(const Table *table, size_t row, const char *label, Column column, Text *out) {
+    if (!table_is(table, row, column, "")) {
+        text_printf(out, "%s\t%s\n", label, table_get(table, row, column));
+    }
+}
+
 static bool is_of_chosen_kind(const App *app, const Table *table, size_t row, Problem *problem) {
     const Problem chosen = app_problem(app);
     *problem = chosen;
@@ -180,7 +186,7 @@ static void start_asked(App *app, View *view, const char *answer) {
     Error error;
     if (!sweep_start(&sweep, results->job, &request, &app->device, &error)) {
         sweep_free(&sweep);
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
         return;
     }
     (void)work_cancel(app); /* two jobs on one GPU would spoil each other's times */
@@ -233,7 +239,7 @@ Pumped results_pump(App *app, View *view) {
         view->ops->move(app, view, MOVE_NONE);
     }
     if (sweep->state == SWEEP_FAILED) {
-        app_say(app, STYLE_BAD, "%s", sweep->error.message);
+        app_fail(app, &sweep->error);
     } else if (sweep->state == SWEEP_DONE) {
         const Tally tally = summary_tally(&sweep->table);
         app_say(app, tally.bad > 0 || tally.done == 0 || sweep->was_disturbed ? STYLE_BAD : STYLE_GOOD,
@@ -307,7 +313,7 @@ static void open_recorded(App *app, View *view, const char *answer) {
     if (results_take_recorded(view, &error)) {
         show_opened(app, view);
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 

@@ -43,6 +43,9 @@ void results_start(App *app, View *view, Requester *requester);
 /* Says where the cursor's line was recorded, if it was. There must be a line. Returns the rest of the body. */
 Rect results_draw_origin(const View *view, Rect body);
 
+/* Appends a "label<TAB>text" line, unless the cell is empty. */
+void results_put_cell(const Table *table, size_t row, const char *label, Column column, Text *out);
+
 /* Takes the recorded rows, and leaves the chosen problem and the view on show as they are. */
 bool results_take_recorded(View *view, Error *error);
 

@@ -34,7 +34,7 @@ static void start(App *app, View *view, const char *typed) {
     if (!signoff_open(&signoff, &request, &app->inventory, &error) ||
         !signoff_claim(&signoff, &request, devices->folder.text, &error)) {
         signoff_free(&signoff);
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
         return;
     }
     (void)work_cancel(app); /* another job would make a card look busy */

@@ -47,6 +47,13 @@ void trials_edit(App *app, View *view, const CubPolicy *policy) {
     trials_restart(app, view);
 }
 
+void trials_take(App *app, View *view, const CubPolicy *given) {
+    CubPolicy policy = {tuning_of(view)->edited.policy, given->own};
+    policy.policy.algorithm = given->policy.algorithm;
+    policy_take_part(&policy.policy, &given->policy);
+    trials_edit(app, view, &policy);
+}
+
 bool trials_passed(const View *view) {
     const Sweep *const trial = &tuning_of(view)->trial;
     const Tally tally = summary_tally(&trial->table);
@@ -81,7 +88,7 @@ static void start_search(App *app, View *view, const char *answer) {
     app->message[0] = '\0';
     if (!sweep_start(search, tune_sweep(request.engine), &request, &app->device, &error)) {
         sweep_free(search);
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     } else {
         app_warn(app, &search->warnings);
     }
@@ -116,10 +123,7 @@ static void take_winner(App *app, View *view) {
     if (study != NULL && study->leader_count > 0 && app->shown == view &&
         problem_same_kind(&study->spec.problem, &tuning->problem)) {
         const Candidate *const pick = &study->candidates[study->leaders[0].candidate];
-        CubPolicy policy = {tuning->edited.policy, pick->own};
-        policy.policy.algorithm = pick->policy.algorithm;
-        policy_take_part(&policy.policy, &pick->policy);
-        trials_edit(app, view, &policy);
+        trials_take(app, view, &(CubPolicy){pick->policy, pick->own});
     }
 }
 

@@ -32,6 +32,9 @@ void trials_restart(App *app, View *view);
 /* Puts it on the knobs, where it can be undone, and tries it. */
 void trials_edit(App *app, View *view, const CubPolicy *policy);
 
+/* The same, but the knobs of the other algorithm keep their values. */
+void trials_take(App *app, View *view, const CubPolicy *given);
+
 /* The edited policy, as its trial will be logged. */
 LoggedTrial trials_present(const App *app, const View *view);
 bool trials_passed(const View *view);

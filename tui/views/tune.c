@@ -183,7 +183,7 @@ static void take_value(App *app, View *view, const char *text) {
     if (knob_row_parse(knob_at_cursor(app, view), text, &policy, &error)) {
         trials_edit(app, view, &policy);
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 
@@ -196,16 +196,13 @@ static void take_policy(App *app, View *view, const char *text) {
     Error error;
     if (!policy_parse(text, &named, &given.policy, &error) ||
         !cub_knobs_parse(in_cub ? extra.text : "", &given.own, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
         return;
     }
     if (!in_cub && extra.text[0] != '\0') {
         app_say(app, STYLE_WARN, "Left out, since only CUB has them: %s", extra.text);
     }
-    CubPolicy policy = {tuning->edited.policy, given.own};
-    policy.policy.algorithm = given.policy.algorithm;
-    policy_take_part(&policy.policy, &given.policy);
-    trials_edit(app, view, &policy);
+    trials_take(app, view, &given);
 }
 
 static void move(App *app, View *view, Move move) {

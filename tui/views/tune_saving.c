@@ -35,7 +35,7 @@ static void save(App *app, View *view, const char *answer) {
                     ? ""
                     : "; the profile on screen does not take it");
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 
@@ -52,7 +52,7 @@ static void save_for_cub(App *app, View *view, const char *answer) {
     if (tune_profile(&request, &path, &error) && profile_save_rules(path.text, &rule, 1, &error)) {
         app_say(app, STYLE_GOOD, "Saved to %s", path.text);
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 

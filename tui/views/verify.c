@@ -190,7 +190,7 @@ static void next_level(App *app, View *view) {
     if (settings_set(app, "--level", level, &error)) {
         app_say(app, STYLE_PLAIN, "The next verification is %s.", level);
     } else {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
 }
 

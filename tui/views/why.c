@@ -82,12 +82,6 @@ static void put_verdict(const Table *table, size_t row, Text *out) {
                 table_get(table, row, COLUMN_DETAIL));
 }
 
-static void put_reason(const Table *table, size_t row, Column column, const char *label, Text *out) {
-    if (!table_is(table, row, column, "")) {
-        text_printf(out, "%s\t%s\n", label, table_get(table, row, column));
-    }
-}
-
 /* Returns the lines that it took. */
 static int32_t draw_contestants(View *view, Rect pane) {
     const Results *const results = results_of(view);
@@ -103,8 +97,8 @@ static int32_t draw_contestants(View *view, Rect pane) {
 
     Text verdict = {0};
     put_verdict(table, row_at_cursor(view), &verdict);
-    put_reason(table, row_at_cursor(view), COLUMN_ADVICE, "try", &verdict);
-    put_reason(table, row_at_cursor(view), COLUMN_NO_COUNTERS, "no counters", &verdict);
+    results_put_cell(table, row_at_cursor(view), "try", COLUMN_ADVICE, &verdict);
+    results_put_cell(table, row_at_cursor(view), "no counters", COLUMN_NO_COUNTERS, &verdict);
     const Rect text = {pane.x + 1, pane.y, pane.width - 2, 0};
     const int32_t lines = MIN(draw_paragraphs(text, 0, STYLE_PLAIN, text_string(&verdict)), MOST_VERDICT_LINES);
     const int32_t height = MIN(gauges_height(table, rows, count), pane.height - lines);
@@ -127,13 +121,13 @@ static const char *why_untraced(const Table *table, size_t row) {
 
 static void describe(const Table *table, size_t row, Text *out) {
     text_printf(out, "problem\t%s, n = %s\n", row_label(table, row).text, row_size(table, row).text);
-    put_reason(table, row, COLUMN_ENGINE, "engine", out);
-    put_reason(table, row, COLUMN_CCCL_REVISION, "tree", out);
-    put_reason(table, row, COLUMN_POLICY, "policy", out);
+    results_put_cell(table, row, "engine", COLUMN_ENGINE, out);
+    results_put_cell(table, row, "tree", COLUMN_CCCL_REVISION, out);
+    results_put_cell(table, row, "policy", COLUMN_POLICY, out);
     put_verdict(table, row, out);
     causes_describe(table, row, "", "\t", out);
-    put_reason(table, row, COLUMN_NO_COUNTERS, "no counters", out);
-    put_reason(table, row, COLUMN_NO_TRACE, "no trace", out);
+    results_put_cell(table, row, "no counters", COLUMN_NO_COUNTERS, out);
+    results_put_cell(table, row, "no trace", COLUMN_NO_TRACE, out);
 }
 
 static void draw_invitation(const View *view, Rect body) {
@@ -254,7 +248,7 @@ static bool lacks_gpu(const App *app) {
 static void enter(App *app, View *view) {
     Error error;
     if (results_of(view)->sweep.table.rows == 0 && lacks_gpu(app) && !results_take_recorded(view, &error)) {
-        app_say(app, STYLE_BAD, "%s", error.message);
+        app_fail(app, &error);
     }
     results_enter(app, view);
 }
