@@ -34,7 +34,7 @@ static bool read_two(Bundle *bundle, const char *const *paths, double threshold_
            table_diff(&bundle->tables[1], &bundle->tables[2], threshold_percent, diff, &bundle->warnings, error);
 }
 
-/* A review writes only the tables that it has. */
+/* A table that the folder lacks is left out. */
 static bool read_review(Bundle *bundle, const char *folder, Error *error) {
     bool ok = file_read(path_join(folder, "review.md").text, MOST_REPORT_BYTES, &bundle->report, error);
     for (size_t i = 0; ok && i < BUNDLE_MOST_TABLES; ++i) {
@@ -49,7 +49,7 @@ static bool read_signoffs(Bundle *bundle, const char *const *folders, uint32_t c
     const bool ok = dossier_read(&dossier, folders, count, error) &&
                     signoff_report(&dossier, FORMAT_MARKDOWN, &bundle->report, error);
     for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
-        const DossierPart turned = (part + DOSSIER_CARDS) % DOSSIER_PARTS;
+        const DossierPart turned = (part + DOSSIER_CARDS) % DOSSIER_PARTS; /* the cards come first */
         *add(bundle, DOSSIER_FILES[turned]) = dossier.tables[turned];
     }
     return ok;

@@ -9,7 +9,7 @@ enum { BUNDLE_MOST_TABLES = 4 };
 /* What a review's folder holds: its tables by ReviewPart, then its report as Markdown and as a page. */
 extern const char *const REVIEW_FILES[BUNDLE_MOST_TABLES + 2];
 
-/* It starts as {0}. The first table says most. */
+/* It starts as {0}. The first table is the one to show first. */
 typedef struct {
     uint32_t count;
     Table tables[BUNDLE_MOST_TABLES];

@@ -10,7 +10,7 @@ typedef struct {
     Table tables[DOSSIER_PARTS];
 } Dossier;
 
-/* The tables' by DossierPart, then the reports'. */
+/* The names of the tables by DossierPart, then of the report as Markdown and as a page. */
 extern const char *const DOSSIER_FILES[DOSSIER_PARTS + 2];
 
 Dossier dossier_new(void);

@@ -157,14 +157,16 @@ void page_matrix(const Table *checks, Text *out) {
     uint32_t types = 0;
     Text skips = {0};
     for (size_t row = 0; row < checks->rows; ++row) {
-        uint32_t at[3] = {0, 0, TYPE_COUNT};
-        (void)names_find(&PRIMITIVE_NAMES, table_get(checks, row, COLUMN_PRIMITIVE), &at[0]);
-        (void)names_find(&ALGORITHM_NAMES, table_get(checks, row, COLUMN_ALGORITHM), &at[1]);
-        (void)names_find(&TYPE_NAMES, table_get(checks, row, COLUMN_TYPE), &at[2]);
+        uint32_t primitive = 0;
+        uint32_t algorithm = 0;
+        uint32_t type = TYPE_COUNT;
+        (void)names_find(&PRIMITIVE_NAMES, table_get(checks, row, COLUMN_PRIMITIVE), &primitive);
+        (void)names_find(&ALGORITHM_NAMES, table_get(checks, row, COLUMN_ALGORITHM), &algorithm);
+        (void)names_find(&TYPE_NAMES, table_get(checks, row, COLUMN_TYPE), &type);
         const Status status = row_status(checks, row);
-        Count *const count = &counts[at[0]][at[1]][at[2]];
+        Count *const count = &counts[primitive][algorithm][type];
         ++*(status == STATUS_PASS ? &count->passed : status == STATUS_SKIP ? &count->skipped : &count->failed);
-        types |= 1U << at[2];
+        types |= 1U << type;
     }
     if (types == 0) {
         return;

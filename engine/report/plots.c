@@ -86,20 +86,20 @@ static size_t list_sizes(const Table *table, size_t end, uint64_t sizes[MOST_SIZ
     return count;
 }
 
-static void plot_winner(const Series *series, size_t row, const double place[4], Palette *palette, Text *out) {
+static void plot_winner(const Series *series, size_t row, SvgBox box, Palette *palette, Text *out) {
     const Winner winner = series_winner(series, row);
     char tip[160];
     if (winner.name == NULL) {
         return;
     }
     if (!table_is(series->table, row, COLUMN_DISTURBED, "")) {
-        svg_text(out, place[0] + place[2] / 2, place[1] + 13, "middle", "?");
+        svg_text(out, box.x + box.width / 2, box.y + 13, "middle", "?");
         return;
     }
     FORMAT(tip, "%s%s", winner.name, winner.clear ? "" : ", but not beyond doubt");
-    svg_box(out, place, svg_colour(colour_for(palette, winner.name)), winner.clear ? 0.45 : 0.12, tip);
-    svg_text(out, place[0] + place[2] / 2, place[1] + 13, "middle",
-             short_printf("%.*s%s", (int32_t)(place[2] / 6.5) - 1, winner.name, winner.selected_lost ? "!" : "").text);
+    svg_box(out, box, svg_colour(colour_for(palette, winner.name)), winner.clear ? 0.45 : 0.12, tip);
+    svg_text(out, box.x + box.width / 2, box.y + 13, "middle",
+             short_printf("%.*s%s", (int32_t)(box.width / 6.5) - 1, winner.name, winner.selected_lost ? "!" : "").text);
 }
 
 /* Of the rows before `end`, which make `count` series. */
@@ -123,7 +123,7 @@ static void plot_winners(const Table *table, size_t end, size_t count, Palette *
                 ++row;
             }
             if (row < series.end) {
-                plot_winner(&series, row, (double[]){LABEL_WIDTH + width * (double)i, y, width - 2, LINE_HEIGHT - 2},
+                plot_winner(&series, row, (SvgBox){LABEL_WIDTH + width * (double)i, y, width - 2, LINE_HEIGHT - 2},
                             palette, out);
             }
         }
@@ -199,8 +199,8 @@ static void plot_bar(Text *out, size_t line, const char *label, double share, co
     const double y = LINE_HEIGHT * (double)line;
     const double length = BAR_WIDTH * fmax(fmin(share, 1.1), 0);
     svg_text(out, LABEL_WIDTH - 8, y + 13, "end", label);
-    svg_box(out, (double[]){LABEL_WIDTH, y + 2, BAR_WIDTH, LINE_HEIGHT - 5}, "#e3e6ea", 1, words);
-    svg_box(out, (double[]){LABEL_WIDTH, y + 2, length, LINE_HEIGHT - 5}, colour, 1, words);
+    svg_box(out, (SvgBox){LABEL_WIDTH, y + 2, BAR_WIDTH, LINE_HEIGHT - 5}, "#e3e6ea", 1, words);
+    svg_box(out, (SvgBox){LABEL_WIDTH, y + 2, length, LINE_HEIGHT - 5}, colour, 1, words);
     svg_text(out, LABEL_WIDTH + fmax(length, BAR_WIDTH) + 8, y + 13, "start", words);
 }
 

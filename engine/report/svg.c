@@ -36,9 +36,9 @@ void svg_text(Text *out, double x, double y, const char *anchor, const char *tex
     html_element(out, short_printf("text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\"", x, y, anchor).text, text);
 }
 
-void svg_box(Text *out, const double place[4], const char *colour, double opacity, const char *tip) {
+void svg_box(Text *out, SvgBox box, const char *colour, double opacity, const char *tip) {
     text_printf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" fill-opacity=\"%.2f\">",
-                place[0], place[1], place[2], place[3], colour, opacity);
+                box.x, box.y, box.width, box.height, colour, opacity);
     html_element(out, "title", tip);
     text_put(out, "</rect>");
 }

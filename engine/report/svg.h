@@ -42,7 +42,11 @@ void svg_end(Text *out);
 /* `anchor` is start, middle or end. */
 void svg_text(Text *out, double x, double y, const char *anchor, const char *text);
 
+typedef struct {
+    double x, y, width, height;
+} SvgBox;
+
 /* `tip` shows under the pointer. */
-void svg_box(Text *out, const double place[4], const char *colour, double opacity, const char *tip);
+void svg_box(Text *out, SvgBox box, const char *colour, double opacity, const char *tip);
 
 #endif

@@ -64,17 +64,25 @@ bool table_write(const Table *table, Format format, Text *out, Error *error) {
     if (!table_ok(table, error)) {
         return false;
     }
-    if (format == FORMAT_CPP || format == FORMAT_PROFILE) {
-        return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++ or a profile");
-    }
-    if (format == FORMAT_CSV) {
+    switch (format) {
+    case FORMAT_TABLE:
+        grid_write(table, DISPLAY_TERMINAL, out);
+        break;
+    case FORMAT_MARKDOWN:
+        grid_write(table, DISPLAY_MARKDOWN, out);
+        break;
+    case FORMAT_CSV:
         write_csv(table, out);
-    } else if (format == FORMAT_JSON) {
+        break;
+    case FORMAT_JSON:
         json_write(table, out);
-    } else if (format == FORMAT_HTML) {
+        break;
+    case FORMAT_HTML:
         page_write(table, out);
-    } else {
-        grid_write(table, format == FORMAT_MARKDOWN ? DISPLAY_MARKDOWN : DISPLAY_TERMINAL, out);
+        break;
+    case FORMAT_CPP:
+    case FORMAT_PROFILE:
+        return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++ or a profile");
     }
     return !out->failed || FAIL_NO_MEMORY(error);
 }

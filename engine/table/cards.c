@@ -23,7 +23,7 @@ static double figure_at(const Table *cards, size_t row, const Bandwidth *bandwid
     return table_is(cards, row, COLUMN_DISTURBED, "busy") ? (double)NAN : table_real(cards, row, bandwidth->column);
 }
 
-static bool share(const Table *a, size_t row, const Table *b, size_t other, Column column) {
+static bool cells_match(const Table *a, size_t row, const Table *b, size_t other, Column column) {
     return table_is(b, other, column, table_get(a, row, column));
 }
 
@@ -34,14 +34,15 @@ static size_t find_yardstick(const Table *cards, size_t row, const Table *others
     size_t best = SIZE_MAX;
     double most = 0;
     for (size_t other = 0; other < others->rows; ++other) {
-        if (!share(cards, row, others, other, COLUMN_DEVICE) || !share(cards, row, others, other, COLUMN_SM_COUNT) ||
+        if (!cells_match(cards, row, others, other, COLUMN_DEVICE) ||
+            !cells_match(cards, row, others, other, COLUMN_SM_COUNT) ||
             (earlier && cards_verdict_at(others, other) == CARD_FAIL) ||
-            (bandwidth->of_our_kernels && !(share(cards, row, others, other, COLUMN_SCOPE) &&
-                                            share(cards, row, others, other, COLUMN_KERNEL_HASH)))) {
+            (bandwidth->of_our_kernels && !(cells_match(cards, row, others, other, COLUMN_SCOPE) &&
+                                            cells_match(cards, row, others, other, COLUMN_KERNEL_HASH)))) {
             continue;
         }
         const double figure = figure_at(others, other, bandwidth);
-        if (earlier && figure > 0 && share(cards, row, others, other, COLUMN_UUID)) {
+        if (earlier && figure > 0 && cells_match(cards, row, others, other, COLUMN_UUID)) {
             return other;
         }
         best = figure > most ? other : best;
@@ -214,7 +215,7 @@ void cards_headline(const Table *cards, Text *out) {
     }
 }
 
-/* What no more than half of the cards of its model have. */
+/* Notes each trait of the card that at most half of the cards of its model share. */
 static void note_oddities(const Table *cards, size_t row, Text *out) {
     static const struct {
         Column column;

@@ -1,4 +1,4 @@
-/* Reads a sign-off's table of cards: who is slow among its like, and what it all comes to. */
+/* Reads a sign-off's table of cards: which are slower than others of their model, and the overall verdict. */
 #ifndef ENGINE_TABLE_CARDS_H
 #define ENGINE_TABLE_CARDS_H
 
@@ -9,7 +9,7 @@ typedef enum { CARD_PASS, CARD_INCOMPLETE, CARD_FAIL } CardVerdict;
 
 extern const Names CARD_VERDICT_NAMES;
 
-/* Of its like's bandwidth, and of its memory's rating. */
+/* The share that a card must reach: of the best bandwidth of its model, and of its memory's rating. */
 enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 
 /* A copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the reason

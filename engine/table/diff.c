@@ -157,7 +157,7 @@ static void warn_of_lost_times(const Table *diff, Text *warnings) {
     }
 }
 
-static bool refuse_strangers(const Table *old, const Table *new, const Pairing *pairing, Error *error) {
+static bool refuse_unpaired(const Table *old, const Table *new, const Pairing *pairing, Error *error) {
     const Table *const tables[] = {old, new};
     error_set(error, ERROR_INPUT, "nothing pairs: the two files have no case in common%s",
               pairing->several_devices ? " on the same device" : "");
@@ -176,7 +176,7 @@ static bool refuse_strangers(const Table *old, const Table *new, const Pairing *
 static bool join(const Table *old, const Table *new, double threshold, Table *diff, Text *warnings, Error *error) {
     Pairing pairing;
     const bool ok =
-        pairing_find(&pairing, old, new, error) && (pairing.pairs > 0 || refuse_strangers(old, new, &pairing, error));
+        pairing_find(&pairing, old, new, error) && (pairing.pairs > 0 || refuse_unpaired(old, new, &pairing, error));
     for (size_t row = 0; ok && row < new->rows; ++row) {
         add_rows(diff, &(Pair){{old, new}, {pairing.old_of_new[row], row}, threshold});
     }

@@ -22,7 +22,13 @@ static void add_columns(Table *display, const Column *columns, size_t count) {
     }
 }
 
-/* It stands for no predicate, so that a caption never gives one to such a row. */
+static void add_column_if(Table *display, Column column, bool wanted) {
+    if (wanted) {
+        table_add_column(display, column);
+    }
+}
+
+/* The `where` of a row that selects by flags. Were it empty, the caption would claim another row's predicate for it. */
 static const char BY_FLAGS[] = "flags";
 
 static void begin_row(Table *display, const Table *table, size_t row) {
@@ -49,9 +55,9 @@ static void add_tree_columns(Table *display, const Table *table) {
 }
 
 static void add_card_columns(Table *display, const Table *table) {
-    add_columns(display, (Column[]){COLUMN_HOST}, rows_differ_in(table, COLUMN_HOST));
-    add_columns(display, (Column[]){COLUMN_DEVICE_ID}, rows_differ_in(table, COLUMN_UUID));
-    add_columns(display, (Column[]){COLUMN_DEVICE}, rows_differ_in(table, COLUMN_DEVICE));
+    add_column_if(display, COLUMN_HOST, rows_differ_in(table, COLUMN_HOST));
+    add_column_if(display, COLUMN_DEVICE_ID, rows_differ_in(table, COLUMN_UUID));
+    add_column_if(display, COLUMN_DEVICE, rows_differ_in(table, COLUMN_DEVICE));
 }
 
 /* One row for each stretch of sizes that select the same. */
@@ -116,9 +122,9 @@ static void display_times(Table *display, const Table *table, DisplayStyle style
     table_add_columns(display, ROLE_KIND | ROLE_FORM);
     table_add_columns(display, ROLE_SM | ROLE_DATA);
     table_add_column(display, COLUMN_N);
-    add_columns(display, (Column[]){COLUMN_CASE}, table_has(table, COLUMN_CASE)); /* NVBench's state */
+    add_column_if(display, COLUMN_CASE, table_has(table, COLUMN_CASE)); /* NVBench's state */
     add_columns(display, columns, COUNT_OF(columns) - (style == DISPLAY_MARKDOWN ? 2 : 0));
-    add_columns(display, (Column[]){COLUMN_DISTURBED}, rows_disturbed(table) > 0);
+    add_column_if(display, COLUMN_DISTURBED, rows_disturbed(table) > 0);
     for (size_t row = 0; row < table->rows; ++row) {
         begin_row(display, table, row);
         for (Side side = 0; side < SIDE_COUNT; ++side) {
@@ -169,7 +175,7 @@ static void display_changes(Table *display, const Table *table, DisplayStyle sty
     }
 }
 
-/* The algorithm that a size now selects is starred. */
+/* One row for each leader of a search of CUB's kernels. */
 static void display_leaders(Table *display, const Table *table) {
     static const Column columns[] = {COLUMN_STATUS,       COLUMN_SCORE,       COLUMN_MIN_SPEEDUP,
                                      COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP, COLUMN_VARIANT};
@@ -189,6 +195,7 @@ static void display_leaders(Table *display, const Table *table) {
     }
 }
 
+/* The algorithm that a size now selects is starred. */
 static void display_picks(Table *display, const Table *table, DisplayStyle style) {
     (void)style;
     if (leaders_are_in(table)) {
@@ -248,7 +255,7 @@ static void display_cards(Table *display, const Table *table, DisplayStyle style
         COLUMN_DEVICE_ID, COLUMN_DEVICE,       COLUMN_VERDICT,    COLUMN_OUTLIER,       COLUMN_PASSED,
         COLUMN_FAILED,    COLUMN_COPY_GBPS,    COLUMN_PEAK_GBPS,  COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,
         COLUMN_SOAK_GBPS, COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,    COLUMN_THROTTLE_DURING};
-    add_columns(display, (Column[]){COLUMN_HOST}, rows_differ_in(table, COLUMN_HOST));
+    add_column_if(display, COLUMN_HOST, rows_differ_in(table, COLUMN_HOST));
     add_columns(display, columns, COUNT_OF(columns));
     for (size_t row = 0; row < table->rows; ++row) {
         table_copy_row(display, table, row);

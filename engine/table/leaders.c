@@ -23,13 +23,13 @@ bool leaders_repeat(const Table *table, size_t row) {
            table_rows_agree(table, row - 1, row, ROLE_KIND | ROLE_FORM);
 }
 
-static bool is_picks(const Table *table, size_t first, size_t row) {
+static bool is_row_of_pick(const Table *table, size_t first, size_t row) {
     return row < table->rows && table_is(table, row, COLUMN_STATUS, "NEW") &&
            (row == first || leaders_repeat(table, row));
 }
 
 void leaders_warn(const Table *table, size_t first, Text *out) {
-    for (size_t row = first; is_picks(table, first, row); ++row) {
+    for (size_t row = first; is_row_of_pick(table, first, row); ++row) {
         if (table_real(table, row, COLUMN_DIFF_PCT) > 0) {
             text_put_line(out, "%s: at %s items the pick is %.2f%% slower than the default", row_label(table, row).text,
                           row_size(table, row).text, table_real(table, row, COLUMN_DIFF_PCT));
@@ -62,7 +62,7 @@ static void put_outcome(const Table *table, size_t first, Text *out) {
     } else {
         text_put_line(out, "%s: not tuned: %s", label.text, detail);
     }
-    for (size_t row = first; is_picks(table, first, row); ++row) {
+    for (size_t row = first; is_row_of_pick(table, first, row); ++row) {
         const double old_us = table_real(table, row, COLUMN_OLD_US);
         const double new_us = table_real(table, row, COLUMN_NEW_US);
         text_put_line(out, "  n = %s: %s against %s, %.3fx%s", row_size(table, row).text, time_text(new_us).text,

@@ -18,7 +18,7 @@ void leaders_warn(const Table *table, size_t first, Text *out);
 /* Appends lines for a summary: the pick, its times, those warnings and its code. */
 void leaders_summarise(const Table *table, size_t first, Text *out);
 
-/* The same without the code, and with the other leaders, as C++ comments. */
+/* The same as C++ comments, with the other leaders and the policies that were ruled out. */
 void leaders_put_comments(const Table *table, size_t first, Text *out);
 
 #endif

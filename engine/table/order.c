@@ -19,6 +19,7 @@ typedef struct {
     Column column;
 } Sorting;
 
+/* fmax turns an unknown cell's NaN into the lowest value. Ties keep their order. */
 static int descending(const void *a, const void *b, void *context) {
     const Sorting *const sorting = context;
     const size_t rows[2] = {*(const size_t *)a, *(const size_t *)b};

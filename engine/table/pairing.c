@@ -18,7 +18,7 @@ typedef enum { OVERLOOK_DEVICE_NAME = 1, OVERLOOK_DEVICE_ID = 2, OVERLOOK_SM = 4
 /* What tells one case from another: every field, and these. */
 static const Column other_keys[] = {COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_DEVICE, COLUMN_DEVICE_ID, COLUMN_CACHE};
 
-static bool counts(TableKind kind, Column column, uint32_t overlooked) {
+static bool is_in_key(TableKind kind, Column column, uint32_t overlooked) {
     const ColumnRole role = COLUMNS[column].role;
     const uint32_t by = (column == COLUMN_DEVICE ? (uint32_t)OVERLOOK_DEVICE_NAME : 0) |
                         (column == COLUMN_DEVICE_ID ? (uint32_t)OVERLOOK_DEVICE_ID : 0) |
@@ -36,7 +36,7 @@ static uint64_t hash_cell(const char *cell, Column column) {
     if (column == COLUMN_CACHE) { /* a table without the column is cold */
         return text_same(cell, "warm");
     }
-    if (column == COLUMN_WHERE) { /* there only the spaces do not */
+    if (column == COLUMN_WHERE) { /* in a predicate, all but spaces counts */
         for (; *cell != '\0'; ++cell) {
             sum = *cell != ' ' ? hash_at(sum, (unsigned char)*cell) : sum;
         }
@@ -57,7 +57,7 @@ static Key key_of(const Table *table, size_t row, uint32_t overlooked) {
     for (size_t i = 0; i < FIELD_COUNT + COUNT_OF(other_keys); ++i) {
         const Column column = i < FIELD_COUNT ? column_of_field((FieldId)i) : other_keys[i - FIELD_COUNT];
         const uint64_t word =
-            counts(table->kind, column, overlooked) ? hash_cell(table_get(table, row, column), column) : 0;
+            is_in_key(table->kind, column, overlooked) ? hash_cell(table_get(table, row, column), column) : 0;
         key.hash[0] = hash_at(key.hash[0], word);
         key.hash[1] = hash_at(~word, key.hash[1]);
     }

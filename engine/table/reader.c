@@ -24,7 +24,6 @@ static bool check_version(double version, Error *error) {
                 version, TABLE_FORMAT_VERSION);
 }
 
-/* Words and whole numbers are put in their usual spelling, so that a spreadsheet's cannot part a row from its like. */
 static bool is_count(Column column) {
     return column_kind(column) == CELLS_WHOLE;
 }
@@ -58,6 +57,7 @@ static bool put_number(Table *table, Column column, const char *cell, const Mark
            FAIL(error, ERROR_INPUT, "%s should be a number, not '%.40s'", COLUMNS[column].name, number.text);
 }
 
+/* Words and whole numbers get their usual spelling, so that rows still match after a spreadsheet has respelled them. */
 static bool put_cell(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     const Names *const words = words_of(column);
     uint32_t index = 0;
@@ -115,7 +115,7 @@ static bool check_row(const Table *table, size_t row, Error *error) {
                        error);
 }
 
-/* A comparison from before the engine columns: only CUB's contestants have names that start so. */
+/* Fills in what a file may lack, and checks the row. Without engine columns, a contestant named cub... is CUB's. */
 static bool end_row(Table *table, Error *error) {
     if (!table_ok(table, error)) {
         return false;

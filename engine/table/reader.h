@@ -9,7 +9,7 @@ bool table_read(Table *table, const char *path, Error *error);
 /* `contents` is a file's bytes; it is freed. */
 bool table_parse(Table *table, const char *name, Text *contents, Error *error);
 
-/* The comparison or the verification that was recorded on an H100. */
+/* The results of compare, verify or why that were recorded on an H100. */
 bool table_recorded(Table *table, TableKind kind, Error *error);
 
 /* Whether it came from NVBench, and so names its cases by state and not by problem. */

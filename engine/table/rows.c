@@ -83,7 +83,8 @@ void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HIST
     }
 }
 
-static bool with_doubt(const Table *table, size_t row, Statistics *times) {
+/* Returns whether there is a time. */
+static bool widen_if_disturbed(const Table *table, size_t row, Statistics *times) {
     if (!table_is(table, row, COLUMN_DISTURBED, "")) {
         times->low = 0;
         times->high = (double)INFINITY;
@@ -106,14 +107,15 @@ bool row_times(const Table *table, size_t row, Side side, Statistics *times) {
         times->low = isfinite(margin) ? times->median - margin : 0;
         times->high = isfinite(margin) ? times->median + margin : (double)INFINITY;
     }
-    return with_doubt(table, row, times);
+    return widen_if_disturbed(table, row, times);
 }
 
 bool row_median(const Table *table, size_t row, Side side, Statistics *times) {
     times->median = table_real(table, row, column_of(side, COLUMN_REF_US));
     times->low = table_real(table, row, column_of(side, COLUMN_REF_LOW_US));
     times->high = table_real(table, row, column_of(side, COLUMN_REF_HIGH_US));
-    return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times) : with_doubt(table, row, times);
+    return isnan(times->low) || isnan(times->high) ? row_times(table, row, side, times)
+                                                   : widen_if_disturbed(table, row, times);
 }
 
 static RowLabel label_without(const Table *table, size_t row, FieldId left_out) {

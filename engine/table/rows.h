@@ -90,6 +90,8 @@ bool rows_share_card(const Table *a, size_t row, const Table *b, size_t other);
 
 /* Whether two cells of the column that are not empty differ. */
 bool rows_differ_in(const Table *table, Column column);
+
+/* How many rows met a busy or throttled GPU. */
 size_t rows_disturbed(const Table *table);
 
 /* How many rows stand for work that a stopped run left undone. */

@@ -25,7 +25,7 @@ typedef struct {
     const Column *columns; /* in the order that scripts know */
     size_t count;
     uint32_t roles;     /* any other column with one of these follows them */
-    Column telling;     /* by which a saved CSV is known; COLUMN_COUNT for `run`, which has no other columns */
+    Column telling;     /* a saved CSV of this kind is recognised by it; COLUMN_COUNT for `run` */
     const Column *last; /* these come after any optional ones, which keep their places */
     size_t last_count;
 } Schema;

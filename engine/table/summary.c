@@ -289,28 +289,51 @@ static void summarise_soak(const Table *table, Text *out) {
     }
 }
 
+static void summarise_bounds(const Table *table, Text *out) {
+    causes_summarise(table, out);
+    list_failures(table, out);
+    summary_list_skips(table, out);
+    describe_run(table, out);
+}
+
+static void summarise_kind(const Table *table, Text *out) {
+    switch (table->kind) {
+    case TABLE_VERIFY:
+        summarise_checks(table, out);
+        break;
+    case TABLE_COMPARE:
+        summarise_times(table, out);
+        break;
+    case TABLE_DIFF:
+        summarise_changes(table, out);
+        break;
+    case TABLE_TUNE:
+        (leaders_are_in(table) ? summarise_leaders : summarise_picks)(table, out);
+        break;
+    case TABLE_WHY:
+        summarise_bounds(table, out);
+        break;
+    case TABLE_SIGNOFF:
+        summarise_cards(table, out);
+        break;
+    case TABLE_SOAK:
+        summarise_soak(table, out);
+        break;
+    case TABLE_POLICY:
+    case TABLE_DEVICES:
+    case TABLE_FINDINGS:
+    case TABLE_RUN:
+    case TABLE_CODE:
+    case TABLE_KIND_COUNT:
+        break;
+    }
+}
+
 void summary_write(const Table *table, Text *out) {
     if (table->rows == 0) {
         return;
     }
-    if (table->kind == TABLE_VERIFY) {
-        summarise_checks(table, out);
-    } else if (table->kind == TABLE_COMPARE) {
-        summarise_times(table, out);
-    } else if (table->kind == TABLE_DIFF) {
-        summarise_changes(table, out);
-    } else if (table->kind == TABLE_TUNE) {
-        (leaders_are_in(table) ? summarise_leaders : summarise_picks)(table, out);
-    } else if (table->kind == TABLE_SIGNOFF) {
-        summarise_cards(table, out);
-    } else if (table->kind == TABLE_SOAK) {
-        summarise_soak(table, out);
-    } else if (table->kind == TABLE_WHY) {
-        causes_summarise(table, out);
-        list_failures(table, out);
-        summary_list_skips(table, out);
-        describe_run(table, out);
-    }
+    summarise_kind(table, out);
     if (rows_disturbed(table) > 0 && table->kind != TABLE_SIGNOFF && table->kind != TABLE_SOAK) {
         text_put_line(out, "WARNING: %zu of %zu rows met a busy or throttled GPU, and have no verdict",
                       rows_disturbed(table), table->rows);

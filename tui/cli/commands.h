@@ -4,7 +4,7 @@
 
 #include "tui/cli/console.h"
 
-/* That of --device, if it can do the work. */
+/* Finds the device that --device names. Fails if it cannot do the work. */
 bool choose_device(const Options *options, bool timing, DeviceInfo *device, Error *error);
 
 ExitStatus command_devices(const Options *options);

@@ -61,10 +61,10 @@ typedef struct {
 bool options_read(Options *options, char *const *arguments, Error *error);
 bool options_check(Options *options, Error *error);
 
-/* Both, unless help or the version is asked for. */
+/* Reads the program's arguments, and checks them unless help or the version is asked for. */
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error);
 
-/* Both, for the screen. */
+/* Reads and checks a list of the screen's flags. */
 bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error);
 
 /* Whether the command's job needs the answers of its CCCL trees before it starts. */

@@ -1,4 +1,4 @@
-/* What a command line asks for in vain. Scripts may do so, and must keep working, so it is said and not refused. */
+/* Warnings about flags that have no effect. They are not errors, since scripts that pass them must keep working. */
 #ifndef TUI_CLI_WARNINGS_H
 #define TUI_CLI_WARNINGS_H
 

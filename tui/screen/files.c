@@ -64,17 +64,17 @@ void files_ask_export(App *app, View *view) {
     table_free(&made);
 }
 
-/* `keeps` gives the view a copy. */
-static bool give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool keeps) {
+/* With `as_copy`, the caller keeps its table. */
+static bool give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool as_copy) {
     bool taken = false;
     if (table->rows == 0 || table_is_foreign(table)) {
         return false;
     }
-    Table given = keeps ? table_copy(table) : *table;
+    Table given = as_copy ? table_copy(table) : *table;
     for (View *view = app->views; !taken && view < app->views + app->view_count; ++view) {
         taken = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin, command);
     }
-    if (keeps && !taken) {
+    if (as_copy && !taken) {
         table_free(&given);
     }
     return taken;

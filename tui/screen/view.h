@@ -29,9 +29,9 @@ typedef enum {
     TRAIT_LISTS = 4,   /* its rows are problems */
     TRAIT_EXPORTS = 8,
     TRAIT_MATCHES = 16,     /* its cursor is on some contestants of one problem */
+    TRAIT_ANY_VIEW = 32,    /* every view has this one */
     TRAIT_ONE_DENSITY = 64, /* it runs one density of the data, so the header names that */
-    TRAIT_FILTERS = 128,
-    TRAIT_ANY_VIEW = 32 /* every view has this one */
+    TRAIT_FILTERS = 128
 } Trait;
 
 /* The order of keys in the footer and the help. */
@@ -93,10 +93,10 @@ typedef struct {
     void (*draw)(App *app, View *view, Rect body);
     void (*move)(App *app, View *view, Move move);  /* MOVE_NONE after a click or a new filter */
     void (*spell)(App *app, View *view, Text *out); /* appends the command line for what it shows */
-    void (*remark)(const View *view, Text *out); /* appends how that command falls short of what is shown, if it does */
 
     /* The rest may be NULL. */
-    void (*run)(App *app, View *view); /* starts the job that was typed on the : line */
+    void (*remark)(const View *view, Text *out); /* appends what `spell`'s command leaves out of what is shown */
+    void (*run)(App *app, View *view);           /* starts the job that was typed on the : line */
     bool (*is_hidden)(const View *view);
     RowShown (*row)(App *app, View *view);
     const char *(*heading)(const View *view); /* the whole header, in place of a problem */

@@ -15,8 +15,8 @@ static const struct {
     [DOING_PREFIX] = {"p", "prefix", STYLE_BAD},        [DOING_STORE] = {"s", "stores", STYLE_LOOKBACK},
     [DOING_STAGE] = {".", "free stage", STYLE_FAINT}};
 
-/* What one lane does in the middle of each cell. Unlike what it does most, that keeps short steps in view, in their
- * true share, when zoomed out. */
+/* What one lane does at the middle of each cell. Zoomed out, short steps then get their true share of the cells, where
+ * taking each cell's longest step would hide them. */
 typedef struct {
     uint32_t row;
     int32_t cells;

@@ -2,7 +2,8 @@
 
 #include "engine/table/order.h"
 
-static const Column unworded[] = {COLUMN_INCLUSIVE, COLUMN_INIT, COLUMN_SM, COLUMN_OFFSET, COLUMN_CACHE, COLUMN_INPUT};
+static const Column not_in_labels[] = {COLUMN_INCLUSIVE, COLUMN_INIT,  COLUMN_SM,
+                                       COLUMN_OFFSET,    COLUMN_CACHE, COLUMN_INPUT};
 
 size_t lineup_end(const Table *table, size_t first) {
     size_t end = first + 1;
@@ -44,10 +45,10 @@ LineLabel lineup_label(const Lineup *lineup, size_t first) {
         field_word(id, &FIELDS[id].label, in_header ? "" : table_get(lineup->table, first, column), label.text,
                    sizeof label.text);
     }
-    for (size_t i = 0; i < COUNT_OF(unworded); ++i) {
-        const char *const cell = table_get(lineup->table, first, unworded[i]);
-        if (lineup->varies[unworded[i]] && *cell != '\0' && strcmp(cell, "false") != 0) {
-            APPEND(label.text, " %s%s%s", COLUMNS[unworded[i]].name, strcmp(cell, "true") != 0 ? " " : "",
+    for (size_t i = 0; i < COUNT_OF(not_in_labels); ++i) {
+        const char *const cell = table_get(lineup->table, first, not_in_labels[i]);
+        if (lineup->varies[not_in_labels[i]] && *cell != '\0' && strcmp(cell, "false") != 0) {
+            APPEND(label.text, " %s%s%s", COLUMNS[not_in_labels[i]].name, strcmp(cell, "true") != 0 ? " " : "",
                    strcmp(cell, "true") != 0 ? cell : "");
         }
     }

@@ -18,7 +18,8 @@ typedef struct {
     uint32_t version;            /* it rises when the rows change */
     Sweep sweep;                 /* its table may also come from a file */
     char origin[96];             /* that file's name; empty for results made here */
-    Requester *waiting, *asked;  /* for the device and the trees; for the user's yes */
+    Requester *waiting;          /* a job that starts once the device and the trees are known */
+    Requester *asked;            /* a job that starts if the user says yes */
     bool stale;                  /* `lines` are to be made again */
     char filter[64];             /* that they were made with */
     List lines;                  /* of size_t: the first row of each line shown */

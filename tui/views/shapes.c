@@ -36,7 +36,7 @@ static void draw_shape(const App *app, const View *view, const LoggedTrial *shap
 }
 
 void shapes_draw(const App *app, const View *view, Rect rect) {
-    LoggedTrial shape = trials_present(app, view);
+    LoggedTrial shape = trials_current(app, view);
     Policy *const policy = &shape.policy.policy;
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
     const KnobId down = lookback ? KNOB_THREADS : KNOB_LA_WARPS;

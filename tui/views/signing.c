@@ -165,10 +165,8 @@ bool signing_cancel(App *app, View *view) {
 
 void signing_close(View *view) {
     Devices *const devices = devices_of(view);
-    if (devices != NULL) {
-        (void)signing_cancel(NULL, view);
-        stop_monitors(devices);
-        table_free(&devices->verdicts);
-        table_free(&devices->table);
-    }
+    (void)signing_cancel(NULL, view);
+    stop_monitors(devices);
+    table_free(&devices->verdicts);
+    table_free(&devices->table);
 }

@@ -13,7 +13,7 @@ static const LoggedTrial *trial_at(const TrialLog *log, size_t index) {
 }
 
 static bool are_rivals(const LoggedTrial *a, const LoggedTrial *b) {
-    return a->setting == b->setting && problem_same(&a->problem, &b->problem);
+    return a->conditions == b->conditions && problem_same(&a->problem, &b->problem);
 }
 
 static void describe_change(LoggedTrial *trial, const LoggedTrial *before) {

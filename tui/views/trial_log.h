@@ -8,7 +8,7 @@
 
 typedef struct {
     Problem problem;
-    uint64_t setting; /* tells apart the SMs, engines, devices and data that trials ran with */
+    uint64_t conditions; /* tells apart the SMs, engines, devices and data that trials ran with */
     CubPolicy policy;
     char change[96];
     ShortText status;
@@ -22,10 +22,10 @@ typedef struct {
     Table times;
 } TrialLog;
 
-/* `trial` has its problem, setting and policy; the rest is filled from the rows. */
+/* `trial` has its problem, conditions and policy; the rest is filled from the rows. */
 void trial_log_add(TrialLog *log, LoggedTrial trial, const Table *rows);
 
-/* The last one of this problem and setting with that algorithm and shape; or NULL. */
+/* The last one of this problem and conditions with that algorithm and shape; or NULL. */
 const LoggedTrial *trial_log_find(const TrialLog *log, const LoggedTrial *like);
 
 /* The latest ones, as many as fit. */

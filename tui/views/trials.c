@@ -60,13 +60,13 @@ bool trials_passed(const View *view) {
     return trial->state == SWEEP_DONE && tally.bad == 0 && tally.done > 0;
 }
 
-uint64_t trials_data(const App *app) {
+uint64_t trials_data_hash(const App *app) {
     const Request *const request = &app->options.request;
     const char *const init = request->axes.items[FIELD_INIT];
     return hash_string(hash_at(app_density(app), request->cache), init != NULL ? init : "");
 }
 
-LoggedTrial trials_present(const App *app, const View *view) {
+LoggedTrial trials_current(const App *app, const View *view) {
     const Tuning *const tuning = tuning_of(view);
     return (LoggedTrial){
         tuning->problem,
@@ -147,7 +147,7 @@ static bool pump_search(App *app, View *view) {
     return true;
 }
 
-static void ask_for_trial(const App *app, const View *view, ShownMatch *match) {
+static void make_trial_match(const App *app, const View *view, ShownMatch *match) {
     const Tuning *const tuning = tuning_of(view);
     const bool emulated = app->device.choice.emulated;
     Request request = tuning_request(app, view);
@@ -166,14 +166,14 @@ static void ask_for_trial(const App *app, const View *view, ShownMatch *match) {
 }
 
 bool trials_match(App *app, View *view, ShownMatch *match, Error *error) {
-    ask_for_trial(app, view, match);
+    make_trial_match(app, view, match);
     *error = tuning_of(view)->refusal;
     return error->kind == ERROR_NONE;
 }
 
 void trials_spell(App *app, View *view, Text *out) {
     ShownMatch match;
-    ask_for_trial(app, view, &match);
+    make_trial_match(app, view, &match);
     spell_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, out);
 }
 
@@ -188,9 +188,9 @@ bool trials_table(App *app, View *view, Table *table, Error *error) {
 static void try_policy(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
     ShownMatch match;
-    ask_for_trial(app, view, &match);
+    make_trial_match(app, view, &match);
     tuning->due = 0;
-    tuning->running = trials_present(app, view);
+    tuning->running = trials_current(app, view);
     sweep_free(&tuning->trial);
     if (!request_check_engine(&match.request, &app->device, &tuning->trial.error) ||
         !sweep_start(&tuning->trial, app->device.choice.emulated ? &VERIFY_SWEEP : &COMPARE_SWEEP, &match.request,

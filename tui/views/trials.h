@@ -36,9 +36,11 @@ void trials_edit(App *app, View *view, const CubPolicy *policy);
 void trials_take(App *app, View *view, const CubPolicy *given);
 
 /* The edited policy, as its trial will be logged. */
-LoggedTrial trials_present(const App *app, const View *view);
+LoggedTrial trials_current(const App *app, const View *view);
 bool trials_passed(const View *view);
-uint64_t trials_data(const App *app);
+
+/* Of the density, the cache state and the initial value that a trial runs with. */
+uint64_t trials_data_hash(const App *app);
 
 Press trials_ask_to_search;
 void trials_spell(App *app, View *view, Text *out);

@@ -35,14 +35,14 @@ static void enter(App *app, View *view) {
     const uint64_t tree_hash = app_tree(app, SIDE_CMP) != NULL ? app_tree(app, SIDE_CMP)->cccl.hash : 0;
     const bool same_selector =
         tuning->sm == app->sm && tuning->generation == app->generation && tuning->tree_hash == tree_hash;
-    if (same_selector && problem_same(&tuning->problem, &problem) && tuning->data == trials_data(app)) {
+    if (same_selector && problem_same(&tuning->problem, &problem) && tuning->data == trials_data_hash(app)) {
         return;
     }
     if (!same_selector || !problem_same_kind(&tuning->problem, &problem)) {
         (void)tune_subject(app)->selected(app, &problem, &tuning->edited);
         tuning->earlier.count = 0;
     }
-    tuning->data = trials_data(app);
+    tuning->data = trials_data_hash(app);
     tuning->problem = problem;
     tuning->sm = app->sm;
     tuning->generation = app->generation;

@@ -8,7 +8,7 @@
 typedef struct {
     EngineId engine;
     const char *baseline;   /* what an edit is set against */
-    const char *contestant; /* that is it, in a comparison */
+    const char *contestant; /* the baseline's name in a comparison */
     double settle_seconds;  /* before a trial, so that a held key does not start a worker for each step */
     /* What is selected now, with a part to start from for each algorithm. False if nothing can run. */
     bool (*selected)(const App *app, const Problem *problem, CubPolicy *policy);
