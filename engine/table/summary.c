@@ -133,11 +133,12 @@ static void summarise_checks(const Table *table, Text *out) {
                   table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
 }
 
-/* The rows of one problem repeat its count. */
+/* The rows of one problem on one card repeat its count. */
 static double samples_dropped(const Table *table, Column column) {
     double sum = 0;
     for (size_t row = 0; row < table->rows; ++row) {
-        const bool repeats = row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE);
+        const bool repeats =
+            row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE) && rows_of_same_card(table, row - 1, row);
         sum += !repeats && table_real(table, row, column) > 0 ? table_real(table, row, column) : 0;
     }
     return sum;

@@ -96,6 +96,16 @@ TEST(summaries_and_markdown) {
     assert_contains(markdown, "worst row: scan i32 at 2^16");
 }
 
+TEST(dropped_samples_are_counted_once_for_each_problem_on_each_card) {
+    write_text("cards.csv",
+               "format_version,primitive,type,n,ref,cmp,ref_us,cmp_us,status,throttled,late_samples,device_uuid\n"
+               "1,scan,i32,1024,lookback,lookahead,5,5,SAME,3,1,GPU-a\n"
+               "1,scan,i32,1024,lookback,cub,5,5,SAME,3,1,GPU-a\n"
+               "1,scan,i32,1024,lookback,lookahead,5,5,SAME,40,20,GPU-b\n");
+    assert_contains(expect_exit(0, "scanscope show cards.csv").out,
+                    "43 throttled samples dropped, and 21 that were queued late");
+}
+
 TEST(a_wrong_contestant_is_never_ranked_and_a_wrong_selection_is_flagged) {
     Table table = made_up("GPU", 1, STATUS_FAIL);
     assert_int_equal(count_rows(&table, COLUMN_STATUS, "SKIP"), 4);
@@ -182,6 +192,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contestants_follow_the_flags),
         cmocka_unit_test(summaries_and_markdown),
+        cmocka_unit_test(dropped_samples_are_counted_once_for_each_problem_on_each_card),
         cmocka_unit_test(a_wrong_contestant_is_never_ranked_and_a_wrong_selection_is_flagged),
         cmocka_unit_test(selected_does_not_tie_with_its_own_algorithm),
         cmocka_unit_test(foreign_text_stays_text),
