@@ -264,6 +264,10 @@ static bool read_column(Reading reading, Text *items, Error *error) {
     return ok && (!items->failed || FAIL_NO_MEMORY(error));
 }
 
+static bool is_npy(const InputFile *file, const Text *contents) {
+    return text_same(path_extension(file->path), "npy") || npy_starts(contents);
+}
+
 /* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
 static bool read_flags(const InputFile *file, Text *items, Error *error) {
     Type type = TYPE_U8;
@@ -273,7 +277,7 @@ static bool read_flags(const InputFile *file, Text *items, Error *error) {
     if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
         return false;
     }
-    if (!text_same(path_extension(file->path), "npy") && !npy_starts(items)) {
+    if (!is_npy(file, items)) {
         return true;
     }
     if (!npy_unwrap(items, &(NpyWish){TYPE_U8}, &type, error)) {
@@ -288,6 +292,36 @@ static bool read_flags(const InputFile *file, Text *items, Error *error) {
                 type_info(type)->name);
 }
 
+/* `type` is the one that the user gave, if any, and becomes that of the file's items. */
+static bool read_array(const InputFile *file, ArrayId array, bool given, const char *type_flag, Type *type, Text *items,
+                       Error *error) {
+    const Type asked = *type;
+    const bool joined = array == ARRAY_VALUES && file->joins;
+    const Type for_booleans = joined ? TYPE_BOOL : array == ARRAY_VALUES ? TYPE_I32 : TYPE_U8;
+    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
+        return false;
+    }
+    const bool npy = is_npy(file, items);
+    if (npy && !npy_unwrap(items, &(NpyWish){given ? asked : for_booleans, given}, type, error)) {
+        return FAIL_IN(error, "%s", file->path);
+    }
+    if (!npy && !given) {
+        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
+                    type_flag);
+    }
+    const TypeInfo *const held = type_info(*type);
+    if (given && *type != asked) {
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, held->name, type_info(asked)->name,
+                    joined ? "; --out-type converts" : "");
+    }
+    for (size_t i = 0; *type == TYPE_BOOL && i < items->length; ++i) { /* to CUB, a bool is only ever 0 or 1 */
+        items->bytes[i] = (char)(items->bytes[i] != 0);
+    }
+    return items->length % held->bytes == 0 ||
+           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
+                items->length, held->name);
+}
+
 bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
                      Error *error) {
     if (types == NULL) {
@@ -295,34 +329,10 @@ bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const ch
     }
     const bool given = types->count > 0;
     Type type = given ? (Type)types->values[0] : TYPE_I32;
-    if (!file->is_array) {
-        for (size_t i = 0; type == TYPE_BOOL && i < items->length; ++i) { /* C++ knows no other bools */
-            items->bytes[i] = (char)(items->bytes[i] != 0);
-        }
-        *types = (Axis){1, {type}};
-        return read_column((Reading){file, array, type, given ? NULL : type_flag}, items, error);
-    }
-    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
-        return false;
-    }
-    const bool npy = text_same(path_extension(file->path), "npy") || npy_starts(items);
-    const NpyWish wish = {given ? type : array != ARRAY_VALUES ? TYPE_U8 : file->joins ? TYPE_BOOL : type, given};
-    if (npy && !npy_unwrap(items, &wish, &type, error)) {
-        return FAIL_IN(error, "%s", file->path);
-    }
-    if (!npy && !given) {
-        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
-                    type_flag);
-    }
-    if (given && type != types->values[0]) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, type_info(type)->name,
-                    type_info((Type)types->values[0])->name,
-                    array == ARRAY_VALUES && file->joins ? "; --out-type converts" : "");
-    }
+    const bool ok = file->is_array ? read_array(file, array, given, type_flag, &type, items, error)
+                                   : read_column((Reading){file, array, type, given ? NULL : type_flag}, items, error);
     *types = (Axis){1, {type}};
-    return items->length % type_info(type)->bytes == 0 ||
-           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
-                items->length, type_info(type)->name);
+    return ok;
 }
 
 /* Spreadsheets leave empty rows at the end, and people leave blank lines. Either may also be how a NaN was saved. */

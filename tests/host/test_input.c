@@ -1,4 +1,5 @@
 /* The user's data and the user's files: read as meant, or refused with the cause, and never overwritten. */
+#include "engine/input/input.h"
 #include "tests/support/harness.h"
 
 #define RUN "scanscope run --device emu "
@@ -129,6 +130,24 @@ TEST(unique_keeps_each_runs_first_key) {
     expect_run("", "key\n7\n7\n", "key,length\n7,2\n"); /* keys alone still mean rle */
 }
 
+/* CUB reads them as C++ bools, for which any other byte is undefined. */
+TEST(raw_bools_are_loaded_as_0_or_1) {
+    static const char *const paths[] = {"a.bin", "a.npy"};
+    (void)expect_exit(0, "printf '\\7\\0\\377\\1' > a.bin");
+    write_npy("|V1", 4, "\\7\\0\\377\\1");
+    for (size_t i = 0; i < COUNT_OF(paths); ++i) {
+        Request request = request_default();
+        Input input;
+        Error error;
+        request.input = paths[i];
+        axes_set(&request.axes, FIELD_TYPE, TYPE_BOOL);
+        assert_true(input_load(&input, &request, &error));
+        assert_int_equal(input.problem.n, 4);
+        assert_memory_equal(input.arrays[ARRAY_VALUES].bytes, "\1\0\1\1", 4);
+        input_free(&input);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inclusive_scan_starts_from_its_first_item),
@@ -141,6 +160,7 @@ int main(void) {
         cmocka_unit_test(an_array_too_large_for_the_device_is_not_read),
         cmocka_unit_test(unique_keeps_each_runs_first_key),
         cmocka_unit_test(a_caller_may_ignore_sigchld),
+        cmocka_unit_test(raw_bools_are_loaded_as_0_or_1),
     };
     return RUN_TESTS(tests);
 }
