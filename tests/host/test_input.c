@@ -1,6 +1,7 @@
 /* The user's data and the user's files: read as meant, or refused with the cause, and never overwritten. */
 #include "engine/input/input.h"
 #include "tests/support/harness.h"
+#include "tuning/problem/operator_file.h"
 
 #define RUN "scanscope run --device emu "
 
@@ -148,6 +149,19 @@ TEST(raw_bools_are_loaded_as_0_or_1) {
     }
 }
 
+/* The screen reads its flags again after every change. */
+TEST(an_operator_that_is_read_again_takes_the_new_tolerance) {
+    static const double tolerances[] = {0, 0.25, 0.25, 0};
+    for (size_t i = 0; i < COUNT_OF(tolerances); ++i) {
+        const OperatorFile *file = NULL;
+        Error error;
+        assert_true(operator_file_read(PLAIN_OPERATOR, tolerances[i], &file, &error));
+        assert_true(file->source.tolerance == tolerances[i]);
+        assert_ptr_equal(operator_file_find(file->label.text), file);
+        assert_ptr_equal(operator_file_latest(), file);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inclusive_scan_starts_from_its_first_item),
@@ -161,6 +175,7 @@ int main(void) {
         cmocka_unit_test(unique_keeps_each_runs_first_key),
         cmocka_unit_test(a_caller_may_ignore_sigchld),
         cmocka_unit_test(raw_bools_are_loaded_as_0_or_1),
+        cmocka_unit_test(an_operator_that_is_read_again_takes_the_new_tolerance),
     };
     return RUN_TESTS(tests);
 }

@@ -62,7 +62,7 @@ bool operator_file_add(const OperatorSource *source, const OperatorFile **file, 
     const ShortText name = name_of(source->path.text);
     const ShortText label = short_printf("%s@%s", name.text, hash_of(source->text).text);
     *file = operator_file_find(label.text);
-    if (*file != NULL) {
+    if (*file != NULL && (*file)->source.tolerance == source->tolerance) {
         latest = *file;
         return true;
     }

@@ -23,8 +23,8 @@ typedef struct {
     bool generates;  /* it has a function that makes test data */
 } OperatorFile;
 
-/* Operators are kept until the process ends, and never change. This adds one, unless it is known. It compiles nothing.
- */
+/* Adds an operator, unless it is known with that tolerance. It compiles nothing. Operators are kept until the process
+ * ends and never change; of those with one label, the newest is the one that is found. */
 bool operator_file_add(const OperatorSource *source, const OperatorFile **file, Error *error);
 
 /* `argument` is a path. If it ends in @ and a hash, as a label does, the text must have that hash. */
