@@ -27,6 +27,10 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) __attribut
 /* Puts "context: " before the message. */
 void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+static inline bool error_spoils_device(const Error *error) {
+    return error->kind == ERROR_FAULT || error->kind == ERROR_HANG;
+}
+
 /* For `return FAIL(...)`. */
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
 #define FAIL_IN(error, ...) (error_prefix(error, __VA_ARGS__), false)

@@ -157,9 +157,14 @@ bool file_same(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+const char *path_name(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
 const char *path_extension(const char *path) {
-    const char *const dot = strrchr(path, '.');
-    return dot != NULL && strchr(dot, '/') == NULL ? dot + 1 : "";
+    const char *const dot = strrchr(path_name(path), '.');
+    return dot != NULL ? dot + 1 : "";
 }
 
 Path path_join(const char *folder, const char *name) {

@@ -3,6 +3,7 @@
 #if __has_include(<cupti_range_profiler.h>)
 
 #include "util/files.h"
+#include "util/library.h"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
@@ -72,20 +73,13 @@ static bool open_companions(const char *cupti, Error *error) {
 
 static bool find_functions(Profiler *profiler, Error *error) {
 #define DESCRIBE(name) {#name, offsetof(Profiler, name)},
-    static const struct {
-        const char *name;
-        size_t offset;
-    } functions[] = {PROFILER_FUNCTIONS(DESCRIBE)};
+    static const LibraryFunction functions[] = {PROFILER_FUNCTIONS(DESCRIBE)};
     const char *const path = profiler->api->path[LIBRARY_CUPTI];
     void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    for (size_t i = 0; i < COUNT_OF(functions); ++i) {
-        void *const address = library != NULL ? dlsym(library, functions[i].name) : NULL;
-        if (address == NULL) {
-            return FAIL(error, ERROR_UNAVAILABLE,
-                        "%s lacks %s. Set SCANSCOPE_CUPTI to the libcupti of CUDA 12.6 or later", path,
-                        functions[i].name);
-        }
-        memcpy((uint8_t *)profiler + functions[i].offset, &address, sizeof address);
+    const char *const missing = library_bind(library, functions, COUNT_OF(functions), profiler);
+    if (missing != NULL) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s lacks %s. Set SCANSCOPE_CUPTI to the libcupti of CUDA 12.6 or later",
+                    path, missing);
     }
     return open_companions(path, error);
 }

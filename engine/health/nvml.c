@@ -1,5 +1,8 @@
 #include "engine/health/nvml.h"
 
+#include "util/files.h"
+#include "util/library.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <math.h>
@@ -9,10 +12,7 @@ enum { MOST_PROCESSES = 256 };
 
 bool nvml_open(Nvml *nvml, Error *error) {
 #define DESCRIBE(name, ...) {#name, offsetof(Nvml, name)},
-    static const struct {
-        const char *name;
-        size_t offset;
-    } functions[] = {NVML_FUNCTIONS(DESCRIBE)};
+    static const LibraryFunction functions[] = {NVML_FUNCTIONS(DESCRIBE)};
     const char *const given = getenv("SCANSCOPE_NVML");
     const char *const file = given != NULL && *given != '\0' ? given : "libnvidia-ml.so.1";
     void *const library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
@@ -23,12 +23,9 @@ bool nvml_open(Nvml *nvml, Error *error) {
                     "NVML is missing: %s was not found; it comes with the driver, or set SCANSCOPE_NVML", file);
     }
     FORMAT(nvml->path, "%s", dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : file);
-    for (size_t i = 0; i < COUNT_OF(functions); ++i) {
-        void *const address = dlsym(library, functions[i].name);
-        if (address == NULL) {
-            return FAIL(error, ERROR_UNAVAILABLE, "NVML is too old: %s lacks %s", nvml->path, functions[i].name);
-        }
-        memcpy((uint8_t *)nvml + functions[i].offset, &address, sizeof address);
+    const char *const missing = library_bind(library, functions, COUNT_OF(functions), nvml);
+    if (missing != NULL) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVML is too old: %s lacks %s", nvml->path, missing);
     }
     const int32_t result = nvml->nvmlInit_v2();
     if (result != NV_SUCCESS) {
@@ -72,10 +69,9 @@ static void add_process(const Nvml *nvml, const NvProcess *found, Health *health
     if (health->process_count++ < HEALTH_MOST_PROCESSES) {
         char path[512] = "";
         const bool named = nvml->nvmlSystemGetProcessName(found->pid, path, sizeof path) == NV_SUCCESS;
-        const char *const slash = strrchr(path, '/');
-        const char *const name = slash != NULL ? slash + 1 : path;
-        health->processes[health->process_count - 1] = (CardProcess){
-            found->pid, found->bytes != UINT64_MAX ? found->bytes : 0, short_printf("%.60s", named ? name : "")};
+        health->processes[health->process_count - 1] =
+            (CardProcess){found->pid, found->bytes != UINT64_MAX ? found->bytes : 0,
+                          short_printf("%.60s", named ? path_name(path) : "")};
     }
 }
 

@@ -212,6 +212,10 @@ bool input_may_fit(const Request *request, const DeviceInfo *device, Error *erro
                 bytes_text(device->memory_bytes).text);
 }
 
+bool input_load_if_given(Input *input, const Request *request, const DeviceInfo *device, Error *error) {
+    return !request_has_input(request) || (input_may_fit(request, device, error) && input_load(input, request, error));
+}
+
 void input_free(Input *input) {
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
         text_free(&input->arrays[id]);

@@ -19,4 +19,7 @@ void input_free(Input *input);
 uint64_t input_least_bytes(const Request *request);
 bool input_may_fit(const Request *request, const DeviceInfo *device, Error *error);
 
+/* Loads the request's data, unless it is too large for the device. If the request has none, `input` is left alone. */
+bool input_load_if_given(Input *input, const Request *request, const DeviceInfo *device, Error *error);
+
 #endif

@@ -49,6 +49,7 @@ static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *dev
     Blob parts[JOB_PARTS];
     bool ok = provenance_take(&sweep->provenance, request, device, error) &&
               sweep->ops->plan(sweep, request, device, &tasks, &input, error);
+    text_put(&sweep->warnings, text_string(&input.warnings));
     job_parts(&input, (Blob){tasks.items, tasks.count * type->task_bytes}, parts);
     sweep->tasks = tasks.count;
     ok = ok && runner_open(&sweep->runner, type, &settings, parts, request->quiet, error);

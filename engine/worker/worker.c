@@ -155,8 +155,7 @@ int32_t worker_main(const JobType *const *types) {
     const OperatorFile *file = NULL;
     if ((worker.job->has_operator && !operator_file_add(&worker.job->operator_source, &file, &error)) ||
         !run_tasks(&worker, &error)) {
-        const bool broken = error.kind == ERROR_FAULT || error.kind == ERROR_HANG;
-        send_message(broken ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, &error, sizeof error);
+        send_message(error_spoils_device(&error) ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, &error, sizeof error);
         _exit(0); /* compilers may still be running, and the device may be beyond cleaning up */
     }
     close_all(&worker);

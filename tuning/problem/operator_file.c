@@ -36,11 +36,7 @@ const OperatorFile *operator_file_latest(void) {
 
 /* It goes into C text, cells and rules, so it keeps to what needs no quoting in any of them. */
 static ShortText name_of(const char *path) {
-    const char *const slash = strrchr(path, '/');
-    ShortText name = short_printf("%.*s", MOST_NAME_BYTES,
-                                  slash != NULL   ? slash + 1
-                                  : *path != '\0' ? path
-                                                  : "operator.c");
+    ShortText name = short_printf("%.*s", MOST_NAME_BYTES, *path != '\0' ? path_name(path) : "operator.c");
     for (char *at = name.text; *at != '\0'; ++at) {
         const bool plain = isascii(*at) && (isalnum(*at) || (at > name.text && strchr(".-", *at) != NULL));
         *at = (char)(plain ? *at : '_');

@@ -73,6 +73,13 @@ uint32_t sm_nearest_target(uint32_t sm, const int32_t *targets, size_t count) {
     return nearest;
 }
 
+ShortText sm_range_text(uint32_t first, uint32_t last) {
+    if (last == SM_NEWEST) {
+        return short_printf("sm_%u up", first);
+    }
+    return last > first ? short_printf("sm_%u to sm_%u", first, last) : short_printf("sm_%u", first);
+}
+
 uint32_t sm_known_count(void) {
     return COUNT_OF(known);
 }

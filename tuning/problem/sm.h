@@ -3,6 +3,7 @@
 #define TUNING_PROBLEM_SM_H
 
 #include "util/error.h"
+#include "util/text.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -30,6 +31,9 @@ bool sm_parse(const char *text, uint32_t *sm, Error *error);
 
 /* Of a compiler's targets, the best to compile for that SM; 0 if none will do. */
 uint32_t sm_nearest_target(uint32_t sm, const int32_t *targets, size_t count);
+
+/* "sm_90", "sm_107 to sm_109" or "sm_120 up" */
+ShortText sm_range_text(uint32_t first, uint32_t last);
 
 uint32_t sm_known_count(void);
 uint32_t sm_known_at(uint32_t index);

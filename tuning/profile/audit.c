@@ -129,9 +129,8 @@ static bool audit_problem(Audit *audit, const Problem *problem, const SmLimits *
             reopen(&stretches, OPEN_TO_LOOKBACK);
             reopen(&stretches, OPEN_TO_LOOKAHEAD);
         }
-        stretches.problem.n = rule->n_min;
         const bool for_another = rule->model.gbps != 0 && !text_same(rule->model.name, limits->model.name);
-        ok = for_another || !rule_matches(rule, &stretches.problem, sm) || audit_rule(audit, &stretches, i);
+        ok = for_another || !rule_matches_some_size(rule, problem, sm) || audit_rule(audit, &stretches, i);
     }
     ok = ok && audit_gaps(audit, &stretches);
     free(links);

@@ -38,12 +38,8 @@ bool changes_find(const Layers *old, const Layers *new, const Problem *problem, 
 static bool has_break(const Layers *layers, const Problem *problem, uint32_t sm) {
     for (size_t i = 0; i < layers->rules.count; ++i) {
         const Rule *const rule = layers_rule(layers, i);
-        if (rule->sm_min == sm || rule->sm_max + 1 == sm) {
-            Problem sized = *problem;
-            sized.n = rule->n_min;
-            if (rule_matches(rule, &sized, rule->sm_min)) {
-                return true;
-            }
+        if ((rule->sm_min == sm || rule->sm_max + 1 == sm) && rule_matches_some_size(rule, problem, rule->sm_min)) {
+            return true;
         }
     }
     return false;

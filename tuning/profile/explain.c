@@ -62,8 +62,7 @@ static void explain_passed_over(const Explanation *e) {
             related.allowed[id] |=
                 id == FIELD_PRIMITIVE || problem_input_typed_by(e->problem, id) || !field_is_condition(id) ? 0 : ~0U;
         }
-        related.n_min = related.n_max = e->problem->n;
-        if (!rule_matches(&related, e->problem, rule->sm_min)) {
+        if (!rule_matches_some_size(&related, e->problem, rule->sm_min)) {
             ++unrelated;
             continue;
         }

@@ -43,11 +43,10 @@ bool layers_user_file(Path *path, Error *error) {
 
 bool layers_is_user_file(const char *path) {
     const Path folder = folder_of_config();
-    const char *const slash = strrchr(path, '/');
     Path ours;
     Path theirs;
     return file_same(path, path_join(folder.text, USER_FILE).text) ||
-           (strcmp(slash != NULL ? slash + 1 : path, USER_FILE) == 0 && realpath(folder.text, ours.text) != NULL &&
+           (strcmp(path_name(path), USER_FILE) == 0 && realpath(folder.text, ours.text) != NULL &&
             realpath(path_folder(path).text, theirs.text) != NULL && strcmp(ours.text, theirs.text) == 0);
 }
 

@@ -62,12 +62,16 @@ static bool condition_holds(const Rule *rule, FieldId id, const Problem *problem
     return (rule->allowed[id] >> tested_value(rule, id, problem) & 1) != 0;
 }
 
-bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm) {
-    bool matches = sm >= rule->sm_min && sm <= rule->sm_max && problem->n >= rule->n_min && problem->n <= rule->n_max;
+bool rule_matches_some_size(const Rule *rule, const Problem *problem, uint32_t sm) {
+    bool matches = sm >= rule->sm_min && sm <= rule->sm_max;
     for (FieldId condition = 0; matches && condition < FIELD_COUNT; ++condition) {
         matches = condition_holds(rule, condition, problem);
     }
     return matches;
+}
+
+bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm) {
+    return problem->n >= rule->n_min && problem->n <= rule->n_max && rule_matches_some_size(rule, problem, sm);
 }
 
 uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why) {

@@ -43,6 +43,7 @@ typedef struct {
 bool rule_parse_condition(Rule *rule, FieldId condition, const char *cell, Error *error);
 
 bool rule_matches(const Rule *rule, const Problem *problem, uint32_t sm);
+bool rule_matches_some_size(const Rule *rule, const Problem *problem, uint32_t sm);
 
 /* How many conditions fail, and in `why` which. */
 uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why);

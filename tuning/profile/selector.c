@@ -106,10 +106,8 @@ bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t s
     for (size_t i = 0; ok && i < layers->rules.count; ++i) {
         const Rule *const rule = layers_rule(layers, i);
         const uint64_t after = rule->n_max < SIZE_MOST ? rule->n_max + 1 : 0;
-        Problem sized = *problem;
-        sized.n = rule->n_min;
-        ok =
-            !rule_matches(rule, &sized, sm) || (LIST_ADD(breaks, rule->n_min, error) && LIST_ADD(breaks, after, error));
+        ok = !rule_matches_some_size(rule, problem, sm) ||
+             (LIST_ADD(breaks, rule->n_min, error) && LIST_ADD(breaks, after, error));
     }
     if (!ok) {
         return false;

@@ -41,6 +41,13 @@ typedef struct {
     Description descriptions[MATCH_MOST_CONTESTANTS];
 } MatchResult;
 
+#define MATCH_NO_SAMPLES "every sample was throttled or late"
+
+/* What to report if its match never ran. A fault or a hang from an earlier try is kept. */
+static inline Outcome contestant_skipped(const Contestant *contestant, const char *reason) {
+    return status_is_bad(contestant->ruled_out.status) ? contestant->ruled_out : outcome_skip(reason);
+}
+
 static inline Placement match_placement(const Match *match) {
     Placement placement = {.copy_room = true};
     for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {

@@ -21,11 +21,10 @@ typedef struct {
     Error *error;
 } Planner;
 
-static bool is_given_at_any_size(const Layers *layers, Problem problem, uint32_t sm) {
+static bool is_given_at_any_size(const Layers *layers, const Problem *problem, uint32_t sm) {
     bool given = false;
     for (size_t i = 0; !given && i < layers->given_rules; ++i) {
-        problem.n = layers_rule(layers, i)->n_min;
-        given = rule_matches(layers_rule(layers, i), &problem, sm);
+        given = rule_matches_some_size(layers_rule(layers, i), problem, sm);
     }
     return given;
 }
@@ -35,7 +34,7 @@ static void warn_of_missing_rule(const Contestant *contestant, const Layers *lay
     const Problem *const problem = &contestant->plan.problem;
     Text line = {0};
     text_put_line(&line, "%s has no rule for %s%s it runs %s", contestant->name, problem_text(problem).text,
-                  is_given_at_any_size(layers, *problem, contestant->sm) ? " at some sizes, where" : ", so",
+                  is_given_at_any_size(layers, problem, contestant->sm) ? " at some sizes, where" : ", so",
                   rule_place(rule).text);
     if (strstr(text_string(warnings), text_string(&line)) == NULL) {
         text_put(warnings, text_string(&line));

@@ -131,8 +131,7 @@ void roster_name(const ContestantSpec *spec, const SideRequest *side, Contestant
     }
     FORMAT(contestant->name, "%s", spec->name);
     if (side->profiles.count > 0 && !chooses_itself(spec)) {
-        const char *const slash = strrchr(side->profiles.names[0], '/');
-        APPEND(contestant->name, " (%.32s)", slash != NULL ? slash + 1 : side->profiles.names[0]);
+        APPEND(contestant->name, " (%.32s)", path_name(side->profiles.names[0]));
     }
     if (side->sm != 0 && (!chooses_itself(spec) || side->tree != NULL)) {
         APPEND(contestant->name, " (sm_%u)", side->sm);

@@ -24,7 +24,7 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     } else if (side == SIDE_REF || check->status == STATUS_PASS ||
                strcmp(check->detail, result->checks[0].detail) != 0) {
         text_printf(detail, "%s%s: %s", detail->length > 0 ? "; " : "", contestant->name,
-                    check->status == STATUS_PASS ? "every sample was throttled or late" : check->detail);
+                    check->status == STATUS_PASS ? MATCH_NO_SAMPLES : check->detail);
     }
 }
 
@@ -45,15 +45,19 @@ static void put_verdict(Table *table, const MatchResult *result, uint32_t index,
     table_printf(table, COLUMN_THRESHOLD_PCT, "%g", threshold_percent);
 }
 
+void match_begin_row(Table *table, const Match *match, uint32_t sm, const char *input) {
+    row_begin(table, &match->problem, sm);
+    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
+    table_put_count(table, COLUMN_OFFSET, match->offset);
+    table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
+    table_put(table, COLUMN_INPUT, input);
+}
+
 void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
                       double threshold_percent, const char *input) {
     for (uint32_t index = 1; index < match->count; ++index) {
         Text detail = {0};
-        row_begin(table, &match->problem, match->sm);
-        row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
-        table_put_count(table, COLUMN_OFFSET, match->offset);
-        table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
-        table_put(table, COLUMN_INPUT, input);
+        match_begin_row(table, match, match->sm, input);
         table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
         put_side(table, SIDE_REF, match, result, 0, &detail);
         put_side(table, SIDE_CMP, match, result, index, &detail);

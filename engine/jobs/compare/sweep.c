@@ -19,8 +19,7 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
     const Match *const match = match_at(job, task);
     MatchResult result = {0};
     for (uint32_t i = 0; i < match->count; ++i) {
-        const Outcome *const known = &match->contestants[i].ruled_out;
-        result.checks[i] = status_is_bad(known->status) ? *known : outcome_skip(reason);
+        result.checks[i] = contestant_skipped(&match->contestants[i], reason);
     }
     compare_add_rows(table, match, &result, &sweep->provenance, job->goal.threshold_percent, text_string(&sweep->note));
 }
@@ -39,12 +38,9 @@ static double cost_of(const Job *job, const void *task) {
 /* The sweep's note is the input's name. */
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *matches, Input *input,
                  Error *error) {
-    const bool given = request_has_input(request);
-    const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
-                    compare_plan(request, device, given ? input : NULL, matches, &sweep->warnings, error);
     text_put(&sweep->note, request->input != NULL ? request->input : "");
-    text_put(&sweep->warnings, text_string(&input->warnings));
-    return ok;
+    return input_load_if_given(input, request, device, error) &&
+           compare_plan(request, device, request_has_input(request) ? input : NULL, matches, &sweep->warnings, error);
 }
 
 const SweepOps COMPARE_SWEEP = {&COMPARE_JOB,

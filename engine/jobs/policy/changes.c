@@ -21,10 +21,7 @@ typedef struct {
 
 static void add_row(Table *table, Problem problem, uint64_t n, SmRange sms, const Change *change) {
     char reach[256];
-    FORMAT(reach, "sm_%u", sms.first);
-    if (sms.last > sms.first) {
-        APPEND(reach, sms.last == SM_NEWEST ? " up" : " to sm_%u", sms.last);
-    }
+    FORMAT(reach, "%s", sm_range_text(sms.first, sms.last).text);
     if (sms.model != NULL) {
         APPEND(reach, " on the %s", sms.model);
     }

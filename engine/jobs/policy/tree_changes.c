@@ -1,6 +1,5 @@
 #include "engine/jobs/policy/tree_changes.h"
 
-#include "engine/jobs/policy/tree_rows.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/members.h"
 #include "tuning/policy/printed.h"

@@ -5,13 +5,6 @@
 #include "tuning/policy/members.h"
 #include "tuning/policy/printed.h"
 
-ShortText sm_range_text(uint32_t first, uint32_t last) {
-    if (last == SM_NEWEST) {
-        return short_printf("sm_%u up", first);
-    }
-    return last > first ? short_printf("sm_%u to sm_%u", first, last) : short_printf("sm_%u", first);
-}
-
 static Printed printed_of(const TreeAnswer *answer) {
     Printed printed;
     Error ignored; /* tree_read has parsed it */

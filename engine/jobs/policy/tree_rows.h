@@ -11,7 +11,4 @@ bool tree_add_rows(const Inspection *inspection, const Request *request, Table *
 /* Appends "label<TAB>text" lines. */
 void tree_explain(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out);
 
-/* "sm_107 to sm_109" */
-ShortText sm_range_text(uint32_t first, uint32_t last);
-
 #endif

@@ -234,9 +234,8 @@ static void put_side(const SideRequest *side, Text *out) {
         text_put(out, side->tree != NULL ? tree_name(&side->tree->cccl).text : "the present profiles");
     }
     for (uint32_t i = 0; i < side->profiles.count; ++i) {
-        const char *const slash = strrchr(side->profiles.names[i], '/');
         text_put(out, i > 0 ? " and " : side->tree != NULL ? " with " : "");
-        text_put(out, slash != NULL ? slash + 1 : side->profiles.names[i]);
+        text_put(out, path_name(side->profiles.names[i]));
     }
 }
 

@@ -30,7 +30,6 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
     for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
         const Sweep *const sweep = &card->sweeps[phase];
         const Tally tally = summary_tally(&sweep->table);
-        const bool broke = sweep->error.kind == ERROR_FAULT || sweep->error.kind == ERROR_HANG;
         if (phase == PHASE_CHECKS) {
             table_put_count(cards, COLUMN_PASSED, tally.done);
             table_put_count(cards, COLUMN_FAILED, tally.bad);
@@ -44,7 +43,7 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
                  phase == PHASE_CHECKS ? "its checks" : "the checks before timing");
         }
         if (sweep->state == SWEEP_FAILED) {
-            find(broke ? &found->failures : &found->gaps, "%s", sweep->error.message);
+            find(error_spoils_device(&sweep->error) ? &found->failures : &found->gaps, "%s", sweep->error.message);
         } else if (card->refusals[phase].kind != ERROR_NONE && !card->provenance.device.choice.emulated) {
             find(&found->gaps, "it was not %s: %s", verbs[phase], card->refusals[phase].message);
         } else if (sweep->ops != NULL && sweep->undone.rows + tally.done + tally.bad == 0) {

@@ -213,10 +213,8 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
     search->tree = request->engine == ENGINE_CUB ? request->tree : NULL;
     FORMAT(search->input.text, "%s", request->input != NULL ? request->input : "");
     const bool ok =
-        tune_profile(request, &search->profile, error) &&
-        (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
+        tune_profile(request, &search->profile, error) && input_load_if_given(input, request, device, error) &&
         tune_plan(request, device, given ? input : NULL, search->profile.text, studies, &sweep->warnings, error);
-    text_put(&sweep->warnings, text_string(&input->warnings));
     describe_setup(sweep, request, device, input);
     return ok;
 }

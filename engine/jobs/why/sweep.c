@@ -1,4 +1,5 @@
 /* Runs inquiries, and makes a row for each contestant. */
+#include "engine/jobs/compare/rows.h"
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/plan.h"
 #include "engine/jobs/why/why.h"
@@ -81,11 +82,7 @@ static void put_evidence(Sweep *sweep, const Match *match, const InquiryResult *
 
 static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, const Outcome *check, Table *table) {
     const Contestant *const contestant = &match->contestants[index];
-    row_begin(table, &match->problem, contestant->sm);
-    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
-    table_put_count(table, COLUMN_OFFSET, match->offset);
-    table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
-    table_put(table, COLUMN_INPUT, text_string(&sweep->note));
+    match_begin_row(table, match, contestant->sm, text_string(&sweep->note));
     table_put(table, COLUMN_CONTESTANT, contestant->name);
     table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, contestant->plan.engine));
     if (plan_has_policy(&contestant->plan)) {
@@ -118,9 +115,8 @@ static void on_result(Sweep *sweep) {
     Error error;
     for (uint32_t i = 0; i < inquiry->match.count; ++i) {
         const bool timed = !isnan(result->evidence[i].figures.of[COLUMN_US]);
-        const Outcome check = timed || result->match.checks[i].status != STATUS_PASS
-                                  ? result->match.checks[i]
-                                  : outcome_skip("every sample was throttled or late");
+        const Outcome check = timed || result->match.checks[i].status != STATUS_PASS ? result->match.checks[i]
+                                                                                     : outcome_skip(MATCH_NO_SAMPLES);
         begin_row(sweep, &inquiry->match, i, &check, table);
         row_put_engine(table, inquiry->match.contestants[i].plan.engine, &result->match.descriptions[i]);
         if (timed) {
@@ -137,8 +133,7 @@ static void on_result(Sweep *sweep) {
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
     const Match *const match = &inquiry_at(sweep, task)->match;
     for (uint32_t i = 0; i < match->count; ++i) {
-        const Outcome *const known = &match->contestants[i].ruled_out;
-        const Outcome check = status_is_bad(known->status) ? *known : outcome_skip(reason);
+        const Outcome check = contestant_skipped(&match->contestants[i], reason);
         begin_row(sweep, match, i, &check, table);
     }
 }
@@ -160,13 +155,10 @@ static double cost_of(const Job *job, const void *task) {
 /* The sweep's note is the input's name, and its own state the trace's path. */
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *inquiries, Input *input,
                  Error *error) {
-    const bool given = request_has_input(request);
-    const bool ok = (!given || (input_may_fit(request, device, error) && input_load(input, request, error))) &&
-                    why_plan(request, device, given ? input : NULL, inquiries, &sweep->warnings, error);
     FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");
     text_put(&sweep->note, request->input != NULL ? request->input : "");
-    text_put(&sweep->warnings, text_string(&input->warnings));
-    return ok;
+    return input_load_if_given(input, request, device, error) &&
+           why_plan(request, device, request_has_input(request) ? input : NULL, inquiries, &sweep->warnings, error);
 }
 
 const SweepOps WHY_SWEEP = {&WHY_JOB,

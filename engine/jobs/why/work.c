@@ -39,10 +39,6 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
     return ok;
 }
 
-static bool spoils_device(const Error *error) {
-    return error->kind == ERROR_FAULT || error->kind == ERROR_HANG;
-}
-
 static bool may_trace(const Plan *plan, double us, Error *reason) {
     if (!ENGINES[plan->engine]->traces) {
         return FAIL(reason, ERROR_UNAVAILABLE, "only scanscope's kernels can be traced");
@@ -68,7 +64,7 @@ static void read_trace(const Subject *subject, const Sampling *sampling) {
     Rig *const rig = &subject->worker->rig;
     Trace trace = {0};
     if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_PLAIN].count == 0) {
-        error_set(&evidence->no_trace, ERROR_UNAVAILABLE, "every sample was throttled or late");
+        error_set(&evidence->no_trace, ERROR_UNAVAILABLE, MATCH_NO_SAMPLES);
     } else if (trace_read(&trace, rig->device, &contestant->plan, &rig->workspace, sampling->clock_mhz,
                           &evidence->no_trace)) {
         const double us = sampling->calls[CALL_TRACED].median;
@@ -97,7 +93,7 @@ static bool time_and_trace(const Subject *subject, Call *calls, Error *error) {
     Error *const no_trace = &subject->evidence->no_trace;
     const bool traces = may_trace(plan, subject->evidence->figures.of[COLUMN_US], no_trace) &&
                         prepare_traced(subject, &calls[CALL_TRACED], no_trace);
-    if (spoils_device(no_trace)) {
+    if (error_spoils_device(no_trace)) {
         *error = *no_trace;
         return false;
     }
@@ -142,7 +138,7 @@ static bool count(const Subject *subject, Call *calls, Error *error) {
         metrics_figures(values, subject->match->problem.n, evidence->figures.of[COLUMN_US], &evidence->figures);
     }
     *error = evidence->no_counters;
-    return !spoils_device(error);
+    return !error_spoils_device(error);
 }
 
 static bool examine_all(Subject subject, InquiryResult *result, bool (*examine)(const Subject *, Call *, Error *),
