@@ -19,9 +19,8 @@
       .picker = {0, "type", "a tuple, as f32+i32"})                                                                    \
     X(OUT_TYPE, KIND, "out_type", "Out", "--out-type", "LIST", "convert the values to this type, and join them in it", \
       MEMBER(out_type), .kind = FIELD_CHOICE, .choices = &TYPE_NAMES, .usual = TYPE_COUNT, .is_optional = true,        \
-      .only = ~(1U << TYPE_BOOL), .parse = add_choice, TYPE_CLASSES, .phrase = {" to ", ""}, .label = {" to ", ""},    \
-      .nvbench = "OutT{ct}",                                                                                           \
-      .picker = {0, "out type"})                                                                                       \
+      .only = ~(1U << TYPE_BOOL), .parse = axis_add_choice, TYPE_CLASSES, .phrase = {" to ", ""},                      \
+      .label = {" to ", ""}, .nvbench = "OutT{ct}", .picker = {0, "out type"})                                         \
     X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
       TYPE_CHOICE(key_type), .only = (1U << TYPE_C32) - 1, .phrase = {" by ", ""}, .label = {" by ", ""},              \
       .picker = {'y', "key type"}, .nvbench = "KeyT{ct}")                                                              \
@@ -51,19 +50,19 @@
       .label = {" where ", ""}, .picker = {'o', "way to select", "a C expression in x"},                               \
       .nvbench = "Where")                                                                                              \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
-      MEMBER(n), NUMBER(add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size", "as 1e6 or 2^20+1"},               \
+      MEMBER(n), NUMBER(axis_add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size", "as 1e6 or 2^20+1"},          \
       .nvbench = "Elements{io}")                                                                                       \
     X(SM, SM, "sm", "SM", "--sm", "LIST", "whose policies: 90, sm_90, 9.0 or 900 (default: the device's, or 90)",      \
-      NUMBER(add_sms), .sweep = "all", .picker = {'s', "SM", "any from 75"}, .nvbench = "PolicySM")                    \
+      NUMBER(axis_add_sms), .sweep = "all", .picker = {'s', "SM", "any from 75"}, .nvbench = "PolicySM")               \
     X(MAX_RUN, DATA, "max_run", "Max Run", "--max-run", "LIST",                                                        \
       "generated runs of equal keys are 1 to this long (default: by primitive)",                                       \
-      NUMBER(add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize",                                     \
+      NUMBER(axis_add_max_runs), .label = {" (runs to ", ")"}, .nvbench = "MaxSegSize",                                \
       .picker = {0, "longest run", "any length"})                                                                      \
     X(KEEP, DATA, "keep", "Keep", "--keep", "LIST", "the percentage of generated flags that select (default 1,50,99)", \
-      NUMBER(add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                        \
+      NUMBER(axis_add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                   \
       .picker = {0, "percent kept", "0 to 100"})                                                                       \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
-      .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = add_choice, .sweep = "all")
+      .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = axis_add_choice, .sweep = "all")
 // clang-format on
 
 typedef enum {

@@ -37,4 +37,9 @@ size_t inspection_on_first_sm(const Inspection *inspection, size_t index);
 /* Whether the SMs select different policies for that answer's problem and size. */
 bool inspection_differs(const Inspection *inspection, size_t index);
 
+/* --differences leaves out the answers on which all SMs agree. */
+static inline bool inspection_shows(const Inspection *inspection, const Request *request, size_t index) {
+    return !request->differences || inspection_differs(inspection, index);
+}
+
 #endif

@@ -64,34 +64,37 @@ static void put_resources(Table *table, const Answer *answer, const Resources *r
     table_put_count(table, COLUMN_COMPILED_SM, resources->target);
 }
 
+static bool compile_kernels(const Inspection *inspection, const Request *request, Survey *survey, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+        const Answer *const answer = inspection_answer(inspection, i);
+        const Plan plan = plan_of(answer);
+        ok = !inspection_shows(inspection, request, i) || !answer->selection.runnable ||
+             survey_add(survey, &plan, error);
+    }
+    return ok && survey_run(survey, request->kernels, error);
+}
+
 bool inspection_table(const Inspection *inspection, const Request *request, Table *table, Error *error) {
     Survey survey = {0};
     *table = table_new_with(TABLE_POLICY, request->resources ? ROLE_RESOURCE : 0);
     if (inspection->tree != NULL) {
         return tree_add_rows(inspection, request, table, error);
     }
-    bool ok = true;
-    for (uint32_t pass = request->resources ? 0 : 1; ok && pass < 2; ++pass) { /* the first collects the kernels */
-        for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
-            const Answer *const answer = inspection_answer(inspection, i);
-            const Plan plan = plan_of(answer);
-            const bool compiled = request->resources && answer->selection.runnable;
-            if (request->differences && !inspection_differs(inspection, i)) {
-                continue;
-            }
-            if (pass == 0) {
-                ok = !compiled || survey_add(&survey, &plan, error);
-                continue;
-            }
-            add_row(table, answer);
-            if (request->policy != NULL) {
-                table_put(table, COLUMN_CUB_EXTRA, inspection->given_extra.text);
-            }
-            if (compiled) {
-                put_resources(table, answer, survey_get(&survey, &plan));
-            }
+    const bool ok = !request->resources || compile_kernels(inspection, request, &survey, error);
+    for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+        const Answer *const answer = inspection_answer(inspection, i);
+        if (!inspection_shows(inspection, request, i)) {
+            continue;
         }
-        ok = ok && (pass == 1 || survey_run(&survey, request->kernels, error));
+        add_row(table, answer);
+        if (request->policy != NULL) {
+            table_put(table, COLUMN_CUB_EXTRA, inspection->given_extra.text);
+        }
+        if (request->resources && answer->selection.runnable) {
+            const Plan plan = plan_of(answer);
+            put_resources(table, answer, survey_get(&survey, &plan));
+        }
     }
     survey_free(&survey);
     return ok;

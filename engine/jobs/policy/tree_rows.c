@@ -56,21 +56,22 @@ static void add_row(Table *table, const Inspection *inspection, const Answer *an
     text_free(&detail);
 }
 
+static bool compile_kernels(const Inspection *inspection, const Request *request, TreeKernels *kernels, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+        ok = !inspection_shows(inspection, request, i) ||
+             tree_kernels_add(kernels, inspection_answer(inspection, i), error);
+    }
+    return ok && tree_kernels_compile(kernels, request->kernels, error);
+}
+
 bool tree_add_rows(const Inspection *inspection, const Request *request, Table *table, Error *error) {
     TreeKernels kernels = {inspection->tree};
-    bool ok = true;
-    for (uint32_t pass = request->resources ? 0 : 1; ok && pass < 2; ++pass) { /* the first collects the kernels */
-        for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
-            if (request->differences && !inspection_differs(inspection, i)) {
-                continue;
-            }
-            if (pass == 0) {
-                ok = tree_kernels_add(&kernels, inspection_answer(inspection, i), error);
-            } else {
-                add_row(table, inspection, inspection_answer(inspection, i), request->resources ? &kernels : NULL);
-            }
+    const bool ok = !request->resources || compile_kernels(inspection, request, &kernels, error);
+    for (size_t i = 0; ok && i < inspection->answers.count; ++i) {
+        if (inspection_shows(inspection, request, i)) {
+            add_row(table, inspection, inspection_answer(inspection, i), request->resources ? &kernels : NULL);
         }
-        ok = ok && (pass == 1 || tree_kernels_compile(&kernels, request->kernels, error));
     }
     tree_kernels_free(&kernels);
     return ok;

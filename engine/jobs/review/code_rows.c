@@ -88,3 +88,14 @@ size_t review_code_changes(const Review *review) {
     }
     return count;
 }
+
+Table review_changed_code(const Review *review, size_t most) {
+    const Table *const table = &review->tables[REVIEW_CODE];
+    Table changed = table_new(TABLE_CODE);
+    for (size_t row = 0; row < table->rows && changed.rows < most; ++row) {
+        if (!table_is(table, row, COLUMN_STATUS, "SAME")) {
+            table_copy_row(&changed, table, row);
+        }
+    }
+    return changed;
+}

@@ -31,7 +31,7 @@ static void put_verdict(const Review *review, Text *out) {
 void report_write_page(const Review *review, Text *out) {
     const Table *const tables = review->tables;
     const Table *const failing[] = {&tables[REVIEW_CHECKS], &tables[REVIEW_SPEED]};
-    Table changed = table_new(TABLE_CODE);
+    Table changed = review_changed_code(review, SIZE_MAX);
     Text lines = {0};
     report_title(review, &lines);
     html_begin(out, text_string(&lines));
@@ -53,11 +53,6 @@ void report_write_page(const Review *review, Text *out) {
     page_matrix(&tables[REVIEW_CHECKS], out);
     page_rows(&tables[REVIEW_SPEED], "Times", out);
     page_rows(&tables[REVIEW_SELECTION], "Selection", out);
-    for (size_t row = 0; row < tables[REVIEW_CODE].rows; ++row) {
-        if (!table_is(&tables[REVIEW_CODE], row, COLUMN_STATUS, "SAME")) {
-            table_copy_row(&changed, &tables[REVIEW_CODE], row);
-        }
-    }
     page_rows(&changed, "Machine code that changed", out);
     html_end(out);
     table_free(&changed);

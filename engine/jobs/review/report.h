@@ -1,8 +1,13 @@
-/* A review as one Markdown text for a pull request, and as a page. */
+/* A review's findings in words (report.c), as Markdown for a pull request (markdown.c), and as a page (page.c). */
 #ifndef ENGINE_JOBS_REVIEW_REPORT_H
 #define ENGINE_JOBS_REVIEW_REPORT_H
 
 #include "engine/jobs/review/review.h"
+
+extern const char *const REVIEW_PART_TITLES[REVIEW_PARTS];
+
+/* "sm_90, sm_100" */
+void report_put_sms(const Axis *sms, Text *out);
 
 /* Appends a line for each part, in plain words. */
 void report_verdicts(const Review *review, Text *out);

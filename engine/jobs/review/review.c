@@ -50,7 +50,8 @@ static Target target_of(const Review *review, const Table *table, size_t row) {
     return target;
 }
 
-/* The adapter never asks for determinism, sums 2-byte floats in f32, and is built by the nvcc in use. */
+/* Whether running the target would show the trees' difference. The adapter never asks for determinism, sums 2-byte
+ * floats in f32, and is built by the nvcc in use, so a change elsewhere stays hidden from it. */
 static bool can_show(const Review *review, const Target *target) {
     const SideRequest *const sides = review->request.sides;
     return !request_compares_trees(&review->request) ||
@@ -61,10 +62,13 @@ static bool can_show(const Review *review, const Target *target) {
                 NULL));
 }
 
+/* How well a row can stand for its change. */
+typedef enum { MERIT_UNRUNNABLE, MERIT_OTHER_SM, MERIT_OWN_SM } Merit;
+
 /* One pair of policies, and the row that stands for it. */
 typedef struct {
     size_t row;
-    uint32_t merit; /* 0 if it cannot be run; 2 on the device's own SM */
+    Merit merit;
 } Change;
 
 static bool same_change(const Table *table, size_t a, size_t b) {
@@ -76,7 +80,8 @@ static bool list_changes(const Review *review, List *changes, Error *error) {
     const Table *const table = &review->tables[REVIEW_SELECTION];
     for (size_t row = 0; row < table->rows; ++row) {
         const Target target = target_of(review, table, row);
-        const Change change = {row, can_show(review, &target) ? 1U + (target.sm == review->device_sm) : 0};
+        const Merit runnable = target.sm == review->device_sm ? MERIT_OWN_SM : MERIT_OTHER_SM;
+        const Change change = {row, can_show(review, &target) ? runnable : MERIT_UNRUNNABLE};
         size_t i = 0;
         while (i < changes->count && !same_change(table, LIST_AT(changes, const Change, i)->row, row)) {
             ++i;
@@ -173,11 +178,13 @@ static bool add_target(Review *review, Target target, bool any_sm, Error *error)
 static bool add_changes(Review *review, const List *changes, size_t most, Error *error) {
     bool ok = true;
     review->changes = changes->count;
-    for (uint32_t merit = 3; merit-- > 0;) {
+    for (size_t i = 0; i < changes->count; ++i) {
+        review->changes_unrunnable += LIST_AT(changes, const Change, i)->merit == MERIT_UNRUNNABLE;
+    }
+    for (Merit merit = MERIT_OWN_SM; merit > MERIT_UNRUNNABLE; --merit) {
         for (size_t i = 0; ok && i < changes->count; ++i) {
             const Change *const change = LIST_AT(changes, const Change, i);
-            review->changes_idle += change->merit == merit && merit == 0;
-            if (change->merit == merit && merit > 0 && review->targets.count < most) {
+            if (change->merit == merit && review->targets.count < most) {
                 ok =
                     add_target(review, target_of(review, &review->tables[REVIEW_SELECTION], change->row), false, error);
                 ++review->changes_run;

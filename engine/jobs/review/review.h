@@ -15,9 +15,9 @@ typedef struct {
     Axis code_sms, lacking_sms;  /* that it is compiled for, and that nvcc does not have */
     List targets;                /* what is checked and timed */
     uint32_t device_sm;
-    bool is_whole; /* no error or interrupt stopped it */
-    size_t changes, changes_run,
-        changes_idle; /* distinct pairs of policies: all, those run, and those that cannot be */
+    bool is_whole;  /* no error or interrupt stopped it */
+    size_t changes; /* distinct pairs of an old and a new policy */
+    size_t changes_run, changes_unrunnable;
 } Review;
 
 /* Finds what is selected differently. The review is to be freed, even on failure. */
@@ -36,7 +36,8 @@ bool review_choose_targets(Review *review, uint32_t device_sm, Error *error);
 /* The request for REVIEW_CHECKS or REVIEW_SPEED. */
 Request review_request(const Review *review, ReviewPart part);
 
-/* Rows of the table of machine code that are not SAME. */
+/* The rows of the table of machine code that are not SAME: how many there are, and a copy of the first `most`. */
 size_t review_code_changes(const Review *review);
+Table review_changed_code(const Review *review, size_t most);
 
 #endif
