@@ -1,4 +1,4 @@
-/* Runs code that may crash or never return, and lives. It is for the user's code, which holds no locks. */
+/* Runs code that may crash or never return, and survives that. It is for the user's code, which holds no locks. */
 #ifndef UTIL_GUARD_H
 #define UTIL_GUARD_H
 

@@ -72,8 +72,8 @@ static size_t line_length(const char *bytes, size_t length) {
     return MIN(length, end + (pair ? 2 : 1));
 }
 
-/* The candidate outside quotes on the longest stretch of the top lines, which a title does not join unless the header
- * has it too. Ties go against the comma, which may be a decimal one. */
+/* The candidate that appears, outside quotes, on the most consecutive lines at the top. So one that is only in a title
+ * loses. Ties go against the comma, which may be a decimal one. */
 static char guess_delimiter(const char *bytes, size_t length) {
     static const char candidates[] = {'\t', ';', ','};
     uint32_t stretch[COUNT_OF(candidates)] = {0};

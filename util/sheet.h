@@ -25,7 +25,8 @@ size_t sheet_rows(const Sheet *sheet);
 uint32_t sheet_width(const Sheet *sheet, size_t row); /* up to the last cell that is not empty */
 uint32_t sheet_line(const Sheet *sheet, size_t row);  /* where the row starts, from 1 */
 
-/* The first line since the row before that has as many cells as it, all empty; or 0. `row` may be one past the last. */
+/* A hollow line has as many cells as the row above it, all empty, as in ",,". This gives the first one between `row`
+ * and the row before, or 0. `row` may be one past the last. */
 uint32_t sheet_hollow_line(const Sheet *sheet, size_t row);
 
 /* "" beyond the row's end, and for SHEET_NO_COLUMN. */

@@ -93,8 +93,9 @@ static void settle(const Build *build, Range range, const Object *object, Error 
     }
 }
 
-/* Compiles the range once, and returns how far the next try should reach. A batch loses the entries that the compiler
- * names, or else is halved. Such a complaint is cached too, so that the batch is found again at once. */
+/* Compiles the range once, and returns how far the next try should reach. If a batch fails, the entries that the
+ * compiler names are ruled out; if it names none, the batch is halved. A log that names some is cached, so that a later
+ * run rules them out without compiling. */
 static size_t try_range(const Build *build, Range range) {
     const CubAdapter *const adapter = build->adapter;
     Text settings = {0};

@@ -2,7 +2,7 @@
 
 #include "engine/cub/adapter.h"
 
-/* Outside a batch each policy has its own, since then one that does not compile costs no second try. */
+/* Outside a batch each policy has its own adapter, so that one which does not compile forces no rebuild of another. */
 static bool belong_together(const Plan *a, const Plan *b) {
     const bool same_policy = a->chosen_for_sm == b->chosen_for_sm && plan_is_forced(a) == plan_is_forced(b) &&
                              (!plan_is_forced(a) || (policy_same(&a->policy, &b->policy, a->problem.primitive) &&

@@ -29,10 +29,10 @@ typedef struct {
 /* Checks that `folder` holds CCCL: as an install, a wheel or a source checkout. */
 bool cccl_locate(Cccl *cccl, const char *folder, Error *error);
 
-/* That, and nvcc. An empty `folder` stands for the headers beside nvcc. */
+/* Finds nvcc, and then does the same. An empty `folder` stands for the headers beside nvcc. */
 bool cccl_find(Cccl *cccl, const char *folder, Error *error);
 
-/* That, and everything that identifies the tree. */
+/* As cccl_find, and also hashes the headers and asks for their revision and nvcc's targets. */
 bool cccl_open(Cccl *cccl, const char *folder, Error *error);
 
 /* What nvcc should compile for, to run on that SM. */

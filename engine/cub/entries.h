@@ -43,7 +43,7 @@ void cub_put_settings(Text *out, CubNeeds needs);
 bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called called, Text *out, CubNeeds *needs,
                  Error *error);
 
-/* None is the start of another. */
+/* The entry's C++ namespace. None is a prefix of another, so a compiler's log can be searched for it. */
 ShortText entry_namespace(size_t number);
 
 /* Appends it to entries.h, under the name ss_cub_call_NUMBER. */

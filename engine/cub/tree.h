@@ -26,8 +26,8 @@ typedef struct {
  * matter. */
 bool tree_problems(List *problems, Error *error);
 
-/* Conversions, tuples and operators from files are too many for that. These append those that the axes may come to, and
- * one of them unless it is there. */
+/* Conversions, tuples and operators from files are too many to ask about always. The first of these appends all such
+ * problems that the axes cover. The second appends one problem, if it is such and is not yet listed. */
 bool tree_further_problems(const Axes *axes, List *problems, Error *error);
 bool tree_add_further(const Problem *problem, List *problems, Error *error);
 

@@ -94,16 +94,20 @@ void copies_land_one(Machine *machine) {
     *slot = *LIST_AT(&machine->copies, PendingCopy, --machine->copies.count);
     Block *const block = copy.warp->block;
     --block->copies;
-    if (copy.kind == COPY_OUT_BULK) {
+    switch (copy.kind) {
+    case COPY_OUT_BULK:
         memcpy(copy.to, block->shared + copy.offset, copy.bytes);
         --copy.warp->threads[copy.lane].bulk_stores;
         machine_wake(machine, copy.warp, WAIT_BULK_STORE, 1U << copy.lane);
-    } else if (copy.kind == COPY_IN_BULK) {
+        break;
+    case COPY_IN_BULK:
         memcpy(block->shared + copy.offset, copy.from, copy.bytes);
         mbarrier_update(machine, block, copy.barrier, 0, -(int32_t)copy.bytes);
-    } else {
+        break;
+    case COPY_IN_ASYNC:
         land_loads(block->shared, &copy.loads);
         mbarrier_update(machine, block, copy.barrier, 1, 0);
+        break;
     }
 }
 

@@ -21,7 +21,7 @@ static bool check_one_problem(const Request *request, Error *error) {
 static bool check_no_near_miss(const InputFile *file, ArrayId array, Error *error) {
     const uint32_t width =
         file->has_header && !input_file_has(file, array) ? sheet_width(&file->sheet, file->header) : 0;
-    const char *const other = file->columns[INPUT_ARRAYS - 1 - array];
+    const char *const other = file->columns[input_other_array(array)];
     for (int32_t column = 0; (uint32_t)column < width; ++column) {
         const char *const name = sheet_cell(&file->sheet, file->header, column);
         const bool near = strcasestr(name, input_file_noun(file, array)) != NULL ||
@@ -72,13 +72,13 @@ static bool infer_primitive(const Request *request, const InputFile *main, const
 typedef struct {
     bool flags;
     const char *path, *column;
-} Beside;
+} KeySource;
 
-static bool choose_beside(const Request *request, Beside *beside, Error *error) {
+static bool choose_key_source(const Request *request, KeySource *source, Error *error) {
     const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
     const bool flags = primitives->count > 0 && primitive_has_flags((Primitive)primitives->values[0]);
-    *beside = flags ? (Beside){true, request->flag_input, request->flag_column}
-                    : (Beside){false, request->key_input, request->key_column};
+    *source = flags ? (KeySource){true, request->flag_input, request->flag_column}
+                    : (KeySource){false, request->key_input, request->key_column};
     if (flags && (request->key_input != NULL || request->key_column != NULL)) {
         return FAIL(error, ERROR_INPUT, "%s has flags and no keys; use --flags or --flag-column",
                     names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
@@ -172,20 +172,20 @@ static void warn(const InputFile *main, const InputFile *keys, bool inferred, In
 }
 
 bool input_load(Input *input, const Request *request, Error *error) {
-    Beside beside;
+    KeySource source;
     *input = (Input){0};
-    if (!check_one_problem(request, error) || !choose_beside(request, &beside, error)) {
+    if (!check_one_problem(request, error) || !choose_key_source(request, &source, error)) {
         return false;
     }
-    const bool apart = beside.path != NULL;
-    const char *const chosen[INPUT_ARRAYS] = {beside.column, request->value_column};
-    const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : beside.column, request->value_column};
-    const char *const key_columns[INPUT_ARRAYS] = {apart ? beside.column : NULL, NULL};
+    const bool apart = source.path != NULL;
+    const char *const chosen[INPUT_ARRAYS] = {source.column, request->value_column};
+    const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : source.column, request->value_column};
+    const char *const key_columns[INPUT_ARRAYS] = {apart ? source.column : NULL, NULL};
     Axes axes = request->axes;
     InputFile main = {0};
     InputFile keys = {0};
-    const bool ok = input_file_open(&main, request->input, beside.flags, main_columns, error) &&
-                    input_file_open(&keys, beside.path, beside.flags, key_columns, error) &&
+    const bool ok = input_file_open(&main, request->input, source.flags, main_columns, error) &&
+                    input_file_open(&keys, source.path, source.flags, key_columns, error) &&
                     (axes.axis[FIELD_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
                     read_arrays(input, chosen, &axes, &main, &keys, error) && name_problem(input, &axes, error);
     if (ok) {

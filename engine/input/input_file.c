@@ -95,7 +95,7 @@ static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
     const bool any = sheet_rows(&file->sheet) > 0;
     if (file->columns[array] == NULL) {
         return FAIL(error, ERROR_INPUT, "%s: its column %s was chosen for the %ss, so choose the %ss' with --%s-column",
-                    file->path, input_file_noun(file, array), input_file_noun(file, INPUT_ARRAYS - 1 - array),
+                    file->path, input_file_noun(file, array), input_file_noun(file, input_other_array(array)),
                     input_file_noun(file, array), input_file_noun(file, array));
     }
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
@@ -111,7 +111,7 @@ bool input_file_open(InputFile *file, const char *path, bool has_flags, const ch
                      Error *error) {
     *file = (InputFile){.path = path, .has_flags = has_flags, .is_array = input_path_is_array(path)};
     for (ArrayId array = 0; array < (ArrayId)INPUT_ARRAYS; ++array) {
-        const char *const other = chosen[INPUT_ARRAYS - 1 - array];
+        const char *const other = chosen[input_other_array(array)];
         const char *const usual =
             other != NULL && sheet_same_name(other, input_file_noun(file, array)) ? NULL : input_file_noun(file, array);
         file->columns[array] = chosen[array] != NULL ? chosen[array] : usual;
@@ -248,7 +248,7 @@ static bool read_column(Reading reading, Text *items, Error *error) {
     for (uint32_t i = 1; i < parts.count; ++i) {
         numeric[i] = member_column(file, reading.array, i);
     }
-    numeric[parts.count] = column_of_array(file, reading.array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS);
+    numeric[parts.count] = column_of_array(file, input_other_array(reading.array));
     reading.marks = marks_of(&file->sheet, first, numeric, parts.count + 1);
     bool ok = !by_member || check_members(&reading, &parts, error);
     for (size_t row = first; ok && row < sheet_rows(&file->sheet); ++row) {

@@ -10,6 +10,10 @@
 /* The two arrays that a user's data may fill. Flags take the place of the keys. */
 enum { INPUT_ARRAYS = ARRAY_VALUES + 1 };
 
+static inline ArrayId input_other_array(ArrayId array) {
+    return array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS;
+}
+
 typedef struct {
     const char *path;                  /* NULL if absent */
     const char *columns[INPUT_ARRAYS]; /* the name of each array's column; NULL where the other array has taken it */

@@ -4,8 +4,8 @@
 
 #include "tuning/problem/type.h"
 
-/* The type for items that do not say all. Booleans always become it. Raw bytes, and the rows of a matrix, do only if
- * the user gave it. */
+/* The type to use where the file leaves a choice. Booleans always become it. Raw bytes, and the rows of a matrix,
+ * become it only if the user gave it. */
 typedef struct {
     Type type;
     bool given;

@@ -84,19 +84,24 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
     const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;
     for (double left = wait_ms * 1e-3; sweep->state == SWEEP_RUNNING && left >= 0;) {
         const RunnerEvent event = runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms));
-        if (event == EVENT_NOTHING) {
+        switch (event) {
+        case EVENT_NOTHING:
             return;
-        }
-        if (event == EVENT_PROGRESS) {
+        case EVENT_PROGRESS:
             sweep->ops->on_progress(sweep);
-        } else if (event == EVENT_RESULT) {
+            break;
+        case EVENT_RESULT:
             sweep->ops->on_result(sweep);
-        } else if (event == EVENT_BROKEN) {
+            break;
+        case EVENT_BROKEN:
             sweep->ops->on_broken(sweep);
-        } else if (event == EVENT_DONE) {
-            sweep_stop(sweep, STOP_INTERRUPTED); /* with nothing left undone */
-        } else {
+            break;
+        case EVENT_DONE:
+            sweep_stop(sweep, STOP_INTERRUPTED); /* no task is left, so the cause is never shown */
+            break;
+        case EVENT_FATAL:
             sweep_fail(sweep, &sweep->runner.error);
+            break;
         }
         sweep->finished = sweep->runner.next_task;
         left = until - clock_seconds();

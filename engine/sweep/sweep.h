@@ -1,4 +1,4 @@
-/* A verification, comparison or search in progress. Its table fills as the worker's results arrive. */
+/* A job in progress, as the parent sees it. Its table fills as the worker's results arrive. */
 #ifndef ENGINE_SWEEP_SWEEP_H
 #define ENGINE_SWEEP_SWEEP_H
 
@@ -63,12 +63,11 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms);
 void sweep_stop(Sweep *sweep, StopCause cause);
 
 /* What to save: the results, then a SKIP row for everything that has not run, so that a part never passes for the
- * whole.
- */
+ * whole. */
 Table sweep_report(Sweep *sweep);
 void sweep_free(Sweep *sweep);
 
-/* "812/2400, 12 s left" */
+/* "812/2400, about 12 s left" */
 ShortText sweep_progress(const Sweep *sweep);
 
 /* The first one becomes a notice. */

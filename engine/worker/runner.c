@@ -19,7 +19,8 @@ static bool system_error(const char *doing, int32_t cause, Error *error) {
     return FAIL(error, ERROR_UNAVAILABLE, "cannot %s: %s", doing, strerror(cause));
 }
 
-/* Moves a descriptor clear of the numbers that the worker's are given. */
+/* Moves a descriptor above WORKER_JOB_DESCRIPTOR and WORKER_PIPE_DESCRIPTOR, so that placing one cannot close another.
+ */
 static int32_t raised(int32_t descriptor) {
     const int32_t moved = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR) : -1;
     if (descriptor >= 0) {

@@ -1,5 +1,5 @@
-/* A policy as CUB prints it: ScanPolicy { .algorithm = ScanAlgorithm::lookback, .lookback = ScanLookbackPolicy { ... }
- * } */
+/* A policy as CUB prints it:
+ * ScanPolicy { .algorithm = ScanAlgorithm::lookback, .lookback = ScanLookbackPolicy { ... } } */
 #ifndef TUNING_POLICY_PRINTED_H
 #define TUNING_POLICY_PRINTED_H
 

@@ -13,7 +13,7 @@ static bool read_label(const char *text, ShortText *kept, Error *error) {
            FAIL(error, ERROR_INPUT, "the operator %.60s is not loaded; give its file with --op-file", text);
 }
 
-/* Everything but float arithmetic is deterministic unasked, and selects as if unasked. */
+/* Only float arithmetic can vary from run to run, so for any other problem the rules ignore --deterministic. */
 static uint64_t wants_same_bits(const Problem *problem) {
     return problem->deterministic && problem_rounds(problem);
 }

@@ -6,7 +6,8 @@
 
 /* The headers whose useful parts kernels/operators/prelude.h gives. */
 static const char *const given_headers[] = {"<stdint.h>", "<stdbool.h>", "<math.h>", "<float.h>"};
-static const char *const functions[] = {"identity", "combine", "generate"};
+typedef enum { FUNCTION_IDENTITY, FUNCTION_COMBINE, FUNCTION_GENERATE, FUNCTION_COUNT } FunctionId;
+static const char *const functions[FUNCTION_COUNT] = {"identity", "combine", "generate"};
 
 typedef struct {
     OperatorFile *file;
@@ -15,7 +16,7 @@ typedef struct {
     bool in_declaration; /* one at the top level has begun */
     bool is_function;    /* it has come to a brace that follows a parenthesis */
     const char *last;    /* the token before */
-    bool found[COUNT_OF(functions)];
+    bool found[FUNCTION_COUNT];
     Text undefines;
 } Reader;
 
@@ -145,7 +146,7 @@ static void take_token(Reader *reader) {
     if (!reader->in_declaration && !declares_type(reader->at)) {
         text_put(&reader->file->on_device, "__device__ ");
     }
-    for (size_t i = 0; reader->depth == 0 && i < COUNT_OF(functions); ++i) {
+    for (size_t i = 0; reader->depth == 0 && i < FUNCTION_COUNT; ++i) {
         reader->found[i] |= is_word(reader->at, functions[i]);
     }
     reader->is_function = reader->depth == 0 && first == '{' ? *reader->last == ')' : reader->is_function;
@@ -174,8 +175,10 @@ bool operator_text_prepare(OperatorFile *file, Error *error) {
         ok = ok && ((!texts[i]->failed && !reader.undefines.failed) || FAIL_NO_MEMORY(error));
     }
     text_free(&reader.undefines);
-    file->generates = reader.found[2];
-    return ok && ((reader.found[0] && reader.found[1]) || reader.depth > 0 || /* the compiler says what is unclosed */
-                  FAIL(error, ERROR_SOURCE, "%s must define %s", file->name.text,
-                       !reader.found[0] ? "item identity(void)" : "item combine(item earlier, item later)"));
+    file->generates = reader.found[FUNCTION_GENERATE];
+    const bool is_unclosed = reader.depth > 0; /* the compiler says better what is wrong then */
+    return ok &&
+           ((reader.found[FUNCTION_IDENTITY] && reader.found[FUNCTION_COMBINE]) || is_unclosed ||
+            FAIL(error, ERROR_SOURCE, "%s must define %s", file->name.text,
+                 !reader.found[FUNCTION_IDENTITY] ? "item identity(void)" : "item combine(item earlier, item later)"));
 }

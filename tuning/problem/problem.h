@@ -81,7 +81,7 @@ static inline bool problem_converts(const Problem *problem) {
     return problem_result_type(problem) != problem->type;
 }
 
-/* Of the two, or the result's if they are as wide. */
+/* The wider of the values' type and the result's; the result's if they are as wide. */
 Type problem_wider_type(const Problem *problem);
 
 /* What they are combined in. */

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-/* A^B or A**B, perhaps with +C or -C; or A<<B, after which C and Python would add to the exponent. -1 for other text.
- */
+/* A^B or A**B, perhaps with +C or -C, or else A<<B; -1 for other text. A<<B+C is refused, since C and Python would add
+ * C to the exponent. */
 static SignedScalar parse_power(const char *text) {
     ShortText packed = {""};
     for (const char *at = text; *at != '\0' && strlen(text) < sizeof packed.text; ++at) {

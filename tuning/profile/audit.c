@@ -29,8 +29,9 @@ static bool report(Audit *audit, FindingKind kind, const Rule *rule, const Probl
     return LIST_ADD(audit->findings, finding, audit->error);
 }
 
-/* One problem on one SM, over the stretches of sizes between its rules' breaks. Each rule takes those of its stretches
- * that are still open. An open one points to itself and a taken one further on, so none is visited twice. */
+/* One problem on one SM, over the stretches of sizes between its rules' breaks. Each rule takes the stretches that it
+ * covers and that no earlier rule has taken. In `next`, an open stretch points to itself and a taken one to a later
+ * stretch, so none is visited twice. */
 typedef enum { OPEN_TO_LOOKBACK, OPEN_TO_LOOKAHEAD, OPEN_TO_ANY_FALLBACK, OPEN_COUNT } Opening;
 
 typedef struct {

@@ -103,7 +103,8 @@ uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, 
     return count;
 }
 
-/* Tuples count only where it allows nothing else: profiles that are older than tuples must still open. */
+/* The widest type that a condition allows. Tuples count only if it allows no plain number, since profiles that are
+ * older than tuples must still open. */
 static Type widest(uint32_t places) {
     const uint32_t numbers = places & ((1U << TYPE_C32) - 1);
     uint32_t found = (uint32_t)__builtin_ctz(places);

@@ -48,7 +48,8 @@ bool rule_matches_some_size(const Rule *rule, const Problem *problem, uint32_t s
 /* How many conditions fail, and in `why` which. */
 uint32_t rule_mismatches(const Rule *rule, const Problem *problem, uint32_t sm, Text *why);
 
-/* False if sweeping the plain types and operators would meet a problem that it matches. Else it gives one. */
+/* Gives a problem that the rule matches. True if only a conversion, a tuple or an operator's file can match it, so that
+ * a sweep of the plain types and operators would miss it. */
 bool rule_example(const Rule *rule, Problem *problem);
 
 /* Refuses a part that cannot launch, for the widest types it covers, on any SM that it covers. */

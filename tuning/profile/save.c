@@ -100,7 +100,8 @@ static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, 
     }
 }
 
-/* Sizes apart. CUB has one winner, whichever its algorithm. */
+/* Whether the new rule has the old one's conditions, sizes aside, and every part of its policy. A rule for CUB need not
+ * have the parts, since CUB has one winner whichever its algorithm. */
 static bool stands_in_for(const NewRule *added, const Rule *old) {
     bool same = old->sm_min == added->sm && old->sm_max == added->sm && text_same(old->model.name, added->model.name) &&
                 strcmp(old->op_file, added->conditions[FIELD_OP_FILE]) == 0;
@@ -117,7 +118,7 @@ static bool stands_in_for(const NewRule *added, const Rule *old) {
     return same;
 }
 
-/* The new rules for one problem ascend by size. */
+/* Whether the new rules together cover all of the old one's sizes. Those for one problem must ascend by size. */
 static bool is_hidden(const Rule *old, const NewRule *rules, size_t count) {
     uint64_t uncovered = old->n_min;
     for (size_t i = 0; i < count; ++i) {

@@ -152,8 +152,8 @@ static bool list_problems(const Planner *planner, List *problems) {
     return ok;
 }
 
-/* The usual sizes may all miss a stretch in which two profiles differ. Its largest size that is worth timing is added.
- */
+/* The usual sizes may all miss a stretch in which two profiles differ. Its last size is then added, or its
+ * first if it starts beyond the usual ones. */
 static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};

@@ -20,11 +20,15 @@ typedef struct {
 
 static bool work(Job *job, const Task *task, const Cccl *cccl, const Sources *sources, Text *output, Error *error) {
     const List items = {job_part(job, PART_ITEMS), task->count};
-    if (task->kind == ERRAND_ASK) {
+    switch (task->kind) {
+    case ERRAND_ASK:
         return tree_ask(cccl, sources, &items, output, error);
+    case ERRAND_COMPILE:
+        return code_compile(cccl, sources, &items, &task->sms, output, error);
+    case ERRAND_PROVE:
+        break;
     }
-    return task->kind == ERRAND_COMPILE ? code_compile(cccl, sources, &items, &task->sms, output, error)
-                                        : selectors_compile(cccl, sources, job_part(job, PART_TEXT), &items, error);
+    return selectors_compile(cccl, sources, job_part(job, PART_TEXT), &items, error);
 }
 
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {

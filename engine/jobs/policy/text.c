@@ -7,6 +7,8 @@
 #include "tuning/profile/explain.h"
 #include "util/printable.h"
 
+#include <inttypes.h>
+
 /* Consecutive sizes with the same rules share a paragraph. */
 static size_t end_of_like_sizes(const Inspection *inspection, size_t first) {
     const Selection *const selection = &inspection_answer(inspection, first)->selection;
@@ -54,7 +56,7 @@ static ShortText selector_name(const Answer *answer, bool with_size) {
         APPEND(name.text, " %s", names_at(&ALGORITHM_NAMES, answer->selection.policy.algorithm));
     }
     if (with_size) {
-        APPEND(name.text, " %llu", (unsigned long long)answer->problem.n);
+        APPEND(name.text, " %" PRIu64, answer->problem.n);
     }
     return cpp_identifier(name.text);
 }

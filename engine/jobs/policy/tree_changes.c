@@ -5,6 +5,8 @@
 #include "tuning/policy/printed.h"
 #include "tuning/problem/size.h"
 
+#include <inttypes.h>
+
 /* Both trees' answers to one problem, under both compilers, over the SMs for which none of them changes. */
 typedef struct {
     const TreeAnswer *answers[NVCC_COUNT][SIDE_COUNT];
@@ -47,7 +49,7 @@ static void add_row(const Request *request, Table *table, const Problem *problem
         differ[NVCC_IN_USE] && differ[NVCC_NEWEST] && strcmp(text_string(&how[0]), text_string(&how[1])) != 0;
     if (differ[shown]) {
         row_begin(table, problem, sm);
-        table_put(table, COLUMN_N, *sizes != '\0' ? short_printf("%llu", (unsigned long long)problem->n).text : "");
+        table_put(table, COLUMN_N, *sizes != '\0' ? short_printf("%" PRIu64, problem->n).text : "");
         table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, ENGINE_CUB));
         for (Side side = 0; side < SIDE_COUNT; ++side) {
             Printed printed;

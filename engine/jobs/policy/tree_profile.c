@@ -14,10 +14,11 @@ typedef struct {
     uint32_t primitive, sm_descending, sm_max;
     char cells[500];               /* from the algorithm on */
     uint32_t allowed[FIELD_COUNT]; /* as in a Rule; the size's place holds the offsets */
-} Box;
+} DraftRule;
 
 /* A lookahead that CUB gives no lookback part gets the one for inputs that rule lookahead out. */
-static bool write_cells(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Box *box, Error *error) {
+static bool write_cells(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, DraftRule *draft,
+                        Error *error) {
     const TreeAnswer *const answer = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const TreeAnswer *const scattered = tree_answer(tree, nvcc, problem, CALLED_SCATTERED, sm);
     const TreeAnswer *const in_use = tree_answer(tree, NVCC_IN_USE, problem, CALLED_PLAINLY, sm);
@@ -33,18 +34,18 @@ static bool write_cells(const CubTree *tree, Nvcc nvcc, const Problem *problem, 
     if (error->kind != ERROR_NONE) {
         return FAIL_IN(error, "a profile cannot hold the policy of %s on sm_%u", problem_text(problem).text, sm);
     }
-    box->sm_max = MIN(tree_last_sm(tree, answer), MIN(tree_last_sm(tree, scattered), tree_last_sm(tree, in_use)));
-    FORMAT(box->cells, "%s", names_at(&ALGORITHM_NAMES, own.policy.algorithm));
+    draft->sm_max = MIN(tree_last_sm(tree, answer), MIN(tree_last_sm(tree, scattered), tree_last_sm(tree, in_use)));
+    FORMAT(draft->cells, "%s", names_at(&ALGORITHM_NAMES, own.policy.algorithm));
     for (KnobId id = 0; id < KNOB_GRID; ++id) { /* no tree has that one */
-        APPEND(box->cells, ",%s", (KNOBS[id].part == ALGORITHM_LOOKBACK ? back : &own)->knobs[id].text);
+        APPEND(draft->cells, ",%s", (KNOBS[id].part == ALGORITHM_LOOKBACK ? back : &own)->knobs[id].text);
     }
-    APPEND(box->cells, ",upstream,\"CCCL %s", cccl_version_text(tree->cccl.version).text);
+    APPEND(draft->cells, ",upstream,\"CCCL %s", cccl_version_text(tree->cccl.version).text);
     if (members_differ(answer->printed, in_use->printed, NULL)) {
-        APPEND(box->cells, ", with a newer nvcc; under CUDA %s CUB selects %s", cccl_nvcc_text(&tree->cccl).text,
+        APPEND(draft->cells, ", with a newer nvcc; under CUDA %s CUB selects %s", cccl_nvcc_text(&tree->cccl).text,
                now.policy.algorithm != own.policy.algorithm ? names_at(&ALGORITHM_NAMES, now.policy.algorithm)
                                                             : "otherwise");
     }
-    APPEND(box->cells, "\",\"%s\"", own.extra.text);
+    APPEND(draft->cells, "\",\"%s\"", own.extra.text);
     return true;
 }
 
@@ -58,55 +59,55 @@ static uint32_t every_choice(FieldId id) {
     return all & (id == FIELD_TYPE ? ~(1U << TYPE_BOOL) : FIELDS[id].only != 0 ? FIELDS[id].only : all);
 }
 
-static bool add_boxes(const CubTree *tree, Nvcc nvcc, const Problem *problem, List *boxes, Error *error) {
-    const size_t first = boxes->count;
+static bool add_drafts(const CubTree *tree, Nvcc nvcc, const Problem *problem, List *drafts, Error *error) {
+    const size_t first = drafts->count;
     for (uint32_t sm = SM_OLDEST; sm <= SM_NEWEST;) {
-        Box box = {problem->primitive, SM_NEWEST - sm};
+        DraftRule draft = {problem->primitive, SM_NEWEST - sm};
         for (FieldId id = 0; id < FIELD_COUNT; ++id) {
             const bool matters =
                 FIELDS[id].selects_by != NULL ? problem_rounds(problem) : field_applies(id, problem->primitive);
-            box.allowed[id] = !is_written(id) ? 0 : matters ? 1U << field_get(problem, id) : every_choice(id);
+            draft.allowed[id] = !is_written(id) ? 0 : matters ? 1U << field_get(problem, id) : every_choice(id);
         }
-        box.allowed[FIELD_N] = cub_offsets_are_wide(problem) ? WIDE_OFFSETS : NARROW_OFFSETS;
-        if (!write_cells(tree, nvcc, problem, sm, &box, error)) {
+        draft.allowed[FIELD_N] = cub_offsets_are_wide(problem) ? WIDE_OFFSETS : NARROW_OFFSETS;
+        if (!write_cells(tree, nvcc, problem, sm, &draft, error)) {
             return false;
         }
-        Box *const last = boxes->count > first ? LIST_AT(boxes, Box, boxes->count - 1) : NULL;
-        if (last != NULL && strcmp(last->cells, box.cells) == 0) {
-            last->sm_max = box.sm_max;
-        } else if (!LIST_ADD(boxes, box, error)) {
+        DraftRule *const last = drafts->count > first ? LIST_AT(drafts, DraftRule, drafts->count - 1) : NULL;
+        if (last != NULL && strcmp(last->cells, draft.cells) == 0) {
+            last->sm_max = draft.sm_max;
+        } else if (!LIST_ADD(drafts, draft, error)) {
             return false;
         }
-        sm = box.sm_max + 1;
+        sm = draft.sm_max + 1;
     }
     return true;
 }
 
 static int by_all_but(const void *left, const void *right, void *field) {
-    Box a = *(const Box *)left;
-    Box b = *(const Box *)right;
+    DraftRule a = *(const DraftRule *)left;
+    DraftRule b = *(const DraftRule *)right;
     a.allowed[*(const FieldId *)field] = b.allowed[*(const FieldId *)field] = 0;
     return a.primitive != b.primitive           ? (int)a.primitive - (int)b.primitive
            : a.sm_descending != b.sm_descending ? (int)a.sm_descending - (int)b.sm_descending
                                                 : memcmp(&a, &b, sizeof a);
 }
 
-/* Joins the boxes that differ in that field alone. */
-static void merge_along(List *boxes, FieldId field) {
-    Box *const all = boxes->items;
+/* Joins the drafts that differ in that field alone. */
+static void merge_along(List *drafts, FieldId field) {
+    DraftRule *const all = drafts->items;
     size_t kept = 0;
     if (all == NULL) {
         return;
     }
-    qsort_r(all, boxes->count, sizeof *all, by_all_but, &field);
-    for (size_t i = 0; i < boxes->count; ++i) {
+    qsort_r(all, drafts->count, sizeof *all, by_all_but, &field);
+    for (size_t i = 0; i < drafts->count; ++i) {
         if (kept > 0 && by_all_but(&all[kept - 1], &all[i], &field) == 0) {
             all[kept - 1].allowed[field] |= all[i].allowed[field];
         } else {
             all[kept++] = all[i];
         }
     }
-    boxes->count = kept;
+    drafts->count = kept;
 }
 
 /* By class where it can be, so that a later member of that class matches too. */
@@ -129,19 +130,19 @@ static void put_condition(FieldId id, uint32_t allowed, Text *out) {
     text_put(out, ",");
 }
 
-static void put_rule(const Box *box, Text *out) {
-    const uint64_t wide = cub_first_wide_size((Primitive)box->primitive);
-    const uint32_t sm_min = SM_NEWEST - box->sm_descending;
+static void put_rule(const DraftRule *draft, Text *out) {
+    const uint64_t wide = cub_first_wide_size((Primitive)draft->primitive);
+    const uint32_t sm_min = SM_NEWEST - draft->sm_descending;
     text_printf(out, "%d,", PROFILE_FIRST_VERSION);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (is_written(id)) {
-            put_condition(id, box->allowed[id], out);
+            put_condition(id, draft->allowed[id], out);
         }
     }
     text_printf(out, "%s,%s,%s,%s,%s\n", sm_min > SM_OLDEST ? short_printf("%u", sm_min).text : "",
-                box->sm_max < SM_NEWEST ? short_printf("%u", box->sm_max).text : "",
-                box->allowed[FIELD_N] == WIDE_OFFSETS ? size_text(wide).text : "",
-                box->allowed[FIELD_N] == NARROW_OFFSETS ? size_text(wide - 1).text : "", box->cells);
+                draft->sm_max < SM_NEWEST ? short_printf("%u", draft->sm_max).text : "",
+                draft->allowed[FIELD_N] == WIDE_OFFSETS ? size_text(wide).text : "",
+                draft->allowed[FIELD_N] == NARROW_OFFSETS ? size_text(wide - 1).text : "", draft->cells);
 }
 
 static void put_header(Text *out) {
@@ -158,26 +159,26 @@ static void put_header(Text *out) {
 
 bool tree_write_profile(const CubTree *tree, Nvcc nvcc, Text *out, Error *error) {
     List problems = {0};
-    List boxes = {0};
+    List drafts = {0};
     Profile check;
     bool ok = tree_problems(&problems, error);
     for (size_t i = 0; ok && i < 2 * problems.count; ++i) {
         Problem problem = *LIST_AT(&problems, const Problem, i / 2);
         problem.n = i % 2 == 0 ? 1 : SIZE_MOST;
-        ok = problem_converts(&problem) || add_boxes(tree, nvcc, &problem, &boxes, error);
+        ok = problem_converts(&problem) || add_drafts(tree, nvcc, &problem, &drafts, error);
     }
     for (FieldId id = FIELD_N; ok && id > FIELD_PRIMITIVE; --id) {
-        merge_along(&boxes, id);
+        merge_along(&drafts, id);
     }
     put_header(out);
-    for (size_t i = 0; ok && i < boxes.count; ++i) {
-        put_rule(LIST_AT(&boxes, const Box, i), out);
+    for (size_t i = 0; ok && i < drafts.count; ++i) {
+        put_rule(LIST_AT(&drafts, const DraftRule, i), out);
     }
     ok = ok && profile_parse(&check, "the tree's profile", text_string(out), out->length, error);
     if (ok) {
         profile_free(&check);
     }
     list_free(&problems);
-    list_free(&boxes);
+    list_free(&drafts);
     return ok;
 }

@@ -7,7 +7,8 @@
 #include "engine/jobs/signoff/logbook.h"
 #include "engine/sweep/sweep.h"
 
-/* The first three are sweeps. */
+/* The first three index `sweeps`. A card starts at PHASE_FIRST_READING, and then goes from PHASE_CHECKS to PHASE_OVER.
+ */
 typedef enum {
     PHASE_CHECKS,
     PHASE_SPEED,

@@ -8,9 +8,9 @@
 typedef struct {
     const Monitor *monitor;
     SoakReport latest;
-} Following;
+} SoakProgress;
 
-static Following *own(const Sweep *sweep) {
+static SoakProgress *own(const Sweep *sweep) {
     return sweep->own;
 }
 
@@ -117,7 +117,7 @@ const SweepOps SOAK_SWEEP = {&SOAK_JOB,
                              TABLE_SOAK,
                              "Soaking",
                              "soaked",
-                             .state_bytes = sizeof(Following),
+                             .state_bytes = sizeof(SoakProgress),
                              .plan = plan,
                              .cost = cost_of,
                              .on_result = on_report,

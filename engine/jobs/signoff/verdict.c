@@ -14,7 +14,7 @@ typedef struct {
     Text failures, gaps, notes;
 } Findings;
 
-__attribute__((format(printf, 2, 3))) static void find(Text *list, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void add_finding(Text *list, const char *format, ...) {
     char finding[ERROR_MESSAGE_BYTES + 128];
     va_list arguments;
     va_start(arguments, format);
@@ -36,22 +36,23 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
             table_put_count(cards, COLUMN_SKIPPED, tally.skipped + sweep->undone.rows);
         }
         if (tally.bad > 0 && phase == PHASE_SOAK) {
-            find(&found->failures, "the soak failed after %s s",
-                 table_get(&sweep->table, sweep->table.rows - 1, COLUMN_SECONDS));
+            add_finding(&found->failures, "the soak failed after %s s",
+                        table_get(&sweep->table, sweep->table.rows - 1, COLUMN_SECONDS));
         } else if (tally.bad > 0) {
-            find(&found->failures, "%zu of %s failed", tally.bad,
-                 phase == PHASE_CHECKS ? "its checks" : "the checks before timing");
+            add_finding(&found->failures, "%zu of %s failed", tally.bad,
+                        phase == PHASE_CHECKS ? "its checks" : "the checks before timing");
         }
         if (sweep->state == SWEEP_FAILED) {
-            find(error_spoils_device(&sweep->error) ? &found->failures : &found->gaps, "%s", sweep->error.message);
+            add_finding(error_spoils_device(&sweep->error) ? &found->failures : &found->gaps, "%s",
+                        sweep->error.message);
         } else if (card->refusals[phase].kind != ERROR_NONE && !card->provenance.device.choice.emulated) {
-            find(&found->gaps, "it was not %s: %s", verbs[phase], card->refusals[phase].message);
+            add_finding(&found->gaps, "it was not %s: %s", verbs[phase], card->refusals[phase].message);
         } else if (sweep->ops != NULL && sweep->undone.rows + tally.done + tally.bad == 0) {
-            find(&found->gaps, "nothing was %s: %s", verbs[phase], table_get(&sweep->table, 0, COLUMN_DETAIL));
+            add_finding(&found->gaps, "nothing was %s: %s", verbs[phase], table_get(&sweep->table, 0, COLUMN_DETAIL));
         }
     }
     if (card->was_interrupted) {
-        find(&found->gaps, "it was interrupted");
+        add_finding(&found->gaps, "it was interrupted");
     }
 }
 
@@ -61,12 +62,13 @@ static void note_disturbance(const Table *table, size_t row, Findings *found, Ta
     }
     const bool is_busy = table_is(table, row, COLUMN_DISTURBED, "busy");
     if (is_busy || table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "")) {
-        find(is_busy ? &found->gaps : &found->notes, "%s", table_get(table, row, COLUMN_DETAIL));
+        add_finding(is_busy ? &found->gaps : &found->notes, "%s", table_get(table, row, COLUMN_DETAIL));
     }
     table_put(cards, COLUMN_DISTURBED, table_get(table, row, COLUMN_DISTURBED));
 }
 
-/* The copy is that of the most bytes. The kernels' figure is over the problems of that size, each at its best. */
+/* The copy's speed is from the row that moves the most bytes. The kernels' is the geometric mean, over the rows of that
+ * size, of the faster contestant's. */
 static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     const Table *const table = &card->sweeps[PHASE_SPEED].table;
     const DeviceInfo *const device = &card->provenance.device;
@@ -75,13 +77,14 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     double bytes = 0;
     for (size_t row = 0; row < table->rows; ++row) {
         if (table_real(table, row, COLUMN_COPY_GBPS) > 0 && table_real(table, row, COLUMN_BYTES) > bytes) {
-            bytes = table_real(table, largest = row, COLUMN_BYTES);
+            largest = row;
+            bytes = table_real(table, row, COLUMN_BYTES);
         }
     }
     if (!is_whole || bytes < LEAST_L2_MULTIPLE * (double)device->l2_bytes) {
         if (is_whole && bytes > 0) {
-            find(&found->gaps, "no size was large enough to time its memory, which takes %s",
-                 bytes_text(LEAST_L2_MULTIPLE * device->l2_bytes).text);
+            add_finding(&found->gaps, "no size was large enough to time its memory, which takes %s",
+                        bytes_text(LEAST_L2_MULTIPLE * device->l2_bytes).text);
         }
         return;
     }
@@ -99,12 +102,12 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     table_put_real(cards, COLUMN_COPY_GBPS, copy, 1);
     table_put_real(cards, COLUMN_KERNEL_GBPS, exp(logs / count), 1);
     if (device->peak_gbps <= 0) {
-        find(&found->notes, "the driver gives no rating of its memory");
+        add_finding(&found->notes, "the driver gives no rating of its memory");
     } else if (100 * copy < CARDS_LEAST_OF_PEAK_PCT * device->peak_gbps &&
                !table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
-        find(&found->failures,
-             "a copy moves %.0f GB/s, %.0f%% of the %.0f that its memory is rated for, where %d%% is needed", copy,
-             floor(100 * copy / device->peak_gbps), device->peak_gbps, CARDS_LEAST_OF_PEAK_PCT);
+        add_finding(&found->failures,
+                    "a copy moves %.0f GB/s, %.0f%% of the %.0f that its memory is rated for, where %d%% is needed",
+                    copy, floor(100 * copy / device->peak_gbps), device->peak_gbps, CARDS_LEAST_OF_PEAK_PCT);
     }
 }
 
@@ -132,32 +135,33 @@ static void weigh_health(const Card *card, Findings *found) {
     const Logbook *const book = &card->logbook;
     const double uncorrected = logbook_rise(book, GAUGE_ECC_UNCORRECTED);
     if (card->provenance.device.choice.emulated) {
-        find(&found->gaps, "the emulator says nothing about hardware");
+        add_finding(&found->gaps, "the emulator says nothing about hardware");
         return;
     }
     if (book->count == 0) {
-        find(card->monitor.missing.kind == ERROR_HANG ? &found->gaps : &found->notes,
-             "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
+        add_finding(card->monitor.missing.kind == ERROR_HANG ? &found->gaps : &found->notes,
+                    "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
         return;
     }
     if (book->was_lost) {
-        find(&found->failures, "NVML lost the card");
+        add_finding(&found->failures, "NVML lost the card");
     } else if (!card->has_last_reading && !card->was_interrupted) {
-        find(&found->gaps, "NVML stopped answering, so its last ECC counts were not read");
+        add_finding(&found->gaps, "NVML stopped answering, so its last ECC counts were not read");
     }
     if (uncorrected > 0) {
-        find(&found->failures, "new uncorrected ECC errors: %.0f", uncorrected);
+        add_finding(&found->failures, "new uncorrected ECC errors: %.0f", uncorrected);
     } else if (isnan(uncorrected)) {
-        find(&found->notes, "it has no ECC counts");
+        add_finding(&found->notes, "it has no ECC counts");
     }
     if (book->before.gauges[GAUGE_ECC_UNCORRECTED] > 0) {
-        find(&found->notes, "uncorrected ECC errors from before: %.0f", book->before.gauges[GAUGE_ECC_UNCORRECTED]);
+        add_finding(&found->notes, "uncorrected ECC errors from before: %.0f",
+                    book->before.gauges[GAUGE_ECC_UNCORRECTED]);
     }
     if (logbook_rise(book, GAUGE_ECC_CORRECTED) > 0) {
-        find(&found->notes, "new corrected ECC errors: %.0f", logbook_rise(book, GAUGE_ECC_CORRECTED));
+        add_finding(&found->notes, "new corrected ECC errors: %.0f", logbook_rise(book, GAUGE_ECC_CORRECTED));
     }
     if ((book->reasons & REASONS_OF_DISTRESS) != 0 && strstr(text_string(&found->notes), "throttled") == NULL) {
-        find(&found->notes, "the GPU was throttled: %s", health_reasons_text(book->reasons).text);
+        add_finding(&found->notes, "the GPU was throttled: %s", health_reasons_text(book->reasons).text);
     }
 }
 

@@ -75,7 +75,7 @@ static const Rule *propose_rules(Study *study, const Layers *layers) {
     return first;
 }
 
-static void propose_earlier(Study *study, const Earlier *earlier, Text *warnings) {
+static void propose_earlier(Study *study, const EarlierProfiles *earlier, Text *warnings) {
     const Problem *const problem = &study->spec.problem;
     if (propose_rules(study, &earlier->given) == NULL && earlier->given.given_rules > 0) {
         text_put_line(warnings, "--profile has no rule for %s on sm_%u", problem_text(problem).text,
@@ -91,7 +91,7 @@ static void propose_earlier(Study *study, const Earlier *earlier, Text *warnings
     }
 }
 
-bool cub_plan_study(const CubTree *tree, const Earlier *earlier, StudySpec *spec, Study *study, Text *warnings,
+bool cub_plan_study(const CubTree *tree, const EarlierProfiles *earlier, StudySpec *spec, Study *study, Text *warnings,
                     Error *error) {
     CubSetup *const setup = &spec->cub;
     Problem largest = spec->problem;

@@ -21,11 +21,11 @@ bool cub_plan_has_lookahead(const Cccl *cccl, Primitive primitive);
 /* The profiles that the user named, and the one that gets the picks. */
 typedef struct {
     Layers given, saved;
-} Earlier;
+} EarlierProfiles;
 
 /* The first candidates are those of the earlier profiles, and the tree's choices for other SMs. It is an
  * ERROR_UNAVAILABLE if none of the algorithms asked for can run. */
-bool cub_plan_study(const CubTree *tree, const Earlier *earlier, StudySpec *spec, Study *study, Text *warnings,
+bool cub_plan_study(const CubTree *tree, const EarlierProfiles *earlier, StudySpec *spec, Study *study, Text *warnings,
                     Error *error);
 
 #endif

@@ -118,7 +118,7 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
 }
 
 /* An empty file is as good as none. */
-static bool load_earlier(const Request *request, const char *profile, Earlier *earlier, Error *error) {
+static bool load_earlier(const Request *request, const char *profile, EarlierProfiles *earlier, Error *error) {
     const bool has_rules = request->engine == ENGINE_CUB && file_size(profile) > 0;
     return engine_load_layers(request->engine, &request->profiles, &earlier->given, error) &&
            (!has_rules || engine_load_layers(ENGINE_CUB, &(LayerNames){1, {profile}}, &earlier->saved, error));
@@ -127,7 +127,7 @@ static bool load_earlier(const Request *request, const char *profile, Earlier *e
 bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, const char *profile, List *studies,
                Text *warnings, Error *error) {
     Request narrowed = *request;
-    Earlier earlier = {{{0}}};
+    EarlierProfiles earlier = {{{0}}};
     List problems = {0};
     Study *const study = malloc(sizeof *study);
     bool ok = (study != NULL || FAIL_NO_MEMORY(error)) && load_earlier(request, profile, &earlier, error) &&
@@ -148,7 +148,8 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
             if (left_out) {
                 text_put_line(warnings, "left out: %s", error->message);
             }
-            ok = left_out ? studies->count > 0 || i + 1 < problems.count : planned && LIST_ADD(studies, *study, error);
+            const bool others_run = studies->count > 0 || i + 1 < problems.count; /* or may yet */
+            ok = left_out ? others_run : planned && LIST_ADD(studies, *study, error);
         } else if (ok) {
             study_begin(study, &spec, &earlier.given);
             ok = LIST_ADD(studies, *study, error);

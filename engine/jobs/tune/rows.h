@@ -25,7 +25,7 @@ void tune_add_failures(Table *table, const Study *study, const TuneSubject *subj
 /* One row for a study that has not ended. */
 void tune_add_skipped(Table *table, const Study *study, const char *reason, const TuneSubject *subject);
 
-/* "142 policies: 30 close, 108 dropped early, 4 spilling" */
+/* "142 policies: 30 close, 108 dropped, 4 spilling" */
 ShortText tune_tally_text(const Study *study);
 
 #endif

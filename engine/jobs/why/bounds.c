@@ -1,6 +1,7 @@
 #include "engine/jobs/why/bounds.h"
 
-/* With less lost than this, no cause is worth naming. A trace that costs more describes another kernel. */
+/* No cause is named for a loss below the first. A trace whose overhead reaches the second is ignored, since it no
+ * longer describes the plain kernel. */
 enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 
 // clang-format off

@@ -32,7 +32,7 @@ static Request narrowed(const Request *request, const DeviceInfo *device) {
     return one;
 }
 
-/* Unless they were given. */
+/* Keeps each problem's middle density only, unless densities were given. */
 static void keep_middle_densities(const Axes *axes, List *matches) {
     size_t kept = 0;
     for (size_t i = 0; i < matches->count; ++i) {
