@@ -83,7 +83,7 @@ static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResu
             continue;
         }
         result->checks[i] = outcome_of(error);
-        if (error->kind == ERROR_FAULT || error->kind == ERROR_HANG ||
+        if (error_spoils_device(error) ||
             ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
              !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
             (error->kind == ERROR_WRONG && !match_set_up(match, &worker->rig, error))) {

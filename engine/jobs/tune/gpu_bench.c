@@ -194,7 +194,8 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
     return true;
 }
 
-/* On the user's data, the last case is that data. A batch is for the kernels that are timed, and these are others. */
+/* On the user's data, the last case is that data. CUB compiles the cases' kernels apart from the batch that is timed.
+ */
 static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases,
                        Error *error) {
     const StudySpec *const spec = bench->spec;
