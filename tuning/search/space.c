@@ -4,6 +4,7 @@ enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_
 
 /* Far beyond it, no grid is resident. */
 enum { MOST_RESIDENT_ITEMS = 1 << 23 };
+enum { RESIDENT_WAIT_NS = 200 };
 
 /* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
  * conflicts. */
@@ -22,15 +23,42 @@ static bool may_be_resident(const StudySpec *spec) {
     return spec->searched[ALGORITHM_LOOKBACK] && spec->sizes[0] <= MOST_RESIDENT_ITEMS;
 }
 
-/* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. */
+static Policy lookback_seed(const StudySpec *spec, uint32_t threads, uint32_t vectors, Access access) {
+    return (Policy){ALGORITHM_LOOKBACK, .lookback = {threads, vectors * space_vector_items(&spec->problem), access,
+                                                     MODIFIER_DEFAULT, access}};
+}
+
+/* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. A wait is a
+ * launch parameter, so a second one costs no compile. */
 static void propose_resident_seeds(Study *study) {
-    static const struct { uint32_t threads, vectors; } shapes[] = {{256, 2}, {512, 2}, {1024, 2}, {256, 1}, {512, 3}};
+    static const struct {
+        uint32_t threads, vectors;
+    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 3}, {512, 3}, {512, 5}};
     for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
-        const Access access = shapes[i].vectors > 2 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
-        const Policy policy = {ALGORITHM_LOOKBACK,
-                               .lookback = {shapes[i].threads,
-                                            shapes[i].vectors * space_vector_items(&study->spec.problem), access,
-                                            MODIFIER_DEFAULT, access, .grid = GRID_RESIDENT}};
+        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors,
+                                      shapes[i].vectors > 1 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT);
+        policy.lookback.grid = GRID_RESIDENT;
+        for (uint32_t wait = RESIDENT_WAIT_NS; wait <= 2 * RESIDENT_WAIT_NS; wait += RESIDENT_WAIT_NS) {
+            policy.lookback.l2_write_ns = wait;
+            (void)study_propose(study, &policy);
+        }
+    }
+}
+
+/* On a large input, polls that come too soon slow every block, by up to a tenth where states are wide. Small changes
+ * to a policy with no delay seldom find that. */
+static void propose_patient_seeds(Study *study) {
+    static const struct {
+        uint32_t threads, vectors;
+        Access load;
+    } shapes[] = {{128, 11, ACCESS_WARP_TRANSPOSE}, {128, 15, ACCESS_WARP_TRANSPOSE}, {192, 7, ACCESS_WARP_TRANSPOSE},
+                  {256, 9, ACCESS_WARP_TRANSPOSE},  {256, 5, ACCESS_DIRECT},          {128, 7, ACCESS_DIRECT}};
+    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKBACK] && i < COUNT_OF(shapes); ++i) {
+        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
+        policy.lookback.load = shapes[i].load;
+        policy.lookback.delay = DELAY_BACKON_JITTER;
+        policy.lookback.delay_ns = 400;
+        policy.lookback.l2_write_ns = 1400;
         (void)study_propose(study, &policy);
     }
 }
@@ -42,12 +70,12 @@ void space_propose_seeds(Study *study) {
                   {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
     const StudySpec *const spec = &study->spec;
     propose_resident_seeds(study);
+    propose_patient_seeds(study);
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
         const uint32_t items = shapes[i].vectors * space_vector_items(&spec->problem);
         const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
         const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
-        const Policy back = {ALGORITHM_LOOKBACK, .lookback = {threads, items, ACCESS_WARP_TRANSPOSE, MODIFIER_DEFAULT,
-                                                              ACCESS_WARP_TRANSPOSE, DELAY_NONE, 0, 0}};
+        const Policy back = lookback_seed(spec, threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
         if (spec->searched[ALGORITHM_LOOKAHEAD] && stages_of(spec, &ahead) >= LEAST_STAGES) {
             (void)study_propose(study, &ahead);
         }
@@ -90,7 +118,7 @@ static void change_lookback(const StudySpec *spec, LookbackPolicy *part, Random 
         part->grid = resident ? GRID_TICKETED : GRID_RESIDENT;
         return;
     }
-    switch (random_below(random, resident ? 8 : 12)) { /* the resident path has no delays */
+    switch (random_below(random, resident ? 9 : 12)) { /* the resident path has only the first wait */
     case 0:
     case 1:
     case 2:
@@ -112,7 +140,7 @@ static void change_lookback(const StudySpec *spec, LookbackPolicy *part, Random 
         part->load_modifier = (Modifier)random_below(random, MODIFIER_LDG + 1);
         break;
     case 8:
-        part->l2_write_ns = nudge(part->l2_write_ns, 200, 0, 2000, random);
+        part->l2_write_ns = nudge(part->l2_write_ns, resident ? 100 : 200, 0, 2000, random);
         break;
     case 9:
         part->delay_ns = part->delay == DELAY_NONE ? 0 : nudge(part->delay_ns, 100, 100, 2000, random);
