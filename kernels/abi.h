@@ -32,8 +32,9 @@ typedef struct {
     uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
     uint32_t init[4];     /* the initial value's first 16 bytes */
     uint32_t tiles;
-    uint16_t inclusive;
-    uint16_t resident; /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
+    uint8_t inclusive;
+    uint8_t resident;  /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
+    uint16_t patience; /* how many ticks a spin may last when `alarm` is set; the compiler reads it before every spin */
     uint32_t delay_ns;
     uint32_t l2_write_ns;
     uint32_t hidden_from; /* this and the next are for drills (pipelines/drill.h); SS_NO_TILE otherwise */
@@ -41,10 +42,11 @@ typedef struct {
     uint64_t alarm; /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
     /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
     uint64_t workspace_bytes;
-    uint32_t patience_ms; /* how long a spin may last when `alarm` is set */
-    uint32_t has_init;    /* only an operator from a file looks */
+    uint32_t has_init; /* only an operator from a file looks */
     uint32_t init_rest[4];
 } SsParams;
+
+enum { SS_TICK_SHIFT = 26 }; /* a tick is 2^26 ns, or 67 ms */
 
 #define SS_NO_TILE 0xffffffffU
 

@@ -92,7 +92,8 @@ KernelSpec kernel_spec(const Plan *plan) {
     define_number(&spec, "LOOKAHEAD", lookahead);
     define_number(&spec, "WARPS", geometry->warps);
     define_number(&spec, "ITEMS", geometry->items);
-    define_number(&spec, "STATE_WORDS", geometry->state_bytes / 8);
+    define_number(&spec, "STATE_WORDS", geometry->state_words);
+    define_number(&spec, "STATE_BYTES", geometry->state_bytes);
     define_number(&spec, "CARRY_SLOT", geometry->carry_slot);
     define_number(&spec, "LEAD_WORDS", geometry->lead_words);
     if (lookahead) {

@@ -139,7 +139,7 @@ static bool can_be_resident(const Gpu *gpu, const GpuKernel *kernel, const Launc
 static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
     SsParams params = launch->params;
     params.alarm = (uintptr_t)gpu->alarm;
-    params.patience_ms = gpu->device.patience_ms;
+    params.patience = (uint16_t)MIN((gpu->device.patience_ms * UINT64_C(1000000) >> SS_TICK_SHIFT) + 1, UINT16_MAX);
     void *arguments[] = {&params};
     if (params.resident != 0 && launch->grid > 1) {
         const CUresult result =

@@ -104,6 +104,7 @@ SS_FN void warp_drain(uint64_t address, uint32_t home, uint32_t bytes) {
 /* Starts a tile on its way to L2, shared among `threads` threads. */
 SS_FN void tile_prefetch(const SsParams *params, uint32_t tile, uint32_t thread, uint32_t threads) {
     const Chunk chunk = tile_chunk(params, tile);
+    SS_NO_UNROLL
     for (uint32_t at = thread * SS_LINE; at < chunk.valid * ss_max(SS_KEY_BYTES, SS_VALUE_BYTES);
          at += threads * SS_LINE) {
         if (at < chunk.valid * SS_KEY_BYTES) {

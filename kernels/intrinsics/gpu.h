@@ -63,7 +63,7 @@ SS_FN void let_others_run(void) {
 
 /* Counts a failed poll. In a checked run, a wait that outlasts its patience raises the alarm and traps. */
 typedef struct {
-    uint32_t polls, since_ms;
+    uint32_t polls, since;
 } Spin;
 
 SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
@@ -72,10 +72,10 @@ SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
     }
     uint64_t ns;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
-    const uint32_t now_ms = (uint32_t)(ns >> 20);
+    const uint32_t now = (uint32_t)(ns >> SS_TICK_SHIFT);
     if (spin->polls == 64) {
-        spin->since_ms = now_ms;
-    } else if (now_ms - spin->since_ms > params->patience_ms) {
+        spin->since = now;
+    } else if (now - spin->since > params->patience) {
         *(volatile uint32_t *)params->alarm = what;
         __threadfence_system();
         __trap();

@@ -41,8 +41,8 @@ SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
     ring_wait(ring, SS_WAIT_REDUCED, params);
     Carry aggregate;
     const Carry in_tile = scan_warp_totals(totals, &aggregate);
+    state_publish(params, ticket, aggregate, false);
     if (lane_index() == 0) {
-        state_publish(params, ticket, aggregate, false);
         pace_note(ring, aggregate);
     }
     if (lane_index() < SS_WARPS) {

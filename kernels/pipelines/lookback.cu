@@ -38,14 +38,14 @@ SS_FN Carry look_back_before_warp(const SsParams *params, Ticket ticket, uint32_
     return *carry_slot(totals, warp);
 }
 
-SS_FN void lookback(const SsParams *params) {
+SS_FN void run_tile(const SsParams *params, bool resident) {
     const SsBlockLayout layout =
         ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE,
                         SS_GRID == SS_GRID_RESIDENT);
     const uint32_t warp = warp_index();
     const uint32_t slice = layout.slices + warp * layout.slice_bytes;
     trace_block_begun(params, SS_THREADS);
-    Ticket ticket = is_resident(params) ? resident_begin(params) : block_take_ticket(params);
+    Ticket ticket = resident ? resident_begin(params) : block_take_ticket(params);
     trace_block_mark(params, SS_MARK_TICKETED);
     const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
 
@@ -60,15 +60,15 @@ SS_FN void lookback(const SsParams *params) {
     if (lane_index() == SS_LANES - 1) {
         *carry_slot(layout.totals, warp) = total;
     }
-    if (is_resident(params) && thread_index() == 0) {
+    if (resident && thread_index() == 0) {
         *ticket_slot() = resident_ticket(ticket);
     }
     trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();
     trace_block_mark(params, SS_MARK_GATHERED);
-    ticket = is_resident(params) ? *ticket_slot() : ticket;
-    const Carry before = is_resident(params) ? resident_before_warp(params, ticket, warp, layout)
-                                             : look_back_before_warp(params, ticket, warp, layout.totals);
+    ticket = resident ? *ticket_slot() : ticket;
+    const Carry before = resident ? resident_before_warp(params, ticket, warp, layout)
+                                  : look_back_before_warp(params, ticket, warp, layout.totals);
 #if SS_JOINS
     uint32_t scanned[SS_RESULT_WORDS] = {0};
     thread_scan(scanned, items.values, items.heads, chunk, before, lead, params);
@@ -86,6 +86,15 @@ SS_FN void lookback(const SsParams *params) {
 #endif
     trace_block_written(params, ticket.tile);
     workspace_leave(params, ticket.epoch);
+}
+
+/* Each path gets its own copy of the code. With L2 cold, a jump over the other's is a trip to memory. */
+SS_FN void lookback(const SsParams *params) {
+    if (is_resident(params)) {
+        run_tile(params, true);
+    } else {
+        run_tile(params, false);
+    }
 }
 
 /* Left to itself, the assembler saves registers to fit more blocks, which is what hides the wait for a prefix.

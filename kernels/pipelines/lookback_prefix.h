@@ -37,19 +37,13 @@ SS_FN Window window_await(const SsParams *params, Ticket ticket, int32_t first, 
     }
 }
 
-SS_FN void warp_publish(const SsParams *params, Ticket ticket, Carry carry, bool is_prefix) {
-    if (lane_index() == 0) {
-        state_publish(params, ticket, carry, is_prefix);
-    }
-}
-
 #if SS_DETERMINISTIC
 
 /* The same bits on every run: aggregates are joined in fixed groups of 32 tiles, and groups strictly in order. Only a
  * group's last tile publishes a prefix. Whichever of those is met first, joining the later groups onto it repeats
  * exactly the steps that their own last tiles take. */
 SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) {
-    warp_publish(params, ticket, aggregate, false);
+    state_publish(params, ticket, aggregate, false);
     Delay delay = delay_begin(params, ticket.tile);
     const int32_t group = (int32_t)(ticket.tile - ticket.tile % SS_LANES);
     const Carry neighbour = window_await(params, ticket, group, false, &delay).carry;
@@ -71,7 +65,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
     }
     if (ticket.tile % SS_LANES == SS_LANES - 1 && !drill_hides_prefix(params, ticket.tile)) {
         const Carry whole_group = carry_warp_total(lane_index() == SS_LANES - 1 ? aggregate : neighbour);
-        warp_publish(params, ticket, carry_join(prefix, whole_group), true);
+        state_publish(params, ticket, carry_join(prefix, whole_group), true);
     }
     return carry_join(prefix, carry_warp_total(neighbour));
 }
@@ -80,7 +74,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
 
 SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) {
     const bool settled = ticket.tile == 0 || carry_hides_earlier(aggregate);
-    warp_publish(params, ticket, aggregate, settled);
+    state_publish(params, ticket, aggregate, settled);
     Carry prefix = carry_identity();
     if (ticket.tile == 0) {
         return prefix;
@@ -94,7 +88,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
         }
     }
     if (!drill_hides_prefix(params, ticket.tile) && !settled) {
-        warp_publish(params, ticket, carry_join(prefix, aggregate), true);
+        state_publish(params, ticket, carry_join(prefix, aggregate), true);
     }
     return prefix;
 }

@@ -35,10 +35,14 @@ SS_FN Ticket resident_ticket(Ticket begun) {
     return ticket;
 }
 
-/* Each thread awaits the tile of its own number, if that is before this one. Every lane gets the warp's total. */
+/* Each thread awaits the tile of its own number, if that is before this one. Every lane gets the warp's total.
+ * Polls that come too soon hold up the very stores that they wait for: a first wait of 200 ns saves up to 700. */
 SS_FN Carry warp_await_earlier(const SsParams *params, Ticket ticket) {
     const bool exists = thread_index() < ticket.tile;
     Spin spin = {0, 0};
+    if (params->l2_write_ns != 0) {
+        sleep_ns(params->l2_write_ns);
+    }
     trace_count(SS_TRACE_WINDOWS);
     for (;;) {
         const State state = state_read(params, thread_index(), exists);
@@ -57,7 +61,7 @@ SS_FN Carry resident_before_warp(const SsParams *params, Ticket ticket, uint32_t
     const bool is_last = ticket.tile == params->tiles - 1;
     Carry aggregate;
     const Carry in_tile = carry_shuffle(scan_warp_totals(layout.totals, &aggregate), warp);
-    if (thread_index() == 0 && !is_last) {
+    if (warp == 0 && !is_last) {
         state_publish(params, ticket, aggregate, false);
     }
     if (warp < groups) {
@@ -75,6 +79,7 @@ SS_FN Carry resident_before_warp(const SsParams *params, Ticket ticket, uint32_t
         ticket_renew(params, ticket.epoch);
     }
     Carry prefix = carry_identity();
+    SS_NO_UNROLL
     for (uint32_t group = 0; group < groups; ++group) {
         prefix = carry_join(prefix, *carry_slot(layout.groups, group));
     }

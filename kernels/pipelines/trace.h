@@ -17,7 +17,7 @@ SS_FN uint32_t trace_now(void) {
 }
 
 SS_FN uint64_t trace_record(const SsParams *params, uint32_t record) {
-    return params->workspace + ss_trace_offset(params->tiles, 8 * SS_STATE_WORDS) +
+    return params->workspace + ss_trace_offset(params->tiles, SS_STATE_BYTES) +
            (uint64_t)record * 4 * SS_TRACE_TILE_WORDS;
 }
 

@@ -36,7 +36,7 @@ TEST(an_out_of_bounds_kernel_is_survived) {
 }
 
 TEST(a_hang_is_survived) {
-    plant("pipelines/lookback_prefix.h", "state_publish(params, ticket, carry, is_prefix);", "");
+    plant("pipelines/lookback_prefix.h", "state_publish(params, ticket, aggregate, settled);", "");
     expect_survival("HANG");
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t tile_items;
     uint32_t block_threads;
     uint32_t shared_bytes;
+    uint32_t state_words;            /* of 64 bits, in a tile's state */
     uint32_t state_bytes;            /* of workspace, per tile */
     uint32_t carry_slot, lead_words; /* as in SsShape */
     uint32_t stages;                 /* lookahead; never auto */
