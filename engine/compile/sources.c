@@ -62,11 +62,6 @@ void sources_free(Sources *sources) {
     *sources = (Sources){0};
 }
 
-static const char *base_name(const char *path) {
-    const char *const slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
-}
-
 bool sources_read_from(const char *folder, const char *path) {
     bool found = false;
     for (const EmbeddedFile *file = KERNEL_FILES; file->name != NULL; ++file) {
@@ -80,7 +75,7 @@ static void warn_if_ignored(const char *folder, const char *path, Text *out) {
     static const Names source_kinds = NAMES_OF("extension", extensions);
     const EmbeddedFile *namesake = KERNEL_FILES;
     uint32_t kind = 0;
-    while (namesake->name != NULL && !text_same(base_name(namesake->name), base_name(path))) {
+    while (namesake->name != NULL && !text_same(path_name(namesake->name), path_name(path))) {
         ++namesake;
     }
     if (!names_find(&source_kinds, path_extension(path), &kind) || sources_read_from(folder, path)) {

@@ -1,7 +1,6 @@
 #include "engine/counters/metrics.h"
 
 #define STALL_METRIC(unused, id, name) {{"smsp__average_warps_issue_stalled_" name "_per_issue_active.ratio"}},
-#define STALL_COLUMN(unused, id, name) COLUMN_STALL_##id,
 
 const Metric METRICS[METRIC_COUNT] = {
     [METRIC_READ_BYTES] = {{"dram__bytes_read.sum", "dram__bytes_op_read.sum"}},
@@ -20,7 +19,6 @@ const Metric METRICS[METRIC_COUNT] = {
     STALL_LIST(STALL_METRIC, )};
 
 void metrics_figures(const double *values, uint64_t n, double us, Figures *figures) {
-    static const Column stalls[STALL_COUNT] = {STALL_LIST(STALL_COLUMN, )};
     double *const of = figures->of;
     const double peak_per_us = values[METRIC_PEAK_BYTES_PER_CYCLE] * values[METRIC_DRAM_CYCLES_PER_SECOND] / 1e6;
     of[COLUMN_DRAM_READ_BYTES] = values[METRIC_READ_BYTES];
@@ -34,6 +32,6 @@ void metrics_figures(const double *values, uint64_t n, double us, Figures *figur
     of[COLUMN_BANK_CONFLICT_PCT] = 100 * values[METRIC_CONFLICTS] / values[METRIC_WAVEFRONTS];
     of[COLUMN_SHARED_PIPE_PCT] = values[METRIC_SHARED_PIPE];
     for (uint32_t i = 0; i < STALL_COUNT; ++i) {
-        of[stalls[i]] = 100 * values[METRIC_FIRST_STALL + i] / values[METRIC_WARP_CYCLES];
+        of[STALL_COLUMNS[i]] = 100 * values[METRIC_FIRST_STALL + i] / values[METRIC_WARP_CYCLES];
     }
 }

@@ -13,8 +13,7 @@ const char *const REVIEW_FILES[] = {"selection.csv", "code.csv",  "verify.csv",
                                     "compare.csv",   "review.md", "report.html"};
 
 static Table *add(Bundle *bundle, const char *name) {
-    const char *const slash = strrchr(name, '/');
-    bundle->names[bundle->count] = short_printf("%s", slash != NULL ? slash + 1 : name);
+    bundle->names[bundle->count] = short_printf("%s", path_name(name));
     return &bundle->tables[bundle->count++];
 }
 

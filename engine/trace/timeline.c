@@ -1,7 +1,5 @@
 #include "engine/trace/timeline.h"
 
-enum { MOST_SLOTS = 64 };
-
 void timeline_cut(Timeline *timeline, const SmTrace *sm) {
     *timeline = (Timeline){sm->algorithm, sm->sm, sm->slots};
     for (size_t i = 0; i < sm->count; ++i) {
@@ -74,7 +72,8 @@ bool timeline_parse(Timeline *timeline, const char *cell) {
     *timeline = (Timeline){0};
     bool ok = text_split(&cell, " ", word.text, sizeof word.text) &&
               names_find(&ALGORITHM_NAMES, word.text, &algorithm) && take_number(&cell, INT32_MAX, &timeline->sm) &&
-              take_number(&cell, MOST_SLOTS + 1, &timeline->slots) && take_number(&cell, TIMELINE_TILES + 1, &count);
+              take_number(&cell, TRACE_MOST_SLOTS + 1, &timeline->slots) &&
+              take_number(&cell, TIMELINE_TILES + 1, &count);
     timeline->algorithm = (Algorithm)algorithm;
     while (ok && cell != NULL) {
         ok = timeline->count < TIMELINE_TILES && take_tile(&cell, timeline->slots, &timeline->tiles[timeline->count++]);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SMS = 1024, MOST_SLOTS = 64 };
+enum { MOST_SMS = 1024 };
 
 /* A tile with the SM or the block that it belongs to, for sorting. */
 typedef struct {
@@ -105,10 +105,10 @@ static void date_landings(TileTimes *tiles, size_t count) {
 
 /* A block takes the first slot that is free when it starts. Returns how many there are. */
 static uint32_t seat_blocks(TileTimes *tiles, size_t count) {
-    uint32_t free_at[MOST_SLOTS] = {0};
+    uint32_t free_at[TRACE_MOST_SLOTS] = {0};
     uint32_t slots = 0;
     for (TileTimes *tile = tiles; tile < tiles + count; ++tile) {
-        while (tile->slot + 1 < MOST_SLOTS && free_at[tile->slot] > tile->at[SS_MARK_BEGUN]) {
+        while (tile->slot + 1 < TRACE_MOST_SLOTS && free_at[tile->slot] > tile->at[SS_MARK_BEGUN]) {
             ++tile->slot;
         }
         free_at[tile->slot] = tile->at[SS_MARK_WRITTEN];

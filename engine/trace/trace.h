@@ -8,6 +8,8 @@
 /* The records take 80 bytes a tile, and a 32-bit count of cycles must not wrap. */
 enum { TRACE_MOST_TILES = 1 << 21, TRACE_MOST_US = 500000 };
 
+enum { TRACE_MOST_SLOTS = 64 };
+
 typedef struct {
     uint32_t tile;
     uint32_t turn;              /* its place among its SM's tiles */
