@@ -9,6 +9,7 @@ import pty
 import select
 import signal
 import statistics
+import subprocess
 import sys
 import tempfile
 import termios
@@ -79,6 +80,13 @@ def keys_during(job: str) -> list[float]:
     return times
 
 
+def has_gpu() -> bool:
+    devices = subprocess.run([PROGRAM, "devices", "--format", "csv"], capture_output=True, text=True, check=False)
+    return any(line.startswith("gpu,") and ",ok," in line for line in devices.stdout.splitlines())
+
+
+if has_gpu():
+    JOBS["the GPU timing kernels"] = (b"3:compare --n 2^28 --threshold 0.01 --budget 5\r", b"Comparing")
 report("first frame", [first_frame() for _ in range(20)])
 for name in JOBS:
     report(f"a key, {name}", keys_during(name))
