@@ -39,29 +39,25 @@ typedef struct {
     Error error;
 } BlockCheck;
 
-static uint64_t both_areas_bytes(const Rig *rig) {
-    return rig->input_area.bytes + rig->output_area.bytes;
-}
-
 /* A check reads a dozen ranges, and for a small one their round trips are most of its time. A single block needs only
  * the first thread's buffers, so the second's are free. */
 static bool take_snapshot(Checking *checking) {
     Rig *const rig = checking->rig;
-    if (both_areas_bytes(rig) > MOST_SNAPSHOT_BYTES || rig_block_count(checking->request->problem) > 1) {
+    if (rig_areas_bytes(rig) > MOST_SNAPSHOT_BYTES || rig_block_count(checking->request->problem) > 1) {
         return true;
     }
     if (!rig_prepare_stage(rig, 1, checking->error)) {
         return false;
     }
     checking->snapshot = rig_stage(rig, 1, 0);
-    return rig->device->ops->download(rig->device, rig_stage(rig, 1, 0), rig->input_area.address, both_areas_bytes(rig),
+    return rig->device->ops->download(rig->device, rig_stage(rig, 1, 0), rig->input_area.address, rig_areas_bytes(rig),
                                       checking->error);
 }
 
 static bool fetch(const Checking *checking, void *to, uint64_t address, size_t bytes, Error *error) {
     const Rig *const rig = checking->rig;
     const uint64_t offset = address - rig->input_area.address;
-    if (checking->snapshot == NULL || address < rig->input_area.address || offset + bytes > both_areas_bytes(rig)) {
+    if (checking->snapshot == NULL || address < rig->input_area.address || offset + bytes > rig_areas_bytes(rig)) {
         return rig->device->ops->download(rig->device, to, address, bytes, error);
     }
     memcpy(to, checking->snapshot + offset, bytes);
@@ -247,27 +243,30 @@ static bool check_guard(const Checking *checking, const Guarded *guarded, bool a
                 nearest == 0 ? "" : "s");
 }
 
-static bool check_guards(const Checking *checking, uint64_t selected, Error *error) {
+static bool check_both_guards(const Checking *checking, const Guarded *guarded, Error *error) {
+    return check_guard(checking, guarded, false, error) && check_guard(checking, guarded, true, error);
+}
+
+static bool check_array_guards(const Checking *checking, uint64_t selected, Error *error) {
     const Rig *const rig = checking->rig;
     const Problem *const problem = checking->request->problem;
-    Guarded all[ARRAY_COUNT + 1] = {
-        [ARRAY_COUNT] = {
-            "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD}};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
         const Region *const region = &rig->regions[id];
         const uint64_t used = MIN(problem_array_bytes(problem, id, selected), region->bytes);
-        all[id] = (Guarded){primitive_array(problem->primitive, id)->name,
-                            {region->address, used},
-                            RIG_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
-                            problem_writes(problem, id) ? rig->poison : RIG_INPUT_GUARD};
+        const Guarded guarded = {primitive_array(problem->primitive, id)->name,
+                                 {region->address, used},
+                                 RIG_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
+                                 problem_writes(problem, id) ? rig->poison : RIG_INPUT_GUARD};
+        ok = region->bytes == 0 || check_both_guards(checking, &guarded, error);
     }
-    for (size_t i = 0; i < COUNT_OF(all); ++i) {
-        if (all[i].used.bytes + all[i].bytes_after > RIG_GUARD_BYTES &&
-            !(check_guard(checking, &all[i], false, error) && check_guard(checking, &all[i], true, error))) {
-            return false;
-        }
-    }
-    return true;
+    return ok;
+}
+
+bool check_workspace(Rig *rig, Error *error) {
+    const Guarded guarded = {
+        "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD};
+    return check_both_guards(&(Checking){.rig = rig}, &guarded, error);
 }
 
 static Checking checking_of(Rig *rig, const CheckRequest *request, Error *error) {
@@ -311,5 +310,5 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
         }
         return user_code_advise(&rig->user_code, true, error);
     }
-    return check_guards(&checking, summary->selected, error);
+    return check_array_guards(&checking, summary->selected, error) && check_workspace(rig, error);
 }

@@ -25,4 +25,7 @@ bool check_rehearse(Rig *rig, const Problem *problem, const Recipe *recipe, Erro
 /* A wrong output, a changed input or a touched guard is an ERROR_WRONG. */
 bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error);
 
+/* The part of that which looks at the guards around the workspace. It is for a rig that has had a whole check. */
+bool check_workspace(Rig *rig, Error *error);
+
 #endif

@@ -56,6 +56,11 @@ bool rig_poison_outputs(Rig *rig, uint8_t poison, Error *error);
 Buffers rig_buffers(const Rig *rig);
 void rig_free(Rig *rig);
 
+/* The outputs' area follows the inputs'. */
+static inline uint64_t rig_areas_bytes(const Rig *rig) {
+    return rig->input_area.bytes + rig->output_area.bytes;
+}
+
 uint64_t rig_block_count(const Problem *problem);
 
 /* Makes one block of the input in a thread's buffers, with a predicate's answers as its flags. rig_stage gives the

@@ -97,6 +97,19 @@ TEST(a_wrong_or_faulting_policy_is_listed_and_never_picked) {
     (void)expect_exit(1, "test -e none.csv");
 }
 
+TEST(compare_fails_a_wrong_contestant_between_right_ones) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(
+        1, ON_SIM "SIM_WRONG='lookahead = .5,' scanscope compare --cccl t" I8 "--n 2^12 --output c.csv "
+                  "--cmp-policy cub:wrps_4.ipt_152 --cmp-policy cub:wrps_5.ipt_152 --cmp-policy cub:wrps_6.ipt_152");
+    Table table = read_table("c.csv");
+    assert_int_equal(table.rows, 3);
+    for (size_t row = 0; row < table.rows; ++row) {
+        assert_string_equal(table_get(&table, row, COLUMN_CMP_CHECK), row == 1 ? "FAIL" : "PASS");
+    }
+    table_free(&table);
+}
+
 TEST(cpp_is_written_only_once_it_has_compiled) {
     fake_tree("t", "11 107");
     const char *const out = expect_exit(0, ON_SIM TUNE "--type i32 --n 2^17 --format cpp --output two.csv").out;
@@ -200,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_selector_keeps_its_lines_in_json),
         cmocka_unit_test(a_policy_that_does_not_compile_or_launch_costs_its_batch_nothing),
         cmocka_unit_test(a_wrong_or_faulting_policy_is_listed_and_never_picked),
+        cmocka_unit_test(compare_fails_a_wrong_contestant_between_right_ones),
         cmocka_unit_test(cpp_is_written_only_once_it_has_compiled),
         cmocka_unit_test(an_earlier_winner_is_tried_again_and_never_lost_in_silence),
         cmocka_unit_test(a_search_in_which_only_the_default_ran_is_no_success),

@@ -35,6 +35,14 @@ TEST(an_out_of_bounds_kernel_is_survived) {
     assert_contains(ran.out, ",FAULT,PASS,");
 }
 
+TEST(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item) {
+    plant("pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",
+          "(chunk.valid - (chunk.first == 0)) * SS_RESULT_BYTES;");
+    const Ran ran =
+        expect_exit(1, "scanscope compare --kernels planted --primitive scan --type i32 --n 2^22 --format csv");
+    assert_contains(ran.out, ",PASS,FAIL,");
+}
+
 TEST(a_hang_is_survived) {
     plant("pipelines/lookback_prefix.h", "state_publish(params, ticket, aggregate, settled);", "");
     expect_survival("HANG");
@@ -61,6 +69,7 @@ int main(void) {
         cmocka_unit_test(an_out_of_bounds_kernel_is_survived),
         cmocka_unit_test(a_walk_over_several_windows_is_checked),
         cmocka_unit_test(the_toolkits_cub_passes_and_its_rows_say_what_ran),
+        cmocka_unit_test(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item),
         cmocka_unit_test(a_hang_is_survived),
     };
     return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;

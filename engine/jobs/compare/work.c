@@ -2,7 +2,10 @@
 #include "engine/jobs/compare/work.h"
 
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/twin.h"
 #include "engine/verify/check.h"
+
+enum { POISON = 0x91 };
 
 typedef struct {
     const Rig *rig;
@@ -40,25 +43,41 @@ static bool queue_copy_kernel(void *context, Error *error) {
         gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
 }
 
-bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call, uint64_t *selected,
-                 Error *error) {
-    const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
-                                  problem_longest_run(&match->problem)};
+/* The second launch is the one checked: like every timed one, it finds the workspace used. */
+static bool launch_twice(Worker *worker, uint32_t index, const Plan *plan, Call *call, Error *error) {
     Rig *const rig = &worker->rig;
     const Buffers buffers = rig_buffers(rig);
-    CheckSummary summary;
     if (!call_prepare(&worker->engines, plan, &buffers, &rig->workspace, call, error)) {
         return false;
     }
     worker_blame(index);
-    /* The second launch is the one checked: like every timed one, it finds the workspace used. */
-    if (!call_queue(call, error) || !rig_poison_outputs(rig, (uint8_t)(0x91 + index), error) ||
-        !call_queue(call, error) || !rig->device->ops->finish(rig->device, error) ||
-        !check_rig(rig, &request, &summary, error)) {
-        return false;
-    }
-    *selected = summary.selected;
-    return true;
+    return call_queue(call, error) && rig_poison_outputs(rig, POISON, error) && call_queue(call, error) &&
+           rig->device->ops->finish(rig->device, error);
+}
+
+static bool check_on_host(Rig *rig, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
+    const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
+                                  problem_longest_run(&match->problem)};
+    CheckSummary summary;
+    const bool ok = check_rig(rig, &request, &summary, error);
+    *selected = ok ? summary.selected : *selected;
+    return ok;
+}
+
+bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call, uint64_t *selected,
+                 Error *error) {
+    return launch_twice(worker, index, plan, call, error) && check_on_host(&worker->rig, match, plan, selected, error);
+}
+
+/* One whose bytes differ from the last right one's may only round differently, so the host decides. */
+static bool check_beside_twin(Worker *worker, const Match *match, uint32_t index, Twin *twin, Call *call,
+                              uint64_t *selected, Error *error) {
+    const Plan *const plan = &match->contestants[index].plan;
+    Rig *const rig = &worker->rig;
+    bool same = false;
+    return launch_twice(worker, index, plan, call, error) && twin_compare(twin, rig, &same, error) &&
+           (same ? check_workspace(rig, error) : check_on_host(rig, match, plan, selected, error)) &&
+           (index + 1 == match->count || twin_take(twin, rig, error));
 }
 
 bool match_set_up(const Match *match, Rig *rig, Error *error) {
@@ -75,11 +94,11 @@ bool match_set_up(const Match *match, Rig *rig, Error *error) {
            check_rehearse(rig, &match->problem, &match->recipe, error);
 }
 
-static bool check_all(Worker *worker, const Match *match, Call *calls, MatchResult *result, Error *error) {
+static bool check_all(Worker *worker, const Match *match, Twin *twin, Call *calls, MatchResult *result, Error *error) {
     for (uint32_t i = 0; i < match->count; ++i) {
         result->checks[i] = match->contestants[i].ruled_out;
         if (result->checks[i].status != STATUS_PASS ||
-            match_check(worker, match, i, &match->contestants[i].plan, &calls[i], &result->selected, error)) {
+            check_beside_twin(worker, match, i, twin, &calls[i], &result->selected, error)) {
             continue;
         }
         result->checks[i] = outcome_of(error);
@@ -141,6 +160,7 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
 bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *result, Error *error) {
     SamplingGoal goal = worker->job->goal;
     Call calls[MATCH_MOST_CONTESTANTS] = {{0}};
+    Twin twin = {{0}};
     bool anyone = false;
     goal.seed += number;
     *result = (MatchResult){0};
@@ -150,8 +170,9 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
         anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
     const bool ok = (!anyone || match_set_up(match, &worker->rig, error)) &&
-                    check_all(worker, match, calls, result, error) &&
+                    check_all(worker, match, &twin, calls, result, error) &&
                     time_all(worker, match, goal, calls, result, error);
+    twin_free(&twin, worker->device);
     for (uint32_t i = 0; i < match->count; ++i) {
         call_release(&calls[i]);
         if (!ok) {

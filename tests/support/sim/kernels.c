@@ -77,8 +77,8 @@ static double match(void **arguments) {
     *(uint64_t *)pointer_in(arguments[4]) += memcmp(actual, expected, bytes) != 0;
     memset(actual, *(const uint8_t *)arguments[3], bytes);
     *(uint64_t *)pointer_in(arguments[5]) = sim_now_ns();
-    ++soaked;
-    if (sim_has(sim_card(), "killed")) {
+    soaked += *(const uint32_t *)arguments[3] != 0; /* a comparison gives no poison */
+    if (soaked > 0 && sim_has(sim_card(), "killed")) {
         (void)raise(SIGKILL);
     }
     return sim_stream_us(3 * bytes);
