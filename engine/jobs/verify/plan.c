@@ -33,11 +33,11 @@ static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     return ok && (choice.runnable || FAIL(planner->error, choice.reason.kind, "%s", choice.reason.message));
 }
 
-/* Problems share a kernel where only a sign differs, or where items are only moved. */
+/* Problems share a kernel where only a sign differs, or where items are only moved. Policies do where only the length
+ * of a wait differs. */
 static bool is_swept(const Planner *planner, const Plan *plan) {
     KernelSpec spec = kernel_spec(plan);
-    const uint64_t hash = hash_string(hash_bytes(planner->sm, text_string(&spec.defines), spec.defines.length),
-                                      policy_text(&plan->policy, plan->problem.primitive).text);
+    const uint64_t hash = hash_bytes(planner->sm, text_string(&spec.defines), spec.defines.length);
     bool found = false;
     kernel_spec_free(&spec);
     for (size_t i = 0; i < planner->swept->count; ++i) {
