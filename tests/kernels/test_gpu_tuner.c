@@ -19,7 +19,8 @@ TEST(it_survives_a_fault_and_a_hang) {
     plant("pipelines/lookahead.cu", "    ring_init();",
           "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(params->items_out + (1ULL << 44), 1);\n"
           "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    ring_init();");
-    const Ran ran = expect_exit(1, TUNE "--type i32 --budget 0.5 --timeout 1 --kernels planted --output mine.csv");
+    const Ran ran = expect_exit(
+        1, TUNE "--type i32 --algorithm lookahead --budget 0.5 --timeout 1 --kernels planted --output mine.csv");
     assert_contains(ran.out, "warps=12,items=20,window=5,stages=auto\",FAULT,");
     assert_contains(ran.out, "warps=4,items=28,window=5,stages=auto\",HANG,");
     assert_contains(ran.err, "saved");
