@@ -66,7 +66,7 @@ endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.h kernels/*.cu)
 embed(KERNEL_FILES kernels ${kernel_files})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
-embed(RECORDED_FILES profiles/results h100-compare.csv h100-verify.csv h100-why.csv)
+embed(RECORDED_FILES profiles/results h100-compare.csv h100-verify.csv h100-why.csv h100-family.csv)
 
 file(GLOB util_sources CONFIGURE_DEPENDS util/*.c)
 file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)

@@ -48,8 +48,7 @@ static Primitive primitive_reading(bool keys, bool values) {
 }
 
 /* A flag that the inferred primitive has no use for shows that the user meant another. */
-static bool infer_primitive(const Request *request, const InputFile *main, const InputFile *keys, Axes *axes,
-                            Error *error) {
+static bool infer_primitive(const Request *request, InputFile *main, const InputFile *keys, Axes *axes, Error *error) {
     static const char *const reasons[2][2] = {{"", "has no key column"},
                                               {"has a key column and no value column", "has keys and values"}};
     static const char *const remedies[2][2] = {{"", ", --key-column or --keys"}, {" or --value-column", ""}};
@@ -61,6 +60,7 @@ static bool infer_primitive(const Request *request, const InputFile *main, const
     const bool valued = keys->path != NULL || !keyed || input_file_has(main, ARRAY_VALUES);
     const Primitive primitive = primitive_reading(keyed, valued);
     axes_set(axes, FIELD_PRIMITIVE, primitive);
+    main->is_guessed = true;
     const ShortText idle = request_idle_flags(request, &axes->axis[FIELD_PRIMITIVE]);
     return idle.text[0] == '\0' ||
            FAIL(error, ERROR_INPUT,
@@ -99,21 +99,29 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Ax
     if (keys->path != NULL && !both) {
         return FAIL(error, ERROR_INPUT, "--keys is for keys beside values, and %s reads one array", name);
     }
+    if (both && keys->path == NULL && input_path_is_array(main->path)) {
+        return FAIL(error, ERROR_INPUT,
+                    "%s needs the %ss in --%ss FILE%s; %s holds only the values, even if it is a structured array",
+                    name, noun, noun, main->has_flags ? ", or --where" : "", main->path);
+    }
     if (both && keys->path == NULL && !main->has_header) {
         return FAIL(error, ERROR_INPUT,
                     "%s needs columns named %s and value in %s, or --%s-column and --value-column, or the %ss in "
                     "--%ss FILE%s",
                     name, noun, main->path, noun, noun, noun, main->has_flags ? ", or --where" : "");
     }
+    for (ArrayId id = 0; id < (ArrayId)INPUT_ARRAYS; ++id) {
+        if (chosen[id] != NULL && !problem_has(&shape, id)) {
+            return FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name, input_file_noun(main, id));
+        }
+    }
     bool ok = true;
     for (ArrayId id = 0; ok && id < (ArrayId)INPUT_ARRAYS; ++id) {
         const FieldId field = primitive_array(shape.primitive, id)->typed_by;
         const bool typed = field != FIELD_COUNT;
-        ok = problem_has(&shape, id) ? input_file_read(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
-                                                       typed ? &axes->axis[field] : NULL,
-                                                       typed ? FIELDS[field].flag : NULL, &input->arrays[id], error)
-                                     : chosen[id] == NULL || FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name,
-                                                                  input_file_noun(main, id));
+        ok = !problem_has(&shape, id) || input_file_read(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
+                                                         typed ? &axes->axis[field] : NULL,
+                                                         typed ? FIELDS[field].flag : NULL, &input->arrays[id], error);
     }
     return ok;
 }

@@ -190,8 +190,9 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
         (is_truth || item_parse(TYPE_C32, cell, &(Item){{0}}, &(Error){0}))) {
         APPEND(error->message, "; add %s %s", reading->unused_flag, is_truth ? "bool" : "c32");
     } else if (!reading->file->has_header && row == 0) {
-        APPEND(error->message, " (a header must name its column %s or value, or be chosen with --%s-column)",
-               input_file_noun(reading->file, ARRAY_KEYS), input_file_noun(reading->file, reading->array));
+        const char *const noun = input_file_noun(reading->file, reading->array);
+        APPEND(error->message, " (a header must name its column %s, or be chosen with --%s-column)",
+               reading->file->is_guessed ? "key or value" : noun, noun);
     }
 }
 
@@ -204,11 +205,13 @@ static bool read_cell(const Reading *reading, size_t row, int32_t column, Item *
                     file->path, sheet_hollow_line(sheet, row));
     }
     if (!file->has_header && sheet_width(sheet, row) > 1) {
-        return FAIL(error, ERROR_INPUT,
-                    "%s:%u: several columns need a header that names them %s and value, or --%s-column and "
-                    "--value-column; one column with decimal commas needs a header too",
-                    file->path, sheet_line(sheet, row), input_file_noun(file, ARRAY_KEYS),
-                    input_file_noun(file, ARRAY_KEYS));
+        const char *const noun = input_file_noun(file, reading->array);
+        const ShortText one = short_printf("one of them %s, or --%s-column", noun, noun);
+        return FAIL(
+            error, ERROR_INPUT,
+            "%s:%u: several columns need a header that names %s; one column with decimal commas needs a header too",
+            file->path, sheet_line(sheet, row),
+            file->is_guessed ? "them key and value, or --key-column and --value-column" : one.text);
     }
     const char *const cell = sheet_cell(sheet, row, column);
     if (!parse_item(reading, cell, value, error)) {

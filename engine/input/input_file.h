@@ -18,7 +18,8 @@ typedef struct {
     const char *path;                  /* NULL if absent */
     const char *columns[INPUT_ARRAYS]; /* the name of each array's column; NULL where the other array has taken it */
     bool has_flags;
-    bool joins; /* an operator joins its values, so booleans stay booleans */
+    bool is_guessed; /* the primitive was inferred from it */
+    bool joins;      /* an operator joins its values, so booleans stay booleans */
     bool is_array;
     Sheet sheet;
     bool has_header;

@@ -35,6 +35,9 @@ static bool compile(const void *context, Text *binary, Error *error) {
         error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s", problem->where.text,
                   type_info(problem->type)->name, host.complaint);
     }
+    if (strstr(host.complaint, "undeclared") != NULL || strstr(host.complaint, "implicit declaration") != NULL) {
+        APPEND(error->message, "; the item is called x, and there are no functions or macros");
+    }
     return ok;
 }
 

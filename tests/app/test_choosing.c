@@ -46,13 +46,18 @@ TEST(every_field_has_a_picker) {
     (void)press("Space 'out none' Enter Space 'file oth' Enter my Tab", "my op.c_");
     (void)press("Enter", "scan u8 file my");
     (void)press("Space max Enter Space select Enter", "select u8 by flags");
-    (void)click(14, 1, "Choose the way to select:");
+    (void)click(14, 1, "Choose the where predicate:");
     (void)press("'x > 3' Enter", "select u8 where x > 3");
     (void)press("Space rle Enter Space 'run 256' Enter", "rle u8, i32 lengths (runs to 256)");
     (void)press("Space bool Enter", "rle takes no bool");
     (void)press("Space generic Enter", "generic.csv");
     (void)press("Space zzz Enter", "Nothing is called 'zzz'");
     (void)click(70, 0, "the CPU emulator, which verifies");
+}
+
+TEST(the_recorded_comparison_is_that_of_the_chosen_primitive) {
+    (void)start("", "--primitive partition");
+    assert_contains(press("3 r", "Recorded on"), "partition");
 }
 
 TEST(a_tree_is_asked_again_about_a_conversion) {
@@ -109,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_sm_type_or_primitive_takes_five_keys_at_most),
         cmocka_unit_test(every_field_has_a_picker),
+        cmocka_unit_test(the_recorded_comparison_is_that_of_the_chosen_primitive),
         cmocka_unit_test(a_tree_is_asked_again_about_a_conversion),
         cmocka_unit_test(the_colon_line_completes_remembers_and_refuses),
         cmocka_unit_test(the_command_on_show_gives_the_same_rows),

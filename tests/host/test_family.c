@@ -49,6 +49,13 @@ TEST(flags_are_read_as_users_save_them) {
     expect_refusal(2, SELECT "--flags f.bin --where x", "no --where");
     expect_refusal(2, RUN "--flags f.bin", "--primitive select or partition");
     expect_refusal(2, SELECT "--flags f.bin --format csv --output f.bin", "which this command reads");
+    expect_refusal(2, RUN "--primitive unique --value-column value", "unique takes no --value-column");
+    expect_refusal(2, "scanscope run --device emu --primitive select --type u8 --input f.bin",
+                   "f.bin holds only the values");
+    write_text("in.csv", "id,amount\n1,1\n");
+    expect_refusal(2, SELECT "--where x", "names one of them value, or --value-column");
+    write_text("in.csv", "amount\n1\n");
+    expect_refusal(2, RUN "--primitive unique", "name its column key, or be chosen with --key-column");
     write_text("in.csv", "value,flag\n1,1\n2,\n");
     expect_refusal(2, SELECT, "in.csv:3: flag: the cell is empty");
     assert_contains(expect_exit(0, SELECT "--where x").err, "the flag column of in.csv is not used");
@@ -71,6 +78,8 @@ TEST(a_bad_predicate_is_refused_with_its_cause) {
     expect_refusal(2, SELECT "--where 'x < 9223372036854775808'", "too large");
     (void)expect_exit(0, SELECT "--type u64 --where 'x < 9223372036854775808u && x < 100000000000000000000.0'");
     expect_refusal(2, SELECT "--where 'x>0 or x<-1'", "'or' is written ||");
+    expect_refusal(2, SELECT "--where 'x <> 1'", "<> is written !=");
+    expect_refusal(2, SELECT "--where 'isnan(x)'", "there are no functions");
     expect_refusal(2, SELECT "--where 'x = 1'", "does not compile");
     expect_refusal(2, SELECT "--where 'x; return 1'", "only C's operators");
     expect_refusal(2, SELECT "--where 'x) + (1'", "parentheses");

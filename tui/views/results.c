@@ -298,9 +298,9 @@ bool results_adopt(App *app, View *view, Table *table, const char *origin, const
     return true;
 }
 
-bool results_take_recorded(View *view, Error *error) {
+bool results_take_recorded(const App *app, View *view, Error *error) {
     Table table;
-    if (!table_recorded(&table, results_of(view)->job->table, error)) {
+    if (!table_recorded(&table, results_of(view)->job->table, app->problem.primitive, error)) {
         return false;
     }
     replace(view, &(Sweep){.table = table}, "shipped with scanscope");
@@ -310,7 +310,7 @@ bool results_take_recorded(View *view, Error *error) {
 static void open_recorded(App *app, View *view, const char *answer) {
     (void)answer;
     Error error;
-    if (results_take_recorded(view, &error)) {
+    if (results_take_recorded(app, view, &error)) {
         show_opened(app, view);
     } else {
         app_fail(app, &error);

@@ -48,7 +48,7 @@ Rect results_draw_origin(const View *view, Rect body);
 void results_put_cell(const Table *table, size_t row, const char *label, Column column, Text *out);
 
 /* Takes the recorded rows, and leaves the chosen problem and the view on show as they are. */
-bool results_take_recorded(View *view, Error *error);
+bool results_take_recorded(const App *app, View *view, Error *error);
 
 /* Moves the cursor to the first line of the chosen problem, unless it is on one. Says so if there is none. */
 void results_enter(App *app, View *view);

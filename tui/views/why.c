@@ -247,7 +247,7 @@ static bool lacks_gpu(const App *app) {
 
 static void enter(App *app, View *view) {
     Error error;
-    if (results_of(view)->sweep.table.rows == 0 && lacks_gpu(app) && !results_take_recorded(view, &error)) {
+    if (results_of(view)->sweep.table.rows == 0 && lacks_gpu(app) && !results_take_recorded(app, view, &error)) {
         app_fail(app, &error);
     }
     results_enter(app, view);

@@ -47,7 +47,7 @@
       .picker = {0, "deterministic"})                                                                                  \
     X(WHERE, KIND, "where", "Where", "--where", "EXPR", "a C expression in x that selects, in place of flags",         \
       TEXT(has_where, where), .read_text = predicate_parse, .sample = "x < 50", .phrase = {" ", ""},                   \
-      .label = {" where ", ""}, .picker = {'o', "way to select", "a C expression in x"},                               \
+      .label = {" where ", ""}, .picker = {'o', "where predicate", "a C expression in x"},                               \
       .nvbench = "Where")                                                                                              \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
       MEMBER(n), NUMBER(axis_add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size", "as 1e6 or 2^20+1"},          \
@@ -60,7 +60,7 @@
       .picker = {0, "longest run", "any length"})                                                                      \
     X(KEEP, DATA, "keep", "Keep", "--keep", "LIST", "the percentage of generated flags that select (default 1,50,99)", \
       NUMBER(axis_add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                   \
-      .picker = {0, "percent kept", "0 to 100"})                                                                       \
+      .picker = {0, "percent to keep", "0 to 100"})                                                                       \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
       .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = axis_add_choice, .sweep = "all")
 // clang-format on

@@ -85,6 +85,9 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
     if (strstr(text, " and ") != NULL || strstr(text, " or ") != NULL) {
         return FAIL(error, ERROR_INPUT, "in C, 'and' is written && and 'or' is written ||");
     }
+    if (strstr(text, "<>") != NULL) {
+        return FAIL(error, ERROR_INPUT, "in C, <> is written !=");
+    }
     *expression = short_printf("%.*s", (int32_t)length, text);
     return (is_balanced(text) || FAIL(error, ERROR_INPUT, "the parentheses of '%s' do not match", text)) &&
            check_numbers(text, error) && check_chains(expression->text, error);
