@@ -25,6 +25,12 @@ TEST(the_examples_give_the_answers_on_paper) {
     table_free(&table);
 }
 
+TEST(the_hosts_own_rounding_fails_no_kernel) {
+    (void)expect_exit(0,
+                      "scanscope verify --device emu --primitive scan --type f32 --n 300000 --case random --op-file %s",
+                      EXAMPLE_OPERATORS "logaddexp.c");
+}
+
 static void expect_refused(const char *text, const char *cause) {
     write_text("op.c", text);
     expect_refusal(2, VERIFY "--type i32 --n 99", cause);
@@ -139,6 +145,7 @@ TEST(a_tuned_rule_names_the_operator) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_examples_give_the_answers_on_paper),
+        cmocka_unit_test(the_hosts_own_rounding_fails_no_kernel),
         cmocka_unit_test(a_broken_law_gets_a_counterexample),
         cmocka_unit_test(a_file_that_does_not_compile_is_named_with_its_line),
         cmocka_unit_test(a_crash_or_a_hang_is_named_with_its_line),

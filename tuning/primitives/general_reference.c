@@ -110,7 +110,7 @@ SPECIALISED void user_absorb(const Folding *folding, Reference *state, const voi
     user_scale(folding, state->running, &state->item);
 }
 
-/* `base` joins the initial value and the part of the run that lies before the block. */
+/* `base` joins the initial value and the part of the run that lies before the stretch. */
 SPECIALISED void user_expect(const Folding *folding, Reference *state, const Item *base, void *lower, void *upper) {
     const Parts *const parts = &folding->parts;
     Item whole = *base;
@@ -175,8 +175,10 @@ SPECIALISED void absorb_item(const Folding *folding, Reference *state, const voi
     }
 }
 
-/* One block's work. The user's floats are folded from the block's start and then joined to what came before, since a
- * fold of millions of them in one type loses more than any kernel does. */
+enum { STRETCH_ITEMS = 256 };
+
+/* One block's work. The user's items are folded in short stretches, each then joined to what came before. One fold of
+ * 80,000 floats already loses more than the tolerance, which no kernel does. */
 typedef struct {
     Folding folding;
     Reference state, carried;
@@ -228,6 +230,16 @@ static void start_run(Walk *walk, const Reference *fresh) {
     ++walk->state.heads;
 }
 
+static void end_stretch(Walk *walk) {
+    if (walk->carried.running[0].count > 0) {
+        extend(&walk->folding, &walk->carried, &walk->state);
+    } else {
+        walk->carried = walk->state;
+    }
+    walk->base = user_combine(walk->folding.user, walk->folding.init, walk->carried.item);
+    walk->state.running[0].count = 0;
+}
+
 static Reference walk_end(Walk *walk) {
     if (walk->carried.running[0].count > 0) {
         extend(&walk->folding, &walk->carried, &walk->state);
@@ -270,6 +282,9 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
         absorb_item(&walk.folding, &walk.state, (const uint8_t *)block->inputs[ARRAY_VALUES] + (size_t)i * value_bytes);
         if (scans && problem->inclusive) {
             expect_item(&walk, i);
+        }
+        if (walk.folding.way == BY_USER && walk.state.running[0].count == STRETCH_ITEMS) {
+            end_stretch(&walk);
         }
     }
     *reference = walk_end(&walk);
