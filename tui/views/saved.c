@@ -196,7 +196,7 @@ static void draw_view(App *app, View *view, Rect body) {
     move(app, view, MOVE_NONE);
     const int32_t count = (int32_t)saved->lines.count;
     const int32_t height = MIN(MAX(count, 1) + 2, body.height - MAX(LEAST_DETAIL_LINES, body.height / 4));
-    (void)draw(body, 1, 0, STYLE_FAINT, "%zu rows%s%s", table_of(view)->rows,
+    (void)draw(body, 1, 0, STYLE_FAINT, "%zu row%s%s%s", table_of(view)->rows, table_of(view)->rows == 1 ? "" : "s",
                saved->display.caption.length > 0 ? ": " : "", text_string(&saved->display.caption));
     if (draw_row(view, rect_rows(body, 1, 1), SIZE_MAX, false) > body.width) {
         (void)draw(body, body.width - 2, 1, STYLE_WARN, " >");
