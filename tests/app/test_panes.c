@@ -29,7 +29,7 @@ TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
 
 TEST(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known) {
     assert_lacks(start("", ""), "2^17");
-    assert_contains(await_screen("changes at"), "n = 229376, 1310720");
+    assert_contains(await_screen("changes at"), "n = 163840, 1310720");
     resize(200, 50);
     (void)await_screen("n = 2^17");
     (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare " SCAN "--n 2^16 --output c.csv");
@@ -53,8 +53,13 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     assert_contains(press("j Enter", "reference"), "verdict");
 }
 
+TEST(a_gpu_with_no_measured_rule_is_told_so) {
+    assert_contains(launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12", "no rule was measured on the Simulated GPU"), "tune");
+}
+
 TEST(tune_lists_its_trials_undoes_and_exports) {
-    (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12", "no rule was measured on the Simulated GPU");
+    write_text("mine.csv", "format_version,algorithm,threads,items\n1,lookback,512,4\n");
+    (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12 --profile mine.csv", "Simulated GPU");
     (void)press("4", " 1 lookback 512x4 ");
     (void)press("Left", "threads 512 to 480");
     (void)press("End Enter", "2 to choose from");
@@ -99,7 +104,8 @@ TEST(rows_of_several_cards_name_their_own) {
 }
 
 TEST(a_wide_saved_table_keeps_its_rows_named_as_it_scrolls) {
-    assert_contains(launch("", RECORDED "h100-compare.csv " RECORDED "h200-compare.csv", "[7 Saved]"), "New Time");
+    assert_contains(launch("", RECORDED "h100-compare-cccl-3.6.csv " RECORDED "h200-compare.csv", "[7 Saved]"),
+                    "New Time");
     assert_contains(press("Right Right Right", "<Problem"), ">scan i8 ");
 }
 
@@ -108,6 +114,7 @@ int main(void) {
         cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
         cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
+        cmocka_unit_test(a_gpu_with_no_measured_rule_is_told_so),
         cmocka_unit_test(tune_lists_its_trials_undoes_and_exports),
         cmocka_unit_test(any_saved_result_opens),
         cmocka_unit_test(rows_of_several_cards_name_their_own),

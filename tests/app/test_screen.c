@@ -6,7 +6,7 @@
 TEST(it_opens_on_the_emulator_and_shows_policies) {
     assert_contains(start("", ""), "No GPU, so kernels run on the CPU emulator");
     (void)await_screen(" regs, 0 B spills");
-    (void)press("Home h h", ">back 512x16");
+    (void)press("Home h h", ">back 256x16r");
     (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
     assert_contains(press("m d", "(* differs from sm_75)"), ">back 512x24*");
     (void)press("/ f 6 Enter", "Selected for f64");
@@ -44,7 +44,7 @@ TEST(verify_exports_what_the_headless_command_does) {
 }
 
 TEST(a_failure_leads_to_its_values_and_replay) {
-    plant("pipelines/lookback.cu", "carry_join(prefix, in_tile)", "in_tile");
+    plant("pipelines/resident.h", "carry_join(prefix, in_tile)", "in_tile");
     (void)start("", ONE_KERNEL " --kernels planted");
     (void)press("v", "Finished: 2 passed, 2 failed");
     const char *const screen = press("F Enter", "Esc back");
@@ -143,7 +143,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
     (void)await_screen("PASS at n = ");
-    (void)press("w", "Save for sm_90, from n = 1310720 up? (y/n)");
+    (void)press("w", "Save for sm_90, from n = 1835008 up? (y/n)");
     (void)press("y", "Saved to");
     (void)press("1", ">ahead 4x9");
     assert_contains(

@@ -79,7 +79,8 @@ TEST(the_sm_90_profile_covers_its_primitives_with_little_workspace) {
         const Problem *const problem = LIST_AT(&problems, const Problem, i / ALGORITHM_COUNT);
         const Selection selection = select_policy(&layers, problem, &limits, force_algorithm(i % ALGORITHM_COUNT));
         const uint64_t input_bytes =
-            problem->n * (problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES));
+            problem->n * (problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES) +
+                          (problem_converts(problem) ? problem_item_bytes(problem, ARRAY_OUTPUT) : 0));
         assert_true(selection.runnable);
         assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1, input_bytes / 500);
     }
@@ -166,7 +167,7 @@ TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
     assert_string_equal(
         expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
         "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
-        "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\n");
+        "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,1,107\n"); /* the last is i8 to i32 */
     assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm all").out,
                     "sm_95 to sm_96, n = 2^33 up");
     assert_contains(expect_exit(0, "scanscope policy --ref-profile new.csv --sm 80 --format md").out,
