@@ -25,7 +25,8 @@ install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # The NVRTC and CUPTI that build.sh fetched lie in the checkout, which an installation must outlive.
 string(FIND "${cuda_root}" "${PROJECT_SOURCE_DIR}/" in_checkout)
 if(in_checkout EQUAL 0)
-  file(GLOB fetched ${cuda_root}/lib/libnvrtc.so.* ${cuda_root}/lib/libnvrtc-builtins.so.* ${cuda_root}/lib/libcupti.so.*)
+  file(GLOB fetched ${cuda_root}/lib/libnvrtc.so.* ${cuda_root}/lib/libnvrtc-builtins.so.* ${cuda_root}/lib/libcupti.so.*
+       ${cuda_root}/lib/libnvperf_host.so ${cuda_root}/lib/libnvperf_target.so)
   install(FILES ${fetched} DESTINATION lib/scanscope/lib)
 endif()
 
