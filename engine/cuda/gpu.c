@@ -163,9 +163,12 @@ static bool record(Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Erro
         (void)gpu->api.cuGraphExecDestroy(gpu->graph);
         gpu->graph = NULL;
     }
-    const bool ok = DRIVER(cuStreamBeginCapture(gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED), "begin a graph") &&
-                    launch_plain(gpu, kernel, launch, error) &&
-                    DRIVER(cuStreamEndCapture(gpu->stream, &graph), "end a graph") &&
+    if (!DRIVER(cuStreamBeginCapture(gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED), "begin a graph")) {
+        return false;
+    }
+    const bool launched = launch_plain(gpu, kernel, launch, error);
+    const CUresult ended = gpu->api.cuStreamEndCapture(gpu->stream, &graph); /* or later work would be captured too */
+    const bool ok = launched && cuda_ok(&gpu->api, ended, "end a graph", error) &&
                     DRIVER(cuGraphInstantiateWithFlags(&gpu->graph, graph, 0), "instantiate a graph");
     (void)gpu->api.cuGraphDestroy(graph);
     return ok;
