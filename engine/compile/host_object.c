@@ -3,6 +3,8 @@
 #include "util/list.h"
 #include "util/tool.h"
 
+#include <sys/utsname.h>
+
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
 static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *error) {
@@ -31,6 +33,15 @@ static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *
     list_free(&arguments);
     text_free(&log);
     return ok;
+}
+
+void host_object_key(const char *const *options, Text *key) {
+    struct utsname host = {0};
+    (void)uname(&host);
+    text_printf(key, "cc " SCANSCOPE_VERSION " %s", host.machine);
+    for (; *options != NULL; ++options) {
+        text_printf(key, " %s", *options);
+    }
 }
 
 bool host_object_compile(HostUnit *unit, Text *binary, Error *error) {

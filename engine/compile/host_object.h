@@ -12,6 +12,9 @@ typedef struct {
     char complaint[ERROR_MESSAGE_BYTES]; /* cc's first, if it refused the source */
 } HostUnit;
 
+/* Starts a cache key with what the object depends on beside its source. Hosts of two kinds may share a home folder. */
+void host_object_key(const char *const *options, Text *key);
+
 /* It frees the source. What `options` ask a sanitizer to find traps. */
 bool host_object_compile(HostUnit *unit, Text *binary, Error *error);
 

@@ -25,8 +25,9 @@ static void put_source(const Problem *problem, Text *source) {
                 type, problem->where.text, type);
 }
 
+static const char *const options[] = {"-std=c11", "-fno-builtin", TRAPS, "-ftrapv", NULL};
+
 static bool compile(const void *context, Text *binary, Error *error) {
-    static const char *const options[] = {"-std=c11", "-fno-builtin", TRAPS, "-ftrapv", NULL};
     const Problem *const problem = context;
     HostUnit host = {"--where", options};
     put_source(problem, &host.source);
@@ -50,6 +51,7 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     Text binary = {0};
     oracle_free(oracle);
     *oracle = (Oracle){problem->type, problem->where};
+    host_object_key(options, &key);
     put_source(problem, &key);
     const bool ok = cache_fetch(&key, compile, problem, &binary, error) &&
                     shared_object_load(&oracle->object, &binary, error) &&

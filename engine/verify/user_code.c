@@ -19,12 +19,13 @@ typedef struct {
 
 /* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Signed integers wrap.
  * With DWARF 5, the addr2line of binutils 2.40 names the wrong file after a #line. */
+// clang-format off
+static const char *const options[] = {
+    "-std=gnu11", "-gdwarf-4", "-fwrapv", "-Werror=incompatible-pointer-types", "-Werror=return-type",
+    "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-Wl,-Bsymbolic", "-lm", NULL};
+// clang-format on
+
 static bool compile(const void *context, Text *binary, Error *error) {
-    // clang-format off
-    static const char *const options[] = {
-        "-std=gnu11", "-gdwarf-4", "-fwrapv", "-Werror=incompatible-pointer-types", "-Werror=return-type",
-        "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-Wl,-Bsymbolic", "-lm", NULL};
-    // clang-format on
     const Unit *const unit = context;
     HostUnit host = {"--op-file", options};
     operator_unit_write(unit->file, unit->item, &host.source);
@@ -140,6 +141,7 @@ bool user_code_load(UserCode *code, const Problem *problem, Error *error) {
     *code = (UserCode){
         unit.file, .input = problem->type,
         .calls = {.item = unit.item, .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item)}};
+    host_object_key(options, &key);
     operator_unit_write(unit.file, unit.item, &key);
     const bool built = cache_fetch(&key, compile, &unit, &binary, error);
     const bool ok = built && shared_object_load(&code->object, &binary, error) && find_calls(code, error);
