@@ -33,7 +33,7 @@ typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Lib
     X(NVRTC, nvrtcGetSupportedArchs) X(NVRTC, nvrtcCreateProgram) X(NVRTC, nvrtcDestroyProgram)                        \
     X(NVRTC, nvrtcCompileProgram) X(NVRTC, nvrtcGetProgramLogSize) X(NVRTC, nvrtcGetProgramLog)                        \
     X(NVRTC, nvrtcGetCUBINSize) X(NVRTC, nvrtcGetCUBIN) X(NVRTC, nvrtcGetPTXSize) X(NVRTC, nvrtcGetPTX)                \
-    X(CUPTI, cuptiGetVersion) X(CUPTI, cuptiGetResultString) X(CUPTI, cuptiSubscribe) X(CUPTI, cuptiUnsubscribe)       \
+    X(CUPTI, cuptiGetVersion) X(CUPTI, cuptiGetResultString) X(CUPTI, cuptiSubscribe)                                  \
     X(CUPTI, cuptiActivityRegisterCallbacks) X(CUPTI, cuptiActivityEnable) X(CUPTI, cuptiActivityDisable)              \
     X(CUPTI, cuptiActivityFlushAll) X(CUPTI, cuptiActivityGetNextRecord) X(CUPTI, cuptiActivityGetNumDroppedRecords)
 // clang-format on

@@ -169,12 +169,18 @@ TEST(every_view_survives_every_size) {
     for (size_t i = 0; i < COUNT_OF(sizes); ++i) {
         (void)expect_exit(0, TMUX "resize-window -x 3 -y 2; sleep 0.05; " TMUX "resize-window -x 79 -y 30");
         (void)await_screen("too small: 79x30");
-        (void)expect_exit(0, TMUX "resize-window -x %d -y %d", sizes[i][0], sizes[i][1]);
+        resize(sizes[i][0], sizes[i][1]);
         (void)press("1 End", i == 0 ? "Selected for bool" : "Selected for f64"); /* Compare then chooses rle */
         (void)press("2 NPage", " Case ");
         (void)press("3 End", "B lookback");
         (void)press("4", "Against the selected policy");
         (void)press("5", "(in use)");
+    }
+    (void)press("O " RECORDED "h100-signoff Enter", "[7 Saved]");
+    for (size_t i = 0; i < COUNT_OF(sizes); ++i) {
+        resize(sizes[i][0], sizes[i][1]);
+        (void)press("6", "[6 Why]");
+        (void)press("7", "[7 Saved]");
     }
 }
 

@@ -44,11 +44,6 @@ TEST(a_machine_that_lacks_something_says_what) {
     assert_contains(ran.err, "nothing was checked: lookahead needs mbarriers");
 }
 
-static void expect_run(const char *flags, const char *input, const char *output) {
-    write_text("in.csv", input);
-    assert_string_equal(expect_exit(0, RUN "--input in.csv %s", flags).out, output);
-}
-
 TEST(run_gives_the_known_answers) {
     expect_run("--init 10", "1\n2\n3", "value\n10\n11\n13\n");
     expect_run("--init 10 --algorithm lookahead", "\xef\xbb\xbf Value \r\n1\r\n2\r\n3\r\n", "value\n10\n11\n13\n");

@@ -1,35 +1,15 @@
 /* `tune --cccl` and what takes its output, from the command line, on the simulated GPU. */
 #include "tests/support/harness.h"
 
-#include "util/sheet.h"
-
 #define TUNE "scanscope tune --cccl t --primitive scan --type i8 --budget 0.01 "
 #define I8 " --primitive scan --type i8 --op sum "
-
-static Table read_picks(const char *path) {
-    Sheet sheet;
-    Error error;
-    Table table = table_new(TABLE_TUNE);
-    Text text = {0};
-    assert_true(file_read(path, 1 << 20, &text, &error) && sheet_parse(&sheet, path, &text, ',', &error));
-    for (size_t row = 1; row < sheet_rows(&sheet); ++row) {
-        table_add_row(&table);
-        for (uint32_t i = 0; i < table.width; ++i) {
-            table_put(&table, table.columns[i],
-                      sheet_cell(&sheet, row, sheet_column(&sheet, 0, COLUMNS[table.columns[i]].name)));
-        }
-    }
-    sheet_free(&sheet);
-    text_free(&text);
-    return table;
-}
 
 TEST(the_pick_is_saved_and_confirmed_by_compare_and_review) {
     fake_tree("t", "11 107");
     const Ran ran = expect_exit(0, ON_SIM TUNE "--n 2^10,2^17 --output won.csv --format csv > picks.csv");
     assert_contains(ran.err, "warning: scan i8: at 1024 items the pick is ");
     assert_lacks(ran.err, "2^17 items");
-    Table table = read_picks("picks.csv");
+    Table table = read_table("picks.csv");
     assert_true(table.rows == 12 && count_rows(&table, COLUMN_STATUS, "NEW") == 2 &&
                 count_rows(&table, COLUMN_STATUS, "DEFAULT") == 2 && count_rows(&table, COLUMN_ENGINE, "cub") == 12);
     assert_true(table_real(&table, 0, COLUMN_SCORE) > 1.05 && table_real(&table, 0, COLUMN_MIN_SPEEDUP) < 0.7);
@@ -76,7 +56,7 @@ TEST(a_policy_that_does_not_compile_or_launch_costs_its_batch_nothing) {
         assert_string_equal(tallies[i].text, tallies[0].text);
         (void)expect_exit(1, "grep -v ^SKIP out.txt | grep ld_1");
         (void)expect_exit(
-            0, "grep -q \"^LEADER\" out.txt && grep -q \"$(grep -o 'from [0-9]* policies' all.txt)\" out.txt");
+            0, "grep -q ^LEADER out.txt && all=$(grep -o 'from [0-9]* policies' all.txt) && grep -q \"$all\" out.txt");
     }
     (void)expect_exit(0, "test $(wc -l < log0) -lt $(wc -l < log1)");
     (void)expect_exit(0, ON_SIM "XDG_CACHE_HOME=$PWD/cache0 FAKE_NVCC_LOG=$PWD/again " TUNE
@@ -179,7 +159,7 @@ TEST(it_tunes_on_the_users_data) {
     fake_tree("t", "11 107");
     (void)expect_exit(0, "seq 70000 > data.csv && " ON_SIM
                          "scanscope tune --cccl t --input data.csv --budget 0.01 --format csv > picks.csv");
-    Table table = read_picks("picks.csv");
+    Table table = read_table("picks.csv");
     assert_true(table.rows == 6 && count_rows(&table, COLUMN_N, "70000") == 6 &&
                 count_rows(&table, COLUMN_INPUT, "data.csv") == 6 && table_is(&table, 0, COLUMN_STATUS, "NEW"));
     table_free(&table);

@@ -8,33 +8,27 @@
 #define RUN "scanscope run --device emu --input in.csv "
 #define SELECT RUN "--primitive select "
 
-static void expect_run(const char *flags, const char *input, const char *output) {
-    write_text("in.csv", input);
-    assert_string_equal(expect_exit(0, RUN "--algorithm lookback %s", flags).out, output);
-    assert_string_equal(expect_exit(0, RUN "--algorithm lookahead %s", flags).out, output);
-}
-
 TEST(each_gives_the_answer_on_paper) {
     static const char flagged[] = "value,flag\n1,1\n-2,0\n3,2\n4,0\n5,0\n";
     static const char keyed[] = "key,value\n7,1\n7,2\n9,3\n8,4\n8,5\n8,6\n";
-    expect_run("--primitive select", flagged, "value\n1\n3\n");
-    expect_run("--primitive partition", flagged, "value,flag\n1,1\n3,1\n5,0\n4,0\n-2,0\n");
-    expect_run("--primitive reduce_by_key", keyed, "key,value\n7,3\n9,3\n8,15\n");
-    expect_run("--primitive non_trivial_runs", keyed, "offset,length\n0,2\n3,3\n");
-    expect_run("--primitive non_trivial_runs", "key\n1\n2\n", "offset,length\n");
-    expect_run("--primitive reduce_by_key --type f32 --key-type f32 --op max", "key,value\n-0.0,nan\n0.0,-3\n1,nan\n",
-               "key,value\n-0.0,-3.0\n1.0,nan\n");
+    expect_both_run("--primitive select", flagged, "value\n1\n3\n");
+    expect_both_run("--primitive partition", flagged, "value,flag\n1,1\n3,1\n5,0\n4,0\n-2,0\n");
+    expect_both_run("--primitive reduce_by_key", keyed, "key,value\n7,3\n9,3\n8,15\n");
+    expect_both_run("--primitive non_trivial_runs", keyed, "offset,length\n0,2\n3,3\n");
+    expect_both_run("--primitive non_trivial_runs", "key\n1\n2\n", "offset,length\n");
+    expect_both_run("--primitive reduce_by_key --type f32 --key-type f32 --op max",
+                    "key,value\n-0.0,nan\n0.0,-3\n1,nan\n", "key,value\n-0.0,-3.0\n1.0,nan\n");
 }
 
 TEST(x_has_the_items_type) {
-    expect_run("--primitive select --type i8 --where 'x < 0'", "-128\n127\n-1\n", "value\n-128\n-1\n");
-    expect_run("--primitive select --type u64 --where 'x >> 63'", "18446744073709551615\n5\n",
-               "value\n18446744073709551615\n");
-    expect_run("--primitive select --type i128 --where 'x >> 64 == 1'", "18446744073709551616\n1\n-1\n",
-               "value\n18446744073709551616\n");
-    expect_run("--primitive partition --type bf16 --where 'x != x'", "1.5\nnan\n-0.0\n",
-               "value,flag\nnan,1\n-0.0,0\n1.5,0\n");
-    expect_run("--primitive select --where '12 / x == 3'", "4\n6\n", "value\n4\n"); /* no zero from past the end */
+    expect_both_run("--primitive select --type i8 --where 'x < 0'", "-128\n127\n-1\n", "value\n-128\n-1\n");
+    expect_both_run("--primitive select --type u64 --where 'x >> 63'", "18446744073709551615\n5\n",
+                    "value\n18446744073709551615\n");
+    expect_both_run("--primitive select --type i128 --where 'x >> 64 == 1'", "18446744073709551616\n1\n-1\n",
+                    "value\n18446744073709551616\n");
+    expect_both_run("--primitive partition --type bf16 --where 'x != x'", "1.5\nnan\n-0.0\n",
+                    "value,flag\nnan,1\n-0.0,0\n1.5,0\n");
+    expect_both_run("--primitive select --where '12 / x == 3'", "4\n6\n", "value\n4\n"); /* no zero from past the end */
 }
 
 TEST(flags_are_read_as_users_save_them) {
@@ -120,8 +114,8 @@ TEST(a_value_without_an_answer_is_named_and_blames_no_kernel) {
                    "SIM_GPUS=1 " ON_SIM
                    "scanscope compare --primitive select --type i32 --where '9 / x' --n 2^12 --profile generic",
                    "the i32 0");
-    expect_run("--primitive select --where 'x != 0 && 100 % x == 0'", "5\n0\n40\n", "value\n5\n");
-    expect_run("--primitive select --type f32 --where '1 / x > 9'", "5\n0\n", "value\n0.0\n");
+    expect_both_run("--primitive select --where 'x != 0 && 100 % x == 0'", "5\n0\n40\n", "value\n5\n");
+    expect_both_run("--primitive select --type f32 --where '1 / x > 9'", "5\n0\n", "value\n0.0\n");
 }
 
 #define TIMED "SIM_GPUS=1 " ON_SIM "scanscope %s --primitive select --type i32 "

@@ -17,7 +17,7 @@ TEST(each_is_accepted_or_refused_as_named) {
             assert_true(file_read(path, 1 << 20, &contents, &error));
             if (fuzz_one(target, text_string(&contents), contents.length) ==
                 (strncmp(strrchr(path, '/'), "/bad", 4) == 0)) {
-                fail_msg("%s met the other state", path);
+                fail_msg("%s: a seed must be refused if its name starts with bad, and else accepted", path);
             }
             text_free(&contents);
         }

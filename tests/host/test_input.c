@@ -5,11 +5,6 @@
 
 #define RUN "scanscope run --device emu "
 
-static void expect_run(const char *flags, const char *input, const char *output) {
-    write_text("in.csv", input);
-    assert_string_equal(expect_exit(0, RUN "--input in.csv %s", flags).out, output);
-}
-
 /* `items` is in printf's octal escapes. */
 static void write_npy(const char *dtype, uint32_t count, const char *items) {
     (void)expect_exit(0, "printf '\\223NUMPY\\1\\0\\100\\0%%-63s\\n%s' \"{'descr': '%s', 'shape': (%u,), }\" > a.npy",

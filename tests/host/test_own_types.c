@@ -5,31 +5,26 @@
 
 #define RUN "scanscope run --device emu --input in.csv "
 
-static void expect_run(const char *flags, const char *input, const char *output) {
-    write_text("in.csv", input);
-    assert_string_equal(expect_exit(0, RUN "--algorithm lookback %s", flags).out, output);
-    assert_string_equal(expect_exit(0, RUN "--algorithm lookahead %s", flags).out, output);
-}
-
 TEST(a_wider_type_does_not_wrap) {
     (void)expect_exit(0, "yes 1 | head -1000 > in.csv");
     assert_string_equal(expect_exit(0, RUN "--type u8 --inclusive | tail -1").out, "232\n");
     assert_string_equal(expect_exit(0, RUN "--type u8 --out-type i32 --inclusive | tail -1").out, "1000\n");
-    expect_run("--type f32 --out-type f64 --inclusive", "16777216\n1\n", "value\n16777216.0\n16777217.0\n");
-    expect_run("--primitive reduce_by_key --type i8 --out-type i64", "key,value\n1,-128\n1,-128\n2,127\n",
-               "key,value\n1,-256\n2,127\n");
-    expect_run("--type bool", "true\nFALSE\n7\n1\n", "value\n0\n1\n1\n2\n");
+    expect_both_run("--type f32 --out-type f64 --inclusive", "16777216\n1\n", "value\n16777216.0\n16777217.0\n");
+    expect_both_run("--primitive reduce_by_key --type i8 --out-type i64", "key,value\n1,-128\n1,-128\n2,127\n",
+                    "key,value\n1,-256\n2,127\n");
+    expect_both_run("--type bool", "true\nFALSE\n7\n1\n", "value\n0\n1\n1\n2\n");
 }
 
 TEST(each_new_kind_gives_the_answer_on_paper) {
-    expect_run("--type c32 --op prod --inclusive", "1+2j\n(3-1j)\n2j\n",
-               "value\n(1.0+2.0j)\n(5.0+5.0j)\n(-10.0+10.0j)\n");
-    expect_run("--type u128 --op prod --inclusive", "18446744073709551616\n9223372036854775808\n2\n",
-               "value\n18446744073709551616\n170141183460469231731687303715884105728\n0\n");
-    expect_run("--type u8+f64 --init '(250, 0.5)'", "key,value_b,value_a\n1,1.5,3\n1,2,4\n1,0,0\n2,9,9\n",
-               "value_a,value_b\n250,0.5\n253,2.0\n1,4.0\n250,0.5\n");
-    expect_run("--primitive partition --type i8+i8+i8", "value_a,value_b,value_c,flag\n1,2,3,0\n4,5,6,1\n7,8,9,0\n",
-               "value_a,value_b,value_c,flag\n4,5,6,1\n7,8,9,0\n1,2,3,0\n");
+    expect_both_run("--type c32 --op prod --inclusive", "1+2j\n(3-1j)\n2j\n",
+                    "value\n(1.0+2.0j)\n(5.0+5.0j)\n(-10.0+10.0j)\n");
+    expect_both_run("--type u128 --op prod --inclusive", "18446744073709551616\n9223372036854775808\n2\n",
+                    "value\n18446744073709551616\n170141183460469231731687303715884105728\n0\n");
+    expect_both_run("--type u8+f64 --init '(250, 0.5)'", "key,value_b,value_a\n1,1.5,3\n1,2,4\n1,0,0\n2,9,9\n",
+                    "value_a,value_b\n250,0.5\n253,2.0\n1,4.0\n250,0.5\n");
+    expect_both_run("--primitive partition --type i8+i8+i8",
+                    "value_a,value_b,value_c,flag\n1,2,3,0\n4,5,6,1\n7,8,9,0\n",
+                    "value_a,value_b,value_c,flag\n4,5,6,1\n7,8,9,0\n1,2,3,0\n");
 }
 
 TEST(what_has_no_meaning_is_refused_with_its_cause) {

@@ -15,7 +15,7 @@ enum { SIZES = 8, LAST = SIZES - 1 };
 static Study study;
 static Model model;
 
-static StudySpec usual_brief(uint64_t seed) {
+static StudySpec usual_spec(uint64_t seed) {
     StudySpec spec = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
                       .limits = sm_limits(90),
                       .size_count = SIZES,
@@ -41,7 +41,7 @@ static void begin(const StudySpec *spec, const char *profile) {
 }
 
 static void begin_usual(void) {
-    const StudySpec spec = usual_brief(1);
+    const StudySpec spec = usual_spec(1);
     begin(&spec, "generic");
 }
 
@@ -71,7 +71,7 @@ TEST(it_finds_the_best_policies_and_where_they_change) {
     const Policy medium = {ALGORITHM_LOOKBACK, .lookback = {128, 44}};
     const Policy large = {ALGORITHM_LOOKAHEAD, .lookahead = {10, 28, 7}};
     for (uint64_t seed = 1; seed <= 20; ++seed) {
-        const StudySpec spec = usual_brief(seed);
+        const StudySpec spec = usual_spec(seed);
         begin(&spec, "generic");
         model.noise = 0.02;
         finish();
@@ -155,7 +155,7 @@ TEST(a_fault_rules_out_only_its_candidate) {
 }
 
 TEST(a_lucky_winner_does_not_replace_a_better_incumbent) {
-    const StudySpec spec = usual_brief(1);
+    const StudySpec spec = usual_spec(1);
     write_text("best.csv",
                "format_version,primitive,type,algorithm,la_warps,la_items,la_window\n1,scan,i32,lookahead,10,28,7\n");
     begin(&spec, "best.csv");
@@ -190,7 +190,7 @@ TEST(an_interrupted_search_resumes_from_its_checkpoint) {
 }
 
 TEST(it_keeps_to_what_was_asked) {
-    StudySpec spec = usual_brief(1);
+    StudySpec spec = usual_spec(1);
     spec.size_count = 1;
     spec.sizes[0] = 1 << 20;
     spec.searched[ALGORITHM_LOOKBACK] = false;
@@ -202,7 +202,7 @@ TEST(it_keeps_to_what_was_asked) {
     assert_true(study.bands[0].n_min == 1 << 19 && study.bands[0].n_max == (1 << 21) - 1);
     assert_int_equal(study.bands[0].policy.lookback.items, 20);
 
-    spec = usual_brief(1);
+    spec = usual_spec(1);
     spec.limits = sm_limits(75);
     begin(&spec, "generic");
     finish();
@@ -225,7 +225,7 @@ TEST(the_classes_cover_every_problem) {
         assert_true(classes_problems(primitive, &problems, &error));
     }
     for (size_t i = 0; i < problems.count; ++i) {
-        StudySpec spec = usual_brief(i);
+        StudySpec spec = usual_spec(i);
         spec.problem = *LIST_AT(&problems, const Problem, i);
         spec.budget_seconds = 1;
         begin(&spec, "generic");
@@ -267,7 +267,7 @@ TEST(saving_replaces_only_its_own_rules_even_with_others_at_once) {
 
 TEST(tune_needs_a_gpu) {
     expect_refusal(3, "scanscope tune --device emu", "timing needs a GPU");
-    expect_refusal(3, "scanscope tune --sm 80", "no GPU");
+    expect_refusal(3, "SCANSCOPE_DRIVER=/absent scanscope tune --sm 80", "no GPU");
 }
 
 int main(void) {

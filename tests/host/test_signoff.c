@@ -25,7 +25,7 @@ TEST(sound_cards_pass_with_their_own_identity_and_readings) {
     assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
     assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 1 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
     assert_contains(table_get(&cards, 0, COLUMN_NOTES), "uncorrected ECC errors from before: 1");
-    assert_contains(expect_exit(0, "uname -n").out, table_get(&cards, 0, COLUMN_HOST));
+    assert_string_equal(expect_exit(0, "uname -n | tr -d '\\n'").out, table_get(&cards, 0, COLUMN_HOST));
     assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
     assert_int_equal(count_rows(&checks, COLUMN_HOST, table_get(&cards, 0, COLUMN_HOST)), checks.rows);
     (void)expect_exit(

@@ -112,10 +112,9 @@ TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
 }
 
 TEST(an_interrupt_ends_the_compiler_too) {
-    fake_tree("slow-one", "1 90 slow");
-    (void)expect_exit(130,
-                      "mkdir t; TMPDIR=$PWD/t timeout --preserve-status -s INT 1 scanscope policy --cccl slow-one");
-    (void)expect_exit(0, "sleep 0.2; ! pgrep -f 'fake_nvcc.*slow-on[e]' && rmdir t");
+    fake_tree("tardy", "1 90 slow");
+    (void)expect_exit(130, "mkdir t; TMPDIR=$PWD/t timeout --preserve-status -s INT 1 scanscope policy --cccl tardy");
+    (void)expect_exit(0, "sleep 0.2; ! pgrep -f 'fake_nvcc.*tard[y]' && rmdir t");
 }
 
 TEST(a_checkout_is_known_by_its_commit) {

@@ -4,6 +4,7 @@
 static Table compile(const char *flags) {
     (void)expect_exit(0, "scanscope policy --resources --output out.csv %s", flags);
     Table table = read_table("out.csv");
+    assert_true(table.rows > 0);
     for (size_t row = 0; row < table.rows; ++row) {
         assert_true(table_real(&table, row, COLUMN_REGISTERS) >= 16 &&
                     table_real(&table, row, COLUMN_BLOCKS_PER_SM) >= 1);

@@ -1,6 +1,7 @@
 #include "tests/support/harness.h"
 
 #include "engine/table/reader.h"
+#include "tuning/problem/algorithm.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,4 +144,17 @@ void fake_tree(const char *folder, const char *tuning) {
                       "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub\" && cd \"$T\" && touch cub/version.cuh &&"
                       "echo '#define CCCL_VERSION 3006000' > cuda/std/__cccl/version.h && echo '%s' > cub/tuning",
                       folder, tuning);
+}
+
+void expect_run(const char *flags, const char *input, const char *output) {
+    write_text("in.csv", input);
+    assert_string_equal(expect_exit(0, "scanscope run --device emu --input in.csv %s", flags).out, output);
+}
+
+void expect_both_run(const char *flags, const char *input, const char *output) {
+    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
+        char all[512];
+        FORMAT(all, "--algorithm %s %s", names_at(&ALGORITHM_NAMES, algorithm), flags);
+        expect_run(all, input, output);
+    }
 }

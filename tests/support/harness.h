@@ -45,6 +45,10 @@ void assert_contains(const char *text, const char *part);
 void assert_lacks(const char *text, const char *part);
 void write_text(const char *path, const char *text);
 Table read_table(const char *path);
+
+/* `run` on the emulator turns `input`, as in.csv, into `output`; and the same with each algorithm. */
+void expect_run(const char *flags, const char *input, const char *output);
+void expect_both_run(const char *flags, const char *input, const char *output);
 size_t count_rows(const Table *table, Column column, const char *cell);
 
 /* Makes a folder that passes for CCCL 3.6.0, and has fake_nvcc.sh answer for it from then on. That file explains

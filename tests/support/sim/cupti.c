@@ -33,7 +33,7 @@ void sim_record(const char *kernel, double us) {
 }
 
 // clang-format off
-CUPTI_IGNORED(cuptiGetResultString) CUPTI_IGNORED(cuptiSubscribe) CUPTI_IGNORED(cuptiUnsubscribe)
+CUPTI_IGNORED(cuptiGetResultString) CUPTI_IGNORED(cuptiSubscribe)
 CUPTI_IGNORED(cuptiActivityGetNumDroppedRecords)
 
 CUptiResult cuptiGetVersion(uint32_t *version) {

@@ -1,7 +1,6 @@
-/* A simulated GPU, as a library that stands in for the driver, CUPTI and CUB's kernels. Its 4 MiB are the host's, and
- * its times follow a formula. CUB's one kernel is a sum scan of integers. With $SIM_GPUS set, it is also NVML, and
- * a kernel of ours is a sum scan of i32, or a select of i32 by flags if it has a count. With it, the commands that time
- * run in tests. */
+/* A simulated GPU, as a library that stands in for the driver, CUPTI, NVML and CUB's kernels. Its 4 MiB are the host's,
+ * and its times follow a formula. CUB's one kernel is a sum scan of integers. With $SIM_GPUS set, a kernel of ours is a
+ * sum scan of i32, or a select of i32 by flags if it has a count. With it, the commands that time run in tests. */
 #ifndef TESTS_SUPPORT_SIM_SIM_H
 #define TESTS_SUPPORT_SIM_SIM_H
 
@@ -46,7 +45,7 @@ double sim_stream_us(uint64_t bytes);
 /* The next wait for the GPU fails. */
 void sim_fault(void);
 
-/* It never ends. */
+/* The next wait for the GPU never returns. */
 void sim_hang(void);
 
 /* What an adapter from fake_nvcc.sh calls, with its entry's C++ on one line. Entries that match the regular expression
