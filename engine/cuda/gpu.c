@@ -76,6 +76,10 @@ static bool gpu_fill(Device *device, uint64_t address, uint8_t byte, uint64_t by
     return bytes == 0 || DRIVER(cuMemsetD8Async(address, byte, bytes, gpu->stream), "fill GPU memory");
 }
 
+bool gpu_copy(const Gpu *gpu, uint64_t to, uint64_t from, uint64_t bytes, Error *error) {
+    return DRIVER(cuMemcpyDtoDAsync(to, from, bytes, gpu->stream), "copy on the GPU");
+}
+
 static bool gpu_build(Device *device, const KernelSpec *spec, Text *binary, Error *error) {
     const CudaApi *const api = &gpu_of(device)->api;
     return spec->traced.tile_items != 0

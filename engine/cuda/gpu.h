@@ -50,6 +50,9 @@ typedef struct {
     CUstream stream;
 } SupportLaunch;
 
+/* Queues the driver's copy within the GPU's memory. */
+bool gpu_copy(const Gpu *gpu, uint64_t to, uint64_t from, uint64_t bytes, Error *error);
+
 /* Launches a kernel of kernels/support.cu, which is compiled on first use. */
 bool gpu_load_support(Gpu *gpu, Error *error);
 bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error *error);

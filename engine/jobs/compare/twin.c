@@ -14,9 +14,7 @@ bool twin_take(Twin *twin, const Rig *rig, Error *error) {
         }
         twin->memory.bytes = bytes + TALLY_BYTES;
     }
-    twin->is_held = cuda_ok(
-        &gpu->api, gpu->api.cuMemcpyDtoDAsync(twin->memory.address, rig->input_area.address, bytes, gpu->stream),
-        "copy on the GPU", error);
+    twin->is_held = gpu_copy(gpu, twin->memory.address, rig->input_area.address, bytes, error);
     return twin->is_held;
 }
 

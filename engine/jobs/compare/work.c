@@ -25,10 +25,7 @@ bool match_expect(Worker *worker, const Match *match, size_t number, Error *erro
 static bool queue_copy(void *context, Error *error) {
     const DeviceCopy *const copy = context;
     const Gpu *const gpu = gpu_of(copy->rig->device);
-    return cuda_ok(&gpu->api,
-                   gpu->api.cuMemcpyDtoDAsync(copy->rig->output_area.address, copy->rig->input_area.address,
-                                              copy->bytes, gpu->stream),
-                   "copy on the GPU", error);
+    return gpu_copy(gpu, copy->rig->output_area.address, copy->rig->input_area.address, copy->bytes, error);
 }
 
 static bool queue_copy_kernel(void *context, Error *error) {

@@ -40,10 +40,7 @@ static bool begin_round(Worker *worker, const Match *match, Error *error) {
     }
     soaking->traffic_bytes = problem_traffic(&match->problem, selected);
     soaking->expected.bytes = rig->output_area.bytes;
-    return cuda_ok(&gpu->api,
-                   gpu->api.cuMemcpyDtoDAsync(soaking->expected.address, rig->output_area.address,
-                                              soaking->expected.bytes, gpu->stream),
-                   "copy on the GPU", error) &&
+    return gpu_copy(gpu, soaking->expected.address, rig->output_area.address, soaking->expected.bytes, error) &&
            rig_poison_outputs(rig, rig->poison, error);
 }
 
