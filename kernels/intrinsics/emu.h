@@ -67,7 +67,7 @@ SS_FN void let_others_run(void) {
 
 /* The scheduler sees a deadlock exactly, so no patience is needed. */
 typedef struct {
-    uint32_t polls, since_ms;
+    uint32_t polls, since;
 } Spin;
 
 SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {

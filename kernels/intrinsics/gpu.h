@@ -73,10 +73,11 @@ SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
     uint64_t ns;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
     const uint32_t now = (uint32_t)(ns >> SS_TICK_SHIFT);
+    volatile SsAlarm *const alarm = (volatile SsAlarm *)params->alarm;
     if (spin->polls == 64) {
         spin->since = now;
-    } else if (now - spin->since > params->patience) {
-        *(volatile uint32_t *)params->alarm = what;
+    } else if (now - spin->since > 1 && now - spin->since > alarm->patience) { /* the read is slow */
+        alarm->raised = what;
         __threadfence_system();
         __trap();
     }
