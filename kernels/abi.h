@@ -33,25 +33,22 @@ typedef struct {
     uint32_t init[4];     /* the initial value's first 16 bytes */
     uint32_t tiles;
     uint8_t inclusive;
-    uint8_t resident; /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
+    uint8_t resident;   /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
+    uint8_t holds_back; /* this and `hidden_from` are for drills (pipelines/drill.h) */
     uint32_t delay_ns;
     uint32_t l2_write_ns;
-    uint32_t hidden_from; /* this and the next are for drills (pipelines/drill.h); SS_NO_TILE otherwise */
-    uint32_t late_tile;
-    uint64_t alarm; /* the address of an SsAlarm; 0 leaves spins unbounded */
+    uint32_t hidden_from; /* or SS_NO_TILE */
+    uint32_t patience;    /* how many ticks a spin may last when `alarm` is set. A narrower one would take a register */
+    uint64_t alarm;       /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
     /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
     uint64_t workspace_bytes;
     uint32_t has_init; /* only an operator from a file looks */
     uint32_t init_rest[4];
 } SsParams;
 
-/* In host memory, so it can be read after the context has died. */
-typedef struct {
-    uint32_t raised;   /* receives an SsWait */
-    uint32_t patience; /* in ticks. As a parameter, the compiler would read it before every spin */
-} SsAlarm;
-
 enum { SS_TICK_SHIFT = 26 }; /* a tick is 2^26 ns, or 67 ms */
+
+enum { SS_LATE_TILE = 2 }; /* the one that a drill holds back */
 
 #define SS_NO_TILE 0xffffffffU
 

@@ -143,9 +143,7 @@ static bool can_be_resident(const Gpu *gpu, const GpuKernel *kernel, const Launc
 static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
     SsParams params = launch->params;
     params.alarm = (uintptr_t)gpu->alarm;
-    if (gpu->alarm != NULL) {
-        gpu->alarm->patience = (uint32_t)(gpu->device.patience_ms * UINT64_C(1000000) >> SS_TICK_SHIFT) + 1;
-    }
+    params.patience = (uint32_t)(gpu->device.patience_ms * UINT64_C(1000000) >> SS_TICK_SHIFT) + 1;
     void *arguments[] = {&params};
     if (params.resident != 0 && launch->grid > 1) {
         const CUresult result =
@@ -208,7 +206,7 @@ static bool gpu_finish(Device *device, Error *error) {
     if (DRIVER(cuCtxSynchronize(), "finish the kernel")) {
         return true;
     }
-    const uint32_t alarm = gpu->alarm->raised;
+    const uint32_t alarm = *gpu->alarm;
     if (alarm != 0 && alarm < SS_WAIT_END) {
         error_set(error, ERROR_HANG, "a thread waited %.1f s for %s", device->patience_ms / 1000.0, awaited[alarm]);
     }
@@ -272,7 +270,8 @@ bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *er
     Gpu *const gpu = gpu_new(sources, error);
     void *alarm = NULL;
     bool ok = gpu != NULL && gpu_describe(&gpu->api, index, &gpu->device.info, error) &&
-              retain_primary(gpu, index, error) && gpu_allocate_staging(&gpu->device, sizeof(SsAlarm), &alarm, error) &&
+              retain_primary(gpu, index, error) &&
+              gpu_allocate_staging(&gpu->device, sizeof(uint32_t), &alarm, error) &&
               DRIVER(cuStreamCreate(&gpu->stream, CU_STREAM_DEFAULT), "create a stream") &&
               DRIVER(cuStreamCreate(&gpu->competing_stream, CU_STREAM_NON_BLOCKING), "create a stream");
     for (uint32_t i = 0; ok && i < GPU_COPY_STREAMS; ++i) {
@@ -280,7 +279,7 @@ bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *er
     }
     if (ok) {
         gpu->alarm = alarm;
-        gpu->alarm->raised = 0;
+        *gpu->alarm = 0;
     }
     return hand_over(gpu, ok, device);
 }

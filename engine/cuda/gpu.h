@@ -29,7 +29,7 @@ typedef struct {
     _Atomic uint32_t copies; /* so far, which take turns on those */
     CUgraphExec graph;
     CUmodule support;
-    volatile SsAlarm *alarm;
+    volatile uint32_t *alarm; /* in host memory, so it can be read after the context has died */
 } Gpu;
 
 bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error);

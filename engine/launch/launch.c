@@ -115,8 +115,7 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .has_init = problem->has_init,
                                   .delay_ns = plan->policy.lookback.delay_ns,
                                   .l2_write_ns = plan->policy.lookback.l2_write_ns,
-                                  .hidden_from = SS_NO_TILE,
-                                  .late_tile = SS_NO_TILE}};
+                                  .hidden_from = SS_NO_TILE}};
     const Item init = problem_init(problem);
     memcpy(launch->params.init, &init.halves[0], sizeof launch->params.init);
     memcpy(launch->params.init_rest, &init.halves[1], sizeof launch->params.init_rest);

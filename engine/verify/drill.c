@@ -4,15 +4,13 @@
 
 #define MISSED "the results were right, but it did not reach its path: "
 
-enum { LATE_TILE = 2 };
-
 void drill_apply(Drill drill, Launch *launch) {
     static const uint32_t hidden_from[] = {
         [DRILL_NONE] = SS_NO_TILE, [DRILL_LONG_WALK] = 0,          [DRILL_DEEPEST_WALK] = SS_LANES,
         [DRILL_LATE] = SS_NO_TILE, [DRILL_FULL_RING] = SS_NO_TILE, [DRILL_RESIDENT] = SS_NO_TILE};
     launch->params.hidden_from = hidden_from[drill];
     launch->params.resident &= hidden_from[drill] == SS_NO_TILE; /* only tickets make a walk */
-    launch->params.late_tile = drill == DRILL_NONE ? SS_NO_TILE : LATE_TILE;
+    launch->params.holds_back = drill != DRILL_NONE;
 }
 
 typedef struct {
@@ -31,7 +29,7 @@ static bool count_held_up(const Evidence *evidence, uint32_t epoch, uint64_t *ti
     uint64_t counter = 0;
     const bool ok = read_word(evidence, SS_WORKSPACE_DRAWN, &counter);
     const uint32_t drawn = MIN(counter >> 32 == epoch ? UINT32_MAX : (uint32_t)counter, evidence->params->tiles);
-    *tiles = MAX(drawn, LATE_TILE + 1) - (LATE_TILE + 1);
+    *tiles = MAX(drawn, SS_LATE_TILE + 1) - (SS_LATE_TILE + 1);
     return ok;
 }
 

@@ -116,4 +116,25 @@ SS_FN Acc acc_warp_scan(Acc acc, uint32_t reach) {
     return acc;
 }
 
+#define SS_ACC_SUMS (SS_WARP_SUMS && SS_ACC_ADDS && SS_ACC_ANY_ORDER)
+
+#if SS_ACC_SUMS
+/* Every word but the highest goes in halves, whose sums keep their carries. */
+SS_FN Acc acc_warp_sum(Acc acc) {
+    uint32_t words[SS_ACC_WORDS];
+    acc_to_words(words, acc);
+    Bits sum = (Bits)warp_sum(words[SS_ACC_WORDS - 1]) << 32 * (SS_ACC_WORDS - 1);
+    SS_UNROLL
+    for (uint32_t half = 0; half + 2 < 2 * SS_ACC_WORDS; ++half) {
+        sum += (Bits)warp_sum(narrow_item(words, half, 2)) << 16 * half;
+    }
+    return acc_from_bits(sum);
+}
+
+/* Of the lanes from the last one in `headed` on. */
+SS_FN Acc acc_warp_sum_segment(Acc acc, uint32_t headed) {
+    return acc_warp_sum(headed >> lane_index() > 1 ? SS_ACC_IDENTITY : acc);
+}
+#endif
+
 #endif

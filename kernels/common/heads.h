@@ -40,12 +40,14 @@ SS_FN bool heads_any(Heads heads) {
 
 /* The last head's index; 0 without one. */
 SS_FN uint32_t heads_last(Heads heads) {
-    uint32_t last = 0;
+    uint32_t word = heads.bits[0] | 1;
+    uint32_t first = 0;
     SS_UNROLL
-    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        last = heads.bits[i] != 0 ? 32 * i + highest_bit(heads.bits[i]) : last;
+    for (uint32_t i = 1; i < SS_HEAD_WORDS; ++i) {
+        first = heads.bits[i] != 0 ? 32 * i : first;
+        word = heads.bits[i] != 0 ? heads.bits[i] : word;
     }
-    return last;
+    return first + highest_bit(word);
 }
 
 /* Nothing past the end of the input is a head. */

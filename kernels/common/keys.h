@@ -59,14 +59,22 @@ SS_FN bool keys_differ(const uint32_t *a, uint32_t a_index, const uint32_t *b, u
 
 #if SS_KEY_KIND == SS_KIND_FLAG || (SS_KEY_KIND == SS_KIND_UNSIGNED && SS_KEY_BYTES < 4)
 
-/* Compares a word of keys at once with the same word shifted by one key, or flags with zero. Adding all ones below
- * each key's top bit carries any difference into that bit, and a dot product with powers of two gathers those bits,
- * times 128. */
+/* Which bit of each key's place keys_changed sets. */
+enum { SS_CHANGED_BIT = SS_KEY_BYTES == 2 && SS_SM >= 90 ? 0 : 8 * SS_KEY_BYTES - 1 };
+
+/* Marks the keys of a word that are not 0. Adding all ones below a key's top bit carries any of them into that bit. */
+SS_FN uint32_t keys_changed(uint32_t change) {
+    const uint32_t tops = SS_KEY_BYTES == 1 ? 0x80808080U : 0x80008000U;
+    return SS_CHANGED_BIT == 0 ? halves_not_zero(change) : (((change & ~tops) + ~tops) | change) & tops;
+}
+
+/* Compares a word of keys at once with the same word shifted by one key, or flags with zero. A dot product with powers
+ * of two gathers the marks, which keep their place within a byte. */
 SS_FN Heads keys_compare(const Keys *keys) {
     const uint32_t key_bits = 8 * SS_KEY_BYTES;
     const uint32_t per_word = 4 / SS_KEY_BYTES;
-    const uint32_t tops = SS_KEY_BYTES == 1 ? 0x80808080U : 0x80008000U;
-    const uint32_t weights = SS_KEY_BYTES == 1 ? 0x08040201U : 0x02000100U;
+    const uint32_t place = SS_CHANGED_BIT % 8;
+    const uint32_t weights = SS_KEY_BYTES == 1 ? 0x08040201U : 0x00020001U << SS_CHANGED_BIT / 8 * 8;
     Heads heads = heads_none();
     uint32_t before = keys->previous[0] << (32 - key_bits);
     uint32_t gathered = 0;
@@ -74,12 +82,11 @@ SS_FN Heads keys_compare(const Keys *keys) {
     for (uint32_t i = 0; i < SS_KEY_WORDS; ++i) {
         const uint32_t key = i * per_word;
         const uint32_t others = SS_KEY_KIND == SS_KIND_FLAG ? 0 : funnel_right(before, keys->words[i], 32 - key_bits);
-        const uint32_t change = keys->words[i] ^ others;
-        gathered = dot_bytes((((change & ~tops) + ~tops) | change) & tops, weights << key % 8, gathered);
+        gathered = dot_bytes(keys_changed(keys->words[i] ^ others), weights << key % 8, gathered);
         before = keys->words[i];
         if ((key + per_word) % 8 == 0 || i + 1 == SS_KEY_WORDS) {
             const uint32_t byte = key % 32 / 8;
-            heads.bits[key / 32] += byte == 0 ? gathered >> 7 : gathered << (8 * byte - 7);
+            heads.bits[key / 32] += byte == 0 ? gathered >> place : gathered << (8 * byte - place);
             gathered = 0;
         }
     }

@@ -62,6 +62,21 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 #endif
 }
 
+#define SS_CARRY_SUMS SS_WARP_SUMS
+
+#if SS_CARRY_SUMS
+SS_FN Carry carry_warp_sum(Carry carry) {
+    const uint64_t last_head = warp_max_64(carry.last_head);
+    return carry_of(warp_sum_64(carry.runs), last_head);
+}
+#endif
+
+SS_FN Carry thread_reduce(const uint32_t *values, Heads heads, Chunk chunk) {
+    (void)values;
+    const uint32_t last = lane_index() * SS_ITEMS + heads_last(heads);
+    return carry_of(heads_count(heads), heads_any(heads) ? chunk.first + last : 0);
+}
+
 /* The position of the last head in the warp's chunk; meaningless without one. */
 SS_FN uint32_t warp_last_head(Heads heads) {
     const uint32_t owner = highest_bit(warp_ballot(heads_any(heads)));

@@ -9,18 +9,26 @@
  * Skipping the list, with a lane for each bit of a mask word, is 60% slower on dense 1-byte keys. */
 enum { SS_PIECE_ITEMS = (SS_ITEMS + SS_HEAD_WORDS - 1) / SS_HEAD_WORDS };
 
-/* One turn of the loop for each head. `slot` is the address for this thread's first. */
+/* Each turn of the loop lists a head from every word, so that their latencies overlap. It goes downwards, since the
+ * highest bit is the cheaper to find. `slot` is the address for this thread's first. */
 SS_FN void list_sparse_heads(Heads heads, uint32_t slot) {
+    uint32_t ends[SS_HEAD_WORDS];
     SS_UNROLL
     for (uint32_t word = 0; word < SS_HEAD_WORDS; ++word) {
         slot += 2 * count_bits(heads.bits[word]);
-        uint32_t at = slot;
-        for (uint32_t bits = heads.bits[word]; bits != 0;) { /* downwards: the highest bit is the cheaper to find */
-            const uint32_t bit = highest_bit(bits);
+        ends[word] = slot;
+    }
+    SS_NO_UNROLL
+    while (heads_any(heads)) {
+        SS_UNROLL
+        for (uint32_t word = 0; word < SS_HEAD_WORDS; ++word) {
+            const uint32_t bit = highest_bit(heads.bits[word]);
             const uint32_t position = lane_index() * SS_ITEMS + 32 * word + bit;
-            at -= 2;
-            shared_write(at, &position, 2);
-            bits ^= 1U << bit;
+            ends[word] -= 2;
+            if (heads.bits[word] != 0) {
+                shared_write(ends[word], &position, 2);
+            }
+            heads.bits[word] &= low_bits(bit);
         }
     }
 }

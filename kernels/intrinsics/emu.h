@@ -44,6 +44,25 @@ static uint32_t warp_ballot(bool vote) {
     return ballot;
 }
 
+#if SS_SM >= 80
+static uint32_t warp_sum(uint32_t value) {
+    const uint32_t *values = ss_host->exchange(ss_host, value);
+    uint32_t sum = 0;
+    for (uint32_t lane = 0; lane < SS_LANES; ++lane) {
+        sum += values[lane];
+    }
+    return sum;
+}
+
+static uint32_t warp_max(uint32_t value) {
+    const uint32_t *values = ss_host->exchange(ss_host, value);
+    for (uint32_t lane = 0; lane < SS_LANES; ++lane) {
+        value = ss_max(value, values[lane]);
+    }
+    return value;
+}
+#endif
+
 SS_FN void warp_sync(void) {
     (void)ss_host->exchange(ss_host, 0);
 }
@@ -125,6 +144,10 @@ SS_FN uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t sum) {
 
 SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
     return (int32_t)(word << (24 - 8 * index)) >> 24;
+}
+
+SS_FN uint32_t halves_not_zero(uint32_t word) {
+    return ss_min(word >> 16, 1) << 16 | ss_min(word & 0xffff, 1);
 }
 
 SS_FN uint32_t add_if(bool wanted, uint32_t sum, uint32_t term) {

@@ -80,6 +80,10 @@ static uint64_t relaxed_read(uint64_t address) {
     return *(const uint64_t *)global_at(address, 8);
 }
 
+SS_FN uint32_t relaxed_read_high_if(bool wanted, uint64_t address) {
+    return wanted ? (uint32_t)(relaxed_read(address) >> 32) : 0;
+}
+
 SS_FN void relaxed_read_pair(uint64_t *words, uint64_t address) {
     (void)global_at(address, 16);
     words[0] = relaxed_read(address);
@@ -147,6 +151,10 @@ SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t
     (void)passing;
     check_bulk(offset, bytes);
     ss_host->bulk_load(ss_host, offset, input_at(address, bytes, SS_VECTOR), bytes, barrier);
+}
+
+SS_FN void bulk_prefetch(uint64_t address, uint32_t bytes) {
+    (void)input_at(address, bytes, SS_VECTOR);
 }
 
 SS_FN void bulk_store(uint64_t address, uint32_t offset, uint32_t bytes) {

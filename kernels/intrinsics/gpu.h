@@ -36,6 +36,19 @@ SS_FN uint32_t warp_ballot(bool vote) {
     return __ballot_sync(~0U, vote);
 }
 
+#if SS_SM >= 80
+/* Over all lanes, in one instruction. The sum wraps. */
+SS_FN uint32_t warp_sum(uint32_t value) {
+    asm volatile("redux.sync.add.u32 %0, %0, -1;" : "+r"(value));
+    return value;
+}
+
+SS_FN uint32_t warp_max(uint32_t value) {
+    asm volatile("redux.sync.max.u32 %0, %0, -1;" : "+r"(value));
+    return value;
+}
+#endif
+
 SS_FN void warp_sync(void) {
     __syncwarp();
 }
@@ -73,11 +86,10 @@ SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
     uint64_t ns;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
     const uint32_t now = (uint32_t)(ns >> SS_TICK_SHIFT);
-    volatile SsAlarm *const alarm = (volatile SsAlarm *)params->alarm;
     if (spin->polls == 64) {
         spin->since = now;
-    } else if (now - spin->since > 1 && now - spin->since > alarm->patience) { /* the read is slow */
-        alarm->raised = what;
+    } else if (now - spin->since > params->patience) {
+        *(volatile uint32_t *)params->alarm = what;
         __threadfence_system();
         __trap();
     }
@@ -138,6 +150,13 @@ SS_FN int32_t signed_byte(uint32_t word, uint32_t index) {
     int32_t result;
     asm("dp4a.s32.s32 %0, %1, %2, 0;" : "=r"(result) : "r"(word), "r"(1U << 8 * index));
     return result;
+}
+
+/* 1 in each half of the word that is not 0. From sm_90. */
+SS_FN uint32_t halves_not_zero(uint32_t word) {
+    uint32_t marks;
+    asm("min.u16x2 %0, %1, %2;" : "=r"(marks) : "r"(word), "r"(0x00010001U));
+    return marks;
 }
 
 /* One predicated instruction, where C gives a choice and then an addition. */

@@ -4,8 +4,14 @@
 
 /* ---- Plain accesses. One narrower than a word uses the low bits of words[0]. ---- */
 
+/* The top byte is the block's place in a cluster, and no launch has those. Without the mask, the assembler reads it
+ * from a slow special register in every turn of lookahead's loops. */
+SS_FN uint32_t shared_address(uint32_t offset) {
+    return ((uint32_t)__cvta_generic_to_shared(ss_shared) & (SS_LOOKAHEAD ? 0xffffffU : ~0U)) + offset;
+}
+
 SS_FN uint8_t *shared_at(uint32_t offset) {
-    return ss_shared + offset;
+    return SS_LOOKAHEAD ? (uint8_t *)__cvta_shared_to_generic(shared_address(offset)) : ss_shared + offset;
 }
 
 SS_FN void shared_read(uint32_t *words, uint32_t offset, uint32_t width) {
@@ -98,6 +104,16 @@ SS_FN uint64_t relaxed_read(uint64_t address) {
     return word;
 }
 
+/* The word's high half, or 0. From C, the choice would wait for the load. */
+SS_FN uint32_t relaxed_read_high_if(bool wanted, uint64_t address) {
+    uint32_t high = 0;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; @p ld.relaxed.gpu.global.u32 %0, [%2 + 4];}"
+                 : "+r"(high)
+                 : "r"((uint32_t)wanted), "l"(address)
+                 : "memory");
+    return high;
+}
+
 SS_FN void relaxed_read_pair(uint64_t *words, uint64_t address) {
     asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
                  : "=l"(words[0]), "=l"(words[1])
@@ -126,10 +142,6 @@ SS_FN void device_fence(void) {
 }
 
 /* ---- mbarriers and asynchronous copies, from sm_80; bulk copies, from sm_90 ---- */
-
-SS_FN uint32_t shared_address(uint32_t offset) {
-    return (uint32_t)__cvta_generic_to_shared(ss_shared) + offset;
-}
 
 SS_FN void mbarrier_init(uint32_t barrier, uint32_t arrivals) {
     asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(arrivals) : "memory");
@@ -191,6 +203,11 @@ SS_FN void bulk_load(uint32_t offset, uint64_t address, uint32_t bytes, uint32_t
     } else {
         asm volatile(SS_BULK_LOAD " [%0], [%1], %2, [%3];" ::"r"(to), "l"(address), "r"(bytes), "r"(signal) : "memory");
     }
+}
+
+/* Starts whole vectors on their way to L2. */
+SS_FN void bulk_prefetch(uint64_t address, uint32_t bytes) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
 }
 
 SS_FN void bulk_store(uint64_t address, uint32_t offset, uint32_t bytes) {

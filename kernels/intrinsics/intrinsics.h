@@ -50,4 +50,20 @@ SS_FN uint64_t warp_shuffle_64(uint64_t value, uint32_t lane) {
     return join_words(low, warp_shuffle((uint32_t)(value >> 32), lane));
 }
 
+#define SS_WARP_SUMS (SS_SM >= 80)
+
+#if SS_WARP_SUMS
+/* The low word goes in halves, whose sums keep their carries. */
+SS_FN uint64_t warp_sum_64(uint64_t value) {
+    const uint32_t low = warp_sum((uint32_t)value & 0xffff);
+    const uint32_t middle = warp_sum((uint32_t)value >> 16);
+    return join_words(low, warp_sum((uint32_t)(value >> 32))) + ((uint64_t)middle << 16);
+}
+
+SS_FN uint64_t warp_max_64(uint64_t value) {
+    const uint32_t high = warp_max((uint32_t)(value >> 32));
+    return join_words(warp_max((uint32_t)(value >> 32) == high ? (uint32_t)value : 0), high);
+}
+#endif
+
 #endif

@@ -13,15 +13,16 @@ SS_FN bool drill_hides_prefix(const SsParams *params, uint32_t tile) {
 
 /* For the thread that has just drawn a ticket. The late tile starts once the others have gone as far as they can. */
 SS_FN void drill_hold_back(const SsParams *params, uint32_t tile) {
-    if (tile == params->late_tile) {
+    if (params->holds_back != 0 && tile == SS_LATE_TILE) {
         let_others_run();
         relaxed_write(params->workspace + SS_WORKSPACE_DRAWN, relaxed_read(params->workspace + SS_WORKSPACE_TICKET));
     }
 }
 
-/* The same in a resident grid, which draws no tickets. The next tile's state shows that it went ahead. */
+/* The same in a resident grid, which draws no tickets, for the whole block. The next tile's state shows that it went
+ * ahead. */
 SS_FN void drill_hold_resident(const SsParams *params, uint32_t tile, uint64_t next_state) {
-    if (tile == params->late_tile && tile + 1 < params->tiles) {
+    if (params->holds_back != 0 && tile == SS_LATE_TILE && tile + 1 < params->tiles && thread_index() == 0) {
         let_others_run();
         relaxed_write(params->workspace + SS_WORKSPACE_SEEN, relaxed_read(next_state));
     }

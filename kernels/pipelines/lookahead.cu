@@ -2,6 +2,7 @@
  * Tiles publish only aggregates. A block folds those of all other blocks into a running prefix while its own next tile
  * is still loading, so memory never waits for a prefix. Each role returns the launch's epoch. */
 #include "pipelines/lookahead_copy.h"
+#include "pipelines/lookahead_fold.h"
 #include "pipelines/lookahead_pace.h"
 #include "pipelines/lookahead_trace.h"
 
@@ -32,6 +33,7 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
         }
         trace_mark(params, true, ticket.tile, SS_MARK_ISSUED);
         warp_finish_filling(ring);
+        pace_prefetch(params, ticket.tile, passing);
     }
 }
 
@@ -83,63 +85,6 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
         ring_signal(ring, SS_WAIT_REDUCED);
         if (warp == 0) {
             warp_close_tile(ring, params, ticket);
-        }
-    }
-}
-
-/* The aggregates of all tiles before `next`. They are joined in fixed groups of 32, and groups in order, so float sums
- * have the same bits on every run. Where order cannot matter, each lane keeps a share and only the result is joined. */
-typedef struct {
-    Carry carry;
-    uint32_t next; /* a multiple of 32 */
-} Fold;
-
-#define SS_FOLDS_SHARES (SS_CARRY_ANY_ORDER || SS_CARRY_SEGMENTS)
-
-SS_FN Carry fold_group(Carry folded, Carry lane_carry) {
-    return SS_FOLDS_SHARES ? share_add(folded, lane_carry) : carry_join(folded, carry_warp_total(lane_carry));
-}
-
-SS_FN Carry fold_total(Carry folded) {
-    SS_UNROLL
-    for (uint32_t step = 1; SS_FOLDS_SHARES && step < SS_LANES; step *= 2) {
-        folded = share_join(folded, carry_shuffle(folded, lane_index() ^ step));
-    }
-    return folded;
-}
-
-/* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
-SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket, FoldTally *tally) {
-    Spin spin = {0, 0};
-    if (drill_hides_prefix(params, ticket.tile)) {
-        fold->carry = carry_identity();
-        fold->next = 0;
-        drill_note_walk(params, ticket.tile, fold->next);
-    }
-    for (;;) {
-        const uint32_t first = fold->next + lane_index();
-        State states[SS_WINDOW];
-        trace_poll(tally);
-        SS_UNROLL
-        for (uint32_t group = 0; group < SS_WINDOW; ++group) {
-            const uint32_t tile = first + group * SS_LANES;
-            states[group] = state_read(params, tile, tile < ticket.tile);
-        }
-        SS_UNROLL
-        for (uint32_t group = 0; group < SS_WINDOW; ++group) {
-            const uint32_t tile = first + group * SS_LANES;
-            if (warp_ballot(tile < ticket.tile && !state_ready(states[group], ticket.epoch)) != 0) {
-                trace_miss(tally);
-                spin_again(&spin, params, SS_WAIT_TILE_STATE);
-                break;
-            }
-            const Carry folded =
-                fold_group(fold->carry, tile < ticket.tile ? state_carry(states[group], tile) : carry_identity());
-            if (fold->next + SS_LANES >= ticket.tile) {
-                return fold_total(folded);
-            }
-            fold->carry = folded;
-            fold->next += SS_LANES;
         }
     }
 }
@@ -237,8 +182,11 @@ SS_FN void lookahead(const SsParams *params) {
     trace_block(params, SS_THREADS);
     /* Some block is about to draw this tile, so its trip from memory can overlap the first ticket's. */
     tile_prefetch(params, block_index(), thread_index(), SS_THREADS);
+    if (thread_index() == 0) {
+        workspace_prefetch(params->workspace + SS_WORKSPACE_TICKET);
+    }
     pace_init();
-    ring_init();
+    ring_init(warp, SS_THREADS / SS_LANES);
     if (warp < SS_WARPS) {
         epoch = reduce_role(ring, params, warp);
     } else if (warp < 2 * SS_WARPS) {

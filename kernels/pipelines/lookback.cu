@@ -56,7 +56,10 @@ SS_FN void run_tile(const SsParams *params, bool resident) {
     items.heads = where_heads(items.values, chunk_part(chunk, lane_index(), SS_ITEMS));
 #endif
     trace_block_loaded(params, SS_READS_VALUES ? items.values[sizeof items.values / 4 - 1] : items.heads.bits[0]);
-    const Carry total = warp_reduce(items.values, items.heads, chunk, &lead);
+    /* A resident tile that can total a warp without scanning it publishes first, and scans while it waits. */
+    const bool scans_late = resident && SS_CARRY_SUMS;
+    const Carry total = scans_late ? carry_warp_total(thread_reduce(items.values, items.heads, chunk))
+                                   : warp_reduce(items.values, items.heads, chunk, &lead);
     if (lane_index() == SS_LANES - 1) {
         *carry_slot(layout.totals, warp) = total;
     }
@@ -66,9 +69,17 @@ SS_FN void run_tile(const SsParams *params, bool resident) {
     trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();
     trace_block_mark(params, SS_MARK_GATHERED);
-    ticket = resident ? *ticket_slot() : ticket;
-    const Carry before = resident ? resident_before_warp(params, ticket, warp, layout)
-                                  : look_back_before_warp(params, ticket, warp, layout.totals);
+    Carry before;
+    if (resident) {
+        ticket = *ticket_slot();
+        const Carry in_tile = resident_publish(params, ticket, warp, layout.totals);
+        if (scans_late) {
+            (void)warp_reduce(items.values, items.heads, chunk, &lead);
+        }
+        before = carry_join(resident_prefix(params, ticket, warp, layout.groups), in_tile);
+    } else {
+        before = look_back_before_warp(params, ticket, warp, layout.totals);
+    }
 #if SS_JOINS
     uint32_t scanned[SS_RESULT_WORDS] = {0};
     thread_scan(scanned, items.values, items.heads, chunk, before, lead, params);

@@ -14,18 +14,19 @@ SS_FN bool is_resident(const SsParams *params) {
 
 /* A single tile exchanges nothing, and needs an epoch only to report a run that is too long. */
 SS_FN bool resident_uses_workspace(const SsParams *params) {
-    return params->tiles > 1 || params->n > params->longest_run;
+    return params->tiles > 1 || (SS_TOTAL_BYTES != 0 && !SS_JOINS && params->n > params->longest_run);
 }
 
 /* Only thread 0 gets an epoch, and it is still the previous launch's: any arithmetic here would wait for the load, and
  * the tile's own loads would not overlap it. */
 SS_FN Ticket resident_begin(const SsParams *params) {
-    Ticket ticket = {block_index(), 0};
-    if (thread_index() == 0 && resident_uses_workspace(params)) {
-        drill_hold_resident(params, ticket.tile, state_address(params, ticket.tile + 1));
-        workspace_prefetch(state_address(params, ticket.tile));
-        ticket.epoch = (uint32_t)(relaxed_read(params->workspace + SS_WORKSPACE_TICKET) >> 32);
+    const uint32_t tile = block_index();
+    const bool reads = thread_index() == 0 && resident_uses_workspace(params);
+    drill_hold_resident(params, tile, state_address(params, tile + 1));
+    if (reads) {
+        workspace_prefetch(state_address(params, tile));
     }
+    const Ticket ticket = {tile, relaxed_read_high_if(reads, params->workspace + SS_WORKSPACE_TICKET)};
     return ticket;
 }
 
@@ -45,7 +46,7 @@ SS_FN Carry warp_await_earlier(const SsParams *params, Ticket ticket) {
     }
     trace_count(SS_TRACE_WINDOWS);
     for (;;) {
-        const State state = state_read(params, thread_index(), exists);
+        const State state = state_read(state_address(params, thread_index()), exists);
         trace_count(SS_TRACE_POLLS);
         if (warp_ballot(exists && !state_ready(state, ticket.epoch)) == 0) {
             return carry_warp_total(exists ? state_carry(state, thread_index()) : carry_identity());
@@ -54,20 +55,31 @@ SS_FN Carry warp_await_earlier(const SsParams *params, Ticket ticket) {
     }
 }
 
-/* For the whole block, once its warps' totals are in shared memory. Each warp gets all that precedes it. Tiles are
- * joined in the groups and the order of the deterministic lookback, so both paths give the same bits. */
-SS_FN Carry resident_before_warp(const SsParams *params, Ticket ticket, uint32_t warp, SsBlockLayout layout) {
-    const uint32_t groups = (ticket.tile + SS_LANES - 1) / SS_LANES;
-    const bool is_last = ticket.tile == params->tiles - 1;
+/* For the whole block, once its warps' totals are in shared memory. Each warp gets what precedes it in the tile. */
+SS_FN Carry resident_publish(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t totals) {
+    const bool publishes = warp == 0 && ticket.tile != params->tiles - 1;
+    if (SS_CARRY_SUMS) {
+        if (publishes) {
+            state_publish(params, ticket, carry_slots_total(totals, SS_WARPS), false);
+        }
+        return carry_slots_total(totals, warp);
+    }
     Carry aggregate;
-    const Carry in_tile = carry_shuffle(scan_warp_totals(layout.totals, &aggregate), warp);
-    if (warp == 0 && !is_last) {
+    const Carry in_tile = carry_shuffle(scan_warp_totals(totals, &aggregate), warp);
+    if (publishes) {
         state_publish(params, ticket, aggregate, false);
     }
+    return in_tile;
+}
+
+/* For the whole block. Tiles are joined in the groups and the order of the deterministic lookback, so both paths give
+ * the same bits. */
+SS_FN Carry resident_prefix(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slots) {
+    const uint32_t groups = (ticket.tile + SS_LANES - 1) / SS_LANES;
     if (warp < groups) {
         const Carry group = warp_await_earlier(params, ticket);
         if (lane_index() == 0) {
-            *carry_slot(layout.groups, warp) = group;
+            *carry_slot(slots, warp) = group;
         }
     }
     trace_block_mark(params, SS_MARK_FOLDED);
@@ -75,15 +87,18 @@ SS_FN Carry resident_before_warp(const SsParams *params, Ticket ticket, uint32_t
         block_sync();
     }
     /* The last tile has seen every other's state, so each of them has read the epoch. */
-    if (thread_index() == 0 && is_last && resident_uses_workspace(params)) {
+    if (thread_index() == 0 && ticket.tile == params->tiles - 1 && resident_uses_workspace(params)) {
         ticket_renew(params, ticket.epoch);
+    }
+    if (SS_CARRY_SUMS) {
+        return carry_slots_total(slots, groups);
     }
     Carry prefix = carry_identity();
     SS_NO_UNROLL
     for (uint32_t group = 0; group < groups; ++group) {
-        prefix = carry_join(prefix, *carry_slot(layout.groups, group));
+        prefix = carry_join(prefix, *carry_slot(slots, group));
     }
-    return carry_join(prefix, in_tile);
+    return prefix;
 }
 
 #endif

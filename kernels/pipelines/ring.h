@@ -33,10 +33,10 @@ SS_FN uint32_t ring_barrier(Ring ring, SsWait event) {
     return ring.stage + 8 * (uint32_t)(event - SS_WAIT_TICKETED);
 }
 
-/* For the whole block. */
-SS_FN void ring_init(void) {
-    if (thread_index() < SS_STAGES) {
-        const Ring ring = {thread_index() * ring_layout().stage_bytes, 0};
+/* For the whole block. Lanes would set up their barriers one after another, so warps share the stages. */
+SS_FN void ring_init(uint32_t warp, uint32_t warps) {
+    for (uint32_t stage = warp; stage < SS_STAGES && lane_index() == 0; stage += warps) {
+        const Ring ring = {stage * ring_layout().stage_bytes, 0};
         mbarrier_init(ring_barrier(ring, SS_WAIT_TICKETED), SS_LANES);
         mbarrier_init(ring_barrier(ring, SS_WAIT_LOADED), (SS_COPY == SS_COPY_ASYNC ? 2 : 1) * SS_LANES);
         mbarrier_init(ring_barrier(ring, SS_WAIT_REDUCED), SS_WARPS * SS_LANES);

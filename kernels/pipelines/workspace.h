@@ -87,14 +87,14 @@ SS_FN void state_publish(const SsParams *params, Ticket ticket, Carry carry, boo
 }
 
 /* Reading is apart from decoding so that several reads can be in flight. An unwanted state reads as not ready. */
-SS_FN State state_read(const SsParams *params, uint32_t tile, bool wanted) {
+SS_FN State state_read(uint64_t address, bool wanted) {
     State state = {{0}};
     if (wanted && SS_STATE_WORDS == 1) {
-        state.words[0] = relaxed_read(state_address(params, tile));
+        state.words[0] = relaxed_read(address);
     } else if (wanted) {
         SS_UNROLL
         for (uint32_t i = 0; i < SS_STATE_WORDS; i += 2) {
-            relaxed_read_pair(state.words + i, state_address(params, tile) + 8 * (uint64_t)i);
+            relaxed_read_pair(state.words + i, address + 8 * (uint64_t)i);
         }
     }
     return state;

@@ -2,10 +2,12 @@
  *
  *   Carry                      what a stretch of items reduces to; SS_CARRY_ANY_ORDER if regrouping cannot change it
  *   carry_identity, carry_join, carry_shuffle
+ *   carry_warp_sum             with SS_CARRY_SUMS: joins all lanes' carries exactly, by warp_sum
  *   carry_hides_earlier        whether nothing before this stretch can affect what follows it
  *   carry_pack, carry_unpack   to and from SS_PAYLOAD_WORDS of a tile state
  *   Lead, lead_to_words, lead_from_words
  *                              what lies between the start of a warp's chunk and a thread
+ *   thread_reduce              gives a thread's Carry
  *   warp_reduce                gives each thread its Lead, and lane 31 the warp's Carry
  *
  * One that joins values adds:
@@ -61,7 +63,7 @@ SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY
 #endif
 
 /* Joins all 32 lanes' carries in lane order, always grouped the same way. Every lane gets the result. */
-SS_FN Carry carry_warp_total(Carry carry) {
+SS_FN Carry carry_warp_join(Carry carry) {
     SS_UNROLL
     for (uint32_t step = 1; step < SS_LANES; step *= 2) {
         const Carry other = carry_shuffle(carry, lane_index() ^ step);
@@ -71,8 +73,22 @@ SS_FN Carry carry_warp_total(Carry carry) {
     return carry;
 }
 
+/* The same, sooner. It takes more registers, which would cost a ticketed lookback a block on each SM. */
+SS_FN Carry carry_warp_total(Carry carry) {
+#if SS_CARRY_SUMS
+    return carry_warp_sum(carry);
+#else
+    return carry_warp_join(carry);
+#endif
+}
+
 SS_FN Carry *carry_slot(uint32_t slots, uint32_t index) {
     return (Carry *)shared_at(slots + index * SS_CARRY_SLOT);
+}
+
+/* Every lane gets the join of the first `count`. */
+SS_FN Carry carry_slots_total(uint32_t slots, uint32_t count) {
+    return carry_warp_total(lane_index() < count ? *carry_slot(slots, lane_index()) : carry_identity());
 }
 
 /* Scans the warps' totals. Lane w gets what precedes warp w in the tile; every lane gets the tile's aggregate. */

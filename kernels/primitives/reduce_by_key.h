@@ -94,6 +94,19 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 #endif
 }
 
+#define SS_CARRY_SUMS SS_ACC_SUMS
+
+#if SS_CARRY_SUMS
+SS_FN Carry carry_warp_sum(Carry carry) {
+    const Acc tail = acc_warp_sum_segment(carry.tail, warp_ballot(carry.runs != 0));
+    return carry_of(tail, warp_sum_64(carry.runs));
+}
+#endif
+
+SS_FN Carry thread_reduce(const uint32_t *values, Heads heads, Chunk chunk) {
+    return carry_of(values_reduce(values_of_lane(values, chunk), heads), heads_count(heads));
+}
+
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
     Acc before;
     const Acc through =

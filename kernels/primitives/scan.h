@@ -34,8 +34,20 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
     return acc_from_words(payload.words);
 }
 
+#define SS_CARRY_SUMS SS_ACC_SUMS
+
+#if SS_CARRY_SUMS
+SS_FN Carry carry_warp_sum(Carry carry) {
+    return acc_warp_sum(carry);
+}
+#endif
+
+SS_FN Carry thread_reduce(const uint32_t *values, Heads heads, Chunk chunk) {
+    return values_reduce(values_of_lane(values, chunk), heads);
+}
+
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
-    const Acc through = acc_warp_scan(values_reduce(values_of_lane(values, chunk), heads), lane_index());
+    const Acc through = acc_warp_scan(thread_reduce(values, heads, chunk), lane_index());
     const Acc before = acc_shuffle(through, lane_index() - 1);
     *lead = lane_index() == 0 ? SS_ACC_IDENTITY : before;
     return through;

@@ -64,6 +64,19 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
     return carry_of(acc_from_words(payload.words), payload.flag ? 1 : 0);
 }
 
+#define SS_CARRY_SUMS SS_ACC_SUMS
+
+#if SS_CARRY_SUMS
+SS_FN Carry carry_warp_sum(Carry carry) {
+    const uint32_t headed = warp_ballot(carry.has_head != 0);
+    return carry_of(acc_warp_sum_segment(carry.tail, headed), headed != 0 ? 1 : 0);
+}
+#endif
+
+SS_FN Carry thread_reduce(const uint32_t *values, Heads heads, Chunk chunk) {
+    return carry_of(values_reduce(values_of_lane(values, chunk), heads), heads_any(heads) ? 1 : 0);
+}
+
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
     const uint32_t headed = warp_ballot(heads_any(heads));
     const Acc through = warp_scan_segments(values_of_lane(values, chunk), heads, headed, lead);

@@ -51,6 +51,19 @@ SS_FN Carry carry_unpack(Payload payload, uint32_t tile) {
 #endif
 }
 
+#define SS_CARRY_SUMS SS_WARP_SUMS
+
+#if SS_CARRY_SUMS
+SS_FN Carry carry_warp_sum(Carry carry) {
+    return warp_sum_64(carry);
+}
+#endif
+
+SS_FN Carry thread_reduce(const uint32_t *values, Heads heads, Chunk chunk) {
+    (void)values, (void)chunk;
+    return heads_count(heads);
+}
+
 SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *lead) {
     (void)values, (void)chunk;
     return warp_count_heads(heads, lead);

@@ -107,7 +107,7 @@ static bool propose_generation(Study *study) {
             if (draw >= MOST_DRAWS / 2) {
                 policy = space_neighbour(study, policy, &study->random);
             }
-            (void)study_propose(study, &policy);
+            space_propose(study, &policy);
         }
     }
     return study->count > before;

@@ -1,5 +1,7 @@
 #include "tuning/search/search.h"
 
+#include "tuning/search/space.h"
+
 void set_add(CandidateSet *set, uint32_t candidate) {
     for (uint32_t i = 0; i < set->count; ++i) {
         if (set->members[i] == candidate) {
@@ -105,11 +107,18 @@ bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort eff
 
 bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort effort) {
     Timing timings[STUDY_MOST_CANDIDATES];
-    if (!search_time(search, set, search->study->spec.sizes[size], effort, timings)) {
+    Study *const study = search->study;
+    CandidateSet suited = {0};
+    for (uint32_t i = 0; i < set->count; ++i) {
+        const uint32_t candidate = set->members[i];
+        set_add(&suited,
+                space_suits_size(&study->candidates[candidate].policy, study->spec.sizes[size]) ? candidate : NOBODY);
+    }
+    if (!search_time(search, &suited, study->spec.sizes[size], effort, timings)) {
         return false;
     }
-    for (uint32_t i = 0; i < set->count; ++i) {
-        search->study->candidates[set->members[i]].us[size] = timings[set->members[i]].us;
+    for (uint32_t i = 0; i < suited.count; ++i) {
+        study->candidates[suited.members[i]].us[size] = timings[suited.members[i]].us;
     }
     return true;
 }

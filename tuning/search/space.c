@@ -4,7 +4,9 @@ enum { VECTOR_BYTES = 16, MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_
 
 /* Far beyond it, no grid is resident. */
 enum { MOST_RESIDENT_ITEMS = 1 << 23 };
-enum { RESIDENT_WAIT_NS = 200 };
+
+/* A lookback block hides its waits behind the others on its SM. A GPU with more room would not show their lack. */
+enum { LEAST_DERIVED_BLOCKS = 3 };
 
 /* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
  * conflicts. */
@@ -23,24 +25,40 @@ static bool may_be_resident(const StudySpec *spec) {
     return spec->searched[ALGORITHM_LOOKBACK] && spec->sizes[0] <= MOST_RESIDENT_ITEMS;
 }
 
+bool space_suits_size(const Policy *policy, uint64_t n) {
+    return policy->algorithm != ALGORITHM_LOOKBACK || policy->lookback.grid != GRID_RESIDENT ||
+           n <= MOST_RESIDENT_ITEMS;
+}
+
+void space_propose(Study *study, const Policy *policy) {
+    const StudySpec *const spec = &study->spec;
+    Geometry geometry;
+    Error ignored;
+    if (!spec->is_derived || policy->algorithm != ALGORITHM_LOOKBACK ||
+        (geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored) &&
+         geometry_blocks_per_sm(&geometry, &spec->limits, 0) >= LEAST_DERIVED_BLOCKS)) {
+        (void)study_propose(study, policy);
+    }
+}
+
 static Policy lookback_seed(const StudySpec *spec, uint32_t threads, uint32_t vectors, Access access) {
     return (Policy){ALGORITHM_LOOKBACK, .lookback = {threads, vectors * space_vector_items(&spec->problem), access,
                                                      MODIFIER_DEFAULT, access}};
 }
 
 /* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. A wait is a
- * launch parameter, so a second one costs no compile. */
+ * launch parameter, so a further one costs no compile. */
 static void propose_resident_seeds(Study *study) {
     static const struct {
         uint32_t threads, vectors;
-    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 3}, {512, 3}, {512, 5}};
+    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 2}, {256, 3}, {512, 3}, {512, 5}, {384, 7}};
     for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
         Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors,
                                       shapes[i].vectors > 1 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT);
         policy.lookback.grid = GRID_RESIDENT;
-        for (uint32_t wait = RESIDENT_WAIT_NS; wait <= 2 * RESIDENT_WAIT_NS; wait += RESIDENT_WAIT_NS) {
+        for (uint32_t wait = 100; wait <= 400; wait *= 2) {
             policy.lookback.l2_write_ns = wait;
-            (void)study_propose(study, &policy);
+            space_propose(study, &policy);
         }
     }
 }
@@ -59,7 +77,23 @@ static void propose_patient_seeds(Study *study) {
         policy.lookback.delay = DELAY_BACKON_JITTER;
         policy.lookback.delay_ns = 400;
         policy.lookback.l2_write_ns = 1400;
-        (void)study_propose(study, &policy);
+        space_propose(study, &policy);
+    }
+}
+
+/* Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound a fast memory. A
+ * short window polls less, and so holds up fewer stores. */
+static void propose_wide_seeds(Study *study) {
+    static const struct {
+        uint32_t warps, vectors, window;
+    } shapes[] = {{13, 5, 5}, {13, 5, 3}, {11, 5, 5}, {10, 7, 5}, {8, 7, 3}, {8, 5, 3}, {6, 9, 5}};
+    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKAHEAD] && i < COUNT_OF(shapes); ++i) {
+        const uint32_t items = shapes[i].vectors * space_vector_items(&study->spec.problem);
+        const Policy policy = {ALGORITHM_LOOKAHEAD,
+                               .lookahead = {shapes[i].warps, items, shapes[i].window, STAGES_AUTO, COPY_AUTO}};
+        if (stages_of(&study->spec, &policy) >= LEAST_STAGES) {
+            space_propose(study, &policy);
+        }
     }
 }
 
@@ -71,16 +105,17 @@ void space_propose_seeds(Study *study) {
     const StudySpec *const spec = &study->spec;
     propose_resident_seeds(study);
     propose_patient_seeds(study);
+    propose_wide_seeds(study);
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
         const uint32_t items = shapes[i].vectors * space_vector_items(&spec->problem);
         const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
         const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
         const Policy back = lookback_seed(spec, threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
         if (spec->searched[ALGORITHM_LOOKAHEAD] && stages_of(spec, &ahead) >= LEAST_STAGES) {
-            (void)study_propose(study, &ahead);
+            space_propose(study, &ahead);
         }
         if (spec->searched[ALGORITHM_LOOKBACK]) {
-            (void)study_propose(study, &back);
+            space_propose(study, &back);
         }
     }
 }

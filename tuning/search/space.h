@@ -13,4 +13,10 @@ Policy space_neighbour(const Study *study, Policy policy, Random *random);
 /* The fewest items that fill whole vectors. */
 uint32_t space_vector_items(const Problem *problem);
 
+/* Unless it is for another SM, and would leave too few blocks on that. */
+void space_propose(Study *study, const Policy *policy);
+
+/* A resident grid's wider states would only enlarge the workspace of an input that is never resident. */
+bool space_suits_size(const Policy *policy, uint64_t n);
+
 #endif
