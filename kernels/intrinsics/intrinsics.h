@@ -50,7 +50,12 @@ SS_FN uint64_t warp_shuffle_64(uint64_t value, uint32_t lane) {
     return join_words(low, warp_shuffle((uint32_t)(value >> 32), lane));
 }
 
-#define SS_WARP_SUMS (SS_SM >= 80)
+/* Whether totals go by warp_sum. In a lookback that only takes tickets, its registers would often cost a block. */
+#if SS_LOOKAHEAD
+#define SS_WARP_SUMS 1
+#else
+#define SS_WARP_SUMS (SS_SM >= 80 && SS_GRID == SS_GRID_RESIDENT)
+#endif
 
 #if SS_WARP_SUMS
 /* The low word goes in halves, whose sums keep their carries. */

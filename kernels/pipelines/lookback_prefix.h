@@ -54,7 +54,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
     for (;; ++depth) {
         const int32_t first = group - (int32_t)(depth + 1) * SS_LANES;
         const Window window = window_await(params, ticket, first, depth == SS_LANES, &delay);
-        prefix = carry_warp_join(window.carry);
+        prefix = carry_warp_total(window.carry);
         if (window.has_prefix) {
             break;
         }
@@ -64,10 +64,10 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
         prefix = carry_join(prefix, carry_shuffle(passed, depth));
     }
     if (ticket.tile % SS_LANES == SS_LANES - 1 && !drill_hides_prefix(params, ticket.tile)) {
-        const Carry whole_group = carry_warp_join(lane_index() == SS_LANES - 1 ? aggregate : neighbour);
+        const Carry whole_group = carry_warp_total(lane_index() == SS_LANES - 1 ? aggregate : neighbour);
         state_publish(params, ticket, carry_join(prefix, whole_group), true);
     }
-    return carry_join(prefix, carry_warp_join(neighbour));
+    return carry_join(prefix, carry_warp_total(neighbour));
 }
 
 #else
@@ -82,7 +82,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
     Delay delay = delay_begin(params, ticket.tile);
     for (int32_t first = (int32_t)ticket.tile - SS_LANES;; first -= SS_LANES) {
         const Window window = window_await(params, ticket, first, false, &delay);
-        prefix = carry_join(carry_warp_join(window.carry), prefix);
+        prefix = carry_join(carry_warp_total(window.carry), prefix);
         if (window.has_prefix) {
             break;
         }

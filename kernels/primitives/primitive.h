@@ -63,7 +63,10 @@ SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY
 #endif
 
 /* Joins all 32 lanes' carries in lane order, always grouped the same way. Every lane gets the result. */
-SS_FN Carry carry_warp_join(Carry carry) {
+SS_FN Carry carry_warp_total(Carry carry) {
+#if SS_CARRY_SUMS
+    return carry_warp_sum(carry);
+#else
     SS_UNROLL
     for (uint32_t step = 1; step < SS_LANES; step *= 2) {
         const Carry other = carry_shuffle(carry, lane_index() ^ step);
@@ -71,14 +74,6 @@ SS_FN Carry carry_warp_join(Carry carry) {
         carry = carry_join(later ? other : carry, later ? carry : other);
     }
     return carry;
-}
-
-/* The same, sooner. It takes more registers, which would cost a ticketed lookback a block on each SM. */
-SS_FN Carry carry_warp_total(Carry carry) {
-#if SS_CARRY_SUMS
-    return carry_warp_sum(carry);
-#else
-    return carry_warp_join(carry);
 #endif
 }
 

@@ -44,7 +44,7 @@ TEST(verify_exports_what_the_headless_command_does) {
 }
 
 TEST(a_failure_leads_to_its_values_and_replay) {
-    plant("pipelines/resident.h", "carry_join(prefix, in_tile)", "in_tile");
+    plant("pipelines/resident.h", "return carry_slots_total(slots, groups);", "return carry_identity();");
     (void)start("", ONE_KERNEL " --kernels planted");
     (void)press("v", "Finished: 2 passed, 2 failed");
     const char *const screen = press("F Enter", "Esc back");
