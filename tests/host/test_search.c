@@ -96,6 +96,48 @@ TEST(losers_do_not_reach_the_largest_size) {
     assert_true(model.largest_timings < model.tried * 2 / 3);
 }
 
+static bool is_resident(const Policy *policy) {
+    return policy->algorithm == ALGORITHM_LOOKBACK && policy->lookback.grid == GRID_RESIDENT;
+}
+
+TEST(a_resident_grid_is_timed_only_where_it_may_fit) {
+    begin_usual();
+    finish();
+    uint32_t timed = 0;
+    for (uint32_t i = 0; i < study.count; ++i) {
+        for (uint32_t size = 0; size < SIZES && is_resident(&study.candidates[i].policy); ++size) {
+            const bool has_time = isfinite(study.candidates[i].us[size]);
+            assert_false(has_time && study.spec.sizes[size] > 1 << 23);
+            timed += has_time;
+        }
+    }
+    assert_true(timed > 0);
+}
+
+static uint32_t fewest_blocks_proposed(bool is_derived) {
+    StudySpec spec = usual_spec(1);
+    spec.limits = sm_limits(86);
+    spec.is_derived = is_derived;
+    begin(&spec, "generic");
+    finish();
+    uint32_t fewest = UINT32_MAX;
+    for (uint32_t i = 0; i < study.count; ++i) {
+        const Policy *const policy = &study.candidates[i].policy;
+        Geometry geometry;
+        Error error;
+        if (policy->algorithm == ALGORITHM_LOOKBACK && !study_is_incumbent(&study, i)) {
+            assert_true(geometry_derive(&spec.problem, policy, &spec.limits, &geometry, &error));
+            fewest = MIN(fewest, geometry_blocks_per_sm(&geometry, &spec.limits, 0));
+        }
+    }
+    return fewest;
+}
+
+TEST(a_derived_lookback_leaves_room_for_three_blocks) {
+    assert_int_equal(fewest_blocks_proposed(false), 1);
+    assert_int_equal(fewest_blocks_proposed(true), 3);
+}
+
 static bool has_28_items(const Policy *policy) {
     return policy->algorithm == ALGORITHM_LOOKAHEAD && policy->lookahead.items == 28;
 }
@@ -274,6 +316,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_best_policies_and_where_they_change),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
+        cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),
+        cmocka_unit_test(a_derived_lookback_leaves_room_for_three_blocks),
         cmocka_unit_test(a_spilling_candidate_never_runs),
         cmocka_unit_test(a_wrong_winner_gives_way_to_the_next),
         cmocka_unit_test(nothing_is_saved_when_everything_is_wrong),
