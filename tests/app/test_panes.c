@@ -29,7 +29,7 @@ TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
 
 TEST(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known) {
     assert_lacks(start("", ""), "2^17");
-    assert_contains(await_screen("changes at"), "n = 163840, 1310720");
+    assert_contains(await_screen("changes at"), "n = 5120, 57344");
     resize(200, 50);
     (void)await_screen("n = 2^17");
     (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare " SCAN "--n 2^16 --output c.csv");
@@ -104,7 +104,7 @@ TEST(rows_of_several_cards_name_their_own) {
 }
 
 TEST(a_wide_saved_table_keeps_its_rows_named_as_it_scrolls) {
-    assert_contains(launch("", RECORDED "h100-compare-cccl-3.6.csv " RECORDED "h200-compare.csv", "[7 Saved]"),
+    assert_contains(launch("", RECORDED "h100-signoff/compare.csv " RECORDED "h200-signoff/compare.csv", "[7 Saved]"),
                     "New Time");
     assert_contains(press("Right Right Right", "<Problem"), ">scan i8 ");
 }

@@ -90,8 +90,8 @@ TEST(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms) {
     (void)press("Enter", "% for a free stage");
     assert_contains(press("Escape", "g timeline"), "rle i8 (runs to 2), n = 2^28");
     assert_contains(press("g", " stage 3 "), ": 0.0 to ");
-    (void)press("+ +", ": 1.4 to ");
-    (void)press("l l", ": 14.");
+    (void)press("+ +", ": 0.8 to ");
+    (void)press("l l", ": 13.");
     (void)press("End - - - - - - -", "~~~~");
     (void)press("k k l", "no timeline: only scanscope's kernels");
     (void)press("e Enter", "Wrote 72 rows to why.csv");
@@ -143,7 +143,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
     (void)await_screen("PASS at n = ");
-    (void)press("w", "Save for sm_90, from n = 1835008 up? (y/n)");
+    (void)press("w", "Save for sm_90, from n = 14680064 up? (y/n)");
     (void)press("y", "Saved to");
     (void)press("1", ">ahead 4x9");
     assert_contains(

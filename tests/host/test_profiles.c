@@ -95,7 +95,8 @@ TEST(layers_forcing_and_fallback) {
     expect_answer("--primitive scan --type i32 --sm 90 --profile mine.csv", "lookahead:warps=15,items=40");
     expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv", "fell back from lookahead: 2 stages");
     expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv --algorithm lookahead", "SKIP: 2 stages");
-    expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead", ",async,generic.csv:");
+    expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead --profile cub --profile generic",
+                  ",async,generic.csv:");
     expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead --profile cub",
                   "SKIP: no rule gives a lookahead");
     expect_answer("--primitive scan --type i32 --sm 90", ",measured,NVIDIA H100");
@@ -164,12 +165,14 @@ TEST(differences_and_cpp) {
 
 TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
     write_text("new.csv", "format_version,primitive,type,op,sm_min,sm_max,n_min,n_max,algorithm,threads,items\n"
-                          "1,scan,i32,sum,107,107,,,lookback,64,3\n1,scan,u8,max,80,80,2^21,2^23,lookback,96,5\n"
+                          "1,scan,i32,sum,107,107,,,lookback,64,3\n1,scan,u8,max,80,80,2^30,2^32,lookback,96,5\n"
                           "1,rle,f64,,95,96,2^33,,lookback,32,1\n");
     assert_string_equal(
         expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
-        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,2097152,80\nscan,u8,,8388608,80\n"
-        "rle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,1,107\n"); /* the last is i8 to i32 */
+        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,1073741824,80\n"
+        "scan,u8,,4294967296,80\nrle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,1,107\n"); /* the last
+                                                                                                              is i8 to
+                                                                                                              i32 */
     assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm all").out,
                     "sm_95 to sm_96, n = 2^33 up");
     assert_contains(expect_exit(0, "scanscope policy --ref-profile new.csv --sm 80 --format md").out,

@@ -12,7 +12,7 @@ TEST(every_kind_of_result_shows_as_its_command_prints_it) {
         "scanscope policy --check --profile hidden.csv",
         "scanscope policy --cmp-profile hidden.csv",
         "scanscope verify --device emu --primitive scan --type i32 --op sum --n 100",
-        "scanscope diff " RESULTS "h100-compare.csv " RESULTS "h100-compare-cccl-3.6.csv",
+        "scanscope diff " RESULTS "h100-compare.csv " RESULTS "h200-compare.csv",
         "scanscope run --device emu --primitive rle --type f32 --input keys.csv",
         "scanscope run --device emu --primitive scan --type i128 --input values.csv",
         ON_ONE_CARD "compare --primitive scan --type i32 --n 2^10,2^16",
@@ -37,7 +37,7 @@ TEST(every_kind_of_result_shows_as_its_command_prints_it) {
 
 TEST(a_page_folds_passes_and_lists_failures_with_their_replay) {
     const char *page = expect_exit(0, "scanscope show " RESULTS "h100-verify.csv --format html").out;
-    assert_contains(page, "<b>PASS</b>\n7799 checks");
+    assert_contains(page, "<b>PASS</b>\n9541 checks");
     assert_contains(page, "<th>rle, lookahead</th>");
     assert_true(strlen(page) < 20000);
     page = expect_exit(1, "SIM_CARD_0=wrong " ON_ONE_CARD

@@ -98,7 +98,7 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
     Text warnings = {0};
     Error error;
     write_text("new.csv",
-               "format_version,n_min,n_max,type,algorithm,la_warps,la_items\n1,2^21,2^23,i32,lookahead,3,39\n");
+               "format_version,n_min,n_max,type,algorithm,la_warps,la_items\n1,2^22,2^23,i32,lookahead,3,39\n");
     axes_set(&request.axes, FIELD_PRIMITIVE, PRIMITIVE_SCAN);
     axes_set(&request.axes, FIELD_TYPE, TYPE_I32);
     request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .profiles = {1, {"new.csv"}}};
