@@ -55,12 +55,30 @@ TEST(in_the_first_version_a_device_column_is_a_note) {
 TEST(compare_offers_tune_until_the_card_has_rules) {
     const char *const compare = SIM "compare" SCAN "--n 2^12";
     assert_contains(expect_exit(0, "%s", compare).err, "no rule was measured on the Simulated GPU");
-    write_text("own.csv", "format_version,algorithm,threads,items,la_warps,la_items,origin,device,device_gbps\n"
-                          "2,lookback,64,4,2,4,measured,Simulated GPU,100\n");
+    write_text("own.csv", "format_version,algorithm,threads,items,la_warps,la_items,origin,device,device_gbps,n_max\n"
+                          "2,lookback,64,4,2,4,measured,Simulated GPU,100,2^12\n");
     assert_lacks(
         expect_exit(0, "mkdir -p c/scanscope; cp own.csv c/scanscope/tuned.csv; XDG_CONFIG_HOME=$PWD/c %s", compare)
             .err,
-        "no rule was measured");
+        "scanscope tune");
+    assert_contains(expect_exit(0, "XDG_CONFIG_HOME=$PWD/c %s,2^13", compare).err,
+                    "at n = 2^13 runs a policy that was tuned on another GPU");
+}
+
+TEST(the_shipped_rules_are_each_models_own_or_derived) {
+    static const char *const cases[][2] = {{"--sm 90 --model h100", "measured: NVIDIA H100"},
+                                           {"--sm 90 --model h200", "measured: NVIDIA H200"},
+                                           {"--sm 90 --model 2000", "made for NVIDIA H100"},
+                                           {"--sm 90 --model 4500", "made for NVIDIA H200"},
+                                           {"--sm 75", "tune --sm 75"},
+                                           {"--sm 89", "not measured on this SM"},
+                                           {"--sm 121", "tune --sm 120"},
+                                           {"--sm 107", "(upstream: "}};
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        const char *const out = expect_exit(0, "scanscope policy" SCAN "--n 2^28 --explain %s", cases[i][0]).out;
+        assert_contains(out, cases[i][1]);
+        assert_lacks(out, "; ends at n = ");
+    }
 }
 
 TEST(a_warm_time_leaves_out_the_rewrite_and_pairs_with_no_cold_one) {
@@ -114,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_change_for_the_second_model_alone_is_found),
         cmocka_unit_test(in_the_first_version_a_device_column_is_a_note),
         cmocka_unit_test(compare_offers_tune_until_the_card_has_rules),
+        cmocka_unit_test(the_shipped_rules_are_each_models_own_or_derived),
         cmocka_unit_test(a_warm_time_leaves_out_the_rewrite_and_pairs_with_no_cold_one),
         cmocka_unit_test(a_grid_that_cannot_be_resident_takes_tickets),
         cmocka_unit_test(tune_saves_for_its_card_and_derives_for_another_sm),

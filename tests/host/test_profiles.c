@@ -66,8 +66,9 @@ TEST(the_cub_profile_answers_as_cub_does) {
     expect_answer("--profile cub --primitive rle --type i32 --sm 100", "under CUDA 13.0 CUB selects lookback");
 }
 
-TEST(the_sm_90_profile_covers_its_primitives_with_little_workspace) {
-    const SmLimits limits = sm_limits(90);
+static void expect_little_workspace(GpuModel model) {
+    SmLimits limits = sm_limits(90);
+    limits.model = model;
     Axes axes = {0};
     List problems = {0};
     Layers layers;
@@ -88,6 +89,11 @@ TEST(the_sm_90_profile_covers_its_primitives_with_little_workspace) {
     }
     list_free(&problems);
     layers_free(&layers);
+}
+
+TEST(the_sm_90_profile_covers_its_primitives_with_little_workspace) {
+    expect_little_workspace((GpuModel){"NVIDIA H100 80GB HBM3", 3352});
+    expect_little_workspace((GpuModel){"NVIDIA H200", 4814});
 }
 
 TEST(layers_forcing_and_fallback) {

@@ -4,7 +4,7 @@
 #include "tuning/problem/size.h"
 
 static void put_selection(const Selection *selection, Text *out) {
-    text_printf(out, "%-18s%s\n", selection->runnable ? policy_brief(&selection->policy).text : "none",
+    text_printf(out, "%-16s %s\n", selection->runnable ? policy_brief(&selection->policy).text : "none",
                 selection->rule != NULL ? rule_place(selection->rule).text : "");
 }
 

@@ -17,7 +17,9 @@ static void explain_rule(const Explanation *e) {
                 *rule->source != '\0' ? ": " : "");
     (void)text_put_printable(e->out, rule->source);
     text_put(e->out, ")\n");
-    if (!selection_is_measured(e->selection)) {
+    if (rule->origin == ORIGIN_DERIVED) {
+        text_put(e->out, "\ttuned on another GPU, and not measured on this SM\n");
+    } else if (!selection_is_measured(e->selection)) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
     if (rule->model.gbps != 0 && e->limits->model.gbps != 0 && !text_same(rule->model.name, e->limits->model.name)) {
@@ -51,19 +53,28 @@ static void explain_unusable(const Explanation *e, const Rule *rule, Text *why) 
     }
 }
 
-/* Rules for this primitive and these types are listed; the others are only counted. */
+/* It is for this primitive and these types, and either misses in one way at most or is from a file that was named. */
+static bool is_near_miss(const Explanation *e, const Rule *rule) {
+    Rule related = *rule;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        related.allowed[id] |=
+            id == FIELD_PRIMITIVE || problem_input_typed_by(e->problem, id) || !field_is_condition(id) ? 0 : ~0U;
+    }
+    Text unused = {0};
+    const bool near =
+        rule_matches_some_size(&related, e->problem, rule->sm_min) &&
+        (layers_rule_is_given(e->layers, rule) || rule_mismatches(rule, e->problem, e->limits->sm, &unused) <= 1);
+    text_free(&unused);
+    return near;
+}
+
 static void explain_passed_over(const Explanation *e) {
     const char *label = "passed over";
-    uint32_t unrelated = 0;
+    uint32_t others = 0;
     for (size_t i = 0; i < e->layers->rules.count && layers_rule(e->layers, i) != e->selection->rule; ++i) {
         const Rule *const rule = layers_rule(e->layers, i);
-        Rule related = *rule;
-        for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-            related.allowed[id] |=
-                id == FIELD_PRIMITIVE || problem_input_typed_by(e->problem, id) || !field_is_condition(id) ? 0 : ~0U;
-        }
-        if (!rule_matches_some_size(&related, e->problem, rule->sm_min)) {
-            ++unrelated;
+        if (!is_near_miss(e, rule)) {
+            ++others;
             continue;
         }
         text_printf(e->out, "%s\t%s ", label, rule_place(rule).text);
@@ -73,9 +84,8 @@ static void explain_passed_over(const Explanation *e) {
         text_put(e->out, "\n");
         label = "";
     }
-    if (unrelated > 0) {
-        text_printf(e->out, "%s\t%u earlier rule%s for other primitives or types\n", label, unrelated,
-                    unrelated == 1 ? "" : "s");
+    if (others > 0) {
+        text_printf(e->out, "%s\t%u earlier rule%s for other problems or SMs\n", label, others, others == 1 ? "" : "s");
     }
 }
 

@@ -74,3 +74,8 @@ ModelNotice model_notice(const Layers *layers, const SmLimits *limits) {
     }
     return notice;
 }
+
+bool model_borrows_rule(const SmLimits *limits, const Rule *rule) {
+    return limits->model.gbps != 0 && (rule->origin == ORIGIN_DERIVED ||
+                                       (rule->model.gbps != 0 && !text_same(rule->model.name, limits->model.name)));
+}

@@ -17,4 +17,7 @@ typedef struct {
 
 ModelNotice model_notice(const Layers *layers, const SmLimits *limits);
 
+/* Whether it was tuned on another model than this card's. */
+bool model_borrows_rule(const SmLimits *limits, const Rule *rule);
+
 #endif

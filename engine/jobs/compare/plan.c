@@ -42,10 +42,20 @@ static void warn_of_missing_rule(const Contestant *contestant, const Layers *lay
     text_free(&line);
 }
 
-static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers) {
-    const ModelNotice notice = model_notice(layers, &planner->device->limits);
-    if (notice.text[0] != '\0' && strstr(text_string(planner->warnings), notice.text) == NULL) {
-        text_printf(planner->warnings, "%s; `scanscope tune` finds this GPU's own\n", notice.text);
+/* Once: of a card with no rules of its own, or else of the first problem that its rules leave out. */
+static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers, const Problem *problem,
+                                   const Rule *rule) {
+    static const char offer[] = "`scanscope tune` finds this GPU's own";
+    const SmLimits *const limits = &planner->device->limits;
+    if (strstr(text_string(planner->warnings), offer) != NULL) {
+        return;
+    }
+    const ModelNotice notice = planner->matches->count == 0 ? model_notice(layers, limits) : (ModelNotice){""};
+    if (notice.text[0] != '\0') {
+        text_printf(planner->warnings, "%s; %s\n", notice.text, offer);
+    } else if (model_borrows_rule(limits, rule)) {
+        text_printf(planner->warnings, "%s at n = %s runs a policy that was tuned on another GPU; %s\n",
+                    problem_text(problem).text, size_text(problem->n).text, offer);
     }
 }
 
@@ -73,9 +83,8 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     }
     roster_name(spec, side, contestant);
     if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
-        !request_compares_profiles(planner->request) && planner->request->profiles.count == 0 &&
-        planner->matches->count == 0) {
-        warn_of_unmeasured_gpu(planner, question.layers);
+        !request_compares_profiles(planner->request) && planner->request->profiles.count == 0) {
+        warn_of_unmeasured_gpu(planner, question.layers, problem, choice.rule);
     }
     if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&
         !layers_rule_is_given(question.layers, choice.rule)) {
