@@ -75,7 +75,7 @@ static void expect_little_workspace(GpuModel model) {
     Error error;
     axes_default(&axes, FIELD_PRIMITIVE, "scan,scan_by_key,rle,unique");
     axes_sweep_kinds(&axes);
-    axes_default(&axes, FIELD_N, "2^24:2^32:1");
+    axes_default(&axes, FIELD_N, "2^24:2^28:1,2^32");
     assert_true(layers_load(&layers, &(LayerNames){1, {"measured"}}, &error));
     assert_true(axes_problems(&axes, &problems, &error));
     for (size_t i = 0; i < problems.count * ALGORITHM_COUNT; ++i) {

@@ -1,6 +1,8 @@
 /* The kernels through NVRTC and the assembler, for real targets. No GPU is needed. */
 #include "tests/support/harness.h"
 
+#include <stdlib.h>
+
 static Table compile(const char *flags) {
     (void)expect_exit(0, "scanscope policy --resources --output out.csv %s", flags);
     Table table = read_table("out.csv");
@@ -23,7 +25,10 @@ static void expect_no_spills(const char *flags, size_t rows) {
 #define BOTH "--sm 90 --algorithm all --n 2^28 --primitive "
 
 TEST(the_sm_90_policies_do_not_spill) {
-    expect_no_spills(BOTH "scan,scan_by_key,rle,unique --type i8,i16,i32,i64,i128,f16,f64", 56);
+    expect_no_spills(BOTH "scan,scan_by_key,rle,unique --type i8,i128", 16);
+    if (getenv("SCANSCOPE_TEST_LONG") != NULL) {
+        expect_no_spills(BOTH "scan,scan_by_key,rle,unique --type i16,i32,i64,f16,f64", 40);
+    }
     expect_no_spills(BOTH "select,partition,reduce_by_key,non_trivial_runs --type i8,i128", 16);
     expect_no_spills(BOTH "select --type f16,i128 --where 'x * 3 > 7'", 4);
 }
@@ -32,7 +37,9 @@ TEST(every_generation_compiles) {
     Table table = compile("--sm 75 --type bf16 --n 2^28");
     assert_int_equal(count_rows(&table, COLUMN_COMPILED_SM, "75"), PRIMITIVE_COUNT);
     table_free(&table);
-    table = compile("--sm 80,86,107,120,130 --primitive scan,scan_by_key,rle,unique --type bf16 --n 2^28");
+    table = compile(getenv("SCANSCOPE_TEST_LONG") != NULL
+                        ? "--sm 80,86,107,120,130 --primitive scan,scan_by_key,rle,unique --type bf16 --n 2^28"
+                        : "--sm 80,86,107,120,130 --primitive scan --type bf16 --n 2^28");
     for (size_t row = 0; row < table.rows; ++row) {
         assert_in_range(table_real(&table, row, COLUMN_SM) - table_real(&table, row, COLUMN_COMPILED_SM), 0, 10);
     }

@@ -23,7 +23,10 @@ TEST(the_quick_level_passes) {
 }
 
 TEST(a_workstation_sm_passes_with_async_copies) {
-    expect_all_pass("--sm 86 --type i8 --op sum --key-type i16 --length-type i32", 60);
+    expect_all_pass("--sm 86 --primitive scan,rle --type i8 --op sum --length-type i32", 30);
+    if (getenv("SCANSCOPE_TEST_LONG") != NULL) {
+        expect_all_pass("--sm 86 --type i8 --op sum --key-type i16 --length-type i32", 60);
+    }
 }
 
 TEST(upstream_policies_pass_with_their_odd_item_counts) {
@@ -68,7 +71,7 @@ static Problem random_problem(Random *random, Primitive primitive) {
 
 /* SCANSCOPE_TEST_DRAWS and SCANSCOPE_TEST_SEED make it a longer search. */
 TEST(random_policies_sizes_and_schedules_pass) {
-    uint64_t draws = 30;
+    uint64_t draws = getenv("SCANSCOPE_TEST_LONG") != NULL ? 30 : PRIMITIVE_COUNT;
     Random random = {1, 0};
     const char *const given_draws = getenv("SCANSCOPE_TEST_DRAWS");
     const char *const given_seed = getenv("SCANSCOPE_TEST_SEED");
