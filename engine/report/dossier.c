@@ -14,8 +14,6 @@
 const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
                                      "devices.csv", "report.md",   "report.html"};
 
-#define UNFINISHED "UNFINISHED.txt"
-
 static const TableKind kinds[DOSSIER_PARTS] = {TABLE_VERIFY, TABLE_COMPARE, TABLE_SOAK, TABLE_SIGNOFF};
 
 Dossier dossier_new(void) {
@@ -34,7 +32,7 @@ void dossier_free(Dossier *dossier) {
 
 /* The host has the first line to itself. The file is written in place, since a rename would drop the hold on it. */
 bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, int32_t *claim, Error *error) {
-    const Path path = path_join(folder, UNFINISHED);
+    const Path path = path_join(folder, DOSSIER_UNFINISHED);
     char note[512];
     FORMAT(note, "%s\nA sign-off began here at %s and has not ended. Any other file is from an earlier one.\n", host,
            date);
@@ -55,7 +53,7 @@ void dossier_warn_if_stale(const char *path, Text *warnings) {
     for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
         belongs |= file_same(path, path_join(folder.text, DOSSIER_FILES[part]).text);
     }
-    if (belongs && file_exists(path_join(folder.text, UNFINISHED).text)) {
+    if (belongs && file_exists(path_join(folder.text, DOSSIER_UNFINISHED).text)) {
         text_put_line(warnings,
                       "%s has an earlier sign-off's results: a later one there was killed, or is still running", path);
     }
@@ -66,7 +64,7 @@ static bool add_unfinished(Dossier *dossier, const char *folder, Error *error) {
     Text note = {0};
     char host[256];
     char reason[512];
-    const bool ok = file_read(path_join(folder, UNFINISHED).text, MOST_BYTES, &note, error);
+    const bool ok = file_read(path_join(folder, DOSSIER_UNFINISHED).text, MOST_BYTES, &note, error);
     FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
     FORMAT(reason, "the sign-off in %.400s was killed, or is still running", folder);
     cards_add_gap(&dossier->tables[DOSSIER_CARDS], host, reason);
@@ -87,7 +85,7 @@ bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
         text_free(&report);
     }
     if (ok) {
-        (void)remove(path_join(folder, UNFINISHED).text);
+        (void)remove(path_join(folder, DOSSIER_UNFINISHED).text);
     }
     return ok;
 }
@@ -135,7 +133,7 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
 }
 
 static bool add_folder(Dossier *dossier, const char *folder, Error *error) {
-    if (file_exists(path_join(folder, UNFINISHED).text)) {
+    if (file_exists(path_join(folder, DOSSIER_UNFINISHED).text)) {
         return add_unfinished(dossier, folder, error);
     }
     Table cards;

@@ -13,6 +13,9 @@ typedef struct {
 /* The names of the tables by DossierPart, then of the report as Markdown and as a page. */
 extern const char *const DOSSIER_FILES[DOSSIER_PARTS + 2];
 
+/* A folder has this file from when a sign-off begins until all of it is saved. */
+#define DOSSIER_UNFINISHED "UNFINISHED.txt"
+
 Dossier dossier_new(void);
 void dossier_free(Dossier *dossier);
 
