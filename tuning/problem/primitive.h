@@ -63,8 +63,9 @@ typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB } CubItems;
 /* What a tile of CUB's lookback must fit into 48 KiB of shared memory. */
 typedef enum {
     CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
-    CUB_TILE_OF_PAIRS,   /* a key and a length for each item; a larger tile compiles, and then goes wrong */
-    CUB_TILE_UNLIMITED   /* nothing: a larger tile moves to global memory */
+    CUB_TILE_EXCHANGED,  /* its items, in any case; CUB compiles a larger tile as 64 threads of 1 item */
+    CUB_TILE_OF_PAIRS,   /* a key and a total for each item; likewise */
+    CUB_TILE_UNLIMITED
 } CubTile;
 
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct {
     bool signed_offsets;
     uint32_t first_large_version;          /* of CCCL, for 2^31 items or more */
     uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
+    uint32_t first_deterministic_version;  /* that can be asked for a float sum with the same bits; 0 if none can */
     bool forbids_ldg;
     bool reports_last_key; /* of a run, where we report the first */
     CubTile tile;
