@@ -76,14 +76,23 @@ Type problem_accumulator(const Problem *problem) {
     return computes(problem) ? type_info(result)->accumulator : result;
 }
 
+AccumulatorWords problem_accumulator_words(const Problem *problem) {
+    const Type result = problem_result_type(problem);
+    const bool scaled = problem_multiplies_floats(problem);
+    const uint32_t bytes = scaled ? 8 * (type_parts(result).count + 1) : type_info(result)->bytes;
+    const uint32_t packed = problem_has(problem, ARRAY_VALUES) ? (bytes + 3) / 4 : 0;
+    /* The flag of kernels/common/optional.h is padded to the alignment. */
+    const uint32_t flag_bytes = scaled ? 8 : problem->has_op_file ? type_alignment(result) : 0;
+    return (AccumulatorWords){packed, packed + (flag_bytes + 3) / 4};
+}
+
 bool problem_rounds(const Problem *problem) {
     return problem_joins(problem) && computes(problem) && type_has_floats(problem_result_type(problem));
 }
 
 bool problem_is_plain(const Problem *problem) {
     return !problem_converts(problem) && !type_is_compound(problem->type) &&
-           (!problem_joins(problem) ||
-            (problem->op != OP_FILE && !(problem->op == OP_PROD && problem_rounds(problem))));
+           (!problem_joins(problem) || (problem->op != OP_FILE && !problem_multiplies_floats(problem)));
 }
 
 bool problem_may_alias(const Problem *problem, ArrayId id) {

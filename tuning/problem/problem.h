@@ -84,8 +84,19 @@ static inline bool problem_converts(const Problem *problem) {
 /* The wider of the values' type and the result's; the result's if they are as wide. */
 Type problem_wider_type(const Problem *problem);
 
-/* What they are combined in. */
+/* What they are combined in; but our kernels keep a product of floats as kernels/common/scaled.h sets out. */
 Type problem_accumulator(const Problem *problem);
+
+static inline bool problem_multiplies_floats(const Problem *problem) {
+    return problem_joins(problem) && problem->op == OP_PROD && type_has_floats(problem_result_type(problem));
+}
+
+/* How many 32-bit words our kernels' accumulator takes in a tile state, and in shared memory. 0 without values. */
+typedef struct {
+    uint32_t packed, held;
+} AccumulatorWords;
+
+AccumulatorWords problem_accumulator_words(const Problem *problem);
 
 /* Float arithmetic gives the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
