@@ -35,7 +35,7 @@ const PrimitiveInfo PARTITION_PRIMITIVE = {
     .carry = carry_of_count,
     .reference = &SELECT_REFERENCE,
     .cub = {"cub_calls/partition.h", "PartitionPolicy", "PartitionAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_UNLIMITED,
+            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_EXCHANGED,
             .tuned_as_select = true},
     .usual_densities = "1,50,99",
     .timed_types = "i8,i16,i32,i64",
