@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(scanscope VERSION 0.1.0 LANGUAGES C
+project(scanscope VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Inspects, verifies, times and tunes GPU scan and its relatives")
 
 option(SCANSCOPE_STATIC_LIBS "Link libcsv and jansson statically, so that a copied binary runs on a new machine" ON)

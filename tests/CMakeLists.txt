@@ -41,9 +41,12 @@ target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUD
 target_link_libraries(sim_gpu PRIVATE m)
 add_dependencies(test_support sim_gpu)
 
-add_executable(released_client released/client.c)
-target_link_libraries(released_client PRIVATE library fake_driver)
-add_dependencies(test_released released_client)
+foreach(release IN ITEMS 0.1.0 f60fa34)
+  add_executable(client_${release} released/client.c)
+  target_compile_definitions(client_${release} PRIVATE RELEASED_HEADER="tests/released/${release}/scanscope.h")
+  target_link_libraries(client_${release} PRIVATE library fake_driver)
+  add_dependencies(test_released client_${release})
+endforeach()
 
 add_executable(mutate mutation/mutate.c mutation/mutants.c)
 target_link_libraries(mutate PRIVATE test_support)

@@ -1,7 +1,8 @@
-/* A program written against the header of 0.1.0, and linked with today's library. test_released.c runs it over the fake
+/* A program written against a release's header, and linked with today's library. test_released.c runs it over the fake
  * driver. It exits with the number of its first expectation that fails. */
 #include "tests/library/fake_driver.h"
-#include "tests/released/0.1.0/scanscope.h"
+
+#include RELEASED_HEADER
 
 #include <stddef.h>
 #include <string.h>
@@ -58,6 +59,63 @@ static bool encodes(void) {
     return ok;
 }
 
+#if defined SCANSCOPE_API_VERSION
+#define SMALL "lookback:threads=96,items=5"
+
+static bool lists(void) {
+    const uint8_t *const flags = (const uint8_t *)arrays[1];
+    scanscope_stream stream = (scanscope_stream)arrays;
+    int64_t *const count = &arrays[3][63];
+    scanscope_plan *plans[5] = {NULL};
+    const bool ok =
+        scanscope_prepare(&(scanscope_problem){SCANSCOPE_UNIQUE, SCANSCOPE_U128, .policy = SMALL}, 9, &plans[0]) ==
+            SCANSCOPE_OK &&
+        scanscope_unique(plans[0], arrays[0], arrays[0], count, 1, stream) == SCANSCOPE_OK && launched(1, 96) &&
+        scanscope_prepare_where(&(scanscope_problem){SCANSCOPE_SELECT, .policy = SMALL}, "x < 50", 9, &plans[1]) ==
+            SCANSCOPE_OK &&
+        scanscope_select(plans[1], arrays[0], NULL, arrays[2], count, 2, stream) == SCANSCOPE_OK && launched(2, 96) &&
+        scanscope_prepare(&(scanscope_problem){SCANSCOPE_PARTITION, .policy = SMALL}, 9, &plans[2]) == SCANSCOPE_OK &&
+        scanscope_partition(plans[2], arrays[0], flags, arrays[2], count, 3, stream) == SCANSCOPE_OK &&
+        launched(3, 96) &&
+        scanscope_prepare(
+            &(scanscope_problem){SCANSCOPE_REDUCE_BY_KEY, SCANSCOPE_C32, .op = SCANSCOPE_PROD, .policy = SMALL}, 9,
+            &plans[3]) == SCANSCOPE_OK &&
+        scanscope_reduce_by_key(plans[3], arrays[0], arrays[1], arrays[2], arrays[3], count, 4, stream) ==
+            SCANSCOPE_OK &&
+        launched(4, 96) &&
+        scanscope_prepare(&(scanscope_problem){SCANSCOPE_NON_TRIVIAL_RUNS, .policy = SMALL}, 9, &plans[4]) ==
+            SCANSCOPE_OK &&
+        scanscope_non_trivial_runs(plans[4], arrays[0], arrays[1], arrays[2], count, 5, stream) == SCANSCOPE_OK &&
+        launched(5, 96);
+    for (size_t i = 0; i < sizeof plans / sizeof(scanscope_plan *); ++i) {
+        scanscope_release(plans[i]);
+    }
+    return ok;
+}
+
+static bool takes_extras(void) {
+    const int64_t init = -(INT64_C(1) << 40);
+    const scanscope_extras pair = {
+        .members = {SCANSCOPE_F32, SCANSCOPE_I32},
+        .operator_source = "item identity(void) { return (item){0, 0}; }\n"
+                           "item combine(item earlier, item later) { return later.b != 0 ? later : earlier; }\n",
+        .operator_name = "latest.c"};
+    scanscope_plan *wide = NULL;
+    scanscope_plan *own = NULL;
+    const bool ok = scanscope_prepare_with(&(scanscope_problem){.type = SCANSCOPE_BOOL, .init = &init, .policy = SMALL},
+                                           &(scanscope_extras){.out_type = SCANSCOPE_I64}, 9, &wide) == SCANSCOPE_OK &&
+                    scanscope_scan(wide, arrays[0], arrays[1], 9, NULL) == SCANSCOPE_OK &&
+                    memcmp(fake_driver.params.init, &init, sizeof init) == 0 &&
+                    scanscope_prepare_with(&(scanscope_problem){.type = SCANSCOPE_TUPLE, .policy = SMALL}, &pair, 9,
+                                           &own) == SCANSCOPE_OK &&
+                    scanscope_scan(own, arrays[0], arrays[1], 6, (scanscope_stream)arrays) == SCANSCOPE_OK &&
+                    launched(6, 96);
+    scanscope_release(wide);
+    scanscope_release(own);
+    return ok;
+}
+#endif
+
 static bool reports_failures(void) {
     scanscope_plan *plan = NULL;
     const bool invalid =
@@ -68,7 +126,16 @@ static bool reports_failures(void) {
 }
 
 int main(void) {
-    static bool (*const expectations[])(void) = {scans, scans_by_key, encodes, reports_failures};
+    static bool (*const expectations[])(void) = {
+        scans,
+        scans_by_key,
+        encodes,
+#if defined SCANSCOPE_API_VERSION
+        lists,
+        takes_extras,
+#endif
+        reports_failures
+    };
     for (size_t i = 0; i < sizeof expectations / sizeof *expectations; ++i) {
         if (!expectations[i]()) {
             return (int)i + 1;
