@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,6 +81,25 @@ static int32_t open_stream(const char *path) {
     return named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
 }
 
+/* What the path names once every link is followed, whether or not that exists yet. The system follows each link first,
+ * so one that it forbids, or a loop, is left as it is. */
+static Path path_target(const char *path) {
+    enum { MOST_LINKS = 40 };
+    Path target;
+    Path next;
+    FORMAT(target.text, "%s", path);
+    for (uint32_t links = 0; links < MOST_LINKS && access(target.text, F_OK) != 0 && errno == ENOENT; ++links) {
+        const ssize_t length = readlink(target.text, next.text, sizeof next.text - 1);
+        if (length <= 0) {
+            break;
+        }
+        next.text[length] = '\0';
+        target.text[next.text[0] == '/' ? 0 : path_name(target.text) - target.text] = '\0';
+        APPEND(target.text, "%s", next.text);
+    }
+    return realpath(target.text, next.text) != NULL ? next : target;
+}
+
 /* Opens a new file beside `path`, or beside what it links to, with the old file's permissions. */
 static int32_t open_draft(const char *path, Path *target, Path *draft) {
     struct stat status;
@@ -88,12 +108,10 @@ static int32_t open_draft(const char *path, Path *target, Path *draft) {
         errno = EISDIR;
         return -1;
     }
-    if (exists && access(path, W_OK) != 0) {
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT) {
         return -1;
     }
-    if (realpath(path, target->text) == NULL) {
-        FORMAT(target->text, "%s", path);
-    }
+    *target = path_target(path);
     FORMAT(draft->text, "%s.%d.part", target->text, (int32_t)gettid());
     (void)unlink(draft->text);
     const int32_t descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -106,7 +124,12 @@ static int32_t open_draft(const char *path, Path *target, Path *draft) {
 bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
     Path target;
     Path draft;
+    struct rlimit limit;
     const bool direct = file_is_stream(path);
+    /* Writing past the limit raises SIGXFSZ, which would end a program that only calls the library. */
+    if (!direct && getrlimit(RLIMIT_FSIZE, &limit) == 0 && length > limit.rlim_cur) {
+        return cannot_write(path, EFBIG, error);
+    }
     const int32_t descriptor = direct ? open_stream(path) : open_draft(path, &target, &draft);
     if (descriptor < 0) {
         return cannot_write(path, errno, error);
@@ -175,13 +198,20 @@ Path path_join(const char *folder, const char *name) {
 }
 
 Path path_folder(const char *path) {
+    const Path target = path_target(path);
     Path folder;
-    if (realpath(path, folder.text) == NULL) {
-        FORMAT(folder.text, "%s%s", *path == '/' ? "" : "./", path);
-    }
+    FORMAT(folder.text, "%s%s", target.text[0] == '/' ? "" : "./", target.text);
     char *const slash = strrchr(folder.text, '/');
     slash[slash == folder.text] = '\0';
     return folder;
+}
+
+bool path_same(const char *a, const char *b) {
+    Path folders[2];
+    return file_same(a, b) ||
+           (strcmp(path_name(path_target(a).text), path_name(path_target(b).text)) == 0 &&
+            realpath(path_folder(a).text, folders[0].text) != NULL &&
+            realpath(path_folder(b).text, folders[1].text) != NULL && strcmp(folders[0].text, folders[1].text) == 0);
 }
 
 int32_t folder_lock(const char *path) {
@@ -193,7 +223,7 @@ int32_t folder_lock(const char *path) {
 bool file_hold(const char *path, int32_t *descriptor, Error *error) {
     *descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (*descriptor < 0) {
-        return FAIL(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
+        return cannot_write(path, errno, error);
     }
     if (lockf(*descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN)) {
         (void)close(*descriptor);
@@ -208,7 +238,7 @@ bool folder_create(const char *path, Error *error) {
         if (path[end] == '/' || path[end] == '\0') {
             Path part;
             FORMAT(part.text, "%.*s", (int)end, path);
-            if (mkdir(part.text, 0777) != 0 && errno != EEXIST) {
+            if (mkdir(path_target(part.text).text, 0777) != 0 && errno != EEXIST) {
                 return FAIL(error, ERROR_UNAVAILABLE, "cannot create %s: %s", part.text, strerror(errno));
             }
         }

@@ -19,7 +19,8 @@ typedef struct {
 /* Appends the file to `contents`. Pipes work too. */
 bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 
-/* Writes beside `path` and renames, so the old file survives any failure. A stream is written directly. */
+/* Writes beside `path`, or what it links to, and renames, so the old file survives any failure. A stream is written
+ * directly. */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* Fails as file_write would, without touching the file: for refusing an output before long work. */
@@ -45,6 +46,9 @@ Path path_join(const char *folder, const char *name);
 
 /* The folder that holds the file, or what the file links to. */
 Path path_folder(const char *path);
+
+/* Whether writing one would replace the other, even if neither exists yet. */
+bool path_same(const char *a, const char *b);
 
 /* Waits for other processes that have locked it. Closing the descriptor unlocks it. */
 int32_t folder_lock(const char *path);

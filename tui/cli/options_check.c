@@ -15,7 +15,7 @@ static bool check_output(const Options *options, Error *error) {
 
 static bool check_trace(const Options *options, Error *error) {
     const char *const trace = options->request.trace;
-    if (options->output != NULL && (strcmp(trace, options->output) == 0 || file_same(trace, options->output))) {
+    if (options->output != NULL && path_same(trace, options->output)) {
         return FAIL(error, ERROR_INPUT, "--trace and --output name the same file");
     }
     if (!text_same(path_extension(trace), "json") && !file_is_stream(trace)) {

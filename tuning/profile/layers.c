@@ -43,17 +43,19 @@ bool layers_user_file(Path *path, Error *error) {
 
 bool layers_is_user_file(const char *path) {
     const Path folder = folder_of_config();
-    Path ours;
-    Path theirs;
-    return file_same(path, path_join(folder.text, USER_FILE).text) ||
-           (strcmp(path_name(path), USER_FILE) == 0 && realpath(folder.text, ours.text) != NULL &&
-            realpath(path_folder(path).text, theirs.text) != NULL && strcmp(ours.text, theirs.text) == 0);
+    return folder.text[0] != '\0' && path_same(path, path_join(folder.text, USER_FILE).text);
 }
 
-static bool add_defaults(Layers *layers, Error *error) {
+/* Any other profile that is named and empty is more likely a failed copy, and is refused. */
+static bool is_blank_user_file(const char *path) {
+    return layers_is_user_file(path) && file_exists(path) && profile_is_blank(path);
+}
+
+static bool add_defaults(Layers *layers, const LayerNames *names, Error *error) {
     const Path folder = folder_of_config();
     const Path tuned = path_join(folder.text, USER_FILE);
-    bool ok = folder.text[0] == '\0' || !file_exists(tuned.text) || add(layers, NULL, tuned.text, error);
+    bool ok = names->without_user_file || folder.text[0] == '\0' || profile_is_blank(tuned.text) ||
+              add(layers, NULL, tuned.text, error);
     for (const EmbeddedFile *embedded = PROFILE_FILES; ok && embedded->name != NULL; ++embedded) {
         ok = add(layers, embedded, NULL, error);
     }
@@ -67,14 +69,14 @@ bool layers_load_over(Layers *layers, const LayerNames *names, const char *built
     for (uint32_t i = 0; ok && i < names->count; ++i) {
         const EmbeddedFile *const embedded = find_built_in(names->names[i]);
         only_named |= embedded != NULL;
-        ok = add(layers, embedded, names->names[i], error);
+        ok = (embedded == NULL && is_blank_user_file(names->names[i])) || add(layers, embedded, names->names[i], error);
         layers->given_rules = only_named ? layers->given_rules : layers->rules.count;
         if (!ok && strpbrk(names->names[i], "./") == NULL && !file_exists(names->names[i])) {
             APPEND(error->message, " (the built-in profiles are measured, cub and generic)");
         }
     }
     ok = ok && (built_in != NULL ? add(layers, find_built_in(built_in), NULL, error)
-                                 : only_named || add_defaults(layers, error));
+                                 : only_named || add_defaults(layers, names, error));
     if (!ok) {
         layers_free(layers);
         return false;

@@ -17,6 +17,7 @@ bool layers_is_user_file(const char *path);
 typedef struct {
     uint32_t count;
     const char *names[LAYERS_MOST_NAMED];
+    bool without_user_file; /* the user's tuned profile is left out of the defaults */
 } LayerNames;
 
 typedef struct {

@@ -267,6 +267,19 @@ bool profile_read(Profile *profile, const char *path, Error *error) {
     return ok;
 }
 
+bool profile_is_blank(const char *path) {
+    enum { MOST_BLANK_BYTES = 4096 };
+    Text contents = {0};
+    Error ignored;
+    bool blank = !file_exists(path);
+    if (!blank && file_read(path, MOST_BLANK_BYTES, &contents, &ignored)) {
+        (void)text_decode(&contents, path, &ignored); /* what it refuses stays as it was */
+        blank = strspn(text_string(&contents), " \t\r\n,;") == contents.length;
+    }
+    text_free(&contents);
+    return blank;
+}
+
 void profile_free(Profile *profile) {
     free(profile->name);
     sheet_free(&profile->sheet);

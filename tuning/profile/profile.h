@@ -5,8 +5,7 @@
 #include "tuning/profile/rule.h"
 #include "util/sheet.h"
 
-/* A row has the lowest version that can say what it means: only one that names a device, or is derived, needs the
- * second. */
+/* The second version added the model of GPU, and derived rules. */
 enum {
     PROFILE_FIRST_VERSION = 1,
     PROFILE_FORMAT_VERSION = 2,
@@ -20,9 +19,17 @@ typedef struct {
     List rules;  /* of Rule */
 } Profile;
 
+/* The rules' rows follow it, in their order. */
+static inline size_t profile_header_row(const Profile *profile) {
+    return sheet_rows(&profile->sheet) - profile->rules.count - 1;
+}
+
 /* Either every rule is good, or there is no profile. */
 bool profile_parse(Profile *profile, const char *name, const char *bytes, size_t length, Error *error);
 bool profile_read(Profile *profile, const char *path, Error *error);
 void profile_free(Profile *profile);
+
+/* Whether the file is absent or holds nothing, as touch, mktemp or an editor may leave it. */
+bool profile_is_blank(const char *path);
 
 #endif

@@ -4,7 +4,6 @@
 #include "engine/jobs/tune/gpu_bench.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/classes.h"
-#include "util/files.h"
 #include "util/printable.h"
 
 #include <stdlib.h>
@@ -25,10 +24,7 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
     axes_default(&axes, FIELD_PRIMITIVE, "all");
     axes_set(&axes, FIELD_N, 0);
     if (request_names_problems(request)) {
-        return axes_problems(&axes, problems, error) &&
-               (problems->count <= MOST_STUDIES ||
-                FAIL(error, ERROR_INPUT, "the axes multiply to more than %d problems to tune; narrow one of them",
-                     MOST_STUDIES));
+        return axes_problems(&axes, problems, error);
     }
     bool ok = true;
     for (uint32_t i = 0; ok && i < axes.axis[FIELD_PRIMITIVE].count; ++i) {
@@ -117,9 +113,8 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
            LIST_ADD(problems, problem, error);
 }
 
-/* An empty file is as good as none. */
 static bool load_earlier(const Request *request, const char *profile, EarlierProfiles *earlier, Error *error) {
-    const bool has_rules = request->engine == ENGINE_CUB && file_size(profile) > 0;
+    const bool has_rules = request->engine == ENGINE_CUB && !profile_is_blank(profile);
     return engine_load_layers(request->engine, &request->profiles, &earlier->given, error) &&
            (!has_rules || engine_load_layers(ENGINE_CUB, &(LayerNames){1, {profile}}, &earlier->saved, error));
 }
@@ -134,6 +129,9 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
               (input != NULL ? narrow_to_input(&narrowed, input, &problems, error)
                              : list_problems(request, &problems, error));
     const Axis sms = request_sms(request, device->limits.sm);
+    ok = ok && (sms.count * problems.count <= MOST_STUDIES ||
+                FAIL(error, ERROR_INPUT, "the axes multiply to more than %d problems to tune; narrow one of them",
+                     MOST_STUDIES));
     for (size_t i = 0; ok && i < sms.count * problems.count; ++i) {
         const uint32_t sm = (uint32_t)sms.values[i / problems.count];
         StudySpec spec;

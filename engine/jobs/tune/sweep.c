@@ -172,7 +172,7 @@ bool tune_profile(const Request *request, Path *profile, Error *error) {
     } else if (!layers_user_file(profile, error)) {
         return false;
     } else if (of_cub) {
-        *profile = path_join(path_folder(profile->text).text, "tuned-cub.csv");
+        *profile = path_join(folder_of_config().text, "tuned-cub.csv");
     }
     if (of_cub && layers_is_user_file(profile->text)) {
         return FAIL(error, ERROR_INPUT, "--output: %s selects for scanscope's kernels, which CUB's winners do not suit",
