@@ -2,7 +2,7 @@
 
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
-#include "tuning/profile/profile.h"
+#include "tuning/profile/earlier.h"
 #include "util/files.h"
 
 #include <unistd.h>
@@ -39,43 +39,41 @@ static void put(NewRow *row, const char *column, bool applies, const char *value
     ++row->count;
 }
 
-static void put_knob(NewRow *row, const NewRule *rule, KnobId id) {
-    put(row, KNOBS[id].column, policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rule->primitive),
-        knob_text(&rule->policy, id).text);
+static PolicyText timed_text(const NewRule *rule) {
+    PolicyText list = {""};
+    for (uint32_t i = 0; i < rule->timed_count; ++i) {
+        APPEND(list.text, "%s%s", i > 0 ? " " : "", size_text(rule->timed[i]).text);
+    }
+    return list;
 }
 
 static NewRow row_of(const NewRule *rule) {
     const bool has_model = rule->model.gbps != 0;
     NewRow row = {0};
-    put(&row, "format_version", true,
-        size_text(has_model || rule->origin == ORIGIN_DERIVED ? PROFILE_FORMAT_VERSION : PROFILE_FIRST_VERSION).text);
-    for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
-        if (field_is_condition(condition) && condition != FIELD_WHERE && condition != FIELD_OUT_TYPE) {
-            put(&row, FIELDS[condition].name, true, rule->conditions[condition]);
+    put(&row, "format_version", true, size_text(PROFILE_FORMAT_VERSION).text);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].role == FIELD_ROLE_KIND) {
+            put(&row, FIELDS[id].name, true, rule->conditions[id]);
         }
     }
     put(&row, "sm_min", true, size_text(rule->sm).text);
     put(&row, "sm_max", true, size_text(rule->sm).text);
+    put(&row, "device", has_model, rule->model.name);
+    put(&row, "device_gbps", has_model, short_printf("%u", rule->model.gbps).text);
     put(&row, "n_min", rule->n_min > 0, size_text(rule->n_min).text);
     put(&row, "n_max", rule->n_max < SIZE_MOST, size_text(rule->n_max).text);
     put(&row, "algorithm", true, names_at(&ALGORITHM_NAMES, rule->policy.algorithm));
-    for (KnobId id = 0; id < KNOB_GRID; ++id) {
-        put_knob(&row, rule, id);
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        put(&row, KNOBS[id].column, policy_has_part(&rule->policy, KNOBS[id].part) && knob_applies(id, rule->primitive),
+            knob_text(&rule->policy, id).text);
     }
     put(&row, "origin", true, names_at(&ORIGIN_NAMES, rule->origin));
     put(&row, "source", true, rule->source);
     if (rule->extra != NULL) {
         put(&row, "cub_extra", true, rule->extra);
+    } else {
+        put(&row, TIMED_COLUMN, true, timed_text(rule).text);
     }
-    static const FieldId last[] = {FIELD_WHERE, FIELD_OUT_TYPE, FIELD_OP_FILE}; /* so that released columns stay put */
-    for (size_t i = 0; i < COUNT_OF(last); ++i) {
-        put(&row, FIELDS[last[i]].name, true, rule->conditions[last[i]]);
-    }
-    for (KnobId id = KNOB_GRID; id < KNOB_COUNT; ++id) {
-        put_knob(&row, rule, id);
-    }
-    put(&row, "device", has_model, rule->model.name);
-    put(&row, "device_gbps", has_model, short_printf("%u", rule->model.gbps).text);
     return row;
 }
 
@@ -132,7 +130,7 @@ static bool is_hidden(const Rule *old, const NewRule *rules, size_t count) {
 /* The old columns keep their places, and those that the file lacks follow them. */
 static void merge(const Profile *old, const NewRule *rules, size_t count, Text *out) {
     const Sheet *const sheet = &old->sheet;
-    const size_t header = sheet_rows(sheet) - old->rules.count - 1;
+    const size_t header = profile_header_row(old);
     const NewRow first = row_of(&rules[0]);
     uint32_t width = sheet_width(sheet, header);
     uint32_t places[CELLS] = {0};
@@ -167,16 +165,20 @@ bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Er
     Profile old = {0};
     Profile new = {0};
     Text out = {0};
-    /* An empty file, as mktemp leaves one, is as good as none. */
-    bool ok =
-        file_size(path) > 0 ? profile_read(&old, path, error) : profile_parse(&old, path, empty, strlen(empty), error);
-    if (ok && count > 0) {
-        merge(&old, rules, count, &out);
+    List pieces = {0};
+    bool ok = file_is_stream(path) || profile_is_blank(path) ? profile_parse(&old, path, empty, strlen(empty), error)
+                                                             : profile_read(&old, path, error);
+    for (size_t i = 0; ok && i < count; ++i) {
+        ok = earlier_leave_room(&old, &rules[i], &pieces, error);
+    }
+    if (ok && pieces.count > 0) {
+        merge(&old, pieces.items, pieces.count, &out);
         ok = (!out.failed || FAIL_NO_MEMORY(error)) && profile_parse(&new, path, out.bytes, out.length, error) &&
              file_write(path, out.bytes, out.length, error);
     }
     profile_free(&old);
     profile_free(&new);
+    list_free(&pieces);
     text_free(&out);
     (void)close(lock);
     return ok;

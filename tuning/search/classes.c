@@ -61,7 +61,9 @@ bool classes_rules(const Study *study, bool whole_class, const char *source, Lis
                             band->policy,
                             study->spec.is_derived ? ORIGIN_DERIVED : ORIGIN_MEASURED,
                             source,
-                            .model = study->spec.limits.model};
+                            .model = study->spec.limits.model,
+                            .timed = study->spec.sizes,
+                            .timed_count = study->spec.size_count};
             new_rule_cover(&rule, problem);
             if (whole_class) {
                 cover_class(&rule, problem);
