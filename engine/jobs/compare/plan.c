@@ -106,6 +106,11 @@ static void number_namesakes(Match *match) {
     }
 }
 
+static bool check_count(uint64_t matches, Error *error) {
+    return matches <= MOST_MATCHES ||
+           FAIL(error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them", MOST_MATCHES);
+}
+
 static bool plan_match(const Planner *planner, const Problem *problem, uint64_t density, uint32_t sm) {
     const bool given = planner->input != NULL;
     Match match = {.problem = *problem,
@@ -132,9 +137,7 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
         }
     }
     number_namesakes(&match);
-    return (planner->matches->count < MOST_MATCHES ||
-            FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them",
-                 MOST_MATCHES)) &&
+    return check_count(planner->matches->count + 1, planner->error) &&
            LIST_ADD(planner->matches, match, planner->error);
 }
 
@@ -203,6 +206,18 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
     return ok;
 }
 
+/* Selecting policies takes most of the time of planning, so a request that is too large is refused before any is. */
+static bool check_size_of_request(const Request *request, const List *problems, uint32_t sms, Error *error) {
+    Axes axes = request->axes;
+    uint64_t matches = 0;
+    axes_sweep(&axes, FIELD_N);
+    for (size_t i = 0; i < problems->count && matches <= MOST_MATCHES; ++i) {
+        const Axis densities = axes_densities(&axes, LIST_AT(problems, const Problem, i));
+        matches += (uint64_t)sms * axes.axis[FIELD_N].count * densities.count;
+    }
+    return check_count(matches, error);
+}
+
 static bool check_something_fits(const DeviceInfo *device, const List *matches, Error *error) {
     bool fits = false;
     for (size_t i = matches->count; !fits && i-- > 0;) {
@@ -221,7 +236,8 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
     List problems = {0};
     const List *const targets = request->targets;
     bool ok = roster_make(&planner.roster, request, error) && layers_load(&planner.common, &request->profiles, error) &&
-              (targets != NULL || list_problems(&planner, &problems));
+              (targets != NULL || list_problems(&planner, &problems)) &&
+              check_size_of_request(request, &problems, sms.count, error);
     for (size_t i = 0; ok && targets != NULL && i < targets->count; ++i) {
         ok = plan_problem(&planner, LIST_AT(targets, const Target, i)->problem, LIST_AT(targets, const Target, i)->sm);
     }

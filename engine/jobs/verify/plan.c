@@ -60,6 +60,11 @@ static Level level_for(const Planner *planner, const Choice *choice, bool larges
     return may_repeat && is_swept(planner, &choice->plan) ? LEVEL_QUICK : LEVEL_FULL;
 }
 
+static bool check_count(uint64_t checks, Error *error) {
+    return checks <= MOST_CASES ||
+           FAIL(error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them", MOST_CASES);
+}
+
 static bool plan_kernel(const Planner *planner, const Choice *choice, bool largest, bool with_huge) {
     const Request *const request = planner->request;
     const Problem *const problem = &choice->plan.problem;
@@ -92,9 +97,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
             FORMAT(item->skip, "%s", reason.message);
         }
     }
-    return planner->cases->count <= MOST_CASES ||
-           FAIL(planner->error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them",
-                MOST_CASES);
+    return check_count(planner->cases->count, planner->error);
 }
 
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
@@ -221,6 +224,41 @@ static bool plan_targets(Planner *planner, const DeviceInfo *device, const Axis 
     return ok;
 }
 
+/* Selecting policies takes most of the time of planning, so a request that is far too large is refused before any is.
+ * One kernel's cases stand for those of every problem of its primitive. */
+static bool check_size_of_request(const Planner *planner, const List *problems, uint64_t kernels_of_each) {
+    const Request *const request = planner->request;
+    size_t of_one[PRIMITIVE_COUNT] = {0};
+    bool known[PRIMITIVE_COUNT] = {false};
+    uint64_t checks = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < problems->count; ++i) {
+        const Problem *const problem = LIST_AT(problems, const Problem, i);
+        if (!known[problem->primitive]) {
+            const Question question = {problem, &planner->generic, NULL, FORCE_LOOKBACK, planner->sm, &planner->device};
+            Choice choice;
+            List cases = {0};
+            ok = engine_select(ENGINE_SCANSCOPE, &question, &choice, planner->error);
+            choice.plan.engine = request->engine;
+            const Axis densities = axes_densities(&request->axes, problem);
+            const bool sized = axes_given(&request->axes, FIELD_N);
+            const Catalogue catalogue = {.base.plan = choice.plan,
+                                         .device = &planner->device,
+                                         .level = sized ? request->level : LEVEL_QUICK,
+                                         .densities = &densities,
+                                         .only = request->only_case,
+                                         .cases = &cases};
+            ok = ok &&
+                 (!choice.runnable || (sized ? catalogue_add_sized : catalogue_add_all)(&catalogue, planner->error));
+            of_one[problem->primitive] = cases.count;
+            known[problem->primitive] = true;
+            list_free(&cases);
+        }
+        checks += of_one[problem->primitive] * kernels_of_each;
+    }
+    return ok && check_count(checks, planner->error);
+}
+
 bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
@@ -228,13 +266,20 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     const bool as_selected = ENGINES[request->engine]->chooses_itself || request->targets != NULL;
     const LayerNames generic = {1, {"generic"}};
     List swept = {0};
-    Planner planner = {.request = request, .swept = &swept, .cases = cases, .error = error};
+    Planner planner = {.request = request,
+                       .sm = device->limits.sm,
+                       .device = *device,
+                       .swept = &swept,
+                       .cases = cases,
+                       .error = error};
     Axis forces;
     List problems = {0};
-    bool ok = request_check_engine(request, device, error) &&
-              request_forces(request, as_selected ? &selected : &both, &forces, error) &&
-              engine_load_layers(request->engine, &request->profiles, &planner.layers, error) &&
-              layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error);
+    bool ok =
+        request_check_engine(request, device, error) &&
+        request_forces(request, as_selected ? &selected : &both, &forces, error) &&
+        engine_load_layers(request->engine, &request->profiles, &planner.layers, error) &&
+        layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
+        (request->targets != NULL || check_size_of_request(&planner, &problems, (uint64_t)sms.count * forces.count));
     planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
     ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
     ok = ok && (request->targets == NULL || plan_targets(&planner, device, &forces));

@@ -1,23 +1,39 @@
 #include "engine/jobs/verify/presets.h"
 
-/* A preset's deterministic form is left out where it cannot differ from the plain one. */
-static bool add_new_problems(const Request *request, const List *found, List *problems, Error *error) {
-    const size_t earlier = problems->count;
+#include "tuning/problem/size.h"
+#include "util/hash.h"
+
+#include <stdlib.h>
+
+static uint64_t hash_of(const Problem *problem) {
+    uint64_t hash = hash_string(hash_bytes(0, &problem->init, sizeof problem->init), problem->where.text);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        hash = field_in_problem(id) ? hash_at(hash, field_get(problem, id)) : hash;
+    }
+    return hash;
+}
+
+/* A preset's deterministic form is left out where it cannot differ from the plain one. `seen` holds the sorted hashes
+ * of the primitive's problems so far, since long lists make every preset repeat thousands of them. */
+static bool add_new_problems(const Request *request, const List *found, List *seen, List *problems, Error *error) {
+    const size_t earlier = seen->count;
     for (size_t i = 0; i < found->count; ++i) {
         const Problem *const problem = LIST_AT(found, const Problem, i);
-        bool wanted =
-            !problem->deterministic || axes_given(&request->axes, FIELD_DETERMINISTIC) || problem_rounds(problem);
-        for (size_t j = 0; wanted && j < earlier; ++j) {
-            wanted = !problem_same(problem, LIST_AT(problems, const Problem, j));
-        }
-        if (wanted && !LIST_ADD(problems, *problem, error)) {
+        const uint64_t hash = hash_of(problem);
+        const bool wanted =
+            (!problem->deterministic || axes_given(&request->axes, FIELD_DETERMINISTIC) || problem_rounds(problem)) &&
+            (earlier == 0 || bsearch(&hash, seen->items, earlier, sizeof hash, size_ascending) == NULL);
+        if (wanted && !(LIST_ADD(problems, *problem, error) && LIST_ADD(seen, hash, error))) {
             return false;
         }
+    }
+    if (seen->count > earlier) {
+        qsort(seen->items, seen->count, sizeof(uint64_t), size_ascending);
     }
     return true;
 }
 
-static bool add_preset(const Request *request, Primitive primitive, const Preset *preset, List *problems,
+static bool add_preset(const Request *request, Primitive primitive, const Preset *preset, List *seen, List *problems,
                        Error *error) {
     const bool one_case = request->only_case != NULL && axes_given(&request->axes, FIELD_TYPE);
     Axes axes = request->axes;
@@ -28,21 +44,25 @@ static bool add_preset(const Request *request, Primitive primitive, const Preset
         axes.axis[FIELD_DETERMINISTIC] = request->axes.axis[FIELD_DETERMINISTIC];
         axes.axis[FIELD_WHERE] = request->axes.axis[FIELD_WHERE];
     }
-    const bool ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, problems, error);
+    const bool ok = axes_problems(&axes, &found, error) && add_new_problems(request, &found, seen, problems, error);
     list_free(&found);
     return ok;
 }
 
 bool presets_problems(const Request *request, List *problems, Error *error) {
+    List seen[PRIMITIVE_COUNT] = {{0}};
     bool ok = true;
     for (Level level = LEVEL_QUICK; level <= request->level; ++level) {
         for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
             for (const Preset *preset = PRIMITIVES[primitive]->presets; ok && preset->settings[FIELD_TYPE] != NULL;
                  ++preset) {
                 ok = preset->only_full != (level == LEVEL_FULL) || !request_covers(request, primitive) ||
-                     add_preset(request, primitive, preset, problems, error);
+                     add_preset(request, primitive, preset, &seen[primitive], problems, error);
             }
         }
+    }
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        list_free(&seen[primitive]);
     }
     return ok;
 }
