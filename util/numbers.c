@@ -52,6 +52,19 @@ static bool is_surely_decimal(const Marks *marks, char mark, bool whole) {
     return !marks->decimal_comma && (marks->decimal_point || (!marks->semicolons && !whole));
 }
 
+bool number_check_unrounded(const char *cell, Error *error) {
+    const char *const start = cell + (*cell == '-' || *cell == '+');
+    const char *const mark = skip_digits(start);
+    const bool has_mark = *mark == '.' || *mark == ',';
+    const char *const end = has_mark ? skip_digits(mark + 1) : mark;
+    const uint64_t decimals = (uint64_t)(end - mark) - has_mark;
+    uint64_t exponent = 0;
+    const bool by_machine = (*end == 'E' || (*end == 'e' && decimals >= 2)) && end[1] == '+';
+    return mark == start || !by_machine || !text_to_u64(end + 2, &exponent) || exponent <= decimals ||
+           FAIL(error, ERROR_INPUT, "'%.60s' seems to have been rounded, as by a spreadsheet; save it with every digit",
+                cell);
+}
+
 bool marks_read(const Marks *marks, const char *cell, bool whole, NumberText *number, Error *error) {
     const size_t length = strlen(cell);
     const Mark found = find_mark(cell);
@@ -68,6 +81,9 @@ bool marks_read(const Marks *marks, const char *cell, bool whole, NumberText *nu
             "the %s in '%.60s' could be a decimal mark or a thousands separator; write the number without it, or "
             "with one more decimal",
             found.mark == ',' ? "comma" : "point", cell);
+    }
+    if (whole && !number_check_unrounded(cell, error)) {
+        return false;
     }
     memcpy(number->text, cell, length + 1);
     if (found.mark == ',') {

@@ -17,8 +17,13 @@ typedef struct {
     char text[512];
 } NumberText;
 
+/* Refuses a whole number whose digits a spreadsheet or a format such as %g seems to have cut, as in 2.68E+08. What
+ * people type, 1e6 or 1.5e6, and what R writes, 1e+06, is taken as exact. */
+bool number_check_unrounded(const char *cell, Error *error);
+
 /* The cell with a decimal point. It refuses thousands separators, and a cell like 1,234 or 1.234 unless the sheet shows
- * which kind of mark that is. `whole` says that no fraction is expected. A cell that is no number is passed on. */
+ * which kind of mark that is. `whole` says that no fraction is expected, and refuses a rounded number too. A cell that
+ * is no number is passed on. */
 bool marks_read(const Marks *marks, const char *cell, bool whole, NumberText *number, Error *error);
 
 #endif

@@ -187,7 +187,7 @@ static void find_axes(Csv *csv) {
 }
 
 /* As the JSON names the state: a power of two as 2^20, not again in digits, and a fraction to five digits. */
-static void name_state(const Csv *csv, size_t row, Text *name) {
+static bool name_state(const Csv *csv, size_t row, Text *name, Error *error) {
     for (int32_t column = 0; column < csv->width; ++column) {
         const char *const title = title_of(csv, column);
         const char *const cell = sheet_known(sheet_cell(csv->sheet, row, column));
@@ -197,6 +197,9 @@ static void name_state(const Csv *csv, size_t row, Text *name) {
         Error ignored;
         if (!csv->is_axis[column] || *cell == '\0') {
             continue;
+        }
+        if (strchr(cell, 'E') != NULL && !number_check_unrounded(cell, error)) { /* NVBench writes a small e */
+            return FAIL_IN(error, "%.60s", title);
         }
         text_printf(name, "%s%.*s=", name->length > 0 ? " " : "",
                     (int32_t)(power != NULL ? (size_t)(power - title) : strlen(title)), title);
@@ -208,6 +211,7 @@ static void name_state(const Csv *csv, size_t row, Text *name) {
         }
         column += power != NULL;
     }
+    return true;
 }
 
 static bool read_number(const Csv *csv, size_t row, int32_t column, double *real, Error *error) {
@@ -247,10 +251,10 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     }
     if (!read_number(csv, row, time, &times.mean, error) || !read_number(csv, row, noise, &times.noise, error) ||
         !read_number(csv, row, filled_column(csv, row, "Samples"), &times.samples, error) ||
-        !read_number(csv, row, csv->device, &id, error)) {
+        !read_number(csv, row, csv->device, &id, error) || !name_state(csv, row, &name, error)) {
+        text_free(&name);
         return false;
     }
-    name_state(csv, row, &name);
     table_add_row(table);
     table_put(table, COLUMN_PRIMITIVE, sheet_cell(csv->sheet, row, csv->benchmark));
     table_put(table, COLUMN_CASE, text_string(&name));

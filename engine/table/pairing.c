@@ -42,6 +42,10 @@ static uint64_t hash_cell(const char *cell, Column column) {
         }
         return sum;
     }
+    Scalar whole = 0; /* a double would take two large numbers for one */
+    if (column_is_numeric(column) && *cell != '\0' && scalar_parse(TYPE_I128, cell, &whole, &(Error){0})) {
+        return hash_bytes(0, &whole, sizeof whole);
+    }
     if (column_is_numeric(column) && text_to_double(cell, &number)) {
         return hash_bytes(0, &number, sizeof number);
     }

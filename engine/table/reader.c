@@ -41,7 +41,10 @@ static const Names *words_of(Column column) {
 static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     NumberText number;
     Scalar count = 0;
-    if (!marks_read(marks, cell, is_count(column), &number, error)) {
+    /* Our own floats have a small e, so a capital one shows a spreadsheet's work. */
+    const bool identifies = column == COLUMN_SEED || (column == COLUMN_INIT && strchr(cell, 'E') != NULL);
+    if (!marks_read(marks, cell, is_count(column), &number, error) ||
+        (identifies && !number_check_unrounded(cell, error))) {
         return FAIL_IN(error, "%s", COLUMNS[column].name);
     }
     if (is_count(column)) {
@@ -229,7 +232,9 @@ static bool read_json_row(Table *table, const json_t *row, Error *error) {
     for (uint32_t i = 0; i < table->width; ++i) {
         const json_t *const value = json_object_get(row, COLUMNS[table->columns[i]].name);
         ShortText plain = {""};
-        if (json_is_number(value)) {
+        if (json_is_integer(value)) {
+            FORMAT(plain.text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        } else if (json_is_real(value)) {
             FORMAT(plain.text, "%.15g", json_number_value(value));
         } else if (json_is_boolean(value)) {
             FORMAT(plain.text, "%s", names_at(&TRUTH_NAMES, json_is_true(value)));

@@ -109,12 +109,70 @@ TEST(a_lost_or_unlike_time_is_named) {
     assert_contains(expect_exit(0, "scanscope diff old new").err, "nvbench in the old file, nvbench-cpu in the new");
 }
 
+#define STOPPABLE "format_version,primitive,type,n,ref,cmp,status,cmp_us,cmp_low_us,cmp_high_us,stopped\n"
+#define SMALL "1,scan,i8,512,,b,SAME,2,2,2,\n"
+#define LARGE "1,scan,i8,134217728,,b,SAME,90,90,90,\n"
+#define STOPPED "1,scan,i8,134217728,,b,SKIP,,,,interrupted\n"
+
+static const char *expect_gate(int32_t status, const char *flag, const char *old, const char *new) {
+    write_text("old", old);
+    write_text("new", new);
+    return expect_exit(status, "scanscope diff old new --fail-on-%s", flag).err;
+}
+
+TEST(a_gate_passes_only_rows_that_it_judged) {
+    static const char *const lacking[] = {STOPPABLE SMALL STOPPED, STOPPABLE SMALL, STOPPABLE STOPPED,
+                                          STOPPABLE SMALL "1,scan,i8,134217728,,b,SKIP,,,,\n",
+                                          STOPPABLE SMALL "1,scan,i8,134217728,,b,SAME,900,,,\n"};
+    assert_string_equal(expect_gate(0, "slow", STOPPABLE SMALL LARGE, STOPPABLE SMALL LARGE), "");
+    for (size_t i = 0; i < COUNT_OF(lacking); ++i) {
+        assert_contains(expect_gate(3, "slow", STOPPABLE SMALL LARGE, lacking[i]), "first scan i8 at 2^27");
+        assert_contains(expect_gate(3, "slow", lacking[i], STOPPABLE SMALL LARGE), "not judged");
+    }
+    (void)expect_gate(1, "slow", STOPPABLE SMALL LARGE, STOPPABLE "1,scan,i8,512,,b,SAME,3,3,3,\n" STOPPED);
+    assert_contains(expect_gate(0, "slow", STOPPABLE SMALL, STOPPABLE "1,scan,i8,512,,b,SAME,2,1.9,2.1,\n"),
+                    "1 of 1 are UNSURE");
+    (void)expect_gate(0, "change", STOPPABLE SMALL LARGE, STOPPABLE SMALL LARGE);
+    (void)expect_gate(3, "change", STOPPABLE SMALL STOPPED, STOPPABLE SMALL STOPPED);
+    (void)expect_gate(3, "change", STOPPABLE SMALL STOPPED, STOPPABLE SMALL "1,scan,i8,134217728,,b,SKIP,,,,\n");
+}
+
+TEST(compares_gate_does_not_pass_a_skipped_row) {
+#define GATED                                                                                                          \
+    "SIM_GPUS=1 " ON_SIM "scanscope compare --primitive scan --type i32 --ref selected --cmp selected --threshold 50 "
+    (void)expect_exit(0, GATED "--n 2^12 --fail-on-slow");
+    assert_contains(expect_exit(3, GATED "--n 2^12,2^45 --fail-on-slow").err, "first scan i32 at 2^45");
+}
+
+TEST(a_number_that_a_spreadsheet_rounded_is_refused) {
+    static const char *const rounded[] = {
+        HEADER "1,scan,i8,1.34E+08,a,b,SAME,2\n",
+        HEADER "1,scan,i8,1E+08,a,b,SAME,2\n",
+        HEADER "1,scan,i8,\"1,34218e+08\",a,b,SAME,2\n",
+        "format_version,primitive,n,cmp_us,status,seed\n1,scan,5,2,SAME,1.84467E+19\n",
+        "format_version,primitive,n,cmp_us,status,init\n1,scan,5,2,SAME,-9.22337E+18\n",
+        "Benchmark,Device,Elements,Skipped,GPU Time (sec)\nsum,0,1.34E+08,No,1.2E-05\n"};
+    for (size_t i = 0; i < COUNT_OF(rounded); ++i) {
+        expect_no_diff(HEADER "1,scan,i8,5,a,b,SAME,2\n", rounded[i], "seems to have been rounded");
+    }
+    (void)expect_gate(0, "slow", STOPPABLE SMALL LARGE,
+                      STOPPABLE SMALL "1,scan,i8,1.34217728E+08,,b,SAME,9.00E+01,90,90,\n");
+    write_text("rules.csv", "format_version,n_max,algorithm,threads,items\n1,2.01E+08,lookback,64,3\n");
+    expect_refusal(2, "scanscope policy --profile rules.csv", "rules.csv:2: n_max: '2.01E+08' seems to have been");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nothing_to_compare_is_no_pass), cmocka_unit_test(a_file_of_another_kind_is_named),
-        cmocka_unit_test(a_gpu_is_set_against_itself),   cmocka_unit_test(every_form_of_nvbenchs_results),
-        cmocka_unit_test(every_changed_policy_is_shown), cmocka_unit_test(a_lost_or_unlike_time_is_named),
+        cmocka_unit_test(nothing_to_compare_is_no_pass),
+        cmocka_unit_test(a_file_of_another_kind_is_named),
+        cmocka_unit_test(a_gpu_is_set_against_itself),
+        cmocka_unit_test(every_form_of_nvbenchs_results),
+        cmocka_unit_test(every_changed_policy_is_shown),
+        cmocka_unit_test(a_lost_or_unlike_time_is_named),
         cmocka_unit_test(each_side_names_its_engine),
+        cmocka_unit_test(a_gate_passes_only_rows_that_it_judged),
+        cmocka_unit_test(compares_gate_does_not_pass_a_skipped_row),
+        cmocka_unit_test(a_number_that_a_spreadsheet_rounded_is_refused),
     };
     return RUN_TESTS(tests);
 }

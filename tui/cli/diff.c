@@ -4,6 +4,73 @@
 #include "engine/table/rows.h"
 #include "engine/table/summary.h"
 #include "tui/cli/commands.h"
+#include "tui/cli/gate.h"
+
+#include <math.h>
+
+static void find_times_without_spread(const Table *saved, Unjudged *unjudged) {
+    for (size_t row = 0; row < saved->rows; ++row) {
+        for (Side side = 0; side < SIDE_COUNT; ++side) {
+            Statistics times;
+            if (row_median(saved, row, side, &times) && !isfinite(times.high)) {
+                unjudged_add(unjudged, saved, row, "its time was saved without an interval or its noise");
+            }
+        }
+    }
+}
+
+static ExitStatus gate_times(const Table saved[2], const Table *diff) {
+    Unjudged unjudged = {0};
+    for (size_t row = 0; row < diff->rows; ++row) {
+        const bool has_old = !table_is(diff, row, COLUMN_OLD_US, "");
+        if (!has_old || table_is(diff, row, COLUMN_NEW_US, "")) {
+            unjudged_add(&unjudged, diff, row, has_old ? "the new file has no time" : "the old file has no time");
+        }
+    }
+    if (unjudged.count == diff->rows && rows_not_run(&saved[0]) + rows_not_run(&saved[1]) == 0) {
+        console_say("--fail-on-slow has nothing to judge: no case has a time in both files");
+        return EXIT_BAD_INPUT;
+    }
+    if (rows_disturbed(&saved[0]) + rows_disturbed(&saved[1]) > 0) {
+        return console_cannot_vouch();
+    }
+    find_times_without_spread(&saved[0], &unjudged);
+    find_times_without_spread(&saved[1], &unjudged);
+    if (unjudged.count == 0) {
+        gate_warn_of_unsure(diff);
+    }
+    return unjudged_status(&unjudged, "--fail-on-slow");
+}
+
+/* For a diff that shows no change. Two runs that stopped at the same row agree, and prove nothing beyond it. */
+static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
+    Unjudged unjudged = {0};
+    for (size_t row = 0; row < diff->rows; ++row) {
+        if (!table_is(diff, row, COLUMN_STOPPED, "")) {
+            unjudged_add(&unjudged, diff, row, "the new run stopped before it");
+        } else if (table_is(diff, row, COLUMN_OLD_POLICY, "") != table_is(diff, row, COLUMN_NEW_POLICY, "")) {
+            unjudged_add(&unjudged, diff, row, "only one file records its policy");
+        }
+    }
+    const bool only_old_stopped = rows_not_run(diff) == 0;
+    for (size_t row = 0; only_old_stopped && row < saved[0].rows; ++row) {
+        if (!table_is(&saved[0], row, COLUMN_STOPPED, "")) {
+            unjudged_add(&unjudged, &saved[0], row, "the old run stopped before it");
+        }
+    }
+    return unjudged_status(&unjudged, "--fail-on-change");
+}
+
+static ExitStatus judge(const Options *options, const Table saved[2], const Table *diff) {
+    const Tally tally = summary_tally(diff);
+    const size_t changes = summary_count_changes(diff, CHANGED_POLICY | CHANGED_ONLY_OLD | CHANGED_ONLY_NEW) +
+                           summary_count_checks_changed(diff);
+    if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changes > 0)) {
+        return EXIT_CHECK_FAILED;
+    }
+    const ExitStatus status = options->fail_on_slow ? gate_times(saved, diff) : EXIT_FINE;
+    return status == EXIT_FINE && options->fail_on_change ? gate_changes(saved, diff) : status;
+}
 
 ExitStatus command_diff(const Options *options) {
     Table saved[2] = {table_bare(TABLE_COMPARE), table_bare(TABLE_COMPARE)};
@@ -20,29 +87,9 @@ ExitStatus command_diff(const Options *options) {
         console_say(
             "only the SMs and sizes in these files were compared; `scanscope policy --cmp-profile FILE` compares all");
     }
-    const Tally tally = summary_tally(&diff);
-    bool timed = false;
-    const size_t alone = summary_count_changes(&diff, CHANGED_ONLY_OLD | CHANGED_ONLY_NEW);
-    const bool changed = summary_count_changes(&diff, CHANGED_POLICY) + alone + summary_count_checks_changed(&diff) > 0;
-    for (size_t row = 0; row < diff.rows; ++row) {
-        timed |= !table_is(&diff, row, COLUMN_DIFF_PCT, "");
-    }
-    const bool disturbed = rows_disturbed(&saved[0]) + rows_disturbed(&saved[1]) > 0;
+    const ExitStatus status = ok ? judge(options, saved, &diff) : console_fail(&error);
     table_free(&saved[0]);
     table_free(&saved[1]);
     table_free(&diff);
-    if (!ok) {
-        return console_fail(&error);
-    }
-    if (options->fail_on_slow && !timed && tally.bad == 0) {
-        console_say("--fail-on-slow has nothing to judge: no case has a time in both files");
-        return EXIT_BAD_INPUT;
-    }
-    if (options->fail_on_slow && alone > 0) {
-        console_say("warning: %zu rows have no partner in the other file, and were not judged", alone);
-    }
-    if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changed)) {
-        return EXIT_CHECK_FAILED;
-    }
-    return options->fail_on_slow && disturbed ? console_cannot_vouch() : EXIT_FINE;
+    return status;
 }

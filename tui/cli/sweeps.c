@@ -9,6 +9,7 @@
 #include "engine/table/summary.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/cpp.h"
+#include "tui/cli/gate.h"
 #include "tui/cli/waiting.h"
 #include "tuning/policy/cpp.h"
 
@@ -28,7 +29,7 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
         console_say("nothing was %s: %s", sweep->ops->done, table_get(&sweep->table, 0, COLUMN_DETAIL));
         return EXIT_MACHINE_LACKS;
     }
-    return EXIT_FINE;
+    return options->fail_on_slow ? gate_comparison(&sweep->table) : EXIT_FINE;
 }
 
 /* If the C++ is not compiled, the table is printed in its place, as comments, so that the search is not lost. */

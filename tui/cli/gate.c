@@ -1,0 +1,49 @@
+#include "tui/cli/gate.h"
+
+#include "engine/table/rows.h"
+
+void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason) {
+    if (unjudged->count++ == 0) {
+        const bool sized = !table_is(table, row, COLUMN_N, "");
+        FORMAT(unjudged->first, "%s%s%s: %s", row_label(table, row).text, sized ? " at " : "",
+               sized ? row_size(table, row).text : "", reason);
+    }
+}
+
+ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag) {
+    if (unjudged->count == 0) {
+        return EXIT_FINE;
+    }
+    console_say("%s cannot pass: %zu row%s not judged, first %s", flag, unjudged->count,
+                unjudged->count == 1 ? " was" : "s were", unjudged->first);
+    return EXIT_MACHINE_LACKS;
+}
+
+void gate_warn_of_unsure(const Table *table) {
+    size_t unsure = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        unsure += table_is(table, row, COLUMN_STATUS, "UNSURE");
+    }
+    if (unsure > 0) {
+        console_say("warning: no row is SLOW, but %zu of %zu are UNSURE: the threshold lies within their noise", unsure,
+                    table->rows);
+    }
+}
+
+ExitStatus gate_comparison(const Table *table) {
+    Unjudged unjudged = {0};
+    if (rows_disturbed(table) > 0) {
+        return console_cannot_vouch();
+    }
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (table_is(table, row, COLUMN_STATUS, "SKIP")) {
+            unjudged_add(&unjudged, table, row, table_get(table, row, COLUMN_DETAIL));
+        } else if (table_is(table, row, COLUMN_STATUS, "UNSURE") && table_is(table, row, COLUMN_DIFF_HIGH_PCT, "")) {
+            unjudged_add(&unjudged, table, row, "it has too few samples; give a larger --budget");
+        }
+    }
+    if (unjudged.count == 0) {
+        gate_warn_of_unsure(table);
+    }
+    return unjudged_status(&unjudged, "--fail-on-slow");
+}

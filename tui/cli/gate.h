@@ -1,0 +1,24 @@
+/* A gate, such as --fail-on-slow, passes only if it judged every row. */
+#ifndef TUI_CLI_GATE_H
+#define TUI_CLI_GATE_H
+
+#include "tui/cli/console.h"
+
+/* The rows that a gate could not judge. It starts as {0}. */
+typedef struct {
+    size_t count;
+    char first[384]; /* which row that is, and why */
+} Unjudged;
+
+void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason);
+
+/* Fine if there are none. Otherwise it says that `flag` cannot pass. */
+ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag);
+
+/* What --fail-on-slow makes of a comparison in which nothing failed or is SLOW. */
+ExitStatus gate_comparison(const Table *table);
+
+/* Warns of rows that were judged, but that may be a little slower. */
+void gate_warn_of_unsure(const Table *table);
+
+#endif
