@@ -42,7 +42,7 @@ typedef struct {
     uint64_t alarm;       /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
     /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
     uint64_t workspace_bytes;
-    uint32_t has_init; /* only an operator from a file looks */
+    uint32_t has_init; /* only common/optional.h's operators look */
     uint32_t init_rest[4];
 } SsParams;
 

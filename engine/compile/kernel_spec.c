@@ -48,7 +48,7 @@ static void define_joining(KernelSpec *spec, const Problem *problem) {
         spec->item_type = problem_accumulator(problem);
         spec->operator_file = operator_file_find(problem->op_file.text);
         spec->has_users_code = true;
-        define_text(spec, "ITEM_TYPE", parts.count > 1 ? "Acc" : type_info(spec->item_type)->cpp);
+        define_text(spec, "ITEM_TYPE", parts.count > 1 ? "Result" : type_info(spec->item_type)->cpp);
         define_header(spec, "OPERATOR_LABEL", problem->op_file.text);
     }
 }

@@ -146,7 +146,8 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     drill_apply(round->drill, launch);
     const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
-    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest};
+    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest,
+                                  ENGINES[round->plan.engine]->is_foreign};
     ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&
          check_rehearse(rig, problem, &round->recipe, error) &&
          rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&

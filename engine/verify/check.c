@@ -116,10 +116,15 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
     return ok;
 }
 
-static void make_room(BlockCheck *check, const Recipe *recipe) {
+static void make_room(BlockCheck *check, const CheckRequest *request) {
+    static const Geometry least_helpful = {.items = 256, .tile_items = 32};
+    const Geometry *const geometry = request->geometry != NULL ? request->geometry : &least_helpful;
+    const Recipe *const recipe = request->recipe;
     void *const spare = rig_stage(check->rig, check->thread, STAGE_SPARE);
     void *const heads = rig_stage(check->rig, check->thread, STAGE_HEADS);
     check->expected.upper = data_is_exact(check->problem, recipe) ? NULL : spare;
+    check->expected.rounding =
+        (Rounding){recipe->values == VALUES_GIVEN, request->is_foreign, geometry->tile_items, geometry->items};
     check->expected.rest.items = spare;
     check->expected.heads = heads;
     check->expected.user = &check->rig->user_code.calls;
@@ -157,7 +162,7 @@ static bool take_step(BlockCheck *check, void (*step)(void *context)) {
 }
 
 static bool compare_block(BlockCheck *check) {
-    make_room(check, check->checking->request->recipe);
+    make_room(check, check->checking->request);
     return take_step(check, expect_block) &&
            (check->checking->rehearsing ||
             (compare_outputs(check) && compare_inputs(check, check->checking->overwritten)));
@@ -205,7 +210,7 @@ static bool check_ending(Checking *checking, Error *error) {
     if (reference->finish == NULL) {
         return true;
     }
-    make_room(&check, checking->request->recipe);
+    make_room(&check, checking->request);
     const bool ok = take_step(&check, expect_ending) && compare_outputs(&check);
     mismatch_merge(&checking->mismatch, &check.mismatch);
     checking->digest += check.digest;
@@ -308,7 +313,10 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
         if (problem->has_op_file) {
             APPEND(error->message, "; the kernel is wrong, or the operator is not associative on this data");
         }
-        return user_code_advise(&rig->user_code, true, error);
+        const Mismatch *const first = &checking.mismatch;
+        return user_code_advise(
+            &rig->user_code,
+            item_is_finite(first->type, &first->expected) && item_is_finite(first->type, &first->actual), error);
     }
     return check_array_guards(&checking, summary->selected, error) && check_workspace(rig, error);
 }

@@ -130,7 +130,7 @@ void general_data_make(const Problem *problem, const Recipe *recipe, const DataB
         for (uint32_t i = 0; i < block->count; ++i) {
             user->generate(items + i * bytes, hash_at(recipe->seed, block->first + i));
         }
-    } else if (problem->has_op_file || (problem->op == OP_PROD && problem_rounds(problem))) {
+    } else if (problem->has_op_file || problem_multiplies_floats(problem)) {
         for (uint32_t i = 0; i < block->count; ++i) {
             const uint64_t index = block->first + i;
             const Item item = problem->has_op_file

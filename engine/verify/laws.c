@@ -10,19 +10,27 @@ enum { SAMPLES = 20000, LONGEST_STRETCH = 16 };
 typedef struct {
     const UserCalls *user;
     const Problem *problem;
-    const void *given; /* NULL for generated values */
-    Item identity;
+    const void *values, *keys; /* each NULL unless it is given */
     Random random;
-    uint64_t next; /* in `given` */
+    uint64_t first, next; /* of the given items: where the sample starts, and how far it has come */
 } Sampler;
+
+/* No kernel joins the items of two runs. */
+static bool has_next(const Sampler *sampler) {
+    const Problem *const problem = sampler->problem;
+    if (sampler->values == NULL || sampler->next >= problem->n) {
+        return sampler->values == NULL;
+    }
+    const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
+    return sampler->keys == NULL || sampler->next == sampler->first ||
+           bits_equal(&keys, scalar_load(sampler->keys, sampler->next - 1, keys.bytes),
+                      scalar_load(sampler->keys, sampler->next, keys.bytes));
+}
 
 static Item next_item(Sampler *sampler) {
     const Problem *const problem = sampler->problem;
-    if (sampler->given != NULL && sampler->next >= problem->n) {
-        return sampler->identity;
-    }
-    const Item value = sampler->given != NULL
-                           ? item_load(sampler->given, sampler->next++, type_info(problem->type)->bytes)
+    const Item value = sampler->values != NULL
+                           ? item_load(sampler->values, sampler->next++, type_info(problem->type)->bytes)
                            : general_data_for_user(sampler->user, problem->type, random_next(&sampler->random));
     const Type result = problem_result_type(problem);
     return item_convert(result, sampler->user->item, item_convert(problem->type, result, value));
@@ -31,7 +39,8 @@ static Item next_item(Sampler *sampler) {
 /* The first ones are single items, which make the plainest counterexample. Later ones stand for stretches. */
 static Item sample(Sampler *sampler, uint32_t number) {
     Item item = next_item(sampler);
-    for (uint32_t more = 2 * number < SAMPLES ? 0 : random_below(&sampler->random, LONGEST_STRETCH); more > 0; --more) {
+    uint32_t more = 2 * number < SAMPLES ? 0 : random_below(&sampler->random, LONGEST_STRETCH);
+    for (; more > 0 && has_next(sampler); --more) {
         item = user_combine(sampler->user, item, next_item(sampler));
     }
     return item;
@@ -58,20 +67,22 @@ static bool agree(const UserCalls *user, const Item *items, size_t count) {
     return same;
 }
 
-static bool identity_holds(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
+/* Our kernels join no item with the identity, so it need not leave a NaN or an infinity alone, which few can. */
+static Law try_identity(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
     static const char *const calls[] = {"combine(identity(), x)", "combine(x, identity())"};
     const Item results[] = {user_combine(user, identity, x), user_combine(user, x, identity)};
-    for (size_t side = 0; side < COUNT_OF(calls); ++side) {
+    for (size_t side = 0; side < COUNT_OF(calls) && item_is_finite(user->item, &x); ++side) {
         if (!agree(user, (const Item[]){results[side], x}, 2)) {
-            return FAIL(error, ERROR_SOURCE, "%s: identity() gives %s, which is no identity: with x = %s, %s is %s",
-                        name, item_text(user->item, &identity).text, item_text(user->item, &x).text, calls[side],
-                        item_text(user->item, &results[side]).text);
+            error_set(error, ERROR_SOURCE, "%s: identity() gives %s, which is no identity: with x = %s, %s is %s", name,
+                      item_text(user->item, &identity).text, item_text(user->item, &x).text, calls[side],
+                      item_text(user->item, &results[side]).text);
+            return item_is_finite(user->item, &results[side]) ? LAW_MISSED : LAW_BROKEN;
         }
     }
-    return true;
+    return LAW_HOLDS;
 }
 
-static bool grouping_holds(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
+static Law try_grouping(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
     const Type type = user->item;
     const Item first = user_combine(user, operands[0], operands[1]);
     const Item last = user_combine(user, operands[1], operands[2]);
@@ -82,27 +93,43 @@ static bool grouping_holds(const UserCalls *user, const char *name, const Item o
                         operands[0],
                         operands[1],
                         operands[2]};
-    return agree(user, all, COUNT_OF(all)) ||
-           FAIL(error, ERROR_SOURCE,
-                "%s is not associative: with x = %s, y = %s and z = %s, combine(combine(x, y), z) is %s but "
-                "combine(x, combine(y, z)) is %s",
-                name, item_text(type, &operands[0]).text, item_text(type, &operands[1]).text,
-                item_text(type, &operands[2]).text, item_text(type, &all[0]).text, item_text(type, &all[1]).text);
+    if (agree(user, all, COUNT_OF(all))) {
+        return LAW_HOLDS;
+    }
+    error_set(error, ERROR_SOURCE,
+              "%s is not associative: with x = %s, y = %s and z = %s, combine(combine(x, y), z) is %s but "
+              "combine(x, combine(y, z)) is %s",
+              name, item_text(type, &operands[0]).text, item_text(type, &operands[1]).text,
+              item_text(type, &operands[2]).text, item_text(type, &all[0]).text, item_text(type, &all[1]).text);
+    for (size_t i = 0; i < COUNT_OF(all); ++i) {
+        if (!item_is_finite(type, &all[i])) {
+            APPEND(error->message, "; a NaN or an infinity must come out the same in either grouping");
+            return LAW_BROKEN;
+        }
+    }
+    return LAW_MISSED;
 }
 
-bool laws_hold(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name, Error *error) {
-    Sampler sampler = {
-        user, problem, recipe->values == VALUES_GIVEN ? recipe->given[ARRAY_VALUES] : NULL, item_of(0), {1, 0}};
-    user->identity(&sampler.identity);
-    bool ok = true;
-    for (uint32_t number = 0; ok && number < SAMPLES; ++number) {
+Law laws_try(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name, Error *error) {
+    const bool has_keys = recipe->keys == KEYS_GIVEN && problem_has_runs(problem);
+    Sampler sampler = {user,
+                       problem,
+                       recipe->values == VALUES_GIVEN ? recipe->given[ARRAY_VALUES] : NULL,
+                       has_keys ? recipe->given[ARRAY_KEYS] : NULL,
+                       {1, 0}};
+    Item identity = item_of(0);
+    user->identity(&identity);
+    const uint32_t samples = recipe->values == VALUES_GIVEN && problem->n == 0 ? 0 : SAMPLES;
+    Law law = LAW_HOLDS;
+    for (uint32_t number = 0; law == LAW_HOLDS && number < samples; ++number) {
         Item operands[3];
-        sampler.next = random_next(&sampler.random) % MAX(problem->n, 1);
-        for (size_t i = 0; i < COUNT_OF(operands); ++i) {
-            operands[i] = sample(&sampler, number);
-        }
-        ok = grouping_holds(user, name, operands, error) &&
-             identity_holds(user, name, sampler.identity, operands[0], error);
+        size_t count = 0;
+        sampler.first = sampler.next = random_next(&sampler.random) % MAX(problem->n, 1);
+        do {
+            operands[count++] = sample(&sampler, number);
+        } while (count < COUNT_OF(operands) && has_next(&sampler));
+        law = count == COUNT_OF(operands) ? try_grouping(user, name, operands, error) : LAW_HOLDS;
+        law = law == LAW_HOLDS ? try_identity(user, name, identity, operands[0], error) : law;
     }
-    return ok && identity_holds(user, name, sampler.identity, sampler.identity, error);
+    return law == LAW_HOLDS ? try_identity(user, name, identity, identity, error) : law;
 }

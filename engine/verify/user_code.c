@@ -104,8 +104,8 @@ typedef struct {
 static void try_laws(void *context) {
     Trying *const trying = context;
     const UserCode *const code = trying->code;
-    trying->hold = laws_hold(&code->calls, trying->problem, trying->recipe, code->file->name.text, trying->error) ||
-                   user_code_advise(code, true, trying->error);
+    const Law law = laws_try(&code->calls, trying->problem, trying->recipe, code->file->name.text, trying->error);
+    trying->hold = law == LAW_HOLDS || user_code_advise(code, law == LAW_MISSED, trying->error);
 }
 
 bool user_code_try_laws(UserCode *code, const Problem *problem, const Recipe *recipe, Error *error) {
@@ -115,8 +115,9 @@ bool user_code_try_laws(UserCode *code, const Problem *problem, const Recipe *re
         return true;
     }
     code->on_own_values = given || code->file->generates;
-    code->tried[given] = code->tried[given] || (user_code_run(code, try_laws, &trying, error) && trying.hold);
-    return code->tried[given];
+    bool *const tried = &code->tried[!given ? 0 : recipe->keys == KEYS_GIVEN && problem_has_runs(problem) ? 1 : 2];
+    *tried = *tried || (user_code_run(code, try_laws, &trying, error) && trying.hold);
+    return *tried;
 }
 
 static bool find_calls(UserCode *code, Error *error) {

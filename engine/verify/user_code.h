@@ -12,7 +12,7 @@ typedef struct {
     SharedObject object;
     UserCalls calls;
     Type input;         /* what is converted to its items */
-    bool tried[2];      /* its laws, on generated and on given values */
+    bool tried[3];      /* its laws: on generated values, on given ones within their runs, and on all given ones */
     bool on_own_values; /* the latest recipe's were given, or made by its generate() */
 } UserCode;
 

@@ -1,12 +1,13 @@
-/* A running maximum and where it is, for --type f32+i32. Member a is a value that is no NaN, and b is its index. Of
- * equal values the one with the lower index wins. */
+/* A running maximum and where it is, for --type f32+i32. Member a is a value, and b is its index. Of equal values the
+ * one with the lower index wins. A NaN wins over every number, as in NumPy. */
 
 item identity(void) {
     return (item){-INFINITY, INT32_MAX};
 }
 
 item combine(item earlier, item later) {
-    return later.a > earlier.a || (later.a == earlier.a && later.b < earlier.b) ? later : earlier;
+    const bool ties = later.a == earlier.a || (isnan(later.a) && isnan(earlier.a));
+    return (ties ? later.b < earlier.b : later.a > earlier.a || isnan(later.a)) ? later : earlier;
 }
 
 /* Large values are rare and often tie, so the maximum keeps changing. */

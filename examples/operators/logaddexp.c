@@ -5,6 +5,9 @@ item identity(void) {
 }
 
 item combine(item earlier, item later) {
+    if (isnan(earlier) || isnan(later)) { /* fmaxf and fminf would drop it */
+        return NAN;
+    }
     const item larger = fmaxf(earlier, later);
     return isinf(larger) ? larger : larger + log1pf(expf(fminf(earlier, later) - larger));
 }

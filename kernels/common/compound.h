@@ -1,4 +1,4 @@
-/* The accumulator for a tuple or a complex number: a struct with the members that SS_MEMBER_A to SS_MEMBER_D give. */
+/* A tuple or a complex number: a struct with the members that SS_MEMBER_A to SS_MEMBER_D give. */
 #ifndef SS_COMPOUND_H
 #define SS_COMPOUND_H
 
@@ -13,24 +13,24 @@
 typedef struct {
 #define SS_DECLARE(type, name) type name;
     SS_EACH_MEMBER(SS_DECLARE)
-} Acc;
+} Result;
 
-SS_STATIC_ASSERT(sizeof(Acc) == SS_RESULT_BYTES, "the host lays this tuple out otherwise");
+SS_STATIC_ASSERT(sizeof(Result) == SS_RESULT_BYTES, "the host lays this tuple out otherwise");
 
-SS_FN Acc acc_from_words(const uint32_t *words) {
-    Acc acc;
-    copy_bytes(&acc, words, sizeof acc);
-    return acc;
+SS_FN Result result_from_words(const uint32_t *words) {
+    Result result;
+    copy_bytes(&result, words, sizeof result);
+    return result;
 }
 
 /* Padding becomes zeros, so that equal results have equal bits. */
-SS_FN void acc_to_words(uint32_t *words, Acc acc) {
+SS_FN void result_to_words(uint32_t *words, Result result) {
     SS_UNROLL
-    for (uint32_t i = 0; i < SS_ACC_WORDS; ++i) {
+    for (uint32_t i = 0; i < SS_ITEM_WORDS; ++i) {
         words[i] = 0;
     }
 #define SS_PUT(type, name)                                                                                             \
-    copy_bytes((uint8_t *)words + ((uint8_t *)&acc.name - (uint8_t *)&acc), &acc.name, sizeof(type));
+    copy_bytes((uint8_t *)words + ((uint8_t *)&result.name - (uint8_t *)&result), &result.name, sizeof(type));
     SS_EACH_MEMBER(SS_PUT)
 }
 

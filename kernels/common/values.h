@@ -24,14 +24,15 @@ SS_FN Values values_of_lane(const uint32_t *words, Chunk chunk) {
     return values;
 }
 
-/* The user's operator may index a table or loop by its operands, so it never sees what lies past the end. */
+/* The user's operator may index a table or loop by its operands, so it never sees what lies past the end. What
+ * results there is never written, and calling it not empty spares later joins their test. */
 SS_FN Acc acc_add_value(Acc acc, Values values, uint32_t index) {
 #if SS_SUMS_BYTES
     return dot_bytes(values.words[index / 4], 1U << index % 4 * 8, acc);
 #elif defined(SS_ACC_IS_USERS)
-    return index < values.valid ? acc_join(acc, value_at(values.words, index)) : acc;
+    return acc_emptied_if(index < values.valid ? acc_join(acc, acc_of(value_at(values.words, index))) : acc, false);
 #else
-    return acc_join(acc, value_at(values.words, index));
+    return acc_join(acc, acc_of(value_at(values.words, index)));
 #endif
 }
 
@@ -64,6 +65,11 @@ SS_FN Acc warp_scan_segments(Values values, Heads heads, uint32_t headed, Acc *b
     const Acc below = acc_shuffle(through, lane - 1);
     *before = lane == 0 ? SS_ACC_IDENTITY : below;
     return through;
+}
+
+/* A Lead loses its mark on the way through shared memory. */
+SS_FN Acc lead_value(Acc lead) {
+    return acc_emptied_if(lead, lane_index() == 0);
 }
 
 /* Whether lookahead folds segments by shares. On an H100 that gains up to 7% with narrow values, whose tiles leave the

@@ -3,11 +3,14 @@
 #ifndef SS_OPERATORS_FILE_H
 #define SS_OPERATORS_FILE_H
 
-#define SS_ACC_IDENTITY user_identity()
-#define SS_ACC_ANY_ORDER 0
-#define SS_ACC_ADDS 0
 #define SS_ACC_IS_USERS
+#define SS_ACC_WORDS SS_ITEM_WORDS
+#define joined_from_words result_from_words
+#define joined_to_words result_to_words
+#define joined_of(result) (result)
+#define joined_result(joined) (joined)
 
+typedef Result Joined;
 typedef SS_ITEM_TYPE UserItem;
 
 #ifdef __CUDACC_RTC__
@@ -31,14 +34,14 @@ void ss_identity(void *result);
 void ss_combine(void *result, const void *earlier, const void *later);
 #endif
 
-SS_FN Acc user_identity(void) {
+SS_FN Joined joined_start(void) {
     UserItem result;
     ss_identity(&result);
     return result;
 }
 
 /* A narrow integer travels in a word. */
-SS_FN Acc acc_join(Acc earlier, Acc later) {
+SS_FN Joined joined_combine(Joined earlier, Joined later) {
 #if SS_ACC_IS_COMPOUND
     const UserItem operands[2] = {earlier, later};
 #else
@@ -49,9 +52,6 @@ SS_FN Acc acc_join(Acc earlier, Acc later) {
     return result;
 }
 
-SS_FN bool acc_hides_earlier(Acc acc) {
-    (void)acc;
-    return false;
-}
+#include "common/optional.h"
 
 #endif

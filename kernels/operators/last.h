@@ -2,6 +2,8 @@
 #ifndef SS_OPERATORS_LAST_H
 #define SS_OPERATORS_LAST_H
 
+#include "common/plain.h"
+
 #define SS_ACC_IDENTITY ((Acc)0)
 #define SS_ACC_ANY_ORDER 0
 #define SS_ACC_ADDS 0

@@ -2,6 +2,8 @@
 #ifndef SS_OPERATORS_MAX_H
 #define SS_OPERATORS_MAX_H
 
+#include "common/plain.h"
+
 #define SS_ACC_IDENTITY SS_MAX_IDENTITY
 #define SS_ACC_ANY_ORDER 1
 #define SS_ACC_ADDS 0

@@ -6,7 +6,8 @@
  *   carry_hides_earlier        whether nothing before this stretch can affect what follows it
  *   carry_pack, carry_unpack   to and from SS_PAYLOAD_WORDS of a tile state
  *   Lead, lead_to_words, lead_from_words
- *                              what lies between the start of a warp's chunk and a thread
+ *                              what lies between the start of a warp's chunk and a thread; SS_LEAD_BYTES if its
+ *                              words leave some of it out
  *   thread_reduce              gives a thread's Carry
  *   warp_reduce                gives each thread its Lead, and lane 31 the warp's Carry
  *
@@ -54,8 +55,12 @@ typedef struct {
 #define share_join carry_join
 #endif
 
+#ifndef SS_LEAD_BYTES
+#define SS_LEAD_BYTES sizeof(Lead)
+#endif
+
 SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY_SLOT &&
-                     sizeof(Lead) <= 4 * SS_LEAD_WORDS,
+                     SS_LEAD_BYTES <= 4 * SS_LEAD_WORDS,
                  "the primitive's row leaves too little room for its carry");
 
 #if SS_COMPACTS

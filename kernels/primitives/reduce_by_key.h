@@ -56,7 +56,7 @@ SS_FN Carry carry_join(Carry earlier, Carry later) {
 }
 
 SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
-    const Acc tail = acc_shuffle(carry.tail, lane);
+    const Acc tail = acc_shuffle_carried(carry.tail, lane);
     return carry_of(tail, warp_shuffle_64(carry.runs, lane));
 }
 
@@ -118,7 +118,7 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
 SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Chunk chunk, Carry before_warp,
                        Lead lead, const SsParams *params) {
     (void)params;
-    const Acc prefix = carry_join(before_warp, carry_of(acc_from_words(lead.tail), lead.runs)).tail;
+    const Acc prefix = carry_join(before_warp, carry_of(lead_value(acc_from_words(lead.tail)), lead.runs)).tail;
     values_scan_runs(scanned, values_of_lane(values, chunk), heads, prefix);
 }
 
@@ -129,7 +129,7 @@ SS_FN uint64_t carry_listed(Carry carry) {
 /* Writes the total of the last run in `before`, which ends ahead of position `end`. At 0 it lies wholly before the
  * chunk. */
 SS_FN void write_total(const SsParams *params, Staged staged, Carry before, uint32_t end) {
-    uint32_t total[SS_ACC_WORDS];
+    uint32_t total[SS_ITEM_WORDS];
     if (end > 0) {
         item_from_shared(total, staged.scanned + (end - 1) * SS_RESULT_BYTES, SS_RESULT_BYTES, SS_RESULT_ALIGN);
     } else {

@@ -10,7 +10,8 @@ typedef Acc Lead;
 #define SS_CARRY_ANY_ORDER SS_ACC_ANY_ORDER
 #define SS_PAYLOAD_WORDS SS_ACC_WORDS
 #define carry_join acc_join
-#define carry_shuffle acc_shuffle
+#define carry_shuffle acc_shuffle_carried
+#define SS_LEAD_BYTES (4 * SS_ACC_WORDS)
 #define lead_to_words acc_to_words
 #define lead_from_words acc_from_words
 
@@ -55,7 +56,7 @@ SS_FN Carry warp_reduce(const uint32_t *values, Heads heads, Chunk chunk, Lead *
 
 SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, Chunk chunk, Carry before_warp,
                        Lead lead, const SsParams *params) {
-    values_scan(scanned, values_of_lane(values, chunk), heads, acc_join(before_warp, lead), params);
+    values_scan(scanned, values_of_lane(values, chunk), heads, acc_join(before_warp, lead_value(lead)), params);
 }
 
 #endif

@@ -15,6 +15,7 @@ typedef Acc Lead;
 #define SS_CARRY_ANY_ORDER 0
 #define SS_CARRY_SEGMENTS SS_SHARES_SEGMENTS
 #define SS_PAYLOAD_WORDS SS_ACC_WORDS
+#define SS_LEAD_BYTES (4 * SS_ACC_WORDS)
 #define lead_to_words acc_to_words
 #define lead_from_words acc_from_words
 
@@ -35,7 +36,7 @@ SS_FN Carry carry_join(Carry earlier, Carry later) {
 }
 
 SS_FN Carry carry_shuffle(Carry carry, uint32_t lane) {
-    const Acc tail = acc_shuffle(carry.tail, lane);
+    const Acc tail = acc_shuffle_carried(carry.tail, lane);
     return carry_of(tail, warp_shuffle(carry.has_head, lane));
 }
 
@@ -87,7 +88,7 @@ SS_FN void thread_scan(uint32_t *scanned, const uint32_t *values, Heads heads, C
                        Lead lead, const SsParams *params) {
     const uint32_t headed_below = warp_ballot(heads_any(heads)) & lanes_below();
     values_scan(scanned, values_of_lane(values, chunk), heads,
-                carry_join(before_warp, carry_of(lead, headed_below)).tail, params);
+                carry_join(before_warp, carry_of(lead_value(lead), headed_below)).tail, params);
 }
 
 #endif

@@ -37,6 +37,8 @@ static const struct {
     {"operators/prelude.h", ""},
     {"operators/maths.h", ""},
     {"operators/file.h", ""},
+    {"common/optional.h", ""},
+    {"common/scaled.h", ""},
     {"operators/", "--primitive=scan,scan_by_key"},
     {"common/values.h", "--primitive=scan,scan_by_key,reduce_by_key"},
     {"common/formats.h", "--primitive=scan,scan_by_key,reduce_by_key"},

@@ -56,14 +56,16 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
     const uint32_t value_bytes = problem_item_bytes(problem, ARRAY_VALUES);
     const uint32_t result_bytes = value_bytes != 0 ? type_info(problem_result_type(problem))->bytes : 0;
-    const CarryShape carry = PRIMITIVES[problem->primitive]->carry((result_bytes + 3) / 4);
+    const AccumulatorWords words = problem_accumulator_words(problem);
+    const CarryShape carry = PRIMITIVES[problem->primitive]->carry(words.packed);
+    const uint32_t held_words = PRIMITIVES[problem->primitive]->carry(words.held).prefix_words;
     const uint32_t payload_words =
         lookback ? carry.prefix_words : carry.aggregate_words; /* lookahead publishes no prefix */
     const SsShape shape = {problem_item_bytes(problem, ARRAY_KEYS),
                            value_bytes,
                            lookback ? policy->lookback.threads / SS_LANES : policy->lookahead.warps,
                            lookback ? policy->lookback.items : policy->lookahead.items,
-                           ss_round_up(4 * (carry.prefix_words + 1), 2 * SS_VECTOR),
+                           ss_round_up(4 * (held_words + 1), 2 * SS_VECTOR),
                            carry.lead_words,
                            primitive_array(problem->primitive, ARRAY_KEYS)->history,
                            primitive_compacts(problem->primitive),

@@ -17,10 +17,10 @@ typedef struct {
     Item identity, init; /* the user's */
 } Folding;
 
-static Folding folding_of(const Problem *problem, const UserCalls *user) {
+static Folding folding_of(const Problem *problem, const UserCalls *user, Rounding rounding) {
     const Type result = problem_result_type(problem);
     const bool as_bits = result == TYPE_C32 && OPERATORS[problem->op].moves_bits;
-    const bool multiplies = problem->op == OP_PROD && problem_rounds(problem);
+    const bool multiplies = problem_multiplies_floats(problem);
     const Item init = problem_init(problem);
     Folding folding = {problem,
                        problem->has_op_file ? BY_USER
@@ -34,45 +34,76 @@ static Folding folding_of(const Problem *problem, const UserCalls *user) {
                        .user = user};
     for (uint32_t i = 0; i < COUNT_OF(folding.scans); ++i) {
         folding.scans[i] = scan_of_numbers(problem->op, folding.parts.types[i], part_get(&folding.parts, &init, i));
+        folding.scans[i].rounding = rounding;
     }
     if (folding.way == BY_USER) {
         user->identity(&folding.identity);
-        folding.init = problem->has_init ? item_convert(result, folding.accumulator, init) : folding.identity;
+        folding.init = item_convert(result, folding.accumulator, init);
     }
     return folding;
 }
 
-/* ---- Products. The real and the imaginary part are the first two sums. ---- */
+/* ---- Products. The real and the imaginary part are the first two sums, and the first `high` is the exponent. ---- */
 
-static void multiply(double *real, double *imaginary, double by_real, double by_imaginary, bool complex) {
-    const double product = complex ? *real * by_real - *imaginary * by_imaginary : *real * by_real;
-    *imaginary = complex ? *real * by_imaginary + *imaginary * by_real : 0;
-    *real = product;
+/* The parts times 2 to the exponent, so that no stretch of factors overflows. */
+typedef struct {
+    double real, imaginary, exponent;
+} Product;
+
+static Product product_of(const Running *running) {
+    return (Product){running[0].sum, running[1].sum, running[0].high};
 }
 
-static void product_absorb(const Folding *folding, Running *running, double real, double imaginary, uint64_t count) {
-    if (running[0].count == 0) {
-        running[0].sum = real;
-        running[1].sum = imaginary;
-    } else if (count > 0) {
-        multiply(&running[0].sum, &running[1].sum, real, imaginary, folding->parts.count > 1);
+static Product tamed(Product product) {
+    const double larger = MAX(fabs(product.real), fabs(product.imaginary));
+    if ((larger > 0x1p-200 && larger < 0x1p200) || larger == 0 || !isfinite(larger)) {
+        return product;
     }
+    const int32_t shift = ilogb(larger);
+    return (Product){ldexp(product.real, -shift), ldexp(product.imaginary, -shift), product.exponent + shift};
+}
+
+static Product multiply(const Folding *folding, Product earlier, Product later) {
+    const Product a = tamed(earlier);
+    const Product b = tamed(later);
+    return folding->parts.count == 1 ? (Product){a.real * b.real, 0, a.exponent + b.exponent}
+                                     : (Product){a.real * b.real - a.imaginary * b.imaginary,
+                                                 a.real * b.imaginary + a.imaginary * b.real, a.exponent + b.exponent};
+}
+
+static void product_absorb(const Folding *folding, Running *running, Product factor, uint64_t count) {
+    if (count == 0) {
+        return;
+    }
+    const Product product = running[0].count == 0 ? factor : multiply(folding, product_of(running), factor);
+    running[0].sum = product.real;
+    running[1].sum = product.imaginary;
+    running[0].high = product.exponent;
     running[0].count += count;
 }
 
-/* k factors may be off by 8 sqrt(k) u of the product's magnitude, half of which is for this reference's own rounding.
- */
+/* As a share of the magnitude. One complex multiplication is off by under 2.5 u, and this reference's by as much. */
+static double product_bound(const Folding *folding, double count) {
+    const Rounding rounding = folding->scans[0].rounding;
+    const double unit = rounding.is_foreign ? folding->scans[0].unit : 0x1p-53;
+    const double most = (folding->parts.count > 1 ? 5 : 2) * count * unit;
+    return rounding.may_pile_up ? expm1(MIN(most, 100)) : 8 * sqrt(count) * unit;
+}
+
 static void product_expect(const Folding *folding, const Running *running, void *lower, void *upper) {
     const Scan *const scans = folding->scans;
-    double parts[2] = {scans[0].real_init, folding->parts.count > 1 ? scans[1].real_init : 0};
+    Product product = {scans[0].real_init, folding->parts.count > 1 ? scans[1].real_init : 0, 0};
     if (running[0].count > 0) {
-        multiply(&parts[0], &parts[1], running[0].sum, running[1].sum, folding->parts.count > 1);
+        product = folding->problem->has_init ? multiply(folding, product, product_of(running)) : product_of(running);
     }
-    const double bound = 8 * sqrt((double)running[0].count) * scans[0].unit * hypot(parts[0], parts[1]);
+    const double parts[2] = {product.real, product.imaginary};
+    const double spread = product_bound(folding, (double)running[0].count) * hypot(parts[0], parts[1]);
+    const double bound = isfinite(spread) ? spread : 0;
+    const int32_t exponent = (int32_t)MAX(MIN(product.exponent, 4096), -4096);
     for (uint32_t i = 0; i < MIN(folding->parts.count, 2); ++i) {
         const Type type = folding->parts.types[i];
-        part_set(&folding->parts, lower, i, scalar_from_real(type, parts[i] - (isfinite(bound) ? bound : 0)));
-        part_set(&folding->parts, upper, i, scalar_from_real(type, parts[i] + (isfinite(bound) ? bound : 0)));
+        part_set(&folding->parts, lower, i, scalar_from_real(type, ldexp(parts[i] - bound, exponent)));
+        part_set(&folding->parts, upper, i, scalar_from_real(type, ldexp(parts[i] + bound, exponent)));
     }
 }
 
@@ -110,11 +141,12 @@ SPECIALISED void user_absorb(const Folding *folding, Reference *state, const voi
     user_scale(folding, state->running, &state->item);
 }
 
-/* `base` joins the initial value and the part of the run that lies before the stretch. */
+/* `base` joins the initial value and the part of the run that lies before the stretch. It is NULL if there is neither.
+ */
 SPECIALISED void user_expect(const Folding *folding, Reference *state, const Item *base, void *lower, void *upper) {
     const Parts *const parts = &folding->parts;
-    Item whole = *base;
-    if (state->running[0].count > 0) {
+    Item whole = base != NULL ? *base : state->running[0].count > 0 ? state->item : folding->identity;
+    if (base != NULL && state->running[0].count > 0) {
         folding->user->combine(&whole, base, &state->item);
     }
     user_scale(folding, state->running, &whole);
@@ -136,7 +168,7 @@ SPECIALISED void user_expect(const Folding *folding, Reference *state, const Ite
 
 static void extend(const Folding *folding, Reference *state, const Reference *later) {
     if (folding->way == BY_PRODUCT) {
-        product_absorb(folding, state->running, later->running[0].sum, later->running[1].sum, later->running[0].count);
+        product_absorb(folding, state->running, product_of(later->running), later->running[0].count);
     } else if (folding->way == BY_USER) {
         user_absorb(folding, state, &later->item, later->running[0].count);
     }
@@ -150,7 +182,7 @@ static void extend(const Folding *folding, Reference *state, const Reference *la
 }
 
 void general_extend(const Problem *problem, const UserCalls *user, Reference *reference, const Reference *later) {
-    const Folding folding = folding_of(problem, user);
+    const Folding folding = folding_of(problem, user, (Rounding){0});
     extend(&folding, reference, later);
 }
 
@@ -167,8 +199,9 @@ SPECIALISED void absorb_item(const Folding *folding, Reference *state, const voi
     if (folding->way == BY_USER) {
         user_absorb(folding, state, item, 1);
     } else if (folding->way == BY_PRODUCT) {
-        product_absorb(folding, state->running, scalar_to_real(parts->types[0], part_get(parts, item, 0)),
-                       parts->count > 1 ? scalar_to_real(parts->types[1], part_get(parts, item, 1)) : 0, 1);
+        const double imaginary = parts->count > 1 ? scalar_to_real(parts->types[1], part_get(parts, item, 1)) : 0;
+        product_absorb(folding, state->running,
+                       (Product){scalar_to_real(parts->types[0], part_get(parts, item, 0)), imaginary, 0}, 1);
     }
     for (uint32_t i = 0; folding->way == BY_MEMBER && i < parts->count; ++i) {
         absorb(&folding->scans[i], &state->running[i], part_get(parts, item, i));
@@ -192,7 +225,8 @@ SPECIALISED void expect_item(Walk *walk, uint32_t index) {
     uint8_t *const lower = walk->lower + (size_t)index * folding->bytes;
     uint8_t *const upper = walk->upper != NULL ? walk->upper + (size_t)index * folding->bytes : unused.bytes;
     if (folding->way == BY_USER) {
-        user_expect(folding, &walk->state, &walk->base, lower, upper);
+        const bool has_base = folding->problem->has_init || walk->carried.running[0].count > 0;
+        user_expect(folding, &walk->state, has_base ? &walk->base : NULL, lower, upper);
     } else if (folding->way == BY_PRODUCT) {
         product_expect(folding, walk->state.running, lower, upper);
     }
@@ -206,9 +240,16 @@ SPECIALISED void expect_item(Walk *walk, uint32_t index) {
     }
 }
 
+static void rebase(Walk *walk) {
+    const Folding *const folding = &walk->folding;
+    walk->base = folding->problem->has_init ? user_combine(folding->user, folding->init, walk->carried.item)
+                                            : walk->carried.item;
+    walk->state.running[0].count = 0;
+}
+
 static Walk walk_from(const Problem *problem, const UserCalls *user, const Reference *reference, Expected *expected) {
     const ArrayId results = primitive_compacts(problem->primitive) ? ARRAY_TOTALS : ARRAY_OUTPUT;
-    Walk walk = {folding_of(problem, user),
+    Walk walk = {folding_of(problem, user, expected != NULL ? expected->rounding : (Rounding){0}),
                  *reference,
                  reference_start(problem),
                  item_of(0),
@@ -217,8 +258,7 @@ static Walk walk_from(const Problem *problem, const UserCalls *user, const Refer
     walk.base = walk.folding.init;
     if (walk.folding.way == BY_USER && reference->running[0].count > 0) {
         walk.carried = *reference;
-        walk.base = user_combine(user, walk.base, reference->item);
-        walk.state.running[0].count = 0;
+        rebase(&walk);
     }
     return walk;
 }
@@ -236,8 +276,7 @@ static void end_stretch(Walk *walk) {
     } else {
         walk->carried = walk->state;
     }
-    walk->base = user_combine(walk->folding.user, walk->folding.init, walk->carried.item);
-    walk->state.running[0].count = 0;
+    rebase(walk);
 }
 
 static Reference walk_end(Walk *walk) {

@@ -14,6 +14,7 @@ typedef struct {
     Scalar init;
     double real_init;
     double unit; /* the accumulator's unit roundoff */
+    Rounding rounding;
     void *items, *upper;
 } Scan;
 
@@ -25,7 +26,9 @@ SPECIALISED Scalar combine(const Scan *scan, Scalar earlier, Scalar later) {
 
 SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
     if (scan->rounds) {
-        running_add(running, scalar_to_real(scan->type.type, value));
+        const double real = scalar_to_real(scan->type.type, value);
+        running_add(running, real);
+        running->magnitudes += fabs(real);
         running->low = MIN(running->low, running->sum);
         running->high = MAX(running->high, running->sum);
         ++running->count;
@@ -34,8 +37,22 @@ SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
     }
 }
 
-/* A rounding sum of k values may be off by 4 sqrt(k) u R before its one rounding to the item type, where R bounds the
- * sum of any stretch. docs/verification.md gives the reasoning. */
+enum { MOST_JOINS_ACROSS_THREADS = 64 }; /* that one value goes through, within its tile */
+
+/* How far a sum may be off before its one rounding to the item type. docs/verification.md gives the reasoning. */
+SPECIALISED double sum_bound(const Scan *scan, const Running *running) {
+    const double count = (double)running->count;
+    const double range = running->high - running->low + fabs(scan->real_init); /* it bounds any stretch's sum */
+    const double likely = 4 * sqrt(count) * scan->unit * range;
+    if (!scan->rounding.may_pile_up) {
+        return likely;
+    }
+    const double depth = scan->rounding.thread_items + MOST_JOINS_ACROSS_THREADS;
+    const double by_tiles =
+        (count / scan->rounding.tile_items + depth) * scan->unit * range + depth * scan->unit * running->magnitudes;
+    return MAX(likely, MIN(count * scan->unit * range, by_tiles));
+}
+
 SPECIALISED void expect_at(const Scan *scan, const Running *running, void *lower, void *upper, uint32_t index) {
     const TypeBits *const type = &scan->type;
     if (!scan->rounds) {
@@ -47,8 +64,7 @@ SPECIALISED void expect_at(const Scan *scan, const Running *running, void *lower
     if (upper != NULL) {
         if (isfinite(sum) && running->count > 0) {
             sum += running->residue;
-            bound =
-                4 * sqrt((double)running->count) * scan->unit * (running->high - running->low + fabs(scan->real_init));
+            bound = sum_bound(scan, running);
         }
         scalar_store(upper, index, type->bytes, scalar_from_real(type->type, sum + bound));
     }
@@ -74,9 +90,13 @@ static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {
 
 /* Of two stretches of one run. */
 static inline Running running_join(const Scan *scan, const Running *a, const Running *b) {
-    Running joined = {combine(scan, a->bits, b->bits), a->sum,
-                      a->residue + b->residue,         MIN(a->low, a->sum + b->low),
-                      MAX(a->high, a->sum + b->high),  a->count + b->count};
+    Running joined = {combine(scan, a->bits, b->bits),
+                      a->sum,
+                      a->residue + b->residue,
+                      MIN(a->low, a->sum + b->low),
+                      MAX(a->high, a->sum + b->high),
+                      a->magnitudes + b->magnitudes,
+                      a->count + b->count};
     running_add(&joined, b->sum);
     return joined;
 }

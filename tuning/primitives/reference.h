@@ -32,6 +32,7 @@ typedef struct {
     Scalar bits;
     double sum, residue; /* float sums: the total, and what rounding has left out of it; about 106 bits together */
     double low, high;    /* the extremes of the totals so far */
+    double magnitudes;   /* the sum of the values' */
     uint64_t count;
 } Running;
 
@@ -53,6 +54,13 @@ typedef struct {
     const uint32_t *sources; /* for each, the item of the block that settles it; NULL for the one in the same place */
 } ExpectedArray;
 
+/* What decides how far a right kernel's floats may be off. */
+typedef struct {
+    bool may_pile_up;                  /* the data is the user's, and all its roundings may go one way */
+    bool is_foreign;                   /* the engine multiplies in the results' accumulator, where ours takes f64 */
+    uint32_t tile_items, thread_items; /* for may_pile_up */
+} Rounding;
+
 typedef struct {
     ExpectedArray arrays[ARRAY_COUNT];
     ExpectedArray rest;    /* a second stretch of the output, for a primitive that fills it from both ends */
@@ -60,6 +68,7 @@ typedef struct {
     uint32_t *heads;       /* room for the places of two blocks' items, for a primitive that compacts */
     uint64_t longest;      /* of the runs that the block's heads end */
     const UserCalls *user; /* as in a DataBlock, for what the end settles */
+    Rounding rounding;
 } Expected;
 
 struct ReferenceOps {

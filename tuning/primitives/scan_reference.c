@@ -61,6 +61,7 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
     if (expected != NULL) {
         scan.items = expected->arrays[ARRAY_OUTPUT].items;
         scan.upper = expected->upper;
+        scan.rounding = expected->rounding;
     }
     WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, run_sized, problem, scan, reference, block);
 }
@@ -100,6 +101,7 @@ static Scan reduction_of(const Problem *problem, const Expected *expected) {
     Scan scan = scan_of(problem);
     scan.items = expected->arrays[ARRAY_TOTALS].items;
     scan.upper = expected->upper;
+    scan.rounding = expected->rounding;
     return scan;
 }
 

@@ -1,5 +1,6 @@
 #include "tuning/problem/item.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 Item item_from_integer(Type type, int64_t integer) {
@@ -9,6 +10,15 @@ Item item_from_integer(Type type, int64_t integer) {
         part_set(&parts, &item, i, scalar_from_integer(parts.types[i], integer));
     }
     return item;
+}
+
+bool item_is_finite(Type type, const Item *item) {
+    const Parts parts = type_parts(type);
+    bool finite = true;
+    for (uint32_t i = 0; finite && i < parts.count; ++i) {
+        finite = !type_is_float(parts.types[i]) || isfinite(real_load(parts.types[i], item->bytes + parts.offsets[i]));
+    }
+    return finite;
 }
 
 Scalar scalar_convert(Type from, Type to, Scalar value) {

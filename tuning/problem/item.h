@@ -32,6 +32,9 @@ static inline void part_set(const Parts *parts, void *item, uint32_t part, Scala
 /* With that number in every member. */
 Item item_from_integer(Type type, int64_t integer);
 
+/* Whether no member is a NaN or an infinity. */
+bool item_is_finite(Type type, const Item *item);
+
 /* As C converts, but a float never becomes an integer. A 2-byte float is reached by way of f32. */
 Scalar scalar_convert(Type from, Type to, Scalar value);
 Item item_convert(Type from, Type to, Item item);

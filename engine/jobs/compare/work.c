@@ -54,7 +54,7 @@ static bool launch_twice(Worker *worker, uint32_t index, const Plan *plan, Call 
 
 static bool check_on_host(Rig *rig, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
     const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
-                                  problem_longest_run(&match->problem)};
+                                  problem_longest_run(&match->problem), ENGINES[plan->engine]->is_foreign};
     CheckSummary summary;
     const bool ok = check_rig(rig, &request, &summary, error);
     *selected = ok ? summary.selected : *selected;
