@@ -222,7 +222,7 @@ SS_FN void bulk_store_wait(void) {
     asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
 }
 
-/* Orders this thread's shared-memory writes before later bulk copies. */
+/* Orders this thread's shared-memory reads and writes before later bulk copies. */
 SS_FN void bulk_fence(void) {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }

@@ -140,9 +140,10 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
                      0, room, room};
 #if SS_JOINS
     staged.scanned = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
-    warp_keep_results();
+    warp_sync();
 #endif
     warp_compact(params, chunk, heads, before, lead, staged, ticket.epoch);
+    leave_stage();
     trace_mark(params, warp == 0, ticket.tile, SS_MARK_SCANNED);
 }
 #else

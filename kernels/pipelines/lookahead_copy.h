@@ -32,22 +32,22 @@ SS_FN void warp_finish_filling(Ring ring) {
     ring_signal(ring, SS_WAIT_LOADED);
 }
 
-#if SS_COMPACTS
-/* For results that stay in the stage, to be picked from. */
-SS_FN void warp_keep_results(void) {
+/* A later lap's bulk copy overwrites the stage through another proxy, which no barrier orders after this thread's reads
+ * and writes. So each output thread calls this after its last use of the stage, and before it frees it. */
+SS_FN void leave_stage(void) {
 #if SS_COPY == SS_COPY_BULK
-    bulk_fence(); /* a later lap's bulk copy overwrites them */
+    bulk_fence();
 #endif
-    warp_sync();
 }
-#else
-/* Writes out the warp's results from `home`, and returns once they have been read from there. */
+
+#if !SS_COMPACTS
+/* Writes out the warp's results from `home`, and leaves the stage. */
 SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
     const uint64_t address = params->items_out + chunk.first * SS_RESULT_BYTES;
     const uint32_t bytes = chunk.valid * SS_RESULT_BYTES;
 #if SS_COPY == SS_COPY_BULK
-    bulk_fence();
     if (bytes > 0 && (address | bytes) % SS_VECTOR == 0) {
+        leave_stage(); /* which also shows the results to the bulk store */
         warp_sync();
         if (lane_index() == 0) {
             bulk_store(address, home, bytes);
@@ -58,6 +58,7 @@ SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
 #endif
     warp_sync();
     warp_drain(address, home, bytes);
+    leave_stage();
 }
 #endif
 
