@@ -230,6 +230,21 @@ SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32
     }
 }
 
+/* scan_by_key gets no heads after the first tiles, since one would end every walk that met it. A list's walks go on
+ * past heads, so it gets some in its last tiles too, or the near windows would add nothing that could be lost. */
+static void add_sparse_heads(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+    const Type type = problem_array_type(problem, ARRAY_KEYS);
+    const uint64_t early = 5 * (uint64_t)recipe->tile_items / 2;
+    const uint64_t late = primitive_compacts(problem->primitive) ? problem->n / 5 * 3 : problem->n;
+    for (uint64_t i = block->first; i < block->first + block->count; ++i) {
+        if (i < early || i >= late) {
+            const uint64_t key = i < early ? 4 * i / early + 1 : (i - late) / early % 2 + 2;
+            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, type_info(type)->bytes,
+                         scalar_from_integer(type, (int64_t)key));
+        }
+    }
+}
+
 static void make_keys(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
     const Type type = problem_array_type(problem, ARRAY_KEYS);
     const size_t bytes = type_info(type)->bytes;
@@ -239,11 +254,9 @@ static void make_keys(const Problem *problem, const Recipe *recipe, const DataBl
     } else if (problem_has_flags(problem)) {
         flags_make(problem, recipe, block);
     } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
-        const uint64_t early = recipe->keys == KEYS_EARLY_HEADS ? 5 * (uint64_t)recipe->tile_items / 2 : 0;
         memset(block->inputs[ARRAY_KEYS], 0, block->count * bytes);
-        for (uint64_t i = block->first; i < MIN(early, block->first + block->count); ++i) {
-            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, type_info(type)->bytes,
-                         scalar_from_integer(type, (int64_t)(4 * i / early) + 1));
+        if (recipe->keys == KEYS_EARLY_HEADS) {
+            add_sparse_heads(problem, recipe, block);
         }
         if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
             scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, type_info(type)->bytes,

@@ -27,7 +27,7 @@ typedef enum {
     KEYS_PAIRS,
     KEYS_TILE_EDGES,     /* runs that end on, just before and just after tile edges, and span whole tiles */
     KEYS_LAST_DIFFERS,   /* zeros and a final 1 */
-    KEYS_EARLY_HEADS,    /* a few runs in the first three tiles, then one that lasts to the last key but one */
+    KEYS_EARLY_HEADS,    /* a few runs in the first three tiles, then a long one; a list has a few more after it */
     KEYS_DENSE_START,    /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
     KEYS_SPECIAL,        /* floats: NaNs, and zeros of both signs */
     KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */
