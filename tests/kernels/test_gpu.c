@@ -1,5 +1,5 @@
 /* What only a GPU can show. Without one, it reports itself skipped. */
-#include "tests/support/harness.h"
+#include "tests/kernels/gpu_faults.h"
 
 #define PLANTED                                                                                                        \
     "scanscope verify --kernels planted --primitive scan --type i32 --op sum --n 100000 --timeout 2 --output out.csv"
@@ -27,8 +27,7 @@ static void expect_survival(const char *status) {
 }
 
 TEST(an_out_of_bounds_kernel_is_survived) {
-    plant("pipelines/lookback.cu", "    Items items;",
-          "    relaxed_write(params->items_out + (1ULL << 44) & ~7ULL, 1);\n    Items items;");
+    plant(WILD_LOOKBACK);
     expect_survival("FAULT");
     const Ran ran =
         expect_exit(1, "scanscope compare --kernels planted --primitive scan --type i32 --n 2^16 --format csv");
@@ -36,15 +35,14 @@ TEST(an_out_of_bounds_kernel_is_survived) {
 }
 
 TEST(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item) {
-    plant("pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",
-          "(chunk.valid - (chunk.first == 0)) * SS_RESULT_BYTES;");
+    plant(SHORT_FIRST_TILE);
     const Ran ran =
         expect_exit(1, "scanscope compare --kernels planted --primitive scan --type i32 --n 2^22 --format csv");
     assert_contains(ran.out, ",PASS,FAIL,");
 }
 
 TEST(a_hang_is_survived) {
-    plant("pipelines/lookback_prefix.h", "state_publish(params, ticket, aggregate, settled);", "");
+    plant(SILENT_LOOKBACK);
     expect_survival("HANG");
 }
 

@@ -1,5 +1,5 @@
 /* The tuner on a GPU. Without one, it reports itself skipped. */
-#include "tests/support/harness.h"
+#include "tests/kernels/gpu_faults.h"
 
 #define TUNE "scanscope tune --primitive scan --n 2^16,2^22 --profile generic --format csv "
 
@@ -16,13 +16,11 @@ TEST(it_resumes_takes_turns_and_is_selected) {
 }
 
 TEST(it_survives_a_fault_and_a_hang) {
-    plant("pipelines/lookahead.cu", "    ring_init();",
-          "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(params->items_out + (1ULL << 44), 1);\n"
-          "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    ring_init();");
+    plant(TWO_BAD_SHAPES);
     const Ran ran = expect_exit(
         1, TUNE "--type i32 --algorithm lookahead --budget 0.5 --timeout 1 --kernels planted --output mine.csv");
-    assert_contains(ran.out, "warps=12,items=20,window=5,stages=auto\",FAULT,");
-    assert_contains(ran.out, "warps=4,items=28,window=5,stages=auto\",HANG,");
+    assert_contains(ran.out, FAULTY_SHAPE ",window=5,stages=auto\",FAULT,");
+    assert_contains(ran.out, HUNG_SHAPE ",window=5,stages=auto\",HANG,");
     assert_contains(ran.err, "saved");
 }
 

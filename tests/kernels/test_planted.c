@@ -1,5 +1,5 @@
 /* Proof that the verifier can fail: each fault is planted in a copy of the kernel source, and must be caught. */
-#include "tests/support/harness.h"
+#include "tests/kernels/gpu_faults.h"
 
 #include "engine/report/writer.h"
 
@@ -120,6 +120,13 @@ static Fault faults[] = {
     {"blocks assumed resident", "pipelines/lookback.cu", "    return *ticket_slot();",
      "    return (Ticket){block_index(), ticket_slot()->epoch};", SCAN " --case contended-many" BACK, "HANG",
      "deadlock"},
+    {"the GPU's wild write", WILD_LOOKBACK, SCAN " --case one" BACK, "FAULT", "Segmentation"},
+    {"the GPU's silent tile", SILENT_LOOKBACK, SCAN " --case tile+1" BACK, "HANG", "deadlock"},
+    {"the GPU's lost item", SHORT_FIRST_TILE, SCAN " --case tile" AHEAD, "FAIL", "output["},
+    {"the GPU tuner's fault", TWO_BAD_SHAPES, SCAN " --case one --policy lookahead:" FAULTY_SHAPE, "FAULT",
+     "Segmentation"},
+    {"the GPU tuner's hang", TWO_BAD_SHAPES, SCAN " --case one --timeout 0.3 --policy lookahead:" HUNG_SHAPE, "HANG",
+     ""},
 };
 
 static void is_caught(void **state) {
@@ -204,11 +211,16 @@ TEST(source_that_does_not_compile_is_bad_input) {
     expect_refusal(2, "scanscope policy --kernels planted --sm 90 --type i32 --n 1 --resources", "nonsense");
 }
 
+TEST(no_gpu_test_plants_a_fault_of_its_own) {
+    (void)expect_exit(1, "grep -l harness_has_gpu " SOURCE_DIR
+                         "/tests/*/test_*.c | grep -v test_planted | xargs grep 'plant(\"' | grep .");
+}
+
 int main(void) {
-    enum { OTHERS = 4 };
+    enum { OTHERS = 5 };
     struct CMUnitTest tests[OTHERS + COUNT_OF(faults)] = {
         cmocka_unit_test(source_that_does_not_compile_is_bad_input), cmocka_unit_test(the_sweep_goes_on_after_a_hang),
-        cmocka_unit_test(ctrl_z_stops_the_worker_too),
+        cmocka_unit_test(no_gpu_test_plants_a_fault_of_its_own), cmocka_unit_test(ctrl_z_stops_the_worker_too),
         cmocka_unit_test(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent)};
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {
         tests[OTHERS + i] =

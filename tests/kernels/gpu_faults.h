@@ -1,0 +1,25 @@
+/* Every fault that a GPU test plants. test_planted.c plants each without a GPU too, so that an edit to the kernels
+ * cannot leave a GPU test with nothing to plant. */
+#ifndef TESTS_GPU_FAULTS_H
+#define TESTS_GPU_FAULTS_H
+
+#include "tests/support/harness.h"
+
+/* Arguments for plant(). */
+#define WILD_LOOKBACK                                                                                                  \
+    "pipelines/lookback.cu", "    Items items;",                                                                       \
+        "    relaxed_write(params->items_out + (1ULL << 44) & ~7ULL, 1);\n    Items items;"
+#define SILENT_LOOKBACK "pipelines/lookback_prefix.h", "state_publish(params, ticket, aggregate, settled);", ""
+#define SHORT_FIRST_TILE                                                                                               \
+    "pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",                                                    \
+        "(chunk.valid - (chunk.first == 0)) * SS_RESULT_BYTES;"
+
+/* Two of the shapes that a search of scan i32 starts from: one faults, and one hangs. */
+#define FAULTY_SHAPE "warps=12,items=20"
+#define HUNG_SHAPE "warps=4,items=28"
+#define TWO_BAD_SHAPES                                                                                                 \
+    "pipelines/lookahead.cu", "    pace_init();",                                                                      \
+        "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(params->items_out + (1ULL << 44), 1);\n"              \
+        "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    pace_init();"
+
+#endif
