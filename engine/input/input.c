@@ -1,6 +1,7 @@
 #include "engine/input/input.h"
 
 #include "engine/input/input_file.h"
+#include "engine/input/widen.h"
 #include "util/printable.h"
 
 static bool check_one_problem(const Request *request, Error *error) {
@@ -24,9 +25,7 @@ static bool check_no_near_miss(const InputFile *file, ArrayId array, Error *erro
     const char *const other = file->columns[input_other_array(array)];
     for (int32_t column = 0; (uint32_t)column < width; ++column) {
         const char *const name = sheet_cell(&file->sheet, file->header, column);
-        const bool near = strcasestr(name, input_file_noun(file, array)) != NULL ||
-                          text_distance(name, input_file_noun(file, array)) <= (array == ARRAY_KEYS ? 1U : 2U);
-        if (near && (other == NULL || !sheet_same_name(name, other))) {
+        if (input_file_resembles(file, array, name) && (other == NULL || !sheet_same_name(name, other))) {
             return FAIL(error, ERROR_INPUT,
                         "%s:%u: is the column '%.60s' meant to be %s? Choose it with --%s-column, or give --primitive "
                         "to leave it out",
@@ -88,8 +87,23 @@ static bool choose_key_source(const Request *request, KeySource *source, Error *
            FAIL(error, ERROR_INPUT, "--flags and --flag-column need --primitive select or partition, and no --where");
 }
 
+/* Sets the axis of the items' type, unless it was given. */
+static bool read_items(InputFile *file, ArrayId id, FieldId typed_by, Axes *axes, Text *items, Error *error) {
+    ItemType type = {TYPE_U8};
+    if (typed_by != FIELD_COUNT) {
+        const bool given = axes_given(axes, typed_by);
+        type = (ItemType){given ? (Type)axes->axis[typed_by].values[0] : TYPE_I32, given, FIELDS[typed_by].flag};
+    }
+    const bool ok = file->is_array ? input_read_array(file, id, &type, items, error)
+                                   : input_read_table(file, id, &type, items, error);
+    if (typed_by != FIELD_COUNT) {
+        axes_set(axes, typed_by, type.type);
+    }
+    return ok;
+}
+
 static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Axes *axes, InputFile *main,
-                        const InputFile *keys, Error *error) {
+                        InputFile *keys, Error *error) {
     const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
                            .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
     const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
@@ -99,10 +113,9 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Ax
     if (keys->path != NULL && !both) {
         return FAIL(error, ERROR_INPUT, "--keys is for keys beside values, and %s reads one array", name);
     }
-    if (both && keys->path == NULL && input_path_is_array(main->path)) {
-        return FAIL(error, ERROR_INPUT,
-                    "%s needs the %ss in --%ss FILE%s; %s holds only the values, even if it is a structured array",
-                    name, noun, noun, main->has_flags ? ", or --where" : "", main->path);
+    if (both && keys->path == NULL && main->is_array && !main->has_header) {
+        return FAIL(error, ERROR_INPUT, "%s needs the %ss in --%ss FILE%s; %s holds only the values", name, noun, noun,
+                    main->has_flags ? ", or --where" : "", main->path);
     }
     if (both && keys->path == NULL && !main->has_header) {
         return FAIL(error, ERROR_INPUT,
@@ -117,16 +130,31 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Ax
     }
     bool ok = true;
     for (ArrayId id = 0; ok && id < (ArrayId)INPUT_ARRAYS; ++id) {
-        const FieldId field = primitive_array(shape.primitive, id)->typed_by;
-        const bool typed = field != FIELD_COUNT;
-        ok = !problem_has(&shape, id) || input_file_read(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
-                                                         typed ? &axes->axis[field] : NULL,
-                                                         typed ? FIELDS[field].flag : NULL, &input->arrays[id], error);
+        ok = !problem_has(&shape, id) ||
+             read_items(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
+                        primitive_array(shape.primitive, id)->typed_by, axes, &input->arrays[id], error);
     }
     return ok;
 }
 
-static bool name_problem(Input *input, const Axes *axes, Error *error) {
+/* Where no type was given, an initial value that the items' type cannot hold widens the results. */
+static void make_room_for_init(Axes *axes) {
+    const char *const init = axes->items[FIELD_INIT];
+    const Type type = problem_result_type(&(Problem){.type = (Type)axes->axis[FIELD_TYPE].values[0]});
+    if (init == NULL || type_info(type)->kind >= KIND_FLOAT || scalar_parse(type, init, &(Scalar){0}, &(Error){0})) {
+        return;
+    }
+    for (uint32_t i = WIDEN_STEPS; i-- > 0;) {
+        if (scalar_parse(widen_ladder(type)[i], init, &(Scalar){0}, &(Error){0})) {
+            axes_set(axes, FIELD_OUT_TYPE, widen_ladder(type)[i]);
+        }
+    }
+}
+
+static bool name_problem(Input *input, Axes *axes, Error *error) {
+    if (!input->is_typed) {
+        make_room_for_init(axes);
+    }
     List problems = {0};
     const Axis *const keys = &axes->axis[FIELD_KEY_TYPE];
     const bool ok =
@@ -162,10 +190,22 @@ static bool leaves_out_flags(const InputFile *file) {
     return left;
 }
 
+/* pandas gives a Series with no name the header 0. */
+static void warn_of_first_zero(const InputFile *file, const Problem *problem) {
+    const char *const noun = input_file_noun(file, problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS);
+    if (!file->has_header && sheet_rows(&file->sheet) > 1 && strcmp(sheet_cell(&file->sheet, 0, 0), "0") == 0) {
+        text_put_line(file->warnings,
+                      "%s:%u: the first 0 was read as an item. If it is the header that pandas gives a Series, add "
+                      "--%s-column 0; if not, put the header %s above it",
+                      file->path, sheet_line(&file->sheet, 0), noun, noun);
+    }
+}
+
 static void warn(const InputFile *main, const InputFile *keys, bool inferred, Input *input) {
     const char *const noun = input_file_noun(main, ARRAY_KEYS);
-    input_file_warn(main, &input->warnings);
-    input_file_warn(keys, &input->warnings);
+    input_file_warn(main);
+    input_file_warn(keys);
+    warn_of_first_zero(main, &input->problem);
     if (inferred && leaves_out_flags(main)) {
         text_put_line(
             &input->warnings,
@@ -190,17 +230,19 @@ bool input_load(Input *input, const Request *request, Error *error) {
     const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : source.column, request->value_column};
     const char *const key_columns[INPUT_ARRAYS] = {apart ? source.column : NULL, NULL};
     Axes axes = request->axes;
-    InputFile main = {0};
-    InputFile keys = {0};
-    const bool ok = input_file_open(&main, request->input, source.flags, main_columns, error) &&
-                    input_file_open(&keys, source.path, source.flags, key_columns, error) &&
+    const Type given = axes_given(&axes, FIELD_TYPE) ? (Type)axes.axis[FIELD_TYPE].values[0] : TYPE_I32;
+    InputFile main = {request->input, source.flags, &input->warnings,
+                      type_is_tuple(given) ? type_parts(given).count : 0};
+    InputFile keys = {source.path, source.flags, &input->warnings};
+    input->is_typed = axes_given(&axes, FIELD_TYPE) || axes_given(&axes, FIELD_OUT_TYPE);
+    const bool ok = input_file_open(&main, main_columns, error) && input_file_open(&keys, key_columns, error) &&
                     (axes.axis[FIELD_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
                     read_arrays(input, chosen, &axes, &main, &keys, error) && name_problem(input, &axes, error);
     if (ok) {
         warn(&main, &keys, request->axes.axis[FIELD_PRIMITIVE].count == 0, input);
     }
-    sheet_free(&main.sheet);
-    sheet_free(&keys.sheet);
+    input_file_close(&main);
+    input_file_close(&keys);
     return ok;
 }
 

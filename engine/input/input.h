@@ -8,9 +8,10 @@ typedef struct {
     Problem problem;
     Text arrays[ARRAY_COUNT]; /* the inputs' packed items */
     Text warnings;            /* lines */
+    bool is_typed;            /* the user gave --type or --out-type */
 } Input;
 
-/* The request must name one problem. Its size comes from the data; so do its types from a .npy file, and its primitive
+/* The request must name one problem. Its size comes from the data; so do its types, and its primitive
  * from which of the columns key and value there are, unless they are given. */
 bool input_load(Input *input, const Request *request, Error *error);
 void input_free(Input *input);

@@ -1,10 +1,11 @@
 #include "engine/input/input_file.h"
 
-#include "engine/input/npy.h"
 #include "util/decode.h"
 #include "util/files.h"
-#include "util/numbers.h"
 #include "util/printable.h"
+
+#include <ctype.h>
+#include <strings.h>
 
 const char *input_file_noun(const InputFile *file, ArrayId array) {
     return array == ARRAY_VALUES ? "value" : file->has_flags ? "flag" : "key";
@@ -82,12 +83,8 @@ static int32_t member_column(const InputFile *file, ArrayId array, uint32_t memb
                : SHEET_NO_COLUMN;
 }
 
-static int32_t column_of_array(const InputFile *file, ArrayId array) {
-    return whole_column(file, array) != SHEET_NO_COLUMN ? whole_column(file, array) : member_column(file, array, 0);
-}
-
 bool input_file_has(const InputFile *file, ArrayId array) {
-    return column_of_array(file, array) != SHEET_NO_COLUMN;
+    return whole_column(file, array) != SHEET_NO_COLUMN || member_column(file, array, 0) != SHEET_NO_COLUMN;
 }
 
 static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
@@ -107,239 +104,140 @@ static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
     return false;
 }
 
-bool input_file_open(InputFile *file, const char *path, bool has_flags, const char *const chosen[INPUT_ARRAYS],
-                     Error *error) {
-    *file = (InputFile){.path = path, .has_flags = has_flags, .is_array = input_path_is_array(path)};
+bool input_file_resembles(const InputFile *file, ArrayId array, const char *name) {
+    const char *const noun = input_file_noun(file, array);
+    return strcasestr(name, noun) != NULL || text_distance(name, noun) <= (array == ARRAY_KEYS ? 1U : 2U);
+}
+
+bool input_file_columns(const InputFile *file, ArrayId array, Columns *columns, Error *error) {
+    *columns = (Columns){1, {file->has_header ? whole_column(file, array) : 0}};
+    if (columns->places[0] != SHEET_NO_COLUMN) {
+        return true;
+    }
+    for (columns->count = 0; columns->count < COUNT_OF(columns->places); ++columns->count) {
+        columns->places[columns->count] = member_column(file, array, columns->count);
+        if (columns->places[columns->count] == SHEET_NO_COLUMN) {
+            break;
+        }
+    }
+    for (uint32_t later = columns->count + 1; later < TYPE_MOST_MEMBERS && columns->count > 0; ++later) {
+        if (member_column(file, array, later) != SHEET_NO_COLUMN) {
+            return FAIL(error, ERROR_INPUT, "%s has %s, but no %s", file->path, member_name(file, later).text,
+                        member_name(file, columns->count).text);
+        }
+    }
+    return columns->count > 1 || (columns->count == 0 ? no_such_column(file, array, error)
+                                                      : FAIL(error, ERROR_INPUT, "%s has %s, but no %s", file->path,
+                                                             member_name(file, 0).text, member_name(file, 1).text));
+}
+
+/* The member that a field's name stands for, from a to d; or TYPE_MOST_MEMBERS. */
+static uint32_t member_named(const char *name) {
+    const uint32_t member = (uint32_t)(tolower((unsigned char)name[0]) - 'a');
+    return member < TYPE_MOST_MEMBERS && name[1] == '\0' ? member : TYPE_MOST_MEMBERS;
+}
+
+typedef enum { MEMBERS_NONE, MEMBERS_BY_NAME, MEMBERS_IN_ORDER } Members;
+
+static bool is_key_field(const InputFile *file, const char *name) {
+    return sheet_same_name(name, "key") || sheet_same_name(name, "flag") ||
+           (file->columns[ARRAY_KEYS] != NULL && sheet_same_name(name, file->columns[ARRAY_KEYS]));
+}
+
+/* Fields are a tuple's members if they have the members' names. With other names they are members in order, unless one
+ * looks like a column's name and no --type says that all are meant. */
+static Members find_members(const InputFile *file) {
+    uint32_t others = 0;
+    uint32_t letters = 0;
+    bool like_column = false;
+    for (uint32_t i = 0; i < file->npy.count; ++i) {
+        const char *const name = file->npy.fields[i].name.text;
+        if (strncasecmp(name, "value_", strlen("value_")) == 0 && member_named(name + strlen("value_")) == 0) {
+            return MEMBERS_NONE;
+        }
+        others += !is_key_field(file, name);
+        letters |= is_key_field(file, name) ? 0 : 1U << member_named(name);
+        like_column |= input_file_resembles(file, ARRAY_KEYS, name) || input_file_resembles(file, ARRAY_VALUES, name);
+    }
+    if (others < 2 || others > TYPE_MOST_MEMBERS) {
+        return MEMBERS_NONE;
+    }
+    if (letters == (1U << others) - 1) {
+        return MEMBERS_BY_NAME;
+    }
+    return others == file->npy.count && (!like_column || others == file->members_given) ? MEMBERS_IN_ORDER
+                                                                                        : MEMBERS_NONE;
+}
+
+/* A structured array's names become the header of a sheet, so that its fields are found just as a CSV's columns are. */
+static bool name_fields(InputFile *file, bool values_are_chosen, Error *error) {
+    const Members members =
+        values_are_chosen || file->columns[ARRAY_VALUES] == NULL ? MEMBERS_NONE : find_members(file);
+    Text line = {0};
+    for (uint32_t i = 0; i < file->npy.count; ++i) {
+        const char *const name = file->npy.fields[i].name.text;
+        const uint32_t member = members == MEMBERS_IN_ORDER ? i : member_named(name);
+        text_put(&line, i > 0 ? "," : "");
+        sheet_write_cell(&line,
+                         members == MEMBERS_NONE || is_key_field(file, name) ? name : member_name(file, member).text);
+        if (member_named(name) < file->npy.count && member_named(name) != member) {
+            text_put_line(file->warnings, "%s: its fields are a tuple's members in order, so the field %s is member %c",
+                          file->path, name, 'a' + member);
+        }
+    }
+    const bool ok = sheet_parse(&file->sheet, file->path, &line, ',', error);
+    file->has_header = ok && sheet_rows(&file->sheet) > 0;
+    text_free(&line);
+    return ok && (!file->has_header || sheet_check_shape(&file->sheet, file->path, 0, error));
+}
+
+static bool open_array(InputFile *file, bool values_are_chosen, Error *error) {
+    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, &file->contents, error)) {
+        return false;
+    }
+    file->is_npy = text_same(path_extension(file->path), "npy") || npy_starts(&file->contents);
+    if (file->is_npy && !npy_parse_header(&file->contents, &file->npy, error)) {
+        return FAIL_IN(error, "%s", file->path);
+    }
+    return !file->npy.is_structured || name_fields(file, values_are_chosen, error);
+}
+
+static bool open_table(InputFile *file, Error *error) {
+    Text contents = {0};
+    const bool ok =
+        file_read(strcmp(file->path, "-") == 0 ? "/dev/stdin" : file->path, SHEET_MOST_BYTES, &contents, error) &&
+        text_decode(&contents, file->path, error) && parse_table(file, &contents, error);
+    text_free(&contents);
+    return ok;
+}
+
+bool input_file_open(InputFile *file, const char *const chosen[INPUT_ARRAYS], Error *error) {
+    file->is_array = input_path_is_array(file->path);
     for (ArrayId array = 0; array < (ArrayId)INPUT_ARRAYS; ++array) {
         const char *const other = chosen[input_other_array(array)];
         const char *const usual =
             other != NULL && sheet_same_name(other, input_file_noun(file, array)) ? NULL : input_file_noun(file, array);
         file->columns[array] = chosen[array] != NULL ? chosen[array] : usual;
-        if (chosen[array] != NULL && file->is_array) {
-            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV, and %s is an array",
-                        input_file_noun(file, array), path);
-        }
     }
-    if (path == NULL || file->is_array) {
-        return true;
-    }
-    Text contents = {0};
-    bool ok = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_MOST_BYTES, &contents, error) &&
-              text_decode(&contents, path, error) && parse_table(file, &contents, error);
-    text_free(&contents);
+    bool ok = file->path == NULL ||
+              (file->is_array ? open_array(file, chosen[ARRAY_VALUES] != NULL, error) : open_table(file, error));
     for (ArrayId array = 0; ok && array < (ArrayId)INPUT_ARRAYS; ++array) {
+        if (chosen[array] != NULL && file->is_array && !file->has_header) {
+            return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV or a structured array, and %s is a plain array",
+                        input_file_noun(file, array), file->path);
+        }
         ok = chosen[array] == NULL || input_file_has(file, array) || no_such_column(file, array, error);
     }
     return ok;
 }
 
-/* One column, and how it is being read. */
-typedef struct {
-    const InputFile *file;
-    ArrayId array;
-    Type type;
-    const char *unused_flag; /* the flag that sets the type, if it was not given */
-    Marks marks;
-} Reading;
-
-static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *value, Error *error) {
-    NumberText number;
-    return (*cell != '\0' || FAIL(error, ERROR_INPUT, "the cell is empty")) &&
-           marks_read(marks, cell, !type_is_float(type), &number, error) &&
-           scalar_parse(type, number.text, value, error);
-}
-
-static bool reads_flags(const Reading *reading) {
-    return reading->array == ARRAY_KEYS && reading->file->has_flags;
-}
-
-/* pandas and spreadsheets save a flag as a word. */
-static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Error *error) {
-    uint32_t truth = 0;
-    if (names_find(&TRUTH_NAMES, cell, &truth)) {
-        *value = truth;
-        return true;
-    }
-    const bool ok = parse_cell(marks, cell, TYPE_I64, value, error);
-    *value = *value != 0;
-    return ok || (*cell != '\0' && FAIL(error, ERROR_INPUT, "'%.40s' is not a whole number, true or false", cell));
-}
-
-static bool parse_item(const Reading *reading, const char *cell, Item *item, Error *error) {
-    *item = item_of(0);
-    if (reads_flags(reading) || reading->type == TYPE_BOOL) {
-        return parse_flag(&reading->marks, cell, &item->halves[0], error);
-    }
-    return type_is_compound(reading->type) && *cell != '\0'
-               ? item_parse(reading->type, cell, item, error)
-               : parse_cell(&reading->marks, cell, reading->type, &item->halves[0], error);
-}
-
-static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {
-    static const Type wider[] = {TYPE_I64, TYPE_F64};
-    for (size_t i = 0; reading->unused_flag != NULL && i < COUNT_OF(wider); ++i) {
-        Scalar value = 0;
-        Error ignored;
-        if (parse_cell(&reading->marks, cell, wider[i], &value, &ignored)) {
-            APPEND(error->message, "; add %s %s", reading->unused_flag, wider[i] == TYPE_F64 ? "f32 or f64" : "i64");
-            return;
-        }
-    }
-    const bool is_truth = names_find(&TRUTH_NAMES, cell, &(uint32_t){0});
-    if (reading->unused_flag != NULL && reading->array == ARRAY_VALUES &&
-        (is_truth || item_parse(TYPE_C32, cell, &(Item){{0}}, &(Error){0}))) {
-        APPEND(error->message, "; add %s %s", reading->unused_flag, is_truth ? "bool" : "c32");
-    } else if (!reading->file->has_header && row == 0) {
-        const char *const noun = input_file_noun(reading->file, reading->array);
-        APPEND(error->message, " (a header must name its column %s, or be chosen with --%s-column)",
-               reading->file->is_guessed ? "key or value" : noun, noun);
-    }
-}
-
-static bool read_cell(const Reading *reading, size_t row, int32_t column, Item *value, Error *error) {
-    const InputFile *const file = reading->file;
-    const Sheet *const sheet = &file->sheet;
-    if (sheet_hollow_line(sheet, row) != 0 && (file->has_header || row > 0)) {
-        return FAIL(error, ERROR_INPUT,
-                    "%s:%u: this row inside the data has only empty cells; fill it in (nan is a float), or delete it",
-                    file->path, sheet_hollow_line(sheet, row));
-    }
-    if (!file->has_header && sheet_width(sheet, row) > 1) {
-        const char *const noun = input_file_noun(file, reading->array);
-        const ShortText one = short_printf("one of them %s, or --%s-column", noun, noun);
-        return FAIL(
-            error, ERROR_INPUT,
-            "%s:%u: several columns need a header that names %s; one column with decimal commas needs a header too",
-            file->path, sheet_line(sheet, row),
-            file->is_guessed ? "them key and value, or --key-column and --value-column" : one.text);
-    }
-    const char *const cell = sheet_cell(sheet, row, column);
-    if (!parse_item(reading, cell, value, error)) {
-        add_hint(reading, row, cell, error);
-        return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
-                       file->has_header ? sheet_cell(sheet, file->header, column)
-                                        : input_file_noun(reading->file, reading->array));
-    }
-    return true;
-}
-
-static bool check_members(const Reading *reading, const Parts *parts, Error *error) {
-    const InputFile *const file = reading->file;
-    uint32_t count = 0;
-    while (member_column(file, reading->array, count) != SHEET_NO_COLUMN && count <= TYPE_MOST_MEMBERS) {
-        ++count;
-    }
-    return (count == parts->count && count > 1) ||
-           FAIL(
-               error, ERROR_INPUT,
-               "%s:%u: its columns %s to %s hold %u of a tuple's members, and %s has %u; give a --type such as f32+i32",
-               file->path, sheet_line(&file->sheet, file->header), member_name(file, 0).text,
-               member_name(file, count - 1).text, count, type_info(reading->type)->name, parts->count);
-}
-
-static bool read_column(Reading reading, Text *items, Error *error) {
-    const InputFile *const file = reading.file;
-    const Type type = reading.type;
-    const int32_t column = file->has_header ? column_of_array(file, reading.array) : 0;
-    if (column == SHEET_NO_COLUMN) {
-        return no_such_column(file, reading.array, error);
-    }
-    const bool by_member = file->has_header && whole_column(file, reading.array) == SHEET_NO_COLUMN;
-    const Parts parts = by_member ? type_parts(type) : (Parts){1, {type}};
-    const size_t first = file->has_header ? file->header + 1 : 0;
-    int32_t numeric[TYPE_MOST_MEMBERS + 1] = {column};
-    for (uint32_t i = 1; i < parts.count; ++i) {
-        numeric[i] = member_column(file, reading.array, i);
-    }
-    numeric[parts.count] = column_of_array(file, input_other_array(reading.array));
-    reading.marks = marks_of(&file->sheet, first, numeric, parts.count + 1);
-    bool ok = !by_member || check_members(&reading, &parts, error);
-    for (size_t row = first; ok && row < sheet_rows(&file->sheet); ++row) {
-        Item item = item_of(0);
-        for (uint32_t i = 0; ok && i < parts.count; ++i) {
-            Item part = item_of(0);
-            reading.type = parts.types[i];
-            ok = read_cell(&reading, row, numeric[i], &part, error);
-            memcpy(item.bytes + parts.offsets[i], &part, type_info(reading.type)->bytes);
-        }
-        text_add(items, &item, type_info(type)->bytes);
-    }
-    return ok && (!items->failed || FAIL_NO_MEMORY(error));
-}
-
-static bool is_npy(const InputFile *file, const Text *contents) {
-    return text_same(path_extension(file->path), "npy") || npy_starts(contents);
-}
-
-/* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
-static bool read_flags(const InputFile *file, Text *items, Error *error) {
-    Type type = TYPE_U8;
-    if (!file->is_array) {
-        return read_column((Reading){file, ARRAY_KEYS, type}, items, error);
-    }
-    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
-        return false;
-    }
-    if (!is_npy(file, items)) {
-        return true;
-    }
-    if (!npy_unwrap(items, &(NpyWish){TYPE_U8}, &type, error)) {
-        return FAIL_IN(error, "%s", file->path);
-    }
-    items->length /= type_info(type)->bytes;
-    for (size_t i = 0; !type_is_compound(type) && i < items->length; ++i) {
-        items->bytes[i] = (char)(scalar_load(items->bytes, i, type_info(type)->bytes) != 0);
-    }
-    return type_info(type)->kind < KIND_FLOAT ||
-           FAIL(error, ERROR_INPUT, "%s holds %s, and flags are booleans or whole numbers", file->path,
-                type_info(type)->name);
-}
-
-/* `type` is the one that the user gave, if any, and becomes that of the file's items. */
-static bool read_array(const InputFile *file, ArrayId array, bool given, const char *type_flag, Type *type, Text *items,
-                       Error *error) {
-    const Type asked = *type;
-    const bool joined = array == ARRAY_VALUES && file->joins;
-    const Type for_booleans = joined ? TYPE_BOOL : array == ARRAY_VALUES ? TYPE_I32 : TYPE_U8;
-    if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, items, error)) {
-        return false;
-    }
-    const bool npy = is_npy(file, items);
-    if (npy && !npy_unwrap(items, &(NpyWish){given ? asked : for_booleans, given}, type, error)) {
-        return FAIL_IN(error, "%s", file->path);
-    }
-    if (!npy && !given) {
-        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
-                    type_flag);
-    }
-    const TypeInfo *const held = type_info(*type);
-    if (given && *type != asked) {
-        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, held->name, type_info(asked)->name,
-                    joined ? "; --out-type converts" : "");
-    }
-    for (size_t i = 0; *type == TYPE_BOOL && i < items->length; ++i) { /* to CUB, a bool is only ever 0 or 1 */
-        items->bytes[i] = (char)(items->bytes[i] != 0);
-    }
-    return items->length % held->bytes == 0 ||
-           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
-                items->length, held->name);
-}
-
-bool input_file_read(const InputFile *file, ArrayId array, Axis *types, const char *type_flag, Text *items,
-                     Error *error) {
-    if (types == NULL) {
-        return read_flags(file, items, error);
-    }
-    const bool given = types->count > 0;
-    Type type = given ? (Type)types->values[0] : TYPE_I32;
-    const bool ok = file->is_array ? read_array(file, array, given, type_flag, &type, items, error)
-                                   : read_column((Reading){file, array, type, given ? NULL : type_flag}, items, error);
-    *types = (Axis){1, {type}};
-    return ok;
+void input_file_close(InputFile *file) {
+    sheet_free(&file->sheet);
+    text_free(&file->contents);
 }
 
 /* Spreadsheets leave empty rows at the end, and people leave blank lines. Either may also be how a NaN was saved. */
-void input_file_warn(const InputFile *file, Text *out) {
+void input_file_warn(const InputFile *file) {
     const Sheet *const sheet = &file->sheet;
     uint32_t line = sheet_hollow_line(sheet, sheet_rows(sheet));
     for (size_t row = file->has_header ? file->header + 1 : 1; line == 0 && row < sheet_rows(sheet); ++row) {
@@ -347,7 +245,7 @@ void input_file_warn(const InputFile *file, Text *out) {
         line = sheet_width(sheet, row - 1) == 1 && sheet_line(sheet, row) > next ? next : 0;
     }
     if (line != 0) {
-        text_put_line(out, "%s:%u: an empty row was skipped; if it stands for a missing item, fill it in", file->path,
-                      line);
+        text_put_line(file->warnings, "%s:%u: an empty row was skipped; if it stands for a missing item, fill it in",
+                      file->path, line);
     }
 }

@@ -31,44 +31,95 @@ static const char *without_order(const char *code) {
 }
 
 /* NumPy saves padding, and a type that it does not know such as bfloat16, as raw bytes: V2. */
-static bool is_raw(const char *code, uint64_t *bytes) {
-    return *without_order(code) == 'V' && text_to_u64(without_order(code) + 1, bytes);
+static bool is_raw(const char *code) {
+    return *without_order(code) == 'V';
 }
 
-static bool find_type(const char *code, Type *type, Error *error) {
+/* Text and dates have a size too, so that a field of them can be passed over. 0 for Python objects. */
+static uint32_t bytes_of(const char *code) {
+    enum { MOST_UNITS = 1 << 20, UNICODE_BYTES = 4 };
+    const char *const kind = without_order(code);
+    const uint64_t units = *kind != '\0' && *kind != 'O' ? strtoull(kind + 1, NULL, 10) : 0;
+    return units <= MOST_UNITS ? (uint32_t)units * (*kind == 'U' ? UNICODE_BYTES : 1) : 0;
+}
+
+static bool not_a_number(const char *code, Error *error) {
+    return FAIL(error, ERROR_INPUT, "its dtype '%s' is not a plain integer, float, complex number or bool", code);
+}
+
+static bool find_type(const char *code, const NpyWish *wish, Type *type, Error *error) {
+    if (is_raw(code)) {
+        *type = wish->type;
+        return (wish->given && type_info(*type)->bytes == bytes_of(code)) ||
+               FAIL(error, ERROR_INPUT, "its items are %u raw bytes each; name a type of that size%s", bytes_of(code),
+                    bytes_of(code) == 2 ? ", as in --type bf16" : " with --type");
+    }
+    if (strcmp(without_order(code), "c16") == 0) {
+        return tuple_of((const Type[]){TYPE_F64, TYPE_F64}, 2, type, error);
+    }
     for (*type = 0; *type < TYPE_COUNT; ++*type) {
         if (TYPES[*type].npy != NULL && strcmp(without_order(code), TYPES[*type].npy) == 0) {
             return true;
         }
     }
-    return FAIL(error, ERROR_INPUT, "its dtype '%s' is not a plain integer, float or bool, or complex64", code);
+    return not_a_number(code, error);
+}
+
+static bool add_field(NpyHeader *header, ShortText name, ShortText code, Error *error) {
+    const bool is_padding = header->is_structured && name.text[0] == '\0' && is_raw(code.text);
+    if (header->count == NPY_MOST_FIELDS) {
+        return FAIL(error, ERROR_INPUT, "it has more than %d fields", NPY_MOST_FIELDS);
+    }
+    header->fields[header->count].name = name;
+    header->fields[header->count].code = code;
+    header->fields[header->count].offset = header->record_bytes;
+    header->count += !is_padding;
+    header->record_bytes += bytes_of(code.text);
+    return bytes_of(code.text) > 0 || not_a_number(code.text, error);
 }
 
 /* [('a', '<f4'), ('', '|V4'), ('b', '<i8')] */
-static bool parse_fields(const char *at, Record *record, Error *error) {
-    Type members[TYPE_MOST_MEMBERS + 1];
-    uint32_t count = 0;
-    for (at += strspn(at, "[ "); *at == '(' && count < COUNT_OF(members); at += strspn(at, "), ")) {
-        const char *const name_end = at[1] != '\0' ? strchr(at + 2, at[1]) : NULL;
+static bool parse_fields(const char *at, NpyHeader *header, Error *error) {
+    for (at += strspn(at, "[ "); *at == '('; at += strspn(at, "), ")) {
+        const char *const name_end = at[1] == '\'' || at[1] == '"' ? strchr(at + 2, at[1]) : NULL;
         const char *const start = name_end != NULL ? name_end + 1 + strspn(name_end + 1, ", '\"") : "";
         const ShortText code = quoted(start);
-        uint64_t bytes = 0;
-        at = start + strlen(code.text) + strspn(start + strlen(code.text), "'\"");
-        if (name_end == NULL || *at != ')') {
+        const char *const end = start + strlen(code.text) + strspn(start + strlen(code.text), "'\"");
+        if (name_end == NULL || *end != ')') {
             return FAIL(error, ERROR_INPUT, "its fields are not all single numbers");
         }
-        const bool is_padding = name_end[-1] == *name_end && is_raw(code.text, &bytes) && bytes < TYPE_MOST_BYTES;
-        if (!is_padding && !find_type(code.text, &members[count], error)) {
+        if (!add_field(header, short_printf("%.*s", (int32_t)(name_end - at - 2), at + 2), code, error)) {
             return false;
         }
-        if (!is_padding) {
-            record->offsets[count % TYPE_MOST_MEMBERS] = record->bytes;
-            record->big_endian[count % TYPE_MOST_MEMBERS] = code.text[0] == '>';
-            bytes = TYPES[members[count++]].bytes;
-        }
-        record->bytes += (uint32_t)bytes;
+        at = end;
     }
-    return tuple_of(members, count, &record->type, error);
+    return (*at == ']' && header->count > 0) || FAIL(error, ERROR_INPUT, "its header has no readable list of fields");
+}
+
+bool npy_starts(const Text *contents) {
+    return strncmp(text_string(contents), "\x93NUMPY", 6) == 0;
+}
+
+bool npy_parse_header(const Text *contents, NpyHeader *header, Error *error) {
+    enum { MAGIC_BYTES = 8, MOST_HEADER_BYTES = 4096 };
+    if (contents->length < MAGIC_BYTES + 4 || !npy_starts(contents)) {
+        return FAIL(error, ERROR_INPUT, "it is not a .npy file");
+    }
+    const uint32_t length_bytes = contents->bytes[6] == 1 ? 2 : 4;
+    const size_t header_bytes = (size_t)scalar_load(contents->bytes + MAGIC_BYTES, 0, length_bytes);
+    const size_t start = MAGIC_BYTES + length_bytes + header_bytes;
+    if (start > contents->length) {
+        return FAIL(error, ERROR_INPUT, "it ends inside its header");
+    }
+    char text[MOST_HEADER_BYTES];
+    FORMAT(text, "%.*s", (int32_t)MIN(header_bytes, sizeof text), contents->bytes + start - header_bytes);
+    const char *const descriptor = header_value(text, "descr");
+    *header = (NpyHeader){.is_structured = *descriptor == '[',
+                          .shape = short_printf("%s", header_value(text, "shape")),
+                          .by_columns = *header_value(text, "fortran_order") == 'T',
+                          .start = start};
+    return header->is_structured ? parse_fields(descriptor, header, error)
+                                 : add_field(header, (ShortText){""}, quoted(descriptor), error);
 }
 
 static Record record_as_in_memory(Type type, bool big_endian) {
@@ -77,21 +128,35 @@ static Record record_as_in_memory(Type type, bool big_endian) {
     return record;
 }
 
-static bool parse_record(const char *descriptor, const NpyWish *wish, Record *record, Error *error) {
-    const ShortText code = quoted(descriptor);
-    uint64_t bytes = 0;
-    Type type = wish->type;
-    *record = (Record){0};
-    if (*descriptor == '[') {
-        return parse_fields(descriptor, record, error);
+static bool record_of_field(const NpyHeader *header, int32_t place, const NpyWish *wish, Record *record, Error *error) {
+    const char *const code = header->fields[place].code.text;
+    Type type = TYPE_COUNT;
+    if (!find_type(code, wish, &type, error)) {
+        return header->is_structured && FAIL_IN(error, "%s", header->fields[place].name.text);
     }
-    if (is_raw(code.text, &bytes) && !(wish->given && type_info(type)->bytes == bytes)) {
-        return FAIL(error, ERROR_INPUT, "its items are %" PRIu64 " raw bytes each; name a type of that size%s", bytes,
-                    bytes == 2 ? ", as in --type bf16" : " with --type");
+    *record = record_as_in_memory(type, *code == '>');
+    record->bytes = header->record_bytes;
+    for (uint32_t part = 0; part < TYPE_MOST_MEMBERS; ++part) {
+        record->offsets[part] += header->fields[place].offset;
     }
-    const bool ok = bytes != 0 || find_type(code.text, &type, error);
-    *record = record_as_in_memory(ok ? type : TYPE_U8, code.text[0] == '>');
-    return ok;
+    return true;
+}
+
+static bool record_of_members(const NpyHeader *header, const Columns *columns, const NpyWish *wish, Record *record,
+                              Error *error) {
+    const Parts wished = type_parts(wish->type);
+    Type members[TYPE_MOST_MEMBERS];
+    *record = (Record){.bytes = header->record_bytes};
+    for (uint32_t i = 0; i < MIN(columns->count, TYPE_MOST_MEMBERS); ++i) {
+        Record member;
+        if (!record_of_field(header, columns->places[i], &(NpyWish){wished.types[i], wish->given}, &member, error)) {
+            return false;
+        }
+        members[i] = member.type;
+        record->offsets[i] = member.offsets[0];
+        record->big_endian[i] = member.big_endian[0];
+    }
+    return tuple_of(members, columns->count, &record->type, error);
 }
 
 /* Whether a matrix of that type, with that many columns, holds the wished tuple in each row. */
@@ -105,17 +170,17 @@ static bool rows_are_tuples(Type type, uint64_t columns, const NpyWish *wish) {
 }
 
 /* Any shape with at most one dimension above 1, or a matrix of tuples. */
-static bool parse_count(const char *header, const NpyWish *wish, Record *record, uint64_t *count, Error *error) {
-    const char *const shape = header_value(header, "shape");
+static bool parse_count(const NpyHeader *header, const NpyWish *wish, Record *record, uint64_t *count, Error *error) {
+    const char *const shape = header->shape.text;
     *count = 1;
     const char *at = shape + (*shape == '(');
     for (uint32_t dimension = 0; *shape == '(' && *at >= '0' && *at <= '9'; ++dimension) {
         char *end = NULL;
         const uint64_t extent = strtoull(at, &end, 10);
         at = end + strspn(end, "L, ");
-        if (dimension == 1 && *at == ')' && rows_are_tuples(record->type, extent, wish)) {
+        if (dimension == 1 && *at == ')' && !header->is_structured && rows_are_tuples(record->type, extent, wish)) {
             *record = record_as_in_memory(wish->type, record->big_endian[0]);
-            return *header_value(header, "fortran_order") != 'T' ||
+            return !header->by_columns ||
                    FAIL(error, ERROR_INPUT, "it is saved column by column; save np.ascontiguousarray of it");
         }
         if (extent != 1 && *count != 1) {
@@ -130,31 +195,28 @@ static bool parse_count(const char *header, const NpyWish *wish, Record *record,
     return (*shape == '(' && *at == ')') || FAIL(error, ERROR_INPUT, "its header has no readable shape");
 }
 
-/* Into C's layout and this machine's byte order. */
-static bool repack(Text *items, const Record *record, Error *error) {
-    const Parts parts = type_parts(record->type);
+static bool is_as_in_memory(const Record *record) {
     const Record wanted = record_as_in_memory(record->type, false);
     bool same = record->bytes == wanted.bytes;
-    for (uint32_t part = 0; part < parts.count; ++part) {
+    for (uint32_t part = 0; part < type_parts(record->type).count; ++part) {
         same = same && !record->big_endian[part] && record->offsets[part] == wanted.offsets[part];
     }
-    Text packed = {0};
-    for (size_t at = 0; !same && at < items->length; at += record->bytes) {
+    return same;
+}
+
+static void repack(const char *records, uint64_t count, const Record *record, Text *items) {
+    const Parts parts = type_parts(record->type);
+    for (; count > 0; --count, records += record->bytes) {
         char item[TYPE_MOST_BYTES] = {0};
         for (uint32_t part = 0; part < parts.count; ++part) {
             const uint32_t bytes = TYPES[parts.types[part]].bytes;
             for (uint32_t i = 0; i < bytes; ++i) {
-                item[wanted.offsets[part] + i] =
-                    items->bytes[at + record->offsets[part] + (record->big_endian[part] ? bytes - 1 - i : i)];
+                item[parts.offsets[part] + i] =
+                    records[record->offsets[part] + (record->big_endian[part] ? bytes - 1 - i : i)];
             }
         }
-        text_add(&packed, item, wanted.bytes);
+        text_add(items, item, type_info(record->type)->bytes);
     }
-    if (!same) {
-        text_free(items);
-        *items = packed;
-    }
-    return !items->failed || FAIL_NO_MEMORY(error);
 }
 
 static bool widen_truths(Text *items, Type type, Error *error) {
@@ -170,42 +232,34 @@ static bool widen_truths(Text *items, Type type, Error *error) {
     return true;
 }
 
-bool npy_starts(const Text *contents) {
-    return strncmp(text_string(contents), "\x93NUMPY", 6) == 0;
-}
-
-bool npy_unwrap(Text *contents, const NpyWish *wish, Type *type, Error *error) {
-    enum { MAGIC_BYTES = 8, MOST_HEADER_BYTES = 4096 };
-    if (contents->length < MAGIC_BYTES + 4 || !npy_starts(contents)) {
-        return FAIL(error, ERROR_INPUT, "it is not a .npy file");
-    }
-    const uint32_t length_bytes = contents->bytes[6] == 1 ? 2 : 4;
-    const size_t header_bytes = (size_t)scalar_load(contents->bytes + MAGIC_BYTES, 0, length_bytes);
-    const size_t start = MAGIC_BYTES + length_bytes + header_bytes;
-    if (start > contents->length) {
-        return FAIL(error, ERROR_INPUT, "it ends inside its header");
-    }
-    char header[MOST_HEADER_BYTES];
-    FORMAT(header, "%.*s", (int32_t)MIN(header_bytes, sizeof header), contents->bytes + start - header_bytes);
+bool npy_read(const NpyHeader *header, Text *contents, const Columns *columns, const NpyWish *wish, Type *type,
+              Text *items, Error *error) {
     Record record;
     uint64_t count = 0;
-    if (!parse_record(header_value(header, "descr"), wish, &record, error) ||
+    if (!(columns->count == 1 ? record_of_field(header, columns->places[0], wish, &record, error)
+                              : record_of_members(header, columns, wish, &record, error)) ||
         !parse_count(header, wish, &record, &count, error)) {
         return false;
     }
-    const size_t bytes = contents->length - start;
+    const size_t bytes = contents->length - header->start;
     *type = record.type;
     if (bytes % record.bytes != 0 || bytes / record.bytes != count) {
-        return FAIL(error, ERROR_INPUT, "its header promises %" PRIu64 " items of %s, but %zu bytes follow", count,
-                    type_info(*type)->name, bytes);
+        return FAIL(error, ERROR_INPUT, "its header promises %" PRIu64 " items of %u bytes, but %zu bytes follow",
+                    count, record.bytes, bytes);
     }
-    memmove(contents->bytes, contents->bytes + start, bytes);
-    contents->length = bytes;
+    if (header->is_structured || !is_as_in_memory(&record)) {
+        repack(contents->bytes + header->start, count, &record, items);
+    } else { /* the file may be half of the host's memory, so it is not copied */
+        memmove(contents->bytes, contents->bytes + header->start, bytes);
+        contents->length = bytes;
+        *items = *contents;
+        *contents = (Text){0};
+    }
     if (*type == TYPE_BOOL && !type_is_compound(wish->type)) {
         *type = wish->type;
-        return widen_truths(contents, *type, error);
+        return widen_truths(items, *type, error);
     }
-    return repack(contents, &record, error);
+    return !items->failed || FAIL_NO_MEMORY(error);
 }
 
 static ShortText code_of(Type type) {

@@ -11,10 +11,34 @@ typedef struct {
     bool given;
 } NpyWish;
 
-bool npy_starts(const Text *contents);
+enum { NPY_MOST_FIELDS = 64 };
 
-/* Replaces the file's contents with its items alone, in this machine's byte order. Records become tuples. */
-bool npy_unwrap(Text *contents, const NpyWish *wish, Type *type, Error *error);
+/* A plain array has one field, with no name. */
+typedef struct {
+    bool is_structured;
+    uint32_t count;
+    struct {
+        ShortText name, code;
+        uint32_t offset;
+    } fields[NPY_MOST_FIELDS];
+    uint32_t record_bytes;
+    ShortText shape;
+    bool by_columns;
+    size_t start; /* of the records */
+} NpyHeader;
+
+bool npy_starts(const Text *contents);
+bool npy_parse_header(const Text *contents, NpyHeader *header, Error *error);
+
+/* The fields that make up an item: one, or a tuple's members in order. */
+typedef struct {
+    uint32_t count;
+    int32_t places[TYPE_MOST_MEMBERS + 1];
+} Columns;
+
+/* Gives those fields' items in C's layout and this machine's byte order. A plain array may hand over `contents`. */
+bool npy_read(const NpyHeader *header, Text *contents, const Columns *columns, const NpyWish *wish, Type *type,
+              Text *items, Error *error);
 
 typedef struct {
     const char *name;

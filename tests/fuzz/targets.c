@@ -127,9 +127,14 @@ static bool fuzz_npy(Text *text) {
     const size_t length = text->length;
     Type type = TYPE_COUNT;
     Error error;
-    const bool accepted = npy_unwrap(text, &(NpyWish){TYPE_U8, true}, &type, &error);
-    require(!accepted || (text->length < length && text->length % type_info(type)->bytes == 0),
+    NpyHeader header;
+    Text items = {0};
+    const bool accepted = npy_parse_header(text, &header, &error) &&
+                          npy_read(&header, text, &(Columns){MIN(header.count, 2), {(int32_t)header.count - 1, 0}},
+                                   &(NpyWish){TYPE_U8, true}, &type, &items, &error);
+    require(!accepted || (items.length < 2 * length && items.length % type_info(type)->bytes == 0),
             "an array has whole items");
+    text_free(&items);
     return accepted;
 }
 

@@ -90,10 +90,8 @@ TEST(past_a_limit_the_refusal_names_it) {
     expect_refusal(2, "scanscope policy --sm all --key-type all --op all --n 1:2^50:1", "more than 200000 problems");
 }
 
-/* Planning reads the policy, so a refusal for size that comes in place of one for the policy came before any of it. */
-TEST(too_many_problems_are_refused_before_any_is_planned) {
-#define MANY " --primitive all --type all --key-type all --op all --policy lookback:threads=1 "
-    expect_refusal(2, "scanscope verify --device emu" MANY "--n 1", "threads");
+TEST(each_command_refuses_too_many_problems) {
+#define MANY " --primitive all --type all --key-type all --op all "
     expect_refusal(2, "scanscope verify --device emu" MANY "--n 1:2^49:1 --sm 80,90", "more than 500000 checks");
     expect_refusal(2, "scanscope verify --device emu" MANY "--sm all", "more than 500000 checks");
     expect_refusal(2, ON_SIM "scanscope compare --type all --key-type all --op all --n 1:2^49:1", "more than 20000");
@@ -140,7 +138,7 @@ int main(void) {
         cmocka_unit_test(results),
         cmocka_unit_test(inputs),
         cmocka_unit_test(past_a_limit_the_refusal_names_it),
-        cmocka_unit_test(too_many_problems_are_refused_before_any_is_planned),
+        cmocka_unit_test(each_command_refuses_too_many_problems),
         cmocka_unit_test(below_the_limits_time_grows_linearly),
     };
     return RUN_TESTS(tests);

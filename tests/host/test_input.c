@@ -82,7 +82,6 @@ TEST(a_refusal_names_the_format_or_the_flag) {
     }
     expect_refusal(2, "printf '1\\nnan\\n' | " RUN "--input -", "add --type f32 or f64");
     expect_refusal(2, "printf 'key,value\\n0.5,1\\n' | " RUN "--input -", "add --key-type f32 or f64");
-    expect_refusal(2, "echo 5000000000 | " RUN "--input -", "add --type i64");
 }
 
 TEST(no_output_replaces_what_is_read) {

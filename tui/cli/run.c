@@ -1,5 +1,6 @@
 /* The run command. */
 #include "engine/jobs/run/run.h"
+#include "engine/input/widen.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/waiting.h"
 
@@ -30,7 +31,8 @@ ExitStatus command_run(const Options *options) {
     DeviceInfo device;
     RunOutput output = {options->run_form, table_bare(TABLE_RUN)};
     Error error;
-    bool ok = load_for_device(options, &input, &device, &error);
+    bool ok = load_for_device(options, &input, &device, &error) &&
+              widen_results(&input, options->run_form != RUN_AS_TABLE, &error);
     console_warn(&input.warnings);
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
     ok = ok && run_input(&options->request, &input, &device, interrupted, &output, &error) &&

@@ -1,0 +1,20 @@
+/* Integer results that do not fit the type of the user's data. */
+#ifndef ENGINE_INPUT_WIDEN_H
+#define ENGINE_INPUT_WIDEN_H
+
+#include "engine/input/input.h"
+
+enum { WIDEN_STEPS = 4 };
+
+/* The types to try in turn after that one: 64 bits and then 128, each first with its own signedness. */
+const Type *widen_ladder(Type type);
+
+/* The same problem of single integers, with results of another type. */
+Problem widen_problem(const Problem *problem, Type result);
+
+/* Works out how large the exact results get. If the user gave no type, the problem gets one that holds them, and with
+ * `announces` a warning names it; past 128 bits it fails. A type that was given stays, and a warning says if it wraps.
+ */
+bool widen_results(Input *input, bool announces, Error *error);
+
+#endif
