@@ -180,7 +180,8 @@ ShortText cuda_version(const CudaApi *api, Library library) {
 }
 
 static ErrorKind kind_of(CUresult result) {
-    switch (result) {
+    enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 }; /* early headers of CUDA 12 lack them, and its drivers do not */
+    switch ((int32_t)result) {
     case CUDA_ERROR_OUT_OF_MEMORY:
     case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
         return ERROR_TOO_LARGE;
@@ -195,6 +196,10 @@ static ErrorKind kind_of(CUresult result) {
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
     case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
+    case CONTAINED:
+    case TENSOR_MEMORY_LEAK:
         return ERROR_FAULT;
     default:
         return ERROR_UNAVAILABLE;

@@ -14,7 +14,8 @@
 typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Library;
 
 /* cuda.h renames many of these (cuMemAlloc to cuMemAlloc_v2). The member, its type and the symbol looked up all go
- * through that renaming, so each symbol is the version that its prototype describes. */
+ * through that renaming, so each symbol is the version that its prototype describes. CUDA 12 does not rename
+ * cuDeviceGetUuid, whose first version gives every MIG instance of a card the same UUID. */
 // clang-format off
 #define CUDA_FUNCTIONS(X)                                                                                              \
     X(DRIVER, cuInit) X(DRIVER, cuDriverGetVersion) X(DRIVER, cuGetErrorName) X(DRIVER, cuGetErrorString)              \
@@ -27,7 +28,7 @@ typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Lib
     X(DRIVER, cuGraphLaunch) X(DRIVER, cuGraphDestroy) X(DRIVER, cuGraphExecDestroy) X(DRIVER, cuModuleLoadData)       \
     X(DRIVER, cuModuleUnload) X(DRIVER, cuModuleGetFunction) X(DRIVER, cuFuncSetAttribute) X(DRIVER, cuLaunchKernel)   \
     X(DRIVER, cuCtxGetCurrent) X(DRIVER, cuCtxGetDevice) X(DRIVER, cuCtxPushCurrent) X(DRIVER, cuCtxPopCurrent)        \
-    X(DRIVER, cuStreamSynchronize) X(DRIVER, cuDeviceGetUuid) X(DRIVER, cuLaunchCooperativeKernel)                     \
+    X(DRIVER, cuStreamSynchronize) X(DRIVER, cuDeviceGetUuid_v2) X(DRIVER, cuLaunchCooperativeKernel)                  \
     X(DRIVER, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                             \
     X(NVRTC, nvrtcVersion) X(NVRTC, nvrtcGetErrorString) X(NVRTC, nvrtcGetNumSupportedArchs)                           \
     X(NVRTC, nvrtcGetSupportedArchs) X(NVRTC, nvrtcCreateProgram) X(NVRTC, nvrtcDestroyProgram)                        \

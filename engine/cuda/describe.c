@@ -26,6 +26,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     uint32_t memory_khz = 0;
     uint32_t bus_bits = 0;
     uint32_t cooperative = 0;
+    uint32_t integrated = 0;
     uint32_t pci[3] = {0};
     const struct {
         CUdevice_attribute attribute;
@@ -40,6 +41,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
         {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &memory_khz},
         {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits},
         {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, &cooperative},
+        {CU_DEVICE_ATTRIBUTE_INTEGRATED, &integrated},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
         {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->limits.shared_per_sm},
@@ -52,7 +54,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     size_t memory = 0;
     bool ok = cuda_ok(api, api->cuDeviceGet(&device, (int32_t)index), "find the GPU", error) &&
               cuda_ok(api, api->cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU", error) &&
-              cuda_ok(api, api->cuDeviceGetUuid(&uuid, device), "identify the GPU", error) &&
+              cuda_ok(api, api->cuDeviceGetUuid_v2(&uuid, device), "identify the GPU", error) &&
               cuda_ok(api, api->cuDeviceTotalMem(&memory, device), "size the GPU's memory", error);
     for (size_t i = 0; ok && i < COUNT_OF(queries); ++i) {
         int32_t value = 0;
@@ -63,9 +65,11 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     info->memory_bytes = memory;
     info->l2_bytes = l2_bytes;
     info->launches_cooperatively = cooperative != 0;
-    info->peak_gbps = 2.0 * memory_khz * bus_bits / 8 / 1e6; /* two transfers in each cycle */
+    const double gbps = 2.0 * memory_khz * bus_bits / 8 / 1e6; /* two transfers in each cycle */
+    /* An integrated GPU's clock is not its memory's: a GB10 reports the rate of transfers, and an Orin far less. */
+    info->peak_gbps = integrated != 0 ? 0 : gbps;
     FORMAT(info->limits.model.name, "%s", info->name);
-    info->limits.model.gbps = (uint32_t)info->peak_gbps;
+    info->limits.model.gbps = (uint32_t)gbps;
     info->uuid = uuid_text(&uuid);
     info->pci_address = short_printf("%08X:%02X:%02X.0", pci[0], pci[1], pci[2]);
     if (api->path[LIBRARY_NVRTC][0] != '\0') {

@@ -16,7 +16,7 @@ typedef struct {
     char name[128];
     SmLimits limits;
     uint32_t sm_count, clock_khz; /* the rated peak */
-    double peak_gbps;             /* of its memory, from its clock and its width */
+    double peak_gbps;             /* of its memory, from its clock and its width; 0 if they give none */
     ShortText uuid, pci_address;  /* as nvidia-smi prints them; empty on the emulator */
     uint64_t memory_bytes, l2_bytes;
     bool launches_cooperatively;

@@ -34,7 +34,7 @@ NOTED(cuDeviceGetName) NOTED(cuCtxSetCurrent) NOTED(cuCtxSynchronize) NOTED(cuCt
 NOTED(cuMemGetInfo) NOTED(cuMemHostAlloc) NOTED(cuMemFreeHost) NOTED(cuMemcpyHtoDAsync) NOTED(cuMemcpyDtoHAsync)
 NOTED(cuMemcpyDtoDAsync) NOTED(cuStreamSynchronize) NOTED(cuStreamBeginCapture) NOTED(cuStreamEndCapture)
 NOTED(cuGraphInstantiateWithFlags) NOTED(cuGraphLaunch) NOTED(cuGraphDestroy) NOTED(cuGraphExecDestroy)
-NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid) NOTED(cuLaunchCooperativeKernel)
+NOTED(cuFuncSetAttribute) NOTED(cuDeviceGetUuid_v2) NOTED(cuLaunchCooperativeKernel)
 NOTED(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 
 CUresult cuDeviceGetCount(int *count) {

@@ -15,11 +15,15 @@ int32_t sim_card(void) {
     return card;
 }
 
-bool sim_has(int32_t which, const char *flaw) {
+static const char *find_flaw(int32_t which, const char *flaw) {
     char variable[32];
     (void)snprintf(variable, sizeof variable, "SIM_CARD_%d", which);
     const char *const flaws = getenv(variable);
-    return flaws != NULL && strstr(flaws, flaw) != NULL;
+    return flaws != NULL ? strstr(flaws, flaw) : NULL;
+}
+
+bool sim_has(int32_t which, const char *flaw) {
+    return find_flaw(which, flaw) != NULL;
 }
 
 /* 90 GB/s, of a rated 100. */
@@ -45,7 +49,7 @@ void sim_hang(void) {
     }
 
 // clang-format off
-IGNORED(cuInit) IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
+IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
 IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
 IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
 IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute) IGNORED(cuModuleLoadData)
@@ -56,6 +60,14 @@ static void *host_address(CUdeviceptr address) {
     void *pointer = NULL;
     memcpy(&pointer, &address, sizeof pointer);
     return pointer;
+}
+
+CUresult cuInit(unsigned int Flags) {
+    (void)Flags;
+    while (sim_has(0, "wedged")) {
+        (void)pause();
+    }
+    return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetCount(int *count) {
@@ -69,7 +81,7 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev) {
+CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev) {
     memset(uuid, 0xab, sizeof *uuid);
     uuid->bytes[sizeof uuid->bytes - 1] = (char)dev;
     return CUDA_SUCCESS;
@@ -114,13 +126,19 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) 
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
         [CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR] = 32};
-    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? 0x1a + dev : values[attrib];
+    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID   ? 0x1a + dev
+          : attrib == CU_DEVICE_ATTRIBUTE_INTEGRATED ? sim_has(dev, "integrated")
+                                                     : values[attrib];
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSynchronize(void) {
     while (hung) {
         (void)pause();
+    }
+    const char *const given = find_flaw(card, "exits=");
+    if (given != NULL) {
+        return (CUresult)strtol(given + strlen("exits="), NULL, 10);
     }
     return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
