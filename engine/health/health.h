@@ -16,6 +16,10 @@ typedef enum {
     GAUGE_BUSY_PCT,
     GAUGE_ECC_CORRECTED, /* both since the driver was loaded */
     GAUGE_ECC_UNCORRECTED,
+    GAUGE_ECC_LIFETIME,   /* uncorrected, in the card's whole life */
+    GAUGE_REPAIRS,        /* rows remapped, or pages retired, for uncorrected errors */
+    GAUGE_REPAIR_PENDING, /* both 0 or 1 */
+    GAUGE_REPAIR_FAILED,
     GAUGE_COUNT
 } HealthGauge;
 
@@ -31,6 +35,7 @@ typedef struct {
     bool has_reasons, is_lost;
     uint64_t reasons;
     ShortText serial, firmware;
+    ShortText trouble;      /* what NVML says is broken, in place of a count */
     uint32_t process_count; /* it may be more than are listed */
     CardProcess processes[HEALTH_MOST_PROCESSES];
 } Health;
@@ -43,6 +48,9 @@ typedef struct {
 
 /* "power_cap hw_thermal", or "none". Being idle is left out. */
 ReasonsText health_reasons_text(uint64_t reasons);
+
+/* The ClockReasons whose names are in the text. */
+uint64_t health_reasons_named(const char *text);
 
 /* "python (pid 41, 2.0 GiB)" */
 void health_put_process(Text *out, const CardProcess *process);

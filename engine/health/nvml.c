@@ -13,6 +13,7 @@ enum { MOST_PROCESSES = 256 };
 bool nvml_open(Nvml *nvml, Error *error) {
 #define DESCRIBE(name, ...) {#name, offsetof(Nvml, name)},
     static const LibraryFunction functions[] = {NVML_FUNCTIONS(DESCRIBE)};
+    static const LibraryFunction optional[] = {NVML_OPTIONAL_FUNCTIONS(DESCRIBE)};
     const char *const given = getenv("SCANSCOPE_NVML");
     const char *const file = given != NULL && *given != '\0' ? given : "libnvidia-ml.so.1";
     void *const library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
@@ -27,6 +28,9 @@ bool nvml_open(Nvml *nvml, Error *error) {
     if (missing != NULL) {
         return FAIL(error, ERROR_UNAVAILABLE, "NVML is too old: %s lacks %s", nvml->path, missing);
     }
+    for (size_t i = 0; i < COUNT_OF(optional); ++i) {
+        (void)library_bind(library, &optional[i], 1, nvml);
+    }
     const int32_t result = nvml->nvmlInit_v2();
     if (result != NV_SUCCESS) {
         return FAIL(error, ERROR_UNAVAILABLE, "NVML did not start: its error %d", result);
@@ -35,12 +39,41 @@ bool nvml_open(Nvml *nvml, Error *error) {
     return true;
 }
 
+/* NULL unless the result is a sign of broken hardware. */
+static const char *trouble_of(int32_t result) {
+    switch (result) {
+    case NV_INSUFFICIENT_POWER:
+        return "a card's power cables are not attached";
+    case NV_IRQ_ISSUE:
+        return "a card's interrupts do not work";
+    case NV_CORRUPTED_INFOROM:
+        return "the infoROM is corrupted";
+    case NV_GPU_IS_LOST:
+        return "a card has fallen off the bus";
+    case NV_RESET_REQUIRED:
+        return "the card needs a reset";
+    default:
+        return NULL;
+    }
+}
+
+/* CUDA gives only the UUID's bytes, and NVML spells an instance's with another prefix. */
+static bool find_parent(const Nvml *nvml, const char *uuid, void **card) {
+    void *instance = NULL;
+    return nvml->nvmlDeviceGetDeviceHandleFromMigDeviceHandle != NULL &&
+           nvml->nvmlDeviceGetHandleByUUID(short_printf("MIG%s", uuid + strcspn(uuid, "-")).text, &instance) ==
+               NV_SUCCESS &&
+           nvml->nvmlDeviceGetDeviceHandleFromMigDeviceHandle(instance, card) == NV_SUCCESS;
+}
+
 bool nvml_choose(Nvml *nvml, const char *uuid, Error *error) {
     void *card = NULL;
     const int32_t result = nvml->nvmlDeviceGetHandleByUUID(uuid, &card);
-    nvml->card = result == NV_SUCCESS ? card : NULL;
-    return nvml->card != NULL ||
-           FAIL(error, ERROR_UNAVAILABLE, "NVML does not know %s (its error %d), as with a MIG instance", uuid, result);
+    nvml->card = result == NV_SUCCESS || find_parent(nvml, uuid, &card) ? card : NULL;
+    if (nvml->card == NULL && trouble_of(result) != NULL) {
+        return FAIL(error, ERROR_FAULT, "NVML says that %s", trouble_of(result));
+    }
+    return nvml->card != NULL || FAIL(error, ERROR_UNAVAILABLE, "NVML does not know %s (its error %d)", uuid, result);
 }
 
 uint64_t nvml_reasons(const Nvml *nvml) {
@@ -53,11 +86,44 @@ static double gauge_of(int32_t result, const uint32_t *number, double scale) {
     return result == NV_SUCCESS ? *number * scale : (double)NAN;
 }
 
-static double ecc_count(const Nvml *nvml, int32_t kind) {
+static bool answered(int32_t result, Health *health) {
+    if (trouble_of(result) != NULL) {
+        health->trouble = short_printf("%s", trouble_of(result));
+    }
+    return result == NV_SUCCESS;
+}
+
+static double ecc_count(const Nvml *nvml, int32_t kind, int32_t since, Health *health) {
     uint64_t count = 0;
-    return nvml->nvmlDeviceGetTotalEccErrors(nvml->card, kind, NV_SINCE_DRIVER_LOAD, &count) == NV_SUCCESS
-               ? (double)count
-               : (double)NAN;
+    return answered(nvml->nvmlDeviceGetTotalEccErrors(nvml->card, kind, since, &count), health) ? (double)count
+                                                                                                : (double)NAN;
+}
+
+/* Cards remap rows from Ampere on, and earlier ones retire pages. */
+static void read_repairs(const Nvml *nvml, Health *health) {
+    double *const gauges = health->gauges;
+    uint32_t corrected = 0;
+    uint32_t count = 0;
+    uint32_t pending = 0;
+    uint32_t failed = 0;
+    if (nvml->nvmlDeviceGetRemappedRows != NULL &&
+        answered(nvml->nvmlDeviceGetRemappedRows(nvml->card, &corrected, &count, &pending, &failed), health)) {
+        gauges[GAUGE_REPAIRS] = count;
+        gauges[GAUGE_REPAIR_PENDING] = pending != 0;
+        gauges[GAUGE_REPAIR_FAILED] = failed != 0;
+    }
+    if (nvml->nvmlDeviceGetRetiredPagesPendingStatus != NULL &&
+        answered(nvml->nvmlDeviceGetRetiredPagesPendingStatus(nvml->card, &pending), health)) {
+        gauges[GAUGE_REPAIR_PENDING] = fmax(gauges[GAUGE_REPAIR_PENDING], pending != 0);
+    }
+    if (nvml->nvmlDeviceGetRetiredPages != NULL) {
+        uint64_t unused = 0;
+        count = 0; /* with no room for addresses, it only counts them */
+        const int32_t result = nvml->nvmlDeviceGetRetiredPages(nvml->card, NV_RETIRED_FOR_UNCORRECTED, &count, &unused);
+        if (result == NV_INSUFFICIENT_SIZE || answered(result, health)) {
+            gauges[GAUGE_REPAIRS] = fmax(gauges[GAUGE_REPAIRS], count);
+        }
+    }
 }
 
 static void add_process(const Nvml *nvml, const NvProcess *found, Health *health) {
@@ -98,8 +164,10 @@ Health nvml_health(const Nvml *nvml) {
     gauges[GAUGE_SM_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_SM, &number), &number, 1);
     gauges[GAUGE_MEMORY_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_MEMORY, &number), &number, 1);
     gauges[GAUGE_BUSY_PCT] = gauge_of(nvml->nvmlDeviceGetUtilizationRates(card, &busy), &busy.gpu, 1);
-    gauges[GAUGE_ECC_CORRECTED] = ecc_count(nvml, NV_ECC_CORRECTED);
-    gauges[GAUGE_ECC_UNCORRECTED] = ecc_count(nvml, NV_ECC_UNCORRECTED);
+    gauges[GAUGE_ECC_CORRECTED] = ecc_count(nvml, NV_ECC_CORRECTED, NV_SINCE_DRIVER_LOAD, &health);
+    gauges[GAUGE_ECC_UNCORRECTED] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_SINCE_DRIVER_LOAD, &health);
+    gauges[GAUGE_ECC_LIFETIME] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_LIFETIME, &health);
+    read_repairs(nvml, &health);
     health.has_reasons = nvml->nvmlDeviceGetCurrentClocksThrottleReasons(card, &health.reasons) == NV_SUCCESS;
     if (nvml->nvmlDeviceGetSerial(card, health.serial.text, sizeof health.serial.text) != NV_SUCCESS) {
         health.serial = (ShortText){""};

@@ -8,6 +8,7 @@
 typedef struct {
 #define DECLARE(name, ...) int32_t (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses): it declares `name`
     NVML_FUNCTIONS(DECLARE)
+    NVML_OPTIONAL_FUNCTIONS(DECLARE)
 #undef DECLARE
     void *card; /* NULL until one is chosen */
     char path[512];
@@ -17,7 +18,8 @@ typedef struct {
 /* It stays open until the process ends. */
 bool nvml_open(Nvml *nvml, Error *error);
 
-/* NVML and CUDA number their devices differently, so a card is only ever found by its UUID. */
+/* NVML and CUDA number their devices differently, so a card is only ever found by its UUID. A MIG instance's
+ * gives the card that it is a part of. The error is an ERROR_FAULT if NVML says that some card is broken. */
 bool nvml_choose(Nvml *nvml, const char *uuid, Error *error);
 
 Health nvml_health(const Nvml *nvml);

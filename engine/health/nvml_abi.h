@@ -7,13 +7,20 @@
 
 enum {
     NV_SUCCESS = 0,
+    NV_INSUFFICIENT_SIZE = 7,
+    NV_INSUFFICIENT_POWER = 8,
+    NV_IRQ_ISSUE = 11,
+    NV_CORRUPTED_INFOROM = 14,
     NV_GPU_IS_LOST = 15,
+    NV_RESET_REQUIRED = 16,
     NV_SENSOR_GPU = 0,
     NV_CLOCK_SM = 1,
     NV_CLOCK_MEMORY = 2,
     NV_ECC_CORRECTED = 0,
     NV_ECC_UNCORRECTED = 1,
-    NV_SINCE_DRIVER_LOAD = 0
+    NV_SINCE_DRIVER_LOAD = 0,
+    NV_LIFETIME = 1,
+    NV_RETIRED_FOR_UNCORRECTED = 1
 };
 
 /* Why the clocks are held down. */
@@ -57,5 +64,13 @@ typedef struct {
     X(nvmlDeviceGetCurrentClocksThrottleReasons, void *card, uint64_t *reasons)                                        \
     X(nvmlDeviceGetComputeRunningProcesses_v3, void *card, uint32_t *count, NvProcess *processes)                      \
     X(nvmlDeviceGetGraphicsRunningProcesses_v3, void *card, uint32_t *count, NvProcess *processes)
+
+/* A library that lacks one of these still gives the other readings. */
+#define NVML_OPTIONAL_FUNCTIONS(X)                                                                                     \
+    X(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, void *instance, void **card)                                       \
+    X(nvmlDeviceGetRemappedRows, void *card, uint32_t *corrected, uint32_t *uncorrected, uint32_t *pending,            \
+      uint32_t *failed)                                                                                                \
+    X(nvmlDeviceGetRetiredPages, void *card, int32_t cause, uint32_t *count, uint64_t *addresses)                      \
+    X(nvmlDeviceGetRetiredPagesPendingStatus, void *card, uint32_t *pending)
 
 #endif

@@ -19,7 +19,7 @@ static Table *add(Bundle *bundle, const char *name) {
 
 static bool add_file(Bundle *bundle, const char *path, Error *error) {
     Table table;
-    dossier_warn_if_stale(path, &bundle->warnings);
+    (void)dossier_warn_if_stale(path, &bundle->warnings);
     if (!table_read(&table, path, error)) {
         return false;
     }

@@ -3,13 +3,10 @@
 #include "engine/report/signoff_report.h"
 #include "engine/table/card_names.h"
 #include "engine/table/cards.h"
+#include "engine/table/hosts.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "util/printable.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
 
 const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
                                      "devices.csv", "report.md",   "report.html"};
@@ -30,46 +27,31 @@ void dossier_free(Dossier *dossier) {
     }
 }
 
-/* The host has the first line to itself. The file is written in place, since a rename would drop the hold on it. */
-bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, int32_t *claim, Error *error) {
-    const Path path = path_join(folder, DOSSIER_UNFINISHED);
-    char note[512];
-    FORMAT(note, "%s\nA sign-off began here at %s and has not ended. Any other file is from an earlier one.\n", host,
-           date);
-    if (!file_hold(path.text, claim, error)) {
-        return false;
-    }
-    if (ftruncate(*claim, 0) != 0 || !write_all(*claim, note, strlen(note))) {
-        error_set(error, ERROR_UNAVAILABLE, "cannot write %s: %s", path.text, strerror(errno));
-        (void)close(*claim);
-        return false;
-    }
-    return true;
-}
-
-void dossier_warn_if_stale(const char *path, Text *warnings) {
+bool dossier_warn_if_stale(const char *path, Text *warnings) {
     const Path folder = folder_exists(path) ? path_join(path, ".") : path_folder(path);
     bool belongs = folder_exists(path);
     for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
         belongs |= file_same(path, path_join(folder.text, DOSSIER_FILES[part]).text);
     }
-    if (belongs && file_exists(path_join(folder.text, DOSSIER_UNFINISHED).text)) {
-        text_put_line(warnings,
-                      "%s has an earlier sign-off's results: a later one there was killed, or is still running", path);
+    const bool is_stale = belongs && file_exists(path_join(folder.text, DOSSIER_UNFINISHED).text);
+    if (is_stale) {
+        text_put_line(warnings, "%s may be an earlier sign-off's: the last one there was killed, or is still running",
+                      path);
     }
+    return is_stale;
 }
 
-static bool add_unfinished(Dossier *dossier, const char *folder, Error *error) {
+/* On a full disk the file may be empty, and the folder then names the host. */
+static void add_unfinished(Dossier *dossier, const char *folder) {
     enum { MOST_BYTES = 4096 };
     Text note = {0};
     char host[256];
     char reason[512];
-    const bool ok = file_read(path_join(folder, DOSSIER_UNFINISHED).text, MOST_BYTES, &note, error);
+    (void)file_read(path_join(folder, DOSSIER_UNFINISHED).text, MOST_BYTES, &note, &(Error){0});
     FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
-    FORMAT(reason, "the sign-off in %.400s was killed, or is still running", folder);
-    cards_add_gap(&dossier->tables[DOSSIER_CARDS], host, reason);
+    FORMAT(reason, "the sign-off in %.400s was killed, could not be saved, or is still running", folder);
+    cards_add_gap(&dossier->tables[DOSSIER_CARDS], *host != '\0' ? host : folder, reason, 0);
     text_free(&note);
-    return ok;
 }
 
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
@@ -83,9 +65,6 @@ bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
         ok = signoff_report(dossier, formats[i], &report, error) &&
              file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
         text_free(&report);
-    }
-    if (ok) {
-        (void)remove(path_join(folder, DOSSIER_UNFINISHED).text);
     }
     return ok;
 }
@@ -132,42 +111,61 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
     return true;
 }
 
-static bool add_folder(Dossier *dossier, const char *folder, Error *error) {
-    if (file_exists(path_join(folder, DOSSIER_UNFINISHED).text)) {
-        return add_unfinished(dossier, folder, error);
-    }
-    Table cards;
-    bool ok =
-        dossier_read_cards(&cards, folder, error) && check_new(&dossier->tables[DOSSIER_CARDS], &cards, folder, error);
-    for (DossierPart part = 0; ok && part < DOSSIER_CARDS; ++part) {
-        const Path path = path_join(folder, DOSSIER_FILES[part]);
-        Table table;
-        ok = read_part(&table, path.text, part, error) && check_belongs(&table, &cards, path.text, error);
-        if (ok) {
-            table_append(&dossier->tables[part], &table);
-            ok = table_ok(&dossier->tables[part], error);
-        }
-        table_free(&table);
-    }
+static bool add_part(Dossier *dossier, DossierPart part, const Table *cards, const char *folder, Error *error) {
+    const Path path = path_join(folder, DOSSIER_FILES[part]);
+    Table table;
+    const bool ok = read_part(&table, path.text, part, error) && check_belongs(&table, cards, path.text, error);
     if (ok) {
-        table_append(&dossier->tables[DOSSIER_CARDS], &cards);
+        table_append(&dossier->tables[part], &table);
+    }
+    table_free(&table);
+    return ok && table_ok(&dossier->tables[part], error);
+}
+
+/* One host's broken folder must neither hide the others nor pass, so among several it becomes a gap. Its cards stay if
+ * they can be read, since one may have failed. */
+static bool add_folder(Dossier *dossier, const char *folder, bool is_alone, Error *error) {
+    if (file_exists(path_join(folder, DOSSIER_UNFINISHED).text)) {
+        add_unfinished(dossier, folder);
+        return true;
+    }
+    Table *const known = &dossier->tables[DOSSIER_CARDS];
+    Table cards = table_bare(TABLE_SIGNOFF);
+    const bool has_cards = dossier_read_cards(&cards, folder, error);
+    bool ok = !has_cards || check_new(known, &cards, folder, error);
+    bool is_whole = ok && has_cards;
+    if (is_whole) {
+        table_append(known, &cards);
+    }
+    for (DossierPart part = 0; is_whole && part < DOSSIER_CARDS; ++part) {
+        is_whole = add_part(dossier, part, &cards, folder, error);
+    }
+    if (ok && !is_whole) {
+        ok = !is_alone && error->kind == ERROR_INPUT;
+        cards_add_gap(known, has_cards ? table_get(&cards, 0, COLUMN_HOST) : folder, error->message, 0);
     }
     table_free(&cards);
     return ok;
 }
 
 bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error) {
+    Table *const cards = &dossier->tables[DOSSIER_CARDS];
+    bool any_folder = false;
     for (uint32_t i = 0; i < count; ++i) {
-        if (!folder_exists(folders[i])) {
+        any_folder |= folder_exists(folders[i]);
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        if (!any_folder || (file_exists(folders[i]) && !folder_exists(folders[i]))) {
             return FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
                         folders[i]);
         }
-        if (!add_folder(dossier, folders[i], error)) {
+        if (!add_folder(dossier, folders[i], count == 1, error)) {
             return false;
         }
     }
-    const Table weighed = cards_weigh(&dossier->tables[DOSSIER_CARDS], NULL);
-    table_free(&dossier->tables[DOSSIER_CARDS]);
-    dossier->tables[DOSSIER_CARDS] = weighed;
+    hosts_add_gaps(cards);
+    const Table weighed = cards_weigh(cards, NULL);
+    table_free(cards);
+    *cards = weighed;
     return true;
 }

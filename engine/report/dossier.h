@@ -13,24 +13,22 @@ typedef struct {
 /* The names of the tables by DossierPart, then of the report as Markdown and as a page. */
 extern const char *const DOSSIER_FILES[DOSSIER_PARTS + 2];
 
-/* A folder has this file from when a sign-off begins until all of it is saved. */
+/* A folder has this file from when a sign-off begins until all of it is saved. Its first line is the host. */
 #define DOSSIER_UNFINISHED "UNFINISHED.txt"
 
 Dossier dossier_new(void);
 void dossier_free(Dossier *dossier);
 
-/* Leaves a file that dossier_save removes, so that an earlier run's files cannot pass for those of one that was killed.
- * Until `*claim` is closed, another process's call for that folder fails. */
-bool dossier_mark_unfinished(const char *folder, const char *host, const char *date, int32_t *claim, Error *error);
-
-/* Adds a line if the path is a sign-off's folder, or one of its tables, and a later run there has not ended. */
-void dossier_warn_if_stale(const char *path, Text *warnings);
+/* Whether the path is a sign-off's folder, or one of its tables, and the last run there has not ended. It then adds a
+ * line. */
+bool dossier_warn_if_stale(const char *path, Text *warnings);
 
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
 bool dossier_save(const Dossier *dossier, const char *folder, Error *error);
 
 /* Joins the folders' rows into a new dossier, and weighs the cards against each other. A card that comes twice is
- * refused. An unfinished folder gives one INCOMPLETE row. */
+ * refused. An INCOMPLETE row stands for an unfinished folder, for one among several that is absent or cannot be read,
+ * and for the cards that a host lacks beside its like. */
 bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error);
 
 /* From a sign-off's folder, or from its table of cards. The table is to be freed, even on failure. */

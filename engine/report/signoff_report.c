@@ -62,10 +62,11 @@ static void put_group(const Table *cards, size_t row, const CellGroup *group, Te
         any |= *cell != '\0';
     }
     const Column first = group->columns[0];
-    const bool rose = first == COLUMN_UNCORRECTED_BEFORE &&
-                      table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, first);
+    const double figure = table_real(cards, row, first);
+    const bool is_bad = first == COLUMN_UNCORRECTED_BEFORE ? table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > figure
+                                                           : first == COLUMN_REPAIR_FAILED && figure > 0;
     const char *const tag = first == COLUMN_PROCESSES || first == COLUMN_THROTTLE_BEFORE ? "td class=\"long\"" : "td";
-    html_element(out, rose ? "td class=\"bad\"" : tag, any ? words : "");
+    html_element(out, is_bad ? "td class=\"bad\"" : tag, any ? words : "");
 }
 
 static void put_groups(const Table *cards, const CellGroup *groups, size_t count, Text *out) {
@@ -75,6 +76,9 @@ static void put_groups(const Table *cards, const CellGroup *groups, size_t count
     }
     text_put(out, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < cards->rows; ++row) {
+        if (row_is_gap(cards, row)) {
+            continue;
+        }
         text_put(out, "<tr>");
         html_element(out, "td", row_card(cards, row).text);
         for (size_t i = 0; i < count; ++i) {
@@ -94,23 +98,31 @@ static void put_identity_and_health(const Table *cards, Text *out) {
         {"Degrees C", 3, {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}},
         {"Watts", 3, {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}},
         {"SM MHz", 3, {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}},
-        {"Corrected ECC, before / after", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
-        {"Uncorrected ECC, before / after", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
         {"Throttle", 3, {COLUMN_THROTTLE_BEFORE, COLUMN_THROTTLE_DURING, COLUMN_THROTTLE_AFTER}}};
+    static const CellGroup errors[] = {
+        {"Corrected, before / after", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
+        {"Uncorrected, before / after", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
+        {"Uncorrected in its life", 1, {COLUMN_UNCORRECTED_LIFETIME}},
+        {"Rows or pages replaced", 1, {COLUMN_REPAIRS}},
+        {"Repair pending", 1, {COLUMN_REPAIR_PENDING}},
+        {"Repair failed", 1, {COLUMN_REPAIR_FAILED}}};
     put_groups(cards, identity, COUNT_OF(identity), out);
     html_element(out, "h2", "Health: before / at its worst / after");
     put_groups(cards, health, COUNT_OF(health), out);
+    html_element(out, "h2", "Errors and repairs of the memory");
+    put_groups(cards, errors, COUNT_OF(errors), out);
 }
 
 typedef struct {
-    char text[320];
+    char text[400];
 } Sentence;
 
 static Sentence thresholds(void) {
     Sentence rule;
     FORMAT(rule.text,
-           "A card fails for a wrong result, a fault, a hang or a new uncorrected ECC error; for a copy under %d%% of "
-           "its memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
+           "A card fails for a wrong result, a fault or a hang; for a new uncorrected ECC error or a failed row "
+           "remapping; for a hardware, thermal or power-brake slowdown under load; for a copy under %d%% of its "
+           "memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
            CARDS_LEAST_OF_PEAK_PCT, CARDS_LEAST_PCT);
     return rule;
 }

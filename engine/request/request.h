@@ -66,6 +66,7 @@ typedef struct {
     const char *tuned_profile; /* tune: where to save, if not in the user's profile */
 
     Axis cards;          /* signoff: the GPUs' numbers; none for all */
+    uint32_t card_count; /* how many the host should have; 0 if not stated */
     double soak_seconds; /* 0 for no soak */
     const char *expect;  /* an earlier sign-off */
 

@@ -38,7 +38,8 @@ static size_t find_yardstick(const Table *cards, size_t row, const Table *others
             !cells_match(cards, row, others, other, COLUMN_SM_COUNT) ||
             (earlier && cards_verdict_at(others, other) == CARD_FAIL) ||
             (bandwidth->of_our_kernels && !(cells_match(cards, row, others, other, COLUMN_SCOPE) &&
-                                            cells_match(cards, row, others, other, COLUMN_KERNEL_HASH)))) {
+                                            cells_match(cards, row, others, other, COLUMN_KERNEL_HASH) &&
+                                            cells_match(cards, row, others, other, COLUMN_WORKLOAD_HASH)))) {
             continue;
         }
         const double figure = figure_at(others, other, bandwidth);
@@ -82,7 +83,8 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
     if (other != SIZE_MAX) {
         const bool only_copy = figure_at(cards, row, &bandwidths[1]) > 0 &&
                                find_yardstick(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
-        lack = only_copy ? "the earlier sign-off ran other kernels or problems, so only its copy counts" : NULL;
+        lack =
+            only_copy ? "the earlier sign-off ran other kernels, policies or problems, so only its copy counts" : NULL;
         table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(expected, other, COLUMN_COPY_GBPS));
         table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
         find_shortfall(cards, row, expected, outlier);
@@ -94,7 +96,7 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
 
 /* An edited file cannot pass a card against its own figures. */
 static bool shows_failure(const Table *cards, size_t row) {
-    return table_real(cards, row, COLUMN_FAILED) > 0 ||
+    return table_real(cards, row, COLUMN_FAILED) > 0 || table_real(cards, row, COLUMN_REPAIR_FAILED) > 0 ||
            table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE);
 }
 
@@ -111,7 +113,8 @@ Table cards_weigh(const Table *cards, const Table *expected) {
             hold_to_expected(cards, row, expected, &outlier, &weighed);
         }
         if (shows_failure(cards, row) && table_is(cards, row, COLUMN_DETAIL, "")) {
-            table_put(&weighed, COLUMN_DETAIL, "its row counts a failed check or a new uncorrected ECC error");
+            table_put(&weighed, COLUMN_DETAIL,
+                      "its row counts a failed check, a failed remapping or a new uncorrected ECC error");
         }
         if (outlier.length > 0 || shows_failure(cards, row)) {
             table_put(&weighed, COLUMN_OUTLIER, text_string(&outlier));
@@ -124,31 +127,15 @@ Table cards_weigh(const Table *cards, const Table *expected) {
     return weighed;
 }
 
-void cards_add_gap(Table *cards, const char *host, const char *reason) {
+void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing) {
     table_add_row(cards);
     table_put(cards, COLUMN_HOST, host);
     table_put(cards, COLUMN_VERDICT, verdicts[CARD_INCOMPLETE]);
     table_put(cards, COLUMN_DETAIL, reason);
+    if (missing > 0) {
+        table_put_count(cards, COLUMN_MISSING_CARDS, missing);
+    }
     table_put_count(cards, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
-}
-
-/* Not counting gaps, or the emulator. */
-static size_t seen_on_host(const Table *cards, const char *host) {
-    size_t count = 0;
-    for (size_t row = 0; row < cards->rows; ++row) {
-        count += table_is(cards, row, COLUMN_HOST, host) && !table_is(cards, row, COLUMN_UUID, "");
-    }
-    return count;
-}
-
-size_t cards_due_on_host(const Table *cards, const char *host) {
-    enum { MOST_MISSING = 1 << 20 };
-    double missing = 0;
-    for (size_t row = 0; row < cards->rows; ++row) {
-        missing =
-            fmax(missing, table_is(cards, row, COLUMN_HOST, host) ? table_real(cards, row, COLUMN_MISSING_CARDS) : 0);
-    }
-    return seen_on_host(cards, host) + (size_t)fmin(missing, MOST_MISSING);
 }
 
 bool cards_are_complete(const Table *cards) {
@@ -220,11 +207,13 @@ static void note_oddities(const Table *cards, size_t row, Text *out) {
     static const struct {
         Column column;
         const char *noun, *effect;
-    } traits[] = {{COLUMN_FIRMWARE, "firmware", ""},
-                  {COLUMN_DRIVER, "driver", ""},
-                  {COLUMN_SM_COUNT, "number of SMs", ", so it is not compared with the others"},
-                  {COLUMN_KERNEL_HASH, "kernels", ", so only its copy is compared with the others"},
-                  {COLUMN_SCOPE, "narrowing flags", ", so only its copy is compared with the others"}};
+    } traits[] = {
+        {COLUMN_FIRMWARE, "firmware", ""},
+        {COLUMN_DRIVER, "driver", ""},
+        {COLUMN_SM_COUNT, "number of SMs", ", so it is not compared with the others"},
+        {COLUMN_KERNEL_HASH, "kernels", ", so only its copy is compared with the others"},
+        {COLUMN_SCOPE, "narrowing flags", ", so only its copy is compared with the others"},
+        {COLUMN_WORKLOAD_HASH, "timed problems and policies", ", so only its copy is compared with the others"}};
     size_t siblings = 0;
     size_t alike[COUNT_OF(traits)] = {0};
     for (size_t other = 0; other < cards->rows; ++other) {
@@ -239,21 +228,6 @@ static void note_oddities(const Table *cards, size_t row, Text *out) {
             text_put_line(out, "Note on %s: only %zu of %zu such cards share its %s (%s)%s", row_card(cards, row).text,
                           alike[i], siblings, traits[i].noun, table_get(cards, row, traits[i].column),
                           traits[i].effect);
-        }
-    }
-}
-
-/* A host may have lost a card before its sign-off began. */
-static void note_short_hosts(const Table *cards, Text *out) {
-    size_t most = 0;
-    for (uint32_t pass = 0; pass < 2; ++pass) {
-        for (size_t row = 0; row < cards->rows; ++row) {
-            const char *const host = table_get(cards, row, COLUMN_HOST);
-            const size_t count = count_like(cards, row, COLUMN_HOST, row) == 0 ? seen_on_host(cards, host) : 0;
-            most = MAX(most, count);
-            if (pass == 1 && count > 0 && count < most) {
-                text_put_line(out, "Note on %s: it has %zu of the %zu cards that another host has", host, count, most);
-            }
         }
     }
 }
@@ -280,5 +254,4 @@ void cards_list_findings(const Table *cards, Text *out) {
         }
         note_oddities(cards, row, out);
     }
-    note_short_hosts(cards, out);
 }

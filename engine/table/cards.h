@@ -19,11 +19,9 @@ Table cards_weigh(const Table *cards, const Table *expected);
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 
-/* A gap is an INCOMPLETE row with no device, which stands for cards of which nothing is known. */
-void cards_add_gap(Table *cards, const char *host, const char *reason);
-
-/* The cards that the host should have: those that were seen, and those that a gap counts as missing. */
-size_t cards_due_on_host(const Table *cards, const char *host);
+/* A gap is an INCOMPLETE row with no device, which stands for cards of which nothing is known. `missing` counts them,
+ * and is 0 if even that is unknown. */
+void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing);
 
 /* Whether no row is INCOMPLETE. */
 bool cards_are_complete(const Table *cards);

@@ -183,7 +183,10 @@ static const Column signoff[] = {IDENTITY,
                                  PROVENANCE,
                                  COLUMN_EXPECTED_GBPS,
                                  COLUMN_EXPECTED_DATE,
-                                 COLUMN_MISSING_CARDS};
+                                 COLUMN_MISSING_CARDS,
+                                 COLUMN_STATED_CARDS,
+                                 COLUMN_SOAK_ASKED,
+                                 COLUMN_WORKLOAD_HASH};
 static const Column soak[] = {PROBLEM,         COLUMN_MAX_RUN,   COLUMN_POLICY,    COLUMN_SECONDS,  COLUMN_ROUND,
                               COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS,    COLUMN_DETAIL,   COLUMN_REPLAY,
                               COLUMN_CELSIUS,  COLUMN_WATTS,     COLUMN_CLOCK_MHZ, COLUMN_THROTTLE, COLUMN_DISTURBED,

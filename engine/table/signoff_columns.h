@@ -10,6 +10,10 @@
     X(CORRECTED_AFTER, "ecc_corrected_after", "", WHOLE, RESULT)                                                       \
     X(UNCORRECTED_BEFORE, "ecc_uncorrected_before", "", WHOLE, RESULT)                                                 \
     X(UNCORRECTED_AFTER, "ecc_uncorrected_after", "", WHOLE, RESULT)                                                   \
+    X(UNCORRECTED_LIFETIME, "ecc_uncorrected_lifetime", "", WHOLE, RESULT)                                             \
+    X(REPAIRS, "memory_repairs", "", WHOLE, RESULT)                                                                    \
+    X(REPAIR_PENDING, "repair_pending", "", WHOLE, RESULT)                                                             \
+    X(REPAIR_FAILED, "repair_failed", "", WHOLE, RESULT)                                                               \
     X(CELSIUS_BEFORE, "celsius_before", "", REAL, RESULT)                                                              \
     X(CELSIUS_PEAK, "celsius_peak", "Peak C", REAL, RESULT)                                                            \
     X(CELSIUS_AFTER, "celsius_after", "", REAL, RESULT)                                                                \
@@ -35,9 +39,12 @@
     X(EXPECTED_GBPS, "expected_gbps", "Earlier GB/s", REAL, RESULT)                                                    \
     X(EXPECTED_DATE, "expected_date", "", TEXT, RESULT)                                                                \
     X(MISSING_CARDS, "missing_cards", "", WHOLE, RESULT)                                                               \
+    X(STATED_CARDS, "stated_cards", "", WHOLE, RESULT)                                                                 \
+    X(WORKLOAD_HASH, "workload_hash", "", TEXT, RESULT)                                                                \
     X(KERNEL_GBPS, "kernel_gbps", "Kernels GB/s", REAL, RESULT)                                                        \
     X(SOAK_GBPS, "soak_gbps", "Soak GB/s", REAL, RESULT)                                                               \
     X(SOAK_SECONDS, "soak_seconds", "", REAL, RESULT)                                                                  \
+    X(SOAK_ASKED, "soak_asked_seconds", "", REAL, RESULT)                                                              \
     X(SECONDS, "seconds", "Seconds", REAL, RESULT)                                                                     \
     X(ROUND, "round", "Round", WHOLE, RESULT)                                                                          \
     X(LAUNCHES, "launches", "Launches", WHOLE, RESULT)                                                                 \

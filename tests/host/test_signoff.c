@@ -1,9 +1,10 @@
 /* `signoff` and `show` of its folders, on simulated GPUs with the flaws that sim.h lists. */
+#include "engine/report/writer.h"
 #include "tests/support/harness.h"
 #include "util/duration.h"
 
 #define SIGNOFF ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 2^10,2^16 "
-#define UNTIL_BEGUN "while kill -0 $! && ! [ -s killed/UNFINISHED.txt ]; do sleep 0.1; done; "
+#define USING(folder) "grep -l threads=96,items=5 " folder "/*.csv | wc -l"
 
 static void expect_card(const Table *cards, size_t row, const char *verdict, Column column, const char *reason) {
     if (!table_is(cards, row, COLUMN_VERDICT, verdict)) {
@@ -24,7 +25,7 @@ TEST(sound_cards_pass_with_their_own_identity_and_readings) {
     assert_true(table_is(&cards, 0, COLUMN_CELSIUS_PEAK, "42") && table_is(&cards, 1, COLUMN_CELSIUS_PEAK, "40"));
     assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
     assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 1 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
-    assert_contains(table_get(&cards, 0, COLUMN_NOTES), "uncorrected ECC errors from before: 1");
+    assert_string_equal(table_get(&cards, 0, COLUMN_NOTES), "--device left out 1 of its host's GPUs");
     assert_string_equal(expect_exit(0, "uname -n | tr -d '\\n'").out, table_get(&cards, 0, COLUMN_HOST));
     assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
     assert_int_equal(count_rows(&checks, COLUMN_HOST, table_get(&cards, 0, COLUMN_HOST)), checks.rows);
@@ -36,7 +37,7 @@ TEST(sound_cards_pass_with_their_own_identity_and_readings) {
 }
 
 TEST(each_round_of_a_soak_has_fresh_data) {
-    (void)expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=picky " SIGNOFF "--soak 2m --output s");
+    (void)expect_exit(1, "rm -rf s; SIM_GPUS=1 SIM_CARD_0=picky " SIGNOFF "--soak 2m --output s");
     Table soak = read_table("s/soak.csv");
     assert_true(table_is(&soak, 0, COLUMN_ROUND, "1") && table_is(&soak, 0, COLUMN_STATUS, "PASS"));
     assert_true(table_is(&soak, soak.rows - 1, COLUMN_ROUND, "2"));
@@ -45,9 +46,9 @@ TEST(each_round_of_a_soak_has_fresh_data) {
 }
 
 TEST(each_flaw_fails_its_own_card_and_stops_no_other) {
-    (void)expect_exit(1,
-                      "SIM_GPUS=8 SIM_CARD_0=hangs SIM_CARD_1=wrong SIM_CARD_2=faults SIM_CARD_3=slow SIM_CARD_4=ecc "
-                      "SIM_CARD_5=decays SIM_CARD_6=lost " SIGNOFF "--soak 1 --timeout 2 --output s");
+    (void)expect_exit(
+        1, "rm -rf s; SIM_GPUS=8 SIM_CARD_0=hangs SIM_CARD_1=wrong SIM_CARD_2=faults SIM_CARD_3=slow SIM_CARD_4=ecc "
+           "SIM_CARD_5=decays SIM_CARD_6=lost " SIGNOFF "--soak 1 --timeout 2 --output s");
     Table cards = read_table("s/devices.csv");
     expect_card(&cards, 0, "FAIL", COLUMN_DETAIL, "given up after 3 faults or hangs");
     expect_card(&cards, 1, "FAIL", COLUMN_DETAIL, "8 of its checks failed");
@@ -93,40 +94,122 @@ TEST(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed) {
     assert_contains(again.out, "on GPU 0 in the earlier sign-off");
     assert_contains(again.out, "--device left out 1 of");
     const Ran fewer = expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect mixed --output fewer");
-    assert_contains(fewer.err, "counts 2 cards on this host, and CUDA now lists 1");
+    assert_contains(fewer.err, "counts 2 cards, and CUDA lists 1");
     assert_contains(fewer.err, "INCOMPLETE: 1 card on ");
     assert_contains(fewer.err, ": 1 passed; unseen GPUs on ");
     assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect fewer --output still").err, "counts 2 cards");
-    assert_contains(expect_exit(0, "scanscope show still --format json").out, "\"complete\": false");
+    assert_contains(expect_exit(3, "scanscope show still --format json").out, "\"complete\": false");
     assert_contains(expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--expect still --format json").out, "\"complete\": true");
 }
 
-TEST(a_machine_with_no_gpu_left_does_not_keep_its_last_pass) {
-    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output live && cp -r live dead");
-    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect absent --output dead", "--expect");
-    (void)expect_exit(0, "cmp live/devices.csv dead/devices.csv");
-    (void)expect_exit(3, "SCANSCOPE_DRIVER=/absent scanscope signoff --output dead");
-    assert_contains(expect_exit(0, "cat dead/report.md").out, "sign-off: INCOMPLETE");
-    (void)expect_exit(0, "scanscope show dead --format html | cmp - dead/report.html");
-    (void)expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--device 0,1 --output fresh");
-    const char *const both = expect_exit(0, "scanscope show live fresh").out;
-    assert_contains(both, "INCOMPLETE unseen GPUs: there is no GPU 1");
-    assert_contains(both, "INCOMPLETE: 1 card on ");
+typedef struct {
+    const char *flaws, *verdict, *reason;
+} Flawed;
+
+/* One sign-off of a card for each. A PASS has its reason among the notes. */
+static void expect_cards(const Flawed *flawed, size_t count, int32_t status) {
+    char setting[1024] = "";
+    for (size_t i = 0; i < count; ++i) {
+        APPEND(setting, "SIM_CARD_%zu=%s ", i, flawed[i].flaws);
+    }
+    (void)expect_exit(status, "rm -rf s; SIM_GPUS=%zu %s" SIGNOFF "--output s", count, setting);
+    Table cards = read_table("s/devices.csv");
+    for (size_t i = 0; i < count; ++i) {
+        expect_card(&cards, i, flawed[i].verdict, strcmp(flawed[i].verdict, "PASS") == 0 ? COLUMN_NOTES : COLUMN_DETAIL,
+                    flawed[i].reason);
+    }
+    table_free(&cards);
 }
 
-TEST(a_killed_run_does_not_leave_the_last_pass_standing) {
-    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output killed");
-    const Ran twice = expect_exit(137, "export SIM_GPUS=1; " SIGNOFF "--soak 1h --output killed & " UNTIL_BEGUN SIGNOFF
-                                       "--output killed; echo second: $?; kill -KILL $!; wait $!");
-    assert_contains(twice.out, "second: 2");
-    assert_contains(twice.err, "another run is using ");
-    assert_contains(expect_exit(0, "scanscope show killed/devices.csv").err, "has an earlier sign-off's results");
-    assert_contains(expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--expect killed").err, "has an earlier sign-off's results");
-    assert_contains(expect_exit(0, "scanscope show killed").out,
-                    "INCOMPLETE unseen GPUs: the sign-off in killed was killed");
-    const Ran ran = expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=killed " SIGNOFF "--soak 1 --output killed");
-    assert_contains(ran.err, "INCOMPLETE GPU 0: the worker died: Killed");
-    (void)expect_exit(1, "test -e killed/UNFINISHED.txt");
+TEST(a_slowdown_under_load_fails_and_a_power_cap_does_not) {
+    static const Flawed flawed[] = {{"hot", "FAIL", "slowed down under load: hw_thermal"},
+                                    {"warm", "FAIL", "slowed down under load: sw_thermal"},
+                                    {"braked", "FAIL", "slowed down under load: power_brake"},
+                                    {"sags", "FAIL", "slowed down under load: hw_slowdown"},
+                                    {"slice,hot", "FAIL", "slowed down under load: hw_thermal"},
+                                    {"capped", "PASS", "power cap"},
+                                    {"dozes", "PASS", "sw_thermal while idle"},
+                                    {"blips", "PASS", "hw_slowdown while idle or as its clocks changed"}};
+    expect_cards(flawed, COUNT_OF(flawed), 1);
+    assert_contains(
+        expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=hot " ON_SIM
+                       "SCANSCOPE_NVML=/absent scanscope signoff --primitive scan --type i32 --op sum --n 2^16")
+            .out,
+        "600 of their rated 1000 MHz, and the cause could not be read");
+}
+
+TEST(a_card_answers_for_its_memory_from_before_the_run) {
+    static const Flawed flawed[] = {{"spent", "FAIL", "its row remapping has failed"},
+                                    {"pending", "INCOMPLETE", "a row remapping is pending"},
+                                    {"paged,pending", "INCOMPLETE", "pages pending retirement"},
+                                    {"scarred,mended", "INCOMPLETE", "uncorrected ECC errors from before the run: 2"},
+                                    {"aged", "INCOMPLETE", "with no row remapped or page retired: 5"},
+                                    {"aged,mended", "PASS", "for earlier uncorrected ECC errors: 1"},
+                                    {"paged,aged,mended", "PASS", "for earlier uncorrected ECC errors: 1"},
+                                    {"slice", "PASS", "neither its remapped rows nor its retired pages"},
+                                    {"inforom", "INCOMPLETE", "the infoROM is corrupted"},
+                                    {"unplugged", "INCOMPLETE", "power cables are not attached"}};
+    expect_cards(flawed, COUNT_OF(flawed), 1);
+}
+
+/* ECC_UNCORRECTABLE, NVLINK_UNCORRECTABLE, CONTAINED and EXTERNAL_DEVICE; then OPERATING_SYSTEM. */
+TEST(the_drivers_hardware_errors_fail_the_card) {
+    static const Flawed flawed[] = {{"exits=214", "FAIL", ""},
+                                    {"exits=220", "FAIL", ""},
+                                    {"exits=226", "FAIL", ""},
+                                    {"exits=911", "FAIL", ""},
+                                    {"exits=304", "INCOMPLETE", "304"}};
+    expect_cards(flawed, COUNT_OF(flawed), 1);
+}
+
+TEST(an_integrated_gpu_has_no_rating_and_is_held_to_an_earlier_run) {
+    static const Flawed flawed[] = {{"integrated,crawls", "PASS", "its memory has no rating"}};
+    expect_cards(flawed, COUNT_OF(flawed), 0);
+    assert_lacks(expect_exit(0, "cat s/report.md s/report.html").out, "of its rating");
+    assert_contains(expect_exit(1, "export SIM_GPUS=1; SIM_CARD_0=integrated " SIGNOFF
+                                   "--output sound && SIM_CARD_0=integrated,crawls " SIGNOFF "--expect sound")
+                        .out,
+                    "in the earlier sign-off");
+}
+
+/* The card never answers, so nothing is compiled and the tables list what was planned. */
+TEST(every_primitive_is_checked_and_timed_by_default) {
+    (void)expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=mute " ON_SIM "scanscope signoff --n 2^10 --timeout 0.01 --output all");
+    Table tables[] = {read_table("all/verify.csv"), read_table("all/compare.csv")};
+    for (size_t i = 0; i < COUNT_OF(tables); ++i) {
+        for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+            assert_true(count_rows(&tables[i], COLUMN_PRIMITIVE, field_choice_name(FIELD_PRIMITIVE, primitive)) > 0);
+        }
+        table_free(&tables[i]);
+    }
+}
+
+TEST(only_a_profile_that_is_named_changes_the_rules) {
+    (void)expect_exit(0, "mkdir -p personal/scanscope");
+    write_text("personal/scanscope/tuned.csv",
+               "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,96,5\n");
+    (void)expect_exit(0, "export SIM_GPUS=1 XDG_CONFIG_HOME=$PWD/personal; " SIGNOFF
+                         "--soak 0.1 --output shipped && " SIGNOFF
+                         "--soak 0.1 --profile personal/scanscope/tuned.csv --expect shipped --output named");
+    assert_string_equal(expect_exit(0, USING("shipped")).out, "0\n");
+    assert_string_equal(expect_exit(0, USING("named")).out, "3\n");
+    const char *const report = expect_exit(0, "cat named/report.md").out;
+    assert_contains(report, "--profile 'personal/scanscope/tuned.csv'");
+    assert_contains(report, "so only its copy counts");
+}
+
+/* A sign-off of an earlier release has no workload_hash, and its mean is of other problems. */
+TEST(a_mean_of_other_problems_is_no_yardstick) {
+    (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--output once");
+    Table cards = read_table("once/devices.csv");
+    table_put(&cards, COLUMN_KERNEL_GBPS, "500");
+    assert_true(table_save(&cards, FORMAT_CSV, "same.csv", &(Error){0}));
+    table_drop_columns(&cards, (const bool[COLUMN_COUNT]){[COLUMN_WORKLOAD_HASH] = true});
+    assert_true(table_save(&cards, FORMAT_CSV, "older.csv", &(Error){0}));
+    table_free(&cards);
+    assert_contains(expect_exit(1, "SIM_GPUS=1 " SIGNOFF "--expect same.csv").out, "its kernels move");
+    assert_contains(expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--expect older.csv").out, "so only its copy counts");
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=slow " SIGNOFF "--expect older.csv").out, "a copy moves");
 }
 
 TEST(what_was_not_shown_is_incomplete) {
@@ -162,11 +245,11 @@ TEST(without_nvml_it_passes_and_says_what_it_did_not_read) {
 TEST(folders_join_into_one_report_with_the_outliers_marked) {
     (void)expect_exit(0, "export SIM_GPUS=3 SIM_CARD_2=slow; for i in 0 1 2; do " SIGNOFF
                          "--device $i --output n$i || exit; done");
-    const Ran ran = expect_exit(0, "scanscope show n0 n1 n2/ --output all.html && cat all.html");
+    const Ran ran = expect_exit(1, "scanscope show n0 n1 n2/ --output all.html");
     assert_contains(ran.err, "FAIL GPU 2: a copy moves 75 GB/s");
-    assert_contains(ran.out, "of its rating: OUTLIER");
+    assert_contains(expect_exit(0, "cat all.html").out, "of its rating: OUTLIER");
     assert_contains(expect_exit(0, "scanscope show n0 n1").out, "PASS: 2 cards");
-    const char *const odd = expect_exit(0, "cp -r n2 odd && sed -i '2s/,k[0-9a-f]*,/,kold,/; 2s/,8,0,0,/,7,1,0,/' "
+    const char *const odd = expect_exit(1, "cp -r n2 odd && sed -i '2s/,k[0-9a-f]*,/,kold,/; 2s/,8,0,0,/,7,1,0,/' "
                                            "odd/devices.csv && scanscope show n0 n1 odd")
                                 .out;
     assert_contains(odd, "only 1 of 3 such cards share its kernels (kold)");
@@ -187,6 +270,9 @@ TEST(bad_flags_are_refused_before_any_work) {
         assert_true(duration_parse(times[i].text, &seconds, &(Error){0}) && seconds == times[i].seconds);
     }
     expect_refusal(2, "scanscope signoff --soak 8d", "up to a week");
+    expect_refusal(2, "scanscope signoff --cards 0,1", "is not a count of GPUs");
+    expect_refusal(2, "scanscope signoff --cards 0", "is not a count of GPUs");
+    expect_refusal(2, "scanscope signoff --cards 2 --device emu", "--cards counts GPUs");
     expect_refusal(2, "scanscope signoff --soak m", "is not a time");
     expect_refusal(2, "scanscope signoff --device 0,emu", "is not all, emu, or");
     expect_refusal(2, "scanscope signoff --device emu --soak 1m", "--soak needs a GPU");
@@ -215,8 +301,13 @@ int main(void) {
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
         cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),
-        cmocka_unit_test(a_machine_with_no_gpu_left_does_not_keep_its_last_pass),
-        cmocka_unit_test(a_killed_run_does_not_leave_the_last_pass_standing),
+        cmocka_unit_test(a_slowdown_under_load_fails_and_a_power_cap_does_not),
+        cmocka_unit_test(a_card_answers_for_its_memory_from_before_the_run),
+        cmocka_unit_test(the_drivers_hardware_errors_fail_the_card),
+        cmocka_unit_test(an_integrated_gpu_has_no_rating_and_is_held_to_an_earlier_run),
+        cmocka_unit_test(every_primitive_is_checked_and_timed_by_default),
+        cmocka_unit_test(only_a_profile_that_is_named_changes_the_rules),
+        cmocka_unit_test(a_mean_of_other_problems_is_no_yardstick),
         cmocka_unit_test(what_was_not_shown_is_incomplete),
         cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),
         cmocka_unit_test(folders_join_into_one_report_with_the_outliers_marked),

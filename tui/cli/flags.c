@@ -140,6 +140,14 @@ static bool set_cards(Options *options, size_t target, const char *value, Error 
     return cards->count > 0 || FAIL(error, ERROR_INPUT, "its value is empty");
 }
 
+static bool set_card_count(Options *options, size_t target, const char *value, Error *error) {
+    uint64_t count = 0;
+    const bool ok = text_to_u64(value, &count) && count > 0 && count <= 1024;
+    *(uint32_t *)field(options, target) = (uint32_t)count;
+    return ok || FAIL(error, ERROR_INPUT, "'%.60s' is not a count of GPUs from 1 to 1024; --device chooses among them",
+                      value);
+}
+
 static bool set_duration(Options *options, size_t target, const char *value, Error *error) {
     return duration_parse(value, field(options, target), error);
 }
@@ -266,10 +274,12 @@ const Flag FLAGS[] = {
     {"--value-column", "NAME", MATCHES | RUN | TUNE, set_text, ASK(value_column),
      "the CSV column that holds the values (default value)"},
     {"--device", "LIST", SIGNOFF, set_cards, ASK(device), "all (default), GPUs' numbers, or emu"},
+    {"--cards", "N", SCREEN | SIGNOFF, set_card_count, ASK(card_count),
+     "how many GPUs the host should have (default: as many as --expect's)"},
     {"--soak", "TIME", SIGNOFF, set_duration, ASK(soak_seconds),
      "then keep every GPU under checked load, as for 90s, 10m or 2h"},
     {"--expect", "DIR", SCREEN | SIGNOFF, set_text, ASK(expect),
-     "an earlier sign-off, whose bandwidth each card must keep"},
+     "an earlier sign-off, whose bandwidth and number of cards this one must keep"},
     {"--device", "N|emu", EVERY & ~(DIFF | SIGNOFF | SHOW), set_device, ASK(device),
      "a GPU's number (default 0), or the CPU emulator"},
     {"--seed", "N", SCREEN | VERIFY | MATCHES | TUNE | REVIEW | SIGNOFF, set_seed, ASK(seed),

@@ -1,8 +1,12 @@
 /* The show command. */
+#include "engine/table/cards.h"
 #include "engine/table/reader.h"
 #include "tui/cli/commands.h"
 
-static bool show_folders(const Options *options, Error *error) {
+static const ExitStatus statuses[] = {
+    [CARD_PASS] = EXIT_FINE, [CARD_INCOMPLETE] = EXIT_MACHINE_LACKS, [CARD_FAIL] = EXIT_CHECK_FAILED};
+
+static ExitStatus show_folders(const Options *options, Error *error) {
     Dossier dossier = dossier_new();
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->file_count; ++i) {
@@ -19,24 +23,28 @@ static bool show_folders(const Options *options, Error *error) {
         console_say_summary(&dossier.tables[DOSSIER_CARDS]);
         console_say("wrote %s", options->output);
     }
+    const CardVerdict verdict = cards_verdict(&dossier.tables[DOSSIER_CARDS]);
     dossier_free(&dossier);
-    return ok;
+    return ok ? statuses[verdict] : console_fail(error);
 }
 
 ExitStatus command_show(const Options *options) {
     Error error;
     if (options->file_count > 1 || folder_exists(options->files[0])) {
-        return show_folders(options, &error) ? EXIT_FINE : console_fail(&error);
+        return show_folders(options, &error);
     }
     Table table;
     Text warnings = {0};
-    dossier_warn_if_stale(options->files[0], &warnings);
+    const bool is_stale = dossier_warn_if_stale(options->files[0], &warnings);
     console_warn(&warnings);
     const bool ok =
         table_read(&table, options->files[0], &error) &&
         (!table_is_foreign(&table) ||
          FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0])) &&
         console_write_table(options, &table, &error);
+    const CardVerdict verdict = ok && table.kind == TABLE_SIGNOFF
+                                    ? MAX(cards_verdict(&table), is_stale ? CARD_INCOMPLETE : CARD_PASS)
+                                    : CARD_PASS;
     table_free(&table);
-    return ok ? EXIT_FINE : console_fail(&error);
+    return ok ? statuses[verdict] : console_fail(&error);
 }

@@ -25,26 +25,29 @@ static bool wait_for_signoff(Signoff *signoff) {
 }
 
 /* If the folder cannot be written, the report is printed, so that the work is not lost. */
-static bool deliver(const Options *options, const Dossier *dossier, Error *error) {
+static bool deliver(const Options *options, Claim *claim, const Dossier *dossier, Error *error) {
     if (options->folder == NULL) {
         return console_write_signoff(options, dossier, error);
     }
-    if (!dossier_save(dossier, options->folder, error)) {
+    if (!claim_save(claim, dossier, error)) {
         (void)console_write_signoff(options, dossier, &(Error){0});
         return false;
     }
     console_say_summary(&dossier->tables[DOSSIER_CARDS]);
     console_say("wrote report.html, report.md and their tables to %s", options->folder);
+    if (claim->kept.text[0] != '\0') {
+        console_say("the earlier sign-off is kept in %s", claim->kept.text);
+    }
     return true;
 }
 
 /* Where the machine is at fault, and not the command, the folder must say so. */
-static ExitStatus fail_to_begin(const Options *options, const Error *cause) {
+static ExitStatus fail_to_begin(const Options *options, Signoff *signoff, const Error *cause) {
     Error error;
     if (console_fail(cause) == EXIT_BAD_INPUT) {
         return EXIT_BAD_INPUT;
     }
-    if (options->folder != NULL && signoff_save_unseen(&options->request, options->folder, cause->message, &error)) {
+    if (options->folder != NULL && signoff_save_unseen(signoff, cause->message, &error)) {
         console_say("wrote an INCOMPLETE sign-off to %s", options->folder);
     } else if (options->folder != NULL) {
         console_say("--output: %s", error.message);
@@ -56,19 +59,20 @@ ExitStatus command_signoff(const Options *options) {
     Inventory inventory;
     Signoff signoff = {0};
     Error error;
-    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {
+    if (options->folder != NULL && !claim_take(&signoff.claim, &options->request, options->folder, &error)) {
         signoff_free(&signoff);
-        return fail_to_begin(options, &error);
-    }
-    if (!(options->folder == NULL || signoff_claim(&signoff, &options->request, options->folder, &error) ||
-          FAIL_IN(&error, "--output"))) {
-        signoff_free(&signoff);
+        error_prefix(&error, "--output");
         return console_fail(&error);
+    }
+    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {
+        const ExitStatus status = fail_to_begin(options, &signoff, &error);
+        signoff_free(&signoff);
+        return status;
     }
     const bool finished = wait_for_signoff(&signoff);
     Dossier dossier = signoff_dossier(&signoff);
     const CardVerdict verdict = cards_verdict(&dossier.tables[DOSSIER_CARDS]);
-    ExitStatus status = deliver(options, &dossier, &error) ? EXIT_FINE : console_fail(&error);
+    ExitStatus status = deliver(options, &signoff.claim, &dossier, &error) ? EXIT_FINE : console_fail(&error);
     if (!finished) {
         status = EXIT_INTERRUPTED;
     } else if (verdict != CARD_PASS) {

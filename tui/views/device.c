@@ -46,8 +46,11 @@ static void describe_health(const Monitor *monitor, Text *out) {
                 reading(health, GAUGE_BUSY_PCT, "%").text, reading(health, GAUGE_SM_MHZ, " MHz").text,
                 reading(health, GAUGE_MEMORY_MHZ, " MHz").text);
     text_printf(out, "throttle\t%s\n", health->has_reasons ? health_reasons_text(health->reasons).text : "?");
-    text_printf(out, "ECC errors\t%s corrected, %s uncorrected\nprocesses\t",
-                reading(health, GAUGE_ECC_CORRECTED, "").text, reading(health, GAUGE_ECC_UNCORRECTED, "").text);
+    text_printf(out, "ECC errors\t%s corrected, %s uncorrected%s\nprocesses\t",
+                reading(health, GAUGE_ECC_CORRECTED, "").text, reading(health, GAUGE_ECC_UNCORRECTED, "").text,
+                health->gauges[GAUGE_REPAIR_FAILED] > 0    ? "; row remapping has failed"
+                : health->gauges[GAUGE_REPAIR_PENDING] > 0 ? "; a repair waits for a reset"
+                                                           : "");
     for (uint32_t i = 0; i < MIN(health->process_count, HEALTH_MOST_PROCESSES); ++i) {
         text_put(out, i > 0 ? ", " : "");
         health_put_process(out, &health->processes[i]);
@@ -103,6 +106,11 @@ static void describe(const App *app, const View *view, int32_t row, Text *out) {
             text_printf(out, "%s\t%s\n",
                         findings[i] == COLUMN_NOTES ? "notes" : table_get(verdicts, judged, COLUMN_VERDICT),
                         table_get(verdicts, judged, findings[i]));
+        }
+    }
+    for (size_t gap = 0; has_verdict && gap < verdicts->rows; ++gap) {
+        if (row_is_gap(verdicts, gap)) {
+            text_printf(out, "unseen GPUs\t%s\n", table_get(verdicts, gap, COLUMN_DETAIL));
         }
     }
     if (monitor_at(view, row) != NULL) {

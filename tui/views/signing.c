@@ -31,8 +31,8 @@ static void start(App *app, View *view, const char *typed) {
         return;
     }
     const Request request = request_of(app, view);
-    if (!signoff_open(&signoff, &request, &app->inventory, &error) ||
-        !signoff_claim(&signoff, &request, devices->folder.text, &error)) {
+    if (!claim_take(&signoff.claim, &request, devices->folder.text, &error) ||
+        !signoff_open(&signoff, &request, &app->inventory, &error)) {
         signoff_free(&signoff);
         app_fail(app, &error);
         return;
@@ -83,7 +83,7 @@ static void finish(App *app, Devices *devices) {
     Table *const cards = &dossier.tables[DOSSIER_CARDS];
     const CardVerdict verdict = cards_verdict(cards);
     Error error;
-    const bool saved = dossier_save(&dossier, devices->folder.text, &error);
+    const bool saved = claim_save(&devices->signoff.claim, &dossier, &error);
     if (app != NULL) {
         app_say(app, saved ? styles[verdict] : STYLE_BAD, "Sign-off: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
                 saved ? "Wrote " : "Not saved: ",

@@ -16,8 +16,6 @@ static const SweepOps *const sweep_ops[CARD_SWEEPS] = {&VERIFY_SWEEP, &COMPARE_S
 static Request request_for(const Request *request, DeviceChoice choice, CardPhase phase) {
     Request own = *request;
     own.device = choice;
-    /* A card is judged only by kernels that have passed on sound cards, unless others are asked for. */
-    axes_default(&own.axes, FIELD_PRIMITIVE, phase != PHASE_SOAK ? "scan,scan_by_key,rle,unique" : NULL);
     if (phase == PHASE_SPEED) {
         axes_default(&own.axes, FIELD_TYPE, "i8,i32");
     }

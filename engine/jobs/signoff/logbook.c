@@ -11,7 +11,10 @@ void logbook_add(Logbook *book, const Health *health) {
         book->least_loaded_mhz = (double)NAN;
         memcpy(book->peaks, health->gauges, sizeof book->peaks);
     } else {
+        /* NVML may report a bare hw_slowdown while the clocks change, so it counts only when it lasts. */
+        const uint64_t lasting = health->reasons & (book->latest.reasons | ~(uint64_t)REASON_HW_SLOWDOWN);
         book->reasons |= health->reasons;
+        book->slowdowns |= (health->reasons & REASON_IDLE) == 0 ? lasting & REASONS_OF_DISTRESS : 0;
     }
     for (HealthGauge gauge = 0; gauge < GAUGE_COUNT; ++gauge) {
         book->peaks[gauge] = fmax(book->peaks[gauge], health->gauges[gauge]);
@@ -19,6 +22,7 @@ void logbook_add(Logbook *book, const Health *health) {
     if (health->gauges[GAUGE_BUSY_PCT] >= LOADED_PCT && (health->reasons & REASON_IDLE) == 0) {
         book->least_loaded_mhz = fmin(book->least_loaded_mhz, health->gauges[GAUGE_SM_MHZ]);
     }
+    book->trouble = health->trouble.text[0] != '\0' ? health->trouble : book->trouble;
     book->was_lost |= health->is_lost;
     book->latest = *health;
 }
@@ -47,7 +51,11 @@ void logbook_put(const Logbook *book, bool has_after, Table *table) {
                    {GAUGE_SM_MHZ, COLUMN_MHZ_BEFORE, COLUMN_COUNT, COLUMN_MHZ_AFTER},
                    {GAUGE_MEMORY_MHZ, COLUMN_COUNT, COLUMN_MEMORY_MHZ, COLUMN_COUNT},
                    {GAUGE_ECC_CORRECTED, COLUMN_CORRECTED_BEFORE, COLUMN_COUNT, COLUMN_CORRECTED_AFTER},
-                   {GAUGE_ECC_UNCORRECTED, COLUMN_UNCORRECTED_BEFORE, COLUMN_COUNT, COLUMN_UNCORRECTED_AFTER}};
+                   {GAUGE_ECC_UNCORRECTED, COLUMN_UNCORRECTED_BEFORE, COLUMN_COUNT, COLUMN_UNCORRECTED_AFTER},
+                   {GAUGE_ECC_LIFETIME, COLUMN_UNCORRECTED_LIFETIME, COLUMN_COUNT, COLUMN_COUNT},
+                   {GAUGE_REPAIRS, COLUMN_COUNT, COLUMN_REPAIRS, COLUMN_COUNT},
+                   {GAUGE_REPAIR_PENDING, COLUMN_COUNT, COLUMN_REPAIR_PENDING, COLUMN_COUNT},
+                   {GAUGE_REPAIR_FAILED, COLUMN_COUNT, COLUMN_REPAIR_FAILED, COLUMN_COUNT}};
     if (book->count == 0) {
         return;
     }

@@ -11,7 +11,9 @@ typedef struct {
     Health before, latest;
     double peaks[GAUGE_COUNT];
     double least_loaded_mhz;
-    uint64_t reasons;
+    uint64_t reasons;   /* ClockReasons of every reading but the first */
+    uint64_t slowdowns; /* those of distress that held it back from our work */
+    ShortText trouble;
     bool was_lost;
 } Logbook;
 

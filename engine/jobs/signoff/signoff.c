@@ -3,10 +3,11 @@
 #include "engine/jobs/signoff/verdict.h"
 #include "engine/request/replay.h"
 #include "engine/table/cards.h"
+#include "engine/table/hosts.h"
+#include "util/printable.h"
 
 #include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool choose_cards(const Request *request, const Inventory *inventory, List *choices, Error *error) {
     const bool all = request->cards.count == 0;
@@ -14,6 +15,7 @@ static bool choose_cards(const Request *request, const Inventory *inventory, Lis
     if (request->device.emulated || inventory->gpu_count == 0) {
         return inventory_choose(inventory, request->device, false, &device, error) &&
                (request->soak_seconds <= 0 || FAIL(error, ERROR_INPUT, "--soak needs a GPU, and not the emulator")) &&
+               (request->card_count == 0 || FAIL(error, ERROR_INPUT, "--cards counts GPUs, and not the emulator")) &&
                LIST_ADD(choices, request->device, error);
     }
     bool ok = true;
@@ -31,17 +33,81 @@ static bool load_expected(Signoff *signoff, const char *path, Error *error) {
     if (!dossier_read_cards(&signoff->expected, path, error)) {
         return FAIL_IN(error, "--expect");
     }
-    dossier_warn_if_stale(path, &signoff->warnings);
+    const bool is_stale = dossier_warn_if_stale(path, &signoff->warnings);
     for (uint32_t i = 0; i < signoff->count; ++i) {
         known |= cards_know_model(&signoff->expected, signoff->cards[i].provenance.device.name);
     }
-    return known || FAIL(error, ERROR_INPUT, "--expect: %s has no bandwidth for a sound %s", path,
-                         signoff->cards[0].provenance.device.name);
+    return known ||
+           FAIL(error, ERROR_INPUT, "--expect: %s has no bandwidth for a sound %s%s", path,
+                signoff->cards[0].provenance.device.name, is_stale ? ", since its sign-off has not ended" : "");
+}
+
+/* Whatever makes this sign-off other than the usual one. */
+static void name_scope(const Request *request, Text *scope) {
+    replay_put_axes(scope, &request->axes);
+    for (uint32_t i = 0; i < request->profiles.count; ++i) {
+        replay_put_flag(scope, "--profile", request->profiles.names[i]);
+    }
+    if (request->kernels != NULL) {
+        replay_put_flag(scope, "--kernels", request->kernels);
+    }
+}
+
+/* Fills the last row with how its card is signed off. */
+static void put_method(const Signoff *signoff, Table *cards) {
+    table_put(cards, COLUMN_LEVEL, names_at(&LEVEL_NAMES, signoff->level));
+    table_put(cards, COLUMN_SCOPE, text_string(&signoff->scope) + (signoff->scope.length > 0));
+    if (signoff->soak_seconds > 0) {
+        table_printf(cards, COLUMN_SOAK_ASKED, "%g", signoff->soak_seconds);
+    }
+    if (signoff->stated > 0) {
+        table_put_count(cards, COLUMN_STATED_CARDS, signoff->stated);
+    }
+}
+
+/* --cards wins over history, which is asked only when every GPU is meant. */
+static void count_missing(Signoff *signoff, const Table *planned, bool takes_all, uint32_t listed) {
+    size_t due = signoff->stated;
+    const char *source = "--cards states";
+    if (due == 0 && takes_all) {
+        const size_t expected = hosts_due(&signoff->expected, planned);
+        due = MAX(expected, signoff->claim.due);
+        source = due == expected ? "the sign-off of --expect counts" : "the last sign-off in this folder counts";
+    }
+    if (listed < due) {
+        signoff->missing = due - listed;
+        FORMAT(signoff->unlisted, "%s %zu cards, and CUDA lists %u%s", source, due, listed,
+               signoff->stated == 0 ? "; if that is right, state it with --cards" : "");
+    } else if (signoff->stated > 0 && listed > due) {
+        text_put_line(&signoff->warnings, "--cards states %zu, and CUDA lists %u", due, listed);
+    }
+}
+
+static bool weigh_history(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error) {
+    const bool takes_all = request->cards.count == 0 && !request->device.emulated;
+    Table planned = table_new(TABLE_SIGNOFF);
+    for (const Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
+        table_add_row(&planned);
+        row_put_provenance(&planned, &card->provenance, card->provenance.device.limits.sm);
+        put_method(signoff, &planned);
+    }
+    FORMAT(signoff->unlisted, "%s", takes_all ? inventory->no_gpu : "");
+    bool ok = table_ok(&planned, error);
+    if (ok) {
+        count_missing(signoff, &planned, takes_all, inventory->gpu_count);
+        ok = !signoff->claim.is_held ||
+             claim_confirm(&signoff->claim, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
+             FAIL_IN(error, "--output");
+    }
+    table_free(&planned);
+    return ok;
 }
 
 bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error) {
     List choices = {0};
-    *signoff = (Signoff){.level = request->level};
+    signoff->level = request->level;
+    signoff->soak_seconds = request->soak_seconds;
+    signoff->stated = request->card_count;
     bool ok = choose_cards(request, inventory, &choices, error);
     signoff->cards = ok ? calloc(choices.count, sizeof *signoff->cards) : NULL;
     ok = ok && (signoff->cards != NULL || FAIL_NO_MEMORY(error));
@@ -50,51 +116,24 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
         ok = card_open(&signoff->cards[i], request, inventory, *LIST_AT(&choices, const DeviceChoice, i), error);
     }
     list_free(&choices);
-    if (ok) {
-        replay_put_axes(&signoff->scope, &request->axes);
-        for (uint32_t i = 0; i < request->profiles.count; ++i) {
-            replay_put_flag(&signoff->scope, "--profile", request->profiles.names[i]);
-        }
-        text_put(&signoff->warnings, text_string(&signoff->cards[0].sweeps[PHASE_CHECKS].warnings));
-        FORMAT(signoff->unlisted, "%s",
-               request->cards.count == 0 && !request->device.emulated ? inventory->no_gpu : "");
-    }
-    ok = ok && (request->expect == NULL || load_expected(signoff, request->expect, error));
-    const size_t earlier =
-        ok && signoff->has_expected ? cards_due_on_host(&signoff->expected, signoff->cards[0].provenance.host) : 0;
-    if (request->cards.count == 0 && signoff->count < earlier) {
-        signoff->missing = earlier - signoff->count;
-        FORMAT(signoff->unlisted, "the earlier sign-off counts %zu cards on this host, and CUDA now lists %u", earlier,
-               signoff->count);
-    }
-    signoff->left_out = request->cards.count > 0 ? inventory->gpu_count - signoff->count : 0;
-    return ok;
-}
-
-static bool claim_folder(const Request *request, const Provenance *provenance, const char *folder, int32_t *claim,
-                         Error *error) {
-    return request_prepare_folder(request, folder, DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), error) &&
-           dossier_mark_unfinished(folder, provenance->host, provenance->date.text, claim, error);
-}
-
-bool signoff_claim(Signoff *signoff, const Request *request, const char *folder, Error *error) {
-    signoff->has_claim = claim_folder(request, &signoff->cards[0].provenance, folder, &signoff->claim, error);
-    return signoff->has_claim;
-}
-
-bool signoff_save_unseen(const Request *request, const char *folder, const char *reason, Error *error) {
-    Provenance provenance;
-    int32_t claim = -1;
-    if (!provenance_take(&provenance, request, &(const DeviceInfo){0}, error) ||
-        !claim_folder(request, &provenance, folder, &claim, error)) {
+    if (!ok) {
         return false;
     }
+    name_scope(request, &signoff->scope);
+    text_put(&signoff->warnings, text_string(&signoff->cards[0].sweeps[PHASE_CHECKS].warnings));
+    signoff->left_out = request->cards.count > 0 ? inventory->gpu_count - signoff->count : 0;
+    return (request->expect == NULL || load_expected(signoff, request->expect, error)) &&
+           weigh_history(signoff, request, inventory, error);
+}
+
+bool signoff_save_unseen(Signoff *signoff, const char *reason, Error *error) {
+    Claim *const claim = &signoff->claim;
     Dossier dossier = dossier_new();
-    cards_add_gap(&dossier.tables[DOSSIER_CARDS], provenance.host, reason);
-    table_put(&dossier.tables[DOSSIER_CARDS], COLUMN_DATE, provenance.date.text);
-    const bool ok = dossier_save(&dossier, folder, error);
+    Table *const cards = &dossier.tables[DOSSIER_CARDS];
+    bool ok = claim_confirm(claim, cards, true, false, &signoff->warnings, error);
+    claim_add_gap(claim, cards, reason, signoff->stated > 0 ? signoff->stated : claim->due);
+    ok = ok && claim_save(claim, &dossier, error);
     dossier_free(&dossier);
-    (void)close(claim);
     return ok;
 }
 
@@ -130,7 +169,8 @@ Dossier signoff_dossier(Signoff *signoff) {
     Dossier dossier = dossier_new();
     Table cards = table_new(TABLE_SIGNOFF);
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
-        verdict_add_row(&cards, card, signoff->level, text_string(&signoff->scope) + (signoff->scope.length > 0));
+        verdict_add_row(&cards, card);
+        put_method(signoff, &cards);
         if (card == signoff->cards && signoff->left_out > 0) {
             const char *const notes = table_get(&cards, 0, COLUMN_NOTES);
             table_printf(&cards, COLUMN_NOTES, "%s%s--device left out %u of its host's GPUs", notes,
@@ -145,10 +185,7 @@ Dossier signoff_dossier(Signoff *signoff) {
         }
     }
     if (signoff->unlisted[0] != '\0') {
-        cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted);
-    }
-    if (signoff->missing > 0) {
-        table_put_count(&cards, COLUMN_MISSING_CARDS, signoff->missing);
+        cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
     }
     table_free(&dossier.tables[DOSSIER_CARDS]);
     dossier.tables[DOSSIER_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
@@ -160,9 +197,7 @@ void signoff_free(Signoff *signoff) {
     for (uint32_t i = 0; i < signoff->count; ++i) {
         card_free(&signoff->cards[i]);
     }
-    if (signoff->has_claim) {
-        (void)close(signoff->claim);
-    }
+    claim_free(&signoff->claim);
     free(signoff->cards);
     text_free(&signoff->scope);
     text_free(&signoff->warnings);

@@ -3,32 +3,30 @@
 #define ENGINE_JOBS_SIGNOFF_SIGNOFF_H
 
 #include "engine/jobs/signoff/card.h"
-#include "engine/report/dossier.h"
+#include "engine/jobs/signoff/claim.h"
 
 /* It starts as {0}. */
 typedef struct {
     Card *cards;
     uint32_t count, left_out;
+    uint32_t stated; /* by --cards; or 0 */
     Level level;
+    double soak_seconds;
     Text scope, warnings;
     bool has_expected;
     Table expected;
     char unlisted[ERROR_MESSAGE_BYTES]; /* why the machine may have more cards than these */
     size_t missing;                     /* how many more, if that is known */
-    bool has_claim;
-    int32_t claim; /* the descriptor that keeps other runs out of the folder */
+    Claim claim;                        /* if it is to be saved in a folder */
 } Signoff;
 
-/* Of the request's `cards`; every GPU if it names none and is not for the emulator. It is to be freed, even on failure.
- */
+/* Of the request's `cards`; every GPU if it names none and is not for the emulator. A folder is claimed first, with
+ * claim_take. It is to be freed, even on failure. */
 bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error);
 
-/* Makes the folder, refuses it if it could not be written or is in use, and marks it as unfinished. */
-bool signoff_claim(Signoff *signoff, const Request *request, const char *folder, Error *error);
-
-/* Fills the folder with an INCOMPLETE sign-off of no card, for a machine on which none could begin. Otherwise the worst
- * machine of a cluster would keep its last PASS, or be left out of the report. */
-bool signoff_save_unseen(const Request *request, const char *folder, const char *reason, Error *error);
+/* Fills the claimed folder with an INCOMPLETE sign-off of no card, for a machine on which none could begin. Otherwise
+ * the worst machine of a cluster would keep its last PASS, or be left out of the report. */
+bool signoff_save_unseen(Signoff *signoff, const char *reason, Error *error);
 
 /* Does not wait. False once every card is over. */
 bool signoff_pump(Signoff *signoff);

@@ -2,7 +2,9 @@
 
 #include "engine/table/cards.h"
 #include "engine/table/summary.h"
+#include "util/hash.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,6 +24,22 @@ __attribute__((format(printf, 2, 3))) static void add_finding(Text *list, const 
     va_end(arguments);
     if (strstr(text_string(list), finding) == NULL) {
         text_printf(list, "%s%s", list->length > 0 ? "; " : "", finding);
+    }
+}
+
+/* A card that passes must still say what was not looked at. */
+static void note_skips(const Table *table, const char *what, Findings *found) {
+    size_t count = 0;
+    const char *reason = "";
+    for (size_t row = table->rows; row-- > 0;) {
+        if (table_is(table, row, COLUMN_STATUS, "SKIP")) {
+            reason = table_get(table, row, COLUMN_DETAIL);
+            ++count;
+        }
+    }
+    if (count > 0) {
+        add_finding(&found->notes, "%zu of its %zu %s were skipped, the first because %s", count, table->rows, what,
+                    reason);
     }
 }
 
@@ -49,6 +67,8 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
             add_finding(&found->gaps, "it was not %s: %s", verbs[phase], card->refusals[phase].message);
         } else if (sweep->ops != NULL && sweep->undone.rows + tally.done + tally.bad == 0) {
             add_finding(&found->gaps, "nothing was %s: %s", verbs[phase], table_get(&sweep->table, 0, COLUMN_DETAIL));
+        } else if (tally.bad == 0) {
+            note_skips(&sweep->table, phase == PHASE_CHECKS ? "checks" : "timings", found);
         }
     }
     if (card->was_interrupted) {
@@ -56,15 +76,37 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
     }
 }
 
-static void note_disturbance(const Table *table, size_t row, Findings *found, Table *cards) {
+/* What slowed a timing or a stretch of the soak, as ClockReasons of distress. */
+static uint64_t slowdowns_at(const Table *table, size_t row) {
+    return table_is(table, row, COLUMN_DISTURBED, "throttled")
+               ? health_reasons_named(table_get(table, row, COLUMN_DETAIL)) & REASONS_OF_DISTRESS
+               : 0;
+}
+
+/* Without NVML's reasons a low clock may be from heat as well as from a power cap, so the card cannot pass. */
+static void note_disturbance(const Card *card, const Table *table, size_t row, Findings *found, Table *cards) {
     if (table_is(table, row, COLUMN_DISTURBED, "") || table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
         return;
     }
-    const bool is_busy = table_is(table, row, COLUMN_DISTURBED, "busy");
-    if (is_busy || table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "")) {
-        add_finding(is_busy ? &found->gaps : &found->notes, "%s", table_get(table, row, COLUMN_DETAIL));
+    const char *const detail = table_get(table, row, COLUMN_DETAIL);
+    if (table_is(table, row, COLUMN_DISTURBED, "busy")) {
+        add_finding(&found->gaps, "%s", detail);
+    } else if (table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "") && slowdowns_at(table, row) == 0) {
+        const bool is_explained = card->logbook.before.has_reasons;
+        add_finding(is_explained ? &found->notes : &found->gaps, "%s%s", detail,
+                    is_explained ? "" : ", and the cause could not be read");
     }
     table_put(cards, COLUMN_DISTURBED, table_get(table, row, COLUMN_DISTURBED));
+}
+
+/* Continues the hash with a timing's problem and its policies. */
+static uint64_t hash_workload(uint64_t hash, const Table *table, size_t row) {
+    static const Column columns[] = {COLUMN_PRIMITIVE, COLUMN_TYPE,       COLUMN_KEY_TYPE,   COLUMN_OP,
+                                     COLUMN_N,         COLUMN_REF_POLICY, COLUMN_CMP_POLICY, COLUMN_SELECTED};
+    for (size_t i = 0; i < COUNT_OF(columns); ++i) {
+        hash = hash_string(hash, table_get(table, row, columns[i]));
+    }
+    return hash;
 }
 
 /* The copy's speed is from the row that moves the most bytes. The kernels' is the geometric mean, over the rows of that
@@ -90,10 +132,12 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     }
     double logs = 0;
     uint32_t count = 0;
+    uint64_t workload = 0;
     for (size_t row = 0; row < table->rows; ++row) {
         const double best = fmax(table_real(table, row, COLUMN_REF_GBPS), table_real(table, row, COLUMN_CMP_GBPS));
         if (table_cells_agree(table, row, largest, COLUMN_N) && best > 0) {
-            note_disturbance(table, row, found, cards);
+            note_disturbance(card, table, row, found, cards);
+            workload = hash_workload(workload, table, row);
             logs += log(best);
             ++count;
         }
@@ -101,8 +145,10 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
     const double copy = table_real(table, largest, COLUMN_COPY_GBPS);
     table_put_real(cards, COLUMN_COPY_GBPS, copy, 1);
     table_put_real(cards, COLUMN_KERNEL_GBPS, exp(logs / count), 1);
+    table_printf(cards, COLUMN_WORKLOAD_HASH, "w%016" PRIx64, workload);
     if (device->peak_gbps <= 0) {
-        add_finding(&found->notes, "the driver gives no rating of its memory");
+        add_finding(&found->notes, "its memory has no rating, as with any integrated GPU, so its bandwidth is held "
+                                   "only to its siblings' and to --expect");
     } else if (100 * copy < CARDS_LEAST_OF_PEAK_PCT * device->peak_gbps &&
                !table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
         add_finding(&found->failures,
@@ -112,7 +158,8 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
 }
 
 /* A few busy seconds are left out of the mean. More than a tenth spoil it. */
-static void weigh_soak(const Table *table, Findings *found, Table *cards) {
+static void weigh_soak(const Card *card, Findings *found, Table *cards) {
+    const Table *const table = &card->sweeps[PHASE_SOAK].table;
     double sum = 0;
     size_t count = 0;
     size_t busy = 0;
@@ -120,7 +167,7 @@ static void weigh_soak(const Table *table, Findings *found, Table *cards) {
         const bool is_busy = table_is(table, row, COLUMN_DISTURBED, "busy");
         const double gbps = table_real(table, row, COLUMN_SOAK_GBPS);
         if (!is_busy || 10 * ++busy > table->rows) {
-            note_disturbance(table, row, found, cards);
+            note_disturbance(card, table, row, found, cards);
         }
         sum += !is_busy && gbps > 0 ? gbps : 0;
         count += !is_busy && gbps > 0;
@@ -131,41 +178,88 @@ static void weigh_soak(const Table *table, Findings *found, Table *cards) {
     }
 }
 
+/* The timings ask NVML too, and may meet a slowdown that falls between two readings. */
+static void weigh_slowdowns(const Card *card, Findings *found) {
+    const Logbook *const book = &card->logbook;
+    uint64_t loaded = book->slowdowns;
+    for (const Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+        for (size_t row = 0; row < sweep->table.rows; ++row) {
+            loaded |= slowdowns_at(&sweep->table, row);
+        }
+    }
+    const uint64_t passing = (book->before.reasons | book->reasons) & REASONS_OF_DISTRESS & ~loaded;
+    if (loaded != 0) {
+        add_finding(&found->failures, "it slowed down under load: %s", health_reasons_text(loaded).text);
+    }
+    if (passing != 0) {
+        add_finding(&found->notes, "it reported %s while idle or as its clocks changed",
+                    health_reasons_text(passing).text);
+    }
+    if ((book->reasons & REASON_POWER_CAP) != 0 && strstr(text_string(&found->notes), "power cap") == NULL) {
+        add_finding(&found->notes, "it reached its power cap");
+    }
+}
+
+/* Counts restart with the driver, so an error in the card's life still counts unless the card has repaired memory. */
+static void weigh_errors(const Logbook *book, Findings *found) {
+    const double rise = logbook_rise(book, GAUGE_ECC_UNCORRECTED);
+    const double earlier = book->before.gauges[GAUGE_ECC_UNCORRECTED];
+    const double lifetime = book->before.gauges[GAUGE_ECC_LIFETIME];
+    const double repairs = book->before.gauges[GAUGE_REPAIRS];
+    if (rise > 0) {
+        add_finding(&found->failures, "new uncorrected ECC errors: %.0f", rise);
+    } else if (isnan(rise)) {
+        add_finding(&found->notes, "it has no ECC counts");
+    }
+    if (earlier > 0) {
+        add_finding(&found->gaps, "uncorrected ECC errors from before the run: %.0f; reset the card and sign off again",
+                    earlier);
+    } else if (lifetime > 0 && !(repairs > 0)) {
+        add_finding(
+            &found->gaps,
+            "uncorrected ECC errors from before the driver was loaded, with no row remapped or page retired: %.0f",
+            lifetime);
+    } else if (repairs > 0) {
+        add_finding(&found->notes, "rows remapped or pages retired for earlier uncorrected ECC errors: %.0f", repairs);
+    }
+    if (logbook_rise(book, GAUGE_ECC_CORRECTED) > 0) {
+        add_finding(&found->notes, "new corrected ECC errors: %.0f", logbook_rise(book, GAUGE_ECC_CORRECTED));
+    }
+    if (book->peaks[GAUGE_REPAIR_FAILED] > 0) {
+        add_finding(&found->failures, "its row remapping has failed");
+    }
+    if (book->peaks[GAUGE_REPAIR_PENDING] > 0) {
+        add_finding(&found->gaps, "%s; reset the card and sign off again",
+                    isnan(book->peaks[GAUGE_REPAIR_FAILED]) ? "it has pages pending retirement"
+                                                            : "a row remapping is pending");
+    } else if (isnan(book->peaks[GAUGE_REPAIR_PENDING]) && !isnan(rise)) {
+        add_finding(&found->notes, "NVML gives neither its remapped rows nor its retired pages");
+    }
+}
+
 static void weigh_health(const Card *card, Findings *found) {
     const Logbook *const book = &card->logbook;
-    const double uncorrected = logbook_rise(book, GAUGE_ECC_UNCORRECTED);
     if (card->provenance.device.choice.emulated) {
         add_finding(&found->gaps, "the emulator says nothing about hardware");
         return;
     }
+    weigh_slowdowns(card, found);
     if (book->count == 0) {
-        add_finding(card->monitor.missing.kind == ERROR_HANG ? &found->gaps : &found->notes,
+        add_finding(error_spoils_device(&card->monitor.missing) ? &found->gaps : &found->notes,
                     "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
         return;
     }
     if (book->was_lost) {
         add_finding(&found->failures, "NVML lost the card");
+    } else if (book->trouble.text[0] != '\0') {
+        add_finding(&found->gaps, "NVML says that %s", book->trouble.text);
     } else if (!card->has_last_reading && !card->was_interrupted) {
         add_finding(&found->gaps, "NVML stopped answering, so its last ECC counts were not read");
     }
-    if (uncorrected > 0) {
-        add_finding(&found->failures, "new uncorrected ECC errors: %.0f", uncorrected);
-    } else if (isnan(uncorrected)) {
-        add_finding(&found->notes, "it has no ECC counts");
-    }
-    if (book->before.gauges[GAUGE_ECC_UNCORRECTED] > 0) {
-        add_finding(&found->notes, "uncorrected ECC errors from before: %.0f",
-                    book->before.gauges[GAUGE_ECC_UNCORRECTED]);
-    }
-    if (logbook_rise(book, GAUGE_ECC_CORRECTED) > 0) {
-        add_finding(&found->notes, "new corrected ECC errors: %.0f", logbook_rise(book, GAUGE_ECC_CORRECTED));
-    }
-    if ((book->reasons & REASONS_OF_DISTRESS) != 0 && strstr(text_string(&found->notes), "throttled") == NULL) {
-        add_finding(&found->notes, "the GPU was throttled: %s", health_reasons_text(book->reasons).text);
-    }
+    weigh_errors(book, found);
 }
 
-void verdict_add_row(Table *cards, const Card *card, Level level, const char *scope) {
+void verdict_add_row(Table *cards, const Card *card) {
     const DeviceInfo *const device = &card->provenance.device;
     Findings found = {{0}};
     table_add_row(cards);
@@ -175,12 +269,10 @@ void verdict_add_row(Table *cards, const Card *card, Level level, const char *sc
     table_put_count(cards, COLUMN_MEMORY_BYTES, device->memory_bytes);
     table_put_real(cards, COLUMN_PEAK_GBPS, device->peak_gbps > 0 ? device->peak_gbps : (double)NAN, 1);
     table_put_real(cards, COLUMN_SECONDS, card->ended - card->begun, 1);
-    table_put(cards, COLUMN_LEVEL, names_at(&LEVEL_NAMES, level));
-    table_put(cards, COLUMN_SCOPE, scope);
     logbook_put(&card->logbook, card->has_last_reading, cards);
     weigh_sweeps(card, &found, cards);
     weigh_speed(card, &found, cards);
-    weigh_soak(&card->sweeps[PHASE_SOAK].table, &found, cards);
+    weigh_soak(card, &found, cards);
     weigh_health(card, &found);
 
     const CardVerdict verdict = found.failures.length > 0 ? CARD_FAIL

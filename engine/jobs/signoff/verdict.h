@@ -4,7 +4,6 @@
 
 #include "engine/jobs/signoff/card.h"
 
-/* `scope` names the flags that narrowed the sign-off, and is empty for a whole one. */
-void verdict_add_row(Table *cards, const Card *card, Level level, const char *scope);
+void verdict_add_row(Table *cards, const Card *card);
 
 #endif

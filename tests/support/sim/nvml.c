@@ -6,13 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOT_FOUND = 6, MOST_CARDS = 256, OTHER_PID = 4242 };
+enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, MOST_CARDS = 256, OTHER_PID = 4242 };
 
 #define DECLARE(name, ...) int32_t name(__VA_ARGS__);
 NVML_FUNCTIONS(DECLARE)
+NVML_OPTIONAL_FUNCTIONS(DECLARE)
 
 /* A handle points at its card's count of readings. */
 static uint32_t readings[MOST_CARDS];
+
+/* A MIG instance's handle points here, and serves only to find its card's. */
+static uint8_t instances[MOST_CARDS];
 
 static int32_t number_of(const void *card) {
     return (int32_t)((const uint32_t *)card - readings);
@@ -37,10 +41,20 @@ int32_t nvmlSystemGetProcessName(uint32_t pid, char *text, uint32_t size) {
 
 int32_t nvmlDeviceGetHandleByUUID(const char *uuid, void **card) {
     static const char start[] = "GPU-abababab-abab-abab-abab-ababababab";
-    if (strncmp(uuid, start, strlen(start)) != 0) {
+    enum { PREFIX = 3 };
+    if (strlen(uuid) < strlen(start) || strncmp(uuid + PREFIX, &start[PREFIX], strlen(start) - PREFIX) != 0) {
         return NOT_FOUND;
     }
-    *card = &readings[strtoul(uuid + strlen(start), NULL, 16) % MOST_CARDS];
+    const int32_t number = (int32_t)(strtoul(uuid + strlen(start), NULL, 16) % MOST_CARDS);
+    if (strncmp(uuid, sim_has(number, "slice") ? "MIG" : "GPU", PREFIX) != 0) {
+        return NOT_FOUND;
+    }
+    *card = sim_has(number, "slice") ? (void *)&instances[number] : &readings[number];
+    return sim_has(number, "unplugged") ? NV_INSUFFICIENT_POWER : NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetDeviceHandleFromMigDeviceHandle(void *instance, void **card) {
+    *card = &readings[(uint8_t *)instance - instances];
     return NV_SUCCESS;
 }
 
@@ -82,18 +96,56 @@ int32_t nvmlDeviceGetUtilizationRates(void *card, NvUtilisation *percent) {
     return NV_SUCCESS;
 }
 
-/* Every card has had one uncorrected error before. */
 int32_t nvmlDeviceGetTotalEccErrors(void *card, int32_t kind, int32_t since, uint64_t *count) {
-    (void)since;
-    *count = kind == NV_ECC_UNCORRECTED ? 1 + (sim_has(number_of(card), "ecc") ? readings[number_of(card)] : 0) : 0;
+    const int32_t number = number_of(card);
+    const uint32_t errors = (sim_has(number, "ecc") ? readings[number] - 1 : 0) + (sim_has(number, "scarred") ? 2 : 0) +
+                            (sim_has(number, "aged") && since == NV_LIFETIME ? 5 : 0);
+    *count = kind == NV_ECC_UNCORRECTED ? errors : 0;
+    return sim_has(number, "inforom") ? NV_CORRUPTED_INFOROM : NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetRemappedRows(void *card, uint32_t *corrected, uint32_t *uncorrected, uint32_t *pending,
+                                  uint32_t *failed) {
+    const int32_t number = number_of(card);
+    if (sim_has(number, "paged") || sim_has(number, "slice")) {
+        return NOT_SUPPORTED;
+    }
+    *corrected = 7;
+    *uncorrected = sim_has(number, "mended");
+    *pending = sim_has(number, "pending");
+    *failed = sim_has(number, "spent");
+    return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetRetiredPages(void *card, int32_t cause, uint32_t *count, uint64_t *addresses) {
+    const uint32_t room = *count;
+    if (!sim_has(number_of(card), "paged")) {
+        return NOT_SUPPORTED;
+    }
+    *count = cause == NV_RETIRED_FOR_UNCORRECTED && sim_has(number_of(card), "mended");
+    memset(addresses, 0, room * sizeof *addresses);
+    return *count > room ? NV_INSUFFICIENT_SIZE : NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetRetiredPagesPendingStatus(void *card, uint32_t *pending) {
+    if (!sim_has(number_of(card), "paged")) {
+        return NOT_SUPPORTED;
+    }
+    *pending = sim_has(number_of(card), "pending");
     return NV_SUCCESS;
 }
 
 int32_t nvmlDeviceGetCurrentClocksThrottleReasons(void *card, uint64_t *reasons) {
     const int32_t number = number_of(card);
-    *reasons = (sim_has(number, "hot") ? (uint64_t)REASON_HW_THERMAL : 0) |
-               (sim_has(number, "capped") ? (uint64_t)REASON_POWER_CAP : 0) |
-               (sim_has(number, "set") ? (uint64_t)REASON_SET_CLOCKS : 0);
+    *reasons =
+        (sim_has(number, "hot") ? (uint64_t)REASON_HW_THERMAL : 0) |
+        (sim_has(number, "warm") ? (uint64_t)REASON_SW_THERMAL : 0) |
+        (sim_has(number, "braked") ? (uint64_t)REASON_POWER_BRAKE : 0) |
+        (sim_has(number, "sags") || (sim_has(number, "blips") && readings[number] == 2) ? (uint64_t)REASON_HW_SLOWDOWN
+                                                                                        : 0) |
+        (sim_has(number, "dozes") && readings[number] > 0 ? (uint64_t)REASON_IDLE | REASON_SW_THERMAL : 0) |
+        (sim_has(number, "capped") ? (uint64_t)REASON_POWER_CAP : 0) |
+        (sim_has(number, "set") ? (uint64_t)REASON_SET_CLOCKS : 0);
     return NV_SUCCESS;
 }
 

@@ -31,7 +31,18 @@ bool sim_profile(const char *kernel);
  *   slow, crawls            its memory has 85% or 50% of the speed
  *   busy                    another program takes half of its time
  *   hot, capped, set        NVML reports heat, a power cap or fixed clocks, and the clock is low
+ *   warm, braked, sags      it reports a software thermal slowdown, a power brake or a bare hardware slowdown
+ *   dozes, blips            it reports heat only while idle, or a hardware slowdown only once
  *   ecc, lost               NVML counts an uncorrected error at every reading, or loses the card
+ *   scarred, aged           it had an uncorrected error since the driver was loaded, or only before that
+ *   mended                  it has remapped a row or retired a page for one
+ *   pending, spent          a repair waits for a reset, or row remapping has failed
+ *   paged                   it retires pages and remaps no rows
+ *   inforom, unplugged      NVML has no counts for it, or no handle, and says why
+ *   slice                   it is a MIG instance
+ *   integrated              it says so
+ *   exits=N                 every wait for the GPU fails with the CUresult N
+ *   wedged                  on card 0: the driver never starts
  *   shared                  it refuses cooperative launches, as when a stream has only some of the SMs
  *   mute                    it never answers */
 bool sim_has(int32_t card, const char *flaw);

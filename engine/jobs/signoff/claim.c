@@ -1,0 +1,248 @@
+#include "engine/jobs/signoff/claim.h"
+
+#include "engine/report/folders.h"
+#include "engine/table/cards.h"
+#include "engine/table/hosts.h"
+#include "util/printable.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define EARLIER "earlier"
+
+static Path marker_of(const Claim *claim) {
+    return path_join(claim->folder.text, DOSSIER_UNFINISHED);
+}
+
+static void remove_files(const char *folder, size_t first) {
+    for (size_t i = first; i < COUNT_OF(DOSSIER_FILES); ++i) {
+        (void)unlink(path_join(folder, DOSSIER_FILES[i]).text);
+    }
+}
+
+/* Those with a verdict go first. */
+static bool move_files(const char *from, const char *to, Error *error) {
+    for (size_t i = COUNT_OF(DOSSIER_FILES); i-- > 0;) {
+        const Path path = path_join(from, DOSSIER_FILES[i]);
+        if (rename(path.text, path_join(to, DOSSIER_FILES[i]).text) != 0 && errno != ENOENT) {
+            return FAIL(error, ERROR_UNAVAILABLE, "cannot move %s to %s: %s", path.text, to, strerror(errno));
+        }
+    }
+    return true;
+}
+
+/* A folder that holds anything else stays. */
+static void forget_kept(Claim *claim) {
+    (void)rmdir(claim->kept.text);
+    (void)rmdir(path_join(claim->folder.text, EARLIER).text);
+    claim->kept.text[0] = '\0';
+}
+
+/* Named after the earlier sign-off's date, without the colons that some file systems refuse. */
+static Path unused_place(const Claim *claim) {
+    ShortText name = {""};
+    for (const char *at = claim->earlier.rows > 0 ? table_get(&claim->earlier, 0, COLUMN_DATE) : ""; *at != '\0';
+         ++at) {
+        APPEND(name.text, "%.*s", strchr("0123456789-TZ", *at) != NULL, at);
+    }
+    const Path plain =
+        path_join(path_join(claim->folder.text, EARLIER).text, name.text[0] != '\0' ? name.text : "undated");
+    Path place = plain;
+    for (uint32_t number = 2; file_exists(place.text); ++number) {
+        FORMAT(place.text, "%.4000s-%u", plain.text, number);
+    }
+    return place;
+}
+
+static bool set_aside(Claim *claim, Error *error) {
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
+        any |= file_exists(path_join(claim->folder.text, DOSSIER_FILES[i]).text);
+    }
+    table_free(&claim->earlier);
+    if (!dossier_read_cards(&claim->earlier, claim->folder.text, &(Error){0})) {
+        table_free(&claim->earlier);
+    }
+    claim->kept = any ? unused_place(claim) : (Path){""};
+    return !any || (folder_create(claim->kept.text, error) && move_files(claim->folder.text, claim->kept.text, error));
+}
+
+static bool enter(Claim *claim, const Request *request, Error *error) {
+    errno = 0;
+    claim->is_held = claim->is_held || (request_prepare_folder(request, claim->folder.text, DOSSIER_FILES,
+                                                               COUNT_OF(DOSSIER_FILES), error) &&
+                                        file_hold(marker_of(claim).text, &claim->descriptor, error));
+    return claim->is_held && set_aside(claim, error);
+}
+
+static bool disk_is_full(void) {
+    return errno == ENOSPC || errno == EDQUOT;
+}
+
+void claim_add_gap(const Claim *claim, Table *cards, const char *reason, size_t missing) {
+    cards_add_gap(cards, claim->provenance.host, reason, missing);
+    table_put(cards, COLUMN_DATE, claim->provenance.date.text);
+}
+
+/* The marker is written in place, since a rename would drop the hold on it. */
+static bool mark_unfinished(Claim *claim, Error *error) {
+    char note[512];
+    FORMAT(note, "%s\nA sign-off began here at %s and has not ended.\n", claim->provenance.host,
+           claim->provenance.date.text);
+    if (ftruncate(claim->descriptor, 0) != 0 || !write_all(claim->descriptor, note, strlen(note))) {
+        return FAIL(error, ERROR_UNAVAILABLE, "cannot write %s: %s", marker_of(claim).text, strerror(errno));
+    }
+    Table self = table_new(TABLE_SIGNOFF);
+    claim_add_gap(claim, &self, "", 0);
+    claim->due = self.rows > 0 ? hosts_due(&claim->earlier, &self) : 0;
+    table_free(&self);
+    Dossier dossier = dossier_new();
+    claim_add_gap(claim, &dossier.tables[DOSSIER_CARDS],
+                  "the sign-off was killed, could not be saved, or is still running", claim->due);
+    const bool ok = dossier_save(&dossier, claim->folder.text, error);
+    dossier_free(&dossier);
+    return ok;
+}
+
+bool claim_take(Claim *claim, const Request *request, const char *folder, Error *error) {
+    FORMAT(claim->folder.text, "%s", folder);
+    claim->is_new = !file_exists(folder);
+    claim->was_unfinished = file_exists(marker_of(claim).text);
+    if (!folder_check_kind(folder, FOLDER_SIGNOFF, error) ||
+        !provenance_take(&claim->provenance, &(const Request){0}, &(const DeviceInfo){0}, error)) {
+        return false;
+    }
+    bool ok = enter(claim, request, error);
+    if (!ok && disk_is_full()) { /* the reports make room, and `show` can write them again from the tables */
+        remove_files(folder, DOSSIER_PARTS);
+        ok = enter(claim, request, error);
+        error->kind = !ok && disk_is_full() ? ERROR_UNAVAILABLE : error->kind;
+    }
+    claim->is_undone_if_freed = ok && mark_unfinished(claim, error);
+    return claim->is_undone_if_freed;
+}
+
+/* The card's row in `cards`, or SIZE_MAX. */
+static size_t find_card(const Table *cards, const Table *other, size_t other_row) {
+    for (size_t row = 0; row < cards->rows; ++row) {
+        if (!row_is_gap(cards, row) && rows_share_card(cards, row, other, other_row)) {
+            return row;
+        }
+    }
+    return SIZE_MAX;
+}
+
+/* What the earlier row was tried with and the planned one is not; NULL if there is nothing. */
+static const char *find_omission(const Table *earlier, size_t row, const Table *planned, size_t own,
+                                 bool has_expected) {
+    const double soak = fmax(table_real(planned, own, COLUMN_SOAK_ASKED), 0);
+    if (!table_is(earlier, row, COLUMN_SCOPE, table_get(planned, own, COLUMN_SCOPE))) {
+        return "its narrowing flags";
+    }
+    if (table_is(earlier, row, COLUMN_LEVEL, names_at(&LEVEL_NAMES, LEVEL_FULL)) &&
+        !table_is(planned, own, COLUMN_LEVEL, names_at(&LEVEL_NAMES, LEVEL_FULL))) {
+        return "--level full";
+    }
+    if (soak < table_real(earlier, row, COLUMN_SOAK_ASKED) ||
+        (soak == 0 && table_real(earlier, row, COLUMN_SOAK_SECONDS) > 0)) {
+        return "as long a --soak";
+    }
+    return !has_expected && table_real(earlier, row, COLUMN_EXPECTED_GBPS) > 0 ? "--expect" : NULL;
+}
+
+/* A card that passed may be absent only if it has gone, and the sign-off then misses it. */
+static bool check_card(Claim *claim, size_t row, const Table *planned, bool may_be_gone, bool has_expected,
+                       Error *error) {
+    const Table *const earlier = &claim->earlier;
+    const bool failed = cards_verdict_at(earlier, row) == CARD_FAIL;
+    const size_t own = find_card(planned, earlier, row);
+    const bool is_emulated = table_is(earlier, row, COLUMN_UUID, "");
+    const ShortText card = is_emulated ? short_printf("the emulator")
+                                       : short_printf("GPU %.8s (%.12s)", table_get(earlier, row, COLUMN_DEVICE_ID),
+                                                      table_get(earlier, row, COLUMN_UUID));
+    const char *const verdict = table_get(earlier, row, COLUMN_VERDICT);
+    if (own == SIZE_MAX) {
+        claim->covers_earlier = false;
+        return (!failed && (may_be_gone || is_emulated)) ||
+               FAIL(error, ERROR_INPUT, "%s holds the %s of %s, which this run does not check", claim->folder.text,
+                    verdict, card.text);
+    }
+    const char *const scope = table_get(earlier, row, COLUMN_SCOPE);
+    if (!table_is(planned, own, COLUMN_SCOPE, "") && !table_is(planned, own, COLUMN_SCOPE, scope)) {
+        return FAIL(error, ERROR_INPUT, "%s holds a sign-off of another scope (%.200s)", claim->folder.text,
+                    *scope != '\0' ? scope : "everything");
+    }
+    const char *const omission = find_omission(earlier, row, planned, own, has_expected);
+    claim->covers_earlier &= omission == NULL;
+    return !failed || omission == NULL ||
+           FAIL(error, ERROR_INPUT, "%s holds the FAIL of %s, which only a run with %s can replace", claim->folder.text,
+                card.text, omission);
+}
+
+bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_expected, Text *warnings,
+                   Error *error) {
+    const Table *const earlier = &claim->earlier;
+    bool may_be_gone = takes_all;
+    for (size_t row = 0; row < planned->rows; ++row) {
+        may_be_gone &= find_card(earlier, planned, row) != SIZE_MAX;
+    }
+    bool ok = true;
+    claim->covers_earlier = earlier->rows > 0;
+    for (size_t row = 0; ok && row < earlier->rows; ++row) {
+        ok = (table_is(earlier, row, COLUMN_HOST, claim->provenance.host) ||
+              FAIL(error, ERROR_INPUT, "%s holds the sign-off of another host, %.200s", claim->folder.text,
+                   table_get(earlier, row, COLUMN_HOST))) &&
+             (row_is_gap(earlier, row) || check_card(claim, row, planned, may_be_gone, has_expected, error));
+    }
+    if (!ok) {
+        APPEND(error->message, "; name another folder");
+    } else if (cards_verdict(earlier) == CARD_FAIL) {
+        text_put_line(warnings, "the last sign-off here failed, and is now in %s", claim->kept.text);
+    }
+    claim->is_undone_if_freed = !ok;
+    return ok;
+}
+
+bool claim_save(Claim *claim, const Dossier *dossier, Error *error) {
+    if (!dossier_save(dossier, claim->folder.text, error)) {
+        return false;
+    }
+    const Table *const earlier = &claim->earlier;
+    const bool both_passed =
+        cards_verdict(earlier) == CARD_PASS && cards_verdict(&dossier->tables[DOSSIER_CARDS]) == CARD_PASS;
+    if (claim->covers_earlier && (both_passed || (earlier->rows == 1 && row_is_gap(earlier, 0)))) {
+        remove_files(claim->kept.text, 0);
+        forget_kept(claim);
+    }
+    (void)unlink(marker_of(claim).text);
+    return true;
+}
+
+static void undo(Claim *claim) {
+    remove_files(claim->folder.text, 0);
+    if (claim->kept.text[0] != '\0') {
+        if (!move_files(claim->kept.text, claim->folder.text, &(Error){0})) {
+            return;
+        }
+        forget_kept(claim);
+    }
+    if (!claim->was_unfinished) {
+        (void)unlink(marker_of(claim).text);
+    }
+    if (claim->is_new) {
+        (void)rmdir(claim->folder.text);
+    }
+}
+
+void claim_free(Claim *claim) {
+    if (claim->is_undone_if_freed) {
+        undo(claim);
+    }
+    if (claim->is_held) {
+        (void)close(claim->descriptor);
+    }
+    table_free(&claim->earlier);
+    *claim = (Claim){0};
+}

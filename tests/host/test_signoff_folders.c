@@ -1,0 +1,175 @@
+/* What becomes of a sign-off's folder when another run comes, and what `show` makes of a cluster's folders. */
+#include "tests/support/harness.h"
+
+#define SIGNOFF ON_SIM "scanscope signoff --primitive scan --type i32 --op sum --n 2^16 "
+
+/* Made once, and copied by each test: three sound cards, two, and two of which the second is wrong. */
+static int begin(void **state) {
+    const int status = harness_begin(state);
+    (void)expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--output three && SIM_GPUS=2 " SIGNOFF "--output two");
+    (void)expect_exit(1, "SIM_GPUS=2 SIM_CARD_1=wrong " SIGNOFF "--soak 0.2 --output failed");
+    return status;
+}
+
+/* Copies a sign-off as that of another machine, whose UUIDs start with `digit`. An empty `host` keeps the name. */
+static void copy_as(const char *from, const char *to, const char *host, char digit) {
+    (void)expect_exit(0,
+                      "mkdir -p %s && cp %s/* %s && own=$(uname -n) && new=%s && sed -i \"s/GPU-a/GPU-%c/; "
+                      "s/\\(^\\|,\\)$own,/\\1${new:-$own},/\" %s/*.csv",
+                      to, from, to, host, digit, to);
+}
+
+static void expect_kept(const char *original, const char *command, const char *cause) {
+    char line[2048];
+    (void)expect_exit(0, "rm -rf used && cp -r %s used", original);
+    FORMAT(line, "%s --output used", command);
+    expect_refusal(2, line, cause);
+    (void)expect_exit(0, "diff -r %s used", original);
+}
+
+TEST(a_run_that_is_no_successor_is_refused_and_changes_nothing) {
+    expect_kept("failed", "SIM_GPUS=2 " SIGNOFF "--soak 0.2 --device 0", "holds the FAIL of GPU 1");
+    expect_kept("failed", "SIM_GPUS=1 " SIGNOFF "--soak 0.2", "holds the FAIL of GPU 1");
+    expect_kept("failed", "SIM_GPUS=2 " SIGNOFF "--soak 0.1", "only a run with as long a --soak");
+    expect_kept("failed", "SIM_GPUS=2 " ON_SIM "scanscope signoff --soak 0.2", "only a run with its narrowing flags");
+    expect_kept("two", "SIM_GPUS=2 " SIGNOFF "--device 1", "holds the PASS of GPU 0");
+    expect_kept("two", "SIM_GPUS=2 " SIGNOFF "--n 2^17", "another scope");
+    expect_kept("two", SIGNOFF "--device emu", "which this run does not check");
+    expect_kept("two", "SIM_GPUS=2 " SIGNOFF "--expect absent", "--expect");
+    copy_as("two", "elsewhere", "node9", 'a');
+    expect_kept("elsewhere", "SIM_GPUS=2 " SIGNOFF, "another host, node9");
+    copy_as("two", "others", "", 'c');
+    expect_kept("others", "SIM_GPUS=2 " SIGNOFF, "which this run does not check");
+    (void)expect_exit(0, "cp -r failed full && sed -i s/,quick,/,full,/ full/devices.csv");
+    expect_kept("full", "SIM_GPUS=2 " SIGNOFF "--soak 0.2", "only a run with --level full");
+    expect_refusal(2, "SIM_GPUS=2 " SIGNOFF "--expect absent --output never", "--expect");
+    assert_false(file_exists("never"));
+}
+
+TEST(a_review_and_a_signoff_keep_out_of_each_others_folders) {
+    const char *const review =
+        "scanscope review --ref-profile generic --cmp-profile generic --primitive scan --type i32 --sm 90";
+    (void)expect_exit(0, "%s --output review && %s --output review && mkdir loose && echo mine > loose/compare.csv",
+                      review, review);
+    expect_kept("review", "SIM_GPUS=1 " SIGNOFF, "holds a review");
+    expect_kept("loose", "SIM_GPUS=1 " SIGNOFF, "used/compare.csv, which is no sign-off's");
+    expect_kept("failed", review, "holds a sign-off");
+    expect_kept("loose", review, "used/compare.csv, which is no review's");
+}
+
+TEST(a_successor_keeps_the_earlier_signoff_unless_both_passed) {
+    const Ran ran = expect_exit(0, "cp -r failed again && SIM_GPUS=2 " SIGNOFF "--soak 0.2 --output again");
+    assert_contains(ran.err, "the last sign-off here failed, and is now in again/earlier/");
+    (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--soak 0.2 --output again && diff -r failed again/earlier/*");
+    (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--output again && test $(ls again/earlier | wc -l) = 2");
+}
+
+static void expect_no_verdict(const char *folder) {
+    (void)expect_exit(1, "cat %s/report.* %s/devices.csv | grep -E '(: |<b>|,)PASS'", folder, folder);
+    assert_contains(expect_exit(3, "scanscope show %s", folder).out,
+                    "was killed, could not be saved, or is still running");
+    (void)expect_exit(0, "diff -r two %s/earlier/*", folder);
+}
+
+#define UNTIL_BEGUN "while kill -0 $! && ! grep -qs INCOMPLETE $f/report.html; do sleep 0.05; done; "
+
+TEST(a_killed_run_does_not_leave_the_last_pass_standing) {
+    const Ran twice = expect_exit(137, "export SIM_GPUS=2; f=killed; cp -r two $f; " SIGNOFF
+                                       "--soak 1h --output $f & " UNTIL_BEGUN SIGNOFF
+                                       "--output $f; echo second: $?; kill -KILL $!; wait $!");
+    assert_contains(twice.out, "second: 2");
+    assert_contains(twice.err, "another run is using ");
+    expect_no_verdict("killed");
+    assert_contains(expect_exit(3, "scanscope show killed/devices.csv").err, "the last one there was killed");
+    expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect killed", "since its sign-off has not ended");
+    const Ran ran = expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=killed " SIGNOFF "--soak 1 --output killed");
+    assert_contains(ran.err, "INCOMPLETE GPU 0: the worker died: Killed");
+    assert_contains(ran.err, "the last sign-off in this folder counts 2 cards");
+    (void)expect_exit(0, "! test -e killed/UNFINISHED.txt && diff -r two killed/earlier/*");
+
+    (void)expect_exit(137, "f=wedged; cp -r two $f; SIM_CARD_0=wedged " SIGNOFF "--output $f & " UNTIL_BEGUN
+                           "kill -KILL $!; wait $!");
+    expect_no_verdict("wedged");
+}
+
+/* First no byte can be written at all, and then the disk fills during the run. */
+TEST(a_full_disk_does_not_leave_the_last_pass_standing) {
+    (void)expect_exit(0, "cp -r two cramped; (trap '' XFSZ; ulimit -f 0; SIM_GPUS=2 " SIGNOFF
+                         "--output cramped; echo status $?) 2>&1 | grep -x 'status 3'");
+    expect_no_verdict("cramped");
+    const Ran ran = expect_exit(3, "f=filled; cp -r two $f; SIM_GPUS=2 " SIGNOFF "--soak 1 --output $f & " UNTIL_BEGUN
+                                   "ln -sf /dev/full $f/soak.csv; wait $!");
+    assert_contains(ran.err, "No space left");
+    expect_no_verdict("filled");
+}
+
+TEST(a_machine_with_no_gpu_left_does_not_keep_its_last_pass) {
+    (void)expect_exit(3, "cp -r two dead && SCANSCOPE_DRIVER=/absent scanscope signoff --output dead");
+    assert_contains(expect_exit(0, "cat dead/report.md").out, "sign-off: INCOMPLETE");
+    (void)expect_exit(0, "scanscope show dead --format html | cmp - dead/report.html && diff -r two dead/earlier/*");
+    (void)expect_exit(3, "cp -r failed stays && SCANSCOPE_DRIVER=/absent scanscope signoff --output stays");
+    (void)expect_exit(0, "diff -r failed stays");
+    (void)expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--device 0,1 --output fresh");
+    assert_contains(expect_exit(3, "scanscope show two fresh").out, "INCOMPLETE unseen GPUs: there is no GPU 1");
+}
+
+TEST(a_missing_card_is_counted_from_a_like_host_the_folder_or_the_flag) {
+    copy_as("three", "like", "node8", 'c');
+    assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--expect like").out, "counts 3 cards, and CUDA lists 2");
+    (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--expect like --cards 2 --output stated");
+    (void)expect_exit(0, "scanscope show like stated");
+    assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--cards 3 --device 0").out, "--cards states 3 cards");
+    assert_contains(expect_exit(3, "cp -r three shrunk && SIM_GPUS=2 " SIGNOFF "--output shrunk").err,
+                    "this folder counts 3 cards");
+}
+
+TEST(a_host_with_fewer_cards_than_its_like_is_incomplete) {
+    for (uint32_t named = 0; named < 2; ++named) { /* virtual machines may share one name */
+        copy_as("three", "rack/a", named ? "a" : "", 'c');
+        copy_as("two", "rack/b", named ? "b" : "", 'd');
+        copy_as("three", "rack/c", named ? "c" : "", 'e');
+        (void)expect_exit(3, "scanscope show rack/*/ --output rack.csv");
+        Table cards = read_table("rack.csv");
+        assert_true(cards.rows == 9 && table_is(&cards, 8, COLUMN_MISSING_CARDS, "1"));
+        assert_contains(table_get(&cards, 8, COLUMN_DETAIL), "GPU-dbababab has 2 of the 3 cards");
+        table_free(&cards);
+        (void)expect_exit(0, "scanscope show rack/a rack/c");
+    }
+    (void)expect_exit(0, "sed -i 's/Simulated GPU/Another GPU/' rack/b/*.csv && scanscope show rack/*/");
+}
+
+TEST(show_exits_with_the_verdict_and_a_broken_folder_hides_no_other) {
+    static const struct {
+        const char *damage, *reason;
+    } cases[] = {
+        {"rm row/b/*", "it has no devices.csv"},  {"rm -r row/b", "row/b"},
+        {": > row/b/devices.csv", "devices.csv"}, {"truncate -s -40 row/b/devices.csv", "devices.csv"},
+        {"rm row/b/verify.csv", "verify.csv"},    {": > row/b/UNFINISHED.txt", "the sign-off in row/b was killed"}};
+    copy_as("two", "row/a", "a", 'c');
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        copy_as("two", "row/b", "b", 'd');
+        const Ran ran = expect_exit(3, "%s; scanscope show row/a row/b --format md", cases[i].damage);
+        assert_contains(ran.out, "sign-off: INCOMPLETE");
+        assert_contains(ran.out, cases[i].reason);
+    }
+    copy_as("failed", "row/c", "c", 'e');
+    (void)expect_exit(1, "scanscope show row/a row/c");
+    (void)expect_exit(1, "scanscope show row/c/devices.csv");
+    (void)expect_exit(1, "rm row/c/soak.csv && scanscope show row/*/");
+    expect_refusal(2, "scanscope show row", "not a sign-off's folder");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run_that_is_no_successor_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_review_and_a_signoff_keep_out_of_each_others_folders),
+        cmocka_unit_test(a_successor_keeps_the_earlier_signoff_unless_both_passed),
+        cmocka_unit_test(a_killed_run_does_not_leave_the_last_pass_standing),
+        cmocka_unit_test(a_full_disk_does_not_leave_the_last_pass_standing),
+        cmocka_unit_test(a_machine_with_no_gpu_left_does_not_keep_its_last_pass),
+        cmocka_unit_test(a_missing_card_is_counted_from_a_like_host_the_folder_or_the_flag),
+        cmocka_unit_test(a_host_with_fewer_cards_than_its_like_is_incomplete),
+        cmocka_unit_test(show_exits_with_the_verdict_and_a_broken_folder_hides_no_other),
+    };
+    return cmocka_run_group_tests(tests, begin, harness_end);
+}
