@@ -39,17 +39,26 @@ static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, E
 
 /* numpy.savetxt writes its header as a comment, and by default puts spaces between the columns. */
 static bool parse_with_commented_header(InputFile *file, Text *contents, Error *error) {
-    char *line = contents->bytes;
-    for (char *next = line; *next == '#'; next += strspn(next, "\r\n")) {
+    const char *line = contents->bytes;
+    for (const char *next = line; *next == '#'; next += strspn(next, "\r\n")) {
         line = next;
         next += strcspn(next, "\r\n");
     }
-    const size_t mark = 1 + strspn(line + 1, " ");
-    contents->length -= mark;
-    memmove(line, line + mark, contents->length + 1 - (size_t)(line - contents->bytes));
-    return parse_sheet(file, contents, SHEET_ANY_DELIMITER, error) &&
-           (file->has_header || parse_sheet(file, contents, ' ', error)) &&
-           (file->has_header || parse_sheet(file, contents, SHEET_ANY_DELIMITER, error));
+    const size_t before = (size_t)(line - contents->bytes);
+    Text bare = {0};
+    text_add(&bare, contents->bytes, before);
+    text_put(&bare, line + 1 + strspn(line + 1, " "));
+    /* A comment that is no header keeps its mark, or "# 1000" would become an item. */
+    const bool ok = (!bare.failed || FAIL_NO_MEMORY(error)) && parse_sheet(file, &bare, SHEET_ANY_DELIMITER, error) &&
+                    (file->has_header || parse_sheet(file, &bare, ' ', error)) &&
+                    (file->has_header || parse_sheet(file, contents, SHEET_ANY_DELIMITER, error));
+    if (ok && file->has_header) {
+        text_free(contents);
+        *contents = bare;
+    } else {
+        text_free(&bare);
+    }
+    return ok;
 }
 
 static bool parse_table(InputFile *file, Text *contents, Error *error) {

@@ -251,7 +251,9 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     const char *const name = json_string_value(json_object_get(own, "table"));
     const json_t *const rows = json_object_get(own, "rows");
     uint32_t kind = 0;
-    if (!check_version(json_number_value(json_object_get(own, "format_version")), error)) {
+    const json_t *const version = json_object_get(own, "format_version");
+    if (!check_version(json_is_string(version) ? strtod(json_string_value(version), NULL) : json_number_value(version),
+                       error)) {
         return false;
     }
     if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind)) {

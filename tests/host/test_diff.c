@@ -1,6 +1,7 @@
 /* `diff` either compares like with like, or says why it cannot. */
 #include "tests/support/harness.h"
 
+#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define HEADER "format_version,primitive,type,n,ref,cmp,status,cmp_us,cmp_low_us,cmp_high_us\n"
 #define SUMMARY(tag, value) "{\"tag\": \"" tag "\", \"data\": [{\"name\": \"value\", \"value\": \"" value "\"}]}"
 #define MEASURED(kind, time, mean)                                                                                     \
@@ -20,8 +21,8 @@
 static Ran expect_diff(const char *old, const char *new, const char *rows) {
     write_text("old", old);
     write_text("new", new);
-    const Ran ran = expect_exit(
-        0, "scanscope diff old new --format csv > out.csv && awk -F, 'NR > 1 { print $21, $22, $27 }' out.csv");
+    const Ran ran = expect_exit(0, "scanscope diff old new --format csv > out.csv && " COLUMNS_NAMED
+                                   "diff_pct,status,changes < out.csv | sed 1d | tr , ' '");
     assert_string_equal(ran.out, rows);
     return ran;
 }
@@ -92,8 +93,9 @@ TEST(each_side_names_its_engine) {
     write_text(
         "old.csv",
         "format_version,primitive,type,n,ref,cmp,status,ref_us,cmp_us\n1,scan,i8,5,cub,lookahead 4x79,FAST,2,1\n");
-    assert_string_equal(expect_exit(0, "scanscope diff old.csv old.csv --format csv | cut -d, -f18,29").out,
-                        "side,engine\nref,cub\ncmp,scanscope\n");
+    assert_string_equal(
+        expect_exit(0, "scanscope diff old.csv old.csv --format csv | " COLUMNS_NAMED "side,engine").out,
+        "side,engine\nref,cub\ncmp,scanscope\n");
 }
 
 TEST(a_lost_or_unlike_time_is_named) {

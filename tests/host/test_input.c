@@ -56,6 +56,7 @@ TEST(numpys_files) {
     expect_run("", "# value\n1.000e+00\n2.0e+00\n5\n", "value\n0\n1\n3\n");
     expect_run("", "# made today\n# key value\n1 5\n1 6\n2 7\n", "value\n0\n5\n0\n");
     expect_run("", "# key,value\r\n1,5\r\n1,6\r\n", "value\n0\n5\n");
+    expect_refusal(2, "printf '# 2\\n5\\n6\\n' | " RUN "--input -", "-:1: value: '# 2' is not a number");
     write_npy("|b1", 3, "\\1\\1\\0");
     assert_string_equal(expect_exit(0, RUN "--input a.npy --primitive rle").out, "key,length\n1,2\n0,1\n");
     assert_string_equal(expect_exit(0, RUN "--input a.npy --init 255").out, "value\n255\n256\n257\n");

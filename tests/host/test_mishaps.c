@@ -94,17 +94,9 @@ TEST(a_kill_during_an_export_keeps_the_old_file) {
     assert_string_equal(expect_exit(0, "cat out.csv; rm out.csv.*.part").out, "precious");
 }
 
-/* The sizes stop the job's shared memory, then the sources, and then the compiler's own files. */
 TEST(a_limit_on_file_sizes_is_the_machines_lack) {
-    static const uint32_t blocks[] = {8, 200, 400};
-    write_text("in.csv", "1\n2\n");
-    for (size_t i = 0; i < COUNT_OF(blocks); ++i) {
-        const Ran ran = shell(CACHE "ulimit -f %u; scanscope run --device emu --input in.csv", blocks[i]);
-        assert_true(ran.status == 3 ? strstr(ran.err, "File too large") != NULL
-                                    : strcmp(ran.out, "value\n0\n1\n") == 0);
-    }
+    expect_refusal(3, "seq 3 > in.csv; " FULL_AT_2K "scanscope run --device emu --input in.csv", "File too large");
     assert_contains(expect_exit(3, FULL_AT_2K "scanscope policy --sm 90 > printed").err, "File too large");
-    (void)expect_exit(0, "rm -rf cache");
 }
 
 TEST(a_dangling_link_gets_its_target_written) {

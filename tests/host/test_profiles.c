@@ -4,6 +4,7 @@
 #include "tuning/profile/save.h"
 #include "tuning/profile/selector.h"
 
+#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define HEADER "format_version,primitive,sm_min,sm_max,type,n_max,algorithm,threads,items,la_warps,la_items\n"
 #define ONE "scanscope policy --n 2^28 --format csv "
 
@@ -174,7 +175,9 @@ TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
                           "1,scan,i32,sum,107,107,,,lookback,64,3\n1,scan,u8,max,80,80,2^30,2^32,lookback,96,5\n"
                           "1,rle,f64,,95,96,2^33,,lookback,32,1\n");
     assert_string_equal(
-        expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | cut -d, -f1,2,4,9,10").out,
+        expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | " COLUMNS_NAMED
+                       "primitive,type,length_type,n,sm")
+            .out,
         "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,1073741824,80\n"
         "scan,u8,,4294967296,80\nrle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,1,107\n"); /* the last
                                                                                                               is i8 to
