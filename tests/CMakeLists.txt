@@ -35,6 +35,10 @@ add_dependencies(test_machines fake_driver)
 add_dependencies(test_beside_runtime segments)
 set_tests_properties(test_gpu test_gpu_tuner test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
 
+add_library(stuck SHARED support/stuck/stuck.c)
+target_include_directories(stuck SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
+add_dependencies(test_compilers stuck)
+
 file(GLOB sim_sources CONFIGURE_DEPENDS support/sim/*.c)
 add_library(sim_gpu SHARED ${sim_sources})
 target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE} ${PROJECT_BINARY_DIR}/for_cupti)

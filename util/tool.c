@@ -3,11 +3,15 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { POLL_MS = 100, MOST_OUTPUT_BYTES = 1 << 28 };
 
 void tool_complaint(const char *log, char *line, size_t size) {
     for (const char *cursor = log; text_split(&cursor, "\n", line, size);) {
@@ -18,41 +22,104 @@ void tool_complaint(const char *log, char *line, size_t size) {
     (void)text_split(&log, "\n", line, size);
 }
 
-static int32_t spawn(const char *const *arguments, int32_t output, pid_t *child) {
+/* Starts it in process group `group`, or as the leader of a new one if that is 0. */
+static int32_t spawn(const char *const *arguments, int32_t input, int32_t output, pid_t group, pid_t *child) {
     char *const *argv = NULL;
     memcpy(&argv, &arguments, sizeof argv); /* posix_spawnp only reads them, but lacks the const */
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
     (void)posix_spawn_file_actions_init(&actions);
+    (void)posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     (void)posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     (void)posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    const int32_t cause = posix_spawnp(child, arguments[0], &actions, NULL, argv, environ);
+    (void)posix_spawnattr_init(&attributes);
+    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    (void)posix_spawnattr_setpgroup(&attributes, group);
+    const int32_t cause = posix_spawnp(child, arguments[0], &actions, &attributes, argv, environ);
+    (void)posix_spawnattr_destroy(&attributes);
     (void)posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
 
+/* A tool starts programs of its own, and none may outlive us even if we are killed. So it joins the process group of a
+ * shell, which kills that group once a pipe that only we hold is closed. */
+typedef struct {
+    int32_t lifeline[2], output[2], nothing;
+    pid_t keeper, child;
+} Running;
+
+static int32_t start(const char *const *arguments, Running *running) {
+    static const char *const keeper[] = {"/bin/sh", "-c", "read line; kill -KILL 0", NULL};
+    *running = (Running){{-1, -1}, {-1, -1}, open("/dev/null", O_RDWR | O_CLOEXEC)};
+    if (running->nothing < 0 || pipe2(running->lifeline, O_CLOEXEC) != 0 || pipe2(running->output, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    int32_t cause = spawn(keeper, running->lifeline[0], running->nothing, 0, &running->keeper);
+    if (cause == 0) {
+        cause = spawn(arguments, running->nothing, running->output[1], running->keeper, &running->child);
+    }
+    (void)close(running->output[1]);
+    running->output[1] = -1;
+    return cause;
+}
+
+/* Its exit is what ends the wait: a server that it leaves behind may hold its output open. Returns its wait status. */
+static int32_t gather(Running *running, CompileTimer *timer, Text *output) {
+    struct pollfd readable = {running->output[0], POLLIN, 0};
+    int32_t status = -1;
+    for (bool more = true; (more || running->child != 0) && !compile_is_overdue(timer);) {
+        if (running->child != 0 && waitpid(running->child, &status, WNOHANG) != 0) {
+            running->child = 0;
+        }
+        char block[4096];
+        more = poll(&readable, 1, running->child == 0 ? 0 : readable.fd < 0 ? 1 : POLL_MS) > 0;
+        const ssize_t got = more ? read(readable.fd, block, sizeof block) : -1;
+        readable.fd = got == 0 ? -1 : readable.fd;
+        text_add(output, block, got > 0 && output->length < MOST_OUTPUT_BYTES ? (size_t)got : 0);
+    }
+    return status;
+}
+
+static void finish(const Running *running) {
+    const int32_t descriptors[] = {running->lifeline[0], running->lifeline[1], running->output[0], running->output[1],
+                                   running->nothing};
+    if (running->keeper != 0) {
+        (void)kill(-running->keeper, SIGKILL);
+        (void)TEMP_FAILURE_RETRY(waitpid(running->keeper, NULL, 0));
+    }
+    if (running->child != 0) {
+        (void)kill(running->child, SIGKILL); /* it may have left the group */
+        (void)TEMP_FAILURE_RETRY(waitpid(running->child, NULL, 0));
+    }
+    for (size_t i = 0; i < COUNT_OF(descriptors); ++i) {
+        (void)close(descriptors[i]);
+    }
+}
+
+bool tool_run_within(uint32_t limit_seconds, const char *const *arguments, Text *output, Error *error) {
+    Running running;
+    Text printed = {0};
+    CompileTimer timer = compile_begin(limit_seconds);
+    const int32_t cause = start(arguments, &running);
+    const int32_t status = cause == 0 ? gather(&running, &timer, &printed) : -1;
+    finish(&running);
+    bool ok = compile_end(&timer, arguments[0], error) &&
+              (cause == 0 || FAIL(error, ERROR_UNAVAILABLE, "cannot run %s: %s", arguments[0], strerror(cause)));
+    if (ok) {
+        text_add(output, text_string(&printed), printed.length);
+        output->failed |= printed.failed;
+    }
+    if (ok && status != 0) {
+        char complaint[ERROR_MESSAGE_BYTES];
+        tool_complaint(text_string(output), complaint, sizeof complaint);
+        ok = FAIL(error, ERROR_UNAVAILABLE, "%s failed: %s", arguments[0], complaint);
+    }
+    text_free(&printed);
+    return ok;
+}
+
 bool tool_run(const char *const *arguments, Text *output, Error *error) {
-    int32_t ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return FAIL(error, ERROR_UNAVAILABLE, "cannot run %s: %s", arguments[0], strerror(errno));
-    }
-    pid_t child = 0;
-    const int32_t cause = spawn(arguments, ends[1], &child);
-    (void)close(ends[1]);
-    char block[4096];
-    for (ssize_t got = 1; got > 0;) {
-        got = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof block));
-        text_add(output, block, got > 0 ? (size_t)got : 0);
-    }
-    (void)close(ends[0]);
-    if (cause != 0) {
-        return FAIL(error, ERROR_UNAVAILABLE, "cannot run %s: %s", arguments[0], strerror(cause));
-    }
-    int32_t status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0) {
-        return true;
-    }
-    tool_complaint(text_string(output), block, ERROR_MESSAGE_BYTES);
-    return FAIL(error, ERROR_UNAVAILABLE, "%s failed: %s", arguments[0], block);
+    return tool_run_within(COMPILE_SECONDS, arguments, output, error);
 }
 
 bool shared_object_load(SharedObject *object, const Text *bytes, Error *error) {

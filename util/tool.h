@@ -2,10 +2,15 @@
 #ifndef UTIL_TOOL_H
 #define UTIL_TOOL_H
 
+#include "util/compilers.h"
 #include "util/files.h"
 
 /* Runs `arguments` (ending in NULL; the program is looked up in PATH) and appends all that it prints to `output`.
- * It fails unless the program exits with 0, quoting its first complaint. */
+ * It fails unless the program exits with 0, quoting its first complaint. One that is overdue is killed, and adds
+ * nothing to `output`. */
+bool tool_run_within(uint32_t limit_seconds, const char *const *arguments, Text *output, Error *error);
+
+/* The same, within COMPILE_SECONDS. */
 bool tool_run(const char *const *arguments, Text *output, Error *error);
 
 /* The first line of a compiler's log that reports an error, or else its first line. */

@@ -1,6 +1,7 @@
 #include "engine/cuda/compiler.h"
 
 #include "engine/compile/cache.h"
+#include "engine/cuda/nvrtc_thread.h"
 #include "util/tool.h"
 
 #include <ctype.h>
@@ -118,8 +119,11 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     }
     List options = {0};
     const bool listed = kernel_spec_arguments(spec, fixed, count, &options, error);
-    result = listed ? api->nvrtcCompileProgram(program, (int32_t)options.count - 1, options.items) : result;
+    const bool finished = listed && nvrtc_compile(api, program, &options, &result, error);
     list_free(&options);
+    if (listed && !finished) {
+        return false; /* the program stays with the thread that is stuck in it */
+    }
     Text log = {0};
     Resources resources = {.target = target};
     bool ok = listed && fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);

@@ -36,7 +36,8 @@ DeviceInfo emulator_info(uint32_t sm) {
 bool emulator_compiler(char *version, size_t size, Error *error) {
     const char *const arguments[] = {"cc", "--version", NULL};
     Text output = {0};
-    const bool ok = tool_run(arguments, &output, error) || FAIL_IN(error, "the emulator needs a C compiler");
+    const bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error) ||
+                    FAIL_IN(error, "the emulator needs a C compiler");
     const char *cursor = text_string(&output);
     (void)text_split(&cursor, "\n", version, size);
     text_free(&output);

@@ -6,6 +6,7 @@
 #include "engine/compile/plan.h"
 #include "engine/launch/device.h"
 #include "engine/timing/sampler.h"
+#include "util/compilers.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 
@@ -26,6 +27,7 @@ typedef struct {
     bool (*run)(Worker *worker, void *task, size_t number, void *result, Error *error);
     void (*close)(Worker *worker); /* may be NULL */
     bool one_task_a_worker;        /* a task leaves behind what only an exit frees */
+    bool only_lists_compilers;     /* so it goes on without one that does not answer */
 } JobType;
 
 /* After the settings come the user's arrays, by ArrayId, and then the tasks. */
@@ -41,6 +43,7 @@ typedef struct {
     size_t task_count, task_bytes;
     size_t first_task; /* where a new worker starts */
     int32_t parent;
+    Compilers compilers;
     Path scratch; /* for the worker's temporary files; the parent removes it however the worker ends */
     bool has_operator;
     OperatorSource operator_source; /* the parent's, which the tasks name by its label */

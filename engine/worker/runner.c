@@ -36,6 +36,7 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     job.task_bytes = type->task_bytes;
     job.task_count = parts[JOB_TASKS].length / type->task_bytes;
     job.parent = getpid();
+    job.compilers.overdue_is_fatal = !type->only_lists_compilers;
     job.has_operator = operator_file_latest() != NULL;
     if (job.has_operator) {
         job.operator_source = operator_file_latest()->source;
@@ -57,7 +58,9 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
         const int32_t cause = errno;
         free(runner->result);
         (void)close(runner->memory);
-        return system_error("share memory with a worker", cause, error);
+        return system_error(cause == EFBIG ? "share memory with a worker under this `ulimit -f`"
+                                           : "share memory with a worker",
+                            cause, error);
     }
     Error ignored; /* without one, whatever needs a folder says so */
     if (!folder_create_temporary(&job.scratch, &ignored)) {
@@ -73,7 +76,7 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     return true;
 }
 
-/* In a process group of its own, so that Ctrl-C reaches only the parent and one kill ends its compilers too. */
+/* In a process group of its own, so that Ctrl-C reaches only the parent. */
 static int32_t spawn(Runner *runner, int32_t pipe_end) {
     char name[] = "scanscope";
     char argument[] = WORKER_ARGUMENT;
@@ -102,6 +105,8 @@ static bool start_worker(Runner *runner, Error *error) {
     (void)fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES); /* so that a worker need not wait for a screen to read a study */
     const int32_t pipe_end = raised(ends[1]);
     runner->job->first_task = runner->next_task;
+    runner->job->compilers.running = 0;
+    runner->job->compilers.overdue.kind = ERROR_NONE;
     runner->pipe = ends[0];
     runner->ready = false;
     runner->deadline = 0;
@@ -147,6 +152,10 @@ static int32_t stop_worker(Runner *runner, bool at_once) {
 static RunnerEvent worker_died(Runner *runner) {
     const int32_t status = stop_worker(runner, true);
     Error *const error = &runner->error;
+    if (runner->job->compilers.overdue.kind != ERROR_NONE) {
+        *error = runner->job->compilers.overdue;
+        return EVENT_FATAL;
+    }
     const bool killed = WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM);
     const bool is_fault = runner->ready && !(killed && runner->ends_if_killed);
     const ErrorKind kind = is_fault ? ERROR_FAULT : ERROR_UNAVAILABLE;
@@ -236,6 +245,10 @@ RunnerEvent runner_next(Runner *runner, int32_t wait_ms) {
         return EVENT_BROKEN;
     }
     return event;
+}
+
+bool runner_is_compiling(const Runner *runner) {
+    return runner->worker != 0 && runner->job->compilers.running > 0;
 }
 
 void runner_skip(Runner *runner) {

@@ -45,6 +45,9 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
 RunnerEvent runner_next(Runner *runner, int32_t wait_ms);
 void runner_skip(Runner *runner);
 
+/* Its silence then says nothing about the device, and the compiler has a time limit of its own. */
+bool runner_is_compiling(const Runner *runner);
+
 /* Ends any worker, and its compilers. Harmless on a zeroed runner. */
 void runner_close(Runner *runner);
 

@@ -147,6 +147,7 @@ int32_t worker_main(const JobType *const *types) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker.job->parent) {
         return 1;
     }
+    compilers_report_to(&worker.job->compilers);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (worker.job->scratch.text[0] != '\0') {
         (void)setenv("TMPDIR", worker.job->scratch.text, 1);

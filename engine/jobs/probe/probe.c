@@ -10,8 +10,12 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     return true;
 }
 
-const JobType PROBE_JOB = {"probe", .task_bytes = 1, .result_bytes = sizeof(Inventory), .needs_no_device = true,
-                           .run = run};
+const JobType PROBE_JOB = {"probe",
+                           .task_bytes = 1,
+                           .result_bytes = sizeof(Inventory),
+                           .needs_no_device = true,
+                           .run = run,
+                           .only_lists_compilers = true};
 
 bool probe_start(Runner *runner, bool quiet, Error *error) {
     const Blob parts[JOB_PARTS] = {[JOB_TASKS] = {NULL, 1}};
@@ -23,7 +27,10 @@ bool probe(Inventory *inventory, Error *error) {
     if (!probe_start(&runner, false, error)) {
         return false;
     }
-    const RunnerEvent event = runner_next(&runner, PROBE_SECONDS * 1000);
+    RunnerEvent event = runner_next(&runner, PROBE_SECONDS * 1000);
+    while (event == EVENT_NOTHING && runner_is_compiling(&runner)) {
+        event = runner_next(&runner, PROBE_SECONDS * 1000);
+    }
     if (event == EVENT_RESULT) {
         *inventory = *(const Inventory *)runner.result;
     } else if (event == EVENT_NOTHING) {

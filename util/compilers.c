@@ -1,0 +1,54 @@
+#include "util/compilers.h"
+
+#include "util/clock.h"
+#include "util/text.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define VARIABLE "SCANSCOPE_COMPILE_TIMEOUT"
+
+static Compilers *reported; /* the process's, since compiles start deep in many threads */
+
+void compilers_report_to(Compilers *shared) {
+    reported = shared;
+}
+
+CompileTimer compile_begin(uint32_t limit_seconds) {
+    const char *const given = getenv(VARIABLE);
+    double limit = 0;
+    if (given == NULL || !text_to_double(given, &limit) || !(limit > 0)) {
+        limit = limit_seconds;
+    }
+    if (reported != NULL) {
+        ++reported->running;
+    }
+    return (CompileTimer){limit, 0, clock_seconds()};
+}
+
+bool compile_is_overdue(CompileTimer *timer) {
+    const double now = clock_seconds();
+    timer->spent += MIN(now - timer->last, 1.0);
+    timer->last = now;
+    return timer->spent > timer->limit;
+}
+
+bool compile_end(const CompileTimer *timer, const char *compiler, Error *error) {
+    static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
+    const bool in_time = timer->spent <= timer->limit;
+    if (!in_time) {
+        error_set(error, ERROR_UNAVAILABLE,
+                  "%s did not finish in %g s; if this machine is only slow, set " VARIABLE " to more seconds", compiler,
+                  timer->limit);
+    }
+    if (reported != NULL && reported->overdue_is_fatal && !in_time) {
+        (void)pthread_mutex_lock(&first);
+        reported->overdue = *error;
+        _exit(1);
+    }
+    if (reported != NULL) {
+        --reported->running;
+    }
+    return in_time;
+}
