@@ -7,6 +7,8 @@ const Metric METRICS[METRIC_COUNT] = {
     [METRIC_WRITE_BYTES] = {{"dram__bytes_write.sum", "dram__bytes_op_write.sum"}},
     [METRIC_PEAK_BYTES_PER_CYCLE] = {{"dram__bytes.sum.peak_sustained"}},
     [METRIC_DRAM_CYCLES_PER_SECOND] = {{"dram__cycles_elapsed.avg.per_second"}},
+    [METRIC_L2_READ_MISSES] = {{"lts__t_sectors_op_read_lookup_miss.sum"}, true},
+    [METRIC_L2_WRITE_MISSES] = {{"lts__t_sectors_op_write_lookup_miss.sum"}, true},
     [METRIC_INSTRUCTIONS] = {{"smsp__inst_executed.sum"}},
     [METRIC_ISSUE] = {{"smsp__issue_active.avg.pct_of_peak_sustained_active"}},
     [METRIC_ALU] = {{"smsp__inst_executed_pipe_alu.avg.pct_of_peak_sustained_active",
@@ -19,10 +21,12 @@ const Metric METRICS[METRIC_COUNT] = {
     STALL_LIST(STALL_METRIC, )};
 
 void metrics_figures(const double *values, uint64_t n, double us, Figures *figures) {
+    enum { SECTOR_BYTES = 32 };
+    const bool has_dram = !isnan(values[METRIC_READ_BYTES]);
     double *const of = figures->of;
     const double peak_per_us = values[METRIC_PEAK_BYTES_PER_CYCLE] * values[METRIC_DRAM_CYCLES_PER_SECOND] / 1e6;
-    of[COLUMN_DRAM_READ_BYTES] = values[METRIC_READ_BYTES];
-    of[COLUMN_DRAM_WRITE_BYTES] = values[METRIC_WRITE_BYTES];
+    of[COLUMN_DRAM_READ_BYTES] = has_dram ? values[METRIC_READ_BYTES] : SECTOR_BYTES * values[METRIC_L2_READ_MISSES];
+    of[COLUMN_DRAM_WRITE_BYTES] = has_dram ? values[METRIC_WRITE_BYTES] : SECTOR_BYTES * values[METRIC_L2_WRITE_MISSES];
     of[COLUMN_DRAM_PCT] = 100 * (values[METRIC_READ_BYTES] + values[METRIC_WRITE_BYTES]) / us / peak_per_us;
     of[COLUMN_INSTRUCTIONS] = values[METRIC_INSTRUCTIONS];
     of[COLUMN_INSTRUCTIONS_PER_ITEM] = values[METRIC_INSTRUCTIONS] / (double)n;

@@ -9,6 +9,8 @@ typedef enum {
     METRIC_WRITE_BYTES,
     METRIC_PEAK_BYTES_PER_CYCLE,
     METRIC_DRAM_CYCLES_PER_SECOND,
+    METRIC_L2_READ_MISSES, /* in sectors */
+    METRIC_L2_WRITE_MISSES,
     METRIC_INSTRUCTIONS,
     METRIC_ISSUE,
     METRIC_ALU,
@@ -22,7 +24,8 @@ typedef enum {
 } MetricId;
 
 typedef struct {
-    const char *names[2]; /* the second, if any, is what other chips call it */
+    const char *names[2];   /* the second, if any, is what other chips call it */
+    bool only_without_dram; /* it stands in where the GPU shares the host's memory, and has no counters on it */
 } Metric;
 
 extern const Metric METRICS[METRIC_COUNT];

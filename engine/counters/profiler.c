@@ -2,6 +2,7 @@
 
 #if __has_include(<cupti_range_profiler.h>)
 
+#include "engine/counters/struct_sizes.h"
 #include "util/files.h"
 #include "util/library.h"
 
@@ -37,8 +38,6 @@ struct Profiler {
     MetricId ids[METRIC_COUNT];
 };
 
-/* Every function takes one struct, which starts with its size. */
-#define PARAMS(kind, ...) ((CUpti_##kind##_Params){.structSize = CUpti_##kind##_Params_STRUCT_SIZE, __VA_ARGS__})
 #define CUPTI(function, params) cupti_ok(profiler, profiler->function(&(params)), #function, error)
 
 static bool cupti_ok(const Profiler *profiler, CUptiResult result, const char *function, Error *error) {
@@ -113,6 +112,10 @@ static bool add_metrics(Profiler *profiler, Error *error) {
     profiler->count = 0;
     for (MetricId id = 0; id < METRIC_COUNT; ++id) {
         bool known = false;
+        const bool has_dram = profiler->count > 0 && profiler->ids[0] == METRIC_READ_BYTES;
+        if (METRICS[id].only_without_dram && has_dram) {
+            continue;
+        }
         for (size_t i = 0; !known && i < COUNT_OF(METRICS[id].names) && METRICS[id].names[i] != NULL; ++i) {
             profiler->names[profiler->count] = METRICS[id].names[i];
             profiler->ids[profiler->count] = id;

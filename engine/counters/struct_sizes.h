@@ -27,6 +27,7 @@
 #define LAST_OF_RangeProfiler_Stop isAllPassSubmitted
 
 #define SIZE_UP_TO(type, field) CUPTI_PROFILER_STRUCT_SIZE(type, field)
-#define PARAMS(kind, ...) ((CUpti_##kind##_Params){.structSize = SIZE_UP_TO(CUpti_##kind##_Params, LAST_OF_##kind), __VA_ARGS__})
+#define PARAMS(kind, ...)                                                                                              \
+    ((CUpti_##kind##_Params){.structSize = SIZE_UP_TO(CUpti_##kind##_Params, LAST_OF_##kind), __VA_ARGS__})
 
 #endif

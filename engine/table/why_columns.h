@@ -48,6 +48,7 @@ enum { STALL_COUNT = 13 };
     X(BANK_CONFLICT_PCT, "bank_conflict_pct", "Conflicts", REAL, RESULT)                                               \
     X(OCCUPANCY_PCT, "occupancy_pct", "Occupancy", REAL, RESULT)                                                       \
     X(MOVED_PCT, "moved_pct", "Moved", REAL, RESULT)                                                                   \
+    X(TRAFFIC_PCT, "traffic_pct", "", REAL, RESULT)                                                                    \
     X(INSTRUCTIONS, "instructions", "", WHOLE, RESULT)                                                                 \
     X(ALU_PCT, "alu_pct", "ALU", REAL, RESULT)                                                                         \
     X(SHARED_PIPE_PCT, "shared_pipe_pct", "Shared", REAL, RESULT)                                                      \

@@ -11,7 +11,8 @@ static void skip_if_sanitized(void) {
 
 TEST(every_generation_has_every_metric) {
     skip_if_sanitized();
-    static const char *const chips[] = {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB202"};
+    static const char *const chips[] = {"TU104", "GA100", "GA102", "AD102", "GH100",
+                                        "GB100", "GB202", "GA10B", "GB10B", "GB20B"};
     CudaApi api = {0};
     for (size_t i = 0; i < COUNT_OF(chips); ++i) {
         bool has[METRIC_COUNT];
@@ -20,9 +21,11 @@ TEST(every_generation_has_every_metric) {
         if (!profiler_try_chip(&api, chips[i], has, &passes, &error)) {
             fail_msg("%s: %s", chips[i], error.message);
         }
+        const bool is_integrated = chips[i][strlen(chips[i]) - 1] == 'B'; /* Orin, Thor and GB10 */
         for (MetricId id = 0; id < METRIC_COUNT; ++id) {
-            if (!has[id]) {
-                fail_msg("%s lacks %s", chips[i], METRICS[id].names[0]);
+            const bool of_dram = strncmp(METRICS[id].names[0], "dram__", strlen("dram__")) == 0;
+            if (has[id] != (is_integrated ? !of_dram : !METRICS[id].only_without_dram)) {
+                fail_msg("%s %s %s", chips[i], has[id] ? "has" : "lacks", METRICS[id].names[0]);
             }
         }
         assert_in_range(passes, 1, 12);
@@ -57,8 +60,21 @@ TEST(figures_follow_from_counts_and_a_missing_count_leaves_them_out) {
     assert_true(isnan(figures.of[COLUMN_BANK_CONFLICT_PCT]));
 }
 
+TEST(without_counters_on_the_memory_l2s_misses_stand_in) {
+    const double values[METRIC_COUNT] = {[METRIC_READ_BYTES] = (double)NAN,
+                                         [METRIC_WRITE_BYTES] = (double)NAN,
+                                         [METRIC_L2_READ_MISSES] = 1000,
+                                         [METRIC_L2_WRITE_MISSES] = 250};
+    Figures figures = figures_none();
+    metrics_figures(values, 8000, 4, &figures);
+    assert_float_equal(figures.of[COLUMN_DRAM_READ_BYTES], 32000, 0);
+    assert_float_equal(figures.of[COLUMN_DRAM_WRITE_BYTES], 8000, 0);
+    assert_true(isnan(figures.of[COLUMN_DRAM_PCT]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_counters_on_the_memory_l2s_misses_stand_in),
         cmocka_unit_test(every_generation_has_every_metric),
         cmocka_unit_test(a_chip_that_cupti_does_not_know_is_named),
         cmocka_unit_test(figures_follow_from_counts_and_a_missing_count_leaves_them_out),

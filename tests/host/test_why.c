@@ -95,6 +95,23 @@ TEST(without_counters_a_verdict_stays_or_becomes_unclear) {
     table_free(&table);
 }
 
+TEST(a_chip_with_no_counters_on_its_memory_is_judged_by_l2) {
+    Table table = read_table(PLANTED);
+    Figures figures = figures_of_row(&table, row_with(&table, "i32", "268435456", "delay_ns=20000"));
+    figures.of[COLUMN_TRAFFIC_PCT] = 93;
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_PREFIX_WAIT);
+    figures.of[COLUMN_DRAM_PCT] = (double)NAN;
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_MEMORY);
+    assert_contains(bounds_diagnose(&figures).detail, "L2's misses run at 93% of a copy's speed");
+    figures.of[COLUMN_TRAFFIC_PCT] = 40;
+    figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 30;
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_PREFIX_WAIT);
+    assert_lacks(bounds_diagnose(&figures).detail, "DRAM");
+    figures.of[COLUMN_STALL_BARRIER] = figures.of[COLUMN_BANK_CONFLICT_PCT] = 10;
+    assert_contains(bounds_diagnose(&figures).detail, "no cause stands out: L2's misses run at 40%");
+    table_free(&table);
+}
+
 TEST(mixed_or_doubtful_evidence_is_unclear) {
     Table table = read_table(PLANTED);
     const Figures waiting = figures_of_row(&table, row_with(&table, "i32", "268435456", "delay_ns=20000"));
@@ -213,6 +230,7 @@ int main(void) {
         cmocka_unit_test(planted_causes_are_named),
         cmocka_unit_test(the_shipped_rows_say_what_the_rules_say),
         cmocka_unit_test(without_counters_a_verdict_stays_or_becomes_unclear),
+        cmocka_unit_test(a_chip_with_no_counters_on_its_memory_is_judged_by_l2),
         cmocka_unit_test(mixed_or_doubtful_evidence_is_unclear),
         cmocka_unit_test(the_manual_has_these_rules_and_every_column),
         cmocka_unit_test(every_pass_starts_cold_and_no_timing_sees_the_profiler),

@@ -16,10 +16,14 @@ void inventory_take(Inventory *inventory) {
         const bool found = cuda_open(&api, library, &error);
         part->present = found && cuda_suits_driver(&api, library, &error);
         part->mismatched = found && !part->present;
-        FORMAT(part->detail, "%s", part->present ? api.path[library] : error.message);
         if (found) {
             part->version = cuda_version(&api, library);
         }
+        if (part->present && part->version.text[0] == '\0') { /* as a recent CUPTI does without a driver */
+            part->present = FAIL(&error, ERROR_UNAVAILABLE, "%s loads, but does not answer%s", api.path[library],
+                                 inventory->parts[PART_DRIVER].present ? "" : " without the NVIDIA driver");
+        }
+        FORMAT(part->detail, "%s", part->present ? api.path[library] : error.message);
     }
     Part *const cc = &inventory->parts[PART_CC];
     cc->present = emulator_compiler(cc->detail, sizeof cc->detail, &error);

@@ -8,11 +8,13 @@ enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 #define AT_LEAST(id, limit) {COLUMN_##id, IS_AT_LEAST, limit}
 #define BELOW(id, limit) {COLUMN_##id, IS_BELOW, limit}
 #define UNTRACED {COLUMN_TILE_WAIT_PREFIX, IS_ABSENT}
+#define NO_DRAM {COLUMN_DRAM_PCT, IS_ABSENT}
 #define LOOKS_BACK {COLUMN_LOOKAHEAD_WORK, IS_ABSENT}
 
 #define CONFLICTS "shared memory is busy {shared_pipe_pct}% of the time, and {bank_conflict_pct}% of that is bank conflicts"
 #define HELD "an SM holds {kib_held} KiB of input, which a copy gets through in {held_us} us"
 #define BLOCK_WAITS "a block waits for its prefix {tile_wait_prefix_pct}% of its {tile_us} us, over {polls_per_tile} polls"
+#define AT_BARRIER "warps stand at a barrier {stall_barrier_pct}% of the time, as they do while one looks back"
 #define ODD_VECTORS "items that make an odd number of 16-byte vectors"
 #define LITTLE_LEFT "tune, for the last few percent; past a copy's speed, only fewer bytes help"
 #define SHORTER_WAITS "lookahead, or more items; if delay_ns or l2_write_ns is long, shorten it"
@@ -25,6 +27,8 @@ const BoundRule BOUND_RULES[] = {
      "it runs at {of_copy_pct}% of a copy's speed: {us} us against {copy_us} us for the same bytes", LITTLE_LEFT},
     {BOUND_MEMORY, {AT_LEAST(DRAM_PCT, 85)},
      "DRAM runs at {dram_pct}% of its peak, moving {moved_pct}% of the bytes needed", "moving fewer bytes"},
+    {BOUND_MEMORY, {AT_LEAST(TRAFFIC_PCT, 90), NO_DRAM},
+     "L2's misses run at {traffic_pct}% of a copy's speed, moving {moved_pct}% of the bytes needed", "moving fewer bytes"},
 
     {BOUND_SHARED_MEMORY, {AT_LEAST(SHARED_PIPE_PCT, 40), AT_LEAST(BANK_CONFLICT_PCT, 70)}, CONFLICTS,
      ODD_VECTORS "; in CUB, an odd number of items"},
@@ -49,9 +53,9 @@ const BoundRule BOUND_RULES[] = {
     {BOUND_PREFIX_WAIT,
      {AT_LEAST(TILE_WAIT_PREFIX, 40), BELOW(TILE_WORK, 25), BELOW(LOST_PCT, 40), BELOW(BANK_CONFLICT_PCT, 50), LOOKS_BACK},
      BLOCK_WAITS, SHORTER_WAITS},
+    {BOUND_PREFIX_WAIT, {AT_LEAST(STALL_BARRIER, 58), UNTRACED, NO_DRAM}, AT_BARRIER, SHORTER_WAITS},
     {BOUND_PREFIX_WAIT, {AT_LEAST(STALL_BARRIER, 58), UNTRACED},
-     "warps stand at a barrier {stall_barrier_pct}% of the time, as they do while one looks back, and DRAM runs at "
-     "{dram_pct}% of its peak", SHORTER_WAITS},
+     AT_BARRIER ", and DRAM runs at {dram_pct}% of its peak", SHORTER_WAITS},
 };
 // clang-format on
 const size_t BOUND_RULE_COUNT = COUNT_OF(BOUND_RULES);
@@ -106,6 +110,10 @@ static Diagnosis by_no_rule(const Figures *figures) {
     } else if (!isnan(figures->of[COLUMN_DRAM_PCT])) {
         sentence = "no cause stands out: DRAM runs at {dram_pct}% of its peak, issue at {issue_pct}% and shared memory "
                    "at {shared_pipe_pct}%";
+    } else if (!isnan(figures->of[COLUMN_TRAFFIC_PCT])) {
+        sentence =
+            "no cause stands out: L2's misses run at {traffic_pct}% of a copy's speed, issue at {issue_pct}% and "
+            "shared memory at {shared_pipe_pct}%";
     }
     say(&diagnosis, sentence, figures);
     return diagnosis;
