@@ -47,6 +47,7 @@ find_package(Threads REQUIRED)
 add_compile_definitions(_GNU_SOURCE SCANSCOPE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wcast-qual -Wdouble-promotion -Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers)
+add_compile_options(-ffp-contract=off) # so that a seed gives the same data where the compiler would fuse, as on Arm
 if(SCANSCOPE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -82,7 +83,7 @@ if(SCANSCOPE_SANITIZE)
 endif()
 
 add_library(util STATIC ${util_sources})
-target_link_libraries(util PUBLIC ${CSV_LIBRARY} m Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(util PUBLIC ${CSV_LIBRARY} m rt Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(tuning STATIC ${tuning_sources} PROFILE_FILES.c)
 target_link_libraries(tuning PUBLIC util)

@@ -3,15 +3,20 @@
 #include "util/files.h"
 #include "util/hash.h"
 
+#include <gnu/libc-version.h>
 #include <inttypes.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 enum { MOST_ENTRY_BYTES = 256 << 20 };
 
+/* Machines that share a home share the cache, and one's shared objects do not load on another processor or C library.
+ */
 static Path entry_path(const Path *folder, const char *key) {
-    ShortText name;
-    FORMAT(name.text, "%016" PRIx64 ".bin", hash_string(0, key));
-    return path_join(folder->text, name.text);
+    struct utsname host = {0};
+    (void)uname(&host);
+    const uint64_t of_host = hash_string(hash_string(0, host.machine), gnu_get_libc_version());
+    return path_join(folder->text, short_printf("%016" PRIx64 ".bin", hash_string(of_host, key)).text);
 }
 
 /* An entry is a checksum of the rest, the key with its NUL, and the payload. */

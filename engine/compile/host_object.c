@@ -3,8 +3,6 @@
 #include "util/list.h"
 #include "util/tool.h"
 
-#include <sys/utsname.h>
-
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
 static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *error) {
@@ -36,9 +34,7 @@ static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *
 }
 
 void host_object_key(const char *const *options, Text *key) {
-    struct utsname host = {0};
-    (void)uname(&host);
-    text_printf(key, "cc " SCANSCOPE_VERSION " %s", host.machine);
+    text_put(key, "cc " SCANSCOPE_VERSION);
     for (; *options != NULL; ++options) {
         text_printf(key, " %s", *options);
     }
