@@ -2,6 +2,7 @@
 
 #include "tuning/policy/policy.h"
 #include "tuning/problem/field.h"
+#include "tuning/problem/misreading.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"
@@ -75,9 +76,10 @@ static bool read_extras(const scanscope_extras *extras, Problem *problem, Error 
         field_set(problem, FIELD_OUT_TYPE, out_type - 1);
     }
     problem->has_where = extras->where != NULL;
-    return (extras->where == NULL ||
-            (check_applies(problem, FIELD_WHERE, "predicate", error) &&
-             (predicate_parse(extras->where, &problem->where, error) || FAIL_IN(error, "the predicate")))) &&
+    return (extras->where == NULL || (check_applies(problem, FIELD_WHERE, "predicate", error) &&
+                                      ((predicate_parse(extras->where, &problem->where, error) &&
+                                        misreading_check_for(problem->where.text, problem->type, error)) ||
+                                       FAIL_IN(error, "the predicate")))) &&
            (extras->operator_source == NULL ||
             (check_applies(problem, FIELD_OP_FILE, "operator", error) && read_operator(extras, problem, error)));
 }

@@ -2,6 +2,7 @@
 
 #include "engine/compile/cache.h"
 #include "engine/compile/host_object.h"
+#include "tuning/problem/misreading.h"
 #include "tuning/problem/predicate.h"
 #include "util/guard.h"
 
@@ -46,6 +47,9 @@ bool oracle_load(Oracle *oracle, const Problem *problem, Error *error) {
     if (!problem->has_where || (oracle->answer != NULL && oracle->type == problem->type &&
                                 strcmp(oracle->where.text, problem->where.text) == 0)) {
         return true;
+    }
+    if (!misreading_check_for(problem->where.text, problem->type, error)) {
+        return false;
     }
     Text key = {0};
     Text binary = {0};

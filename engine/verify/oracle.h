@@ -13,7 +13,8 @@ typedef struct {
     bool (*answer)(const void *operand);
 } Oracle;
 
-/* Does nothing if the problem has no predicate, or it is loaded already. One that does not compile is an ERROR_SOURCE.
+/* Does nothing if the problem has no predicate, or it is loaded already. One that C misreads, or that does not compile,
+ * is an ERROR_SOURCE.
  */
 bool oracle_load(Oracle *oracle, const Problem *problem, Error *error);
 

@@ -1,5 +1,7 @@
 #include "tuning/problem/predicate.h"
 
+#include "tuning/problem/misreading.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -27,31 +29,6 @@ static bool check_numbers(const char *text, Error *error) {
                         "%.*s is too large for C; end one below 2^64 with u, or write a float as 1e20 and a wider "
                         "integer as (__int128_t)1 << 64",
                         (int32_t)(end - at), at);
-        }
-    }
-    return true;
-}
-
-/* C reads 0 < x < 10 as (0 < x) < 10, which always holds. The parentheses must match. */
-static bool check_chains(const char *text, Error *error) {
-    bool has_compared[sizeof(ShortText)] = {false};
-    uint32_t depth = 0;
-    for (const char *at = text; *at != '\0'; ++at) {
-        if (*at == '(') {
-            has_compared[++depth] = false;
-        } else if (*at == ')') {
-            --depth;
-        } else if (strchr("&|^?:=", *at) != NULL) {
-            has_compared[depth] = false;
-        } else if (*at == '<' || *at == '>') {
-            const bool is_shift = at[1] == *at;
-            if (!is_shift && has_compared[depth]) {
-                return FAIL(error, ERROR_INPUT,
-                            "'%s' compares the 0 or 1 that another comparison gives; write a range as 0 < x && x < 10",
-                            text);
-            }
-            has_compared[depth] |= !is_shift;
-            at += is_shift || at[1] == '=';
         }
     }
     return true;
@@ -90,7 +67,7 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
     }
     *expression = short_printf("%.*s", (int32_t)length, text);
     return (is_balanced(text) || FAIL(error, ERROR_INPUT, "the parentheses of '%s' do not match", text)) &&
-           check_numbers(text, error) && check_chains(expression->text, error);
+           check_numbers(text, error) && misreading_check(expression->text, error);
 }
 
 bool predicate_is_total(const char *expression) {

@@ -4,7 +4,8 @@
 
 #include "tuning/problem/type.h"
 
-/* Refuses a text that is too long, could be more than one expression, or chains comparisons. It compiles nothing. */
+/* Refuses a text that is too long, could be more than one expression, or is misread by C for every type. It compiles
+ * nothing. */
 bool predicate_parse(const char *text, ShortText *expression, Error *error);
 
 /* Whether it only compares and tests bits, and so is defined for every value. */
