@@ -1,5 +1,22 @@
 #include "engine/compile/operator_unit.h"
 
+/* What makes the file mean here what it does in CUDA C++, whichever -std is given. glibc's isinf gives -1 for -inf, and
+ * its signbit any number. kernels/operators/maths.h has the same ss_abs, which like C++'s abs takes no unsigned type.
+ */
+static const char PREAMBLE[] =
+    "#define _DEFAULT_SOURCE 1\n"
+    "#include <float.h>\n#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n"
+    "long labs(long);\nlong long llabs(long long);\n"
+    "#undef isinf\n#define isinf(x) (__builtin_isinf(x) != 0)\n"
+    "#undef signbit\n#define signbit(x) (__builtin_signbit(x) != 0)\n"
+    "static inline int ss_abs_32(int x) { return x < 0 ? -x : x; }\n"
+    "static inline long ss_abs_64(long x) { return x < 0 ? -x : x; }\n"
+    "static inline __int128_t ss_abs_128(__int128_t x) { return x < 0 ? -x : x; }\n"
+    "#line 1 \"abs takes a signed integer or a float\"\n"
+    "#define ss_abs(x) _Generic(+(x), int: ss_abs_32, long: ss_abs_64, long long: ss_abs_64, __int128_t: ss_abs_128, "
+    "float: fabsf, double: fabs)(x)\n"
+    "#line 1 \"scanscope\"\n";
+
 static void put_item(Type item, Text *out) {
     const Parts parts = type_parts(item);
     text_put(out, parts.count > 1 ? "typedef struct {" : "typedef");
@@ -23,8 +40,7 @@ static void put_pointer(const char *name, const char *parameters, Text *out) {
 }
 
 void operator_unit_write(const OperatorFile *file, Type item, Text *out) {
-    text_put(out, "#include <float.h>\n#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n"
-                  "int abs(int);\nlong long llabs(long long);\n");
+    text_put(out, PREAMBLE);
     put_item(item, out);
     text_put(out, text_string(&file->plain));
     put_pointer("identity", "void", out);

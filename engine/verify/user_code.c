@@ -17,12 +17,14 @@ typedef struct {
     Type item;
 } Unit;
 
-/* C leaves what these trap undefined, and a CPU and a GPU do answer differently. Signed integers wrap.
+/* C++ refuses what these warnings find, or reads it otherwise. C leaves what the sanitizers trap undefined, and a CPU
+ * and a GPU do answer differently. Signed integers wrap.
  * With DWARF 5, the addr2line of binutils 2.40 names the wrong file after a #line. */
 // clang-format off
 static const char *const options[] = {
     "-std=gnu11", "-gdwarf-4", "-fwrapv", "-Werror=incompatible-pointer-types", "-Werror=return-type",
-    "-fsanitize=integer-divide-by-zero,shift-exponent,bounds", "-Wl,-Bsymbolic", "-lm", NULL};
+    "-Werror=c++-compat", "-Werror=implicit-int", "-Werror=sequence-point",
+    "-fsanitize=integer-divide-by-zero,shift-exponent,bounds,float-cast-overflow", "-Wl,-Bsymbolic", "-lm", NULL};
 // clang-format on
 
 static bool compile(const void *context, Text *binary, Error *error) {
@@ -85,10 +87,11 @@ bool user_code_run(const UserCode *code, void (*work)(void *context), void *cont
         error_set(error, ERROR_SOURCE, "%s: the operator hangs on the host: it was still running after %d s",
                   place_of(code, &mishap).text, PATIENCE_SECONDS);
     } else {
-        error_set(error, ERROR_SOURCE, "%s: the operator crashes on the host: %s", place_of(code, &mishap).text,
-                  mishap.signal == SIGSEGV || mishap.signal == SIGBUS
-                      ? "it touches memory that is not its own, or recurses without end"
-                      : "it divides by zero, shifts too far, indexes past an array or traps");
+        error_set(
+            error, ERROR_SOURCE, "%s: the operator crashes on the host: %s", place_of(code, &mishap).text,
+            mishap.signal == SIGSEGV || mishap.signal == SIGBUS
+                ? "it touches memory that is not its own, or recurses without end"
+                : "it divides by zero, shifts too far, casts a float out of range, indexes past an array or traps");
     }
     return user_code_advise(code, false, error);
 }

@@ -87,7 +87,7 @@ static double product_bound(const Folding *folding, double count) {
     const Rounding rounding = folding->scans[0].rounding;
     const double unit = rounding.is_foreign ? folding->scans[0].unit : 0x1p-53;
     const double most = (folding->parts.count > 1 ? 5 : 2) * count * unit;
-    return rounding.may_pile_up ? expm1(MIN(most, 100)) : 8 * sqrt(count) * unit;
+    return MAX(8 * sqrt(count) * unit, rounding.may_pile_up ? expm1(MIN(most, 100)) : 0);
 }
 
 static void product_expect(const Folding *folding, const Running *running, void *lower, void *upper) {

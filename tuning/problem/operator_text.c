@@ -1,6 +1,8 @@
 #include "tuning/problem/operator_text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -16,6 +18,8 @@ typedef struct {
     bool in_declaration; /* one at the top level has begun */
     bool is_function;    /* it has come to a brace that follows a parenthesis */
     const char *last;    /* the token before */
+    const char *before_last;
+    bool owns_abs; /* the file defines that name */
     bool found[FUNCTION_COUNT];
     Text undefines;
 } Reader;
@@ -92,19 +96,90 @@ static size_t literal_type_length(const Reader *reader, const char **name) {
     return is_literal ? (size_t)(close + 1 - reader->at) : 0;
 }
 
-/* A compound literal's type keeps its columns, and on the device loses all but its name. */
-static void take_word(Reader *reader) {
-    const char *name = NULL;
-    const size_t length = literal_type_length(reader, &name);
-    reader->last = reader->at;
-    if (length == 0) {
-        take(reader, token_length(reader->at));
-        return;
+static void put_both(Reader *reader, const char *text) {
+    text_put(&reader->file->plain, text);
+    text_put(&reader->file->on_device, text);
+}
+
+/* Whether what follows sizeof or typeof may be an int in C and a bool or a narrow integer in C++. */
+static bool is_typed_otherwise(const char *at) {
+    uint32_t depth = 0;
+    do {
+        at += strspn(at, " \t\r\n\\");
+        const bool is_pair = strncmp(at, "->", 2) == 0 || ((*at == '<' || *at == '>') && at[1] == *at);
+        const bool is_logical = (*at == '&' || *at == '|') && at[1] == *at;
+        if (*at == '\0') {
+            return false;
+        }
+        if ((strchr("<>=!?", *at) != NULL && !is_pair) || is_logical || is_word(at, "true") || is_word(at, "false")) {
+            return true;
+        }
+        depth += (uint32_t)(*at == '(') - (*at == ')' && depth > 0);
+        at += is_pair ? 2 : token_length(at);
+    } while (depth > 0);
+    return false;
+}
+
+static bool is_long_double(const Reader *reader) {
+    const char *const at = reader->at;
+    char *real_end = NULL;
+    char *whole_end = NULL;
+    if (!isdigit((unsigned char)*at) && *at != '.') {
+        return (is_word(at, "double") && is_word(reader->last, "long")) ||
+               (is_word(at, "long") && is_word(reader->last, "double"));
     }
-    text_add(&reader->file->plain, reader->at, length);
-    text_printf(&reader->file->on_device, "%*.*s", (int32_t)length, (int32_t)strspn(name, WORD_CHARACTERS), name);
-    reader->at += length;
-    reader->last = name;
+    (void)strtod(at, &real_end);
+    (void)strtoull(at, &whole_end, strncasecmp(at, "0x", 2) == 0 ? 16 : 10);
+    return real_end > whole_end && tolower((unsigned char)*real_end) == 'l';
+}
+
+/* Refuses a token to which the compilers give different meanings, where no rewriting would help. */
+static bool check_token(const Reader *reader, Error *error) {
+    static const char *const compilers[] = {"__cplusplus", "__CUDA",  "__NVCC",     "__STDC__",   "__STDC_VERSION__",
+                                            "__GNUC",      "__clang", "__x86_64__", "__aarch64__"};
+    const char *const at = reader->at;
+    const char *cause = is_long_double(reader) ? "a GPU has no long double; use double" : NULL;
+    if ((is_word(at, "sizeof") || is_word(at, "typeof") || is_word(at, "__typeof__")) &&
+        is_typed_otherwise(at + token_length(at))) {
+        cause = "a comparison, a truth or a choice has another type in C++, which a GPU runs; name the type instead";
+    }
+    for (size_t i = 0; i < COUNT_OF(compilers); ++i) {
+        if (strncmp(at, compilers[i], strlen(compilers[i])) == 0) {
+            cause = "an operator may not ask which compiler has it, since the host must check the code that a GPU runs";
+        }
+    }
+    return cause == NULL || FAIL(error, ERROR_SOURCE, "%s:%u: %s", reader->file->name.text, line_number(reader), cause);
+}
+
+/* These are rewritten, each on its own line:
+ *   (item){1, 0}   the type keeps its columns, and on the device loses all but its name
+ *   'a'            is an int, as in C
+ *   abs(x)         keeps the type of x, as in C++; C's would cut it to an int */
+static bool take_word(Reader *reader, Error *error) {
+    if (!check_token(reader, error)) {
+        return false;
+    }
+    const char *name = NULL;
+    const size_t literal = literal_type_length(reader, &name);
+    const size_t length = token_length(reader->at);
+    const bool is_character =
+        *reader->at == '\'' && strspn(reader->at - (reader->at > reader->file->source.text), WORD_CHARACTERS) == 0;
+    if (is_word(reader->at, "abs") && !reader->owns_abs &&
+        reader->at[length + strspn(reader->at + length, " \t\r\n")] == '(') {
+        put_both(reader, "ss_");
+    }
+    reader->before_last = reader->last;
+    reader->last = literal == 0 ? reader->at : name;
+    if (literal == 0) {
+        put_both(reader, is_character ? "(+" : "");
+        take(reader, length);
+        put_both(reader, is_character ? ")" : "");
+        return true;
+    }
+    text_add(&reader->file->plain, reader->at, literal);
+    text_printf(&reader->file->on_device, "%*.*s", (int32_t)literal, (int32_t)strspn(name, WORD_CHARACTERS), name);
+    reader->at += literal;
+    return true;
 }
 
 /* The user's macros end with the user's text. */
@@ -114,14 +189,14 @@ static bool take_directive(Reader *reader, Error *error) {
         word + strspn(word, WORD_CHARACTERS) + strspn(word + strspn(word, WORD_CHARACTERS), " \t");
     if (is_word(word, "define")) {
         text_printf(&reader->undefines, "#undef %.*s\n", (int32_t)strspn(operand, WORD_CHARACTERS), operand);
+        reader->owns_abs |= is_word(operand, "abs");
     }
     if (!is_word(word, "include")) {
-        for (const char *end = reader->at + line_length(reader->at); reader->at < end;) {
-            if (!take_blank(reader)) {
-                take_word(reader);
-            }
+        bool ok = true;
+        for (const char *end = reader->at + line_length(reader->at); ok && reader->at < end;) {
+            ok = take_blank(reader) || take_word(reader, error);
         }
-        return true;
+        return ok;
     }
     for (size_t i = 0; i < COUNT_OF(given_headers); ++i) {
         if (strncmp(operand, given_headers[i], strlen(given_headers[i])) == 0) {
@@ -141,8 +216,11 @@ static bool declares_type(const char *at) {
            (tagged && strchr("{;", at[strspn(at, WORD_CHARACTERS " \t\r\n")]) != NULL);
 }
 
-static void take_token(Reader *reader) {
+static bool take_token(Reader *reader, Error *error) {
     const char first = *reader->at;
+    const bool opens_enum_type =
+        first == '{' && (is_word(reader->before_last, "enum") ||
+                         (is_word(reader->last, "enum") && is_word(reader->before_last, "typedef")));
     if (!reader->in_declaration && !declares_type(reader->at)) {
         text_put(&reader->file->on_device, "__device__ ");
     }
@@ -150,14 +228,21 @@ static void take_token(Reader *reader) {
         reader->found[i] |= is_word(reader->at, functions[i]);
     }
     reader->is_function = reader->depth == 0 && first == '{' ? *reader->last == ')' : reader->is_function;
-    take_word(reader);
+    reader->owns_abs |= reader->depth == 0 && is_word(reader->at, "abs");
+    if (!take_word(reader, error)) {
+        return false;
+    }
+    if (opens_enum_type) { /* with no negative value, C computes with it as unsigned and C++ as an int */
+        put_both(reader, short_printf("ss_negative_%td = -1, ", reader->at - reader->file->source.text).text);
+    }
     reader->depth += first == '{' || *reader->last == '(';
     reader->depth -= (first == '}' || first == ')') && reader->depth > 0;
     reader->in_declaration = reader->depth > 0 || (first != ';' && !(first == '}' && reader->is_function));
+    return true;
 }
 
 bool operator_text_prepare(OperatorFile *file, Error *error) {
-    Reader reader = {file, file->source.text, .last = ""};
+    Reader reader = {file, file->source.text, .last = "", .before_last = ""};
     Text *const texts[] = {&file->plain, &file->on_device};
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(texts); ++i) {
@@ -167,7 +252,7 @@ bool operator_text_prepare(OperatorFile *file, Error *error) {
         if (*reader.at == '#') {
             ok = take_directive(&reader, error);
         } else if (!take_blank(&reader)) {
-            take_token(&reader);
+            ok = take_token(&reader, error);
         }
     }
     for (size_t i = 0; i < COUNT_OF(texts); ++i) {

@@ -4,8 +4,8 @@
 
 #include "tuning/problem/operator_file.h"
 
-/* Fills in what follows from the file's source and name. It refuses a text that lacks a function, or that includes
- * another file. */
+/* Fills in what follows from the file's source and name. It refuses a text that lacks a function, that includes
+ * another file, or that C and CUDA C++ would read differently. */
 bool operator_text_prepare(OperatorFile *file, Error *error);
 
 #endif
