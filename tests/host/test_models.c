@@ -117,7 +117,7 @@ TEST(a_grid_that_cannot_be_resident_takes_tickets) {
 TEST(tune_saves_for_its_card_and_derives_for_another_sm) {
     const char *const tune = SIM "tune" SCAN "--n 2^10 --algorithm lookback --budget 0.01 --profile tiny.csv";
     write_text("tiny.csv", "format_version,algorithm,threads,items\n1,lookback,32,1\n");
-    assert_contains(expect_exit(0, "%s --output a.csv >&2 && cat a.csv", tune).out, ",Simulated GPU,100\n");
+    assert_contains(expect_exit(0, "%s --output a.csv >&2 && cat a.csv", tune).out, ",Simulated GPU,100,");
     const char *const derived = expect_exit(0, "%s --sm 86 --output b.csv >&2 && cat b.csv", tune).out;
     assert_contains(derived, ",86,86,");
     assert_contains(derived, ",derived,Simulated GPU (scanscope tune --sm 86),");

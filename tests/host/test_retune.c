@@ -35,8 +35,8 @@ TEST(each_size_takes_the_last_search_that_timed_it) {
         uint32_t latest[SIZES] = {0};
         (void)remove("p.csv");
         for (uint32_t search = 1; search <= SEARCHES; ++search) {
-            const uint32_t chosen =
-                1U << random_below(&random, SIZES) | (uint32_t)(random_next(&random) & random_next(&random));
+            const uint64_t bits = random_next(&random);
+            const uint32_t chosen = 1U << random_below(&random, SIZES) | (uint32_t)(bits & bits >> 32);
             uint64_t timed[SIZES];
             uint32_t count = 0;
             for (uint32_t i = 0; i < SIZES; ++i) {
