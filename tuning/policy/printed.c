@@ -42,7 +42,7 @@ static const struct {
 };
 
 bool printed_is_policy(const char *text) {
-    return strchr(text, '{') != NULL;
+    return text[strcspn(text, "({")] == '{';
 }
 
 static ShortText plain_value(const char *value, const char *prefix) {

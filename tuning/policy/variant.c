@@ -62,11 +62,16 @@ typedef struct {
     bool for_rle;
 } Variant;
 
-/* A tuning is committed under a comment: slashes, the name, then its scores. The tuner puts the benchmark's name first.
- */
+#define SPACES " \t\r\n"
+
+/* A tuning is committed under a comment: slashes, the name, then its scores. CUB's analyze.py puts a row's number
+ * first, and its tuner the benchmark's name. */
 static const char *skip_to_name(const char *text) {
-    text += strspn(text, "/*# \t\r\n");
-    const size_t length = strcspn(text, " \t\r\n");
+    text += strspn(text, "/*#|" SPACES);
+    const size_t digits = strspn(text, "0123456789");
+    const size_t gap = strspn(text + digits, "|" SPACES);
+    text += gap > 0 ? digits + gap : 0;
+    const size_t length = strcspn(text, SPACES);
     const bool prefixed = strncmp(text, "cub.bench.", strlen("cub.bench.")) == 0;
     for (const char *at = text; prefixed && at < text + length; at += strcspn(at, ".") + 1) {
         const size_t letters = strcspn(at, "_.");
@@ -77,20 +82,43 @@ static const char *skip_to_name(const char *text) {
     return text;
 }
 
+/* The database's path, in brackets, may hold anything. */
 bool variant_is_name(const char *text) {
-    return strpbrk(text, ":={") == NULL && strchr(text, '_') != NULL;
+    const size_t length = strcspn(text, "(");
+    return strcspn(text, ":={") >= length && strcspn(text, "_") < length;
 }
 
-/* A second name, or a word, would otherwise be dropped in silence. */
+/* CUB's headers label a score with its size, as 2^28, or with its benchmark. */
+static bool is_score(const char *word) {
+    static const char *const labels[] = {"if", "flagged", "nan", "inf"};
+    bool known = word[strspn(word, "0123456789.eE+-^*/")] == '\0' || names_find(&PRIMITIVE_NAMES, word, &(uint32_t){0});
+    for (size_t i = 0; i < COUNT_OF(labels); ++i) {
+        known |= text_same(word, labels[i]);
+    }
+    return known;
+}
+
+/* A second name, or a word, would otherwise be dropped in silence. Brackets hold the database that it came from. */
 static bool check_only_scores(const char *rest, Error *error) {
-    const char *const word = rest + strspn(rest, "0123456789.,eE+-()|*/ \t\r\n");
-    return *word == '\0' || FAIL(error, ERROR_INPUT, "only scores may follow a variant's name, not '%.40s'", word);
+    while (*(rest += strspn(rest, ",|" SPACES)) != '\0') {
+        size_t length = 0;
+        for (int32_t depth = 0; rest[length] != '\0' && (depth > 0 || strchr(",|" SPACES, rest[length]) == NULL);
+             ++length) {
+            depth += (rest[length] == '(') - (rest[length] == ')');
+        }
+        const bool bracketed = rest[0] == '(' && rest[length - 1] == ')';
+        if (!bracketed && !is_score(short_printf("%.*s", (int32_t)length, rest).text)) {
+            return FAIL(error, ERROR_INPUT, "only scores may follow a variant's name, not '%.40s'", rest);
+        }
+        rest += length;
+    }
+    return true;
 }
 
 static bool read_fields(const char *text, Variant *variant, Error *error) {
     char name_alone[256];
     const char *rest = skip_to_name(text);
-    (void)text_split(&rest, " \t\r\n", name_alone, sizeof name_alone);
+    (void)text_split(&rest, SPACES, name_alone, sizeof name_alone);
     if (rest != NULL && !check_only_scores(rest, error)) {
         return false;
     }
