@@ -61,6 +61,21 @@ bool cub_is_widened(const Problem *problem) {
     return problem_joins(problem) && problem_accumulator(problem) != problem_result_type(problem);
 }
 
+CppCall cub_call_of(const Problem *problem, Called called) {
+    const bool widened = called == CALLED_BY_US && cub_is_widened(problem);
+    return (CppCall){problem,
+                     widened ? type_info(problem_accumulator(problem))->bytes : cpp_accumulator_bytes(problem)};
+}
+
+/* CUB grants the same bits only to a sum in f32 or f64, and refuses to compile any other such call. */
+bool cub_has_call(const Cccl *cccl, const Problem *problem) {
+    const uint32_t first = PRIMITIVES[problem->primitive]->cub.first_deterministic_version;
+    const Type result = problem_result_type(problem);
+    return !problem->deterministic || !problem_rounds(problem) ||
+           (first != 0 && cccl->version >= first && problem->op == OP_SUM &&
+            (result == TYPE_F32 || result == TYPE_F64));
+}
+
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
     const bool is_typed =
         problem_converts(problem) || problem->has_op_file || (called == CALLED_BY_US && cub_is_widened(problem));
@@ -124,9 +139,7 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
                  Error *error) {
     const Problem *const problem = &plan->problem;
     const CppBranch branch = {target, plan->policy, plan->extra.text};
-    const bool widened = called == CALLED_BY_US && cub_is_widened(problem);
-    const CppCall call = {problem,
-                          widened ? type_info(problem_accumulator(problem))->bytes : cpp_accumulator_bytes(problem)};
+    const CppCall call = cub_call_of(problem, called);
     const bool borrowed = plan->chosen_for_sm != 0;
     if (!check_supported(cccl, target, plan, error) ||
         (borrowed && plan->policy.algorithm == ALGORITHM_LOOKAHEAD && !cub_can_run(&call, &branch, error)) ||

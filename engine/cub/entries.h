@@ -4,6 +4,7 @@
 
 #include "engine/compile/plan.h"
 #include "engine/cub/cccl.h"
+#include "tuning/policy/cub_limits.h"
 
 #define CUB_NOT_DETERMINISTIC "the CUB adapter does not ask CUB for deterministic sums"
 
@@ -22,6 +23,12 @@ uint64_t cub_first_wide_size(Primitive primitive);
 
 /* Whether CALLED_BY_US differs from CALLED_PLAINLY. */
 bool cub_is_widened(const Problem *problem);
+
+/* What the limits of a policy depend on. */
+CppCall cub_call_of(const Problem *problem, Called called);
+
+/* False for a deterministic problem that the tree's public interface cannot be asked for. */
+bool cub_has_call(const Cccl *cccl, const Problem *problem);
 
 /* Appends a type, such as "scan<Problem<int8_t, ...>>". */
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called);

@@ -65,6 +65,13 @@ TEST(cubs_comments_and_names) {
     expect_policy("scan_by_key", "ipt_9.tpb_224.trp_1.ld_2", "load_modifier=ca");
     expect_policy("rle", "cub.bench.run_length_encode.encode.ipt_16.cw_6.krs_4.pll_3", "warps=6,items=16,window=3");
     expect_policy("rle", "ipt_16.cw_6.krs_4.pll_3", ",key_ring_stages=4,");
+    expect_policy("scan", "17   wrps_3.lbi_4.ipt_48 (day 2/t=10:30_{a}.db)  1.01  0.9  NaN  1.2",
+                  "warps=3,items=47,window=4");
+    expect_policy("select", "// trp_0.ld_1.ipt_11.tpb_96.ns_8.dcid_2.l2w_5 (b_new/1.db) 1.1 1.2",
+                  "threads=96,items=11,");
+    expect_policy("unique", "// ipt_11.tpb_96 if 2^28 1.31, unique 2^28 1.07", "threads=96,items=11,");
+    expect_refusal(2, SCAN "--policy 'ipt_9.tpb_224 (a.db) items 5'", "not 'items 5'");
+    expect_refusal(2, SCAN "--policy 'ipt_9.tpb_224 (a.db ipt_10.tpb_256'", "only scores may follow");
     expect_refusal(2, SCAN "--policy 'ipt_9.tpb_224 ipt_10.tpb_256'", "only scores may follow");
     expect_refusal(2, SCAN "--policy trp1.ipt_9.tpb_224", "unknown variant field 'trp1'");
 }
@@ -103,10 +110,10 @@ TEST(no_selector_is_written_that_cub_could_not_run) {
         "items=48");
     assert_contains(expect_exit(0, "scanscope policy --primitive rle --type i64 --sm 100 --format cpp").out,
                     "policy.lookahead = {16, 8, 5, 3, 5, 3, 128, 32};");
-    assert_contains(
-        expect_exit(0, "scanscope policy --profile cub --sm all --op all --key-type all --length-type all --format cpp")
-            .out,
-        "sm_107 has 11 items for the rule's 24");
+    (void)expect_exit(0, "scanscope policy --profile cub --sm 75,80,86,89,90,100,120 --op all --key-type all "
+                         "--length-type all --format cpp");
+    expect_refusal(2, "scanscope policy --profile cub --primitive rle --type i8 --sm 107 --format cpp",
+                   "items=11 fits");
 }
 
 TEST(a_flag_without_effect_is_named) {

@@ -12,26 +12,71 @@ uint32_t cpp_accumulator_bytes(const Problem *problem) {
     return OPERATORS[problem->op].is_arithmetic && type_info(problem->type)->kind < KIND_FLOAT ? MAX(bytes, 4) : bytes;
 }
 
-/* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. A
- * store keeps a count beside it. */
+/* A transposed tile passes through static shared memory, padded if a thread's items are a power of two above 4. */
+static uint32_t padded_items(const LookbackPolicy *part) {
+    const uint32_t tile = part->threads * part->items;
+    return tile + (part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0);
+}
+
+/* A store keeps a count beside the tile. */
 static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part) {
     const Problem *const problem = call->problem;
-    const uint32_t tile = part->threads * part->items;
-    const uint32_t padding = part->items > 4 && (part->items & (part->items - 1)) == 0 ? tile / 32 : 0;
-    const uint32_t loaded = (tile + padding) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
-    const uint32_t stored = (tile + padding) * call->accumulator_bytes + COUNT_BYTES;
+    const uint32_t loaded = padded_items(part) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    const uint32_t stored = padded_items(part) * call->accumulator_bytes + COUNT_BYTES;
     const bool stores = knob_applies(KNOB_STORE, problem->primitive) && part->store == ACCESS_WARP_TRANSPOSE;
     return MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
 }
 
-static uint32_t pair_bytes(const Problem *problem) {
-    return 2 * MAX(problem_item_bytes(problem, ARRAY_KEYS), problem_item_bytes(problem, ARRAY_TOTALS));
+/* Of a struct that holds a number and then a run's total. */
+static uint32_t pair_bytes(const CppCall *call, uint32_t number_bytes) {
+    const Problem *const problem = call->problem;
+    const uint32_t total = problem_joins(problem) ? call->accumulator_bytes : problem_item_bytes(problem, ARRAY_TOTALS);
+    const uint32_t alignment = MAX(number_bytes, type_is_tuple(problem->type) ? type_alignment(problem->type) : total);
+    return alignment + (total + alignment - 1) / alignment * alignment;
 }
 
-uint32_t cub_most_items(const Problem *problem, uint32_t threads) {
-    return PRIMITIVES[problem->primitive]->cub.tile == CUB_TILE_OF_PAIRS
-               ? (PORTABLE_SHARED_BYTES / pair_bytes(problem) - 1) / threads
-               : UINT32_MAX;
+/* A compacting block uses one piece of shared memory for three things in turn: the transposed load, the block's scan
+ * with each thread's first and last item, and the exchange that packs its results. */
+static uint32_t compacting_bytes(const CppCall *call, const LookbackPolicy *part, const CubKnobs *knobs) {
+    enum { OFFSET_BYTES = 4, PREFIX_CARRIES = 4 };
+    const Problem *const problem = call->problem;
+    const bool of_pairs = primitive_has(problem->primitive, ARRAY_TOTALS);
+    const uint32_t item = problem_item_bytes(problem, ARRAY_OUTPUT);
+    const uint32_t tile = part->threads * part->items;
+    const uint32_t carry = of_pairs ? pair_bytes(call, OFFSET_BYTES) : OFFSET_BYTES;
+    const bool rakes = knobs->values[CUB_KNOB_SCAN_ALGORITHM] != CUB_KNOBS[CUB_KNOB_SCAN_ALGORITHM].usual;
+    const uint32_t warps = part->threads / 32;
+    const uint32_t carries = rakes ? 32 * (warps > 2 ? warps | 1 : warps) : warps;
+    const uint32_t loaded = part->load == ACCESS_WARP_TRANSPOSE ? padded_items(part) * item : 0;
+    const uint32_t scanned = 2 * part->threads * item + (carries + PREFIX_CARRIES) * carry;
+    const uint32_t exchanged = of_pairs ? (tile + 1) * pair_bytes(call, item) : tile * item;
+    return MAX(loaded, MAX(scanned, exchanged));
+}
+
+static ShortText shared_text(uint32_t bytes) {
+    return bytes < PORTABLE_SHARED_BYTES + 1024 ? short_printf("%u bytes", bytes) : bytes_text(bytes);
+}
+
+bool cub_keeps_tile(const CppCall *call, const CppBranch *branch, Error *error) {
+    const LookbackPolicy *const part = &branch->policy.lookback;
+    CubKnobs knobs;
+    if (branch->policy.algorithm != ALGORITHM_LOOKBACK ||
+        PRIMITIVES[call->problem->primitive]->cub.tile == CUB_TILE_TRANSPOSED) {
+        return true;
+    }
+    if (!cub_knobs_parse(branch->extra, &knobs, error)) {
+        return false;
+    }
+    LookbackPolicy fitting = *part;
+    while (fitting.items > 0 && compacting_bytes(call, &fitting, &knobs) > PORTABLE_SHARED_BYTES) {
+        --fitting.items;
+    }
+    return fitting.items == part->items ||
+           FAIL(error, ERROR_INPUT,
+                "CUB cannot express items=%u with threads=%u: its tile would take %s of shared memory, and past 48 KiB "
+                "CUB silently compiles 64 threads of 1 item; %s",
+                part->items, part->threads, shared_text(compacting_bytes(call, part, &knobs)).text,
+                fitting.items > 0 ? short_printf("items=%u fits", fitting.items).text : "take fewer threads");
 }
 
 static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Error *error) {
@@ -43,15 +88,12 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
             "CUB cannot express load_modifier=ldg for %s: a static assertion forbids it, since it may run in place",
             names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
-    const bool of_pairs = cub->tile == CUB_TILE_OF_PAIRS;
-    const uint32_t bytes =
-        of_pairs ? (part->threads * part->items + 1) * pair_bytes(problem) : transposed_bytes(call, part);
-    return cub->tile == CUB_TILE_UNLIMITED || bytes <= PORTABLE_SHARED_BYTES ||
+    const uint32_t bytes = cub->tile == CUB_TILE_TRANSPOSED ? transposed_bytes(call, part) : 0;
+    return bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,
-                "CUB cannot express items=%u with threads=%u: its %s would take %s of shared memory, and "
+                "CUB cannot express items=%u with threads=%u: its transposed tile would take %s of shared memory, and "
                 "has 48 KiB",
-                part->items, part->threads, of_pairs ? "tile of keys and lengths" : "transposed tile",
-                (bytes < PORTABLE_SHARED_BYTES + 1024 ? short_printf("%u bytes", bytes) : bytes_text(bytes)).text);
+                part->items, part->threads, shared_text(bytes).text);
 }
 
 /* One stage must fit: the tile, a total for each thread and warp, and a little for barriers. */
@@ -115,7 +157,7 @@ bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error) {
         return false;
     }
     if (branch->policy.algorithm == ALGORITHM_LOOKBACK) {
-        return check_lookback(call, &branch->policy.lookback, error);
+        return check_lookback(call, &branch->policy.lookback, error) && cub_keeps_tile(call, branch, error);
     }
     const CubLookahead style = PRIMITIVES[primitive]->cub.lookahead;
     if (style == CUB_NO_LOOKAHEAD) {

@@ -23,7 +23,8 @@ uint32_t cpp_accumulator_bytes(const Problem *problem);
 /* For the part that runs. The error names the knob. */
 bool cub_can_run(const CppCall *call, const CppBranch *branch, Error *error);
 
-/* For each thread of a lookback whose tile holds pairs; any number for another. */
-uint32_t cub_most_items(const Problem *problem, uint32_t threads);
+/* The one limit among those that no compiler reports: whether CUB would compile the lookback's tile as it is written.
+ */
+bool cub_keeps_tile(const CppCall *call, const CppBranch *branch, Error *error);
 
 #endif

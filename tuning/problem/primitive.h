@@ -65,7 +65,6 @@ typedef enum {
     CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
     CUB_TILE_EXCHANGED,  /* its items, in any case; CUB compiles a larger tile as 64 threads of 1 item */
     CUB_TILE_OF_PAIRS,   /* a key and a total for each item; likewise */
-    CUB_TILE_UNLIMITED
 } CubTile;
 
 typedef struct {

@@ -24,7 +24,8 @@ void cub_study_begin(Study *study, const StudySpec *spec, const CubPolicy *chose
 uint32_t cub_study_propose(Study *study, const CubPolicy *policy) {
     const StudySpec *const spec = &study->spec;
     const PolicyText extra = cub_policy_extra(policy, spec->problem.primitive);
-    const CppCall call = {&spec->problem, type_info(variant_problem_in_cub(&spec->problem).type)->bytes};
+    const CppCall call = {&spec->problem, MAX(cpp_accumulator_bytes(&spec->problem),
+                                              type_info(problem_accumulator(&spec->problem))->bytes)};
     const CppBranch branch = {spec->cub.target, policy->policy, extra.text};
     Geometry geometry;
     Error ignored;

@@ -61,18 +61,6 @@ static ShortText selector_name(const Answer *answer, bool with_size) {
     return cpp_identifier(name.text);
 }
 
-/* A rule may have a tile on which CUB goes wrong, as CUB's own for sm_107 does. */
-static void fit_tile(const Problem *problem, CppBranch *branch, Text *out) {
-    LookbackPolicy *const part = &branch->policy.lookback;
-    if (branch->policy.algorithm == ALGORITHM_LOOKBACK && part->items > cub_most_items(problem, part->threads)) {
-        const uint32_t items = MAX(cub_most_items(problem, part->threads), 1);
-        text_printf(out,
-                    "\n// Below, sm_%u has %u items for the rule's %u: CUB goes wrong on a tile of rle above 48 KiB.",
-                    branch->sm, items, part->items);
-        part->items = items;
-    }
-}
-
 static bool write_selector(const Inspection *inspection, size_t first, bool with_size, Selectors *selectors,
                            Error *error) {
     Text *const out = &selectors->text;
@@ -91,9 +79,6 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
         branches[place] =
             (CppBranch){own->limits.sm, engine_policy(ENGINE_CUB, &own->selection),
                         own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
-        if (own->selection.rule != NULL) {
-            fit_tile(&own->problem, &branches[place], out);
-        }
         if (!cub_can_run(&call, &branches[place], error)) {
             return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
                            own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");

@@ -40,9 +40,16 @@ static void add_row(const Request *request, Table *table, const Problem *problem
     static const Column columns[SIDE_COUNT] = {COLUMN_OLD_POLICY, COLUMN_NEW_POLICY};
     Text how[NVCC_COUNT] = {{0}};
     bool differ[NVCC_COUNT];
+    const bool has_call[SIDE_COUNT] = {cub_has_call(&request->sides[SIDE_REF].tree->cccl, problem),
+                                       cub_has_call(&request->sides[SIDE_CMP].tree->cccl, problem)};
     for (Nvcc nvcc = 0; nvcc < NVCC_COUNT; ++nvcc) {
-        differ[nvcc] =
-            members_differ(span->answers[nvcc][SIDE_REF]->printed, span->answers[nvcc][SIDE_CMP]->printed, &how[nvcc]);
+        const TreeAnswer *const *const answers = span->answers[nvcc];
+        differ[nvcc] = has_call[SIDE_REF] != has_call[SIDE_CMP];
+        if (differ[nvcc]) {
+            text_printf(&how[nvcc], "only the %s tree has this call", has_call[SIDE_REF] ? "old" : "new");
+        } else if (has_call[SIDE_REF]) {
+            differ[nvcc] = members_differ(answers[SIDE_REF]->printed, answers[SIDE_CMP]->printed, &how[nvcc]);
+        }
     }
     const Nvcc shown = differ[NVCC_IN_USE] ? NVCC_IN_USE : NVCC_NEWEST;
     const bool also =
@@ -55,8 +62,10 @@ static void add_row(const Request *request, Table *table, const Problem *problem
             Printed printed;
             table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), request->sides[side].tree->cccl.revision.text);
             (void)printed_read(span->answers[shown][side]->printed, &printed, &(Error){0});
-            table_put(table, columns[side], printed_text(&printed, problem->primitive).text);
-            table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
+            if (has_call[side]) {
+                table_put(table, columns[side], printed_text(&printed, problem->primitive).text);
+                table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
+            }
         }
         table_printf(table, COLUMN_DETAIL, "%s%s%s: %s%s%s", sm_range_text(span->first, span->last).text, sizes,
                      shown == NVCC_NEWEST ? ", only with a newer nvcc" : "", text_string(&how[shown]),

@@ -5,6 +5,8 @@
 #include "tuning/policy/members.h"
 #include "tuning/policy/printed.h"
 
+#define NO_SUCH_CALL "this tree has no deterministic form of this call"
+
 static Printed printed_of(const TreeAnswer *answer) {
     Printed printed;
     Error ignored; /* tree_read has parsed it */
@@ -12,14 +14,11 @@ static Printed printed_of(const TreeAnswer *answer) {
     return printed;
 }
 
-/* Appends what the other compiler would change, or that the tree cannot tell a deterministic sum from another. */
+/* Appends what the other compiler would change. */
 static void put_caveat(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
     const TreeAnswer *const own = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const TreeAnswer *const other =
         tree_answer(tree, nvcc == NVCC_IN_USE ? NVCC_NEWEST : NVCC_IN_USE, problem, CALLED_PLAINLY, sm);
-    if (problem->deterministic && problem_rounds(problem) && tree->cccl.version < CCCL_FIRST_SELECTORS) {
-        text_put(out, "this tree has no policy for deterministic sums; this is its ordinary one");
-    }
     if (members_differ(own->printed, other->printed, NULL)) {
         const Printed printed = printed_of(other);
         text_printf(out,
@@ -38,6 +37,11 @@ static void add_row(Table *table, const Inspection *inspection, const Answer *an
                                printed_text(&printed, answer->problem.primitive)};
     Text detail = {0};
     row_begin(table, &answer->problem, answer->limits.sm);
+    if (!cub_has_call(cccl, &answer->problem)) {
+        row_put_engine(table, ENGINE_CUB, &(Description){description.version, description.revision, compiler});
+        table_put(table, COLUMN_DETAIL, NO_SUCH_CALL);
+        return;
+    }
     row_put_engine(table, ENGINE_CUB, &description);
     table_put(table, COLUMN_CUB_POLICY, answer->cub->printed);
     table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
@@ -81,6 +85,10 @@ void tree_explain(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32
     const TreeAnswer *const answer = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const Printed printed = printed_of(answer);
     Text note = {0};
+    if (!cub_has_call(&tree->cccl, problem)) {
+        text_put(out, "policy\tnone: " NO_SUCH_CALL "\n");
+        return;
+    }
     put_caveat(tree, nvcc, problem, sm, &note);
     text_printf(out, "policy\t%s\n", printed_text(&printed, problem->primitive).text);
     const char *const lines[][2] = {

@@ -57,37 +57,65 @@ static bool choose_algorithms(const Cccl *cccl, StudySpec *spec, Error *error) {
     return FAIL_IN(error, "%s on sm_%u", problem_text(&spec->problem).text, spec->limits.sm);
 }
 
-/* Returns the first of the files' rules that is for this problem, or NULL. */
-static const Rule *propose_rules(Study *study, const Layers *layers) {
-    const StudySpec *const spec = &study->spec;
-    const Rule *first = NULL;
-    for (size_t i = 0; i < layers->given_rules * spec->size_count; ++i) {
-        const Rule *const rule = layers_rule(layers, i / spec->size_count);
-        CubPolicy policy = {rule->policy};
-        Problem problem = spec->problem;
-        problem.n = spec->sizes[i % spec->size_count];
-        policy.policy.lookahead.stages = STAGES_AUTO;
-        if (rule_matches(rule, &problem, spec->limits.sm) && cub_knobs_parse(rule->extra, &policy.own, &(Error){0})) {
-            (void)cub_study_propose(study, &policy);
-            first = first != NULL ? first : rule;
-        }
+static bool is_for_study(const StudySpec *spec, const Rule *rule) {
+    Problem problem = spec->problem;
+    bool matches = false;
+    for (uint32_t i = 0; i < spec->size_count; ++i) {
+        problem.n = spec->sizes[i];
+        matches |= rule_matches(rule, &problem, spec->limits.sm);
     }
-    return first;
+    return matches;
 }
 
-static void propose_earlier(Study *study, const EarlierProfiles *earlier, Text *warnings) {
-    const Problem *const problem = &study->spec.problem;
-    if (propose_rules(study, &earlier->given) == NULL && earlier->given.given_rules > 0) {
-        text_put_line(warnings, "--profile has no rule for %s on sm_%u", problem_text(problem).text,
-                      study->spec.limits.sm);
+static CubPolicy policy_of(const Rule *rule) {
+    CubPolicy policy = {rule->policy};
+    (void)cub_knobs_parse(rule->extra, &policy.own, &(Error){0});
+    policy.policy.lookahead.stages = STAGES_AUTO;
+    return policy;
+}
+
+static bool propose_given(Study *study, const Layers *layers, Text *warnings, Error *error) {
+    const StudySpec *const spec = &study->spec;
+    const CppCall call = cub_call_of(&spec->problem, CALLED_BY_US);
+    const ShortText name = problem_text(&spec->problem);
+    bool any = false;
+    for (size_t i = 0; i < layers->given_rules; ++i) {
+        const Rule *const rule = layers_rule(layers, i);
+        if (!is_for_study(spec, rule)) {
+            continue;
+        }
+        const CubPolicy policy = policy_of(rule);
+        const CppBranch branch = {spec->cub.target, policy.policy, rule->extra};
+        Error reason = {ERROR_NONE, "it lies outside the search"};
+        any = true;
+        if (!cub_keeps_tile(&call, &branch, error)) {
+            return FAIL_IN(error, "%s, from %s", name.text, rule_place(rule).text);
+        }
+        if (cub_study_propose(study, &policy) == NOBODY) {
+            (void)cub_can_run(&call, &branch, &reason);
+            text_put_line(warnings, "%s is not tried for %s: %s", rule_place(rule).text, name.text, reason.message);
+        }
     }
-    const Rule *const saved = propose_rules(study, &earlier->saved);
-    study->has_saved_rule = saved != NULL;
-    if (saved != NULL) {
-        CubPolicy policy = {saved->policy};
-        (void)cub_knobs_parse(saved->extra, &policy.own, &(Error){0});
-        text_put_line(warnings, "a new pick for %s will replace %s, from %s", problem_text(problem).text,
-                      cub_policy_text(&policy, problem->primitive).text, rule_place(saved).text);
+    if (!any && layers->given_rules > 0) {
+        text_put_line(warnings, "--profile has no rule for %s on sm_%u", name.text, spec->limits.sm);
+    }
+    return true;
+}
+
+static void propose_saved(Study *study, const Layers *layers, Text *warnings) {
+    const Problem *const problem = &study->spec.problem;
+    for (size_t i = 0; i < layers->given_rules; ++i) {
+        const Rule *const rule = layers_rule(layers, i);
+        if (!is_for_study(&study->spec, rule)) {
+            continue;
+        }
+        const CubPolicy policy = policy_of(rule);
+        (void)cub_study_propose(study, &policy);
+        if (!study->has_saved_rule) {
+            text_put_line(warnings, "a new pick for %s will replace %s, from %s", problem_text(problem).text,
+                          cub_policy_text(&policy, problem->primitive).text, rule_place(rule).text);
+        }
+        study->has_saved_rule = true;
     }
 }
 
@@ -107,7 +135,10 @@ bool cub_plan_study(const CubTree *tree, const EarlierProfiles *earlier, StudySp
     setup->fallback = cub_plan_fallback(tree, &largest, setup->target);
     setup->default_is_foreign = !cub_plan_default(tree, &largest, setup->target, &policy);
     cub_study_begin(study, spec, &policy);
-    propose_earlier(study, earlier, warnings);
+    if (!propose_given(study, &earlier->given, warnings, error)) {
+        return false;
+    }
+    propose_saved(study, &earlier->saved, warnings);
     for (uint32_t i = sm_known_count(); i-- > 0;) {
         if (cub_plan_default(tree, &largest, sm_known_at(i), &policy)) {
             (void)cub_study_propose(study, &policy);
