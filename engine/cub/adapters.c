@@ -38,7 +38,7 @@ bool adapters_expect(CubAdapters *adapters, const Plan *plan, Error *error) {
     bool ok = !supported || find_adapter(adapters, plan) != NULL || LIST_ADD(&adapters->built, fresh, error);
     CubAdapter *const adapter = supported && ok ? find_adapter(adapters, plan) : NULL;
     ok = ok && (adapter == NULL ||
-                (adapter_add(adapter, &entry, error) && tree_add_further(&plan->problem, &adapters->further, error)));
+                (adapter_add(adapter, &entry, error) && subjects_add(&plan->problem, &adapters->subjects, error)));
     text_free(&entry);
     return ok;
 }
@@ -53,7 +53,7 @@ static void build(void *context, size_t piece, uint32_t thread) {
         adapter_build(LIST_AT(&adapters->built, CubAdapter, piece - 1), &adapters->cccl, adapters->sources,
                       adapters->target);
     } else if (adapters->asks && adapters->found) {
-        adapters->answered = tree_ask(&adapters->cccl, adapters->sources, &adapters->further, &output, &ignored) &&
+        adapters->answered = tree_ask(&adapters->cccl, adapters->sources, &adapters->subjects, &output, &ignored) &&
                              tree_read(&adapters->tree, &adapters->cccl, &output, &ignored);
     }
     text_free(&output);
@@ -88,6 +88,6 @@ void adapters_free(CubAdapters *adapters) {
         adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
     }
     list_free(&adapters->built);
-    list_free(&adapters->further);
+    list_free(&adapters->subjects);
     tree_free(&adapters->tree);
 }

@@ -20,7 +20,7 @@ typedef struct {
     List built;
     bool asks; /* what the tree selects, while the adapters are built */
     bool answered;
-    List further; /* of Problem, for tree_ask */
+    List subjects; /* of Problem, for tree_ask */
     CubTree tree;
     Pool pool;
 } CubAdapters;

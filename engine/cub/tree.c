@@ -3,7 +3,6 @@
 #include "engine/compile/cache.h"
 #include "engine/cub/nvcc.h"
 #include "tuning/policy/members.h"
-#include "tuning/problem/axes.h"
 #include "tuning/problem/size.h"
 #include "util/pool.h"
 #include "util/tool.h"
@@ -25,44 +24,6 @@ static QuestionText question_of(const Cccl *cccl, Nvcc nvcc, Problem problem, Ca
     FORMAT(question.text, "%d %d %d %s", has_selectors ? nvcc : NVCC_IN_USE, plain ? CALLED_PLAINLY : called,
            cub_offsets_are_wide(&problem), problem_text(&problem).text);
     return question;
-}
-
-static bool is_asked_anyway(const Problem *problem) {
-    return !type_is_tuple(problem->type) && !problem->has_op_file &&
-           (!problem_converts(problem) || (problem->type == TYPE_BOOL && problem_result_type(problem) == TYPE_I32));
-}
-
-static bool add_kinds(Axes axes, bool usual, List *problems, Error *error) {
-    List all = {0};
-    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        axes.axis[id].count = FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_DETERMINISTIC ? axes.axis[id].count : 0;
-    }
-    axes_sweep_kinds(&axes);
-    axes_default(&axes, FIELD_DETERMINISTIC, "all");
-    bool ok = axes_problems(&axes, &all, error);
-    for (size_t i = 0; ok && i < all.count; ++i) {
-        const Problem *const problem = LIST_AT(&all, const Problem, i);
-        ok = (problem->deterministic && !problem_rounds(problem)) || is_asked_anyway(problem) != usual ||
-             LIST_ADD(problems, *problem, error);
-    }
-    list_free(&all);
-    return ok;
-}
-
-bool tree_problems(List *problems, Error *error) {
-    return add_kinds((Axes){0}, true, problems, error);
-}
-
-bool tree_further_problems(const Axes *axes, List *problems, Error *error) {
-    return add_kinds(*axes, false, problems, error);
-}
-
-bool tree_add_further(const Problem *problem, List *problems, Error *error) {
-    bool known = is_asked_anyway(problem);
-    for (size_t i = 0; !known && i < problems->count; ++i) {
-        known = problem_same_kind(problem, LIST_AT(problems, const Problem, i));
-    }
-    return known || LIST_ADD(problems, *problem, error);
 }
 
 static void put_questions(const Cccl *cccl, Nvcc nvcc, Problem problem, Text *out) {
@@ -88,6 +49,51 @@ typedef struct {
     Error error;
 } Asking;
 
+/* Takes the line apart in place. */
+static bool read_line(char *line, TreeAnswer *answer, Error *error) {
+    *answer = (TreeAnswer){strsep(&line, "\t")};
+    const char *const sm = strsep(&line, "\t");
+    uint64_t number = 0;
+    Members members;
+    answer->accumulator = strsep(&line, "\t");
+    answer->printed = line;
+    if (line == NULL || !text_to_u64(sm, &number)) {
+        return FAIL(error, ERROR_INPUT, "it printed '%.100s'", answer->question);
+    }
+    answer->sm = (uint32_t)number;
+    return members_parse(line, &members, error);
+}
+
+/* The answers point into `text`, which is overwritten. */
+static bool read_answers(const Cccl *cccl, Text *text, List *answers, Error *error) {
+    for (char *cursor = text->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        TreeAnswer answer;
+        if (!read_line(line, &answer, error)) {
+            error->kind = ERROR_SOURCE;
+            return FAIL_IN(error, "%s answers in a way that scanscope does not know", tree_name(cccl).text);
+        }
+        if (!LIST_ADD(answers, answer, error)) {
+            return false;
+        }
+    }
+    return answers->count > 0 || FAIL(error, ERROR_SOURCE, "%s gave no answers", tree_name(cccl).text);
+}
+
+/* A selector that crashes or prints something unknown is the tree's fault, like one that does not compile. */
+static bool run_program(const Cccl *cccl, const char *program, Text *output, Error *error) {
+    Text copy = {0};
+    List answers = {0};
+    if (!tool_run((const char *[]){program, NULL}, output, error)) {
+        error->kind = output->length > 0 ? ERROR_SOURCE : error->kind; /* it started, so the machine is not at fault */
+        return FAIL_IN(error, "the selectors of %s do not run", tree_name(cccl).text);
+    }
+    text_put(&copy, text_string(output));
+    const bool ok = read_answers(cccl, &copy, &answers, error);
+    text_free(&copy);
+    list_free(&answers);
+    return ok;
+}
+
 static bool build_and_run(const void *context, Text *output, Error *error) {
     const Asking *const asking = context;
     Path folder;
@@ -95,12 +101,11 @@ static bool build_and_run(const void *context, Text *output, Error *error) {
     if (!folder_create_temporary(&folder, error)) {
         return false;
     }
-    const Path program = path_join(folder.text, "output");
-    const bool ok = nvcc_build(&asking->unit, folder.text, &log, error) &&
-                    tool_run((const char *[]){program.text, NULL}, output, error);
+    const bool built = nvcc_build(&asking->unit, folder.text, &log, error);
+    const bool ok = built && run_program(asking->unit.cccl, path_join(folder.text, "output").text, output, error);
     char first[ERROR_MESSAGE_BYTES];
     tool_complaint(text_string(&log), first, sizeof first);
-    if (!ok && error->kind == ERROR_SOURCE) {
+    if (!built && error->kind == ERROR_SOURCE) {
         const size_t length = strlen(folder.text);
         const bool ours = strncmp(first, folder.text, length) == 0;
         error_set(error, ERROR_SOURCE, "%s %s: %s", tree_name(asking->unit.cccl).text,
@@ -125,54 +130,103 @@ static void put_name(Type type, Text *names) {
                 type_info(type)->name);
 }
 
-static void prepare(Asking *asking, const Cccl *cccl, const Sources *sources, Nvcc nvcc, const List *problems) {
+/* What one round of compiles asks about. */
+typedef struct {
+    const Cccl *cccl;
+    const Sources *sources;
+    List problems[2];    /* those always asked about and the further ones, which are cached apart */
+    uint32_t primitives; /* a bit for each; the problems of others are left out */
+} Round;
+
+static void prepare(Asking *asking, const Round *round, Nvcc nvcc, const List *problems) {
     static const char *const flags[NVCC_COUNT] = {"-O0 -DSS_NEWEST_NVCC=0", "-O0 -DSS_NEWEST_NVCC=1"};
-    asking->unit = (NvccUnit){cccl,
-                              sources,
+    asking->unit = (NvccUnit){round->cccl,
+                              round->sources,
                               "ask.cu",
                               flags[nvcc],
                               {"settings.h", "names.h", "questions.h"},
                               {&asking->settings, &asking->names, &asking->questions}};
     text_printf(&asking->settings, "#define SS_OLDEST_SM %d\n#define SS_NEWEST_SM %d\n", SM_OLDEST, SM_NEWEST);
-    cub_put_settings(&asking->settings, (CubNeeds){(1U << PRIMITIVE_COUNT) - 1, .asks = true});
+    cub_put_settings(&asking->settings, (CubNeeds){round->primitives & subjects_primitives(problems), .asks = true});
     for (Type type = 0; type < TYPE_COUNT; ++type) {
         put_name(type, &asking->names);
     }
     for (size_t i = 0; i < problems->count; ++i) {
-        const Type type = LIST_AT(problems, const Problem, i)->type;
+        const Problem *const problem = LIST_AT(problems, const Problem, i);
+        const Type type = problem->type;
         const char *const name = type_info(type)->name;
         if (type_is_tuple(type) && strstr(text_string(&asking->names), short_printf("\"%s\"", name).text) == NULL) {
             put_name(type, &asking->names);
         }
-        put_questions(cccl, nvcc, *LIST_AT(problems, const Problem, i), &asking->questions);
+        if ((round->primitives >> problem->primitive & 1) != 0) {
+            put_questions(round->cccl, nvcc, *problem, &asking->questions);
+        }
     }
 }
 
-bool tree_ask(const Cccl *cccl, const Sources *sources, const List *further, Text *output, Error *error) {
+static void asking_free(Asking *asking) {
+    text_free(&asking->settings);
+    text_free(&asking->names);
+    text_free(&asking->questions);
+    text_free(&asking->output);
+}
+
+static bool ask_round(const Round *round, Text *output, Error *error) {
     Asking askings[2 * NVCC_COUNT] = {0};
-    const size_t compilers = cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : 1;
-    const size_t count = compilers * (further->count > 0 ? 2 : 1);
-    List problems = {0};
-    bool ok =
-        (cccl->version >= CCCL_FIRST_ASKED ||
-         FAIL(error, ERROR_INPUT, "CCCL %s can only be timed: scanscope knows the private interface of 3.0 and later",
-              cccl_version_text(cccl->version).text)) &&
-        tree_problems(&problems, error);
-    for (size_t i = 0; ok && i < count; ++i) {
-        prepare(&askings[i], cccl, sources, (Nvcc)(i % compilers), i < compilers ? &problems : further);
+    const size_t compilers = round->cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : 1;
+    const size_t count = compilers * (round->problems[1].count > 0 ? 2 : 1);
+    for (size_t i = 0; i < count; ++i) {
+        prepare(&askings[i], round, (Nvcc)(i % compilers), &round->problems[i / compilers]);
     }
-    ok = ok && pool_run(count, ask, askings, error);
+    bool ok = pool_run(count, ask, askings, error);
+    output->length = 0;
     for (Asking *asking = askings; asking < askings + count; ++asking) {
         *error = ok && !asking->answered ? asking->error : *error;
         ok = ok && asking->answered;
         text_add(output, asking->output.bytes, asking->output.length);
-        text_free(&asking->settings);
-        text_free(&asking->names);
-        text_free(&asking->questions);
-        text_free(&asking->output);
+        asking_free(asking);
     }
-    list_free(&problems);
     return ok && (!output->failed || FAIL_NO_MEMORY(error));
+}
+
+/* One program answers for every primitive, so that later questions find it cached. Where the tree fails that, it is
+ * asked only about the primitives that are wanted, and the cache keeps a note to do so at once next time. */
+static bool ask_all_or_wanted(Round *round, uint32_t wanted, Text *output, Error *error) {
+    const bool narrow = wanted != round->primitives;
+    Asking whole = {0};
+    Text key = {0};
+    Text note = {0};
+    prepare(&whole, round, NVCC_IN_USE, &round->problems[0]);
+    text_put(&key, "failure of ");
+    nvcc_key(&whole.unit, &key);
+    const bool has_failed = narrow && cache_load(text_string(&key), &note);
+    bool ok = !has_failed && ask_round(round, output, error);
+    if (!ok && narrow && (has_failed || error->kind == ERROR_SOURCE)) {
+        round->primitives = wanted;
+        ok = ask_round(round, output, error);
+        if (ok && !key.failed) {
+            cache_store(key.bytes, "failed", strlen("failed"));
+        }
+    } else if (!ok && error->kind == ERROR_SOURCE) {
+        APPEND(error->message, "; with --primitive, only those named must answer");
+    }
+    asking_free(&whole);
+    text_free(&key);
+    text_free(&note);
+    return ok;
+}
+
+bool tree_ask(const Cccl *cccl, const Sources *sources, const List *subjects, Text *output, Error *error) {
+    Round round = {cccl, sources, .primitives = (1U << PRIMITIVE_COUNT) - 1};
+    const bool ok =
+        (cccl->version >= CCCL_FIRST_ASKED ||
+         FAIL(error, ERROR_INPUT, "CCCL %s can only be timed: scanscope knows the private interface of 3.0 and later",
+              cccl_version_text(cccl->version).text)) &&
+        subjects_divide(subjects, &round.problems[0], &round.problems[1], error) &&
+        ask_all_or_wanted(&round, subjects_primitives(subjects), output, error);
+    list_free(&round.problems[0]);
+    list_free(&round.problems[1]);
+    return ok;
 }
 
 static int by_question_then_sm(const void *left, const void *right) {
@@ -182,30 +236,11 @@ static int by_question_then_sm(const void *left, const void *right) {
     return order != 0 ? order : (a->sm > b->sm) - (a->sm < b->sm);
 }
 
-static bool read_line(CubTree *tree, char *line, Error *error) {
-    TreeAnswer answer = {strsep(&line, "\t")};
-    const char *const sm = strsep(&line, "\t");
-    uint64_t number = 0;
-    Members members;
-    answer.accumulator = strsep(&line, "\t");
-    answer.printed = line;
-    if (line == NULL || !text_to_u64(sm, &number)) {
-        return FAIL(error, ERROR_INPUT, "it printed '%.100s'", answer.question);
-    }
-    answer.sm = (uint32_t)number;
-    return members_parse(line, &members, error) && LIST_ADD(&tree->answers, answer, error);
-}
-
 bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error) {
     *tree = (CubTree){*cccl, *output};
     *output = (Text){0};
-    for (char *cursor = tree->text.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        if (!read_line(tree, line, error)) {
-            return FAIL_IN(error, "%s answers in a way that scanscope does not know", tree_name(cccl).text);
-        }
-    }
-    if (tree->answers.count == 0) {
-        return FAIL(error, ERROR_INPUT, "%s gave no answers", tree_name(cccl).text);
+    if (!read_answers(cccl, &tree->text, &tree->answers, error)) {
+        return false;
     }
     qsort(tree->answers.items, tree->answers.count, sizeof(TreeAnswer), by_question_then_sm);
     return true;

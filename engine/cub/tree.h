@@ -4,7 +4,7 @@
 
 #include "engine/compile/sources.h"
 #include "engine/cub/entries.h"
-#include "tuning/problem/axes.h"
+#include "engine/cub/subjects.h"
 
 /* Some selections wait for a newer compiler. */
 typedef enum { NVCC_IN_USE, NVCC_NEWEST, NVCC_COUNT } Nvcc;
@@ -22,17 +22,9 @@ typedef struct {
     List answers; /* of TreeAnswer, by question and SM */
 } CubTree;
 
-/* Appends the Problem of every kind that a tree is always asked about, with and without determinism where that can
- * matter. */
-bool tree_problems(List *problems, Error *error);
-
-/* Conversions, tuples and operators from files are too many to ask about always. The first of these appends all such
- * problems that the axes cover. The second appends one problem, if it is such and is not yet listed. */
-bool tree_further_problems(const Axes *axes, List *problems, Error *error);
-bool tree_add_further(const Problem *problem, List *problems, Error *error);
-
-/* Compiles and runs the programs that ask, or finds their output in the cache. */
-bool tree_ask(const Cccl *cccl, const Sources *sources, const List *further, Text *output, Error *error);
+/* Compiles and runs the programs that ask, or finds their output in the cache. The output answers for the subjects, and
+ * for every primitive unless one that is not among them fails. */
+bool tree_ask(const Cccl *cccl, const Sources *sources, const List *subjects, Text *output, Error *error);
 
 /* Takes over that output. The tree is to be freed, even on failure. */
 bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error);

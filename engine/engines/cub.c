@@ -32,7 +32,8 @@ static bool size_breaks(const Question *question, bool thorough, List *sizes, Er
     wide.n = cub_first_wide_size(wide.primitive);
     const bool differ =
         members_differ(printed_for(question, &narrow, question->sm), printed_for(question, &wide, question->sm), NULL);
-    return LIST_ADD(sizes, narrow.n, error) && (!(thorough || differ) || LIST_ADD(sizes, wide.n, error));
+    const bool with_wide = thorough || differ || cub_offsets_are_wide(question->problem);
+    return LIST_ADD(sizes, narrow.n, error) && (!with_wide || LIST_ADD(sizes, wide.n, error));
 }
 
 /* Another SM's choice has to be forced, unless the device's is the same. */
@@ -43,6 +44,10 @@ static bool take_own_choice(const Question *question, Choice *choice, Error *err
     if (question->tree == NULL) {
         choice->sm = plan->device_sm;
         return true;
+    }
+    if (!tree_was_asked(question->tree, &plan->problem)) {
+        return FAIL(error, ERROR_INPUT, "%s was not asked about %s; name that problem by flags",
+                    tree_name(&question->tree->cccl).text, problem_text(&plan->problem).text);
     }
     const char *const text = printed_for(question, &plan->problem, question->sm);
     plan->chosen_for_sm = strcmp(text, printed_for(question, &plan->problem, plan->device_sm)) != 0 ? question->sm : 0;

@@ -33,8 +33,13 @@ template <class P> struct scan {
     using Accumulator = Combined<P>;
 #endif
 #if SS_SELECTORS
-    using Selector = cub::detail::scan::policy_selector_from_types<typename P::Input, typename P::Result *, Accumulator,
-                                                                   typename P::Offset, typename P::Op, P::stable>;
+    // The selector takes the wish for the same bits only in trees that can grant it.
+    template <template <class, class, class, class, class, bool> class Of>
+    static Of<typename P::Input, typename P::Result *, Accumulator, typename P::Offset, typename P::Op, P::stable>
+        fill(int32_t);
+    template <template <class, class, class, class, class> class Of>
+    static Of<typename P::Input, typename P::Result *, Accumulator, typename P::Offset, typename P::Op> fill(int64_t);
+    using Selector = decltype(fill<cub::detail::scan::policy_selector_from_types>(0));
 #elif SS_HUBS
     using Hub =
         cub::detail::scan::policy_hub<Item, typename P::Result, Accumulator, typename P::Offset, typename P::Op>;

@@ -7,9 +7,11 @@
 #include "tests/support/harness.h"
 #include "tui/cli/options.h"
 #include "tuning/policy/members.h"
+#include "tuning/search/classes.h"
 
 #include <stdlib.h>
 
+#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define I32 " --primitive scan --type i32 --op sum --n 2^20 "
 
 static const DeviceInfo *h100(void) {
@@ -18,13 +20,16 @@ static const DeviceInfo *h100(void) {
     return &device;
 }
 
-static void open_tree(CubTree *tree, const char *folder) {
+static void open_tree(CubTree *tree, const char *folder, const Axes *axes) {
     Cccl cccl;
+    List subjects = {0};
     Sources sources;
     Text output = {0};
     Error error;
     assert_true(cccl_open(&cccl, folder, &error) && sources_load(&sources, NULL, &error));
-    assert_true(tree_ask(&cccl, &sources, &(List){0}, &output, &error) && tree_read(tree, &cccl, &output, &error));
+    assert_true(tree_further_problems(axes, &subjects, &error));
+    assert_true(tree_ask(&cccl, &sources, &subjects, &output, &error) && tree_read(tree, &cccl, &output, &error));
+    list_free(&subjects);
     sources_free(&sources);
 }
 
@@ -65,7 +70,8 @@ TEST(a_tree_answers_for_itself_and_is_compiled_once_for_its_content) {
     assert_lacks(edited, table_get(&table, 0, COLUMN_CCCL_REVISION));
     table_free(&table);
     assert_string_equal(
-        expect_exit(0, "scanscope policy --cccl a --n 9 --sm 100,107 --differences --format csv | cut -d, -f1,2,10")
+        expect_exit(0, "scanscope policy --cccl a --n 9 --sm 100,107 --differences --format csv | " COLUMNS_NAMED
+                       "primitive,type,sm")
             .out,
         "primitive,type,sm\nscan,i32,100\nscan,i32,107\n");
     expect_refusal(2, "scanscope policy --cccl a --format profile", "a profile cannot hold the policy of scan i32");
@@ -86,9 +92,10 @@ TEST(its_profile_selects_what_it_does) {
         0,
         "A='--type " NUMBER_TYPES ",u128,c32 --sm all --op all --key-type i8,f64 --length-type all --n 9,2^33 --format "
         "csv'; T='--cccl a --newest-nvcc';"
+        "C='" COLUMNS_NAMED "primitive,type,key_type,length_type,op,deterministic,n,sm,algorithm,policy';"
         "scanscope policy $T --format profile --output p.csv && scanscope policy --check --profile p.csv --profile "
         "generic &&"
-        "scanscope policy $T $A | cut -d'\"' -f1,2 > tree && scanscope policy --profile p.csv $A | cut -d'\"' -f1,2 | "
+        "scanscope policy $T $A | $C > tree && scanscope policy --profile p.csv $A | $C | "
         "cmp - tree &&"
         "test $(wc -l < p.csv) -lt 20 && test $(wc -l < tree) -gt 4000");
 }
@@ -109,6 +116,46 @@ TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
     expect_refusal(2, "scanscope policy --cccl b/cub", "holds CUB alone");
     expect_refusal(3, "SCANSCOPE_DRIVER=absent scanscope verify --cccl b", "CUB's kernels need a GPU");
     expect_refusal(2, "scanscope review", "two trees");
+}
+
+TEST(a_question_does_not_die_of_another_primitives_selector) {
+    static const char *const flaws[][2] = {{"1 90 no_rle", "cub_calls/rle.h(9)"}, {"1 90 odd_rle", "'128' in CUB's"}};
+    for (size_t i = 0; i < COUNT_OF(flaws); ++i) {
+        fake_tree("b", flaws[i][0]);
+        assert_contains(expect_exit(0, "scanscope policy --cccl b --primitive select,unique --sm 90").out, "items=7");
+        (void)expect_exit(0, "FAKE_NVCC_LOG=$PWD/again scanscope policy --cccl b --primitive select,unique --sm 80 && "
+                             "test ! -e again");
+        expect_refusal(2, "scanscope policy --cccl b --primitive select,rle", flaws[i][1]);
+        expect_refusal(2, "scanscope policy --cccl b", "with --primitive, only those named must answer");
+    }
+}
+
+TEST(a_diff_has_only_the_deterministic_calls_that_exist) {
+    fake_tree("old", "11 107");
+    fake_tree("new", "11 107");
+    (void)expect_exit(0, "sed -i s/3006/3004/ old/cuda/std/__cccl/version.h");
+    assert_string_equal(
+        expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new --sm 90 --format csv | " COLUMNS_NAMED
+                       "primitive,type,op,deterministic | sed 1d")
+            .out,
+        "scan,f32,sum,true\nscan,f64,sum,true\n");
+    assert_contains(expect_exit(0, "scanscope policy --ref-cccl new --cmp-cccl old --sm 90").out,
+                    "only the old tree has this call");
+    const char *const rows =
+        expect_exit(0, "scanscope policy --cccl new --primitive scan --type f16,c32 --deterministic --sm 90").out;
+    assert_contains(rows, "no deterministic form");
+    assert_lacks(rows, "threads=");
+}
+
+TEST(the_words_of_cccl_3_4_mean_what_later_ones_do) {
+    assert_false(members_differ(
+        "scan_policy { .algorithm = scan_algorithm::warpspeed, .lookback = scan_lookback_policy { .items_per_thread = "
+        "0, "
+        ".delay_constructor = delay_constructor_policy { .delay = 3 } }, .warpspeed = scan_warpspeed_policy { "
+        ".num_reduce_and_scan_warps = 5, .look_ahead_items_per_thread = 2, .items_per_thread = 31 } }",
+        "ScanPolicy { .algorithm = lookahead, .lookback = { .items_per_thread = 0, .lookback_delay = { .delay = 3 } }, "
+        ".lookahead = { .reduce_and_scan_warps = 5, .lookahead_items_per_thread = 2, .items_per_thread = 31 } }",
+        NULL));
 }
 
 TEST(an_interrupt_ends_the_compiler_too) {
@@ -144,7 +191,9 @@ TEST(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run) {
     (void)expect_exit(
         0, "SCANSCOPE_DRIVER=absent scanscope review --ref-cccl old --cmp-cccl new --sm 105,107 --output out");
     assert_string_equal(
-        expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new --format csv | cut -d, -f1,2,5,10").out,
+        expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new --format csv | " COLUMNS_NAMED
+                       "primitive,type,op,sm")
+            .out,
         "primitive,type,op,sm\nscan,i32,sum,105\nscan,i32,min,105\nscan,i32,max,105\nscan,i32,last,105\nscan,i32,prod,"
         "105\n");
     const char *const text = expect_exit(0, "cat out/review.md; ls out").out;
@@ -185,7 +234,7 @@ TEST(kernels_pair_by_their_code_and_then_by_name) {
     Text kernels[SIDE_COUNT] = {{0}};
     Error error;
     fake_tree("a", "11 107");
-    open_tree(&tree, "a");
+    open_tree(&tree, "a", &(Axes){0});
     Request request = request_of("review --ref-cccl a --cmp-cccl a" I32);
     request.sides[SIDE_REF].tree = request.sides[SIDE_CMP].tree = &tree;
     text_add(&kernels[SIDE_REF], old, sizeof old);
@@ -224,7 +273,7 @@ TEST(cubs_cases_follow_its_tile_and_its_definitions) {
     Text warnings = {0};
     Error error;
     fake_tree("a", "11 107");
-    open_tree(&tree, "a");
+    open_tree(&tree, "a", &(Axes){0});
     Request request = request_of("verify --cccl a --primitive scan,rle --type i32,f32 --op min --sm 107");
     request.tree = &tree;
     assert_true(verify_plan(&request, h100(), &cases, &warnings, &error));
@@ -236,6 +285,43 @@ TEST(cubs_cases_follow_its_tile_and_its_definitions) {
     assert_true(find_case(&cases, "tag-wrap") == NULL && find_case(&cases, "long-walk") == NULL);
     list_free(&cases);
     tree_free(&tree);
+}
+
+TEST(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves) {
+    static const char *const flags[] = {"", "--type u16", "--type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c",
+                                        "--key-type f64 --op max --out-type f64"};
+    static CubTree tree;
+    fake_tree("a", "11 107");
+    for (size_t i = 0; i < COUNT_OF(flags); ++i) {
+        char command[400];
+        List cases = {0};
+        List classes = {0};
+        Text warnings = {0};
+        Error error;
+        FORMAT(command, "verify --cccl a --level full --case one %s", flags[i]);
+        Request request = request_of(command);
+        open_tree(&tree, "a", &request.axes);
+        request.tree = &tree;
+        if (!verify_plan(&request, h100(), &cases, &warnings, &error)) {
+            fail_msg("%s: %s", command, error.message);
+        }
+        assert_true(classes_problems(PRIMITIVE_SCAN, &classes, &error));
+        for (size_t j = 0; j < classes.count; ++j) {
+            assert_true(tree_was_asked(&tree, LIST_AT(&classes, const Problem, j)));
+        }
+        list_free(&cases);
+        list_free(&classes);
+        text_free(&warnings);
+        tree_free(&tree);
+    }
+}
+
+/* The simulated GPU has no rle, so reaching its refusal shows that the call was built and made. */
+TEST(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it) {
+    fake_tree("a", "7 107 huge_rle");
+    const char *const said =
+        expect_exit(3, ON_SIM "scanscope verify --cccl a --primitive rle --type i8 --sm 107 --case tile+1").err;
+    assert_contains(said, "CUB refused: the simulated GPU");
 }
 
 static Match first_match(const char *flags) {
@@ -270,6 +356,9 @@ int main(void) {
         cmocka_unit_test(it_says_where_the_compiler_changes_the_answer),
         cmocka_unit_test(its_profile_selects_what_it_does),
         cmocka_unit_test(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table),
+        cmocka_unit_test(a_question_does_not_die_of_another_primitives_selector),
+        cmocka_unit_test(a_diff_has_only_the_deterministic_calls_that_exist),
+        cmocka_unit_test(the_words_of_cccl_3_4_mean_what_later_ones_do),
         cmocka_unit_test(an_interrupt_ends_the_compiler_too),
         cmocka_unit_test(a_checkout_is_known_by_its_commit),
         cmocka_unit_test(only_a_member_that_matters_is_a_change),
@@ -277,6 +366,8 @@ int main(void) {
         cmocka_unit_test(a_review_of_profiles_checks_what_changed),
         cmocka_unit_test(kernels_pair_by_their_code_and_then_by_name),
         cmocka_unit_test(cubs_cases_follow_its_tile_and_its_definitions),
+        cmocka_unit_test(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves),
+        cmocka_unit_test(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it),
         cmocka_unit_test(each_side_runs_in_its_own_tree_and_a_prefix_names_the_engine),
     };
     return RUN_TESTS(tests);

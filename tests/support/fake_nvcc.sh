@@ -4,6 +4,9 @@
 # Every problem gets 7 items, but scan i32 gets ITEMS from FIRST_SM on. WORD is its load algorithm, or else:
 #   broken    the tree does not compile
 #   unknown   our own header does not
+#   no_rle    rle's header does not
+#   odd_rle   rle's policy prints as something else
+#   huge_rle  rle gets 99 items from FIRST_SM on, and so a tile that does not fit
 #   slow      it takes a minute
 # Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
 # An entry that matches the regular expression in $FAKE_NVCC_NAMES does not compile, and is named in the error; one in
@@ -25,6 +28,7 @@ read -r items first word <"$tuning"
 case $word in
 broken) echo "$tuning(1): error: expected a \";\"" && exit 1 ;;
 unknown) echo "$folder/cub_calls/scan.h(9): error: no member policy_selector_from_types" && exit 1 ;;
+no_rle) grep -q /rle.h "$folder/settings.h" && echo "$folder/cub_calls/rle.h(9): error: no member" && exit 1 ;;
 slow) sleep 60 ;;
 esac
 if [ -f "$folder/entries.h" ] && [ -n "$FAKE_NVCC_BUILDS" ]; then
@@ -51,6 +55,8 @@ fi
         }
         { say(75, "lookback", 7, "DIRECT") }
         $4 == "scan" && $5 == "i32" { say(first, "lookback", items, load) }
+        $4 == "rle" && load == "odd_rle" { printf "%s\t80\ti32\t128 by 7\n", $0 }
+        $4 == "rle" && load == "huge_rle" { say(first, "lookback", 99, "DIRECT") }
         $4 == "rle" && $1 == 1 {
             say(100, "lookahead", 7, "DIRECT", ", .lookahead = LookaheadPolicy { .items_per_thread = 4, .compute_warps = 2, .poll_items_per_thread = 5 }")
         }'

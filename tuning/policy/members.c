@@ -14,6 +14,24 @@ static ShortText without_namespace(const char *value) {
     return short_printf("%s", colon != NULL ? colon + 1 : value);
 }
 
+/* CCCL 3.4's words for what later trees renamed. */
+static ShortText present_name(ShortText word) {
+    static const char *const renamed[][2] = {{".warpspeed", ".lookahead"},
+                                             {"warpspeed", "lookahead"},
+                                             {"scan_warpspeed_policy", "ScanLookaheadPolicy"},
+                                             {".delay_constructor", ".lookback_delay"},
+                                             {".num_reduce_and_scan_warps", ".reduce_and_scan_warps"},
+                                             {".look_ahead_items_per_thread", ".lookahead_items_per_thread"}};
+    for (size_t i = 0; i < COUNT_OF(renamed); ++i) {
+        word = strcmp(word.text, renamed[i][0]) == 0 ? short_printf("%s", renamed[i][1]) : word;
+    }
+    return word;
+}
+
+static bool names_a_type(const char *word) {
+    return word[0] != '.' && strcasestr(word, "policy") != NULL;
+}
+
 bool members_parse(const char *text, Members *members, Error *error) {
     Algorithm part = ALGORITHM_LOOKBACK;
     ShortText algorithm = {""};
@@ -21,11 +39,12 @@ bool members_parse(const char *text, Members *members, Error *error) {
     members->count = 0;
     for (const char *cursor = text; next_word(&cursor, &word);) {
         ShortText value = {""};
+        word = present_name(word);
         if (strcmp(word.text, ".lookback") == 0 || strstr(word.text, "LookbackPolicy") != NULL) {
             part = ALGORITHM_LOOKBACK;
         } else if (strcmp(word.text, ".lookahead") == 0 || strstr(word.text, "LookaheadPolicy") != NULL) {
             part = ALGORITHM_LOOKAHEAD;
-        } else if (strstr(word.text, "Policy") != NULL || strcmp(word.text, ".lookback_delay") == 0) {
+        } else if (names_a_type(word.text) || strcmp(word.text, ".lookback_delay") == 0) {
             continue;
         } else if (strcmp(word.text, "return") == 0) {
             return FAIL(error, ERROR_INPUT,
@@ -33,7 +52,7 @@ bool members_parse(const char *text, Members *members, Error *error) {
         } else if (word.text[0] != '.' || !next_word(&cursor, &value)) {
             return FAIL(error, ERROR_INPUT, "'%s' in CUB's policy is not of the form .member = value", word.text);
         } else if (strcmp(word.text, ".algorithm") == 0) {
-            algorithm = without_namespace(value.text);
+            algorithm = present_name(without_namespace(value.text));
         } else if (members->count == MOST_MEMBERS) {
             return FAIL(error, ERROR_INPUT, "CUB's policy has more than %d members", MOST_MEMBERS);
         } else {

@@ -133,7 +133,7 @@ static void put_condition(FieldId id, uint32_t allowed, Text *out) {
 static void put_rule(const DraftRule *draft, Text *out) {
     const uint64_t wide = cub_first_wide_size((Primitive)draft->primitive);
     const uint32_t sm_min = SM_NEWEST - draft->sm_descending;
-    text_printf(out, "%d,", PROFILE_FIRST_VERSION);
+    text_printf(out, "%d,", PROFILE_FORMAT_VERSION);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (is_written(id)) {
             put_condition(id, draft->allowed[id], out);
@@ -161,7 +161,7 @@ bool tree_write_profile(const CubTree *tree, Nvcc nvcc, Text *out, Error *error)
     List problems = {0};
     List drafts = {0};
     Profile check;
-    bool ok = tree_problems(&problems, error);
+    bool ok = subjects_usual(&problems, error);
     for (size_t i = 0; ok && i < 2 * problems.count; ++i) {
         Problem problem = *LIST_AT(&problems, const Problem, i / 2);
         problem.n = i % 2 == 0 ? 1 : SIZE_MOST;
