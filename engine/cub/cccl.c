@@ -1,6 +1,7 @@
 #include "engine/cub/cccl.h"
 
 #include "tuning/problem/sm.h"
+#include "util/compilers.h"
 #include "util/hash.h"
 #include "util/tool.h"
 
@@ -65,11 +66,10 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
                 folder, cccl_version_text(CCCL_OLDEST).text);
 }
 
-/* The same headers give the same hash wherever they lie. Editors' hidden and backup files do not count. */
-static uint64_t hash_library(const char *include, const char *library) {
+/* Editors' hidden and backup files do not count. */
+static void visit_library(const char *include, const char *library, CcclVisitor *visit, void *context) {
     Path root = path_join(include, library);
     char *roots[] = {root.text, NULL};
-    uint64_t hash = 0;
     Text contents = {0};
     Error ignored;
     FTS *const walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
@@ -77,15 +77,27 @@ static uint64_t hash_library(const char *include, const char *library) {
         contents.length = 0;
         if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && entry->fts_name[entry->fts_namelen - 1] != '~' &&
             file_read(entry->fts_path, 1 << 26, &contents, &ignored)) {
-            const uint64_t name = hash_string(hash_string(0, library), entry->fts_path + strlen(root.text));
-            hash += hash_bytes(name, contents.bytes, contents.length);
+            visit(context, entry->fts_path + strlen(root.text) - strlen(library), &contents);
         }
     }
     if (walk != NULL) {
         (void)fts_close(walk);
     }
     text_free(&contents);
-    return hash;
+}
+
+void cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context) {
+    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
+    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
+        visit_library(cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i], visit, context);
+    }
+}
+
+/* The same headers give the same hash wherever they lie, and in whatever order they are found. */
+static void add_to_hash(void *hash, const char *name, const Text *contents) {
+    const char *const inside = strchrnul(name, '/');
+    const uint64_t library = hash_string(0, short_printf("%.*s", (int32_t)(inside - name), name).text);
+    *(uint64_t *)hash += hash_bytes(hash_string(library, inside), contents->bytes, contents->length);
 }
 
 static bool run_git(const char *folder, const char *command, const char *option, const char *const paths[3],
@@ -143,7 +155,7 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     }
     const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
     Text output = {0};
-    bool ok = tool_run(arguments, &output, error);
+    bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
     const char *release = strstr(text_string(&output), "release");
     cccl->nvcc_release[0] = '\0';
     (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
@@ -160,18 +172,15 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
 }
 
 bool cccl_open(Cccl *cccl, const char *folder, Error *error) {
-    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
     if (!cccl_find(cccl, folder, error)) {
         return false;
     }
     cccl->hash = 0;
-    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
-        cccl->hash += hash_library(cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i]);
-    }
+    cccl_visit_headers(cccl, add_to_hash, &cccl->hash);
     cccl->revision = find_revision(cccl, folder);
     const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
     Text output = {0};
-    const bool ok = tool_run(arguments, &output, error);
+    const bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
     cccl->target_count = 0;
     for (const char *at = text_string(&output);
          cccl->target_count < COUNT_OF(cccl->targets) && (at = strstr(at, "sm_")) != NULL;) {

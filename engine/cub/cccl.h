@@ -35,6 +35,10 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error);
 /* As cccl_find, and also hashes the headers and asks for their revision and nvcc's targets. */
 bool cccl_open(Cccl *cccl, const char *folder, Error *error);
 
+/* `name` is as it is included: "cub/version.cuh". */
+typedef void CcclVisitor(void *context, const char *name, const Text *contents);
+void cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context);
+
 /* What nvcc should compile for, to run on that SM. */
 bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error);
 

@@ -5,15 +5,18 @@
 #include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/bundle.h"
+#include "engine/report/folders.h"
 #include "engine/table/summary.h"
 #include "tui/cli/commands.h"
+#include "tui/cli/gate.h"
 #include "tui/cli/waiting.h"
 
 _Static_assert(COUNT_OF(REVIEW_FILES) == REVIEW_PARTS + 2, "each part of a review needs a file");
 
 static bool check_folder(const Options *options, Error *error) {
     return options->folder == NULL ||
-           request_prepare_folder(&options->request, options->folder, REVIEW_FILES, COUNT_OF(REVIEW_FILES), error) ||
+           (folder_check_kind(options->folder, FOLDER_REVIEW, error) &&
+            request_prepare_folder(&options->request, options->folder, REVIEW_FILES, COUNT_OF(REVIEW_FILES), error)) ||
            FAIL_IN(error, "--output");
 }
 
@@ -86,9 +89,10 @@ static bool run_parts(const Options *options, Review *review, Error *error) {
     for (ReviewPart part = REVIEW_CODE; part < REVIEW_PARTS; ++part) {
         if (ok && part == REVIEW_CODE) {
             ok = !request_compares_trees(&review->request) || compare_code(review, error);
-        } else if (ok && review->tables[REVIEW_SELECTION].rows + review_code_changes(review) == 0) {
+        } else if (ok && !review_found_change(review) && review->touched == 0) {
             error_set(&review->not_run[part], ERROR_NONE, "%s",
-                      review->not_run[REVIEW_CODE].message[0] != '\0' ? "no selection changed" : "nothing changed");
+                      review->headers.count > 0 ? "no primitive under review includes a header that differs"
+                                                : "nothing changed");
         } else if (ok) {
             ok = (part != REVIEW_CHECKS || probe(&inventory, error)) &&
                  run_part(review, part, &inventory, options->device_given, error);
@@ -129,26 +133,46 @@ static bool write_review(const Options *options, const Review *review, Error *er
     return ok;
 }
 
-static ExitStatus judge(const Options *options, const Review *review) {
-    const Tally checks = summary_tally(&review->tables[REVIEW_CHECKS]);
-    const Tally times = summary_tally(&review->tables[REVIEW_SPEED]);
-    const bool changed = review->tables[REVIEW_SELECTION].rows + review_code_changes(review) > 0;
-    if (checks.bad + times.bad > 0 || (options->fail_on_change && changed) ||
-        (options->fail_on_slow && times.slow > 0)) {
-        return EXIT_CHECK_FAILED;
-    }
-    if (options->fail_on_slow && changed && times.done == 0) {
-        console_say("--fail-on-slow has nothing to judge, since nothing was timed");
+/* The kernels that were compared are a sample, so only the headers can show that nothing else changed. Unless
+ * --primitive narrows the question, that includes the headers of algorithms which scanscope does not call. */
+static ExitStatus vouch_for_no_change(const Review *review) {
+    const bool narrowed = axes_given(&review->request.axes, FIELD_PRIMITIVE);
+    if (narrowed ? review->touched != 0 : review->headers.count > 0) {
+        console_say("--fail-on-change cannot vouch for what was not compared, since headers differ beyond comments");
         return EXIT_MACHINE_LACKS;
     }
-    if (options->fail_on_slow && rows_disturbed(&review->tables[REVIEW_SPEED]) > 0) {
-        return console_cannot_vouch();
-    }
-    if (options->fail_on_change && review->not_run[REVIEW_CODE].message[0] != '\0') {
+    if (review->not_run[REVIEW_CODE].message[0] != '\0') {
         console_say("--fail-on-change cannot vouch for the machine code: %s", review->not_run[REVIEW_CODE].message);
         return EXIT_MACHINE_LACKS;
     }
     return EXIT_FINE;
+}
+
+static ExitStatus vouch_for_speed(const Review *review) {
+    if (!review_found_change(review) && review->touched == 0) {
+        return EXIT_FINE;
+    }
+    if (summary_tally(&review->tables[REVIEW_SPEED]).done == 0) {
+        console_say("--fail-on-slow has nothing to judge, since nothing was timed");
+        return EXIT_MACHINE_LACKS;
+    }
+    if (review->changes_run < review->changes) {
+        console_say("--fail-on-slow cannot vouch for the changes of policy that were not timed: %zu of %zu",
+                    review->changes - review->changes_run, review->changes);
+        return EXIT_MACHINE_LACKS;
+    }
+    return gate_comparison(&review->tables[REVIEW_SPEED]);
+}
+
+static ExitStatus judge(const Options *options, const Review *review) {
+    const Tally checks = summary_tally(&review->tables[REVIEW_CHECKS]);
+    const Tally times = summary_tally(&review->tables[REVIEW_SPEED]);
+    if (checks.bad + times.bad > 0 || (options->fail_on_change && review_found_change(review)) ||
+        (options->fail_on_slow && times.slow > 0)) {
+        return EXIT_CHECK_FAILED;
+    }
+    const ExitStatus speed = options->fail_on_slow ? vouch_for_speed(review) : EXIT_FINE;
+    return speed == EXIT_FINE && options->fail_on_change ? vouch_for_no_change(review) : speed;
 }
 
 ExitStatus command_review(const Options *options) {

@@ -5,7 +5,7 @@
 #include "engine/table/summary.h"
 
 /* So that the text stays within what a pull request takes. */
-enum { MOST_GROUPS = 60, MOST_KERNELS = 30, MOST_TIMED_ROWS = 120 };
+enum { MOST_HEADERS = 60, MOST_GROUPS = 60, MOST_KERNELS = 30, MOST_TIMED_ROWS = 120 };
 
 static bool same_group(const Table *table, size_t a, size_t b) {
     return table_cells_agree(table, a, b, COLUMN_DETAIL) && table_cells_agree(table, a, b, COLUMN_NEW_POLICY) &&
@@ -115,6 +115,11 @@ void report_write(const Review *review, Text *out) {
     text_free(&lines);
     report_verdicts(review, &lines);
     grid_put_list(out, &lines);
+    if (review->headers.count > 0) {
+        text_put(out, "\n### Headers that differ, and what includes them\n\n");
+        report_headers(review, MOST_HEADERS, &lines);
+        grid_put_list(out, &lines);
+    }
     for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
         const Table *const table = &review->tables[part];
         if (table->rows == 0) {

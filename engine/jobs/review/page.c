@@ -17,7 +17,7 @@ static void put_verdict(const Review *review, Text *out) {
         html_verdict(out, "SLOW", short_printf("%zu of %zu timed rows are slower.", times.slow, times.done).text);
     } else if (!review->is_whole) {
         html_verdict(out, "INCOMPLETE", "The review was cut short.");
-    } else if (tables[REVIEW_SELECTION].rows + review_code_changes(review) == 0) {
+    } else if (!review_found_change(review) && review->headers.count == 0) {
         html_verdict(out, "UNCHANGED", "Nothing that was compared has changed.");
     } else if (rows_disturbed(&tables[REVIEW_SPEED]) > 0) {
         html_verdict(out, "DISTURBED", "The GPU was busy or throttled, so some times have no verdict.");
@@ -54,6 +54,11 @@ void report_write_page(const Review *review, Text *out) {
     page_rows(&tables[REVIEW_SPEED], "Times", out);
     page_rows(&tables[REVIEW_SELECTION], "Selection", out);
     page_rows(&changed, "Machine code that changed", out);
+    if (review->headers.count > 0) {
+        html_element(out, "h2", "Headers that differ, and what includes them");
+        report_headers(review, SIZE_MAX, &lines);
+        html_lines(out, &lines);
+    }
     html_end(out);
     table_free(&changed);
 }

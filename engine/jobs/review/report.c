@@ -43,8 +43,8 @@ static void judge_code(const Review *review, Text *out) {
     const Table *const table = &review->tables[REVIEW_CODE];
     const Axis sms = changed_sms(table);
     if (sms.count == 0) {
-        text_printf(out, "the same for all %zu kernels, of %zu problem%s on %u SM%s", table->rows, review->plans.count,
-                    review->plans.count == 1 ? "" : "s", review->code_sms.count,
+        text_printf(out, "identical in the %zu kernels that were compared, of %zu problem%s on %u SM%s", table->rows,
+                    review->plans.count, review->plans.count == 1 ? "" : "s", review->code_sms.count,
                     review->code_sms.count == 1 ? "" : "s");
         return;
     }
@@ -92,11 +92,64 @@ static void judge_speed(const Review *review, Text *out) {
     put_device(review, table, out);
 }
 
+static void put_primitives(uint32_t primitives, Text *out) {
+    const char *separator = "";
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        if ((primitives >> primitive & 1) != 0) {
+            text_printf(out, "%s%s", separator, names_at(&PRIMITIVE_NAMES, primitive));
+            separator = ", ";
+        }
+    }
+}
+
+static void judge_headers(const Review *review, Text *out) {
+    const SideRequest *const sides = review->request.sides;
+    const size_t count = review->headers.count;
+    Text line = {0};
+    if (count == 0) {
+        text_put(&line, sides[SIDE_REF].tree->cccl.hash == sides[SIDE_CMP].tree->cccl.hash
+                            ? "identical"
+                            : "the same but for comments and spacing");
+    } else {
+        text_printf(&line, "%s beyond comments, included by %s",
+                    count == 1 ? "1 differs" : short_printf("%zu differ", count).text,
+                    review->touched == 0 ? "no primitive under review" : "");
+        put_primitives(review->touched, &line);
+    }
+    text_put_line(out, "Headers: %s.", text_string(&line));
+    text_free(&line);
+}
+
+void report_headers(const Review *review, size_t most, Text *out) {
+    static const char *const fates[] = {[HEADER_EDITED] = "", [HEADER_ADDED] = " (new)", [HEADER_REMOVED] = " (gone)"};
+    const size_t count = review->headers.count;
+    size_t listed = 0;
+    for (size_t i = 0; i < 2 * count && listed < most; ++i) { /* first those that matter here */
+        const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i % count);
+        Text users = {0};
+        put_primitives(change->primitives, &users);
+        if (((change->primitives & review->touched) != 0) == (i < count)) {
+            text_put_line(out, "%s%s: %s", change->name, fates[change->fate],
+                          change->primitives == 0                             ? "no primitive"
+                          : change->primitives == (1U << PRIMITIVE_COUNT) - 1 ? "every primitive"
+                                                                              : text_string(&users));
+            ++listed;
+        }
+        text_free(&users);
+    }
+    if (listed < count) {
+        text_put_line(out, "%zu more are only in report.html.", count - listed);
+    }
+}
+
 void report_verdicts(const Review *review, Text *out) {
     static void (*const judges[REVIEW_PARTS])(const Review *review, Text *out) = {[REVIEW_SELECTION] = judge_selection,
                                                                                   [REVIEW_CODE] = judge_code,
                                                                                   [REVIEW_CHECKS] = judge_checks,
                                                                                   [REVIEW_SPEED] = judge_speed};
+    if (request_compares_trees(&review->request)) {
+        judge_headers(review, out);
+    }
     for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
         const char *const missing = review->not_run[part].message;
         Text line = {0};
@@ -110,6 +163,14 @@ void report_verdicts(const Review *review, Text *out) {
             text_put_line(out, "%s: %s.", REVIEW_PART_TITLES[part], text_string(&line));
         }
         text_free(&line);
+    }
+    if (review->headers.count > 0) {
+        text_put_line(
+            out,
+            "Not compared: host code; kernels for 64-bit offsets, and for inclusive, in-place or deterministic "
+            "calls; kernels that nvcc %s does not select; other problems than those in code.csv; and CUB's "
+            "other algorithms.",
+            cccl_nvcc_text(&review->request.sides[SIDE_CMP].tree->cccl).text);
     }
 }
 

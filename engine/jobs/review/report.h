@@ -12,6 +12,9 @@ void report_put_sms(const Axis *sms, Text *out);
 /* Appends a line for each part, in plain words. */
 void report_verdicts(const Review *review, Text *out);
 
+/* Appends a line for each of the first `most` headers that differ, with the primitives that include it. */
+void report_headers(const Review *review, size_t most, Text *out);
+
 /* "Review of NEW against OLD", in plain words. */
 void report_title(const Review *review, Text *out);
 

@@ -16,12 +16,24 @@ enum {
     MOST_NAMED_PLANS = 200
 };
 
+static bool compare_headers(Review *review, Error *error) {
+    const SideRequest *const sides = review->request.sides;
+    const bool ok = headers_compare(&sides[SIDE_REF].tree->cccl, &sides[SIDE_CMP].tree->cccl, &review->headers, error);
+    for (size_t i = 0; i < review->headers.count; ++i) {
+        review->touched |= LIST_AT(&review->headers, const HeaderChange, i)->primitives;
+    }
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        review->touched &= request_covers(&review->request, primitive) ? ~0U : ~(1U << primitive);
+    }
+    return ok;
+}
+
 bool review_open(Review *review, const Request *request, Error *error) {
     *review = (Review){
         *request, {table_bare(TABLE_DIFF), table_new(TABLE_CODE), table_new(TABLE_VERIFY), table_new(TABLE_COMPARE)}};
     Table *const selection = &review->tables[REVIEW_SELECTION];
     if (request_compares_trees(request)) {
-        return tree_changes(request, selection, error);
+        return tree_changes(request, selection, error) && compare_headers(review, error);
     }
     if (request->tree == NULL) {
         return inspect_changes(request, selection, error);
@@ -39,6 +51,12 @@ void review_free(Review *review) {
     }
     list_free(&review->plans);
     list_free(&review->targets);
+    list_free(&review->checked);
+    list_free(&review->headers);
+}
+
+bool review_found_change(const Review *review) {
+    return review->tables[REVIEW_SELECTION].rows + review_code_changes(review) > 0;
 }
 
 /* Only a change for 64-bit offsets alone keeps its size. */
@@ -194,6 +212,47 @@ static bool add_changes(Review *review, const List *changes, size_t most, Error 
     return ok;
 }
 
+static bool has_target(const Review *review, Primitive primitive) {
+    bool found = false;
+    for (size_t i = 0; i < review->targets.count; ++i) {
+        found |= LIST_AT(&review->targets, const Target, i)->problem.primitive == primitive;
+    }
+    return found;
+}
+
+/* A header may change what neither a selection nor the compiled sample shows. So each primitive that includes one is
+ * run, past any limit: for the usual type, or for the problems that flags name. */
+static bool add_touched(Review *review, size_t most, Error *error) {
+    const Request *const request = &review->request;
+    const Axis sms = request_sms(request, review->device_sm);
+    const uint32_t sm = axis_has(&sms, review->device_sm) ? review->device_sm : (uint32_t)sms.values[0];
+    const bool named = axes_given(&request->axes, FIELD_TYPE);
+    bool ok = true;
+    for (uint32_t round = 0; round < 3; ++round) { /* the usual type, any type, and then the others named */
+        for (size_t i = 0; ok && i < review->plans.count; ++i) {
+            const Problem *const problem = &LIST_AT(&review->plans, const Plan, i)->problem;
+            const bool wanted = round == 2 ? named && review->targets.count < most
+                                           : !has_target(review, problem->primitive) &&
+                                                 (round == 1 || problem->type == FIELDS[FIELD_TYPE].usual);
+            ok = !wanted || (review->touched >> problem->primitive & 1) == 0 ||
+                 add_target(review, (Target){*problem, sm}, true, error);
+        }
+    }
+    return ok;
+}
+
+static bool list_checked(Review *review, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < review->targets.count; ++i) {
+        Target target = *LIST_AT(&review->targets, const Target, i);
+        if ((review->touched >> target.problem.primitive & 1) != 0) {
+            target.problem.n = cub_first_wide_size(target.problem.primitive);
+        }
+        ok = LIST_ADD(&review->checked, target, error);
+    }
+    return ok;
+}
+
 bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
     const bool trees = review->request.tree != NULL;
     const size_t most = trees ? MOST_CUB_TARGETS : MOST_OWN_TARGETS;
@@ -216,13 +275,13 @@ bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
              add_target(review, target, true, error);
     }
     list_free(&changes);
-    return ok;
+    return ok && add_touched(review, most, error) && list_checked(review, error);
 }
 
 Request review_request(const Review *review, ReviewPart part) {
     Request request = review->request;
     const SideRequest new = request.sides[SIDE_CMP];
-    request.targets = &review->targets;
+    request.targets = part == REVIEW_CHECKS ? &review->checked : &review->targets;
     if (part == REVIEW_CHECKS) {
         request.engine = new.tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE;
         request.cccl = new.cccl != NULL ? new.cccl : request.cccl;

@@ -2,6 +2,7 @@
 #ifndef ENGINE_JOBS_REVIEW_REVIEW_H
 #define ENGINE_JOBS_REVIEW_REVIEW_H
 
+#include "engine/cub/headers.h"
 #include "engine/request/request.h"
 #include "engine/table/table.h"
 
@@ -11,16 +12,19 @@ typedef struct {
     Request request; /* for CUB, both sides have their trees' answers */
     Table tables[REVIEW_PARTS];
     Error not_run[REVIEW_PARTS]; /* why a part is missing or cut short; an empty message if it is whole */
+    List headers;                /* of HeaderChange, where two trees are compared */
+    uint32_t touched;            /* a bit for each primitive under review that includes one of them */
     List plans;                  /* whose machine code is compared */
     Axis code_sms, lacking_sms;  /* that it is compiled for, and that nvcc does not have */
     List targets;                /* what is checked and timed */
+    List checked;                /* the same, at a size which gets a tree's kernels for 64-bit offsets checked too */
     uint32_t device_sm;
     bool is_whole;  /* no error or interrupt stopped it */
     size_t changes; /* distinct pairs of an old and a new policy */
     size_t changes_run, changes_unrunnable;
 } Review;
 
-/* Finds what is selected differently. The review is to be freed, even on failure. */
+/* Finds what is selected differently, and which headers differ. The review is to be freed, even on failure. */
 bool review_open(Review *review, const Request *request, Error *error);
 void review_free(Review *review);
 
@@ -30,7 +34,8 @@ bool review_choose_code(Review *review, Error *error);
 /* Fills the table of machine code from each side's CubKernels. */
 void review_compare_code(Review *review, const Text kernels[SIDE_COUNT]);
 
-/* Chooses `targets`: a problem for each changed policy, and those whose code for this SM changed. */
+/* Chooses `targets`: a problem for each changed policy, those whose code for this SM changed, and one for each
+ * primitive that includes a changed header. */
 bool review_choose_targets(Review *review, uint32_t device_sm, Error *error);
 
 /* The request for REVIEW_CHECKS or REVIEW_SPEED. */
@@ -39,5 +44,8 @@ Request review_request(const Review *review, ReviewPart part);
 /* The rows of the table of machine code that are not SAME: how many there are, and a copy of the first `most`. */
 size_t review_code_changes(const Review *review);
 Table review_changed_code(const Review *review, size_t most);
+
+/* Whether a selection or a kernel that was compared is different. */
+bool review_found_change(const Review *review);
 
 #endif

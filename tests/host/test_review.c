@@ -1,0 +1,128 @@
+/* What a review says of trees whose selections and compiled kernels agree, with a stand-in for nvcc. */
+#include "engine/jobs/review/report.h"
+#include "tests/support/harness.h"
+
+#define REVIEW "scanscope review --ref-cccl old --cmp-cccl new "
+#define DISPATCH "cub/device/dispatch/scan.cuh"
+
+enum {
+    SCANS = 1U << PRIMITIVE_SCAN | 1U << PRIMITIVE_SCAN_BY_KEY,
+    SELECTS = 1U << PRIMITIVE_SELECT | 1U << PRIMITIVE_UNIQUE
+};
+
+/* Two equal trees, in which the scans and the selections each include a header of their own. */
+static void make_trees(void) {
+    (void)expect_exit(0, "rm -rf old new");
+    fake_tree("old", "7 107");
+    (void)expect_exit(0, "mkdir -p old/cub/device/dispatch old/thrust/system");
+    write_text("old/cub/device/device_scan.cuh", "#if NEWER\n#  include <" DISPATCH ">\n#endif\n");
+    write_text("old/cub/device/device_select.cuh", "// #include <" DISPATCH ">\n#include \"../agent.cuh\"\n");
+    write_text("old/cub/device/device_partition.cuh", "#include <thrust/tag.h>\n");
+    write_text("old/thrust/tag.h", "#include SYSTEM_HEADER\n");
+    (void)expect_exit(0,
+                      "cd old; echo 'int grid = 1;' | tee " DISPATCH " cub/agent.cuh cub/sort.cuh thrust/system/tag.h;"
+                      "cp -r . ../new");
+}
+
+static List compare_trees(void) {
+    Cccl old;
+    Cccl new;
+    List changes = {0};
+    Error error;
+    assert_true(cccl_open(&old, "old", &error) && cccl_open(&new, "new", &error));
+    assert_true(headers_compare(&old, &new, &changes, &error));
+    return changes;
+}
+
+TEST(only_comments_and_spacing_are_no_difference) {
+    static const struct {
+        const char *old, *new;
+        bool differ;
+    } edits[] = {
+        {"f(1, 2);\n", "// why\n\n  f(/* n */ 1,2); /* two\nlines */\r\n", false},
+        {"int n = 1'000; // a\n", "int n = 1'000; // b", false},
+        {"char c = '\"'; // a\n", "char c = '\"'; // b\n", false},
+        {"#define A 1 \\\n + 2\n", "#define A 1 + 2\n", false},
+        {"f(\"http://a\");\n", "f(\"http://b\");\n", true},
+        {"f(\"\\\"/*\", 1); /* */\n", "f(\"\\\"/*\", 2); /* */\n", true},
+        {"f(R\"x(\" // a)x\");\n", "f(R\"x(\" // b)x\");\n", true},
+        {"f(\"a b\");\n", "f(\"a  b\");\n", true},
+        {"// note\nf();\n", "// note \\\nf();\n", true},
+        {"#define F(x) x\n", "#define F (x) x\n", true},
+        {"#define A\nf();\n", "#define A f();\n", true},
+        {"a - -b;\n", "a --b;\n", true},
+        {"#error don't\nf(1);\n", "#error don't\nf(2);\n", true},
+    };
+    make_trees();
+    for (size_t i = 0; i < COUNT_OF(edits); ++i) {
+        write_text("old/cub/sort.cuh", edits[i].old);
+        write_text("new/cub/sort.cuh", edits[i].new);
+        List changes = compare_trees();
+        if (changes.count != edits[i].differ) {
+            fail_msg("%zu changes from %s to %s", changes.count, edits[i].old, edits[i].new);
+        }
+        list_free(&changes);
+    }
+}
+
+TEST(a_header_is_traced_to_the_primitives_that_include_it) {
+    static const HeaderChange expected[] = {{"cub/agent.cuh", HEADER_REMOVED, SELECTS},
+                                            {DISPATCH, HEADER_EDITED, SCANS},
+                                            {"cub/fresh.cuh", HEADER_ADDED, SCANS},
+                                            {"cub/sort.cuh", HEADER_EDITED, 0},
+                                            {"thrust/system/tag.h", HEADER_EDITED, 1U << PRIMITIVE_PARTITION}};
+    make_trees();
+    (void)expect_exit(0, "cd new; rm cub/agent.cuh; echo '#include <cub/fresh.cuh>' >> " DISPATCH
+                         "; echo 'int b;' | tee cub/fresh.cuh cub/sort.cuh thrust/system/tag.h");
+    List changes = compare_trees();
+    assert_int_equal(changes.count, COUNT_OF(expected));
+    for (size_t i = 0; i < changes.count; ++i) {
+        const HeaderChange *const change = LIST_AT(&changes, const HeaderChange, i);
+        assert_string_equal(change->name, expected[i].name);
+        assert_int_equal(change->fate, expected[i].fate);
+        assert_int_equal(change->primitives, expected[i].primitives);
+    }
+    list_free(&changes);
+}
+
+/* The stand-in compiles kernels for no SM that it lists, so these name one that it lacks. */
+TEST(an_edit_that_no_selection_shows_is_named_checked_and_timed) {
+    make_trees();
+    write_text("new/" DISPATCH, "int grid = 2;\n");
+    (void)expect_exit(0, ON_SIM REVIEW "--sm 107 --primitive scan --n 2^12 --fail-on-slow --output out");
+    const char *text = expect_exit(0, "cat out/review.md").out;
+    assert_contains(text, "Headers: 1 differs beyond comments, included by scan.");
+    assert_contains(text, DISPATCH ": scan, scan");
+    assert_contains(text, "Not compared: host code; kernels for 64-bit offsets");
+    assert_contains(text, " PASS, 0 FAIL");
+    assert_contains(text, "1 SAME");
+    assert_lacks(text, "nothing changed");
+    assert_lacks(expect_exit(0, "cat out/report.html").out, "UNCHANGED");
+    text = expect_exit(1, ON_SIM "SIM_WRONG=uint64_t " REVIEW "--sm 107 --primitive scan --n 2^12").out;
+    assert_contains(text, "Checks: FAILED");
+    expect_exit(3, "SCANSCOPE_DRIVER=absent " REVIEW "--sm 107 --fail-on-slow");
+}
+
+TEST(a_review_says_why_it_ran_nothing) {
+    make_trees();
+    write_text("new/" DISPATCH, "// One block.\nint grid = 1;\n");
+    const char *text = expect_exit(0, REVIEW "--sm 107 --fail-on-slow").out;
+    assert_contains(text, "Headers: the same but for comments and spacing.");
+    assert_contains(text, "Checks: not run: nothing changed.");
+    write_text("new/cub/sort.cuh", "int grid = 2;\n");
+    text = expect_exit(0, REVIEW "--sm 107 --fail-on-slow").out;
+    assert_contains(text, "cub/sort.cuh: no primitive");
+    assert_contains(text, "Checks: not run: no primitive under review includes a header that differs.");
+    assert_contains(expect_exit(3, REVIEW "--sm 107 --fail-on-change").err, "headers differ beyond comments");
+    assert_lacks(expect_exit(3, REVIEW "--sm 107 --fail-on-change --primitive rle").err, "headers differ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_comments_and_spacing_are_no_difference),
+        cmocka_unit_test(a_header_is_traced_to_the_primitives_that_include_it),
+        cmocka_unit_test(an_edit_that_no_selection_shows_is_named_checked_and_timed),
+        cmocka_unit_test(a_review_says_why_it_ran_nothing),
+    };
+    return RUN_TESTS(tests);
+}
