@@ -86,7 +86,8 @@ static void expect_little_workspace(GpuModel model) {
             problem->n * (problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES) +
                           (problem_converts(problem) ? problem_item_bytes(problem, ARRAY_OUTPUT) : 0));
         assert_true(selection.runnable);
-        assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1, input_bytes / 500);
+        assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1,
+                        input_bytes / (problem_multiplies_floats(problem) ? 250 : 500)); /* their states are wider */
     }
     list_free(&problems);
     layers_free(&layers);
