@@ -37,7 +37,7 @@ install_needed
 cuda=$(find_cuda || fetch_cuda "$root/.deps")
 
 # shellcheck disable=SC2086
-cmake -S "$root" -B "$build" -DSCANSCOPE_CUDA_ROOT="$cuda" --log-level=WARNING ${CMAKE_FLAGS:-} >&2
+cmake -S "$root" -B "$build" -DSCANSCOPE_CUDA_ROOT="$cuda" -U CUDA_INCLUDE -U CUPTI_INCLUDE --log-level=WARNING ${CMAKE_FLAGS:-} >&2
 if [ "$action" = test ]; then
     cmake --build "$build" --parallel "$(nproc)" >&2
     cd "$build"

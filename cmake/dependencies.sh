@@ -30,15 +30,19 @@ has_cuda_headers() {
         { [ -e "$1/include/cupti_activity.h" ] || [ -e "$1/extras/CUPTI/include/cupti_activity.h" ]; }
 }
 
-# Prints the newest major version of CUDA that the driver allows, or 13 without a driver.
+# Prints the newest CUDA that the driver allows, as "13 5"; without a driver, or past what we can load, one of 13.
 allowed_cuda() {
     local version
     version=$(python3 -c 'import ctypes, sys
 version = ctypes.c_int()
 ctypes.CDLL(sys.argv[1]).cuDriverGetVersion(ctypes.byref(version))
-print(version.value // 1000)' "${SCANSCOPE_DRIVER:-libcuda.so.1}" 2>/dev/null ||
-        nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \([0-9]*\).*/\1/p') || true
-    [ "$version" = 12 ] && echo 12 || echo 13
+print(version.value // 1000, version.value % 1000 // 10)' "${SCANSCOPE_DRIVER:-libcuda.so.1}" 2>/dev/null ||
+        nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \([0-9]*\)\.\([0-9]*\).*/\1 \2/p') || true
+    case $version in
+    1[23]\ *) echo "$version" ;;
+    1[4-9]\ *) echo 13 99 ;;
+    *) echo 13 0 ;;
+    esac
 }
 
 # Prints the folder of a toolkit that the driver allows. If CUDA_HOME is set, it is the only one tried.
@@ -49,7 +53,7 @@ find_cuda() {
         return
     fi
     for place in /usr/local/cuda /usr/local/cuda-12 /opt/cuda; do
-        has_cuda_headers "$place" && grep -Eq "^#define CUDA_VERSION +(12|$(allowed_cuda))" "$place/include/cuda.h" &&
+        has_cuda_headers "$place" && grep -Eq "^#define CUDA_VERSION +(12|$(allowed_cuda | cut -d ' ' -f 1))" "$place/include/cuda.h" &&
             echo "$place" && return
     done
     return 1
@@ -68,21 +72,22 @@ fetch_wheels() {
     mv "$folder.part" "$folder"
 }
 
-# Fetches NVRTC, CUPTI and the headers into a folder, once, and prints where they are.
+# Fetches NVRTC, CUPTI and the headers into a folder, once, and prints where they are. They are the newest that the
+# driver allows, since older ones do not know a newer GPU. Every driver of CUDA 12 can load 12.8, which knows sm_120.
 fetch_cuda() {
-    local major part
-    major=$(allowed_cuda)
-    local root=$1/cuda$major/nvidia/cu$major
+    local major minor part
+    read -r major minor <<<"$(allowed_cuda)"
+    [ "$major" = 13 ] || minor=$((minor > 8 ? minor : 8))
+    local folder=$1/cuda$major.$minor versions=">=$major,<$major.$((minor + 1))"
+    local root=$folder/nvidia/cu$major
     has_cuda_headers "$root" || echo "There is no CUDA $major toolkit: fetching NVIDIA's NVRTC, CUPTI and headers into $1" >&2
     if [ "$major" = 13 ]; then
-        fetch_wheels "$1/cuda13" nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-cupti==13.0.85 nvidia-cuda-runtime==13.0.96 \
-            nvidia-cuda-crt==13.0.88
+        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,crt}"$versions"
     elif ! has_cuda_headers "$root"; then # these packages each have a folder of their own
-        fetch_wheels "$1/cuda12" nvidia-cuda-nvrtc-cu12==12.8.93 nvidia-cuda-cupti-cu12==12.8.90 \
-            nvidia-cuda-runtime-cu12==12.8.90 nvidia-cuda-nvcc-cu12==12.8.93
+        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,nvcc}-cu12"$versions"
         mkdir -p "$root"
         for part in nvcc runtime nvrtc cupti; do
-            cp -rlf "$1/cuda12/nvidia/cuda_$part/." "$root"
+            cp -rlf "$folder/nvidia/cuda_$part/." "$root"
         done
     fi
     echo "$root"

@@ -19,7 +19,7 @@ install(FILES ${made}/scanscope-config-version.cmake DESTINATION lib/cmake/scans
 install(FILES ${made}/scanscope.pc DESTINATION lib/pkgconfig)
 install(FILES ${made}/scanscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${made}/scanscope.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME scanscope)
-install(FILES ../README.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The NVRTC and CUPTI that build.sh fetched lie in the checkout, which an installation must outlive.

@@ -64,3 +64,4 @@ add_executable(batches toolkits/batches.c)
 target_link_libraries(batches PRIVATE engine)
 
 add_library(nvml_abi OBJECT toolkits/nvml_abi.c)
+add_library(under_qemu OBJECT portable/under_qemu.c)

@@ -1,11 +1,12 @@
 #include "util/guard.h"
 
+#include "util/pool.h"
+
 #include <execinfo.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stddef.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -62,7 +63,7 @@ bool guard_run(void (*work)(void *context), void *context, uint32_t seconds, Mis
     stack_t before;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
     timer_t timer = NULL;
-    event._sigev_un._tid = (pid_t)syscall(SYS_gettid); /* glibc has had a function for it only since 2.30 */
+    event._sigev_un._tid = thread_id();
     (void)pthread_once(&once, install);
     (void)sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, &before);
     const bool timed = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;

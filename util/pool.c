@@ -5,6 +5,8 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { BACKGROUND_NICENESS = 7 };
 
@@ -12,6 +14,10 @@ uint32_t pool_threads(void) {
     cpu_set_t cpus;
     const int32_t count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
     return (uint32_t)MIN(MAX(count, 1), POOL_MOST_THREADS);
+}
+
+int32_t thread_id(void) {
+    return (int32_t)syscall(SYS_gettid);
 }
 
 static void *serve(void *context) {

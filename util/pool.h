@@ -26,6 +26,9 @@ typedef struct {
 
 uint32_t pool_threads(void);
 
+/* As gettid, which glibc has had only since 2.30. */
+int32_t thread_id(void);
+
 /* Works ahead of the caller, at a lower priority, so that it takes the cores which that leaves idle. The pool must stay
  * where it is until pool_stop. */
 bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error);

@@ -50,7 +50,11 @@ bool nvcc_build(const NvccUnit *unit, const char *folder, Text *log, Error *erro
         ok = add_arguments(&arguments, (const char *[]){strsep(&rest, " ")}, 1, error);
     }
     ok = ok && add_arguments(&arguments, (const char *[]){NULL}, 1, error);
-    if (ok && !tool_run_within(NVCC_SECONDS, arguments.items, log, error)) {
+    uint32_t targets = 0; /* nvcc compiles for one after another */
+    for (const char *at = unit->flags; (at = strstr(at, "-gencode")) != NULL; ++at) {
+        ++targets;
+    }
+    if (ok && !tool_run_within(NVCC_SECONDS * MAX(targets, 1), arguments.items, log, error)) {
         error->kind = strstr(text_string(log), "error") != NULL ? ERROR_SOURCE : error->kind;
         ok = false;
     }

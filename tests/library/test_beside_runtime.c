@@ -199,7 +199,7 @@ TEST(a_call_returns_while_its_stream_is_held_up) {
 }
 
 TEST(the_example_prints_its_runs) {
-    assert_contains(expect_exit(0, BINARY_DIR "/examples/segments").out,
+    assert_contains(expect_exit(0, "segments").out,
                     "a x 3 from 0\nb x 1 from 3\nc x 4 from 4\nd x 2 from 8\nby lookback:");
 }
 

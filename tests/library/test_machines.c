@@ -114,8 +114,24 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
     text_free(&warnings);
 }
 
+TEST(without_a_toolkit_the_build_fetches_the_newest_that_the_driver_allows) {
+    static const char *const wanted[][2] = {{"13050", "cupti>=13,<13.6 "},
+                                            {"13000", "cupti>=13,<13.1 "},
+                                            {"14010", "cupti>=13,<13.100 "},
+                                            {"12040", "cupti-cu12>=12,<12.9 "},
+                                            {"12090", "cupti-cu12>=12,<12.10 "}};
+    write_text("fetch.sh",
+               "source " SOURCE_DIR "/cmake/dependencies.sh; fetch_wheels() { echo \"$@\"; exit; }; fetch_cuda deps");
+    for (size_t i = 0; i < COUNT_OF(wanted); ++i) {
+        assert_contains(
+            expect_exit(0, FAKE "FAKE_CUDA=%s ASAN_OPTIONS=verify_asan_link_order=0 bash fetch.sh", wanted[i][0]).out,
+            wanted[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_toolkit_the_build_fetches_the_newest_that_the_driver_allows),
         cmocka_unit_test(the_driver_decides_the_toolkits_version),
         cmocka_unit_test(the_drivers_release_and_every_gpu_are_listed),
         cmocka_unit_test(a_tegra_target_serves_no_other_gpu),

@@ -15,19 +15,26 @@ static Path scratch;
 static Text out;
 static Text err;
 
+/* .ci/gpu takes the GPU's tests to another machine, in one folder that stands for both the source and the build. */
+static const char *moved_or(const char *folder) {
+    const char *const kit = getenv("SCANSCOPE_TEST_KIT");
+    return kit != NULL ? kit : folder;
+}
+
 int harness_begin(void **state) {
     (void)state;
     Error error;
     Text path = {0};
+    const char *const build = moved_or(BINARY_DIR);
 #ifdef __SANITIZE_ADDRESS__
     /* NVRTC lifts the stack's limit where it may, and the sanitizer then warns of every jump out of a signal handler.
      */
     (void)setrlimit(RLIMIT_STACK, &(struct rlimit){8 << 20, 8 << 20});
 #endif
-    text_printf(&path, "%s:%s", BINARY_DIR, getenv("PATH"));
+    text_printf(&path, "%s:%s/examples:%s", build, build, getenv("PATH"));
     const bool ok = folder_create_temporary(&scratch, &error) && chdir(scratch.text) == 0 &&
                     setenv("PATH", text_string(&path), 1) == 0 && setenv("XDG_CONFIG_HOME", scratch.text, 1) == 0 &&
-                    setenv("XDG_CACHE_HOME", BINARY_DIR "/test-cache", 1) == 0;
+                    setenv("XDG_CACHE_HOME", path_join(build, "test-cache").text, 1) == 0;
     text_free(&path);
     return ok ? 0 : -1;
 }
@@ -41,8 +48,9 @@ int harness_end(void **state) {
 }
 
 bool harness_has_gpu(void) {
-    // NOLINTNEXTLINE(cert-env33-c): a fixed command
-    return system(BINARY_DIR "/scanscope devices --format csv | grep -q '^gpu,.*,ok,'") == 0;
+    char command[COMMAND_BYTES];
+    FORMAT(command, "'%s/scanscope' devices --format csv | grep -q '^gpu,.*,ok,'", moved_or(BINARY_DIR));
+    return system(command) == 0; // NOLINT(cert-env33-c): a fixed command
 }
 
 static Ran run_command(const char *command) {
@@ -126,7 +134,8 @@ void plant(const char *file, const char *from, const char *to) {
     Text source = {0};
     Text changed = {0};
     Error error;
-    assert_true(file_read(path_join(SOURCE_DIR "/kernels", file).text, MOST_BYTES, &source, &error));
+    assert_true(
+        file_read(path_join(path_join(moved_or(SOURCE_DIR), "kernels").text, file).text, MOST_BYTES, &source, &error));
     const char *const text = text_string(&source);
     const char *const at = strstr(text, from);
     assert_contains(text, from);

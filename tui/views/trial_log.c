@@ -16,10 +16,10 @@ static bool are_rivals(const LoggedTrial *a, const LoggedTrial *b) {
     return a->conditions == b->conditions && problem_same(&a->problem, &b->problem);
 }
 
-static void describe_change(LoggedTrial *trial, const LoggedTrial *before) {
+static void describe_change(LoggedTrial *trial, const LoggedTrial *before, ShortText size_that_ran) {
     const Policy *const policy = &trial->policy.policy;
     if (before == NULL || !are_rivals(trial, before)) {
-        FORMAT(trial->change, "%s, n = %s", problem_text(&trial->problem).text, size_text(trial->problem.n).text);
+        FORMAT(trial->change, "%s, n = %s", problem_text(&trial->problem).text, size_that_ran.text);
         return;
     }
     if (before->policy.policy.algorithm != policy->algorithm) {
@@ -45,7 +45,7 @@ void trial_log_add(TrialLog *log, LoggedTrial trial, const Table *rows) {
     trial.status = short_printf("%s", timed && text_same(check, "PASS") ? table_get(rows, 0, COLUMN_STATUS) : check);
     trial.us = table_real(rows, 0, COLUMN_CMP_US);
     trial.percent = table_real(rows, 0, COLUMN_DIFF_PCT);
-    describe_change(&trial, log->trials.count > 0 ? trial_at(log, log->trials.count - 1) : NULL);
+    describe_change(&trial, log->trials.count > 0 ? trial_at(log, log->trials.count - 1) : NULL, row_size(rows, 0));
     if (kept->width == 0) {
         *kept = table_new(rows->kind);
     }
