@@ -1,5 +1,5 @@
 /* Every column of every table. docs/commands.md describes them. Names are a contract: add, but never rename or remove.
- * Their order here means nothing. */
+ * Their order in a file, which schema.c gives, may change. */
 #ifndef ENGINE_TABLE_COLUMN_H
 #define ENGINE_TABLE_COLUMN_H
 
@@ -9,11 +9,7 @@
 
 /* A column for each field comes from field_list.h. These give an id, the name in files, the heading for people, a kind
  * and a role. One without a name is never saved. */
-#define COLUMN_LIST(X)                                                                                                 \
-    X(OFFSET, "offset", "Offset", WHOLE, DATA)                                                                         \
-    X(CACHE, "cache", "Cache", TEXT, DATA)                                                                             \
-    X(INPUT, "input", "Input", TEXT, DATA)                                                                             \
-    X(POLICY, "policy", "Policy", TEXT, KERNEL)                                                                        \
+#define KNOB_COLUMN_LIST(X)                                                                                            \
     X(THREADS, "threads", "", REAL, KNOB)                                                                              \
     X(ITEMS, "items", "", REAL, KNOB)                                                                                  \
     X(LOAD, "load", "", TEXT, KNOB)                                                                                    \
@@ -27,13 +23,9 @@
     X(LA_WINDOW, "la_window", "", REAL, KNOB)                                                                          \
     X(LA_STAGES, "la_stages", "", REAL, KNOB)                                                                          \
     X(LA_COPY, "la_copy", "", TEXT, KNOB)                                                                              \
-    X(GRID, "grid", "", TEXT, KNOB)                                                                                    \
-    X(RULE, "rule", "Rule", TEXT, RULE)                                                                                \
-    X(ORIGIN, "origin", "Origin", TEXT, RULE)                                                                          \
-    X(SOURCE, "source", "Source", TEXT, RULE)                                                                          \
-    X(MEASURED, "measured", "", TEXT, RULE)                                                                            \
-    X(ASSUMED, "assumed", "", TEXT, RULE)                                                                              \
-    X(CUB_EXTRA, "cub_extra", "", TEXT, RULE)                                                                          \
+    X(GRID, "grid", "", TEXT, KNOB)
+
+#define RESOURCE_COLUMN_LIST(X)                                                                                        \
     X(BLOCK_THREADS, "block_threads", "Block", REAL, RESOURCE)                                                         \
     X(TILE_ITEMS, "tile_items", "Tile", REAL, RESOURCE)                                                                \
     X(STAGES, "stages", "Stages", REAL, RESOURCE)                                                                      \
@@ -42,86 +34,31 @@
     X(SPILL_BYTES, "spill_bytes", "Spill B", REAL, RESOURCE)                                                           \
     X(STACK_BYTES, "stack_bytes", "Stack B", REAL, RESOURCE)                                                           \
     X(BLOCKS_PER_SM, "blocks_per_sm", "Blocks/SM", REAL, RESOURCE)                                                     \
-    X(COMPILED_SM, "compiled_sm", "Compiled For", REAL, RESOURCE)                                                      \
-    X(FINDING, "finding", "Finding", TEXT, RESULT)                                                                     \
+    X(COMPILED_SM, "compiled_sm", "Compiled For", REAL, RESOURCE)
+
+/* What ran: on which data, with which policy, and why that one. */
+#define SETUP_COLUMN_LIST(X)                                                                                           \
+    X(OFFSET, "offset", "Offset", WHOLE, DATA)                                                                         \
+    X(CACHE, "cache", "Cache", TEXT, DATA)                                                                             \
+    X(INPUT, "input", "Input", TEXT, DATA)                                                                             \
+    X(POLICY, "policy", "Policy", TEXT, KERNEL)                                                                        \
+    X(RULE, "rule", "Rule", TEXT, RULE)                                                                                \
+    X(ORIGIN, "origin", "Origin", TEXT, RULE)                                                                          \
+    X(SOURCE, "source", "Source", TEXT, RULE)                                                                          \
+    X(MEASURED, "measured", "", TEXT, RULE)                                                                            \
+    X(ASSUMED, "assumed", "", TEXT, RULE)                                                                              \
+    X(CUB_EXTRA, "cub_extra", "", TEXT, RULE)                                                                          \
+    X(CUB_POLICY, "cub_policy", "", TEXT, RULE)                                                                        \
+    X(ACCUMULATOR, "accumulator", "Accumulator", TEXT, RESULT)                                                         \
+    X(KERNEL, "kernel", "Kernel", TEXT, RESULT)                                                                        \
+    X(FINDING, "finding", "Finding", TEXT, RESULT)
+
+#define CHECK_COLUMN_LIST(X)                                                                                           \
     X(CASE, "case", "Case", TEXT, RESULT)                                                                              \
     X(STATUS, "status", "Status", TEXT, RESULT)                                                                        \
     X(DETAIL, "detail", "Detail", TEXT, RESULT)                                                                        \
     X(REPLAY, "replay", "", TEXT, RESULT)                                                                              \
-    X(DIFF_PCT, "diff_pct", "%Diff", REAL, RESULT)                                                                     \
-    X(DIFF_LOW_PCT, "diff_low_pct", "", REAL, RESULT)                                                                  \
-    X(DIFF_HIGH_PCT, "diff_high_pct", "", REAL, RESULT)                                                                \
-    X(THRESHOLD_PCT, "threshold_pct", "", REAL, RESULT)                                                                \
-    X(SELECTED, "selected", "", TEXT, RESULT)                                                                          \
-    X(COPY_GBPS, "copy_gbps", "Copy GB/s", REAL, RESULT)                                                               \
-    X(KEPT_PCT, "kept_pct", "Kept", REAL, RESULT)                                                                      \
-    X(BYTES, "bytes", "", REAL, RESULT)                                                                                \
-    X(SAMPLES, "samples", "", REAL, RESULT)                                                                            \
-    X(THROTTLED, "throttled", "", REAL, RESULT)                                                                        \
-    X(CLOCK_MHZ, "sm_clock_mhz", "", REAL, RESULT)                                                                     \
-    X(CCCL, "cccl", "CCCL", TEXT, RESULT)                                                                              \
-    X(DEVICE, "device", "Device", TEXT, SUBJECT)                                                                       \
-    X(DEVICE_SM, "device_sm", "", REAL, RESULT)                                                                        \
-    X(DRIVER, "driver", "", TEXT, RESULT)                                                                              \
-    X(NVRTC, "nvrtc", "", TEXT, RESULT)                                                                                \
-    X(VERSION, "version", "Version", TEXT, RESULT)                                                                     \
-    X(KERNEL_HASH, "kernel_hash", "", TEXT, RESULT)                                                                    \
-    X(SEED, "seed", "", REAL, RESULT)                                                                                  \
-    X(DATE, "date", "", TEXT, RESULT)                                                                                  \
-    X(FORMAT_VERSION, "format_version", "", WHOLE, RESULT)                                                             \
-    X(COMPONENT, "component", "Component", TEXT, RESULT)                                                               \
-    X(NAME, "name", "Name", TEXT, RESULT)                                                                              \
-    X(SM_COUNT, "sm_count", "SMs", REAL, RESULT)                                                                       \
-    X(MEMORY_BYTES, "memory_bytes", "Memory", REAL, RESULT)                                                            \
-    X(OLD_US, "old_us", "Old Time", REAL, RESULT)                                                                      \
-    X(NEW_US, "new_us", "New Time", REAL, RESULT)                                                                      \
-    X(OLD_POLICY, "old_policy", "Old Policy", TEXT, RESULT)                                                            \
-    X(NEW_POLICY, "new_policy", "New Policy", TEXT, RESULT)                                                            \
-    X(OLD_STATUS, "old_status", "Old Verdict", TEXT, RESULT)                                                           \
-    X(NEW_STATUS, "new_status", "New Verdict", TEXT, RESULT)                                                           \
-    X(SIDE, "side", "Side", TEXT, RESULT)                                                                              \
-    X(CHANGES, "changes", "Changes", TEXT, RESULT)                                                                     \
-    X(KEY, "key", "key", REAL, RESULT)                                                                                 \
-    X(LENGTH, "length", "length", REAL, RESULT)                                                                        \
-    X(VALUE, "value", "value", REAL, RESULT)                                                                           \
-    X(VALUE_A, "value_a", "value_a", REAL, RESULT)                                                                     \
-    X(VALUE_B, "value_b", "value_b", REAL, RESULT)                                                                     \
-    X(VALUE_C, "value_c", "value_c", REAL, RESULT)                                                                     \
-    X(VALUE_D, "value_d", "value_d", REAL, RESULT)                                                                     \
     X(TOLERANCE, "tolerance", "", REAL, RESULT)                                                                        \
-    X(FLAG, "flag", "flag", REAL, RESULT)                                                                              \
-    X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
-    X(STOPPED, "stopped", "", TEXT, RESULT)                                                                            \
-    X(ENGINE, "engine", "Engine", TEXT, SUBJECT)                                                                       \
-    X(DEVICE_ID, "device_id", "GPU", REAL, SUBJECT)                                                                    \
-    X(LATE, "late_samples", "", REAL, RESULT)                                                                          \
-    X(CUB_POLICY, "cub_policy", "", TEXT, RULE)                                                                        \
-    X(ACCUMULATOR, "accumulator", "Accumulator", TEXT, RESULT)                                                         \
-    X(NVCC, "nvcc", "nvcc", TEXT, SUBJECT)                                                                             \
-    X(CCCL_REVISION, "cccl_revision", "Revision", TEXT, SUBJECT)                                                       \
-    X(KERNEL, "kernel", "Kernel", TEXT, RESULT)                                                                        \
-    X(OLD_BYTES, "old_code_bytes", "Old Bytes", REAL, RESULT)                                                          \
-    X(NEW_BYTES, "new_code_bytes", "New Bytes", REAL, RESULT)                                                          \
-    X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
-    X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
-    X(VARIANT, "variant", "Variant", TEXT, RESULT)                                                                     \
-    X(SCORE, "score", "Score", REAL, RESULT)                                                                           \
-    X(MIN_SPEEDUP, "min_speedup", "Min", REAL, RESULT)                                                                 \
-    X(MEAN_SPEEDUP, "mean_speedup", "Mean", REAL, RESULT)                                                              \
-    X(MAX_SPEEDUP, "max_speedup", "Max", REAL, RESULT)                                                                 \
-    X(COMMENT, "comment", "", TEXT, RESULT)                                                                            \
-    X(INITIALISER, "initialiser", "", TEXT, RESULT)                                                                    \
-    X(SELECTOR, "selector", "", TEXT, RESULT)                                                                          \
-    X(HOST, "host", "Host", TEXT, RESULT)                                                                              \
-    X(UUID, "device_uuid", "UUID", TEXT, RESULT)                                                                       \
-    X(PCI_ADDRESS, "pci_address", "PCI Address", TEXT, RESULT)                                                         \
-    X(DISTURBED, "disturbed", "Disturbed", TEXT, RESULT)                                                               \
-    X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
-    X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
-    X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
-    X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
-    X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
-    X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
     X(BAD_INDEX, "bad_index", "", WHOLE, RESULT)                                                                       \
     X(BAD_ACTUAL, "bad_actual", "", TEXT, RESULT)                                                                      \
     X(BAD_EXPECTED, "bad_expected", "", TEXT, RESULT)                                                                  \
@@ -129,6 +66,97 @@
     X(AROUND_FIRST, "around_first", "", WHOLE, RESULT)                                                                 \
     X(AROUND_ACTUAL, "around_actual", "", TEXT, RESULT)                                                                \
     X(AROUND_EXPECTED, "around_expected", "", TEXT, RESULT)                                                            \
+    X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
+    X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
+    X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
+    X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
+    X(STOPPED, "stopped", "", TEXT, RESULT)
+
+#define TIMING_COLUMN_LIST(X)                                                                                          \
+    X(DIFF, "", "Diff", REAL, RESULT)                                                                                  \
+    X(DIFF_PCT, "diff_pct", "%Diff", REAL, RESULT)                                                                     \
+    X(DIFF_LOW_PCT, "diff_low_pct", "", REAL, RESULT)                                                                  \
+    X(DIFF_HIGH_PCT, "diff_high_pct", "", REAL, RESULT)                                                                \
+    X(THRESHOLD_PCT, "threshold_pct", "", REAL, RESULT)                                                                \
+    X(SELECTED, "selected", "", TEXT, RESULT)                                                                          \
+    X(COPY_GBPS, "copy_gbps", "Copy GB/s", REAL, RESULT)                                                               \
+    X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
+    X(KEPT_PCT, "kept_pct", "Kept", REAL, RESULT)                                                                      \
+    X(BYTES, "bytes", "", REAL, RESULT)                                                                                \
+    X(SAMPLES, "samples", "", REAL, RESULT)                                                                            \
+    X(LATE, "late_samples", "", REAL, RESULT)                                                                          \
+    X(THROTTLED, "throttled", "", REAL, RESULT)                                                                        \
+    X(CLOCK_MHZ, "sm_clock_mhz", "", REAL, RESULT)                                                                     \
+    X(DISTURBED, "disturbed", "Disturbed", TEXT, RESULT)
+
+/* Of a diff, and of what a tuner found. */
+#define CHANGE_COLUMN_LIST(X)                                                                                          \
+    X(SIDE, "side", "Side", TEXT, RESULT)                                                                              \
+    X(OLD_US, "old_us", "Old Time", REAL, RESULT)                                                                      \
+    X(NEW_US, "new_us", "New Time", REAL, RESULT)                                                                      \
+    X(OLD_POLICY, "old_policy", "Old Policy", TEXT, RESULT)                                                            \
+    X(NEW_POLICY, "new_policy", "New Policy", TEXT, RESULT)                                                            \
+    X(OLD_STATUS, "old_status", "Old Verdict", TEXT, RESULT)                                                           \
+    X(NEW_STATUS, "new_status", "New Verdict", TEXT, RESULT)                                                           \
+    X(OLD_BYTES, "old_code_bytes", "Old Bytes", REAL, RESULT)                                                          \
+    X(NEW_BYTES, "new_code_bytes", "New Bytes", REAL, RESULT)                                                          \
+    X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
+    X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
+    X(CHANGES, "changes", "Changes", TEXT, RESULT)                                                                     \
+    X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
+    X(VARIANT, "variant", "Variant", TEXT, RESULT)                                                                     \
+    X(SCORE, "score", "Score", REAL, RESULT)                                                                           \
+    X(MIN_SPEEDUP, "min_speedup", "Min", REAL, RESULT)                                                                 \
+    X(MEAN_SPEEDUP, "mean_speedup", "Mean", REAL, RESULT)                                                              \
+    X(MAX_SPEEDUP, "max_speedup", "Max", REAL, RESULT)                                                                 \
+    X(COMMENT, "comment", "", TEXT, RESULT)                                                                            \
+    X(INITIALISER, "initialiser", "", TEXT, RESULT)                                                                    \
+    X(SELECTOR, "selector", "", TEXT, RESULT)
+
+/* Of the results of `run`. */
+#define ITEM_COLUMN_LIST(X)                                                                                            \
+    X(KEY, "key", "key", REAL, RESULT)                                                                                 \
+    X(LENGTH, "length", "length", REAL, RESULT)                                                                        \
+    X(VALUE, "value", "value", REAL, RESULT)                                                                           \
+    X(VALUE_A, "value_a", "value_a", REAL, RESULT)                                                                     \
+    X(VALUE_B, "value_b", "value_b", REAL, RESULT)                                                                     \
+    X(VALUE_C, "value_c", "value_c", REAL, RESULT)                                                                     \
+    X(VALUE_D, "value_d", "value_d", REAL, RESULT)                                                                     \
+    X(FLAG, "flag", "flag", REAL, RESULT)
+
+/* The machine and its software. */
+#define MACHINE_COLUMN_LIST(X)                                                                                         \
+    X(ENGINE, "engine", "Engine", TEXT, SUBJECT)                                                                       \
+    X(NVCC, "nvcc", "nvcc", TEXT, SUBJECT)                                                                             \
+    X(CCCL, "cccl", "CCCL", TEXT, RESULT)                                                                              \
+    X(CCCL_REVISION, "cccl_revision", "Revision", TEXT, SUBJECT)                                                       \
+    X(COMPONENT, "component", "Component", TEXT, RESULT)                                                               \
+    X(NAME, "name", "Name", TEXT, RESULT)                                                                              \
+    X(HOST, "host", "Host", TEXT, RESULT)                                                                              \
+    X(DEVICE_ID, "device_id", "GPU", REAL, SUBJECT)                                                                    \
+    X(DEVICE, "device", "Device", TEXT, SUBJECT)                                                                       \
+    X(UUID, "device_uuid", "UUID", TEXT, RESULT)                                                                       \
+    X(PCI_ADDRESS, "pci_address", "PCI Address", TEXT, RESULT)                                                         \
+    X(DEVICE_SM, "device_sm", "", REAL, RESULT)                                                                        \
+    X(SM_COUNT, "sm_count", "SMs", REAL, RESULT)                                                                       \
+    X(MEMORY_BYTES, "memory_bytes", "Memory", REAL, RESULT)                                                            \
+    X(DRIVER, "driver", "", TEXT, RESULT)                                                                              \
+    X(NVRTC, "nvrtc", "", TEXT, RESULT)                                                                                \
+    X(VERSION, "version", "Version", TEXT, RESULT)                                                                     \
+    X(KERNEL_HASH, "kernel_hash", "", TEXT, RESULT)                                                                    \
+    X(SEED, "seed", "", REAL, RESULT)                                                                                  \
+    X(DATE, "date", "", TEXT, RESULT)                                                                                  \
+    X(FORMAT_VERSION, "format_version", "", WHOLE, RESULT)
+
+#define COLUMN_LIST(X)                                                                                                 \
+    SETUP_COLUMN_LIST(X)                                                                                               \
+    KNOB_COLUMN_LIST(X)                                                                                                \
+    RESOURCE_COLUMN_LIST(X)                                                                                            \
+    CHECK_COLUMN_LIST(X)                                                                                               \
+    TIMING_COLUMN_LIST(X)                                                                                              \
+    CHANGE_COLUMN_LIST(X)                                                                                              \
+    ITEM_COLUMN_LIST(X)                                                                                                \
+    MACHINE_COLUMN_LIST(X)                                                                                             \
     WHY_COLUMN_LIST(X)                                                                                                 \
     SIGNOFF_COLUMN_LIST(X)
 

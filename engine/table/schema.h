@@ -22,12 +22,11 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const Column *columns; /* in the order that scripts know */
+    uint32_t roles; /* every column with one of these ColumnRoles comes first */
+    const Column *columns;
     size_t count;
-    uint32_t roles;     /* any other column with one of these follows them */
-    Column telling;     /* a saved CSV of this kind is recognised by it; COLUMN_COUNT for `run` */
-    const Column *last; /* these come after any optional ones, which keep their places */
-    size_t last_count;
+    Column telling;    /* a saved CSV of this kind is recognised by it; COLUMN_COUNT for `run` */
+    uint32_t optional; /* a table has the columns with these roles only if it asks */
 } Schema;
 
 extern const Schema SCHEMAS[TABLE_KIND_COUNT];

@@ -12,28 +12,14 @@ Table table_bare(TableKind kind) {
     return (Table){.kind = kind};
 }
 
-static void add_all_but_last(Table *table, uint32_t roles) {
-    const Schema *const schema = &SCHEMAS[table->kind];
-    for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        bool wanted = (COLUMNS[column].role & roles) != 0;
-        for (size_t i = 0; i < schema->last_count; ++i) {
-            wanted &= schema->last[i] != column;
-        }
-        if (wanted) {
-            table_add_column(table, column);
-        }
-    }
-}
-
 Table table_new_with(TableKind kind, uint32_t roles) {
+    const Schema *const schema = &SCHEMAS[kind];
     Table table = table_bare(kind);
-    for (size_t i = 0; i < SCHEMAS[kind].count; ++i) {
-        table_add_column(&table, SCHEMAS[kind].columns[i]);
-    }
-    add_all_but_last(&table, SCHEMAS[kind].roles);
-    add_all_but_last(&table, roles);
-    for (size_t i = 0; i < SCHEMAS[kind].last_count; ++i) {
-        table_add_column(&table, SCHEMAS[kind].last[i]);
+    table_add_columns(&table, schema->roles);
+    for (size_t i = 0; i < schema->count; ++i) {
+        if ((COLUMNS[schema->columns[i]].role & schema->optional & ~roles) == 0) {
+            table_add_column(&table, schema->columns[i]);
+        }
     }
     return table;
 }

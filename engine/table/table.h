@@ -22,7 +22,7 @@ typedef struct {
 /* With the columns that its kind always has. */
 Table table_new(TableKind kind);
 
-/* With those of these ColumnRoles too. */
+/* With its optional ones of these ColumnRoles too. */
 Table table_new_with(TableKind kind, uint32_t roles);
 
 /* With none. All columns are added before the first row. */
