@@ -261,7 +261,7 @@ const Flag FLAGS[] = {
     {"--fail-on-change", NULL, DIFF, set_switch, OWN(fail_on_change),
      "exit with 1 if a policy or a check's status changed, or a row has no partner"},
     {"--fail-on-change", NULL, REVIEW, set_switch, OWN(fail_on_change),
-     "exit with 1 if a selection or any machine code changed"},
+     "exit with 1 if a selection or a compared kernel changed, else with 3 if headers differ"},
     {"--input", "FILE", MATCHES | RUN | TUNE, set_text, ASK(input),
      "your data: CSV (columns key, value and flag, or one bare column), .npy or .bin"},
     {"--keys", "FILE", MATCHES | RUN | TUNE, set_text, ASK(key_input), "the keys, if --input has only values"},

@@ -212,8 +212,7 @@ static void weigh_errors(const Logbook *book, Findings *found) {
         add_finding(&found->notes, "it has no ECC counts");
     }
     if (earlier > 0) {
-        add_finding(&found->gaps, "uncorrected ECC errors from before the run: %.0f; reset the card and sign off again",
-                    earlier);
+        add_finding(&found->gaps, "uncorrected ECC errors from before the run: %.0f", earlier);
     } else if (lifetime > 0 && !(repairs > 0)) {
         add_finding(
             &found->gaps,
@@ -229,7 +228,7 @@ static void weigh_errors(const Logbook *book, Findings *found) {
         add_finding(&found->failures, "its row remapping has failed");
     }
     if (book->peaks[GAUGE_REPAIR_PENDING] > 0) {
-        add_finding(&found->gaps, "%s; reset the card and sign off again",
+        add_finding(&found->gaps, "%s, which a reset of the card completes",
                     isnan(book->peaks[GAUGE_REPAIR_FAILED]) ? "it has pages pending retirement"
                                                             : "a row remapping is pending");
     } else if (isnan(book->peaks[GAUGE_REPAIR_PENDING]) && !isnan(rise)) {
