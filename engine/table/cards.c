@@ -76,8 +76,12 @@ bool cards_know_model(const Table *cards, const char *name) {
     return any;
 }
 
+void cards_add_note(Table *cards, const char *note) {
+    const char *const notes = cards->rows > 0 ? table_get(cards, cards->rows - 1, COLUMN_NOTES) : "";
+    table_printf(cards, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", note);
+}
+
 static void hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
-    const char *const notes = table_get(cards, row, COLUMN_NOTES);
     const size_t other = find_yardstick(cards, row, expected, &bandwidths[0]);
     const char *lack = "the earlier sign-off has no sound card like it";
     if (other != SIZE_MAX) {
@@ -90,7 +94,7 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
         find_shortfall(cards, row, expected, outlier);
     }
     if (lack != NULL && !row_is_gap(cards, row)) {
-        table_printf(weighed, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", lack);
+        cards_add_note(weighed, lack);
     }
 }
 

@@ -19,6 +19,9 @@ Table cards_weigh(const Table *cards, const Table *expected);
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 
+/* To the last row. */
+void cards_add_note(Table *cards, const char *note);
+
 /* A gap is an INCOMPLETE row with no device, which stands for cards of which nothing is known. `missing` counts them,
  * and is 0 if even that is unknown. */
 void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing);

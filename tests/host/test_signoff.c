@@ -15,7 +15,8 @@ static void expect_card(const Table *cards, size_t row, const char *verdict, Col
 }
 
 TEST(sound_cards_pass_with_their_own_identity_and_readings) {
-    const Ran ran = expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 1s --output s");
+    const Ran ran =
+        expect_exit(0, "CUDA_VISIBLE_DEVICES=0,1,2 SIM_GPUS=3 " SIGNOFF "--device 2,0 --soak 1s --output s");
     assert_contains(ran.err, "PASS: 2 cards on ");
     Table cards = read_table("s/devices.csv");
     Table checks = read_table("s/verify.csv");
@@ -25,7 +26,9 @@ TEST(sound_cards_pass_with_their_own_identity_and_readings) {
     assert_true(table_is(&cards, 0, COLUMN_CELSIUS_PEAK, "42") && table_is(&cards, 1, COLUMN_CELSIUS_PEAK, "40"));
     assert_true(table_is(&cards, 0, COLUMN_WATTS_BEFORE, "70") && table_is(&cards, 0, COLUMN_WATTS_AFTER, "300"));
     assert_true(table_real(&cards, 0, COLUMN_SOAK_SECONDS) >= 1 && table_real(&cards, 0, COLUMN_SOAK_GBPS) > 50);
-    assert_string_equal(table_get(&cards, 0, COLUMN_NOTES), "--device left out 1 of its host's GPUs");
+    assert_string_equal(
+        table_get(&cards, 0, COLUMN_NOTES),
+        "--device left out 1 of its host's GPUs; CUDA_VISIBLE_DEVICES is set, and may hide GPUs of its host");
     assert_string_equal(expect_exit(0, "uname -n | tr -d '\\n'").out, table_get(&cards, 0, COLUMN_HOST));
     assert_int_equal(count_rows(&checks, COLUMN_UUID, table_get(&cards, 0, COLUMN_UUID)), checks.rows / 2);
     assert_int_equal(count_rows(&checks, COLUMN_HOST, table_get(&cards, 0, COLUMN_HOST)), checks.rows);

@@ -87,7 +87,8 @@ static void pump_sweep(Card *card, Sweep *sweep) {
     const double slowest_report = card->phase == PHASE_SOAK && sweep->costs != NULL ? sweep->costs[0] / 100 : 0;
     Error reason;
     sweep_pump(sweep, 0);
-    if (card->rows_seen < sweep->table.rows || card->suspensions != suspend_count()) {
+    if (card->rows_seen < sweep->table.rows || card->suspensions != suspend_count() ||
+        runner_is_compiling(&sweep->runner)) {
         card->heard = clock_seconds();
         card->suspensions = suspend_count();
     }

@@ -84,7 +84,7 @@ static void count_missing(Signoff *signoff, const Table *planned, bool takes_all
 }
 
 static bool weigh_history(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error) {
-    const bool takes_all = request->cards.count == 0 && !request->device.emulated;
+    const bool takes_all = signoff->left_out == 0 && !request->device.emulated;
     Table planned = table_new(TABLE_SIGNOFF);
     for (const Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         table_add_row(&planned);
@@ -164,6 +164,17 @@ void signoff_progress(const Signoff *signoff, char *line, size_t size) {
     }
 }
 
+/* On the first card's row. */
+static void note_left_out(const Signoff *signoff, Table *cards) {
+    const char *const visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (signoff->left_out > 0) {
+        cards_add_note(cards, short_printf("--device left out %u of its host's GPUs", signoff->left_out).text);
+    }
+    if (visible != NULL && signoff->stated == 0) {
+        cards_add_note(cards, "CUDA_VISIBLE_DEVICES is set, and may hide GPUs of its host");
+    }
+}
+
 Dossier signoff_dossier(Signoff *signoff) {
     static const DossierPart parts[CARD_SWEEPS] = {DOSSIER_CHECKS, DOSSIER_SPEED, DOSSIER_SOAK};
     Dossier dossier = dossier_new();
@@ -171,10 +182,8 @@ Dossier signoff_dossier(Signoff *signoff) {
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         verdict_add_row(&cards, card);
         put_method(signoff, &cards);
-        if (card == signoff->cards && signoff->left_out > 0) {
-            const char *const notes = table_get(&cards, 0, COLUMN_NOTES);
-            table_printf(&cards, COLUMN_NOTES, "%s%s--device left out %u of its host's GPUs", notes,
-                         *notes != '\0' ? "; " : "", signoff->left_out);
+        if (card == signoff->cards && !card->provenance.device.choice.emulated) {
+            note_left_out(signoff, &cards);
         }
         for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
             if (card->sweeps[phase].ops != NULL) {
