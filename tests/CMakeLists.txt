@@ -60,6 +60,9 @@ add_dependencies(test_tables mutate)
 add_executable(adapters toolkits/adapters.c)
 target_link_libraries(adapters PRIVATE test_support)
 
+add_executable(tiles toolkits/tiles.c)
+target_link_libraries(tiles PRIVATE test_support)
+
 add_executable(batches toolkits/batches.c)
 target_link_libraries(batches PRIVATE engine)
 

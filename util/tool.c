@@ -56,6 +56,7 @@ static int32_t start(const char *const *arguments, Running *running) {
     }
     int32_t cause = spawn(keeper, running->lifeline[0], running->nothing, 0, &running->keeper);
     if (cause == 0) {
+        (void)setpgid(running->keeper, 0); /* where a spawn returns early, as under qemu, it may not have done so yet */
         cause = spawn(arguments, running->nothing, running->output[1], running->keeper, &running->child);
     }
     (void)close(running->output[1]);

@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The compilers are the host's own programs, which could not load this. */
+__attribute__((constructor)) static void leave_environment(void) {
+    (void)unsetenv("LD_PRELOAD");
+}
+
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 int posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
                 const posix_spawnattr_t *attributes, char *const *arguments, char *const *environment) {
