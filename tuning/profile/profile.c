@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { PROFILE_FIRST_VERSION = 1 }; /* it named no model of GPU, and is only read */
+
 typedef enum {
     SETTING_VERSION,
     SETTING_SM_MIN,

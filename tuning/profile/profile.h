@@ -5,13 +5,7 @@
 #include "tuning/profile/rule.h"
 #include "util/sheet.h"
 
-/* The second version added the model of GPU, and derived rules. */
-enum {
-    PROFILE_FIRST_VERSION = 1,
-    PROFILE_FORMAT_VERSION = 2,
-    PROFILE_MOST_RULES = 10000,
-    PROFILE_MOST_BYTES = 16 << 20
-};
+enum { PROFILE_FORMAT_VERSION = 2, PROFILE_MOST_RULES = 10000, PROFILE_MOST_BYTES = 16 << 20 };
 
 typedef struct {
     char *name;
