@@ -142,9 +142,10 @@ bool user_code_load(UserCode *code, const Problem *problem, Error *error) {
     }
     Text key = {0};
     Text binary = {0};
-    *code = (UserCode){
-        unit.file, .input = problem->type,
-        .calls = {.item = unit.item, .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item)}};
+    *code = (UserCode){unit.file, .input = problem->type,
+                       .calls = {.item = unit.item,
+                                 .tolerance = operator_tolerance(unit.file->source.tolerance, unit.item),
+                                 .drift = operator_drift(unit.file->source.tolerance, unit.item)}};
     host_object_key(options, &key);
     operator_unit_write(unit.file, unit.item, &key);
     const bool built = cache_fetch(&key, compile, &unit, &binary, error);

@@ -171,6 +171,17 @@ TEST(the_reference_multiplies_as_mathematics_does) {
     assert_int_equal(count_rejected(TYPE_C32, OP_PROD, 1, first, first, (Rounding){0}), 0);
 }
 
+TEST(a_users_product_may_drift_unless_a_tolerance_is_given) {
+#define DRIFTS RUN "--inclusive --type f32 --op-file op.c --algorithm lookback --output out.npy"
+    write_text("op.c", "item identity(void) { return 1; }\nitem combine(item a, item b) { return a * b; }");
+    (void)expect_exit(0, "yes 1.00001 | head -30000 > in.csv && " DRIFTS);
+    expect_refusal(1, DRIFTS " --tolerance 1e-4", "if that is only rounding, raise --tolerance");
+    write_text("op.c",
+               "item identity(void) { return 0; }\nitem combine(item a, item b) { return fminf(a + b, 2000); }");
+    expect_refusal(1, "(yes 1 | head -2100; yes -- -1 | head -2100) > in.csv && " DRIFTS,
+                   "not associative on this data");
+}
+
 TEST(a_nan_goes_through_the_examples) {
     expect_run("--inclusive --type f32 --op-file " EXAMPLE_OPERATORS "logaddexp.c", "-inf\n-3\nnan\n8\n",
                "value\n-inf\n-3.0\nnan\nnan\n");
@@ -263,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_sums_roundings_may_pile_up),
         cmocka_unit_test(a_products_bound_follows_the_engine),
         cmocka_unit_test(the_reference_multiplies_as_mathematics_does),
+        cmocka_unit_test(a_users_product_may_drift_unless_a_tolerance_is_given),
         cmocka_unit_test(a_nan_goes_through_the_examples),
         cmocka_unit_test(no_tolerance_is_advised_for_a_nan),
         cmocka_unit_test(the_laws_are_tried_within_a_run),

@@ -141,9 +141,16 @@ SPECIALISED void user_absorb(const Folding *folding, Reference *state, const voi
     user_scale(folding, state->running, &state->item);
 }
 
+/* The share by which a float may be off after that many items. Beyond a tenth, a result is no longer worth having. */
+SPECIALISED double user_tolerance(const Folding *folding, uint64_t count) {
+    const double piled = folding->scans[0].rounding.may_pile_up ? (double)count * folding->user->drift : 0;
+    return MAX(folding->user->tolerance, MIN(piled, 0.1));
+}
+
 /* `base` joins the initial value and the part of the run that lies before the stretch. It is NULL if there is neither.
  */
-SPECIALISED void user_expect(const Folding *folding, Reference *state, const Item *base, void *lower, void *upper) {
+SPECIALISED void user_expect(const Folding *folding, Reference *state, const Item *base, double tolerance, void *lower,
+                             void *upper) {
     const Parts *const parts = &folding->parts;
     Item whole = base != NULL ? *base : state->running[0].count > 0 ? state->item : folding->identity;
     if (base != NULL && state->running[0].count > 0) {
@@ -154,7 +161,7 @@ SPECIALISED void user_expect(const Folding *folding, Reference *state, const Ite
         const uint32_t offset = parts->offsets[i];
         if (is_held_float(folding->held.types[i])) {
             const double real = real_load(folding->held.types[i], whole.bytes + offset);
-            const double bound = folding->user->tolerance * state->running[i].high;
+            const double bound = tolerance * state->running[i].high;
             real_store(parts->types[i], (uint8_t *)lower + offset, real - bound);
             real_store(parts->types[i], (uint8_t *)upper + offset, real + bound);
         } else {
@@ -226,7 +233,9 @@ SPECIALISED void expect_item(Walk *walk, uint32_t index) {
     uint8_t *const upper = walk->upper != NULL ? walk->upper + (size_t)index * folding->bytes : unused.bytes;
     if (folding->way == BY_USER) {
         const bool has_base = folding->problem->has_init || walk->carried.running[0].count > 0;
-        user_expect(folding, &walk->state, has_base ? &walk->base : NULL, lower, upper);
+        user_expect(folding, &walk->state, has_base ? &walk->base : NULL,
+                    user_tolerance(folding, walk->carried.running[0].count + walk->state.running[0].count), lower,
+                    upper);
     } else if (folding->way == BY_PRODUCT) {
         product_expect(folding, walk->state.running, lower, upper);
     }

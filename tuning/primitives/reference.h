@@ -11,6 +11,7 @@ typedef struct {
     void (*generate)(void *result, uint64_t random); /* NULL if the file has none */
     Type item;
     double tolerance; /* of its floats, as a share of their scale */
+    double drift;     /* what each item can add to that, where roundings pile up; 0 if the user gave the tolerance */
 } UserCalls;
 
 static inline Item user_combine(const UserCalls *user, Item earlier, Item later) {

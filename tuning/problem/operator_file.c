@@ -104,13 +104,22 @@ bool operator_file_read(const char *argument, double tolerance, const OperatorFi
 }
 
 /* One f32 member can pass its rounding on to the others. */
-double operator_tolerance(double given, Type item) {
+static bool has_f32(Type item) {
     const Parts parts = type_parts(item);
-    double usual = 1e-10;
+    bool found = false;
     for (uint32_t i = 0; i < parts.count; ++i) {
-        usual = parts.types[i] == TYPE_F32 ? 1e-4 : usual;
+        found |= parts.types[i] == TYPE_F32;
     }
-    return given > 0 ? given : usual;
+    return found;
+}
+
+double operator_tolerance(double given, Type item) {
+    return given > 0 ? given : has_f32(item) ? 1e-4 : 1e-10;
+}
+
+/* The kernel and the host each round once for an item. */
+double operator_drift(double given, Type item) {
+    return given > 0 ? 0 : has_f32(item) ? 0x1p-23 : 0x1p-52;
 }
 
 Path operator_file_argument(const OperatorFile *file) {

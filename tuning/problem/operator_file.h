@@ -37,6 +37,9 @@ const OperatorFile *operator_file_latest(void); /* that was added or read */
 /* The share of their scale by which the floats of such items may be off. `given` is an OperatorSource's. */
 double operator_tolerance(double given, Type item);
 
+/* The share that each item adds if all roundings go one way. A given tolerance allows for none. */
+double operator_drift(double given, Type item);
+
 /* The path and the hash, as operator_file_read takes them. */
 Path operator_file_argument(const OperatorFile *file);
 
