@@ -1,5 +1,7 @@
 #include "util/files.h"
 
+#include "util/pool.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -112,7 +114,7 @@ static int32_t open_draft(const char *path, Path *target, Path *draft) {
         return -1;
     }
     *target = path_target(path);
-    FORMAT(draft->text, "%s.%d.part", target->text, (int32_t)gettid());
+    FORMAT(draft->text, "%s.%d.part", target->text, thread_id());
     (void)unlink(draft->text);
     const int32_t descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor >= 0 && exists) {
