@@ -12,6 +12,17 @@ Request request_default(void) {
     return (Request){.seed = 1, .threshold_percent = 1};
 }
 
+Request request_for_first(const Request *request) {
+    Request narrowed = *request;
+    narrowed.first = NULL;
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (id == FIELD_N || (FIELDS[id].role == FIELD_ROLE_KIND && field_applies(id, request->first->primitive))) {
+            axes_set(&narrowed.axes, id, field_get(request->first, id));
+        }
+    }
+    return narrowed;
+}
+
 bool request_names_problems(const Request *request) {
     Axes axes = request->axes;
     axes.axis[FIELD_PRIMITIVE].count = 0;

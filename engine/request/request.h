@@ -50,7 +50,8 @@ typedef struct {
     const char *model;                        /* of GPU, in place of the one present */
     bool names_are_cubs;                      /* a variant's name means what it does in CUB */
 
-    Level level; /* verify */
+    Level level;          /* verify */
+    const Problem *first; /* one of the problems, to be checked at its own size before the usual cases; or NULL */
     const char *only_case;
     bool fail_fast;
 
@@ -83,6 +84,9 @@ static inline bool request_has_input(const Request *request) {
 static inline bool request_covers(const Request *request, Primitive primitive) {
     return !axes_given(&request->axes, FIELD_PRIMITIVE) || axis_has(&request->axes.axis[FIELD_PRIMITIVE], primitive);
 }
+
+/* The request for `first` alone. */
+Request request_for_first(const Request *request);
 
 /* Whether it gives a type, an operator or a form, and not only primitives. */
 bool request_names_problems(const Request *request);

@@ -58,6 +58,17 @@ TEST(a_failure_leads_to_its_values_and_replay) {
     assert_contains(press("F Enter", "reworded"), "< the first wrong one");
 }
 
+TEST(the_chosen_problem_is_verified_first) {
+    (void)start("", "--op max");
+    (void)press("Space 77777 Enter V", " PASS ");
+    (void)press("Escape '$'", "--n 77777");
+    (void)press("Escape e first.csv Enter", "Wrote ");
+    Table table = read_table("first.csv");
+    assert_true(table_is(&table, 0, COLUMN_N, "77777") && table_is(&table, 0, COLUMN_OP, "max"));
+    assert_true(count_rows(&table, COLUMN_CASE, "tile+1") > 0);
+    table_free(&table);
+}
+
 TEST(a_job_can_be_cancelled) {
     (void)start("", "--level full");
     (void)press("v", "Verifying");
@@ -142,7 +153,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("4 i wrps_3.lbi_2.ipt_10 Enter", "lookahead:warps=3,items=9,window=2");
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
-    (void)await_screen("PASS at n = ");
+    assert_contains(await_screen("PASS at n = 2^20"), "scan i32 sum, n = 2^20");
     (void)press("w", "Save for sm_90, from n = 14680064 up? (y/n)");
     (void)press("y", "Saved to");
     (void)press("1", ">ahead 4x9");
@@ -245,6 +256,7 @@ int main(void) {
         cmocka_unit_test(an_operators_file_is_named_and_its_crash_is_survived),
         cmocka_unit_test(verify_exports_what_the_headless_command_does),
         cmocka_unit_test(a_failure_leads_to_its_values_and_replay),
+        cmocka_unit_test(the_chosen_problem_is_verified_first),
         cmocka_unit_test(a_job_can_be_cancelled),
         cmocka_unit_test(recorded_results_are_offered_and_charted),
         cmocka_unit_test(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms),

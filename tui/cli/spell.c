@@ -60,7 +60,7 @@ static void put_side(CommandId command, const SideRequest *side, const char *nam
     put(command, short_printf("--%s-cccl", name).text, side->cccl, out);
 }
 
-void spell_request(CommandId command, const Request *request, Text *out) {
+static void put_command(CommandId command, const Request *request, Text *out) {
     const bool of_cub = request->engine == ENGINE_CUB;
     text_printf(out, "scanscope %s", COMMANDS[command].name);
     put_axes(command, request, out);
@@ -90,4 +90,13 @@ void spell_request(CommandId command, const Request *request, Text *out) {
     } else {
         put_number(command, "--device", request->device.index, 0, out);
     }
+}
+
+void spell_request(CommandId command, const Request *request, Text *out) {
+    if (request->first != NULL) {
+        const Request first = request_for_first(request);
+        put_command(command, &first, out);
+        text_put(out, " && ");
+    }
+    put_command(command, request, out);
 }

@@ -168,9 +168,15 @@ void command_line_show(App *app, View *view) {
     put_wrapped(text_string(&command), app->width, page);
     text_printf(page, "%s%s", remark.length > 0 ? "\n\n" : "", text_string(&remark));
     text_free(&remark);
-    text_put(page, "\n\nIt is also the last line of the history: press : and then Up to change it and run it here.\n");
-    if (command.length < PROMPT_BYTES) {
-        (void)history_add(app, text_string(&command));
+    text_put(page, "\n\nIt is also at the end of the history: press : and then Up to change it and run it here.\n");
+    char *line = command.bytes;
+    for (char *next = NULL; line != NULL && command.length < PROMPT_BYTES; line = next) { /* `:` runs one command */
+        next = strstr(line, " && scanscope ");
+        if (next != NULL) {
+            *next = '\0';
+            next += strlen(" && ");
+        }
+        (void)history_add(app, line);
     }
     text_free(&command);
 }

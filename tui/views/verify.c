@@ -120,7 +120,7 @@ static void draw_view(App *app, View *view, Rect body) {
         cursor->area = (Rect){0};
         (void)draw(body, 1, 1, STYLE_PLAIN, "%s",
                    table->rows > 0 ? "Nothing passes the filter."
-                                   : "Press v to check this primitive against a CPU reference, or V for one type.");
+                                   : "Press v to check this primitive against a CPU reference, or V for this problem.");
         (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it. Press r for results recorded on an H100.",
                    names_at(&LEVEL_NAMES, app->options.request.level));
         return;
@@ -209,6 +209,11 @@ static Request request_all(const App *app, const View *view) {
 static Request request_one(const App *app, const View *view) {
     Request request = request_all(app, view);
     axes_set(&request.axes, FIELD_TYPE, app->problem.type);
+    if (axes_given(&request.axes, FIELD_N)) {
+        axes_set(&request.axes, FIELD_N, app->problem.n);
+    } else {
+        request.first = &app->problem;
+    }
     return request;
 }
 
@@ -248,7 +253,7 @@ static const Binding bindings[] = {
     {RANK_MAIN, {'F'}, "F", "failure", "go to the next failure", go_to_failure},
     {RANK_OPTION, {'L'}, "L", "level", "quick or full", next_level},
     {RANK_ROWS, {'t'}, "t", "sort", "failures first, or in order", next_sort},
-    {RANK_RARE, {'V'}, "V", NULL, "verify only the chosen type", start_one, TRAIT_LISTS},
+    {RANK_RARE, {'V'}, "V", NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},
     RESULTS_RECORDED_KEY,
     {RANK_COUNT},
 };

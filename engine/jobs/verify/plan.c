@@ -259,7 +259,7 @@ static bool check_size_of_request(const Planner *planner, const List *problems, 
     return ok && check_count(checks, planner->error);
 }
 
-bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
+static bool plan_request(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
     const Axis selected = {1, {FORCE_NOTHING}};
@@ -296,5 +296,14 @@ bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, 
     list_free(&problems);
     layers_free(&planner.layers);
     layers_free(&planner.generic);
+    return ok;
+}
+
+bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
+    const Request first = request->first != NULL ? request_for_first(request) : *request;
+    Text repeated = {0};
+    const bool ok = (request->first == NULL || plan_request(&first, device, cases, &repeated, error)) &&
+                    plan_request(request, device, cases, warnings, error);
+    text_free(&repeated);
     return ok && check_something_fits(request, device, cases, error);
 }
