@@ -31,6 +31,7 @@ static const Example misread[] = {
     {TYPE_F64, "-10^3 < x && x < 2 ^ 70", "-1000 < x && x < 0x1p70"},
     {TYPE_I32, "x < 1 << 4 - 1", "x < (1 << 4) - 1"},
     {TYPE_I32, "x >= 012", "x >= 12"},
+    {TYPE_F64, "x <= 0.1L", "x <= 0.1"},
     {TYPE_U32, "x > -7", "(int64_t)x > -7"},
     {TYPE_U64, "-2 <= x", "-2 <= (__int128_t)x"},
     {TYPE_U32, "x != -1", "x != (uint32_t)-1"},

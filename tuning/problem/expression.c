@@ -64,7 +64,7 @@ static Term *read_number(Parser *parser) {
         term.value = (long double)whole;
         term.type = (CType){is_narrow ? 32 : 64, false, says_unsigned || whole > (is_narrow ? INT32_MAX : INT64_MAX)};
     }
-    term.end = parser->at = end + strspn(end, WORD_CHARACTERS);
+    term.end = parser->at = end + (term.type.is_float ? MIN(strspn(end, "fFlL"), 1) : strspn(end, "lLuU"));
     return term.end > term.start ? add(parser, term) : NULL;
 }
 

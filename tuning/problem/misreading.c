@@ -183,6 +183,16 @@ static bool compares_octal(Search *search, const Term *term) {
     return false;
 }
 
+/* x < 0.1L */
+static bool is_long_double(Search *search, const Term *term) {
+    if (term->kind != TERM_NUMBER || !term->type.is_float) {
+        return false;
+    }
+    const char *const suffix = term->sign + strlen(number_text(term).text) - 1;
+    return tolower((unsigned char)*suffix) == 'l' &&
+           replace(search, suffix, suffix + 1, "", "has a long double, which a GPU takes as a double");
+}
+
 /* ---- Rules for one type. Each looks at a binary term from the side of one operand. ---- */
 
 static const char *wider_cast(CType type) {
@@ -275,15 +285,17 @@ static bool misses_item(Search *search, const Term *term, const Term *operand, c
 
 // NOLINTNEXTLINE(misc-no-recursion): the text is short
 static bool find(Search *search, const Term *term, bool as_truth) {
-    static bool (*const rules[])(Search *, const Term *) = {
-        chains, raises, masks_comparison, negates_too_little, shifts_late, joins_number, compares_octal};
+    static bool (*const rules[])(Search *,
+                                 const Term *) = {chains,      raises,       masks_comparison, negates_too_little,
+                                                  shifts_late, joins_number, compares_octal,   is_long_double};
     static bool (*const typed_rules[])(Search *, const Term *, const Term *, const Term *) = {
         wraps_below_zero, loses_sign, overflows, truncates, misses_item};
     if (term == NULL) {
         return false;
     }
     if (term_is(term, TERM_UNARY, '~') && (as_truth || (is_truth(term->left) && !is_bitwise(term->left)))) {
-        return replace(search, term->sign, term->sign + 1, "!", "flips every bit with ~, which leaves true true");
+        return replace(search, term->sign, term->sign + 1, "!",
+                       "has ~, which flips every bit, so that what was true stays true");
     }
     bool found = false;
     for (size_t i = 0; !found && i < COUNT_OF(rules); ++i) {

@@ -53,7 +53,8 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
                         (const char *)at);
         }
     }
-    static const char *const escapes[] = {"//", "/*", "<%", "%>", "<:", ":>", "%:", "??", "sizeof", "typeof"};
+    static const char *const escapes[] = {"//", "/*", "<%",     "%>",     "<:",         ":>",
+                                          "%:", "??", "sizeof", "typeof", "long double"};
     for (size_t i = 0; i < COUNT_OF(escapes); ++i) {
         if (strstr(text, escapes[i]) != NULL) {
             return FAIL(error, ERROR_INPUT, "'%s' may not be used in it", escapes[i]);
