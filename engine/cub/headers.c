@@ -24,9 +24,8 @@ static const char *end_of_raw_string(const char *quote) {
 
 /* Past the literal or the single character at `at`, which follows `last`. A lone quote, as in a message of #error, ends
  * with its line. */
-static const char *end_of_piece(const char *at, char last) {
-    const bool parts_digits =
-        *at == '\'' && isxdigit((unsigned char)last) && isxdigit((unsigned char)at[1]) && at[2] != '\'';
+static const char *end_of_piece(const char *at, int32_t last) {
+    const bool parts_digits = *at == '\'' && isxdigit(last) && isxdigit((unsigned char)at[1]) && at[2] != '\'';
     if (*at == '"' && last == 'R') {
         return end_of_raw_string(at);
     }
@@ -64,7 +63,7 @@ static void strip(const Text *source, Text *code) {
     join_lines(source, &joined);
     for (const char *at = text_string(&joined), *end = NULL; *at != '\0'; at = end) {
         const bool is_comment = at[0] == '/' && (at[1] == '/' || at[1] == '*');
-        end = is_comment ? end_of_comment(at) : end_of_piece(at, spaced ? (char)' ' : last);
+        end = is_comment ? end_of_comment(at) : end_of_piece(at, spaced ? ' ' : (unsigned char)last);
         if (is_comment || (isspace((unsigned char)*at) && (*at != '\n' || last == '\n'))) {
             spaced = true;
             continue;

@@ -85,7 +85,7 @@ TEST(a_header_is_traced_to_the_primitives_that_include_it) {
     list_free(&changes);
 }
 
-/* The stand-in compiles kernels for no SM that it lists, so these name one that it lacks. */
+/* The stand-in has no machine code to show, so these reviews name an SM that it lacks. */
 TEST(an_edit_that_no_selection_shows_is_named_checked_and_timed) {
     make_trees();
     write_text("new/" DISPATCH, "int grid = 2;\n");
@@ -100,7 +100,16 @@ TEST(an_edit_that_no_selection_shows_is_named_checked_and_timed) {
     assert_lacks(expect_exit(0, "cat out/report.html").out, "UNCHANGED");
     text = expect_exit(1, ON_SIM "SIM_WRONG=uint64_t " REVIEW "--sm 107 --primitive scan --n 2^12").out;
     assert_contains(text, "Checks: FAILED");
-    expect_exit(3, "SCANSCOPE_DRIVER=absent " REVIEW "--sm 107 --fail-on-slow");
+    (void)expect_exit(3, "SCANSCOPE_DRIVER=absent " REVIEW "--sm 107 --fail-on-slow");
+}
+
+/* Only the newer tree has deterministic sums, and the adapter does not run them. */
+TEST(a_change_that_was_not_timed_does_not_pass_as_no_slower) {
+    make_trees();
+    (void)expect_exit(0, "sed -i s/3006/3004/ old/cuda/std/__cccl/version.h; echo 'int b;' > new/" DISPATCH);
+    const Ran ran = expect_exit(3, ON_SIM REVIEW "--sm 107 --primitive scan --n 2^12 --fail-on-slow");
+    assert_contains(ran.out, "1 SAME");
+    assert_contains(ran.err, "changes of policy that were not timed: 1 of 1");
 }
 
 TEST(a_review_says_why_it_ran_nothing) {
@@ -122,6 +131,7 @@ int main(void) {
         cmocka_unit_test(only_comments_and_spacing_are_no_difference),
         cmocka_unit_test(a_header_is_traced_to_the_primitives_that_include_it),
         cmocka_unit_test(an_edit_that_no_selection_shows_is_named_checked_and_timed),
+        cmocka_unit_test(a_change_that_was_not_timed_does_not_pass_as_no_slower),
         cmocka_unit_test(a_review_says_why_it_ran_nothing),
     };
     return RUN_TESTS(tests);

@@ -322,6 +322,8 @@ TEST(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it) {
     const char *const said =
         expect_exit(3, ON_SIM "scanscope verify --cccl a --primitive rle --type i8 --sm 107 --case tile+1").err;
     assert_contains(said, "CUB refused: the simulated GPU");
+    assert_contains(expect_exit(0, "scanscope policy --cccl a --primitive rle --type i8 --sm 107").out,
+                    "64 threads of 1 item");
 }
 
 static Match first_match(const char *flags) {

@@ -14,7 +14,7 @@ static Printed printed_of(const TreeAnswer *answer) {
     return printed;
 }
 
-/* Appends what the other compiler would change. */
+/* Appends what the other compiler would change, and that CUB would not run the policy as it is written. */
 static void put_caveat(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
     const TreeAnswer *const own = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
     const TreeAnswer *const other =
@@ -25,6 +25,12 @@ static void put_caveat(const CubTree *tree, Nvcc nvcc, const Problem *problem, u
                     nvcc == NVCC_IN_USE ? "nvcc %s changes this answer; a newer one selects %s"
                                         : "nvcc %s, which is in use, selects %s",
                     cccl_nvcc_text(&tree->cccl).text, printed_text(&printed, problem->primitive).text);
+    }
+    const Printed chosen = printed_of(own);
+    const CppCall call = cub_call_of(problem, CALLED_PLAINLY);
+    Error reason;
+    if (!cub_keeps_tile(&call, &(CppBranch){sm, chosen.policy, chosen.extra.text}, &reason)) {
+        text_printf(out, "%s%s", out->length > 0 ? "; " : "", reason.message);
     }
 }
 

@@ -125,7 +125,7 @@ void report_headers(const Review *review, size_t most, Text *out) {
     const size_t count = review->headers.count;
     size_t listed = 0;
     for (size_t i = 0; i < 2 * count && listed < most; ++i) { /* first those that matter here */
-        const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i % count);
+        const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i < count ? i : i - count);
         Text users = {0};
         put_primitives(change->primitives, &users);
         if (((change->primitives & review->touched) != 0) == (i < count)) {

@@ -24,8 +24,10 @@ bool cub_plan_default(const CubTree *tree, const Problem *problem, uint32_t sm, 
 }
 
 LookbackPolicy cub_plan_fallback(const CubTree *tree, const Problem *problem, uint32_t sm) {
+    const CppCall call = cub_call_of(problem, CALLED_BY_US);
     for (CubPolicy found; sm >= SM_OLDEST; --sm) {
-        if (cub_plan_default(tree, problem, sm, &found) && policy_has_part(&found.policy, ALGORITHM_LOOKBACK)) {
+        if (cub_plan_default(tree, problem, sm, &found) && policy_has_part(&found.policy, ALGORITHM_LOOKBACK) &&
+            cub_keeps_tile(&call, &(CppBranch){sm, {ALGORITHM_LOOKBACK, found.policy.lookback}, ""}, &(Error){0})) {
             return found.policy.lookback;
         }
     }
