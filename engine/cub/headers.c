@@ -4,6 +4,7 @@
 #include "tuning/problem/primitive.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -128,22 +129,44 @@ static void reach(Headers *all, Header *header, uint32_t primitive, List *waitin
     }
 }
 
-/* `text` follows the word `include`. A macro there could name any header of its own library. */
-static void follow_include(Headers *all, const Header *from, const char *text, uint32_t primitive, List *waiting) {
-    const char *const name = from->name.bytes;
-    if (*text != '<' && *text != '"') {
-        for (size_t i = 0; i < all->headers.count; ++i) {
-            Header *const other = LIST_AT(&all->headers, Header, i);
-            reach(all, strncmp(other->name.bytes, name, strcspn(name, "/") + 1) == 0 ? other : NULL, primitive,
-                  waiting);
+/* Whether the code spells the file's name, without its folder. */
+static bool mentions(const Header *from, const Header *other) {
+    const char *const name = path_name(other->name.bytes);
+    const char *const code = text_string(&from->code);
+    for (const char *at = code; (at = strstr(at + 1, name)) != NULL;) {
+        if (strchr("/(", at[-1]) != NULL && strchr(">)", at[strlen(name)]) != NULL) {
+            return true;
         }
+    }
+    return false;
+}
+
+static bool is_like(const Header *header, const char *pattern) {
+    return fnmatch(pattern, header->name.bytes, 0) == 0;
+}
+
+/* Thrust picks a back end's details by a macro, and spells the file's name beside it. Any other macro could name any
+ * header. */
+static void follow_macro(Headers *all, const Header *from, uint32_t primitive, List *waiting) {
+    for (size_t i = 0; i < all->headers.count; ++i) {
+        Header *const other = LIST_AT(&all->headers, Header, i);
+        if (!is_like(from, "thrust/*") || (is_like(other, "thrust/system/*/detail/*") && mentions(from, other))) {
+            reach(all, other, primitive, waiting);
+        }
+    }
+}
+
+/* `text` follows the word `include`. */
+static void follow_include(Headers *all, const Header *from, const char *text, uint32_t primitive, List *waiting) {
+    if (*text != '<' && *text != '"') {
+        follow_macro(all, from, primitive, waiting);
         return;
     }
     Path included;
     FORMAT(included.text, "%.*s", (int32_t)strcspn(text + 1, ">\"\n"), text + 1);
     reach(all, find(all, included.text), primitive, waiting);
     if (*text == '"') {
-        reach(all, find(all, beside(name, included.text).text + 1), primitive, waiting);
+        reach(all, find(all, beside(from->name.bytes, included.text).text + 1), primitive, waiting);
     }
 }
 

@@ -14,14 +14,14 @@ enum {
 static void make_trees(void) {
     (void)expect_exit(0, "rm -rf old new");
     fake_tree("old", "7 107");
-    (void)expect_exit(0, "mkdir -p old/cub/device/dispatch old/thrust/system");
+    (void)expect_exit(0, "mkdir -p old/cub/device/dispatch old/thrust/system/cuda/detail");
     write_text("old/cub/device/device_scan.cuh", "#if NEWER\n#  include <" DISPATCH ">\n#endif\n");
     write_text("old/cub/device/device_select.cuh", "// #include <" DISPATCH ">\n#include \"../agent.cuh\"\n");
     write_text("old/cub/device/device_partition.cuh", "#include <thrust/tag.h>\n");
-    write_text("old/thrust/tag.h", "#include SYSTEM_HEADER\n");
-    (void)expect_exit(0,
-                      "cd old; echo 'int grid = 1;' | tee " DISPATCH " cub/agent.cuh cub/sort.cuh thrust/system/tag.h;"
-                      "cp -r . ../new");
+    write_text("old/thrust/tag.h", "#include SYSTEM_HEADER(tag.h)\n");
+    (void)expect_exit(0, "cd old; echo 'int grid = 1;' | tee " DISPATCH
+                         " cub/agent.cuh cub/sort.cuh thrust/system/cuda/detail/tag.h;"
+                         "cp -r . ../new");
 }
 
 static List compare_trees(void) {
@@ -66,14 +66,15 @@ TEST(only_comments_and_spacing_are_no_difference) {
 }
 
 TEST(a_header_is_traced_to_the_primitives_that_include_it) {
-    static const HeaderChange expected[] = {{"cub/agent.cuh", HEADER_REMOVED, SELECTS},
-                                            {DISPATCH, HEADER_EDITED, SCANS},
-                                            {"cub/fresh.cuh", HEADER_ADDED, SCANS},
-                                            {"cub/sort.cuh", HEADER_EDITED, 0},
-                                            {"thrust/system/tag.h", HEADER_EDITED, 1U << PRIMITIVE_PARTITION}};
+    static const HeaderChange expected[] = {
+        {"cub/agent.cuh", HEADER_REMOVED, SELECTS},
+        {DISPATCH, HEADER_EDITED, SCANS},
+        {"cub/fresh.cuh", HEADER_ADDED, SCANS},
+        {"cub/sort.cuh", HEADER_EDITED, 0},
+        {"thrust/system/cuda/detail/tag.h", HEADER_EDITED, 1U << PRIMITIVE_PARTITION}};
     make_trees();
     (void)expect_exit(0, "cd new; rm cub/agent.cuh; echo '#include <cub/fresh.cuh>' >> " DISPATCH
-                         "; echo 'int b;' | tee cub/fresh.cuh cub/sort.cuh thrust/system/tag.h");
+                         "; echo 'int b;' | tee cub/fresh.cuh cub/sort.cuh thrust/system/cuda/detail/tag.h");
     List changes = compare_trees();
     assert_int_equal(changes.count, COUNT_OF(expected));
     for (size_t i = 0; i < changes.count; ++i) {
