@@ -5,14 +5,16 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define VARIABLE "SCANSCOPE_COMPILE_TIMEOUT"
 
-static Compilers *reported; /* the process's, since compiles start deep in many threads */
+/* These are the process's, since compiles start deep in many threads. */
+static Compilers *reported;
+static void (*on_overdue)(void);
 
-void compilers_report_to(Compilers *shared) {
+void compilers_report_to(Compilers *shared, void (*end_process)(void)) {
     reported = shared;
+    on_overdue = end_process;
 }
 
 CompileTimer compile_begin(uint32_t limit_seconds) {
@@ -42,10 +44,10 @@ bool compile_end(const CompileTimer *timer, const char *compiler, Error *error) 
                   "%s did not finish in %g s; if this machine is only slow, set " VARIABLE " to more seconds", compiler,
                   timer->limit);
     }
-    if (reported != NULL && reported->overdue_is_fatal && !in_time) {
+    if (on_overdue != NULL && !in_time) {
         (void)pthread_mutex_lock(&first);
         reported->overdue = *error;
-        _exit(1);
+        on_overdue();
     }
     if (reported != NULL) {
         --reported->running;

@@ -12,11 +12,11 @@ enum { VERSION_SECONDS = 20, COMPILE_SECONDS = 90, NVCC_SECONDS = 600 };
 /* What a worker's parent sees of its compilers, in memory that they share. */
 typedef struct {
     _Atomic uint32_t running;
-    bool overdue_is_fatal; /* the worker then exits, so that nothing takes it for the fault of a kernel or a card */
-    Error overdue;         /* ERROR_NONE, or why it did */
+    Error overdue; /* ERROR_NONE, or why the worker has ended */
 } Compilers;
 
-void compilers_report_to(Compilers *shared);
+/* For a worker. `end_process` is called once a compile is overdue, unless it is NULL. */
+void compilers_report_to(Compilers *shared, void (*end_process)(void));
 
 typedef struct {
     double limit, spent, last; /* in seconds */

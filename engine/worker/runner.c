@@ -36,7 +36,6 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     job.task_bytes = type->task_bytes;
     job.task_count = parts[JOB_TASKS].length / type->task_bytes;
     job.parent = getpid();
-    job.compilers.overdue_is_fatal = !type->only_lists_compilers;
     job.has_operator = operator_file_latest() != NULL;
     if (job.has_operator) {
         job.operator_source = operator_file_latest()->source;

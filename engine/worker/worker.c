@@ -134,6 +134,11 @@ static Job *map_job(void) {
     return memory != MAP_FAILED ? memory : NULL;
 }
 
+/* The job ends here, so that no caller takes an overdue compile for the fault of a kernel, a policy or a card. */
+static void give_up_on_compiler(void) {
+    _exit(1);
+}
+
 int32_t worker_main(const JobType *const *types) {
     Worker worker = {.job = map_job()};
     for (; worker.job != NULL && *types != NULL; ++types) {
@@ -147,7 +152,7 @@ int32_t worker_main(const JobType *const *types) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker.job->parent) {
         return 1;
     }
-    compilers_report_to(&worker.job->compilers);
+    compilers_report_to(&worker.job->compilers, worker.type->only_lists_compilers ? NULL : give_up_on_compiler);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (worker.job->scratch.text[0] != '\0') {
         (void)setenv("TMPDIR", worker.job->scratch.text, 1);

@@ -149,7 +149,7 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
     Text log = {0};
     Table checks = table_bare(TABLE_VERIFY);
     write_mutant(trial->mutant, kernels.text);
-    if (tool_run(arguments, &log, &error)) {
+    if (tool_run_within(UINT32_MAX, arguments, &log, &error)) {
         trial->result = trial->listed;
     } else if (table_read(&checks, output.text, &(Error){0}) && summary_tally(&checks).bad > 0) {
         trial->result = RESULT_CAUGHT;
