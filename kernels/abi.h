@@ -48,6 +48,8 @@ typedef struct {
 
 enum { SS_TICK_SHIFT = 26 }; /* a tick is 2^26 ns, or 67 ms */
 
+enum { SS_DEEP_COPY_VECTORS = 8 }; /* that each thread of the deep copy has in flight */
+
 enum { SS_LATE_TILE = 2 }; /* the one that a drill holds back */
 
 #define SS_NO_TILE 0xffffffffU

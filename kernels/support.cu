@@ -51,6 +51,25 @@ extern "C" __global__ void ss_copy(uint4 *to, const uint4 *from, uint64_t vector
     }
 }
 
+/* The same with many loads in flight for each thread. One each makes 32 KiB for an SM of 2,048 threads and 16 KiB for
+ * one of 1,024, where the memories of sm_100 and sm_107 need 64 and 128 KiB to stay busy. */
+extern "C" __global__ void ss_copy_deep(uint4 *to, const uint4 *from, uint64_t vectors) {
+    const uint64_t first = (uint64_t)blockIdx.x * blockDim.x * SS_DEEP_COPY_VECTORS + threadIdx.x;
+    uint4 held[SS_DEEP_COPY_VECTORS];
+#pragma unroll
+    for (uint32_t i = 0; i < SS_DEEP_COPY_VECTORS; ++i) {
+        if (first + i * blockDim.x < vectors) {
+            held[i] = from[first + i * blockDim.x];
+        }
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < SS_DEEP_COPY_VECTORS; ++i) {
+        if (first + i * blockDim.x < vectors) {
+            to[first + i * blockDim.x] = held[i];
+        }
+    }
+}
+
 /* Writes data over itself, in order, which leaves L2 as the kernel that made it would: holding its end, dirty. */
 extern "C" __global__ void ss_rewrite(uint4 *data, uint64_t vectors) {
     const uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;

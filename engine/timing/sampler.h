@@ -5,7 +5,7 @@
 #include "engine/timing/lookout.h"
 #include "engine/timing/statistics.h"
 
-enum { SAMPLER_MOST_CALLS = 18, SAMPLER_USUAL_ROUNDS = 20 };
+enum { SAMPLER_MOST_CALLS = 19, SAMPLER_USUAL_ROUNDS = 20 };
 
 /* Queues one call on the GPU's stream, without waiting. */
 typedef struct {

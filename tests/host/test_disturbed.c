@@ -71,8 +71,20 @@ TEST(tune_saves_nothing_and_goes_on_later) {
     assert_contains(expect_exit(0, ON_SIM "scanscope tune" IN_CUB "--n 2^17 --output won.csv").out, "NEW");
 }
 
+TEST(a_memory_that_needs_many_loads_in_flight_gets_its_true_copy) {
+    (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare" PROBLEM
+                         "--output usual.csv && SIM_GPUS=1 SIM_CARD_0=deep " ON_SIM "scanscope compare" PROBLEM
+                         "--output deep.csv");
+    Table usual = read_table("usual.csv");
+    Table deep = read_table("deep.csv");
+    assert_true(table_real(&deep, 1, COLUMN_COPY_GBPS) > 0.95 * table_real(&usual, 1, COLUMN_COPY_GBPS));
+    table_free(&usual);
+    table_free(&deep);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_memory_that_needs_many_loads_in_flight_gets_its_true_copy),
         cmocka_unit_test(the_signs_are_weighed),
         cmocka_unit_test(compare_gives_no_verdict_and_no_crossover),
         cmocka_unit_test(why_names_no_bound),

@@ -8,7 +8,7 @@
 #include "engine/verify/outcome.h"
 #include "engine/verify/rig.h"
 
-enum { MATCH_COPIES = 2, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COPIES };
+enum { MATCH_COPIES = 3, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COPIES };
 
 typedef struct {
     char name[64];

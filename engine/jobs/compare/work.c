@@ -28,16 +28,23 @@ static bool queue_copy(void *context, Error *error) {
     return gpu_copy(gpu, copy->rig->output_area.address, copy->rig->input_area.address, copy->bytes, error);
 }
 
-static bool queue_copy_kernel(void *context, Error *error) {
+static bool launch_copy(const DeviceCopy *copy, SupportKernel kernel, uint64_t thread_vectors, Error *error) {
     enum { THREADS = 256, VECTOR_BYTES = 16 };
-    const DeviceCopy *const copy = context;
     Gpu *const gpu = gpu_of(copy->rig->device);
     uint64_t to = copy->rig->output_area.address;
     uint64_t from = copy->rig->input_area.address;
     uint64_t vectors = copy->bytes / VECTOR_BYTES;
     void *arguments[] = {&to, &from, &vectors};
-    return gpu_launch_support(
-        gpu, (SupportLaunch){SUPPORT_COPY, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream}, arguments, error);
+    const uint32_t blocks = (uint32_t)(vectors / (THREADS * thread_vectors) + 1);
+    return gpu_launch_support(gpu, (SupportLaunch){kernel, blocks, THREADS, gpu->stream}, arguments, error);
+}
+
+static bool queue_copy_kernel(void *context, Error *error) {
+    return launch_copy(context, SUPPORT_COPY, 1, error);
+}
+
+static bool queue_deep_copy(void *context, Error *error) {
+    return launch_copy(context, SUPPORT_COPY_DEEP, SS_DEEP_COPY_VECTORS, error);
 }
 
 /* The second launch is the one checked: like every timed one, it finds the workspace used. */
@@ -124,7 +131,8 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
     DeviceCopy copy = {&worker->rig, (result->traffic_bytes + 1) / 2};
     const uint64_t fresh = match->cache == CACHE_WARM ? worker->rig.input_area.address : 0;
     TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy, fresh, copy.bytes},
-                                           {queue_copy_kernel, &copy, fresh, copy.bytes}};
+                                           {queue_copy_kernel, &copy, fresh, copy.bytes},
+                                           {queue_deep_copy, &copy, fresh, copy.bytes}};
     uint32_t count = MATCH_COPIES;
     for (uint32_t i = 0; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
@@ -139,9 +147,13 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
     if (!sampler_run(&worker->sampler, timed, count, &goal, &sampling, error)) {
         return false;
     }
-    const bool kernel_wins = sampling.calls[1].count > 0 &&
-                             (sampling.calls[0].count == 0 || sampling.calls[1].median < sampling.calls[0].median);
-    result->copy = sampling.calls[kernel_wins];
+    result->copy = sampling.calls[0];
+    for (uint32_t i = 1; i < MATCH_COPIES; ++i) {
+        const Statistics *const other = &sampling.calls[i];
+        if (other->count > 0 && (result->copy.count == 0 || other->median < result->copy.median)) {
+            result->copy = *other;
+        }
+    }
     result->late = sampling.late;
     result->disturbance = sampling.disturbance;
     result->clock_mhz = sampling.clock_mhz;

@@ -175,7 +175,7 @@ CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCoun
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
     (void)hStream;
     memmove(host_address(dstDevice), host_address(srcDevice), ByteCount);
-    sim_record("copy", sim_stream_us(2 * ByteCount));
+    sim_record("copy", sim_stream_us(2 * ByteCount) * (sim_has(sim_card(), "deep") ? 2 : 1));
     return CUDA_SUCCESS;
 }
 

@@ -132,6 +132,8 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
         const uint32_t stalls = sim_has(card, "busy") ? 3 : 0;
         memcpy(pointer_in(kernelParams[2]), (uint32_t[]){stalls, stalls * SLICE_US}, 2 * sizeof stalls);
     } else if (strcmp(name, "ss_copy") == 0) {
+        us = sim_stream_us(32 * *(const uint64_t *)kernelParams[2]) * (sim_has(card, "deep") ? 2 : 1);
+    } else if (strcmp(name, "ss_copy_deep") == 0) {
         us = sim_stream_us(32 * *(const uint64_t *)kernelParams[2]);
     } else if (strcmp(name, "ss_match") == 0) {
         us = match(kernelParams);

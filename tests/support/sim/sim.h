@@ -29,6 +29,7 @@ bool sim_profile(const char *kernel);
  *   picky                   in a soak, it is wrong for every input but the first
  *   killed                  the process is killed in a soak
  *   slow, crawls            its memory has 85% or 50% of the speed
+ *   deep                    only a copy with many loads in flight reaches its memory's speed
  *   busy                    another program takes half of its time
  *   hot, capped, set        NVML reports heat, a power cap or fixed clocks, and the clock is low
  *   warm, braked, sags      it reports a software thermal slowdown, a power brake or a bare hardware slowdown
