@@ -151,9 +151,11 @@ TEST(the_words_of_cccl_3_4_mean_what_later_ones_do) {
     assert_false(members_differ(
         "scan_policy { .algorithm = scan_algorithm::warpspeed, .lookback = scan_lookback_policy { .items_per_thread = "
         "0, "
-        ".delay_constructor = delay_constructor_policy { .delay = 3 } }, .warpspeed = scan_warpspeed_policy { "
+        ".delay_constructor = delay_constructor_policy { .kind = k::reduce_by_key } }, .warpspeed = "
+        "scan_warpspeed_policy { "
         ".num_reduce_and_scan_warps = 5, .look_ahead_items_per_thread = 2, .items_per_thread = 31 } }",
-        "ScanPolicy { .algorithm = lookahead, .lookback = { .items_per_thread = 0, .lookback_delay = { .delay = 3 } }, "
+        "ScanPolicy { .algorithm = lookahead, .lookback = { .items_per_thread = 0, .lookback_delay = { .kind = "
+        "__reduce_by_key } }, "
         ".lookahead = { .reduce_and_scan_warps = 5, .lookahead_items_per_thread = 2, .items_per_thread = 31 } }",
         NULL));
 }

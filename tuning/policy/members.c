@@ -20,6 +20,7 @@ static ShortText present_name(ShortText word) {
                                              {"warpspeed", "lookahead"},
                                              {"scan_warpspeed_policy", "ScanLookaheadPolicy"},
                                              {".delay_constructor", ".lookback_delay"},
+                                             {"reduce_by_key", "__reduce_by_key"},
                                              {".num_reduce_and_scan_warps", ".reduce_and_scan_warps"},
                                              {".look_ahead_items_per_thread", ".lookahead_items_per_thread"}};
     for (size_t i = 0; i < COUNT_OF(renamed); ++i) {
@@ -57,7 +58,7 @@ bool members_parse(const char *text, Members *members, Error *error) {
             return FAIL(error, ERROR_INPUT, "CUB's policy has more than %d members", MOST_MEMBERS);
         } else {
             members->items[members->count++] =
-                (Member){part, short_printf("%s", word.text + 1), without_namespace(value.text)};
+                (Member){part, short_printf("%s", word.text + 1), present_name(without_namespace(value.text))};
         }
     }
     uint32_t index = part;
