@@ -69,7 +69,7 @@ static bool add_classes(Primitive primitive, List *problems, Error *error) {
     return ok;
 }
 
-bool tree_further_problems(const Axes *axes, List *subjects, Error *error) {
+bool subjects_of_axes(const Axes *axes, List *subjects, Error *error) {
     const Axis primitives = primitives_of(*axes);
     bool ok = add_kinds(*axes, false, subjects, error);
     for (uint32_t i = 0; ok && i < primitives.count; ++i) {

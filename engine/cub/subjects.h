@@ -10,7 +10,7 @@ bool subjects_usual(List *problems, Error *error);
 
 /* Appends what some flags make a job ask about: a problem of each primitive that they cover, and every one that is not
  * usual. */
-bool tree_further_problems(const Axes *axes, List *subjects, Error *error);
+bool subjects_of_axes(const Axes *axes, List *subjects, Error *error);
 
 /* Appends one problem, unless its kind is listed. */
 bool subjects_add(const Problem *problem, List *subjects, Error *error);

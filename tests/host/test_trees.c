@@ -27,7 +27,7 @@ static void open_tree(CubTree *tree, const char *folder, const Axes *axes) {
     Text output = {0};
     Error error;
     assert_true(cccl_open(&cccl, folder, &error) && sources_load(&sources, NULL, &error));
-    assert_true(tree_further_problems(axes, &subjects, &error));
+    assert_true(subjects_of_axes(axes, &subjects, &error));
     assert_true(tree_ask(&cccl, &sources, &subjects, &output, &error) && tree_read(tree, &cccl, &output, &error));
     list_free(&subjects);
     sources_free(&sources);

@@ -66,13 +66,13 @@ static void start(Errand *errand, const char *folder, const char *kernels, const
 }
 
 void errand_ask(Errand *errand, const char *folder, const char *kernels, const Axes *axes) {
-    List further = {0};
+    List subjects = {0};
     *errand = (Errand){ERRAND_FAILED};
-    if (tree_further_problems(axes, &further, &errand->error)) {
-        start(errand, folder, kernels, &(Task){ERRAND_ASK, further.count},
-              (Blob){further.items, further.count * sizeof(Problem)}, (Blob){0});
+    if (subjects_of_axes(axes, &subjects, &errand->error)) {
+        start(errand, folder, kernels, &(Task){ERRAND_ASK, subjects.count},
+              (Blob){subjects.items, subjects.count * sizeof(Problem)}, (Blob){0});
     }
-    list_free(&further);
+    list_free(&subjects);
 }
 
 void errand_compile(Errand *errand, const char *folder, const char *kernels, const List *plans, const Axis *sms) {
