@@ -5,6 +5,9 @@
 
 #include "tests/support/harness.h"
 
+/* What the first two are planted under. The generic rules take tickets, where the resident path would skip the code. */
+#define PLANTED_PROBLEM "--primitive scan --type i32 --op sum --n 100000 --profile generic"
+
 /* Arguments for plant(). */
 #define WILD_LOOKBACK                                                                                                  \
     "pipelines/lookback.cu", "    Items items;",                                                                       \

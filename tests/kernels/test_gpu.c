@@ -1,8 +1,7 @@
 /* What only a GPU can show. Without one, it reports itself skipped. */
 #include "tests/kernels/gpu_faults.h"
 
-#define PLANTED                                                                                                        \
-    "scanscope verify --kernels planted --primitive scan --type i32 --op sum --n 100000 --timeout 2 --output out.csv"
+#define PLANTED "scanscope verify --kernels planted " PLANTED_PROBLEM " --timeout 2 --output out.csv"
 
 TEST(the_quick_level_passes) {
     (void)expect_exit(0, "scanscope verify");
