@@ -66,7 +66,6 @@ TEST(run_reads_arrays) {
 
 TEST(run_never_drops_or_bends_a_value) {
     static const char *const cases[][2] = {
-        {"1\n\n3000000000\n", "in.csv:3: value: 3000000000 does not fit i32"},
         {"value\n1\n\"\"\n3\n", "in.csv:3: value: the cell is empty"},
         {"1\n2\nvalue\n3\n", "in.csv:1: this looks like data"},
         {"1,2\n3,4\n", "need a header"},
@@ -84,6 +83,8 @@ TEST(run_never_drops_or_bends_a_value) {
         write_text("in.csv", cases[i][0]);
         expect_refusal(2, RUN "--input in.csv", cases[i][1]);
     }
+    write_text("in.csv", "1\n\n3000000000\n");
+    expect_refusal(2, RUN "--input in.csv --type i32", "in.csv:3: value: 3000000000 does not fit i32");
     write_text("in.csv", "key;value\n1;1.250\n1;999\n");
     expect_refusal(2, RUN "--input in.csv --type f64", "in.csv:2: value: the point in '1.250' could be");
     expect_refusal(2, RUN "--input in.csv --output ./in.csv", "would overwrite ./in.csv, which this command reads");

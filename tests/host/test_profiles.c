@@ -20,7 +20,7 @@ TEST(sm_107_has_its_own_range) {
     }
     expect_answer("--primitive scan --type f32 --sm 107", "lookahead:warps=3,items=119,window=8");
     expect_answer("--primitive scan --type bf16 --sm 10.9", "lookahead:warps=6,items=103,window=8");
-    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,60,155,,,,,,cub.csv:");
+    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,60,155,,,,,,ticketed,cub.csv:");
     expect_answer("--primitive rle --type i8 --length-type i64 --sm 107", "lookahead:warps=8,items=32");
     expect_answer("--primitive scan_by_key --type i32 --sm 107", ",derived,");
     expect_answer("--profile cub --primitive scan_by_key --type i32 --sm 107",
@@ -104,7 +104,7 @@ TEST(layers_forcing_and_fallback) {
     expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv", "fell back from lookahead: 2 stages");
     expect_answer("--primitive scan --type i32 --sm 86 --profile mine.csv --algorithm lookahead", "SKIP: 2 stages");
     expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead --profile cub --profile generic",
-                  ",async,generic.csv:");
+                  ",async,ticketed,generic.csv:");
     expect_answer("--primitive scan --type i32 --sm 86 --algorithm lookahead --profile cub",
                   "SKIP: no rule gives a lookahead");
     expect_answer("--primitive scan --type i32 --sm 90", ",measured,NVIDIA H100");
@@ -168,7 +168,7 @@ TEST(differences_and_cpp) {
         "cannot express stages=3");
     (void)expect_exit(0, "scanscope policy --primitive rle --type i8 --sm 90 --format cpp --policy ipt_23.tpb_256");
     expect_refusal(2, "scanscope policy --primitive rle --type i8 --sm 90 --format cpp --policy ipt_24.tpb_256",
-                   "tile of keys and lengths would take 49160 bytes");
+                   "its tile would take 49160 bytes");
 }
 
 TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
