@@ -18,8 +18,8 @@ int main(int argc, char **argv) {
         [COMMAND_WHY] = command_why,       [COMMAND_SIGNOFF] = command_signoff, [COMMAND_SHOW] = command_show};
     (void)signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no worker or compiler could be waited for */
     (void)signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails as on a full disk, in our compilers too */
-    if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
-        return worker_main(JOB_TYPES);
+    if (argc == 3 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {
+        return worker_main(JOB_TYPES, argv[2]);
     }
     Options options;
     Error error;

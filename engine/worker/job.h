@@ -10,7 +10,7 @@
 
 #define WORKER_ARGUMENT "--internal-worker"
 
-enum { WORKER_JOB_DESCRIPTOR = 3, WORKER_PIPE_DESCRIPTOR = 4 };
+enum { WORKER_PIPE_DESCRIPTOR = 3 };
 
 typedef struct Worker Worker;
 

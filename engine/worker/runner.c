@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <sys/shm.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,14 +19,16 @@ static bool system_error(const char *doing, int32_t cause, Error *error) {
     return FAIL(error, ERROR_UNAVAILABLE, "cannot %s: %s", doing, strerror(cause));
 }
 
-/* Moves a descriptor above WORKER_JOB_DESCRIPTOR and WORKER_PIPE_DESCRIPTOR, so that placing one cannot close another.
- */
-static int32_t raised(int32_t descriptor) {
-    const int32_t moved = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR) : -1;
-    if (descriptor >= 0) {
-        (void)close(descriptor);
+/* System V's shared memory, since every other kind is a file to `ulimit -f`. It is removed at once, so that it goes
+ * with its last user; Linux still lets a worker attach it. Returns NULL if there is none. */
+static Job *share_memory(size_t bytes, int32_t *id) {
+    *id = shmget(IPC_PRIVATE, bytes, SHM_NORESERVE | 0600);
+    if (*id < 0) {
+        return NULL;
     }
-    return moved;
+    void *const memory = shmat(*id, NULL, 0);
+    (void)shmctl(*id, IPC_RMID, NULL);
+    return (intptr_t)memory != -1 ? memory : NULL;
 }
 
 bool runner_open(Runner *runner, const JobType *type, const Job *settings, const Blob parts[JOB_PARTS], bool quiet,
@@ -44,22 +46,12 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     for (uint32_t i = 0; i < JOB_PARTS; ++i) {
         job.offsets[i + 1] = job.offsets[i] + (parts[i].length + 63) / 64 * 64;
     }
-    *runner = (Runner){.memory = raised(memfd_create("scanscope-job", MFD_CLOEXEC)),
-                       .pipe = -1,
-                       .quiet = quiet,
-                       .type = type,
-                       .result = malloc(type->result_bytes)};
-    void *const memory =
-        runner->result != NULL && runner->memory >= 0 && ftruncate(runner->memory, (off_t)job.offsets[JOB_PARTS]) == 0
-            ? mmap(NULL, job.offsets[JOB_PARTS], PROT_READ | PROT_WRITE, MAP_SHARED, runner->memory, 0)
-            : MAP_FAILED;
-    if (memory == MAP_FAILED) {
+    *runner = (Runner){.pipe = -1, .quiet = quiet, .type = type, .result = malloc(type->result_bytes)};
+    Job *const memory = runner->result != NULL ? share_memory(job.offsets[JOB_PARTS], &runner->memory) : NULL;
+    if (memory == NULL) {
         const int32_t cause = errno;
         free(runner->result);
-        (void)close(runner->memory);
-        return system_error(cause == EFBIG ? "share memory with a worker under this `ulimit -f`"
-                                           : "share memory with a worker",
-                            cause, error);
+        return system_error("share memory with a worker", cause, error);
     }
     Error ignored; /* without one, whatever needs a folder says so */
     if (!folder_create_temporary(&job.scratch, &ignored)) {
@@ -79,11 +71,11 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
 static int32_t spawn(Runner *runner, int32_t pipe_end) {
     char name[] = "scanscope";
     char argument[] = WORKER_ARGUMENT;
-    char *const argv[] = {name, argument, NULL};
+    ShortText memory = short_printf("%d", runner->memory);
+    char *const argv[] = {name, argument, memory.text, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     (void)posix_spawn_file_actions_init(&actions);
-    (void)posix_spawn_file_actions_adddup2(&actions, runner->memory, WORKER_JOB_DESCRIPTOR);
     (void)posix_spawn_file_actions_adddup2(&actions, pipe_end, WORKER_PIPE_DESCRIPTOR);
     for (int32_t standard = STDIN_FILENO; standard <= (runner->quiet ? STDERR_FILENO : STDOUT_FILENO); ++standard) {
         (void)posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
@@ -102,7 +94,9 @@ static bool start_worker(Runner *runner, Error *error) {
         return system_error("start a worker", errno, error);
     }
     (void)fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES); /* so that a worker need not wait for a screen to read a study */
-    const int32_t pipe_end = raised(ends[1]);
+    /* Above the descriptors that the worker is given, so that placing one cannot close it. */
+    const int32_t pipe_end = fcntl(ends[1], F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+    (void)close(ends[1]);
     runner->job->first_task = runner->next_task;
     runner->job->compilers.running = 0;
     runner->job->compilers.overdue.kind = ERROR_NONE;
@@ -262,8 +256,7 @@ void runner_close(Runner *runner) {
         if (runner->job->scratch.text[0] != '\0') {
             folder_remove(runner->job->scratch.text);
         }
-        (void)munmap(runner->job, runner->job->offsets[JOB_PARTS]);
-        (void)close(runner->memory);
+        (void)shmdt(runner->job);
         free(runner->result);
         runner->job = NULL;
     }

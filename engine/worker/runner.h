@@ -21,7 +21,8 @@ typedef enum {
 typedef struct {
     Job *job; /* NULL when closed */
     const JobType *type;
-    int32_t memory, pipe;
+    int32_t memory; /* the id of the job's shared memory */
+    int32_t pipe;
     int32_t worker;      /* its process id, or 0 */
     bool quiet;          /* for a screen: the worker's standard error is discarded, and its exit is not awaited */
     bool ends_if_killed; /* a worker that someone else kills ends the job, and is no fault of its task */

@@ -6,10 +6,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 static void send_message(MessageKind kind, uint32_t number, const void *payload, size_t bytes) {
@@ -122,16 +121,15 @@ static void close_all(Worker *worker) {
     }
 }
 
-static Job *map_job(void) {
-    struct stat status;
-    if (fstat(WORKER_JOB_DESCRIPTOR, &status) != 0 || (size_t)status.st_size < sizeof(Job)) {
+static Job *attach_job(const char *memory) {
+    uint64_t id = 0;
+    struct shmid_ds status;
+    if (!text_to_u64(memory, &id) || shmctl((int32_t)id, IPC_STAT, &status) != 0 || status.shm_segsz < sizeof(Job)) {
         return NULL;
     }
-    void *const memory =
-        mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_JOB_DESCRIPTOR, 0);
-    (void)fcntl(WORKER_JOB_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    void *const job = shmat((int32_t)id, NULL, 0);
     (void)fcntl(WORKER_PIPE_DESCRIPTOR, F_SETFD, FD_CLOEXEC); /* or a compiler would hold it open after a crash */
-    return memory != MAP_FAILED ? memory : NULL;
+    return (intptr_t)job != -1 ? job : NULL;
 }
 
 /* The job ends here, so that no caller takes an overdue compile for the fault of a kernel, a policy or a card. */
@@ -139,8 +137,8 @@ static void give_up_on_compiler(void) {
     _exit(1);
 }
 
-int32_t worker_main(const JobType *const *types) {
-    Worker worker = {.job = map_job()};
+int32_t worker_main(const JobType *const *types, const char *memory) {
+    Worker worker = {.job = attach_job(memory)};
     for (; worker.job != NULL && *types != NULL; ++types) {
         worker.type = strcmp((*types)->name, worker.job->type.text) == 0 ? *types : worker.type;
     }

@@ -19,8 +19,8 @@ struct Worker {
     void *state;
 };
 
-/* For a process started with WORKER_ARGUMENT. The list of types ends with NULL. */
-int32_t worker_main(const JobType *const *types);
+/* For a process started with WORKER_ARGUMENT and then `memory`. The list of types ends with NULL. */
+int32_t worker_main(const JobType *const *types, const char *memory);
 
 /* If the worker now dies, that contestant is at fault. */
 void worker_blame(uint32_t contestant);

@@ -95,7 +95,13 @@ TEST(a_kill_during_an_export_keeps_the_old_file) {
 }
 
 TEST(a_limit_on_file_sizes_is_the_machines_lack) {
-    expect_refusal(3, "seq 3 > in.csv; " FULL_AT_2K "scanscope run --device emu --input in.csv", "File too large");
+    const Ran ran = expect_exit(
+        0, "echo old > kept.csv; (" FULL_AT_2K ON_SIM "SIM_GPUS=1 scanscope compare --primitive scan --type i32 "
+           "--op sum --n 2^8:2^11:1 --output kept.csv; echo status $? >&2) | cat; cat kept.csv");
+    assert_contains(ran.err, "File too large");
+    assert_contains(ran.err, "status 3");
+    assert_contains(ran.out, "lookahead");
+    assert_contains(ran.out, "\nold\n");
     assert_contains(expect_exit(3, FULL_AT_2K "scanscope policy --sm 90 > printed").err, "File too large");
 }
 

@@ -17,7 +17,7 @@ int posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t
     __typeof__(posix_spawn) *real = NULL;
     void *const address = dlsym(RTLD_NEXT, "posix_spawn");
     char program[PATH_MAX];
-    char *const through[] = {getenv("QEMU"), realpath(path, program), arguments[1], NULL};
+    char *const through[] = {getenv("QEMU"), realpath(path, program), arguments[1], arguments[2], NULL};
     memcpy(&real, &address, sizeof address);
     return real(child, through[0], actions, attributes, through, environment);
 }
