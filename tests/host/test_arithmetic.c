@@ -180,6 +180,10 @@ TEST(a_users_product_may_drift_unless_a_tolerance_is_given) {
                "item identity(void) { return 0; }\nitem combine(item a, item b) { return fminf(a + b, 2000); }");
     expect_refusal(1, "(yes 1 | head -2100; yes -- -1 | head -2100) > in.csv && " DRIFTS,
                    "not associative on this data");
+    expect_refusal(1,
+                   "(yes 1 | head -2000; yes 0 | head -300000; yes 1 | head -30; yes 0 | head -300; yes -- -1 | head "
+                   "-30) > in.csv && " DRIFTS,
+                   "not associative on this data");
 }
 
 TEST(a_nan_goes_through_the_examples) {

@@ -141,10 +141,11 @@ SPECIALISED void user_absorb(const Folding *folding, Reference *state, const voi
     user_scale(folding, state->running, &state->item);
 }
 
-/* The share by which a float may be off after that many items. Beyond a tenth, a result is no longer worth having. */
+/* The share by which a float may be off after that many items. Beyond a thousandth, drift could hide an operator that
+ * is not associative, and the user must decide. */
 SPECIALISED double user_tolerance(const Folding *folding, uint64_t count) {
     const double piled = folding->scans[0].rounding.may_pile_up ? (double)count * folding->user->drift : 0;
-    return MAX(folding->user->tolerance, MIN(piled, 0.1));
+    return MAX(folding->user->tolerance, MIN(piled, 1e-3));
 }
 
 /* `base` joins the initial value and the part of the run that lies before the stretch. It is NULL if there is neither.
