@@ -46,6 +46,11 @@ static const Example misread[] = {
     {TYPE_F32, "0.7 <= x", "0.7f <= x"},
     {TYPE_F32, "x == -1e-3 || x * 2 != 0.2", "x == -1e-3f || x * 2 != 0.2f"},
     {TYPE_BF16, "x <= 0.1", "x <= 0.100097656f"},
+    {TYPE_BF16, "x == 0.1f", "x == 0.100097656f"},
+    {TYPE_F64, "x == -0.1f", "x == -0.1"},
+    {TYPE_I32, "x^2 > 4", "x * x > 4"},
+    {TYPE_I32, "x > 0 && x == (1 || 2)", "x > 0 && (x == 1 || x == 2)"},
+    {TYPE_I32, "x != 1 || x != 2", "x != 1 && x != 2"},
 };
 
 static const Example sound[] = {
@@ -74,7 +79,9 @@ static const Example sound[] = {
     {TYPE_F32, "x != x"},
     {TYPE_F32, "x <= 0.1f && x <= 2.5 && x < 0.1 && x > 0.7"},
     {TYPE_F32, "(double)x <= 0.1 && x <= 1e39"},
-    {TYPE_F16, "x <= 0.3f"},
+    {TYPE_F16, "x <= 0.25f && x < 0.3f"},
+    {TYPE_F64, "x <= 0.5f"},
+    {TYPE_I32, "(x ^ 2) > 4 || x != 1 && x != 2"},
     {TYPE_F64, "x <= 0.1"},
 };
 

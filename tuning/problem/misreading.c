@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_MENDS = 8 };
 
@@ -87,6 +88,7 @@ static bool chains(Search *search, const Term *term) {
 
 /* x < 2^10. Such a sign may join terms that do not end in the two numbers. */
 static bool raises(Search *search, const Term *term) {
+    static const char cause[] = "has ^, which in C is exclusive or, not a power";
     if (term->kind != TERM_BIT_XOR) {
         return false;
     }
@@ -98,6 +100,9 @@ static bool raises(Search *search, const Term *term) {
     while (!power->is_enclosed && is_binary(power)) {
         power = power->left;
     }
+    if (is_bare(base, TERM_X) && is_bare(term->right, TERM_ORDER) && power->value == 2) {
+        return replace(search, base->end, power->end, " * x", cause);
+    }
     if (!is_bare(base, TERM_NUMBER) || !is_bare(power, TERM_NUMBER) || *base->sign == '0' || *power->sign == '0' ||
         (base->value != 2 && base->value != 10) || power->value < 2) {
         return false;
@@ -107,7 +112,7 @@ static bool raises(Search *search, const Term *term) {
                    (raised < 0x1p63L ? short_printf("%.0Lf", raised)
                                      : short_printf(base->value == 2 ? "0x1p%.0Lf" : "1e%.0Lf", power->value))
                        .text,
-                   "has ^, which in C is exclusive or, not a power");
+                   cause);
 }
 
 /* x & 1 == 0 */
@@ -167,6 +172,24 @@ static bool joins_number(Search *search, const Term *term) {
     return term_compares(before) && before->left->has_x && !is_switch &&
            replace(search, term->right->start, term->right->start,
                    stretch(before->left->start, before->right->start).text, cause);
+}
+
+/* x == (1 || 2) */
+static bool compares_list(Search *search, const Term *term) {
+    const Term *const list = term->right;
+    return term_is(term, TERM_EQUALITY, '=') && term->left->has_x && list->kind == TERM_OR && !list->has_x &&
+           replace(search, term->left->start, list->start + 1,
+                   short_printf("(%s", stretch(term->left->start, list->start).text).text,
+                   "compares with the 0 or 1 that || gives");
+}
+
+/* x != 1 || x != 2, and x == 1 && x == 2 */
+static bool is_foregone(Search *search, const Term *term) {
+    const char sign = term->kind == TERM_OR ? '!' : '=';
+    return (term->kind == TERM_OR || term->kind == TERM_AND) && term_is(term->left, TERM_EQUALITY, sign) &&
+           term_is(term->right, TERM_EQUALITY, sign) && term->left->left->kind == TERM_X &&
+           term->right->left->kind == TERM_X && fabsl(term->left->right->value - term->right->right->value) > 0 &&
+           replace(search, term->sign, term->sign + 2, sign == '!' ? "&&" : "||", "has the same answer for every x");
 }
 
 /* x < 010 */
@@ -262,12 +285,12 @@ static bool truncates(Search *search, const Term *term, const Term *operand, con
 
 /* x <= 0.1 for an f32, whose 0.1 is larger than the double's. It passes x < 0.1, where that makes no difference. */
 static bool misses_item(Search *search, const Term *term, const Term *operand, const Term *other) {
-    if (!term_compares(term) || !operand->type.is_float || operand->type.bits != 64 || !other->type.is_float ||
-        other->type.bits != 32) {
+    const Type type = other->kind == TERM_X ? search->item : TYPE_F32;
+    if (!term_compares(term) || !operand->type.is_float || !other->type.is_float || other->type.bits != 32 ||
+        operand->type.bits <= 8 * type_info(type)->bytes) {
         return false;
     }
-    const Type type = other->kind == TERM_X ? search->item : TYPE_F32;
-    const double exact = (double)operand->value;
+    const double exact = operand->type.bits == 32 ? (double)(float)operand->value : (double)operand->value;
     const double item = scalar_to_real(type, scalar_from_real(type, exact));
     const bool keeps_less = (*term->sign == '<') == (other == term->left);
     const bool keeps_item = item < exact ? keeps_less : !keeps_less;
@@ -280,16 +303,30 @@ static bool misses_item(Search *search, const Term *term, const Term *operand, c
                               ? stretch(operand->start, operand->end)
                               : scalar_text(TYPE_F32, scalar_from_real(TYPE_F32, item));
     return replace(search, operand->start, operand->end, short_printf("%sf", own.text).text,
-                   "compares with a double, which is not the item that is written the same");
+                   "compares with a more exact number than the item that is written the same");
+}
+
+/* x == 0.1f for an f64 */
+static bool rounds_number(Search *search, const Term *term, const Term *operand, const Term *other) {
+    const Term *const number = operand->kind == TERM_UNARY ? operand->left : operand;
+    if (!term_compares(term) || other->kind != TERM_X || search->item != TYPE_F64 || number->kind != TERM_NUMBER ||
+        !number->type.is_float || number->type.bits != 32) {
+        return false;
+    }
+    char *suffix = NULL;
+    const double written = strtod(number->sign, &suffix);
+    return written != (double)(float)written &&
+           replace(search, suffix, suffix + 1, "",
+                   "compares with a float, which is not the item that is written the same");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the text is short
 static bool find(Search *search, const Term *term, bool as_truth) {
-    static bool (*const rules[])(Search *,
-                                 const Term *) = {chains,      raises,       masks_comparison, negates_too_little,
-                                                  shifts_late, joins_number, compares_octal,   is_long_double};
+    static bool (*const rules[])(Search *, const Term *) = {
+        chains,       raises,        masks_comparison, negates_too_little, shifts_late,
+        joins_number, compares_list, is_foregone,      compares_octal,     is_long_double};
     static bool (*const typed_rules[])(Search *, const Term *, const Term *, const Term *) = {
-        wraps_below_zero, loses_sign, overflows, truncates, misses_item};
+        wraps_below_zero, loses_sign, overflows, truncates, misses_item, rounds_number};
     if (term == NULL) {
         return false;
     }
