@@ -159,20 +159,28 @@ static Members find_members(const InputFile *file) {
     uint32_t others = 0;
     uint32_t letters = 0;
     bool like_column = false;
+    bool has_value = false;
+    bool has_index = false; /* which pandas' to_records adds */
     for (uint32_t i = 0; i < file->npy.count; ++i) {
         const char *const name = file->npy.fields[i].name.text;
         if (strncasecmp(name, "value_", strlen("value_")) == 0 && member_named(name + strlen("value_")) == 0) {
             return MEMBERS_NONE;
         }
+        has_value |= sheet_same_name(name, "value");
+        has_index |= sheet_same_name(name, "index");
         others += !is_key_field(file, name);
         letters |= is_key_field(file, name) ? 0 : 1U << member_named(name);
         like_column |= input_file_resembles(file, ARRAY_KEYS, name) || input_file_resembles(file, ARRAY_VALUES, name);
     }
+    const uint32_t named = letters & ((1U << TYPE_MOST_MEMBERS) - 1);
+    const bool has_only_members = letters == named && (named & (named + 1)) == 0 && others <= TYPE_MOST_MEMBERS;
+    const bool is_a_table =
+        others != file->npy.count || others > TYPE_MOST_MEMBERS || has_index; /* so others are ignored */
+    if (others >= 2 && (has_only_members || (is_a_table && !has_value && named >= 3 && (named & (named + 1)) == 0))) {
+        return MEMBERS_BY_NAME;
+    }
     if (others < 2 || others > TYPE_MOST_MEMBERS) {
         return MEMBERS_NONE;
-    }
-    if (letters == (1U << others) - 1) {
-        return MEMBERS_BY_NAME;
     }
     return others == file->npy.count && (!like_column || others == file->members_given) ? MEMBERS_IN_ORDER
                                                                                         : MEMBERS_NONE;
@@ -187,8 +195,8 @@ static bool name_fields(InputFile *file, bool values_are_chosen, Error *error) {
         const char *const name = file->npy.fields[i].name.text;
         const uint32_t member = members == MEMBERS_IN_ORDER ? i : member_named(name);
         text_put(&line, i > 0 ? "," : "");
-        sheet_write_cell(&line,
-                         members == MEMBERS_NONE || is_key_field(file, name) ? name : member_name(file, member).text);
+        const bool is_member = members != MEMBERS_NONE && !is_key_field(file, name) && member < TYPE_MOST_MEMBERS;
+        sheet_write_cell(&line, is_member ? member_name(file, member).text : name);
         if (member_named(name) < file->npy.count && member_named(name) != member) {
             text_put_line(file->warnings, "%s: its fields are a tuple's members in order, so the field %s is member %c",
                           file->path, name, 'a' + member);

@@ -125,8 +125,7 @@ Problem widen_problem(const Problem *problem, Type result) {
     return problem_normalise(wide);
 }
 
-/* The kernels convert only single numbers, so a tuple's items are converted here. */
-static bool widen_tuples(Input *input, Type wide, Error *error) {
+bool widen_tuples(Input *input, Type wide, Error *error) {
     Problem *const problem = &input->problem;
     Text *const values = &input->arrays[ARRAY_VALUES];
     Text converted = {0};

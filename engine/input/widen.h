@@ -12,6 +12,9 @@ const Type *widen_ladder(Type type);
 /* The same problem of single integers, with results of another type. */
 Problem widen_problem(const Problem *problem, Type result);
 
+/* The kernels convert only single numbers, so this converts a tuple's items to a tuple of wider members. */
+bool widen_tuples(Input *input, Type wide, Error *error);
+
 /* Works out how large the exact results get. If the user gave no type, the problem gets one that holds them, and with
  * `announces` a warning names it; past 128 bits it fails. A type that was given stays, and a warning says if it wraps.
  */

@@ -4,6 +4,7 @@
 #include "util/hash.h"
 
 #define RUN "scanscope run --device emu --input in.csv "
+#define RUN_ARRAY "scanscope run --device emu --input in.npy "
 #define TWO_TO_126 "85070591730234615865843651857942052864"
 
 static void expect_said(const char *flags, const char *input, const char *output, const char *warning) {
@@ -59,10 +60,34 @@ TEST(an_operator_that_wraps_needs_its_type_given) {
     write_text("add.c", "item identity(void) { return 0; }\n"
                         "item combine(item a, item b) { return (item)((uint64_t)a + (uint64_t)b); }\n");
     expect_said("--op-file add.c --inclusive", "5\n6\n", "value\n5\n11\n", NULL);
+    write_text("in.csv", TWO_TO_126 "\n");
+    expect_refusal(2, RUN "--op-file add.c", "give --type i128");
     write_text("in.csv", "2147483647\n1\n");
     expect_refusal(2, RUN "--op-file add.c --inclusive", "result 1 is -2147483648 in i32, but 2147483648 in i64");
     assert_string_equal(expect_exit(0, RUN "--op-file add.c --inclusive --type i32").out,
                         "value\n2147483647\n-2147483648\n");
+}
+
+TEST(an_operator_that_wraps_a_tuples_member_needs_its_type_too) {
+    write_text("add.c", "item identity(void) { return (item){0, 0}; }\n"
+                        "item combine(item a, item b) { return (item){a.a + b.a, a.b + b.b}; }\n");
+    write_text("in.csv", "key,value_a,value_b\n1,0.5,200\n2,1,100\n");
+    (void)expect_exit(0, RUN "--type f32+u8 --inclusive --output in.npy");
+    expect_refusal(2, RUN_ARRAY "--op-file add.c --inclusive", "result 1 is 44 in u8, but 300 in u64");
+}
+
+TEST(an_arrays_members_are_found_beside_other_fields) {
+    (void)expect_exit(0, "printf '\\223NUMPY\\1\\0\\200\\0%%-127s\\n\\0\\1\\2\\1\\3\\4' \"{'descr': [('index', '|u1'), "
+                         "('b', '|u1'), ('a', '|u1')], 'shape': (2,), }\" > in.npy");
+    assert_string_equal(expect_exit(0, RUN_ARRAY "--inclusive").out, "value_a,value_b\n2,1\n6,4\n");
+}
+
+TEST(an_operator_that_is_written_for_one_width_still_runs) {
+    write_text("and.c", "item identity(void) { return ~(item)0; }\nitem combine(item a, item b) { return a & b; }\n");
+    expect_said("--op-file and.c", "18446744073709551614\n6\n", "value\n18446744073709551615\n18446744073709551614\n",
+                NULL);
+    write_text("and.c", "item identity(void) { return 0xFFFFFFFF; }\nitem combine(item a, item b) { return a & b; }\n");
+    expect_said("--op-file and.c --inclusive", "-3\n6\n", "value\n-3\n4\n", "ran in i32, where it may wrap");
 }
 
 enum { DRAWN_ITEMS = 6 };
@@ -135,6 +160,9 @@ int main(void) {
         cmocka_unit_test(a_type_that_was_given_wraps_with_a_warning),
         cmocka_unit_test(a_float_does_not_round_a_whole_number_in_silence),
         cmocka_unit_test(an_operator_that_wraps_needs_its_type_given),
+        cmocka_unit_test(an_operator_that_wraps_a_tuples_member_needs_its_type_too),
+        cmocka_unit_test(an_operator_that_is_written_for_one_width_still_runs),
+        cmocka_unit_test(an_arrays_members_are_found_beside_other_fields),
         cmocka_unit_test(the_type_changes_only_if_a_written_result_needs_it),
         cmocka_unit_test(an_ambiguous_cell_gets_no_advice_that_misreads_it),
         cmocka_unit_test(a_bare_first_zero_is_an_item_and_is_named),

@@ -35,8 +35,9 @@ ExitStatus command_run(const Options *options) {
               widen_results(&input, options->run_form != RUN_AS_TABLE, &error);
     console_warn(&input.warnings);
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
-    ok = ok && run_input(&options->request, &input, &device, interrupted, &output, &error) &&
-         (*interrupted || write_run(options, &output, &error));
+    ok = ok && run_input(&options->request, &input, &device, interrupted, &output, &error);
+    console_warn(&output.warnings);
+    ok = ok && (*interrupted || write_run(options, &output, &error));
     table_free(&output.table);
     text_free(&output.array);
     input_free(&input);

@@ -2,6 +2,7 @@
 
 #include "engine/input/widen.h"
 #include "engine/sweep/sweep.h"
+#include "util/printable.h"
 
 #include <inttypes.h>
 
@@ -68,38 +69,90 @@ static bool execute(Run *run, const Problem *problem, Error *error) {
                               type_info(problem->length_type)->name);
 }
 
+/* An exclusive scan's first result is the identity, which may rightly differ with the type, as all ones does. */
 static bool check_results_agree(const RunResults *narrow, const RunResults *wide, Error *error) {
-    const Type from = problem_result_type(narrow->problem);
-    const Type to = problem_result_type(wide->problem);
-    const ArrayId id = problem_is_joined(narrow->problem, ARRAY_OUTPUT) ? ARRAY_OUTPUT : ARRAY_TOTALS;
-    for (uint64_t i = 0; i < narrow->count; ++i) {
-        const Scalar result = scalar_load(narrow->arrays[id], i, TYPES[from].bytes);
-        const Scalar wider = scalar_load(wide->arrays[id], i, TYPES[to].bytes);
-        if (scalar_convert(from, to, result) != wider) {
-            return FAIL(
-                error, ERROR_INPUT,
-                "the operator's result %" PRIu64 " is %s in %s, but %s in %s; say which is meant with --out-type", i,
-                scalar_text(from, result).text, TYPES[from].name, scalar_text(to, wider).text, TYPES[to].name);
+    const Problem *const problem = narrow->problem;
+    const Type types[2] = {problem_result_type(problem), problem_result_type(wide->problem)};
+    const Parts parts[2] = {type_parts(types[0]), type_parts(types[1])};
+    const ArrayId id = problem_is_joined(problem, ARRAY_OUTPUT) ? ARRAY_OUTPUT : ARRAY_TOTALS;
+    const bool starts_with_identity = id == ARRAY_OUTPUT && !problem->inclusive && !problem->has_init;
+    const size_t bytes[2] = {type_info(types[0])->bytes, type_info(types[1])->bytes};
+    for (uint64_t i = 0; i < narrow->count * parts[0].count; ++i) {
+        const uint64_t index = i / parts[0].count;
+        const uint32_t part = (uint32_t)(i % parts[0].count);
+        const Type from = parts[0].types[part];
+        const Type to = parts[1].types[part];
+        const Scalar result = part_get(&parts[0], (const char *)narrow->arrays[id] + index * bytes[0], part);
+        const Scalar wider = part_get(&parts[1], (const char *)wide->arrays[id] + index * bytes[1], part);
+        const bool is_identity = starts_with_identity && result == part_get(&parts[0], narrow->arrays[id], part) &&
+                                 wider == part_get(&parts[1], wide->arrays[id], part);
+        if (!type_is_float(from) && !is_identity && scalar_convert(from, to, result) != wider) {
+            return FAIL(error, ERROR_INPUT,
+                        "the operator's result %" PRIu64 " is %s in %s, but %s in %s; say which is meant with %s",
+                        index, scalar_text(from, result).text, TYPES[from].name, scalar_text(to, wider).text,
+                        TYPES[to].name, parts[0].count > 1 ? "--type" : "--out-type");
         }
     }
     return true;
 }
 
+/* The same type with each integer wider. False if it has no integer. */
+static bool widen_members(Type type, Parts *parts) {
+    bool any = false;
+    *parts = type_parts(type);
+    for (uint32_t i = 0; i < parts->count; ++i) {
+        const Type member = parts->types[i];
+        any |= !type_is_float(member);
+        if (!type_is_float(member) && TYPES[member].bytes <= 8) {
+            parts->types[i] = widen_ladder(member)[TYPES[member].bytes < 8 ? 0 : WIDEN_STEPS / 2];
+        }
+    }
+    return any;
+}
+
+/* `copy` holds the problem, and a tuple's converted items. */
+static bool execute_wider(Run *again, const Parts *parts, Input *copy, Error *error) {
+    const Input *const input = again->input;
+    Type wide = parts->types[0];
+    if (parts->count > 1 && !tuple_of(parts->types, parts->count, &wide, error)) {
+        return false;
+    }
+    copy->problem = parts->count > 1 ? input->problem : widen_problem(&input->problem, wide);
+    for (ArrayId id = 0; parts->count > 1 && id < ARRAY_COUNT; ++id) {
+        text_add(&copy->arrays[id], text_string(&input->arrays[id]), input->arrays[id].length);
+        if (copy->arrays[id].failed) {
+            return FAIL_NO_MEMORY(error);
+        }
+    }
+    again->input = parts->count > 1 ? copy : input;
+    return (parts->count == 1 || widen_tuples(copy, wide, error)) && execute(again, &copy->problem, error);
+}
+
 /* Only running the user's operator shows whether it wraps in a type that the user never chose. So it runs again in a
- * wider one. If the two differ, either may be meant, since a hash wraps on purpose. */
-static bool check_operator_fits(const Run *run, Error *error) {
+ * wider one. If the two differ, either may be meant, since a hash wraps on purpose. One that does not run there was
+ * written for this width. */
+static bool check_operator_fits(const Run *run, Text *warnings, Error *error) {
     const Problem *const problem = run->results.problem;
-    const Type type = problem_result_type(problem);
-    if (run->input->is_typed || !problem->has_op_file || type_info(type)->kind >= KIND_FLOAT || TYPES[type].bytes > 8) {
+    Parts parts;
+    if (run->input->is_typed || !problem->has_op_file || !widen_members(problem_result_type(problem), &parts)) {
         return true;
     }
-    const Problem wide = widen_problem(problem, widen_ladder(type)[TYPES[type].bytes < 8 ? 0 : WIDEN_STEPS / 2]);
+    if (parts.count == 1 && parts.types[0] == problem_result_type(problem)) {
+        return FAIL(error, ERROR_INPUT, "give --type %s, since no wider type can show whether the operator wraps in it",
+                    TYPES[problem->type].name);
+    }
     Run again = {run->request, run->input, run->device, run->interrupted};
-    const bool ok = (execute(&again, &wide, error) ||
-                     FAIL_IN(error, "give --type %s, since the operator could not be tried for wrapping in %s",
-                             TYPES[problem->type].name, TYPES[problem_result_type(&wide)].name)) &&
-                    (again.results.problem == NULL || check_results_agree(&run->results, &again.results, error));
+    Input copy = {0};
+    Error reason;
+    if (!execute_wider(&again, &parts, &copy, &reason)) {
+        text_put_line(warnings,
+                      "the operator ran in %s, where it may wrap; --type says that this is meant. It was not tried in "
+                      "a wider type: %s",
+                      type_info(problem->type)->name, reason.message);
+    }
+    const bool ok = again.results.problem == NULL || check_results_agree(&run->results, &again.results, error);
     runner_close(&again.runner);
+    input_free(&copy);
     return ok;
 }
 
@@ -108,7 +161,7 @@ bool run_input(const Request *request, const Input *input, const DeviceInfo *dev
     Run run = {request, input, device, interrupted};
     bool ok = results_check_form(&input->problem, output->form, error) && execute(&run, &input->problem, error);
     if (ok && run.results.problem != NULL) {
-        ok = check_operator_fits(&run, error) &&
+        ok = check_operator_fits(&run, &output->warnings, error) &&
              (output->form == RUN_AS_TABLE ? results_fill_table(&run.results, &output->table, error)
                                            : results_write_array(&run.results, output->form, &output->array, error));
     }

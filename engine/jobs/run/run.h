@@ -12,6 +12,7 @@ typedef struct {
     RunForm form; /* which of the two is filled */
     Table table;
     Text array;
+    Text warnings; /* lines */
 } RunOutput;
 
 /* It waits for the result, unless `*interrupted` becomes set; the output then stays empty. */
