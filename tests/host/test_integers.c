@@ -61,7 +61,8 @@ TEST(an_operator_that_wraps_needs_its_type_given) {
                         "item combine(item a, item b) { return (item)((uint64_t)a + (uint64_t)b); }\n");
     expect_said("--op-file add.c --inclusive", "5\n6\n", "value\n5\n11\n", NULL);
     write_text("in.csv", TWO_TO_126 "\n");
-    expect_refusal(2, RUN "--op-file add.c", "give --type i128");
+    write_text("plain.c", "item identity(void) { return 0; }\nitem combine(item a, item b) { return a + b; }\n");
+    expect_refusal(2, RUN "--op-file plain.c", "give --type i128");
     write_text("in.csv", "2147483647\n1\n");
     expect_refusal(2, RUN "--op-file add.c --inclusive", "result 1 is -2147483648 in i32, but 2147483648 in i64");
     assert_string_equal(expect_exit(0, RUN "--op-file add.c --inclusive --type i32").out,
