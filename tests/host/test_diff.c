@@ -134,6 +134,11 @@ TEST(a_gate_passes_only_rows_that_it_judged) {
     (void)expect_gate(1, "slow", STOPPABLE SMALL LARGE, STOPPABLE "1,scan,i8,512,,b,SAME,3,3,3,\n" STOPPED);
     assert_contains(expect_gate(0, "slow", STOPPABLE SMALL, STOPPABLE "1,scan,i8,512,,b,SAME,2,1.9,2.1,\n"),
                     "1 of 1 are UNSURE");
+    assert_contains(expect_gate(3, "slow", STOPPABLE SMALL, STOPPABLE "1,scan,i8,512,,b,SAME,4,1.9,9,\n"), "too noisy");
+    assert_contains(expect_exit(3, "sed s/,PASS,/,SKIP,/ " RELEASED
+                                   "verify.csv > v.csv; scanscope diff v.csv v.csv --fail-on-change")
+                        .err,
+                    "every check was skipped");
     (void)expect_gate(0, "change", STOPPABLE SMALL LARGE, STOPPABLE SMALL LARGE);
     (void)expect_gate(3, "change", STOPPABLE SMALL STOPPED, STOPPABLE SMALL STOPPED);
     (void)expect_gate(3, "change", STOPPABLE SMALL STOPPED, STOPPABLE SMALL "1,scan,i8,134217728,,b,SKIP,,,,\n");

@@ -36,9 +36,7 @@ static ExitStatus gate_times(const Table saved[2], const Table *diff) {
     }
     find_times_without_spread(&saved[0], &unjudged);
     find_times_without_spread(&saved[1], &unjudged);
-    if (unjudged.count == 0) {
-        gate_warn_of_unsure(diff);
-    }
+    gate_weigh_unsure(diff, &unjudged);
     return unjudged_status(&unjudged, "--fail-on-slow");
 }
 
@@ -51,6 +49,10 @@ static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
         } else if (table_is(diff, row, COLUMN_OLD_POLICY, "") != table_is(diff, row, COLUMN_NEW_POLICY, "")) {
             unjudged_add(&unjudged, diff, row, "only one file records its policy");
         }
+    }
+    if (unjudged.count == 0 && saved[1].kind == TABLE_VERIFY && summary_tally(&saved[1]).done == 0) {
+        console_say("--fail-on-change has nothing to judge: every check was skipped");
+        return EXIT_MACHINE_LACKS;
     }
     const bool only_old_stopped = rows_not_run(diff) == 0;
     for (size_t row = 0; only_old_stopped && row < saved[0].rows; ++row) {

@@ -19,12 +19,18 @@ ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag) {
     return EXIT_MACHINE_LACKS;
 }
 
-void gate_warn_of_unsure(const Table *table) {
+/* The smallest sizes are often UNSURE by a tick of the clock, which must not stop every gate. */
+void gate_weigh_unsure(const Table *table, Unjudged *unjudged) {
+    enum { SUSPECT_PCT = 10 };
     size_t unsure = 0;
     for (size_t row = 0; row < table->rows; ++row) {
         unsure += table_is(table, row, COLUMN_STATUS, "UNSURE");
+        if (table_is(table, row, COLUMN_STATUS, "UNSURE") && table_real(table, row, COLUMN_DIFF_PCT) >= SUSPECT_PCT) {
+            unjudged_add(unjudged, table, row,
+                         "it seems much slower, but is too noisy to tell; give a larger --budget");
+        }
     }
-    if (unsure > 0) {
+    if (unsure > 0 && unjudged->count == 0) {
         console_say("warning: no row is SLOW, but %zu of %zu are UNSURE: the threshold lies within their noise", unsure,
                     table->rows);
     }
@@ -42,8 +48,6 @@ ExitStatus gate_comparison(const Table *table) {
             unjudged_add(&unjudged, table, row, "it has too few samples; give a larger --budget");
         }
     }
-    if (unjudged.count == 0) {
-        gate_warn_of_unsure(table);
-    }
+    gate_weigh_unsure(table, &unjudged);
     return unjudged_status(&unjudged, "--fail-on-slow");
 }

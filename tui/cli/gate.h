@@ -18,7 +18,7 @@ ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag);
 /* What --fail-on-slow makes of a comparison in which nothing failed or is SLOW. */
 ExitStatus gate_comparison(const Table *table);
 
-/* Warns of rows that were judged, but that may be a little slower. */
-void gate_warn_of_unsure(const Table *table);
+/* Counts the UNSURE rows that seem much slower as not judged, and warns of the others. */
+void gate_weigh_unsure(const Table *table, Unjudged *unjudged);
 
 #endif
