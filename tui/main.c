@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
     }
     Options options;
     Error error;
-    if (!options_parse(&options, argc, argv, &error)) {
+    if (!options_parse(&options, argc, argv, &error) || !compilers_read_limit(&(double){0}, &error)) {
         return (int)console_fail(&error);
     }
     if (!options.help && !options.version) {

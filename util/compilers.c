@@ -17,10 +17,15 @@ void compilers_report_to(Compilers *shared, void (*end_process)(void)) {
     on_overdue = end_process;
 }
 
-CompileTimer compile_begin(uint32_t limit_seconds) {
+bool compilers_read_limit(double *seconds, Error *error) {
     const char *const given = getenv(VARIABLE);
-    double limit = 0;
-    if (given == NULL || !text_to_double(given, &limit) || !(limit > 0)) {
+    return given == NULL || *given == '\0' || (text_to_double(given, seconds) && *seconds > 0) ||
+           FAIL(error, ERROR_INPUT, VARIABLE ": '%.60s' is not a number of seconds above 0", given);
+}
+
+CompileTimer compile_begin(uint32_t limit_seconds) {
+    double limit = limit_seconds;
+    if (!compilers_read_limit(&limit, &(Error){0})) {
         limit = limit_seconds;
     }
     if (reported != NULL) {

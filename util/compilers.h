@@ -18,6 +18,9 @@ typedef struct {
 /* For a worker. `end_process` is called once a compile is overdue, unless it is NULL. */
 void compilers_report_to(Compilers *shared, void (*end_process)(void));
 
+/* Leaves `seconds` alone if the variable is not set. */
+bool compilers_read_limit(double *seconds, Error *error);
+
 typedef struct {
     double limit, spent, last; /* in seconds */
 } CompileTimer;

@@ -54,6 +54,7 @@ TEST(no_compiler_outlives_a_kill) {
 }
 
 TEST(a_stuck_nvrtc_is_named) {
+    expect_refusal(2, "SCANSCOPE_COMPILE_TIMEOUT=5m scanscope policy", "is not a number of seconds");
     expect_refusal(3, SOON "SCANSCOPE_NVRTC=" STUCK " scanscope policy --sm 90 --resources", "NVRTC did not finish");
     assert_contains(expect_exit(3, SOON ON_SIM "SIM_GPUS=1 SCANSCOPE_NVRTC=" STUCK " scanscope verify" SCAN).err,
                     "NVRTC did not finish in 1 s");
