@@ -1,0 +1,326 @@
+#include "tui/views/common/results.h"
+
+#include "engine/table/reader.h"
+#include "engine/table/summary.h"
+#include "tui/cli/spell.h"
+#include "tui/screen/files.h"
+#include "tui/screen/trees.h"
+#include "tui/screen/work.h"
+
+#include <math.h>
+
+Rect results_draw_origin(const View *view, Rect body) {
+    const Results *const results = results_of(view);
+    const size_t row = results_row(results, view->cursor.row);
+    const Table *const table = &results->sweep.table;
+    if (results->origin[0] == '\0') {
+        return body;
+    }
+    (void)draw(body, 1, 0, STYLE_WARN, "Recorded on %s, %.10s (%s)", table_get(table, row, COLUMN_DEVICE),
+               table_get(table, row, COLUMN_DATE), results->origin);
+    return rect_rows(body, 1, body.height);
+}
+
+void results_put_cell(const Table *table, size_t row, const char *label, Column column, Text *out) {
+    if (!table_is(table, row, column, "")) {
+        text_printf(out, "%s\t%s\n", label, table_get(table, row, column));
+    }
+}
+
+static bool is_of_chosen_kind(const App *app, const Table *table, size_t row, Problem *problem) {
+    const Problem chosen = app_problem(app);
+    *problem = chosen;
+    return table_is(table, row, COLUMN_TYPE, type_info(chosen.type)->name) && row_problem(table, row, problem) &&
+           problem_same_kind(problem, &chosen);
+}
+
+static bool is_chosen(const App *app, const Results *results, int32_t line) {
+    const Table *const table = &results->sweep.table;
+    const size_t row = results_row(results, line);
+    const Problem chosen = app_problem(app);
+    Problem problem;
+    const FieldId field = problem_has_flags(&chosen) ? FIELD_KEEP : FIELD_MAX_RUN;
+    const Axis *const given = &app->options.request.axes.axis[field];
+    const double density = table_real(table, row, column_of_field(field));
+    const bool has_density =
+        given->count == 0 || !(density >= 0 && density < 0x1p63) || axis_has(given, (uint64_t)density);
+    return is_of_chosen_kind(app, table, row, &problem) &&
+           (!results->by_size || (has_density && problem.n == chosen.n));
+}
+
+static bool find_chosen(const App *app, View *view) {
+    const Results *const results = results_of(view);
+    results->refresh(view);
+    const int32_t count = (int32_t)results->lines.count;
+    if (view->cursor.row < count && is_chosen(app, results, view->cursor.row)) {
+        return true;
+    }
+    for (int32_t line = 0; line < count; ++line) {
+        if (is_chosen(app, results, line)) {
+            view->cursor.row = line;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Moves to the chosen problem at the nearest size that there is. */
+static void find_nearest(const App *app, View *view) {
+    const Results *const results = results_of(view);
+    double least = INFINITY;
+    for (int32_t line = 0; line < (int32_t)results->lines.count; ++line) {
+        Problem problem;
+        if (is_of_chosen_kind(app, &results->sweep.table, results_row(results, line), &problem)) {
+            const double distance = fabs(log1p((double)problem.n) - log1p((double)app->problem.n));
+            view->cursor.row = distance < least ? line : view->cursor.row;
+            least = fmin(least, distance);
+        }
+    }
+}
+
+void results_enter(App *app, View *view) {
+    const Results *const results = results_of(view);
+    if (find_chosen(app, view) || results->lines.count == 0 || results->sweep.state == SWEEP_RUNNING) {
+        return;
+    }
+    find_nearest(app, view);
+    if (app->message[0] == '\0') {
+        app_say(app, STYLE_WARN, "No row here is of the chosen problem; moving the cursor chooses another.");
+    }
+}
+
+RowShown results_row_shown(App *app, View *view) {
+    const Results *const results = results_of(view);
+    results->refresh(view);
+    if (view->cursor.row >= (int32_t)results->lines.count) {
+        return (RowShown){0};
+    }
+    return (RowShown){&results->sweep.table, results_row(results, view->cursor.row),
+                      is_chosen(app, results, view->cursor.row)};
+}
+
+void results_spell(App *app, View *view, Text *out) {
+    const Results *const results = results_of(view);
+    if (results->command.length > 0) {
+        text_put(out, results->command.bytes);
+    } else {
+        const Request request = results->usual(app, view);
+        spell_request(view->ops->command, &request, out);
+    }
+}
+
+void results_remark(const View *view, Text *out) {
+    if (results_of(view)->command.length == 0 && results_of(view)->origin[0] != '\0') {
+        text_put(out, "It measures the chosen problem anew. The rows on show were recorded, and e exports them.");
+    }
+}
+
+bool results_take_stale(View *view) {
+    Results *const results = results_of(view);
+    const bool stale = results->stale || strcmp(results->filter, view->filter) != 0;
+    FORMAT(results->filter, "%s", view->filter);
+    results->stale = false;
+    results->lines.count = stale ? 0 : results->lines.count;
+    return stale;
+}
+
+void results_close(View *view) {
+    sweep_free(&results_of(view)->sweep);
+    list_free(&results_of(view)->lines);
+    text_free(&results_of(view)->command);
+}
+
+static void replace(View *view, const Sweep *sweep, const char *origin) {
+    Results *const results = results_of(view);
+    results_close(view);
+    *results = (Results){results->job,   results->verb,    results->by_size,
+                         results->usual, results->refresh, .version = results->version + 1,
+                         *sweep,         .stale = true};
+    FORMAT(results->origin, "%s", origin);
+    view->cursor = (Cursor){0};
+    view->unexported = false;
+}
+
+/* NULL unless that side's tree has answered, and is the one that the request names. */
+static const CubTree *tree_for(const App *app, const Request *request, Side side) {
+    const Side slot =
+        strcmp(request_tree_folder(request, side), request_tree_folder(request, SIDE_CMP)) == 0 ? SIDE_CMP : side;
+    return strcmp(app->trees[slot].folder.text, request_tree_folder(request, side)) == 0 ? app_tree(app, slot) : NULL;
+}
+
+static Request request_ordered(const App *app, const View *view) {
+    (void)view;
+    Request request = app->ordered.request;
+    request.quiet = true;
+    request.device = app->device.choice;
+    request.tree = options_need_trees(&app->ordered) ? tree_for(app, &request, SIDE_CMP) : NULL;
+    for (Side side = 0;
+         request.tree != NULL && (request_compares_trees(&request) || request.borrows_choices) && side < SIDE_COUNT;
+         ++side) {
+        request.sides[side].tree = tree_for(app, &request, side);
+    }
+    return request;
+}
+
+void results_run(App *app, View *view) {
+    const Request *const request = &app->ordered.request;
+    if (app->ordered.device_given) {
+        work_use_device(app, request->device);
+        if (app->message_style == STYLE_BAD && app->message[0] != '\0') {
+            return;
+        }
+    }
+    if (options_need_trees(&app->ordered)) {
+        trees_follow(app, request,
+                     strcmp(request_tree_folder(request, SIDE_REF), request_tree_folder(request, SIDE_CMP)) != 0);
+    }
+    results_start(app, view, request_ordered);
+}
+
+static void start_asked(App *app, View *view, const char *answer) {
+    (void)answer;
+    Results *const results = results_of(view);
+    const Request request = results->asked(app, view);
+    const bool was_typed = results->asked == request_ordered;
+    Sweep sweep = {0};
+    Error error;
+    if (!sweep_start(&sweep, results->job, &request, &app->device, &error)) {
+        sweep_free(&sweep);
+        app_fail(app, &error);
+        return;
+    }
+    (void)work_cancel(app); /* two jobs on one GPU would spoil each other's times */
+    replace(view, &sweep, "");
+    if (was_typed) {
+        text_printf(&results->command, "%s%s%s",
+                    strncmp(app->ordered_line, "scanscope ", strlen("scanscope ")) != 0 ? "scanscope " : "",
+                    app->ordered_line, request.device.emulated && !app->ordered.device_given ? " --device emu" : "");
+    } else {
+        spell_request(view->ops->command, &request, &results->command);
+    }
+    app->message[0] = '\0';
+}
+
+void results_start(App *app, View *view, Requester *requester) {
+    Results *const results = results_of(view);
+    const bool times = results->job->job->times;
+    DeviceInfo device;
+    Error error;
+    app_show(app, view);
+    results->asked = requester;
+    results->waiting = NULL;
+    if (app_is_probing(app) || app_is_asking(app)) {
+        (void)work_cancel(app);
+        results->waiting = requester;
+    } else if (!inventory_choose(&app->inventory, app->device.choice, times, &device, &error)) {
+        app_say(app, STYLE_WARN, "%s%s", error.message, times ? "; r opens recorded results" : "");
+    } else if (view->unexported) {
+        app_confirm(app, view, "Replace the results that were not exported?", start_asked);
+    } else {
+        start_asked(app, view, "");
+    }
+}
+
+Pumped results_pump(App *app, View *view) {
+    Results *const results = results_of(view);
+    Sweep *const sweep = &results->sweep;
+    if (results->waiting != NULL && !app_is_probing(app) && !app_is_asking(app)) {
+        results_start(app, view, results->waiting);
+    }
+    if (sweep->state != SWEEP_RUNNING) {
+        return PUMP_IDLE;
+    }
+    const size_t rows = sweep->table.rows;
+    sweep_pump(sweep, 0);
+    results->stale |= sweep->table.rows != rows;
+    view->unexported |= sweep->table.rows != rows;
+    results->version += sweep->table.rows != rows;
+    if (sweep->state != SWEEP_RUNNING && app->shown == view && !find_chosen(app, view)) {
+        view->ops->move(app, view, MOVE_NONE);
+    }
+    if (sweep->state == SWEEP_FAILED) {
+        app_fail(app, &sweep->error);
+    } else if (sweep->state == SWEEP_DONE) {
+        const Tally tally = summary_tally(&sweep->table);
+        app_say(app, tally.bad > 0 || tally.done == 0 || sweep->was_disturbed ? STYLE_BAD : STYLE_GOOD,
+                "Finished: %zu %s, %zu failed, %zu skipped. %s", tally.done, results->verb, tally.bad, tally.skipped,
+                sweep->was_disturbed ? "The GPU was busy or throttled, so some rows have no verdict."
+                                     : "Press e to export.");
+        if (sweep->warnings.length > 0) {
+            APPEND(app->message, " Note: %.*s", (int32_t)strcspn(sweep->warnings.bytes, "\n"), sweep->warnings.bytes);
+        }
+    }
+    return PUMP_CHANGED;
+}
+
+bool results_progress(const View *view, Progress *progress) {
+    const Sweep *const sweep = &results_of(view)->sweep;
+    if (sweep->state == SWEEP_RUNNING) {
+        *progress = (Progress){sweep->ops->doing, (double)sweep->finished / (double)MAX(sweep->tasks, 1),
+                               sweep_progress(sweep)};
+    }
+    return sweep->state == SWEEP_RUNNING;
+}
+
+bool results_cancel(App *app, View *view) {
+    Sweep *const sweep = &results_of(view)->sweep;
+    const bool running = sweep->state == SWEEP_RUNNING;
+    results_of(view)->waiting = NULL;
+    if (running) {
+        sweep_stop(sweep, STOP_INTERRUPTED);
+        app_say(app, STYLE_WARN, "Cancelled after %zu of %zu. The rows so far are kept.", sweep->finished,
+                sweep->tasks);
+    }
+    return running;
+}
+
+bool results_table(App *app, View *view, Table *table, Error *error) {
+    (void)app;
+    Sweep *const sweep = &results_of(view)->sweep;
+    *table = sweep->table.rows > 0 ? sweep_report(sweep) : table_bare(results_of(view)->job->table);
+    return table_ok(table, error);
+}
+
+/* The chosen problem becomes one of the file's. */
+static void show_opened(App *app, View *view) {
+    app_show(app, view);
+    view->ops->move(app, view, MOVE_NONE);
+    app->message[0] = '\0';
+}
+
+bool results_adopt(App *app, View *view, Table *table, const char *origin, const char *command) {
+    if (table->kind != results_of(view)->job->table) {
+        return false;
+    }
+    replace(view, &(Sweep){.table = *table}, origin);
+    text_put(&results_of(view)->command, command);
+    show_opened(app, view);
+    return true;
+}
+
+bool results_take_recorded(const App *app, View *view, Error *error) {
+    Table table;
+    if (!table_recorded(&table, results_of(view)->job->table, app->problem.primitive, error)) {
+        return false;
+    }
+    replace(view, &(Sweep){.table = table}, "shipped with scanscope");
+    return true;
+}
+
+static void open_recorded(App *app, View *view, const char *answer) {
+    (void)answer;
+    Error error;
+    if (results_take_recorded(app, view, &error)) {
+        show_opened(app, view);
+    } else {
+        app_fail(app, &error);
+    }
+}
+
+void results_open_recorded(App *app, View *view) {
+    if (view->unexported) {
+        app_confirm(app, view, FILES_MAY_REPLACE, open_recorded);
+    } else {
+        open_recorded(app, view, "");
+    }
+}

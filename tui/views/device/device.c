@@ -1,0 +1,207 @@
+/* The Device view: the GPUs and the emulator, the libraries, and what is missing. It also signs off. */
+#include "engine/emu/emulator.h"
+#include "engine/jobs/probe/probe.h"
+#include "tui/screen/work.h"
+#include "tui/views/device/machine_panes.h"
+#include "tui/views/device/signing.h"
+#include "tui/views/views.h"
+
+#include <math.h>
+
+/* Empty until the devices have been found. */
+static const Table *table_of(const App *app, const View *view) {
+    Table *const table = &devices_of(view)->table;
+    if (table->rows == 0 && !app_is_probing(app)) {
+        table_free(table);
+        *table = probe_table(&app->inventory);
+    }
+    return table;
+}
+
+/* The table starts with a row for each GPU, or one that says there is none, and then the emulator's. */
+static bool device_at(const App *app, int32_t row, DeviceInfo *device) {
+    const uint32_t gpus = app->inventory.gpu_count;
+    *device = (uint32_t)row < gpus ? app->inventory.gpus[row] : emulator_info(app->sm);
+    return (uint32_t)row < gpus || (uint32_t)row == MAX(gpus, 1);
+}
+
+/* NULL unless the row is a GPU's. */
+static const Monitor *monitor_at(const View *view, int32_t row) {
+    return (uint32_t)row < devices_of(view)->monitor_count ? &devices_of(view)->monitors[row] : NULL;
+}
+
+static ShortText reading(const Health *health, HealthGauge gauge, const char *unit) {
+    return isnan(health->gauges[gauge]) ? (ShortText){"?"} : short_printf("%.0f%s", health->gauges[gauge], unit);
+}
+
+static void describe_health(const Monitor *monitor, Text *out) {
+    const Health *const health = &monitor->latest.health;
+    if (monitor->missing.kind != ERROR_NONE || monitor->latest.begun == 0 || health->is_lost) {
+        const char *const silence = health->is_lost ? "NVML has lost this card" : "reading...";
+        text_printf(out, "sensors\t%s\n", monitor->missing.kind != ERROR_NONE ? monitor->missing.message : silence);
+        return;
+    }
+    text_printf(out, "now\t%s, %s of %s, %s busy; SMs %s, memory %s\n", reading(health, GAUGE_CELSIUS, " C").text,
+                reading(health, GAUGE_WATTS, "").text, reading(health, GAUGE_WATT_LIMIT, " W").text,
+                reading(health, GAUGE_BUSY_PCT, "%").text, reading(health, GAUGE_SM_MHZ, " MHz").text,
+                reading(health, GAUGE_MEMORY_MHZ, " MHz").text);
+    text_printf(out, "throttle\t%s\n", health->has_reasons ? health_reasons_text(health->reasons).text : "?");
+    text_printf(out, "ECC errors\t%s corrected, %s uncorrected%s\nprocesses\t",
+                reading(health, GAUGE_ECC_CORRECTED, "").text, reading(health, GAUGE_ECC_UNCORRECTED, "").text,
+                health->gauges[GAUGE_REPAIR_FAILED] > 0    ? "; row remapping has failed"
+                : health->gauges[GAUGE_REPAIR_PENDING] > 0 ? "; a repair waits for a reset"
+                                                           : "");
+    for (uint32_t i = 0; i < MIN(health->process_count, HEALTH_MOST_PROCESSES); ++i) {
+        text_put(out, i > 0 ? ", " : "");
+        health_put_process(out, &health->processes[i]);
+    }
+    text_printf(out, "%s\nfirmware\t%s; serial %s\n",
+                health->process_count == 0                      ? "none"
+                : health->process_count > HEALTH_MOST_PROCESSES ? ", and more"
+                                                                : "",
+                health->firmware.text, health->serial.text[0] != '\0' ? health->serial.text : "unknown");
+}
+
+/* Its row among the last sign-off's verdicts; false if it has none. */
+static bool find_verdict(const View *view, const DeviceInfo *device, size_t *row) {
+    const Table *const verdicts = &devices_of(view)->verdicts;
+    for (*row = 0; *row < verdicts->rows; ++*row) {
+        if (table_is(verdicts, *row, COLUMN_UUID, device->uuid.text) && !row_is_gap(verdicts, *row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a sign-off is doing with the device or has found, then its readings. */
+static void draw_state(const View *view, const DeviceInfo *device, const Monitor *monitor, Rect line, int32_t x) {
+    const Devices *const devices = devices_of(view);
+    size_t row = 0;
+    for (uint32_t i = 0; i < devices->signoff.count; ++i) {
+        if (strcmp(devices->signoff.cards[i].provenance.device.uuid.text, device->uuid.text) == 0) {
+            x = draw(line, x, 0, STYLE_WARN, "  %s", card_progress(&devices->signoff.cards[i]).text);
+        }
+    }
+    if (find_verdict(view, device, &row)) {
+        const char *const verdict = table_get(&devices->verdicts, row, COLUMN_VERDICT);
+        x = draw(line, x, 0, style_of_word(verdict), "  %s", verdict);
+    }
+    if (monitor != NULL && monitor->latest.begun != 0 && monitor_is_running(monitor)) {
+        const Health *const health = &monitor->latest.health;
+        (void)draw(line, x, 0, (health->reasons & REASONS_OF_DISTRESS) != 0 ? STYLE_BAD : STYLE_FAINT, "  %s  %s  %s",
+                   reading(health, GAUGE_CELSIUS, " C").text, reading(health, GAUGE_WATTS, " W").text,
+                   reading(health, GAUGE_SM_MHZ, " MHz").text);
+    }
+}
+
+static void describe(const App *app, const View *view, int32_t row, Text *out) {
+    static const Column findings[] = {COLUMN_OUTLIER, COLUMN_DETAIL, COLUMN_NOTES};
+    const Table *const table = table_of(app, view);
+    const Table *const verdicts = &devices_of(view)->verdicts;
+    DeviceInfo device;
+    size_t judged = 0;
+    const bool has_verdict = device_at(app, row, &device) && find_verdict(view, &device, &judged);
+    for (size_t i = 0; has_verdict && i < COUNT_OF(findings); ++i) {
+        if (!table_is(verdicts, judged, findings[i], "")) {
+            text_printf(out, "%s\t%s\n",
+                        findings[i] == COLUMN_NOTES ? "notes" : table_get(verdicts, judged, COLUMN_VERDICT),
+                        table_get(verdicts, judged, findings[i]));
+        }
+    }
+    for (size_t gap = 0; has_verdict && gap < verdicts->rows; ++gap) {
+        if (row_is_gap(verdicts, gap)) {
+            text_printf(out, "unseen GPUs\t%s\n", table_get(verdicts, gap, COLUMN_DETAIL));
+        }
+    }
+    if (monitor_at(view, row) != NULL) {
+        describe_health(monitor_at(view, row), out);
+        text_printf(out, "card\t%s at %s\n", device.uuid.text, device.pci_address.text);
+    }
+    text_printf(out, "detail\t%s\n", table_get(table, (size_t)row, COLUMN_DETAIL));
+    if (device_at(app, row, &device)) {
+        const SmLimits *const limits = &device.limits;
+        text_printf(out, "size\t%u SMs of sm_%u, %s of memory\n", device.sm_count, limits->sm,
+                    bytes_text(device.memory_bytes).text);
+        text_printf(out, "an SM holds\t%u threads, %u blocks, %s of shared memory (%s a block)\n",
+                    limits->threads_per_sm, limits->blocks_per_sm, bytes_text(limits->shared_per_sm).text,
+                    bytes_text(limits->shared_per_block).text);
+    }
+}
+
+static void draw_view(App *app, View *view, Rect body) {
+    const Table *const table = table_of(app, view);
+    Cursor *const cursor = &view->cursor;
+    const int32_t count = (int32_t)table->rows;
+    if (count == 0) {
+        (void)draw(body, 1, 1, STYLE_PLAIN, "Looking for a GPU...");
+        return;
+    }
+    const Rect list = rect_rows(body, 0, MIN(count + 1, body.height / 2));
+    (void)draw(list, 1, 0, STYLE_TITLE, "%-11s%-9s%s", "Component", "Status", "Name or version");
+    cursor->area = rect_rows(list, 1, count);
+    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
+    for (int32_t line = cursor->top; line < count; ++line) {
+        const size_t row = (size_t)line;
+        const char *const status = table_get(table, row, COLUMN_STATUS);
+        const ShortText component = row < app->inventory.gpu_count
+                                        ? short_printf("gpu %zu", row)
+                                        : short_printf("%s", table_get(table, row, COLUMN_COMPONENT));
+        DeviceInfo device;
+        const bool used = app->has_device && device_at(app, line, &device) &&
+                          device.choice.emulated == app->device.choice.emulated &&
+                          device.choice.index == app->device.choice.index;
+        const int32_t x =
+            draw(cursor->area, 0, line - cursor->top, line == cursor->row ? STYLE_CURSOR : style_of_word(status),
+                 "%c%-11s%-9s%s%s%s", line == cursor->row ? '>' : ' ', component.text, status,
+                 table_get(table, row, COLUMN_NAME), table_get(table, row, COLUMN_VERSION), used ? "  (in use)" : "");
+        if (device_at(app, line, &device) && line - cursor->top < cursor->area.height) {
+            draw_state(view, &device, monitor_at(view, line), rect_rows(cursor->area, line - cursor->top, 1), x);
+        }
+    }
+    Text detail = {0};
+    describe(app, view, cursor->row, &detail);
+    machine_panes_draw(app, draw_pane(rect_rows(body, list.height, body.height),
+                                      table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
+}
+
+static void move(App *app, View *view, Move move) {
+    (void)cursor_move(&view->cursor, move, (int32_t)table_of(app, view)->rows);
+}
+
+static void use_device(App *app, View *view) {
+    DeviceInfo device;
+    if (!app_is_probing(app) && device_at(app, view->cursor.row, &device)) {
+        work_use_device(app, device.choice);
+    }
+}
+
+static bool make_table(App *app, View *view, Table *table, Error *error) {
+    (void)view;
+    *table = app_is_probing(app) ? table_bare(TABLE_DEVICES) : probe_table(&app->inventory);
+    return table_ok(table, error);
+}
+
+static void spell(App *app, View *view, Text *out) {
+    (void)app, (void)view;
+    text_put(out, "scanscope devices");
+}
+
+static const Binding bindings[] = {
+    {RANK_JOB, {'a'}, "a", "sign off", "check, time and soak every GPU, and write a report", signing_ask},
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "use", "run kernels on this device", use_device},
+    {RANK_COUNT},
+};
+
+const ViewOps DEVICE_VIEW = {.title = "Device",
+                             .traits = TRAIT_EXPORTS,
+                             .state_bytes = sizeof(Devices),
+                             .bindings = bindings,
+                             .draw = draw_view,
+                             .move = move,
+                             .command = COMMAND_DEVICES,
+                             .spell = spell,
+                             .close = signing_close,
+                             .pump = signing_pump,
+                             .progress = signing_progress,
+                             .cancel = signing_cancel,
+                             .table = make_table};

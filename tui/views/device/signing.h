@@ -1,0 +1,28 @@
+/* The Device view's state, and its work: live readings of every card, and a sign-off. */
+#ifndef TUI_VIEWS_DEVICE_SIGNING_H
+#define TUI_VIEWS_DEVICE_SIGNING_H
+
+#include "engine/jobs/signoff/signoff.h"
+#include "tui/screen/app.h"
+
+typedef struct {
+    Table table;       /* empty until the devices have been found */
+    Monitor *monitors; /* one for each GPU, while the view is on show; else NULL */
+    uint32_t monitor_count;
+    Signoff signoff; /* it has cards while it runs */
+    Path folder;
+    double soak_seconds;
+    Table verdicts; /* of the last one */
+} Devices;
+
+static inline Devices *devices_of(const View *view) {
+    return view->own;
+}
+
+Press signing_ask;
+Pumped signing_pump(App *app, View *view);
+bool signing_progress(const View *view, Progress *progress);
+bool signing_cancel(App *app, View *view);
+void signing_close(View *view);
+
+#endif

@@ -1,0 +1,181 @@
+#include "tui/views/policies/matrix.h"
+
+#include "engine/table/order.h"
+#include "tui/screen/choice.h"
+#include "tui/views/common/tree_cells.h"
+#include "tuning/problem/size.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEAST_LABEL_WIDTH = 6, CELL_WIDTH = 14, SPEED_WIDTH = 6 };
+enum { LEAST_POWER = 10, FIRST_POWER = 16, LAST_POWER = 28, MOST_POWER = 32, WIDEST_STEP = 4 };
+
+int32_t matrix_place(const Axis *axis, uint64_t value) {
+    int32_t place = 0;
+    for (uint32_t i = 0; i < axis->count; ++i) {
+        if (axis->values[i] == value) {
+            return (int32_t)i;
+        }
+        place = axis->values[i] < value ? (int32_t)i : place;
+    }
+    return place;
+}
+
+/* Powers of two: the usual range as finely as fits, then smaller ones, then larger; and the chosen size. */
+static Axis fitting_sizes(uint64_t chosen, int32_t room) {
+    int32_t step = 1;
+    while (step < WIDEST_STEP && (LAST_POWER - FIRST_POWER) / step + 1 > room) {
+        step *= 2;
+    }
+    const int32_t spare = MAX(room - ((LAST_POWER - FIRST_POWER) / step + 1), 0);
+    const int32_t below = MIN(spare, (FIRST_POWER - LEAST_POWER) / step);
+    const int32_t last = MIN(LAST_POWER + (spare - below) * step, MOST_POWER);
+    Axis sizes = {0};
+    for (int32_t power = FIRST_POWER - below * step; power <= last; power += step) {
+        sizes.values[sizes.count++] = (uint64_t)1 << power;
+    }
+    sizes.values[sizes.count] = chosen;
+    sizes.count += !axis_has(&sizes, chosen);
+    qsort(sizes.values, sizes.count, sizeof *sizes.values, size_ascending);
+    return sizes;
+}
+
+typedef struct {
+    Problem problem;
+    uint32_t sm;
+} Cell;
+
+static Cell cell_at(const App *app, const View *view, Type type, uint64_t column) {
+    Cell cell = {app_problem_of(app, type), policies_of(view)->by_sm ? (uint32_t)column : app->sm};
+    cell.problem.n = policies_of(view)->by_sm ? cell.problem.n : column;
+    return cell;
+}
+
+static Selection selection_of(const App *app, const Cell *cell, uint32_t sm) {
+    const SmLimits limits = app_limits(app, sm);
+    return select_policy(&app->layers, &cell->problem, &limits, FORCE_NOTHING);
+}
+
+/* The filter sees a row's type and its cells. */
+static bool row_passes(const App *app, const View *view, const Axis *columns, Type type) {
+    char text[2048];
+    FORMAT(text, "%s", type_info(type)->name);
+    for (uint32_t i = 0; i < columns->count; ++i) {
+        const Cell cell = cell_at(app, view, type, columns->values[i]);
+        const Selection selection = selection_of(app, &cell, cell.sm);
+        APPEND(text, " %s", policy_brief(&selection.policy).text);
+        if (app_tree(app, SIDE_CMP) != NULL) {
+            APPEND(text, " %s", tree_cell(app, &cell.problem, cell.sm).briefs[SIDE_CMP].text);
+        }
+    }
+    return filter_accepts(view->filter, text);
+}
+
+/* A later release's types come last in their table, so here each goes back among its kind. */
+static int by_kind_and_size(const void *a, const void *b) {
+    static const int32_t ranks[] = {
+        [KIND_SIGNED] = 0, [KIND_UNSIGNED] = 1, [KIND_FLOAT] = 2, [KIND_COMPOUND] = 3, [KIND_BOOL] = 4};
+    const uint64_t types[] = {*(const uint64_t *)a, *(const uint64_t *)b};
+    const int32_t order = ranks[type_info((Type)types[0])->kind] - ranks[type_info((Type)types[1])->kind];
+    return order != 0 ? order : size_ascending(a, b);
+}
+
+Matrix matrix_of(const App *app, const View *view) {
+    const Policies *const policies = policies_of(view);
+    const bool has_speeds_in_line = policies->speeds.found.count > 0 && !policies->is_tall;
+    Axis types = choice_axis(app, FIELD_TYPE);
+    Matrix matrix = {.label_width = LEAST_LABEL_WIDTH,
+                     .cell_width = CELL_WIDTH * (app_tree(app, SIDE_CMP) != NULL ? 2 : 1) +
+                                   (has_speeds_in_line ? SPEED_WIDTH : 0)};
+    qsort(types.values, types.count, sizeof *types.values, by_kind_and_size);
+    for (uint32_t i = 0; i < types.count; ++i) {
+        matrix.label_width = MAX(matrix.label_width, (int32_t)strlen(type_info((Type)types.values[i])->name) + 2);
+    }
+    matrix.columns =
+        policies->by_sm || axes_given(&app->options.request.axes, FIELD_N)
+            ? choice_axis(app, policies->by_sm ? FIELD_SM : FIELD_N)
+            : fitting_sizes(app->problem.n, (policies->width - matrix.label_width - 1) / matrix.cell_width);
+    for (uint32_t i = 0; i < types.count; ++i) {
+        const Problem problem = app_problem_of(app, (Type)types.values[i]);
+        const bool is_sound = types.count == 1 || problem_check(&problem, &(Error){0});
+        if (is_sound && (view->filter[0] == '\0' || row_passes(app, view, &matrix.columns, problem.type))) {
+            matrix.types.values[matrix.types.count++] = types.values[i];
+        }
+    }
+    return matrix;
+}
+
+/* `rect` has a second line in a tall matrix. */
+static void draw_speed(Rect rect, int32_t x, Speed speed, const char *otherwise) {
+    if (rect.height == 1 && isfinite(speed.gbps)) {
+        (void)draw(rect, MAX(x + 1, CELL_WIDTH), 0, STYLE_PLAIN, "%4.0f", speed.gbps);
+    } else if (isfinite(speed.gbps)) {
+        x = draw(rect, rect.width - CELL_WIDTH + 1, 1, STYLE_PLAIN, "%.0f", speed.gbps);
+        (void)draw(rect, x, 1, STYLE_FAINT, " %s",
+                   speed.copy_gbps > 0 ? short_printf("%.0f%%", 100 * speed.gbps / speed.copy_gbps).text : "");
+    } else {
+        (void)draw(rect, 1, 1, STYLE_FAINT, "%s", otherwise);
+    }
+}
+
+static void draw_tree_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen) {
+    const TreeCell both = tree_cell(app, &cell->problem, cell->sm);
+    const uint32_t second_sm = policies_of(view)->second_sm;
+    const bool marked = second_sm != 0 ? tree_differs_between(app, &cell->problem, cell->sm, second_sm) : both.differ;
+    (void)draw(rect, 0, 0, STYLE_FAINT, " %s", both.briefs[SIDE_REF].text + strlen("look"));
+    const int32_t x =
+        draw(rect, CELL_WIDTH - 1, 0, chosen ? STYLE_CURSOR : style_of_word(both.briefs[SIDE_CMP].text), "%c%s%s",
+             chosen ? '>' : ' ', both.briefs[SIDE_CMP].text + strlen("look"), marked ? "*" : "");
+    draw_speed(rect, x, speeds_find(&policies_of(view)->speeds, app, &cell->problem, cell->sm, NULL), "");
+}
+
+/* `left` is the policy of the cell before, and becomes this one's. */
+static void draw_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen, Policy *left) {
+    const Policies *const policies = policies_of(view);
+    const Primitive primitive = cell->problem.primitive;
+    const Selection selection = selection_of(app, cell, cell->sm);
+    const Selection second = policies->second_sm != 0 ? selection_of(app, cell, policies->second_sm) : selection;
+    const ShortText brief = policy_brief(&selection.policy);
+    if (policy_has_part(left, left->algorithm) && !policy_same(left, &selection.policy, primitive)) {
+        (void)draw(rect, 0, 0, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
+    }
+    *left = selection.policy;
+    const int32_t x = draw(rect, !chosen, 0, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%s%s%s",
+                           chosen ? ">" : "", selection.runnable ? brief.text + strlen("look") : "none",
+                           policy_same(&selection.policy, &second.policy, primitive) ? "" : "*");
+    draw_speed(rect, x, speeds_find(&policies->speeds, app, &cell->problem, cell->sm, &selection.policy),
+               selection.runnable ? short_printf("tile %u", selection.geometry.tile_items).text : "");
+}
+
+void matrix_draw(const App *app, View *view, const Matrix *matrix, Rect pane) {
+    const Policies *const policies = policies_of(view);
+    Cursor *const cursor = &view->cursor;
+    const int32_t room = MAX((pane.width - matrix->label_width - 1) / matrix->cell_width, 1);
+    const int32_t lines = policies->is_tall ? 2 : 1;
+    cursor->area = rect_rows(pane, 1, pane.height);
+    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height / lines, (int32_t)matrix->types.count);
+    cursor->left = layout_scroll(cursor->left, cursor->column, room, (int32_t)matrix->columns.count);
+    const int32_t end = MIN(cursor->left + room, (int32_t)matrix->columns.count);
+    for (int32_t row = cursor->top; row < MIN((int32_t)matrix->types.count, cursor->top + cursor->area.height); ++row) {
+        const Rect line = rect_rows(cursor->area, (row - cursor->top) * lines, lines);
+        const Type type = (Type)matrix->types.values[row];
+        Policy left = {0};
+        (void)draw(line, 1, 0, STYLE_TITLE, "%s", type_info(type)->name);
+        for (int32_t column = cursor->left; column < end; ++column) {
+            const int32_t x = matrix->label_width + (column - cursor->left) * matrix->cell_width;
+            const Rect rect = {line.x + x, line.y, MIN(matrix->cell_width + 1, line.width - x), line.height};
+            const Cell cell = cell_at(app, view, type, matrix->columns.values[column]);
+            const bool chosen = row == cursor->row && column == cursor->column;
+            (void)draw(pane, x + 1, 0, STYLE_TITLE, "%s%s",
+                       policies->by_sm ? "sm_" : "n = ", size_text(matrix->columns.values[column]).text);
+            if (app_tree(app, SIDE_CMP) != NULL) {
+                draw_tree_cell(app, view, rect, &cell, chosen);
+            } else {
+                draw_cell(app, view, rect, &cell, chosen, &left);
+            }
+        }
+    }
+    (void)draw(pane, 1, 0, STYLE_FAINT, "%s", cursor->left > 0 ? "<" : "");
+    (void)draw(pane, pane.width - 1, 0, STYLE_FAINT, "%s", end < (int32_t)matrix->columns.count ? ">" : "");
+}

@@ -1,0 +1,208 @@
+/* The Policies view: a matrix of what is selected, over the reasons for the cell under the cursor. */
+#include "engine/jobs/policy/rows.h"
+#include "tui/cli/spell.h"
+#include "tui/screen/choice.h"
+#include "tui/views/common/bands.h"
+#include "tui/views/common/kernel.h"
+#include "tui/views/common/tree_cells.h"
+#include "tui/views/policies/matrix.h"
+#include "tui/views/views.h"
+#include "tuning/problem/size.h"
+#include "tuning/profile/explain.h"
+
+enum { LEAST_DETAIL_LINES = 10, LEAST_PANE_WIDTH = 58 };
+
+/* Puts the cursor on the chosen problem, or as near as the matrix has. */
+static Matrix settle(const App *app, View *view) {
+    speeds_update(&policies_of(view)->speeds, app);
+    const Matrix matrix = matrix_of(app, view);
+    view->cursor.row = matrix_place(&matrix.types, app->problem.type);
+    view->cursor.column = matrix_place(&matrix.columns, policies_of(view)->by_sm ? app->sm : app->problem.n);
+    return matrix;
+}
+
+static void choose_at_cursor(App *app, View *view, const Matrix *matrix) {
+    Cursor *const cursor = &view->cursor;
+    (void)cursor_move(cursor, MOVE_NONE, (int32_t)matrix->types.count);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)matrix->columns.count - 1), 0);
+    app->problem.type = matrix->types.count > 0 ? (Type)matrix->types.values[cursor->row] : app->problem.type;
+    if (policies_of(view)->by_sm) {
+        app->sm = (uint32_t)matrix->columns.values[cursor->column];
+        app->sm_chosen = true;
+    } else {
+        app->problem.n = matrix->columns.values[cursor->column];
+    }
+}
+
+static void enter(App *app, View *view) {
+    const Matrix matrix = settle(app, view);
+    choose_at_cursor(app, view, &matrix);
+}
+
+/* The policy, then the kernel, then the reasons: a short pane shows what matters most. */
+static void describe(App *app, Text *out) {
+    if (app_tree(app, SIDE_CMP) != NULL) {
+        tree_cells_describe(app, out);
+        return;
+    }
+    const Problem problem = app_problem(app);
+    const SmLimits limits = app_limits(app, app->sm);
+    const Selection selection = app_selection(app, FORCE_NOTHING);
+    Text reasons = {0};
+    explain_selection(&reasons, &app->layers, &problem, &limits, FORCE_NOTHING, &selection);
+    const size_t first_line = MIN(strcspn(text_string(&reasons), "\n") + 1, reasons.length);
+    text_add(out, reasons.bytes, first_line);
+    bands_put_breaks(app, out);
+    kernel_describe(app, &selection, out);
+    text_put(out, text_string(&reasons) + first_line);
+    text_free(&reasons);
+}
+
+static void draw_reasons(App *app, const View *view, Rect pane) {
+    const Policies *const policies = policies_of(view);
+    char title[192];
+    Text text = {0};
+    FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
+    if (policies->second_sm != 0) {
+        APPEND(title, " (* differs from sm_%u)", policies->second_sm);
+    } else if (app_tree(app, SIDE_CMP) != NULL) {
+        APPEND(title, " (* differs from %s, on the left)", tree_cells_left(app).text);
+    }
+    if (policies->speeds.found.count > 0) {
+        APPEND(title, "; cells have GB/s on %s", policies->speeds.device.text);
+    }
+    describe(app, &text);
+    (void)draw_pane(pane, title, &text, pane.height);
+}
+
+/* The reasons take two shares of a wide screen. */
+static void draw_details(App *app, const View *view, Rect rest) {
+    const int32_t count = MIN(rest.width / LEAST_PANE_WIDTH, 3);
+    const int32_t side_width = MIN(rest.width / MAX(count, 1), LEAST_PANE_WIDTH - 8);
+    const bool has_sizes = app_tree(app, SIDE_CMP) == NULL;
+    const int32_t sides = MAX(MIN(count - 1, 1 + has_sizes), 0);
+    Rect side = {rest.x + rest.width - sides * side_width + 2, rest.y, side_width - 2, rest.height};
+    Text text = {0};
+    draw_reasons(app, view, (Rect){rest.x, rest.y, rest.width - sides * side_width, rest.height});
+    if (sides > 0 && has_sizes) {
+        bands_put_sizes(app, &text);
+        const Rect below = draw_pane(side, "At each size", &text, side.height);
+        side = sides > 1 ? (Rect){side.x + side_width, side.y, side.width, side.height} : below;
+    }
+    if (sides > 0 && side.height > 1) {
+        bands_put_sms(app, &text);
+        (void)draw_pane(side, short_printf("On each SM, at n = %s", size_text(app->problem.n).text).text, &text,
+                        side.height);
+    }
+}
+
+static void draw_view(App *app, View *view, Rect body) {
+    Policies *const policies = policies_of(view);
+    policies->width = body.width;
+    policies->is_tall = app_tree(app, SIDE_CMP) == NULL || policies->speeds.found.count > 0;
+    policies->is_tall &= 2 * (int32_t)choice_axis(app, FIELD_TYPE).count + 1 + LEAST_DETAIL_LINES <= body.height;
+    const Matrix matrix = settle(app, view);
+    if (matrix.types.count == 0) {
+        (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
+        return;
+    }
+    const int32_t height =
+        MIN((int32_t)matrix.types.count * (policies->is_tall ? 2 : 1) + 1, body.height - LEAST_DETAIL_LINES);
+    matrix_draw(app, view, &matrix, rect_rows(body, 0, height));
+    draw_details(app, view, rect_rows(body, height, body.height));
+}
+
+static void next_second_sm(App *app, View *view) {
+    Policies *const policies = policies_of(view);
+    const Axis sms = choice_axis(app, FIELD_SM);
+    const int32_t next = policies->second_sm == 0 ? 0 : matrix_place(&sms, policies->second_sm) + 1;
+    policies->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
+}
+
+static void turn_matrix(App *app, View *view) {
+    policies_of(view)->by_sm = !policies_of(view)->by_sm;
+    enter(app, view);
+}
+
+static void show_reasons(App *app, View *view) {
+    (void)view;
+    describe(app, app_page(app, "Why this policy"));
+}
+
+/* After a click, the cursor is not yet the chosen problem. */
+static void move(App *app, View *view, Move move) {
+    const Matrix matrix = move == MOVE_NONE ? matrix_of(app, view) : settle(app, view);
+    view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
+    (void)cursor_move(&view->cursor, move, (int32_t)matrix.types.count);
+    choose_at_cursor(app, view, &matrix);
+}
+
+static void click(App *app, View *view, int32_t x) {
+    const Matrix matrix = matrix_of(app, view);
+    Cursor *const cursor = &view->cursor;
+    cursor->row = cursor->top + (cursor->row - cursor->top) / (policies_of(view)->is_tall ? 2 : 1);
+    cursor->column = cursor->left + MAX(x - matrix.label_width, 0) / matrix.cell_width;
+}
+
+/* The whole matrix, whatever the filter hides. */
+static Request request_of(const App *app, const View *view) {
+    Request request = app_subject_request(app);
+    request.axes.axis[FIELD_TYPE] = choice_axis(app, FIELD_TYPE);
+    request.axes.axis[FIELD_TYPE].is_all &= !type_is_tuple(app->problem.type);
+    request.axes.axis[policies_of(view)->by_sm ? FIELD_SM : FIELD_N] = matrix_of(app, view).columns;
+    if (policies_of(view)->by_sm) {
+        axes_set(&request.axes, FIELD_N, app->problem.n);
+    }
+    return request;
+}
+
+static bool make_table(App *app, View *view, Table *table, Error *error) {
+    const Request request = request_of(app, view);
+    Inspection inspection;
+    const bool ok = inspect(&inspection, &request, app->has_device ? &app->device : NULL, error) &&
+                    inspection_table(&inspection, &request, table, error);
+    inspection_free(&inspection);
+    return ok;
+}
+
+static void spell(App *app, View *view, Text *out) {
+    const Request request = request_of(app, view);
+    spell_request(COMMAND_POLICY, &request, out);
+}
+
+static void remark(const View *view, Text *out) {
+    if (policies_of(view)->second_sm != 0) {
+        text_printf(out, "It has no marks. To list what differs, add %u to --sm, and add --differences.",
+                    policies_of(view)->second_sm);
+    }
+}
+
+static void close_view(View *view) {
+    list_free(&policies_of(view)->speeds.found);
+}
+
+static const Binding bindings[] = {
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about the selection", show_reasons},
+    {RANK_OPTION, {'m'}, "m", "by SM", "columns are sizes, or SMs", turn_matrix},
+    {RANK_OPTION,
+     {'d'},
+     "d",
+     "differences",
+     "mark with * what differs from a second SM; again for the next",
+     next_second_sm},
+    {RANK_COUNT},
+};
+
+const ViewOps POLICIES_VIEW = {.title = "Policies",
+                               .command = COMMAND_POLICY,
+                               .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_LISTS | TRAIT_FILTERS | TRAIT_EXPORTS,
+                               .state_bytes = sizeof(Policies),
+                               .bindings = bindings,
+                               .draw = draw_view,
+                               .move = move,
+                               .spell = spell,
+                               .remark = remark,
+                               .close = close_view,
+                               .enter = enter,
+                               .click = click,
+                               .table = make_table};

@@ -1,0 +1,273 @@
+/* The Verify view: a line for each kernel, and a mark for each of its cases. */
+#include "engine/jobs/verify/verify.h"
+#include "engine/table/card_names.h"
+#include "engine/table/order.h"
+#include "engine/table/summary.h"
+#include "tui/screen/settings.h"
+#include "tui/views/common/results.h"
+#include "tui/views/verify/case_panes.h"
+#include "tui/views/views.h"
+
+enum { LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDTH = 6, LEAST_MARKS = 22 };
+
+typedef struct {
+    Results results;
+    int32_t longest_label;
+    bool one_primitive;
+    CardMarks cards;
+} Verify;
+
+static Verify *own(const View *view) {
+    return view->own;
+}
+
+static const Table *table_of(const View *view) {
+    return &results_of(view)->sweep.table;
+}
+
+/* The worst among a kernel's cases. */
+static Status kernel_status(const Table *table, size_t first) {
+    return rows_worst_status(table, first, rows_of_kernel(table, first));
+}
+
+/* The card comes first, where a narrow line cannot cut it. */
+static CardLabel label_of(const View *view, size_t row, RowLabel problem) {
+    const CardLabel card = card_mark(own(view)->cards, table_of(view), row);
+    CardLabel label;
+    FORMAT(label.text, "%s%s%s", card.text + (card.text[0] == ' '), card.text[0] != '\0' ? ": " : "", problem.text);
+    return label;
+}
+
+static void refresh(View *view) {
+    Results *const results = results_of(view);
+    const Table *const table = table_of(view);
+    const bool plain = results->sort == 0 && view->filter[0] == '\0';
+    if (!results_take_stale(view)) {
+        return;
+    }
+    own(view)->longest_label = 0;
+    own(view)->cards = card_marks_of(table);
+    own(view)->one_primitive = !rows_differ_in(table, COLUMN_PRIMITIVE);
+    for (uint32_t pass = 0; pass <= results->sort; ++pass) { /* sorted, the failures come in a pass of their own */
+        for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
+            const Status status = plain ? STATUS_PASS : kernel_status(table, row);
+            char text[448];
+            Error ignored;
+            const CardLabel label = label_of(view, row, row_label(table, row));
+            own(view)->longest_label = MAX(own(view)->longest_label, (int32_t)strlen(label.text));
+            FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, names_at(&STATUS_NAMES, status));
+            if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
+                (void)LIST_ADD(&results->lines, row, &ignored);
+            }
+        }
+    }
+}
+
+/* The row under the cursor, which is first brought within the grid. There must be a line. */
+static size_t settle(View *view) {
+    Cursor *const cursor = &view->cursor;
+    (void)cursor_move(cursor, MOVE_NONE, (int32_t)results_of(view)->lines.count);
+    const size_t first = results_row(results_of(view), cursor->row);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)rows_of_kernel(table_of(view), first) - 1), 0);
+    return first + (size_t)cursor->column;
+}
+
+/* As wide as the longest label and a space, while some marks still show. */
+static int32_t problem_width(const View *view) {
+    const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - STATUS_WIDTH - LEAST_MARKS;
+    return MAX(MIN(own(view)->longest_label + 1, most), LEAST_PROBLEM_WIDTH);
+}
+
+/* Where the marks start. */
+static int32_t grid_x(const View *view) {
+    return 1 + problem_width(view) + POLICY_WIDTH + STATUS_WIDTH;
+}
+
+static void draw_line(const View *view, int32_t line) {
+    static const char *const marks[STATUS_COUNT] = {NULL, "F", "X", "H", "-"};
+    const Cursor *const cursor = &view->cursor;
+    const Table *const table = table_of(view);
+    const size_t first = results_row(results_of(view), line);
+    const int32_t y = line - cursor->top;
+    const int32_t width = problem_width(view);
+    const bool shortens = own(view)->one_primitive && own(view)->longest_label >= width;
+    const CardLabel label = label_of(view, first, shortens ? row_short_label(table, first) : row_label(table, first));
+    const Style style = line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN;
+    const ShortText policy = row_brief_policy(table, first);
+    const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
+    (void)draw(cursor->area, 0, y, style, "%-*s", width, line == cursor->row ? ">" : "");
+    (void)draw_within(cursor->area, 1, y, style, width - 1, label.text);
+    (void)draw(cursor->area, 1 + width, y, style_of_word(policy.text), "%s", policy.text);
+    (void)draw(cursor->area, 1 + width + POLICY_WIDTH, y, style_of_word(worst), "%s", worst);
+    for (int32_t column = cursor->left, count = (int32_t)rows_of_kernel(table, first); column < count; ++column) {
+        const Status status = row_status(table, first + (size_t)column);
+        const bool chosen = line == cursor->row && column == cursor->column;
+        (void)draw(cursor->area, grid_x(view) + column - cursor->left, y,
+                   chosen ? STYLE_CURSOR : style_of_word(names_at(&STATUS_NAMES, status)), "%s",
+                   status == STATUS_PASS ? glyph(GLYPH_PASS) : marks[status]);
+    }
+    if (grid_x(view) + (int32_t)rows_of_kernel(table, first) - cursor->left >= cursor->area.width) {
+        (void)draw(cursor->area, cursor->area.width - 1, y, STYLE_FAINT, ">");
+    }
+}
+
+static void draw_view(App *app, View *view, Rect body) {
+    Cursor *const cursor = &view->cursor;
+    const Table *const table = table_of(view);
+    refresh(view);
+    const int32_t count = (int32_t)results_of(view)->lines.count;
+    if (count == 0) {
+        cursor->area = (Rect){0};
+        (void)draw(body, 1, 1, STYLE_PLAIN, "%s",
+                   table->rows > 0 ? "Nothing passes the filter."
+                                   : "Press v to check this primitive against a CPU reference, or V for this problem.");
+        (void)draw(body, 1, 2, STYLE_FAINT, "The level is %s; L changes it. Press r for results recorded on an H100.",
+                   names_at(&LEVEL_NAMES, app->options.request.level));
+        return;
+    }
+    const size_t row = settle(view);
+    const Panes panes = layout_panes(results_draw_origin(view, body), body.width >= 190 ? 120 : 94, count + 1);
+    const Tally tally = summary_tally(table);
+    int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
+    x = draw(panes.main, x, 0, tally.bad > 0 ? STYLE_BAD : STYLE_FAINT, "%zu FAIL F, FAULT X or HANG H  ", tally.bad);
+    x = draw(panes.main, x, 0, tally.skipped > 0 ? STYLE_WARN : STYLE_FAINT, "%zu SKIP -", tally.skipped);
+    (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", results_of(view)->sort != 0 ? "  failures first" : "");
+    cursor->area = rect_rows(panes.main, 1, panes.main.height);
+    cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
+    cursor->left = layout_scroll(cursor->left, cursor->column, cursor->area.width - grid_x(view) - 1, INT16_MAX);
+    for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
+        draw_line(view, line);
+    }
+    case_panes_draw(panes.side, table, results_row(results_of(view), cursor->row), row);
+}
+
+/* A case's size follows its policy, so the chosen size stays. */
+static void move(App *app, View *view, Move move) {
+    const uint64_t n = app->problem.n;
+    refresh(view);
+    if (results_of(view)->lines.count > 0) {
+        view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
+        (void)cursor_move(&view->cursor, move, (int32_t)results_of(view)->lines.count);
+        (void)row_problem(table_of(view), settle(view), &app->problem);
+        app->problem.n = n;
+    }
+}
+
+static void go_to_failure(App *app, View *view) {
+    Cursor *const cursor = &view->cursor;
+    refresh(view);
+    const int32_t count = (int32_t)results_of(view)->lines.count;
+    for (int32_t step = 0; count > 0 && step <= count; ++step) {
+        const int32_t line = (cursor->row + step) % count;
+        const size_t first = results_row(results_of(view), line);
+        const size_t end = rows_of_kernel(table_of(view), first);
+        for (size_t i = step == 0 ? (size_t)cursor->column + 1 : 0; i < end; ++i) {
+            if (status_is_bad(row_status(table_of(view), first + i))) {
+                cursor->row = line;
+                cursor->column = (int32_t)i;
+                move(app, view, MOVE_NONE);
+                return;
+            }
+        }
+    }
+    if (count > 0) {
+        app_say(app, STYLE_GOOD, "There is no failure.");
+    }
+}
+
+static void show_case(App *app, View *view) {
+    move(app, view, MOVE_NONE);
+    if (results_of(view)->lines.count > 0) {
+        case_describe(table_of(view), settle(view), app_page(app, "Case"));
+    }
+}
+
+static void next_level(App *app, View *view) {
+    (void)view;
+    const char *const level =
+        names_at(&LEVEL_NAMES, app->options.request.level == LEVEL_FULL ? LEVEL_QUICK : LEVEL_FULL);
+    Error error;
+    if (settings_set(app, "--level", level, &error)) {
+        app_say(app, STYLE_PLAIN, "The next verification is %s.", level);
+    } else {
+        app_fail(app, &error);
+    }
+}
+
+static void next_sort(App *app, View *view) {
+    results_of(view)->sort ^= 1;
+    results_of(view)->stale = true;
+    view->cursor.row = 0;
+    move(app, view, MOVE_NONE);
+}
+
+static Request request_all(const App *app, const View *view) {
+    (void)view;
+    return app_subject_request(app);
+}
+
+static Request request_one(const App *app, const View *view) {
+    Request request = request_all(app, view);
+    axes_set(&request.axes, FIELD_TYPE, app->problem.type);
+    if (axes_given(&request.axes, FIELD_N)) {
+        axes_set(&request.axes, FIELD_N, app->problem.n);
+    } else {
+        request.first = &app->problem;
+    }
+    return request;
+}
+
+static void start_all(App *app, View *view) {
+    results_start(app, view, request_all);
+}
+
+static void start_one(App *app, View *view) {
+    results_start(app, view, request_one);
+}
+
+static void click(App *app, View *view, int32_t x) {
+    (void)app;
+    view->cursor.column = view->cursor.left + MAX(x - grid_x(view), 0);
+}
+
+static RowShown row_shown(App *app, View *view) {
+    RowShown shown = results_row_shown(app, view);
+    shown.row = shown.table != NULL ? settle(view) : 0;
+    return shown;
+}
+
+static void open_view(App *app, View *view) {
+    (void)app;
+    *results_of(view) = (Results){&VERIFY_SWEEP, "passed", false, request_all, refresh};
+}
+
+static const Binding bindings[] = {
+    {RANK_JOB,
+     {'v'},
+     "v",
+     "verify",
+     "verify this primitive, in our kernels or the chosen tree's",
+     start_all,
+     TRAIT_LISTS},
+    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this case", show_case},
+    {RANK_MAIN, {'F'}, "F", "failure", "go to the next failure", go_to_failure},
+    {RANK_OPTION, {'L'}, "L", "level", "quick or full", next_level},
+    {RANK_ROWS, {'t'}, "t", "sort", "failures first, or in order", next_sort},
+    {RANK_RARE, {'V'}, "V", NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},
+    RESULTS_RECORDED_KEY,
+    {RANK_COUNT},
+};
+
+const ViewOps VERIFY_VIEW = {.title = "Verify",
+                             .state_bytes = sizeof(Verify),
+                             .bindings = bindings,
+                             .draw = draw_view,
+                             .move = move,
+                             .open = open_view,
+                             .close = results_close,
+                             .command = COMMAND_VERIFY,
+                             .enter = results_enter,
+                             .row = row_shown,
+                             .click = click,
+                             .traits = RESULTS_TRAITS,
+                             RESULTS_OPS};
