@@ -44,6 +44,7 @@ set(CURSES_NEED_NCURSES ON)
 set(CURSES_NEED_WIDE ON)
 find_package(Curses REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE SCANSCOPE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -55,12 +56,13 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 function(embed symbol folder)
-  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE paths)
-  list(JOIN ARGN "," names)
+  cmake_parse_arguments(PARSE_ARGV 2 given PACKED "" "")
+  list(TRANSFORM given_UNPARSED_ARGUMENTS PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE paths)
+  list(JOIN given_UNPARSED_ARGUMENTS "," names)
   add_custom_command(
     OUTPUT ${symbol}.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/${folder} -DNAMES=${names} -DSYMBOL=${symbol}
-            -DOUTPUT=${symbol}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+            -DPACKED=${given_PACKED} -DOUTPUT=${symbol}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${paths} cmake/embed.cmake
     VERBATIM)
 endfunction()
@@ -68,7 +70,7 @@ endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.h kernels/*.cu)
 embed(KERNEL_FILES kernels ${kernel_files})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
-embed(RECORDED_FILES profiles/results h100-compare.csv h100-verify.csv h100-why.csv h100-family.csv)
+embed(RECORDED_FILES profiles/results PACKED h100-compare.csv h100-verify.csv h100-why.csv h100-family.csv)
 
 file(GLOB util_sources CONFIGURE_DEPENDS util/*.c)
 file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)
@@ -95,7 +97,7 @@ target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE}
 file(CONFIGURE OUTPUT for_cupti/string CONTENT "") # cupti_profiler_host.h includes C++'s <string>, and uses none of it
 target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/for_cupti)
 target_compile_definitions(engine PRIVATE SCANSCOPE_CUDA_ROOT="${cuda_root}")
-target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY})
+target_link_libraries(engine PUBLIC tuning ${JANSSON_LIBRARY} ZLIB::ZLIB)
 
 if(SCANSCOPE_FUZZ)
   add_executable(fuzzer tests/fuzz/fuzzer.c tests/fuzz/targets.c)

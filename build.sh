@@ -25,6 +25,7 @@ need_header stdio.h build-essential
 need_header curses.h libncurses-dev
 need_header csv.h libcsv-dev
 need_header jansson.h libjansson-dev
+need_header zlib.h zlib1g-dev
 need_header cmocka.h libcmocka-dev
 if [ "$action" = test ]; then
     need_command tmux tmux

@@ -1,10 +1,16 @@
 # Writes a C file that holds text files. Run with -DROOT=, -DNAMES= (relative, separated by commas), -DSYMBOL=, -DOUTPUT=.
+# With -DPACKED=ON each is held as gzip.
 string(REPLACE "," ";" names "${NAMES}")
 set(arrays "")
 set(entries "")
 set(index 0)
 foreach(name IN LISTS names)
-  file(READ "${ROOT}/${name}" bytes HEX)
+  set(path "${ROOT}/${name}")
+  if(PACKED)
+    file(ARCHIVE_CREATE OUTPUT "${OUTPUT}.gz" PATHS "${path}" FORMAT raw COMPRESSION GZip)
+    set(path "${OUTPUT}.gz")
+  endif()
+  file(READ "${path}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND arrays "static const unsigned char file_${index}[] = {${bytes}0};\n")
   string(APPEND entries "    {\"${name}\", (const char *)file_${index}, sizeof file_${index} - 1},\n")

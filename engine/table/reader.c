@@ -328,20 +328,3 @@ bool table_read(Table *table, const char *path, Error *error) {
     text_free(&contents);
     return ok;
 }
-
-/* Generated from profiles/results/. */
-extern const EmbeddedFile RECORDED_FILES[];
-
-static bool parse_recorded(Table *table, uint32_t place, Error *error) {
-    const EmbeddedFile *const file = &RECORDED_FILES[place];
-    Text contents = {0};
-    text_add(&contents, file->text, file->length);
-    return table_parse(table, file->name, &contents, error);
-}
-
-bool table_recorded(Table *table, TableKind kind, Primitive primitive, Error *error) {
-    enum { SCANS_AND_RLE, CHECKS, BOUNDS, FAMILY };
-    static const uint32_t places[TABLE_KIND_COUNT] = {
-        [TABLE_COMPARE] = SCANS_AND_RLE, [TABLE_VERIFY] = CHECKS, [TABLE_WHY] = BOUNDS};
-    return parse_recorded(table, kind == TABLE_COMPARE && primitive > PRIMITIVE_RLE ? FAMILY : places[kind], error);
-}

@@ -9,10 +9,6 @@ bool table_read(Table *table, const char *path, Error *error);
 /* `contents` is a file's bytes; it is freed. */
 bool table_parse(Table *table, const char *name, Text *contents, Error *error);
 
-/* The results of compare, verify or why that were recorded on an H100. Of the two comparisons, it is the one with that
- * primitive. */
-bool table_recorded(Table *table, TableKind kind, Primitive primitive, Error *error);
-
 /* Whether it came from NVBench, and so names its cases by state and not by problem. */
 static inline bool table_is_foreign(const Table *table) {
     return table->kind == TABLE_COMPARE && table_has(table, COLUMN_CASE);

@@ -1,6 +1,6 @@
 /* The verdict rules against figures recorded on an H100, and the command on the simulated GPU. */
 #include "engine/jobs/why/bounds.h"
-#include "engine/table/reader.h"
+#include "engine/table/recorded.h"
 #include "engine/trace/timeline.h"
 #include "tests/support/harness.h"
 

@@ -1,6 +1,6 @@
 #include "tui/views/common/results.h"
 
-#include "engine/table/reader.h"
+#include "engine/table/recorded.h"
 #include "engine/table/summary.h"
 #include "tui/cli/spell.h"
 #include "tui/screen/files.h"

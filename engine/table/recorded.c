@@ -1,0 +1,38 @@
+#include "engine/table/recorded.h"
+
+#include "engine/table/reader.h"
+#include "util/files.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+/* Generated from profiles/results/, as gzip. */
+extern const EmbeddedFile RECORDED_FILES[];
+
+static bool unpack(const EmbeddedFile *file, Text *contents, Error *error) {
+    enum { GZIP = 16 + MAX_WBITS };
+    z_stream stream = {.next_in = (const Bytef *)file->text, .avail_in = (uInt)file->length};
+    int32_t result = inflateInit2(&stream, GZIP);
+    while (result == Z_OK) {
+        Bytef block[1 << 16];
+        stream.next_out = block;
+        stream.avail_out = sizeof block;
+        result = inflate(&stream, Z_NO_FLUSH);
+        text_add(contents, block, sizeof block - stream.avail_out);
+    }
+    (void)inflateEnd(&stream);
+    return (result == Z_STREAM_END && !contents->failed) ||
+           FAIL(error, ERROR_UNAVAILABLE, "cannot unpack %s", file->name);
+}
+
+bool table_recorded(Table *table, TableKind kind, Primitive primitive, Error *error) {
+    enum { SCANS_AND_RLE, CHECKS, BOUNDS, FAMILY };
+    static const uint32_t places[TABLE_KIND_COUNT] = {
+        [TABLE_COMPARE] = SCANS_AND_RLE, [TABLE_VERIFY] = CHECKS, [TABLE_WHY] = BOUNDS};
+    const EmbeddedFile *const file =
+        &RECORDED_FILES[kind == TABLE_COMPARE && primitive > PRIMITIVE_RLE ? FAMILY : places[kind]];
+    Text contents = {0};
+    const bool ok = unpack(file, &contents, error) && table_parse(table, file->name, &contents, error);
+    text_free(&contents);
+    return ok;
+}
