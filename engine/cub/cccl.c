@@ -1,5 +1,6 @@
 #include "engine/cub/cccl.h"
 
+#include "engine/cub/tokens.h"
 #include "tuning/problem/sm.h"
 #include "util/compilers.h"
 #include "util/hash.h"
@@ -7,7 +8,9 @@
 
 #include <fts.h>
 #include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define VERSION_HEADER "cuda/std/__cccl/version.h"
@@ -66,31 +69,97 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
                 folder, cccl_version_text(CCCL_OLDEST).text);
 }
 
-/* Editors' hidden and backup files do not count. */
-static void visit_library(const char *include, const char *library, CcclVisitor *visit, void *context) {
-    Path root = path_join(include, library);
-    char *roots[] = {root.text, NULL};
-    Text contents = {0};
-    Error ignored;
-    FTS *const walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    for (const FTSENT *entry = walk != NULL ? fts_read(walk) : NULL; entry != NULL; entry = fts_read(walk)) {
-        contents.length = 0;
-        if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && entry->fts_name[entry->fts_namelen - 1] != '~' &&
-            file_read(entry->fts_path, 1 << 26, &contents, &ignored)) {
-            visit(context, entry->fts_path + strlen(root.text) - strlen(library), &contents);
-        }
+typedef struct {
+    const Cccl *cccl;
+    CcclVisitor *visit;
+    void *context;
+    void *met;  /* a search tree of the names that were visited or looked for */
+    Text named; /* a line for each name in the visited files' directives */
+    bool failed;
+} Walk;
+
+static int by_text(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+static bool meets_first(Walk *walk, const char *name) {
+    char *const copy = strdup(name);
+    char *const *const kept = copy != NULL ? tsearch(copy, &walk->met, by_text) : NULL;
+    walk->failed |= kept == NULL;
+    if (kept == NULL || *kept != copy) {
+        free(copy);
+        return false;
     }
-    if (walk != NULL) {
-        (void)fts_close(walk);
+    return true;
+}
+
+/* Any directive counts, since a macro may hold the name that is included. */
+static void visit_file(Walk *walk, const char *path, const char *name) {
+    Text contents = {0};
+    if (file_read(path, 1 << 26, &contents, &(Error){0})) {
+        walk->visit(walk->context, name, &contents);
+        Tokens tokens = tokens_read(&contents);
+        for (const char *at = text_string(&tokens.directives); (at = strpbrk(at, "<\"")) != NULL; ++at) {
+            const size_t length = strcspn(at + 1, ">\"\n");
+            text_printf(&walk->named, "%s\n", included_name("", at + 1, length).text);
+            if (*at == '"') {
+                text_printf(&walk->named, "%s\n", included_name(name, at + 1, length).text);
+            }
+        }
+        walk->failed |= tokens.code.failed;
+        tokens_free(&tokens);
     }
     text_free(&contents);
 }
 
-void cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context) {
-    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
-    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
-        visit_library(cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i], visit, context);
+/* Editors' hidden and backup files do not count. */
+static void visit_library(Walk *walk, const char *include, const char *library) {
+    Path root = path_join(include, library);
+    char *roots[] = {root.text, NULL};
+    FTS *const files = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry = files != NULL ? fts_read(files) : NULL; entry != NULL; entry = fts_read(files)) {
+        const char *const name = entry->fts_path + strlen(root.text) - strlen(library);
+        if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && entry->fts_name[entry->fts_namelen - 1] != '~' &&
+            meets_first(walk, name)) {
+            visit_file(walk, entry->fts_path, name);
+        }
     }
+    if (files != NULL) {
+        (void)fts_close(files);
+    }
+}
+
+static void visit_named(Walk *walk, const char *name) {
+    for (uint32_t i = 0; i < walk->cccl->include_count; ++i) {
+        const Path path = path_join(walk->cccl->includes[i].text, name);
+        struct stat status;
+        if (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
+            visit_file(walk, path.text, name);
+            return;
+        }
+    }
+}
+
+/* The include folders are not read whole, since they may also hold a checkout's tests or all of a system's headers. */
+bool cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context) {
+    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
+    Walk walk = {cccl, visit, context};
+    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
+        visit_library(&walk, cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i]);
+    }
+    while (walk.named.length > 0) {
+        Text names = walk.named;
+        walk.named = (Text){0};
+        walk.failed |= names.failed;
+        for (char *cursor = names.bytes, *name = NULL; (name = text_take_line(&cursor)) != NULL;) {
+            if (meets_first(&walk, name)) {
+                visit_named(&walk, name);
+            }
+        }
+        text_free(&names);
+    }
+    tdestroy(walk.met, free);
+    return !walk.failed && !walk.named.failed;
 }
 
 /* The same headers give the same hash wherever they lie, and in whatever order they are found. */
@@ -151,6 +220,7 @@ static bool find_nvcc(Path *nvcc) {
 
 bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     if (!find_nvcc(&cccl->nvcc)) {
+        cccl->nvcc.text[0] = '\0';
         return FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
     }
     const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
@@ -176,7 +246,9 @@ bool cccl_open(Cccl *cccl, const char *folder, Error *error) {
         return false;
     }
     cccl->hash = 0;
-    cccl_visit_headers(cccl, add_to_hash, &cccl->hash);
+    if (!cccl_visit_headers(cccl, add_to_hash, &cccl->hash)) {
+        return FAIL_NO_MEMORY(error);
+    }
     cccl->revision = find_revision(cccl, folder);
     const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
     Text output = {0};

@@ -13,7 +13,7 @@ enum {
 enum { CCCL_MOST_INCLUDES = 3 };
 
 typedef struct {
-    Path nvcc;
+    Path nvcc; /* empty if there is none */
     char nvcc_release[128];
     uint32_t nvcc_version;             /* 1304 for 13.4 */
     Path includes[CCCL_MOST_INCLUDES]; /* a source checkout keeps three libraries apart */
@@ -35,9 +35,10 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error);
 /* As cccl_find, and also hashes the headers and asks for their revision and nvcc's targets. */
 bool cccl_open(Cccl *cccl, const char *folder, Error *error);
 
-/* `name` is as it is included: "cub/version.cuh". */
+/* Visits the files of cub, cuda, nv and thrust, and any other in the tree that a visited file's directive names. `name`
+ * is as it is included: "cub/version.cuh". It fails if memory runs out. */
 typedef void CcclVisitor(void *context, const char *name, const Text *contents);
-void cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context);
+bool cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context);
 
 /* What nvcc should compile for, to run on that SM. */
 bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error);

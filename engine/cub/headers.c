@@ -1,14 +1,15 @@
 #include "engine/cub/headers.h"
 
 #include "engine/compile/sources.h"
+#include "engine/cub/tokens.h"
 #include "tuning/problem/primitive.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
 typedef struct {
-    Text name, code; /* the code has no comments */
+    Text name;
+    Tokens tokens;
     uint32_t primitives;
 } Header;
 
@@ -17,79 +18,14 @@ typedef struct {
     bool failed;
 } Headers;
 
-static const char *end_of_raw_string(const char *quote) {
-    const ShortText closing = short_printf(")%.*s\"", (int32_t)strcspn(quote + 1, "("), quote + 1);
-    const char *const end = strstr(quote + 1, closing.text);
-    return end != NULL ? end + strlen(closing.text) : strchr(quote, '\0');
-}
-
-/* Past the literal or the single character at `at`, which follows `last`. A lone quote, as in a message of #error, ends
- * with its line. */
-static const char *end_of_piece(const char *at, int32_t last) {
-    const bool parts_digits = *at == '\'' && isxdigit(last) && isxdigit((unsigned char)at[1]) && at[2] != '\'';
-    if (*at == '"' && last == 'R') {
-        return end_of_raw_string(at);
-    }
-    const char *end = at + 1;
-    if ((*at != '"' && *at != '\'') || parts_digits) {
-        return end;
-    }
-    while (*end != '\0' && *end != '\n' && *end != *at) {
-        end += *end == '\\' && end[1] != '\0' ? 2 : 1;
-    }
-    return end + (*end == *at);
-}
-
-static const char *end_of_comment(const char *at) {
-    const char *const end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-    return at[1] == '/' ? strchrnul(at, '\n') : end != NULL ? end + 2 : strchr(at, '\0');
-}
-
-/* A backslash joins two lines before anything else is read. */
-static void join_lines(const Text *source, Text *joined) {
-    const char *at = text_string(source);
-    for (const char *slash = NULL; (slash = strchr(at, '\\')) != NULL;) {
-        const size_t ending = slash[1] == '\n' ? 1 : slash[1] == '\r' && slash[2] == '\n' ? 2 : 0;
-        text_add(joined, at, (size_t)(slash - at) + (ending == 0));
-        at = slash + 1 + ending;
-    }
-    text_put(joined, at);
-}
-
-/* Comments, blank lines and spaces that part no tokens go. The ends of lines stay, since a directive ends at one. */
-static void strip(const Text *source, Text *code) {
-    Text joined = {0};
-    char last = '\n';
-    bool spaced = false;
-    join_lines(source, &joined);
-    for (const char *at = text_string(&joined), *end = NULL; *at != '\0'; at = end) {
-        const bool is_comment = at[0] == '/' && (at[1] == '/' || at[1] == '*');
-        end = is_comment ? end_of_comment(at) : end_of_piece(at, spaced ? ' ' : (unsigned char)last);
-        if (is_comment || (isspace((unsigned char)*at) && (*at != '\n' || last == '\n'))) {
-            spaced = true;
-            continue;
-        }
-        if (spaced && strchr("\n([{,;", last) == NULL && strchr("\n)]},;", *at) == NULL) {
-            text_put(code, " ");
-        }
-        text_add(code, at, (size_t)(end - at));
-        last = end[-1];
-        spaced = false;
-    }
-    text_put(code, last != '\n' ? "\n" : "");
-    code->failed |= joined.failed;
-    text_free(&joined);
-}
-
 static void add_header(void *context, const char *name, const Text *contents) {
     Headers *const all = context;
-    Header header = {{0}};
+    Header header = {.tokens = tokens_read(contents)};
     text_put(&header.name, name);
-    strip(contents, &header.code);
-    if (header.name.failed || header.code.failed || !LIST_ADD(&all->headers, header, &(Error){0})) {
+    if (header.name.failed || header.tokens.code.failed || !LIST_ADD(&all->headers, header, &(Error){0})) {
         all->failed = true;
         text_free(&header.name);
-        text_free(&header.code);
+        tokens_free(&header.tokens);
     }
 }
 
@@ -105,23 +41,6 @@ static Header *find(const Headers *all, const char *name) {
     return bsearch(name, all->headers.items, all->headers.count, sizeof(Header), by_name);
 }
 
-/* "a/b/c.h" and "../d.h" give "/a/d.h". */
-static Path beside(const char *header, const char *name) {
-    Path path = {""};
-    Path whole;
-    char step[256];
-    FORMAT(whole.text, "%s/../%s", header, name);
-    for (const char *cursor = whole.text; text_split(&cursor, "/", step, sizeof step);) {
-        char *const slash = strrchr(path.text, '/');
-        if (strcmp(step, "..") == 0 && slash != NULL) {
-            *slash = '\0';
-        } else if (strcmp(step, ".") != 0) {
-            APPEND(path.text, "/%s", step);
-        }
-    }
-    return path;
-}
-
 static void reach(Headers *all, Header *header, uint32_t primitive, List *waiting) {
     if (header != NULL && (header->primitives & primitive) == 0) {
         header->primitives |= primitive;
@@ -129,10 +48,10 @@ static void reach(Headers *all, Header *header, uint32_t primitive, List *waitin
     }
 }
 
-/* Whether the code spells the file's name, without its folder. */
+/* Whether a directive spells the file's name, without its folder. */
 static bool mentions(const Header *from, const Header *other) {
     const char *const name = path_name(other->name.bytes);
-    const char *const code = text_string(&from->code);
+    const char *const code = text_string(&from->tokens.directives);
     for (const char *at = code; (at = strstr(at + 1, name)) != NULL;) {
         if (strchr("/(", at[-1]) != NULL && strchr(">)", at[strlen(name)]) != NULL) {
             return true;
@@ -162,11 +81,10 @@ static void follow_include(Headers *all, const Header *from, const char *text, u
         follow_macro(all, from, primitive, waiting);
         return;
     }
-    Path included;
-    FORMAT(included.text, "%.*s", (int32_t)strcspn(text + 1, ">\"\n"), text + 1);
-    reach(all, find(all, included.text), primitive, waiting);
+    const size_t length = strcspn(text + 1, ">\"\n");
+    reach(all, find(all, included_name("", text + 1, length).text), primitive, waiting);
     if (*text == '"') {
-        reach(all, find(all, beside(from->name.bytes, included.text).text + 1), primitive, waiting);
+        reach(all, find(all, included_name(from->name.bytes, text + 1, length).text), primitive, waiting);
     }
 }
 
@@ -175,11 +93,10 @@ static void mark_included(Headers *all, Primitive primitive) {
     reach(all, find(all, PRIMITIVES[primitive]->cub.call), 1U << primitive, &waiting);
     while (waiting.count > 0) {
         const Header *const header = *LIST_AT(&waiting, const Header *, --waiting.count);
-        for (const char *line = text_string(&header->code); *line != '\0'; line = strchr(line, '\n') + 1) {
-            const char *const word = line + strspn(line, "# ");
-            if (*line == '#' && strncmp(word, "include", strlen("include")) == 0) {
-                const char *const rest = word + strspn(word, "include_xt");
-                follow_include(all, header, rest + (*rest == ' '), 1U << primitive, &waiting);
+        for (const char *line = text_string(&header->tokens.directives); *line != '\0'; line = strchr(line, '\n') + 1) {
+            if (strncmp(line, "#include", strlen("#include")) == 0 ||
+                strncmp(line, "#import", strlen("#import")) == 0) {
+                follow_include(all, header, line + strcspn(line, "<\"(\n"), 1U << primitive, &waiting);
             }
         }
     }
@@ -194,7 +111,9 @@ static void read_tree(const Cccl *cccl, const Sources *sources, Headers *all) {
         add_header(all, sources->names[i], &contents);
         text_free(&contents);
     }
-    cccl_visit_headers(cccl, add_header, all);
+    if (!cccl_visit_headers(cccl, add_header, all)) {
+        all->failed = true;
+    }
     if (all->headers.count > 0) {
         qsort(all->headers.items, all->headers.count, sizeof(Header), in_order);
     }
@@ -210,7 +129,7 @@ static bool list_changes(const Headers *old, const Headers *new, List *changes, 
         const Header *const after = LIST_AT(&new->headers, const Header, j);
         const int32_t order = i == old->headers.count ? 1 : j == new->headers.count ? -1 : in_order(before, after);
         HeaderChange change = {.fate = order < 0 ? HEADER_REMOVED : order > 0 ? HEADER_ADDED : HEADER_EDITED};
-        if (order != 0 || strcmp(text_string(&before->code), text_string(&after->code)) != 0) {
+        if (order != 0 || strcmp(text_string(&before->tokens.code), text_string(&after->tokens.code)) != 0) {
             FORMAT(change.name, "%s", (order > 0 ? after : before)->name.bytes);
             change.primitives = (order <= 0 ? before->primitives : 0) | (order >= 0 ? after->primitives : 0);
             ok = LIST_ADD(changes, change, error);
@@ -224,7 +143,7 @@ static bool list_changes(const Headers *old, const Headers *new, List *changes, 
 static void headers_free(Headers *all) {
     for (size_t i = 0; i < all->headers.count; ++i) {
         text_free(&LIST_AT(&all->headers, Header, i)->name);
-        text_free(&LIST_AT(&all->headers, Header, i)->code);
+        tokens_free(&LIST_AT(&all->headers, Header, i)->tokens);
     }
     list_free(&all->headers);
 }

@@ -52,6 +52,24 @@ TEST(only_comments_and_spacing_are_no_difference) {
         {"#define A\nf();\n", "#define A f();\n", true},
         {"a - -b;\n", "a --b;\n", true},
         {"#error don't\nf(1);\n", "#error don't\nf(2);\n", true},
+        {"// note\nf();\n", "// note \\ \t\nf();\n", true},
+        {"// note\rf(1);\n", "// note\rf(2);\n", true},
+        {"#include <a//b.h>\n", "#include <a//c.h>\n", true},
+        {"#if __has_include(<a//b.h>)\n", "#if __has_include(<a//c.h>)\n", true},
+        {"f(R\"(a\\\nb)\");\n", "f(R\"(ab)\");\n", true},
+        {"f(BAR\"(\", \")\" \"//\", 1);\n", "f(BAR\"(\", \")\" \"//\", 2);\n", true},
+        {"f(1'0, u8'a', \"'//\", 1);\n", "f(1'0, u8'a', \"'//\", 2);\n", true},
+        {"\xEF\xBB\xBF#define A\nf();\n", "\xEF\xBB\xBF#define A f();\n", true},
+        {"%:define A\nf();\n", "%:define A f();\n", true},
+        {"#define F(x) x\n", "#define F/**/(x) x\n", true},
+        {"a + +b;\n", "a++b;\n", true},
+        {"f(L\"a\");\n", "f(L \"a\");\n", true},
+        {"f(\"a\"_b);\n", "f(\"a\" _b);\n", true},
+        {"f(0xe + 1);\n", "f(0xe+1);\n", true},
+        {"min(a+b, c<::d>());\n", "min(\n    a + b,\n    c<\n ::d> ());\n", false},
+        {"#if A&&B\n#include<a.h>\n", "#  if A && B\n  # include <a.h> // why\n", false},
+        {"#define F(x) (x+1)\n", "#define F( x )(x + \\ \r\n 1)\r", false},
+        {"f(R\"(\")\", 0x1'f'f); // a\n", "f( R\"(\")\" , 0x1'f'f ); // b\n", false},
     };
     make_trees();
     for (size_t i = 0; i < COUNT_OF(edits); ++i) {
@@ -61,6 +79,30 @@ TEST(only_comments_and_spacing_are_no_difference) {
         if (changes.count != edits[i].differ) {
             fail_msg("%zu changes from %s to %s", changes.count, edits[i].old, edits[i].new);
         }
+        list_free(&changes);
+    }
+}
+
+TEST(code_after_a_nul_is_compared) {
+    make_trees();
+    (void)expect_exit(0, "printf 'a;\\0b;' > old/cub/sort.cuh; printf 'a;\\0c;' > new/cub/sort.cuh");
+    assert_contains(expect_exit(0, REVIEW "--sm 107").out, "Headers: 1 differs");
+}
+
+TEST(a_header_outside_the_libraries_counts_if_it_is_named) {
+    static const char *const names[] = {"extra/z.h", "top.h", "cub/.hidden.h", "by_macro.h"};
+    make_trees();
+    write_text("old/" DISPATCH, "#include <extra//z.h>\n#include \"../../.hidden.h\"\n");
+    write_text("old/cub/device/device_scan.cuh", "#include <" DISPATCH ">\n#define H <by_macro.h>\n#include H\n");
+    (void)expect_exit(0, "cd old; mkdir extra; echo '#include \"../top.h\"' > extra/z.h;"
+                         "touch top.h cub/.hidden.h by_macro.h; cp -r . ../new; echo 'int a;' > extra/test.cu");
+    assert_contains(expect_exit(0, REVIEW "--sm 107").out, "Headers: identical");
+    for (size_t i = 0; i < COUNT_OF(names); ++i) {
+        (void)expect_exit(0, "cp -r old/. new; echo 'int b;' >> new/%s", names[i]);
+        List changes = compare_trees();
+        assert_int_equal(changes.count, 1);
+        assert_string_equal(LIST_AT(&changes, const HeaderChange, 0)->name, names[i]);
+        assert_int_equal(LIST_AT(&changes, const HeaderChange, 0)->primitives, SCANS);
         list_free(&changes);
     }
 }
@@ -130,6 +172,8 @@ TEST(a_review_says_why_it_ran_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_comments_and_spacing_are_no_difference),
+        cmocka_unit_test(code_after_a_nul_is_compared),
+        cmocka_unit_test(a_header_outside_the_libraries_counts_if_it_is_named),
         cmocka_unit_test(a_header_is_traced_to_the_primitives_that_include_it),
         cmocka_unit_test(an_edit_that_no_selection_shows_is_named_checked_and_timed),
         cmocka_unit_test(a_change_that_was_not_timed_does_not_pass_as_no_slower),

@@ -116,6 +116,22 @@ TEST(no_selector_is_written_that_cub_could_not_run) {
                    "items=11 fits");
 }
 
+TEST(a_knob_that_cub_lacks_is_refused_or_named) {
+    expect_refusal(2, SCAN "--format cpp --policy lookback:threads=256,items=8,grid=resident", "grid=resident");
+    assert_contains(expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 90 --n 2^16 --format cpp").out,
+                    "sm_90 was measured with grid=resident");
+    assert_lacks(expect_exit(0, SCAN "--format cpp --profile cub").out, "left out");
+}
+
+TEST(no_selector_is_written_if_nvcc_hangs) {
+    write_text("nvcc", "#!/bin/sh\nsleep 60\n");
+    expect_refusal(3, "chmod +x nvcc; SCANSCOPE_NVCC=nvcc SCANSCOPE_COMPILE_TIMEOUT=0.2 " SCAN "--format cpp",
+                   "did not finish");
+    fake_tree("slow", "7 107 slow");
+    expect_refusal(3, "SCANSCOPE_COMPILE_TIMEOUT=1 " SCAN "--format cpp --cccl slow --policy ipt_9.tpb_224",
+                   "did not finish");
+}
+
 TEST(a_flag_without_effect_is_named) {
     assert_contains(expect_exit(0, "scanscope policy --sm 90 --primitive rle --op max --key-type i8").err,
                     "--key-type, --op: no effect on --primitive rle");
@@ -133,6 +149,8 @@ int main(void) {
         cmocka_unit_test(cubs_comments_and_names),
         cmocka_unit_test(cubs_printed_policies),
         cmocka_unit_test(no_selector_is_written_that_cub_could_not_run),
+        cmocka_unit_test(a_knob_that_cub_lacks_is_refused_or_named),
+        cmocka_unit_test(no_selector_is_written_if_nvcc_hangs),
         cmocka_unit_test(a_flag_without_effect_is_named),
     };
     return RUN_TESTS(tests);

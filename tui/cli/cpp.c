@@ -21,7 +21,8 @@ bool cpp_write(const Options *options, const Selectors *selectors, Error *error)
     Text out = {0};
     const bool found = cccl_find(&cccl, folder, error);
     const bool can_compile = found && cub_plan_check_tree(&cccl, error);
-    if (!can_compile && found && *folder != '\0') {
+    const bool toolkit_lacks_tree = *folder == '\0' && (found || error->kind == ERROR_INPUT);
+    if (!can_compile && cccl.nvcc.text[0] != '\0' && !toolkit_lacks_tree) {
         return false;
     }
     if (!can_compile) {
