@@ -6,6 +6,7 @@
 #include "engine/table/hosts.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
+#include "engine/table/summary.h"
 #include "util/printable.h"
 
 const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
@@ -83,8 +84,20 @@ bool dossier_read_cards(Table *cards, const char *path, Error *error) {
         return FAIL(error, ERROR_INPUT, "%s is not a sign-off's folder: it has no %s", path,
                     DOSSIER_FILES[DOSSIER_CARDS]);
     }
-    return read_part(cards, folder_exists(path) ? inside.text : path, DOSSIER_CARDS, error) &&
-           (cards->rows > 0 || FAIL(error, ERROR_INPUT, "%s lists no card", path));
+    if (!read_part(cards, folder_exists(path) ? inside.text : path, DOSSIER_CARDS, error)) {
+        return false;
+    }
+    cards_reweigh(cards);
+    return table_ok(cards, error) && (cards->rows > 0 || FAIL(error, ERROR_INPUT, "%s lists no card", path));
+}
+
+void dossier_mention_pass(const char *folder, Error *error) {
+    Table cards = table_bare(TABLE_SIGNOFF);
+    if (folder != NULL && folder_exists(folder) && dossier_read_cards(&cards, folder, &(Error){0}) &&
+        cards_verdict(&cards) == CARD_PASS) {
+        APPEND(error->message, "; %s still holds the PASS of %s", folder, table_get(&cards, 0, COLUMN_DATE));
+    }
+    table_free(&cards);
 }
 
 static bool check_new(const Table *known, const Table *cards, const char *folder, Error *error) {
@@ -111,15 +124,64 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
     return true;
 }
 
-static bool add_part(Dossier *dossier, DossierPart part, const Table *cards, const char *folder, Error *error) {
-    const Path path = path_join(folder, DOSSIER_FILES[part]);
-    Table table;
-    const bool ok = read_part(&table, path.text, part, error) && check_belongs(&table, cards, path.text, error);
-    if (ok) {
-        table_append(&dossier->tables[part], &table);
+/* Holds the last row of `known` to the card's rows in one of the other tables. */
+static void hold_to_part(Table *known, const Table *table, DossierPart part) {
+    static const struct {
+        Column of_card, of_row; /* one of the card's rows gave it this figure */
+    } sources[DOSSIER_CARDS] = {
+        [DOSSIER_SPEED] = {COLUMN_COPY_GBPS, COLUMN_COPY_GBPS}, [DOSSIER_SOAK] = {COLUMN_SOAK_SECONDS, COLUMN_SECONDS}};
+    const size_t card = known->rows - 1;
+    const double figure = table_real(known, card, part == DOSSIER_CHECKS ? COLUMN_PASSED : sources[part].of_card);
+    size_t passed = 0;
+    bool has_figure = part == DOSSIER_SOAK && table_is(known, card, COLUMN_SOAK_SECONDS, "");
+    bool any_bad = false;
+    bool any_untimed = false;
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (rows_share_card(known, card, table, row)) {
+            any_bad |= summary_row_is_bad(table, row);
+            any_untimed |= part == DOSSIER_SPEED && !cards_is_timed(table, row);
+            passed += table_is(table, row, COLUMN_STATUS, "PASS");
+            has_figure |= part != DOSSIER_CHECKS && table_real(table, row, sources[part].of_row) == figure;
+        }
     }
-    table_free(&table);
-    return ok && table_ok(&dossier->tables[part], error);
+    const char *const file = DOSSIER_FILES[part];
+    if (any_bad) {
+        cards_worsen(known, CARD_FAIL, short_printf("%s has a wrong result, a fault or a hang", file).text);
+    } else if (part == DOSSIER_CHECKS ? (double)passed != figure : !has_figure) {
+        cards_worsen(known, CARD_INCOMPLETE, short_printf("%s does not bear out devices.csv", file).text);
+    } else if (any_untimed) {
+        cards_worsen(known, CARD_INCOMPLETE, short_printf("%s has a problem that was not timed", file).text);
+    }
+}
+
+/* A table that cannot be read hides no failure in another. */
+static bool add_tables(Dossier *dossier, const Table *cards, const char *folder, Error *error) {
+    Table *const known = &dossier->tables[DOSSIER_CARDS];
+    Table parts[DOSSIER_CARDS];
+    bool is_read[DOSSIER_CARDS];
+    bool ok = true;
+    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
+        const Path path = path_join(folder, DOSSIER_FILES[part]);
+        Error *const first = ok ? error : &(Error){0};
+        is_read[part] =
+            read_part(&parts[part], path.text, part, first) && check_belongs(&parts[part], cards, path.text, first);
+        if (is_read[part]) {
+            table_append(&dossier->tables[part], &parts[part]);
+        }
+        ok = ok && is_read[part] && table_ok(&dossier->tables[part], error);
+    }
+    for (size_t row = 0; row < cards->rows; ++row) {
+        table_copy_row(known, cards, row);
+        for (DossierPart part = 0; part < DOSSIER_CARDS && known->rows > 0; ++part) {
+            if (is_read[part] && !row_is_gap(cards, row)) {
+                hold_to_part(known, &parts[part], part);
+            }
+        }
+    }
+    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
+        table_free(&parts[part]);
+    }
+    return ok;
 }
 
 /* One host's broken folder must neither hide the others nor pass, so among several it becomes a gap. Its cards stay if
@@ -133,13 +195,7 @@ static bool add_folder(Dossier *dossier, const char *folder, bool is_alone, Erro
     Table cards = table_bare(TABLE_SIGNOFF);
     const bool has_cards = dossier_read_cards(&cards, folder, error);
     bool ok = !has_cards || check_new(known, &cards, folder, error);
-    bool is_whole = ok && has_cards;
-    if (is_whole) {
-        table_append(known, &cards);
-    }
-    for (DossierPart part = 0; is_whole && part < DOSSIER_CARDS; ++part) {
-        is_whole = add_part(dossier, part, &cards, folder, error);
-    }
+    const bool is_whole = ok && has_cards && add_tables(dossier, &cards, folder, error);
     if (ok && !is_whole) {
         ok = !is_alone && error->kind == ERROR_INPUT;
         cards_add_gap(known, has_cards ? table_get(&cards, 0, COLUMN_HOST) : folder, error->message, 0);
@@ -163,9 +219,9 @@ bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, 
             return false;
         }
     }
-    hosts_add_gaps(cards);
-    const Table weighed = cards_weigh(cards, NULL);
-    table_free(cards);
-    *cards = weighed;
+    if (count > 1) {
+        hosts_add_gaps(cards);
+    }
+    cards_reweigh(cards);
     return true;
 }

@@ -28,10 +28,15 @@ bool dossier_save(const Dossier *dossier, const char *folder, Error *error);
 
 /* Joins the folders' rows into a new dossier, and weighs the cards against each other. A card that comes twice is
  * refused. An INCOMPLETE row stands for an unfinished folder, for one among several that is absent or cannot be read,
- * and for the cards that a host lacks beside its like. */
+ * and among several for the cards that a host left out or lacks beside its like. No card's verdict is better than the
+ * other tables bear out. */
 bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error);
 
-/* From a sign-off's folder, or from its table of cards. The table is to be freed, even on failure. */
+/* For a run that did not start: adds to the message that the folder's PASS is an earlier run's, if it has one. */
+void dossier_mention_pass(const char *folder, Error *error);
+
+/* From a sign-off's folder, or from its table of cards, judged by today's rules. The table is to be freed, even on
+ * failure. */
 bool dossier_read_cards(Table *cards, const char *path, Error *error);
 
 #endif

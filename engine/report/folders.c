@@ -37,3 +37,17 @@ bool folder_check_kind(const char *folder, FolderKind kind, Error *error) {
     return taken == NULL || FAIL(error, ERROR_INPUT, "that would overwrite %s, which is no %s's; name another folder",
                                  path_join(folder, taken).text, kinds[kind].noun);
 }
+
+bool folder_check_file(const char *path, Error *error) {
+    const Path folder = path_folder(path);
+    const Path marker = path_join(folder.text, DOSSIER_UNFINISHED);
+    const bool is_signoff =
+        file_exists(marker.text) || (file_exists(path_join(folder.text, DOSSIER_FILES[DOSSIER_CARDS]).text) &&
+                                     file_exists(path_join(folder.text, DOSSIER_FILES[DOSSIER_SOAK]).text));
+    bool is_own = file_same(path, marker.text);
+    for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
+        is_own |= path_same(path, path_join(folder.text, DOSSIER_FILES[i]).text);
+    }
+    return !is_signoff || !is_own ||
+           FAIL(error, ERROR_INPUT, "that would overwrite %s, which belongs to a sign-off; name another file", path);
+}

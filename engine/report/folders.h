@@ -10,4 +10,7 @@ typedef enum { FOLDER_REVIEW, FOLDER_SIGNOFF, FOLDER_KINDS } FolderKind;
  * changes nothing, and the folder need not exist. */
 bool folder_check_kind(const char *folder, FolderKind kind, Error *error);
 
+/* Refuses a file that is one of a sign-off's own. */
+bool folder_check_file(const char *path, Error *error);
+
 #endif

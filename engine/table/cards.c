@@ -1,6 +1,8 @@
 #include "engine/table/cards.h"
 
+#include "engine/health/health.h"
 #include "engine/table/card_names.h"
+#include "engine/table/hosts.h"
 #include "engine/table/rows.h"
 #include "util/printable.h"
 
@@ -98,10 +100,41 @@ static void hold_to_expected(const Table *cards, size_t row, const Table *expect
     }
 }
 
-/* An edited file cannot pass a card against its own figures. */
-static bool shows_failure(const Table *cards, size_t row) {
-    return table_real(cards, row, COLUMN_FAILED) > 0 || table_real(cards, row, COLUMN_REPAIR_FAILED) > 0 ||
-           table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE);
+void cards_worsen(Table *cards, CardVerdict verdict, const char *reason) {
+    if (cards->rows > 0 && cards_verdict_at(cards, cards->rows - 1) < verdict) {
+        const char *const detail = table_get(cards, cards->rows - 1, COLUMN_DETAIL);
+        table_printf(cards, COLUMN_DETAIL, "%s%s%s", reason, *detail != '\0' ? "; " : "", detail);
+        table_put(cards, COLUMN_VERDICT, verdicts[verdict]);
+    }
+}
+
+bool cards_is_timed(const Table *timings, size_t row) {
+    return !isnan(fmax(table_real(timings, row, COLUMN_REF_US), table_real(timings, row, COLUMN_CMP_US)));
+}
+
+/* Neither an edited file nor the milder rules of an earlier release can pass a card against its own figures. */
+static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) {
+    const bool is_excused = strstr(table_get(cards, row, COLUMN_NOTES), CARDS_NOT_UNDER_LOAD) != NULL;
+    const uint64_t slowdowns =
+        is_excused ? 0 : health_reasons_named(table_get(cards, row, COLUMN_THROTTLE_DURING)) & REASONS_OF_DISTRESS;
+    if (table_real(cards, row, COLUMN_FAILED) > 0 || table_real(cards, row, COLUMN_REPAIR_FAILED) > 0 ||
+        table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE)) {
+        cards_worsen(weighed, CARD_FAIL,
+                     "its row counts a failed check, a failed remapping or a new uncorrected ECC error");
+    }
+    if (slowdowns != 0) { /* a row cannot tell whether a bare hw_slowdown lasted */
+        char reason[256];
+        FORMAT(reason, "it slowed down during the run: %s", health_reasons_text(slowdowns).text);
+        cards_worsen(weighed, slowdowns == REASON_HW_SLOWDOWN ? CARD_INCOMPLETE : CARD_FAIL, reason);
+    }
+    if (table_real(cards, row, COLUMN_UNCORRECTED_BEFORE) > 0 || table_real(cards, row, COLUMN_REPAIR_PENDING) > 0) {
+        cards_worsen(weighed, CARD_INCOMPLETE,
+                     "its row counts an uncorrected ECC error from before the run, or a pending repair");
+    }
+    if (table_is(cards, row, COLUMN_THROTTLE_BEFORE, "") && table_is(cards, row, COLUMN_CELSIUS_BEFORE, "") &&
+        table_is(cards, row, COLUMN_UNCORRECTED_BEFORE, "")) {
+        cards_worsen(weighed, CARD_INCOMPLETE, "its sensors and ECC counts were not read");
+    }
 }
 
 Table cards_weigh(const Table *cards, const Table *expected) {
@@ -116,11 +149,8 @@ Table cards_weigh(const Table *cards, const Table *expected) {
         if (expected != NULL) {
             hold_to_expected(cards, row, expected, &outlier, &weighed);
         }
-        if (shows_failure(cards, row) && table_is(cards, row, COLUMN_DETAIL, "")) {
-            table_put(&weighed, COLUMN_DETAIL,
-                      "its row counts a failed check, a failed remapping or a new uncorrected ECC error");
-        }
-        if (outlier.length > 0 || shows_failure(cards, row)) {
+        hold_to_own_figures(cards, row, &weighed);
+        if (outlier.length > 0) {
             table_put(&weighed, COLUMN_OUTLIER, text_string(&outlier));
             table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);
         }
@@ -129,6 +159,12 @@ Table cards_weigh(const Table *cards, const Table *expected) {
     }
     weighed.strings.failed |= cards->strings.failed;
     return weighed;
+}
+
+void cards_reweigh(Table *cards) {
+    const Table weighed = cards_weigh(cards, NULL);
+    table_free(cards);
+    *cards = weighed;
 }
 
 void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing) {
@@ -201,6 +237,7 @@ void cards_headline(const Table *cards, Text *out) {
     if (gaps > 0) {
         text_printf(out, "; unseen GPUs on %s", gaps == 1 ? gap_host : short_printf("%zu hosts", gaps).text);
     }
+    hosts_put_dates(cards, out);
     if (*scope != '\0') {
         text_printf(out, "; narrowed by %s", scope);
     }
@@ -214,6 +251,7 @@ static void note_oddities(const Table *cards, size_t row, Text *out) {
     } traits[] = {
         {COLUMN_FIRMWARE, "firmware", ""},
         {COLUMN_DRIVER, "driver", ""},
+        {COLUMN_LEVEL, "level", ""},
         {COLUMN_SM_COUNT, "number of SMs", ", so it is not compared with the others"},
         {COLUMN_KERNEL_HASH, "kernels", ", so only its copy is compared with the others"},
         {COLUMN_SCOPE, "narrowing flags", ", so only its copy is compared with the others"},
@@ -248,6 +286,7 @@ void cards_list_findings(const Table *cards, Text *out) {
             }
         }
     }
+    hosts_list_laggards(cards, out);
     for (size_t row = 0; row < cards->rows; ++row) {
         const size_t alike = count_like(cards, row, COLUMN_NOTES, cards->rows);
         const bool is_common = alike > FEW_CARDS;

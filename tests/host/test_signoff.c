@@ -125,14 +125,16 @@ static void expect_cards(const Flawed *flawed, size_t count, int32_t status) {
 }
 
 TEST(a_slowdown_under_load_fails_and_a_power_cap_does_not) {
-    static const Flawed flawed[] = {{"hot", "FAIL", "slowed down under load: hw_thermal"},
-                                    {"warm", "FAIL", "slowed down under load: sw_thermal"},
-                                    {"braked", "FAIL", "slowed down under load: power_brake"},
-                                    {"sags", "FAIL", "slowed down under load: hw_slowdown"},
-                                    {"slice,hot", "FAIL", "slowed down under load: hw_thermal"},
-                                    {"capped", "PASS", "power cap"},
-                                    {"dozes", "PASS", "sw_thermal while idle"},
-                                    {"blips", "PASS", "hw_slowdown while idle or as its clocks changed"}};
+    static const Flawed flawed[] = {
+        {"hot", "FAIL", "slowed down under load: hw_thermal"},
+        {"warm", "FAIL", "slowed down under load: sw_thermal"},
+        {"braked", "FAIL", "slowed down under load: power_brake"},
+        {"sags", "FAIL", "slowed down under load: hw_slowdown"},
+        {"slice,hot", "FAIL", "slowed down under load: hw_thermal"},
+        {"capped", "PASS", "power cap"},
+        {"set", "PASS", "600 of their rated 1000 MHz throughout; a setting holds its clocks"},
+        {"dozes", "PASS", "sw_thermal while idle"},
+        {"blips", "PASS", "hw_slowdown while idle or as its clocks changed"}};
     expect_cards(flawed, COUNT_OF(flawed), 1);
     assert_contains(
         expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=hot " ON_SIM
@@ -228,6 +230,7 @@ TEST(what_was_not_shown_is_incomplete) {
                        "SCANSCOPE_CUPTI=/absent scanscope signoff --primitive scan --type i32 --op sum --n 100")
             .out,
         "it was not timed: CUPTI is missing");
+    assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--n 2^16,2^23").out, "at 2^23 was not timed");
     const Ran emulated = expect_exit(3, "scanscope signoff --device emu --primitive scan --type i32 --op sum --n 100");
     assert_contains(emulated.out, "sign-off: INCOMPLETE");
     assert_contains(emulated.out, "the emulator says nothing about hardware");
@@ -237,9 +240,9 @@ TEST(what_was_not_shown_is_incomplete) {
     table_free(&cards);
 }
 
-TEST(without_nvml_it_passes_and_says_what_it_did_not_read) {
+TEST(without_nvml_it_is_incomplete_and_says_what_it_did_not_read) {
     const Ran ran = expect_exit(
-        0, "SIM_GPUS=1 " ON_SIM
+        3, "SIM_GPUS=1 " ON_SIM
            "SCANSCOPE_NVML=/absent scanscope signoff --primitive scan --type i32 --op sum --n 2^16 --soak 0.1");
     assert_contains(ran.out, "ECC counts were not read: NVML is missing");
     assert_lacks(ran.out, "Peak C");
@@ -251,7 +254,7 @@ TEST(folders_join_into_one_report_with_the_outliers_marked) {
     const Ran ran = expect_exit(1, "scanscope show n0 n1 n2/ --output all.html");
     assert_contains(ran.err, "FAIL GPU 2: a copy moves 75 GB/s");
     assert_contains(expect_exit(0, "cat all.html").out, "of its rating: OUTLIER");
-    assert_contains(expect_exit(0, "scanscope show n0 n1").out, "PASS: 2 cards");
+    assert_contains(expect_exit(3, "scanscope show n0 n1").out, "has 3 cards, and --device left out 1");
     const char *const odd = expect_exit(1, "cp -r n2 odd && sed -i '2s/,k[0-9a-f]*,/,kold,/; 2s/,8,0,0,/,7,1,0,/' "
                                            "odd/devices.csv && scanscope show n0 n1 odd")
                                 .out;
@@ -312,7 +315,7 @@ int main(void) {
         cmocka_unit_test(only_a_profile_that_is_named_changes_the_rules),
         cmocka_unit_test(a_mean_of_other_problems_is_no_yardstick),
         cmocka_unit_test(what_was_not_shown_is_incomplete),
-        cmocka_unit_test(without_nvml_it_passes_and_says_what_it_did_not_read),
+        cmocka_unit_test(without_nvml_it_is_incomplete_and_says_what_it_did_not_read),
         cmocka_unit_test(folders_join_into_one_report_with_the_outliers_marked),
         cmocka_unit_test(cards_of_machines_with_one_name_are_told_apart),
         cmocka_unit_test(bad_flags_are_refused_before_any_work),

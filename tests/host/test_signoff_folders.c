@@ -160,6 +160,78 @@ TEST(show_exits_with_the_verdict_and_a_broken_folder_hides_no_other) {
     expect_refusal(2, "scanscope show row", "not a sign-off's folder");
 }
 
+TEST(a_fail_guards_its_folder_until_the_card_passes) {
+    (void)expect_exit(137, "f=guarded; cp -r failed $f; SIM_GPUS=2 " SIGNOFF "--soak 1h --output $f & " UNTIL_BEGUN
+                           "kill -KILL $!; wait $!");
+    expect_kept("guarded", "SIM_GPUS=2 " SIGNOFF, "holds the FAIL of GPU 1");
+    const Ran blind = expect_exit(3, "SIM_GPUS=2 " ON_SIM "SCANSCOPE_NVML=/absent scanscope signoff --primitive scan "
+                                     "--type i32 --op sum --n 2^16 --soak 0.2 --output guarded");
+    assert_contains(blind.err, "an earlier sign-off here failed, and is now in guarded/earlier/");
+    expect_kept("guarded", "SIM_GPUS=2 " SIGNOFF, "only a run with as long a --soak");
+    (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--soak 0.2 --output guarded");
+    assert_lacks(expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--output guarded").err, "failed");
+}
+
+TEST(cards_that_were_left_out_still_count) {
+    (void)expect_exit(0, "SIM_GPUS=3 " SIGNOFF "--cards 3 --device 0 --output part && scanscope show part");
+    copy_as("three", "whole", "whole", 'c');
+    const Ran ran = expect_exit(3, "scanscope show whole part");
+    assert_contains(ran.out, "has 3 cards, and --device left out 2");
+    assert_lacks(ran.out, "--cards");
+    assert_contains(expect_exit(3, "SIM_GPUS=1 " SIGNOFF "--expect part").out, "counts 3 cards");
+    assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--device 0 --output part").err, "counts 3 cards");
+}
+
+TEST(a_cluster_names_its_stale_and_unsoaked_hosts) {
+    copy_as("two", "old", "old", 'c');
+    copy_as("failed", "soaked", "soaked", 'd');
+    const Ran ran = expect_exit(1, "sed -i -E 's/,[0-9-]{10}T/,2020-02-03T/' old/*.csv && scanscope show soaked old");
+    assert_contains(ran.out, "; dated 2020-02-03 to 2");
+    assert_contains(ran.out, "before the latest: old (2020-02-03)\n");
+    assert_contains(ran.out, "though others were: old (2 of 2 cards)\n");
+    expect_kept("two", SIGNOFF "--soak soon", "used still holds the PASS of 2");
+    expect_kept("two", "SIM_GPUS=2 " SIGNOFF "--expect absent", "used still holds the PASS of 2");
+}
+
+TEST(a_saved_pass_is_held_to_its_own_row_and_tables) {
+    static const struct {
+        const char *edit;
+        int32_t status;
+        const char *reason;
+    } cases[] = {{"sed -i s/none,none,none/none,hw_thermal,none/ devices.csv", 1, "during the run: hw_thermal"},
+                 {"sed -i s/none,none,none/none,hw_slowdown,none/ devices.csv", 3, "during the run: hw_slowdown"},
+                 {"sed -i s/,96.00.51.00.01,0,0,0,0,/,96.00.51.00.01,0,0,2,2,/ devices.csv", 3, "from before the run"},
+                 {"cp ../failed/verify.csv .", 1, "verify.csv has a wrong result"},
+                 {"cp ../failed/compare.csv .", 1, "compare.csv has a wrong result"},
+                 {"cp ../failed/soak.csv .", 1, "soak.csv has a wrong result"},
+                 {"sed -i '$d' verify.csv", 3, "verify.csv does not bear out"},
+                 {"sed -i '2,$d' compare.csv", 3, "compare.csv does not bear out"}};
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        const Ran ran = expect_exit(cases[i].status,
+                                    "rm -rf edited; cp -r two edited; (cd edited; %s); "
+                                    "scanscope show edited",
+                                    cases[i].edit);
+        assert_contains(ran.out, cases[i].reason);
+    }
+    assert_contains(expect_exit(1, "cp -r failed cut && sed -i '2,$d' cut/soak.csv && scanscope show cut").out,
+                    "INCOMPLETE GPU 0: soak.csv does not bear out");
+    (void)expect_exit(1, "sed s/none,none,none/none,power_brake,none/ two/devices.csv > braked.csv; "
+                         "scanscope show braked.csv");
+}
+
+TEST(no_other_command_overwrites_a_signoffs_files) {
+    static const char *const commands[] = {"show two --output own/report.md", "show two --output own/devices.csv",
+                                           "verify --device emu --output own/verify.csv",
+                                           "show own two --output own/report.html",
+                                           "show own --format csv --output own/report.md"};
+    (void)expect_exit(0, "cp -r failed own");
+    for (size_t i = 0; i < COUNT_OF(commands); ++i) {
+        expect_refusal(2, short_printf("scanscope %s", commands[i]).text, "belongs to a sign-off");
+    }
+    (void)expect_exit(1, "rm own/report.html; scanscope show own --output own/report.html");
+    (void)expect_exit(0, "diff -r failed own && scanscope show two --output own/other.md");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_that_is_no_successor_is_refused_and_changes_nothing),
@@ -171,6 +243,11 @@ int main(void) {
         cmocka_unit_test(a_missing_card_is_counted_from_a_like_host_the_folder_or_the_flag),
         cmocka_unit_test(a_host_with_fewer_cards_than_its_like_is_incomplete),
         cmocka_unit_test(show_exits_with_the_verdict_and_a_broken_folder_hides_no_other),
+        cmocka_unit_test(a_fail_guards_its_folder_until_the_card_passes),
+        cmocka_unit_test(cards_that_were_left_out_still_count),
+        cmocka_unit_test(a_cluster_names_its_stale_and_unsoaked_hosts),
+        cmocka_unit_test(a_saved_pass_is_held_to_its_own_row_and_tables),
+        cmocka_unit_test(no_other_command_overwrites_a_signoffs_files),
     };
     return cmocka_run_group_tests(tests, begin, harness_end);
 }

@@ -1,5 +1,6 @@
 #include "tui/cli/options.h"
 
+#include "engine/report/dossier.h"
 #include "tui/cli/flags.h"
 
 static bool parse_command(Options *options, const char *word, Error *error) {
@@ -137,7 +138,23 @@ bool options_read(Options *options, char *const *arguments, Error *error) {
     return true;
 }
 
+/* The reading may have stopped before --output. */
+static const char *find_output(char *const *arguments) {
+    static const char joined[] = "--output=";
+    const char *output = NULL;
+    for (char *const *next = arguments; *next != NULL; ++next) {
+        output = strcmp(*next, "--output") == 0                ? next[1]
+                 : strncmp(*next, joined, strlen(joined)) == 0 ? *next + strlen(joined)
+                                                               : output;
+    }
+    return output;
+}
+
 bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error) {
-    return options_read(options, arguments + MIN(count, 1), error) &&
-           (options->help || options->version || options_check(options, error));
+    const bool ok = options_read(options, arguments + MIN(count, 1), error) &&
+                    (options->help || options->version || options_check(options, error));
+    if (!ok && options->command == COMMAND_SIGNOFF) {
+        dossier_mention_pass(find_output(arguments), error);
+    }
+    return ok;
 }

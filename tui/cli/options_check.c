@@ -1,6 +1,16 @@
 /* Checks the flags together once each has been read, and settles what they imply. */
+#include "engine/report/dossier.h"
+#include "engine/report/folders.h"
 #include "tui/cli/engine_options.h"
 #include "tui/cli/problem_options.h"
+
+/* `show DIR --output DIR/report.html` writes a report again from the tables beside it. */
+static bool renews_report(const Options *options) {
+    const bool is_page = options->format == FORMAT_HTML;
+    return options->command == COMMAND_SHOW && options->file_count == 1 &&
+           (is_page || options->format == FORMAT_MARKDOWN) && folder_exists(options->files[0]) &&
+           path_same(options->output, path_join(options->files[0], DOSSIER_FILES[DOSSIER_PARTS + is_page]).text);
+}
 
 static bool check_output(const Options *options, Error *error) {
     const char *const output = options->output;
@@ -9,8 +19,9 @@ static bool check_output(const Options *options, Error *error) {
             return FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads", output);
         }
     }
-    return (request_check_output(&options->request, output, error) || FAIL_IN(error, "--output")) &&
-           file_check_writable(output, error);
+    const bool is_free = request_check_output(&options->request, output, error) &&
+                         (renews_report(options) || folder_check_file(output, error));
+    return (is_free || FAIL_IN(error, "--output")) && file_check_writable(output, error);
 }
 
 static bool check_trace(const Options *options, Error *error) {

@@ -37,11 +37,13 @@ ExitStatus command_show(const Options *options) {
     Text warnings = {0};
     const bool is_stale = dossier_warn_if_stale(options->files[0], &warnings);
     console_warn(&warnings);
-    const bool ok =
-        table_read(&table, options->files[0], &error) &&
-        (!table_is_foreign(&table) ||
-         FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0])) &&
-        console_write_table(options, &table, &error);
+    bool ok = table_read(&table, options->files[0], &error) &&
+              (!table_is_foreign(&table) ||
+               FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0]));
+    if (ok && table.kind == TABLE_SIGNOFF) {
+        cards_reweigh(&table);
+    }
+    ok = ok && console_write_table(options, &table, &error);
     const CardVerdict verdict = ok && table.kind == TABLE_SIGNOFF
                                     ? MAX(cards_verdict(&table), is_stale ? CARD_INCOMPLETE : CARD_PASS)
                                     : CARD_PASS;

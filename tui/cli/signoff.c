@@ -42,11 +42,14 @@ static bool deliver(const Options *options, Claim *claim, const Dossier *dossier
 }
 
 /* Where the machine is at fault, and not the command, the folder must say so. */
-static ExitStatus fail_to_begin(const Options *options, Signoff *signoff, const Error *cause) {
+static ExitStatus fail_to_begin(const Options *options, Signoff *signoff, Error *cause) {
     Error error;
-    if (console_fail(cause) == EXIT_BAD_INPUT) {
-        return EXIT_BAD_INPUT;
+    if (cause->kind == ERROR_INPUT || cause->kind == ERROR_SOURCE) {
+        claim_free(&signoff->claim);
+        dossier_mention_pass(options->folder, cause);
+        return console_fail(cause);
     }
+    (void)console_fail(cause);
     if (options->folder != NULL && signoff_save_unseen(signoff, cause->message, &error)) {
         console_say("wrote an INCOMPLETE sign-off to %s", options->folder);
     } else if (options->folder != NULL) {
@@ -62,6 +65,7 @@ ExitStatus command_signoff(const Options *options) {
     if (options->folder != NULL && !claim_take(&signoff.claim, &options->request, options->folder, &error)) {
         signoff_free(&signoff);
         error_prefix(&error, "--output");
+        dossier_mention_pass(options->folder, &error);
         return console_fail(&error);
     }
     if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {

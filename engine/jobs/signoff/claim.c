@@ -5,12 +5,16 @@
 #include "engine/table/hosts.h"
 #include "util/printable.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #define EARLIER "earlier"
+
+/* A sign-off under earlier/ has this file for as long as its FAIL guards the folder. */
+#define UNRESOLVED "UNRESOLVED.txt"
 
 static Path marker_of(const Claim *claim) {
     return path_join(claim->folder.text, DOSSIER_UNFINISHED);
@@ -35,6 +39,7 @@ static bool move_files(const char *from, const char *to, Error *error) {
 
 /* A folder that holds anything else stays. */
 static void forget_kept(Claim *claim) {
+    (void)unlink(path_join(claim->kept.text, UNRESOLVED).text);
     (void)rmdir(claim->kept.text);
     (void)rmdir(path_join(claim->folder.text, EARLIER).text);
     claim->kept.text[0] = '\0';
@@ -56,6 +61,31 @@ static Path unused_place(const Claim *claim) {
     return place;
 }
 
+static bool mark_if_failed(const Claim *claim, Error *error) {
+    static const char note[] = "A card failed here, and has not passed since.\n";
+    return cards_verdict(&claim->earlier) != CARD_FAIL ||
+           file_write(path_join(claim->kept.text, UNRESOLVED).text, note, strlen(note), error);
+}
+
+static bool list_guards(Claim *claim, Error *error) {
+    const Path earlier = path_join(claim->folder.text, EARLIER);
+    DIR *const listing = opendir(earlier.text);
+    if (listing == NULL) {
+        return !folder_exists(earlier.text) ||
+               FAIL(error, ERROR_INPUT, "cannot read %s: %s", earlier.text, strerror(errno));
+    }
+    bool ok = true;
+    for (const struct dirent *entry = NULL; ok && (entry = readdir(listing)) != NULL;) {
+        const Path place = path_join(earlier.text, entry->d_name);
+        if (entry->d_name[0] != '.' && file_exists(path_join(place.text, UNRESOLVED).text) &&
+            file_exists(path_join(place.text, DOSSIER_FILES[DOSSIER_CARDS]).text)) {
+            ok = LIST_ADD(&claim->guards, place, error);
+        }
+    }
+    (void)closedir(listing);
+    return ok;
+}
+
 static bool set_aside(Claim *claim, Error *error) {
     bool any = false;
     for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
@@ -66,7 +96,8 @@ static bool set_aside(Claim *claim, Error *error) {
         table_free(&claim->earlier);
     }
     claim->kept = any ? unused_place(claim) : (Path){""};
-    return !any || (folder_create(claim->kept.text, error) && move_files(claim->folder.text, claim->kept.text, error));
+    return !any || (folder_create(claim->kept.text, error) && mark_if_failed(claim, error) &&
+                    move_files(claim->folder.text, claim->kept.text, error));
 }
 
 static bool enter(Claim *claim, const Request *request, Error *error) {
@@ -86,12 +117,13 @@ void claim_add_gap(const Claim *claim, Table *cards, const char *reason, size_t 
     table_put(cards, COLUMN_DATE, claim->provenance.date.text);
 }
 
-/* The marker is written in place, since a rename would drop the hold on it. */
+/* The marker is written in place, since a rename would drop the hold on it. A killed run's stays as it is, since
+ * this run may yet be refused. */
 static bool mark_unfinished(Claim *claim, Error *error) {
     char note[512];
     FORMAT(note, "%s\nA sign-off began here at %s and has not ended.\n", claim->provenance.host,
            claim->provenance.date.text);
-    if (ftruncate(claim->descriptor, 0) != 0 || !write_all(claim->descriptor, note, strlen(note))) {
+    if (file_size(marker_of(claim).text) == 0 && !write_all(claim->descriptor, note, strlen(note))) {
         return FAIL(error, ERROR_UNAVAILABLE, "cannot write %s: %s", marker_of(claim).text, strerror(errno));
     }
     Table self = table_new(TABLE_SIGNOFF);
@@ -121,7 +153,7 @@ bool claim_take(Claim *claim, const Request *request, const char *folder, Error 
         error->kind = !ok && disk_is_full() ? ERROR_UNAVAILABLE : error->kind;
     }
     claim->is_undone_if_freed = ok && mark_unfinished(claim, error);
-    return claim->is_undone_if_freed;
+    return claim->is_undone_if_freed && list_guards(claim, error);
 }
 
 /* The card's row in `cards`, or SIZE_MAX. */
@@ -153,9 +185,8 @@ static const char *find_omission(const Table *earlier, size_t row, const Table *
 }
 
 /* A card that passed may be absent only if it has gone, and the sign-off then misses it. */
-static bool check_card(Claim *claim, size_t row, const Table *planned, bool may_be_gone, bool has_expected,
-                       Error *error) {
-    const Table *const earlier = &claim->earlier;
+static bool check_card(Claim *claim, const Table *earlier, size_t row, const Table *planned, bool may_be_gone,
+                       bool has_expected, Error *error) {
     const bool failed = cards_verdict_at(earlier, row) == CARD_FAIL;
     const size_t own = find_card(planned, earlier, row);
     const bool is_emulated = table_is(earlier, row, COLUMN_UUID, "");
@@ -181,6 +212,32 @@ static bool check_card(Claim *claim, size_t row, const Table *planned, bool may_
                 card.text, omission);
 }
 
+/* A run that was cut short has not repeated a FAIL, so the next one is held to it too. */
+static bool check_guard(Claim *claim, const char *place, const Table *planned, bool has_expected, Error *error) {
+    Table cards;
+    bool ok = dossier_read_cards(&cards, place, error);
+    for (size_t row = 0; ok && row < cards.rows; ++row) {
+        ok = cards_verdict_at(&cards, row) != CARD_FAIL ||
+             check_card(claim, &cards, row, planned, false, has_expected, error);
+    }
+    table_free(&cards);
+    return ok;
+}
+
+static void lift_guard(const char *place, const Table *now) {
+    Table cards;
+    bool passed = dossier_read_cards(&cards, place, &(Error){0});
+    for (size_t row = 0; passed && row < cards.rows; ++row) {
+        const size_t own = find_card(now, &cards, row);
+        passed =
+            cards_verdict_at(&cards, row) != CARD_FAIL || (own != SIZE_MAX && cards_verdict_at(now, own) == CARD_PASS);
+    }
+    if (passed) {
+        (void)unlink(path_join(place, UNRESOLVED).text);
+    }
+    table_free(&cards);
+}
+
 bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_expected, Text *warnings,
                    Error *error) {
     const Table *const earlier = &claim->earlier;
@@ -194,12 +251,16 @@ bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_
         ok = (table_is(earlier, row, COLUMN_HOST, claim->provenance.host) ||
               FAIL(error, ERROR_INPUT, "%s holds the sign-off of another host, %.200s", claim->folder.text,
                    table_get(earlier, row, COLUMN_HOST))) &&
-             (row_is_gap(earlier, row) || check_card(claim, row, planned, may_be_gone, has_expected, error));
+             (row_is_gap(earlier, row) || check_card(claim, earlier, row, planned, may_be_gone, has_expected, error));
+    }
+    for (size_t i = 0; ok && i < claim->guards.count; ++i) {
+        const char *const place = LIST_AT(&claim->guards, const Path, i)->text;
+        ok = check_guard(claim, place, planned, has_expected, error);
+        text_put_line(warnings, "%s sign-off here failed, and is now in %s",
+                      strcmp(place, claim->kept.text) == 0 ? "the last" : "an earlier", place);
     }
     if (!ok) {
         APPEND(error->message, "; name another folder");
-    } else if (cards_verdict(earlier) == CARD_FAIL) {
-        text_put_line(warnings, "the last sign-off here failed, and is now in %s", claim->kept.text);
     }
     claim->is_undone_if_freed = !ok;
     return ok;
@@ -215,6 +276,9 @@ bool claim_save(Claim *claim, const Dossier *dossier, Error *error) {
     if (claim->covers_earlier && (both_passed || (earlier->rows == 1 && row_is_gap(earlier, 0)))) {
         remove_files(claim->kept.text, 0);
         forget_kept(claim);
+    }
+    for (size_t i = 0; i < claim->guards.count; ++i) {
+        lift_guard(LIST_AT(&claim->guards, const Path, i)->text, &dossier->tables[DOSSIER_CARDS]);
     }
     (void)unlink(marker_of(claim).text);
     return true;
@@ -244,5 +308,6 @@ void claim_free(Claim *claim) {
         (void)close(claim->descriptor);
     }
     table_free(&claim->earlier);
+    list_free(&claim->guards);
     *claim = (Claim){0};
 }

@@ -11,6 +11,7 @@ typedef struct {
     Path folder;
     Path kept;             /* where the earlier sign-off now is; empty if there is none */
     Table earlier;         /* its cards; none if they cannot be read */
+    List guards;           /* of Path: the sign-offs under earlier/ whose FAIL no pass has followed */
     size_t due;            /* how many cards it counts on this host */
     Provenance provenance; /* for the host and the date */
     int32_t descriptor;    /* keeps other runs out */
@@ -24,13 +25,15 @@ typedef struct {
 bool claim_take(Claim *claim, const Request *request, const char *folder, Error *error);
 
 /* Refuses a run that is no successor of the earlier one: that of another host, other cards or another scope, or a
- * narrower one after a FAIL. `planned` has a row for each card. With `takes_all`, a card that it lacks has gone. */
+ * narrower one while a FAIL guards the folder. `planned` has a row for each card. With `takes_all`, a card that it
+ * lacks has gone. */
 bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_expected, Text *warnings, Error *error);
 
 /* Adds a gap with this run's host and date. */
 void claim_add_gap(const Claim *claim, Table *cards, const char *reason, size_t missing);
 
-/* The earlier sign-off is deleted only if it says nothing that this one does not: both passed, or it saw no card. */
+/* A FAIL under earlier/ stops guarding the folder once its failed cards pass.
+ * The earlier sign-off is deleted only if it says nothing that this one does not: both passed, or it saw no card. */
 bool claim_save(Claim *claim, const Dossier *dossier, Error *error);
 
 /* If the claim was taken and never confirmed, the folder is put back as it was. */

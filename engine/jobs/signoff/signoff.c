@@ -63,13 +63,17 @@ static void put_method(const Signoff *signoff, Table *cards) {
     if (signoff->stated > 0) {
         table_put_count(cards, COLUMN_STATED_CARDS, signoff->stated);
     }
+    if (signoff->listed > 0) {
+        table_put_count(cards, COLUMN_LISTED_CARDS, signoff->listed);
+    }
 }
 
-/* --cards wins over history, which is asked only when every GPU is meant. */
-static void count_missing(Signoff *signoff, const Table *planned, bool takes_all, uint32_t listed) {
+/* --cards wins over history. */
+static void count_missing(Signoff *signoff, const Table *planned) {
+    const uint32_t listed = signoff->listed;
     size_t due = signoff->stated;
     const char *source = "--cards states";
-    if (due == 0 && takes_all) {
+    if (due == 0) {
         const size_t expected = hosts_due(&signoff->expected, planned);
         due = MAX(expected, signoff->claim.due);
         source = due == expected ? "the sign-off of --expect counts" : "the last sign-off in this folder counts";
@@ -94,7 +98,9 @@ static bool weigh_history(Signoff *signoff, const Request *request, const Invent
     FORMAT(signoff->unlisted, "%s", takes_all ? inventory->no_gpu : "");
     bool ok = table_ok(&planned, error);
     if (ok) {
-        count_missing(signoff, &planned, takes_all, inventory->gpu_count);
+        if (!request->device.emulated) {
+            count_missing(signoff, &planned);
+        }
         ok = !signoff->claim.is_held ||
              claim_confirm(&signoff->claim, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
              FAIL_IN(error, "--output");
@@ -108,6 +114,7 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
     signoff->level = request->level;
     signoff->soak_seconds = request->soak_seconds;
     signoff->stated = request->card_count;
+    signoff->listed = request->device.emulated ? 0 : inventory->gpu_count;
     bool ok = choose_cards(request, inventory, &choices, error);
     signoff->cards = ok ? calloc(choices.count, sizeof *signoff->cards) : NULL;
     ok = ok && (signoff->cards != NULL || FAIL_NO_MEMORY(error));

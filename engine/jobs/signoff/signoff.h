@@ -10,6 +10,7 @@ typedef struct {
     Card *cards;
     uint32_t count, left_out;
     uint32_t stated; /* by --cards; or 0 */
+    uint32_t listed; /* by CUDA; 0 on the emulator */
     Level level;
     double soak_seconds;
     Text scope, warnings;

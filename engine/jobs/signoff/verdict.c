@@ -43,11 +43,22 @@ static void note_skips(const Table *table, const char *what, Findings *found) {
     }
 }
 
+/* SIZE_MAX if every problem was timed. */
+static size_t find_untimed(const Table *timings) {
+    for (size_t row = 0; row < timings->rows; ++row) {
+        if (!cards_is_timed(timings, row)) {
+            return row;
+        }
+    }
+    return SIZE_MAX;
+}
+
 static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
     static const char *const verbs[CARD_SWEEPS] = {"checked", "timed", "soaked"};
     for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
         const Sweep *const sweep = &card->sweeps[phase];
         const Tally tally = summary_tally(&sweep->table);
+        const size_t untimed = find_untimed(&sweep->table);
         if (phase == PHASE_CHECKS) {
             table_put_count(cards, COLUMN_PASSED, tally.done);
             table_put_count(cards, COLUMN_FAILED, tally.bad);
@@ -67,6 +78,9 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
             add_finding(&found->gaps, "it was not %s: %s", verbs[phase], card->refusals[phase].message);
         } else if (sweep->ops != NULL && sweep->undone.rows + tally.done + tally.bad == 0) {
             add_finding(&found->gaps, "nothing was %s: %s", verbs[phase], table_get(&sweep->table, 0, COLUMN_DETAIL));
+        } else if (tally.bad == 0 && phase == PHASE_SPEED && untimed != SIZE_MAX) {
+            add_finding(&found->gaps, "%s at %s was not timed: %s", row_label(&sweep->table, untimed).text,
+                        row_size(&sweep->table, untimed).text, table_get(&sweep->table, untimed, COLUMN_DETAIL));
         } else if (tally.bad == 0) {
             note_skips(&sweep->table, phase == PHASE_CHECKS ? "checks" : "timings", found);
         }
@@ -142,6 +156,10 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
             ++count;
         }
     }
+    if (table_is(table, largest, COLUMN_DISTURBED, "") && !table_is(table, largest, COLUMN_STATUS, "SKIP") &&
+        !table_is(table, largest, COLUMN_DETAIL, "")) { /* a steady low clock disturbs no timing */
+        add_finding(&found->notes, "%s", table_get(table, largest, COLUMN_DETAIL));
+    }
     const double copy = table_real(table, largest, COLUMN_COPY_GBPS);
     table_put_real(cards, COLUMN_COPY_GBPS, copy, 1);
     table_put_real(cards, COLUMN_KERNEL_GBPS, exp(logs / count), 1);
@@ -192,8 +210,13 @@ static void weigh_slowdowns(const Card *card, Findings *found) {
         add_finding(&found->failures, "it slowed down under load: %s", health_reasons_text(loaded).text);
     }
     if (passing != 0) {
-        add_finding(&found->notes, "it reported %s while idle or as its clocks changed",
-                    health_reasons_text(passing).text);
+        add_finding(&found->notes, "it reported %s " CARDS_NOT_UNDER_LOAD, health_reasons_text(passing).text);
+    }
+    if ((book->reasons & REASON_SET_CLOCKS) != 0) {
+        add_finding(&found->notes, "a setting holds its clocks");
+    }
+    if (book->count > 0 && !book->before.has_reasons) {
+        add_finding(&found->notes, "NVML does not say whether it slowed down");
     }
     if ((book->reasons & REASON_POWER_CAP) != 0 && strstr(text_string(&found->notes), "power cap") == NULL) {
         add_finding(&found->notes, "it reached its power cap");
@@ -244,8 +267,7 @@ static void weigh_health(const Card *card, Findings *found) {
     }
     weigh_slowdowns(card, found);
     if (book->count == 0) {
-        add_finding(error_spoils_device(&card->monitor.missing) ? &found->gaps : &found->notes,
-                    "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
+        add_finding(&found->gaps, "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
         return;
     }
     if (book->was_lost) {
