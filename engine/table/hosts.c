@@ -72,7 +72,7 @@ static void free_machines(List *machines) {
     list_free(machines);
 }
 
-size_t hosts_due(const Table *earlier, const Table *now) {
+size_t hosts_due(const Table *earlier, const Table *now, bool asks_like) {
     List machines = {0};
     size_t own = 0;
     size_t like = 0;
@@ -80,7 +80,7 @@ size_t hosts_due(const Table *earlier, const Table *now) {
     for (size_t i = 0; i < machines.count; ++i) {
         const Machine *const machine = LIST_AT(&machines, const Machine, i);
         const size_t due = machine->listed + machine->missing;
-        bool is_like = true;
+        bool is_like = asks_like;
         for (size_t row = 0; row < now->rows; ++row) {
             is_like &= has_cell(earlier, machine, COLUMN_DEVICE, table_get(now, row, COLUMN_DEVICE));
         }

@@ -6,8 +6,8 @@
 #include "engine/table/table.h"
 
 /* How many cards the machine of `now`, which has a row, should have by an earlier table: as many as it listed or missed
- * there, or if it is not there, the most of any machine with its models. 0 if the table cannot tell. */
-size_t hosts_due(const Table *earlier, const Table *now);
+ * there, or if it is not there and `asks_like`, the most of any machine with its models. 0 if the table cannot tell. */
+size_t hosts_due(const Table *earlier, const Table *now, bool asks_like);
 
 /* For a cluster. Adds a gap for each machine with cards that were not checked, and for each that has fewer cards than
  * another with its models, unless it stated its own count or a gap already counts them. */

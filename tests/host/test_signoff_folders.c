@@ -116,7 +116,8 @@ TEST(a_machine_with_no_gpu_left_does_not_keep_its_last_pass) {
 TEST(a_missing_card_is_counted_from_a_like_host_the_folder_or_the_flag) {
     copy_as("three", "like", "node8", 'c');
     assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--expect like").out, "counts 3 cards, and CUDA lists 2");
-    (void)expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--expect like --device 0,1");
+    (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--expect like --device 0,1");
+    (void)expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--expect three --device 0,1");
     (void)expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--expect like --cards 2 --output stated");
     (void)expect_exit(0, "scanscope show like stated");
     assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--cards 3 --device 0").out, "--cards states 3 cards");

@@ -128,7 +128,7 @@ static bool mark_unfinished(Claim *claim, Error *error) {
     }
     Table self = table_new(TABLE_SIGNOFF);
     claim_add_gap(claim, &self, "", 0);
-    claim->due = self.rows > 0 ? hosts_due(&claim->earlier, &self) : 0;
+    claim->due = self.rows > 0 ? hosts_due(&claim->earlier, &self, false) : 0;
     table_free(&self);
     Dossier dossier = dossier_new();
     claim_add_gap(claim, &dossier.tables[DOSSIER_CARDS],

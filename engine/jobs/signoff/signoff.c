@@ -68,13 +68,13 @@ static void put_method(const Signoff *signoff, Table *cards) {
     }
 }
 
-/* --cards wins over history. */
-static void count_missing(Signoff *signoff, const Table *planned) {
+/* --cards wins over history. Another host's count says nothing of a run that names its cards. */
+static void count_missing(Signoff *signoff, const Table *planned, bool names_cards) {
     const uint32_t listed = signoff->listed;
     size_t due = signoff->stated;
     const char *source = "--cards states";
     if (due == 0) {
-        const size_t expected = hosts_due(&signoff->expected, planned);
+        const size_t expected = hosts_due(&signoff->expected, planned, !names_cards);
         due = MAX(expected, signoff->claim.due);
         source = due == expected ? "the sign-off of --expect counts" : "the last sign-off in this folder counts";
     }
@@ -99,7 +99,7 @@ static bool weigh_history(Signoff *signoff, const Request *request, const Invent
     bool ok = table_ok(&planned, error);
     if (ok) {
         if (!request->device.emulated) {
-            count_missing(signoff, &planned);
+            count_missing(signoff, &planned, request->cards.count > 0);
         }
         ok = !signoff->claim.is_held ||
              claim_confirm(&signoff->claim, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
