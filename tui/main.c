@@ -1,5 +1,6 @@
 #include "engine/jobs/jobs.h"
 #include "engine/worker/worker.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/warnings.h"
 #include "tui/screen/screen.h"

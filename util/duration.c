@@ -2,6 +2,7 @@
 
 #include "util/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool duration_parse(const char *text, double *seconds, Error *error) {
@@ -18,4 +19,11 @@ bool duration_parse(const char *text, double *seconds, Error *error) {
     }
     return (*seconds > 0 && *seconds <= 7 * DAY) ||
            FAIL(error, ERROR_INPUT, "'%.60s' is not a time of up to a week, such as 90s, 10m or 2h", text);
+}
+
+ShortText time_text(double us) {
+    if (isnan(us)) {
+        return (ShortText){""};
+    }
+    return fabs(us) >= 1000 ? short_printf("%.3f ms", us / 1000) : short_printf("%.2f us", us);
 }

@@ -192,6 +192,14 @@ const char *path_extension(const char *path) {
     return dot != NULL ? dot + 1 : "";
 }
 
+Path path_as_typed(const char *typed) {
+    const char *const home = getenv("HOME");
+    const bool tilde = home != NULL && strncmp(typed, "~/", 2) == 0;
+    Path path;
+    FORMAT(path.text, "%s%s", tilde ? home : "", typed + tilde);
+    return path;
+}
+
 Path path_join(const char *folder, const char *name) {
     Path path;
     const bool has_slash = *folder != '\0' && folder[strlen(folder) - 1] == '/';

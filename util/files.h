@@ -16,6 +16,9 @@ typedef struct {
     size_t length;
 } EmbeddedFile;
 
+/* No shell has expanded what was typed, so this expands ~/. */
+Path path_as_typed(const char *typed);
+
 /* Appends the file to `contents`. Pipes work too. */
 bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 

@@ -1,5 +1,6 @@
 #include "engine/api/problem.h"
 
+#include "tuning/policy/parse.h"
 #include "tuning/policy/policy.h"
 #include "tuning/problem/field.h"
 #include "tuning/problem/misreading.h"

@@ -2,6 +2,7 @@
 #include "engine/cuda/gpu.h"
 #include "engine/engines/engine.h"
 #include "tuning/policy/members.h"
+#include "tuning/policy/parse.h"
 #include "tuning/policy/printed.h"
 #include "tuning/policy/variant.h"
 

@@ -1,7 +1,7 @@
 #include "engine/input/input.h"
 
 #include "engine/input/input_file.h"
-#include "engine/input/widen.h"
+#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 static bool check_one_problem(const Request *request, Error *error) {

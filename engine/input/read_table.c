@@ -1,6 +1,6 @@
 /* The items of a CSV's column. */
 #include "engine/input/input_file.h"
-#include "engine/input/widen.h"
+#include "tuning/problem/ladder.h"
 #include "util/numbers.h"
 #include "util/printable.h"
 

@@ -1,15 +1,10 @@
 #include "engine/input/widen.h"
 
+#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-const Type *widen_ladder(Type type) {
-    static const Type ladders[2][WIDEN_STEPS] = {{TYPE_I64, TYPE_U64, TYPE_I128, TYPE_U128},
-                                                 {TYPE_U64, TYPE_I64, TYPE_U128, TYPE_I128}};
-    return ladders[TYPES[type].kind == KIND_UNSIGNED];
-}
 
 /* An integer of any type, or a result beyond them all. */
 typedef struct {

@@ -4,11 +4,6 @@
 
 #include "engine/input/input.h"
 
-enum { WIDEN_STEPS = 4 };
-
-/* The types to try in turn after that one: 64 bits and then 128, each first with its own signedness. */
-const Type *widen_ladder(Type type);
-
 /* The same problem of single integers, with results of another type. */
 Problem widen_problem(const Problem *problem, Type result);
 

@@ -2,6 +2,7 @@
 
 #include "engine/compile/sources.h"
 #include "engine/emu/emulator.h"
+#include "tuning/policy/parse.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 

@@ -4,17 +4,11 @@
 #include "engine/table/leaders.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"
+#include "util/duration.h"
 
 #include <math.h>
 
 enum { FEW_CASES = 24 }; /* up to this many checks are listed one by one */
-
-ShortText time_text(double us) {
-    if (isnan(us)) {
-        return (ShortText){""};
-    }
-    return fabs(us) >= 1000 ? short_printf("%.3f ms", us / 1000) : short_printf("%.2f us", us);
-}
 
 static void add_columns(Table *display, const Column *columns, size_t count) {
     for (size_t i = 0; i < count; ++i) {

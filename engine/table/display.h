@@ -18,7 +18,4 @@ void display_free(Display *display);
 /* The same caption, for the table's columns with those roles. */
 Text display_caption(const Table *table, uint32_t roles);
 
-/* "12.3 us" or "1.41 ms"; empty for NaN. */
-ShortText time_text(double us);
-
 #endif

@@ -1,28 +1,13 @@
 #include "engine/table/json.h"
 
 #include "engine/table/cards.h"
+#include "engine/table/json_values.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 #include "util/printable.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-json_t *json_text(const char *text) {
-    Text printable = {0};
-    char *const lines = strdup(text);
-    if (lines == NULL) {
-        return NULL;
-    }
-    for (char *rest = lines; rest != NULL;) {
-        (void)text_put_printable(&printable, strsep(&rest, "\n"));
-        text_put(&printable, rest != NULL ? "\n" : "");
-    }
-    free(lines);
-    json_t *const string = json_string(text_string(&printable));
-    text_free(&printable);
-    return string;
-}
 
 /* A number that JSON readers would round, such as a 64-bit seed or an i128, stays a string. So do NaNs. */
 static json_t *json_cell(const char *cell, bool numeric) {
@@ -77,14 +62,4 @@ void json_write(const Table *table, Text *out) {
         dump(object, 0, out);
     }
     text_put(out, "\n    ]\n  }\n}\n");
-}
-
-json_t *json_find_named(const json_t *array, const char *key, const char *name) {
-    for (size_t i = 0; i < json_array_size(array); ++i) {
-        const char *const own = json_string_value(json_object_get(json_array_get(array, i), key));
-        if (own != NULL && strcmp(own, name) == 0) {
-            return json_array_get(array, i);
-        }
-    }
-    return NULL;
 }

@@ -1,8 +1,8 @@
 #include "engine/table/leaders.h"
 
-#include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/cpp.h"
+#include "util/duration.h"
 #include "util/printable.h"
 
 bool leaders_are_in(const Table *table) {

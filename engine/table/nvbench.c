@@ -1,5 +1,6 @@
 #include "engine/table/nvbench.h"
 
+#include "engine/table/json_values.h"
 #include "engine/table/rows.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "engine/table/nvbench_read.h"
 
+#include "engine/table/json_values.h"
 #include "util/numbers.h"
 
 #include <math.h>

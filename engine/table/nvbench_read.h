@@ -3,7 +3,8 @@
 #ifndef ENGINE_TABLE_NVBENCH_READ_H
 #define ENGINE_TABLE_NVBENCH_READ_H
 
-#include "engine/table/json.h"
+#include "engine/table/json_values.h"
+#include "engine/table/table.h"
 #include "util/sheet.h"
 
 /* JSON 1.x, or the layout from before NVBench gave its files a version. */

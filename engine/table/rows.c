@@ -1,5 +1,6 @@
 #include "engine/table/rows.h"
 
+#include "tuning/policy/parse.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 

@@ -1,6 +1,6 @@
 #include "engine/trace/chrome.h"
 
-#include "engine/table/json.h"
+#include "engine/table/json_values.h"
 #include "engine/trace/steps.h"
 #include "engine/trace/timeline.h"
 

@@ -1,5 +1,6 @@
 #include "engine/verify/check.h"
 
+#include "tuning/primitives/blockwise.h"
 #include "tuning/primitives/reference.h"
 #include "util/hash.h"
 

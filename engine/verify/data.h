@@ -2,47 +2,7 @@
 #ifndef ENGINE_DATA_H
 #define ENGINE_DATA_H
 
-#include "tuning/primitives/reference.h"
-
-enum { DATA_BLOCK_ITEMS = 1 << 17 };
-
-typedef enum {
-    VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
-    VALUES_EARLY,   /* the same; but a scan with `last` gets zeros after three tiles, or no tile would look back far */
-    VALUES_NORMAL,  /* floats, whose sums round */
-    VALUES_TENTHS,  /* floats: 0.1 */
-    VALUES_SPECIAL, /* floats: random, with NaNs, infinities, subnormals and both zeros */
-    VALUES_ONES,
-    VALUES_FIVES,     /* -5, or 5 if unsigned: below what the guards hold */
-    VALUES_TWO_MARKS, /* 1 starts the first tile and 2 the second; the rest are 0 */
-    VALUES_ANY_BITS,
-    VALUES_GIVEN
-} ValuePattern;
-
-/* engine/verify/flags.c says what each means for flags. */
-typedef enum {
-    KEYS_MIXED,   /* runs from one item to a few tiles */
-    KEYS_UNIFORM, /* run lengths uniform in 1..density */
-    KEYS_EQUAL,
-    KEYS_PAIRS,
-    KEYS_TILE_EDGES,     /* runs that end on, just before and just after tile edges, and span whole tiles */
-    KEYS_LAST_DIFFERS,   /* zeros and a final 1 */
-    KEYS_EARLY_HEADS,    /* a few runs in the first three tiles, then a long one; a list has a few more after it */
-    KEYS_DENSE_START,    /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
-    KEYS_SPECIAL,        /* floats: NaNs, and zeros of both signs */
-    KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */
-    KEYS_ALL_KEPT,       /* flags only */
-    KEYS_GIVEN
-} KeyPattern;
-
-typedef struct {
-    ValuePattern values;
-    KeyPattern keys;
-    uint64_t density; /* for KEYS_UNIFORM: the value of the problem's density field */
-    uint32_t tile_items;
-    uint64_t seed;
-    const void *given[ARRAY_COUNT]; /* whole arrays, for the GIVEN patterns */
-} Recipe;
+#include "engine/verify/recipe.h"
 
 /* What is timed, unless the user gives data. */
 Recipe recipe_for_timing(uint64_t density, uint64_t seed);

@@ -2,7 +2,7 @@
 #ifndef ENGINE_VERIFY_FLAGS_H
 #define ENGINE_VERIFY_FLAGS_H
 
-#include "engine/verify/data.h"
+#include "engine/verify/recipe.h"
 
 /* For any pattern but KEYS_GIVEN. */
 void flags_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);

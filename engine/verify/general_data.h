@@ -3,7 +3,7 @@
 #ifndef ENGINE_VERIFY_GENERAL_DATA_H
 #define ENGINE_VERIFY_GENERAL_DATA_H
 
-#include "engine/verify/data.h"
+#include "engine/verify/recipe.h"
 
 /* Whether a plain problem of the input's type makes values that suit it. `plain` gets that one. */
 bool general_data_is_borrowed(const Problem *problem, const Recipe *recipe, Problem *plain);

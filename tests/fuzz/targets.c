@@ -5,6 +5,7 @@
 #include "engine/report/writer.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
+#include "tuning/policy/parse.h"
 #include "tuning/problem/operator_text.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"

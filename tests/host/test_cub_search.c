@@ -1,5 +1,6 @@
 /* The search over CUB's knobs, on a made-up device with a made-up nvcc, whose clock is the sum of their work. */
 #include "tests/support/harness.h"
+#include "tuning/policy/parse.h"
 #include "tuning/policy/variant.h"
 #include "tuning/problem/axes.h"
 #include "tuning/search/cub_space.h"

@@ -2,6 +2,7 @@
 #include "engine/verify/data.h"
 #include "engine/verify/mismatch.h"
 #include "tests/support/harness.h"
+#include "tuning/primitives/blockwise.h"
 #include "tuning/primitives/reference.h"
 
 #include <math.h>

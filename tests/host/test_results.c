@@ -4,6 +4,7 @@
 #include "engine/report/writer.h"
 #include "engine/table/series.h"
 #include "tests/support/harness.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
 
 static DeviceInfo device_named(const char *name) {

@@ -5,6 +5,7 @@
 #include "engine/jobs/review/report.h"
 #include "engine/jobs/verify/plan.h"
 #include "tests/support/harness.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
 #include "tuning/policy/members.h"
 #include "tuning/search/classes.h"

@@ -3,12 +3,14 @@
 #include "engine/emu/emulator.h"
 #include "engine/engines/engine.h"
 #include "engine/table/json.h"
+#include "engine/table/json_values.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"
 #include "engine/trace/steps.h"
 #include "engine/trace/timeline.h"
 #include "engine/verify/check.h"
 #include "tests/support/harness.h"
+#include "tuning/policy/parse.h"
 
 #include <stdlib.h>
 

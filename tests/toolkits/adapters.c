@@ -2,6 +2,7 @@
  *   adapters CCCL-FOLDER STRIDE      "" stands for the toolkit's; a stride of 1 takes every sample */
 #include "engine/cub/adapters.h"
 #include "tests/support/harness.h"
+#include "tuning/policy/parse.h"
 #include "tuning/problem/field.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/sm.h"

@@ -1,6 +1,7 @@
 #include "tui/cli/flags.h"
 
 #include "engine/jobs/compare/plan.h"
+#include "tuning/policy/parse.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
 

@@ -23,7 +23,4 @@ static inline bool flag_applies(const Flag *flag, CommandId command) {
 /* The words that it takes; NULL if it has no short list, or is a field's flag. */
 const Names *flag_choices(const Flag *flag);
 
-/* NULL, with the reason, unless the command takes it. */
-const Flag *options_find_flag(const char *name, CommandId command, Error *error);
-
 #endif

@@ -56,19 +56,8 @@ typedef struct {
     uint32_t given_count;
 } Options;
 
-/* `arguments` follow the program's name, and end in NULL. Each flag is read alone, and then they are checked together.
- */
-bool options_read(Options *options, char *const *arguments, Error *error);
+/* Checks the flags together, once each has been read alone. */
 bool options_check(Options *options, Error *error);
-
-/* Reads the program's arguments, and checks them unless help or the version is asked for. */
-bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error);
-
-/* Reads and checks a list of the screen's flags. */
-bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error);
-
-/* Whether the command's job needs the answers of its CCCL trees before it starts. */
-bool options_need_trees(const Options *options);
 
 void options_help(CommandId command, Text *out);
 

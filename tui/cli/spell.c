@@ -2,6 +2,7 @@
 
 #include "engine/engines/engine.h"
 #include "engine/request/replay.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/flags.h"
 
 #include <inttypes.h>

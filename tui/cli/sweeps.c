@@ -7,6 +7,7 @@
 #include "engine/jobs/why/why.h"
 #include "engine/table/leaders.h"
 #include "engine/table/summary.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/cpp.h"
 #include "tui/cli/gate.h"

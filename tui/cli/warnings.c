@@ -1,6 +1,7 @@
 #include "tui/cli/warnings.h"
 
 #include "engine/compile/sources.h"
+#include "tuning/policy/parse.h"
 #include "util/printable.h"
 
 #include <inttypes.h>

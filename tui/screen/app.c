@@ -176,3 +176,17 @@ uint64_t app_density(const App *app) {
     const Axes *const axes = &app->options.request.axes;
     return id != FIELD_COUNT && axes_given(axes, id) ? axes->axis[id].values[0] : axes_middle_density(&problem);
 }
+
+static void quit(App *app, View *view, const char *answer) {
+    (void)view;
+    (void)answer;
+    app->quit = true;
+}
+
+void app_ask_to_quit(App *app, View *view) {
+    if (app_has_unexported(app)) {
+        app_confirm(app, view, "There are results that were not exported. Quit anyway?", quit);
+    } else {
+        quit(app, view, "");
+    }
+}

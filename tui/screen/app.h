@@ -60,6 +60,7 @@ void app_fail(App *app, const Error *error);
 /* Says the first of these lines, if there is one. */
 void app_warn(App *app, const Text *lines);
 
+void app_ask_to_quit(App *app, View *view);
 void app_ask_path(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
 void app_ask(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
 void app_confirm(App *app, View *view, const char *question, Answered *confirmed);

@@ -1,32 +1,15 @@
 #include "tui/screen/command_line.h"
 
+#include "tui/cli/arguments.h"
 #include "tui/cli/warnings.h"
 #include "tui/screen/completion.h"
 #include "tui/screen/files.h"
 #include "tui/screen/history.h"
-#include "tui/screen/keymap.h"
 #include "tui/screen/settings.h"
+#include "tui/screen/typed.h"
 #include "util/printable.h"
 
 #include <stdlib.h>
-#include <wordexp.h>
-
-bool command_line_split(App *app, const char *line, List *words, Error *error) {
-    wordexp_t split;
-    const int32_t result = wordexp(line, &split, WRDE_NOCMD);
-    if (result != 0) {
-        return FAIL(error, ERROR_INPUT, "%s",
-                    result == WRDE_SYNTAX ? "a quote or a bracket is not closed"
-                                          : "this is no shell: put quotes round a value with | & ; < > ( ) { } or `");
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < split.we_wordc; ++i) {
-        const char *const word = settings_keep(app, split.we_wordv[i]);
-        ok = word != NULL ? LIST_ADD(words, word, error) : FAIL_NO_MEMORY(error);
-    }
-    wordfree(&split);
-    return ok;
-}
 
 static bool check_flags(const Options *typed, Error *error) {
     static const char *const headless[] = {"--output",         "--format", "--fail-on-slow",
@@ -104,7 +87,7 @@ static bool take_words(App *app, List *words, Options *typed, Error *error) {
     arguments += arguments[1] != NULL && strcmp(arguments[1], "scanscope") == 0;
     const char *const alone = arguments[1] != NULL && arguments[2] == NULL ? arguments[1] : "";
     if (strcmp(alone, "q") == 0 || strcmp(alone, "quit") == 0) {
-        keymap_press(app, 'q');
+        app_ask_to_quit(app, app->shown);
         return true;
     }
     if (strcmp(alone, "reset") == 0) {
@@ -126,7 +109,7 @@ static void take_line(App *app, View *view, const char *line) {
     List words = {0};
     Error error;
     if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) &&
-          list_add(&words, &program, sizeof(const char *), &error) && command_line_split(app, line, &words, &error) &&
+          list_add(&words, &program, sizeof(const char *), &error) && typed_words(app, line, &words, &error) &&
           take_words(app, &words, typed, &error))) {
         app_fail(app, &error);
     }

@@ -6,7 +6,4 @@
 
 Press command_line_ask, command_line_show;
 
-/* Splits a line as a shell would, but runs no command in it. Appends each word as a char *, which the screen keeps. */
-bool command_line_split(App *app, const char *line, List *words, Error *error);
-
 #endif

@@ -1,7 +1,7 @@
 #include "tui/screen/completion.h"
 
+#include "tui/cli/arguments.h"
 #include "tui/cli/flags.h"
-#include "tui/screen/files.h"
 #include "tuning/problem/size.h"
 
 #include <dirent.h>
@@ -33,7 +33,7 @@ static size_t offer_files(const char *word, bool escaped, List *offers) {
     const char *const start = end + 1;
     Path folder;
     FORMAT(folder.text, "%.*s", (int32_t)(start - plain) - (slash != NULL ? 2 : 0), plain + (slash != NULL ? 2 : 0));
-    folder = files_path_of(folder.text);
+    folder = path_as_typed(folder.text);
     const int32_t count = scandir(folder.text, &entries, NULL, alphasort);
     for (int32_t i = 0; i < count; ++i) {
         const char *const name = entries[i]->d_name;

@@ -1,7 +1,6 @@
 #include "tui/screen/field_picker.h"
 
 #include "tui/screen/choice.h"
-#include "tui/screen/files.h"
 #include "tui/screen/settings.h"
 #include "tuning/problem/size.h"
 
@@ -108,7 +107,7 @@ bool field_picker_choose(App *app, FieldId id, const char *text, Error *error) {
     if (is_switch || field_is_single(id) || field->role == FIELD_ROLE_DATA) {
         return settings_set(app, field->flag,
                             is_switch             ? NULL
-                            : id == FIELD_OP_FILE ? files_path_of(text).text
+                            : id == FIELD_OP_FILE ? path_as_typed(text).text
                                                   : text,
                             error);
     }

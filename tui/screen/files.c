@@ -2,23 +2,15 @@
 
 #include "engine/table/reader.h"
 #include "tui/cli/spell.h"
-#include "tui/screen/command_line.h"
 #include "tui/screen/completion.h"
 #include "tui/screen/settings.h"
+#include "tui/screen/typed.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-Path files_path_of(const char *typed) {
-    const char *const home = getenv("HOME");
-    const bool tilde = home != NULL && strncmp(typed, "~/", 2) == 0;
-    Path path;
-    FORMAT(path.text, "%s%s", tilde ? home : "", typed + tilde);
-    return path;
-}
-
 static void remember_path(App *app, const char *typed) {
-    FORMAT(app->pending_path, "%s", files_path_of(typed).text);
+    FORMAT(app->pending_path, "%s", path_as_typed(typed).text);
 }
 
 static void export_pending(App *app, View *view, const char *answer) {
@@ -155,11 +147,11 @@ void files_open_asking(App *app, const char *const *paths, uint32_t count) {
 /* A name with spaces needs no quotes while it stands alone. */
 static void open_typed(App *app, View *view, const char *typed) {
     (void)view;
-    const Path whole = files_path_of(typed);
+    const Path whole = path_as_typed(typed);
     const char *const lone = file_exists(whole.text) ? settings_keep(app, whole.text) : NULL;
     List words = {0};
     Error error;
-    if (lone != NULL ? LIST_ADD(&words, lone, &error) : command_line_split(app, typed, &words, &error)) {
+    if (lone != NULL ? LIST_ADD(&words, lone, &error) : typed_words(app, typed, &words, &error)) {
         files_open_asking(app, words.items, (uint32_t)words.count);
     } else {
         app_fail(app, &error);

@@ -6,9 +6,6 @@
 
 #define FILES_MAY_REPLACE "This may replace results that were not exported. Go on?"
 
-/* No shell has expanded what was typed, so this expands ~/. */
-Path files_path_of(const char *typed);
-
 Press files_ask_export, files_ask_open;
 
 /* Takes what bundle_read does, and gives it to the views that show it. */

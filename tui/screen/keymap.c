@@ -9,20 +9,6 @@
 
 static void show_help(App *app, View *view);
 
-static void quit(App *app, View *view, const char *answer) {
-    (void)view;
-    (void)answer;
-    app->quit = true;
-}
-
-static void ask_to_quit(App *app, View *view) {
-    if (app_has_unexported(app)) {
-        app_confirm(app, view, "There are results that were not exported. Quit anyway?", quit);
-    } else {
-        quit(app, view, "");
-    }
-}
-
 static void set_filter(App *app, View *view, const char *text) {
     FORMAT(view->filter, "%s", text);
     app_show(app, view);
@@ -82,7 +68,7 @@ static void next_profile(App *app, View *view) {
 
 static const Binding shared[] = {
     {RANK_ESSENTIAL, {'?'}, "?", "help", "this help", show_help, TRAIT_ANY_VIEW},
-    {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", ask_to_quit, TRAIT_ANY_VIEW},
+    {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", app_ask_to_quit, TRAIT_ANY_VIEW},
     {RANK_ESSENTIAL,
      {' '},
      "Space",

@@ -1,7 +1,6 @@
 #include "tui/screen/pickers.h"
 
 #include "tui/screen/field_picker.h"
-#include "tui/screen/files.h"
 #include "tui/screen/settings.h"
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"
@@ -86,7 +85,7 @@ static bool choose(App *app, Setting setting, const char *text, Error *error) {
         return true;
     case SETTING_PROFILE:
         return strcmp(text, ALL_LAYERS) == 0 ? settings_drop(app, "--profile", error)
-                                             : settings_set(app, "--profile", files_path_of(text).text, error);
+                                             : settings_set(app, "--profile", path_as_typed(text).text, error);
     case SETTING_DEVICE:
         return settings_set(app, "--device", text + (strncmp(text, "gpu ", 4) == 0 ? 4 : 0), error);
     case SETTING_ANY:

@@ -1,5 +1,6 @@
 #include "tui/screen/settings.h"
 
+#include "tui/cli/arguments.h"
 #include "tui/screen/choice.h"
 #include "tui/screen/trees.h"
 #include "tui/screen/work.h"

@@ -1,6 +1,5 @@
 #include "tui/screen/trees.h"
 
-#include "tui/screen/files.h"
 #include "tui/screen/work.h"
 #include "util/clock.h"
 
@@ -58,7 +57,7 @@ void trees_follow(App *app, const Request *request, bool with_second) {
 
 void trees_choose(App *app, Side side, const char *typed) {
     const Axes axes = reachable_axes(app);
-    const Path folder = strcmp(typed, TREES_TOOLKIT) == 0 ? (Path){""} : files_path_of(typed);
+    const Path folder = strcmp(typed, TREES_TOOLKIT) == 0 ? (Path){""} : path_as_typed(typed);
     Cccl cccl;
     Error error;
     if (*folder.text != '\0' && !cccl_locate(&cccl, folder.text, &error)) {

@@ -95,18 +95,9 @@ void policy_take_part(Policy *policy, const Policy *from);
 /* Fills one part from a text for each knob. Those that are NULL or empty take their fallback. */
 bool policy_set_part(Policy *policy, Algorithm part, const char *const texts[KNOB_COUNT], Error *error);
 
-/* Policy text, a policy as CUB prints it, or one of CUB's variant names, whose meaning depends on the problem. */
-bool policy_parse(const char *text, const Problem *problem, Policy *policy, Error *error);
-
-/* One for which every form of policy text is valid, and is taken literally. */
-Problem policy_literal_problem(void);
-
 typedef struct {
     char text[256];
 } PolicyText;
-
-/* The knobs in such a text that only CUB has, in the form of a rule's cub_extra. */
-PolicyText policy_extra(const char *text);
 
 /* The text of the part that runs. */
 PolicyText policy_text(const Policy *policy, Primitive primitive);

@@ -202,8 +202,15 @@ bool variant_parse(const char *text, const Problem *problem, Policy *policy, Err
             (LookaheadPolicy){variant.value[PART_WRPS], variant.value[PART_IPT] - (style == CUB_SCAN_LOOKAHEAD),
                               variant.given[PART_LBI] ? variant.value[PART_LBI] : 5, STAGES_AUTO, COPY_AUTO};
     }
-    /* Through its text, so that the knobs' limits apply. */
-    return policy_parse(policy_text(&raw, problem->primitive).text, problem, policy, error);
+    /* Through the knobs' texts, so that their limits apply. */
+    ShortText values[KNOB_COUNT];
+    const char *texts[KNOB_COUNT] = {NULL};
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        values[id] = knob_text(&raw, id);
+        texts[id] = KNOBS[id].part == raw.algorithm && knob_applies(id, problem->primitive) ? values[id].text : NULL;
+    }
+    *policy = (Policy){raw.algorithm};
+    return policy_set_part(policy, raw.algorithm, texts, error);
 }
 
 PolicyText variant_extra(const char *text) {

@@ -1,7 +1,5 @@
 #include "tuning/primitives/reference.h"
 
-#include "tuning/primitives/general_reference.h"
-
 Reference reference_start(const Problem *problem) {
     const Type result = problem_result_type(problem);
     const Parts parts = type_parts(result);
@@ -22,45 +20,4 @@ void reference_finish_count(const Problem *problem, const Reference *reference, 
     (void)problem, (void)longest, (void)limit;
     scalar_store(expected->arrays[ARRAY_COUNTER].items, 0, sizeof(int64_t), reference->listed);
     expected->arrays[ARRAY_COUNTER].count = 1;
-}
-
-/* What the block's first items are depends on the block before. */
-static DataBlock opening_of(const DataBlock *block) {
-    DataBlock opening = *block;
-    opening.count = MIN(block->count, 2);
-    return opening;
-}
-
-/* A summary only looks at the opening, and counts what follows it. */
-Reference reference_summarise(const Problem *problem, const DataBlock *block) {
-    const DataBlock opening = opening_of(block);
-    DataBlock rest = {block->first + opening.count, block->count - opening.count, .user = block->user};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        const size_t skipped = (size_t)opening.count * type_info(problem_array_type(problem, id))->bytes;
-        rest.inputs[id] = block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + skipped : NULL;
-    }
-    Reference seen = reference_start(problem);
-    Reference summary = seen;
-    reference_run(problem, &seen, &opening, NULL);
-    summary.key = seen.key;
-    summary.last_head = seen.last_head;
-    reference_run(problem, &summary, &rest, NULL);
-    return summary;
-}
-
-void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary) {
-    const DataBlock opening = opening_of(block);
-    reference_run(problem, reference, &opening, NULL);
-    Reference after = *summary;
-    if (summary->heads == 0) {
-        after = *reference;
-        after.position = summary->position;
-        after.key = summary->key;
-        if (problem_joins(problem)) {
-            general_extend(problem, block->user, &after, summary);
-        }
-    }
-    after.heads = reference->heads + summary->heads;
-    after.listed = reference->listed + summary->listed;
-    *reference = after;
 }

@@ -86,10 +86,6 @@ Reference reference_start(const Problem *problem);
 /* The block starts at the reference's position. */
 void reference_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
 
-/* Lets blocks be worked on at once: a summary needs nothing earlier, and advancing by one is quick. */
-Reference reference_summarise(const Problem *problem, const DataBlock *block);
-void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary);
-
 /* Its items are `count` from `first` on, each settled by the item of the block at its source. */
 static inline void expect_stretch(ExpectedArray *array, uint64_t first, uint32_t count, const uint32_t *sources) {
     *array = (ExpectedArray){array->items, first, count, sources};

@@ -35,12 +35,6 @@ static uint64_t wants_same_bits(const Problem *problem) {
 
 const Field FIELDS[FIELD_COUNT] = {FIELD_LIST(ROW)};
 
-bool field_applies(FieldId id, Primitive primitive) {
-    const uint32_t always =
-        FIELD_BIT(PRIMITIVE) | FIELD_BIT(TYPE) | FIELD_BIT(N) | FIELD_BIT(SM) | FIELD_BIT(ALGORITHM);
-    return ((always | PRIMITIVES[primitive]->fields) >> id & 1) != 0;
-}
-
 bool field_takes(FieldId id, uint64_t choice) {
     return field_row_takes(&FIELDS[id], choice);
 }

@@ -3,14 +3,6 @@
 #include "tuning/problem/size.h"
 #include "tuning/problem/sm.h"
 
-bool axis_has(const Axis *axis, uint64_t value) {
-    bool found = false;
-    for (uint32_t i = 0; i < axis->count; ++i) {
-        found |= axis->values[i] == value;
-    }
-    return found;
-}
-
 static bool axis_add(Axis *axis, uint64_t value, Error *error) {
     if (axis_has(axis, value)) {
         return true;

@@ -2,7 +2,7 @@
 #ifndef TUNING_PROBLEM_FIELD_PARSERS_H
 #define TUNING_PROBLEM_FIELD_PARSERS_H
 
-#include "tuning/problem/field.h"
+#include "tuning/problem/field_row.h"
 
 /* As field_takes, for a row. */
 bool field_row_takes(const Field *field, uint64_t choice);

@@ -2,7 +2,7 @@
 #ifndef TUNING_PROBLEM_OPERATOR_TEXT_H
 #define TUNING_PROBLEM_OPERATOR_TEXT_H
 
-#include "tuning/problem/operator_file.h"
+#include "tuning/problem/operator_source.h"
 
 /* Fills in what follows from the file's source and name. It refuses a text that lacks a function, that includes
  * another file, or that C and CUDA C++ would read differently. */

@@ -145,4 +145,10 @@ static inline bool primitive_compacts(Primitive primitive) {
     return primitive_has(primitive, ARRAY_COUNTER);
 }
 
+static inline bool field_applies(FieldId id, Primitive primitive) {
+    const uint32_t always =
+        FIELD_BIT(PRIMITIVE) | FIELD_BIT(TYPE) | FIELD_BIT(N) | FIELD_BIT(SM) | FIELD_BIT(ALGORITHM);
+    return ((always | PRIMITIVES[primitive]->fields) >> id & 1) != 0;
+}
+
 #endif

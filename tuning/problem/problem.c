@@ -1,7 +1,5 @@
 #include "tuning/problem/problem.h"
 
-#include "tuning/problem/field.h"
-
 Type problem_array_type(const Problem *problem, ArrayId id) {
     const ArrayInfo *const array = primitive_array(problem->primitive, id);
     if (id == ARRAY_KEYS && primitive_has_flags(problem->primitive)) {
@@ -10,7 +8,12 @@ Type problem_array_type(const Problem *problem, ArrayId id) {
     if (array->name != NULL && array->typed_by == FIELD_OUT_TYPE) {
         return problem_result_type(problem);
     }
-    return array->name == NULL || array->extent == EXTENT_ONE ? TYPE_I64 : (Type)field_get(problem, array->typed_by);
+    if (array->name == NULL || array->extent == EXTENT_ONE) {
+        return TYPE_I64;
+    }
+    return array->typed_by == FIELD_TYPE       ? problem->type
+           : array->typed_by == FIELD_KEY_TYPE ? problem->key_type
+                                               : problem->length_type;
 }
 
 bool problem_input_typed_by(const Problem *problem, FieldId field) {
@@ -55,9 +58,8 @@ uint64_t problem_longest_run(const Problem *problem) {
 }
 
 Type problem_result_type(const Problem *problem) {
-    const uint64_t given = field_get(problem, FIELD_OUT_TYPE);
-    if (given != FIELDS[FIELD_OUT_TYPE].usual && problem_joins(problem)) {
-        return (Type)given;
+    if (problem->out_type != 0 && problem_joins(problem)) {
+        return (Type)(problem->out_type ^ TYPE_COUNT);
     }
     return problem->type == TYPE_BOOL ? TYPE_I32 : problem->type;
 }

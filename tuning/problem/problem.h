@@ -20,7 +20,7 @@ typedef struct {
     uint64_t n;
     bool has_where;
     ShortText where;
-    uint32_t out_type; /* 0 for none; problem_result_type reads it */
+    uint32_t out_type; /* its Type ^ TYPE_COUNT, so that 0 is none; problem_result_type reads it */
     bool has_op_file;
     ShortText op_file; /* an OperatorFile's label */
 } Problem;

@@ -2,8 +2,8 @@
 #ifndef TUNING_PROFILE_EARLIER_H
 #define TUNING_PROFILE_EARLIER_H
 
+#include "tuning/profile/new_rule.h"
 #include "tuning/profile/profile.h"
-#include "tuning/profile/save.h"
 
 /* The sizes that a rule's search timed, with spaces between. Selection does not read it. */
 #define TIMED_COLUMN "timed_n"

@@ -1,6 +1,5 @@
 #include "tuning/profile/save.h"
 
-#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/earlier.h"
 #include "util/files.h"
@@ -16,22 +15,6 @@ typedef struct {
 } NewRow;
 
 /* A switch that could not change the result is left open. */
-void new_rule_cover(NewRule *rule, const Problem *problem) {
-    rule->primitive = problem->primitive;
-    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const Field *const field = &FIELDS[id];
-        bool matters = field_is_condition(id) && field_applies(id, problem->primitive);
-        if (matters && field->selects_by != NULL) {
-            Problem asking = *problem;
-            field_set(&asking, id, true);
-            matters = field->selects_by(&asking) != 0;
-        }
-        rule->conditions[id] = matters ? field_choice_name(id, field_get(problem, id)) : "";
-    }
-    const OperatorFile *const file = operator_file_find(problem->op_file.text);
-    rule->conditions[FIELD_TYPE] = names_at(&TYPE_RULE_NAMES, type_rule_place(problem->type));
-    rule->conditions[FIELD_OP_FILE] = file != NULL ? file->name.text : "";
-}
 
 static void put(NewRow *row, const char *column, bool applies, const char *value) {
     row->columns[row->count] = column;

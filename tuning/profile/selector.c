@@ -1,5 +1,6 @@
 #include "tuning/profile/selector.h"
 
+#include "tuning/policy/parse.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "engine/engines/engine.h"
 #include "tuning/policy/members.h"
+#include "tuning/policy/parse.h"
 #include "tuning/policy/variant.h"
 #include "tuning/profile/models.h"
 

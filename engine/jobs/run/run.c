@@ -2,6 +2,7 @@
 
 #include "engine/input/widen.h"
 #include "engine/sweep/sweep.h"
+#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 #include <inttypes.h>

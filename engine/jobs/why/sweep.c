@@ -3,6 +3,7 @@
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/plan.h"
 #include "engine/jobs/why/why.h"
+#include "tuning/policy/parse.h"
 
 enum { MOST_TRACE_BYTES = 1 << 30 };
 

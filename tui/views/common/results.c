@@ -2,6 +2,7 @@
 
 #include "engine/table/recorded.h"
 #include "engine/table/summary.h"
+#include "tui/cli/arguments.h"
 #include "tui/cli/spell.h"
 #include "tui/screen/files.h"
 #include "tui/screen/trees.h"

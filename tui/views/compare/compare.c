@@ -8,6 +8,7 @@
 #include "tui/views/compare/race_table.h"
 #include "tui/views/compare/row_match.h"
 #include "tui/views/views.h"
+#include "util/duration.h"
 
 enum { CHART_HEIGHT = 11 };
 

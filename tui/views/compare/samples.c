@@ -2,6 +2,7 @@
 #include "engine/table/display.h"
 #include "tui/views/compare/charts.h"
 #include "tui/views/compare/lineup.h"
+#include "util/duration.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include "tui/views/device/signing.h"
 
 #include "engine/table/cards.h"
-#include "tui/screen/files.h"
 #include "tui/screen/work.h"
 #include "util/duration.h"
 
@@ -57,7 +56,7 @@ static void ask_for_soak(App *app, View *view, const char *answer) {
 static void take_folder(App *app, View *view, const char *typed) {
     Path *const folder = &devices_of(view)->folder;
     bool taken = false;
-    *folder = files_path_of(typed);
+    *folder = path_as_typed(typed);
     for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
         taken |= file_exists(path_join(folder->text, DOSSIER_FILES[i]).text);
     }

@@ -6,6 +6,7 @@
 #include "tuning/problem/size.h"
 #include "tuning/search/cub_space.h"
 #include "tuning/search/score.h"
+#include "util/duration.h"
 
 #include <math.h>
 

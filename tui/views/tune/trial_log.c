@@ -5,6 +5,7 @@
 #include "engine/table/summary.h"
 #include "tui/views/tune/knob_rows.h"
 #include "tuning/problem/size.h"
+#include "util/duration.h"
 
 #include <math.h>
 

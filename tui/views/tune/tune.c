@@ -12,8 +12,10 @@
 #include "tui/views/tune/shapes.h"
 #include "tui/views/tune/trials.h"
 #include "tui/views/views.h"
+#include "tuning/policy/parse.h"
 #include "tuning/policy/variant.h"
 #include "tuning/profile/explain.h"
+#include "util/duration.h"
 
 enum { RANGE_INDENT = 20, LEAST_RESULT_LINES = 3, LEAST_LOG_LINES = 3, LEAST_SHAPES_LINES = 5 };
 

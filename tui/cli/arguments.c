@@ -1,7 +1,6 @@
-#include "tui/cli/options.h"
+#include "tui/cli/arguments.h"
 
 #include "engine/report/dossier.h"
-#include "tui/cli/flags.h"
 
 static bool parse_command(Options *options, const char *word, Error *error) {
     const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};
