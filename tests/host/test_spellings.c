@@ -116,10 +116,11 @@ TEST(no_selector_is_written_that_cub_could_not_run) {
                    "items=11 fits");
 }
 
-TEST(a_knob_that_cub_lacks_is_refused_or_named) {
-    expect_refusal(2, SCAN "--format cpp --policy lookback:threads=256,items=8,grid=resident", "grid=resident");
-    assert_contains(expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 90 --n 2^16 --format cpp").out,
-                    "sm_90 was measured with grid=resident");
+TEST(a_knob_that_cub_lacks_is_named) {
+    assert_contains(expect_exit(0, SCAN "--format cpp --policy lookback:threads=256,items=8,grid=resident").out,
+                    "has grid=resident");
+    assert_contains(expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 86 --n 2^16 --format cpp").out,
+                    "sm_86 has grid=resident");
     assert_lacks(expect_exit(0, SCAN "--format cpp --profile cub").out, "left out");
 }
 
@@ -149,7 +150,7 @@ int main(void) {
         cmocka_unit_test(cubs_comments_and_names),
         cmocka_unit_test(cubs_printed_policies),
         cmocka_unit_test(no_selector_is_written_that_cub_could_not_run),
-        cmocka_unit_test(a_knob_that_cub_lacks_is_refused_or_named),
+        cmocka_unit_test(a_knob_that_cub_lacks_is_named),
         cmocka_unit_test(no_selector_is_written_if_nvcc_hangs),
         cmocka_unit_test(a_flag_without_effect_is_named),
     };

@@ -61,19 +61,13 @@ static ShortText selector_name(const Answer *answer, bool with_size) {
     return cpp_identifier(name.text);
 }
 
-/* A knob that only our kernels have is left out of a measured rule, and refused in any other policy. */
-static bool check_branch(const CppCall *call, const CppBranch *branch, Error *error) {
-    return (branch->policy.algorithm != ALGORITHM_LOOKBACK || branch->policy.lookback.grid != GRID_RESIDENT ||
-            FAIL(error, ERROR_INPUT, "CUB cannot express grid=resident: it has no such knob")) &&
-           cub_can_run(call, branch, error);
-}
-
 static void name_dropped_knobs(const Answer *answer, Text *out) {
     const Policy *const whole = &answer->selection.policy;
-    const Policy written = engine_policy(ENGINE_CUB, &answer->selection);
+    Policy written = engine_policy(ENGINE_CUB, &answer->selection);
+    written.lookback.grid = GRID_TICKETED;
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         if (KNOBS[id].part == whole->algorithm && knob_get(whole, id) != knob_get(&written, id)) {
-            text_printf(out, "// The rule for sm_%u was measured with %s=%s, which CUB lacks, so that is left out.\n",
+            text_printf(out, "// The policy for sm_%u has %s=%s, which CUB lacks, so that is left out.\n",
                         answer->limits.sm, KNOBS[id].name, knob_text(whole, id).text);
         }
     }
@@ -97,7 +91,7 @@ static bool write_selector(const Inspection *inspection, size_t first, bool with
         branches[place] =
             (CppBranch){own->limits.sm, engine_policy(ENGINE_CUB, &own->selection),
                         own->selection.rule != NULL ? own->selection.rule->extra : inspection->given_extra.text};
-        if (!check_branch(&call, &branches[place], error)) {
+        if (!cub_can_run(&call, &branches[place], error)) {
             return FAIL_IN(error, "%s on sm_%u, from %s", problem_text(&own->problem).text, own->limits.sm,
                            own->selection.rule != NULL ? rule_place(own->selection.rule).text : "--policy");
         }
