@@ -1,6 +1,6 @@
 #include "engine/report/dossier.h"
 
-#include "engine/report/signoff_report.h"
+#include "engine/report/writer.h"
 #include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/hosts.h"
@@ -53,21 +53,6 @@ static void add_unfinished(Dossier *dossier, const char *folder) {
     FORMAT(reason, "the sign-off in %.400s was killed, could not be saved, or is still running", folder);
     cards_add_gap(&dossier->tables[DOSSIER_CARDS], *host != '\0' ? host : folder, reason, 0);
     text_free(&note);
-}
-
-bool dossier_save(const Dossier *dossier, const char *folder, Error *error) {
-    static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
-    bool ok = true;
-    for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
-        ok = table_save(&dossier->tables[part], FORMAT_CSV, path_join(folder, DOSSIER_FILES[part]).text, error);
-    }
-    for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
-        Text report = {0};
-        ok = signoff_report(dossier, formats[i], &report, error) &&
-             file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
-        text_free(&report);
-    }
-    return ok;
 }
 
 static bool read_part(Table *table, const char *path, DossierPart part, Error *error) {

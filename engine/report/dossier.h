@@ -23,9 +23,6 @@ void dossier_free(Dossier *dossier);
  * line. */
 bool dossier_warn_if_stale(const char *path, Text *warnings);
 
-/* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
-bool dossier_save(const Dossier *dossier, const char *folder, Error *error);
-
 /* Joins the folders' rows into a new dossier, and weighs the cards against each other. A card that comes twice is
  * refused. An INCOMPLETE row stands for an unfinished folder, for one among several that is absent or cannot be read,
  * and among several for the cards that a host left out or lacks beside its like. No card's verdict is better than the

@@ -209,3 +209,18 @@ bool signoff_report(const Dossier *dossier, Format format, Text *out, Error *err
     table_free(&speed);
     return table_ok(cards, error) && (!out->failed || FAIL_NO_MEMORY(error));
 }
+
+bool signoff_write_folder(const Dossier *dossier, const char *folder, Error *error) {
+    static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
+    bool ok = true;
+    for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
+        ok = table_save(&dossier->tables[part], FORMAT_CSV, path_join(folder, DOSSIER_FILES[part]).text, error);
+    }
+    for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
+        Text report = {0};
+        ok = signoff_report(dossier, formats[i], &report, error) &&
+             file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
+        text_free(&report);
+    }
+    return ok;
+}

@@ -9,4 +9,7 @@
 /* In a format that is not Markdown or HTML, it is only the table of cards. */
 bool signoff_report(const Dossier *dossier, Format format, Text *out, Error *error);
 
+/* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
+bool signoff_write_folder(const Dossier *dossier, const char *folder, Error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "engine/jobs/signoff/claim.h"
 
 #include "engine/report/folders.h"
+#include "engine/report/signoff_report.h"
 #include "engine/table/cards.h"
 #include "engine/table/hosts.h"
 #include "util/printable.h"
@@ -133,7 +134,7 @@ static bool mark_unfinished(Claim *claim, Error *error) {
     Dossier dossier = dossier_new();
     claim_add_gap(claim, &dossier.tables[DOSSIER_CARDS],
                   "the sign-off was killed, could not be saved, or is still running", claim->due);
-    const bool ok = dossier_save(&dossier, claim->folder.text, error);
+    const bool ok = signoff_write_folder(&dossier, claim->folder.text, error);
     dossier_free(&dossier);
     return ok;
 }
@@ -267,7 +268,7 @@ bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_
 }
 
 bool claim_save(Claim *claim, const Dossier *dossier, Error *error) {
-    if (!dossier_save(dossier, claim->folder.text, error)) {
+    if (!signoff_write_folder(dossier, claim->folder.text, error)) {
         return false;
     }
     const Table *const earlier = &claim->earlier;
