@@ -3,6 +3,7 @@
 #   ./build.sh               build
 #   ./build.sh run [ARGS]    build, then run it
 #   ./build.sh test [ARGS]   build, then run the tests; ARGS go to ctest
+#   ./build.sh quick [ARGS]  the same in build-debug/, with no optimisation across files and only the quick tests
 #   ./build.sh package       build, then make a .deb and a tarball in build/
 # BUILD_DIR names another build folder, and CMAKE_FLAGS adds to CMake's command line.
 set -euo pipefail
@@ -11,8 +12,12 @@ root=$(cd "$(dirname "$0")" && pwd)
 build=${BUILD_DIR:-$root/build}
 action=${1:-build}
 case $action in
+quick)
+    export CFLAGS="-Og ${CFLAGS:-}" CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug ${CMAKE_FLAGS:-}"
+    BUILD_DIR=${BUILD_DIR:-$root/build-debug} exec "$0" test --label-regex quick "${@:2}"
+    ;;
 build | run | test | package) shift $(($# > 0)) ;;
-*) echo "usage: ./build.sh [run | test | package] [ARGS]" >&2 && exit 2 ;;
+*) echo "usage: ./build.sh [run | test | quick | package] [ARGS]" >&2 && exit 2 ;;
 esac
 
 # shellcheck source=cmake/dependencies.sh

@@ -22,6 +22,12 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+# For `./build.sh quick`: each takes a few seconds at most.
+foreach(name IN ITEMS arrays calls commands counters cub_limits cub_search diff fuzz_seeds input languages layout parsers
+                      predicates reference results retune review tables timing walks)
+  set_property(TEST test_${name} APPEND PROPERTY LABELS quick)
+endforeach()
+
 set_tests_properties(test_emulated test_compiled PROPERTIES COST 100) # the longest start first
 set_tests_properties(test_screen test_random_keys test_planted test_released PROPERTIES COST 50)
 target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
