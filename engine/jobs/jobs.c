@@ -1,8 +1,8 @@
 #include "engine/jobs/jobs.h"
 
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/errand/errand.h"
 #include "engine/jobs/monitor/monitor.h"
+#include "engine/jobs/nvcc/nvcc_job.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/run/run.h"
 #include "engine/jobs/signoff/soak.h"
@@ -10,5 +10,5 @@
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/why/why.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB,  &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &CUB_TUNE_JOB, &RUN_JOB,
-                                    &ERRAND_JOB, &WHY_JOB,    &MONITOR_JOB, &SOAK_JOB, NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &CUB_TUNE_JOB, &RUN_JOB,
+                                    &NVCC_JOB,  &WHY_JOB,    &MONITOR_JOB, &SOAK_JOB, NULL};

@@ -1,7 +1,7 @@
 #include "engine/report/bundle.h"
 
-#include "engine/report/dossier.h"
 #include "engine/report/signoff_report.h"
+#include "engine/report/signoff_tables.h"
 #include "engine/table/cards.h"
 #include "engine/table/diff.h"
 #include "engine/table/reader.h"
@@ -19,7 +19,7 @@ static Table *add(Bundle *bundle, const char *name) {
 
 static bool add_file(Bundle *bundle, const char *path, Error *error) {
     Table table;
-    (void)dossier_warn_if_stale(path, &bundle->warnings);
+    (void)signoff_tables_warn_if_stale(path, &bundle->warnings);
     if (!table_read(&table, path, error)) {
         return false;
     }
@@ -44,12 +44,12 @@ static bool read_review(Bundle *bundle, const char *folder, Error *error) {
 }
 
 static bool read_signoffs(Bundle *bundle, const char *const *folders, uint32_t count, Error *error) {
-    Dossier dossier = dossier_new();
-    const bool ok = dossier_read(&dossier, folders, count, error) &&
-                    signoff_report(&dossier, FORMAT_MARKDOWN, &bundle->report, error);
-    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
-        const DossierPart turned = (part + DOSSIER_CARDS) % DOSSIER_PARTS; /* the cards come first */
-        *add(bundle, DOSSIER_FILES[turned]) = dossier.tables[turned];
+    SignoffTables record = signoff_tables_new();
+    const bool ok = signoff_tables_read(&record, folders, count, error) &&
+                    signoff_report(&record, FORMAT_MARKDOWN, &bundle->report, error);
+    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+        const SignoffPart turned = (part + SIGNOFF_CARDS) % SIGNOFF_PARTS; /* the cards come first */
+        *add(bundle, SIGNOFF_FILES[turned]) = record.tables[turned];
     }
     return ok;
 }

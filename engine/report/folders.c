@@ -1,7 +1,7 @@
 #include "engine/report/folders.h"
 
 #include "engine/report/bundle.h"
-#include "engine/report/dossier.h"
+#include "engine/report/signoff_tables.h"
 #include "util/files.h"
 
 static const struct {
@@ -11,7 +11,7 @@ static const struct {
     const char *marks[2]; /* only this kind has them; one is written first, so a run that was cut short has it too */
 } kinds[FOLDER_KINDS] = {
     [FOLDER_REVIEW] = {"review", REVIEW_FILES, COUNT_OF(REVIEW_FILES), {"selection.csv", "review.md"}},
-    [FOLDER_SIGNOFF] = {"sign-off", DOSSIER_FILES, COUNT_OF(DOSSIER_FILES), {DOSSIER_UNFINISHED, "soak.csv"}}};
+    [FOLDER_SIGNOFF] = {"sign-off", SIGNOFF_FILES, COUNT_OF(SIGNOFF_FILES), {SIGNOFF_UNFINISHED, "soak.csv"}}};
 
 /* NULL if the folder has none of them. */
 static const char *first_present(const char *folder, const char *const *files, size_t count) {
@@ -40,13 +40,13 @@ bool folder_check_kind(const char *folder, FolderKind kind, Error *error) {
 
 bool folder_check_file(const char *path, Error *error) {
     const Path folder = path_folder(path);
-    const Path marker = path_join(folder.text, DOSSIER_UNFINISHED);
+    const Path marker = path_join(folder.text, SIGNOFF_UNFINISHED);
     const bool is_signoff =
-        file_exists(marker.text) || (file_exists(path_join(folder.text, DOSSIER_FILES[DOSSIER_CARDS]).text) &&
-                                     file_exists(path_join(folder.text, DOSSIER_FILES[DOSSIER_SOAK]).text));
+        file_exists(marker.text) || (file_exists(path_join(folder.text, SIGNOFF_FILES[SIGNOFF_CARDS]).text) &&
+                                     file_exists(path_join(folder.text, SIGNOFF_FILES[SIGNOFF_SOAK]).text));
     bool is_own = file_same(path, marker.text);
-    for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
-        is_own |= path_same(path, path_join(folder.text, DOSSIER_FILES[i]).text);
+    for (size_t i = 0; i < COUNT_OF(SIGNOFF_FILES); ++i) {
+        is_own |= path_same(path, path_join(folder.text, SIGNOFF_FILES[i]).text);
     }
     return !is_signoff || !is_own ||
            FAIL(error, ERROR_INPUT, "that would overwrite %s, which belongs to a sign-off; name another file", path);

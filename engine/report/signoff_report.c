@@ -138,11 +138,11 @@ static CardLabel say_whose(const Table *speed, const Table *cards) {
     return words;
 }
 
-static void write_page(const Dossier *dossier, const Table *speed, const char *headline, Text *out) {
-    const Table *const tables = dossier->tables;
-    const Table *const cards = &tables[DOSSIER_CARDS];
-    const Table *const failing[] = {&tables[DOSSIER_SOAK], &tables[DOSSIER_CHECKS], &tables[DOSSIER_SPEED]};
-    Table soaks = rows_of_worst(&tables[DOSSIER_SOAK], cards, MOST_SOAKS_CHARTED);
+static void write_page(const SignoffTables *record, const Table *speed, const char *headline, Text *out) {
+    const Table *const tables = record->tables;
+    const Table *const cards = &tables[SIGNOFF_CARDS];
+    const Table *const failing[] = {&tables[SIGNOFF_SOAK], &tables[SIGNOFF_CHECKS], &tables[SIGNOFF_SPEED]};
+    Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], cards, MOST_SOAKS_CHARTED);
     Text findings = {0};
     html_begin(out, "GPU sign-off");
     html_verdict(out, names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)), headline);
@@ -163,27 +163,27 @@ static void write_page(const Dossier *dossier, const Table *speed, const char *h
         html_element(out, "p class=\"note\"", say_whose(speed, cards).text);
     }
     page_failures(failing, COUNT_OF(failing), out);
-    page_matrix(&tables[DOSSIER_CHECKS], out);
+    page_matrix(&tables[SIGNOFF_CHECKS], out);
     html_end(out);
     table_free(&soaks);
 }
 
-static void write_markdown(const Dossier *dossier, const Table *speed, const char *headline, Text *out) {
-    const Table *const cards = &dossier->tables[DOSSIER_CARDS];
+static void write_markdown(const SignoffTables *record, const Table *speed, const char *headline, Text *out) {
+    const Table *const cards = &record->tables[SIGNOFF_CARDS];
     Text lines = {0};
     text_printf(out, "## GPU sign-off: %s\n\n", names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)));
     (void)grid_put_markdown(out, headline);
     text_put(out, ".\n\n");
     grid_write(cards, DISPLAY_MARKDOWN, out);
     text_printf(out, "\n%s\n", thresholds().text);
-    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
+    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
         static const char *const titles[] = {"Checks", "Speed", "Soak"};
-        const Table *const table = part == DOSSIER_SPEED ? speed : &dossier->tables[part];
+        const Table *const table = part == SIGNOFF_SPEED ? speed : &record->tables[part];
         if (table->rows == 0) {
             continue;
         }
         text_printf(out, "\n### %s\n\n", titles[part]);
-        if (part == DOSSIER_SPEED) {
+        if (part == SIGNOFF_SPEED) {
             const size_t said = grid_put_markdown(out, say_whose(speed, cards).text);
             text_put(out, said > 0 ? "\n\n" : "");
             grid_write(table, DISPLAY_MARKDOWN, out);
@@ -195,31 +195,31 @@ static void write_markdown(const Dossier *dossier, const Table *speed, const cha
     text_put(out, "\nWritten by scanscope " SCANSCOPE_VERSION ".\n");
 }
 
-bool signoff_report(const Dossier *dossier, Format format, Text *out, Error *error) {
-    const Table *const cards = &dossier->tables[DOSSIER_CARDS];
+bool signoff_report(const SignoffTables *record, Format format, Text *out, Error *error) {
+    const Table *const cards = &record->tables[SIGNOFF_CARDS];
     if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
         return table_write(cards, format, out, error);
     }
-    Table speed = rows_of_worst(&dossier->tables[DOSSIER_SPEED], cards, 1);
+    Table speed = rows_of_worst(&record->tables[SIGNOFF_SPEED], cards, 1);
     Text headline = {0};
     cards_headline(cards, &headline);
-    (format == FORMAT_HTML ? write_page : write_markdown)(dossier, &speed, text_string(&headline), out);
+    (format == FORMAT_HTML ? write_page : write_markdown)(record, &speed, text_string(&headline), out);
     out->failed |= headline.failed || speed.strings.failed;
     text_free(&headline);
     table_free(&speed);
     return table_ok(cards, error) && (!out->failed || FAIL_NO_MEMORY(error));
 }
 
-bool signoff_write_folder(const Dossier *dossier, const char *folder, Error *error) {
+bool signoff_write_folder(const SignoffTables *record, const char *folder, Error *error) {
     static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
     bool ok = true;
-    for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
-        ok = table_save(&dossier->tables[part], FORMAT_CSV, path_join(folder, DOSSIER_FILES[part]).text, error);
+    for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
+        ok = table_save(&record->tables[part], FORMAT_CSV, path_join(folder, SIGNOFF_FILES[part]).text, error);
     }
     for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
         Text report = {0};
-        ok = signoff_report(dossier, formats[i], &report, error) &&
-             file_write(path_join(folder, DOSSIER_FILES[DOSSIER_PARTS + i]).text, report.bytes, report.length, error);
+        ok = signoff_report(record, formats[i], &report, error) &&
+             file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_PARTS + i]).text, report.bytes, report.length, error);
         text_free(&report);
     }
     return ok;

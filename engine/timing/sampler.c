@@ -22,7 +22,7 @@ bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error) {
     void *signals = NULL;
     *sampler = (Sampler){.gpu = gpu, .zeros_bytes = device->info.l2_bytes * 5 / 2};
     const bool ok =
-        tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) && lookout_open(&sampler->lookout, gpu, error) &&
+        tracer_open(&gpu->api, error) && gpu_load_support(gpu, error) && gpu_watch_open(&sampler->watch, gpu, error) &&
         device->ops->allocate_staging(device, (SIGNAL_CLOCKS + BATCH_CALLS + 1) * sizeof(uint32_t), &signals, error) &&
         device->ops->allocate(device, sampler->zeros_bytes, &sampler->zeros, error) &&
         device->ops->fill(device, sampler->zeros, 0, sampler->zeros_bytes, error);
@@ -31,7 +31,7 @@ bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error) {
 }
 
 void sampler_close(Sampler *sampler) {
-    lookout_close(&sampler->lookout);
+    gpu_watch_close(&sampler->watch);
     if (sampler->signals != NULL) {
         Device *const device = &sampler->gpu->device;
         device->ops->release(device, sampler->zeros, sampler->zeros_bytes);
@@ -208,7 +208,7 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
     }
     session.samples.count = 0;
     session.signs = (Signs){0};
-    ok = ok && lookout_look(&sampler->lookout, &session.signs, error);
+    ok = ok && gpu_watch_look(&sampler->watch, &session.signs, error);
     const uint32_t most = MIN(BATCH_CALLS / MAX(count, 1), goal->least_rounds);
     const uint32_t batch = (uint32_t)MAX(1, MIN(most, BATCH_SECONDS / MAX(round_seconds, 1e-6)));
     const double deadline = clock_seconds() + goal->budget_seconds;
@@ -220,9 +220,9 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
             ok && rounds >= goal->least_rounds &&
             (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);
     }
-    ok = ok && lookout_look(&sampler->lookout, &session.signs, error);
+    ok = ok && gpu_watch_look(&sampler->watch, &session.signs, error);
     if (ok) {
-        sampling->disturbance = lookout_judge(&sampler->lookout, &session.signs, sampling->clock_mhz);
+        sampling->disturbance = gpu_watch_judge(&sampler->watch, &session.signs, sampling->clock_mhz);
     }
     list_free(&session.samples);
     return ok;

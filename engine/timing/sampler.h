@@ -2,7 +2,7 @@
 #ifndef ENGINE_SAMPLER_H
 #define ENGINE_SAMPLER_H
 
-#include "engine/timing/lookout.h"
+#include "engine/timing/gpu_watch.h"
 #include "engine/timing/statistics.h"
 
 enum { SAMPLER_MOST_CALLS = 19, SAMPLER_USUAL_ROUNDS = 20 };
@@ -32,7 +32,7 @@ typedef struct {
     Gpu *gpu;
     uint64_t zeros, zeros_bytes; /* what the flush reads */
     uint32_t *signals;           /* host memory: the gate, whether it gave up, then each flush's clock */
-    Lookout lookout;
+    GpuWatch watch;
 } Sampler;
 
 bool sampler_open(Sampler *sampler, Gpu *gpu, Error *error);

@@ -20,7 +20,8 @@ TEST(sm_107_has_its_own_range) {
     }
     expect_answer("--primitive scan --type f32 --sm 107", "lookahead:warps=3,items=119,window=8");
     expect_answer("--primitive scan --type bf16 --sm 10.9", "lookahead:warps=6,items=103,window=8");
-    expect_answer("--primitive rle --type i8 --sm 107", "\",512,24,direct,default,,no_delay,60,155,,,,,,ticketed,cub.csv:");
+    expect_answer("--primitive rle --type i8 --sm 107",
+                  "\",512,24,direct,default,,no_delay,60,155,,,,,,ticketed,cub.csv:");
     expect_answer("--primitive rle --type i8 --length-type i64 --sm 107", "lookahead:warps=8,items=32");
     expect_answer("--primitive scan_by_key --type i32 --sm 107", ",derived,");
     expect_answer("--profile cub --primitive scan_by_key --type i32 --sm 107",

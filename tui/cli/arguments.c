@@ -1,6 +1,6 @@
 #include "tui/cli/arguments.h"
 
-#include "engine/report/dossier.h"
+#include "engine/report/signoff_tables.h"
 
 static bool parse_command(Options *options, const char *word, Error *error) {
     const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};
@@ -153,7 +153,7 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
     const bool ok = options_read(options, arguments + MIN(count, 1), error) &&
                     (options->help || options->version || options_check(options, error));
     if (!ok && options->command == COMMAND_SIGNOFF) {
-        dossier_mention_pass(find_output(arguments), error);
+        signoff_tables_mention_pass(find_output(arguments), error);
     }
     return ok;
 }

@@ -120,9 +120,9 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
     return ok;
 }
 
-bool console_write_signoff(const Options *options, const Dossier *dossier, Error *error) {
+bool console_write_signoff(const Options *options, const SignoffTables *record, Error *error) {
     Text report = {0};
-    const bool ok = signoff_report(dossier, options->format, &report, error) && console_write(options, &report, error);
+    const bool ok = signoff_report(record, options->format, &report, error) && console_write(options, &report, error);
     text_free(&report);
     return ok;
 }

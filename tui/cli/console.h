@@ -2,7 +2,7 @@
 #ifndef TUI_CONSOLE_H
 #define TUI_CONSOLE_H
 
-#include "engine/report/dossier.h"
+#include "engine/report/signoff_tables.h"
 #include "tui/cli/options.h"
 
 #include <signal.h>
@@ -45,6 +45,6 @@ bool console_write(const Options *options, const Text *text, Error *error);
 bool console_write_table(const Options *options, const Table *table, Error *error);
 
 /* A sign-off's report, in the format of --format. */
-bool console_write_signoff(const Options *options, const Dossier *dossier, Error *error);
+bool console_write_signoff(const Options *options, const SignoffTables *record, Error *error);
 
 #endif

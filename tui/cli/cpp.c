@@ -4,14 +4,14 @@
 #include "tui/cli/waiting.h"
 
 static bool prove(const Options *options, const char *folder, const Selectors *selectors, Text *out, Error *error) {
-    Errand errand;
-    errand_prove(&errand, folder, options->request.kernels, selectors);
-    const bool ok = wait_for_errands(&errand, 1, "compiling the C++, for about 25 s and up to 3 s a policy", error);
+    NvccJob nvcc_job;
+    nvcc_job_prove(&nvcc_job, folder, options->request.kernels, selectors);
+    const bool ok = wait_for_nvcc_jobs(&nvcc_job, 1, "compiling the C++, for about 25 s and up to 3 s a policy", error);
     if (ok) {
-        text_printf(out, "// Compiled by nvcc %s against %s.\n", cccl_nvcc_text(&errand.tree.cccl).text,
-                    tree_name(&errand.tree.cccl).text);
+        text_printf(out, "// Compiled by nvcc %s against %s.\n", cccl_nvcc_text(&nvcc_job.tree.cccl).text,
+                    tree_name(&nvcc_job.tree.cccl).text);
     }
-    errand_free(&errand);
+    nvcc_job_free(&nvcc_job);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 /* Checks the flags together once each has been read, and settles what they imply. */
-#include "engine/report/dossier.h"
 #include "engine/report/folders.h"
+#include "engine/report/signoff_tables.h"
 #include "tui/cli/engine_options.h"
 #include "tui/cli/problem_options.h"
 
@@ -9,7 +9,7 @@ static bool renews_report(const Options *options) {
     const bool is_page = options->format == FORMAT_HTML;
     return options->command == COMMAND_SHOW && options->file_count == 1 &&
            (is_page || options->format == FORMAT_MARKDOWN) && folder_exists(options->files[0]) &&
-           path_same(options->output, path_join(options->files[0], DOSSIER_FILES[DOSSIER_PARTS + is_page]).text);
+           path_same(options->output, path_join(options->files[0], SIGNOFF_FILES[SIGNOFF_PARTS + is_page]).text);
 }
 
 static bool check_output(const Options *options, Error *error) {

@@ -114,16 +114,16 @@ static ExitStatus answer_policies(const Options *options) {
 
 ExitStatus command_policy(const Options *options) {
     Options asked = *options;
-    Errand errands[SIDE_COUNT] = {{0}};
+    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
     Error error;
     const bool of_trees = options->request.engine == ENGINE_CUB || request_compares_trees(&options->request);
-    const bool ok = !of_trees || wait_for_trees(&asked.request, errands, &error);
+    const bool ok = !of_trees || wait_for_trees(&asked.request, nvcc_jobs, &error);
     if (ok && of_trees && options->request.resources) {
         console_release_interrupts();
         console_say("compiling CUB's kernels, unless they are cached: about 30 s and 1 s a problem, for each SM");
     }
     const ExitStatus status = ok ? answer_policies(&asked) : console_fail(&error);
-    errand_free(&errands[SIDE_REF]);
-    errand_free(&errands[SIDE_CMP]);
+    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
+    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
     return status;
 }

@@ -22,7 +22,7 @@ static bool check_folder(const Options *options, Error *error) {
 
 static bool compare_code(Review *review, Error *error) {
     const Request *const request = &review->request;
-    Errand errands[SIDE_COUNT] = {{0}};
+    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
     if (!review_choose_code(review, error)) {
         return false;
     }
@@ -35,20 +35,20 @@ static bool compare_code(Review *review, Error *error) {
     const size_t count =
         request->sides[SIDE_REF].tree->cccl.hash == request->sides[SIDE_CMP].tree->cccl.hash ? 1 : SIDE_COUNT;
     for (size_t side = 0; side < count; ++side) {
-        errand_compile(&errands[side], request_tree_folder(request, (Side)side), NULL, &review->plans,
-                       &review->code_sms);
+        nvcc_job_compile(&nvcc_jobs[side], request_tree_folder(request, (Side)side), NULL, &review->plans,
+                         &review->code_sms);
     }
     char doing[160];
     FORMAT(doing,
            "compiling both trees' kernels (problems: %zu, SMs: %u), for up to half a minute of one core for each tree "
            "and SM",
            review->plans.count, review->code_sms.count);
-    const bool ok = wait_for_errands(errands, count, doing, error);
+    const bool ok = wait_for_nvcc_jobs(nvcc_jobs, count, doing, error);
     if (ok) {
-        review_compare_code(review, (Text[]){errands[SIDE_REF].kernels, errands[count - 1].kernels});
+        review_compare_code(review, (Text[]){nvcc_jobs[SIDE_REF].kernels, nvcc_jobs[count - 1].kernels});
     }
-    errand_free(&errands[SIDE_REF]);
-    errand_free(&errands[SIDE_CMP]);
+    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
+    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
     return ok;
 }
 
@@ -178,14 +178,14 @@ static ExitStatus judge(const Options *options, const Review *review) {
 ExitStatus command_review(const Options *options) {
     Request request = options->request;
     const bool trees = request_compares_trees(&request) || request.engine == ENGINE_CUB;
-    Errand errands[SIDE_COUNT] = {{0}};
+    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
     Review review = {0};
     Error error = {0};
     Error unwritten;
     ExitStatus status = EXIT_FINE;
     if (!(!trees || !request.device.emulated ||
           FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) ||
-        !check_folder(options, &error) || !(!trees || wait_for_trees(&request, errands, &error)) ||
+        !check_folder(options, &error) || !(!trees || wait_for_trees(&request, nvcc_jobs, &error)) ||
         !(request.engine != ENGINE_CUB || cub_plan_check_tree(&request.tree->cccl, &error)) ||
         !review_open(&review, &request, &error)) {
         status = console_fail(&error);
@@ -198,7 +198,7 @@ ExitStatus command_review(const Options *options) {
         }
     }
     review_free(&review);
-    errand_free(&errands[SIDE_REF]);
-    errand_free(&errands[SIDE_CMP]);
+    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
+    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
     return status;
 }

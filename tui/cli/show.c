@@ -7,24 +7,24 @@ static const ExitStatus statuses[] = {
     [CARD_PASS] = EXIT_FINE, [CARD_INCOMPLETE] = EXIT_MACHINE_LACKS, [CARD_FAIL] = EXIT_CHECK_FAILED};
 
 static ExitStatus show_folders(const Options *options, Error *error) {
-    Dossier dossier = dossier_new();
+    SignoffTables record = signoff_tables_new();
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->file_count; ++i) {
         const char *const folder = options->files[i];
-        for (DossierPart part = 0; ok && part < DOSSIER_PARTS; ++part) {
-            ok = !file_same(options->output, path_join(folder, DOSSIER_FILES[part]).text) ||
+        for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
+            ok = !file_same(options->output, path_join(folder, SIGNOFF_FILES[part]).text) ||
                  FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
                       options->output);
         }
     }
-    ok = ok && dossier_read(&dossier, options->files, options->file_count, error) &&
-         console_write_signoff(options, &dossier, error);
+    ok = ok && signoff_tables_read(&record, options->files, options->file_count, error) &&
+         console_write_signoff(options, &record, error);
     if (ok && options->output != NULL) {
-        console_say_summary(&dossier.tables[DOSSIER_CARDS]);
+        console_say_summary(&record.tables[SIGNOFF_CARDS]);
         console_say("wrote %s", options->output);
     }
-    const CardVerdict verdict = cards_verdict(&dossier.tables[DOSSIER_CARDS]);
-    dossier_free(&dossier);
+    const CardVerdict verdict = cards_verdict(&record.tables[SIGNOFF_CARDS]);
+    signoff_tables_free(&record);
     return ok ? statuses[verdict] : console_fail(error);
 }
 
@@ -35,7 +35,7 @@ ExitStatus command_show(const Options *options) {
     }
     Table table;
     Text warnings = {0};
-    const bool is_stale = dossier_warn_if_stale(options->files[0], &warnings);
+    const bool is_stale = signoff_tables_warn_if_stale(options->files[0], &warnings);
     console_warn(&warnings);
     bool ok = table_read(&table, options->files[0], &error) &&
               (!table_is_foreign(&table) ||

@@ -25,15 +25,15 @@ static bool wait_for_signoff(Signoff *signoff) {
 }
 
 /* If the folder cannot be written, the report is printed, so that the work is not lost. */
-static bool deliver(const Options *options, Claim *claim, const Dossier *dossier, Error *error) {
+static bool deliver(const Options *options, Claim *claim, const SignoffTables *record, Error *error) {
     if (options->folder == NULL) {
-        return console_write_signoff(options, dossier, error);
+        return console_write_signoff(options, record, error);
     }
-    if (!claim_save(claim, dossier, error)) {
-        (void)console_write_signoff(options, dossier, &(Error){0});
+    if (!claim_save(claim, record, error)) {
+        (void)console_write_signoff(options, record, &(Error){0});
         return false;
     }
-    console_say_summary(&dossier->tables[DOSSIER_CARDS]);
+    console_say_summary(&record->tables[SIGNOFF_CARDS]);
     console_say("wrote report.html, report.md and their tables to %s", options->folder);
     if (claim->kept.text[0] != '\0') {
         console_say("the earlier sign-off is kept in %s", claim->kept.text);
@@ -46,7 +46,7 @@ static ExitStatus fail_to_begin(const Options *options, Signoff *signoff, Error 
     Error error;
     if (cause->kind == ERROR_INPUT || cause->kind == ERROR_SOURCE) {
         claim_free(&signoff->claim);
-        dossier_mention_pass(options->folder, cause);
+        signoff_tables_mention_pass(options->folder, cause);
         return console_fail(cause);
     }
     (void)console_fail(cause);
@@ -65,7 +65,7 @@ ExitStatus command_signoff(const Options *options) {
     if (options->folder != NULL && !claim_take(&signoff.claim, &options->request, options->folder, &error)) {
         signoff_free(&signoff);
         error_prefix(&error, "--output");
-        dossier_mention_pass(options->folder, &error);
+        signoff_tables_mention_pass(options->folder, &error);
         return console_fail(&error);
     }
     if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {
@@ -74,15 +74,15 @@ ExitStatus command_signoff(const Options *options) {
         return status;
     }
     const bool finished = wait_for_signoff(&signoff);
-    Dossier dossier = signoff_dossier(&signoff);
-    const CardVerdict verdict = cards_verdict(&dossier.tables[DOSSIER_CARDS]);
-    ExitStatus status = deliver(options, &signoff.claim, &dossier, &error) ? EXIT_FINE : console_fail(&error);
+    SignoffTables record = signoff_tables_of(&signoff);
+    const CardVerdict verdict = cards_verdict(&record.tables[SIGNOFF_CARDS]);
+    ExitStatus status = deliver(options, &signoff.claim, &record, &error) ? EXIT_FINE : console_fail(&error);
     if (!finished) {
         status = EXIT_INTERRUPTED;
     } else if (verdict != CARD_PASS) {
         status = verdict == CARD_FAIL ? EXIT_CHECK_FAILED : EXIT_MACHINE_LACKS;
     }
-    dossier_free(&dossier);
+    signoff_tables_free(&record);
     signoff_free(&signoff);
     return status;
 }

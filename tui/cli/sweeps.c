@@ -82,18 +82,18 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
 
 static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
     Request request = options->request;
-    Errand errands[SIDE_COUNT] = {{0}};
+    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
     const bool started = choose_device(options, ops->job->times, &device, &error) &&
                          request_check_engine(&request, &device, &error) &&
-                         (!options_need_trees(options) || wait_for_trees(&request, errands, &error)) &&
+                         (!options_need_trees(options) || wait_for_trees(&request, nvcc_jobs, &error)) &&
                          sweep_start(&sweep, ops, &request, &device, &error);
     const ExitStatus status = started ? finish_sweep(options, &sweep) : console_fail(&error);
     sweep_free(&sweep);
-    errand_free(&errands[SIDE_REF]);
-    errand_free(&errands[SIDE_CMP]);
+    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
+    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
     return status;
 }
 

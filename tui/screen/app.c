@@ -150,12 +150,14 @@ Request app_request(const App *app) {
 }
 
 const CubTree *app_tree(const App *app, Side side) {
-    const bool ready = app->trees[side].errand.state == ERRAND_DONE && app->trees[SIDE_CMP].errand.state == ERRAND_DONE;
-    return ready ? &app->trees[side].errand.tree : NULL;
+    const bool ready =
+        app->trees[side].nvcc_job.state == NVCC_JOB_DONE && app->trees[SIDE_CMP].nvcc_job.state == NVCC_JOB_DONE;
+    return ready ? &app->trees[side].nvcc_job.tree : NULL;
 }
 
 bool app_is_asking(const App *app) {
-    return app->asked[SIDE_REF].errand.state == ERRAND_RUNNING || app->asked[SIDE_CMP].errand.state == ERRAND_RUNNING;
+    return app->asked[SIDE_REF].nvcc_job.state == NVCC_JOB_RUNNING ||
+           app->asked[SIDE_CMP].nvcc_job.state == NVCC_JOB_RUNNING;
 }
 
 Request app_subject_request(const App *app) {

@@ -2,7 +2,7 @@
 #ifndef TUI_SCREEN_APP_H
 #define TUI_SCREEN_APP_H
 
-#include "engine/jobs/errand/errand.h"
+#include "engine/jobs/nvcc/nvcc_job.h"
 #include "engine/jobs/policy/lookup.h"
 #include "engine/jobs/probe/inventory.h"
 #include "tui/cli/options.h"
@@ -12,7 +12,7 @@
 /* A CCCL tree that the user chose. */
 typedef struct {
     Path folder; /* "" for the toolkit's */
-    Errand errand;
+    NvccJob nvcc_job;
 } ChosenTree;
 
 struct App {

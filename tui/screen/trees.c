@@ -20,24 +20,24 @@ static Axes reachable_axes(const App *app) {
 
 static void start(App *app, Side side, Path folder, const Axes *axes) {
     ChosenTree *const tree = &app->asked[side];
-    errand_free(&tree->errand);
+    nvcc_job_free(&tree->nvcc_job);
     tree->folder = folder;
-    errand_ask(&tree->errand, tree->folder.text, app->options.request.kernels, axes);
+    nvcc_job_ask(&tree->nvcc_job, tree->folder.text, app->options.request.kernels, axes);
 }
 
 /* A running job may hold the old tree's answers, so it is stopped first. */
 static void replace(App *app, Side side) {
-    if (app->trees[side].errand.state == ERRAND_DONE && work_has_job(app)) {
+    if (app->trees[side].nvcc_job.state == NVCC_JOB_DONE && work_has_job(app)) {
         (void)work_cancel(app);
     }
-    errand_free(&app->trees[side].errand);
+    nvcc_job_free(&app->trees[side].nvcc_job);
     app->trees[side] = app->asked[side];
-    app->asked[side].errand = (Errand){0};
+    app->asked[side].nvcc_job = (NvccJob){0};
     app_show(app, app->shown);
 }
 
 static void clear(App *app, Side side) {
-    errand_free(&app->asked[side].errand);
+    nvcc_job_free(&app->asked[side].nvcc_job);
     replace(app, side);
 }
 
@@ -49,7 +49,7 @@ void trees_follow(App *app, const Request *request, bool with_second) {
         FORMAT(folder.text, "%s", request_tree_folder(request, side));
         if (wanted[side]) {
             start(app, side, folder, &axes);
-        } else if (app->trees[side].errand.state + app->asked[side].errand.state != ERRAND_IDLE) {
+        } else if (app->trees[side].nvcc_job.state + app->asked[side].nvcc_job.state != NVCC_JOB_IDLE) {
             clear(app, side);
         }
     }
@@ -120,14 +120,14 @@ static void ask_about_chosen(App *app) {
 Pumped trees_pump(App *app) {
     ask_about_chosen(app);
     const bool asking =
-        app->asked[SIDE_REF].errand.state != ERRAND_IDLE || app->asked[SIDE_CMP].errand.state != ERRAND_IDLE;
+        app->asked[SIDE_REF].nvcc_job.state != NVCC_JOB_IDLE || app->asked[SIDE_CMP].nvcc_job.state != NVCC_JOB_IDLE;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        Errand *const errand = &app->asked[side].errand;
-        errand_pump(errand, 0);
-        if (errand->state == ERRAND_FAILED) {
-            app_fail(app, &errand->error);
-            errand_free(errand);
-        } else if (errand->state == ERRAND_DONE) {
+        NvccJob *const nvcc_job = &app->asked[side].nvcc_job;
+        nvcc_job_pump(nvcc_job, 0);
+        if (nvcc_job->state == NVCC_JOB_FAILED) {
+            app_fail(app, &nvcc_job->error);
+            nvcc_job_free(nvcc_job);
+        } else if (nvcc_job->state == NVCC_JOB_DONE) {
             replace(app, side);
         }
     }
@@ -137,7 +137,7 @@ Pumped trees_pump(App *app) {
 /* nvcc tells nothing of its progress, so the bar only nears its end. */
 bool trees_progress(const App *app, Progress *progress) {
     const double seconds =
-        clock_seconds() - MAX(app->asked[SIDE_REF].errand.started, app->asked[SIDE_CMP].errand.started);
+        clock_seconds() - MAX(app->asked[SIDE_REF].nvcc_job.started, app->asked[SIDE_CMP].nvcc_job.started);
     *progress = (Progress){"Asking CCCL", seconds / (seconds + USUAL_SECONDS / 2),
                            short_printf("nvcc has run for %.0f s", seconds)};
     return app_is_asking(app);
@@ -146,8 +146,8 @@ bool trees_progress(const App *app, Progress *progress) {
 bool trees_cancel(App *app) {
     const bool asking = app_is_asking(app);
     for (ChosenTree *tree = app->asked; tree < app->asked + SIDE_COUNT; ++tree) {
-        if (tree->errand.state == ERRAND_RUNNING) {
-            errand_free(&tree->errand);
+        if (tree->nvcc_job.state == NVCC_JOB_RUNNING) {
+            nvcc_job_free(&tree->nvcc_job);
             app_say(app, STYLE_WARN, "Cancelled: that tree is not chosen.");
         }
     }
@@ -156,7 +156,7 @@ bool trees_cancel(App *app) {
 
 void trees_close(App *app) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        errand_free(&app->trees[side].errand);
-        errand_free(&app->asked[side].errand);
+        nvcc_job_free(&app->trees[side].nvcc_job);
+        nvcc_job_free(&app->asked[side].nvcc_job);
     }
 }

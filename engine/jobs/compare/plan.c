@@ -14,7 +14,7 @@ typedef struct {
     const Request *request;
     const DeviceInfo *device;
     const Input *input;
-    Roster roster;
+    Contestants contestants;
     Layers common;
     List *matches;
     Text *warnings;
@@ -61,10 +61,10 @@ static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers,
 
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
-    const ContestantSpec *const spec = &planner->roster.specs[index];
+    const ContestantSpec *const spec = &planner->contestants.specs[index];
     const SideRequest *const side = &planner->request->sides[spec->side];
     const Question question = {problem,
-                               &planner->roster.layers[spec->side][spec->engine],
+                               &planner->contestants.layers[spec->side][spec->engine],
                                spec->policy,
                                spec->force,
                                side->sm != 0 ? side->sm : sm,
@@ -81,7 +81,7 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     if (!choice.runnable) {
         contestant->ruled_out = outcome_of(&choice.reason);
     }
-    roster_name(spec, side, contestant);
+    contestants_name(spec, side, contestant);
     if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
         !request_compares_profiles(planner->request) && planner->request->profiles.count == 0) {
         warn_of_unmeasured_gpu(planner, question.layers, problem, choice.rule);
@@ -119,7 +119,7 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
                    .sm = sm,
                    .offset = planner->request->offset,
                    .cache = planner->request->cache,
-                   .count = planner->roster.count};
+                   .count = planner->contestants.count};
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;
     const Placement placement = match_placement(&match);
@@ -169,9 +169,9 @@ static bool list_problems(const Planner *planner, List *problems) {
 static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};
-    const bool ok = changes_find(&planner->roster.layers[SIDE_REF][ENGINE_SCANSCOPE],
-                                 &planner->roster.layers[SIDE_CMP][ENGINE_SCANSCOPE], problem, &limits, FORCE_NOTHING,
-                                 &changes, planner->error);
+    const bool ok = changes_find(&planner->contestants.layers[SIDE_REF][ENGINE_SCANSCOPE],
+                                 &planner->contestants.layers[SIDE_CMP][ENGINE_SCANSCOPE], problem, &limits,
+                                 FORCE_NOTHING, &changes, planner->error);
     for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
         const Change *const change = LIST_AT(&changes, const Change, i);
         bool missed = change->last > 0;
@@ -235,7 +235,8 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
         .request = request, .device = device, .input = input, .matches = matches, .warnings = warnings, .error = error};
     List problems = {0};
     const List *const targets = request->targets;
-    bool ok = roster_make(&planner.roster, request, error) && layers_load(&planner.common, &request->profiles, error) &&
+    bool ok = contestants_make(&planner.contestants, request, error) &&
+              layers_load(&planner.common, &request->profiles, error) &&
               (targets != NULL || list_problems(&planner, &problems)) &&
               check_size_of_request(request, &problems, sms.count, error);
     for (size_t i = 0; ok && targets != NULL && i < targets->count; ++i) {
@@ -246,7 +247,7 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
                           (uint32_t)sms.values[i / problems.count]);
     }
     list_free(&problems);
-    roster_free(&planner.roster);
+    contestants_free(&planner.contestants);
     layers_free(&planner.common);
     return ok && check_something_fits(device, matches, error);
 }

@@ -3,7 +3,7 @@
 #define ENGINE_JOBS_COMPARE_PLAN_H
 
 #include "engine/input/input.h"
-#include "engine/jobs/compare/roster.h"
+#include "engine/jobs/compare/contestants.h"
 
 /* Appends each Match, a problem's sizes together. `input` is the user's data, or NULL for generated data.
  * It fails if every match is beyond the device's memory. */

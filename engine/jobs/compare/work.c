@@ -2,7 +2,7 @@
 #include "engine/jobs/compare/work.h"
 
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/twin.h"
+#include "engine/jobs/compare/verified_copy.h"
 #include "engine/verify/check.h"
 
 enum { POISON = 0x91 };
@@ -74,14 +74,14 @@ bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan 
 }
 
 /* One whose bytes differ from the last right one's may only round differently, so the host decides. */
-static bool check_beside_twin(Worker *worker, const Match *match, uint32_t index, Twin *twin, Call *call,
+static bool check_beside_copy(Worker *worker, const Match *match, uint32_t index, VerifiedCopy *verified, Call *call,
                               uint64_t *selected, Error *error) {
     const Plan *const plan = &match->contestants[index].plan;
     Rig *const rig = &worker->rig;
     bool same = false;
-    return launch_twice(worker, index, plan, call, error) && twin_compare(twin, rig, &same, error) &&
+    return launch_twice(worker, index, plan, call, error) && verified_copy_compare(verified, rig, &same, error) &&
            (same ? check_workspace(rig, error) : check_on_host(rig, match, plan, selected, error)) &&
-           (index + 1 == match->count || twin_take(twin, rig, error));
+           (index + 1 == match->count || verified_copy_take(verified, rig, error));
 }
 
 bool match_set_up(const Match *match, Rig *rig, Error *error) {
@@ -98,11 +98,12 @@ bool match_set_up(const Match *match, Rig *rig, Error *error) {
            check_rehearse(rig, &match->problem, &match->recipe, error);
 }
 
-static bool check_all(Worker *worker, const Match *match, Twin *twin, Call *calls, MatchResult *result, Error *error) {
+static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified, Call *calls, MatchResult *result,
+                      Error *error) {
     for (uint32_t i = 0; i < match->count; ++i) {
         result->checks[i] = match->contestants[i].ruled_out;
         if (result->checks[i].status != STATUS_PASS ||
-            check_beside_twin(worker, match, i, twin, &calls[i], &result->selected, error)) {
+            check_beside_copy(worker, match, i, verified, &calls[i], &result->selected, error)) {
             continue;
         }
         result->checks[i] = outcome_of(error);
@@ -169,7 +170,7 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
 bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *result, Error *error) {
     SamplingGoal goal = worker->job->goal;
     Call calls[MATCH_MOST_CONTESTANTS] = {{0}};
-    Twin twin = {{0}};
+    VerifiedCopy verified = {{0}};
     bool anyone = false;
     goal.seed += number;
     *result = (MatchResult){0};
@@ -179,9 +180,9 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
         anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
     const bool ok = (!anyone || match_set_up(match, &worker->rig, error)) &&
-                    check_all(worker, match, &twin, calls, result, error) &&
+                    check_all(worker, match, &verified, calls, result, error) &&
                     time_all(worker, match, goal, calls, result, error);
-    twin_free(&twin, worker->device);
+    verified_copy_free(&verified, worker->device);
     for (uint32_t i = 0; i < match->count; ++i) {
         call_release(&calls[i]);
         if (!ok) {

@@ -18,20 +18,20 @@
 #define UNRESOLVED "UNRESOLVED.txt"
 
 static Path marker_of(const Claim *claim) {
-    return path_join(claim->folder.text, DOSSIER_UNFINISHED);
+    return path_join(claim->folder.text, SIGNOFF_UNFINISHED);
 }
 
 static void remove_files(const char *folder, size_t first) {
-    for (size_t i = first; i < COUNT_OF(DOSSIER_FILES); ++i) {
-        (void)unlink(path_join(folder, DOSSIER_FILES[i]).text);
+    for (size_t i = first; i < COUNT_OF(SIGNOFF_FILES); ++i) {
+        (void)unlink(path_join(folder, SIGNOFF_FILES[i]).text);
     }
 }
 
 /* Those with a verdict go first. */
 static bool move_files(const char *from, const char *to, Error *error) {
-    for (size_t i = COUNT_OF(DOSSIER_FILES); i-- > 0;) {
-        const Path path = path_join(from, DOSSIER_FILES[i]);
-        if (rename(path.text, path_join(to, DOSSIER_FILES[i]).text) != 0 && errno != ENOENT) {
+    for (size_t i = COUNT_OF(SIGNOFF_FILES); i-- > 0;) {
+        const Path path = path_join(from, SIGNOFF_FILES[i]);
+        if (rename(path.text, path_join(to, SIGNOFF_FILES[i]).text) != 0 && errno != ENOENT) {
             return FAIL(error, ERROR_UNAVAILABLE, "cannot move %s to %s: %s", path.text, to, strerror(errno));
         }
     }
@@ -79,7 +79,7 @@ static bool list_guards(Claim *claim, Error *error) {
     for (const struct dirent *entry = NULL; ok && (entry = readdir(listing)) != NULL;) {
         const Path place = path_join(earlier.text, entry->d_name);
         if (entry->d_name[0] != '.' && file_exists(path_join(place.text, UNRESOLVED).text) &&
-            file_exists(path_join(place.text, DOSSIER_FILES[DOSSIER_CARDS]).text)) {
+            file_exists(path_join(place.text, SIGNOFF_FILES[SIGNOFF_CARDS]).text)) {
             ok = LIST_ADD(&claim->guards, place, error);
         }
     }
@@ -89,11 +89,11 @@ static bool list_guards(Claim *claim, Error *error) {
 
 static bool set_aside(Claim *claim, Error *error) {
     bool any = false;
-    for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
-        any |= file_exists(path_join(claim->folder.text, DOSSIER_FILES[i]).text);
+    for (size_t i = 0; i < COUNT_OF(SIGNOFF_FILES); ++i) {
+        any |= file_exists(path_join(claim->folder.text, SIGNOFF_FILES[i]).text);
     }
     table_free(&claim->earlier);
-    if (!dossier_read_cards(&claim->earlier, claim->folder.text, &(Error){0})) {
+    if (!signoff_tables_read_cards(&claim->earlier, claim->folder.text, &(Error){0})) {
         table_free(&claim->earlier);
     }
     claim->kept = any ? unused_place(claim) : (Path){""};
@@ -103,8 +103,8 @@ static bool set_aside(Claim *claim, Error *error) {
 
 static bool enter(Claim *claim, const Request *request, Error *error) {
     errno = 0;
-    claim->is_held = claim->is_held || (request_prepare_folder(request, claim->folder.text, DOSSIER_FILES,
-                                                               COUNT_OF(DOSSIER_FILES), error) &&
+    claim->is_held = claim->is_held || (request_prepare_folder(request, claim->folder.text, SIGNOFF_FILES,
+                                                               COUNT_OF(SIGNOFF_FILES), error) &&
                                         file_hold(marker_of(claim).text, &claim->descriptor, error));
     return claim->is_held && set_aside(claim, error);
 }
@@ -131,11 +131,11 @@ static bool mark_unfinished(Claim *claim, Error *error) {
     claim_add_gap(claim, &self, "", 0);
     claim->due = self.rows > 0 ? hosts_due(&claim->earlier, &self, false) : 0;
     table_free(&self);
-    Dossier dossier = dossier_new();
-    claim_add_gap(claim, &dossier.tables[DOSSIER_CARDS],
+    SignoffTables record = signoff_tables_new();
+    claim_add_gap(claim, &record.tables[SIGNOFF_CARDS],
                   "the sign-off was killed, could not be saved, or is still running", claim->due);
-    const bool ok = signoff_write_folder(&dossier, claim->folder.text, error);
-    dossier_free(&dossier);
+    const bool ok = signoff_write_folder(&record, claim->folder.text, error);
+    signoff_tables_free(&record);
     return ok;
 }
 
@@ -149,7 +149,7 @@ bool claim_take(Claim *claim, const Request *request, const char *folder, Error 
     }
     bool ok = enter(claim, request, error);
     if (!ok && disk_is_full()) { /* the reports make room, and `show` can write them again from the tables */
-        remove_files(folder, DOSSIER_PARTS);
+        remove_files(folder, SIGNOFF_PARTS);
         ok = enter(claim, request, error);
         error->kind = !ok && disk_is_full() ? ERROR_UNAVAILABLE : error->kind;
     }
@@ -216,7 +216,7 @@ static bool check_card(Claim *claim, const Table *earlier, size_t row, const Tab
 /* A run that was cut short has not repeated a FAIL, so the next one is held to it too. */
 static bool check_guard(Claim *claim, const char *place, const Table *planned, bool has_expected, Error *error) {
     Table cards;
-    bool ok = dossier_read_cards(&cards, place, error);
+    bool ok = signoff_tables_read_cards(&cards, place, error);
     for (size_t row = 0; ok && row < cards.rows; ++row) {
         ok = cards_verdict_at(&cards, row) != CARD_FAIL ||
              check_card(claim, &cards, row, planned, false, has_expected, error);
@@ -227,7 +227,7 @@ static bool check_guard(Claim *claim, const char *place, const Table *planned, b
 
 static void lift_guard(const char *place, const Table *now) {
     Table cards;
-    bool passed = dossier_read_cards(&cards, place, &(Error){0});
+    bool passed = signoff_tables_read_cards(&cards, place, &(Error){0});
     for (size_t row = 0; passed && row < cards.rows; ++row) {
         const size_t own = find_card(now, &cards, row);
         passed =
@@ -267,19 +267,19 @@ bool claim_confirm(Claim *claim, const Table *planned, bool takes_all, bool has_
     return ok;
 }
 
-bool claim_save(Claim *claim, const Dossier *dossier, Error *error) {
-    if (!signoff_write_folder(dossier, claim->folder.text, error)) {
+bool claim_save(Claim *claim, const SignoffTables *record, Error *error) {
+    if (!signoff_write_folder(record, claim->folder.text, error)) {
         return false;
     }
     const Table *const earlier = &claim->earlier;
     const bool both_passed =
-        cards_verdict(earlier) == CARD_PASS && cards_verdict(&dossier->tables[DOSSIER_CARDS]) == CARD_PASS;
+        cards_verdict(earlier) == CARD_PASS && cards_verdict(&record->tables[SIGNOFF_CARDS]) == CARD_PASS;
     if (claim->covers_earlier && (both_passed || (earlier->rows == 1 && row_is_gap(earlier, 0)))) {
         remove_files(claim->kept.text, 0);
         forget_kept(claim);
     }
     for (size_t i = 0; i < claim->guards.count; ++i) {
-        lift_guard(LIST_AT(&claim->guards, const Path, i)->text, &dossier->tables[DOSSIER_CARDS]);
+        lift_guard(LIST_AT(&claim->guards, const Path, i)->text, &record->tables[SIGNOFF_CARDS]);
     }
     (void)unlink(marker_of(claim).text);
     return true;

@@ -3,7 +3,7 @@
 #ifndef ENGINE_JOBS_SIGNOFF_CLAIM_H
 #define ENGINE_JOBS_SIGNOFF_CLAIM_H
 
-#include "engine/report/dossier.h"
+#include "engine/report/signoff_tables.h"
 #include "engine/sweep/sweep.h"
 
 /* It starts as {0}. */
@@ -34,7 +34,7 @@ void claim_add_gap(const Claim *claim, Table *cards, const char *reason, size_t 
 
 /* A FAIL under earlier/ stops guarding the folder once its failed cards pass.
  * The earlier sign-off is deleted only if it says nothing that this one does not: both passed, or it saw no card. */
-bool claim_save(Claim *claim, const Dossier *dossier, Error *error);
+bool claim_save(Claim *claim, const SignoffTables *record, Error *error);
 
 /* If the claim was taken and never confirmed, the folder is put back as it was. */
 void claim_free(Claim *claim);

@@ -30,10 +30,10 @@ static bool choose_cards(const Request *request, const Inventory *inventory, Lis
 static bool load_expected(Signoff *signoff, const char *path, Error *error) {
     bool known = false;
     signoff->has_expected = true;
-    if (!dossier_read_cards(&signoff->expected, path, error)) {
+    if (!signoff_tables_read_cards(&signoff->expected, path, error)) {
         return FAIL_IN(error, "--expect");
     }
-    const bool is_stale = dossier_warn_if_stale(path, &signoff->warnings);
+    const bool is_stale = signoff_tables_warn_if_stale(path, &signoff->warnings);
     for (uint32_t i = 0; i < signoff->count; ++i) {
         known |= cards_know_model(&signoff->expected, signoff->cards[i].provenance.device.name);
     }
@@ -135,12 +135,12 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
 
 bool signoff_save_unseen(Signoff *signoff, const char *reason, Error *error) {
     Claim *const claim = &signoff->claim;
-    Dossier dossier = dossier_new();
-    Table *const cards = &dossier.tables[DOSSIER_CARDS];
+    SignoffTables record = signoff_tables_new();
+    Table *const cards = &record.tables[SIGNOFF_CARDS];
     bool ok = claim_confirm(claim, cards, true, false, &signoff->warnings, error);
     claim_add_gap(claim, cards, reason, signoff->stated > 0 ? signoff->stated : claim->due);
-    ok = ok && claim_save(claim, &dossier, error);
-    dossier_free(&dossier);
+    ok = ok && claim_save(claim, &record, error);
+    signoff_tables_free(&record);
     return ok;
 }
 
@@ -182,9 +182,9 @@ static void note_left_out(const Signoff *signoff, Table *cards) {
     }
 }
 
-Dossier signoff_dossier(Signoff *signoff) {
-    static const DossierPart parts[CARD_SWEEPS] = {DOSSIER_CHECKS, DOSSIER_SPEED, DOSSIER_SOAK};
-    Dossier dossier = dossier_new();
+SignoffTables signoff_tables_of(Signoff *signoff) {
+    static const SignoffPart parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK};
+    SignoffTables record = signoff_tables_new();
     Table cards = table_new(TABLE_SIGNOFF);
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         verdict_add_row(&cards, card);
@@ -195,7 +195,7 @@ Dossier signoff_dossier(Signoff *signoff) {
         for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
             if (card->sweeps[phase].ops != NULL) {
                 Table report = sweep_report(&card->sweeps[phase]);
-                table_append(&dossier.tables[parts[phase]], &report);
+                table_append(&record.tables[parts[phase]], &report);
                 table_free(&report);
             }
         }
@@ -203,10 +203,10 @@ Dossier signoff_dossier(Signoff *signoff) {
     if (signoff->unlisted[0] != '\0') {
         cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
     }
-    table_free(&dossier.tables[DOSSIER_CARDS]);
-    dossier.tables[DOSSIER_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
+    table_free(&record.tables[SIGNOFF_CARDS]);
+    record.tables[SIGNOFF_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
     table_free(&cards);
-    return dossier;
+    return record;
 }
 
 void signoff_free(Signoff *signoff) {

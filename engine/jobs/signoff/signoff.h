@@ -39,7 +39,7 @@ void signoff_interrupt(Signoff *signoff);
 void signoff_progress(const Signoff *signoff, char *line, size_t size);
 
 /* Once every card is over. */
-Dossier signoff_dossier(Signoff *signoff);
+SignoffTables signoff_tables_of(Signoff *signoff);
 void signoff_free(Signoff *signoff);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 } Tallies;
 
 typedef struct {
-    Lookout lookout;
+    GpuWatch watch;
     Region expected;
     Tallies *tallies;
     Call call;
@@ -86,8 +86,8 @@ static bool load_for(Worker *worker, double seconds, SoakReport *report, Error *
     }
     report->seconds += spent;
     report->gbps = timed * (double)(soaking->traffic_bytes + 3 * soaking->expected.bytes) / gpu_ns;
-    ok = ok && lookout_look(&soaking->lookout, &signs, error);
-    report->disturbance = lookout_judge(&soaking->lookout, &signs, 0);
+    ok = ok && gpu_watch_look(&soaking->watch, &signs, error);
+    report->disturbance = gpu_watch_judge(&soaking->watch, &signs, 0);
     return ok;
 }
 
@@ -118,7 +118,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     Soaking *const soaking = worker->state;
     SoakReport *const report = result;
     void *tallies = NULL;
-    bool ok = lookout_open(&soaking->lookout, gpu_of(worker->device), error) &&
+    bool ok = gpu_watch_open(&soaking->watch, gpu_of(worker->device), error) &&
               worker->device->ops->allocate_staging(worker->device, sizeof(Tallies), &tallies, error);
     soaking->tallies = tallies;
     if (ok) {
@@ -136,7 +136,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
 static void close_soak(Worker *worker) {
     Soaking *const soaking = worker->state;
     call_release(&soaking->call);
-    lookout_close(&soaking->lookout);
+    gpu_watch_close(&soaking->watch);
     worker->device->ops->release_staging(worker->device, soaking->tallies);
     if (soaking->expected.bytes != 0) {
         worker->device->ops->release(worker->device, soaking->expected.address, soaking->expected.bytes);

@@ -91,9 +91,9 @@ bool why_plan(const Request *request, const DeviceInfo *device, const Input *inp
                MOST_INQUIRIES)) &&
          (request->trace == NULL || check_trace(&matches, error));
     for (size_t i = 0; ok && i < matches.count; ++i) {
-        Inquiry inquiry = {*LIST_AT(&matches, const Match, i), request->trace != NULL};
-        settle_reference(&inquiry.match);
-        ok = LIST_ADD(inquiries, inquiry, error);
+        WhyTask why_task = {*LIST_AT(&matches, const Match, i), request->trace != NULL};
+        settle_reference(&why_task.match);
+        ok = LIST_ADD(inquiries, why_task, error);
     }
     list_free(&matches);
     return ok;

@@ -3,9 +3,9 @@
 #define ENGINE_JOBS_WHY_PLAN_H
 
 #include "engine/input/input.h"
-#include "engine/jobs/why/inquiry.h"
+#include "engine/jobs/why/why_task.h"
 
-/* As compare_plan, but it appends each Inquiry. */
+/* As compare_plan, but it appends each WhyTask. */
 bool why_plan(const Request *request, const DeviceInfo *device, const Input *input, List *inquiries, Text *warnings,
               Error *error);
 

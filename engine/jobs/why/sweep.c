@@ -7,7 +7,7 @@
 
 enum { MOST_TRACE_BYTES = 1 << 30 };
 
-static Inquiry *inquiry_at(const Sweep *sweep, size_t task) {
+static WhyTask *why_task_at(const Sweep *sweep, size_t task) {
     return job_task(sweep->runner.job, task);
 }
 
@@ -64,7 +64,7 @@ static Plan plan_that_ran(Plan plan, const Description *description) {
     return plan;
 }
 
-static void put_evidence(Sweep *sweep, const Match *match, const InquiryResult *result, uint32_t index) {
+static void put_evidence(Sweep *sweep, const Match *match, const WhyResult *result, uint32_t index) {
     Table *const table = &sweep->table;
     const Evidence *const evidence = &result->evidence[index];
     const Plan plan = plan_that_ran(match->contestants[index].plan, &result->match.descriptions[index]);
@@ -96,7 +96,7 @@ static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, co
 }
 
 static bool save_trace(Sweep *sweep, Error *error) {
-    const Path kept = path_join(sweep->runner.job->scratch.text, INQUIRY_TRACE_FILE);
+    const Path kept = path_join(sweep->runner.job->scratch.text, WHY_TRACE_FILE);
     const Path *const wanted = sweep->own;
     Text json = {0};
     const bool ok = (file_exists(kept.text) ||
@@ -111,29 +111,29 @@ static bool save_trace(Sweep *sweep, Error *error) {
 }
 
 static void on_result(Sweep *sweep) {
-    const Inquiry *const inquiry = inquiry_at(sweep, sweep->runner.task);
-    const InquiryResult *const result = sweep->runner.result;
+    const WhyTask *const why_task = why_task_at(sweep, sweep->runner.task);
+    const WhyResult *const result = sweep->runner.result;
     Table *const table = &sweep->table;
     Error error;
-    for (uint32_t i = 0; i < inquiry->match.count; ++i) {
+    for (uint32_t i = 0; i < why_task->match.count; ++i) {
         const bool timed = !isnan(result->evidence[i].figures.of[COLUMN_US]);
         const Outcome check = timed || result->match.checks[i].status != STATUS_PASS ? result->match.checks[i]
                                                                                      : outcome_skip(MATCH_NO_SAMPLES);
-        begin_row(sweep, &inquiry->match, i, &check, table);
-        row_put_engine(table, inquiry->match.contestants[i].plan.engine, &result->match.descriptions[i]);
+        begin_row(sweep, &why_task->match, i, &check, table);
+        row_put_engine(table, why_task->match.contestants[i].plan.engine, &result->match.descriptions[i]);
         if (timed) {
-            put_evidence(sweep, &inquiry->match, result, i);
+            put_evidence(sweep, &why_task->match, result, i);
             put_verdict(table, &result->evidence[i].disturbance);
             sweep_note_disturbance(sweep, &result->evidence[i].disturbance);
         }
     }
-    if (inquiry->keeps_trace && !save_trace(sweep, &error)) {
+    if (why_task->keeps_trace && !save_trace(sweep, &error)) {
         sweep_fail(sweep, &error);
     }
 }
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
-    const Match *const match = &inquiry_at(sweep, task)->match;
+    const Match *const match = &why_task_at(sweep, task)->match;
     for (uint32_t i = 0; i < match->count; ++i) {
         const Outcome check = contestant_skipped(&match->contestants[i], reason);
         begin_row(sweep, match, i, &check, table);
@@ -141,16 +141,16 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
 }
 
 static void on_broken(Sweep *sweep) {
-    Inquiry *const inquiry = inquiry_at(sweep, sweep->runner.task);
-    if (sweep->runner.blamed == BLAME_PROFILER && inquiry->no_counters.kind == ERROR_NONE) {
-        error_set(&inquiry->no_counters, ERROR_UNAVAILABLE, "under the profiler, %s", sweep->runner.error.message);
-    } else if (!match_rule_out(&inquiry->match, sweep->runner.blamed, &sweep->runner.error)) {
+    WhyTask *const why_task = why_task_at(sweep, sweep->runner.task);
+    if (sweep->runner.blamed == BLAME_PROFILER && why_task->no_counters.kind == ERROR_NONE) {
+        error_set(&why_task->no_counters, ERROR_UNAVAILABLE, "under the profiler, %s", sweep->runner.error.message);
+    } else if (!match_rule_out(&why_task->match, sweep->runner.blamed, &sweep->runner.error)) {
         sweep_fail(sweep, &sweep->runner.error);
     }
 }
 
 static double cost_of(const Job *job, const void *task) {
-    const Match *const match = &((const Inquiry *)task)->match;
+    const Match *const match = &((const WhyTask *)task)->match;
     return (job->goal.budget_seconds + (double)match->problem.n * 2e-9) * match->count;
 }
 

@@ -1,8 +1,8 @@
-/* An inquiry's side in the worker. All timing is over before the profiler starts. */
+/* The side of `why` in the worker. All timing is over before the profiler starts. */
 #include "engine/jobs/compare/work.h"
 #include "engine/counters/profiler.h"
-#include "engine/jobs/why/inquiry.h"
 #include "engine/jobs/why/why.h"
+#include "engine/jobs/why/why_task.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"
 #include "tuning/problem/size.h"
@@ -26,7 +26,7 @@ static Plan plan_for(const Plan *plan, CallId id) {
 }
 
 static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
-    const Match *const match = &((const Inquiry *)task)->match;
+    const Match *const match = &((const WhyTask *)task)->match;
     bool ok = match_expect(worker, match, number, error);
     for (const Contestant *contestant = match->contestants; contestant < match->contestants + match->count;
          ++contestant) {
@@ -141,7 +141,7 @@ static bool count(const Subject *subject, Call *calls, Error *error) {
     return !error_spoils_device(error);
 }
 
-static bool examine_all(Subject subject, InquiryResult *result, bool (*examine)(const Subject *, Call *, Error *),
+static bool examine_all(Subject subject, WhyResult *result, bool (*examine)(const Subject *, Call *, Error *),
                         Error *error) {
     bool ok = true;
     for (subject.index = 0; ok && subject.index < subject.match->count; ++subject.index) {
@@ -159,25 +159,25 @@ static bool keep_trace(const Job *job, ChromeTrace *chrome, Error *error) {
     chrome_finish(chrome);
     return (!chrome->json.failed || FAIL_NO_MEMORY(error)) &&
            (job->scratch.text[0] != '\0' || FAIL(error, ERROR_UNAVAILABLE, "a trace needs a temporary folder")) &&
-           file_write(path_join(job->scratch.text, INQUIRY_TRACE_FILE).text, chrome->json.bytes, chrome->json.length,
+           file_write(path_join(job->scratch.text, WHY_TRACE_FILE).text, chrome->json.bytes, chrome->json.length,
                       error);
 }
 
 static bool run(Worker *worker, void *task, size_t number, void *untyped, Error *error) {
-    const Inquiry *const inquiry = task;
-    InquiryResult *const result = untyped;
-    Match match = inquiry->match;
+    const WhyTask *const why_task = task;
+    WhyResult *const result = untyped;
+    Match match = why_task->match;
     ChromeTrace chrome = {0};
     match.recipe = worker_recipe(worker, match.recipe);
     bool ok = match_run(worker, &match, number, &result->match, error);
     for (uint32_t i = 0; i < match.count; ++i) {
         result->evidence[i] =
-            (Evidence){figures_none(), .no_counters = inquiry->no_counters, .disturbance = result->match.disturbance};
+            (Evidence){figures_none(), .no_counters = why_task->no_counters, .disturbance = result->match.disturbance};
         if (result->match.checks[i].status == STATUS_PASS && result->match.times[i].count > 0) {
             result->evidence[i].figures.of[COLUMN_US] = result->match.times[i].median;
         }
     }
-    const Subject subject = {worker, &match, .chrome = inquiry->keeps_trace ? &chrome : NULL};
+    const Subject subject = {worker, &match, .chrome = why_task->keeps_trace ? &chrome : NULL};
     ok = ok && examine_all(subject, result, time_and_trace, error) && examine_all(subject, result, count, error) &&
          (chrome.processes == 0 || keep_trace(worker->job, &chrome, error));
     text_free(&chrome.json);
@@ -188,6 +188,5 @@ static void close_profiler(Worker *worker) {
     profiler_close(*(Profiler **)worker->state);
 }
 
-const JobType WHY_JOB = {
-    "why",      sizeof(Inquiry),        sizeof(InquiryResult), sizeof(Profiler *), .times = true, .expect = expect,
-    .run = run, .close = close_profiler};
+const JobType WHY_JOB = {"why",         sizeof(WhyTask),  sizeof(WhyResult), sizeof(Profiler *),
+                         .times = true, .expect = expect, .run = run,        .close = close_profiler};

@@ -57,8 +57,8 @@ static void take_folder(App *app, View *view, const char *typed) {
     Path *const folder = &devices_of(view)->folder;
     bool taken = false;
     *folder = path_as_typed(typed);
-    for (size_t i = 0; i < COUNT_OF(DOSSIER_FILES); ++i) {
-        taken |= file_exists(path_join(folder->text, DOSSIER_FILES[i]).text);
+    for (size_t i = 0; i < COUNT_OF(SIGNOFF_FILES); ++i) {
+        taken |= file_exists(path_join(folder->text, SIGNOFF_FILES[i]).text);
     }
     if (*typed != '\0' && taken) {
         app_confirm(app, view, "That folder has results. Overwrite them?", ask_for_soak);
@@ -78,11 +78,11 @@ void signing_ask(App *app, View *view) {
 /* `app` is NULL when the screen is closing. */
 static void finish(App *app, Devices *devices) {
     static const Style styles[] = {[CARD_PASS] = STYLE_GOOD, [CARD_INCOMPLETE] = STYLE_WARN, [CARD_FAIL] = STYLE_BAD};
-    Dossier dossier = signoff_dossier(&devices->signoff);
-    Table *const cards = &dossier.tables[DOSSIER_CARDS];
+    SignoffTables record = signoff_tables_of(&devices->signoff);
+    Table *const cards = &record.tables[SIGNOFF_CARDS];
     const CardVerdict verdict = cards_verdict(cards);
     Error error;
-    const bool saved = claim_save(&devices->signoff.claim, &dossier, &error);
+    const bool saved = claim_save(&devices->signoff.claim, &record, &error);
     if (app != NULL) {
         app_say(app, saved ? styles[verdict] : STYLE_BAD, "Sign-off: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
                 saved ? "Wrote " : "Not saved: ",
@@ -91,7 +91,7 @@ static void finish(App *app, Devices *devices) {
     const Table earlier = devices->verdicts;
     devices->verdicts = *cards;
     *cards = earlier;
-    dossier_free(&dossier);
+    signoff_tables_free(&record);
     signoff_free(&devices->signoff);
 }
 

@@ -1,4 +1,4 @@
-#include "engine/timing/lookout.h"
+#include "engine/timing/gpu_watch.h"
 
 #include "util/clock.h"
 
@@ -11,39 +11,39 @@ enum { REPORT_STALLS, REPORT_STALLED_US, REPORT_WORDS };
 
 #define FRESH_SECONDS 0.2
 
-bool lookout_open(Lookout *lookout, Gpu *gpu, Error *error) {
+bool gpu_watch_open(GpuWatch *watch, Gpu *gpu, Error *error) {
     Device *const device = &gpu->device;
     void *report = NULL;
     Error ignored;
-    *lookout = (Lookout){gpu};
-    (void)(nvml_open(&lookout->nvml, &ignored) && nvml_choose(&lookout->nvml, device->info.uuid.text, &ignored));
+    *watch = (GpuWatch){gpu};
+    (void)(nvml_open(&watch->nvml, &ignored) && nvml_choose(&watch->nvml, device->info.uuid.text, &ignored));
     const bool ok = device->ops->allocate_staging(device, REPORT_WORDS * sizeof(uint32_t), &report, error);
-    lookout->report = report;
+    watch->report = report;
     return ok;
 }
 
-static bool listen_now(Lookout *lookout, Error *error) {
-    Gpu *const gpu = lookout->gpu;
+static bool listen_now(GpuWatch *watch, Error *error) {
+    Gpu *const gpu = watch->gpu;
     uint64_t own_ns = LISTEN_US * UINT64_C(1000);
     uint64_t stall_ns = STALL_US * UINT64_C(1000);
-    void *arguments[] = {&own_ns, &stall_ns, &lookout->report};
-    const bool has_nvml = lookout->nvml.card != NULL;
-    const uint64_t reasons = has_nvml ? nvml_reasons(&lookout->nvml) : 0; /* first, while the load is recent */
+    void *arguments[] = {&own_ns, &stall_ns, &watch->report};
+    const bool has_nvml = watch->nvml.card != NULL;
+    const uint64_t reasons = has_nvml ? nvml_reasons(&watch->nvml) : 0; /* first, while the load is recent */
     if (!gpu_launch_support(gpu, (SupportLaunch){SUPPORT_LISTEN, 1, 1, gpu->stream}, arguments, error) ||
         !gpu->device.ops->finish(&gpu->device, error)) {
         return false;
     }
-    lookout->latest =
-        (Signs){LISTEN_US, lookout->report[REPORT_STALLED_US], lookout->report[REPORT_STALLS], has_nvml, reasons};
-    lookout->due = clock_seconds() + FRESH_SECONDS;
+    watch->latest =
+        (Signs){LISTEN_US, watch->report[REPORT_STALLED_US], watch->report[REPORT_STALLS], has_nvml, reasons};
+    watch->due = clock_seconds() + FRESH_SECONDS;
     return true;
 }
 
-bool lookout_look(Lookout *lookout, Signs *signs, Error *error) {
-    if (clock_seconds() >= lookout->due && !listen_now(lookout, error)) {
+bool gpu_watch_look(GpuWatch *watch, Signs *signs, Error *error) {
+    if (clock_seconds() >= watch->due && !listen_now(watch, error)) {
         return false;
     }
-    const Signs *const latest = &lookout->latest;
+    const Signs *const latest = &watch->latest;
     const bool repeats = latest->stalls == 1 && signs->stalls > 0; /* one hiccup must not count twice */
     signs->watched_us += latest->watched_us;
     signs->stalled_us += repeats ? 0 : latest->stalled_us;
@@ -53,12 +53,12 @@ bool lookout_look(Lookout *lookout, Signs *signs, Error *error) {
     return true;
 }
 
-Disturbance lookout_judge(const Lookout *lookout, const Signs *signs, double clock_mhz) {
-    Disturbance found = disturbance_of(signs, clock_mhz, lookout->gpu->device.info.clock_khz / 1000.0);
-    if (found.kind != DISTURBED_BUSY || lookout->nvml.card == NULL) {
+Disturbance gpu_watch_judge(const GpuWatch *watch, const Signs *signs, double clock_mhz) {
+    Disturbance found = disturbance_of(signs, clock_mhz, watch->gpu->device.info.clock_khz / 1000.0);
+    if (found.kind != DISTURBED_BUSY || watch->nvml.card == NULL) {
         return found;
     }
-    const Health health = nvml_health(&lookout->nvml);
+    const Health health = nvml_health(&watch->nvml);
     Text names = {0};
     for (uint32_t i = 0, named = 0; i < MIN(health.process_count, HEALTH_MOST_PROCESSES) && named < MOST_NAMED; ++i) {
         const CardProcess *const process = &health.processes[i];
@@ -72,8 +72,8 @@ Disturbance lookout_judge(const Lookout *lookout, const Signs *signs, double clo
     return found;
 }
 
-void lookout_close(Lookout *lookout) {
-    if (lookout->report != NULL) {
-        lookout->gpu->device.ops->release_staging(&lookout->gpu->device, lookout->report);
+void gpu_watch_close(GpuWatch *watch) {
+    if (watch->report != NULL) {
+        watch->gpu->device.ops->release_staging(&watch->gpu->device, watch->report);
     }
 }

@@ -1,4 +1,4 @@
-#include "engine/report/dossier.h"
+#include "engine/report/signoff_tables.h"
 
 #include "engine/report/writer.h"
 #include "engine/table/card_names.h"
@@ -9,32 +9,32 @@
 #include "engine/table/summary.h"
 #include "util/printable.h"
 
-const char *const DOSSIER_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
+const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
                                      "devices.csv", "report.md",   "report.html"};
 
-static const TableKind kinds[DOSSIER_PARTS] = {TABLE_VERIFY, TABLE_COMPARE, TABLE_SOAK, TABLE_SIGNOFF};
+static const TableKind kinds[SIGNOFF_PARTS] = {TABLE_VERIFY, TABLE_COMPARE, TABLE_SOAK, TABLE_SIGNOFF};
 
-Dossier dossier_new(void) {
-    Dossier dossier;
-    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
-        dossier.tables[part] = table_new(kinds[part]);
+SignoffTables signoff_tables_new(void) {
+    SignoffTables record;
+    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+        record.tables[part] = table_new(kinds[part]);
     }
-    return dossier;
+    return record;
 }
 
-void dossier_free(Dossier *dossier) {
-    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
-        table_free(&dossier->tables[part]);
+void signoff_tables_free(SignoffTables *record) {
+    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+        table_free(&record->tables[part]);
     }
 }
 
-bool dossier_warn_if_stale(const char *path, Text *warnings) {
+bool signoff_tables_warn_if_stale(const char *path, Text *warnings) {
     const Path folder = folder_exists(path) ? path_join(path, ".") : path_folder(path);
     bool belongs = folder_exists(path);
-    for (DossierPart part = 0; part < DOSSIER_PARTS; ++part) {
-        belongs |= file_same(path, path_join(folder.text, DOSSIER_FILES[part]).text);
+    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+        belongs |= file_same(path, path_join(folder.text, SIGNOFF_FILES[part]).text);
     }
-    const bool is_stale = belongs && file_exists(path_join(folder.text, DOSSIER_UNFINISHED).text);
+    const bool is_stale = belongs && file_exists(path_join(folder.text, SIGNOFF_UNFINISHED).text);
     if (is_stale) {
         text_put_line(warnings, "%s may be an earlier sign-off's: the last one there was killed, or is still running",
                       path);
@@ -43,42 +43,42 @@ bool dossier_warn_if_stale(const char *path, Text *warnings) {
 }
 
 /* On a full disk the file may be empty, and the folder then names the host. */
-static void add_unfinished(Dossier *dossier, const char *folder) {
+static void add_unfinished(SignoffTables *record, const char *folder) {
     enum { MOST_BYTES = 4096 };
     Text note = {0};
     char host[256];
     char reason[512];
-    (void)file_read(path_join(folder, DOSSIER_UNFINISHED).text, MOST_BYTES, &note, &(Error){0});
+    (void)file_read(path_join(folder, SIGNOFF_UNFINISHED).text, MOST_BYTES, &note, &(Error){0});
     FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
     FORMAT(reason, "the sign-off in %.400s was killed, could not be saved, or is still running", folder);
-    cards_add_gap(&dossier->tables[DOSSIER_CARDS], *host != '\0' ? host : folder, reason, 0);
+    cards_add_gap(&record->tables[SIGNOFF_CARDS], *host != '\0' ? host : folder, reason, 0);
     text_free(&note);
 }
 
-static bool read_part(Table *table, const char *path, DossierPart part, Error *error) {
+static bool read_part(Table *table, const char *path, SignoffPart part, Error *error) {
     return table_read(table, path, error) &&
            ((table->kind == kinds[part] && !table_is_foreign(table)) ||
             FAIL(error, ERROR_INPUT, "%s is a %s table, and not a sign-off's %s", path,
-                 names_at(&TABLE_KIND_NAMES, table->kind), DOSSIER_FILES[part]));
+                 names_at(&TABLE_KIND_NAMES, table->kind), SIGNOFF_FILES[part]));
 }
 
-bool dossier_read_cards(Table *cards, const char *path, Error *error) {
-    const Path inside = path_join(path, DOSSIER_FILES[DOSSIER_CARDS]);
+bool signoff_tables_read_cards(Table *cards, const char *path, Error *error) {
+    const Path inside = path_join(path, SIGNOFF_FILES[SIGNOFF_CARDS]);
     *cards = table_bare(TABLE_SIGNOFF);
     if (folder_exists(path) && !file_exists(inside.text)) {
         return FAIL(error, ERROR_INPUT, "%s is not a sign-off's folder: it has no %s", path,
-                    DOSSIER_FILES[DOSSIER_CARDS]);
+                    SIGNOFF_FILES[SIGNOFF_CARDS]);
     }
-    if (!read_part(cards, folder_exists(path) ? inside.text : path, DOSSIER_CARDS, error)) {
+    if (!read_part(cards, folder_exists(path) ? inside.text : path, SIGNOFF_CARDS, error)) {
         return false;
     }
     cards_reweigh(cards);
     return table_ok(cards, error) && (cards->rows > 0 || FAIL(error, ERROR_INPUT, "%s lists no card", path));
 }
 
-void dossier_mention_pass(const char *folder, Error *error) {
+void signoff_tables_mention_pass(const char *folder, Error *error) {
     Table cards = table_bare(TABLE_SIGNOFF);
-    if (folder != NULL && folder_exists(folder) && dossier_read_cards(&cards, folder, &(Error){0}) &&
+    if (folder != NULL && folder_exists(folder) && signoff_tables_read_cards(&cards, folder, &(Error){0}) &&
         cards_verdict(&cards) == CARD_PASS) {
         APPEND(error->message, "; %s still holds the PASS of %s", folder, table_get(&cards, 0, COLUMN_DATE));
     }
@@ -103,36 +103,36 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
         }
         if (!found) {
             return FAIL(error, ERROR_INPUT, "%s has a card whose host and device_uuid are not in the %s beside it",
-                        path, DOSSIER_FILES[DOSSIER_CARDS]);
+                        path, SIGNOFF_FILES[SIGNOFF_CARDS]);
         }
     }
     return true;
 }
 
 /* Holds the last row of `known` to the card's rows in one of the other tables. */
-static void hold_to_part(Table *known, const Table *table, DossierPart part) {
+static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
     static const struct {
         Column of_card, of_row; /* one of the card's rows gave it this figure */
-    } sources[DOSSIER_CARDS] = {
-        [DOSSIER_SPEED] = {COLUMN_COPY_GBPS, COLUMN_COPY_GBPS}, [DOSSIER_SOAK] = {COLUMN_SOAK_SECONDS, COLUMN_SECONDS}};
+    } sources[SIGNOFF_CARDS] = {
+        [SIGNOFF_SPEED] = {COLUMN_COPY_GBPS, COLUMN_COPY_GBPS}, [SIGNOFF_SOAK] = {COLUMN_SOAK_SECONDS, COLUMN_SECONDS}};
     const size_t card = known->rows - 1;
-    const double figure = table_real(known, card, part == DOSSIER_CHECKS ? COLUMN_PASSED : sources[part].of_card);
+    const double figure = table_real(known, card, part == SIGNOFF_CHECKS ? COLUMN_PASSED : sources[part].of_card);
     size_t passed = 0;
-    bool has_figure = part == DOSSIER_SOAK && table_is(known, card, COLUMN_SOAK_SECONDS, "");
+    bool has_figure = part == SIGNOFF_SOAK && table_is(known, card, COLUMN_SOAK_SECONDS, "");
     bool any_bad = false;
     bool any_untimed = false;
     for (size_t row = 0; row < table->rows; ++row) {
         if (rows_share_card(known, card, table, row)) {
             any_bad |= summary_row_is_bad(table, row);
-            any_untimed |= part == DOSSIER_SPEED && !cards_is_timed(table, row);
+            any_untimed |= part == SIGNOFF_SPEED && !cards_is_timed(table, row);
             passed += table_is(table, row, COLUMN_STATUS, "PASS");
-            has_figure |= part != DOSSIER_CHECKS && table_real(table, row, sources[part].of_row) == figure;
+            has_figure |= part != SIGNOFF_CHECKS && table_real(table, row, sources[part].of_row) == figure;
         }
     }
-    const char *const file = DOSSIER_FILES[part];
+    const char *const file = SIGNOFF_FILES[part];
     if (any_bad) {
         cards_worsen(known, CARD_FAIL, short_printf("%s has a wrong result, a fault or a hang", file).text);
-    } else if (part == DOSSIER_CHECKS ? (double)passed != figure : !has_figure) {
+    } else if (part == SIGNOFF_CHECKS ? (double)passed != figure : !has_figure) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s does not bear out devices.csv", file).text);
     } else if (any_untimed) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s has a problem that was not timed", file).text);
@@ -140,30 +140,30 @@ static void hold_to_part(Table *known, const Table *table, DossierPart part) {
 }
 
 /* A table that cannot be read hides no failure in another. */
-static bool add_tables(Dossier *dossier, const Table *cards, const char *folder, Error *error) {
-    Table *const known = &dossier->tables[DOSSIER_CARDS];
-    Table parts[DOSSIER_CARDS];
-    bool is_read[DOSSIER_CARDS];
+static bool add_tables(SignoffTables *record, const Table *cards, const char *folder, Error *error) {
+    Table *const known = &record->tables[SIGNOFF_CARDS];
+    Table parts[SIGNOFF_CARDS];
+    bool is_read[SIGNOFF_CARDS];
     bool ok = true;
-    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
-        const Path path = path_join(folder, DOSSIER_FILES[part]);
+    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
+        const Path path = path_join(folder, SIGNOFF_FILES[part]);
         Error *const first = ok ? error : &(Error){0};
         is_read[part] =
             read_part(&parts[part], path.text, part, first) && check_belongs(&parts[part], cards, path.text, first);
         if (is_read[part]) {
-            table_append(&dossier->tables[part], &parts[part]);
+            table_append(&record->tables[part], &parts[part]);
         }
-        ok = ok && is_read[part] && table_ok(&dossier->tables[part], error);
+        ok = ok && is_read[part] && table_ok(&record->tables[part], error);
     }
     for (size_t row = 0; row < cards->rows; ++row) {
         table_copy_row(known, cards, row);
-        for (DossierPart part = 0; part < DOSSIER_CARDS && known->rows > 0; ++part) {
+        for (SignoffPart part = 0; part < SIGNOFF_CARDS && known->rows > 0; ++part) {
             if (is_read[part] && !row_is_gap(cards, row)) {
                 hold_to_part(known, &parts[part], part);
             }
         }
     }
-    for (DossierPart part = 0; part < DOSSIER_CARDS; ++part) {
+    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
         table_free(&parts[part]);
     }
     return ok;
@@ -171,16 +171,16 @@ static bool add_tables(Dossier *dossier, const Table *cards, const char *folder,
 
 /* One host's broken folder must neither hide the others nor pass, so among several it becomes a gap. Its cards stay if
  * they can be read, since one may have failed. */
-static bool add_folder(Dossier *dossier, const char *folder, bool is_alone, Error *error) {
-    if (file_exists(path_join(folder, DOSSIER_UNFINISHED).text)) {
-        add_unfinished(dossier, folder);
+static bool add_folder(SignoffTables *record, const char *folder, bool is_alone, Error *error) {
+    if (file_exists(path_join(folder, SIGNOFF_UNFINISHED).text)) {
+        add_unfinished(record, folder);
         return true;
     }
-    Table *const known = &dossier->tables[DOSSIER_CARDS];
+    Table *const known = &record->tables[SIGNOFF_CARDS];
     Table cards = table_bare(TABLE_SIGNOFF);
-    const bool has_cards = dossier_read_cards(&cards, folder, error);
+    const bool has_cards = signoff_tables_read_cards(&cards, folder, error);
     bool ok = !has_cards || check_new(known, &cards, folder, error);
-    const bool is_whole = ok && has_cards && add_tables(dossier, &cards, folder, error);
+    const bool is_whole = ok && has_cards && add_tables(record, &cards, folder, error);
     if (ok && !is_whole) {
         ok = !is_alone && error->kind == ERROR_INPUT;
         cards_add_gap(known, has_cards ? table_get(&cards, 0, COLUMN_HOST) : folder, error->message, 0);
@@ -189,8 +189,8 @@ static bool add_folder(Dossier *dossier, const char *folder, bool is_alone, Erro
     return ok;
 }
 
-bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, Error *error) {
-    Table *const cards = &dossier->tables[DOSSIER_CARDS];
+bool signoff_tables_read(SignoffTables *record, const char *const *folders, uint32_t count, Error *error) {
+    Table *const cards = &record->tables[SIGNOFF_CARDS];
     bool any_folder = false;
     for (uint32_t i = 0; i < count; ++i) {
         any_folder |= folder_exists(folders[i]);
@@ -200,7 +200,7 @@ bool dossier_read(Dossier *dossier, const char *const *folders, uint32_t count, 
             return FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
                         folders[i]);
         }
-        if (!add_folder(dossier, folders[i], count == 1, error)) {
+        if (!add_folder(record, folders[i], count == 1, error)) {
             return false;
         }
     }

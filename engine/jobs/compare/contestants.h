@@ -1,6 +1,6 @@
 /* The contestants that a request names, before they meet a problem. */
-#ifndef ENGINE_JOBS_COMPARE_ROSTER_H
-#define ENGINE_JOBS_COMPARE_ROSTER_H
+#ifndef ENGINE_JOBS_COMPARE_CONTESTANTS_H
+#define ENGINE_JOBS_COMPARE_CONTESTANTS_H
 
 #include "engine/jobs/compare/match.h"
 
@@ -21,13 +21,13 @@ typedef struct {
     ContestantSpec specs[MATCH_MOST_CONTESTANTS]; /* the reference first */
     uint32_t count;
     Error *error;
-} Roster;
+} Contestants;
 
-/* Refuses a profile or a tree that no contestant would use. The roster is to be freed, even on failure. */
-bool roster_make(Roster *roster, const Request *request, Error *error);
-void roster_free(Roster *roster);
+/* Refuses a profile or a tree that no contestant would use. They are to be freed, even on failure. */
+bool contestants_make(Contestants *contestants, const Request *request, Error *error);
+void contestants_free(Contestants *contestants);
 
 /* Names a contestant that has its plan. */
-void roster_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant);
+void contestants_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant);
 
 #endif

@@ -1,21 +1,21 @@
 /* A match, after which each contestant that was right is traced and counted. */
-#ifndef ENGINE_JOBS_WHY_INQUIRY_H
-#define ENGINE_JOBS_WHY_INQUIRY_H
+#ifndef ENGINE_JOBS_WHY_WHY_TASK_H
+#define ENGINE_JOBS_WHY_WHY_TASK_H
 
 #include "engine/jobs/compare/match.h"
 #include "engine/table/figures.h"
 #include "engine/trace/timeline.h"
 
-#define INQUIRY_TRACE_FILE "trace.json"
+#define WHY_TRACE_FILE "trace.json"
 
 /* Whom a worker blames while the profiler runs: every contestant has been launched by then. */
 enum { BLAME_PROFILER = MATCH_MOST_CONTESTANTS + 1 };
 
 typedef struct {
     Match match;
-    bool keeps_trace;  /* as INQUIRY_TRACE_FILE, in the job's scratch folder */
+    bool keeps_trace;  /* as WHY_TRACE_FILE, in the job's scratch folder */
     Error no_counters; /* set once the profiler has ended a worker */
-} Inquiry;
+} WhyTask;
 
 /* Each Error's kind is ERROR_NONE unless those figures are missing. */
 typedef struct {
@@ -28,6 +28,6 @@ typedef struct {
 typedef struct {
     MatchResult match;
     Evidence evidence[MATCH_MOST_CONTESTANTS];
-} InquiryResult;
+} WhyResult;
 
 #endif

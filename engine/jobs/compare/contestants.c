@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/roster.h"
+#include "engine/jobs/compare/contestants.h"
 
 static const ContestantSpec named[] = {
     {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK},    {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
@@ -8,17 +8,17 @@ static const ContestantSpec named[] = {
 };
 const Names CONTESTANT_NAMES = NAMES_OF("contestant", named);
 
-static bool add_spec(Roster *roster, ContestantSpec spec, Side side) {
-    if (side == SIDE_REF && roster->count > 0) {
-        return FAIL(roster->error, ERROR_INPUT,
+static bool add_spec(Contestants *contestants, ContestantSpec spec, Side side) {
+    if (side == SIDE_REF && contestants->count > 0) {
+        return FAIL(contestants->error, ERROR_INPUT,
                     "there is one reference: give one contestant to --ref, or one --ref-policy");
     }
-    if (roster->count == MATCH_MOST_CONTESTANTS) {
-        return FAIL(roster->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
+    if (contestants->count == MATCH_MOST_CONTESTANTS) {
+        return FAIL(contestants->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
                     MATCH_MOST_CONTESTANTS - 1);
     }
     spec.side = side;
-    roster->specs[roster->count++] = spec;
+    contestants->specs[contestants->count++] = spec;
     return true;
 }
 
@@ -60,8 +60,8 @@ static ContestantSpec given_spec(const char *policy, EngineId engine) {
     return spec;
 }
 
-static bool list_side(Roster *roster, Side side) {
-    const Request *const request = roster->request;
+static bool list_side(Contestants *contestants, Side side) {
+    const Request *const request = contestants->request;
     const SideRequest *const own = &request->sides[side];
     const char *const also = side == SIDE_CMP ? request->policy : NULL;
     const char *list = own->contestants;
@@ -72,25 +72,27 @@ static bool list_side(Roster *roster, Side side) {
     bool ok = true;
     for (EngineId engine = 0; ok && engine < ENGINE_COUNT; ++engine) {
         ok = engine_load_layers(engine, own->profiles.count > 0 ? &own->profiles : &request->profiles,
-                                &roster->layers[side][engine], roster->error);
+                                &contestants->layers[side][engine], contestants->error);
     }
     for (uint32_t index = 0; ok && text_split(&list, ",", name.text, sizeof name.text);) {
-        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, roster->error) && add_spec(roster, named[index], side);
+        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, contestants->error) &&
+             add_spec(contestants, named[index], side);
     }
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
-        ok = add_spec(roster, given_spec(own->policies[i], own->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE), side);
+        ok = add_spec(contestants, given_spec(own->policies[i], own->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE),
+                      side);
     }
-    return ok &&
-           (also == NULL || add_spec(roster, given_spec(also, own->cccl != NULL ? ENGINE_CUB : request->engine), side));
+    return ok && (also == NULL ||
+                  add_spec(contestants, given_spec(also, own->cccl != NULL ? ENGINE_CUB : request->engine), side));
 }
 
 /* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
-static bool check_tunings_used(const Roster *roster) {
-    const Request *const request = roster->request;
+static bool check_tunings_used(const Contestants *contestants) {
+    const Request *const request = contestants->request;
     bool by_rule[SIDE_COUNT] = {false};
     bool any_own_choice = false;
-    for (uint32_t i = 0; i < roster->count; ++i) {
-        const ContestantSpec *const spec = &roster->specs[i];
+    for (uint32_t i = 0; i < contestants->count; ++i) {
+        const ContestantSpec *const spec = &contestants->specs[i];
         by_rule[spec->side] |= spec->policy == NULL && !chooses_itself(spec);
         any_own_choice |= chooses_itself(spec);
     }
@@ -102,28 +104,29 @@ static bool check_tunings_used(const Roster *roster) {
         }
     }
     return idle == NULL ||
-           FAIL(roster->error, ERROR_INPUT,
+           FAIL(contestants->error, ERROR_INPUT,
                 "no contestant would use %s: `cub` chooses its own policy, and one given outright "
                 "needs no rule; cub-selected, cub-lookback and cub-lookahead run a profile's policies in CUB",
                 idle);
 }
 
-static bool check_trees_used(const Roster *roster) {
+static bool check_trees_used(const Contestants *contestants) {
     bool in_cub[SIDE_COUNT] = {false};
-    for (uint32_t i = 0; i < roster->count; ++i) {
-        in_cub[roster->specs[i].side] |= roster->specs[i].engine == ENGINE_CUB;
+    for (uint32_t i = 0; i < contestants->count; ++i) {
+        in_cub[contestants->specs[i].side] |= contestants->specs[i].engine == ENGINE_CUB;
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const SideRequest *const own = &roster->request->sides[side];
+        const SideRequest *const own = &contestants->request->sides[side];
         if (!in_cub[side] && (own->cccl != NULL || own->engine == ENGINE_CUB)) {
-            return FAIL(roster->error, ERROR_INPUT, "the %s side names CUB, but none of its contestants runs in CUB",
+            return FAIL(contestants->error, ERROR_INPUT,
+                        "the %s side names CUB, but none of its contestants runs in CUB",
                         COLUMNS[column_of(side, COLUMN_REF)].name);
         }
     }
     return true;
 }
 
-void roster_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
+void contestants_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
     if (spec->policy != NULL) {
         FORMAT(contestant->name, "%s%s", spec->engine == ENGINE_CUB ? "cub:" : "",
                policy_brief(&contestant->plan.policy).text);
@@ -138,16 +141,16 @@ void roster_name(const ContestantSpec *spec, const SideRequest *side, Contestant
     }
 }
 
-bool roster_make(Roster *roster, const Request *request, Error *error) {
-    *roster = (Roster){request, .error = error};
-    return list_side(roster, SIDE_REF) && list_side(roster, SIDE_CMP) && check_tunings_used(roster) &&
-           check_trees_used(roster);
+bool contestants_make(Contestants *contestants, const Request *request, Error *error) {
+    *contestants = (Contestants){request, .error = error};
+    return list_side(contestants, SIDE_REF) && list_side(contestants, SIDE_CMP) && check_tunings_used(contestants) &&
+           check_trees_used(contestants);
 }
 
-void roster_free(Roster *roster) {
+void contestants_free(Contestants *contestants) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
-            layers_free(&roster->layers[side][engine]);
+            layers_free(&contestants->layers[side][engine]);
         }
     }
 }
