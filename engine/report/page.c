@@ -2,6 +2,7 @@
 
 #include "engine/report/html.h"
 #include "engine/report/plots.h"
+#include "engine/table/card_findings.h"
 #include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/display.h"

@@ -3,6 +3,7 @@
 #include "engine/report/html.h"
 #include "engine/report/page.h"
 #include "engine/report/plots.h"
+#include "engine/table/card_findings.h"
 #include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/grid.h"

@@ -46,10 +46,4 @@ CardVerdict cards_verdict_at(const Table *cards, size_t row);
 /* The worst; INCOMPLETE if there is no card. */
 CardVerdict cards_verdict(const Table *cards);
 
-/* Appends "8 cards on node7: 2 failed, 6 passed", without a line end. */
-void cards_headline(const Table *cards, Text *out);
-
-/* Appends a line for each card that did not pass, with lines for each card's notes, and for whatever only some have. */
-void cards_list_findings(const Table *cards, Text *out);
-
 #endif

@@ -1,5 +1,6 @@
 #include "engine/table/summary.h"
 
+#include "engine/table/card_findings.h"
 #include "engine/table/card_names.h"
 #include "engine/table/cards.h"
 #include "engine/table/causes.h"
