@@ -4,24 +4,38 @@
 #   ./build.sh run [ARGS]    build, then run it
 #   ./build.sh test [ARGS]   build, then run the tests; ARGS go to ctest
 #   ./build.sh quick [ARGS]  the same in build-debug/, with no optimisation across files and only the quick tests
+#   ./build.sh coverage      run the tests in build-coverage/, and count the host's lines that they reach
 #   ./build.sh package       build, then make a .deb and a tarball in build/
 # BUILD_DIR names another build folder, and CMAKE_FLAGS adds to CMake's command line.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")" && pwd)
 build=${BUILD_DIR:-$root/build}
+# shellcheck source=cmake/dependencies.sh
+source "$root/cmake/dependencies.sh"
+
 action=${1:-build}
 case $action in
 quick)
     export CFLAGS="-Og ${CFLAGS:-}" CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug ${CMAKE_FLAGS:-}"
     BUILD_DIR=${BUILD_DIR:-$root/build-debug} exec "$0" test --label-regex quick "${@:2}"
     ;;
+coverage)
+    export BUILD_DIR=${BUILD_DIR:-$root/build-coverage} CFLAGS="-Og --coverage ${CFLAGS:-}"
+    export CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug ${CMAKE_FLAGS:-}"
+    need_command gcovr gcovr
+    install_needed
+    [ ! -d "$BUILD_DIR" ] || find "$BUILD_DIR" -name '*.gcda' -delete
+    # The counting code writes files under `ulimit -f` and calls exit, which these two tests forbid.
+    "$0" test --exclude-regex 'test_mishaps|test_calls' "${@:2}" || status=$?
+    # Threads race on the counts, so one can come out negative.
+    gcovr --root "$root" --filter "$root/(util|tuning|engine|tui)/" --gcov-ignore-parse-errors --sort-uncovered \
+        --print-summary "$BUILD_DIR"
+    exit "${status:-0}"
+    ;;
 build | run | test | package) shift $(($# > 0)) ;;
-*) echo "usage: ./build.sh [run | test | quick | package] [ARGS]" >&2 && exit 2 ;;
+*) echo "usage: ./build.sh [run | test | quick | coverage | package] [ARGS]" >&2 && exit 2 ;;
 esac
-
-# shellcheck source=cmake/dependencies.sh
-source "$root/cmake/dependencies.sh"
 
 need_command cc build-essential
 need_command make build-essential
