@@ -1,7 +1,6 @@
 /* `diff` either compares like with like, or says why it cannot. */
 #include "tests/support/harness.h"
 
-#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define HEADER "format_version,primitive,type,n,ref,cmp,status,cmp_us,cmp_low_us,cmp_high_us\n"
 #define SUMMARY(tag, value) "{\"tag\": \"" tag "\", \"data\": [{\"name\": \"value\", \"value\": \"" value "\"}]}"
 #define MEASURED(kind, time, mean)                                                                                     \

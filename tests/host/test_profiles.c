@@ -4,7 +4,6 @@
 #include "tuning/profile/save.h"
 #include "tuning/profile/selector.h"
 
-#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define HEADER "format_version,primitive,sm_min,sm_max,type,n_max,algorithm,threads,items,la_warps,la_items\n"
 #define ONE "scanscope policy --n 2^28 --format csv "
 

@@ -12,7 +12,6 @@
 
 #include <stdlib.h>
 
-#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define I32 " --primitive scan --type i32 --op sum --n 2^20 "
 
 static const DeviceInfo *h100(void) {

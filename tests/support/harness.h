@@ -14,6 +14,7 @@
 enum { EXIT_SKIPPED = 77 };
 
 #define RELEASED SOURCE_DIR "/tests/released/0.1.0/"
+#define COLUMNS_NAMED SOURCE_DIR "/tests/support/columns.sh "
 #define PLAIN_OPERATOR SOURCE_DIR "/tests/fuzz/seeds/operator/plain"
 #define EXAMPLE_OPERATORS SOURCE_DIR "/examples/operators/"
 
