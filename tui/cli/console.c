@@ -120,6 +120,12 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
     return ok;
 }
 
+ExitStatus console_status_of(CardVerdict verdict) {
+    static const ExitStatus statuses[] = {
+        [CARD_PASS] = EXIT_FINE, [CARD_INCOMPLETE] = EXIT_MACHINE_LACKS, [CARD_FAIL] = EXIT_CHECK_FAILED};
+    return statuses[verdict];
+}
+
 bool console_write_signoff(const Options *options, const SignoffTables *record, Error *error) {
     Text report = {0};
     const bool ok = signoff_report(record, options->format, &report, error) && console_write(options, &report, error);

@@ -3,6 +3,7 @@
 #define TUI_CONSOLE_H
 
 #include "engine/report/signoff_tables.h"
+#include "engine/table/cards.h"
 #include "tui/cli/options.h"
 
 #include <signal.h>
@@ -46,5 +47,7 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
 
 /* A sign-off's report, in the format of --format. */
 bool console_write_signoff(const Options *options, const SignoffTables *record, Error *error);
+
+ExitStatus console_status_of(CardVerdict verdict);
 
 #endif

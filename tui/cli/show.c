@@ -3,9 +3,6 @@
 #include "engine/table/reader.h"
 #include "tui/cli/commands.h"
 
-static const ExitStatus statuses[] = {
-    [CARD_PASS] = EXIT_FINE, [CARD_INCOMPLETE] = EXIT_MACHINE_LACKS, [CARD_FAIL] = EXIT_CHECK_FAILED};
-
 static ExitStatus show_folders(const Options *options, Error *error) {
     SignoffTables record = signoff_tables_new();
     bool ok = true;
@@ -25,7 +22,7 @@ static ExitStatus show_folders(const Options *options, Error *error) {
     }
     const CardVerdict verdict = cards_verdict(&record.tables[SIGNOFF_CARDS]);
     signoff_tables_free(&record);
-    return ok ? statuses[verdict] : console_fail(error);
+    return ok ? console_status_of(verdict) : console_fail(error);
 }
 
 ExitStatus command_show(const Options *options) {
@@ -48,5 +45,5 @@ ExitStatus command_show(const Options *options) {
                                     ? MAX(cards_verdict(&table), is_stale ? CARD_INCOMPLETE : CARD_PASS)
                                     : CARD_PASS;
     table_free(&table);
-    return ok ? statuses[verdict] : console_fail(&error);
+    return ok ? console_status_of(verdict) : console_fail(&error);
 }

@@ -80,7 +80,7 @@ ExitStatus command_signoff(const Options *options) {
     if (!finished) {
         status = EXIT_INTERRUPTED;
     } else if (verdict != CARD_PASS) {
-        status = verdict == CARD_FAIL ? EXIT_CHECK_FAILED : EXIT_MACHINE_LACKS;
+        status = console_status_of(verdict);
     }
     signoff_tables_free(&record);
     signoff_free(&signoff);
