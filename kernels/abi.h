@@ -22,11 +22,6 @@ typedef unsigned long long uint64_t;
 
 /* Device addresses are integers: most of what a kernel does with one is alignment arithmetic. */
 typedef struct {
-    uint64_t keys_in; /* or flags */
-    uint64_t values_in;
-    uint64_t items_out;  /* one item for each item, or a compacted list */
-    uint64_t totals_out; /* a second list: the runs' lengths, or their joined values */
-    uint64_t run_count;  /* one int64_t: the list's length */
     uint64_t workspace;
     uint64_t n;
     uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
@@ -40,7 +35,9 @@ typedef struct {
     uint32_t hidden_from; /* or SS_NO_TILE */
     uint32_t patience;    /* how many ticks a spin may last when `alarm` is set. A narrower one would take a register */
     uint64_t alarm;       /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
-    /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
+    /* In the order of the primitive's row. A launch that reads beyond the fifth needs one more line of the constant
+     * cache, which costs it 0.2 us, so what an ordinary launch does not read comes last. */
+    uint64_t arrays[8];
     uint64_t workspace_bytes;
     uint32_t has_init; /* only common/optional.h's operators look */
     uint32_t init_rest[4];

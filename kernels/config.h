@@ -81,6 +81,30 @@ enum {
     SS_MOST_WORDS = SS_KEY_WORDS > SS_VALUE_WORDS ? SS_KEY_WORDS : SS_VALUE_WORDS
 };
 
+/* Old names, until intrinsics/emu_memory.h has moved. */
+#ifndef __CUDACC_RTC__
+#define keys_in arrays[SS_KEYS_AT]
+#define values_in arrays[SS_VALUES_AT]
+#define items_out arrays[SS_OUTPUTS_AT]
+#endif
+
+/* The host says where each kind of array is in the primitive's list. */
+SS_FN uint64_t keys_address(const SsParams *params) { /* or the flags' */
+    return params->arrays[SS_KEYS_AT];
+}
+
+SS_FN uint64_t values_address(const SsParams *params) {
+    return params->arrays[SS_VALUES_AT];
+}
+
+SS_FN uint64_t output_address(const SsParams *params, uint32_t number) {
+    return params->arrays[SS_OUTPUTS_AT + number];
+}
+
+SS_FN uint64_t count_address(const SsParams *params) {
+    return params->arrays[SS_COUNTS_AT];
+}
+
 SS_FN SsShape shape(void) {
     const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,    SS_ITEMS,        SS_CARRY_SLOT,
                             SS_LEAD_WORDS, SS_KEY_HISTORY, SS_COMPACTS, SS_PACKED_BYTES, SS_RESULT_BYTES};

@@ -46,8 +46,12 @@ scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const
     return scanscope_prepare_with(problem, &(scanscope_extras){.where = where}, max_n, plan);
 }
 
-static scanscope_status call(const scanscope_plan *plan, Primitive primitive, Buffers buffers, uint64_t n,
-                             scanscope_stream stream) {
+static scanscope_status call(const scanscope_plan *plan, Primitive primitive, const void *const arrays[MOST_ARRAYS],
+                             uint64_t n, scanscope_stream stream) {
+    Buffers buffers;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        buffers.at[id] = (uintptr_t)arrays[id];
+    }
     Error error;
     const bool ok = (plan != NULL || FAIL(&error, ERROR_INPUT, "the plan is NULL")) &&
                     plan_launch(plan, primitive, &buffers, n, stream, &error);
@@ -56,80 +60,47 @@ static scanscope_status call(const scanscope_plan *plan, Primitive primitive, Bu
 
 scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, void *out, uint64_t n,
                                 scanscope_stream stream) {
-    return call(plan, PRIMITIVE_SCAN, (Buffers){{[ARRAY_VALUES] = (uintptr_t)values, [ARRAY_OUTPUT] = (uintptr_t)out}},
-                n, stream);
+    return call(plan, PRIMITIVE_SCAN, (const void *[MOST_ARRAYS]){values, out}, n, stream);
 }
 
 scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *keys, const void *values, void *out,
                                        uint64_t n, scanscope_stream stream) {
-    return call(
-        plan, PRIMITIVE_SCAN_BY_KEY,
-        (Buffers){
-            {[ARRAY_KEYS] = (uintptr_t)keys, [ARRAY_VALUES] = (uintptr_t)values, [ARRAY_OUTPUT] = (uintptr_t)out}},
-        n, stream);
+    return call(plan, PRIMITIVE_SCAN_BY_KEY, (const void *[MOST_ARRAYS]){keys, values, out}, n, stream);
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the device writes the counts
 scanscope_status scanscope_rle(const scanscope_plan *plan, const void *keys, void *run_keys, void *run_lengths,
                                int64_t *run_count, uint64_t n, scanscope_stream stream) {
-    return call(plan, PRIMITIVE_RLE,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
-                           [ARRAY_OUTPUT] = (uintptr_t)run_keys,
-                           [ARRAY_TOTALS] = (uintptr_t)run_lengths,
-                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
-                n, stream);
+    return call(plan, PRIMITIVE_RLE, (const void *[MOST_ARRAYS]){keys, run_keys, run_lengths, run_count}, n, stream);
 }
 
 scanscope_status scanscope_unique(const scanscope_plan *plan, const void *keys, void *unique_keys, int64_t *count,
                                   uint64_t n, scanscope_stream stream) {
-    return call(plan, PRIMITIVE_UNIQUE,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
-                           [ARRAY_OUTPUT] = (uintptr_t)unique_keys,
-                           [ARRAY_COUNTER] = (uintptr_t)count}},
-                n, stream);
+    return call(plan, PRIMITIVE_UNIQUE, (const void *[MOST_ARRAYS]){keys, unique_keys, count}, n, stream);
 }
 
 scanscope_status scanscope_select(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *selected,
                                   int64_t *count, uint64_t n, scanscope_stream stream) {
-    return call(plan, PRIMITIVE_SELECT,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)flags,
-                           [ARRAY_VALUES] = (uintptr_t)values,
-                           [ARRAY_OUTPUT] = (uintptr_t)selected,
-                           [ARRAY_COUNTER] = (uintptr_t)count}},
-                n, stream);
+    return call(plan, PRIMITIVE_SELECT, (const void *[MOST_ARRAYS]){values, flags, selected, count}, n, stream);
 }
 
 scanscope_status scanscope_partition(const scanscope_plan *plan, const void *values, const uint8_t *flags, void *out,
                                      int64_t *count, uint64_t n, scanscope_stream stream) {
-    return call(plan, PRIMITIVE_PARTITION,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)flags,
-                           [ARRAY_VALUES] = (uintptr_t)values,
-                           [ARRAY_OUTPUT] = (uintptr_t)out,
-                           [ARRAY_COUNTER] = (uintptr_t)count}},
-                n, stream);
+    return call(plan, PRIMITIVE_PARTITION, (const void *[MOST_ARRAYS]){values, flags, out, count}, n, stream);
 }
 
 scanscope_status scanscope_reduce_by_key(const scanscope_plan *plan, const void *keys, const void *values,
                                          void *run_keys, void *run_totals, int64_t *run_count, uint64_t n,
                                          scanscope_stream stream) {
     return call(plan, PRIMITIVE_REDUCE_BY_KEY,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
-                           [ARRAY_VALUES] = (uintptr_t)values,
-                           [ARRAY_OUTPUT] = (uintptr_t)run_keys,
-                           [ARRAY_TOTALS] = (uintptr_t)run_totals,
-                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
-                n, stream);
+                (const void *[MOST_ARRAYS]){keys, values, run_keys, run_totals, run_count}, n, stream);
 }
 
 scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const void *keys, void *run_offsets,
                                             void *run_lengths, int64_t *run_count, uint64_t n,
                                             scanscope_stream stream) {
     return call(plan, PRIMITIVE_NON_TRIVIAL_RUNS,
-                (Buffers){{[ARRAY_KEYS] = (uintptr_t)keys,
-                           [ARRAY_OUTPUT] = (uintptr_t)run_offsets,
-                           [ARRAY_TOTALS] = (uintptr_t)run_lengths,
-                           [ARRAY_COUNTER] = (uintptr_t)run_count}},
-                n, stream);
+                (const void *[MOST_ARRAYS]){keys, run_offsets, run_lengths, run_count}, n, stream);
 }
 // NOLINTEND(readability-non-const-parameter)
 

@@ -111,7 +111,7 @@ bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers 
         return FAIL(error, ERROR_INPUT, "the plan is for %s, not %s",
                     names_at(&PRIMITIVE_NAMES, plan->problem.primitive), names_at(&PRIMITIVE_NAMES, primitive));
     }
-    if (plan->problem.has_where && buffers->at[ARRAY_KEYS] != 0) {
+    if (plan->problem.has_where && buffers->at[primitive_keys(primitive)] != 0) {
         return FAIL(error, ERROR_INPUT, "the plan has a predicate, so the flags must be NULL");
     }
     if (range == NULL) {

@@ -54,16 +54,21 @@ static void define_joining(KernelSpec *spec, const Problem *problem) {
 }
 
 static void define_problem(KernelSpec *spec, const Problem *problem) {
+    const ArrayId keys = primitive_keys(problem->primitive);
     define_header(spec, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header);
+    define_number(spec, "KEYS_AT", keys);
+    define_number(spec, "VALUES_AT", primitive_values(problem->primitive));
+    define_number(spec, "OUTPUTS_AT", primitive_output(problem->primitive, 0));
+    define_number(spec, "COUNTS_AT", primitive_counter(problem->primitive));
     define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
     define_number(spec, "PACKED_BYTES", geometry_packed_bytes(problem));
-    define_number(spec, "KEY_BYTES", problem_item_bytes(problem, ARRAY_KEYS));
-    define_number(spec, "VALUE_BYTES", problem_item_bytes(problem, ARRAY_VALUES));
-    define_number(spec, "TOTAL_BYTES", problem_item_bytes(problem, ARRAY_TOTALS));
-    define_number(spec, "KEY_HISTORY", primitive_array(problem->primitive, ARRAY_KEYS)->history);
-    if (problem_has(problem, ARRAY_KEYS)) {
+    define_number(spec, "KEY_BYTES", problem_key_bytes(problem));
+    define_number(spec, "VALUE_BYTES", problem_value_bytes(problem));
+    define_number(spec, "TOTAL_BYTES", problem_output_bytes(problem, 1));
+    define_number(spec, "KEY_HISTORY", primitive_array(problem->primitive, keys)->history);
+    if (problem_has(problem, keys)) {
         define_choice(spec, "KEY_KIND", "KIND",
-                      problem_has_flags(problem) ? "flag" : kind_name(problem_array_type(problem, ARRAY_KEYS), false));
+                      problem_has_flags(problem) ? "flag" : kind_name(problem_array_type(problem, keys), false));
     }
     if (type_is_tuple(problem->type)) {
         define_number(spec, "VALUE_ALIGN", type_alignment(problem->type));

@@ -81,7 +81,8 @@ void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called c
         problem_converts(problem) || problem->has_op_file || (called == CALLED_BY_US && cub_is_widened(problem));
     const char *const accumulator = type_info(problem_accumulator(problem))->cpp;
     text_printf(out, "%s<Problem<%s, %s, %s, %sint%d_t, %s", names_at(&PRIMITIVE_NAMES, problem->primitive),
-                type_info(problem->type)->cpp, type_info(problem_array_type(problem, ARRAY_KEYS))->cpp,
+                type_info(problem->type)->cpp,
+                type_info(problem_array_type(problem, primitive_keys(problem->primitive)))->cpp,
                 type_info(field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type : TYPE_I64)->cpp,
                 PRIMITIVES[problem->primitive]->cub.signed_offsets ? "" : "u", wide_offsets ? 64 : 32,
                 problem->has_where ? "Where" : OPERATORS[problem->op].name);

@@ -121,14 +121,9 @@ static bool prepare(Engines *engines, const Plan *plan, const Buffers *buffers, 
     (void)workspace;
     Device *const device = engines->device;
     SsCubCall *const own = &call->cub_call;
-    const uint64_t *const at = buffers->at;
-    *own = (SsCubCall){at[ARRAY_KEYS],
-                       at[ARRAY_VALUES],
-                       at[ARRAY_OUTPUT],
-                       at[ARRAY_TOTALS],
-                       at[ARRAY_COUNTER],
-                       plan->problem.n,
-                       .stream = gpu_of(device)->stream};
+    *own = (SsCubCall){.n = plan->problem.n, .stream = gpu_of(device)->stream};
+    _Static_assert(sizeof own->arrays == sizeof buffers->at, "a call takes every array of a list");
+    memcpy(own->arrays, buffers->at, sizeof own->arrays);
     call->must_launch = plan->own_choice && plan_has_policy(plan) && plan->chosen_for_sm == 0;
     const Item init = problem_init(&plan->problem);
     memcpy(own->init, &init, sizeof own->init);

@@ -19,18 +19,18 @@ static bool check_one_problem(const Request *request, Error *error) {
 }
 
 /* A misnamed column would be ignored, and another primitive inferred. */
-static bool check_no_near_miss(const InputFile *file, ArrayId array, Error *error) {
+static bool check_no_near_miss(const InputFile *file, InputKind kind, Error *error) {
     const uint32_t width =
-        file->has_header && !input_file_has(file, array) ? sheet_width(&file->sheet, file->header) : 0;
-    const char *const other = file->columns[input_other_array(array)];
+        file->has_header && !input_file_has(file, kind) ? sheet_width(&file->sheet, file->header) : 0;
+    const char *const other = file->columns[input_other_kind(kind)];
     for (int32_t column = 0; (uint32_t)column < width; ++column) {
         const char *const name = sheet_cell(&file->sheet, file->header, column);
-        if (input_file_resembles(file, array, name) && (other == NULL || !sheet_same_name(name, other))) {
+        if (input_file_resembles(file, kind, name) && (other == NULL || !sheet_same_name(name, other))) {
             return FAIL(error, ERROR_INPUT,
                         "%s:%u: is the column '%.60s' meant to be %s? Choose it with --%s-column, or give --primitive "
                         "to leave it out",
-                        file->path, sheet_line(&file->sheet, file->header), name, input_file_noun(file, array),
-                        input_file_noun(file, array));
+                        file->path, sheet_line(&file->sheet, file->header), name, input_file_noun(file, kind),
+                        input_file_noun(file, kind));
         }
     }
     return true;
@@ -40,7 +40,7 @@ static bool check_no_near_miss(const InputFile *file, ArrayId array, Error *erro
 static Primitive primitive_reading(bool keys, bool values) {
     Primitive primitive = 0;
     while (primitive + 1 < PRIMITIVE_COUNT &&
-           (primitive_has(primitive, ARRAY_KEYS) != keys || primitive_has(primitive, ARRAY_VALUES) != values)) {
+           ((primitive_keys(primitive) != NO_ARRAY) != keys || (primitive_values(primitive) != NO_ARRAY) != values)) {
         ++primitive;
     }
     return primitive;
@@ -52,11 +52,11 @@ static bool infer_primitive(const Request *request, InputFile *main, const Input
                                               {"has a key column and no value column", "has keys and values"}};
     static const char *const remedies[2][2] = {{"", ", --key-column or --keys"}, {" or --value-column", ""}};
     if (keys->path == NULL &&
-        (!check_no_near_miss(main, ARRAY_KEYS, error) || !check_no_near_miss(main, ARRAY_VALUES, error))) {
+        (!check_no_near_miss(main, INPUT_KEYS, error) || !check_no_near_miss(main, INPUT_VALUES, error))) {
         return false;
     }
-    const bool keyed = keys->path != NULL || input_file_has(main, ARRAY_KEYS);
-    const bool valued = keys->path != NULL || !keyed || input_file_has(main, ARRAY_VALUES);
+    const bool keyed = keys->path != NULL || input_file_has(main, INPUT_KEYS);
+    const bool valued = keys->path != NULL || !keyed || input_file_has(main, INPUT_VALUES);
     const Primitive primitive = primitive_reading(keyed, valued);
     axes_set(axes, FIELD_PRIMITIVE, primitive);
     main->is_guessed = true;
@@ -88,28 +88,33 @@ static bool choose_key_source(const Request *request, KeySource *source, Error *
 }
 
 /* Sets the axis of the items' type, unless it was given. */
-static bool read_items(InputFile *file, ArrayId id, FieldId typed_by, Axes *axes, Text *items, Error *error) {
+static bool read_items(InputFile *file, InputKind kind, FieldId typed_by, Axes *axes, Text *items, Error *error) {
     ItemType type = {TYPE_U8};
     if (typed_by != FIELD_COUNT) {
         const bool given = axes_given(axes, typed_by);
         type = (ItemType){given ? (Type)axes->axis[typed_by].values[0] : TYPE_I32, given, FIELDS[typed_by].flag};
     }
-    const bool ok = file->is_array ? input_read_array(file, id, &type, items, error)
-                                   : input_read_table(file, id, &type, items, error);
+    const bool ok = file->is_array ? input_read_array(file, kind, &type, items, error)
+                                   : input_read_table(file, kind, &type, items, error);
     if (typed_by != FIELD_COUNT) {
         axes_set(axes, typed_by, type.type);
     }
     return ok;
 }
 
-static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Axes *axes, InputFile *main,
+static InputKind array_of(const Problem *problem, InputKind kind) {
+    return kind == INPUT_KEYS ? primitive_keys(problem->primitive) : primitive_values(problem->primitive);
+}
+
+static bool read_arrays(Input *input, const char *const chosen[INPUT_KINDS], Axes *axes, InputFile *main,
                         InputFile *keys, Error *error) {
     const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
                            .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
     const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
-    const char *const noun = input_file_noun(main, ARRAY_KEYS);
+    const char *const noun = input_file_noun(main, INPUT_KEYS);
     main->joins = problem_joins(&shape);
-    const bool both = problem_has(&shape, ARRAY_KEYS) && problem_has(&shape, ARRAY_VALUES);
+    const bool both =
+        problem_has(&shape, array_of(&shape, INPUT_KEYS)) && problem_has(&shape, array_of(&shape, INPUT_VALUES));
     if (keys->path != NULL && !both) {
         return FAIL(error, ERROR_INPUT, "--keys is for keys beside values, and %s reads one array", name);
     }
@@ -123,15 +128,16 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_ARRAYS], Ax
                     "--%ss FILE%s",
                     name, noun, main->path, noun, noun, noun, main->has_flags ? ", or --where" : "");
     }
-    for (ArrayId id = 0; id < (ArrayId)INPUT_ARRAYS; ++id) {
-        if (chosen[id] != NULL && !problem_has(&shape, id)) {
-            return FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name, input_file_noun(main, id));
+    for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
+        if (chosen[kind] != NULL && !problem_has(&shape, array_of(&shape, kind))) {
+            return FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name, input_file_noun(main, kind));
         }
     }
     bool ok = true;
-    for (ArrayId id = 0; ok && id < (ArrayId)INPUT_ARRAYS; ++id) {
+    for (InputKind kind = 0; ok && kind < INPUT_KINDS; ++kind) {
+        const ArrayId id = array_of(&shape, kind);
         ok = !problem_has(&shape, id) ||
-             read_items(id == ARRAY_KEYS && keys->path != NULL ? keys : main, id,
+             read_items(kind == INPUT_KEYS && keys->path != NULL ? keys : main, kind,
                         primitive_array(shape.primitive, id)->typed_by, axes, &input->arrays[id], error);
     }
     return ok;
@@ -167,7 +173,8 @@ static bool name_problem(Input *input, Axes *axes, Error *error) {
     list_free(&problems);
     Problem *const problem = &input->problem;
     const char *counted = NULL;
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+    for (InputKind kind = 0; ok && kind < INPUT_KINDS; ++kind) {
+        const ArrayId id = array_of(problem, kind);
         if (problem_reads(problem, id)) {
             const size_t count = input->arrays[id].length / problem_item_bytes(problem, id);
             const char *const column = primitive_array(problem->primitive, id)->column;
@@ -184,15 +191,15 @@ static bool name_problem(Input *input, Axes *axes, Error *error) {
 
 static bool leaves_out_flags(const InputFile *file) {
     bool left = file->has_header && sheet_column(&file->sheet, file->header, "flag") != SHEET_NO_COLUMN;
-    for (ArrayId id = 0; id < (ArrayId)INPUT_ARRAYS; ++id) {
-        left = left && (file->columns[id] == NULL || !sheet_same_name(file->columns[id], "flag"));
+    for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
+        left = left && (file->columns[kind] == NULL || !sheet_same_name(file->columns[kind], "flag"));
     }
     return left;
 }
 
 /* pandas gives a Series with no name the header 0. */
 static void warn_of_first_zero(const InputFile *file, const Problem *problem) {
-    const char *const noun = input_file_noun(file, problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS);
+    const char *const noun = input_file_noun(file, problem_value_bytes(problem) != 0 ? INPUT_VALUES : INPUT_KEYS);
     if (!file->has_header && sheet_rows(&file->sheet) > 1 && strcmp(sheet_cell(&file->sheet, 0, 0), "0") == 0) {
         text_put_line(file->warnings,
                       "%s:%u: the first 0 was read as an item. If it is the header that pandas gives a Series, add "
@@ -202,7 +209,7 @@ static void warn_of_first_zero(const InputFile *file, const Problem *problem) {
 }
 
 static void warn(const InputFile *main, const InputFile *keys, bool inferred, Input *input) {
-    const char *const noun = input_file_noun(main, ARRAY_KEYS);
+    const char *const noun = input_file_noun(main, INPUT_KEYS);
     input_file_warn(main);
     input_file_warn(keys);
     warn_of_first_zero(main, &input->problem);
@@ -212,7 +219,7 @@ static void warn(const InputFile *main, const InputFile *keys, bool inferred, In
             "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",
             names_at(&PRIMITIVE_NAMES, input->problem.primitive), main->path);
     }
-    if ((keys->path != NULL || input->problem.has_where) && input_file_has(main, ARRAY_KEYS) &&
+    if ((keys->path != NULL || input->problem.has_where) && input_file_has(main, INPUT_KEYS) &&
         !file_same(main->path, keys->path)) {
         text_put_line(&input->warnings, "the %ss come from %s; the %s column of %s is not used", noun,
                       keys->path != NULL ? keys->path : "--where", noun, main->path);
@@ -226,9 +233,9 @@ bool input_load(Input *input, const Request *request, Error *error) {
         return false;
     }
     const bool apart = source.path != NULL;
-    const char *const chosen[INPUT_ARRAYS] = {source.column, request->value_column};
-    const char *const main_columns[INPUT_ARRAYS] = {apart ? NULL : source.column, request->value_column};
-    const char *const key_columns[INPUT_ARRAYS] = {apart ? source.column : NULL, NULL};
+    const char *const chosen[INPUT_KINDS] = {source.column, request->value_column};
+    const char *const main_columns[INPUT_KINDS] = {apart ? NULL : source.column, request->value_column};
+    const char *const key_columns[INPUT_KINDS] = {apart ? source.column : NULL, NULL};
     Axes axes = request->axes;
     const Type given = axes_given(&axes, FIELD_TYPE) ? (Type)axes.axis[FIELD_TYPE].values[0] : TYPE_I32;
     InputFile main = {request->input, source.flags, &input->warnings,
@@ -267,7 +274,7 @@ bool input_load_if_given(Input *input, const Request *request, const DeviceInfo 
 }
 
 void input_free(Input *input) {
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         text_free(&input->arrays[id]);
     }
     text_free(&input->warnings);

@@ -6,7 +6,7 @@
 
 typedef struct {
     Problem problem;
-    Text arrays[ARRAY_COUNT]; /* the inputs' packed items */
+    Text arrays[MOST_ARRAYS]; /* the inputs' packed items */
     Text warnings;            /* lines */
     bool is_typed;            /* the user gave --type or --out-type */
 } Input;

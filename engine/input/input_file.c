@@ -7,8 +7,8 @@
 #include <ctype.h>
 #include <strings.h>
 
-const char *input_file_noun(const InputFile *file, ArrayId array) {
-    return array == ARRAY_VALUES ? "value" : file->has_flags ? "flag" : "key";
+const char *input_file_noun(const InputFile *file, InputKind kind) {
+    return kind == INPUT_VALUES ? "value" : file->has_flags ? "flag" : "key";
 }
 
 bool input_path_is_array(const char *path) {
@@ -18,7 +18,7 @@ bool input_path_is_array(const char *path) {
 /* A tuple's members have a column each. */
 static ItemText member_name(const InputFile *file, uint32_t member) {
     ItemText name;
-    FORMAT(name.text, "%s_%c", file->columns[ARRAY_VALUES], 'a' + member);
+    FORMAT(name.text, "%s_%c", file->columns[INPUT_VALUES], 'a' + member);
     return name;
 }
 
@@ -28,11 +28,11 @@ static bool parse_sheet(InputFile *file, const Text *contents, char delimiter, E
         return false;
     }
     file->has_header = false;
-    for (ArrayId array = (ArrayId)INPUT_ARRAYS; !file->has_header && array-- > 0;) {
+    for (InputKind kind = INPUT_KINDS; !file->has_header && kind-- > 0;) {
         file->has_header =
-            file->columns[array] != NULL &&
-            (sheet_find_header(&file->sheet, file->columns[array], &file->header) ||
-             (array == ARRAY_VALUES && sheet_find_header(&file->sheet, member_name(file, 0).text, &file->header)));
+            file->columns[kind] != NULL &&
+            (sheet_find_header(&file->sheet, file->columns[kind], &file->header) ||
+             (kind == INPUT_VALUES && sheet_find_header(&file->sheet, member_name(file, 0).text, &file->header)));
     }
     return true;
 }
@@ -80,62 +80,62 @@ static bool parse_table(InputFile *file, Text *contents, Error *error) {
            sheet_check_shape(&file->sheet, file->path, file->header, error);
 }
 
-static int32_t whole_column(const InputFile *file, ArrayId array) {
-    return file->has_header && file->columns[array] != NULL
-               ? sheet_column(&file->sheet, file->header, file->columns[array])
+static int32_t whole_column(const InputFile *file, InputKind kind) {
+    return file->has_header && file->columns[kind] != NULL
+               ? sheet_column(&file->sheet, file->header, file->columns[kind])
                : SHEET_NO_COLUMN;
 }
 
-static int32_t member_column(const InputFile *file, ArrayId array, uint32_t member) {
-    return file->has_header && array == ARRAY_VALUES && file->columns[array] != NULL
+static int32_t member_column(const InputFile *file, InputKind kind, uint32_t member) {
+    return file->has_header && kind == INPUT_VALUES && file->columns[kind] != NULL
                ? sheet_column(&file->sheet, file->header, member_name(file, member).text)
                : SHEET_NO_COLUMN;
 }
 
-bool input_file_has(const InputFile *file, ArrayId array) {
-    return whole_column(file, array) != SHEET_NO_COLUMN || member_column(file, array, 0) != SHEET_NO_COLUMN;
+bool input_file_has(const InputFile *file, InputKind kind) {
+    return whole_column(file, kind) != SHEET_NO_COLUMN || member_column(file, kind, 0) != SHEET_NO_COLUMN;
 }
 
-static bool no_such_column(const InputFile *file, ArrayId array, Error *error) {
+static bool no_such_column(const InputFile *file, InputKind kind, Error *error) {
     const size_t header = file->has_header ? file->header : 0;
     const bool any = sheet_rows(&file->sheet) > 0;
-    if (file->columns[array] == NULL) {
+    if (file->columns[kind] == NULL) {
         return FAIL(error, ERROR_INPUT, "%s: its column %s was chosen for the %ss, so choose the %ss' with --%s-column",
-                    file->path, input_file_noun(file, array), input_file_noun(file, input_other_array(array)),
-                    input_file_noun(file, array), input_file_noun(file, array));
+                    file->path, input_file_noun(file, kind), input_file_noun(file, input_other_kind(kind)),
+                    input_file_noun(file, kind), input_file_noun(file, kind));
     }
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
-              any ? sheet_line(&file->sheet, header) : 1, file->columns[array], input_file_noun(file, array));
+              any ? sheet_line(&file->sheet, header) : 1, file->columns[kind], input_file_noun(file, kind));
     for (int32_t column = 0; any && (uint32_t)column < sheet_width(&file->sheet, header); ++column) {
         APPEND(error->message, "%s '%.40s'", column > 0 ? "," : "", sheet_cell(&file->sheet, header, column));
     }
-    APPEND(error->message, "%s", array == ARRAY_KEYS && file->has_flags ? "; or give --flags FILE or --where" : "");
+    APPEND(error->message, "%s", kind == INPUT_KEYS && file->has_flags ? "; or give --flags FILE or --where" : "");
     return false;
 }
 
-bool input_file_resembles(const InputFile *file, ArrayId array, const char *name) {
-    const char *const noun = input_file_noun(file, array);
-    return strcasestr(name, noun) != NULL || text_distance(name, noun) <= (array == ARRAY_KEYS ? 1U : 2U);
+bool input_file_resembles(const InputFile *file, InputKind kind, const char *name) {
+    const char *const noun = input_file_noun(file, kind);
+    return strcasestr(name, noun) != NULL || text_distance(name, noun) <= (kind == INPUT_KEYS ? 1U : 2U);
 }
 
-bool input_file_columns(const InputFile *file, ArrayId array, Columns *columns, Error *error) {
-    *columns = (Columns){1, {file->has_header ? whole_column(file, array) : 0}};
+bool input_file_columns(const InputFile *file, InputKind kind, Columns *columns, Error *error) {
+    *columns = (Columns){1, {file->has_header ? whole_column(file, kind) : 0}};
     if (columns->places[0] != SHEET_NO_COLUMN) {
         return true;
     }
     for (columns->count = 0; columns->count < COUNT_OF(columns->places); ++columns->count) {
-        columns->places[columns->count] = member_column(file, array, columns->count);
+        columns->places[columns->count] = member_column(file, kind, columns->count);
         if (columns->places[columns->count] == SHEET_NO_COLUMN) {
             break;
         }
     }
     for (uint32_t later = columns->count + 1; later < TYPE_MOST_MEMBERS && columns->count > 0; ++later) {
-        if (member_column(file, array, later) != SHEET_NO_COLUMN) {
+        if (member_column(file, kind, later) != SHEET_NO_COLUMN) {
             return FAIL(error, ERROR_INPUT, "%s has %s, but no %s", file->path, member_name(file, later).text,
                         member_name(file, columns->count).text);
         }
     }
-    return columns->count > 1 || (columns->count == 0 ? no_such_column(file, array, error)
+    return columns->count > 1 || (columns->count == 0 ? no_such_column(file, kind, error)
                                                       : FAIL(error, ERROR_INPUT, "%s has %s, but no %s", file->path,
                                                              member_name(file, 0).text, member_name(file, 1).text));
 }
@@ -150,7 +150,7 @@ typedef enum { MEMBERS_NONE, MEMBERS_BY_NAME, MEMBERS_IN_ORDER } Members;
 
 static bool is_key_field(const InputFile *file, const char *name) {
     return sheet_same_name(name, "key") || sheet_same_name(name, "flag") ||
-           (file->columns[ARRAY_KEYS] != NULL && sheet_same_name(name, file->columns[ARRAY_KEYS]));
+           (file->columns[INPUT_KEYS] != NULL && sheet_same_name(name, file->columns[INPUT_KEYS]));
 }
 
 /* Fields are a tuple's members if they have the members' names. With other names they are members in order, unless one
@@ -170,7 +170,7 @@ static Members find_members(const InputFile *file) {
         has_index |= sheet_same_name(name, "index");
         others += !is_key_field(file, name);
         letters |= is_key_field(file, name) ? 0 : 1U << member_named(name);
-        like_column |= input_file_resembles(file, ARRAY_KEYS, name) || input_file_resembles(file, ARRAY_VALUES, name);
+        like_column |= input_file_resembles(file, INPUT_KEYS, name) || input_file_resembles(file, INPUT_VALUES, name);
     }
     const uint32_t named = letters & ((1U << TYPE_MOST_MEMBERS) - 1);
     const bool has_only_members = letters == named && (named & (named + 1)) == 0 && others <= TYPE_MOST_MEMBERS;
@@ -189,7 +189,7 @@ static Members find_members(const InputFile *file) {
 /* A structured array's names become the header of a sheet, so that its fields are found just as a CSV's columns are. */
 static bool name_fields(InputFile *file, bool values_are_chosen, Error *error) {
     const Members members =
-        values_are_chosen || file->columns[ARRAY_VALUES] == NULL ? MEMBERS_NONE : find_members(file);
+        values_are_chosen || file->columns[INPUT_VALUES] == NULL ? MEMBERS_NONE : find_members(file);
     Text line = {0};
     for (uint32_t i = 0; i < file->npy.count; ++i) {
         const char *const name = file->npy.fields[i].name.text;
@@ -228,22 +228,22 @@ static bool open_table(InputFile *file, Error *error) {
     return ok;
 }
 
-bool input_file_open(InputFile *file, const char *const chosen[INPUT_ARRAYS], Error *error) {
+bool input_file_open(InputFile *file, const char *const chosen[INPUT_KINDS], Error *error) {
     file->is_array = input_path_is_array(file->path);
-    for (ArrayId array = 0; array < (ArrayId)INPUT_ARRAYS; ++array) {
-        const char *const other = chosen[input_other_array(array)];
+    for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
+        const char *const other = chosen[input_other_kind(kind)];
         const char *const usual =
-            other != NULL && sheet_same_name(other, input_file_noun(file, array)) ? NULL : input_file_noun(file, array);
-        file->columns[array] = chosen[array] != NULL ? chosen[array] : usual;
+            other != NULL && sheet_same_name(other, input_file_noun(file, kind)) ? NULL : input_file_noun(file, kind);
+        file->columns[kind] = chosen[kind] != NULL ? chosen[kind] : usual;
     }
     bool ok = file->path == NULL ||
-              (file->is_array ? open_array(file, chosen[ARRAY_VALUES] != NULL, error) : open_table(file, error));
-    for (ArrayId array = 0; ok && array < (ArrayId)INPUT_ARRAYS; ++array) {
-        if (chosen[array] != NULL && file->is_array && !file->has_header) {
+              (file->is_array ? open_array(file, chosen[INPUT_VALUES] != NULL, error) : open_table(file, error));
+    for (InputKind kind = 0; ok && kind < INPUT_KINDS; ++kind) {
+        if (chosen[kind] != NULL && file->is_array && !file->has_header) {
             return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV or a structured array, and %s is a plain array",
-                        input_file_noun(file, array), file->path);
+                        input_file_noun(file, kind), file->path);
         }
-        ok = chosen[array] == NULL || input_file_has(file, array) || no_such_column(file, array, error);
+        ok = chosen[kind] == NULL || input_file_has(file, kind) || no_such_column(file, kind, error);
     }
     return ok;
 }

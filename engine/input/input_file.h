@@ -8,11 +8,11 @@
 
 #define INPUT_MOST_ARRAY_BYTES ((uint64_t)1 << 38)
 
-/* The two arrays that a user's data may fill. Flags take the place of the keys. */
-enum { INPUT_ARRAYS = ARRAY_VALUES + 1 };
+/* The two kinds of column that a user's file may have. Flags take the place of the keys. */
+typedef enum { INPUT_KEYS, INPUT_VALUES, INPUT_KINDS } InputKind;
 
-static inline ArrayId input_other_array(ArrayId array) {
-    return array == ARRAY_KEYS ? ARRAY_VALUES : ARRAY_KEYS;
+static inline InputKind input_other_kind(InputKind kind) {
+    return kind == INPUT_KEYS ? INPUT_VALUES : INPUT_KEYS;
 }
 
 /* The caller sets the first four members, and input_file_open the rest. */
@@ -20,10 +20,10 @@ typedef struct {
     const char *path; /* NULL if absent */
     bool has_flags;
     Text *warnings;
-    uint32_t members_given;            /* of the tuple that --type names, or 0 */
-    const char *columns[INPUT_ARRAYS]; /* the name of each array's column; NULL where the other array has taken it */
-    bool is_guessed;                   /* the primitive was inferred from it */
-    bool joins;                        /* an operator joins its values, so booleans stay booleans */
+    uint32_t members_given;           /* of the tuple that --type names, or 0 */
+    const char *columns[INPUT_KINDS]; /* the name of each array's column; NULL where the other array has taken it */
+    bool is_guessed;                  /* the primitive was inferred from it */
+    bool joins;                       /* an operator joins its values, so booleans stay booleans */
     bool is_array, is_npy;
     Text contents; /* of an array */
     NpyHeader npy;
@@ -35,17 +35,17 @@ typedef struct {
 bool input_path_is_array(const char *path);
 
 /* What an item of the array is called, which is the usual name of its column too. */
-const char *input_file_noun(const InputFile *file, ArrayId array);
+const char *input_file_noun(const InputFile *file, InputKind kind);
 
 /* Whether a column's name is that usual one, or nearly. */
-bool input_file_resembles(const InputFile *file, ArrayId array, const char *name);
+bool input_file_resembles(const InputFile *file, InputKind kind, const char *name);
 
 /* `chosen` holds the columns that the user named, or NULL. The file is to be closed, even on failure. */
-bool input_file_open(InputFile *file, const char *const chosen[INPUT_ARRAYS], Error *error);
+bool input_file_open(InputFile *file, const char *const chosen[INPUT_KINDS], Error *error);
 void input_file_close(InputFile *file);
 
-bool input_file_has(const InputFile *file, ArrayId array);
-bool input_file_columns(const InputFile *file, ArrayId array, Columns *columns, Error *error);
+bool input_file_has(const InputFile *file, InputKind kind);
+bool input_file_columns(const InputFile *file, InputKind kind, Columns *columns, Error *error);
 
 /* Warns if a row that might be a missing item was skipped. */
 void input_file_warn(const InputFile *file);
@@ -57,7 +57,7 @@ typedef struct {
     const char *flag; /* that gives it; NULL for flags, which become one byte each */
 } ItemType;
 
-bool input_read_table(const InputFile *file, ArrayId array, ItemType *type, Text *items, Error *error);
-bool input_read_array(InputFile *file, ArrayId array, ItemType *type, Text *items, Error *error);
+bool input_read_table(const InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error);
+bool input_read_array(InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* The items of a .npy or a .bin file. */
 #include "engine/input/input_file.h"
 
-static bool take_items(InputFile *file, ArrayId array, const NpyWish *wish, Type *type, Text *items, Error *error) {
+static bool take_items(InputFile *file, InputKind kind, const NpyWish *wish, Type *type, Text *items, Error *error) {
     Columns columns;
     if (!file->is_npy) {
         *items = file->contents;
@@ -9,7 +9,7 @@ static bool take_items(InputFile *file, ArrayId array, const NpyWish *wish, Type
         *type = wish->type;
         return true;
     }
-    return input_file_columns(file, array, &columns, error) &&
+    return input_file_columns(file, kind, &columns, error) &&
            (npy_read(&file->npy, &file->contents, &columns, wish, type, items, error) ||
             FAIL_IN(error, "%s", file->path));
 }
@@ -17,7 +17,7 @@ static bool take_items(InputFile *file, ArrayId array, const NpyWish *wish, Type
 /* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
 static bool read_flags(InputFile *file, Text *items, Error *error) {
     Type type = TYPE_U8;
-    if (!take_items(file, ARRAY_KEYS, &(NpyWish){TYPE_U8}, &type, items, error)) {
+    if (!take_items(file, INPUT_KEYS, &(NpyWish){TYPE_U8}, &type, items, error)) {
         return false;
     }
     if (type_info(type)->kind >= KIND_FLOAT) {
@@ -31,10 +31,10 @@ static bool read_flags(InputFile *file, Text *items, Error *error) {
     return true;
 }
 
-bool input_read_array(InputFile *file, ArrayId array, ItemType *type, Text *items, Error *error) {
+bool input_read_array(InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error) {
     const Type asked = type->type;
-    const bool joined = array == ARRAY_VALUES && file->joins;
-    const Type for_booleans = joined ? TYPE_BOOL : array == ARRAY_VALUES ? TYPE_I32 : TYPE_U8;
+    const bool joined = kind == INPUT_VALUES && file->joins;
+    const Type for_booleans = joined ? TYPE_BOOL : kind == INPUT_VALUES ? TYPE_I32 : TYPE_U8;
     if (type->flag == NULL) {
         return read_flags(file, items, error);
     }
@@ -42,7 +42,7 @@ bool input_read_array(InputFile *file, ArrayId array, ItemType *type, Text *item
         return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
                     type->flag);
     }
-    if (!take_items(file, array, &(NpyWish){type->given ? asked : for_booleans, type->given}, &type->type, items,
+    if (!take_items(file, kind, &(NpyWish){type->given ? asked : for_booleans, type->given}, &type->type, items,
                     error)) {
         return false;
     }

@@ -9,7 +9,7 @@
 /* One column, and how it is being read. */
 typedef struct {
     const InputFile *file;
-    ArrayId array;
+    InputKind kind;
     Type type;
     const char *unused_flag; /* the flag that sets the type, if it was not given */
     Marks marks;
@@ -25,7 +25,7 @@ static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *
 }
 
 static bool reads_flags(const Reading *reading) {
-    return reading->array == ARRAY_KEYS && reading->file->has_flags;
+    return reading->kind == INPUT_KEYS && reading->file->has_flags;
 }
 
 /* pandas and spreadsheets save a flag as a word. */
@@ -75,11 +75,11 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
         } else if (cell[strspn(cell, "+-0123456789")] != '\0') {
             APPEND(error->message, "; add %s f32 or f64", flag);
         }
-    } else if (flag != NULL && reading->array == ARRAY_VALUES &&
+    } else if (flag != NULL && reading->kind == INPUT_VALUES &&
                (is_truth || (strpbrk(cell, "jJiI") != NULL && item_parse(TYPE_C32, cell, &(Item){{0}}, &(Error){0})))) {
         APPEND(error->message, "; add %s %s", flag, is_truth ? "bool" : "c32");
     } else if (!reading->file->has_header && row == 0) {
-        const char *const noun = input_file_noun(reading->file, reading->array);
+        const char *const noun = input_file_noun(reading->file, reading->kind);
         APPEND(error->message, " (a header must name its column %s, or be chosen with --%s-column)",
                reading->file->is_guessed ? "key or value" : noun, noun);
     }
@@ -108,7 +108,7 @@ static bool read_cell(Reading *reading, size_t row, int32_t column, Item *value,
                     file->path, sheet_hollow_line(sheet, row));
     }
     if (!file->has_header && sheet_width(sheet, row) > 1) {
-        const char *const noun = input_file_noun(file, reading->array);
+        const char *const noun = input_file_noun(file, reading->kind);
         const ShortText one = short_printf("one of them %s, or --%s-column", noun, noun);
         return FAIL(
             error, ERROR_INPUT,
@@ -122,7 +122,7 @@ static bool read_cell(Reading *reading, size_t row, int32_t column, Item *value,
         add_hint(reading, row, cell, error);
         return FAIL_IN(error, "%s:%u: %s", file->path, sheet_line(sheet, row),
                        file->has_header ? sheet_cell(sheet, file->header, column)
-                                        : input_file_noun(reading->file, reading->array));
+                                        : input_file_noun(reading->file, reading->kind));
     }
     if (!reading->has_warned && type_is_float(reading->type) &&
         is_rounded_whole(cell, reading->type, value->halves[0])) {
@@ -162,22 +162,22 @@ static bool read_rows(Reading *reading, Type type, const Columns *columns, Text 
 }
 
 /* The other array's column is read as numbers too, so it may show which the decimal mark is. */
-static Marks marks_of_data(const InputFile *file, ArrayId array, const Columns *columns) {
+static Marks marks_of_data(const InputFile *file, InputKind kind, const Columns *columns) {
     int32_t numeric[COUNT_OF(columns->places) + 1];
     Columns other;
     memcpy(numeric, columns->places, sizeof columns->places);
     numeric[columns->count] =
-        input_file_columns(file, input_other_array(array), &other, &(Error){0}) ? other.places[0] : SHEET_NO_COLUMN;
+        input_file_columns(file, input_other_kind(kind), &other, &(Error){0}) ? other.places[0] : SHEET_NO_COLUMN;
     return marks_of(&file->sheet, file->has_header ? file->header + 1 : 0, numeric, columns->count + 1);
 }
 
-bool input_read_table(const InputFile *file, ArrayId array, ItemType *type, Text *items, Error *error) {
+bool input_read_table(const InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error) {
     Columns columns;
-    if (!input_file_columns(file, array, &columns, error)) {
+    if (!input_file_columns(file, kind, &columns, error)) {
         return false;
     }
-    Reading reading = {file, array, .unused_flag = type->given ? NULL : type->flag,
-                       .marks = marks_of_data(file, array, &columns), .wider = type->type};
+    Reading reading = {file, kind, .unused_flag = type->given ? NULL : type->flag,
+                       .marks = marks_of_data(file, kind, &columns), .wider = type->type};
     bool ok = false;
     do {
         type->type = reading.wider;

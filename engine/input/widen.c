@@ -59,11 +59,6 @@ static bool holds_reach(Type type, const Reach *reach) {
     return holds(type, reach->furthest[0]) && holds(type, reach->furthest[1]);
 }
 
-static Exact value_at(const Input *input, const Parts *parts, uint32_t part, uint64_t index) {
-    const char *const item = input->arrays[ARRAY_VALUES].bytes + index * type_info(input->problem.type)->bytes;
-    return exact_of(parts->types[part], part_get(parts, item, part));
-}
-
 /* Only the results that are written count, since a sum or a product that wraps on the way there still ends right. Any
  * other operator gives one of its operands. */
 static Reach reach_of_member(const Input *input, uint32_t part) {
@@ -73,7 +68,9 @@ static Reach reach_of_member(const Input *input, uint32_t part) {
     const Item init = problem_init(problem);
     const bool is_arithmetic = OPERATORS[problem->op].is_arithmetic;
     const bool reduces = primitive_compacts(problem->primitive);
-    const char *const keys = problem_has_runs(problem) ? input->arrays[ARRAY_KEYS].bytes : NULL;
+    const char *const keys = input->arrays[primitive_keys(problem->primitive)].bytes;
+    const char *const values = input->arrays[primitive_values(problem->primitive)].bytes;
+    const size_t bytes = type_info(problem->type)->bytes;
     const TypeBits key = type_bits(problem->key_type, TYPES[problem->key_type].bytes);
     const Exact start = is_arithmetic || problem->has_init
                             ? exact_of(results.types[part], part_get(&results, &init, part))
@@ -82,7 +79,7 @@ static Reach reach_of_member(const Input *input, uint32_t part) {
     Reach reach = {0};
     reach_to(&reach, start);
     for (uint64_t i = 0; i < problem->n; ++i) {
-        const Exact value = value_at(input, &items, part, i);
+        const Exact value = exact_of(items.types[part], part_get(&items, values + i * bytes, part));
         const bool ends_run = i + 1 == problem->n || (keys != NULL && !bits_equal(&key, scalar_load(keys, i, key.bytes),
                                                                                   scalar_load(keys, i + 1, key.bytes)));
         total = !is_arithmetic ? value : problem->op == OP_PROD ? exact_product(total, value) : exact_sum(total, value);
@@ -122,7 +119,7 @@ Problem widen_problem(const Problem *problem, Type result) {
 
 bool widen_tuples(Input *input, Type wide, Error *error) {
     Problem *const problem = &input->problem;
-    Text *const values = &input->arrays[ARRAY_VALUES];
+    Text *const values = &input->arrays[primitive_values(problem->primitive)];
     Text converted = {0};
     for (size_t at = 0; at < values->length; at += type_info(problem->type)->bytes) {
         const Item item = convert_members(problem->type, wide, values->bytes + at);
@@ -137,8 +134,9 @@ bool widen_tuples(Input *input, Type wide, Error *error) {
 
 static void warn_of_rounded_items(Input *input, Type result) {
     const Type type = input->problem.type;
+    const char *const values = input->arrays[primitive_values(input->problem.primitive)].bytes;
     for (uint64_t i = 0; i < input->problem.n; ++i) {
-        const Scalar item = scalar_load(input->arrays[ARRAY_VALUES].bytes, i, TYPES[type].bytes);
+        const Scalar item = scalar_load(values, i, TYPES[type].bytes);
         const Scalar rounded = scalar_convert(type, result, item);
         const double magnitude = fabs(scalar_to_real(result, rounded));
         if (magnitude >= 0x1p128 || (Scalar)magnitude != exact_of(type, item).magnitude) {

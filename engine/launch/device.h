@@ -43,6 +43,7 @@ typedef enum {
 typedef struct {
     uint32_t grid, threads, shared_bytes;
     SsParams params;
+    bool is_count[MOST_ARRAYS];
     LaunchMode mode;
     uint64_t seed; /* of the emulator's schedule */
 } Launch;

@@ -2,6 +2,8 @@
 
 #include "tuning/problem/size.h"
 
+_Static_assert(sizeof(Buffers) == sizeof((SsParams){0}.arrays), "a kernel takes every array of a list");
+
 bool workspace_init(Device *device, const Workspace *workspace, Error *error) {
     return device->ops->fill(device, workspace->address, 0, workspace->bytes, error);
 }
@@ -33,7 +35,7 @@ uint64_t plan_workspace_bytes(const Plan *plan) {
 
 bool buffers_in_place(const Buffers *buffers, Primitive primitive) {
     const ArrayId alias = primitive_alias(primitive);
-    return alias != ARRAY_COUNT && buffers->at[alias] == buffers->at[ARRAY_OUTPUT];
+    return alias != NO_ARRAY && buffers->at[alias] == buffers->at[primitive_output(primitive, 0)];
 }
 
 static bool loads_incoherently(const Policy *policy) {
@@ -42,7 +44,7 @@ static bool loads_incoherently(const Policy *policy) {
 
 Plan plan_in_place(const Plan *plan) {
     Plan coherent = *plan;
-    if (loads_incoherently(&plan->policy) && primitive_alias(plan->problem.primitive) != ARRAY_COUNT) {
+    if (loads_incoherently(&plan->policy) && primitive_alias(plan->problem.primitive) != NO_ARRAY) {
         coherent.policy.lookback.load_modifier = MODIFIER_CA;
     }
     return coherent;
@@ -56,7 +58,8 @@ static uint64_t known_bytes(const Problem *problem, ArrayId id) {
 static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId output, ArrayId other, Error *error) {
     const uint64_t *const at = buffers->at;
     const ArrayInfo *const array = primitive_array(problem->primitive, other);
-    const bool may_alias = problem_may_alias(problem, other) && output == ARRAY_OUTPUT;
+    const bool may_alias =
+        array->may_alias && output == primitive_output(problem->primitive, 0) && problem_may_alias(problem);
     const bool overlap = known_bytes(problem, output) != 0 && known_bytes(problem, other) != 0 &&
                          at[output] < at[other] + known_bytes(problem, other) &&
                          at[other] < at[output] + known_bytes(problem, output);
@@ -67,7 +70,7 @@ static bool check_apart(const Problem *problem, const Buffers *buffers, ArrayId 
 }
 
 static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *error) {
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         const Type type = problem_array_type(problem, id);
         const uint32_t item_bytes = type_alignment(type);
         if (known_bytes(problem, id) != 0 && (buffers->at[id] == 0 || buffers->at[id] % item_bytes != 0)) {
@@ -100,12 +103,7 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
     *launch = (Launch){.grid = (uint32_t)geometry_grid(geometry, problem->n, sm_count),
                        .threads = geometry->block_threads,
                        .shared_bytes = geometry->shared_bytes,
-                       .params = {.keys_in = buffers->at[ARRAY_KEYS],
-                                  .values_in = buffers->at[ARRAY_VALUES],
-                                  .items_out = buffers->at[ARRAY_OUTPUT],
-                                  .totals_out = buffers->at[ARRAY_TOTALS],
-                                  .run_count = problem_has(problem, ARRAY_COUNTER) ? buffers->at[ARRAY_COUNTER] : 0,
-                                  .workspace = workspace->address,
+                       .params = {.workspace = workspace->address,
                                   .workspace_bytes = workspace->bytes,
                                   .n = problem->n,
                                   .longest_run = problem_longest_run(problem),
@@ -116,6 +114,10 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .delay_ns = plan->policy.lookback.delay_ns,
                                   .l2_write_ns = plan->policy.lookback.l2_write_ns,
                                   .hidden_from = SS_NO_TILE}};
+    memcpy(launch->params.arrays, buffers->at, sizeof buffers->at);
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        launch->is_count[id] = primitive_array(problem->primitive, id)->extent == EXTENT_ONE;
+    }
     const Item init = problem_init(problem);
     memcpy(launch->params.init, &init.halves[0], sizeof launch->params.init);
     memcpy(launch->params.init_rest, &init.halves[1], sizeof launch->params.init_rest);
@@ -126,5 +128,9 @@ bool launch_start(Device *device, void *kernel, const Launch *launch, Error *err
     if (launch->params.n > 0) {
         return device->ops->launch(device, kernel, launch, error);
     }
-    return launch->params.run_count == 0 || device->ops->fill(device, launch->params.run_count, 0, 8, error);
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        ok = !launch->is_count[id] || device->ops->fill(device, launch->params.arrays[id], 0, sizeof(int64_t), error);
+    }
+    return ok;
 }

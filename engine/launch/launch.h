@@ -5,9 +5,9 @@
 #include "engine/launch/device.h"
 #include "tuning/profile/selector.h"
 
-/* Device addresses, each aligned to its items. Those that the primitive does not use are ignored. */
+/* Device addresses in the order of the primitive's list, each aligned to its items. */
 typedef struct {
-    uint64_t at[ARRAY_COUNT];
+    uint64_t at[MOST_ARRAYS];
 } Buffers;
 
 /* Cleared once, then reused by any primitive and policy, one launch at a time. */
@@ -39,7 +39,7 @@ Plan plan_in_place(const Plan *plan);
 bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
                     uint32_t sm_count, Error *error);
 
-/* Does not wait. An empty input launches nothing, and only zeroes the counter. */
+/* Does not wait. An empty input launches nothing, and only zeroes the counts. */
 bool launch_start(Device *device, void *kernel, const Launch *launch, Error *error);
 
 #endif

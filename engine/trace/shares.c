@@ -49,9 +49,7 @@ void shares_of_trace(const Trace *trace, const Plan *plan, Figures *figures) {
     const double tiles = (double)trace->tile_count;
     const double sms = (double)trace->sms.count;
     const double held = sums.tracks[TRACK_STAGE] + sums.tracks[TRACK_BLOCK];
-    const double tile_bytes =
-        (double)plan->problem.n / tiles *
-        (problem_item_bytes(&plan->problem, ARRAY_KEYS) + problem_item_bytes(&plan->problem, ARRAY_VALUES));
+    const double tile_bytes = (double)plan->problem.n / tiles * problem_input_bytes(&plan->problem);
     of[COLUMN_TILE_US] = held / tiles / 1000;
     of[COLUMN_POLLS_PER_TILE] = (double)trace->polls / tiles;
     of[COLUMN_WINDOWS_PER_TILE] = (double)trace->windows / tiles;

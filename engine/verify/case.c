@@ -19,17 +19,29 @@ static Plan plan_to_run(const Case *item) {
                                                                                : item->plan;
 }
 
+/* The one whose items have the problem's type. */
+static ArrayId swept_input(const Problem *problem) {
+    return problem_value_bytes(problem) != 0 ? primitive_values(problem->primitive)
+                                             : primitive_keys(problem->primitive);
+}
+
 /* The stride is coprime to every sweep's length, so that a short sweep is spread over the long one. */
 static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
     const uint32_t step = number * 37;
-    const uint32_t span = 16 / type_alignment(round->plan.problem.type);
+    const Problem *const problem = &round->plan.problem;
+    const uint32_t span = 16 / type_alignment(problem->type);
+    const uint32_t output_step = trial == TRIAL_TINY_RANGES ? step : step / span;
     uint32_t *const offsets = round->placement.offsets;
     round->placement.by_members = true;
-    offsets[ARRAY_VALUES] = step % span;
-    offsets[ARRAY_KEYS] = problem_has(&round->plan.problem, ARRAY_VALUES) ? number * 7 % 16 : step % span;
-    offsets[ARRAY_OUTPUT] = trial == TRIAL_TINY_RANGES ? step % span : step / span % span;
-    offsets[ARRAY_OUTPUT] += problem_converts(&round->plan.problem) ? number % 16 : 0;
-    offsets[ARRAY_TOTALS] = number % (problem_joins(&round->plan.problem) ? 8 : 4);
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        if (problem_reads(problem, id)) {
+            offsets[id] = id == swept_input(problem) ? step % span : number * 7 % 16;
+        } else if (id == primitive_output(problem->primitive, 0)) {
+            offsets[id] = output_step % span + (problem_converts(problem) ? number % 16 : 0);
+        } else if (primitive_array(problem->primitive, id)->extent != EXTENT_ONE) {
+            offsets[id] = number % (problem_joins(problem) ? 8 : 4);
+        }
+    }
     if (trial == TRIAL_TINY_RANGES) {
         round->plan.problem.n = step / span % TINY_SIZES;
     }
@@ -113,7 +125,7 @@ bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error 
 static bool check_refused(const Plan *plan, const Rig *rig, Engines *engines, Error *error) {
     Buffers buffers = rig_buffers(rig);
     Call call;
-    buffers.at[ARRAY_OUTPUT] = buffers.at[ARRAY_KEYS];
+    buffers.at[primitive_output(plan->problem.primitive, 0)] = buffers.at[primitive_keys(plan->problem.primitive)];
     const bool accepted = call_prepare(engines, plan, &buffers, &rig->workspace, &call, error);
     call_release(&call);
     return accepted ? FAIL(error, ERROR_WRONG, "an output over the keys was accepted") : error->kind == ERROR_INPUT;
@@ -166,7 +178,7 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
     }
     if (item->trial == TRIAL_TINY_RANGES || item->trial == TRIAL_ALIGNMENTS) {
         error_prefix(error, "with n = %" PRIu64 ", input offset %u and output offset %u", problem->n,
-                     offsets[problem_has(problem, ARRAY_VALUES) ? ARRAY_VALUES : ARRAY_KEYS], offsets[ARRAY_OUTPUT]);
+                     offsets[swept_input(problem)], offsets[primitive_output(problem->primitive, 0)]);
     } else if (item->trial == TRIAL_INITS) {
         error_prefix(error, "%s from %s", problem->inclusive ? "inclusive" : "exclusive",
                      item_text(problem_result_type(problem), &problem->init).text);

@@ -187,6 +187,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const bool full = catalogue->level == LEVEL_FULL || named;
     const bool small = plan->geometry.tile_items <= SMALL_TILE_ITEMS;
     const bool cheap = full || small;
+    const ArrayId key_array = primitive_keys(problem->primitive);
     const bool keys = problem_has_runs(problem);
     const bool lengths = field_applies(FIELD_LENGTH_TYPE, problem->primitive);
     const struct {
@@ -200,21 +201,21 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_JOINS, problem_joins(problem)},
         {IF_SCANS, !primitive_compacts(problem->primitive)},
         {IF_FLAGS, problem_has_flags(problem)},
-        {IF_KEYS_APART, problem_has(problem, ARRAY_KEYS) && primitive_alias(problem->primitive) != ARRAY_KEYS},
+        {IF_KEYS_APART, problem_has(problem, key_array) && primitive_alias(problem->primitive) != key_array},
         {IF_KEYS, keys},
         {IF_LENGTHS, lengths},
         {IF_TOTAL_PREDICATE, problem->has_where && predicate_is_total(problem->where.text)},
         {IF_BOOLS, problem->type == TYPE_BOOL},
         {IF_OFFSETS, primitive_lists_offsets(problem->primitive)},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
-        {IF_ALIASES, problem_may_alias(problem, primitive_alias(problem->primitive))},
+        {IF_ALIASES, problem_may_alias(problem)},
         {IF_LOOKAHEAD, plan->policy.algorithm == ALGORITHM_LOOKAHEAD},
         {IF_LOOKBACK, plan->policy.algorithm == ALGORITHM_LOOKBACK},
         {IF_RESIDENT, plan->geometry.resident_tiles != 0},
         {IF_ANY_FORM, !catalogue->form_is_given && !problem->has_op_file},
-        {IF_FLOAT_VALUES, problem_has(problem, ARRAY_VALUES) && !problem->has_where && !problem->has_op_file &&
+        {IF_FLOAT_VALUES, problem_value_bytes(problem) != 0 && !problem->has_where && !problem->has_op_file &&
                               type_is_float(problem->type)},
-        {IF_FLOAT_KEYS, keys && type_is_float(problem_array_type(problem, ARRAY_KEYS))},
+        {IF_FLOAT_KEYS, keys && type_is_float(problem_array_type(problem, key_array))},
         {IF_ROUNDS, problem_rounds(problem)},
         {IF_SAME_BITS, problem_rounds(problem) && problem->deterministic},
         {IF_SHORT_LENGTHS, lengths && problem->length_type == TYPE_I32},
@@ -317,6 +318,15 @@ static void adapt_to_cub(const Catalogue *catalogue, const CaseTemplate *templat
     }
 }
 
+/* Each by an odd number of items of its own, so that no two stay aligned alike. */
+static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
+    offsets[primitive_keys(primitive)] = 1;
+    offsets[primitive_values(primitive)] = 3;
+    for (uint32_t number = 0; primitive_output(primitive, number) != NO_ARRAY; ++number) {
+        offsets[primitive_output(primitive, number)] = 5 + 2 * number;
+    }
+}
+
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const bool foreign = ENGINES[catalogue->base.plan.engine]->is_foreign;
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
@@ -338,11 +348,10 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.rounds = rounds_of(template, problem);
     item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
                            hash_at(catalogue->seed, name_hash)};
-    item.placement =
-        (Placement){.in_place = template->in_place && problem_may_alias(problem, primitive_alias(problem->primitive)),
-                    .most_selected = template->few_runs ? 1024 : 0};
-    for (ArrayId id = 0; template->shifted && id < ARRAY_COUNTER; ++id) {
-        item.placement.offsets[id] = 1 + 2 * id;
+    item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),
+                                 .most_selected = template->few_runs ? 1024 : 0};
+    if (template->shifted) {
+        shift_arrays(problem->primitive, item.placement.offsets);
     }
     item.longest_run = template->limit_tiles * (uint64_t)tile;
     if (foreign) {

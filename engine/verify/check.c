@@ -1,6 +1,5 @@
 #include "engine/verify/check.h"
 
-#include "tuning/primitives/blockwise.h"
 #include "tuning/primitives/reference.h"
 #include "util/hash.h"
 
@@ -22,6 +21,7 @@ typedef struct {
     size_t next_block; /* the one that `reference` stands before */
     Mismatch mismatch;
     uint64_t longest, digest;
+    uint64_t lengths[MOST_ARRAYS]; /* how far the reference has filled each output */
     _Atomic bool failed;
     Error *error;
 } Checking;
@@ -66,11 +66,12 @@ static bool fetch(const Checking *checking, void *to, uint64_t address, size_t b
 }
 
 /* Leaves what the device holds in the thread's STAGE_ACTUAL. */
-static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *expected) {
+static bool compare_array(BlockCheck *check, const ExpectedStretch *expected) {
+    const ArrayId id = expected->array;
     const Problem *const problem = check->problem;
-    const bool is_result = problem_is_joined(problem, id);
+    const bool is_result = id == problem_joined_array(problem);
     const size_t bytes = problem_item_bytes(problem, id);
-    const uint64_t address = check->rig->regions[id == ARRAY_OUTPUT ? check->rig->holds_output : id].address;
+    const uint64_t address = check->rig->regions[id].address;
     uint8_t *const actual = rig_stage(check->rig, check->thread, STAGE_ACTUAL);
     const Stretch stretch = {.array = primitive_array(problem->primitive, id)->name,
                              .type = problem_array_type(problem, id),
@@ -95,23 +96,23 @@ static bool compare_array(BlockCheck *check, ArrayId id, const ExpectedArray *ex
 
 static bool compare_outputs(BlockCheck *check) {
     bool ok = true;
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
-        ok = check->expected.arrays[id].count == 0 || compare_array(check, id, &check->expected.arrays[id]);
+    for (uint32_t i = 0; ok && i < check->expected.stretch_count; ++i) {
+        ok = check->expected.stretches[i].count == 0 || compare_array(check, &check->expected.stretches[i]);
     }
-    return ok && (check->expected.rest.count == 0 || compare_array(check, ARRAY_OUTPUT, &check->expected.rest));
+    return ok;
 }
 
 /* The first `overwritten` items of an input that holds the output are the output's. */
 static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
     const DataBlock *const block = &check->block;
     bool ok = true;
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
-        const uint64_t first = id == check->rig->holds_output ? MAX(overwritten, block->first) : block->first;
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        const uint64_t first = id == check->rig->overwritten ? MAX(overwritten, block->first) : block->first;
         const uint32_t skipped = (uint32_t)MIN(first - block->first, block->count);
         if (problem_reads(check->problem, id) && skipped < block->count) {
             uint8_t *const items =
                 (uint8_t *)block->inputs[id] + (size_t)skipped * problem_item_bytes(check->problem, id);
-            ok = compare_array(check, id, &(ExpectedArray){items, first, block->count - skipped, NULL});
+            ok = compare_array(check, &(ExpectedStretch){id, items, first, block->count - skipped, NULL});
         }
     }
     return ok;
@@ -121,17 +122,15 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
     static const Geometry least_helpful = {.items = 256, .tile_items = 32};
     const Geometry *const geometry = request->geometry != NULL ? request->geometry : &least_helpful;
     const Recipe *const recipe = request->recipe;
-    void *const spare = rig_stage(check->rig, check->thread, STAGE_SPARE);
-    void *const heads = rig_stage(check->rig, check->thread, STAGE_HEADS);
-    check->expected.upper = data_is_exact(check->problem, recipe) ? NULL : spare;
+    check->expected.upper =
+        data_is_exact(check->problem, recipe) ? NULL : rig_stage(check->rig, check->thread, STAGE_UPPER);
     check->expected.rounding =
         (Rounding){recipe->values == VALUES_GIVEN, request->is_foreign, geometry->tile_items, geometry->items};
-    check->expected.rest.items = spare;
-    check->expected.heads = heads;
+    check->expected.heads = (void *)rig_stage(check->rig, check->thread, STAGE_HEADS);
     check->expected.user = &check->rig->user_code.calls;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        check->expected.arrays[id].items =
-            problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, id) : NULL;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        check->expected.outputs[id] =
+            problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, STAGE_ARRAYS + id) : NULL;
     }
 }
 
@@ -169,6 +168,16 @@ static bool compare_block(BlockCheck *check) {
             (compare_outputs(check) && compare_inputs(check, check->checking->overwritten)));
 }
 
+static void add_findings(Checking *checking, const BlockCheck *check) {
+    mismatch_merge(&checking->mismatch, &check->mismatch);
+    checking->longest = MAX(checking->longest, check->expected.longest);
+    checking->digest += check->digest;
+    for (uint32_t i = 0; i < check->expected.stretch_count; ++i) {
+        const ExpectedStretch *const stretch = &check->expected.stretches[i];
+        checking->lengths[stretch->array] = MAX(checking->lengths[stretch->array], stretch->first + stretch->count);
+    }
+}
+
 /* Blocks start in order, so the one whose turn it is always has a thread. */
 static void check_block(void *context, size_t index, uint32_t thread) {
     Checking *const checking = context;
@@ -192,9 +201,7 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     ok = ok && compare_block(&check);
 
     (void)pthread_mutex_lock(&checking->lock);
-    mismatch_merge(&checking->mismatch, &check.mismatch);
-    checking->longest = MAX(checking->longest, check.expected.longest);
-    checking->digest += check.digest;
+    add_findings(checking, &check);
     if (!ok && !checking->failed) {
         checking->failed = true;
         *checking->error = check.error;
@@ -213,8 +220,7 @@ static bool check_ending(Checking *checking, Error *error) {
     }
     make_room(&check, checking->request);
     const bool ok = take_step(&check, expect_ending) && compare_outputs(&check);
-    mismatch_merge(&checking->mismatch, &check.mismatch);
-    checking->digest += check.digest;
+    add_findings(checking, &check);
     *error = check.error;
     return ok;
 }
@@ -253,13 +259,13 @@ static bool check_both_guards(const Checking *checking, const Guarded *guarded, 
     return check_guard(checking, guarded, false, error) && check_guard(checking, guarded, true, error);
 }
 
-static bool check_array_guards(const Checking *checking, uint64_t selected, Error *error) {
+static bool check_array_guards(const Checking *checking, Error *error) {
     const Rig *const rig = checking->rig;
     const Problem *const problem = checking->request->problem;
     bool ok = true;
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         const Region *const region = &rig->regions[id];
-        const uint64_t used = MIN(problem_array_bytes(problem, id, selected), region->bytes);
+        const uint64_t used = MIN(problem_array_bytes(problem, id, checking->lengths[id]), region->bytes);
         const Guarded guarded = {primitive_array(problem->primitive, id)->name,
                                  {region->address, used},
                                  RIG_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
@@ -301,9 +307,9 @@ bool check_rehearse(Rig *rig, const Problem *problem, const Recipe *recipe, Erro
 bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error) {
     const Problem *const problem = request->problem;
     Checking checking = checking_of(rig, request, error);
-    const Region *const counter = &rig->regions[ARRAY_COUNTER];
+    const Region *const counter = &rig->regions[primitive_counter(problem->primitive)];
     if (!take_snapshot(&checking) ||
-        (rig->holds_output != ARRAY_OUTPUT && counter->bytes != 0 &&
+        (rig->overwritten != NO_ARRAY && counter->bytes != 0 &&
          !fetch(&checking, &checking.overwritten, counter->address, counter->bytes, error)) ||
         !check_blocks(&checking) || !check_ending(&checking, error)) {
         return false;
@@ -319,5 +325,5 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
             &rig->user_code,
             item_is_finite(first->type, &first->expected) && item_is_finite(first->type, &first->actual), error);
     }
-    return check_array_guards(&checking, summary->selected, error) && check_workspace(rig, error);
+    return check_array_guards(&checking, error) && check_workspace(rig, error);
 }

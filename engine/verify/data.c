@@ -46,19 +46,19 @@ static Scalar special(const Problem *problem, uint64_t index, uint64_t random) {
 }
 
 /* Differences of consecutive small integers: any stretch of them sums to a small integer too, so nothing rounds. */
-SPECIALISED void make_exact_summands(Type type, uint64_t seed, DataBlock block, uint32_t bytes) {
+SPECIALISED void make_exact_summands(Type type, uint64_t seed, ArrayBlock block, uint32_t bytes) {
     const uint32_t shift = 64 - (MIN(type_info(type)->fraction_bits, 40) - (bytes > 2 ? 8 : 0));
     int64_t before = (int64_t)(hash_at(seed, block.first) >> shift);
     for (uint32_t i = 0; i < block.count; ++i) {
         const int64_t after = (int64_t)(hash_at(seed, block.first + i + 1) >> shift);
-        scalar_store(block.inputs[ARRAY_VALUES], i, bytes, scalar_from_real(type, (double)(after - before)));
+        scalar_store(block.items, i, bytes, scalar_from_real(type, (double)(after - before)));
         before = after;
     }
 }
 
 /* Stretches that are dense, sparse or all zeros, so that a value has to be carried over whole tiles. Half of the values
  * are one bit alone, which a test of only some words would miss. */
-SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t bytes) {
+SPECIALISED void make_sparse(Type type, Recipe recipe, ArrayBlock block, uint32_t bytes) {
     static const uint64_t rarities[] = {3, 255, 4095, UINT64_MAX};
     const uint64_t length = recipe.tile_items + 77;
     for (uint32_t i = 0; i < block.count;) {
@@ -71,23 +71,23 @@ SPECIALISED void make_sparse(Type type, Recipe recipe, DataBlock block, uint32_t
                 const uint64_t bits = hash_mix(random);
                 value = bits % 2 == 0 ? (Scalar)1 << (bits >> 1) % (8 * (uint64_t)bytes) : random_bits(type, bits);
             }
-            scalar_store(block.inputs[ARRAY_VALUES], i, bytes, value);
+            scalar_store(block.items, i, bytes, value);
         }
     }
 }
 
 /* Whole numbers from 0 to 99, so that a predicate's share is plain from its text. */
-SPECIALISED void make_percentiles(Type type, uint64_t seed, DataBlock block, uint32_t bytes) {
+SPECIALISED void make_percentiles(Type type, uint64_t seed, ArrayBlock block, uint32_t bytes) {
     Scalar numbers[100];
     for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
         numbers[i] = scalar_from_integer(type, (int64_t)i);
     }
     for (uint32_t i = 0; i < block.count; ++i) {
-        scalar_store(block.inputs[ARRAY_VALUES], i, bytes, numbers[hash_at(seed, block.first + i) % COUNT_OF(numbers)]);
+        scalar_store(block.items, i, bytes, numbers[hash_at(seed, block.first + i) % COUNT_OF(numbers)]);
     }
 }
 
-SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, uint32_t bytes) {
+SPECIALISED void make_random(Problem problem, Recipe recipe, ArrayBlock block, uint32_t bytes) {
     const double per_item = 0x1p32 / (double)problem.n;
     const Scalar lowest = scalar_lowest(problem.type);
     const TellingData telling = OPERATORS[problem.op].data;
@@ -99,19 +99,18 @@ SPECIALISED void make_random(Problem problem, Recipe recipe, DataBlock block, ui
         make_sparse(problem.type, recipe, block, bytes);
     } else if (telling == TELLING_ODD) { /* a product of odd numbers never wraps to 0 */
         for (uint32_t i = 0; i < block.count; ++i) {
-            scalar_store(block.inputs[ARRAY_VALUES], i, bytes,
-                         random_bits(problem.type, hash_at(recipe.seed, block.first + i)) | 1);
+            scalar_store(block.items, i, bytes, random_bits(problem.type, hash_at(recipe.seed, block.first + i)) | 1);
         }
     } else if (telling == TELLING_ANY_BITS) { /* any bits will do; the buffer has room for a last whole word */
         for (uint32_t i = 0; i < (block.count * bytes + 7) / 8; ++i) {
-            scalar_store(block.inputs[ARRAY_VALUES], i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
+            scalar_store(block.items, i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
         }
     } else {
         for (uint32_t i = 0; i < block.count; ++i) {
             const uint64_t index = block.first + i;
             const uint64_t reach = (uint64_t)(int64_t)((double)(int64_t)(index + 1) * per_item);
             scalar_store(
-                block.inputs[ARRAY_VALUES], i, bytes,
+                block.items, i, bytes,
                 rising(problem.type, telling == TELLING_FALLING, reach, hash_at(recipe.seed, index), lowest, bytes));
         }
     }
@@ -202,12 +201,12 @@ SPECIALISED Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t 
 
 /* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
  * hardly changes their distribution. */
-SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32_t bytes) {
+SPECIALISED void make_runs(Type type, Recipe own, const ArrayBlock *block, uint32_t bytes) {
     const Recipe *const recipe = &own; /* a copy, which the loop's stores cannot alias */
     const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->density, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
-    void *const keys = block->inputs[ARRAY_KEYS];
+    void *const keys = block->items;
     const uint64_t first = block->first;
     uint64_t start = block->first / period * period;
     Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
@@ -232,35 +231,29 @@ SPECIALISED void make_runs(Type type, Recipe own, const DataBlock *block, uint32
 
 /* scan_by_key gets no heads after the first tiles, since one would end every walk that met it. A list's walks go on
  * past heads, so it gets some in its last tiles too, or the near windows would add nothing that could be lost. */
-static void add_sparse_heads(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const Type type = problem_array_type(problem, ARRAY_KEYS);
+static void add_sparse_heads(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    const Type type = problem_array_type(problem, primitive_keys(problem->primitive));
     const uint64_t early = 5 * (uint64_t)recipe->tile_items / 2;
     const uint64_t late = primitive_compacts(problem->primitive) ? problem->n / 5 * 3 : problem->n;
     for (uint64_t i = block->first; i < block->first + block->count; ++i) {
         if (i < early || i >= late) {
             const uint64_t key = i < early ? 4 * i / early + 1 : (i - late) / early % 2 + 2;
-            scalar_store(block->inputs[ARRAY_KEYS], i - block->first, type_info(type)->bytes,
+            scalar_store(block->items, i - block->first, type_info(type)->bytes,
                          scalar_from_integer(type, (int64_t)key));
         }
     }
 }
 
-static void make_keys(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const Type type = problem_array_type(problem, ARRAY_KEYS);
+static void make_keys(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    const Type type = problem_array_type(problem, primitive_keys(problem->primitive));
     const size_t bytes = type_info(type)->bytes;
-    if (recipe->keys == KEYS_GIVEN) {
-        memcpy(block->inputs[ARRAY_KEYS], (const uint8_t *)recipe->given[ARRAY_KEYS] + block->first * bytes,
-               block->count * bytes);
-    } else if (problem_has_flags(problem)) {
-        flags_make(problem, recipe, block);
-    } else if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
-        memset(block->inputs[ARRAY_KEYS], 0, block->count * bytes);
+    if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
+        memset(block->items, 0, block->count * bytes);
         if (recipe->keys == KEYS_EARLY_HEADS) {
             add_sparse_heads(problem, recipe, block);
         }
         if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
-            scalar_store(block->inputs[ARRAY_KEYS], block->count - 1, type_info(type)->bytes,
-                         scalar_from_integer(type, 1));
+            scalar_store(block->items, block->count - 1, type_info(type)->bytes, scalar_from_integer(type, 1));
         }
     } else {
         WITH_CONSTANT_BYTES(bytes, make_runs, type, *recipe, block);
@@ -276,38 +269,45 @@ FieldId recipe_density_field(const Problem *problem, const Recipe *recipe) {
     return recipe->keys == KEYS_UNIFORM ? problem_density_field(problem) : FIELD_COUNT;
 }
 
-static void make_plain_values(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const uint32_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
+static void make_plain_values(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    const uint32_t bytes = problem_value_bytes(problem);
     if (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY) {
         WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
         if (recipe->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
-            !problem_has(problem, ARRAY_KEYS)) {
+            problem_key_bytes(problem) == 0) {
             const uint64_t kept = MIN(MAX(3 * (uint64_t)recipe->tile_items, block->first) - block->first, block->count);
-            memset((uint8_t *)block->inputs[ARRAY_VALUES] + kept * bytes, 0, (block->count - kept) * bytes);
+            memset((uint8_t *)block->items + kept * bytes, 0, (block->count - kept) * bytes);
         }
         return;
     }
     for (uint32_t i = 0; i < block->count; ++i) {
-        scalar_store(block->inputs[ARRAY_VALUES], i, bytes, value_at(problem, recipe, block->first + i));
+        scalar_store(block->items, i, bytes, value_at(problem, recipe, block->first + i));
+    }
+}
+
+static void make_values(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    Problem plain;
+    if (general_data_is_borrowed(problem, recipe, &plain)) {
+        make_plain_values(&plain, recipe, block);
+    } else {
+        general_data_make(problem, recipe, block);
     }
 }
 
 void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
-    Problem plain;
-    if (problem_has(problem, ARRAY_KEYS)) {
-        make_keys(problem, recipe, block);
-    }
-    if (bytes == 0) {
-        return;
-    }
-    if (recipe->values == VALUES_GIVEN) {
-        memcpy(block->inputs[ARRAY_VALUES], (const uint8_t *)recipe->given[ARRAY_VALUES] + block->first * bytes,
-               block->count * bytes);
-    } else if (general_data_is_borrowed(problem, recipe, &plain)) {
-        make_plain_values(&plain, recipe, block);
-    } else {
-        general_data_make(problem, recipe, block);
+    static void (*const makers[])(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) = {
+        [CONTENT_KEYS] = make_keys, [CONTENT_FLAGS] = flags_make, [CONTENT_VALUES] = make_values};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        const Content content = primitive_array(problem->primitive, id)->content;
+        const size_t bytes = problem_item_bytes(problem, id);
+        if (!problem_reads(problem, id)) {
+            continue;
+        }
+        if (content == CONTENT_VALUES ? recipe->values == VALUES_GIVEN : recipe->keys == KEYS_GIVEN) {
+            memcpy(block->inputs[id], (const uint8_t *)recipe->given[id] + block->first * bytes, block->count * bytes);
+        } else {
+            makers[content](problem, recipe, &(ArrayBlock){block->first, block->count, block->inputs[id], block->user});
+        }
     }
 }
 

@@ -11,7 +11,7 @@ static bool drawn_below(uint64_t random, uint64_t percent) {
 }
 
 /* Each stretch keeps its own share. Half of its flags are one bit alone, which a test of the low bit would miss. */
-static void make_mixed(Recipe recipe, DataBlock block) {
+static void make_mixed(Recipe recipe, ArrayBlock block) {
     static const uint64_t shares[] = {0, 1, 10, 50, 90, 99, 100};
     const uint64_t length = recipe.tile_items / 2 + 13;
     for (uint32_t i = 0; i < block.count;) {
@@ -20,7 +20,7 @@ static void make_mixed(Recipe recipe, DataBlock block) {
         for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
             const uint64_t random = random_at(&recipe, block.first + i);
             const uint64_t choices[] = {1U << (random >> 1) % 8, (random >> 8) % 255 + 1};
-            ((uint8_t *)block.inputs[ARRAY_KEYS])[i] = (uint8_t)(choices[random % 2] * drawn_below(random, share));
+            ((uint8_t *)block.items)[i] = (uint8_t)(choices[random % 2] * drawn_below(random, share));
         }
     }
 }
@@ -32,10 +32,10 @@ static bool is_on_edge(uint64_t tile_items, uint64_t index) {
     return (place == 0 && turn % 2 == 0) || (place == tile_items - 1 && (turn == 1 || turn == 2));
 }
 
-void flags_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
+void flags_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
     const Recipe own = *recipe; /* copies, which the loops' stores cannot alias */
-    const DataBlock part = *block;
-    uint8_t *const flags = part.inputs[ARRAY_KEYS];
+    const ArrayBlock part = *block;
+    uint8_t *const flags = part.items;
     switch (own.keys) {
     case KEYS_UNIFORM:
         for (uint32_t i = 0; i < part.count; ++i) {

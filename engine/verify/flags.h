@@ -5,6 +5,6 @@
 #include "engine/verify/recipe.h"
 
 /* For any pattern but KEYS_GIVEN. */
-void flags_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);
+void flags_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block);
 
 #endif

@@ -106,12 +106,12 @@ static Scalar member_at(const Recipe *recipe, Type from, Type to, bool rounds, u
                                                     : summand(from, to, seed, index);
 }
 
-static void make_members(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
+static void make_members(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    const size_t bytes = problem_value_bytes(problem);
     const Parts from = type_parts(problem->type);
     const Parts to = type_parts(problem_result_type(problem));
     const bool rounds = problem_rounds(problem);
-    uint8_t *const items = block->inputs[ARRAY_VALUES];
+    uint8_t *const items = block->items;
     memset(items, 0, block->count * bytes);
     for (uint32_t part = 0; part < from.count; ++part) {
         for (uint32_t i = 0; i < block->count; ++i) {
@@ -122,10 +122,10 @@ static void make_members(const Problem *problem, const Recipe *recipe, const Dat
     }
 }
 
-void general_data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    const size_t bytes = problem_item_bytes(problem, ARRAY_VALUES);
+void general_data_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+    const size_t bytes = problem_value_bytes(problem);
     const UserCalls *const user = block->user;
-    uint8_t *const items = block->inputs[ARRAY_VALUES];
+    uint8_t *const items = block->items;
     if (problem->has_op_file && user->generate != NULL && user->item == problem->type) {
         for (uint32_t i = 0; i < block->count; ++i) {
             user->generate(items + i * bytes, hash_at(recipe->seed, block->first + i));

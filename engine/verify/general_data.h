@@ -8,7 +8,7 @@
 /* Whether a plain problem of the input's type makes values that suit it. `plain` gets that one. */
 bool general_data_is_borrowed(const Problem *problem, const Recipe *recipe, Problem *plain);
 
-void general_data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block);
+void general_data_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block);
 bool general_data_is_exact(const Problem *problem, const Recipe *recipe);
 
 /* An item for the user's operator, from its own generator if it has one. `type` is the input's. */

@@ -114,8 +114,8 @@ Law laws_try(const UserCalls *user, const Problem *problem, const Recipe *recipe
     const bool has_keys = recipe->keys == KEYS_GIVEN && problem_has_runs(problem);
     Sampler sampler = {user,
                        problem,
-                       recipe->values == VALUES_GIVEN ? recipe->given[ARRAY_VALUES] : NULL,
-                       has_keys ? recipe->given[ARRAY_KEYS] : NULL,
+                       recipe->values == VALUES_GIVEN ? recipe->given[primitive_values(problem->primitive)] : NULL,
+                       has_keys ? recipe->given[primitive_keys(problem->primitive)] : NULL,
                        {1, 0}};
     Item identity = item_of(0);
     user->identity(&identity);

@@ -15,7 +15,7 @@ typedef struct {
     const void *expected;
     const void *upper; /* if not NULL, anything from `expected` to this is right */
     const void *actual;
-    const uint32_t *sources; /* as in an ExpectedArray */
+    const uint32_t *sources; /* as in an ExpectedStretch */
     uint64_t first_item;     /* of the block */
     bool any_nan;            /* where a NaN is expected, its bits do not matter */
 } Stretch;

@@ -35,13 +35,21 @@ typedef enum {
     KEYS_GIVEN
 } KeyPattern;
 
+/* Items first..first+count of one input. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    void *items;
+    const UserCalls *user; /* as in a DataBlock */
+} ArrayBlock;
+
 typedef struct {
     ValuePattern values;
     KeyPattern keys;
     uint64_t density; /* for KEYS_UNIFORM: the value of the problem's density field */
     uint32_t tile_items;
     uint64_t seed;
-    const void *given[ARRAY_COUNT]; /* whole arrays, for the GIVEN patterns */
+    const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
 } Recipe;
 
 #endif

@@ -11,11 +11,12 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
     const uint64_t selected = placement->most_selected != 0 ? placement->most_selected : problem->n;
     const uint64_t least = placement->copy_room ? aligned(problem_traffic(problem, problem->n) / 2) : 0;
     uint64_t end = 0;
+    memset(regions, 0, MOST_ARRAYS * sizeof *regions);
     for (uint32_t area = 0; area < 2; ++area) {
         const uint64_t start = end;
-        for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-            if (problem_writes(problem, id) == (area == 1)) {
-                const bool has_room = id != ARRAY_OUTPUT || !placement->in_place;
+        for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+            if (problem_has(problem, id) && problem_writes(problem, id) == (area == 1)) {
+                const bool has_room = id != primitive_output(problem->primitive, 0) || !placement->in_place;
                 const uint64_t step = placement->by_members ? type_alignment(problem_array_type(problem, id))
                                                             : problem_item_bytes(problem, id);
                 regions[id] = (Region){end + RIG_GUARD_BYTES + placement->offsets[id] * step,
@@ -29,7 +30,7 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
 }
 
 uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement) {
-    Region regions[ARRAY_COUNT];
+    Region regions[MOST_ARRAYS];
     Region areas[2];
     lay_out(problem, placement, regions, areas);
     return areas[0].bytes + areas[1].bytes;
@@ -66,20 +67,28 @@ bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Err
     Region areas[2];
     lay_out(problem, placement, rig->regions, areas);
     const size_t stage_bytes = DATA_BLOCK_ITEMS * MAX(sizeof(Scalar), type_info(problem->type)->bytes);
-    if (stage_bytes > rig->stage_bytes) {
+    size_t stage_count = STAGE_ARRAYS;
+    while (primitive_array(problem->primitive, (ArrayId)(stage_count - STAGE_ARRAYS))->name != NULL) {
+        ++stage_count;
+    }
+    if (stage_bytes > rig->stage_bytes || stage_count > rig->stage_count) {
         release_stages(rig);
-        rig->stage_bytes = stage_bytes;
+        rig->stage_bytes = MAX(stage_bytes, rig->stage_bytes);
+        rig->stage_count = MAX(stage_count, rig->stage_count);
     }
     if (!oracle_load(&rig->oracle, problem, error) || !user_code_load(&rig->user_code, problem, error) ||
         !reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
         return false;
     }
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        rig->regions[id].address += rig->memory.address;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        rig->regions[id].address += problem_has(problem, id) ? rig->memory.address : 0;
     }
     rig->input_area = (Region){rig->memory.address, areas[0].bytes};
     rig->output_area = (Region){rig->memory.address + areas[1].address, areas[1].bytes};
-    rig->holds_output = placement->in_place ? primitive_alias(problem->primitive) : ARRAY_OUTPUT;
+    rig->overwritten = placement->in_place ? primitive_alias(problem->primitive) : NO_ARRAY;
+    if (placement->in_place) {
+        rig->regions[primitive_output(problem->primitive, 0)].address = rig->regions[rig->overwritten].address;
+    }
     return true;
 }
 
@@ -101,7 +110,7 @@ uint64_t rig_block_count(const Problem *problem) {
 bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error) {
     void *memory = rig->staging[thread];
     if (memory == NULL &&
-        !rig->device->ops->allocate_staging(rig->device, STAGE_COUNT * rig->stage_bytes, &memory, error)) {
+        !rig->device->ops->allocate_staging(rig->device, rig->stage_count * rig->stage_bytes, &memory, error)) {
         return false;
     }
     rig->staging[thread] = memory;
@@ -130,15 +139,17 @@ bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size
     }
     const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
     *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &rig->user_code.calls};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, id) : NULL;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, STAGE_ARRAYS + id) : NULL;
     }
     const bool made = user_code_run(&rig->user_code, make_data, &(Making){problem, recipe, block}, error);
     if (!made || !problem->has_where) {
         return made;
     }
-    block->inputs[ARRAY_KEYS] = rig_stage(rig, thread, ARRAY_KEYS);
-    return oracle_ask(&rig->oracle, block->inputs[ARRAY_VALUES], block->inputs[ARRAY_KEYS], block->count, error);
+    const ArrayId flags = primitive_keys(problem->primitive);
+    block->inputs[flags] = rig_stage(rig, thread, STAGE_ARRAYS + flags);
+    return oracle_ask(&rig->oracle, block->inputs[primitive_values(problem->primitive)], block->inputs[flags],
+                      block->count, error);
 }
 
 typedef struct {
@@ -158,7 +169,7 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
         return;
     }
     bool ok = rig_make_block(rig, filling->problem, filling->recipe, index, thread, &block, &error);
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         const size_t bytes = problem_item_bytes(filling->problem, id);
         ok = !problem_reads(filling->problem, id) ||
              rig->device->ops->upload(rig->device, rig->regions[id].address + block.first * bytes, block.inputs[id],
@@ -182,12 +193,13 @@ bool rig_poison_outputs(Rig *rig, uint8_t poison, Error *error) {
     return rig->device->ops->fill(rig->device, rig->output_area.address, poison, rig->output_area.bytes, error);
 }
 
+/* An empty array gets a null pointer, as a caller may give it. */
 Buffers rig_buffers(const Rig *rig) {
     Buffers buffers;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        buffers.at[id] = rig->regions[id].bytes != 0 ? rig->regions[id].address : 0;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        buffers.at[id] =
+            rig->regions[id].bytes != 0 || rig->regions[rig->overwritten].bytes != 0 ? rig->regions[id].address : 0;
     }
-    buffers.at[ARRAY_OUTPUT] = buffers.at[rig->holds_output];
     return buffers;
 }
 

@@ -16,29 +16,29 @@ typedef struct {
 } Region;
 
 typedef struct {
-    uint32_t offsets[ARRAY_COUNT]; /* in items, past an aligned address */
+    uint32_t offsets[MOST_ARRAYS]; /* in items, past an aligned address */
     bool in_place;
     uint64_t most_selected; /* room in a compacted output; 0 for every item */
     bool copy_room;         /* both areas are to hold half of the problem's traffic */
     bool by_members;        /* a tuple's offset counts its widest members, not items */
 } Placement;
 
-/* One thread's host buffers, each for a block of the widest items. An array's own holds an input, or what an output
- * should be. The spare one holds the bounds of a rounded sum, or the other end of an output. */
-enum { STAGE_SPARE = ARRAY_COUNT, STAGE_HEADS, STAGE_ACTUAL, STAGE_COUNT };
+/* One thread's host buffers, each for a block of the widest items: the upper bounds of rounded results, the places of
+ * heads, and what the device holds. Then each array has its own, for an input or for what an output should be. */
+enum { STAGE_UPPER, STAGE_HEADS, STAGE_ACTUAL, STAGE_ARRAYS };
 
 /* It starts as {device}. Memory is kept from problem to problem, and grows. */
 typedef struct {
     Device *device;
     Region memory, workspace_memory;
     Region input_area, output_area;
-    Region regions[ARRAY_COUNT];
+    Region regions[MOST_ARRAYS]; /* an output in place has its input's address, and no bytes of its own */
     Workspace workspace;
-    ArrayId holds_output; /* ARRAY_OUTPUT, or the input that it is written over */
+    ArrayId overwritten; /* the input that the first output is written over, or NO_ARRAY */
     uint8_t poison;
     Oracle oracle;
     UserCode user_code;
-    size_t stage_bytes;
+    size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
 } Rig;
 

@@ -31,7 +31,7 @@ typedef struct {
 } JobType;
 
 /* After the settings come the user's arrays, by ArrayId, and then the tasks. */
-enum { JOB_TASKS = ARRAY_COUNT, JOB_PARTS };
+enum { JOB_TASKS = MOST_ARRAYS, JOB_PARTS };
 
 /* The parent may change a task while no worker runs. */
 typedef struct {

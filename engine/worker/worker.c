@@ -67,7 +67,7 @@ static bool open_device(Worker *worker, Error *error) {
 }
 
 Recipe worker_recipe(const Worker *worker, Recipe recipe) {
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         recipe.given[id] = job_part(worker->job, id);
     }
     return recipe;

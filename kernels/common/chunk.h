@@ -32,12 +32,12 @@ typedef struct {
 } Input;
 
 SS_FN Input key_input(const SsParams *params) {
-    const Input input = {params->keys_in, SS_KEY_BYTES, SS_KEY_HISTORY};
+    const Input input = {keys_address(params), SS_KEY_BYTES, SS_KEY_HISTORY};
     return input;
 }
 
 SS_FN Input value_input(const SsParams *params) {
-    const Input input = {params->values_in, SS_VALUE_BYTES, 0};
+    const Input input = {values_address(params), SS_VALUE_BYTES, 0};
     return input;
 }
 
@@ -108,10 +108,10 @@ SS_FN void tile_prefetch(const SsParams *params, uint32_t tile, uint32_t thread,
     for (uint32_t at = thread * SS_LINE; at < chunk.valid * ss_max(SS_KEY_BYTES, SS_VALUE_BYTES);
          at += threads * SS_LINE) {
         if (at < chunk.valid * SS_KEY_BYTES) {
-            input_prefetch(params->keys_in + chunk.first * SS_KEY_BYTES + at);
+            input_prefetch(keys_address(params) + chunk.first * SS_KEY_BYTES + at);
         }
         if (at < chunk.valid * SS_VALUE_BYTES) {
-            input_prefetch(params->values_in + chunk.first * SS_VALUE_BYTES + at);
+            input_prefetch(values_address(params) + chunk.first * SS_VALUE_BYTES + at);
         }
     }
 }

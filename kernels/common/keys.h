@@ -25,7 +25,7 @@ SS_FN Keys keys_from_shared(uint32_t offset) {
 }
 
 SS_FN Keys keys_from_input(const SsParams *params, Chunk mine) {
-    const uint64_t address = params->keys_in + mine.first * SS_KEY_BYTES;
+    const uint64_t address = keys_address(params) + mine.first * SS_KEY_BYTES;
     Keys keys = {{0}, {0}, {0}};
     if (SS_KEY_HISTORY > 0 && mine.first > 0 && mine.valid > 0) {
         input_read(keys.previous, address - SS_KEY_BYTES, SS_KEY_BYTES);

@@ -99,15 +99,15 @@ SS_FN uint64_t carry_listed(Carry carry) {
 SS_FN void report_overflow(const SsParams *params, uint32_t epoch) {
     relaxed_write(params->workspace + SS_WORKSPACE_OVERFLOW, epoch);
     device_fence();
-    relaxed_write(params->run_count, ~0ULL);
+    relaxed_write(count_address(params), ~0ULL);
 }
 
 SS_FN void write_run_count(const SsParams *params, uint64_t runs, uint32_t epoch) {
-    relaxed_write(params->run_count, runs);
+    relaxed_write(count_address(params), runs);
     if (params->n > params->longest_run) {
         device_fence();
         if (relaxed_read(params->workspace + SS_WORKSPACE_OVERFLOW) == epoch) {
-            relaxed_write(params->run_count, ~0ULL);
+            relaxed_write(count_address(params), ~0ULL);
         }
     }
 }
@@ -119,7 +119,7 @@ SS_FN void write_length_if(bool wanted, uint64_t address, uint64_t length) {
 
 /* Only a run that began before the chunk can be too long. */
 SS_FN void write_long_run(const SsParams *params, uint64_t run, uint64_t length, uint32_t epoch) {
-    write_length_if(true, params->totals_out + run * SS_TOTAL_BYTES, length);
+    write_length_if(true, output_address(params, 1) + run * SS_TOTAL_BYTES, length);
     if (length > params->longest_run) {
         report_overflow(params, epoch);
     }

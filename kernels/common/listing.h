@@ -47,15 +47,15 @@ typedef struct {
 /* The heads are in slots first..end-1. Slot 0 stands for a place in the output that is aligned to 32 items, so that a
  * warp's stores fill whole sectors. */
 typedef struct {
-    uint64_t items_out, totals_out; /* of slot 0 */
+    uint64_t items, totals; /* of slot 0 */
     Staged staged;
     uint32_t first, end;
 } Listing;
 
 SS_FN Listing listing_open(const SsParams *params, uint64_t listed, Staged staged) {
-    const uint32_t first = (uint32_t)(params->items_out / SS_LISTED_BYTES + listed) % SS_LANES;
-    const Listing listing = {params->items_out + (listed - first) * SS_LISTED_BYTES,
-                             params->totals_out + (listed - first) * SS_TOTAL_BYTES, staged, first, first};
+    const uint32_t first = (uint32_t)(output_address(params, 0) / SS_LISTED_BYTES + listed) % SS_LANES;
+    const Listing listing = {output_address(params, 0) + (listed - first) * SS_LISTED_BYTES,
+                             output_address(params, 1) + (listed - first) * SS_TOTAL_BYTES, staged, first, first};
     return listing;
 }
 
@@ -88,11 +88,11 @@ SS_FN void write_single(const Listing *listing, uint32_t slot) {
     uint32_t item[SS_LISTED_WORDS];
     uint32_t total[8] = {0};
     listing_item(item, listing, position);
-    item_to_output_if(slot < listing->end, listing->items_out + (uint64_t)slot * SS_LISTED_BYTES, item, SS_LISTED_BYTES,
+    item_to_output_if(slot < listing->end, listing->items + (uint64_t)slot * SS_LISTED_BYTES, item, SS_LISTED_BYTES,
                       SS_LISTED_ALIGN);
     if (SS_TOTAL_BYTES != 0) {
         listing_total(total, listing, position, next);
-        item_to_output_if(slot + 1 < listing->end, listing->totals_out + (uint64_t)slot * SS_TOTAL_BYTES, total,
+        item_to_output_if(slot + 1 < listing->end, listing->totals + (uint64_t)slot * SS_TOTAL_BYTES, total,
                           SS_TOTAL_BYTES, SS_TOTAL_ALIGN);
     }
 }
@@ -114,10 +114,9 @@ SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
         listing_total(total, listing, position, next);
         words_put(totals, total, i * SS_TOTAL_BYTES, SS_TOTAL_BYTES);
     }
-    output_write_if(wanted, listing->items_out + (uint64_t)slot * SS_LISTED_BYTES, items,
-                    SS_LIST_GROUP * SS_LISTED_BYTES);
+    output_write_if(wanted, listing->items + (uint64_t)slot * SS_LISTED_BYTES, items, SS_LIST_GROUP * SS_LISTED_BYTES);
     if (SS_TOTAL_BYTES != 0) {
-        output_write_if(wanted, listing->totals_out + (uint64_t)slot * SS_TOTAL_BYTES, totals,
+        output_write_if(wanted, listing->totals + (uint64_t)slot * SS_TOTAL_BYTES, totals,
                         SS_LIST_GROUP * SS_TOTAL_BYTES);
     }
 }
@@ -125,7 +124,7 @@ SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
 /* Slots begin..stop-1 go in groups, if the two outputs agree on where one starts. The rest go singly. */
 SS_FN void listing_write(const Listing *listing) {
     const bool grouped = !SS_LISTS_TUPLES && listing->end - listing->first > SS_FEW_LISTED &&
-                         listing->totals_out / ss_max(SS_TOTAL_BYTES, 1) % SS_LIST_GROUP == 0;
+                         (SS_TOTAL_BYTES == 0 || listing->totals / ss_max(SS_TOTAL_BYTES, 1) % SS_LIST_GROUP == 0);
     const uint32_t begin = grouped ? ss_round_up(listing->first, SS_LIST_GROUP) : 0;
     const uint32_t stop = grouped ? (listing->end - 1) / SS_LIST_GROUP * SS_LIST_GROUP : 0;
     SS_NO_UNROLL

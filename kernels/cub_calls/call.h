@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t keys_in, values_in, items_out, totals_out, run_count;
+    uint64_t arrays[8]; /* in the order of the primitive's row */
     uint64_t n;
     uint32_t init[8];
     void *stream;

@@ -14,9 +14,9 @@ template <class P> struct non_trivial_runs {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         using Length = typename P::Length;
-        return cub::DeviceRunLengthEncode::NonTrivialRuns(before..., at<Item>(call.keys_in), at<Length>(call.items_out),
-                                                          at<Length>(call.totals_out), at<int64_t>(call.run_count), n,
-                                                          after);
+        return cub::DeviceRunLengthEncode::NonTrivialRuns(before..., at<Item>(call.arrays[0]),
+                                                          at<Length>(call.arrays[1]), at<Length>(call.arrays[2]),
+                                                          at<int64_t>(call.arrays[3]), n, after);
     }
 
 #if SS_ASKS

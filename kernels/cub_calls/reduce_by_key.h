@@ -14,9 +14,9 @@ template <class P> struct reduce_by_key {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         using Key = typename P::Key;
-        return cub::DeviceReduce::ReduceByKey(before..., at<Key>(call.keys_in), at<Key>(call.items_out),
-                                              at<Item>(call.values_in), at<typename P::Result>(call.totals_out),
-                                              at<int64_t>(call.run_count), typename P::Op{}, n, after);
+        return cub::DeviceReduce::ReduceByKey(before..., at<Key>(call.arrays[0]), at<Key>(call.arrays[2]),
+                                              at<Item>(call.arrays[1]), at<typename P::Result>(call.arrays[3]),
+                                              at<int64_t>(call.arrays[4]), typename P::Op{}, n, after);
     }
 
 #if SS_ASKS

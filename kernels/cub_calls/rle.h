@@ -13,8 +13,8 @@ template <class P> struct rle {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        return cub::DeviceRunLengthEncode::Encode(before..., at<Item>(call.keys_in), at<Item>(call.items_out),
-                                                  at<typename P::Length>(call.totals_out), at<int64_t>(call.run_count),
+        return cub::DeviceRunLengthEncode::Encode(before..., at<Item>(call.arrays[0]), at<Item>(call.arrays[1]),
+                                                  at<typename P::Length>(call.arrays[2]), at<int64_t>(call.arrays[3]),
                                                   n, after);
     }
 

@@ -13,8 +13,8 @@ template <class P> struct scan {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto values = at<Item>(call.values_in);
-        const auto output = at<typename P::Result>(call.items_out);
+        const auto values = at<Item>(call.arrays[0]);
+        const auto output = at<typename P::Result>(call.arrays[1]);
         const typename P::Op op{};
         if constexpr (P::inclusive && P::has_init) {
 #if CUB_VERSION >= 200700

@@ -13,9 +13,9 @@ template <class P> struct scan_by_key {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto keys = at<typename P::Key>(call.keys_in);
-        const auto values = at<Item>(call.values_in);
-        const auto output = at<typename P::Result>(call.items_out);
+        const auto keys = at<typename P::Key>(call.arrays[0]);
+        const auto values = at<Item>(call.arrays[1]);
+        const auto output = at<typename P::Result>(call.arrays[2]);
         const typename P::Op op{};
         const cuda::std::equal_to<> equal{};
         if constexpr (P::inclusive) {

@@ -13,11 +13,11 @@ template <class P> struct select {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto values = at<Item>(call.values_in);
-        const auto output = at<Item>(call.items_out);
-        const auto count = at<int64_t>(call.run_count);
+        const auto values = at<Item>(call.arrays[0]);
+        const auto output = at<Item>(call.arrays[2]);
+        const auto count = at<int64_t>(call.arrays[3]);
         if constexpr (P::flagged) {
-            return cub::DeviceSelect::Flagged(before..., values, at<uint8_t>(call.keys_in), output, count, n, after);
+            return cub::DeviceSelect::Flagged(before..., values, at<uint8_t>(call.arrays[1]), output, count, n, after);
         } else {
             return cub::DeviceSelect::If(before..., values, output, count, n, typename P::Op{}, after);
         }

@@ -13,8 +13,8 @@ template <class P> struct unique {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        return cub::DeviceSelect::Unique(before..., at<Item>(call.keys_in), at<Item>(call.items_out),
-                                         at<int64_t>(call.run_count), n, after);
+        return cub::DeviceSelect::Unique(before..., at<Item>(call.arrays[0]), at<Item>(call.arrays[1]),
+                                         at<int64_t>(call.arrays[2]), n, after);
     }
 
 #if SS_ASKS

@@ -43,7 +43,7 @@ SS_FN void leave_stage(void) {
 #if !SS_COMPACTS
 /* Writes out the warp's results from `home`, and leaves the stage. */
 SS_FN void warp_empty(const SsParams *params, Chunk chunk, uint32_t home) {
-    const uint64_t address = params->items_out + chunk.first * SS_RESULT_BYTES;
+    const uint64_t address = output_address(params, 0) + chunk.first * SS_RESULT_BYTES;
     const uint32_t bytes = chunk.valid * SS_RESULT_BYTES;
 #if SS_COPY == SS_COPY_BULK
     if (bytes > 0 && (address | bytes) % SS_VECTOR == 0) {

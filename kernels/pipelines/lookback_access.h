@@ -103,8 +103,8 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     items->heads = heads_none();
     items->listed = slice;
 #if SS_VALUED
-    words_from_input(items->values, params->values_in + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES, SS_VALUE_ALIGN,
-                     mine.valid);
+    words_from_input(items->values, values_address(params) + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES,
+                     SS_VALUE_ALIGN, mine.valid);
     if (SS_LISTS_VALUES) {
         words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, items->values, SS_THREAD_VALUE_BYTES);
     }
@@ -125,11 +125,11 @@ SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *scann
     if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
         words_to_shared(slice + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
         warp_sync();
-        warp_drain(params->items_out + chunk.first * SS_RESULT_BYTES, slice, chunk.valid * SS_RESULT_BYTES);
+        warp_drain(output_address(params, 0) + chunk.first * SS_RESULT_BYTES, slice, chunk.valid * SS_RESULT_BYTES);
     } else {
         const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
-        words_to_output(params->items_out + mine.first * SS_RESULT_BYTES, scanned, SS_RESULT_BYTES, SS_RESULT_ALIGN,
-                        mine.valid);
+        words_to_output(output_address(params, 0) + mine.first * SS_RESULT_BYTES, scanned, SS_RESULT_BYTES,
+                        SS_RESULT_ALIGN, mine.valid);
     }
 }
 #endif

@@ -13,9 +13,9 @@ SS_FN Carry listing_emit(const SsParams *params, Chunk chunk, const Listing *lis
     const uint32_t unfinished = (uint32_t)before.runs % 2;
     const uint32_t turns = listing->end - listing->first - unfinished;
     const uint64_t first_run = (before.runs + 1) / 2;
-    const uint32_t gaps = (uint32_t)(params->items_out / SS_TOTAL_BYTES + first_run) % SS_LANES;
-    uint64_t offset_at = params->items_out + (first_run - gaps + lane_index()) * SS_TOTAL_BYTES;
-    uint64_t length_at = params->totals_out + (first_run - gaps + lane_index()) * SS_TOTAL_BYTES;
+    const uint32_t gaps = (uint32_t)(output_address(params, 0) / SS_TOTAL_BYTES + first_run) % SS_LANES;
+    uint64_t offset_at = output_address(params, 0) + (first_run - gaps + lane_index()) * SS_TOTAL_BYTES;
+    uint64_t length_at = output_address(params, 1) + (first_run - gaps + lane_index()) * SS_TOTAL_BYTES;
     SS_NO_UNROLL
     for (uint32_t base = 0; base < turns + 2 * gaps; base += SS_PAIRS_AT_ONCE * 2 * SS_LANES) {
         SS_UNROLL

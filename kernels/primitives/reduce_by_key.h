@@ -136,7 +136,7 @@ SS_FN void write_total(const SsParams *params, Staged staged, Carry before, uint
         const Acc group[SS_GROUP] = {before.tail};
         results_put_group(total, 0, group);
     }
-    item_to_output_if(true, params->totals_out + (before.runs - 1) * SS_RESULT_BYTES, total, SS_RESULT_BYTES,
+    item_to_output_if(true, output_address(params, 1) + (before.runs - 1) * SS_RESULT_BYTES, total, SS_RESULT_BYTES,
                       SS_RESULT_ALIGN);
 }
 
@@ -173,8 +173,8 @@ SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing keys, Carr
     if (lane_index() == 0 && opens != 0 && before.runs > 0) {
         write_total(params, staged, before, 0);
     }
-    warp_pack(keys, staged.room, params->items_out + before.runs * SS_KEY_BYTES, 0, 0);
-    warp_pack(totals, staged.room, params->totals_out + (before.runs + warp_opens - 1) * SS_RESULT_BYTES, 0, 0);
+    warp_pack(keys, staged.room, output_address(params, 0) + before.runs * SS_KEY_BYTES, 0, 0);
+    warp_pack(totals, staged.room, output_address(params, 1) + (before.runs + warp_opens - 1) * SS_RESULT_BYTES, 0, 0);
     return carry_of(before.tail, before.runs + keys.count);
 }
 #endif
@@ -182,7 +182,7 @@ SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing keys, Carr
 SS_FN void list_finish(const SsParams *params, Chunk chunk, Staged staged, Carry whole, uint32_t epoch) {
     (void)epoch;
     write_total(params, staged, whole, chunk.valid);
-    relaxed_write(params->run_count, whole.runs);
+    relaxed_write(count_address(params), whole.runs);
 }
 
 #endif

@@ -82,15 +82,15 @@ SS_FN Carry listing_emit(const SsParams *params, Chunk chunk, const Listing *lis
 #if SS_PACKS
 SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing packing, Carry before, Staged staged) {
     const uint64_t rest_end = params->n - (chunk.first - before);
-    warp_pack(packing, staged.room, params->items_out + before * SS_LISTED_BYTES, chunk.valid - packing.count,
-              params->items_out + rest_end * SS_LISTED_BYTES);
+    warp_pack(packing, staged.room, output_address(params, 0) + before * SS_LISTED_BYTES, chunk.valid - packing.count,
+              output_address(params, 0) + rest_end * SS_LISTED_BYTES);
     return before + packing.count;
 }
 #endif
 
 SS_FN void list_finish(const SsParams *params, Chunk chunk, Staged staged, Carry whole, uint32_t epoch) {
     (void)chunk, (void)staged, (void)epoch;
-    relaxed_write(params->run_count, whole);
+    relaxed_write(count_address(params), whole);
 }
 
 #endif

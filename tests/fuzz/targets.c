@@ -149,8 +149,8 @@ static bool fuzz_input(Text *text) {
     request.input = path.text;
     axes_set(&request.axes, FIELD_TYPE, text->length % 2 == 0 ? TYPE_I64 : TYPE_F32);
     const bool accepted = write_all(file, text->bytes, text->length) && input_load(&input, &request, &error);
-    require(!accepted ||
-                input.arrays[ARRAY_VALUES].length == input.problem.n * problem_item_bytes(&input.problem, ARRAY_VALUES),
+    require(!accepted || input.arrays[primitive_values(input.problem.primitive)].length ==
+                             input.problem.n * problem_value_bytes(&input.problem),
             "n counts the values");
     input_free(&input);
     (void)close(file);

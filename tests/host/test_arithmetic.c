@@ -125,8 +125,8 @@ static uint64_t count_rejected(Type type, Op op, uint32_t count, void *values, c
     static float upper[ITEMS];
     const Problem problem = {PRIMITIVE_SCAN, type, .op = op, .inclusive = true, .n = count};
     Reference reference = reference_start(&problem);
-    reference_run(&problem, &reference, &(DataBlock){0, count, {[ARRAY_VALUES] = values}},
-                  &(Expected){.arrays[ARRAY_OUTPUT].items = lower, .upper = upper, .rounding = rounding});
+    reference_run(&problem, &reference, &(DataBlock){0, count, {values}},
+                  &(Expected){{NULL, lower}, .upper = upper, .rounding = rounding});
     return mismatch_find(&(Stretch){"output", type, 0, count, lower, upper, results, NULL, 0, true}).count;
 }
 

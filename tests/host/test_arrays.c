@@ -31,7 +31,8 @@ static void expect_loaded(Request request, Primitive primitive, const char *valu
         fail_msg("%s", error.message);
     }
     assert_int_equal(input.problem.primitive, primitive);
-    assert_string_equal(item_text(input.problem.type, input.arrays[ARRAY_VALUES].bytes).text, value);
+    assert_string_equal(
+        item_text(input.problem.type, input.arrays[primitive_values(input.problem.primitive)].bytes).text, value);
     assert_true(warning != NULL ? strstr(text_string(&input.warnings), warning) != NULL : input.warnings.length == 0);
     input_free(&input);
 }

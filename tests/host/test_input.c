@@ -139,7 +139,7 @@ TEST(raw_bools_are_loaded_as_0_or_1) {
         axes_set(&request.axes, FIELD_TYPE, TYPE_BOOL);
         assert_true(input_load(&input, &request, &error));
         assert_int_equal(input.problem.n, 4);
-        assert_memory_equal(input.arrays[ARRAY_VALUES].bytes, "\1\0\1\1", 4);
+        assert_memory_equal(input.arrays[primitive_values(input.problem.primitive)].bytes, "\1\0\1\1", 4);
         input_free(&input);
     }
 }

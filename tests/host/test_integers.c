@@ -127,8 +127,10 @@ TEST(the_type_changes_only_if_a_written_result_needs_it) {
             values[i] = (int8_t)(random_below(&random, 2 * most + 1) - most);
         }
         Input input = {problem_normalise(problem)};
-        text_add(&input.arrays[ARRAY_KEYS], keys, sizeof keys);
-        text_add(&input.arrays[ARRAY_VALUES], values, sizeof values);
+        if (problem_has_runs(&problem)) {
+            text_add(&input.arrays[primitive_keys(problem.primitive)], keys, sizeof keys);
+        }
+        text_add(&input.arrays[primitive_values(problem.primitive)], values, sizeof values);
         const bool fits = fits_i8(&input.problem, keys, values);
         assert_true(widen_results(&input, false, &(Error){0}));
         assert_int_equal(problem_result_type(&input.problem), fits ? TYPE_I8 : TYPE_I64);

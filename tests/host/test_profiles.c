@@ -82,9 +82,8 @@ static void expect_little_workspace(GpuModel model) {
     for (size_t i = 0; i < problems.count * ALGORITHM_COUNT; ++i) {
         const Problem *const problem = LIST_AT(&problems, const Problem, i / ALGORITHM_COUNT);
         const Selection selection = select_policy(&layers, problem, &limits, force_algorithm(i % ALGORITHM_COUNT));
-        const uint64_t input_bytes =
-            problem->n * (problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES) +
-                          (problem_converts(problem) ? problem_item_bytes(problem, ARRAY_OUTPUT) : 0));
+        const uint64_t input_bytes = problem->n * (problem_input_bytes(problem) +
+                                                   (problem_converts(problem) ? problem_output_bytes(problem, 0) : 0));
         assert_true(selection.runnable);
         assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1,
                         input_bytes / (problem_multiplies_floats(problem) ? 250 : 500)); /* their states are wider */

@@ -2,7 +2,6 @@
 #include "engine/verify/data.h"
 #include "engine/verify/mismatch.h"
 #include "tests/support/harness.h"
-#include "tuning/primitives/blockwise.h"
 #include "tuning/primitives/reference.h"
 
 #include <math.h>
@@ -16,7 +15,6 @@ static uint32_t heads[DATA_BLOCK_ITEMS];
 TEST(known_answers) {
     int32_t key[] = {7, 7, 9, 9, 9};
     int32_t value[] = {1, 2, 3, 0, -5};
-    const DataBlock block = {0, 5, {key, value}};
     static const struct {
         Problem problem;
         int32_t answer[5];
@@ -31,7 +29,10 @@ TEST(known_answers) {
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         int32_t got[5];
         Reference reference = reference_start(&cases[i].problem);
-        reference_run(&cases[i].problem, &reference, &block, &(Expected){.arrays[ARRAY_OUTPUT].items = got});
+        const DataBlock block = {0, 5, {problem_has_runs(&cases[i].problem) ? key : value, value}};
+        Expected expected = {0};
+        expected.outputs[problem_joined_array(&cases[i].problem)] = got;
+        reference_run(&cases[i].problem, &reference, &block, &expected);
         assert_memory_equal(got, cases[i].answer, sizeof got);
     }
 }
@@ -42,8 +43,7 @@ TEST(float_keys_compare_as_floats) {
     float runs[5];
     int32_t lengths[5];
     Reference reference = reference_start(&problem);
-    reference_run(&problem, &reference, &(DataBlock){0, 5, {key}},
-                  &(Expected){{[ARRAY_OUTPUT] = {runs}, [ARRAY_TOTALS] = {lengths}}, .heads = heads});
+    reference_run(&problem, &reference, &(DataBlock){0, 5, {key}}, &(Expected){{NULL, runs, lengths}, .heads = heads});
     assert_int_equal(reference.heads, 4);
     assert_true(signbit(runs[0]));
     assert_memory_equal(lengths, ((int32_t[]){2, 1, 1}), 3 * sizeof(int32_t));
@@ -57,8 +57,8 @@ static void expect_summaries_agree(const Problem *problem) {
     for (uint64_t first = 0; first < ITEMS; first += 30) {
         const DataBlock block = {first,
                                  30,
-                                 {(uint8_t *)keys + first * problem_item_bytes(problem, ARRAY_KEYS),
-                                  (uint8_t *)values + first * problem_item_bytes(problem, ARRAY_VALUES)}};
+                                 {(uint8_t *)keys + first * problem_item_bytes(problem, 0),
+                                  (uint8_t *)values + first * problem_item_bytes(problem, 1)}};
         const Reference summary = reference_summarise(problem, &block);
         reference_advance(problem, &skipping, &block, &summary);
         reference_run(problem, &plain, &block, NULL);
@@ -87,7 +87,7 @@ TEST(advancing_by_summaries_equals_one_pass) {
 TEST(generated_runs_have_the_lengths_asked_for) {
     const Problem problem = {PRIMITIVE_RLE, TYPE_F16, .length_type = TYPE_I32, .n = DATA_BLOCK_ITEMS};
     const DataBlock block = {0, DATA_BLOCK_ITEMS, {keys}};
-    Expected expected = {{[ARRAY_OUTPUT] = {values}, [ARRAY_TOTALS] = {values + DATA_BLOCK_ITEMS / 2}}, .heads = heads};
+    Expected expected = {{NULL, values, values + DATA_BLOCK_ITEMS / 2}, .heads = heads};
     Reference reference = reference_start(&problem);
     data_make(&problem, &(Recipe){.keys = KEYS_UNIFORM, .density = 16, .seed = 3}, &block);
     reference_run(&problem, &reference, &block, &expected);

@@ -28,17 +28,21 @@ static void expect_settings_parse(Primitive primitive, const Settings settings) 
 }
 
 static void expect_arrays(Primitive primitive) {
-    assert_true(primitive_has(primitive, ARRAY_KEYS) || primitive_has(primitive, ARRAY_VALUES));
-    assert_true(primitive_has(primitive, ARRAY_OUTPUT));
+    const bool keyed = primitive_keys(primitive) != NO_ARRAY;
     const bool flags = primitive_has_flags(primitive);
-    assert_int_equal(primitive_has(primitive, ARRAY_KEYS) && !flags, field_applies(FIELD_MAX_RUN, primitive));
+    assert_true(keyed || primitive_values(primitive) != NO_ARRAY);
+    assert_int_not_equal(primitive_output(primitive, 0), NO_ARRAY);
+    assert_int_equal(keyed && !flags, field_applies(FIELD_MAX_RUN, primitive));
     assert_true(flags == field_applies(FIELD_KEEP, primitive) && flags == field_applies(FIELD_WHERE, primitive));
-    assert_int_equal(primitive_has(primitive, ARRAY_KEYS), PRIMITIVES[primitive]->usual_densities != NULL);
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    assert_int_equal(keyed, PRIMITIVES[primitive]->usual_densities != NULL);
+    assert_null(primitive_array(primitive, NO_ARRAY)->name);
+    for (ArrayId id = 0; primitive_array(primitive, id)->name != NULL; ++id) {
         const ArrayInfo *const array = primitive_array(primitive, id);
-        assert_true(array->name == NULL || (array->direction != 0 && array->extent != 0));
-        assert_true(array->extent != EXTENT_SELECTED || primitive_compacts(primitive));
-        if (array->name != NULL && array->extent != EXTENT_ONE && !(flags && id == ARRAY_KEYS)) {
+        assert_int_equal(array->direction, id < primitive_output(primitive, 0) ? DIRECTION_IN : DIRECTION_OUT);
+        assert_int_equal(array->content != 0, array->direction == DIRECTION_IN);
+        assert_int_equal(array->extent == EXTENT_ONE, id >= primitive_counter(primitive));
+        assert_true(array->extent != 0 && (array->extent != EXTENT_SELECTED || primitive_compacts(primitive)));
+        if (array->extent != EXTENT_ONE && array->content != CONTENT_FLAGS) {
             assert_true(column_named(array->column) != COLUMN_COUNT && field_applies(array->typed_by, primitive));
             assert_ptr_equal(FIELDS[array->typed_by].choices, &TYPE_NAMES);
         }

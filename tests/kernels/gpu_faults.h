@@ -11,7 +11,7 @@
 /* Arguments for plant(). */
 #define WILD_LOOKBACK                                                                                                  \
     "pipelines/lookback.cu", "    Items items;",                                                                       \
-        "    relaxed_write(params->items_out + (1ULL << 44) & ~7ULL, 1);\n    Items items;"
+        "    relaxed_write(output_address(params, 0) + (1ULL << 44) & ~7ULL, 1);\n    Items items;"
 #define SILENT_LOOKBACK "pipelines/lookback_prefix.h", "state_publish(params, ticket, aggregate, settled);", ""
 #define SHORT_FIRST_TILE                                                                                               \
     "pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",                                                    \
@@ -22,7 +22,7 @@
 #define HUNG_SHAPE "warps=4,items=28"
 #define TWO_BAD_SHAPES                                                                                                 \
     "pipelines/lookahead.cu", "    pace_init();",                                                                      \
-        "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(params->items_out + (1ULL << 44), 1);\n"              \
+        "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(output_address(params, 0) + (1ULL << 44), 1);\n"      \
         "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    pace_init();"
 
 #endif

@@ -38,8 +38,8 @@ TEST(a_call_only_launches_on_the_callers_stream) {
     assert_int_equal(scanscope_scan(plan, arrays[0], arrays[1], 64, stream), SCANSCOPE_OK);
     assert_string_equal(fake_driver.calls, "push launch pop ");
     assert_true(fake_driver.stream == stream && fake_driver.context == arrays);
-    assert_true(fake_driver.params.values_in == (uintptr_t)arrays[0] && fake_driver.params.n == 64 &&
-                fake_driver.params.items_out == (uintptr_t)arrays[1] && fake_driver.params.inclusive &&
+    assert_true(fake_driver.params.arrays[0] == (uintptr_t)arrays[0] && fake_driver.params.n == 64 &&
+                fake_driver.params.arrays[1] == (uintptr_t)arrays[1] && fake_driver.params.inclusive &&
                 (int32_t)fake_driver.params.init[0] == init && fake_driver.params.alarm == 0);
     for (uint64_t n = 1; n <= 1 << 30; n += MAX(MIN(n / 16, (1 << 30) - n), 1)) { /* the workspace fits every size */
         assert_int_equal(scanscope_scan(plan, arrays[0], arrays[0], n, NULL), SCANSCOPE_OK);

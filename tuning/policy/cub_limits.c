@@ -21,7 +21,7 @@ static uint32_t padded_items(const LookbackPolicy *part) {
 /* A store keeps a count beside the tile. */
 static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part) {
     const Problem *const problem = call->problem;
-    const uint32_t loaded = padded_items(part) * MAX(call->accumulator_bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    const uint32_t loaded = padded_items(part) * MAX(call->accumulator_bytes, problem_key_bytes(problem));
     const uint32_t stored = padded_items(part) * call->accumulator_bytes + COUNT_BYTES;
     const bool stores = knob_applies(KNOB_STORE, problem->primitive) && part->store == ACCESS_WARP_TRANSPOSE;
     return MAX(part->load == ACCESS_WARP_TRANSPOSE ? loaded : 0, stores ? stored : 0);
@@ -30,7 +30,7 @@ static uint32_t transposed_bytes(const CppCall *call, const LookbackPolicy *part
 /* Of a struct that holds a number and then a run's total. */
 static uint32_t pair_bytes(const CppCall *call, uint32_t number_bytes) {
     const Problem *const problem = call->problem;
-    const uint32_t total = problem_joins(problem) ? call->accumulator_bytes : problem_item_bytes(problem, ARRAY_TOTALS);
+    const uint32_t total = problem_joins(problem) ? call->accumulator_bytes : problem_output_bytes(problem, 1);
     const uint32_t alignment = MAX(number_bytes, type_is_tuple(problem->type) ? type_alignment(problem->type) : total);
     return alignment + (total + alignment - 1) / alignment * alignment;
 }
@@ -40,8 +40,8 @@ static uint32_t pair_bytes(const CppCall *call, uint32_t number_bytes) {
 static uint32_t compacting_bytes(const CppCall *call, const LookbackPolicy *part, const CubKnobs *knobs) {
     enum { OFFSET_BYTES = 4, PREFIX_CARRIES = 4 };
     const Problem *const problem = call->problem;
-    const bool of_pairs = primitive_has(problem->primitive, ARRAY_TOTALS);
-    const uint32_t item = problem_item_bytes(problem, ARRAY_OUTPUT);
+    const bool of_pairs = problem_output_bytes(problem, 1) != 0;
+    const uint32_t item = problem_output_bytes(problem, 0);
     const uint32_t tile = part->threads * part->items;
     const uint32_t carry = of_pairs ? pair_bytes(call, OFFSET_BYTES) : OFFSET_BYTES;
     const bool rakes = knobs->values[CUB_KNOB_SCAN_ALGORITHM] != CUB_KNOBS[CUB_KNOB_SCAN_ALGORITHM].usual;

@@ -46,28 +46,28 @@ static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const S
 
 /* Totals are packed just as their keys are, so they must be as wide. */
 uint32_t geometry_packed_bytes(const Problem *problem) {
-    const uint32_t listed = problem_item_bytes(problem, ARRAY_OUTPUT);
-    const uint32_t total = problem_item_bytes(problem, ARRAY_TOTALS);
+    const uint32_t listed = problem_output_bytes(problem, 0);
+    const uint32_t total = problem_output_bytes(problem, 1);
     return primitive_compacts(problem->primitive) && listed <= 2 && (total == 0 || total == listed) ? listed : 0;
 }
 
 bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
                      Error *error) {
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
-    const uint32_t value_bytes = problem_item_bytes(problem, ARRAY_VALUES);
+    const uint32_t value_bytes = problem_value_bytes(problem);
     const uint32_t result_bytes = value_bytes != 0 ? type_info(problem_result_type(problem))->bytes : 0;
     const AccumulatorWords words = problem_accumulator_words(problem);
     const CarryShape carry = PRIMITIVES[problem->primitive]->carry(words.packed);
     const uint32_t held_words = PRIMITIVES[problem->primitive]->carry(words.held).prefix_words;
     const uint32_t payload_words =
         lookback ? carry.prefix_words : carry.aggregate_words; /* lookahead publishes no prefix */
-    const SsShape shape = {problem_item_bytes(problem, ARRAY_KEYS),
+    const SsShape shape = {problem_key_bytes(problem),
                            value_bytes,
                            lookback ? policy->lookback.threads / SS_LANES : policy->lookahead.warps,
                            lookback ? policy->lookback.items : policy->lookahead.items,
                            ss_round_up(4 * (held_words + 1), 2 * SS_VECTOR),
                            carry.lead_words,
-                           primitive_array(problem->primitive, ARRAY_KEYS)->history,
+                           primitive_array(problem->primitive, primitive_keys(problem->primitive))->history,
                            primitive_compacts(problem->primitive),
                            geometry_packed_bytes(problem),
                            result_bytes};
@@ -80,7 +80,7 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            .state_bytes = 8 * state_words,
                            .carry_slot = shape.carry_slot,
                            .lead_words = shape.lead_words};
-    if (primitive_has(problem->primitive, ARRAY_KEYS) &&
+    if (primitive_keys(problem->primitive) != NO_ARRAY &&
         shape.items > KEYED_ITEMS_MOST) { /* a tile's heads are placed with 16 bits */
         return FAIL(error, ERROR_INPUT, "%s takes at most %d items per thread, not %u",
                     names_at(&PRIMITIVE_NAMES, problem->primitive), KEYED_ITEMS_MOST, shape.items);

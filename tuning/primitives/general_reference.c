@@ -258,12 +258,11 @@ static void rebase(Walk *walk) {
 }
 
 static Walk walk_from(const Problem *problem, const UserCalls *user, const Reference *reference, Expected *expected) {
-    const ArrayId results = primitive_compacts(problem->primitive) ? ARRAY_TOTALS : ARRAY_OUTPUT;
     Walk walk = {folding_of(problem, user, expected != NULL ? expected->rounding : (Rounding){0}),
                  *reference,
                  reference_start(problem),
                  item_of(0),
-                 expected != NULL ? expected->arrays[results].items : NULL,
+                 expected != NULL ? expected->outputs[problem_joined_array(problem)] : NULL,
                  expected != NULL ? expected->upper : NULL};
     walk.base = walk.folding.init;
     if (walk.folding.way == BY_USER && reference->running[0].count > 0) {
@@ -301,8 +300,11 @@ static Reference walk_end(Walk *walk) {
 void general_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
     const bool reduces = primitive_compacts(problem->primitive);
     const bool scans = expected != NULL && !reduces;
-    const uint32_t value_bytes = problem_item_bytes(problem, ARRAY_VALUES);
-    const uint32_t key_bytes = problem_item_bytes(problem, ARRAY_KEYS);
+    const uint32_t value_bytes = problem_value_bytes(problem);
+    const uint32_t key_bytes = problem_key_bytes(problem);
+    const void *const key_items = block->inputs[primitive_keys(problem->primitive)];
+    const uint8_t *const values = block->inputs[primitive_values(problem->primitive)];
+    const ArrayId run_keys = primitive_output(problem->primitive, 0);
     const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
     const Reference fresh = reference_start(problem);
     Walk walk = walk_from(problem, block->user, reference, expected);
@@ -312,14 +314,14 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
         memset(walk.lower, 0, (size_t)block->count * walk.folding.bytes);
     }
     for (uint32_t i = 0; i < block->count; ++i) {
-        const Scalar key = key_bytes != 0 ? scalar_load(block->inputs[ARRAY_KEYS], i, key_bytes) : 0;
+        const Scalar key = key_bytes != 0 ? scalar_load(key_items, i, key_bytes) : 0;
         if (key_bytes != 0 && (block->first + i == 0 || !bits_equal(&keys, walk.state.key, key))) {
             if (reduces && expected != NULL) {
                 if (block->first + i > 0) {
                     expect_item(&walk, ended++);
                 }
                 expected->heads[started] = i;
-                scalar_store(expected->arrays[ARRAY_OUTPUT].items, started++, key_bytes, key);
+                scalar_store(expected->outputs[run_keys], started++, key_bytes, key);
             }
             walk.state.listed += reduces;
             start_run(&walk, &fresh);
@@ -328,7 +330,7 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
         if (scans && !problem->inclusive) {
             expect_item(&walk, i);
         }
-        absorb_item(&walk.folding, &walk.state, (const uint8_t *)block->inputs[ARRAY_VALUES] + (size_t)i * value_bytes);
+        absorb_item(&walk.folding, &walk.state, values + (size_t)i * value_bytes);
         if (scans && problem->inclusive) {
             expect_item(&walk, i);
         }

@@ -88,6 +88,11 @@ static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {
     return scan;
 }
 
+/* For a plain problem. */
+static inline Scan scan_of(const Problem *problem) {
+    return scan_of_numbers(problem->op, problem->type, problem_init(problem).halves[0]);
+}
+
 /* Of two stretches of one run. */
 static inline Running running_join(const Scan *scan, const Running *a, const Running *b) {
     Running joined = {combine(scan, a->bits, b->bits),

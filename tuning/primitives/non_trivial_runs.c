@@ -1,6 +1,8 @@
 /* Non-trivial runs: the offset and length of each run of two or more equal keys. */
 #include "tuning/primitives/alike.h"
-#include "tuning/primitives/non_trivial_runs_reference.h"
+#include "tuning/primitives/reference.h"
+
+enum { KEYS, OFFSETS, LENGTHS, RUN_COUNT };
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8"}},
@@ -16,19 +18,85 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
+/* ---- The reference ---- */
+
+/* A run's offset is settled by its second item, and its length by the head after it. */
+typedef struct {
+    uint32_t offsets, lengths;
+    uint64_t largest; /* of both */
+} Settled;
+
+/* `expected` is a copy, which the loop's stores cannot alias. The lengths' sources lie a block after the offsets'. */
+SPECIALISED Settled find_runs(const Problem *problem, Reference *reference, DataBlock block, Expected expected,
+                              uint32_t bytes) {
+    const TypeBits keys = type_bits(problem->type, bytes);
+    const uint32_t width = type_info(problem->length_type)->bytes;
+    Reference state = *reference;
+    Settled settled = {0};
+    for (uint32_t i = 0; i < block.count; ++i) {
+        const uint64_t position = block.first + i;
+        const uint64_t length = position - state.last_head;
+        const Scalar key = scalar_load(block.inputs[KEYS], i, bytes);
+        const bool is_head = position == 0 || !bits_equal(&keys, state.key, key);
+        if (expected.heads != NULL && is_head && length > 1) {
+            expected.heads[block.count + settled.lengths] = i;
+            scalar_store(expected.outputs[LENGTHS], settled.lengths++, width, length);
+            settled.largest = MAX(settled.largest, length);
+        } else if (expected.heads != NULL && !is_head && length == 1) {
+            expected.heads[settled.offsets] = i;
+            scalar_store(expected.outputs[OFFSETS], settled.offsets++, width, state.last_head);
+            settled.largest = MAX(settled.largest, state.last_head);
+        }
+        state.listed += !is_head && length == 1;
+        state.heads += is_head;
+        state.last_head = is_head ? position : state.last_head;
+        state.key = key;
+    }
+    *reference = state;
+    return settled;
+}
+
+/* Whether the last run so far is listed, and still lacks its length. */
+static bool is_open(const Reference *reference) {
+    return reference->position - reference->last_head > 1;
+}
+
+static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    const Reference before = *reference;
+    const Expected room = expected != NULL ? *expected : (Expected){0};
+    const Settled settled =
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, find_runs, problem, reference, *block, room);
+    if (expected != NULL) {
+        expect_stretch(expected, OFFSETS, before.listed, settled.offsets, room.heads);
+        expect_stretch(expected, LENGTHS, before.listed - is_open(&before), settled.lengths, room.heads + block->count);
+        expected->longest = settled.largest;
+    }
+}
+
+/* The count is -1 if an offset or a length is too large. */
+static void finish(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                   Expected *expected) {
+    const uint64_t length = problem->n - reference->last_head;
+    scalar_store(expected->outputs[LENGTHS], 0, type_info(problem->length_type)->bytes, length);
+    expect_stretch(expected, LENGTHS, reference->listed - is_open(reference), is_open(reference), NULL);
+    expect_count(expected, RUN_COUNT, MAX(longest, length) > limit ? UINT64_MAX : reference->listed);
+}
+
+static const ReferenceOps reference_ops = {run, finish};
+
 const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .history = 2},
-            [ARRAY_OUTPUT] = {"offsets", "offset", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-            [ARRAY_TOTALS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-            [ARRAY_COUNTER] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE},
+            [KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .history = 2},
+            [OFFSETS] = {"offsets", "offset", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
+            [LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
+            [RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
         },
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/non_trivial_runs.h",
     .carry = carry_of_count_and_position,
-    .reference = &NON_TRIVIAL_RUNS_REFERENCE,
+    .reference = &reference_ops,
     .cub = {"cub_calls/non_trivial_runs.h", "RleNonTrivialRunsPolicy", "RleNonTrivialRunsAlgorithm", CUB_NO_LOOKAHEAD,
             CUB_ITEMS_LITERAL, .signed_offsets = true, .first_large_version = 3005000, .has_time_slicing = true},
     .usual_densities = "2,16,256",

@@ -24,16 +24,16 @@ static const Variety varieties[] = {
 const PrimitiveInfo PARTITION_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT},
-            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE},
-            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
-            [ARRAY_COUNTER] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE},
+            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
+            {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
+            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+            {"count", "flag", DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
         },
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",
     .kernel_header = "primitives/partition.h",
     .carry = carry_of_count,
-    .reference = &SELECT_REFERENCE,
+    .reference = &PARTITION_REFERENCE,
     .cub = {"cub_calls/partition.h", "PartitionPolicy", "PartitionAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
             .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_EXCHANGED,
             .tuned_as_select = true},

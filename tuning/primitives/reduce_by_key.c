@@ -1,6 +1,9 @@
 /* Reduce by key: the first key of each run of equal keys, and the join of that run's values. */
 #include "tuning/primitives/alike.h"
-#include "tuning/primitives/scan_reference.h"
+#include "tuning/primitives/general_reference.h"
+#include "tuning/primitives/joining.h"
+
+enum { KEYS, VALUES, RUN_KEYS, TOTALS, RUN_COUNT };
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}},
@@ -27,20 +30,90 @@ static CarryShape carry(uint32_t value_words) {
     return (CarryShape){value_words + 1, value_words + 2, value_words + 1};
 }
 
+/* ---- The reference ---- */
+
+/* A head lists its key, and settles the total of the run before it. `expected` is a copy. */
+SPECIALISED void reduce_runs(const Problem *problem, Scan scan, Reference *reference, DataBlock block,
+                             Expected expected, uint32_t bytes) {
+    const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
+    const Running fresh = reference_start(problem).running[0];
+    Reference state = *reference;
+    uint32_t started = 0;
+    uint32_t ended = 0;
+    scan.type = type_bits(problem->type, bytes);
+    for (uint32_t i = 0; i < block.count; ++i) {
+        const Scalar key = scalar_load(block.inputs[KEYS], i, keys.bytes);
+        if (block.first + i == 0 || !bits_equal(&keys, state.key, key)) {
+            if (expected.heads != NULL && block.first + i > 0) {
+                expect(&scan, &state.running[0], ended++);
+            }
+            if (expected.heads != NULL) {
+                expected.heads[started] = i;
+                scalar_store(expected.outputs[RUN_KEYS], started++, keys.bytes, key);
+            }
+            state.running[0] = fresh;
+            ++state.heads;
+            ++state.listed;
+        }
+        state.key = key;
+        absorb(&scan, &state.running[0], scalar_load(block.inputs[VALUES], i, bytes));
+    }
+    *reference = state;
+}
+
+static Scan reduction_of(const Problem *problem, const Expected *expected) {
+    Scan scan = scan_of(problem);
+    scan.items = expected->outputs[TOTALS];
+    scan.upper = expected->upper;
+    scan.rounding = expected->rounding;
+    return scan;
+}
+
+static void reduce(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    const uint64_t first = reference->listed;
+    const Expected room = expected != NULL ? *expected : (Expected){0};
+    const Scan scan = problem_is_plain(problem) ? reduction_of(problem, &room) : (Scan){0};
+    if (!problem_is_plain(problem)) {
+        general_run(problem, reference, block, expected);
+    } else if (scan.adds && !scan.rounds) { // NOLINT(bugprone-branch-clone): as in run_sized
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, reduce_runs, problem, scan, reference, *block, room);
+    } else {
+        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, reduce_runs, problem, scan, reference, *block, room);
+    }
+    if (expected != NULL) {
+        expect_runs(expected, RUN_KEYS, TOTALS, first, (uint32_t)(reference->listed - first));
+    }
+}
+
+static void finish_reducing(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
+                            Expected *expected) {
+    const bool any = reference->listed > 0;
+    if (problem_is_plain(problem)) {
+        const Scan scan = reduction_of(problem, expected);
+        expect(&scan, &reference->running[0], 0);
+    } else {
+        general_finish(problem, reference, expected);
+    }
+    expect_stretch(expected, TOTALS, reference->listed - any, any, NULL);
+    reference_finish_count(problem, reference, longest, limit, expected);
+}
+
+static const ReferenceOps reference_ops = {reduce, finish_reducing};
+
 const PrimitiveInfo REDUCE_BY_KEY_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, .history = 1},
-            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE},
-            [ARRAY_OUTPUT] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_KEY_TYPE},
-            [ARRAY_TOTALS] = {"totals", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_OUT_TYPE},
-            [ARRAY_COUNTER] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE},
+            [KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
+            [VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
+            [RUN_KEYS] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_KEY_TYPE},
+            [TOTALS] = {"totals", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_OUT_TYPE},
+            [RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
         },
     .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELDS_OF_JOINING | FIELD_BIT(DETERMINISTIC),
     .idle_knob = "store",
     .kernel_header = "primitives/reduce_by_key.h",
     .carry = carry,
-    .reference = &REDUCE_BY_KEY_REFERENCE,
+    .reference = &reference_ops,
     .cub = {"cub_calls/reduce_by_key.h", "ReduceByKeyPolicy", "ReduceByKeyAlgorithm", CUB_NO_LOOKAHEAD,
             CUB_ITEMS_LITERAL, .first_large_version = 3005000, .reports_last_key = true, .tile = CUB_TILE_OF_PAIRS},
     .usual_densities = "2,16,256",

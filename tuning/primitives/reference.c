@@ -17,7 +17,12 @@ void reference_run(const Problem *problem, Reference *reference, const DataBlock
 
 void reference_finish_count(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,
                             Expected *expected) {
-    (void)problem, (void)longest, (void)limit;
-    scalar_store(expected->arrays[ARRAY_COUNTER].items, 0, sizeof(int64_t), reference->listed);
-    expected->arrays[ARRAY_COUNTER].count = 1;
+    (void)longest, (void)limit;
+    expect_count(expected, primitive_counter(problem->primitive), reference->listed);
+}
+
+void expect_runs(Expected *expected, ArrayId starts, ArrayId ends, uint64_t before, uint32_t heads) {
+    const uint32_t opening = before == 0 && heads > 0;
+    expect_stretch(expected, starts, before, heads, expected->heads);
+    expect_stretch(expected, ends, before - (before > 0), heads - opening, expected->heads + opening);
 }

@@ -20,11 +20,11 @@ static inline Item user_combine(const UserCalls *user, Item earlier, Item later)
     return result;
 }
 
-/* Items first..first+count of each input that the primitive has. */
+/* Items first..first+count of each input, in the places of the primitive's list. */
 typedef struct {
     uint64_t first;
     uint32_t count;
-    void *inputs[ARRAY_COUNT];
+    void *inputs[MOST_ARRAYS];
     const UserCalls *user; /* for a problem with an operator from a file */
 } DataBlock;
 
@@ -47,13 +47,14 @@ typedef struct {
     Item item; /* what the user's operator has made of those values */
 } Reference;
 
-/* What a stretch of one output must hold. The caller gives `items`, with room for a block. */
+/* What a stretch of one array must hold. */
 typedef struct {
-    void *items;
+    ArrayId array;
+    const void *items;
     uint64_t first;
     uint32_t count;
     const uint32_t *sources; /* for each, the item of the block that settles it; NULL for the one in the same place */
-} ExpectedArray;
+} ExpectedStretch;
 
 /* What decides how far a right kernel's floats may be off. */
 typedef struct {
@@ -62,14 +63,16 @@ typedef struct {
     uint32_t tile_items, thread_items; /* for may_pile_up */
 } Rounding;
 
+/* The caller gives the room, and a reference adds the stretches. */
 typedef struct {
-    ExpectedArray arrays[ARRAY_COUNT];
-    ExpectedArray rest;    /* a second stretch of the output, for a primitive that fills it from both ends */
-    void *upper;           /* if not NULL, a joined value may be anywhere from the expected one to this */
-    uint32_t *heads;       /* room for the places of two blocks' items, for a primitive that compacts */
-    uint64_t longest;      /* of the runs that the block's heads end */
-    const UserCalls *user; /* as in a DataBlock, for what the end settles */
+    void *outputs[MOST_ARRAYS]; /* room for a block's items of each */
+    void *upper;                /* if not NULL, a joined value may be anywhere from the expected one to this */
+    uint32_t *heads;            /* room for the places of two blocks' items, for a primitive that compacts */
+    uint64_t longest;           /* of the runs that the block's heads end */
+    const UserCalls *user;      /* as in a DataBlock, for what the end settles */
     Rounding rounding;
+    ExpectedStretch stretches[MOST_ARRAYS];
+    uint32_t stretch_count;
 } Expected;
 
 struct ReferenceOps {
@@ -86,10 +89,25 @@ Reference reference_start(const Problem *problem);
 /* The block starts at the reference's position. */
 void reference_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
 
-/* Its items are `count` from `first` on, each settled by the item of the block at its source. */
-static inline void expect_stretch(ExpectedArray *array, uint64_t first, uint32_t count, const uint32_t *sources) {
-    *array = (ExpectedArray){array->items, first, count, sources};
+/* The items at the start of the array's room belong at `first`. */
+static inline void expect_stretch(Expected *expected, ArrayId array, uint64_t first, uint32_t count,
+                                  const uint32_t *sources) {
+    expected->stretches[expected->stretch_count++] =
+        (ExpectedStretch){array, expected->outputs[array], first, count, sources};
 }
+
+static inline void expect_count(Expected *expected, ArrayId array, uint64_t count) {
+    scalar_store(expected->outputs[array], 0, sizeof(int64_t), count);
+    expect_stretch(expected, array, 0, 1, NULL);
+}
+
+/* Each head of the block, at `heads`, starts a run in `starts` and settles the run before it in `ends`. `before` counts
+ * the runs of earlier blocks. */
+void expect_runs(Expected *expected, ArrayId starts, ArrayId ends, uint64_t before, uint32_t heads);
+
+/* These let blocks be checked at once: a summary needs nothing earlier, and advancing by one is quick. */
+Reference reference_summarise(const Problem *problem, const DataBlock *block);
+void reference_advance(const Problem *problem, Reference *reference, const DataBlock *block, const Reference *summary);
 
 /* A `finish` for a primitive whose count is all that the end settles. */
 void reference_finish_count(const Problem *problem, const Reference *reference, uint64_t longest, uint64_t limit,

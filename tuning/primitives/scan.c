@@ -65,8 +65,8 @@ static CarryShape carry(uint32_t value_words) {
 const PrimitiveInfo SCAN_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
-            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
+            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
+            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
         },
     .fields = FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) | FIELD_BIT(DETERMINISTIC),
     .kernel_header = "primitives/scan.h",

@@ -36,9 +36,9 @@ static CarryShape carry(uint32_t value_words) {
 const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, .history = 1},
-            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
-            [ARRAY_OUTPUT] = {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
+            {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
+            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
+            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
         },
     .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) |
               FIELD_BIT(DETERMINISTIC),

@@ -25,10 +25,10 @@ static const Variety varieties[] = {
 const PrimitiveInfo SELECT_PRIMITIVE = {
     .arrays =
         {
-            [ARRAY_KEYS] = {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT},
-            [ARRAY_VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, .may_alias = true},
-            [ARRAY_OUTPUT] = {"selected values", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
-            [ARRAY_COUNTER] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE},
+            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
+            {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
+            {"selected values", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
+            {"count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
         },
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",

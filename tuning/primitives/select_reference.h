@@ -4,6 +4,6 @@
 
 #include "tuning/primitives/reference.h"
 
-extern const ReferenceOps SELECT_REFERENCE;
+extern const ReferenceOps SELECT_REFERENCE, PARTITION_REFERENCE;
 
 #endif

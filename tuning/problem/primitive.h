@@ -5,26 +5,40 @@
 #include "tuning/problem/field_list.h"
 #include "util/names.h"
 
-/* The places that the pipelines have for arrays. Keys are compared with their neighbours, or are flags. Values are
- * joined, or listed. The totals are a second list, with something of each run. */
-typedef enum { ARRAY_KEYS, ARRAY_VALUES, ARRAY_OUTPUT, ARRAY_TOTALS, ARRAY_COUNTER, ARRAY_COUNT } ArrayId;
+/* An array's place in its primitive's list. The list ends with an empty entry, so the last place never has an array. */
+typedef uint32_t ArrayId;
+
+enum { MOST_ARRAYS = 8, NO_ARRAY = MOST_ARRAYS - 1 };
+
+/* Old names, until engine/sweep and engine/jobs/why have moved. */
+#define ARRAY_COUNT MOST_ARRAYS
+#define ARRAY_KEYS primitive_keys(plan->problem.primitive)
+#define ARRAY_VALUES primitive_values(plan->problem.primitive)
 
 typedef enum {
     EXTENT_ITEMS = 1, /* one for each item of the input */
     EXTENT_SELECTED,  /* a compacted list */
-    EXTENT_ONE        /* an int64_t: the length of that list */
+    EXTENT_ONE        /* an int64_t: a count */
 } Extent;
 
 typedef enum { DIRECTION_IN = 1, DIRECTION_OUT } Direction;
 
+/* What an input holds decides how it is generated, read from a file and loaded by the kernels. */
+typedef enum {
+    CONTENT_KEYS = 1, /* each is compared with those before it */
+    CONTENT_FLAGS,    /* one byte each; a predicate takes their place */
+    CONTENT_VALUES    /* they are joined, or listed */
+} Content;
+
 typedef struct {
-    const char *name;   /* in messages; NULL where the primitive has no such array */
-    const char *column; /* in the user's data, or in what `run` prints */
+    const char *name;   /* in messages */
+    const char *column; /* in the user's data, or in what `run` prints; a count's says whether it counts that row */
     Direction direction;
     Extent extent;
-    FieldId typed_by;
-    bool may_alias;   /* an input that the output may be written over */
-    uint32_t history; /* keys: how many earlier ones decide what an item is; 0 makes them flags, of one byte */
+    FieldId typed_by; /* FIELD_COUNT for flags and counts */
+    Content content;  /* of an input */
+    bool may_alias;   /* an input that the first output may be written over */
+    uint32_t history; /* keys: how many earlier ones decide what an item is */
 } ArrayInfo;
 
 /* In 32-bit words. kernels/primitives/primitive.h checks them against the primitive's header. */
@@ -85,11 +99,11 @@ typedef struct {
 
 typedef struct ReferenceOps ReferenceOps;
 
-/* The three lists end with an empty entry. */
+/* The four lists end with an empty entry. */
 typedef struct {
-    ArrayInfo arrays[ARRAY_COUNT];
-    uint32_t fields;       /* a FIELD_BIT for each that applies, beyond the primitive, type and size */
-    const char *idle_knob; /* one that means nothing for it, or NULL */
+    ArrayInfo arrays[MOST_ARRAYS]; /* as its function in scanscope.h takes them: inputs, outputs, and then counts */
+    uint32_t fields;               /* a FIELD_BIT for each that applies, beyond the primitive, type and size */
+    const char *idle_knob;         /* one that means nothing for it, or NULL */
     const char *kernel_header;
     CarryShape (*carry)(uint32_t value_words);
     const ReferenceOps *reference;
@@ -119,30 +133,24 @@ static inline const ArrayInfo *primitive_array(Primitive primitive, ArrayId id) 
     return &PRIMITIVES[primitive]->arrays[id];
 }
 
-static inline bool primitive_has(Primitive primitive, ArrayId id) {
-    return primitive_array(primitive, id)->name != NULL;
-}
-
-/* The input that its output may be written over, or ARRAY_COUNT. */
-static inline ArrayId primitive_alias(Primitive primitive) {
-    ArrayId id = 0;
-    while (id < ARRAY_COUNT && !primitive_array(primitive, id)->may_alias) {
-        ++id;
-    }
-    return id;
-}
+/* These five give NO_ARRAY where the primitive has none. A count is not numbered among the outputs. */
+ArrayId primitive_keys(Primitive primitive); /* or its flags */
+ArrayId primitive_values(Primitive primitive);
+ArrayId primitive_output(Primitive primitive, uint32_t number);
+ArrayId primitive_counter(Primitive primitive); /* its first count */
+ArrayId primitive_alias(Primitive primitive);   /* the input that its first output may be written over */
 
 static inline bool primitive_has_flags(Primitive primitive) {
-    return primitive_has(primitive, ARRAY_KEYS) && primitive_array(primitive, ARRAY_KEYS)->history == 0;
+    return primitive_array(primitive, primitive_keys(primitive))->content == CONTENT_FLAGS;
 }
 
 static inline bool primitive_lists_offsets(Primitive primitive) {
-    return primitive_array(primitive, ARRAY_OUTPUT)->typed_by == FIELD_LENGTH_TYPE;
+    return primitive_array(primitive, primitive_output(primitive, 0))->typed_by == FIELD_LENGTH_TYPE;
 }
 
 /* Whether it emits a compacted list, and not each item's result in that item's place. */
 static inline bool primitive_compacts(Primitive primitive) {
-    return primitive_has(primitive, ARRAY_COUNTER);
+    return primitive_counter(primitive) != NO_ARRAY;
 }
 
 static inline bool field_applies(FieldId id, Primitive primitive) {

@@ -2,7 +2,7 @@
 
 Type problem_array_type(const Problem *problem, ArrayId id) {
     const ArrayInfo *const array = primitive_array(problem->primitive, id);
-    if (id == ARRAY_KEYS && primitive_has_flags(problem->primitive)) {
+    if (array->content == CONTENT_FLAGS) {
         return TYPE_U8;
     }
     if (array->name != NULL && array->typed_by == FIELD_OUT_TYPE) {
@@ -18,7 +18,7 @@ Type problem_array_type(const Problem *problem, ArrayId id) {
 
 bool problem_input_typed_by(const Problem *problem, FieldId field) {
     bool found = false;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         const ArrayInfo *const array = primitive_array(problem->primitive, id);
         found |= array->direction == DIRECTION_IN && array->typed_by == field;
     }
@@ -29,6 +29,18 @@ uint32_t problem_item_bytes(const Problem *problem, ArrayId id) {
     return problem_has(problem, id) ? type_info(problem_array_type(problem, id))->bytes : 0;
 }
 
+uint32_t problem_key_bytes(const Problem *problem) {
+    return problem_item_bytes(problem, primitive_keys(problem->primitive));
+}
+
+uint32_t problem_value_bytes(const Problem *problem) {
+    return problem_item_bytes(problem, primitive_values(problem->primitive));
+}
+
+uint32_t problem_output_bytes(const Problem *problem, uint32_t number) {
+    return problem_item_bytes(problem, primitive_output(problem->primitive, number));
+}
+
 uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected) {
     const uint64_t items[] = {[EXTENT_ITEMS] = problem->n, [EXTENT_SELECTED] = selected, [EXTENT_ONE] = 1};
     return items[primitive_array(problem->primitive, id)->extent] * problem_item_bytes(problem, id);
@@ -36,7 +48,7 @@ uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t select
 
 uint64_t problem_traffic(const Problem *problem, uint64_t selected) {
     uint64_t bytes = 0;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         bytes += primitive_array(problem->primitive, id)->extent != EXTENT_ONE
                      ? problem_array_bytes(problem, id, selected)
                      : 0;
@@ -48,8 +60,12 @@ bool problem_joins(const Problem *problem) {
     return field_applies(FIELD_OP, problem->primitive);
 }
 
-bool problem_is_joined(const Problem *problem, ArrayId id) {
-    return problem_joins(problem) && id == (primitive_compacts(problem->primitive) ? ARRAY_TOTALS : ARRAY_OUTPUT);
+ArrayId problem_joined_array(const Problem *problem) {
+    ArrayId id = 0;
+    while (id < NO_ARRAY && primitive_array(problem->primitive, id)->typed_by != FIELD_OUT_TYPE) {
+        ++id;
+    }
+    return id;
 }
 
 uint64_t problem_longest_run(const Problem *problem) {
@@ -82,7 +98,7 @@ AccumulatorWords problem_accumulator_words(const Problem *problem) {
     const Type result = problem_result_type(problem);
     const bool scaled = problem_multiplies_floats(problem);
     const uint32_t bytes = scaled ? 8 * (type_parts(result).count + 1) : type_info(result)->bytes;
-    const uint32_t packed = problem_has(problem, ARRAY_VALUES) ? (bytes + 3) / 4 : 0;
+    const uint32_t packed = problem_value_bytes(problem) != 0 ? (bytes + 3) / 4 : 0;
     /* The flag of kernels/common/optional.h is padded to the alignment. */
     const uint32_t flag_bytes = scaled ? 8 : problem->has_op_file ? type_alignment(result) : 0;
     return (AccumulatorWords){packed, packed + (flag_bytes + 3) / 4};
@@ -97,9 +113,8 @@ bool problem_is_plain(const Problem *problem) {
            (!problem_joins(problem) || (problem->op != OP_FILE && !problem_multiplies_floats(problem)));
 }
 
-bool problem_may_alias(const Problem *problem, ArrayId id) {
-    return id != ARRAY_COUNT && primitive_array(problem->primitive, id)->may_alias &&
-           problem_item_bytes(problem, id) == problem_item_bytes(problem, ARRAY_OUTPUT);
+bool problem_may_alias(const Problem *problem) {
+    return problem_item_bytes(problem, primitive_alias(problem->primitive)) == problem_output_bytes(problem, 0);
 }
 
 Item problem_init(const Problem *problem) {
@@ -142,7 +157,7 @@ bool problem_check(const Problem *problem, Error *error) {
     if (problem->type == TYPE_BOOL) {
         return FAIL(error, ERROR_INPUT, "%s takes no bool; use u8", primitive);
     }
-    if (type_is_compound(problem->type) && !problem_has(problem, ARRAY_VALUES)) {
+    if (type_is_compound(problem->type) && problem_value_bytes(problem) == 0) {
         return FAIL(error, ERROR_INPUT, "the keys of %s are single numbers, not %s", primitive, type);
     }
     return !type_is_compound(problem->type) || !problem->has_where ||

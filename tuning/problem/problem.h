@@ -29,7 +29,8 @@ typedef struct {
 
 /* A predicate takes the place of the flags. */
 static inline bool problem_has(const Problem *problem, ArrayId id) {
-    return primitive_has(problem->primitive, id) && !(id == ARRAY_KEYS && problem->has_where);
+    const ArrayInfo *const array = primitive_array(problem->primitive, id);
+    return array->name != NULL && !(array->content == CONTENT_FLAGS && problem->has_where);
 }
 
 static inline bool problem_has_flags(const Problem *problem) {
@@ -38,7 +39,7 @@ static inline bool problem_has_flags(const Problem *problem) {
 
 /* Whether it compares keys. */
 static inline bool problem_has_runs(const Problem *problem) {
-    return problem_has(problem, ARRAY_KEYS) && !primitive_has_flags(problem->primitive);
+    return primitive_array(problem->primitive, primitive_keys(problem->primitive))->content == CONTENT_KEYS;
 }
 
 static inline bool problem_reads(const Problem *problem, ArrayId id) {
@@ -57,6 +58,16 @@ bool problem_input_typed_by(const Problem *problem, FieldId field);
 /* Of one item; 0 where the primitive has no such array. */
 uint32_t problem_item_bytes(const Problem *problem, ArrayId id);
 
+/* Of one key or flag, of one value, and of one item of that output. */
+uint32_t problem_key_bytes(const Problem *problem);
+uint32_t problem_value_bytes(const Problem *problem);
+uint32_t problem_output_bytes(const Problem *problem, uint32_t number);
+
+/* What is read for each item. */
+static inline uint32_t problem_input_bytes(const Problem *problem) {
+    return problem_key_bytes(problem) + problem_value_bytes(problem);
+}
+
 /* Of the whole array, if that many items are selected. */
 uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected);
 
@@ -68,8 +79,8 @@ uint64_t problem_traffic(const Problem *problem, uint64_t selected);
 /* Whether an operator joins them. */
 bool problem_joins(const Problem *problem);
 
-/* Whether the array holds joined values. */
-bool problem_is_joined(const Problem *problem, ArrayId id);
+/* The output that holds the joined values, or NO_ARRAY. */
+ArrayId problem_joined_array(const Problem *problem);
 
 /* The most that a listed length or offset can be. */
 uint64_t problem_longest_run(const Problem *problem);
@@ -104,8 +115,8 @@ bool problem_rounds(const Problem *problem);
 /* Whether they are single numbers that keep their type, under a built-in operator that is no product of floats. */
 bool problem_is_plain(const Problem *problem);
 
-/* Whether an output may be written over that input. */
-bool problem_may_alias(const Problem *problem, ArrayId id);
+/* Whether its first output may be written over an input. */
+bool problem_may_alias(const Problem *problem);
 
 /* The given initial value. Without one an inclusive scan or a reduction takes the identity, and so starts from its
  * first item. An exclusive scan has to write something first, which the operator names. Only the code of an

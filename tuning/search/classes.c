@@ -30,7 +30,7 @@ static uint32_t scale_items(uint32_t items, uint32_t from_bytes, uint32_t to_byt
 
 /* Where there are both, 16-byte keys or values take the 8-byte class's policy, with no more bytes in a tile. */
 static NewRule widen(NewRule rule, const Problem *problem, bool keys, bool values) {
-    const uint32_t from = problem_item_bytes(problem, ARRAY_KEYS) + problem_item_bytes(problem, ARRAY_VALUES);
+    const uint32_t from = problem_input_bytes(problem);
     const uint32_t to = from + (keys ? 8 : 0) + (values ? 8 : 0);
     rule.conditions[FIELD_KEY_TYPE] = keys ? "16B" : rule.conditions[FIELD_KEY_TYPE];
     rule.conditions[FIELD_TYPE] = values ? "16B" : rule.conditions[FIELD_TYPE];

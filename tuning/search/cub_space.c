@@ -46,7 +46,7 @@ static uint32_t moved(Random *random, uint32_t value, uint32_t step, uint32_t le
 }
 
 static uint32_t widest_bytes(const Problem *problem) {
-    return MAX(type_info(variant_problem_in_cub(problem).type)->bytes, problem_item_bytes(problem, ARRAY_KEYS));
+    return MAX(type_info(variant_problem_in_cub(problem).type)->bytes, problem_key_bytes(problem));
 }
 
 static void draw_delay(LookbackPolicy *part, Random *random) {

@@ -11,7 +11,7 @@ enum { LEAST_DERIVED_BLOCKS = 3 };
 /* A thread's items are counted in the fewest of its widest that fill whole vectors. An odd number has no bank
  * conflicts. */
 uint32_t space_vector_items(const Problem *problem) {
-    const uint32_t widest = MAX(problem_item_bytes(problem, ARRAY_KEYS), type_info(problem_wider_type(problem))->bytes);
+    const uint32_t widest = MAX(problem_key_bytes(problem), type_info(problem_wider_type(problem))->bytes);
     return VECTOR_BYTES / MIN(widest & (0 - widest), VECTOR_BYTES);
 }
 

@@ -121,7 +121,7 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
 /* From the start of the inputs' area to the end of the last. */
 static uint64_t input_bytes(const Rig *rig, const Problem *problem) {
     uint64_t end = rig->input_area.address;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         end = problem_reads(problem, id) ? MAX(end, rig->regions[id].address + rig->regions[id].bytes) : end;
     }
     return end - rig->input_area.address;

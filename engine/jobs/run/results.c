@@ -3,9 +3,9 @@
 #include "engine/input/npy.h"
 #include "util/files.h"
 
-enum { MOST_COLUMNS = TYPE_MOST_MEMBERS + 2 };
+enum { MOST_COLUMNS = TYPE_MOST_MEMBERS * MOST_ARRAYS };
 
-/* One column of the results. Partition's flag has no array: it follows from the count. */
+/* One column of the results. A count's has no items: it says whether the count reaches that row. */
 typedef struct {
     Column id;
     Type type;
@@ -14,28 +14,30 @@ typedef struct {
 } ResultColumn;
 
 typedef struct {
-    uint32_t count;
+    uint32_t count, arrays; /* of columns, and of the arrays that they show */
     ResultColumn columns[MOST_COLUMNS];
     uint64_t rows;
 } ResultColumns;
 
 static ResultColumns columns_of(const RunResults *results) {
     const Problem *const problem = results->problem;
-    const bool whole = primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS;
-    ResultColumns all = {.rows = whole ? problem->n : results->count};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
-        const char *const name = primitive_array(problem->primitive, id)->column;
-        const Type type = problem_array_type(problem, id);
-        const Parts parts = type_is_tuple(type) ? type_parts(type) : (Parts){1, {type}};
-        for (uint32_t i = 0; problem_writes(problem, id) && name != NULL && i < parts.count; ++i) {
-            const uint8_t *const array = results->arrays[id];
-            all.columns[all.count++] =
-                (ResultColumn){column_named(parts.count > 1 ? short_printf("%s_%c", name, 'a' + i).text : name),
-                               parts.types[i], array != NULL ? array + parts.offsets[i] : NULL, type_info(type)->bytes};
+    ResultColumns all = {0};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        const ArrayInfo *const array = primitive_array(problem->primitive, id);
+        if (!problem_writes(problem, id) || array->column == NULL) {
+            continue;
         }
-    }
-    if (whole && primitive_compacts(problem->primitive)) {
-        all.columns[all.count++] = (ResultColumn){COLUMN_FLAG, TYPE_BOOL, NULL, 0};
+        const Type type = array->extent == EXTENT_ONE ? TYPE_BOOL : problem_array_type(problem, id);
+        const Parts parts = type_is_tuple(type) ? type_parts(type) : (Parts){1, {type}};
+        const uint8_t *const items = array->extent == EXTENT_ONE ? NULL : results->arrays[id];
+        for (uint32_t i = 0; i < parts.count; ++i) {
+            const ShortText member = short_printf("%s_%c", array->column, 'a' + i);
+            all.columns[all.count++] =
+                (ResultColumn){column_named(parts.count > 1 ? member.text : array->column), parts.types[i],
+                               items != NULL ? items + parts.offsets[i] : NULL, type_info(type)->bytes};
+        }
+        all.rows = MAX(all.rows, array->extent == EXTENT_ITEMS ? problem->n : results->count);
+        ++all.arrays;
     }
     return all;
 }
@@ -50,14 +52,8 @@ RunForm run_form_of(const char *path) {
     return text_same(extension, "npy") ? RUN_AS_NPY : text_same(extension, "bin") ? RUN_AS_BIN : RUN_AS_TABLE;
 }
 
-static bool has_one_output(const Problem *problem) {
-    return !problem_has(problem, ARRAY_TOTALS) &&
-           !(primitive_compacts(problem->primitive) &&
-             primitive_array(problem->primitive, ARRAY_OUTPUT)->extent == EXTENT_ITEMS);
-}
-
 bool results_check_form(const Problem *problem, RunForm form, Error *error) {
-    return form != RUN_AS_BIN || has_one_output(problem) ||
+    return form != RUN_AS_BIN || columns_of(&(RunResults){problem}).arrays == 1 ||
            FAIL(error, ERROR_INPUT, "%s gives two columns, and a .bin file holds one; use .npy or .csv",
                 names_at(&PRIMITIVE_NAMES, problem->primitive));
 }
@@ -83,14 +79,14 @@ bool results_write_array(const RunResults *results, RunForm form, Text *out, Err
     const ResultColumns all = columns_of(results);
     NpyField fields[MOST_COLUMNS];
     for (uint32_t i = 0; i < all.count; ++i) {
-        const bool is_member = has_one_output(results->problem) && i < TYPE_MOST_MEMBERS;
+        const bool is_member = all.arrays == 1 && i < TYPE_MOST_MEMBERS;
         fields[i] = (NpyField){is_member ? members[i] : COLUMNS[all.columns[i].id].name, all.columns[i].type};
     }
     if (form == RUN_AS_NPY) {
         npy_put_header(fields, all.count, all.rows, out);
     }
     if (form == RUN_AS_BIN || all.count == 1) {
-        text_add(out, results->arrays[ARRAY_OUTPUT], all.rows * problem_item_bytes(results->problem, ARRAY_OUTPUT));
+        text_add(out, all.columns[0].first, all.rows * all.columns[0].stride);
         return !out->failed || FAIL_NO_MEMORY(error);
     }
     for (uint64_t row = 0; row < all.rows; ++row) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Problem *problem;
-    const void *arrays[ARRAY_COUNT]; /* the outputs */
+    const void *arrays[MOST_ARRAYS]; /* the outputs */
     uint64_t count;                  /* of a compacted list; else the items */
 } RunResults;
 

@@ -45,7 +45,7 @@ static bool execute(Run *run, const Problem *problem, Error *error) {
     Plan plan;
     Blob parts[JOB_PARTS];
     job_parts(run->input, (Blob){&plan, sizeof plan}, parts);
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         parts[id].length = problem_array_bytes(problem, id, problem->n);
     }
     if (!make_plan(run->request, problem, run->device, &plan, error) ||
@@ -62,7 +62,7 @@ static bool execute(Run *run, const Problem *problem, Error *error) {
     }
     const int64_t count = *(const int64_t *)run->runner.result;
     run->results = (RunResults){problem, .count = (uint64_t)count};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         run->results.arrays[id] = job_part(run->runner.job, id);
     }
     return count >= 0 || FAIL(error, ERROR_INPUT, "a run is too long%s for %s lengths; use --length-type i64",
@@ -75,8 +75,9 @@ static bool check_results_agree(const RunResults *narrow, const RunResults *wide
     const Problem *const problem = narrow->problem;
     const Type types[2] = {problem_result_type(problem), problem_result_type(wide->problem)};
     const Parts parts[2] = {type_parts(types[0]), type_parts(types[1])};
-    const ArrayId id = problem_is_joined(problem, ARRAY_OUTPUT) ? ARRAY_OUTPUT : ARRAY_TOTALS;
-    const bool starts_with_identity = id == ARRAY_OUTPUT && !problem->inclusive && !problem->has_init;
+    const ArrayId id = problem_joined_array(problem);
+    const bool starts_with_identity =
+        !primitive_compacts(problem->primitive) && !problem->inclusive && !problem->has_init;
     const size_t bytes[2] = {type_info(types[0])->bytes, type_info(types[1])->bytes};
     for (uint64_t i = 0; i < narrow->count * parts[0].count; ++i) {
         const uint64_t index = i / parts[0].count;
@@ -119,7 +120,7 @@ static bool execute_wider(Run *again, const Parts *parts, Input *copy, Error *er
         return false;
     }
     copy->problem = parts->count > 1 ? input->problem : widen_problem(&input->problem, wide);
-    for (ArrayId id = 0; parts->count > 1 && id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; parts->count > 1 && id < MOST_ARRAYS; ++id) {
         text_add(&copy->arrays[id], text_string(&input->arrays[id]), input->arrays[id].length);
         if (copy->arrays[id].failed) {
             return FAIL_NO_MEMORY(error);

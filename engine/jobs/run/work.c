@@ -8,7 +8,8 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
 }
 
 static bool fetch(const Worker *worker, void *to, ArrayId id, uint64_t bytes, Error *error) {
-    return worker->device->ops->download(worker->device, to, worker->rig.regions[id].address, bytes, error);
+    return bytes == 0 ||
+           worker->device->ops->download(worker->device, to, worker->rig.regions[id].address, bytes, error);
 }
 
 /* Only a fold of all the data shows that the user's operator can be regrouped on it. */
@@ -36,15 +37,15 @@ static bool launch(Worker *worker, const Plan *plan, Error *error) {
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     (void)number;
     const Problem *const problem = &((const Plan *)task)->problem;
+    const ArrayId counter = primitive_counter(problem->primitive);
     int64_t *const count = result;
     *count = (int64_t)problem->n;
-    if (!launch(worker, task, error) ||
-        !fetch(worker, count, ARRAY_COUNTER, worker->rig.regions[ARRAY_COUNTER].bytes, error)) {
+    if (!launch(worker, task, error) || !fetch(worker, count, counter, worker->rig.regions[counter].bytes, error)) {
         return false;
     }
     bool ok = (*count >= -1 && *count <= (int64_t)problem->n) ||
               FAIL(error, ERROR_WRONG, "the kernel gave an impossible count");
-    for (ArrayId id = 0; ok && id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         ok = !problem_writes(problem, id) || fetch(worker, job_part(worker->job, id), id,
                                                    problem_array_bytes(problem, id, (uint64_t)MAX(*count, 0)), error);
     }

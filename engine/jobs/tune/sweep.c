@@ -189,7 +189,7 @@ bool tune_profile(const Request *request, Path *profile, Error *error) {
 static void describe_setup(Sweep *sweep, const Request *request, const DeviceInfo *device, const Input *input) {
     const CubTree *const tree = own(sweep)->tree;
     uint64_t data = 0;
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         data = hash_bytes(data, input->arrays[id].bytes, input->arrays[id].length);
     }
     text_printf(&sweep->note, "%s %s %s %s %" PRIx64, device->name, device->driver.text, device->nvrtc.text,

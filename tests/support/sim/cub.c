@@ -45,8 +45,8 @@ static uint8_t *host_address(uint64_t address) {
 }
 
 static void scan(const SsCubCall *call, size_t bytes, bool inclusive, bool has_init) {
-    const uint8_t *const in = host_address(call->values_in);
-    uint8_t *const out = host_address(call->items_out);
+    const uint8_t *const in = host_address(call->arrays[0]);
+    uint8_t *const out = host_address(call->arrays[1]);
     uint64_t sum = 0;
     memcpy(&sum, call->init, has_init ? bytes : 0);
     for (size_t at = 0; at < call->n * bytes; at += bytes) {
@@ -74,7 +74,7 @@ const char *sim_cub_call(SsCubCall *call, const char *entry) {
     const size_t bytes = strtoul(type + strlen("scan<Problem<int"), NULL, 10) / 8;
     scan(call, bytes, inclusive, !inclusive || strstr(entry, "HAS_INIT") != NULL);
     if (call->n > 0 && has_flaw("SIM_WRONG", entry)) {
-        ++host_address(call->items_out)[(call->n - 1) * bytes];
+        ++host_address(call->arrays[1])[(call->n - 1) * bytes];
     }
     if (has_flaw("SIM_FAULTS", entry)) {
         sim_fault();

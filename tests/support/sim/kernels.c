@@ -25,8 +25,8 @@ static void *pointer_in(const void *argument) {
 
 /* This and the next return the bytes that they move. */
 static uint64_t scan(const SsParams *params) {
-    const uint32_t *const in = pointer_in(&params->values_in);
-    uint32_t *const out = pointer_in(&params->items_out);
+    const uint32_t *const in = pointer_in(&params->arrays[0]);
+    uint32_t *const out = pointer_in(&params->arrays[1]);
     uint32_t sum = params->init[0];
     for (uint64_t i = 0; i < params->n; ++i) {
         const uint32_t item = in[i];
@@ -37,16 +37,16 @@ static uint64_t scan(const SsParams *params) {
 }
 
 static uint64_t select_flagged(const SsParams *params) {
-    const uint8_t *const flags = pointer_in(&params->keys_in);
-    const uint32_t *const in = pointer_in(&params->values_in);
-    uint32_t *const out = pointer_in(&params->items_out);
+    const uint8_t *const flags = pointer_in(&params->arrays[1]);
+    const uint32_t *const in = pointer_in(&params->arrays[0]);
+    uint32_t *const out = pointer_in(&params->arrays[2]);
     uint64_t kept = 0;
     for (uint64_t i = 0; i < params->n; ++i) {
         if (flags[i] != 0) {
             out[kept++] = in[i];
         }
     }
-    *(uint64_t *)pointer_in(&params->run_count) = kept;
+    *(uint64_t *)pointer_in(&params->arrays[3]) = kept;
     return 5 * params->n + 4 * kept;
 }
 
@@ -59,8 +59,8 @@ static bool goes_wrong(uint32_t total) {
 }
 
 static double run_ours(const SsParams *params) {
-    const uint64_t bytes = params->run_count != 0 ? select_flagged(params) : scan(params);
-    uint32_t *const out = pointer_in(&params->items_out);
+    const uint64_t bytes = params->arrays[3] != 0 ? select_flagged(params) : scan(params);
+    uint32_t *const out = pointer_in(&params->arrays[params->arrays[3] != 0 ? 2 : 1]);
     if (params->n > 0 && goes_wrong(out[params->n - 1])) {
         ++out[params->n / 2];
     }

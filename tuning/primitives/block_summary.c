@@ -1,5 +1,4 @@
-#include "tuning/primitives/blockwise.h"
-
+/* Lets the reference work on several blocks at once. */
 #include "tuning/primitives/general_reference.h"
 
 /* What the block's first items are depends on the block before. */
@@ -13,7 +12,7 @@ static DataBlock opening_of(const DataBlock *block) {
 Reference reference_summarise(const Problem *problem, const DataBlock *block) {
     const DataBlock opening = opening_of(block);
     DataBlock rest = {block->first + opening.count, block->count - opening.count, .user = block->user};
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         const size_t skipped = (size_t)opening.count * type_info(problem_array_type(problem, id))->bytes;
         rest.inputs[id] = block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + skipped : NULL;
     }
