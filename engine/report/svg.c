@@ -1,12 +1,12 @@
 #include "engine/report/svg.h"
 
 #include "engine/report/html.h"
+#include "util/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { WIDTH = 345, LEFT = 44, RIGHT = 20, TOP = 20, PLOT_HEIGHT = 130, AXIS_HEIGHT = 22, KEY_LINE = 15 };
-enum { MOST_DOTS = 40, LETTER_WIDTH = 6 };
+enum { MOST_DOTS = 40, LETTER_WIDTH = 6, BAR_WIDTH = 380 };
 
 typedef struct {
     double least, most, step;
@@ -43,6 +43,26 @@ void svg_box(Text *out, SvgBox box, const char *colour, double opacity, const ch
     text_put(out, "</rect>");
 }
 
+uint32_t palette_place(Palette *palette, const char *name) {
+    uint32_t place = 0;
+    while (place < palette->count && strcmp(palette->names[place], name) != 0) {
+        ++place;
+    }
+    if (place == palette->count && place < SVG_MOST_NAMES) {
+        palette->names[palette->count++] = name;
+    }
+    return place;
+}
+
+void svg_bar(Text *out, size_t line, const char *label, double share, const char *colour, const char *words) {
+    const double y = SVG_LINE_HEIGHT * (double)line;
+    const double length = BAR_WIDTH * fmax(fmin(share, 1.1), 0);
+    svg_text(out, SVG_LABEL_WIDTH - 8, y + 13, "end", label);
+    svg_box(out, (SvgBox){SVG_LABEL_WIDTH, y + 2, BAR_WIDTH, SVG_LINE_HEIGHT - 5}, "#e3e6ea", 1, words);
+    svg_box(out, (SvgBox){SVG_LABEL_WIDTH, y + 2, length, SVG_LINE_HEIGHT - 5}, colour, 1, words);
+    svg_text(out, SVG_LABEL_WIDTH + fmax(length, BAR_WIDTH) + 8, y + 13, "start", words);
+}
+
 Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
     Curve *curve = chart->curves;
     if (!isfinite(point.x) || !isfinite(point.y)) {
@@ -58,7 +78,7 @@ Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
         *curve = (Curve){.colour = chart->count++};
         FORMAT(curve->name, "%s", name);
     }
-    (void)LIST_ADD(&curve->points, point, &(Error){0});
+    LIST_PUSH(&curve->points, point);
     return curve;
 }
 

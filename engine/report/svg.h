@@ -5,7 +5,8 @@
 #include "util/list.h"
 #include "util/text.h"
 
-enum { SVG_MOST_CURVES = 18, SVG_COLOURS = 8 };
+enum { SVG_MOST_CURVES = 18, SVG_COLOURS = 8, SVG_MOST_NAMES = 16, SVG_MOST_BARS = 80 };
+enum { SVG_PAGE_WIDTH = 1070, SVG_LABEL_WIDTH = 290, SVG_LINE_HEIGHT = 19 }; /* of a wide figure */
 
 typedef struct {
     double x, y;
@@ -35,6 +36,14 @@ void line_chart_finish(LineChart *chart, Text *out);
 
 const char *svg_colour(uint32_t index);
 
+/* Names whose places are their colours, so that each has one on the whole page. */
+typedef struct {
+    const char *names[SVG_MOST_NAMES];
+    uint32_t count;
+} Palette;
+
+uint32_t palette_place(Palette *palette, const char *name);
+
 /* Starts a figure and its SVG, which svg_end closes. */
 void svg_begin(Text *out, const char *title, bool is_wide, double width, double height);
 void svg_end(Text *out);
@@ -48,5 +57,8 @@ typedef struct {
 
 /* `tip` shows under the pointer. */
 void svg_box(Text *out, SvgBox box, const char *colour, double opacity, const char *tip);
+
+/* One line of a wide figure. `share` is of the bar's full length. */
+void svg_bar(Text *out, size_t line, const char *label, double share, const char *colour, const char *words);
 
 #endif

@@ -1,13 +1,7 @@
 #include "engine/report/writer.h"
 
-#include "engine/report/page.h"
-#include "engine/table/grid.h"
-#include "engine/table/json.h"
+#include "engine/table/export.h"
 #include "util/files.h"
-#include "util/sheet.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char *const formats[] = {"table", "csv", "md", "json", "cpp", "profile", "html"};
 const Names FORMAT_NAMES = NAMES_OF("format", formats);
@@ -29,59 +23,24 @@ bool format_of_path(const char *path, Format *format, Error *error) {
                 path);
 }
 
-static bool is_number(const char *cell) {
-    char *end = NULL;
-    (void)strtod(cell, &end);
-    return *end == '\0';
-}
-
-static void write_csv_cell(Text *out, const char *cell, bool numeric) {
-    Text guarded = {0};
-    if (sheet_needs_apostrophe(cell) && !(numeric && is_number(cell))) {
-        text_printf(&guarded, "'%s", cell);
-        cell = text_string(&guarded);
-    }
-    sheet_write_cell(out, cell);
-    out->failed |= guarded.failed;
-    text_free(&guarded);
-}
-
-static void write_csv(const Table *table, Text *out) {
-    for (size_t line = 0; line <= table->rows; ++line) {
-        for (uint32_t i = 0; i < table->width; ++i) {
-            const Column column = table->columns[i];
-            if (column_is_saved(column)) {
-                text_put(out, i > 0 ? "," : "");
-                write_csv_cell(out, line == 0 ? COLUMNS[column].name : table_get(table, line - 1, column),
-                               column_is_numeric(column));
-            }
-        }
-        text_put(out, "\n");
-    }
+const Printer *format_printer(Format format) {
+    static const Printer *const printers[COUNT_OF(formats)] = {
+        [FORMAT_TABLE] = &TEXT_PRINTER, [FORMAT_MARKDOWN] = &MARKDOWN_PRINTER, [FORMAT_HTML] = &HTML_PRINTER};
+    return printers[format];
 }
 
 bool table_write(const Table *table, Format format, Text *out, Error *error) {
     if (!table_ok(table, error)) {
         return false;
     }
-    switch (format) {
-    case FORMAT_TABLE:
-        grid_write(table, DISPLAY_TERMINAL, out);
-        break;
-    case FORMAT_MARKDOWN:
-        grid_write(table, DISPLAY_MARKDOWN, out);
-        break;
-    case FORMAT_CSV:
-        write_csv(table, out);
-        break;
-    case FORMAT_JSON:
-        json_write(table, out);
-        break;
-    case FORMAT_HTML:
-        page_write(table, out);
-        break;
-    case FORMAT_CPP:
-    case FORMAT_PROFILE:
+    if (format == FORMAT_CSV || format == FORMAT_JSON) {
+        (format == FORMAT_CSV ? export_csv : export_json)(table, out);
+    } else if (format_printer(format) != NULL) {
+        Report report;
+        report_open(&report, format_printer(format), out);
+        report_table(&report, table);
+        report_close(&report);
+    } else {
         return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++ or a profile");
     }
     return !out->failed || FAIL_NO_MEMORY(error);

@@ -2,7 +2,7 @@
 #ifndef ENGINE_WRITER_H
 #define ENGINE_WRITER_H
 
-#include "engine/table/table.h"
+#include "engine/report/report.h"
 
 typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CPP, FORMAT_PROFILE, FORMAT_HTML } Format;
 
@@ -10,6 +10,9 @@ extern const Names FORMAT_NAMES;
 
 /* From a file's extension. */
 bool format_of_path(const char *path, Format *format, Error *error);
+
+/* NULL for a format that is no report. */
+const Printer *format_printer(Format format);
 
 /* Appends to `out`. FORMAT_CPP and FORMAT_PROFILE are not forms of a table. */
 bool table_write(const Table *table, Format format, Text *out, Error *error);

@@ -1,15 +1,15 @@
 #include "engine/sweep/sweep.h"
 
 #include "util/clock.h"
+#include "util/memory.h"
 
 #include <poll.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define USUAL_SAMPLING_SECONDS 0.2
 
 void job_parts(const Input *input, Blob tasks, Blob parts[JOB_PARTS]) {
-    for (ArrayId id = 0; id < ARRAY_COUNT; ++id) {
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         parts[id] = (Blob){input->arrays[id].bytes, input->arrays[id].length};
     }
     parts[JOB_TASKS] = tasks;
@@ -34,6 +34,7 @@ bool provenance_take(Provenance *provenance, const Request *request, const Devic
     const bool ok = sources_load(&sources, request->kernels, error);
     *provenance = (Provenance){.device = *device, .kernel_hash = sources.hash, .seed = request->seed};
     sources_free(&sources);
+    FORMAT(provenance->input, "%s", request->input != NULL ? request->input : "");
     (void)gethostname(provenance->host, sizeof provenance->host - 1);
     const time_t now = time(NULL);
     struct tm utc;
@@ -59,14 +60,11 @@ static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *dev
 }
 
 bool sweep_start(Sweep *sweep, const SweepOps *ops, const Request *request, const DeviceInfo *device, Error *error) {
-    *sweep = (Sweep){.ops = ops, .own = calloc(1, ops->state_bytes + 1), .table = table_new(ops->table)};
-    if (!(sweep->own != NULL || FAIL_NO_MEMORY(error)) || !open_job(sweep, request, device, error)) {
+    *sweep = (Sweep){.ops = ops, .own = memory_for(1, ops->state_bytes + 1), .table = table_new(ops->table)};
+    if (!open_job(sweep, request, device, error)) {
         return false;
     }
-    sweep->costs = calloc(sweep->tasks + 1, sizeof *sweep->costs);
-    if (sweep->costs == NULL) {
-        return FAIL_NO_MEMORY(error);
-    }
+    sweep->costs = NEW_ARRAY(double, sweep->tasks);
     for (size_t task = 0; task < sweep->tasks; ++task) {
         sweep->costs[task] =
             (task > 0 ? sweep->costs[task - 1] : 0) + ops->cost(sweep->runner.job, job_task(sweep->runner.job, task));
@@ -126,10 +124,7 @@ static Table list_undone(Sweep *sweep, StopCause cause) {
 }
 
 Table sweep_report(Sweep *sweep) {
-    Table report = sweep->table;
-    report.cells = report.strings = (Text){0};
-    report.rows = 0;
-    table_append(&report, &sweep->table);
+    Table report = table_copy(&sweep->table);
     table_append(&report, &sweep->undone);
     if (sweep->state == SWEEP_RUNNING) {
         Table undone = list_undone(sweep, STOP_INTERRUPTED);
@@ -172,7 +167,7 @@ void sweep_free(Sweep *sweep) {
     free(sweep->own);
     table_free(&sweep->undone);
     table_free(&sweep->table);
-    text_free(&sweep->note);
+    text_free(&sweep->replay);
     text_free(&sweep->warnings);
     free(sweep->costs);
     *sweep = (Sweep){0};

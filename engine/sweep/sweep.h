@@ -17,7 +17,7 @@ typedef struct Sweep Sweep;
 /* A job whose results are rows, as the parent sees it. */
 typedef struct {
     const JobType *job;
-    TableKind table;
+    const TableKind *table;
     const char *doing, *done; /* "Verifying", "checked" */
     bool resumes;             /* the same command goes on after an interrupt */
     size_t state_bytes;       /* zeroed, for `sweep->own` */
@@ -46,7 +46,7 @@ struct Sweep {
     Text warnings;                    /* lines about the plan */
     char notice[ERROR_MESSAGE_BYTES]; /* for the user; whoever shows it clears it */
     char activity[160];               /* more than sweep_progress says, if there is more */
-    Text note;                        /* a text that the job keeps, and the sweep frees */
+    Text replay;                      /* what the replay commands of its rows have in common */
     bool was_disturbed;
     double started;
     double *costs; /* the estimated effort of all tasks up to and including each */

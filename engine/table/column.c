@@ -18,8 +18,7 @@ CellKind column_kind(Column column) {
 }
 
 Column column_of_field(FieldId field) {
-#define COLUMN_OF(id, ...) [FIELD_##id] = COLUMN_##id,
-    static const Column columns[FIELD_COUNT] = {FIELD_LIST(COLUMN_OF)};
+    static const Column columns[FIELD_COUNT] = {FIELD_LIST(COLUMN_ID)};
     return columns[field];
 }
 

@@ -1,5 +1,5 @@
 /* Every column of every table. docs/commands.md describes them. Names are a contract: add, but never rename or remove.
- * Their order in a file, which schema.c gives, may change. */
+ * Their order in a file, which the table's kind gives, may change. */
 #ifndef ENGINE_TABLE_COLUMN_H
 #define ENGINE_TABLE_COLUMN_H
 
@@ -8,7 +8,7 @@
 #include "tuning/problem/field.h"
 
 /* A column for each field comes from field_list.h. These give an id, the name in files, the heading for people, a kind
- * and a role. One without a name is never saved. */
+ * and a role. One without a name is only for display. */
 #define KNOB_COLUMN_LIST(X)                                                                                            \
     X(THREADS, "threads", "", REAL, KNOB)                                                                              \
     X(ITEMS, "items", "", REAL, KNOB)                                                                                  \
@@ -103,7 +103,6 @@
     X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
     X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
     X(CHANGES, "changes", "Changes", TEXT, RESULT)                                                                     \
-    X(CHANGE_BITS, "", "", WHOLE, RESULT)                                                                              \
     X(VARIANT, "variant", "Variant", TEXT, RESULT)                                                                     \
     X(SCORE, "score", "Score", REAL, RESULT)                                                                           \
     X(MIN_SPEEDUP, "min_speedup", "Min", REAL, RESULT)                                                                 \
@@ -192,6 +191,10 @@ typedef enum {
         COLUMN_COUNT
 } Column;
 
+/* A list that ends in COLUMN_COUNT. COLUMN_ID turns one of the lists above into some of its items. */
+#define COLUMNS_OF(...) ((const Column[]){__VA_ARGS__, COLUMN_COUNT})
+#define COLUMN_ID(id, ...) COLUMN_##id,
+
 typedef enum { CELLS_TEXT, CELLS_REAL, CELLS_WHOLE } CellKind;
 
 typedef enum {
@@ -224,10 +227,6 @@ CellKind column_kind(Column column);
 
 static inline bool column_is_numeric(Column column) {
     return column_kind(column) != CELLS_TEXT;
-}
-
-static inline bool column_is_saved(Column column) {
-    return *COLUMNS[column].name != '\0';
 }
 
 Column column_of_field(FieldId field);

@@ -1,21 +1,37 @@
-/* A result as people read it: fewer columns, units, and like rows merged. The terminal, Markdown and the screen all
- * show a display; CSV and JSON hold the table itself. */
+/* A result as people read it: fewer columns, units, and like rows merged. The terminal, Markdown, pages and the screen
+ * all show a display; CSV and JSON hold the table itself. */
 #ifndef ENGINE_TABLE_DISPLAY_H
 #define ENGINE_TABLE_DISPLAY_H
 
-#include "engine/table/table.h"
+#include "engine/table/rows.h"
 
-typedef enum { DISPLAY_TERMINAL, DISPLAY_MARKDOWN } DisplayStyle;
+/* A page and the screen are wide, since they can scroll. */
+typedef enum { DISPLAY_TERMINAL, DISPLAY_MARKDOWN, DISPLAY_WIDE } DisplayStyle;
 
-typedef struct {
+struct Display {
+    DisplayStyle style;
     Table table;
-    Text caption; /* what all rows have in common; those columns are left out */
-} Display;
+    Text caption;  /* what all rows have in common; those columns are left out */
+    Text overflow; /* lines for what is too wide for the style's table */
+    bool keeps_empty_columns;
+    bool omits_sizes; /* an empty n then means that none applies, and not every size */
+};
 
 Display display_of(const Table *table, DisplayStyle style);
 void display_free(Display *display);
 
 /* The same caption, for the table's columns with those roles. */
 Text display_caption(const Table *table, uint32_t roles);
+
+/* The rest is for a kind's `display`. This adds every column with one of `roles`, and then the others. */
+void display_add_columns(Display *display, uint32_t roles, const Column *others);
+
+/* Each adds only the columns that this table needs. */
+void display_add_card_columns(Display *display, const Table *table);
+void display_add_tree_columns(Display *display, const Table *table);
+
+/* The cells are copied with their units. display_add_row returns the table in which to change them. */
+Table *display_add_row(Display *display, const Table *table, size_t row);
+void display_add_rows(Display *display, const Table *table);
 
 #endif

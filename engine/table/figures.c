@@ -1,11 +1,6 @@
 #include "engine/table/figures.h"
 
-static const char *const bounds[] = {"memory",        "instructions", "shared_memory", "prefix_wait",
-                                     "too_few_loads", "startup",      "unclear"};
-const Names BOUND_NAMES = NAMES_OF("bound", bounds);
-
-#define COLUMN_OF(id, ...) COLUMN_##id,
-static const Column columns[] = {COLUMN_US, FIGURE_COLUMN_LIST(COLUMN_OF)};
+static const Column columns[] = {COLUMN_US, FIGURE_COLUMN_LIST(COLUMN_ID)};
 
 #define STALL_COLUMN(unused, id, name) COLUMN_STALL_##id,
 const Column STALL_COLUMNS[STALL_COUNT] = {STALL_LIST(STALL_COLUMN, )};

@@ -1,22 +1,10 @@
-/* The measured numbers of a row of `why`, each under its column, and the verdicts that it can have. */
+/* The numbers that counters and a trace measure for one row, each under its column. */
 #ifndef ENGINE_TABLE_FIGURES_H
 #define ENGINE_TABLE_FIGURES_H
 
 #include "engine/table/table.h"
 
 #include <math.h>
-
-typedef enum {
-    BOUND_MEMORY,
-    BOUND_INSTRUCTIONS,
-    BOUND_SHARED_MEMORY,
-    BOUND_PREFIX_WAIT,
-    BOUND_TOO_FEW_LOADS,
-    BOUND_STARTUP,
-    BOUND_UNCLEAR
-} Bound;
-
-extern const Names BOUND_NAMES;
 
 /* In the order of STALL_LIST. */
 extern const Column STALL_COLUMNS[STALL_COUNT];

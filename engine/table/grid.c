@@ -1,12 +1,10 @@
 #include "engine/table/grid.h"
 
-#include "engine/table/rows.h"
-#include "engine/table/summary.h"
 #include "util/printable.h"
 
-size_t grid_put_markdown(Text *out, const char *text) {
+size_t grid_put_text(Text *out, DisplayStyle style, const char *text) {
     static const char special[] = "\\`*[]<>|&~#$!_";
-    if (strpbrk(text, special) == NULL) {
+    if (style != DISPLAY_MARKDOWN || strpbrk(text, special) == NULL) {
         return text_put_printable(out, text);
     }
     Text plain = {0};
@@ -25,36 +23,30 @@ size_t grid_put_markdown(Text *out, const char *text) {
     return characters;
 }
 
-void grid_put_list(Text *out, Text *lines) {
-    for (char *cursor = lines->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        text_put(out, *line == ' ' ? "  - " : "- ");
-        (void)grid_put_markdown(out, line + strspn(line, " "));
-        text_put(out, "\n");
-    }
-    out->failed |= lines->failed;
-    text_free(lines);
+/* What follows the cell at `place`. */
+static const char *border(const Display *display, uint32_t place) {
+    static const char *const borders[2][2] = {{"  ", ""}, {" | ", " |"}};
+    return borders[display->style == DISPLAY_MARKDOWN][place + 1 == display->table.width];
 }
 
-typedef struct {
-    DisplayStyle style;
-    size_t (*put)(Text *out, const char *text);
-    const char *start, *between, *end;
-} Grid;
-
-static const char *grid_cell(const Table *display, size_t line, uint32_t place) {
-    return line == 0 ? COLUMNS[display->columns[place]].heading : table_get(display, line - 1, display->columns[place]);
+static size_t put_cell(Text *out, const Display *display, size_t line, uint32_t place) {
+    const Column column = display->table.columns[place];
+    return grid_put_text(out, display->style,
+                         line == 0 ? COLUMNS[column].heading : table_get(&display->table, line - 1, column));
 }
 
-static void write_rule(const Table *display, const Grid *grid, const size_t *widths, Text *out) {
-    text_put(out, grid->start);
-    for (uint32_t i = 0; i < display->width; ++i) {
-        const bool right = grid->style == DISPLAY_MARKDOWN && column_is_numeric(display->columns[i]);
+static void write_rule(const Display *display, const size_t *widths, Text *out) {
+    enum { MOST_LAST_DASHES = 24 };
+    const bool is_markdown = display->style == DISPLAY_MARKDOWN;
+    text_put(out, is_markdown ? "| " : "");
+    for (uint32_t i = 0; i < display->table.width; ++i) {
+        const bool right = is_markdown && column_is_numeric(display->table.columns[i]);
         const size_t width =
-            i + 1 == display->width && grid->style == DISPLAY_TERMINAL ? MIN(widths[i], 24) : widths[i];
+            i + 1 == display->table.width && !is_markdown ? MIN(widths[i], MOST_LAST_DASHES) : widths[i];
         for (size_t dash = 1; dash <= width; ++dash) {
             text_put(out, right && dash == width ? ":" : "-");
         }
-        text_put(out, i + 1 < display->width ? grid->between : grid->end);
+        text_put(out, border(display, i));
     }
     text_put(out, "\n");
 }
@@ -66,71 +58,32 @@ static void put_spaces(Text *out, size_t count) {
     }
 }
 
-static void write_grid(const Table *display, const Grid *grid, Text *out) {
+void grid_write(const Display *display, Text *out) {
+    const Table *const shown = &display->table;
     size_t widths[COLUMN_COUNT] = {0};
     Text cell = {0};
-    for (size_t i = 0; i < (display->rows + 1) * display->width; ++i) {
-        const uint32_t place = (uint32_t)(i % display->width);
-        const size_t width = grid->put(&cell, grid_cell(display, i / display->width, place));
+    for (size_t i = 0; i < (shown->rows + 1) * shown->width; ++i, cell.length = 0) {
+        const uint32_t place = (uint32_t)(i % shown->width);
+        const size_t width = put_cell(&cell, display, i / shown->width, place);
         widths[place] = MAX(widths[place], MAX(width, 2));
-        cell.length = 0;
     }
-    for (size_t line = 0; line <= display->rows; ++line) {
-        text_put(out, grid->start);
-        for (uint32_t i = 0; i < display->width; ++i) {
-            const size_t padding = widths[i] - grid->put(&cell, grid_cell(display, line, i));
-            const bool right = column_is_numeric(display->columns[i]);
+    for (size_t line = 0; shown->rows > 0 && line <= shown->rows; ++line) {
+        text_put(out, display->style == DISPLAY_MARKDOWN ? "| " : "");
+        for (uint32_t i = 0; i < shown->width; ++i, cell.length = 0) {
+            const size_t padding = widths[i] - put_cell(&cell, display, line, i);
+            const bool right = column_is_numeric(shown->columns[i]);
             put_spaces(out, right ? padding : 0);
             text_add(out, cell.bytes, cell.length);
             put_spaces(out, right ? 0 : padding);
-            text_put(out, i + 1 < display->width ? grid->between : grid->end);
-            cell.length = 0;
+            text_put(out, border(display, i));
         }
         while (out->length > 0 && out->bytes[out->length - 1] == ' ') {
             --out->length;
         }
         text_put(out, "\n");
         if (line == 0) {
-            write_rule(display, grid, widths, out);
+            write_rule(display, widths, out);
         }
     }
     text_free(&cell);
-}
-
-static void write_summary(const Table *table, const Grid *grid, Text *out) {
-    Text summary = {0};
-    if (grid->style == DISPLAY_TERMINAL) {
-        summary_list_policy_changes(table, &summary);
-    }
-    summary_write(table, &summary);
-    text_put(out, summary.length > 0 ? "\n" : "");
-    for (char *cursor = summary.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
-        const size_t indent = strspn(line, " ");
-        text_add(out, line, indent);
-        text_put(out, grid->style == DISPLAY_MARKDOWN ? "- " : "");
-        (void)grid->put(out, line + indent);
-        text_put(out, "\n");
-    }
-    text_free(&summary);
-}
-
-void grid_write(const Table *table, DisplayStyle style, Text *out) {
-    static const Grid terminal = {DISPLAY_TERMINAL, text_put_printable, "", "  ", ""};
-    static const Grid markdown = {DISPLAY_MARKDOWN, grid_put_markdown, "| ", " | ", " |"};
-    const Grid *const grid = style == DISPLAY_MARKDOWN ? &markdown : &terminal;
-    Display display = display_of(table, grid->style);
-    if (rows_not_run(table) > 0) {
-        text_put(out, style == DISPLAY_MARKDOWN ? "**INCOMPLETE**" : "INCOMPLETE");
-        text_printf(out, ": %zu of %zu rows were not run\n\n", rows_not_run(table), table->rows);
-    }
-    if (display.caption.length > 0) {
-        (void)grid->put(out, text_string(&display.caption));
-        text_put(out, "\n\n");
-    }
-    if (display.table.rows > 0) {
-        write_grid(&display.table, grid, out);
-    }
-    write_summary(table, grid, out);
-    out->failed |= display.table.strings.failed;
-    display_free(&display);
 }

@@ -1,6 +1,5 @@
 #include "engine/table/nvbench.h"
 
-#include "engine/table/json_values.h"
 #include "engine/table/rows.h"
 
 #include <math.h>

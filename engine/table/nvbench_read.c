@@ -1,6 +1,4 @@
-#include "engine/table/nvbench_read.h"
-
-#include "engine/table/json_values.h"
+#include "engine/table/nvbench.h"
 #include "util/numbers.h"
 
 #include <math.h>
@@ -11,8 +9,8 @@ typedef struct {
     bool on_cpu;
 } Measured;
 
-static Table new_table(void) {
-    Table table = table_new(TABLE_COMPARE);
+static Table new_table(const TableKind *kind) {
+    Table table = table_new(kind);
     table_add_column(&table, COLUMN_CASE);
     table_add_column(&table, COLUMN_DEVICE_ID);
     return table;
@@ -35,12 +33,9 @@ static void put_times(Table *table, const Measured *times, const char *skip_reas
 }
 
 static bool check_timed(const Table *table, Error *error) {
-    bool timed = false;
-    for (size_t row = 0; !timed && row < table->rows; ++row) {
-        timed = !table_is(table, row, COLUMN_CMP_US, "");
-    }
     return table_ok(table, error) &&
-           (timed || FAIL(error, ERROR_INPUT, "none of its %zu NVBench states has a time", table->rows));
+           (table_count_filled(table, COLUMN_CMP_US) > 0 ||
+            FAIL(error, ERROR_INPUT, "none of its %zu NVBench states has a time", table->rows));
 }
 
 static const char *text_of(const json_t *object, const char *key) {
@@ -102,14 +97,14 @@ static void read_state(const json_t *root, const json_t *benchmark, const char *
     }
 }
 
-bool nvbench_read(const json_t *root, Table *table, Error *error) {
+bool nvbench_read(const json_t *root, const TableKind *kind, Table *table, Error *error) {
     const json_t *const benchmarks = json_object_get(root, "benchmarks");
     const json_t *const version = json_object_get(json_object_get(json_object_get(root, "meta"), "version"), "json");
     if (json_number_value(json_object_get(version, "major")) > 1) {
         return FAIL(error, ERROR_INPUT, "NVBench's JSON version %.0f is newer than this scanscope reads (1)",
                     json_number_value(json_object_get(version, "major")));
     }
-    *table = new_table();
+    *table = new_table(kind);
     for (size_t i = 0; i < json_array_size(benchmarks); ++i) {
         const json_t *const benchmark = json_array_get(benchmarks, i);
         json_t *const states = json_object_get(benchmark, "states");
@@ -266,7 +261,7 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     return true;
 }
 
-bool nvbench_read_csv(const Sheet *sheet, const char *path, Table *table, Error *error) {
+bool nvbench_read_csv(const Sheet *sheet, const char *path, const TableKind *kind, Table *table, Error *error) {
     Csv csv = {.sheet = sheet};
     int32_t columns[MOST_CSV_COLUMNS];
     (void)sheet_find_header(sheet, "Benchmark", &csv.header);
@@ -282,7 +277,7 @@ bool nvbench_read_csv(const Sheet *sheet, const char *path, Table *table, Error 
     }
     csv.marks = marks_of(sheet, csv.header + 1, columns, (size_t)csv.width);
     find_axes(&csv);
-    *table = new_table();
+    *table = new_table(kind);
     for (size_t row = csv.header + 1; row < sheet_rows(sheet); ++row) {
         if (!read_csv_row(&csv, row, table, error)) {
             return FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));

@@ -1,8 +1,8 @@
 #include "engine/table/order.h"
 
+#include "util/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool filter_accepts(const char *filter, const char *text) {
     ShortText word;
@@ -35,17 +35,16 @@ void order_sort(const Table *table, Column sort, List *rows) {
     }
 }
 
-bool order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows, Error *error) {
+void order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows) {
     for (size_t row = 0; row < shown->rows; ++row) {
         char text[1024];
         FORMAT(text, "%s %s", table_get(table, row, COLUMN_PRIMITIVE), table_get(table, row, COLUMN_TYPE));
         for (uint32_t i = 0; *filter != '\0' && i < shown->width; ++i) {
             APPEND(text, " %s", table_get(shown, row, shown->columns[i]));
         }
-        if (filter_accepts(filter, text) && !LIST_ADD(rows, row, error)) {
-            return false;
+        if (filter_accepts(filter, text)) {
+            LIST_PUSH(rows, row);
         }
     }
     order_sort(table, sort, rows);
-    return true;
 }

@@ -12,6 +12,6 @@ void order_sort(const Table *table, Column sort, List *rows);
 
 /* Appends, as size_t, the rows whose cells in `shown` pass the filter, and sorts them. The two tables have the same
  * rows. */
-bool order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows, Error *error);
+void order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows);
 
 #endif

@@ -1,8 +1,6 @@
 #include "engine/table/reader.h"
 
-#include "engine/table/cards.h"
-#include "engine/table/figures.h"
-#include "engine/table/nvbench_read.h"
+#include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 #include "util/decode.h"
 #include "util/files.h"
@@ -10,8 +8,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #define READABLE_FORMATS "the formats that can be read are scanscope's CSV and JSON, and NVBench's JSON and CSV"
 
@@ -24,30 +20,16 @@ static bool check_version(double version, Error *error) {
                 version, TABLE_FORMAT_VERSION);
 }
 
-static bool is_count(Column column) {
-    return column_kind(column) == CELLS_WHOLE;
-}
-
-static const Names *words_of(Column column) {
-    if (COLUMNS[column].field != NULL) {
-        return COLUMNS[column].field->kind != FIELD_TEXT ? COLUMNS[column].field->choices : NULL;
-    }
-    if (column == COLUMN_BOUND || column == COLUMN_VERDICT) {
-        return column == COLUMN_BOUND ? &BOUND_NAMES : &CARD_VERDICT_NAMES;
-    }
-    return column == COLUMN_REF_CHECK || column == COLUMN_CMP_CHECK ? &STATUS_NAMES : NULL;
-}
-
 static bool put_number(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
     NumberText number;
     Scalar count = 0;
+    const bool is_count = column_kind(column) == CELLS_WHOLE;
     /* Our own floats have a small e, so a capital one shows a spreadsheet's work. */
     const bool identifies = column == COLUMN_SEED || (column == COLUMN_INIT && strchr(cell, 'E') != NULL);
-    if (!marks_read(marks, cell, is_count(column), &number, error) ||
-        (identifies && !number_check_unrounded(cell, error))) {
+    if (!marks_read(marks, cell, is_count, &number, error) || (identifies && !number_check_unrounded(cell, error))) {
         return FAIL_IN(error, "%s", COLUMNS[column].name);
     }
-    if (is_count(column)) {
+    if (is_count) {
         if (!scalar_parse(TYPE_U64, number.text, &count, error)) {
             return FAIL(error, ERROR_INPUT, "%s should be a whole number, not '%.40s'", COLUMNS[column].name, cell);
         }
@@ -62,8 +44,7 @@ static bool put_number(Table *table, Column column, const char *cell, const Mark
 
 /* Words and whole numbers get their usual spelling, so that rows still match after a spreadsheet has respelled them. */
 static bool put_cell(Table *table, Column column, const char *cell, const Marks *marks, Error *error) {
-    const Names *const words = words_of(column);
-    uint32_t index = 0;
+    const Field *const field = COLUMNS[column].field;
     if (*sheet_known(cell) == '\0') {
         return true;
     }
@@ -82,57 +63,16 @@ static bool put_cell(Table *table, Column column, const char *cell, const Marks 
     if (column_is_numeric(column) && !(column == COLUMN_INIT && *cell == '(')) {
         return put_number(table, column, cell, marks, error);
     }
-    if (words != NULL && !names_parse(words, cell, &index, error)) {
-        return FAIL_IN(error, "%s", COLUMNS[column].name);
-    }
-    table_put(table, column, words != NULL ? names_at(words, index) : cell);
-    return true;
+    table_put(table, column, cell);
+    return field == NULL || field->kind == FIELD_TEXT || field->choices == NULL ||
+           row_respell(table, column, field->choices, error);
 }
 
-static bool check_row(const Table *table, size_t row, Error *error) {
-    uint32_t index = 0;
-    if (table_has(table, COLUMN_FORMAT_VERSION) &&
-        !check_version(table_real(table, row, COLUMN_FORMAT_VERSION), error)) {
-        return false;
-    }
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const Column time = column_of(side, COLUMN_REF_US);
-        if (!table_is(table, row, time, "") && !(table_real(table, row, time) > 0)) {
-            return FAIL(error, ERROR_INPUT, "%s should be above 0, or empty", COLUMNS[time].name);
-        }
-        const Column low = column_of(side, COLUMN_REF_LOW_US);
-        const Column high = column_of(side, COLUMN_REF_HIGH_US);
-        if (table_real(table, row, time) < table_real(table, row, low) ||
-            table_real(table, row, time) > table_real(table, row, high)) {
-            return FAIL(error, ERROR_INPUT, "%s is %.20s, outside its own interval from %s %.20s to %s %.20s",
-                        COLUMNS[time].name, table_get(table, row, time), COLUMNS[low].name, table_get(table, row, low),
-                        COLUMNS[high].name, table_get(table, row, high));
-        }
-    }
-    if (table->kind == TABLE_SIGNOFF) {
-        return names_parse(&CARD_VERDICT_NAMES, table_get(table, row, COLUMN_VERDICT), &index, error);
-    }
-    const bool is_checked = table->kind == TABLE_VERIFY || table->kind == TABLE_WHY || table->kind == TABLE_SOAK;
-    return (!is_checked && table->kind != TABLE_COMPARE) ||
-           names_parse(is_checked ? &STATUS_NAMES : &VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &index,
-                       error);
-}
-
-/* Fills in what a file may lack, and checks the row. Without engine columns, a contestant named cub... is CUB's. */
 static bool end_row(Table *table, Error *error) {
-    if (!table_ok(table, error)) {
-        return false;
-    }
-    const size_t row = table->rows - 1;
-    for (Side side = 0; table->kind == TABLE_COMPARE && side < SIDE_COUNT; ++side) {
-        const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
-        if (*table_get(table, row, column_of(side, COLUMN_REF_ENGINE)) == '\0' && *name != '\0') {
-            table_put(table, column_of(side, COLUMN_REF_ENGINE),
-                      strncasecmp(name, "cub", strlen("cub")) == 0 ? "cub" : "scanscope");
-        }
-    }
-    table_put_count(table, COLUMN_CHANGE_BITS, row_changes_named(table_get(table, row, COLUMN_CHANGES)));
-    return check_row(table, row, error);
+    return table_ok(table, error) &&
+           (!table_has(table, COLUMN_FORMAT_VERSION) ||
+            check_version(table_real(table, table->rows - 1, COLUMN_FORMAT_VERSION), error)) &&
+           (table->kind->finish_row == NULL || table->kind->finish_row(table, error));
 }
 
 static bool read_row(Table *table, const Sheet *sheet, const Marks *marks, size_t row, const int32_t *places,
@@ -157,54 +97,58 @@ static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t p
     return marks_of(sheet, header + 1, numeric, count);
 }
 
-/* Of the kinds that fit the header, the one with most of its columns; TABLE_KIND_COUNT if none does. */
-static TableKind kind_of_header(const int32_t places[COLUMN_COUNT], uint32_t width) {
+/* Of the kinds that fit the header, the one with most of its columns; NULL if none does. */
+static const TableKind *kind_of_header(TableKinds kinds, const bool present[COLUMN_COUNT], uint32_t width) {
     static const Column needed[] = {COLUMN_FORMAT_VERSION, COLUMN_PRIMITIVE, COLUMN_N};
-    TableKind best = TABLE_KIND_COUNT;
-    size_t most = 0;
-    for (TableKind kind = 0; kind < TABLE_KIND_COUNT; ++kind) {
-        Table empty = table_new(kind);
+    const TableKind *best = NULL;
+    for (size_t most = 0; *kinds != NULL; ++kinds) {
+        const Table empty = table_new(*kinds);
         size_t count = 0;
         for (uint32_t i = 0; i < empty.width; ++i) {
-            count += places[empty.columns[i]] != SHEET_NO_COLUMN;
+            count += present[empty.columns[i]];
         }
-        bool fits = kind == TABLE_RUN ? count == width : places[SCHEMAS[kind].telling] != SHEET_NO_COLUMN;
+        bool fits = empty.kind->telling == COLUMN_COUNT ? count == width : present[empty.kind->telling];
         for (size_t i = 0; i < COUNT_OF(needed); ++i) {
-            fits &= !table_has(&empty, needed[i]) || places[needed[i]] != SHEET_NO_COLUMN;
+            fits &= !table_has(&empty, needed[i]) || present[needed[i]];
         }
-        best = fits && count > most ? kind : best;
+        best = fits && count > most ? *kinds : best;
         most = fits ? MAX(most, count) : most;
-        table_free(&empty);
     }
     return best;
 }
 
-/* With the optional columns that the file has. */
-static Table table_for(TableKind kind, const bool present[COLUMN_COUNT]) {
-    Table table =
-        kind == TABLE_RUN ? table_bare(kind) : table_new_with(kind, present[COLUMN_REGISTERS] ? ROLE_RESOURCE : 0);
-    for (size_t i = 0; kind == TABLE_RUN && i < SCHEMAS[kind].count; ++i) {
-        if (present[SCHEMAS[kind].columns[i]]) {
-            table_add_column(&table, SCHEMAS[kind].columns[i]);
-        }
+static const TableKind *kind_like_nvbench(TableKinds kinds) {
+    while (!(*kinds)->is_like_nvbench) {
+        ++kinds;
     }
+    return *kinds;
+}
+
+/* With the optional columns that the file has. */
+static Table table_for(const TableKind *kind, const bool present[COLUMN_COUNT]) {
+    Table table = table_new_with(kind, present[COLUMN_REGISTERS] ? ROLE_RESOURCE : 0);
+    bool absent[COLUMN_COUNT];
+    for (Column column = 0; column < COLUMN_COUNT; ++column) {
+        absent[column] = kind->telling == COLUMN_COUNT && !present[column];
+    }
+    table_drop_columns(&table, absent);
     return table;
 }
 
-static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Error *error) {
+static bool read_sheet(Table *table, const Sheet *sheet, const char *path, TableKinds kinds, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
     bool present[COLUMN_COUNT];
     const bool found = sheet_find_header(sheet, "format_version", &header);
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        places[column] = sheet_rows(sheet) > 0 && column_is_saved(column)
+        places[column] = sheet_rows(sheet) > 0 && *COLUMNS[column].name != '\0'
                              ? sheet_column(sheet, header, COLUMNS[column].name)
                              : SHEET_NO_COLUMN;
         present[column] = places[column] != SHEET_NO_COLUMN;
     }
-    const TableKind kind =
-        sheet_rows(sheet) > 0 ? kind_of_header(places, sheet_width(sheet, header)) : TABLE_KIND_COUNT;
-    if (kind == TABLE_KIND_COUNT) {
+    const TableKind *const kind =
+        sheet_rows(sheet) > 0 ? kind_of_header(kinds, present, sheet_width(sheet, header)) : NULL;
+    if (kind == NULL) {
         const bool profile = found && present[COLUMN_ALGORITHM] && !present[COLUMN_N];
         return FAIL(
             error, ERROR_INPUT,
@@ -247,16 +191,18 @@ static bool read_json_row(Table *table, const json_t *row, Error *error) {
     return end_row(table, error);
 }
 
-static bool read_own_json(Table *table, const json_t *own, Error *error) {
+static bool read_own_json(Table *table, const json_t *own, TableKinds kinds, Error *error) {
     const char *const name = json_string_value(json_object_get(own, "table"));
     const json_t *const rows = json_object_get(own, "rows");
-    uint32_t kind = 0;
     const json_t *const version = json_object_get(own, "format_version");
     if (!check_version(json_is_string(version) ? strtod(json_string_value(version), NULL) : json_number_value(version),
                        error)) {
         return false;
     }
-    if (name == NULL || !names_find(&TABLE_KIND_NAMES, name, &kind)) {
+    while (*kinds != NULL && (name == NULL || !text_same((*kinds)->name, name))) {
+        ++kinds;
+    }
+    if (*kinds == NULL) {
         return FAIL(error, ERROR_INPUT, "it is not a saved result: scanscope.table names no kind of table");
     }
     if (!json_is_array(rows)) {
@@ -266,7 +212,7 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
         present[column] = json_object_get(json_array_get(rows, 0), COLUMNS[column].name) != NULL;
     }
-    *table = table_for((TableKind)kind, present);
+    *table = table_for(*kinds, present);
     for (size_t row = 0; row < json_array_size(rows); ++row) {
         if (!read_json_row(table, json_array_get(rows, row), error)) {
             return FAIL_IN(error, "row %zu", row + 1);
@@ -275,7 +221,7 @@ static bool read_own_json(Table *table, const json_t *own, Error *error) {
     return true;
 }
 
-static bool read_json(Table *table, const char *text, const char *path, Error *error) {
+static bool read_json(Table *table, const char *text, const char *path, TableKinds kinds, Error *error) {
     json_error_t problem;
     errno = 0; /* jansson reports a failed allocation as a syntax error */
     json_t *const root = json_loads(text, 0, &problem);
@@ -284,7 +230,8 @@ static bool read_json(Table *table, const char *text, const char *path, Error *e
                                : FAIL(error, ERROR_INPUT, "%s:%d: %s", path, problem.line, problem.text);
     }
     const json_t *const own = json_object_get(root, "scanscope");
-    const bool ok = (own != NULL ? read_own_json(table, own, error) : nvbench_read(root, table, error)) ||
+    const bool ok = (own != NULL ? read_own_json(table, own, kinds, error)
+                                 : nvbench_read(root, kind_like_nvbench(kinds), table, error)) ||
                     FAIL_IN(error, "%s", path);
     json_decref(root);
     return ok;
@@ -298,20 +245,20 @@ static bool is_markdown(const char *text) {
     return rule != NULL && strcasestr(text, COLUMNS[COLUMN_FORMAT_VERSION].name) == NULL;
 }
 
-bool table_parse(Table *table, const char *name, Text *contents, Error *error) {
+bool table_parse(Table *table, const char *name, Text *contents, TableKinds kinds, Error *error) {
     Sheet sheet = {0};
-    *table = table_bare(TABLE_COMPARE);
+    *table = (Table){0};
     bool ok = text_decode(contents, name, error);
     const char first = text_string(contents)[strspn(text_string(contents), " \t\r\n")];
     if (ok && (first == '{' || (first == '[' && text_same(path_extension(name), "json")))) {
-        ok = read_json(table, contents->bytes, name, error);
+        ok = read_json(table, contents->bytes, name, kinds, error);
     } else if (ok && is_markdown(contents->bytes)) {
         ok = FAIL(error, ERROR_INPUT, "%s is a Markdown table, whose numbers are rounded; " READABLE_FORMATS, name);
     } else if (ok) {
         ok = sheet_parse(&sheet, name, contents, SHEET_ANY_DELIMITER, error);
         text_free(contents);
-        ok = ok && (nvbench_is_csv(&sheet) ? nvbench_read_csv(&sheet, name, table, error)
-                                           : read_sheet(table, &sheet, name, error));
+        ok = ok && (nvbench_is_csv(&sheet) ? nvbench_read_csv(&sheet, name, kind_like_nvbench(kinds), table, error)
+                                           : read_sheet(table, &sheet, name, kinds, error));
     }
     text_free(contents);
     sheet_free(&sheet);
@@ -321,10 +268,11 @@ bool table_parse(Table *table, const char *name, Text *contents, Error *error) {
     return ok;
 }
 
-bool table_read(Table *table, const char *path, Error *error) {
+bool table_read(Table *table, const char *path, TableKinds kinds, Error *error) {
     Text contents = {0};
-    *table = table_bare(TABLE_COMPARE);
-    const bool ok = file_read(path, SHEET_MOST_BYTES, &contents, error) && table_parse(table, path, &contents, error);
+    *table = (Table){0};
+    const bool ok =
+        file_read(path, SHEET_MOST_BYTES, &contents, error) && table_parse(table, path, &contents, kinds, error);
     text_free(&contents);
     return ok;
 }

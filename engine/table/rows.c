@@ -1,6 +1,5 @@
 #include "engine/table/rows.h"
 
-#include "tuning/policy/parse.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
@@ -32,6 +31,11 @@ void row_put_kept(Table *table, const Problem *problem, uint64_t selected) {
     }
 }
 
+void row_put_outcome(Table *table, const Outcome *outcome) {
+    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
+    table_put(table, COLUMN_DETAIL, outcome->detail);
+}
+
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm) {
     table_put(table, COLUMN_DEVICE, provenance->device.name);
     table_put_count(table, COLUMN_DEVICE_SM, device_sm);
@@ -42,6 +46,7 @@ void row_put_provenance(Table *table, const Provenance *provenance, uint32_t dev
     table_put_count(table, COLUMN_SEED, provenance->seed);
     table_put(table, COLUMN_DATE, provenance->date.text);
     table_put(table, COLUMN_HOST, provenance->host);
+    table_put(table, COLUMN_INPUT, provenance->input);
     table_put(table, COLUMN_UUID, provenance->device.uuid.text);
     table_put(table, COLUMN_PCI_ADDRESS, provenance->device.pci_address.text);
     if (!provenance->device.choice.emulated) {
@@ -137,32 +142,6 @@ RowLabel row_short_label(const Table *table, size_t row) {
     return label_without(table, row, FIELD_PRIMITIVE);
 }
 
-static const char *const change_words[] = {"time", "policy", "verdict", "only in old", "only in new"};
-
-uint32_t row_changes_named(const char *cell) {
-    uint32_t changes = 0;
-    for (uint32_t i = 0; i < COUNT_OF(change_words); ++i) {
-        changes |= (uint32_t)(strcasestr(cell, change_words[i]) != NULL) << i;
-    }
-    return changes;
-}
-
-void row_put_changes(Table *diff, uint32_t changes) {
-    ShortText text = {""};
-    for (uint32_t i = 0; i < COUNT_OF(change_words); ++i) {
-        if ((changes >> i & 1) != 0) {
-            APPEND(text.text, "%s%s", text.text[0] != '\0' ? " " : "", change_words[i]);
-        }
-    }
-    table_put(diff, COLUMN_CHANGES, text.text);
-    table_put_count(diff, COLUMN_CHANGE_BITS, changes);
-}
-
-uint32_t row_changes(const Table *diff, size_t row) {
-    uint64_t changes = 0;
-    return text_to_u64(table_get(diff, row, COLUMN_CHANGE_BITS), &changes) ? (uint32_t)changes : 0;
-}
-
 ShortText row_size(const Table *table, size_t row) {
     uint64_t n = 0;
     ShortText word;
@@ -214,53 +193,24 @@ bool rows_differ_in(const Table *table, Column column) {
     return false;
 }
 
-size_t rows_disturbed(const Table *table) {
-    size_t count = 0;
-    for (size_t row = 0; row < table->rows; ++row) {
-        count += !table_is(table, row, COLUMN_DISTURBED, "");
-    }
-    return count;
+bool row_check_status(Table *table, Error *error) {
+    return names_parse(&STATUS_NAMES, table_get(table, table->rows - 1, COLUMN_STATUS), &(uint32_t){0}, error);
 }
 
-size_t rows_of_kernel(const Table *table, size_t first) {
-    size_t end = first + 1;
-    while (end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_SM | ROLE_KERNEL) &&
-           rows_of_same_card(table, first, end)) {
-        ++end;
+bool row_respell(Table *table, Column column, const Names *words, Error *error) {
+    const char *const cell = table->strings.failed ? "" : table_get(table, table->rows - 1, column);
+    uint32_t index = 0;
+    if (*cell != '\0' && !names_parse(words, cell, &index, error)) {
+        return FAIL_IN(error, "%s", COLUMNS[column].name);
     }
-    return end - first;
+    table_put(table, column, *cell != '\0' ? names_at(words, index) : "");
+    return true;
 }
 
 Status row_status(const Table *table, size_t row) {
     uint32_t status = STATUS_FAIL;
     (void)names_find(&STATUS_NAMES, table_get(table, row, COLUMN_STATUS), &status);
     return (Status)status;
-}
-
-ShortText row_brief_policy(const Table *table, size_t row) {
-    const Problem any = {0};
-    Policy policy;
-    Error ignored;
-    ShortText word;
-    FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
-    return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
-}
-
-size_t rows_not_run(const Table *table) {
-    size_t count = 0;
-    for (size_t row = 0; table_has(table, COLUMN_STOPPED) && row < table->rows; ++row) {
-        count += !table_is(table, row, COLUMN_STOPPED, "");
-    }
-    return count;
-}
-
-Status rows_worst_status(const Table *table, size_t first, size_t count) {
-    Status worst = STATUS_SKIP;
-    for (size_t row = first; row < first + count && !status_is_bad(worst); ++row) {
-        const Status status = row_status(table, row);
-        worst = status != STATUS_SKIP ? status : worst;
-    }
-    return worst;
 }
 
 static void put_tree(Table *table, const Description *description) {

@@ -14,6 +14,7 @@ typedef struct {
     ShortText date; /* when the run began, in UTC */
     uint64_t seed;
     char host[256];
+    char input[4096]; /* the name of the user's data; empty for generated data */
 } Provenance;
 
 /* Adds a row, with the problem, the SM whose policy it is, and the format version. */
@@ -24,6 +25,7 @@ void row_put_density(Table *table, FieldId field, uint64_t density);
 
 /* The share of the items that flags or a predicate kept; nothing for other problems. */
 void row_put_kept(Table *table, const Problem *problem, uint64_t selected);
+void row_put_outcome(Table *table, const Outcome *outcome);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
 
 /* The engine, and what it says of itself. In a comparison it is the side's. */
@@ -49,21 +51,6 @@ RowLabel row_label(const Table *table, size_t row);
 /* The same, without the primitive. */
 RowLabel row_short_label(const Table *table, size_t row);
 
-/* What a row of a diff says. */
-typedef enum {
-    CHANGED_TIME = 1,
-    CHANGED_POLICY = 2,
-    CHANGED_VERDICT = 4,
-    CHANGED_ONLY_OLD = 8,
-    CHANGED_ONLY_NEW = 16
-} Changed;
-
-void row_put_changes(Table *diff, uint32_t changes);
-
-/* From the words of the `changes` column. */
-uint32_t row_changes_named(const char *cell);
-uint32_t row_changes(const Table *diff, size_t row);
-
 /* The row's size, as size_text gives it. */
 ShortText row_size(const Table *table, size_t row);
 
@@ -72,16 +59,14 @@ void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HIST
 /* The row's problem, without its form. What its primitive does not use stays as it was. */
 bool row_problem(const Table *table, size_t row, Problem *problem);
 
-/* For a verification: how many rows from `first` on check the same kernel; a row's status, where anything unknown is a
- * FAIL; and its policy as policy_brief gives it. */
-size_t rows_of_kernel(const Table *table, size_t first);
+/* Anything unknown is a FAIL. */
 Status row_status(const Table *table, size_t row);
-ShortText row_brief_policy(const Table *table, size_t row);
 
-/* In a sign-off, a row without a device stands for cards of which nothing is known. */
-static inline bool row_is_gap(const Table *table, size_t row) {
-    return table->kind == TABLE_SIGNOFF && table_is(table, row, COLUMN_DEVICE, "");
-}
+/* For the row that was just read: refuses a status that is no check's. */
+bool row_check_status(Table *table, Error *error);
+
+/* For the row that was just read: gives a cell the usual spelling of one of `words`, and refuses any other word. */
+bool row_respell(Table *table, Column column, const Names *words, Error *error);
 
 bool rows_of_same_card(const Table *table, size_t a, size_t b);
 
@@ -92,12 +77,13 @@ bool rows_share_card(const Table *a, size_t row, const Table *b, size_t other);
 bool rows_differ_in(const Table *table, Column column);
 
 /* How many rows met a busy or throttled GPU. */
-size_t rows_disturbed(const Table *table);
+static inline size_t rows_disturbed(const Table *table) {
+    return table_count_filled(table, COLUMN_DISTURBED);
+}
 
 /* How many rows stand for work that a stopped run left undone. */
-size_t rows_not_run(const Table *table);
-
-/* The first FAIL, FAULT or HANG among these rows; else PASS, or SKIP if nothing was checked. */
-Status rows_worst_status(const Table *table, size_t first, size_t count);
+static inline size_t rows_not_run(const Table *table) {
+    return table_count_filled(table, COLUMN_STOPPED);
+}
 
 #endif

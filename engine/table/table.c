@@ -8,23 +8,22 @@
 
 _Static_assert(COLUMN_COUNT < UINT16_MAX, "a column's place must fit 16 bits");
 
-Table table_bare(TableKind kind) {
+Table table_bare(const TableKind *kind) {
     return (Table){.kind = kind};
 }
 
-Table table_new_with(TableKind kind, uint32_t roles) {
-    const Schema *const schema = &SCHEMAS[kind];
+Table table_new_with(const TableKind *kind, uint32_t roles) {
     Table table = table_bare(kind);
-    table_add_columns(&table, schema->roles);
-    for (size_t i = 0; i < schema->count; ++i) {
-        if ((COLUMNS[schema->columns[i]].role & schema->optional & ~roles) == 0) {
-            table_add_column(&table, schema->columns[i]);
+    table_add_columns(&table, kind->roles);
+    for (const Column *column = kind->columns; *column != COLUMN_COUNT; ++column) {
+        if ((COLUMNS[*column].role & kind->optional & ~roles) == 0) {
+            table_add_column(&table, *column);
         }
     }
     return table;
 }
 
-Table table_new(TableKind kind) {
+Table table_new(const TableKind *kind) {
     return table_new_with(kind, 0);
 }
 
@@ -173,6 +172,14 @@ double table_real(const Table *table, size_t row, Column column) {
     return text_to_double(table_get(table, row, column), &real) ? real : (double)NAN;
 }
 
+size_t table_count_filled(const Table *table, Column column) {
+    size_t count = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        count += table_filled(table, row, column);
+    }
+    return count;
+}
+
 bool table_cells_agree(const Table *table, size_t a, size_t b, Column column) {
     return strcmp(table_get(table, a, column), table_get(table, b, column)) == 0;
 }
@@ -183,4 +190,12 @@ bool table_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles) {
         agree = (COLUMNS[table->columns[i]].role & roles) == 0 || table_cells_agree(table, a, b, table->columns[i]);
     }
     return agree;
+}
+
+size_t table_end_of_run(const Table *table, size_t first, uint32_t roles) {
+    size_t end = first + 1;
+    while (end < table->rows && table_rows_agree(table, first, end, roles)) {
+        ++end;
+    }
+    return end;
 }

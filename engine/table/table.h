@@ -2,31 +2,31 @@
 #ifndef ENGINE_TABLE_H
 #define ENGINE_TABLE_H
 
-#include "engine/table/schema.h"
+#include "engine/table/kind.h"
 #include "util/list.h"
 #include "util/names.h"
 
 enum { TABLE_FORMAT_VERSION = 1 };
 
 /* If memory runs out, later changes are dropped and table_ok says so. */
-typedef struct {
-    TableKind kind;
+struct Table {
+    const TableKind *kind;
     uint32_t width;
     Column columns[COLUMN_COUNT];
     uint16_t places[COLUMN_COUNT]; /* one more than each column's place; 0 if absent */
     size_t rows;
     Text cells;   /* uint32_t offsets into `strings` */
     Text strings; /* it starts with an empty one */
-} Table;
+};
 
 /* With the columns that its kind always has. */
-Table table_new(TableKind kind);
+Table table_new(const TableKind *kind);
 
 /* With its optional ones of these ColumnRoles too. */
-Table table_new_with(TableKind kind, uint32_t roles);
+Table table_new_with(const TableKind *kind, uint32_t roles);
 
 /* With none. All columns are added before the first row. */
-Table table_bare(TableKind kind);
+Table table_bare(const TableKind *kind);
 void table_add_column(Table *table, Column column);
 void table_add_columns(Table *table, uint32_t roles); /* every one with such a ColumnRole */
 void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]);
@@ -56,12 +56,22 @@ const char *table_get(const Table *table, size_t row, Column column);
 bool table_is(const Table *table, size_t row, Column column, const char *text);
 double table_real(const Table *table, size_t row, Column column); /* NaN if unknown */
 
+static inline bool table_filled(const Table *table, size_t row, Column column) {
+    return *table_get(table, row, column) != '\0';
+}
+
 static inline bool table_has(const Table *table, Column column) {
     return table->places[column] != 0;
 }
 
+/* How many cells of the column are not empty. */
+size_t table_count_filled(const Table *table, Column column);
+
 /* Whether two rows agree in one column, or in all with such a ColumnRole. */
 bool table_cells_agree(const Table *table, size_t a, size_t b, Column column);
 bool table_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles);
+
+/* The first row after `first` that does not agree with it, or the number of rows. */
+size_t table_end_of_run(const Table *table, size_t first, uint32_t roles);
 
 #endif

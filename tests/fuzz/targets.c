@@ -2,8 +2,9 @@
 
 #include "engine/input/input.h"
 #include "engine/input/npy.h"
+#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
-#include "engine/table/diff.h"
 #include "engine/table/reader.h"
 #include "tuning/policy/parse.h"
 #include "tuning/problem/operator_text.h"
@@ -102,7 +103,7 @@ static bool fuzz_results(Text *text) {
     Text warnings = {0};
     Text saved = {0};
     Error error;
-    if (!table_parse(&table, "fuzz", text, &error)) {
+    if (!table_parse(&table, "fuzz", text, TABLE_KINDS, &error)) {
         return false;
     }
     require(table_diff(&table, &table, 1, &diff, &warnings, &error) == (table.rows > 0),
@@ -111,10 +112,10 @@ static bool fuzz_results(Text *text) {
         require(strstr(table_get(&diff, row, COLUMN_CHANGES), "only in") == NULL, "each row finds itself");
     }
     write_every_form(&diff);
-    if (!table_is_foreign(&table)) {
+    if (!table_is_from_nvbench(&table)) {
         write_every_form(&table);
-        require(table_write(&table, FORMAT_CSV, &saved, &error) && table_parse(&again, "saved", &saved, &error) &&
-                    again.rows == table.rows,
+        require(table_write(&table, FORMAT_CSV, &saved, &error) &&
+                    table_parse(&again, "saved", &saved, TABLE_KINDS, &error) && again.rows == table.rows,
                 "a result that was read can be saved and read again");
         table_free(&again);
     }

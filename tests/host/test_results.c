@@ -1,8 +1,9 @@
 /* Planning a comparison, and its table in every form, from made-up times. */
 #include "engine/jobs/compare/plan.h"
 #include "engine/jobs/compare/rows.h"
+#include "engine/jobs/compare/series.h"
+#include "engine/jobs/compare/table.h"
 #include "engine/report/writer.h"
-#include "engine/table/series.h"
 #include "tests/support/harness.h"
 #include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
@@ -43,7 +44,7 @@ static Statistics steady(double us) {
 /* Lookback takes 4 us and 3 ps an item; lookahead 6 us and 2 ps, times `factor`. */
 static Table made_up(const char *device, double factor, Status lookahead) {
     const Provenance provenance = {device_named(device), {"k1"}, {"2000-01-01T00:00:00Z"}, 1};
-    Table table = table_new(TABLE_COMPARE);
+    Table table = table_new(&COMPARE_TABLE);
     List matches = {0};
     assert_int_equal(plan("--primitive scan --type i32", &matches).kind, ERROR_NONE);
     for (size_t i = 0; i < matches.count; ++i) {
@@ -53,7 +54,7 @@ static Table made_up(const char *device, double factor, Status lookahead) {
                                     .times = {steady(4 + 3e-6 * n), steady((6 + 2e-6 * n) * factor)},
                                     .copy = steady(1 + 2e-6 * n),
                                     .traffic_bytes = 8 * match->problem.n};
-        compare_add_rows(&table, match, &result, &provenance, 1, "");
+        compare_add_rows(&table, match, &result, &provenance, 1);
     }
     list_free(&matches);
     return table;
@@ -123,10 +124,10 @@ TEST(a_wrong_contestant_is_never_ranked_and_a_wrong_selection_is_flagged) {
 TEST(selected_does_not_tie_with_its_own_algorithm) {
     const Provenance provenance = {device_named("GPU")};
     const MatchResult result = {.times = {steady(900), steady(700), steady(701)}};
-    Table table = table_new(TABLE_COMPARE);
+    Table table = table_new(&COMPARE_TABLE);
     List matches = {0};
     assert_int_equal(plan("--primitive scan --type i32 --n 2^28 --cmp selected,lookahead", &matches).kind, ERROR_NONE);
-    compare_add_rows(&table, matches.items, &result, &provenance, 1, "");
+    compare_add_rows(&table, matches.items, &result, &provenance, 1);
     const Series series = series_around(&table, 0);
     const Winner winner = series_winner(&series, 0);
     assert_string_equal(winner.name, "lookahead");

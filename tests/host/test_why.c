@@ -1,6 +1,7 @@
 /* The verdict rules against figures recorded on an H100, and the command on the simulated GPU. */
 #include "engine/jobs/why/bounds.h"
-#include "engine/table/recorded.h"
+#include "engine/jobs/why/table.h"
+#include "engine/saved/saved.h"
 #include "engine/trace/timeline.h"
 #include "tests/support/harness.h"
 
@@ -61,7 +62,7 @@ TEST(planted_causes_are_named) {
 TEST(the_shipped_rows_say_what_the_rules_say) {
     Table table;
     Error error;
-    assert_true(table_recorded(&table, TABLE_WHY, PRIMITIVE_SCAN, &error) && table.rows > 0);
+    assert_true(table_recorded(&table, &WHY_TABLE, PRIMITIVE_SCAN, &error) && table.rows > 0);
     for (size_t row = 0; row < table.rows; ++row) {
         const Figures figures = figures_of_row(&table, row);
         const Diagnosis diagnosis = bounds_diagnose(&figures);

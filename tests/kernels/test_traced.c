@@ -2,7 +2,6 @@
 #include "engine/cuda/compiler.h"
 #include "engine/emu/emulator.h"
 #include "engine/engines/engine.h"
-#include "engine/table/json.h"
 #include "engine/table/json_values.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"

@@ -3,8 +3,9 @@
  *   mutate TEXT         tries those whose "file function change" holds TEXT
  * It exits with 1 if a survivor is not in survivors.csv, or that file lists a mutant which is caught or gone. */
 #include "engine/compile/sources.h"
+#include "engine/jobs/jobs.h"
+#include "engine/report/summary.h"
 #include "engine/table/reader.h"
-#include "engine/table/summary.h"
 #include "tests/mutation/mutants.h"
 #include "tuning/problem/size.h"
 #include "util/files.h"
@@ -147,11 +148,11 @@ static void try_mutant(void *trials, size_t index, uint32_t thread) {
                                      scopes[scope_row(trial->mutant->file)].policy,
                                      NULL};
     Text log = {0};
-    Table checks = table_bare(TABLE_VERIFY);
+    Table checks = {0};
     write_mutant(trial->mutant, kernels.text);
     if (tool_run_within(UINT32_MAX, arguments, &log, &error)) {
         trial->result = trial->listed;
-    } else if (table_read(&checks, output.text, &(Error){0}) && summary_tally(&checks).bad > 0) {
+    } else if (table_read(&checks, output.text, TABLE_KINDS, &(Error){0}) && summary_tally(&checks).bad > 0) {
         trial->result = RESULT_CAUGHT;
     } else if (strstr(text_string(&log), "cc failed") != NULL ||
                strstr(text_string(&log), "cannot load compiled") != NULL) {

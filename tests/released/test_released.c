@@ -1,5 +1,6 @@
 /* What each release offered must keep working. A release wrote the files in its folder, and they never change.
  * Commits 46c9a3a and f60fa34 both called themselves 0.1.0, so the second one's folder is named after its commit. */
+#include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "engine/verify/catalogue.h"
 #include "tests/support/harness.h"
@@ -89,11 +90,15 @@ static int32_t released_column(const Sheet *sheet, const char *name) {
 }
 
 static void check_columns(char *line) {
-    uint32_t kind = 0;
+    const char *const name = strsep(&line, " ");
+    TableKinds kind = TABLE_KINDS;
     Text header = {0};
     Error error;
-    assert_true(names_find(&TABLE_KIND_NAMES, strsep(&line, " "), &kind));
-    Table table = table_new((TableKind)kind);
+    while (*kind != NULL && strcmp((*kind)->name, name) != 0) {
+        ++kind;
+    }
+    assert_non_null(*kind);
+    Table table = table_new(*kind);
     assert_true(table_write(&table, FORMAT_CSV, &header, &error));
     Sheet sheet = parse("header", header);
     while (line != NULL) {

@@ -1,5 +1,6 @@
 #include "tests/support/harness.h"
 
+#include "engine/jobs/jobs.h"
 #include "engine/table/reader.h"
 #include "tuning/problem/algorithm.h"
 
@@ -116,7 +117,7 @@ void write_text(const char *path, const char *text) {
 Table read_table(const char *path) {
     Table table;
     Error error;
-    if (!table_read(&table, path, &error)) {
+    if (!table_read(&table, path, TABLE_KINDS, &error)) {
         fail_msg("%s", error.message);
     }
     return table;

@@ -1,6 +1,6 @@
 #include "tui/cli/arguments.h"
 
-#include "engine/report/signoff_tables.h"
+#include "engine/jobs/signoff/saved.h"
 
 static bool parse_command(Options *options, const char *word, Error *error) {
     const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};

@@ -1,7 +1,7 @@
 #include "tui/cli/console.h"
 
-#include "engine/report/signoff_report.h"
-#include "engine/table/summary.h"
+#include "engine/jobs/signoff/report.h"
+#include "engine/report/summary.h"
 #include "util/printable.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef TUI_CONSOLE_H
 #define TUI_CONSOLE_H
 
-#include "engine/report/signoff_tables.h"
-#include "engine/table/cards.h"
+#include "engine/jobs/signoff/saved.h"
+#include "engine/jobs/signoff/table.h"
 #include "tui/cli/options.h"
 
 #include <signal.h>

@@ -1,8 +1,11 @@
 /* The diff command. */
-#include "engine/table/diff.h"
+#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/jobs.h"
+#include "engine/jobs/policy/table.h"
+#include "engine/jobs/verify/table.h"
+#include "engine/report/summary.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
-#include "engine/table/summary.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/gate.h"
 
@@ -50,7 +53,7 @@ static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
             unjudged_add(&unjudged, diff, row, "only one file records its policy");
         }
     }
-    if (unjudged.count == 0 && saved[1].kind == TABLE_VERIFY && summary_tally(&saved[1]).done == 0) {
+    if (unjudged.count == 0 && saved[1].kind == &VERIFY_TABLE && summary_tally(&saved[1]).done == 0) {
         console_say("--fail-on-change has nothing to judge: every check was skipped");
         return EXIT_MACHINE_LACKS;
     }
@@ -65,8 +68,8 @@ static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
 
 static ExitStatus judge(const Options *options, const Table saved[2], const Table *diff) {
     const Tally tally = summary_tally(diff);
-    const size_t changes = summary_count_changes(diff, CHANGED_POLICY | CHANGED_ONLY_OLD | CHANGED_ONLY_NEW) +
-                           summary_count_checks_changed(diff);
+    const size_t changes = diff_count_changes(diff, CHANGED_POLICY | CHANGED_ONLY_OLD | CHANGED_ONLY_NEW) +
+                           diff_count_checks_changed(diff);
     if (tally.bad > 0 || (options->fail_on_slow && tally.slow > 0) || (options->fail_on_change && changes > 0)) {
         return EXIT_CHECK_FAILED;
     }
@@ -75,16 +78,16 @@ static ExitStatus judge(const Options *options, const Table saved[2], const Tabl
 }
 
 ExitStatus command_diff(const Options *options) {
-    Table saved[2] = {table_bare(TABLE_COMPARE), table_bare(TABLE_COMPARE)};
-    Table diff = table_bare(TABLE_DIFF);
+    Table saved[2] = {{0}};
+    Table diff = {0};
     Text warnings = {0};
     Error error;
-    const bool ok = table_read(&saved[0], options->files[0], &error) &&
-                    table_read(&saved[1], options->files[1], &error) &&
+    const bool ok = table_read(&saved[0], options->files[0], TABLE_KINDS, &error) &&
+                    table_read(&saved[1], options->files[1], TABLE_KINDS, &error) &&
                     table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
     console_warn(&warnings);
-    if (ok && saved[1].kind == TABLE_POLICY && table_is(&saved[1], 0, COLUMN_CCCL_REVISION, "") &&
+    if (ok && saved[1].kind == &POLICY_TABLE && table_is(&saved[1], 0, COLUMN_CCCL_REVISION, "") &&
         !file_same(options->files[0], options->files[1])) {
         console_say(
             "only the SMs and sizes in these files were compared; `scanscope policy --cmp-profile FILE` compares all");

@@ -1,11 +1,12 @@
 /* The policy command. */
 #include "engine/jobs/policy/changes.h"
 #include "engine/jobs/policy/rows.h"
+#include "engine/jobs/policy/table.h"
 #include "engine/jobs/policy/text.h"
 #include "engine/jobs/policy/tree_changes.h"
 #include "engine/jobs/policy/tree_profile.h"
 #include "engine/jobs/probe/probe.h"
-#include "engine/table/summary.h"
+#include "engine/report/summary.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/cpp.h"
 #include "tui/cli/waiting.h"
@@ -63,7 +64,7 @@ static bool find_default_device(const Options *options, DeviceInfo *device, bool
 
 static bool write_policies(const Options *options, const Inspection *inspection, Error *error) {
     Text text = {0};
-    Table table = table_bare(TABLE_POLICY);
+    Table table = table_bare(&POLICY_TABLE);
     bool ok = true;
     if (options->format == FORMAT_CPP) {
         Selectors selectors = {{0}};

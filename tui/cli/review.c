@@ -2,11 +2,11 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/report.h"
+#include "engine/jobs/review/table.h"
 #include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/report/bundle.h"
-#include "engine/report/folders.h"
-#include "engine/table/summary.h"
+#include "engine/report/summary.h"
+#include "engine/saved/folders.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/gate.h"
 #include "tui/cli/waiting.h"
@@ -108,8 +108,8 @@ static bool write_review(const Options *options, const Review *review, Error *er
     Text page = {0};
     Text verdicts = {0};
     bool ok = true;
-    report_write(review, &text);
-    report_write_page(review, &page);
+    review_write(review, &MARKDOWN_PRINTER, &text);
+    review_write(review, &HTML_PRINTER, &page);
     for (ReviewPart part = 0; ok && options->folder != NULL && part < REVIEW_PARTS; ++part) {
         ok = table_save(&review->tables[part], FORMAT_CSV, path_join(options->folder, REVIEW_FILES[part]).text, error);
     }
@@ -121,7 +121,7 @@ static bool write_review(const Options *options, const Review *review, Error *er
     if (options->folder == NULL || !ok) {
         ok = console_write(options, &text, ok ? error : &(Error){0}) && ok;
     } else {
-        report_verdicts(review, &verdicts);
+        review_list_verdicts(review, &verdicts);
         for (char *cursor = verdicts.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
             console_say("%s", line);
         }

@@ -1,6 +1,7 @@
 /* The run command. */
 #include "engine/jobs/run/run.h"
 #include "engine/input/widen.h"
+#include "engine/jobs/run/table.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/waiting.h"
 
@@ -29,7 +30,7 @@ static bool write_run(const Options *options, const RunOutput *output, Error *er
 ExitStatus command_run(const Options *options) {
     Input input = {0};
     DeviceInfo device;
-    RunOutput output = {options->run_form, table_bare(TABLE_RUN)};
+    RunOutput output = {options->run_form, table_bare(&RUN_TABLE)};
     Error error;
     bool ok = load_for_device(options, &input, &device, &error) &&
               widen_results(&input, options->run_form != RUN_AS_TABLE, &error);

@@ -1,5 +1,6 @@
 /* The show command. */
-#include "engine/table/cards.h"
+#include "engine/jobs/jobs.h"
+#include "engine/jobs/signoff/table.h"
 #include "engine/table/reader.h"
 #include "tui/cli/commands.h"
 
@@ -14,7 +15,7 @@ static ExitStatus show_folders(const Options *options, Error *error) {
                       options->output);
         }
     }
-    ok = ok && signoff_tables_read(&record, options->files, options->file_count, error) &&
+    ok = ok && signoff_tables_read(&record, options->files, options->file_count, TABLE_KINDS, error) &&
          console_write_signoff(options, &record, error);
     if (ok && options->output != NULL) {
         console_say_summary(&record.tables[SIGNOFF_CARDS]);
@@ -34,14 +35,14 @@ ExitStatus command_show(const Options *options) {
     Text warnings = {0};
     const bool is_stale = signoff_tables_warn_if_stale(options->files[0], &warnings);
     console_warn(&warnings);
-    bool ok = table_read(&table, options->files[0], &error) &&
-              (!table_is_foreign(&table) ||
+    bool ok = table_read(&table, options->files[0], TABLE_KINDS, &error) &&
+              (!table_is_from_nvbench(&table) ||
                FAIL(&error, ERROR_INPUT, "%s is NVBench's, which only scanscope diff takes", options->files[0]));
-    if (ok && table.kind == TABLE_SIGNOFF) {
+    if (ok && table.kind == &SIGNOFF_TABLE) {
         cards_reweigh(&table);
     }
     ok = ok && console_write_table(options, &table, &error);
-    const CardVerdict verdict = ok && table.kind == TABLE_SIGNOFF
+    const CardVerdict verdict = ok && table.kind == &SIGNOFF_TABLE
                                     ? MAX(cards_verdict(&table), is_stale ? CARD_INCOMPLETE : CARD_PASS)
                                     : CARD_PASS;
     table_free(&table);

@@ -1,8 +1,10 @@
 /* The signoff command. */
 #include "engine/jobs/signoff/signoff.h"
 
+#include "engine/jobs/jobs.h"
 #include "engine/jobs/probe/probe.h"
-#include "engine/table/cards.h"
+#include "engine/jobs/signoff/table.h"
+#include "engine/saved/folders.h"
 #include "tui/cli/commands.h"
 
 #include <poll.h>
@@ -62,13 +64,14 @@ ExitStatus command_signoff(const Options *options) {
     Inventory inventory;
     Signoff signoff = {0};
     Error error;
-    if (options->folder != NULL && !claim_take(&signoff.claim, &options->request, options->folder, &error)) {
+    if (options->folder != NULL && !(folder_check_kind(options->folder, FOLDER_SIGNOFF, &error) &&
+                                     claim_take(&signoff.claim, &options->request, options->folder, &error))) {
         signoff_free(&signoff);
         error_prefix(&error, "--output");
         signoff_tables_mention_pass(options->folder, &error);
         return console_fail(&error);
     }
-    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, &error)) {
+    if (!probe(&inventory, &error) || !signoff_open(&signoff, &options->request, &inventory, TABLE_KINDS, &error)) {
         const ExitStatus status = fail_to_begin(options, &signoff, &error);
         signoff_free(&signoff);
         return status;

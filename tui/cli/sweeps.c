@@ -2,11 +2,11 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/tune/cub_rows.h"
+#include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/why/why.h"
-#include "engine/table/leaders.h"
-#include "engine/table/summary.h"
+#include "engine/report/summary.h"
 #include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/cpp.h"
@@ -53,9 +53,9 @@ static bool write_picks_as_cpp(const Options *options, const Table *report, Erro
 static bool write_report(const Options *options, const Table *report, Error *error) {
     const bool summarised = options->format == FORMAT_TABLE || options->format == FORMAT_MARKDOWN;
     Text warnings = {0};
-    for (size_t first = 0; !summarised && leaders_are_in(report) && first < report->rows;
-         first = leaders_end_of_problem(report, first)) {
-        leaders_warn(report, first, &warnings);
+    for (size_t first = 0; !summarised && tune_is_ranking(report) && first < report->rows;
+         first = tune_end_of_problem(report, first)) {
+        ranking_warn(report, first, &warnings);
     }
     console_warn(&warnings);
     return (options->format == FORMAT_CPP ? write_picks_as_cpp : console_write_table)(options, report, error);

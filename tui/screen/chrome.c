@@ -1,6 +1,6 @@
 #include "tui/screen/chrome.h"
 
-#include "engine/table/card_names.h"
+#include "engine/report/card_names.h"
 #include "tui/screen/header.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/trees.h"

@@ -15,7 +15,7 @@ static void remember_path(App *app, const char *typed) {
 
 static void export_pending(App *app, View *view, const char *answer) {
     (void)answer;
-    Table made = table_bare(TABLE_POLICY);
+    Table made = {0};
     Format format = FORMAT_CSV;
     Error error;
     if (format_of_path(app->pending_path, &format, &error) && view->ops->table(app, view, &made, &error) &&
@@ -42,7 +42,7 @@ static void export_to(App *app, View *view, const char *typed) {
 }
 
 void files_ask_export(App *app, View *view) {
-    Table made = table_bare(TABLE_POLICY);
+    Table made = {0};
     Error error;
     if (!view->ops->table(app, view, &made, &error)) {
         app_fail(app, &error);
@@ -59,7 +59,7 @@ void files_ask_export(App *app, View *view) {
 /* With `as_copy`, the caller keeps its table. */
 static bool give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool as_copy) {
     bool taken = false;
-    if (table->rows == 0 || table_is_foreign(table)) {
+    if (table->rows == 0 || table_is_from_nvbench(table)) {
         return false;
     }
     Table given = as_copy ? table_copy(table) : *table;
@@ -72,16 +72,17 @@ static bool give_to_own_view(App *app, Table *table, const char *origin, const c
     return taken;
 }
 
-static void give_from_folders(App *app, Bundle *bundle, const char *const *paths, uint32_t count, const char *command) {
-    for (uint32_t i = 0; i < bundle->count; ++i) {
-        Path origin = path_join(paths[0], bundle->names[i].text);
+static void give_from_folders(App *app, SavedTables *opened, const char *const *paths, uint32_t count,
+                              const char *command) {
+    for (uint32_t i = 0; i < opened->count; ++i) {
+        Path origin = path_join(paths[0], opened->names[i].text);
         Text own_command = {0};
         text_put(&own_command, "scanscope show");
         spell_word(origin.text, &own_command);
         if (count > 1) {
             FORMAT(origin.text, "one of %u sign-offs", count);
         }
-        (void)give_to_own_view(app, &bundle->tables[i], origin.text, count > 1 ? command : text_string(&own_command),
+        (void)give_to_own_view(app, &opened->tables[i], origin.text, count > 1 ? command : text_string(&own_command),
                                true);
         text_free(&own_command);
     }
@@ -90,31 +91,31 @@ static void give_from_folders(App *app, Bundle *bundle, const char *const *paths
 /* A lone table goes to the view that is made for its kind, if there is one. All else is browsed, and a folder's checks
  * and times go to their own views too. */
 bool files_open(App *app, const char *const *paths, uint32_t count, Error *error) {
-    Bundle bundle;
+    SavedTables opened;
     Text command = {0};
-    const bool ok = bundle_read(&bundle, paths, count, app->options.request.threshold_percent, error);
-    Text warnings = bundle.warnings;
-    bundle.warnings = (Text){0};
-    text_printf(&command, "scanscope %s", count == 2 && !bundle.is_folder ? "diff" : "show");
+    const bool ok = saved_read(&opened, paths, count, app->options.request.threshold_percent, error);
+    Text warnings = opened.warnings;
+    opened.warnings = (Text){0};
+    text_printf(&command, "scanscope %s", count == 2 && !opened.is_folder ? "diff" : "show");
     for (uint32_t i = 0; i < count; ++i) {
         spell_word(paths[i], &command);
     }
-    if (ok && bundle.is_folder) {
-        give_from_folders(app, &bundle, paths, count, text_string(&command));
+    if (ok && opened.is_folder) {
+        give_from_folders(app, &opened, paths, count, text_string(&command));
     }
-    if (ok && !bundle.is_folder && count == 1 &&
-        give_to_own_view(app, &bundle.tables[0], paths[0], text_string(&command), false)) {
-        bundle.count = 0;
+    if (ok && !opened.is_folder && count == 1 &&
+        give_to_own_view(app, &opened.tables[0], paths[0], text_string(&command), false)) {
+        opened.count = 0;
     }
-    for (View *view = app->views; ok && bundle.count > 0 && view < app->views + app->view_count; ++view) {
+    for (View *view = app->views; ok && opened.count > 0 && view < app->views + app->view_count; ++view) {
         if (view->ops->browse != NULL) {
-            view->ops->browse(app, view, &bundle, text_string(&command));
+            view->ops->browse(app, view, &opened, text_string(&command));
         }
     }
     app_warn(app, &warnings);
     text_free(&warnings);
     text_free(&command);
-    bundle_free(&bundle);
+    saved_free(&opened);
     return ok;
 }
 

@@ -8,7 +8,7 @@
 
 Press files_ask_export, files_ask_open;
 
-/* Takes what bundle_read does, and gives it to the views that show it. */
+/* Takes what saved_read does, and gives it to the views that show it. */
 bool files_open(App *app, const char *const *paths, uint32_t count, Error *error);
 
 /* The same, after asking if that could replace results. The texts must last as long as the screen. */

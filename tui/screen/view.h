@@ -2,7 +2,7 @@
 #ifndef TUI_SCREEN_VIEW_H
 #define TUI_SCREEN_VIEW_H
 
-#include "engine/report/bundle.h"
+#include "engine/saved/saved.h"
 #include "tui/cli/options.h"
 #include "tui/screen/layout.h"
 
@@ -110,7 +110,7 @@ typedef struct {
     bool (*match)(App *app, View *view, ShownMatch *match, Error *error); /* with TRAIT_MATCHES */
     /* Takes a saved table, if it is its kind. `command` shows it from a shell. */
     bool (*adopt)(App *app, View *view, Table *table, const char *origin, const char *command);
-    void (*browse)(App *app, View *view, Bundle *bundle, const char *command); /* takes any saved tables */
+    void (*browse)(App *app, View *view, SavedTables *opened, const char *command); /* takes any saved tables */
 
     Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */
     bool (*progress)(const View *view, Progress *progress); /* true while it has a job on the device */

@@ -10,11 +10,6 @@ typedef uint32_t ArrayId;
 
 enum { MOST_ARRAYS = 8, NO_ARRAY = MOST_ARRAYS - 1 };
 
-/* Old names, until engine/sweep and engine/jobs/why have moved. */
-#define ARRAY_COUNT MOST_ARRAYS
-#define ARRAY_KEYS primitive_keys(plan->problem.primitive)
-#define ARRAY_VALUES primitive_values(plan->problem.primitive)
-
 typedef enum {
     EXTENT_ITEMS = 1, /* one for each item of the input */
     EXTENT_SELECTED,  /* a compacted list */

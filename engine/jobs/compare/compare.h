@@ -7,4 +7,7 @@
 extern const JobType COMPARE_JOB;
 extern const SweepOps COMPARE_SWEEP;
 
+/* For any sweep whose tasks begin with a Match: rules out the contestant that broke the worker, or else fails. */
+void match_on_broken(Sweep *sweep);
+
 #endif

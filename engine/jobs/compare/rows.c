@@ -45,19 +45,19 @@ static void put_verdict(Table *table, const MatchResult *result, uint32_t index,
     table_printf(table, COLUMN_THRESHOLD_PCT, "%g", threshold_percent);
 }
 
-void match_begin_row(Table *table, const Match *match, uint32_t sm, const char *input) {
+void match_begin_row(Table *table, const Match *match, uint32_t sm, const Provenance *provenance) {
     row_begin(table, &match->problem, sm);
     row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
     table_put_count(table, COLUMN_OFFSET, match->offset);
     table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
-    table_put(table, COLUMN_INPUT, input);
+    row_put_provenance(table, provenance, provenance->device.limits.sm);
 }
 
 void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
-                      double threshold_percent, const char *input) {
+                      double threshold_percent) {
     for (uint32_t index = 1; index < match->count; ++index) {
         Text detail = {0};
-        match_begin_row(table, match, match->sm, input);
+        match_begin_row(table, match, match->sm, provenance);
         table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
         put_side(table, SIDE_REF, match, result, 0, &detail);
         put_side(table, SIDE_CMP, match, result, index, &detail);
@@ -75,7 +75,6 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
         }
         table_put(table, COLUMN_DISTURBED, names_at(&DISTURBANCE_NAMES, result->disturbance.kind));
         table_put(table, COLUMN_DETAIL, text_string(&detail));
-        row_put_provenance(table, provenance, provenance->device.limits.sm);
         text_free(&detail);
     }
 }

@@ -5,11 +5,11 @@
 #include "engine/jobs/compare/match.h"
 #include "engine/table/rows.h"
 
-/* Adds a row with the match's problem and data. `input` names the user's data, or is empty. */
-void match_begin_row(Table *table, const Match *match, uint32_t sm, const char *input);
+/* Adds a row with the match's problem, its data and where it ran. */
+void match_begin_row(Table *table, const Match *match, uint32_t sm, const Provenance *provenance);
 
 /* One row for each contestant after the first. */
 void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
-                      double threshold_percent, const char *input);
+                      double threshold_percent);
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/jobs/policy/changes.h"
 
+#include "engine/jobs/diff/table.h"
 #include "engine/table/rows.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
@@ -124,7 +125,7 @@ bool inspect_changes(const Request *request, Table *table, Error *error) {
     Comparison comparison = {.request = request, .table = table, .error = error};
     Axes axes = request->axes;
     List problems = {0};
-    *table = table_new(TABLE_DIFF);
+    *table = table_new(&DIFF_TABLE);
     axes_sweep_kinds(&axes);
     axes_set(&axes, FIELD_N, 0);
     bool ok = request_forces(request, &unforced, &comparison.forces, error) && load_side(&comparison, SIDE_REF) &&

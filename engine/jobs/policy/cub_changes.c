@@ -1,5 +1,6 @@
 #include "engine/jobs/policy/cub_changes.h"
 
+#include "engine/jobs/diff/table.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/cub_knobs.h"
 #include "tuning/policy/printed.h"
@@ -72,7 +73,7 @@ bool cub_changes(const Request *request, Table *table, Error *error) {
     Comparison comparison = {request, .table = table};
     Axes axes = request->axes;
     List problems = {0};
-    *table = table_new(TABLE_DIFF);
+    *table = table_new(&DIFF_TABLE);
     axes_sweep_kinds(&axes);
     axes_sweep(&axes, FIELD_SM);
     axes_set(&axes, FIELD_N, 0);

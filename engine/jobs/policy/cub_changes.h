@@ -5,7 +5,7 @@
 #include "engine/request/request.h"
 #include "engine/table/table.h"
 
-/* A TABLE_DIFF, of the problems and SMs that the new side's files have rules for. The request has the tree's answers.
+/* A DIFF_TABLE, of the problems and SMs that the new side's files have rules for. The request has the tree's answers.
  */
 bool cub_changes(const Request *request, Table *table, Error *error);
 

@@ -1,6 +1,7 @@
 #include "engine/jobs/policy/rows.h"
 
 #include "engine/jobs/policy/resources.h"
+#include "engine/jobs/policy/table.h"
 #include "engine/jobs/policy/tree_rows.h"
 #include "engine/table/rows.h"
 #include "tuning/profile/audit.h"
@@ -77,7 +78,7 @@ static bool compile_kernels(const Inspection *inspection, const Request *request
 
 bool inspection_table(const Inspection *inspection, const Request *request, Table *table, Error *error) {
     Survey survey = {0};
-    *table = table_new_with(TABLE_POLICY, request->resources ? ROLE_RESOURCE : 0);
+    *table = table_new_with(&POLICY_TABLE, request->resources ? ROLE_RESOURCE : 0);
     if (inspection->tree != NULL) {
         return tree_add_rows(inspection, request, table, error);
     }
@@ -103,7 +104,7 @@ bool inspection_table(const Inspection *inspection, const Request *request, Tabl
 bool inspect_profiles(const Request *request, Table *table, size_t *rules, Error *error) {
     Layers layers;
     List findings = {0};
-    *table = table_new(TABLE_FINDINGS);
+    *table = table_new(&FINDINGS_TABLE);
     const bool ok = layers_load(&layers, &request->profiles, error) && audit_layers(&layers, &findings, error);
     *rules = layers.rules.count;
     for (size_t i = 0; ok && i < findings.count; ++i) {

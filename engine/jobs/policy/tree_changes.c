@@ -1,5 +1,6 @@
 #include "engine/jobs/policy/tree_changes.h"
 
+#include "engine/jobs/diff/table.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/members.h"
 #include "tuning/policy/printed.h"
@@ -116,7 +117,7 @@ bool tree_changes(const Request *request, Table *table, Error *error) {
     Axes axes = request->axes;
     Axes all = {0};
     List problems = {0};
-    *table = table_new(TABLE_DIFF);
+    *table = table_new(&DIFF_TABLE);
     axes_sweep(&all, FIELD_SM);
     axes_sweep_kinds(&axes);
     axes_set(&axes, FIELD_N, 0);

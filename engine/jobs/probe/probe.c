@@ -59,9 +59,15 @@ static void put_device(Table *table, const DeviceInfo *device) {
     table_put(table, COLUMN_PCI_ADDRESS, device->pci_address.text);
 }
 
+const TableKind DEVICES_TABLE = {"devices", 0,
+                                 COLUMNS_OF(COLUMN_COMPONENT, COLUMN_NAME, COLUMN_STATUS, COLUMN_VERSION, COLUMN_SM,
+                                            COLUMN_SM_COUNT, COLUMN_MEMORY_BYTES, COLUMN_UUID, COLUMN_PCI_ADDRESS,
+                                            COLUMN_DETAIL),
+                                 .telling = COLUMN_COMPONENT};
+
 Table probe_table(const Inventory *inventory) {
     static const char *const libraries[] = {"driver", "nvrtc", "cupti"};
-    Table table = table_new(TABLE_DEVICES);
+    Table table = table_new(&DEVICES_TABLE);
     for (uint32_t i = 0; i < inventory->gpu_count; ++i) {
         const DeviceInfo *const gpu = &inventory->gpus[i];
         add_row(&table, "gpu", true, "", "");

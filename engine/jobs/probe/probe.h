@@ -14,5 +14,6 @@ bool probe(Inventory *inventory, Error *error);
 Table probe_table(const Inventory *inventory);
 
 extern const JobType PROBE_JOB;
+extern const TableKind DEVICES_TABLE;
 
 #endif

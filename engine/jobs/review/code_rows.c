@@ -1,6 +1,7 @@
 /* Sets two trees' kernels side by side. */
 #include "engine/cub/code.h"
 #include "engine/jobs/review/review.h"
+#include "engine/jobs/review/table.h"
 #include "engine/table/rows.h"
 
 #include <stdlib.h>
@@ -91,7 +92,7 @@ size_t review_code_changes(const Review *review) {
 
 Table review_changed_code(const Review *review, size_t most) {
     const Table *const table = &review->tables[REVIEW_CODE];
-    Table changed = table_new(TABLE_CODE);
+    Table changed = table_new(&CODE_TABLE);
     for (size_t row = 0; row < table->rows && changed.rows < most; ++row) {
         if (!table_is(table, row, COLUMN_STATUS, "SAME")) {
             table_copy_row(&changed, table, row);

@@ -1,12 +1,16 @@
 #include "engine/jobs/review/report.h"
 
-#include "engine/table/rows.h"
-#include "engine/table/summary.h"
+#include "engine/jobs/compare/table.h"
+#include "engine/jobs/verify/table.h"
+#include "engine/report/summary.h"
 #include "util/printable.h"
 
-const char *const REVIEW_PART_TITLES[REVIEW_PARTS] = {"Selection", "Machine code", "Checks", "Speed"};
+/* These keep the Markdown within what a pull request takes. A page lists all headers, kernels and times. */
+enum { MOST_HEADERS = 60, MOST_GROUPS = 60, MOST_KERNELS = 30, MOST_TIMED_ROWS = 120 };
 
-void report_put_sms(const Axis *sms, Text *out) {
+static const char *const PART_TITLES[REVIEW_PARTS] = {"Selection", "Machine code", "Checks", "Speed"};
+
+static void put_sms(const Axis *sms, Text *out) {
     for (uint32_t i = 0; i < sms->count; ++i) {
         text_printf(out, "%ssm_%u", i > 0 ? ", " : "", (uint32_t)sms->values[i]);
     }
@@ -36,7 +40,7 @@ static void judge_selection(const Review *review, Text *out) {
         return;
     }
     text_printf(out, "%zu row%s changed, on ", table->rows, table->rows == 1 ? "" : "s");
-    report_put_sms(&sms, out);
+    put_sms(&sms, out);
 }
 
 static void judge_code(const Review *review, Text *out) {
@@ -49,7 +53,7 @@ static void judge_code(const Review *review, Text *out) {
         return;
     }
     text_printf(out, "%zu of %zu kernels changed, on ", review_code_changes(review), table->rows);
-    report_put_sms(&sms, out);
+    put_sms(&sms, out);
 }
 
 static void put_device(const Review *review, const Table *table, Text *out) {
@@ -62,7 +66,7 @@ static void put_device(const Review *review, const Table *table, Text *out) {
     }
     if (others.count > 0) {
         text_printf(out, ", which is sm_%u and ran the policies of another SM: ", review->device_sm);
-        report_put_sms(&others, out);
+        put_sms(&others, out);
     }
 }
 
@@ -120,7 +124,8 @@ static void judge_headers(const Review *review, Text *out) {
     text_free(&line);
 }
 
-void report_headers(const Review *review, size_t most, Text *out) {
+/* Each header gets a line, with the primitives that include it. */
+static void list_headers(const Review *review, size_t most, Text *out) {
     static const char *const fates[] = {[HEADER_EDITED] = "", [HEADER_ADDED] = " (new)", [HEADER_REMOVED] = " (gone)"};
     const size_t count = review->headers.count;
     size_t listed = 0;
@@ -142,7 +147,7 @@ void report_headers(const Review *review, size_t most, Text *out) {
     }
 }
 
-void report_verdicts(const Review *review, Text *out) {
+void review_list_verdicts(const Review *review, Text *out) {
     static void (*const judges[REVIEW_PARTS])(const Review *review, Text *out) = {[REVIEW_SELECTION] = judge_selection,
                                                                                   [REVIEW_CODE] = judge_code,
                                                                                   [REVIEW_CHECKS] = judge_checks,
@@ -160,7 +165,7 @@ void report_verdicts(const Review *review, Text *out) {
             text_printf(&line, "%s: %s", line.length > 0 ? "; INCOMPLETE" : "not run", missing);
         }
         if (line.length > 0) {
-            text_put_line(out, "%s: %s.", REVIEW_PART_TITLES[part], text_string(&line));
+            text_put_line(out, "%s: %s.", PART_TITLES[part], text_string(&line));
         }
         text_free(&line);
     }
@@ -174,22 +179,6 @@ void report_verdicts(const Review *review, Text *out) {
     }
 }
 
-void report_coverage(const Review *review, Text *out) {
-    const size_t left = review->changes - review->changes_run - review->changes_unrunnable;
-    text_printf(out, "Problems run: %zu. Changes of policy that they cover: %zu of %zu.", review->targets.count,
-                review->changes_run, review->changes);
-    if (review->changes_unrunnable > 0) {
-        text_printf(out,
-                    " Changes that cannot be run, since they need a newer nvcc, determinism or a 2-byte float "
-                    "accumulator: %zu.",
-                    review->changes_unrunnable);
-    }
-    if (left > 0) {
-        text_printf(out, " Changes left out: %zu; narrow the problems or SMs to run them.", left);
-    }
-    text_put(out, "\n");
-}
-
 static void put_side(const SideRequest *side, Text *out) {
     if (side->tree != NULL || side->profiles.count == 0) {
         text_put(out, side->tree != NULL ? tree_name(&side->tree->cccl).text : "the present profiles");
@@ -200,9 +189,213 @@ static void put_side(const SideRequest *side, Text *out) {
     }
 }
 
-void report_title(const Review *review, Text *out) {
-    text_put(out, "Review of ");
-    put_side(&review->request.sides[SIDE_CMP], out);
-    text_put(out, " against ");
-    put_side(&review->request.sides[SIDE_REF], out);
+static const char *judge(const Review *review, ShortText *sentence) {
+    const Table *const tables = review->tables;
+    const Tally checks = summary_tally(&tables[REVIEW_CHECKS]);
+    const Tally times = summary_tally(&tables[REVIEW_SPEED]);
+    const struct {
+        bool holds;
+        const char *word;
+        ShortText sentence;
+    } verdicts[] = {{checks.bad + times.bad > 0, "FAIL", {"The change gives a wrong result."}},
+                    {times.slow > 0, "SLOW", short_printf("%zu of %zu timed rows are slower.", times.slow, times.done)},
+                    {!review->is_whole, "INCOMPLETE", {"The review was cut short."}},
+                    {!review_found_change(review) && review->headers.count == 0,
+                     "UNCHANGED",
+                     {"Nothing that was compared has changed."}},
+                    {rows_disturbed(&tables[REVIEW_SPEED]) > 0,
+                     "DISTURBED",
+                     {"The GPU was busy or throttled, so some times have no verdict."}},
+                    {times.done > 0, "CHANGED", {"No check failed, and no timed row is measurably slower."}},
+                    {true, "CHANGED", {"The change was not timed."}}};
+    size_t first = 0;
+    while (!verdicts[first].holds) {
+        ++first;
+    }
+    *sentence = verdicts[first].sentence;
+    return verdicts[first].word;
+}
+
+static bool same_group(const Table *table, size_t a, size_t b) {
+    return table_cells_agree(table, a, b, COLUMN_DETAIL) && table_cells_agree(table, a, b, COLUMN_NEW_POLICY) &&
+           table_cells_agree(table, a, b, COLUMN_OLD_POLICY) && table_cells_agree(table, a, b, COLUMN_PRIMITIVE);
+}
+
+/* "type i32 u32; op sum": the values that the group's rows have. Not every combination need be among them. */
+static void put_problems(const Table *table, size_t first, Text *out) {
+    const char *separator = "";
+    for (FieldId id = FIELD_TYPE; id < FIELD_COUNT; ++id) {
+        uint32_t present = 0;
+        for (size_t row = first; field_is_condition(id) && row < table->rows; ++row) {
+            const char *const cell = table_get(table, row, column_of_field(id));
+            uint64_t choice = *cell != '\0';
+            if (same_group(table, first, row) &&
+                (FIELDS[id].kind == FIELD_TEXT || field_choice_parse(id, cell, &choice, &(Error){0}))) {
+                present |= 1U << (id == FIELD_TYPE ? type_rule_place((Type)choice) : choice);
+            }
+        }
+        if (present == 0 || (FIELDS[id].kind != FIELD_CHOICE && present != 2)) {
+            continue;
+        }
+        const uint32_t taken = ((1U << FIELDS[id].choices->count) - 1) & (FIELDS[id].only != 0 ? FIELDS[id].only : ~0U);
+        const bool all = present == taken && id != FIELD_LENGTH_TYPE;
+        text_printf(out, "%s%s%s", separator, all ? "any " : "", FIELDS[id].name);
+        for (uint32_t i = 0; !all && FIELDS[id].kind == FIELD_CHOICE && i < condition_names(id)->count; ++i) {
+            text_put(out, (present >> i & 1) != 0 ? short_printf(" %s", names_at(condition_names(id), i)).text : "");
+        }
+        separator = "; ";
+    }
+}
+
+/* Rows with the same change share a line. A page has each of them too. */
+static void put_selection(Report *report, const Table *table) {
+    static const char *const headings[] = {"Primitive", "Problems", "Where and what", "Old", "New"};
+    Cells cells = {COUNT_OF(headings)};
+    size_t firsts[MOST_GROUPS];
+    size_t count = 0;
+    size_t unlisted = 0;
+    for (size_t i = 0; i < cells.width; ++i) {
+        cells_add(&cells, CELL_TEXT, headings[i]);
+    }
+    for (size_t row = 0; row < table->rows; ++row) {
+        size_t i = 0;
+        while (i < count && !same_group(table, firsts[i], row)) {
+            ++i;
+        }
+        unlisted += i == MOST_GROUPS;
+        if (i < count || i == MOST_GROUPS) {
+            continue;
+        }
+        firsts[count++] = row;
+        Text problems = {0};
+        put_problems(table, row, &problems);
+        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_PRIMITIVE));
+        cells_add(&cells, CELL_TEXT, text_string(&problems));
+        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_DETAIL));
+        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_OLD_POLICY));
+        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_NEW_POLICY));
+        text_free(&problems);
+    }
+    report_cells(report, &cells);
+    if (report->is_page) {
+        report_rows(report, "Each row that changed", table);
+    } else if (unlisted > 0) {
+        report_paragraph(report, "%zu more rows are only in selection.csv.", unlisted);
+    }
+}
+
+static void put_code(Report *report, const Review *review, const Table *table) {
+    Table changed = review_changed_code(review, report->is_page ? SIZE_MAX : MOST_KERNELS);
+    Cells cells = {3};
+    Text lacking = {0};
+    cells_add(&cells, CELL_TEXT, "SM");
+    cells_add(&cells, CELL_NUMBER, "Kernels");
+    cells_add(&cells, CELL_NUMBER, "Identical");
+    for (uint32_t i = 0; i < review->code_sms.count; ++i) {
+        size_t counts[2] = {0, 0};
+        for (size_t row = 0; row < table->rows; ++row) {
+            counts[table_is(table, row, COLUMN_STATUS, "SAME")] +=
+                (uint64_t)table_real(table, row, COLUMN_SM) == review->code_sms.values[i];
+        }
+        cells_add(&cells, CELL_TEXT, short_printf("sm_%u", (uint32_t)review->code_sms.values[i]).text);
+        cells_add(&cells, CELL_NUMBER, short_printf("%zu", counts[0] + counts[1]).text);
+        cells_add(&cells, CELL_NUMBER, short_printf("%zu", counts[1]).text);
+    }
+    report_cells(report, &cells);
+    if (review->lacking_sms.count > 0) {
+        text_put(&lacking, " It cannot compile for ");
+        put_sms(&review->lacking_sms, &lacking);
+        text_put(&lacking, ".");
+    }
+    report_paragraph(report,
+                     "These are the kernels that nvcc %s selects and compiles for the problems in code.csv.%s%s",
+                     table_get(table, 0, COLUMN_NVCC), text_string(&lacking),
+                     changed.rows < review_code_changes(review) ? " The first that changed:" : "");
+    if (changed.rows > 0) {
+        report_rows(report, "Machine code that changed", &changed);
+    }
+    text_free(&lacking);
+    table_free(&changed);
+}
+
+static void put_checks(Report *report, const Review *review, const Table *table) {
+    const size_t left = review->changes - review->changes_run - review->changes_unrunnable;
+    char gaps[256] = "";
+    if (review->changes_unrunnable > 0) {
+        APPEND(gaps,
+               " Changes that cannot be run, since they need a newer nvcc, determinism or a 2-byte float accumulator: "
+               "%zu.",
+               review->changes_unrunnable);
+    }
+    if (left > 0) {
+        APPEND(gaps, " Changes left out: %zu; narrow the problems or SMs to run them.", left);
+    }
+    report_paragraph(report, "Problems run: %zu. Changes of policy that they cover: %zu of %zu.%s",
+                     review->targets.count, review->changes_run, review->changes, gaps);
+    verify_put_matrix(report, table);
+    report_rows(report, NULL, table);
+    report_summary(report, table);
+}
+
+static void put_speed(Report *report, const Table *table) {
+    Text summary = {0};
+    if (report->is_page || table->rows <= MOST_TIMED_ROWS) {
+        report_rows(report, NULL, table);
+    } else {
+        report_paragraph(report, "compare.csv has all %zu rows.", table->rows);
+    }
+    summary_write(table, &summary);
+    report_findings(report, &summary);
+}
+
+static void illustrate(Report *page, const Table tables[REVIEW_PARTS]) {
+    const CheckedTable checked[] = {{&tables[REVIEW_CHECKS]}, {&tables[REVIEW_SPEED], "Not timed"}};
+    ReviewPart last = REVIEW_SPEED;
+    while (last > REVIEW_SELECTION && tables[last].rows == 0) {
+        --last;
+    }
+    report_provenance(page, &tables[last]);
+    compare_put_charts(page, &tables[REVIEW_SPEED]);
+    verify_put_failures(page, checked, COUNT_OF(checked));
+}
+
+void review_write(const Review *review, const Printer *printer, Text *out) {
+    Report report;
+    ShortText sentence = {""};
+    Text text = {0};
+    report_open(&report, printer, out);
+    text_put(&text, "Review of ");
+    put_side(&review->request.sides[SIDE_CMP], &text);
+    text_put(&text, " against ");
+    put_side(&review->request.sides[SIDE_REF], &text);
+    const char *const word = report.is_page ? judge(review, &sentence) : "";
+    report_title(&report, text_string(&text), word, sentence.text);
+    text_free(&text);
+    review_list_verdicts(review, &text);
+    report_findings(&report, &text);
+    if (report.is_page) {
+        illustrate(&report, review->tables);
+    }
+    if (review->headers.count > 0) {
+        report_heading(&report, "Headers that differ, and what includes them");
+        list_headers(review, report.is_page ? SIZE_MAX : MOST_HEADERS, &text);
+        report_list(&report, &text);
+    }
+    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
+        const Table *const table = &review->tables[part];
+        if (table->rows == 0) {
+            continue;
+        }
+        report_heading(&report, PART_TITLES[part]);
+        if (part == REVIEW_SELECTION) {
+            put_selection(&report, table);
+        } else if (part == REVIEW_CODE) {
+            put_code(&report, review, table);
+        } else if (part == REVIEW_CHECKS) {
+            put_checks(&report, review, table);
+        } else {
+            put_speed(&report, table);
+        }
+    }
+    report_close(&report);
 }

@@ -1,8 +1,12 @@
 #include "engine/jobs/review/review.h"
 
+#include "engine/jobs/compare/table.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/policy/changes.h"
 #include "engine/jobs/policy/cub_changes.h"
 #include "engine/jobs/policy/tree_changes.h"
+#include "engine/jobs/review/table.h"
+#include "engine/jobs/verify/table.h"
 #include "engine/table/rows.h"
 #include "tuning/policy/members.h"
 
@@ -30,7 +34,8 @@ static bool compare_headers(Review *review, Error *error) {
 
 bool review_open(Review *review, const Request *request, Error *error) {
     *review = (Review){
-        *request, {table_bare(TABLE_DIFF), table_new(TABLE_CODE), table_new(TABLE_VERIFY), table_new(TABLE_COMPARE)}};
+        *request,
+        {table_bare(&DIFF_TABLE), table_new(&CODE_TABLE), table_new(&VERIFY_TABLE), table_new(&COMPARE_TABLE)}};
     Table *const selection = &review->tables[REVIEW_SELECTION];
     if (request_compares_trees(request)) {
         return tree_changes(request, selection, error) && compare_headers(review, error);

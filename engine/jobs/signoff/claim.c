@@ -1,9 +1,7 @@
 #include "engine/jobs/signoff/claim.h"
 
-#include "engine/report/folders.h"
-#include "engine/report/signoff_report.h"
-#include "engine/table/cards.h"
-#include "engine/table/hosts.h"
+#include "engine/jobs/signoff/report.h"
+#include "engine/jobs/signoff/table.h"
 #include "util/printable.h"
 
 #include <dirent.h>
@@ -93,7 +91,7 @@ static bool set_aside(Claim *claim, Error *error) {
         any |= file_exists(path_join(claim->folder.text, SIGNOFF_FILES[i]).text);
     }
     table_free(&claim->earlier);
-    if (!signoff_tables_read_cards(&claim->earlier, claim->folder.text, &(Error){0})) {
+    if (!signoff_tables_read_cards(&claim->earlier, claim->folder.text, SIGNOFF_KINDS, &(Error){0})) {
         table_free(&claim->earlier);
     }
     claim->kept = any ? unused_place(claim) : (Path){""};
@@ -127,7 +125,7 @@ static bool mark_unfinished(Claim *claim, Error *error) {
     if (file_size(marker_of(claim).text) == 0 && !write_all(claim->descriptor, note, strlen(note))) {
         return FAIL(error, ERROR_UNAVAILABLE, "cannot write %s: %s", marker_of(claim).text, strerror(errno));
     }
-    Table self = table_new(TABLE_SIGNOFF);
+    Table self = table_new(&SIGNOFF_TABLE);
     claim_add_gap(claim, &self, "", 0);
     claim->due = self.rows > 0 ? hosts_due(&claim->earlier, &self, false) : 0;
     table_free(&self);
@@ -143,8 +141,7 @@ bool claim_take(Claim *claim, const Request *request, const char *folder, Error 
     FORMAT(claim->folder.text, "%s", folder);
     claim->is_new = !file_exists(folder);
     claim->was_unfinished = file_exists(marker_of(claim).text);
-    if (!folder_check_kind(folder, FOLDER_SIGNOFF, error) ||
-        !provenance_take(&claim->provenance, &(const Request){0}, &(const DeviceInfo){0}, error)) {
+    if (!provenance_take(&claim->provenance, &(const Request){0}, &(const DeviceInfo){0}, error)) {
         return false;
     }
     bool ok = enter(claim, request, error);
@@ -216,7 +213,7 @@ static bool check_card(Claim *claim, const Table *earlier, size_t row, const Tab
 /* A run that was cut short has not repeated a FAIL, so the next one is held to it too. */
 static bool check_guard(Claim *claim, const char *place, const Table *planned, bool has_expected, Error *error) {
     Table cards;
-    bool ok = signoff_tables_read_cards(&cards, place, error);
+    bool ok = signoff_tables_read_cards(&cards, place, SIGNOFF_KINDS, error);
     for (size_t row = 0; ok && row < cards.rows; ++row) {
         ok = cards_verdict_at(&cards, row) != CARD_FAIL ||
              check_card(claim, &cards, row, planned, false, has_expected, error);
@@ -227,7 +224,7 @@ static bool check_guard(Claim *claim, const char *place, const Table *planned, b
 
 static void lift_guard(const char *place, const Table *now) {
     Table cards;
-    bool passed = signoff_tables_read_cards(&cards, place, &(Error){0});
+    bool passed = signoff_tables_read_cards(&cards, place, SIGNOFF_KINDS, &(Error){0});
     for (size_t row = 0; passed && row < cards.rows; ++row) {
         const size_t own = find_card(now, &cards, row);
         passed =

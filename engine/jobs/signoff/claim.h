@@ -3,7 +3,7 @@
 #ifndef ENGINE_JOBS_SIGNOFF_CLAIM_H
 #define ENGINE_JOBS_SIGNOFF_CLAIM_H
 
-#include "engine/report/signoff_tables.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/sweep/sweep.h"
 
 /* It starts as {0}. */
@@ -21,7 +21,8 @@ typedef struct {
     bool covers_earlier;         /* this run repeats all that the earlier one did */
 } Claim;
 
-/* It comes before the driver is asked anything, since that may hang. The claim is to be freed, even on failure. */
+/* It comes after folder_check_kind, and before the driver is asked anything, since that may hang. The claim is to be
+ * freed, even on failure. */
 bool claim_take(Claim *claim, const Request *request, const char *folder, Error *error);
 
 /* Refuses a run that is no successor of the earlier one: that of another host, other cards or another scope, or a

@@ -1,9 +1,8 @@
 #include "engine/jobs/signoff/signoff.h"
 
+#include "engine/jobs/signoff/table.h"
 #include "engine/jobs/signoff/verdict.h"
 #include "engine/request/replay.h"
-#include "engine/table/cards.h"
-#include "engine/table/hosts.h"
 #include "util/printable.h"
 
 #include <poll.h>
@@ -27,10 +26,10 @@ static bool choose_cards(const Request *request, const Inventory *inventory, Lis
     return ok;
 }
 
-static bool load_expected(Signoff *signoff, const char *path, Error *error) {
+static bool load_expected(Signoff *signoff, const char *path, TableKinds kinds, Error *error) {
     bool known = false;
     signoff->has_expected = true;
-    if (!signoff_tables_read_cards(&signoff->expected, path, error)) {
+    if (!signoff_tables_read_cards(&signoff->expected, path, kinds, error)) {
         return FAIL_IN(error, "--expect");
     }
     const bool is_stale = signoff_tables_warn_if_stale(path, &signoff->warnings);
@@ -89,7 +88,7 @@ static void count_missing(Signoff *signoff, const Table *planned, bool names_car
 
 static bool weigh_history(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error) {
     const bool takes_all = signoff->left_out == 0 && !request->device.emulated;
-    Table planned = table_new(TABLE_SIGNOFF);
+    Table planned = table_new(&SIGNOFF_TABLE);
     for (const Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         table_add_row(&planned);
         row_put_provenance(&planned, &card->provenance, card->provenance.device.limits.sm);
@@ -109,7 +108,8 @@ static bool weigh_history(Signoff *signoff, const Request *request, const Invent
     return ok;
 }
 
-bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error) {
+bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, TableKinds kinds,
+                  Error *error) {
     List choices = {0};
     signoff->level = request->level;
     signoff->soak_seconds = request->soak_seconds;
@@ -129,7 +129,7 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
     name_scope(request, &signoff->scope);
     text_put(&signoff->warnings, text_string(&signoff->cards[0].sweeps[PHASE_CHECKS].warnings));
     signoff->left_out = request->cards.count > 0 ? inventory->gpu_count - signoff->count : 0;
-    return (request->expect == NULL || load_expected(signoff, request->expect, error)) &&
+    return (request->expect == NULL || load_expected(signoff, request->expect, kinds, error)) &&
            weigh_history(signoff, request, inventory, error);
 }
 
@@ -185,7 +185,7 @@ static void note_left_out(const Signoff *signoff, Table *cards) {
 SignoffTables signoff_tables_of(Signoff *signoff) {
     static const SignoffPart parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK};
     SignoffTables record = signoff_tables_new();
-    Table cards = table_new(TABLE_SIGNOFF);
+    Table cards = table_new(&SIGNOFF_TABLE);
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
         verdict_add_row(&cards, card);
         put_method(signoff, &cards);

@@ -23,7 +23,7 @@ typedef struct {
 
 /* Of the request's `cards`; every GPU if it names none and is not for the emulator. A folder is claimed first, with
  * claim_take. It is to be freed, even on failure. */
-bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, Error *error);
+bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, TableKinds kinds, Error *error);
 
 /* Fills the claimed folder with an INCOMPLETE sign-off of no card, for a machine on which none could begin. Otherwise
  * the worst machine of a cluster would keep its last PASS, or be left out of the report. */

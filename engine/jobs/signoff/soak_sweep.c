@@ -1,9 +1,9 @@
 /* Runs a soak, and writes a row for each of its reports. */
 #include "engine/jobs/compare/plan.h"
+#include "engine/jobs/compare/rows.h"
 #include "engine/jobs/signoff/soak.h"
+#include "engine/jobs/signoff/table.h"
 #include "engine/request/replay.h"
-
-#include <inttypes.h>
 
 typedef struct {
     const Monitor *monitor;
@@ -20,13 +20,10 @@ void soak_follow(Sweep *sweep, const Monitor *monitor) {
 
 static void begin_row(const Sweep *sweep, const Outcome *outcome, Table *table) {
     const Match *const match = &((const Soak *)job_task(sweep->runner.job, 0))->match;
-    row_begin(table, &match->problem, match->sm);
-    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
+    match_begin_row(table, match, match->sm, &sweep->provenance);
     table_put(table, COLUMN_POLICY, policy_text(&match->contestants[0].plan.policy, match->problem.primitive).text);
-    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
-    table_put(table, COLUMN_DETAIL, outcome->detail);
-    table_put(table, COLUMN_REPLAY, status_is_bad(outcome->status) ? text_string(&sweep->note) : "");
-    row_put_provenance(table, &sweep->provenance, sweep->provenance.device.limits.sm);
+    row_put_outcome(table, outcome);
+    table_put(table, COLUMN_REPLAY, status_is_bad(outcome->status) ? text_string(&sweep->replay) : "");
 }
 
 static void add_report(Sweep *sweep, const SoakReport *report) {
@@ -74,9 +71,8 @@ static double cost_of(const Job *job, const void *task) {
     return ((const Soak *)task)->seconds;
 }
 
-/* The sweep's note is the command that repeats it. */
 static void note_replay(Sweep *sweep, const Request *request, const Match *match) {
-    Text *const command = &sweep->note;
+    Text *const command = &sweep->replay;
     text_put(command, "scanscope signoff");
     replay_put_problem(command, &match->problem, ROLES_OF_PROBLEM);
     replay_put_density(command, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
@@ -114,7 +110,7 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
 }
 
 const SweepOps SOAK_SWEEP = {&SOAK_JOB,
-                             TABLE_SOAK,
+                             &SOAK_TABLE,
                              "Soaking",
                              "soaked",
                              .state_bytes = sizeof(SoakProgress),

@@ -1,7 +1,7 @@
 #include "engine/jobs/signoff/verdict.h"
 
-#include "engine/table/cards.h"
-#include "engine/table/summary.h"
+#include "engine/jobs/signoff/table.h"
+#include "engine/report/summary.h"
 #include "util/hash.h"
 
 #include <inttypes.h>

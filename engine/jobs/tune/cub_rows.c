@@ -1,6 +1,6 @@
 #include "engine/jobs/tune/cub_rows.h"
 
-#include "engine/table/leaders.h"
+#include "engine/jobs/tune/table.h"
 #include "tuning/policy/cpp.h"
 #include "tuning/policy/variant.h"
 #include "tuning/problem/size.h"
@@ -120,11 +120,11 @@ bool cub_rows_selectors(const Table *table, Selectors *selectors, Error *error) 
     Text *const out = &selectors->text;
     bool ok = true;
     text_put(out, "// Pass cuda::execution::tune(NAME{}) in the call's environment.\n");
-    for (size_t first = 0; ok && first < table->rows; first = leaders_end_of_problem(table, first)) {
+    for (size_t first = 0; ok && first < table->rows; first = tune_end_of_problem(table, first)) {
         const bool found = !table_is(table, first, COLUMN_SELECTOR, "");
         SelectorUse use = {problem_usual(), .called = CALLED_BY_US};
         text_put(out, "\n");
-        leaders_put_comments(table, first, out);
+        ranking_put_comments(table, first, out);
         text_put(out, table_get(table, first, COLUMN_SELECTOR));
         if (found && row_problem(table, first, &use.problem)) {
             use.name = selector_name(&use.problem);

@@ -3,6 +3,7 @@
 #include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/rows.h"
+#include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "tuning/search/classes.h"
 #include "tuning/search/cub_space.h"
@@ -18,6 +19,7 @@ typedef struct {
     Study latest; /* of the problem in hand; it has no sizes before the first report */
     Path profile; /* where the rules go */
     Path input;
+    Text setup;          /* all else that a checkpoint must have in common with this run */
     const CubTree *tree; /* NULL for our kernels */
     bool by_class;
     size_t rules_saved;
@@ -40,7 +42,7 @@ static Study *study_at(Job *job, size_t task) {
 
 static void note_progress(Sweep *sweep, const Study *study) {
     own(sweep)->latest = *study;
-    checkpoint_save(text_string(&sweep->note), study);
+    checkpoint_save(text_string(&own(sweep)->setup), study);
     FORMAT(sweep->activity, "%s, %s", problem_text(&study->spec.problem).text, tune_tally_text(study).text);
     if (study_is_of_cub(study) && study->phase != PHASE_DONE) {
         APPEND(sweep->activity, "; compiling %s", study->phase == PHASE_EXPLORING ? "more" : "the leaders' checks");
@@ -104,7 +106,7 @@ static void on_result(Sweep *sweep) {
     }
     if (sweep->runner.next_task == job->task_count) {
         for (size_t task = 0; task < job->task_count; ++task) {
-            checkpoint_remove(text_string(&sweep->note), &study_at(job, task)->spec);
+            checkpoint_remove(text_string(&own(sweep)->setup), &study_at(job, task)->spec);
         }
         FORMAT(sweep->notice, "saved %zu rule%s in %s", own(sweep)->rules_saved,
                own(sweep)->rules_saved == 1 ? "" : "s", own(sweep)->profile.text);
@@ -140,7 +142,7 @@ static bool may_run(Sweep *sweep) {
     }
     size_t resumed = 0;
     for (size_t task = 0; task < sweep->tasks; ++task) {
-        resumed += checkpoint_load(text_string(&sweep->note), study_at(sweep->runner.job, task));
+        resumed += checkpoint_load(text_string(&own(sweep)->setup), study_at(sweep->runner.job, task));
     }
     if (resumed > 0) {
         FORMAT(sweep->notice, "resuming an interrupted search, which had reached problem %zu of %zu", resumed,
@@ -185,20 +187,19 @@ bool tune_profile(const Request *request, Path *profile, Error *error) {
     return file_check_writable(profile->text, error) && profile_save_rules(profile->text, NULL, 0, error);
 }
 
-/* All else that a checkpoint must have in common with this run. */
 static void describe_setup(Sweep *sweep, const Request *request, const DeviceInfo *device, const Input *input) {
     const CubTree *const tree = own(sweep)->tree;
     uint64_t data = 0;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         data = hash_bytes(data, input->arrays[id].bytes, input->arrays[id].length);
     }
-    text_printf(&sweep->note, "%s %s %s %s %" PRIx64, device->name, device->driver.text, device->nvrtc.text,
+    text_printf(&own(sweep)->setup, "%s %s %s %s %" PRIx64, device->name, device->driver.text, device->nvrtc.text,
                 sweep->provenance.kernel_hash.text, data);
     if (tree != NULL) {
-        text_printf(&sweep->note, " cccl %" PRIx64 " %s", tree->cccl.hash, tree->cccl.nvcc_release);
+        text_printf(&own(sweep)->setup, " cccl %" PRIx64 " %s", tree->cccl.hash, tree->cccl.nvcc_release);
     }
     for (uint32_t i = 0; i < request->profiles.count; ++i) {
-        text_printf(&sweep->note, " %s", request->profiles.names[i]);
+        text_printf(&own(sweep)->setup, " %s", request->profiles.names[i]);
     }
 }
 
@@ -220,6 +221,7 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
 }
 
 static void on_stop(Sweep *sweep) {
+    text_free(&own(sweep)->setup);
     if (own(sweep)->has_lock) {
         (void)close(own(sweep)->lock);
         own(sweep)->has_lock = false;
@@ -228,7 +230,7 @@ static void on_stop(Sweep *sweep) {
 
 #define SWEEP_OF(job)                                                                                                  \
     {                                                                                                                  \
-        job, TABLE_TUNE, "Tuning", "timed",                                                                            \
+        job, &TUNE_TABLE, "Tuning", "timed",                                                                           \
             .resumes = true, .state_bytes = sizeof(SearchRun), .plan = plan, .cost = cost_of, .on_result = on_result,  \
             .on_broken = on_broken, .add_skipped = add_skipped, .may_run = may_run, .on_progress = on_progress,        \
             .on_stop = on_stop                                                                                         \

@@ -1,5 +1,6 @@
 /* Runs a verification, and writes its rows. */
 #include "engine/jobs/verify/plan.h"
+#include "engine/jobs/verify/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
 #include "tuning/policy/cub_knobs.h"
@@ -14,7 +15,7 @@ typedef struct {
     bool fail_fast;
     Level level;
     const CubTree *tree;
-    bool policy_is_noted;      /* the sweep's note has it as it was given */
+    bool policy_is_noted;      /* the sweep's `replay` has it as it was given */
     uint32_t broken_in_kernel; /* faults and hangs of the kernel in hand */
 } Verifying;
 
@@ -32,7 +33,8 @@ static bool same_kernel(const Case *a, const Case *b) {
            policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
 }
 
-/* A case chooses its own form and size, unless they were given. The sweep's note has the flags that every replay needs.
+/* A case chooses its own form and size, unless they were given. The sweep's `replay` has the flags that every replay
+ * needs.
  */
 static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     const Problem *const problem = &item->plan.problem;
@@ -47,7 +49,7 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
         (void)cub_knobs_parse(item->plan.extra.text, &whole.own, &(Error){0});
         text_printf(&command, " --policy %s", cub_policy_text(&whole, problem->primitive).text);
     }
-    text_printf(&command, " --case %s%s", item->name, text_string(&sweep->note));
+    text_printf(&command, " --case %s%s", item->name, text_string(&sweep->replay));
     table_put(table, COLUMN_REPLAY, text_string(&command));
     text_free(&command);
 }
@@ -66,8 +68,7 @@ static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome
     }
     row_put_engine(table, plan->engine, &description);
     table_put(table, COLUMN_CASE, item->name);
-    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, outcome->status));
-    table_put(table, COLUMN_DETAIL, outcome->detail);
+    row_put_outcome(table, outcome);
     if (item->rounds > 0) {
         put_replay(sweep, item, table);
     } else if (!own(sweep)->sized) { /* the row stands for every case of a policy that cannot run */
@@ -160,12 +161,12 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
                               request->level,
                               ENGINES[request->engine]->is_foreign ? request->tree : NULL,
                               ENGINES[request->engine]->is_foreign && request->policy != NULL};
-    note_common_flags(&sweep->note, request);
+    note_common_flags(&sweep->replay, request);
     return verify_plan(request, device, cases, &sweep->warnings, error);
 }
 
 const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
-                               TABLE_VERIFY,
+                               &VERIFY_TABLE,
                                "Verifying",
                                "checked",
                                .state_bytes = sizeof(Verifying),

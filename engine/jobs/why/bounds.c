@@ -19,6 +19,10 @@ enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 #define LITTLE_LEFT "tune, for the last few percent; past a copy's speed, only fewer bytes help"
 #define SHORTER_WAITS "lookahead, or more items; if delay_ns or l2_write_ns is long, shorten it"
 
+static const char *const bounds[] = {"memory",        "instructions", "shared_memory", "prefix_wait",
+                                     "too_few_loads", "startup",      "unclear"};
+const Names BOUND_NAMES = NAMES_OF("bound", bounds);
+
 const BoundRule BOUND_RULES[] = {
     {BOUND_STARTUP, {AT_LEAST(ONE_ITEM_PCT, 50)},
      "a call on a single item takes {one_item_us} us, which is {one_item_pct}% of this call's {us} us",

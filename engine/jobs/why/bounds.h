@@ -4,6 +4,18 @@
 
 #include "engine/table/figures.h"
 
+typedef enum {
+    BOUND_MEMORY,
+    BOUND_INSTRUCTIONS,
+    BOUND_SHARED_MEMORY,
+    BOUND_PREFIX_WAIT,
+    BOUND_TOO_FEW_LOADS,
+    BOUND_STARTUP,
+    BOUND_UNCLEAR
+} Bound;
+
+extern const Names BOUND_NAMES;
+
 /* A figure that was not measured is neither at least nor below anything. */
 typedef enum { IS_UNUSED, IS_AT_LEAST, IS_BELOW, IS_ABSENT } Comparison;
 

@@ -1,7 +1,9 @@
-/* Runs inquiries, and makes a row for each contestant. */
+/* Runs the tasks of `why`, and makes a row for each contestant. */
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/rows.h"
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/plan.h"
+#include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 #include "tuning/policy/parse.h"
 
@@ -19,8 +21,7 @@ static uint64_t tile_items(const Policy *policy) {
 /* Adds what follows from several measurements. Without a trace, lookback's resident threads tell what an SM holds. */
 static Figures completed(Figures figures, const MatchResult *result, const Plan *plan, const DeviceInfo *device) {
     double *const of = figures.of;
-    const double item_bytes =
-        problem_item_bytes(&plan->problem, ARRAY_KEYS) + problem_item_bytes(&plan->problem, ARRAY_VALUES);
+    const double item_bytes = problem_input_bytes(&plan->problem);
     const double kib_for_each_sm = (double)plan->problem.n * item_bytes / device->sm_count / 1024;
     of[COLUMN_COPY_US] = result->copy.count > 0 ? result->copy.median : (double)NAN;
     of[COLUMN_OF_COPY_PCT] = 100 * of[COLUMN_COPY_US] / of[COLUMN_US];
@@ -84,15 +85,13 @@ static void put_evidence(Sweep *sweep, const Match *match, const WhyResult *resu
 
 static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, const Outcome *check, Table *table) {
     const Contestant *const contestant = &match->contestants[index];
-    match_begin_row(table, match, contestant->sm, text_string(&sweep->note));
+    match_begin_row(table, match, contestant->sm, &sweep->provenance);
     table_put(table, COLUMN_CONTESTANT, contestant->name);
     table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, contestant->plan.engine));
     if (plan_has_policy(&contestant->plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&contestant->plan.policy, match->problem.primitive).text);
     }
-    table_put(table, COLUMN_STATUS, names_at(&STATUS_NAMES, check->status));
-    table_put(table, COLUMN_DETAIL, check->detail);
-    row_put_provenance(table, &sweep->provenance, sweep->provenance.device.limits.sm);
+    row_put_outcome(table, check);
 }
 
 static bool save_trace(Sweep *sweep, Error *error) {
@@ -144,8 +143,8 @@ static void on_broken(Sweep *sweep) {
     WhyTask *const why_task = why_task_at(sweep, sweep->runner.task);
     if (sweep->runner.blamed == BLAME_PROFILER && why_task->no_counters.kind == ERROR_NONE) {
         error_set(&why_task->no_counters, ERROR_UNAVAILABLE, "under the profiler, %s", sweep->runner.error.message);
-    } else if (!match_rule_out(&why_task->match, sweep->runner.blamed, &sweep->runner.error)) {
-        sweep_fail(sweep, &sweep->runner.error);
+    } else {
+        match_on_broken(sweep);
     }
 }
 
@@ -154,17 +153,16 @@ static double cost_of(const Job *job, const void *task) {
     return (job->goal.budget_seconds + (double)match->problem.n * 2e-9) * match->count;
 }
 
-/* The sweep's note is the input's name, and its own state the trace's path. */
-static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *inquiries, Input *input,
+/* The sweep's own state is the trace's path. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *tasks, Input *input,
                  Error *error) {
     FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");
-    text_put(&sweep->note, request->input != NULL ? request->input : "");
     return input_load_if_given(input, request, device, error) &&
-           why_plan(request, device, request_has_input(request) ? input : NULL, inquiries, &sweep->warnings, error);
+           why_plan(request, device, request_has_input(request) ? input : NULL, tasks, &sweep->warnings, error);
 }
 
 const SweepOps WHY_SWEEP = {&WHY_JOB,
-                            TABLE_WHY,
+                            &WHY_TABLE,
                             "Profiling",
                             "profiled",
                             .state_bytes = sizeof(Path),

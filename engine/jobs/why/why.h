@@ -1,4 +1,4 @@
-/* The job that finds what bounds each contestant. Its tasks are Inquiries. */
+/* The job that finds what bounds each contestant. Its tasks are WhyTasks. */
 #ifndef ENGINE_JOBS_WHY_WHY_H
 #define ENGINE_JOBS_WHY_WHY_H
 

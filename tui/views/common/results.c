@@ -1,7 +1,7 @@
 #include "tui/views/common/results.h"
 
-#include "engine/table/recorded.h"
-#include "engine/table/summary.h"
+#include "engine/report/summary.h"
+#include "engine/saved/saved.h"
 #include "tui/cli/arguments.h"
 #include "tui/cli/spell.h"
 #include "tui/screen/files.h"

@@ -1,8 +1,8 @@
 /* The Compare view: a line for each problem, and charts of the one under the cursor. */
 #include "engine/jobs/compare/compare.h"
+#include "engine/report/summary.h"
 #include "engine/table/display.h"
 #include "engine/table/order.h"
-#include "engine/table/summary.h"
 #include "tui/views/common/results.h"
 #include "tui/views/compare/charts.h"
 #include "tui/views/compare/race_table.h"

@@ -2,7 +2,7 @@
 #ifndef TUI_VIEWS_COMPARE_LINEUP_H
 #define TUI_VIEWS_COMPARE_LINEUP_H
 
-#include "engine/table/card_names.h"
+#include "engine/report/card_names.h"
 
 typedef struct {
     ShortText name;

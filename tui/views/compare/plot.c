@@ -1,5 +1,5 @@
 /* The bandwidth chart. Lines are Braille dots or ASCII; every measured point is a letter, so colour is not needed. */
-#include "engine/table/series.h"
+#include "engine/jobs/compare/series.h"
 #include "tui/views/compare/charts.h"
 
 #include <ctype.h>

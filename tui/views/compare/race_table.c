@@ -1,6 +1,6 @@
 #include "tui/views/compare/race_table.h"
 
-#include "engine/table/series.h"
+#include "engine/jobs/compare/series.h"
 #include "tui/screen/draw.h"
 
 #include <math.h>

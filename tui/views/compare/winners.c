@@ -1,5 +1,5 @@
 /* The chart of winners. */
-#include "engine/table/series.h"
+#include "engine/jobs/compare/series.h"
 #include "tui/views/compare/charts.h"
 
 #include <ctype.h>

@@ -177,7 +177,7 @@ static void use_device(App *app, View *view) {
 
 static bool make_table(App *app, View *view, Table *table, Error *error) {
     (void)view;
-    *table = app_is_probing(app) ? table_bare(TABLE_DEVICES) : probe_table(&app->inventory);
+    *table = app_is_probing(app) ? table_bare(&DEVICES_TABLE) : probe_table(&app->inventory);
     return table_ok(table, error);
 }
 

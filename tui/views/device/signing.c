@@ -1,6 +1,8 @@
 #include "tui/views/device/signing.h"
 
-#include "engine/table/cards.h"
+#include "engine/jobs/jobs.h"
+#include "engine/jobs/signoff/table.h"
+#include "engine/saved/folders.h"
 #include "tui/screen/work.h"
 #include "util/duration.h"
 
@@ -30,8 +32,9 @@ static void start(App *app, View *view, const char *typed) {
         return;
     }
     const Request request = request_of(app, view);
-    if (!claim_take(&signoff.claim, &request, devices->folder.text, &error) ||
-        !signoff_open(&signoff, &request, &app->inventory, &error)) {
+    if (!folder_check_kind(devices->folder.text, FOLDER_SIGNOFF, &error) ||
+        !claim_take(&signoff.claim, &request, devices->folder.text, &error) ||
+        !signoff_open(&signoff, &request, &app->inventory, TABLE_KINDS, &error)) {
         signoff_free(&signoff);
         app_fail(app, &error);
         return;
@@ -39,7 +42,6 @@ static void start(App *app, View *view, const char *typed) {
     (void)work_cancel(app); /* another job would make a card look busy */
     devices->signoff = signoff;
     table_free(&devices->verdicts);
-    devices->verdicts = table_bare(TABLE_SIGNOFF);
     const char *const warnings = text_string(&signoff.warnings);
     app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings, "\n"), warnings);
 }

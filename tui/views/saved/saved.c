@@ -1,9 +1,10 @@
 /* The Saved view: any saved tables, as a terminal would print them. It is hidden until some are opened. */
+#include "engine/jobs/diff/table.h"
+#include "engine/report/summary.h"
 #include "engine/table/display.h"
 #include "engine/table/order.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
-#include "engine/table/summary.h"
 #include "tui/screen/app.h"
 #include "tui/views/views.h"
 
@@ -12,7 +13,7 @@ static const char NAME_HEADING[] = "Problem";
 enum { GAP = 2, MOST_CELL_WIDTH = 60, LEAST_DETAIL_LINES = 6, LEAST_PANE_WIDTH = 58 };
 
 typedef struct {
-    Bundle bundle;
+    SavedTables opened;
     Text command; /* that shows it from a shell */
     uint32_t shown;
     char heading[400];
@@ -30,15 +31,14 @@ static Saved *own(const View *view) {
 }
 
 static const Table *table_of(const View *view) {
-    return &own(view)->bundle.tables[own(view)->shown];
+    return &own(view)->opened.tables[own(view)->shown];
 }
 
 static void list_lines(View *view) {
     Saved *const saved = own(view);
     FORMAT(saved->filter, "%s", view->filter);
     saved->lines.count = 0;
-    (void)order_rows(&saved->display.table, &saved->display.table, view->filter, COLUMN_COUNT, &saved->lines,
-                     &(Error){0});
+    order_rows(&saved->display.table, &saved->display.table, view->filter, COLUMN_COUNT, &saved->lines);
 }
 
 static bool names_a_row(Column column) {
@@ -85,21 +85,17 @@ static uint32_t pinned(const Saved *saved, int32_t width) {
     return pins ? saved->naming : 0;
 }
 
-/* Markdown's display has a diff's two policies, for which this view can scroll. */
 static void show_table(View *view, uint32_t index) {
     Saved *const saved = own(view);
     saved->shown = index;
     display_free(&saved->display);
-    saved->display =
-        display_of(table_of(view), table_of(view)->kind == TABLE_DIFF ? DISPLAY_MARKDOWN : DISPLAY_TERMINAL);
+    saved->display = display_of(table_of(view), DISPLAY_WIDE);
     text_free(&saved->summary);
-    if (table_of(view)->rows > 0) {
-        summary_write(table_of(view), &saved->summary);
-    }
+    summary_write(table_of(view), &saved->summary);
     measure(saved);
     saved->heading[0] = '\0';
-    for (uint32_t i = 0; i < saved->bundle.count; ++i) {
-        APPEND(saved->heading, i == index ? "[%s] " : " %s  ", saved->bundle.names[i].text);
+    for (uint32_t i = 0; i < saved->opened.count; ++i) {
+        APPEND(saved->heading, i == index ? "[%s] " : " %s  ", saved->opened.names[i].text);
     }
     view->cursor = (Cursor){0};
     list_lines(view);
@@ -185,8 +181,8 @@ static void draw_details(const View *view, Rect rest) {
         below.height = MIN(below.height, left);
     }
     rest = rect_rows(rest, rest.height - below.height, rest.height);
-    if (saved->bundle.report.length > 0 && rest.height > 1) {
-        draw_report(draw_title(rest, "Report; m shows all of it"), saved->bundle.report.bytes);
+    if (saved->opened.report.length > 0 && rest.height > 1) {
+        draw_report(draw_title(rest, "Report; m shows all of it"), saved->opened.report.bytes);
     }
 }
 
@@ -208,7 +204,7 @@ static void draw_view(App *app, View *view, Rect body) {
                        *LIST_AT(&saved->lines, const size_t, line), line == cursor->row);
     }
     if (count == 0) {
-        const char *const empty = table_of(view)->kind == TABLE_DIFF ? "Nothing changed." : "It is empty.";
+        const char *const empty = table_of(view)->kind == &DIFF_TABLE ? "Nothing changed." : "It is empty.";
         (void)draw(cursor->area, 1, 0, STYLE_PLAIN, "%s",
                    saved->display.table.rows > 0 ? "Nothing passes the filter." : empty);
     }
@@ -216,42 +212,42 @@ static void draw_view(App *app, View *view, Rect body) {
 }
 
 static void show_row(App *app, View *view) {
-    Text *const page = app_page(app, own(view)->bundle.names[own(view)->shown].text);
+    Text *const page = app_page(app, own(view)->opened.names[own(view)->shown].text);
     describe_row(view, page);
     text_printf(page, "\n%s", text_string(&own(view)->summary));
 }
 
 static void show_report(App *app, View *view) {
-    if (own(view)->bundle.report.length == 0) {
+    if (own(view)->opened.report.length == 0) {
         app_say(app, STYLE_WARN, "Only the folder of a review or a sign-off has a report.");
     } else {
-        text_put(app_page(app, "Report"), own(view)->bundle.report.bytes);
+        text_put(app_page(app, "Report"), own(view)->opened.report.bytes);
     }
 }
 
 static void next_table(App *app, View *view) {
     (void)app;
-    show_table(view, (own(view)->shown + 1) % own(view)->bundle.count);
+    show_table(view, (own(view)->shown + 1) % own(view)->opened.count);
 }
 
 static void previous_table(App *app, View *view) {
     (void)app;
-    show_table(view, (own(view)->shown + own(view)->bundle.count - 1) % own(view)->bundle.count);
+    show_table(view, (own(view)->shown + own(view)->opened.count - 1) % own(view)->opened.count);
 }
 
 static void close_view(View *view) {
     Saved *const saved = own(view);
-    bundle_free(&saved->bundle);
+    saved_free(&saved->opened);
     display_free(&saved->display);
     text_free(&saved->command);
     text_free(&saved->summary);
     list_free(&saved->lines);
 }
 
-static void browse(App *app, View *view, Bundle *bundle, const char *command) {
+static void browse(App *app, View *view, SavedTables *opened, const char *command) {
     close_view(view);
-    own(view)->bundle = *bundle;
-    *bundle = (Bundle){0};
+    own(view)->opened = *opened;
+    *opened = (SavedTables){0};
     text_put(&own(view)->command, command);
     view->filter[0] = '\0';
     show_table(view, 0);
@@ -261,8 +257,8 @@ static void browse(App *app, View *view, Bundle *bundle, const char *command) {
 static bool make_table(App *app, View *view, Table *table, Error *error) {
     (void)app;
     *table = table_copy(table_of(view));
-    return table_ok(table, error) &&
-           (!table_is_foreign(table) || FAIL(error, ERROR_INPUT, "NVBench's results are only compared, not written."));
+    return table_ok(table, error) && (!table_is_from_nvbench(table) ||
+                                      FAIL(error, ERROR_INPUT, "NVBench's results are only compared, not written."));
 }
 
 static void spell(App *app, View *view, Text *out) {
@@ -271,7 +267,7 @@ static void spell(App *app, View *view, Text *out) {
 }
 
 static bool is_hidden(const View *view) {
-    return own(view)->bundle.count == 0;
+    return own(view)->opened.count == 0;
 }
 
 static const char *heading(const View *view) {

@@ -1,8 +1,10 @@
 #include "tui/views/tune/trial_log.h"
 
+#include "engine/jobs/compare/table.h"
+#include "engine/jobs/verify/table.h"
+#include "engine/report/summary.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
-#include "engine/table/summary.h"
 #include "tui/views/tune/knob_rows.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
@@ -39,7 +41,7 @@ static void describe_change(LoggedTrial *trial, const LoggedTrial *before, Short
 }
 
 void trial_log_add(TrialLog *log, LoggedTrial trial, const Table *rows) {
-    const bool timed = rows->kind == TABLE_COMPARE;
+    const bool timed = rows->kind == &COMPARE_TABLE;
     Table *const kept = timed ? &log->times : &log->checks;
     const char *const check =
         timed ? table_get(rows, 0, COLUMN_CMP_CHECK) : names_at(&STATUS_NAMES, rows_worst_status(rows, 0, rows->rows));

@@ -5,7 +5,7 @@
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/table/summary.h"
+#include "engine/report/summary.h"
 #include "tui/cli/spell.h"
 #include "tui/screen/work.h"
 #include "util/clock.h"

@@ -1,6 +1,7 @@
 /* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy.
  * The tuner is started from here too. With a CCCL tree chosen, the knobs and the kernels are CUB's. */
 #include "engine/jobs/tune/tune.h"
+#include "engine/jobs/verify/table.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/screen/work.h"
@@ -70,9 +71,9 @@ static void describe_trial(const App *app, const View *view, Text *out) {
         ++row;
     }
     text_printf(out, "result\t%s at n = %s %s\n",
-                table_get(table, row, table->kind == TABLE_VERIFY ? COLUMN_STATUS : COLUMN_CMP_CHECK),
+                table_get(table, row, table->kind == &VERIFY_TABLE ? COLUMN_STATUS : COLUMN_CMP_CHECK),
                 row_size(table, row).text, table_get(table, row, COLUMN_DETAIL));
-    if (table->kind == TABLE_VERIFY) {
+    if (table->kind == &VERIFY_TABLE) {
         text_put(out, "time\tthe emulator gives none\n");
     } else if (trials_passed(view)) {
         text_printf(out, "time\t%s: %s against %s, %+.2f%%; %.0f GB/s\n", table_get(table, row, COLUMN_STATUS),

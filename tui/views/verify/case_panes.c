@@ -1,5 +1,6 @@
 #include "tui/views/verify/case_panes.h"
 
+#include "engine/jobs/verify/table.h"
 #include "engine/table/rows.h"
 #include "engine/verify/mismatch.h"
 

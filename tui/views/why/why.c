@@ -1,7 +1,7 @@
 /* The Why view: one problem's contestants side by side, with the verdict and the timeline of the one under the cursor.
  */
 #include "engine/jobs/why/why.h"
-#include "engine/table/causes.h"
+#include "engine/jobs/why/table.h"
 #include "engine/table/display.h"
 #include "engine/table/order.h"
 #include "tui/views/common/results.h"
@@ -43,11 +43,10 @@ static void gather_problems(const Table *table, List *lines) {
 static void refresh(View *view) {
     Results *const results = results_of(view);
     const Table *const table = &results->sweep.table;
-    Error ignored;
     if (results_take_stale(view) && table->rows > 0) {
         own(view)->window = (TimeWindow){0};
         Display display = display_of(table, DISPLAY_TERMINAL);
-        (void)order_rows(table, &display.table, view->filter, COLUMN_COUNT, &results->lines, &ignored);
+        order_rows(table, &display.table, view->filter, COLUMN_COUNT, &results->lines);
         display_free(&display);
         gather_problems(table, &results->lines);
     }
@@ -125,7 +124,7 @@ static void describe(const Table *table, size_t row, Text *out) {
     results_put_cell(table, row, "tree", COLUMN_CCCL_REVISION, out);
     results_put_cell(table, row, "policy", COLUMN_POLICY, out);
     put_verdict(table, row, out);
-    causes_describe(table, row, "", "\t", out);
+    why_describe_row(table, row, "", "\t", out);
     results_put_cell(table, row, "no counters", COLUMN_NO_COUNTERS, out);
     results_put_cell(table, row, "no trace", COLUMN_NO_TRACE, out);
 }

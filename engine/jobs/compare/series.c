@@ -1,0 +1,103 @@
+#include "engine/jobs/compare/series.h"
+
+#include <math.h>
+
+static bool same_series(const Table *table, size_t a, size_t b) {
+    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM) && table_rows_agree(table, a, b, ROLE_SM | ROLE_DATA) &&
+           rows_of_same_card(table, a, b);
+}
+
+Series series_around(const Table *table, size_t row) {
+    Series series = {table, row, row + 1};
+    while (series.first > 0 && same_series(table, row, series.first - 1)) {
+        --series.first;
+    }
+    while (series.end < table->rows && same_series(table, row, series.end)) {
+        ++series.end;
+    }
+    return series;
+}
+
+/* Entry i is side i % 2 of row i / 2. NULL unless it was timed at the size of `row`. */
+static const char *entry_at(const Series *series, size_t row, size_t entry, Statistics *times) {
+    const Side side = (Side)(entry % 2);
+    return table_cells_agree(series->table, entry / 2, row, COLUMN_N) &&
+                   row_times(series->table, entry / 2, side, times)
+               ? table_get(series->table, entry / 2, column_of(side, COLUMN_REF))
+               : NULL;
+}
+
+static bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times) {
+    for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
+        const char *const name = entry_at(series, row, entry, times);
+        if (name != NULL && text_same(name, contestant)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Verdict judge(const Series *series, size_t row, const Statistics *ref, const Statistics *cmp) {
+    return statistics_compare(ref, cmp, table_real(series->table, row, COLUMN_THRESHOLD_PCT)).verdict;
+}
+
+Crossover series_crossover(const Series *series) {
+    Crossover crossover = {0};
+    for (size_t row = series->first; row < series->end; ++row) {
+        if (!table_is(series->table, row, COLUMN_DISTURBED, "")) {
+            return crossover;
+        }
+    }
+    double last_loss = -1;
+    double best = (double)INFINITY;
+    for (uint32_t pass = 0; pass < 2; ++pass) { /* the first finds the largest size at which lookahead does not win */
+        for (size_t row = series->first; row < series->end; ++row) {
+            const double n = table_real(series->table, row, COLUMN_N);
+            Statistics back;
+            Statistics ahead;
+            if (!series_times(series, row, "lookback", &back) || !series_times(series, row, "lookahead", &ahead)) {
+                continue;
+            }
+            crossover.known |= !table_cells_agree(series->table, series->first, row, COLUMN_N);
+            if (judge(series, row, &back, &ahead) != VERDICT_FAST) {
+                last_loss = MAX(last_loss, n);
+            } else if (pass == 1 && n > last_loss && n < best) {
+                best = n;
+                crossover = (Crossover){crossover.known, true, last_loss < 0, row};
+            }
+        }
+    }
+    return crossover;
+}
+
+/* As entry_at. Where its algorithm ran too, `selected` is that kernel once more, and would only tie with itself. */
+static const char *rival_at(const Series *series, size_t row, size_t entry, Statistics *times) {
+    const char *const name = entry_at(series, row, entry, times);
+    Statistics own;
+    const bool repeats = name != NULL && text_same(name, "selected") &&
+                         series_times(series, row, table_get(series->table, row, COLUMN_SELECTED), &own);
+    return repeats ? NULL : name;
+}
+
+Winner series_winner(const Series *series, size_t row) {
+    Winner winner = {.clear = true};
+    Statistics best = {.median = (double)INFINITY};
+    Statistics times;
+    for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
+        const char *const name = rival_at(series, row, entry, &times);
+        if (name != NULL && times.median < best.median) {
+            winner.name = name;
+            best = times;
+        }
+    }
+    for (size_t entry = 2 * series->first; winner.name != NULL && entry < 2 * series->end; ++entry) {
+        const char *const name = rival_at(series, row, entry, &times);
+        if (name != NULL && !text_same(name, winner.name)) {
+            const bool beaten = judge(series, row, &best, &times) == VERDICT_SLOW;
+            winner.clear &= beaten;
+            winner.selected_lost |=
+                beaten && (text_same(name, "selected") || table_is(series->table, row, COLUMN_SELECTED, name));
+        }
+    }
+    return winner;
+}

@@ -1,0 +1,28 @@
+/* A table of what changed, which `diff` and the comparisons of `policy` fill. */
+#ifndef ENGINE_JOBS_DIFF_TABLE_H
+#define ENGINE_JOBS_DIFF_TABLE_H
+
+#include "engine/table/table.h"
+
+extern const TableKind DIFF_TABLE;
+
+/* What a row of a diff says. */
+typedef enum {
+    CHANGED_TIME = 1,
+    CHANGED_POLICY = 2,
+    CHANGED_VERDICT = 4,
+    CHANGED_ONLY_OLD = 8,
+    CHANGED_ONLY_NEW = 16
+} Changed;
+
+void row_put_changes(Table *diff, uint32_t changes);
+
+/* Counts the rows with any of these Changed. */
+size_t diff_count_changes(const Table *diff, uint32_t changes);
+
+/* Counts the rows whose check has another status. A timing's verdict that merely moved, as from SAME to UNSURE, does
+ * not count.
+ */
+size_t diff_count_checks_changed(const Table *diff);
+
+#endif

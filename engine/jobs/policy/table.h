@@ -1,0 +1,9 @@
+/* The tables of `policy`: what is selected, and what --check finds. */
+#ifndef ENGINE_JOBS_POLICY_TABLE_H
+#define ENGINE_JOBS_POLICY_TABLE_H
+
+#include "engine/table/table.h"
+
+extern const TableKind POLICY_TABLE, FINDINGS_TABLE;
+
+#endif

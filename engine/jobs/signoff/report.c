@@ -1,0 +1,198 @@
+#include "engine/jobs/signoff/report.h"
+
+#include "engine/jobs/compare/table.h"
+#include "engine/jobs/verify/table.h"
+#include "engine/report/card_names.h"
+#include "engine/report/summary.h"
+#include "util/files.h"
+#include "util/memory.h"
+
+/* A card that a reader would look at sooner comes first: one that did not pass, and then the slowest. */
+static int worst_first(const void *a, const void *b, void *cards) {
+    const size_t rows[2] = {*(const size_t *)a, *(const size_t *)b};
+    double ranks[2];
+    for (size_t i = 0; i < 2; ++i) {
+        const double speed = table_real(cards, rows[i], COLUMN_KERNEL_GBPS);
+        ranks[i] = (speed > 0 ? speed : 1e6) - 1e7 * (double)cards_verdict_at(cards, rows[i]);
+    }
+    return ranks[0] < ranks[1] || (ranks[0] == ranks[1] && rows[0] < rows[1]) ? -1 : 1;
+}
+
+/* The rows of the `most` worst cards that have any. */
+static Table rows_of_worst(const Table *table, Table cards, size_t most) {
+    Table kept = table_new(table->kind);
+    size_t *const order = NEW_ARRAY(size_t, cards.rows);
+    for (size_t row = 0; row < cards.rows; ++row) {
+        order[row] = row;
+    }
+    qsort_r(order, cards.rows, sizeof *order, worst_first, &cards);
+    for (size_t i = 0, taken = 0; i < cards.rows && taken < most; ++i) {
+        const size_t before = kept.rows;
+        for (size_t row = 0; row < table->rows; ++row) {
+            if (rows_share_card(&cards, order[i], table, row) && !table_filled(table, row, COLUMN_STOPPED)) {
+                table_copy_row(&kept, table, row);
+            }
+        }
+        taken += kept.rows > before;
+    }
+    free(order);
+    return kept;
+}
+
+/* Columns that share a cell, as "46 / 58 / 51". */
+typedef struct {
+    const char *heading;
+    size_t count;
+    Column columns[3];
+} CellGroup;
+
+static void put_group(const Table *cards, size_t row, const CellGroup *group, Cells *cells) {
+    char words[512] = "";
+    bool any = false;
+    for (size_t i = 0; i < group->count; ++i) {
+        const char *const cell = table_get(cards, row, group->columns[i]);
+        APPEND(words, "%s%s", i > 0 ? " / " : "", *cell != '\0' ? cell : "-");
+        any |= *cell != '\0';
+    }
+    const Column first = group->columns[0];
+    const double figure = table_real(cards, row, first);
+    const bool is_bad = first == COLUMN_UNCORRECTED_BEFORE ? table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > figure
+                                                           : first == COLUMN_REPAIR_FAILED && figure > 0;
+    const bool is_long = first == COLUMN_PROCESSES || first == COLUMN_THROTTLE_BEFORE;
+    cells_add(cells, is_bad ? CELL_BAD : is_long ? CELL_LONG : CELL_TEXT, any ? words : "");
+}
+
+static void put_groups(Report *page, const Table *cards, const CellGroup *groups, size_t count) {
+    Cells cells = {count + 1};
+    for (size_t i = 0; i <= count; ++i) {
+        cells_add(&cells, CELL_TEXT, i == 0 ? "Card" : groups[i - 1].heading);
+    }
+    for (size_t row = 0; row < cards->rows; ++row) {
+        if (!row_is_gap(cards, row)) {
+            cells_add(&cells, CELL_TEXT, row_card(cards, row).text);
+            for (size_t i = 0; i < count; ++i) {
+                put_group(cards, row, &groups[i], &cells);
+            }
+        }
+    }
+    report_cells(page, &cells);
+}
+
+static void put_identity_and_health(Report *page, const Table *cards) {
+    static const CellGroup identity[] = {{"UUID", 1, {COLUMN_UUID}},
+                                         {"PCI address", 1, {COLUMN_PCI_ADDRESS}},
+                                         {"Serial", 1, {COLUMN_SERIAL}},
+                                         {"Processes at the start", 1, {COLUMN_PROCESSES}}};
+    static const CellGroup health[] = {
+        {"Degrees C", 3, {COLUMN_CELSIUS_BEFORE, COLUMN_CELSIUS_PEAK, COLUMN_CELSIUS_AFTER}},
+        {"Watts", 3, {COLUMN_WATTS_BEFORE, COLUMN_WATTS_PEAK, COLUMN_WATTS_AFTER}},
+        {"SM MHz", 3, {COLUMN_MHZ_BEFORE, COLUMN_MHZ_LOADED, COLUMN_MHZ_AFTER}},
+        {"Throttle", 3, {COLUMN_THROTTLE_BEFORE, COLUMN_THROTTLE_DURING, COLUMN_THROTTLE_AFTER}}};
+    static const CellGroup errors[] = {
+        {"Corrected, before / after", 2, {COLUMN_CORRECTED_BEFORE, COLUMN_CORRECTED_AFTER}},
+        {"Uncorrected, before / after", 2, {COLUMN_UNCORRECTED_BEFORE, COLUMN_UNCORRECTED_AFTER}},
+        {"Uncorrected in its life", 1, {COLUMN_UNCORRECTED_LIFETIME}},
+        {"Rows or pages replaced", 1, {COLUMN_REPAIRS}},
+        {"Repair pending", 1, {COLUMN_REPAIR_PENDING}},
+        {"Repair failed", 1, {COLUMN_REPAIR_FAILED}}};
+    put_groups(page, cards, identity, COUNT_OF(identity));
+    report_heading(page, "Health: before / at its worst / after");
+    put_groups(page, cards, health, COUNT_OF(health));
+    report_heading(page, "Errors and repairs of the memory");
+    put_groups(page, cards, errors, COUNT_OF(errors));
+}
+
+static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS]) {
+    enum { MOST_SOAKS_CHARTED = 8 };
+    const Table *const cards = &tables[SIGNOFF_CARDS];
+    const CheckedTable checked[] = {{&tables[SIGNOFF_SOAK], .prefix = "the soak, "},
+                                    {&tables[SIGNOFF_CHECKS]},
+                                    {&tables[SIGNOFF_SPEED], "Not timed"}};
+    Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], *cards, MOST_SOAKS_CHARTED);
+    report_provenance(page, cards);
+    put_identity_and_health(page, cards);
+    SIGNOFF_TABLE.illustrate(page, cards);
+    SOAK_TABLE.illustrate(page, &soaks);
+    if (soaks.rows > 0 && cards->rows > MOST_SOAKS_CHARTED) {
+        report_paragraph(page, "Only the %d cards that did worst are charted.", MOST_SOAKS_CHARTED);
+    }
+    verify_put_failures(page, checked, COUNT_OF(checked));
+    table_free(&soaks);
+}
+
+/* A page has the verdict in its box and the run in its provenance, so it takes only the findings from the summary. */
+static void put_cards(Report *report, const Table *cards) {
+    Text text = {0};
+    const char *const word = SIGNOFF_TABLE.verdict(cards, &text);
+    report_title(report, "GPU sign-off", word, text_string(&text));
+    text_free(&text);
+    report_rows(report, "Cards", cards);
+    (report->is_page ? cards_list_findings : summary_write)(cards, &text);
+    report_findings(report, &text);
+    report_paragraph(
+        report,
+        "A card fails for a wrong result, a fault or a hang; for a new uncorrected ECC error or a failed row "
+        "remapping; for a hardware, thermal or power-brake slowdown under load; for a copy under %d%% of its "
+        "memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
+        CARDS_LEAST_OF_PEAK_PCT, CARDS_LEAST_PCT);
+}
+
+static void put_speed(Report *report, const Table *speed, const Table *cards) {
+    report_heading(report, "Speed");
+    if (cards->rows > 1) {
+        report_paragraph(report,
+                         "The times are those of GPU %s of %s, the card that did worst; compare.csv has every card's.",
+                         table_get(speed, 0, COLUMN_DEVICE_ID), table_get(speed, 0, COLUMN_HOST));
+    }
+    if (report->is_page) {
+        compare_put_charts(report, speed);
+    }
+    report_rows(report, "Times", speed);
+    report_summary(report, speed);
+}
+
+bool signoff_report(const SignoffTables *record, Format format, Text *out, Error *error) {
+    const Table *const tables = record->tables;
+    const Table *const cards = &tables[SIGNOFF_CARDS];
+    if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
+        return table_write(cards, format, out, error);
+    }
+    Table speed = rows_of_worst(&tables[SIGNOFF_SPEED], *cards, 1);
+    Report report;
+    report_open(&report, format_printer(format), out);
+    put_cards(&report, cards);
+    if (report.is_page) {
+        illustrate(&report, tables);
+    }
+    if (tables[SIGNOFF_CHECKS].rows > 0) {
+        report_heading(&report, "Checks");
+        report_summary(&report, &tables[SIGNOFF_CHECKS]);
+        verify_put_matrix(&report, &tables[SIGNOFF_CHECKS]);
+    }
+    if (speed.rows > 0) {
+        put_speed(&report, &speed, cards);
+    }
+    if (tables[SIGNOFF_SOAK].rows > 0) {
+        report_heading(&report, "Soak");
+        report_summary(&report, &tables[SIGNOFF_SOAK]);
+    }
+    report_close(&report);
+    const bool ok = table_ok(cards, error) && table_ok(&speed, error) && (!out->failed || FAIL_NO_MEMORY(error));
+    table_free(&speed);
+    return ok;
+}
+
+bool signoff_write_folder(const SignoffTables *record, const char *folder, Error *error) {
+    static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
+    bool ok = true;
+    for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
+        ok = table_save(&record->tables[part], FORMAT_CSV, path_join(folder, SIGNOFF_FILES[part]).text, error);
+    }
+    for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
+        Text report = {0};
+        ok = signoff_report(record, formats[i], &report, error) &&
+             file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_PARTS + i]).text, report.bytes, report.length, error);
+        text_free(&report);
+    }
+    return ok;
+}

@@ -1,0 +1,190 @@
+/* Judges the rows of cards: against their siblings, an earlier sign-off and their own figures. */
+#include "engine/health/health.h"
+#include "engine/jobs/signoff/table.h"
+#include "engine/report/card_names.h"
+
+#include <math.h>
+
+static const char *const verdicts[] = {"PASS", "INCOMPLETE", "FAIL"};
+const Names CARD_VERDICT_NAMES = NAMES_OF("verdict", verdicts);
+
+typedef struct {
+    Column column;
+    const char *subject;
+    bool of_our_kernels; /* so it compares only between runs of the same ones, on the same problems */
+} Bandwidth;
+
+static const Bandwidth bandwidths[] = {{COLUMN_COPY_GBPS, "a copy moves", false},
+                                       {COLUMN_KERNEL_GBPS, "its kernels move", true},
+                                       {COLUMN_SOAK_GBPS, "its soak moves", true}};
+
+static double figure_at(const Table *cards, size_t row, const Bandwidth *bandwidth) {
+    return table_is(cards, row, COLUMN_DISTURBED, "busy") ? (double)NAN : table_real(cards, row, bandwidth->column);
+}
+
+static bool cells_match(const Table *a, size_t row, const Table *b, size_t other, Column column) {
+    return table_is(b, other, column, table_get(a, row, column));
+}
+
+/* The row of the fastest of its model among `others`, or SIZE_MAX. In an earlier sign-off the very card comes first,
+ * and one that failed does not count. */
+static size_t find_yardstick(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth) {
+    const bool earlier = others != cards;
+    size_t best = SIZE_MAX;
+    double most = 0;
+    for (size_t other = 0; other < others->rows; ++other) {
+        if (!cells_match(cards, row, others, other, COLUMN_DEVICE) ||
+            !cells_match(cards, row, others, other, COLUMN_SM_COUNT) ||
+            (earlier && cards_verdict_at(others, other) == CARD_FAIL) ||
+            (bandwidth->of_our_kernels && !(cells_match(cards, row, others, other, COLUMN_SCOPE) &&
+                                            cells_match(cards, row, others, other, COLUMN_KERNEL_HASH) &&
+                                            cells_match(cards, row, others, other, COLUMN_WORKLOAD_HASH)))) {
+            continue;
+        }
+        const double figure = figure_at(others, other, bandwidth);
+        if (earlier && figure > 0 && cells_match(cards, row, others, other, COLUMN_UUID)) {
+            return other;
+        }
+        best = figure > most ? other : best;
+        most = fmax(most, figure);
+    }
+    return best;
+}
+
+/* The first bandwidth that falls short says enough. */
+static void find_shortfall(const Table *cards, size_t row, const Table *others, Text *outlier) {
+    for (const Bandwidth *bandwidth = bandwidths; bandwidth < bandwidths + COUNT_OF(bandwidths); ++bandwidth) {
+        const double own = figure_at(cards, row, bandwidth);
+        const size_t other = own > 0 ? find_yardstick(cards, row, others, bandwidth) : SIZE_MAX;
+        const double best = other != SIZE_MAX ? figure_at(others, other, bandwidth) : 0;
+        if (100 * own < CARDS_LEAST_PCT * best) {
+            text_printf(outlier, "%s%s %.0f GB/s against %.0f on %s%s, which is %.0f%% where %d%% is needed",
+                        outlier->length > 0 ? "; " : "", bandwidth->subject, own, best, row_card(others, other).text,
+                        others != cards ? " in the earlier sign-off" : "", floor(100 * own / best), CARDS_LEAST_PCT);
+            return;
+        }
+    }
+}
+
+bool cards_know_model(const Table *cards, const char *name) {
+    bool any = false;
+    for (size_t row = 0; row < cards->rows; ++row) {
+        any |= table_is(cards, row, COLUMN_DEVICE, name) && figure_at(cards, row, bandwidths) > 0 &&
+               cards_verdict_at(cards, row) != CARD_FAIL;
+    }
+    return any;
+}
+
+void cards_add_note(Table *cards, const char *note) {
+    const char *const notes = cards->rows > 0 ? table_get(cards, cards->rows - 1, COLUMN_NOTES) : "";
+    table_printf(cards, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", note);
+}
+
+static void hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
+    const size_t other = find_yardstick(cards, row, expected, &bandwidths[0]);
+    const char *lack = "the earlier sign-off has no sound card like it";
+    if (other != SIZE_MAX) {
+        const bool only_copy = figure_at(cards, row, &bandwidths[1]) > 0 &&
+                               find_yardstick(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
+        lack =
+            only_copy ? "the earlier sign-off ran other kernels, policies or problems, so only its copy counts" : NULL;
+        table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(expected, other, COLUMN_COPY_GBPS));
+        table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
+        find_shortfall(cards, row, expected, outlier);
+    }
+    if (lack != NULL && !row_is_gap(cards, row)) {
+        cards_add_note(weighed, lack);
+    }
+}
+
+void cards_worsen(Table *cards, CardVerdict verdict, const char *reason) {
+    if (cards->rows > 0 && cards_verdict_at(cards, cards->rows - 1) < verdict) {
+        const char *const detail = table_get(cards, cards->rows - 1, COLUMN_DETAIL);
+        table_printf(cards, COLUMN_DETAIL, "%s%s%s", reason, *detail != '\0' ? "; " : "", detail);
+        table_put(cards, COLUMN_VERDICT, verdicts[verdict]);
+    }
+}
+
+bool cards_is_timed(const Table *timings, size_t row) {
+    return !isnan(fmax(table_real(timings, row, COLUMN_REF_US), table_real(timings, row, COLUMN_CMP_US)));
+}
+
+/* Neither an edited file nor the milder rules of an earlier release can pass a card against its own figures. */
+static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) {
+    const bool is_excused = strstr(table_get(cards, row, COLUMN_NOTES), CARDS_NOT_UNDER_LOAD) != NULL;
+    const uint64_t slowdowns =
+        is_excused ? 0 : health_reasons_named(table_get(cards, row, COLUMN_THROTTLE_DURING)) & REASONS_OF_DISTRESS;
+    if (table_real(cards, row, COLUMN_FAILED) > 0 || table_real(cards, row, COLUMN_REPAIR_FAILED) > 0 ||
+        table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE)) {
+        cards_worsen(weighed, CARD_FAIL,
+                     "its row counts a failed check, a failed remapping or a new uncorrected ECC error");
+    }
+    if (slowdowns != 0) { /* a row cannot tell whether a bare hw_slowdown lasted */
+        char reason[256];
+        FORMAT(reason, "it slowed down during the run: %s", health_reasons_text(slowdowns).text);
+        cards_worsen(weighed, slowdowns == REASON_HW_SLOWDOWN ? CARD_INCOMPLETE : CARD_FAIL, reason);
+    }
+    if (table_real(cards, row, COLUMN_UNCORRECTED_BEFORE) > 0 || table_real(cards, row, COLUMN_REPAIR_PENDING) > 0) {
+        cards_worsen(weighed, CARD_INCOMPLETE,
+                     "its row counts an uncorrected ECC error from before the run, or a pending repair");
+    }
+    if (table_is(cards, row, COLUMN_THROTTLE_BEFORE, "") && table_is(cards, row, COLUMN_CELSIUS_BEFORE, "") &&
+        table_is(cards, row, COLUMN_UNCORRECTED_BEFORE, "")) {
+        cards_worsen(weighed, CARD_INCOMPLETE, "its sensors and ECC counts were not read");
+    }
+}
+
+Table cards_weigh(const Table *cards, const Table *expected) {
+    Table weighed = table_new(&SIGNOFF_TABLE);
+    for (size_t row = 0; row < cards->rows; ++row) {
+        Text outlier = {0};
+        table_copy_row(&weighed, cards, row);
+        text_put(&outlier, table_get(cards, row, COLUMN_OUTLIER));
+        if (outlier.length == 0) {
+            find_shortfall(cards, row, cards, &outlier);
+        }
+        if (expected != NULL) {
+            hold_to_expected(cards, row, expected, &outlier, &weighed);
+        }
+        hold_to_own_figures(cards, row, &weighed);
+        if (outlier.length > 0) {
+            table_put(&weighed, COLUMN_OUTLIER, text_string(&outlier));
+            table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);
+        }
+        weighed.strings.failed |= outlier.failed;
+        text_free(&outlier);
+    }
+    weighed.strings.failed |= cards->strings.failed;
+    return weighed;
+}
+
+void cards_reweigh(Table *cards) {
+    const Table weighed = cards_weigh(cards, NULL);
+    table_free(cards);
+    *cards = weighed;
+}
+
+void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing) {
+    table_add_row(cards);
+    table_put(cards, COLUMN_HOST, host);
+    table_put(cards, COLUMN_VERDICT, verdicts[CARD_INCOMPLETE]);
+    table_put(cards, COLUMN_DETAIL, reason);
+    if (missing > 0) {
+        table_put_count(cards, COLUMN_MISSING_CARDS, missing);
+    }
+    table_put_count(cards, COLUMN_FORMAT_VERSION, TABLE_FORMAT_VERSION);
+}
+
+CardVerdict cards_verdict_at(const Table *cards, size_t row) {
+    uint32_t verdict = CARD_INCOMPLETE;
+    (void)names_find(&CARD_VERDICT_NAMES, table_get(cards, row, COLUMN_VERDICT), &verdict);
+    return (CardVerdict)verdict;
+}
+
+CardVerdict cards_verdict(const Table *cards) {
+    CardVerdict worst = cards->rows > 0 ? CARD_PASS : CARD_INCOMPLETE;
+    for (size_t row = 0; row < cards->rows; ++row) {
+        worst = MAX(worst, cards_verdict_at(cards, row));
+    }
+    return worst;
+}

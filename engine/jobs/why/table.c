@@ -1,0 +1,191 @@
+#include "engine/jobs/why/table.h"
+
+#include "engine/jobs/compare/table.h"
+#include "engine/jobs/why/bounds.h"
+#include "engine/report/card_names.h"
+#include "engine/report/summary.h"
+#include "engine/report/svg.h"
+#include "util/printable.h"
+
+typedef struct {
+    Column column;
+    const char *words; /* after the figure; NULL ends a line */
+} Phrase;
+
+/* A line is left out if its first figure is. */
+static const struct {
+    const char *label;
+    Phrase phrases[7];
+} lines[] = {
+    {"tile",
+     {{COLUMN_TILE_WORK, "% work; waits"},
+      {COLUMN_TILE_WAIT_TICKET, "% for a ticket,"},
+      {COLUMN_TILE_WAIT_LOAD, "% for its load,"},
+      {COLUMN_TILE_WAIT_WARPS, "% for warps,"},
+      {COLUMN_TILE_WAIT_STORE, "% for stores,"},
+      {COLUMN_TILE_WAIT_PREFIX, "% for its prefix"}}},
+    {"producer",
+     {{COLUMN_PRODUCER_WORK, "% work; waits"},
+      {COLUMN_PRODUCER_WAIT_STAGE, "% for a free stage,"},
+      {COLUMN_PRODUCER_WAIT_TICKET, "% for a ticket"}}},
+    {"lookahead",
+     {{COLUMN_LOOKAHEAD_WORK, "% work; waits"},
+      {COLUMN_LOOKAHEAD_WAIT_TICKET, "% for a ticket,"},
+      {COLUMN_LOOKAHEAD_WAIT_TILES, "% for earlier tiles"}}},
+    {"reduce", {{COLUMN_REDUCE_WORK, "% work; waits"}, {COLUMN_REDUCE_WAIT_LOAD, "% for a load"}}},
+    {"output",
+     {{COLUMN_OUTPUT_WORK, "% work; waits"},
+      {COLUMN_OUTPUT_WAIT_LOAD, "% for a load,"},
+      {COLUMN_OUTPUT_WAIT_REDUCE, "% for reduce,"},
+      {COLUMN_OUTPUT_WAIT_STORE, "% for stores,"},
+      {COLUMN_OUTPUT_WAIT_PREFIX, "% for a prefix"}}},
+    {"each tile",
+     {{COLUMN_POLLS_PER_TILE, " polls of"}, {COLUMN_WINDOWS_PER_TILE, " windows, in"}, {COLUMN_TILE_US, " us"}}},
+    {"each SM",
+     {{COLUMN_LOADS_IN_FLIGHT, " loads in flight,"},
+      {COLUMN_KIB_IN_FLIGHT, " KiB of the"},
+      {COLUMN_KIB_HELD, " held"}}},
+    {"trace",
+     {{COLUMN_STARTUP_US, " us to start,"},
+      {COLUMN_DRAIN_US, " us to drain; it adds"},
+      {COLUMN_TRACE_OVERHEAD_PCT, "% to the time"}}},
+};
+
+static void describe_stalls(const Figures *figures, const char *indent, const char *separator, Text *out) {
+    Figures left = *figures;
+    char line[160] = "";
+    for (uint32_t rank = 0; rank < 3; ++rank) {
+        Column most = STALL_COLUMNS[0];
+        for (size_t i = 1; i < STALL_COUNT; ++i) {
+            most = left.of[STALL_COLUMNS[i]] > left.of[most] || isnan(left.of[most]) ? STALL_COLUMNS[i] : most;
+        }
+        if (left.of[most] > 0) {
+            APPEND(line, "%s%s %.0f%%", rank > 0 ? ", " : "", COLUMNS[most].heading, left.of[most]);
+        }
+        left.of[most] = 0;
+    }
+    if (line[0] != '\0') {
+        text_printf(out, "%sstalls%s%s\n", indent, separator, line);
+    }
+}
+
+void why_describe_row(const Table *table, size_t row, const char *indent, const char *separator, Text *out) {
+    const Figures figures = figures_of_row(table, row);
+    if (!table_is(table, row, COLUMN_ADVICE, "")) {
+        text_printf(out, "%stry%s", indent, separator);
+        text_put_line(out, "%s", table_get(table, row, COLUMN_ADVICE));
+    }
+    describe_stalls(&figures, indent, separator, out);
+    for (size_t i = 0; i < COUNT_OF(lines); ++i) {
+        char line[256] = "";
+        for (const Phrase *phrase = lines[i].phrases; phrase->words != NULL; ++phrase) {
+            if (!isnan(figures.of[phrase->column])) {
+                APPEND(line, "%s%s%s", line[0] != '\0' ? " " : "",
+                       figure_text(phrase->column, figures.of[phrase->column]).text, phrase->words);
+            }
+        }
+        if (!isnan(figures.of[lines[i].phrases[0].column])) {
+            text_printf(out, "%s%s%s%s\n", indent, lines[i].label, separator, line);
+        }
+    }
+}
+
+static void list_reasons(const Table *table, Column column, const char *label, Text *out) {
+    const char *last = "";
+    for (size_t row = 0; row < table->rows; ++row) {
+        const char *const reason = table_get(table, row, column);
+        if (*reason != '\0' && strcmp(reason, last) != 0) {
+            text_put_line(out, "%s: %s", label, reason);
+            last = reason;
+        }
+    }
+}
+
+static void name_failure(const Table *table, size_t row, const char *status, Text *out) {
+    text_put_line(out, "%s %s, %s at %s", status, table_get(table, row, COLUMN_CONTESTANT), row_label(table, row).text,
+                  row_size(table, row).text);
+}
+
+/* Every row gets its verdict, with its description if all are of one problem. */
+static void summarise(const Table *table, Text *out) {
+    const bool one_problem = table_end_of_run(table, 0, ROLES_OF_CASE) == table->rows;
+    for (size_t row = 0; row < table->rows; ++row) {
+        char subject[384];
+        FORMAT(subject, "%s", table_get(table, row, COLUMN_CONTESTANT));
+        if (!one_problem) {
+            APPEND(subject, ", %s at %s", row_label(table, row).text, row_size(table, row).text);
+        }
+        if (!table_is(table, row, COLUMN_BOUND, "")) {
+            text_put_line(out, "%s: %s; %s", subject, table_get(table, row, COLUMN_BOUND),
+                          table_get(table, row, COLUMN_DETAIL));
+        }
+        if (one_problem) {
+            why_describe_row(table, row, "  ", ": ", out);
+        }
+    }
+    list_reasons(table, COLUMN_NO_COUNTERS, "No counters", out);
+    list_reasons(table, COLUMN_NO_TRACE, "No trace", out);
+    summary_list_troubles(table, name_failure, out);
+    summary_describe_run(table, out);
+    summary_warn(table, out);
+}
+
+static bool finish_row(Table *table, Error *error) {
+    return row_respell(table, COLUMN_BOUND, &BOUND_NAMES, error) && row_check_status(table, error);
+}
+
+static void display_bounds(Display *display, const Table *table) {
+    display_add_columns(display, ROLES_OF_CASE,
+                        COLUMNS_OF(COLUMN_CONTESTANT, COLUMN_ENGINE, COLUMN_US, COLUMN_BOUND, COLUMN_OF_COPY_PCT,
+                                   COLUMN_DRAM_PCT, COLUMN_MOVED_PCT, COLUMN_ISSUE_PCT, COLUMN_BANK_CONFLICT_PCT,
+                                   COLUMN_OCCUPANCY_PCT, COLUMN_INSTRUCTIONS_PER_ITEM, COLUMN_TOP_STALL));
+    for (size_t row = 0; row < table->rows; ++row) {
+        Table *const shown = display_add_row(display, table, row);
+        if (!table_filled(table, row, COLUMN_US)) {
+            table_put(shown, COLUMN_US, table_get(table, row, COLUMN_STATUS));
+        }
+    }
+}
+
+static const char *judge(const Table *table, Text *sentence) {
+    return summary_verdict(table, "row", COLUMN_BOUND, "", sentence);
+}
+
+static void chart_bounds(Report *page, const Table *table) {
+    Text *const out = page->out;
+    const size_t count = MIN(table->rows, SVG_MOST_BARS);
+    Palette palette = ALGORITHM_PALETTE;
+    report_heading(page, "Bounds");
+    svg_begin(out,
+              count < table->rows ? "Speed as a share of a copy's, for the first rows" : "Speed as a share of a copy's",
+              true, SVG_PAGE_WIDTH, SVG_LINE_HEIGHT * (double)count);
+    for (size_t row = 0; row < count; ++row) {
+        const char *const name = table_get(table, row, COLUMN_CONTESTANT);
+        const double share = table_real(table, row, COLUMN_OF_COPY_PCT);
+        CardLabel label = row_title(table, row);
+        APPEND(label.text, ", %s: %s", row_size(table, row).text, name);
+        svg_bar(out, row, label.text, share > 0 ? share / 100 : 0, svg_colour(palette_place(&palette, name)),
+                share > 0 ? short_printf("%.0f%%, %s", share, table_get(table, row, COLUMN_BOUND)).text
+                          : table_get(table, row, COLUMN_STATUS));
+    }
+    svg_end(out);
+}
+
+// clang-format off
+static const Column columns[] = {
+    COLUMN_CONTESTANT, COLUMN_ENGINE, COLUMN_POLICY, COLUMN_US, COLUMN_BOUND, COLUMN_DETAIL, COLUMN_ADVICE,
+    COLUMN_STATUS, COLUMN_KEPT_PCT, COLUMN_BYTES, COLUMN_TOP_STALL, FIGURE_COLUMN_LIST(COLUMN_ID) COLUMN_TIMELINE,
+    COLUMN_NO_COUNTERS, COLUMN_NO_TRACE, COLUMN_CLOCK_MHZ, COLUMN_DISTURBED, COLUMN_STOPPED, ENGINE_COLUMNS,
+    PROVENANCE_COLUMNS, COLUMN_COUNT};
+// clang-format on
+
+const TableKind WHY_TABLE = {"why",
+                             ROLES_OF_CASE,
+                             columns,
+                             .telling = COLUMN_BOUND,
+                             .has_long_summary = true,
+                             .finish_row = finish_row,
+                             .display = display_bounds,
+                             .summarise = summarise,
+                             .verdict = judge,
+                             .illustrate = chart_bounds};

@@ -1,0 +1,75 @@
+#include "engine/saved/saved.h"
+
+#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/jobs.h"
+#include "engine/jobs/review/table.h"
+#include "engine/jobs/signoff/report.h"
+#include "util/files.h"
+
+enum { MOST_REPORT_BYTES = 16 << 20 };
+
+static Table *add(SavedTables *saved, const char *name) {
+    saved->names[saved->count] = short_printf("%s", path_name(name));
+    return &saved->tables[saved->count++];
+}
+
+static bool add_file(SavedTables *saved, const char *path, Error *error) {
+    Table table;
+    (void)signoff_tables_warn_if_stale(path, &saved->warnings);
+    if (!table_read(&table, path, TABLE_KINDS, error)) {
+        return false;
+    }
+    *add(saved, path) = table;
+    return true;
+}
+
+static bool read_two(SavedTables *saved, const char *const *paths, double threshold_percent, Error *error) {
+    Table *const diff = add(saved, "changes");
+    return add_file(saved, paths[0], error) && add_file(saved, paths[1], error) &&
+           table_diff(&saved->tables[1], &saved->tables[2], threshold_percent, diff, &saved->warnings, error);
+}
+
+/* A table that the folder lacks is left out. */
+static bool read_review(SavedTables *saved, const char *folder, Error *error) {
+    bool ok = file_read(path_join(folder, "review.md").text, MOST_REPORT_BYTES, &saved->report, error);
+    for (size_t i = 0; ok && i < REVIEW_TABLE_FILES; ++i) {
+        const Path path = path_join(folder, REVIEW_FILES[i]);
+        ok = !file_exists(path.text) || add_file(saved, path.text, error);
+    }
+    return ok && (saved->count > 0 || FAIL(error, ERROR_INPUT, "%s has a review.md, but none of its tables", folder));
+}
+
+static bool read_signoffs(SavedTables *saved, const char *const *folders, uint32_t count, Error *error) {
+    SignoffTables record = signoff_tables_new();
+    const bool ok = signoff_tables_read(&record, folders, count, TABLE_KINDS, error) &&
+                    signoff_report(&record, FORMAT_MARKDOWN, &saved->report, error);
+    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+        const SignoffPart turned = (part + SIGNOFF_CARDS) % SIGNOFF_PARTS; /* the cards come first */
+        *add(saved, SIGNOFF_FILES[turned]) = record.tables[turned];
+    }
+    return ok;
+}
+
+bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, double threshold_percent, Error *error) {
+    *saved = (SavedTables){.is_folder = folder_exists(paths[0])};
+    if (saved->is_folder) {
+        const bool is_review = file_exists(path_join(paths[0], "review.md").text);
+        if (is_review && count > 1) {
+            return FAIL(error, ERROR_INPUT, "%s is a review, which opens alone", paths[0]);
+        }
+        return is_review ? read_review(saved, paths[0], error) : read_signoffs(saved, paths, count, error);
+    }
+    if (count > 2) {
+        return FAIL(error, ERROR_INPUT, "at most two files open together, and %u were given", count);
+    }
+    return count == 2 ? read_two(saved, paths, threshold_percent, error) : add_file(saved, paths[0], error);
+}
+
+void saved_free(SavedTables *saved) {
+    for (uint32_t i = 0; i < saved->count; ++i) {
+        table_free(&saved->tables[i]);
+    }
+    text_free(&saved->report);
+    text_free(&saved->warnings);
+    *saved = (SavedTables){0};
+}

@@ -1,0 +1,28 @@
+/* Opens saved results: files and folders together, or those that the program carries with it. */
+#ifndef ENGINE_SAVED_SAVED_H
+#define ENGINE_SAVED_SAVED_H
+
+#include "engine/table/table.h"
+
+enum { SAVED_MOST_TABLES = 4 };
+
+/* It starts as {0}. The first table is the one to show first. */
+typedef struct {
+    uint32_t count;
+    Table tables[SAVED_MOST_TABLES];
+    ShortText names[SAVED_MOST_TABLES];
+    bool is_folder;
+    Text report;   /* a review's or a sign-off's, in Markdown */
+    Text warnings; /* lines */
+} SavedTables;
+
+/* One saved result; two, which come after their diff; the folder of a review; or those of sign-offs.
+ * They are to be freed, even on failure. */
+bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, double threshold_percent, Error *error);
+void saved_free(SavedTables *saved);
+
+/* The results of compare, verify or why that were recorded on an H100. Of the two comparisons, it is the one with that
+ * primitive. */
+bool table_recorded(Table *table, const TableKind *kind, Primitive primitive, Error *error);
+
+#endif
