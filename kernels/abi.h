@@ -22,6 +22,9 @@ typedef unsigned long long uint64_t;
 
 /* Device addresses are integers: most of what a kernel does with one is alignment arithmetic. */
 typedef struct {
+    /* The arrays that the pipelines themselves use, or 0. The assembler's choice of registers depends on their places.
+     */
+    uint64_t keys, values, outputs[2], count;
     uint64_t workspace;
     uint64_t n;
     uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
@@ -29,25 +32,24 @@ typedef struct {
     uint32_t tiles;
     uint8_t inclusive;
     uint8_t resident;   /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */
-    uint8_t holds_back; /* this and `hidden_from` are for drills (pipelines/drill.h) */
+    uint8_t holds_back; /* this and `hidden_from` force rare paths (pipelines/rare_path.h) */
     uint32_t delay_ns;
     uint32_t l2_write_ns;
     uint32_t hidden_from; /* or SS_NO_TILE */
     uint32_t patience;    /* how many ticks a spin may last when `alarm` is set. A narrower one would take a register */
     uint64_t alarm;       /* a host-visible word that receives an SsWait; 0 leaves spins unbounded */
-    /* In the order of the primitive's row. A launch that reads beyond the fifth needs one more line of the constant
-     * cache, which costs it 0.2 us, so what an ordinary launch does not read comes last. */
-    uint64_t arrays[8];
+    /* An ordinary launch reads no further. One more line of the constant cache would cost it 0.2 us. */
     uint64_t workspace_bytes;
     uint32_t has_init; /* only common/optional.h's operators look */
     uint32_t init_rest[4];
+    uint64_t arrays[8]; /* all of them, in the order of the primitive's row: its header finds any further ones here */
 } SsParams;
 
 enum { SS_TICK_SHIFT = 26 }; /* a tick is 2^26 ns, or 67 ms */
 
 enum { SS_DEEP_COPY_VECTORS = 8 }; /* that each thread of the deep copy has in flight */
 
-enum { SS_LATE_TILE = 2 }; /* the one that a drill holds back */
+enum { SS_LATE_TILE = 2 }; /* the one that a rare path holds back */
 
 #define SS_NO_TILE 0xffffffffU
 
@@ -70,9 +72,9 @@ enum {
     SS_WORKSPACE_TICKET = 0,     /* the previous launch's epoch << 32 | the next ticket */
     SS_WORKSPACE_FINISHED = 128, /* blocks that have left the launch with the last epoch */
     SS_WORKSPACE_OVERFLOW = 136, /* the epoch of the latest launch that met a run too long */
-    SS_WORKSPACE_WALKED = 144,   /* drills: how many tiles lookahead's last tile joined */
-    SS_WORKSPACE_DRAWN = 152,    /* drills: the ticket counter at the moment when the late tile started */
-    SS_WORKSPACE_SEEN = 160,     /* drills: in a resident grid, the next tile's state at that moment */
+    SS_WORKSPACE_WALKED = 144,   /* rare paths: how many tiles lookahead's last tile joined */
+    SS_WORKSPACE_DRAWN = 152,    /* rare paths: the ticket counter at the moment when the late tile started */
+    SS_WORKSPACE_SEEN = 160,     /* rare paths: in a resident grid, the next tile's state at that moment */
     SS_WORKSPACE_STATES = 256,
     SS_LAST_EPOCH = (1 << 30) - 1
 };

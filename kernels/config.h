@@ -83,26 +83,25 @@ enum {
 
 /* Old names, until intrinsics/emu_memory.h has moved. */
 #ifndef __CUDACC_RTC__
-#define keys_in arrays[SS_KEYS_AT]
-#define values_in arrays[SS_VALUES_AT]
-#define items_out arrays[SS_OUTPUTS_AT]
+#define keys_in keys
+#define values_in values
+#define items_out outputs[0]
 #endif
 
-/* The host says where each kind of array is in the primitive's list. */
 SS_FN uint64_t keys_address(const SsParams *params) { /* or the flags' */
-    return params->arrays[SS_KEYS_AT];
+    return params->keys;
 }
 
 SS_FN uint64_t values_address(const SsParams *params) {
-    return params->arrays[SS_VALUES_AT];
+    return params->values;
 }
 
 SS_FN uint64_t output_address(const SsParams *params, uint32_t number) {
-    return params->arrays[SS_OUTPUTS_AT + number];
+    return params->outputs[number];
 }
 
 SS_FN uint64_t count_address(const SsParams *params) {
-    return params->arrays[SS_COUNTS_AT];
+    return params->count;
 }
 
 SS_FN SsShape shape(void) {

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t lead_words;
     uint32_t key_history; /* how many keys before its own a thread looks at */
     bool compacts;
-    uint32_t packed_bytes; /* of a listed item, where common/packing.h writes them; else 0 */
+    uint32_t packed_bytes; /* of a listed item, where common/narrow_items.h writes them; else 0 */
     uint32_t result_bytes; /* of a value once it is converted */
 } SsShape;
 

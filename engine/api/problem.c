@@ -3,9 +3,9 @@
 #include "tuning/policy/parse.h"
 #include "tuning/policy/policy.h"
 #include "tuning/problem/field.h"
-#include "tuning/problem/misreading.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
+#include "tuning/problem/predicate_mistakes.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>
@@ -79,7 +79,7 @@ static bool read_extras(const scanscope_extras *extras, Problem *problem, Error 
     problem->has_where = extras->where != NULL;
     return (extras->where == NULL || (check_applies(problem, FIELD_WHERE, "predicate", error) &&
                                       ((predicate_parse(extras->where, &problem->where, error) &&
-                                        misreading_check_for(problem->where.text, problem->type, error)) ||
+                                        predicate_has_no_mistake_for(problem->where.text, problem->type, error)) ||
                                        FAIL_IN(error, "the predicate")))) &&
            (extras->operator_source == NULL ||
             (check_applies(problem, FIELD_OP_FILE, "operator", error) && read_operator(extras, problem, error)));

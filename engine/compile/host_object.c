@@ -1,11 +1,11 @@
 #include "engine/compile/host_object.h"
 
+#include "engine/compile/cache.h"
 #include "util/list.h"
-#include "util/tool.h"
 
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
-static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *error) {
+static bool compile_in(const char *folder, const HostUnit *unit, Text *binary, Error *error) {
     const Path file = path_join(folder, "scanscope.c");
     const Path object = path_join(folder, "scanscope.so");
     // clang-format off
@@ -15,7 +15,7 @@ static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *
     // clang-format on
     List arguments = {0};
     Text log = {0};
-    bool ok = !unit->source.failed || FAIL_NO_MEMORY(error);
+    bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(common); ++i) {
         ok = LIST_ADD(&arguments, common[i], error);
     }
@@ -26,27 +26,37 @@ static bool compile_in(const char *folder, HostUnit *unit, Text *binary, Error *
          (tool_run(arguments.items, &log, error) || FAIL_IN(error, "%s needs a C compiler", unit->flag)) &&
          file_read(object.text, MOST_OBJECT_BYTES, binary, error);
     if (!ok && log.length > 0) {
-        tool_complaint(text_string(&log), unit->complaint, sizeof unit->complaint);
+        tool_complaint(text_string(&log), unit->complaint, ERROR_MESSAGE_BYTES);
     }
     list_free(&arguments);
     text_free(&log);
     return ok;
 }
 
-void host_object_key(const char *const *options, Text *key) {
-    text_put(key, "cc " SCANSCOPE_VERSION);
-    for (; *options != NULL; ++options) {
-        text_printf(key, " %s", *options);
-    }
-}
-
-bool host_object_compile(HostUnit *unit, Text *binary, Error *error) {
+static bool compile(const void *unit, Text *binary, Error *error) {
     Path folder;
     bool ok = folder_create_temporary(&folder, error);
     if (ok) {
         ok = compile_in(folder.text, unit, binary, error);
         folder_remove(folder.text);
     }
+    return ok;
+}
+
+bool host_object_load(HostUnit *unit, SharedObject *object, Error *error) {
+    Text key = {.failed = unit->source.failed};
+    Text binary = {0};
+    text_put(&key, "cc " SCANSCOPE_VERSION);
+    for (const char *const *option = unit->options; *option != NULL; ++option) {
+        text_printf(&key, " %s", *option);
+    }
+    text_put(&key, text_string(&unit->source));
+    bool ok = cache_fetch(&key, compile, unit, &binary, error);
+    if (ok && !shared_object_load(object, &binary, error)) { /* it may call a function that exists nowhere */
+        error->kind = ERROR_SOURCE;
+        ok = false;
+    }
+    text_free(&binary);
     text_free(&unit->source);
     return ok;
 }

@@ -1,7 +1,6 @@
 #include "engine/input/input.h"
 
 #include "engine/input/input_file.h"
-#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 static bool check_one_problem(const Request *request, Error *error) {
@@ -151,8 +150,8 @@ static void make_room_for_init(Axes *axes) {
         return;
     }
     for (uint32_t i = WIDEN_STEPS; i-- > 0;) {
-        if (scalar_parse(widen_ladder(type)[i], init, &(Scalar){0}, &(Error){0})) {
-            axes_set(axes, FIELD_OUT_TYPE, widen_ladder(type)[i]);
+        if (scalar_parse(type_wider_integers(type)[i], init, &(Scalar){0}, &(Error){0})) {
+            axes_set(axes, FIELD_OUT_TYPE, type_wider_integers(type)[i]);
         }
     }
 }

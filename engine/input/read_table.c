@@ -1,6 +1,5 @@
 /* The items of a CSV's column. */
 #include "engine/input/input_file.h"
-#include "tuning/problem/ladder.h"
 #include "util/numbers.h"
 #include "util/printable.h"
 
@@ -57,15 +56,15 @@ static bool parse_item(const Reading *reading, const char *cell, Item *item, Err
 
 /* The next of the integer types that holds the cell. They are never tried twice, so rereading comes to an end. */
 static Type wider_for(const Reading *reading, const char *cell) {
-    const Type *const ladder = widen_ladder(TYPE_I32);
+    const Type *const wider_types = type_wider_integers(TYPE_I32);
     Type wider = TYPE_COUNT;
-    for (uint32_t i = WIDEN_STEPS; i-- > 0 && ladder[i] != reading->type;) {
-        wider = parse_cell(&reading->marks, cell, ladder[i], &(Scalar){0}, &(Error){0}) ? ladder[i] : wider;
+    for (uint32_t i = WIDEN_STEPS; i-- > 0 && wider_types[i] != reading->type;) {
+        wider = parse_cell(&reading->marks, cell, wider_types[i], &(Scalar){0}, &(Error){0}) ? wider_types[i] : wider;
     }
     return wider;
 }
 
-/* Advice must not lead to a misreading: no float for a whole number, and none outright for 1.000. */
+/* Advice must not lead to a wrong reading: no float for a whole number, and none outright for 1.000. */
 static void add_hint(const Reading *reading, size_t row, const char *cell, Error *error) {
     const char *const flag = reading->unused_flag;
     const bool is_truth = names_find(&TRUTH_NAMES, cell, &(uint32_t){0});

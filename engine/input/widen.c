@@ -1,6 +1,5 @@
 #include "engine/input/widen.h"
 
-#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 #include <inttypes.h>
@@ -95,7 +94,7 @@ static Reach reach_of_member(const Input *input, uint32_t part) {
 static Type type_that_holds(Type own, const Reach *reach) {
     Type found = TYPE_COUNT;
     for (uint32_t i = WIDEN_STEPS; i-- > 0;) {
-        found = holds_reach(widen_ladder(own)[i], reach) ? widen_ladder(own)[i] : found;
+        found = holds_reach(type_wider_integers(own)[i], reach) ? type_wider_integers(own)[i] : found;
     }
     return holds_reach(own, reach) ? own : found;
 }

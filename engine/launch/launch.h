@@ -5,7 +5,7 @@
 #include "engine/launch/device.h"
 #include "tuning/profile/selector.h"
 
-/* Device addresses in the order of the primitive's list, each aligned to its items. */
+/* Device addresses in the order of the primitive's list, each aligned to its items; 0 beyond its end. */
 typedef struct {
     uint64_t at[MOST_ARRAYS];
 } Buffers;

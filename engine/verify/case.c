@@ -11,7 +11,7 @@ typedef struct {
     Recipe recipe;
     Placement placement;
     LaunchMode mode;
-    Drill drill;
+    RarePath rare_path;
 } Round;
 
 static Plan plan_to_run(const Case *item) {
@@ -60,7 +60,7 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
         return;
     }
     const Scalar top = scalar_top_bit(type);
-    const Scalar bits = ((Scalar)hash_mix(random) << 64 | random) & scalar_mask(type);
+    const Scalar bits = random_bits(type, random);
     const Scalar integers[INIT_ROUNDS / 2] = {scalar_mask(type), top, top - 1, bits | top, bits & ~top, top >> 1};
     problem->init = item_of(integers[number / 2]);
     if (type_is_float(type)) { /* -0.0, a negative subnormal, a NaN, the infinities, and every bit of a fraction */
@@ -75,7 +75,7 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
 }
 
 static Round round_of(const Case *item, uint32_t number) {
-    Round round = {plan_to_run(item), item->recipe, item->placement, LAUNCH_PLAIN, item->drill};
+    Round round = {plan_to_run(item), item->recipe, item->placement, LAUNCH_PLAIN, item->rare_path};
     round.recipe.seed = hash_at(item->recipe.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
     switch (item->trial) {
     case TRIAL_TINY_RANGES:
@@ -103,7 +103,7 @@ static Round round_of(const Case *item, uint32_t number) {
         break;
     case TRIAL_SAME_BITS:
         round.mode = number % 2 == 1 ? LAUNCH_CONTENDED : LAUNCH_PLAIN;
-        round.drill = number == 0 ? DRILL_NONE : item->drill;
+        round.rare_path = number == 0 ? RARE_PATH_NONE : item->rare_path;
         break;
     case TRIAL_PLAIN:
     case TRIAL_OVER_KEYS:
@@ -155,7 +155,7 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     Launch *const launch = &call.launch;
     launch->mode = round->mode;
     launch->seed = seed;
-    drill_apply(round->drill, launch);
+    rare_path_force(round->rare_path, launch);
     const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
     const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest,
@@ -165,7 +165,7 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
          rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
          (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) && call_queue(&call, error) &&
          device->ops->finish(device, error) && check_rig(rig, &request, summary, error) &&
-         drill_check(round->drill, device, &round->plan, launch, number + 1, missed, error);
+         rare_path_check(round->rare_path, device, &round->plan, launch, number + 1, missed, error);
     call_release(&call);
     return ok;
 }

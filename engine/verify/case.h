@@ -4,7 +4,7 @@
 
 #include "engine/engines/engine.h"
 #include "engine/verify/check.h"
-#include "engine/verify/drill.h"
+#include "engine/verify/rare_path.h"
 
 /* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
 typedef enum {
@@ -18,7 +18,7 @@ typedef enum {
     TRIAL_GRAPH,         /* one captured launch, replayed */
     TRIAL_CONTENDED,     /* beside a competing kernel */
     TRIAL_SMALL_BETWEEN, /* large, one item, large */
-    TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round has no drill */
+    TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round forces no path */
 } Trial;
 
 enum { INIT_ROUNDS = 12 };
@@ -29,7 +29,7 @@ typedef struct {
     uint32_t sm; /* whose policy it is */
     char name[32];
     Trial trial;
-    Drill drill;
+    RarePath rare_path;
     uint32_t rounds;
     Recipe recipe;
     Placement placement;
@@ -41,7 +41,7 @@ typedef struct {
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);
 
 typedef struct {
-    const char *missed; /* set if the results are right but a drill did not reach its path */
+    const char *missed; /* set if the results are right but it did not reach its rare path */
     Neighbours around;  /* a wrong item */
 } CaseNotes;
 

@@ -67,7 +67,7 @@ typedef struct {
     KeyPattern keys;
     Form form;
     Trial trial;
-    Drill drill;
+    RarePath rare_path;
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
     bool in_place, shifted, few_runs;
@@ -97,10 +97,10 @@ static const CaseTemplate templates[] = {
     {"ring+1", SIZE(RING, 1, 1), .when = IF_LOOKAHEAD},
     {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_STRESSED},
     {"long-walk", SIZE(WINDOW, 2, 3), .tiles = 4, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS,
-     .drill = DRILL_LONG_WALK},
-    {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .drill = DRILL_LATE, .rounds = 2},
-    {"full-ring", SIZE(RING, 1, 3), .tiles = 12, .when = IF_LOOKAHEAD, .drill = DRILL_FULL_RING},
-    {"resident-late", SIZE(TILE, 7, 3), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .drill = DRILL_RESIDENT,
+     .rare_path = RARE_PATH_LONG_WALK},
+    {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .rare_path = RARE_PATH_LATE, .rounds = 2},
+    {"full-ring", SIZE(RING, 1, 3), .tiles = 12, .when = IF_LOOKAHEAD, .rare_path = RARE_PATH_FULL_RING},
+    {"resident-late", SIZE(TILE, 7, 3), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .rare_path = RARE_PATH_RESIDENT,
      .rounds = 2},
     {"resident-most", SIZE(RESIDENT, 1, 0), .when = IF_RESIDENT, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS},
     {"resident+1", SIZE(RESIDENT, 1, 1), .when = IF_RESIDENT},
@@ -115,7 +115,8 @@ static const CaseTemplate templates[] = {
     {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_FULL, .in_place = true, .shifted = true},
     {"in-place-distinct", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_COMPACTS | IF_KEYS, .keys = KEYS_UNIFORM,
      .in_place = true},
-    {"in-place-late", SIZE(TILE, 7, 3), .when = IF_ALIASES | IF_COMPACTS, .drill = DRILL_LATE, .in_place = true},
+    {"in-place-late", SIZE(TILE, 7, 3), .when = IF_ALIASES | IF_COMPACTS, .rare_path = RARE_PATH_LATE,
+     .in_place = true},
     {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS_APART, .trial = TRIAL_OVER_KEYS},
     {"operand-order", SIZE(TILE, 2, 0), .when = IF_JOINS, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
      .form = FORM_INCLUSIVE},
@@ -130,9 +131,9 @@ static const CaseTemplate templates[] = {
     {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
      .trial = TRIAL_SAME_BITS, .rounds = 3},
     {"same-bits-long-walk", SIZE(WINDOW, 3, 9), .when = IF_SAME_BITS | IF_TIME_ALLOWS, .values = VALUES_NORMAL,
-     .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .drill = DRILL_LONG_WALK, .rounds = 2},
+     .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rare_path = RARE_PATH_LONG_WALK, .rounds = 2},
     {"deepest-walk", SIZE(TILE, 34 * (uint64_t)32, 0), .when = IF_SAME_BITS | IF_LOOKBACK | IF_TIME_ALLOWS,
-     .keys = KEYS_EARLY_HEADS, .drill = DRILL_DEEPEST_WALK},
+     .keys = KEYS_EARLY_HEADS, .rare_path = RARE_PATH_DEEPEST_WALK},
     {"same-bits-tenths", SIZE(ITEM, 250000, 0), .when = IF_SAME_BITS | IF_TIME_ALLOWS, .values = VALUES_TENTHS,
      .keys = KEYS_EQUAL, .trial = TRIAL_SAME_BITS, .rounds = 6},
     {"same-bits-many", SIZE(MANY, 3, 9), .when = IF_SAME_BITS | IF_FULL, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
@@ -281,7 +282,7 @@ static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) 
 static bool is_only_ours(const CaseTemplate *template) {
     const uint32_t trials =
         1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP | 1U << TRIAL_GRAPH | 1U << TRIAL_CONTENDED;
-    return template->drill != DRILL_NONE || template->limit_tiles != 0 || template->unit == UNIT_RING ||
+    return template->rare_path != RARE_PATH_NONE || template->limit_tiles != 0 || template->unit == UNIT_RING ||
            (trials >> template->trial & 1) != 0;
 }
 
@@ -344,7 +345,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
         choose_form(problem, template->form, hash_at(name_hash, catalogue->seed));
     }
     item.trial = template->trial;
-    item.drill = template->drill;
+    item.rare_path = template->rare_path;
     item.rounds = rounds_of(template, problem);
     item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
                            hash_at(catalogue->seed, name_hash)};

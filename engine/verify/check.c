@@ -32,7 +32,6 @@ typedef struct {
     const Problem *problem;
     uint32_t thread;
     DataBlock block;
-    Reference reference, summary; /* before the block, and of it alone */
     Checking *checking;
     Expected expected;
     Mismatch mismatch;
@@ -127,45 +126,33 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
     check->expected.rounding =
         (Rounding){recipe->values == VALUES_GIVEN, request->is_foreign, geometry->tile_items, geometry->items};
     check->expected.heads = (void *)rig_stage(check->rig, check->thread, STAGE_HEADS);
-    check->expected.user = &check->rig->user_code.calls;
+    check->expected.user = &check->rig->host_operator.calls;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         check->expected.outputs[id] =
             problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, STAGE_ARRAYS + id) : NULL;
     }
 }
 
-/* These four may call the user's operator. */
-static void summarise(void *context) {
-    BlockCheck *const check = context;
-    check->summary = reference_summarise(check->problem, &check->block);
-}
-
-static void advance(void *context) {
-    const BlockCheck *const check = context;
-    reference_advance(check->problem, &check->checking->reference, &check->block, &check->summary);
-}
-
-static void expect_block(void *context) {
-    BlockCheck *const check = context;
-    reference_run(check->problem, &check->reference, &check->block, &check->expected);
-}
-
-static void expect_ending(void *context) {
-    BlockCheck *const check = context;
-    const Checking *const checking = check->checking;
-    PRIMITIVES[check->problem->primitive]->reference->finish(check->problem, &checking->reference, checking->longest,
-                                                             checking->request->longest_run, &check->expected);
-}
-
-static bool take_step(BlockCheck *check, void (*step)(void *context)) {
-    return user_code_run(&check->rig->user_code, step, check, &check->error);
-}
-
-static bool compare_block(BlockCheck *check) {
-    make_room(check, check->checking->request);
-    return take_step(check, expect_block) &&
-           (check->checking->rehearsing ||
-            (compare_outputs(check) && compare_inputs(check, check->checking->overwritten)));
+/* Gives the block its expected outputs. Blocks start in order, so the one whose turn it is always has a thread. One
+ * that could not be made still takes its turn. */
+static void run_reference(BlockCheck *check, size_t index, bool is_made) {
+    Checking *const checking = check->checking;
+    const Reference summary = is_made ? reference_summarise(check->problem, &check->block) : (Reference){0};
+    (void)pthread_mutex_lock(&checking->lock);
+    while (checking->next_block != index) {
+        (void)pthread_cond_wait(&checking->advanced, &checking->lock);
+    }
+    Reference before = checking->reference;
+    if (is_made) {
+        reference_advance(check->problem, &checking->reference, &check->block, &summary);
+    }
+    ++checking->next_block;
+    (void)pthread_cond_broadcast(&checking->advanced);
+    (void)pthread_mutex_unlock(&checking->lock);
+    if (is_made) {
+        make_room(check, checking->request);
+        reference_run(check->problem, &before, &check->block, &check->expected);
+    }
 }
 
 static void add_findings(Checking *checking, const BlockCheck *check) {
@@ -178,27 +165,17 @@ static void add_findings(Checking *checking, const BlockCheck *check) {
     }
 }
 
-/* Blocks start in order, so the one whose turn it is always has a thread. */
 static void check_block(void *context, size_t index, uint32_t thread) {
     Checking *const checking = context;
     const Problem *const problem = checking->request->problem;
     BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread, .checking = checking};
-    bool ok =
-        !checking->failed &&
-        rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error) &&
-        take_step(&check, summarise);
-
-    (void)pthread_mutex_lock(&checking->lock);
-    while (checking->next_block != index) {
-        (void)pthread_cond_wait(&checking->advanced, &checking->lock);
-    }
-    check.reference = checking->reference;
-    ok = ok && take_step(&check, advance);
-    ++checking->next_block;
-    (void)pthread_cond_broadcast(&checking->advanced);
-    (void)pthread_mutex_unlock(&checking->lock);
-
-    ok = ok && compare_block(&check);
+    bool ok = !checking->failed &&
+              rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error);
+    CrashWatch watch;
+    host_operator_watch(&check.rig->host_operator, &watch);
+    run_reference(&check, index, ok);
+    crash_watch_end(&watch);
+    ok = ok && (checking->rehearsing || (compare_outputs(&check) && compare_inputs(&check, checking->overwritten)));
 
     (void)pthread_mutex_lock(&checking->lock);
     add_findings(checking, &check);
@@ -209,7 +186,7 @@ static void check_block(void *context, size_t index, uint32_t thread) {
     (void)pthread_mutex_unlock(&checking->lock);
 }
 
-/* What only the end of the input settles is laid at the last item's door. */
+/* A mismatch in what only the end of the input settles is reported at the last item. */
 static bool check_ending(Checking *checking, Error *error) {
     const Problem *const problem = checking->request->problem;
     const ReferenceOps *const reference = PRIMITIVES[problem->primitive]->reference;
@@ -219,7 +196,12 @@ static bool check_ending(Checking *checking, Error *error) {
         return true;
     }
     make_room(&check, checking->request);
-    const bool ok = take_step(&check, expect_ending) && compare_outputs(&check);
+    CrashWatch watch;
+    host_operator_watch(&check.rig->host_operator, &watch);
+    reference->finish(problem, &checking->reference, checking->longest, checking->request->longest_run,
+                      &check.expected);
+    crash_watch_end(&watch);
+    const bool ok = compare_outputs(&check);
     add_findings(checking, &check);
     *error = check.error;
     return ok;
@@ -321,8 +303,8 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
             APPEND(error->message, "; the kernel is wrong, or the operator is not associative on this data");
         }
         const Mismatch *const first = &checking.mismatch;
-        return user_code_advise(
-            &rig->user_code,
+        return host_operator_advise(
+            &rig->host_operator,
             item_is_finite(first->type, &first->expected) && item_is_finite(first->type, &first->actual), error);
     }
     return check_array_guards(&checking, error) && check_workspace(rig, error);

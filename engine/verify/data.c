@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static Scalar random_bits(Type type, uint64_t random) {
-    return (type_info(type)->bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
-}
-
 /* Random below a ceiling that rises to the end, so that new extremes keep coming. `reach` is how far along, of 2^32. */
 SPECIALISED Scalar rising(Type type, bool downwards, uint64_t reach, uint64_t random, Scalar lowest, uint32_t bytes) {
     const uint32_t height = (uint32_t)((random >> 32) * reach >> 32) ^ (downwards ? ~0U : 0);

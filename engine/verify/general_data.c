@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-static Scalar any_bits(Type type, uint64_t random) {
-    return ((Scalar)hash_mix(random) << 64 | random) & scalar_mask(type);
-}
-
 static double uniform(uint64_t random) {
     return (double)(random >> 11) * 0x1p-53;
 }
@@ -43,7 +39,7 @@ Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
         part_set(&parts, &item, i,
                  type_is_float(member) ? scalar_from_real(member, 2 * uniform(own) - 1)
                  : member == TYPE_BOOL ? own % 2
-                 : own % 2 == 0        ? any_bits(member, hash_mix(own))
+                 : own % 2 == 0        ? random_bits(member, hash_mix(own))
                                        : (own >> 1) % 4);
     }
     return item;
@@ -100,7 +96,7 @@ static Scalar member_at(const Recipe *recipe, Type from, Type to, bool rounds, u
         return random % 2 == 0 ? 0 : recipe->values == VALUES_ANY_BITS ? random >> 56 : 1;
     }
     if (!type_is_float(to) || !rounds) {
-        return any_bits(from, random);
+        return random_bits(from, random);
     }
     return is_smooth(recipe) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
                                                     : summand(from, to, seed, index);

@@ -3,6 +3,7 @@
 #define ENGINE_VERIFY_RECIPE_H
 
 #include "tuning/primitives/reference.h"
+#include "util/hash.h"
 
 enum { DATA_BLOCK_ITEMS = 1 << 17 };
 
@@ -51,5 +52,9 @@ typedef struct {
     uint64_t seed;
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
 } Recipe;
+
+static inline Scalar random_bits(Type type, uint64_t random) {
+    return (type_info(type)->bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
+}
 
 #endif

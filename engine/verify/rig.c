@@ -76,7 +76,8 @@ bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Err
         rig->stage_bytes = MAX(stage_bytes, rig->stage_bytes);
         rig->stage_count = MAX(stage_count, rig->stage_count);
     }
-    if (!oracle_load(&rig->oracle, problem, error) || !user_code_load(&rig->user_code, problem, error) ||
+    if (!host_predicate_load(&rig->predicate, problem, error) ||
+        !host_operator_load(&rig->host_operator, problem, error) ||
         !reserve(rig->device, &rig->memory, areas[0].bytes + areas[1].bytes, error)) {
         return false;
     }
@@ -121,35 +122,27 @@ uint8_t *rig_stage(const Rig *rig, uint32_t thread, uint32_t stage) {
     return rig->staging[thread] + stage * rig->stage_bytes;
 }
 
-typedef struct {
-    const Problem *problem;
-    const Recipe *recipe;
-    const DataBlock *block;
-} Making;
-
-static void make_data(void *context) {
-    const Making *const making = context;
-    data_make(making->problem, making->recipe, making->block);
-}
-
 bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
                     DataBlock *block, Error *error) {
     if (!rig_prepare_stage(rig, thread, error)) {
         return false;
     }
     const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
-    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &rig->user_code.calls};
+    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &rig->host_operator.calls};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         block->inputs[id] = problem_reads(problem, id) ? rig_stage(rig, thread, STAGE_ARRAYS + id) : NULL;
     }
-    const bool made = user_code_run(&rig->user_code, make_data, &(Making){problem, recipe, block}, error);
-    if (!made || !problem->has_where) {
-        return made;
+    CrashWatch watch;
+    host_operator_watch(&rig->host_operator, &watch);
+    data_make(problem, recipe, block);
+    crash_watch_end(&watch);
+    if (problem->has_where) {
+        const ArrayId flags = primitive_keys(problem->primitive);
+        block->inputs[flags] = rig_stage(rig, thread, STAGE_ARRAYS + flags);
+        host_predicate_apply(&rig->predicate, block->inputs[primitive_values(problem->primitive)], block->inputs[flags],
+                             block->count);
     }
-    const ArrayId flags = primitive_keys(problem->primitive);
-    block->inputs[flags] = rig_stage(rig, thread, STAGE_ARRAYS + flags);
-    return oracle_ask(&rig->oracle, block->inputs[primitive_values(problem->primitive)], block->inputs[flags],
-                      block->count, error);
+    return true;
 }
 
 typedef struct {
@@ -182,7 +175,7 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
 
 bool rig_fill_inputs(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error) {
     Filling filling = {rig, problem, recipe, false, error};
-    return user_code_try_laws(&rig->user_code, problem, recipe, error) &&
+    return host_operator_check(&rig->host_operator, problem, recipe, error) &&
            rig->device->ops->fill(rig->device, rig->input_area.address, RIG_INPUT_GUARD, rig->input_area.bytes,
                                   error) &&
            pool_run(rig_block_count(problem), fill_block, &filling, error) && !filling.failed;
@@ -204,9 +197,9 @@ Buffers rig_buffers(const Rig *rig) {
 }
 
 void rig_free(Rig *rig) {
-    oracle_free(&rig->oracle);
+    host_predicate_free(&rig->predicate);
     release(rig->device, &rig->memory);
     release(rig->device, &rig->workspace_memory);
-    user_code_free(&rig->user_code);
+    host_operator_free(&rig->host_operator);
     release_stages(rig);
 }

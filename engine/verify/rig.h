@@ -4,8 +4,8 @@
 
 #include "engine/launch/launch.h"
 #include "engine/verify/data.h"
-#include "engine/verify/oracle.h"
-#include "engine/verify/user_code.h"
+#include "engine/verify/host_operator.h"
+#include "engine/verify/host_predicate.h"
 #include "util/pool.h"
 
 /* Input guards hold a large value, so that reading one changes a result. */
@@ -36,8 +36,8 @@ typedef struct {
     Workspace workspace;
     ArrayId overwritten; /* the input that the first output is written over, or NO_ARRAY */
     uint8_t poison;
-    Oracle oracle;
-    UserCode user_code;
+    HostPredicate predicate;
+    HostOperator host_operator;
     size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
 } Rig;

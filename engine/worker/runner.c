@@ -2,6 +2,7 @@
 
 #include "engine/worker/suspend.h"
 #include "util/clock.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,13 +47,12 @@ bool runner_open(Runner *runner, const JobType *type, const Job *settings, const
     for (uint32_t i = 0; i < JOB_PARTS; ++i) {
         job.offsets[i + 1] = job.offsets[i] + (parts[i].length + 63) / 64 * 64;
     }
-    *runner = (Runner){.pipe = -1, .quiet = quiet, .type = type, .result = malloc(type->result_bytes)};
-    Job *const memory = runner->result != NULL ? share_memory(job.offsets[JOB_PARTS], &runner->memory) : NULL;
+    *runner = (Runner){.pipe = -1, .quiet = quiet, .type = type};
+    Job *const memory = share_memory(job.offsets[JOB_PARTS], &runner->memory);
     if (memory == NULL) {
-        const int32_t cause = errno;
-        free(runner->result);
-        return system_error("share memory with a worker", cause, error);
+        return system_error("share memory with a worker", errno, error);
     }
+    runner->result = memory_for(1, type->result_bytes);
     Error ignored; /* without one, whatever needs a folder says so */
     if (!folder_create_temporary(&job.scratch, &ignored)) {
         job.scratch.text[0] = '\0';

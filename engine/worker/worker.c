@@ -1,6 +1,7 @@
 #include "engine/worker/worker.h"
 
 #include "engine/emu/emulator.h"
+#include "util/memory.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -91,10 +92,9 @@ static bool get_ready(Worker *worker, Error *error) {
 static bool run_tasks(Worker *worker, Error *error) {
     Job *const job = worker->job;
     const JobType *const type = worker->type;
-    void *const result = calloc(1, type->result_bytes);
-    worker->state = calloc(1, type->state_bytes + 1);
-    bool ok = ((result != NULL && worker->state != NULL) || FAIL_NO_MEMORY(error)) &&
-              (type->needs_no_device || get_ready(worker, error));
+    void *const result = memory_for(1, type->result_bytes);
+    worker->state = memory_for(1, type->state_bytes + 1);
+    bool ok = type->needs_no_device || get_ready(worker, error);
     const size_t end = type->one_task_a_worker ? job->first_task + 1 : job->task_count;
     for (size_t task = job->first_task; ok && task < end; ++task) {
         ok = type->run(worker, job_task(job, task), task, result, error);
@@ -137,6 +137,12 @@ static void give_up_on_compiler(void) {
     _exit(1);
 }
 
+/* It does not clean up: compilers may still be running, and the device or the process may be beyond that. */
+static void end_with(const Error *error) {
+    send_message(error_spoils_device(error) ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, error, sizeof *error);
+    _exit(0);
+}
+
 int32_t worker_main(const JobType *const *types, const char *memory) {
     Worker worker = {.job = attach_job(memory)};
     for (; worker.job != NULL && *types != NULL; ++types) {
@@ -151,6 +157,7 @@ int32_t worker_main(const JobType *const *types, const char *memory) {
         return 1;
     }
     compilers_report_to(&worker.job->compilers, worker.type->only_lists_compilers ? NULL : give_up_on_compiler);
+    crashes_report_to(end_with);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (worker.job->scratch.text[0] != '\0') {
         (void)setenv("TMPDIR", worker.job->scratch.text, 1);
@@ -159,8 +166,7 @@ int32_t worker_main(const JobType *const *types, const char *memory) {
     const OperatorFile *file = NULL;
     if ((worker.job->has_operator && !operator_file_add(&worker.job->operator_source, &file, &error)) ||
         !run_tasks(&worker, &error)) {
-        send_message(error_spoils_device(&error) ? MESSAGE_BROKEN : MESSAGE_FATAL, 0, &error, sizeof error);
-        _exit(0); /* compilers may still be running, and the device may be beyond cleaning up */
+        end_with(&error);
     }
     close_all(&worker);
     return 0;

@@ -88,7 +88,7 @@ SS_FN void result_to_words(uint32_t *words, Result result) {
 
 /* The operator's header gives:
  *
- *   Acc                         from common/plain.h, or from common/optional.h if it has no exact identity
+ *   Acc                         from common/with_identity.h, or from common/optional.h if it has no exact identity
  *   acc_join, SS_ACC_IDENTITY   the first operand comes earlier in the input
  *   SS_ACC_ANY_ORDER            whether no regrouping or swap changes a bit
  *   SS_ACC_ADDS                 whether it is addition, so that narrow integers can stay packed

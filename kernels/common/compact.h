@@ -2,7 +2,7 @@
 #ifndef SS_COMPACT_H
 #define SS_COMPACT_H
 
-#include "common/listing.h"
+#include "common/kept_positions.h"
 
 /* Returns the carry after the listing's heads. */
 SS_FN Carry warp_write_listing(const SsParams *params, Chunk chunk, const Listing *listing, Carry before,
@@ -41,46 +41,17 @@ SS_FN Carry warp_list(const SsParams *params, Chunk chunk, Heads heads, Carry be
 #endif
 }
 
-#if SS_LISTS_THE_REST && !SS_PACKS
-/* The items that are no heads, as if the chunk ran backwards: lane 0 has the last thread's, last first. */
-SS_FN Heads warp_mirror_rest(Heads heads, Chunk chunk) {
-    SS_UNROLL
-    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        heads.bits[i] = ~heads.bits[i];
-    }
-    heads = heads_within(heads, chunk_part(chunk, lane_index(), SS_ITEMS));
-    uint32_t words[SS_HEAD_WORDS + 1] = {0};
-    SS_UNROLL
-    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        words[SS_HEAD_WORDS - 1 - i] = reverse_bits(heads.bits[i]);
-    }
-    SS_UNROLL
-    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        const uint32_t own = funnel_right(words[i], words[i + 1], 32 * SS_HEAD_WORDS - SS_ITEMS);
-        heads.bits[i] = warp_shuffle(own, SS_LANES - 1 - lane_index());
-    }
-    return heads;
-}
-
-/* They fill the output from its end. Mirrored, they are a listing like any other. The carry is a count. */
-SS_FN void warp_list_rest(const SsParams *params, Chunk chunk, Heads heads, Carry after, Staged staged,
-                          uint32_t epoch) {
-    const Heads rest = warp_mirror_rest(heads, chunk);
-    const uint64_t passed_over = chunk.first + chunk.valid - carry_listed(after);
-    uint32_t below;
-    (void)warp_count_heads(rest, &below);
-    staged.items += (SS_WARP_ITEMS - 1) * SS_LISTED_BYTES;
-    staged.stride = -SS_LISTED_BYTES;
-    (void)warp_list(params, chunk, rest, params->n - passed_over, below, staged, epoch);
-}
+/* A primitive with a further list defines this after it includes this file. `after` is the carry after the heads. */
+#ifdef SS_LISTS_MORE
+SS_FN void warp_list_more(const SsParams *params, Chunk chunk, Heads heads, Carry after, Staged staged, uint32_t epoch);
+#else
+#define warp_list_more(...)
 #endif
 
 SS_FN void warp_compact(const SsParams *params, Chunk chunk, Heads heads, Carry before, Lead lead, Staged staged,
                         uint32_t epoch) {
     const Carry after = warp_list(params, chunk, heads, before, lead_listed(lead), staged, epoch);
-#if SS_LISTS_THE_REST && !SS_PACKS
-    warp_list_rest(params, chunk, heads, after, staged, epoch);
-#endif
+    warp_list_more(params, chunk, heads, after, staged, epoch);
     if (lane_index() == 0 && chunk.valid > 0 && chunk.first + chunk.valid == params->n) {
         list_finish(params, chunk, staged, after, epoch);
     }

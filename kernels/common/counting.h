@@ -2,7 +2,7 @@
 #ifndef SS_COUNTING_H
 #define SS_COUNTING_H
 
-#include "common/listing.h"
+#include "common/kept_positions.h"
 
 typedef uint32_t Lead; /* heads in the lanes below */
 

@@ -10,8 +10,9 @@ SS_FN bool where_holds(const Operand x) {
     return (SS_WHERE) ? true : false;
 }
 
-SS_FN Heads where_heads(const uint32_t *values, Chunk mine) {
-    Heads heads = heads_none();
+/* There are no keys beside a predicate, so `heads` comes empty. */
+SS_FN Heads heads_after_predicate(Heads heads, const uint32_t *values, Chunk chunk) {
+    const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
     SS_UNROLL
     for (uint32_t i = 0; i < SS_ITEMS; ++i) {
         const bool safe = !SS_DIVISION_TRAPS || i < mine.valid;

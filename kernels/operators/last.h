@@ -2,7 +2,7 @@
 #ifndef SS_OPERATORS_LAST_H
 #define SS_OPERATORS_LAST_H
 
-#include "common/plain.h"
+#include "common/with_identity.h"
 
 #define SS_ACC_IDENTITY ((Acc)0)
 #define SS_ACC_ANY_ORDER 0

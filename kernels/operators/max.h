@@ -2,7 +2,7 @@
 #ifndef SS_OPERATORS_MAX_H
 #define SS_OPERATORS_MAX_H
 
-#include "common/plain.h"
+#include "common/with_identity.h"
 
 #define SS_ACC_IDENTITY SS_MAX_IDENTITY
 #define SS_ACC_ANY_ORDER 1

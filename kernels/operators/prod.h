@@ -17,7 +17,7 @@ SS_FN Joined joined_combine(Joined earlier, Joined later) {
 
 #include "common/optional.h"
 #else
-#include "common/plain.h"
+#include "common/with_identity.h"
 
 #define SS_ACC_IDENTITY ((Acc)1)
 #define SS_ACC_ANY_ORDER 1

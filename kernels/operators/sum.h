@@ -2,7 +2,7 @@
 #ifndef SS_OPERATORS_SUM_H
 #define SS_OPERATORS_SUM_H
 
-#include "common/plain.h"
+#include "common/with_identity.h"
 
 #define SS_ACC_ANY_ORDER (!SS_ACC_IS_FLOAT && !SS_ACC_IS_COMPOUND)
 #define SS_ACC_ADDS 1

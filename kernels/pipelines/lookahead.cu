@@ -73,9 +73,7 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
 #if SS_READS_VALUES
         words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_ALIGN);
 #endif
-#ifdef SS_WHERE
-        heads = where_heads(values, chunk_part(chunk, lane_index(), SS_ITEMS));
-#endif
+        heads = heads_after_predicate(heads, values, chunk);
         Lead lead;
         const Carry total = warp_reduce(values, heads, chunk, &lead);
         ring_leave_note(ring, thread, lead, heads);

@@ -30,10 +30,10 @@ SS_FN Carry fold_total(Carry folded) {
 /* Advances the fold over whole groups, and returns the prefix of the ticket's tile. */
 SS_FN Carry fold_up_to(Fold *fold, const SsParams *params, Ticket ticket, FoldTally *tally) {
     Spin spin = {0, 0};
-    if (drill_hides_prefix(params, ticket.tile)) {
+    if (rare_path_hides_prefix(params, ticket.tile)) {
         fold->carry = carry_identity();
         fold->next = 0;
-        drill_note_walk(params, ticket.tile, fold->next);
+        rare_path_note_walk(params, ticket.tile, fold->next);
     }
     for (;;) {
         const uint32_t first = fold->next + lane_index();

@@ -38,63 +38,57 @@ SS_FN Carry look_back_before_warp(const SsParams *params, Ticket ticket, uint32_
     return *carry_slot(totals, warp);
 }
 
+/* A resident tile that can total a warp without scanning it publishes first, and scans while it waits. */
+SS_FN bool scans_late(bool resident) {
+    return resident && SS_CARRY_SUMS;
+}
+
+/* Leaves the warp's total in its slot. Each thread gets its lead, unless it scans late. */
+SS_FN void warp_total(const Items *items, Chunk chunk, bool resident, uint32_t warp, Lead *lead) {
+    const Carry total = scans_late(resident) ? carry_warp_total(thread_reduce(items->values, items->heads, chunk))
+                                             : warp_reduce(items->values, items->heads, chunk, lead);
+    if (lane_index() == SS_LANES - 1) {
+        *carry_slot(block_layout().totals, warp) = total;
+    }
+}
+
+/* What look_back_before_warp is to a grid with tickets. */
+SS_FN Carry exchange_before_warp(const SsParams *params, Ticket ticket, uint32_t warp, const Items *items, Chunk chunk,
+                                 Lead *lead) {
+    const Carry in_tile = resident_publish(params, ticket, warp, block_layout().totals);
+    if (scans_late(true)) {
+        (void)warp_reduce(items->values, items->heads, chunk, lead);
+    }
+    return carry_join(resident_prefix(params, ticket, warp, block_layout().groups), in_tile);
+}
+
 SS_FN void run_tile(const SsParams *params, bool resident) {
-    const SsBlockLayout layout =
-        ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE,
-                        SS_GRID == SS_GRID_RESIDENT);
     const uint32_t warp = warp_index();
-    const uint32_t slice = layout.slices + warp * layout.slice_bytes;
+    const uint32_t slice = warp_slice(warp);
     trace_block_begun(params, SS_THREADS);
     Ticket ticket = resident ? resident_begin(params) : block_take_ticket(params);
     trace_block_mark(params, SS_MARK_TICKETED);
-    const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
 
+    const Chunk chunk = chunk_part(tile_chunk(params, ticket.tile), warp, SS_WARP_ITEMS);
     Items items;
-    Lead lead;
     warp_load(&items, params, chunk, slice);
-#ifdef SS_WHERE
-    items.heads = where_heads(items.values, chunk_part(chunk, lane_index(), SS_ITEMS));
-#endif
-    trace_block_loaded(params, SS_READS_VALUES ? items.values[sizeof items.values / 4 - 1] : items.heads.bits[0]);
-    /* A resident tile that can total a warp without scanning it publishes first, and scans while it waits. */
-    const bool scans_late = resident && SS_CARRY_SUMS;
-    const Carry total = scans_late ? carry_warp_total(thread_reduce(items.values, items.heads, chunk))
-                                   : warp_reduce(items.values, items.heads, chunk, &lead);
-    if (lane_index() == SS_LANES - 1) {
-        *carry_slot(layout.totals, warp) = total;
-    }
+    items.heads = heads_after_predicate(items.heads, items.values, chunk);
+    trace_block_loaded(params, last_word_loaded(&items));
+
+    Lead lead;
+    warp_total(&items, chunk, resident, warp, &lead);
     if (resident && thread_index() == 0) {
         *ticket_slot() = resident_ticket(ticket);
     }
     trace_block_mark(params, SS_MARK_REDUCED);
     block_sync();
     trace_block_mark(params, SS_MARK_GATHERED);
-    Carry before;
-    if (resident) {
-        ticket = *ticket_slot();
-        const Carry in_tile = resident_publish(params, ticket, warp, layout.totals);
-        if (scans_late) {
-            (void)warp_reduce(items.values, items.heads, chunk, &lead);
-        }
-        before = carry_join(resident_prefix(params, ticket, warp, layout.groups), in_tile);
-    } else {
-        before = look_back_before_warp(params, ticket, warp, layout.totals);
-    }
-#if SS_JOINS
-    uint32_t scanned[SS_RESULT_WORDS] = {0};
-    thread_scan(scanned, items.values, items.heads, chunk, before, lead, params);
-#endif
-#if !SS_COMPACTS
-    warp_store(params, chunk, scanned, slice);
-#else
-    const Staged staged = {items.listed, SS_LISTED_BYTES, value_slice(slice),
-                           layout.positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
-#if SS_JOINS
-    words_to_shared(staged.scanned + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
-    warp_sync();
-#endif
-    warp_compact(params, chunk, items.heads, before, lead, staged, ticket.epoch);
-#endif
+
+    ticket = resident ? *ticket_slot() : ticket;
+    const Carry before = resident ? exchange_before_warp(params, ticket, warp, &items, chunk, &lead)
+                                  : look_back_before_warp(params, ticket, warp, block_layout().totals);
+
+    warp_write(params, ticket, warp, slice, &items, chunk, before, lead);
     trace_block_written(params, ticket.tile);
     workspace_leave(params, ticket.epoch);
 }

@@ -3,13 +3,27 @@
 #ifndef SS_LOOKBACK_ACCESS_H
 #define SS_LOOKBACK_ACCESS_H
 
-#include "primitives/primitive.h"
+#include "pipelines/workspace.h"
 
 typedef struct {
     Heads heads;
     uint32_t values[SS_VALUED ? SS_VALUE_WORDS : 1];
     uint32_t listed; /* for a compacted list: where the warp's keys or values are in shared memory */
 } Items;
+
+/* A load is awaited only where its word is used, and this one arrives last. */
+SS_FN uint32_t last_word_loaded(const Items *items) {
+    return SS_READS_VALUES ? items->values[sizeof items->values / 4 - 1] : items->heads.bits[0];
+}
+
+SS_FN SsBlockLayout block_layout(void) {
+    return ss_block_layout(shape(), SS_LOAD == SS_ACCESS_WARP_TRANSPOSE || SS_STORE == SS_ACCESS_WARP_TRANSPOSE,
+                           SS_GRID == SS_GRID_RESIDENT);
+}
+
+SS_FN uint32_t warp_slice(uint32_t warp) {
+    return block_layout().slices + warp * block_layout().slice_bytes;
+}
 
 /* Where values go in a slice. */
 SS_FN uint32_t value_slice(uint32_t slice) {
@@ -121,7 +135,12 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #endif
 
 #if !SS_COMPACTS
-SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *scanned, uint32_t slice) {
+
+SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slice, const Items *items,
+                      Chunk chunk, Carry before, Lead lead) {
+    (void)ticket, (void)warp;
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    thread_scan(scanned, items->values, items->heads, chunk, before, lead, params);
     if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
         words_to_shared(slice + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
         warp_sync();
@@ -132,6 +151,30 @@ SS_FN void warp_store(const SsParams *params, Chunk chunk, const uint32_t *scann
                         SS_RESULT_ALIGN, mine.valid);
     }
 }
+
+#else
+
+#if SS_JOINS
+/* A run's total is its last scanned value, which any lane may have to write. */
+SS_FN void warp_stage_scan(const SsParams *params, const Items *items, Chunk chunk, Carry before, Lead lead,
+                           uint32_t home) {
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    thread_scan(scanned, items->values, items->heads, chunk, before, lead, params);
+    words_to_shared(home + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
+    warp_sync();
+}
+#else
+#define warp_stage_scan(...)
+#endif
+
+SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slice, const Items *items,
+                      Chunk chunk, Carry before, Lead lead) {
+    warp_stage_scan(params, items, chunk, before, lead, value_slice(slice));
+    const Staged staged = {items->listed, SS_LISTED_BYTES, value_slice(slice),
+                           block_layout().positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
+    warp_compact(params, chunk, items->heads, before, lead, staged, ticket.epoch);
+}
+
 #endif
 
 #endif

@@ -63,7 +63,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
     while (depth-- > 0) {
         prefix = carry_join(prefix, carry_shuffle(passed, depth));
     }
-    if (ticket.tile % SS_LANES == SS_LANES - 1 && !drill_hides_prefix(params, ticket.tile)) {
+    if (ticket.tile % SS_LANES == SS_LANES - 1 && !rare_path_hides_prefix(params, ticket.tile)) {
         const Carry whole_group = carry_warp_total(lane_index() == SS_LANES - 1 ? aggregate : neighbour);
         state_publish(params, ticket, carry_join(prefix, whole_group), true);
     }
@@ -87,7 +87,7 @@ SS_FN Carry tile_prefix(const SsParams *params, Ticket ticket, Carry aggregate) 
             break;
         }
     }
-    if (!drill_hides_prefix(params, ticket.tile) && !settled) {
+    if (!rare_path_hides_prefix(params, ticket.tile) && !settled) {
         state_publish(params, ticket, carry_join(prefix, aggregate), true);
     }
     return prefix;

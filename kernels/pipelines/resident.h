@@ -22,7 +22,7 @@ SS_FN bool resident_uses_workspace(const SsParams *params) {
 SS_FN Ticket resident_begin(const SsParams *params) {
     const uint32_t tile = block_index();
     const bool reads = thread_index() == 0 && resident_uses_workspace(params);
-    drill_hold_resident(params, tile, state_address(params, tile + 1));
+    rare_path_hold_resident(params, tile, state_address(params, tile + 1));
     if (reads) {
         workspace_prefetch(state_address(params, tile));
     }

@@ -62,7 +62,7 @@ SS_FN void trace_block_begun(const SsParams *params, uint32_t threads) {
     }
 }
 
-/* A load is awaited only where its word is used, so the last one is stored before the clock is read. */
+/* The word is stored first, so that the clock is read only once it has arrived. */
 SS_FN void trace_block_loaded(const SsParams *params, uint32_t last_word) {
     trace_put(params, thread_index() == 0, block_index(), SS_TRACE_SPARE, last_word);
     trace_block_mark(params, SS_MARK_LOADED);

@@ -8,7 +8,7 @@
 #ifndef SS_WORKSPACE_H
 #define SS_WORKSPACE_H
 
-#include "pipelines/drill.h"
+#include "pipelines/rare_path.h"
 #include "primitives/primitive.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ SS_FN Ticket ticket_take(const SsParams *params, uint32_t total) {
     if (ticket.tile == total - 1) {
         ticket_renew(params, ticket.epoch);
     }
-    drill_hold_back(params, ticket.tile);
+    rare_path_hold_back(params, ticket.tile);
     return ticket;
 }
 

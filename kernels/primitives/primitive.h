@@ -20,12 +20,13 @@
  *   SS_CARRY_SEGMENTS          whether only the segments have an order, so that each lane can keep a share of a carry
  *   share_add, share_join      adds the warp's next 32 carries to the shares; joins two lanes' shares
  *
- * One that emits a compacted list includes common/listing.h and adds:
+ * One that emits a compacted list includes common/kept_positions.h and adds:
  *
  *   carry_listed, lead_listed  how many heads each holds
  *   listing_emit               writes all that a listing settles, and returns the carry after it
- *   packing_emit               with SS_PACKS: the same for a chunk that common/packing.h packs
+ *   packing_emit               with SS_PACKS: the same for a chunk that common/narrow_items.h packs
  *   list_finish                for one thread, given the last chunk and the carry after it: writes the count
+ *   warp_list_more             with SS_LISTS_MORE: writes further lists (common/compact.h)
  *   SS_LISTS_THE_REST          1 if the items that are no heads follow the list, reversed; defined before the include
  *
  * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
@@ -39,6 +40,8 @@
 #endif
 #ifdef SS_WHERE
 #include "common/where.h"
+#else
+#define heads_after_predicate(heads, values, chunk) (heads)
 #endif
 
 /* A tile state's payload: as many words as the primitive's row asks for, and one bit that rides in the tag. */

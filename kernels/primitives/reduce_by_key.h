@@ -3,10 +3,10 @@
 #ifndef SS_REDUCE_BY_KEY_H
 #define SS_REDUCE_BY_KEY_H
 
-#include "common/listing.h"
+#include "common/kept_positions.h"
 #include "common/values.h"
 #if SS_PACKS
-#include "common/packing.h"
+#include "common/narrow_items.h"
 #endif
 
 typedef struct {

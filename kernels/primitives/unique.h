@@ -8,7 +8,7 @@
 
 #include "common/counting.h"
 #if SS_PACKS
-#include "common/packing.h"
+#include "common/narrow_items.h"
 #endif
 
 typedef uint64_t Carry;

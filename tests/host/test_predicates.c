@@ -1,7 +1,7 @@
 /* Predicates that C reads otherwise than they seem. */
 #include "tests/support/harness.h"
-#include "tuning/problem/misreading.h"
 #include "tuning/problem/predicate.h"
+#include "tuning/problem/predicate_mistakes.h"
 #include "util/hash.h"
 
 #define SELECT "--primitive select --algorithm lookback "
@@ -88,11 +88,11 @@ static const Example sound[] = {
 TEST(the_text_that_was_meant_is_shown_and_passes) {
     Error error;
     for (size_t i = 0; i < COUNT_OF(misread); ++i) {
-        if (misreading_check_for(misread[i].text, misread[i].item, &error)) {
+        if (predicate_has_no_mistake_for(misread[i].text, misread[i].item, &error)) {
             fail_msg("%s passes", misread[i].text);
         }
         assert_contains(error.message, short_printf("mean '%s'?", misread[i].meant).text);
-        assert_true(misreading_check_for(misread[i].meant, misread[i].item, &error));
+        assert_true(predicate_has_no_mistake_for(misread[i].meant, misread[i].item, &error));
     }
 }
 
@@ -101,7 +101,7 @@ TEST(sound_ones_pass) {
     ShortText text;
     for (size_t i = 0; i < COUNT_OF(sound); ++i) {
         if (!predicate_parse(sound[i].text, &text, &error) ||
-            !misreading_check_for(sound[i].text, sound[i].item, &error)) {
+            !predicate_has_no_mistake_for(sound[i].text, sound[i].item, &error)) {
             fail_msg("%s", error.message);
         }
     }
@@ -118,7 +118,7 @@ TEST(a_decimal_is_refused_just_where_it_changes_the_answer) {
         const bool meant[] = {false, true, false, true, true, false};
         const size_t sign = i % COUNT_OF(signs);
         assert_int_equal(
-            misreading_check_for(short_printf("x %s %.2f", signs[sign], bound).text, TYPE_F32, &(Error){0}),
+            predicate_has_no_mistake_for(short_printf("x %s %.2f", signs[sign], bound).text, TYPE_F32, &(Error){0}),
             given[sign] == meant[sign]);
     }
 }

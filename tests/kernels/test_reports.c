@@ -23,7 +23,7 @@ TEST(fail_fast_lists_what_it_left) {
 
 TEST(a_case_that_misses_its_path_says_so) {
     (void)expect_exit(0, VERIFY "--case long-walk" BACK);
-    plant("pipelines/lookback_prefix.h", "!drill_hides_prefix(params, ticket.tile) && !settled", "!settled");
+    plant("pipelines/lookback_prefix.h", "!rare_path_hides_prefix(params, ticket.tile) && !settled", "!settled");
     assert_contains(expect_exit(3, VERIFY "--kernels planted --case long-walk" BACK).err, "did not reach its path");
 }
 

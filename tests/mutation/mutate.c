@@ -45,7 +45,7 @@ static const struct {
     {"common/formats.h", "--primitive=scan,scan_by_key,reduce_by_key"},
     {"common/accumulator.h", "--primitive=scan,scan_by_key"},
     {"common/lengths.h", "--primitive=rle,non_trivial_runs"},
-    {"common/packing.h", "--primitive=partition"},
+    {"common/narrow_items.h", "--primitive=partition"},
     {"common/where.h", "--primitive=select,partition"},
     {"", "--primitive=all"},
 };

@@ -1,6 +1,5 @@
 /* Partition: the values that flags or a predicate keep, in order, and then the others, reversed. */
-#include "tuning/primitives/alike.h"
-#include "tuning/primitives/select_reference.h"
+#include "tuning/primitives/common_parts.h"
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8"}},

@@ -1,5 +1,5 @@
 /* Reduce by key: the first key of each run of equal keys, and the join of that run's values. */
-#include "tuning/primitives/alike.h"
+#include "tuning/primitives/common_parts.h"
 #include "tuning/primitives/general_reference.h"
 #include "tuning/primitives/joining.h"
 

@@ -1,5 +1,5 @@
 /* Scan: each item becomes the join of those before it. */
-#include "tuning/primitives/scan_reference.h"
+#include "tuning/primitives/common_parts.h"
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8,i16,i32,i64,i128,f16,bf16,f32,f64"}},

@@ -1,6 +1,5 @@
 /* Scan by key: a scan that starts afresh wherever the key changes. */
-#include "tuning/primitives/alike.h"
-#include "tuning/primitives/scan_reference.h"
+#include "tuning/primitives/common_parts.h"
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}},

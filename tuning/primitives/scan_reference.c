@@ -1,5 +1,5 @@
-#include "tuning/primitives/scan_reference.h"
-
+/* The reference for scan and scan_by_key. */
+#include "tuning/primitives/common_parts.h"
 #include "tuning/primitives/general_reference.h"
 #include "tuning/primitives/joining.h"
 

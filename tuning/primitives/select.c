@@ -1,6 +1,5 @@
 /* Select: the values that flags or a predicate keep, in order. */
-#include "tuning/primitives/alike.h"
-#include "tuning/primitives/select_reference.h"
+#include "tuning/primitives/common_parts.h"
 
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8"}},

@@ -1,4 +1,6 @@
-#include "tuning/primitives/select_reference.h"
+/* The reference for select and partition. Under a predicate, the block has flags too: its answers. */
+#include "tuning/primitives/common_parts.h"
+#include "tuning/primitives/reference.h"
 
 enum { VALUES, FLAGS, OUTPUT };
 

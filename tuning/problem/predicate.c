@@ -1,6 +1,6 @@
 #include "tuning/problem/predicate.h"
 
-#include "tuning/problem/misreading.h"
+#include "tuning/problem/predicate_mistakes.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -68,7 +68,7 @@ bool predicate_parse(const char *text, ShortText *expression, Error *error) {
     }
     *expression = short_printf("%.*s", (int32_t)length, text);
     return (is_balanced(text) || FAIL(error, ERROR_INPUT, "the parentheses of '%s' do not match", text)) &&
-           check_numbers(text, error) && misreading_check(expression->text, error);
+           check_numbers(text, error) && predicate_has_no_mistake(expression->text, error);
 }
 
 bool predicate_is_total(const char *expression) {

@@ -57,6 +57,12 @@ uint32_t type_alignment(Type type) {
     return widest;
 }
 
+const Type *type_wider_integers(Type type) {
+    static const Type orders[2][WIDEN_STEPS] = {{TYPE_I64, TYPE_U64, TYPE_I128, TYPE_U128},
+                                                {TYPE_U64, TYPE_I64, TYPE_U128, TYPE_I128}};
+    return orders[TYPES[type].kind == KIND_UNSIGNED];
+}
+
 uint32_t type_rule_place(Type type) {
     uint32_t place = MIN((uint32_t)type, TYPE_COUNT);
     while (TYPES[place].bytes < type_info(type)->bytes) {

@@ -81,6 +81,11 @@ bool type_has_floats(Type type);
 /* What an item's address must be a multiple of. */
 uint32_t type_alignment(Type type);
 
+enum { WIDEN_STEPS = 4 };
+
+/* The integer types to try in turn after that one: 64 bits and then 128, each first with its own signedness. */
+const Type *type_wider_integers(Type type);
+
 /* Refuses members that C has no type for, and a tuple that is too large. */
 bool tuple_of(const Type *members, uint32_t count, Type *tuple, Error *error);
 

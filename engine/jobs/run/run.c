@@ -2,7 +2,6 @@
 
 #include "engine/input/widen.h"
 #include "engine/sweep/sweep.h"
-#include "tuning/problem/ladder.h"
 #include "util/printable.h"
 
 #include <inttypes.h>
@@ -106,7 +105,7 @@ static bool widen_members(Type type, Parts *parts) {
         const Type member = parts->types[i];
         any |= !type_is_float(member);
         if (!type_is_float(member) && TYPES[member].bytes <= 8) {
-            parts->types[i] = widen_ladder(member)[TYPES[member].bytes < 8 ? 0 : WIDEN_STEPS / 2];
+            parts->types[i] = type_wider_integers(member)[TYPES[member].bytes < 8 ? 0 : WIDEN_STEPS / 2];
         }
     }
     return any;

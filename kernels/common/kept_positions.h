@@ -1,8 +1,8 @@
 /* A listing is the positions of some of a warp's heads, from which it writes their keys or values to a compacted
  * output. With SS_TOTAL_BYTES, a second output gets what lies from each head to the next: the joined values where there
  * are any, and else the distance. */
-#ifndef SS_LISTING_H
-#define SS_LISTING_H
+#ifndef SS_KEPT_POSITIONS_H
+#define SS_KEPT_POSITIONS_H
 
 #include "common/positions.h"
 
@@ -124,7 +124,7 @@ SS_FN void write_group_if(bool wanted, const Listing *listing, uint32_t slot) {
 /* Slots begin..stop-1 go in groups, if the two outputs agree on where one starts. The rest go singly. */
 SS_FN void listing_write(const Listing *listing) {
     const bool grouped = !SS_LISTS_TUPLES && listing->end - listing->first > SS_FEW_LISTED &&
-                         (SS_TOTAL_BYTES == 0 || listing->totals / ss_max(SS_TOTAL_BYTES, 1) % SS_LIST_GROUP == 0);
+                         listing->totals / ss_max(SS_TOTAL_BYTES, 1) % SS_LIST_GROUP == 0;
     const uint32_t begin = grouped ? ss_round_up(listing->first, SS_LIST_GROUP) : 0;
     const uint32_t stop = grouped ? (listing->end - 1) / SS_LIST_GROUP * SS_LIST_GROUP : 0;
     SS_NO_UNROLL

@@ -1,10 +1,10 @@
 /* How a warp writes items of one or two bytes, of which many are kept. Listing them would take two stores and two loads
  * of shared memory for each. So every thread packs its own in registers, a word at a time, and stores whole words in
  * the warp's room, at their address in the output modulo 16. The warp then copies that out as vectors. */
-#ifndef SS_PACKING_H
-#define SS_PACKING_H
+#ifndef SS_NARROW_ITEMS_H
+#define SS_NARROW_ITEMS_H
 
-#include "common/listing.h"
+#include "common/kept_positions.h"
 
 /* One array's chunk in shared memory, and which of its items are kept. */
 typedef struct {

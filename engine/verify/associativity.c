@@ -1,4 +1,4 @@
-#include "engine/verify/laws.h"
+#include "engine/verify/associativity.h"
 
 #include "engine/verify/general_data.h"
 #include "util/hash.h"
@@ -68,7 +68,7 @@ static bool agree(const UserCalls *user, const Item *items, size_t count) {
 }
 
 /* Our kernels join no item with the identity, so it need not leave a NaN or an infinity alone, which few can. */
-static Law try_identity(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
+static Soundness try_identity(const UserCalls *user, const char *name, Item identity, Item x, Error *error) {
     static const char *const calls[] = {"combine(identity(), x)", "combine(x, identity())"};
     const Item results[] = {user_combine(user, identity, x), user_combine(user, x, identity)};
     for (size_t side = 0; side < COUNT_OF(calls) && item_is_finite(user->item, &x); ++side) {
@@ -76,13 +76,13 @@ static Law try_identity(const UserCalls *user, const char *name, Item identity, 
             error_set(error, ERROR_SOURCE, "%s: identity() gives %s, which is no identity: with x = %s, %s is %s", name,
                       item_text(user->item, &identity).text, item_text(user->item, &x).text, calls[side],
                       item_text(user->item, &results[side]).text);
-            return item_is_finite(user->item, &results[side]) ? LAW_MISSED : LAW_BROKEN;
+            return item_is_finite(user->item, &results[side]) ? UNSOUND_IF_NOT_ROUNDING : UNSOUND;
         }
     }
-    return LAW_HOLDS;
+    return SOUND;
 }
 
-static Law try_grouping(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
+static Soundness try_grouping(const UserCalls *user, const char *name, const Item operands[3], Error *error) {
     const Type type = user->item;
     const Item first = user_combine(user, operands[0], operands[1]);
     const Item last = user_combine(user, operands[1], operands[2]);
@@ -94,7 +94,7 @@ static Law try_grouping(const UserCalls *user, const char *name, const Item oper
                         operands[1],
                         operands[2]};
     if (agree(user, all, COUNT_OF(all))) {
-        return LAW_HOLDS;
+        return SOUND;
     }
     error_set(error, ERROR_SOURCE,
               "%s is not associative: with x = %s, y = %s and z = %s, combine(combine(x, y), z) is %s but "
@@ -104,13 +104,14 @@ static Law try_grouping(const UserCalls *user, const char *name, const Item oper
     for (size_t i = 0; i < COUNT_OF(all); ++i) {
         if (!item_is_finite(type, &all[i])) {
             APPEND(error->message, "; a NaN or an infinity must come out the same in either grouping");
-            return LAW_BROKEN;
+            return UNSOUND;
         }
     }
-    return LAW_MISSED;
+    return UNSOUND_IF_NOT_ROUNDING;
 }
 
-Law laws_try(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name, Error *error) {
+Soundness associativity_check(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name,
+                              Error *error) {
     const bool has_keys = recipe->keys == KEYS_GIVEN && problem_has_runs(problem);
     Sampler sampler = {user,
                        problem,
@@ -120,16 +121,16 @@ Law laws_try(const UserCalls *user, const Problem *problem, const Recipe *recipe
     Item identity = item_of(0);
     user->identity(&identity);
     const uint32_t samples = recipe->values == VALUES_GIVEN && problem->n == 0 ? 0 : SAMPLES;
-    Law law = LAW_HOLDS;
-    for (uint32_t number = 0; law == LAW_HOLDS && number < samples; ++number) {
+    Soundness soundness = SOUND;
+    for (uint32_t number = 0; soundness == SOUND && number < samples; ++number) {
         Item operands[3];
         size_t count = 0;
         sampler.first = sampler.next = random_next(&sampler.random) % MAX(problem->n, 1);
         do {
             operands[count++] = sample(&sampler, number);
         } while (count < COUNT_OF(operands) && has_next(&sampler));
-        law = count == COUNT_OF(operands) ? try_grouping(user, name, operands, error) : LAW_HOLDS;
-        law = law == LAW_HOLDS ? try_identity(user, name, identity, operands[0], error) : law;
+        soundness = count == COUNT_OF(operands) ? try_grouping(user, name, operands, error) : SOUND;
+        soundness = soundness == SOUND ? try_identity(user, name, identity, operands[0], error) : soundness;
     }
-    return law == LAW_HOLDS ? try_identity(user, name, identity, identity, error) : law;
+    return soundness == SOUND ? try_identity(user, name, identity, identity, error) : soundness;
 }

@@ -1,16 +1,16 @@
-#include "engine/verify/drill.h"
+#include "engine/verify/rare_path.h"
 
 #include "kernels/layout.h"
 
 #define MISSED "the results were right, but it did not reach its path: "
 
-void drill_apply(Drill drill, Launch *launch) {
+void rare_path_force(RarePath rare_path, Launch *launch) {
     static const uint32_t hidden_from[] = {
-        [DRILL_NONE] = SS_NO_TILE, [DRILL_LONG_WALK] = 0,          [DRILL_DEEPEST_WALK] = SS_LANES,
-        [DRILL_LATE] = SS_NO_TILE, [DRILL_FULL_RING] = SS_NO_TILE, [DRILL_RESIDENT] = SS_NO_TILE};
-    launch->params.hidden_from = hidden_from[drill];
-    launch->params.resident &= hidden_from[drill] == SS_NO_TILE; /* only tickets make a walk */
-    launch->params.holds_back = drill != DRILL_NONE;
+        [RARE_PATH_NONE] = SS_NO_TILE, [RARE_PATH_LONG_WALK] = 0,          [RARE_PATH_DEEPEST_WALK] = SS_LANES,
+        [RARE_PATH_LATE] = SS_NO_TILE, [RARE_PATH_FULL_RING] = SS_NO_TILE, [RARE_PATH_RESIDENT] = SS_NO_TILE};
+    launch->params.hidden_from = hidden_from[rare_path];
+    launch->params.resident &= hidden_from[rare_path] == SS_NO_TILE; /* only tickets make a walk */
+    launch->params.holds_back = rare_path != RARE_PATH_NONE;
 }
 
 typedef struct {
@@ -59,32 +59,33 @@ static bool walked_beyond(const Evidence *evidence, const Geometry *geometry, ui
     return ok;
 }
 
-bool drill_check(Drill drill, Device *device, const Plan *plan, const Launch *launch, uint32_t epoch,
-                 const char **missed, Error *error) {
+bool rare_path_check(RarePath rare_path, Device *device, const Plan *plan, const Launch *launch, uint32_t epoch,
+                     const char **missed, Error *error) {
     const Evidence evidence = {device, &launch->params, error};
     uint64_t held_up = 0;
     bool reached = true;
     bool ok = true;
     const char *otherwise = NULL;
-    switch (drill) {
-    case DRILL_NONE:
+    switch (rare_path) {
+    case RARE_PATH_NONE:
         break;
-    case DRILL_LONG_WALK:
-    case DRILL_DEEPEST_WALK:
+    case RARE_PATH_LONG_WALK:
+    case RARE_PATH_DEEPEST_WALK:
         ok = walked_beyond(&evidence, &plan->geometry,
-                           (drill == DRILL_LONG_WALK ? 2 : SS_LANES) * policy_window_tiles(&plan->policy), &reached);
+                           (rare_path == RARE_PATH_LONG_WALK ? 2 : SS_LANES) * policy_window_tiles(&plan->policy),
+                           &reached);
         otherwise = MISSED "the last tile did not look back over several windows";
         break;
-    case DRILL_LATE:
+    case RARE_PATH_LATE:
         ok = count_held_up(&evidence, epoch, &held_up) && was_passed_while_resident(&evidence, epoch, &reached);
         reached |= held_up > 0;
         otherwise = MISSED "no tile waited for the late one";
         break;
-    case DRILL_RESIDENT:
+    case RARE_PATH_RESIDENT:
         ok = was_passed_while_resident(&evidence, epoch, &reached);
         otherwise = MISSED "the grid was not resident, or no tile waited for the late one";
         break;
-    case DRILL_FULL_RING: /* more than the other blocks could hold if each had a free stage */
+    case RARE_PATH_FULL_RING: /* more than the other blocks could hold if each had a free stage */
         ok = count_held_up(&evidence, epoch, &held_up);
         reached = held_up > (uint64_t)(launch->grid - 1) * (plan->geometry.stages - 1);
         otherwise = MISSED "no ring was full";

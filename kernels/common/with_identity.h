@@ -1,6 +1,6 @@
 /* The accumulator of an operator whose identity changes no value: a result, as it is. */
-#ifndef SS_PLAIN_H
-#define SS_PLAIN_H
+#ifndef SS_WITH_IDENTITY_H
+#define SS_WITH_IDENTITY_H
 
 typedef Result Acc;
 

@@ -1,4 +1,4 @@
-#include "tuning/problem/misreading.h"
+#include "tuning/problem/predicate_mistakes.h"
 
 #include "tuning/problem/expression.h"
 #include "tuning/problem/scalar.h"
@@ -364,13 +364,13 @@ static const char *mend(Search *search, const char *text) {
     return first_cause;
 }
 
-bool misreading_check(const char *text, Error *error) {
+bool predicate_has_no_mistake(const char *text, Error *error) {
     Search search = {.item = TYPE_I32};
     const char *const cause = mend(&search, text);
     return cause == NULL || FAIL(error, ERROR_INPUT, "'%s' %s; did you mean '%s'?", text, cause, search.text.text);
 }
 
-bool misreading_check_for(const char *text, Type item, Error *error) {
+bool predicate_has_no_mistake_for(const char *text, Type item, Error *error) {
     Search search = {.item = item, .knows_item = true};
     const char *const cause = mend(&search, text);
     return cause == NULL || FAIL(error, ERROR_SOURCE, "where x is %s, '%s' %s; did you mean '%s'?",

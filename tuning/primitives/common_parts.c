@@ -1,4 +1,4 @@
-#include "tuning/primitives/alike.h"
+#include "tuning/primitives/common_parts.h"
 
 const TuningClass CLASSES_BY_SIZE[] = {
     {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B"}},    {{[FIELD_TYPE] = "i16"}, {[FIELD_TYPE] = "2B"}},
