@@ -48,7 +48,7 @@ add_dependencies(test_compilers stuck)
 file(GLOB sim_sources CONFIGURE_DEPENDS support/sim/*.c)
 add_library(sim_gpu SHARED ${sim_sources})
 target_include_directories(sim_gpu SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE} ${PROJECT_BINARY_DIR}/for_cupti)
-target_link_libraries(sim_gpu PRIVATE m)
+target_link_libraries(sim_gpu PRIVATE tuning m)
 add_dependencies(test_support sim_gpu)
 
 foreach(release IN ITEMS 0.1.0 f60fa34)

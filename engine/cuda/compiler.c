@@ -137,6 +137,12 @@ static bool compile_once(const Compilation *compilation, bool spares_registers, 
     text_add(binary, &resources, sizeof resources);
     ok = ok && fetch(program, ptx ? api->nvrtcGetPTXSize : api->nvrtcGetCUBINSize,
                      ptx ? api->nvrtcGetPTX : api->nvrtcGetCUBIN, binary, error);
+    if (ok) {
+        resources.image_bytes = (uint32_t)(binary->length - sizeof resources);
+        memcpy(binary->bytes, &resources, sizeof resources);
+        text_add(binary, text_string(&spec->defines), spec->defines.length + 1);
+        ok = !binary->failed || FAIL_NO_MEMORY(error);
+    }
     text_free(&log);
     (void)api->nvrtcDestroyProgram(&program);
     return ok;

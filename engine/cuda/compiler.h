@@ -6,10 +6,11 @@
 #include "engine/compile/sources.h"
 #include "engine/cuda/api.h"
 
-/* What the assembler reported. */
+/* What the assembler reported. Its alignment is that of the image, which follows it. */
 typedef struct {
-    uint32_t target; /* the SM compiled for: the nearest that this NVRTC has */
+    _Alignas(16) uint32_t target; /* the SM compiled for: the nearest that this NVRTC has */
     uint32_t registers, spill_bytes, stack_bytes;
+    uint32_t image_bytes;
 } Resources;
 
 typedef enum {
@@ -17,7 +18,8 @@ typedef enum {
     PURPOSE_INSPECT /* always a cubin, since only the assembler knows the resources */
 } Purpose;
 
-/* Fills `binary` with a Resources, then the image. */
+/* Fills `binary` with a Resources, the image, and the spec's defines with an empty one last. Those tell a driver that
+ * runs no machine code, as in the tests, what the kernel computes. */
 bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,
                     Error *error);
 

@@ -318,12 +318,11 @@ TEST(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves) {
     }
 }
 
-/* The simulated GPU has no rle, so reaching its refusal shows that the call was built and made. */
 TEST(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it) {
     fake_tree("a", "7 107 huge_rle");
     const char *const said =
-        expect_exit(3, ON_SIM "scanscope verify --cccl a --primitive rle --type i8 --sm 107 --case tile+1").err;
-    assert_contains(said, "CUB refused: the simulated GPU");
+        expect_exit(0, ON_SIM "scanscope verify --cccl a --primitive rle --type i8 --sm 107 --case tile+1").out;
+    assert_contains(said, " 0 FAIL, FAULT or HANG, 0 SKIP");
     assert_contains(expect_exit(0, "scanscope policy --cccl a --primitive rle --type i8 --sm 107").out,
                     "64 threads of 1 item");
 }

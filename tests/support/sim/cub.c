@@ -1,8 +1,10 @@
+#include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
 
 #include <math.h>
 #include <regex.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,31 +40,40 @@ static double model_us(const char *entry, uint64_t n, size_t bytes) {
     return 4 + stream * (read_shape(entry, "policy.lookback = {", shape) ? 0.9 + 0.2 * fabs(log(shape[1] / 15)) : 1);
 }
 
-static uint8_t *host_address(uint64_t address) {
-    uint8_t *pointer = NULL;
-    memcpy(&pointer, &address, sizeof pointer);
-    return pointer;
+static bool find_type(const char *cpp, Type *type) {
+    for (*type = 0; *type < TYPE_COUNT && strcmp(TYPES[*type].cpp, cpp) != 0;) {
+        ++*type;
+    }
+    return *type < TYPE_COUNT;
 }
 
-static void scan(const SsCubCall *call, size_t bytes, bool inclusive, bool has_init) {
-    const uint8_t *const in = host_address(call->arrays[0]);
-    uint8_t *const out = host_address(call->arrays[1]);
-    uint64_t sum = 0;
-    memcpy(&sum, call->init, has_init ? bytes : 0);
-    for (size_t at = 0; at < call->n * bytes; at += bytes) {
-        uint64_t item = 0;
-        memcpy(&item, in + at, bytes);
-        const uint64_t result = inclusive ? sum + item : sum;
-        memcpy(out + at, &result, bytes);
-        sum += item;
+/* From what cub_put_call writes: rle<Problem<int8_t, int8_t, int32_t, int64_t, sum, 0>>. */
+static bool read_problem(const char *entry, Problem *problem) {
+    const char *start = strstr(entry, "<Problem<");
+    while (start != NULL && start > entry && strchr("abcdefghijklmnopqrstuvwxyz_", start[-1]) != NULL) {
+        --start;
     }
+    char words[5][32];
+    uint32_t primitive = 0;
+    const bool ok = start != NULL &&
+                    sscanf(start, "%31[^<]<Problem<%31[^,], %31[^,], %31[^,], %*[^,], %31[^,]", words[0], words[1],
+                           words[2], words[3], words[4]) == 5 &&
+                    names_find(&PRIMITIVE_NAMES, words[0], &primitive) && find_type(words[1], &problem->type) &&
+                    find_type(words[2], &problem->key_type) && find_type(words[3], &problem->length_type);
+    while (ok && problem->op < OP_FILE && strcmp(OPERATORS[problem->op].name, words[4]) != 0) {
+        ++problem->op;
+    }
+    problem->primitive = (Primitive)primitive;
+    problem->inclusive = strstr(entry, "INCLUSIVE") != NULL;
+    problem->has_init =
+        field_applies(FIELD_INIT, problem->primitive) && (!problem->inclusive || strstr(entry, "HAS_INIT") != NULL);
+    return ok && problem->op != OP_FILE;
 }
 
 const char *sim_cub_call(SsCubCall *call, const char *entry) {
-    const char *const type = strstr(entry, "scan<Problem<int");
-    const bool inclusive = strstr(entry, "INCLUSIVE") != NULL;
-    if (type == NULL || strstr(entry, " sum, ") == NULL) {
-        return "the simulated GPU only sums signed integers";
+    Problem problem = {.n = call->n};
+    if (!read_problem(entry, &problem)) {
+        return "the simulated CUB takes no tuple, conversion or code of the user's";
     }
     if (call->scratch == 0) {
         call->scratch_bytes = 256;
@@ -71,14 +82,15 @@ const char *sim_cub_call(SsCubCall *call, const char *entry) {
     if (has_flaw("SIM_REFUSES", entry)) {
         return "too many resources requested for launch";
     }
-    const size_t bytes = strtoul(type + strlen("scan<Problem<int"), NULL, 10) / 8;
-    scan(call, bytes, inclusive, !inclusive || strstr(entry, "HAS_INIT") != NULL);
-    if (call->n > 0 && has_flaw("SIM_WRONG", entry)) {
-        ++host_address(call->arrays[1])[(call->n - 1) * bytes];
+    memcpy(&problem.init, call->init, sizeof call->init);
+    const uint64_t listed = sim_compute(&problem, call->arrays, problem_longest_run(&problem));
+    const uint64_t length = primitive_compacts(problem.primitive) ? listed : problem.n;
+    if (length > 0 && has_flaw("SIM_WRONG", entry)) {
+        ++*(uint8_t *)sim_output_item(&problem, call->arrays, length - 1);
     }
     if (has_flaw("SIM_FAULTS", entry)) {
         sim_fault();
     }
-    sim_record("DeviceScanKernel", model_us(entry, call->n, bytes));
+    sim_record("DeviceScanKernel", model_us(entry, call->n, type_info(problem.type)->bytes));
     return NULL;
 }

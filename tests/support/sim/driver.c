@@ -1,3 +1,4 @@
+#include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
 
 #include <cuda.h>
@@ -52,17 +53,11 @@ void sim_hang(void) {
 IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
 IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
 IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
-IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute) IGNORED(cuModuleLoadData)
-IGNORED(cuModuleUnload) IGNORED(cuMemFreeHost)
-
-static void *host_address(CUdeviceptr address) {
+IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute)
+IGNORED(cuMemFreeHost)
     // clang-format on
-    void *pointer = NULL;
-    memcpy(&pointer, &address, sizeof pointer);
-    return pointer;
-}
 
-CUresult cuInit(unsigned int Flags) {
+    CUresult cuInit(unsigned int Flags) {
     (void)Flags;
     while (sim_has(0, "wedged")) {
         (void)pause();
@@ -156,38 +151,31 @@ CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize) {
 }
 
 CUresult cuMemFree(CUdeviceptr dptr) {
-    free(host_address(dptr));
+    free(sim_pointer(dptr));
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream) {
     (void)hStream;
-    memcpy(host_address(dstDevice), srcHost, ByteCount);
+    memcpy(sim_pointer(dstDevice), srcHost, ByteCount);
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
     (void)hStream;
-    memcpy(dstHost, host_address(srcDevice), ByteCount);
+    memcpy(dstHost, sim_pointer(srcDevice), ByteCount);
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
     (void)hStream;
-    memmove(host_address(dstDevice), host_address(srcDevice), ByteCount);
+    memmove(sim_pointer(dstDevice), sim_pointer(srcDevice), ByteCount);
     sim_record("copy", sim_stream_us(2 * ByteCount) * (sim_has(sim_card(), "deep") ? 2 : 1));
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream) {
     (void)hStream;
-    memset(host_address(dstDevice), uc, N);
-    return CUDA_SUCCESS;
-}
-
-/* A function is its name. */
-CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
-    (void)hmod;
-    memcpy(hfunc, &name, sizeof name);
+    memset(sim_pointer(dstDevice), uc, N);
     return CUDA_SUCCESS;
 }

@@ -1,5 +1,7 @@
 /* The support kernels, and ours. */
+#include "engine/cuda/compiler.h"
 #include "kernels/abi.h"
+#include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
 
 #include <cuda.h>
@@ -23,31 +25,33 @@ static void *pointer_in(const void *argument) {
     return pointer;
 }
 
-/* This and the next return the bytes that they move. */
-static uint64_t scan(const SsParams *params) {
-    const uint32_t *const in = pointer_in(&params->arrays[0]);
-    uint32_t *const out = pointer_in(&params->arrays[1]);
-    uint32_t sum = params->init[0];
-    for (uint64_t i = 0; i < params->n; ++i) {
-        const uint32_t item = in[i];
-        out[i] = params->inclusive != 0 ? sum + item : sum;
-        sum += item;
-    }
-    return 8 * params->n;
+/* It is also the function of the kernel of ours that it holds. */
+typedef struct {
+    char name[sizeof "ss_kernel"];
+    Problem problem;
+    bool is_simulated;
+} Module;
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+    Resources resources;
+    Module *const loaded = calloc(1, sizeof *loaded);
+    memcpy(&resources, (const char *)image - sizeof resources, sizeof resources);
+    FORMAT(loaded->name, "ss_kernel");
+    loaded->is_simulated = sim_problem_of_defines((const char *)image + resources.image_bytes, &loaded->problem);
+    *module = (CUmodule)loaded;
+    return CUDA_SUCCESS;
 }
 
-static uint64_t select_flagged(const SsParams *params) {
-    const uint8_t *const flags = pointer_in(&params->arrays[1]);
-    const uint32_t *const in = pointer_in(&params->arrays[0]);
-    uint32_t *const out = pointer_in(&params->arrays[2]);
-    uint64_t kept = 0;
-    for (uint64_t i = 0; i < params->n; ++i) {
-        if (flags[i] != 0) {
-            out[kept++] = in[i];
-        }
-    }
-    *(uint64_t *)pointer_in(&params->arrays[3]) = kept;
-    return 5 * params->n + 4 * kept;
+CUresult cuModuleUnload(CUmodule hmod) {
+    free(hmod);
+    return CUDA_SUCCESS;
+}
+
+/* A function starts with its name. */
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
+    const void *const function = strcmp(name, "ss_kernel") == 0 ? (const void *)hmod : name;
+    memcpy(hfunc, &function, sizeof function);
+    return CUDA_SUCCESS;
 }
 
 /* `total` stands for the input. */
@@ -58,11 +62,27 @@ static bool goes_wrong(uint32_t total) {
            (sim_has(sim_card(), "picky") && total != first_total);
 }
 
-static double run_ours(const SsParams *params) {
-    const uint64_t bytes = params->arrays[3] != 0 ? select_flagged(params) : scan(params);
-    uint32_t *const out = pointer_in(&params->arrays[params->arrays[3] != 0 ? 2 : 1]);
-    if (params->n > 0 && goes_wrong(out[params->n - 1])) {
-        ++out[params->n / 2];
+/* The flaws change the middle item of the first output. */
+static void spoil(const Problem *problem, const uint64_t *arrays, uint64_t length) {
+    const uint32_t bytes = problem_output_bytes(problem, 0);
+    void *const middle = sim_output_item(problem, arrays, length / 2);
+    if (length > 0 && goes_wrong((uint32_t)scalar_load(sim_output_item(problem, arrays, length - 1), 0, bytes))) {
+        scalar_store(middle, 0, bytes, scalar_load(middle, 0, bytes) + 1);
+    }
+}
+
+/* A kernel that is not simulated leaves the outputs alone, and so fails its check. */
+static double run_ours(const Module *module, const SsParams *params) {
+    Problem problem = module->problem;
+    uint64_t bytes = 0;
+    if (module->is_simulated) {
+        problem.n = params->n;
+        problem.inclusive = params->inclusive != 0;
+        problem.has_init = params->has_init != 0;
+        memcpy(&problem.init, params->init, sizeof params->init);
+        const uint64_t listed = sim_compute(&problem, params->arrays, params->longest_run);
+        spoil(&problem, params->arrays, primitive_compacts(problem.primitive) ? listed : problem.n);
+        bytes = problem_traffic(&problem, listed);
     }
     if (sim_has(sim_card(), "faults")) {
         sim_fault();
@@ -86,6 +106,7 @@ static double match(void **arguments) {
 
 /* There is one graph, of one kernel of ours. */
 static bool capturing;
+static const Module *captured_module;
 static SsParams captured;
 
 CUresult cuStreamBeginCapture(CUstream hStream, CUstreamCaptureMode mode) {
@@ -103,7 +124,7 @@ CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
 
 CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream) {
     (void)hGraphExec, (void)hStream;
-    sim_record("ss_kernel", run_ours(&captured));
+    sim_record("ss_kernel", run_ours(captured_module, &captured));
     return CUDA_SUCCESS;
 }
 
@@ -116,6 +137,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     const int32_t card = sim_card();
     double us = 1;
     if (capturing) {
+        captured_module = (const Module *)f;
         captured = *(const SsParams *)kernelParams[0];
         return CUDA_SUCCESS;
     }
@@ -138,7 +160,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     } else if (strcmp(name, "ss_match") == 0) {
         us = match(kernelParams);
     } else if (strcmp(name, "ss_kernel") == 0 && getenv("SIM_GPUS") != NULL) {
-        us = run_ours(kernelParams[0]);
+        us = run_ours((const Module *)f, kernelParams[0]);
         if (sim_has(card, "hangs")) {
             sim_hang();
         }

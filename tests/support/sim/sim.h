@@ -1,6 +1,7 @@
 /* A simulated GPU, as a library that stands in for the driver, CUPTI, NVML and CUB's kernels. Its 4 MiB are the host's,
- * and its times follow a formula. CUB's one kernel is a sum scan of integers. With $SIM_GPUS set, a kernel of ours is a
- * sum scan of i32, or a select of i32 by flags if it has a count. With it, the commands that time run in tests. */
+ * and its times follow a formula. The CPU references give the results of CUB's kernels and, with $SIM_GPUS set, of
+ * ours; compute.h says which problems they lack. With it, the commands that time run in tests. It can stand in for
+ * NVRTC too. */
 #ifndef TESTS_SUPPORT_SIM_SIM_H
 #define TESTS_SUPPORT_SIM_SIM_H
 
