@@ -56,6 +56,10 @@ static void define_joining(KernelSpec *spec, const Problem *problem) {
 static void define_problem(KernelSpec *spec, const Problem *problem) {
     const ArrayId keys = primitive_keys(problem->primitive);
     define_header(spec, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header);
+    define_number(spec, "KEYS_AT", keys); /* these four are places in SsParams.arrays */
+    define_number(spec, "VALUES_AT", primitive_values(problem->primitive));
+    define_number(spec, "OUTPUTS_AT", primitive_output(problem->primitive, 0));
+    define_number(spec, "COUNTS_AT", primitive_counter(problem->primitive));
     define_number(spec, "COMPACTS", primitive_compacts(problem->primitive));
     define_number(spec, "PACKED_BYTES", geometry_packed_bytes(problem));
     define_number(spec, "KEY_BYTES", problem_key_bytes(problem));
