@@ -52,3 +52,12 @@ void text_put_line(Text *out, const char *format, ...) {
         free(line);
     }
 }
+
+/* A backslash at the end would join the next line to the comment. */
+void text_put_comments(Text *out, Text *lines) {
+    for (char *cursor = lines->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+        text_printf(out, "//%s%s%s\n", *line != '\0' ? " " : "", line, strchr(line, '\\') != NULL ? " ." : "");
+    }
+    out->failed |= lines->failed;
+    text_free(lines);
+}

@@ -11,4 +11,7 @@ size_t text_put_printable(Text *out, const char *text);
 /* Appends one printable line, whatever the arguments hold. */
 void text_put_line(Text *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Appends each line as a comment of C++, and frees them. */
+void text_put_comments(Text *out, Text *lines);
+
 #endif

@@ -1,6 +1,7 @@
 #include "engine/api/plan.h"
 
 #include "engine/cuda/gpu.h"
+#include "engine/engines/notation.h"
 #include "engine/launch/store.h"
 #include "tuning/problem/size.h"
 

@@ -1,6 +1,6 @@
 #include "engine/api/problem.h"
 
-#include "tuning/policy/parse.h"
+#include "engine/engines/notation.h"
 #include "tuning/policy/policy.h"
 #include "tuning/problem/field.h"
 #include "tuning/problem/operator_file.h"

@@ -4,10 +4,13 @@
 
 #include "tuning/policy/geometry.h"
 
-/* Whose kernels run. engine/engines has a row for each. */
-typedef enum { ENGINE_SCANSCOPE, ENGINE_CUB, ENGINE_COUNT } EngineId;
+/* Whose kernels run. Each has a folder in engine/engines, which defines its row; the first is the default. */
+#define ENGINE_LIST(X) X(OWN) X(CUB)
+#define ENGINE_ID(id) ENGINE_##id,
+typedef enum { ENGINE_LIST(ENGINE_ID) ENGINE_COUNT, ENGINE_DEFAULT = 0 } EngineId;
+#undef ENGINE_ID
 
-enum { PLAN_MOST_TREES = 2 };
+enum { PLAN_MOST_SOURCES = 2 };
 
 typedef struct {
     Problem problem;
@@ -15,11 +18,11 @@ typedef struct {
     Geometry geometry; /* all zeros where the engine does not tell */
     uint32_t device_sm;
     EngineId engine;
-    PolicyText extra;       /* knobs that only that engine has, as in a rule's cub_extra */
+    PolicyText extra;       /* knobs that only that engine has, as rules carry them */
     bool own_choice;        /* the engine chooses, and `policy` only says what that is */
     uint32_t chosen_for_sm; /* it chooses as it would for this SM; 0 for the device's */
     bool wide_offsets;      /* it is called as for the largest sizes */
-    uint32_t tree;          /* which of the job's CCCL trees */
+    uint32_t source;        /* which of the job's, for an engine that has one */
     uint32_t batch;         /* plans with one number above 0 may be compiled together */
     bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */
 } Plan;

@@ -2,15 +2,24 @@
 
 #include <strings.h>
 
-const Engine *const ENGINES[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = &SCANSCOPE_ENGINE, [ENGINE_CUB] = &CUB_ENGINE};
+#define DECLARE(id) extern const Engine id##_ENGINE;
+#define ADDRESS(id) &id##_ENGINE,
+ENGINE_LIST(DECLARE)
+const Engine *const ENGINES[ENGINE_COUNT] = {ENGINE_LIST(ADDRESS)};
 
-static const char *const spellings[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = "scanscope", [ENGINE_CUB] = "cub"};
-const Names ENGINE_NAMES = NAMES_OF("engine", spellings);
+const Names *engine_names(void) {
+    static const char *words[ENGINE_COUNT];
+    static const Names names = NAMES_OF("engine", words);
+    for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
+        words[id] = ENGINES[id]->name;
+    }
+    return &names;
+}
 
 const char *engine_take_prefix(const char *text, EngineId *engine) {
     const size_t length = strcspn(text, ":");
     for (EngineId id = 0; id < ENGINE_COUNT && text[length] == ':'; ++id) {
-        if (strlen(spellings[id]) == length && strncasecmp(text, spellings[id], length) == 0) {
+        if (strlen(ENGINES[id]->name) == length && strncasecmp(text, ENGINES[id]->name, length) == 0) {
             *engine = id;
             return text + length + 1;
         }
@@ -18,64 +27,81 @@ const char *engine_take_prefix(const char *text, EngineId *engine) {
     return text;
 }
 
-bool engine_load_layers(EngineId engine, const LayerNames *names, Layers *layers, Error *error) {
-    return layers_load_over(layers, names, ENGINES[engine]->profile, error);
-}
-
-bool engine_select(EngineId engine, const Question *question, Choice *choice, Error *error) {
-    *choice = (Choice){.sm = question->sm};
-    const bool ok = ENGINES[engine]->select(question, choice, error);
-    choice->plan.engine = engine;
-    return ok;
+const char *engine_contestant(EngineId engine) {
+    return ENGINES[engine]->contestants[engine_chooses_itself(engine) ? AS_IT_CHOOSES : AS_RULES_SELECT];
 }
 
 Policy engine_policy(EngineId engine, const Selection *selection) {
     Policy policy = selection->policy;
     for (KnobId id = 0; selection_is_measured(selection) && id < KNOB_COUNT; ++id) {
         uint32_t value = 0;
-        Error ignored;
-        if ((ENGINES[engine]->knobs >> id & 1) == 0 && knob_parse(id, KNOBS[id].fallback, &value, &ignored)) {
+        if ((ENGINES[engine]->knobs >> id & 1) == 0 && knob_parse(id, KNOBS[id].fallback, &value, &(Error){0})) {
             knob_set(&policy, id, value);
         }
     }
     return policy;
 }
 
-Engines engines_open(Device *device, const Path trees[PLAN_MOST_TREES]) {
-    Engines engines = {device, {.device = device}};
-    for (uint32_t i = 0; i < PLAN_MOST_TREES; ++i) {
-        engines.adapters[i] = (CubAdapters){device->sources, trees[i].text, device->info.limits.sm};
+static void *state_for(Engines *engines, const Plan *plan) {
+    void **const state = &engines->states[plan->engine][plan->source];
+    if (*state == NULL) {
+        *state = ENGINES[plan->engine]->open(engines->device, engines->sources[plan->source].text, engines->describes);
     }
-    return engines;
+    return *state;
+}
+
+enum { STATE_COUNT = ENGINE_COUNT * PLAN_MOST_SOURCES };
+
+static void **state_at(Engines *engines, uint32_t index) {
+    return &engines->states[index / PLAN_MOST_SOURCES][index % PLAN_MOST_SOURCES];
 }
 
 bool engines_expect(Engines *engines, const Plan *plan, size_t task, Error *error) {
-    return ENGINES[plan->engine]->expect(engines, plan, task, error);
+    return ENGINES[plan->engine]->expect(state_for(engines, plan), plan, task, error);
 }
 
 bool engines_start(Engines *engines, Error *error) {
-    bool ok = store_start(&engines->store, error);
-    for (uint32_t i = 0; ok && i < PLAN_MOST_TREES; ++i) {
-        ok = adapters_start(&engines->adapters[i], error);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < STATE_COUNT; ++i) {
+        ok = *state_at(engines, i) == NULL || ENGINES[i / PLAN_MOST_SOURCES]->start(*state_at(engines, i), error);
     }
     return ok;
 }
 
+Description engines_describe(Engines *engines, const Plan *plan) {
+    Description description = {0};
+    if (ENGINES[plan->engine]->describe != NULL) {
+        ENGINES[plan->engine]->describe(state_for(engines, plan), plan, &description);
+    }
+    return description;
+}
+
+bool engines_refuse_spills(Engines *engines, const Plan *plan, Error *error) {
+    const Engine *const engine = ENGINES[plan->engine];
+    return engine->refuse_spills == NULL || engine->refuse_spills(state_for(engines, plan), plan, error);
+}
+
 void engines_retire(Engines *engines, size_t task) {
-    store_retire(&engines->store, task);
+    for (uint32_t i = 0; i < STATE_COUNT; ++i) {
+        if (*state_at(engines, i) != NULL && ENGINES[i / PLAN_MOST_SOURCES]->retire != NULL) {
+            ENGINES[i / PLAN_MOST_SOURCES]->retire(*state_at(engines, i), task);
+        }
+    }
 }
 
 void engines_close(Engines *engines) {
-    for (uint32_t i = 0; i < PLAN_MOST_TREES; ++i) {
-        adapters_free(&engines->adapters[i]);
+    for (uint32_t i = 0; i < STATE_COUNT; ++i) {
+        if (*state_at(engines, i) != NULL) {
+            ENGINES[i / PLAN_MOST_SOURCES]->close(*state_at(engines, i));
+            *state_at(engines, i) = NULL;
+        }
     }
-    store_free(&engines->store);
 }
 
 bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                   Error *error) {
-    *call = (Call){.engine = plan->engine, .device = engines->device};
-    return ENGINES[plan->engine]->prepare(engines, plan, buffers, workspace, call, error);
+    *call = (Call){plan->engine, engines->device};
+    return ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error);
 }
 
 bool call_queue(void *call, Error *error) {
@@ -83,8 +109,8 @@ bool call_queue(void *call, Error *error) {
 }
 
 void call_release(Call *call) {
-    if (call->cub_call.scratch != 0) {
-        call->device->ops->release(call->device, call->cub_call.scratch, call->cub_call.scratch_bytes);
-        call->cub_call.scratch = 0;
+    if (call->own != NULL && ENGINES[call->engine]->release != NULL) {
+        ENGINES[call->engine]->release(call);
     }
+    call->own = NULL;
 }

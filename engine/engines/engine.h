@@ -1,30 +1,27 @@
-/* An engine is a set of kernels for the primitives: ours, or CUB's. Jobs reach one only through these calls. */
+/* An engine is a set of kernels for the primitives. All that is particular to one lies in its folder, and jobs reach it
+ * only through its row of ENGINES. This header has what it takes to run a kernel; the row points to the rest. */
 #ifndef ENGINE_ENGINES_ENGINE_H
 #define ENGINE_ENGINES_ENGINE_H
 
-#include "engine/cub/adapters.h"
 #include "engine/launch/launch.h"
-#include "engine/launch/store.h"
+#include "tuning/policy/own_knobs.h"
+
+typedef struct Subject Subject;     /* engine/request/subject.h */
+typedef struct Case Case;           /* engine/verify/case.h */
+typedef struct Table Table;         /* engine/table/table.h */
+typedef struct Inspector Inspector; /* inspector.h */
+typedef struct SourceOps SourceOps; /* source.h */
+typedef struct Tuner Tuner;         /* tuner.h */
 
 /* What is wanted of an engine. */
 typedef struct {
+    const Subject *subject;
+    const Layers *layers; /* the subject's profiles, loaded */
     const Problem *problem;
-    const Layers *layers;
-    const char *policy; /* given outright, or NULL */
     Force force;
-    uint32_t sm; /* whose policy */
     const DeviceInfo *device;
-    bool by_rule;        /* an engine that could choose for itself is to follow the layers */
-    const CubTree *tree; /* what CUB would choose; without it, CUB chooses for the device whatever `sm` is */
-    uint32_t tree_number;
+    bool by_rule; /* an engine that could choose for itself is to follow the layers */
 } Question;
-
-/* What ran, where the plan cannot say. Empty texts are unknown. */
-typedef struct {
-    ShortText version, revision, compiler, accumulator;
-    PolicyText policy;
-    char printed[1024];
-} Description;
 
 typedef struct {
     Plan plan;
@@ -34,74 +31,97 @@ typedef struct {
     Error reason; /* if not */
 } Choice;
 
-/* Every engine's compiled kernels on one device. */
+/* What ran, where the plan cannot say. Empty texts are unknown. */
 typedef struct {
-    Device *device;
-    Store store;
-    CubAdapters adapters[PLAN_MOST_TREES];
-    bool describes; /* set before engines_expect if `describe` will be called */
-} Engines;
+    ShortText version, revision, compiler, accumulator;
+    PolicyText policy;
+    char printed[1024];
+} Description;
 
 /* A plan, bound to its arrays and ready to queue any number of times. */
 typedef struct {
     EngineId engine;
     Device *device;
-    void *kernel;
-    Launch launch;
-    SsCubFunction *cub;
-    SsCubCall cub_call;
-    bool must_launch; /* the tree chose this policy for this very GPU, so a refusal is its fault */
+    Launch launch; /* unused by an engine that launches itself */
+    void *own;
 } Call;
 
+/* The ways in which an engine can enter a comparison. */
+typedef enum { AS_IT_CHOOSES, AS_LOOKBACK, AS_LOOKAHEAD, AS_RULES_SELECT, AS_COUNT } Entrance;
+
 typedef struct {
-    const char *profile; /* the built-in one that lies under those named; NULL for the default layers */
-    uint32_t knobs;      /* a bit for each KnobId that it has */
-    bool chooses_itself; /* unforced, it takes no policy from rules */
-    bool is_optional;    /* a machine may lack what it needs, which then only skips it */
-    bool is_foreign;     /* it has no workspace or drills of ours, and runs only on a GPU */
-    bool traces;         /* a plan of its own may be `traced` */
+    const char *name, *title;          /* in flags and tables, and in sentences */
+    const char *contestants[AS_COUNT]; /* the first is NULL if it takes every policy from rules */
+    const char *profile;               /* the built-in one that lies under those named; NULL for the default layers */
+    uint32_t knobs;                    /* a bit for each KnobId that it has */
+    const OwnKnobs *own_knobs;
+    /* Host code of its own launches its kernels, through the CUDA runtime. So it needs a GPU, a machine may lack its
+     * compiler, it has no workspace of ours, and no case can reach into its launch. */
+    bool launches_itself;
+    bool multiplies_in_results; /* a float product is kept in the results' accumulator, and not in f64 */
+    bool traces;                /* a plan of its own may be `traced` */
+    const Inspector *inspector;
+    const SourceOps *source; /* NULL if its kernels are built in */
+    const Tuner *tuner;
+
     /* The sizes from which it may choose otherwise, ascending from 0; with `thorough`, also those of other kernels. */
     bool (*size_breaks)(const Question *question, bool thorough, List *sizes, Error *error);
     /* It fails only on bad policy text. */
     bool (*select)(const Question *question, Choice *choice, Error *error);
+    /* Skips or narrows a case in which its result is rightly not ours. May be NULL. */
+    void (*adapt_case)(Case *item, bool form_is_given);
+
+    /* The rest run in a worker, on the private state that `open` gives for one source and device. */
+    void *(*open)(Device *device, const char *source, bool describes);
     /* Announces that task number `task` will want the plan, so that it can be compiled meanwhile. */
-    bool (*expect)(Engines *engines, const Plan *plan, size_t task, Error *error);
-    bool (*prepare)(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
+    bool (*expect)(void *state, const Plan *plan, size_t task, Error *error);
+    bool (*start)(void *state, Error *error);
+    void (*retire)(void *state, size_t task); /* may be NULL, as may the last three */
+    void (*close)(void *state);
+    bool (*prepare)(void *state, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                     Error *error);
     bool (*queue)(Call *call, Error *error);
-    void (*describe)(Engines *engines, const Plan *plan, Description *description);
-    /* Whether the compiled kernel keeps registers in memory, as far as the engine knows. Only on a GPU. */
-    bool (*spills)(Engines *engines, const Plan *plan, bool *spills, Error *error);
+    void (*release)(Call *call);
+    void (*describe)(void *state, const Plan *plan, Description *description);
+    /* Fails with an ERROR_INPUT if the compiled kernel keeps registers in memory. */
+    bool (*refuse_spills)(void *state, const Plan *plan, Error *error);
 } Engine;
 
-extern const Engine SCANSCOPE_ENGINE, CUB_ENGINE;
 extern const Engine *const ENGINES[ENGINE_COUNT];
 
-extern const Names ENGINE_NAMES;
+const Names *engine_names(void);
 
-/* Takes the prefix "cub:" off a policy or a profile's name, and then sets the engine. */
+/* Takes a prefix such as "cub:" off a policy or a profile's name, and then sets the engine. */
 const char *engine_take_prefix(const char *text, EngineId *engine);
 
-/* The tile of one of CUB's policies. */
-Geometry cub_geometry(const Policy *policy);
+/* The contestant that runs what the engine selects when nothing is forced. */
+const char *engine_contestant(EngineId engine);
 
-/* `tree` is NULL if its answers are unknown. */
-void cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan, Description *description);
-
-/* The named profiles over the engine's own. */
-bool engine_load_layers(EngineId engine, const LayerNames *names, Layers *layers, Error *error);
-bool engine_select(EngineId engine, const Question *question, Choice *choice, Error *error);
+static inline bool engine_chooses_itself(EngineId engine) {
+    return ENGINES[engine]->contestants[AS_IT_CHOOSES] != NULL;
+}
 
 /* What the tuner fitted to our kernel means nothing to an engine that lacks the knob, so that gets its default. */
 Policy engine_policy(EngineId engine, const Selection *selection);
 
-/* Each tree is a folder, or "" for the toolkit's. All calls of engines_expect come before engines_start. */
-Engines engines_open(Device *device, const Path trees[PLAN_MOST_TREES]);
+/* Every engine's compiled kernels on one device. It starts as {device, sources}. */
+typedef struct {
+    Device *device;
+    const Path *sources; /* by a plan's `source`; an empty one stands for the engine's usual */
+    bool describes;      /* engines_describe will be called */
+    void *states[ENGINE_COUNT][PLAN_MOST_SOURCES];
+} Engines;
+
+/* All calls of engines_expect come before engines_start. */
 bool engines_expect(Engines *engines, const Plan *plan, size_t task, Error *error);
 bool engines_start(Engines *engines, Error *error);
+Description engines_describe(Engines *engines, const Plan *plan);
+bool engines_refuse_spills(Engines *engines, const Plan *plan, Error *error);
 
 /* Unloads what no task after this one wants. */
 void engines_retire(Engines *engines, size_t task);
+
+/* They can then be used afresh. */
 void engines_close(Engines *engines);
 
 /* It waits for an announced plan's kernel. The call is to be released, even on failure. */

@@ -4,7 +4,6 @@
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/monitor/monitor.h"
-#include "engine/jobs/nvcc/nvcc_job.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/table.h"
@@ -12,6 +11,7 @@
 #include "engine/jobs/run/table.h"
 #include "engine/jobs/signoff/soak.h"
 #include "engine/jobs/signoff/table.h"
+#include "engine/jobs/source/source_job.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/table.h"
@@ -19,8 +19,8 @@
 #include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &CUB_TUNE_JOB, &RUN_JOB,
-                                    &NVCC_JOB,  &WHY_JOB,    &MONITOR_JOB, &SOAK_JOB, NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB,  &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &RUN_JOB,
+                                    &SOURCE_JOB, &WHY_JOB,    &MONITOR_JOB, &SOAK_JOB, NULL};
 
 const TableKind *const TABLE_KINDS[] = {
     &POLICY_TABLE, &VERIFY_TABLE, &COMPARE_TABLE, &DIFF_TABLE, &TUNE_TABLE, &DEVICES_TABLE, &FINDINGS_TABLE, &RUN_TABLE,

@@ -2,7 +2,7 @@
 
 #include "engine/compile/sources.h"
 #include "engine/emu/emulator.h"
-#include "tuning/policy/parse.h"
+#include "engine/engines/notation.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 
@@ -35,8 +35,8 @@ static const char *readable_path(const char *input) {
 }
 
 bool request_check_output(const Request *request, const char *output, Error *error) {
-    const LayerNames *const profiles[] = {&request->profiles, &request->sides[SIDE_REF].profiles,
-                                          &request->sides[SIDE_CMP].profiles};
+    const LayerNames *const profiles[] = {&request->subject.profiles, &request->sides[SIDE_REF].subject.profiles,
+                                          &request->sides[SIDE_CMP].subject.profiles};
     bool read =
         file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
         file_same(output, readable_path(request->flag_input)) ||
@@ -88,14 +88,14 @@ DeviceInfo request_device_for(const DeviceInfo *device, uint32_t sm) {
 
 bool request_forces(const Request *request, const Axis *fallback, Axis *forces, Error *error) {
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
-    if (request->policy != NULL) {
+    if (request->subject.policy != NULL) {
         const Problem any = policy_literal_problem();
         Policy policy;
         *forces = (Axis){1, {FORCE_NOTHING}};
         if (algorithms->count != 1) {
             return true;
         }
-        return policy_parse(request->policy, &any, &policy, error) &&
+        return policy_parse(request->subject.policy, &any, &policy, error) &&
                (policy.algorithm == algorithms->values[0] ||
                 FAIL(error, ERROR_INPUT, "--policy is for %s, and --algorithm asks for the other",
                      names_at(&ALGORITHM_NAMES, policy.algorithm)));
@@ -115,12 +115,37 @@ bool request_fits(const Problem *problem, const Placement *placement, const Devi
                 bytes_text(device->memory_bytes).text);
 }
 
-const char *request_tree_folder(const Request *request, Side side) {
-    const char *const folder = request->sides[side].cccl != NULL ? request->sides[side].cccl : request->cccl;
-    return folder != NULL ? folder : "";
+Subject request_side(const Request *request, Side side) {
+    Subject subject = request->sides[side].subject;
+    subject.engine = subject.opened != NULL ? subject.opened->engine : subject.engine;
+    subject.source = subject.source != NULL ? subject.source : request->subject.source;
+    subject.profiles = subject.profiles.count > 0 ? subject.profiles : request->subject.profiles;
+    return subject;
+}
+
+Subject request_source(const Request *request, Side side) {
+    Subject subject = request_side(request, side);
+    subject.engine = request->subject.engine;
+    for (const SideRequest *own = request->sides; own < request->sides + SIDE_COUNT; ++own) {
+        subject.engine = own->subject.source != NULL ? own->subject.engine : subject.engine;
+    }
+    return subject;
+}
+
+bool request_shares_source(const Request *request) {
+    const Subject sides[SIDE_COUNT] = {request_side(request, SIDE_REF), request_side(request, SIDE_CMP)};
+    return strcmp(subject_source(&sides[SIDE_REF]), subject_source(&sides[SIDE_CMP])) == 0;
+}
+
+void request_take_opened(Request *request, const Opened *ref, const Opened *cmp) {
+    const bool by_side = cmp != NULL && (request_compares_sources(request) || request->borrows_choices);
+    request->subject.opened = cmp;
+    request->sides[SIDE_REF].subject.opened = by_side ? ref : NULL;
+    request->sides[SIDE_CMP].subject.opened = by_side ? cmp : NULL;
 }
 
 bool request_check_engine(const Request *request, const DeviceInfo *device, Error *error) {
-    return !ENGINES[request->engine]->is_foreign || !device->choice.emulated ||
-           FAIL(error, ERROR_INPUT, "CUB's kernels need a GPU; the emulator runs only scanscope's");
+    const Engine *const engine = subject_engine(&request->subject);
+    return !engine->launches_itself || !device->choice.emulated ||
+           FAIL(error, ERROR_INPUT, "%s's kernels need a GPU; the emulator runs only scanscope's", engine->title);
 }

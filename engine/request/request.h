@@ -2,9 +2,9 @@
 #ifndef ENGINE_REQUEST_REQUEST_H
 #define ENGINE_REQUEST_REQUEST_H
 
+#include "engine/request/subject.h"
 #include "engine/table/column.h"
 #include "engine/verify/catalogue.h"
-#include "tuning/profile/selector.h"
 
 enum { REQUEST_MOST_POLICIES = 15 };
 
@@ -17,11 +17,7 @@ typedef struct {
     const char *contestants; /* a comma list */
     const char *policies[REQUEST_MOST_POLICIES];
     uint32_t policy_count;
-    LayerNames profiles;
-    EngineId engine; /* in which those profiles run */
-    uint32_t sm;     /* 0 if not given */
-    const char *cccl;
-    const CubTree *tree; /* its answers, once they have been asked for */
+    Subject subject; /* only what its own flags give */
 } SideRequest;
 
 /* One problem under one SM's policies. Its size is 0 unless only that size matters. */
@@ -30,14 +26,15 @@ typedef struct {
     uint32_t sm;
 } Target;
 
+/* The side of a comparison on which an opened source runs its own choice. */
+static inline SideRequest side_of_opened(const Opened *opened) {
+    return (SideRequest){engine_contestant(opened->engine), .subject = subject_of(opened)};
+}
+
 typedef struct {
     Axes axes;
     const List *targets; /* of Target, in place of the axes' problems and SMs; or NULL */
-    EngineId engine;     /* a comparison names one for each contestant */
-    const char *cccl;
-    const CubTree *tree; /* its answers, once they have been asked for */
-    LayerNames profiles;
-    const char *policy;
+    Subject subject;
     const char *op_file; /* as it was given; the axes have its label */
     double tolerance;    /* of its floats; 0 for the usual */
     DeviceChoice device;
@@ -46,9 +43,8 @@ typedef struct {
     double timeout_seconds; /* 0 for the device's default */
     bool quiet;             /* workers must not write to the terminal */
 
-    bool resources, differences, newest_nvcc; /* policy */
-    const char *model;                        /* of GPU, in place of the one present */
-    bool names_are_cubs;                      /* a variant's name means what it does in CUB */
+    bool resources, differences; /* policy */
+    const char *model;           /* of GPU, in place of the one present */
 
     Level level;          /* verify */
     const Problem *first; /* one of the problems, to be checked at its own size before the usual cases; or NULL */
@@ -59,7 +55,7 @@ typedef struct {
     bool classes;
     uint32_t offset;
     CacheState cache;
-    bool borrows_choices; /* why: `cub` runs what the one tree chooses for the SM */
+    bool borrows_choices; /* why: an engine runs what its one source chooses for the SM */
     const char *trace;    /* why: the file for Chrome's trace */
 
     double threshold_percent;  /* compare and tune */
@@ -92,19 +88,29 @@ Request request_for_first(const Request *request);
 bool request_names_problems(const Request *request);
 
 static inline bool request_compares_profiles(const Request *request) {
-    return request->sides[SIDE_REF].profiles.count > 0 || request->sides[SIDE_CMP].profiles.count > 0;
+    return request->sides[SIDE_REF].subject.profiles.count > 0 || request->sides[SIDE_CMP].subject.profiles.count > 0;
 }
 
-static inline bool request_compares_trees(const Request *request) {
-    return request->sides[SIDE_REF].cccl != NULL || request->sides[SIDE_CMP].cccl != NULL;
+static inline bool request_compares_sources(const Request *request) {
+    return request->sides[SIDE_REF].subject.source != NULL || request->sides[SIDE_CMP].subject.source != NULL;
 }
 
-/* The side's own CCCL tree, or else that of --cccl; "" for the toolkit's. */
-const char *request_tree_folder(const Request *request, Side side);
+/* The side's subject, with what it leaves open taken from the request's. */
+Subject request_side(const Request *request, Side side);
 
-/* Whether CUB is to run a profile's policies, and not its own. */
-static inline bool request_is_by_rule(const Request *request) {
-    return request->profiles.count > 0;
+/* The same, with the engine whose source the request needs opened. */
+Subject request_source(const Request *request, Side side);
+
+/* Whether both sides have the same source, which is then opened once. */
+bool request_shares_source(const Request *request);
+
+/* Points the request at each side's opened source. A lone one is a side's only where that is to borrow its choices. */
+void request_take_opened(Request *request, const Opened *ref, const Opened *cmp);
+
+/* The engine that runs a policy without a prefix on that side: one of the side's own, or the request's. */
+static inline EngineId request_engine_of_policy(const Request *request, Side side, bool is_requests) {
+    const Subject *const own = &request->sides[side].subject;
+    return own->source != NULL ? own->engine : is_requests ? request->subject.engine : ENGINE_DEFAULT;
 }
 
 /* Refuses an engine that the device cannot run. */

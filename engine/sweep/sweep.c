@@ -24,7 +24,8 @@ Job job_settings(const Request *request) {
                         SAMPLER_USUAL_ROUNDS}};
     FORMAT(job.kernels.text, "%s", request->kernels != NULL ? request->kernels : "");
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        FORMAT(job.trees[side].text, "%s", request_tree_folder(request, side));
+        const Subject subject = request_side(request, side);
+        FORMAT(job.sources[side].text, "%s", subject_source(&subject));
     }
     return job;
 }

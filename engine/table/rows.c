@@ -222,7 +222,7 @@ static void put_tree(Table *table, const Description *description) {
 }
 
 void row_put_engine(Table *table, EngineId engine, const Description *description) {
-    table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, engine));
+    table_put(table, COLUMN_ENGINE, ENGINES[engine]->name);
     table_put(table, COLUMN_CUB_POLICY, description->printed);
     table_put(table, COLUMN_ACCUMULATOR, description->accumulator.text);
     if (description->policy.text[0] != '\0') {
@@ -231,8 +231,13 @@ void row_put_engine(Table *table, EngineId engine, const Description *descriptio
     put_tree(table, description);
 }
 
+EngineId row_engine(const Table *table, size_t row, Column column) {
+    uint32_t engine = ENGINE_DEFAULT;
+    return names_find(engine_names(), table_get(table, row, column), &engine) ? (EngineId)engine : ENGINE_DEFAULT;
+}
+
 void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description) {
-    table_put(table, column_of(side, COLUMN_REF_ENGINE), names_at(&ENGINE_NAMES, engine));
+    table_put(table, column_of(side, COLUMN_REF_ENGINE), ENGINES[engine]->name);
     table_put(table, column_of(side, COLUMN_REF_CUB_POLICY), description->printed);
     table_put(table, column_of(side, COLUMN_REF_ACCUMULATOR), description->accumulator.text);
     table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), description->revision.text);

@@ -32,6 +32,9 @@ void row_put_provenance(Table *table, const Provenance *provenance, uint32_t dev
 void row_put_engine(Table *table, EngineId engine, const Description *description);
 void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description);
 
+/* The engine that a cell names; the default for any other text. */
+EngineId row_engine(const Table *table, size_t row, Column column);
+
 void row_put_times(Table *table, Side side, const Statistics *times);
 
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count.

@@ -15,8 +15,8 @@ typedef struct {
 } Round;
 
 static Plan plan_to_run(const Case *item) {
-    return item->placement.in_place && !ENGINES[item->plan.engine]->is_foreign ? plan_in_place(&item->plan)
-                                                                               : item->plan;
+    return item->placement.in_place && !ENGINES[item->plan.engine]->launches_itself ? plan_in_place(&item->plan)
+                                                                                    : item->plan;
 }
 
 /* The one whose items have the problem's type. */
@@ -159,7 +159,7 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Rig
     const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
     const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest,
-                                  ENGINES[round->plan.engine]->is_foreign};
+                                  ENGINES[round->plan.engine]->multiplies_in_results};
     ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&
          check_rehearse(rig, problem, &round->recipe, error) &&
          rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&

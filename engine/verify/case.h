@@ -23,7 +23,7 @@ typedef enum {
 
 enum { INIT_ROUNDS = 12 };
 
-typedef struct {
+struct Case {
     Plan plan;
     Plan other;  /* for TRIAL_SHARED */
     uint32_t sm; /* whose policy it is */
@@ -36,7 +36,7 @@ typedef struct {
     uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */
     bool only_exclusive_inits; /* the engine takes no initial value with an inclusive result */
     char skip[256];            /* why it cannot run, if it cannot */
-} Case;
+};
 
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);
 

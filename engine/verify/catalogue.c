@@ -286,39 +286,6 @@ static bool is_only_ours(const CaseTemplate *template) {
            (trials >> template->trial & 1) != 0;
 }
 
-/* Why CUB's result is rightly not ours; NULL if it should be. */
-static const char *cub_differs(const CaseTemplate *template, const Problem *problem) {
-    const bool has_nans = type_is_float(problem_result_type(problem)) &&
-                          (template->values == VALUES_SPECIAL || template->trial == TRIAL_INITS);
-    if (has_nans && OPERATORS[problem->op].compares) {
-        return "CUB's min and max do not skip NaNs, or order the two zeros";
-    }
-    if (template->keys == KEYS_SPECIAL && PRIMITIVES[problem->primitive]->cub.reports_last_key) {
-        return "CUB reports a run's last key, and these runs mix -0.0 and +0.0";
-    }
-    if (template->when == IF_BOOLS) {
-        return "in C++ a bool holds only 0 or 1";
-    }
-    if (template->in_place && primitive_compacts(problem->primitive)) {
-        return "CUB compacts in place only through other calls, which are not run";
-    }
-    return (template->few_runs || primitive_lists_offsets(problem->primitive)) && problem->n > HUGE_RUN &&
-                   problem_longest_run(problem) < HUGE_RUN
-               ? "CUB does not report a length or offset that is too large for its type"
-               : NULL;
-}
-
-static void adapt_to_cub(const Catalogue *catalogue, const CaseTemplate *template, Case *item) {
-    Problem *const problem = &item->plan.problem;
-    const char *const reason = cub_differs(template, problem);
-    FORMAT(item->skip, "%s", reason != NULL ? reason : "");
-    item->only_exclusive_inits = PRIMITIVES[problem->primitive]->cub.first_inclusive_init_version == UINT32_MAX;
-    if (item->only_exclusive_inits && problem->inclusive && !catalogue->form_is_given) {
-        problem->has_init = false;
-        *problem = problem_normalise(*problem);
-    }
-}
-
 /* Each by an odd number of items of its own, so that no two stay aligned alike. */
 static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
     offsets[primitive_keys(primitive)] = 1;
@@ -329,9 +296,9 @@ static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
 }
 
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
-    const bool foreign = ENGINES[catalogue->base.plan.engine]->is_foreign;
+    const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
-        (foreign && is_only_ours(template))) {
+        (engine->launches_itself && is_only_ours(template))) {
         return true;
     }
     Case item = catalogue->base;
@@ -355,8 +322,8 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
         shift_arrays(problem->primitive, item.placement.offsets);
     }
     item.longest_run = template->limit_tiles * (uint64_t)tile;
-    if (foreign) {
-        adapt_to_cub(catalogue, template, &item);
+    if (engine->adapt_case != NULL) {
+        engine->adapt_case(&item, catalogue->form_is_given);
     }
     return LIST_ADD(catalogue->cases, item, error);
 }

@@ -123,8 +123,8 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
     const Recipe *const recipe = request->recipe;
     check->expected.upper =
         data_is_exact(check->problem, recipe) ? NULL : rig_stage(check->rig, check->thread, STAGE_UPPER);
-    check->expected.rounding =
-        (Rounding){recipe->values == VALUES_GIVEN, request->is_foreign, geometry->tile_items, geometry->items};
+    check->expected.rounding = (Rounding){recipe->values == VALUES_GIVEN, request->multiplies_in_results,
+                                          geometry->tile_items, geometry->items};
     check->expected.heads = (void *)rig_stage(check->rig, check->thread, STAGE_HEADS);
     check->expected.user = &check->rig->host_operator.calls;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {

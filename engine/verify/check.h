@@ -8,9 +8,9 @@
 typedef struct {
     const Problem *problem;
     const Recipe *recipe;
-    const Geometry *geometry; /* for placing a bad item; NULL where the engine does not tell */
-    uint64_t longest_run;     /* a longer one must make the run count -1 */
-    bool is_foreign;          /* as the engine's row says */
+    const Geometry *geometry;   /* for placing a bad item; NULL where the engine does not tell */
+    uint64_t longest_run;       /* a longer one must make the run count -1 */
+    bool multiplies_in_results; /* as the engine's row says */
 } CheckRequest;
 
 typedef struct {

@@ -26,7 +26,6 @@ typedef struct {
     /* False ends this worker. */
     bool (*run)(Worker *worker, void *task, size_t number, void *result, Error *error);
     void (*close)(Worker *worker); /* may be NULL */
-    bool one_task_a_worker;        /* a task leaves behind what only an exit frees */
     bool only_lists_compilers;     /* so it goes on without one that does not answer */
 } JobType;
 
@@ -37,11 +36,12 @@ enum { JOB_TASKS = MOST_ARRAYS, JOB_PARTS };
 typedef struct {
     ShortText type;
     DeviceChoice device;
-    Path kernels, trees[PLAN_MOST_TREES]; /* folders, or empty */
+    Path kernels, sources[PLAN_MOST_SOURCES]; /* or empty */
     double timeout_seconds;
     SamplingGoal goal;
     size_t task_count, task_bytes;
-    size_t first_task; /* where a new worker starts */
+    bool one_task_a_worker; /* a task leaves behind what only an exit frees */
+    size_t first_task;      /* where a new worker starts */
     int32_t parent;
     Compilers compilers;
     Path scratch; /* for the worker's temporary files; the parent removes it however the worker ends */

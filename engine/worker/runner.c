@@ -175,7 +175,7 @@ static RunnerEvent handle_message(Runner *runner) {
     case MESSAGE_RESULT:
         runner->blamed = UINT32_MAX;
         ++runner->next_task;
-        if (runner->type->one_task_a_worker) {
+        if (runner->job->one_task_a_worker) {
             (void)stop_worker(runner, false);
         }
         return EVENT_RESULT;

@@ -62,8 +62,7 @@ static bool open_device(Worker *worker, Error *error) {
     device->patience_ms =
         (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
     worker->rig.device = device;
-    worker->engines = engines_open(device, job->trees);
-    worker->engines.describes = worker->type->times;
+    worker->engines = (Engines){device, job->sources, worker->type->times};
     return true;
 }
 
@@ -95,7 +94,7 @@ static bool run_tasks(Worker *worker, Error *error) {
     void *const result = memory_for(1, type->result_bytes);
     worker->state = memory_for(1, type->state_bytes + 1);
     bool ok = type->needs_no_device || get_ready(worker, error);
-    const size_t end = type->one_task_a_worker ? job->first_task + 1 : job->task_count;
+    const size_t end = job->one_task_a_worker ? job->first_task + 1 : job->task_count;
     for (size_t task = job->first_task; ok && task < end; ++task) {
         ok = type->run(worker, job_task(job, task), task, result, error);
         if (ok) {

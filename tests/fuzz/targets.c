@@ -1,12 +1,12 @@
 #include "tests/fuzz/targets.h"
 
+#include "engine/engines/notation.h"
 #include "engine/input/input.h"
 #include "engine/input/npy.h"
 #include "engine/jobs/diff/diff.h"
 #include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "engine/table/reader.h"
-#include "tuning/policy/parse.h"
 #include "tuning/problem/operator_text.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"

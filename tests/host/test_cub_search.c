@@ -1,9 +1,9 @@
 /* The search over CUB's knobs, on a made-up device with a made-up nvcc, whose clock is the sum of their work. */
+#include "engine/engines/cub/parts.h"
+#include "engine/engines/cub/variant.h"
+#include "engine/engines/notation.h"
 #include "tests/support/harness.h"
-#include "tuning/policy/parse.h"
-#include "tuning/policy/variant.h"
 #include "tuning/problem/axes.h"
-#include "tuning/search/cub_space.h"
 #include "tuning/search/score.h"
 #include "tuning/search/search.h"
 
@@ -111,21 +111,24 @@ static void report(void *context, const Study *reported) {
 
 /* The last `size_count` of upstream's four sizes. */
 static void begin(const Problem *problem, uint32_t sm, uint32_t size_count, uint64_t seed) {
-    const CubPolicy chosen = {{ALGORITHM_LOOKBACK, {128, 24, ACCESS_WARP_TRANSPOSE, .store = ACCESS_WARP_TRANSPOSE}},
-                              cub_knobs_usual()};
+    const FullPolicy chosen = {{ALGORITHM_LOOKBACK, {128, 24, ACCESS_WARP_TRANSPOSE, .store = ACCESS_WARP_TRANSPOSE}},
+                               full_policy(&CUB_KNOBS, (Policy){0}, "").own};
     StudySpec spec = {*problem,
                       sm_limits(sm),
                       size_count,
                       1,
-                      .searched = {true, PRIMITIVES[problem->primitive]->cub.lookahead != CUB_NO_LOOKAHEAD},
+                      .searched = {true, CUB_CALLS[problem->primitive].lookahead != CUB_NO_LOOKAHEAD},
                       120,
                       1,
                       seed,
-                      .cub = {sm, 16}};
+                      .picks_once = true,
+                      .compiled_sm = sm,
+                      .cores = 16};
     for (uint32_t i = 0; i < size_count; ++i) {
         spec.sizes[i] = (uint64_t)1 << (28 - 4 * (size_count - 1 - i));
     }
-    cub_study_begin(&study, &spec, &chosen);
+    study_open(&study, &spec);
+    study.candidates[study_add(&study, &chosen)].is_default = true;
     memset(&device, 0, sizeof device);
 }
 
@@ -138,7 +141,7 @@ static void begin_i8(uint32_t size_count, uint64_t seed) {
 static const Candidate *finish(void) {
     const Bench bench = {NULL, prepare, try_out, time_them, prepare_checks, check, seconds, report};
     Error error;
-    while (!search_run(&study, &bench, &error)) {
+    while (!search_run(&study, &CUB_SPACE, &bench, &error)) {
         assert_int_equal(error.kind, ERROR_FAULT);
         assert_true(study_blame(&study, &error));
     }
@@ -230,18 +233,19 @@ static void assert_names_mean_their_policies(const Problem *problem) {
     const Problem scaled = variant_problem_in_cub(problem);
     uint32_t counts[ALGORITHM_COUNT] = {0};
     uint32_t with_own_knobs = 0;
-    for (uint32_t i = CUB_DEFAULT + 1; i < study.count; ++i) {
-        const CubPolicy policy = candidate_policy(&study.candidates[i]);
-        const PolicyText texts[] = {variant_name(&policy, problem), cub_policy_text(&policy, problem->primitive)};
+    for (uint32_t i = DEFAULT_CANDIDATE + 1; i < study.count; ++i) {
+        const FullPolicy policy = candidate_policy(&study.candidates[i]);
+        const PolicyText texts[] = {variant_name(&policy, problem),
+                                    full_policy_text(&CUB_KNOBS, &policy, problem->primitive)};
         for (size_t j = 0; j < COUNT_OF(texts); ++j) {
-            CubPolicy meant;
+            FullPolicy meant;
             Error error;
             assert_true(policy_parse(texts[j].text, &scaled, &meant.policy, &error) &&
-                        cub_knobs_parse(policy_extra(texts[j].text).text, &meant.own, &error));
-            assert_true(cub_policy_same(&meant, &policy, problem->primitive));
+                        own_knobs_parse(&CUB_KNOBS, policy_extra(texts[j].text).text, &meant.own, &error));
+            assert_string_equal(full_policy_text(&CUB_KNOBS, &meant, problem->primitive).text, texts[1].text);
         }
         ++counts[policy.policy.algorithm];
-        with_own_knobs += cub_policy_extra(&policy, problem->primitive).text[0] != '\0';
+        with_own_knobs += full_policy_extra(&CUB_KNOBS, &policy, problem->primitive).text[0] != '\0';
     }
     assert_true(counts[ALGORITHM_LOOKBACK] >= 50 && with_own_knobs > 0);
     assert_true(counts[ALGORITHM_LOOKAHEAD] >= (study.spec.searched[ALGORITHM_LOOKAHEAD] ? 40 : 0));

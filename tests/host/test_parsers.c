@@ -1,7 +1,7 @@
 /* Numbers, sizes, axes, policy text and CUB's variant names. */
+#include "engine/engines/notation.h"
 #include "tests/support/harness.h"
 #include "tuning/policy/geometry.h"
-#include "tuning/policy/parse.h"
 #include "tuning/problem/axes.h"
 #include "tuning/problem/size.h"
 

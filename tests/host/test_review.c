@@ -1,4 +1,5 @@
 /* What a review says of trees whose selections and compiled kernels agree, with a stand-in for nvcc. */
+#include "engine/engines/cub/parts.h"
 #include "engine/jobs/review/report.h"
 #include "tests/support/harness.h"
 
@@ -25,12 +26,14 @@ static void make_trees(void) {
 }
 
 static List compare_trees(void) {
-    Cccl old;
-    Cccl new;
+    CubTree old;
+    CubTree new;
     List changes = {0};
     Error error;
-    assert_true(cccl_open(&old, "old", &error) && cccl_open(&new, "new", &error));
-    assert_true(headers_compare(&old, &new, &changes, &error));
+    assert_true(cccl_open(&old.cccl, "old", &error) && cccl_open(&new.cccl, "new", &error));
+    old.opened.hash = old.cccl.hash;
+    new.opened.hash = new.cccl.hash;
+    assert_true(cub_compare_headers(&old.opened, &new.opened, &changes, &error));
     return changes;
 }
 

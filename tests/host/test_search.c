@@ -1,4 +1,5 @@
 /* The tuner's strategy, on a made-up device whose best policies are known. */
+#include "engine/engines/own/parts.h"
 #include "engine/jobs/tune/checkpoint.h"
 #include "tests/support/harness.h"
 #include "tests/support/model.h"
@@ -49,7 +50,7 @@ static void begin_usual(void) {
 static void finish(void) {
     const Bench bench = model_bench(&model);
     Error error;
-    while (!search_run(&study, &bench, &error)) {
+    while (!search_run(&study, &OWN_SPACE, &bench, &error)) {
         assert_int_equal(error.kind, ERROR_FAULT);
         assert_true(study_blame(&study, &error));
     }
@@ -214,7 +215,7 @@ TEST(an_interrupted_search_resumes_from_its_checkpoint) {
     const Bench bench = model_bench(&model);
     Error error;
     model.stop_after_reports = 5;
-    assert_false(search_run(&study, &bench, &error));
+    assert_false(search_run(&study, &OWN_SPACE, &bench, &error));
     const uint32_t tried = model.tried;
     checkpoint_save("a device", &model.reported);
 
@@ -254,8 +255,8 @@ TEST(it_keeps_to_what_was_asked) {
 static bool save(const char *path, bool whole_class) {
     List rules = {0};
     Error error;
-    const bool ok = classes_rules(&study, whole_class, "a test", &rules, &error) &&
-                    profile_save_rules(path, rules.items, rules.count, &error);
+    classes_rules(&study, whole_class, "a test", &rules);
+    const bool ok = profile_save_rules(path, rules.items, rules.count, &error);
     list_free(&rules);
     return ok;
 }

@@ -1,6 +1,9 @@
 /* Every row of the tables has all of its parts, and none stands in for another's. */
 #include "engine/compile/sources.h"
+#include "engine/engines/cub/calls.h"
 #include "engine/engines/engine.h"
+#include "engine/engines/inspector.h"
+#include "engine/engines/tuner.h"
 #include "tests/support/harness.h"
 #include "tuning/primitives/reference.h"
 #include "tuning/problem/axes.h"
@@ -52,15 +55,16 @@ static void expect_arrays(Primitive primitive) {
 TEST(every_primitive_has_its_parts) {
     for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
         const PrimitiveInfo *const row = PRIMITIVES[id];
+        const CubCall *const call = &CUB_CALLS[id];
         const char *const name = names_at(&PRIMITIVE_NAMES, id);
         expect_arrays(id);
         assert_string_equal(row->kernel_header, short_printf("primitives/%s.h", name).text);
-        assert_string_equal(row->cub.call, short_printf("cub_calls/%s.h", name).text);
+        assert_string_equal(call->header, short_printf("cub_calls/%s.h", name).text);
         expect_file_with(row->kernel_header, "#include");
-        expect_file_with(row->cub.call, "cudaError_t run(");
+        expect_file_with(call->header, "cudaError_t run(");
         assert_true(row->carry != NULL && row->reference != NULL && row->reference->run != NULL);
         assert_int_equal(row->reference->finish != NULL, primitive_compacts(id));
-        assert_true(row->cub.policy_type != NULL && row->cub.lookahead != 0 && row->cub.items != 0);
+        assert_true(call->policy_type != NULL && call->first_large_version != 0);
         assert_true(row->timed_types != NULL && row->presets[0].settings[FIELD_TYPE] != NULL);
         assert_true(row->varieties[0].policy != NULL && row->classes[0].settings[FIELD_TYPE] != NULL);
         for (const Preset *preset = row->presets; preset->settings[FIELD_TYPE] != NULL; ++preset) {
@@ -120,10 +124,21 @@ TEST(an_operators_identity_changes_nothing) {
 TEST(every_engine_has_its_calls) {
     for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
         const Engine *const engine = ENGINES[id];
-        assert_true(names_at(&ENGINE_NAMES, id) != NULL && engine->size_breaks != NULL && engine->select != NULL &&
-                    engine->expect != NULL);
-        assert_true(engine->prepare != NULL && engine->queue != NULL && engine->describe != NULL &&
-                    engine->spills != NULL);
+        const Inspector *const inspector = engine->inspector;
+        const Tuner *const tuner = engine->tuner;
+        assert_true(engine->name != NULL && engine->title != NULL && engine->own_knobs != NULL);
+        assert_true(engine->size_breaks != NULL && engine->select != NULL && engine->open != NULL &&
+                    engine->expect != NULL && engine->start != NULL && engine->close != NULL &&
+                    engine->prepare != NULL && engine->queue != NULL);
+        assert_true(inspector->answer != NULL && inspector->explain != NULL && inspector->put_answer != NULL &&
+                    inspector->compile != NULL && inspector->changes != NULL);
+        assert_true(!engine_chooses_itself(id) || (inspector->differ != NULL && inspector->write_profile != NULL));
+        assert_true(tuner->space->propose != NULL && tuner->space->neighbour != NULL && tuner->begin != NULL &&
+                    tuner->plan != NULL && tuner->selected != NULL && tuner->can_launch != NULL &&
+                    tuner->parse != NULL);
+        assert_true(tuner->space->draw != NULL
+                        ? tuner->name != NULL && tuner->write_line != NULL && tuner->write_selector != NULL
+                        : tuner->space->propose_seeds != NULL);
     }
 }
 

@@ -1,5 +1,6 @@
 /* A CCCL tree as the subject, with a stand-in for nvcc. .ci/trees does the same with real ones. */
-#include "engine/cub/code.h"
+#include "engine/engines/cub/members.h"
+#include "engine/engines/cub/parts.h"
 #include "engine/jobs/compare/match.h"
 #include "engine/jobs/compare/plan.h"
 #include "engine/jobs/review/report.h"
@@ -7,7 +8,6 @@
 #include "tests/support/harness.h"
 #include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
-#include "tuning/policy/members.h"
 #include "tuning/search/classes.h"
 
 #include <stdlib.h>
@@ -20,17 +20,21 @@ static const DeviceInfo *h100(void) {
     return &device;
 }
 
-static void open_tree(CubTree *tree, const char *folder, const Axes *axes) {
-    Cccl cccl;
-    List subjects = {0};
+/* As a source job does it, without the worker. */
+static Opened *open_tree(const char *folder, const Axes *axes) {
+    List problems = {0};
     Sources sources;
     Text output = {0};
     Error error;
-    assert_true(cccl_open(&cccl, folder, &error) && sources_load(&sources, NULL, &error));
-    assert_true(subjects_of_axes(axes, &subjects, &error));
-    assert_true(tree_ask(&cccl, &sources, &subjects, &output, &error) && tree_read(tree, &cccl, &output, &error));
-    list_free(&subjects);
+    assert_true(sources_load(&sources, NULL, &error) && CUB_SOURCE.list_questions(axes, &problems, &error));
+    assert_true(CUB_SOURCE.ask(&(SourceWork){folder, &sources, problems.items, problems.count * sizeof(Problem)},
+                               &output, &error));
+    Opened *const opened = CUB_SOURCE.open(&output, &error);
+    assert_non_null(opened);
+    opened->engine = ENGINE_CUB;
+    list_free(&problems);
     sources_free(&sources);
+    return opened;
 }
 
 /* Valid until the next call. */
@@ -229,16 +233,15 @@ TEST(a_review_of_profiles_checks_what_changed) {
 }
 
 TEST(kernels_pair_by_their_code_and_then_by_name) {
-    static const CubKernel old[] = {{0, 90, {"Init"}, 1, 8}, {0, 90, {"Scan"}, 2, 8}, {0, 90, {"Gone"}, 3, 8}};
-    static const CubKernel new[] = {{0, 90, {"Renamed"}, 1, 8}, {0, 90, {"Scan"}, 4, 8}, {0, 100, {"Gone"}, 3, 8}};
-    static CubTree tree;
+    static const MachineCode old[] = {{0, 90, {"Init"}, 1, 8}, {0, 90, {"Scan"}, 2, 8}, {0, 90, {"Gone"}, 3, 8}};
+    static const MachineCode new[] = {{0, 90, {"Renamed"}, 1, 8}, {0, 90, {"Scan"}, 4, 8}, {0, 100, {"Gone"}, 3, 8}};
     static Review review;
     Text kernels[SIDE_COUNT] = {{0}};
     Error error;
     fake_tree("a", "11 107");
-    open_tree(&tree, "a", &(Axes){0});
+    Opened *const tree = open_tree("a", &(Axes){0});
     Request request = request_of("review --ref-cccl a --cmp-cccl a" I32);
-    request.sides[SIDE_REF].tree = request.sides[SIDE_CMP].tree = &tree;
+    request.subject.opened = request.sides[SIDE_REF].subject.opened = request.sides[SIDE_CMP].subject.opened = tree;
     text_add(&kernels[SIDE_REF], old, sizeof old);
     text_add(&kernels[SIDE_CMP], new, sizeof new);
     assert_true(review_open(&review, &request, &error) && review_choose_code(&review, &error));
@@ -247,10 +250,10 @@ TEST(kernels_pair_by_their_code_and_then_by_name) {
     for (size_t row = 0; row < COUNT_OF(statuses); ++row) {
         assert_string_equal(table_get(&review.tables[REVIEW_CODE], row, COLUMN_STATUS), statuses[row]);
     }
-    assert_true(review_choose_targets(&review, 90, &error) &&
-                review.targets.count == 1); /* though no selection changed */
+    review_choose_targets(&review, 90);
+    assert_true(review.targets.count == 1); /* though no selection changed */
     review_free(&review);
-    tree_free(&tree);
+    CUB_SOURCE.close(tree);
     text_free(&kernels[SIDE_REF]);
     text_free(&kernels[SIDE_CMP]);
 }
@@ -270,14 +273,13 @@ static const char *why_skipped(const List *cases, const char *name) {
 }
 
 TEST(cubs_cases_follow_its_tile_and_its_definitions) {
-    static CubTree tree;
-    List cases = {0};
+    static List cases = {0};
     Text warnings = {0};
     Error error;
     fake_tree("a", "11 107");
-    open_tree(&tree, "a", &(Axes){0});
+    Opened *const tree = open_tree("a", &(Axes){0});
     Request request = request_of("verify --cccl a --primitive scan,rle --type i32,f32 --op min --sm 107");
-    request.tree = &tree;
+    request.subject.opened = tree;
     assert_true(verify_plan(&request, h100(), &cases, &warnings, &error));
     const Case *const edge = find_case(&cases, "tile+1");
     assert_true(edge->plan.problem.n == 128 * 11 + 1 && edge->plan.engine == ENGINE_CUB &&
@@ -286,13 +288,12 @@ TEST(cubs_cases_follow_its_tile_and_its_definitions) {
     assert_contains(why_skipped(&cases, "keys-special"), "last key");
     assert_true(find_case(&cases, "tag-wrap") == NULL && find_case(&cases, "long-walk") == NULL);
     list_free(&cases);
-    tree_free(&tree);
+    CUB_SOURCE.close(tree);
 }
 
 TEST(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves) {
     static const char *const flags[] = {"", "--type u16", "--type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c",
                                         "--key-type f64 --op max --out-type f64"};
-    static CubTree tree;
     fake_tree("a", "11 107");
     for (size_t i = 0; i < COUNT_OF(flags); ++i) {
         char command[400];
@@ -302,19 +303,19 @@ TEST(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves) {
         Error error;
         FORMAT(command, "verify --cccl a --level full --case one %s", flags[i]);
         Request request = request_of(command);
-        open_tree(&tree, "a", &request.axes);
-        request.tree = &tree;
+        Opened *const tree = open_tree("a", &request.axes);
+        request.subject.opened = tree;
         if (!verify_plan(&request, h100(), &cases, &warnings, &error)) {
             fail_msg("%s: %s", command, error.message);
         }
         assert_true(classes_problems(PRIMITIVE_SCAN, &classes, &error));
         for (size_t j = 0; j < classes.count; ++j) {
-            assert_true(tree_was_asked(&tree, LIST_AT(&classes, const Problem, j)));
+            assert_true(CUB_SOURCE.was_asked(tree, LIST_AT(&classes, const Problem, j)));
         }
         list_free(&cases);
         list_free(&classes);
         text_free(&warnings);
-        tree_free(&tree);
+        CUB_SOURCE.close(tree);
     }
 }
 
@@ -341,13 +342,13 @@ TEST(each_side_runs_in_its_own_tree_and_a_prefix_names_the_engine) {
     fake_tree("new", "11 105");
     write_text("p.csv", "format_version,algorithm,threads,items\n1,lookback,64,3\n");
     Match match = first_match("compare --ref-cccl old --cmp-cccl new" I32);
-    assert_true(match.contestants[0].plan.own_choice && match.contestants[0].plan.tree == 0);
-    assert_true(match.contestants[1].plan.engine == ENGINE_CUB && match.contestants[1].plan.tree == 1);
+    assert_true(match.contestants[0].plan.own_choice && match.contestants[0].plan.source == 0);
+    assert_true(match.contestants[1].plan.engine == ENGINE_CUB && match.contestants[1].plan.source == 1);
     match = first_match("compare --ref selected --cmp-policy cub:wrps_4.lbi_3.ipt_80.lbs_-2.bis_2 --cmp-policy "
                         "wrps_4.lbi_3.ipt_80" I32);
     assert_string_equal(match.contestants[1].name, "cub:lookahead 4x79");
     assert_contains(match.contestants[1].plan.extra.text, "lookahead_stages=-2");
-    assert_int_equal(match.contestants[2].plan.engine, ENGINE_SCANSCOPE);
+    assert_int_equal(match.contestants[2].plan.engine, ENGINE_DEFAULT);
     match = first_match("compare --cmp-profile cub:p.csv" I32);
     assert_true(match.contestants[0].plan.own_choice && plan_is_forced(&match.contestants[1].plan));
     assert_true(match.contestants[1].plan.engine == ENGINE_CUB && match.contestants[1].plan.policy.lookback.items == 3);

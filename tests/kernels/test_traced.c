@@ -2,6 +2,7 @@
 #include "engine/cuda/compiler.h"
 #include "engine/emu/emulator.h"
 #include "engine/engines/engine.h"
+#include "engine/engines/notation.h"
 #include "engine/table/json_values.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"
@@ -9,7 +10,6 @@
 #include "engine/trace/timeline.h"
 #include "engine/verify/check.h"
 #include "tests/support/harness.h"
-#include "tuning/policy/parse.h"
 
 #include <stdlib.h>
 
@@ -37,13 +37,13 @@ static Plan plan_of(Primitive primitive, const char *text, const Device *device)
 
 /* False if the trace cannot be read. */
 static bool run_traced(Primitive primitive, const char *policy, bool traced, Trace *trace, Plan *plan, Error *reason) {
-    static const Path trees[PLAN_MOST_TREES];
+    static const Path trees[PLAN_MOST_SOURCES];
     const Recipe recipe = recipe_for_timing(16, 1);
     Sources sources;
     Device *device = NULL;
     Error error;
     CHECK(sources_load(&sources, NULL, &error) && emulator_open(&sources, &device, &error))
-    Engines engines = engines_open(device, trees);
+    Engines engines = {device, trees};
     Rig rig = {device};
     Call call;
     CheckSummary summary;

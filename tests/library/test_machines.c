@@ -1,5 +1,5 @@
 /* Machines unlike this one, made from the fake driver, fake compilers and tables. */
-#include "engine/cub/adapters.h"
+#include "engine/engines/cub/adapters.h"
 #include "engine/jobs/compare/plan.h"
 #include "tests/support/harness.h"
 
@@ -71,7 +71,8 @@ static Error ask_cub(const char *nvcc, const char *cccl, Primitive primitive, ui
     SsCubFunction *function = NULL;
     Error error;
     assert_true(setenv("SCANSCOPE_NVCC", "nvcc", 1) == 0 && sources_load(&sources, NULL, &error));
-    assert_true(adapters_expect(&adapters, &plan, &error) && adapters_start(&adapters, &error));
+    adapters_expect(&adapters, &plan);
+    assert_true(adapters_start(&adapters, &error));
     assert_false(adapters_get(&adapters, &plan, &function, &error));
     adapters_free(&adapters);
     sources_free(&sources);
@@ -101,7 +102,7 @@ TEST(a_profile_reaches_a_forced_cub_and_is_timed_where_it_differs) {
                "format_version,n_min,n_max,type,algorithm,la_warps,la_items\n1,2^22,2^23,i32,lookahead,3,39\n");
     axes_set(&request.axes, FIELD_PRIMITIVE, PRIMITIVE_SCAN);
     axes_set(&request.axes, FIELD_TYPE, TYPE_I32);
-    request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .profiles = {1, {"new.csv"}}};
+    request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub-lookahead", .subject.profiles = {1, {"new.csv"}}};
     assert_true(compare_plan(&request, &device, NULL, &matches, &warnings, &error) && matches.count == 5);
     assert_contains(text_string(&warnings), "has no rule for scan i32 sum at some sizes, where it runs cub.csv:");
     const Match *const match = LIST_AT(&matches, const Match, 2);

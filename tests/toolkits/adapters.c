@@ -1,8 +1,8 @@
 /* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
  *   adapters CCCL-FOLDER STRIDE      "" stands for the toolkit's; a stride of 1 takes every sample */
-#include "engine/cub/adapters.h"
+#include "engine/engines/cub/adapters.h"
+#include "engine/engines/notation.h"
 #include "tests/support/harness.h"
-#include "tuning/policy/parse.h"
 #include "tuning/problem/field.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/sm.h"
@@ -75,7 +75,8 @@ int main(int argc, char **argv) {
     Error error;
     bool ok = sources_load(&sources, NULL, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
-        ok = make_plan(i, &plans[i], &error) && adapters_expect(&adapters, &plans[i], &error);
+        ok = make_plan(i, &plans[i], &error);
+        adapters_expect(&adapters, &plans[i]);
     }
     ok = ok && adapters_start(&adapters, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {

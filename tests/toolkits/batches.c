@@ -1,8 +1,8 @@
 /* Compiles a batch of the tuner's candidates against a CCCL tree, with two among them that CUB refuses: one by a static
  * assertion, and one in the assembler. No GPU is needed.
  *   batches CCCL-FOLDER */
-#include "engine/cub/adapter.h"
-#include "tuning/search/cub_space.h"
+#include "engine/engines/cub/adapter.h"
+#include "engine/engines/cub/parts.h"
 
 #include <stdio.h>
 
@@ -14,19 +14,20 @@ static Study study;
 static bool write_entries(const Cccl *cccl, Plan plan, Text *entries, CubNeeds *needs, Error *error) {
     static const char *const edits[ALL - GOOD] = {"policy.lookback.load_modifier = cub::LOAD_LDG;",
                                                   "policy.lookback = {1024, 15, cub::BLOCK_LOAD_WARP_TRANSPOSE};"};
-    const StudySpec spec = {plan.problem, sm_limits(SM), .searched = {true, true}, .cub = {SM}};
-    cub_study_begin(&study, &spec, &(CubPolicy){{ALGORITHM_LOOKBACK}});
+    const StudySpec spec = {plan.problem, sm_limits(SM), .searched = {true, true}, .compiled_sm = SM};
+    study_open(&study, &spec);
+    (void)study_add(&study, &(FullPolicy){{ALGORITHM_LOOKBACK}});
     while (study.count <= ALL) {
         const Algorithm algorithm = study.count == 1 ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
-        CubPolicy policy = cub_space_draw(&spec.problem, algorithm, &study.random);
+        FullPolicy policy = CUB_SPACE.draw(&spec, algorithm, &study.random);
         policy.own.values[CUB_KNOB_SCAN_ALGORITHM] = (int32_t)study.count % 3;
-        (void)cub_study_propose(&study, &policy);
+        (void)CUB_SPACE.propose(&study, &policy);
     }
     for (uint32_t i = 0; i < ALL; ++i) {
-        const CubPolicy policy = candidate_policy(&study.candidates[i + 1]);
+        const FullPolicy policy = candidate_policy(&study.candidates[i + 1]);
         Text whole = {0};
         plan.policy = policy.policy;
-        plan.extra = cub_policy_extra(&policy, plan.problem.primitive);
+        plan.extra = full_policy_extra(&CUB_KNOBS, &policy, plan.problem.primitive);
         if (!entry_write(cccl, SM, &plan, CALLED_BY_US, &whole, needs, error)) {
             return false;
         }
@@ -49,7 +50,7 @@ int main(int argc, char **argv) {
     for (uint32_t i = 0; ok && i < ALL; ++i) {
         Text copy = {0};
         text_put(&copy, entries[(i * 3) % ALL].bytes); /* the bad ones in between */
-        ok = adapter_add(&adapter, &copy, &error);
+        adapter_add(&adapter, &copy);
         text_free(&copy);
     }
     if (ok) {

@@ -1,7 +1,7 @@
 /* Holds our limit on a compacting tile to what a tree's own agents take, for seeded policies on both sides of it. No
  * GPU is needed. tiles CCCL-FOLDER SEED      the tree is CCCL 3.6, whose private types tiles.cuh names */
-#include "engine/cub/entries.h"
-#include "engine/cub/nvcc.h"
+#include "engine/engines/cub/entries.h"
+#include "engine/engines/cub/nvcc.h"
 #include "tests/support/harness.h"
 #include "tuning/problem/axes.h"
 #include "util/hash.h"
@@ -13,14 +13,14 @@ enum { SAMPLES = 160 };
 
 typedef struct {
     Problem problem;
-    CubPolicy policy;
+    FullPolicy policy;
     Called called;
     bool fits;
 } Sample;
 
 static bool fits(const Sample *sample) {
-    const PolicyText extra = cub_policy_extra(&sample->policy, sample->problem.primitive);
-    const CppCall call = cub_call_of(&sample->problem, sample->called);
+    const PolicyText extra = full_policy_extra(&CUB_KNOBS, &sample->policy, sample->problem.primitive);
+    const CppCall call = cpp_call_of(&sample->problem, sample->called);
     return cub_keeps_tile(&call, &(CppBranch){90, sample->policy.policy, extra.text}, &(Error){0});
 }
 
@@ -35,7 +35,7 @@ static bool list_problems(Primitive primitive, List *problems, Error *error) {
 /* The most items that we accept, or one more. */
 static Sample draw(const List *problems, bool past, Random *random) {
     Sample sample = {*LIST_AT(problems, const Problem, random_below(random, (uint32_t)problems->count)),
-                     {{ALGORITHM_LOOKBACK}, cub_knobs_usual()},
+                     {{ALGORITHM_LOOKBACK}, full_policy(&CUB_KNOBS, (Policy){0}, "").own},
                      (Called)random_below(random, 2)};
     LookbackPolicy *const part = &sample.policy.policy.lookback;
     *part = (LookbackPolicy){32 * (6 + random_below(random, 27)), 1, (Access)random_below(random, 2)};
@@ -95,7 +95,7 @@ int main(int argc, char **argv) {
     for (uint32_t i = 0, primitive = 0; ok && i < SAMPLES; primitive = (primitive + 1) % PRIMITIVE_COUNT) {
         List problems = {0};
         ok = list_problems((Primitive)primitive, &problems, &error);
-        for (uint32_t past = 0; ok && PRIMITIVES[primitive]->cub.tile != CUB_TILE_TRANSPOSED && past < 2; ++past) {
+        for (uint32_t past = 0; ok && CUB_CALLS[primitive].tile != CUB_TILE_TRANSPOSED && past < 2; ++past) {
             samples[i] = draw(&problems, past != 0, &random);
             put_question(&samples[i++], &questions);
         }
@@ -110,7 +110,7 @@ int main(int argc, char **argv) {
             ++agreed;
         } else {
             (void)printf("%s, %s: we say %d, and CUB %s\n", problem_text(&sample->problem).text,
-                         cub_policy_text(&sample->policy, sample->problem.primitive).text, sample->fits,
+                         full_policy_text(&CUB_KNOBS, &sample->policy, sample->problem.primitive).text, sample->fits,
                          line != NULL ? line : "nothing");
         }
     }

@@ -85,14 +85,6 @@ bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, 
     return options_check(options, error);
 }
 
-bool options_need_trees(const Options *options) {
-    const Request *const request = &options->request;
-    if (options->command == COMMAND_COMPARE || options->command == COMMAND_WHY) {
-        return request->borrows_choices || request_compares_trees(request);
-    }
-    return request->engine == ENGINE_CUB;
-}
-
 /* A word that is no command may be a folder. */
 static bool take_command(Options *options, char *const **next, Error *error) {
     const char *const word = **next;

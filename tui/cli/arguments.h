@@ -16,7 +16,4 @@ bool options_parse(Options *options, int32_t count, char *const *arguments, Erro
 /* Reads and checks a list of the screen's flags. */
 bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error);
 
-/* Whether the command's job needs the answers of its CCCL trees before it starts. */
-bool options_need_trees(const Options *options);
-
 #endif

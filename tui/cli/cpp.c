@@ -1,37 +1,27 @@
 #include "tui/cli/cpp.h"
 
-#include "engine/jobs/tune/cub_plan.h"
 #include "tui/cli/waiting.h"
 
-static bool prove(const Options *options, const char *folder, const Selectors *selectors, Text *out, Error *error) {
-    NvccJob nvcc_job;
-    nvcc_job_prove(&nvcc_job, folder, options->request.kernels, selectors);
-    const bool ok = wait_for_nvcc_jobs(&nvcc_job, 1, "compiling the C++, for about 25 s and up to 3 s a policy", error);
-    if (ok) {
-        text_printf(out, "// Compiled by nvcc %s against %s.\n", cccl_nvcc_text(&nvcc_job.tree.cccl).text,
-                    tree_name(&nvcc_job.tree.cccl).text);
-    }
-    nvcc_job_free(&nvcc_job);
-    return ok;
+Subject cpp_subject(const Options *options) {
+    return (Subject){engine_of_flag("--cccl"), options->request.subject.source};
 }
 
 bool cpp_write(const Options *options, const Selectors *selectors, Error *error) {
-    const char *const folder = request_tree_folder(&options->request, SIDE_CMP);
-    Cccl cccl;
-    Text out = {0};
-    const bool found = cccl_find(&cccl, folder, error);
-    const bool can_compile = found && cub_plan_check_tree(&cccl, error);
-    const bool toolkit_lacks_tree = *folder == '\0' && (found || error->kind == ERROR_INPUT);
-    if (!can_compile && cccl.nvcc.text[0] != '\0' && !toolkit_lacks_tree) {
-        return false;
+    const Subject subject = cpp_subject(options);
+    SourceJob job = {0};
+    Absence absence = ABSENCE_NONE;
+    bool ok = subject_engine(&subject)->source->check_tunable(subject_source(&subject), &absence, error);
+    if (!ok && absence != ABSENCE_NONE) {
+        console_say("warning: this C++ has not been compiled: %s%s", absence == ABSENCE_TOO_OLD ? "the toolkit's " : "",
+                    error->message);
+        ok = true;
+    } else if (ok && selectors->uses.length > 0) {
+        source_job_prove(&job, &subject, options->request.kernels, selectors);
+        ok = wait_for_sources(&job, 1, "compiling the C++, for about 25 s and up to 3 s a policy", error);
     }
-    if (!can_compile) {
-        console_say("warning: this C++ has not been compiled: %s%s", found ? "the toolkit's " : "", error->message);
-    }
-    bool ok = !selectors->text.failed || FAIL_NO_MEMORY(error);
-    ok = ok && (!can_compile || selectors->uses.count == 0 || prove(options, folder, selectors, &out, error));
-    text_put(&out, text_string(&selectors->text));
-    ok = ok && console_write(options, &out, error);
-    text_free(&out);
+    text_put(&job.output, text_string(&selectors->text));
+    job.output.failed |= selectors->text.failed;
+    ok = ok && console_write(options, &job.output, error);
+    source_job_free(&job);
     return ok;
 }

@@ -8,8 +8,10 @@ bool choose_device(const Options *options, bool timing, DeviceInfo *device, Erro
     if (!probe(&inventory, error)) {
         return false;
     }
-    if (ENGINES[options->request.engine]->is_foreign && !options->request.device.emulated && inventory.gpu_count == 0) {
-        return FAIL(error, ERROR_UNAVAILABLE, "CUB's kernels need a GPU, and %s", inventory.no_gpu);
+    if (ENGINES[options->request.subject.engine]->launches_itself && !options->request.device.emulated &&
+        inventory.gpu_count == 0) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s's kernels need a GPU, and %s",
+                    subject_engine(&options->request.subject)->title, inventory.no_gpu);
     }
     return inventory_choose(&inventory, options->request.device, timing, device, error);
 }

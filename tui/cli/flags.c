@@ -1,7 +1,7 @@
 #include "tui/cli/flags.h"
 
+#include "engine/engines/notation.h"
 #include "engine/jobs/compare/plan.h"
-#include "tuning/policy/parse.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
 
@@ -16,8 +16,7 @@ static bool set_switch(Options *options, size_t target, const char *value, Error
     return true;
 }
 
-static bool set_text(Options *options, size_t target, const char *value, Error *error) {
-    const char **const text = field(options, target);
+static bool take_text(const char **text, const char *value, Error *error) {
     if (*text != NULL) {
         return FAIL(error, ERROR_INPUT, "it was given twice");
     }
@@ -25,18 +24,22 @@ static bool set_text(Options *options, size_t target, const char *value, Error *
     return *value != '\0' || FAIL(error, ERROR_INPUT, "its value is empty");
 }
 
+static bool set_text(Options *options, size_t target, const char *value, Error *error) {
+    return take_text(field(options, target), value, error);
+}
+
 /* What a variant name means depends on the problem, but its spelling can be refused now. */
 static bool check_policy(const char *text, Error *error) {
     const Problem literal = policy_literal_problem();
     const Problem nominal = {.primitive = PRIMITIVE_SCAN, .type = TYPE_I128};
     Policy policy;
-    EngineId engine = ENGINE_SCANSCOPE;
+    EngineId engine = ENGINE_DEFAULT;
     text = engine_take_prefix(text, &engine);
     return policy_parse(text, &nominal, &policy, error) || policy_parse(text, &literal, &policy, error);
 }
 
 static bool set_policy(Options *options, size_t target, const char *value, Error *error) {
-    return set_text(options, target, engine_take_prefix(value, &options->request.engine), error) &&
+    return set_text(options, target, engine_take_prefix(value, &options->request.subject.engine), error) &&
            check_policy(value, error);
 }
 
@@ -53,7 +56,7 @@ static bool set_contestants(Options *options, size_t target, const char *value, 
     bool ok = set_text(options, target, value, error);
     ShortText name;
     for (uint32_t index = 0; ok && text_split(&value, ",", name.text, sizeof name.text);) {
-        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, error);
+        ok = names_parse(contestant_names(), name.text, &index, error);
     }
     return ok;
 }
@@ -69,10 +72,26 @@ static bool add_axis(Options *options, size_t target, const char *value, Error *
     return axes_add(&options->request.axes, (FieldId)target, value != NULL ? value : "true", error);
 }
 
+/* `target` is a Side, or SIDE_COUNT for the request's own. */
+static Subject *subject_at(Options *options, size_t target) {
+    return target < SIDE_COUNT ? &options->request.sides[target].subject : &options->request.subject;
+}
+
+/* In a comparison, the request's own source is only for the contestants that run in its engine. */
+static bool set_tree(Options *options, size_t target, const char *value, Error *error) {
+    Subject *const subject = subject_at(options, target);
+    *(target < SIDE_COUNT ? &subject->engine : &options->source_engine) = engine_of_flag("--cccl");
+    return take_text(&subject->source, value, error);
+}
+
 static bool add_profile(Options *options, size_t target, const char *value, Error *error) {
-    Request *const request = &options->request;
-    LayerNames *const names = target < SIDE_COUNT ? &request->sides[target].profiles : &request->profiles;
-    value = engine_take_prefix(value, target < SIDE_COUNT ? &request->sides[target].engine : &request->engine);
+    Subject *const subject = subject_at(options, target);
+    LayerNames *const names = &subject->profiles;
+    const char *const prefixed = value;
+    value = engine_take_prefix(value, &subject->engine);
+    options->side_engine = target < SIDE_COUNT && value != prefixed && subject->engine != ENGINE_DEFAULT
+                               ? subject->engine
+                               : options->side_engine;
     if (names->count == LAYERS_MOST_NAMED) {
         return FAIL(error, ERROR_INPUT, "it can be given at most %d times", LAYERS_MOST_NAMED);
     }
@@ -82,7 +101,7 @@ static bool add_profile(Options *options, size_t target, const char *value, Erro
 
 static bool set_engine(Options *options, size_t target, const char *value, Error *error) {
     options->engine_given = true;
-    return names_parse(&ENGINE_NAMES, value, field(options, target), error);
+    return names_parse(engine_names(), value, field(options, target), error);
 }
 
 static bool set_sm(Options *options, size_t target, const char *value, Error *error) {
@@ -202,13 +221,13 @@ const Flag FLAGS[] = {
     // clang-format on
     {"--tolerance", "SHARE", TAKES_KIND & ~POLICY, set_positive, ASK(tolerance),
      "how far the floats of --op-file may be off (default 1e-4; with only f64, 1e-10)"},
-    {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(policy),
+    {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(subject.policy),
      "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
     {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_engine, OWN(engine),
      "whose kernels: scanscope (default), or cub"},
-    {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN | TUNE, set_text, ASK(cccl),
+    {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN | TUNE, set_tree, SIDE_COUNT,
      "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
-    {"--newest-nvcc", NULL, POLICY, set_switch, ASK(newest_nvcc),
+    {"--newest-nvcc", NULL, POLICY, set_switch, ASK(subject.newest_compiler),
      "the tree answers as under the newest nvcc, not the one in use"},
     {"--profile", "FILE", PROBLEMS | SIGNOFF, add_profile, SIDE_COUNT,
      "rules above the defaults; or cub, measured or generic alone; repeatable"},
@@ -235,18 +254,17 @@ const Flag FLAGS[] = {
     {"--cmp-profile", "FILE", POLICY, add_profile, SIDE_CMP,
      "the new tuning: lists what it selects otherwise, on every SM and at every size"},
     {"--cmp-profile", "FILE", MATCHES | REVIEW, add_profile, SIDE_CMP, "the new tuning"},
-    {"--ref-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_REF].sm), "the SM whose policies are the old tuning"},
-    {"--cmp-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_CMP].sm), "the SM whose policies are the new tuning"},
-    {"--ref-cccl", "DIR", SCREEN | POLICY | MATCHES | REVIEW, set_text, ASK(sides[SIDE_REF].cccl),
+    {"--ref-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_REF].subject.sm), "the SM whose policies are the old tuning"},
+    {"--cmp-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_CMP].subject.sm), "the SM whose policies are the new tuning"},
+    {"--ref-cccl", "DIR", SCREEN | POLICY | MATCHES | REVIEW, set_tree, SIDE_REF,
      "the old CCCL tree (default: the toolkit's)"},
-    {"--cmp-cccl", "DIR", POLICY | MATCHES | REVIEW, set_text, ASK(sides[SIDE_CMP].cccl),
-     "the new CCCL tree (default: the toolkit's)"},
-    {"--cccl", "DIR", COMPARE, set_text, ASK(cccl), "CCCL headers for the cub contestants (default: the toolkit's)"},
+    {"--cmp-cccl", "DIR", POLICY | MATCHES | REVIEW, set_tree, SIDE_CMP, "the new CCCL tree (default: the toolkit's)"},
+    {"--cccl", "DIR", COMPARE, set_tree, SIDE_COUNT, "CCCL headers for the cub contestants (default: the toolkit's)"},
     {"--engine", "NAME", WHY, set_engine, OWN(engine),
      "cub: --policy, --profile and any contestant that is not named run in CUB"},
-    {"--cccl", "DIR", WHY, set_text, ASK(cccl), "the same, with CUB from this tree (default: the toolkit's)"},
+    {"--cccl", "DIR", WHY, set_tree, SIDE_COUNT, "the same, with CUB from this tree (default: the toolkit's)"},
     {"--trace", "FILE", WHY, set_text, ASK(trace), "write what each SM's roles did, as Chrome's trace JSON"},
-    {"--cccl", "DIR", REVIEW, set_text, ASK(cccl), "run the profiles in this tree's kernels, against its own choice"},
+    {"--cccl", "DIR", REVIEW, set_tree, SIDE_COUNT, "run the profiles in this tree's kernels, against its own choice"},
     {"--offset", "ITEMS", MATCHES, set_offset, ASK(offset), "start every array this far past an aligned address"},
     {"--cache", "STATE", SCREEN | COMPARE, set_cache, ASK(cache),
      "cold (default): L2 holds nothing of a call; warm: its input was just written"},
@@ -306,11 +324,11 @@ const Flag FLAGS[] = {
 };
 
 const Names *flag_choices(const Flag *flag) {
-    static const struct {
+    const struct {
         const char *flag;
         const Names *names;
-    } lists[] = {{"--ref", &CONTESTANT_NAMES}, {"--cmp", &CONTESTANT_NAMES}, {"--format", &FORMAT_NAMES},
-                 {"--level", &LEVEL_NAMES},    {"--cache", &CACHE_NAMES},    {"--engine", &ENGINE_NAMES}};
+    } lists[] = {{"--ref", contestant_names()}, {"--cmp", contestant_names()}, {"--format", &FORMAT_NAMES},
+                 {"--level", &LEVEL_NAMES},     {"--cache", &CACHE_NAMES},     {"--engine", engine_names()}};
     for (size_t i = 0; i < COUNT_OF(lists); ++i) {
         if (strcmp(lists[i].flag, flag->name) == 0) {
             return lists[i].names;

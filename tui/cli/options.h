@@ -42,7 +42,9 @@ typedef struct {
     Request request;
     bool device_given;
     bool engine_given;
-    EngineId engine;
+    EngineId engine;        /* that --engine gives */
+    EngineId source_engine; /* whose source the subject's flag names */
+    EngineId side_engine;   /* that a prefix of a side's profile names */
     bool format_given;
     Format format;
     RunForm run_form;
@@ -58,6 +60,9 @@ typedef struct {
 
 /* Checks the flags together, once each has been read alone. */
 bool options_check(Options *options, Error *error);
+
+/* Whether the command needs its sources opened before it starts. */
+bool options_need_sources(const Options *options);
 
 void options_help(CommandId command, Text *out);
 

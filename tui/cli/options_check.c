@@ -43,14 +43,14 @@ static bool check_inspection(const Options *options, Error *error) {
     }
     if (options->command == COMMAND_POLICY && request_compares_profiles(&options->request) &&
         (options->explain || options->check || options->format == FORMAT_CPP || options->request.resources ||
-         options->request.differences || options->request.policy != NULL)) {
+         options->request.differences || options->request.subject.policy != NULL)) {
         return FAIL(error, ERROR_INPUT,
                     "--ref-profile and --cmp-profile do not go with --explain, --check, --resources, --differences, "
                     "--policy or C++");
     }
     if (options->request.model != NULL &&
-        (options->check || request_compares_profiles(&options->request) || options->request.cccl != NULL ||
-         options->engine == ENGINE_CUB || request_compares_trees(&options->request))) {
+        (options->check || request_compares_profiles(&options->request) || options->request.subject.source != NULL ||
+         engine_chooses_itself(options->engine) || request_compares_sources(&options->request))) {
         return FAIL(error, ERROR_INPUT,
                     "--model does not go with CUB, whose choice depends on none, or with --check and --cmp-profile, "
                     "which cover every model");

@@ -1,10 +1,6 @@
 /* The policy command. */
-#include "engine/jobs/policy/changes.h"
-#include "engine/jobs/policy/rows.h"
+#include "engine/jobs/policy/inspect.h"
 #include "engine/jobs/policy/table.h"
-#include "engine/jobs/policy/text.h"
-#include "engine/jobs/policy/tree_changes.h"
-#include "engine/jobs/policy/tree_profile.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/report/summary.h"
 #include "tui/cli/commands.h"
@@ -29,14 +25,13 @@ static ExitStatus check_profiles(const Options *options) {
 static ExitStatus compare_profiles(const Options *options) {
     Table table;
     Error error;
-    const bool trees = request_compares_trees(&options->request);
+    const bool trees = request_compares_sources(&options->request);
     for (Side side = 0; trees && side < SIDE_COUNT; ++side) {
-        const char *const folder = request_tree_folder(&options->request, side);
-        console_say("the %s tree is %s, from %s", side == SIDE_REF ? "old" : "new",
-                    tree_name(&options->request.sides[side].tree->cccl).text, *folder != '\0' ? folder : "the toolkit");
+        const Opened *const opened = options->request.sides[side].subject.opened;
+        console_say("the %s tree is %s, from %s", side == SIDE_REF ? "old" : "new", opened->name,
+                    *opened->source.text != '\0' ? opened->source.text : "the toolkit");
     }
-    const bool ok = (trees ? tree_changes : inspect_changes)(&options->request, &table, &error) &&
-                    console_write_table(options, &table, &error);
+    const bool ok = inspect_changes(&options->request, &table, &error) && console_write_table(options, &table, &error);
     if (ok && table.rows == 0) {
         console_say("the two %s select the same policies", trees ? "trees" : "tunings");
     }
@@ -67,21 +62,23 @@ static bool write_policies(const Options *options, const Inspection *inspection,
     Table table = table_bare(&POLICY_TABLE);
     bool ok = true;
     if (options->format == FORMAT_CPP) {
+        const Subject writer = cpp_subject(options);
         Selectors selectors = {{0}};
-        ok = inspection_cpp(inspection, &selectors, error) && cpp_write(options, &selectors, error);
+        ok = subject_engine(&writer)->source->write_answers(inspection, &selectors, error) &&
+             cpp_write(options, &selectors, error);
         selectors_free(&selectors);
     } else if (options->format == FORMAT_PROFILE) {
-        ok = tree_write_profile(inspection->tree, inspection->nvcc, &text, error) &&
+        const Subject *const subject = &options->request.subject;
+        ok = subject_engine(subject)->inspector->write_profile(subject, &text, error) &&
              console_write(options, &text, error);
     } else if (options->explain) {
         inspection_explain(inspection, &text);
         text_put(&text, options->request.resources ? "\n" : "");
-        ok = (!options->request.resources || (inspection_table(inspection, &options->request, &table, error) &&
-                                              table_write(&table, FORMAT_TABLE, &text, error))) &&
+        ok = (!options->request.resources ||
+              (inspection_table(inspection, &table, error) && table_write(&table, FORMAT_TABLE, &text, error))) &&
              console_write(options, &text, error);
     } else {
-        ok = inspection_table(inspection, &options->request, &table, error) &&
-             console_write_table(options, &table, error);
+        ok = inspection_table(inspection, &table, error) && console_write_table(options, &table, error);
         if (ok && table.rows == 0) {
             console_say("these SMs select the same policies");
         }
@@ -95,7 +92,7 @@ static ExitStatus answer_policies(const Options *options) {
     if (options->check) {
         return check_profiles(options);
     }
-    if (request_compares_profiles(&options->request) || request_compares_trees(&options->request)) {
+    if (request_compares_profiles(&options->request) || request_compares_sources(&options->request)) {
         return compare_profiles(options);
     }
     Request request = options->request;
@@ -115,16 +112,15 @@ static ExitStatus answer_policies(const Options *options) {
 
 ExitStatus command_policy(const Options *options) {
     Options asked = *options;
-    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
+    SourceJob jobs[SIDE_COUNT] = {{0}};
     Error error;
-    const bool of_trees = options->request.engine == ENGINE_CUB || request_compares_trees(&options->request);
-    const bool ok = !of_trees || wait_for_trees(&asked.request, nvcc_jobs, &error);
-    if (ok && of_trees && options->request.resources) {
+    const bool ok = wait_for_opening(options, &asked.request, jobs, &error);
+    if (ok && asked.request.subject.opened != NULL && options->request.resources) {
         console_release_interrupts();
         console_say("compiling CUB's kernels, unless they are cached: about 30 s and 1 s a problem, for each SM");
     }
     const ExitStatus status = ok ? answer_policies(&asked) : console_fail(&error);
-    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
-    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
+    source_job_free(&jobs[SIDE_REF]);
+    source_job_free(&jobs[SIDE_CMP]);
     return status;
 }

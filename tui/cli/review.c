@@ -3,7 +3,6 @@
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/report.h"
 #include "engine/jobs/review/table.h"
-#include "engine/jobs/tune/cub_plan.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/summary.h"
 #include "engine/saved/folders.h"
@@ -22,7 +21,7 @@ static bool check_folder(const Options *options, Error *error) {
 
 static bool compare_code(Review *review, Error *error) {
     const Request *const request = &review->request;
-    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
+    SourceJob jobs[SIDE_COUNT] = {{0}};
     if (!review_choose_code(review, error)) {
         return false;
     }
@@ -33,22 +32,22 @@ static bool compare_code(Review *review, Error *error) {
         return true;
     }
     const size_t count =
-        request->sides[SIDE_REF].tree->cccl.hash == request->sides[SIDE_CMP].tree->cccl.hash ? 1 : SIDE_COUNT;
+        request->sides[SIDE_REF].subject.opened->hash == request->sides[SIDE_CMP].subject.opened->hash ? 1 : SIDE_COUNT;
     for (size_t side = 0; side < count; ++side) {
-        nvcc_job_compile(&nvcc_jobs[side], request_tree_folder(request, (Side)side), NULL, &review->plans,
-                         &review->code_sms);
+        const Subject subject = request_source(request, (Side)side);
+        source_job_compile(&jobs[side], &subject, &review->plans, &review->code_sms);
     }
     char doing[160];
     FORMAT(doing,
            "compiling both trees' kernels (problems: %zu, SMs: %u), for up to half a minute of one core for each tree "
            "and SM",
            review->plans.count, review->code_sms.count);
-    const bool ok = wait_for_nvcc_jobs(nvcc_jobs, count, doing, error);
+    const bool ok = wait_for_sources(jobs, count, doing, error);
     if (ok) {
-        review_compare_code(review, (Text[]){nvcc_jobs[SIDE_REF].kernels, nvcc_jobs[count - 1].kernels});
+        review_compare_code(review, (Text[]){jobs[SIDE_REF].output, jobs[count - 1].output});
     }
-    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
-    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
+    source_job_free(&jobs[SIDE_REF]);
+    source_job_free(&jobs[SIDE_CMP]);
     return ok;
 }
 
@@ -61,8 +60,8 @@ static bool run_part(Review *review, ReviewPart part, const Inventory *inventory
                   inventory->gpu_count == 0 && !device_given ? "there is no GPU" : error->message);
         return !device_given || review->request.device.emulated;
     }
-    if (part == REVIEW_CHECKS && !review_choose_targets(review, device.limits.sm, error)) {
-        return false;
+    if (part == REVIEW_CHECKS) {
+        review_choose_targets(review, device.limits.sm);
     }
     if (review->targets.count == 0) {
         error_set(&review->not_run[part], ERROR_NONE, "nothing that changed can be run on this GPU with this nvcc");
@@ -88,7 +87,7 @@ static bool run_parts(const Options *options, Review *review, Error *error) {
     bool ok = true;
     for (ReviewPart part = REVIEW_CODE; part < REVIEW_PARTS; ++part) {
         if (ok && part == REVIEW_CODE) {
-            ok = !request_compares_trees(&review->request) || compare_code(review, error);
+            ok = !request_compares_sources(&review->request) || compare_code(review, error);
         } else if (ok && !review_found_change(review) && review->touched == 0) {
             error_set(&review->not_run[part], ERROR_NONE, "%s",
                       review->headers.count > 0 ? "no primitive under review includes a header that differs"
@@ -177,17 +176,16 @@ static ExitStatus judge(const Options *options, const Review *review) {
 
 ExitStatus command_review(const Options *options) {
     Request request = options->request;
-    const bool trees = request_compares_trees(&request) || request.engine == ENGINE_CUB;
-    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
+    const bool trees = options_need_sources(options);
+    SourceJob jobs[SIDE_COUNT] = {{0}};
     Review review = {0};
     Error error = {0};
     Error unwritten;
     ExitStatus status = EXIT_FINE;
     if (!(!trees || !request.device.emulated ||
           FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) ||
-        !check_folder(options, &error) || !(!trees || wait_for_trees(&request, nvcc_jobs, &error)) ||
-        !(request.engine != ENGINE_CUB || cub_plan_check_tree(&request.tree->cccl, &error)) ||
-        !review_open(&review, &request, &error)) {
+        !check_folder(options, &error) || !wait_for_opening(options, &request, jobs, &error) ||
+        !subject_check_tunable(&request.subject, &error) || !review_open(&review, &request, &error)) {
         status = console_fail(&error);
     } else {
         review.is_whole = run_parts(options, &review, &error);
@@ -198,7 +196,7 @@ ExitStatus command_review(const Options *options) {
         }
     }
     review_free(&review);
-    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
-    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
+    source_job_free(&jobs[SIDE_REF]);
+    source_job_free(&jobs[SIDE_CMP]);
     return status;
 }

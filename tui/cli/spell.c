@@ -58,21 +58,27 @@ static void put_side(CommandId command, const SideRequest *side, const char *nam
     for (uint32_t i = 0; i < side->policy_count; ++i) {
         put(command, short_printf("--%s-policy", name).text, side->policies[i], out);
     }
-    put(command, short_printf("--%s-cccl", name).text, side->cccl, out);
+    if (side->subject.source != NULL) {
+        put(command, short_printf("--%s%s", name, subject_engine(&side->subject)->source->flag + 1).text,
+            side->subject.source, out);
+    }
 }
 
 static void put_command(CommandId command, const Request *request, Text *out) {
-    const bool of_cub = request->engine == ENGINE_CUB;
+    const Engine *const engine = subject_engine(&request->subject);
     text_printf(out, "scanscope %s", COMMANDS[command].name);
     put_axes(command, request, out);
-    put(command, "--engine", of_cub && request->cccl == NULL ? "cub" : NULL, out);
-    put(command, "--cccl", of_cub ? request->cccl : NULL, out);
-    for (uint32_t i = 0; i < request->profiles.count; ++i) {
-        put(command, "--profile", request->profiles.names[i], out);
+    if (engine->source != NULL) {
+        put(command, "--engine", request->subject.source == NULL ? engine->name : NULL, out);
+        put(command, engine->source->flag, request->subject.source, out);
     }
-    if (request->policy != NULL) {
+    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
+        put(command, "--profile", request->subject.profiles.names[i], out);
+    }
+    if (request->subject.policy != NULL) {
         char policy[1100];
-        FORMAT(policy, "%s%s", of_cub ? "cub:" : "", request->policy);
+        FORMAT(policy, "%s%s", request->subject.engine != ENGINE_DEFAULT ? short_printf("%s:", engine->name).text : "",
+               request->subject.policy);
         put(command, "--policy", policy, out);
     }
     put_side(command, &request->sides[SIDE_REF], "ref", out);

@@ -1,18 +1,15 @@
 /* The commands whose work is a sweep: verify, compare, why and tune. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/tune/cub_plan.h"
-#include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/why/why.h"
 #include "engine/report/summary.h"
-#include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/cpp.h"
 #include "tui/cli/gate.h"
 #include "tui/cli/waiting.h"
-#include "tuning/policy/cpp.h"
+#include "util/printable.h"
 
 static ExitStatus judge(const Options *options, const Sweep *sweep) {
     const Tally tally = summary_tally(&sweep->table);
@@ -36,13 +33,14 @@ static ExitStatus judge(const Options *options, const Sweep *sweep) {
 /* If the C++ is not compiled, the table is printed in its place, as comments, so that the search is not lost. */
 static bool write_picks_as_cpp(const Options *options, const Table *report, Error *error) {
     Selectors selectors = {{0}};
-    const bool ok = cub_rows_selectors(report, &selectors, error) && cpp_write(options, &selectors, error);
+    subject_engine(&options->request.subject)->source->write_picks(report, &selectors);
+    const bool ok = cpp_write(options, &selectors, error);
     selectors_free(&selectors);
     if (!ok) {
         Text lines = {0};
         Text comments = {0};
         (void)table_write(report, FORMAT_TABLE, &lines, &(Error){0});
-        cpp_put_comments(&comments, &lines);
+        text_put_comments(&comments, &lines);
         (void)console_write(options, &comments, &(Error){0});
         text_free(&comments);
     }
@@ -82,18 +80,17 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
 
 static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
     Request request = options->request;
-    NvccJob nvcc_jobs[SIDE_COUNT] = {{0}};
+    SourceJob jobs[SIDE_COUNT] = {{0}};
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
-    const bool started = choose_device(options, ops->job->times, &device, &error) &&
-                         request_check_engine(&request, &device, &error) &&
-                         (!options_need_trees(options) || wait_for_trees(&request, nvcc_jobs, &error)) &&
-                         sweep_start(&sweep, ops, &request, &device, &error);
+    const bool started =
+        choose_device(options, ops->job->times, &device, &error) && request_check_engine(&request, &device, &error) &&
+        wait_for_opening(options, &request, jobs, &error) && sweep_start(&sweep, ops, &request, &device, &error);
     const ExitStatus status = started ? finish_sweep(options, &sweep) : console_fail(&error);
     sweep_free(&sweep);
-    nvcc_job_free(&nvcc_jobs[SIDE_REF]);
-    nvcc_job_free(&nvcc_jobs[SIDE_CMP]);
+    source_job_free(&jobs[SIDE_REF]);
+    source_job_free(&jobs[SIDE_CMP]);
     return status;
 }
 
@@ -110,13 +107,7 @@ ExitStatus command_why(const Options *options) {
 }
 
 ExitStatus command_tune(const Options *options) {
-    const Request *const request = &options->request;
-    const bool of_cub = request->engine == ENGINE_CUB;
-    Cccl cccl;
     Error error;
-    if (of_cub &&
-        !(cccl_find(&cccl, request_tree_folder(request, SIDE_CMP), &error) && cub_plan_check_tree(&cccl, &error))) {
-        return console_fail(&error);
-    }
-    return run_sweep(options, tune_sweep(request->engine));
+    return subject_check_tunable(&options->request.subject, &error) ? run_sweep(options, &TUNE_SWEEP)
+                                                                    : console_fail(&error);
 }

@@ -1,32 +1,32 @@
 #include "tui/cli/warnings.h"
 
 #include "engine/compile/sources.h"
-#include "tuning/policy/parse.h"
+#include "engine/engines/notation.h"
 #include "util/printable.h"
 
 #include <inttypes.h>
 
-static bool times_cub(const Request *request) {
+static bool has_contestant_in(const Request *request, EngineId wanted) {
     const SideRequest *const cmp = &request->sides[SIDE_CMP];
     const SideRequest *const ref = &request->sides[SIDE_REF];
-    const bool all_named = request->policy == NULL && (cmp->contestants != NULL || cmp->policy_count > 0) &&
+    const bool all_named = request->subject.policy == NULL && (cmp->contestants != NULL || cmp->policy_count > 0) &&
                            (ref->contestants != NULL || ref->policy_count > 0);
-    EngineId engine = all_named ? ENGINE_SCANSCOPE : request->engine;
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const SideRequest *const own = &request->sides[side];
-        if (own->engine == ENGINE_CUB || own->cccl != NULL ||
-            (own->contestants != NULL && strcasestr(own->contestants, "cub") != NULL)) {
+    EngineId engine = all_named ? ENGINE_DEFAULT : request->subject.engine;
+    for (const SideRequest *side = ref; side <= cmp; ++side) {
+        if (side->subject.engine == wanted ||
+            (side->contestants != NULL && strcasestr(side->contestants, ENGINES[wanted]->name) != NULL)) {
             return true;
         }
-        for (uint32_t i = 0; i < own->policy_count; ++i) {
-            (void)engine_take_prefix(own->policies[i], &engine);
+        for (uint32_t i = 0; i < side->policy_count; ++i) {
+            (void)engine_take_prefix(side->policies[i], &engine);
         }
     }
-    return engine == ENGINE_CUB;
+    return engine == wanted;
 }
 
 static bool narrows(const Request *request) {
-    bool any = request_names_problems(request) || request->policy != NULL || request->resources || request->differences;
+    bool any = request_names_problems(request) || request->subject.policy != NULL || request->resources ||
+               request->differences;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         any |= request->axes.axis[id].count > 0;
     }
@@ -36,29 +36,30 @@ static bool narrows(const Request *request) {
 static void warn_of_idle_knobs(const Request *request, Text *out) {
     const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
     const char *const knob = primitives->count == 1 ? PRIMITIVES[primitives->values[0]]->idle_knob : NULL;
-    if (knob != NULL && request->policy != NULL &&
-        strcasestr(request->policy, short_printf("%s=", knob).text) != NULL) {
+    if (knob != NULL && request->subject.policy != NULL &&
+        strcasestr(request->subject.policy, short_printf("%s=", knob).text) != NULL) {
         text_put_line(out, "%s: no effect on --primitive %s", knob,
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
     }
 }
 
-/* `policy` shows such knobs, and CUB runs them. */
-static void warn_of_cub_knobs(const char *policy, EngineId engine, Text *out) {
+/* `policy` shows such knobs, and their engine runs them. */
+static void warn_of_own_knobs(const char *policy, EngineId engine, Text *out) {
     const PolicyText extra = policy_extra(engine_take_prefix(policy, &engine));
-    if (engine != ENGINE_CUB && extra.text[0] != '\0') {
+    if (ENGINES[engine]->own_knobs->count == 0 && extra.text[0] != '\0') {
         text_put_line(out, "%s: no effect on scanscope's kernels; with cub: before it, the policy runs in CUB",
                       extra.text);
     }
 }
 
 static void warn_of_policies(const Request *request, Text *out) {
-    if (request->policy != NULL) {
-        warn_of_cub_knobs(request->policy, request->sides[SIDE_CMP].cccl != NULL ? ENGINE_CUB : request->engine, out);
+    if (request->subject.policy != NULL) {
+        warn_of_own_knobs(request->subject.policy, request_engine_of_policy(request, SIDE_CMP, true), out);
     }
     for (const SideRequest *side = request->sides; side < request->sides + SIDE_COUNT; ++side) {
         for (uint32_t i = 0; i < side->policy_count; ++i) {
-            warn_of_cub_knobs(side->policies[i], side->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE, out);
+            warn_of_own_knobs(side->policies[i],
+                              request_engine_of_policy(request, (Side)(side - request->sides), false), out);
         }
     }
 }
@@ -121,14 +122,16 @@ void options_warnings(const Options *options, Text *out) {
     if (options->check && narrows(request)) {
         text_put_line(out, "--check looks at every rule; the flags that choose problems and policies have no effect");
     }
-    if (request->policy != NULL && request->profiles.count > 0 && !has_contestants && !options->check) {
+    if (request->subject.policy != NULL && request->subject.profiles.count > 0 && !has_contestants && !options->check) {
         text_put_line(out, "--profile has no effect, since --policy gives the policy");
     }
-    if ((request->cccl != NULL || request->engine == ENGINE_CUB) && has_contestants && !times_cub(request)) {
+    const EngineId named = request->subject.source != NULL ? options->source_engine : request->subject.engine;
+    if (named != ENGINE_DEFAULT && has_contestants && !has_contestant_in(request, named)) {
         text_put_line(out, "%s has no effect, since no contestant runs in CUB; write cub: before a policy or profile",
-                      request->cccl != NULL ? "--cccl" : "--engine");
+                      request->subject.source != NULL ? "--cccl" : "--engine");
     }
-    if (request->cccl != NULL && request->sides[SIDE_REF].cccl != NULL && request->sides[SIDE_CMP].cccl != NULL) {
+    if (request->subject.source != NULL && request->sides[SIDE_REF].subject.source != NULL &&
+        request->sides[SIDE_CMP].subject.source != NULL) {
         text_put_line(out, "--cccl has no effect, since each side has a tree of its own");
     }
     if (request->kernels != NULL && command == COMMAND_POLICY && !request->resources) {

@@ -82,12 +82,12 @@ Selection app_selection(const App *app, Force force) {
 }
 
 const char *app_profile_name(const App *app) {
-    const LayerNames names = app_request(app).profiles;
+    const LayerNames names = app_request(app).subject.profiles;
     return names.count > 0 ? names.names[0] : "all layers";
 }
 
 bool app_load_layers(App *app, Error *error) {
-    const LayerNames names = app_request(app).profiles;
+    const LayerNames names = app_request(app).subject.profiles;
     Layers layers;
     if (!layers_load(&layers, &names, error)) {
         return false;
@@ -125,11 +125,12 @@ void app_reread_operator(App *app) {
 Request app_request(const App *app) {
     Request request = app->options.request;
     request.quiet = true;
-    request.engine = ENGINE_SCANSCOPE;
-    request.sides[SIDE_REF].cccl = NULL;
+    request.subject.engine = ENGINE_DEFAULT;
+    request.sides[SIDE_REF].subject.engine = ENGINE_DEFAULT;
+    request.sides[SIDE_REF].subject.source = NULL;
     request.device = app->device.choice;
     if (app->profile != 0) {
-        request.profiles = (LayerNames){1, {profiles[app->profile]}};
+        request.subject.profiles = (LayerNames){1, {profiles[app->profile]}};
     }
     if (app->problem.has_op_file) {
         request.axes.items[FIELD_OP_FILE] = app->problem.op_file.text;
@@ -149,25 +150,20 @@ Request app_request(const App *app) {
     return request;
 }
 
-const CubTree *app_tree(const App *app, Side side) {
-    const bool ready =
-        app->trees[side].nvcc_job.state == NVCC_JOB_DONE && app->trees[SIDE_CMP].nvcc_job.state == NVCC_JOB_DONE;
-    return ready ? &app->trees[side].nvcc_job.tree : NULL;
+const Opened *app_tree(const App *app, Side side) {
+    return app->trees[SIDE_CMP].job.opened != NULL ? app->trees[side].job.opened : NULL;
 }
 
 bool app_is_asking(const App *app) {
-    return app->asked[SIDE_REF].nvcc_job.state == NVCC_JOB_RUNNING ||
-           app->asked[SIDE_CMP].nvcc_job.state == NVCC_JOB_RUNNING;
+    return app->asked[SIDE_REF].job.state == SOURCE_RUNNING || app->asked[SIDE_CMP].job.state == SOURCE_RUNNING;
 }
 
 Request app_subject_request(const App *app) {
-    const char *const folder = app->trees[SIDE_CMP].folder.text;
+    const Opened *const tree = app_tree(app, SIDE_CMP);
     Request request = app_request(app);
-    request.tree = app_tree(app, SIDE_CMP);
-    if (request.tree != NULL) {
-        request.engine = ENGINE_CUB;
-        request.cccl = *folder != '\0' ? folder : NULL;
-        request.profiles.count = 0;
+    if (tree != NULL) {
+        request.subject = subject_of(tree);
+        request.subject.source = *tree->source.text != '\0' ? tree->source.text : NULL;
     }
     return request;
 }

@@ -2,9 +2,9 @@
 #ifndef TUI_SCREEN_APP_H
 #define TUI_SCREEN_APP_H
 
-#include "engine/jobs/nvcc/nvcc_job.h"
 #include "engine/jobs/policy/lookup.h"
 #include "engine/jobs/probe/inventory.h"
+#include "engine/jobs/source/source_job.h"
 #include "tui/cli/options.h"
 #include "tui/screen/draw.h"
 #include "tui/screen/prompt.h"
@@ -12,7 +12,7 @@
 /* A CCCL tree that the user chose. */
 typedef struct {
     Path folder; /* "" for the toolkit's */
-    NvccJob nvcc_job;
+    SourceJob job;
 } ChosenTree;
 
 struct App {
@@ -74,7 +74,7 @@ static inline bool app_is_probing(const App *app) {
 }
 
 /* NULL until it has answered. The second tree counts only beside the first. */
-const CubTree *app_tree(const App *app, Side side);
+const Opened *app_tree(const App *app, Side side);
 
 /* Whether a tree is still being asked. */
 bool app_is_asking(const App *app);

@@ -78,8 +78,8 @@ static void add_problem(Header *header) {
         header->table != NULL ? cell_of(header, FIELD_SM).text : size_text(header->app->sm).text);
 }
 
-static void add_tree(Header *header, const char *version, const char *revision) {
-    add(header, SETTING_ENGINE, STYLE_WARN, "  ", "cub");
+static void add_tree(Header *header, const char *engine, const char *version, const char *revision) {
+    add(header, SETTING_ENGINE, STYLE_WARN, "  ", engine);
     add(header, SETTING_TREE, STYLE_WARN, " ", version);
     if (*revision != '\0') {
         add(header, SETTING_TREE, STYLE_WARN, " ",
@@ -89,13 +89,13 @@ static void add_tree(Header *header, const char *version, const char *revision) 
 
 static void add_chosen_engine(Header *header) {
     const App *const app = header->app;
-    const CubTree *const tree = app_tree(app, SIDE_CMP);
+    const Opened *const tree = app_tree(app, SIDE_CMP);
     if (tree != NULL) {
-        add_tree(header, cccl_version_text(tree->cccl.version).text, tree->cccl.revision.text);
+        add_tree(header, ENGINES[tree->engine]->name, tree->version.text, tree->revision.text);
     } else {
         add(header, SETTING_ENGINE, STYLE_FAINT, "  ", "scanscope");
     }
-    const bool is_usual = app->profile == 0 && app->options.request.profiles.count == 0;
+    const bool is_usual = app->profile == 0 && app->options.request.subject.profiles.count == 0;
     if (app_tree(app, SIDE_REF) == NULL && (!is_usual || header->width + USUAL_PROFILE_WIDTH < app->width)) {
         add(header, SETTING_PROFILE, STYLE_FAINT, "  profile: ", app_profile_name(app));
     }
@@ -105,18 +105,20 @@ static void add_chosen_engine(Header *header) {
 static void add_engines_of_row(Header *header) {
     static const Column columns[] = {COLUMN_ENGINE, COLUMN_REF_ENGINE, COLUMN_CMP_ENGINE};
     const Table *const table = header->table;
-    bool of_cub = false;
+    const char *const ours = ENGINES[ENGINE_DEFAULT]->name;
+    const char *other = "";
     bool of_ours = false;
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
-        of_cub |= table_is(table, header->row, columns[i], "cub");
-        of_ours |= table_is(table, header->row, columns[i], "scanscope");
+        const char *const engine = table_get(table, header->row, columns[i]);
+        of_ours |= strcmp(engine, ours) == 0;
+        other = strcmp(engine, ours) != 0 && *engine != '\0' ? engine : other;
     }
     if (!table_is(table, header->row, COLUMN_SM, size_text(header->app->sm).text)) {
         add(header, FIELD_SM, STYLE_WARN, "  next run: sm_", size_text(header->app->sm).text);
     }
-    add(header, SETTING_ENGINE, STYLE_FAINT, "  ", of_ours || !of_cub ? "scanscope" : "");
-    if (of_cub) {
-        add_tree(header, table_get(table, header->row, COLUMN_CCCL),
+    add(header, SETTING_ENGINE, STYLE_FAINT, "  ", of_ours || *other == '\0' ? ours : "");
+    if (*other != '\0') {
+        add_tree(header, other, table_get(table, header->row, COLUMN_CCCL),
                  table_get(table, header->row, COLUMN_CCCL_REVISION));
     }
 }

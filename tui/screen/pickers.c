@@ -61,9 +61,9 @@ static ShortText current_of(const App *app, Setting setting) {
 
 static bool choose_engine(App *app, const char *text, Error *error) {
     uint32_t engine = 0;
-    const bool ok = names_parse(&ENGINE_NAMES, text, &engine, error);
+    const bool ok = names_parse(engine_names(), text, &engine, error);
     if (ok) {
-        trees_choose(app, SIDE_CMP, engine == ENGINE_CUB ? trees_last_choice(app, SIDE_CMP) : "");
+        trees_choose(app, SIDE_CMP, ENGINES[engine]->source != NULL ? trees_last_choice(app, SIDE_CMP) : "");
     }
     return ok;
 }

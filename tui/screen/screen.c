@@ -70,7 +70,7 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     if (!probe_start(&app->prober, true, &error)) {
         app_fail(app, &error);
     }
-    trees_follow(app, &app->options.request, app->options.request.sides[SIDE_REF].cccl != NULL);
+    trees_follow(app, &app->options.request, app->options.request.sides[SIDE_REF].subject.source != NULL);
     Text warnings = {0};
     options_warnings(&app->options, &warnings);
     app_warn(app, &warnings); /* all of them were printed before the screen opened */

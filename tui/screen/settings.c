@@ -104,7 +104,7 @@ static void follow(App *app, const Change *change) {
         app->lookup = (Lookup){request->kernels};
     }
     if (touches(change, "--engine") || touches(change, "--cccl") || touches(change, "--ref-cccl")) {
-        trees_follow(app, request, request->sides[SIDE_REF].cccl != NULL);
+        trees_follow(app, request, request->sides[SIDE_REF].subject.source != NULL);
     }
     if (has_flag(change->added, change->count, "--device") && !app_is_probing(app)) {
         work_use_device(app, request->device);
@@ -132,7 +132,7 @@ static bool apply(App *app, const Change *change, Error *error) {
     const bool reloads = touches(change, "--profile");
     const bool ok = (next != NULL || FAIL_NO_MEMORY(error)) && parse_changed(app, change, next, error) &&
                     check_init(app, change, &next->request.axes, error) &&
-                    (!reloads || layers_load(&layers, &next->request.profiles, error));
+                    (!reloads || layers_load(&layers, &next->request.subject.profiles, error));
     if (ok && reloads) {
         layers_free(&app->layers);
         app->layers = layers;

@@ -20,36 +20,39 @@ static Axes reachable_axes(const App *app) {
 
 static void start(App *app, Side side, Path folder, const Axes *axes) {
     ChosenTree *const tree = &app->asked[side];
-    nvcc_job_free(&tree->nvcc_job);
+    source_job_free(&tree->job);
     tree->folder = folder;
-    nvcc_job_ask(&tree->nvcc_job, tree->folder.text, app->options.request.kernels, axes);
+    source_job_open(&tree->job, &(Subject){engine_of_flag("--cccl"), tree->folder.text}, app->options.request.kernels,
+                    axes);
 }
 
 /* A running job may hold the old tree's answers, so it is stopped first. */
 static void replace(App *app, Side side) {
-    if (app->trees[side].nvcc_job.state == NVCC_JOB_DONE && work_has_job(app)) {
+    if (app->trees[side].job.state == SOURCE_DONE && work_has_job(app)) {
         (void)work_cancel(app);
     }
-    nvcc_job_free(&app->trees[side].nvcc_job);
+    source_job_free(&app->trees[side].job);
     app->trees[side] = app->asked[side];
-    app->asked[side].nvcc_job = (NvccJob){0};
+    app->asked[side].job = (SourceJob){0};
     app_show(app, app->shown);
 }
 
 static void clear(App *app, Side side) {
-    nvcc_job_free(&app->asked[side].nvcc_job);
+    source_job_free(&app->asked[side].job);
     replace(app, side);
 }
 
 void trees_follow(App *app, const Request *request, bool with_second) {
     const Axes axes = request == &app->options.request ? reachable_axes(app) : request->axes;
-    const bool wanted[SIDE_COUNT] = {with_second, request->engine == ENGINE_CUB || request_compares_trees(request)};
+    const bool wanted[SIDE_COUNT] = {with_second, subject_engine(&request->subject)->source != NULL ||
+                                                      request_compares_sources(request)};
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         Path folder;
-        FORMAT(folder.text, "%s", request_tree_folder(request, side));
+        const Subject subject = request_side(request, side);
+        FORMAT(folder.text, "%s", subject_source(&subject));
         if (wanted[side]) {
             start(app, side, folder, &axes);
-        } else if (app->trees[side].nvcc_job.state + app->asked[side].nvcc_job.state != NVCC_JOB_IDLE) {
+        } else if (app->trees[side].job.state + app->asked[side].job.state != SOURCE_IDLE) {
             clear(app, side);
         }
     }
@@ -58,9 +61,8 @@ void trees_follow(App *app, const Request *request, bool with_second) {
 void trees_choose(App *app, Side side, const char *typed) {
     const Axes axes = reachable_axes(app);
     const Path folder = strcmp(typed, TREES_TOOLKIT) == 0 ? (Path){""} : path_as_typed(typed);
-    Cccl cccl;
     Error error;
-    if (*folder.text != '\0' && !cccl_locate(&cccl, folder.text, &error)) {
+    if (*folder.text != '\0' && !ENGINES[engine_of_flag("--cccl")]->source->check(folder.text, &error)) {
         app_fail(app, &error);
         return;
     }
@@ -109,7 +111,8 @@ static void ask_about_chosen(App *app) {
         return;
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        if (app_tree(app, side) != NULL && !tree_was_asked(app_tree(app, side), &problem)) {
+        const Opened *const tree = app_tree(app, side);
+        if (tree != NULL && !ENGINES[tree->engine]->source->was_asked(tree, &problem)) {
             const Axes axes = reachable_axes(app);
             app->asked_about = problem;
             start(app, side, app->trees[side].folder, &axes);
@@ -119,15 +122,14 @@ static void ask_about_chosen(App *app) {
 
 Pumped trees_pump(App *app) {
     ask_about_chosen(app);
-    const bool asking =
-        app->asked[SIDE_REF].nvcc_job.state != NVCC_JOB_IDLE || app->asked[SIDE_CMP].nvcc_job.state != NVCC_JOB_IDLE;
+    const bool asking = app->asked[SIDE_REF].job.state != SOURCE_IDLE || app->asked[SIDE_CMP].job.state != SOURCE_IDLE;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        NvccJob *const nvcc_job = &app->asked[side].nvcc_job;
-        nvcc_job_pump(nvcc_job, 0);
-        if (nvcc_job->state == NVCC_JOB_FAILED) {
-            app_fail(app, &nvcc_job->error);
-            nvcc_job_free(nvcc_job);
-        } else if (nvcc_job->state == NVCC_JOB_DONE) {
+        SourceJob *const job = &app->asked[side].job;
+        source_job_pump(job, 0);
+        if (job->state == SOURCE_FAILED) {
+            app_fail(app, &job->error);
+            source_job_free(job);
+        } else if (job->state == SOURCE_DONE) {
             replace(app, side);
         }
     }
@@ -136,8 +138,7 @@ Pumped trees_pump(App *app) {
 
 /* nvcc tells nothing of its progress, so the bar only nears its end. */
 bool trees_progress(const App *app, Progress *progress) {
-    const double seconds =
-        clock_seconds() - MAX(app->asked[SIDE_REF].nvcc_job.started, app->asked[SIDE_CMP].nvcc_job.started);
+    const double seconds = clock_seconds() - MAX(app->asked[SIDE_REF].job.started, app->asked[SIDE_CMP].job.started);
     *progress = (Progress){"Asking CCCL", seconds / (seconds + USUAL_SECONDS / 2),
                            short_printf("nvcc has run for %.0f s", seconds)};
     return app_is_asking(app);
@@ -146,8 +147,8 @@ bool trees_progress(const App *app, Progress *progress) {
 bool trees_cancel(App *app) {
     const bool asking = app_is_asking(app);
     for (ChosenTree *tree = app->asked; tree < app->asked + SIDE_COUNT; ++tree) {
-        if (tree->nvcc_job.state == NVCC_JOB_RUNNING) {
-            nvcc_job_free(&tree->nvcc_job);
+        if (tree->job.state == SOURCE_RUNNING) {
+            source_job_free(&tree->job);
             app_say(app, STYLE_WARN, "Cancelled: that tree is not chosen.");
         }
     }
@@ -156,7 +157,7 @@ bool trees_cancel(App *app) {
 
 void trees_close(App *app) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        nvcc_job_free(&app->trees[side].nvcc_job);
-        nvcc_job_free(&app->asked[side].nvcc_job);
+        source_job_free(&app->trees[side].job);
+        source_job_free(&app->asked[side].job);
     }
 }

@@ -19,8 +19,8 @@ void work_use_device(App *app, DeviceChoice choice) {
     ++app->generation;
     app_show(app, app->shown);
     const ModelNotice notice = model_notice(&app->layers, &device.limits);
-    if (notice.text[0] != '\0' && app->message[0] == '\0' && app->options.request.profiles.count == 0 &&
-        app->options.request.engine != ENGINE_CUB) {
+    if (notice.text[0] != '\0' && app->message[0] == '\0' && app->options.request.subject.profiles.count == 0 &&
+        !engine_chooses_itself(app->options.request.subject.engine)) {
         app_say(app, STYLE_WARN, "Note: %s. In the Tune view, t tunes one problem; scanscope tune does all.",
                 notice.text);
     }

@@ -89,6 +89,11 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                     : derive_lookahead(shape, &policy->lookahead, limits, geometry, error);
 }
 
+uint32_t geometry_vector_items(const Problem *problem) {
+    const uint32_t widest = MAX(problem_key_bytes(problem), type_info(problem_wider_type(problem))->bytes);
+    return SS_VECTOR / MIN(widest & (0 - widest), SS_VECTOR);
+}
+
 uint64_t geometry_tiles(const Geometry *geometry, uint64_t n) {
     return (n + geometry->tile_items - 1) / geometry->tile_items;
 }

@@ -27,6 +27,9 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
 /* The size of a listed item, if the kernels pack such items in registers; else 0. */
 uint32_t geometry_packed_bytes(const Problem *problem);
 
+/* The fewest of the widest items that fill whole vectors. An odd number of vectors a thread has no bank conflicts. */
+uint32_t geometry_vector_items(const Problem *problem);
+
 uint64_t geometry_tiles(const Geometry *geometry, uint64_t n);
 uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count);
 uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n);

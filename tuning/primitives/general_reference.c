@@ -85,7 +85,7 @@ static void product_absorb(const Folding *folding, Running *running, Product fac
 /* As a share of the magnitude. One complex multiplication is off by under 2.5 u, and this reference's by as much. */
 static double product_bound(const Folding *folding, double count) {
     const Rounding rounding = folding->scans[0].rounding;
-    const double unit = rounding.is_foreign ? folding->scans[0].unit : 0x1p-53;
+    const double unit = rounding.multiplies_in_results ? folding->scans[0].unit : 0x1p-53;
     const double most = (folding->parts.count > 1 ? 5 : 2) * count * unit;
     return MAX(8 * sqrt(count) * unit, rounding.may_pile_up ? expm1(MIN(most, 100)) : 0);
 }

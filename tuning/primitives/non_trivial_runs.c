@@ -97,8 +97,6 @@ const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .kernel_header = "primitives/non_trivial_runs.h",
     .carry = carry_of_count_and_position,
     .reference = &reference_ops,
-    .cub = {"cub_calls/non_trivial_runs.h", "RleNonTrivialRunsPolicy", "RleNonTrivialRunsAlgorithm", CUB_NO_LOOKAHEAD,
-            CUB_ITEMS_LITERAL, .signed_offsets = true, .first_large_version = 3005000, .has_time_slicing = true},
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

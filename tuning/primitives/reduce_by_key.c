@@ -114,8 +114,6 @@ const PrimitiveInfo REDUCE_BY_KEY_PRIMITIVE = {
     .kernel_header = "primitives/reduce_by_key.h",
     .carry = carry,
     .reference = &reference_ops,
-    .cub = {"cub_calls/reduce_by_key.h", "ReduceByKeyPolicy", "ReduceByKeyAlgorithm", CUB_NO_LOOKAHEAD,
-            CUB_ITEMS_LITERAL, .first_large_version = 3005000, .reports_last_key = true, .tile = CUB_TILE_OF_PAIRS},
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

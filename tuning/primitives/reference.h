@@ -59,7 +59,7 @@ typedef struct {
 /* What decides how far a right kernel's floats may be off. */
 typedef struct {
     bool may_pile_up;                  /* the data is the user's, and all its roundings may go one way */
-    bool is_foreign;                   /* the engine multiplies in the results' accumulator, where ours takes f64 */
+    bool multiplies_in_results;        /* the engine multiplies in the results' accumulator, where ours takes f64 */
     uint32_t tile_items, thread_items; /* for may_pile_up */
 } Rounding;
 

@@ -90,9 +90,6 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .kernel_header = "primitives/rle.h",
     .carry = carry_of_count_and_position,
     .reference = &reference_ops,
-    .cub = {"cub_calls/rle.h", "RleEncodePolicy", "RleAlgorithm", CUB_RLE_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .reports_last_key = true, .first_large_version = 3005000,
-            .tile = CUB_TILE_OF_PAIRS},
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,

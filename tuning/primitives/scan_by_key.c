@@ -44,8 +44,6 @@ const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .kernel_header = "primitives/scan_by_key.h",
     .carry = carry,
     .reference = &SCAN_REFERENCE,
-    .cub = {"cub_calls/scan_by_key.h", "ScanByKeyPolicy", "ScanByKeyAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .first_large_version = 2008000, .first_inclusive_init_version = UINT32_MAX},
     .usual_densities = "5200",
     .timed_types = "i8,i16,i32,i64,f32,f64",
     .presets = presets,

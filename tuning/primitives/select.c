@@ -34,8 +34,6 @@ const PrimitiveInfo SELECT_PRIMITIVE = {
     .kernel_header = "primitives/select.h",
     .carry = carry_of_count,
     .reference = &SELECT_REFERENCE,
-    .cub = {"cub_calls/select.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_EXCHANGED, .has_prefetch = true},
     .usual_densities = "1,50,99",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

@@ -63,8 +63,6 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .kernel_header = "primitives/unique.h",
     .carry = carry_of_count,
     .reference = &reference_ops,
-    .cub = {"cub_calls/unique.h", "SelectPolicy", "SelectAlgorithm", CUB_NO_LOOKAHEAD, CUB_ITEMS_LITERAL,
-            .signed_offsets = true, .first_large_version = 2008000, .tile = CUB_TILE_EXCHANGED, .has_prefetch = true},
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

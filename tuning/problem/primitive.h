@@ -64,34 +64,6 @@ typedef struct {
     Settings settings, covers;
 } TuningClass;
 
-typedef enum { CUB_NO_LOOKAHEAD = 1, CUB_SCAN_LOOKAHEAD, CUB_RLE_LOOKAHEAD } CubLookahead;
-
-/* How the items in a name from CUB's tuner become a thread's. */
-typedef enum { CUB_ITEMS_LITERAL = 1, CUB_ITEMS_FIT_48_KIB } CubItems;
-
-/* What a tile of CUB's lookback must fit into 48 KiB of shared memory. */
-typedef enum {
-    CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
-    CUB_TILE_EXCHANGED,  /* its items, in any case; CUB compiles a larger tile as 64 threads of 1 item */
-    CUB_TILE_OF_PAIRS,   /* a key and a total for each item; likewise */
-} CubTile;
-
-typedef struct {
-    const char *call; /* its header, in kernels/ */
-    const char *policy_type, *algorithm_type;
-    CubLookahead lookahead;
-    CubItems items;
-    bool signed_offsets;
-    uint32_t first_large_version;          /* of CCCL, for 2^31 items or more */
-    uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
-    uint32_t first_deterministic_version;  /* that can be asked for a float sum with the same bits; 0 if none can */
-    bool forbids_ldg;
-    bool reports_last_key; /* of a run, where we report the first */
-    CubTile tile;
-    bool has_time_slicing, has_prefetch; /* those knobs */
-    bool tuned_as_select;                /* its tuning file is select's, and has select's types */
-} CubFacts;
-
 typedef struct ReferenceOps ReferenceOps;
 
 /* The four lists end with an empty entry. */
@@ -102,7 +74,6 @@ typedef struct {
     const char *kernel_header;
     CarryShape (*carry)(uint32_t value_words);
     const ReferenceOps *reference;
-    CubFacts cub;
     const char *usual_densities; /* the default of --max-run or --keep; NULL if it takes neither */
     const char *timed_types;     /* what `compare` takes by default */
     const Preset *presets;

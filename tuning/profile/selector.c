@@ -1,6 +1,5 @@
 #include "tuning/profile/selector.h"
 
-#include "tuning/policy/parse.h"
 #include "tuning/problem/size.h"
 
 #include <stdlib.h>
@@ -121,18 +120,5 @@ bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t s
         kept += sizes[i] != sizes[kept - 1];
     }
     breaks->count = kept;
-    return true;
-}
-
-bool select_by_text_or_rule(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
-                            Force force, Selection *selection, Error *error) {
-    Policy given;
-    if (policy == NULL) {
-        *selection = select_policy(layers, problem, limits, force);
-    } else if (policy_parse(policy, problem, &given, error)) {
-        *selection = select_given(&given, problem, limits);
-    } else {
-        return false;
-    }
     return true;
 }

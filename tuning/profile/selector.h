@@ -40,8 +40,4 @@ bool selection_is_assumed(const Selection *selection, const Problem *problem);
 /* The sizes at which some rule for this problem starts or stops matching, ascending from 0. Of uint64_t. */
 bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error);
 
-/* The given policy if there is one, else the layers' choice. It fails only on bad policy text. */
-bool select_by_text_or_rule(const char *policy, const Layers *layers, const Problem *problem, const SmLimits *limits,
-                            Force force, Selection *selection, Error *error);
-
 #endif

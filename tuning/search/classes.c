@@ -1,6 +1,7 @@
 #include "tuning/search/classes.h"
 
 #include "tuning/problem/axes.h"
+#include "util/memory.h"
 
 bool classes_problems(Primitive primitive, List *problems, Error *error) {
     bool ok = true;
@@ -42,10 +43,9 @@ static NewRule widen(NewRule rule, const Problem *problem, bool keys, bool value
     return rule;
 }
 
-bool classes_rules(const Study *study, bool whole_class, const char *source, List *rules, Error *error) {
+void classes_rules(const Study *study, bool whole_class, const char *source, List *rules) {
     const Problem *const problem = &study->spec.problem;
     const bool widens = whole_class && field_applies(FIELD_KEY_TYPE, problem->primitive);
-    bool ok = true;
     for (uint32_t wide = 0; wide < 4; ++wide) {
         const bool keys = wide % 2 != 0;
         const bool values = wide / 2 != 0;
@@ -53,7 +53,7 @@ bool classes_rules(const Study *study, bool whole_class, const char *source, Lis
             (!widens || (keys && problem->key_type != TYPE_I64) || (values && problem->type != TYPE_I64))) {
             continue;
         }
-        for (uint32_t i = 0; ok && i < study->band_count; ++i) {
+        for (uint32_t i = 0; i < study->band_count; ++i) {
             const Band *const band = &study->bands[i];
             NewRule rule = {.sm = study->spec.limits.sm,
                             band->n_min,
@@ -69,8 +69,7 @@ bool classes_rules(const Study *study, bool whole_class, const char *source, Lis
                 cover_class(&rule, problem);
             }
             rule = wide != 0 ? widen(rule, problem, keys, values) : rule;
-            ok = LIST_ADD(rules, rule, error);
+            LIST_PUSH(rules, rule);
         }
     }
-    return ok;
 }

@@ -10,6 +10,6 @@ bool classes_problems(Primitive primitive, List *problems, Error *error);
 
 /* Appends a NewRule for each band. They cover the study's problem, or with `whole_class` the class it stands for.
  * `source` is borrowed. */
-bool classes_rules(const Study *study, bool whole_class, const char *source, List *rules, Error *error);
+void classes_rules(const Study *study, bool whole_class, const char *source, List *rules);
 
 #endif

@@ -1,6 +1,5 @@
 /* The first phase: generations of candidates are compiled, tried out, and timed roughly. */
 #include "tuning/search/search.h"
-#include "tuning/search/space.h"
 
 #define EXPLORING_SHARE 0.65 /* of the budget; deciding needs the rest */
 #define CLOSE_LAG 1.12       /* far above the noise of a glance */
@@ -98,25 +97,26 @@ static uint32_t draw_parent(Study *study) {
 }
 
 /* False once there is nothing new to try. Where the near neighbours are all known, it goes further afield. */
-static bool propose_generation(Study *study) {
+static bool propose_generation(Study *study, const Space *space) {
     const uint32_t before = study->count;
     for (uint32_t draw = 0; draw < MOST_DRAWS && study->count - before < GENERATION; ++draw) {
         const uint32_t parent = draw_parent(study);
         if (parent != NOBODY) {
-            Policy policy = space_neighbour(study, study->candidates[parent].policy, &study->random);
+            FullPolicy policy =
+                space->neighbour(&study->spec, candidate_policy(&study->candidates[parent]), &study->random);
             if (draw >= MOST_DRAWS / 2) {
-                policy = space_neighbour(study, policy, &study->random);
+                policy = space->neighbour(&study->spec, policy, &study->random);
             }
-            space_propose(study, &policy);
+            (void)space->propose(study, &policy);
         }
     }
     return study->count > before;
 }
 
 bool search_explore(Search *search) {
-    space_propose_seeds(search->study);
+    search->space->propose_seeds(search->study);
     bool ok = race_proposed(search);
-    while (ok && has_time(search->study) && propose_generation(search->study)) {
+    while (ok && has_time(search->study) && propose_generation(search->study, search->space)) {
         ok = race_proposed(search);
     }
     return ok;

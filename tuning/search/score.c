@@ -1,7 +1,5 @@
 #include "tuning/search/score.h"
 
-#include "tuning/search/cub_space.h"
-
 #include <math.h>
 
 /* Importance starts at 0.6, and what it lacks of 1 shrinks evenly to 0.001, which it would reach one size past the
@@ -32,12 +30,12 @@ Score score_of(const double *default_us, const double *us, uint32_t size_count) 
 }
 
 Score score_of_candidate(const Study *study, uint32_t candidate) {
-    return score_of(study->candidates[CUB_DEFAULT].us, study->candidates[candidate].us, study->spec.size_count);
+    return score_of(study->candidates[DEFAULT_CANDIDATE].us, study->candidates[candidate].us, study->spec.size_count);
 }
 
 const Leader *score_default_leader(const Study *study) {
     for (uint32_t i = 0; i < study->leader_count; ++i) {
-        if (study->leaders[i].candidate == CUB_DEFAULT) {
+        if (study->leaders[i].candidate == DEFAULT_CANDIDATE) {
             return &study->leaders[i];
         }
     }
@@ -55,18 +53,18 @@ Score score_of_leader(const Study *study, const Leader *leader) {
 
 uint32_t score_rank(const Study *study, Algorithm algorithm, uint32_t most, uint32_t *ranked) {
     double scores[STUDY_MOST_CANDIDATES] = {0};
-    for (uint32_t i = CUB_DEFAULT + 1; i < study->count; ++i) {
+    for (uint32_t i = DEFAULT_CANDIDATE + 1; i < study->count; ++i) {
         if (study_can_run(study, i) &&
             (algorithm == ALGORITHM_COUNT || study->candidates[i].policy.algorithm == algorithm)) {
             scores[i] = score_of_candidate(study, i).score;
         }
     }
     for (uint32_t count = 0; count < most; ++count) {
-        uint32_t best = CUB_DEFAULT;
+        uint32_t best = DEFAULT_CANDIDATE;
         for (uint32_t i = 0; i < study->count; ++i) {
             best = scores[i] > scores[best] ? i : best;
         }
-        if (best == CUB_DEFAULT) {
+        if (best == DEFAULT_CANDIDATE) {
             return count;
         }
         ranked[count] = best;

@@ -1,7 +1,5 @@
 #include "tuning/search/search.h"
 
-#include "tuning/search/space.h"
-
 void set_add(CandidateSet *set, uint32_t candidate) {
     for (uint32_t i = 0; i < set->count; ++i) {
         if (set->members[i] == candidate) {
@@ -111,8 +109,9 @@ bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort 
     CandidateSet suited = {0};
     for (uint32_t i = 0; i < set->count; ++i) {
         const uint32_t candidate = set->members[i];
-        set_add(&suited,
-                space_suits_size(&study->candidates[candidate].policy, study->spec.sizes[size]) ? candidate : NOBODY);
+        const bool suits = search->space->suits_size == NULL ||
+                           search->space->suits_size(&study->candidates[candidate].policy, study->spec.sizes[size]);
+        set_add(&suited, suits ? candidate : NOBODY);
     }
     if (!search_time(search, &suited, study->spec.sizes[size], effort, timings)) {
         return false;
@@ -123,18 +122,18 @@ bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort 
     return true;
 }
 
-bool search_run(Study *study, const Bench *bench, Error *error) {
-    Search search = {study, bench, bench->seconds(bench->context), error};
+bool search_run(Study *study, const Space *space, const Bench *bench, Error *error) {
+    Search search = {study, space, bench, bench->seconds(bench->context), error};
     study->running_count = 0;
     if (study->phase == PHASE_EXPLORING) {
-        if (!(study_is_of_cub(study) ? search_explore_cub : search_explore)(&search)) {
+        if (!(study->spec.picks_once ? search_breed : search_explore)(&search)) {
             return false;
         }
         study->phase = PHASE_DECIDING;
         search_tick(&search);
     }
     if (study->phase == PHASE_DECIDING) {
-        if (!(study_is_of_cub(study) ? search_decide_cub(&search)
+        if (!(study->spec.picks_once ? search_hold_finals(&search)
                                      : search_decide(&search) && search_find_bands(&search))) {
             return false;
         }

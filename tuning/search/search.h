@@ -6,12 +6,13 @@
 
 /* Takes the study to PHASE_DONE from wherever it stands. After a fault or a hang, call study_blame and then this again.
  * A study that ends without bands or leaders found nothing that it could trust. */
-bool search_run(Study *study, const Bench *bench, Error *error);
+bool search_run(Study *study, const Space *space, const Bench *bench, Error *error);
 
 /* ---- For its steps ---- */
 
 typedef struct {
     Study *study;
+    const Space *space;
     const Bench *bench;
     double last_tick;
     Error *error;
@@ -51,8 +52,8 @@ bool search_explore(Search *search);
 bool search_decide(Search *search);
 bool search_find_bands(Search *search);
 
-/* The two phases for CUB's kernels. The second fills the leaders, who have all passed their checks. */
-bool search_explore_cub(Search *search);
-bool search_decide_cub(Search *search);
+/* The two phases of a study that picks once. The second fills the leaders, who have all passed their checks. */
+bool search_breed(Search *search);
+bool search_hold_finals(Search *search);
 
 #endif

@@ -25,14 +25,14 @@ uint32_t study_propose(Study *study, const Policy *policy) {
     Geometry geometry;
     Error ignored;
     return geometry_derive(&study->spec.problem, policy, &study->spec.limits, &geometry, &ignored)
-               ? study_add(study, &(CubPolicy){*policy, cub_knobs_usual()})
+               ? study_add(study, &(FullPolicy){*policy})
                : NOBODY;
 }
 
-uint32_t study_add(Study *study, const CubPolicy *policy) {
+uint32_t study_add(Study *study, const FullPolicy *policy) {
     for (uint32_t i = 0; i < study->count; ++i) {
-        const CubPolicy known = candidate_policy(&study->candidates[i]);
-        if (cub_policy_same(policy, &known, study->spec.problem.primitive)) {
+        if (policy_same(&policy->policy, &study->candidates[i].policy, study->spec.problem.primitive) &&
+            memcmp(&policy->own, &study->candidates[i].own, sizeof policy->own) == 0) {
             return i;
         }
     }

@@ -3,7 +3,7 @@
 #ifndef TUNING_STUDY_H
 #define TUNING_STUDY_H
 
-#include "tuning/policy/cub_knobs.h"
+#include "tuning/policy/own_knobs.h"
 #include "tuning/profile/selector.h"
 #include "util/hash.h"
 
@@ -13,9 +13,10 @@ enum {
     STUDY_MOST_CANDIDATES = 512,
     STUDY_MOST_FAILURES = 8, /* after so many the kernels are at fault, not the policies, and it gives up */
     STUDY_BATCH = 16,        /* candidates that are timed together */
-    STUDY_MOST_LEADERS = 6,  /* CUB's default among them */
+    STUDY_MOST_LEADERS = 6,  /* the default among them */
     STUDY_MOST_BANDS = 4 * STUDY_MOST_SIZES,
-    NOBODY = STUDY_MOST_CANDIDATES
+    NOBODY = STUDY_MOST_CANDIDATES,
+    DEFAULT_CANDIDATE = 0 /* of a study that picks once: what the engine chooses for itself */
 };
 
 typedef enum {
@@ -29,9 +30,9 @@ typedef enum {
 
 typedef struct {
     Policy policy;
-    CubKnobs own;    /* these three are for CUB's kernels */
+    OwnValues own;
     uint32_t batch;  /* those with one number above 0 are compiled together */
-    bool is_default; /* the tree chooses, and `policy` only says what that is */
+    bool is_default; /* the engine chooses, and `policy` only says what that is */
     CandidateState state;
     uint64_t checked_up_to;      /* the largest size that it has passed at; 0 before any check */
     double us[STUDY_MOST_SIZES]; /* infinite where it was not timed */
@@ -59,20 +60,11 @@ typedef struct {
     Error error;
 } Failure;
 
-/* A candidate's times from the duel with CUB's default. */
+/* A candidate's times from the duel with the default. */
 typedef struct {
     uint32_t candidate;
     Timing times[STUDY_MOST_SIZES];
 } Leader;
-
-/* What a search of CUB's kernels must know of the tree and the host. */
-typedef struct {
-    uint32_t target;         /* the SM that nvcc compiles for; 0 if the kernels are ours */
-    uint32_t cores;          /* that compile */
-    bool has_lookahead;      /* the tree's policy type has such a part */
-    bool default_is_foreign; /* our knobs cannot express the tree's choice */
-    LookbackPolicy fallback; /* the tree's own, for where lookahead cannot run */
-} CubSetup;
 
 /* What is asked. Unused bytes are zero. */
 typedef struct {
@@ -84,9 +76,14 @@ typedef struct {
     bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
     double budget_seconds, threshold_percent;
     uint64_t seed;
-    bool has_input; /* the user's data is timed, at its one size */
-    CubSetup cub;
+    bool has_input;  /* the user's data is timed, at its one size */
     bool is_derived; /* `limits` are those of another SM than the one that it is timed on */
+    uint32_t engine; /* its number, for whoever runs the study */
+    /* One policy is picked for every size, by its score against the default. Otherwise each size and algorithm gets its
+     * own. The rest is for such a study. */
+    bool picks_once;
+    uint32_t compiled_sm;
+    uint32_t cores; /* that compile */
 } StudySpec;
 
 typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;
@@ -100,22 +97,31 @@ typedef struct {
     uint32_t running[STUDY_BATCH]; /* the candidates on the device now */
     Slot slots[STUDY_MOST_SIZES][ALGORITHM_COUNT];
     Band bands[STUDY_MOST_BANDS];
-    uint32_t batch_count, leader_count; /* these four lines are for CUB's kernels */
+    uint32_t batch_count, leader_count; /* these four lines are for a study that picks once */
     Leader leaders[STUDY_MOST_LEADERS]; /* the pick first, then by score */
     double generation_seconds;          /* that the last one took */
-    bool has_saved_rule;                /* in the profile that gets the pick */
-    ShortText disturbed;                /* what was wrong with the GPU, if that stopped the search */
-    Failure refusal;                    /* the first candidate that was discarded, if any */
+    bool saves_default;  /* if that is the pick: it has a rule's form, and would replace no earlier winner */
+    ShortText disturbed; /* what was wrong with the GPU, if that stopped the search */
+    Failure refusal;     /* the first candidate that was discarded, if any */
     Failure failures[STUDY_MOST_FAILURES];
     Candidate candidates[STUDY_MOST_CANDIDATES];
 } Study;
 
-static inline bool study_is_of_cub(const Study *study) {
-    return study->spec.cub.target != 0;
-}
+/* Which of an engine's policies a search tries. */
+typedef struct {
+    /* Returns the candidate, new or known; NOBODY if the policy is outside the space or there is no room. */
+    uint32_t (*propose)(Study *study, const FullPolicy *policy);
+    /* The policy with one knob changed, or a few that only make sense together. It may be outside the space. */
+    FullPolicy (*neighbour)(const StudySpec *spec, FullPolicy policy, Random *random);
+    /* For a study that picks once: any policy of that algorithm. */
+    FullPolicy (*draw)(const StudySpec *spec, Algorithm algorithm, Random *random);
+    /* For the others: a spread of shapes, the likeliest first, so that a short budget still reaches them. */
+    void (*propose_seeds)(Study *study);
+    bool (*suits_size)(const Policy *policy, uint64_t n); /* NULL if all do */
+} Space;
 
-static inline CubPolicy candidate_policy(const Candidate *candidate) {
-    return (CubPolicy){candidate->policy, candidate->own};
+static inline FullPolicy candidate_policy(const Candidate *candidate) {
+    return (FullPolicy){candidate->policy, candidate->own};
 }
 
 /* With no candidates. */
@@ -127,8 +133,8 @@ void study_begin(Study *study, const StudySpec *spec, const Layers *layers);
 /* Returns the candidate, new or known; NOBODY if the policy cannot launch or there is no room. */
 uint32_t study_propose(Study *study, const Policy *policy);
 
-/* The same, for one that is known to launch. */
-uint32_t study_add(Study *study, const CubPolicy *policy);
+/* The same, for one that is known to launch. Own knobs that its algorithm lacks must be as usual. */
+uint32_t study_add(Study *study, const FullPolicy *policy);
 
 void study_fail(Study *study, uint32_t candidate, const Error *error);
 

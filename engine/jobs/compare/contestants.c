@@ -1,12 +1,19 @@
 #include "engine/jobs/compare/contestants.h"
 
-static const ContestantSpec named[] = {
-    {"lookback", ENGINE_SCANSCOPE, FORCE_LOOKBACK},    {"lookahead", ENGINE_SCANSCOPE, FORCE_LOOKAHEAD},
-    {"selected", ENGINE_SCANSCOPE, FORCE_NOTHING},     {"cub", ENGINE_CUB, FORCE_NOTHING},
-    {"cub-lookback", ENGINE_CUB, FORCE_LOOKBACK},      {"cub-lookahead", ENGINE_CUB, FORCE_LOOKAHEAD},
-    {"cub-selected", ENGINE_CUB, FORCE_NOTHING, true},
-};
-const Names CONTESTANT_NAMES = NAMES_OF("contestant", named);
+const Names *contestant_names(void) {
+    static const Force forces[AS_COUNT] = {[AS_LOOKBACK] = FORCE_LOOKBACK, [AS_LOOKAHEAD] = FORCE_LOOKAHEAD};
+    static ContestantSpec named[ENGINE_COUNT * AS_COUNT];
+    static Names names = NAMES_OF("contestant", named);
+    names.count = 0;
+    for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
+        for (Entrance as = 0; as < AS_COUNT; ++as) {
+            named[names.count] =
+                (ContestantSpec){ENGINES[engine]->contestants[as], engine, forces[as], as == AS_RULES_SELECT};
+            names.count += named[names.count].name != NULL;
+        }
+    }
+    return &names;
+}
 
 static bool add_spec(Contestants *contestants, ContestantSpec spec, Side side) {
     if (side == SIDE_REF && contestants->count > 0) {
@@ -23,35 +30,41 @@ static bool add_spec(Contestants *contestants, ContestantSpec spec, Side side) {
 }
 
 static bool chooses_itself(const ContestantSpec *spec) {
-    return ENGINES[spec->engine]->chooses_itself && spec->force == FORCE_NOTHING && spec->policy == NULL &&
+    return engine_chooses_itself(spec->engine) && spec->force == FORCE_NOTHING && spec->policy == NULL &&
            !spec->by_rule;
 }
 
-static bool sets_tunings_apart(const SideRequest *side) {
+static bool sets_tunings_apart(const Subject *side) {
     return side->profiles.count > 0 || side->sm != 0;
 }
 
-static bool side_names_cub(const Request *request, Side side) {
+static EngineId engine_named_by(const Request *request, Side side) {
     const SideRequest *const own = &request->sides[side];
-    EngineId engine = side == SIDE_CMP && request->engine == ENGINE_CUB ? ENGINE_CUB : own->engine;
-    for (uint32_t i = 0; i < own->policy_count; ++i) {
+    const bool inherits = side == SIDE_CMP && own->subject.engine == ENGINE_DEFAULT;
+    EngineId engine = inherits ? request->subject.engine : own->subject.engine;
+    for (uint32_t i = 0; own->subject.source == NULL && i < own->policy_count; ++i) {
         (void)engine_take_prefix(own->policies[i], &engine);
     }
-    return engine == ENGINE_CUB || own->cccl != NULL;
+    return engine;
 }
 
-/* Where a side has a tree, a profile or an SM of its own, it is those that compete. */
+/* Where a side has a source, a profile or an SM of its own, it is those that compete. */
 static const char *usual_contestant(const Request *request, Side side) {
-    const SideRequest *const own = &request->sides[side];
-    const bool in_cub = own->profiles.count > 0
-                            ? side_names_cub(request, side)
-                            : side_names_cub(request, SIDE_REF) || side_names_cub(request, SIDE_CMP);
-    if (in_cub) {
-        return own->profiles.count > 0 || (side == SIDE_CMP && request->profiles.count > 0) ? "cub-selected" : "cub";
+    const bool has_profiles = request->sides[side].subject.profiles.count > 0;
+    EngineId engine = engine_named_by(request, side);
+    if (engine == ENGINE_DEFAULT && !has_profiles) {
+        engine = engine_named_by(request, side == SIDE_REF ? SIDE_CMP : SIDE_REF);
     }
-    return sets_tunings_apart(&request->sides[SIDE_REF]) || sets_tunings_apart(&request->sides[SIDE_CMP])
-               ? "selected"
-               : named[side].name;
+    const char *const *const names = ENGINES[engine]->contestants;
+    if (engine_chooses_itself(engine)) {
+        return names[has_profiles || (side == SIDE_CMP && request->subject.profiles.count > 0) ? AS_RULES_SELECT
+                                                                                               : AS_IT_CHOOSES];
+    }
+    if (sets_tunings_apart(&request->sides[SIDE_REF].subject) ||
+        sets_tunings_apart(&request->sides[SIDE_CMP].subject)) {
+        return names[AS_RULES_SELECT];
+    }
+    return names[side == SIDE_REF ? AS_LOOKBACK : AS_LOOKAHEAD];
 }
 
 static ContestantSpec given_spec(const char *policy, EngineId engine) {
@@ -63,27 +76,27 @@ static ContestantSpec given_spec(const char *policy, EngineId engine) {
 static bool list_side(Contestants *contestants, Side side) {
     const Request *const request = contestants->request;
     const SideRequest *const own = &request->sides[side];
-    const char *const also = side == SIDE_CMP ? request->policy : NULL;
+    const char *const also = side == SIDE_CMP ? request->subject.policy : NULL;
     const char *list = own->contestants;
     if (list == NULL && own->policy_count == 0 && also == NULL) {
         list = usual_contestant(request, side);
     }
     ShortText name;
     bool ok = true;
-    for (EngineId engine = 0; ok && engine < ENGINE_COUNT; ++engine) {
-        ok = engine_load_layers(engine, own->profiles.count > 0 ? &own->profiles : &request->profiles,
-                                &contestants->layers[side][engine], contestants->error);
+    Subject subject = request_side(request, side);
+    for (subject.engine = 0; ok && subject.engine < ENGINE_COUNT; ++subject.engine) {
+        ok = subject_load_layers(&subject, &contestants->layers[side][subject.engine], contestants->error);
     }
+    const Names *const names = contestant_names();
     for (uint32_t index = 0; ok && text_split(&list, ",", name.text, sizeof name.text);) {
-        ok = names_parse(&CONTESTANT_NAMES, name.text, &index, contestants->error) &&
-             add_spec(contestants, named[index], side);
+        ok = names_parse(names, name.text, &index, contestants->error) &&
+             add_spec(contestants, ((const ContestantSpec *)names->rows)[index], side);
     }
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
-        ok = add_spec(contestants, given_spec(own->policies[i], own->cccl != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE),
-                      side);
+        ok = add_spec(contestants, given_spec(own->policies[i], request_engine_of_policy(request, side, false)), side);
     }
     return ok && (also == NULL ||
-                  add_spec(contestants, given_spec(also, own->cccl != NULL ? ENGINE_CUB : request->engine), side));
+                  add_spec(contestants, given_spec(also, request_engine_of_policy(request, side, true)), side));
 }
 
 /* Plain `cub` chooses for itself, and a policy given outright needs no rule. */
@@ -96,10 +109,11 @@ static bool check_tunings_used(const Contestants *contestants) {
         by_rule[spec->side] |= spec->policy == NULL && !chooses_itself(spec);
         any_own_choice |= chooses_itself(spec);
     }
-    const char *idle =
-        request->profiles.count > 0 && any_own_choice && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP] ? "--profile" : NULL;
+    const char *idle = request->subject.profiles.count > 0 && any_own_choice && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP]
+                           ? "--profile"
+                           : NULL;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        if (request->sides[side].profiles.count > 0 && !by_rule[side]) {
+        if (request->sides[side].subject.profiles.count > 0 && !by_rule[side]) {
             idle = side == SIDE_REF ? "--ref-profile" : "--cmp-profile";
         }
     }
@@ -110,25 +124,25 @@ static bool check_tunings_used(const Contestants *contestants) {
                 idle);
 }
 
-static bool check_trees_used(const Contestants *contestants) {
-    bool in_cub[SIDE_COUNT] = {false};
-    for (uint32_t i = 0; i < contestants->count; ++i) {
-        in_cub[contestants->specs[i].side] |= contestants->specs[i].engine == ENGINE_CUB;
-    }
+static bool check_engines_used(const Contestants *contestants) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const SideRequest *const own = &contestants->request->sides[side];
-        if (!in_cub[side] && (own->cccl != NULL || own->engine == ENGINE_CUB)) {
-            return FAIL(contestants->error, ERROR_INPUT,
-                        "the %s side names CUB, but none of its contestants runs in CUB",
-                        COLUMNS[column_of(side, COLUMN_REF)].name);
+        const EngineId named = contestants->request->sides[side].subject.engine;
+        bool used = named == ENGINE_DEFAULT;
+        for (uint32_t i = 0; i < contestants->count; ++i) {
+            used |= contestants->specs[i].side == side && contestants->specs[i].engine == named;
+        }
+        if (!used) {
+            return FAIL(contestants->error, ERROR_INPUT, "the %s side names %s, but none of its contestants runs in %s",
+                        COLUMNS[column_of(side, COLUMN_REF)].name, ENGINES[named]->title, ENGINES[named]->title);
         }
     }
     return true;
 }
 
-void contestants_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant) {
+void contestants_name(const ContestantSpec *spec, const Subject *side, Contestant *contestant) {
     if (spec->policy != NULL) {
-        FORMAT(contestant->name, "%s%s", spec->engine == ENGINE_CUB ? "cub:" : "",
+        FORMAT(contestant->name, "%s%s",
+               spec->engine != ENGINE_DEFAULT ? short_printf("%s:", ENGINES[spec->engine]->name).text : "",
                policy_brief(&contestant->plan.policy).text);
         return;
     }
@@ -136,7 +150,7 @@ void contestants_name(const ContestantSpec *spec, const SideRequest *side, Conte
     if (side->profiles.count > 0 && !chooses_itself(spec)) {
         APPEND(contestant->name, " (%.32s)", path_name(side->profiles.names[0]));
     }
-    if (side->sm != 0 && (!chooses_itself(spec) || side->tree != NULL)) {
+    if (side->sm != 0 && (!chooses_itself(spec) || side->opened != NULL)) {
         APPEND(contestant->name, " (sm_%u)", side->sm);
     }
 }
@@ -144,7 +158,7 @@ void contestants_name(const ContestantSpec *spec, const SideRequest *side, Conte
 bool contestants_make(Contestants *contestants, const Request *request, Error *error) {
     *contestants = (Contestants){request, .error = error};
     return list_side(contestants, SIDE_REF) && list_side(contestants, SIDE_CMP) && check_tunings_used(contestants) &&
-           check_trees_used(contestants);
+           check_engines_used(contestants);
 }
 
 void contestants_free(Contestants *contestants) {

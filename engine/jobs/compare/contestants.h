@@ -4,7 +4,7 @@
 
 #include "engine/jobs/compare/match.h"
 
-extern const Names CONTESTANT_NAMES;
+const Names *contestant_names(void);
 
 typedef struct {
     const char *name; /* NULL where the policy is given outright */
@@ -23,11 +23,11 @@ typedef struct {
     Error *error;
 } Contestants;
 
-/* Refuses a profile or a tree that no contestant would use. They are to be freed, even on failure. */
+/* Refuses a profile or a source that no contestant would use. They are to be freed, even on failure. */
 bool contestants_make(Contestants *contestants, const Request *request, Error *error);
 void contestants_free(Contestants *contestants);
 
 /* Names a contestant that has its plan. */
-void contestants_name(const ContestantSpec *spec, const SideRequest *side, Contestant *contestant);
+void contestants_name(const ContestantSpec *spec, const Subject *side, Contestant *contestant);
 
 #endif

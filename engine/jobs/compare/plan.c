@@ -62,31 +62,29 @@ static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers,
 static bool plan_contestant(const Planner *planner, uint32_t index, const Problem *problem, uint32_t sm,
                             Contestant *contestant) {
     const ContestantSpec *const spec = &planner->contestants.specs[index];
-    const SideRequest *const side = &planner->request->sides[spec->side];
-    const Question question = {problem,
-                               &planner->contestants.layers[spec->side][spec->engine],
-                               spec->policy,
-                               spec->force,
-                               side->sm != 0 ? side->sm : sm,
-                               planner->device,
-                               spec->by_rule,
-                               side->tree,
-                               strcmp(request_tree_folder(planner->request, spec->side),
-                                      request_tree_folder(planner->request, SIDE_REF)) != 0};
+    Subject subject = request_side(planner->request, spec->side);
+    subject.engine = spec->engine;
+    subject.policy = spec->policy;
+    subject.sm = subject.sm != 0 ? subject.sm : sm;
+    const Question question = {&subject,        &planner->contestants.layers[spec->side][spec->engine],
+                               problem,         spec->force,
+                               planner->device, spec->by_rule};
     Choice choice;
-    if (!engine_select(spec->engine, &question, &choice, planner->error)) {
+    if (!subject_select(&question, &choice, planner->error)) {
         return false;
     }
+    choice.plan.source =
+        subject_engine(&subject)->source != NULL && spec->side == SIDE_CMP && !request_shares_source(planner->request);
     *contestant = (Contestant){.sm = choice.sm, .plan = choice.plan};
     if (!choice.runnable) {
         contestant->ruled_out = outcome_of(&choice.reason);
     }
-    contestants_name(spec, side, contestant);
-    if (spec->engine == ENGINE_SCANSCOPE && choice.rule != NULL && question.sm == planner->device->limits.sm &&
-        !request_compares_profiles(planner->request) && planner->request->profiles.count == 0) {
+    contestants_name(spec, &planner->request->sides[spec->side].subject, contestant);
+    if (!engine_chooses_itself(spec->engine) && choice.rule != NULL && subject.sm == planner->device->limits.sm &&
+        !request_compares_profiles(planner->request) && planner->request->subject.profiles.count == 0) {
         warn_of_unmeasured_gpu(planner, question.layers, problem, choice.rule);
     }
-    if (spec->engine == ENGINE_CUB && choice.rule != NULL && question.layers->given_rules > 0 &&
+    if (engine_chooses_itself(spec->engine) && choice.rule != NULL && question.layers->given_rules > 0 &&
         !layers_rule_is_given(question.layers, choice.rule)) {
         warn_of_missing_rule(contestant, question.layers, choice.rule, planner->warnings);
     }
@@ -169,8 +167,8 @@ static bool list_problems(const Planner *planner, List *problems) {
 static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};
-    const bool ok = changes_find(&planner->contestants.layers[SIDE_REF][ENGINE_SCANSCOPE],
-                                 &planner->contestants.layers[SIDE_CMP][ENGINE_SCANSCOPE], problem, &limits,
+    const bool ok = changes_find(&planner->contestants.layers[SIDE_REF][ENGINE_DEFAULT],
+                                 &planner->contestants.layers[SIDE_CMP][ENGINE_DEFAULT], problem, &limits,
                                  FORCE_NOTHING, &changes, planner->error);
     for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
         const Change *const change = LIST_AT(&changes, const Change, i);
@@ -236,7 +234,7 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
     List problems = {0};
     const List *const targets = request->targets;
     bool ok = contestants_make(&planner.contestants, request, error) &&
-              layers_load(&planner.common, &request->profiles, error) &&
+              layers_load(&planner.common, &request->subject.profiles, error) &&
               (targets != NULL || list_problems(&planner, &problems)) &&
               check_size_of_request(request, &problems, sms.count, error);
     for (size_t i = 0; ok && targets != NULL && i < targets->count; ++i) {

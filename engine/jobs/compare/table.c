@@ -30,8 +30,9 @@ static bool finish_row(Table *table, Error *error) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
         if (!table_filled(table, row, column_of(side, COLUMN_REF_ENGINE)) && *name != '\0') {
-            table_put(table, column_of(side, COLUMN_REF_ENGINE),
-                      strncasecmp(name, "cub", strlen("cub")) == 0 ? "cub" : "scanscope");
+            EngineId engine = ENGINE_DEFAULT;
+            (void)engine_take_prefix(short_printf("%.*s:", (int32_t)strcspn(name, "-: "), name).text, &engine);
+            table_put(table, column_of(side, COLUMN_REF_ENGINE), ENGINES[engine]->name);
         }
         if (!row_respell(table, column_of(side, COLUMN_REF_CHECK), &STATUS_NAMES, error) ||
             !check_time(table, row, side, error)) {
@@ -188,13 +189,13 @@ static double samples_dropped(const Table *table, Column column) {
 }
 
 static void summarise_times(const Table *table, Text *out) {
-    const char *cccl = "";
+    const char *version = "";
     const char *caveat = NULL;
     for (size_t row = 0; row < table->rows; ++row) {
         if (!table_is(table, row, COLUMN_STATUS, "SKIP") && !table_is(table, row, COLUMN_DETAIL, "")) {
             caveat = table_get(table, row, COLUMN_DETAIL);
         }
-        cccl = table_is(table, row, COLUMN_CCCL, "") ? cccl : table_get(table, row, COLUMN_CCCL);
+        version = table_is(table, row, COLUMN_CCCL, "") ? version : table_get(table, row, COLUMN_CCCL);
     }
     summary_list_troubles(table, name_failure, out);
     summarise_pairs(table, out);
@@ -205,7 +206,7 @@ static void summarise_times(const Table *table, Text *out) {
     summary_describe_run(table, out);
     text_put_line(
         out, "%s CUPTI medians%s%s; threshold %g%%; %.0f throttled samples dropped, and %.0f that were queued late",
-        table_is(table, 0, COLUMN_CACHE, "warm") ? "Warm" : "Cold", *cccl != '\0' ? "; CCCL " : "", cccl,
+        table_is(table, 0, COLUMN_CACHE, "warm") ? "Warm" : "Cold", *version != '\0' ? "; CCCL " : "", version,
         table_real(table, 0, COLUMN_THRESHOLD_PCT), samples_dropped(table, COLUMN_THROTTLED),
         samples_dropped(table, COLUMN_LATE));
     summary_warn(table, out);

@@ -61,7 +61,7 @@ static bool launch_twice(Worker *worker, uint32_t index, const Plan *plan, Call 
 
 static bool check_on_host(Rig *rig, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
     const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
-                                  problem_longest_run(&match->problem), ENGINES[plan->engine]->is_foreign};
+                                  problem_longest_run(&match->problem), ENGINES[plan->engine]->multiplies_in_results};
     CheckSummary summary;
     const bool ok = check_rig(rig, &request, &summary, error);
     *selected = ok ? summary.selected : *selected;
@@ -109,7 +109,7 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
         result->checks[i] = outcome_of(error);
         if (error_spoils_device(error) ||
             ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
-             !ENGINES[match->contestants[i].plan.engine]->is_optional) ||
+             !ENGINES[match->contestants[i].plan.engine]->launches_itself) ||
             (error->kind == ERROR_WRONG && !match_set_up(match, &worker->rig, error))) {
             return false;
         }
@@ -176,7 +176,7 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
     *result = (MatchResult){0};
     for (uint32_t i = 0; i < match->count; ++i) {
         const Plan *const plan = &match->contestants[i].plan;
-        ENGINES[plan->engine]->describe(&worker->engines, plan, &result->descriptions[i]);
+        result->descriptions[i] = engines_describe(&worker->engines, plan);
         anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
     const bool ok = (!anyone || match_set_up(match, &worker->rig, error)) &&

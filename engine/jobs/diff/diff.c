@@ -1,11 +1,11 @@
 #include "engine/jobs/diff/diff.h"
 
+#include "engine/engines/inspector.h"
 #include "engine/jobs/diff/pairing.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "engine/verify/outcome.h"
-#include "tuning/policy/members.h"
 #include "util/printable.h"
 
 /* One file's part in a row of the diff. */
@@ -14,6 +14,7 @@ typedef struct {
     Statistics times;
     const char *policy, *printed, *verdict;
     bool bad;
+    EngineId engine;
 } Version;
 
 static Version version_of(const Table *table, size_t row, Side side) {
@@ -26,6 +27,7 @@ static Version version_of(const Table *table, size_t row, Side side) {
         version.timed = has_sides && row_median(table, row, side, &version.times);
         version.policy = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_POLICY) : COLUMN_POLICY);
         version.printed = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_CUB_POLICY) : COLUMN_CUB_POLICY);
+        version.engine = row_engine(table, row, has_sides ? column_of(side, COLUMN_REF_ENGINE) : COLUMN_ENGINE);
         version.verdict = side == SIDE_CMP && !version.bad ? table_get(table, row, COLUMN_STATUS) : check;
     }
     return version;
@@ -37,8 +39,10 @@ static void put_changes(Table *diff, const Version *old, const Version *new, dou
     const bool unrecorded = old->present && new->present &&
                             (*old->policy == '\0' ? *new->printed != '\0' && old->timed
                                                   : *new->policy == '\0' && *old->printed != '\0' && new->timed);
+    const Inspector *const inspector = ENGINES[new->engine]->inspector;
     Text how = {0};
-    if (*old->printed != '\0' && *new->printed != '\0' && members_differ(old->printed, new->printed, &how)) {
+    if (*old->printed != '\0' && *new->printed != '\0' && inspector->differ != NULL &&
+        inspector->differ(old->printed, new->printed, &how)) {
         table_put(diff, COLUMN_DETAIL, text_string(&how));
     }
     const bool same_policy = unrecorded || (how.length == 0 && text_same(old->policy, new->policy));

@@ -1,31 +1,10 @@
 #include "engine/jobs/policy/inspect.h"
 
-#include "engine/engines/engine.h"
-#include "tuning/policy/members.h"
-#include "tuning/policy/parse.h"
-#include "tuning/policy/variant.h"
 #include "tuning/profile/models.h"
+#include "util/memory.h"
 
 size_t inspection_on_first_sm(const Inspection *inspection, size_t index) {
     return index - index / inspection->size_count % inspection->sm_count * inspection->size_count;
-}
-
-static bool same_answer(const Answer *a, const Answer *b) {
-    if (a->cub != NULL) {
-        return !members_differ(a->cub->printed, b->cub->printed, NULL);
-    }
-    return a->selection.runnable == b->selection.runnable &&
-           policy_same(&a->selection.policy, &b->selection.policy, a->problem.primitive);
-}
-
-bool inspection_differs(const Inspection *inspection, size_t index) {
-    const size_t first = inspection_on_first_sm(inspection, index);
-    bool differs = false;
-    for (size_t sm = 1; sm < inspection->sm_count; ++sm) {
-        differs |= !same_answer(inspection_answer(inspection, first),
-                                inspection_answer(inspection, first + sm * inspection->size_count));
-    }
-    return differs;
 }
 
 static bool answer_problem(Inspection *inspection, const Request *request, const Axes *axes, Answer answer,
@@ -35,15 +14,9 @@ static bool answer_problem(Inspection *inspection, const Request *request, const
         answer.limits = limits_to_select_by((uint32_t)axes->axis[FIELD_SM].values[i / inspection->size_count], device);
         answer.limits.model = request->model != NULL ? inspection->model : answer.limits.model;
         answer.problem.n = axes->axis[FIELD_N].values[i % inspection->size_count];
-        answer.cub = inspection->tree != NULL ? tree_answer(inspection->tree, inspection->nvcc, &answer.problem,
-                                                            CALLED_PLAINLY, answer.limits.sm)
-                                              : NULL;
-        const Problem named = request->names_are_cubs && request->policy != NULL && variant_is_name(request->policy)
-                                  ? variant_problem_in_cub(&answer.problem)
-                                  : answer.problem;
-        ok = (answer.cub != NULL || select_by_text_or_rule(request->policy, &inspection->layers, &named, &answer.limits,
-                                                           answer.force, &answer.selection, error)) &&
-             LIST_ADD(&inspection->answers, answer, error);
+        ok = subject_engine(&request->subject)
+                 ->inspector->answer(&request->subject, &inspection->layers, &answer, error);
+        LIST_PUSH(&inspection->answers, answer);
     }
     return ok;
 }
@@ -55,19 +28,13 @@ bool inspect(Inspection *inspection, const Request *request, const DeviceInfo *d
     axes_default(&axes, FIELD_PRIMITIVE, "all");
     axes_default(&axes, FIELD_TYPE, "all");
     axes_sweep(&axes, FIELD_N);
-    *inspection = (Inspection){.tree = request->tree,
-                               .nvcc = request->newest_nvcc ? NVCC_NEWEST : NVCC_IN_USE,
-                               .sm_count = axes.axis[FIELD_SM].count,
-                               .size_count = axes.axis[FIELD_N].count};
-    inspection->given_extra = policy_extra(request->policy != NULL ? request->policy : "");
-    inspection->only_given = request->names_are_cubs && request->policy == NULL;
+    *inspection = (Inspection){request, .sm_count = axes.axis[FIELD_SM].count, .size_count = axes.axis[FIELD_N].count};
     Axis forces;
     List problems = {0};
     bool ok = (!request->differences || inspection->sm_count > 1 ||
                FAIL(error, ERROR_INPUT, "--differences needs two SMs or more, as in --sm 100,107")) &&
               request_forces(request, &unforced, &forces, error) &&
-              (request->tree != NULL || engine_load_layers(request->names_are_cubs ? ENGINE_CUB : ENGINE_SCANSCOPE,
-                                                           &request->profiles, &inspection->layers, error)) &&
+              subject_load_layers(&request->subject, &inspection->layers, error) &&
               (request->model == NULL || model_parse(&inspection->layers, request->model, &inspection->model, error) ||
                FAIL_IN(error, "--model")) &&
               axes_problems(&axes, &problems, error);

@@ -1,14 +1,12 @@
 #include "engine/jobs/policy/lookup.h"
 
+#include "engine/request/subject.h"
+
 static void *look_up(void *context) {
     Lookup *const lookup = context;
-    Survey survey = {0};
-    lookup->found =
-        survey_add(&survey, &lookup->plan, &lookup->error) && survey_run(&survey, lookup->kernels, &lookup->error);
-    if (lookup->found) {
-        lookup->resources = *survey_get(&survey, &lookup->plan);
-    }
-    survey_free(&survey);
+    const Subject subject = subject_of(NULL);
+    lookup->found = subject_engine(&subject)->inspector->compile(&subject, lookup->kernels, &(List){&lookup->answer, 1},
+                                                                 &lookup->compiled, &lookup->error);
     lookup->done = true;
     return NULL;
 }
@@ -29,13 +27,18 @@ bool lookup_poll(Lookup *lookup) {
     return finished;
 }
 
-bool lookup_ask(Lookup *lookup, const Plan *plan) {
+static KernelSpec spec_of(const Answer *answer) {
+    return kernel_spec(
+        &(Plan){answer->problem, answer->selection.policy, answer->selection.geometry, answer->limits.sm});
+}
+
+bool lookup_ask(Lookup *lookup, const Answer *answer) {
     if (lookup->running) {
         return false;
     }
     if (lookup->answered) {
-        KernelSpec wanted = kernel_spec(plan);
-        KernelSpec known = kernel_spec(&lookup->plan);
+        KernelSpec wanted = spec_of(answer);
+        KernelSpec known = spec_of(&lookup->answer);
         const bool same = kernel_spec_same(&wanted, &known);
         kernel_spec_free(&wanted);
         kernel_spec_free(&known);
@@ -43,7 +46,7 @@ bool lookup_ask(Lookup *lookup, const Plan *plan) {
             return true;
         }
     }
-    lookup->plan = *plan;
+    lookup->answer = *answer;
     lookup->answered = false;
     lookup->done = false;
     lookup->running = pthread_create(&lookup->thread, NULL, look_up, lookup) == 0;

@@ -2,7 +2,7 @@
 #ifndef ENGINE_JOBS_POLICY_LOOKUP_H
 #define ENGINE_JOBS_POLICY_LOOKUP_H
 
-#include "engine/jobs/policy/resources.h"
+#include "engine/engines/inspector.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -13,14 +13,15 @@ typedef struct {
     bool running;
     atomic_bool done;
     pthread_t thread;
-    Plan plan;
+    Answer answer;
     bool answered, found;
-    Resources resources;
+    Compiled compiled;
     Error error;
 } Lookup;
 
-/* True once `found`, and `resources` or `error`, are those of this plan. Until then, ask again while `running`. */
-bool lookup_ask(Lookup *lookup, const Plan *plan);
+/* True once `found`, and `compiled` or `error`, are those of this answer of the default engine. Until then, ask again
+ * while `running`. */
+bool lookup_ask(Lookup *lookup, const Answer *answer);
 
 /* Collects a finished thread. True if there was one. */
 bool lookup_poll(Lookup *lookup);

@@ -1,8 +1,8 @@
 #include "engine/jobs/probe/inventory.h"
 
-#include "engine/cub/cccl.h"
 #include "engine/cuda/describe.h"
 #include "engine/emu/emulator.h"
+#include "engine/engines/source.h"
 #include "engine/health/nvml.h"
 
 _Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
@@ -30,13 +30,10 @@ void inventory_take(Inventory *inventory) {
     if (!cc->present) {
         FORMAT(cc->detail, "%s", error.message);
     }
-    Cccl cccl;
-    Part *const cub = &inventory->parts[PART_CCCL];
-    cub->present = cccl_find(&cccl, "", &error);
-    if (cub->present) {
-        cub->version = cccl_version_text(cccl.version);
-    }
-    FORMAT(cub->detail, "%s", cub->present ? cccl.nvcc.text : error.message);
+    Part *const tree = &inventory->parts[PART_TREE];
+    Path compiler;
+    tree->present = ENGINES[engine_of_flag("--cccl")]->source->find_usual(&tree->version, &compiler, &error);
+    FORMAT(tree->detail, "%s", tree->present ? compiler.text : error.message);
     Nvml nvml;
     Part *const sensors = &inventory->parts[PART_NVML];
     sensors->present = nvml_open(&nvml, &error);

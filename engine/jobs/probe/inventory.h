@@ -6,7 +6,7 @@
 
 enum { INVENTORY_MOST_GPUS = 256 };
 
-typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_CCCL, PART_NVML, PART_COUNT } PartId;
+typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_TREE, PART_NVML, PART_COUNT } PartId;
 
 typedef struct {
     bool present;

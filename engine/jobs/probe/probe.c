@@ -91,9 +91,9 @@ Table probe_table(const Inventory *inventory) {
             table_put(&table, COLUMN_STATUS, "mismatch");
         }
     }
-    const Part *const cccl = &inventory->parts[PART_CCCL];
-    add_row(&table, "cccl", cccl->present, cccl->version.text, "");
-    table_printf(&table, COLUMN_DETAIL, "only for work with CUB; %s", cccl->detail);
+    const Part *const tree = &inventory->parts[PART_TREE];
+    add_row(&table, "cccl", tree->present, tree->version.text, "");
+    table_printf(&table, COLUMN_DETAIL, "only for work with CUB; %s", tree->detail);
     const Part *const nvml = &inventory->parts[PART_NVML];
     add_row(&table, "nvml", nvml->present, nvml->version.text, "");
     table_printf(&table, COLUMN_DETAIL, "only for sensors and ECC counts; %s", nvml->detail);

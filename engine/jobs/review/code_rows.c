@@ -1,25 +1,23 @@
 /* Sets two trees' kernels side by side. */
-#include "engine/cub/code.h"
 #include "engine/jobs/review/review.h"
 #include "engine/jobs/review/table.h"
 #include "engine/table/rows.h"
-
-#include <stdlib.h>
+#include "util/memory.h"
 
 typedef struct {
-    const CubKernel *kernels;
+    const MachineCode *kernels;
     size_t count;
     bool *taken;
 } Kernels;
 
-static bool is_identical(const CubKernel *a, const CubKernel *b) {
+static bool is_identical(const MachineCode *a, const MachineCode *b) {
     return a->hash == b->hash && a->code_bytes == b->code_bytes;
 }
 
 /* Takes the first free kernel of the same call and SM that has the same code, or with `by_name` the same name. */
-static const CubKernel *take(const Kernels *old, const CubKernel *kernel, bool by_name) {
+static const MachineCode *take(const Kernels *old, const MachineCode *kernel, bool by_name) {
     for (size_t i = 0; i < old->count; ++i) {
-        const CubKernel *const other = &old->kernels[i];
+        const MachineCode *const other = &old->kernels[i];
         if (!old->taken[i] && other->plan == kernel->plan && other->sm == kernel->sm &&
             (by_name ? strcmp(other->name.text, kernel->name.text) == 0 : is_identical(other, kernel))) {
             old->taken[i] = true;
@@ -29,11 +27,11 @@ static const CubKernel *take(const Kernels *old, const CubKernel *kernel, bool b
     return NULL;
 }
 
-static void add_row(Review *review, const CubKernel *old, const CubKernel *new) {
+static void add_row(Review *review, const MachineCode *old, const MachineCode *new) {
     static const Column columns[SIDE_COUNT][2] = {{COLUMN_OLD_BYTES, COLUMN_OLD_REGISTERS},
                                                   {COLUMN_NEW_BYTES, COLUMN_NEW_REGISTERS}};
-    const CubKernel *const kernels[SIDE_COUNT] = {old, new};
-    const CubKernel *const named = new != NULL ? new : old;
+    const MachineCode *const kernels[SIDE_COUNT] = {old, new};
+    const MachineCode *const named = new != NULL ? new : old;
     const Problem *const problem = &LIST_AT(&review->plans, const Plan, named->plan)->problem;
     Table *const table = &review->tables[REVIEW_CODE];
     const char *status = old == NULL ? "ADDED" : "REMOVED";
@@ -47,9 +45,9 @@ static void add_row(Review *review, const CubKernel *old, const CubKernel *new) 
     table_put(table, COLUMN_KERNEL, named->name.text);
     table_put(table, COLUMN_STATUS, status);
     for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const Cccl *const cccl = &review->request.sides[side].tree->cccl;
-        table_put(table, COLUMN_NVCC, cccl_nvcc_text(cccl).text);
-        table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), cccl->revision.text);
+        const Opened *const opened = review->request.sides[side].subject.opened;
+        table_put(table, COLUMN_NVCC, opened->compiler.text);
+        table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), opened->revision.text);
         if (kernels[side] != NULL) {
             table_put_count(table, columns[side][0], kernels[side]->code_bytes);
             table_put_count(table, columns[side][1], kernels[side]->registers);
@@ -59,20 +57,18 @@ static void add_row(Review *review, const CubKernel *old, const CubKernel *new) 
 
 /* A kernel that was only renamed is the same. */
 void review_compare_code(Review *review, const Text kernels[SIDE_COUNT]) {
-    const size_t old_count = kernels[SIDE_REF].length / sizeof(CubKernel);
-    const size_t new_count = kernels[SIDE_CMP].length / sizeof(CubKernel);
-    const Kernels old = {(const void *)kernels[SIDE_REF].bytes, old_count, calloc(old_count + 1, sizeof(bool))};
-    const CubKernel *const new = (const void *)kernels[SIDE_CMP].bytes;
-    const CubKernel **const partners = calloc(new_count + 1, sizeof(const CubKernel *));
-    const bool ok = old.taken != NULL && partners != NULL;
-    review->tables[REVIEW_CODE].strings.failed |= !ok;
-    for (size_t i = 0; ok && i < new_count; ++i) {
+    const size_t old_count = kernels[SIDE_REF].length / sizeof(MachineCode);
+    const size_t new_count = kernels[SIDE_CMP].length / sizeof(MachineCode);
+    const Kernels old = {(const void *)kernels[SIDE_REF].bytes, old_count, NEW_ARRAY(bool, old_count)};
+    const MachineCode *const new = (const void *)kernels[SIDE_CMP].bytes;
+    const MachineCode **const partners = NEW_ARRAY(const MachineCode *, new_count);
+    for (size_t i = 0; i < new_count; ++i) {
         partners[i] = take(&old, &new[i], false);
     }
-    for (size_t i = 0; ok && i < new_count; ++i) {
+    for (size_t i = 0; i < new_count; ++i) {
         add_row(review, partners[i] != NULL ? partners[i] : take(&old, &new[i], true), &new[i]);
     }
-    for (size_t i = 0; ok && i < old_count; ++i) {
+    for (size_t i = 0; i < old_count; ++i) {
         if (!old.taken[i]) {
             add_row(review, &old.kernels[i], NULL);
         }

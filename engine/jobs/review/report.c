@@ -111,7 +111,7 @@ static void judge_headers(const Review *review, Text *out) {
     const size_t count = review->headers.count;
     Text line = {0};
     if (count == 0) {
-        text_put(&line, sides[SIDE_REF].tree->cccl.hash == sides[SIDE_CMP].tree->cccl.hash
+        text_put(&line, sides[SIDE_REF].subject.opened->hash == sides[SIDE_CMP].subject.opened->hash
                             ? "identical"
                             : "the same but for comments and spacing");
     } else {
@@ -152,7 +152,7 @@ void review_list_verdicts(const Review *review, Text *out) {
                                                                                   [REVIEW_CODE] = judge_code,
                                                                                   [REVIEW_CHECKS] = judge_checks,
                                                                                   [REVIEW_SPEED] = judge_speed};
-    if (request_compares_trees(&review->request)) {
+    if (request_compares_sources(&review->request)) {
         judge_headers(review, out);
     }
     for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
@@ -175,16 +175,16 @@ void review_list_verdicts(const Review *review, Text *out) {
             "Not compared: host code; kernels for 64-bit offsets, and for inclusive, in-place or deterministic "
             "calls; kernels that nvcc %s does not select; other problems than those in code.csv; and CUB's "
             "other algorithms.",
-            cccl_nvcc_text(&review->request.sides[SIDE_CMP].tree->cccl).text);
+            review->request.sides[SIDE_CMP].subject.opened->compiler.text);
     }
 }
 
-static void put_side(const SideRequest *side, Text *out) {
-    if (side->tree != NULL || side->profiles.count == 0) {
-        text_put(out, side->tree != NULL ? tree_name(&side->tree->cccl).text : "the present profiles");
+static void put_side(const Subject *side, Text *out) {
+    if (side->opened != NULL || side->profiles.count == 0) {
+        text_put(out, side->opened != NULL ? side->opened->name : "the present profiles");
     }
     for (uint32_t i = 0; i < side->profiles.count; ++i) {
-        text_put(out, i > 0 ? " and " : side->tree != NULL ? " with " : "");
+        text_put(out, i > 0 ? " and " : side->opened != NULL ? " with " : "");
         text_put(out, path_name(side->profiles.names[i]));
     }
 }
@@ -365,9 +365,9 @@ void review_write(const Review *review, const Printer *printer, Text *out) {
     Text text = {0};
     report_open(&report, printer, out);
     text_put(&text, "Review of ");
-    put_side(&review->request.sides[SIDE_CMP], &text);
+    put_side(&review->request.sides[SIDE_CMP].subject, &text);
     text_put(&text, " against ");
-    put_side(&review->request.sides[SIDE_REF], &text);
+    put_side(&review->request.sides[SIDE_REF].subject, &text);
     const char *const word = report.is_page ? judge(review, &sentence) : "";
     report_title(&report, text_string(&text), word, sentence.text);
     text_free(&text);

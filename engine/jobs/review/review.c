@@ -2,27 +2,30 @@
 
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/diff/table.h"
-#include "engine/jobs/policy/changes.h"
-#include "engine/jobs/policy/cub_changes.h"
-#include "engine/jobs/policy/tree_changes.h"
+#include "engine/jobs/policy/inspect.h"
 #include "engine/jobs/review/table.h"
 #include "engine/jobs/verify/table.h"
 #include "engine/table/rows.h"
-#include "tuning/policy/members.h"
+#include "util/memory.h"
 
-/* Each of CUB's calls takes nvcc half a minute, and each of our kernels NVRTC a second. Up to the usual number, further
- * problems with the same change are run too. */
+/* Each call of a source takes nvcc half a minute, and each of our kernels NVRTC a second. Up to the usual number,
+ * further problems with the same change are run too. */
 enum {
-    USUAL_CUB_TARGETS = 4,
-    MOST_CUB_TARGETS = 24,
-    USUAL_OWN_TARGETS = 24,
-    MOST_OWN_TARGETS = 200,
+    USUAL_SOURCE_TARGETS = 4,
+    MOST_SOURCE_TARGETS = 24,
+    USUAL_BUILT_IN_TARGETS = 24,
+    MOST_BUILT_IN_TARGETS = 200,
     MOST_NAMED_PLANS = 200
 };
 
+static const Engine *engine_of(const Review *review) {
+    return ENGINES[review->request.subject.opened->engine];
+}
+
 static bool compare_headers(Review *review, Error *error) {
     const SideRequest *const sides = review->request.sides;
-    const bool ok = headers_compare(&sides[SIDE_REF].tree->cccl, &sides[SIDE_CMP].tree->cccl, &review->headers, error);
+    const bool ok = engine_of(review)->source->compare_headers(sides[SIDE_REF].subject.opened,
+                                                               sides[SIDE_CMP].subject.opened, &review->headers, error);
     for (size_t i = 0; i < review->headers.count; ++i) {
         review->touched |= LIST_AT(&review->headers, const HeaderChange, i)->primitives;
     }
@@ -36,18 +39,13 @@ bool review_open(Review *review, const Request *request, Error *error) {
     *review = (Review){
         *request,
         {table_bare(&DIFF_TABLE), table_new(&CODE_TABLE), table_new(&VERIFY_TABLE), table_new(&COMPARE_TABLE)}};
-    Table *const selection = &review->tables[REVIEW_SELECTION];
-    if (request_compares_trees(request)) {
-        return tree_changes(request, selection, error) && compare_headers(review, error);
+    const bool of_sources = request_compares_sources(request);
+    for (Side side = 0; !of_sources && side < SIDE_COUNT; ++side) {
+        review->request.sides[side].subject.opened = request->subject.opened;
+        review->request.sides[side].subject.engine = request->subject.engine;
     }
-    if (request->tree == NULL) {
-        return inspect_changes(request, selection, error);
-    }
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        review->request.sides[side].tree = request->tree;
-        review->request.sides[side].engine = ENGINE_CUB;
-    }
-    return cub_changes(request, selection, error);
+    return inspect_changes(&review->request, &review->tables[REVIEW_SELECTION], error) &&
+           (!of_sources || compare_headers(review, error));
 }
 
 void review_free(Review *review) {
@@ -68,7 +66,8 @@ bool review_found_change(const Review *review) {
 static Target target_of(const Review *review, const Table *table, size_t row) {
     Target target = {problem_usual(), (uint32_t)table_real(table, row, COLUMN_SM)};
     (void)row_problem(table, row, &target.problem);
-    const bool only_wide = request_compares_trees(&review->request) && cub_offsets_are_wide(&target.problem);
+    const bool only_wide = request_compares_sources(&review->request) &&
+                           target.problem.n >= engine_of(review)->source->first_wide_size(target.problem.primitive);
     target.problem.n = only_wide ? target.problem.n : 0;
     return target;
 }
@@ -76,13 +75,15 @@ static Target target_of(const Review *review, const Table *table, size_t row) {
 /* Whether running the target would show the trees' difference. The adapter never asks for determinism, sums 2-byte
  * floats in f32, and is built by the nvcc in use, so a change elsewhere stays hidden from it. */
 static bool can_show(const Review *review, const Target *target) {
+    if (!request_compares_sources(&review->request)) {
+        return true;
+    }
+    const Plan plan = {target->problem, .device_sm = target->sm, .own_choice = true};
     const SideRequest *const sides = review->request.sides;
-    return !request_compares_trees(&review->request) ||
-           (!target->problem.deterministic &&
-            members_differ(
-                tree_answer(sides[SIDE_REF].tree, NVCC_IN_USE, &target->problem, CALLED_BY_US, target->sm)->printed,
-                tree_answer(sides[SIDE_CMP].tree, NVCC_IN_USE, &target->problem, CALLED_BY_US, target->sm)->printed,
-                NULL));
+    const Engine *const engine = engine_of(review);
+    return !target->problem.deterministic &&
+           engine->inspector->differ(engine->source->describe(sides[SIDE_REF].subject.opened, &plan).printed,
+                                     engine->source->describe(sides[SIDE_CMP].subject.opened, &plan).printed, NULL);
 }
 
 /* How well a row can stand for its change. */
@@ -99,7 +100,7 @@ static bool same_change(const Table *table, size_t a, size_t b) {
            table_cells_agree(table, a, b, COLUMN_PRIMITIVE);
 }
 
-static bool list_changes(const Review *review, List *changes, Error *error) {
+static void list_changes(const Review *review, List *changes) {
     const Table *const table = &review->tables[REVIEW_SELECTION];
     for (size_t row = 0; row < table->rows; ++row) {
         const Target target = target_of(review, table, row);
@@ -109,13 +110,12 @@ static bool list_changes(const Review *review, List *changes, Error *error) {
         while (i < changes->count && !same_change(table, LIST_AT(changes, const Change, i)->row, row)) {
             ++i;
         }
-        if (i == changes->count && !LIST_ADD(changes, change, error)) {
-            return false;
+        if (i == changes->count) {
+            LIST_PUSH(changes, change);
         }
         Change *const known = LIST_AT(changes, Change, i);
         *known = change.merit > known->merit ? change : *known;
     }
-    return true;
 }
 
 static bool has_plan(const Review *review, const Problem *problem) {
@@ -126,10 +126,11 @@ static bool has_plan(const Review *review, const Problem *problem) {
     return found;
 }
 
-static bool add_plan(Review *review, Problem problem, Error *error) {
-    const Plan plan = {problem, .engine = ENGINE_CUB, .own_choice = true};
-    return has_plan(review, &problem) || (problem.deterministic && problem_rounds(&problem)) ||
-           LIST_ADD(&review->plans, plan, error);
+static void add_plan(Review *review, Problem problem) {
+    const Plan plan = {problem, .engine = review->request.subject.opened->engine, .own_choice = true};
+    if (!has_plan(review, &problem) && !(problem.deterministic && problem_rounds(&problem))) {
+        LIST_PUSH(&review->plans, plan);
+    }
 }
 
 /* Whether some plan already has that row's change on that row's SM. */
@@ -158,13 +159,12 @@ static bool list_sample(const Request *request, List *problems, Error *error) {
 }
 
 static void choose_code_sms(Review *review) {
-    const Cccl *const cccl = &review->request.sides[SIDE_CMP].tree->cccl;
+    const Axis *const targets = &review->request.subject.opened->targets;
     Axes axes = review->request.axes;
     axes_sweep(&axes, FIELD_SM);
     for (uint32_t i = 0; i < axes.axis[FIELD_SM].count; ++i) {
         const uint32_t sm = (uint32_t)axes.axis[FIELD_SM].values[i];
-        Axis *const axis =
-            sm_nearest_target(sm, cccl->targets, cccl->target_count) == sm ? &review->code_sms : &review->lacking_sms;
+        Axis *const axis = axis_has(targets, sm) ? &review->code_sms : &review->lacking_sms;
         axis->values[axis->count++] = sm;
     }
 }
@@ -173,48 +173,46 @@ bool review_choose_code(Review *review, Error *error) {
     const Table *const table = &review->tables[REVIEW_SELECTION];
     List problems = {0};
     choose_code_sms(review);
-    bool ok = list_sample(&review->request, &problems, error);
+    const bool ok = list_sample(&review->request, &problems, error);
     for (size_t i = 0; ok && i < problems.count; ++i) {
-        ok = add_plan(review, *LIST_AT(&problems, const Problem, i), error);
+        add_plan(review, *LIST_AT(&problems, const Problem, i));
     }
-    const size_t most = review->plans.count + MOST_CUB_TARGETS;
+    const size_t most = review->plans.count + MOST_SOURCE_TARGETS;
     for (size_t row = 0; ok && row < table->rows && review->plans.count < most; ++row) {
         const Target target = target_of(review, table, row);
-        ok = !axis_has(&review->code_sms, target.sm) || !can_show(review, &target) || is_covered(review, row) ||
-             add_plan(review, target.problem, error);
+        if (axis_has(&review->code_sms, target.sm) && can_show(review, &target) && !is_covered(review, row)) {
+            add_plan(review, target.problem);
+        }
     }
     list_free(&problems);
     return ok;
 }
 
 /* With `any_sm`, a problem that is already run under some SM's policy is not added. */
-static bool add_target(Review *review, Target target, bool any_sm, Error *error) {
+static void add_target(Review *review, Target target, bool any_sm) {
     for (size_t i = 0; i < review->targets.count; ++i) {
         const Target *const other = LIST_AT(&review->targets, const Target, i);
         if ((any_sm || other->sm == target.sm) && problem_same(&other->problem, &target.problem)) {
-            return true;
+            return;
         }
     }
-    return LIST_ADD(&review->targets, target, error);
+    LIST_PUSH(&review->targets, target);
 }
 
-static bool add_changes(Review *review, const List *changes, size_t most, Error *error) {
-    bool ok = true;
+static void add_changes(Review *review, const List *changes, size_t most) {
     review->changes = changes->count;
     for (size_t i = 0; i < changes->count; ++i) {
         review->changes_unrunnable += LIST_AT(changes, const Change, i)->merit == MERIT_UNRUNNABLE;
     }
     for (Merit merit = MERIT_OWN_SM; merit > MERIT_UNRUNNABLE; --merit) {
-        for (size_t i = 0; ok && i < changes->count; ++i) {
+        for (size_t i = 0; i < changes->count; ++i) {
             const Change *const change = LIST_AT(changes, const Change, i);
             if (change->merit == merit && review->targets.count < most) {
-                ok =
-                    add_target(review, target_of(review, &review->tables[REVIEW_SELECTION], change->row), false, error);
+                add_target(review, target_of(review, &review->tables[REVIEW_SELECTION], change->row), false);
                 ++review->changes_run;
             }
         }
     }
-    return ok;
 }
 
 static bool has_target(const Review *review, Primitive primitive) {
@@ -227,71 +225,68 @@ static bool has_target(const Review *review, Primitive primitive) {
 
 /* A header may change what neither a selection nor the compiled sample shows. So each primitive that includes one is
  * run, past any limit: for the usual type, or for the problems that flags name. */
-static bool add_touched(Review *review, size_t most, Error *error) {
+static void add_touched(Review *review, size_t most) {
     const Request *const request = &review->request;
     const Axis sms = request_sms(request, review->device_sm);
     const uint32_t sm = axis_has(&sms, review->device_sm) ? review->device_sm : (uint32_t)sms.values[0];
     const bool named = axes_given(&request->axes, FIELD_TYPE);
-    bool ok = true;
     for (uint32_t round = 0; round < 3; ++round) { /* the usual type, any type, and then the others named */
-        for (size_t i = 0; ok && i < review->plans.count; ++i) {
+        for (size_t i = 0; i < review->plans.count; ++i) {
             const Problem *const problem = &LIST_AT(&review->plans, const Plan, i)->problem;
             const bool wanted = round == 2 ? named && review->targets.count < most
                                            : !has_target(review, problem->primitive) &&
                                                  (round == 1 || problem->type == FIELDS[FIELD_TYPE].usual);
-            ok = !wanted || (review->touched >> problem->primitive & 1) == 0 ||
-                 add_target(review, (Target){*problem, sm}, true, error);
+            if (wanted && (review->touched >> problem->primitive & 1) != 0) {
+                add_target(review, (Target){*problem, sm}, true);
+            }
         }
     }
-    return ok;
 }
 
-static bool list_checked(Review *review, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < review->targets.count; ++i) {
+static void list_checked(Review *review) {
+    for (size_t i = 0; i < review->targets.count; ++i) {
         Target target = *LIST_AT(&review->targets, const Target, i);
         if ((review->touched >> target.problem.primitive & 1) != 0) {
-            target.problem.n = cub_first_wide_size(target.problem.primitive);
+            target.problem.n = engine_of(review)->source->first_wide_size(target.problem.primitive);
         }
-        ok = LIST_ADD(&review->checked, target, error);
+        LIST_PUSH(&review->checked, target);
     }
-    return ok;
 }
 
-bool review_choose_targets(Review *review, uint32_t device_sm, Error *error) {
-    const bool trees = review->request.tree != NULL;
-    const size_t most = trees ? MOST_CUB_TARGETS : MOST_OWN_TARGETS;
+void review_choose_targets(Review *review, uint32_t device_sm) {
+    const bool trees = review->request.subject.opened != NULL;
+    const size_t most = trees ? MOST_SOURCE_TARGETS : MOST_BUILT_IN_TARGETS;
     const size_t usual = request_names_problems(&review->request) ? most
-                         : trees                                  ? USUAL_CUB_TARGETS
-                                                                  : USUAL_OWN_TARGETS;
+                         : trees                                  ? USUAL_SOURCE_TARGETS
+                                                                  : USUAL_BUILT_IN_TARGETS;
     const Table *const selection = &review->tables[REVIEW_SELECTION];
     const Table *const code = &review->tables[REVIEW_CODE];
     List changes = {0};
     review->device_sm = device_sm;
-    bool ok = list_changes(review, &changes, error) && add_changes(review, &changes, most, error);
-    for (size_t row = 0; ok && row < code->rows && review->targets.count < most; ++row) {
+    list_changes(review, &changes);
+    add_changes(review, &changes, most);
+    for (size_t row = 0; row < code->rows && review->targets.count < most; ++row) {
         const Target target = target_of(review, code, row);
-        ok = target.sm != device_sm || table_is(code, row, COLUMN_STATUS, "SAME") ||
-             add_target(review, target, false, error);
+        if (target.sm == device_sm && !table_is(code, row, COLUMN_STATUS, "SAME")) {
+            add_target(review, target, false);
+        }
     }
-    for (size_t i = 0; ok && i < 2 * selection->rows && review->targets.count < usual; ++i) { /* this SM's rows first */
+    for (size_t i = 0; i < 2 * selection->rows && review->targets.count < usual; ++i) { /* this SM's rows first */
         const Target target = target_of(review, selection, i < selection->rows ? i : i - selection->rows);
-        ok = (i < selection->rows && target.sm != device_sm) || !can_show(review, &target) ||
-             add_target(review, target, true, error);
+        if ((i >= selection->rows || target.sm == device_sm) && can_show(review, &target)) {
+            add_target(review, target, true);
+        }
     }
     list_free(&changes);
-    return ok && add_touched(review, most, error) && list_checked(review, error);
+    add_touched(review, most);
+    list_checked(review);
 }
 
 Request review_request(const Review *review, ReviewPart part) {
     Request request = review->request;
-    const SideRequest new = request.sides[SIDE_CMP];
     request.targets = part == REVIEW_CHECKS ? &review->checked : &review->targets;
     if (part == REVIEW_CHECKS) {
-        request.engine = new.tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE;
-        request.cccl = new.cccl != NULL ? new.cccl : request.cccl;
-        request.tree = new.tree;
-        request.profiles = new.profiles;
+        request.subject = request_side(&review->request, SIDE_CMP);
         request.sides[SIDE_REF] = request.sides[SIDE_CMP] = (SideRequest){0};
         request.axes.axis[FIELD_N].count = 0;
     }

@@ -2,14 +2,13 @@
 #ifndef ENGINE_JOBS_REVIEW_REVIEW_H
 #define ENGINE_JOBS_REVIEW_REVIEW_H
 
-#include "engine/cub/headers.h"
 #include "engine/request/request.h"
 #include "engine/table/table.h"
 
 typedef enum { REVIEW_SELECTION, REVIEW_CODE, REVIEW_CHECKS, REVIEW_SPEED, REVIEW_PARTS } ReviewPart;
 
 typedef struct {
-    Request request; /* for CUB, both sides have their trees' answers */
+    Request request; /* with a source, both sides have theirs opened */
     Table tables[REVIEW_PARTS];
     Error not_run[REVIEW_PARTS]; /* why a part is missing or cut short; an empty message if it is whole */
     List headers;                /* of HeaderChange, where two trees are compared */
@@ -31,12 +30,12 @@ void review_free(Review *review);
 /* Chooses `plans` and the SMs: a sample of problems, and one for each changed policy on each SM. */
 bool review_choose_code(Review *review, Error *error);
 
-/* Fills the table of machine code from each side's CubKernels. */
+/* Fills the table of machine code from each side's MachineCode. */
 void review_compare_code(Review *review, const Text kernels[SIDE_COUNT]);
 
 /* Chooses `targets`: a problem for each changed policy, those whose code for this SM changed, and one for each
  * primitive that includes a changed header. */
-bool review_choose_targets(Review *review, uint32_t device_sm, Error *error);
+void review_choose_targets(Review *review, uint32_t device_sm);
 
 /* The request for REVIEW_CHECKS or REVIEW_SPEED. */
 Request review_request(const Review *review, ReviewPart part);

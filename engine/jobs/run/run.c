@@ -14,14 +14,15 @@ static bool make_plan(const Request *request, const Problem *problem, const Devi
     Axis forces;
     Layers layers = {0};
     Choice choice = {0};
+    Subject subject = request->subject;
+    subject.sm = (uint32_t)sms.values[0];
     const bool ok = request_check_engine(request, &device, error) &&
                     request_forces(request, &unforced, &forces, error) &&
                     (sms.count * forces.count == 1 || FAIL(error, ERROR_INPUT, "run takes one SM and one algorithm")) &&
-                    engine_load_layers(request->engine, &request->profiles, &layers, error) &&
-                    engine_select(request->engine,
-                                  &(Question){problem, &layers, request->policy, (Force)forces.values[0],
-                                              (uint32_t)sms.values[0], &device, request_is_by_rule(request)},
-                                  &choice, error) &&
+                    subject_load_layers(&subject, &layers, error) &&
+                    subject_select(&(Question){&subject, &layers, problem, (Force)forces.values[0], &device,
+                                               subject.profiles.count > 0},
+                                   &choice, error) &&
                     (choice.runnable || FAIL(error, choice.reason.kind, "%s", choice.reason.message)) &&
                     request_fits(problem, &(Placement){0}, &device, error);
     *plan = choice.plan;

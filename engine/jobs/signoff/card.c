@@ -16,7 +16,7 @@ static const SweepOps *const sweep_ops[CARD_SWEEPS] = {&VERIFY_SWEEP, &COMPARE_S
 static Request request_for(const Request *request, DeviceChoice choice, CardPhase phase) {
     Request own = *request;
     own.device = choice;
-    own.profiles.without_user_file = true; /* one person's tuning must not decide whether a card is sound */
+    own.subject.profiles.without_user_file = true; /* one person's tuning must not decide whether a card is sound */
     if (phase == PHASE_SPEED) {
         axes_default(&own.axes, FIELD_TYPE, "i8,i32");
     }

@@ -44,8 +44,8 @@ static bool load_expected(Signoff *signoff, const char *path, TableKinds kinds, 
 /* Whatever makes this sign-off other than the usual one. */
 static void name_scope(const Request *request, Text *scope) {
     replay_put_axes(scope, &request->axes);
-    for (uint32_t i = 0; i < request->profiles.count; ++i) {
-        replay_put_flag(scope, "--profile", request->profiles.names[i]);
+    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
+        replay_put_flag(scope, "--profile", request->subject.profiles.names[i]);
     }
     if (request->kernels != NULL) {
         replay_put_flag(scope, "--kernels", request->kernels);

@@ -79,8 +79,8 @@ static void note_replay(Sweep *sweep, const Request *request, const Match *match
     text_printf(command, " --soak %g", request->soak_seconds);
     text_put(command, request->device.index == 0 ? " --device 0" : ""); /* without it, a sign-off takes every GPU */
     replay_put_setup(command, request);
-    for (uint32_t i = 0; i < request->profiles.count; ++i) {
-        replay_put_flag(command, "--profile", request->profiles.names[i]);
+    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
+        replay_put_flag(command, "--profile", request->subject.profiles.names[i]);
     }
 }
 

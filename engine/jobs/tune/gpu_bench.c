@@ -1,5 +1,6 @@
 #include "engine/jobs/tune/gpu_bench.h"
 
+#include "engine/engines/tuner.h"
 #include "engine/verify/catalogue.h"
 #include "tuning/search/search.h"
 #include "util/clock.h"
@@ -28,27 +29,18 @@ static uint64_t largest_size(const GpuBench *bench) {
     return bench->spec->sizes[bench->spec->size_count - 1];
 }
 
-static bool is_foreign(const GpuBench *bench) {
-    return bench->spec->cub.target != 0;
+static const Engine *engine_of(const GpuBench *bench) {
+    return ENGINES[bench->spec->engine];
+}
+
+static Engines fresh_engines(const GpuBench *bench) {
+    return (Engines){device_of(bench), bench->worker->job->sources};
 }
 
 static bool make_plan(const GpuBench *bench, const Candidate *candidate, uint64_t n, Plan *plan, Error *error) {
-    const StudySpec *const spec = bench->spec;
-    const CubPolicy whole = candidate_policy(candidate);
-    Problem problem = spec->problem;
+    Problem problem = bench->spec->problem;
     problem.n = n;
-    if (!is_foreign(bench)) {
-        return plan_make(plan, &problem, &candidate->policy, &spec->limits, &device_of(bench)->info.limits, error);
-    }
-    *plan = (Plan){problem,
-                   candidate->policy,
-                   cub_geometry(&candidate->policy),
-                   spec->limits.sm,
-                   ENGINE_CUB,
-                   cub_policy_extra(&whole, problem.primitive),
-                   .own_choice = candidate->is_default,
-                   .batch = candidate->batch};
-    return true;
+    return engine_of(bench)->tuner->plan(bench->spec, candidate, &problem, &device_of(bench)->info, plan, error);
 }
 
 static Recipe recipe_of(const GpuBench *bench, uint32_t input) {
@@ -72,16 +64,17 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     return ok;
 }
 
-/* The first compiles overlap the making of the inputs. CUB has other kernels for the largest sizes. */
+/* The first compiles overlap the making of the inputs. An engine's host code may have other kernels for the largest
+ * sizes. */
 static bool prepare(void *context, const Candidate *const *candidates, uint32_t count, Error *error) {
     GpuBench *const bench = context;
     const uint64_t sizes[] = {bench->spec->sizes[0], largest_size(bench)};
     engines_close(&bench->engines);
-    bench->engines = engines_open(device_of(bench), bench->worker->job->trees);
+    bench->engines = fresh_engines(bench);
     bool ok = true;
     for (uint32_t i = 0; ok && i < 2 * count; ++i) {
         Plan plan;
-        ok = make_plan(bench, candidates[i / 2], is_foreign(bench) ? sizes[i % 2] : 0, &plan, error) &&
+        ok = make_plan(bench, candidates[i / 2], engine_of(bench)->launches_itself ? sizes[i % 2] : 0, &plan, error) &&
              engines_expect(&bench->engines, &plan, 0, error);
     }
     return ok && engines_start(&bench->engines, error) && fill_inputs(bench, error);
@@ -106,13 +99,14 @@ static bool make_calls(GpuBench *bench, Rig *rig, const Candidate *const *candid
     return ok;
 }
 
-/* What CUB cannot compile or launch is the policy's fault, and becomes an error of that kind, unless the tree chose it.
+/* What an engine's host code cannot compile or launch is the policy's fault, and becomes an error of that kind, unless
+ * the engine chose it.
  * Returns false. */
 static bool lay_blame(const GpuBench *bench, const Candidate *candidate, ErrorKind kind, Error *error) {
     if (candidate->is_default) {
-        return FAIL_IN(error, "CUB's default for %s", problem_text(&bench->spec->problem).text);
+        return FAIL_IN(error, "%s for %s", engine_of(bench)->tuner->baseline, problem_text(&bench->spec->problem).text);
     }
-    if (is_foreign(bench) && (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE)) {
+    if (engine_of(bench)->launches_itself && (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE)) {
         error->kind = kind;
     }
     return false;
@@ -120,12 +114,10 @@ static bool lay_blame(const GpuBench *bench, const Candidate *candidate, ErrorKi
 
 static bool try_out(void *context, const Candidate *candidate, bool may_spill, Error *error) {
     GpuBench *const bench = context;
-    bool spills = false;
     Plan plan;
     Call call = {0};
     const bool ok = make_plan(bench, candidate, 0, &plan, error) &&
-                    ENGINES[plan.engine]->spills(&bench->engines, &plan, &spills, error) &&
-                    (may_spill || !spills || FAIL(error, ERROR_INPUT, "it spills")) &&
+                    (may_spill || engines_refuse_spills(&bench->engines, &plan, error)) &&
                     make_calls(bench, &bench->inputs[0], &candidate, 1, largest_size(bench), &call, error) &&
                     call_queue(&call, error) && call.device->ops->finish(call.device, error);
     call_release(&call);
@@ -136,7 +128,7 @@ static bool try_out(void *context, const Candidate *candidate, bool may_spill, E
  * that would stall. */
 static bool load_kernels(const GpuBench *bench, Call *calls, uint32_t count, Error *error) {
     bool ok = true;
-    for (uint32_t i = 0; ok && is_foreign(bench) && i < count; ++i) {
+    for (uint32_t i = 0; ok && engine_of(bench)->launches_itself && i < count; ++i) {
         ok = call_queue(&calls[i], error);
     }
     return ok;
@@ -194,8 +186,7 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
     return true;
 }
 
-/* On the user's data, the last case is that data. CUB compiles the cases' kernels apart from the batch that is timed.
- */
+/* On the user's data, the last case is that data. The cases' kernels are compiled apart from the timed batch. */
 static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases,
                        Error *error) {
     const StudySpec *const spec = bench->spec;
@@ -232,7 +223,7 @@ static bool prepare_checks(void *context, const Candidate *const *candidates, ui
     List cases = {0};
     bool ok = true;
     engines_close(&bench->checking);
-    bench->checking = engines_open(device_of(bench), bench->worker->job->trees);
+    bench->checking = fresh_engines(bench);
     for (uint32_t i = 0; ok && i < count; ++i) {
         ok = list_cases(bench, candidates[i], largest_size(bench), true, &cases, error);
     }
@@ -245,7 +236,7 @@ static bool prepare_checks(void *context, const Candidate *const *candidates, ui
 static bool check(void *context, const Candidate *candidate, uint64_t n, bool edges, Error *error) {
     GpuBench *const bench = context;
     List cases = {0};
-    Engines own = engines_open(device_of(bench), bench->worker->job->trees);
+    Engines own = fresh_engines(bench);
     Engines *const engines = bench->checking.device != NULL ? &bench->checking : &own;
     bool ok = list_cases(bench, candidate, n, edges, &cases, error) &&
               (engines != &own || (expect_cases(&cases, &own, error) && engines_start(&own, error)));
@@ -274,7 +265,7 @@ bool gpu_bench_search(GpuBench *bench, Study *study, Error *error) {
     bench->spec = &study->spec;
     bench->disturbed = &study->disturbed;
     bench->filled = false;
-    return search_run(study, &ops, error);
+    return search_run(study, engine_of(bench)->tuner->space, &ops, error);
 }
 
 void gpu_bench_free(GpuBench *bench) {

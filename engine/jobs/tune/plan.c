@@ -1,20 +1,14 @@
 #include "engine/jobs/tune/plan.h"
 
-#include "engine/jobs/tune/cub_plan.h"
+#include "engine/engines/tuner.h"
 #include "engine/jobs/tune/gpu_bench.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/classes.h"
+#include "util/memory.h"
 #include "util/printable.h"
 
-#include <stdlib.h>
-
-static const struct {
-    double budget_seconds;
-    const char *sizes;
-} usual[ENGINE_COUNT] = {[ENGINE_SCANSCOPE] = {10, "2^14:2^28:2"}, [ENGINE_CUB] = {120, "2^16:2^28:4"}};
-
-double tune_usual_budget(EngineId engine) {
-    return usual[engine].budget_seconds;
+static const Tuner *tuner_of(const Request *request) {
+    return subject_engine(&request->subject)->tuner;
 }
 
 enum { MOST_STUDIES = 2000 };
@@ -37,7 +31,7 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
                          Error *error) {
     const bool given = axes_given(&request->axes, FIELD_N);
     Axes axes = request->axes;
-    axes_default(&axes, FIELD_N, usual[request->engine].sizes);
+    axes_default(&axes, FIELD_N, tuner_of(request)->usual_sizes);
     Axis *const sizes = &axes.axis[FIELD_N];
     qsort(sizes->values, sizes->count, sizeof *sizes->values, size_ascending);
     if (sizes->count > STUDY_MOST_SIZES || sizes->values[0] == 0) {
@@ -69,8 +63,9 @@ static bool check_sm(const Request *request, const DeviceInfo *device, uint32_t 
     if (sm == device->limits.sm) {
         return true;
     }
-    if (request->engine == ENGINE_CUB) {
-        return FAIL(error, ERROR_INPUT, "--sm: CUB is tuned only for the GPU's own SM, sm_%u", device->limits.sm);
+    if (engine_chooses_itself(request->subject.engine)) {
+        return FAIL(error, ERROR_INPUT, "--sm: %s is tuned only for the GPU's own SM, sm_%u",
+                    subject_engine(&request->subject)->title, device->limits.sm);
     }
     return (limits.shared_per_block <= device->limits.shared_per_block && device->limits.sm >= needed) ||
            FAIL(error, ERROR_UNAVAILABLE, "--sm: the %s lacks the shared memory or the copies of sm_%u", device->name,
@@ -91,9 +86,11 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
                         .density_count = densities.count,
                         .searched = {algorithms->count == 0, algorithms->count == 0},
                         .budget_seconds =
-                            request->budget_seconds > 0 ? request->budget_seconds : tune_usual_budget(request->engine),
+                            request->budget_seconds > 0 ? request->budget_seconds : tuner_of(request)->usual_budget,
                         .threshold_percent = request->threshold_percent,
-                        .seed = request->seed};
+                        .seed = request->seed,
+                        .engine = request->subject.engine,
+                        .picks_once = tuner_of(request)->space->draw != NULL};
     memcpy(spec->densities, densities.values, densities.count * sizeof *densities.values);
     for (uint32_t i = 0; i < algorithms->count; ++i) {
         spec->searched[algorithms->values[i]] = true;
@@ -113,10 +110,12 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
            LIST_ADD(problems, problem, error);
 }
 
+/* The user's own profile is among the default layers, so only an engine's own file needs loading. */
 static bool load_earlier(const Request *request, const char *profile, EarlierProfiles *earlier, Error *error) {
-    const bool has_rules = request->engine == ENGINE_CUB && !profile_is_blank(profile);
-    return engine_load_layers(request->engine, &request->profiles, &earlier->given, error) &&
-           (!has_rules || engine_load_layers(ENGINE_CUB, &(LayerNames){1, {profile}}, &earlier->saved, error));
+    const Subject saved = {request->subject.engine, .profiles = {1, {profile}}};
+    return subject_load_layers(&request->subject, &earlier->given, error) &&
+           (tuner_of(request)->profile_file == NULL || profile_is_blank(profile) ||
+            subject_load_layers(&saved, &earlier->saved, error));
 }
 
 bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, const char *profile, List *studies,
@@ -124,8 +123,8 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
     Request narrowed = *request;
     EarlierProfiles earlier = {{{0}}};
     List problems = {0};
-    Study *const study = malloc(sizeof *study);
-    bool ok = (study != NULL || FAIL_NO_MEMORY(error)) && load_earlier(request, profile, &earlier, error) &&
+    Study *const study = NEW(Study);
+    bool ok = load_earlier(request, profile, &earlier, error) &&
               (input != NULL ? narrow_to_input(&narrowed, input, &problems, error)
                              : list_problems(request, &problems, error));
     const Axis sms = request_sms(request, device->limits.sm);
@@ -139,18 +138,13 @@ bool tune_plan(const Request *request, const DeviceInfo *device, const Input *in
              make_spec(&narrowed, device, LIST_AT(&problems, const Problem, i % problems.count), sm, &spec, warnings,
                        error);
         spec.has_input = input != NULL;
-        if (ok && request->engine == ENGINE_CUB) {
-            const bool planned = cub_plan_study(request->tree, &earlier, &spec, study, warnings, error);
-            const bool left_out =
-                !planned && error->kind == ERROR_UNAVAILABLE && !axes_given(&request->axes, FIELD_PRIMITIVE);
-            if (left_out) {
-                text_put_line(warnings, "left out: %s", error->message);
-            }
-            const bool others_run = studies->count > 0 || i + 1 < problems.count; /* or may yet */
-            ok = left_out ? others_run : planned && LIST_ADD(studies, *study, error);
-        } else if (ok) {
-            study_begin(study, &spec, &earlier.given);
-            ok = LIST_ADD(studies, *study, error);
+        if (ok && tuner_of(request)->begin(&request->subject, &earlier, &spec, study, warnings, error)) {
+            LIST_PUSH(studies, *study);
+        } else if (ok && error->kind == ERROR_UNAVAILABLE && !axes_given(&request->axes, FIELD_PRIMITIVE)) {
+            text_put_line(warnings, "left out: %s", error->message);
+            ok = studies->count > 0 || i + 1 < problems.count; /* others run, or may yet */
+        } else {
+            ok = false;
         }
     }
     free(study);

@@ -7,11 +7,8 @@
 
 /* Appends each Study: one for each class, unless the request names problems. Of the default sizes, those beyond the
  * device's memory are left out. `input` is NULL for generated data, and `profile` will get the picks. Unless primitives
- * are named, a problem that CUB cannot run gets a warning in place of a study. */
+ * are named, a problem that the engine cannot run gets a warning in place of a study. */
 bool tune_plan(const Request *request, const DeviceInfo *device, const Input *input, const char *profile, List *studies,
                Text *warnings, Error *error);
-
-/* In seconds, for each problem. */
-double tune_usual_budget(EngineId engine);
 
 #endif

@@ -1,6 +1,5 @@
 #include "engine/jobs/tune/table.h"
 #include "engine/table/display.h"
-#include "tuning/policy/cpp.h"
 #include "util/duration.h"
 #include "util/printable.h"
 
@@ -101,5 +100,5 @@ void ranking_put_comments(const Table *table, size_t first, Text *out) {
                           table_get(table, row, COLUMN_POLICY), table_get(table, row, COLUMN_DETAIL));
         }
     }
-    cpp_put_comments(out, &lines);
+    text_put_comments(out, &lines);
 }

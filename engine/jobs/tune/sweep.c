@@ -1,12 +1,11 @@
 /* Runs the tuner: one study after another, each saved as it ends. */
 #include "engine/jobs/tune/checkpoint.h"
-#include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/rows.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "tuning/search/classes.h"
-#include "tuning/search/cub_space.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,11 +15,10 @@
 #include <unistd.h>
 
 typedef struct {
-    Study latest; /* of the problem in hand; it has no sizes before the first report */
-    Path profile; /* where the rules go */
-    Path input;
-    Text setup;          /* all else that a checkpoint must have in common with this run */
-    const CubTree *tree; /* NULL for our kernels */
+    Study latest;    /* of the problem in hand; it has no sizes before the first report */
+    Path profile;    /* where the rules go */
+    Subject subject; /* only its engine and opened source outlast the request */
+    Text setup;      /* all else that a checkpoint must have in common with this run */
     bool by_class;
     size_t rules_saved;
     bool has_lock;
@@ -44,7 +42,7 @@ static void note_progress(Sweep *sweep, const Study *study) {
     own(sweep)->latest = *study;
     checkpoint_save(text_string(&own(sweep)->setup), study);
     FORMAT(sweep->activity, "%s, %s", problem_text(&study->spec.problem).text, tune_tally_text(study).text);
-    if (study_is_of_cub(study) && study->phase != PHASE_DONE) {
+    if (study->spec.picks_once && study->phase != PHASE_DONE) {
         APPEND(sweep->activity, "; compiling %s", study->phase == PHASE_EXPLORING ? "more" : "the leaders' checks");
     }
 }
@@ -53,40 +51,28 @@ static void on_progress(Sweep *sweep) {
     note_progress(sweep, sweep->runner.result);
 }
 
-static TuneSubject subject_of(const Sweep *sweep, const Study *study) {
-    const SearchRun *const search = own(sweep);
-    TuneSubject subject = {&sweep->provenance, search->tree != NULL ? ENGINE_CUB : ENGINE_SCANSCOPE,
-                           .input = search->input.text};
-    if (search->tree != NULL) {
-        const Plan plan = {study->spec.problem, .device_sm = study->spec.cub.target};
-        cub_describe(&search->tree->cccl, search->tree, &plan, &subject.description);
-    }
-    return subject;
-}
-
-/* A default that was kept is saved too, but never over an earlier winner. */
-static bool list_cub_rule(const Study *study, const char *source, PolicyText *extra, List *rules, Error *error) {
-    const uint32_t pick = study->leaders[0].candidate;
-    if (study->leader_count == 0 ||
-        (pick == CUB_DEFAULT && (study->spec.cub.default_is_foreign || study->has_saved_rule))) {
-        return true;
-    }
-    const CubPolicy policy = candidate_policy(&study->candidates[pick]);
-    const NewRule rule = cub_rows_rule(&study->spec.problem, study->spec.limits.sm, &policy, extra, source);
-    return LIST_ADD(rules, rule, error);
+static Tuned tuned_by(const Sweep *sweep) {
+    return (Tuned){&sweep->provenance, own(sweep)->subject};
 }
 
 static bool save_rules(Sweep *sweep, const Study *study) {
     SearchRun *const search = own(sweep);
+    const Opened *const opened = search->subject.opened;
+    const uint32_t pick = study->leaders[0].candidate;
     char source[160];
     PolicyText extra;
     List rules = {0};
-    FORMAT(source, "%s%s%s (scanscope tune%s)", search->tree != NULL ? tree_name(&search->tree->cccl).text : "",
-           search->tree != NULL ? " on " : "", sweep->provenance.device.name,
+    FORMAT(source, "%s%s%s (scanscope tune%s)", opened != NULL ? opened->name : "", opened != NULL ? " on " : "",
+           sweep->provenance.device.name,
            study->spec.is_derived ? short_printf(" --sm %u", study->spec.limits.sm).text : "");
-    const bool ok = (search->tree != NULL ? list_cub_rule(study, source, &extra, &rules, &sweep->error)
-                                          : classes_rules(study, search->by_class, source, &rules, &sweep->error)) &&
-                    profile_save_rules(search->profile.text, rules.items, rules.count, &sweep->error);
+    classes_rules(study, search->by_class, source, &rules);
+    if (study->leader_count > 0 && (pick != DEFAULT_CANDIDATE || study->saves_default)) {
+        const FullPolicy policy = candidate_policy(&study->candidates[pick]);
+        const NewRule rule =
+            tune_rule(search->subject.engine, &study->spec.problem, study->spec.limits.sm, &policy, &extra, source);
+        LIST_PUSH(&rules, rule);
+    }
+    const bool ok = profile_save_rules(search->profile.text, rules.items, rules.count, &sweep->error);
     search->rules_saved += ok ? rules.count : 0;
     list_free(&rules);
     return ok;
@@ -96,10 +82,9 @@ static bool save_rules(Sweep *sweep, const Study *study) {
 static void on_result(Sweep *sweep) {
     Job *const job = sweep->runner.job;
     const Study *const study = sweep->runner.result;
-    const TuneSubject subject = subject_of(sweep, study);
+    const Tuned tuned = tuned_by(sweep);
     note_progress(sweep, study);
-    (study_is_of_cub(study) ? cub_rows_add : tune_add_slots)(&sweep->table, study, &subject);
-    tune_add_failures(&sweep->table, study, &subject);
+    tune_add_rows(&sweep->table, study, &tuned);
     if (!save_rules(sweep, study)) {
         sweep_fail(sweep, &sweep->error);
         return;
@@ -115,8 +100,8 @@ static void on_result(Sweep *sweep) {
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
     const Study *const study = study_at(sweep->runner.job, task);
-    const TuneSubject subject = subject_of(sweep, study);
-    tune_add_skipped(table, study, reason, &subject);
+    const Tuned tuned = tuned_by(sweep);
+    tune_add_skipped(table, study, reason, &tuned);
 }
 
 /* The dead worker's study is in the job's memory, where the next worker takes it up. */
@@ -148,6 +133,8 @@ static bool may_run(Sweep *sweep) {
         FORMAT(sweep->notice, "resuming an interrupted search, which had reached problem %zu of %zu", resumed,
                sweep->tasks);
     }
+    /* A study of kernels that launch themselves loads some hundred shared objects, which cannot be unloaded. */
+    sweep->runner.job->one_task_a_worker = subject_engine(&search->subject)->launches_itself;
     search->has_turn = true;
     return true;
 }
@@ -168,17 +155,18 @@ static double cost_of(const Job *job, const void *task) {
 }
 
 bool tune_profile(const Request *request, Path *profile, Error *error) {
-    const bool of_cub = request->engine == ENGINE_CUB;
+    const Engine *const engine = subject_engine(&request->subject);
+    const char *const own_file = engine->tuner->profile_file;
     if (request->tuned_profile != NULL) {
         FORMAT(profile->text, "%s", request->tuned_profile);
     } else if (!layers_user_file(profile, error)) {
         return false;
-    } else if (of_cub) {
-        *profile = path_join(folder_of_config().text, "tuned-cub.csv");
+    } else if (own_file != NULL) {
+        *profile = path_join(folder_of_config().text, own_file);
     }
-    if (of_cub && layers_is_user_file(profile->text)) {
-        return FAIL(error, ERROR_INPUT, "--output: %s selects for scanscope's kernels, which CUB's winners do not suit",
-                    profile->text);
+    if (own_file != NULL && layers_is_user_file(profile->text)) {
+        return FAIL(error, ERROR_INPUT, "--output: %s selects for scanscope's kernels, which %s's winners do not suit",
+                    profile->text, engine->title);
     }
     if (file_same(profile->text, "/dev/stdout")) {
         return FAIL(error, ERROR_INPUT, "--output names the profile, and standard output goes to %s too",
@@ -188,18 +176,18 @@ bool tune_profile(const Request *request, Path *profile, Error *error) {
 }
 
 static void describe_setup(Sweep *sweep, const Request *request, const DeviceInfo *device, const Input *input) {
-    const CubTree *const tree = own(sweep)->tree;
+    const Opened *const opened = request->subject.opened;
     uint64_t data = 0;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         data = hash_bytes(data, input->arrays[id].bytes, input->arrays[id].length);
     }
     text_printf(&own(sweep)->setup, "%s %s %s %s %" PRIx64, device->name, device->driver.text, device->nvrtc.text,
                 sweep->provenance.kernel_hash.text, data);
-    if (tree != NULL) {
-        text_printf(&own(sweep)->setup, " cccl %" PRIx64 " %s", tree->cccl.hash, tree->cccl.nvcc_release);
+    if (opened != NULL) {
+        text_printf(&own(sweep)->setup, " source %" PRIx64 " %s", opened->hash, opened->compiler_release);
     }
-    for (uint32_t i = 0; i < request->profiles.count; ++i) {
-        text_printf(&own(sweep)->setup, " %s", request->profiles.names[i]);
+    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
+        text_printf(&own(sweep)->setup, " %s", request->subject.profiles.names[i]);
     }
 }
 
@@ -211,8 +199,7 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
     search->lock = open_lock(device);
     search->has_lock = search->lock >= 0;
     search->by_class = !given && !request_names_problems(request);
-    search->tree = request->engine == ENGINE_CUB ? request->tree : NULL;
-    FORMAT(search->input.text, "%s", request->input != NULL ? request->input : "");
+    search->subject = request->subject;
     const bool ok =
         tune_profile(request, &search->profile, error) && input_load_if_given(input, request, device, error) &&
         tune_plan(request, device, given ? input : NULL, search->profile.text, studies, &sweep->warnings, error);
@@ -228,15 +215,17 @@ static void on_stop(Sweep *sweep) {
     }
 }
 
-#define SWEEP_OF(job)                                                                                                  \
-    {                                                                                                                  \
-        job, &TUNE_TABLE, "Tuning", "timed",                                                                           \
-            .resumes = true, .state_bytes = sizeof(SearchRun), .plan = plan, .cost = cost_of, .on_result = on_result,  \
-            .on_broken = on_broken, .add_skipped = add_skipped, .may_run = may_run, .on_progress = on_progress,        \
-            .on_stop = on_stop                                                                                         \
-    }
-
-const SweepOps *tune_sweep(EngineId engine) {
-    static const SweepOps sweeps[ENGINE_COUNT] = {SWEEP_OF(&TUNE_JOB), SWEEP_OF(&CUB_TUNE_JOB)};
-    return &sweeps[engine];
-}
+const SweepOps TUNE_SWEEP = {&TUNE_JOB,
+                             &TUNE_TABLE,
+                             "Tuning",
+                             "timed",
+                             .resumes = true,
+                             .state_bytes = sizeof(SearchRun),
+                             .plan = plan,
+                             .cost = cost_of,
+                             .on_result = on_result,
+                             .on_broken = on_broken,
+                             .add_skipped = add_skipped,
+                             .may_run = may_run,
+                             .on_progress = on_progress,
+                             .on_stop = on_stop};

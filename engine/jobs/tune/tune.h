@@ -5,10 +5,10 @@
 #include "engine/sweep/sweep.h"
 #include "tuning/search/study.h"
 
-extern const JobType TUNE_JOB, CUB_TUNE_JOB;
+extern const JobType TUNE_JOB;
 
-/* For CUB's kernels, the request must have the tree's answers. */
-const SweepOps *tune_sweep(EngineId engine);
+/* A subject that has a source must have it opened. */
+extern const SweepOps TUNE_SWEEP;
 
 /* The profile in which a request's winners are saved. */
 bool tune_profile(const Request *request, Path *profile, Error *error);

@@ -17,7 +17,3 @@ static void close_bench(Worker *worker) {
 
 const JobType TUNE_JOB = {"tune",        sizeof(Study), sizeof(Study),       sizeof(GpuBench),
                           .times = true, .run = run,    .close = close_bench};
-
-/* A study of CUB's kernels loads some hundred adapters, which cannot be unloaded. */
-const JobType CUB_TUNE_JOB = {"tune-cub",    sizeof(Study), sizeof(Study),        sizeof(GpuBench),
-                              .times = true, .run = run,    .close = close_bench, .one_task_a_worker = true};

@@ -25,10 +25,10 @@ static bool plan_other(const Planner *planner, const Plan *plan, Plan *other) {
     static const Settings settings = {[FIELD_TYPE] = "i64", [FIELD_N] = "30011"};
     const Problem problem =
         settings_problem(plan->problem.primitive == PRIMITIVE_SCAN ? PRIMITIVE_RLE : PRIMITIVE_SCAN, settings);
-    const Question question = {&problem,       &planner->generic,         NULL,
-                               FORCE_LOOKBACK, planner->device.limits.sm, &planner->device};
+    const Question question = {&(Subject){.sm = planner->device.limits.sm}, &planner->generic, &problem, FORCE_LOOKBACK,
+                               &planner->device};
     Choice choice;
-    const bool ok = engine_select(ENGINE_SCANSCOPE, &question, &choice, planner->error);
+    const bool ok = subject_select(&question, &choice, planner->error);
     *other = choice.plan;
     return ok && (choice.runnable || FAIL(planner->error, choice.reason.kind, "%s", choice.reason.message));
 }
@@ -55,8 +55,8 @@ static Level level_for(const Planner *planner, const Choice *choice, bool larges
     if (request->level == LEVEL_QUICK || !(largest || problem->op == FIELDS[FIELD_OP].usual)) {
         return LEVEL_QUICK;
     }
-    const bool may_repeat = choice->runnable && !ENGINES[request->engine]->is_foreign && !problem->deterministic &&
-                            !axes_given(&request->axes, FIELD_N);
+    const bool may_repeat = choice->runnable && !ENGINES[request->subject.engine]->launches_itself &&
+                            !problem->deterministic && !axes_given(&request->axes, FIELD_N);
     return may_repeat && is_swept(planner, &choice->plan) ? LEVEL_QUICK : LEVEL_FULL;
 }
 
@@ -103,25 +103,21 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
 static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
     const Request *const request = planner->request;
-    const Question question = {&problem,
-                               &planner->layers,
-                               request->policy,
-                               force,
-                               planner->sm,
-                               &planner->device,
-                               request_is_by_rule(request),
-                               request->tree};
+    Subject subject = request->subject;
+    subject.sm = planner->sm;
+    const Question question = {&subject, &planner->layers, &problem,
+                               force,    &planner->device, subject.profiles.count > 0};
     const bool thorough = request->level == LEVEL_FULL || request->only_case != NULL;
     List sizes = {0};
     List plans = {0};
     Error *const error = planner->error;
     bool ok = axes_given(&request->axes, FIELD_N)
                   ? LIST_ADD(&sizes, problem.n, error)
-                  : ENGINES[request->engine]->size_breaks(&question, thorough, &sizes, error);
+                  : ENGINES[request->subject.engine]->size_breaks(&question, thorough, &sizes, error);
     for (size_t i = sizes.count; ok && i-- > 0;) { /* from the largest, whose policy gets the huge cases */
         Choice choice;
         problem.n = *LIST_AT(&sizes, const uint64_t, i);
-        ok = engine_select(request->engine, &question, &choice, error);
+        ok = subject_select(&question, &choice, error);
         if (ok && choice.rule != NULL) {
             planner->used[choice.rule - layers_rule(&planner->layers, 0)] = true;
         }
@@ -165,16 +161,17 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
 static bool plan_varieties(const Planner *planner) {
     const Request *const request = planner->request;
     const Axis *const algorithms = &request->axes.axis[FIELD_ALGORITHM];
-    const bool wanted = !ENGINES[request->engine]->is_foreign && !request_names_problems(request) &&
-                        request->policy == NULL && !axes_given(&request->axes, FIELD_N);
+    const bool wanted = !ENGINES[request->subject.engine]->launches_itself && !request_names_problems(request) &&
+                        request->subject.policy == NULL && !axes_given(&request->axes, FIELD_N);
     bool ok = true;
     for (Primitive primitive = 0; wanted && primitive < PRIMITIVE_COUNT; ++primitive) {
         for (const Variety *variety = PRIMITIVES[primitive]->varieties;
              ok && request_covers(request, primitive) && variety->policy != NULL; ++variety) {
             const Problem problem = settings_problem(primitive, variety->settings);
-            const Question question = {&problem, NULL, variety->policy, FORCE_NOTHING, planner->sm, &planner->device};
+            const Question question = {&(Subject){.policy = variety->policy, .sm = planner->sm}, NULL, &problem,
+                                       FORCE_NOTHING, &planner->device};
             Choice choice;
-            ok = engine_select(request->engine, &question, &choice, planner->error) &&
+            ok = subject_select(&question, &choice, planner->error) &&
                  ((algorithms->count > 0 && !axis_has(algorithms, choice.plan.policy.algorithm)) ||
                   plan_kernel(planner, &choice, false, false));
         }
@@ -204,7 +201,7 @@ static void warn_of_unused_rules(const Planner *planner, Text *warnings) {
         first = first == NULL && !planner->used[i] ? layers_rule(&planner->layers, i) : first;
         unused += !planner->used[i];
     }
-    if (first != NULL && planner->request->policy == NULL && planner->request->targets == NULL) {
+    if (first != NULL && planner->request->subject.policy == NULL && planner->request->targets == NULL) {
         text_put_line(warnings,
                       "%zu of the %zu rules of --profile are not checked, first %s; name their SMs, types, operators "
                       "or --deterministic",
@@ -235,11 +232,12 @@ static bool check_size_of_request(const Planner *planner, const List *problems, 
     for (size_t i = 0; ok && i < problems->count; ++i) {
         const Problem *const problem = LIST_AT(problems, const Problem, i);
         if (!known[problem->primitive]) {
-            const Question question = {problem, &planner->generic, NULL, FORCE_LOOKBACK, planner->sm, &planner->device};
+            const Question question = {&(Subject){.sm = planner->sm}, &planner->generic, problem, FORCE_LOOKBACK,
+                                       &planner->device};
             Choice choice;
             List cases = {0};
-            ok = engine_select(ENGINE_SCANSCOPE, &question, &choice, planner->error);
-            choice.plan.engine = request->engine;
+            ok = subject_select(&question, &choice, planner->error);
+            choice.plan.engine = request->subject.engine;
             const Axis densities = axes_densities(&request->axes, problem);
             const bool sized = axes_given(&request->axes, FIELD_N);
             const Catalogue catalogue = {.base.plan = choice.plan,
@@ -263,7 +261,7 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
     const Axis selected = {1, {FORCE_NOTHING}};
-    const bool as_selected = ENGINES[request->engine]->chooses_itself || request->targets != NULL;
+    const bool as_selected = engine_chooses_itself(request->subject.engine) || request->targets != NULL;
     const LayerNames generic = {1, {"generic"}};
     List swept = {0};
     Planner planner = {.request = request,
@@ -277,7 +275,7 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     bool ok =
         request_check_engine(request, device, error) &&
         request_forces(request, as_selected ? &selected : &both, &forces, error) &&
-        engine_load_layers(request->engine, &request->profiles, &planner.layers, error) &&
+        subject_load_layers(&request->subject, &planner.layers, error) &&
         layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
         (request->targets != NULL || check_size_of_request(&planner, &problems, (uint64_t)sms.count * forces.count));
     planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);

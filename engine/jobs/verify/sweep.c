@@ -3,7 +3,6 @@
 #include "engine/jobs/verify/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
-#include "tuning/policy/cub_knobs.h"
 
 #include <inttypes.h>
 
@@ -14,7 +13,7 @@ typedef struct {
     bool sized, formed; /* whether sizes, and the form, were given */
     bool fail_fast;
     Level level;
-    const CubTree *tree;
+    Subject subject;           /* only its engine and opened source outlast the request */
     bool policy_is_noted;      /* the sweep's `replay` has it as it was given */
     uint32_t broken_in_kernel; /* faults and hangs of the kernel in hand */
 } Verifying;
@@ -45,9 +44,9 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     replay_put_density(&command, recipe_density_field(problem, &item->recipe), item->recipe.density);
     text_printf(&command, " --sm %u", item->sm);
     if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
-        CubPolicy whole = {item->plan.policy};
-        (void)cub_knobs_parse(item->plan.extra.text, &whole.own, &(Error){0});
-        text_printf(&command, " --policy %s", cub_policy_text(&whole, problem->primitive).text);
+        const OwnKnobs *const knobs = ENGINES[item->plan.engine]->own_knobs;
+        const FullPolicy whole = full_policy(knobs, item->plan.policy, item->plan.extra.text);
+        text_printf(&command, " --policy %s", full_policy_text(knobs, &whole, problem->primitive).text);
     }
     text_printf(&command, " --case %s%s", item->name, text_string(&sweep->replay));
     table_put(table, COLUMN_REPLAY, text_string(&command));
@@ -62,10 +61,7 @@ static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome
     if (plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
     }
-    Description description = {0};
-    if (own(sweep)->tree != NULL) {
-        cub_describe(&own(sweep)->tree->cccl, own(sweep)->tree, plan, &description);
-    }
+    const Description description = subject_describe(&own(sweep)->subject, plan);
     row_put_engine(table, plan->engine, &description);
     table_put(table, COLUMN_CASE, item->name);
     row_put_outcome(table, outcome);
@@ -139,13 +135,16 @@ static double cost_of(const Job *job, const void *task) {
 
 static void note_common_flags(Text *note, const Request *request) {
     replay_put_setup(note, request);
-    if (!ENGINES[request->engine]->is_foreign) {
+    const Engine *const engine = subject_engine(&request->subject);
+    if (engine->source == NULL) {
         return;
     }
-    text_printf(note, " --engine %s", names_at(&ENGINE_NAMES, request->engine));
-    const char *const flags[][2] = {{"--cccl", request->cccl}, {"--policy", request->policy}};
-    for (size_t i = 0; i < COUNT_OF(flags) + request->profiles.count; ++i) {
-        const char *const value = i < COUNT_OF(flags) ? flags[i][1] : request->profiles.names[i - COUNT_OF(flags)];
+    text_printf(note, " --engine %s", engine->name);
+    const char *const flags[][2] = {{engine->source->flag, request->subject.source},
+                                    {"--policy", request->subject.policy}};
+    for (size_t i = 0; i < COUNT_OF(flags) + request->subject.profiles.count; ++i) {
+        const char *const value =
+            i < COUNT_OF(flags) ? flags[i][1] : request->subject.profiles.names[i - COUNT_OF(flags)];
         if (value != NULL) {
             replay_put_flag(note, i < COUNT_OF(flags) ? flags[i][0] : "--profile", value);
         }
@@ -159,8 +158,8 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
                               axes_give_role(&request->axes, FIELD_ROLE_FORM),
                               request->fail_fast,
                               request->level,
-                              ENGINES[request->engine]->is_foreign ? request->tree : NULL,
-                              ENGINES[request->engine]->is_foreign && request->policy != NULL};
+                              request->subject,
+                              subject_engine(&request->subject)->source != NULL && request->subject.policy != NULL};
     note_common_flags(&sweep->replay, request);
     return verify_plan(request, device, cases, &sweep->warnings, error);
 }

@@ -1,9 +1,9 @@
 #include "engine/jobs/verify/table.h"
 
+#include "engine/engines/notation.h"
 #include "engine/report/card_names.h"
 #include "engine/report/html.h"
 #include "engine/report/summary.h"
-#include "tuning/policy/parse.h"
 #include "util/printable.h"
 
 size_t rows_of_kernel(const Table *table, size_t first) {

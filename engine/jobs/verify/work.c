@@ -15,7 +15,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
         *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
                (error->kind != ERROR_SOURCE && outcome_of(error).status == STATUS_SKIP &&
-                ENGINES[item->plan.engine]->is_optional);
+                ENGINES[item->plan.engine]->launches_itself);
     }
     *(CaseResult *)result =
         (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : (Outcome){STATUS_PASS, ""}};

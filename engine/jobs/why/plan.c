@@ -48,7 +48,7 @@ static void keep_middle_densities(const Axes *axes, List *matches) {
 
 static bool same_contestant(const Contestant *a, const Contestant *b) {
     const Primitive primitive = a->plan.problem.primitive;
-    return strcmp(a->name, b->name) == 0 && a->plan.engine == b->plan.engine && a->plan.tree == b->plan.tree &&
+    return strcmp(a->name, b->name) == 0 && a->plan.engine == b->plan.engine && a->plan.source == b->plan.source &&
            strcmp(a->plan.extra.text, b->plan.extra.text) == 0 &&
            strcmp(policy_text(&a->plan.policy, primitive).text, policy_text(&b->plan.policy, primitive).text) == 0;
 }

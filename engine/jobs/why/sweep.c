@@ -1,11 +1,11 @@
 /* Runs the tasks of `why`, and makes a row for each contestant. */
+#include "engine/engines/notation.h"
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/rows.h"
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/plan.h"
 #include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
-#include "tuning/policy/parse.h"
 
 enum { MOST_TRACE_BYTES = 1 << 30 };
 
@@ -87,7 +87,7 @@ static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, co
     const Contestant *const contestant = &match->contestants[index];
     match_begin_row(table, match, contestant->sm, &sweep->provenance);
     table_put(table, COLUMN_CONTESTANT, contestant->name);
-    table_put(table, COLUMN_ENGINE, names_at(&ENGINE_NAMES, contestant->plan.engine));
+    table_put(table, COLUMN_ENGINE, ENGINES[contestant->plan.engine]->name);
     if (plan_has_policy(&contestant->plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&contestant->plan.policy, match->problem.primitive).text);
     }

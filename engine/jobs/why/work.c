@@ -16,7 +16,7 @@ typedef struct {
     uint32_t index;
     Evidence *evidence;
     ChromeTrace *chrome; /* NULL if no file is wanted */
-} Subject;
+} Examined;
 
 static Plan plan_for(const Plan *plan, CallId id) {
     Plan changed = *plan;
@@ -49,19 +49,19 @@ static bool may_trace(const Plan *plan, double us, Error *reason) {
 }
 
 /* The traced kernel is checked as the plain one was. Its records are those of its last timed launch, which was cold. */
-static bool prepare_traced(const Subject *subject, Call *call, Error *reason) {
-    const Plan traced = plan_for(&subject->match->contestants[subject->index].plan, CALL_TRACED);
-    Rig *const rig = &subject->worker->rig;
+static bool prepare_traced(const Examined *examined, Call *call, Error *reason) {
+    const Plan traced = plan_for(&examined->match->contestants[examined->index].plan, CALL_TRACED);
+    Rig *const rig = &examined->worker->rig;
     uint64_t selected = 0;
     return rig_new_workspace(rig, trace_workspace_bytes(&traced, rig->device->info.sm_count), reason) &&
-           (match_check(subject->worker, subject->match, subject->index, &traced, call, &selected, reason) ||
+           (match_check(examined->worker, examined->match, examined->index, &traced, call, &selected, reason) ||
             FAIL_IN(reason, "the traced build"));
 }
 
-static void read_trace(const Subject *subject, const Sampling *sampling) {
-    const Contestant *const contestant = &subject->match->contestants[subject->index];
-    Evidence *const evidence = subject->evidence;
-    Rig *const rig = &subject->worker->rig;
+static void read_trace(const Examined *examined, const Sampling *sampling) {
+    const Contestant *const contestant = &examined->match->contestants[examined->index];
+    Evidence *const evidence = examined->evidence;
+    Rig *const rig = &examined->worker->rig;
     Trace trace = {0};
     if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_PLAIN].count == 0) {
         error_set(&evidence->no_trace, ERROR_UNAVAILABLE, MATCH_NO_SAMPLES);
@@ -72,82 +72,82 @@ static void read_trace(const Subject *subject, const Sampling *sampling) {
         evidence->figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 100 * (us / sampling->calls[CALL_PLAIN].median - 1);
         shares_of_trace(&trace, &contestant->plan, &evidence->figures);
         timeline_choose(&evidence->timeline, &trace);
-        if (subject->chrome != NULL) {
-            chrome_add(subject->chrome, contestant->name, &trace);
+        if (examined->chrome != NULL) {
+            chrome_add(examined->chrome, contestant->name, &trace);
         }
     }
     trace_free(&trace);
 }
 
-static bool prepare(const Subject *subject, CallId id, Call *call, Error *error) {
-    Worker *const worker = subject->worker;
-    const Plan plan = plan_for(&subject->match->contestants[subject->index].plan, id);
+static bool prepare(const Examined *examined, CallId id, Call *call, Error *error) {
+    Worker *const worker = examined->worker;
+    const Plan plan = plan_for(&examined->match->contestants[examined->index].plan, id);
     const Buffers buffers = rig_buffers(&worker->rig);
     return call_prepare(&worker->engines, &plan, &buffers, &worker->rig.workspace, call, error);
 }
 
 /* Each contestant gets a fresh workspace, since another's records could pass for tile states. */
-static bool time_and_trace(const Subject *subject, Call *calls, Error *error) {
-    Worker *const worker = subject->worker;
-    const Plan *const plan = &subject->match->contestants[subject->index].plan;
-    Error *const no_trace = &subject->evidence->no_trace;
-    const bool traces = may_trace(plan, subject->evidence->figures.of[COLUMN_US], no_trace) &&
-                        prepare_traced(subject, &calls[CALL_TRACED], no_trace);
+static bool time_and_trace(const Examined *examined, Call *calls, Error *error) {
+    Worker *const worker = examined->worker;
+    const Plan *const plan = &examined->match->contestants[examined->index].plan;
+    Error *const no_trace = &examined->evidence->no_trace;
+    const bool traces = may_trace(plan, examined->evidence->figures.of[COLUMN_US], no_trace) &&
+                        prepare_traced(examined, &calls[CALL_TRACED], no_trace);
     if (error_spoils_device(no_trace)) {
         *error = *no_trace;
         return false;
     }
     const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0]}, {call_queue, &calls[1]}, {call_queue, &calls[2]}};
     Sampling sampling;
-    worker_blame(subject->index);
+    worker_blame(examined->index);
     if (!(traces || rig_new_workspace(&worker->rig, plan_workspace_bytes(plan), error)) ||
-        !(no_trace->kind != ERROR_WRONG || match_set_up(subject->match, &worker->rig, error)) ||
-        !prepare(subject, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
-        !prepare(subject, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
+        !(no_trace->kind != ERROR_WRONG || match_set_up(examined->match, &worker->rig, error)) ||
+        !prepare(examined, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
+        !prepare(examined, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
         !sampler_run(&worker->sampler, timed, traces ? CALL_COUNT : CALL_TRACED, &worker->job->goal, &sampling,
                      error)) {
         return false;
     }
     if (sampling.disturbance.kind != DISTURBED_NOT) {
-        subject->evidence->disturbance = sampling.disturbance;
+        examined->evidence->disturbance = sampling.disturbance;
     }
     if (sampling.calls[CALL_ONE_ITEM].count > 0) {
-        subject->evidence->figures.of[COLUMN_ONE_ITEM_US] = sampling.calls[CALL_ONE_ITEM].median;
+        examined->evidence->figures.of[COLUMN_ONE_ITEM_US] = sampling.calls[CALL_ONE_ITEM].median;
     }
     if (traces) {
-        read_trace(subject, &sampling);
+        read_trace(examined, &sampling);
     }
     return true;
 }
 
-static bool count(const Subject *subject, Call *calls, Error *error) {
-    Worker *const worker = subject->worker;
-    Evidence *const evidence = subject->evidence;
+static bool count(const Examined *examined, Call *calls, Error *error) {
+    Worker *const worker = examined->worker;
+    Evidence *const evidence = examined->evidence;
     double values[METRIC_COUNT];
     if (evidence->no_counters.kind != ERROR_NONE) {
         return true;
     }
-    if (!rig_new_workspace(&worker->rig, plan_workspace_bytes(&subject->match->contestants[subject->index].plan),
+    if (!rig_new_workspace(&worker->rig, plan_workspace_bytes(&examined->match->contestants[examined->index].plan),
                            error) ||
-        !prepare(subject, CALL_PLAIN, calls, error)) {
+        !prepare(examined, CALL_PLAIN, calls, error)) {
         return false;
     }
     worker_blame(BLAME_PROFILER);
     if (profiler_count(worker->state, &worker->sampler, (TimedCall){call_queue, calls}, values,
                        &evidence->no_counters)) {
-        metrics_figures(values, subject->match->problem.n, evidence->figures.of[COLUMN_US], &evidence->figures);
+        metrics_figures(values, examined->match->problem.n, evidence->figures.of[COLUMN_US], &evidence->figures);
     }
     *error = evidence->no_counters;
     return !error_spoils_device(error);
 }
 
-static bool examine_all(Subject subject, WhyResult *result, bool (*examine)(const Subject *, Call *, Error *),
+static bool examine_all(Examined examined, WhyResult *result, bool (*examine)(const Examined *, Call *, Error *),
                         Error *error) {
     bool ok = true;
-    for (subject.index = 0; ok && subject.index < subject.match->count; ++subject.index) {
+    for (examined.index = 0; ok && examined.index < examined.match->count; ++examined.index) {
         Call calls[CALL_COUNT] = {{0}};
-        subject.evidence = &result->evidence[subject.index];
-        ok = isnan(subject.evidence->figures.of[COLUMN_US]) || examine(&subject, calls, error);
+        examined.evidence = &result->evidence[examined.index];
+        ok = isnan(examined.evidence->figures.of[COLUMN_US]) || examine(&examined, calls, error);
         for (CallId id = 0; id < CALL_COUNT; ++id) {
             call_release(&calls[id]);
         }
@@ -177,8 +177,8 @@ static bool run(Worker *worker, void *task, size_t number, void *untyped, Error 
             result->evidence[i].figures.of[COLUMN_US] = result->match.times[i].median;
         }
     }
-    const Subject subject = {worker, &match, .chrome = why_task->keeps_trace ? &chrome : NULL};
-    ok = ok && examine_all(subject, result, time_and_trace, error) && examine_all(subject, result, count, error) &&
+    const Examined examined = {worker, &match, .chrome = why_task->keeps_trace ? &chrome : NULL};
+    ok = ok && examine_all(examined, result, time_and_trace, error) && examine_all(examined, result, count, error) &&
          (chrome.processes == 0 || keep_trace(worker->job, &chrome, error));
     text_free(&chrome.json);
     return ok;

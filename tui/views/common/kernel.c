@@ -31,12 +31,11 @@ void kernel_describe(App *app, const Selection *selection, Text *out) {
         return;
     }
     const Geometry *const geometry = &selection->geometry;
-    const Plan plan = {app_problem(app), selection->policy, *geometry, app->sm};
     const SmLimits limits = app_limits(app, app->sm);
-    const Resources *const resources = &app->lookup.resources;
+    const Resources *const resources = &app->lookup.compiled.resources;
     text_printf(out, "resources\t%u threads, %s shared, ", geometry->block_threads,
                 bytes_text(geometry->shared_bytes).text);
-    if (!lookup_ask(&app->lookup, &plan)) {
+    if (!lookup_ask(&app->lookup, &(Answer){app_problem(app), limits, .selection = *selection})) {
         text_put(out, "compiling...\n");
     } else if (app->lookup.found) {
         text_printf(out, "%u regs, %u B spills, %u per SM\n", resources->registers, resources->spill_bytes,

@@ -143,10 +143,10 @@ static void replace(View *view, const Sweep *sweep, const char *origin) {
 }
 
 /* NULL unless that side's tree has answered, and is the one that the request names. */
-static const CubTree *tree_for(const App *app, const Request *request, Side side) {
-    const Side slot =
-        strcmp(request_tree_folder(request, side), request_tree_folder(request, SIDE_CMP)) == 0 ? SIDE_CMP : side;
-    return strcmp(app->trees[slot].folder.text, request_tree_folder(request, side)) == 0 ? app_tree(app, slot) : NULL;
+static const Opened *tree_for(const App *app, const Request *request, Side side) {
+    const Subject subject = request_side(request, side);
+    const Side slot = request_shares_source(request) ? SIDE_CMP : side;
+    return strcmp(app->trees[slot].folder.text, subject_source(&subject)) == 0 ? app_tree(app, slot) : NULL;
 }
 
 static Request request_ordered(const App *app, const View *view) {
@@ -154,11 +154,8 @@ static Request request_ordered(const App *app, const View *view) {
     Request request = app->ordered.request;
     request.quiet = true;
     request.device = app->device.choice;
-    request.tree = options_need_trees(&app->ordered) ? tree_for(app, &request, SIDE_CMP) : NULL;
-    for (Side side = 0;
-         request.tree != NULL && (request_compares_trees(&request) || request.borrows_choices) && side < SIDE_COUNT;
-         ++side) {
-        request.sides[side].tree = tree_for(app, &request, side);
+    if (options_need_sources(&app->ordered)) {
+        request_take_opened(&request, tree_for(app, &request, SIDE_REF), tree_for(app, &request, SIDE_CMP));
     }
     return request;
 }
@@ -171,9 +168,8 @@ void results_run(App *app, View *view) {
             return;
         }
     }
-    if (options_need_trees(&app->ordered)) {
-        trees_follow(app, request,
-                     strcmp(request_tree_folder(request, SIDE_REF), request_tree_folder(request, SIDE_CMP)) != 0);
+    if (options_need_sources(&app->ordered)) {
+        trees_follow(app, request, !request_shares_source(request));
     }
     results_start(app, view, request_ordered);
 }

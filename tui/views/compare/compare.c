@@ -20,7 +20,7 @@ typedef struct {
     Lineup lineup;
     Text caption; /* what all lines have in common */
     uint32_t chart;
-    bool with_cub;
+    bool with_tree;
 } Compare;
 
 static Compare *own(const View *view) {
@@ -169,13 +169,13 @@ static void next_chart(App *app, View *view) {
     move(app, view, MOVE_NONE);
 }
 
-static void toggle_cub(App *app, View *view) {
+static void toggle_tree(App *app, View *view) {
     (void)app;
-    own(view)->with_cub = !own(view)->with_cub;
+    own(view)->with_tree = !own(view)->with_tree;
 }
 
 static const char *mode(const View *view) {
-    return own(view)->with_cub ? "with CUB" : NULL;
+    return own(view)->with_tree ? "with CUB" : NULL;
 }
 
 /* A chosen tree is set against the second one, or else against what we select. */
@@ -183,17 +183,16 @@ static Request request_all(const App *app, const View *view) {
     Request request = app_request(app);
     if (app_tree(app, SIDE_CMP) == NULL) {
         request.sides[SIDE_CMP].contestants =
-            own(view)->with_cub ? "lookahead,cub" : request.sides[SIDE_CMP].contestants;
+            own(view)->with_tree ? "lookahead,cub" : request.sides[SIDE_CMP].contestants;
         return request;
     }
     request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         if (app_tree(app, side) != NULL) {
-            request.sides[side] =
-                (SideRequest){.contestants = "cub", .cccl = app->trees[side].folder.text, .tree = app_tree(app, side)};
+            request.sides[side] = side_of_opened(app_tree(app, side));
         }
     }
-    request.profiles.count = app_tree(app, SIDE_REF) != NULL ? 0 : request.profiles.count;
+    request.subject.profiles.count = app_tree(app, SIDE_REF) != NULL ? 0 : request.subject.profiles.count;
     return request;
 }
 
@@ -241,7 +240,7 @@ static const Binding bindings[] = {
      "everything about this problem; Left and Right choose a contestant",
      show_row},
     {RANK_MAIN, {'g'}, "g", "chart", "next chart: bandwidth, winners, samples", next_chart},
-    {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_cub, TRAIT_LISTS | TRAIT_SELECTS},
+    {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_tree, TRAIT_LISTS | TRAIT_SELECTS},
     {RANK_ROWS, {'t'}, "t", "sort", "next sort order", next_sort},
     {RANK_RARE, {'C'}, "C", NULL, "time only the chosen type, at more sizes", start_one, TRAIT_LISTS},
     RESULTS_RECORDED_KEY,

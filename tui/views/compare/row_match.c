@@ -23,24 +23,25 @@ static bool take_side(const App *app, const Table *table, size_t row, Side side,
     const char *const revision = table_get(table, row, column_of(side, COLUMN_REF_CCCL_REVISION));
     const char *const printed = table_get(table, row, column_of(side, COLUMN_REF_CUB_POLICY));
     const char *const policy = *printed != '\0' ? printed : table_get(table, row, column_of(side, COLUMN_REF_POLICY));
-    const bool of_cub = table_is(table, row, column_of(side, COLUMN_REF_ENGINE), "cub");
-    const CubTree *const tree = of_cub ? app_tree(app, side) : NULL;
-    *own = (SideRequest){.cccl = tree != NULL ? app->trees[side].folder.text : NULL, .tree = tree};
-    if (tree != NULL && *revision != '\0' && strcmp(revision, tree->cccl.revision.text) != 0) {
+    const EngineId engine = row_engine(table, row, column_of(side, COLUMN_REF_ENGINE));
+    const Opened *const tree = ENGINES[engine]->source != NULL ? app_tree(app, side) : NULL;
+    *own = (SideRequest){.subject = subject_of(tree)};
+    if (tree != NULL && *revision != '\0' && strcmp(revision, tree->revision.text) != 0) {
         return FAIL(error, ERROR_INPUT, "This row is of the CCCL tree %s; choose that one with T or D.", revision);
     }
-    if (strcmp(name, "cub") == 0) {
-        own->contestants = "cub";
+    if (engine_chooses_itself(engine) && strcmp(name, engine_contestant(engine)) == 0) {
+        own->contestants = engine_contestant(engine);
         return true;
     }
-    FORMAT(match->policies[side], "%s%s", of_cub ? "cub:" : "", policy);
+    FORMAT(match->policies[side], "%s%s",
+           engine != ENGINE_DEFAULT ? short_printf("%s:", ENGINES[engine]->name).text : "", policy);
     own->policies[own->policy_count++] = match->policies[side];
     return *policy != '\0' || FAIL(error, ERROR_INPUT, "%s has no policy in this row.", name);
 }
 
 bool row_match(const App *app, const Table *table, size_t row, ShownMatch *match, Error *error) {
-    match->request.policy = NULL;
-    match->request.profiles.count = 0;
+    match->request.subject.policy = NULL;
+    match->request.subject.profiles.count = 0;
     if (table_is(table, row, COLUMN_CACHE, "warm")) {
         return FAIL(error, ERROR_INPUT, "This row was timed with a warm cache, and Why measures only a cold one.");
     }

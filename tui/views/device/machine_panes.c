@@ -9,7 +9,7 @@ static void put_jobs(const App *app, Text *out) {
                 {"--op-file", false, PART_CC},
                 {"compare", true, PART_COUNT},
                 {"tune, why", true, PART_COUNT},
-                {"running CUB", true, PART_CCCL}};
+                {"running CUB", true, PART_TREE}};
     const Part *const parts = app->inventory.parts;
     for (size_t i = 0; i < COUNT_OF(jobs); ++i) {
         DeviceInfo device;
@@ -20,7 +20,7 @@ static void put_jobs(const App *app, Text *out) {
         text_printf(out, "%s\t%s%s\n", jobs[i].name, ok ? "yes" : "no: ", ok ? "" : error.message);
     }
     text_printf(out, "asking CUB\t%s%s\n",
-                parts[PART_CCCL].present ? "yes" : "no: ", parts[PART_CCCL].present ? "" : parts[PART_CCCL].detail);
+                parts[PART_TREE].present ? "yes" : "no: ", parts[PART_TREE].present ? "" : parts[PART_TREE].detail);
 }
 
 static void put_sms(const App *app, Text *out) {

@@ -12,8 +12,8 @@
 static Request request_of(const App *app, const View *view) {
     Request request = app->options.request;
     request.quiet = true;
-    request.engine = ENGINE_SCANSCOPE;
-    request.cccl = NULL;
+    request.subject.engine = ENGINE_DEFAULT;
+    request.subject.source = NULL;
     request.cache = CACHE_COLD;
     request.sides[SIDE_REF] = request.sides[SIDE_CMP] = (SideRequest){0};
     request.axes.axis[FIELD_SM].count = 0;

@@ -1,5 +1,5 @@
 /* The Policies view: a matrix of what is selected, over the reasons for the cell under the cursor. */
-#include "engine/jobs/policy/rows.h"
+#include "engine/jobs/policy/inspect.h"
 #include "tui/cli/spell.h"
 #include "tui/screen/choice.h"
 #include "tui/views/common/bands.h"
@@ -160,7 +160,7 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     const Request request = request_of(app, view);
     Inspection inspection;
     const bool ok = inspect(&inspection, &request, app->has_device ? &app->device : NULL, error) &&
-                    inspection_table(&inspection, &request, table, error);
+                    inspection_table(&inspection, table, error);
     inspection_free(&inspection);
     return ok;
 }

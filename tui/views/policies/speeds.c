@@ -45,11 +45,10 @@ void speeds_update(Speeds *speeds, const App *app) {
 static bool ran_it(const App *app, size_t row, Side side, const Problem *problem, const Policy *policy) {
     const Table *const table = app->timings;
     if (policy == NULL) {
-        return table_is(table, row, column_of(side, COLUMN_REF), "cub") &&
-               table_is(table, row, column_of(side, COLUMN_REF_CCCL_REVISION),
-                        app_tree(app, SIDE_CMP)->cccl.revision.text);
+        return table_is(table, row, column_of(side, COLUMN_REF), engine_contestant(app_tree(app, SIDE_CMP)->engine)) &&
+               table_is(table, row, column_of(side, COLUMN_REF_CCCL_REVISION), app_tree(app, SIDE_CMP)->revision.text);
     }
-    return table_is(table, row, column_of(side, COLUMN_REF_ENGINE), "scanscope") &&
+    return table_is(table, row, column_of(side, COLUMN_REF_ENGINE), ENGINES[ENGINE_DEFAULT]->name) &&
            table_is(table, row, column_of(side, COLUMN_REF_POLICY), policy_text(policy, problem->primitive).text);
 }
 

@@ -1,65 +1,63 @@
 #include "tui/views/tune/knob_rows.h"
 
 #include "tui/screen/prompt.h"
-#include "tuning/search/space.h"
 
-static CubKnobId cub_id(KnobRow row) {
-    return (CubKnobId)(row - KNOB_COUNT);
-}
+enum { MOST_OFFERS = 130, WAIT_STEP_NS = 50, LONGEST_WAIT_NS = 2000 };
 
-/* CUB's lookahead always copies in bulk. */
-int32_t knob_rows(EngineId engine, Primitive primitive, Algorithm algorithm, KnobRow rows[KNOB_ROWS_MOST]) {
+int32_t knob_rows(EngineId id, Primitive primitive, Algorithm algorithm, KnobRow rows[KNOB_ROWS_MOST]) {
+    const Engine *const engine = ENGINES[id];
     int32_t count = 0;
-    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        if (KNOBS[id].part == algorithm && knob_applies(id, primitive) && (ENGINES[engine]->knobs >> id & 1) != 0 &&
-            (engine != ENGINE_CUB || !KNOBS[id].is_only_ours)) {
-            rows[count++] = id;
+    for (KnobId knob = 0; knob < KNOB_COUNT; ++knob) {
+        if (KNOBS[knob].part == algorithm && knob_applies(knob, primitive) && (engine->knobs >> knob & 1) != 0 &&
+            !(engine->launches_itself && KNOBS[knob].is_only_ours)) {
+            rows[count++] = (KnobRow){NULL, knob};
         }
     }
-    for (CubKnobId id = 0; engine == ENGINE_CUB && id < CUB_KNOB_COUNT; ++id) {
-        if (cub_knob_applies(id, primitive, algorithm)) {
-            rows[count++] = KNOB_COUNT + id;
+    for (uint32_t knob = 0; knob < engine->own_knobs->count; ++knob) {
+        if (engine->own_knobs->applies(knob, primitive, algorithm)) {
+            rows[count++] = (KnobRow){&engine->own_knobs->rows[knob], knob};
         }
     }
     return count;
 }
 
+static bool is_knob(KnobRow row, KnobId id) {
+    return row.own == NULL && row.id == id;
+}
+
+/* A shared knob in the form of an own one. */
+static OwnKnob range_of(KnobRow row) {
+    const Knob *const knob = &KNOBS[row.own == NULL ? row.id : 0];
+    return row.own != NULL ? *row.own
+                           : (OwnKnob){knob->name,   0, (int32_t)knob->least, (int32_t)knob->most, (int32_t)knob->step,
+                                       knob->choices};
+}
+
 const char *knob_row_name(KnobRow row) {
-    return row < KNOB_COUNT ? KNOBS[row].name : CUB_KNOBS[cub_id(row)].name;
+    return range_of(row).name;
 }
 
-ShortText knob_row_text(KnobRow row, const CubPolicy *policy) {
-    return row < KNOB_COUNT ? knob_text(&policy->policy, (KnobId)row)
-                            : cub_knob_text(cub_id(row), policy->own.values[cub_id(row)]);
+ShortText knob_row_text(KnobRow row, const FullPolicy *policy) {
+    return row.own == NULL ? knob_text(&policy->policy, (KnobId)row.id)
+                           : own_knob_text(row.own, policy->own.values[row.id]);
 }
 
-void knob_row_step(KnobRow row, CubPolicy *policy, bool up) {
-    if (row >= KNOB_COUNT) {
-        const CubKnob *const knob = &CUB_KNOBS[cub_id(row)];
-        int32_t *const value = &policy->own.values[cub_id(row)];
-        *value = MAX(MIN(*value + (up ? knob->step : -knob->step), knob->most), knob->least);
-        return;
+static void set_value(KnobRow row, FullPolicy *policy, int32_t value) {
+    if (row.own != NULL) {
+        policy->own.values[row.id] = value;
+    } else {
+        knob_set(&policy->policy, (KnobId)row.id, (uint32_t)value);
     }
-    const KnobId id = (KnobId)row;
-    const Knob *const knob = &KNOBS[id];
-    const int64_t step = id == KNOB_DELAY_NS || id == KNOB_L2_WRITE_NS ? 50 : knob->step;
-    const int64_t value = knob_get(&policy->policy, id) + (up ? step : -step);
-    const bool to_auto = id == KNOB_LA_STAGES && !up && value < knob->least;
-    knob_set(&policy->policy, id, to_auto ? STAGES_AUTO : (uint32_t)MAX(MIN(value, knob->most), knob->least));
 }
 
-typedef struct {
-    const Names *choices;
-    int32_t least, most, step;
-} Range;
-
-static Range range_of(KnobRow row) {
-    if (row >= KNOB_COUNT) {
-        const CubKnob *const knob = &CUB_KNOBS[cub_id(row)];
-        return (Range){knob->choices, knob->least, knob->most, knob->step};
-    }
-    const Knob *const knob = &KNOBS[row];
-    return (Range){knob->choices, (int32_t)knob->least, (int32_t)knob->most, (int32_t)knob->step};
+void knob_row_step(KnobRow row, FullPolicy *policy, bool up) {
+    const OwnKnob range = range_of(row);
+    const int32_t step = is_knob(row, KNOB_DELAY_NS) || is_knob(row, KNOB_L2_WRITE_NS) ? WAIT_STEP_NS : range.step;
+    const int32_t now =
+        row.own != NULL ? policy->own.values[row.id] : (int32_t)knob_get(&policy->policy, (KnobId)row.id);
+    const int32_t value = now + (up ? step : -step);
+    const bool to_auto = is_knob(row, KNOB_LA_STAGES) && !up && value < range.least;
+    set_value(row, policy, to_auto ? STAGES_AUTO : MAX(MIN(value, range.most), range.least));
 }
 
 bool knob_row_is_number(KnobRow row) {
@@ -67,26 +65,25 @@ bool knob_row_is_number(KnobRow row) {
 }
 
 PolicyText knob_row_range(KnobRow row) {
-    const Range range = range_of(row);
+    const OwnKnob range = range_of(row);
     PolicyText text = {""};
     for (uint32_t i = 0; range.choices != NULL && i < range.choices->count; ++i) {
         APPEND(text.text, "%s%s", i > 0 ? ", " : "", names_at(range.choices, i));
     }
     if (range.choices == NULL) {
-        FORMAT(text.text, "%d to %d%s", range.least, range.most, row == KNOB_LA_STAGES ? ", or auto" : "");
+        FORMAT(text.text, "%d to %d%s", range.least, range.most, is_knob(row, KNOB_LA_STAGES) ? ", or auto" : "");
     }
     return text;
 }
 
 void knob_row_offer(KnobRow row, const Problem *problem, List *offers) {
-    enum { MOST_OFFERS = 130, WAIT_STEP_NS = 50, LONGEST_WAIT_NS = 2000 };
-    Range range = range_of(row);
-    const bool counts_items = row == KNOB_ITEMS || row == KNOB_LA_ITEMS;
+    OwnKnob range = range_of(row);
+    const bool counts_items = is_knob(row, KNOB_ITEMS) || is_knob(row, KNOB_LA_ITEMS);
     if (counts_items) {
-        range.least = range.step = (int32_t)space_vector_items(problem);
-    } else if (row == KNOB_DELAY_NS || row == KNOB_L2_WRITE_NS) {
-        range = (Range){NULL, 0, LONGEST_WAIT_NS, WAIT_STEP_NS};
-    } else if (row == KNOB_LA_STAGES) {
+        range.least = range.step = (int32_t)geometry_vector_items(problem);
+    } else if (is_knob(row, KNOB_DELAY_NS) || is_knob(row, KNOB_L2_WRITE_NS)) {
+        range = (OwnKnob){.most = LONGEST_WAIT_NS, .step = WAIT_STEP_NS};
+    } else if (is_knob(row, KNOB_LA_STAGES)) {
         offer_add(offers, "", "auto", "as many as fit", 0);
     }
     for (int32_t value = range.least; value <= range.most && offers->count < MOST_OFFERS; value += range.step) {
@@ -96,16 +93,13 @@ void knob_row_offer(KnobRow row, const Problem *problem, List *offers) {
     }
 }
 
-bool knob_row_parse(KnobRow row, const char *text, CubPolicy *policy, Error *error) {
-    uint32_t value = 0;
+bool knob_row_parse(KnobRow row, const char *text, FullPolicy *policy, Error *error) {
+    uint32_t shared = 0;
     int32_t own = 0;
-    if (row < KNOB_COUNT && knob_parse((KnobId)row, text, &value, error)) {
-        knob_set(&policy->policy, (KnobId)row, value);
-        return true;
+    const bool ok =
+        row.own != NULL ? own_knob_parse(row.own, text, &own, error) : knob_parse((KnobId)row.id, text, &shared, error);
+    if (ok) {
+        set_value(row, policy, row.own != NULL ? own : (int32_t)shared);
     }
-    if (row >= KNOB_COUNT && cub_knob_parse(cub_id(row), text, &own, error)) {
-        policy->own.values[cub_id(row)] = own;
-        return true;
-    }
-    return false;
+    return ok;
 }

@@ -1,6 +1,6 @@
 #include "tui/views/tune/saving.h"
 
-#include "engine/jobs/tune/cub_rows.h"
+#include "engine/jobs/tune/rows.h"
 #include "engine/jobs/tune/tune.h"
 #include "tui/views/tune/trials.h"
 #include "tuning/problem/size.h"
@@ -39,7 +39,8 @@ static void save(App *app, View *view, const char *answer) {
     }
 }
 
-static void save_for_cub(App *app, View *view, const char *answer) {
+/* For an engine whose picks have a profile of their own. */
+static void save_apart(App *app, View *view, const char *answer) {
     (void)answer;
     const Tuning *const tuning = tuning_of(view);
     const Request request = app_subject_request(app);
@@ -47,8 +48,8 @@ static void save_for_cub(App *app, View *view, const char *answer) {
     PolicyText extra;
     Path path;
     Error error;
-    FORMAT(source, "set in the Tune view; checked in CUB on %s", app->device.name);
-    const NewRule rule = cub_rows_rule(&tuning->problem, app->sm, &tuning->edited, &extra, source);
+    FORMAT(source, "set in the Tune view; checked in %s on %s", ENGINES[tuning->engine]->title, app->device.name);
+    const NewRule rule = tune_rule(tuning->engine, &tuning->problem, app->sm, &tuning->edited, &extra, source);
     if (tune_profile(&request, &path, &error) && profile_save_rules(path.text, &rule, 1, &error)) {
         app_say(app, STYLE_GOOD, "Saved to %s", path.text);
     } else {
@@ -63,8 +64,12 @@ void tune_ask_to_save(App *app, View *view) {
            rule.n_max < SIZE_MOST ? "to " : "up", rule.n_max < SIZE_MOST ? size_text(rule.n_max).text : "");
     if (!trials_passed(view)) {
         app_say(app, STYLE_WARN, "A policy can be saved once it has passed its check.");
-    } else if (tune_subject(app)->engine == ENGINE_CUB) {
-        app_confirm(app, view, short_printf("Save for sm_%u, in your profile for CUB?", app->sm).text, save_for_cub);
+    } else if (tuner_of(app)->profile_file != NULL) {
+        app_confirm(
+            app, view,
+            short_printf("Save for sm_%u, in your profile for %s?", app->sm, ENGINES[tuning_of(view)->engine]->title)
+                .text,
+            save_apart);
     } else {
         app_confirm(app, view, question, save);
     }

@@ -1,10 +1,8 @@
 #include "tui/views/tune/search.h"
 
-#include "engine/jobs/tune/cub_rows.h"
 #include "engine/jobs/tune/rows.h"
 #include "engine/table/display.h"
 #include "tuning/problem/size.h"
-#include "tuning/search/cub_space.h"
 #include "tuning/search/score.h"
 #include "util/duration.h"
 
@@ -49,7 +47,7 @@ static void draw_size(const Study *study, uint32_t size, Rect row) {
 static void draw_score(const Study *study, uint32_t candidate, Score score, bool picked, Rect row) {
     int32_t x = draw(row, 1, 0, picked ? STYLE_GOOD : STYLE_PLAIN, "%c%6.3f ", picked ? '*' : ' ', score.score);
     x = draw(row, x, 0, score.min < 1 ? STYLE_WARN : STYLE_PLAIN, "%6.3f ", score.min);
-    (void)draw(row, x, 0, STYLE_PLAIN, "%6.3f %6.3f  %s", score.mean, score.max, cub_rows_name(study, candidate).text);
+    (void)draw(row, x, 0, STYLE_PLAIN, "%6.3f %6.3f  %s", score.mean, score.max, tune_name(study, candidate).text);
 }
 
 /* The best at a glance while the search runs, and the duel's leaders once it has ended. */
@@ -79,20 +77,21 @@ Rect search_draw(const Study *study, Rect body) {
     }
     const uint32_t sizes = study->spec.size_count;
     const int32_t rows =
-        MIN(study_is_of_cub(study) ? STUDY_MOST_LEADERS + 3 : (int32_t)sizes + 2, body.height - LEAST_ROWS_ABOVE);
+        MIN(study->spec.picks_once ? STUDY_MOST_LEADERS + 3 : (int32_t)sizes + 2, body.height - LEAST_ROWS_ABOVE);
     char title[128];
     FORMAT(title, "%s for %s%s", study->phase == PHASE_DONE ? "Winners" : "Best so far",
-           study_is_of_cub(study) ? "CUB's " : "", problem_text(&study->spec.problem).text);
-    for (uint32_t size = 0; study_is_of_cub(study) && size < sizes; ++size) {
+           study->spec.picks_once ? short_printf("%s's ", ENGINES[study->spec.engine]->title).text : "",
+           problem_text(&study->spec.problem).text);
+    for (uint32_t size = 0; study->spec.picks_once && size < sizes; ++size) {
         APPEND(title, "%s%s", size == 0 ? ", at " : ", ", size_text(study->spec.sizes[size]).text);
     }
     const Rect area = draw_title(rect_rows(body, body.height - rows, rows), title);
     (void)draw(area, 1, 0, study->failure_count > 0 ? STYLE_BAD : STYLE_FAINT, "%s%s%s", tune_tally_text(study).text,
                study->failure_count > 0 ? "; " : "", study->failure_count > 0 ? study->failures[0].error.message : "");
-    if (study_is_of_cub(study)) {
+    if (study->spec.picks_once) {
         draw_leaders(study, rect_rows(area, 1, area.height - 1));
     }
-    for (int32_t y = 1; !study_is_of_cub(study) && y < area.height;
+    for (int32_t y = 1; !study->spec.picks_once && y < area.height;
          ++y) { /* where there is no room for all, the largest */
         draw_size(study, sizes - (uint32_t)(area.height - y), rect_rows(area, y, 1));
     }

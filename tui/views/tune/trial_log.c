@@ -8,6 +8,7 @@
 #include "tui/views/tune/knob_rows.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
+#include "util/memory.h"
 
 #include <math.h>
 
@@ -29,11 +30,13 @@ static void describe_change(LoggedTrial *trial, const LoggedTrial *before, Short
         FORMAT(trial->change, "the other algorithm");
         return;
     }
-    for (KnobRow row = 0; row < KNOB_ROWS_MOST; ++row) {
-        const ShortText old = knob_row_text(row, &before->policy);
-        const ShortText now = knob_row_text(row, &trial->policy);
-        if ((row >= KNOB_COUNT || KNOBS[row].part == policy->algorithm) && strcmp(old.text, now.text) != 0) {
-            APPEND(trial->change, "%s%s %s to %s", trial->change[0] != '\0' ? ", " : "", knob_row_name(row), old.text,
+    KnobRow rows[KNOB_ROWS_MOST];
+    const int32_t count = knob_rows(trial->engine, trial->problem.primitive, policy->algorithm, rows);
+    for (const KnobRow *row = rows; row < rows + count; ++row) {
+        const ShortText old = knob_row_text(*row, &before->policy);
+        const ShortText now = knob_row_text(*row, &trial->policy);
+        if (strcmp(old.text, now.text) != 0) {
+            APPEND(trial->change, "%s%s %s to %s", trial->change[0] != '\0' ? ", " : "", knob_row_name(*row), old.text,
                    now.text);
         }
     }
@@ -55,7 +58,7 @@ void trial_log_add(TrialLog *log, LoggedTrial trial, const Table *rows) {
     for (size_t row = 0; row < rows->rows; ++row) {
         table_copy_row(kept, rows, row);
     }
-    (void)LIST_ADD(&log->trials, trial, &(Error){0});
+    LIST_PUSH(&log->trials, trial);
 }
 
 const LoggedTrial *trial_log_find(const TrialLog *log, const LoggedTrial *like) {

@@ -2,14 +2,15 @@
 #ifndef TUI_VIEWS_TUNE_TRIAL_LOG_H
 #define TUI_VIEWS_TUNE_TRIAL_LOG_H
 
+#include "engine/engines/engine.h"
 #include "engine/table/table.h"
 #include "tui/screen/draw.h"
-#include "tuning/policy/cub_knobs.h"
 
 typedef struct {
     Problem problem;
     uint64_t conditions; /* tells apart the SMs, engines, devices and data that trials ran with */
-    CubPolicy policy;
+    EngineId engine;
+    FullPolicy policy;
     char change[96];
     ShortText status;
     double us, percent; /* NaN unless it was timed */

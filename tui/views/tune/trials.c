@@ -1,8 +1,6 @@
 #include "tui/views/tune/trials.h"
 
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/tune/cub_plan.h"
-#include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/summary.h"
@@ -10,6 +8,7 @@
 #include "tui/screen/work.h"
 #include "util/clock.h"
 #include "util/hash.h"
+#include "util/memory.h"
 
 #include <ctype.h>
 
@@ -28,27 +27,47 @@ static Request tuning_request(const App *app, const View *view) {
     return request;
 }
 
-void trials_restart(App *app, View *view) {
-    Tuning *const tuning = tuning_of(view);
-    const TuneOps *const subject = tune_subject(app);
-    Error error;
-    const bool launches = subject->can_launch(app, &tuning->problem, &tuning->edited, &error);
-    sweep_free(&tuning->trial);
-    tuning->refusal = launches ? (Error){ERROR_NONE} : error;
-    tuning->due = launches ? clock_seconds() + subject->settle_seconds : 0;
+bool trials_selected(const App *app, const Problem *problem, FullPolicy *policy) {
+    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
+    const SmLimits limits = app_limits(app, app->sm);
+    return tuner_of(app)->selected(&subject, &app->layers, problem, &limits, policy);
 }
 
-void trials_edit(App *app, View *view, const CubPolicy *policy) {
+bool trials_can_launch(const App *app, const Problem *problem, const FullPolicy *policy, Error *error) {
+    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
+    const SmLimits limits = app_limits(app, app->sm);
+    return tuner_of(app)->can_launch(&subject, problem, &limits, policy, error);
+}
+
+PolicyText trials_text(const View *view, const FullPolicy *policy) {
+    return full_policy_text(ENGINES[tuning_of(view)->engine]->own_knobs, policy, tuning_of(view)->problem.primitive);
+}
+
+bool trials_differs(const View *view, const FullPolicy *policy) {
+    return strcmp(trials_text(view, policy).text, trials_text(view, &tuning_of(view)->edited).text) != 0;
+}
+
+/* A trial waits a moment, so that a held key does not start a worker for each step; longer where it costs nvcc. */
+void trials_restart(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
-    if (!cub_policy_same(policy, &tuning->edited, tuning->problem.primitive)) {
-        (void)LIST_ADD(&tuning->earlier, tuning->edited, &(Error){0});
+    Error error;
+    const bool launches = trials_can_launch(app, &tuning->problem, &tuning->edited, &error);
+    sweep_free(&tuning->trial);
+    tuning->refusal = launches ? (Error){ERROR_NONE} : error;
+    tuning->due = launches ? clock_seconds() + (tuning->tree_hash != 0 ? 1 : 0.15) : 0;
+}
+
+void trials_edit(App *app, View *view, const FullPolicy *policy) {
+    Tuning *const tuning = tuning_of(view);
+    if (trials_differs(view, policy)) {
+        LIST_PUSH(&tuning->earlier, tuning->edited);
     }
     tuning->edited = *policy;
     trials_restart(app, view);
 }
 
-void trials_take(App *app, View *view, const CubPolicy *given) {
-    CubPolicy policy = {tuning_of(view)->edited.policy, given->own};
+void trials_take(App *app, View *view, const FullPolicy *given) {
+    FullPolicy policy = {tuning_of(view)->edited.policy, given->own};
     policy.policy.algorithm = given->policy.algorithm;
     policy_take_part(&policy.policy, &given->policy);
     trials_edit(app, view, &policy);
@@ -71,7 +90,7 @@ LoggedTrial trials_current(const App *app, const View *view) {
     return (LoggedTrial){
         tuning->problem,
         hash_at(hash_at(tuning->data, tuning->tree_hash), hash_string(tuning->sm, app->device.uuid.text)),
-        tuning->edited};
+        tuning->engine, tuning->edited};
 }
 
 static void start_search(App *app, View *view, const char *answer) {
@@ -79,14 +98,14 @@ static void start_search(App *app, View *view, const char *answer) {
     Sweep *const search = &tuning_of(view)->search;
     Request request = tuning_request(app, view);
     Error error;
-    request.budget_seconds = 0;         /* the screen's --budget is for comparing */
-    if (request.engine != ENGINE_CUB) { /* our rules are to cover every size, but --n decides CUB's one pick */
+    request.budget_seconds = 0;               /* the screen's --budget is for comparing */
+    if (tuner_of(app)->space->draw == NULL) { /* rules are to cover every size, but --n decides a single pick */
         request.axes.axis[FIELD_N].count = 0;
     }
     (void)work_cancel(app);
     sweep_free(search);
     app->message[0] = '\0';
-    if (!sweep_start(search, tune_sweep(request.engine), &request, &app->device, &error)) {
+    if (!sweep_start(search, &TUNE_SWEEP, &request, &app->device, &error)) {
         sweep_free(search);
         app_fail(app, &error);
     } else {
@@ -95,15 +114,16 @@ static void start_search(App *app, View *view, const char *answer) {
 }
 
 void trials_ask_to_search(App *app, View *view) {
-    const CubTree *const tree = app_tree(app, SIDE_CMP);
+    const Opened *const tree = app_tree(app, SIDE_CMP);
+    const Subject subject = subject_of(tree);
     char question[160];
     DeviceInfo device;
     Error error;
-    FORMAT(question, "Search for about %.0f s, and save the %s?", tune_usual_budget(tune_subject(app)->engine),
+    FORMAT(question, "Search for about %.0f s, and save the %s?", tuner_of(app)->usual_budget,
            tree != NULL ? "winner to your profile for CUB" : "winners to your profile");
     if (app_is_probing(app)) {
         app_say(app, STYLE_WARN, "Still looking for a GPU.");
-    } else if ((tree != NULL && !cub_plan_check_tree(&tree->cccl, &error)) ||
+    } else if (!subject_check_tunable(&subject, &error) ||
                !inventory_choose(&app->inventory, app->device.choice, true, &device, &error)) {
         app_say(app, STYLE_WARN, "%s", error.message);
     } else if (app->sm != device.limits.sm && tree != NULL) {
@@ -114,7 +134,7 @@ void trials_ask_to_search(App *app, View *view) {
     }
 }
 
-/* CUB goes on selecting its default, so its pick is put on the knobs. */
+/* A tree goes on selecting its default, so its pick is put on the knobs. */
 static void take_winner(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
     const Study *const study = tune_latest(&tuning->search);
@@ -123,7 +143,7 @@ static void take_winner(App *app, View *view) {
     if (study != NULL && study->leader_count > 0 && app->shown == view &&
         problem_same_kind(&study->spec.problem, &tuning->problem)) {
         const Candidate *const pick = &study->candidates[study->leaders[0].candidate];
-        trials_take(app, view, &(CubPolicy){pick->policy, pick->own});
+        trials_take(app, view, &(FullPolicy){pick->policy, pick->own});
     }
 }
 
@@ -156,11 +176,12 @@ static void make_trial_match(const App *app, const View *view, ShownMatch *match
     if (density != FIELD_COUNT) {
         axes_set(&request.axes, density, app_density(app));
     }
-    FORMAT(match->policies[SIDE_CMP], "%s", cub_policy_text(&tuning->edited, tuning->problem.primitive).text);
-    request.policy = match->policies[SIDE_CMP];
+    FORMAT(match->policies[SIDE_CMP], "%s", trials_text(view, &tuning->edited).text);
+    request.subject.policy = match->policies[SIDE_CMP];
     request.level = LEVEL_QUICK;
     request.budget_seconds = 0.05;
-    request.sides[SIDE_REF] = (SideRequest){.contestants = tune_subject(app)->contestant, .tree = request.tree};
+    request.sides[SIDE_REF] =
+        (SideRequest){engine_contestant(request.subject.engine), .subject.opened = request.subject.opened};
     request.sides[SIDE_CMP] = (SideRequest){0};
     match->request = request;
 }

@@ -1,33 +1,33 @@
 /* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy.
  * The tuner is started from here too. With a CCCL tree chosen, the knobs and the kernels are CUB's. */
 #include "engine/jobs/tune/tune.h"
+#include "engine/engines/notation.h"
 #include "engine/jobs/verify/table.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/screen/work.h"
 #include "tui/views/common/bands.h"
+#include "tui/views/common/kernel.h"
 #include "tui/views/common/tree_cells.h"
 #include "tui/views/tune/knob_rows.h"
 #include "tui/views/tune/saving.h"
 #include "tui/views/tune/search.h"
-#include "tui/views/tune/shapes.h"
+#include "tui/views/tune/shape_map.h"
 #include "tui/views/tune/trials.h"
 #include "tui/views/views.h"
-#include "tuning/policy/parse.h"
-#include "tuning/policy/variant.h"
 #include "tuning/profile/explain.h"
 #include "util/duration.h"
 
 enum { RANGE_INDENT = 20, LEAST_RESULT_LINES = 3, LEAST_LOG_LINES = 3, LEAST_SHAPES_LINES = 5 };
 
-static int32_t list_knobs(const App *app, const View *view, KnobRow knobs[KNOB_ROWS_MOST]) {
+static int32_t list_knobs(const View *view, KnobRow knobs[KNOB_ROWS_MOST]) {
     const Tuning *const tuning = tuning_of(view);
-    return knob_rows(tune_subject(app)->engine, tuning->problem.primitive, tuning->edited.policy.algorithm, knobs);
+    return knob_rows(tuning->engine, tuning->problem.primitive, tuning->edited.policy.algorithm, knobs);
 }
 
-static KnobRow knob_at_cursor(const App *app, View *view) {
-    KnobRow knobs[KNOB_ROWS_MOST] = {0};
-    (void)cursor_move(&view->cursor, MOVE_NONE, list_knobs(app, view, knobs));
+static KnobRow knob_at_cursor(View *view) {
+    KnobRow knobs[KNOB_ROWS_MOST] = {{0}};
+    (void)cursor_move(&view->cursor, MOVE_NONE, list_knobs(view, knobs));
     return knobs[view->cursor.row];
 }
 
@@ -35,14 +35,14 @@ static KnobRow knob_at_cursor(const App *app, View *view) {
 static void enter(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
     const Problem problem = app_problem(app);
-    const uint64_t tree_hash = app_tree(app, SIDE_CMP) != NULL ? app_tree(app, SIDE_CMP)->cccl.hash : 0;
+    const uint64_t tree_hash = app_tree(app, SIDE_CMP) != NULL ? app_tree(app, SIDE_CMP)->hash : 0;
     const bool same_selector =
         tuning->sm == app->sm && tuning->generation == app->generation && tuning->tree_hash == tree_hash;
     if (same_selector && problem_same(&tuning->problem, &problem) && tuning->data == trials_data_hash(app)) {
         return;
     }
     if (!same_selector || !problem_same_kind(&tuning->problem, &problem)) {
-        (void)tune_subject(app)->selected(app, &problem, &tuning->edited);
+        (void)trials_selected(app, &problem, &tuning->edited);
         tuning->earlier.count = 0;
     }
     tuning->data = trials_data_hash(app);
@@ -50,6 +50,7 @@ static void enter(App *app, View *view) {
     tuning->sm = app->sm;
     tuning->generation = app->generation;
     tuning->tree_hash = tree_hash;
+    tuning->engine = subject_of(app_tree(app, SIDE_CMP)).engine;
     trials_restart(app, view);
 }
 
@@ -83,11 +84,11 @@ static void describe_trial(const App *app, const View *view, Text *out) {
     }
 }
 
-static void draw_knobs(const App *app, View *view, Rect area, const CubPolicy *selected) {
-    const CubPolicy *const edited = &tuning_of(view)->edited;
-    const KnobRow current = knob_at_cursor(app, view);
+static void draw_knobs(View *view, Rect area, const FullPolicy *selected) {
+    const FullPolicy *const edited = &tuning_of(view)->edited;
     KnobRow knobs[KNOB_ROWS_MOST];
-    const int32_t count = list_knobs(app, view, knobs);
+    const int32_t count = list_knobs(view, knobs);
+    (void)cursor_move(&view->cursor, MOVE_NONE, count);
     const char *const algorithm = names_at(&ALGORITHM_NAMES, edited->policy.algorithm);
     int32_t width = 15;
     (void)draw(area, draw(area, 1, 0, style_of_word(algorithm), "%s", algorithm), 0, STYLE_FAINT,
@@ -99,8 +100,8 @@ static void draw_knobs(const App *app, View *view, Rect area, const CubPolicy *s
     for (int32_t i = 0; i < count; ++i) {
         const KnobRow row = knobs[i];
         const ShortText value = knob_row_text(row, edited);
-        int32_t x = draw(view->cursor.area, 0, i, row == current ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*s%s ",
-                         row == current ? '>' : ' ', width, knob_row_name(row), value.text);
+        int32_t x = draw(view->cursor.area, 0, i, i == view->cursor.row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*s%s ",
+                         i == view->cursor.row ? '>' : ' ', width, knob_row_name(row), value.text);
         if (selected->policy.algorithm == edited->policy.algorithm &&
             strcmp(knob_row_text(row, selected).text, value.text) != 0) {
             x = draw(view->cursor.area, x, i, STYLE_WARN, " was %s", knob_row_text(row, selected).text);
@@ -110,21 +111,34 @@ static void draw_knobs(const App *app, View *view, Rect area, const CubPolicy *s
     }
 }
 
+/* As the engine's maintainers would commit it, or else as our block diagram. */
+static void describe_kernel(App *app, const Problem *problem, const FullPolicy *policy, Text *out) {
+    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
+    const SmLimits limits = app_limits(app, app->sm);
+    if (tuner_of(app)->name == NULL) {
+        const Selection selection = select_given(&policy->policy, problem, &limits);
+        kernel_describe(app, &selection, out);
+        return;
+    }
+    const PolicyText name = tuner_of(app)->name(policy, problem);
+    text_printf(out, "variant\t%s\nC++\t", name.text[0] != '\0' ? name.text : "CUB's tuner has no name for it");
+    tuner_of(app)->write_line(&subject, problem, policy, out);
+    text_put(out, "\n");
+}
+
 /* Returns the rows below. */
-static Rect draw_result(App *app, const View *view, Rect rect, int32_t most, const CubPolicy *selected) {
+static Rect draw_result(App *app, const View *view, Rect rect, int32_t most, const FullPolicy *selected) {
     const Tuning *const tuning = tuning_of(view);
-    const TuneOps *const subject = tune_subject(app);
-    const Primitive primitive = tuning->problem.primitive;
     Text detail = {0};
     if (tuning->refusal.kind == ERROR_NONE) {
         describe_trial(app, view, &detail);
-        subject->describe(app, &tuning->problem, &tuning->edited, &detail);
+        describe_kernel(app, &tuning->problem, &tuning->edited, &detail);
     } else {
         text_printf(&detail, "result\tit cannot launch: %s\n", tuning->refusal.message);
     }
-    text_printf(&detail, "policy\t%s\nselected\t%s\n", cub_policy_text(&tuning->edited, primitive).text,
-                selected != NULL ? cub_policy_text(selected, primitive).text : "none");
-    return draw_pane(rect, short_printf("Against %s", subject->baseline).text, &detail, most);
+    text_printf(&detail, "policy\t%s\nselected\t%s\n", trials_text(view, &tuning->edited).text,
+                selected != NULL ? trials_text(view, selected).text : "none");
+    return draw_pane(rect, short_printf("Against %s", tuner_of(app)->baseline).text, &detail, most);
 }
 
 static void explain_chosen(const App *app, Text *out) {
@@ -158,15 +172,15 @@ static void draw_neighbours(const App *app, Rect rect) {
 /* With little room the knobs come first, then the result, the trials, and the shapes. */
 static void draw_view(App *app, View *view, Rect body) {
     const Tuning *const tuning = tuning_of(view);
-    CubPolicy selected;
+    FullPolicy selected;
     KnobRow knobs[KNOB_ROWS_MOST];
-    const bool any = tune_subject(app)->selected(app, &tuning->problem, &selected);
+    const bool any = trials_selected(app, &tuning->problem, &selected);
     body = search_draw(tune_latest(&tuning->search), body);
     const bool beside = body.width >= LAYOUT_WIDE;
     const Rect left = beside ? rect_column(body, 0, 2) : body;
-    const int32_t knob_lines = MIN(list_knobs(app, view, knobs) + 1, body.height - LEAST_RESULT_LINES);
+    const int32_t knob_lines = MIN(list_knobs(view, knobs) + 1, body.height - LEAST_RESULT_LINES);
     const Rect under_knobs = rect_rows(left, knob_lines, body.height);
-    draw_knobs(app, view, rect_rows(left, 0, knob_lines), &selected);
+    draw_knobs(view, rect_rows(left, 0, knob_lines), &selected);
     Rect rest = beside ? rect_column(body, 1, 2) : under_knobs;
     const int32_t wanted = MAX((int32_t)tuning->log.trials.count + 1, 2);
     const int32_t kept = MIN(wanted, MAX(rest.height / 3, LEAST_LOG_LINES));
@@ -177,13 +191,13 @@ static void draw_view(App *app, View *view, Rect body) {
     if (beside) {
         draw_neighbours(app, rest);
     }
-    shapes_draw(app, view, beside ? under_knobs : rest);
+    shape_map_draw(app, view, beside ? under_knobs : rest);
 }
 
 static void take_value(App *app, View *view, const char *text) {
-    CubPolicy policy = tuning_of(view)->edited;
+    FullPolicy policy = tuning_of(view)->edited;
     Error error;
-    if (knob_row_parse(knob_at_cursor(app, view), text, &policy, &error)) {
+    if (knob_row_parse(knob_at_cursor(view), text, &policy, &error)) {
         trials_edit(app, view, &policy);
     } else {
         app_fail(app, &error);
@@ -192,17 +206,16 @@ static void take_value(App *app, View *view, const char *text) {
 
 static void take_policy(App *app, View *view, const char *text) {
     Tuning *const tuning = tuning_of(view);
-    const bool in_cub = tune_subject(app)->engine == ENGINE_CUB;
-    const Problem named = in_cub && variant_is_name(text) ? variant_problem_in_cub(&tuning->problem) : tuning->problem;
+    const OwnKnobs *const knobs = ENGINES[tuning->engine]->own_knobs;
     const PolicyText extra = policy_extra(text);
-    CubPolicy given;
+    FullPolicy given;
     Error error;
-    if (!policy_parse(text, &named, &given.policy, &error) ||
-        !cub_knobs_parse(in_cub ? extra.text : "", &given.own, &error)) {
+    if (!tuner_of(app)->parse(text, &tuning->problem, &given.policy, &error) ||
+        !own_knobs_parse(knobs, extra.text, &given.own, &error)) {
         app_fail(app, &error);
         return;
     }
-    if (!in_cub && extra.text[0] != '\0') {
+    if (knobs->count == 0 && extra.text[0] != '\0') {
         app_say(app, STYLE_WARN, "Left out, since only CUB has them: %s", extra.text);
     }
     trials_take(app, view, &given);
@@ -211,18 +224,18 @@ static void take_policy(App *app, View *view, const char *text) {
 static void move(App *app, View *view, Move move) {
     KnobRow knobs[KNOB_ROWS_MOST];
     if (move == MOVE_LEFT || move == MOVE_RIGHT) {
-        CubPolicy policy = tuning_of(view)->edited;
-        knob_row_step(knob_at_cursor(app, view), &policy, move == MOVE_RIGHT);
-        if (!cub_policy_same(&policy, &tuning_of(view)->edited, tuning_of(view)->problem.primitive)) {
+        FullPolicy policy = tuning_of(view)->edited;
+        knob_row_step(knob_at_cursor(view), &policy, move == MOVE_RIGHT);
+        if (trials_differs(view, &policy)) {
             trials_edit(app, view, &policy);
         }
     } else {
-        (void)cursor_move(&view->cursor, move, list_knobs(app, view, knobs));
+        (void)cursor_move(&view->cursor, move, list_knobs(view, knobs));
     }
 }
 
 static void other_algorithm(App *app, View *view) {
-    CubPolicy edited = tuning_of(view)->edited;
+    FullPolicy edited = tuning_of(view)->edited;
     edited.policy.algorithm = edited.policy.algorithm == ALGORITHM_LOOKBACK ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
     trials_edit(app, view, &edited);
 }
@@ -233,12 +246,12 @@ static void undo(App *app, View *view) {
         app_say(app, STYLE_WARN, "There is nothing to undo.");
         return;
     }
-    tuning->edited = *LIST_AT(&tuning->earlier, const CubPolicy, --tuning->earlier.count);
+    tuning->edited = *LIST_AT(&tuning->earlier, const FullPolicy, --tuning->earlier.count);
     trials_restart(app, view);
 }
 
 static void ask_for_value(App *app, View *view) {
-    const KnobRow row = knob_at_cursor(app, view);
+    const KnobRow row = knob_at_cursor(view);
     prompt_open(&app->prompt, knob_row_is_number(row) ? PROMPT_PICK_NUMBER : PROMPT_PICK, view,
                 short_printf("New value for %s:", knob_row_name(row)).text, "", take_value);
     knob_row_offer(row, &tuning_of(view)->problem, &app->prompt.offers);
@@ -259,9 +272,11 @@ static void ask_for_trial(App *app, View *view) {
     for (size_t i = tuning->log.trials.count; i-- > 0;) {
         const LoggedTrial *const trial = LIST_AT(&tuning->log.trials, const LoggedTrial, i);
         if (problem_same_kind(&trial->problem, &tuning->problem)) {
-            offer_add(&app->prompt.offers,
-                      short_printf("%zu %s %s", i + 1, trial->status.text, time_text(trial->us).text).text,
-                      cub_policy_text(&trial->policy, tuning->problem.primitive).text, "", 0);
+            offer_add(
+                &app->prompt.offers,
+                short_printf("%zu %s %s", i + 1, trial->status.text, time_text(trial->us).text).text,
+                full_policy_text(ENGINES[trial->engine]->own_knobs, &trial->policy, tuning->problem.primitive).text, "",
+                0);
         }
     }
     prompt_show_offers(&app->prompt, "");

@@ -1,6 +1,7 @@
 #include "tui/views/why/gauges.h"
 
 #include "engine/table/figures.h"
+#include "engine/table/rows.h"
 
 enum { HEADING_LINES = 2, NUMBER_WIDTH = 5 };
 
@@ -52,7 +53,8 @@ int32_t gauges_height(const Table *table, const size_t *rows, int32_t count) {
 }
 
 static Style style_of_row(const Table *table, size_t row) {
-    return style_of_word(table_is(table, row, COLUMN_ENGINE, "cub") ? "cub" : table_get(table, row, COLUMN_POLICY));
+    return style_of_word(
+        table_get(table, row, row_engine(table, row, COLUMN_ENGINE) != ENGINE_DEFAULT ? COLUMN_ENGINE : COLUMN_POLICY));
 }
 
 static void draw_heading(Rect column, const Table *table, size_t row, bool chosen) {

@@ -268,9 +268,10 @@ static Request request_chosen(const App *app, const View *view) {
     Request request = app_subject_request(app);
     axes_set(&request.axes, FIELD_TYPE, app->problem.type);
     axes_set(&request.axes, FIELD_N, app->problem.n);
-    if (request.tree != NULL) {
+    if (request.subject.opened != NULL) {
         request.sides[SIDE_REF] = (SideRequest){.contestants = "selected"};
-        request.sides[SIDE_CMP] = (SideRequest){.contestants = "cub", .tree = request.tree};
+        request.sides[SIDE_CMP] =
+            (SideRequest){engine_contestant(request.subject.engine), .subject.opened = request.subject.opened};
     }
     return request;
 }

@@ -1,0 +1,108 @@
+/* A CCCL tree's answers, as rows and in words. */
+#include "engine/engines/cub/members.h"
+#include "engine/engines/cub/parts.h"
+#include "engine/engines/cub/printed.h"
+#include "engine/engines/cub/variant.h"
+#include "engine/engines/notation.h"
+#include "engine/table/rows.h"
+
+#define NO_SUCH_CALL "this tree has no deterministic form of this call"
+
+/* A tree that was not opened is only to compile what rules, or a text, give. */
+static bool give_answer(const Subject *subject, const Layers *layers, Answer *answer, Error *error) {
+    if (subject->opened == NULL) {
+        const Problem named = variant_problem_for(subject->policy, &answer->problem);
+        return select_by_text_or_rule(subject->policy, layers, &named, &answer->limits, answer->force,
+                                      &answer->selection, error);
+    }
+    answer->printed =
+        tree_answer(tree_of(subject->opened), nvcc_of(subject), &answer->problem, CALLED_PLAINLY, answer->limits.sm)
+            ->printed;
+    const Printed printed = printed_of(answer->printed);
+    answer->selection.policy = printed.policy;
+    answer->text = printed_text(&printed, answer->problem.primitive);
+    return true;
+}
+
+/* Appends what the other compiler would change, and that CUB would not run the policy as it is written. */
+static void put_caveat(const CubTree *tree, Nvcc nvcc, const Problem *problem, uint32_t sm, Text *out) {
+    const TreeAnswer *const own = tree_answer(tree, nvcc, problem, CALLED_PLAINLY, sm);
+    const TreeAnswer *const other =
+        tree_answer(tree, nvcc == NVCC_IN_USE ? NVCC_NEWEST : NVCC_IN_USE, problem, CALLED_PLAINLY, sm);
+    if (members_differ(own->printed, other->printed, NULL)) {
+        const Printed printed = printed_of(other->printed);
+        text_printf(out,
+                    nvcc == NVCC_IN_USE ? "nvcc %s changes this answer; a newer one selects %s"
+                                        : "nvcc %s, which is in use, selects %s",
+                    cccl_nvcc_text(&tree->cccl).text, printed_text(&printed, problem->primitive).text);
+    }
+    const Printed chosen = printed_of(own->printed);
+    const CppCall call = cpp_call_of(problem, CALLED_PLAINLY);
+    Error reason;
+    if (!cub_keeps_tile(&call, &(CppBranch){sm, chosen.policy, chosen.extra.text}, &reason)) {
+        text_printf(out, "%s%s", out->length > 0 ? "; " : "", reason.message);
+    }
+}
+
+static void put_answer(const Subject *subject, const Answer *answer, Table *table) {
+    const CubTree *const tree = tree_of(subject->opened);
+    const Nvcc nvcc = nvcc_of(subject);
+    const Printed printed = printed_of(answer->printed);
+    Description description = {tree->opened.version, tree->opened.revision,
+                               nvcc == NVCC_IN_USE ? tree->opened.compiler : (ShortText){"newest"}};
+    Text detail = {0};
+    if (!cub_has_call(&tree->cccl, &answer->problem)) {
+        row_put_engine(table, ENGINE_CUB, &description);
+        table_put(table, COLUMN_DETAIL, NO_SUCH_CALL);
+        return;
+    }
+    description.accumulator =
+        short_printf("%s", tree_answer(tree, nvcc, &answer->problem, CALLED_PLAINLY, answer->limits.sm)->accumulator);
+    description.policy = answer->text;
+    row_put_engine(table, ENGINE_CUB, &description);
+    table_put(table, COLUMN_CUB_POLICY, answer->printed);
+    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, printed.policy.algorithm));
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        table_put(table, column_named(KNOBS[id].column), printed.knobs[id].text);
+    }
+    table_put(table, COLUMN_ORIGIN, names_at(&ORIGIN_NAMES, ORIGIN_UPSTREAM));
+    table_put(table, COLUMN_SOURCE, tree->opened.name);
+    table_put(table, COLUMN_ASSUMED, "false");
+    table_put(table, COLUMN_CUB_EXTRA, printed.extra.text);
+    put_caveat(tree, nvcc, &answer->problem, answer->limits.sm, &detail);
+    table_put(table, COLUMN_DETAIL, text_string(&detail));
+    text_free(&detail);
+}
+
+static void explain(const Subject *subject, const Layers *layers, const Answer *asked, Text *out) {
+    (void)layers;
+    const CubTree *const tree = tree_of(subject->opened);
+    const Problem *const problem = &asked->problem;
+    const TreeAnswer *const answer = tree_answer(tree, nvcc_of(subject), problem, CALLED_PLAINLY, asked->limits.sm);
+    const Printed printed = printed_of(answer->printed);
+    Text note = {0};
+    if (!cub_has_call(&tree->cccl, problem)) {
+        text_put(out, "policy\tnone: " NO_SUCH_CALL "\n");
+        return;
+    }
+    put_caveat(tree, nvcc_of(subject), problem, asked->limits.sm, &note);
+    text_printf(out, "policy\t%s\n", asked->text.text);
+    const char *const lines[][2] = {
+        {"also", printed.extra.text}, {"note", text_string(&note)}, {"accumulator", answer->accumulator}};
+    for (size_t i = 0; i < COUNT_OF(lines); ++i) {
+        if (*lines[i][1] != '\0') {
+            text_printf(out, "%s\t%s\n", lines[i][0], lines[i][1]);
+        }
+    }
+    text_printf(out, "selected by\t%s, for %s, with %d-bit offsets\n", tree->opened.name,
+                sm_range_text(answer->sm, tree_last_sm(tree, answer)).text, cub_offsets_are_wide(problem) ? 64 : 32);
+    text_printf(out, "CUB prints\t%s\n", answer->printed);
+    text_free(&note);
+}
+
+static bool changes(const Subject *sides, const Axes *axes, Table *table, Error *error) {
+    return (sides[SIDE_CMP].profiles.count > 0 ? cub_profile_changes : cub_tree_changes)(sides, axes, table, error);
+}
+
+const Inspector CUB_INSPECTOR = {give_answer, explain,        put_answer,       cub_compile,
+                                 changes,     members_differ, cub_write_profile};

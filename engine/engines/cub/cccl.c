@@ -1,0 +1,273 @@
+#include "engine/engines/cub/cccl.h"
+
+#include "engine/engines/cub/tokens.h"
+#include "tuning/problem/sm.h"
+#include "util/compilers.h"
+#include "util/hash.h"
+#include "util/tool.h"
+
+#include <fts.h>
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define VERSION_HEADER "cuda/std/__cccl/version.h"
+#define RLE_LOOKAHEAD_HEADER "cub/device/dispatch/kernels/kernel_rle_encode_lookahead.cuh"
+#define VERSION_DEFINE "#define CCCL_VERSION "
+
+ShortText cccl_version_text(uint32_t version) {
+    ShortText word;
+    FORMAT(word.text, "%u.%u.%u", version / 1000000, version / 1000 % 1000, version % 1000);
+    return word;
+}
+
+static bool read_version(const Path *include, uint32_t *version) {
+    Text header = {0};
+    Error ignored;
+    const char *const define = file_read(path_join(include->text, VERSION_HEADER).text, 1 << 20, &header, &ignored)
+                                   ? strstr(text_string(&header), VERSION_DEFINE)
+                                   : NULL;
+    *version = define != NULL ? (uint32_t)strtoul(define + strlen(VERSION_DEFINE), NULL, 10) : 0;
+    text_free(&header);
+    return *version != 0;
+}
+
+bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
+    static const char *const places[] = {".",
+                                         "cccl",
+                                         "include/cccl",
+                                         "include",
+                                         "nvidia/cu13/include/cccl",
+                                         "nvidia/cuda_cccl/include",
+                                         "cuda/cccl/headers/include",
+                                         "libcudacxx/include"};
+    for (size_t i = 0; i < COUNT_OF(places); ++i) {
+        cccl->includes[0] = path_join(folder, places[i]);
+        cccl->includes[1] = path_join(folder, "cub");
+        cccl->includes[2] = path_join(folder, "thrust");
+        cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
+        if (read_version(&cccl->includes[0], &cccl->version)) {
+            if (!file_exists(path_join(cccl->includes[cccl->include_count > 1].text, "cub/version.cuh").text)) {
+                return FAIL(error, ERROR_INPUT, "%s holds libcudacxx without CUB; name the whole CCCL tree", folder);
+            }
+            cccl->has_rle_lookahead =
+                file_exists(path_join(cccl->includes[cccl->include_count > 1].text, RLE_LOOKAHEAD_HEADER).text);
+            return cccl->version >= CCCL_OLDEST ||
+                   FAIL(error, ERROR_INPUT, "%s holds CCCL %s; the oldest that scanscope serves is %s", folder,
+                        cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);
+        }
+    }
+    if (!file_exists(folder)) {
+        return FAIL(error, ERROR_INPUT, "there is no folder %s", folder);
+    }
+    if (file_exists(path_join(folder, "cub/version.cuh").text) || file_exists(path_join(folder, "version.cuh").text)) {
+        return FAIL(error, ERROR_INPUT, "%s holds CUB alone; name the CCCL folder above it", folder);
+    }
+    return FAIL(error, ERROR_INPUT, "%s holds no CCCL of version %s or later: there is no " VERSION_HEADER " in it",
+                folder, cccl_version_text(CCCL_OLDEST).text);
+}
+
+typedef struct {
+    const Cccl *cccl;
+    CcclVisitor *visit;
+    void *context;
+    void *met;  /* a search tree of the names that were visited or looked for */
+    Text named; /* a line for each name in the visited files' directives */
+    bool failed;
+} Walk;
+
+static int by_text(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+static bool meets_first(Walk *walk, const char *name) {
+    char *const copy = strdup(name);
+    char *const *const kept = copy != NULL ? tsearch(copy, &walk->met, by_text) : NULL;
+    walk->failed |= kept == NULL;
+    if (kept == NULL || *kept != copy) {
+        free(copy);
+        return false;
+    }
+    return true;
+}
+
+/* Any directive counts, since a macro may hold the name that is included. */
+static void visit_file(Walk *walk, const char *path, const char *name) {
+    Text contents = {0};
+    if (file_read(path, 1 << 26, &contents, &(Error){0})) {
+        walk->visit(walk->context, name, &contents);
+        Tokens tokens = tokens_read(&contents);
+        for (const char *at = text_string(&tokens.directives); (at = strpbrk(at, "<\"")) != NULL; ++at) {
+            const size_t length = strcspn(at + 1, ">\"\n");
+            text_printf(&walk->named, "%s\n", included_name("", at + 1, length).text);
+            if (*at == '"') {
+                text_printf(&walk->named, "%s\n", included_name(name, at + 1, length).text);
+            }
+        }
+        walk->failed |= tokens.code.failed;
+        tokens_free(&tokens);
+    }
+    text_free(&contents);
+}
+
+/* Editors' hidden and backup files do not count. */
+static void visit_library(Walk *walk, const char *include, const char *library) {
+    Path root = path_join(include, library);
+    char *roots[] = {root.text, NULL};
+    FTS *const files = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry = files != NULL ? fts_read(files) : NULL; entry != NULL; entry = fts_read(files)) {
+        const char *const name = entry->fts_path + strlen(root.text) - strlen(library);
+        if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && entry->fts_name[entry->fts_namelen - 1] != '~' &&
+            meets_first(walk, name)) {
+            visit_file(walk, entry->fts_path, name);
+        }
+    }
+    if (files != NULL) {
+        (void)fts_close(files);
+    }
+}
+
+static void visit_named(Walk *walk, const char *name) {
+    for (uint32_t i = 0; i < walk->cccl->include_count; ++i) {
+        const Path path = path_join(walk->cccl->includes[i].text, name);
+        struct stat status;
+        if (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
+            visit_file(walk, path.text, name);
+            return;
+        }
+    }
+}
+
+/* The include folders are not read whole, since they may also hold a checkout's tests or all of a system's headers. */
+bool cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context) {
+    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
+    Walk walk = {cccl, visit, context};
+    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
+        visit_library(&walk, cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i]);
+    }
+    while (walk.named.length > 0) {
+        Text names = walk.named;
+        walk.named = (Text){0};
+        walk.failed |= names.failed;
+        for (char *cursor = names.bytes, *name = NULL; (name = text_take_line(&cursor)) != NULL;) {
+            if (meets_first(&walk, name)) {
+                visit_named(&walk, name);
+            }
+        }
+        text_free(&names);
+    }
+    tdestroy(walk.met, free);
+    return !walk.failed && !walk.named.failed;
+}
+
+/* The same headers give the same hash wherever they lie, and in whatever order they are found. */
+static void add_to_hash(void *hash, const char *name, const Text *contents) {
+    const char *const inside = strchrnul(name, '/');
+    const uint64_t library = hash_string(0, short_printf("%.*s", (int32_t)(inside - name), name).text);
+    *(uint64_t *)hash += hash_bytes(hash_string(library, inside), contents->bytes, contents->length);
+}
+
+static bool run_git(const char *folder, const char *command, const char *option, const char *const paths[3],
+                    Text *output) {
+    const char *const arguments[] = {
+        "git",    "-C",     folder, "--no-optional-locks", "-c", "core.fsmonitor=false", command, option, paths[0],
+        paths[1], paths[2], NULL};
+    Error ignored;
+    output->length = 0;
+    return tool_run(arguments, output, &ignored);
+}
+
+/* A commit counts only for a source checkout that tracks the headers, not for a copy inside some other repository. */
+static ShortText find_revision(const Cccl *cccl, const char *folder) {
+    const char *const libraries[] = {"libcudacxx/include", "cub/cub", "thrust/thrust"};
+    ShortText revision = short_printf("h%016" PRIx64, cccl->hash);
+    Text output = {0};
+    if (cccl->include_count > 1 && file_exists(path_join(folder, ".git").text) &&
+        run_git(folder, "rev-parse", "--verify", (const char *[3]){"HEAD"}, &output)) {
+        revision = short_printf("%.40s", text_string(&output));
+        if (!run_git(folder, "status", "--porcelain", libraries, &output) || output.length > 0) {
+            APPEND(revision.text, "+edited-%08" PRIx32, (uint32_t)cccl->hash);
+        }
+    }
+    text_free(&output);
+    return revision;
+}
+
+static bool find_nvcc(Path *nvcc) {
+    const char *const home = getenv("CUDA_HOME");
+    const char *const path = getenv("PATH");
+    Text folders = {0};
+    if (home != NULL && *home != '\0') {
+        text_printf(&folders, "%s/bin:", home);
+    }
+    text_printf(&folders, "%s:/usr/local/cuda/bin:/opt/cuda/bin", path != NULL ? path : "");
+    const char *const given = getenv("SCANSCOPE_NVCC");
+    bool found = false;
+    if (given != NULL && *given != '\0') {
+        found = realpath(given, nvcc->text) != NULL;
+    } else {
+        Path folder;
+        for (const char *cursor = text_string(&folders);
+             !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
+            found = realpath(path_join(folder.text, "nvcc").text, nvcc->text) != NULL;
+        }
+    }
+    text_free(&folders);
+    return found;
+}
+
+bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
+    if (!find_nvcc(&cccl->nvcc)) {
+        cccl->nvcc.text[0] = '\0';
+        return FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
+    }
+    const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
+    Text output = {0};
+    bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
+    const char *release = strstr(text_string(&output), "release");
+    cccl->nvcc_release[0] = '\0';
+    (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
+    text_free(&output);
+    char *minor = NULL;
+    const uint64_t major = strtoul(cccl->nvcc_release + strcspn(cccl->nvcc_release, "0123456789"), &minor, 10);
+    cccl->nvcc_version = (uint32_t)(100 * major + (*minor == '.' ? strtoul(minor + 1, NULL, 10) : 0));
+
+    Path toolkit = cccl->nvcc;
+    for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
+        *strrchr(toolkit.text, '/') = '\0';
+    }
+    return ok && cccl_locate(cccl, *folder != '\0' ? folder : toolkit.text, error);
+}
+
+bool cccl_open(Cccl *cccl, const char *folder, Error *error) {
+    if (!cccl_find(cccl, folder, error)) {
+        return false;
+    }
+    cccl->hash = 0;
+    if (!cccl_visit_headers(cccl, add_to_hash, &cccl->hash)) {
+        return FAIL_NO_MEMORY(error);
+    }
+    cccl->revision = find_revision(cccl, folder);
+    const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
+    Text output = {0};
+    const bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
+    cccl->target_count = 0;
+    for (const char *at = text_string(&output);
+         cccl->target_count < COUNT_OF(cccl->targets) && (at = strstr(at, "sm_")) != NULL;) {
+        at += strlen("sm_");
+        cccl->targets[cccl->target_count++] = (int32_t)strtol(at, NULL, 10);
+    }
+    text_free(&output);
+    return ok;
+}
+
+bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
+    *target = sm_nearest_target(sm, cccl->targets, cccl->target_count);
+    return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm);
+}
+
+ShortText cccl_nvcc_text(const Cccl *cccl) {
+    return short_printf("%u.%u", cccl->nvcc_version / 100, cccl->nvcc_version % 100);
+}

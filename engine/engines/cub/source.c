@@ -1,0 +1,111 @@
+/* A CCCL tree as a source. */
+#include "engine/engines/cub/parts.h"
+#include "util/memory.h"
+
+static bool check(const char *source, Error *error) {
+    Cccl cccl;
+    return cccl_locate(&cccl, source, error);
+}
+
+static bool check_tunable(const char *source, Absence *absence, Error *error) {
+    Cccl cccl;
+    const bool found = cccl_find(&cccl, source, error);
+    if (cccl.nvcc.text[0] == '\0' || (*source == '\0' && (found || error->kind == ERROR_INPUT))) {
+        *absence = found ? ABSENCE_TOO_OLD : ABSENCE_MISSING;
+    }
+    return found && (cccl.version >= CCCL_FIRST_TUNABLE ||
+                     FAIL(error, ERROR_INPUT, "CCCL %s has no tuning API; give --cccl with 3.5 or later",
+                          cccl_version_text(cccl.version).text));
+}
+
+static bool find_usual(ShortText *version, Path *compiler, Error *error) {
+    Cccl cccl;
+    if (!cccl_find(&cccl, "", error)) {
+        return false;
+    }
+    *version = cccl_version_text(cccl.version);
+    *compiler = cccl.nvcc;
+    return true;
+}
+
+static List items_of(const SourceWork *work, size_t size) {
+    return (List){work->items, work->item_bytes / size};
+}
+
+/* The output is the answers, and then the tree as it was found. */
+static bool ask(const SourceWork *work, Text *output, Error *error) {
+    const List problems = items_of(work, sizeof(Problem));
+    Cccl cccl;
+    const bool ok = cccl_open(&cccl, work->source, error) && tree_ask(&cccl, work->sources, &problems, output, error);
+    text_add(output, &cccl, ok ? sizeof cccl : 0);
+    return ok;
+}
+
+static void close_tree(Opened *opened) {
+    tree_free((CubTree *)opened);
+    free(opened);
+}
+
+static Opened *open_tree(Text *answers, Error *error) {
+    CubTree *const tree = NEW(CubTree);
+    Opened *const opened = &tree->opened;
+    Cccl cccl;
+    answers->length -= sizeof cccl;
+    memcpy(&cccl, answers->bytes + answers->length, sizeof cccl);
+    answers->bytes[answers->length] = '\0';
+    if (!tree_read(tree, &cccl, answers, error)) {
+        close_tree(opened);
+        return NULL;
+    }
+    *opened =
+        (Opened){.version = cccl_version_text(cccl.version), cccl.revision, cccl_nvcc_text(&cccl), .hash = cccl.hash};
+    FORMAT(opened->name, "%s", tree_name(&cccl).text);
+    FORMAT(opened->compiler_release, "%s", cccl.nvcc_release);
+    for (uint32_t i = 0; i < MIN(cccl.target_count, AXIS_MOST_VALUES); ++i) {
+        opened->targets.values[opened->targets.count++] = (uint64_t)cccl.targets[i];
+    }
+    return opened;
+}
+
+static bool was_asked(const Opened *opened, const Problem *problem) {
+    return tree_was_asked(tree_of(opened), problem);
+}
+
+static Description describe(const Opened *opened, const Plan *plan) {
+    return cub_describe(&tree_of(opened)->cccl, tree_of(opened), plan);
+}
+
+static bool compile(const SourceWork *work, Text *output, Error *error) {
+    const List plans = items_of(work, sizeof(Plan));
+    Cccl cccl;
+    return cccl_open(&cccl, work->source, error) &&
+           cub_machine_code(&cccl, work->sources, &plans, work->sms, output, error);
+}
+
+static bool prove(const SourceWork *work, Text *output, Error *error) {
+    const List uses = items_of(work, sizeof(SelectorUse));
+    Cccl cccl;
+    if (!cccl_open(&cccl, work->source, error) ||
+        !cub_compile_selectors(&cccl, work->sources, work->text, &uses, error)) {
+        return false;
+    }
+    text_printf(output, "// Compiled by nvcc %s against %s.\n", cccl_nvcc_text(&cccl).text, tree_name(&cccl).text);
+    return true;
+}
+
+const SourceOps CUB_SOURCE = {.flag = "--cccl",
+                              .check = check,
+                              .check_tunable = check_tunable,
+                              .find_usual = find_usual,
+                              .list_questions = questions_of_axes,
+                              .ask = ask,
+                              .open = open_tree,
+                              .close = close_tree,
+                              .was_asked = was_asked,
+                              .describe = describe,
+                              .first_wide_size = cub_first_wide_size,
+                              .compile = compile,
+                              .compare_headers = cub_compare_headers,
+                              .write_answers = cub_write_answers,
+                              .write_picks = cub_write_picks,
+                              .prove = prove};

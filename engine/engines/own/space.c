@@ -1,0 +1,213 @@
+/* Which of our policies a search tries: a spread of shapes first, then small changes to the best. */
+#include "engine/engines/own/parts.h"
+
+enum { MOST_VECTORS = 15, MOST_LOOKBACK_THREADS = 512, LEAST_STAGES = 3 };
+
+/* Far beyond it, no grid is resident. */
+enum { MOST_RESIDENT_ITEMS = 1 << 23 };
+
+/* A lookback block hides its waits behind the others on its SM. A GPU with more room would not show their lack. */
+enum { LEAST_DERIVED_BLOCKS = 3 };
+
+static uint32_t stages_of(const StudySpec *spec, const Policy *policy) {
+    Geometry geometry;
+    Error ignored;
+    return geometry_derive(&spec->problem, policy, &spec->limits, &geometry, &ignored) ? geometry.stages : 0;
+}
+
+static bool may_be_resident(const StudySpec *spec) {
+    return spec->searched[ALGORITHM_LOOKBACK] && spec->sizes[0] <= MOST_RESIDENT_ITEMS;
+}
+
+/* A resident grid's wider states would only enlarge the workspace of an input that is never resident. */
+static bool suits_size(const Policy *policy, uint64_t n) {
+    return policy->algorithm != ALGORITHM_LOOKBACK || policy->lookback.grid != GRID_RESIDENT ||
+           n <= MOST_RESIDENT_ITEMS;
+}
+
+/* A policy for another SM must leave enough blocks on that. */
+static uint32_t propose(Study *study, const FullPolicy *full) {
+    const StudySpec *const spec = &study->spec;
+    Geometry geometry;
+    const bool inside = !spec->is_derived || full->policy.algorithm != ALGORITHM_LOOKBACK ||
+                        (geometry_derive(&spec->problem, &full->policy, &spec->limits, &geometry, &(Error){0}) &&
+                         geometry_blocks_per_sm(&geometry, &spec->limits, 0) >= LEAST_DERIVED_BLOCKS);
+    return inside ? study_propose(study, &full->policy) : NOBODY;
+}
+
+static Policy lookback_seed(const StudySpec *spec, uint32_t threads, uint32_t vectors, Access access) {
+    return (Policy){ALGORITHM_LOOKBACK, .lookback = {threads, vectors * geometry_vector_items(&spec->problem), access,
+                                                     MODIFIER_DEFAULT, access}};
+}
+
+/* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. A wait is a
+ * launch parameter, so a further one costs no compile. */
+static void propose_resident_seeds(Study *study) {
+    static const struct {
+        uint32_t threads, vectors;
+    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 2}, {256, 3}, {512, 3}, {512, 5}, {384, 7}};
+    for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
+        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors,
+                                      shapes[i].vectors > 1 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT);
+        policy.lookback.grid = GRID_RESIDENT;
+        for (uint32_t wait = 100; wait <= 400; wait *= 2) {
+            policy.lookback.l2_write_ns = wait;
+            (void)propose(study, &(FullPolicy){policy});
+        }
+    }
+}
+
+/* On a large input, polls that come too soon slow every block, by up to a tenth where states are wide. Small changes
+ * to a policy with no delay seldom find that. */
+static void propose_patient_seeds(Study *study) {
+    static const struct {
+        uint32_t threads, vectors;
+        Access load;
+    } shapes[] = {{128, 11, ACCESS_WARP_TRANSPOSE}, {128, 15, ACCESS_WARP_TRANSPOSE}, {192, 7, ACCESS_WARP_TRANSPOSE},
+                  {256, 9, ACCESS_WARP_TRANSPOSE},  {256, 5, ACCESS_DIRECT},          {128, 7, ACCESS_DIRECT}};
+    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKBACK] && i < COUNT_OF(shapes); ++i) {
+        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
+        policy.lookback.load = shapes[i].load;
+        policy.lookback.delay = DELAY_BACKON_JITTER;
+        policy.lookback.delay_ns = 400;
+        policy.lookback.l2_write_ns = 1400;
+        (void)propose(study, &(FullPolicy){policy});
+    }
+}
+
+/* Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound a fast memory. A
+ * short window polls less, and so holds up fewer stores. */
+static void propose_wide_seeds(Study *study) {
+    static const struct {
+        uint32_t warps, vectors, window;
+    } shapes[] = {{13, 5, 5}, {13, 5, 3}, {11, 5, 5}, {10, 7, 5}, {8, 7, 3}, {8, 5, 3}, {6, 9, 5}};
+    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKAHEAD] && i < COUNT_OF(shapes); ++i) {
+        const uint32_t items = shapes[i].vectors * geometry_vector_items(&study->spec.problem);
+        const Policy policy = {ALGORITHM_LOOKAHEAD,
+                               .lookahead = {shapes[i].warps, items, shapes[i].window, STAGES_AUTO, COPY_AUTO}};
+        if (stages_of(&study->spec, &policy) >= LEAST_STAGES) {
+            (void)propose(study, &(FullPolicy){policy});
+        }
+    }
+}
+
+static void propose_seeds(Study *study) {
+    static const struct {
+        uint32_t warps, vectors;
+    } shapes[] = {{8, 7}, {8, 3}, {12, 5}, {4, 7},  {8, 5}, {4, 15}, {4, 3},  {8, 1}, {4, 11},
+                  {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
+    const StudySpec *const spec = &study->spec;
+    propose_resident_seeds(study);
+    propose_patient_seeds(study);
+    propose_wide_seeds(study);
+    for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
+        const uint32_t items = shapes[i].vectors * geometry_vector_items(&spec->problem);
+        const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
+        const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
+        const Policy back = lookback_seed(spec, threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
+        if (spec->searched[ALGORITHM_LOOKAHEAD] && stages_of(spec, &ahead) >= LEAST_STAGES) {
+            (void)propose(study, &(FullPolicy){ahead});
+        }
+        if (spec->searched[ALGORITHM_LOOKBACK]) {
+            (void)propose(study, &(FullPolicy){back});
+        }
+    }
+}
+
+/* One or two steps either way, within least..most. */
+static uint32_t nudge(uint32_t value, uint32_t step, uint32_t least, uint32_t most, Random *random) {
+    const uint32_t distance = step * (1 + random_below(random, 2));
+    const uint32_t moved = random_below(random, 2) == 0 ? value + distance : value - MIN(value, distance);
+    return MIN(MAX(moved / step * step, least), most);
+}
+
+static uint32_t nudge_items(const Problem *problem, uint32_t items, Random *random) {
+    const uint32_t vector = geometry_vector_items(problem);
+    const uint32_t vectors = nudge(MAX(items / vector, 1), 1, 1, MOST_VECTORS, random);
+    return vector * (random_below(random, 4) == 0 ? vectors : vectors | 1);
+}
+
+/* About the same tile, for `to` warps in place of `from`. */
+static uint32_t reshape_items(const Problem *problem, uint32_t items, uint32_t from, uint32_t to) {
+    return geometry_vector_items(problem) * MIN((items * from / to / geometry_vector_items(problem)) | 1, MOST_VECTORS);
+}
+
+static void change_delay(LookbackPolicy *part, Random *random) {
+    part->delay = (Delay)random_below(random, DELAY_BACKON + 1);
+    part->delay_ns = part->delay == DELAY_NONE ? 0 : 50U << random_below(random, 6);
+    part->l2_write_ns = 200 * random_below(random, 7);
+}
+
+static void change_lookback(const StudySpec *spec, LookbackPolicy *part, Random *random) {
+    const Problem *const problem = &spec->problem;
+    const bool resident = part->grid == GRID_RESIDENT;
+    const uint32_t threads = nudge(part->threads, part->threads < 256 ? 32 : 64, 64,
+                                   resident ? KNOBS[KNOB_THREADS].most : MOST_LOOKBACK_THREADS, random);
+    if (may_be_resident(spec) && random_below(random, 10) == 0) {
+        part->grid = resident ? GRID_TICKETED : GRID_RESIDENT;
+        return;
+    }
+    switch (random_below(random, resident ? 9 : 12)) { /* the resident path has only the first wait */
+    case 0:
+    case 1:
+    case 2:
+        part->items = nudge_items(problem, part->items, random);
+        break;
+    case 3:
+    case 4:
+        part->items = reshape_items(problem, part->items, part->threads, threads);
+        part->threads = threads;
+        break;
+    case 5:
+        part->threads = threads;
+        break;
+    case 6:
+        part->load = part->load == ACCESS_DIRECT ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
+        part->store = knob_applies(KNOB_STORE, problem->primitive) ? (Access)random_below(random, 2) : part->store;
+        break;
+    case 7:
+        part->load_modifier = (Modifier)random_below(random, MODIFIER_LDG + 1);
+        break;
+    case 8:
+        part->l2_write_ns = nudge(part->l2_write_ns, resident ? 100 : 200, 0, 2000, random);
+        break;
+    case 9:
+        part->delay_ns = part->delay == DELAY_NONE ? 0 : nudge(part->delay_ns, 100, 100, 2000, random);
+        break;
+    default:
+        change_delay(part, random);
+    }
+}
+
+static void change_lookahead(const StudySpec *spec, Policy *policy, Random *random) {
+    LookaheadPolicy *const part = &policy->lookahead;
+    const uint32_t warps = nudge(part->warps, 1, 1, KNOBS[KNOB_LA_WARPS].most, random);
+    const uint32_t stages = stages_of(spec, policy);
+    const uint32_t change = random_below(random, 12);
+    if (change < 8) { /* a depth that suited the old tile means nothing for the new */
+        part->stages = STAGES_AUTO;
+    }
+    if (change < 3) {
+        part->items = nudge_items(&spec->problem, part->items, random);
+    } else if (change < 8) {
+        part->items = change < 6 ? part->items : reshape_items(&spec->problem, part->items, part->warps, warps);
+        part->warps = warps;
+    } else if (change < 10) {
+        part->window = nudge(part->window, 1, 2, 10, random);
+    } else if (change == 10 || spec->limits.sm < SM_FIRST_BULK) {
+        part->stages = MAX(stages, LEAST_STAGES + 1) - 1;
+    } else {
+        part->copy = part->copy == COPY_ASYNC ? COPY_AUTO : COPY_ASYNC;
+    }
+}
+
+static FullPolicy neighbour(const StudySpec *spec, FullPolicy full, Random *random) {
+    if (full.policy.algorithm == ALGORITHM_LOOKBACK) {
+        change_lookback(spec, &full.policy.lookback, random);
+    } else {
+        change_lookahead(spec, &full.policy, random);
+    }
+    return full;
+}
+
+const Space OWN_SPACE = {propose, neighbour, .propose_seeds = propose_seeds, .suits_size = suits_size};

@@ -1,0 +1,107 @@
+/* What an engine does whose kernels come from a source that the user names, such as a CCCL tree. An empty source stands
+ * for the one that the machine has anyway. */
+#ifndef ENGINE_ENGINES_SOURCE_H
+#define ENGINE_ENGINES_SOURCE_H
+
+#include "engine/compile/sources.h"
+#include "engine/engines/engine.h"
+#include "tuning/problem/axes.h"
+
+/* A source that has answered. The engine's private state begins with this. */
+typedef struct {
+    EngineId engine;
+    Path source;
+    char name[96]; /* "CCCL 3.6.0 (h0123456789abcdef)" */
+    ShortText version, revision, compiler;
+    char compiler_release[128];
+    uint64_t hash; /* of its files */
+    Axis targets;  /* the SMs that its compiler has */
+} Opened;
+
+/* One kernel's machine code. */
+typedef struct {
+    uint32_t plan; /* its place in the list */
+    uint32_t sm;
+    ShortText name; /* without namespaces or template arguments */
+    uint64_t hash;  /* of its instructions, constants and shared memory's size */
+    uint32_t code_bytes, shared_bytes, registers, spill_bytes, stack_bytes;
+} MachineCode;
+
+typedef enum { HEADER_EDITED, HEADER_ADDED, HEADER_REMOVED } HeaderFate;
+
+typedef struct {
+    char name[256]; /* as it is included */
+    HeaderFate fate;
+    uint32_t primitives; /* a bit for each whose call includes it, in either source and under any #if */
+} HeaderChange;
+
+/* C++ that is printed for the user. It starts as {0}. */
+typedef struct {
+    Text text;
+    Text uses; /* the engine's own record of the calls that the text is for */
+} Selectors;
+
+static inline void selectors_free(Selectors *selectors) {
+    text_free(&selectors->text);
+    text_free(&selectors->uses);
+}
+
+/* Where the machine, and not the user's choice, is why a source cannot be given a policy. */
+typedef enum { ABSENCE_NONE, ABSENCE_MISSING, ABSENCE_TOO_OLD } Absence;
+
+/* Long work for the source's compiler, as a worker is given it. */
+typedef struct {
+    const char *source;
+    const Sources *sources;
+    void *items;
+    size_t item_bytes;
+    const Axis *sms;
+    const char *text;
+} SourceWork;
+
+typedef bool SourceWorker(const SourceWork *work, Text *output, Error *error);
+
+typedef struct Inspection Inspection; /* engine/jobs/policy/inspect.h */
+
+struct SourceOps {
+    const char *flag; /* that names a source */
+    /* Refuses what is no such source, without running a compiler. */
+    bool (*check)(const char *source, Error *error);
+    /* Refuses a source that cannot be given a policy. */
+    bool (*check_tunable)(const char *source, Absence *absence, Error *error);
+    /* The machine's own source. */
+    bool (*find_usual)(ShortText *version, Path *compiler, Error *error);
+
+    /* Opening has three steps. These list the Problems that some flags need answers for, get the answers, and take them
+     * over. */
+    bool (*list_questions)(const Axes *axes, List *problems, Error *error);
+    SourceWorker *ask;
+    Opened *(*open)(Text *answers, Error *error);
+    void (*close)(Opened *opened);
+    bool (*was_asked)(const Opened *opened, const Problem *problem);
+    Description (*describe)(const Opened *opened, const Plan *plan);
+
+    /* From this size on, other kernels run, with 64-bit offsets. */
+    uint64_t (*first_wide_size)(Primitive primitive);
+    /* Compiles every Plan for each SM, and gives the MachineCode of each kernel that a plan's call can launch. */
+    SourceWorker *compile;
+    /* Appends a HeaderChange, by name, for each header that differs in more than comments and spacing. */
+    bool (*compare_headers)(const Opened *old, const Opened *new, List *changes, Error *error);
+
+    /* C++ for what rules select, and for the picks in a tuner's table. */
+    bool (*write_answers)(const Inspection *inspection, Selectors *selectors, Error *error);
+    void (*write_picks)(const Table *table, Selectors *selectors);
+    /* Compiles that very text for each of its uses, and gives a comment that says so. */
+    SourceWorker *prove;
+};
+
+/* The engine whose source that flag names. */
+static inline EngineId engine_of_flag(const char *flag) {
+    EngineId found = ENGINE_DEFAULT;
+    for (EngineId id = 0; id < ENGINE_COUNT; ++id) {
+        found = ENGINES[id]->source != NULL && strcmp(ENGINES[id]->source->flag, flag) == 0 ? id : found;
+    }
+    return found;
+}
+
+#endif

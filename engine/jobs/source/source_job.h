@@ -1,0 +1,30 @@
+/* Long work for a source's compiler, done in a worker so that the caller can show progress, and cancel it. */
+#ifndef ENGINE_JOBS_SOURCE_SOURCE_JOB_H
+#define ENGINE_JOBS_SOURCE_SOURCE_JOB_H
+
+#include "engine/request/subject.h"
+#include "engine/worker/runner.h"
+
+typedef enum { SOURCE_IDLE, SOURCE_RUNNING, SOURCE_DONE, SOURCE_FAILED } SourceState;
+
+/* It starts as {0}. */
+typedef struct {
+    SourceState state;
+    Runner runner;
+    double started;
+    Error error;    /* if it failed */
+    Opened *opened; /* once a source_job_open is done */
+    Text output;    /* once one of the others is */
+} SourceJob;
+
+extern const JobType SOURCE_JOB;
+
+/* These return at once. SourceOps says what each does, and `kernels` is as for sources_load. */
+void source_job_open(SourceJob *job, const Subject *subject, const char *kernels, const Axes *axes);
+void source_job_compile(SourceJob *job, const Subject *subject, const List *plans, const Axis *sms);
+void source_job_prove(SourceJob *job, const Subject *subject, const char *kernels, const Selectors *selectors);
+
+void source_job_pump(SourceJob *job, int32_t wait_ms);
+void source_job_free(SourceJob *job);
+
+#endif
