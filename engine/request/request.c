@@ -108,7 +108,7 @@ bool request_forces(const Request *request, const Axis *fallback, Axis *forces, 
 }
 
 bool request_fits(const Problem *problem, const Placement *placement, const DeviceInfo *device, Error *error) {
-    const uint64_t needed = rig_bytes_needed(problem, placement);
+    const uint64_t needed = fixture_bytes_needed(problem, placement);
     return needed <= device->memory_bytes ||
            FAIL(error, ERROR_TOO_LARGE, "%s items of %s need %s of device memory, and the %s has %s",
                 size_text(problem->n).text, type_info(problem->type)->name, bytes_text(needed).text, device->name,

@@ -48,7 +48,7 @@ static bool queue_flush(Sampler *sampler, uint32_t number, Error *error) {
                               arguments, error);
 }
 
-/* The rig's guards cover the rest of a last vector. */
+/* The fixture's guards cover the rest of a last vector. */
 static bool queue_rewrite(Gpu *gpu, const TimedCall *call, Error *error) {
     enum { THREADS = 256, VECTOR_BYTES = 16 };
     uint64_t data = call->fresh;

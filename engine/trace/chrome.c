@@ -17,13 +17,14 @@ static void put_label(ChromeTrace *chrome, const char *kind, uint32_t row, const
     json_decref(string);
 }
 
-static void put_spell(void *context, const Spell *spell) {
+static void put_step_time(void *context, const StepTime *step_time) {
     ChromeTrace *const chrome = context;
     text_printf(&chrome->json,
                 ",\n{\"ph\":\"X\",\"name\":\"%s\",\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,\"ts\":%.3f,\"dur\":%.3f,"
                 "\"args\":{\"tile\":%u}}",
-                spell->step->name, spell->step->doing == DOING_WORK ? "work" : "wait", chrome->processes,
-                spell->row + 1, spell->begin_ns / 1000.0, (spell->end_ns - spell->begin_ns) / 1000.0, spell->tile);
+                step_time->step->name, step_time->step->doing == DOING_WORK ? "work" : "wait", chrome->processes,
+                step_time->row + 1, step_time->begin_ns / 1000.0, (step_time->end_ns - step_time->begin_ns) / 1000.0,
+                step_time->tile);
 }
 
 void chrome_add(ChromeTrace *chrome, const char *contestant, const Trace *trace) {
@@ -39,7 +40,7 @@ void chrome_add(ChromeTrace *chrome, const char *contestant, const Trace *trace)
         for (uint32_t row = 0; row < steps_row_count(&kept); ++row) {
             put_label(chrome, "thread_name", row, steps_row_name(&kept, row).text);
         }
-        steps_walk(&kept, put_spell, chrome);
+        steps_walk(&kept, put_step_time, chrome);
         if (kept.count < whole->count) {
             text_printf(
                 &chrome->json,

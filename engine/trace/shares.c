@@ -10,10 +10,10 @@ typedef struct {
     uint32_t end;
 } Sums;
 
-static void add_spell(void *context, const Spell *spell) {
+static void add_step_time(void *context, const StepTime *step_time) {
     Sums *const sums = context;
-    sums->tracks[spell->step->track] += spell->end_ns - spell->begin_ns;
-    sums->steps[spell->step->share] += spell->end_ns - spell->begin_ns;
+    sums->tracks[step_time->step->track] += step_time->end_ns - step_time->begin_ns;
+    sums->steps[step_time->step->share] += step_time->end_ns - step_time->begin_ns;
 }
 
 /* A lookback block starts a tile on its way to L2 before it has its ticket. */
@@ -22,7 +22,7 @@ static void add_sm(Sums *sums, const SmTrace *sm) {
     uint32_t first_landed = UINT32_MAX;
     uint32_t last_landed = 0;
     uint32_t end = 0;
-    steps_walk(sm, add_spell, sums);
+    steps_walk(sm, add_step_time, sums);
     for (const TileTimes *tile = sm->tiles; tile < sm->tiles + sm->count; ++tile) {
         sums->loading += (double)tile->at[SS_MARK_LANDED] - tile->at[requested];
         first_landed = MIN(first_landed, tile->at[SS_MARK_LANDED]);

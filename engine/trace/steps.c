@@ -50,7 +50,7 @@ ShortText steps_row_name(const SmTrace *sm, uint32_t row) {
 
 /* A role's first step begins where its last one ended. After tiles that were left out, that is known from the second
  * tile on. A mark that had passed before the step began ends it at once. */
-void steps_walk(const SmTrace *sm, SpellVisitor *visit, void *context) {
+void steps_walk(const SmTrace *sm, StepTimeVisitor *visit, void *context) {
     uint32_t reached[TRACK_COUNT] = {0};
     for (size_t i = 0; i < sm->count; ++i) {
         const TileTimes *const tile = &sm->tiles[i];
@@ -60,12 +60,12 @@ void steps_walk(const SmTrace *sm, SpellVisitor *visit, void *context) {
         }
         for (const Step *step = STEPS; step < STEPS + STEP_COUNT; ++step) {
             const bool is_role = step->track < TRACK_STAGE;
-            const Spell spell = {step, is_role ? step->track : role_rows(sm) + tile->slot, tile->tile,
-                                 reached[step->track], MAX(reached[step->track], tile->at[step->end])};
-            reached[step->track] = spell.end_ns;
+            const StepTime step_time = {step, is_role ? step->track : role_rows(sm) + tile->slot, tile->tile,
+                                        reached[step->track], MAX(reached[step->track], tile->at[step->end])};
+            reached[step->track] = step_time.end_ns;
             if ((step->track == TRACK_BLOCK) == (sm->algorithm == ALGORITHM_LOOKBACK) &&
-                spell.end_ns > spell.begin_ns && !(is_role && after_gap)) {
-                visit(context, &spell);
+                step_time.end_ns > step_time.begin_ns && !(is_role && after_gap)) {
+                visit(context, &step_time);
             }
         }
     }

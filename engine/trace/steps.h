@@ -44,12 +44,12 @@ typedef struct {
     const Step *step;
     uint32_t row, tile;
     uint32_t begin_ns, end_ns;
-} Spell;
+} StepTime;
 
-typedef void SpellVisitor(void *context, const Spell *spell);
+typedef void StepTimeVisitor(void *context, const StepTime *step_time);
 
-/* Visits every spell that takes any time. */
-void steps_walk(const SmTrace *sm, SpellVisitor *visit, void *context);
+/* Visits every step that takes any time. */
+void steps_walk(const SmTrace *sm, StepTimeVisitor *visit, void *context);
 
 uint32_t steps_row_count(const SmTrace *sm);
 

@@ -110,17 +110,18 @@ static Soundness try_grouping(const UserCalls *user, const char *name, const Ite
     return UNSOUND_IF_NOT_ROUNDING;
 }
 
-Soundness associativity_check(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name,
-                              Error *error) {
-    const bool has_keys = recipe->keys == KEYS_GIVEN && problem_has_runs(problem);
+Soundness associativity_check(const UserCalls *user, const Problem *problem, const DataSpec *data_spec,
+                              const char *name, Error *error) {
+    const bool has_keys = data_spec->keys == KEYS_GIVEN && problem_has_runs(problem);
     Sampler sampler = {user,
                        problem,
-                       recipe->values == VALUES_GIVEN ? recipe->given[primitive_values(problem->primitive)] : NULL,
-                       has_keys ? recipe->given[primitive_keys(problem->primitive)] : NULL,
+                       data_spec->values == VALUES_GIVEN ? data_spec->given[primitive_values(problem->primitive)]
+                                                         : NULL,
+                       has_keys ? data_spec->given[primitive_keys(problem->primitive)] : NULL,
                        {1, 0}};
     Item identity = item_of(0);
     user->identity(&identity);
-    const uint32_t samples = recipe->values == VALUES_GIVEN && problem->n == 0 ? 0 : SAMPLES;
+    const uint32_t samples = data_spec->values == VALUES_GIVEN && problem->n == 0 ? 0 : SAMPLES;
     Soundness soundness = SOUND;
     for (uint32_t number = 0; soundness == SOUND && number < samples; ++number) {
         Item operands[3];

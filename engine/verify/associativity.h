@@ -11,9 +11,9 @@ typedef enum {
     UNSOUND
 } Soundness;
 
-/* The samples are neighbouring stretches within a run of the recipe's own items if it gives them, and else generated
+/* The samples are neighbouring stretches within a run of the data spec's own items if it gives them, and else generated
  * ones. Unless the operator is sound, it gives a counterexample as an ERROR_SOURCE. `name` is the file's. */
-Soundness associativity_check(const UserCalls *user, const Problem *problem, const Recipe *recipe, const char *name,
-                              Error *error);
+Soundness associativity_check(const UserCalls *user, const Problem *problem, const DataSpec *data_spec,
+                              const char *name, Error *error);
 
 #endif

@@ -8,7 +8,7 @@ enum { TINY_SIZES = 34 };
 
 typedef struct {
     Plan plan;
-    Recipe recipe;
+    DataSpec data_spec;
     Placement placement;
     LaunchMode mode;
     RarePath rare_path;
@@ -75,15 +75,15 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
 }
 
 static Round round_of(const Case *item, uint32_t number) {
-    Round round = {plan_to_run(item), item->recipe, item->placement, LAUNCH_PLAIN, item->rare_path};
-    round.recipe.seed = hash_at(item->recipe.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
+    Round round = {plan_to_run(item), item->data_spec, item->placement, LAUNCH_PLAIN, item->rare_path};
+    round.data_spec.seed = hash_at(item->data_spec.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
     switch (item->trial) {
     case TRIAL_TINY_RANGES:
     case TRIAL_ALIGNMENTS:
         sweep_offsets(&round, item->trial, number);
         break;
     case TRIAL_INITS:
-        sweep_inits(&round.plan.problem, number, round.recipe.seed);
+        sweep_inits(&round.plan.problem, number, round.data_spec.seed);
         round.plan.problem.inclusive &= !item->only_exclusive_inits;
         break;
     case TRIAL_SHARED:
@@ -122,49 +122,49 @@ bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error 
     return ok;
 }
 
-static bool check_refused(const Plan *plan, const Rig *rig, Engines *engines, Error *error) {
-    Buffers buffers = rig_buffers(rig);
+static bool check_refused(const Plan *plan, const Fixture *fixture, Engines *engines, Error *error) {
+    Buffers buffers = fixture_buffers(fixture);
     Call call;
     buffers.at[primitive_output(plan->problem.primitive, 0)] = buffers.at[primitive_keys(plan->problem.primitive)];
-    const bool accepted = call_prepare(engines, plan, &buffers, &rig->workspace, &call, error);
+    const bool accepted = call_prepare(engines, plan, &buffers, &fixture->workspace, &call, error);
     call_release(&call);
     return accepted ? FAIL(error, ERROR_WRONG, "an output over the keys was accepted") : error->kind == ERROR_INPUT;
 }
 
 /* Makes the next launch the last before tags repeat. The first round's tags then match the third's. */
-static bool age_workspace(const Rig *rig, Error *error) {
+static bool age_workspace(const Fixture *fixture, Error *error) {
     const uint64_t ticket = (uint64_t)(SS_LAST_EPOCH - 1) << 32;
-    return rig->device->ops->upload(rig->device, rig->workspace.address + SS_WORKSPACE_TICKET, &ticket, sizeof ticket,
-                                    error);
+    return fixture->device->ops->upload(fixture->device, fixture->workspace.address + SS_WORKSPACE_TICKET, &ticket,
+                                        sizeof ticket, error);
 }
 
-static bool run_round(const Case *item, const Round *round, uint32_t number, Rig *rig, Engines *engines,
+static bool run_round(const Case *item, const Round *round, uint32_t number, Fixture *fixture, Engines *engines,
                       CheckSummary *summary, const char **missed, Error *error) {
-    Device *const device = rig->device;
+    Device *const device = fixture->device;
     const Problem *const problem = &round->plan.problem;
-    const uint64_t seed = hash_at(~item->recipe.seed, number);
-    if (!rig_place(rig, problem, &round->placement, error)) {
+    const uint64_t seed = hash_at(~item->data_spec.seed, number);
+    if (!fixture_place(fixture, problem, &round->placement, error)) {
         return false;
     }
     if (item->trial == TRIAL_OVER_KEYS) {
-        return check_refused(&round->plan, rig, engines, error);
+        return check_refused(&round->plan, fixture, engines, error);
     }
-    const Buffers buffers = rig_buffers(rig);
+    const Buffers buffers = fixture_buffers(fixture);
     Call call;
-    bool ok = call_prepare(engines, &round->plan, &buffers, &rig->workspace, &call, error);
+    bool ok = call_prepare(engines, &round->plan, &buffers, &fixture->workspace, &call, error);
     Launch *const launch = &call.launch;
     launch->mode = round->mode;
     launch->seed = seed;
     rare_path_force(round->rare_path, launch);
     const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
-    const CheckRequest request = {problem, &round->recipe, plan_geometry(&round->plan), longest,
+    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan), longest,
                                   ENGINES[round->plan.engine]->multiplies_in_results};
-    ok = ok && rig_fill_inputs(rig, problem, &round->recipe, error) &&
-         check_rehearse(rig, problem, &round->recipe, error) &&
-         rig_poison_outputs(rig, (uint8_t)(0x81 + seed % 0x7e), error) &&
-         (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(rig, error)) && call_queue(&call, error) &&
-         device->ops->finish(device, error) && check_rig(rig, &request, summary, error) &&
+    ok = ok && fixture_fill_inputs(fixture, problem, &round->data_spec, error) &&
+         check_rehearse(fixture, problem, &round->data_spec, error) &&
+         fixture_poison_outputs(fixture, (uint8_t)(0x81 + seed % 0x7e), error) &&
+         (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(fixture, error)) && call_queue(&call, error) &&
+         device->ops->finish(device, error) && check_fixture(fixture, &request, summary, error) &&
          rare_path_check(round->rare_path, device, &round->plan, launch, number + 1, missed, error);
     call_release(&call);
     return ok;
@@ -187,19 +187,19 @@ static void name_round(const Case *item, const Round *round, uint32_t number, Er
     }
 }
 
-bool case_run(const Case *item, Rig *rig, Engines *engines, CaseNotes *notes, Error *error) {
+bool case_run(const Case *item, Fixture *fixture, Engines *engines, CaseNotes *notes, Error *error) {
     uint64_t workspace = plan_workspace_bytes(&item->plan);
     if (item->trial == TRIAL_SHARED) {
         workspace = MAX(workspace, plan_workspace_bytes(&item->other));
     }
-    if (!rig_new_workspace(rig, workspace, error)) {
+    if (!fixture_new_workspace(fixture, workspace, error)) {
         return false;
     }
     uint64_t first_digest = 0;
     for (uint32_t number = 0; number < item->rounds; ++number) {
         const Round round = round_of(item, number);
         CheckSummary summary = {0};
-        bool ok = run_round(item, &round, number, rig, engines, &summary, &notes->missed, error);
+        bool ok = run_round(item, &round, number, fixture, engines, &summary, &notes->missed, error);
         notes->around = summary.around;
         first_digest = number == 0 ? summary.digest : first_digest;
         ok = ok && (item->trial != TRIAL_SAME_BITS || summary.digest == first_digest ||

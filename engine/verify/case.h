@@ -31,7 +31,7 @@ struct Case {
     Trial trial;
     RarePath rare_path;
     uint32_t rounds;
-    Recipe recipe;
+    DataSpec data_spec;
     Placement placement;
     uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */
     bool only_exclusive_inits; /* the engine takes no initial value with an inclusive result */
@@ -46,6 +46,6 @@ typedef struct {
 } CaseNotes;
 
 /* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */
-bool case_run(const Case *item, Rig *rig, Engines *engines, CaseNotes *notes, Error *error);
+bool case_run(const Case *item, Fixture *fixture, Engines *engines, CaseNotes *notes, Error *error);
 
 #endif

@@ -314,8 +314,8 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.trial = template->trial;
     item.rare_path = template->rare_path;
     item.rounds = rounds_of(template, problem);
-    item.recipe = (Recipe){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
-                           hash_at(catalogue->seed, name_hash)};
+    item.data_spec = (DataSpec){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
+                                hash_at(catalogue->seed, name_hash)};
     item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),
                                  .most_selected = template->few_runs ? 1024 : 0};
     if (template->shifted) {

@@ -10,7 +10,7 @@ enum { MOST_REHEARSED_ITEMS = 1 << 24 };
 enum { MOST_SNAPSHOT_BYTES = 512 << 10 };
 
 typedef struct {
-    Rig *rig;
+    Fixture *fixture;
     const CheckRequest *request;
     bool rehearsing;         /* only the reference runs */
     uint64_t overwritten;    /* in place: how far the output reaches, by its own count */
@@ -28,7 +28,7 @@ typedef struct {
 
 /* One thread's work on one block. */
 typedef struct {
-    Rig *rig;
+    Fixture *fixture;
     const Problem *problem;
     uint32_t thread;
     DataBlock block;
@@ -42,23 +42,24 @@ typedef struct {
 /* A check reads a dozen ranges, and for a small one their round trips are most of its time. A single block needs only
  * the first thread's buffers, so the second's are free. */
 static bool take_snapshot(Checking *checking) {
-    Rig *const rig = checking->rig;
-    if (rig_areas_bytes(rig) > MOST_SNAPSHOT_BYTES || rig_block_count(checking->request->problem) > 1) {
+    Fixture *const fixture = checking->fixture;
+    if (fixture_areas_bytes(fixture) > MOST_SNAPSHOT_BYTES || fixture_block_count(checking->request->problem) > 1) {
         return true;
     }
-    if (!rig_prepare_stage(rig, 1, checking->error)) {
+    if (!fixture_prepare_stage(fixture, 1, checking->error)) {
         return false;
     }
-    checking->snapshot = rig_stage(rig, 1, 0);
-    return rig->device->ops->download(rig->device, rig_stage(rig, 1, 0), rig->input_area.address, rig_areas_bytes(rig),
-                                      checking->error);
+    checking->snapshot = fixture_stage(fixture, 1, 0);
+    return fixture->device->ops->download(fixture->device, fixture_stage(fixture, 1, 0), fixture->input_area.address,
+                                          fixture_areas_bytes(fixture), checking->error);
 }
 
 static bool fetch(const Checking *checking, void *to, uint64_t address, size_t bytes, Error *error) {
-    const Rig *const rig = checking->rig;
-    const uint64_t offset = address - rig->input_area.address;
-    if (checking->snapshot == NULL || address < rig->input_area.address || offset + bytes > rig_areas_bytes(rig)) {
-        return rig->device->ops->download(rig->device, to, address, bytes, error);
+    const Fixture *const fixture = checking->fixture;
+    const uint64_t offset = address - fixture->input_area.address;
+    if (checking->snapshot == NULL || address < fixture->input_area.address ||
+        offset + bytes > fixture_areas_bytes(fixture)) {
+        return fixture->device->ops->download(fixture->device, to, address, bytes, error);
     }
     memcpy(to, checking->snapshot + offset, bytes);
     return true;
@@ -70,8 +71,8 @@ static bool compare_array(BlockCheck *check, const ExpectedStretch *expected) {
     const Problem *const problem = check->problem;
     const bool is_result = id == problem_joined_array(problem);
     const size_t bytes = problem_item_bytes(problem, id);
-    const uint64_t address = check->rig->regions[id].address;
-    uint8_t *const actual = rig_stage(check->rig, check->thread, STAGE_ACTUAL);
+    const uint64_t address = check->fixture->regions[id].address;
+    uint8_t *const actual = fixture_stage(check->fixture, check->thread, STAGE_ACTUAL);
     const Stretch stretch = {.array = primitive_array(problem->primitive, id)->name,
                              .type = problem_array_type(problem, id),
                              .first = expected->first,
@@ -106,7 +107,7 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
     const DataBlock *const block = &check->block;
     bool ok = true;
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
-        const uint64_t first = id == check->rig->overwritten ? MAX(overwritten, block->first) : block->first;
+        const uint64_t first = id == check->fixture->overwritten ? MAX(overwritten, block->first) : block->first;
         const uint32_t skipped = (uint32_t)MIN(first - block->first, block->count);
         if (problem_reads(check->problem, id) && skipped < block->count) {
             uint8_t *const items =
@@ -120,16 +121,16 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
 static void make_room(BlockCheck *check, const CheckRequest *request) {
     static const Geometry least_helpful = {.items = 256, .tile_items = 32};
     const Geometry *const geometry = request->geometry != NULL ? request->geometry : &least_helpful;
-    const Recipe *const recipe = request->recipe;
+    const DataSpec *const data_spec = request->data_spec;
     check->expected.upper =
-        data_is_exact(check->problem, recipe) ? NULL : rig_stage(check->rig, check->thread, STAGE_UPPER);
-    check->expected.rounding = (Rounding){recipe->values == VALUES_GIVEN, request->multiplies_in_results,
+        data_is_exact(check->problem, data_spec) ? NULL : fixture_stage(check->fixture, check->thread, STAGE_UPPER);
+    check->expected.rounding = (Rounding){data_spec->values == VALUES_GIVEN, request->multiplies_in_results,
                                           geometry->tile_items, geometry->items};
-    check->expected.heads = (void *)rig_stage(check->rig, check->thread, STAGE_HEADS);
-    check->expected.user = &check->rig->host_operator.calls;
+    check->expected.heads = (void *)fixture_stage(check->fixture, check->thread, STAGE_HEADS);
+    check->expected.user = &check->fixture->host_operator.calls;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         check->expected.outputs[id] =
-            problem_writes(check->problem, id) ? rig_stage(check->rig, check->thread, STAGE_ARRAYS + id) : NULL;
+            problem_writes(check->problem, id) ? fixture_stage(check->fixture, check->thread, STAGE_ARRAYS + id) : NULL;
     }
 }
 
@@ -168,11 +169,11 @@ static void add_findings(Checking *checking, const BlockCheck *check) {
 static void check_block(void *context, size_t index, uint32_t thread) {
     Checking *const checking = context;
     const Problem *const problem = checking->request->problem;
-    BlockCheck check = {.rig = checking->rig, .problem = problem, .thread = thread, .checking = checking};
-    bool ok = !checking->failed &&
-              rig_make_block(check.rig, problem, checking->request->recipe, index, thread, &check.block, &check.error);
+    BlockCheck check = {.fixture = checking->fixture, .problem = problem, .thread = thread, .checking = checking};
+    bool ok = !checking->failed && fixture_make_block(check.fixture, problem, checking->request->data_spec, index,
+                                                      thread, &check.block, &check.error);
     CrashWatch watch;
-    host_operator_watch(&check.rig->host_operator, &watch);
+    host_operator_watch(&check.fixture->host_operator, &watch);
     run_reference(&check, index, ok);
     crash_watch_end(&watch);
     ok = ok && (checking->rehearsing || (compare_outputs(&check) && compare_inputs(&check, checking->overwritten)));
@@ -190,14 +191,16 @@ static void check_block(void *context, size_t index, uint32_t thread) {
 static bool check_ending(Checking *checking, Error *error) {
     const Problem *const problem = checking->request->problem;
     const ReferenceOps *const reference = PRIMITIVES[problem->primitive]->reference;
-    BlockCheck check = {
-        .rig = checking->rig, .problem = problem, .block = {problem->n - (problem->n > 0)}, .checking = checking};
+    BlockCheck check = {.fixture = checking->fixture,
+                        .problem = problem,
+                        .block = {problem->n - (problem->n > 0)},
+                        .checking = checking};
     if (reference->finish == NULL) {
         return true;
     }
     make_room(&check, checking->request);
     CrashWatch watch;
-    host_operator_watch(&check.rig->host_operator, &watch);
+    host_operator_watch(&check.fixture->host_operator, &watch);
     reference->finish(problem, &checking->reference, checking->longest, checking->request->longest_run,
                       &check.expected);
     crash_watch_end(&watch);
@@ -215,8 +218,8 @@ typedef struct {
 } Guarded;
 
 static bool check_guard(const Checking *checking, const Guarded *guarded, bool after, Error *error) {
-    uint8_t *const bytes = rig_stage(checking->rig, 0, STAGE_ACTUAL);
-    const size_t count = after ? guarded->bytes_after : RIG_GUARD_BYTES;
+    uint8_t *const bytes = fixture_stage(checking->fixture, 0, STAGE_ACTUAL);
+    const size_t count = after ? guarded->bytes_after : FIXTURE_GUARD_BYTES;
     const uint64_t address = after ? guarded->used.address + guarded->used.bytes : guarded->used.address - count;
     if (!fetch(checking, bytes, address, count, error)) {
         return false;
@@ -242,29 +245,31 @@ static bool check_both_guards(const Checking *checking, const Guarded *guarded, 
 }
 
 static bool check_array_guards(const Checking *checking, Error *error) {
-    const Rig *const rig = checking->rig;
+    const Fixture *const fixture = checking->fixture;
     const Problem *const problem = checking->request->problem;
     bool ok = true;
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
-        const Region *const region = &rig->regions[id];
+        const Region *const region = &fixture->regions[id];
         const uint64_t used = MIN(problem_array_bytes(problem, id, checking->lengths[id]), region->bytes);
         const Guarded guarded = {primitive_array(problem->primitive, id)->name,
                                  {region->address, used},
-                                 RIG_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
-                                 problem_writes(problem, id) ? rig->poison : RIG_INPUT_GUARD};
+                                 FIXTURE_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
+                                 problem_writes(problem, id) ? fixture->poison : FIXTURE_INPUT_GUARD};
         ok = region->bytes == 0 || check_both_guards(checking, &guarded, error);
     }
     return ok;
 }
 
-bool check_workspace(Rig *rig, Error *error) {
-    const Guarded guarded = {
-        "workspace", {rig->workspace.address, rig->workspace.bytes}, RIG_GUARD_BYTES, RIG_WORKSPACE_GUARD};
-    return check_both_guards(&(Checking){.rig = rig}, &guarded, error);
+bool check_workspace(Fixture *fixture, Error *error) {
+    const Guarded guarded = {"workspace",
+                             {fixture->workspace.address, fixture->workspace.bytes},
+                             FIXTURE_GUARD_BYTES,
+                             FIXTURE_WORKSPACE_GUARD};
+    return check_both_guards(&(Checking){.fixture = fixture}, &guarded, error);
 }
 
-static Checking checking_of(Rig *rig, const CheckRequest *request, Error *error) {
-    return (Checking){.rig = rig,
+static Checking checking_of(Fixture *fixture, const CheckRequest *request, Error *error) {
+    return (Checking){.fixture = fixture,
                       .request = request,
                       .overwritten = request->problem->n,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -274,24 +279,24 @@ static Checking checking_of(Rig *rig, const CheckRequest *request, Error *error)
 }
 
 static bool check_blocks(Checking *checking) {
-    return rig_prepare_stage(checking->rig, 0, checking->error) &&
-           pool_run(rig_block_count(checking->request->problem), check_block, checking, checking->error) &&
+    return fixture_prepare_stage(checking->fixture, 0, checking->error) &&
+           pool_run(fixture_block_count(checking->request->problem), check_block, checking, checking->error) &&
            !checking->failed;
 }
 
-bool check_rehearse(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error) {
-    const CheckRequest request = {problem, recipe};
-    Checking checking = checking_of(rig, &request, error);
+bool check_rehearse(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {
+    const CheckRequest request = {problem, data_spec};
+    Checking checking = checking_of(fixture, &request, error);
     checking.rehearsing = true;
     return !problem->has_op_file || problem->n > MOST_REHEARSED_ITEMS || check_blocks(&checking);
 }
 
-bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Error *error) {
+bool check_fixture(Fixture *fixture, const CheckRequest *request, CheckSummary *summary, Error *error) {
     const Problem *const problem = request->problem;
-    Checking checking = checking_of(rig, request, error);
-    const Region *const counter = &rig->regions[primitive_counter(problem->primitive)];
+    Checking checking = checking_of(fixture, request, error);
+    const Region *const counter = &fixture->regions[primitive_counter(problem->primitive)];
     if (!take_snapshot(&checking) ||
-        (rig->overwritten != NO_ARRAY && counter->bytes != 0 &&
+        (fixture->overwritten != NO_ARRAY && counter->bytes != 0 &&
          !fetch(&checking, &checking.overwritten, counter->address, counter->bytes, error)) ||
         !check_blocks(&checking) || !check_ending(&checking, error)) {
         return false;
@@ -304,8 +309,8 @@ bool check_rig(Rig *rig, const CheckRequest *request, CheckSummary *summary, Err
         }
         const Mismatch *const first = &checking.mismatch;
         return host_operator_advise(
-            &rig->host_operator,
+            &fixture->host_operator,
             item_is_finite(first->type, &first->expected) && item_is_finite(first->type, &first->actual), error);
     }
-    return check_array_guards(&checking, error) && check_workspace(rig, error);
+    return check_array_guards(&checking, error) && check_workspace(fixture, error);
 }

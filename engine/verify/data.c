@@ -54,14 +54,14 @@ SPECIALISED void make_exact_summands(Type type, uint64_t seed, ArrayBlock block,
 
 /* Stretches that are dense, sparse or all zeros, so that a value has to be carried over whole tiles. Half of the values
  * are one bit alone, which a test of only some words would miss. */
-SPECIALISED void make_sparse(Type type, Recipe recipe, ArrayBlock block, uint32_t bytes) {
+SPECIALISED void make_sparse(Type type, DataSpec data_spec, ArrayBlock block, uint32_t bytes) {
     static const uint64_t rarities[] = {3, 255, 4095, UINT64_MAX};
-    const uint64_t length = recipe.tile_items + 77;
+    const uint64_t length = data_spec.tile_items + 77;
     for (uint32_t i = 0; i < block.count;) {
         const uint64_t stretch = (block.first + i) / length;
-        const uint64_t rarity = rarities[hash_at(~recipe.seed, stretch) % COUNT_OF(rarities)];
+        const uint64_t rarity = rarities[hash_at(~data_spec.seed, stretch) % COUNT_OF(rarities)];
         for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
-            const uint64_t random = hash_at(recipe.seed, block.first + i);
+            const uint64_t random = hash_at(data_spec.seed, block.first + i);
             Scalar value = 0;
             if ((random & rarity) == 0) {
                 const uint64_t bits = hash_mix(random);
@@ -83,23 +83,24 @@ SPECIALISED void make_percentiles(Type type, uint64_t seed, ArrayBlock block, ui
     }
 }
 
-SPECIALISED void make_random(Problem problem, Recipe recipe, ArrayBlock block, uint32_t bytes) {
+SPECIALISED void make_random(Problem problem, DataSpec data_spec, ArrayBlock block, uint32_t bytes) {
     const double per_item = 0x1p32 / (double)problem.n;
     const Scalar lowest = scalar_lowest(problem.type);
     const TellingData telling = OPERATORS[problem.op].data;
     if (problem.has_where) {
-        make_percentiles(problem.type, recipe.seed, block, bytes);
+        make_percentiles(problem.type, data_spec.seed, block, bytes);
     } else if (problem_rounds(&problem)) {
-        make_exact_summands(problem.type, recipe.seed, block, bytes);
+        make_exact_summands(problem.type, data_spec.seed, block, bytes);
     } else if (telling == TELLING_SPARSE) {
-        make_sparse(problem.type, recipe, block, bytes);
+        make_sparse(problem.type, data_spec, block, bytes);
     } else if (telling == TELLING_ODD) { /* a product of odd numbers never wraps to 0 */
         for (uint32_t i = 0; i < block.count; ++i) {
-            scalar_store(block.items, i, bytes, random_bits(problem.type, hash_at(recipe.seed, block.first + i)) | 1);
+            scalar_store(block.items, i, bytes,
+                         random_bits(problem.type, hash_at(data_spec.seed, block.first + i)) | 1);
         }
     } else if (telling == TELLING_ANY_BITS) { /* any bits will do; the buffer has room for a last whole word */
         for (uint32_t i = 0; i < (block.count * bytes + 7) / 8; ++i) {
-            scalar_store(block.items, i, 8, hash_at(recipe.seed, block.first * bytes / 8 + i));
+            scalar_store(block.items, i, 8, hash_at(data_spec.seed, block.first * bytes / 8 + i));
         }
     } else {
         for (uint32_t i = 0; i < block.count; ++i) {
@@ -107,38 +108,38 @@ SPECIALISED void make_random(Problem problem, Recipe recipe, ArrayBlock block, u
             const uint64_t reach = (uint64_t)(int64_t)((double)(int64_t)(index + 1) * per_item);
             scalar_store(
                 block.items, i, bytes,
-                rising(problem.type, telling == TELLING_FALLING, reach, hash_at(recipe.seed, index), lowest, bytes));
+                rising(problem.type, telling == TELLING_FALLING, reach, hash_at(data_spec.seed, index), lowest, bytes));
         }
     }
 }
 
-static Scalar value_at(const Problem *problem, const Recipe *recipe, uint64_t index) {
+static Scalar value_at(const Problem *problem, const DataSpec *data_spec, uint64_t index) {
     const Type type = problem->type;
-    switch (recipe->values) {
+    switch (data_spec->values) {
     case VALUES_NORMAL:
-        return scalar_from_real(type, normal(hash_at(recipe->seed, index)));
+        return scalar_from_real(type, normal(hash_at(data_spec->seed, index)));
     case VALUES_TENTHS:
         return scalar_from_real(type, 0.1);
     case VALUES_SPECIAL:
-        return special(problem, index, hash_at(recipe->seed, index));
+        return special(problem, index, hash_at(data_spec->seed, index));
     case VALUES_ANY_BITS:
-        return random_bits(type, hash_at(recipe->seed, index));
+        return random_bits(type, hash_at(data_spec->seed, index));
     case VALUES_ONES:
         return scalar_from_integer(type, 1);
     case VALUES_FIVES:
         return scalar_from_integer(type, type_info(type)->kind == KIND_UNSIGNED ? 5 : -5);
     default:
-        return scalar_from_integer(type, (index == 0) + 2 * (index == recipe->tile_items));
+        return scalar_from_integer(type, (index == 0) + 2 * (index == data_spec->tile_items));
     }
 }
 
 /* Bit k of an edge's number says whether item k of its four is a head. Between edges all are, or none. */
-static uint64_t run_to_short_edge(const Recipe *recipe, uint64_t start) {
+static uint64_t run_to_short_edge(const DataSpec *data_spec, uint64_t start) {
     uint64_t next = start + 1;
     for (;; ++next) {
-        const uint64_t edge = (next + 2) / recipe->tile_items;
-        const uint64_t place = (next + 2) % recipe->tile_items;
-        if (((place < 4 ? edge >> place : hash_at(recipe->seed, edge)) & 1) != 0) {
+        const uint64_t edge = (next + 2) / data_spec->tile_items;
+        const uint64_t place = (next + 2) % data_spec->tile_items;
+        if (((place < 4 ? edge >> place : hash_at(data_spec->seed, edge)) & 1) != 0) {
             return next - start;
         }
     }
@@ -149,17 +150,18 @@ typedef struct {
     uint64_t end, longest;
 } Scale;
 
-static Scale scale_at(const Recipe *recipe, uint64_t start) {
-    const uint64_t longest[] = {1, 2, 3, 8, 40, 700, 3 * (uint64_t)recipe->tile_items};
-    const uint64_t length = recipe->tile_items / 2 + 13;
-    return (Scale){(start / length + 1) * length, longest[hash_at(~recipe->seed, start / length) % COUNT_OF(longest)]};
+static Scale scale_at(const DataSpec *data_spec, uint64_t start) {
+    const uint64_t longest[] = {1, 2, 3, 8, 40, 700, 3 * (uint64_t)data_spec->tile_items};
+    const uint64_t length = data_spec->tile_items / 2 + 13;
+    return (Scale){(start / length + 1) * length,
+                   longest[hash_at(~data_spec->seed, start / length) % COUNT_OF(longest)]};
 }
 
-SPECIALISED uint64_t run_length(const Recipe *recipe, Scale *scale, uint64_t start, uint64_t random) {
-    const uint64_t tile = recipe->tile_items;
-    switch (recipe->keys) {
+SPECIALISED uint64_t run_length(const DataSpec *data_spec, Scale *scale, uint64_t start, uint64_t random) {
+    const uint64_t tile = data_spec->tile_items;
+    switch (data_spec->keys) {
     case KEYS_UNIFORM:
-        return 1 + (uint64_t)((Scalar)random * recipe->density >> 64);
+        return 1 + (uint64_t)((Scalar)random * data_spec->density >> 64);
     case KEYS_PAIRS:
         return 2;
     case KEYS_TILE_EDGES: { /* to an edge one to three tiles on, give or take an item; now and then a lone item */
@@ -167,13 +169,13 @@ SPECIALISED uint64_t run_length(const Recipe *recipe, Scale *scale, uint64_t sta
         return random % 5 == 0 ? 1 : edge - start + (random >> 8) % 3 - 1;
     }
     case KEYS_SHORT_ON_EDGES:
-        return run_to_short_edge(recipe, start);
+        return run_to_short_edge(data_spec, start);
     case KEYS_DENSE_START:
         return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
     case KEYS_SPECIAL:
         return 1 + random % 3;
     default:
-        *scale = start < scale->end ? *scale : scale_at(recipe, start);
+        *scale = start < scale->end ? *scale : scale_at(data_spec, start);
         return 1 + (uint64_t)((Scalar)random * scale->longest >> 64);
     }
 }
@@ -197,21 +199,21 @@ SPECIALISED Scalar next_key(Type type, KeyPattern pattern, Scalar key, uint64_t 
 
 /* Runs are laid from the start of a period, which holds 64 or more of the longest, so that cutting one short at its end
  * hardly changes their distribution. */
-SPECIALISED void make_runs(Type type, Recipe own, const ArrayBlock *block, uint32_t bytes) {
-    const Recipe *const recipe = &own; /* a copy, which the loop's stores cannot alias */
-    const uint64_t longest = recipe->keys == KEYS_UNIFORM ? MIN(recipe->density, (uint64_t)1 << 56) : 1;
+SPECIALISED void make_runs(Type type, DataSpec own, const ArrayBlock *block, uint32_t bytes) {
+    const DataSpec *const data_spec = &own; /* a copy, which the loop's stores cannot alias */
+    const uint64_t longest = data_spec->keys == KEYS_UNIFORM ? MIN(data_spec->density, (uint64_t)1 << 56) : 1;
     const uint64_t period = (64 * longest + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS * DATA_BLOCK_ITEMS;
     const uint64_t end = block->first + block->count;
     void *const keys = block->items;
     const uint64_t first = block->first;
     uint64_t start = block->first / period * period;
-    Random random = {hash_at(recipe->seed ^ 0x6b657973, start), 0};
+    Random random = {hash_at(data_spec->seed ^ 0x6b657973, start), 0};
     Scalar key = random_bits(type, random_next(&random));
     Scale scale = {0, 0};
     while (start < end) {
         const uint64_t drawn = random_next(&random);
-        const uint64_t stop = MIN(start + run_length(recipe, &scale, start, drawn), end);
-        key = next_key(type, recipe->keys, key, drawn >> 16, bytes);
+        const uint64_t stop = MIN(start + run_length(data_spec, &scale, start, drawn), end);
+        key = next_key(type, data_spec->keys, key, drawn >> 16, bytes);
         uint64_t i = MAX(start, first);
         if (i + 4 <= end) { /* later runs overwrite the excess, and a short run then ends no loop */
             for (const uint64_t ahead = i + 4; i < ahead; ++i) {
@@ -227,9 +229,9 @@ SPECIALISED void make_runs(Type type, Recipe own, const ArrayBlock *block, uint3
 
 /* scan_by_key gets no heads after the first tiles, since one would end every walk that met it. A list's walks go on
  * past heads, so it gets some in its last tiles too, or the near windows would add nothing that could be lost. */
-static void add_sparse_heads(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+static void add_sparse_heads(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const Type type = problem_array_type(problem, primitive_keys(problem->primitive));
-    const uint64_t early = 5 * (uint64_t)recipe->tile_items / 2;
+    const uint64_t early = 5 * (uint64_t)data_spec->tile_items / 2;
     const uint64_t late = primitive_compacts(problem->primitive) ? problem->n / 5 * 3 : problem->n;
     for (uint64_t i = block->first; i < block->first + block->count; ++i) {
         if (i < early || i >= late) {
@@ -240,58 +242,59 @@ static void add_sparse_heads(const Problem *problem, const Recipe *recipe, const
     }
 }
 
-static void make_keys(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+static void make_keys(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const Type type = problem_array_type(problem, primitive_keys(problem->primitive));
     const size_t bytes = type_info(type)->bytes;
-    if (recipe->keys == KEYS_EQUAL || recipe->keys == KEYS_LAST_DIFFERS || recipe->keys == KEYS_EARLY_HEADS) {
+    if (data_spec->keys == KEYS_EQUAL || data_spec->keys == KEYS_LAST_DIFFERS || data_spec->keys == KEYS_EARLY_HEADS) {
         memset(block->items, 0, block->count * bytes);
-        if (recipe->keys == KEYS_EARLY_HEADS) {
-            add_sparse_heads(problem, recipe, block);
+        if (data_spec->keys == KEYS_EARLY_HEADS) {
+            add_sparse_heads(problem, data_spec, block);
         }
-        if (recipe->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
+        if (data_spec->keys != KEYS_EQUAL && block->first + block->count == problem->n) {
             scalar_store(block->items, block->count - 1, type_info(type)->bytes, scalar_from_integer(type, 1));
         }
     } else {
-        WITH_CONSTANT_BYTES(bytes, make_runs, type, *recipe, block);
+        WITH_CONSTANT_BYTES(bytes, make_runs, type, *data_spec, block);
     }
 }
 
-Recipe recipe_for_timing(uint64_t density, uint64_t seed) {
-    return (Recipe){
+DataSpec data_spec_for_timing(uint64_t density, uint64_t seed) {
+    return (DataSpec){
         .values = VALUES_RANDOM, .keys = KEYS_UNIFORM, .density = density, .tile_items = 8192, .seed = seed};
 }
 
-FieldId recipe_density_field(const Problem *problem, const Recipe *recipe) {
-    return recipe->keys == KEYS_UNIFORM ? problem_density_field(problem) : FIELD_COUNT;
+FieldId data_spec_density_field(const Problem *problem, const DataSpec *data_spec) {
+    return data_spec->keys == KEYS_UNIFORM ? problem_density_field(problem) : FIELD_COUNT;
 }
 
-static void make_plain_values(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+static void make_plain_values(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const uint32_t bytes = problem_value_bytes(problem);
-    if (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY) {
-        WITH_CONSTANT_BYTES(bytes, make_random, *problem, *recipe, *block);
-        if (recipe->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
+    if (data_spec->values == VALUES_RANDOM || data_spec->values == VALUES_EARLY) {
+        WITH_CONSTANT_BYTES(bytes, make_random, *problem, *data_spec, *block);
+        if (data_spec->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
             problem_key_bytes(problem) == 0) {
-            const uint64_t kept = MIN(MAX(3 * (uint64_t)recipe->tile_items, block->first) - block->first, block->count);
+            const uint64_t kept =
+                MIN(MAX(3 * (uint64_t)data_spec->tile_items, block->first) - block->first, block->count);
             memset((uint8_t *)block->items + kept * bytes, 0, (block->count - kept) * bytes);
         }
         return;
     }
     for (uint32_t i = 0; i < block->count; ++i) {
-        scalar_store(block->items, i, bytes, value_at(problem, recipe, block->first + i));
+        scalar_store(block->items, i, bytes, value_at(problem, data_spec, block->first + i));
     }
 }
 
-static void make_values(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+static void make_values(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     Problem plain;
-    if (general_data_is_borrowed(problem, recipe, &plain)) {
-        make_plain_values(&plain, recipe, block);
+    if (general_data_is_borrowed(problem, data_spec, &plain)) {
+        make_plain_values(&plain, data_spec, block);
     } else {
-        general_data_make(problem, recipe, block);
+        general_data_make(problem, data_spec, block);
     }
 }
 
-void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *block) {
-    static void (*const makers[])(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) = {
+void data_make(const Problem *problem, const DataSpec *data_spec, const DataBlock *block) {
+    static void (*const makers[])(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) = {
         [CONTENT_KEYS] = make_keys, [CONTENT_FLAGS] = flags_make, [CONTENT_VALUES] = make_values};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         const Content content = primitive_array(problem->primitive, id)->content;
@@ -299,22 +302,25 @@ void data_make(const Problem *problem, const Recipe *recipe, const DataBlock *bl
         if (!problem_reads(problem, id)) {
             continue;
         }
-        if (content == CONTENT_VALUES ? recipe->values == VALUES_GIVEN : recipe->keys == KEYS_GIVEN) {
-            memcpy(block->inputs[id], (const uint8_t *)recipe->given[id] + block->first * bytes, block->count * bytes);
+        if (content == CONTENT_VALUES ? data_spec->values == VALUES_GIVEN : data_spec->keys == KEYS_GIVEN) {
+            memcpy(block->inputs[id], (const uint8_t *)data_spec->given[id] + block->first * bytes,
+                   block->count * bytes);
         } else {
-            makers[content](problem, recipe, &(ArrayBlock){block->first, block->count, block->inputs[id], block->user});
+            makers[content](problem, data_spec,
+                            &(ArrayBlock){block->first, block->count, block->inputs[id], block->user});
         }
     }
 }
 
-bool data_is_exact(const Problem *problem, const Recipe *recipe) {
+bool data_is_exact(const Problem *problem, const DataSpec *data_spec) {
     if (!problem_rounds(problem) || !problem_is_plain(problem)) {
-        return !problem_rounds(problem) || general_data_is_exact(problem, recipe);
+        return !problem_rounds(problem) || general_data_is_exact(problem, data_spec);
     }
     const double init = scalar_to_real(problem->type, problem_init(problem).halves[0]);
     const bool small_init = init == rint(init) && fabs(init) <= 0x1p20;
-    const bool counts = (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) && problem->n <= 1 << 20;
-    return (recipe->values == VALUES_SPECIAL && init == 0) ||
-           (small_init && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY ||
-                           recipe->values == VALUES_TWO_MARKS || counts));
+    const bool counts =
+        (data_spec->values == VALUES_ONES || data_spec->values == VALUES_FIVES) && problem->n <= 1 << 20;
+    return (data_spec->values == VALUES_SPECIAL && init == 0) ||
+           (small_init && (data_spec->values == VALUES_RANDOM || data_spec->values == VALUES_EARLY ||
+                           data_spec->values == VALUES_TWO_MARKS || counts));
 }

@@ -2,8 +2,8 @@
 
 #include "util/hash.h"
 
-static uint64_t random_at(const Recipe *recipe, uint64_t index) {
-    return hash_at(recipe->seed ^ 0x666c6167, index);
+static uint64_t random_at(const DataSpec *data_spec, uint64_t index) {
+    return hash_at(data_spec->seed ^ 0x666c6167, index);
 }
 
 static bool drawn_below(uint64_t random, uint64_t percent) {
@@ -11,14 +11,14 @@ static bool drawn_below(uint64_t random, uint64_t percent) {
 }
 
 /* Each stretch keeps its own share. Half of its flags are one bit alone, which a test of the low bit would miss. */
-static void make_mixed(Recipe recipe, ArrayBlock block) {
+static void make_mixed(DataSpec data_spec, ArrayBlock block) {
     static const uint64_t shares[] = {0, 1, 10, 50, 90, 99, 100};
-    const uint64_t length = recipe.tile_items / 2 + 13;
+    const uint64_t length = data_spec.tile_items / 2 + 13;
     for (uint32_t i = 0; i < block.count;) {
         const uint64_t stretch = (block.first + i) / length;
-        const uint64_t share = shares[hash_at(~recipe.seed, stretch) % COUNT_OF(shares)];
+        const uint64_t share = shares[hash_at(~data_spec.seed, stretch) % COUNT_OF(shares)];
         for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
-            const uint64_t random = random_at(&recipe, block.first + i);
+            const uint64_t random = random_at(&data_spec, block.first + i);
             const uint64_t choices[] = {1U << (random >> 1) % 8, (random >> 8) % 255 + 1};
             ((uint8_t *)block.items)[i] = (uint8_t)(choices[random % 2] * drawn_below(random, share));
         }
@@ -32,8 +32,8 @@ static bool is_on_edge(uint64_t tile_items, uint64_t index) {
     return (place == 0 && turn % 2 == 0) || (place == tile_items - 1 && (turn == 1 || turn == 2));
 }
 
-void flags_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
-    const Recipe own = *recipe; /* copies, which the loops' stores cannot alias */
+void flags_make(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
+    const DataSpec own = *data_spec; /* copies, which the loops' stores cannot alias */
     const ArrayBlock part = *block;
     uint8_t *const flags = part.items;
     switch (own.keys) {

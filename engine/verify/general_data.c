@@ -8,17 +8,18 @@ static double uniform(uint64_t random) {
     return (double)(random >> 11) * 0x1p-53;
 }
 
-static bool is_smooth(const Recipe *recipe) {
-    return recipe->values == VALUES_NORMAL || recipe->values == VALUES_TENTHS;
+static bool is_smooth(const DataSpec *data_spec) {
+    return data_spec->values == VALUES_NORMAL || data_spec->values == VALUES_TENTHS;
 }
 
-bool general_data_is_borrowed(const Problem *problem, const Recipe *recipe, Problem *plain) {
+bool general_data_is_borrowed(const Problem *problem, const DataSpec *data_spec, Problem *plain) {
     *plain = *problem;
     field_set(plain, FIELD_OUT_TYPE, FIELDS[FIELD_OUT_TYPE].usual);
     plain->type = problem->type == TYPE_C32 ? TYPE_U64 : problem->type;
-    const bool special_sum = recipe->values == VALUES_SPECIAL && problem->op == OP_SUM && type_is_float(problem->type);
+    const bool special_sum =
+        data_spec->values == VALUES_SPECIAL && problem->op == OP_SUM && type_is_float(problem->type);
     return problem_is_plain(problem) || (problem_joins(problem) && problem_is_plain(plain) &&
-                                         (special_sum || (!problem_rounds(problem) && !is_smooth(recipe))));
+                                         (special_sum || (!problem_rounds(problem) && !is_smooth(data_spec))));
 }
 
 /* Without a generator, floats lie between -1 and 1, and half of the integers are small enough to tie. */
@@ -47,19 +48,19 @@ Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
 
 /* Each factor is one scale over the one before, so no stretch of them overflows. Powers of two and quarter turns make
  * the products exact. Whole numbers can only be 1 or -1. */
-static Item factor(const Problem *problem, const Recipe *recipe, uint64_t index) {
+static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t index) {
     const Parts parts = type_parts(problem->type);
-    const uint64_t before = hash_at(recipe->seed, index);
-    const uint64_t after = hash_at(recipe->seed, index + 1);
+    const uint64_t before = hash_at(data_spec->seed, index);
+    const uint64_t after = hash_at(data_spec->seed, index + 1);
     const double turn = 2 * M_PI * uniform(hash_mix(after));
     const double sign = after >> 63 != 0 ? -1 : 1;
     if (!type_has_floats(problem->type)) {
         return item_from_integer(problem->type, type_info(problem->type)->kind == KIND_SIGNED ? (int64_t)sign : 1);
     }
-    const double ratio = is_smooth(recipe) ? (1 + uniform(after)) / (1 + uniform(before))
-                                           : ldexp(1, (int32_t)(after % 4) - (int32_t)(before % 4));
+    const double ratio = is_smooth(data_spec) ? (1 + uniform(after)) / (1 + uniform(before))
+                                              : ldexp(1, (int32_t)(after % 4) - (int32_t)(before % 4));
     const bool upright = parts.count > 1 && (after & 4) != 0;
-    const bool turns = is_smooth(recipe) && parts.count > 1;
+    const bool turns = is_smooth(data_spec) && parts.count > 1;
     const double direction[2] = {turns ? cos(turn) : upright ? 0 : sign, turns ? sin(turn) : upright ? sign : 0};
     Item item = item_of(0);
     for (uint32_t i = 0; i < MIN(parts.count, 2); ++i) {
@@ -84,25 +85,25 @@ static Scalar summand(Type from, Type to, uint64_t seed, uint64_t index) {
     return scalar_from_integer(from, (int64_t)(after >> shift) - (int64_t)(hash_at(seed, index) >> shift));
 }
 
-static Scalar member_at(const Recipe *recipe, Type from, Type to, bool rounds, uint64_t seed, uint64_t index) {
+static Scalar member_at(const DataSpec *data_spec, Type from, Type to, bool rounds, uint64_t seed, uint64_t index) {
     const uint64_t random = hash_at(seed, index);
-    if (recipe->values == VALUES_ONES || recipe->values == VALUES_FIVES) {
-        return scalar_from_integer(from, recipe->values == VALUES_ONES ? 1 : is_never_negative(from) ? 5 : -5);
+    if (data_spec->values == VALUES_ONES || data_spec->values == VALUES_FIVES) {
+        return scalar_from_integer(from, data_spec->values == VALUES_ONES ? 1 : is_never_negative(from) ? 5 : -5);
     }
-    if (recipe->values == VALUES_TWO_MARKS) {
-        return scalar_from_integer(from, (index == 0) + 2 * (index == recipe->tile_items));
+    if (data_spec->values == VALUES_TWO_MARKS) {
+        return scalar_from_integer(from, (index == 0) + 2 * (index == data_spec->tile_items));
     }
     if (from == TYPE_BOOL) {
-        return random % 2 == 0 ? 0 : recipe->values == VALUES_ANY_BITS ? random >> 56 : 1;
+        return random % 2 == 0 ? 0 : data_spec->values == VALUES_ANY_BITS ? random >> 56 : 1;
     }
     if (!type_is_float(to) || !rounds) {
         return random_bits(from, random);
     }
-    return is_smooth(recipe) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
-                                                    : summand(from, to, seed, index);
+    return is_smooth(data_spec) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
+                                                       : summand(from, to, seed, index);
 }
 
-static void make_members(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+static void make_members(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const size_t bytes = problem_value_bytes(problem);
     const Parts from = type_parts(problem->type);
     const Parts to = type_parts(problem_result_type(problem));
@@ -111,38 +112,38 @@ static void make_members(const Problem *problem, const Recipe *recipe, const Arr
     memset(items, 0, block->count * bytes);
     for (uint32_t part = 0; part < from.count; ++part) {
         for (uint32_t i = 0; i < block->count; ++i) {
-            part_set(
-                &from, items + i * bytes, part,
-                member_at(recipe, from.types[part], to.types[part], rounds, recipe->seed + part, block->first + i));
+            part_set(&from, items + i * bytes, part,
+                     member_at(data_spec, from.types[part], to.types[part], rounds, data_spec->seed + part,
+                               block->first + i));
         }
     }
 }
 
-void general_data_make(const Problem *problem, const Recipe *recipe, const ArrayBlock *block) {
+void general_data_make(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const size_t bytes = problem_value_bytes(problem);
     const UserCalls *const user = block->user;
     uint8_t *const items = block->items;
     if (problem->has_op_file && user->generate != NULL && user->item == problem->type) {
         for (uint32_t i = 0; i < block->count; ++i) {
-            user->generate(items + i * bytes, hash_at(recipe->seed, block->first + i));
+            user->generate(items + i * bytes, hash_at(data_spec->seed, block->first + i));
         }
     } else if (problem->has_op_file || problem_multiplies_floats(problem)) {
         for (uint32_t i = 0; i < block->count; ++i) {
             const uint64_t index = block->first + i;
             const Item item = problem->has_op_file
-                                  ? general_data_for_user(user, problem->type, hash_at(recipe->seed, index))
-                                  : factor(problem, recipe, index);
+                                  ? general_data_for_user(user, problem->type, hash_at(data_spec->seed, index))
+                                  : factor(problem, data_spec, index);
             memcpy(items + i * bytes, &item, bytes);
         }
     } else {
-        make_members(problem, recipe, block);
+        make_members(problem, data_spec, block);
     }
 }
 
-bool general_data_is_exact(const Problem *problem, const Recipe *recipe) {
+bool general_data_is_exact(const Problem *problem, const DataSpec *data_spec) {
     const Parts parts = type_parts(problem_result_type(problem));
     const Item init = problem_init(problem);
-    bool exact = problem->op == OP_SUM && (recipe->values == VALUES_RANDOM || recipe->values == VALUES_EARLY) &&
+    bool exact = problem->op == OP_SUM && (data_spec->values == VALUES_RANDOM || data_spec->values == VALUES_EARLY) &&
                  (!is_never_negative(problem->type) || problem->n <= 1 << 23 || parts.types[0] == TYPE_F64);
     for (uint32_t i = 0; exact && i < parts.count; ++i) {
         const double real =

@@ -75,9 +75,9 @@ void host_operator_watch(const HostOperator *code, CrashWatch *watch) {
     }
 }
 
-bool host_operator_check(HostOperator *code, const Problem *problem, const Recipe *recipe, Error *error) {
-    const bool given = recipe->values == VALUES_GIVEN;
-    bool *const tried = &code->tried[!given ? 0 : recipe->keys == KEYS_GIVEN && problem_has_runs(problem) ? 1 : 2];
+bool host_operator_check(HostOperator *code, const Problem *problem, const DataSpec *data_spec, Error *error) {
+    const bool given = data_spec->values == VALUES_GIVEN;
+    bool *const tried = &code->tried[!given ? 0 : data_spec->keys == KEYS_GIVEN && problem_has_runs(problem) ? 1 : 2];
     if (code->file == NULL) {
         return true;
     }
@@ -85,7 +85,7 @@ bool host_operator_check(HostOperator *code, const Problem *problem, const Recip
     CrashWatch watch;
     host_operator_watch(code, &watch);
     const Soundness soundness =
-        *tried ? SOUND : associativity_check(&code->calls, problem, recipe, code->file->name.text, error);
+        *tried ? SOUND : associativity_check(&code->calls, problem, data_spec, code->file->name.text, error);
     crash_watch_end(&watch);
     *tried = soundness == SOUND;
     return *tried || host_operator_advise(code, soundness == UNSOUND_IF_NOT_ROUNDING, error);

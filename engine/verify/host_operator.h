@@ -15,15 +15,15 @@ typedef struct {
     Type input;    /* what is converted to its items */
     bool tried[3]; /* as associativity.h says: on generated values, on given ones within their runs, and on all given
                       ones */
-    bool on_own_values; /* the latest recipe's were given, or made by its generate() */
+    bool on_own_values; /* the latest data spec's were given, or made by its generate() */
 } HostOperator;
 
 /* Loads the problem's operator, or unloads where it has none. One that does not compile is an ERROR_SOURCE. */
 bool host_operator_load(HostOperator *code, const Problem *problem, Error *error);
 
-/* Before a recipe's values are made: one that is not associative on samples of them, or lacks its identity, is an
+/* Before a data spec's values are made: one that is not associative on samples of them, or lacks its identity, is an
  * ERROR_SOURCE. */
-bool host_operator_check(HostOperator *code, const Problem *problem, const Recipe *recipe, Error *error);
+bool host_operator_check(HostOperator *code, const Problem *problem, const DataSpec *data_spec, Error *error);
 
 /* Adds to a complaint what the user can do if the test data or the tolerance is the cause. It returns false. */
 bool host_operator_advise(const HostOperator *code, bool of_rounding, Error *error);

@@ -61,16 +61,16 @@ static bool open_device(Worker *worker, Error *error) {
     device->ops = &worker->watched_ops;
     device->patience_ms =
         (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
-    worker->rig.device = device;
+    worker->fixture.device = device;
     worker->engines = (Engines){device, job->sources, worker->type->times};
     return true;
 }
 
-Recipe worker_recipe(const Worker *worker, Recipe recipe) {
+DataSpec worker_data_spec(const Worker *worker, DataSpec data_spec) {
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        recipe.given[id] = job_part(worker->job, id);
+        data_spec.given[id] = job_part(worker->job, id);
     }
-    return recipe;
+    return data_spec;
 }
 
 static bool get_ready(Worker *worker, Error *error) {
@@ -114,7 +114,7 @@ static void close_all(Worker *worker) {
     if (worker->device != NULL) {
         sampler_close(&worker->sampler);
         engines_close(&worker->engines);
-        rig_free(&worker->rig);
+        fixture_free(&worker->fixture);
         worker->own_ops->close(worker->device);
         sources_free(&worker->sources);
     }

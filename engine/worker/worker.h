@@ -3,7 +3,7 @@
 #define ENGINE_WORKER_WORKER_H
 
 #include "engine/engines/engine.h"
-#include "engine/verify/rig.h"
+#include "engine/verify/fixture.h"
 #include "engine/worker/job.h"
 
 struct Worker {
@@ -14,7 +14,7 @@ struct Worker {
     Sources sources;
     Device *device;
     Engines engines;
-    Rig rig;
+    Fixture fixture;
     Sampler sampler;
     void *state;
 };
@@ -26,7 +26,7 @@ int32_t worker_main(const JobType *const *types, const char *memory);
 void worker_blame(uint32_t contestant);
 void worker_report(const Worker *worker, const void *partial_result);
 
-/* The recipe, with the job's arrays for its GIVEN patterns. */
-Recipe worker_recipe(const Worker *worker, Recipe recipe);
+/* The data spec, with the job's arrays for its GIVEN patterns. */
+DataSpec worker_data_spec(const Worker *worker, DataSpec data_spec);
 
 #endif

@@ -50,8 +50,8 @@ TEST(float_keys_compare_as_floats) {
 }
 
 static void expect_summaries_agree(const Problem *problem) {
-    const Recipe recipe = {VALUES_RANDOM, KEYS_MIXED, 0, 200, 5};
-    data_make(problem, &recipe, &(DataBlock){0, ITEMS, {keys, values}});
+    const DataSpec data_spec = {VALUES_RANDOM, KEYS_MIXED, 0, 200, 5};
+    data_make(problem, &data_spec, &(DataBlock){0, ITEMS, {keys, values}});
     Reference plain = reference_start(problem);
     Reference skipping = plain;
     for (uint64_t first = 0; first < ITEMS; first += 30) {
@@ -89,7 +89,7 @@ TEST(generated_runs_have_the_lengths_asked_for) {
     const DataBlock block = {0, DATA_BLOCK_ITEMS, {keys}};
     Expected expected = {{NULL, values, values + DATA_BLOCK_ITEMS / 2}, .heads = heads};
     Reference reference = reference_start(&problem);
-    data_make(&problem, &(Recipe){.keys = KEYS_UNIFORM, .density = 16, .seed = 3}, &block);
+    data_make(&problem, &(DataSpec){.keys = KEYS_UNIFORM, .density = 16, .seed = 3}, &block);
     reference_run(&problem, &reference, &block, &expected);
     assert_int_equal(expected.longest, 16);
     assert_float_equal((float)DATA_BLOCK_ITEMS / (float)reference.heads, 8.5F, 0.1F);

@@ -38,27 +38,29 @@ static Plan plan_of(Primitive primitive, const char *text, const Device *device)
 /* False if the trace cannot be read. */
 static bool run_traced(Primitive primitive, const char *policy, bool traced, Trace *trace, Plan *plan, Error *reason) {
     static const Path trees[PLAN_MOST_SOURCES];
-    const Recipe recipe = recipe_for_timing(16, 1);
+    const DataSpec data_spec = data_spec_for_timing(16, 1);
     Sources sources;
     Device *device = NULL;
     Error error;
     CHECK(sources_load(&sources, NULL, &error) && emulator_open(&sources, &device, &error))
     Engines engines = {device, trees};
-    Rig rig = {device};
+    Fixture fixture = {device};
     Call call;
     CheckSummary summary;
     *plan = plan_of(primitive, policy, device);
     plan->traced = traced;
     CHECK(engines_expect(&engines, plan, 0, &error) && engines_start(&engines, &error) &&
-          rig_place(&rig, &plan->problem, &(Placement){0}, &error) &&
-          rig_new_workspace(&rig, trace_workspace_bytes(plan, device->info.sm_count), &error) &&
-          rig_fill_inputs(&rig, &plan->problem, &recipe, &error) && rig_poison_outputs(&rig, 0x91, &error))
-    const Buffers buffers = rig_buffers(&rig);
-    CHECK(call_prepare(&engines, plan, &buffers, &rig.workspace, &call, &error) && call_queue(&call, &error) &&
-          check_rig(&rig, &(CheckRequest){&plan->problem, &recipe, &plan->geometry, INT32_MAX}, &summary, &error))
-    const bool read = trace_read(trace, device, plan, &rig.workspace, 1000, reason);
+          fixture_place(&fixture, &plan->problem, &(Placement){0}, &error) &&
+          fixture_new_workspace(&fixture, trace_workspace_bytes(plan, device->info.sm_count), &error) &&
+          fixture_fill_inputs(&fixture, &plan->problem, &data_spec, &error) &&
+          fixture_poison_outputs(&fixture, 0x91, &error))
+    const Buffers buffers = fixture_buffers(&fixture);
+    CHECK(call_prepare(&engines, plan, &buffers, &fixture.workspace, &call, &error) && call_queue(&call, &error) &&
+          check_fixture(&fixture, &(CheckRequest){&plan->problem, &data_spec, &plan->geometry, INT32_MAX}, &summary,
+                        &error))
+    const bool read = trace_read(trace, device, plan, &fixture.workspace, 1000, reason);
     engines_close(&engines);
-    rig_free(&rig);
+    fixture_free(&fixture);
     device->ops->close(device);
     sources_free(&sources);
     return read;
@@ -76,10 +78,10 @@ static void expect_order(const Trace *trace, const SsMark *marks, size_t count) 
     }
 }
 
-static void expect_no_overlap(void *context, const Spell *spell) {
+static void expect_no_overlap(void *context, const StepTime *step_time) {
     uint32_t *const ends = context;
-    assert_in_range(spell->begin_ns, ends[spell->row], spell->end_ns - 1);
-    ends[spell->row] = spell->end_ns;
+    assert_in_range(step_time->begin_ns, ends[step_time->row], step_time->end_ns - 1);
+    ends[step_time->row] = step_time->end_ns;
 }
 
 static void expect_whole_figures(const Trace *trace, const Plan *plan) {

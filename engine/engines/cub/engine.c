@@ -200,11 +200,11 @@ static void describe(void *state, const Plan *plan, Description *description) {
 static const char *why_it_differs(const Case *item) {
     const Problem *const problem = &item->plan.problem;
     const bool has_nans = type_is_float(problem_result_type(problem)) &&
-                          (item->recipe.values == VALUES_SPECIAL || item->trial == TRIAL_INITS);
+                          (item->data_spec.values == VALUES_SPECIAL || item->trial == TRIAL_INITS);
     if (has_nans && OPERATORS[problem->op].compares) {
         return "CUB's min and max do not skip NaNs, or order the two zeros";
     }
-    if (item->recipe.keys == KEYS_SPECIAL && CUB_CALLS[problem->primitive].reports_last_key) {
+    if (item->data_spec.keys == KEYS_SPECIAL && CUB_CALLS[problem->primitive].reports_last_key) {
         return "CUB reports a run's last key, and these runs mix -0.0 and +0.0";
     }
     if (strcmp(item->name, "any-bools") == 0) {

@@ -5,8 +5,8 @@
 #include "engine/engines/engine.h"
 #include "engine/request/request.h"
 #include "engine/timing/sampler.h"
+#include "engine/verify/fixture.h"
 #include "engine/verify/outcome.h"
-#include "engine/verify/rig.h"
 
 enum { MATCH_COPIES = 3, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COPIES };
 
@@ -20,7 +20,7 @@ typedef struct {
 /* The first contestant is the one that the others are set against. */
 typedef struct {
     Problem problem;
-    Recipe recipe;
+    DataSpec data_spec;
     uint32_t sm;        /* whose policies run, where a side does not say otherwise */
     Algorithm selected; /* by the default layers, or --profile */
     uint32_t offset;    /* of every array, in items past an aligned address */

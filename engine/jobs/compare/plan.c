@@ -112,8 +112,8 @@ static bool check_count(uint64_t matches, Error *error) {
 static bool plan_match(const Planner *planner, const Problem *problem, uint64_t density, uint32_t sm) {
     const bool given = planner->input != NULL;
     Match match = {.problem = *problem,
-                   .recipe = given ? (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN}
-                                   : recipe_for_timing(density, planner->request->seed),
+                   .data_spec = given ? (DataSpec){.values = VALUES_GIVEN, .keys = KEYS_GIVEN}
+                                      : data_spec_for_timing(density, planner->request->seed),
                    .sm = sm,
                    .offset = planner->request->offset,
                    .cache = planner->request->cache,

@@ -47,7 +47,7 @@ static void put_verdict(Table *table, const MatchResult *result, uint32_t index,
 
 void match_begin_row(Table *table, const Match *match, uint32_t sm, const Provenance *provenance) {
     row_begin(table, &match->problem, sm);
-    row_put_density(table, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
+    row_put_density(table, data_spec_density_field(&match->problem, &match->data_spec), match->data_spec.density);
     table_put_count(table, COLUMN_OFFSET, match->offset);
     table_put(table, COLUMN_CACHE, names_at(&CACHE_NAMES, match->cache));
     row_put_provenance(table, provenance, provenance->device.limits.sm);

@@ -8,7 +8,7 @@
 enum { POISON = 0x91 };
 
 typedef struct {
-    const Rig *rig;
+    const Fixture *fixture;
     uint64_t bytes;
 } DeviceCopy;
 
@@ -24,15 +24,15 @@ bool match_expect(Worker *worker, const Match *match, size_t number, Error *erro
 
 static bool queue_copy(void *context, Error *error) {
     const DeviceCopy *const copy = context;
-    const Gpu *const gpu = gpu_of(copy->rig->device);
-    return gpu_copy(gpu, copy->rig->output_area.address, copy->rig->input_area.address, copy->bytes, error);
+    const Gpu *const gpu = gpu_of(copy->fixture->device);
+    return gpu_copy(gpu, copy->fixture->output_area.address, copy->fixture->input_area.address, copy->bytes, error);
 }
 
 static bool launch_copy(const DeviceCopy *copy, SupportKernel kernel, uint64_t thread_vectors, Error *error) {
     enum { THREADS = 256, VECTOR_BYTES = 16 };
-    Gpu *const gpu = gpu_of(copy->rig->device);
-    uint64_t to = copy->rig->output_area.address;
-    uint64_t from = copy->rig->input_area.address;
+    Gpu *const gpu = gpu_of(copy->fixture->device);
+    uint64_t to = copy->fixture->output_area.address;
+    uint64_t from = copy->fixture->input_area.address;
     uint64_t vectors = copy->bytes / VECTOR_BYTES;
     void *arguments[] = {&to, &from, &vectors};
     const uint32_t blocks = (uint32_t)(vectors / (THREADS * thread_vectors) + 1);
@@ -49,42 +49,43 @@ static bool queue_deep_copy(void *context, Error *error) {
 
 /* The second launch is the one checked: like every timed one, it finds the workspace used. */
 static bool launch_twice(Worker *worker, uint32_t index, const Plan *plan, Call *call, Error *error) {
-    Rig *const rig = &worker->rig;
-    const Buffers buffers = rig_buffers(rig);
-    if (!call_prepare(&worker->engines, plan, &buffers, &rig->workspace, call, error)) {
+    Fixture *const fixture = &worker->fixture;
+    const Buffers buffers = fixture_buffers(fixture);
+    if (!call_prepare(&worker->engines, plan, &buffers, &fixture->workspace, call, error)) {
         return false;
     }
     worker_blame(index);
-    return call_queue(call, error) && rig_poison_outputs(rig, POISON, error) && call_queue(call, error) &&
-           rig->device->ops->finish(rig->device, error);
+    return call_queue(call, error) && fixture_poison_outputs(fixture, POISON, error) && call_queue(call, error) &&
+           fixture->device->ops->finish(fixture->device, error);
 }
 
-static bool check_on_host(Rig *rig, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
-    const CheckRequest request = {&match->problem, &match->recipe, plan_geometry(plan),
+static bool check_on_host(Fixture *fixture, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
+    const CheckRequest request = {&match->problem, &match->data_spec, plan_geometry(plan),
                                   problem_longest_run(&match->problem), ENGINES[plan->engine]->multiplies_in_results};
     CheckSummary summary;
-    const bool ok = check_rig(rig, &request, &summary, error);
+    const bool ok = check_fixture(fixture, &request, &summary, error);
     *selected = ok ? summary.selected : *selected;
     return ok;
 }
 
 bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan *plan, Call *call, uint64_t *selected,
                  Error *error) {
-    return launch_twice(worker, index, plan, call, error) && check_on_host(&worker->rig, match, plan, selected, error);
+    return launch_twice(worker, index, plan, call, error) &&
+           check_on_host(&worker->fixture, match, plan, selected, error);
 }
 
 /* One whose bytes differ from the last right one's may only round differently, so the host decides. */
 static bool check_beside_copy(Worker *worker, const Match *match, uint32_t index, VerifiedCopy *verified, Call *call,
                               uint64_t *selected, Error *error) {
     const Plan *const plan = &match->contestants[index].plan;
-    Rig *const rig = &worker->rig;
+    Fixture *const fixture = &worker->fixture;
     bool same = false;
-    return launch_twice(worker, index, plan, call, error) && verified_copy_compare(verified, rig, &same, error) &&
-           (same ? check_workspace(rig, error) : check_on_host(rig, match, plan, selected, error)) &&
-           (index + 1 == match->count || verified_copy_take(verified, rig, error));
+    return launch_twice(worker, index, plan, call, error) && verified_copy_compare(verified, fixture, &same, error) &&
+           (same ? check_workspace(fixture, error) : check_on_host(fixture, match, plan, selected, error)) &&
+           (index + 1 == match->count || verified_copy_take(verified, fixture, error));
 }
 
-bool match_set_up(const Match *match, Rig *rig, Error *error) {
+bool match_set_up(const Match *match, Fixture *fixture, Error *error) {
     uint64_t workspace = SS_WORKSPACE_STATES;
     for (uint32_t i = 0; i < match->count; ++i) {
         const Contestant *const contestant = &match->contestants[i];
@@ -93,9 +94,10 @@ bool match_set_up(const Match *match, Rig *rig, Error *error) {
         }
     }
     const Placement placement = match_placement(match);
-    return rig_place(rig, &match->problem, &placement, error) && rig_new_workspace(rig, workspace, error) &&
-           rig_fill_inputs(rig, &match->problem, &match->recipe, error) &&
-           check_rehearse(rig, &match->problem, &match->recipe, error);
+    return fixture_place(fixture, &match->problem, &placement, error) &&
+           fixture_new_workspace(fixture, workspace, error) &&
+           fixture_fill_inputs(fixture, &match->problem, &match->data_spec, error) &&
+           check_rehearse(fixture, &match->problem, &match->data_spec, error);
 }
 
 static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified, Call *calls, MatchResult *result,
@@ -110,7 +112,7 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
         if (error_spoils_device(error) ||
             ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
              !ENGINES[match->contestants[i].plan.engine]->launches_itself) ||
-            (error->kind == ERROR_WRONG && !match_set_up(match, &worker->rig, error))) {
+            (error->kind == ERROR_WRONG && !match_set_up(match, &worker->fixture, error))) {
             return false;
         }
     }
@@ -119,25 +121,25 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
 }
 
 /* From the start of the inputs' area to the end of the last. */
-static uint64_t input_bytes(const Rig *rig, const Problem *problem) {
-    uint64_t end = rig->input_area.address;
+static uint64_t input_bytes(const Fixture *fixture, const Problem *problem) {
+    uint64_t end = fixture->input_area.address;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        end = problem_reads(problem, id) ? MAX(end, rig->regions[id].address + rig->regions[id].bytes) : end;
+        end = problem_reads(problem, id) ? MAX(end, fixture->regions[id].address + fixture->regions[id].bytes) : end;
     }
-    return end - rig->input_area.address;
+    return end - fixture->input_area.address;
 }
 
 static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call *calls, MatchResult *result,
                      Error *error) {
-    DeviceCopy copy = {&worker->rig, (result->traffic_bytes + 1) / 2};
-    const uint64_t fresh = match->cache == CACHE_WARM ? worker->rig.input_area.address : 0;
+    DeviceCopy copy = {&worker->fixture, (result->traffic_bytes + 1) / 2};
+    const uint64_t fresh = match->cache == CACHE_WARM ? worker->fixture.input_area.address : 0;
     TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy, fresh, copy.bytes},
                                            {queue_copy_kernel, &copy, fresh, copy.bytes},
                                            {queue_deep_copy, &copy, fresh, copy.bytes}};
     uint32_t count = MATCH_COPIES;
     for (uint32_t i = 0; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
-            timed[count++] = (TimedCall){call_queue, &calls[i], fresh, input_bytes(&worker->rig, &match->problem)};
+            timed[count++] = (TimedCall){call_queue, &calls[i], fresh, input_bytes(&worker->fixture, &match->problem)};
         }
     }
     if (count == MATCH_COPIES) {
@@ -179,7 +181,7 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
         result->descriptions[i] = engines_describe(&worker->engines, plan);
         anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
-    const bool ok = (!anyone || match_set_up(match, &worker->rig, error)) &&
+    const bool ok = (!anyone || match_set_up(match, &worker->fixture, error)) &&
                     check_all(worker, match, &verified, calls, result, error) &&
                     time_all(worker, match, goal, calls, result, error);
     verified_copy_free(&verified, worker->device);
@@ -199,7 +201,7 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
 
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     Match match = *(const Match *)task;
-    match.recipe = worker_recipe(worker, match.recipe);
+    match.data_spec = worker_data_spec(worker, match.data_spec);
     return match_run(worker, &match, number, result, error);
 }
 

@@ -9,27 +9,27 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
 
 static bool fetch(const Worker *worker, void *to, ArrayId id, uint64_t bytes, Error *error) {
     return bytes == 0 ||
-           worker->device->ops->download(worker->device, to, worker->rig.regions[id].address, bytes, error);
+           worker->device->ops->download(worker->device, to, worker->fixture.regions[id].address, bytes, error);
 }
 
 /* Only a fold of all the data shows that the user's operator can be regrouped on it. */
 static bool launch(Worker *worker, const Plan *plan, Error *error) {
-    const Recipe recipe = worker_recipe(worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN});
-    Rig *const rig = &worker->rig;
-    const CheckRequest request = {&plan->problem, &recipe, plan_geometry(plan), problem_longest_run(&plan->problem)};
+    const DataSpec data_spec = worker_data_spec(worker, (DataSpec){.values = VALUES_GIVEN, .keys = KEYS_GIVEN});
+    Fixture *const fixture = &worker->fixture;
+    const CheckRequest request = {&plan->problem, &data_spec, plan_geometry(plan), problem_longest_run(&plan->problem)};
     const bool checks = plan->problem.has_op_file;
     Call call = {0};
-    if (!rig_place(rig, &plan->problem, &(Placement){0}, error) ||
-        !rig_new_workspace(rig, plan_workspace_bytes(plan), error)) {
+    if (!fixture_place(fixture, &plan->problem, &(Placement){0}, error) ||
+        !fixture_new_workspace(fixture, plan_workspace_bytes(plan), error)) {
         return false;
     }
-    const Buffers buffers = rig_buffers(rig);
-    const bool ok = call_prepare(&worker->engines, plan, &buffers, &rig->workspace, &call, error) &&
-                    rig_fill_inputs(rig, &plan->problem, &recipe, error) &&
-                    check_rehearse(rig, &plan->problem, &recipe, error) &&
-                    (!checks || rig_poison_outputs(rig, 0x91, error)) && call_queue(&call, error) &&
+    const Buffers buffers = fixture_buffers(fixture);
+    const bool ok = call_prepare(&worker->engines, plan, &buffers, &fixture->workspace, &call, error) &&
+                    fixture_fill_inputs(fixture, &plan->problem, &data_spec, error) &&
+                    check_rehearse(fixture, &plan->problem, &data_spec, error) &&
+                    (!checks || fixture_poison_outputs(fixture, 0x91, error)) && call_queue(&call, error) &&
                     worker->device->ops->finish(worker->device, error) &&
-                    (!checks || check_rig(rig, &request, &(CheckSummary){0}, error));
+                    (!checks || check_fixture(fixture, &request, &(CheckSummary){0}, error));
     call_release(&call);
     return ok;
 }
@@ -40,7 +40,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     const ArrayId counter = primitive_counter(problem->primitive);
     int64_t *const count = result;
     *count = (int64_t)problem->n;
-    if (!launch(worker, task, error) || !fetch(worker, count, counter, worker->rig.regions[counter].bytes, error)) {
+    if (!launch(worker, task, error) || !fetch(worker, count, counter, worker->fixture.regions[counter].bytes, error)) {
         return false;
     }
     bool ok = (*count >= -1 && *count <= (int64_t)problem->n) ||

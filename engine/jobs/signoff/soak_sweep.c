@@ -75,7 +75,7 @@ static void note_replay(Sweep *sweep, const Request *request, const Match *match
     Text *const command = &sweep->replay;
     text_put(command, "scanscope signoff");
     replay_put_problem(command, &match->problem, ROLES_OF_PROBLEM);
-    replay_put_density(command, recipe_density_field(&match->problem, &match->recipe), match->recipe.density);
+    replay_put_density(command, data_spec_density_field(&match->problem, &match->data_spec), match->data_spec.density);
     text_printf(command, " --soak %g", request->soak_seconds);
     text_put(command, request->device.index == 0 ? " --device 0" : ""); /* without it, a sign-off takes every GPU */
     replay_put_setup(command, request);

@@ -28,31 +28,31 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
 static bool begin_round(Worker *worker, const Match *match, Error *error) {
     Soaking *const soaking = worker->state;
     Device *const device = worker->device;
-    Rig *const rig = &worker->rig;
+    Fixture *const fixture = &worker->fixture;
     Gpu *const gpu = gpu_of(device);
     uint64_t selected = 0;
     call_release(&soaking->call);
-    if (!match_set_up(match, rig, error) ||
+    if (!match_set_up(match, fixture, error) ||
         !match_check(worker, match, 0, &match->contestants[0].plan, &soaking->call, &selected, error) ||
         (soaking->expected.bytes == 0 &&
-         !device->ops->allocate(device, rig->output_area.bytes, &soaking->expected.address, error))) {
+         !device->ops->allocate(device, fixture->output_area.bytes, &soaking->expected.address, error))) {
         return false;
     }
     soaking->traffic_bytes = problem_traffic(&match->problem, selected);
-    soaking->expected.bytes = rig->output_area.bytes;
-    return gpu_copy(gpu, soaking->expected.address, rig->output_area.address, soaking->expected.bytes, error) &&
-           rig_poison_outputs(rig, rig->poison, error);
+    soaking->expected.bytes = fixture->output_area.bytes;
+    return gpu_copy(gpu, soaking->expected.address, fixture->output_area.address, soaking->expected.bytes, error) &&
+           fixture_poison_outputs(fixture, fixture->poison, error);
 }
 
 static bool launch_some(Worker *worker, Error *error) {
     Soaking *const soaking = worker->state;
     Gpu *const gpu = gpu_of(worker->device);
     uint64_t vectors = soaking->expected.bytes / VECTOR_BYTES;
-    uint32_t poison = worker->rig.poison * 0x01010101U;
+    uint32_t poison = worker->fixture.poison * 0x01010101U;
     uint64_t *differences = &soaking->tallies->differences;
     uint64_t *stamp = NULL;
     void *arguments[] = {
-        &worker->rig.output_area.address, &soaking->expected.address, &vectors, &poison, &differences, &stamp};
+        &worker->fixture.output_area.address, &soaking->expected.address, &vectors, &poison, &differences, &stamp};
     const SupportLaunch compare = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
     bool ok = true;
     for (uint32_t i = 0; ok && i < LAUNCHES_AT_ONCE; ++i) {
@@ -95,7 +95,7 @@ static bool run_round(Worker *worker, const Soak *soak, SoakReport *report, Erro
     const double period = MAX(soak->seconds / MOST_REPORTS, MIN(soak->seconds / 4, 1));
     const double start = clock_seconds();
     Match match = soak->match;
-    match.recipe.seed += report->round++;
+    match.data_spec.seed += report->round++;
     *report = (SoakReport){report->seconds, .round = report->round};
     bool ok = begin_round(worker, &match, error);
     const double rest = MIN(clock_seconds() - start, worker->job->timeout_seconds);

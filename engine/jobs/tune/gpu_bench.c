@@ -18,7 +18,7 @@ static const struct {
 uint64_t gpu_bench_bytes(const StudySpec *spec, uint64_t n) {
     Problem problem = spec->problem;
     problem.n = n;
-    return (spec->density_count + 1) * rig_bytes_needed(&problem, &(Placement){0});
+    return (spec->density_count + 1) * fixture_bytes_needed(&problem, &(Placement){0});
 }
 
 static Device *device_of(const GpuBench *bench) {
@@ -43,10 +43,10 @@ static bool make_plan(const GpuBench *bench, const Candidate *candidate, uint64_
     return engine_of(bench)->tuner->plan(bench->spec, candidate, &problem, &device_of(bench)->info, plan, error);
 }
 
-static Recipe recipe_of(const GpuBench *bench, uint32_t input) {
+static DataSpec data_spec_of(const GpuBench *bench, uint32_t input) {
     const StudySpec *const spec = bench->spec;
-    return spec->has_input ? worker_recipe(bench->worker, (Recipe){.values = VALUES_GIVEN, .keys = KEYS_GIVEN})
-                           : recipe_for_timing(spec->densities[input], spec->seed);
+    return spec->has_input ? worker_data_spec(bench->worker, (DataSpec){.values = VALUES_GIVEN, .keys = KEYS_GIVEN})
+                           : data_spec_for_timing(spec->densities[input], spec->seed);
 }
 
 static bool fill_inputs(GpuBench *bench, Error *error) {
@@ -55,10 +55,10 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     problem.n = largest_size(bench);
     bool ok = true;
     for (uint32_t i = 0; ok && !bench->filled && i < spec->density_count; ++i) {
-        const Recipe recipe = recipe_of(bench, i);
+        const DataSpec data_spec = data_spec_of(bench, i);
         bench->inputs[i].device = device_of(bench);
-        ok = rig_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
-             rig_fill_inputs(&bench->inputs[i], &problem, &recipe, error);
+        ok = fixture_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
+             fixture_fill_inputs(&bench->inputs[i], &problem, &data_spec, error);
     }
     bench->filled = ok;
     return ok;
@@ -81,9 +81,9 @@ static bool prepare(void *context, const Candidate *const *candidates, uint32_t 
 }
 
 /* Each time with a new workspace, since a kernel that is wrong may have spoiled the last. */
-static bool make_calls(GpuBench *bench, Rig *rig, const Candidate *const *candidates, uint32_t count, uint64_t n,
-                       Call *calls, Error *error) {
-    const Buffers buffers = rig_buffers(rig);
+static bool make_calls(GpuBench *bench, Fixture *fixture, const Candidate *const *candidates, uint32_t count,
+                       uint64_t n, Call *calls, Error *error) {
+    const Buffers buffers = fixture_buffers(fixture);
     Plan plans[STUDY_BATCH];
     uint64_t workspace = 0;
     for (uint32_t i = 0; i < count; ++i) {
@@ -92,9 +92,9 @@ static bool make_calls(GpuBench *bench, Rig *rig, const Candidate *const *candid
         }
         workspace = MAX(workspace, plan_workspace_bytes(&plans[i]));
     }
-    bool ok = rig_new_workspace(rig, workspace, error);
+    bool ok = fixture_new_workspace(fixture, workspace, error);
     for (uint32_t i = 0; ok && i < count; ++i) {
-        ok = call_prepare(&bench->engines, &plans[i], &buffers, &rig->workspace, &calls[i], error);
+        ok = call_prepare(&bench->engines, &plans[i], &buffers, &fixture->workspace, &calls[i], error);
     }
     return ok;
 }
@@ -205,7 +205,7 @@ static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64
     ok = ok && (!edges || catalogue_add_all(&catalogue, error));
     catalogue.only = "random";
     const Case given = {catalogue.base.plan, .sm = spec->limits.sm, .name = "input", .rounds = 1,
-                        .recipe = recipe_of(bench, 0)};
+                        .data_spec = data_spec_of(bench, 0)};
     return ok && catalogue_add_sized(&catalogue, error) && (!spec->has_input || LIST_ADD(cases, given, error));
 }
 
@@ -243,7 +243,7 @@ static bool check(void *context, const Candidate *candidate, uint64_t n, bool ed
     for (size_t i = 0; ok && i < cases.count; ++i) {
         const Case *const item = LIST_AT(&cases, const Case, i);
         CaseNotes notes = {0}; /* a missed path says nothing against the policy */
-        ok = item->skip[0] != '\0' || case_run(item, &bench->worker->rig, engines, &notes, error) ||
+        ok = item->skip[0] != '\0' || case_run(item, &bench->worker->fixture, engines, &notes, error) ||
              FAIL_IN(error, "case %s", item->name);
     }
     engines_close(&own);
@@ -272,6 +272,6 @@ void gpu_bench_free(GpuBench *bench) {
     engines_close(&bench->engines);
     engines_close(&bench->checking);
     for (uint32_t i = 0; i < STUDY_MOST_DENSITIES; ++i) {
-        rig_free(&bench->inputs[i]);
+        fixture_free(&bench->inputs[i]);
     }
 }

@@ -9,8 +9,8 @@
 typedef struct {
     Worker *worker;
     const StudySpec *spec;
-    ShortText *disturbed;             /* the study's */
-    Rig inputs[STUDY_MOST_DENSITIES]; /* at the largest size; a smaller one is the start of that */
+    ShortText *disturbed;                 /* the study's */
+    Fixture inputs[STUDY_MOST_DENSITIES]; /* at the largest size; a smaller one is the start of that */
     bool filled;
     Engines engines;  /* with the policies last prepared */
     Engines checking; /* with those whose checks were prepared; its device is NULL if there are none */

@@ -41,7 +41,7 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
     text_put(&command, "scanscope verify");
     replay_put_problem(&command, problem,
                        ROLE_KIND | (own(sweep)->formed ? ROLE_FORM : 0U) | (own(sweep)->sized ? ROLE_SIZE : 0U));
-    replay_put_density(&command, recipe_density_field(problem, &item->recipe), item->recipe.density);
+    replay_put_density(&command, data_spec_density_field(problem, &item->data_spec), item->data_spec.density);
     text_printf(&command, " --sm %u", item->sm);
     if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
         const OwnKnobs *const knobs = ENGINES[item->plan.engine]->own_knobs;
@@ -56,7 +56,7 @@ static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
 static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome, Table *table) {
     const Plan *const plan = &item->plan;
     row_begin(table, &plan->problem, item->sm);
-    row_put_density(table, recipe_density_field(&plan->problem, &item->recipe), item->recipe.density);
+    row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
     table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, plan->policy.algorithm));
     if (plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);

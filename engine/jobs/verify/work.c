@@ -11,7 +11,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     (void)number;
     const Case *const item = task;
     CaseNotes notes = {.missed = item->skip[0] != '\0' ? item->skip : NULL};
-    if (notes.missed == NULL && !case_run(item, &worker->rig, &worker->engines, &notes, error)) {
+    if (notes.missed == NULL && !case_run(item, &worker->fixture, &worker->engines, &notes, error)) {
         *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
                (error->kind != ERROR_SOURCE && outcome_of(error).status == STATUS_SKIP &&

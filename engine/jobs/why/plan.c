@@ -37,9 +37,9 @@ static void keep_middle_densities(const Axes *axes, List *matches) {
     size_t kept = 0;
     for (size_t i = 0; i < matches->count; ++i) {
         const Match match = *LIST_AT(matches, const Match, i);
-        const FieldId field = recipe_density_field(&match.problem, &match.recipe);
+        const FieldId field = data_spec_density_field(&match.problem, &match.data_spec);
         if (field == FIELD_COUNT || axes_given(axes, field) ||
-            match.recipe.density == axes_middle_density(&match.problem)) {
+            match.data_spec.density == axes_middle_density(&match.problem)) {
             *LIST_AT(matches, Match, kept++) = match;
         }
     }

@@ -51,9 +51,9 @@ static bool may_trace(const Plan *plan, double us, Error *reason) {
 /* The traced kernel is checked as the plain one was. Its records are those of its last timed launch, which was cold. */
 static bool prepare_traced(const Examined *examined, Call *call, Error *reason) {
     const Plan traced = plan_for(&examined->match->contestants[examined->index].plan, CALL_TRACED);
-    Rig *const rig = &examined->worker->rig;
+    Fixture *const fixture = &examined->worker->fixture;
     uint64_t selected = 0;
-    return rig_new_workspace(rig, trace_workspace_bytes(&traced, rig->device->info.sm_count), reason) &&
+    return fixture_new_workspace(fixture, trace_workspace_bytes(&traced, fixture->device->info.sm_count), reason) &&
            (match_check(examined->worker, examined->match, examined->index, &traced, call, &selected, reason) ||
             FAIL_IN(reason, "the traced build"));
 }
@@ -61,11 +61,11 @@ static bool prepare_traced(const Examined *examined, Call *call, Error *reason) 
 static void read_trace(const Examined *examined, const Sampling *sampling) {
     const Contestant *const contestant = &examined->match->contestants[examined->index];
     Evidence *const evidence = examined->evidence;
-    Rig *const rig = &examined->worker->rig;
+    Fixture *const fixture = &examined->worker->fixture;
     Trace trace = {0};
     if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_PLAIN].count == 0) {
         error_set(&evidence->no_trace, ERROR_UNAVAILABLE, MATCH_NO_SAMPLES);
-    } else if (trace_read(&trace, rig->device, &contestant->plan, &rig->workspace, sampling->clock_mhz,
+    } else if (trace_read(&trace, fixture->device, &contestant->plan, &fixture->workspace, sampling->clock_mhz,
                           &evidence->no_trace)) {
         const double us = sampling->calls[CALL_TRACED].median;
         evidence->figures.of[COLUMN_TRACED_US] = us;
@@ -82,8 +82,8 @@ static void read_trace(const Examined *examined, const Sampling *sampling) {
 static bool prepare(const Examined *examined, CallId id, Call *call, Error *error) {
     Worker *const worker = examined->worker;
     const Plan plan = plan_for(&examined->match->contestants[examined->index].plan, id);
-    const Buffers buffers = rig_buffers(&worker->rig);
-    return call_prepare(&worker->engines, &plan, &buffers, &worker->rig.workspace, call, error);
+    const Buffers buffers = fixture_buffers(&worker->fixture);
+    return call_prepare(&worker->engines, &plan, &buffers, &worker->fixture.workspace, call, error);
 }
 
 /* Each contestant gets a fresh workspace, since another's records could pass for tile states. */
@@ -100,8 +100,8 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
     const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0]}, {call_queue, &calls[1]}, {call_queue, &calls[2]}};
     Sampling sampling;
     worker_blame(examined->index);
-    if (!(traces || rig_new_workspace(&worker->rig, plan_workspace_bytes(plan), error)) ||
-        !(no_trace->kind != ERROR_WRONG || match_set_up(examined->match, &worker->rig, error)) ||
+    if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(plan), error)) ||
+        !(no_trace->kind != ERROR_WRONG || match_set_up(examined->match, &worker->fixture, error)) ||
         !prepare(examined, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
         !prepare(examined, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
         !sampler_run(&worker->sampler, timed, traces ? CALL_COUNT : CALL_TRACED, &worker->job->goal, &sampling,
@@ -127,8 +127,8 @@ static bool count(const Examined *examined, Call *calls, Error *error) {
     if (evidence->no_counters.kind != ERROR_NONE) {
         return true;
     }
-    if (!rig_new_workspace(&worker->rig, plan_workspace_bytes(&examined->match->contestants[examined->index].plan),
-                           error) ||
+    if (!fixture_new_workspace(&worker->fixture,
+                               plan_workspace_bytes(&examined->match->contestants[examined->index].plan), error) ||
         !prepare(examined, CALL_PLAIN, calls, error)) {
         return false;
     }
@@ -168,7 +168,7 @@ static bool run(Worker *worker, void *task, size_t number, void *untyped, Error 
     WhyResult *const result = untyped;
     Match match = why_task->match;
     ChromeTrace chrome = {0};
-    match.recipe = worker_recipe(worker, match.recipe);
+    match.data_spec = worker_data_spec(worker, match.data_spec);
     bool ok = match_run(worker, &match, number, &result->match, error);
     for (uint32_t i = 0; i < match.count; ++i) {
         result->evidence[i] =

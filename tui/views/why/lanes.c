@@ -69,12 +69,12 @@ int32_t lanes_height(const Timeline *timeline) {
     return (int32_t)steps_row_count(&sm) + FRAME_LINES;
 }
 
-static void add_spell(void *context, const Spell *spell) {
+static void add_step_time(void *context, const StepTime *step_time) {
     Lane *const lane = context;
-    const double begin = ceil((spell->begin_ns - lane->begin_ns) / lane->cell_ns - 0.5);
-    const double end = MIN((spell->end_ns - lane->begin_ns) / lane->cell_ns - 0.5, lane->cells);
-    for (int32_t cell = (int32_t)MIN(MAX(begin, 0), lane->cells); spell->row == lane->row && cell < end; ++cell) {
-        lane->steps[cell] = spell->step;
+    const double begin = ceil((step_time->begin_ns - lane->begin_ns) / lane->cell_ns - 0.5);
+    const double end = MIN((step_time->end_ns - lane->begin_ns) / lane->cell_ns - 0.5, lane->cells);
+    for (int32_t cell = (int32_t)MIN(MAX(begin, 0), lane->cells); step_time->row == lane->row && cell < end; ++cell) {
+        lane->steps[cell] = step_time->step;
     }
 }
 
@@ -87,7 +87,7 @@ static void draw_lane(Rect line, const Timeline *timeline, uint32_t row, TimeWin
     const TimeWindow gap = left_out(timeline);
     const int32_t cells = MIN(line.width - LABEL_WIDTH - 1, MOST_CELLS);
     Lane lane = {row, cells, window.begin_ns, window.span_ns / cells};
-    steps_walk(&sm, add_spell, &lane);
+    steps_walk(&sm, add_step_time, &lane);
     (void)draw(line, 1, 0, STYLE_FAINT, "%s", steps_row_name(&sm, row).text);
     for (int32_t cell = 0; cell < cells; ++cell) {
         const Step *const step = lane.steps[cell];

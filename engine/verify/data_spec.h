@@ -1,6 +1,6 @@
 /* What a generated input is like. */
-#ifndef ENGINE_VERIFY_RECIPE_H
-#define ENGINE_VERIFY_RECIPE_H
+#ifndef ENGINE_VERIFY_DATA_SPEC_H
+#define ENGINE_VERIFY_DATA_SPEC_H
 
 #include "tuning/primitives/reference.h"
 #include "util/hash.h"
@@ -51,7 +51,7 @@ typedef struct {
     uint32_t tile_items;
     uint64_t seed;
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
-} Recipe;
+} DataSpec;
 
 static inline Scalar random_bits(Type type, uint64_t random) {
     return (type_info(type)->bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);

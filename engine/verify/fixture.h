@@ -1,6 +1,6 @@
 /* Device memory for one problem at a time: inputs, poisoned outputs and a workspace, each between guard bytes. */
-#ifndef ENGINE_RIG_H
-#define ENGINE_RIG_H
+#ifndef ENGINE_FIXTURE_H
+#define ENGINE_FIXTURE_H
 
 #include "engine/launch/launch.h"
 #include "engine/verify/data.h"
@@ -9,7 +9,7 @@
 #include "util/pool.h"
 
 /* Input guards hold a large value, so that reading one changes a result. */
-enum { RIG_GUARD_BYTES = 1024, RIG_INPUT_GUARD = 0x64, RIG_WORKSPACE_GUARD = 0xee };
+enum { FIXTURE_GUARD_BYTES = 1024, FIXTURE_INPUT_GUARD = 0x64, FIXTURE_WORKSPACE_GUARD = 0xee };
 
 typedef struct {
     uint64_t address, bytes;
@@ -40,34 +40,34 @@ typedef struct {
     HostOperator host_operator;
     size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
-} Rig;
+} Fixture;
 
-/* Device memory that rig_place would need. */
-uint64_t rig_bytes_needed(const Problem *problem, const Placement *placement);
+/* Device memory that fixture_place would need. */
+uint64_t fixture_bytes_needed(const Problem *problem, const Placement *placement);
 
 /* It loads the user's predicate or operator too, so that a bad one is refused before any kernel. */
-bool rig_place(Rig *rig, const Problem *problem, const Placement *placement, Error *error);
+bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *placement, Error *error);
 
 /* A workspace of exactly this size, in memory that held garbage. */
-bool rig_new_workspace(Rig *rig, uint64_t bytes, Error *error);
+bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error);
 
-bool rig_fill_inputs(Rig *rig, const Problem *problem, const Recipe *recipe, Error *error);
-bool rig_poison_outputs(Rig *rig, uint8_t poison, Error *error);
-Buffers rig_buffers(const Rig *rig);
-void rig_free(Rig *rig);
+bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error);
+bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error);
+Buffers fixture_buffers(const Fixture *fixture);
+void fixture_free(Fixture *fixture);
 
 /* The outputs' area follows the inputs'. */
-static inline uint64_t rig_areas_bytes(const Rig *rig) {
-    return rig->input_area.bytes + rig->output_area.bytes;
+static inline uint64_t fixture_areas_bytes(const Fixture *fixture) {
+    return fixture->input_area.bytes + fixture->output_area.bytes;
 }
 
-uint64_t rig_block_count(const Problem *problem);
+uint64_t fixture_block_count(const Problem *problem);
 
-/* Makes one block of the input in a thread's buffers, with a predicate's answers as its flags. rig_stage gives the
+/* Makes one block of the input in a thread's buffers, with a predicate's answers as its flags. fixture_stage gives the
  * thread's other buffers. */
-bool rig_make_block(Rig *rig, const Problem *problem, const Recipe *recipe, size_t index, uint32_t thread,
-                    DataBlock *block, Error *error);
-bool rig_prepare_stage(Rig *rig, uint32_t thread, Error *error);
-uint8_t *rig_stage(const Rig *rig, uint32_t thread, uint32_t stage);
+bool fixture_make_block(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, size_t index,
+                        uint32_t thread, DataBlock *block, Error *error);
+bool fixture_prepare_stage(Fixture *fixture, uint32_t thread, Error *error);
+uint8_t *fixture_stage(const Fixture *fixture, uint32_t thread, uint32_t stage);
 
 #endif

@@ -1,0 +1,209 @@
+#include "engine/verify/fixture.h"
+
+#include <stdatomic.h>
+
+static uint64_t aligned(uint64_t bytes) {
+    return (bytes + FIXTURE_GUARD_BYTES - 1) / FIXTURE_GUARD_BYTES * FIXTURE_GUARD_BYTES;
+}
+
+/* Lays the regions out from address 0: the inputs' area, then the outputs'. */
+static void lay_out(const Problem *problem, const Placement *placement, Region *regions, Region *areas) {
+    const uint64_t selected = placement->most_selected != 0 ? placement->most_selected : problem->n;
+    const uint64_t least = placement->copy_room ? aligned(problem_traffic(problem, problem->n) / 2) : 0;
+    uint64_t end = 0;
+    memset(regions, 0, MOST_ARRAYS * sizeof *regions);
+    for (uint32_t area = 0; area < 2; ++area) {
+        const uint64_t start = end;
+        for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+            if (problem_has(problem, id) && problem_writes(problem, id) == (area == 1)) {
+                const bool has_room = id != primitive_output(problem->primitive, 0) || !placement->in_place;
+                const uint64_t step = placement->by_members ? type_alignment(problem_array_type(problem, id))
+                                                            : problem_item_bytes(problem, id);
+                regions[id] = (Region){end + FIXTURE_GUARD_BYTES + placement->offsets[id] * step,
+                                       has_room ? problem_array_bytes(problem, id, selected) : 0};
+                end = aligned(regions[id].address + regions[id].bytes) + FIXTURE_GUARD_BYTES;
+            }
+        }
+        end = MAX(end, start + least);
+        areas[area] = (Region){start, end - start};
+    }
+}
+
+uint64_t fixture_bytes_needed(const Problem *problem, const Placement *placement) {
+    Region regions[MOST_ARRAYS];
+    Region areas[2];
+    lay_out(problem, placement, regions, areas);
+    return areas[0].bytes + areas[1].bytes;
+}
+
+static void release(Device *device, Region *memory) {
+    if (memory->bytes != 0) {
+        device->ops->release(device, memory->address, memory->bytes);
+        *memory = (Region){0, 0};
+    }
+}
+
+static bool reserve(Device *device, Region *memory, uint64_t bytes, Error *error) {
+    if (bytes > memory->bytes) {
+        release(device, memory);
+        if (!device->ops->allocate(device, bytes, &memory->address, error)) {
+            return false;
+        }
+        memory->bytes = bytes;
+    }
+    return true;
+}
+
+static void release_stages(Fixture *fixture) {
+    for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
+        if (fixture->staging[i] != NULL) {
+            fixture->device->ops->release_staging(fixture->device, fixture->staging[i]);
+            fixture->staging[i] = NULL;
+        }
+    }
+}
+
+bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *placement, Error *error) {
+    Region areas[2];
+    lay_out(problem, placement, fixture->regions, areas);
+    const size_t stage_bytes = DATA_BLOCK_ITEMS * MAX(sizeof(Scalar), type_info(problem->type)->bytes);
+    size_t stage_count = STAGE_ARRAYS;
+    while (primitive_array(problem->primitive, (ArrayId)(stage_count - STAGE_ARRAYS))->name != NULL) {
+        ++stage_count;
+    }
+    if (stage_bytes > fixture->stage_bytes || stage_count > fixture->stage_count) {
+        release_stages(fixture);
+        fixture->stage_bytes = MAX(stage_bytes, fixture->stage_bytes);
+        fixture->stage_count = MAX(stage_count, fixture->stage_count);
+    }
+    if (!host_predicate_load(&fixture->predicate, problem, error) ||
+        !host_operator_load(&fixture->host_operator, problem, error) ||
+        !reserve(fixture->device, &fixture->memory, areas[0].bytes + areas[1].bytes, error)) {
+        return false;
+    }
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        fixture->regions[id].address += problem_has(problem, id) ? fixture->memory.address : 0;
+    }
+    fixture->input_area = (Region){fixture->memory.address, areas[0].bytes};
+    fixture->output_area = (Region){fixture->memory.address + areas[1].address, areas[1].bytes};
+    fixture->overwritten = placement->in_place ? primitive_alias(problem->primitive) : NO_ARRAY;
+    if (placement->in_place) {
+        fixture->regions[primitive_output(problem->primitive, 0)].address =
+            fixture->regions[fixture->overwritten].address;
+    }
+    return true;
+}
+
+bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error) {
+    Device *const device = fixture->device;
+    const uint64_t guarded = bytes + 2 * (uint64_t)FIXTURE_GUARD_BYTES;
+    if (!reserve(device, &fixture->workspace_memory, guarded, error)) {
+        return false;
+    }
+    fixture->workspace = (Workspace){fixture->workspace_memory.address + FIXTURE_GUARD_BYTES, bytes};
+    return device->ops->fill(device, fixture->workspace_memory.address, FIXTURE_WORKSPACE_GUARD, guarded, error) &&
+           workspace_init(device, &fixture->workspace, error);
+}
+
+uint64_t fixture_block_count(const Problem *problem) {
+    return (problem->n + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS;
+}
+
+bool fixture_prepare_stage(Fixture *fixture, uint32_t thread, Error *error) {
+    void *memory = fixture->staging[thread];
+    if (memory == NULL && !fixture->device->ops->allocate_staging(
+                              fixture->device, fixture->stage_count * fixture->stage_bytes, &memory, error)) {
+        return false;
+    }
+    fixture->staging[thread] = memory;
+    return true;
+}
+
+uint8_t *fixture_stage(const Fixture *fixture, uint32_t thread, uint32_t stage) {
+    return fixture->staging[thread] + stage * fixture->stage_bytes;
+}
+
+bool fixture_make_block(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, size_t index,
+                        uint32_t thread, DataBlock *block, Error *error) {
+    if (!fixture_prepare_stage(fixture, thread, error)) {
+        return false;
+    }
+    const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
+    *block =
+        (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &fixture->host_operator.calls};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        block->inputs[id] = problem_reads(problem, id) ? fixture_stage(fixture, thread, STAGE_ARRAYS + id) : NULL;
+    }
+    CrashWatch watch;
+    host_operator_watch(&fixture->host_operator, &watch);
+    data_make(problem, data_spec, block);
+    crash_watch_end(&watch);
+    if (problem->has_where) {
+        const ArrayId flags = primitive_keys(problem->primitive);
+        block->inputs[flags] = fixture_stage(fixture, thread, STAGE_ARRAYS + flags);
+        host_predicate_apply(&fixture->predicate, block->inputs[primitive_values(problem->primitive)],
+                             block->inputs[flags], block->count);
+    }
+    return true;
+}
+
+typedef struct {
+    Fixture *fixture;
+    const Problem *problem;
+    const DataSpec *data_spec;
+    atomic_bool failed;
+    Error *error;
+} Filling;
+
+static void fill_block(void *context, size_t index, uint32_t thread) {
+    Filling *const filling = context;
+    Fixture *const fixture = filling->fixture;
+    DataBlock block;
+    Error error;
+    if (filling->failed) {
+        return;
+    }
+    bool ok = fixture_make_block(fixture, filling->problem, filling->data_spec, index, thread, &block, &error);
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        const size_t bytes = problem_item_bytes(filling->problem, id);
+        ok = !problem_reads(filling->problem, id) ||
+             fixture->device->ops->upload(fixture->device, fixture->regions[id].address + block.first * bytes,
+                                          block.inputs[id], block.count * bytes, &error);
+    }
+    if (!ok && !atomic_exchange(&filling->failed, true)) {
+        *filling->error = error;
+    }
+}
+
+bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {
+    Filling filling = {fixture, problem, data_spec, false, error};
+    return host_operator_check(&fixture->host_operator, problem, data_spec, error) &&
+           fixture->device->ops->fill(fixture->device, fixture->input_area.address, FIXTURE_INPUT_GUARD,
+                                      fixture->input_area.bytes, error) &&
+           pool_run(fixture_block_count(problem), fill_block, &filling, error) && !filling.failed;
+}
+
+bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error) {
+    fixture->poison = poison;
+    return fixture->device->ops->fill(fixture->device, fixture->output_area.address, poison, fixture->output_area.bytes,
+                                      error);
+}
+
+/* An empty array gets a null pointer, as a caller may give it. */
+Buffers fixture_buffers(const Fixture *fixture) {
+    Buffers buffers;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        buffers.at[id] = fixture->regions[id].bytes != 0 || fixture->regions[fixture->overwritten].bytes != 0
+                             ? fixture->regions[id].address
+                             : 0;
+    }
+    return buffers;
+}
+
+void fixture_free(Fixture *fixture) {
+    host_predicate_free(&fixture->predicate);
+    release(fixture->device, &fixture->memory);
+    release(fixture->device, &fixture->workspace_memory);
+    host_operator_free(&fixture->host_operator);
+    release_stages(fixture);
+}
