@@ -39,7 +39,7 @@ bool nvml_open(Nvml *nvml, Error *error) {
     return true;
 }
 
-/* NULL unless the result is a sign of broken hardware. */
+/* Returns NULL unless the result is a sign of broken hardware. */
 static const char *trouble_of(int32_t result) {
     switch (result) {
     case NV_INSUFFICIENT_POWER:

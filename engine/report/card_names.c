@@ -22,14 +22,14 @@ static bool has_namesake(const Table *table, size_t row) {
     for (size_t other = 0; !found && other < table->rows; ++other) {
         found = are_namesakes(table, row, other);
     }
-    return found && !table_is(table, row, COLUMN_DEVICE_ID, "");
+    return found && table_filled(table, row, COLUMN_DEVICE_ID);
 }
 
 CardLabel row_card(const Table *table, size_t row) {
     CardLabel label = {""};
     const bool of_hosts = rows_differ_in(table, COLUMN_HOST);
     if (of_hosts || table->kind->rows_are_cards || rows_differ_in(table, COLUMN_UUID)) {
-        const bool numbered = !table_is(table, row, COLUMN_DEVICE_ID, "");
+        const bool numbered = table_filled(table, row, COLUMN_DEVICE_ID);
         FORMAT(label.text, "%s%s", numbered ? "GPU " : "",
                numbered ? table_get(table, row, COLUMN_DEVICE_ID) : row_device(table, row));
     }
@@ -52,7 +52,7 @@ CardLabel row_title(const Table *table, size_t row) {
     return title;
 }
 
-/* Those of different models do not count, since a mark then names the model. */
+/* Cards of different models do not count, since a mark then names the model. */
 static bool any_namesakes(const Table *table) {
     List cards = {0}; /* of size_t: the first row of each */
     bool found = false;

@@ -12,7 +12,7 @@ typedef struct {
  * the UUID follows. */
 CardLabel row_card(const Table *table, size_t row);
 
-/* That, and the row's problem: "GPU 1: scan i32 sum". */
+/* Names the card and the row's problem: "GPU 1: scan i32 sum". */
 CardLabel row_title(const Table *table, size_t row);
 
 /* Its device's name, or "unseen GPUs" if it has none. */
@@ -25,7 +25,7 @@ typedef struct {
 
 CardMarks card_marks_of(const Table *table);
 
-/* Only those words, each with a space before it. It is empty if the table is of one card. */
+/* The mark has only those words, each with a space before it. It is empty if the table is of one card. */
 CardLabel card_mark(CardMarks marks, const Table *table, size_t row);
 
 /* "H200" for "NVIDIA H200". */

@@ -61,10 +61,4 @@ void report_rows(Report *report, const char *heading, const Table *table);
 /* The table's summary, as a list. */
 void report_summary(Report *report, const Table *table);
 
-/* Where and with what the rows were made, if the report is a page. */
-void report_provenance(Report *report, const Table *table);
-
-/* The whole report of one table. */
-void report_table(Report *report, const Table *table);
-
 #endif

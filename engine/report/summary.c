@@ -75,7 +75,7 @@ void summary_list_troubles(const Table *table, FailureNamer *name, Text *out) {
                card.text[0] != '\0' ? ":" : "");
         name(table, row, status, out);
         text_put_line(out, "  %s", table_get(table, row, COLUMN_DETAIL));
-        if (!table_is(table, row, COLUMN_REPLAY, "")) {
+        if (table_filled(table, row, COLUMN_REPLAY)) {
             text_put_line(out, "  replay: %s", table_get(table, row, COLUMN_REPLAY));
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
     double least, most, step;
 } Scale;
 
-/* Told apart with any common colour blindness. */
+/* These colours can be told apart with any common colour blindness. */
 const char *svg_colour(uint32_t index) {
     static const char *const colours[SVG_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                                      "#e69f00", "#56b4e9", "#6f4e9c", "#7f7f00"};
@@ -82,7 +82,7 @@ Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
     return curve;
 }
 
-/* With up to about five steps of 1, 2 or 5 times a power of ten. */
+/* The scale has up to about five steps of 1, 2 or 5 times a power of ten. */
 static Scale scale_for(double least, double most, double least_step) {
     const double span = fmin(fmax(most - least, 1e-9), 1e18);
     const double unit = pow(10, floor(log10(span / 5)));

@@ -1,5 +1,7 @@
 #include "engine/report/writer.h"
 
+#include "engine/report/html.h"
+#include "engine/report/summary.h"
 #include "engine/table/export.h"
 #include "util/files.h"
 
@@ -23,23 +25,38 @@ bool format_of_path(const char *path, Format *format, Error *error) {
                 path);
 }
 
-const Printer *format_printer(Format format) {
-    static const Printer *const printers[COUNT_OF(formats)] = {
-        [FORMAT_TABLE] = &TEXT_PRINTER, [FORMAT_MARKDOWN] = &MARKDOWN_PRINTER, [FORMAT_HTML] = &HTML_PRINTER};
-    return printers[format];
+static void write_report(const Table *table, const Printer *printer, Text *out) {
+    enum { FEW_ROWS = 6 };
+    const TableKind *const kind = table->kind;
+    Report report;
+    Text lines = {0};
+    report_open(&report, printer, out);
+    if (report.is_page) {
+        const char *const word = kind->verdict != NULL ? kind->verdict(table, &lines)
+                                                       : summary_verdict(table, "row", COLUMN_STATUS, "", &lines);
+        report_title(&report, short_printf("scanscope %s", kind->name).text, word, text_string(&lines));
+        text_free(&lines);
+        html_provenance(&report, table);
+        if (kind->illustrate != NULL && table->rows > 0) {
+            kind->illustrate(&report, table);
+        }
+    }
+    report_rows(&report, "Rows", table);
+    summary_write(table, &lines);
+    (kind->has_long_summary && table->rows > FEW_ROWS ? report_list : report_findings)(&report, &lines);
+    report_close(&report);
 }
 
 bool table_write(const Table *table, Format format, Text *out, Error *error) {
+    static const Printer *const printers[COUNT_OF(formats)] = {
+        [FORMAT_TABLE] = &TEXT_PRINTER, [FORMAT_MARKDOWN] = &MARKDOWN_PRINTER, [FORMAT_HTML] = &HTML_PRINTER};
     if (!table_ok(table, error)) {
         return false;
     }
     if (format == FORMAT_CSV || format == FORMAT_JSON) {
         (format == FORMAT_CSV ? export_csv : export_json)(table, out);
-    } else if (format_printer(format) != NULL) {
-        Report report;
-        report_open(&report, format_printer(format), out);
-        report_table(&report, table);
-        report_close(&report);
+    } else if (printers[format] != NULL) {
+        write_report(table, printers[format], out);
     } else {
         return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes C++ or a profile");
     }

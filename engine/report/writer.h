@@ -8,11 +8,8 @@ typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CP
 
 extern const Names FORMAT_NAMES;
 
-/* From a file's extension. */
+/* The file's extension decides. */
 bool format_of_path(const char *path, Format *format, Error *error);
-
-/* NULL for a format that is no report. */
-const Printer *format_printer(Format format);
 
 /* Appends to `out`. FORMAT_CPP and FORMAT_PROFILE are not forms of a table. */
 bool table_write(const Table *table, Format format, Text *out, Error *error);

@@ -1,7 +1,7 @@
-#include "engine/saved/folders.h"
-
+/* Keeps one command's output from replacing the files in another's folder. */
 #include "engine/jobs/review/table.h"
 #include "engine/jobs/signoff/saved.h"
+#include "engine/saved/saved.h"
 #include "util/files.h"
 
 static const struct {
@@ -13,7 +13,7 @@ static const struct {
     [FOLDER_REVIEW] = {"review", REVIEW_FILES, COUNT_OF(REVIEW_FILES), {"selection.csv", "review.md"}},
     [FOLDER_SIGNOFF] = {"sign-off", SIGNOFF_FILES, COUNT_OF(SIGNOFF_FILES), {SIGNOFF_UNFINISHED, "soak.csv"}}};
 
-/* NULL if the folder has none of them. */
+/* Returns NULL if the folder has none of the files. */
 static const char *first_present(const char *folder, const char *const *files, size_t count) {
     for (size_t i = 0; i < count; ++i) {
         if (file_exists(path_join(folder, files[i]).text)) {

@@ -1,3 +1,4 @@
+/* Unpacks the results that the program carries with it. */
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/saved/saved.h"

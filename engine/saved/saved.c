@@ -1,9 +1,9 @@
 #include "engine/saved/saved.h"
 
-#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/review/table.h"
-#include "engine/jobs/signoff/report.h"
+#include "engine/jobs/signoff/saved.h"
 #include "util/files.h"
 
 enum { MOST_REPORT_BYTES = 16 << 20 };

@@ -89,7 +89,7 @@
     X(CLOCK_MHZ, "sm_clock_mhz", "", REAL, RESULT)                                                                     \
     X(DISTURBED, "disturbed", "Disturbed", TEXT, RESULT)
 
-/* Of a diff, and of what a tuner found. */
+/* These say what changed, in a diff or by a tuner's pick. */
 #define CHANGE_COLUMN_LIST(X)                                                                                          \
     X(SIDE, "side", "Side", TEXT, RESULT)                                                                              \
     X(OLD_US, "old_us", "Old Time", REAL, RESULT)                                                                      \
@@ -112,7 +112,7 @@
     X(INITIALISER, "initialiser", "", TEXT, RESULT)                                                                    \
     X(SELECTOR, "selector", "", TEXT, RESULT)
 
-/* Of the results of `run`. */
+/* These hold the results of `run`. */
 #define ITEM_COLUMN_LIST(X)                                                                                            \
     X(KEY, "key", "key", REAL, RESULT)                                                                                 \
     X(LENGTH, "length", "length", REAL, RESULT)                                                                        \

@@ -89,7 +89,7 @@ static const char *only_value(const Table *table, Column column, bool omits_size
     const char *value = "";
     for (size_t row = 0; row < table->rows; ++row) {
         const char *const cell = table_get(table, row, column);
-        const bool half_empty = is_empty_a_value && (*cell == '\0') != table_is(table, 0, column, "");
+        const bool half_empty = is_empty_a_value && (*cell == '\0') != !table_filled(table, 0, column);
         if (half_empty || (*value != '\0' && *cell != '\0' && strcmp(value, cell) != 0)) {
             return NULL;
         }

@@ -20,7 +20,7 @@ struct Display {
 Display display_of(const Table *table, DisplayStyle style);
 void display_free(Display *display);
 
-/* The same caption, for the table's columns with those roles. */
+/* Makes such a caption for the table's columns with those roles. */
 Text display_caption(const Table *table, uint32_t roles);
 
 /* The rest is for a kind's `display`. This adds every column with one of `roles`, and then the others. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* In the order of STALL_LIST. */
+/* They are in the order of STALL_LIST. */
 extern const Column STALL_COLUMNS[STALL_COUNT];
 
 /* One that was not measured is a NaN, and so is whatever is worked out from it. */
@@ -20,7 +20,7 @@ Figures figures_of_row(const Table *table, size_t row);
 /* Fills the last row, with its top stall. */
 void figures_put(Table *table, const Figures *figures);
 
-/* Rounded for a sentence, without its unit. */
+/* Rounds the figure for a sentence, and leaves out its unit. */
 ShortText figure_text(Column column, double figure);
 
 #endif

@@ -182,7 +182,8 @@ static void find_axes(Csv *csv) {
     }
 }
 
-/* As the JSON names the state: a power of two as 2^20, not again in digits, and a fraction to five digits. */
+/* Names the state as the JSON does, so that the two pair: a power of two as 2^20, not again in digits, and a fraction
+ * to five digits. */
 static bool name_state(const Csv *csv, size_t row, Text *name, Error *error) {
     for (int32_t column = 0; column < csv->width; ++column) {
         const char *const title = title_of(csv, column);

@@ -97,7 +97,7 @@ static Marks marks_of_numbers(const Sheet *sheet, size_t header, const int32_t p
     return marks_of(sheet, header + 1, numeric, count);
 }
 
-/* Of the kinds that fit the header, the one with most of its columns; NULL if none does. */
+/* Chooses, among the kinds that fit the header, the one with most of its columns; NULL if none fits. */
 static const TableKind *kind_of_header(TableKinds kinds, const bool present[COLUMN_COUNT], uint32_t width) {
     static const Column needed[] = {COLUMN_FORMAT_VERSION, COLUMN_PRIMITIVE, COLUMN_N};
     const TableKind *best = NULL;
@@ -124,7 +124,7 @@ static const TableKind *kind_like_nvbench(TableKinds kinds) {
     return *kinds;
 }
 
-/* With the optional columns that the file has. */
+/* The table gets only those optional columns that the file has. */
 static Table table_for(const TableKind *kind, const bool present[COLUMN_COUNT]) {
     Table table = table_new_with(kind, present[COLUMN_REGISTERS] ? ROLE_RESOURCE : 0);
     bool absent[COLUMN_COUNT];

@@ -1,4 +1,4 @@
-/* The cells that several kinds of table share. */
+/* Writes and reads the cells that several kinds of table share. */
 #ifndef ENGINE_ROWS_H
 #define ENGINE_ROWS_H
 
@@ -41,7 +41,7 @@ void row_put_times(Table *table, Side side, const Statistics *times);
  * A disturbed row's is unbounded, so that no verdict can follow from it. */
 bool row_times(const Table *table, size_t row, Side side, Statistics *times);
 
-/* The same, for only the median and its interval. */
+/* Reads only the median and its interval, which is faster. */
 bool row_median(const Table *table, size_t row, Side side, Statistics *times);
 
 /* "scan_by_key i32 by i64 max (runs to 16)": the problem without its size. */
@@ -51,7 +51,7 @@ typedef struct {
 
 RowLabel row_label(const Table *table, size_t row);
 
-/* The same, without the primitive. */
+/* This label leaves out the primitive too. */
 RowLabel row_short_label(const Table *table, size_t row);
 
 /* The row's size, as size_text gives it. */
@@ -73,7 +73,7 @@ bool row_respell(Table *table, Column column, const Names *words, Error *error);
 
 bool rows_of_same_card(const Table *table, size_t a, size_t b);
 
-/* The same for rows of two tables, whose letter case may differ. */
+/* This compares rows of two tables, whose letter case may differ. */
 bool rows_share_card(const Table *a, size_t row, const Table *b, size_t other);
 
 /* Whether two cells of the column that are not empty differ. */

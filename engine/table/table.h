@@ -19,13 +19,13 @@ struct Table {
     Text strings; /* it starts with an empty one */
 };
 
-/* With the columns that its kind always has. */
+/* The table has the columns that its kind always has. */
 Table table_new(const TableKind *kind);
 
-/* With its optional ones of these ColumnRoles too. */
+/* The table has its optional columns of these ColumnRoles too. */
 Table table_new_with(const TableKind *kind, uint32_t roles);
 
-/* With none. All columns are added before the first row. */
+/* The table has no column yet. All columns are added before the first row. */
 Table table_bare(const TableKind *kind);
 void table_add_column(Table *table, Column column);
 void table_add_columns(Table *table, uint32_t roles); /* every one with such a ColumnRole */
@@ -51,7 +51,7 @@ Table table_copy(const Table *table);
 /* Adds a row with the cells that the two tables have in common. */
 void table_copy_row(Table *to, const Table *from, size_t row);
 
-/* Valid until the table changes. "" for a column that it lacks. */
+/* The text is valid until the table changes. It is "" for a column that the table lacks. */
 const char *table_get(const Table *table, size_t row, Column column);
 bool table_is(const Table *table, size_t row, Column column, const char *text);
 double table_real(const Table *table, size_t row, Column column); /* NaN if unknown */

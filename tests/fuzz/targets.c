@@ -3,7 +3,7 @@
 #include "engine/engines/notation.h"
 #include "engine/input/input.h"
 #include "engine/input/npy.h"
-#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "engine/table/reader.h"

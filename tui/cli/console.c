@@ -1,6 +1,6 @@
 #include "tui/cli/console.h"
 
-#include "engine/jobs/signoff/report.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/report/summary.h"
 #include "util/printable.h"
 

@@ -19,7 +19,7 @@ typedef enum {
 /* From then on SIGINT, SIGTERM and SIGHUP only set the flag that this returns. */
 const volatile sig_atomic_t *console_catch_interrupts(void);
 
-/* For long work that does not look at that flag. */
+/* Lets those signals end the process again, since some long work does not look at that flag. */
 void console_release_interrupts(void);
 
 /* One line on standard error. */
@@ -30,7 +30,7 @@ void console_warn(Text *lines);
 
 ExitStatus console_fail(const Error *error);
 
-/* For --fail-on-slow, where some rows were timed on a busy or throttled GPU. */
+/* Says that --fail-on-slow cannot pass, since some rows were timed on a busy or throttled GPU. */
 ExitStatus console_cannot_vouch(void);
 
 /* Overwrites itself, and prints nothing unless standard error is a terminal. NULL clears it. */
@@ -38,7 +38,7 @@ void console_progress(const char *text);
 
 void console_say_summary(const Table *table);
 
-/* To --output or standard output. */
+/* Writes to --output or standard output. */
 bool console_write(const Options *options, const Text *text, Error *error);
 
 /* With --output, the summary still goes to standard error. If the file cannot be written, the table is printed instead,

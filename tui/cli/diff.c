@@ -1,5 +1,5 @@
 /* The diff command. */
-#include "engine/jobs/diff/diff.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/jobs/verify/table.h"
@@ -25,8 +25,8 @@ static void find_times_without_spread(const Table *saved, Unjudged *unjudged) {
 static ExitStatus gate_times(const Table saved[2], const Table *diff) {
     Unjudged unjudged = {0};
     for (size_t row = 0; row < diff->rows; ++row) {
-        const bool has_old = !table_is(diff, row, COLUMN_OLD_US, "");
-        if (!has_old || table_is(diff, row, COLUMN_NEW_US, "")) {
+        const bool has_old = table_filled(diff, row, COLUMN_OLD_US);
+        if (!has_old || !table_filled(diff, row, COLUMN_NEW_US)) {
             unjudged_add(&unjudged, diff, row, has_old ? "the new file has no time" : "the old file has no time");
         }
     }
@@ -43,13 +43,13 @@ static ExitStatus gate_times(const Table saved[2], const Table *diff) {
     return unjudged_status(&unjudged, "--fail-on-slow");
 }
 
-/* For a diff that shows no change. Two runs that stopped at the same row agree, and prove nothing beyond it. */
+/* Judges a diff that shows no change. Two runs that stopped at the same row agree, and prove nothing beyond it. */
 static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
     Unjudged unjudged = {0};
     for (size_t row = 0; row < diff->rows; ++row) {
-        if (!table_is(diff, row, COLUMN_STOPPED, "")) {
+        if (table_filled(diff, row, COLUMN_STOPPED)) {
             unjudged_add(&unjudged, diff, row, "the new run stopped before it");
-        } else if (table_is(diff, row, COLUMN_OLD_POLICY, "") != table_is(diff, row, COLUMN_NEW_POLICY, "")) {
+        } else if (!table_filled(diff, row, COLUMN_OLD_POLICY) != !table_filled(diff, row, COLUMN_NEW_POLICY)) {
             unjudged_add(&unjudged, diff, row, "only one file records its policy");
         }
     }
@@ -59,7 +59,7 @@ static ExitStatus gate_changes(const Table saved[2], const Table *diff) {
     }
     const bool only_old_stopped = rows_not_run(diff) == 0;
     for (size_t row = 0; only_old_stopped && row < saved[0].rows; ++row) {
-        if (!table_is(&saved[0], row, COLUMN_STOPPED, "")) {
+        if (table_filled(&saved[0], row, COLUMN_STOPPED)) {
             unjudged_add(&unjudged, &saved[0], row, "the old run stopped before it");
         }
     }
@@ -87,7 +87,7 @@ ExitStatus command_diff(const Options *options) {
                     table_diff(&saved[0], &saved[1], options->request.threshold_percent, &diff, &warnings, &error) &&
                     console_write_table(options, &diff, &error);
     console_warn(&warnings);
-    if (ok && saved[1].kind == &POLICY_TABLE && table_is(&saved[1], 0, COLUMN_CCCL_REVISION, "") &&
+    if (ok && saved[1].kind == &POLICY_TABLE && !table_filled(&saved[1], 0, COLUMN_CCCL_REVISION) &&
         !file_same(options->files[0], options->files[1])) {
         console_say(
             "only the SMs and sizes in these files were compared; `scanscope policy --cmp-profile FILE` compares all");

@@ -4,7 +4,7 @@
 
 void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason) {
     if (unjudged->count++ == 0) {
-        const bool sized = !table_is(table, row, COLUMN_N, "");
+        const bool sized = table_filled(table, row, COLUMN_N);
         FORMAT(unjudged->first, "%s%s%s: %s", row_label(table, row).text, sized ? " at " : "",
                sized ? row_size(table, row).text : "", reason);
     }
@@ -44,7 +44,7 @@ ExitStatus gate_comparison(const Table *table) {
     for (size_t row = 0; row < table->rows; ++row) {
         if (table_is(table, row, COLUMN_STATUS, "SKIP")) {
             unjudged_add(&unjudged, table, row, table_get(table, row, COLUMN_DETAIL));
-        } else if (table_is(table, row, COLUMN_STATUS, "UNSURE") && table_is(table, row, COLUMN_DIFF_HIGH_PCT, "")) {
+        } else if (table_is(table, row, COLUMN_STATUS, "UNSURE") && !table_filled(table, row, COLUMN_DIFF_HIGH_PCT)) {
             unjudged_add(&unjudged, table, row, "it has too few samples; give a larger --budget");
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
 
 void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason);
 
-/* Fine if there are none. Otherwise it says that `flag` cannot pass. */
+/* The status is fine if there are none. Otherwise it says that `flag` cannot pass. */
 ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag);
 
 /* What --fail-on-slow makes of a comparison in which nothing failed or is SLOW. */

@@ -1,6 +1,6 @@
 /* Checks the flags together once each has been read, and settles what they imply. */
 #include "engine/jobs/signoff/saved.h"
-#include "engine/saved/folders.h"
+#include "engine/saved/saved.h"
 #include "tui/cli/engine_options.h"
 #include "tui/cli/problem_options.h"
 

@@ -5,7 +5,7 @@
 #include "engine/jobs/review/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/summary.h"
-#include "engine/saved/folders.h"
+#include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/gate.h"
 #include "tui/cli/waiting.h"

@@ -4,7 +4,7 @@
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/signoff/table.h"
-#include "engine/saved/folders.h"
+#include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
 
 #include <poll.h>
@@ -27,18 +27,18 @@ static bool wait_for_signoff(Signoff *signoff) {
 }
 
 /* If the folder cannot be written, the report is printed, so that the work is not lost. */
-static bool deliver(const Options *options, Claim *claim, const SignoffTables *record, Error *error) {
+static bool deliver(const Options *options, HeldFolder *held, const SignoffTables *saved, Error *error) {
     if (options->folder == NULL) {
-        return console_write_signoff(options, record, error);
+        return console_write_signoff(options, saved, error);
     }
-    if (!claim_save(claim, record, error)) {
-        (void)console_write_signoff(options, record, &(Error){0});
+    if (!held_folder_save(held, saved, error)) {
+        (void)console_write_signoff(options, saved, &(Error){0});
         return false;
     }
-    console_say_summary(&record->tables[SIGNOFF_CARDS]);
+    console_say_summary(&saved->tables[SIGNOFF_CARDS]);
     console_say("wrote report.html, report.md and their tables to %s", options->folder);
-    if (claim->kept.text[0] != '\0') {
-        console_say("the earlier sign-off is kept in %s", claim->kept.text);
+    if (held->kept.text[0] != '\0') {
+        console_say("the earlier sign-off is kept in %s", held->kept.text);
     }
     return true;
 }
@@ -47,7 +47,7 @@ static bool deliver(const Options *options, Claim *claim, const SignoffTables *r
 static ExitStatus fail_to_begin(const Options *options, Signoff *signoff, Error *cause) {
     Error error;
     if (cause->kind == ERROR_INPUT || cause->kind == ERROR_SOURCE) {
-        claim_free(&signoff->claim);
+        held_folder_free(&signoff->folder);
         signoff_tables_mention_pass(options->folder, cause);
         return console_fail(cause);
     }
@@ -65,7 +65,7 @@ ExitStatus command_signoff(const Options *options) {
     Signoff signoff = {0};
     Error error;
     if (options->folder != NULL && !(folder_check_kind(options->folder, FOLDER_SIGNOFF, &error) &&
-                                     claim_take(&signoff.claim, &options->request, options->folder, &error))) {
+                                     held_folder_take(&signoff.folder, &options->request, options->folder, &error))) {
         signoff_free(&signoff);
         error_prefix(&error, "--output");
         signoff_tables_mention_pass(options->folder, &error);
@@ -77,15 +77,15 @@ ExitStatus command_signoff(const Options *options) {
         return status;
     }
     const bool finished = wait_for_signoff(&signoff);
-    SignoffTables record = signoff_tables_of(&signoff);
-    const CardVerdict verdict = cards_verdict(&record.tables[SIGNOFF_CARDS]);
-    ExitStatus status = deliver(options, &signoff.claim, &record, &error) ? EXIT_FINE : console_fail(&error);
+    SignoffTables saved = signoff_tables_of(&signoff);
+    const CardVerdict verdict = cards_verdict(&saved.tables[SIGNOFF_CARDS]);
+    ExitStatus status = deliver(options, &signoff.folder, &saved, &error) ? EXIT_FINE : console_fail(&error);
     if (!finished) {
         status = EXIT_INTERRUPTED;
     } else if (verdict != CARD_PASS) {
         status = console_status_of(verdict);
     }
-    signoff_tables_free(&record);
+    signoff_tables_free(&saved);
     signoff_free(&signoff);
     return status;
 }

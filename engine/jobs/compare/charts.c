@@ -20,7 +20,7 @@ static void plot_series(const Series *series, Palette *palette, Text *out) {
         if (curve != NULL) {
             curve->is_reference = true;
         }
-        point.is_marked = !table_is(table, row, COLUMN_DISTURBED, "");
+        point.is_marked = table_filled(table, row, COLUMN_DISTURBED);
         for (Side side = repeats ? SIDE_CMP : SIDE_REF; side < SIDE_COUNT; ++side) {
             const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
             point.y = table_real(table, row, column_of(side, COLUMN_REF_GBPS));
@@ -55,7 +55,7 @@ static void plot_winner(const Series *series, size_t row, SvgBox box, Palette *p
     if (winner.name == NULL) {
         return;
     }
-    if (!table_is(series->table, row, COLUMN_DISTURBED, "")) {
+    if (table_filled(series->table, row, COLUMN_DISTURBED)) {
         svg_text(out, box.x + box.width / 2, box.y + 13, "middle", "?");
         return;
     }
@@ -65,7 +65,7 @@ static void plot_winner(const Series *series, size_t row, SvgBox box, Palette *p
              short_printf("%.*s%s", (int32_t)(box.width / 6.5) - 1, winner.name, winner.selected_lost ? "!" : "").text);
 }
 
-/* Of the rows before `end`, which make `count` series. */
+/* Charts the rows before `end`, which make `count` series. */
 static void plot_winners(const Table *table, size_t end, size_t count, Palette *palette, Report *page) {
     Text *const out = page->out;
     uint64_t sizes[MOST_SIZES];

@@ -44,7 +44,7 @@ static Verdict judge(const Series *series, size_t row, const Statistics *ref, co
 Crossover series_crossover(const Series *series) {
     Crossover crossover = {0};
     for (size_t row = series->first; row < series->end; ++row) {
-        if (!table_is(series->table, row, COLUMN_DISTURBED, "")) {
+        if (table_filled(series->table, row, COLUMN_DISTURBED)) {
             return crossover;
         }
     }
@@ -70,7 +70,8 @@ Crossover series_crossover(const Series *series) {
     return crossover;
 }
 
-/* As entry_at. Where its algorithm ran too, `selected` is that kernel once more, and would only tie with itself. */
+/* It works as entry_at does. Where its algorithm ran too, `selected` is that kernel once more, and would only tie with
+ * itself. */
 static const char *rival_at(const Series *series, size_t row, size_t entry, Statistics *times) {
     const char *const name = entry_at(series, row, entry, times);
     Statistics own;

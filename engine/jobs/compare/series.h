@@ -27,7 +27,7 @@ typedef struct {
     bool selected_lost; /* the selected algorithm is SLOW against it */
 } Winner;
 
-/* At the size of `row`. */
+/* Finds the fastest contestant at the size of `row`. */
 Winner series_winner(const Series *series, size_t row);
 
 #endif

@@ -89,7 +89,7 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
         uint32_t verdict = VERDICT_SKIP;
         (void)names_find(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict);
         if (same_pair(table, first, row) && verdict != VERDICT_SKIP && ratio > 0 &&
-            table_is(table, row, COLUMN_DISTURBED, "")) {
+            !table_filled(table, row, COLUMN_DISTURBED)) {
             ++counts[verdict];
             ++timed;
             logs += log(ratio);
@@ -192,7 +192,7 @@ static void summarise_times(const Table *table, Text *out) {
     const char *version = "";
     const char *caveat = NULL;
     for (size_t row = 0; row < table->rows; ++row) {
-        if (!table_is(table, row, COLUMN_STATUS, "SKIP") && !table_is(table, row, COLUMN_DETAIL, "")) {
+        if (!table_is(table, row, COLUMN_STATUS, "SKIP") && table_filled(table, row, COLUMN_DETAIL)) {
             caveat = table_get(table, row, COLUMN_DETAIL);
         }
         version = table_is(table, row, COLUMN_CCCL, "") ? version : table_get(table, row, COLUMN_CCCL);

@@ -1,7 +1,7 @@
-#include "engine/jobs/diff/diff.h"
-
+/* Joins two saved results by case, and says what changed. */
 #include "engine/engines/inspector.h"
 #include "engine/jobs/diff/pairing.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/table/nvbench.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
@@ -105,7 +105,7 @@ static void add_rows(Table *diff, const Pair *pair) {
     const uint32_t named_by = pair->rows[1] != NO_ROW;
     const Table *const table = pair->tables[named_by];
     const size_t row = pair->rows[named_by];
-    const bool two_sides = !table_is(table, row, COLUMN_REF, "");
+    const bool two_sides = table_filled(table, row, COLUMN_REF);
     for (Side side = two_sides && !repeats_reference(table, row) ? SIDE_REF : SIDE_CMP; side < SIDE_COUNT; ++side) {
         Version versions[2] = {version_of(pair->tables[0], pair->rows[0], side),
                                version_of(pair->tables[1], pair->rows[1], side)};
@@ -151,8 +151,8 @@ static void warn_of_differences(const Table *old, const Table *new, const Pairin
 static void warn_of_lost_times(const Table *diff, Text *warnings) {
     size_t lost = 0;
     for (size_t row = 0; row < diff->rows; ++row) {
-        lost += !table_is(diff, row, COLUMN_OLD_US, "") && table_is(diff, row, COLUMN_NEW_US, "") &&
-                !table_is(diff, row, COLUMN_NEW_STATUS, "");
+        lost += table_filled(diff, row, COLUMN_OLD_US) && !table_filled(diff, row, COLUMN_NEW_US) &&
+                table_filled(diff, row, COLUMN_NEW_STATUS);
     }
     if (lost > 0) {
         text_put_line(warnings, "%zu rows that had a time in the old file have none in the new, and were not judged",
@@ -168,7 +168,7 @@ static bool refuse_unpaired(const Table *old, const Table *new, const Pairing *p
         static const Column columns[] = {COLUMN_N, COLUMN_CASE, COLUMN_REF, COLUMN_CMP, COLUMN_CACHE};
         APPEND(error->message, "; the %s starts with %.100s", i == 0 ? "old" : "new", row_label(tables[i], 0).text);
         for (size_t j = 0; j < COUNT_OF(columns); ++j) {
-            if (!table_is(tables[i], 0, columns[j], "")) {
+            if (table_filled(tables[i], 0, columns[j])) {
                 APPEND(error->message, ", %s %.60s", COLUMNS[columns[j]].name, table_get(tables[i], 0, columns[j]));
             }
         }

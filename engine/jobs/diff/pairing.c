@@ -111,7 +111,7 @@ static void pair_rows(Pairing *pairing, const Table *old, const Table *new, uint
 static bool has_several_devices(const Table *table) {
     size_t first = NO_ROW;
     for (size_t row = 0; row < table->rows; ++row) {
-        if (table_is(table, row, COLUMN_DEVICE, "") && table_is(table, row, COLUMN_DEVICE_ID, "")) {
+        if (!table_filled(table, row, COLUMN_DEVICE) && !table_filled(table, row, COLUMN_DEVICE_ID)) {
             continue;
         }
         first = MIN(first, row);

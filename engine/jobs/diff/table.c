@@ -68,7 +68,7 @@ static void display_changes(Display *display, const Table *table) {
             table_put(shown, COLUMN_NEW_POLICY, "");
         } else if (display->style == DISPLAY_TERMINAL) {
             text_put_line(&display->overflow, "%s%s%s changed policy on sm_%s", row_label(table, row).text,
-                          table_is(table, row, COLUMN_N, "") ? "" : " at ", row_size(table, row).text,
+                          !table_filled(table, row, COLUMN_N) ? "" : " at ", row_size(table, row).text,
                           table_get(table, row, COLUMN_SM));
             text_put_line(&display->overflow, "  old: %s", table_get(table, row, COLUMN_OLD_POLICY));
             text_put_line(&display->overflow, "  new: %s", table_get(table, row, COLUMN_NEW_POLICY));
@@ -78,7 +78,7 @@ static void display_changes(Display *display, const Table *table) {
 
 static void summarise_changes(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
-    if (table_is(table, 0, COLUMN_SIDE, "") && !table_is(table, 0, COLUMN_CMP_CCCL_REVISION, "")) {
+    if (!table_filled(table, 0, COLUMN_SIDE) && table_filled(table, 0, COLUMN_CMP_CCCL_REVISION)) {
         text_put_line(out, "Rows that change from tree %s to tree %s: %zu",
                       table_get(table, 0, COLUMN_REF_CCCL_REVISION), table_get(table, 0, COLUMN_CMP_CCCL_REVISION),
                       table->rows);

@@ -25,4 +25,9 @@ size_t diff_count_changes(const Table *diff, uint32_t changes);
  */
 size_t diff_count_checks_changed(const Table *diff);
 
+/* Joins two saved results by case (diff.c). A comparison gives a row for each contestant's time. It fails if no row has
+ * a partner. `warnings` gets a line for each thing that makes the two less comparable. */
+bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,
+                Error *error);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/verify/table.h"
+#include "engine/report/html.h"
 #include "engine/report/summary.h"
 #include "util/printable.h"
 
@@ -354,7 +355,7 @@ static void illustrate(Report *page, const Table tables[REVIEW_PARTS]) {
     while (last > REVIEW_SELECTION && tables[last].rows == 0) {
         --last;
     }
-    report_provenance(page, &tables[last]);
+    html_provenance(page, &tables[last]);
     compare_put_charts(page, &tables[REVIEW_SPEED]);
     verify_put_failures(page, checked, COUNT_OF(checked));
 }

@@ -109,7 +109,7 @@ static void pump_sweep(Card *card, Sweep *sweep) {
 
 void card_pump(Card *card) {
     while (monitor_next(&card->monitor)) {
-        logbook_add(&card->logbook, &card->monitor.latest.health);
+        readings_add(&card->readings, &card->monitor.latest.health);
     }
     const bool is_read = card->monitor.latest.begun > (card->phase == PHASE_LAST_READING ? card->heard : 0);
     const bool waited = is_read || !monitor_is_running(&card->monitor) ||

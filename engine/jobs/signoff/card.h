@@ -2,10 +2,31 @@
 #ifndef ENGINE_JOBS_SIGNOFF_CARD_H
 #define ENGINE_JOBS_SIGNOFF_CARD_H
 
+#include "engine/health/health.h"
 #include "engine/jobs/monitor/monitor.h"
 #include "engine/jobs/probe/inventory.h"
-#include "engine/jobs/signoff/logbook.h"
 #include "engine/sweep/sweep.h"
+#include "engine/table/table.h"
+
+/* A card's readings over a sign-off: the first, the last, and the extremes between. It starts as {0}. */
+typedef struct {
+    uint64_t count;
+    Health before, latest;
+    double peaks[GAUGE_COUNT];
+    double least_loaded_mhz;
+    uint64_t reasons;   /* ClockReasons of every reading but the first */
+    uint64_t slowdowns; /* those of distress that held it back from our work */
+    ShortText trouble;
+    bool was_lost;
+} Readings;
+
+void readings_add(Readings *readings, const Health *health);
+
+/* How much a count rose; a NaN if the card has none. */
+double readings_rise(const Readings *readings, HealthGauge gauge);
+
+/* Fills the last row. Without `has_after`, the latest reading is not one from after the work. */
+void readings_put(const Readings *readings, bool has_after, Table *table);
 
 /* The first three index `sweeps`. A card starts at PHASE_FIRST_READING, and then goes from PHASE_CHECKS to PHASE_OVER.
  */
@@ -26,7 +47,7 @@ typedef struct {
     Sweep sweeps[CARD_SWEEPS];
     Error refusals[CARD_SWEEPS]; /* why one could not start */
     Monitor monitor;
-    Logbook logbook;
+    Readings readings;
     bool has_last_reading, was_interrupted;
     double patience_seconds; /* a worker that reports nothing for so long has hung */
     double begun, ended;
@@ -46,7 +67,10 @@ void card_free(Card *card);
 /* "verifying 812/4617" */
 ShortText card_progress(const Card *card);
 
-/* From 0 to 1, roughly. */
+/* Estimates how much of the card's work is done, from 0 to 1. */
 double card_share(const Card *card);
+
+/* Adds the card's row, with the verdict that its own evidence gives. */
+void card_add_row(Table *cards, const Card *card);
 
 #endif

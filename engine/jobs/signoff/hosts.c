@@ -30,7 +30,8 @@ static bool has_cell(const Table *cards, const Machine *machine, Column column, 
     return found;
 }
 
-/* The latest of the row's host name. Virtual machines may share one, so a GPU's number that comes again starts another.
+/* Finds the latest machine with the row's host name. Virtual machines may share one, so a GPU's number that comes again
+ * starts another.
  */
 static Machine *machine_for(const Table *cards, size_t row, const List *machines) {
     for (size_t i = machines->count; i-- > 0;) {
@@ -127,7 +128,7 @@ void hosts_add_gaps(Table *cards) {
     free_machines(&machines);
 }
 
-/* In seconds; a NaN for a gap, or for a cell that is no date. */
+/* The date is in seconds; a NaN for a gap, or for a cell that is no date. */
 static double date_at(const Table *cards, size_t row) {
     struct tm utc = {0};
     const bool is_date = strptime(table_get(cards, row, COLUMN_DATE), "%Y-%m-%dT%H:%M:%S", &utc) != NULL;
@@ -153,7 +154,7 @@ void hosts_put_dates(const Table *cards, Text *out) {
     }
 }
 
-void hosts_list_laggards(const Table *cards, Text *out) {
+void hosts_list_stale_or_unsoaked(const Table *cards, Text *out) {
     const size_t last = find_outermost(cards, 1);
     const bool any_soaked = table_count_filled(cards, COLUMN_SOAK_SECONDS) > 0;
     List machines = list_machines(cards);
@@ -168,7 +169,7 @@ void hosts_list_laggards(const Table *cards, Text *out) {
             const size_t row = row_at(machine, j);
             const bool is_old = date_at(cards, row) + DAY_SECONDS < date_at(cards, last);
             old_date = is_old ? table_get(cards, row, COLUMN_DATE) : old_date;
-            without_soak += table_is(cards, row, COLUMN_SOAK_SECONDS, "");
+            without_soak += !table_filled(cards, row, COLUMN_SOAK_SECONDS);
         }
         if (old_date != NULL) {
             text_printf(&stale, "%s%s (%.10s)", stale.length > 0 ? ", " : "", host, old_date);

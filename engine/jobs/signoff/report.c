@@ -1,8 +1,9 @@
-#include "engine/jobs/signoff/report.h"
-
+/* The report of one sign-off, or of several together. */
 #include "engine/jobs/compare/table.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/verify/table.h"
 #include "engine/report/card_names.h"
+#include "engine/report/html.h"
 #include "engine/report/summary.h"
 #include "util/files.h"
 #include "util/memory.h"
@@ -109,7 +110,7 @@ static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS]) {
                                     {&tables[SIGNOFF_CHECKS]},
                                     {&tables[SIGNOFF_SPEED], "Not timed"}};
     Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], *cards, MOST_SOAKS_CHARTED);
-    report_provenance(page, cards);
+    html_provenance(page, cards);
     put_identity_and_health(page, cards);
     SIGNOFF_TABLE.illustrate(page, cards);
     SOAK_TABLE.illustrate(page, &soaks);
@@ -151,15 +152,15 @@ static void put_speed(Report *report, const Table *speed, const Table *cards) {
     report_summary(report, speed);
 }
 
-bool signoff_report(const SignoffTables *record, Format format, Text *out, Error *error) {
-    const Table *const tables = record->tables;
+bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error *error) {
+    const Table *const tables = saved->tables;
     const Table *const cards = &tables[SIGNOFF_CARDS];
     if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
         return table_write(cards, format, out, error);
     }
     Table speed = rows_of_worst(&tables[SIGNOFF_SPEED], *cards, 1);
     Report report;
-    report_open(&report, format_printer(format), out);
+    report_open(&report, format == FORMAT_HTML ? &HTML_PRINTER : &MARKDOWN_PRINTER, out);
     put_cards(&report, cards);
     if (report.is_page) {
         illustrate(&report, tables);
@@ -182,15 +183,15 @@ bool signoff_report(const SignoffTables *record, Format format, Text *out, Error
     return ok;
 }
 
-bool signoff_write_folder(const SignoffTables *record, const char *folder, Error *error) {
+bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error *error) {
     static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
     bool ok = true;
     for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
-        ok = table_save(&record->tables[part], FORMAT_CSV, path_join(folder, SIGNOFF_FILES[part]).text, error);
+        ok = table_save(&saved->tables[part], FORMAT_CSV, path_join(folder, SIGNOFF_FILES[part]).text, error);
     }
     for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
         Text report = {0};
-        ok = signoff_report(record, formats[i], &report, error) &&
+        ok = signoff_report(saved, formats[i], &report, error) &&
              file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_PARTS + i]).text, report.bytes, report.length, error);
         text_free(&report);
     }

@@ -28,7 +28,7 @@ static bool cells_match(const Table *a, size_t row, const Table *b, size_t other
 
 /* The row of the fastest of its model among `others`, or SIZE_MAX. In an earlier sign-off the very card comes first,
  * and one that failed does not count. */
-static size_t find_yardstick(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth) {
+static size_t find_best_like(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth) {
     const bool earlier = others != cards;
     size_t best = SIZE_MAX;
     double most = 0;
@@ -51,11 +51,11 @@ static size_t find_yardstick(const Table *cards, size_t row, const Table *others
     return best;
 }
 
-/* The first bandwidth that falls short says enough. */
+/* Only the first bandwidth that falls short is named, since the later ones follow from it. */
 static void find_shortfall(const Table *cards, size_t row, const Table *others, Text *outlier) {
     for (const Bandwidth *bandwidth = bandwidths; bandwidth < bandwidths + COUNT_OF(bandwidths); ++bandwidth) {
         const double own = figure_at(cards, row, bandwidth);
-        const size_t other = own > 0 ? find_yardstick(cards, row, others, bandwidth) : SIZE_MAX;
+        const size_t other = own > 0 ? find_best_like(cards, row, others, bandwidth) : SIZE_MAX;
         const double best = other != SIZE_MAX ? figure_at(others, other, bandwidth) : 0;
         if (100 * own < CARDS_LEAST_PCT * best) {
             text_printf(outlier, "%s%s %.0f GB/s against %.0f on %s%s, which is %.0f%% where %d%% is needed",
@@ -81,11 +81,11 @@ void cards_add_note(Table *cards, const char *note) {
 }
 
 static void hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
-    const size_t other = find_yardstick(cards, row, expected, &bandwidths[0]);
+    const size_t other = find_best_like(cards, row, expected, &bandwidths[0]);
     const char *lack = "the earlier sign-off has no sound card like it";
     if (other != SIZE_MAX) {
         const bool only_copy = figure_at(cards, row, &bandwidths[1]) > 0 &&
-                               find_yardstick(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
+                               find_best_like(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
         lack =
             only_copy ? "the earlier sign-off ran other kernels, policies or problems, so only its copy counts" : NULL;
         table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(expected, other, COLUMN_COPY_GBPS));
@@ -128,8 +128,8 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
         cards_worsen(weighed, CARD_INCOMPLETE,
                      "its row counts an uncorrected ECC error from before the run, or a pending repair");
     }
-    if (table_is(cards, row, COLUMN_THROTTLE_BEFORE, "") && table_is(cards, row, COLUMN_CELSIUS_BEFORE, "") &&
-        table_is(cards, row, COLUMN_UNCORRECTED_BEFORE, "")) {
+    if (!table_filled(cards, row, COLUMN_THROTTLE_BEFORE) && !table_filled(cards, row, COLUMN_CELSIUS_BEFORE) &&
+        !table_filled(cards, row, COLUMN_UNCORRECTED_BEFORE)) {
         cards_worsen(weighed, CARD_INCOMPLETE, "its sensors and ECC counts were not read");
     }
 }

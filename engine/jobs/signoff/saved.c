@@ -14,16 +14,16 @@ const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
 const TableKind *const SIGNOFF_KINDS[] = {&VERIFY_TABLE, &COMPARE_TABLE, &SOAK_TABLE, &SIGNOFF_TABLE, NULL};
 
 SignoffTables signoff_tables_new(void) {
-    SignoffTables record;
+    SignoffTables saved;
     for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
-        record.tables[part] = table_new(SIGNOFF_KINDS[part]);
+        saved.tables[part] = table_new(SIGNOFF_KINDS[part]);
     }
-    return record;
+    return saved;
 }
 
-void signoff_tables_free(SignoffTables *record) {
+void signoff_tables_free(SignoffTables *saved) {
     for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
-        table_free(&record->tables[part]);
+        table_free(&saved->tables[part]);
     }
 }
 
@@ -42,7 +42,7 @@ bool signoff_tables_warn_if_stale(const char *path, Text *warnings) {
 }
 
 /* On a full disk the file may be empty, and the folder then names the host. */
-static void add_unfinished(SignoffTables *record, const char *folder) {
+static void add_unfinished(SignoffTables *saved, const char *folder) {
     enum { MOST_BYTES = 4096 };
     Text note = {0};
     char host[256];
@@ -50,7 +50,7 @@ static void add_unfinished(SignoffTables *record, const char *folder) {
     (void)file_read(path_join(folder, SIGNOFF_UNFINISHED).text, MOST_BYTES, &note, &(Error){0});
     FORMAT(host, "%.*s", (int32_t)strcspn(text_string(&note), "\r\n"), text_string(&note));
     FORMAT(reason, "the sign-off in %.400s was killed, could not be saved, or is still running", folder);
-    cards_add_gap(&record->tables[SIGNOFF_CARDS], *host != '\0' ? host : folder, reason, 0);
+    cards_add_gap(&saved->tables[SIGNOFF_CARDS], *host != '\0' ? host : folder, reason, 0);
     text_free(&note);
 }
 
@@ -117,7 +117,7 @@ static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
     const size_t card = known->rows - 1;
     const double figure = table_real(known, card, part == SIGNOFF_CHECKS ? COLUMN_PASSED : sources[part].of_card);
     size_t passed = 0;
-    bool has_figure = part == SIGNOFF_SOAK && table_is(known, card, COLUMN_SOAK_SECONDS, "");
+    bool has_figure = part == SIGNOFF_SOAK && !table_filled(known, card, COLUMN_SOAK_SECONDS);
     bool any_bad = false;
     bool any_untimed = false;
     for (size_t row = 0; row < table->rows; ++row) {
@@ -139,8 +139,8 @@ static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
 }
 
 /* A table that cannot be read hides no failure in another. */
-static bool add_tables(SignoffTables *record, const Table *cards, const char *folder, TableKinds kinds, Error *error) {
-    Table *const known = &record->tables[SIGNOFF_CARDS];
+static bool add_tables(SignoffTables *saved, const Table *cards, const char *folder, TableKinds kinds, Error *error) {
+    Table *const known = &saved->tables[SIGNOFF_CARDS];
     Table parts[SIGNOFF_CARDS];
     bool is_read[SIGNOFF_CARDS];
     bool ok = true;
@@ -150,9 +150,9 @@ static bool add_tables(SignoffTables *record, const Table *cards, const char *fo
         is_read[part] = read_part(&parts[part], path.text, part, kinds, first) &&
                         check_belongs(&parts[part], cards, path.text, first);
         if (is_read[part]) {
-            table_append(&record->tables[part], &parts[part]);
+            table_append(&saved->tables[part], &parts[part]);
         }
-        ok = ok && is_read[part] && table_ok(&record->tables[part], error);
+        ok = ok && is_read[part] && table_ok(&saved->tables[part], error);
     }
     for (size_t row = 0; row < cards->rows; ++row) {
         table_copy_row(known, cards, row);
@@ -170,16 +170,16 @@ static bool add_tables(SignoffTables *record, const Table *cards, const char *fo
 
 /* One host's broken folder must neither hide the others nor pass, so among several it becomes a gap. Its cards stay if
  * they can be read, since one may have failed. */
-static bool add_folder(SignoffTables *record, const char *folder, bool is_alone, TableKinds kinds, Error *error) {
+static bool add_folder(SignoffTables *saved, const char *folder, bool is_alone, TableKinds kinds, Error *error) {
     if (file_exists(path_join(folder, SIGNOFF_UNFINISHED).text)) {
-        add_unfinished(record, folder);
+        add_unfinished(saved, folder);
         return true;
     }
-    Table *const known = &record->tables[SIGNOFF_CARDS];
+    Table *const known = &saved->tables[SIGNOFF_CARDS];
     Table cards = {0};
     const bool has_cards = signoff_tables_read_cards(&cards, folder, kinds, error);
     bool ok = !has_cards || check_new(known, &cards, folder, error);
-    const bool is_whole = ok && has_cards && add_tables(record, &cards, folder, kinds, error);
+    const bool is_whole = ok && has_cards && add_tables(saved, &cards, folder, kinds, error);
     if (ok && !is_whole) {
         ok = !is_alone && error->kind == ERROR_INPUT;
         cards_add_gap(known, has_cards ? table_get(&cards, 0, COLUMN_HOST) : folder, error->message, 0);
@@ -188,9 +188,9 @@ static bool add_folder(SignoffTables *record, const char *folder, bool is_alone,
     return ok;
 }
 
-bool signoff_tables_read(SignoffTables *record, const char *const *folders, uint32_t count, TableKinds kinds,
+bool signoff_tables_read(SignoffTables *saved, const char *const *folders, uint32_t count, TableKinds kinds,
                          Error *error) {
-    Table *const cards = &record->tables[SIGNOFF_CARDS];
+    Table *const cards = &saved->tables[SIGNOFF_CARDS];
     bool any_folder = false;
     for (uint32_t i = 0; i < count; ++i) {
         any_folder |= folder_exists(folders[i]);
@@ -200,7 +200,7 @@ bool signoff_tables_read(SignoffTables *record, const char *const *folders, uint
             return FAIL(error, ERROR_INPUT, "%s is not a folder; show takes one file, or the folders of sign-offs",
                         folders[i]);
         }
-        if (!add_folder(record, folders[i], count == 1, kinds, error)) {
+        if (!add_folder(saved, folders[i], count == 1, kinds, error)) {
             return false;
         }
     }

@@ -1,28 +1,28 @@
 #include "engine/jobs/signoff/signoff.h"
 
+#include "engine/jobs/signoff/card.h"
 #include "engine/jobs/signoff/table.h"
-#include "engine/jobs/signoff/verdict.h"
 #include "engine/request/replay.h"
+#include "util/memory.h"
 #include "util/printable.h"
 
 #include <poll.h>
-#include <stdlib.h>
 
-static bool choose_cards(const Request *request, const Inventory *inventory, List *choices, Error *error) {
-    const bool all = request->cards.count == 0;
+/* Counts the cards that the request takes, and refuses one that the machine lacks. */
+static bool count_cards(const Request *request, const Inventory *inventory, uint32_t *count, Error *error) {
     DeviceInfo device;
     if (request->device.emulated || inventory->gpu_count == 0) {
+        *count = 1;
         return inventory_choose(inventory, request->device, false, &device, error) &&
                (request->soak_seconds <= 0 || FAIL(error, ERROR_INPUT, "--soak needs a GPU, and not the emulator")) &&
-               (request->card_count == 0 || FAIL(error, ERROR_INPUT, "--cards counts GPUs, and not the emulator")) &&
-               LIST_ADD(choices, request->device, error);
+               (request->card_count == 0 || FAIL(error, ERROR_INPUT, "--cards counts GPUs, and not the emulator"));
     }
     bool ok = true;
-    for (uint32_t i = 0; ok && i < (all ? inventory->gpu_count : request->cards.count); ++i) {
-        const DeviceChoice choice = {false, all ? i : (uint32_t)request->cards.values[i]};
-        ok = (choice.index < inventory->gpu_count || inventory_choose(inventory, choice, false, &device, error)) &&
-             LIST_ADD(choices, choice, error);
+    for (uint32_t i = 0; ok && i < request->cards.count; ++i) {
+        const DeviceChoice choice = {false, (uint32_t)request->cards.values[i]};
+        ok = choice.index < inventory->gpu_count || inventory_choose(inventory, choice, false, &device, error);
     }
+    *count = request->cards.count > 0 ? request->cards.count : inventory->gpu_count;
     return ok;
 }
 
@@ -74,7 +74,7 @@ static void count_missing(Signoff *signoff, const Table *planned, bool names_car
     const char *source = "--cards states";
     if (due == 0) {
         const size_t expected = hosts_due(&signoff->expected, planned, !names_cards);
-        due = MAX(expected, signoff->claim.due);
+        due = MAX(expected, signoff->folder.due);
         source = due == expected ? "the sign-off of --expect counts" : "the last sign-off in this folder counts";
     }
     if (listed < due) {
@@ -95,34 +95,32 @@ static bool weigh_history(Signoff *signoff, const Request *request, const Invent
         put_method(signoff, &planned);
     }
     FORMAT(signoff->unlisted, "%s", takes_all ? inventory->no_gpu : "");
-    bool ok = table_ok(&planned, error);
-    if (ok) {
-        if (!request->device.emulated) {
-            count_missing(signoff, &planned, request->cards.count > 0);
-        }
-        ok = !signoff->claim.is_held ||
-             claim_confirm(&signoff->claim, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
-             FAIL_IN(error, "--output");
+    if (!request->device.emulated && planned.rows > 0) {
+        count_missing(signoff, &planned, request->cards.count > 0);
     }
+    const bool ok =
+        table_ok(&planned, error) &&
+        (!signoff->folder.is_held ||
+         held_folder_confirm(&signoff->folder, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
+         FAIL_IN(error, "--output"));
     table_free(&planned);
     return ok;
 }
 
 bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inventory, TableKinds kinds,
                   Error *error) {
-    List choices = {0};
+    uint32_t count = 0;
     signoff->level = request->level;
     signoff->soak_seconds = request->soak_seconds;
     signoff->stated = request->card_count;
     signoff->listed = request->device.emulated ? 0 : inventory->gpu_count;
-    bool ok = choose_cards(request, inventory, &choices, error);
-    signoff->cards = ok ? calloc(choices.count, sizeof *signoff->cards) : NULL;
-    ok = ok && (signoff->cards != NULL || FAIL_NO_MEMORY(error));
-    while (ok && signoff->count < choices.count) {
+    bool ok = count_cards(request, inventory, &count, error);
+    signoff->cards = NEW_ARRAY(Card, count);
+    while (ok && signoff->count < count) {
         const uint32_t i = signoff->count++;
-        ok = card_open(&signoff->cards[i], request, inventory, *LIST_AT(&choices, const DeviceChoice, i), error);
+        const DeviceChoice gpu = {false, request->cards.count > 0 ? (uint32_t)request->cards.values[i] : i};
+        ok = card_open(&signoff->cards[i], request, inventory, signoff->listed > 0 ? gpu : request->device, error);
     }
-    list_free(&choices);
     if (!ok) {
         return false;
     }
@@ -134,13 +132,13 @@ bool signoff_open(Signoff *signoff, const Request *request, const Inventory *inv
 }
 
 bool signoff_save_unseen(Signoff *signoff, const char *reason, Error *error) {
-    Claim *const claim = &signoff->claim;
-    SignoffTables record = signoff_tables_new();
-    Table *const cards = &record.tables[SIGNOFF_CARDS];
-    bool ok = claim_confirm(claim, cards, true, false, &signoff->warnings, error);
-    claim_add_gap(claim, cards, reason, signoff->stated > 0 ? signoff->stated : claim->due);
-    ok = ok && claim_save(claim, &record, error);
-    signoff_tables_free(&record);
+    HeldFolder *const held = &signoff->folder;
+    SignoffTables saved = signoff_tables_new();
+    Table *const cards = &saved.tables[SIGNOFF_CARDS];
+    bool ok = held_folder_confirm(held, cards, true, false, &signoff->warnings, error);
+    held_folder_add_gap(held, cards, reason, signoff->stated > 0 ? signoff->stated : held->due);
+    ok = ok && held_folder_save(held, &saved, error);
+    signoff_tables_free(&saved);
     return ok;
 }
 
@@ -171,7 +169,7 @@ void signoff_progress(const Signoff *signoff, char *line, size_t size) {
     }
 }
 
-/* On the first card's row. */
+/* The notes go on the first card's row, so that a host has them once. */
 static void note_left_out(const Signoff *signoff, Table *cards) {
     const char *const visible = getenv("CUDA_VISIBLE_DEVICES");
     if (signoff->left_out > 0) {
@@ -184,10 +182,10 @@ static void note_left_out(const Signoff *signoff, Table *cards) {
 
 SignoffTables signoff_tables_of(Signoff *signoff) {
     static const SignoffPart parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK};
-    SignoffTables record = signoff_tables_new();
+    SignoffTables saved = signoff_tables_new();
     Table cards = table_new(&SIGNOFF_TABLE);
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
-        verdict_add_row(&cards, card);
+        card_add_row(&cards, card);
         put_method(signoff, &cards);
         if (card == signoff->cards && !card->provenance.device.choice.emulated) {
             note_left_out(signoff, &cards);
@@ -195,7 +193,7 @@ SignoffTables signoff_tables_of(Signoff *signoff) {
         for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
             if (card->sweeps[phase].ops != NULL) {
                 Table report = sweep_report(&card->sweeps[phase]);
-                table_append(&record.tables[parts[phase]], &report);
+                table_append(&saved.tables[parts[phase]], &report);
                 table_free(&report);
             }
         }
@@ -203,17 +201,17 @@ SignoffTables signoff_tables_of(Signoff *signoff) {
     if (signoff->unlisted[0] != '\0') {
         cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
     }
-    table_free(&record.tables[SIGNOFF_CARDS]);
-    record.tables[SIGNOFF_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
+    table_free(&saved.tables[SIGNOFF_CARDS]);
+    saved.tables[SIGNOFF_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
     table_free(&cards);
-    return record;
+    return saved;
 }
 
 void signoff_free(Signoff *signoff) {
     for (uint32_t i = 0; i < signoff->count; ++i) {
         card_free(&signoff->cards[i]);
     }
-    claim_free(&signoff->claim);
+    held_folder_free(&signoff->folder);
     free(signoff->cards);
     text_free(&signoff->scope);
     text_free(&signoff->warnings);

@@ -30,7 +30,7 @@ static void summarise_soak(const Table *table, Text *out) {
             launches += fmax(table_real(table, end, COLUMN_LAUNCHES), 0);
             least = fmin(least, table_real(table, end, COLUMN_SOAK_GBPS));
             most = fmax(most, table_real(table, end, COLUMN_SOAK_GBPS));
-            last = table_is(table, end, COLUMN_ROUND, "") ? last : end;
+            last = !table_filled(table, end, COLUMN_ROUND) ? last : end;
         }
         if (launches > 0) {
             text_put_line(out, "%s%s%s at %s: %.0f launches were right, in %s rounds and %.0f s, at %.0f to %.0f GB/s",
@@ -67,7 +67,7 @@ static void chart_soak(Report *page, const Table *table) {
             Curve *const curve = line_chart_add(
                 &chart, card.text[0] != '\0' ? card.text : table_get(table, row, COLUMN_DEVICE),
                 (ChartPoint){table_real(table, row, COLUMN_SECONDS), table_real(table, row, gauges[i].column),
-                             status_is_bad(row_status(table, row)) || !table_is(table, row, COLUMN_DISTURBED, "")});
+                             status_is_bad(row_status(table, row)) || table_filled(table, row, COLUMN_DISTURBED)});
             if (curve != NULL) {
                 curve->colour = cards - 1;
             }

@@ -32,7 +32,7 @@ static const char *judge(const Table *cards, Text *out) {
             ++counts[cards_verdict_at(cards, row)];
         }
         hosts += count_like(cards, row, COLUMN_HOST, row) == 0;
-        scope = table_is(cards, row, COLUMN_SCOPE, "") ? scope : table_get(cards, row, COLUMN_SCOPE);
+        scope = table_filled(cards, row, COLUMN_SCOPE) ? table_get(cards, row, COLUMN_SCOPE) : scope;
     }
     text_printf(out, "%zu card%s on %s", cards->rows - gaps, cards->rows - gaps == 1 ? "" : "s",
                 hosts == 1 ? table_get(cards, 0, COLUMN_HOST) : short_printf("%zu hosts", hosts).text);
@@ -54,7 +54,7 @@ static const char *judge(const Table *cards, Text *out) {
 }
 
 /* Notes each trait of the card that at most half of the cards of its model share. */
-static void note_oddities(const Table *cards, size_t row, Text *out) {
+static void note_rare_traits(const Table *cards, size_t row, Text *out) {
     static const struct {
         Column column;
         const char *noun, *effect;
@@ -76,7 +76,7 @@ static void note_oddities(const Table *cards, size_t row, Text *out) {
         }
     }
     for (size_t i = 0; i < COUNT_OF(traits); ++i) {
-        if (2 * alike[i] <= siblings && !table_is(cards, row, traits[i].column, "")) {
+        if (2 * alike[i] <= siblings && table_filled(cards, row, traits[i].column)) {
             text_put_line(out, "Note on %s: only %zu of %zu such cards share its %s (%s)%s", row_card(cards, row).text,
                           alike[i], siblings, traits[i].noun, table_get(cards, row, traits[i].column),
                           traits[i].effect);
@@ -96,16 +96,16 @@ void cards_list_findings(const Table *cards, Text *out) {
             }
         }
     }
-    hosts_list_laggards(cards, out);
+    hosts_list_stale_or_unsoaked(cards, out);
     for (size_t row = 0; row < cards->rows; ++row) {
         const size_t alike = count_like(cards, row, COLUMN_NOTES, cards->rows);
         const bool is_common = alike > FEW_CARDS;
-        if (!table_is(cards, row, COLUMN_NOTES, "") && !(is_common && count_like(cards, row, COLUMN_NOTES, row) > 0)) {
+        if (table_filled(cards, row, COLUMN_NOTES) && !(is_common && count_like(cards, row, COLUMN_NOTES, row) > 0)) {
             text_put_line(out, "Note on %s%s: %s", row_card(cards, row).text,
                           is_common ? short_printf(" and %zu more with the same notes", alike - 1).text : "",
                           table_get(cards, row, COLUMN_NOTES));
         }
-        note_oddities(cards, row, out);
+        note_rare_traits(cards, row, out);
     }
 }
 
@@ -169,7 +169,7 @@ static void chart_memory(Report *page, const Table *cards) {
             const size_t row = *LIST_AT(&rows, const size_t, count - 1 - line);
             const double copy = table_real(cards, row, COLUMN_COPY_GBPS);
             const double of_peak = floor(100 * copy / table_real(cards, row, COLUMN_PEAK_GBPS));
-            const bool is_outlier = !table_is(cards, row, COLUMN_OUTLIER, "");
+            const bool is_outlier = table_filled(cards, row, COLUMN_OUTLIER);
             const bool is_busy = table_is(cards, row, COLUMN_DISTURBED, "busy");
             ShortText words = short_printf("%.0f GB/s", copy);
             APPEND(words.text, "%s%s", isfinite(of_peak) ? short_printf(", %.0f%% of its rating", of_peak).text : "",

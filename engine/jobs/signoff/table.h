@@ -7,7 +7,7 @@
 
 extern const TableKind SIGNOFF_TABLE, SOAK_TABLE;
 
-/* From best to worst. */
+/* The verdicts run from best to worst, so the larger of two is the worse. */
 typedef enum { CARD_PASS, CARD_INCOMPLETE, CARD_FAIL } CardVerdict;
 
 extern const Names CARD_VERDICT_NAMES;
@@ -18,17 +18,17 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 /* A note with these words excuses the slowdowns of `throttle_during`. */
 #define CARDS_NOT_UNDER_LOAD "while idle or as its clocks changed"
 
-/* A copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the reason
- * as its `outlier`, and no verdict is better than the row's own figures allow. `expected` may be NULL. */
+/* Returns a copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the
+ * reason as its `outlier`, and no verdict is better than the row's own figures allow. `expected` may be NULL. */
 Table cards_weigh(const Table *cards, const Table *expected);
 
-/* The same in place, with no earlier sign-off: for cards that were read from a file. */
+/* Weighs in place, with no earlier sign-off, the cards that were read from a file. */
 void cards_reweigh(Table *cards);
 
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 
-/* To the last row. */
+/* The note goes to the last row. */
 void cards_add_note(Table *cards, const char *note);
 
 /* Gives the last row that verdict and adds the reason, unless its verdict is as bad already. */
@@ -43,7 +43,7 @@ void cards_add_gap(Table *cards, const char *host, const char *reason, size_t mi
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row);
 
-/* The worst; INCOMPLETE if there is no card. */
+/* Returns the worst card's verdict, or INCOMPLETE if there is no card. */
 CardVerdict cards_verdict(const Table *cards);
 
 static inline bool row_is_gap(const Table *cards, size_t row) {
@@ -57,8 +57,8 @@ void cards_list_findings(const Table *cards, Text *out);
  * there, or if it is not there and `asks_like`, the most of any machine with its models. 0 if the table cannot tell. */
 size_t hosts_due(const Table *earlier, const Table *now, bool asks_like);
 
-/* For a cluster. Adds a gap for each machine with cards that were not checked, and for each that has fewer cards than
- * another with its models, unless it stated its own count or a gap already counts them. */
+/* Adds to a cluster's cards a gap for each machine with cards that were not checked, and for each that has fewer cards
+ * than another with its models, unless it stated its own count or a gap already counts them. */
 void hosts_add_gaps(Table *cards);
 
 /* Appends "; dated 2026-01-05 to 2026-03-02", if the cards were signed off on different days. */
@@ -66,6 +66,6 @@ void hosts_put_dates(const Table *cards, Text *out);
 
 /* Appends a line that names the hosts signed off more than a day before the latest, and one that names those with no
  * soak where others had one. */
-void hosts_list_laggards(const Table *cards, Text *out);
+void hosts_list_stale_or_unsoaked(const Table *cards, Text *out);
 
 #endif

@@ -1,5 +1,5 @@
-#include "engine/jobs/signoff/verdict.h"
-
+/* Judges one card by its own evidence. docs/signoff.md states the rules. */
+#include "engine/jobs/signoff/card.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/report/summary.h"
 #include "util/hash.h"
@@ -43,7 +43,7 @@ static void note_skips(const Table *table, const char *what, Findings *found) {
     }
 }
 
-/* SIZE_MAX if every problem was timed. */
+/* Returns SIZE_MAX if every problem was timed. */
 static size_t find_untimed(const Table *timings) {
     for (size_t row = 0; row < timings->rows; ++row) {
         if (!cards_is_timed(timings, row)) {
@@ -99,14 +99,14 @@ static uint64_t slowdowns_at(const Table *table, size_t row) {
 
 /* Without NVML's reasons a low clock may be from heat as well as from a power cap, so the card cannot pass. */
 static void note_disturbance(const Card *card, const Table *table, size_t row, Findings *found, Table *cards) {
-    if (table_is(table, row, COLUMN_DISTURBED, "") || table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
+    if (!table_filled(table, row, COLUMN_DISTURBED) || table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "busy")) {
         return;
     }
     const char *const detail = table_get(table, row, COLUMN_DETAIL);
     if (table_is(table, row, COLUMN_DISTURBED, "busy")) {
         add_finding(&found->gaps, "%s", detail);
-    } else if (table_is(cards, cards->rows - 1, COLUMN_DISTURBED, "") && slowdowns_at(table, row) == 0) {
-        const bool is_explained = card->logbook.before.has_reasons;
+    } else if (!table_filled(cards, cards->rows - 1, COLUMN_DISTURBED) && slowdowns_at(table, row) == 0) {
+        const bool is_explained = card->readings.before.has_reasons;
         add_finding(is_explained ? &found->notes : &found->gaps, "%s%s", detail,
                     is_explained ? "" : ", and the cause could not be read");
     }
@@ -156,8 +156,8 @@ static void weigh_speed(const Card *card, Findings *found, Table *cards) {
             ++count;
         }
     }
-    if (table_is(table, largest, COLUMN_DISTURBED, "") && !table_is(table, largest, COLUMN_STATUS, "SKIP") &&
-        !table_is(table, largest, COLUMN_DETAIL, "")) { /* a steady low clock disturbs no timing */
+    if (!table_filled(table, largest, COLUMN_DISTURBED) && !table_is(table, largest, COLUMN_STATUS, "SKIP") &&
+        table_filled(table, largest, COLUMN_DETAIL)) { /* a steady low clock disturbs no timing */
         add_finding(&found->notes, "%s", table_get(table, largest, COLUMN_DETAIL));
     }
     const double copy = table_real(table, largest, COLUMN_COPY_GBPS);
@@ -198,37 +198,37 @@ static void weigh_soak(const Card *card, Findings *found, Table *cards) {
 
 /* The timings ask NVML too, and may meet a slowdown that falls between two readings. */
 static void weigh_slowdowns(const Card *card, Findings *found) {
-    const Logbook *const book = &card->logbook;
-    uint64_t loaded = book->slowdowns;
+    const Readings *const readings = &card->readings;
+    uint64_t loaded = readings->slowdowns;
     for (const Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
         for (size_t row = 0; row < sweep->table.rows; ++row) {
             loaded |= slowdowns_at(&sweep->table, row);
         }
     }
-    const uint64_t passing = (book->before.reasons | book->reasons) & REASONS_OF_DISTRESS & ~loaded;
+    const uint64_t passing = (readings->before.reasons | readings->reasons) & REASONS_OF_DISTRESS & ~loaded;
     if (loaded != 0) {
         add_finding(&found->failures, "it slowed down under load: %s", health_reasons_text(loaded).text);
     }
     if (passing != 0) {
         add_finding(&found->notes, "it reported %s " CARDS_NOT_UNDER_LOAD, health_reasons_text(passing).text);
     }
-    if ((book->reasons & REASON_SET_CLOCKS) != 0) {
+    if ((readings->reasons & REASON_SET_CLOCKS) != 0) {
         add_finding(&found->notes, "a setting holds its clocks");
     }
-    if (book->count > 0 && !book->before.has_reasons) {
+    if (readings->count > 0 && !readings->before.has_reasons) {
         add_finding(&found->notes, "NVML does not say whether it slowed down");
     }
-    if ((book->reasons & REASON_POWER_CAP) != 0 && strstr(text_string(&found->notes), "power cap") == NULL) {
+    if ((readings->reasons & REASON_POWER_CAP) != 0 && strstr(text_string(&found->notes), "power cap") == NULL) {
         add_finding(&found->notes, "it reached its power cap");
     }
 }
 
 /* Counts restart with the driver, so an error in the card's life still counts unless the card has repaired memory. */
-static void weigh_errors(const Logbook *book, Findings *found) {
-    const double rise = logbook_rise(book, GAUGE_ECC_UNCORRECTED);
-    const double earlier = book->before.gauges[GAUGE_ECC_UNCORRECTED];
-    const double lifetime = book->before.gauges[GAUGE_ECC_LIFETIME];
-    const double repairs = book->before.gauges[GAUGE_REPAIRS];
+static void weigh_errors(const Readings *readings, Findings *found) {
+    const double rise = readings_rise(readings, GAUGE_ECC_UNCORRECTED);
+    const double earlier = readings->before.gauges[GAUGE_ECC_UNCORRECTED];
+    const double lifetime = readings->before.gauges[GAUGE_ECC_LIFETIME];
+    const double repairs = readings->before.gauges[GAUGE_REPAIRS];
     if (rise > 0) {
         add_finding(&found->failures, "new uncorrected ECC errors: %.0f", rise);
     } else if (isnan(rise)) {
@@ -244,43 +244,43 @@ static void weigh_errors(const Logbook *book, Findings *found) {
     } else if (repairs > 0) {
         add_finding(&found->notes, "rows remapped or pages retired for earlier uncorrected ECC errors: %.0f", repairs);
     }
-    if (logbook_rise(book, GAUGE_ECC_CORRECTED) > 0) {
-        add_finding(&found->notes, "new corrected ECC errors: %.0f", logbook_rise(book, GAUGE_ECC_CORRECTED));
+    if (readings_rise(readings, GAUGE_ECC_CORRECTED) > 0) {
+        add_finding(&found->notes, "new corrected ECC errors: %.0f", readings_rise(readings, GAUGE_ECC_CORRECTED));
     }
-    if (book->peaks[GAUGE_REPAIR_FAILED] > 0) {
+    if (readings->peaks[GAUGE_REPAIR_FAILED] > 0) {
         add_finding(&found->failures, "its row remapping has failed");
     }
-    if (book->peaks[GAUGE_REPAIR_PENDING] > 0) {
+    if (readings->peaks[GAUGE_REPAIR_PENDING] > 0) {
         add_finding(&found->gaps, "%s, which a reset of the card completes",
-                    isnan(book->peaks[GAUGE_REPAIR_FAILED]) ? "it has pages pending retirement"
-                                                            : "a row remapping is pending");
-    } else if (isnan(book->peaks[GAUGE_REPAIR_PENDING]) && !isnan(rise)) {
+                    isnan(readings->peaks[GAUGE_REPAIR_FAILED]) ? "it has pages pending retirement"
+                                                                : "a row remapping is pending");
+    } else if (isnan(readings->peaks[GAUGE_REPAIR_PENDING]) && !isnan(rise)) {
         add_finding(&found->notes, "NVML gives neither its remapped rows nor its retired pages");
     }
 }
 
 static void weigh_health(const Card *card, Findings *found) {
-    const Logbook *const book = &card->logbook;
+    const Readings *const readings = &card->readings;
     if (card->provenance.device.choice.emulated) {
         add_finding(&found->gaps, "the emulator says nothing about hardware");
         return;
     }
     weigh_slowdowns(card, found);
-    if (book->count == 0) {
+    if (readings->count == 0) {
         add_finding(&found->gaps, "its sensors and ECC counts were not read: %s", card->monitor.missing.message);
         return;
     }
-    if (book->was_lost) {
+    if (readings->was_lost) {
         add_finding(&found->failures, "NVML lost the card");
-    } else if (book->trouble.text[0] != '\0') {
-        add_finding(&found->gaps, "NVML says that %s", book->trouble.text);
+    } else if (readings->trouble.text[0] != '\0') {
+        add_finding(&found->gaps, "NVML says that %s", readings->trouble.text);
     } else if (!card->has_last_reading && !card->was_interrupted) {
         add_finding(&found->gaps, "NVML stopped answering, so its last ECC counts were not read");
     }
-    weigh_errors(book, found);
+    weigh_errors(readings, found);
 }
 
-void verdict_add_row(Table *cards, const Card *card) {
+void card_add_row(Table *cards, const Card *card) {
     const DeviceInfo *const device = &card->provenance.device;
     Findings found = {{0}};
     table_add_row(cards);
@@ -290,7 +290,7 @@ void verdict_add_row(Table *cards, const Card *card) {
     table_put_count(cards, COLUMN_MEMORY_BYTES, device->memory_bytes);
     table_put_real(cards, COLUMN_PEAK_GBPS, device->peak_gbps > 0 ? device->peak_gbps : (double)NAN, 1);
     table_put_real(cards, COLUMN_SECONDS, card->ended - card->begun, 1);
-    logbook_put(&card->logbook, card->has_last_reading, cards);
+    readings_put(&card->readings, card->has_last_reading, cards);
     weigh_sweeps(card, &found, cards);
     weigh_speed(card, &found, cards);
     weigh_soak(card, &found, cards);

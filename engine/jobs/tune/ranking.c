@@ -5,7 +5,7 @@
 
 /* Whether the row is a ranked policy's at a size other than its first. */
 static bool repeats_policy(const Table *table, size_t row) {
-    return row > 0 && !table_is(table, row, COLUMN_VARIANT, "") &&
+    return row > 0 && table_filled(table, row, COLUMN_VARIANT) &&
            table_cells_agree(table, row - 1, row, COLUMN_VARIANT) &&
            table_rows_agree(table, row - 1, row, ROLE_KIND | ROLE_FORM);
 }
@@ -56,7 +56,7 @@ static void put_outcome(const Table *table, size_t first, Text *out) {
     } else if (table_is(table, first, COLUMN_STATUS, "KEPT")) {
         text_put_line(out, "%s: the default is kept, since none beats it by --threshold beyond doubt, from %s",
                       label.text, detail);
-    } else if (table_is(table, first, COLUMN_STOPPED, "")) {
+    } else if (!table_filled(table, first, COLUMN_STOPPED)) {
         text_put_line(out, "%s: there is no pick, since %s", label.text, why_no_pick(table, first));
     } else {
         text_put_line(out, "%s: not tuned: %s", label.text, detail);
@@ -80,7 +80,7 @@ static void put_tuning(const Table *table, size_t first, Text *out) {
 }
 
 void ranking_summarise(const Table *table, size_t first, Text *out) {
-    if (table_is(table, first, COLUMN_STOPPED, "")) {
+    if (!table_filled(table, first, COLUMN_STOPPED)) {
         put_outcome(table, first, out);
     }
     put_tuning(table, first, out);
@@ -95,7 +95,7 @@ void ranking_put_comments(const Table *table, size_t first, Text *out) {
         if (table_is(table, row, COLUMN_STATUS, "LEADER") && !repeats_policy(table, row)) {
             text_printf(&lines, "%s  %s\n", heading, table_get(table, row, COLUMN_COMMENT));
             heading = "";
-        } else if (table_is(table, row, COLUMN_N, "") && table_is(table, row, COLUMN_STOPPED, "")) {
+        } else if (!table_filled(table, row, COLUMN_N) && !table_filled(table, row, COLUMN_STOPPED)) {
             text_put_line(&lines, "%s %s: %s", table_get(table, row, COLUMN_STATUS),
                           table_get(table, row, COLUMN_POLICY), table_get(table, row, COLUMN_DETAIL));
         }

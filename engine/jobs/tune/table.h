@@ -25,7 +25,7 @@ void ranking_warn(const Table *table, size_t first, Text *out);
 /* Appends lines for a summary: the pick, its times, those warnings and its code. */
 void ranking_summarise(const Table *table, size_t first, Text *out);
 
-/* The same as C++ comments, with the other leaders and the policies that were ruled out. */
+/* Appends that summary as C++ comments, with the other leaders and the policies that were ruled out. */
 void ranking_put_comments(const Table *table, size_t first, Text *out);
 
 #endif

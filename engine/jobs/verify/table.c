@@ -57,7 +57,7 @@ static void display_checks(Display *display, const Table *table) {
         table_put_count(shown, COLUMN_FAILED, end - row - counts[STATUS_PASS] - counts[STATUS_SKIP]);
         table_put_count(shown, COLUMN_SKIPPED, counts[STATUS_SKIP]);
         const Status worst = rows_worst_status(table, row, end - row);
-        const bool cut_short = worst == STATUS_PASS && !table_is(table, end - 1, COLUMN_STOPPED, "");
+        const bool cut_short = worst == STATUS_PASS && table_filled(table, end - 1, COLUMN_STOPPED);
         table_put(shown, COLUMN_STATUS, cut_short ? "INCOMPLETE" : names_at(&STATUS_NAMES, worst));
     }
 }
@@ -89,14 +89,14 @@ static void put_failure(const CheckedTable *checked, size_t row, Text *out) {
     FORMAT(subject, "%s%s%s%s, n = %s", card.text, card.text[0] != '\0' ? ": " : "",
            checked->prefix != NULL ? checked->prefix : "", row_label(table, row).text, row_size(table, row).text);
     for (size_t i = 0; i < COUNT_OF(words); ++i) {
-        APPEND(subject, "%s%s", table_is(table, row, words[i], "") ? "" : ", ", table_get(table, row, words[i]));
+        APPEND(subject, "%s%s", !table_filled(table, row, words[i]) ? "" : ", ", table_get(table, row, words[i]));
     }
     text_put(out, "<article class=\"bad\"><p>");
     html_element(out, "b", checked->word != NULL ? checked->word : table_get(table, row, COLUMN_STATUS));
     html_put(out, subject);
     text_put(out, "</p>");
     html_element(out, "p", table_get(table, row, COLUMN_DETAIL));
-    if (!table_is(table, row, COLUMN_REPLAY, "")) {
+    if (table_filled(table, row, COLUMN_REPLAY)) {
         html_element(out, "pre", table_get(table, row, COLUMN_REPLAY));
     }
     text_put(out, "</article>\n");

@@ -1,8 +1,8 @@
-#include "engine/jobs/why/plan.h"
-
+/* Turns a request into the tasks of `why`: the matches of a comparison, with one problem unless more are named. */
 #include "engine/jobs/compare/plan.h"
+#include "engine/jobs/why/why.h"
 
-enum { MOST_INQUIRIES = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10 };
+enum { MOST_TASKS = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10 };
 
 /* The usual size, halved until the widest problem fits. */
 static uint64_t usual_size(const Axes *axes, const DeviceInfo *device) {
@@ -79,21 +79,21 @@ static bool check_trace(const List *matches, Error *error) {
             FAIL(error, ERROR_INPUT, "--trace needs a contestant of scanscope's: CUB's kernels cannot be traced"));
 }
 
-bool why_plan(const Request *request, const DeviceInfo *device, const Input *input, List *inquiries, Text *warnings,
+bool why_plan(const Request *request, const DeviceInfo *device, const Input *input, List *tasks, Text *warnings,
               Error *error) {
     const Request one = input != NULL ? *request : narrowed(request, device);
     List matches = {0};
     bool ok = compare_plan(&one, device, input, &matches, warnings, error);
     keep_middle_densities(&request->axes, &matches);
     ok = ok &&
-         (matches.count <= MOST_INQUIRIES ||
+         (matches.count <= MOST_TASKS ||
           FAIL(error, ERROR_INPUT, "these flags name %zu problems, and why takes at most %d", matches.count,
-               MOST_INQUIRIES)) &&
+               MOST_TASKS)) &&
          (request->trace == NULL || check_trace(&matches, error));
     for (size_t i = 0; ok && i < matches.count; ++i) {
         WhyTask why_task = {*LIST_AT(&matches, const Match, i), request->trace != NULL};
         settle_reference(&why_task.match);
-        ok = LIST_ADD(inquiries, why_task, error);
+        ok = LIST_ADD(tasks, why_task, error);
     }
     list_free(&matches);
     return ok;

@@ -3,7 +3,6 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/rows.h"
 #include "engine/jobs/why/bounds.h"
-#include "engine/jobs/why/plan.h"
 #include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 

@@ -71,7 +71,7 @@ static void describe_stalls(const Figures *figures, const char *indent, const ch
 
 void why_describe_row(const Table *table, size_t row, const char *indent, const char *separator, Text *out) {
     const Figures figures = figures_of_row(table, row);
-    if (!table_is(table, row, COLUMN_ADVICE, "")) {
+    if (table_filled(table, row, COLUMN_ADVICE)) {
         text_printf(out, "%stry%s", indent, separator);
         text_put_line(out, "%s", table_get(table, row, COLUMN_ADVICE));
     }
@@ -115,7 +115,7 @@ static void summarise(const Table *table, Text *out) {
         if (!one_problem) {
             APPEND(subject, ", %s at %s", row_label(table, row).text, row_size(table, row).text);
         }
-        if (!table_is(table, row, COLUMN_BOUND, "")) {
+        if (table_filled(table, row, COLUMN_BOUND)) {
             text_put_line(out, "%s: %s; %s", subject, table_get(table, row, COLUMN_BOUND),
                           table_get(table, row, COLUMN_DETAIL));
         }

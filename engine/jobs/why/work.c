@@ -2,7 +2,6 @@
 #include "engine/jobs/compare/work.h"
 #include "engine/counters/profiler.h"
 #include "engine/jobs/why/why.h"
-#include "engine/jobs/why/why_task.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"
 #include "tuning/problem/size.h"

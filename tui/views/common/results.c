@@ -142,7 +142,7 @@ static void replace(View *view, const Sweep *sweep, const char *origin) {
     view->unexported = false;
 }
 
-/* NULL unless that side's tree has answered, and is the one that the request names. */
+/* Returns NULL unless that side's tree has answered, and is the one that the request names. */
 static const Opened *tree_for(const App *app, const Request *request, Side side) {
     const Subject subject = request_side(request, side);
     const Side slot = request_shares_source(request) ? SIDE_CMP : side;

@@ -35,7 +35,7 @@ static inline size_t results_row(const Results *results, int32_t index) {
     return *LIST_AT(&results->lines, const size_t, index);
 }
 
-/* True if the lines are out of date, and then it has emptied them. */
+/* Empties the lines if they are out of date, and says whether it did. */
 bool results_take_stale(View *view);
 
 /* Shows the view and starts its job. It asks before it discards rows that were not exported. */

@@ -4,20 +4,18 @@
 #include "engine/table/display.h"
 #include "engine/table/order.h"
 #include "tui/views/common/results.h"
-#include "tui/views/compare/charts.h"
-#include "tui/views/compare/race_table.h"
-#include "tui/views/compare/row_match.h"
+#include "tui/views/compare/compare.h"
 #include "tui/views/views.h"
 #include "util/duration.h"
 
 enum { CHART_HEIGHT = 11 };
 
 static const Column sorts[] = {COLUMN_COUNT, COLUMN_DIFF_PCT, COLUMN_CMP_GBPS, COLUMN_CMP_US, COLUMN_N};
-static Chart *const charts[] = {chart_bandwidth, chart_winners, chart_samples};
+static Chart *const charts[] = {chart_bandwidth, chart_fastest, chart_samples};
 
 typedef struct {
     Results results;
-    Lineup lineup;
+    ProblemList list;
     Text caption; /* what all lines have in common */
     uint32_t chart;
     bool with_tree;
@@ -34,16 +32,17 @@ static void refresh(View *view) {
     if (results_take_stale(view) && results->sweep.table.rows > 0) {
         text_free(&compare->caption);
         compare->caption = display_caption(&results->sweep.table, ROLES_OF_CASE);
-        lineup_make(&compare->lineup, &results->sweep.table, view->filter, &results->lines);
+        problem_list_make(&compare->list, &results->sweep.table, view->filter, &results->lines);
         order_sort(&results->sweep.table, sorts[results->sort], &results->lines);
     }
     (void)cursor_move(cursor, MOVE_NONE, (int32_t)results->lines.count);
-    cursor->column = MAX(MIN(cursor->column, (int32_t)compare->lineup.columns.count - 1), 0);
+    cursor->column = MAX(MIN(cursor->column, (int32_t)compare->list.columns.count - 1), 0);
 }
 
-/* That of the contestant under the cursor, or the line's first. There must be a line. */
+/* The row is that of the contestant under the cursor, or the line's first. There must be a line. */
 static size_t row_at_cursor(const View *view) {
-    return lineup_find(&own(view)->lineup, results_row(results_of(view), view->cursor.row), (size_t)view->cursor.column)
+    return problem_list_find(&own(view)->list, results_row(results_of(view), view->cursor.row),
+                             (size_t)view->cursor.column)
         .row;
 }
 
@@ -52,7 +51,7 @@ static void draw_table(View *view, Rect pane) {
     const int32_t x =
         results->sort == 0 ? 1 : draw(pane, 1, 0, STYLE_WARN, "by %s  ", COLUMNS[sorts[results->sort]].heading);
     (void)draw(pane, x, 0, STYLE_FAINT, "%s", text_string(&own(view)->caption));
-    race_table_draw(rect_rows(pane, 1, pane.height), &own(view)->lineup, &results->lines, &view->cursor);
+    problem_list_draw(rect_rows(pane, 1, pane.height), &own(view)->list, &results->lines, &view->cursor);
 }
 
 static void draw_invitation(const App *app, const View *view, Rect body) {
@@ -80,7 +79,7 @@ static void draw_view(App *app, View *view, Rect body) {
         return;
     }
     const Panes panes =
-        layout_panes(results_draw_origin(view, body), MIN(race_table_width(&own(view)->lineup), body.width * 2 / 3),
+        layout_panes(results_draw_origin(view, body), MIN(problem_list_width(&own(view)->list), body.width * 2 / 3),
                      (int32_t)results->lines.count + 2);
     draw_table(view, panes.main);
     const int32_t shown = MAX(MIN(panes.side.height / CHART_HEIGHT, (int32_t)COUNT_OF(charts)), 1);
@@ -118,7 +117,7 @@ static void describe(const Table *table, size_t first, Text *out) {
     results_put_cell(table, first, "selected", COLUMN_SELECTED, out);
     results_put_cell(table, first, "SM clock, MHz", COLUMN_CLOCK_MHZ, out);
     describe_side(table, first, SIDE_REF, out);
-    for (size_t row = first, end = lineup_end(table, first); row < end; ++row) {
+    for (size_t row = first, end = problem_list_end(table, first); row < end; ++row) {
         describe_side(table, row, SIDE_CMP, out);
         results_put_cell(table, row, "detail", COLUMN_DETAIL, out);
     }
@@ -139,7 +138,7 @@ static void move(App *app, View *view, Move move) {
 
 static void click(App *app, View *view, int32_t x) {
     (void)app;
-    view->cursor.column = race_table_column_at(&own(view)->lineup, &view->cursor, x);
+    view->cursor.column = problem_list_column_at(&own(view)->list, &view->cursor, x);
 }
 
 static RowShown row_shown(App *app, View *view) {
@@ -208,7 +207,7 @@ static bool match_at_cursor(App *app, View *view, ShownMatch *match, Error *erro
     refresh(view);
     match->request = app_request(app);
     return (results->lines.count > 0 || FAIL(error, ERROR_INPUT, "There is no row to explain yet.")) &&
-           row_match(app, &results->sweep.table, row_at_cursor(view), match, error);
+           row_request(app, &results->sweep.table, row_at_cursor(view), match, error);
 }
 
 static void start_all(App *app, View *view) {
@@ -226,7 +225,7 @@ static void open_view(App *app, View *view) {
 }
 
 static void close_view(View *view) {
-    list_free(&own(view)->lineup.columns);
+    list_free(&own(view)->list.columns);
     text_free(&own(view)->caption);
     results_close(view);
 }

@@ -2,13 +2,12 @@
 #include "engine/emu/emulator.h"
 #include "engine/jobs/probe/probe.h"
 #include "tui/screen/work.h"
-#include "tui/views/device/machine_panes.h"
-#include "tui/views/device/signing.h"
+#include "tui/views/device/work.h"
 #include "tui/views/views.h"
 
 #include <math.h>
 
-/* Empty until the devices have been found. */
+/* The table is empty until the devices have been found. */
 static const Table *table_of(const App *app, const View *view) {
     Table *const table = &devices_of(view)->table;
     if (table->rows == 0 && !app_is_probing(app)) {
@@ -25,7 +24,7 @@ static bool device_at(const App *app, int32_t row, DeviceInfo *device) {
     return (uint32_t)row < gpus || (uint32_t)row == MAX(gpus, 1);
 }
 
-/* NULL unless the row is a GPU's. */
+/* Returns NULL unless the row is a GPU's. */
 static const Monitor *monitor_at(const View *view, int32_t row) {
     return (uint32_t)row < devices_of(view)->monitor_count ? &devices_of(view)->monitors[row] : NULL;
 }
@@ -62,7 +61,7 @@ static void describe_health(const Monitor *monitor, Text *out) {
                 health->firmware.text, health->serial.text[0] != '\0' ? health->serial.text : "unknown");
 }
 
-/* Its row among the last sign-off's verdicts; false if it has none. */
+/* Finds the device's row among the last sign-off's verdicts; false if it has none. */
 static bool find_verdict(const View *view, const DeviceInfo *device, size_t *row) {
     const Table *const verdicts = &devices_of(view)->verdicts;
     for (*row = 0; *row < verdicts->rows; ++*row) {
@@ -102,7 +101,7 @@ static void describe(const App *app, const View *view, int32_t row, Text *out) {
     size_t judged = 0;
     const bool has_verdict = device_at(app, row, &device) && find_verdict(view, &device, &judged);
     for (size_t i = 0; has_verdict && i < COUNT_OF(findings); ++i) {
-        if (!table_is(verdicts, judged, findings[i], "")) {
+        if (table_filled(verdicts, judged, findings[i])) {
             text_printf(out, "%s\t%s\n",
                         findings[i] == COLUMN_NOTES ? "notes" : table_get(verdicts, judged, COLUMN_VERDICT),
                         table_get(verdicts, judged, findings[i]));
@@ -125,6 +124,63 @@ static void describe(const App *app, const View *view, int32_t row, Text *out) {
         text_printf(out, "an SM holds\t%u threads, %u blocks, %s of shared memory (%s a block)\n",
                     limits->threads_per_sm, limits->blocks_per_sm, bytes_text(limits->shared_per_sm).text,
                     bytes_text(limits->shared_per_block).text);
+    }
+}
+
+static void put_jobs(const App *app, Text *out) {
+    static const struct {
+        const char *name;
+        bool times;
+        PartId also; /* PART_COUNT if it needs no more than its device does */
+    } jobs[] = {{"verify", false, PART_COUNT},
+                {"--op-file", false, PART_CC},
+                {"compare", true, PART_COUNT},
+                {"tune, why", true, PART_COUNT},
+                {"running CUB", true, PART_TREE}};
+    const Part *const parts = app->inventory.parts;
+    for (size_t i = 0; i < COUNT_OF(jobs); ++i) {
+        DeviceInfo device;
+        Error error;
+        const bool ok = inventory_choose(&app->inventory, app->device.choice, jobs[i].times, &device, &error) &&
+                        (jobs[i].also == PART_COUNT || parts[jobs[i].also].present ||
+                         FAIL(&error, ERROR_UNAVAILABLE, "%s", parts[jobs[i].also].detail));
+        text_printf(out, "%s\t%s%s\n", jobs[i].name, ok ? "yes" : "no: ", ok ? "" : error.message);
+    }
+    text_printf(out, "asking CUB\t%s%s\n",
+                parts[PART_TREE].present ? "yes" : "no: ", parts[PART_TREE].present ? "" : parts[PART_TREE].detail);
+}
+
+static void put_sms(const App *app, Text *out) {
+    text_put(out, "\tthreads  blocks  shared memory  lookahead\n");
+    for (uint32_t i = 0; i < sm_known_count(); ++i) {
+        const SmLimits limits = app_limits(app, sm_known_at(i));
+        const char *const copies = limits.sm >= SM_FIRST_BULK ? "with bulk copies" : "with cp.async";
+        text_printf(out, "sm_%u%s\t%7u  %6u  %13s  %s\n", limits.sm, limits.sm == app->sm ? " *" : "",
+                    limits.threads_per_sm, limits.blocks_per_sm, bytes_text(limits.shared_per_sm).text,
+                    limits.sm >= SM_FIRST_ASYNC ? copies : "none");
+    }
+}
+
+static void put_files(const App *app, Text *out) {
+    text_printf(out, "your rules\t%s\nkernels\t%s\n", folder_of_config().text, folder_of_cache().text);
+    for (size_t i = 0; i < app->layers.profiles.count; ++i) {
+        const Profile *const profile = LIST_AT(&app->layers.profiles, const Profile, i);
+        text_printf(out, "layer %zu\t%s, with %zu rules\n", i + 1, profile->name, profile->rules.count);
+    }
+}
+
+/* Draws as many panes as fit: which jobs can run, what each SM offers, and where the user's files are. */
+static void draw_machine(const App *app, Rect rect) {
+    static const struct {
+        const char *title;
+        void (*put)(const App *app, Text *out);
+    } panes[] = {{"What can run on the device in use", put_jobs},
+                 {"What one SM holds; * is chosen", put_sms},
+                 {"Files", put_files}};
+    for (size_t i = 0; i < COUNT_OF(panes) && rect.height > 1; ++i) {
+        Text text = {0};
+        panes[i].put(app, &text);
+        rect = draw_pane(rect, panes[i].title, &text, rect.height);
     }
 }
 
@@ -160,8 +216,8 @@ static void draw_view(App *app, View *view, Rect body) {
     }
     Text detail = {0};
     describe(app, view, cursor->row, &detail);
-    machine_panes_draw(app, draw_pane(rect_rows(body, list.height, body.height),
-                                      table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
+    draw_machine(app, draw_pane(rect_rows(body, list.height, body.height),
+                                table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
 }
 
 static void move(App *app, View *view, Move move) {
@@ -187,7 +243,7 @@ static void spell(App *app, View *view, Text *out) {
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB, {'a'}, "a", "sign off", "check, time and soak every GPU, and write a report", signing_ask},
+    {RANK_JOB, {'a'}, "a", "sign off", "check, time and soak every GPU, and write a report", devices_sign_off},
     {RANK_MAIN, {INPUT_ENTER}, "Enter", "use", "run kernels on this device", use_device},
     {RANK_COUNT},
 };
@@ -200,8 +256,8 @@ const ViewOps DEVICE_VIEW = {.title = "Device",
                              .move = move,
                              .command = COMMAND_DEVICES,
                              .spell = spell,
-                             .close = signing_close,
-                             .pump = signing_pump,
-                             .progress = signing_progress,
-                             .cancel = signing_cancel,
+                             .close = devices_close,
+                             .pump = devices_pump,
+                             .progress = devices_progress,
+                             .cancel = devices_cancel,
                              .table = make_table};

@@ -4,12 +4,15 @@
 #include "engine/report/card_names.h"
 #include "engine/report/summary.h"
 #include "engine/table/order.h"
+#include "engine/verify/mismatch.h"
 #include "tui/screen/settings.h"
 #include "tui/views/common/results.h"
-#include "tui/views/verify/case_panes.h"
 #include "tui/views/views.h"
+#include "util/memory.h"
 
-enum { LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDTH = 6, LEAST_MARKS = 22 };
+#include <inttypes.h>
+
+enum { CASE_WIDTH = 42, LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDTH = 6, LEAST_MARKS = 22 };
 
 typedef struct {
     Results results;
@@ -26,7 +29,7 @@ static const Table *table_of(const View *view) {
     return &results_of(view)->sweep.table;
 }
 
-/* The worst among a kernel's cases. */
+/* Returns the worst status among a kernel's cases. */
 static Status kernel_status(const Table *table, size_t first) {
     return rows_worst_status(table, first, rows_of_kernel(table, first));
 }
@@ -53,19 +56,18 @@ static void refresh(View *view) {
         for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
             const Status status = plain ? STATUS_PASS : kernel_status(table, row);
             char text[448];
-            Error ignored;
             const CardLabel label = label_of(view, row, row_label(table, row));
             own(view)->longest_label = MAX(own(view)->longest_label, (int32_t)strlen(label.text));
             FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, names_at(&STATUS_NAMES, status));
             if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
-                (void)LIST_ADD(&results->lines, row, &ignored);
+                LIST_PUSH(&results->lines, row);
             }
         }
     }
 }
 
 /* The row under the cursor, which is first brought within the grid. There must be a line. */
-static size_t settle(View *view) {
+static size_t row_at_cursor(View *view) {
     Cursor *const cursor = &view->cursor;
     (void)cursor_move(cursor, MOVE_NONE, (int32_t)results_of(view)->lines.count);
     const size_t first = results_row(results_of(view), cursor->row);
@@ -73,7 +75,7 @@ static size_t settle(View *view) {
     return first + (size_t)cursor->column;
 }
 
-/* As wide as the longest label and a space, while some marks still show. */
+/* The column is as wide as the longest label and a space, while some marks still show. */
 static int32_t problem_width(const View *view) {
     const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - STATUS_WIDTH - LEAST_MARKS;
     return MAX(MIN(own(view)->longest_label + 1, most), LEAST_PROBLEM_WIDTH);
@@ -112,6 +114,66 @@ static void draw_line(const View *view, int32_t line) {
     }
 }
 
+/* A line for each item around the first wrong one. */
+static void put_values(const Table *table, size_t row, Text *out) {
+    const bool has_neighbours = table_filled(table, row, COLUMN_AROUND_ACTUAL);
+    const char *actual = table_get(table, row, has_neighbours ? COLUMN_AROUND_ACTUAL : COLUMN_BAD_ACTUAL);
+    const char *expected = table_get(table, row, has_neighbours ? COLUMN_AROUND_EXPECTED : COLUMN_BAD_EXPECTED);
+    ItemText values[MISMATCH_AROUND][2];
+    uint32_t count = 0;
+    int32_t width = (int32_t)strlen("actual");
+    uint64_t first = 0;
+    uint64_t bad = 0;
+    if (!text_to_u64(table_get(table, row, COLUMN_BAD_INDEX), &bad) ||
+        !text_to_u64(table_get(table, row, has_neighbours ? COLUMN_AROUND_FIRST : COLUMN_BAD_INDEX), &first)) {
+        return;
+    }
+    while (count < MISMATCH_AROUND &&
+           text_split(&actual, has_neighbours ? " " : "", values[count][0].text, sizeof(ItemText)) &&
+           text_split(&expected, has_neighbours ? " " : "", values[count][1].text, sizeof(ItemText))) {
+        width = MAX(width, (int32_t)strlen(values[count][0].text));
+        ++count;
+    }
+    text_printf(out, "index\t%-*s  expected\n", width, "actual");
+    for (uint32_t i = 0; i < count; ++i) {
+        text_printf(out, "[%" PRIu64 "]\t%-*s  %s%s\n", first + i, width, values[i][0].text, values[i][1].text,
+                    first + i == bad ? "  < the first wrong one" : "");
+    }
+}
+
+/* Appends "label<TAB>text" lines. */
+static void describe_case(const Table *table, size_t row, Text *out) {
+    text_printf(out, "case\t%s of %s, n = %s: %s\n", table_get(table, row, COLUMN_CASE), row_label(table, row).text,
+                row_size(table, row).text, table_get(table, row, COLUMN_STATUS));
+    put_values(table, row, out);
+    results_put_cell(table, row, "found", COLUMN_DETAIL, out);
+    text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
+}
+
+static void draw_cases(Rect area, const Table *table, size_t first, size_t row) {
+    const int32_t count = (int32_t)rows_of_kernel(table, first);
+    const int32_t room = area.height * MAX(area.width / CASE_WIDTH, 1);
+    const int32_t top = layout_scroll(0, (int32_t)(row - first), room, count);
+    for (int32_t i = 0; i < MIN(room, count); ++i) {
+        const size_t each = first + (size_t)(top + i);
+        const char *const status = table_get(table, each, COLUMN_STATUS);
+        const int32_t x =
+            draw(area, 1 + i / area.height * CASE_WIDTH, i % area.height, style_of_word(status), "%-6s", status);
+        (void)draw(area, x, i % area.height, each == row ? STYLE_CURSOR : STYLE_PLAIN, "%-21s %11s",
+                   table_get(table, each, COLUMN_CASE), row_size(table, each).text);
+    }
+}
+
+/* Draws the case, and under it as many as fit of its kernel's cases, which start at row `first`. */
+static void draw_case_panes(Rect rect, const Table *table, size_t first, size_t row) {
+    Text detail = {0};
+    describe_case(table, row, &detail);
+    rect = draw_pane(rect, "Case", &detail, rect.height);
+    if (rect.height > 1) {
+        draw_cases(draw_title(rect, "This kernel's cases, with their sizes"), table, first, row);
+    }
+}
+
 static void draw_view(App *app, View *view, Rect body) {
     Cursor *const cursor = &view->cursor;
     const Table *const table = table_of(view);
@@ -126,7 +188,7 @@ static void draw_view(App *app, View *view, Rect body) {
                    names_at(&LEVEL_NAMES, app->options.request.level));
         return;
     }
-    const size_t row = settle(view);
+    const size_t row = row_at_cursor(view);
     const Panes panes = layout_panes(results_draw_origin(view, body), body.width >= 190 ? 120 : 94, count + 1);
     const Tally tally = summary_tally(table);
     int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
@@ -139,7 +201,7 @@ static void draw_view(App *app, View *view, Rect body) {
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
         draw_line(view, line);
     }
-    case_panes_draw(panes.side, table, results_row(results_of(view), cursor->row), row);
+    draw_case_panes(panes.side, table, results_row(results_of(view), cursor->row), row);
 }
 
 /* A case's size follows its policy, so the chosen size stays. */
@@ -149,7 +211,7 @@ static void move(App *app, View *view, Move move) {
     if (results_of(view)->lines.count > 0) {
         view->cursor.column += (move == MOVE_RIGHT) - (move == MOVE_LEFT);
         (void)cursor_move(&view->cursor, move, (int32_t)results_of(view)->lines.count);
-        (void)row_problem(table_of(view), settle(view), &app->problem);
+        (void)row_problem(table_of(view), row_at_cursor(view), &app->problem);
         app->problem.n = n;
     }
 }
@@ -179,7 +241,7 @@ static void go_to_failure(App *app, View *view) {
 static void show_case(App *app, View *view) {
     move(app, view, MOVE_NONE);
     if (results_of(view)->lines.count > 0) {
-        case_describe(table_of(view), settle(view), app_page(app, "Case"));
+        describe_case(table_of(view), row_at_cursor(view), app_page(app, "Case"));
     }
 }
 
@@ -233,7 +295,7 @@ static void click(App *app, View *view, int32_t x) {
 
 static RowShown row_shown(App *app, View *view) {
     RowShown shown = results_row_shown(app, view);
-    shown.row = shown.table != NULL ? settle(view) : 0;
+    shown.row = shown.table != NULL ? row_at_cursor(view) : 0;
     return shown;
 }
 

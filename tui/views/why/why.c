@@ -6,8 +6,7 @@
 #include "engine/table/order.h"
 #include "tui/views/common/results.h"
 #include "tui/views/views.h"
-#include "tui/views/why/gauges.h"
-#include "tui/views/why/lanes.h"
+#include "tui/views/why/panes.h"
 
 enum { LEAST_GAUGE_LINES = 14, LEAST_TIMELINE_LINES = 9, MOST_VERDICT_LINES = 6, MOST_GATHERED_ROWS = 2000 };
 
@@ -28,8 +27,7 @@ static void gather_problems(const Table *table, List *lines) {
     size_t *const rows = lines->items;
     for (size_t placed = 1; placed < lines->count && lines->count <= MOST_GATHERED_ROWS; ++placed) {
         size_t next = placed;
-        while (next < lines->count && !(table_cells_agree(table, rows[placed - 1], rows[next], COLUMN_N) &&
-                                        table_rows_agree(table, rows[placed - 1], rows[next], ROLES_OF_CASE))) {
+        while (next < lines->count && !table_rows_agree(table, rows[placed - 1], rows[next], ROLES_OF_CASE)) {
             ++next;
         }
         if (next < lines->count) {
@@ -76,7 +74,7 @@ static int32_t end_of_problem(const View *view, int32_t step) {
 }
 
 static void put_verdict(const Table *table, size_t row, Text *out) {
-    const bool judged = !table_is(table, row, COLUMN_BOUND, "");
+    const bool judged = table_filled(table, row, COLUMN_BOUND);
     text_printf(out, "%s\t%s\n", table_get(table, row, judged ? COLUMN_BOUND : COLUMN_STATUS),
                 table_get(table, row, COLUMN_DETAIL));
 }
@@ -88,10 +86,10 @@ static int32_t draw_contestants(View *view, Rect pane) {
     Why *const why = own(view);
     const int32_t first = end_of_problem(view, -1);
     const int32_t all = end_of_problem(view, 1) + 1 - first;
-    const int32_t room = pane.width - GAUGES_LABEL_WIDTH - 1;
-    const int32_t count = MIN(all, room / GAUGES_LEAST_WIDTH);
+    const int32_t room = pane.width - FIGURES_LABEL_WIDTH - 1;
+    const int32_t count = MIN(all, room / FIGURES_LEAST_WIDTH);
     why->first_shown = first + layout_scroll(why->first_shown - first, view->cursor.row - first, count, all);
-    const int32_t width = MIN(room / count, GAUGES_MOST_WIDTH);
+    const int32_t width = MIN(room / count, FIGURES_MOST_WIDTH);
     const size_t *const rows = LIST_AT(&results->lines, const size_t, why->first_shown);
 
     Text verdict = {0};
@@ -100,8 +98,8 @@ static int32_t draw_contestants(View *view, Rect pane) {
     results_put_cell(table, row_at_cursor(view), "no counters", COLUMN_NO_COUNTERS, &verdict);
     const Rect text = {pane.x + 1, pane.y, pane.width - 2, 0};
     const int32_t lines = MIN(draw_paragraphs(text, 0, STYLE_PLAIN, text_string(&verdict)), MOST_VERDICT_LINES);
-    const int32_t height = MIN(gauges_height(table, rows, count), pane.height - lines);
-    gauges_draw(rect_rows(pane, 0, height), table, rows, count, view->cursor.row - why->first_shown, width);
+    const int32_t height = MIN(figures_pane_height(table, rows, count), pane.height - lines);
+    figures_pane_draw(rect_rows(pane, 0, height), table, rows, count, view->cursor.row - why->first_shown, width);
     if (count < all) {
         (void)draw(pane, 1, 0, STYLE_WARN, "%d to %d of %d", why->first_shown - first + 1,
                    why->first_shown - first + count, all);
@@ -112,10 +110,10 @@ static int32_t draw_contestants(View *view, Rect pane) {
 }
 
 static const char *why_untraced(const Table *table, size_t row) {
-    if (!table_is(table, row, COLUMN_TIMELINE, "")) {
+    if (table_filled(table, row, COLUMN_TIMELINE)) {
         return "its cell in the file is damaged";
     }
-    return table_is(table, row, COLUMN_NO_TRACE, "") ? "none was recorded" : table_get(table, row, COLUMN_NO_TRACE);
+    return !table_filled(table, row, COLUMN_NO_TRACE) ? "none was recorded" : table_get(table, row, COLUMN_NO_TRACE);
 }
 
 static void describe(const Table *table, size_t row, Text *out) {
@@ -156,12 +154,12 @@ static void draw_view(App *app, View *view, Rect body) {
            row_size(table, row).text, view->cursor.row + 1, results->lines.count);
     body = draw_title(results_draw_origin(view, body), title);
     const int32_t spare = body.height - LEAST_GAUGE_LINES - 3;
-    const int32_t kept = traced && spare >= LEAST_TIMELINE_LINES ? MIN(lanes_height(&timeline), spare) : 0;
+    const int32_t kept = traced && spare >= LEAST_TIMELINE_LINES ? MIN(timeline_pane_height(&timeline), spare) : 0;
     const bool alone = own(view)->timeline_alone && traced;
     const int32_t used = alone ? 0 : draw_contestants(view, rect_rows(body, 0, body.height - kept));
     if (alone || kept > 0) {
-        lanes_draw(rect_rows(body, used, body.height), table_get(table, row, COLUMN_CONTESTANT), &timeline,
-                   own(view)->window);
+        timeline_pane_draw(rect_rows(body, used, body.height), table_get(table, row, COLUMN_CONTESTANT), &timeline,
+                           own(view)->window);
     }
     if (!traced) {
         Text rest = {0};
@@ -191,14 +189,14 @@ static bool reach_timeline(App *app, View *view, Timeline *timeline) {
 static void pan(App *app, View *view, double share) {
     Timeline timeline;
     if (reach_timeline(app, view, &timeline)) {
-        lanes_pan(&own(view)->window, &timeline, share);
+        timeline_pane_pan(&own(view)->window, &timeline, share);
     }
 }
 
 static void zoom(App *app, View *view, double factor) {
     Timeline timeline;
     if (reach_timeline(app, view, &timeline)) {
-        lanes_zoom(&own(view)->window, &timeline, factor);
+        timeline_pane_zoom(&own(view)->window, &timeline, factor);
     }
 }
 
@@ -262,7 +260,7 @@ static void show_row(App *app, View *view) {
     }
 }
 
-/* The chosen problem: a chosen tree against what we select, or else our two algorithms. */
+/* For the chosen problem, a chosen tree is set against what we select, or else our two algorithms. */
 static Request request_chosen(const App *app, const View *view) {
     (void)view;
     Request request = app_subject_request(app);

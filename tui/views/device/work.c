@@ -1,14 +1,13 @@
-#include "tui/views/device/signing.h"
+#include "tui/views/device/work.h"
 
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/signoff/table.h"
-#include "engine/saved/folders.h"
+#include "engine/saved/saved.h"
 #include "tui/screen/work.h"
 #include "util/duration.h"
+#include "util/memory.h"
 
-#include <stdlib.h>
-
-/* The command line's, without what only the other views take. The chosen problem does not narrow it. */
+/* The request is the command line's, without what only the other views take. The chosen problem does not narrow it. */
 static Request request_of(const App *app, const View *view) {
     Request request = app->options.request;
     request.quiet = true;
@@ -33,7 +32,7 @@ static void start(App *app, View *view, const char *typed) {
     }
     const Request request = request_of(app, view);
     if (!folder_check_kind(devices->folder.text, FOLDER_SIGNOFF, &error) ||
-        !claim_take(&signoff.claim, &request, devices->folder.text, &error) ||
+        !held_folder_take(&signoff.folder, &request, devices->folder.text, &error) ||
         !signoff_open(&signoff, &request, &app->inventory, TABLE_KINDS, &error)) {
         signoff_free(&signoff);
         app_fail(app, &error);
@@ -69,7 +68,7 @@ static void take_folder(App *app, View *view, const char *typed) {
     }
 }
 
-void signing_ask(App *app, View *view) {
+void devices_sign_off(App *app, View *view) {
     if (devices_of(view)->signoff.count > 0) {
         app_say(app, STYLE_WARN, "A sign-off is running; Esc cancels it.");
     } else if (!app_is_probing(app)) {
@@ -80,20 +79,20 @@ void signing_ask(App *app, View *view) {
 /* `app` is NULL when the screen is closing. */
 static void finish(App *app, Devices *devices) {
     static const Style styles[] = {[CARD_PASS] = STYLE_GOOD, [CARD_INCOMPLETE] = STYLE_WARN, [CARD_FAIL] = STYLE_BAD};
-    SignoffTables record = signoff_tables_of(&devices->signoff);
-    Table *const cards = &record.tables[SIGNOFF_CARDS];
+    SignoffTables saved = signoff_tables_of(&devices->signoff);
+    Table *const cards = &saved.tables[SIGNOFF_CARDS];
     const CardVerdict verdict = cards_verdict(cards);
     Error error;
-    const bool saved = claim_save(&devices->signoff.claim, &record, &error);
+    const bool ok = held_folder_save(&devices->signoff.folder, &saved, &error);
     if (app != NULL) {
-        app_say(app, saved ? styles[verdict] : STYLE_BAD, "Sign-off: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
-                saved ? "Wrote " : "Not saved: ",
-                saved ? path_join(devices->folder.text, "report.html").text : error.message);
+        app_say(
+            app, ok ? styles[verdict] : STYLE_BAD, "Sign-off: %s. %s%s", names_at(&CARD_VERDICT_NAMES, verdict),
+            ok ? "Wrote " : "Not saved: ", ok ? path_join(devices->folder.text, "report.html").text : error.message);
     }
     const Table earlier = devices->verdicts;
     devices->verdicts = *cards;
     *cards = earlier;
-    signoff_tables_free(&record);
+    signoff_tables_free(&saved);
     signoff_free(&devices->signoff);
 }
 
@@ -112,13 +111,12 @@ static Pumped pump_monitors(const App *app, const View *view) {
     if (app->shown != view || app_is_probing(app) || app->inventory.gpu_count == 0) {
         stop_monitors(devices);
     } else if (devices->monitors == NULL) {
-        devices->monitors = calloc(app->inventory.gpu_count, sizeof *devices->monitors);
-        for (; devices->monitors != NULL && devices->monitor_count < app->inventory.gpu_count;
-             ++devices->monitor_count) {
+        devices->monitors = NEW_ARRAY(Monitor, app->inventory.gpu_count);
+        for (; devices->monitor_count < app->inventory.gpu_count; ++devices->monitor_count) {
             monitor_start(&devices->monitors[devices->monitor_count], &app->inventory.gpus[devices->monitor_count]);
         }
     }
-    for (uint32_t i = 0; devices->monitors != NULL && i < devices->monitor_count; ++i) {
+    for (uint32_t i = 0; i < devices->monitor_count; ++i) {
         Monitor *const monitor = &devices->monitors[i];
         const bool was_running = monitor_is_running(monitor);
         while (monitor_next(monitor)) {
@@ -130,7 +128,7 @@ static Pumped pump_monitors(const App *app, const View *view) {
     return pumped;
 }
 
-Pumped signing_pump(App *app, View *view) {
+Pumped devices_pump(App *app, View *view) {
     Devices *const devices = devices_of(view);
     const Pumped read = pump_monitors(app, view);
     if (devices->signoff.count == 0) {
@@ -142,7 +140,7 @@ Pumped signing_pump(App *app, View *view) {
     return PUMP_CHANGED;
 }
 
-bool signing_progress(const View *view, Progress *progress) {
+bool devices_progress(const View *view, Progress *progress) {
     const Signoff *const signoff = &devices_of(view)->signoff;
     const Card *slowest = signoff->cards;
     for (uint32_t i = 1; i < signoff->count; ++i) {
@@ -154,7 +152,7 @@ bool signing_progress(const View *view, Progress *progress) {
     return signoff->count > 0;
 }
 
-bool signing_cancel(App *app, View *view) {
+bool devices_cancel(App *app, View *view) {
     Devices *const devices = devices_of(view);
     const bool running = devices->signoff.count > 0;
     if (running) {
@@ -164,9 +162,9 @@ bool signing_cancel(App *app, View *view) {
     return running;
 }
 
-void signing_close(View *view) {
+void devices_close(View *view) {
     Devices *const devices = devices_of(view);
-    (void)signing_cancel(NULL, view);
+    (void)devices_cancel(NULL, view);
     stop_monitors(devices);
     table_free(&devices->verdicts);
     table_free(&devices->table);

@@ -1,7 +1,6 @@
 /* The chart of the contestants' samples: a histogram for each, over one axis. */
 #include "engine/table/display.h"
-#include "tui/views/compare/charts.h"
-#include "tui/views/compare/lineup.h"
+#include "tui/views/compare/compare.h"
 #include "util/duration.h"
 
 #include <math.h>
@@ -13,7 +12,7 @@ typedef struct {
     int32_t columns;
 } TimeAxis;
 
-/* The reference, and then each row's other side. */
+/* The reference comes first, and then each row's other side. */
 static TimePlace place_of(size_t first, int32_t index) {
     return (TimePlace){true, first + (size_t)MAX(index - 1, 0), index == 0 ? SIDE_REF : SIDE_CMP};
 }
@@ -71,7 +70,7 @@ static void draw_histogram(Rect rect, const Table *table, TimePlace place, const
 }
 
 void chart_samples(Rect rect, const Table *table, size_t row) {
-    const int32_t count = (int32_t)(lineup_end(table, row) - row) + 1;
+    const int32_t count = (int32_t)(problem_list_end(table, row) - row) + 1;
     char title[256];
     FORMAT(title, "Samples of %s at %s", row_label(table, row).text, row_size(table, row).text);
     rect = draw_title(rect, title);

@@ -1,6 +1,6 @@
-#include "tui/views/why/lanes.h"
-
+/* Draws one SM's timeline: a lane for each role, and for each stage or resident block. */
 #include "engine/trace/steps.h"
+#include "tui/views/why/panes.h"
 
 #include <math.h>
 
@@ -24,7 +24,8 @@ typedef struct {
     const Step *steps[MOST_CELLS];
 } Lane;
 
-/* From the start of the last tile that is kept in front, to that of the first one behind; empty if all are kept. */
+/* The window runs from the start of the last tile kept in front to that of the first one behind. It is empty if all are
+ * kept. */
 static TimeWindow left_out(const Timeline *timeline) {
     for (uint32_t i = 1; i < timeline->count; ++i) {
         const TileTimes *const tile = &timeline->tiles[i];
@@ -46,7 +47,7 @@ static TimeWindow settled(TimeWindow window, const Timeline *timeline) {
     return window;
 }
 
-void lanes_pan(TimeWindow *window, const Timeline *timeline, double share) {
+void timeline_pane_pan(TimeWindow *window, const Timeline *timeline, double share) {
     const TimeWindow gap = left_out(timeline);
     *window = settled(*window, timeline);
     window->begin_ns += share * window->span_ns;
@@ -57,14 +58,14 @@ void lanes_pan(TimeWindow *window, const Timeline *timeline, double share) {
     *window = settled(*window, timeline);
 }
 
-void lanes_zoom(TimeWindow *window, const Timeline *timeline, double factor) {
+void timeline_pane_zoom(TimeWindow *window, const Timeline *timeline, double factor) {
     *window = settled(*window, timeline);
     window->begin_ns = MAX(window->begin_ns, factor < 1 ? timeline->tiles[0].at[SS_MARK_BEGUN] : 0);
     window->span_ns *= factor;
     *window = settled(*window, timeline);
 }
 
-int32_t lanes_height(const Timeline *timeline) {
+int32_t timeline_pane_height(const Timeline *timeline) {
     const SmTrace sm = timeline_trace(timeline);
     return (int32_t)steps_row_count(&sm) + FRAME_LINES;
 }
@@ -118,8 +119,8 @@ static void draw_legend(Rect line) {
     (void)draw(line, x, 0, STYLE_FAINT, "~ cut");
 }
 
-void lanes_draw(Rect rect, const char *contestant, const Timeline *timeline, TimeWindow window) {
-    const int32_t all = lanes_height(timeline) - FRAME_LINES;
+void timeline_pane_draw(Rect rect, const char *contestant, const Timeline *timeline, TimeWindow window) {
+    const int32_t all = timeline_pane_height(timeline) - FRAME_LINES;
     const int32_t shown = MAX(MIN(all, rect.height - FRAME_LINES), 0);
     char title[192];
     window = settled(window, timeline);

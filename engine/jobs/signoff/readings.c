@@ -1,34 +1,35 @@
-#include "engine/jobs/signoff/logbook.h"
+/* Keeps a card's readings, and writes them into its row. */
+#include "engine/jobs/signoff/card.h"
 
 #include <math.h>
 
 /* An idle card lowers its clocks by itself. */
 enum { LOADED_PCT = 50 };
 
-void logbook_add(Logbook *book, const Health *health) {
-    if (book->count++ == 0) {
-        book->before = *health;
-        book->least_loaded_mhz = (double)NAN;
-        memcpy(book->peaks, health->gauges, sizeof book->peaks);
+void readings_add(Readings *readings, const Health *health) {
+    if (readings->count++ == 0) {
+        readings->before = *health;
+        readings->least_loaded_mhz = (double)NAN;
+        memcpy(readings->peaks, health->gauges, sizeof readings->peaks);
     } else {
         /* NVML may report a bare hw_slowdown while the clocks change, so it counts only when it lasts. */
-        const uint64_t lasting = health->reasons & (book->latest.reasons | ~(uint64_t)REASON_HW_SLOWDOWN);
-        book->reasons |= health->reasons;
-        book->slowdowns |= (health->reasons & REASON_IDLE) == 0 ? lasting & REASONS_OF_DISTRESS : 0;
+        const uint64_t lasting = health->reasons & (readings->latest.reasons | ~(uint64_t)REASON_HW_SLOWDOWN);
+        readings->reasons |= health->reasons;
+        readings->slowdowns |= (health->reasons & REASON_IDLE) == 0 ? lasting & REASONS_OF_DISTRESS : 0;
     }
     for (HealthGauge gauge = 0; gauge < GAUGE_COUNT; ++gauge) {
-        book->peaks[gauge] = fmax(book->peaks[gauge], health->gauges[gauge]);
+        readings->peaks[gauge] = fmax(readings->peaks[gauge], health->gauges[gauge]);
     }
     if (health->gauges[GAUGE_BUSY_PCT] >= LOADED_PCT && (health->reasons & REASON_IDLE) == 0) {
-        book->least_loaded_mhz = fmin(book->least_loaded_mhz, health->gauges[GAUGE_SM_MHZ]);
+        readings->least_loaded_mhz = fmin(readings->least_loaded_mhz, health->gauges[GAUGE_SM_MHZ]);
     }
-    book->trouble = health->trouble.text[0] != '\0' ? health->trouble : book->trouble;
-    book->was_lost |= health->is_lost;
-    book->latest = *health;
+    readings->trouble = health->trouble.text[0] != '\0' ? health->trouble : readings->trouble;
+    readings->was_lost |= health->is_lost;
+    readings->latest = *health;
 }
 
-double logbook_rise(const Logbook *book, HealthGauge gauge) {
-    return book->count > 0 ? book->peaks[gauge] - book->before.gauges[gauge] : (double)NAN;
+double readings_rise(const Readings *readings, HealthGauge gauge) {
+    return readings->count > 0 ? readings->peaks[gauge] - readings->before.gauges[gauge] : (double)NAN;
 }
 
 static void put_processes(const Health *health, Table *table) {
@@ -41,7 +42,7 @@ static void put_processes(const Health *health, Table *table) {
     text_free(&list);
 }
 
-void logbook_put(const Logbook *book, bool has_after, Table *table) {
+void readings_put(const Readings *readings, bool has_after, Table *table) {
     static const struct {
         HealthGauge gauge;
         Column before, peak, after;
@@ -56,27 +57,27 @@ void logbook_put(const Logbook *book, bool has_after, Table *table) {
                    {GAUGE_REPAIRS, COLUMN_COUNT, COLUMN_REPAIRS, COLUMN_COUNT},
                    {GAUGE_REPAIR_PENDING, COLUMN_COUNT, COLUMN_REPAIR_PENDING, COLUMN_COUNT},
                    {GAUGE_REPAIR_FAILED, COLUMN_COUNT, COLUMN_REPAIR_FAILED, COLUMN_COUNT}};
-    if (book->count == 0) {
+    if (readings->count == 0) {
         return;
     }
-    const Health after = has_after ? book->latest : health_unknown();
+    const Health after = has_after ? readings->latest : health_unknown();
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         const HealthGauge gauge = columns[i].gauge;
         const Column places[] = {columns[i].before, columns[i].peak, columns[i].after};
-        const double values[] = {book->before.gauges[gauge], book->peaks[gauge], after.gauges[gauge]};
+        const double values[] = {readings->before.gauges[gauge], readings->peaks[gauge], after.gauges[gauge]};
         for (size_t j = 0; j < COUNT_OF(places); ++j) {
             if (places[j] != COLUMN_COUNT) {
                 table_put_real(table, places[j], values[j], 0);
             }
         }
     }
-    table_put_real(table, COLUMN_MHZ_LOADED, book->least_loaded_mhz, 0);
-    table_put(table, COLUMN_SERIAL, book->before.serial.text);
-    table_put(table, COLUMN_FIRMWARE, book->before.firmware.text);
-    if (book->before.has_reasons) {
-        table_put(table, COLUMN_THROTTLE_BEFORE, health_reasons_text(book->before.reasons).text);
-        table_put(table, COLUMN_THROTTLE_DURING, health_reasons_text(book->reasons).text);
+    table_put_real(table, COLUMN_MHZ_LOADED, readings->least_loaded_mhz, 0);
+    table_put(table, COLUMN_SERIAL, readings->before.serial.text);
+    table_put(table, COLUMN_FIRMWARE, readings->before.firmware.text);
+    if (readings->before.has_reasons) {
+        table_put(table, COLUMN_THROTTLE_BEFORE, health_reasons_text(readings->before.reasons).text);
+        table_put(table, COLUMN_THROTTLE_DURING, health_reasons_text(readings->reasons).text);
         table_put(table, COLUMN_THROTTLE_AFTER, after.has_reasons ? health_reasons_text(after.reasons).text : "");
     }
-    put_processes(&book->before, table);
+    put_processes(&readings->before, table);
 }

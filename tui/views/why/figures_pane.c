@@ -1,7 +1,7 @@
-#include "tui/views/why/gauges.h"
-
+/* Draws rows of `why` side by side, with a bar for each figure. */
 #include "engine/table/figures.h"
 #include "engine/table/rows.h"
+#include "tui/views/why/panes.h"
 
 enum { HEADING_LINES = 2, NUMBER_WIDTH = 5 };
 
@@ -39,12 +39,12 @@ static const Gauge gauges[] = {
 static bool anyone_has(const Table *table, const size_t *rows, int32_t count, Column column) {
     bool any = false;
     for (int32_t i = 0; i < count; ++i) {
-        any |= !table_is(table, rows[i], column, "");
+        any |= table_filled(table, rows[i], column);
     }
     return any;
 }
 
-int32_t gauges_height(const Table *table, const size_t *rows, int32_t count) {
+int32_t figures_pane_height(const Table *table, const size_t *rows, int32_t count) {
     int32_t height = HEADING_LINES;
     for (size_t i = 0; i < COUNT_OF(gauges); ++i) {
         height += anyone_has(table, rows, count, gauges[i].column);
@@ -62,7 +62,7 @@ static void draw_heading(Rect column, const Table *table, size_t row, bool chose
     const int32_t x = draw(column, 0, 0, chosen ? STYLE_CURSOR : STYLE_TITLE, "%s%s", chosen ? "> " : "",
                            table_get(table, row, COLUMN_CONTESTANT));
     (void)draw(column, x + 1, 0, STYLE_FAINT, "%s", table_get(table, row, COLUMN_CCCL));
-    if (table_is(table, row, COLUMN_US, "")) {
+    if (!table_filled(table, row, COLUMN_US)) {
         (void)draw(column, 0, 1, style_of_word(status), "%s", status);
         return;
     }
@@ -75,7 +75,7 @@ static void draw_heading(Rect column, const Table *table, size_t row, bool chose
 static void draw_gauge(Rect line, const Table *table, size_t row, const Gauge *gauge) {
     const double figure = table_real(table, row, gauge->column);
     const ShortText number = figure_text(gauge->column, figure);
-    if (table_is(table, row, gauge->column, "")) {
+    if (!table_filled(table, row, gauge->column)) {
         (void)draw(line, NUMBER_WIDTH - 2, 0, STYLE_FAINT, "-");
     } else if (!column_is_numeric(gauge->column)) {
         (void)draw(line, 0, 0, STYLE_PLAIN, "%s", table_get(table, row, gauge->column));
@@ -88,9 +88,10 @@ static void draw_gauge(Rect line, const Table *table, size_t row, const Gauge *g
     }
 }
 
-void gauges_draw(Rect rect, const Table *table, const size_t *rows, int32_t count, int32_t chosen, int32_t width) {
+void figures_pane_draw(Rect rect, const Table *table, const size_t *rows, int32_t count, int32_t chosen,
+                       int32_t width) {
     for (int32_t i = 0; i < count; ++i) {
-        const int32_t x = GAUGES_LABEL_WIDTH + 1 + i * width;
+        const int32_t x = FIGURES_LABEL_WIDTH + 1 + i * width;
         const Rect column = {rect.x + x, rect.y, MIN(width, rect.width - x), rect.height};
         int32_t y = HEADING_LINES;
         draw_heading(column, table, rows[i], i == chosen);

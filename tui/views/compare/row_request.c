@@ -1,4 +1,5 @@
-#include "tui/views/compare/row_match.h"
+/* Makes the request that runs a comparison's row again. */
+#include "tui/views/compare/compare.h"
 
 static bool take_problem(const Table *table, size_t row, ShownMatch *match, Error *error) {
     const double offset = table_real(table, row, COLUMN_OFFSET);
@@ -39,7 +40,7 @@ static bool take_side(const App *app, const Table *table, size_t row, Side side,
     return *policy != '\0' || FAIL(error, ERROR_INPUT, "%s has no policy in this row.", name);
 }
 
-bool row_match(const App *app, const Table *table, size_t row, ShownMatch *match, Error *error) {
+bool row_request(const App *app, const Table *table, size_t row, ShownMatch *match, Error *error) {
     match->request.subject.policy = NULL;
     match->request.subject.profiles.count = 0;
     if (table_is(table, row, COLUMN_CACHE, "warm")) {

@@ -1,6 +1,6 @@
 /* The Device view's state, and its work: live readings of every card, and a sign-off. */
-#ifndef TUI_VIEWS_DEVICE_SIGNING_H
-#define TUI_VIEWS_DEVICE_SIGNING_H
+#ifndef TUI_VIEWS_DEVICE_WORK_H
+#define TUI_VIEWS_DEVICE_WORK_H
 
 #include "engine/jobs/signoff/signoff.h"
 #include "tui/screen/app.h"
@@ -19,10 +19,10 @@ static inline Devices *devices_of(const View *view) {
     return view->own;
 }
 
-Press signing_ask;
-Pumped signing_pump(App *app, View *view);
-bool signing_progress(const View *view, Progress *progress);
-bool signing_cancel(App *app, View *view);
-void signing_close(View *view);
+Press devices_sign_off;
+Pumped devices_pump(App *app, View *view);
+bool devices_progress(const View *view, Progress *progress);
+bool devices_cancel(App *app, View *view);
+void devices_close(View *view);
 
 #endif

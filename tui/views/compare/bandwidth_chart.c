@@ -1,6 +1,6 @@
 /* The bandwidth chart. Lines are Braille dots or ASCII; every measured point is a letter, so colour is not needed. */
 #include "engine/jobs/compare/series.h"
-#include "tui/views/compare/charts.h"
+#include "tui/views/compare/compare.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -34,7 +34,7 @@ char chart_letter(const char *contestant) {
         (unsigned char)contestant[strncmp(contestant, "look", 4) == 0 && contestant[4] != '\0' ? 4 : 0]);
 }
 
-/* NaN unless the row has that curve. The first curve is the copy's. */
+/* Returns a NaN unless the row has that curve. The first curve is the copy's. */
 static double height_of(const Plot *plot, uint32_t curve, size_t row) {
     const Table *const table = plot->series.table;
     for (Side side = 0; curve > 0 && side < SIDE_COUNT; ++side) {

@@ -1,6 +1,6 @@
-/* The chart of winners. */
+/* The chart of the fastest contestant at each size. */
 #include "engine/jobs/compare/series.h"
-#include "tui/views/compare/charts.h"
+#include "tui/views/compare/compare.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -53,7 +53,7 @@ static Map measure(const Table *table, size_t chosen, Rect area) {
     return map;
 }
 
-/* Negative for a size that is scrolled out of sight. */
+/* The result is negative for a size that is scrolled out of sight. */
 static int32_t x_of(const Map *map, int32_t place) {
     return place < map->left ? -WIDE_CELL : map->label_width + map->cell_width * (place - map->left);
 }
@@ -85,7 +85,7 @@ static void draw_sizes(const Map *map, Rect rect) {
     }
 }
 
-void chart_winners(Rect rect, const Table *table, size_t row) {
+void chart_fastest(Rect rect, const Table *table, size_t row) {
     rect = draw_title(rect, "Fastest: A lookahead, B lookback, C cub");
     (void)draw(rect, 1, rect.height - 1, STYLE_FAINT, "lower case: a tie  !: selected is not fastest");
     const Rect area = rect_rows(rect, 1, rect.height - 2);
