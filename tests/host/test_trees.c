@@ -1,10 +1,10 @@
 /* A CCCL tree as the subject, with a stand-in for nvcc. .ci/trees does the same with real ones. */
 #include "engine/engines/cub/members.h"
 #include "engine/engines/cub/parts.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/match.h"
-#include "engine/jobs/compare/plan.h"
 #include "engine/jobs/review/report.h"
-#include "engine/jobs/verify/plan.h"
+#include "engine/jobs/verify/verify.h"
 #include "tests/support/harness.h"
 #include "tui/cli/arguments.h"
 #include "tui/cli/options.h"

@@ -1,6 +1,6 @@
 /* Machines unlike this one, made from the fake driver, fake compilers and tables. */
 #include "engine/engines/cub/adapters.h"
-#include "engine/jobs/compare/plan.h"
+#include "engine/jobs/compare/compare.h"
 #include "tests/support/harness.h"
 
 #include <stdlib.h>
@@ -67,14 +67,13 @@ static Error ask_cub(const char *nvcc, const char *cccl, Primitive primitive, ui
                        .device_sm = sm,
                        .engine = ENGINE_CUB};
     Sources sources;
-    CubAdapters adapters = {&sources, "tree", sm};
     SsCubFunction *function = NULL;
     Error error;
     assert_true(setenv("SCANSCOPE_NVCC", "nvcc", 1) == 0 && sources_load(&sources, NULL, &error));
-    adapters_expect(&adapters, &plan);
-    assert_true(adapters_start(&adapters, &error));
-    assert_false(adapters_get(&adapters, &plan, &function, &error));
-    adapters_free(&adapters);
+    CubAdapters *const adapters = adapters_open(&(Device){.info.limits.sm = sm, .sources = &sources}, "tree", false);
+    assert_true(adapters_expect(adapters, &plan, 0, &error) && adapters_start(adapters, &error));
+    assert_false(adapters_get(adapters, &plan, &function, &error));
+    adapters_close(adapters);
     sources_free(&sources);
     return error;
 }

@@ -1,6 +1,7 @@
 /* Compiles the CUB adapter against a CCCL tree, as `compare` would, and loads it. No GPU is needed.
  *   adapters CCCL-FOLDER STRIDE      "" stands for the toolkit's; a stride of 1 takes every sample */
 #include "engine/engines/cub/adapters.h"
+#include "engine/engines/cub/cccl.h"
 #include "engine/engines/notation.h"
 #include "tests/support/harness.h"
 #include "tuning/problem/field.h"
@@ -70,29 +71,30 @@ int main(int argc, char **argv) {
         (void)fputs("usage: adapters CCCL-FOLDER STRIDE\n", stderr);
         return 2;
     }
-    CubAdapters adapters = {&sources, argv[1], SM_DEFAULT};
+    CubAdapters *const adapters =
+        adapters_open(&(Device){.info.limits.sm = SM_DEFAULT, .sources = &sources}, argv[1], false);
+    Cccl cccl;
     Plan plans[COUNT_OF(samples)];
     Error error;
     bool ok = sources_load(&sources, NULL, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
-        ok = make_plan(i, &plans[i], &error);
-        adapters_expect(&adapters, &plans[i]);
+        ok = make_plan(i, &plans[i], &error) && adapters_expect(adapters, &plans[i], 0, &error);
     }
-    ok = ok && adapters_start(&adapters, &error);
+    ok = ok && cccl_find(&cccl, argv[1], &error) && adapters_start(adapters, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
         SsCubFunction *function = NULL;
-        if (samples[i].policy != NULL && adapters.cccl.version < CCCL_FIRST_TUNABLE) {
+        if (samples[i].policy != NULL && cccl.version < CCCL_FIRST_TUNABLE) {
             continue;
         }
-        ok = adapters_get(&adapters, &plans[i], &function, &error);
-        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(adapters.cccl.version).text,
+        ok = adapters_get(adapters, &plans[i], &function, &error);
+        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(cccl.version).text,
                      problem_text(&plans[i].problem).text,
                      samples[i].policy != NULL ? samples[i].policy : "CUB's choice", ok ? "compiled" : "FAILED");
     }
     if (!ok) {
         (void)fprintf(stderr, "adapters: %s\n", error.message);
     }
-    adapters_free(&adapters);
+    adapters_close(adapters);
     sources_free(&sources);
     return !ok;
 }

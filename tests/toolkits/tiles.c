@@ -58,22 +58,25 @@ static void put_question(const Sample *sample, Text *out) {
     text_put(out, "{});\n");
 }
 
+static bool run_program(const NvccBuild *build, Text *answers, Error *error) {
+    return build->built && tool_run((const char *[]){path_join(build->folder, "output").text, NULL}, answers, error);
+}
+
 static bool ask_cub(const Cccl *cccl, const Text *questions, Text *answers, Error *error) {
     Sources sources = {0};
     Text settings = {0};
     Text log = {0};
-    Path folder;
     text_put(&settings, "#define SS_OLDEST_SM 90\n#define SS_NEWEST_SM 90\n");
     cub_put_settings(&settings, (CubNeeds){(1U << PRIMITIVE_COUNT) - 1, .asks = true});
     text_put(&settings, "#include \"" SOURCE_DIR "/tests/toolkits/tiles.cuh\"\n");
-    const NvccUnit unit = {
-        cccl, &sources, "ask.cu", "-O0", {"settings.h", "names.h", "questions.h"}, {&settings, &(Text){0}, questions}};
-    bool ok = sources_load(&sources, NULL, error) && folder_create_temporary(&folder, error);
-    if (ok) {
-        ok = nvcc_build(&unit, folder.text, &log, error) &&
-             tool_run((const char *[]){path_join(folder.text, "output").text, NULL}, answers, error);
-        folder_remove(folder.text);
-    }
+    const NvccUnit unit = {cccl,
+                           &sources,
+                           "ask.cu",
+                           "-O0",
+                           {"settings.h", "names.h", "questions.h"},
+                           {&settings, &(Text){0}, questions},
+                           run_program};
+    const bool ok = sources_load(&sources, NULL, error) && nvcc_run(&unit, answers, &log, error);
     text_free(&settings);
     text_free(&log);
     sources_free(&sources);

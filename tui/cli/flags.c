@@ -1,7 +1,7 @@
 #include "tui/cli/flags.h"
 
 #include "engine/engines/notation.h"
-#include "engine/jobs/compare/plan.h"
+#include "engine/jobs/compare/compare.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
 

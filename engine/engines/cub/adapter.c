@@ -49,15 +49,8 @@ void adapter_add(CubAdapter *adapter, Text *entry) {
     }
 }
 
-static bool compile(const NvccUnit *unit, Text *binary, Text *log, Error *error) {
-    Path folder;
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const bool ok = nvcc_build(unit, folder.text, log, error) &&
-                    file_read(path_join(folder.text, "output").text, 1 << 28, binary, error);
-    folder_remove(folder.text);
-    return ok;
+static bool read_object(const NvccBuild *build, Text *binary, Error *error) {
+    return build->built && file_read(path_join(build->folder, "output").text, 1 << 28, binary, error);
 }
 
 /* An entry's namespace is in the trace of every error that it causes, and in its kernels' mangled names. */
@@ -112,14 +105,15 @@ static size_t try_range(const Build *build, Range range) {
         }
     }
     const NvccUnit unit = {
-        build->cccl, build->sources, "adapter.cu", build->flags, {"settings.h", "entries.h"}, {&settings, &entries}};
+        build->cccl,           build->sources, "adapter.cu", build->flags, {"settings.h", "entries.h"},
+        {&settings, &entries}, read_object};
     nvcc_key(&unit, &key);
     text_printf(&log_key, "complaint about %s", text_string(&key));
     const bool whole = !key.failed && !log_key.failed;
     const bool in_batch = adapter->first.batch != 0;
     const bool cached = whole && cache_load(key.bytes, &object.binary);
     const bool refused = !cached && whole && in_batch && cache_load(log_key.bytes, &log);
-    if (cached || (!refused && (whole || FAIL_NO_MEMORY(&error)) && compile(&unit, &object.binary, &log, &error))) {
+    if (cached || (!refused && (whole || FAIL_NO_MEMORY(&error)) && nvcc_run(&unit, &object.binary, &log, &error))) {
         if (!cached) {
             cache_store(key.bytes, object.binary.bytes, object.binary.length);
         }

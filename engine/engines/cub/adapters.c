@@ -1,7 +1,34 @@
 #include "engine/engines/cub/adapters.h"
 
 #include "engine/engines/cub/adapter.h"
+#include "engine/engines/cub/parts.h"
 #include "util/memory.h"
+#include "util/pool.h"
+
+struct CubAdapters {
+    const Sources *sources;
+    bool describes;
+    bool found; /* else `not_found` says why */
+    Error not_found;
+    Cccl cccl;
+    uint32_t target; /* the nearest that nvcc has to the device's SM */
+    List built;      /* of CubAdapter */
+    bool asks;       /* what the tree selects, while the adapters are built */
+    bool answered;
+    List questions; /* of Problem, for tree_ask */
+    CubTree tree;
+    Pool pool;
+};
+
+void *adapters_open(Device *device, const char *source, bool describes) {
+    CubAdapters *const adapters = NEW(CubAdapters);
+    adapters->sources = device->sources;
+    adapters->describes = describes;
+    adapters->found =
+        cccl_open(&adapters->cccl, source, &adapters->not_found) &&
+        cccl_nearest_target(&adapters->cccl, device->info.limits.sm, &adapters->target, &adapters->not_found);
+    return adapters;
+}
 
 /* Outside a batch each policy has its own adapter, so that one which does not compile forces no rebuild of another. */
 static bool belong_together(const Plan *a, const Plan *b) {
@@ -26,13 +53,10 @@ static bool write_entry(const CubAdapters *adapters, const Plan *plan, Text *ent
     return adapters->found && entry_write(&adapters->cccl, adapters->target, plan, CALLED_BY_US, entry, needs, error);
 }
 
-void adapters_expect(CubAdapters *adapters, const Plan *plan) {
+bool adapters_expect(void *state, const Plan *plan, size_t task, Error *error) {
+    (void)task, (void)error;
+    CubAdapters *const adapters = state;
     adapters->asks |= adapters->describes && plan->own_choice;
-    if (!adapters->searched) {
-        adapters->searched = true;
-        adapters->found = cccl_open(&adapters->cccl, adapters->folder, &adapters->not_found) &&
-                          cccl_nearest_target(&adapters->cccl, adapters->sm, &adapters->target, &adapters->not_found);
-    }
     CubAdapter fresh = {*plan};
     Text entry = {0};
     Error unsupported; /* adapters_get reports it */
@@ -44,6 +68,7 @@ void adapters_expect(CubAdapters *adapters, const Plan *plan) {
         questions_add(&plan->problem, &adapters->questions);
     }
     text_free(&entry);
+    return true;
 }
 
 /* The first piece asks the tree. */
@@ -62,7 +87,8 @@ static void build(void *context, size_t piece, uint32_t thread) {
     text_free(&output);
 }
 
-bool adapters_start(CubAdapters *adapters, Error *error) {
+bool adapters_start(void *state, Error *error) {
+    CubAdapters *const adapters = state;
     return !adapters->found || pool_start(&adapters->pool, adapters->built.count + 1, build, adapters, error);
 }
 
@@ -78,14 +104,19 @@ bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **funct
     return ok;
 }
 
-const CubTree *adapters_tree(CubAdapters *adapters) {
+/* On a GPU newer than nvcc, CUB chooses for the code that it finds. */
+void adapters_describe(void *state, const Plan *plan, Description *description) {
+    CubAdapters *const adapters = state;
+    Plan compiled = *plan;
+    compiled.device_sm = adapters->target;
     if (adapters->found) {
         pool_wait(&adapters->pool, 0);
+        *description = cub_describe(&adapters->cccl, adapters->answered ? &adapters->tree : NULL, &compiled);
     }
-    return adapters->answered ? &adapters->tree : NULL;
 }
 
-void adapters_free(CubAdapters *adapters) {
+void adapters_close(void *state) {
+    CubAdapters *const adapters = state;
     pool_stop(&adapters->pool);
     for (size_t i = 0; i < adapters->built.count; ++i) {
         adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
@@ -93,4 +124,5 @@ void adapters_free(CubAdapters *adapters) {
     list_free(&adapters->built);
     list_free(&adapters->questions);
     tree_free(&adapters->tree);
+    free(adapters);
 }

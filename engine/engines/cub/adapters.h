@@ -3,37 +3,19 @@
 #ifndef ENGINE_ENGINES_CUB_ADAPTERS_H
 #define ENGINE_ENGINES_CUB_ADAPTERS_H
 
-#include "engine/engines/cub/tree.h"
+#include "engine/engines/engine.h"
 #include "kernels/cub_calls/call.h"
-#include "util/list.h"
-#include "util/pool.h"
 
-/* It starts as {sources, folder, sm, describes}. */
-typedef struct {
-    const Sources *sources;
-    const char *folder; /* of CCCL; "" for the toolkit's */
-    uint32_t sm;
-    bool describes;  /* adapters_tree will be called */
-    uint32_t target; /* the nearest that nvcc has */
-    bool searched, found;
-    Cccl cccl;
-    Error not_found;
-    List built;
-    bool asks; /* what the tree selects, while the adapters are built */
-    bool answered;
-    List questions; /* of Problem, for tree_ask */
-    CubTree tree;
-    Pool pool;
-} CubAdapters;
+typedef struct CubAdapters CubAdapters;
 
-/* All calls of adapters_expect come before adapters_start. */
-void adapters_expect(CubAdapters *adapters, const Plan *plan);
-bool adapters_start(CubAdapters *adapters, Error *error);
+/* These are the members of Engine that have the same names. */
+void *adapters_open(Device *device, const char *source, bool describes);
+bool adapters_expect(void *state, const Plan *plan, size_t task, Error *error);
+bool adapters_start(void *state, Error *error);
+void adapters_describe(void *state, const Plan *plan, Description *description);
+void adapters_close(void *state);
 
 /* Waits for an announced adapter. It fails, with the reason, where this CCCL or GPU cannot run the plan. */
 bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **function, Error *error);
-/* Waits for the answers that `asks` asked for; NULL if the tree gave none. */
-const CubTree *adapters_tree(CubAdapters *adapters);
-void adapters_free(CubAdapters *adapters);
 
 #endif

@@ -100,6 +100,28 @@ static void explain(const Subject *subject, const Layers *layers, const Answer *
     text_free(&note);
 }
 
+Description cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan) {
+    Problem problem = plan->problem;
+    Description description = {cccl_version_text(cccl->version), cccl->revision, cccl_nvcc_text(cccl)};
+    Printed printed;
+    if (plan_is_forced(plan)) {
+        const FullPolicy forced = full_policy(&CUB_KNOBS, plan->policy, plan->extra.text);
+        description.policy = full_policy_text(&CUB_KNOBS, &forced, problem.primitive);
+    }
+    if (tree == NULL) {
+        return description;
+    }
+    problem.n = plan->wide_offsets ? cub_first_wide_size(problem.primitive) : problem.n;
+    const TreeAnswer *const answer = tree_answer(tree, NVCC_IN_USE, &problem, CALLED_BY_US,
+                                                 plan->chosen_for_sm != 0 ? plan->chosen_for_sm : plan->device_sm);
+    FORMAT(description.accumulator.text, "%s", answer->accumulator);
+    if (plan->own_choice && printed_read(answer->printed, &printed, &(Error){0})) {
+        description.policy = printed_text(&printed, problem.primitive);
+        FORMAT(description.printed, "%s", answer->printed);
+    }
+    return description;
+}
+
 static bool changes(const Subject *sides, const Axes *axes, Table *table, Error *error) {
     return (sides[SIDE_CMP].profiles.count > 0 ? cub_profile_changes : cub_tree_changes)(sides, axes, table, error);
 }

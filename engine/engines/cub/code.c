@@ -1,7 +1,6 @@
 /* The machine code of CUB's kernels, which needs nvcc and no GPU.
  * One unit holds all plans. The host object's relocations lead from each plan's entry to its kernels' stubs, whose
  * names hold those of the kernels in the cubins. */
-#include "engine/compile/cache.h"
 #include "engine/engines/cub/nvcc.h"
 #include "engine/engines/cub/parts.h"
 #include "util/elf.h"
@@ -15,7 +14,7 @@
 #define STUB "__device_stub_"
 
 typedef struct {
-    NvccUnit unit;
+    NvccUnit unit; /* first, so that a build leads back here */
     size_t plan_count;
     const Axis *sms;
 } Compilation;
@@ -130,21 +129,12 @@ static bool read_kernels(const Compilation *compilation, const char *folder, con
     return ok;
 }
 
-static bool compile(const void *context, Text *kernels, Error *error) {
-    const Compilation *const compilation = context;
-    Path folder;
-    Text log = {0};
+static bool take_kernels(const NvccBuild *build, Text *kernels, Error *error) {
     Elf host = {0};
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const bool ok = (nvcc_build(&compilation->unit, folder.text, &log, error) ||
-                     FAIL_IN(error, "CCCL %s", compilation->unit.cccl->revision.text)) &&
-                    elf_read(&host, path_join(folder.text, "output").text, error) &&
-                    read_kernels(compilation, folder.text, &host, text_string(&log), kernels, error);
+    const bool ok = (build->built || FAIL_IN(error, "CCCL %s", build->unit->cccl->revision.text)) &&
+                    elf_read(&host, path_join(build->folder, "output").text, error) &&
+                    read_kernels((const Compilation *)build->unit, build->folder, &host, build->log, kernels, error);
     elf_free(&host);
-    text_free(&log);
-    folder_remove(folder.text);
     return ok;
 }
 
@@ -168,16 +158,17 @@ bool cub_machine_code(const Cccl *cccl, const Sources *sources, const List *plan
         text_free(&entry);
     }
     cub_put_settings(&settings, needs);
-    const Compilation compilation = {
-        {cccl, sources, "adapter.cu", text_string(&flags), {"settings.h", "entries.h"}, {&settings, &entries}},
-        plans->count,
-        sms};
-    if (ok) {
-        Text key = {0};
-        text_printf(&key, "kernels of %zu bytes\n", sizeof(MachineCode));
-        nvcc_key(&compilation.unit, &key);
-        ok = cache_fetch(&key, compile, &compilation, kernels, error);
-    }
+    text_printf(&settings, "// cached as records of %zu bytes\n", sizeof(MachineCode));
+    const Compilation compilation = {{cccl,
+                                      sources,
+                                      "adapter.cu",
+                                      text_string(&flags),
+                                      {"settings.h", "entries.h"},
+                                      {&settings, &entries},
+                                      take_kernels},
+                                     plans->count,
+                                     sms};
+    ok = ok && nvcc_fetch(&compilation.unit, kernels, error);
     text_free(&flags);
     text_free(&settings);
     text_free(&entries);

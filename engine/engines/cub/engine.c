@@ -111,27 +111,6 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     return true;
 }
 
-static void *open_adapters(Device *device, const char *source, bool describes) {
-    CubAdapters *const adapters = NEW(CubAdapters);
-    *adapters = (CubAdapters){device->sources, source, device->info.limits.sm, describes};
-    return adapters;
-}
-
-static bool expect(void *adapters, const Plan *plan, size_t task, Error *error) {
-    (void)task, (void)error;
-    adapters_expect(adapters, plan);
-    return true;
-}
-
-static bool start(void *adapters, Error *error) {
-    return adapters_start(adapters, error);
-}
-
-static void close_adapters(void *adapters) {
-    adapters_free(adapters);
-    free(adapters);
-}
-
 static bool queue(Call *call, Error *error) {
     AdapterCall *const own = call->own;
     const char *const complaint = own->function(&own->arguments);
@@ -162,38 +141,6 @@ static void release(Call *call) {
         call->device->ops->release(call->device, arguments->scratch, arguments->scratch_bytes);
     }
     free(call->own);
-}
-
-Description cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan) {
-    Problem problem = plan->problem;
-    Description description = {cccl_version_text(cccl->version), cccl->revision, cccl_nvcc_text(cccl)};
-    Printed printed;
-    if (plan_is_forced(plan)) {
-        const FullPolicy forced = full_policy(&CUB_KNOBS, plan->policy, plan->extra.text);
-        description.policy = full_policy_text(&CUB_KNOBS, &forced, problem.primitive);
-    }
-    if (tree == NULL) {
-        return description;
-    }
-    problem.n = plan->wide_offsets ? cub_first_wide_size(problem.primitive) : problem.n;
-    const TreeAnswer *const answer = tree_answer(tree, NVCC_IN_USE, &problem, CALLED_BY_US,
-                                                 plan->chosen_for_sm != 0 ? plan->chosen_for_sm : plan->device_sm);
-    FORMAT(description.accumulator.text, "%s", answer->accumulator);
-    if (plan->own_choice && printed_read(answer->printed, &printed, &(Error){0})) {
-        description.policy = printed_text(&printed, problem.primitive);
-        FORMAT(description.printed, "%s", answer->printed);
-    }
-    return description;
-}
-
-/* On a GPU newer than nvcc, CUB chooses for the code that it finds. */
-static void describe(void *state, const Plan *plan, Description *description) {
-    CubAdapters *const adapters = state;
-    Plan compiled = *plan;
-    compiled.device_sm = adapters->target;
-    if (adapters->found) {
-        *description = cub_describe(&adapters->cccl, adapters_tree(adapters), &compiled);
-    }
 }
 
 /* Why CUB's result is rightly not ours; NULL if it should be. */
@@ -244,11 +191,11 @@ const Engine CUB_ENGINE = {.name = "cub",
                            .size_breaks = size_breaks,
                            .select = choose,
                            .adapt_case = adapt_case,
-                           .open = open_adapters,
-                           .expect = expect,
-                           .start = start,
-                           .close = close_adapters,
+                           .open = adapters_open,
+                           .expect = adapters_expect,
+                           .start = adapters_start,
+                           .close = adapters_close,
                            .prepare = prepare,
                            .queue = queue,
                            .release = release,
-                           .describe = describe};
+                           .describe = adapters_describe};

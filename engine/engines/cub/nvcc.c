@@ -1,5 +1,6 @@
 #include "engine/engines/cub/nvcc.h"
 
+#include "engine/compile/cache.h"
 #include "util/memory.h"
 #include "util/tool.h"
 
@@ -27,7 +28,7 @@ static void add_arguments(List *arguments, const char *const *words, size_t coun
     }
 }
 
-bool nvcc_build(const NvccUnit *unit, const char *folder, Text *log, Error *error) {
+static bool build_in(const NvccUnit *unit, const char *folder, Text *log, Error *error) {
     const Cccl *const cccl = unit->cccl;
     const Path source = path_join(path_join(folder, UNITS).text, unit->unit);
     const Path output = path_join(folder, "output");
@@ -60,4 +61,28 @@ bool nvcc_build(const NvccUnit *unit, const char *folder, Text *log, Error *erro
     list_free(&arguments);
     text_free(&flags);
     return ok;
+}
+
+bool nvcc_run(const NvccUnit *unit, Text *result, Text *log, Error *error) {
+    Path folder;
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const bool built = build_in(unit, folder.text, log, error);
+    const bool ok = unit->take_result(&(NvccBuild){unit, built, folder.text, text_string(log)}, result, error);
+    folder_remove(folder.text);
+    return ok;
+}
+
+static bool make(const void *unit, Text *result, Error *error) {
+    Text log = {0};
+    const bool ok = nvcc_run(unit, result, &log, error);
+    text_free(&log);
+    return ok;
+}
+
+bool nvcc_fetch(const NvccUnit *unit, Text *result, Error *error) {
+    Text key = {0};
+    nvcc_key(unit, &key);
+    return cache_fetch(&key, make, unit, result, error);
 }

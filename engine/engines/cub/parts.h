@@ -20,8 +20,9 @@ static inline Nvcc nvcc_of(const Subject *subject) {
     return subject->newest_compiler ? NVCC_NEWEST : NVCC_IN_USE;
 }
 
-/* engine.c. `tree` is NULL if its answers are unknown. */
 Geometry cub_geometry(const Policy *policy);
+
+/* `tree` is NULL if its answers are unknown. */
 Description cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan);
 
 /* The members of Inspector and SourceOps that have a file of their own. */
@@ -49,7 +50,7 @@ typedef struct {
  * compiled for the nearest target. */
 bool cub_compile_selectors(const Cccl *cccl, const Sources *sources, const char *text, const List *uses, Error *error);
 
-/* picks.c: the name of the tuner's struct for that problem. */
+/* selector_text.c: the name of the tuner's struct for that problem. */
 ShortText cub_selector_name(const Problem *problem);
 
 #endif

@@ -1,5 +1,4 @@
 /* The proof that the C++ which is printed for a user compiles. */
-#include "engine/compile/cache.h"
 #include "engine/engines/cub/nvcc.h"
 #include "engine/engines/cub/parts.h"
 #include "util/memory.h"
@@ -45,17 +44,10 @@ static bool add_use(Proof *proof, const SelectorUse *use, size_t number, Error *
 }
 
 /* Only that it compiled is kept. */
-static bool compile(const void *unit, Text *payload, Error *error) {
-    Path folder;
-    Text log = {0};
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const bool ok = nvcc_build(unit, folder.text, &log, error);
-    text_put(payload, "compiled");
-    text_free(&log);
-    folder_remove(folder.text);
-    return ok;
+static bool note_success(const NvccBuild *build, Text *result, Error *error) {
+    (void)error;
+    text_put(result, "compiled");
+    return build->built;
 }
 
 static void compile_unit(void *context, size_t piece, uint32_t thread) {
@@ -64,7 +56,6 @@ static void compile_unit(void *context, size_t piece, uint32_t thread) {
     Unit *const own = LIST_AT(&proof->units, Unit, piece);
     const ShortText flags = short_printf("-O3 -arch=sm_%u -c", own->target);
     Text settings = {0};
-    Text key = {0};
     Text payload = {0};
     cub_put_settings(&settings, own->needs);
     text_put(&settings, "#include \"printed.h\"\n");
@@ -73,9 +64,9 @@ static void compile_unit(void *context, size_t piece, uint32_t thread) {
                            "adapter.cu",
                            flags.text,
                            {"settings.h", "printed.h", "entries.h"},
-                           {&settings, &proof->text, &own->entries}};
-    nvcc_key(&unit, &key);
-    own->compiled = cache_fetch(&key, compile, &unit, &payload, &own->error);
+                           {&settings, &proof->text, &own->entries},
+                           note_success};
+    own->compiled = nvcc_fetch(&unit, &payload, &own->error);
     text_free(&settings);
     text_free(&payload);
 }

@@ -91,35 +91,24 @@ static bool run_program(const Cccl *cccl, const char *program, Text *output, Err
     return ok;
 }
 
-static bool build_and_run(const void *context, Text *output, Error *error) {
-    const Asking *const asking = context;
-    Path folder;
-    Text log = {0};
-    if (!folder_create_temporary(&folder, error)) {
-        return false;
-    }
-    const bool built = nvcc_build(&asking->unit, folder.text, &log, error);
-    const bool ok = built && run_program(asking->unit.cccl, path_join(folder.text, "output").text, output, error);
-    char first[ERROR_MESSAGE_BYTES];
-    tool_complaint(text_string(&log), first, sizeof first);
-    if (!built && error->kind == ERROR_SOURCE) {
-        const size_t length = strlen(folder.text);
-        const bool ours = strncmp(first, folder.text, length) == 0;
-        error_set(error, ERROR_SOURCE, "%s %s: %s", tree_name(asking->unit.cccl).text,
+static bool take_answers(const NvccBuild *build, Text *output, Error *error) {
+    const Cccl *const cccl = build->unit->cccl;
+    if (!build->built && error->kind == ERROR_SOURCE) {
+        char first[ERROR_MESSAGE_BYTES];
+        tool_complaint(build->log, first, sizeof first);
+        const size_t length = strlen(build->folder);
+        const bool ours = strncmp(first, build->folder, length) == 0;
+        error_set(error, ERROR_SOURCE, "%s %s: %s", tree_name(cccl).text,
                   ours ? "has a private interface that scanscope does not know" : "does not compile",
                   first + (ours ? length + 1 : 0));
     }
-    text_free(&log);
-    folder_remove(folder.text);
-    return ok;
+    return build->built && run_program(cccl, path_join(build->folder, "output").text, output, error);
 }
 
 static void ask(void *askings, size_t piece, uint32_t thread) {
     (void)thread;
     Asking *const asking = (Asking *)askings + piece;
-    Text key = {0};
-    nvcc_key(&asking->unit, &key);
-    asking->answered = cache_fetch(&key, build_and_run, asking, &asking->output, &asking->error);
+    asking->answered = nvcc_fetch(&asking->unit, &asking->output, &asking->error);
 }
 
 static void put_name(Type type, Text *names) {
@@ -142,7 +131,8 @@ static void prepare(Asking *asking, const Round *round, Nvcc nvcc, const List *p
                               "ask.cu",
                               flags[nvcc],
                               {"settings.h", "names.h", "questions.h"},
-                              {&asking->settings, &asking->names, &asking->questions}};
+                              {&asking->settings, &asking->names, &asking->questions},
+                              take_answers};
     text_printf(&asking->settings, "#define SS_OLDEST_SM %d\n#define SS_NEWEST_SM %d\n", SM_OLDEST, SM_NEWEST);
     cub_put_settings(&asking->settings, (CubNeeds){round->primitives & questions_primitives(problems), .asks = true});
     for (Type type = 0; type < TYPE_COUNT; ++type) {

@@ -1,5 +1,5 @@
-#include "engine/jobs/compare/plan.h"
-
+/* Turns a request into the matches to time. */
+#include "engine/jobs/compare/compare.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
 #include "tuning/profile/models.h"

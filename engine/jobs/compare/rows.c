@@ -1,6 +1,6 @@
-#include "engine/jobs/compare/rows.h"
-
+/* Writes a match's result as rows. */
 #include "engine/engines/engine.h"
+#include "engine/jobs/compare/compare.h"
 
 static double gbps(const MatchResult *result, const Statistics *times) {
     return (double)result->traffic_bytes / times->median / 1000;

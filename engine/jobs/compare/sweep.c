@@ -1,7 +1,5 @@
 /* Runs a comparison. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/plan.h"
-#include "engine/jobs/compare/rows.h"
 #include "engine/jobs/compare/table.h"
 
 static void on_result(Sweep *sweep) {

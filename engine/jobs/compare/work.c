@@ -1,5 +1,4 @@
 /* A comparison's side in the worker. */
-#include "engine/jobs/compare/work.h"
 
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/verified_copy.h"

@@ -1,6 +1,5 @@
 /* Runs a soak, and writes a row for each of its reports. */
-#include "engine/jobs/compare/plan.h"
-#include "engine/jobs/compare/rows.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/soak.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/request/replay.h"

@@ -1,5 +1,5 @@
 /* A soak's side in the worker. */
-#include "engine/jobs/compare/work.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/soak.h"
 #include "util/clock.h"
 

@@ -1,7 +1,6 @@
-#include "engine/jobs/tune/plan.h"
-
+/* Turns a request into the studies to run. */
 #include "engine/engines/tuner.h"
-#include "engine/jobs/tune/gpu_bench.h"
+#include "engine/jobs/tune/tune.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/classes.h"
 #include "util/memory.h"
@@ -27,6 +26,13 @@ static bool list_problems(const Request *request, List *problems, Error *error) 
     return ok;
 }
 
+/* The device memory that a study needs if this is its largest size. */
+static uint64_t bytes_needed(const StudySpec *spec, uint64_t n) {
+    Problem problem = spec->problem;
+    problem.n = n;
+    return (spec->density_count + 1) * fixture_bytes_needed(&problem, &(Placement){0});
+}
+
 static bool choose_sizes(const Request *request, const DeviceInfo *device, StudySpec *spec, Text *warnings,
                          Error *error) {
     const bool given = axes_given(&request->axes, FIELD_N);
@@ -38,7 +44,7 @@ static bool choose_sizes(const Request *request, const DeviceInfo *device, Study
         return FAIL(error, ERROR_INPUT, "--n: tune takes at most %d sizes, of 1 item or more", STUDY_MOST_SIZES);
     }
     for (uint32_t i = 0; i < sizes->count; ++i) {
-        const uint64_t needed = gpu_bench_bytes(spec, sizes->values[i]);
+        const uint64_t needed = bytes_needed(spec, sizes->values[i]);
         const bool fits = needed <= device->memory_bytes / 10 * 8;
         if (!fits && !given && i > 0) {
             text_put_line(warnings, "%s is tuned only up to %s items, since %s do not fit the GPU",

@@ -1,6 +1,5 @@
 /* Runs the tuner: one study after another, each saved as it ends. */
 #include "engine/jobs/tune/checkpoint.h"
-#include "engine/jobs/tune/plan.h"
 #include "engine/jobs/tune/rows.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"

@@ -1,10 +1,8 @@
-#include "engine/jobs/verify/plan.h"
-
-#include "engine/jobs/verify/presets.h"
+/* Turns a request into the cases to check. */
+#include "engine/jobs/verify/verify.h"
 #include "util/hash.h"
+#include "util/memory.h"
 #include "util/printable.h"
-
-#include <stdlib.h>
 
 enum { MOST_CASES = 500000 };
 
@@ -278,8 +276,7 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
         subject_load_layers(&request->subject, &planner.layers, error) &&
         layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
         (request->targets != NULL || check_size_of_request(&planner, &problems, (uint64_t)sms.count * forces.count));
-    planner.used = calloc(planner.layers.rules.count + 1, sizeof *planner.used);
-    ok = ok && (planner.used != NULL || FAIL_NO_MEMORY(error));
+    planner.used = NEW_ARRAY(bool, planner.layers.rules.count);
     ok = ok && (request->targets == NULL || plan_targets(&planner, device, &forces));
     for (uint32_t i = 0; ok && request->targets == NULL && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);

@@ -1,5 +1,5 @@
-#include "engine/jobs/verify/presets.h"
-
+/* What each level of a verification covers, where the request leaves it open. */
+#include "engine/jobs/verify/verify.h"
 #include "tuning/problem/size.h"
 #include "util/hash.h"
 

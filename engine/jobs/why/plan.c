@@ -1,5 +1,5 @@
 /* Turns a request into the tasks of `why`: the matches of a comparison, with one problem unless more are named. */
-#include "engine/jobs/compare/plan.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/why/why.h"
 
 enum { MOST_TASKS = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10 };

@@ -1,7 +1,6 @@
 /* Runs the tasks of `why`, and makes a row for each contestant. */
 #include "engine/engines/notation.h"
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/rows.h"
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"

@@ -1,6 +1,6 @@
 /* The side of `why` in the worker. All timing is over before the profiler starts. */
-#include "engine/jobs/compare/work.h"
 #include "engine/counters/profiler.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/why/why.h"
 #include "engine/trace/chrome.h"
 #include "engine/trace/shares.h"
