@@ -123,7 +123,7 @@ static void print_cells(Report *report, const Cells *cells) {
     text_printf(report->out, "<div class=\"scroll\"><table%s>\n", cells->is_matrix ? " class=\"matrix\"" : "");
     for (const char *cell = cells->cells.bytes; cell < cells->cells.bytes + cells->cells.length;
          cell += strlen(cell) + 1) {
-        put_cell(report->out, index++, cells->width, (CellStyle)(*cell - '0'), cell + 1);
+        put_cell(report->out, index++, MAX(cells->width, 1), (CellStyle)(*cell - '0'), cell + 1);
     }
     text_put(report->out, "</tbody></table></div>\n");
 }

@@ -41,8 +41,10 @@ static void write_report(const Table *table, const Printer *printer, Text *out) 
             kind->illustrate(&report, table);
         }
     }
-    report_rows(&report, "Rows", table);
-    summary_write(table, &lines);
+    if (!report.is_page || !kind->page_folds_rows) {
+        report_rows(&report, "Rows", table);
+        summary_write(table, &lines);
+    }
     (kind->has_long_summary && table->rows > FEW_ROWS ? report_list : report_findings)(&report, &lines);
     report_close(&report);
 }

@@ -19,6 +19,7 @@ typedef struct {
     bool is_like_nvbench;  /* NVBench's files are read as this kind, and its JSON has their layout too */
     bool rows_are_cards;   /* so a sentence names the GPU even where there is only one */
     bool has_long_summary; /* it grows with the rows, so a page of many rows has it last */
+    bool page_folds_rows;  /* its illustration counts them, so a page has neither the rows nor the summary */
 
     uint32_t key_roles;     /* diff pairs rows by the fields with these roles; 0 if diff refuses the kind */
     uint32_t derived_roles; /* diff overlooks these among them in rows that are left without a partner */

@@ -2,6 +2,7 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/compare/series.h"
 #include "engine/jobs/compare/table.h"
+#include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "tests/support/harness.h"
 #include "tui/cli/arguments.h"
@@ -189,6 +190,20 @@ TEST(nvbench_files_are_read) {
     assert_contains(ran.out, "T{ct}=I32 Elements{io}=2^28  100.00 us  120.00 us  +20.00%  SLOW");
 }
 
+TEST(every_kind_of_table_is_recognised_by_its_own_header) {
+    for (TableKinds kind = TABLE_KINDS; *kind != NULL; ++kind) {
+        for (size_t i = 0; i < 2; ++i) {
+            const Table empty = table_new(*kind);
+            Table read;
+            Text saved = {0};
+            Error error;
+            assert_true(table_write(&empty, i == 0 ? FORMAT_CSV : FORMAT_JSON, &saved, &error));
+            assert_true(table_parse(&read, "saved", &saved, TABLE_KINDS, &error));
+            assert_string_equal(read.kind->name, (*kind)->name);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contestants_follow_the_flags),
@@ -200,6 +215,7 @@ int main(void) {
         cmocka_unit_test(diff_reports_time_device_and_unmatched_rows),
         cmocka_unit_test(diff_pairs_by_sm_first),
         cmocka_unit_test(nvbench_files_are_read),
+        cmocka_unit_test(every_kind_of_table_is_recognised_by_its_own_header),
     };
     return RUN_TESTS(tests);
 }
