@@ -4,7 +4,7 @@
 
 #include "engine/health/health.h"
 #include "engine/jobs/monitor/monitor.h"
-#include "engine/jobs/probe/inventory.h"
+#include "engine/jobs/probe/probe.h"
 #include "engine/sweep/sweep.h"
 #include "engine/table/table.h"
 
