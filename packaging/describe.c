@@ -1,5 +1,5 @@
 /* Writes the man page and the bash completion from the tables of commands and flags, so that neither can go stale. */
-#include "tui/cli/flags.h"
+#include "tui/cli/options.h"
 
 #include <stdio.h>
 

@@ -1,22 +1,20 @@
 #include "engine/jobs/jobs.h"
 #include "engine/worker/worker.h"
-#include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/warnings.h"
 #include "tui/screen/screen.h"
 #include "tui/views/views.h"
 
 static ExitStatus command_screen(const Options *options) {
-    static const ViewOps *const views[] = {VIEW_LIST, NULL};
-    return screen_run(options, views);
+    static const ViewOps *const views[] = {VIEW_LIST};
+    return screen_run(options, views, COUNT_OF(views));
 }
 
 int main(int argc, char **argv) {
     static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
         [COMMAND_SCREEN] = command_screen, [COMMAND_DEVICES] = command_devices, [COMMAND_POLICY] = command_policy,
-        [COMMAND_VERIFY] = command_verify, [COMMAND_COMPARE] = command_compare, [COMMAND_RUN] = command_run,
-        [COMMAND_TUNE] = command_tune,     [COMMAND_DIFF] = command_diff,       [COMMAND_REVIEW] = command_review,
-        [COMMAND_WHY] = command_why,       [COMMAND_SIGNOFF] = command_signoff, [COMMAND_SHOW] = command_show};
+        [COMMAND_VERIFY] = command_sweep,  [COMMAND_COMPARE] = command_sweep,   [COMMAND_RUN] = command_run,
+        [COMMAND_TUNE] = command_sweep,    [COMMAND_DIFF] = command_diff,       [COMMAND_REVIEW] = command_review,
+        [COMMAND_WHY] = command_sweep,     [COMMAND_SIGNOFF] = command_signoff, [COMMAND_SHOW] = command_show};
     (void)signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no worker or compiler could be waited for */
     (void)signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails as on a full disk, in our compilers too */
     if (argc == 3 && strcmp(argv[1], WORKER_ARGUMENT) == 0) {

@@ -73,6 +73,18 @@ TEST(tune_lists_its_trials_undoes_and_exports) {
     (void)press("Space rle Enter", "rle i32, i32 lengths (runs to 16)");
 }
 
+TEST(tune_shows_a_search_of_our_kernels_and_of_a_tree) {
+    (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12", "Simulated GPU");
+    (void)press("4 t y", " for scan i32 sum ");
+    assert_contains(await_screen(" 2^16   *look"), " policies: ");
+    fake_tree("t", "11 107");
+    (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12 --cccl t", "cub 3.6.0");
+    (void)await_screen("Simulated GPU");
+    const char *const screen = press("4 t y", "Winners for CUB's scan i32 sum, at 2^12");
+    assert_contains(screen, "1.000  1.000  1.000  1.000  default");
+    assert_contains(await_screen(" was 128"), "  ipt_");
+}
+
 TEST(any_saved_result_opens) {
     write_text("new.csv", "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,128,12\n");
     (void)expect_exit(
@@ -116,6 +128,7 @@ int main(void) {
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
         cmocka_unit_test(a_gpu_with_no_measured_rule_is_told_so),
         cmocka_unit_test(tune_lists_its_trials_undoes_and_exports),
+        cmocka_unit_test(tune_shows_a_search_of_our_kernels_and_of_a_tree),
         cmocka_unit_test(any_saved_result_opens),
         cmocka_unit_test(rows_of_several_cards_name_their_own),
         cmocka_unit_test(a_wide_saved_table_keeps_its_rows_named_as_it_scrolls),

@@ -6,7 +6,6 @@
 #include "engine/jobs/review/report.h"
 #include "engine/jobs/verify/verify.h"
 #include "tests/support/harness.h"
-#include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
 #include "tuning/search/classes.h"
 

@@ -1,14 +1,6 @@
-#include "tui/cli/arguments.h"
-
+/* Reads a command's arguments into its options. */
 #include "engine/jobs/signoff/saved.h"
-
-static bool parse_command(Options *options, const char *word, Error *error) {
-    const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};
-    uint32_t index = 0;
-    const bool ok = names_parse(&names, word, &index, error);
-    options->command = (CommandId)(index + 1);
-    return ok;
-}
+#include "tui/cli/options.h"
 
 const Flag *options_find_flag(const char *name, CommandId command, Error *error) {
     const Flag *nearest = NULL;
@@ -43,7 +35,7 @@ static bool take_flag(Options *options, const Flag *flag, const char *value, Err
     } else if (options->command == COMMAND_SCREEN) {
         return FAIL(error, ERROR_INPUT, "the screen takes at most %d flags; a list takes commas", OPTIONS_MOST_FLAGS);
     }
-    return flag->apply(options, flag->target, value, error) || FAIL_IN(error, "%s", flag->name);
+    return flag->apply(options, flag, value, error) || FAIL_IN(error, "%s", flag->name);
 }
 
 /* `*next` moves past a value that is an argument of its own. */
@@ -91,12 +83,14 @@ static bool take_command(Options *options, char *const **next, Error *error) {
     if (word == NULL || *word == '-' || strpbrk(word, "./") != NULL) {
         return true;
     }
-    if (parse_command(options, word, error)) {
-        ++*next;
-        return true;
+    const Names names = {"command", COMMANDS + 1, sizeof COMMANDS[0], COMMAND_COUNT - 1};
+    uint32_t index = 0;
+    if (!names_parse(&names, word, &index, error)) {
+        return folder_exists(word);
     }
-    options->command = COMMAND_SCREEN;
-    return folder_exists(word);
+    options->command = (CommandId)(index + 1);
+    ++*next;
+    return true;
 }
 
 bool options_read(Options *options, char *const *arguments, Error *error) {

@@ -1,7 +1,9 @@
-/* The headless commands. */
-#ifndef TUI_COMMANDS_H
-#define TUI_COMMANDS_H
+/* The headless commands, and what several of them share. */
+#ifndef TUI_CLI_COMMANDS_H
+#define TUI_CLI_COMMANDS_H
 
+#include "engine/jobs/source/source_job.h"
+#include "engine/sweep/sweep.h"
 #include "tui/cli/console.h"
 
 /* Finds the device that --device names. Fails if it cannot do the work. */
@@ -9,14 +11,27 @@ bool choose_device(const Options *options, bool timing, DeviceInfo *device, Erro
 
 ExitStatus command_devices(const Options *options);
 ExitStatus command_policy(const Options *options);
-ExitStatus command_verify(const Options *options);
-ExitStatus command_compare(const Options *options);
-ExitStatus command_why(const Options *options);
+ExitStatus command_sweep(const Options *options); /* verify, compare, why and tune */
 ExitStatus command_signoff(const Options *options);
 ExitStatus command_show(const Options *options);
 ExitStatus command_run(const Options *options);
-ExitStatus command_tune(const Options *options);
 ExitStatus command_diff(const Options *options);
 ExitStatus command_review(const Options *options);
+
+/* Fails with the first error if a job failed or the user interrupted. */
+bool wait_for_sources(SourceJob *jobs, size_t count, const char *doing, Error *error);
+
+/* Opens the sources that the command needs, and points the request at them. The jobs are to be freed in any case. */
+bool wait_for_opening(const Options *options, Request *request, SourceJob jobs[SIDE_COUNT], Error *error);
+
+/* Returns false if the user interrupted. The sweep has stopped in either case. */
+bool wait_for_sweep(Sweep *sweep);
+
+/* Writes C++ for CUB, once it has compiled against the tree of --cccl, or else the toolkit's. If there is no nvcc, or
+ * the toolkit's tree is too old, it is written with a warning. */
+bool cpp_write(const Options *options, const Selectors *selectors, Error *error);
+
+/* The subject that C++ is written for, whichever engine the rules are of. */
+Subject cpp_subject(const Options *options);
 
 #endif

@@ -1,6 +1,5 @@
-#include "tui/cli/cpp.h"
-
-#include "tui/cli/waiting.h"
+/* Writes C++ for CUB, once it has compiled. */
+#include "tui/cli/commands.h"
 
 Subject cpp_subject(const Options *options) {
     return (Subject){engine_of_flag("--cccl"), options->request.subject.source};

@@ -1,18 +1,18 @@
-#include "tui/cli/flags.h"
-
+/* Every flag. Names are a contract: add, but never rename or remove. */
 #include "engine/engines/notation.h"
 #include "engine/jobs/compare/compare.h"
+#include "tui/cli/options.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
 
-static void *field(Options *options, size_t offset) {
-    return (uint8_t *)options + offset;
+static void *field(Options *options, const Flag *flag) {
+    return (uint8_t *)options + flag->target;
 }
 
-static bool set_switch(Options *options, size_t target, const char *value, Error *error) {
+static bool set_switch(Options *options, const Flag *flag, const char *value, Error *error) {
     (void)value;
     (void)error;
-    *(bool *)field(options, target) = true;
+    *(bool *)field(options, flag) = true;
     return true;
 }
 
@@ -24,11 +24,11 @@ static bool take_text(const char **text, const char *value, Error *error) {
     return *value != '\0' || FAIL(error, ERROR_INPUT, "its value is empty");
 }
 
-static bool set_text(Options *options, size_t target, const char *value, Error *error) {
-    return take_text(field(options, target), value, error);
+static bool set_text(Options *options, const Flag *flag, const char *value, Error *error) {
+    return take_text(field(options, flag), value, error);
 }
 
-/* What a variant name means depends on the problem, but its spelling can be refused now. */
+/* What a variant name means depends on the problem, but its syntax can be refused now. */
 static bool check_policy(const char *text, Error *error) {
     const Problem literal = policy_literal_problem();
     const Problem nominal = {.primitive = PRIMITIVE_SCAN, .type = TYPE_I128};
@@ -38,13 +38,13 @@ static bool check_policy(const char *text, Error *error) {
     return policy_parse(text, &nominal, &policy, error) || policy_parse(text, &literal, &policy, error);
 }
 
-static bool set_policy(Options *options, size_t target, const char *value, Error *error) {
-    return set_text(options, target, engine_take_prefix(value, &options->request.subject.engine), error) &&
+static bool set_policy(Options *options, const Flag *flag, const char *value, Error *error) {
+    return set_text(options, flag, engine_take_prefix(value, &options->request.subject.engine), error) &&
            check_policy(value, error);
 }
 
-static bool add_side_policy(Options *options, size_t target, const char *value, Error *error) {
-    SideRequest *const side = &options->request.sides[target];
+static bool add_side_policy(Options *options, const Flag *flag, const char *value, Error *error) {
+    SideRequest *const side = &options->request.sides[flag->target];
     if (side->policy_count == REQUEST_MOST_POLICIES) {
         return FAIL(error, ERROR_INPUT, "it can be given at most %d times", REQUEST_MOST_POLICIES);
     }
@@ -52,8 +52,8 @@ static bool add_side_policy(Options *options, size_t target, const char *value, 
     return check_policy(value, error);
 }
 
-static bool set_contestants(Options *options, size_t target, const char *value, Error *error) {
-    bool ok = set_text(options, target, value, error);
+static bool set_contestants(Options *options, const Flag *flag, const char *value, Error *error) {
+    bool ok = set_text(options, flag, value, error);
     ShortText name;
     for (uint32_t index = 0; ok && text_split(&value, ",", name.text, sizeof name.text);) {
         ok = names_parse(contestant_names(), name.text, &index, error);
@@ -61,35 +61,35 @@ static bool set_contestants(Options *options, size_t target, const char *value, 
     return ok;
 }
 
-static bool add_axis(Options *options, size_t target, const char *value, Error *error) {
+static bool add_axis(Options *options, const Flag *flag, const char *value, Error *error) {
     uint64_t joined = 0;
-    if (target == FIELD_OP_FILE) { /* it is read once the tolerance is known */
-        return set_text(options, offsetof(Options, request.op_file), value, error);
+    if (flag->target == FIELD_OP_FILE) { /* it is read once the tolerance is known */
+        return take_text(&options->request.op_file, value, error);
     }
-    if (target == FIELD_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
+    if (flag->target == FIELD_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
         options->joined_size = joined;
     }
-    return axes_add(&options->request.axes, (FieldId)target, value != NULL ? value : "true", error);
+    return axes_add(&options->request.axes, (FieldId)flag->target, value != NULL ? value : "true", error);
 }
 
-/* `target` is a Side, or SIDE_COUNT for the request's own. */
-static Subject *subject_at(Options *options, size_t target) {
-    return target < SIDE_COUNT ? &options->request.sides[target].subject : &options->request.subject;
+/* The flag's target is a Side, or SIDE_COUNT for the request's own. */
+static Subject *subject_at(Options *options, const Flag *flag) {
+    return flag->target < SIDE_COUNT ? &options->request.sides[flag->target].subject : &options->request.subject;
 }
 
 /* In a comparison, the request's own source is only for the contestants that run in its engine. */
-static bool set_tree(Options *options, size_t target, const char *value, Error *error) {
-    Subject *const subject = subject_at(options, target);
-    *(target < SIDE_COUNT ? &subject->engine : &options->source_engine) = engine_of_flag("--cccl");
+static bool set_tree(Options *options, const Flag *flag, const char *value, Error *error) {
+    Subject *const subject = subject_at(options, flag);
+    *(flag->target < SIDE_COUNT ? &subject->engine : &options->source_engine) = engine_of_flag("--cccl");
     return take_text(&subject->source, value, error);
 }
 
-static bool add_profile(Options *options, size_t target, const char *value, Error *error) {
-    Subject *const subject = subject_at(options, target);
+static bool add_profile(Options *options, const Flag *flag, const char *value, Error *error) {
+    Subject *const subject = subject_at(options, flag);
     LayerNames *const names = &subject->profiles;
     const char *const prefixed = value;
     value = engine_take_prefix(value, &subject->engine);
-    options->side_engine = target < SIDE_COUNT && value != prefixed && subject->engine != ENGINE_DEFAULT
+    options->side_engine = flag->target < SIDE_COUNT && value != prefixed && subject->engine != ENGINE_DEFAULT
                                ? subject->engine
                                : options->side_engine;
     if (names->count == LAYERS_MOST_NAMED) {
@@ -99,53 +99,48 @@ static bool add_profile(Options *options, size_t target, const char *value, Erro
     return true;
 }
 
-static bool set_engine(Options *options, size_t target, const char *value, Error *error) {
-    options->engine_given = true;
-    return names_parse(engine_names(), value, field(options, target), error);
+static bool set_sm(Options *options, const Flag *flag, const char *value, Error *error) {
+    return sm_parse(value, field(options, flag), error);
 }
 
-static bool set_sm(Options *options, size_t target, const char *value, Error *error) {
-    return sm_parse(value, field(options, target), error);
-}
-
-static bool set_positive(Options *options, size_t target, const char *value, Error *error) {
-    double *const number = field(options, target);
+static bool set_positive(Options *options, const Flag *flag, const char *value, Error *error) {
+    double *const number = field(options, flag);
     return (text_to_double(value, number) && *number > 0 && *number <= 1e6) ||
            FAIL(error, ERROR_INPUT, "'%.60s' is not a number above 0 and at most 1e6", value);
 }
 
-static bool set_seed(Options *options, size_t target, const char *value, Error *error) {
-    return text_to_u64(value, field(options, target)) ||
+static bool set_seed(Options *options, const Flag *flag, const char *value, Error *error) {
+    return text_to_u64(value, field(options, flag)) ||
            FAIL(error, ERROR_INPUT, "'%.60s' is not a whole number below 2^64", value);
 }
 
-static bool set_offset(Options *options, size_t target, const char *value, Error *error) {
+static bool set_offset(Options *options, const Flag *flag, const char *value, Error *error) {
     uint64_t items = 0;
     const bool ok = text_to_u64(value, &items) && items < 1024;
-    *(uint32_t *)field(options, target) = (uint32_t)items;
+    *(uint32_t *)field(options, flag) = (uint32_t)items;
     return ok || FAIL(error, ERROR_INPUT, "'%.60s' is not a whole number below 1024", value);
 }
 
-static bool set_device(Options *options, size_t target, const char *value, Error *error) {
+static bool set_device(Options *options, const Flag *flag, const char *value, Error *error) {
     uint64_t index = 0;
     const bool emulated = text_same(value, "emu");
     if (!emulated && (!text_to_u64(value, &index) || index > UINT32_MAX)) {
         return FAIL(error, ERROR_INPUT, "'%.60s' is not a GPU's number or emu", value);
     }
-    *(DeviceChoice *)field(options, target) = (DeviceChoice){emulated, (uint32_t)index};
+    *(DeviceChoice *)field(options, flag) = (DeviceChoice){emulated, (uint32_t)index};
     options->device_given = true;
     return true;
 }
 
-/* `all`, `emu`, or GPUs' numbers. */
-static bool set_cards(Options *options, size_t target, const char *value, Error *error) {
+/* The value is `all`, `emu`, or GPUs' numbers. */
+static bool set_cards(Options *options, const Flag *flag, const char *value, Error *error) {
     Axis *const cards = &options->request.cards;
     ShortText word;
     if (options->device_given) {
         return FAIL(error, ERROR_INPUT, "it was given twice; a list takes commas");
     }
     if (text_same(value, "all") || text_same(value, "emu")) {
-        return set_device(options, target, text_same(value, "all") ? "0" : value, error);
+        return set_device(options, flag, text_same(value, "all") ? "0" : value, error);
     }
     for (const char *rest = value; text_split(&rest, ",", word.text, sizeof word.text);) {
         uint64_t index = 0;
@@ -160,29 +155,22 @@ static bool set_cards(Options *options, size_t target, const char *value, Error 
     return cards->count > 0 || FAIL(error, ERROR_INPUT, "its value is empty");
 }
 
-static bool set_card_count(Options *options, size_t target, const char *value, Error *error) {
+static bool set_card_count(Options *options, const Flag *flag, const char *value, Error *error) {
     uint64_t count = 0;
     const bool ok = text_to_u64(value, &count) && count > 0 && count <= 1024;
-    *(uint32_t *)field(options, target) = (uint32_t)count;
+    *(uint32_t *)field(options, flag) = (uint32_t)count;
     return ok || FAIL(error, ERROR_INPUT, "'%.60s' is not a count of GPUs from 1 to 1024; --device chooses among them",
                       value);
 }
 
-static bool set_duration(Options *options, size_t target, const char *value, Error *error) {
-    return duration_parse(value, field(options, target), error);
+static bool set_duration(Options *options, const Flag *flag, const char *value, Error *error) {
+    return duration_parse(value, field(options, flag), error);
 }
 
-static bool set_format(Options *options, size_t target, const char *value, Error *error) {
-    options->format_given = true;
-    return names_parse(&FORMAT_NAMES, value, field(options, target), error);
-}
-
-static bool set_level(Options *options, size_t target, const char *value, Error *error) {
-    return names_parse(&LEVEL_NAMES, value, field(options, target), error);
-}
-
-static bool set_cache(Options *options, size_t target, const char *value, Error *error) {
-    return names_parse(&CACHE_NAMES, value, field(options, target), error);
+static bool set_name(Options *options, const Flag *flag, const char *value, Error *error) {
+    options->engine_given |= flag->target == offsetof(Options, engine);
+    options->format_given |= flag->target == offsetof(Options, format);
+    return names_parse(flag_choices(flag), value, field(options, flag), error);
 }
 
 enum {
@@ -223,7 +211,7 @@ const Flag FLAGS[] = {
      "how far the floats of --op-file may be off (default 1e-4; with only f64, 1e-10)"},
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(subject.policy),
      "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
-    {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_engine, OWN(engine),
+    {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_name, OWN(engine),
      "whose kernels: scanscope (default), or cub"},
     {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN | TUNE, set_tree, SIDE_COUNT,
      "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
@@ -239,7 +227,7 @@ const Flag FLAGS[] = {
      "compile with NVRTC, and add registers, spills and occupancy"},
     {"--differences", NULL, POLICY, set_switch, ASK(differences), "only what differs between the SMs"},
     {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
-    {"--level", "LEVEL", SCREEN | VERIFY | REVIEW | SIGNOFF, set_level, ASK(level), "quick (default) or full"},
+    {"--level", "LEVEL", SCREEN | VERIFY | REVIEW | SIGNOFF, set_name, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case), "only the case of this name"},
     {"--fail-fast", NULL, VERIFY, set_switch, ASK(fail_fast), "stop at the first check that fails"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
@@ -260,13 +248,13 @@ const Flag FLAGS[] = {
      "the old CCCL tree (default: the toolkit's)"},
     {"--cmp-cccl", "DIR", POLICY | MATCHES | REVIEW, set_tree, SIDE_CMP, "the new CCCL tree (default: the toolkit's)"},
     {"--cccl", "DIR", COMPARE, set_tree, SIDE_COUNT, "CCCL headers for the cub contestants (default: the toolkit's)"},
-    {"--engine", "NAME", WHY, set_engine, OWN(engine),
+    {"--engine", "NAME", WHY, set_name, OWN(engine),
      "cub: --policy, --profile and any contestant that is not named run in CUB"},
     {"--cccl", "DIR", WHY, set_tree, SIDE_COUNT, "the same, with CUB from this tree (default: the toolkit's)"},
     {"--trace", "FILE", WHY, set_text, ASK(trace), "write what each SM's roles did, as Chrome's trace JSON"},
     {"--cccl", "DIR", REVIEW, set_tree, SIDE_COUNT, "run the profiles in this tree's kernels, against its own choice"},
     {"--offset", "ITEMS", MATCHES, set_offset, ASK(offset), "start every array this far past an aligned address"},
-    {"--cache", "STATE", SCREEN | COMPARE, set_cache, ASK(cache),
+    {"--cache", "STATE", SCREEN | COMPARE, set_name, ASK(cache),
      "cold (default): L2 holds nothing of a call; warm: its input was just written"},
     {"--budget", "SECONDS", SCREEN | MATCHES | REVIEW, set_positive, ASK(budget_seconds),
      "sampling time for each problem (default 0.2)"},
@@ -308,7 +296,7 @@ const Flag FLAGS[] = {
     {"--kernels", "DIR", PROBLEMS | SIGNOFF, set_text, ASK(kernels),
      "kernel sources to use in place of the built-in ones"},
     {"--ascii", NULL, SCREEN, set_switch, OWN(ascii), "draw with ASCII only"},
-    {"--format", "FORMAT", HEADLESS & ~REVIEW, set_format, OWN(format),
+    {"--format", "FORMAT", HEADLESS & ~REVIEW, set_name, OWN(format),
      "table, csv, md, json or html; cpp for policy and CUB's tune; profile for policy"},
     {"--output", "FILE", TUNE, set_text, ASK(tuned_profile),
      "the profile to save the rules in (default: your own; for CUB, tuned-cub.csv beside it)"},

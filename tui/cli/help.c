@@ -1,5 +1,5 @@
 /* What each command is for, and the text of --help. */
-#include "tui/cli/flags.h"
+#include "tui/cli/options.h"
 
 #include <ctype.h>
 

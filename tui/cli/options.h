@@ -1,6 +1,6 @@
 /* The command line: one table of commands and one of flags, from which the help is written too. */
-#ifndef TUI_OPTIONS_H
-#define TUI_OPTIONS_H
+#ifndef TUI_CLI_OPTIONS_H
+#define TUI_CLI_OPTIONS_H
 
 #include "engine/jobs/run/results.h"
 #include "engine/report/writer.h"
@@ -65,5 +65,45 @@ bool options_check(Options *options, Error *error);
 bool options_need_sources(const Options *options);
 
 void options_help(CommandId command, Text *out);
+
+typedef struct Flag {
+    const char *name;
+    const char *value; /* its placeholder in the help; NULL for a switch */
+    uint32_t commands; /* a bit for each CommandId that takes it */
+    bool (*apply)(Options *options, const struct Flag *flag, const char *value, Error *error);
+    size_t target; /* a FieldId, a Side, or an offset into Options */
+    const char *help;
+} Flag;
+
+/* A name has several entries where its meaning depends on the command. It ends with an empty entry. */
+extern const Flag FLAGS[];
+
+static inline bool flag_applies(const Flag *flag, CommandId command) {
+    return (flag->commands >> command & 1) != 0;
+}
+
+/* Returns the words that a flag takes; NULL if it has no short list, or is a field's flag. */
+const Names *flag_choices(const Flag *flag);
+
+/* Returns NULL, with the reason, unless the command takes that flag. */
+const Flag *options_find_flag(const char *name, CommandId command, Error *error);
+
+/* `arguments` follow the program's name, and end in NULL. Each flag is read alone. */
+bool options_read(Options *options, char *const *arguments, Error *error);
+
+/* Reads the program's arguments, and checks them unless help or the version is asked for. */
+bool options_parse(Options *options, int32_t count, char *const *arguments, Error *error);
+
+/* Reads and checks a list of the screen's flags. */
+bool options_of_flags(Options *options, const GivenFlag *flags, uint32_t count, Error *error);
+
+/* Appends a line for each flag that has no effect. */
+void options_warnings(const Options *options, Text *out);
+
+/* Appends a space and the word, in quotes if a shell needs them. */
+void command_put_word(const char *word, Text *out);
+
+/* Appends the command line for a request, without the flags that are at their defaults or that the command lacks. */
+void command_put_request(CommandId command, const Request *request, Text *out);
 
 #endif

@@ -1,8 +1,161 @@
 /* Checks the flags together once each has been read, and settles what they imply. */
 #include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
-#include "tui/cli/engine_options.h"
-#include "tui/cli/problem_options.h"
+#include "tui/cli/options.h"
+#include "tuning/problem/operator_file.h"
+
+static bool read_operator(Request *request, Error *error) {
+    Axes *const axes = &request->axes;
+    const OperatorFile *file = NULL;
+    if (axes_given(axes, FIELD_OP)) {
+        return FAIL(error, ERROR_INPUT, "--op-file gives the operator, so --op does not go with it");
+    }
+    if (!axes_given(axes, FIELD_TYPE) && !axes_given(axes, FIELD_OUT_TYPE) && request->input == NULL) {
+        return FAIL(error, ERROR_INPUT, "--op-file needs the type of its items, as in --type f32+f32");
+    }
+    if (!operator_file_read(request->op_file, request->tolerance, &file, error)) {
+        return FAIL_IN(error, "--op-file");
+    }
+    axes_set(axes, FIELD_OP, OP_FILE);
+    return axes_add(axes, FIELD_OP_FILE, file->label.text, error);
+}
+
+/* The other commands choose one primitive for themselves. */
+static bool sweeps_primitives(const Options *options) {
+    return options->request.input == NULL && options->command != COMMAND_SCREEN && options->command != COMMAND_WHY &&
+           options->command != COMMAND_RUN;
+}
+
+/* Reads --op-file, and refuses types and operators that do not go together. */
+static bool settle_problems(Options *options, Error *error) {
+    Request *const request = &options->request;
+    if (request->tolerance > 0 && request->op_file == NULL) {
+        return FAIL(error, ERROR_INPUT,
+                    "--tolerance is for the floats of --op-file; the built-in operators have bounds of their own");
+    }
+    if (request->tolerance >= 1) {
+        return FAIL(error, ERROR_INPUT, "--tolerance is a share below 1, such as 1e-3");
+    }
+    if (request->op_file != NULL && !read_operator(request, error)) {
+        return false;
+    }
+    if (sweeps_primitives(options) && (request->op_file != NULL || axes_given(&request->axes, FIELD_OUT_TYPE))) {
+        axes_default(&request->axes, FIELD_PRIMITIVE, "scan,scan_by_key,reduce_by_key");
+    }
+    return axes_check(&request->axes, error);
+}
+
+static bool check_policy_command(const Options *options, Error *error) {
+    const Request *const request = &options->request;
+    const bool two_trees = request_compares_sources(request);
+    const bool of_tree = options_need_sources(options);
+    const bool narrowed = request_names_problems(request) || axes_given(&request->axes, FIELD_PRIMITIVE) ||
+                          axes_given(&request->axes, FIELD_SM) || axes_given(&request->axes, FIELD_N);
+    if (options->side_engine != ENGINE_DEFAULT) {
+        return FAIL(error, ERROR_INPUT, "policy runs nothing, so name the profile without cub:");
+    }
+    if (!of_tree) {
+        return (options->format != FORMAT_PROFILE && !request->subject.newest_compiler) ||
+               FAIL(error, ERROR_INPUT,
+                    "--format profile and --newest-nvcc are for a CCCL tree; give --cccl DIR or --engine cub");
+    }
+    if (request->subject.policy != NULL || request->subject.profiles.count > 0 || request_compares_profiles(request) ||
+        axes_given(&request->axes, FIELD_ALGORITHM) || options->check || options->format == FORMAT_CPP) {
+        return FAIL(error, ERROR_INPUT,
+                    "a CCCL tree selects for itself, so it does not go with --algorithm or --check. It takes --policy "
+                    "or --profile only with --format cpp, to compile them, and that needs one of the two");
+    }
+    if (two_trees && (options->explain || request->resources || request->differences ||
+                      request->subject.newest_compiler || options->format == FORMAT_PROFILE)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--ref-cccl and --cmp-cccl do not go with --explain, --resources, --differences, --newest-nvcc or "
+                    "--format profile");
+    }
+    if (options->format == FORMAT_PROFILE && (narrowed || request->resources || request->differences)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--format profile writes all of a tree's answers, and takes no flag that narrows them");
+    }
+    return !(request->subject.newest_compiler && request->resources) ||
+           FAIL(error, ERROR_INPUT, "--resources compiles with the nvcc in use, so it does not go with --newest-nvcc");
+}
+
+static bool check_review(const Request *request, Error *error) {
+    if (subject_engine(&request->subject)->source != NULL &&
+        (request_compares_sources(request) || request->sides[SIDE_CMP].subject.profiles.count == 0)) {
+        return FAIL(error, ERROR_INPUT,
+                    "to review a profile in CUB, give --cccl DIR --cmp-profile NEW, and no other tree");
+    }
+    return request_compares_sources(request) != request_compares_profiles(request) ||
+           FAIL(error, ERROR_INPUT,
+                "review takes two trees, as --ref-cccl OLD --cmp-cccl NEW, or else two profiles, as --ref-profile OLD "
+                "--cmp-profile NEW");
+}
+
+static bool check_sources(const Options *options, Error *error) {
+    const Request *const request = &options->request;
+    const Subject subjects[] = {{options->source_engine, request->subject.source},
+                                request->sides[SIDE_REF].subject,
+                                request->sides[SIDE_CMP].subject};
+    static const char *const prefixes[] = {"-", "--ref", "--cmp"};
+    for (size_t i = 0; i < COUNT_OF(subjects); ++i) {
+        const SourceOps *const ops = subject_engine(&subjects[i])->source;
+        if (subjects[i].source != NULL && !ops->check(subjects[i].source, error)) {
+            return FAIL_IN(error, "%s%s", prefixes[i], ops->flag + 1);
+        }
+    }
+    return true;
+}
+
+/* Returns the engine that a prefix or a source's flag asks for, whatever --engine says. */
+static EngineId implied_engine(const Options *options) {
+    const Request *const request = &options->request;
+    const EngineId named[] = {
+        request->subject.engine, options->command != COMMAND_COMPARE ? options->source_engine : ENGINE_DEFAULT,
+        options->command == COMMAND_SCREEN ? request_source(request, SIDE_CMP).engine : ENGINE_DEFAULT,
+        options->command == COMMAND_REVIEW ? options->side_engine : ENGINE_DEFAULT};
+    EngineId engine = ENGINE_DEFAULT;
+    for (size_t i = 0; engine == ENGINE_DEFAULT && i < COUNT_OF(named); ++i) {
+        engine = named[i];
+    }
+    return engine;
+}
+
+bool options_need_sources(const Options *options) {
+    const Request *const request = &options->request;
+    const Subject *const subject = &request->subject;
+    if (request_compares_sources(request) || options->command == COMMAND_COMPARE || options->command == COMMAND_WHY) {
+        return request->borrows_choices || request_compares_sources(request);
+    }
+    const bool only_compiles = options->command == COMMAND_POLICY && options->format == FORMAT_CPP &&
+                               (subject->policy != NULL || subject->profiles.count > 0);
+    return subject_engine(subject)->source != NULL && !only_compiles;
+}
+
+/* Sets the request's engine, and refuses what does not go with it. */
+static bool settle_engine(Options *options, Error *error) {
+    Request *const request = &options->request;
+    const CommandId command = options->command;
+    const EngineId implied = implied_engine(options);
+    if (implied != ENGINE_DEFAULT && options->engine_given && options->engine != implied) {
+        return FAIL(error, ERROR_INPUT, "--engine scanscope does not go with a CCCL tree or the prefix cub:");
+    }
+    request->subject.engine = implied != ENGINE_DEFAULT ? implied : options->engine;
+    const bool has_source = subject_engine(&request->subject)->source != NULL;
+    request->borrows_choices = command == COMMAND_WHY && has_source && axes_given(&request->axes, FIELD_SM) &&
+                               !request_compares_sources(request);
+    if (command == COMMAND_SIGNOFF && has_source) {
+        return FAIL(error, ERROR_INPUT, "signoff runs scanscope's kernels, so name the profile without cub:");
+    }
+    if (options->format == FORMAT_PROFILE && command != COMMAND_POLICY) {
+        return FAIL(error, ERROR_INPUT, "only `scanscope policy` writes a CCCL tree's answers as a profile");
+    }
+    if (command == COMMAND_TUNE && options->format == FORMAT_CPP && !has_source) {
+        return FAIL(error, ERROR_INPUT,
+                    "what suits scanscope's kernels does not suit CUB's, so --format cpp needs --cccl DIR");
+    }
+    return check_sources(options, error) && (command != COMMAND_POLICY || check_policy_command(options, error)) &&
+           (command != COMMAND_REVIEW || check_review(request, error));
+}
 
 /* `show DIR --output DIR/report.html` writes a report again from the tables beside it. */
 static bool renews_report(const Options *options) {
@@ -107,7 +260,7 @@ bool options_check(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column, --flag-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return check_inspection(options, error) && options_settle_problems(options, error) &&
-           options_settle_engine(options, error) && (options->output == NULL || check_output(options, error)) &&
+    return check_inspection(options, error) && settle_problems(options, error) && settle_engine(options, error) &&
+           (options->output == NULL || check_output(options, error)) &&
            (options->request.trace == NULL || check_trace(options, error));
 }

@@ -4,8 +4,6 @@
 #include "engine/jobs/probe/probe.h"
 #include "engine/report/summary.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/cpp.h"
-#include "tui/cli/waiting.h"
 
 static ExitStatus check_profiles(const Options *options) {
     Table table;

@@ -8,7 +8,6 @@
 #include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/gate.h"
-#include "tui/cli/waiting.h"
 
 _Static_assert(COUNT_OF(REVIEW_FILES) == REVIEW_PARTS + 2, "each part of a review needs a file");
 

@@ -3,7 +3,6 @@
 #include "engine/input/widen.h"
 #include "engine/jobs/run/table.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/waiting.h"
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */
 static bool load_for_device(const Options *options, Input *input, DeviceInfo *device, Error *error) {

@@ -6,9 +6,7 @@
 #include "engine/jobs/why/why.h"
 #include "engine/report/summary.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/cpp.h"
 #include "tui/cli/gate.h"
-#include "tui/cli/waiting.h"
 #include "util/printable.h"
 
 static ExitStatus judge(const Options *options, const Sweep *sweep) {
@@ -78,13 +76,19 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     return status;
 }
 
-static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
+ExitStatus command_sweep(const Options *options) {
+    static const SweepOps *const sweeps[COMMAND_COUNT] = {[COMMAND_VERIFY] = &VERIFY_SWEEP,
+                                                          [COMMAND_COMPARE] = &COMPARE_SWEEP,
+                                                          [COMMAND_WHY] = &WHY_SWEEP,
+                                                          [COMMAND_TUNE] = &TUNE_SWEEP};
+    const SweepOps *const ops = sweeps[options->command];
     Request request = options->request;
     SourceJob jobs[SIDE_COUNT] = {{0}};
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
     const bool started =
+        (options->command != COMMAND_TUNE || subject_check_tunable(&request.subject, &error)) &&
         choose_device(options, ops->job->times, &device, &error) && request_check_engine(&request, &device, &error) &&
         wait_for_opening(options, &request, jobs, &error) && sweep_start(&sweep, ops, &request, &device, &error);
     const ExitStatus status = started ? finish_sweep(options, &sweep) : console_fail(&error);
@@ -92,22 +96,4 @@ static ExitStatus run_sweep(const Options *options, const SweepOps *ops) {
     source_job_free(&jobs[SIDE_REF]);
     source_job_free(&jobs[SIDE_CMP]);
     return status;
-}
-
-ExitStatus command_verify(const Options *options) {
-    return run_sweep(options, &VERIFY_SWEEP);
-}
-
-ExitStatus command_compare(const Options *options) {
-    return run_sweep(options, &COMPARE_SWEEP);
-}
-
-ExitStatus command_why(const Options *options) {
-    return run_sweep(options, &WHY_SWEEP);
-}
-
-ExitStatus command_tune(const Options *options) {
-    Error error;
-    return subject_check_tunable(&options->request.subject, &error) ? run_sweep(options, &TUNE_SWEEP)
-                                                                    : console_fail(&error);
 }

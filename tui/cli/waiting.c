@@ -1,5 +1,5 @@
-#include "tui/cli/waiting.h"
-
+/* Waits for long work in a headless command, with progress, until it ends or is interrupted. */
+#include "tui/cli/commands.h"
 #include "util/clock.h"
 
 #define QUICK_SECONDS 2.0

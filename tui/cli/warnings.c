@@ -1,7 +1,7 @@
-#include "tui/cli/warnings.h"
-
+/* Warnings about flags that have no effect. They are not errors, since scripts that pass them must keep working. */
 #include "engine/compile/sources.h"
 #include "engine/engines/notation.h"
+#include "tui/cli/options.h"
 #include "util/printable.h"
 
 #include <inttypes.h>

@@ -1,10 +1,12 @@
 #include "tui/screen/app.h"
 
-#include "tui/screen/completion.h"
 #include "tuning/problem/operator_file.h"
+#include "tuning/profile/models.h"
+#include "util/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <wordexp.h>
 
 static const char *const profiles[] = {NULL, "cub", "generic"};
 
@@ -46,6 +48,12 @@ Text *app_page(App *app, const char *title) {
     return &app->page;
 }
 
+const char *app_keep_text(App *app, const char *text) {
+    char *const copy = memory_copy_text(text);
+    LIST_PUSH(&app->kept_texts, copy);
+    return copy;
+}
+
 void app_show(App *app, View *view) {
     app->shown = view;
     if (view->ops->enter != NULL) {
@@ -75,10 +83,9 @@ SmLimits app_limits(const App *app, uint32_t sm) {
     return limits_to_select_by(sm, app->has_device ? &app->device : NULL);
 }
 
-Selection app_selection(const App *app, Force force) {
-    const Problem problem = app_problem(app);
-    const SmLimits limits = app_limits(app, app->sm);
-    return select_policy(&app->layers, &problem, &limits, force);
+Selection app_select(const App *app, const Problem *problem, uint32_t sm) {
+    const SmLimits limits = app_limits(app, sm);
+    return select_policy(&app->layers, problem, &limits, FORCE_NOTHING);
 }
 
 const char *app_profile_name(const App *app) {
@@ -154,6 +161,10 @@ const Opened *app_tree(const App *app, Side side) {
     return app->trees[SIDE_CMP].job.opened != NULL ? app->trees[side].job.opened : NULL;
 }
 
+Subject app_subject(const App *app) {
+    return subject_of(app_tree(app, SIDE_CMP));
+}
+
 bool app_is_asking(const App *app) {
     return app->asked[SIDE_REF].job.state == SOURCE_RUNNING || app->asked[SIDE_CMP].job.state == SOURCE_RUNNING;
 }
@@ -187,4 +198,64 @@ void app_ask_to_quit(App *app, View *view) {
     } else {
         quit(app, view, "");
     }
+}
+
+bool app_split_words(App *app, const char *line, List *words, Error *error) {
+    wordexp_t split;
+    const int32_t result = wordexp(line, &split, WRDE_NOCMD);
+    if (result != 0) {
+        return FAIL(error, ERROR_INPUT, "%s",
+                    result == WRDE_SYNTAX ? "a quote or a bracket is not closed"
+                                          : "this is no shell: put quotes round a value with | & ; < > ( ) { } or `");
+    }
+    for (size_t i = 0; i < split.we_wordc; ++i) {
+        const char *const word = app_keep_text(app, split.we_wordv[i]);
+        LIST_PUSH(words, word);
+    }
+    wordfree(&split);
+    return true;
+}
+
+void app_use_device(App *app, DeviceChoice choice) {
+    DeviceInfo device = {0};
+    Error error;
+    if (!inventory_choose(&app->inventory, choice, false, &device, &error)) {
+        app_fail(app, &error);
+        if (app->has_device || device.name[0] == '\0') {
+            app->device.choice = app->has_device ? app->device.choice : choice;
+            return;
+        }
+    }
+    app->device = device;
+    app->has_device = true;
+    app->sm = app->sm_chosen ? app->sm : MAX(device.limits.sm, SM_OLDEST);
+    ++app->generation;
+    app_show(app, app->shown);
+    const ModelNotice notice = model_notice(&app->layers, &device.limits);
+    if (notice.text[0] != '\0' && app->message[0] == '\0' && app->options.request.subject.profiles.count == 0 &&
+        !engine_chooses_itself(app->options.request.subject.engine)) {
+        app_say(app, STYLE_WARN, "Note: %s. In the Tune view, t tunes one problem; scanscope tune does all.",
+                notice.text);
+    }
+}
+
+bool app_job_progress(const App *app, Progress *progress) {
+    bool found = false;
+    for (const View *view = app->views; !found && view < app->views + app->view_count; ++view) {
+        found = view->ops->progress != NULL && view->ops->progress(view, progress);
+    }
+    return found;
+}
+
+bool app_has_job(const App *app) {
+    Progress progress;
+    return app_job_progress(app, &progress);
+}
+
+bool app_cancel_job(App *app) {
+    bool cancelled = false;
+    for (View *view = app->views; view < app->views + app->view_count; ++view) {
+        cancelled |= view->ops->cancel != NULL && view->ops->cancel(app, view);
+    }
+    return cancelled;
 }

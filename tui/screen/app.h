@@ -1,9 +1,9 @@
-/* What all views share: the device, the chosen problem, the profiles, and the status line. */
+/* What all views share: the device, the chosen problem, the profiles, the jobs, and the status line. */
 #ifndef TUI_SCREEN_APP_H
 #define TUI_SCREEN_APP_H
 
 #include "engine/jobs/policy/lookup.h"
-#include "engine/jobs/probe/inventory.h"
+#include "engine/jobs/probe/probe.h"
 #include "engine/jobs/source/source_job.h"
 #include "tui/cli/options.h"
 #include "tui/screen/draw.h"
@@ -73,10 +73,13 @@ static inline bool app_is_probing(const App *app) {
     return app->prober.job != NULL;
 }
 
-/* NULL until it has answered. The second tree counts only beside the first. */
+/* A tree is NULL until it has answered. The second tree counts only beside the first. */
 const Opened *app_tree(const App *app, Side side);
 
-/* Whether a tree is still being asked. */
+/* The chosen tree, or else our own kernels. */
+Subject app_subject(const App *app);
+
+/* Says whether a tree is still being asked. */
 bool app_is_asking(const App *app);
 
 bool app_has_unexported(const App *app);
@@ -85,7 +88,7 @@ bool app_has_unexported(const App *app);
 Problem app_problem(const App *app);
 Problem app_problem_of(const App *app, Type type);
 SmLimits app_limits(const App *app, uint32_t sm);
-Selection app_selection(const App *app, Force force);
+Selection app_select(const App *app, const Problem *problem, uint32_t sm);
 const char *app_profile_name(const App *app);
 bool app_load_layers(App *app, Error *error);
 void app_next_profile(App *app);
@@ -96,10 +99,23 @@ void app_reread_operator(App *app);
 /* The command line's request, narrowed to the chosen primitive, SM and profile. It is for our own kernels. */
 Request app_request(const App *app);
 
-/* The same, for the chosen tree's if there is one. */
+/* This request is for the chosen tree's kernels, if there is a tree. */
 Request app_subject_request(const App *app);
 
-/* Of the chosen problem's data: the first that was given, or the middle one of the defaults. */
+/* The density of the data is the first that was given, or the middle one of the defaults. */
 uint64_t app_density(const App *app);
+
+/* Returns a copy that lasts as long as the screen, since requests only borrow their texts. */
+const char *app_keep_text(App *app, const char *text);
+
+/* Splits a line as a shell would, but runs no command in it. Appends each word as a kept text. */
+bool app_split_words(App *app, const char *line, List *words, Error *error);
+
+void app_use_device(App *app, DeviceChoice choice);
+
+/* These three return false if no view has a job on the device. */
+bool app_job_progress(const App *app, Progress *progress);
+bool app_has_job(const App *app);
+bool app_cancel_job(App *app);
 
 #endif

@@ -1,15 +1,47 @@
-#include "tui/screen/command_line.h"
-
-#include "tui/cli/arguments.h"
-#include "tui/cli/warnings.h"
-#include "tui/screen/completion.h"
-#include "tui/screen/files.h"
-#include "tui/screen/history.h"
-#include "tui/screen/settings.h"
-#include "tui/screen/typed.h"
+/* The : line, which takes what a shell would give scanscope, and the key that shows such a line for the view. */
+#include "tui/screen/actions.h"
+#include "util/memory.h"
 #include "util/printable.h"
 
-#include <stdlib.h>
+enum { MOST_HISTORY_LINES = 200 };
+
+static void remember(App *app, const char *line) {
+    const List *const lines = &app->history;
+    if (*line != '\0' && (lines->count == 0 || strcmp(*LIST_AT(lines, const char *, lines->count - 1), line) != 0)) {
+        const char *const kept = app_keep_text(app, line);
+        LIST_PUSH(&app->history, kept);
+    }
+}
+
+/* Earlier lines outlast the screen, in a file of the cache. A history that cannot be read or written is only a shorter
+ * one, so neither is reported. */
+static const List *history_lines(App *app) {
+    const Path folder = folder_of_cache();
+    Text text = {0};
+    if (app->history.count == 0 && folder.text[0] != '\0' &&
+        file_read(path_join(folder.text, "history").text, (size_t)MOST_HISTORY_LINES * PROMPT_BYTES, &text,
+                  &(Error){0})) {
+        char line[PROMPT_BYTES];
+        for (const char *rest = text_string(&text); text_split(&rest, "\n", line, sizeof line);) {
+            remember(app, line);
+        }
+    }
+    text_free(&text);
+    return &app->history;
+}
+
+static void history_add(App *app, const char *line) {
+    const List *const lines = history_lines(app);
+    const Path folder = folder_of_cache();
+    Text text = {0};
+    remember(app, line);
+    for (size_t i = lines->count - MIN(lines->count, MOST_HISTORY_LINES); i < lines->count; ++i) {
+        text_printf(&text, "%s\n", *LIST_AT(lines, const char *, i));
+    }
+    (void)(folder.text[0] != '\0' && folder_create(folder.text, &(Error){0}) &&
+           file_write(path_join(folder.text, "history").text, text_string(&text), text.length, &(Error){0}));
+    text_free(&text);
+}
 
 static bool check_flags(const Options *typed, Error *error) {
     static const char *const headless[] = {"--output",         "--format", "--fail-on-slow",
@@ -78,14 +110,10 @@ static bool obey(App *app, Options *typed, Error *error) {
     return true;
 }
 
-static bool take_words(App *app, List *words, Options *typed, Error *error) {
-    const char *const end = NULL;
-    if (!LIST_ADD(words, end, error)) {
-        return false;
-    }
-    char *const *arguments = words->items;
-    arguments += arguments[1] != NULL && strcmp(arguments[1], "scanscope") == 0;
-    const char *const alone = arguments[1] != NULL && arguments[2] == NULL ? arguments[1] : "";
+static bool take_words(App *app, char *const *arguments, Error *error) {
+    Options typed;
+    arguments += arguments[0] != NULL && strcmp(arguments[0], "scanscope") == 0;
+    const char *const alone = arguments[0] != NULL && arguments[1] == NULL ? arguments[0] : "";
     if (strcmp(alone, "q") == 0 || strcmp(alone, "quit") == 0) {
         app_ask_to_quit(app, app->shown);
         return true;
@@ -93,28 +121,27 @@ static bool take_words(App *app, List *words, Options *typed, Error *error) {
     if (strcmp(alone, "reset") == 0) {
         return settings_drop(app, NULL, error);
     }
-    if (!options_read(typed, arguments + 1, error)) {
+    if (!options_read(&typed, arguments, error)) {
         return false;
     }
-    if (typed->help) {
-        options_help(typed->command, app_page(app, "Help"));
+    if (typed.help) {
+        options_help(typed.command, app_page(app, "Help"));
     }
-    return typed->help || obey(app, typed, error);
+    return typed.help || obey(app, &typed, error);
 }
 
 static void take_line(App *app, View *view, const char *line) {
     (void)view;
-    const char *const program = "scanscope";
-    Options *const typed = malloc(sizeof *typed);
+    const char *const end = NULL;
     List words = {0};
     Error error;
-    if (!(((typed != NULL && history_add(app, line)) || FAIL_NO_MEMORY(&error)) &&
-          list_add(&words, &program, sizeof(const char *), &error) && typed_words(app, line, &words, &error) &&
-          take_words(app, &words, typed, &error))) {
+    history_add(app, line);
+    const bool is_split = app_split_words(app, line, &words, &error);
+    LIST_PUSH(&words, end);
+    if (!is_split || !take_words(app, words.items, &error)) {
         app_fail(app, &error);
     }
     list_free(&words);
-    free(typed);
 }
 
 void command_line_ask(App *app, View *view) {
@@ -159,7 +186,7 @@ void command_line_show(App *app, View *view) {
             *next = '\0';
             next += strlen(" && ");
         }
-        (void)history_add(app, line);
+        history_add(app, line);
     }
     text_free(&command);
 }

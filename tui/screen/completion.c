@@ -1,7 +1,6 @@
-#include "tui/screen/completion.h"
-
-#include "tui/cli/arguments.h"
-#include "tui/cli/flags.h"
+/* What Tab offers in a prompt. */
+#include "tui/cli/options.h"
+#include "tui/screen/prompt.h"
 #include "tuning/problem/size.h"
 
 #include <dirent.h>
@@ -11,17 +10,17 @@ enum { MOST_FILES = 1000 };
 
 #define SHELL_MARKS " \t\\'\"$`*?[]{}()<>|&;#"
 
-static void offer_file(const char *name, bool is_folder, bool escaped, List *offers) {
+static void offer_file(const char *name, bool is_folder, bool escaped, List *menu) {
     char text[PROMPT_BYTES] = "";
     for (; *name != '\0'; ++name) {
         APPEND(text, "%s%c", escaped && strchr(SHELL_MARKS, *name) != NULL ? "\\" : "", *name);
     }
     APPEND(text, "%s", is_folder ? "/" : "");
-    offer_add(offers, "", text, "", 0);
+    menu_add(menu, "", text, "", 0);
 }
 
 /* Hidden files are offered only after a dot. Returns where the last name of `word` starts. */
-static size_t offer_files(const char *word, bool escaped, List *offers) {
+static size_t offer_files(const char *word, bool escaped, List *menu) {
     char plain[PROMPT_BYTES] = "./";
     struct dirent **entries = NULL;
     const char *const slash = strrchr(word, '/');
@@ -38,8 +37,8 @@ static size_t offer_files(const char *word, bool escaped, List *offers) {
     for (int32_t i = 0; i < count; ++i) {
         const char *const name = entries[i]->d_name;
         if (strncmp(name, start, strlen(start)) == 0 && (name[0] != '.' || start[0] == '.') &&
-            offers->count < MOST_FILES) {
-            offer_file(name, folder_exists(path_join(folder.text, name).text), escaped, offers);
+            menu->count < MOST_FILES) {
+            offer_file(name, folder_exists(path_join(folder.text, name).text), escaped, menu);
         }
         free(entries[i]);
     }
@@ -47,11 +46,11 @@ static size_t offer_files(const char *word, bool escaped, List *offers) {
     return slash != NULL ? (size_t)(slash + 1 - word) : 0;
 }
 
-size_t complete_path(const char *typed, List *offers) {
-    return offer_files(typed, false, offers);
+size_t complete_path(const char *typed, List *menu) {
+    return offer_files(typed, false, menu);
 }
 
-/* Of the word that ends at `end`. */
+/* Returns where the word starts that ends at `end`. */
 static size_t start_of_word(const char *typed, size_t end) {
     while (end > 0 && (typed[end - 1] != ' ' || (end > 1 && typed[end - 2] == '\\'))) {
         --end;
@@ -59,19 +58,19 @@ static size_t start_of_word(const char *typed, size_t end) {
     return end;
 }
 
-size_t complete_paths(const char *typed, List *offers) {
-    const size_t whole = offer_files(typed, false, offers);
+size_t complete_paths(const char *typed, List *menu) {
+    const size_t whole = offer_files(typed, false, menu);
     const size_t word = start_of_word(typed, strlen(typed));
-    return offers->count > 0 ? whole : word + offer_files(typed + word, true, offers);
+    return menu->count > 0 ? whole : word + offer_files(typed + word, true, menu);
 }
 
-static void offer_word(const char *start, const char *word, const char *after, const char *note, List *offers) {
+static void offer_word(const char *start, const char *word, const char *after, const char *note, List *menu) {
     if (strncmp(word, start, strlen(start)) == 0) {
-        offer_add(offers, "", short_printf("%s%s", word, after).text, note, 0);
+        menu_add(menu, "", short_printf("%s%s", word, after).text, note, 0);
     }
 }
 
-static void offer_field_values(FieldId id, const char *start, List *offers) {
+static void offer_field_values(FieldId id, const char *start, List *menu) {
     Axes axes = {0};
     if (FIELDS[id].kind == FIELD_CHOICE || id == FIELD_SM || id == FIELD_N) {
         axes_default(&axes, id, id == FIELD_N ? "2^10:2^32:2" : "all");
@@ -79,24 +78,24 @@ static void offer_field_values(FieldId id, const char *start, List *offers) {
     for (uint32_t i = 0; i < axes.axis[id].count; ++i) {
         const uint64_t value = axes.axis[id].values[i];
         offer_word(start, FIELDS[id].kind == FIELD_CHOICE ? field_choice_name(id, value) : size_text(value).text, "",
-                   "", offers);
+                   "", menu);
     }
 }
 
 /* Returns where in `word` the value starts, which in a list is after the last comma. */
-static size_t offer_values(const Flag *flag, const char *word, List *offers) {
+static size_t offer_values(const Flag *flag, const char *word, List *menu) {
     const Names *const choices = flag_choices(flag);
     const char *const start = strrchr(word, ',') != NULL ? strrchr(word, ',') + 1 : word;
     if (strcmp(flag->value, "FILE") == 0 || strcmp(flag->value, "DIR") == 0) {
-        return offer_files(word, true, offers);
+        return offer_files(word, true, menu);
     }
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (strcmp(FIELDS[id].flag, flag->name) == 0) {
-            offer_field_values(id, start, offers);
+            offer_field_values(id, start, menu);
         }
     }
     for (uint32_t i = 0; choices != NULL && i < choices->count; ++i) {
-        offer_word(start, names_at(choices, i), "", "", offers);
+        offer_word(start, names_at(choices, i), "", "", menu);
     }
     return (size_t)(start - word);
 }
@@ -115,7 +114,7 @@ static CommandId command_of(const char *typed) {
     return COMMAND_SCREEN;
 }
 
-size_t complete_command(const char *typed, List *offers) {
+size_t complete_command(const char *typed, List *menu) {
     const size_t start = start_of_word(typed, strlen(typed));
     const size_t before = start > 0 ? start_of_word(typed, start - 1) : 0;
     const ShortText previous = short_printf("%.*s", start > 0 ? (int32_t)(start - 1 - before) : 0, typed + before);
@@ -123,20 +122,20 @@ size_t complete_command(const char *typed, List *offers) {
     const CommandId command = command_of(typed);
     const Flag *const flag = options_find_flag(previous.text, command, &(Error){0});
     if (flag != NULL && flag->value != NULL) {
-        return start + offer_values(flag, word, offers);
+        return start + offer_values(flag, word, menu);
     }
     if ((command == COMMAND_SHOW || command == COMMAND_DIFF) && start > 0 && *word != '-') {
-        return start + offer_files(word, true, offers);
+        return start + offer_files(word, true, menu);
     }
     for (CommandId id = COMMAND_SCREEN + 1; start == 0 && id < COMMAND_COUNT; ++id) {
-        offer_word(word, COMMANDS[id].name, " ", COMMANDS[id].purpose, offers);
+        offer_word(word, COMMANDS[id].name, " ", COMMANDS[id].purpose, menu);
     }
     if (start == 0) {
-        offer_word(word, "reset", "", "drop every flag", offers);
+        offer_word(word, "reset", "", "drop every flag", menu);
     }
     for (const Flag *each = FLAGS; each->name != NULL; ++each) {
         if (flag_applies(each, command)) {
-            offer_word(word, each->name, " ", each->help, offers);
+            offer_word(word, each->name, " ", each->help, menu);
         }
     }
     return start;

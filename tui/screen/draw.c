@@ -73,7 +73,7 @@ Rect draw_title(Rect rect, const char *title) {
     return rect_rows(rect, 1, rect.height);
 }
 
-/* How much of the text goes on one row: up to a space or a comma where there is one. */
+/* Returns how much of the text goes on one row: up to a space or a comma where there is one. */
 static size_t row_length(const char *text, size_t length, size_t room) {
     size_t end = room;
     while (length > room && end > room / 2 && text[end] != ' ' && text[end - 1] != ',') {

@@ -7,7 +7,7 @@
 
 typedef enum { GLYPH_RULE, GLYPH_AXIS, GLYPH_CORNER, GLYPH_BLOCK, GLYPH_PASS, GLYPH_MARKER, GLYPH_COUNT } Glyph;
 
-/* In Unicode or ASCII, as the terminal allows. */
+/* A glyph is in Unicode or ASCII, as the terminal allows. */
 const char *glyph(Glyph id);
 
 /* `x` and `y` are within the rectangle. Returns the next x. */
@@ -22,20 +22,19 @@ void draw_clear(Rect rect);
 /* `share` of `width` cells is filled. */
 int32_t draw_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width);
 
-/* The same without a track, and in eighths of a cell where the terminal has them. */
+/* This bar has no track, and is in eighths of a cell where the terminal has them. */
 void draw_fine_bar(Rect rect, int32_t x, int32_t y, Style style, double share, int32_t width);
 
-/* A title over paragraphs, in at most `most` rows. It frees the text, and returns the rows below. */
+/* Draws a title over paragraphs, in at most `most` rows. It frees the text, and returns the rows below. */
 Rect draw_pane(Rect rect, const char *title, Text *text, int32_t most);
 
-/* A titled rule across the first row. Returns the rest. */
+/* Draws a titled rule across the first row. Returns the rest. */
 Rect draw_title(Rect rect, const char *title);
 
-/* Wraps lines of the form "label<TAB>text", or plain ones, leaving out the first `skip` rows. Returns all their rows.
- */
+/* Wraps lines of the form "label<TAB>text", or plain ones, leaving out the first `skip` rows. Counts all rows. */
 int32_t draw_paragraphs(Rect rect, int32_t skip, Style style, const char *text);
 
-/* For a status or a verdict, and for a contestant or a policy. */
+/* The word is a status, a verdict, a contestant or a policy. */
 Style style_of_word(const char *word);
 
 #endif

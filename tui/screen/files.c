@@ -1,17 +1,9 @@
-#include "tui/screen/files.h"
-
+/* Exports the table on show, and opens saved ones. */
 #include "engine/table/reader.h"
-#include "tui/cli/spell.h"
-#include "tui/screen/completion.h"
-#include "tui/screen/settings.h"
-#include "tui/screen/typed.h"
+#include "tui/screen/actions.h"
+#include "util/memory.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-
-static void remember_path(App *app, const char *typed) {
-    FORMAT(app->pending_path, "%s", path_as_typed(typed).text);
-}
 
 static void export_pending(App *app, View *view, const char *answer) {
     (void)answer;
@@ -31,7 +23,7 @@ static void export_pending(App *app, View *view, const char *answer) {
 
 static void export_to(App *app, View *view, const char *typed) {
     Error error;
-    remember_path(app, typed);
+    FORMAT(app->pending_path, "%s", path_as_typed(typed).text);
     if (!request_check_output(&app->options.request, app->pending_path, &error)) {
         app_say(app, STYLE_BAD, "Not exported: %s", error.message);
     } else if (file_exists(app->pending_path)) {
@@ -78,7 +70,7 @@ static void give_from_folders(App *app, SavedTables *opened, const char *const *
         Path origin = path_join(paths[0], opened->names[i].text);
         Text own_command = {0};
         text_put(&own_command, "scanscope show");
-        spell_word(origin.text, &own_command);
+        command_put_word(origin.text, &own_command);
         if (count > 1) {
             FORMAT(origin.text, "one of %u sign-offs", count);
         }
@@ -98,7 +90,7 @@ bool files_open(App *app, const char *const *paths, uint32_t count, Error *error
     opened.warnings = (Text){0};
     text_printf(&command, "scanscope %s", count == 2 && !opened.is_folder ? "diff" : "show");
     for (uint32_t i = 0; i < count; ++i) {
-        spell_word(paths[i], &command);
+        command_put_word(paths[i], &command);
     }
     if (ok && opened.is_folder) {
         give_from_folders(app, &opened, paths, count, text_string(&command));
@@ -129,14 +121,13 @@ static void open_pending(App *app, View *view, const char *answer) {
 }
 
 void files_open_asking(App *app, const char *const *paths, uint32_t count) {
-    Error error;
     app->pending_paths.count = 0;
     for (uint32_t i = 0; i < count; ++i) {
-        if (file_is_stream(paths[i]) ? !FAIL(&error, ERROR_INPUT, "%s is no plain file", paths[i])
-                                     : !LIST_ADD(&app->pending_paths, paths[i], &error)) {
-            app_fail(app, &error);
+        if (file_is_stream(paths[i])) {
+            app_say(app, STYLE_BAD, "%s is no plain file", paths[i]);
             return;
         }
+        LIST_PUSH(&app->pending_paths, paths[i]);
     }
     if (count > 0 && app_has_unexported(app)) {
         app_confirm(app, app->shown, FILES_MAY_REPLACE, open_pending);
@@ -149,10 +140,11 @@ void files_open_asking(App *app, const char *const *paths, uint32_t count) {
 static void open_typed(App *app, View *view, const char *typed) {
     (void)view;
     const Path whole = path_as_typed(typed);
-    const char *const lone = file_exists(whole.text) ? settings_keep(app, whole.text) : NULL;
     List words = {0};
     Error error;
-    if (lone != NULL ? LIST_ADD(&words, lone, &error) : typed_words(app, typed, &words, &error)) {
+    if (file_exists(whole.text)) {
+        files_open_asking(app, (const char *[]){app_keep_text(app, whole.text)}, 1);
+    } else if (app_split_words(app, typed, &words, &error)) {
         files_open_asking(app, words.items, (uint32_t)words.count);
     } else {
         app_fail(app, &error);

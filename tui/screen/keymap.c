@@ -1,11 +1,7 @@
 #include "tui/screen/keymap.h"
 
-#include "tui/screen/choice.h"
-#include "tui/screen/command_line.h"
-#include "tui/screen/files.h"
-#include "tui/screen/pickers.h"
-#include "tui/screen/trees.h"
-#include "tui/screen/work.h"
+#include "tui/screen/actions.h"
+#include "util/memory.h"
 
 static void show_help(App *app, View *view);
 
@@ -21,7 +17,7 @@ static void ask_for_filter(App *app, View *view) {
 }
 
 static bool cancel(App *app) {
-    const bool had_job = work_cancel(app);
+    const bool had_job = app_cancel_job(app);
     return trees_cancel(app) || had_job;
 }
 
@@ -53,12 +49,12 @@ static void previous_view(App *app, View *view) {
 
 static void choose_anything(App *app, View *view) {
     (void)view;
-    pickers_open(app, SETTING_ANY);
+    pickers_open(app, PICKER_ANY);
 }
 
 static void previous_sm(App *app, View *view) {
     (void)view;
-    choice_step(app, FIELD_SM, true);
+    settings_step(app, FIELD_SM, true);
 }
 
 static void next_profile(App *app, View *view) {
@@ -140,18 +136,16 @@ static bool shown_has(const App *app, uint32_t traits) {
 }
 
 static void add_bindings(App *app, const Binding *bindings, View *owner, Rank rank, List *keys) {
-    Error ignored;
     for (const Binding *binding = bindings; binding->help != NULL; ++binding) {
         const Key key = {*binding, owner != NULL ? owner : app->shown, FIELD_COUNT};
         if (binding->rank == rank && (owner == app->shown || shown_has(app, binding->reach))) {
-            (void)LIST_ADD(keys, key, &ignored);
+            LIST_PUSH(keys, key);
         }
     }
 }
 
-/* Those that every problem has come first. */
+/* The keys of fields that every problem has come first. */
 static void add_pickers(App *app, Rank rank, List *keys) {
-    Error ignored;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const Picker *const picker = &FIELDS[id].picker;
         const bool is_size = FIELDS[id].role == FIELD_ROLE_SIZE;
@@ -159,7 +153,7 @@ static void add_pickers(App *app, Rank rank, List *keys) {
         const Key key = {{own, {picker->key}, NULL, picker->noun, picker->noun}, app->shown, id};
         if (picker->key != 0 && own == rank && field_applies(id, app->problem.primitive) &&
             shown_has(app, is_size ? TRAIT_SELECTS : TRAIT_PROBLEM)) {
-            (void)LIST_ADD(keys, key, &ignored);
+            LIST_PUSH(keys, key);
         }
     }
 }
@@ -225,7 +219,7 @@ void keymap_press(App *app, int32_t key) {
     if (key >= '1' && key < '1' + (int32_t)app->view_count && !view_is_hidden(&app->views[key - '1'])) {
         app_show(app, &app->views[key - '1']);
     } else if (found.field != FIELD_COUNT) {
-        choice_step(app, found.field, false);
+        settings_step(app, found.field, false);
     } else if (found.binding.press != NULL) {
         found.binding.press(app, found.view);
     } else if (found.binding.move != MOVE_NONE) {
@@ -233,8 +227,4 @@ void keymap_press(App *app, int32_t key) {
     } else if (shown_has(app, TRAIT_PROBLEM)) {
         explain_idle_picker(app, key);
     }
-}
-
-bool keymap_leaves_page(int32_t key) {
-    return key == INPUT_ESCAPE || key == INPUT_ENTER || key == INPUT_INTERRUPT || key == 'q' || key == '?';
 }

@@ -20,7 +20,4 @@ Key keymap_find(App *app, int32_t key);
 
 void keymap_press(App *app, int32_t key);
 
-/* For a key that closes a page. */
-bool keymap_leaves_page(int32_t key);
-
 #endif

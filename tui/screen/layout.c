@@ -45,3 +45,12 @@ int32_t layout_scroll(int32_t top, int32_t cursor, int32_t room, int32_t count) 
     top = MAX(MIN(top, cursor), cursor - room + 1);
     return MAX(MIN(top, count - room), 0);
 }
+
+bool cursor_move(Cursor *cursor, Move move, int32_t count) {
+    const int32_t page = MAX(cursor->area.height - 1, 1);
+    const int32_t steps[] = {[MOVE_UP] = -1,          [MOVE_DOWN] = 1,      [MOVE_PAGE_UP] = -page,
+                             [MOVE_PAGE_DOWN] = page, [MOVE_HOME] = -count, [MOVE_END] = count};
+    const int32_t step = steps[move];
+    cursor->row = MAX(MIN(cursor->row + step, count - 1), 0);
+    return step != 0;
+}

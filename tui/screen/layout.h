@@ -36,4 +36,27 @@ bool rect_holds(Rect rect, int32_t x, int32_t y);
 /* The first item to show so that `cursor` is among `room` of `count`, moving `top` as little as it can. */
 int32_t layout_scroll(int32_t top, int32_t cursor, int32_t room, int32_t count);
 
+/* What keys mean in every view. */
+typedef enum {
+    MOVE_NONE,
+    MOVE_UP,
+    MOVE_DOWN,
+    MOVE_LEFT,
+    MOVE_RIGHT,
+    MOVE_PAGE_UP,
+    MOVE_PAGE_DOWN,
+    MOVE_HOME,
+    MOVE_END
+} Move;
+
+/* A place in a list, and where that list was last drawn. */
+typedef struct {
+    int32_t row, top;
+    int32_t column, left;
+    Rect area;
+} Cursor;
+
+/* Moves a cursor among `count` rows. Returns false if the move is not up or down. */
+bool cursor_move(Cursor *cursor, Move move, int32_t count);
+
 #endif

@@ -1,61 +1,167 @@
-#include "tui/screen/pickers.h"
-
-#include "tui/screen/field_picker.h"
-#include "tui/screen/settings.h"
-#include "tui/screen/trees.h"
-#include "tui/screen/work.h"
+/* A picker for each thing on the header line, and one that searches them all. */
+#include "tui/screen/actions.h"
+#include "tuning/problem/size.h"
 
 #include <ctype.h>
 
 #define ALL_LAYERS "all layers"
+#define PICK_OTHER "other..." /* this item stands for a value which is then typed */
 
-static const char *noun_of(Setting setting) {
-    static const char *const nouns[] = {"engine", "CCCL tree", "profile", "device"};
-    return setting < FIELD_COUNT ? FIELDS[setting].picker.noun : nouns[setting - FIELD_COUNT];
-}
-
-static void offer_devices(const App *app, const char *group, List *offers) {
-    for (uint32_t i = 0; i < app->inventory.gpu_count; ++i) {
-        offer_add(offers, group, short_printf("gpu %u", i).text, app->inventory.gpus[i].name, SETTING_DEVICE);
+/* Returns the item that leaves the flag out; NULL if the field always has a value. */
+static const char *word_for_none(FieldId id) {
+    if (FIELDS[id].role == FIELD_ROLE_DATA) {
+        return "default";
     }
-    offer_add(offers, group, "emu", "the CPU emulator, which verifies but cannot time", SETTING_DEVICE);
+    if (id == FIELD_WHERE) {
+        return "flags";
+    }
+    return FIELDS[id].is_optional || field_is_single(id) ? "none" : NULL;
 }
 
-static void offer_setting(const App *app, Setting setting, const char *group, List *offers) {
+static ShortText value_text(FieldId id, uint64_t value) {
+    if (FIELDS[id].kind == FIELD_NUMBER) {
+        return size_text(value);
+    }
+    if (FIELDS[id].kind == FIELD_SWITCH) {
+        return short_printf("%s", value != 0 ? "yes" : "no");
+    }
+    return short_printf("%s", field_choice_name(id, value));
+}
+
+static Axis values_of(const App *app, FieldId id) {
+    const char *const densities = PRIMITIVES[app->problem.primitive]->usual_densities;
+    Axes axes = {0};
+    if (FIELDS[id].kind == FIELD_SWITCH) {
+        const uint64_t now = field_get(&app->problem, id);
+        return (Axis){2, {!now, now}}; /* so that its name and Enter change it */
+    }
+    if (!field_is_single(id)) {
+        axes_default(&axes, id, id == FIELD_N ? "2^10:2^32:1" : FIELDS[id].role == FIELD_ROLE_DATA ? densities : "all");
+    }
+    if (id == FIELD_TYPE && type_is_tuple(app->problem.type)) {
+        axes.axis[id].values[axes.axis[id].count++] = app->problem.type;
+    }
+    return axes.axis[id];
+}
+
+/* Returns the field's value as its menu has it. */
+static ShortText current_of_field(const App *app, FieldId id) {
+    const Axes *const axes = &app->options.request.axes;
+    if (id == FIELD_SM) {
+        return value_text(id, app->sm);
+    }
+    if (FIELDS[id].role == FIELD_ROLE_DATA || id == FIELD_INIT) {
+        const ShortText given = id == FIELD_INIT ? short_printf("%s", axes_given(axes, id) ? axes->items[id] : "")
+                                                 : value_text(id, axes->axis[id].values[0]);
+        return axes_given(axes, id) ? given : short_printf("%s", word_for_none(id));
+    }
+    const ShortText text = field_is_single(id) ? short_printf("%s", field_text(&app->problem, id).text)
+                                               : value_text(id, field_get(&app->problem, id));
+    return text.text[0] != '\0' ? text : short_printf("%s", word_for_none(id));
+}
+
+/* A field's menu follows from its row in field_list.h. */
+static void offer_field(const App *app, FieldId id, const char *group, List *menu) {
+    const Field *const field = &FIELDS[id];
+    const Axis values = values_of(app, id);
+    const ShortText current = current_of_field(app, id);
+    const size_t first = menu->count;
+    if (word_for_none(id) != NULL) {
+        menu_add(menu, group, word_for_none(id), "", id);
+    }
+    if (field->sample != NULL) {
+        menu_add(menu, group, field->sample, "", id);
+    }
+    for (uint32_t i = 0; i < values.count; ++i) {
+        menu_add(menu, group, value_text(id, values.values[i]).text, "", id);
+    }
+    for (MenuItem *item = LIST_AT(menu, MenuItem, first); item < LIST_AT(menu, MenuItem, menu->count); ++item) {
+        FORMAT(item->note, "%s", strcmp(item->text, current.text) == 0 ? "now" : "");
+    }
+    if (field->picker.other != NULL) {
+        menu_add(menu, group, PICK_OTHER, field->picker.other, id);
+    }
+}
+
+/* A flag that has the value among others keeps them. Without a flag, choosing narrows nothing. */
+static bool choose_value(App *app, FieldId id, const char *text, Error *error) {
+    const Axes *const given = &app->options.request.axes;
+    Axes typed = {0};
+    if (!axes_add(&typed, id, text, error)) {
+        return false;
+    }
+    const uint64_t value = typed.axis[id].values[0];
+    if (typed.axis[id].count > 1) {
+        return settings_set(app, FIELDS[id].flag, text, error);
+    }
+    return settings_choose(app, id, value, error) && (!axes_given(given, id) || axis_has(&given->axis[id], value) ||
+                                                      settings_set(app, FIELDS[id].flag, text, error));
+}
+
+/* Takes an item's text, or anything that the field's flag takes. */
+static bool choose_field(App *app, FieldId id, const char *text, Error *error) {
+    const Field *const field = &FIELDS[id];
+    const bool is_switch = field->kind == FIELD_SWITCH;
+    if (is_switch && !text_same(text, "yes") && !text_same(text, "no")) {
+        return FAIL(error, ERROR_INPUT, "The answer is yes or no.");
+    }
+    if (is_switch ? text_same(text, "no") : word_for_none(id) != NULL && text_same(text, word_for_none(id))) {
+        const bool had_file = id == FIELD_OP_FILE && app->problem.op == OP_FILE;
+        app->problem.op = had_file ? OP_SUM : app->problem.op;
+        return settings_drop(app, field->flag, error);
+    }
+    if (is_switch || field_is_single(id) || field->role == FIELD_ROLE_DATA) {
+        return settings_set(app, field->flag,
+                            is_switch             ? NULL
+                            : id == FIELD_OP_FILE ? path_as_typed(text).text
+                                                  : text,
+                            error);
+    }
+    return choose_value(app, id, text, error);
+}
+
+static const char *noun_of(PickerId picker) {
+    static const char *const nouns[] = {"engine", "CCCL tree", "profile", "device"};
+    return picker < FIELD_COUNT ? FIELDS[picker].picker.noun : nouns[picker - FIELD_COUNT];
+}
+
+static void offer_picker(const App *app, PickerId picker, const char *group, List *menu) {
     static const struct {
-        Setting setting;
+        PickerId picker;
         const char *text, *note;
-    } fixed[] = {{SETTING_ENGINE, "scanscope", "our kernels"},
-                 {SETTING_ENGINE, "cub", "CUB's, from the last tree or the toolkit's"},
-                 {SETTING_TREE, TREES_TOOLKIT, "the one that came with nvcc"},
-                 {SETTING_TREE, PICK_OTHER, "a checkout, an install or a wheel"},
-                 {SETTING_PROFILE, ALL_LAYERS, "your rules, then the three below"},
-                 {SETTING_PROFILE, "measured", "only what the tuner found"},
-                 {SETTING_PROFILE, "cub", "only what CUB selects"},
-                 {SETTING_PROFILE, "generic", "only the rules that fit every SM"},
-                 {SETTING_PROFILE, PICK_OTHER, "a file of rules"}};
-    if (setting < FIELD_COUNT) {
-        field_picker_offer(app, (FieldId)setting, group, offers);
-    } else if (setting == SETTING_DEVICE) {
-        offer_devices(app, group, offers);
+    } fixed[] = {{PICKER_ENGINE, "scanscope", "our kernels"},
+                 {PICKER_ENGINE, "cub", "CUB's, from the last tree or the toolkit's"},
+                 {PICKER_TREE, TREES_TOOLKIT, "the one that came with nvcc"},
+                 {PICKER_TREE, PICK_OTHER, "a checkout, an install or a wheel"},
+                 {PICKER_PROFILE, ALL_LAYERS, "your rules, then the three below"},
+                 {PICKER_PROFILE, "measured", "only what the tuner found"},
+                 {PICKER_PROFILE, "cub", "only what CUB selects"},
+                 {PICKER_PROFILE, "generic", "only the rules that fit every SM"},
+                 {PICKER_PROFILE, PICK_OTHER, "a file of rules"},
+                 {PICKER_DEVICE, "emu", "the CPU emulator, which verifies but cannot time"}};
+    if (picker < FIELD_COUNT) {
+        offer_field(app, (FieldId)picker, group, menu);
+    }
+    for (uint32_t i = 0; picker == PICKER_DEVICE && i < app->inventory.gpu_count; ++i) {
+        menu_add(menu, group, short_printf("gpu %u", i).text, app->inventory.gpus[i].name, picker);
     }
     for (size_t i = 0; i < COUNT_OF(fixed); ++i) {
-        if (fixed[i].setting == setting) {
-            offer_add(offers, group, fixed[i].text, fixed[i].note, setting);
+        if (fixed[i].picker == picker) {
+            menu_add(menu, group, fixed[i].text, fixed[i].note, picker);
         }
     }
 }
 
-static ShortText current_of(const App *app, Setting setting) {
-    switch (setting) {
-    case SETTING_ENGINE:
+static ShortText current_of(const App *app, PickerId picker) {
+    switch (picker) {
+    case PICKER_ENGINE:
         return short_printf("%s", app_tree(app, SIDE_CMP) != NULL ? "cub" : "scanscope");
-    case SETTING_PROFILE:
+    case PICKER_PROFILE:
         return short_printf("%s", app_profile_name(app));
-    case SETTING_DEVICE:
+    case PICKER_DEVICE:
         return app->device.choice.emulated ? (ShortText){"emu"} : short_printf("gpu %u", app->device.choice.index);
     default:
-        return setting < FIELD_COUNT ? field_picker_current(app, (FieldId)setting) : (ShortText){""};
+        return picker < FIELD_COUNT ? current_of_field(app, (FieldId)picker) : (ShortText){""};
     }
 }
 
@@ -70,72 +176,72 @@ static bool choose_engine(App *app, const char *text, Error *error) {
 
 static bool choose_unlisted(App *app, const char *text, Error *error) {
     if (isdigit((uint8_t)*text) || strchr(text, '+') != NULL) {
-        return field_picker_choose(app, isdigit((uint8_t)*text) ? FIELD_N : FIELD_TYPE, text, error);
+        return choose_field(app, isdigit((uint8_t)*text) ? FIELD_N : FIELD_TYPE, text, error);
     }
     return FAIL(error, ERROR_INPUT, "Nothing is called '%.40s' for %s; try " PICK_OTHER, text,
                 names_at(&PRIMITIVE_NAMES, app->problem.primitive));
 }
 
-static bool choose(App *app, Setting setting, const char *text, Error *error) {
-    switch (setting) {
-    case SETTING_ENGINE:
+static bool choose(App *app, PickerId picker, const char *text, Error *error) {
+    switch (picker) {
+    case PICKER_ENGINE:
         return choose_engine(app, text, error);
-    case SETTING_TREE:
+    case PICKER_TREE:
         trees_choose(app, SIDE_CMP, text);
         return true;
-    case SETTING_PROFILE:
+    case PICKER_PROFILE:
         return strcmp(text, ALL_LAYERS) == 0 ? settings_drop(app, "--profile", error)
                                              : settings_set(app, "--profile", path_as_typed(text).text, error);
-    case SETTING_DEVICE:
+    case PICKER_DEVICE:
         return settings_set(app, "--device", text + (strncmp(text, "gpu ", 4) == 0 ? 4 : 0), error);
-    case SETTING_ANY:
+    case PICKER_ANY:
         return choose_unlisted(app, text, error);
     default:
-        return field_picker_choose(app, (FieldId)setting, text, error);
+        return choose_field(app, (FieldId)picker, text, error);
     }
 }
 
 static void take_answer(App *app, View *view, const char *text) {
-    const Setting setting = app->prompt.tag;
+    const PickerId picker = app->prompt.tag;
     Error error;
-    if (strcmp(text, PICK_OTHER) == 0 && setting != SETTING_ANY) {
-        const bool is_path = setting == FIELD_OP_FILE || setting >= FIELD_COUNT;
-        (is_path ? app_ask_path : app_ask)(app, view, short_printf("Type the %s:", noun_of(setting)).text, "",
+    if (strcmp(text, PICK_OTHER) == 0 && picker != PICKER_ANY) {
+        const bool is_path = picker == FIELD_OP_FILE || picker >= FIELD_COUNT;
+        (is_path ? app_ask_path : app_ask)(app, view, short_printf("Type the %s:", noun_of(picker)).text, "",
                                            take_answer);
-        app->prompt.tag = setting;
-    } else if (*text != '\0' && !choose(app, setting, text, &error)) {
+        app->prompt.tag = picker;
+    } else if (*text != '\0' && !choose(app, picker, text, &error)) {
         app_fail(app, &error);
     }
 }
 
 /* Those that are most often changed come first, and so win a tie. */
-static void offer_everything(const App *app, List *offers) {
-    static const Setting first[] = {FIELD_PRIMITIVE, FIELD_TYPE, FIELD_SM, FIELD_N};
-    for (size_t i = 0; i < COUNT_OF(first) + SETTING_ANY; ++i) {
-        const Setting setting = i < COUNT_OF(first) ? first[i] : (Setting)(i - COUNT_OF(first));
-        bool wanted = setting >= FIELD_COUNT ||
-                      (noun_of(setting) != NULL && field_applies((FieldId)setting, app->problem.primitive));
+static void offer_everything(const App *app, List *menu) {
+    static const PickerId first[] = {FIELD_PRIMITIVE, FIELD_TYPE, FIELD_SM, FIELD_N};
+    for (size_t i = 0; i < COUNT_OF(first) + PICKER_ANY; ++i) {
+        const PickerId picker = i < COUNT_OF(first) ? first[i] : (PickerId)(i - COUNT_OF(first));
+        bool wanted = picker >= FIELD_COUNT ||
+                      (noun_of(picker) != NULL && field_applies((FieldId)picker, app->problem.primitive));
         for (size_t j = 0; i >= COUNT_OF(first) && j < COUNT_OF(first); ++j) {
-            wanted &= first[j] != setting;
+            wanted &= first[j] != picker;
         }
         if (wanted) {
-            offer_setting(app, setting, noun_of(setting), offers);
+            offer_picker(app, picker, noun_of(picker), menu);
         }
     }
 }
 
-void pickers_open(App *app, Setting setting) {
-    const bool is_number = setting < FIELD_COUNT && setting != FIELD_SM && FIELDS[setting].kind != FIELD_CHOICE &&
-                           FIELDS[setting].kind != FIELD_SWITCH;
+void pickers_open(App *app, PickerId picker) {
+    const bool is_number = picker < FIELD_COUNT && picker != FIELD_SM && FIELDS[picker].kind != FIELD_CHOICE &&
+                           FIELDS[picker].kind != FIELD_SWITCH;
     Prompt *const prompt = &app->prompt;
     prompt_open(prompt, is_number ? PROMPT_PICK_NUMBER : PROMPT_PICK, app->shown,
-                setting == SETTING_ANY ? "Choose anything:" : short_printf("Choose the %s:", noun_of(setting)).text, "",
+                picker == PICKER_ANY ? "Choose anything:" : short_printf("Choose the %s:", noun_of(picker)).text, "",
                 take_answer);
-    prompt->tag = setting;
-    if (setting == SETTING_ANY) {
-        offer_everything(app, &prompt->offers);
+    prompt->tag = picker;
+    if (picker == PICKER_ANY) {
+        offer_everything(app, &prompt->menu);
     } else {
-        offer_setting(app, setting, "", &prompt->offers);
+        offer_picker(app, picker, "", &prompt->menu);
     }
-    prompt_show_offers(prompt, setting == SETTING_ANY ? "" : current_of(app, setting).text);
+    prompt_show_menu(prompt, picker == PICKER_ANY ? "" : current_of(app, picker).text);
 }

@@ -2,11 +2,12 @@
 
 #include "engine/table/order.h"
 #include "tui/screen/draw.h"
+#include "util/memory.h"
 
 #include <strings.h>
 
-static const Offer *shown_at(const Prompt *prompt, int32_t line) {
-    return LIST_AT(&prompt->offers, const Offer, *LIST_AT(&prompt->shown, const size_t, line));
+static const MenuItem *shown_at(const Prompt *prompt, int32_t line) {
+    return LIST_AT(&prompt->menu, const MenuItem, *LIST_AT(&prompt->shown, const size_t, line));
 }
 
 static bool picks(const Prompt *prompt) {
@@ -19,7 +20,7 @@ static void set_text(Prompt *prompt, const char *text) {
 }
 
 void prompt_close(Prompt *prompt) {
-    list_free(&prompt->offers);
+    list_free(&prompt->menu);
     list_free(&prompt->shown);
     prompt->answered = NULL;
 }
@@ -32,22 +33,22 @@ void prompt_open(Prompt *prompt, PromptKind kind, View *view, const char *questi
     set_text(prompt, suggestion);
 }
 
-void offer_add(List *offers, const char *group, const char *text, const char *note, uint32_t tag) {
-    Offer offer = {.group = short_printf("%s", group), .tag = tag};
-    FORMAT(offer.text, "%s", text);
-    FORMAT(offer.note, "%s", note);
-    (void)LIST_ADD(offers, offer, &(Error){0});
+void menu_add(List *menu, const char *group, const char *text, const char *note, uint32_t tag) {
+    MenuItem item = {.group = short_printf("%s", group), .tag = tag};
+    FORMAT(item.text, "%s", text);
+    FORMAT(item.note, "%s", note);
+    LIST_PUSH(menu, item);
 }
 
 typedef enum { FIT_WHOLE, FIT_START, FIT_INSIDE, FIT_WITH_GROUP, FIT_NONE } Fit;
 
-static Fit fit_of(const Offer *offer, const char *typed) {
+static Fit fit_of(const MenuItem *item, const char *typed) {
     char whole[PROMPT_BYTES + 80];
-    FORMAT(whole, "%s %s_%s", offer->group.text, offer->group.text, offer->text); /* so that sm_90 is found too */
-    if (strncasecmp(offer->text, typed, strlen(typed)) == 0) {
-        return *typed != '\0' && text_same(offer->text, typed) ? FIT_WHOLE : FIT_START;
+    FORMAT(whole, "%s %s_%s", item->group.text, item->group.text, item->text); /* so that sm_90 is found too */
+    if (strncasecmp(item->text, typed, strlen(typed)) == 0) {
+        return *typed != '\0' && text_same(item->text, typed) ? FIT_WHOLE : FIT_START;
     }
-    if (strcasestr(offer->text, typed) != NULL) {
+    if (strcasestr(item->text, typed) != NULL) {
         return FIT_INSIDE;
     }
     return filter_accepts(typed, whole) ? FIT_WITH_GROUP : FIT_NONE;
@@ -57,23 +58,23 @@ static void show_matches(Prompt *prompt, const char *typed) {
     prompt->shown.count = 0;
     prompt->cursor = (Cursor){0};
     for (Fit fit = FIT_WHOLE; fit < FIT_NONE; ++fit) {
-        for (size_t i = 0; i < prompt->offers.count; ++i) {
-            if (fit_of(LIST_AT(&prompt->offers, const Offer, i), typed) == fit) {
-                (void)LIST_ADD(&prompt->shown, i, &(Error){0});
+        for (size_t i = 0; i < prompt->menu.count; ++i) {
+            if (fit_of(LIST_AT(&prompt->menu, const MenuItem, i), typed) == fit) {
+                LIST_PUSH(&prompt->shown, i);
             }
         }
     }
     prompt->in_list = prompt->shown.count > 0 && (prompt->kind == PROMPT_PICK || *typed == '\0');
 }
 
-void prompt_show_offers(Prompt *prompt, const char *current) {
+void prompt_show_menu(Prompt *prompt, const char *current) {
     show_matches(prompt, "");
     for (int32_t line = (int32_t)prompt->shown.count; line-- > 0;) {
         prompt->cursor.row = strcmp(shown_at(prompt, line)->text, current) == 0 ? line : prompt->cursor.row;
     }
 }
 
-/* The start of the UTF-8 character before or after the caret. */
+/* Returns the start of the UTF-8 character before or after the caret. */
 static size_t step_caret(const Prompt *prompt, bool back) {
     size_t at = prompt->caret;
     while (back ? at > 0 : prompt->text[at] != '\0') {
@@ -117,7 +118,7 @@ static void edit(Prompt *prompt, int32_t key) {
     } else if (key == INPUT_HOME || key == INPUT_END) {
         prompt->caret = key == INPUT_HOME ? 0 : strlen(prompt->text);
     }
-    prompt->offers.count = picks(prompt) ? prompt->offers.count : 0;
+    prompt->menu.count = picks(prompt) ? prompt->menu.count : 0;
     show_matches(prompt, prompt->text);
 }
 
@@ -125,28 +126,28 @@ static void edit(Prompt *prompt, int32_t key) {
 static void complete(Prompt *prompt) {
     char typed[PROMPT_BYTES];
     FORMAT(typed, "%.*s", (int32_t)prompt->caret, prompt->text);
-    prompt->offers.count = 0;
-    prompt->completed_from = prompt->complete(typed, &prompt->offers);
-    const Offer *const offers = prompt->offers.items;
-    if (prompt->offers.count == 0) {
+    prompt->menu.count = 0;
+    prompt->completed_from = prompt->complete(typed, &prompt->menu);
+    const MenuItem *const menu = prompt->menu.items;
+    if (prompt->menu.count == 0) {
         return;
     }
-    size_t shared = strlen(offers[0].text);
-    for (size_t i = 1; i < prompt->offers.count; ++i) {
-        while (strncmp(offers[0].text, offers[i].text, shared) != 0) {
+    size_t shared = strlen(menu[0].text);
+    for (size_t i = 1; i < prompt->menu.count; ++i) {
+        while (strncmp(menu[0].text, menu[i].text, shared) != 0) {
             --shared;
         }
     }
     if (prompt->completed_from + shared >= prompt->caret) {
-        replace_before_caret(prompt, prompt->completed_from, offers[0].text, shared);
+        replace_before_caret(prompt, prompt->completed_from, menu[0].text, shared);
     }
-    prompt->offers.count = prompt->offers.count > 1 ? prompt->offers.count : 0;
+    prompt->menu.count = prompt->menu.count > 1 ? prompt->menu.count : 0;
     show_matches(prompt, "");
     prompt->in_list = false;
 }
 
 /* A completion goes into the text as soon as the cursor is on it. */
-static void go_to_offer(Prompt *prompt, int32_t line) {
+static void go_to_item(Prompt *prompt, int32_t line) {
     const int32_t count = (int32_t)prompt->shown.count;
     prompt->cursor.row = (line % count + count) % count;
     prompt->in_list = true;
@@ -164,9 +165,9 @@ static void recall(Prompt *prompt, bool earlier) {
 
 static bool accept(Prompt *prompt) {
     if (picks(prompt) && prompt->in_list) {
-        const Offer *const offer = shown_at(prompt, prompt->cursor.row);
-        set_text(prompt, offer->text);
-        prompt->tag = offer->tag;
+        const MenuItem *const item = shown_at(prompt, prompt->cursor.row);
+        set_text(prompt, item->text);
+        prompt->tag = item->tag;
     }
     return true;
 }
@@ -183,7 +184,7 @@ bool prompt_take(Prompt *prompt, Keystroke stroke) {
     if (key == INPUT_CLICK) {
         const bool hit = prompt->shown.count > 0 && rect_holds(cursor->area, stroke.x, stroke.y);
         if (hit) {
-            go_to_offer(prompt, cursor->top + stroke.y - cursor->area.y);
+            go_to_item(prompt, cursor->top + stroke.y - cursor->area.y);
         }
         return hit && picks(prompt) && accept(prompt);
     }
@@ -191,7 +192,7 @@ bool prompt_take(Prompt *prompt, Keystroke stroke) {
         return accept(prompt);
     }
     if (moves && prompt->shown.count > 0) {
-        go_to_offer(prompt, up ? cursor->row - page : cursor->row + page * prompt->in_list);
+        go_to_item(prompt, up ? cursor->row - page : cursor->row + page * prompt->in_list);
     } else if (moves && key == INPUT_TAB && prompt->complete != NULL) {
         complete(prompt);
     } else if (moves && key != INPUT_TAB && prompt->history != NULL) {
@@ -203,7 +204,7 @@ bool prompt_take(Prompt *prompt, Keystroke stroke) {
     return false;
 }
 
-static void draw_offers(Prompt *prompt, Rect body) {
+static void draw_menu(Prompt *prompt, Rect body) {
     Cursor *const cursor = &prompt->cursor;
     const int32_t count = (int32_t)prompt->shown.count;
     const int32_t height = MIN(count + 1, body.height * 2 / 3);
@@ -211,20 +212,20 @@ static void draw_offers(Prompt *prompt, Rect body) {
     int32_t group_width = 0;
     int32_t text_width = 0;
     for (int32_t line = 0; line < count; ++line) {
-        const Offer *const offer = shown_at(prompt, line);
-        group_width = MAX(group_width, (int32_t)strlen(offer->group.text) + 2 * (offer->group.text[0] != '\0'));
-        text_width = MAX(text_width, MIN((int32_t)strlen(offer->text), pane.width / 2));
+        const MenuItem *const item = shown_at(prompt, line);
+        group_width = MAX(group_width, (int32_t)strlen(item->group.text) + 2 * (item->group.text[0] != '\0'));
+        text_width = MAX(text_width, MIN((int32_t)strlen(item->text), pane.width / 2));
     }
     draw_clear(pane);
     cursor->area = draw_title(pane, short_printf("%d to choose from", count).text);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
     for (int32_t y = 0; y < cursor->area.height; ++y) {
-        const Offer *const offer = shown_at(prompt, cursor->top + y);
+        const MenuItem *const item = shown_at(prompt, cursor->top + y);
         const bool chosen = prompt->in_list && cursor->top + y == cursor->row;
         int32_t x = draw(cursor->area, 0, y, chosen ? STYLE_CURSOR : STYLE_FAINT, "%c%-*s", chosen ? '>' : ' ',
-                         group_width, offer->group.text);
-        x = draw(cursor->area, x, y, chosen ? STYLE_CURSOR : STYLE_PLAIN, "%-*s ", text_width, offer->text);
-        (void)draw(cursor->area, x + 1, y, STYLE_FAINT, "%s", offer->note);
+                         group_width, item->group.text);
+        x = draw(cursor->area, x, y, chosen ? STYLE_CURSOR : STYLE_PLAIN, "%-*s ", text_width, item->text);
+        (void)draw(cursor->area, x + 1, y, STYLE_FAINT, "%s", item->note);
     }
 }
 
@@ -237,6 +238,6 @@ void prompt_draw(Prompt *prompt, Rect line, Rect body) {
     x = draw(line, x, 0, STYLE_TITLE, "%s", prompt->text[caret] == '\0' ? "_" : "|");
     (void)draw(line, x, 0, STYLE_PLAIN, "%s", prompt->text + caret);
     if (prompt->shown.count > 0) {
-        draw_offers(prompt, body);
+        draw_menu(prompt, body);
     }
 }

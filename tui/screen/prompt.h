@@ -14,10 +14,14 @@ typedef struct {
     ShortText group;         /* shown before it, and searched after it */
     char note[128];          /* shown after it */
     uint32_t tag;
-} Offer;
+} MenuItem;
 
-/* Appends each Offer that could replace the end of `typed`, and returns where that end starts. */
-typedef size_t Completer(const char *typed, List *offers);
+/* Appends each MenuItem that could replace the end of `typed`, and returns where that end starts. */
+typedef size_t Completer(const char *typed, List *menu);
+
+Completer complete_path;    /* the whole text is one path */
+Completer complete_paths;   /* one path as it is, or several as a shell would take them */
+Completer complete_command; /* a command, a flag, or a flag's value */
 
 typedef enum {
     PROMPT_TEXT,
@@ -34,12 +38,12 @@ typedef struct {
     char text[PROMPT_BYTES];
     size_t caret;   /* a byte offset into `text` */
     bool untouched; /* typing replaces the suggestion */
-    uint32_t tag;   /* the asker's, until an offer is taken; then that offer's */
+    uint32_t tag;   /* the asker's, until an item is taken; then that item's */
 
-    List offers; /* of Offer */
-    List shown;  /* of size_t: those that match, the best first */
+    List menu;  /* of MenuItem */
+    List shown; /* of size_t: those that match, the best first */
     Cursor cursor;
-    bool in_list; /* Enter takes the offer under the cursor */
+    bool in_list; /* Enter takes the item under the cursor */
 
     Completer *complete;
     size_t completed_from;
@@ -52,13 +56,12 @@ void prompt_open(Prompt *prompt, PromptKind kind, View *view, const char *questi
                  Answered *answered);
 void prompt_close(Prompt *prompt);
 
-/* One that cannot be added for lack of memory is left out. */
-void offer_add(List *offers, const char *group, const char *text, const char *note, uint32_t tag);
+void menu_add(List *menu, const char *group, const char *text, const char *note, uint32_t tag);
 
-/* Call it once a picker's offers are in. The cursor starts on the one with that text. */
-void prompt_show_offers(Prompt *prompt, const char *current);
+/* Call it once a picker's menu is filled. The cursor starts on the one with that text. */
+void prompt_show_menu(Prompt *prompt, const char *current);
 
-/* True if the keystroke has answered the question, and then `text` is the answer. */
+/* Returns true if the keystroke has answered the question, and then `text` is the answer. */
 bool prompt_take(Prompt *prompt, Keystroke stroke);
 
 /* The list grows upwards from the line, over `body`. */

@@ -5,7 +5,7 @@
 #include "tui/cli/console.h"
 #include "tui/screen/view.h"
 
-/* The list ends with NULL. The screen opens on its first view. */
-ExitStatus screen_run(const Options *options, const ViewOps *const *views);
+/* The screen opens on the first view. */
+ExitStatus screen_run(const Options *options, const ViewOps *const *views, uint32_t count);
 
 #endif

@@ -1,21 +1,101 @@
-#include "tui/screen/settings.h"
-
-#include "tui/cli/arguments.h"
-#include "tui/screen/choice.h"
-#include "tui/screen/trees.h"
-#include "tui/screen/work.h"
-
-#include <stdlib.h>
+/* The screen's flags and the chosen problem. They start as its command line gives them, and keys, pickers and the :
+ * line change them. */
+#include "tui/screen/actions.h"
 
 enum { FIRST_SIZE = 1 << 24 };
 
-const char *settings_keep(App *app, const char *text) {
-    char *copy = strdup(text);
-    if (copy != NULL && !LIST_ADD(&app->kept_texts, copy, &(Error){0})) {
-        free(copy);
-        copy = NULL;
+static uint64_t chosen_in(const App *app, FieldId id) {
+    return id == FIELD_SM ? app->sm : field_get(&app->problem, id);
+}
+
+/* With `widens_single`, a flag that has one value offers the field's defaults too. */
+static Axis offered(const App *app, FieldId id, bool widens_single) {
+    Axes axes = app->options.request.axes;
+    if (widens_single && axes.axis[id].count == 1 && !(id == FIELD_OP && axes_given(&axes, FIELD_OP_FILE))) {
+        axes.axis[id].count = 0;
     }
-    return copy;
+    axes_sweep(&axes, id);
+    Axis axis = axes.axis[id];
+    const uint64_t chosen = chosen_in(app, id);
+    if (axis.count < AXIS_MOST_VALUES && !axis_has(&axis, chosen)) {
+        uint32_t place = axis.count++;
+        for (; place > 0 && axis.values[place - 1] > chosen; --place) {
+            axis.values[place] = axis.values[place - 1];
+        }
+        axis.values[place] = chosen;
+    }
+    return axis;
+}
+
+Axis settings_values(const App *app, FieldId id) {
+    return offered(app, id, id == FIELD_SM);
+}
+
+/* Says whether the chosen problem has a meaning with this value, as a tuple has none for rle. */
+static bool suits(const App *app, FieldId id, uint64_t value) {
+    Problem problem = app->problem;
+    if (id != FIELD_SM) {
+        field_set(&problem, id, value);
+    }
+    problem = problem_normalise(problem);
+    return problem_check(&problem, &(Error){0});
+}
+
+/* Resets fields other than `kept` to their defaults until the problem is valid. Each set of them is tried in turn, and
+ * those that have the type come last. */
+static bool mend(Problem *problem, FieldId kept, Error *error) {
+    static const FieldId yielding[] = {FIELD_OUT_TYPE, FIELD_OP, FIELD_WHERE, FIELD_TYPE};
+    Error later;
+    for (uint32_t set = 0; set < 1U << COUNT_OF(yielding); ++set) {
+        Problem mended = *problem;
+        for (size_t i = 0; i < COUNT_OF(yielding); ++i) {
+            if ((set >> i & 1) != 0 && yielding[i] != kept) {
+                field_set(&mended, yielding[i], FIELDS[yielding[i]].usual);
+            }
+        }
+        const Problem plain = problem_normalise(mended);
+        if (problem_check(&plain, set == 0 ? error : &later)) {
+            *problem = mended;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool settings_choose(App *app, FieldId id, uint64_t value, Error *error) {
+    Problem problem = app->problem;
+    if (id == FIELD_SM) {
+        app->sm = (uint32_t)value;
+        app->sm_chosen = true;
+    } else {
+        field_set(&problem, id, value);
+    }
+    if (!mend(&problem, id, error)) {
+        return false;
+    }
+    app->problem = problem;
+    app_show(app, app->shown);
+    return true;
+}
+
+void settings_step(App *app, FieldId id, bool backwards) {
+    const Axis axis = offered(app, id, true);
+    uint32_t place = 0;
+    while (place + 1 < axis.count && axis.values[place] != chosen_in(app, id)) {
+        ++place;
+    }
+    uint32_t tries = 0;
+    do {
+        place = (place + (backwards ? axis.count - 1 : 1)) % MAX(axis.count, 1);
+    } while (++tries < axis.count && !suits(app, id, axis.values[place]));
+    const uint64_t value = axis.values[place];
+    if (value != 0 && app->options.request.axes.items[id] != NULL) { /* it was read when the screen opened */
+        (void)field_set_item(&app->problem, id, app->options.request.axes.items[id], &(Error){0});
+    }
+    Error error;
+    if (!settings_choose(app, id, value, &error)) {
+        app_say(app, STYLE_WARN, "%s", error.message);
+    }
 }
 
 /* An initial value stays a text among the flags, since each type reads it anew. */
@@ -98,7 +178,11 @@ static void follow(App *app, const Change *change) {
             last = id;
         }
     }
-    choice_mend(app, last);
+    Error error;
+    if (!mend(&app->problem, last, &error)) {
+        app_say(app, STYLE_WARN, "%s", error.message);
+        (void)mend(&app->problem, FIELD_COUNT, &error);
+    }
     if (touches(change, "--kernels")) {
         lookup_finish(&app->lookup);
         app->lookup = (Lookup){request->kernels};
@@ -107,12 +191,12 @@ static void follow(App *app, const Change *change) {
         trees_follow(app, request, request->sides[SIDE_REF].subject.source != NULL);
     }
     if (has_flag(change->added, change->count, "--device") && !app_is_probing(app)) {
-        work_use_device(app, request->device);
+        app_use_device(app, request->device);
     }
     app_show(app, app->shown);
 }
 
-/* It must suit the type that will be chosen. */
+/* An initial value must suit the type that will be chosen. */
 static bool check_init(const App *app, const Change *change, const Axes *axes, Error *error) {
     static const FieldId types[] = {FIELD_TYPE, FIELD_OUT_TYPE};
     Problem problem = app->problem;
@@ -127,24 +211,22 @@ static bool check_init(const App *app, const Change *change, const Axes *axes, E
 }
 
 static bool apply(App *app, const Change *change, Error *error) {
-    Options *const next = malloc(sizeof *next);
+    Options next;
     Layers layers = {0};
     const bool reloads = touches(change, "--profile");
-    const bool ok = (next != NULL || FAIL_NO_MEMORY(error)) && parse_changed(app, change, next, error) &&
-                    check_init(app, change, &next->request.axes, error) &&
-                    (!reloads || layers_load(&layers, &next->request.subject.profiles, error));
-    if (ok && reloads) {
+    if (!parse_changed(app, change, &next, error) || !check_init(app, change, &next.request.axes, error) ||
+        (reloads && !layers_load(&layers, &next.request.subject.profiles, error))) {
+        return false;
+    }
+    if (reloads) {
         layers_free(&app->layers);
         app->layers = layers;
         app->profile = 0;
         ++app->generation;
     }
-    if (ok) {
-        app->options = *next;
-        follow(app, change);
-    }
-    free(next);
-    return ok;
+    app->options = next;
+    follow(app, change);
+    return true;
 }
 
 bool settings_add(App *app, const GivenFlag *flags, uint32_t count, Error *error) {
@@ -152,8 +234,7 @@ bool settings_add(App *app, const GivenFlag *flags, uint32_t count, Error *error
 }
 
 bool settings_set(App *app, const char *flag, const char *value, Error *error) {
-    const GivenFlag given = {flag, value != NULL ? settings_keep(app, value) : NULL};
-    return (value == NULL || given.value != NULL || FAIL_NO_MEMORY(error)) && settings_add(app, &given, 1, error);
+    return settings_add(app, &(GivenFlag){flag, value != NULL ? app_keep_text(app, value) : NULL}, 1, error);
 }
 
 bool settings_drop(App *app, const char *flag, Error *error) {

@@ -1,6 +1,5 @@
-#include "tui/screen/trees.h"
-
-#include "tui/screen/work.h"
+/* Chooses CCCL trees. They are asked in the background, and count once they have answered. */
+#include "tui/screen/actions.h"
 #include "util/clock.h"
 
 #define USUAL_SECONDS 30.0
@@ -28,8 +27,8 @@ static void start(App *app, Side side, Path folder, const Axes *axes) {
 
 /* A running job may hold the old tree's answers, so it is stopped first. */
 static void replace(App *app, Side side) {
-    if (app->trees[side].job.state == SOURCE_DONE && work_has_job(app)) {
-        (void)work_cancel(app);
+    if (app->trees[side].job.state == SOURCE_DONE && app_has_job(app)) {
+        (void)app_cancel_job(app);
     }
     source_job_free(&app->trees[side].job);
     app->trees[side] = app->asked[side];
@@ -75,14 +74,9 @@ void trees_choose(App *app, Side side, const char *typed) {
     }
 }
 
-static void choose_subject(App *app, View *view, const char *typed) {
+static void take_folder(App *app, View *view, const char *typed) {
     (void)view;
-    trees_choose(app, SIDE_CMP, typed);
-}
-
-static void choose_second(App *app, View *view, const char *typed) {
-    (void)view;
-    trees_choose(app, SIDE_REF, typed);
+    trees_choose(app, (Side)app->prompt.tag, typed);
 }
 
 const char *trees_last_choice(const App *app, Side side) {
@@ -92,22 +86,23 @@ const char *trees_last_choice(const App *app, Side side) {
 
 void trees_ask_for_subject(App *app, View *view) {
     app_ask_path(app, view, "CCCL folder (empty for scanscope's kernels):", trees_last_choice(app, SIDE_CMP),
-                 choose_subject);
+                 take_folder);
+    app->prompt.tag = SIDE_CMP;
 }
 
 void trees_ask_for_second(App *app, View *view) {
     if (app_tree(app, SIDE_CMP) == NULL && !app_is_asking(app)) {
         app_say(app, STYLE_WARN, "Choose a first tree with T.");
     } else {
-        app_ask_path(app, view, "Second CCCL folder (empty for none):", trees_last_choice(app, SIDE_REF),
-                     choose_second);
+        app_ask_path(app, view, "Second CCCL folder (empty for none):", trees_last_choice(app, SIDE_REF), take_folder);
+        app->prompt.tag = SIDE_REF;
     }
 }
 
 /* A tree is asked about conversions, tuples and operators' files only once they are chosen. */
 static void ask_about_chosen(App *app) {
     const Problem problem = app_problem(app);
-    if (app_is_asking(app) || work_has_job(app) || problem_same_kind(&problem, &app->asked_about)) {
+    if (app_is_asking(app) || app_has_job(app) || problem_same_kind(&problem, &app->asked_about)) {
         return;
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {
@@ -153,11 +148,4 @@ bool trees_cancel(App *app) {
         }
     }
     return asking;
-}
-
-void trees_close(App *app) {
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        source_job_free(&app->trees[side].job);
-        source_job_free(&app->asked[side].job);
-    }
 }

@@ -9,19 +9,6 @@
 typedef struct App App;
 typedef struct View View;
 
-/* What keys mean in every view. */
-typedef enum {
-    MOVE_NONE,
-    MOVE_UP,
-    MOVE_DOWN,
-    MOVE_LEFT,
-    MOVE_RIGHT,
-    MOVE_PAGE_UP,
-    MOVE_PAGE_DOWN,
-    MOVE_HOME,
-    MOVE_END
-} Move;
-
 typedef enum {
     TRAIT_NONE = 0,
     TRAIT_PROBLEM = 1, /* it shows the chosen problem */
@@ -117,13 +104,6 @@ typedef struct {
     bool (*cancel)(App *app, View *view);                   /* true if it had one */
 } ViewOps;
 
-/* A place in a list, and where that list was last drawn. */
-typedef struct {
-    int32_t row, top;
-    int32_t column, left;
-    Rect area;
-} Cursor;
-
 struct View {
     const ViewOps *ops;
     void *own;
@@ -135,8 +115,5 @@ struct View {
 static inline bool view_is_hidden(const View *view) {
     return view->ops->is_hidden != NULL && view->ops->is_hidden(view);
 }
-
-/* Moves a cursor among `count` rows. False if the move is not up or down. */
-bool cursor_move(Cursor *cursor, Move move, int32_t count);
 
 #endif

@@ -1,15 +1,87 @@
 #include "tui/views/policies/matrix.h"
 
 #include "engine/table/order.h"
-#include "tui/screen/choice.h"
-#include "tui/views/common/tree_cells.h"
+#include "engine/table/rows.h"
+#include "tui/screen/actions.h"
+#include "tui/views/common/describe.h"
 #include "tuning/problem/size.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { LEAST_LABEL_WIDTH = 6, CELL_WIDTH = 14, SPEED_WIDTH = 6 };
 enum { LEAST_POWER = 10, FIRST_POWER = 16, LAST_POWER = 28, MOST_POWER = 32, WIDEST_STEP = 4 };
+
+typedef struct {
+    Type type;
+    uint64_t n;
+    size_t row;
+} TimedRow;
+
+/* A row counts only if it was timed as the screen would time it now. */
+static bool is_usable(const TimedRows *timed, const Table *table, size_t row) {
+    const FieldId density = problem_density_field(&timed->kind);
+    return table_is(table, row, COLUMN_PRIMITIVE, names_at(&PRIMITIVE_NAMES, timed->kind.primitive)) &&
+           table_is(table, row, COLUMN_DISTURBED, "") && table_is(table, row, COLUMN_INPUT, "") &&
+           !(table_real(table, row, COLUMN_OFFSET) > 0) &&
+           table_is(table, row, COLUMN_CACHE, "warm") == (timed->cache == CACHE_WARM) &&
+           (density == FIELD_COUNT || table_real(table, row, column_of_field(density)) == (double)timed->density) &&
+           table_cells_agree(table, 0, row, COLUMN_DEVICE);
+}
+
+void timed_rows_update(TimedRows *timed, const App *app) {
+    const Table *const table = app->timings;
+    const Problem kind = app_problem_of(app, TYPE_I32);
+    if (timed->version == *app->timings_version && problem_same_kind(&kind, &timed->kind) &&
+        timed->density == app_density(app) && timed->cache == app->options.request.cache) {
+        return;
+    }
+    *timed = (TimedRows){timed->found, kind, *app->timings_version, app_density(app), app->options.request.cache};
+    timed->found.count = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        Problem problem = app->problem;
+        if (is_usable(timed, table, row) && row_problem(table, row, &problem)) {
+            const Problem wanted = app_problem_of(app, problem.type);
+            const TimedRow found = {problem.type, problem.n, row};
+            problem = problem_normalise(problem);
+            if (problem_same_kind(&problem, &wanted)) {
+                LIST_PUSH(&timed->found, found);
+            }
+            timed->device = short_printf("%s", table_get(table, row, COLUMN_DEVICE));
+        }
+    }
+}
+
+static bool ran_it(const App *app, size_t row, Side side, const Problem *problem, const Policy *policy) {
+    const Table *const table = app->timings;
+    if (policy == NULL) {
+        return table_is(table, row, column_of(side, COLUMN_REF), engine_contestant(app_tree(app, SIDE_CMP)->engine)) &&
+               table_is(table, row, column_of(side, COLUMN_REF_CCCL_REVISION), app_tree(app, SIDE_CMP)->revision.text);
+    }
+    return table_is(table, row, column_of(side, COLUMN_REF_ENGINE), ENGINES[ENGINE_DEFAULT]->name) &&
+           table_is(table, row, column_of(side, COLUMN_REF_POLICY), policy_text(policy, problem->primitive).text);
+}
+
+typedef struct {
+    double gbps, copy_gbps; /* NaN if unknown */
+} Speed;
+
+/* Finds the speed of our kernel with this very policy; or, with NULL, of what the chosen tree selects. */
+static Speed find_speed(const TimedRows *timed, const App *app, const Problem *problem, uint32_t sm,
+                        const Policy *policy) {
+    for (size_t i = 0; i < SIDE_COUNT * timed->found.count; ++i) {
+        const TimedRow *const found = LIST_AT(&timed->found, const TimedRow, i / SIDE_COUNT);
+        const Side side = (Side)(i % SIDE_COUNT);
+        if (found->type == problem->type && found->n == problem->n &&
+            table_real(app->timings, found->row, COLUMN_DEVICE_SM) == sm &&
+            ran_it(app, found->row, side, problem, policy)) {
+            return (Speed){table_real(app->timings, found->row, column_of(side, COLUMN_REF_GBPS)),
+                           table_real(app->timings, found->row, COLUMN_COPY_GBPS)};
+        }
+    }
+    return (Speed){NAN, NAN};
+}
 
 int32_t matrix_place(const Axis *axis, uint64_t value) {
     int32_t place = 0;
@@ -22,7 +94,8 @@ int32_t matrix_place(const Axis *axis, uint64_t value) {
     return place;
 }
 
-/* Powers of two: the usual range as finely as fits, then smaller ones, then larger; and the chosen size. */
+/* The sizes are powers of two: the usual range as finely as fits, then smaller ones, then larger; and the chosen size.
+ */
 static Axis fitting_sizes(uint64_t chosen, int32_t room) {
     int32_t step = 1;
     while (step < WIDEST_STEP && (LAST_POWER - FIRST_POWER) / step + 1 > room) {
@@ -52,18 +125,13 @@ static Cell cell_at(const App *app, const View *view, Type type, uint64_t column
     return cell;
 }
 
-static Selection selection_of(const App *app, const Cell *cell, uint32_t sm) {
-    const SmLimits limits = app_limits(app, sm);
-    return select_policy(&app->layers, &cell->problem, &limits, FORCE_NOTHING);
-}
-
 /* The filter sees a row's type and its cells. */
 static bool row_passes(const App *app, const View *view, const Axis *columns, Type type) {
     char text[2048];
     FORMAT(text, "%s", type_info(type)->name);
     for (uint32_t i = 0; i < columns->count; ++i) {
         const Cell cell = cell_at(app, view, type, columns->values[i]);
-        const Selection selection = selection_of(app, &cell, cell.sm);
+        const Selection selection = app_select(app, &cell.problem, cell.sm);
         APPEND(text, " %s", policy_brief(&selection.policy).text);
         if (app_tree(app, SIDE_CMP) != NULL) {
             APPEND(text, " %s", tree_cell(app, &cell.problem, cell.sm).briefs[SIDE_CMP].text);
@@ -83,8 +151,8 @@ static int by_kind_and_size(const void *a, const void *b) {
 
 Matrix matrix_of(const App *app, const View *view) {
     const Policies *const policies = policies_of(view);
-    const bool has_speeds_in_line = policies->speeds.found.count > 0 && !policies->is_tall;
-    Axis types = choice_axis(app, FIELD_TYPE);
+    const bool has_speeds_in_line = policies->timed.found.count > 0 && !policies->is_tall;
+    Axis types = settings_values(app, FIELD_TYPE);
     Matrix matrix = {.label_width = LEAST_LABEL_WIDTH,
                      .cell_width = CELL_WIDTH * (app_tree(app, SIDE_CMP) != NULL ? 2 : 1) +
                                    (has_speeds_in_line ? SPEED_WIDTH : 0)};
@@ -94,7 +162,7 @@ Matrix matrix_of(const App *app, const View *view) {
     }
     matrix.columns =
         policies->by_sm || axes_given(&app->options.request.axes, FIELD_N)
-            ? choice_axis(app, policies->by_sm ? FIELD_SM : FIELD_N)
+            ? settings_values(app, policies->by_sm ? FIELD_SM : FIELD_N)
             : fitting_sizes(app->problem.n, (policies->width - matrix.label_width - 1) / matrix.cell_width);
     for (uint32_t i = 0; i < types.count; ++i) {
         const Problem problem = app_problem_of(app, (Type)types.values[i]);
@@ -127,15 +195,16 @@ static void draw_tree_cell(const App *app, const View *view, Rect rect, const Ce
     const int32_t x =
         draw(rect, CELL_WIDTH - 1, 0, chosen ? STYLE_CURSOR : style_of_word(both.briefs[SIDE_CMP].text), "%c%s%s",
              chosen ? '>' : ' ', both.briefs[SIDE_CMP].text + strlen("look"), marked ? "*" : "");
-    draw_speed(rect, x, speeds_find(&policies_of(view)->speeds, app, &cell->problem, cell->sm, NULL), "");
+    draw_speed(rect, x, find_speed(&policies_of(view)->timed, app, &cell->problem, cell->sm, NULL), "");
 }
 
 /* `left` is the policy of the cell before, and becomes this one's. */
 static void draw_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen, Policy *left) {
     const Policies *const policies = policies_of(view);
     const Primitive primitive = cell->problem.primitive;
-    const Selection selection = selection_of(app, cell, cell->sm);
-    const Selection second = policies->second_sm != 0 ? selection_of(app, cell, policies->second_sm) : selection;
+    const Selection selection = app_select(app, &cell->problem, cell->sm);
+    const Selection second =
+        policies->second_sm != 0 ? app_select(app, &cell->problem, policies->second_sm) : selection;
     const ShortText brief = policy_brief(&selection.policy);
     if (policy_has_part(left, left->algorithm) && !policy_same(left, &selection.policy, primitive)) {
         (void)draw(rect, 0, 0, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
@@ -144,7 +213,7 @@ static void draw_cell(const App *app, const View *view, Rect rect, const Cell *c
     const int32_t x = draw(rect, !chosen, 0, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%s%s%s",
                            chosen ? ">" : "", selection.runnable ? brief.text + strlen("look") : "none",
                            policy_same(&selection.policy, &second.policy, primitive) ? "" : "*");
-    draw_speed(rect, x, speeds_find(&policies->speeds, app, &cell->problem, cell->sm, &selection.policy),
+    draw_speed(rect, x, find_speed(&policies->timed, app, &cell->problem, cell->sm, &selection.policy),
                selection.runnable ? short_printf("tile %u", selection.geometry.tile_items).text : "");
 }
 

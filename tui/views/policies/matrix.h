@@ -2,13 +2,25 @@
 #ifndef TUI_VIEWS_POLICIES_MATRIX_H
 #define TUI_VIEWS_POLICIES_MATRIX_H
 
-#include "tui/views/policies/speeds.h"
+#include "tui/screen/app.h"
+
+/* The rows of the comparison on show that are of the chosen problem's types, whose GB/s go in the cells. */
+typedef struct {
+    List found;
+    Problem kind; /* that they were found for, with the next three */
+    uint32_t version;
+    uint64_t density;
+    CacheState cache;
+    ShortText device; /* that they were timed on */
+} TimedRows;
+
+void timed_rows_update(TimedRows *timed, const App *app);
 
 /* The view's state. */
 typedef struct {
     bool by_sm;
     uint32_t second_sm; /* what differs from it is marked; 0 for none */
-    Speeds speeds;
+    TimedRows timed;
     int32_t width; /* of the pane, and with `is_tall` what decides the columns */
     bool is_tall;  /* each type has a second line */
 } Policies;
@@ -24,7 +36,7 @@ typedef struct {
 
 Matrix matrix_of(const App *app, const View *view);
 
-/* The place of the value, or else of the last one below it. */
+/* Returns the place of the value, or else of the last one below it. */
 int32_t matrix_place(const Axis *axis, uint64_t value);
 
 void matrix_draw(const App *app, View *view, const Matrix *matrix, Rect pane);

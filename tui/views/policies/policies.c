@@ -1,20 +1,16 @@
 /* The Policies view: a matrix of what is selected, over the reasons for the cell under the cursor. */
 #include "engine/jobs/policy/inspect.h"
-#include "tui/cli/spell.h"
-#include "tui/screen/choice.h"
-#include "tui/views/common/bands.h"
-#include "tui/views/common/kernel.h"
-#include "tui/views/common/tree_cells.h"
+#include "tui/screen/actions.h"
+#include "tui/views/common/describe.h"
 #include "tui/views/policies/matrix.h"
 #include "tui/views/views.h"
 #include "tuning/problem/size.h"
-#include "tuning/profile/explain.h"
 
 enum { LEAST_DETAIL_LINES = 10, LEAST_PANE_WIDTH = 58 };
 
 /* Puts the cursor on the chosen problem, or as near as the matrix has. */
 static Matrix settle(const App *app, View *view) {
-    speeds_update(&policies_of(view)->speeds, app);
+    timed_rows_update(&policies_of(view)->timed, app);
     const Matrix matrix = matrix_of(app, view);
     view->cursor.row = matrix_place(&matrix.types, app->problem.type);
     view->cursor.column = matrix_place(&matrix.columns, policies_of(view)->by_sm ? app->sm : app->problem.n);
@@ -39,39 +35,24 @@ static void enter(App *app, View *view) {
     choose_at_cursor(app, view, &matrix);
 }
 
-/* The policy, then the kernel, then the reasons: a short pane shows what matters most. */
-static void describe(App *app, Text *out) {
-    if (app_tree(app, SIDE_CMP) != NULL) {
-        tree_cells_describe(app, out);
-        return;
-    }
-    const Problem problem = app_problem(app);
-    const SmLimits limits = app_limits(app, app->sm);
-    const Selection selection = app_selection(app, FORCE_NOTHING);
-    Text reasons = {0};
-    explain_selection(&reasons, &app->layers, &problem, &limits, FORCE_NOTHING, &selection);
-    const size_t first_line = MIN(strcspn(text_string(&reasons), "\n") + 1, reasons.length);
-    text_add(out, reasons.bytes, first_line);
-    bands_put_breaks(app, out);
-    kernel_describe(app, &selection, out);
-    text_put(out, text_string(&reasons) + first_line);
-    text_free(&reasons);
-}
-
 static void draw_reasons(App *app, const View *view, Rect pane) {
     const Policies *const policies = policies_of(view);
+    const Opened *const left = app_tree(app, SIDE_REF);
     char title[192];
     Text text = {0};
     FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
     if (policies->second_sm != 0) {
         APPEND(title, " (* differs from sm_%u)", policies->second_sm);
+    } else if (left != NULL) {
+        APPEND(title, " (* differs from %s %s (%.9s), on the left)", ENGINES[left->engine]->name, left->version.text,
+               left->revision.text);
     } else if (app_tree(app, SIDE_CMP) != NULL) {
-        APPEND(title, " (* differs from %s, on the left)", tree_cells_left(app).text);
+        APPEND(title, " (* differs from scanscope, on the left)");
     }
-    if (policies->speeds.found.count > 0) {
-        APPEND(title, "; cells have GB/s on %s", policies->speeds.device.text);
+    if (policies->timed.found.count > 0) {
+        APPEND(title, "; cells have GB/s on %s", policies->timed.device.text);
     }
-    describe(app, &text);
+    describe_selection(app, true, &text);
     (void)draw_pane(pane, title, &text, pane.height);
 }
 
@@ -85,12 +66,12 @@ static void draw_details(App *app, const View *view, Rect rest) {
     Text text = {0};
     draw_reasons(app, view, (Rect){rest.x, rest.y, rest.width - sides * side_width, rest.height});
     if (sides > 0 && has_sizes) {
-        bands_put_sizes(app, &text);
+        describe_sizes(app, &text);
         const Rect below = draw_pane(side, "At each size", &text, side.height);
         side = sides > 1 ? (Rect){side.x + side_width, side.y, side.width, side.height} : below;
     }
     if (sides > 0 && side.height > 1) {
-        bands_put_sms(app, &text);
+        describe_sms(app, &text);
         (void)draw_pane(side, short_printf("On each SM, at n = %s", size_text(app->problem.n).text).text, &text,
                         side.height);
     }
@@ -99,8 +80,8 @@ static void draw_details(App *app, const View *view, Rect rest) {
 static void draw_view(App *app, View *view, Rect body) {
     Policies *const policies = policies_of(view);
     policies->width = body.width;
-    policies->is_tall = app_tree(app, SIDE_CMP) == NULL || policies->speeds.found.count > 0;
-    policies->is_tall &= 2 * (int32_t)choice_axis(app, FIELD_TYPE).count + 1 + LEAST_DETAIL_LINES <= body.height;
+    policies->is_tall = app_tree(app, SIDE_CMP) == NULL || policies->timed.found.count > 0;
+    policies->is_tall &= 2 * (int32_t)settings_values(app, FIELD_TYPE).count + 1 + LEAST_DETAIL_LINES <= body.height;
     const Matrix matrix = settle(app, view);
     if (matrix.types.count == 0) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Nothing passes the filter.");
@@ -114,7 +95,7 @@ static void draw_view(App *app, View *view, Rect body) {
 
 static void next_second_sm(App *app, View *view) {
     Policies *const policies = policies_of(view);
-    const Axis sms = choice_axis(app, FIELD_SM);
+    const Axis sms = settings_values(app, FIELD_SM);
     const int32_t next = policies->second_sm == 0 ? 0 : matrix_place(&sms, policies->second_sm) + 1;
     policies->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
 }
@@ -126,7 +107,7 @@ static void turn_matrix(App *app, View *view) {
 
 static void show_reasons(App *app, View *view) {
     (void)view;
-    describe(app, app_page(app, "Why this policy"));
+    describe_selection(app, true, app_page(app, "Why this policy"));
 }
 
 /* After a click, the cursor is not yet the chosen problem. */
@@ -144,10 +125,10 @@ static void click(App *app, View *view, int32_t x) {
     cursor->column = cursor->left + MAX(x - matrix.label_width, 0) / matrix.cell_width;
 }
 
-/* The whole matrix, whatever the filter hides. */
+/* The request covers the whole matrix, whatever the filter hides. */
 static Request request_of(const App *app, const View *view) {
     Request request = app_subject_request(app);
-    request.axes.axis[FIELD_TYPE] = choice_axis(app, FIELD_TYPE);
+    request.axes.axis[FIELD_TYPE] = settings_values(app, FIELD_TYPE);
     request.axes.axis[FIELD_TYPE].is_all &= !type_is_tuple(app->problem.type);
     request.axes.axis[policies_of(view)->by_sm ? FIELD_SM : FIELD_N] = matrix_of(app, view).columns;
     if (policies_of(view)->by_sm) {
@@ -167,7 +148,7 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
 
 static void spell(App *app, View *view, Text *out) {
     const Request request = request_of(app, view);
-    spell_request(COMMAND_POLICY, &request, out);
+    command_put_request(COMMAND_POLICY, &request, out);
 }
 
 static void remark(const View *view, Text *out) {
@@ -178,7 +159,7 @@ static void remark(const View *view, Text *out) {
 }
 
 static void close_view(View *view) {
-    list_free(&policies_of(view)->speeds.found);
+    list_free(&policies_of(view)->timed.found);
 }
 
 static const Binding bindings[] = {

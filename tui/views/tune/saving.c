@@ -1,14 +1,13 @@
-#include "tui/views/tune/saving.h"
-
+/* Saves the Tune view's policy as a rule in the user's profile. */
 #include "engine/jobs/tune/rows.h"
 #include "engine/jobs/tune/tune.h"
-#include "tui/views/tune/trials.h"
+#include "tui/views/tune/state.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/save.h"
 
 /* The new rule covers the sizes of the one that it takes over from. */
 static NewRule rule_to_save(const App *app, const View *view) {
-    const Rule *const old = app_selection(app, FORCE_NOTHING).rule;
+    const Rule *const old = app_select(app, &tuning_of(view)->problem, app->sm).rule;
     NewRule rule = {.sm = app->sm,
                     .n_min = old != NULL ? old->n_min : 0,
                     .n_max = old != NULL ? old->n_max : SIZE_MOST,
@@ -29,7 +28,7 @@ static void save(App *app, View *view, const char *answer) {
     rule.source = source;
     if (layers_user_file(&path, &error) && profile_save_rules(path.text, &rule, 1, &error) &&
         app_load_layers(app, &error)) {
-        const Selection now = app_selection(app, FORCE_NOTHING);
+        const Selection now = app_select(app, &tuning_of(view)->problem, app->sm);
         app_say(app, STYLE_GOOD, "Saved to %s%s", path.text,
                 policy_same(&now.policy, &rule.policy, tuning_of(view)->problem.primitive)
                     ? ""
@@ -39,7 +38,7 @@ static void save(App *app, View *view, const char *answer) {
     }
 }
 
-/* For an engine whose picks have a profile of their own. */
+/* This is for an engine whose picks have a profile of their own. */
 static void save_apart(App *app, View *view, const char *answer) {
     (void)answer;
     const Tuning *const tuning = tuning_of(view);
@@ -65,11 +64,8 @@ void tune_ask_to_save(App *app, View *view) {
     if (!trials_passed(view)) {
         app_say(app, STYLE_WARN, "A policy can be saved once it has passed its check.");
     } else if (tuner_of(app)->profile_file != NULL) {
-        app_confirm(
-            app, view,
-            short_printf("Save for sm_%u, in your profile for %s?", app->sm, ENGINES[tuning_of(view)->engine]->title)
-                .text,
-            save_apart);
+        FORMAT(question, "Save for sm_%u, in your profile for %s?", app->sm, ENGINES[tuning_of(view)->engine]->title);
+        app_confirm(app, view, question, save_apart);
     } else {
         app_confirm(app, view, question, save);
     }

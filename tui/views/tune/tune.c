@@ -5,20 +5,18 @@
 #include "engine/jobs/verify/table.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
-#include "tui/screen/work.h"
-#include "tui/views/common/bands.h"
-#include "tui/views/common/kernel.h"
-#include "tui/views/common/tree_cells.h"
-#include "tui/views/tune/knob_rows.h"
-#include "tui/views/tune/saving.h"
-#include "tui/views/tune/search.h"
-#include "tui/views/tune/shape_map.h"
-#include "tui/views/tune/trials.h"
+#include "tui/views/common/describe.h"
+#include "tui/views/tune/state.h"
 #include "tui/views/views.h"
-#include "tuning/profile/explain.h"
 #include "util/duration.h"
 
 enum { RANGE_INDENT = 20, LEAST_RESULT_LINES = 3, LEAST_LOG_LINES = 3, LEAST_SHAPES_LINES = 5 };
+
+static bool find_selected(const App *app, const Problem *problem, FullPolicy *policy) {
+    const Subject subject = app_subject(app);
+    const SmLimits limits = app_limits(app, app->sm);
+    return tuner_of(app)->selected(&subject, &app->layers, problem, &limits, policy);
+}
 
 static int32_t list_knobs(const View *view, KnobRow knobs[KNOB_ROWS_MOST]) {
     const Tuning *const tuning = tuning_of(view);
@@ -26,7 +24,7 @@ static int32_t list_knobs(const View *view, KnobRow knobs[KNOB_ROWS_MOST]) {
 }
 
 static KnobRow knob_at_cursor(View *view) {
-    KnobRow knobs[KNOB_ROWS_MOST] = {{0}};
+    KnobRow knobs[KNOB_ROWS_MOST] = {0};
     (void)cursor_move(&view->cursor, MOVE_NONE, list_knobs(view, knobs));
     return knobs[view->cursor.row];
 }
@@ -42,7 +40,7 @@ static void enter(App *app, View *view) {
         return;
     }
     if (!same_selector || !problem_same_kind(&tuning->problem, &problem)) {
-        (void)trials_selected(app, &problem, &tuning->edited);
+        (void)find_selected(app, &problem, &tuning->edited);
         tuning->earlier.count = 0;
     }
     tuning->data = trials_data_hash(app);
@@ -50,14 +48,14 @@ static void enter(App *app, View *view) {
     tuning->sm = app->sm;
     tuning->generation = app->generation;
     tuning->tree_hash = tree_hash;
-    tuning->engine = subject_of(app_tree(app, SIDE_CMP)).engine;
+    tuning->engine = app_subject(app).engine;
     trials_restart(app, view);
 }
 
 static void describe_trial(const App *app, const View *view, Text *out) {
     const Sweep *const trial = &tuning_of(view)->trial;
     const Table *const table = &trial->table;
-    if (tuning_of(view)->due != 0 && work_has_job(app)) {
+    if (tuning_of(view)->due != 0 && app_has_job(app)) {
         text_put(out, "result\twaiting for the job that is running; Esc cancels it\n");
         return;
     }
@@ -95,13 +93,13 @@ static void draw_knobs(View *view, Rect area, const FullPolicy *selected) {
                "  Left and Right change a knob");
     view->cursor.area = rect_rows(area, 1, count);
     for (int32_t i = 0; i < count; ++i) {
-        width = MAX(width, (int32_t)strlen(knob_row_name(knobs[i])) + 2);
+        width = MAX(width, (int32_t)strlen(knobs[i].knob.name) + 2);
     }
     for (int32_t i = 0; i < count; ++i) {
         const KnobRow row = knobs[i];
         const ShortText value = knob_row_text(row, edited);
         int32_t x = draw(view->cursor.area, 0, i, i == view->cursor.row ? STYLE_CURSOR : STYLE_PLAIN, "%c%-*s%s ",
-                         i == view->cursor.row ? '>' : ' ', width, knob_row_name(row), value.text);
+                         i == view->cursor.row ? '>' : ' ', width, row.knob.name, value.text);
         if (selected->policy.algorithm == edited->policy.algorithm &&
             strcmp(knob_row_text(row, selected).text, value.text) != 0) {
             x = draw(view->cursor.area, x, i, STYLE_WARN, " was %s", knob_row_text(row, selected).text);
@@ -111,13 +109,13 @@ static void draw_knobs(View *view, Rect area, const FullPolicy *selected) {
     }
 }
 
-/* As the engine's maintainers would commit it, or else as our block diagram. */
-static void describe_kernel(App *app, const Problem *problem, const FullPolicy *policy, Text *out) {
-    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
+/* Describes the policy as the engine's maintainers would commit it, or else as our block diagram. */
+static void describe_edited(App *app, const Problem *problem, const FullPolicy *policy, Text *out) {
+    const Subject subject = app_subject(app);
     const SmLimits limits = app_limits(app, app->sm);
     if (tuner_of(app)->name == NULL) {
         const Selection selection = select_given(&policy->policy, problem, &limits);
-        kernel_describe(app, &selection, out);
+        describe_kernel(app, &selection, out);
         return;
     }
     const PolicyText name = tuner_of(app)->name(policy, problem);
@@ -132,7 +130,7 @@ static Rect draw_result(App *app, const View *view, Rect rect, int32_t most, con
     Text detail = {0};
     if (tuning->refusal.kind == ERROR_NONE) {
         describe_trial(app, view, &detail);
-        describe_kernel(app, &tuning->problem, &tuning->edited, &detail);
+        describe_edited(app, &tuning->problem, &tuning->edited, &detail);
     } else {
         text_printf(&detail, "result\tit cannot launch: %s\n", tuning->refusal.message);
     }
@@ -141,30 +139,19 @@ static Rect draw_result(App *app, const View *view, Rect rect, int32_t most, con
     return draw_pane(rect, short_printf("Against %s", tuner_of(app)->baseline).text, &detail, most);
 }
 
-static void explain_chosen(const App *app, Text *out) {
-    const Problem problem = app_problem(app);
-    const SmLimits limits = app_limits(app, app->sm);
-    const Selection selection = app_selection(app, FORCE_NOTHING);
-    if (app_tree(app, SIDE_CMP) != NULL) {
-        tree_cells_describe(app, out);
-    } else {
-        explain_selection(out, &app->layers, &problem, &limits, FORCE_NOTHING, &selection);
-    }
-}
-
-/* What is selected at other sizes and on other SMs, for as long as the trials leave room. */
-static void draw_neighbours(const App *app, Rect rect) {
+/* Draws what is selected at other sizes and on other SMs, for as long as the trials leave room. */
+static void draw_neighbours(App *app, Rect rect) {
     Text text = {0};
     if (rect.height > 1 && app_tree(app, SIDE_CMP) == NULL) {
-        bands_put_sizes(app, &text);
+        describe_sizes(app, &text);
         rect = draw_pane(rect, "Selected at each size", &text, rect.height);
     }
     if (rect.height > 1) {
-        bands_put_sms(app, &text);
+        describe_sms(app, &text);
         rect = draw_pane(rect, "Selected on each SM", &text, rect.height);
     }
     if (rect.height > 1) {
-        explain_chosen(app, &text);
+        describe_selection(app, false, &text);
         (void)draw_pane(rect, "Why it is selected here", &text, rect.height);
     }
 }
@@ -174,7 +161,7 @@ static void draw_view(App *app, View *view, Rect body) {
     const Tuning *const tuning = tuning_of(view);
     FullPolicy selected;
     KnobRow knobs[KNOB_ROWS_MOST];
-    const bool any = trials_selected(app, &tuning->problem, &selected);
+    const bool any = find_selected(app, &tuning->problem, &selected);
     body = search_draw(tune_latest(&tuning->search), body);
     const bool beside = body.width >= LAYOUT_WIDE;
     const Rect left = beside ? rect_column(body, 0, 2) : body;
@@ -191,7 +178,7 @@ static void draw_view(App *app, View *view, Rect body) {
     if (beside) {
         draw_neighbours(app, rest);
     }
-    shape_map_draw(app, view, beside ? under_knobs : rest);
+    shapes_draw(app, view, beside ? under_knobs : rest);
 }
 
 static void take_value(App *app, View *view, const char *text) {
@@ -252,18 +239,18 @@ static void undo(App *app, View *view) {
 
 static void ask_for_value(App *app, View *view) {
     const KnobRow row = knob_at_cursor(view);
-    prompt_open(&app->prompt, knob_row_is_number(row) ? PROMPT_PICK_NUMBER : PROMPT_PICK, view,
-                short_printf("New value for %s:", knob_row_name(row)).text, "", take_value);
-    knob_row_offer(row, &tuning_of(view)->problem, &app->prompt.offers);
+    prompt_open(&app->prompt, row.knob.choices == NULL ? PROMPT_PICK_NUMBER : PROMPT_PICK, view,
+                short_printf("New value for %s:", row.knob.name).text, "", take_value);
+    knob_row_offer(row, &tuning_of(view)->problem, &app->prompt.menu);
     const ShortText now = knob_row_text(row, &tuning_of(view)->edited);
     bool is_offered = false;
-    for (size_t i = 0; i < app->prompt.offers.count; ++i) {
-        is_offered |= strcmp(LIST_AT(&app->prompt.offers, const Offer, i)->text, now.text) == 0;
+    for (size_t i = 0; i < app->prompt.menu.count; ++i) {
+        is_offered |= strcmp(LIST_AT(&app->prompt.menu, const MenuItem, i)->text, now.text) == 0;
     }
     if (!is_offered) {
-        offer_add(&app->prompt.offers, "", now.text, "now", 0);
+        menu_add(&app->prompt.menu, "", now.text, "now", 0);
     }
-    prompt_show_offers(&app->prompt, now.text);
+    prompt_show_menu(&app->prompt, now.text);
 }
 
 static void ask_for_trial(App *app, View *view) {
@@ -272,18 +259,33 @@ static void ask_for_trial(App *app, View *view) {
     for (size_t i = tuning->log.trials.count; i-- > 0;) {
         const LoggedTrial *const trial = LIST_AT(&tuning->log.trials, const LoggedTrial, i);
         if (problem_same_kind(&trial->problem, &tuning->problem)) {
-            offer_add(
-                &app->prompt.offers,
-                short_printf("%zu %s %s", i + 1, trial->status.text, time_text(trial->us).text).text,
+            menu_add(
+                &app->prompt.menu, short_printf("%zu %s %s", i + 1, trial->status.text, time_text(trial->us).text).text,
                 full_policy_text(ENGINES[trial->engine]->own_knobs, &trial->policy, tuning->problem.primitive).text, "",
                 0);
         }
     }
-    prompt_show_offers(&app->prompt, "");
+    prompt_show_menu(&app->prompt, "");
 }
 
 static void ask_for_policy(App *app, View *view) {
     app_ask(app, view, "Policy or CUB variant:", "", take_policy);
+}
+
+/* The table has the trials of the kind of device in use. */
+static bool make_table(App *app, View *view, Table *table, Error *error) {
+    const TrialLog *const log = &tuning_of(view)->log;
+    *table = table_copy(app->device.choice.emulated ? &log->checks : &log->times);
+    return table_ok(table, error);
+}
+
+static void close_view(View *view) {
+    sweep_free(&tuning_of(view)->trial);
+    sweep_free(&tuning_of(view)->search);
+    list_free(&tuning_of(view)->earlier);
+    list_free(&tuning_of(view)->log.trials);
+    table_free(&tuning_of(view)->log.checks);
+    table_free(&tuning_of(view)->log.times);
 }
 
 static const Binding bindings[] = {
@@ -300,13 +302,13 @@ static const Binding bindings[] = {
 const ViewOps TUNE_VIEW = {.title = "Tune",
                            .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_MATCHES | TRAIT_EXPORTS | TRAIT_ONE_DENSITY,
                            .command = COMMAND_TUNE,
-                           .spell = trials_spell,
-                           .table = trials_table,
+                           .spell = trials_put_command,
+                           .table = make_table,
                            .state_bytes = sizeof(Tuning),
                            .bindings = bindings,
                            .draw = draw_view,
                            .move = move,
-                           .close = trials_close,
+                           .close = close_view,
                            .enter = enter,
                            .paste = ask_for_policy,
                            .match = trials_match,

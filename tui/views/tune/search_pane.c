@@ -1,7 +1,7 @@
-#include "tui/views/tune/search.h"
-
+/* The Tune view's pane for the tuner: the best policy of each algorithm so far, at each size. */
 #include "engine/jobs/tune/rows.h"
 #include "engine/table/display.h"
+#include "tui/views/tune/state.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/score.h"
 #include "util/duration.h"
@@ -10,7 +10,7 @@
 
 enum { LABEL_WIDTH = 8, CELL_WIDTH = 36, LEAST_ROWS_ABOVE = 10 };
 
-/* The leader while the search runs, and the pick once it has ended. */
+/* A slot shows the leader while the search runs, and the pick once it has ended. */
 static Slot standing(const Study *study, uint32_t size, Algorithm algorithm) {
     Slot slot = study->slots[size][algorithm];
     if (study->phase != PHASE_DONE) {
@@ -50,7 +50,7 @@ static void draw_score(const Study *study, uint32_t candidate, Score score, bool
     (void)draw(row, x, 0, STYLE_PLAIN, "%6.3f %6.3f  %s", score.mean, score.max, tune_name(study, candidate).text);
 }
 
-/* The best at a glance while the search runs, and the duel's leaders once it has ended. */
+/* Draws the best at a glance while the search runs, and the duel's leaders once it has ended. */
 static void draw_leaders(const Study *study, Rect area) {
     uint32_t ranked[STUDY_MOST_LEADERS];
     const bool done = study->phase == PHASE_DONE;
@@ -91,8 +91,8 @@ Rect search_draw(const Study *study, Rect body) {
     if (study->spec.picks_once) {
         draw_leaders(study, rect_rows(area, 1, area.height - 1));
     }
-    for (int32_t y = 1; !study->spec.picks_once && y < area.height;
-         ++y) { /* where there is no room for all, the largest */
+    /* Where there is no room for all sizes, the largest are shown. */
+    for (int32_t y = 1; !study->spec.picks_once && y < area.height; ++y) {
         draw_size(study, sizes - (uint32_t)(area.height - y), rect_rows(area, y, 1));
     }
     return rect_rows(body, 0, body.height - rows);

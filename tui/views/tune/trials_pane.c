@@ -1,11 +1,10 @@
-#include "tui/views/tune/trial_log.h"
-
+/* The Tune view's finished trials. */
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/verify/table.h"
 #include "engine/report/summary.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
-#include "tui/views/tune/knob_rows.h"
+#include "tui/views/tune/state.h"
 #include "tuning/problem/size.h"
 #include "util/duration.h"
 #include "util/memory.h"
@@ -36,7 +35,7 @@ static void describe_change(LoggedTrial *trial, const LoggedTrial *before, Short
         const ShortText old = knob_row_text(*row, &before->policy);
         const ShortText now = knob_row_text(*row, &trial->policy);
         if (strcmp(old.text, now.text) != 0) {
-            APPEND(trial->change, "%s%s %s to %s", trial->change[0] != '\0' ? ", " : "", knob_row_name(*row), old.text,
+            APPEND(trial->change, "%s%s %s to %s", trial->change[0] != '\0' ? ", " : "", row->knob.name, old.text,
                    now.text);
         }
     }
@@ -96,10 +95,4 @@ void trial_log_draw(const TrialLog *log, Rect rect) {
         x = draw(area, x, y, style_of_word(trial->status.text), "%-7s", trial->status.text);
         (void)draw(area, x, y, STYLE_PLAIN, "%s", trial->change);
     }
-}
-
-void trial_log_free(TrialLog *log) {
-    list_free(&log->trials);
-    table_free(&log->checks);
-    table_free(&log->times);
 }

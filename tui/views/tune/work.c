@@ -1,11 +1,9 @@
-#include "tui/views/tune/trials.h"
-
+/* The Tune view's work on the device: a trial of the edited policy, and the tuner's search. */
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/summary.h"
-#include "tui/cli/spell.h"
-#include "tui/screen/work.h"
+#include "tui/views/tune/state.h"
 #include "util/clock.h"
 #include "util/hash.h"
 #include "util/memory.h"
@@ -14,7 +12,7 @@
 
 enum { MOST_EMULATED_TRIAL_ITEMS = 1 << 20 };
 
-/* For the Tune view's problem alone. */
+/* The request is for the view's problem alone. */
 static Request tuning_request(const App *app, const View *view) {
     const Problem *const problem = &tuning_of(view)->problem;
     Request request = app_subject_request(app);
@@ -27,14 +25,8 @@ static Request tuning_request(const App *app, const View *view) {
     return request;
 }
 
-bool trials_selected(const App *app, const Problem *problem, FullPolicy *policy) {
-    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
-    const SmLimits limits = app_limits(app, app->sm);
-    return tuner_of(app)->selected(&subject, &app->layers, problem, &limits, policy);
-}
-
 bool trials_can_launch(const App *app, const Problem *problem, const FullPolicy *policy, Error *error) {
-    const Subject subject = subject_of(app_tree(app, SIDE_CMP));
+    const Subject subject = app_subject(app);
     const SmLimits limits = app_limits(app, app->sm);
     return tuner_of(app)->can_launch(&subject, problem, &limits, policy, error);
 }
@@ -102,7 +94,7 @@ static void start_search(App *app, View *view, const char *answer) {
     if (tuner_of(app)->space->draw == NULL) { /* rules are to cover every size, but --n decides a single pick */
         request.axes.axis[FIELD_N].count = 0;
     }
-    (void)work_cancel(app);
+    (void)app_cancel_job(app);
     sweep_free(search);
     app->message[0] = '\0';
     if (!sweep_start(search, &TUNE_SWEEP, &request, &app->device, &error)) {
@@ -192,17 +184,10 @@ bool trials_match(App *app, View *view, ShownMatch *match, Error *error) {
     return error->kind == ERROR_NONE;
 }
 
-void trials_spell(App *app, View *view, Text *out) {
+void trials_put_command(App *app, View *view, Text *out) {
     ShownMatch match;
     make_trial_match(app, view, &match);
-    spell_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, out);
-}
-
-/* Those of the kind of device in use. */
-bool trials_table(App *app, View *view, Table *table, Error *error) {
-    const TrialLog *const log = &tuning_of(view)->log;
-    *table = table_copy(app->device.choice.emulated ? &log->checks : &log->times);
-    return table_ok(table, error);
+    command_put_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, out);
 }
 
 /* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */
@@ -222,7 +207,7 @@ static void try_policy(App *app, View *view) {
 
 static bool pump_trial(App *app, View *view) {
     Tuning *const tuning = tuning_of(view);
-    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !work_has_job(app)) {
+    if (tuning->due != 0 && clock_seconds() >= tuning->due && app->has_device && !app_has_job(app)) {
         try_policy(app, view);
     }
     const bool running = tuning->trial.state == SWEEP_RUNNING;
@@ -268,11 +253,4 @@ bool trials_cancel(App *app, View *view) {
         tuning->due = clock_seconds(); /* it starts again once the device is free */
     }
     return searching;
-}
-
-void trials_close(View *view) {
-    sweep_free(&tuning_of(view)->trial);
-    sweep_free(&tuning_of(view)->search);
-    list_free(&tuning_of(view)->earlier);
-    trial_log_free(&tuning_of(view)->log);
 }

@@ -1,15 +1,13 @@
-#include "tui/cli/spell.h"
-
+/* Writes a request as the command line that asks for it. */
 #include "engine/engines/engine.h"
 #include "engine/request/replay.h"
-#include "tui/cli/arguments.h"
-#include "tui/cli/flags.h"
+#include "tui/cli/options.h"
 
 #include <inttypes.h>
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=^@%"
 
-void spell_word(const char *word, Text *out) {
+void command_put_word(const char *word, Text *out) {
     if (*word != '\0' && word[strspn(word, PLAIN)] == '\0') {
         text_printf(out, " %s", word);
     } else {
@@ -21,11 +19,11 @@ static bool takes(CommandId command, const char *flag) {
     return options_find_flag(flag, command, &(Error){0}) != NULL;
 }
 
-/* Nothing for an absent or empty value. */
+/* An absent or empty value adds nothing. */
 static void put(CommandId command, const char *flag, const char *value, Text *out) {
     if (value != NULL && *value != '\0' && takes(command, flag)) {
         text_printf(out, " %s", flag);
-        spell_word(value, out);
+        command_put_word(value, out);
     }
 }
 
@@ -99,7 +97,7 @@ static void put_command(CommandId command, const Request *request, Text *out) {
     }
 }
 
-void spell_request(CommandId command, const Request *request, Text *out) {
+void command_put_request(CommandId command, const Request *request, Text *out) {
     if (request->first != NULL) {
         const Request first = request_for_first(request);
         put_command(command, &first, out);

@@ -1,6 +1,5 @@
-#include "tui/views/tune/shape_map.h"
-
-#include "tui/views/tune/trials.h"
+/* The Tune view's map of the shapes around the edited one: which can launch, and what those that were tried took. */
+#include "tui/views/tune/state.h"
 #include "tuning/problem/size.h"
 
 #include <math.h>
@@ -8,7 +7,7 @@
 
 enum { LABEL_WIDTH = 8, CELL_WIDTH = 8, MOST_VECTORS = 15 };
 
-/* Odd numbers of vectors, which have no bank conflicts, and the edited count. */
+/* The counts are odd numbers of vectors, which have no bank conflicts, and the edited count. */
 static Axis item_counts(const Problem *problem, uint32_t edited) {
     Axis counts = {1, {edited}};
     for (uint32_t vectors = 1; vectors <= MOST_VECTORS; vectors += 2) {
@@ -34,7 +33,7 @@ static void draw_shape(const App *app, const View *view, const LoggedTrial *shap
                "%*s", CELL_WIDTH - 1, text.text);
 }
 
-void shape_map_draw(const App *app, const View *view, Rect rect) {
+void shapes_draw(const App *app, const View *view, Rect rect) {
     LoggedTrial shape = trials_current(app, view);
     Policy *const policy = &shape.policy.policy;
     const bool lookback = policy->algorithm == ALGORITHM_LOOKBACK;
