@@ -1,4 +1,4 @@
-// Runs real CUB. nvcc builds it on demand; engine/cub/entries.c writes settings.h, which includes the primitives'
+// Runs real CUB. nvcc builds it on demand; the engine's entries.c writes settings.h, which includes the primitives'
 // headers, and entries.h, with a function for each problem and tuning.
 #include "settings.h"
 

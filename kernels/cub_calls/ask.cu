@@ -1,4 +1,4 @@
-// Prints what a CCCL tree selects. It runs on the host alone; engine/cub/tree.c writes settings.h, names.h and
+// Prints what a CCCL tree selects. It runs on the host alone; the engine's tree.c writes settings.h, names.h and
 // questions.h. For each question there is a line wherever the answer changes, from the oldest SM up:
 //
 //   question <TAB> SM <TAB> accumulator <TAB> the policy, as CUB prints it
