@@ -1,6 +1,5 @@
 /* The public functions: they check their arguments, and turn an Error into a status and a message. */
 #include "engine/api/plan.h"
-#include "engine/api/problem.h"
 
 static _Thread_local char latest_message[ERROR_MESSAGE_BYTES];
 

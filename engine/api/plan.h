@@ -15,4 +15,8 @@ bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers 
 const char *plan_policy(const scanscope_plan *plan, uint64_t n);
 void plan_close(scanscope_plan *plan);
 
+/* Checks a caller's description of a problem, and turns it into the engine's. */
+bool problem_read(const scanscope_problem *given, const scanscope_extras *extras, uint64_t max_n, Problem *problem,
+                  Error *error);
+
 #endif

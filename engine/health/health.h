@@ -3,6 +3,7 @@
 #define ENGINE_HEALTH_HEALTH_H
 
 #include "engine/health/nvml_abi.h"
+#include "util/error.h"
 #include "util/text.h"
 
 enum { HEALTH_MOST_PROCESSES = 12 };
@@ -54,5 +55,29 @@ uint64_t health_reasons_named(const char *text);
 
 /* "python (pid 41, 2.0 GiB)" */
 void health_put_process(Text *out, const CardProcess *process);
+
+/* ---- What NVML says of a card. A call can hang on a broken one, so only workers make them. ---- */
+
+typedef struct {
+#define DECLARE(name, ...) int32_t (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses): it declares `name`
+    NVML_FUNCTIONS(DECLARE)
+    NVML_OPTIONAL_FUNCTIONS(DECLARE)
+#undef DECLARE
+    void *card; /* NULL until one is chosen */
+    char path[512];
+    ShortText version;
+} Nvml;
+
+/* It stays open until the process ends. */
+bool nvml_open(Nvml *nvml, Error *error);
+
+/* NVML and CUDA number their devices differently, so a card is only ever found by its UUID. A MIG instance's
+ * gives the card that it is a part of. The error is an ERROR_FAULT if NVML says that some card is broken. */
+bool nvml_choose(Nvml *nvml, const char *uuid, Error *error);
+
+Health nvml_health(const Nvml *nvml);
+
+/* ClockReasons; none if they cannot be read. */
+uint64_t nvml_reasons(const Nvml *nvml);
 
 #endif

@@ -1,4 +1,4 @@
-#include "engine/health/nvml.h"
+#include "engine/health/health.h"
 
 #include "util/files.h"
 #include "util/library.h"

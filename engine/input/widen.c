@@ -1,4 +1,4 @@
-#include "engine/input/widen.h"
+#include "engine/input/input.h"
 
 #include "util/printable.h"
 

@@ -8,7 +8,6 @@
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/table.h"
 #include "engine/jobs/run/run.h"
-#include "engine/jobs/run/table.h"
 #include "engine/jobs/signoff/soak.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/jobs/source/source_job.h"

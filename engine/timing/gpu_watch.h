@@ -3,7 +3,7 @@
 #define ENGINE_TIMING_GPU_WATCH_H
 
 #include "engine/cuda/gpu.h"
-#include "engine/health/nvml.h"
+#include "engine/health/health.h"
 #include "engine/timing/disturbance.h"
 
 typedef struct {

@@ -1,8 +1,6 @@
-#include "engine/trace/chrome.h"
 
 #include "engine/table/json_values.h"
-#include "engine/trace/steps.h"
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 
 #include <stdlib.h>
 

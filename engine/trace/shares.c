@@ -1,6 +1,5 @@
-#include "engine/trace/shares.h"
 
-#include "engine/trace/steps.h"
+#include "engine/trace/trace.h"
 
 /* In ns, summed over the SMs. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "engine/trace/steps.h"
+#include "engine/trace/trace.h"
 
 static const char *const TRACK_NAMES[TRACK_COUNT] = {"producer", "lookahead", "reduce", "output", "stage", "block"};
 

@@ -1,4 +1,4 @@
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 
 void timeline_cut(Timeline *timeline, const SmTrace *sm) {
     *timeline = (Timeline){sm->algorithm, sm->sm, sm->slots};

@@ -3,7 +3,6 @@
 #include "engine/compile/host_object.h"
 #include "engine/verify/crash.h"
 #include "tuning/problem/predicate.h"
-#include "tuning/problem/predicate_mistakes.h"
 
 /* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap.
  * Without -ftrapv as well, gcc rewrites x + 1 > 0 before it adds the check. */

@@ -7,7 +7,7 @@
 #include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "engine/table/reader.h"
-#include "tuning/problem/operator_text.h"
+#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/explain.h"
 

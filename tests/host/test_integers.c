@@ -1,5 +1,5 @@
 /* Whole numbers never wrap or round unless the user chose the type, and then a warning says so. */
-#include "engine/input/widen.h"
+#include "engine/input/input.h"
 #include "tests/support/harness.h"
 #include "util/hash.h"
 

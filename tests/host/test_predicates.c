@@ -1,7 +1,6 @@
 /* Predicates that C reads otherwise than they seem. */
 #include "tests/support/harness.h"
 #include "tuning/problem/predicate.h"
-#include "tuning/problem/predicate_mistakes.h"
 #include "util/hash.h"
 
 #define SELECT "--primitive select --algorithm lookback "

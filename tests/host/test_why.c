@@ -2,7 +2,7 @@
 #include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/table.h"
 #include "engine/saved/saved.h"
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>

@@ -4,10 +4,7 @@
 #include "engine/engines/engine.h"
 #include "engine/engines/notation.h"
 #include "engine/table/json_values.h"
-#include "engine/trace/chrome.h"
-#include "engine/trace/shares.h"
-#include "engine/trace/steps.h"
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 #include "engine/verify/check.h"
 #include "tests/support/harness.h"
 

@@ -2,7 +2,7 @@
 
 #include "engine/jobs/jobs.h"
 #include "engine/table/reader.h"
-#include "tuning/problem/algorithm.h"
+#include "tuning/problem/field.h"
 
 #include <stdio.h>
 #include <stdlib.h>

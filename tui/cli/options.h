@@ -2,7 +2,7 @@
 #ifndef TUI_CLI_OPTIONS_H
 #define TUI_CLI_OPTIONS_H
 
-#include "engine/jobs/run/results.h"
+#include "engine/jobs/run/run.h"
 #include "engine/report/writer.h"
 #include "engine/request/request.h"
 

@@ -1,7 +1,6 @@
 /* The run command. */
 #include "engine/jobs/run/run.h"
-#include "engine/input/widen.h"
-#include "engine/jobs/run/table.h"
+#include "engine/input/input.h"
 #include "tui/cli/commands.h"
 
 /* A fault in the data is reported before a missing device, unless the data would take long to read. */

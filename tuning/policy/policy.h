@@ -2,7 +2,6 @@
 #ifndef TUNING_POLICY_H
 #define TUNING_POLICY_H
 
-#include "tuning/problem/algorithm.h"
 #include "tuning/problem/field.h"
 
 typedef enum { ACCESS_DIRECT, ACCESS_WARP_TRANSPOSE } Access;

@@ -2,7 +2,7 @@
 #ifndef TUNING_PRIMITIVES_COMMON_PARTS_H
 #define TUNING_PRIMITIVES_COMMON_PARTS_H
 
-#include "tuning/problem/primitive.h"
+#include "tuning/primitives/reference.h"
 
 /* A class for each size of item; the same, by flags and by a predicate; and one for sizes of value and key. */
 extern const TuningClass CLASSES_BY_SIZE[], CLASSES_BY_SIZE_AND_WAY[], CLASSES_BY_TWO_SIZES[];

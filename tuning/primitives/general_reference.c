@@ -1,5 +1,5 @@
-#include "tuning/primitives/general_reference.h"
-
+/* The reference for every problem that joins values and is not plain: conversions, tuples, complex numbers, products of
+ * floats, and the user's own operators. */
 #include "tuning/primitives/joining.h"
 
 typedef enum { BY_MEMBER, BY_PRODUCT, BY_USER } Way;

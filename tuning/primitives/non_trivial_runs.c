@@ -1,6 +1,5 @@
 /* Non-trivial runs: the offset and length of each run of two or more equal keys. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/reference.h"
 
 enum { KEYS, OFFSETS, LENGTHS, RUN_COUNT };
 

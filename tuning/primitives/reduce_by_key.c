@@ -1,6 +1,5 @@
 /* Reduce by key: the first key of each run of equal keys, and the join of that run's values. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/general_reference.h"
 #include "tuning/primitives/joining.h"
 
 enum { KEYS, VALUES, RUN_KEYS, TOTALS, RUN_COUNT };

@@ -121,4 +121,15 @@ SPECIALISED void running_add(Running *running, double term) {
     running->sum = sum;
 }
 
+/* ---- For a problem that joins values and is not plain ---- */
+
+/* As in ReferenceOps, for the two scans and for reduce_by_key. */
+void general_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
+
+/* Expects the total of the last run. */
+void general_finish(const Problem *problem, const Reference *reference, Expected *expected);
+
+/* Joins a later stretch of the same run onto the values of `reference`. `user` is as in a DataBlock. */
+void general_extend(const Problem *problem, const UserCalls *user, Reference *reference, const Reference *later);
+
 #endif

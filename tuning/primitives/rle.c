@@ -1,6 +1,5 @@
 /* Run-length encode: the first key of each run of equal keys, and its length. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/reference.h"
 
 enum { KEYS, RUN_KEYS, LENGTHS, RUN_COUNT };
 

@@ -1,6 +1,5 @@
 /* The reference for scan and scan_by_key. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/general_reference.h"
 #include "tuning/primitives/joining.h"
 
 SPECIALISED void scan_items(const Problem *problem, Scan scan, Reference *reference, DataBlock block) {

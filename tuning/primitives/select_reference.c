@@ -1,6 +1,5 @@
 /* The reference for select and partition. Under a predicate, the block has flags too: its answers. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/reference.h"
 
 enum { VALUES, FLAGS, OUTPUT };
 

@@ -1,6 +1,5 @@
 /* Unique: the first key of each run of equal keys. */
 #include "tuning/primitives/common_parts.h"
-#include "tuning/primitives/reference.h"
 
 enum { KEYS, UNIQUE_KEYS, COUNT };
 

@@ -3,7 +3,7 @@
 #ifndef TUNING_PROBLEM_OPERATOR_H
 #define TUNING_PROBLEM_OPERATOR_H
 
-#include "tuning/problem/type_bits.h"
+#include "tuning/problem/scalar.h"
 
 typedef enum { OP_SUM, OP_MIN, OP_MAX, OP_LAST, OP_PROD, OP_FILE, OP_COUNT } Op;
 

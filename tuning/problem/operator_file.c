@@ -1,6 +1,5 @@
 #include "tuning/problem/operator_file.h"
 
-#include "tuning/problem/operator_text.h"
 #include "util/decode.h"
 #include "util/hash.h"
 

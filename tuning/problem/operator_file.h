@@ -2,8 +2,30 @@
 #ifndef TUNING_PROBLEM_OPERATOR_FILE_H
 #define TUNING_PROBLEM_OPERATOR_FILE_H
 
-#include "tuning/problem/operator_source.h"
 #include "tuning/problem/type.h"
+#include "util/files.h"
+
+enum { OPERATOR_MOST_BYTES = 64 << 10 };
+
+/* What the user gave. It has no pointers, so a worker can be handed it. */
+typedef struct {
+    Path path;        /* empty if there is none */
+    double tolerance; /* of float members; 0 for the usual */
+    char text[OPERATOR_MOST_BYTES + 1];
+} OperatorSource;
+
+typedef struct {
+    OperatorSource source;
+    ShortText name;  /* the file's, without its folder */
+    ShortText label; /* "recurrence.c@0123456789ab" */
+    Text plain;      /* the text for a compiler, which then reports the file's own lines */
+    Text on_device;  /* the same as CUDA C++, with __device__ before each function and variable */
+    bool generates;  /* it has a function that makes test data */
+} OperatorFile;
+
+/* Fills in what follows from the file's source and name. It refuses a text that lacks a function, that includes
+ * another file, or that C and CUDA C++ would read differently. */
+bool operator_text_prepare(OperatorFile *file, Error *error);
 
 /* Adds an operator, unless it is known with that tolerance. It compiles nothing. Operators are kept until the process
  * ends and never change; of those with one label, the newest is the one that is found. */

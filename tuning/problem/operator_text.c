@@ -1,4 +1,5 @@
-#include "tuning/problem/operator_text.h"
+/* Makes the user's C fit to be part of a CUDA program, line for line. */
+#include "tuning/problem/operator_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>

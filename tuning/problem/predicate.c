@@ -1,7 +1,5 @@
 #include "tuning/problem/predicate.h"
 
-#include "tuning/problem/predicate_mistakes.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>

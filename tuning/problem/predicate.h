@@ -16,4 +16,10 @@ static inline Type predicate_operand(Type type) {
     return type_info(type)->accumulator;
 }
 
+/* Refuses valid C that means something else than it seems to for every type, and shows what was probably meant. */
+bool predicate_has_no_mistake(const char *text, Error *error);
+
+/* This also finds what goes wrong with such items, as an ERROR_SOURCE. */
+bool predicate_has_no_mistake_for(const char *text, Type item, Error *error);
+
 #endif

@@ -1,4 +1,6 @@
-#include "tuning/problem/predicate_mistakes.h"
+/* Predicates that are valid C, and mean something else than they seem to. The compilers warn of some, but each of
+ * others, and of sound ones such as x < 2.5 too; and the library runs no cc. */
+#include "tuning/problem/predicate.h"
 
 #include "tuning/problem/expression.h"
 #include "tuning/problem/scalar.h"

@@ -1,6 +1,6 @@
 #include "engine/jobs/monitor/monitor.h"
 
-#include "engine/health/nvml.h"
+#include "engine/health/health.h"
 #include "engine/worker/worker.h"
 #include "util/clock.h"
 

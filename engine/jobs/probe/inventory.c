@@ -3,7 +3,7 @@
 #include "engine/cuda/describe.h"
 #include "engine/emu/emulator.h"
 #include "engine/engines/source.h"
-#include "engine/health/nvml.h"
+#include "engine/health/health.h"
 
 _Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
 

@@ -1,7 +1,13 @@
-#include "engine/jobs/run/results.h"
+/* What a run gives, as a table or as an array file. */
+#include "engine/jobs/run/run.h"
 
 #include "engine/input/npy.h"
 #include "util/files.h"
+
+const TableKind RUN_TABLE = {"run", 0,
+                             COLUMNS_OF(COLUMN_KEY, COLUMN_OFFSET, COLUMN_LENGTH, COLUMN_VALUE, COLUMN_VALUE_A,
+                                        COLUMN_VALUE_B, COLUMN_VALUE_C, COLUMN_VALUE_D, COLUMN_FLAG),
+                             .telling = COLUMN_COUNT};
 
 enum { MOST_COLUMNS = TYPE_MOST_MEMBERS * MOST_ARRAYS };
 

@@ -1,6 +1,6 @@
 #include "engine/jobs/run/run.h"
 
-#include "engine/input/widen.h"
+#include "engine/input/input.h"
 #include "engine/sweep/sweep.h"
 #include "util/printable.h"
 

@@ -6,7 +6,7 @@
 #include "engine/jobs/compare/match.h"
 #include "engine/sweep/sweep.h"
 #include "engine/table/figures.h"
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 
 extern const JobType WHY_JOB;
 extern const SweepOps WHY_SWEEP;

@@ -2,8 +2,7 @@
 #include "engine/counters/profiler.h"
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/why/why.h"
-#include "engine/trace/chrome.h"
-#include "engine/trace/shares.h"
+#include "engine/trace/trace.h"
 #include "tuning/problem/size.h"
 
 /* The calls that are timed together. */

@@ -3,7 +3,7 @@
 #define TUI_VIEWS_WHY_PANES_H
 
 #include "engine/table/table.h"
-#include "engine/trace/timeline.h"
+#include "engine/trace/trace.h"
 #include "tui/screen/draw.h"
 
 enum { FIGURES_LABEL_WIDTH = 16, FIGURES_LEAST_WIDTH = 21, FIGURES_MOST_WIDTH = 44 };

@@ -1,5 +1,5 @@
 /* Draws one SM's timeline: a lane for each role, and for each stage or resident block. */
-#include "engine/trace/steps.h"
+#include "engine/trace/trace.h"
 #include "tui/views/why/panes.h"
 
 #include <math.h>
