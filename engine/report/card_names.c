@@ -1,4 +1,4 @@
-#include "engine/report/card_names.h"
+#include "engine/report/summary.h"
 
 #include "util/memory.h"
 

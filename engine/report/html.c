@@ -1,4 +1,4 @@
-#include "engine/report/html.h"
+#include "engine/report/report.h"
 
 #include "util/printable.h"
 

@@ -1,6 +1,93 @@
 /* Prints a report as Markdown, and the report of one table for a terminal too. */
 #include "engine/report/report.h"
-#include "engine/table/grid.h"
+#include "util/printable.h"
+
+/* Appends text so that the style shows it as it is. Returns how many characters that took. */
+static size_t put_escaped(Text *out, DisplayStyle style, const char *text) {
+    static const char special[] = "\\`*[]<>|&~#$!_";
+    if (style != DISPLAY_MARKDOWN || strpbrk(text, special) == NULL) {
+        return text_put_printable(out, text);
+    }
+    Text plain = {0};
+    size_t characters = text_put_printable(&plain, text);
+    for (size_t i = 0; i < plain.length; ++i) {
+        const char c = plain.bytes[i];
+        const bool inside_word =
+            i > 0 && plain.bytes[i - 1] != ' ' && plain.bytes[i + 1] != '\0' && plain.bytes[i + 1] != ' ';
+        if (strchr(special, c) != NULL && (c != '_' || !inside_word)) {
+            text_put(out, "\\");
+            ++characters;
+        }
+        text_add(out, &c, 1);
+    }
+    text_free(&plain);
+    return characters;
+}
+
+/* What follows the cell at `place`. */
+static const char *border(const Display *display, uint32_t place) {
+    static const char *const borders[2][2] = {{"  ", ""}, {" | ", " |"}};
+    return borders[display->style == DISPLAY_MARKDOWN][place + 1 == display->table.width];
+}
+
+static size_t put_cell(Text *out, const Display *display, size_t line, uint32_t place) {
+    const Column column = display->table.columns[place];
+    return put_escaped(out, display->style,
+                       line == 0 ? COLUMNS[column].heading : table_get(&display->table, line - 1, column));
+}
+
+static void write_rule(const Display *display, const size_t *widths, Text *out) {
+    enum { MOST_LAST_DASHES = 24 };
+    const bool is_markdown = display->style == DISPLAY_MARKDOWN;
+    text_put(out, is_markdown ? "| " : "");
+    for (uint32_t i = 0; i < display->table.width; ++i) {
+        const bool right = is_markdown && column_is_numeric(display->table.columns[i]);
+        const size_t width =
+            i + 1 == display->table.width && !is_markdown ? MIN(widths[i], MOST_LAST_DASHES) : widths[i];
+        for (size_t dash = 1; dash <= width; ++dash) {
+            text_put(out, right && dash == width ? ":" : "-");
+        }
+        text_put(out, border(display, i));
+    }
+    text_put(out, "\n");
+}
+
+static void put_spaces(Text *out, size_t count) {
+    static const char spaces[] = "                                ";
+    for (size_t done = 0; done < count; done += sizeof spaces - 1) {
+        text_add(out, spaces, MIN(count - done, sizeof spaces - 1));
+    }
+}
+
+static void write_grid(const Display *display, Text *out) {
+    const Table *const shown = &display->table;
+    size_t widths[COLUMN_COUNT] = {0};
+    Text cell = {0};
+    for (size_t i = 0; i < (shown->rows + 1) * shown->width; ++i, cell.length = 0) {
+        const uint32_t place = (uint32_t)(i % shown->width);
+        const size_t width = put_cell(&cell, display, i / shown->width, place);
+        widths[place] = MAX(widths[place], MAX(width, 2));
+    }
+    for (size_t line = 0; shown->rows > 0 && line <= shown->rows; ++line) {
+        text_put(out, display->style == DISPLAY_MARKDOWN ? "| " : "");
+        for (uint32_t i = 0; i < shown->width; ++i, cell.length = 0) {
+            const size_t padding = widths[i] - put_cell(&cell, display, line, i);
+            const bool right = column_is_numeric(shown->columns[i]);
+            put_spaces(out, right ? padding : 0);
+            text_add(out, cell.bytes, cell.length);
+            put_spaces(out, right ? 0 : padding);
+            text_put(out, border(display, i));
+        }
+        while (out->length > 0 && out->bytes[out->length - 1] == ' ') {
+            --out->length;
+        }
+        text_put(out, "\n");
+        if (line == 0) {
+            write_rule(display, widths, out);
+        }
+    }
+    text_free(&cell);
+}
 
 static void begin_section(Report *report) {
     text_put(report->out, report->needs_gap ? "\n" : "");
@@ -9,7 +96,7 @@ static void begin_section(Report *report) {
 
 static void put(Report *report, const char *before, const char *text, const char *after) {
     text_put(report->out, before);
-    (void)grid_put_text(report->out, report->printer->style, text);
+    (void)put_escaped(report->out, report->printer->style, text);
     text_put(report->out, after);
 }
 
@@ -66,7 +153,7 @@ static void print_rows(Report *report, const Table *table, const Display *displa
     if (display->caption.length > 0) {
         put(report, "", text_string(&display->caption), "\n\n");
     }
-    grid_write(display, report->out);
+    write_grid(display, report->out);
 }
 
 static void print_end(Report *report) {

@@ -61,4 +61,14 @@ void report_rows(Report *report, const char *heading, const Table *table);
 /* The table's summary, as a list. */
 void report_summary(Report *report, const Table *table);
 
+/* A page is one file that loads nothing and runs nothing, so all its text passes through here. The text becomes safe
+ * between tags, and inside a quoted attribute. */
+void html_put(Text *out, const char *text);
+
+/* "<tag>text</tag>". `tag` may have attributes. */
+void html_element(Text *out, const char *tag, const char *text);
+
+/* Says where and with what the rows were made. */
+void html_provenance(Report *report, const Table *table);
+
 #endif

@@ -1,6 +1,5 @@
 #include "engine/report/summary.h"
 
-#include "engine/report/card_names.h"
 #include "util/printable.h"
 
 enum { MOST_LISTED = 10 };

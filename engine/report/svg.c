@@ -1,6 +1,6 @@
 #include "engine/report/svg.h"
 
-#include "engine/report/html.h"
+#include "engine/report/report.h"
 #include "util/memory.h"
 
 #include <math.h>

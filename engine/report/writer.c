@@ -1,8 +1,8 @@
 #include "engine/report/writer.h"
 
-#include "engine/report/html.h"
+#include "engine/report/report.h"
 #include "engine/report/summary.h"
-#include "engine/table/export.h"
+#include "engine/table/formats.h"
 #include "util/files.h"
 
 static const char *const formats[] = {"table", "csv", "md", "json", "cpp", "profile", "html"};

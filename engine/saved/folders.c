@@ -1,5 +1,5 @@
 /* Keeps one command's output from replacing the files in another's folder. */
-#include "engine/jobs/review/table.h"
+#include "engine/jobs/review/review.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
 #include "util/files.h"

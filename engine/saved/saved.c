@@ -2,7 +2,7 @@
 
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
-#include "engine/jobs/review/table.h"
+#include "engine/jobs/review/review.h"
 #include "engine/jobs/signoff/saved.h"
 #include "util/files.h"
 

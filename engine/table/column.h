@@ -3,8 +3,6 @@
 #ifndef ENGINE_TABLE_COLUMN_H
 #define ENGINE_TABLE_COLUMN_H
 
-#include "engine/table/signoff_columns.h"
-#include "engine/table/why_columns.h"
 #include "tuning/problem/field.h"
 
 /* A column for each field comes from field_list.h. These give an id, the name in files, the heading for people, a kind
@@ -146,6 +144,140 @@
     X(SEED, "seed", "", REAL, RESULT)                                                                                  \
     X(DATE, "date", "", TEXT, RESULT)                                                                                  \
     X(FORMAT_VERSION, "format_version", "", WHOLE, RESULT)
+
+/* Why a warp could not issue, by Nsight Compute's names. `with` is passed on to each X. */
+// clang-format off
+#define STALL_LIST(X, with)                                                                                            \
+    X(with, LONG_SCOREBOARD, "long_scoreboard") X(with, SHORT_SCOREBOARD, "short_scoreboard")                          \
+    X(with, BARRIER, "barrier") X(with, MEMBAR, "membar") X(with, SLEEPING, "sleeping")                                \
+    X(with, MIO_THROTTLE, "mio_throttle") X(with, LG_THROTTLE, "lg_throttle")                                          \
+    X(with, MATH_PIPE_THROTTLE, "math_pipe_throttle") X(with, NOT_SELECTED, "not_selected") X(with, WAIT, "wait")      \
+    X(with, NO_INSTRUCTION, "no_instruction") X(with, BRANCH_RESOLVING, "branch_resolving") X(with, DRAIN, "drain")
+// clang-format on
+
+enum { STALL_COUNT = 13 };
+
+#define STALL_AS_COLUMN(X, id, name) X(STALL_##id, "stall_" name "_pct", name, REAL, RESULT)
+
+/* How a trace divides the time of a tile, and of each role. */
+#define SHARE_COLUMN_LIST(X)                                                                                           \
+    X(TILE_WORK, "tile_work_pct", "", REAL, RESULT)                                                                    \
+    X(TILE_WAIT_TICKET, "tile_wait_ticket_pct", "", REAL, RESULT)                                                      \
+    X(TILE_WAIT_LOAD, "tile_wait_load_pct", "", REAL, RESULT)                                                          \
+    X(TILE_WAIT_WARPS, "tile_wait_warps_pct", "", REAL, RESULT)                                                        \
+    X(TILE_WAIT_PREFIX, "tile_wait_prefix_pct", "", REAL, RESULT)                                                      \
+    X(TILE_WAIT_STORE, "tile_wait_store_pct", "", REAL, RESULT)                                                        \
+    X(PRODUCER_WORK, "producer_work_pct", "", REAL, RESULT)                                                            \
+    X(PRODUCER_WAIT_STAGE, "producer_wait_stage_pct", "", REAL, RESULT)                                                \
+    X(PRODUCER_WAIT_TICKET, "producer_wait_ticket_pct", "", REAL, RESULT)                                              \
+    X(LOOKAHEAD_WORK, "lookahead_work_pct", "", REAL, RESULT)                                                          \
+    X(LOOKAHEAD_WAIT_TICKET, "lookahead_wait_ticket_pct", "", REAL, RESULT)                                            \
+    X(LOOKAHEAD_WAIT_TILES, "lookahead_wait_tiles_pct", "", REAL, RESULT)                                              \
+    X(REDUCE_WORK, "reduce_work_pct", "", REAL, RESULT)                                                                \
+    X(REDUCE_WAIT_LOAD, "reduce_wait_load_pct", "", REAL, RESULT)                                                      \
+    X(OUTPUT_WORK, "output_work_pct", "", REAL, RESULT)                                                                \
+    X(OUTPUT_WAIT_LOAD, "output_wait_load_pct", "", REAL, RESULT)                                                      \
+    X(OUTPUT_WAIT_REDUCE, "output_wait_reduce_pct", "", REAL, RESULT)                                                  \
+    X(OUTPUT_WAIT_PREFIX, "output_wait_prefix_pct", "", REAL, RESULT)                                                  \
+    X(OUTPUT_WAIT_STORE, "output_wait_store_pct", "", REAL, RESULT)
+
+/* Each of these is measured or left empty. */
+#define FIGURE_COLUMN_LIST(X)                                                                                          \
+    X(DRAM_READ_BYTES, "dram_read_bytes", "Read", WHOLE, RESULT)                                                       \
+    X(DRAM_WRITE_BYTES, "dram_write_bytes", "Written", WHOLE, RESULT)                                                  \
+    X(DRAM_PCT, "dram_pct", "DRAM", REAL, RESULT)                                                                      \
+    X(ISSUE_PCT, "issue_pct", "Issue", REAL, RESULT)                                                                   \
+    X(INSTRUCTIONS_PER_ITEM, "instructions_per_item", "Inst/Item", REAL, RESULT)                                       \
+    X(BANK_CONFLICT_PCT, "bank_conflict_pct", "Conflicts", REAL, RESULT)                                               \
+    X(OCCUPANCY_PCT, "occupancy_pct", "Occupancy", REAL, RESULT)                                                       \
+    X(MOVED_PCT, "moved_pct", "Moved", REAL, RESULT)                                                                   \
+    X(TRAFFIC_PCT, "traffic_pct", "", REAL, RESULT)                                                                    \
+    X(INSTRUCTIONS, "instructions", "", WHOLE, RESULT)                                                                 \
+    X(ALU_PCT, "alu_pct", "ALU", REAL, RESULT)                                                                         \
+    X(SHARED_PIPE_PCT, "shared_pipe_pct", "Shared", REAL, RESULT)                                                      \
+    STALL_LIST(STALL_AS_COLUMN, X)                                                                                     \
+    X(COPY_US, "copy_us", "", REAL, RESULT)                                                                            \
+    X(OF_COPY_PCT, "of_copy_pct", "Of Copy", REAL, RESULT)                                                             \
+    X(ONE_ITEM_US, "one_item_us", "", REAL, RESULT)                                                                    \
+    X(ONE_ITEM_PCT, "one_item_pct", "", REAL, RESULT)                                                                  \
+    X(LOST_PCT, "lost_pct", "", REAL, RESULT)                                                                          \
+    X(TRACED_US, "traced_us", "", REAL, RESULT)                                                                        \
+    X(TRACE_OVERHEAD_PCT, "trace_overhead_pct", "", REAL, RESULT)                                                      \
+    X(STARTUP_US, "startup_us", "", REAL, RESULT)                                                                      \
+    X(DRAIN_US, "drain_us", "", REAL, RESULT)                                                                          \
+    X(TILE_US, "tile_us", "", REAL, RESULT)                                                                            \
+    X(POLLS_PER_TILE, "polls_per_tile", "", REAL, RESULT)                                                              \
+    X(WINDOWS_PER_TILE, "windows_per_tile", "", REAL, RESULT)                                                          \
+    X(LOADS_IN_FLIGHT, "loads_in_flight", "", REAL, RESULT)                                                            \
+    X(KIB_IN_FLIGHT, "kib_in_flight", "", REAL, RESULT)                                                                \
+    X(KIB_HELD, "kib_held", "", REAL, RESULT)                                                                          \
+    X(HELD_US, "held_us", "", REAL, RESULT)                                                                            \
+    SHARE_COLUMN_LIST(X)
+
+/* Only `why` has these, and docs/why.md defines them. */
+#define WHY_COLUMN_LIST(X)                                                                                             \
+    X(CONTESTANT, "contestant", "Contestant", TEXT, RESULT)                                                            \
+    X(US, "us", "Time", REAL, RESULT)                                                                                  \
+    X(BOUND, "bound", "Bound", TEXT, RESULT)                                                                           \
+    X(ADVICE, "advice", "", TEXT, RESULT)                                                                              \
+    X(TOP_STALL, "top_stall", "Top Stall", TEXT, RESULT)                                                               \
+    X(NO_COUNTERS, "no_counters", "", TEXT, RESULT)                                                                    \
+    X(NO_TRACE, "no_trace", "", TEXT, RESULT)                                                                          \
+    X(TIMELINE, "timeline", "", TEXT, RESULT)                                                                          \
+    FIGURE_COLUMN_LIST(X)
+
+/* What NVML said of a card before, during and after. */
+#define HEALTH_COLUMN_LIST(X)                                                                                          \
+    X(SERIAL, "serial", "Serial", TEXT, RESULT)                                                                        \
+    X(FIRMWARE, "firmware", "Firmware", TEXT, RESULT)                                                                  \
+    X(CORRECTED_BEFORE, "ecc_corrected_before", "", WHOLE, RESULT)                                                     \
+    X(CORRECTED_AFTER, "ecc_corrected_after", "", WHOLE, RESULT)                                                       \
+    X(UNCORRECTED_BEFORE, "ecc_uncorrected_before", "", WHOLE, RESULT)                                                 \
+    X(UNCORRECTED_AFTER, "ecc_uncorrected_after", "", WHOLE, RESULT)                                                   \
+    X(UNCORRECTED_LIFETIME, "ecc_uncorrected_lifetime", "", WHOLE, RESULT)                                             \
+    X(REPAIRS, "memory_repairs", "", WHOLE, RESULT)                                                                    \
+    X(REPAIR_PENDING, "repair_pending", "", WHOLE, RESULT)                                                             \
+    X(REPAIR_FAILED, "repair_failed", "", WHOLE, RESULT)                                                               \
+    X(CELSIUS_BEFORE, "celsius_before", "", REAL, RESULT)                                                              \
+    X(CELSIUS_PEAK, "celsius_peak", "Peak C", REAL, RESULT)                                                            \
+    X(CELSIUS_AFTER, "celsius_after", "", REAL, RESULT)                                                                \
+    X(WATTS_BEFORE, "watts_before", "", REAL, RESULT)                                                                  \
+    X(WATTS_PEAK, "watts_peak", "Peak W", REAL, RESULT)                                                                \
+    X(WATTS_AFTER, "watts_after", "", REAL, RESULT)                                                                    \
+    X(WATT_LIMIT, "watt_limit", "", REAL, RESULT)                                                                      \
+    X(MHZ_BEFORE, "sm_mhz_before", "", REAL, RESULT)                                                                   \
+    X(MHZ_LOADED, "sm_mhz_loaded", "Least MHz", REAL, RESULT)                                                          \
+    X(MHZ_AFTER, "sm_mhz_after", "", REAL, RESULT)                                                                     \
+    X(MEMORY_MHZ, "memory_mhz", "", REAL, RESULT)                                                                      \
+    X(THROTTLE_BEFORE, "throttle_before", "", TEXT, RESULT)                                                            \
+    X(THROTTLE_DURING, "throttle_during", "Throttle", TEXT, RESULT)                                                    \
+    X(THROTTLE_AFTER, "throttle_after", "", TEXT, RESULT)                                                              \
+    X(PROCESSES, "processes_before", "", TEXT, RESULT)
+
+/* Only a sign-off has these, and docs/signoff.md defines them. */
+#define SIGNOFF_COLUMN_LIST(X)                                                                                         \
+    X(VERDICT, "verdict", "Verdict", TEXT, RESULT)                                                                     \
+    X(OUTLIER, "outlier", "Outlier", TEXT, RESULT)                                                                     \
+    X(NOTES, "notes", "", TEXT, RESULT)                                                                                \
+    X(SCOPE, "scope", "", TEXT, RESULT)                                                                                \
+    X(PEAK_GBPS, "peak_gbps", "Rated GB/s", REAL, RESULT)                                                              \
+    X(EXPECTED_GBPS, "expected_gbps", "Earlier GB/s", REAL, RESULT)                                                    \
+    X(EXPECTED_DATE, "expected_date", "", TEXT, RESULT)                                                                \
+    X(MISSING_CARDS, "missing_cards", "", WHOLE, RESULT)                                                               \
+    X(STATED_CARDS, "stated_cards", "", WHOLE, RESULT)                                                                 \
+    X(LISTED_CARDS, "listed_cards", "", WHOLE, RESULT)                                                                 \
+    X(WORKLOAD_HASH, "workload_hash", "", TEXT, RESULT)                                                                \
+    X(KERNEL_GBPS, "kernel_gbps", "Kernels GB/s", REAL, RESULT)                                                        \
+    X(SOAK_GBPS, "soak_gbps", "Soak GB/s", REAL, RESULT)                                                               \
+    X(SOAK_SECONDS, "soak_seconds", "", REAL, RESULT)                                                                  \
+    X(SOAK_ASKED, "soak_asked_seconds", "", REAL, RESULT)                                                              \
+    X(SECONDS, "seconds", "Seconds", REAL, RESULT)                                                                     \
+    X(ROUND, "round", "Round", WHOLE, RESULT)                                                                          \
+    X(LAUNCHES, "launches", "Launches", WHOLE, RESULT)                                                                 \
+    X(CELSIUS, "celsius", "C", REAL, RESULT)                                                                           \
+    X(WATTS, "watts", "W", REAL, RESULT)                                                                               \
+    X(THROTTLE, "throttle", "Throttle", TEXT, RESULT)                                                                  \
+    HEALTH_COLUMN_LIST(X)
 
 #define COLUMN_LIST(X)                                                                                                 \
     SETUP_COLUMN_LIST(X)                                                                                               \

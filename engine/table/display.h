@@ -4,6 +4,7 @@
 #define ENGINE_TABLE_DISPLAY_H
 
 #include "engine/table/rows.h"
+#include "engine/table/table.h"
 
 /* A page and the screen are wide, since they can scroll. */
 typedef enum { DISPLAY_TERMINAL, DISPLAY_MARKDOWN, DISPLAY_WIDE } DisplayStyle;
@@ -33,5 +34,15 @@ void display_add_tree_columns(Display *display, const Table *table);
 /* The cells are copied with their units. display_add_row returns the table in which to change them. */
 Table *display_add_row(Display *display, const Table *table, size_t row);
 void display_add_rows(Display *display, const Table *table);
+
+/* Whether each word of `filter` is somewhere in `text`, in any letter case. */
+bool filter_accepts(const char *filter, const char *text);
+
+/* Sorts rows' numbers by that column, largest first. COLUMN_COUNT leaves them as they are. */
+void order_sort(const Table *table, Column sort, List *rows);
+
+/* Appends, as size_t, the rows whose cells in `shown` pass the filter, and sorts them. The two tables have the same
+ * rows. */
+void order_rows(const Table *table, const Table *shown, const char *filter, Column sort, List *rows);
 
 #endif

@@ -1,6 +1,5 @@
-#include "engine/table/export.h"
+#include "engine/table/formats.h"
 
-#include "engine/table/nvbench.h"
 #include "engine/table/rows.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engine/table/json_values.h"
+#include "engine/table/formats.h"
 
 #include "util/printable.h"
 

@@ -1,4 +1,4 @@
-#include "engine/table/nvbench.h"
+#include "engine/table/formats.h"
 #include "util/numbers.h"
 
 #include <math.h>

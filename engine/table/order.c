@@ -1,4 +1,4 @@
-#include "engine/table/order.h"
+#include "engine/table/display.h"
 
 #include "util/memory.h"
 

@@ -1,6 +1,6 @@
 #include "engine/table/reader.h"
 
-#include "engine/table/nvbench.h"
+#include "engine/table/formats.h"
 #include "engine/table/rows.h"
 #include "util/decode.h"
 #include "util/files.h"

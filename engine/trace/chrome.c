@@ -1,5 +1,5 @@
 
-#include "engine/table/json_values.h"
+#include "engine/table/formats.h"
 #include "engine/trace/trace.h"
 
 #include <stdlib.h>

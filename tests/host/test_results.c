@@ -1,6 +1,5 @@
 /* Planning a comparison, and its table in every form, from made-up times. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/series.h"
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"

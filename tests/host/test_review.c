@@ -1,6 +1,6 @@
 /* What a review says of trees whose selections and compiled kernels agree, with a stand-in for nvcc. */
 #include "engine/engines/cub/parts.h"
-#include "engine/jobs/review/report.h"
+#include "engine/jobs/review/review.h"
 #include "tests/support/harness.h"
 
 #define REVIEW "scanscope review --ref-cccl old --cmp-cccl new "

@@ -1,5 +1,4 @@
 /* The verdict rules against figures recorded on an H100, and the command on the simulated GPU. */
-#include "engine/jobs/why/bounds.h"
 #include "engine/jobs/why/table.h"
 #include "engine/saved/saved.h"
 #include "engine/trace/trace.h"

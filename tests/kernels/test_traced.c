@@ -3,7 +3,7 @@
 #include "engine/emu/emulator.h"
 #include "engine/engines/engine.h"
 #include "engine/engines/notation.h"
-#include "engine/table/json_values.h"
+#include "engine/table/formats.h"
 #include "engine/trace/trace.h"
 #include "engine/verify/check.h"
 #include "tests/support/harness.h"

@@ -1,8 +1,7 @@
 /* The review command: it runs the parts in turn, and reports those that it could not. */
+#include "engine/jobs/review/review.h"
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/probe/probe.h"
-#include "engine/jobs/review/report.h"
-#include "engine/jobs/review/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/report/summary.h"
 #include "engine/saved/saved.h"

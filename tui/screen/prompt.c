@@ -1,6 +1,6 @@
 #include "tui/screen/prompt.h"
 
-#include "engine/table/order.h"
+#include "engine/table/display.h"
 #include "tui/screen/draw.h"
 #include "util/memory.h"
 

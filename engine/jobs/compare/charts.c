@@ -1,6 +1,5 @@
-#include "engine/jobs/compare/series.h"
 #include "engine/jobs/compare/table.h"
-#include "engine/report/card_names.h"
+#include "engine/report/summary.h"
 #include "engine/report/svg.h"
 #include "tuning/problem/size.h"
 

@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/contestants.h"
+#include "engine/jobs/compare/compare.h"
 
 const Names *contestant_names(void) {
     static const Force forces[AS_COUNT] = {[AS_LOOKBACK] = FORCE_LOOKBACK, [AS_LOOKAHEAD] = FORCE_LOOKAHEAD};

@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/series.h"
+#include "engine/jobs/compare/table.h"
 
 #include <math.h>
 

@@ -1,10 +1,54 @@
 /* A comparison's side in the worker. */
-
+#include "engine/cuda/gpu.h"
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/verified_copy.h"
 #include "engine/verify/check.h"
+#include "engine/verify/fixture.h"
 
-enum { POISON = 0x91 };
+enum { POISON = 0x91, THREADS = 256, VECTOR_BYTES = 16, TALLY_BYTES = 2 * sizeof(uint64_t) };
+
+/* A copy on the GPU of a fixture's arrays after a launch that passed its check. A later launch that leaves the same
+ * bytes is right too, and the GPU tells that far sooner than the host's reference does. It starts as zeros, and serves
+ * one placement of the fixture. */
+typedef struct {
+    Region memory;
+    bool is_held;
+} VerifiedCopy;
+
+/* Where the GPU has no room for the copy, nothing is held, and that is no failure. */
+static bool verified_copy_take(VerifiedCopy *verified, const Fixture *fixture, Error *error) {
+    Device *const device = fixture->device;
+    const Gpu *const gpu = gpu_of(device);
+    const uint64_t bytes = fixture_areas_bytes(fixture);
+    if (verified->memory.bytes == 0) {
+        if (!device->ops->allocate(device, bytes + TALLY_BYTES, &verified->memory.address, error)) {
+            return error->kind == ERROR_TOO_LARGE;
+        }
+        verified->memory.bytes = bytes + TALLY_BYTES;
+    }
+    verified->is_held = gpu_copy(gpu, verified->memory.address, fixture->input_area.address, bytes, error);
+    return verified->is_held;
+}
+
+/* Tells whether the fixture's inputs, outputs and their guards are those that are held. It uses the copy up. */
+static bool verified_copy_compare(VerifiedCopy *verified, const Fixture *fixture, bool *same, Error *error) {
+    Device *const device = fixture->device;
+    Gpu *const gpu = gpu_of(device);
+    uint64_t actual = fixture->input_area.address;
+    uint64_t vectors = fixture_areas_bytes(fixture) / VECTOR_BYTES;
+    uint32_t poison = 0;
+    uint64_t tally = verified->memory.address + fixture_areas_bytes(fixture);
+    uint64_t stamp = tally + sizeof tally;
+    void *arguments[] = {&verified->memory.address, &actual, &vectors, &poison, &tally, &stamp};
+    const SupportLaunch launch = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    uint64_t differences = 1;
+    const bool ok =
+        !verified->is_held ||
+        (device->ops->fill(device, tally, 0, TALLY_BYTES, error) && gpu_launch_support(gpu, launch, arguments, error) &&
+         device->ops->download(device, &differences, tally, sizeof differences, error));
+    verified->is_held = false;
+    *same = ok && differences == 0;
+    return ok;
+}
 
 typedef struct {
     const Fixture *fixture;
@@ -28,7 +72,6 @@ static bool queue_copy(void *context, Error *error) {
 }
 
 static bool launch_copy(const DeviceCopy *copy, SupportKernel kernel, uint64_t thread_vectors, Error *error) {
-    enum { THREADS = 256, VECTOR_BYTES = 16 };
     Gpu *const gpu = gpu_of(copy->fixture->device);
     uint64_t to = copy->fixture->output_area.address;
     uint64_t from = copy->fixture->input_area.address;
@@ -183,7 +226,9 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
     const bool ok = (!anyone || match_set_up(match, &worker->fixture, error)) &&
                     check_all(worker, match, &verified, calls, result, error) &&
                     time_all(worker, match, goal, calls, result, error);
-    verified_copy_free(&verified, worker->device);
+    if (verified.memory.bytes != 0) {
+        worker->device->ops->release(worker->device, verified.memory.address, verified.memory.bytes);
+    }
     for (uint32_t i = 0; i < match->count; ++i) {
         call_release(&calls[i]);
         if (!ok) {

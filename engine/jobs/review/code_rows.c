@@ -1,6 +1,5 @@
 /* Sets two trees' kernels side by side. */
 #include "engine/jobs/review/review.h"
-#include "engine/jobs/review/table.h"
 #include "engine/table/rows.h"
 #include "util/memory.h"
 

@@ -1,8 +1,8 @@
-#include "engine/jobs/review/report.h"
+#include "engine/jobs/review/review.h"
 
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/verify/table.h"
-#include "engine/report/html.h"
+#include "engine/report/report.h"
 #include "engine/report/summary.h"
 #include "util/printable.h"
 

@@ -3,7 +3,6 @@
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/policy/inspect.h"
-#include "engine/jobs/review/table.h"
 #include "engine/jobs/verify/table.h"
 #include "engine/table/rows.h"
 #include "util/memory.h"

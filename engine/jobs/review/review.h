@@ -2,6 +2,7 @@
 #ifndef ENGINE_JOBS_REVIEW_REVIEW_H
 #define ENGINE_JOBS_REVIEW_REVIEW_H
 
+#include "engine/report/report.h"
 #include "engine/request/request.h"
 #include "engine/table/table.h"
 
@@ -46,5 +47,17 @@ Table review_changed_code(const Review *review, size_t most);
 
 /* Whether a selection or a kernel that was compared is different. */
 bool review_found_change(const Review *review);
+
+extern const TableKind CODE_TABLE;
+
+enum { REVIEW_TABLE_FILES = 4 };
+
+/* The tables come first, by ReviewPart, and then the report as Markdown and as a page. */
+extern const char *const REVIEW_FILES[REVIEW_TABLE_FILES + 2];
+
+/* Appends a line of the report (report.c) for each part, in plain words. */
+void review_list_verdicts(const Review *review, Text *out);
+
+void review_write(const Review *review, const Printer *printer, Text *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "engine/jobs/review/table.h"
+#include "engine/jobs/review/review.h"
 
 #include "engine/table/display.h"
 

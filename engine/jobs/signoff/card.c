@@ -1,7 +1,6 @@
-#include "engine/jobs/signoff/card.h"
 
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/signoff/soak.h"
+#include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/worker/suspend.h"
 #include "util/clock.h"

@@ -1,4 +1,4 @@
-#include "engine/jobs/signoff/held_folder.h"
+#include "engine/jobs/signoff/signoff.h"
 
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/signoff/table.h"

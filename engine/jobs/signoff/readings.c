@@ -1,5 +1,5 @@
 /* Keeps a card's readings, and writes them into its row. */
-#include "engine/jobs/signoff/card.h"
+#include "engine/jobs/signoff/signoff.h"
 
 #include <math.h>
 

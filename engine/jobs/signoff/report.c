@@ -1,9 +1,8 @@
 /* The report of one sign-off, or of several together. */
+#include "engine/report/report.h"
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/verify/table.h"
-#include "engine/report/card_names.h"
-#include "engine/report/html.h"
 #include "engine/report/summary.h"
 #include "util/files.h"
 #include "util/memory.h"

@@ -1,7 +1,7 @@
 /* Judges the rows of cards: against their siblings, an earlier sign-off and their own figures. */
 #include "engine/health/health.h"
 #include "engine/jobs/signoff/table.h"
-#include "engine/report/card_names.h"
+#include "engine/report/summary.h"
 
 #include <math.h>
 

@@ -3,7 +3,6 @@
 #include "engine/jobs/compare/table.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/jobs/verify/table.h"
-#include "engine/report/card_names.h"
 #include "engine/report/summary.h"
 #include "util/files.h"
 #include "util/printable.h"

@@ -1,6 +1,6 @@
 /* Runs a soak, and writes a row for each of its reports. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/signoff/soak.h"
+#include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/request/replay.h"
 

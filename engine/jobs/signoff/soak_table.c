@@ -1,5 +1,4 @@
 #include "engine/jobs/signoff/table.h"
-#include "engine/report/card_names.h"
 #include "engine/report/summary.h"
 #include "engine/report/svg.h"
 #include "util/printable.h"

@@ -1,6 +1,6 @@
 /* A soak's side in the worker. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/signoff/soak.h"
+#include "engine/jobs/signoff/signoff.h"
 #include "util/clock.h"
 
 #include <inttypes.h>

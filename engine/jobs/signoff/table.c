@@ -1,9 +1,8 @@
 #include "engine/jobs/signoff/table.h"
 
-#include "engine/report/card_names.h"
 #include "engine/report/summary.h"
 #include "engine/report/svg.h"
-#include "engine/table/order.h"
+#include "engine/table/display.h"
 #include "util/printable.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The table of `tune`. A search of a tree's kernels ranks its best policies (ranking.c): each problem then has their
+/* The table of `tune`. A search of a tree's kernels ranks its best policies: each problem then has their
  * rows by size, with the pick's first. */
 #ifndef ENGINE_JOBS_TUNE_TABLE_H
 #define ENGINE_JOBS_TUNE_TABLE_H
@@ -16,16 +16,11 @@ static inline size_t tune_end_of_problem(const Table *table, size_t first) {
     return table_end_of_run(table, first, ROLE_KIND | ROLE_FORM);
 }
 
-/* One row stands for each policy that was ranked. */
-void ranking_display(Display *display, const Table *table);
-
 /* Appends a line for each size at which that problem's pick is slower than the default. */
 void ranking_warn(const Table *table, size_t first, Text *out);
 
-/* Appends lines for a summary: the pick, its times, those warnings and its code. */
-void ranking_summarise(const Table *table, size_t first, Text *out);
-
-/* Appends that summary as C++ comments, with the other leaders and the policies that were ruled out. */
+/* Appends the pick, its times and its code as C++ comments, with the other leaders and the policies that were ruled
+ * out. */
 void ranking_put_comments(const Table *table, size_t first, Text *out);
 
 #endif

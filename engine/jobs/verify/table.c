@@ -1,8 +1,7 @@
 #include "engine/jobs/verify/table.h"
 
 #include "engine/engines/notation.h"
-#include "engine/report/card_names.h"
-#include "engine/report/html.h"
+#include "engine/report/report.h"
 #include "engine/report/summary.h"
 #include "util/printable.h"
 

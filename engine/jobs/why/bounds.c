@@ -1,4 +1,4 @@
-#include "engine/jobs/why/bounds.h"
+#include "engine/jobs/why/table.h"
 
 /* No cause is named for a loss below the first. A trace whose overhead reaches the second is ignored, since it no
  * longer describes the plain kernel. */

@@ -1,8 +1,6 @@
 #include "engine/jobs/why/table.h"
 
 #include "engine/jobs/compare/table.h"
-#include "engine/jobs/why/bounds.h"
-#include "engine/report/card_names.h"
 #include "engine/report/summary.h"
 #include "engine/report/svg.h"
 #include "util/printable.h"

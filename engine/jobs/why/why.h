@@ -3,7 +3,7 @@
 #define ENGINE_JOBS_WHY_WHY_H
 
 #include "engine/input/input.h"
-#include "engine/jobs/compare/match.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/sweep/sweep.h"
 #include "engine/table/figures.h"
 #include "engine/trace/trace.h"
@@ -35,9 +35,5 @@ typedef struct {
     MatchResult match;
     Evidence evidence[MATCH_MOST_CONTESTANTS];
 } WhyResult;
-
-/* It works as compare_plan does, but appends each WhyTask. */
-bool why_plan(const Request *request, const DeviceInfo *device, const Input *input, List *tasks, Text *warnings,
-              Error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/report/summary.h"
 #include "engine/table/display.h"
-#include "engine/table/order.h"
 #include "tui/views/common/results.h"
 #include "tui/views/compare/compare.h"
 #include "tui/views/views.h"

@@ -1,5 +1,5 @@
 /* The chart of the fastest contestant at each size. */
-#include "engine/jobs/compare/series.h"
+#include "engine/jobs/compare/table.h"
 #include "tui/views/compare/compare.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "tui/views/policies/matrix.h"
 
-#include "engine/table/order.h"
+#include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/screen/actions.h"
 #include "tui/views/common/describe.h"

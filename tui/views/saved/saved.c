@@ -2,7 +2,6 @@
 #include "engine/jobs/diff/table.h"
 #include "engine/report/summary.h"
 #include "engine/table/display.h"
-#include "engine/table/order.h"
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "tui/screen/app.h"

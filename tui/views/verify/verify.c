@@ -1,9 +1,8 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/verify/table.h"
-#include "engine/report/card_names.h"
 #include "engine/report/summary.h"
-#include "engine/table/order.h"
+#include "engine/table/display.h"
 #include "engine/verify/mismatch.h"
 #include "tui/screen/settings.h"
 #include "tui/views/common/results.h"

@@ -3,7 +3,6 @@
 #include "engine/jobs/why/why.h"
 #include "engine/jobs/why/table.h"
 #include "engine/table/display.h"
-#include "engine/table/order.h"
 #include "tui/views/common/results.h"
 #include "tui/views/views.h"
 #include "tui/views/why/panes.h"
