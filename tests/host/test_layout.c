@@ -40,11 +40,9 @@ static void expect_keys_distinct(App *app) {
     List keys = {0};
     keymap_list(app, &keys);
     assert_true(keys.count > 10);
-    for (size_t i = 0; i < 2 * keys.count; ++i) {
-        const Binding *const binding = &LIST_AT(&keys, const Key, i / 2)->binding;
-        if (binding->keys[i % 2] != 0) {
-            assert_ptr_equal(keymap_find(app, binding->keys[i % 2]).binding.help, binding->help);
-        }
+    for (size_t i = 0; i < keys.count; ++i) {
+        const Binding *const binding = &LIST_AT(&keys, const Key, i)->binding;
+        assert_ptr_equal(keymap_find(app, binding->key).binding.help, binding->help);
     }
     list_free(&keys);
 }

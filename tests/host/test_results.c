@@ -4,7 +4,6 @@
 #include "engine/jobs/jobs.h"
 #include "engine/report/writer.h"
 #include "tests/support/harness.h"
-#include "tui/cli/arguments.h"
 #include "tui/cli/options.h"
 
 static DeviceInfo device_named(const char *name) {

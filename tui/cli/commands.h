@@ -34,4 +34,21 @@ bool cpp_write(const Options *options, const Selectors *selectors, Error *error)
 /* The subject that C++ is written for, whichever engine the rules are of. */
 Subject cpp_subject(const Options *options);
 
+/* A gate, such as --fail-on-slow, passes only if it judged every row. These are the rows that it could not. */
+typedef struct {
+    size_t count;
+    char first[384]; /* which row that is, and why */
+} Unjudged;
+
+void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason);
+
+/* The status is fine if there are none. Otherwise it says that `flag` cannot pass. */
+ExitStatus unjudged_status(const Unjudged *unjudged, const char *flag);
+
+/* Returns what --fail-on-slow makes of a comparison in which nothing failed or is SLOW. */
+ExitStatus gate_comparison(const Table *table);
+
+/* Counts the UNSURE rows that seem much slower as not judged, and warns of the others. */
+void gate_weigh_unsure(const Table *table, Unjudged *unjudged);
+
 #endif

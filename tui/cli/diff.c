@@ -7,7 +7,6 @@
 #include "engine/table/reader.h"
 #include "engine/table/rows.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/gate.h"
 
 #include <math.h>
 

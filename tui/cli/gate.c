@@ -1,6 +1,6 @@
-#include "tui/cli/gate.h"
-
+/* What the gates --fail-on-slow and --fail-on-change make of rows that they cannot judge. */
 #include "engine/table/rows.h"
+#include "tui/cli/commands.h"
 
 void unjudged_add(Unjudged *unjudged, const Table *table, size_t row, const char *reason) {
     if (unjudged->count++ == 0) {

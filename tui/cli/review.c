@@ -6,7 +6,6 @@
 #include "engine/report/summary.h"
 #include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/gate.h"
 
 _Static_assert(COUNT_OF(REVIEW_FILES) == REVIEW_PARTS + 2, "each part of a review needs a file");
 

@@ -1,6 +1,5 @@
 /* The signoff command. */
 #include "engine/jobs/signoff/signoff.h"
-
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/signoff/table.h"

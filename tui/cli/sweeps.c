@@ -6,7 +6,6 @@
 #include "engine/jobs/why/why.h"
 #include "engine/report/summary.h"
 #include "tui/cli/commands.h"
-#include "tui/cli/gate.h"
 #include "util/printable.h"
 
 static ExitStatus judge(const Options *options, const Sweep *sweep) {

@@ -37,8 +37,18 @@ void app_ask_path(App *app, View *view, const char *question, const char *sugges
     app->prompt.complete = complete_path;
 }
 
-void app_confirm(App *app, View *view, const char *question, Answered *confirmed) {
-    prompt_open(&app->prompt, PROMPT_YES_OR_NO, view, question, "", confirmed);
+static void take_yes(App *app, View *view, const char *answer) {
+    (void)answer;
+    app->confirmed(app, view);
+}
+
+void app_confirm(App *app, View *view, const char *question, Press *confirmed) {
+    if (question == NULL) {
+        confirmed(app, view);
+        return;
+    }
+    app->confirmed = confirmed;
+    prompt_open(&app->prompt, PROMPT_YES_OR_NO, view, question, "", take_yes);
 }
 
 Text *app_page(App *app, const char *title) {
@@ -186,18 +196,14 @@ uint64_t app_density(const App *app) {
     return id != FIELD_COUNT && axes_given(axes, id) ? axes->axis[id].values[0] : axes_middle_density(&problem);
 }
 
-static void quit(App *app, View *view, const char *answer) {
+static void quit(App *app, View *view) {
     (void)view;
-    (void)answer;
     app->quit = true;
 }
 
 void app_ask_to_quit(App *app, View *view) {
-    if (app_has_unexported(app)) {
-        app_confirm(app, view, "There are results that were not exported. Quit anyway?", quit);
-    } else {
-        quit(app, view, "");
-    }
+    app_confirm(app, view, app_has_unexported(app) ? "There are results that were not exported. Quit anyway?" : NULL,
+                quit);
 }
 
 bool app_split_words(App *app, const char *line, List *words, Error *error) {

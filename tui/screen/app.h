@@ -16,9 +16,9 @@ typedef struct {
 } ChosenTree;
 
 struct App {
-    Options options; /* the screen's flags */
-    Options ordered; /* the last job that was typed on the : line */
-    const char *ordered_line;
+    Options options;   /* the screen's flags */
+    Options typed_job; /* the last job that was typed on the : line */
+    const char *typed_line;
     List kept_texts; /* of char *: all that those two and the history borrow */
     List history;
     int32_t width; /* of the terminal */
@@ -45,6 +45,7 @@ struct App {
     const uint32_t *timings_version; /* it rises when that changes */
 
     Prompt prompt;
+    Press *confirmed;        /* what a yes does */
     char pending_path[1024]; /* what a question for y or n is about */
     List pending_paths;      /* of const char *: likewise, for files to open */
     ShortText page_title;
@@ -63,7 +64,9 @@ void app_warn(App *app, const Text *lines);
 void app_ask_to_quit(App *app, View *view);
 void app_ask_path(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
 void app_ask(App *app, View *view, const char *question, const char *suggestion, Answered *answered);
-void app_confirm(App *app, View *view, const char *question, Answered *confirmed);
+
+/* Acts once the user has said yes, or at once if `question` is NULL. */
+void app_confirm(App *app, View *view, const char *question, Press *confirmed);
 
 /* Starts a page, and returns its text to fill. */
 Text *app_page(App *app, const char *title);

@@ -95,8 +95,8 @@ static bool obey(App *app, Options *typed, Error *error) {
         return false;
     }
     if (runs) {
-        app->ordered = *typed;
-        app->ordered_line = *LIST_AT(&app->history, const char *, app->history.count - 1);
+        app->typed_job = *typed;
+        app->typed_line = *LIST_AT(&app->history, const char *, app->history.count - 1);
         view->ops->run(app, view);
     } else if (settings_add(app, typed->given, typed->given_count, error)) {
         app_show(app, view);
@@ -169,9 +169,12 @@ static void put_wrapped(const char *command, int32_t width, Text *out) {
 void command_line_show(App *app, View *view) {
     Text command = {0};
     Text remark = {0};
-    view->ops->spell(app, view, &command);
-    if (view->ops->remark != NULL) {
-        view->ops->remark(view, &remark);
+    if (view->command.length > 0) {
+        text_put(&command, view->command.bytes);
+    } else if (view->ops->put_command != NULL) {
+        view->ops->put_command(app, view, &command, &remark);
+    } else {
+        text_printf(&command, "scanscope %s", COMMANDS[view->ops->command].name);
     }
     Text *const page = app_page(app, "The same from a shell");
     text_put(page, "\n");

@@ -5,8 +5,7 @@
 
 #include <ctype.h>
 
-static void export_pending(App *app, View *view, const char *answer) {
-    (void)answer;
+static void export_pending(App *app, View *view) {
     Table made = {0};
     Format format = FORMAT_CSV;
     Error error;
@@ -26,10 +25,9 @@ static void export_to(App *app, View *view, const char *typed) {
     FORMAT(app->pending_path, "%s", path_as_typed(typed).text);
     if (!request_check_output(&app->options.request, app->pending_path, &error)) {
         app_say(app, STYLE_BAD, "Not exported: %s", error.message);
-    } else if (file_exists(app->pending_path)) {
-        app_confirm(app, view, "That file exists. Overwrite it?", export_pending);
     } else if (*typed != '\0') {
-        export_pending(app, view, "");
+        app_confirm(app, view, file_exists(app->pending_path) ? "That file exists. Overwrite it?" : NULL,
+                    export_pending);
     }
 }
 
@@ -111,9 +109,8 @@ bool files_open(App *app, const char *const *paths, uint32_t count, Error *error
     return ok;
 }
 
-static void open_pending(App *app, View *view, const char *answer) {
+static void open_pending(App *app, View *view) {
     (void)view;
-    (void)answer;
     Error error;
     if (!files_open(app, app->pending_paths.items, (uint32_t)app->pending_paths.count, &error)) {
         app_fail(app, &error);
@@ -129,10 +126,8 @@ void files_open_asking(App *app, const char *const *paths, uint32_t count) {
         }
         LIST_PUSH(&app->pending_paths, paths[i]);
     }
-    if (count > 0 && app_has_unexported(app)) {
-        app_confirm(app, app->shown, FILES_MAY_REPLACE, open_pending);
-    } else if (count > 0) {
-        open_pending(app, app->shown, "");
+    if (count > 0) {
+        app_confirm(app, app->shown, app_has_unexported(app) ? FILES_MAY_REPLACE : NULL, open_pending);
     }
 }
 

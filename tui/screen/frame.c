@@ -132,8 +132,8 @@ static Header header_of(App *app) {
     View *const view = app->shown;
     Header header = {app};
     const RowShown shown = view->ops->row != NULL ? view->ops->row(app, view) : (RowShown){0};
-    if (view->ops->heading != NULL) {
-        add(&header, PICKER_ANY, STYLE_TITLE, "", view->ops->heading(view));
+    if (view->heading != NULL) {
+        add(&header, PICKER_ANY, STYLE_TITLE, "", view->heading);
         return header;
     }
     header.table = shown.is_chosen ? shown.table : NULL;
@@ -142,8 +142,7 @@ static Header header_of(App *app) {
     add_problem(&header);
     (header.table != NULL ? add_engines_of_row : add_chosen_engine)(&header);
     for (const View *each = app->views; each < app->views + app->view_count; ++each) {
-        const char *const mode = each->ops->mode != NULL && header.table == NULL ? each->ops->mode(each) : NULL;
-        add(&header, PICKER_ANY, STYLE_FAINT, "  ", mode != NULL ? mode : "");
+        add(&header, PICKER_ANY, STYLE_FAINT, "  ", each->mode != NULL && header.table == NULL ? each->mode : "");
     }
     return header;
 }
@@ -173,7 +172,7 @@ PickerId frame_picker_at(App *app, int32_t x) {
 
 View *frame_tab_at(const App *app, int32_t x) {
     for (uint32_t i = 0; i < app->view_count; ++i) {
-        x -= view_is_hidden(&app->views[i]) ? 0 : (int32_t)strlen(app->views[i].ops->title) + 4;
+        x -= app->views[i].hidden ? 0 : (int32_t)strlen(app->views[i].ops->title) + 4;
         if (x < 0) {
             return &app->views[i];
         }
@@ -185,9 +184,9 @@ static void draw_tabs(const App *app, Rect rect) {
     int32_t x = 0;
     for (uint32_t i = 0; i < app->view_count; ++i) { /* brackets, so that it shows without attributes too */
         const bool shown = &app->views[i] == app->shown;
-        x = view_is_hidden(&app->views[i]) ? x
-                                           : draw(rect, x, 0, shown ? STYLE_CURSOR : STYLE_PLAIN,
-                                                  shown ? "[%u %s]" : " %u %s ", i + 1, app->views[i].ops->title);
+        x = app->views[i].hidden ? x
+                                 : draw(rect, x, 0, shown ? STYLE_CURSOR : STYLE_PLAIN, shown ? "[%u %s]" : " %u %s ",
+                                        i + 1, app->views[i].ops->title);
     }
     const bool emulated = app->has_device && app->device.choice.emulated;
     const char *name = app_is_probing(app) ? "looking for a GPU" : "no device";

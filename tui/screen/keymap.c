@@ -6,6 +6,7 @@
 static void show_help(App *app, View *view);
 
 static void set_filter(App *app, View *view, const char *text) {
+    view->stale |= strcmp(view->filter, text) != 0;
     FORMAT(view->filter, "%s", text);
     app_show(app, view);
     view->ops->move(app, view, MOVE_NONE);
@@ -35,7 +36,7 @@ static void go_back(App *app, View *view) {
 static void step_view(App *app, View *view, uint32_t step) {
     do {
         view = &app->views[((uint32_t)(view - app->views) + step) % app->view_count];
-    } while (view_is_hidden(view));
+    } while (view->hidden);
     app_show(app, view);
 }
 
@@ -63,73 +64,58 @@ static void next_profile(App *app, View *view) {
 }
 
 static const Binding shared[] = {
-    {RANK_ESSENTIAL, {'?'}, "?", "help", "this help", show_help, TRAIT_ANY_VIEW},
-    {RANK_ESSENTIAL, {'q', INPUT_INTERRUPT}, "q", "quit", "quit", app_ask_to_quit, TRAIT_ANY_VIEW},
-    {RANK_ESSENTIAL,
-     {' '},
-     "Space",
-     "choose",
+    {RANK_ESSENTIAL, '?', "help", "this help", show_help, TRAIT_ANY_VIEW},
+    {RANK_ESSENTIAL, 'q', "quit", "quit", app_ask_to_quit, TRAIT_ANY_VIEW},
+    {RANK_ESSENTIAL, ' ', "choose",
      "choose a primitive, type, SM, size or anything else by typing part of it; a click on the second line works too",
-     choose_anything,
+     choose_anything, TRAIT_ANY_VIEW},
+    {RANK_PICK, ':', "flags", "type flags, or a whole command, as in a shell", command_line_ask, TRAIT_ANY_VIEW},
+    {RANK_ROWS, '$', "shell", "show the command that gives this view's results from a shell", command_line_show,
      TRAIT_ANY_VIEW},
-    {RANK_PICK, {':'}, ":", "flags", "type flags, or a whole command, as in a shell", command_line_ask, TRAIT_ANY_VIEW},
-    {RANK_ROWS,
-     {'$'},
-     "$",
-     "shell",
-     "show the command that gives this view's results from a shell",
-     command_line_show,
-     TRAIT_ANY_VIEW},
-    {RANK_EXPORT,
-     {'e'},
-     "e",
-     "export",
-     "export this table as .csv, .md, .json or .html",
-     files_ask_export,
-     TRAIT_EXPORTS},
-    {RANK_OPTION, {'f'}, "f", "profile", "next profile: all layers, cub, generic", next_profile, TRAIT_PROBLEM},
-    {RANK_PICK,
-     {'T'},
-     "T",
-     "CCCL",
-     "choose a CCCL tree, whose kernels are then shown, verified, timed and tuned",
-     trees_ask_for_subject,
-     TRAIT_LISTS | TRAIT_SELECTS},
-    {RANK_RARE,
-     {'D'},
-     "D",
-     NULL,
-     "choose a second CCCL tree, to set beside the first",
-     trees_ask_for_second,
-     TRAIT_LISTS},
-    {RANK_ROWS,
-     {'/'},
-     "/",
-     "filter",
-     "show only rows that hold these words, or parts of words",
-     ask_for_filter,
+    {RANK_EXPORT, 'e', "export", "export this table as .csv, .md, .json or .html", files_ask_export, TRAIT_ANY_VIEW},
+    {RANK_OPTION, 'f', "profile", "next profile: all layers, cub, generic", next_profile, TRAIT_PROBLEM},
+    {RANK_PICK, 'T', "CCCL", "choose a CCCL tree, whose kernels are then shown, verified, timed and tuned",
+     trees_ask_for_subject, TRAIT_LISTS | TRAIT_SELECTS},
+    {RANK_RARE, 'D', NULL, "choose a second CCCL tree, to set beside the first", trees_ask_for_second, TRAIT_LISTS},
+    {RANK_ROWS, '/', "filter", "show only rows that hold these words, or parts of words", ask_for_filter,
      TRAIT_FILTERS},
-    {RANK_ROWS,
-     {'O'},
-     "O",
-     "open",
-     "open a saved result, two to compare, a review or a sign-off",
-     files_ask_open,
+    {RANK_ROWS, 'O', "open", "open a saved result, two to compare, a review or a sign-off", files_ask_open,
      TRAIT_ANY_VIEW},
-    {RANK_RARE, {'S'}, "S", NULL, "previous SM", previous_sm, TRAIT_PROBLEM},
-    {RANK_MOVE, {INPUT_ESCAPE}, "Esc", NULL, "cancel a job, clear the filter, or go back", go_back, TRAIT_ANY_VIEW},
-    {RANK_MOVE, {INPUT_TAB}, "Tab", "view", "next view; a digit goes to that view", next_view, TRAIT_ANY_VIEW},
-    {RANK_MOVE, {INPUT_BACK_TAB}, "Shift-Tab", NULL, "previous view", previous_view, TRAIT_ANY_VIEW},
-    {RANK_MOVE, {INPUT_UP, 'k'}, "Up, k", NULL, "up; the wheel and clicks work too", NULL, TRAIT_ANY_VIEW, MOVE_UP},
-    {RANK_MOVE, {INPUT_DOWN, 'j'}, "Down, j", NULL, "down", NULL, TRAIT_ANY_VIEW, MOVE_DOWN},
-    {RANK_MOVE, {INPUT_LEFT, 'h'}, "Left, h", NULL, "left, or the previous value", NULL, TRAIT_ANY_VIEW, MOVE_LEFT},
-    {RANK_MOVE, {INPUT_RIGHT, 'l'}, "Right, l", NULL, "right, or the next value", NULL, TRAIT_ANY_VIEW, MOVE_RIGHT},
-    {RANK_MOVE, {INPUT_PAGE_UP}, "PgUp", NULL, "a page up", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_UP},
-    {RANK_MOVE, {INPUT_PAGE_DOWN}, "PgDn", NULL, "a page down", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_DOWN},
-    {RANK_MOVE, {INPUT_HOME}, "Home", NULL, "the first row", NULL, TRAIT_ANY_VIEW, MOVE_HOME},
-    {RANK_MOVE, {INPUT_END}, "End", NULL, "the last row", NULL, TRAIT_ANY_VIEW, MOVE_END},
+    {RANK_RARE, 'S', NULL, "previous SM", previous_sm, TRAIT_PROBLEM},
+    {RANK_MOVE, INPUT_ESCAPE, NULL, "cancel a job, clear the filter, or go back", go_back, TRAIT_ANY_VIEW},
+    {RANK_MOVE, INPUT_TAB, "view", "next view; a digit goes to that view", next_view, TRAIT_ANY_VIEW},
+    {RANK_MOVE, INPUT_BACK_TAB, NULL, "previous view", previous_view, TRAIT_ANY_VIEW},
+    {RANK_MOVE, INPUT_UP, NULL, "up; the wheel and clicks work too", NULL, TRAIT_ANY_VIEW, MOVE_UP},
+    {RANK_MOVE, INPUT_DOWN, NULL, "down", NULL, TRAIT_ANY_VIEW, MOVE_DOWN},
+    {RANK_MOVE, INPUT_LEFT, NULL, "left, or the previous value", NULL, TRAIT_ANY_VIEW, MOVE_LEFT},
+    {RANK_MOVE, INPUT_RIGHT, NULL, "right, or the next value", NULL, TRAIT_ANY_VIEW, MOVE_RIGHT},
+    {RANK_MOVE, INPUT_PAGE_UP, NULL, "a page up", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_UP},
+    {RANK_MOVE, INPUT_PAGE_DOWN, NULL, "a page down", NULL, TRAIT_ANY_VIEW, MOVE_PAGE_DOWN},
+    {RANK_MOVE, INPUT_HOME, NULL, "the first row", NULL, TRAIT_ANY_VIEW, MOVE_HOME},
+    {RANK_MOVE, INPUT_END, NULL, "the last row", NULL, TRAIT_ANY_VIEW, MOVE_END},
     {RANK_COUNT},
 };
+
+/* Any other key is named by its character. */
+static const struct {
+    int32_t key;
+    const char *name;
+    int32_t alias; /* another key that does the same */
+} named_keys[] = {{'q', "q", INPUT_INTERRUPT},
+                  {'+', "+", '='},
+                  {' ', "Space"},
+                  {INPUT_ENTER, "Enter"},
+                  {INPUT_ESCAPE, "Esc"},
+                  {INPUT_TAB, "Tab"},
+                  {INPUT_BACK_TAB, "Shift-Tab"},
+                  {INPUT_UP, "Up, k", 'k'},
+                  {INPUT_DOWN, "Down, j", 'j'},
+                  {INPUT_LEFT, "Left, h", 'h'},
+                  {INPUT_RIGHT, "Right, l", 'l'},
+                  {INPUT_PAGE_UP, "PgUp"},
+                  {INPUT_PAGE_DOWN, "PgDn"},
+                  {INPUT_HOME, "Home"},
+                  {INPUT_END, "End"}};
 
 static bool shown_has(const App *app, uint32_t traits) {
     return traits != TRAIT_NONE && ((app->shown->ops->traits | TRAIT_ANY_VIEW) & traits) == traits;
@@ -150,7 +136,7 @@ static void add_pickers(App *app, Rank rank, List *keys) {
         const Picker *const picker = &FIELDS[id].picker;
         const bool is_size = FIELDS[id].role == FIELD_ROLE_SIZE;
         const Rank own = id == FIELD_PRIMITIVE || id == FIELD_SM ? RANK_PICK : RANK_OPTION;
-        const Key key = {{own, {picker->key}, NULL, picker->noun, picker->noun}, app->shown, id};
+        const Key key = {{own, picker->key, picker->noun, picker->noun}, app->shown, id};
         if (picker->key != 0 && own == rank && field_applies(id, app->problem.primitive) &&
             shown_has(app, is_size ? TRAIT_SELECTS : TRAIT_PROBLEM)) {
             LIST_PUSH(keys, key);
@@ -169,8 +155,12 @@ void keymap_list(App *app, List *keys) {
 }
 
 ShortText key_name(const Key *key) {
-    return key->field != FIELD_COUNT ? short_printf("%c", key->binding.keys[0])
-                                     : short_printf("%s", key->binding.shown);
+    for (size_t i = 0; i < COUNT_OF(named_keys); ++i) {
+        if (named_keys[i].key == key->binding.key) {
+            return short_printf("%s", named_keys[i].name);
+        }
+    }
+    return short_printf("%c", key->binding.key);
 }
 
 static void show_help(App *app, View *view) {
@@ -189,12 +179,13 @@ static void show_help(App *app, View *view) {
 Key keymap_find(App *app, int32_t key) {
     Key found = {.field = FIELD_COUNT};
     List keys = {0};
+    for (size_t i = 0; i < COUNT_OF(named_keys); ++i) {
+        key = named_keys[i].alias == key ? named_keys[i].key : key;
+    }
     keymap_list(app, &keys);
     for (size_t i = 0; i < keys.count && found.binding.help == NULL; ++i) {
         const Key *const candidate = LIST_AT(&keys, const Key, i);
-        if (candidate->binding.keys[0] == key || candidate->binding.keys[1] == key) {
-            found = *candidate;
-        }
+        found = candidate->binding.key == key ? *candidate : found;
     }
     list_free(&keys);
     return found;
@@ -216,7 +207,7 @@ void keymap_press(App *app, int32_t key) {
         return;
     }
     const Key found = keymap_find(app, key);
-    if (key >= '1' && key < '1' + (int32_t)app->view_count && !view_is_hidden(&app->views[key - '1'])) {
+    if (key >= '1' && key < '1' + (int32_t)app->view_count && !app->views[key - '1'].hidden) {
         app_show(app, &app->views[key - '1']);
     } else if (found.field != FIELD_COUNT) {
         settings_step(app, found.field, false);

@@ -117,6 +117,7 @@ static bool app_open(App *app, const Options *options, const ViewOps *const *vie
     for (app->views = NEW_ARRAY(View, count); app->view_count < count; ++app->view_count) {
         View *const view = &app->views[app->view_count];
         *view = (View){views[app->view_count], memory_for(1, views[app->view_count]->state_bytes)};
+        view->hidden = (view->ops->traits & TRAIT_STARTS_HIDDEN) != 0;
         if (view->ops->open != NULL) {
             view->ops->open(app, view);
         }
@@ -129,9 +130,8 @@ static bool app_open(App *app, const Options *options, const ViewOps *const *vie
 static void app_close(App *app) {
     runner_close(&app->prober);
     for (View *view = app->views; view < app->views + app->view_count; ++view) {
-        if (view->ops->close != NULL) {
-            view->ops->close(view);
-        }
+        view->ops->close(view);
+        text_free(&view->command);
         free(view->own);
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {

@@ -14,7 +14,7 @@ typedef enum {
     TRAIT_PROBLEM = 1, /* it shows the chosen problem */
     TRAIT_SELECTS = 2, /* it shows what is selected at the chosen size */
     TRAIT_LISTS = 4,   /* its rows are problems */
-    TRAIT_EXPORTS = 8,
+    TRAIT_STARTS_HIDDEN = 8,
     TRAIT_MATCHES = 16,     /* its cursor is on some contestants of one problem */
     TRAIT_ANY_VIEW = 32,    /* every view has this one */
     TRAIT_ONE_DENSITY = 64, /* it runs one density of the data, so the header names that */
@@ -40,8 +40,7 @@ typedef void Press(App *app, View *view);
 
 typedef struct {
     Rank rank;
-    int32_t keys[2];
-    const char *shown;  /* the keys' name */
+    int32_t key;
     const char *footer; /* NULL to leave it to the help */
     const char *help;
     Press *press;
@@ -78,27 +77,25 @@ typedef struct {
     size_t state_bytes;      /* zeroed, for `view->own` */
     const Binding *bindings; /* they end with an empty entry */
     void (*draw)(App *app, View *view, Rect body);
-    void (*move)(App *app, View *view, Move move);  /* MOVE_NONE after a click or a new filter */
-    void (*spell)(App *app, View *view, Text *out); /* appends the command line for what it shows */
+    void (*move)(App *app, View *view, Move move);                   /* MOVE_NONE after a click or a new filter */
+    bool (*table)(App *app, View *view, Table *table, Error *error); /* makes what it exports */
+    void (*close)(View *view);
 
     /* The rest may be NULL. */
-    void (*remark)(const View *view, Text *out); /* appends what `spell`'s command leaves out of what is shown */
-    void (*run)(App *app, View *view);           /* starts the job that was typed on the : line */
-    bool (*is_hidden)(const View *view);
-    RowShown (*row)(App *app, View *view);
-    const char *(*heading)(const View *view); /* the whole header, in place of a problem */
     void (*open)(App *app, View *view);
-    void (*close)(View *view);
     void (*enter)(App *app, View *view);            /* when it comes into view, or the chosen problem changes */
     void (*click)(App *app, View *view, int32_t x); /* at that column of its list; the cursor is already on the row */
     Press *paste;                                   /* opens a prompt for pasted text */
-    const char *(*mode)(const View *view);          /* words for the header of every view */
-    bool (*table)(App *app, View *view, Table *table, Error *error);      /* with TRAIT_EXPORTS */
+    RowShown (*row)(App *app, View *view);
     bool (*match)(App *app, View *view, ShownMatch *match, Error *error); /* with TRAIT_MATCHES */
+    /* Appends the command line for what it shows, unless `view->command` has it, and a remark on what that leaves out.
+     */
+    void (*put_command)(App *app, View *view, Text *command, Text *remark);
     /* Takes a saved table, if it is its kind. `command` shows it from a shell. */
     bool (*adopt)(App *app, View *view, Table *table, const char *origin, const char *command);
     void (*browse)(App *app, View *view, SavedTables *opened, const char *command); /* takes any saved tables */
 
+    Press *run;                                             /* starts the job that was typed on the : line */
     Pumped (*pump)(App *app, View *view);                   /* takes in what its work has found, without waiting */
     bool (*progress)(const View *view, Progress *progress); /* true while it has a job on the device */
     bool (*cancel)(App *app, View *view);                   /* true if it had one */
@@ -107,13 +104,14 @@ typedef struct {
 struct View {
     const ViewOps *ops;
     void *own;
+    bool hidden;
     Cursor cursor;
     char filter[64];
+    bool stale; /* its rows or its filter have changed since it listed its lines */
     bool unexported;
+    Text command;        /* that gives its rows from a shell; empty if they came from none */
+    const char *heading; /* the whole header, in place of a problem; or NULL */
+    const char *mode;    /* words for the header of every view; or NULL */
 };
-
-static inline bool view_is_hidden(const View *view) {
-    return view->ops->is_hidden != NULL && view->ops->is_hidden(view);
-}
 
 #endif

@@ -2,11 +2,7 @@
 
 #include "engine/report/summary.h"
 #include "engine/saved/saved.h"
-#include "tui/cli/arguments.h"
-#include "tui/cli/spell.h"
-#include "tui/screen/files.h"
-#include "tui/screen/trees.h"
-#include "tui/screen/work.h"
+#include "tui/screen/actions.h"
 
 #include <math.h>
 
@@ -96,47 +92,40 @@ RowShown results_row_shown(App *app, View *view) {
     if (view->cursor.row >= (int32_t)results->lines.count) {
         return (RowShown){0};
     }
-    return (RowShown){&results->sweep.table, results_row(results, view->cursor.row),
-                      is_chosen(app, results, view->cursor.row)};
+    const size_t row =
+        results->row_at_cursor != NULL ? results->row_at_cursor(view) : results_row(results, view->cursor.row);
+    return (RowShown){&results->sweep.table, row, is_chosen(app, results, view->cursor.row)};
 }
 
-void results_spell(App *app, View *view, Text *out) {
-    const Results *const results = results_of(view);
-    if (results->command.length > 0) {
-        text_put(out, results->command.bytes);
-    } else {
-        const Request request = results->usual(app, view);
-        spell_request(view->ops->command, &request, out);
-    }
-}
-
-void results_remark(const View *view, Text *out) {
-    if (results_of(view)->command.length == 0 && results_of(view)->origin[0] != '\0') {
-        text_put(out, "It measures the chosen problem anew. The rows on show were recorded, and e exports them.");
+void results_put_command(App *app, View *view, Text *command, Text *remark) {
+    const Request request = results_of(view)->usual(app, view);
+    command_put_request(view->ops->command, &request, command);
+    if (results_of(view)->origin[0] != '\0') {
+        text_put(remark, "It measures the chosen problem anew. The rows on show were recorded, and e exports them.");
     }
 }
 
 bool results_take_stale(View *view) {
-    Results *const results = results_of(view);
-    const bool stale = results->stale || strcmp(results->filter, view->filter) != 0;
-    FORMAT(results->filter, "%s", view->filter);
-    results->stale = false;
-    results->lines.count = stale ? 0 : results->lines.count;
+    const bool stale = view->stale;
+    view->stale = false;
+    results_of(view)->lines.count = stale ? 0 : results_of(view)->lines.count;
     return stale;
 }
 
 void results_close(View *view) {
     sweep_free(&results_of(view)->sweep);
     list_free(&results_of(view)->lines);
-    text_free(&results_of(view)->command);
+    text_free(&view->command);
 }
 
 static void replace(View *view, const Sweep *sweep, const char *origin) {
     Results *const results = results_of(view);
     results_close(view);
-    *results = (Results){results->job,   results->verb,    results->by_size,
-                         results->usual, results->refresh, .version = results->version + 1,
-                         *sweep,         .stale = true};
+    results->sweep = *sweep;
+    results->waiting = NULL;
+    results->sort = 0;
+    ++results->version;
+    view->stale = true;
     FORMAT(results->origin, "%s", origin);
     view->cursor = (Cursor){0};
     view->unexported = false;
@@ -149,36 +138,35 @@ static const Opened *tree_for(const App *app, const Request *request, Side side)
     return strcmp(app->trees[slot].folder.text, subject_source(&subject)) == 0 ? app_tree(app, slot) : NULL;
 }
 
-static Request request_ordered(const App *app, const View *view) {
+static Request request_typed(const App *app, const View *view) {
     (void)view;
-    Request request = app->ordered.request;
+    Request request = app->typed_job.request;
     request.quiet = true;
     request.device = app->device.choice;
-    if (options_need_sources(&app->ordered)) {
+    if (options_need_sources(&app->typed_job)) {
         request_take_opened(&request, tree_for(app, &request, SIDE_REF), tree_for(app, &request, SIDE_CMP));
     }
     return request;
 }
 
 void results_run(App *app, View *view) {
-    const Request *const request = &app->ordered.request;
-    if (app->ordered.device_given) {
-        work_use_device(app, request->device);
+    const Request *const request = &app->typed_job.request;
+    if (app->typed_job.device_given) {
+        app_use_device(app, request->device);
         if (app->message_style == STYLE_BAD && app->message[0] != '\0') {
             return;
         }
     }
-    if (options_need_sources(&app->ordered)) {
+    if (options_need_sources(&app->typed_job)) {
         trees_follow(app, request, !request_shares_source(request));
     }
-    results_start(app, view, request_ordered);
+    results_start(app, view, request_typed);
 }
 
-static void start_asked(App *app, View *view, const char *answer) {
-    (void)answer;
+static void start_asked(App *app, View *view) {
     Results *const results = results_of(view);
     const Request request = results->asked(app, view);
-    const bool was_typed = results->asked == request_ordered;
+    const bool was_typed = results->asked == request_typed;
     Sweep sweep = {0};
     Error error;
     if (!sweep_start(&sweep, results->job, &request, &app->device, &error)) {
@@ -186,14 +174,14 @@ static void start_asked(App *app, View *view, const char *answer) {
         app_fail(app, &error);
         return;
     }
-    (void)work_cancel(app); /* two jobs on one GPU would spoil each other's times */
+    (void)app_cancel_job(app); /* two jobs on one GPU would spoil each other's times */
     replace(view, &sweep, "");
     if (was_typed) {
-        text_printf(&results->command, "%s%s%s",
-                    strncmp(app->ordered_line, "scanscope ", strlen("scanscope ")) != 0 ? "scanscope " : "",
-                    app->ordered_line, request.device.emulated && !app->ordered.device_given ? " --device emu" : "");
+        text_printf(&view->command, "%s%s%s",
+                    strncmp(app->typed_line, "scanscope ", strlen("scanscope ")) != 0 ? "scanscope " : "",
+                    app->typed_line, request.device.emulated && !app->typed_job.device_given ? " --device emu" : "");
     } else {
-        spell_request(view->ops->command, &request, &results->command);
+        command_put_request(view->ops->command, &request, &view->command);
     }
     app->message[0] = '\0';
 }
@@ -207,14 +195,12 @@ void results_start(App *app, View *view, Requester *requester) {
     results->asked = requester;
     results->waiting = NULL;
     if (app_is_probing(app) || app_is_asking(app)) {
-        (void)work_cancel(app);
+        (void)app_cancel_job(app);
         results->waiting = requester;
     } else if (!inventory_choose(&app->inventory, app->device.choice, times, &device, &error)) {
         app_say(app, STYLE_WARN, "%s%s", error.message, times ? "; r opens recorded results" : "");
-    } else if (view->unexported) {
-        app_confirm(app, view, "Replace the results that were not exported?", start_asked);
     } else {
-        start_asked(app, view, "");
+        app_confirm(app, view, view->unexported ? "Replace the results that were not exported?" : NULL, start_asked);
     }
 }
 
@@ -229,7 +215,7 @@ Pumped results_pump(App *app, View *view) {
     }
     const size_t rows = sweep->table.rows;
     sweep_pump(sweep, 0);
-    results->stale |= sweep->table.rows != rows;
+    view->stale |= sweep->table.rows != rows;
     view->unexported |= sweep->table.rows != rows;
     results->version += sweep->table.rows != rows;
     if (sweep->state != SWEEP_RUNNING && app->shown == view && !find_chosen(app, view)) {
@@ -290,7 +276,7 @@ bool results_adopt(App *app, View *view, Table *table, const char *origin, const
         return false;
     }
     replace(view, &(Sweep){.table = *table}, origin);
-    text_put(&results_of(view)->command, command);
+    text_put(&view->command, command);
     show_opened(app, view);
     return true;
 }
@@ -304,8 +290,7 @@ bool results_take_recorded(const App *app, View *view, Error *error) {
     return true;
 }
 
-static void open_recorded(App *app, View *view, const char *answer) {
-    (void)answer;
+static void open_recorded(App *app, View *view) {
     Error error;
     if (results_take_recorded(app, view, &error)) {
         show_opened(app, view);
@@ -315,9 +300,5 @@ static void open_recorded(App *app, View *view, const char *answer) {
 }
 
 void results_open_recorded(App *app, View *view) {
-    if (view->unexported) {
-        app_confirm(app, view, FILES_MAY_REPLACE, open_recorded);
-    } else {
-        open_recorded(app, view, "");
-    }
+    app_confirm(app, view, view->unexported ? FILES_MAY_REPLACE : NULL, open_recorded);
 }

@@ -10,19 +10,17 @@ typedef Request Requester(const App *app, const View *view);
 
 typedef struct {
     const SweepOps *job;
-    const char *verb;            /* for its good rows: "passed" */
-    bool by_size;                /* a row is of one size that the user can choose */
-    Requester *usual;            /* the job of the view's main key */
-    void (*refresh)(View *view); /* makes `lines`, if results_take_stale says so */
-    Text command;                /* that gives the rows from a shell */
-    uint32_t version;            /* it rises when the rows change */
-    Sweep sweep;                 /* its table may also come from a file */
-    char origin[96];             /* that file's name; empty for results made here */
-    Requester *waiting;          /* a job that starts once the device and the trees are known */
-    Requester *asked;            /* a job that starts if the user says yes */
-    bool stale;                  /* `lines` are to be made again */
-    char filter[64];             /* that they were made with */
-    List lines;                  /* of size_t: the first row of each line shown */
+    const char *verb;                    /* for its good rows: "passed" */
+    bool by_size;                        /* a row is of one size that the user can choose */
+    Requester *usual;                    /* the job of the view's main key */
+    void (*refresh)(View *view);         /* makes `lines`, if results_take_stale says so */
+    size_t (*row_at_cursor)(View *view); /* NULL if a line has only one row */
+    uint32_t version;                    /* it rises when the rows change */
+    Sweep sweep;                         /* its table may also come from a file */
+    char origin[96];                     /* that file's name; empty for results made here */
+    Requester *waiting;                  /* a job that starts once the device and the trees are known */
+    Requester *asked;                    /* a job that starts if the user says yes */
+    List lines;                          /* of size_t: the first row of each line shown */
     uint32_t sort;
 } Results;
 
@@ -30,7 +28,7 @@ static inline Results *results_of(const View *view) {
     return view->own;
 }
 
-/* The first row of line `index`. There must be such a line. */
+/* Returns the first row of line `index`. There must be such a line. */
 static inline size_t results_row(const Results *results, int32_t index) {
     return *LIST_AT(&results->lines, const size_t, index);
 }
@@ -55,20 +53,19 @@ void results_enter(App *app, View *view);
 
 Press results_open_recorded, results_run;
 RowShown results_row_shown(App *app, View *view);
-void results_spell(App *app, View *view, Text *out);
+void results_put_command(App *app, View *view, Text *command, Text *remark);
 void results_close(View *view);
 bool results_table(App *app, View *view, Table *table, Error *error);
-void results_remark(const View *view, Text *out);
 bool results_adopt(App *app, View *view, Table *table, const char *origin, const char *command);
 Pumped results_pump(App *app, View *view);
 bool results_progress(const View *view, Progress *progress);
 bool results_cancel(App *app, View *view);
 
 #define RESULTS_RECORDED_KEY                                                                                           \
-    { RANK_RARE, {'r'}, "r", NULL, "open the results recorded on an H100", results_open_recorded }
-#define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_FILTERS | TRAIT_EXPORTS)
+    { RANK_RARE, 'r', NULL, "open the results recorded on an H100", results_open_recorded }
+#define RESULTS_TRAITS (TRAIT_PROBLEM | TRAIT_LISTS | TRAIT_FILTERS)
 #define RESULTS_OPS                                                                                                    \
-    .table = results_table, .adopt = results_adopt, .remark = results_remark, .pump = results_pump,                    \
-    .progress = results_progress, .cancel = results_cancel, .run = results_run, .spell = results_spell
+    .table = results_table, .adopt = results_adopt, .row = results_row_shown, .pump = results_pump,                    \
+    .progress = results_progress, .cancel = results_cancel, .run = results_run, .put_command = results_put_command
 
 #endif

@@ -39,7 +39,7 @@ static void refresh(View *view) {
 }
 
 /* The row is that of the contestant under the cursor, or the line's first. There must be a line. */
-static size_t row_at_cursor(const View *view) {
+static size_t row_at_cursor(View *view) {
     return problem_list_find(&own(view)->list, results_row(results_of(view), view->cursor.row),
                              (size_t)view->cursor.column)
         .row;
@@ -140,12 +140,6 @@ static void click(App *app, View *view, int32_t x) {
     view->cursor.column = problem_list_column_at(&own(view)->list, &view->cursor, x);
 }
 
-static RowShown row_shown(App *app, View *view) {
-    RowShown shown = results_row_shown(app, view);
-    shown.row = shown.table != NULL ? row_at_cursor(view) : 0;
-    return shown;
-}
-
 static void show_row(App *app, View *view) {
     const Results *const results = results_of(view);
     move(app, view, MOVE_NONE);
@@ -157,7 +151,7 @@ static void show_row(App *app, View *view) {
 static void next_sort(App *app, View *view) {
     Results *const results = results_of(view);
     results->sort = (results->sort + 1) % COUNT_OF(sorts);
-    results->stale = true;
+    view->stale = true;
     results_enter(app, view);
     move(app, view, MOVE_NONE);
 }
@@ -170,10 +164,7 @@ static void next_chart(App *app, View *view) {
 static void toggle_tree(App *app, View *view) {
     (void)app;
     own(view)->with_tree = !own(view)->with_tree;
-}
-
-static const char *mode(const View *view) {
-    return own(view)->with_tree ? "with CUB" : NULL;
+    view->mode = own(view)->with_tree ? "with CUB" : NULL;
 }
 
 /* A chosen tree is set against the second one, or else against what we select. */
@@ -218,7 +209,7 @@ static void start_one(App *app, View *view) {
 }
 
 static void open_view(App *app, View *view) {
-    *results_of(view) = (Results){&COMPARE_SWEEP, "compared", true, request_all, refresh};
+    *results_of(view) = (Results){&COMPARE_SWEEP, "compared", true, request_all, refresh, row_at_cursor};
     app->timings = &results_of(view)->sweep.table;
     app->timings_version = &results_of(view)->version;
 }
@@ -230,17 +221,12 @@ static void close_view(View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB, {'c'}, "c", "compare", "time lookahead against lookback, or the chosen tree", start_all, TRAIT_LISTS},
-    {RANK_MAIN,
-     {INPUT_ENTER},
-     "Enter",
-     "details",
-     "everything about this problem; Left and Right choose a contestant",
-     show_row},
-    {RANK_MAIN, {'g'}, "g", "chart", "next chart: bandwidth, winners, samples", next_chart},
-    {RANK_OPTION, {'b'}, "b", "CUB", "time real CUB too; it needs nvcc", toggle_tree, TRAIT_LISTS | TRAIT_SELECTS},
-    {RANK_ROWS, {'t'}, "t", "sort", "next sort order", next_sort},
-    {RANK_RARE, {'C'}, "C", NULL, "time only the chosen type, at more sizes", start_one, TRAIT_LISTS},
+    {RANK_JOB, 'c', "compare", "time lookahead against lookback, or the chosen tree", start_all, TRAIT_LISTS},
+    {RANK_MAIN, INPUT_ENTER, "details", "everything about this problem; Left and Right choose a contestant", show_row},
+    {RANK_MAIN, 'g', "chart", "next chart: bandwidth, winners, samples", next_chart},
+    {RANK_OPTION, 'b', "CUB", "time real CUB too; it needs nvcc", toggle_tree, TRAIT_LISTS | TRAIT_SELECTS},
+    {RANK_ROWS, 't', "sort", "next sort order", next_sort},
+    {RANK_RARE, 'C', NULL, "time only the chosen type, at more sizes", start_one, TRAIT_LISTS},
     RESULTS_RECORDED_KEY,
     {RANK_COUNT},
 };
@@ -254,9 +240,7 @@ const ViewOps COMPARE_VIEW = {.title = "Compare",
                               .close = close_view,
                               .command = COMMAND_COMPARE,
                               .enter = results_enter,
-                              .row = row_shown,
                               .click = click,
-                              .mode = mode,
                               .match = match_at_cursor,
                               .traits = RESULTS_TRAITS | TRAIT_MATCHES,
                               RESULTS_OPS};

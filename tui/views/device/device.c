@@ -1,7 +1,6 @@
 /* The Device view: the GPUs and the emulator, the libraries, and what is missing. It also signs off. */
 #include "engine/emu/emulator.h"
 #include "engine/jobs/probe/probe.h"
-#include "tui/screen/work.h"
 #include "tui/views/device/work.h"
 #include "tui/views/views.h"
 
@@ -227,7 +226,7 @@ static void move(App *app, View *view, Move move) {
 static void use_device(App *app, View *view) {
     DeviceInfo device;
     if (!app_is_probing(app) && device_at(app, view->cursor.row, &device)) {
-        work_use_device(app, device.choice);
+        app_use_device(app, device.choice);
     }
 }
 
@@ -237,25 +236,18 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     return table_ok(table, error);
 }
 
-static void spell(App *app, View *view, Text *out) {
-    (void)app, (void)view;
-    text_put(out, "scanscope devices");
-}
-
 static const Binding bindings[] = {
-    {RANK_JOB, {'a'}, "a", "sign off", "check, time and soak every GPU, and write a report", devices_sign_off},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "use", "run kernels on this device", use_device},
+    {RANK_JOB, 'a', "sign off", "check, time and soak every GPU, and write a report", devices_sign_off},
+    {RANK_MAIN, INPUT_ENTER, "use", "run kernels on this device", use_device},
     {RANK_COUNT},
 };
 
 const ViewOps DEVICE_VIEW = {.title = "Device",
-                             .traits = TRAIT_EXPORTS,
                              .state_bytes = sizeof(Devices),
                              .bindings = bindings,
                              .draw = draw_view,
                              .move = move,
                              .command = COMMAND_DEVICES,
-                             .spell = spell,
                              .close = devices_close,
                              .pump = devices_pump,
                              .progress = devices_progress,

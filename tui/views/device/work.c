@@ -3,7 +3,6 @@
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/signoff/table.h"
 #include "engine/saved/saved.h"
-#include "tui/screen/work.h"
 #include "util/duration.h"
 #include "util/memory.h"
 
@@ -38,15 +37,14 @@ static void start(App *app, View *view, const char *typed) {
         app_fail(app, &error);
         return;
     }
-    (void)work_cancel(app); /* another job would make a card look busy */
+    (void)app_cancel_job(app); /* another job would make a card look busy */
     devices->signoff = signoff;
     table_free(&devices->verdicts);
     const char *const warnings = text_string(&signoff.warnings);
     app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings, "\n"), warnings);
 }
 
-static void ask_for_soak(App *app, View *view, const char *answer) {
-    (void)answer;
+static void ask_for_soak(App *app, View *view) {
     if (app->device.choice.emulated) {
         start(app, view, "");
     } else {
@@ -61,10 +59,8 @@ static void take_folder(App *app, View *view, const char *typed) {
     for (size_t i = 0; i < COUNT_OF(SIGNOFF_FILES); ++i) {
         taken |= file_exists(path_join(folder->text, SIGNOFF_FILES[i]).text);
     }
-    if (*typed != '\0' && taken) {
-        app_confirm(app, view, "That folder has results. Overwrite them?", ask_for_soak);
-    } else if (*typed != '\0') {
-        ask_for_soak(app, view, "");
+    if (*typed != '\0') {
+        app_confirm(app, view, taken ? "That folder has results. Overwrite them?" : NULL, ask_for_soak);
     }
 }
 

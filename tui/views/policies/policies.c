@@ -146,14 +146,11 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     return ok;
 }
 
-static void spell(App *app, View *view, Text *out) {
+static void put_command(App *app, View *view, Text *command, Text *remark) {
     const Request request = request_of(app, view);
-    command_put_request(COMMAND_POLICY, &request, out);
-}
-
-static void remark(const View *view, Text *out) {
+    command_put_request(COMMAND_POLICY, &request, command);
     if (policies_of(view)->second_sm != 0) {
-        text_printf(out, "It has no marks. To list what differs, add %u to --sm, and add --differences.",
+        text_printf(remark, "It has no marks. To list what differs, add %u to --sm, and add --differences.",
                     policies_of(view)->second_sm);
     }
 }
@@ -163,26 +160,20 @@ static void close_view(View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about the selection", show_reasons},
-    {RANK_OPTION, {'m'}, "m", "by SM", "columns are sizes, or SMs", turn_matrix},
-    {RANK_OPTION,
-     {'d'},
-     "d",
-     "differences",
-     "mark with * what differs from a second SM; again for the next",
-     next_second_sm},
+    {RANK_MAIN, INPUT_ENTER, "details", "everything about the selection", show_reasons},
+    {RANK_OPTION, 'm', "by SM", "columns are sizes, or SMs", turn_matrix},
+    {RANK_OPTION, 'd', "differences", "mark with * what differs from a second SM; again for the next", next_second_sm},
     {RANK_COUNT},
 };
 
 const ViewOps POLICIES_VIEW = {.title = "Policies",
                                .command = COMMAND_POLICY,
-                               .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_LISTS | TRAIT_FILTERS | TRAIT_EXPORTS,
+                               .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_LISTS | TRAIT_FILTERS,
                                .state_bytes = sizeof(Policies),
                                .bindings = bindings,
                                .draw = draw_view,
                                .move = move,
-                               .spell = spell,
-                               .remark = remark,
+                               .put_command = put_command,
                                .close = close_view,
                                .enter = enter,
                                .click = click,

@@ -13,7 +13,6 @@ enum { GAP = 2, MOST_CELL_WIDTH = 60, LEAST_DETAIL_LINES = 6, LEAST_PANE_WIDTH =
 
 typedef struct {
     SavedTables opened;
-    Text command; /* that shows it from a shell */
     uint32_t shown;
     char heading[400];
     Display display;
@@ -22,7 +21,6 @@ typedef struct {
     uint32_t naming;              /* how many of the first columns say what a row is of */
     int32_t name_width, full_width;
     List lines; /* of size_t: the display's rows that pass the filter */
-    char filter[64];
 } Saved;
 
 static Saved *own(const View *view) {
@@ -35,7 +33,7 @@ static const Table *table_of(const View *view) {
 
 static void list_lines(View *view) {
     Saved *const saved = own(view);
-    FORMAT(saved->filter, "%s", view->filter);
+    view->stale = false;
     saved->lines.count = 0;
     order_rows(&saved->display.table, &saved->display.table, view->filter, COLUMN_COUNT, &saved->lines);
 }
@@ -45,7 +43,7 @@ static bool names_a_row(Column column) {
            column == COLUMN_DEVICE_ID;
 }
 
-/* The cells of the naming columns, with no padding. */
+/* Joins the cells of the naming columns, with no padding. */
 static RowLabel name_of(const Saved *saved, size_t row) {
     const Table *const shown = &saved->display.table;
     RowLabel name = {""};
@@ -104,7 +102,7 @@ static void move(App *app, View *view, Move move) {
     Saved *const saved = own(view);
     const int32_t scrolling = (int32_t)(saved->display.table.width - pinned(saved, app->width));
     Cursor *const cursor = &view->cursor;
-    if (strcmp(saved->filter, view->filter) != 0) {
+    if (view->stale) {
         list_lines(view);
     }
     cursor->left = MAX(MIN(cursor->left + (move == MOVE_RIGHT) - (move == MOVE_LEFT), scrolling - 1), 0);
@@ -238,7 +236,7 @@ static void close_view(View *view) {
     Saved *const saved = own(view);
     saved_free(&saved->opened);
     display_free(&saved->display);
-    text_free(&saved->command);
+    text_free(&view->command);
     text_free(&saved->summary);
     list_free(&saved->lines);
 }
@@ -247,8 +245,10 @@ static void browse(App *app, View *view, SavedTables *opened, const char *comman
     close_view(view);
     own(view)->opened = *opened;
     *opened = (SavedTables){0};
-    text_put(&own(view)->command, command);
+    text_put(&view->command, command);
     view->filter[0] = '\0';
+    view->hidden = false;
+    view->heading = own(view)->heading;
     show_table(view, 0);
     app_show(app, view);
 }
@@ -260,42 +260,21 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
                                       FAIL(error, ERROR_INPUT, "NVBench's results are only compared, not written."));
 }
 
-static void spell(App *app, View *view, Text *out) {
-    (void)app;
-    text_put(out, text_string(&own(view)->command));
-}
-
-static bool is_hidden(const View *view) {
-    return own(view)->opened.count == 0;
-}
-
-static const char *heading(const View *view) {
-    return own(view)->heading;
-}
-
 static const Binding bindings[] = {
-    {RANK_MAIN,
-     {']'},
-     "]",
-     "next table",
-     "the next of the tables on the second line; Left and Right scroll it",
-     next_table},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "this row, and the summary", show_row},
-    {RANK_MAIN, {'m'}, "m", "report", "the report of a review or a sign-off", show_report},
-    {RANK_RARE, {'['}, "[", NULL, "the table before", previous_table},
+    {RANK_MAIN, ']', "next table", "the next of the tables on the second line; Left and Right scroll it", next_table},
+    {RANK_MAIN, INPUT_ENTER, "details", "this row, and the summary", show_row},
+    {RANK_MAIN, 'm', "report", "the report of a review or a sign-off", show_report},
+    {RANK_RARE, '[', NULL, "the table before", previous_table},
     {RANK_COUNT},
 };
 
 const ViewOps SAVED_VIEW = {.title = "Saved",
                             .command = COMMAND_SHOW,
-                            .traits = TRAIT_FILTERS | TRAIT_EXPORTS,
+                            .traits = TRAIT_FILTERS | TRAIT_STARTS_HIDDEN,
                             .state_bytes = sizeof(Saved),
                             .bindings = bindings,
                             .draw = draw_view,
                             .move = move,
-                            .spell = spell,
-                            .is_hidden = is_hidden,
-                            .heading = heading,
                             .close = close_view,
                             .table = make_table,
                             .browse = browse};

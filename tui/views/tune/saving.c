@@ -18,8 +18,7 @@ static NewRule rule_to_save(const App *app, const View *view) {
     return rule;
 }
 
-static void save(App *app, View *view, const char *answer) {
-    (void)answer;
+static void save(App *app, View *view) {
     NewRule rule = rule_to_save(app, view);
     char source[160];
     Path path;
@@ -39,8 +38,7 @@ static void save(App *app, View *view, const char *answer) {
 }
 
 /* This is for an engine whose picks have a profile of their own. */
-static void save_apart(App *app, View *view, const char *answer) {
-    (void)answer;
+static void save_apart(App *app, View *view) {
     const Tuning *const tuning = tuning_of(view);
     const Request request = app_subject_request(app);
     char source[160];

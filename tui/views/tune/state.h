@@ -108,7 +108,7 @@ bool trials_passed(const View *view);
 uint64_t trials_data_hash(const App *app);
 
 Press trials_ask_to_search;
-void trials_put_command(App *app, View *view, Text *out);
+void trials_put_command(App *app, View *view, Text *command, Text *remark);
 bool trials_match(App *app, View *view, ShownMatch *match, Error *error);
 Pumped trials_pump(App *app, View *view);
 bool trials_progress(const View *view, Progress *progress);

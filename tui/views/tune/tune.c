@@ -289,20 +289,20 @@ static void close_view(View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_MAIN, {'t'}, "t", "tune", "search for this problem's best policies, and save them", trials_ask_to_search},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "edit", "pick or type a value for this knob", ask_for_value},
-    {RANK_MAIN, {'u'}, "u", "undo", "undo the last change to the knobs", undo},
-    {RANK_ROWS, {'r'}, "r", "trials", "go back to the policy of an earlier trial", ask_for_trial},
-    {RANK_MAIN, {'a'}, "a", "algorithm", "edit the other algorithm", other_algorithm},
-    {RANK_MAIN, {'i'}, "i", "paste", "enter a policy's text or a CUB variant name", ask_for_policy},
-    {RANK_MAIN, {'w'}, "w", "save", "save the policy, once it has passed its check", tune_ask_to_save},
+    {RANK_MAIN, 't', "tune", "search for this problem's best policies, and save them", trials_ask_to_search},
+    {RANK_MAIN, INPUT_ENTER, "edit", "pick or type a value for this knob", ask_for_value},
+    {RANK_MAIN, 'u', "undo", "undo the last change to the knobs", undo},
+    {RANK_ROWS, 'r', "trials", "go back to the policy of an earlier trial", ask_for_trial},
+    {RANK_MAIN, 'a', "algorithm", "edit the other algorithm", other_algorithm},
+    {RANK_MAIN, 'i', "paste", "enter a policy's text or a CUB variant name", ask_for_policy},
+    {RANK_MAIN, 'w', "save", "save the policy, once it has passed its check", tune_ask_to_save},
     {RANK_COUNT},
 };
 
 const ViewOps TUNE_VIEW = {.title = "Tune",
-                           .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_MATCHES | TRAIT_EXPORTS | TRAIT_ONE_DENSITY,
+                           .traits = TRAIT_PROBLEM | TRAIT_SELECTS | TRAIT_MATCHES | TRAIT_ONE_DENSITY,
                            .command = COMMAND_TUNE,
-                           .spell = trials_put_command,
+                           .put_command = trials_put_command,
                            .table = make_table,
                            .state_bytes = sizeof(Tuning),
                            .bindings = bindings,

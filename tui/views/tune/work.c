@@ -85,8 +85,7 @@ LoggedTrial trials_current(const App *app, const View *view) {
         tuning->engine, tuning->edited};
 }
 
-static void start_search(App *app, View *view, const char *answer) {
-    (void)answer;
+static void start_search(App *app, View *view) {
     Sweep *const search = &tuning_of(view)->search;
     Request request = tuning_request(app, view);
     Error error;
@@ -184,10 +183,11 @@ bool trials_match(App *app, View *view, ShownMatch *match, Error *error) {
     return error->kind == ERROR_NONE;
 }
 
-void trials_put_command(App *app, View *view, Text *out) {
+void trials_put_command(App *app, View *view, Text *command, Text *remark) {
+    (void)remark;
     ShownMatch match;
     make_trial_match(app, view, &match);
-    command_put_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, out);
+    command_put_request(app->device.choice.emulated ? COMMAND_VERIFY : COMMAND_COMPARE, &match.request, command);
 }
 
 /* Tries the Tune view's policy: against the selected one on a GPU, or only for its result on the emulator. */

@@ -4,7 +4,7 @@
 #include "engine/report/summary.h"
 #include "engine/table/display.h"
 #include "engine/verify/mismatch.h"
-#include "tui/screen/settings.h"
+#include "tui/screen/actions.h"
 #include "tui/views/common/results.h"
 #include "tui/views/views.h"
 #include "util/memory.h"
@@ -258,7 +258,7 @@ static void next_level(App *app, View *view) {
 
 static void next_sort(App *app, View *view) {
     results_of(view)->sort ^= 1;
-    results_of(view)->stale = true;
+    view->stale = true;
     view->cursor.row = 0;
     move(app, view, MOVE_NONE);
 }
@@ -292,30 +292,18 @@ static void click(App *app, View *view, int32_t x) {
     view->cursor.column = view->cursor.left + MAX(x - grid_x(view), 0);
 }
 
-static RowShown row_shown(App *app, View *view) {
-    RowShown shown = results_row_shown(app, view);
-    shown.row = shown.table != NULL ? row_at_cursor(view) : 0;
-    return shown;
-}
-
 static void open_view(App *app, View *view) {
     (void)app;
-    *results_of(view) = (Results){&VERIFY_SWEEP, "passed", false, request_all, refresh};
+    *results_of(view) = (Results){&VERIFY_SWEEP, "passed", false, request_all, refresh, row_at_cursor};
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB,
-     {'v'},
-     "v",
-     "verify",
-     "verify this primitive, in our kernels or the chosen tree's",
-     start_all,
-     TRAIT_LISTS},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "everything about this case", show_case},
-    {RANK_MAIN, {'F'}, "F", "failure", "go to the next failure", go_to_failure},
-    {RANK_OPTION, {'L'}, "L", "level", "quick or full", next_level},
-    {RANK_ROWS, {'t'}, "t", "sort", "failures first, or in order", next_sort},
-    {RANK_RARE, {'V'}, "V", NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},
+    {RANK_JOB, 'v', "verify", "verify this primitive, in our kernels or the chosen tree's", start_all, TRAIT_LISTS},
+    {RANK_MAIN, INPUT_ENTER, "details", "everything about this case", show_case},
+    {RANK_MAIN, 'F', "failure", "go to the next failure", go_to_failure},
+    {RANK_OPTION, 'L', "level", "quick or full", next_level},
+    {RANK_ROWS, 't', "sort", "failures first, or in order", next_sort},
+    {RANK_RARE, 'V', NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},
     RESULTS_RECORDED_KEY,
     {RANK_COUNT},
 };
@@ -329,7 +317,6 @@ const ViewOps VERIFY_VIEW = {.title = "Verify",
                              .close = results_close,
                              .command = COMMAND_VERIFY,
                              .enter = results_enter,
-                             .row = row_shown,
                              .click = click,
                              .traits = RESULTS_TRAITS,
                              RESULTS_OPS};

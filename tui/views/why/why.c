@@ -1,5 +1,4 @@
-/* The Why view: one problem's contestants side by side, with the verdict and the timeline of the one under the cursor.
- */
+/* The Why view: one problem's contestants side by side, with the verdict and timeline of the cursor's one. */
 #include "engine/jobs/why/why.h"
 #include "engine/jobs/why/table.h"
 #include "engine/table/display.h"
@@ -307,13 +306,13 @@ static void open_view(App *app, View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_JOB, {'x'}, "x", "why", "find what bounds each of these contestants", explain, TRAIT_MATCHES},
-    {RANK_MAIN, {'g'}, "g", "timeline", "the timeline alone, or the bars again; Left and Right pan it", turn_pane},
-    {RANK_MAIN, {'+', '='}, "+", "zoom", "zoom the timeline in", zoom_in},
-    {RANK_MAIN, {'-'}, "-", "out", "zoom it out", zoom_out},
-    {RANK_MAIN, {INPUT_ENTER}, "Enter", "details", "what each role of this contestant waits for", show_row},
-    {RANK_RARE, {'<'}, "<", NULL, "the start of the timeline", go_to_start},
-    {RANK_RARE, {'>'}, ">", NULL, "its end", go_to_end},
+    {RANK_JOB, 'x', "why", "find what bounds each of these contestants", explain, TRAIT_MATCHES},
+    {RANK_MAIN, 'g', "timeline", "the timeline alone, or the bars again; Left and Right pan it", turn_pane},
+    {RANK_MAIN, '+', "zoom", "zoom the timeline in", zoom_in},
+    {RANK_MAIN, '-', "out", "zoom it out", zoom_out},
+    {RANK_MAIN, INPUT_ENTER, "details", "what each role of this contestant waits for", show_row},
+    {RANK_RARE, '<', NULL, "the start of the timeline", go_to_start},
+    {RANK_RARE, '>', NULL, "its end", go_to_end},
     RESULTS_RECORDED_KEY,
     {RANK_COUNT},
 };
@@ -328,6 +327,5 @@ const ViewOps WHY_VIEW = {.title = "Why",
                           .close = results_close,
                           .command = COMMAND_WHY,
                           .enter = enter,
-                          .row = results_row_shown,
                           .match = match_chosen,
                           RESULTS_OPS};

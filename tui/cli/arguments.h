@@ -1,1 +1,0 @@
-#include "tui/cli/options.h"

@@ -1,1 +1,0 @@
-#define spell_request command_put_request

@@ -1,1 +1,0 @@
-#include "tui/screen/actions.h"
