@@ -31,7 +31,7 @@ bool wait_for_sweep(Sweep *sweep);
  * the toolkit's tree is too old, it is written with a warning. */
 bool cpp_write(const Options *options, const Selectors *selectors, Error *error);
 
-/* The subject that C++ is written for, whichever engine the rules are of. */
+/* Returns the subject that C++ is written for, whichever engine the rules are of. */
 Subject cpp_subject(const Options *options);
 
 /* A gate, such as --fail-on-slow, passes only if it judged every row. These are the rows that it could not. */

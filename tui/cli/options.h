@@ -61,7 +61,7 @@ typedef struct {
 /* Checks the flags together, once each has been read alone. */
 bool options_check(Options *options, Error *error);
 
-/* Whether the command needs its sources opened before it starts. */
+/* Says whether the command needs its sources opened before it starts. */
 bool options_need_sources(const Options *options);
 
 void options_help(CommandId command, Text *out);

@@ -79,7 +79,7 @@ static inline bool app_is_probing(const App *app) {
 /* A tree is NULL until it has answered. The second tree counts only beside the first. */
 const Opened *app_tree(const App *app, Side side);
 
-/* The chosen tree, or else our own kernels. */
+/* The subject is the chosen tree, or else our own kernels. */
 Subject app_subject(const App *app);
 
 /* Says whether a tree is still being asked. */
@@ -87,7 +87,7 @@ bool app_is_asking(const App *app);
 
 bool app_has_unexported(const App *app);
 
-/* The chosen problem, without the fields that its primitive lacks, and what it selects. */
+/* These give the chosen problem, without the fields that its primitive lacks, and what it selects. */
 Problem app_problem(const App *app);
 Problem app_problem_of(const App *app, Type type);
 SmLimits app_limits(const App *app, uint32_t sm);
@@ -99,7 +99,7 @@ void app_next_profile(App *app);
 /* Takes up an edit to the operator's file. */
 void app_reread_operator(App *app);
 
-/* The command line's request, narrowed to the chosen primitive, SM and profile. It is for our own kernels. */
+/* Returns the command line's request, narrowed to the chosen primitive, SM and profile, for our own kernels. */
 Request app_request(const App *app);
 
 /* This request is for the chosen tree's kernels, if there is a tree. */

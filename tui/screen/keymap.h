@@ -15,7 +15,7 @@ ShortText key_name(const Key *key);
 /* Appends each Key, the most useful first. */
 void keymap_list(App *app, List *keys);
 
-/* Its `binding.help` is NULL if the key does nothing here. */
+/* The result's `binding.help` is NULL if the key does nothing here. */
 Key keymap_find(App *app, int32_t key);
 
 void keymap_press(App *app, int32_t key);

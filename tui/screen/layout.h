@@ -23,17 +23,17 @@ typedef struct {
     bool beside;
 } Panes;
 
-/* Side by side on a wide screen, else stacked. The main pane gets what it wants, as far as the other stays usable. */
+/* Panes are side by side on a wide screen, else stacked. The main one gets what it wants if the other stays usable. */
 Panes layout_panes(Rect body, int32_t main_width, int32_t main_height);
 
-/* Rows from `first` on, at most `count`. */
+/* Returns the rows from `first` on, at most `count`. */
 Rect rect_rows(Rect rect, int32_t first, int32_t count);
 
-/* One of `count` equal columns, with gaps between them. */
+/* Returns one of `count` equal columns, with gaps between them. */
 Rect rect_column(Rect rect, int32_t index, int32_t count);
 bool rect_holds(Rect rect, int32_t x, int32_t y);
 
-/* The first item to show so that `cursor` is among `room` of `count`, moving `top` as little as it can. */
+/* Returns the first item to show so that `cursor` is among `room` of `count`, moving `top` as little as it can. */
 int32_t layout_scroll(int32_t top, int32_t cursor, int32_t room, int32_t count);
 
 /* What keys mean in every view. */

@@ -35,13 +35,13 @@ typedef struct {
 
 TimePlace problem_list_find(const ProblemList *list, size_t first, size_t contestant);
 
-/* The width at which every contestant has all its words and a good bar. */
+/* Returns the width at which every contestant has all its words and a good bar. */
 int32_t problem_list_width(const ProblemList *list);
 
 /* The cursor's column is a contestant. Those that do not fit scroll; the labels never give way. */
 void problem_list_draw(Rect pane, const ProblemList *list, const List *lines, Cursor *cursor);
 
-/* The contestant at that column of the cursor's area. */
+/* Returns the contestant at that column of the cursor's area. */
 int32_t problem_list_column_at(const ProblemList *list, const Cursor *cursor, int32_t x);
 
 /* A chart is about the problem of one row, and draws its own title. */
@@ -56,7 +56,7 @@ Chart chart_fastest;
 /* Each side's samples. */
 Chart chart_samples;
 
-/* The letter that stands for a contestant. */
+/* Returns the letter that stands for a contestant. */
 char chart_letter(const char *contestant);
 
 /* Gives `match->request` the row's problem and the very policies that were timed. */

@@ -19,7 +19,7 @@ size_t problem_list_end(const Table *table, size_t first) {
     return end;
 }
 
-/* PRIMITIVE_COUNT for one that this release lacks. */
+/* Returns PRIMITIVE_COUNT for a primitive that this release lacks. */
 static uint32_t primitive_of(const Table *table, size_t row) {
     uint32_t primitive = 0;
     return names_find(&PRIMITIVE_NAMES, table_get(table, row, COLUMN_PRIMITIVE), &primitive) ? primitive

@@ -71,7 +71,7 @@ static bool find_verdict(const View *view, const DeviceInfo *device, size_t *row
     return false;
 }
 
-/* What a sign-off is doing with the device or has found, then its readings. */
+/* Draws what a sign-off is doing with the device or has found, then its readings. */
 static void draw_state(const View *view, const DeviceInfo *device, const Monitor *monitor, Rect line, int32_t x) {
     const Devices *const devices = devices_of(view);
     size_t row = 0;

@@ -65,7 +65,7 @@ static void refresh(View *view) {
     }
 }
 
-/* The row under the cursor, which is first brought within the grid. There must be a line. */
+/* Returns the row under the cursor, which is first brought within the grid. There must be a line. */
 static size_t row_at_cursor(View *view) {
     Cursor *const cursor = &view->cursor;
     (void)cursor_move(cursor, MOVE_NONE, (int32_t)results_of(view)->lines.count);
@@ -80,7 +80,7 @@ static int32_t problem_width(const View *view) {
     return MAX(MIN(own(view)->longest_label + 1, most), LEAST_PROBLEM_WIDTH);
 }
 
-/* Where the marks start. */
+/* Returns where the marks start. */
 static int32_t grid_x(const View *view) {
     return 1 + problem_width(view) + POLICY_WIDTH + STATUS_WIDTH;
 }
@@ -113,7 +113,7 @@ static void draw_line(const View *view, int32_t line) {
     }
 }
 
-/* A line for each item around the first wrong one. */
+/* Appends a line for each item around the first wrong one. */
 static void put_values(const Table *table, size_t row, Text *out) {
     const bool has_neighbours = table_filled(table, row, COLUMN_AROUND_ACTUAL);
     const char *actual = table_get(table, row, has_neighbours ? COLUMN_AROUND_ACTUAL : COLUMN_BAD_ACTUAL);

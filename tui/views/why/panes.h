@@ -8,7 +8,7 @@
 
 enum { FIGURES_LABEL_WIDTH = 16, FIGURES_LEAST_WIDTH = 21, FIGURES_MOST_WIDTH = 44 };
 
-/* How many lines they take if they have the room. */
+/* Returns how many lines the figures take if they have the room. */
 int32_t figures_pane_height(const Table *table, const size_t *rows, int32_t count);
 
 /* Each of `count` rows gets a column of `width` cells. Lines that do not fit are left out, the least telling first. */

@@ -59,7 +59,7 @@ static bool timeline_at_cursor(const View *view, Timeline *timeline) {
            timeline_parse(timeline, table_get(&results->sweep.table, row_at_cursor(view), COLUMN_TIMELINE));
 }
 
-/* The line furthest from the cursor, in that direction, that is still of its problem. */
+/* Returns the line furthest from the cursor, in that direction, that is still of its problem. */
 static int32_t end_of_problem(const View *view, int32_t step) {
     const Results *const results = results_of(view);
     int32_t line = view->cursor.row;
