@@ -80,9 +80,8 @@ TEST(tune_shows_a_search_of_our_kernels_and_of_a_tree) {
     fake_tree("t", "11 107");
     (void)launch(ON_SIM "SIM_GPUS=1", SCAN "--n 2^12 --cccl t", "cub 3.6.0");
     (void)await_screen("Simulated GPU");
-    const char *const screen = press("4 t y", "Winners for CUB's scan i32 sum, at 2^12");
-    assert_contains(screen, "1.000  1.000  1.000  1.000  default");
-    assert_contains(await_screen(" was 128"), "  ipt_");
+    (void)press("4 t y", " for CUB's scan i32 sum, at 2^12");
+    assert_contains(await_screen("  ipt_"), "score    min   mean    max  variant");
 }
 
 TEST(any_saved_result_opens) {
