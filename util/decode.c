@@ -33,7 +33,7 @@ static bool convert_utf16(Text *contents, const char *name, Error *error) {
 }
 
 /* Zip archives differ only in their extension, so the rows that have one come first. */
-static bool check_not_foreign(const Text *contents, const char *name, Error *error) {
+static bool check_not_another_format(const Text *contents, const char *name, Error *error) {
     static const struct {
         const char *extension, *mark, *format;
     } formats[] = {
@@ -66,7 +66,7 @@ static bool check_not_foreign(const Text *contents, const char *name, Error *err
 
 bool text_decode(Text *contents, const char *name, Error *error) {
     static const char mark[] = "\xef\xbb\xbf";
-    if (!check_not_foreign(contents, name, error)) {
+    if (!check_not_another_format(contents, name, error)) {
         return false;
     }
     if ((starts_with(contents, "\xff\xfe") || starts_with(contents, "\xfe\xff")) &&

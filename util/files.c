@@ -183,8 +183,7 @@ bool file_same(const char *a, const char *b) {
 }
 
 const char *path_name(const char *path) {
-    const char *const slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
+    return basename(path); /* GNU's, which leaves its argument alone */
 }
 
 const char *path_extension(const char *path) {
@@ -265,9 +264,7 @@ bool folder_create_temporary(Path *path, Error *error) {
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
+    (void)status, (void)kind, (void)walk;
     (void)remove(path);
     return 0;
 }

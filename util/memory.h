@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-/* Zeroed, and never NULL. */
+/* Takes the result of a call that the library shares, and that fails only for lack of memory. */
+void memory_require(bool had_enough);
+
+/* The memory is zeroed, and never NULL. */
 void *memory_for(size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_text(const char *text) __attribute__((returns_nonnull));
 void memory_push(List *list, const void *item, size_t size);

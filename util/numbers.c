@@ -1,7 +1,5 @@
 #include "util/numbers.h"
 
-#include <string.h>
-
 /* The first mark in a cell that starts like a number. */
 typedef struct {
     char mark;      /* 0 for none */
@@ -10,10 +8,7 @@ typedef struct {
 } Mark;
 
 static const char *skip_digits(const char *at) {
-    while (*at >= '0' && *at <= '9') {
-        ++at;
-    }
-    return at;
+    return at + strspn(at, "0123456789");
 }
 
 static Mark find_mark(const char *cell) {

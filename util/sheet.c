@@ -2,8 +2,6 @@
 
 #include <csv.h>
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { TOP_ROWS = 20, MOST_COLUMNS = 1024, PARSER_OPTIONS = CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
 
@@ -65,7 +63,7 @@ static int is_blank(unsigned char c) {
     return c == ' ';
 }
 
-/* Including its ending. */
+/* The line's ending counts. */
 static size_t line_length(const char *bytes, size_t length) {
     const size_t end = strcspn(bytes, "\r\n");
     const bool pair = end + 1 < length && bytes[end] == '\r' && bytes[end + 1] == '\n';
@@ -113,7 +111,10 @@ static bool has_quoted_cell(const char *line, size_t length, char delimiter) {
 }
 
 /* libcsv knows nothing of lines, so it gets one at a time. */
-static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_t length, Error *error) {
+bool sheet_parse(Sheet *sheet, const char *name, const Text *contents, char delimiter, Error *error) {
+    const char *const bytes = text_string(contents);
+    const size_t length = contents->length;
+    *sheet = (Sheet){.delimiter = delimiter};
     struct csv_parser parser;
     if (csv_init(&parser, PARSER_OPTIONS) != 0) {
         return FAIL_NO_MEMORY(error);
@@ -146,16 +147,11 @@ static bool parse_lines(Sheet *sheet, const char *name, const char *bytes, size_
         reader.ok = FAIL(error, ERROR_INPUT, "%s:%u: a quote is never closed", name, reader.row.line);
     }
     csv_free(&parser);
-    return reader.ok && (!sheet->cells.failed || FAIL_NO_MEMORY(error));
-}
-
-bool sheet_parse(Sheet *sheet, const char *name, const Text *contents, char delimiter, Error *error) {
-    *sheet = (Sheet){.delimiter = delimiter};
-    if (!parse_lines(sheet, name, text_string(contents), contents->length, error)) {
+    const bool ok = reader.ok && (!sheet->cells.failed || FAIL_NO_MEMORY(error));
+    if (!ok) {
         sheet_free(sheet);
-        return false;
     }
-    return true;
+    return ok;
 }
 
 void sheet_free(Sheet *sheet) {
@@ -255,12 +251,10 @@ void sheet_write_cell(Text *out, const char *cell) {
     const size_t length = strlen(cell);
     if (strpbrk(cell, ",;\"\t\r\n") == NULL) {
         text_add(out, cell, length);
-        return;
+    } else if (text_reserve(out, 2 * length + 2)) {
+        out->length += csv_write(out->bytes + out->length, 2 * length + 2, cell, length);
+        out->bytes[out->length] = '\0';
     }
-    char *const quoted = malloc(2 * length + 2);
-    out->failed |= quoted == NULL;
-    text_add(out, quoted, quoted != NULL ? csv_write(quoted, 2 * length + 2, cell, length) : 0);
-    free(quoted);
 }
 
 bool sheet_needs_apostrophe(const char *cell) {

@@ -129,9 +129,7 @@ ShortText bytes_text(uint64_t bytes) {
     for (; amount >= 1024; ++unit) {
         amount /= 1024;
     }
-    ShortText word;
-    FORMAT(word.text, "%.*f %s", unit == 0 ? 0 : 1, amount, units[unit]);
-    return word;
+    return short_printf("%.*f %s", unit == 0 ? 0 : 1, amount, units[unit]);
 }
 
 size_t text_distance(const char *a, const char *b) {

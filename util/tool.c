@@ -99,23 +99,20 @@ static void finish(const Running *running) {
 
 bool tool_run_within(uint32_t limit_seconds, const char *const *arguments, Text *output, Error *error) {
     Running running;
-    Text printed = {0};
+    const size_t length_before = output->length;
     CompileTimer timer = compile_begin(limit_seconds);
     const int32_t cause = start(arguments, &running);
-    const int32_t status = cause == 0 ? gather(&running, &timer, &printed) : -1;
+    const int32_t status = cause == 0 ? gather(&running, &timer, output) : -1;
     finish(&running);
     bool ok = compile_end(&timer, arguments[0], error) &&
               (cause == 0 || FAIL(error, ERROR_UNAVAILABLE, "cannot run %s: %s", arguments[0], strerror(cause)));
-    if (ok) {
-        text_add(output, text_string(&printed), printed.length);
-        output->failed |= printed.failed;
-    }
+    output->length = ok ? output->length : length_before;
+    text_put(output, ""); /* which ends the text there */
     if (ok && status != 0) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(output), complaint, sizeof complaint);
         ok = FAIL(error, ERROR_UNAVAILABLE, "%s failed: %s", arguments[0], complaint);
     }
-    text_free(&printed);
     return ok;
 }
 
@@ -129,9 +126,7 @@ bool shared_object_load(SharedObject *object, const Text *bytes, Error *error) {
     if (object->descriptor < 0 || !write_all(object->descriptor, bytes->bytes, bytes->length)) {
         error_set(error, ERROR_UNAVAILABLE, "cannot hold compiled code in memory: %s", strerror(errno));
     } else {
-        ShortText path;
-        FORMAT(path.text, "/proc/self/fd/%d", object->descriptor);
-        object->handle = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
+        object->handle = dlopen(short_printf("/proc/self/fd/%d", object->descriptor).text, RTLD_NOW | RTLD_LOCAL);
         if (object->handle != NULL) {
             return true;
         }

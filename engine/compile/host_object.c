@@ -1,13 +1,18 @@
 #include "engine/compile/host_object.h"
 
 #include "engine/compile/cache.h"
-#include "util/list.h"
+#include "util/memory.h"
 
 enum { MOST_OBJECT_BYTES = 1 << 24 };
 
-static bool compile_in(const char *folder, const HostUnit *unit, Text *binary, Error *error) {
-    const Path file = path_join(folder, "scanscope.c");
-    const Path object = path_join(folder, "scanscope.so");
+static bool compile(const void *context, Text *binary, Error *error) {
+    const HostUnit *const unit = context;
+    Path folder;
+    if (!folder_create_temporary(&folder, error)) {
+        return false;
+    }
+    const Path file = path_join(folder.text, "scanscope.c");
+    const Path object = path_join(folder.text, "scanscope.so");
     // clang-format off
     const char *const common[] = {
         "cc", "-O1", "-fPIC", "-shared", "-ffp-contract=off", "-Werror=implicit-function-declaration",
@@ -15,31 +20,21 @@ static bool compile_in(const char *folder, const HostUnit *unit, Text *binary, E
     // clang-format on
     List arguments = {0};
     Text log = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(common); ++i) {
-        ok = LIST_ADD(&arguments, common[i], error);
+    for (size_t i = 0; i < COUNT_OF(common); ++i) {
+        LIST_PUSH(&arguments, common[i]);
     }
-    for (size_t i = 0; ok && (i == 0 || unit->options[i - 1] != NULL); ++i) { /* with the NULL */
-        ok = LIST_ADD(&arguments, unit->options[i], error);
+    for (size_t i = 0; i == 0 || unit->options[i - 1] != NULL; ++i) { /* with the NULL */
+        LIST_PUSH(&arguments, unit->options[i]);
     }
-    ok = ok && file_write(file.text, unit->source.bytes, unit->source.length, error) &&
-         (tool_run(arguments.items, &log, error) || FAIL_IN(error, "%s needs a C compiler", unit->flag)) &&
-         file_read(object.text, MOST_OBJECT_BYTES, binary, error);
+    const bool ok = file_write(file.text, unit->source.bytes, unit->source.length, error) &&
+                    (tool_run(arguments.items, &log, error) || FAIL_IN(error, "%s needs a C compiler", unit->flag)) &&
+                    file_read(object.text, MOST_OBJECT_BYTES, binary, error);
     if (!ok && log.length > 0) {
         tool_complaint(text_string(&log), unit->complaint, ERROR_MESSAGE_BYTES);
     }
     list_free(&arguments);
     text_free(&log);
-    return ok;
-}
-
-static bool compile(const void *unit, Text *binary, Error *error) {
-    Path folder;
-    bool ok = folder_create_temporary(&folder, error);
-    if (ok) {
-        ok = compile_in(folder.text, unit, binary, error);
-        folder_remove(folder.text);
-    }
+    folder_remove(folder.text);
     return ok;
 }
 

@@ -2,8 +2,6 @@
 
 #include "tuning/problem/predicate.h"
 
-#define TRACED "-DSS_TRACED" /* a traced spec's last define */
-
 static void define_number(KernelSpec *spec, const char *name, uint32_t value) {
     text_printf(&spec->defines, "-DSS_%s=%u%c", name, value, '\0');
 }
@@ -116,20 +114,9 @@ KernelSpec kernel_spec(const Plan *plan) {
     }
     if (plan->traced) {
         spec.traced = *geometry;
-        text_add(&spec.defines, TRACED, sizeof TRACED);
+        text_add(&spec.defines, KERNEL_SPEC_TRACED, sizeof KERNEL_SPEC_TRACED);
     }
     return spec;
-}
-
-KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks) {
-    KernelSpec copy = *spec;
-    copy.defines = (Text){.failed = spec->defines.failed};
-    copy.traced = (Geometry){0};
-    text_add(&copy.defines, spec->defines.bytes, spec->defines.length - (blocks == 0 ? sizeof TRACED : 0));
-    if (blocks > 0) {
-        define_number(&copy, "LEAST_BLOCKS", blocks);
-    }
-    return copy;
 }
 
 bool kernel_spec_same(const KernelSpec *a, const KernelSpec *b) {

@@ -6,6 +6,8 @@
 #include "tuning/problem/operator_file.h"
 #include "util/list.h"
 
+#define KERNEL_SPEC_TRACED "-DSS_TRACED" /* a traced spec's last define */
+
 typedef struct {
     const char *file;
     uint32_t sm;
@@ -18,9 +20,6 @@ typedef struct {
 
 /* Problems that differ only in ways a kernel cannot see, such as the sign of a sum, get the same spec. */
 KernelSpec kernel_spec(const Plan *plan);
-
-/* A copy of a traced spec that is not traced or, with `blocks` above 0, must leave room for so many on an SM. */
-KernelSpec kernel_spec_retrace(const KernelSpec *spec, uint32_t blocks);
 bool kernel_spec_same(const KernelSpec *a, const KernelSpec *b);
 void kernel_spec_free(KernelSpec *spec);
 

@@ -23,33 +23,28 @@ bool sources_load(Sources *sources, const char *folder, Error *error) {
     }
     *sources = (Sources){0, calloc(count + 1, sizeof(char *)), calloc(count + 1, sizeof(char *)),
                          calloc(count + 1, sizeof(Text))};
-    if (sources->names == NULL || sources->texts == NULL || sources->replaced == NULL) {
-        sources_free(sources);
-        return FAIL_NO_MEMORY(error);
-    }
     const bool from_folder = folder != NULL && *folder != '\0';
+    bool ok = (sources->names != NULL && sources->texts != NULL && sources->replaced != NULL) || FAIL_NO_MEMORY(error);
     uint64_t hash = 0;
-    for (uint32_t i = 0; i < count; ++i) {
+    for (uint32_t i = 0; ok && i < count; ++i) {
         sources->count = i + 1;
         sources->names[i] = KERNEL_FILES[i].name;
         sources->texts[i] = KERNEL_FILES[i].text;
         const Path path = path_join(from_folder ? folder : "", sources->names[i]);
         if (from_folder && file_exists(path.text)) {
-            if (!file_read(path.text, MOST_SOURCE_BYTES, &sources->replaced[i], error)) {
-                sources_free(sources);
-                return false;
-            }
+            ok = file_read(path.text, MOST_SOURCE_BYTES, &sources->replaced[i], error);
             sources->texts[i] = text_string(&sources->replaced[i]);
             sources->edited = true;
         }
         hash = hash_string(hash_string(hash, sources->names[i]), sources->texts[i]);
     }
     FORMAT(sources->hash.text, "k%015" PRIx64, hash >> 4); /* the letter keeps a spreadsheet from seeing a number */
-    if (from_folder && !sources->edited) {
+    ok = ok && (!from_folder || sources->edited ||
+                FAIL(error, ERROR_INPUT, "%s holds none of the kernel files, such as pipelines/lookahead.cu", folder));
+    if (!ok) {
         sources_free(sources);
-        return FAIL(error, ERROR_INPUT, "%s holds none of the kernel files, such as pipelines/lookahead.cu", folder);
     }
-    return true;
+    return ok;
 }
 
 void sources_free(Sources *sources) {

@@ -12,7 +12,7 @@ typedef struct {
     ShortText hash; /* of every name and text */
 } Sources;
 
-/* Files in `folder` replace the embedded ones of the same name. NULL or "" for none. */
+/* Files in `folder` replace the embedded ones of the same name. It may be NULL or "". */
 bool sources_load(Sources *sources, const char *folder, Error *error);
 void sources_free(Sources *sources);
 
@@ -24,7 +24,7 @@ bool sources_read_from(const char *folder, const char *path);
 
 const char *sources_text(const Sources *sources, const char *name);
 
-/* For a compiler that reads files. */
+/* Writes them all into the folder, for a compiler that reads files. */
 bool sources_write(const Sources *sources, const char *folder, Error *error);
 
 #endif

@@ -1,16 +1,55 @@
 #include "engine/counters/profiler.h"
 
+#define STALL_METRIC(unused, id, name) {{"smsp__average_warps_issue_stalled_" name "_per_issue_active.ratio"}},
+
+const Metric METRICS[METRIC_COUNT] = {
+    [METRIC_READ_BYTES] = {{"dram__bytes_read.sum", "dram__bytes_op_read.sum"}},
+    [METRIC_WRITE_BYTES] = {{"dram__bytes_write.sum", "dram__bytes_op_write.sum"}},
+    [METRIC_PEAK_BYTES_PER_CYCLE] = {{"dram__bytes.sum.peak_sustained"}},
+    [METRIC_DRAM_CYCLES_PER_SECOND] = {{"dram__cycles_elapsed.avg.per_second"}},
+    [METRIC_L2_READ_MISSES] = {{"lts__t_sectors_op_read_lookup_miss.sum"}, true},
+    [METRIC_L2_WRITE_MISSES] = {{"lts__t_sectors_op_write_lookup_miss.sum"}, true},
+    [METRIC_INSTRUCTIONS] = {{"smsp__inst_executed.sum"}},
+    [METRIC_ISSUE] = {{"smsp__issue_active.avg.pct_of_peak_sustained_active"}},
+    [METRIC_ALU] = {{"smsp__inst_executed_pipe_alu.avg.pct_of_peak_sustained_active",
+                     "sm__inst_executed_pipe_alu.avg.pct_of_peak_sustained_active"}},
+    [METRIC_OCCUPANCY] = {{"sm__warps_active.avg.pct_of_peak_sustained_active"}},
+    [METRIC_CONFLICTS] = {{"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum"}},
+    [METRIC_WAVEFRONTS] = {{"l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"}},
+    [METRIC_SHARED_PIPE] = {{"l1tex__data_pipe_lsu_wavefronts_mem_shared.avg.pct_of_peak_sustained_active"}},
+    [METRIC_WARP_CYCLES] = {{"smsp__average_warp_latency_per_inst_issued.ratio"}},
+    STALL_LIST(STALL_METRIC, )};
+
+void metrics_figures(const double *values, uint64_t n, double us, Figures *figures) {
+    enum { SECTOR_BYTES = 32 };
+    const bool has_dram = !isnan(values[METRIC_READ_BYTES]);
+    double *const of = figures->of;
+    const double peak_per_us = values[METRIC_PEAK_BYTES_PER_CYCLE] * values[METRIC_DRAM_CYCLES_PER_SECOND] / 1e6;
+    of[COLUMN_DRAM_READ_BYTES] = has_dram ? values[METRIC_READ_BYTES] : SECTOR_BYTES * values[METRIC_L2_READ_MISSES];
+    of[COLUMN_DRAM_WRITE_BYTES] = has_dram ? values[METRIC_WRITE_BYTES] : SECTOR_BYTES * values[METRIC_L2_WRITE_MISSES];
+    of[COLUMN_DRAM_PCT] = 100 * (values[METRIC_READ_BYTES] + values[METRIC_WRITE_BYTES]) / us / peak_per_us;
+    of[COLUMN_INSTRUCTIONS] = values[METRIC_INSTRUCTIONS];
+    of[COLUMN_INSTRUCTIONS_PER_ITEM] = values[METRIC_INSTRUCTIONS] / (double)n;
+    of[COLUMN_ISSUE_PCT] = values[METRIC_ISSUE];
+    of[COLUMN_ALU_PCT] = values[METRIC_ALU];
+    of[COLUMN_OCCUPANCY_PCT] = values[METRIC_OCCUPANCY];
+    of[COLUMN_BANK_CONFLICT_PCT] = 100 * values[METRIC_CONFLICTS] / values[METRIC_WAVEFRONTS];
+    of[COLUMN_SHARED_PIPE_PCT] = values[METRIC_SHARED_PIPE];
+    for (uint32_t i = 0; i < STALL_COUNT; ++i) {
+        of[STALL_COLUMNS[i]] = 100 * values[METRIC_FIRST_STALL + i] / values[METRIC_WARP_CYCLES];
+    }
+}
+
 #if __has_include(<cupti_range_profiler.h>)
 
-#include "engine/counters/struct_sizes.h"
 #include "util/files.h"
 #include "util/library.h"
+#include "util/memory.h"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 #include <dlfcn.h>
-#include <stdlib.h>
 
 // clang-format off
 #define PROFILER_FUNCTIONS(X)                                                                                          \
@@ -24,6 +63,35 @@
     X(cuptiRangeProfilerDecodeData) X(cuptiProfilerHostGetMetricProperties)
 // clang-format on
 
+/* Each function of CUPTI's profiler takes one struct, which starts with its size. Later headers add fields, and an
+ * earlier library refuses a size that it does not know. So each size ends at the last field of CUDA 13.0 and before. */
+#define LAST_OF_Device_GetChipName pChipName
+#define LAST_OF_Profiler_DeInitialize pPriv
+#define LAST_OF_Profiler_GetCounterAvailability pCounterAvailabilityImage
+#define LAST_OF_Profiler_Host_ConfigAddMetrics numMetrics
+#define LAST_OF_Profiler_Host_Deinitialize pHostObject
+#define LAST_OF_Profiler_Host_EvaluateToGpuValues pMetricValues
+#define LAST_OF_Profiler_Host_GetConfigImage pConfigImage
+#define LAST_OF_Profiler_Host_GetConfigImageSize configImageSize
+#define LAST_OF_Profiler_Host_GetMetricProperties metricType
+#define LAST_OF_Profiler_Host_GetNumOfPasses numOfPasses
+#define LAST_OF_Profiler_Host_Initialize pHostObject
+#define LAST_OF_Profiler_Initialize pPriv
+#define LAST_OF_RangeProfiler_CounterDataImage_Initialize pCounterData
+#define LAST_OF_RangeProfiler_DecodeData numOfRangeDropped
+#define LAST_OF_RangeProfiler_Disable pRangeProfilerObject
+#define LAST_OF_RangeProfiler_Enable pRangeProfilerObject
+#define LAST_OF_RangeProfiler_GetCounterDataSize counterDataSize
+#define LAST_OF_RangeProfiler_PopRange pRangeProfilerObject
+#define LAST_OF_RangeProfiler_PushRange pRangeName
+#define LAST_OF_RangeProfiler_SetConfig targetNestingLevel
+#define LAST_OF_RangeProfiler_Start pRangeProfilerObject
+#define LAST_OF_RangeProfiler_Stop isAllPassSubmitted
+
+#define SIZE_UP_TO(type, field) CUPTI_PROFILER_STRUCT_SIZE(type, field)
+#define PARAMS(kind, ...)                                                                                              \
+    ((CUpti_##kind##_Params){.structSize = SIZE_UP_TO(CUpti_##kind##_Params, LAST_OF_##kind), __VA_ARGS__})
+
 enum { MOST_PASSES = 64 };
 
 struct Profiler {
@@ -32,7 +100,8 @@ struct Profiler {
 #undef DECLARE
     const CudaApi *api;
     CUpti_Profiler_Host_Object *host;
-    Text config;
+    uint8_t *config;
+    size_t config_bytes;
     size_t count; /* of the metrics that the chip has */
     const char *names[METRIC_COUNT];
     MetricId ids[METRIC_COUNT];
@@ -70,41 +139,19 @@ static bool open_companions(const char *cupti, Error *error) {
     return true;
 }
 
-static bool find_functions(Profiler *profiler, Error *error) {
+/* Returns NULL on failure. */
+static Profiler *profiler_new(const CudaApi *api, Error *error) {
 #define DESCRIBE(name) {#name, offsetof(Profiler, name)},
     static const LibraryFunction functions[] = {PROFILER_FUNCTIONS(DESCRIBE)};
-    const char *const path = profiler->api->path[LIBRARY_CUPTI];
-    void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const char *const missing = library_bind(library, functions, COUNT_OF(functions), profiler);
+    const char *const path = api->path[LIBRARY_CUPTI];
+    Profiler profiler = {.api = api};
+    const char *const missing =
+        library_bind(dlopen(path, RTLD_NOW | RTLD_LOCAL), functions, COUNT_OF(functions), &profiler);
     if (missing != NULL) {
-        return FAIL(error, ERROR_UNAVAILABLE, "%s lacks %s. Set SCANSCOPE_CUPTI to the libcupti of CUDA 12.6 or later",
-                    path, missing);
+        error_set(error, ERROR_UNAVAILABLE, "%s lacks %s. Set SCANSCOPE_CUPTI to the libcupti of CUDA 12.6 or later",
+                  path, missing);
     }
-    return open_companions(path, error);
-}
-
-static bool profiler_new(Profiler **made, const CudaApi *api, Error *error) {
-    Profiler *const profiler = calloc(1, sizeof *profiler);
-    if (profiler == NULL) {
-        return FAIL_NO_MEMORY(error);
-    }
-    profiler->api = api;
-    if (!find_functions(profiler, error)) {
-        free(profiler);
-        return false;
-    }
-    *made = profiler;
-    return true;
-}
-
-/* Returns `bytes` zeros, or NULL. */
-static uint8_t *make_room(Text *image, size_t bytes, Error *error) {
-    if (!text_reserve(image, bytes)) {
-        (void)FAIL_NO_MEMORY(error);
-        return NULL;
-    }
-    image->length = bytes;
-    return memset(image->bytes, 0, bytes);
+    return missing == NULL && open_companions(path, error) ? memcpy(NEW(Profiler), &profiler, sizeof profiler) : NULL;
 }
 
 /* A metric that the chip lacks costs only its own figure. The others are added together, so that they share passes. */
@@ -136,7 +183,8 @@ static void close_host(Profiler *profiler) {
             &PARAMS(Profiler_Host_Deinitialize, .pHostObject = profiler->host));
     }
     profiler->host = NULL;
-    text_free(&profiler->config);
+    free(profiler->config);
+    profiler->config = NULL;
 }
 
 static bool configure(Profiler *profiler, const char *chip, const uint8_t *availability, Error *error) {
@@ -149,12 +197,12 @@ static bool configure(Profiler *profiler, const char *chip, const uint8_t *avail
     profiler->host = host.pHostObject;
     CUpti_Profiler_Host_GetConfigImageSize_Params size =
         PARAMS(Profiler_Host_GetConfigImageSize, .pHostObject = profiler->host);
-    uint8_t *const image = add_metrics(profiler, error) && CUPTI(cuptiProfilerHostGetConfigImageSize, size)
-                               ? make_room(&profiler->config, size.configImageSize, error)
-                               : NULL;
-    const bool ok = image != NULL && CUPTI(cuptiProfilerHostGetConfigImage,
-                                           PARAMS(Profiler_Host_GetConfigImage, .pHostObject = profiler->host,
-                                                  .configImageSize = size.configImageSize, .pConfigImage = image));
+    bool ok = add_metrics(profiler, error) && CUPTI(cuptiProfilerHostGetConfigImageSize, size);
+    profiler->config_bytes = ok ? size.configImageSize : 0;
+    profiler->config = NEW_ARRAY(uint8_t, profiler->config_bytes);
+    ok = ok && CUPTI(cuptiProfilerHostGetConfigImage,
+                     PARAMS(Profiler_Host_GetConfigImage, .pHostObject = profiler->host,
+                            .configImageSize = profiler->config_bytes, .pConfigImage = profiler->config));
     if (!ok) {
         close_host(profiler);
     }
@@ -165,31 +213,27 @@ static bool configure_for_gpu(Profiler *profiler, const Gpu *gpu, Error *error) 
     CUpti_Device_GetChipName_Params chip = PARAMS(Device_GetChipName, .deviceIndex = gpu->device.info.choice.index);
     CUpti_Profiler_GetCounterAvailability_Params available =
         PARAMS(Profiler_GetCounterAvailability, .ctx = gpu->context);
-    Text image = {0};
-    bool ok = CUPTI(cuptiDeviceGetChipName, chip) && CUPTI(cuptiProfilerGetCounterAvailability, available);
-    available.pCounterAvailabilityImage = ok ? make_room(&image, available.counterAvailabilityImageSize, error) : NULL;
-    ok = available.pCounterAvailabilityImage != NULL && CUPTI(cuptiProfilerGetCounterAvailability, available) &&
-         configure(profiler, chip.pChipName, available.pCounterAvailabilityImage, error);
-    text_free(&image);
+    if (!CUPTI(cuptiDeviceGetChipName, chip) || !CUPTI(cuptiProfilerGetCounterAvailability, available)) {
+        return false;
+    }
+    available.pCounterAvailabilityImage = NEW_ARRAY(uint8_t, available.counterAvailabilityImageSize);
+    const bool ok = CUPTI(cuptiProfilerGetCounterAvailability, available) &&
+                    configure(profiler, chip.pChipName, available.pCounterAvailabilityImage, error);
+    free(available.pCounterAvailabilityImage);
     return ok;
 }
 
-/* One range, which the caller replays. */
-static bool prepare_data(Profiler *profiler, CUpti_RangeProfiler_Object *object, Text *data, Error *error) {
-    CUpti_RangeProfiler_GetCounterDataSize_Params size =
-        PARAMS(RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = object, .pMetricNames = profiler->names,
-               .numMetrics = profiler->count, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
-    uint8_t *const image =
-        CUPTI(cuptiRangeProfilerGetCounterDataSize, size) ? make_room(data, size.counterDataSize, error) : NULL;
-    return image != NULL &&
-           CUPTI(cuptiRangeProfilerCounterDataImageInitialize,
+/* Sets up one range, which the caller replays. `data` gets its counts. */
+static bool prepare_data(Profiler *profiler, CUpti_RangeProfiler_Object *object, uint8_t *data, size_t bytes,
+                         Error *error) {
+    return CUPTI(cuptiRangeProfilerCounterDataImageInitialize,
                  PARAMS(RangeProfiler_CounterDataImage_Initialize, .pRangeProfilerObject = object,
-                        .counterDataSize = data->length, .pCounterData = image)) &&
+                        .counterDataSize = bytes, .pCounterData = data)) &&
            CUPTI(cuptiRangeProfilerSetConfig,
-                 PARAMS(RangeProfiler_SetConfig, .pRangeProfilerObject = object, .configSize = profiler->config.length,
-                        .pConfig = (const uint8_t *)profiler->config.bytes, .counterDataImageSize = data->length,
-                        .pCounterDataImage = image, .range = CUPTI_UserRange, .replayMode = CUPTI_UserReplay,
-                        .maxRangesPerPass = 1, .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1));
+                 PARAMS(RangeProfiler_SetConfig, .pRangeProfilerObject = object, .configSize = profiler->config_bytes,
+                        .pConfig = profiler->config, .counterDataImageSize = bytes, .pCounterDataImage = data,
+                        .range = CUPTI_UserRange, .replayMode = CUPTI_UserReplay, .maxRangesPerPass = 1,
+                        .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1));
 }
 
 static bool run_passes(const Profiler *profiler, CUpti_RangeProfiler_Object *object, Sampler *sampler, TimedCall call,
@@ -210,17 +254,17 @@ static bool run_passes(const Profiler *profiler, CUpti_RangeProfiler_Object *obj
     return ok;
 }
 
-static bool evaluate(Profiler *profiler, CUpti_RangeProfiler_Object *object, const Text *data, double *values,
-                     Error *error) {
+static bool evaluate(Profiler *profiler, CUpti_RangeProfiler_Object *object, const uint8_t *data, size_t bytes,
+                     double *values, Error *error) {
     CUpti_RangeProfiler_DecodeData_Params decode = PARAMS(RangeProfiler_DecodeData, .pRangeProfilerObject = object);
     double found[METRIC_COUNT] = {0};
     const bool ok =
         CUPTI(cuptiRangeProfilerDecodeData, decode) &&
         (decode.numOfRangeDropped == 0 || FAIL(error, ERROR_UNAVAILABLE, "CUPTI dropped its counts")) &&
         CUPTI(cuptiProfilerHostEvaluateToGpuValues,
-              PARAMS(Profiler_Host_EvaluateToGpuValues, .pHostObject = profiler->host,
-                     .pCounterDataImage = (const uint8_t *)data->bytes, .counterDataImageSize = data->length,
-                     .ppMetricNames = profiler->names, .numMetrics = profiler->count, .pMetricValues = found));
+              PARAMS(Profiler_Host_EvaluateToGpuValues, .pHostObject = profiler->host, .pCounterDataImage = data,
+                     .counterDataImageSize = bytes, .ppMetricNames = profiler->names, .numMetrics = profiler->count,
+                     .pMetricValues = found));
     for (size_t i = 0; ok && i < profiler->count; ++i) {
         values[profiler->ids[i]] = found[i];
     }
@@ -234,12 +278,16 @@ static bool count_initialised(Profiler *profiler, Sampler *sampler, TimedCall ca
         return false;
     }
     CUpti_RangeProfiler_Object *const object = enable.pRangeProfilerObject;
-    Text data = {0};
-    const bool ok = prepare_data(profiler, object, &data, error) &&
-                    run_passes(profiler, object, sampler, call, error) &&
-                    evaluate(profiler, object, &data, values, error);
+    CUpti_RangeProfiler_GetCounterDataSize_Params size =
+        PARAMS(RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = object, .pMetricNames = profiler->names,
+               .numMetrics = profiler->count, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
+    bool ok = CUPTI(cuptiRangeProfilerGetCounterDataSize, size);
+    uint8_t *const data = NEW_ARRAY(uint8_t, ok ? size.counterDataSize : 0);
+    ok = ok && prepare_data(profiler, object, data, size.counterDataSize, error) &&
+         run_passes(profiler, object, sampler, call, error) &&
+         evaluate(profiler, object, data, size.counterDataSize, values, error);
     (void)profiler->cuptiRangeProfilerDisable(&PARAMS(RangeProfiler_Disable, .pRangeProfilerObject = object));
-    text_free(&data);
+    free(data);
     return ok;
 }
 
@@ -247,11 +295,9 @@ bool profiler_count(Profiler **kept, Sampler *sampler, TimedCall call, double va
     for (MetricId id = 0; id < METRIC_COUNT; ++id) {
         values[id] = (double)NAN;
     }
-    if (*kept == NULL && !profiler_new(kept, &sampler->gpu->api, error)) {
-        return false;
-    }
+    *kept = *kept != NULL ? *kept : profiler_new(&sampler->gpu->api, error);
     Profiler *const profiler = *kept;
-    if (!CUPTI(cuptiProfilerInitialize, PARAMS(Profiler_Initialize, ))) {
+    if (profiler == NULL || !CUPTI(cuptiProfilerInitialize, PARAMS(Profiler_Initialize, ))) {
         return false;
     }
     const bool ok = count_initialised(profiler, sampler, call, values, error);
@@ -260,14 +306,13 @@ bool profiler_count(Profiler **kept, Sampler *sampler, TimedCall call, double va
 }
 
 bool profiler_try_chip(CudaApi *api, const char *chip, bool has[METRIC_COUNT], size_t *passes, Error *error) {
-    Profiler *profiler = NULL;
-    if (!cuda_open(api, LIBRARY_CUPTI, error) || !profiler_new(&profiler, api, error)) {
+    Profiler *const profiler = cuda_open(api, LIBRARY_CUPTI, error) ? profiler_new(api, error) : NULL;
+    if (profiler == NULL) {
         return false;
     }
     bool ok = configure(profiler, chip, NULL, error);
-    CUpti_Profiler_Host_GetNumOfPasses_Params counted =
-        PARAMS(Profiler_Host_GetNumOfPasses, .configImageSize = profiler->config.length,
-               .pConfigImage = (uint8_t *)profiler->config.bytes);
+    CUpti_Profiler_Host_GetNumOfPasses_Params counted = PARAMS(
+        Profiler_Host_GetNumOfPasses, .configImageSize = profiler->config_bytes, .pConfigImage = profiler->config);
     ok = ok && CUPTI(cuptiProfilerHostGetNumOfPasses, counted);
     *passes = counted.numOfPasses;
     memset(has, 0, METRIC_COUNT * sizeof *has);

@@ -39,7 +39,7 @@ typedef enum { LIBRARY_DRIVER, LIBRARY_NVRTC, LIBRARY_CUPTI, LIBRARY_COUNT } Lib
     X(CUPTI, cuptiActivityFlushAll) X(CUPTI, cuptiActivityGetNextRecord) X(CUPTI, cuptiActivityGetNumDroppedRecords)
 // clang-format on
 
-/* Starts as {0}. Libraries stay loaded until the process ends. */
+/* It starts as {0}. Libraries stay loaded until the process ends. */
 typedef struct {
 #define DECLARE(library, name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses): it declares `name`
     CUDA_FUNCTIONS(DECLARE)
@@ -50,10 +50,12 @@ typedef struct {
 /* On failure it names the library or the symbol that is missing. */
 bool cuda_open(CudaApi *api, Library library, Error *error);
 
-/* Of an open library: a driver runs what comes from its own major version of CUDA, or an earlier one. */
+/* The library must be open. A driver runs what comes from its own major version of CUDA, or an earlier one. */
 bool cuda_suits_driver(const CudaApi *api, Library library, Error *error);
 
-/* Of an open library: "13.0". */
+/* The version of an open library, as in "13.0", and as a number: 12080 for CUDA 12.8, or CUPTI's own. They are "" and
+ * -1 if the library does not answer. The number is also -1 for a driver that is not open. */
+int32_t cuda_version_number(const CudaApi *api, Library library);
 ShortText cuda_version(const CudaApi *api, Library library);
 
 /* Turns a driver result into an Error of the right kind. `doing` completes "cannot ...". */

@@ -1,10 +1,11 @@
 #include "engine/cuda/compiler.h"
 
 #include "engine/compile/cache.h"
-#include "engine/cuda/nvrtc_thread.h"
 #include "util/tool.h"
 
+#include <argz.h>
 #include <ctype.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -48,20 +49,13 @@ typedef nvrtcResult BytesGetter(nvrtcProgram program, char *bytes);
 
 static bool fetch(nvrtcProgram program, SizeGetter *get_size, BytesGetter *get_bytes, Text *into, Error *error) {
     size_t size = 0;
-    char *const bytes = get_size(program, &size) == NVRTC_SUCCESS ? calloc(size + 1, 1) : NULL;
-    const bool ok = bytes != NULL && get_bytes(program, bytes) == NVRTC_SUCCESS;
+    const bool ok = get_size(program, &size) == NVRTC_SUCCESS && text_reserve(into, size) &&
+                    get_bytes(program, into->bytes + into->length) == NVRTC_SUCCESS;
     if (ok) {
-        text_add(into, bytes, size);
+        into->length += size;
+        into->bytes[into->length] = '\0';
     }
-    free(bytes);
-    return (ok && !into->failed) || FAIL(error, ERROR_UNAVAILABLE, "NVRTC did not hand over its output");
-}
-
-/* NVRTC's own cache, from 12.9 on, leaves the assembler's report out of the log. */
-static bool has_own_cache(const CudaApi *api) {
-    int32_t major = 0;
-    int32_t minor = 0;
-    return api->nvrtcVersion(&major, &minor) == NVRTC_SUCCESS && major * 100 + minor >= 1209;
+    return ok || FAIL(error, ERROR_UNAVAILABLE, "NVRTC did not hand over its output");
 }
 
 typedef struct {
@@ -92,46 +86,109 @@ static nvrtcResult create_program(const Compilation *compilation, nvrtcProgram *
     return result;
 }
 
+/* Each option ends in a NUL, as the spec's defines do. */
+static Text options_of(const Compilation *compilation, bool spares_registers) {
+    const KernelSpec *const spec = compilation->spec;
+    const ShortText target =
+        short_printf("--gpu-architecture=%s_%u", compilation->ptx ? "compute" : "sm", compilation->target);
+    /* NVRTC's own cache, from 12.9 on, leaves the assembler's report out of the log. */
+    const bool has_own_cache = cuda_version_number(compilation->api, LIBRARY_NVRTC) >= 12090;
+    const char *const fixed[] = {target.text,
+                                 "--device-int128",
+                                 spec->operator_file != NULL ? "--std=c++20" : "--std=c++17", /* for {.a = 1} */
+                                 "--ptxas-options=-v",
+                                 has_own_cache ? "--no-cache" : NULL,
+                                 spec->has_users_code ? "--fmad=false" : NULL,
+                                 spares_registers ? NULL : "-D" SPARE_NO_REGISTERS};
+    Text options = {.failed = spec->defines.failed};
+    for (size_t i = 0; i < COUNT_OF(fixed); ++i) {
+        text_add(&options, fixed[i], fixed[i] != NULL ? strlen(fixed[i]) + 1 : 0);
+    }
+    text_add(&options, spec->defines.bytes, spec->defines.length);
+    return options;
+}
+
+/* NVRTC cannot be cancelled, so it compiles in a thread that can be abandoned. This holds all that the thread reads,
+ * since it may outlive its caller. */
+typedef struct {
+    __typeof__(nvrtcCompileProgram) *compile;
+    nvrtcProgram program;
+    int32_t count;
+    nvrtcResult result;
+    char *options[]; /* their text follows them */
+} NvrtcThread;
+
+static void *run_nvrtc(void *context) {
+    NvrtcThread *const shared = context;
+    shared->result = shared->compile(shared->program, shared->count, (const char *const *)shared->options);
+    return NULL;
+}
+
+static bool has_returned(pthread_t thread) {
+    enum { WAIT_NS = 200 * 1000 * 1000, SECOND_NS = 1000 * 1000 * 1000 };
+    struct timespec until;
+    (void)clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + WAIT_NS) / SECOND_NS;
+    until.tv_nsec = (until.tv_nsec + WAIT_NS) % SECOND_NS;
+    return pthread_timedjoin_np(thread, NULL, &until) == 0;
+}
+
+/* It fails if NVRTC does not return in time, or once did not. The program must then be left alone. */
+static bool compile_in_thread(const CudaApi *api, nvrtcProgram program, const Text *options, nvrtcResult *result,
+                              Error *error) {
+    static _Atomic bool is_stuck; /* or each kernel of a list would wait out the limit in turn */
+    if (is_stuck) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVRTC did not finish an earlier compile, and is not used again");
+    }
+    const size_t count = argz_count(options->bytes, options->length);
+    NvrtcThread *const shared =
+        options->failed ? NULL : malloc(sizeof *shared + (count + 1) * sizeof(char *) + options->length);
+    if (shared != NULL) {
+        *shared = (NvrtcThread){api->nvrtcCompileProgram, program, (int32_t)count};
+        argz_extract(memcpy(&shared->options[count + 1], options->bytes, options->length), options->length,
+                     shared->options);
+    }
+    pthread_t thread;
+    if (shared == NULL || pthread_create(&thread, NULL, run_nvrtc, shared) != 0) {
+        free(shared);
+        return FAIL_NO_MEMORY(error);
+    }
+    CompileTimer timer = compile_begin(COMPILE_SECONDS);
+    while (!has_returned(thread) && !compile_is_overdue(&timer)) {
+    }
+    if (!compile_end(&timer, "NVRTC", error)) {
+        is_stuck = true;
+        (void)pthread_detach(thread);
+        return false;
+    }
+    *result = shared->result;
+    free(shared);
+    return true;
+}
+
 static bool compile_once(const Compilation *compilation, bool spares_registers, Text *binary, Error *error) {
     const CudaApi *const api = compilation->api;
-    const Sources *const sources = compilation->sources;
     const KernelSpec *const spec = compilation->spec;
-    const uint32_t target = compilation->target;
     const bool ptx = compilation->ptx;
-    ShortText architecture;
-    FORMAT(architecture.text, "--gpu-architecture=%s_%u", ptx ? "compute" : "sm", target);
-    const char *const standard = spec->operator_file != NULL ? "--std=c++20" : "--std=c++17"; /* for {.a = 1} */
-    const char *fixed[7] = {architecture.text, "--device-int128", standard, "--ptxas-options=-v"};
-    size_t count = 4;
-    if (has_own_cache(api)) {
-        fixed[count++] = "--no-cache";
-    }
-    if (spec->has_users_code) {
-        fixed[count++] = "--fmad=false";
-    }
-    if (!spares_registers) {
-        fixed[count++] = "-D" SPARE_NO_REGISTERS;
-    }
     nvrtcProgram program = NULL;
     nvrtcResult result = create_program(compilation, &program);
     if (result != NVRTC_SUCCESS) {
         return FAIL(error, ERROR_UNAVAILABLE, "NVRTC cannot start: %s", api->nvrtcGetErrorString(result));
     }
-    List options = {0};
-    const bool listed = kernel_spec_arguments(spec, fixed, count, &options, error);
-    const bool finished = listed && nvrtc_compile(api, program, &options, &result, error);
-    list_free(&options);
-    if (listed && !finished) {
+    Text options = options_of(compilation, spares_registers);
+    const bool finished = compile_in_thread(api, program, &options, &result, error);
+    text_free(&options);
+    if (!finished) {
         return false; /* the program stays with the thread that is stuck in it */
     }
     Text log = {0};
-    Resources resources = {.target = target};
-    bool ok = listed && fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);
+    Resources resources = {.target = compilation->target};
+    bool ok = fetch(program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, &log, error);
     if (ok && result != NVRTC_SUCCESS) {
         char complaint[ERROR_MESSAGE_BYTES];
         tool_complaint(text_string(&log), complaint, sizeof complaint);
-        ok = FAIL(error, sources->edited || spec->has_users_code ? ERROR_SOURCE : ERROR_UNAVAILABLE,
-                  "NVRTC cannot compile %s for sm_%u: %s", spec->file, target, complaint);
+        ok = FAIL(error, compilation->sources->edited || spec->has_users_code ? ERROR_SOURCE : ERROR_UNAVAILABLE,
+                  "NVRTC cannot compile %s for sm_%u: %s", spec->file, compilation->target, complaint);
     }
     ok = ok && (ptx || read_report(text_string(&log), &resources, error));
     text_add(binary, &resources, sizeof resources);
@@ -172,9 +229,8 @@ bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec
     const bool ptx = purpose == PURPOSE_RUN && target / 10 != spec->sm / 10;
     struct stat library = {0}; /* its size tells apart patch releases, which share a version */
     (void)stat(api->path[LIBRARY_NVRTC], &library);
-    ShortText compiler;
-    FORMAT(compiler.text, "nvrtc %s %lld %s", cuda_version(api, LIBRARY_NVRTC).text, (long long)library.st_size,
-           ptx ? "ptx" : "cubin");
+    const ShortText compiler = short_printf("nvrtc %s %lld %s", cuda_version(api, LIBRARY_NVRTC).text,
+                                            (long long)library.st_size, ptx ? "ptx" : "cubin");
     Text key = {0};
     kernel_spec_key(spec, compiler.text, sources->hash.text, &key);
     const Compilation compilation = {api, sources, spec, target, ptx};
@@ -186,18 +242,18 @@ bool compiler_build_traced(const CudaApi *api, const Sources *sources, const Ker
     if (spec->traced.algorithm == ALGORITHM_LOOKAHEAD) {
         return compiler_build(api, sources, spec, PURPOSE_RUN, binary, error);
     }
-    KernelSpec plain = kernel_spec_retrace(spec, 0);
-    Text plain_binary = {0};
-    bool ok = compiler_build(api, sources, &plain, PURPOSE_INSPECT, &plain_binary, error);
+    KernelSpec copy = *spec;
+    Text plain = {0};
+    copy.defines = (Text){.failed = spec->defines.failed};
+    text_add(&copy.defines, spec->defines.bytes, spec->defines.length - sizeof KERNEL_SPEC_TRACED);
+    bool ok = compiler_build(api, sources, &copy, PURPOSE_INSPECT, &plain, error);
     if (ok) {
-        const uint32_t blocks =
-            geometry_blocks_per_sm(&spec->traced, limits, compiler_resources(&plain_binary).registers);
-        KernelSpec bounded = kernel_spec_retrace(spec, MAX(blocks, 1));
-        ok = compiler_build(api, sources, &bounded, PURPOSE_RUN, binary, error);
-        kernel_spec_free(&bounded);
+        const uint32_t blocks = geometry_blocks_per_sm(&spec->traced, limits, compiler_resources(&plain).registers);
+        text_printf(&copy.defines, KERNEL_SPEC_TRACED "%c-DSS_LEAST_BLOCKS=%u%c", '\0', MAX(blocks, 1), '\0');
+        ok = compiler_build(api, sources, &copy, PURPOSE_RUN, binary, error);
     }
-    kernel_spec_free(&plain);
-    text_free(&plain_binary);
+    kernel_spec_free(&copy);
+    text_free(&plain);
     return ok;
 }
 

@@ -23,7 +23,8 @@ typedef enum {
 bool compiler_build(const CudaApi *api, const Sources *sources, const KernelSpec *spec, Purpose purpose, Text *binary,
                     Error *error);
 
-/* To run. An SM holds as many of its blocks as of the plain kernel's, which is therefore compiled first. */
+/* Builds a traced kernel to run. An SM holds as many of its blocks as of the plain kernel's, which is therefore
+ * compiled first. */
 bool compiler_build_traced(const CudaApi *api, const Sources *sources, const KernelSpec *spec, const SmLimits *limits,
                            Text *binary, Error *error);
 

@@ -33,6 +33,10 @@ typedef struct {
     volatile uint32_t *alarm; /* in host memory, so it can be read after the context has died */
 } Gpu;
 
+/* These two create no context. The first opens the driver, and fails if there is no GPU, saying why. */
+bool gpu_count(CudaApi *api, uint32_t *count, Error *error);
+bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *error);
+
 bool gpu_open(uint32_t index, const Sources *sources, Device **device, Error *error);
 
 /* For a library: it shares the caller's context, or if there is none device 0's primary one, and spins are unbounded.

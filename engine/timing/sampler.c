@@ -3,9 +3,9 @@
 #include "engine/timing/tracer.h"
 #include "util/clock.h"
 #include "util/hash.h"
+#include "util/memory.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     BATCH_CALLS = 96, /* far below what a stream queues without blocking, which behind a closed gate would stall */
@@ -93,44 +93,41 @@ typedef struct {
     Signs signs;
 } Session;
 
-static bool check_record_counts(Session *session, const uint32_t *order, const Span *spans, uint32_t count,
+static bool check_record_counts(Session *session, const uint32_t *order, const CallTime *times, uint32_t count,
                                 Error *error) {
     for (uint32_t i = 0; i < count; ++i) {
         uint32_t *const usual = &session->records[order[i]];
-        if (*usual != 0 && *usual != spans[i].records) {
+        if (*usual != 0 && *usual != times[i].records) {
             return FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: a call made %u once and %u another time", *usual,
-                        spans[i].records);
+                        times[i].records);
         }
-        *usual = spans[i].records;
+        *usual = times[i].records;
     }
     return true;
 }
 
-static bool trace_batch(Session *session, const uint32_t *order, uint32_t count, Span *spans, Error *error) {
+static bool trace_batch(Session *session, const uint32_t *order, uint32_t count, CallTime *times, Error *error) {
     bool traced = false;
     for (uint32_t attempt = 0; !traced && attempt < ATTEMPTS; ++attempt) {
-        List records = {0};
         if (!tracer_begin(error) || !run_batch(session->sampler, session->calls, order, count, error)) {
             return false;
         }
-        traced = tracer_end(&records, error) && spans_extract(records.items, records.count, spans, count, error) &&
-                 check_record_counts(session, order, spans, count, error);
-        list_free(&records);
+        traced = tracer_end(times, count, error) && check_record_counts(session, order, times, count, error);
     }
     return traced;
 }
 
-static void note_stalls(Signs *signs, const Span *spans, uint32_t count) {
-    double least = spans[0].before_us;
+static void note_stalls(Signs *signs, const CallTime *times, uint32_t count) {
+    double least = times[0].before_us;
     for (uint32_t i = 1; i < count; ++i) {
-        least = MIN(least, spans[i].before_us);
+        least = MIN(least, times[i].before_us);
     }
     for (uint32_t i = 0; i < count; ++i) {
-        const double excess = spans[i].before_us - least;
+        const double excess = times[i].before_us - least;
         const double stall = excess >= STALL_US ? excess : 0;
         signs->stalls += stall > 0;
         signs->stalled_us += stall;
-        signs->watched_us += spans[i].before_us - stall;
+        signs->watched_us += times[i].before_us - stall;
     }
 }
 
@@ -138,31 +135,28 @@ static void note_stalls(Signs *signs, const Span *spans, uint32_t count) {
 static bool sample_rounds(Session *session, uint32_t rounds, Error *error) {
     const uint32_t count = rounds * session->count;
     uint32_t order[BATCH_CALLS] = {0};
-    Span spans[BATCH_CALLS];
+    CallTime times[BATCH_CALLS];
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t call = i % session->count;
         const uint32_t place = i - random_below(&session->random, call + 1);
         order[i] = order[place];
         order[place] = call;
     }
-    bool ok = trace_batch(session, order, count, spans, error);
+    bool ok = trace_batch(session, order, count, times, error);
     const uint32_t *const clocks = session->sampler->signals + SIGNAL_CLOCKS;
     const bool late = session->sampler->signals[SIGNAL_GAVE_UP] != 0;
     if (ok && !late && count > 0) {
-        note_stalls(&session->signs, spans, count);
+        note_stalls(&session->signs, times, count);
     }
     for (uint32_t i = 0; ok && i < count; ++i) {
-        const Sample sample = {order[i], MIN(clocks[i], clocks[i + 1]), spans[i].us, late};
-        ok = LIST_ADD(&session->samples, sample, error);
+        const Sample sample = {order[i], MIN(clocks[i], clocks[i + 1]), times[i].us, late};
+        LIST_PUSH(&session->samples, sample);
     }
     return ok;
 }
 
-bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling, Error *error) {
-    double *const times = calloc(count + 1, sizeof *times);
-    if (times == NULL) {
-        return FAIL_NO_MEMORY(error);
-    }
+void sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling) {
+    double *const times = NEW_ARRAY(double, count);
     uint32_t highest = 0;
     uint32_t late = 0;
     for (size_t i = 0; i < count; ++i) {
@@ -184,7 +178,6 @@ bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sam
     }
     sampling->clock_mhz = clocks / (double)MAX(count - late - sampling->throttled, 1);
     free(times);
-    return true;
 }
 
 static bool is_tight(const Sampling *sampling, uint32_t calls, double threshold_percent) {
@@ -214,8 +207,8 @@ bool sampler_run(Sampler *sampler, const TimedCall *calls, uint32_t count, const
     const double deadline = clock_seconds() + goal->budget_seconds;
     bool done = false;
     for (uint32_t rounds = batch; ok && !done; rounds += batch) {
-        ok = sample_rounds(&session, batch, error) &&
-             sampling_summarise(session.samples.items, session.samples.count, count, sampling, error);
+        ok = sample_rounds(&session, batch, error);
+        sampling_summarise(session.samples.items, session.samples.count, count, sampling);
         done =
             ok && rounds >= goal->least_rounds &&
             (is_tight(sampling, count, goal->threshold_percent) || clock_seconds() > deadline || rounds >= MOST_ROUNDS);

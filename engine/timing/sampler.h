@@ -52,6 +52,6 @@ typedef struct {
 } Sample;
 
 /* Drops the late samples and those taken below 90% of the highest clock, and summarises the rest. */
-bool sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling, Error *error);
+void sampling_summarise(const Sample *samples, size_t count, uint32_t calls, Sampling *sampling);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/timing/tracer.h"
 
 #include "engine/cuda/gpu.h"
+#include "util/list.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -85,10 +86,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
 }
 
 static void CUPTIAPI ignore_callback(void *user, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
-    (void)user;
-    (void)domain;
-    (void)id;
-    (void)data;
+    (void)user, (void)domain, (void)id, (void)data;
 }
 
 bool tracer_open(CudaApi *api, Error *error) {
@@ -108,16 +106,63 @@ bool tracer_begin(Error *error) {
     return ok;
 }
 
-bool tracer_end(List *records, Error *error) {
+static int by_correlation(const void *a, const void *b) {
+    const int32_t ahead =
+        (int32_t)(((const Activity *)a)->correlation - ((const Activity *)b)->correlation); /* ids wrap */
+    return (ahead > 0) - (ahead < 0);
+}
+
+bool tracer_time_calls(Activity *records, size_t count, CallTime *times, uint32_t calls, Error *error) {
+    if (count > 0) {
+        qsort(records, count, sizeof *records, by_correlation);
+    }
+    uint32_t flushes = 0;
+    uint32_t found = 0;
+    uint32_t members = 0;
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
+    uint64_t flushed = 0;
+    uint64_t rewritten = UINT64_MAX;
+    for (size_t i = 0; i < count; ++i) {
+        const Activity *const record = &records[i];
+        if (record->start_ns == 0 || record->end_ns < record->start_ns) {
+            return FAIL(error, ERROR_UNAVAILABLE, "CUPTI delivered a record with impossible timestamps");
+        }
+        if (record->role == ACTIVITY_WORK && flushes > 0) {
+            start = MIN(start, record->start_ns);
+            end = MAX(end, record->end_ns);
+            ++members;
+        } else if (record->role == ACTIVITY_REWRITE) {
+            rewritten = record->start_ns;
+        } else if (record->role == ACTIVITY_FLUSH) {
+            if (members > 0 && found < calls) {
+                times[found++] = (CallTime){(double)(end - start) / 1000, members,
+                                            ((double)MIN(start, rewritten) - (double)flushed) / 1000};
+            }
+            ++flushes;
+            flushed = record->start_ns;
+            members = 0;
+            start = rewritten = UINT64_MAX;
+            end = 0;
+        }
+    }
+    return (found == calls && flushes == calls + 1) ||
+           FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it saw %u of %u calls and %u of %u flushes", found,
+                calls, flushes, calls + 1);
+}
+
+bool tracer_end(CallTime *times, uint32_t calls, Error *error) {
     const bool flushed = cupti_ok(tracer.api->cuptiActivityFlushAll(0), error);
     for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
         (void)tracer.api->cuptiActivityDisable(kinds[i]);
     }
     (void)pthread_mutex_lock(&tracer.lock);
-    const size_t lost = tracer.lost;
-    *records = tracer.records;
-    tracer.records = (List){0};
+    const bool ok =
+        flushed &&
+        (tracer.lost == 0 || FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it dropped %zu", tracer.lost)) &&
+        tracer_time_calls(tracer.records.items, tracer.records.count, times, calls, error);
+    list_free(&tracer.records);
     tracer.lost = 0;
     (void)pthread_mutex_unlock(&tracer.lock);
-    return flushed && (lost == 0 || FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it dropped %zu", lost));
+    return ok;
 }

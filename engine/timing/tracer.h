@@ -1,16 +1,33 @@
-/* Collects CUPTI's activity records of kernels, memsets and copies. A process can have one tracer. */
+/* Times calls by CUPTI's activity records of kernels, memsets and copies. A process can have one tracer.
+ * Every call is queued between two L2 flushes, so in the order of correlation ids its records are exactly those between
+ * two flush records. Clocks play no part in attributing them. */
 #ifndef ENGINE_TRACER_H
 #define ENGINE_TRACER_H
 
 #include "engine/cuda/api.h"
-#include "engine/timing/spans.h"
-#include "util/list.h"
+
+typedef enum { ACTIVITY_WORK, ACTIVITY_FLUSH, ACTIVITY_GATE, ACTIVITY_REWRITE } ActivityRole;
+
+typedef struct {
+    ActivityRole role;
+    uint32_t correlation;
+    uint64_t start_ns, end_ns;
+} Activity;
+
+typedef struct {
+    double us; /* from the first start to the last end */
+    uint32_t records;
+    double before_us; /* from the start of its flush to that of what follows, which is the same work for every call */
+} CallTime;
 
 /* It fails, saying why, if CUPTI is missing or another tool has it. */
 bool tracer_open(CudaApi *api, Error *error);
 
-/* Records are kept only between these two. The GPU must be idle at both. `records` is of Activity. */
+/* Records are kept only between these two, and the GPU must be idle at both. */
 bool tracer_begin(Error *error);
-bool tracer_end(List *records, Error *error);
+bool tracer_end(CallTime *times, uint32_t calls, Error *error);
+
+/* Sorts the records. It fails unless they hold exactly `calls` calls, all with sound timestamps. */
+bool tracer_time_calls(Activity *records, size_t count, CallTime *times, uint32_t calls, Error *error);
 
 #endif

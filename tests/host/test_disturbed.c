@@ -1,6 +1,6 @@
 /* A busy or throttled GPU gets no verdict, from any command. */
 #include "engine/health/nvml_abi.h"
-#include "engine/timing/disturbance.h"
+#include "engine/timing/gpu_watch.h"
 #include "tests/support/harness.h"
 
 #define PROBLEM " --primitive scan --type i32 --n 2^10,2^16 "

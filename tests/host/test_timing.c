@@ -1,6 +1,6 @@
 /* The timing method, on made-up samples and records. */
 #include "engine/timing/sampler.h"
-#include "engine/timing/spans.h"
+#include "engine/timing/tracer.h"
 #include "tests/support/harness.h"
 #include "util/hash.h"
 
@@ -57,14 +57,14 @@ TEST(a_span_covers_its_call_and_no_flush) {
                           {ACTIVITY_GATE, ~2U, 10, 900},       {ACTIVITY_WORK, 2, 150000, 152500},
                           {ACTIVITY_FLUSH, ~1U, 1000, 60000},  {ACTIVITY_WORK, ~0U, 61000, 63000},
                           {ACTIVITY_FLUSH, 1, 65000, 149000}};
-    Span spans[3];
+    CallTime times[3];
     Error error;
-    assert_true(spans_extract(records, COUNT_OF(records), spans, 2, &error));
-    assert_true(spans[0].us == 5 && spans[0].records == 2 && spans[1].us == 2.5);
-    assert_false(spans_extract(records, COUNT_OF(records) - 1, spans, 2, &error));
+    assert_true(tracer_time_calls(records, COUNT_OF(records), times, 2, &error));
+    assert_true(times[0].us == 5 && times[0].records == 2 && times[1].us == 2.5);
+    assert_false(tracer_time_calls(records, COUNT_OF(records) - 1, times, 2, &error));
     assert_contains(error.message, "CUPTI lost records");
     records[2].start_ns = 0;
-    assert_false(spans_extract(records, COUNT_OF(records), spans, 2, &error));
+    assert_false(tracer_time_calls(records, COUNT_OF(records), times, 2, &error));
     assert_contains(error.message, "impossible timestamps");
 }
 
@@ -72,8 +72,7 @@ TEST(throttled_and_late_samples_are_dropped_and_counted) {
     const Sample samples[] = {{0, 1980, 10}, {1, 1980, 20},       {0, 1200, 99},      {1, 1900, 22},
                               {0, 1980, 12}, {0, 2900, 77, true}, {1, 1980, 88, true}};
     Sampling sampling;
-    Error error;
-    assert_true(sampling_summarise(samples, COUNT_OF(samples), 2, &sampling, &error));
+    sampling_summarise(samples, COUNT_OF(samples), 2, &sampling);
     assert_int_equal(sampling.throttled, 1);
     assert_int_equal(sampling.late, 2);
     assert_true(sampling.calls[0].median == 11 && sampling.calls[1].median == 21 && sampling.clock_mhz == 1960);

@@ -10,10 +10,7 @@ typedef struct {
 } Change;
 
 /* Appends a Change for each stretch of sizes. */
-bool changes_find(const Layers *old, const Layers *new, const Problem *problem, const SmLimits *limits, Force force,
-                  List *changes, Error *error);
-
-/* Whether the SM needs looking at: it exists, or a rule for the problem starts there or has ended just before. */
-bool changes_sm_matters(const Layers *old, const Layers *new, const Problem *problem, uint32_t sm);
+void changes_find(const Layers *old, const Layers *new, const Problem *problem, const SmLimits *limits, Force force,
+                  List *changes);
 
 #endif

@@ -1,17 +1,13 @@
 #include "tuning/profile/layers.h"
 
-#include <stdlib.h>
-
 #define USER_FILE "tuned.csv"
 
 /* Generated from profiles/, in the order of the default layers. It ends with an empty entry. */
 extern const EmbeddedFile PROFILE_FILES[];
 
 static const EmbeddedFile *find_built_in(const char *name) {
-    ShortText file;
-    FORMAT(file.text, "%s.csv", name);
     for (const EmbeddedFile *embedded = PROFILE_FILES; embedded->name != NULL; ++embedded) {
-        if (text_same(embedded->name, file.text)) {
+        if (text_same(embedded->name, short_printf("%s.csv", name).text)) {
             return embedded;
         }
     }
@@ -79,9 +75,8 @@ bool layers_load_over(Layers *layers, const LayerNames *names, const char *built
                                  : only_named || add_defaults(layers, names, error));
     if (!ok) {
         layers_free(layers);
-        return false;
     }
-    return true;
+    return ok;
 }
 
 bool layers_load(Layers *layers, const LayerNames *names, Error *error) {
@@ -94,6 +89,16 @@ void layers_free(Layers *layers) {
     }
     list_free(&layers->profiles);
     list_free(&layers->rules);
+}
+
+bool layers_change_at_sm(const Layers *layers, const Problem *problem, uint32_t sm) {
+    bool found = sm_limits(sm).known_as == sm;
+    for (size_t i = 0; !found && i < layers->rules.count; ++i) {
+        const Rule *const rule = layers_rule(layers, i);
+        found = (rule->sm_min == sm || rule->sm_max + 1 == sm) &&
+                (problem == NULL || rule_matches_some_size(rule, problem, rule->sm_min));
+    }
+    return found;
 }
 
 bool layers_add_examples(const Layers *layers, List *problems, Error *error) {

@@ -44,6 +44,9 @@ static inline bool layers_rule_is_given(const Layers *layers, const Rule *rule) 
     return rule != NULL && (size_t)(rule - layers_rule(layers, 0)) < layers->given_rules;
 }
 
+/* Whether the SM exists, or a rule for the problem starts there or has ended just before. NULL means any problem. */
+bool layers_change_at_sm(const Layers *layers, const Problem *problem, uint32_t sm);
+
 /* Appends a Problem for each rule that only a conversion, a tuple or an operator's file can match. */
 bool layers_add_examples(const Layers *layers, List *problems, Error *error);
 

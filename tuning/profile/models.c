@@ -1,23 +1,24 @@
 #include "tuning/profile/models.h"
 
+#include "util/memory.h"
+
+#define MODELS_ANY_SM UINT32_MAX
+
 static bool covers(const Rule *rule, uint32_t sm) {
-    return sm >= rule->sm_min && sm <= rule->sm_max;
+    return sm == MODELS_ANY_SM || (sm >= rule->sm_min && sm <= rule->sm_max);
 }
 
-static bool add_new(const GpuModel *model, List *models, Error *error) {
-    bool fresh = model->gbps != 0;
-    for (size_t i = 0; fresh && i < models->count; ++i) {
-        fresh = !text_same(model->name, LIST_AT(models, const GpuModel, i)->name);
+void models_add(const Layers *layers, uint32_t sm, List *models) {
+    for (size_t i = 0; i < layers->rules.count; ++i) {
+        const Rule *const rule = layers_rule(layers, i);
+        bool fresh = rule->model.gbps != 0 && covers(rule, sm);
+        for (size_t j = 0; fresh && j < models->count; ++j) {
+            fresh = !text_same(rule->model.name, LIST_AT(models, const GpuModel, j)->name);
+        }
+        if (fresh) {
+            LIST_PUSH(models, rule->model);
+        }
     }
-    return !fresh || LIST_ADD(models, *model, error);
-}
-
-bool models_add(const Layers *layers, uint32_t sm, List *models, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < layers->rules.count; ++i) {
-        ok = !covers(layers_rule(layers, i), sm) || add_new(&layers_rule(layers, i)->model, models, error);
-    }
-    return ok;
 }
 
 /* A whole name wins over longer ones that hold it. */
@@ -43,16 +44,13 @@ static bool find_named(const List *models, const char *text, GpuModel *model, Er
 
 bool model_parse(const Layers *layers, const char *text, GpuModel *model, Error *error) {
     double gbps = 0;
-    List models = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < layers->rules.count; ++i) {
-        ok = add_new(&layers_rule(layers, i)->model, &models, error);
-    }
     if (text_to_double(text, &gbps) && gbps >= 1 && gbps <= 1e6) {
         *model = (GpuModel){"", (uint32_t)gbps};
-    } else {
-        ok = ok && find_named(&models, text, model, error);
+        return true;
     }
+    List models = {0};
+    models_add(layers, MODELS_ANY_SM, &models);
+    const bool ok = find_named(&models, text, model, error);
     list_free(&models);
     return ok;
 }

@@ -28,52 +28,21 @@ static const char *const setting_columns[SETTING_COUNT] = {"format_version", "sm
                                                            "n_max",          "device_gbps", "device",   "algorithm",
                                                            "origin",         "source",      "cub_extra"};
 
-enum { KNOWN_COLUMNS = SETTING_COUNT + FIELD_COUNT + KNOB_COUNT };
+enum { FIRST_FIELD = SETTING_COUNT, FIRST_KNOB = FIRST_FIELD + FIELD_COUNT, KNOWN_COLUMNS = FIRST_KNOB + KNOB_COUNT };
 
-/* Empty for a field that is no condition. */
+/* The name is empty for a field that is no condition. */
 static const char *known_column(size_t index) {
-    if (index < SETTING_COUNT) {
-        return setting_columns[index];
+    if (index >= FIRST_KNOB) {
+        return KNOBS[index - FIRST_KNOB].column;
     }
-    index -= SETTING_COUNT;
-    if (index < FIELD_COUNT) {
-        return FIELDS[index].role == FIELD_ROLE_KIND ? FIELDS[index].name : "";
+    if (index >= FIRST_FIELD) {
+        return FIELDS[index - FIRST_FIELD].role == FIELD_ROLE_KIND ? FIELDS[index - FIRST_FIELD].name : "";
     }
-    return KNOBS[index - FIELD_COUNT].column;
+    return setting_columns[index];
 }
 
 static bool may_be_number(size_t index) {
-    return index <= SETTING_DEVICE_GBPS || index >= SETTING_COUNT + FIELD_COUNT;
-}
-
-/* One row's cells, by meaning. */
-typedef struct {
-    const char *settings[SETTING_COUNT];
-    const char *conditions[FIELD_COUNT];
-    const char *knobs[KNOB_COUNT];
-    NumberText numbers[KNOWN_COLUMNS]; /* where those that may be numbers point */
-} Cells;
-
-/* `places` gives each known column's place in the sheet. */
-static bool read_cells(const Sheet *sheet, const Marks *marks, const int32_t *places, size_t row, Cells *cells,
-                       Error *error) {
-    for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
-        const char *cell = sheet_known(sheet_cell(sheet, row, places[i]));
-        if (may_be_number(i)) {
-            if (!marks_read(marks, cell, true, &cells->numbers[i], error)) {
-                return FAIL_IN(error, "%s", known_column(i));
-            }
-            cell = cells->numbers[i].text;
-        }
-        if (i < SETTING_COUNT) {
-            cells->settings[i] = cell;
-        } else if (i < SETTING_COUNT + FIELD_COUNT) {
-            cells->conditions[i - SETTING_COUNT] = cell;
-        } else {
-            cells->knobs[i - SETTING_COUNT - FIELD_COUNT] = cell;
-        }
-    }
-    return true;
+    return index <= SETTING_DEVICE_GBPS || index >= FIRST_KNOB;
 }
 
 static bool parse_version(const char *cell, Scalar *version, Error *error) {
@@ -87,9 +56,9 @@ static bool parse_version(const char *cell, Scalar *version, Error *error) {
 }
 
 /* In the first version a column named `device` was the user's own note, and it stays one. */
-static bool parse_model(Rule *rule, const Cells *cells, Scalar version, Error *error) {
-    const char *const gbps = cells->settings[SETTING_DEVICE_GBPS];
-    const char *const name = version > PROFILE_FIRST_VERSION ? cells->settings[SETTING_DEVICE] : "";
+static bool parse_model(Rule *rule, const char *const *cells, Scalar version, Error *error) {
+    const char *const gbps = cells[SETTING_DEVICE_GBPS];
+    const char *const name = version > PROFILE_FIRST_VERSION ? cells[SETTING_DEVICE] : "";
     double peak = 0;
     if (*name == '\0') {
         return *gbps == '\0' || FAIL(error, ERROR_INPUT, "device_gbps needs a device, and format_version 2");
@@ -103,12 +72,12 @@ static bool parse_model(Rule *rule, const Cells *cells, Scalar version, Error *e
     return true;
 }
 
-static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
+static bool parse_ranges(Rule *rule, const char *const *cells, Error *error) {
     uint32_t *const sms[] = {&rule->sm_min, &rule->sm_max};
     uint64_t *const sizes[] = {&rule->n_min, &rule->n_max};
     for (uint32_t end = 0; end < 2; ++end) {
-        const char *const sm = cells->settings[SETTING_SM_MIN + end];
-        const char *const size = cells->settings[SETTING_N_MIN + end];
+        const char *const sm = cells[SETTING_SM_MIN + end];
+        const char *const size = cells[SETTING_N_MIN + end];
         if (*sm != '\0' && !sm_parse(sm, sms[end], error)) {
             return FAIL_IN(error, "%s", setting_columns[SETTING_SM_MIN + end]);
         }
@@ -122,48 +91,57 @@ static bool parse_ranges(Rule *rule, const Cells *cells, Error *error) {
     return rule->n_min <= rule->n_max || FAIL(error, ERROR_INPUT, "n_min is above n_max");
 }
 
-static bool parse_policy(Rule *rule, const Cells *cells, Error *error) {
+static bool parse_policy(Rule *rule, const char *const *cells, Error *error) {
     uint32_t algorithm = 0;
-    if (!names_parse(&ALGORITHM_NAMES, cells->settings[SETTING_ALGORITHM], &algorithm, error)) {
+    if (!names_parse(&ALGORITHM_NAMES, cells[SETTING_ALGORITHM], &algorithm, error)) {
         return false;
     }
     rule->policy.algorithm = (Algorithm)algorithm;
     bool wanted[ALGORITHM_COUNT] = {false};
     wanted[algorithm] = true;
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
-        const bool blank = *cells->knobs[id] == '\0';
+        const bool blank = *cells[FIRST_KNOB + id] == '\0';
         wanted[KNOBS[id].part] |= !blank;
         rule->blank_knobs |= (uint32_t)blank << id;
     }
     for (Algorithm part = 0; part < ALGORITHM_COUNT; ++part) {
-        if (wanted[part] && !policy_set_part(&rule->policy, part, cells->knobs, error)) {
+        if (wanted[part] && !policy_set_part(&rule->policy, part, cells + FIRST_KNOB, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool parse_rule(Rule *rule, const Cells *cells, Error *error) {
+/* `places` gives each known column's place in the sheet. */
+static bool parse_rule(Rule *rule, const Sheet *sheet, const Marks *marks, const int32_t *places, size_t row,
+                       Error *error) {
+    const char *cells[KNOWN_COLUMNS];
+    NumberText numbers[KNOWN_COLUMNS];
+    for (size_t i = 0; i < KNOWN_COLUMNS; ++i) {
+        const char *const cell = sheet_known(sheet_cell(sheet, row, places[i]));
+        if (may_be_number(i) && !marks_read(marks, cell, true, &numbers[i], error)) {
+            return FAIL_IN(error, "%s", known_column(i));
+        }
+        cells[i] = may_be_number(i) ? numbers[i].text : cell;
+    }
     Scalar version = 0;
-    if (!parse_version(cells->settings[SETTING_VERSION], &version, error) ||
-        !parse_model(rule, cells, version, error)) {
+    if (!parse_version(cells[SETTING_VERSION], &version, error) || !parse_model(rule, cells, version, error)) {
         return false;
     }
     for (FieldId condition = 0; condition < FIELD_COUNT; ++condition) {
         if (field_is_condition(condition) &&
-            !rule_parse_condition(rule, condition, cells->conditions[condition], error)) {
+            !rule_parse_condition(rule, condition, cells[FIRST_FIELD + condition], error)) {
             return FAIL_IN(error, "%s", FIELDS[condition].name);
         }
     }
     uint32_t origin = ORIGIN_USER;
-    if (*cells->settings[SETTING_ORIGIN] != '\0' &&
-        !names_parse(&ORIGIN_NAMES, cells->settings[SETTING_ORIGIN], &origin, error)) {
+    if (*cells[SETTING_ORIGIN] != '\0' && !names_parse(&ORIGIN_NAMES, cells[SETTING_ORIGIN], &origin, error)) {
         return false;
     }
     rule->origin = (Origin)origin;
-    rule->op_file = cells->conditions[FIELD_OP_FILE];
-    rule->source = cells->settings[SETTING_SOURCE];
-    rule->extra = cells->settings[SETTING_EXTRA];
+    rule->op_file = cells[FIRST_FIELD + FIELD_OP_FILE];
+    rule->source = cells[SETTING_SOURCE];
+    rule->extra = cells[SETTING_EXTRA];
     return parse_ranges(rule, cells, error) && parse_policy(rule, cells, error) && rule_check_launch(rule, error);
 }
 
@@ -182,8 +160,7 @@ static const char *intended_column(const char *name) {
             return NULL;
         }
         /* A profile of the first version may have columns of its own that resemble the later ones. */
-        const bool is_first =
-            i != SETTING_DEVICE && i != SETTING_DEVICE_GBPS && i != SETTING_COUNT + FIELD_COUNT + KNOB_GRID;
+        const bool is_first = i != SETTING_DEVICE && i != SETTING_DEVICE_GBPS && i != FIRST_KNOB + KNOB_GRID;
         intended =
             intended == NULL && is_first && 3 * distance < MIN(strlen(known_column(i)), 9) ? known_column(i) : intended;
     }
@@ -231,13 +208,12 @@ static bool parse_rules(Profile *profile, Error *error) {
     }
     const Marks marks = marks_of(sheet, header + 1, numeric, KNOWN_COLUMNS);
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        Cells cells;
         Rule rule = {.sm_min = SM_OLDEST,
                      .sm_max = SM_NEWEST,
                      .n_max = SIZE_MOST,
                      .file = profile->name,
                      .line = sheet_line(sheet, row)};
-        if (!read_cells(sheet, &marks, places, row, &cells, error) || !parse_rule(&rule, &cells, error)) {
+        if (!parse_rule(&rule, sheet, &marks, places, row, error)) {
             return FAIL_IN(error, "%s", rule_place(&rule).text);
         }
         if (!LIST_ADD(&profile->rules, rule, error)) {

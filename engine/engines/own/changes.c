@@ -53,37 +53,36 @@ static void add_rows(const Comparison *comparison, const Problem *problem, SmRan
 }
 
 static bool sm_matters(const Comparison *comparison, const Problem *problem, uint32_t sm) {
-    return comparison->is_end[sm] &&
-           changes_sm_matters(&comparison->layers[SIDE_REF], &comparison->layers[SIDE_CMP], problem, sm);
+    return comparison->is_end[sm] && (layers_change_at_sm(&comparison->layers[SIDE_REF], problem, sm) ||
+                                      layers_change_at_sm(&comparison->layers[SIDE_CMP], problem, sm));
 }
 
-static bool compare_sms(const Comparison *comparison, const Problem *problem, SmRange sms) {
+static void compare_sms(const Comparison *comparison, const Problem *problem, SmRange sms) {
     const Layers *const old = &comparison->layers[SIDE_REF];
     const Layers *const new = &comparison->layers[SIDE_CMP];
     const Axis *const algorithms = &comparison->axes->axis[FIELD_ALGORITHM];
     List models = {0};
     List changes = {0};
-    bool ok = models_add(old, sms.first, &models, comparison->error) &&
-              models_add(new, sms.first, &models, comparison->error);
-    for (size_t model = 0; ok && model < MAX(models.count, 1); ++model) {
+    models_add(old, sms.first, &models);
+    models_add(new, sms.first, &models);
+    for (size_t model = 0; model < MAX(models.count, 1); ++model) {
         SmLimits limits = sm_limits(sms.first);
         if (models.count > 1) {
             limits.model = *LIST_AT(&models, const GpuModel, model);
             sms.model = limits.model.name;
         }
         changes.count = 0;
-        for (uint32_t i = 0; ok && i < MAX(algorithms->count, 1); ++i) {
+        for (uint32_t i = 0; i < MAX(algorithms->count, 1); ++i) {
             const Force force =
                 algorithms->count > 0 ? force_algorithm((Algorithm)algorithms->values[i]) : FORCE_NOTHING;
-            ok = changes_find(old, new, problem, &limits, force, &changes, comparison->error);
+            changes_find(old, new, problem, &limits, force, &changes);
         }
-        for (size_t i = 0; ok && i < changes.count; ++i) {
+        for (size_t i = 0; i < changes.count; ++i) {
             add_rows(comparison, problem, sms, LIST_AT(&changes, const Change, i));
         }
     }
     list_free(&changes);
     list_free(&models);
-    return ok;
 }
 
 static bool compare_problem(const Comparison *comparison, const Problem *problem) {
@@ -98,10 +97,10 @@ static bool compare_problem(const Comparison *comparison, const Problem *problem
         while (sms.last < SM_NEWEST && !sm_matters(comparison, problem, sms.last + 1)) {
             ++sms.last;
         }
-        ok = compare_sms(comparison, problem, sms) &&
-             (comparison->table->rows <= AXES_MOST_PROBLEMS ||
-              FAIL(comparison->error, ERROR_INPUT, "more than %d selections change; narrow the problems or the SMs",
-                   AXES_MOST_PROBLEMS));
+        compare_sms(comparison, problem, sms);
+        ok = comparison->table->rows <= AXES_MOST_PROBLEMS ||
+             FAIL(comparison->error, ERROR_INPUT, "more than %d selections change; narrow the problems or the SMs",
+                  AXES_MOST_PROBLEMS);
     }
     return ok;
 }

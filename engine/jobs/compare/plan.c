@@ -164,13 +164,12 @@ static bool list_problems(const Planner *planner, List *problems) {
 
 /* The usual sizes may all miss a stretch in which two profiles differ. Its last size is then added, or its
  * first if it starts beyond the usual ones. */
-static bool add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
+static void add_changed_sizes(const Planner *planner, const Problem *problem, uint32_t sm, Axis *sizes) {
     const SmLimits limits = limits_to_select_by(sm, planner->device);
     List changes = {0};
-    const bool ok = changes_find(&planner->contestants.layers[SIDE_REF][ENGINE_DEFAULT],
-                                 &planner->contestants.layers[SIDE_CMP][ENGINE_DEFAULT], problem, &limits,
-                                 FORCE_NOTHING, &changes, planner->error);
-    for (size_t i = 0; ok && i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
+    changes_find(&planner->contestants.layers[SIDE_REF][ENGINE_DEFAULT],
+                 &planner->contestants.layers[SIDE_CMP][ENGINE_DEFAULT], problem, &limits, FORCE_NOTHING, &changes);
+    for (size_t i = 0; i < changes.count && sizes->count < AXIS_MOST_VALUES; ++i) {
         const Change *const change = LIST_AT(&changes, const Change, i);
         bool missed = change->last > 0;
         for (uint32_t j = 0; j < sizes->count; ++j) {
@@ -181,7 +180,6 @@ static bool add_changed_sizes(const Planner *planner, const Problem *problem, ui
     }
     qsort(sizes->values, sizes->count, sizeof *sizes->values, size_ascending);
     list_free(&changes);
-    return ok;
 }
 
 static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
@@ -195,8 +193,10 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
     axes_sweep(&axes, FIELD_N);
     const Axis densities = axes_densities(&axes, &problem);
     Axis *const sizes = &axes.axis[FIELD_N];
-    bool ok = axes_given(&planner->request->axes, FIELD_N) || !request_compares_profiles(planner->request) ||
-              add_changed_sizes(planner, &problem, sm, sizes);
+    if (!axes_given(&planner->request->axes, FIELD_N) && request_compares_profiles(planner->request)) {
+        add_changed_sizes(planner, &problem, sm, sizes);
+    }
+    bool ok = true;
     for (uint32_t i = 0; ok && i < densities.count * sizes->count; ++i) {
         problem.n = sizes->values[i % sizes->count];
         ok = plan_match(planner, &problem, densities.values[i / sizes->count], sm);

@@ -1,6 +1,6 @@
 #include "engine/jobs/probe/inventory.h"
 
-#include "engine/cuda/describe.h"
+#include "engine/cuda/gpu.h"
 #include "engine/emu/emulator.h"
 #include "engine/engines/source.h"
 #include "engine/health/health.h"

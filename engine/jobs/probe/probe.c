@@ -42,12 +42,12 @@ bool probe(Inventory *inventory, Error *error) {
     return event == EVENT_RESULT;
 }
 
-static void add_row(Table *table, const char *component, bool present, const char *version, const char *detail) {
+static void add_component(Table *table, const char *name, const Part *found, const char *remark) {
     table_add_row(table);
-    table_put(table, COLUMN_COMPONENT, component);
-    table_put(table, COLUMN_STATUS, present ? "ok" : "missing");
-    table_put(table, COLUMN_VERSION, version);
-    table_put(table, COLUMN_DETAIL, detail);
+    table_put(table, COLUMN_COMPONENT, name);
+    table_put(table, COLUMN_STATUS, found->mismatched ? "mismatch" : found->present ? "ok" : "missing");
+    table_put(table, COLUMN_VERSION, found->version.text);
+    table_printf(table, COLUMN_DETAIL, "%s%s", remark, found->detail);
 }
 
 static void put_device(Table *table, const DeviceInfo *device) {
@@ -66,39 +66,28 @@ const TableKind DEVICES_TABLE = {"devices", 0,
                                  .telling = COLUMN_COMPONENT};
 
 Table probe_table(const Inventory *inventory) {
-    static const char *const libraries[] = {"driver", "nvrtc", "cupti"};
     Table table = table_new(&DEVICES_TABLE);
     for (uint32_t i = 0; i < inventory->gpu_count; ++i) {
         const DeviceInfo *const gpu = &inventory->gpus[i];
-        add_row(&table, "gpu", true, "", "");
+        add_component(&table, "gpu", &(Part){.present = true}, "");
         put_device(&table, gpu);
         table_printf(&table, COLUMN_DETAIL, "--device %u; %s of L2, %s of shared memory a block", i,
                      bytes_text(gpu->l2_bytes).text, bytes_text(gpu->limits.shared_per_block).text);
     }
     if (inventory->gpu_count == 0) {
-        add_row(&table, "gpu", false, "", inventory->no_gpu);
+        add_component(&table, "gpu", &(Part){0}, inventory->no_gpu);
     }
     const Part *const cc = &inventory->parts[PART_CC];
     const DeviceInfo emulator = emulator_info(SM_DEFAULT);
-    add_row(&table, "emulator", cc->present, "", "");
+    add_component(&table, "emulator", cc, cc->present ? "--device emu; checks results, never times; " : "");
     put_device(&table, &emulator);
-    table_printf(&table, COLUMN_DETAIL, "%s%s", cc->present ? "--device emu; checks results, never times; " : "",
-                 cc->detail);
-    for (size_t i = 0; i < COUNT_OF(libraries); ++i) {
-        add_row(&table, libraries[i], inventory->parts[i].present, inventory->parts[i].version.text,
-                inventory->parts[i].detail);
-        if (inventory->parts[i].mismatched) {
-            table_put(&table, COLUMN_STATUS, "mismatch");
-        }
-    }
-    const Part *const tree = &inventory->parts[PART_TREE];
-    add_row(&table, "cccl", tree->present, tree->version.text, "");
-    table_printf(&table, COLUMN_DETAIL, "only for work with CUB; %s", tree->detail);
-    const Part *const nvml = &inventory->parts[PART_NVML];
-    add_row(&table, "nvml", nvml->present, nvml->version.text, "");
-    table_printf(&table, COLUMN_DETAIL, "only for sensors and ECC counts; %s", nvml->detail);
+    add_component(&table, "driver", &inventory->parts[PART_DRIVER], "");
+    add_component(&table, "nvrtc", &inventory->parts[PART_NVRTC], "");
+    add_component(&table, "cupti", &inventory->parts[PART_CUPTI], "");
+    add_component(&table, "cccl", &inventory->parts[PART_TREE], "only for work with CUB; ");
+    add_component(&table, "nvml", &inventory->parts[PART_NVML], "only for sensors and ECC counts; ");
     if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
-        add_row(&table, "gpu", false, "", inventory->no_gpu);
+        add_component(&table, "gpu", &(Part){0}, inventory->no_gpu);
     }
     return table;
 }
