@@ -13,7 +13,7 @@ typedef struct {
     const char *names;
 } Elf;
 
-/* It is to be freed, even on failure. */
+/* `elf` is to be freed, even on failure. */
 bool elf_read(Elf *elf, const char *path, Error *error);
 void elf_free(Elf *elf);
 
@@ -25,7 +25,7 @@ static inline const void *elf_contents(const Elf *elf, uint32_t section) {
     return elf->bytes.bytes + elf->sections[section].sh_offset;
 }
 
-/* 0 if there is none. */
+/* Returns the section of that name, or 0 if there is none. */
 uint32_t elf_find(const Elf *elf, const char *name);
 
 /* Marks that section, and all that its relocations lead to. */

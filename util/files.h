@@ -40,7 +40,7 @@ bool file_is_stream(const char *path);
 bool file_same(const char *a, const char *b);
 bool write_all(int32_t descriptor, const void *bytes, size_t length);
 
-/* The last component. */
+/* The path's last component. */
 const char *path_name(const char *path);
 
 /* The part after the last dot of the last component, or "". */

@@ -10,7 +10,7 @@ typedef struct {
     bool decimal_comma, decimal_point; /* some cell can only be read so */
 } Marks;
 
-/* Of the columns that will be read as numbers. Some may be SHEET_NO_COLUMN. */
+/* Looks at the columns that will be read as numbers. Some may be SHEET_NO_COLUMN. */
 Marks marks_of(const Sheet *sheet, size_t first_row, const int32_t *columns, size_t count);
 
 typedef struct {

@@ -24,7 +24,7 @@ typedef struct {
 
 ShortText short_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Starts as {0}. If memory runs out, `failed` is set and later additions are dropped. */
+/* It starts as {0}. If memory runs out, `failed` is set and later additions are dropped. */
 typedef struct {
     char *bytes;
     size_t length, capacity;
@@ -47,13 +47,13 @@ bool text_split(const char **cursor, const char *separators, char *piece, size_t
 /* The next line of a text whose lines all end in a newline, which it overwrites; NULL after the last. */
 char *text_take_line(char **cursor);
 
-/* Ignoring letter case. */
+/* The comparison ignores letter case. */
 bool text_same(const char *a, const char *b);
 
 /* How many edits lead from `a`, in any letter case, to `b`, which is in lower case and short. */
 size_t text_distance(const char *a, const char *b);
 
-/* Strict: digits only, or a finite number in the C locale. */
+/* These are strict: they take only digits, or a finite number in the C locale. */
 bool text_to_u64(const char *string, uint64_t *value);
 bool text_to_double(const char *string, double *value);
 

@@ -1,17 +1,74 @@
 #include "util/tool.h"
 
+#include "util/clock.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { POLL_MS = 100, MOST_OUTPUT_BYTES = 1 << 28 };
+
+#define VARIABLE "SCANSCOPE_COMPILE_TIMEOUT"
+
+/* These are the process's, since compiles start deep in many threads. */
+static Compilers *reported;
+static void (*on_overdue)(void);
+
+void compilers_report_to(Compilers *shared, void (*end_process)(void)) {
+    reported = shared;
+    on_overdue = end_process;
+}
+
+bool compilers_read_limit(double *seconds, Error *error) {
+    const char *const given = getenv(VARIABLE);
+    return given == NULL || *given == '\0' || (text_to_double(given, seconds) && *seconds > 0) ||
+           FAIL(error, ERROR_INPUT, VARIABLE ": '%.60s' is not a number of seconds above 0", given);
+}
+
+CompileTimer compile_begin(uint32_t limit_seconds) {
+    double limit = limit_seconds;
+    if (!compilers_read_limit(&limit, &(Error){0})) {
+        limit = limit_seconds;
+    }
+    if (reported != NULL) {
+        ++reported->running;
+    }
+    return (CompileTimer){limit, 0, clock_seconds()};
+}
+
+bool compile_is_overdue(CompileTimer *timer) {
+    const double now = clock_seconds();
+    timer->spent += MIN(now - timer->last, 1.0);
+    timer->last = now;
+    return timer->spent > timer->limit;
+}
+
+bool compile_end(const CompileTimer *timer, const char *compiler, Error *error) {
+    static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
+    const bool in_time = timer->spent <= timer->limit;
+    if (!in_time) {
+        error_set(error, ERROR_UNAVAILABLE,
+                  "%s did not finish in %g s; if this machine is only slow, set " VARIABLE " to more seconds", compiler,
+                  timer->limit);
+    }
+    if (on_overdue != NULL && !in_time) {
+        (void)pthread_mutex_lock(&first);
+        reported->overdue = *error;
+        on_overdue();
+    }
+    if (reported != NULL) {
+        --reported->running;
+    }
+    return in_time;
+}
 
 void tool_complaint(const char *log, char *line, size_t size) {
     for (const char *cursor = log; text_split(&cursor, "\n", line, size);) {
@@ -22,7 +79,7 @@ void tool_complaint(const char *log, char *line, size_t size) {
     (void)text_split(&log, "\n", line, size);
 }
 
-/* Starts it in process group `group`, or as the leader of a new one if that is 0. */
+/* Starts the program in process group `group`, or as the leader of a new one if that is 0. */
 static int32_t spawn(const char *const *arguments, int32_t input, int32_t output, pid_t group, pid_t *child) {
     char *const *argv = NULL;
     memcpy(&argv, &arguments, sizeof argv); /* posix_spawnp only reads them, but lacks the const */
@@ -64,7 +121,8 @@ static int32_t start(const char *const *arguments, Running *running) {
     return cause;
 }
 
-/* Its exit is what ends the wait: a server that it leaves behind may hold its output open. Returns its wait status. */
+/* The tool's exit is what ends the wait: a server that it leaves behind may hold its output open. Returns the wait
+ * status. */
 static int32_t gather(Running *running, CompileTimer *timer, Text *output) {
     struct pollfd readable = {running->output[0], POLLIN, 0};
     int32_t status = -1;

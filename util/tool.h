@@ -1,9 +1,36 @@
-/* Runs a compiler, and loads what it built. */
+/* Runs a compiler within a time limit, and loads what it built. */
 #ifndef UTIL_TOOL_H
 #define UTIL_TOOL_H
 
-#include "util/compilers.h"
 #include "util/files.h"
+
+/* Every compile has a time limit, whether a child process does it or a library in this one. Each is many times what the
+ * compile takes on a busy machine. SCANSCOPE_COMPILE_TIMEOUT replaces all three. */
+enum { VERSION_SECONDS = 20, COMPILE_SECONDS = 90, NVCC_SECONDS = 600 };
+
+/* What a worker's parent sees of its compilers, in memory that they share. */
+typedef struct {
+    _Atomic uint32_t running;
+    Error overdue; /* ERROR_NONE, or why the worker has ended */
+} Compilers;
+
+/* A worker calls this. `end_process` is called once a compile is overdue, unless it is NULL. */
+void compilers_report_to(Compilers *shared, void (*end_process)(void));
+
+/* Leaves `seconds` alone if the variable is not set. */
+bool compilers_read_limit(double *seconds, Error *error);
+
+typedef struct {
+    double limit, spent, last; /* in seconds */
+} CompileTimer;
+
+CompileTimer compile_begin(uint32_t limit_seconds);
+
+/* It must be asked several times a second. A longer gap is a pause, as by Ctrl-Z, and does not count. */
+bool compile_is_overdue(CompileTimer *timer);
+
+/* False if it was overdue, with an error that names `compiler`. */
+bool compile_end(const CompileTimer *timer, const char *compiler, Error *error);
 
 /* Runs `arguments` (ending in NULL; the program is looked up in PATH) and appends all that it prints to `output`.
  * It fails unless the program exits with 0, quoting its first complaint. One that is overdue is killed, and adds

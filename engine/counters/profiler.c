@@ -64,33 +64,10 @@ void metrics_figures(const double *values, uint64_t n, double us, Figures *figur
 // clang-format on
 
 /* Each function of CUPTI's profiler takes one struct, which starts with its size. Later headers add fields, and an
- * earlier library refuses a size that it does not know. So each size ends at the last field of CUDA 13.0 and before. */
-#define LAST_OF_Device_GetChipName pChipName
-#define LAST_OF_Profiler_DeInitialize pPriv
-#define LAST_OF_Profiler_GetCounterAvailability pCounterAvailabilityImage
-#define LAST_OF_Profiler_Host_ConfigAddMetrics numMetrics
-#define LAST_OF_Profiler_Host_Deinitialize pHostObject
-#define LAST_OF_Profiler_Host_EvaluateToGpuValues pMetricValues
-#define LAST_OF_Profiler_Host_GetConfigImage pConfigImage
-#define LAST_OF_Profiler_Host_GetConfigImageSize configImageSize
-#define LAST_OF_Profiler_Host_GetMetricProperties metricType
-#define LAST_OF_Profiler_Host_GetNumOfPasses numOfPasses
-#define LAST_OF_Profiler_Host_Initialize pHostObject
-#define LAST_OF_Profiler_Initialize pPriv
-#define LAST_OF_RangeProfiler_CounterDataImage_Initialize pCounterData
-#define LAST_OF_RangeProfiler_DecodeData numOfRangeDropped
-#define LAST_OF_RangeProfiler_Disable pRangeProfilerObject
-#define LAST_OF_RangeProfiler_Enable pRangeProfilerObject
-#define LAST_OF_RangeProfiler_GetCounterDataSize counterDataSize
-#define LAST_OF_RangeProfiler_PopRange pRangeProfilerObject
-#define LAST_OF_RangeProfiler_PushRange pRangeName
-#define LAST_OF_RangeProfiler_SetConfig targetNestingLevel
-#define LAST_OF_RangeProfiler_Start pRangeProfilerObject
-#define LAST_OF_RangeProfiler_Stop isAllPassSubmitted
-
-#define SIZE_UP_TO(type, field) CUPTI_PROFILER_STRUCT_SIZE(type, field)
-#define PARAMS(kind, ...)                                                                                              \
-    ((CUpti_##kind##_Params){.structSize = SIZE_UP_TO(CUpti_##kind##_Params, LAST_OF_##kind), __VA_ARGS__})
+ * earlier library refuses a size that it does not know. So the size ends at `last`, the last field of CUDA 13.0 and
+ * before. */
+#define PARAMS(kind, last, ...)                                                                                        \
+    ((CUpti_##kind##_Params){.structSize = CUPTI_PROFILER_STRUCT_SIZE(CUpti_##kind##_Params, last), __VA_ARGS__})
 
 enum { MOST_PASSES = 64 };
 
@@ -167,20 +144,20 @@ static bool add_metrics(Profiler *profiler, Error *error) {
             profiler->names[profiler->count] = METRICS[id].names[i];
             profiler->ids[profiler->count] = id;
             known = profiler->cuptiProfilerHostGetMetricProperties(
-                        &PARAMS(Profiler_Host_GetMetricProperties, .pHostObject = profiler->host,
+                        &PARAMS(Profiler_Host_GetMetricProperties, metricType, .pHostObject = profiler->host,
                                 .pMetricName = METRICS[id].names[i])) == CUPTI_SUCCESS;
         }
         profiler->count += known;
     }
     return CUPTI(cuptiProfilerHostConfigAddMetrics,
-                 PARAMS(Profiler_Host_ConfigAddMetrics, .pHostObject = profiler->host, .ppMetricNames = profiler->names,
-                        .numMetrics = profiler->count));
+                 PARAMS(Profiler_Host_ConfigAddMetrics, numMetrics, .pHostObject = profiler->host,
+                        .ppMetricNames = profiler->names, .numMetrics = profiler->count));
 }
 
 static void close_host(Profiler *profiler) {
     if (profiler->host != NULL) {
         (void)profiler->cuptiProfilerHostDeinitialize(
-            &PARAMS(Profiler_Host_Deinitialize, .pHostObject = profiler->host));
+            &PARAMS(Profiler_Host_Deinitialize, pHostObject, .pHostObject = profiler->host));
     }
     profiler->host = NULL;
     free(profiler->config);
@@ -189,19 +166,19 @@ static void close_host(Profiler *profiler) {
 
 static bool configure(Profiler *profiler, const char *chip, const uint8_t *availability, Error *error) {
     CUpti_Profiler_Host_Initialize_Params host =
-        PARAMS(Profiler_Host_Initialize, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER, .pChipName = chip,
-               .pCounterAvailabilityImage = availability);
+        PARAMS(Profiler_Host_Initialize, pHostObject, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
+               .pChipName = chip, .pCounterAvailabilityImage = availability);
     if (!CUPTI(cuptiProfilerHostInitialize, host)) {
         return FAIL_IN(error, "for the chip %s", chip);
     }
     profiler->host = host.pHostObject;
     CUpti_Profiler_Host_GetConfigImageSize_Params size =
-        PARAMS(Profiler_Host_GetConfigImageSize, .pHostObject = profiler->host);
+        PARAMS(Profiler_Host_GetConfigImageSize, configImageSize, .pHostObject = profiler->host);
     bool ok = add_metrics(profiler, error) && CUPTI(cuptiProfilerHostGetConfigImageSize, size);
     profiler->config_bytes = ok ? size.configImageSize : 0;
     profiler->config = NEW_ARRAY(uint8_t, profiler->config_bytes);
     ok = ok && CUPTI(cuptiProfilerHostGetConfigImage,
-                     PARAMS(Profiler_Host_GetConfigImage, .pHostObject = profiler->host,
+                     PARAMS(Profiler_Host_GetConfigImage, pConfigImage, .pHostObject = profiler->host,
                             .configImageSize = profiler->config_bytes, .pConfigImage = profiler->config));
     if (!ok) {
         close_host(profiler);
@@ -210,9 +187,10 @@ static bool configure(Profiler *profiler, const char *chip, const uint8_t *avail
 }
 
 static bool configure_for_gpu(Profiler *profiler, const Gpu *gpu, Error *error) {
-    CUpti_Device_GetChipName_Params chip = PARAMS(Device_GetChipName, .deviceIndex = gpu->device.info.choice.index);
+    CUpti_Device_GetChipName_Params chip =
+        PARAMS(Device_GetChipName, pChipName, .deviceIndex = gpu->device.info.choice.index);
     CUpti_Profiler_GetCounterAvailability_Params available =
-        PARAMS(Profiler_GetCounterAvailability, .ctx = gpu->context);
+        PARAMS(Profiler_GetCounterAvailability, pCounterAvailabilityImage, .ctx = gpu->context);
     if (!CUPTI(cuptiDeviceGetChipName, chip) || !CUPTI(cuptiProfilerGetCounterAvailability, available)) {
         return false;
     }
@@ -227,28 +205,32 @@ static bool configure_for_gpu(Profiler *profiler, const Gpu *gpu, Error *error) 
 static bool prepare_data(Profiler *profiler, CUpti_RangeProfiler_Object *object, uint8_t *data, size_t bytes,
                          Error *error) {
     return CUPTI(cuptiRangeProfilerCounterDataImageInitialize,
-                 PARAMS(RangeProfiler_CounterDataImage_Initialize, .pRangeProfilerObject = object,
+                 PARAMS(RangeProfiler_CounterDataImage_Initialize, pCounterData, .pRangeProfilerObject = object,
                         .counterDataSize = bytes, .pCounterData = data)) &&
            CUPTI(cuptiRangeProfilerSetConfig,
-                 PARAMS(RangeProfiler_SetConfig, .pRangeProfilerObject = object, .configSize = profiler->config_bytes,
-                        .pConfig = profiler->config, .counterDataImageSize = bytes, .pCounterDataImage = data,
-                        .range = CUPTI_UserRange, .replayMode = CUPTI_UserReplay, .maxRangesPerPass = 1,
-                        .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1));
+                 PARAMS(RangeProfiler_SetConfig, targetNestingLevel, .pRangeProfilerObject = object,
+                        .configSize = profiler->config_bytes, .pConfig = profiler->config,
+                        .counterDataImageSize = bytes, .pCounterDataImage = data, .range = CUPTI_UserRange,
+                        .replayMode = CUPTI_UserReplay, .maxRangesPerPass = 1, .numNestingLevels = 1,
+                        .minNestingLevel = 1, .targetNestingLevel = 1));
 }
 
 static bool run_passes(const Profiler *profiler, CUpti_RangeProfiler_Object *object, Sampler *sampler, TimedCall call,
                        Error *error) {
     Device *const device = &sampler->gpu->device;
-    CUpti_RangeProfiler_Stop_Params stop = PARAMS(RangeProfiler_Stop, .pRangeProfilerObject = object);
+    CUpti_RangeProfiler_Stop_Params stop =
+        PARAMS(RangeProfiler_Stop, isAllPassSubmitted, .pRangeProfilerObject = object);
     bool ok = true;
     for (uint32_t pass = 0; ok && !stop.isAllPassSubmitted; ++pass) {
         ok = (pass < MOST_PASSES || FAIL(error, ERROR_UNAVAILABLE, "CUPTI wants more than %d passes", MOST_PASSES)) &&
              sampler_flush(sampler, error) &&
-             CUPTI(cuptiRangeProfilerStart, PARAMS(RangeProfiler_Start, .pRangeProfilerObject = object)) &&
+             CUPTI(cuptiRangeProfilerStart,
+                   PARAMS(RangeProfiler_Start, pRangeProfilerObject, .pRangeProfilerObject = object)) &&
              CUPTI(cuptiRangeProfilerPushRange,
-                   PARAMS(RangeProfiler_PushRange, .pRangeProfilerObject = object, .pRangeName = "call")) &&
+                   PARAMS(RangeProfiler_PushRange, pRangeName, .pRangeProfilerObject = object, .pRangeName = "call")) &&
              call.queue(call.context, error) &&
-             CUPTI(cuptiRangeProfilerPopRange, PARAMS(RangeProfiler_PopRange, .pRangeProfilerObject = object)) &&
+             CUPTI(cuptiRangeProfilerPopRange,
+                   PARAMS(RangeProfiler_PopRange, pRangeProfilerObject, .pRangeProfilerObject = object)) &&
              device->ops->finish(device, error) && CUPTI(cuptiRangeProfilerStop, stop);
     }
     return ok;
@@ -256,15 +238,16 @@ static bool run_passes(const Profiler *profiler, CUpti_RangeProfiler_Object *obj
 
 static bool evaluate(Profiler *profiler, CUpti_RangeProfiler_Object *object, const uint8_t *data, size_t bytes,
                      double *values, Error *error) {
-    CUpti_RangeProfiler_DecodeData_Params decode = PARAMS(RangeProfiler_DecodeData, .pRangeProfilerObject = object);
+    CUpti_RangeProfiler_DecodeData_Params decode =
+        PARAMS(RangeProfiler_DecodeData, numOfRangeDropped, .pRangeProfilerObject = object);
     double found[METRIC_COUNT] = {0};
     const bool ok =
         CUPTI(cuptiRangeProfilerDecodeData, decode) &&
         (decode.numOfRangeDropped == 0 || FAIL(error, ERROR_UNAVAILABLE, "CUPTI dropped its counts")) &&
         CUPTI(cuptiProfilerHostEvaluateToGpuValues,
-              PARAMS(Profiler_Host_EvaluateToGpuValues, .pHostObject = profiler->host, .pCounterDataImage = data,
-                     .counterDataImageSize = bytes, .ppMetricNames = profiler->names, .numMetrics = profiler->count,
-                     .pMetricValues = found));
+              PARAMS(Profiler_Host_EvaluateToGpuValues, pMetricValues, .pHostObject = profiler->host,
+                     .pCounterDataImage = data, .counterDataImageSize = bytes, .ppMetricNames = profiler->names,
+                     .numMetrics = profiler->count, .pMetricValues = found));
     for (size_t i = 0; ok && i < profiler->count; ++i) {
         values[profiler->ids[i]] = found[i];
     }
@@ -272,21 +255,23 @@ static bool evaluate(Profiler *profiler, CUpti_RangeProfiler_Object *object, con
 }
 
 static bool count_initialised(Profiler *profiler, Sampler *sampler, TimedCall call, double *values, Error *error) {
-    CUpti_RangeProfiler_Enable_Params enable = PARAMS(RangeProfiler_Enable, .ctx = sampler->gpu->context);
+    CUpti_RangeProfiler_Enable_Params enable =
+        PARAMS(RangeProfiler_Enable, pRangeProfilerObject, .ctx = sampler->gpu->context);
     if ((profiler->host == NULL && !configure_for_gpu(profiler, sampler->gpu, error)) ||
         !CUPTI(cuptiRangeProfilerEnable, enable)) {
         return false;
     }
     CUpti_RangeProfiler_Object *const object = enable.pRangeProfilerObject;
-    CUpti_RangeProfiler_GetCounterDataSize_Params size =
-        PARAMS(RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = object, .pMetricNames = profiler->names,
-               .numMetrics = profiler->count, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
+    CUpti_RangeProfiler_GetCounterDataSize_Params size = PARAMS(
+        RangeProfiler_GetCounterDataSize, counterDataSize, .pRangeProfilerObject = object,
+        .pMetricNames = profiler->names, .numMetrics = profiler->count, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
     bool ok = CUPTI(cuptiRangeProfilerGetCounterDataSize, size);
     uint8_t *const data = NEW_ARRAY(uint8_t, ok ? size.counterDataSize : 0);
     ok = ok && prepare_data(profiler, object, data, size.counterDataSize, error) &&
          run_passes(profiler, object, sampler, call, error) &&
          evaluate(profiler, object, data, size.counterDataSize, values, error);
-    (void)profiler->cuptiRangeProfilerDisable(&PARAMS(RangeProfiler_Disable, .pRangeProfilerObject = object));
+    (void)profiler->cuptiRangeProfilerDisable(
+        &PARAMS(RangeProfiler_Disable, pRangeProfilerObject, .pRangeProfilerObject = object));
     free(data);
     return ok;
 }
@@ -297,11 +282,11 @@ bool profiler_count(Profiler **kept, Sampler *sampler, TimedCall call, double va
     }
     *kept = *kept != NULL ? *kept : profiler_new(&sampler->gpu->api, error);
     Profiler *const profiler = *kept;
-    if (profiler == NULL || !CUPTI(cuptiProfilerInitialize, PARAMS(Profiler_Initialize, ))) {
+    if (profiler == NULL || !CUPTI(cuptiProfilerInitialize, PARAMS(Profiler_Initialize, pPriv, ))) {
         return false;
     }
     const bool ok = count_initialised(profiler, sampler, call, values, error);
-    (void)profiler->cuptiProfilerDeInitialize(&PARAMS(Profiler_DeInitialize, ));
+    (void)profiler->cuptiProfilerDeInitialize(&PARAMS(Profiler_DeInitialize, pPriv, ));
     return ok;
 }
 
@@ -311,8 +296,9 @@ bool profiler_try_chip(CudaApi *api, const char *chip, bool has[METRIC_COUNT], s
         return false;
     }
     bool ok = configure(profiler, chip, NULL, error);
-    CUpti_Profiler_Host_GetNumOfPasses_Params counted = PARAMS(
-        Profiler_Host_GetNumOfPasses, .configImageSize = profiler->config_bytes, .pConfigImage = profiler->config);
+    CUpti_Profiler_Host_GetNumOfPasses_Params counted =
+        PARAMS(Profiler_Host_GetNumOfPasses, numOfPasses, .configImageSize = profiler->config_bytes,
+               .pConfigImage = profiler->config);
     ok = ok && CUPTI(cuptiProfilerHostGetNumOfPasses, counted);
     *passes = counted.numOfPasses;
     memset(has, 0, METRIC_COUNT * sizeof *has);

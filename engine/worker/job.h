@@ -6,7 +6,7 @@
 #include "engine/compile/plan.h"
 #include "engine/launch/device.h"
 #include "engine/timing/sampler.h"
-#include "util/compilers.h"
+#include "util/tool.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 

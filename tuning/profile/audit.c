@@ -5,9 +5,6 @@
 #include "tuning/profile/models.h"
 #include "util/memory.h"
 
-static const char *const finding_names[] = {"unreachable", "gap", "idle condition", "cannot_launch"};
-const Names FINDING_NAMES = NAMES_OF("finding", finding_names);
-
 typedef struct {
     bool reached, reported;
 } RuleNote;
@@ -19,7 +16,7 @@ typedef struct {
     List *findings;
 } Audit;
 
-static void report(Audit *audit, FindingKind kind, const Rule *rule, const Problem *problem, uint32_t sm,
+static void report(Audit *audit, const char *kind, const Rule *rule, const Problem *problem, uint32_t sm,
                    const char *reason) {
     Finding finding = {kind, rule, ""};
     FORMAT(finding.detail, "first for %s, n = %s, sm_%u: %s", problem_text(problem).text, size_text(problem->n).text,
@@ -52,7 +49,7 @@ static size_t next_open(size_t *next, size_t at) {
     return at;
 }
 
-/* Returns the first size that it took, or NULL. */
+/* Returns the first size that the rule took, or NULL. */
 static const uint64_t *take(const Stretches *stretches, Opening opening, const Rule *rule) {
     const uint64_t *const sizes = stretches->breaks.items;
     const uint64_t *const start = bsearch(&rule->n_min, sizes, stretches->breaks.count, sizeof *sizes, size_ascending);
@@ -86,7 +83,7 @@ static void audit_rule(Audit *audit, const Stretches *stretches, size_t index) {
         if (first != NULL && !selection.runnable && !expected && !note->reported) {
             note->reported = true;
             problem.n = *first;
-            report(audit, FINDING_CANNOT_LAUNCH, rule, &problem, stretches->limits.sm, selection.reason);
+            report(audit, "cannot_launch", rule, &problem, stretches->limits.sm, selection.reason);
         }
     }
 }
@@ -101,7 +98,7 @@ static void audit_gaps(Audit *audit, const Stretches *stretches) {
         const Selection selection = select_policy(audit->layers, &problem, &stretches->limits, FORCE_NOTHING);
         if (!selection.runnable) {
             audit->gap_reported[problem.primitive] = true;
-            report(audit, FINDING_GAP, NULL, &problem, stretches->limits.sm, selection.reason);
+            report(audit, "gap", NULL, &problem, stretches->limits.sm, selection.reason);
         }
     }
 }
@@ -167,7 +164,7 @@ static void report_idle_condition(const Rule *rule, List *findings) {
             idle &= (rule->allowed[FIELD_PRIMITIVE] >> primitive & 1) == 0 || !field_applies(id, primitive);
         }
         if (idle) {
-            Finding finding = {FINDING_IDLE_CONDITION, rule, ""};
+            Finding finding = {"idle condition", rule, ""};
             FORMAT(finding.detail, "its primitive has no %s, so that cell narrows nothing", FIELDS[id].name);
             LIST_PUSH(findings, finding);
             return;
@@ -185,7 +182,7 @@ bool audit_layers(const Layers *layers, List *findings, Error *error) {
         }
     }
     for (size_t i = 0; ok && i < layers->rules.count; ++i) {
-        const Finding finding = {FINDING_UNREACHABLE, layers_rule(layers, i),
+        const Finding finding = {"unreachable", layers_rule(layers, i),
                                  "it matches nothing that earlier rules of its profile do not already answer"};
         if (!audit.notes[i].reached) {
             LIST_PUSH(findings, finding);

@@ -4,17 +4,10 @@
 
 #include "tuning/profile/selector.h"
 
-typedef enum {
-    FINDING_UNREACHABLE,    /* earlier rules leave nothing for this one */
-    FINDING_GAP,            /* no rule answers */
-    FINDING_IDLE_CONDITION, /* on a field that none of its primitives has */
-    FINDING_CANNOT_LAUNCH   /* the rule is reached on an SM where its policy cannot run */
-} FindingKind;
-
-extern const Names FINDING_NAMES;
-
+/* A rule is "unreachable" if earlier rules leave nothing for it, has an "idle condition" on a field that none of its
+ * primitives has, and "cannot_launch" if it is reached on an SM where its policy cannot run. A "gap" has no rule. */
 typedef struct {
-    FindingKind kind;
+    const char *kind;
     const Rule *rule; /* NULL for a gap */
     char detail[400];
 } Finding;

@@ -23,21 +23,19 @@ static void explain_rule(const Explanation *e) {
         text_put(e->out, "\tnot measured with this engine\n");
     }
     if (rule->model.gbps != 0 && e->limits->model.gbps != 0 && !text_same(rule->model.name, e->limits->model.name)) {
-        text_put(e->out, "\tmade for ");
-        (void)text_put_printable(e->out, rule->model.name);
-        text_put(e->out, ", the nearest in bandwidth to this card\n");
+        text_put(e->out, "\t");
+        text_put_line(e->out, "made for %s, the nearest in bandwidth to this card", rule->model.name);
     }
     if (selection_is_assumed(e->selection, e->problem)) {
         text_put(e->out, "\tassumed from items of this size; --cccl gives CUB's own answer for this problem\n");
     }
     if (*rule->extra != '\0') {
         text_put(e->out, "upstream only\t");
-        (void)text_put_printable(e->out, rule->extra);
-        text_put(e->out, ": knobs of CUB's kernels with no counterpart here\n");
+        text_put_line(e->out, "%s: knobs of CUB's kernels with no counterpart here", rule->extra);
     }
 }
 
-/* Why a rule that matches was not taken. */
+/* Says why a rule that matches was not taken. */
 static void explain_unusable(const Explanation *e, const Rule *rule, Text *why) {
     Policy policy = rule->policy;
     if (e->force != FORCE_NOTHING) {
@@ -53,7 +51,8 @@ static void explain_unusable(const Explanation *e, const Rule *rule, Text *why) 
     }
 }
 
-/* It is for this primitive and these types, and either misses in one way at most or is from a file that was named. */
+/* A near miss is a rule for this primitive and these types that either misses in one way at most or is from a file that
+ * was named. */
 static bool is_near_miss(const Explanation *e, const Rule *rule) {
     Rule related = *rule;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {

@@ -1,7 +1,5 @@
 #include "tuning/profile/layers.h"
 
-#define USER_FILE "tuned.csv"
-
 /* Generated from profiles/, in the order of the default layers. It ends with an empty entry. */
 extern const EmbeddedFile PROFILE_FILES[];
 
@@ -31,15 +29,19 @@ static bool add(Layers *layers, const EmbeddedFile *embedded, const char *path, 
     return ok;
 }
 
-bool layers_user_file(Path *path, Error *error) {
+/* The path is empty without a home. */
+static Path user_file(void) {
     const Path folder = folder_of_config();
-    *path = path_join(folder.text, USER_FILE);
-    return folder_create(folder.text, error);
+    return folder.text[0] != '\0' ? path_join(folder.text, "tuned.csv") : folder;
+}
+
+bool layers_user_file(Path *path, Error *error) {
+    *path = user_file();
+    return folder_create(folder_of_config().text, error);
 }
 
 bool layers_is_user_file(const char *path) {
-    const Path folder = folder_of_config();
-    return folder.text[0] != '\0' && path_same(path, path_join(folder.text, USER_FILE).text);
+    return user_file().text[0] != '\0' && path_same(path, user_file().text);
 }
 
 /* Any other profile that is named and empty is more likely a failed copy, and is refused. */
@@ -48,9 +50,8 @@ static bool is_blank_user_file(const char *path) {
 }
 
 static bool add_defaults(Layers *layers, const LayerNames *names, Error *error) {
-    const Path folder = folder_of_config();
-    const Path tuned = path_join(folder.text, USER_FILE);
-    bool ok = names->without_user_file || folder.text[0] == '\0' || profile_is_blank(tuned.text) ||
+    const Path tuned = user_file();
+    bool ok = names->without_user_file || tuned.text[0] == '\0' || profile_is_blank(tuned.text) ||
               add(layers, NULL, tuned.text, error);
     for (const EmbeddedFile *embedded = PROFILE_FILES; ok && embedded->name != NULL; ++embedded) {
         ok = add(layers, embedded, NULL, error);

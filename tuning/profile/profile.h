@@ -13,7 +13,7 @@ typedef struct {
     List rules;  /* of Rule */
 } Profile;
 
-/* The rules' rows follow it, in their order. */
+/* The rules' rows follow the header, in their order. */
 static inline size_t profile_header_row(const Profile *profile) {
     return sheet_rows(&profile->sheet) - profile->rules.count - 1;
 }

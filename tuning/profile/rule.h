@@ -28,7 +28,7 @@ typedef struct {
     uint32_t allowed[FIELD_COUNT]; /* a bit for each value */
     uint32_t sm_min, sm_max;       /* inclusive */
     uint64_t n_min, n_max;         /* likewise */
-    GpuModel model;                /* that it is for; no name if any */
+    GpuModel model;                /* the one that the rule is for; it has no name if any will do */
     Policy policy;
     uint32_t blank_knobs; /* a bit for each KnobId whose cell was empty */
     Origin origin;

@@ -20,15 +20,15 @@ typedef struct {
     char reason[256]; /* why not runnable, or why it fell back */
 } Selection;
 
-/* The first matching rule, or if an algorithm is forced, the first with a part for it. A rule that would run a lookback
- * tile too large for this SM is passed over. */
+/* Takes the first matching rule, or if an algorithm is forced, the first with a part for it. A rule that would run a
+ * lookback tile too large for this SM is passed over. */
 Selection select_policy(const Layers *layers, const Problem *problem, const SmLimits *limits, Force force);
 
 /* A matching rule for a model of GPU that is nearer to the card than this rule's, which is then passed over; or NULL.
  * Rules of the files that the user named compete only with each other. */
 const Rule *select_nearer_rule(const Layers *layers, const Rule *rule, const Problem *problem, const SmLimits *limits);
 
-/* For a policy given outright. */
+/* Checks a policy that was given outright. */
 Selection select_given(const Policy *policy, const Problem *problem, const SmLimits *limits);
 
 /* Whether the rule that supplies the running part was measured with this engine. */
@@ -37,7 +37,8 @@ bool selection_is_measured(const Selection *selection);
 /* Whether the rule is CUB's answer for other items of this size, and CUB was not asked about the problem itself. */
 bool selection_is_assumed(const Selection *selection, const Problem *problem);
 
-/* The sizes at which some rule for this problem starts or stops matching, ascending from 0. Of uint64_t. */
+/* Adds to a list of uint64_t the sizes at which some rule for this problem starts or stops matching. They ascend from
+ * 0. */
 bool select_size_breaks(const Layers *layers, const Problem *problem, uint32_t sm, List *breaks, Error *error);
 
 #endif

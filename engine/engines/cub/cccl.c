@@ -2,7 +2,6 @@
 
 #include "engine/engines/cub/tokens.h"
 #include "tuning/problem/sm.h"
-#include "util/compilers.h"
 #include "util/hash.h"
 #include "util/tool.h"
 

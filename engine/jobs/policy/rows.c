@@ -128,7 +128,7 @@ bool inspect_profiles(const Request *request, Table *table, size_t *rules, Error
     for (size_t i = 0; ok && i < findings.count; ++i) {
         const Finding *const finding = LIST_AT(&findings, const Finding, i);
         table_add_row(table);
-        table_put(table, COLUMN_FINDING, names_at(&FINDING_NAMES, finding->kind));
+        table_put(table, COLUMN_FINDING, finding->kind);
         table_put(table, COLUMN_RULE, finding->rule != NULL ? rule_place(finding->rule).text : "");
         table_put(table, COLUMN_DETAIL, finding->detail);
     }
