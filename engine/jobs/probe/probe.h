@@ -1,12 +1,33 @@
-/* Asks a worker what the machine has. */
+/* Asks a worker what the machine has, and what it lacks. */
 #ifndef ENGINE_JOBS_PROBE_PROBE_H
 #define ENGINE_JOBS_PROBE_PROBE_H
 
-#include "engine/jobs/probe/inventory.h"
+#include "engine/launch/device.h"
 #include "engine/table/table.h"
 #include "engine/worker/runner.h"
 
-/* For a caller that must not wait: the runner's one result is an Inventory. */
+enum { INVENTORY_MOST_GPUS = 256 };
+
+typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_TREE, PART_NVML, PART_COUNT } PartId;
+
+typedef struct {
+    bool present;
+    bool mismatched; /* it was found, but is too new for the driver */
+    ShortText version;
+    char detail[ERROR_MESSAGE_BYTES]; /* where it is, or why it is missing */
+} Part;
+
+typedef struct {
+    Part parts[PART_COUNT];
+    uint32_t gpu_count;
+    DeviceInfo gpus[INVENTORY_MOST_GPUS];
+    char no_gpu[ERROR_MESSAGE_BYTES]; /* why there is none, or why the list stops short */
+} Inventory;
+
+/* Gives the device, if the machine has all that running kernels on it, and perhaps timing them, needs. */
+bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timing, DeviceInfo *device, Error *error);
+
+/* This is for a caller that must not wait: the runner's one result is an Inventory. */
 bool probe_start(Runner *runner, bool quiet, Error *error);
 
 bool probe(Inventory *inventory, Error *error);
