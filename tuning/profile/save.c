@@ -180,6 +180,16 @@ static void write_old_row(Text *out, const Sheet *sheet, size_t row, uint32_t wi
     }
 }
 
+static void write_new_row(Text *out, const NewRow *row, const uint32_t *places, uint32_t width) {
+    for (uint32_t place = 0; place < width; ++place) {
+        const char *value = "";
+        for (uint32_t i = 0; i < row->count; ++i) {
+            value = places[i] == place ? row->values[i] : value;
+        }
+        write_cell(out, place, value);
+    }
+}
+
 /* Whether the new rule has the old one's conditions, sizes aside, and every part of its policy. A rule for CUB need not
  * have the parts, since CUB has one winner whichever its algorithm. */
 static bool stands_in_for(const NewRule *added, const Rule *old) {
@@ -210,26 +220,24 @@ static bool is_hidden(const Rule *old, const NewRule *rules, size_t count) {
 static void merge(const Profile *old, const NewRule *rules, size_t count, Text *out) {
     const Sheet *const sheet = &old->sheet;
     const size_t header = profile_header_row(old);
-    NewRow added = row_of(&rules[0]);
+    const NewRow added = row_of(&rules[0]);
     uint32_t width = sheet_width(sheet, header);
-    const char **const cell_at = NEW_ARRAY(const char *, width + CELLS); /* these point into `added` */
+    uint32_t places[CELLS] = {0};
     for (size_t row = 0; row <= header; ++row) {
         text_put(out, row > 0 ? "\n" : "");
         write_old_row(out, sheet, row, MAX(width, sheet_width(sheet, row)));
     }
     for (uint32_t i = 0; i < added.count; ++i) {
         const int32_t column = sheet_column(sheet, header, added.columns[i]);
-        cell_at[column != SHEET_NO_COLUMN ? (uint32_t)column : width] = added.values[i];
+        places[i] = column != SHEET_NO_COLUMN ? (uint32_t)column : width++;
         if (column == SHEET_NO_COLUMN) {
-            write_cell(out, width++, added.columns[i]);
+            write_cell(out, places[i], added.columns[i]);
         }
     }
     text_put(out, "\n");
     for (size_t i = 0; i < count; ++i) {
-        added = row_of(&rules[i]);
-        for (uint32_t place = 0; place < width; ++place) {
-            write_cell(out, place, cell_at[place] != NULL ? cell_at[place] : "");
-        }
+        const NewRow row = row_of(&rules[i]);
+        write_new_row(out, &row, places, width);
         text_put(out, "\n");
     }
     for (size_t i = 0; i < old->rules.count; ++i) {
@@ -238,7 +246,6 @@ static void merge(const Profile *old, const NewRule *rules, size_t count, Text *
             text_put(out, "\n");
         }
     }
-    free(cell_at);
 }
 
 bool profile_save_rules(const char *path, const NewRule *rules, size_t count, Error *error) {
