@@ -115,7 +115,7 @@ target_link_libraries(tui PUBLIC engine ${CURSES_LIBRARIES})
 add_executable(scanscope tui/main.c)
 target_link_libraries(scanscope PRIVATE tui)
 
-add_library(library SHARED engine/api/functions.c engine/api/plan.c engine/api/problem.c)
+add_library(library SHARED engine/api/functions.c engine/api/problem.c)
 add_library(scanscope::scanscope ALIAS library)
 set_target_properties(library PROPERTIES OUTPUT_NAME scanscope EXPORT_NAME scanscope VERSION ${PROJECT_VERSION}
                                          SOVERSION 0 PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/engine/api/scanscope.h)

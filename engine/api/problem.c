@@ -1,8 +1,7 @@
-#include "engine/api/plan.h"
+#include "engine/api/problem.h"
 
 #include "engine/engines/notation.h"
 #include "tuning/policy/policy.h"
-#include "tuning/problem/field.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
 #include "tuning/problem/size.h"

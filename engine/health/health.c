@@ -1,6 +1,12 @@
 #include "engine/health/health.h"
 
+#include "util/files.h"
+#include "util/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
 #include <math.h>
+#include <stdlib.h>
 
 Health health_unknown(void) {
     Health health = {{0}};
@@ -44,4 +50,170 @@ uint64_t health_reasons_named(const char *text) {
 void health_put_process(Text *out, const CardProcess *process) {
     text_printf(out, "%s (pid %u%s%s)", process->name.text[0] != '\0' ? process->name.text : "a process", process->pid,
                 process->bytes > 0 ? ", " : "", process->bytes > 0 ? bytes_text(process->bytes).text : "");
+}
+
+/* ---- NVML ---- */
+
+enum { MOST_PROCESSES = 256 };
+
+bool nvml_open(Nvml *nvml, Error *error) {
+#define DESCRIBE(name, ...) {#name, offsetof(Nvml, name)},
+    static const LibraryFunction functions[] = {NVML_FUNCTIONS(DESCRIBE)};
+    static const LibraryFunction optional[] = {NVML_OPTIONAL_FUNCTIONS(DESCRIBE)};
+    const char *const given = getenv("SCANSCOPE_NVML");
+    const char *const file = given != NULL && *given != '\0' ? given : "libnvidia-ml.so.1";
+    void *const library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    struct link_map *map = NULL;
+    *nvml = (Nvml){0};
+    if (library == NULL) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "NVML is missing: %s was not found; it comes with the driver, or set SCANSCOPE_NVML", file);
+    }
+    FORMAT(nvml->path, "%s", dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : file);
+    const char *const missing = library_bind(library, functions, COUNT_OF(functions), nvml);
+    if (missing != NULL) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVML is too old: %s lacks %s", nvml->path, missing);
+    }
+    for (size_t i = 0; i < COUNT_OF(optional); ++i) {
+        (void)library_bind(library, &optional[i], 1, nvml);
+    }
+    const int32_t result = nvml->nvmlInit_v2();
+    if (result != NV_SUCCESS) {
+        return FAIL(error, ERROR_UNAVAILABLE, "NVML did not start: its error %d", result);
+    }
+    (void)nvml->nvmlSystemGetNVMLVersion(nvml->version.text, sizeof nvml->version.text);
+    return true;
+}
+
+/* Returns NULL unless the result is a sign of broken hardware. */
+static const char *trouble_of(int32_t result) {
+    static const char *const troubles[] = {[NV_INSUFFICIENT_POWER] = "a card's power cables are not attached",
+                                           [NV_IRQ_ISSUE] = "a card's interrupts do not work",
+                                           [NV_CORRUPTED_INFOROM] = "the infoROM is corrupted",
+                                           [NV_GPU_IS_LOST] = "a card has fallen off the bus",
+                                           [NV_RESET_REQUIRED] = "the card needs a reset"};
+    return (uint32_t)result < COUNT_OF(troubles) ? troubles[result] : NULL;
+}
+
+/* CUDA gives only the UUID's bytes, and NVML spells an instance's with another prefix. */
+static bool find_parent(const Nvml *nvml, const char *uuid, void **card) {
+    void *instance = NULL;
+    return nvml->nvmlDeviceGetDeviceHandleFromMigDeviceHandle != NULL &&
+           nvml->nvmlDeviceGetHandleByUUID(short_printf("MIG%s", uuid + strcspn(uuid, "-")).text, &instance) ==
+               NV_SUCCESS &&
+           nvml->nvmlDeviceGetDeviceHandleFromMigDeviceHandle(instance, card) == NV_SUCCESS;
+}
+
+bool nvml_choose(Nvml *nvml, const char *uuid, Error *error) {
+    void *card = NULL;
+    const int32_t result = nvml->nvmlDeviceGetHandleByUUID(uuid, &card);
+    nvml->card = result == NV_SUCCESS || find_parent(nvml, uuid, &card) ? card : NULL;
+    if (nvml->card == NULL && trouble_of(result) != NULL) {
+        return FAIL(error, ERROR_FAULT, "NVML says that %s", trouble_of(result));
+    }
+    return nvml->card != NULL || FAIL(error, ERROR_UNAVAILABLE, "NVML does not know %s (its error %d)", uuid, result);
+}
+
+uint64_t nvml_reasons(const Nvml *nvml) {
+    uint64_t reasons = 0;
+    return nvml->nvmlDeviceGetCurrentClocksThrottleReasons(nvml->card, &reasons) == NV_SUCCESS ? reasons : 0;
+}
+
+/* The number is read through a pointer, since the call that gives `result` is what fills it. */
+static double gauge_of(int32_t result, const uint32_t *number, double scale) {
+    return result == NV_SUCCESS ? *number * scale : (double)NAN;
+}
+
+static bool answered(int32_t result, Health *health) {
+    if (trouble_of(result) != NULL) {
+        health->trouble = short_printf("%s", trouble_of(result));
+    }
+    return result == NV_SUCCESS;
+}
+
+static double ecc_count(const Nvml *nvml, int32_t kind, int32_t since, Health *health) {
+    uint64_t count = 0;
+    return answered(nvml->nvmlDeviceGetTotalEccErrors(nvml->card, kind, since, &count), health) ? (double)count
+                                                                                                : (double)NAN;
+}
+
+/* Cards remap rows from Ampere on, and earlier ones retire pages. */
+static void read_repairs(const Nvml *nvml, Health *health) {
+    double *const gauges = health->gauges;
+    uint32_t corrected = 0;
+    uint32_t count = 0;
+    uint32_t pending = 0;
+    uint32_t failed = 0;
+    if (nvml->nvmlDeviceGetRemappedRows != NULL &&
+        answered(nvml->nvmlDeviceGetRemappedRows(nvml->card, &corrected, &count, &pending, &failed), health)) {
+        gauges[GAUGE_REPAIRS] = count;
+        gauges[GAUGE_REPAIR_PENDING] = pending != 0;
+        gauges[GAUGE_REPAIR_FAILED] = failed != 0;
+    }
+    if (nvml->nvmlDeviceGetRetiredPagesPendingStatus != NULL &&
+        answered(nvml->nvmlDeviceGetRetiredPagesPendingStatus(nvml->card, &pending), health)) {
+        gauges[GAUGE_REPAIR_PENDING] = fmax(gauges[GAUGE_REPAIR_PENDING], pending != 0);
+    }
+    if (nvml->nvmlDeviceGetRetiredPages != NULL) {
+        uint64_t unused = 0;
+        count = 0; /* with no room for addresses, it only counts them */
+        const int32_t result = nvml->nvmlDeviceGetRetiredPages(nvml->card, NV_RETIRED_FOR_UNCORRECTED, &count, &unused);
+        if (result == NV_INSUFFICIENT_SIZE || answered(result, health)) {
+            gauges[GAUGE_REPAIRS] = fmax(gauges[GAUGE_REPAIRS], count);
+        }
+    }
+}
+
+static void add_process(const Nvml *nvml, const NvProcess *found, Health *health) {
+    for (uint32_t i = 0; i < MIN(health->process_count, HEALTH_MOST_PROCESSES); ++i) {
+        if (health->processes[i].pid == found->pid) {
+            return;
+        }
+    }
+    if (health->process_count++ < HEALTH_MOST_PROCESSES) {
+        char path[512] = "";
+        const bool named = nvml->nvmlSystemGetProcessName(found->pid, path, sizeof path) == NV_SUCCESS;
+        health->processes[health->process_count - 1] =
+            (CardProcess){found->pid, found->bytes != UINT64_MAX ? found->bytes : 0,
+                          short_printf("%.60s", named ? path_name(path) : "")};
+    }
+}
+
+static void list_processes(const Nvml *nvml, int32_t (*list)(void *, uint32_t *, NvProcess *), Health *health) {
+    NvProcess found[MOST_PROCESSES];
+    uint32_t count = MOST_PROCESSES;
+    const bool listed = list(nvml->card, &count, found) == NV_SUCCESS;
+    for (uint32_t i = 0; listed && i < count; ++i) {
+        add_process(nvml, &found[i], health);
+    }
+}
+
+Health nvml_health(const Nvml *nvml) {
+    Health health = health_unknown();
+    double *const gauges = health.gauges;
+    void *const card = nvml->card;
+    uint32_t number = 0;
+    NvUtilisation busy = {0};
+    const int32_t first = nvml->nvmlDeviceGetTemperature(card, NV_SENSOR_GPU, &number);
+    health.is_lost = first == NV_GPU_IS_LOST;
+    gauges[GAUGE_CELSIUS] = gauge_of(first, &number, 1);
+    gauges[GAUGE_WATTS] = gauge_of(nvml->nvmlDeviceGetPowerUsage(card, &number), &number, 1e-3);
+    gauges[GAUGE_WATT_LIMIT] = gauge_of(nvml->nvmlDeviceGetEnforcedPowerLimit(card, &number), &number, 1e-3);
+    gauges[GAUGE_SM_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_SM, &number), &number, 1);
+    gauges[GAUGE_MEMORY_MHZ] = gauge_of(nvml->nvmlDeviceGetClockInfo(card, NV_CLOCK_MEMORY, &number), &number, 1);
+    gauges[GAUGE_BUSY_PCT] = gauge_of(nvml->nvmlDeviceGetUtilizationRates(card, &busy), &busy.gpu, 1);
+    gauges[GAUGE_ECC_CORRECTED] = ecc_count(nvml, NV_ECC_CORRECTED, NV_SINCE_DRIVER_LOAD, &health);
+    gauges[GAUGE_ECC_UNCORRECTED] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_SINCE_DRIVER_LOAD, &health);
+    gauges[GAUGE_ECC_LIFETIME] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_LIFETIME, &health);
+    read_repairs(nvml, &health);
+    health.has_reasons = nvml->nvmlDeviceGetCurrentClocksThrottleReasons(card, &health.reasons) == NV_SUCCESS;
+    if (nvml->nvmlDeviceGetSerial(card, health.serial.text, sizeof health.serial.text) != NV_SUCCESS) {
+        health.serial = (ShortText){""};
+    }
+    if (nvml->nvmlDeviceGetVbiosVersion(card, health.firmware.text, sizeof health.firmware.text) != NV_SUCCESS) {
+        health.firmware = (ShortText){""};
+    }
+    list_processes(nvml, nvml->nvmlDeviceGetComputeRunningProcesses_v3, &health);
+    list_processes(nvml, nvml->nvmlDeviceGetGraphicsRunningProcesses_v3, &health);
+    return health;
 }

@@ -77,7 +77,7 @@ bool nvml_choose(Nvml *nvml, const char *uuid, Error *error);
 
 Health nvml_health(const Nvml *nvml);
 
-/* ClockReasons; none if they cannot be read. */
+/* Gives the ClockReasons, or none if they cannot be read. */
 uint64_t nvml_reasons(const Nvml *nvml);
 
 #endif

@@ -66,47 +66,22 @@ static bool infer_primitive(const Request *request, InputFile *main, const Input
                 reasons[keyed][valued], names_at(&PRIMITIVE_NAMES, primitive), idle.text, remedies[keyed][valued]);
 }
 
-/* What fills the place of the keys: the user's choices for the keys, or for the flags. */
-typedef struct {
-    bool flags;
-    const char *path, *column;
-} KeySource;
-
-static bool choose_key_source(const Request *request, KeySource *source, Error *error) {
-    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
-    const bool flags = primitives->count > 0 && primitive_has_flags((Primitive)primitives->values[0]);
-    *source = flags ? (KeySource){true, request->flag_input, request->flag_column}
-                    : (KeySource){false, request->key_input, request->key_column};
+/* Flags take the place of the keys, so the user may choose only the one that the primitive has. */
+static bool check_keys_or_flags(const Request *request, bool flags, Error *error) {
     if (flags && (request->key_input != NULL || request->key_column != NULL)) {
         return FAIL(error, ERROR_INPUT, "%s has flags and no keys; use --flags or --flag-column",
-                    names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
+                    names_at(&PRIMITIVE_NAMES, (uint32_t)request->axes.axis[FIELD_PRIMITIVE].values[0]));
     }
     return (request->flag_input == NULL && request->flag_column == NULL) ||
            (flags && !axes_given(&request->axes, FIELD_WHERE)) ||
            FAIL(error, ERROR_INPUT, "--flags and --flag-column need --primitive select or partition, and no --where");
 }
 
-/* Sets the axis of the items' type, unless it was given. */
-static bool read_items(InputFile *file, InputKind kind, FieldId typed_by, Axes *axes, Text *items, Error *error) {
-    ItemType type = {TYPE_U8};
-    if (typed_by != FIELD_COUNT) {
-        const bool given = axes_given(axes, typed_by);
-        type = (ItemType){given ? (Type)axes->axis[typed_by].values[0] : TYPE_I32, given, FIELDS[typed_by].flag};
-    }
-    const bool ok = file->is_array ? input_read_array(file, kind, &type, items, error)
-                                   : input_read_table(file, kind, &type, items, error);
-    if (typed_by != FIELD_COUNT) {
-        axes_set(axes, typed_by, type.type);
-    }
-    return ok;
-}
-
-static InputKind array_of(const Problem *problem, InputKind kind) {
+static ArrayId array_of(const Problem *problem, InputKind kind) {
     return kind == INPUT_KEYS ? primitive_keys(problem->primitive) : primitive_values(problem->primitive);
 }
 
-static bool read_arrays(Input *input, const char *const chosen[INPUT_KINDS], Axes *axes, InputFile *main,
-                        InputFile *keys, Error *error) {
+static bool read_arrays(Input *input, Axes *axes, InputFile *main, InputFile *keys, Error *error) {
     const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
                            .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
     const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
@@ -128,7 +103,7 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_KINDS], Axe
                     name, noun, main->path, noun, noun, noun, main->has_flags ? ", or --where" : "");
     }
     for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
-        if (chosen[kind] != NULL && !problem_has(&shape, array_of(&shape, kind))) {
+        if (main->chosen[kind] != NULL && !problem_has(&shape, array_of(&shape, kind))) {
             return FAIL(error, ERROR_INPUT, "%s takes no --%s-column", name, input_file_noun(main, kind));
         }
     }
@@ -136,15 +111,15 @@ static bool read_arrays(Input *input, const char *const chosen[INPUT_KINDS], Axe
     for (InputKind kind = 0; ok && kind < INPUT_KINDS; ++kind) {
         const ArrayId id = array_of(&shape, kind);
         ok = !problem_has(&shape, id) ||
-             read_items(kind == INPUT_KEYS && keys->path != NULL ? keys : main, kind,
-                        primitive_array(shape.primitive, id)->typed_by, axes, &input->arrays[id], error);
+             input_file_read(kind == INPUT_KEYS && keys->path != NULL ? keys : main, kind,
+                             primitive_array(shape.primitive, id)->typed_by, axes, &input->arrays[id], error);
     }
     return ok;
 }
 
 /* Where no type was given, an initial value that the items' type cannot hold widens the results. */
-static void make_room_for_init(Axes *axes) {
-    const char *const init = axes->items[FIELD_INIT];
+static void make_room_for_init(const Input *input, Axes *axes) {
+    const char *const init = input->is_typed ? NULL : axes->items[FIELD_INIT];
     const Type type = problem_result_type(&(Problem){.type = (Type)axes->axis[FIELD_TYPE].values[0]});
     if (init == NULL || type_info(type)->kind >= KIND_FLOAT || scalar_parse(type, init, &(Scalar){0}, &(Error){0})) {
         return;
@@ -157,9 +132,7 @@ static void make_room_for_init(Axes *axes) {
 }
 
 static bool name_problem(Input *input, Axes *axes, Error *error) {
-    if (!input->is_typed) {
-        make_room_for_init(axes);
-    }
+    make_room_for_init(input, axes);
     List problems = {0};
     const Axis *const keys = &axes->axis[FIELD_KEY_TYPE];
     const bool ok =
@@ -207,12 +180,12 @@ static void warn_of_first_zero(const InputFile *file, const Problem *problem) {
     }
 }
 
-static void warn(const InputFile *main, const InputFile *keys, bool inferred, Input *input) {
+static void warn(const InputFile *main, const InputFile *keys, Input *input) {
     const char *const noun = input_file_noun(main, INPUT_KEYS);
     input_file_warn(main);
     input_file_warn(keys);
     warn_of_first_zero(main, &input->problem);
-    if (inferred && leaves_out_flags(main)) {
+    if (main->is_guessed && leaves_out_flags(main)) {
         text_put_line(
             &input->warnings,
             "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",
@@ -226,26 +199,24 @@ static void warn(const InputFile *main, const InputFile *keys, bool inferred, In
 }
 
 bool input_load(Input *input, const Request *request, Error *error) {
-    KeySource source;
-    *input = (Input){0};
-    if (!check_one_problem(request, error) || !choose_key_source(request, &source, error)) {
-        return false;
-    }
-    const bool apart = source.path != NULL;
-    const char *const chosen[INPUT_KINDS] = {source.column, request->value_column};
-    const char *const main_columns[INPUT_KINDS] = {apart ? NULL : source.column, request->value_column};
-    const char *const key_columns[INPUT_KINDS] = {apart ? source.column : NULL, NULL};
     Axes axes = request->axes;
+    const bool infers = !axes_given(&axes, FIELD_PRIMITIVE);
+    const bool flags = !infers && primitive_has_flags((Primitive)axes.axis[FIELD_PRIMITIVE].values[0]);
     const Type given = axes_given(&axes, FIELD_TYPE) ? (Type)axes.axis[FIELD_TYPE].values[0] : TYPE_I32;
-    InputFile main = {request->input, source.flags, &input->warnings,
+    InputFile main = {request->input,
+                      flags,
+                      &input->warnings,
+                      {NULL, request->value_column},
                       type_is_tuple(given) ? type_parts(given).count : 0};
-    InputFile keys = {source.path, source.flags, &input->warnings};
-    input->is_typed = axes_given(&axes, FIELD_TYPE) || axes_given(&axes, FIELD_OUT_TYPE);
-    const bool ok = input_file_open(&main, main_columns, error) && input_file_open(&keys, key_columns, error) &&
-                    (axes.axis[FIELD_PRIMITIVE].count > 0 || infer_primitive(request, &main, &keys, &axes, error)) &&
-                    read_arrays(input, chosen, &axes, &main, &keys, error) && name_problem(input, &axes, error);
+    InputFile keys = {flags ? request->flag_input : request->key_input, flags, &input->warnings};
+    (keys.path != NULL ? &keys : &main)->chosen[INPUT_KEYS] = flags ? request->flag_column : request->key_column;
+    *input = (Input){.is_typed = axes_given(&axes, FIELD_TYPE) || axes_given(&axes, FIELD_OUT_TYPE)};
+    const bool ok = check_one_problem(request, error) && check_keys_or_flags(request, flags, error) &&
+                    input_file_open(&main, error) && input_file_open(&keys, error) &&
+                    (!infers || infer_primitive(request, &main, &keys, &axes, error)) &&
+                    read_arrays(input, &axes, &main, &keys, error) && name_problem(input, &axes, error);
     if (ok) {
-        warn(&main, &keys, request->axes.axis[FIELD_PRIMITIVE].count == 0, input);
+        warn(&main, &keys, input);
     }
     input_file_close(&main);
     input_file_close(&keys);

@@ -25,11 +25,9 @@ bool input_load_if_given(Input *input, const Request *request, const DeviceInfo 
 
 /* ---- Integer results that do not fit the type of the user's data ---- */
 
-/* The same problem of single integers, with results of another type. */
-Problem widen_problem(const Problem *problem, Type result);
-
-/* The kernels convert only single numbers, so this converts a tuple's items to a tuple of wider members. */
-bool widen_tuples(Input *input, Type wide, Error *error);
+/* Gives the problem results of that type. The kernels convert only single numbers, so a tuple's items are converted
+ * here, into `converted`. That then takes the place of the input's values, which are not freed. */
+bool widen_input(Input *input, Type wide, Text *converted, Error *error);
 
 /* Works out how large the exact results get. If the user gave no type, the problem gets one that holds them, and with
  * `announces` a warning names it; past 128 bits it fails. A type that was given stays, and a warning says if it wraps.

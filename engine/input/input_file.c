@@ -74,9 +74,8 @@ static bool parse_table(InputFile *file, Text *contents, Error *error) {
         return true;
     }
     /* Under a header of one column a comma divides nothing, so the file is read again with it as part of the cell. */
-    Error ignored;
     return sheet_width(&file->sheet, file->header) == 1 && file->sheet.delimiter == ',' &&
-           parse_sheet(file, contents, '\t', &ignored) && file->has_header &&
+           parse_sheet(file, contents, '\t', &(Error){0}) && file->has_header &&
            sheet_check_shape(&file->sheet, file->path, file->header, error);
 }
 
@@ -187,9 +186,9 @@ static Members find_members(const InputFile *file) {
 }
 
 /* A structured array's names become the header of a sheet, so that its fields are found just as a CSV's columns are. */
-static bool name_fields(InputFile *file, bool values_are_chosen, Error *error) {
+static bool name_fields(InputFile *file, Error *error) {
     const Members members =
-        values_are_chosen || file->columns[INPUT_VALUES] == NULL ? MEMBERS_NONE : find_members(file);
+        file->chosen[INPUT_VALUES] != NULL || file->columns[INPUT_VALUES] == NULL ? MEMBERS_NONE : find_members(file);
     Text line = {0};
     for (uint32_t i = 0; i < file->npy.count; ++i) {
         const char *const name = file->npy.fields[i].name.text;
@@ -208,7 +207,7 @@ static bool name_fields(InputFile *file, bool values_are_chosen, Error *error) {
     return ok && (!file->has_header || sheet_check_shape(&file->sheet, file->path, 0, error));
 }
 
-static bool open_array(InputFile *file, bool values_are_chosen, Error *error) {
+static bool open_array(InputFile *file, Error *error) {
     if (!file_read(file->path, INPUT_MOST_ARRAY_BYTES, &file->contents, error)) {
         return false;
     }
@@ -216,7 +215,7 @@ static bool open_array(InputFile *file, bool values_are_chosen, Error *error) {
     if (file->is_npy && !npy_parse_header(&file->contents, &file->npy, error)) {
         return FAIL_IN(error, "%s", file->path);
     }
-    return !file->npy.is_structured || name_fields(file, values_are_chosen, error);
+    return !file->npy.is_structured || name_fields(file, error);
 }
 
 static bool open_table(InputFile *file, Error *error) {
@@ -228,7 +227,8 @@ static bool open_table(InputFile *file, Error *error) {
     return ok;
 }
 
-bool input_file_open(InputFile *file, const char *const chosen[INPUT_KINDS], Error *error) {
+bool input_file_open(InputFile *file, Error *error) {
+    const char *const *const chosen = file->chosen;
     file->is_array = input_path_is_array(file->path);
     for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
         const char *const other = chosen[input_other_kind(kind)];
@@ -236,8 +236,7 @@ bool input_file_open(InputFile *file, const char *const chosen[INPUT_KINDS], Err
             other != NULL && sheet_same_name(other, input_file_noun(file, kind)) ? NULL : input_file_noun(file, kind);
         file->columns[kind] = chosen[kind] != NULL ? chosen[kind] : usual;
     }
-    bool ok = file->path == NULL ||
-              (file->is_array ? open_array(file, chosen[INPUT_VALUES] != NULL, error) : open_table(file, error));
+    bool ok = file->path == NULL || (file->is_array ? open_array(file, error) : open_table(file, error));
     for (InputKind kind = 0; ok && kind < INPUT_KINDS; ++kind) {
         if (chosen[kind] != NULL && file->is_array && !file->has_header) {
             return FAIL(error, ERROR_INPUT, "--%s-column is for a CSV or a structured array, and %s is a plain array",

@@ -15,11 +15,12 @@ static inline InputKind input_other_kind(InputKind kind) {
     return kind == INPUT_KEYS ? INPUT_VALUES : INPUT_KEYS;
 }
 
-/* The caller sets the first four members, and input_file_open the rest. */
+/* The caller sets the first five members, and input_file_open the rest. */
 typedef struct {
     const char *path; /* NULL if absent */
     bool has_flags;
     Text *warnings;
+    const char *chosen[INPUT_KINDS];  /* the columns that the user named, or NULL */
     uint32_t members_given;           /* of the tuple that --type names, or 0 */
     const char *columns[INPUT_KINDS]; /* the name of each array's column; NULL where the other array has taken it */
     bool is_guessed;                  /* the primitive was inferred from it */
@@ -40,8 +41,8 @@ const char *input_file_noun(const InputFile *file, InputKind kind);
 /* Whether a column's name is that usual one, or nearly. */
 bool input_file_resembles(const InputFile *file, InputKind kind, const char *name);
 
-/* `chosen` holds the columns that the user named, or NULL. The file is to be closed, even on failure. */
-bool input_file_open(InputFile *file, const char *const chosen[INPUT_KINDS], Error *error);
+/* The file is to be closed, even on failure. */
+bool input_file_open(InputFile *file, Error *error);
 void input_file_close(InputFile *file);
 
 bool input_file_has(const InputFile *file, InputKind kind);
@@ -50,14 +51,7 @@ bool input_file_columns(const InputFile *file, InputKind kind, Columns *columns,
 /* Warns if a row that might be a missing item was skipped. */
 void input_file_warn(const InputFile *file);
 
-/* The type of an array's items. Unless the user gave it, reading them sets it. */
-typedef struct {
-    Type type;
-    bool given;
-    const char *flag; /* that gives it; NULL for flags, which become one byte each */
-} ItemType;
-
-bool input_read_table(const InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error);
-bool input_read_array(InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error);
+/* Sets the axis of the items' type too, unless it was given. `typed_by` is FIELD_COUNT for flags. */
+bool input_file_read(InputFile *file, InputKind kind, FieldId typed_by, Axes *axes, Text *items, Error *error);
 
 #endif

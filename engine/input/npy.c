@@ -70,9 +70,7 @@ static bool add_field(NpyHeader *header, ShortText name, ShortText code, Error *
     if (header->count == NPY_MOST_FIELDS) {
         return FAIL(error, ERROR_INPUT, "it has more than %d fields", NPY_MOST_FIELDS);
     }
-    header->fields[header->count].name = name;
-    header->fields[header->count].code = code;
-    header->fields[header->count].offset = header->record_bytes;
+    header->fields[header->count] = (struct NpySavedField){name, code, header->record_bytes};
     header->count += !is_padding;
     header->record_bytes += bytes_of(code.text);
     return bytes_of(code.text) > 0 || not_a_number(code.text, error);
@@ -169,7 +167,7 @@ static bool rows_are_tuples(Type type, uint64_t columns, const NpyWish *wish) {
     return alike;
 }
 
-/* Any shape with at most one dimension above 1, or a matrix of tuples. */
+/* Takes any shape with at most one dimension above 1, or a matrix of tuples. */
 static bool parse_count(const NpyHeader *header, const NpyWish *wish, Record *record, uint64_t *count, Error *error) {
     const char *const shape = header->shape.text;
     *count = 1;
@@ -272,14 +270,10 @@ static ShortText code_of(Type type) {
 void npy_put_header(const NpyField *fields, uint32_t count, uint64_t rows, Text *out) {
     enum { PREFIX_BYTES = 10, ALIGNMENT = 64 };
     char header[512] = "{'descr': ";
-    for (uint32_t i = 0; i < count; ++i) {
-        if (count == 1) {
-            APPEND(header, "%s", code_of(fields[i].type).text);
-        } else {
-            APPEND(header, "%s('%s', %s)%s", i > 0 ? ", " : "[", fields[i].name, code_of(fields[i].type).text,
-                   i + 1 < count ? "" : "]");
-        }
+    for (uint32_t i = 0; count > 1 && i < count; ++i) {
+        APPEND(header, "%s('%s', %s)", i > 0 ? ", " : "[", fields[i].name, code_of(fields[i].type).text);
     }
+    APPEND(header, "%s", count > 1 ? "]" : code_of(fields[0].type).text);
     APPEND(header, ", 'fortran_order': False, 'shape': (%" PRIu64 ",), }", rows);
     const size_t length = (PREFIX_BYTES + strlen(header) + ALIGNMENT) / ALIGNMENT * ALIGNMENT - PREFIX_BYTES;
     text_add(out, "\x93NUMPY\x01", PREFIX_BYTES - 2);

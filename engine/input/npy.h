@@ -17,7 +17,7 @@ enum { NPY_MOST_FIELDS = 64 };
 typedef struct {
     bool is_structured;
     uint32_t count;
-    struct {
+    struct NpySavedField {
         ShortText name, code;
         uint32_t offset;
     } fields[NPY_MOST_FIELDS];

@@ -39,10 +39,6 @@ static Exact exact_product(Exact total, Exact item) {
     return product;
 }
 
-static bool holds(Type type, Exact value) {
-    return value.carries == 0 && value.magnitude <= (value.negative ? scalar_lowest(type) : scalar_highest(type));
-}
-
 /* The values that lie furthest above zero, and below it. */
 typedef struct {
     Exact furthest[2];
@@ -55,7 +51,8 @@ static void reach_to(Reach *reach, Exact value) {
 }
 
 static bool holds_reach(Type type, const Reach *reach) {
-    return holds(type, reach->furthest[0]) && holds(type, reach->furthest[1]);
+    return !is_smaller((Exact){0, scalar_highest(type)}, reach->furthest[0]) &&
+           !is_smaller((Exact){0, scalar_lowest(type)}, reach->furthest[1]);
 }
 
 /* Only the results that are written count, since a sum or a product that wraps on the way there still ends right. Any
@@ -90,7 +87,7 @@ static Reach reach_of_member(const Input *input, uint32_t part) {
     return reach;
 }
 
-/* TYPE_COUNT if none does. */
+/* Gives TYPE_COUNT if no integer type holds it. */
 static Type type_that_holds(Type own, const Reach *reach) {
     Type found = TYPE_COUNT;
     for (uint32_t i = WIDEN_STEPS; i-- > 0;) {
@@ -109,26 +106,22 @@ static Item convert_members(Type from, Type to, const void *item) {
     return converted;
 }
 
-Problem widen_problem(const Problem *problem, Type result) {
-    Problem wide = *problem;
-    wide.init = convert_members(problem_result_type(problem), result, &problem->init);
-    field_set(&wide, FIELD_OUT_TYPE, result);
-    return problem_normalise(wide);
-}
-
-bool widen_tuples(Input *input, Type wide, Error *error) {
+bool widen_input(Input *input, Type wide, Text *converted, Error *error) {
     Problem *const problem = &input->problem;
+    problem->init = convert_members(problem_result_type(problem), wide, &problem->init);
+    if (!type_is_tuple(wide)) {
+        field_set(problem, FIELD_OUT_TYPE, wide);
+        *problem = problem_normalise(*problem);
+        return true;
+    }
     Text *const values = &input->arrays[primitive_values(problem->primitive)];
-    Text converted = {0};
     for (size_t at = 0; at < values->length; at += type_info(problem->type)->bytes) {
         const Item item = convert_members(problem->type, wide, values->bytes + at);
-        text_add(&converted, &item, type_info(wide)->bytes);
+        text_add(converted, &item, type_info(wide)->bytes);
     }
-    text_free(values);
-    *values = converted;
-    problem->init = convert_members(problem->type, wide, &problem->init);
+    *values = *converted;
     problem->type = wide;
-    return !converted.failed || FAIL_NO_MEMORY(error);
+    return !converted->failed || FAIL_NO_MEMORY(error);
 }
 
 static void warn_of_rounded_items(Input *input, Type result) {
@@ -144,12 +137,6 @@ static void warn_of_rounded_items(Input *input, Type result) {
             return;
         }
     }
-}
-
-static void warn_of_wrapping(Input *input, Type type, Type needed) {
-    text_put_line(&input->warnings, "some values do not fit %s, so they wrap; %s%s", TYPES[type].name,
-                  needed == TYPE_COUNT ? "no integer type holds them" : "they need ",
-                  needed == TYPE_COUNT ? "" : TYPES[needed].name);
 }
 
 bool widen_results(Input *input, bool announces, Error *error) {
@@ -171,7 +158,9 @@ bool widen_results(Input *input, bool announces, Error *error) {
         const Reach reach = reach_of_member(input, i);
         const Type needed = type_that_holds(parts.types[i], &reach);
         if (input->is_typed && needed != parts.types[i]) {
-            warn_of_wrapping(input, parts.types[i], needed);
+            text_put_line(&input->warnings, "some values do not fit %s, so they wrap; %s%s", TYPES[parts.types[i]].name,
+                          needed == TYPE_COUNT ? "no integer type holds them" : "they need ",
+                          needed == TYPE_COUNT ? "" : TYPES[needed].name);
         } else if (needed == TYPE_COUNT) {
             return FAIL(error, ERROR_INPUT,
                         "the results need more than 128 bits; %s, and an integer --type lets them wrap",
@@ -188,8 +177,10 @@ bool widen_results(Input *input, bool announces, Error *error) {
         text_put_line(&input->warnings, "the results do not fit %s, so they are saved as %s", type_info(own)->name,
                       type_info(wide)->name);
     }
-    if (wide != before && !type_is_tuple(wide)) {
-        *problem = widen_problem(problem, wide);
+    Text narrow = input->arrays[primitive_values(problem->primitive)];
+    const bool ok = wide == before || widen_input(input, wide, &(Text){0}, error);
+    if (wide != before && type_is_tuple(wide)) {
+        text_free(&narrow);
     }
-    return wide == before || !type_is_tuple(wide) || widen_tuples(input, wide, error);
+    return ok;
 }

@@ -1,12 +1,14 @@
 #include "engine/trace/trace.h"
 
-#include <stdlib.h>
+#include "tuning/problem/size.h"
+#include "util/memory.h"
 
 enum { MOST_SMS = 1024 };
 
 /* A tile with the SM or the block that it belongs to, for sorting. */
 typedef struct {
-    uint32_t owner, sm, order;
+    uint64_t key; /* the owner in the high half, and the tile's order in it below; first, for size_ascending */
+    uint32_t sm;
     TileTimes times;
 } OwnedTile;
 
@@ -73,24 +75,17 @@ static bool read_tile(const Records *records, uint32_t index, OwnedTile *tile, T
     }
     const uint32_t sm = block_record(records, ahead ? owner : index)[SS_TRACE_SM] % MOST_SMS;
     const uint32_t *const first = records->firsts[sm];
-    *tile = (OwnedTile){ahead ? owner : sm, sm, index, {ahead ? index : owner}};
+    *tile = (OwnedTile){0, sm, {ahead ? index : owner}};
     for (SsMark mark = 0; mark < SS_MARK_COUNT; ++mark) {
         const double ns = since(first[SS_TRACE_NS], records->first_ns) +
                           since(record[mark], first[SS_TRACE_CYCLES]) * records->ns_per_cycle;
         tile->times.at[mark] = has_mark(algorithm, mark) ? (uint32_t)MAX(ns, 0) : 0;
     }
     tile->times.at[SS_MARK_LANDED] = ahead ? record[SS_MARK_LANDED] : 0;
-    tile->order = ahead ? index : tile->times.at[SS_MARK_BEGUN];
+    tile->key = ahead ? (uint64_t)owner << 32 | index : (uint64_t)sm << 32 | tile->times.at[SS_MARK_BEGUN];
     trace->windows += record[SS_TRACE_WINDOWS];
     trace->polls += record[SS_TRACE_POLLS];
     return true;
-}
-
-static int by_owner(const void *a, const void *b) {
-    const OwnedTile *const x = a;
-    const OwnedTile *const y = b;
-    const uint64_t keys[] = {(uint64_t)x->owner << 32 | x->order, (uint64_t)y->owner << 32 | y->order};
-    return (keys[0] > keys[1]) - (keys[0] < keys[1]);
 }
 
 /* A tile had landed by the first moment at which the reduce warps saw it so. */
@@ -117,11 +112,10 @@ static uint32_t seat_blocks(TileTimes *tiles, size_t count) {
     return slots;
 }
 
-static bool group_by_owner(Trace *trace, const Plan *plan, const OwnedTile *owned, Error *error) {
+static void group_by_owner(Trace *trace, const Plan *plan, const OwnedTile *owned) {
     const bool ahead = plan->policy.algorithm == ALGORITHM_LOOKAHEAD;
-    bool ok = true;
-    for (size_t first = 0, end = 0; ok && first < trace->tile_count; first = end) {
-        for (; end < trace->tile_count && owned[end].owner == owned[first].owner; ++end) {
+    for (size_t first = 0, end = 0; first < trace->tile_count; first = end) {
+        for (; end < trace->tile_count && owned[end].key >> 32 == owned[first].key >> 32; ++end) {
             trace->tiles[end] = owned[end].times;
             trace->tiles[end].turn = (uint32_t)(end - first);
             trace->tiles[end].slot = ahead ? trace->tiles[end].turn % plan->geometry.stages : 0;
@@ -130,27 +124,8 @@ static bool group_by_owner(Trace *trace, const Plan *plan, const OwnedTile *owne
         date_landings(tiles, end - first);
         const SmTrace sm = {plan->policy.algorithm, owned[first].sm,
                             ahead ? plan->geometry.stages : seat_blocks(tiles, end - first), end - first, tiles};
-        ok = LIST_ADD(&trace->sms, sm, error);
+        LIST_PUSH(&trace->sms, sm);
     }
-    return ok;
-}
-
-static bool read_records(Trace *trace, Records *records, Error *error) {
-    OwnedTile *const owned = calloc(records->tiles, sizeof *owned);
-    trace->tiles = calloc(records->tiles, sizeof *trace->tiles);
-    trace->tile_count = records->tiles;
-    bool ok = (owned != NULL && trace->tiles != NULL) || FAIL_NO_MEMORY(error);
-    find_starts(records);
-    for (uint32_t i = 0; ok && i < records->tiles; ++i) {
-        ok = read_tile(records, i, &owned[i], trace) ||
-             FAIL(error, ERROR_SOURCE, "the kernel left no record of a tile; its source may lack the trace_ hooks");
-    }
-    if (ok) {
-        qsort(owned, records->tiles, sizeof *owned, by_owner);
-        ok = group_by_owner(trace, records->plan, owned, error);
-    }
-    free(owned);
-    return ok;
 }
 
 bool trace_read(Trace *trace, Device *device, const Plan *plan, const Workspace *workspace, double clock_mhz,
@@ -159,10 +134,24 @@ bool trace_read(Trace *trace, Device *device, const Plan *plan, const Workspace 
     uint32_t *const words = malloc(record_bytes(plan, sm_count));
     Records records = {plan, (uint32_t)geometry_tiles(&plan->geometry, plan->problem.n),
                        (uint32_t)geometry_grid(&plan->geometry, plan->problem.n, sm_count), words, 1000 / clock_mhz};
-    const bool ok = (words != NULL || FAIL_NO_MEMORY(error)) &&
-                    device->ops->download(device, words, workspace->address + records_offset(plan),
-                                          record_bytes(plan, sm_count), error) &&
-                    read_records(trace, &records, error);
+    OwnedTile *const owned = calloc(records.tiles, sizeof *owned);
+    trace->tiles = calloc(records.tiles, sizeof *trace->tiles);
+    trace->tile_count = records.tiles;
+    bool ok = ((words != NULL && owned != NULL && trace->tiles != NULL) || FAIL_NO_MEMORY(error)) &&
+              device->ops->download(device, words, workspace->address + records_offset(plan),
+                                    record_bytes(plan, sm_count), error);
+    if (ok) {
+        find_starts(&records);
+    }
+    for (uint32_t i = 0; ok && i < records.tiles; ++i) {
+        ok = read_tile(&records, i, &owned[i], trace) ||
+             FAIL(error, ERROR_SOURCE, "the kernel left no record of a tile; its source may lack the trace_ hooks");
+    }
+    if (ok) {
+        qsort(owned, records.tiles, sizeof *owned, size_ascending);
+        group_by_owner(trace, plan, owned);
+    }
+    free(owned);
     free(words);
     return ok;
 }

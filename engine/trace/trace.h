@@ -34,7 +34,7 @@ typedef struct {
     uint64_t tile_count, windows, polls;
 } Trace;
 
-/* Of the workspace that a traced launch of this plan needs. */
+/* The size of the workspace that a traced launch of this plan needs. */
 uint64_t trace_workspace_bytes(const Plan *plan, uint32_t sm_count);
 
 /* Reads what the last traced launch left in the workspace. The trace is to be freed, even on failure. */
@@ -111,15 +111,15 @@ typedef struct {
 
 void timeline_cut(Timeline *timeline, const SmTrace *sm);
 
-/* Of the SM that finished last. */
+/* Cuts the timeline of the SM that finished last. */
 void timeline_choose(Timeline *timeline, const Trace *trace);
 
-/* It borrows the tiles. */
+/* The result borrows the timeline's tiles. */
 SmTrace timeline_trace(const Timeline *timeline);
 
 uint32_t timeline_end_ns(const Timeline *timeline);
 
-/* As a table's cell. docs/why.md has the format. */
+/* These write and read a table's cell. docs/why.md has the format. */
 void timeline_write(const Timeline *timeline, Text *cell);
 bool timeline_parse(Timeline *timeline, const char *cell);
 

@@ -36,6 +36,10 @@ const TuningClass CLASSES_BY_TWO_SIZES[] = {
     {{NULL}, {NULL}},
 };
 
+CarryShape carry_of_value(uint32_t value_words) {
+    return (CarryShape){value_words, value_words, value_words};
+}
+
 /* A count: 32 bits for a tile, and 64 beyond it. */
 CarryShape carry_of_count(uint32_t value_words) {
     (void)value_words;

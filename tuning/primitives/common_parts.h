@@ -7,9 +7,10 @@
 /* A class for each size of item; the same, by flags and by a predicate; and one for sizes of value and key. */
 extern const TuningClass CLASSES_BY_SIZE[], CLASSES_BY_SIZE_AND_WAY[], CLASSES_BY_TWO_SIZES[];
 
-/* scan_reference.c serves both scans, and select_reference.c the other two. */
-extern const ReferenceOps SCAN_REFERENCE, SELECT_REFERENCE, PARTITION_REFERENCE;
+/* scan_reference.c serves both scans, and select_reference.c select and partition. */
+extern const ReferenceOps SCAN_REFERENCE, SELECT_REFERENCE;
 
+CarryShape carry_of_value(uint32_t value_words);
 CarryShape carry_of_count(uint32_t value_words);
 CarryShape carry_of_count_and_position(uint32_t value_words);
 

@@ -82,7 +82,8 @@ static void product_absorb(const Folding *folding, Running *running, Product fac
     running[0].count += count;
 }
 
-/* As a share of the magnitude. One complex multiplication is off by under 2.5 u, and this reference's by as much. */
+/* The bound is a share of the magnitude. One complex multiplication is off by under 2.5 u, and this reference's by as
+ * much. */
 static double product_bound(const Folding *folding, double count) {
     const Rounding rounding = folding->scans[0].rounding;
     const double unit = rounding.multiplies_in_results ? folding->scans[0].unit : 0x1p-53;
@@ -179,13 +180,12 @@ static void extend(const Folding *folding, Reference *state, const Reference *la
         product_absorb(folding, state->running, product_of(later->running), later->running[0].count);
     } else if (folding->way == BY_USER) {
         user_absorb(folding, state, &later->item, later->running[0].count);
-    }
-    for (uint32_t i = 0; folding->way != BY_PRODUCT && i < folding->parts.count; ++i) {
-        if (folding->way == BY_USER) {
+        for (uint32_t i = 0; i < folding->parts.count; ++i) {
             state->running[i].high = MAX(state->running[i].high, later->running[i].high);
-        } else {
-            state->running[i] = running_join(&folding->scans[i], &state->running[i], &later->running[i]);
         }
+    }
+    for (uint32_t i = 0; folding->way == BY_MEMBER && i < folding->parts.count; ++i) {
+        state->running[i] = running_join(&folding->scans[i], &state->running[i], &later->running[i]);
     }
 }
 
@@ -310,7 +310,7 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
     Walk walk = walk_from(problem, block->user, reference, expected);
     uint32_t started = 0;
     uint32_t ended = 0;
-    if (expected != NULL) { /* the padding */
+    if (expected != NULL) { /* a tuple's padding is expected to be zero */
         memset(walk.lower, 0, (size_t)block->count * walk.folding.bytes);
     }
     for (uint32_t i = 0; i < block->count; ++i) {

@@ -88,12 +88,16 @@ static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {
     return scan;
 }
 
-/* For a plain problem. */
-static inline Scan scan_of(const Problem *problem) {
-    return scan_of_numbers(problem->op, problem->type, problem_init(problem).halves[0]);
+/* The scan of a plain problem. It writes what it expects into the room, if that has any. */
+static inline Scan scan_of(const Problem *problem, const Expected *room) {
+    Scan scan = scan_of_numbers(problem->op, problem->type, problem_init(problem).halves[0]);
+    scan.items = room->outputs[problem_joined_array(problem)];
+    scan.upper = room->upper;
+    scan.rounding = room->rounding;
+    return scan;
 }
 
-/* Of two stretches of one run. */
+/* Joins two stretches of one run. */
 static inline Running running_join(const Scan *scan, const Running *a, const Running *b) {
     Running joined = {combine(scan, a->bits, b->bits),
                       a->sum,

@@ -84,13 +84,10 @@ static void finish(const Problem *problem, const Reference *reference, uint64_t 
 static const ReferenceOps reference_ops = {run, finish};
 
 const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
-    .arrays =
-        {
-            [KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .history = 2},
-            [OFFSETS] = {"offsets", "offset", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-            [LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-            [RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
-        },
+    .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .history = 2},
+    .arrays[OFFSETS] = {"offsets", "offset", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
+    .arrays[LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
+    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/non_trivial_runs.h",

@@ -21,18 +21,15 @@ static const Variety varieties[] = {
 };
 
 const PrimitiveInfo PARTITION_PRIMITIVE = {
-    .arrays =
-        {
-            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
-            {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
-            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
-            {"count", "flag", DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
-        },
+    .arrays = {{"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
+               {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
+               {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
+               {"count", "flag", DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT}},
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",
     .kernel_header = "primitives/partition.h",
     .carry = carry_of_count,
-    .reference = &PARTITION_REFERENCE,
+    .reference = &SELECT_REFERENCE,
     .usual_densities = "1,50,99",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,

@@ -60,18 +60,10 @@ SPECIALISED void reduce_runs(const Problem *problem, Scan scan, Reference *refer
     *reference = state;
 }
 
-static Scan reduction_of(const Problem *problem, const Expected *expected) {
-    Scan scan = scan_of(problem);
-    scan.items = expected->outputs[TOTALS];
-    scan.upper = expected->upper;
-    scan.rounding = expected->rounding;
-    return scan;
-}
-
 static void reduce(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
     const uint64_t first = reference->listed;
     const Expected room = expected != NULL ? *expected : (Expected){0};
-    const Scan scan = problem_is_plain(problem) ? reduction_of(problem, &room) : (Scan){0};
+    const Scan scan = problem_is_plain(problem) ? scan_of(problem, &room) : (Scan){0};
     if (!problem_is_plain(problem)) {
         general_run(problem, reference, block, expected);
     } else if (scan.adds && !scan.rounds) { // NOLINT(bugprone-branch-clone): as in run_sized
@@ -88,7 +80,7 @@ static void finish_reducing(const Problem *problem, const Reference *reference, 
                             Expected *expected) {
     const bool any = reference->listed > 0;
     if (problem_is_plain(problem)) {
-        const Scan scan = reduction_of(problem, expected);
+        const Scan scan = scan_of(problem, expected);
         expect(&scan, &reference->running[0], 0);
     } else {
         general_finish(problem, reference, expected);
@@ -100,14 +92,11 @@ static void finish_reducing(const Problem *problem, const Reference *reference, 
 static const ReferenceOps reference_ops = {reduce, finish_reducing};
 
 const PrimitiveInfo REDUCE_BY_KEY_PRIMITIVE = {
-    .arrays =
-        {
-            [KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
-            [VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
-            [RUN_KEYS] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_KEY_TYPE},
-            [TOTALS] = {"totals", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_OUT_TYPE},
-            [RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
-        },
+    .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
+    .arrays[VALUES] = {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
+    .arrays[RUN_KEYS] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_KEY_TYPE},
+    .arrays[TOTALS] = {"totals", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_OUT_TYPE},
+    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
     .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELDS_OF_JOINING | FIELD_BIT(DETERMINISTIC),
     .idle_knob = "store",
     .kernel_header = "primitives/reduce_by_key.h",

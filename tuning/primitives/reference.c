@@ -27,7 +27,7 @@ void expect_runs(Expected *expected, ArrayId starts, ArrayId ends, uint64_t befo
     expect_stretch(expected, ends, before - (before > 0), heads - opening, expected->heads + opening);
 }
 
-/* What the block's first items are depends on the block before. */
+/* Whether the first two items are heads, or start a listed run, depends on the block before. */
 static DataBlock opening_of(const DataBlock *block) {
     DataBlock opening = *block;
     opening.count = MIN(block->count, 2);

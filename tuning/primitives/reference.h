@@ -33,7 +33,7 @@ typedef struct {
     Scalar bits;
     double sum, residue; /* float sums: the total, and what rounding has left out of it; about 106 bits together */
     double low, high;    /* the extremes of the totals so far */
-    double magnitudes;   /* the sum of the values' */
+    double magnitudes;   /* the sum of the values' magnitudes */
     uint64_t count;
 } Running;
 
@@ -123,7 +123,7 @@ SPECIALISED void running_add(Running *running, double term) {
 
 /* ---- For a problem that joins values and is not plain ---- */
 
-/* As in ReferenceOps, for the two scans and for reduce_by_key. */
+/* Serves as the `run` of the two scans and of reduce_by_key. */
 void general_run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected);
 
 /* Expects the total of the last run. */

@@ -58,19 +58,12 @@ static const TuningClass classes[] = {
     {{NULL}, {NULL}},
 };
 
-static CarryShape carry(uint32_t value_words) {
-    return (CarryShape){value_words, value_words, value_words};
-}
-
 const PrimitiveInfo SCAN_PRIMITIVE = {
-    .arrays =
-        {
-            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
-            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
-        },
+    .arrays = {{"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
+               {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE}},
     .fields = FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) | FIELD_BIT(DETERMINISTIC),
     .kernel_header = "primitives/scan.h",
-    .carry = carry,
+    .carry = carry_of_value,
     .reference = &SCAN_REFERENCE,
     .timed_types = "i8,i16,i32,i64,f32,f64",
     .presets = presets,

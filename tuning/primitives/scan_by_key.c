@@ -28,21 +28,14 @@ static const Variety varieties[] = {
     {{NULL}, NULL},
 };
 
-static CarryShape carry(uint32_t value_words) {
-    return (CarryShape){value_words, value_words, value_words};
-}
-
 const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
-    .arrays =
-        {
-            {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
-            {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
-            {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE},
-        },
+    .arrays = {{"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_KEY_TYPE, CONTENT_KEYS, .history = 1},
+               {"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
+               {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_OUT_TYPE}},
     .fields = FIELD_BIT(KEY_TYPE) | FIELD_BIT(MAX_RUN) | FIELDS_OF_JOINING | FIELD_BIT(INCLUSIVE) | FIELD_BIT(INIT) |
               FIELD_BIT(DETERMINISTIC),
     .kernel_header = "primitives/scan_by_key.h",
-    .carry = carry,
+    .carry = carry_of_value,
     .reference = &SCAN_REFERENCE,
     .usual_densities = "5200",
     .timed_types = "i8,i16,i32,i64,f32,f64",

@@ -53,12 +53,7 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
         general_run(problem, reference, block, expected);
         return;
     }
-    Scan scan = scan_of(problem);
-    if (expected != NULL) {
-        scan.items = expected->outputs[problem_joined_array(problem)];
-        scan.upper = expected->upper;
-        scan.rounding = expected->rounding;
-    }
+    const Scan scan = scan_of(problem, expected != NULL ? expected : &(Expected){0});
     WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, run_sized, problem, scan, reference, block);
 }
 

@@ -29,8 +29,8 @@ SPECIALISED void deal(DataBlock block, const Expected *expected, uint32_t kept, 
     }
 }
 
-static void consume(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected,
-                    bool lists_rest) {
+static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    const bool lists_rest = primitive_array(problem->primitive, OUTPUT)->extent == EXTENT_ITEMS;
     const uint32_t bytes = type_info(problem->type)->bytes;
     const uint32_t kept = count_kept(block);
     const uint32_t rest = lists_rest ? block->count - kept : 0;
@@ -50,13 +50,4 @@ static void consume(const Problem *problem, Reference *reference, const DataBloc
                           rest, expected->heads + kept};
 }
 
-static void run_select(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
-    consume(problem, reference, block, expected, false);
-}
-
-static void run_partition(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
-    consume(problem, reference, block, expected, true);
-}
-
-const ReferenceOps SELECT_REFERENCE = {run_select, reference_finish_count};
-const ReferenceOps PARTITION_REFERENCE = {run_partition, reference_finish_count};
+const ReferenceOps SELECT_REFERENCE = {run, reference_finish_count};

@@ -50,13 +50,10 @@ static void run(const Problem *problem, Reference *reference, const DataBlock *b
 static const ReferenceOps reference_ops = {run, reference_finish_count};
 
 const PrimitiveInfo UNIQUE_PRIMITIVE = {
-    .arrays =
-        {
-            [KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .may_alias = true,
-                      .history = 1},
-            [UNIQUE_KEYS] = {"unique keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
-            [COUNT] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
-        },
+    .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .may_alias = true,
+                     .history = 1},
+    .arrays[UNIQUE_KEYS] = {"unique keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
+    .arrays[COUNT] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
     .fields = FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/unique.h",

@@ -31,15 +31,15 @@ bool axes_add(Axes *axes, FieldId id, const char *list, Error *error) {
     ShortText piece;
     bool ok = true;
     while (ok && text_split(&list, ",", piece.text, sizeof piece.text)) {
-        ok = field->parse(field, piece.text, &axes->axis[id], error);
+        ok = field->kind == FIELD_NUMBER ? field->parse(piece.text, &axes->axis[id], error)
+                                         : axis_add_choice(id, piece.text, &axes->axis[id], error);
     }
     return ok;
 }
 
 void axes_default(Axes *axes, FieldId id, const char *list) {
-    Error ignored;
     if (!axes_given(axes, id) && list != NULL) {
-        (void)axes_add(axes, id, list, &ignored);
+        (void)axes_add(axes, id, list, &(Error){0});
     }
 }
 
@@ -73,7 +73,7 @@ void axes_set(Axes *axes, FieldId id, uint64_t value) {
 /* Sets the field to one of its axis's values, chosen by the next digit of `*index`. */
 static void take_digit(const Axes *axes, FieldId id, uint64_t *index, Problem *problem) {
     const Axis *const axis = &axes->axis[id];
-    if (axis->count > 0 && field_in_problem(id) && field_applies(id, problem->primitive)) {
+    if (axis->count > 0 && field_in_problem(id)) {
         field_set(problem, id, axis->values[*index % axis->count]);
         *index /= axis->count;
     }
@@ -85,92 +85,70 @@ static bool problem_at(const Axes *axes, Primitive primitive, uint64_t index, Pr
     problem->primitive = primitive;
     take_digit(axes, FIELD_N, &index, problem);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (id != FIELD_N && id != FIELD_PRIMITIVE) {
+        if (id != FIELD_N && id != FIELD_PRIMITIVE && field_applies(id, primitive)) {
             take_digit(axes, id, &index, problem);
         }
     }
     return index == 0;
 }
 
-static bool read_items(const Axes *axes, Problem *problem, Error *error) {
+/* Sets the texts and the initial value, and normalises the problem. */
+static bool complete(const Axes *axes, Problem *problem, Error *error) {
     bool ok = true;
     for (FieldId id = 0; ok && id < FIELD_COUNT; ++id) {
         ok = axes->items[id] == NULL || field_get(problem, id) == 0 ||
              field_set_item(problem, id, axes->items[id], error);
     }
+    *problem = problem_normalise(*problem);
     return ok;
 }
 
-static bool add_problem(const Axes *axes, Problem problem, List *problems, Error *error) {
-    if (!problem_check(&problem, &(Error){0})) {
-        return true;
-    }
-    if (!read_items(axes, &problem, error)) {
-        return false;
-    }
-    problem = problem_normalise(problem);
-    return LIST_ADD(problems, problem, error);
-}
+/* The fields that decide whether a problem is sound. */
+static const FieldId deciding[] = {FIELD_PRIMITIVE, FIELD_TYPE, FIELD_OP, FIELD_OUT_TYPE};
 
-/* What was named, or else every choice. */
-static Axis named_or_all(const Axes *axes, FieldId id) {
-    Axes all = {0};
-    axes_default(&all, id, "all");
-    return axes_given(axes, id) ? axes->axis[id] : all.axis[id];
-}
-
-/* Whether it is sound, given some choice for each of the fields that were not named one by one. A primitive that
- * takes no operator is no choice for one that was named. */
-static bool can_be_completed(const Axes *axes, Problem problem, const FieldId *open, size_t count, Error *error) {
-    const bool must_join = count > 0 && open[0] == FIELD_PRIMITIVE && axes_given(axes, FIELD_OP);
-    Axis choices[3];
+static uint64_t count_ways(const Axes *axes) {
     uint64_t ways = 1;
-    for (size_t i = 0; i < count; ++i) {
-        choices[i] = named_or_all(axes, open[i]);
-        ways *= choices[i].count;
+    for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
+        ways *= MAX(axes->axis[deciding[i]].count, 1);
     }
-    for (uint64_t way = ways; way-- > 0;) { /* downwards, so that the last complaint is of the usual choices */
-        uint64_t rest = way;
-        for (size_t i = 0; i < count; rest /= choices[i++].count) {
-            field_set(&problem, open[i], choices[i].values[rest % choices[i].count]);
-        }
-        if ((!must_join || problem_joins(&problem)) && problem_check(&problem, error)) {
-            return true;
-        }
-    }
-    return false;
+    return ways;
 }
 
+static void take_way(const Axes *axes, uint64_t way, Problem *problem) {
+    for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
+        take_digit(axes, deciding[i], &way, problem);
+    }
+}
+
+/* Each way to combine what was named must be sound with some choice for the fields that were left open. A primitive
+ * that takes no operator is no choice for an operator that was named. */
 bool axes_check(const Axes *axes, Error *error) {
-    static const FieldId deciding[] = {FIELD_PRIMITIVE, FIELD_TYPE, FIELD_OP, FIELD_OUT_TYPE};
-    FieldId open[COUNT_OF(deciding)];
-    size_t open_count = 0;
+    Axes named = {0};
+    Axes open = {0};
+    for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
+        const FieldId id = deciding[i];
+        if (axes_given(axes, id) && !axes->axis[id].is_all) {
+            named.axis[id] = axes->axis[id];
+        } else if (id != FIELD_OUT_TYPE) {
+            open.axis[id] = axes->axis[id];
+            axes_default(&open, id, "all");
+        }
+    }
+    const bool must_join = axes_given(&open, FIELD_PRIMITIVE) && axes_given(axes, FIELD_OP);
     Problem problem = problem_usual();
-    uint64_t ways = 1;
     problem.has_where = axes_given(axes, FIELD_WHERE);
     problem.has_op_file = axes_given(axes, FIELD_OP_FILE);
-    for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
-        const Axis *const axis = &axes->axis[deciding[i]];
-        if (axis->count > 0 && !axis->is_all) {
-            ways *= axis->count;
-        } else if (deciding[i] != FIELD_OUT_TYPE) {
-            open[open_count++] = deciding[i];
+    bool sound = true;
+    for (uint64_t way = 0; sound && way < count_ways(&named); ++way) {
+        take_way(&named, way, &problem);
+        sound = false;
+        /* It counts down, so that the last complaint is of the usual choices. */
+        for (uint64_t rest = count_ways(&open); !sound && rest-- > 0;) {
+            take_way(&open, rest, &problem);
+            sound = (!must_join || problem_joins(&problem)) && problem_check(&problem, error);
         }
     }
-    for (uint64_t way = 0; way < ways; ++way) {
-        uint64_t rest = way;
-        for (size_t i = 0; i < COUNT_OF(deciding); ++i) {
-            const Axis *const axis = &axes->axis[deciding[i]];
-            if (axis->count > 0 && !axis->is_all) {
-                field_set(&problem, deciding[i], axis->values[rest % axis->count]);
-                rest /= axis->count;
-            }
-        }
-        if (!can_be_completed(axes, problem, open, open_count, error)) {
-            return false;
-        }
-    }
-    return true;
+    return sound;
 }
 
 bool axes_problems(const Axes *axes, List *problems, Error *error) {
@@ -186,7 +164,8 @@ bool axes_problems(const Axes *axes, List *problems, Error *error) {
                 return FAIL(error, ERROR_INPUT, "the axes multiply to more than %d problems; narrow one of them",
                             AXES_MOST_PROBLEMS);
             }
-            if (!add_problem(axes, problem, problems, error)) {
+            if (problem_check(&problem, &(Error){0}) &&
+                (!complete(axes, &problem, error) || !LIST_ADD(problems, problem, error))) {
                 return false;
             }
         }
@@ -199,8 +178,8 @@ Problem settings_problem(Primitive primitive, const Settings settings) {
     Problem problem;
     axes_default_all(&axes, settings);
     (void)problem_at(&axes, primitive, 0, &problem);
-    (void)read_items(&axes, &problem, &(Error){0});
-    return problem_normalise(problem);
+    (void)complete(&axes, &problem, &(Error){0});
+    return problem;
 }
 
 Axis axes_densities(const Axes *axes, const Problem *problem) {

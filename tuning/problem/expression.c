@@ -200,8 +200,8 @@ static Term *read_term(Parser *parser, TermKind loosest) {
 }
 // NOLINTEND(misc-no-recursion)
 
-const Term *expression_read(Expression *expression, const char *text, Type item) {
-    Parser parser = {text, expression->terms, item};
+const Term *expression_read(Term terms[EXPRESSION_MOST_BYTES], const char *text, Type item) {
+    Parser parser = {text, terms, item};
     const Term *const root = strlen(text) < EXPRESSION_MOST_BYTES ? read_term(&parser, TERM_CHOICE) : NULL;
     return *parser.at == '\0' ? root : NULL;
 }

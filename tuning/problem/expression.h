@@ -25,7 +25,7 @@ typedef enum {
     TERM_X
 } TermKind;
 
-/* After C has widened narrow integers. */
+/* A type, after C has widened narrow integers. */
 typedef struct {
     uint32_t bits;
     bool is_float, is_unsigned;
@@ -45,12 +45,8 @@ struct Term {
     long double value; /* of a constant, if nothing overflowed; a NaN if it is not known */
 };
 
-typedef struct {
-    Term terms[EXPRESSION_MOST_BYTES];
-} Expression;
-
-/* It gives the root, which points into `text`; or NULL for a text that the compiler will refuse. */
-const Term *expression_read(Expression *expression, const char *text, Type item);
+/* It gives the root, which points into `terms` and `text`; or NULL for a text that the compiler will refuse. */
+const Term *expression_read(Term terms[EXPRESSION_MOST_BYTES], const char *text, Type item);
 
 /* What C converts both operands to. */
 CType ctype_common(CType a, CType b);

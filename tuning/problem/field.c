@@ -10,7 +10,7 @@
 static const char *const algorithms[ALGORITHM_COUNT] = {"lookback", "lookahead"};
 const Names ALGORITHM_NAMES = NAMES_OF("algorithm", algorithms);
 
-/* ---- The parsers that the rows name. Each adds to an axis what one word of a flag's list stands for. ---- */
+/* ---- Parsers. Each adds to an axis what one word of a flag's list stands for. ---- */
 
 static bool axis_add(Axis *axis, uint64_t value, Error *error) {
     if (axis_has(axis, value)) {
@@ -23,17 +23,15 @@ static bool axis_add(Axis *axis, uint64_t value, Error *error) {
     return true;
 }
 
-static bool field_row_takes(const Field *field, uint64_t choice) {
-    if (choice >= field->choices->count) {
-        return field->takes_tuples;
-    }
-    return field->only == 0 || (field->only >> choice & 1) != 0;
+bool field_takes(FieldId id, uint64_t choice) {
+    const Field *const field = &FIELDS[id];
+    return choice < field->choices->count ? field->only == 0 || (field->only >> choice & 1) != 0 : field->takes_tuples;
 }
 
-/* The word is a name, a tuple where the field takes those, or "all". */
-static bool axis_add_choice(const Field *field, const char *text, Axis *axis, Error *error) {
+bool axis_add_choice(FieldId id, const char *text, Axis *axis, Error *error) {
+    const Field *const field = &FIELDS[id];
     uint32_t index = 0;
-    if (names_find(field->choices, text, &index) && field_row_takes(field, index)) {
+    if (names_find(field->choices, text, &index) && field_takes(id, index)) {
         return axis_add(axis, index, error);
     }
     if (field->takes_tuples && strchr(text, '+') != NULL) {
@@ -47,7 +45,7 @@ static bool axis_add_choice(const Field *field, const char *text, Axis *axis, Er
               names_find(field->choices, text, &index) ? "it does not take the" : "unknown", field->choices->what,
               text);
     for (index = 0; index < field->choices->count; ++index) {
-        if (field_row_takes(field, index)) {
+        if (field_takes(id, index)) {
             APPEND(error->message, "%s%s", separator, names_at(field->choices, index));
             separator = ", ";
             (void)(all && axis_add(axis, index, error));
@@ -75,8 +73,7 @@ static bool check_not_exponents(const char *text, const uint64_t parts[3], Error
 }
 
 /* The word is a size, or first:last[:step], which multiplies by 2^step. */
-static bool axis_add_sizes(const Field *field, const char *text, Axis *axis, Error *error) {
-    (void)field;
+static bool axis_add_sizes(const char *text, Axis *axis, Error *error) {
     uint64_t parts[3] = {0, 0, 1};
     uint32_t count = 0;
     ShortText part;
@@ -96,25 +93,14 @@ static bool axis_add_sizes(const Field *field, const char *text, Axis *axis, Err
                     "'%s' is not a range like 2^16:2^28:4: it must rise from 1 or more, by an exponent of 1 to 56",
                     text);
     }
-    if (!check_not_exponents(text, parts, error)) {
-        return false;
-    }
-    bool ok = true;
+    bool ok = check_not_exponents(text, parts, error);
     for (Scalar size = parts[0]; ok && size <= parts[1]; size <<= parts[2]) {
         ok = axis_add(axis, (uint64_t)size, error);
     }
     return ok;
 }
 
-static bool axis_add_max_runs(const Field *field, const char *text, Axis *axis, Error *error) {
-    if (!axis_add_sizes(field, text, axis, error)) {
-        return false;
-    }
-    return axis->values[axis->count - 1] != 0 || FAIL(error, ERROR_INPUT, "a run has at least 1 item");
-}
-
-static bool axis_add_percent(const Field *field, const char *text, Axis *axis, Error *error) {
-    (void)field;
+static bool axis_add_percent(const char *text, Axis *axis, Error *error) {
     const size_t digits = strcspn(text, "%");
     uint64_t percent = 0;
     return ((strlen(text + digits) <= 1 && text_to_u64(short_printf("%.*s", (int32_t)digits, text).text, &percent) &&
@@ -123,8 +109,7 @@ static bool axis_add_percent(const Field *field, const char *text, Axis *axis, E
            axis_add(axis, percent, error);
 }
 
-static bool axis_add_sms(const Field *field, const char *text, Axis *axis, Error *error) {
-    (void)field;
+static bool axis_add_sms(const char *text, Axis *axis, Error *error) {
     uint32_t sm = 0;
     if (!text_same(text, "all")) {
         return sm_parse(text, &sm, error) && axis_add(axis, sm, error);
@@ -134,6 +119,11 @@ static bool axis_add_sms(const Field *field, const char *text, Axis *axis, Error
         ok = axis_add(axis, sm_known_at(i), error);
     }
     return ok;
+}
+
+static bool axis_add_max_runs(const char *text, Axis *axis, Error *error) {
+    return axis_add_sizes(text, axis, error) &&
+           (axis->values[axis->count - 1] != 0 || FAIL(error, ERROR_INPUT, "a run has at least 1 item"));
 }
 
 /* ---- The rows ---- */
@@ -151,24 +141,18 @@ static uint64_t wants_same_bits(const Problem *problem) {
 
 #define MEMBER(member) .offset = offsetof(Problem, member), .bytes = sizeof(((Problem *)NULL)->member)
 #define CHOICE(member, names, value)                                                                                   \
-    MEMBER(member), .kind = FIELD_CHOICE, .choices = &(names), .usual = (value), .parse = axis_add_choice,             \
-                    .sweep = "all"
+    MEMBER(member), .kind = FIELD_CHOICE, .choices = &(names), .usual = (value), .sweep = "all"
 #define TYPE_CLASSES                                                                                                   \
     .classes = type_class, .class_names = "1B, 2B, 4B, 8B, 16B, 32B, int, signed, unsigned, float, tuple"
 #define TYPE_CHOICE(member) CHOICE(member, TYPE_NAMES, TYPE_I32), TYPE_CLASSES
-#define SWITCH(member) MEMBER(member), .kind = FIELD_SWITCH, .choices = &TRUTH_NAMES, .parse = axis_add_choice
+#define SWITCH(member) MEMBER(member), .kind = FIELD_SWITCH, .choices = &TRUTH_NAMES
 #define ITEM(present, member) MEMBER(present), .kind = FIELD_ITEM, .item_offset = offsetof(Problem, member)
 #define TEXT(present, member)                                                                                          \
-    MEMBER(present), .kind = FIELD_TEXT, .item_offset = offsetof(Problem, member), .choices = &TRUTH_NAMES,            \
-                     .parse = axis_add_choice
+    MEMBER(present), .kind = FIELD_TEXT, .item_offset = offsetof(Problem, member), .choices = &TRUTH_NAMES
 #define NUMBER(parser) .kind = FIELD_NUMBER, .parse = (parser)
 #define ROW(id, role, name, heading, flag, placeholder, help, ...) {name, flag, FIELD_ROLE_##role, __VA_ARGS__},
 
 const Field FIELDS[FIELD_COUNT] = {FIELD_LIST(ROW)};
-
-bool field_takes(FieldId id, uint64_t choice) {
-    return field_row_takes(&FIELDS[id], choice);
-}
 
 const char *field_choice_name(FieldId id, uint64_t choice) {
     const Field *const field = &FIELDS[id];
@@ -196,48 +180,30 @@ uint64_t field_get(const Problem *problem, FieldId id) {
            stored_as_zero(id);
 }
 
-static ShortText get_text(const Problem *problem, FieldId id) {
-    ShortText text = {""};
-    if (FIELDS[id].kind == FIELD_TEXT) {
-        memcpy(&text, (const uint8_t *)problem + FIELDS[id].item_offset, sizeof text);
-    }
-    return text;
-}
-
-static void put_text(Problem *problem, FieldId id, ShortText text) {
-    memcpy((uint8_t *)problem + FIELDS[id].item_offset, &text, sizeof text);
+/* Where a FIELD_TEXT keeps its ShortText, or a FIELD_ITEM its Item. */
+static const char *value_of(const Problem *problem, FieldId id) {
+    return (const char *)problem + FIELDS[id].item_offset;
 }
 
 void field_set(Problem *problem, FieldId id, uint64_t value) {
-    scalar_store((uint8_t *)problem + FIELDS[id].offset, 0, FIELDS[id].bytes, value ^ stored_as_zero(id));
-    if (FIELDS[id].kind == FIELD_TEXT && (value == 0 || get_text(problem, id).text[0] == '\0')) {
-        put_text(problem, id, short_printf("%s", value != 0 && FIELDS[id].sample != NULL ? FIELDS[id].sample : ""));
+    const Field *const field = &FIELDS[id];
+    scalar_store((uint8_t *)problem + field->offset, 0, field->bytes, value ^ stored_as_zero(id));
+    if (field->kind == FIELD_TEXT && (value == 0 || *value_of(problem, id) == '\0')) {
+        const ShortText text = short_printf("%s", value != 0 && field->sample != NULL ? field->sample : "");
+        memcpy((char *)problem + field->item_offset, &text, sizeof text);
     }
-}
-
-static Item get_item(const Problem *problem, FieldId id) {
-    const bool present = FIELDS[id].kind == FIELD_ITEM && field_get(problem, id) != 0;
-    return present ? item_load((const uint8_t *)problem + FIELDS[id].item_offset, 0, sizeof(Item)) : item_of(0);
-}
-
-static void put_item(Problem *problem, FieldId id, Item item) {
-    memcpy((uint8_t *)problem + FIELDS[id].item_offset, &item, sizeof item);
 }
 
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error) {
-    if (FIELDS[id].kind == FIELD_TEXT) {
-        ShortText expression;
-        if (!FIELDS[id].read_text(text, &expression, error)) {
-            return FAIL_IN(error, "%s", FIELDS[id].flag);
-        }
-        put_text(problem, id, expression);
-        return true;
+    char *const value = (char *)problem + FIELDS[id].item_offset;
+    ShortText read;
+    const bool is_text = FIELDS[id].kind == FIELD_TEXT;
+    const bool ok = is_text ? FIELDS[id].read_text(text, &read, error)
+                            : item_parse(problem_result_type(problem), text, (void *)value, error);
+    if (ok && is_text) {
+        memcpy(value, &read, sizeof read);
     }
-    Item item;
-    const bool ok =
-        item_parse(problem_result_type(problem), text, &item, error) || FAIL_IN(error, "%s", FIELDS[id].flag);
-    put_item(problem, id, item);
-    return ok;
+    return ok || FAIL_IN(error, "%s", FIELDS[id].flag);
 }
 
 ItemText field_text(const Problem *problem, FieldId id) {
@@ -247,20 +213,12 @@ ItemText field_text(const Problem *problem, FieldId id) {
         return cell;
     }
     const uint64_t value = field_get(problem, id);
-    switch (field->kind) {
-    case FIELD_CHOICE:
-    case FIELD_SWITCH:
-        FORMAT(cell.text, "%s", field_choice_name(id, value));
-        break;
-    case FIELD_ITEM:
-        cell =
-            value != 0 ? item_text(problem_result_type(problem), (const uint8_t *)problem + field->item_offset) : cell;
-        break;
-    case FIELD_TEXT:
-        FORMAT(cell.text, "%s", get_text(problem, id).text);
-        break;
-    case FIELD_NUMBER:
+    if (field->kind == FIELD_NUMBER) {
         FORMAT(cell.text, "%" PRIu64, value);
+    } else if (field->kind != FIELD_ITEM) {
+        FORMAT(cell.text, "%s", field->kind == FIELD_TEXT ? value_of(problem, id) : field_choice_name(id, value));
+    } else if (value != 0) {
+        cell = item_text(problem_result_type(problem), value_of(problem, id));
     }
     return cell;
 }
@@ -289,8 +247,8 @@ Problem problem_normalise(Problem problem) {
         if (field_in_problem(id) && !field_applies(id, problem.primitive)) {
             field_set(&problem, id, FIELDS[id].usual);
         }
-        if (FIELDS[id].kind == FIELD_ITEM) {
-            put_item(&problem, id, get_item(&problem, id));
+        if (FIELDS[id].kind == FIELD_ITEM && field_get(&problem, id) == 0) {
+            memset((char *)&problem + FIELDS[id].item_offset, 0, sizeof(Item));
         }
     }
     field_set(&problem, FIELD_OP_FILE, problem.has_op_file && problem.op == OP_FILE);
@@ -303,9 +261,10 @@ static bool agree(const Problem *a, const Problem *b, bool only_kind) {
     bool same = true;
     for (FieldId id = 0; same && id < FIELD_COUNT; ++id) {
         same = !field_in_problem(id) || (only_kind && FIELDS[id].role != FIELD_ROLE_KIND) ||
-               (field_get(a, id) == field_get(b, id) && get_item(a, id).halves[0] == get_item(b, id).halves[0] &&
-                get_item(a, id).halves[1] == get_item(b, id).halves[1] &&
-                strcmp(get_text(a, id).text, get_text(b, id).text) == 0);
+               (field_get(a, id) == field_get(b, id) &&
+                (FIELDS[id].kind != FIELD_TEXT || strcmp(value_of(a, id), value_of(b, id)) == 0) &&
+                (FIELDS[id].kind != FIELD_ITEM || field_get(a, id) == 0 ||
+                 memcmp(value_of(a, id), value_of(b, id), sizeof(Item)) == 0));
     }
     return same;
 }

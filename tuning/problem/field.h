@@ -71,9 +71,8 @@ struct Field {
     uint32_t only;                         /* a bit for each choice that it takes; 0 for all */
     uint32_t (*classes)(const char *name); /* a bit for each choice of a class that a rule may name */
     const char *class_names;
-    bool (*parse)(const Field *field, const char *text, Axis *axis, Error *error); /* adds what one word stands for */
-    uint64_t (*selects_by)(
-        const Problem *problem); /* what rules test, if not the value itself; then it always applies */
+    bool (*parse)(const char *text, Axis *axis, Error *error); /* FIELD_NUMBER: adds what one word stands for */
+    uint64_t (*selects_by)(const Problem *problem); /* rules test this in place of the value, for any primitive */
     bool (*read_text)(const char *text, ShortText *kept, Error *error); /* FIELD_TEXT */
     const char *sample;                                                 /* FIELD_TEXT: the text where none is given */
     const char *sweep;     /* the values to go through where none are given */
@@ -95,6 +94,9 @@ static inline bool field_is_single(FieldId id) {
 
 bool field_takes(FieldId id, uint64_t choice);
 
+/* Adds a choice by its name, a tuple where the field takes those, or "all". */
+bool axis_add_choice(FieldId id, const char *text, Axis *axis, Error *error);
+
 /* A choice's name, and the reverse for any that a row may hold. */
 const char *field_choice_name(FieldId id, uint64_t choice);
 bool field_choice_parse(FieldId id, const char *name, uint64_t *choice, Error *error);
@@ -104,7 +106,7 @@ uint64_t field_get(const Problem *problem, FieldId id);
 void field_set(Problem *problem, FieldId id, uint64_t value);
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error);
 
-/* As a table's cell. It is empty if the field does not apply, or is absent. */
+/* Gives the field as a table's cell. It is empty if the field does not apply, or is absent. */
 ItemText field_text(const Problem *problem, FieldId id);
 
 /* Appends the field to a line of text, given its cell. */
@@ -117,7 +119,7 @@ Problem problem_usual(void);
 Problem problem_normalise(Problem problem);
 bool problem_same(const Problem *a, const Problem *b);
 
-/* Whatever their forms and sizes. */
+/* Whether they need the same kernel, whatever their forms and sizes. */
 bool problem_same_kind(const Problem *a, const Problem *b);
 
 /* The field that says how dense the heads of generated data are: FIELD_MAX_RUN or FIELD_KEEP; else FIELD_COUNT. */

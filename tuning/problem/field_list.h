@@ -3,7 +3,23 @@
 #ifndef TUNING_PROBLEM_FIELD_LIST_H
 #define TUNING_PROBLEM_FIELD_LIST_H
 
-#include "tuning/problem/primitive_list.h"
+/* Every primitive: its id, name and aliases. Its row is <ID>_PRIMITIVE, in tuning/primitives. New ones go last. */
+#define PRIMITIVE_LIST(X)                                                                                              \
+    X(SCAN, "scan", "")                                                                                                \
+    X(SCAN_BY_KEY, "scan_by_key", "scan-by-key scanbykey by_key")                                                      \
+    X(RLE, "rle", "run_length_encode run-length-encode")                                                               \
+    X(UNIQUE, "unique", "")                                                                                            \
+    X(SELECT, "select", "")                                                                                            \
+    X(PARTITION, "partition", "")                                                                                      \
+    X(REDUCE_BY_KEY, "reduce_by_key", "reduce-by-key reducebykey")                                                     \
+    X(NON_TRIVIAL_RUNS, "non_trivial_runs", "non-trivial-runs nontrivialruns")
+
+typedef enum {
+#define ENUMERATE(id, name, aliases) PRIMITIVE_##id,
+    PRIMITIVE_LIST(ENUMERATE)
+#undef ENUMERATE
+        PRIMITIVE_COUNT
+} Primitive;
 
 #define PRIMITIVE_WORD(id, name, aliases) " " name
 
@@ -19,7 +35,7 @@
       .picker = {0, "type", "a tuple, as f32+i32"})                                                                    \
     X(OUT_TYPE, KIND, "out_type", "Out", "--out-type", "LIST", "convert the values to this type, and join them in it", \
       MEMBER(out_type), .kind = FIELD_CHOICE, .choices = &TYPE_NAMES, .usual = TYPE_COUNT, .is_optional = true,        \
-      .only = ~(1U << TYPE_BOOL), .parse = axis_add_choice, TYPE_CLASSES, .phrase = {" to ", ""},                      \
+      .only = ~(1U << TYPE_BOOL), TYPE_CLASSES, .phrase = {" to ", ""},                                                \
       .label = {" to ", ""}, .nvbench = "OutT{ct}", .picker = {0, "out type"})                                         \
     X(KEY_TYPE, KIND, "key_type", "Key", "--key-type", "LIST", "the keys beside the values (default i32)",             \
       TYPE_CHOICE(key_type), .only = (1U << TYPE_C32) - 1, .phrase = {" by ", ""}, .label = {" by ", ""},              \
@@ -62,7 +78,7 @@
       NUMBER(axis_add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                   \
       .picker = {0, "percent to keep", "0 to 100"})                                                                       \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
-      .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .parse = axis_add_choice, .sweep = "all")
+      .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .sweep = "all")
 // clang-format on
 
 typedef enum {

@@ -1,4 +1,5 @@
-#include "tuning/problem/item.h"
+/* Converts, writes and parses items. */
+#include "tuning/problem/scalar.h"
 
 #include <math.h>
 #include <stdlib.h>

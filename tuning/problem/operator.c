@@ -1,4 +1,5 @@
-#include "tuning/problem/operator.h"
+/* The built-in operators, as the references compute them. */
+#include "tuning/problem/problem.h"
 
 #include <math.h>
 

@@ -5,35 +5,27 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { HASH_DIGITS = 12, MOST_NAME_BYTES = 40 };
 
-typedef struct Known Known;
-
-struct Known {
-    OperatorFile file;
-    const Known *next;
-};
-
-static const Known *_Atomic known;
+static const OperatorFile *_Atomic newest;
 static const OperatorFile *_Atomic latest;
 
 const OperatorFile *operator_file_find(const char *label) {
-    for (const Known *entry = known; entry != NULL; entry = entry->next) {
-        if (strcmp(entry->file.label.text, label) == 0) {
-            return &entry->file;
-        }
+    const OperatorFile *file = newest;
+    while (file != NULL && strcmp(file->label.text, label) != 0) {
+        file = file->older;
     }
-    return NULL;
+    return file;
 }
 
 const OperatorFile *operator_file_latest(void) {
     return latest;
 }
 
-/* It goes into C text, cells and rules, so it keeps to what needs no quoting in any of them. */
+/* The name goes into C text, cells and rules, so it keeps to what needs no quoting in any of them. */
 static ShortText name_of(const char *path) {
     ShortText name = short_printf("%.*s", MOST_NAME_BYTES, *path != '\0' ? path_name(path) : "operator.c");
     for (char *at = name.text; *at != '\0'; ++at) {
@@ -53,7 +45,6 @@ static ShortText hash_of(const char *text) {
 }
 
 bool operator_file_add(const OperatorSource *source, const OperatorFile **file, Error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const ShortText name = name_of(source->path.text);
     const ShortText label = short_printf("%s@%s", name.text, hash_of(source->text).text);
     *file = operator_file_find(label.text);
@@ -61,24 +52,22 @@ bool operator_file_add(const OperatorSource *source, const OperatorFile **file, 
         latest = *file;
         return true;
     }
-    Known *const entry = calloc(1, sizeof *entry);
+    OperatorFile *const entry = calloc(1, sizeof *entry);
     if (entry == NULL) {
         return FAIL_NO_MEMORY(error);
     }
-    entry->file.source = *source;
-    entry->file.name = name;
-    entry->file.label = label;
-    if (!operator_text_prepare(&entry->file, error)) {
-        text_free(&entry->file.plain);
-        text_free(&entry->file.on_device);
+    entry->source = *source;
+    entry->name = name;
+    entry->label = label;
+    if (!operator_text_prepare(entry, error)) {
+        text_free(&entry->plain);
+        text_free(&entry->on_device);
         free(entry);
         return false;
     }
-    (void)pthread_mutex_lock(&lock);
-    entry->next = known;
-    known = entry;
-    (void)pthread_mutex_unlock(&lock);
-    latest = *file = &entry->file;
+    while (!atomic_compare_exchange_weak(&newest, &entry->older, entry)) { /* a failure updates `older` */
+    }
+    latest = *file = entry;
     return true;
 }
 

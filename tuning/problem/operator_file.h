@@ -14,7 +14,8 @@ typedef struct {
     char text[OPERATOR_MOST_BYTES + 1];
 } OperatorSource;
 
-typedef struct {
+typedef struct OperatorFile {
+    const struct OperatorFile *older;
     OperatorSource source;
     ShortText name;  /* the file's, without its folder */
     ShortText label; /* "recurrence.c@0123456789ab" */

@@ -9,8 +9,6 @@
 
 /* The headers whose useful parts kernels/operators/prelude.h gives. */
 static const char *const given_headers[] = {"<stdint.h>", "<stdbool.h>", "<math.h>", "<float.h>"};
-typedef enum { FUNCTION_IDENTITY, FUNCTION_COMBINE, FUNCTION_GENERATE, FUNCTION_COUNT } FunctionId;
-static const char *const functions[FUNCTION_COUNT] = {"identity", "combine", "generate"};
 
 typedef struct {
     OperatorFile *file;
@@ -21,7 +19,7 @@ typedef struct {
     const char *last;    /* the token before */
     const char *before_last;
     bool owns_abs; /* the file defines that name */
-    bool found[FUNCTION_COUNT];
+    bool has_identity, has_combine;
     Text undefines;
 } Reader;
 
@@ -35,7 +33,7 @@ static void take(Reader *reader, size_t length) {
     reader->at += length;
 }
 
-/* Up to the end of the line, which a backslash puts off. */
+/* Measures up to the end of the line, which a backslash puts off. */
 static size_t line_length(const char *at) {
     size_t length = strcspn(at, "\n");
     while (at[length] != '\0' && length > 1 && at[length - 1 - (at[length - 1] == '\r')] == '\\') {
@@ -44,7 +42,7 @@ static size_t line_length(const char *at) {
     return length;
 }
 
-/* 0 where none starts. */
+/* Gives 0 where no comment starts. */
 static size_t comment_length(const char *at) {
     if (at[0] != '/' || (at[1] != '*' && at[1] != '/')) {
         return 0;
@@ -72,7 +70,7 @@ static uint32_t line_number(const Reader *reader) {
     return line;
 }
 
-/* A space or a comment, if one comes next. */
+/* Takes a space or a comment, if one comes next. */
 static bool take_blank(Reader *reader) {
     const size_t length = MAX(comment_length(reader->at), isspace((unsigned char)*reader->at) != 0);
     take(reader, length);
@@ -225,9 +223,9 @@ static bool take_token(Reader *reader, Error *error) {
     if (!reader->in_declaration && !declares_type(reader->at)) {
         text_put(&reader->file->on_device, "__device__ ");
     }
-    for (size_t i = 0; reader->depth == 0 && i < FUNCTION_COUNT; ++i) {
-        reader->found[i] |= is_word(reader->at, functions[i]);
-    }
+    reader->has_identity |= reader->depth == 0 && is_word(reader->at, "identity");
+    reader->has_combine |= reader->depth == 0 && is_word(reader->at, "combine");
+    reader->file->generates |= reader->depth == 0 && is_word(reader->at, "generate");
     reader->is_function = reader->depth == 0 && first == '{' ? *reader->last == ')' : reader->is_function;
     reader->owns_abs |= reader->depth == 0 && is_word(reader->at, "abs");
     if (!take_word(reader, error)) {
@@ -244,11 +242,8 @@ static bool take_token(Reader *reader, Error *error) {
 
 bool operator_text_prepare(OperatorFile *file, Error *error) {
     Reader reader = {file, file->source.text, .last = "", .before_last = ""};
-    Text *const texts[] = {&file->plain, &file->on_device};
     bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(texts); ++i) {
-        text_printf(texts[i], "#line 1 \"%s\"\n", file->name.text);
-    }
+    put_both(&reader, short_printf("#line 1 \"%s\"\n", file->name.text).text);
     while (ok && *reader.at != '\0') {
         if (*reader.at == '#') {
             ok = take_directive(&reader, error);
@@ -256,15 +251,12 @@ bool operator_text_prepare(OperatorFile *file, Error *error) {
             ok = take_token(&reader, error);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(texts); ++i) {
-        text_printf(texts[i], "\n\n%s", text_string(&reader.undefines));
-        ok = ok && ((!texts[i]->failed && !reader.undefines.failed) || FAIL_NO_MEMORY(error));
-    }
+    put_both(&reader, "\n\n");
+    put_both(&reader, text_string(&reader.undefines));
+    ok = ok && (!(file->plain.failed || file->on_device.failed || reader.undefines.failed) || FAIL_NO_MEMORY(error));
     text_free(&reader.undefines);
-    file->generates = reader.found[FUNCTION_GENERATE];
     const bool is_unclosed = reader.depth > 0; /* the compiler says better what is wrong then */
-    return ok &&
-           ((reader.found[FUNCTION_IDENTITY] && reader.found[FUNCTION_COMBINE]) || is_unclosed ||
-            FAIL(error, ERROR_SOURCE, "%s must define %s", file->name.text,
-                 !reader.found[FUNCTION_IDENTITY] ? "item identity(void)" : "item combine(item earlier, item later)"));
+    return ok && ((reader.has_identity && reader.has_combine) || is_unclosed ||
+                  FAIL(error, ERROR_SOURCE, "%s must define %s", file->name.text,
+                       !reader.has_identity ? "item identity(void)" : "item combine(item earlier, item later)"));
 }

@@ -12,30 +12,24 @@
 enum { MOST_MENDS = 8 };
 
 typedef struct {
-    char text[EXPRESSION_MOST_BYTES];
-} Wording;
-
-typedef struct {
-    Wording text;
+    char text[EXPRESSION_MOST_BYTES], mended[EXPRESSION_MOST_BYTES];
     Type item;
     bool knows_item;
-    const char *cause; /* of the fault that was found */
-    Wording mended;
+    const char *cause; /* of the first fault that was found */
 } Search;
 
-/* These give true, for a rule to return. This one puts `before` and `after` round a stretch of the text. */
-static bool surround(Search *search, const char *start, const char *end, const char *before, const char *after,
-                     const char *cause) {
-    FORMAT(search->mended.text, "%.*s%s%.*s%s%s", (int32_t)(start - search->text.text), search->text.text, before,
-           (int32_t)(end - start), start, after, end);
-    search->cause = cause;
+/* These two mend a stretch of the text. They give true, for a rule to return. */
+static bool replace(Search *search, const char *start, const char *end, const char *with, const char *cause) {
+    FORMAT(search->mended, "%.*s%s%s", (int32_t)(start - search->text), search->text, with, end);
+    search->cause = search->cause != NULL ? search->cause : cause;
     return true;
 }
 
-static bool replace(Search *search, const char *start, const char *end, const char *with, const char *cause) {
-    FORMAT(search->mended.text, "%.*s%s%s", (int32_t)(start - search->text.text), search->text.text, with, end);
-    search->cause = cause;
-    return true;
+static bool surround(Search *search, const char *start, const char *end, const char *before, const char *after,
+                     const char *cause) {
+    char with[EXPRESSION_MOST_BYTES];
+    FORMAT(with, "%s%.*s%s", before, (int32_t)(end - start), start, after);
+    return replace(search, start, end, with, cause);
 }
 
 static ShortText stretch(const char *start, const char *end) {
@@ -62,13 +56,6 @@ static bool is_truth(const Term *term) {
                (term->kind == TERM_BIT_AND && (term->left->value == 1 || term->right->value == 1));
     }
     return term->kind == TERM_OR || term->kind == TERM_AND || term_compares(term) || term_is(term, TERM_UNARY, '!');
-}
-
-static const Term *first_operand(const Term *term) {
-    while (term->left != NULL) {
-        term = term->left;
-    }
-    return term;
 }
 
 static ShortText number_text(const Term *number) {
@@ -196,16 +183,14 @@ static bool is_foregone(Search *search, const Term *term) {
 
 /* x < 010 */
 static bool compares_octal(Search *search, const Term *term) {
-    for (uint32_t side = 0; term_compares(term) && side < 2; ++side) {
-        const Term *const number = side == 0 ? term->left : term->right;
-        if (number->kind == TERM_NUMBER && (side == 0 ? term->right : term->left)->kind == TERM_X &&
-            !number->type.is_float && number->value >= 8 && number->sign[0] == '0' &&
-            isdigit((unsigned char)number->sign[1])) {
-            return replace(search, number->sign, number->sign + strspn(number->sign, "0"), "",
-                           "has a number with a leading 0, which in C is octal");
-        }
+    if (!term_compares(term) || (term->left->kind != TERM_X && term->right->kind != TERM_X)) {
+        return false;
     }
-    return false;
+    const Term *const number = term->left->kind == TERM_X ? term->right : term->left;
+    return number->kind == TERM_NUMBER && !number->type.is_float && number->value >= 8 && number->sign[0] == '0' &&
+           isdigit((unsigned char)number->sign[1]) &&
+           replace(search, number->sign, number->sign + strspn(number->sign, "0"), "",
+                   "has a number with a leading 0, which in C is octal");
 }
 
 /* x < 0.1L */
@@ -267,10 +252,14 @@ static bool overflows(Search *search, const Term *term, const Term *operand, con
     const long double limit = ldexpl(1, (int32_t)operand->type.bits - 1);
     const bool is_pattern = operand->value > 0 && operand->value < 2 * limit && !common.is_float &&
                             common.bits == operand->type.bits && (common.is_unsigned || term->kind != TERM_ORDER);
-    const char *const first = first_operand(operand)->start;
+    const Term *first = operand;
+    while (first->left != NULL) {
+        first = first->left;
+    }
     return !operand->type.is_float && !operand->type.is_unsigned && isfinite(operand->value) &&
            (operand->value >= limit || operand->value < -limit) && !is_pattern &&
-           replace(search, first, first, wider_cast(fabsl(operand->value) < 0x1p63L ? operand->type : (CType){64}),
+           replace(search, first->start, first->start,
+                   wider_cast(fabsl(operand->value) < 0x1p63L ? operand->type : (CType){64}),
                    "has a constant that overflows its type");
 }
 
@@ -355,26 +344,24 @@ static bool find(Search *search, const Term *term, bool as_truth) {
 
 /* It gives the first fault's cause, or NULL, and leaves the text with all its faults mended. */
 static const char *mend(Search *search, const char *text) {
-    const char *first_cause = NULL;
-    Expression expression;
-    FORMAT(search->text.text, "%s", text);
-    for (uint32_t i = 0;
-         i < MOST_MENDS && find(search, expression_read(&expression, search->text.text, search->item), true); ++i) {
-        first_cause = first_cause != NULL ? first_cause : search->cause;
-        search->text = search->mended;
+    Term terms[EXPRESSION_MOST_BYTES];
+    FORMAT(search->text, "%s", text);
+    for (uint32_t i = 0; i < MOST_MENDS && find(search, expression_read(terms, search->text, search->item), true);
+         ++i) {
+        FORMAT(search->text, "%s", search->mended);
     }
-    return first_cause;
+    return search->cause;
 }
 
 bool predicate_has_no_mistake(const char *text, Error *error) {
     Search search = {.item = TYPE_I32};
     const char *const cause = mend(&search, text);
-    return cause == NULL || FAIL(error, ERROR_INPUT, "'%s' %s; did you mean '%s'?", text, cause, search.text.text);
+    return cause == NULL || FAIL(error, ERROR_INPUT, "'%s' %s; did you mean '%s'?", text, cause, search.text);
 }
 
 bool predicate_has_no_mistake_for(const char *text, Type item, Error *error) {
     Search search = {.item = item, .knows_item = true};
     const char *const cause = mend(&search, text);
     return cause == NULL || FAIL(error, ERROR_SOURCE, "where x is %s, '%s' %s; did you mean '%s'?",
-                                 type_info(item)->name, text, cause, search.text.text);
+                                 type_info(item)->name, text, cause, search.text);
 }

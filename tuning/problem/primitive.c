@@ -7,50 +7,39 @@ const PrimitiveInfo *const PRIMITIVES[PRIMITIVE_COUNT] = {PRIMITIVE_LIST(POINT)}
 static const char *const names[PRIMITIVE_COUNT][2] = {PRIMITIVE_LIST(NAME)};
 const Names PRIMITIVE_NAMES = NAMES_WITH_ALIASES("primitive", names);
 
-static bool marks_heads(const ArrayInfo *array) {
-    return array->content == CONTENT_KEYS || array->content == CONTENT_FLAGS;
-}
+typedef enum { ROLE_KEYS, ROLE_VALUES, ROLE_OUTPUT, ROLE_COUNTER, ROLE_ALIAS } Role;
 
-static bool holds_values(const ArrayInfo *array) {
-    return array->content == CONTENT_VALUES;
-}
-
-static bool is_count(const ArrayInfo *array) {
-    return array->extent == EXTENT_ONE;
-}
-
-static bool is_output(const ArrayInfo *array) {
-    return array->direction == DIRECTION_OUT && !is_count(array);
-}
-
-static bool may_alias(const ArrayInfo *array) {
-    return array->may_alias;
-}
-
-static ArrayId find(Primitive primitive, bool (*matches)(const ArrayInfo *array), uint32_t skipped) {
-    ArrayId id = 0;
-    while (id < NO_ARRAY && (!matches(primitive_array(primitive, id)) || skipped-- > 0)) {
-        ++id;
+static ArrayId find(Primitive primitive, Role role, uint32_t skipped) {
+    for (ArrayId id = 0; id < NO_ARRAY; ++id) {
+        const ArrayInfo *const array = primitive_array(primitive, id);
+        const bool has[] = {[ROLE_KEYS] = array->content == CONTENT_KEYS || array->content == CONTENT_FLAGS,
+                            [ROLE_VALUES] = array->content == CONTENT_VALUES,
+                            [ROLE_OUTPUT] = array->direction == DIRECTION_OUT && array->extent != EXTENT_ONE,
+                            [ROLE_COUNTER] = array->extent == EXTENT_ONE,
+                            [ROLE_ALIAS] = array->may_alias};
+        if (has[role] && skipped-- == 0) {
+            return id;
+        }
     }
-    return id;
+    return NO_ARRAY;
 }
 
 ArrayId primitive_keys(Primitive primitive) {
-    return find(primitive, marks_heads, 0);
+    return find(primitive, ROLE_KEYS, 0);
 }
 
 ArrayId primitive_values(Primitive primitive) {
-    return find(primitive, holds_values, 0);
+    return find(primitive, ROLE_VALUES, 0);
 }
 
 ArrayId primitive_output(Primitive primitive, uint32_t number) {
-    return find(primitive, is_output, number);
+    return find(primitive, ROLE_OUTPUT, number);
 }
 
 ArrayId primitive_counter(Primitive primitive) {
-    return find(primitive, is_count, 0);
+    return find(primitive, ROLE_COUNTER, 0);
 }
 
 ArrayId primitive_alias(Primitive primitive) {
-    return find(primitive, may_alias, 0);
+    return find(primitive, ROLE_ALIAS, 0);
 }

@@ -2,16 +2,11 @@
 
 Type problem_array_type(const Problem *problem, ArrayId id) {
     const ArrayInfo *const array = primitive_array(problem->primitive, id);
-    if (array->content == CONTENT_FLAGS) {
-        return TYPE_U8;
-    }
-    if (array->name != NULL && array->typed_by == FIELD_OUT_TYPE) {
-        return problem_result_type(problem);
-    }
-    if (array->name == NULL || array->extent == EXTENT_ONE) {
-        return TYPE_I64;
+    if (array->name == NULL || array->typed_by == FIELD_COUNT) {
+        return array->content == CONTENT_FLAGS ? TYPE_U8 : TYPE_I64;
     }
     return array->typed_by == FIELD_TYPE       ? problem->type
+           : array->typed_by == FIELD_OUT_TYPE ? problem_result_type(problem)
            : array->typed_by == FIELD_KEY_TYPE ? problem->key_type
                                                : problem->length_type;
 }
@@ -49,9 +44,8 @@ uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t select
 uint64_t problem_traffic(const Problem *problem, uint64_t selected) {
     uint64_t bytes = 0;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        bytes += primitive_array(problem->primitive, id)->extent != EXTENT_ONE
-                     ? problem_array_bytes(problem, id, selected)
-                     : 0;
+        const bool is_count = primitive_array(problem->primitive, id)->extent == EXTENT_ONE;
+        bytes += is_count ? 0 : problem_array_bytes(problem, id, selected);
     }
     return bytes;
 }

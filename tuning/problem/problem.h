@@ -2,9 +2,35 @@
 #ifndef TUNING_PROBLEM_PROBLEM_H
 #define TUNING_PROBLEM_PROBLEM_H
 
-#include "tuning/problem/item.h"
-#include "tuning/problem/operator.h"
 #include "tuning/problem/primitive.h"
+#include "tuning/problem/scalar.h"
+
+/* Operators. Each is a row of OPERATORS, a header in kernels/operators, and a type of its name in
+ * kernels/cub_calls/operators.h. */
+typedef enum { OP_SUM, OP_MIN, OP_MAX, OP_LAST, OP_PROD, OP_FILE, OP_COUNT } Op;
+
+/* Test data on which a lost or misplaced item shows. */
+typedef enum { TELLING_ANY_BITS = 1, TELLING_FALLING, TELLING_RISING, TELLING_SPARSE, TELLING_ODD } TellingData;
+
+typedef struct {
+    const char *name, *aliases;
+    const char *rule_class;
+    const char *kernel_header;
+    TellingData data;
+    bool is_arithmetic; /* floats round, and C widens small integers */
+    bool compares;      /* so an integer's sign matters */
+    bool moves_bits;    /* it never looks at a value as a number */
+    Scalar (*identity)(Type type);
+    Scalar (*start)(Type type); /* what an exclusive scan with no initial value writes first */
+    /* The reference's join. It is not used where floats round, and OP_FILE has none. */
+    Scalar (*combine)(const TypeBits *type, Scalar earlier, Scalar later);
+} OperatorInfo;
+
+extern const OperatorInfo OPERATORS[OP_COUNT];
+extern const Names OP_NAMES;
+
+/* A bit for each operator of a rule class; 0 if that is no class. */
+uint32_t operator_class(const char *name);
 
 /* Each member is a field (field_list.h). problem_normalise resets those that the primitive does not use, so that equal
  * problems compare equal. */
@@ -55,10 +81,10 @@ Type problem_array_type(const Problem *problem, ArrayId id);
 /* Whether the field gives the type of an input. */
 bool problem_input_typed_by(const Problem *problem, FieldId field);
 
-/* Of one item; 0 where the primitive has no such array. */
+/* The size of one item; 0 where the primitive has no such array. */
 uint32_t problem_item_bytes(const Problem *problem, ArrayId id);
 
-/* Of one key or flag, of one value, and of one item of that output. */
+/* The size of one key or flag, of one value, and of one item of that output. */
 uint32_t problem_key_bytes(const Problem *problem);
 uint32_t problem_value_bytes(const Problem *problem);
 uint32_t problem_output_bytes(const Problem *problem, uint32_t number);
@@ -68,7 +94,7 @@ static inline uint32_t problem_input_bytes(const Problem *problem) {
     return problem_key_bytes(problem) + problem_value_bytes(problem);
 }
 
-/* Of the whole array, if that many items are selected. */
+/* The size of the whole array, if that many items are selected. */
 uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected);
 
 /* Bytes that any implementation must read and write. */
@@ -76,7 +102,7 @@ uint64_t problem_traffic(const Problem *problem, uint64_t selected);
 
 /* ---- Its values ---- */
 
-/* Whether an operator joins them. */
+/* Whether an operator joins the values. */
 bool problem_joins(const Problem *problem);
 
 /* The output that holds the joined values, or NO_ARRAY. */
@@ -85,7 +111,7 @@ ArrayId problem_joined_array(const Problem *problem);
 /* The most that a listed length or offset can be. */
 uint64_t problem_longest_run(const Problem *problem);
 
-/* What they are converted to and written as. */
+/* What the values are converted to and written as. */
 Type problem_result_type(const Problem *problem);
 
 static inline bool problem_converts(const Problem *problem) {
@@ -95,7 +121,7 @@ static inline bool problem_converts(const Problem *problem) {
 /* The wider of the values' type and the result's; the result's if they are as wide. */
 Type problem_wider_type(const Problem *problem);
 
-/* What they are combined in; but our kernels keep a product of floats as kernels/common/scaled.h sets out. */
+/* What values are joined in; but our kernels keep a product of floats as kernels/common/scaled.h sets out. */
 Type problem_accumulator(const Problem *problem);
 
 static inline bool problem_multiplies_floats(const Problem *problem) {
@@ -112,7 +138,8 @@ AccumulatorWords problem_accumulator_words(const Problem *problem);
 /* Float arithmetic gives the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
 
-/* Whether they are single numbers that keep their type, under a built-in operator that is no product of floats. */
+/* Whether the values are single numbers that keep their type, under a built-in operator that is no product of floats.
+ */
 bool problem_is_plain(const Problem *problem);
 
 /* Whether its first output may be written over an input. */

@@ -5,20 +5,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static double double_from_bits(uint64_t bits) {
-    double real = 0;
-    memcpy(&real, &bits, sizeof real);
-    return real;
-}
-
-static uint64_t double_bits(double real) {
-    uint64_t bits = 0;
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
-}
+typedef union {
+    double real;
+    uint64_t bits;
+} Double;
 
 static double power_of_two(int32_t exponent) {
-    return double_from_bits((uint64_t)(1023 + exponent) << 52);
+    return (Double){.bits = (uint64_t)(1023 + exponent) << 52}.real;
 }
 
 /* The two 16-bit formats. */
@@ -45,19 +38,19 @@ static uint32_t half_round(Half format, double magnitude) {
     if (isnan(magnitude)) {
         return 0x7fffU;
     }
-    const int32_t exponent = MAX((int32_t)(double_bits(magnitude) >> 52) - 1023, 1 - format.bias);
+    const int32_t exponent = MAX((int32_t)((Double){magnitude}.bits >> 52) - 1023, 1 - format.bias);
     if (exponent > format.bias) {
         return format.infinity;
     }
     /* A significand that rounds up to 2 carries into the exponent, as far as infinity. */
     const double scaled = magnitude * power_of_two((int32_t)format.fraction_bits - exponent);
-    const uint64_t significand = double_bits(scaled + 0x1p52); /* the addition leaves it rounded in the low bits */
+    const uint64_t significand = (Double){scaled + 0x1p52}.bits; /* the addition leaves it rounded in the low bits */
     return ((uint32_t)(exponent + format.bias - 1) << format.fraction_bits) + (uint32_t)significand;
 }
 
 double scalar_to_real(Type type, Scalar value) {
     if (type == TYPE_F64) {
-        return double_from_bits((uint64_t)value);
+        return (Double){.bits = (uint64_t)value}.real;
     }
     const uint32_t bits = (uint32_t)value;
     if (type == TYPE_F32) {
@@ -70,12 +63,12 @@ double scalar_to_real(Type type, Scalar value) {
 
 Scalar scalar_from_real(Type type, double real) {
     if (type == TYPE_F64) {
-        return double_bits(real);
+        return (Double){real}.bits;
     }
     if (type == TYPE_F32) {
         return scalar_load(&(float){(float)real}, 0, sizeof(float));
     }
-    return (uint32_t)(double_bits(real) >> 63 << 15) | half_round(half_format(type), fabs(real));
+    return (uint32_t)((Double){real}.bits >> 63 << 15) | half_round(half_format(type), fabs(real));
 }
 
 Scalar scalar_from_integer(Type type, int64_t integer) {
@@ -175,18 +168,16 @@ bool scalar_parse(Type type, const char *text, Scalar *value, Error *error) {
 
 static ShortText float_text(Type type, Scalar value) {
     const double real = scalar_to_real(type, value);
-    ShortText word = {"nan"};
     if (real == rint(real) && fabs(real) < 1e15) {
-        FORMAT(word.text, "%.1f", real);
-        return word;
+        return short_printf("%.1f", real);
     }
+    ShortText word = {"nan"};
     /* %g drops trailing zeros, so for a normal number nothing shorter than its type's sure digits need be tried. */
     const int32_t sure_digits = fabs(real) >= 1e-37 ? (int32_t)(TYPES[type].fraction_bits * 3 / 10) : 1;
     for (int32_t digits = TYPES[type].bytes > 2 ? sure_digits : 1; digits <= 17 && !isnan(real); ++digits) {
         FORMAT(word.text, "%.*g", digits, real);
         Scalar back = 0;
-        Error ignored;
-        if (parse_float(type, word.text, &back, &ignored) && back == value) {
+        if (parse_float(type, word.text, &back, &(Error){0}) && back == value) {
             break;
         }
     }
@@ -205,7 +196,5 @@ ShortText scalar_text(Type type, Scalar value) {
         digits[--start] = (char)('0' + (int32_t)(magnitude % 10));
         magnitude /= 10;
     } while (magnitude != 0);
-    ShortText word;
-    FORMAT(word.text, "%s%s", negative ? "-" : "", digits + start);
-    return word;
+    return short_printf("%s%s", negative ? "-" : "", digits + start);
 }

@@ -19,13 +19,11 @@ static SignedScalar parse_power(const char *text) {
     }
     const char *const rest = mark + (*mark == '^' ? 1 : 2);
     const char *const sign = rest + strcspn(rest, "+-");
-    ShortText parts[2];
-    FORMAT(parts[0].text, "%.*s", (int32_t)digits, packed.text);
-    FORMAT(parts[1].text, "%.*s", (int32_t)(sign - rest), rest);
     uint64_t base = 0;
     uint64_t exponent = 0;
     uint64_t offset = 0;
-    if (!text_to_u64(parts[0].text, &base) || !text_to_u64(parts[1].text, &exponent) ||
+    if (!text_to_u64(short_printf("%.*s", (int32_t)digits, packed.text).text, &base) ||
+        !text_to_u64(short_printf("%.*s", (int32_t)(sign - rest), rest).text, &exponent) ||
         (*sign != '\0' && (shift || !text_to_u64(sign + 1, &offset)))) {
         return -1;
     }
@@ -78,16 +76,11 @@ Grouping size_grouping(const char *list, uint64_t *joined) {
 }
 
 ShortText size_text(uint64_t size) {
-    ShortText word;
+    static const char *const offsets[] = {"-1", "", "+1"};
     const uint32_t exponent = 63 - (uint32_t)__builtin_clzll((size + 1) | 1);
     const uint64_t past = size + 1 - ((uint64_t)1 << exponent);
-    if (exponent >= 12 && past <= 2) {
-        static const char *const offsets[] = {"-1", "", "+1"};
-        FORMAT(word.text, "2^%u%s", exponent, offsets[past]);
-    } else {
-        FORMAT(word.text, "%" PRIu64, size);
-    }
-    return word;
+    return exponent >= 12 && past <= 2 ? short_printf("2^%u%s", exponent, offsets[past])
+                                       : short_printf("%" PRIu64, size);
 }
 
 int size_ascending(const void *a, const void *b) {

@@ -2,10 +2,9 @@
 
 #include "tuning/problem/scalar.h"
 
-#include <string.h>
 #include <strings.h>
 
-/* Ascending. */
+/* The SMs are in ascending order. */
 static const struct {
     uint32_t sm, shared_kib, threads, blocks;
 } known[] = {
@@ -24,15 +23,14 @@ SmLimits sm_limits(uint32_t sm) {
     return (SmLimits){sm, known[row].sm, shared, shared - reserved, known[row].threads, known[row].blocks};
 }
 
-/* Without nvcc's prefix, and its suffix for one architecture's or one family's features. */
+/* Drops nvcc's prefix, and its suffix for one architecture's or one family's features. */
 static ShortText bare_number(const char *text) {
     static const char *const prefixes[] = {"sm_", "sm", "compute_"};
     size_t skipped = 0;
     for (size_t i = 0; skipped == 0 && i < COUNT_OF(prefixes); ++i) {
         skipped = strncasecmp(text, prefixes[i], strlen(prefixes[i])) == 0 ? strlen(prefixes[i]) : 0;
     }
-    ShortText word;
-    FORMAT(word.text, "%s", text + skipped);
+    ShortText word = short_printf("%s", text + skipped);
     char *const suffix = word.text + strspn(word.text, "0123456789.");
     if (text_same(suffix, "a") || text_same(suffix, "f")) {
         *suffix = '\0';

@@ -5,9 +5,6 @@
 #include "util/error.h"
 #include "util/text.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 enum { SM_OLDEST = 75, SM_FIRST_ASYNC = 80, SM_FIRST_BULK = 90, SM_DEFAULT = 90, SM_NEWEST = 999 };
 
 /* A model of GPU. Two of one SM may want different policies. */

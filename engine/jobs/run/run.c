@@ -1,10 +1,114 @@
 #include "engine/jobs/run/run.h"
 
-#include "engine/input/input.h"
+#include "engine/input/npy.h"
 #include "engine/sweep/sweep.h"
 #include "util/printable.h"
 
 #include <inttypes.h>
+
+const TableKind RUN_TABLE = {"run", 0,
+                             COLUMNS_OF(COLUMN_KEY, COLUMN_OFFSET, COLUMN_LENGTH, COLUMN_VALUE, COLUMN_VALUE_A,
+                                        COLUMN_VALUE_B, COLUMN_VALUE_C, COLUMN_VALUE_D, COLUMN_FLAG),
+                             .telling = COLUMN_COUNT};
+
+/* ---- What a run gives, as a table or as an array file ---- */
+
+typedef struct {
+    const Problem *problem;
+    const void *arrays[MOST_ARRAYS]; /* the outputs */
+    uint64_t count;                  /* of a compacted list; else the items */
+} RunResults;
+
+enum { MOST_COLUMNS = TYPE_MOST_MEMBERS * MOST_ARRAYS };
+
+/* One column of the results. A count's has no items: it says whether the count reaches that row. */
+typedef struct {
+    Column id;
+    Type type;
+    const uint8_t *first;
+    uint32_t stride;
+} ResultColumn;
+
+typedef struct {
+    uint32_t count, arrays; /* of columns, and of the arrays that they show */
+    ResultColumn columns[MOST_COLUMNS];
+    uint64_t rows;
+} ResultColumns;
+
+static ResultColumns columns_of(const RunResults *results) {
+    const Problem *const problem = results->problem;
+    ResultColumns all = {0};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        const ArrayInfo *const array = primitive_array(problem->primitive, id);
+        if (!problem_writes(problem, id) || array->column == NULL) {
+            continue;
+        }
+        const Type type = array->extent == EXTENT_ONE ? TYPE_BOOL : problem_array_type(problem, id);
+        const Parts parts = type_is_tuple(type) ? type_parts(type) : (Parts){1, {type}};
+        const uint8_t *const items = array->extent == EXTENT_ONE ? NULL : results->arrays[id];
+        for (uint32_t i = 0; i < parts.count; ++i) {
+            const ShortText member = short_printf("%s_%c", array->column, 'a' + i);
+            all.columns[all.count++] =
+                (ResultColumn){column_named(parts.count > 1 ? member.text : array->column), parts.types[i],
+                               items != NULL ? items + parts.offsets[i] : NULL, type_info(type)->bytes};
+        }
+        all.rows = MAX(all.rows, array->extent == EXTENT_ITEMS ? problem->n : results->count);
+        ++all.arrays;
+    }
+    return all;
+}
+
+static Item cell_at(const ResultColumn *column, const RunResults *results, uint64_t row) {
+    return column->first != NULL ? item_load(column->first + row * column->stride, 0, type_info(column->type)->bytes)
+                                 : item_of(row < results->count);
+}
+
+RunForm run_form_of(const char *path) {
+    const char *const extension = path != NULL ? path_extension(path) : "";
+    return text_same(extension, "npy") ? RUN_AS_NPY : text_same(extension, "bin") ? RUN_AS_BIN : RUN_AS_TABLE;
+}
+
+static bool fill_table(const RunResults *results, Table *table, Error *error) {
+    const ResultColumns all = columns_of(results);
+    for (uint32_t i = 0; i < all.count; ++i) {
+        table_add_column(table, all.columns[i].id);
+    }
+    for (uint64_t row = 0; row < all.rows; ++row) {
+        table_add_row(table);
+        for (uint32_t i = 0; i < all.count; ++i) {
+            const Item item = cell_at(&all.columns[i], results, row);
+            table_put(table, all.columns[i].id, item_text(all.columns[i].type, &item).text);
+        }
+    }
+    return table_ok(table, error);
+}
+
+/* Several columns make a structured array. A lone tuple's fields have its members' names, so it can be read again. */
+static bool write_array(const RunResults *results, RunForm form, Text *out, Error *error) {
+    static const char *const members[TYPE_MOST_MEMBERS] = {"a", "b", "c", "d"};
+    const ResultColumns all = columns_of(results);
+    NpyField fields[MOST_COLUMNS];
+    for (uint32_t i = 0; i < all.count; ++i) {
+        const bool is_member = all.arrays == 1 && i < TYPE_MOST_MEMBERS;
+        fields[i] = (NpyField){is_member ? members[i] : COLUMNS[all.columns[i].id].name, all.columns[i].type};
+    }
+    if (form == RUN_AS_NPY) {
+        npy_put_header(fields, all.count, all.rows, out);
+    }
+    if (form == RUN_AS_BIN || all.count == 1) {
+        text_add(out, all.columns[0].first, all.rows * all.columns[0].stride);
+        return !out->failed || FAIL_NO_MEMORY(error);
+    }
+    for (uint64_t row = 0; row < all.rows; ++row) {
+        for (uint32_t i = 0; i < all.count; ++i) {
+            const Item item = cell_at(&all.columns[i], results, row);
+            text_add(out, &item, type_info(all.columns[i].type)->bytes);
+        }
+    }
+    return !out->failed || FAIL_NO_MEMORY(error);
+}
+
+/* ---- The launch ---- */
 
 static bool make_plan(const Request *request, const Problem *problem, const DeviceInfo *host, Plan *plan,
                       Error *error) {
@@ -40,7 +144,8 @@ typedef struct {
     RunResults results; /* it has no problem after an interrupt */
 } Run;
 
-static bool execute(Run *run, const Problem *problem, Error *error) {
+static bool execute(Run *run, Error *error) {
+    const Problem *const problem = &run->input->problem;
     const Job settings = job_settings(run->request);
     Plan plan;
     Blob parts[JOB_PARTS];
@@ -98,7 +203,7 @@ static bool check_results_agree(const RunResults *narrow, const RunResults *wide
     return true;
 }
 
-/* The same type with each integer wider. False if it has no integer. */
+/* Gives the members of the type, with each integer wider. False if it has no integer. */
 static bool widen_members(Type type, Parts *parts) {
     bool any = false;
     *parts = type_parts(type);
@@ -110,24 +215,6 @@ static bool widen_members(Type type, Parts *parts) {
         }
     }
     return any;
-}
-
-/* `copy` holds the problem, and a tuple's converted items. */
-static bool execute_wider(Run *again, const Parts *parts, Input *copy, Error *error) {
-    const Input *const input = again->input;
-    Type wide = parts->types[0];
-    if (parts->count > 1 && !tuple_of(parts->types, parts->count, &wide, error)) {
-        return false;
-    }
-    copy->problem = parts->count > 1 ? input->problem : widen_problem(&input->problem, wide);
-    for (ArrayId id = 0; parts->count > 1 && id < MOST_ARRAYS; ++id) {
-        text_add(&copy->arrays[id], text_string(&input->arrays[id]), input->arrays[id].length);
-        if (copy->arrays[id].failed) {
-            return FAIL_NO_MEMORY(error);
-        }
-    }
-    again->input = parts->count > 1 ? copy : input;
-    return (parts->count == 1 || widen_tuples(copy, wide, error)) && execute(again, &copy->problem, error);
 }
 
 /* Only running the user's operator shows whether it wraps in a type that the user never chose. So it runs again in a
@@ -143,10 +230,13 @@ static bool check_operator_fits(const Run *run, Text *warnings, Error *error) {
         return FAIL(error, ERROR_INPUT, "give --type %s, since no wider type can show whether the operator wraps in it",
                     TYPES[problem->type].name);
     }
-    Run again = {run->request, run->input, run->device, run->interrupted};
-    Input copy = {0};
+    Input copy = *run->input; /* it borrows the arrays */
+    Run again = {run->request, &copy, run->device, run->interrupted};
+    Type wide = parts.types[0];
+    Text converted = {0};
     Error reason;
-    if (!execute_wider(&again, &parts, &copy, &reason)) {
+    if ((parts.count > 1 && !tuple_of(parts.types, parts.count, &wide, &reason)) ||
+        !widen_input(&copy, wide, &converted, &reason) || !execute(&again, &reason)) {
         text_put_line(warnings,
                       "the operator ran in %s, where it may wrap; --type says that this is meant. It was not tried in "
                       "a wider type: %s",
@@ -154,18 +244,22 @@ static bool check_operator_fits(const Run *run, Text *warnings, Error *error) {
     }
     const bool ok = again.results.problem == NULL || check_results_agree(&run->results, &again.results, error);
     runner_close(&again.runner);
-    input_free(&copy);
+    text_free(&converted);
     return ok;
 }
 
 bool run_input(const Request *request, const Input *input, const DeviceInfo *device,
                const volatile sig_atomic_t *interrupted, RunOutput *output, Error *error) {
     Run run = {request, input, device, interrupted};
-    bool ok = results_check_form(&input->problem, output->form, error) && execute(&run, &input->problem, error);
+    if (output->form == RUN_AS_BIN && columns_of(&(RunResults){&input->problem}).arrays != 1) {
+        return FAIL(error, ERROR_INPUT, "%s gives two columns, and a .bin file holds one; use .npy or .csv",
+                    names_at(&PRIMITIVE_NAMES, input->problem.primitive));
+    }
+    bool ok = execute(&run, error);
     if (ok && run.results.problem != NULL) {
         ok = check_operator_fits(&run, &output->warnings, error) &&
-             (output->form == RUN_AS_TABLE ? results_fill_table(&run.results, &output->table, error)
-                                           : results_write_array(&run.results, output->form, &output->array, error));
+             (output->form == RUN_AS_TABLE ? fill_table(&run.results, &output->table, error)
+                                           : write_array(&run.results, output->form, &output->array, error));
     }
     runner_close(&run.runner);
     return ok;

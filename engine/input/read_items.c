@@ -1,9 +1,16 @@
-/* The items of a CSV's column. */
+/* The items of a CSV's column, or of a .npy or a .bin file. */
 #include "engine/input/input_file.h"
 #include "util/numbers.h"
 #include "util/printable.h"
 
 #include <math.h>
+
+/* The type of an array's items. Unless the user gave it, reading them sets it. */
+typedef struct {
+    Type type;
+    bool given;
+    const char *flag; /* that gives it; NULL for flags, which become one byte each */
+} ItemType;
 
 /* One column, and how it is being read. */
 typedef struct {
@@ -23,10 +30,6 @@ static bool parse_cell(const Marks *marks, const char *cell, Type type, Scalar *
            scalar_parse(type, number.text, value, error);
 }
 
-static bool reads_flags(const Reading *reading) {
-    return reading->kind == INPUT_KEYS && reading->file->has_flags;
-}
-
 /* pandas and spreadsheets save a flag as a word. */
 static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Error *error) {
     uint32_t truth = 0;
@@ -41,7 +44,7 @@ static bool parse_flag(const Marks *marks, const char *cell, Scalar *value, Erro
 
 static bool parse_item(const Reading *reading, const char *cell, Item *item, Error *error) {
     *item = item_of(0);
-    if (reads_flags(reading) || reading->type == TYPE_BOOL) {
+    if ((reading->kind == INPUT_KEYS && reading->file->has_flags) || reading->type == TYPE_BOOL) {
         return parse_flag(&reading->marks, cell, &item->halves[0], error);
     }
     if (!type_is_compound(reading->type) || *cell == '\0') {
@@ -170,7 +173,7 @@ static Marks marks_of_data(const InputFile *file, InputKind kind, const Columns 
     return marks_of(&file->sheet, file->has_header ? file->header + 1 : 0, numeric, columns->count + 1);
 }
 
-bool input_read_table(const InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error) {
+static bool read_table(InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error) {
     Columns columns;
     if (!input_file_columns(file, kind, &columns, error)) {
         return false;
@@ -184,5 +187,72 @@ bool input_read_table(const InputFile *file, InputKind kind, ItemType *type, Tex
         items->length = 0;
         ok = read_rows(&reading, type->type, &columns, items, error);
     } while (!ok && reading.wider != TYPE_COUNT);
+    return ok;
+}
+
+static bool take_items(InputFile *file, InputKind kind, const NpyWish *wish, Type *type, Text *items, Error *error) {
+    Columns columns;
+    if (!file->is_npy) {
+        *items = file->contents;
+        file->contents = (Text){0};
+        *type = wish->type;
+        return true;
+    }
+    return input_file_columns(file, kind, &columns, error) &&
+           (npy_read(&file->npy, &file->contents, &columns, wish, type, items, error) ||
+            FAIL_IN(error, "%s", file->path));
+}
+
+/* Whole numbers of any width become one byte each. Raw bytes are taken as they are. */
+static bool read_flags(InputFile *file, Text *items, Error *error) {
+    Type type = TYPE_U8;
+    if (!take_items(file, INPUT_KEYS, &(NpyWish){TYPE_U8}, &type, items, error)) {
+        return false;
+    }
+    if (type_info(type)->kind >= KIND_FLOAT) {
+        return FAIL(error, ERROR_INPUT, "%s holds %s, and flags are booleans or whole numbers", file->path,
+                    type_info(type)->name);
+    }
+    items->length /= type_info(type)->bytes;
+    for (size_t i = 0; file->is_npy && i < items->length; ++i) {
+        items->bytes[i] = (char)(scalar_load(items->bytes, i, type_info(type)->bytes) != 0);
+    }
+    return true;
+}
+
+static bool read_array(InputFile *file, InputKind kind, ItemType *type, Text *items, Error *error) {
+    const Type asked = type->type;
+    const bool joined = kind == INPUT_VALUES && file->joins;
+    const Type for_booleans = joined ? TYPE_BOOL : kind == INPUT_VALUES ? TYPE_I32 : TYPE_U8;
+    if (!file->is_npy && !type->given) {
+        return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
+                    type->flag);
+    }
+    if (!take_items(file, kind, &(NpyWish){type->given ? asked : for_booleans, type->given}, &type->type, items,
+                    error)) {
+        return false;
+    }
+    const TypeInfo *const held = type_info(type->type);
+    if (type->given && type->type != asked) {
+        return FAIL(error, ERROR_INPUT, "%s holds %s, not %s%s", file->path, held->name, type_info(asked)->name,
+                    joined ? "; --out-type converts" : "");
+    }
+    for (size_t i = 0; type->type == TYPE_BOOL && i < items->length; ++i) { /* to CUB, a bool is only ever 0 or 1 */
+        items->bytes[i] = (char)(items->bytes[i] != 0);
+    }
+    return items->length % held->bytes == 0 ||
+           FAIL(error, ERROR_INPUT, "%s has %zu bytes, which is not a whole number of %s items", file->path,
+                items->length, held->name);
+}
+
+bool input_file_read(InputFile *file, InputKind kind, FieldId typed_by, Axes *axes, Text *items, Error *error) {
+    if (typed_by == FIELD_COUNT) {
+        return file->is_array ? read_flags(file, items, error)
+                              : read_table(file, kind, &(ItemType){TYPE_U8}, items, error);
+    }
+    const bool given = axes_given(axes, typed_by);
+    ItemType type = {given ? (Type)axes->axis[typed_by].values[0] : TYPE_I32, given, FIELDS[typed_by].flag};
+    const bool ok = (file->is_array ? read_array : read_table)(file, kind, &type, items, error);
+    axes_set(axes, typed_by, type.type);
     return ok;
 }
