@@ -1,13 +1,11 @@
 #include "engine/report/summary.h"
 
-#include "util/memory.h"
-
 const char *model_without_maker(const char *model) {
     static const char maker[] = "NVIDIA ";
     return strncmp(model, maker, strlen(maker)) == 0 ? model + strlen(maker) : model;
 }
 
-/* Two cards with one host name and one number, as in virtual machines that share a name. */
+/* Namesakes are two cards with one host name and one number, as in virtual machines that share a name. */
 static bool are_namesakes(const Table *table, size_t a, size_t b) {
     return !table_cells_agree(table, a, b, COLUMN_UUID) && table_cells_agree(table, a, b, COLUMN_HOST) &&
            table_cells_agree(table, a, b, COLUMN_DEVICE_ID);
@@ -54,17 +52,12 @@ CardLabel row_title(const Table *table, size_t row) {
 
 /* Cards of different models do not count, since a mark then names the model. */
 static bool any_namesakes(const Table *table) {
-    List cards = {0}; /* of size_t: the first row of each */
+    List cards = rows_distinct(table, COLUMNS_OF(COLUMN_UUID, COLUMN_HOST), SIZE_MAX);
+    const size_t *const rows = cards.items;
     bool found = false;
-    for (size_t row = 0; !found && row < table->rows; ++row) {
-        bool known = row > 0 && rows_of_same_card(table, row - 1, row);
-        for (size_t i = 0; !known && i < cards.count; ++i) {
-            const size_t other = *LIST_AT(&cards, const size_t, i);
-            known = rows_of_same_card(table, other, row);
-            found |= are_namesakes(table, other, row) && table_cells_agree(table, other, row, COLUMN_DEVICE);
-        }
-        if (!known) {
-            LIST_PUSH(&cards, row);
+    for (size_t i = 0; i < cards.count; ++i) {
+        for (size_t j = 0; !found && j < i; ++j) {
+            found = are_namesakes(table, rows[j], rows[i]) && table_cells_agree(table, rows[j], rows[i], COLUMN_DEVICE);
         }
     }
     list_free(&cards);

@@ -54,7 +54,7 @@ void html_element(Text *out, const char *tag, const char *text) {
     text_printf(out, "</%.*s>\n", (int32_t)strcspn(tag, " "), tag);
 }
 
-/* "good", "bad" or "warn" for a status or a verdict, and else "". */
+/* Returns "good", "bad" or "warn" for a status or a verdict, and else "". */
 static const char *tone_of(const char *word) {
     static const char *const tones[][2] = {
         {"PASS", "good"},    {"FAST", "good"},       {"NEW", "good"},       {"ok", "good"},       {"FAIL", "bad"},
@@ -95,13 +95,12 @@ static void print_paragraph(Report *report, const char *text) {
     html_element(report->out, "p class=\"note\"", text);
 }
 
-static void print_list(Report *report, char *lines, Text *out) {
-    (void)report;
-    text_put(out, "<ul>\n");
+static void print_list(Report *report, char *lines) {
+    text_put(report->out, "<ul>\n");
     for (char *line = NULL; (line = text_take_line(&lines)) != NULL;) {
-        html_element(out, *line == ' ' ? "li class=\"sub\"" : "li", line + strspn(line, " "));
+        html_element(report->out, *line == ' ' ? "li class=\"sub\"" : "li", line + strspn(line, " "));
     }
-    text_put(out, "</ul>\n");
+    text_put(report->out, "</ul>\n");
 }
 
 /* `index` counts the cells of the table, with its headings. */
@@ -147,30 +146,23 @@ static void print_rows(Report *report, const Table *table, const Display *displa
     report_cells(report, &cells);
 }
 
-static void print_end(Report *report) {
-    text_put(report->out, "<footer>Written by scanscope " SCANSCOPE_VERSION ".</footer>\n</body>\n</html>\n");
-}
+#define ENDING "<footer>Written by scanscope " SCANSCOPE_VERSION ".</footer>\n</body>\n</html>\n"
 
 const Printer HTML_PRINTER = {DISPLAY_WIDE, print_title, print_heading, print_paragraph,
-                              print_list,   print_cells, print_rows,    print_end};
+                              print_list,   print_cells, print_rows,    ENDING};
 
 static void put_fact(const Table *table, Column column, const char *label, Text *out) {
     enum { MOST_VALUES = 8 };
-    const char *values[MOST_VALUES + 1];
-    size_t count = 0;
+    List firsts = rows_distinct(table, COLUMNS_OF(column), MOST_VALUES + 2); /* one may be empty */
     Text line = {0};
-    for (size_t row = 0; row < table->rows && count <= MOST_VALUES; ++row) {
-        const char *const cell = table_get(table, row, column);
-        bool known = *cell == '\0';
-        for (size_t i = 0; !known && i < count; ++i) {
-            known = strcmp(values[i], cell) == 0;
-        }
-        if (!known) {
-            text_printf(&line, "%s%s", count > 0 ? ", " : "", count < MOST_VALUES ? cell : "and more");
-            values[count++] = cell;
+    for (size_t i = 0, count = 0; i < firsts.count && count <= MOST_VALUES; ++i) {
+        const char *const cell = table_get(table, *LIST_AT(&firsts, const size_t, i), column);
+        if (*cell != '\0') {
+            text_printf(&line, "%s%s", line.length > 0 ? ", " : "", count++ < MOST_VALUES ? cell : "and more");
         }
     }
-    if (count > 0) {
+    list_free(&firsts);
+    if (line.length > 0) {
         html_element(out, "dt", label);
         html_element(out, "dd", text_string(&line));
     }

@@ -24,7 +24,7 @@ static size_t put_escaped(Text *out, DisplayStyle style, const char *text) {
     return characters;
 }
 
-/* What follows the cell at `place`. */
+/* Returns what follows the cell at `place`. */
 static const char *border(const Display *display, uint32_t place) {
     static const char *const borders[2][2] = {{"  ", ""}, {" | ", " |"}};
     return borders[display->style == DISPLAY_MARKDOWN][place + 1 == display->table.width];
@@ -52,13 +52,6 @@ static void write_rule(const Display *display, const size_t *widths, Text *out) 
     text_put(out, "\n");
 }
 
-static void put_spaces(Text *out, size_t count) {
-    static const char spaces[] = "                                ";
-    for (size_t done = 0; done < count; done += sizeof spaces - 1) {
-        text_add(out, spaces, MIN(count - done, sizeof spaces - 1));
-    }
-}
-
 static void write_grid(const Display *display, Text *out) {
     const Table *const shown = &display->table;
     size_t widths[COLUMN_COUNT] = {0};
@@ -71,12 +64,10 @@ static void write_grid(const Display *display, Text *out) {
     for (size_t line = 0; shown->rows > 0 && line <= shown->rows; ++line) {
         text_put(out, display->style == DISPLAY_MARKDOWN ? "| " : "");
         for (uint32_t i = 0; i < shown->width; ++i, cell.length = 0) {
-            const size_t padding = widths[i] - put_cell(&cell, display, line, i);
+            const int32_t padding = (int32_t)(widths[i] - put_cell(&cell, display, line, i));
             const bool right = column_is_numeric(shown->columns[i]);
-            put_spaces(out, right ? padding : 0);
-            text_add(out, cell.bytes, cell.length);
-            put_spaces(out, right ? 0 : padding);
-            text_put(out, border(display, i));
+            text_printf(out, "%*s%.*s%*s%s", right ? padding : 0, "", (int32_t)cell.length, text_string(&cell),
+                        right ? 0 : padding, "", border(display, i));
         }
         while (out->length > 0 && out->bytes[out->length - 1] == ' ') {
             --out->length;
@@ -86,6 +77,7 @@ static void write_grid(const Display *display, Text *out) {
             write_rule(display, widths, out);
         }
     }
+    out->failed |= cell.failed;
     text_free(&cell);
 }
 
@@ -120,11 +112,11 @@ static void print_paragraph(Report *report, const char *text) {
     put(report, "", text, "\n");
 }
 
-static void print_list(Report *report, char *lines, Text *out) {
+static void print_list(Report *report, char *lines) {
     begin_section(report);
     for (char *line = NULL; (line = text_take_line(&lines)) != NULL;) {
         const size_t indent = strspn(line, " ");
-        text_add(out, line, indent);
+        text_add(report->out, line, indent);
         put(report, report->printer->style == DISPLAY_MARKDOWN ? "- " : "", line + indent, "\n");
     }
 }
@@ -156,11 +148,9 @@ static void print_rows(Report *report, const Table *table, const Display *displa
     write_grid(display, report->out);
 }
 
-static void print_end(Report *report) {
-    text_put(report->out, "\nWritten by scanscope " SCANSCOPE_VERSION ".\n");
-}
+#define ENDING "\nWritten by scanscope " SCANSCOPE_VERSION ".\n"
 
 const Printer TEXT_PRINTER = {DISPLAY_TERMINAL, print_title, print_heading, print_paragraph,
-                              print_list,       print_cells, print_rows,    print_end};
+                              print_list,       print_cells, print_rows,    ENDING};
 const Printer MARKDOWN_PRINTER = {DISPLAY_MARKDOWN, print_title, print_heading, print_paragraph,
-                                  print_list,       print_cells, print_rows,    print_end};
+                                  print_list,       print_cells, print_rows,    ENDING};

@@ -22,10 +22,10 @@ typedef struct {
     void (*title)(Report *report, const char *title, const char *word, const char *sentence);
     void (*heading)(Report *report, const char *text);
     void (*paragraph)(Report *report, const char *text);
-    void (*list)(Report *report, char *lines, Text *out);
+    void (*list)(Report *report, char *lines);
     void (*cells)(Report *report, const Cells *cells);
     void (*rows)(Report *report, const Table *table, const Display *display);
-    void (*end)(Report *report);
+    const char *ending;
 } Printer;
 
 extern const Printer TEXT_PRINTER, MARKDOWN_PRINTER, HTML_PRINTER;
@@ -55,10 +55,10 @@ void report_list(Report *report, Text *lines);
 void report_findings(Report *report, Text *lines);
 void report_cells(Report *report, Cells *cells);
 
-/* The table's display. Only a page gets `heading`, which may be NULL. */
+/* Prints the table's display. Only a page gets `heading`, which may be NULL. */
 void report_rows(Report *report, const char *heading, const Table *table);
 
-/* The table's summary, as a list. */
+/* Prints the table's summary, as a list. */
 void report_summary(Report *report, const Table *table);
 
 /* A page is one file that loads nothing and runs nothing, so all its text passes through here. The text becomes safe

@@ -24,9 +24,7 @@ static void count_word(WordCounts *all, const char *word) {
 }
 
 static bool cell_is_bad(const Table *table, size_t row, Column column) {
-    uint32_t status = STATUS_PASS;
-    return table_has(table, column) && names_find(&STATUS_NAMES, table_get(table, row, column), &status) &&
-           status_is_bad((Status)status);
+    return table_has(table, column) && status_is_bad((Status)row_word(table, row, column, &STATUS_NAMES, STATUS_PASS));
 }
 
 bool summary_row_is_bad(const Table *table, size_t row) {

@@ -64,6 +64,7 @@ void svg_bar(Text *out, size_t line, const char *label, double share, const char
 }
 
 Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
+    const bool is_first = chart->count == 0;
     Curve *curve = chart->curves;
     if (!isfinite(point.x) || !isfinite(point.y)) {
         return NULL;
@@ -78,6 +79,9 @@ Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
         *curve = (Curve){.colour = chart->count++};
         FORMAT(curve->name, "%s", name);
     }
+    chart->least_x = is_first ? point.x : fmin(chart->least_x, point.x);
+    chart->most_x = is_first ? point.x : fmax(chart->most_x, point.x);
+    chart->most_y = fmax(chart->most_y, point.y);
     LIST_PUSH(&curve->points, point);
     return curve;
 }
@@ -128,9 +132,7 @@ static const char *colour_of(const Curve *curve) {
 
 static void put_curve(Curve *curve, Scale across, Scale up, Text *out) {
     const ChartPoint *const points = curve->points.items;
-    if (curve->points.count > 1) {
-        qsort(curve->points.items, curve->points.count, sizeof *points, by_x);
-    }
+    qsort(curve->points.items, curve->points.count, sizeof *points, by_x);
     text_printf(out, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"%s points=\"", colour_of(curve),
                 curve->is_reference ? " stroke-dasharray=\"4 3\"" : "");
     for (size_t i = 0; i < curve->points.count; ++i) {
@@ -149,7 +151,7 @@ static void put_curve(Curve *curve, Scale across, Scale up, Text *out) {
     }
 }
 
-/* Returns its height. With no `out`, it only measures. */
+/* Returns the height of the figure with its key. With no `out`, it only measures. */
 static double put_key(const LineChart *chart, Text *out) {
     double x = LEFT;
     double y = TOP + PLOT_HEIGHT + AXIS_HEIGHT + KEY_LINE / 2.0;
@@ -170,32 +172,19 @@ static double put_key(const LineChart *chart, Text *out) {
 }
 
 void line_chart_finish(LineChart *chart, Text *out) {
-    double least = (double)INFINITY;
-    double most = -(double)INFINITY;
-    double highest = 0;
-    for (const Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
-        for (size_t i = 0; i < curve->points.count; ++i) {
-            const ChartPoint *const point = LIST_AT(&curve->points, const ChartPoint, i);
-            least = fmin(least, point->x);
-            most = fmax(most, point->x);
-            highest = fmax(highest, point->y);
-        }
+    if (chart->count == 0) {
+        return;
     }
-    if (least <= most) {
-        Scale across = scale_for(chart->x_is_power ? least : 0, most, chart->x_is_power ? 1 : 0);
-        Scale up = scale_for(0, highest > 0 ? highest : 1, 0);
-        across.step = chart->x_is_power && across.step == 5 ? 4 : across.step;
-        up.most = ceil(up.most / up.step) * up.step;
-        svg_begin(out, chart->title, false, WIDTH, put_key(chart, NULL));
-        put_axes(chart, across, up, out);
-        for (Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
-            put_curve(curve, across, up, out);
-        }
-        (void)put_key(chart, out);
-        svg_end(out);
+    Scale across = scale_for(chart->x_is_power ? chart->least_x : 0, chart->most_x, chart->x_is_power ? 1 : 0);
+    Scale up = scale_for(0, chart->most_y > 0 ? chart->most_y : 1, 0);
+    across.step = chart->x_is_power && across.step == 5 ? 4 : across.step;
+    up.most = ceil(up.most / up.step) * up.step;
+    svg_begin(out, chart->title, false, WIDTH, put_key(chart, NULL));
+    put_axes(chart, across, up, out);
+    for (Curve *curve = chart->curves; curve < chart->curves + chart->count; ++curve) {
+        put_curve(curve, across, up, out);
+        list_free(&curve->points);
     }
-    for (uint32_t i = 0; i < chart->count; ++i) {
-        list_free(&chart->curves[i].points);
-    }
-    chart->count = 0;
+    (void)put_key(chart, out);
+    svg_end(out);
 }

@@ -23,7 +23,8 @@ typedef struct {
 /* The y axis starts at 0. */
 typedef struct {
     const char *title, *x_unit, *y_unit;
-    bool x_is_power; /* x is the exponent of 2 */
+    bool x_is_power;                /* x is the exponent of 2 */
+    double least_x, most_x, most_y; /* of the points so far */
     uint32_t count;
     Curve curves[SVG_MOST_CURVES];
 } LineChart;

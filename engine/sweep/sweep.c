@@ -82,8 +82,7 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
     }
     const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;
     for (double left = wait_ms * 1e-3; sweep->state == SWEEP_RUNNING && left >= 0;) {
-        const RunnerEvent event = runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms));
-        switch (event) {
+        switch (runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms))) {
         case EVENT_NOTHING:
             return;
         case EVENT_PROGRESS:
@@ -108,19 +107,15 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
 }
 
 static Table list_undone(Sweep *sweep, StopCause cause) {
-    static const struct {
-        const char *name, *reason;
-    } causes[] = {[STOP_INTERRUPTED] = {"interrupted", "interrupted"},
-                  [STOP_FAIL_FAST] = {"fail_fast", "--fail-fast stopped the run"},
-                  [STOP_ERROR] = {"error", NULL}};
+    static const char *const names[] = {"interrupted", "fail_fast", "error"};
+    static const char *const reasons[] = {"interrupted", "--fail-fast stopped the run", "an error stopped the run: "};
     Table undone = table_new(sweep->table.kind);
     char reason[ERROR_MESSAGE_BYTES];
-    FORMAT(reason, "%s%s", cause == STOP_ERROR ? "an error stopped the run: " : "",
-           cause == STOP_ERROR ? sweep->error.message : causes[cause].reason);
+    FORMAT(reason, "%s%s", reasons[cause], cause == STOP_ERROR ? sweep->error.message : "");
     for (size_t task = sweep->runner.next_task; task < sweep->tasks; ++task) {
         sweep->ops->add_skipped(sweep, task, reason, &undone);
     }
-    table_fill(&undone, COLUMN_STOPPED, causes[cause].name);
+    table_fill(&undone, COLUMN_STOPPED, names[cause]);
     return undone;
 }
 
@@ -175,8 +170,7 @@ void sweep_free(Sweep *sweep) {
 }
 
 ShortText sweep_progress(const Sweep *sweep) {
-    ShortText word;
-    FORMAT(word.text, "%zu/%zu", sweep->finished, sweep->tasks);
+    ShortText word = short_printf("%zu/%zu", sweep->finished, sweep->tasks);
     const double share = sweep->finished > 0 ? sweep->costs[sweep->finished - 1] / sweep->costs[sweep->tasks - 1] : 0;
     const double elapsed = clock_seconds() - sweep->started;
     if (share > 0.02 && elapsed > 1) {

@@ -70,7 +70,7 @@ void sweep_free(Sweep *sweep);
 /* "812/2400, about 12 s left" */
 ShortText sweep_progress(const Sweep *sweep);
 
-/* The first one becomes a notice. */
+/* A sweep's first disturbance becomes a notice. */
 void sweep_note_disturbance(Sweep *sweep, const Disturbance *disturbance);
 
 void sweep_fail(Sweep *sweep, const Error *error);

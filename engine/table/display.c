@@ -41,20 +41,16 @@ static void put_unit(Table *shown, Column column, const Table *table, size_t row
         [COLUMN_MEAN_SPEEDUP] = {3, ""},       [COLUMN_MAX_SPEEDUP] = {3, ""},   [COLUMN_OF_COPY_PCT] = {0, "%"},
         [COLUMN_DRAM_PCT] = {0, "%"},          [COLUMN_MOVED_PCT] = {0, "%"},    [COLUMN_ISSUE_PCT] = {0, "%"},
         [COLUMN_BANK_CONFLICT_PCT] = {0, "%"}, [COLUMN_OCCUPANCY_PCT] = {0, "%"}};
-    static const bool is_time[COLUMN_COUNT] = {[COLUMN_US] = true,
-                                               [COLUMN_REF_US] = true,
-                                               [COLUMN_CMP_US] = true,
-                                               [COLUMN_OLD_US] = true,
-                                               [COLUMN_NEW_US] = true};
+    const bool is_time = column == COLUMN_US || column == COLUMN_REF_US || column == COLUMN_CMP_US ||
+                         column == COLUMN_OLD_US || column == COLUMN_NEW_US;
     uint64_t bytes = 0;
     if (numbers[column].unit != NULL) {
         const double number = table_real(table, row, column);
         const ShortText text = short_printf(column == COLUMN_DIFF_PCT ? "%+.*f%s" : "%.*f%s", numbers[column].decimals,
                                             number, numbers[column].unit);
         table_put(shown, column, isfinite(number) ? text.text : "");
-    } else if (is_time[column] || column == COLUMN_N) {
-        table_put(shown, column,
-                  (is_time[column] ? time_text(table_real(table, row, column)) : row_size(table, row)).text);
+    } else if (is_time || column == COLUMN_N) {
+        table_put(shown, column, (is_time ? time_text(table_real(table, row, column)) : row_size(table, row)).text);
     } else if (column == COLUMN_MEMORY_BYTES && text_to_u64(table_get(table, row, column), &bytes)) {
         table_put(shown, column, bytes_text(bytes).text);
     }
@@ -62,14 +58,12 @@ static void put_unit(Table *shown, Column column, const Table *table, size_t row
 
 Table *display_add_row(Display *display, const Table *table, size_t row) {
     Table *const shown = &display->table;
-    uint32_t primitive = 0;
     table_copy_row(shown, table, row);
     for (uint32_t i = 0; i < shown->width; ++i) {
         put_unit(shown, shown->columns[i], table, row);
     }
     if (table_has(shown, COLUMN_WHERE) && !table_filled(table, row, COLUMN_WHERE) &&
-        names_find(&PRIMITIVE_NAMES, table_get(table, row, COLUMN_PRIMITIVE), &primitive) &&
-        primitive_has_flags((Primitive)primitive)) {
+        primitive_has_flags((Primitive)row_word(table, row, COLUMN_PRIMITIVE, &PRIMITIVE_NAMES, PRIMITIVE_SCAN))) {
         table_put(shown, COLUMN_WHERE, BY_FLAGS);
     }
     return shown;

@@ -50,13 +50,11 @@ static json_t *json_cell(const char *cell, bool numeric) {
     return json_text(cell);
 }
 
-static int append(const char *bytes, size_t length, void *out) {
-    text_add(out, bytes, length);
-    return 0;
-}
-
 static void dump(json_t *value, size_t flags, Text *out) {
-    out->failed |= json_dump_callback(value, append, out, flags | JSON_REAL_PRECISION(15)) != 0;
+    char *const text = json_dumps(value, flags | JSON_REAL_PRECISION(15));
+    out->failed |= text == NULL;
+    text_put(out, text != NULL ? text : "");
+    free(text);
     json_decref(value);
 }
 

@@ -1,16 +1,11 @@
 #include "engine/table/formats.h"
 
+#include "util/memory.h"
 #include "util/printable.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 json_t *json_text(const char *text) {
     Text printable = {0};
-    char *const lines = strdup(text);
-    if (lines == NULL) {
-        return NULL;
-    }
+    char *const lines = memory_copy_text(text);
     for (char *rest = lines; rest != NULL;) {
         (void)text_put_printable(&printable, strsep(&rest, "\n"));
         text_put(&printable, rest != NULL ? "\n" : "");

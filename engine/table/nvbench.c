@@ -6,15 +6,15 @@
 
 #define TIME_TAG "nv/cold/time/gpu/"
 
+/* A state that is being made. Its name grows by a word for each axis. */
 typedef struct {
-    const char *name, *type;
-    const char *cell, *shown;
-} AxisValue;
+    json_t *benchmark, *values;
+    Text name;
+} State;
 
 static void add_summary(json_t *summaries, const char *tag, const char *hint, double value) {
     const bool whole = strcmp(hint, "sample_size") == 0;
-    ShortText text;
-    FORMAT(text.text, whole ? "%.0f" : "%.10g", value);
+    const ShortText text = short_printf(whole ? "%.0f" : "%.10g", value);
     if (isfinite(value)) {
         (void)json_array_append_new(summaries, json_pack("{s:s, s:s, s:s, s:[{s:s, s:s, s:s}]}", "tag", tag, "name",
                                                          tag, "hint", hint, "data", "name", "value", "type",
@@ -49,61 +49,54 @@ static json_t *summaries_of(const Table *table, size_t row, Side side, const Sta
     return summaries;
 }
 
-/* Records the value in the benchmark's axis too. */
-static void add_axis_value(json_t *benchmark, json_t *values, AxisValue axis) {
-    json_t *const known = json_object_get(benchmark, "axes");
-    if (json_find_named(known, "name", axis.name) == NULL) {
+/* Records the value in the benchmark's axis too. An empty cell is no value. */
+static void add_axis_value(State *state, const char *name, const char *type, const char *cell, const char *shown) {
+    json_t *const known = json_object_get(state->benchmark, "axes");
+    if (name == NULL || *cell == '\0') {
+        return;
+    }
+    text_printf(&state->name, " %s=%s", name, shown);
+    if (json_find_named(known, "name", name) == NULL) {
         (void)json_array_append_new(
-            known, json_pack("{s:s, s:s, s:s, s:[]}", "name", axis.name, "type", axis.type, "flags", "", "values"));
+            known, json_pack("{s:s, s:s, s:s, s:[]}", "name", name, "type", type, "flags", "", "values"));
     }
-    json_t *const seen = json_object_get(json_find_named(known, "name", axis.name), "values");
-    if (json_find_named(seen, "input_string", axis.shown) == NULL) {
-        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(axis.shown),
-                                                    "description", "", "value", json_text(axis.cell)));
+    json_t *const seen = json_object_get(json_find_named(known, "name", name), "values");
+    if (json_find_named(seen, "input_string", shown) == NULL) {
+        (void)json_array_append_new(seen, json_pack("{s:o, s:s, s:o}", "input_string", json_text(shown), "description",
+                                                    "", "value", json_text(cell)));
     }
-    (void)json_array_append_new(
-        values, json_pack("{s:s, s:s, s:o}", "name", axis.name, "type", axis.type, "value", json_text(axis.cell)));
+    (void)json_array_append_new(state->values,
+                                json_pack("{s:s, s:s, s:o}", "name", name, "type", type, "value", json_text(cell)));
 }
 
 static void add_state(json_t *benchmark, json_t *names, const Table *table, size_t row, Side side, int32_t device) {
-    json_t *const values = json_array();
-    const ShortText size = row_size(table, row);
-    Text name = {0};
-    text_printf(&name, "%s Device=%d", table_get(table, row, COLUMN_PRIMITIVE), device);
-    AxisValue axes[FIELD_COUNT + 2];
-    size_t count = 0;
-    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        const char *const cell = table_get(table, row, column_of_field(id));
-        if (FIELDS[id].nvbench != NULL && id != FIELD_N) {
-            axes[count++] =
-                (AxisValue){FIELDS[id].nvbench, FIELDS[id].kind == FIELD_NUMBER ? "int64" : "string", cell, cell};
-        }
-    }
     const char *const contestant = table_get(table, row, column_of(side, COLUMN_REF));
-    axes[count++] = (AxisValue){FIELDS[FIELD_N].nvbench, "int64", table_get(table, row, COLUMN_N), size.text};
+    State state = {benchmark, json_array()};
+    text_printf(&state.name, "%s Device=%d", table_get(table, row, COLUMN_PRIMITIVE), device);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        const char *const cell = id != FIELD_N ? table_get(table, row, column_of_field(id)) : "";
+        add_axis_value(&state, FIELDS[id].nvbench, FIELDS[id].kind == FIELD_NUMBER ? "int64" : "string", cell, cell);
+    }
+    add_axis_value(&state, FIELDS[FIELD_N].nvbench, "int64", table_get(table, row, COLUMN_N),
+                   row_size(table, row).text);
     if (table_is(table, row, COLUMN_CACHE, "warm")) { /* so that NVBench's scripts pair it with no cold state */
-        axes[count++] = (AxisValue){"Cache", "string", "warm", "warm"};
+        add_axis_value(&state, "Cache", "string", "warm", "warm");
     }
-    axes[count++] = (AxisValue){"Contestant", "string", contestant, contestant};
-    for (size_t i = 0; i < count; ++i) {
-        if (*axes[i].cell != '\0') {
-            text_printf(&name, " %s=%s", axes[i].name, axes[i].shown);
-            add_axis_value(benchmark, values, axes[i]);
-        }
-    }
-    if (!name.failed && json_object_get(names, name.bytes) == NULL) { /* the ref side repeats in a problem's rows */
+    add_axis_value(&state, "Contestant", "string", contestant, contestant);
+    const char *const name = state.name.bytes;
+    if (!state.name.failed && json_object_get(names, name) == NULL) { /* the ref side repeats in a problem's rows */
         Statistics times;
         const bool timed = row_times(table, row, side, &times);
-        (void)json_object_set_new_nocheck(names, name.bytes, json_true());
+        (void)json_object_set_new_nocheck(names, name, json_true());
         (void)json_array_append_new(
             json_object_get(benchmark, "states"),
-            json_pack("{s:o, s:i, s:i, s:O, s:o, s:b, s:o}", "name", json_text(strstr(name.bytes, "Device=")), "device",
-                      device, "type_config_index", 0, "axis_values", values, "summaries",
+            json_pack("{s:o, s:i, s:i, s:O, s:o, s:b, s:o}", "name", json_text(strstr(name, "Device=")), "device",
+                      device, "type_config_index", 0, "axis_values", state.values, "summaries",
                       timed ? summaries_of(table, row, side, &times) : json_null(), "is_skipped", !timed, "skip_reason",
                       json_text(timed ? "" : table_get(table, row, COLUMN_DETAIL))));
     }
-    json_decref(values);
-    text_free(&name);
+    json_decref(state.values);
+    text_free(&state.name);
 }
 
 json_t *nvbench_results(const Table *table) {

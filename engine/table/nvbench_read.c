@@ -143,8 +143,7 @@ static const char *title_of(const Csv *csv, int32_t column) {
 
 /* pandas numbers a repeated name, as in Noise.1. */
 static bool is_titled(const Csv *csv, int32_t column, const char *title) {
-    ShortText plain;
-    FORMAT(plain.text, "%.*s", (int32_t)strcspn(title_of(csv, column), "."), title_of(csv, column));
+    const ShortText plain = short_printf("%.*s", (int32_t)strcspn(title_of(csv, column), "."), title_of(csv, column));
     return sheet_same_name(plain.text, title);
 }
 
@@ -191,7 +190,6 @@ static bool name_state(const Csv *csv, size_t row, Text *name, Error *error) {
         const char *const power = strstr(title, " (pow2)");
         NumberText number;
         double real = 0;
-        Error ignored;
         if (!csv->is_axis[column] || *cell == '\0') {
             continue;
         }
@@ -200,7 +198,7 @@ static bool name_state(const Csv *csv, size_t row, Text *name, Error *error) {
         }
         text_printf(name, "%s%.*s=", name->length > 0 ? " " : "",
                     (int32_t)(power != NULL ? (size_t)(power - title) : strlen(title)), title);
-        if (marks_read(&csv->marks, cell, false, &number, &ignored) && text_to_double(number.text, &real) &&
+        if (marks_read(&csv->marks, cell, false, &number, &(Error){0}) && text_to_double(number.text, &real) &&
             strpbrk(cell, ".,") != NULL) {
             text_printf(name, real == rint(real) ? "%.0f" : "%.5g", real);
         } else {
@@ -254,11 +252,10 @@ static bool read_csv_row(const Csv *csv, size_t row, Table *table, Error *error)
     }
     table_add_row(table);
     table_put(table, COLUMN_PRIMITIVE, sheet_cell(csv->sheet, row, csv->benchmark));
-    table_put(table, COLUMN_CASE, text_string(&name));
+    table_put_text(table, COLUMN_CASE, &name);
     table_put(table, COLUMN_DEVICE, sheet_cell(csv->sheet, row, csv->device_name));
     table_put_real(table, COLUMN_DEVICE_ID, id, 0);
     put_times(table, &times, "");
-    text_free(&name);
     return true;
 }
 

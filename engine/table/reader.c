@@ -162,12 +162,12 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Table
         return false;
     }
     const Marks marks = marks_of_numbers(sheet, header, places);
-    bool ok = true;
-    for (size_t row = header + 1; ok && row < sheet_rows(sheet); ++row) {
-        ok =
-            read_row(table, sheet, &marks, row, places, error) || FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
+    for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
+        if (!read_row(table, sheet, &marks, row, places, error)) {
+            return FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
+        }
     }
-    return ok;
+    return true;
 }
 
 static bool read_json_row(Table *table, const json_t *row, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
+#include "util/memory.h"
 
 #include <math.h>
 
@@ -91,7 +92,7 @@ void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HIST
 
 /* Returns whether there is a time. */
 static bool widen_if_disturbed(const Table *table, size_t row, Statistics *times) {
-    if (!table_is(table, row, COLUMN_DISTURBED, "")) {
+    if (table_filled(table, row, COLUMN_DISTURBED)) {
         times->low = 0;
         times->high = (double)INFINITY;
     }
@@ -144,8 +145,7 @@ RowLabel row_short_label(const Table *table, size_t row) {
 
 ShortText row_size(const Table *table, size_t row) {
     uint64_t n = 0;
-    ShortText word;
-    FORMAT(word.text, "%s", table_get(table, row, COLUMN_N));
+    const ShortText word = short_printf("%s", table_get(table, row, COLUMN_N));
     return text_to_u64(word.text, &n) && n <= SIZE_MOST ? size_text(n) : word;
 }
 
@@ -170,6 +170,27 @@ bool row_problem(const Table *table, size_t row, Problem *problem) {
     ok = ok && text_to_u64(table_get(table, row, COLUMN_N), &n) && n <= SIZE_MOST;
     problem->n = ok ? n : problem->n;
     return ok;
+}
+
+bool rows_agree_in(const Table *table, size_t a, size_t b, const Column *columns) {
+    while (*columns != COLUMN_COUNT && table_cells_agree(table, a, b, *columns)) {
+        ++columns;
+    }
+    return *columns == COLUMN_COUNT;
+}
+
+List rows_distinct(const Table *table, const Column *columns, size_t most) {
+    List firsts = {0};
+    for (size_t row = 0; row < table->rows && firsts.count < most; ++row) {
+        size_t i = firsts.count;
+        while (i > 0 && !rows_agree_in(table, *LIST_AT(&firsts, const size_t, i - 1), row, columns)) {
+            --i;
+        }
+        if (i == 0) {
+            LIST_PUSH(&firsts, row);
+        }
+    }
+    return firsts;
 }
 
 bool rows_of_same_card(const Table *table, size_t a, size_t b) {
@@ -207,10 +228,13 @@ bool row_respell(Table *table, Column column, const Names *words, Error *error) 
     return true;
 }
 
+uint32_t row_word(const Table *table, size_t row, Column column, const Names *words, uint32_t otherwise) {
+    (void)names_find(words, table_get(table, row, column), &otherwise);
+    return otherwise;
+}
+
 Status row_status(const Table *table, size_t row) {
-    uint32_t status = STATUS_FAIL;
-    (void)names_find(&STATUS_NAMES, table_get(table, row, COLUMN_STATUS), &status);
-    return (Status)status;
+    return (Status)row_word(table, row, COLUMN_STATUS, &STATUS_NAMES, STATUS_FAIL);
 }
 
 static void put_tree(Table *table, const Description *description) {
@@ -232,8 +256,7 @@ void row_put_engine(Table *table, EngineId engine, const Description *descriptio
 }
 
 EngineId row_engine(const Table *table, size_t row, Column column) {
-    uint32_t engine = ENGINE_DEFAULT;
-    return names_find(engine_names(), table_get(table, row, column), &engine) ? (EngineId)engine : ENGINE_DEFAULT;
+    return (EngineId)row_word(table, row, column, engine_names(), ENGINE_DEFAULT);
 }
 
 void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description) {

@@ -28,7 +28,7 @@ void row_put_kept(Table *table, const Problem *problem, uint64_t selected);
 void row_put_outcome(Table *table, const Outcome *outcome);
 void row_put_provenance(Table *table, const Provenance *provenance, uint32_t device_sm);
 
-/* The engine, and what it says of itself. In a comparison it is the side's. */
+/* These write the engine and what it says of itself; a comparison has one for each side. */
 void row_put_engine(Table *table, EngineId engine, const Description *description);
 void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description);
 
@@ -62,6 +62,9 @@ void row_histogram(const Table *table, size_t row, Side side, uint32_t bins[HIST
 /* The row's problem, without its form. What its primitive does not use stays as it was. */
 bool row_problem(const Table *table, size_t row, Problem *problem);
 
+/* Returns the place of the cell among `words`, or `otherwise`. */
+uint32_t row_word(const Table *table, size_t row, Column column, const Names *words, uint32_t otherwise);
+
 /* Anything unknown is a FAIL. */
 Status row_status(const Table *table, size_t row);
 
@@ -70,6 +73,11 @@ bool row_check_status(Table *table, Error *error);
 
 /* For the row that was just read: gives a cell the usual spelling of one of `words`, and refuses any other word. */
 bool row_respell(Table *table, Column column, const Names *words, Error *error);
+
+bool rows_agree_in(const Table *table, size_t a, size_t b, const Column *columns);
+
+/* Lists, as size_t, the first row with each combination of those cells, and stops after `most`. */
+List rows_distinct(const Table *table, const Column *columns, size_t most);
 
 bool rows_of_same_card(const Table *table, size_t a, size_t b);
 

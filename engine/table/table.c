@@ -8,10 +8,6 @@
 
 _Static_assert(COLUMN_COUNT < UINT16_MAX, "a column's place must fit 16 bits");
 
-Table table_bare(const TableKind *kind) {
-    return (Table){.kind = kind};
-}
-
 Table table_new_with(const TableKind *kind, uint32_t roles) {
     Table table = table_bare(kind);
     table_add_columns(&table, kind->roles);
@@ -139,6 +135,12 @@ void table_printf(Table *table, Column column, const char *format, ...) {
     table_put(table, column, text);
 }
 
+void table_put_text(Table *table, Column column, Text *text) {
+    table_put(table, column, text_string(text));
+    table->strings.failed |= text->failed;
+    text_free(text);
+}
+
 void table_put_count(Table *table, Column column, uint64_t count) {
     table_printf(table, column, "%" PRIu64, count);
 }
@@ -152,10 +154,7 @@ void table_put_real(Table *table, Column column, double real, uint32_t decimals)
 void table_copy_row(Table *to, const Table *from, size_t row) {
     table_add_row(to);
     for (uint32_t i = 0; i < to->width; ++i) {
-        const char *const text = table_get(from, row, to->columns[i]);
-        if (*text != '\0') {
-            table_put(to, to->columns[i], text);
-        }
+        table_put(to, to->columns[i], table_get(from, row, to->columns[i]));
     }
 }
 
@@ -172,10 +171,10 @@ double table_real(const Table *table, size_t row, Column column) {
     return text_to_double(table_get(table, row, column), &real) ? real : (double)NAN;
 }
 
-size_t table_count_filled(const Table *table, Column column) {
+size_t table_count_is(const Table *table, Column column, const char *text) {
     size_t count = 0;
     for (size_t row = 0; row < table->rows; ++row) {
-        count += table_filled(table, row, column);
+        count += table_is(table, row, column, text);
     }
     return count;
 }

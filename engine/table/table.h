@@ -64,7 +64,10 @@ Table table_new(const TableKind *kind);
 Table table_new_with(const TableKind *kind, uint32_t roles);
 
 /* The table has no column yet. All columns are added before the first row. */
-Table table_bare(const TableKind *kind);
+static inline Table table_bare(const TableKind *kind) {
+    return (Table){.kind = kind};
+}
+
 void table_add_column(Table *table, Column column);
 void table_add_columns(Table *table, uint32_t roles); /* every one with such a ColumnRole */
 void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]);
@@ -75,6 +78,7 @@ bool table_ok(const Table *table, Error *error);
 void table_add_row(Table *table);
 void table_put(Table *table, Column column, const char *text);
 void table_printf(Table *table, Column column, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void table_put_text(Table *table, Column column, Text *text); /* and frees it */
 void table_put_count(Table *table, Column column, uint64_t count);
 void table_put_real(Table *table, Column column, double real, uint32_t decimals); /* empty unless finite */
 
@@ -102,8 +106,11 @@ static inline bool table_has(const Table *table, Column column) {
     return table->places[column] != 0;
 }
 
-/* How many cells of the column are not empty. */
-size_t table_count_filled(const Table *table, Column column);
+size_t table_count_is(const Table *table, Column column, const char *text);
+
+static inline size_t table_count_filled(const Table *table, Column column) {
+    return table->rows - table_count_is(table, column, "");
+}
 
 /* Whether two rows agree in one column, or in all with such a ColumnRole. */
 bool table_cells_agree(const Table *table, size_t a, size_t b, Column column);

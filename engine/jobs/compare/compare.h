@@ -61,20 +61,6 @@ static inline Placement match_placement(const Match *match) {
     return placement;
 }
 
-/* So that the match can run again: without the contestant that broke a worker, or without all of them if there is no
- * telling which. False if none was left to rule out. */
-static inline bool match_rule_out(Match *match, uint32_t blamed, const Error *error) {
-    bool anyone = false;
-    for (uint32_t i = 0; i < match->count; ++i) {
-        Outcome *const ruled_out = &match->contestants[i].ruled_out;
-        if (ruled_out->status == STATUS_PASS && (i == blamed || blamed >= match->count)) {
-            *ruled_out = outcome_of(error);
-            anyone = true;
-        }
-    }
-    return anyone;
-}
-
 const Names *contestant_names(void);
 
 typedef struct {
@@ -105,8 +91,10 @@ void contestants_name(const ContestantSpec *spec, const Subject *side, Contestan
 extern const JobType COMPARE_JOB;
 extern const SweepOps COMPARE_SWEEP;
 
-/* For any sweep whose tasks begin with a Match: rules out the contestant that broke the worker, or else fails. */
+/* These two serve any job whose tasks begin with a Match. After a worker broke, the match runs again without the
+ * contestant that broke it, or without all if there is no telling which. The sweep fails if none was left. */
 void match_on_broken(Sweep *sweep);
+bool match_expect(Worker *worker, const void *task, size_t number, Error *error);
 
 /* Appends each Match, a problem's sizes together. `input` is the user's data, or NULL for generated data.
  * It fails if every match is beyond the device's memory. */
@@ -116,11 +104,9 @@ bool compare_plan(const Request *request, const DeviceInfo *device, const Input 
 /* Adds a row with the match's problem, its data and where it ran. */
 void match_begin_row(Table *table, const Match *match, uint32_t sm, const Provenance *provenance);
 
-/* One row for each contestant after the first. */
+/* Adds a row for each contestant after the first. */
 void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
                       double threshold_percent);
-
-bool match_expect(Worker *worker, const Match *match, size_t number, Error *error);
 
 /* Lays out the arrays and fills the inputs. A wrong kernel may have spoiled them, so this is also done after one. */
 bool match_set_up(const Match *match, Fixture *fixture, Error *error);

@@ -29,7 +29,7 @@ static bool is_given_at_any_size(const Layers *layers, const Problem *problem, u
     return given;
 }
 
-/* Once for all of a problem's sizes. */
+/* The warning comes once for all of a problem's sizes. */
 static void warn_of_missing_rule(const Contestant *contestant, const Layers *layers, const Rule *rule, Text *warnings) {
     const Problem *const problem = &contestant->plan.problem;
     Text line = {0};
@@ -42,7 +42,7 @@ static void warn_of_missing_rule(const Contestant *contestant, const Layers *lay
     text_free(&line);
 }
 
-/* Once: of a card with no rules of its own, or else of the first problem that its rules leave out. */
+/* The warning comes once: of a card with no rules of its own, or else of the first problem that its rules leave out. */
 static void warn_of_unmeasured_gpu(const Planner *planner, const Layers *layers, const Problem *problem,
                                    const Rule *rule) {
     static const char offer[] = "`scanscope tune` finds this GPU's own";

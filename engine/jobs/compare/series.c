@@ -3,8 +3,7 @@
 #include <math.h>
 
 static bool same_series(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM) && table_rows_agree(table, a, b, ROLE_SM | ROLE_DATA) &&
-           rows_of_same_card(table, a, b);
+    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM | ROLE_SM | ROLE_DATA) && rows_of_same_card(table, a, b);
 }
 
 Series series_around(const Table *table, size_t row) {
@@ -43,11 +42,6 @@ static Verdict judge(const Series *series, size_t row, const Statistics *ref, co
 
 Crossover series_crossover(const Series *series) {
     Crossover crossover = {0};
-    for (size_t row = series->first; row < series->end; ++row) {
-        if (table_filled(series->table, row, COLUMN_DISTURBED)) {
-            return crossover;
-        }
-    }
     double last_loss = -1;
     double best = (double)INFINITY;
     for (uint32_t pass = 0; pass < 2; ++pass) { /* the first finds the largest size at which lookahead does not win */
@@ -55,6 +49,9 @@ Crossover series_crossover(const Series *series) {
             const double n = table_real(series->table, row, COLUMN_N);
             Statistics back;
             Statistics ahead;
+            if (table_filled(series->table, row, COLUMN_DISTURBED)) {
+                return (Crossover){0};
+            }
             if (!series_times(series, row, "lookback", &back) || !series_times(series, row, "lookahead", &ahead)) {
                 continue;
             }

@@ -75,8 +75,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
             text_printf(&detail, "%s%s", detail.length > 0 ? "; " : "", result->disturbance.detail);
         }
         table_put(table, COLUMN_DISTURBED, names_at(&DISTURBANCE_NAMES, result->disturbance.kind));
-        table_put(table, COLUMN_DETAIL, text_string(&detail));
-        text_free(&detail);
+        table_put_text(table, COLUMN_DETAIL, &detail);
     }
 }
 
@@ -98,7 +97,16 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
 }
 
 void match_on_broken(Sweep *sweep) {
-    if (!match_rule_out(job_task(sweep->runner.job, sweep->runner.task), sweep->runner.blamed, &sweep->runner.error)) {
+    Match *const match = job_task(sweep->runner.job, sweep->runner.task);
+    bool anyone = false;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        Outcome *const ruled_out = &match->contestants[i].ruled_out;
+        if (ruled_out->status == STATUS_PASS && (i == sweep->runner.blamed || sweep->runner.blamed >= match->count)) {
+            *ruled_out = outcome_of(&sweep->runner.error);
+            anyone = true;
+        }
+    }
+    if (!anyone) {
         sweep_fail(sweep, &sweep->runner.error);
     }
 }

@@ -5,7 +5,6 @@
 #include "util/printable.h"
 
 #include <math.h>
-#include <strings.h>
 
 enum { MOST_LISTED = 10 };
 
@@ -73,9 +72,7 @@ static void display_times(Display *display, const Table *table) {
     }
 }
 
-static bool same_pair(const Table *table, size_t a, size_t b) {
-    return table_cells_agree(table, a, b, COLUMN_REF) && table_cells_agree(table, a, b, COLUMN_CMP);
-}
+#define PAIR_COLUMNS COLUMNS_OF(COLUMN_REF, COLUMN_CMP)
 
 static void summarise_pair(const Table *table, size_t first, Text *out) {
     size_t counts[VERDICT_SKIP] = {0};
@@ -85,9 +82,8 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
     double logs = 0;
     for (size_t row = first; row < table->rows; ++row) {
         const double ratio = table_real(table, row, COLUMN_CMP_US) / table_real(table, row, COLUMN_REF_US);
-        uint32_t verdict = VERDICT_SKIP;
-        (void)names_find(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict);
-        if (same_pair(table, first, row) && verdict != VERDICT_SKIP && ratio > 0 &&
+        const uint32_t verdict = row_word(table, row, COLUMN_STATUS, &VERDICT_NAMES, VERDICT_SKIP);
+        if (rows_agree_in(table, first, row, PAIR_COLUMNS) && verdict != VERDICT_SKIP && ratio > 0 &&
             !table_filled(table, row, COLUMN_DISTURBED)) {
             ++counts[verdict];
             ++timed;
@@ -115,22 +111,15 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
 }
 
 static void summarise_pairs(const Table *table, Text *out) {
-    size_t firsts[64];
-    size_t count = 0;
-    for (size_t row = 0; row < table->rows; ++row) {
-        bool seen = false;
-        for (size_t i = 0; i < count; ++i) {
-            seen |= same_pair(table, firsts[i], row);
-        }
-        if (!seen && count == COUNT_OF(firsts)) {
-            text_put_line(out, "Only the first %zu pairs of contestants are summed up", count);
-            return;
-        }
-        if (!seen) {
-            firsts[count++] = row;
-            summarise_pair(table, row, out);
-        }
+    enum { MOST_PAIRS = 64 };
+    List firsts = rows_distinct(table, PAIR_COLUMNS, MOST_PAIRS + 1);
+    for (size_t i = 0; i < MIN(firsts.count, MOST_PAIRS); ++i) {
+        summarise_pair(table, *LIST_AT(&firsts, const size_t, i), out);
     }
+    if (firsts.count > MOST_PAIRS) {
+        text_put_line(out, "Only the first %d pairs of contestants are summed up", MOST_PAIRS);
+    }
+    list_free(&firsts);
 }
 
 static void summarise_crossovers(const Table *table, Text *out) {

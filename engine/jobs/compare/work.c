@@ -55,7 +55,8 @@ typedef struct {
     uint64_t bytes;
 } DeviceCopy;
 
-bool match_expect(Worker *worker, const Match *match, size_t number, Error *error) {
+bool match_expect(Worker *worker, const void *task, size_t number, Error *error) {
+    const Match *const match = task;
     bool ok = true;
     for (uint32_t i = 0; ok && i < match->count; ++i) {
         const Contestant *const contestant = &match->contestants[i];
@@ -116,7 +117,7 @@ bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan 
            check_on_host(&worker->fixture, match, plan, selected, error);
 }
 
-/* One whose bytes differ from the last right one's may only round differently, so the host decides. */
+/* A contestant whose bytes differ from the last right one's may only round differently, so the host decides. */
 static bool check_beside_copy(Worker *worker, const Match *match, uint32_t index, VerifiedCopy *verified, Call *call,
                               uint64_t *selected, Error *error) {
     const Plan *const plan = &match->contestants[index].plan;
@@ -162,7 +163,7 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
     return true;
 }
 
-/* From the start of the inputs' area to the end of the last. */
+/* The bytes count from the start of the inputs' area to the end of the last. */
 static uint64_t input_bytes(const Fixture *fixture, const Problem *problem) {
     uint64_t end = fixture->input_area.address;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
@@ -219,8 +220,7 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
     goal.seed += number;
     *result = (MatchResult){0};
     for (uint32_t i = 0; i < match->count; ++i) {
-        const Plan *const plan = &match->contestants[i].plan;
-        result->descriptions[i] = engines_describe(&worker->engines, plan);
+        result->descriptions[i] = engines_describe(&worker->engines, &match->contestants[i].plan);
         anyone |= match->contestants[i].ruled_out.status == STATUS_PASS;
     }
     const bool ok = (!anyone || match_set_up(match, &worker->fixture, error)) &&
@@ -239,15 +239,11 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
     return ok || error->kind == ERROR_TOO_LARGE;
 }
 
-static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
-    return match_expect(worker, task, number, error);
-}
-
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     Match match = *(const Match *)task;
     match.data_spec = worker_data_spec(worker, match.data_spec);
     return match_run(worker, &match, number, result, error);
 }
 
-const JobType COMPARE_JOB = {"compare",     sizeof(Match),    sizeof(MatchResult),
-                             .times = true, .expect = expect, .run = run};
+const JobType COMPARE_JOB = {"compare",     sizeof(Match),          sizeof(MatchResult),
+                             .times = true, .expect = match_expect, .run = run};

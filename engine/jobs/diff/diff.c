@@ -30,7 +30,7 @@ typedef struct {
  * and two files may be of different SMs on purpose. */
 enum { OVERLOOK_DEVICE_NAME = 1 << 29, OVERLOOK_DEVICE_ID = 1 << 30 };
 
-/* What tells one case from another: every field, and these. */
+/* Every field tells one case from another, and so do these. */
 static const Column other_keys[] = {COLUMN_REF, COLUMN_CMP, COLUMN_CASE, COLUMN_DEVICE, COLUMN_DEVICE_ID, COLUMN_CACHE};
 
 static bool is_in_key(const TableKind *kind, Column column, uint32_t overlooked) {
@@ -126,17 +126,15 @@ static void pair_rows(Pairing *pairing, const Table *old, const Table *new, uint
 /* A row that names no device, as a state that ran on the CPU, is not one more. */
 static bool has_several_devices(const Table *table) {
     size_t first = NO_ROW;
-    for (size_t row = 0; row < table->rows; ++row) {
-        if (!table_filled(table, row, COLUMN_DEVICE) && !table_filled(table, row, COLUMN_DEVICE_ID)) {
-            continue;
-        }
-        first = MIN(first, row);
-        if (!table_is(table, row, COLUMN_DEVICE, table_get(table, first, COLUMN_DEVICE)) ||
-            !table_is(table, row, COLUMN_DEVICE_ID, table_get(table, first, COLUMN_DEVICE_ID))) {
-            return true;
+    bool several = false;
+    for (size_t row = 0; !several && row < table->rows; ++row) {
+        if (table_filled(table, row, COLUMN_DEVICE) || table_filled(table, row, COLUMN_DEVICE_ID)) {
+            first = MIN(first, row);
+            several = !table_is(table, row, COLUMN_DEVICE, table_get(table, first, COLUMN_DEVICE)) ||
+                      !table_is(table, row, COLUMN_DEVICE_ID, table_get(table, first, COLUMN_DEVICE_ID));
         }
     }
-    return false;
+    return several;
 }
 
 /* Rows that share a case pair off in order. The caller frees `old_of_new`. */
@@ -167,18 +165,17 @@ typedef struct {
 } Version;
 
 static Version version_of(const Table *table, size_t row, Side side) {
-    Version version = {.present = row != NO_ROW, .policy = "", .printed = "", .verdict = ""};
-    if (version.present) {
-        const bool has_sides = table_has(table, COLUMN_CMP_US);
-        const char *const check = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_CHECK) : COLUMN_STATUS);
-        uint32_t status = STATUS_PASS;
-        version.bad = names_find(&STATUS_NAMES, check, &status) && status_is_bad((Status)status);
-        version.timed = has_sides && row_median(table, row, side, &version.times);
-        version.policy = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_POLICY) : COLUMN_POLICY);
-        version.printed = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_CUB_POLICY) : COLUMN_CUB_POLICY);
-        version.engine = row_engine(table, row, has_sides ? column_of(side, COLUMN_REF_ENGINE) : COLUMN_ENGINE);
-        version.verdict = side == SIDE_CMP && !version.bad ? table_get(table, row, COLUMN_STATUS) : check;
+    if (row == NO_ROW) {
+        return (Version){.policy = "", .printed = "", .verdict = ""};
     }
+    const bool has_sides = table_has(table, COLUMN_CMP_US);
+    const Column check = has_sides ? column_of(side, COLUMN_REF_CHECK) : COLUMN_STATUS;
+    Version version = {true, .bad = status_is_bad((Status)row_word(table, row, check, &STATUS_NAMES, STATUS_PASS))};
+    version.timed = has_sides && row_median(table, row, side, &version.times);
+    version.policy = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_POLICY) : COLUMN_POLICY);
+    version.printed = table_get(table, row, has_sides ? column_of(side, COLUMN_REF_CUB_POLICY) : COLUMN_CUB_POLICY);
+    version.engine = row_engine(table, row, has_sides ? column_of(side, COLUMN_REF_ENGINE) : COLUMN_ENGINE);
+    version.verdict = table_get(table, row, side == SIDE_CMP && !version.bad ? COLUMN_STATUS : check);
     return version;
 }
 
@@ -237,13 +234,10 @@ static void match_statistics(const Pair *pair, Version versions[2]) {
 
 /* The rows of one problem all hold its reference's time. */
 static bool repeats_reference(const Table *table, size_t row) {
-    static const Column columns[] = {COLUMN_REF,    COLUMN_REF_SM, COLUMN_REF_POLICY,
-                                     COLUMN_REF_US, COLUMN_DEVICE, COLUMN_UUID};
-    bool same = row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE);
-    for (size_t i = 0; same && i < COUNT_OF(columns); ++i) {
-        same = table_cells_agree(table, row - 1, row, columns[i]);
-    }
-    return same;
+    return row > 0 && table_rows_agree(table, row - 1, row, ROLES_OF_CASE) &&
+           rows_agree_in(
+               table, row - 1, row,
+               COLUMNS_OF(COLUMN_REF, COLUMN_REF_SM, COLUMN_REF_POLICY, COLUMN_REF_US, COLUMN_DEVICE, COLUMN_UUID));
 }
 
 static void add_rows(Table *diff, const Pair *pair) {

@@ -21,8 +21,7 @@ void row_put_changes(Table *diff, uint32_t changes);
 size_t diff_count_changes(const Table *diff, uint32_t changes);
 
 /* Counts the rows whose check has another status. A timing's verdict that merely moved, as from SAME to UNSURE, does
- * not count.
- */
+ * not count. */
 size_t diff_count_checks_changed(const Table *diff);
 
 /* Joins two saved results by case (diff.c). A comparison gives a row for each contestant's time. It fails if no row has

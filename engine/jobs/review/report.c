@@ -9,8 +9,6 @@
 /* These keep the Markdown within what a pull request takes. A page lists all headers, kernels and times. */
 enum { MOST_HEADERS = 60, MOST_GROUPS = 60, MOST_KERNELS = 30, MOST_TIMED_ROWS = 120 };
 
-static const char *const PART_TITLES[REVIEW_PARTS] = {"Selection", "Machine code", "Checks", "Speed"};
-
 static void put_sms(const Axis *sms, Text *out) {
     for (uint32_t i = 0; i < sms->count; ++i) {
         text_printf(out, "%ssm_%u", i > 0 ? ", " : "", (uint32_t)sms->values[i]);
@@ -30,8 +28,7 @@ static Axis changed_sms(const Table *table) {
     return sms;
 }
 
-static void judge_selection(const Review *review, Text *out) {
-    const Table *const table = &review->tables[REVIEW_SELECTION];
+static void judge_selection(const Review *review, const Table *table, Text *out) {
     const Axes *const axes = &review->request.axes;
     const Axis sms = changed_sms(table);
     const bool narrowed =
@@ -44,8 +41,7 @@ static void judge_selection(const Review *review, Text *out) {
     put_sms(&sms, out);
 }
 
-static void judge_code(const Review *review, Text *out) {
-    const Table *const table = &review->tables[REVIEW_CODE];
+static void judge_code(const Review *review, const Table *table, Text *out) {
     const Axis sms = changed_sms(table);
     if (sms.count == 0) {
         text_printf(out, "identical in the %zu kernels that were compared, of %zu problem%s on %u SM%s", table->rows,
@@ -71,25 +67,18 @@ static void put_device(const Review *review, const Table *table, Text *out) {
     }
 }
 
-static void judge_checks(const Review *review, Text *out) {
-    const Table *const table = &review->tables[REVIEW_CHECKS];
+static void judge_checks(const Review *review, const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
     text_printf(out, "%s%zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", tally.bad > 0 ? "FAILED: " : "", tally.done,
                 tally.bad, tally.skipped);
     put_device(review, table, out);
 }
 
-static void judge_speed(const Review *review, Text *out) {
-    const Table *const table = &review->tables[REVIEW_SPEED];
+static void judge_speed(const Review *review, const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
-    size_t counts[VERDICT_SKIP + 1] = {0};
-    for (size_t row = 0; row < table->rows; ++row) {
-        uint32_t verdict = VERDICT_SKIP;
-        (void)names_find(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict);
-        ++counts[verdict];
-    }
     for (uint32_t verdict = 0; verdict <= VERDICT_SKIP; ++verdict) {
-        text_printf(out, "%s%zu %s", verdict > 0 ? ", " : "", counts[verdict], names_at(&VERDICT_NAMES, verdict));
+        const char *const word = names_at(&VERDICT_NAMES, verdict);
+        text_printf(out, "%s%zu %s", verdict > 0 ? ", " : "", table_count_is(table, COLUMN_STATUS, word), word);
     }
     if (tally.bad > 0) {
         text_printf(out, "; %zu FAILED their check", tally.bad);
@@ -98,11 +87,10 @@ static void judge_speed(const Review *review, Text *out) {
 }
 
 static void put_primitives(uint32_t primitives, Text *out) {
-    const char *separator = "";
+    const size_t start = out->length;
     for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
         if ((primitives >> primitive & 1) != 0) {
-            text_printf(out, "%s%s", separator, names_at(&PRIMITIVE_NAMES, primitive));
-            separator = ", ";
+            text_printf(out, "%s%s", out->length > start ? ", " : "", names_at(&PRIMITIVE_NAMES, primitive));
         }
     }
 }
@@ -148,38 +136,6 @@ static void list_headers(const Review *review, size_t most, Text *out) {
     }
 }
 
-void review_list_verdicts(const Review *review, Text *out) {
-    static void (*const judges[REVIEW_PARTS])(const Review *review, Text *out) = {[REVIEW_SELECTION] = judge_selection,
-                                                                                  [REVIEW_CODE] = judge_code,
-                                                                                  [REVIEW_CHECKS] = judge_checks,
-                                                                                  [REVIEW_SPEED] = judge_speed};
-    if (request_compares_sources(&review->request)) {
-        judge_headers(review, out);
-    }
-    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
-        const char *const missing = review->not_run[part].message;
-        Text line = {0};
-        if (part == REVIEW_SELECTION || review->tables[part].rows > 0) {
-            judges[part](review, &line);
-        }
-        if (*missing != '\0') {
-            text_printf(&line, "%s: %s", line.length > 0 ? "; INCOMPLETE" : "not run", missing);
-        }
-        if (line.length > 0) {
-            text_put_line(out, "%s: %s.", PART_TITLES[part], text_string(&line));
-        }
-        text_free(&line);
-    }
-    if (review->headers.count > 0) {
-        text_put_line(
-            out,
-            "Not compared: host code; kernels for 64-bit offsets, and for inclusive, in-place or deterministic "
-            "calls; kernels that nvcc %s does not select; other problems than those in code.csv; and CUB's "
-            "other algorithms.",
-            review->request.sides[SIDE_CMP].subject.opened->compiler.text);
-    }
-}
-
 static void put_side(const Subject *side, Text *out) {
     if (side->opened != NULL || side->profiles.count == 0) {
         text_put(out, side->opened != NULL ? side->opened->name : "the present profiles");
@@ -217,20 +173,17 @@ static const char *judge(const Review *review, ShortText *sentence) {
     return verdicts[first].word;
 }
 
-static bool same_group(const Table *table, size_t a, size_t b) {
-    return table_cells_agree(table, a, b, COLUMN_DETAIL) && table_cells_agree(table, a, b, COLUMN_NEW_POLICY) &&
-           table_cells_agree(table, a, b, COLUMN_OLD_POLICY) && table_cells_agree(table, a, b, COLUMN_PRIMITIVE);
-}
+/* Rows with the same change share a line. */
+#define GROUP_COLUMNS COLUMNS_OF(COLUMN_DETAIL, COLUMN_NEW_POLICY, COLUMN_OLD_POLICY, COLUMN_PRIMITIVE)
 
-/* "type i32 u32; op sum": the values that the group's rows have. Not every combination need be among them. */
+/* Lists the values that the group's rows have, as "type i32 u32; op sum". Not every combination need be among them. */
 static void put_problems(const Table *table, size_t first, Text *out) {
-    const char *separator = "";
     for (FieldId id = FIELD_TYPE; id < FIELD_COUNT; ++id) {
         uint32_t present = 0;
         for (size_t row = first; field_is_condition(id) && row < table->rows; ++row) {
             const char *const cell = table_get(table, row, column_of_field(id));
             uint64_t choice = *cell != '\0';
-            if (same_group(table, first, row) &&
+            if (rows_agree_in(table, first, row, GROUP_COLUMNS) &&
                 (FIELDS[id].kind == FIELD_TEXT || field_choice_parse(id, cell, &choice, &(Error){0}))) {
                 present |= 1U << (id == FIELD_TYPE ? type_rule_place((Type)choice) : choice);
             }
@@ -240,34 +193,27 @@ static void put_problems(const Table *table, size_t first, Text *out) {
         }
         const uint32_t taken = ((1U << FIELDS[id].choices->count) - 1) & (FIELDS[id].only != 0 ? FIELDS[id].only : ~0U);
         const bool all = present == taken && id != FIELD_LENGTH_TYPE;
-        text_printf(out, "%s%s%s", separator, all ? "any " : "", FIELDS[id].name);
+        text_printf(out, "%s%s%s", out->length > 0 ? "; " : "", all ? "any " : "", FIELDS[id].name);
         for (uint32_t i = 0; !all && FIELDS[id].kind == FIELD_CHOICE && i < condition_names(id)->count; ++i) {
             text_put(out, (present >> i & 1) != 0 ? short_printf(" %s", names_at(condition_names(id), i)).text : "");
         }
-        separator = "; ";
     }
 }
 
-/* Rows with the same change share a line. A page has each of them too. */
-static void put_selection(Report *report, const Table *table) {
+static void put_selection(Report *report, const Review *review, const Table *table) {
+    (void)review;
     static const char *const headings[] = {"Primitive", "Problems", "Where and what", "Old", "New"};
     Cells cells = {COUNT_OF(headings)};
-    size_t firsts[MOST_GROUPS];
-    size_t count = 0;
-    size_t unlisted = 0;
+    List firsts = rows_distinct(table, GROUP_COLUMNS, MOST_GROUPS);
+    size_t unlisted = table->rows;
     for (size_t i = 0; i < cells.width; ++i) {
         cells_add(&cells, CELL_TEXT, headings[i]);
     }
-    for (size_t row = 0; row < table->rows; ++row) {
-        size_t i = 0;
-        while (i < count && !same_group(table, firsts[i], row)) {
-            ++i;
+    for (size_t i = 0; i < firsts.count; ++i) {
+        const size_t row = *LIST_AT(&firsts, const size_t, i);
+        for (size_t other = row; other < table->rows; ++other) {
+            unlisted -= rows_agree_in(table, row, other, GROUP_COLUMNS);
         }
-        unlisted += i == MOST_GROUPS;
-        if (i < count || i == MOST_GROUPS) {
-            continue;
-        }
-        firsts[count++] = row;
         Text problems = {0};
         put_problems(table, row, &problems);
         cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_PRIMITIVE));
@@ -277,6 +223,7 @@ static void put_selection(Report *report, const Table *table) {
         cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_NEW_POLICY));
         text_free(&problems);
     }
+    list_free(&firsts);
     report_cells(report, &cells);
     if (report->is_page) {
         report_rows(report, "Each row that changed", table);
@@ -286,7 +233,12 @@ static void put_selection(Report *report, const Table *table) {
 }
 
 static void put_code(Report *report, const Review *review, const Table *table) {
-    Table changed = review_changed_code(review, report->is_page ? SIZE_MAX : MOST_KERNELS);
+    Table changed = table_new(&CODE_TABLE);
+    for (size_t row = 0; row < table->rows && (report->is_page || changed.rows < MOST_KERNELS); ++row) {
+        if (!table_is(table, row, COLUMN_STATUS, "SAME")) {
+            table_copy_row(&changed, table, row);
+        }
+    }
     Cells cells = {3};
     Text lacking = {0};
     cells_add(&cells, CELL_TEXT, "SM");
@@ -338,7 +290,8 @@ static void put_checks(Report *report, const Review *review, const Table *table)
     report_summary(report, table);
 }
 
-static void put_speed(Report *report, const Table *table) {
+static void put_speed(Report *report, const Review *review, const Table *table) {
+    (void)review;
     Text summary = {0};
     if (report->is_page || table->rows <= MOST_TIMED_ROWS) {
         report_rows(report, NULL, table);
@@ -358,6 +311,43 @@ static void illustrate(Report *page, const Table tables[REVIEW_PARTS]) {
     html_provenance(page, &tables[last]);
     compare_put_charts(page, &tables[REVIEW_SPEED]);
     verify_put_failures(page, checked, COUNT_OF(checked));
+}
+
+static const struct {
+    const char *title;
+    void (*judge)(const Review *review, const Table *table, Text *out);
+    void (*put)(Report *report, const Review *review, const Table *table);
+} PARTS[REVIEW_PARTS] = {{"Selection", judge_selection, put_selection},
+                         {"Machine code", judge_code, put_code},
+                         {"Checks", judge_checks, put_checks},
+                         {"Speed", judge_speed, put_speed}};
+
+void review_list_verdicts(const Review *review, Text *out) {
+    if (request_compares_sources(&review->request)) {
+        judge_headers(review, out);
+    }
+    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
+        const char *const missing = review->not_run[part].message;
+        Text line = {0};
+        if (part == REVIEW_SELECTION || review->tables[part].rows > 0) {
+            PARTS[part].judge(review, &review->tables[part], &line);
+        }
+        if (*missing != '\0') {
+            text_printf(&line, "%s: %s", line.length > 0 ? "; INCOMPLETE" : "not run", missing);
+        }
+        if (line.length > 0) {
+            text_put_line(out, "%s: %s.", PARTS[part].title, text_string(&line));
+        }
+        text_free(&line);
+    }
+    if (review->headers.count > 0) {
+        text_put_line(
+            out,
+            "Not compared: host code; kernels for 64-bit offsets, and for inclusive, in-place or deterministic "
+            "calls; kernels that nvcc %s does not select; other problems than those in code.csv; and CUB's "
+            "other algorithms.",
+            review->request.sides[SIDE_CMP].subject.opened->compiler.text);
+    }
 }
 
 void review_write(const Review *review, const Printer *printer, Text *out) {
@@ -384,18 +374,9 @@ void review_write(const Review *review, const Printer *printer, Text *out) {
     }
     for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
         const Table *const table = &review->tables[part];
-        if (table->rows == 0) {
-            continue;
-        }
-        report_heading(&report, PART_TITLES[part]);
-        if (part == REVIEW_SELECTION) {
-            put_selection(&report, table);
-        } else if (part == REVIEW_CODE) {
-            put_code(&report, review, table);
-        } else if (part == REVIEW_CHECKS) {
-            put_checks(&report, review, table);
-        } else {
-            put_speed(&report, table);
+        if (table->rows > 0) {
+            report_heading(&report, PARTS[part].title);
+            PARTS[part].put(&report, review, table);
         }
     }
     report_close(&report);

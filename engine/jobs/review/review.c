@@ -95,8 +95,7 @@ typedef struct {
 } Change;
 
 static bool same_change(const Table *table, size_t a, size_t b) {
-    return table_cells_agree(table, a, b, COLUMN_NEW_POLICY) && table_cells_agree(table, a, b, COLUMN_OLD_POLICY) &&
-           table_cells_agree(table, a, b, COLUMN_PRIMITIVE);
+    return rows_agree_in(table, a, b, COLUMNS_OF(COLUMN_NEW_POLICY, COLUMN_OLD_POLICY, COLUMN_PRIMITIVE));
 }
 
 static void list_changes(const Review *review, List *changes) {
@@ -214,14 +213,6 @@ static void add_changes(Review *review, const List *changes, size_t most) {
     }
 }
 
-static bool has_target(const Review *review, Primitive primitive) {
-    bool found = false;
-    for (size_t i = 0; i < review->targets.count; ++i) {
-        found |= LIST_AT(&review->targets, const Target, i)->problem.primitive == primitive;
-    }
-    return found;
-}
-
 /* A header may change what neither a selection nor the compiled sample shows. So each primitive that includes one is
  * run, past any limit: for the usual type, or for the problems that flags name. */
 static void add_touched(Review *review, size_t most) {
@@ -229,14 +220,19 @@ static void add_touched(Review *review, size_t most) {
     const Axis sms = request_sms(request, review->device_sm);
     const uint32_t sm = axis_has(&sms, review->device_sm) ? review->device_sm : (uint32_t)sms.values[0];
     const bool named = axes_given(&request->axes, FIELD_TYPE);
+    uint32_t covered = 0; /* a bit for each primitive with a target */
+    for (size_t i = 0; i < review->targets.count; ++i) {
+        covered |= 1U << LIST_AT(&review->targets, const Target, i)->problem.primitive;
+    }
     for (uint32_t round = 0; round < 3; ++round) { /* the usual type, any type, and then the others named */
         for (size_t i = 0; i < review->plans.count; ++i) {
             const Problem *const problem = &LIST_AT(&review->plans, const Plan, i)->problem;
             const bool wanted = round == 2 ? named && review->targets.count < most
-                                           : !has_target(review, problem->primitive) &&
+                                           : (covered >> problem->primitive & 1) == 0 &&
                                                  (round == 1 || problem->type == FIELDS[FIELD_TYPE].usual);
             if (wanted && (review->touched >> problem->primitive & 1) != 0) {
                 add_target(review, (Target){*problem, sm}, true);
+                covered |= 1U << problem->primitive;
             }
         }
     }

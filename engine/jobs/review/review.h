@@ -41,9 +41,8 @@ void review_choose_targets(Review *review, uint32_t device_sm);
 /* The request for REVIEW_CHECKS or REVIEW_SPEED. */
 Request review_request(const Review *review, ReviewPart part);
 
-/* The rows of the table of machine code that are not SAME: how many there are, and a copy of the first `most`. */
+/* Counts the rows of the table of machine code that are not SAME. */
 size_t review_code_changes(const Review *review);
-Table review_changed_code(const Review *review, size_t most);
 
 /* Whether a selection or a kernel that was compared is different. */
 bool review_found_change(const Review *review);

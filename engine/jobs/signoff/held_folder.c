@@ -163,7 +163,7 @@ static size_t find_card(const Table *cards, const Table *other, size_t other_row
     return SIZE_MAX;
 }
 
-/* What the earlier row was tried with and the planned one is not; NULL if there is nothing. */
+/* Returns what the earlier row was tried with and the planned one is not; NULL if there is nothing. */
 static const char *find_omission(const Table *earlier, size_t row, const Table *planned, size_t own,
                                  bool has_expected) {
     const double soak = fmax(table_real(planned, own, COLUMN_SOAK_ASKED), 0);

@@ -31,8 +31,7 @@ static bool has_cell(const Table *cards, const Machine *machine, Column column, 
 }
 
 /* Finds the latest machine with the row's host name. Virtual machines may share one, so a GPU's number that comes again
- * starts another.
- */
+ * starts another. */
 static Machine *machine_for(const Table *cards, size_t row, const List *machines) {
     for (size_t i = machines->count; i-- > 0;) {
         Machine *const machine = LIST_AT(machines, Machine, i);
@@ -135,7 +134,7 @@ static double date_at(const Table *cards, size_t row) {
     return is_date && !row_is_gap(cards, row) ? (double)timegm(&utc) : (double)NAN;
 }
 
-/* The row with the latest date for a `direction` of 1, or the earliest for -1. */
+/* Finds the row with the latest date for a `direction` of 1, or the earliest for -1. */
 static size_t find_outermost(const Table *cards, double direction) {
     size_t found = 0;
     for (size_t row = 1; row < cards->rows; ++row) {

@@ -18,7 +18,7 @@ static int worst_first(const void *a, const void *b, void *cards) {
     return ranks[0] < ranks[1] || (ranks[0] == ranks[1] && rows[0] < rows[1]) ? -1 : 1;
 }
 
-/* The rows of the `most` worst cards that have any. */
+/* Copies the rows of the `most` worst cards that have any. */
 static Table rows_of_worst(const Table *table, Table cards, size_t most) {
     Table kept = table_new(table->kind);
     size_t *const order = NEW_ARRAY(size_t, cards.rows);

@@ -26,8 +26,8 @@ static bool cells_match(const Table *a, size_t row, const Table *b, size_t other
     return table_is(b, other, column, table_get(a, row, column));
 }
 
-/* The row of the fastest of its model among `others`, or SIZE_MAX. In an earlier sign-off the very card comes first,
- * and one that failed does not count. */
+/* Finds the row of the fastest of its model among `others`, or SIZE_MAX. In an earlier sign-off the very card comes
+ * first, and one that failed does not count. */
 static size_t find_best_like(const Table *cards, size_t row, const Table *others, const Bandwidth *bandwidth) {
     const bool earlier = others != cards;
     size_t best = SIZE_MAX;
@@ -134,7 +134,7 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
     }
 }
 
-Table cards_weigh(const Table *cards, const Table *expected) {
+void cards_weigh(Table *cards, const Table *expected) {
     Table weighed = table_new(&SIGNOFF_TABLE);
     for (size_t row = 0; row < cards->rows; ++row) {
         Text outlier = {0};
@@ -148,20 +148,17 @@ Table cards_weigh(const Table *cards, const Table *expected) {
         }
         hold_to_own_figures(cards, row, &weighed);
         if (outlier.length > 0) {
-            table_put(&weighed, COLUMN_OUTLIER, text_string(&outlier));
             table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);
         }
-        weighed.strings.failed |= outlier.failed;
-        text_free(&outlier);
+        table_put_text(&weighed, COLUMN_OUTLIER, &outlier);
     }
     weighed.strings.failed |= cards->strings.failed;
-    return weighed;
+    table_free(cards);
+    *cards = weighed;
 }
 
 void cards_reweigh(Table *cards) {
-    const Table weighed = cards_weigh(cards, NULL);
-    table_free(cards);
-    *cards = weighed;
+    cards_weigh(cards, NULL);
 }
 
 void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing) {
@@ -176,9 +173,7 @@ void cards_add_gap(Table *cards, const char *host, const char *reason, size_t mi
 }
 
 CardVerdict cards_verdict_at(const Table *cards, size_t row) {
-    uint32_t verdict = CARD_INCOMPLETE;
-    (void)names_find(&CARD_VERDICT_NAMES, table_get(cards, row, COLUMN_VERDICT), &verdict);
-    return (CardVerdict)verdict;
+    return (CardVerdict)row_word(cards, row, COLUMN_VERDICT, &CARD_VERDICT_NAMES, CARD_INCOMPLETE);
 }
 
 CardVerdict cards_verdict(const Table *cards) {

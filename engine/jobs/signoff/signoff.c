@@ -27,7 +27,6 @@ static bool count_cards(const Request *request, const Inventory *inventory, uint
 
 static bool load_expected(Signoff *signoff, const char *path, TableKinds kinds, Error *error) {
     bool known = false;
-    signoff->has_expected = true;
     if (!signoff_tables_read_cards(&signoff->expected, path, kinds, error)) {
         return FAIL_IN(error, "--expect");
     }
@@ -40,7 +39,7 @@ static bool load_expected(Signoff *signoff, const char *path, TableKinds kinds, 
                 signoff->cards[0].provenance.device.name, is_stale ? ", since its sign-off has not ended" : "");
 }
 
-/* Whatever makes this sign-off other than the usual one. */
+/* The scope is whatever makes this sign-off other than the usual one. */
 static void name_scope(const Request *request, Text *scope) {
     replay_put_axes(scope, &request->axes);
     for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
@@ -98,10 +97,10 @@ static bool weigh_history(Signoff *signoff, const Request *request, const Invent
         count_missing(signoff, &planned, request->cards.count > 0);
     }
     const bool ok =
-        table_ok(&planned, error) &&
-        (!signoff->folder.is_held ||
-         held_folder_confirm(&signoff->folder, &planned, takes_all, signoff->has_expected, &signoff->warnings, error) ||
-         FAIL_IN(error, "--output"));
+        table_ok(&planned, error) && (!signoff->folder.is_held ||
+                                      held_folder_confirm(&signoff->folder, &planned, takes_all,
+                                                          request->expect != NULL, &signoff->warnings, error) ||
+                                      FAIL_IN(error, "--output"));
     table_free(&planned);
     return ok;
 }
@@ -182,12 +181,12 @@ static void note_left_out(const Signoff *signoff, Table *cards) {
 SignoffTables signoff_tables_of(Signoff *signoff) {
     static const SignoffPart parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK};
     SignoffTables saved = signoff_tables_new();
-    Table cards = table_new(&SIGNOFF_TABLE);
+    Table *const cards = &saved.tables[SIGNOFF_CARDS];
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
-        card_add_row(&cards, card);
-        put_method(signoff, &cards);
+        card_add_row(cards, card);
+        put_method(signoff, cards);
         if (card == signoff->cards && !card->provenance.device.choice.emulated) {
-            note_left_out(signoff, &cards);
+            note_left_out(signoff, cards);
         }
         for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
             if (card->sweeps[phase].ops != NULL) {
@@ -198,11 +197,9 @@ SignoffTables signoff_tables_of(Signoff *signoff) {
         }
     }
     if (signoff->unlisted[0] != '\0') {
-        cards_add_gap(&cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
+        cards_add_gap(cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
     }
-    table_free(&saved.tables[SIGNOFF_CARDS]);
-    saved.tables[SIGNOFF_CARDS] = cards_weigh(&cards, signoff->has_expected ? &signoff->expected : NULL);
-    table_free(&cards);
+    cards_weigh(cards, signoff->expected.rows > 0 ? &signoff->expected : NULL);
     return saved;
 }
 

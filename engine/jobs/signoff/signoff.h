@@ -46,8 +46,6 @@ typedef struct {
     bool was_lost;
 } Readings;
 
-void readings_add(Readings *readings, const Health *health);
-
 /* How much a count rose; a NaN if the card has none. */
 double readings_rise(const Readings *readings, HealthGauge gauge);
 
@@ -146,8 +144,7 @@ typedef struct {
     Level level;
     double soak_seconds;
     Text scope, warnings;
-    bool has_expected;
-    Table expected;
+    Table expected;                     /* it has no rows without --expect */
     char unlisted[ERROR_MESSAGE_BYTES]; /* why the machine may have more cards than these */
     size_t missing;                     /* how many more, if that is known */
     HeldFolder folder;                  /* if it is to be saved in a folder */

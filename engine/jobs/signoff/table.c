@@ -35,11 +35,10 @@ static const char *judge(const Table *cards, Text *out) {
     }
     text_printf(out, "%zu card%s on %s", cards->rows - gaps, cards->rows - gaps == 1 ? "" : "s",
                 hosts == 1 ? table_get(cards, 0, COLUMN_HOST) : short_printf("%zu hosts", hosts).text);
-    const char *separator = ": ";
+    const size_t start = out->length;
     for (size_t verdict = COUNT_OF(verbs); verdict-- > 0;) {
         if (counts[verdict] > 0) {
-            text_printf(out, "%s%zu %s", separator, counts[verdict], verbs[verdict]);
-            separator = ", ";
+            text_printf(out, "%s%zu %s", out->length > start ? ", " : ": ", counts[verdict], verbs[verdict]);
         }
     }
     if (gaps > 0) {
@@ -125,11 +124,7 @@ static bool finish_row(Table *cards, Error *error) {
 }
 
 static bool is_complete(const Table *cards) {
-    bool complete = cards->rows > 0;
-    for (size_t row = 0; row < cards->rows; ++row) {
-        complete &= cards_verdict_at(cards, row) != CARD_INCOMPLETE;
-    }
-    return complete;
+    return cards->rows > 0 && table_count_is(cards, COLUMN_VERDICT, "INCOMPLETE") == 0;
 }
 
 static void display_cards(Display *display, const Table *cards) {

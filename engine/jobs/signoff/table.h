@@ -18,12 +18,10 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 /* A note with these words excuses the slowdowns of `throttle_during`. */
 #define CARDS_NOT_UNDER_LOAD "while idle or as its clocks changed"
 
-/* Returns a copy in which each card that is slow beside its siblings, or beside an earlier sign-off, is a FAIL with the
- * reason as its `outlier`, and no verdict is better than the row's own figures allow. `expected` may be NULL. */
-Table cards_weigh(const Table *cards, const Table *expected);
-
-/* Weighs in place, with no earlier sign-off, the cards that were read from a file. */
-void cards_reweigh(Table *cards);
+/* Each card that is slow beside its siblings, or beside an earlier sign-off, becomes a FAIL with the reason as its
+ * `outlier`, and no verdict stays better than the row's own figures allow. `expected` may be NULL. */
+void cards_weigh(Table *cards, const Table *expected);
+void cards_reweigh(Table *cards); /* with no earlier sign-off, for cards that were read from a file */
 
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);

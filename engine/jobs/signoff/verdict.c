@@ -29,17 +29,13 @@ __attribute__((format(printf, 2, 3))) static void add_finding(Text *list, const 
 
 /* A card that passes must still say what was not looked at. */
 static void note_skips(const Table *table, const char *what, Findings *found) {
-    size_t count = 0;
-    const char *reason = "";
-    for (size_t row = table->rows; row-- > 0;) {
+    for (size_t row = 0; row < table->rows; ++row) {
         if (table_is(table, row, COLUMN_STATUS, "SKIP")) {
-            reason = table_get(table, row, COLUMN_DETAIL);
-            ++count;
+            add_finding(&found->notes, "%zu of its %zu %s were skipped, the first because %s",
+                        table_count_is(table, COLUMN_STATUS, "SKIP"), table->rows, what,
+                        table_get(table, row, COLUMN_DETAIL));
+            return;
         }
-    }
-    if (count > 0) {
-        add_finding(&found->notes, "%zu of its %zu %s were skipped, the first because %s", count, table->rows, what,
-                    reason);
     }
 }
 
@@ -303,10 +299,8 @@ void card_add_row(Table *cards, const Card *card) {
         text_printf(&found.failures, "%s%s", verdict == CARD_FAIL ? "; " : "", text_string(&found.gaps));
     }
     table_put(cards, COLUMN_VERDICT, names_at(&CARD_VERDICT_NAMES, verdict));
-    table_put(cards, COLUMN_DETAIL, text_string(&found.failures));
-    table_put(cards, COLUMN_NOTES, text_string(&found.notes));
-    cards->strings.failed |= found.failures.failed || found.gaps.failed || found.notes.failed;
-    text_free(&found.failures);
+    table_put_text(cards, COLUMN_DETAIL, &found.failures);
+    table_put_text(cards, COLUMN_NOTES, &found.notes);
+    cards->strings.failed |= found.gaps.failed;
     text_free(&found.gaps);
-    text_free(&found.notes);
 }

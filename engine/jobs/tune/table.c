@@ -81,13 +81,6 @@ static void put_tuning(const Table *table, size_t first, Text *out) {
     }
 }
 
-static void ranking_summarise(const Table *table, size_t first, Text *out) {
-    if (!table_filled(table, first, COLUMN_STOPPED)) {
-        put_outcome(table, first, out);
-    }
-    put_tuning(table, first, out);
-}
-
 void ranking_put_comments(const Table *table, size_t first, Text *out) {
     Text lines = {0};
     const char *heading = "The other leaders, with score, min, mean and max:\n";
@@ -125,9 +118,6 @@ static void display_picks(Display *display, const Table *table) {
 static void summarise_picks(const Table *table, size_t first, Text *out) {
     size_t picks = 0;
     size_t fresh = 0;
-    if (table_filled(table, first, COLUMN_STOPPED)) {
-        return;
-    }
     for (size_t row = first, end = tune_end_of_problem(table, first); row < end; ++row) {
         picks += !summary_row_is_bad(table, row);
         fresh += table_is(table, row, COLUMN_STATUS, "NEW");
@@ -147,7 +137,12 @@ static void name_failure(const Table *table, size_t row, const char *status, Tex
 
 static void summarise(const Table *table, Text *out) {
     for (size_t first = 0; first < table->rows; first = tune_end_of_problem(table, first)) {
-        (tune_is_ranking(table) ? ranking_summarise : summarise_picks)(table, first, out);
+        if (!table_filled(table, first, COLUMN_STOPPED)) {
+            (tune_is_ranking(table) ? put_outcome : summarise_picks)(table, first, out);
+        }
+        if (tune_is_ranking(table)) {
+            put_tuning(table, first, out);
+        }
     }
     summary_list_troubles(table, name_failure, out);
     summary_describe_run(table, out);

@@ -26,10 +26,9 @@ Status rows_worst_status(const Table *table, size_t first, size_t count) {
 ShortText row_brief_policy(const Table *table, size_t row) {
     const Problem any = {0};
     Policy policy;
-    Error ignored;
-    ShortText word;
-    FORMAT(word.text, "%s", table_get(table, row, COLUMN_ALGORITHM));
-    return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &ignored) ? policy_brief(&policy) : word;
+    const ShortText word = short_printf("%s", table_get(table, row, COLUMN_ALGORITHM));
+    return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &(Error){0}) ? policy_brief(&policy)
+                                                                                          : word;
 }
 
 /* A few checks are listed one by one. Otherwise a row stands for each kernel, with the worst of its cases. */
@@ -150,12 +149,9 @@ void verify_put_matrix(Report *page, const Table *checks) {
     bool has_line[LINES] = {false};
     bool has_type[TUPLES + 1] = {false};
     for (size_t row = 0; row < checks->rows; ++row) {
-        uint32_t primitive = 0;
-        uint32_t algorithm = 0;
-        uint32_t type = TUPLES;
-        (void)names_find(&PRIMITIVE_NAMES, table_get(checks, row, COLUMN_PRIMITIVE), &primitive);
-        (void)names_find(&ALGORITHM_NAMES, table_get(checks, row, COLUMN_ALGORITHM), &algorithm);
-        (void)names_find(&TYPE_NAMES, table_get(checks, row, COLUMN_TYPE), &type);
+        const uint32_t primitive = row_word(checks, row, COLUMN_PRIMITIVE, &PRIMITIVE_NAMES, 0);
+        const uint32_t algorithm = row_word(checks, row, COLUMN_ALGORITHM, &ALGORITHM_NAMES, 0);
+        const uint32_t type = row_word(checks, row, COLUMN_TYPE, &TYPE_NAMES, TUPLES);
         const Status status = row_status(checks, row);
         const uint32_t line = primitive * ALGORITHM_COUNT + algorithm;
         Count *const count = &counts[line][type];
@@ -171,11 +167,10 @@ void verify_put_matrix(Report *page, const Table *checks) {
         }
     }
     for (uint32_t line = 0; line < LINES; ++line) {
+        const ShortText name = short_printf("%s, %s", names_at(&PRIMITIVE_NAMES, line / ALGORITHM_COUNT),
+                                            names_at(&ALGORITHM_NAMES, line % ALGORITHM_COUNT));
         if (has_line[line]) {
-            cells_add(&cells, CELL_HEADING,
-                      short_printf("%s, %s", names_at(&PRIMITIVE_NAMES, line / ALGORITHM_COUNT),
-                                   names_at(&ALGORITHM_NAMES, line % ALGORITHM_COUNT))
-                          .text);
+            cells_add(&cells, CELL_HEADING, name.text);
         }
         for (uint32_t type = 0; has_line[line] && type <= TUPLES; ++type) {
             if (has_type[type]) {

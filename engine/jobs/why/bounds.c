@@ -102,8 +102,7 @@ static Diagnosis by_no_rule(const Figures *figures) {
     const char *sentence = "no cause stands out at {of_copy_pct}% of a copy's speed, with neither counters nor a trace";
     if (!loses_enough(figures)) {
         sentence = "memory and start-up share most of the time: a copy takes {of_copy_pct}% of it, and a call on a "
-                   "single item "
-                   "{one_item_pct}%";
+                   "single item {one_item_pct}%";
         diagnosis.advice = "a larger size, where start-up does not count";
     } else if (figures->of[COLUMN_BANK_CONFLICT_PCT] >= 50) {
         sentence = "no cause stands out, though " CONFLICTS;

@@ -5,9 +5,9 @@
 #include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 
-enum { MOST_TASKS = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10 };
+enum { MOST_TASKS = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10, MOST_TRACE_BYTES = 1 << 30 };
 
-/* The usual size, halved until the widest problem fits. */
+/* The usual size is halved until the widest problem fits. */
 static uint64_t usual_size(const Axes *axes, const DeviceInfo *device) {
     const Placement placement = {.copy_room = true};
     List problems = {0};
@@ -82,11 +82,15 @@ static bool check_trace(const List *matches, Error *error) {
             FAIL(error, ERROR_INPUT, "--trace needs a contestant of scanscope's: CUB's kernels cannot be traced"));
 }
 
-static bool why_plan(const Request *request, const DeviceInfo *device, const Input *input, List *tasks, Text *warnings,
-                     Error *error) {
-    const Request one = input != NULL ? *request : narrowed(request, device);
+/* The sweep's own state is the trace's path. */
+static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *tasks, Input *input,
+                 Error *error) {
+    const bool has_input = request_has_input(request);
+    const Request one = has_input ? *request : narrowed(request, device);
     List matches = {0};
-    bool ok = compare_plan(&one, device, input, &matches, warnings, error);
+    FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");
+    bool ok = input_load_if_given(input, request, device, error) &&
+              compare_plan(&one, device, has_input ? input : NULL, &matches, &sweep->warnings, error);
     keep_middle_densities(&request->axes, &matches);
     ok = ok &&
          (matches.count <= MOST_TASKS ||
@@ -100,12 +104,6 @@ static bool why_plan(const Request *request, const DeviceInfo *device, const Inp
     }
     list_free(&matches);
     return ok;
-}
-
-enum { MOST_TRACE_BYTES = 1 << 30 };
-
-static WhyTask *why_task_at(const Sweep *sweep, size_t task) {
-    return job_task(sweep->runner.job, task);
 }
 
 static uint64_t tile_items(const Policy *policy) {
@@ -153,8 +151,7 @@ static void put_verdict(Table *table, const Disturbance *disturbance) {
 
 /* CUB's own choice is known only to the worker, which describes it. */
 static Plan plan_that_ran(Plan plan, const Description *description) {
-    Error ignored;
-    if (!plan_has_policy(&plan) && !policy_parse(description->policy.text, &plan.problem, &plan.policy, &ignored)) {
+    if (!plan_has_policy(&plan) && !policy_parse(description->policy.text, &plan.problem, &plan.policy, &(Error){0})) {
         plan.policy = (Policy){0};
     }
     return plan;
@@ -173,9 +170,7 @@ static void put_evidence(Sweep *sweep, const Match *match, const WhyResult *resu
     table_put(table, COLUMN_NO_COUNTERS, evidence->no_counters.kind != ERROR_NONE ? evidence->no_counters.message : "");
     table_put(table, COLUMN_NO_TRACE, evidence->no_trace.kind != ERROR_NONE ? evidence->no_trace.message : "");
     timeline_write(&evidence->timeline, &timeline);
-    table_put(table, COLUMN_TIMELINE, text_string(&timeline));
-    table->strings.failed |= timeline.failed;
-    text_free(&timeline);
+    table_put_text(table, COLUMN_TIMELINE, &timeline);
 }
 
 static void begin_row(const Sweep *sweep, const Match *match, uint32_t index, const Outcome *check, Table *table) {
@@ -205,7 +200,7 @@ static bool save_trace(Sweep *sweep, Error *error) {
 }
 
 static void on_result(Sweep *sweep) {
-    const WhyTask *const why_task = why_task_at(sweep, sweep->runner.task);
+    const WhyTask *const why_task = job_task(sweep->runner.job, sweep->runner.task);
     const WhyResult *const result = sweep->runner.result;
     Table *const table = &sweep->table;
     Error error;
@@ -227,7 +222,7 @@ static void on_result(Sweep *sweep) {
 }
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
-    const Match *const match = &why_task_at(sweep, task)->match;
+    const Match *const match = &((const WhyTask *)job_task(sweep->runner.job, task))->match;
     for (uint32_t i = 0; i < match->count; ++i) {
         const Outcome check = contestant_skipped(&match->contestants[i], reason);
         begin_row(sweep, match, i, &check, table);
@@ -235,7 +230,7 @@ static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *ta
 }
 
 static void on_broken(Sweep *sweep) {
-    WhyTask *const why_task = why_task_at(sweep, sweep->runner.task);
+    WhyTask *const why_task = job_task(sweep->runner.job, sweep->runner.task);
     if (sweep->runner.blamed == BLAME_PROFILER && why_task->no_counters.kind == ERROR_NONE) {
         error_set(&why_task->no_counters, ERROR_UNAVAILABLE, "under the profiler, %s", sweep->runner.error.message);
     } else {
@@ -246,14 +241,6 @@ static void on_broken(Sweep *sweep) {
 static double cost_of(const Job *job, const void *task) {
     const Match *const match = &((const WhyTask *)task)->match;
     return (job->goal.budget_seconds + (double)match->problem.n * 2e-9) * match->count;
-}
-
-/* The sweep's own state is the trace's path. */
-static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *tasks, Input *input,
-                 Error *error) {
-    FORMAT(((Path *)sweep->own)->text, "%s", request->trace != NULL ? request->trace : "");
-    return input_load_if_given(input, request, device, error) &&
-           why_plan(request, device, request_has_input(request) ? input : NULL, tasks, &sweep->warnings, error);
 }
 
 const SweepOps WHY_SWEEP = {&WHY_JOB,

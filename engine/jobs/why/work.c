@@ -12,6 +12,7 @@ typedef struct {
     Worker *worker;
     const Match *match;
     uint32_t index;
+    const Plan *plan; /* of that contestant */
     Evidence *evidence;
     ChromeTrace *chrome; /* NULL if no file is wanted */
 } Examined;
@@ -48,7 +49,7 @@ static bool may_trace(const Plan *plan, double us, Error *reason) {
 
 /* The traced kernel is checked as the plain one was. Its records are those of its last timed launch, which was cold. */
 static bool prepare_traced(const Examined *examined, Call *call, Error *reason) {
-    const Plan traced = plan_for(&examined->match->contestants[examined->index].plan, CALL_TRACED);
+    const Plan traced = plan_for(examined->plan, CALL_TRACED);
     Fixture *const fixture = &examined->worker->fixture;
     uint64_t selected = 0;
     return fixture_new_workspace(fixture, trace_workspace_bytes(&traced, fixture->device->info.sm_count), reason) &&
@@ -79,7 +80,7 @@ static void read_trace(const Examined *examined, const Sampling *sampling) {
 
 static bool prepare(const Examined *examined, CallId id, Call *call, Error *error) {
     Worker *const worker = examined->worker;
-    const Plan plan = plan_for(&examined->match->contestants[examined->index].plan, id);
+    const Plan plan = plan_for(examined->plan, id);
     const Buffers buffers = fixture_buffers(&worker->fixture);
     return call_prepare(&worker->engines, &plan, &buffers, &worker->fixture.workspace, call, error);
 }
@@ -87,9 +88,8 @@ static bool prepare(const Examined *examined, CallId id, Call *call, Error *erro
 /* Each contestant gets a fresh workspace, since another's records could pass for tile states. */
 static bool time_and_trace(const Examined *examined, Call *calls, Error *error) {
     Worker *const worker = examined->worker;
-    const Plan *const plan = &examined->match->contestants[examined->index].plan;
     Error *const no_trace = &examined->evidence->no_trace;
-    const bool traces = may_trace(plan, examined->evidence->figures.of[COLUMN_US], no_trace) &&
+    const bool traces = may_trace(examined->plan, examined->evidence->figures.of[COLUMN_US], no_trace) &&
                         prepare_traced(examined, &calls[CALL_TRACED], no_trace);
     if (error_spoils_device(no_trace)) {
         *error = *no_trace;
@@ -98,7 +98,7 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
     const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0]}, {call_queue, &calls[1]}, {call_queue, &calls[2]}};
     Sampling sampling;
     worker_blame(examined->index);
-    if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(plan), error)) ||
+    if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error)) ||
         !(no_trace->kind != ERROR_WRONG || match_set_up(examined->match, &worker->fixture, error)) ||
         !prepare(examined, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
         !prepare(examined, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
@@ -125,8 +125,7 @@ static bool count(const Examined *examined, Call *calls, Error *error) {
     if (evidence->no_counters.kind != ERROR_NONE) {
         return true;
     }
-    if (!fixture_new_workspace(&worker->fixture,
-                               plan_workspace_bytes(&examined->match->contestants[examined->index].plan), error) ||
+    if (!fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error) ||
         !prepare(examined, CALL_PLAIN, calls, error)) {
         return false;
     }
@@ -144,6 +143,7 @@ static bool examine_all(Examined examined, WhyResult *result, bool (*examine)(co
     bool ok = true;
     for (examined.index = 0; ok && examined.index < examined.match->count; ++examined.index) {
         Call calls[CALL_COUNT] = {{0}};
+        examined.plan = &examined.match->contestants[examined.index].plan;
         examined.evidence = &result->evidence[examined.index];
         ok = isnan(examined.evidence->figures.of[COLUMN_US]) || examine(&examined, calls, error);
         for (CallId id = 0; id < CALL_COUNT; ++id) {
