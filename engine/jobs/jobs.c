@@ -1,21 +1,18 @@
 #include "engine/jobs/jobs.h"
 
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/table.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/monitor/monitor.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/review/review.h"
 #include "engine/jobs/run/run.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/signoff/signoff.h"
-#include "engine/jobs/signoff/table.h"
 #include "engine/jobs/source/source_job.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
-#include "engine/jobs/verify/table.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 
 const JobType *const JOB_TYPES[] = {&PROBE_JOB,  &VERIFY_JOB, &COMPARE_JOB, &TUNE_JOB, &RUN_JOB,

@@ -2,7 +2,7 @@
 #ifndef ENGINE_JOBS_JOBS_H
 #define ENGINE_JOBS_JOBS_H
 
-#include "engine/table/reader.h"
+#include "engine/table/formats.h"
 #include "engine/worker/job.h"
 
 /* Each ends with NULL. Where two kinds fit a CSV equally well, the earlier one wins. */

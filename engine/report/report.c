@@ -1,8 +1,5 @@
 #include "engine/report/report.h"
-#include "engine/report/summary.h"
-#include "engine/report/writer.h"
 #include "engine/table/formats.h"
-#include "util/files.h"
 
 #include <stdarg.h>
 #include <stdio.h>

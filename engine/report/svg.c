@@ -63,27 +63,22 @@ void svg_bar(Text *out, size_t line, const char *label, double share, const char
     svg_text(out, SVG_LABEL_WIDTH + fmax(length, BAR_WIDTH) + 8, y + 13, "start", words);
 }
 
-Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point) {
+void line_chart_add(LineChart *chart, const char *name, uint32_t colour, ChartPoint point) {
     const bool is_first = chart->count == 0;
     Curve *curve = chart->curves;
-    if (!isfinite(point.x) || !isfinite(point.y)) {
-        return NULL;
-    }
     while (curve < chart->curves + chart->count && strncmp(curve->name, name, sizeof curve->name - 1) != 0) {
         ++curve;
     }
-    if (curve == chart->curves + SVG_MOST_CURVES) {
-        return NULL;
+    if (!isfinite(point.x) || !isfinite(point.y) || curve == chart->curves + SVG_MOST_CURVES) {
+        return;
     }
-    if (curve == chart->curves + chart->count) {
-        *curve = (Curve){.colour = chart->count++};
-        FORMAT(curve->name, "%s", name);
-    }
+    chart->count += curve == chart->curves + chart->count;
+    FORMAT(curve->name, "%s", name);
+    curve->colour = colour;
     chart->least_x = is_first ? point.x : fmin(chart->least_x, point.x);
     chart->most_x = is_first ? point.x : fmax(chart->most_x, point.x);
     chart->most_y = fmax(chart->most_y, point.y);
     LIST_PUSH(&curve->points, point);
-    return curve;
 }
 
 /* The scale has up to about five steps of 1, 2 or 5 times a power of ten. */
@@ -127,21 +122,21 @@ static int by_x(const void *a, const void *b) {
 }
 
 static const char *colour_of(const Curve *curve) {
-    return curve->is_reference ? "#59626c" : svg_colour(curve->colour);
+    return curve->colour == SVG_REFERENCE ? "#59626c" : svg_colour(curve->colour);
 }
 
 static void put_curve(Curve *curve, Scale across, Scale up, Text *out) {
     const ChartPoint *const points = curve->points.items;
+    const bool is_reference = curve->colour == SVG_REFERENCE;
     qsort(curve->points.items, curve->points.count, sizeof *points, by_x);
     text_printf(out, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"%s points=\"", colour_of(curve),
-                curve->is_reference ? " stroke-dasharray=\"4 3\"" : "");
+                is_reference ? " stroke-dasharray=\"4 3\"" : "");
     for (size_t i = 0; i < curve->points.count; ++i) {
         text_printf(out, "%.1f,%.1f ", place_x(across, points[i].x), place_y(up, points[i].y));
     }
     text_put(out, "\"/>\n");
     for (size_t i = 0; i < curve->points.count; ++i) {
-        if (points[i].is_marked ||
-            (curve->points.count <= MOST_DOTS && !(curve->is_reference && curve->points.count > 1))) {
+        if (points[i].is_marked || (curve->points.count <= MOST_DOTS && !(is_reference && curve->points.count > 1))) {
             text_printf(out,
                         "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%s\" fill=\"%s\" stroke=\"%s\"><title>%g</title></circle>",
                         place_x(across, points[i].x), place_y(up, points[i].y), points[i].is_marked ? "4" : "2",

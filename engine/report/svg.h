@@ -8,6 +8,8 @@
 enum { SVG_MOST_CURVES = 18, SVG_COLOURS = 8, SVG_MOST_NAMES = 16, SVG_MOST_BARS = 80 };
 enum { SVG_PAGE_WIDTH = 1070, SVG_LABEL_WIDTH = 290, SVG_LINE_HEIGHT = 19 }; /* of a wide figure */
 
+#define SVG_REFERENCE UINT32_MAX
+
 typedef struct {
     double x, y;
     bool is_marked; /* as doubtful or wrong */
@@ -15,9 +17,8 @@ typedef struct {
 
 typedef struct {
     char name[96];
-    List points; /* of ChartPoint */
-    bool is_reference;
-    uint32_t colour;
+    List points;     /* of ChartPoint */
+    uint32_t colour; /* for svg_colour, or SVG_REFERENCE, which is grey and dashed */
 } Curve;
 
 /* The y axis starts at 0. */
@@ -29,8 +30,8 @@ typedef struct {
     Curve curves[SVG_MOST_CURVES];
 } LineChart;
 
-/* Adds a point, unless it is not finite, to the curve of that name. NULL if there is no room for a new curve. */
-Curve *line_chart_add(LineChart *chart, const char *name, ChartPoint point);
+/* Adds a point to the curve of that name, unless it is not finite or there is no room for a new curve. */
+void line_chart_add(LineChart *chart, const char *name, uint32_t colour, ChartPoint point);
 
 /* Appends a figure, if there is any point, and frees the curves. */
 void line_chart_finish(LineChart *chart, Text *out);

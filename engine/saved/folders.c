@@ -2,7 +2,6 @@
 #include "engine/jobs/review/review.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
-#include "util/files.h"
 
 static const struct {
     const char *noun;

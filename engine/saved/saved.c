@@ -1,11 +1,11 @@
 #include "engine/jobs/signoff/saved.h"
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/review/review.h"
 #include "engine/saved/saved.h"
-#include "util/files.h"
 
+#define ZLIB_CONST
 #include <zlib.h>
 
 enum { MOST_REPORT_BYTES = 16 << 20 };
@@ -75,8 +75,6 @@ void saved_free(SavedTables *saved) {
     text_free(&saved->warnings);
     *saved = (SavedTables){0};
 }
-
-#define ZLIB_CONST
 
 /* Generated from profiles/results/, as gzip. */
 extern const EmbeddedFile RECORDED_FILES[];

@@ -4,7 +4,6 @@
 #define ENGINE_TABLE_DISPLAY_H
 
 #include "engine/table/rows.h"
-#include "engine/table/table.h"
 
 /* A page and the screen are wide, since they can scroll. */
 typedef enum { DISPLAY_TERMINAL, DISPLAY_MARKDOWN, DISPLAY_WIDE } DisplayStyle;

@@ -1,4 +1,4 @@
-/* A table's own cells as CSV or JSON, in our layout and in NVBench's. */
+/* Writes and reads a table's own cells as CSV or JSON, in our layout and in NVBench's. */
 #ifndef ENGINE_TABLE_FORMATS_H
 #define ENGINE_TABLE_FORMATS_H
 
@@ -26,5 +26,19 @@ json_t *json_text(const char *text);
 
 /* The first object of an array whose member `key` is the string `name`, or NULL. */
 json_t *json_find_named(const json_t *array, const char *key, const char *name);
+
+/* The kinds that a file may be of. The list ends with NULL, and one of them is like NVBench's. */
+typedef const TableKind *const *TableKinds;
+
+/* Opens a saved result: our CSV or JSON, or NVBench's. A table that could not be read is left empty. */
+bool table_read(Table *table, const char *path, TableKinds kinds, Error *error);
+
+/* `contents` is a file's bytes; it is freed. */
+bool table_parse(Table *table, const char *name, Text *contents, TableKinds kinds, Error *error);
+
+/* Such a table names its cases by state and not by problem. */
+static inline bool table_is_from_nvbench(const Table *table) {
+    return table_has(table, COLUMN_CMP_US) && table_has(table, COLUMN_CASE);
+}
 
 #endif

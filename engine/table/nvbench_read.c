@@ -12,7 +12,6 @@ typedef struct {
 static Table new_table(const TableKind *kind) {
     Table table = table_new(kind);
     table_add_column(&table, COLUMN_CASE);
-    table_add_column(&table, COLUMN_DEVICE_ID);
     return table;
 }
 

@@ -1,9 +1,7 @@
-#include "engine/table/reader.h"
 
 #include "engine/table/formats.h"
 #include "engine/table/rows.h"
 #include "util/decode.h"
-#include "util/files.h"
 #include "util/numbers.h"
 
 #include <errno.h>

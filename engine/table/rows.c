@@ -1,6 +1,5 @@
 #include "engine/table/rows.h"
 
-#include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
 #include "util/memory.h"
 
@@ -67,8 +66,7 @@ static const struct {
 
 void row_put_times(Table *table, Side side, const Statistics *times) {
     for (size_t i = 0; i < COUNT_OF(time_cells); ++i) {
-        double us = 0;
-        memcpy(&us, (const uint8_t *)times + time_cells[i].offset, sizeof us);
+        const double us = *(const double *)(const void *)((const uint8_t *)times + time_cells[i].offset);
         table_put_real(table, column_of(side, time_cells[i].column), us, 3);
     }
     table_put_real(table, column_of(side, COLUMN_REF_NOISE), 100 * times->deviation / times->mean, 3);

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 _Static_assert(COLUMN_COUNT < UINT16_MAX, "a column's place must fit 16 bits");
 

@@ -3,9 +3,7 @@
 #define ENGINE_TABLE_H
 
 #include "engine/table/column.h"
-#include "util/error.h"
 #include "util/list.h"
-#include "util/names.h"
 
 typedef struct Table Table;
 typedef struct Display Display;

@@ -1,8 +1,7 @@
 /* Planning a comparison, and its table in every form, from made-up times. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/table.h"
 #include "engine/jobs/jobs.h"
-#include "engine/report/writer.h"
+#include "engine/report/report.h"
 #include "tests/support/harness.h"
 #include "tui/cli/options.h"
 

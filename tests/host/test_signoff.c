@@ -1,5 +1,5 @@
 /* `signoff` and `show` of its folders, on simulated GPUs with the flaws that sim.h lists. */
-#include "engine/report/writer.h"
+#include "engine/report/report.h"
 #include "tests/support/harness.h"
 #include "util/duration.h"
 

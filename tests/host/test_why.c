@@ -1,5 +1,5 @@
 /* The verdict rules against figures recorded on an H100, and the command on the simulated GPU. */
-#include "engine/jobs/why/table.h"
+#include "engine/jobs/why/why.h"
 #include "engine/saved/saved.h"
 #include "engine/trace/trace.h"
 #include "tests/support/harness.h"

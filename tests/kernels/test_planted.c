@@ -1,7 +1,7 @@
 /* Proof that the verifier can fail: each fault is planted in a copy of the kernel source, and must be caught. */
 #include "tests/kernels/gpu_faults.h"
 
-#include "engine/report/writer.h"
+#include "engine/report/report.h"
 
 #define VERIFY "scanscope verify --device emu --kernels planted "
 #define BACK " --policy lookback:threads=96,items=5"

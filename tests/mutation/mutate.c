@@ -4,8 +4,8 @@
  * It exits with 1 if a survivor is not in survivors.csv, or that file lists a mutant which is caught or gone. */
 #include "engine/compile/sources.h"
 #include "engine/jobs/jobs.h"
-#include "engine/report/summary.h"
-#include "engine/table/reader.h"
+#include "engine/report/report.h"
+#include "engine/table/formats.h"
 #include "tests/mutation/mutants.h"
 #include "tuning/problem/size.h"
 #include "util/files.h"

@@ -1,7 +1,7 @@
 /* What each release offered must keep working. A release wrote the files in its folder, and they never change.
  * Commits 46c9a3a and f60fa34 both called themselves 0.1.0, so the second one's folder is named after its commit. */
 #include "engine/jobs/jobs.h"
-#include "engine/report/writer.h"
+#include "engine/report/report.h"
 #include "engine/verify/catalogue.h"
 #include "tests/support/harness.h"
 #include "util/sheet.h"

@@ -1,7 +1,7 @@
 #include "tests/support/harness.h"
 
 #include "engine/jobs/jobs.h"
-#include "engine/table/reader.h"
+#include "engine/table/formats.h"
 #include "tuning/problem/field.h"
 
 #include <stdio.h>

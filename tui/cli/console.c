@@ -1,7 +1,7 @@
 #include "tui/cli/console.h"
 
 #include "engine/jobs/signoff/saved.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "util/printable.h"
 
 #include <errno.h>

@@ -3,7 +3,6 @@
 #define TUI_CONSOLE_H
 
 #include "engine/jobs/signoff/saved.h"
-#include "engine/jobs/signoff/table.h"
 #include "tui/cli/options.h"
 
 #include <signal.h>

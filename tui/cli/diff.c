@@ -2,9 +2,9 @@
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/policy/table.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/summary.h"
-#include "engine/table/reader.h"
+#include "engine/jobs/verify/verify.h"
+#include "engine/report/report.h"
+#include "engine/table/formats.h"
 #include "engine/table/rows.h"
 #include "tui/cli/commands.h"
 

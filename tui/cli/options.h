@@ -3,7 +3,7 @@
 #define TUI_CLI_OPTIONS_H
 
 #include "engine/jobs/run/run.h"
-#include "engine/report/writer.h"
+#include "engine/report/report.h"
 #include "engine/request/request.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
 #include "engine/jobs/policy/inspect.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/jobs/probe/probe.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "tui/cli/commands.h"
 
 static ExitStatus check_profiles(const Options *options) {

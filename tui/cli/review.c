@@ -3,7 +3,7 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
 

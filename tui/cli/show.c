@@ -1,7 +1,7 @@
 /* The show command. */
 #include "engine/jobs/jobs.h"
-#include "engine/jobs/signoff/table.h"
-#include "engine/table/reader.h"
+#include "engine/jobs/signoff/saved.h"
+#include "engine/table/formats.h"
 #include "tui/cli/commands.h"
 
 static ExitStatus show_folders(const Options *options, Error *error) {

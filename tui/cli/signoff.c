@@ -2,7 +2,7 @@
 #include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/probe/probe.h"
-#include "engine/jobs/signoff/table.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
 

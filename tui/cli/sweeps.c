@@ -4,7 +4,7 @@
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/why/why.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "tui/cli/commands.h"
 #include "util/printable.h"
 

@@ -1,5 +1,5 @@
 /* Exports the table on show, and opens saved ones. */
-#include "engine/table/reader.h"
+#include "engine/table/formats.h"
 #include "tui/screen/actions.h"
 #include "util/memory.h"
 

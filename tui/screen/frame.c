@@ -1,6 +1,6 @@
 #include "tui/screen/frame.h"
 
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/table/rows.h"
 #include "tui/screen/actions.h"
 #include "tui/screen/keymap.h"

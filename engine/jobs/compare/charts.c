@@ -1,5 +1,4 @@
-#include "engine/jobs/compare/table.h"
-#include "engine/report/summary.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/report/svg.h"
 #include "tuning/problem/size.h"
 
@@ -15,18 +14,14 @@ static void plot_series(const Series *series, Palette *palette, Text *out) {
     for (size_t row = series->first; row < series->end; ++row) {
         const bool repeats = row > series->first && table_cells_agree(table, row - 1, row, COLUMN_N);
         ChartPoint point = {log2(table_real(table, row, COLUMN_N)), table_real(table, row, COLUMN_COPY_GBPS)};
-        Curve *curve = repeats ? NULL : line_chart_add(&chart, "a copy", point);
-        if (curve != NULL) {
-            curve->is_reference = true;
+        if (!repeats) {
+            line_chart_add(&chart, "a copy", SVG_REFERENCE, point);
         }
         point.is_marked = table_filled(table, row, COLUMN_DISTURBED);
         for (Side side = repeats ? SIDE_CMP : SIDE_REF; side < SIDE_COUNT; ++side) {
             const char *const name = table_get(table, row, column_of(side, COLUMN_REF));
             point.y = table_real(table, row, column_of(side, COLUMN_REF_GBPS));
-            curve = line_chart_add(&chart, name, point);
-            if (curve != NULL) {
-                curve->colour = palette_place(palette, name);
-            }
+            line_chart_add(&chart, name, isfinite(point.x + point.y) ? palette_place(palette, name) : 0, point);
         }
     }
     line_chart_finish(&chart, out);

@@ -1,15 +1,9 @@
-/* The job that times contestants against each other. Its tasks are Matches. */
+/* The job that times contestants against each other, and its table. Its tasks are Matches. */
 #ifndef ENGINE_JOBS_COMPARE_COMPARE_H
 #define ENGINE_JOBS_COMPARE_COMPARE_H
 
-#include "engine/engines/engine.h"
-#include "engine/input/input.h"
-#include "engine/request/request.h"
+#include "engine/report/report.h"
 #include "engine/sweep/sweep.h"
-#include "engine/table/rows.h"
-#include "engine/timing/sampler.h"
-#include "engine/verify/fixture.h"
-#include "engine/verify/outcome.h"
 #include "engine/worker/worker.h"
 
 enum { MATCH_COPIES = 3, MATCH_MOST_CONTESTANTS = SAMPLER_MOST_CALLS - MATCH_COPIES };
@@ -119,5 +113,40 @@ bool match_check(Worker *worker, const Match *match, uint32_t index, const Plan 
 /* Checks and times all, and leaves their inputs in the fixture. A contestant that is wrong or cannot run is no failure.
  * A fault, a hang or trouble with CUPTI is. */
 bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *result, Error *error);
+
+extern const TableKind COMPARE_TABLE;
+
+/* The two algorithms have the same colours on every page. */
+#define ALGORITHM_PALETTE ((Palette){{"lookahead", "lookback"}, 2})
+
+/* Charts bandwidth by size for each problem, and then the fastest contestants. */
+void compare_put_charts(Report *page, const Table *table);
+
+/* The consecutive rows of one problem, over its sizes and contestants. */
+typedef struct {
+    const Table *table;
+    size_t first, end;
+} Series;
+
+/* Finds the series that holds `row`. */
+Series series_around(const Table *table, size_t row);
+
+typedef struct {
+    bool known;      /* both algorithms ran, at two sizes or more, and undisturbed */
+    bool overtakes;  /* lookahead is FAST at some size and all larger ones */
+    bool throughout; /* at the smallest too */
+    size_t row;      /* of the first such size */
+} Crossover;
+
+Crossover series_crossover(const Series *series);
+
+typedef struct {
+    const char *name;   /* of the fastest contestant; NULL if nothing was timed */
+    bool clear;         /* it is FAST against every other */
+    bool selected_lost; /* the selected algorithm is SLOW against it */
+} Winner;
+
+/* Finds the fastest contestant at the size of `row`. */
+Winner series_winner(const Series *series, size_t row);
 
 #endif

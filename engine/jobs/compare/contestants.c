@@ -34,10 +34,6 @@ static bool chooses_itself(const ContestantSpec *spec) {
            !spec->by_rule;
 }
 
-static bool sets_tunings_apart(const Subject *side) {
-    return side->profiles.count > 0 || side->sm != 0;
-}
-
 static EngineId engine_named_by(const Request *request, Side side) {
     const SideRequest *const own = &request->sides[side];
     const bool inherits = side == SIDE_CMP && own->subject.engine == ENGINE_DEFAULT;
@@ -60,9 +56,10 @@ static const char *usual_contestant(const Request *request, Side side) {
         return names[has_profiles || (side == SIDE_CMP && request->subject.profiles.count > 0) ? AS_RULES_SELECT
                                                                                                : AS_IT_CHOOSES];
     }
-    if (sets_tunings_apart(&request->sides[SIDE_REF].subject) ||
-        sets_tunings_apart(&request->sides[SIDE_CMP].subject)) {
-        return names[AS_RULES_SELECT];
+    for (const SideRequest *any = request->sides; any < request->sides + SIDE_COUNT; ++any) {
+        if (any->subject.profiles.count > 0 || any->subject.sm != 0) {
+            return names[AS_RULES_SELECT];
+        }
     }
     return names[side == SIDE_REF ? AS_LOOKBACK : AS_LOOKAHEAD];
 }

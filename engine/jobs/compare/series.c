@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 
 #include <math.h>
 

@@ -1,7 +1,5 @@
 /* Runs a comparison, and writes each match's result as rows. */
-#include "engine/engines/engine.h"
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/compare/table.h"
 
 static double gbps(const MatchResult *result, const Statistics *times) {
     return (double)result->traffic_bytes / times->median / 1000;

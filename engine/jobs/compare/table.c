@@ -1,6 +1,5 @@
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 
-#include "engine/report/summary.h"
 #include "util/duration.h"
 #include "util/printable.h"
 

@@ -1,8 +1,5 @@
 /* A comparison's side in the worker. */
-#include "engine/cuda/gpu.h"
 #include "engine/jobs/compare/compare.h"
-#include "engine/verify/check.h"
-#include "engine/verify/fixture.h"
 
 enum { POISON = 0x91, THREADS = 256, VECTOR_BYTES = 16, TALLY_BYTES = 2 * sizeof(uint64_t) };
 

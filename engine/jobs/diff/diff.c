@@ -2,10 +2,7 @@
 #include "engine/engines/inspector.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/table/formats.h"
-#include "engine/table/reader.h"
 #include "engine/table/rows.h"
-#include "engine/table/table.h"
-#include "engine/verify/outcome.h"
 #include "util/hash.h"
 #include "util/memory.h"
 #include "util/printable.h"
@@ -355,14 +352,15 @@ bool table_diff(const Table *old, const Table *new, double threshold_percent, Ta
                     new->rows == 0 ? "new" : "old");
     }
     for (uint32_t i = 0; i < 2; ++i) {
-        const size_t not_run = rows_not_run(i == 0 ? old : new);
-        if (rows_disturbed(i == 0 ? old : new) > 0) {
+        const Table *const table = i == 0 ? old : new;
+        const char *const age = i == 0 ? "old" : "new";
+        if (rows_disturbed(table) > 0) {
             text_put_line(warnings, "%zu rows of the %s file were timed on a busy or throttled GPU, and get no verdict",
-                          rows_disturbed(i == 0 ? old : new), i == 0 ? "old" : "new");
+                          rows_disturbed(table), age);
         }
-        if (not_run > 0) {
-            text_put_line(warnings, "the %s file is incomplete: %zu of its rows were not run", i == 0 ? "old" : "new",
-                          not_run);
+        if (rows_not_run(table) > 0) {
+            text_put_line(warnings, "the %s file is incomplete: %zu of its rows were not run", age,
+                          rows_not_run(table));
         }
     }
     if (table_is_from_nvbench(old) == table_is_from_nvbench(new)) {

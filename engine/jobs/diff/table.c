@@ -1,7 +1,6 @@
 #include "engine/jobs/diff/table.h"
 
-#include "engine/report/summary.h"
-#include "engine/table/display.h"
+#include "engine/report/report.h"
 #include "util/printable.h"
 
 static const char *const change_words[] = {"time", "policy", "verdict", "only in old", "only in new"};

@@ -1,9 +1,7 @@
 #include "engine/jobs/review/review.h"
 
-#include "engine/jobs/compare/table.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/report.h"
-#include "engine/report/summary.h"
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/verify/verify.h"
 #include "util/printable.h"
 
 /* These keep the Markdown within what a pull request takes. A page lists all headers, kernels and times. */

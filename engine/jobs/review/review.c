@@ -1,10 +1,9 @@
 #include "engine/jobs/review/review.h"
 
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/policy/inspect.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/table/rows.h"
+#include "engine/jobs/verify/verify.h"
 #include "util/memory.h"
 
 /* Each call of a source takes nvcc half a minute, and each of our kernels NVRTC a second. Up to the usual number,
@@ -198,13 +197,11 @@ static void add_target(Review *review, Target target, bool any_sm) {
 }
 
 static void add_changes(Review *review, const List *changes, size_t most) {
-    review->changes = changes->count;
-    for (size_t i = 0; i < changes->count; ++i) {
-        review->changes_unrunnable += LIST_AT(changes, const Change, i)->merit == MERIT_UNRUNNABLE;
-    }
+    review->changes = review->changes_unrunnable = changes->count;
     for (Merit merit = MERIT_OWN_SM; merit > MERIT_UNRUNNABLE; --merit) {
         for (size_t i = 0; i < changes->count; ++i) {
             const Change *const change = LIST_AT(changes, const Change, i);
+            review->changes_unrunnable -= change->merit == merit;
             if (change->merit == merit && review->targets.count < most) {
                 add_target(review, target_of(review, &review->tables[REVIEW_SELECTION], change->row), false);
                 ++review->changes_run;

@@ -4,7 +4,6 @@
 
 #include "engine/report/report.h"
 #include "engine/request/request.h"
-#include "engine/table/table.h"
 
 typedef enum { REVIEW_SELECTION, REVIEW_CODE, REVIEW_CHECKS, REVIEW_SPEED, REVIEW_PARTS } ReviewPart;
 

@@ -1,7 +1,5 @@
 /* A review's table of machine code, which sets two trees' kernels side by side. */
 #include "engine/jobs/review/review.h"
-#include "engine/table/display.h"
-#include "engine/table/rows.h"
 #include "util/memory.h"
 
 const char *const REVIEW_FILES[] = {"selection.csv", "code.csv",  "verify.csv",

@@ -1,5 +1,4 @@
 /* Takes one card through a sign-off, and keeps its readings. */
-#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/worker/suspend.h"

@@ -1,7 +1,5 @@
 #include "engine/jobs/signoff/signoff.h"
 
-#include "engine/jobs/signoff/saved.h"
-#include "engine/jobs/signoff/table.h"
 #include "util/memory.h"
 #include "util/printable.h"
 

@@ -1,6 +1,6 @@
 /* Compares the machines of a sign-off's table. It counts their cards, since CUDA does not list one that has dropped off
  * the bus. */
-#include "engine/jobs/signoff/table.h"
+#include "engine/jobs/signoff/saved.h"
 #include "util/memory.h"
 #include "util/printable.h"
 

@@ -1,10 +1,7 @@
 /* The report of one sign-off, or of several together. */
-#include "engine/report/report.h"
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/saved.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/summary.h"
-#include "util/files.h"
+#include "engine/jobs/verify/verify.h"
 #include "util/memory.h"
 
 /* A card that a reader would look at sooner comes first: one that did not pass, and then the slowest. */

@@ -1,7 +1,6 @@
 /* Judges the rows of cards: against their siblings, an earlier sign-off and their own figures. */
 #include "engine/health/health.h"
-#include "engine/jobs/signoff/table.h"
-#include "engine/report/summary.h"
+#include "engine/jobs/signoff/saved.h"
 
 #include <math.h>
 

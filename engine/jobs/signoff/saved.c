@@ -1,10 +1,7 @@
 #include "engine/jobs/signoff/saved.h"
 
-#include "engine/jobs/compare/table.h"
-#include "engine/jobs/signoff/table.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/summary.h"
-#include "util/files.h"
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/verify/verify.h"
 #include "util/printable.h"
 
 const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",

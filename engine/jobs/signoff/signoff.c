@@ -1,6 +1,5 @@
 #include "engine/jobs/signoff/signoff.h"
 
-#include "engine/jobs/signoff/table.h"
 #include "engine/request/replay.h"
 #include "util/memory.h"
 #include "util/printable.h"

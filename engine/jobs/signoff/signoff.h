@@ -2,13 +2,10 @@
 #ifndef ENGINE_JOBS_SIGNOFF_SIGNOFF_H
 #define ENGINE_JOBS_SIGNOFF_SIGNOFF_H
 
-#include "engine/health/health.h"
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/monitor/monitor.h"
 #include "engine/jobs/probe/probe.h"
 #include "engine/jobs/signoff/saved.h"
-#include "engine/sweep/sweep.h"
-#include "engine/table/table.h"
 
 /* A soak keeps a GPU under full load, and checks every launch. Each round has fresh data: its first result is checked
  * against the reference, and all later ones against that, on the GPU. */

@@ -2,9 +2,7 @@
 #ifndef ENGINE_JOBS_SIGNOFF_SOAK_C
 #define ENGINE_JOBS_SIGNOFF_SOAK_C
 
-#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/signoff.h"
-#include "engine/jobs/signoff/table.h"
 #include "engine/request/replay.h"
 #include "util/clock.h"
 

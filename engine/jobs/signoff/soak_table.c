@@ -1,5 +1,4 @@
-#include "engine/jobs/signoff/table.h"
-#include "engine/report/summary.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/report/svg.h"
 #include "util/printable.h"
 
@@ -63,13 +62,10 @@ static void chart_soak(Report *page, const Table *table) {
                 card = row_card(table, row);
                 ++cards;
             }
-            Curve *const curve = line_chart_add(
-                &chart, card.text[0] != '\0' ? card.text : table_get(table, row, COLUMN_DEVICE),
+            line_chart_add(
+                &chart, card.text[0] != '\0' ? card.text : table_get(table, row, COLUMN_DEVICE), cards - 1,
                 (ChartPoint){table_real(table, row, COLUMN_SECONDS), table_real(table, row, gauges[i].column),
                              status_is_bad(row_status(table, row)) || table_filled(table, row, COLUMN_DISTURBED)});
-            if (curve != NULL) {
-                curve->colour = cards - 1;
-            }
         }
         line_chart_finish(&chart, &charts);
     }

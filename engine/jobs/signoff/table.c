@@ -1,8 +1,6 @@
-#include "engine/jobs/signoff/table.h"
+#include "engine/jobs/signoff/saved.h"
 
-#include "engine/report/summary.h"
 #include "engine/report/svg.h"
-#include "engine/table/display.h"
 #include "util/printable.h"
 
 #include <math.h>

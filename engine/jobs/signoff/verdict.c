@@ -1,8 +1,5 @@
 /* Judges one card by its own evidence. docs/signoff.md states the rules. */
 #include "engine/jobs/signoff/signoff.h"
-#include "engine/jobs/signoff/table.h"
-#include "engine/report/summary.h"
-#include "util/hash.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,5 @@
 #include "engine/jobs/tune/table.h"
-#include "engine/report/summary.h"
-#include "engine/table/display.h"
+#include "engine/report/report.h"
 #include "util/duration.h"
 #include "util/printable.h"
 

@@ -1,5 +1,4 @@
 /* Runs a verification, and writes its rows. */
-#include "engine/jobs/verify/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
 

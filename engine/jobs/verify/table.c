@@ -1,8 +1,7 @@
-#include "engine/jobs/verify/table.h"
+#include "engine/jobs/verify/verify.h"
 
 #include "engine/engines/notation.h"
 #include "engine/report/report.h"
-#include "engine/report/summary.h"
 #include "util/printable.h"
 
 size_t rows_of_kernel(const Table *table, size_t first) {

@@ -2,6 +2,7 @@
 #ifndef ENGINE_JOBS_VERIFY_VERIFY_H
 #define ENGINE_JOBS_VERIFY_VERIFY_H
 
+#include "engine/report/report.h"
 #include "engine/request/request.h"
 #include "engine/sweep/sweep.h"
 #include "engine/verify/case.h"
@@ -20,5 +21,29 @@ bool presets_problems(const Request *request, List *problems, Error *error);
 
 /* Appends each Case, those of one kernel together. It fails if the sizes asked for are all beyond the device. */
 bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error);
+
+extern const TableKind VERIFY_TABLE;
+
+/* How many rows from `first` on check the same kernel. */
+size_t rows_of_kernel(const Table *table, size_t first);
+
+/* The first FAIL, FAULT or HANG among these rows; else PASS, or SKIP if nothing was checked. */
+Status rows_worst_status(const Table *table, size_t first, size_t count);
+
+/* The row's policy, as policy_brief gives it. */
+ShortText row_brief_policy(const Table *table, size_t row);
+
+/* A table whose rows were checked. */
+typedef struct {
+    const Table *table;
+    const char *word;   /* stands before a failure; NULL for the row's status */
+    const char *prefix; /* stands before its problem; may be NULL */
+} CheckedTable;
+
+/* Lists each FAIL, FAULT or HANG of these tables, with its replay command. */
+void verify_put_failures(Report *page, const CheckedTable *tables, size_t count);
+
+/* Counts the checks by primitive, algorithm and type, if the report is a page. The table must have rows. */
+void verify_put_matrix(Report *page, const Table *checks);
 
 #endif

@@ -1,4 +1,4 @@
-#include "engine/jobs/why/table.h"
+#include "engine/jobs/why/why.h"
 
 /* No cause is named for a loss below the first. A trace whose overhead reaches the second is ignored, since it no
  * longer describes the plain kernel. */
@@ -122,16 +122,12 @@ static Diagnosis by_no_rule(const Figures *figures) {
     return diagnosis;
 }
 
-static Figures trusted(Figures figures) {
-#define FORGET(id, ...) figures.of[COLUMN_##id] = (double)NAN;
-    if (figures.of[COLUMN_TRACE_OVERHEAD_PCT] >= MOST_TRACE_OVERHEAD_PCT) {
+Diagnosis bounds_diagnose(const Figures *figures) {
+    Figures known = *figures;
+#define FORGET(id, ...) known.of[COLUMN_##id] = (double)NAN;
+    if (known.of[COLUMN_TRACE_OVERHEAD_PCT] >= MOST_TRACE_OVERHEAD_PCT) {
         SHARE_COLUMN_LIST(FORGET)
     }
-    return figures;
-}
-
-Diagnosis bounds_diagnose(const Figures *figures) {
-    const Figures known = trusted(*figures);
     const BoundRule *found = NULL;
     for (const BoundRule *rule = BOUND_RULES; rule < BOUND_RULES + BOUND_RULE_COUNT; ++rule) {
         const bool settles = rule->bound == BOUND_STARTUP || rule->bound == BOUND_MEMORY;

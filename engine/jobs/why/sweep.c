@@ -1,8 +1,6 @@
 /* Plans and runs the tasks of `why`, and makes a row for each contestant. The tasks are the matches of a comparison,
  * with one problem unless more are named. */
 #include "engine/engines/notation.h"
-#include "engine/jobs/compare/compare.h"
-#include "engine/jobs/why/table.h"
 #include "engine/jobs/why/why.h"
 
 enum { MOST_TASKS = 500, USUAL_SIZE = 1 << 28, LEAST_USUAL_SIZE = 1 << 10, MOST_TRACE_BYTES = 1 << 30 };

@@ -1,7 +1,5 @@
-#include "engine/jobs/why/table.h"
+#include "engine/jobs/why/why.h"
 
-#include "engine/jobs/compare/table.h"
-#include "engine/report/summary.h"
 #include "engine/report/svg.h"
 #include "util/printable.h"
 

@@ -1,8 +1,6 @@
 /* The side of `why` in the worker. All timing is over before the profiler starts. */
 #include "engine/counters/profiler.h"
-#include "engine/jobs/compare/compare.h"
 #include "engine/jobs/why/why.h"
-#include "engine/trace/trace.h"
 #include "tuning/problem/size.h"
 
 /* The calls that are timed together. */

@@ -1,6 +1,6 @@
 #include "tui/views/common/results.h"
 
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/saved/saved.h"
 #include "tui/screen/actions.h"
 

@@ -1,5 +1,5 @@
 /* The bandwidth chart. Lines are Braille dots or ASCII; every measured point is a letter, so colour is not needed. */
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "tui/views/compare/compare.h"
 
 #include <ctype.h>

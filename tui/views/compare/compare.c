@@ -1,6 +1,6 @@
 /* The Compare view: a line for each problem, and charts of the one under the cursor. */
 #include "engine/jobs/compare/compare.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/table/display.h"
 #include "tui/views/common/results.h"
 #include "tui/views/compare/compare.h"

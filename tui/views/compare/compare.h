@@ -2,7 +2,7 @@
 #ifndef TUI_VIEWS_COMPARE_COMPARE_H
 #define TUI_VIEWS_COMPARE_COMPARE_H
 
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "tui/screen/app.h"
 
 typedef struct {

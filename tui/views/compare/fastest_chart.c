@@ -1,5 +1,5 @@
 /* The chart of the fastest contestant at each size. */
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "tui/views/compare/compare.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 /* Lists a comparison as a line for each problem, with each contestant's time, verdict and speed side by side. */
-#include "engine/jobs/compare/table.h"
+#include "engine/jobs/compare/compare.h"
 #include "engine/table/display.h"
 #include "tui/views/compare/compare.h"
 #include "util/memory.h"

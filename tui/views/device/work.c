@@ -1,7 +1,7 @@
 #include "tui/views/device/work.h"
 
 #include "engine/jobs/jobs.h"
-#include "engine/jobs/signoff/table.h"
+#include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
 #include "util/duration.h"
 #include "util/memory.h"

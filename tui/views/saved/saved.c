@@ -1,8 +1,8 @@
 /* The Saved view: any saved tables, as a terminal would print them. It is hidden until some are opened. */
 #include "engine/jobs/diff/table.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/table/display.h"
-#include "engine/table/reader.h"
+#include "engine/table/formats.h"
 #include "engine/table/rows.h"
 #include "tui/screen/app.h"
 #include "tui/views/views.h"

@@ -1,7 +1,7 @@
 /* The Tune view's finished trials. */
-#include "engine/jobs/compare/table.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/summary.h"
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/verify/verify.h"
+#include "engine/report/report.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/views/tune/state.h"

@@ -2,7 +2,7 @@
  * The tuner is started from here too. With a CCCL tree chosen, the knobs and the kernels are CUB's. */
 #include "engine/jobs/tune/tune.h"
 #include "engine/engines/notation.h"
-#include "engine/jobs/verify/table.h"
+#include "engine/jobs/verify/verify.h"
 #include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/views/common/describe.h"

@@ -2,7 +2,7 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "tui/views/tune/state.h"
 #include "util/clock.h"
 #include "util/hash.h"

@@ -1,7 +1,6 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
 #include "engine/jobs/verify/verify.h"
-#include "engine/jobs/verify/table.h"
-#include "engine/report/summary.h"
+#include "engine/report/report.h"
 #include "engine/table/display.h"
 #include "engine/verify/mismatch.h"
 #include "tui/screen/actions.h"

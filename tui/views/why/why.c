@@ -1,6 +1,5 @@
 /* The Why view: one problem's contestants side by side, with the verdict and timeline of the cursor's one. */
 #include "engine/jobs/why/why.h"
-#include "engine/jobs/why/table.h"
 #include "engine/table/display.h"
 #include "tui/views/common/results.h"
 #include "tui/views/views.h"
