@@ -1,5 +1,4 @@
 /* The chart of the contestants' samples: a histogram for each, over one axis. */
-#include "engine/table/display.h"
 #include "tui/views/compare/compare.h"
 #include "util/duration.h"
 

@@ -1,6 +1,5 @@
 /* The Tune view's pane for the tuner: the best policy of each algorithm so far, at each size. */
 #include "engine/jobs/tune/rows.h"
-#include "engine/table/display.h"
 #include "tui/views/tune/state.h"
 #include "tuning/problem/size.h"
 #include "tuning/search/score.h"

@@ -1,11 +1,8 @@
 /* The Tune view's finished trials. */
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/report/report.h"
-#include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/views/tune/state.h"
-#include "tuning/problem/size.h"
 #include "util/duration.h"
 #include "util/memory.h"
 

@@ -3,7 +3,6 @@
 #include "engine/jobs/tune/tune.h"
 #include "engine/engines/notation.h"
 #include "engine/jobs/verify/verify.h"
-#include "engine/table/display.h"
 #include "engine/table/rows.h"
 #include "tui/views/common/describe.h"
 #include "tui/views/tune/state.h"
