@@ -7,7 +7,7 @@
 
 enum { PROBE_SECONDS = 60 };
 
-_Static_assert((int32_t)PART_CUPTI == (int32_t)LIBRARY_CUPTI, "the first parts are the libraries");
+_Static_assert((int32_t)COMPONENT_CUPTI == (int32_t)LIBRARY_CUPTI, "the first components are the libraries");
 
 /* This starts the driver, so only a worker calls it. */
 static void inventory_take(Inventory *inventory) {
@@ -15,7 +15,7 @@ static void inventory_take(Inventory *inventory) {
     Error error = {0};
     *inventory = (Inventory){0};
     for (Library library = 0; library < LIBRARY_COUNT; ++library) {
-        Part *const part = &inventory->parts[library];
+        Component *const part = &inventory->components[library];
         const bool found = cuda_open(&api, library, &error);
         part->present = found && cuda_suits_driver(&api, library, &error);
         part->mismatched = found && !part->present;
@@ -24,21 +24,21 @@ static void inventory_take(Inventory *inventory) {
         }
         if (part->present && part->version.text[0] == '\0') { /* as a recent CUPTI does without a driver */
             part->present = FAIL(&error, ERROR_UNAVAILABLE, "%s loads, but does not answer%s", api.path[library],
-                                 inventory->parts[PART_DRIVER].present ? "" : " without the NVIDIA driver");
+                                 inventory->components[COMPONENT_DRIVER].present ? "" : " without the NVIDIA driver");
         }
         FORMAT(part->detail, "%s", part->present ? api.path[library] : error.message);
     }
-    Part *const cc = &inventory->parts[PART_CC];
+    Component *const cc = &inventory->components[COMPONENT_CC];
     cc->present = emulator_compiler(cc->detail, sizeof cc->detail, &error);
     if (!cc->present) {
         FORMAT(cc->detail, "%s", error.message);
     }
-    Part *const tree = &inventory->parts[PART_TREE];
+    Component *const tree = &inventory->components[COMPONENT_TREE];
     Path compiler;
     tree->present = ENGINES[engine_of_flag("--cccl")]->source->find_usual(&tree->version, &compiler, &error);
     FORMAT(tree->detail, "%s", tree->present ? compiler.text : error.message);
     Nvml nvml;
-    Part *const sensors = &inventory->parts[PART_NVML];
+    Component *const sensors = &inventory->components[COMPONENT_NVML];
     sensors->present = nvml_open(&nvml, &error);
     sensors->version = nvml.version;
     FORMAT(sensors->detail, "%s", sensors->present ? nvml.path : error.message);
@@ -55,15 +55,15 @@ static void inventory_take(Inventory *inventory) {
     FORMAT(inventory->no_gpu, "%s", ok ? "" : error.message);
 }
 
-static bool require(const Inventory *inventory, PartId id, Error *error) {
-    return inventory->parts[id].present || FAIL(error, ERROR_UNAVAILABLE, "%s", inventory->parts[id].detail);
+static bool require(const Inventory *inventory, ComponentId id, Error *error) {
+    return inventory->components[id].present || FAIL(error, ERROR_UNAVAILABLE, "%s", inventory->components[id].detail);
 }
 
 bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timing, DeviceInfo *device, Error *error) {
     if (choice.emulated) {
         *device = emulator_info(SM_DEFAULT);
         return timing ? FAIL(error, ERROR_UNAVAILABLE, "timing needs a GPU: the emulator never reports a time")
-                      : require(inventory, PART_CC, error);
+                      : require(inventory, COMPONENT_CC, error);
     }
     if (inventory->gpu_count == 0) {
         return FAIL(error, ERROR_UNAVAILABLE, "no GPU: %s%s", inventory->no_gpu,
@@ -74,8 +74,8 @@ bool inventory_choose(const Inventory *inventory, DeviceChoice choice, bool timi
                     inventory->gpu_count - 1);
     }
     *device = inventory->gpus[choice.index];
-    return device_is_supported(device, error) && require(inventory, PART_NVRTC, error) &&
-           (!timing || require(inventory, PART_CUPTI, error));
+    return device_is_supported(device, error) && require(inventory, COMPONENT_NVRTC, error) &&
+           (!timing || require(inventory, COMPONENT_CUPTI, error));
 }
 
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
@@ -116,7 +116,7 @@ bool probe(Inventory *inventory, Error *error) {
     return event == EVENT_RESULT;
 }
 
-static void add_component(Table *table, const char *name, const Part *found, const char *remark) {
+static void add_component(Table *table, const char *name, const Component *found, const char *remark) {
     table_add_row(table);
     table_put(table, COLUMN_COMPONENT, name);
     table_put(table, COLUMN_STATUS, found->mismatched ? "mismatch" : found->present ? "ok" : "missing");
@@ -143,25 +143,25 @@ Table probe_table(const Inventory *inventory) {
     Table table = table_new(&DEVICES_TABLE);
     for (uint32_t i = 0; i < inventory->gpu_count; ++i) {
         const DeviceInfo *const gpu = &inventory->gpus[i];
-        add_component(&table, "gpu", &(Part){.present = true}, "");
+        add_component(&table, "gpu", &(Component){.present = true}, "");
         put_device(&table, gpu);
         table_printf(&table, COLUMN_DETAIL, "--device %u; %s of L2, %s of shared memory a block", i,
                      bytes_text(gpu->l2_bytes).text, bytes_text(gpu->limits.shared_per_block).text);
     }
     if (inventory->gpu_count == 0) {
-        add_component(&table, "gpu", &(Part){0}, inventory->no_gpu);
+        add_component(&table, "gpu", &(Component){0}, inventory->no_gpu);
     }
-    const Part *const cc = &inventory->parts[PART_CC];
+    const Component *const cc = &inventory->components[COMPONENT_CC];
     const DeviceInfo emulator = emulator_info(SM_DEFAULT);
     add_component(&table, "emulator", cc, cc->present ? "--device emu; checks results, never times; " : "");
     put_device(&table, &emulator);
-    add_component(&table, "driver", &inventory->parts[PART_DRIVER], "");
-    add_component(&table, "nvrtc", &inventory->parts[PART_NVRTC], "");
-    add_component(&table, "cupti", &inventory->parts[PART_CUPTI], "");
-    add_component(&table, "cccl", &inventory->parts[PART_TREE], "only for work with CUB; ");
-    add_component(&table, "nvml", &inventory->parts[PART_NVML], "only for sensors and ECC counts; ");
+    add_component(&table, "driver", &inventory->components[COMPONENT_DRIVER], "");
+    add_component(&table, "nvrtc", &inventory->components[COMPONENT_NVRTC], "");
+    add_component(&table, "cupti", &inventory->components[COMPONENT_CUPTI], "");
+    add_component(&table, "cccl", &inventory->components[COMPONENT_TREE], "only for work with CUB; ");
+    add_component(&table, "nvml", &inventory->components[COMPONENT_NVML], "only for sensors and ECC counts; ");
     if (inventory->gpu_count > 0 && inventory->no_gpu[0] != '\0') {
-        add_component(&table, "gpu", &(Part){0}, inventory->no_gpu);
+        add_component(&table, "gpu", &(Component){0}, inventory->no_gpu);
     }
     return table;
 }

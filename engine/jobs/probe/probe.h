@@ -8,17 +8,25 @@
 
 enum { INVENTORY_MOST_GPUS = 256 };
 
-typedef enum { PART_DRIVER, PART_NVRTC, PART_CUPTI, PART_CC, PART_TREE, PART_NVML, PART_COUNT } PartId;
+typedef enum {
+    COMPONENT_DRIVER,
+    COMPONENT_NVRTC,
+    COMPONENT_CUPTI,
+    COMPONENT_CC,
+    COMPONENT_TREE,
+    COMPONENT_NVML,
+    COMPONENT_COUNT
+} ComponentId;
 
 typedef struct {
     bool present;
     bool mismatched; /* it was found, but is too new for the driver */
     ShortText version;
     char detail[ERROR_MESSAGE_BYTES]; /* where it is, or why it is missing */
-} Part;
+} Component;
 
 typedef struct {
-    Part parts[PART_COUNT];
+    Component components[COMPONENT_COUNT];
     uint32_t gpu_count;
     DeviceInfo gpus[INVENTORY_MOST_GPUS];
     char no_gpu[ERROR_MESSAGE_BYTES]; /* why there is none, or why the list stops short */

@@ -130,23 +130,23 @@ static void put_jobs(const App *app, Text *out) {
     static const struct {
         const char *name;
         bool times;
-        PartId also; /* PART_COUNT if it needs no more than its device does */
-    } jobs[] = {{"verify", false, PART_COUNT},
-                {"--op-file", false, PART_CC},
-                {"compare", true, PART_COUNT},
-                {"tune, why", true, PART_COUNT},
-                {"running CUB", true, PART_TREE}};
-    const Part *const parts = app->inventory.parts;
+        ComponentId also; /* COMPONENT_COUNT if it needs no more than its device does */
+    } jobs[] = {{"verify", false, COMPONENT_COUNT},
+                {"--op-file", false, COMPONENT_CC},
+                {"compare", true, COMPONENT_COUNT},
+                {"tune, why", true, COMPONENT_COUNT},
+                {"running CUB", true, COMPONENT_TREE}};
+    const Component *const parts = app->inventory.components;
     for (size_t i = 0; i < COUNT_OF(jobs); ++i) {
         DeviceInfo device;
         Error error;
         const bool ok = inventory_choose(&app->inventory, app->device.choice, jobs[i].times, &device, &error) &&
-                        (jobs[i].also == PART_COUNT || parts[jobs[i].also].present ||
+                        (jobs[i].also == COMPONENT_COUNT || parts[jobs[i].also].present ||
                          FAIL(&error, ERROR_UNAVAILABLE, "%s", parts[jobs[i].also].detail));
         text_printf(out, "%s\t%s%s\n", jobs[i].name, ok ? "yes" : "no: ", ok ? "" : error.message);
     }
-    text_printf(out, "asking CUB\t%s%s\n",
-                parts[PART_TREE].present ? "yes" : "no: ", parts[PART_TREE].present ? "" : parts[PART_TREE].detail);
+    text_printf(out, "asking CUB\t%s%s\n", parts[COMPONENT_TREE].present ? "yes" : "no: ",
+                parts[COMPONENT_TREE].present ? "" : parts[COMPONENT_TREE].detail);
 }
 
 static void put_sms(const App *app, Text *out) {
