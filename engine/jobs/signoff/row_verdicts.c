@@ -118,6 +118,10 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
         cards_worsen(weighed, CARD_FAIL,
                      "its row counts a failed check, a failed remapping or a new uncorrected ECC error");
     }
+    const double most_copied = figure_at(cards, row, bandwidths) + 0.1; /* it was rounded for the row */
+    if (100 * most_copied < CARDS_LEAST_OF_PEAK_PCT * table_real(cards, row, COLUMN_PEAK_GBPS)) {
+        cards_worsen(weighed, CARD_FAIL, "its row has a copy that is too slow for its memory's rating");
+    }
     if (slowdowns != 0) { /* a row cannot tell whether a bare hw_slowdown lasted */
         char reason[256];
         FORMAT(reason, "it slowed down during the run: %s", health_reasons_text(slowdowns).text);

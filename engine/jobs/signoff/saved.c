@@ -116,12 +116,15 @@ static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
     bool has_figure = part == SIGNOFF_SOAK && !table_filled(known, card, COLUMN_SOAK_SECONDS);
     bool any_bad = false;
     bool any_untimed = false;
+    bool was_busy = false;
     for (size_t row = 0; row < table->rows; ++row) {
         if (rows_share_card(known, card, table, row)) {
             any_bad |= summary_row_is_bad(table, row);
             any_untimed |= part == SIGNOFF_SPEED && !cards_is_timed(table, row);
             passed += table_is(table, row, COLUMN_STATUS, "PASS");
-            has_figure |= part != SIGNOFF_CHECKS && table_real(table, row, sources[part].of_row) == figure;
+            const bool gave_figure = part != SIGNOFF_CHECKS && table_real(table, row, sources[part].of_row) == figure;
+            has_figure |= gave_figure;
+            was_busy |= gave_figure && part == SIGNOFF_SPEED && table_is(table, row, COLUMN_DISTURBED, "busy");
         }
     }
     const char *const file = SIGNOFF_FILES[part];
@@ -131,6 +134,8 @@ static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s does not bear out devices.csv", file).text);
     } else if (any_untimed) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s has a problem that was not timed", file).text);
+    } else if (was_busy) {
+        cards_worsen(known, CARD_INCOMPLETE, short_printf("%s says that another program used the card", file).text);
     }
 }
 
