@@ -81,13 +81,6 @@ enum {
     SS_MOST_WORDS = SS_KEY_WORDS > SS_VALUE_WORDS ? SS_KEY_WORDS : SS_VALUE_WORDS
 };
 
-/* Old names, until intrinsics/emu_memory.h has moved. */
-#ifndef __CUDACC_RTC__
-#define keys_in keys
-#define values_in values
-#define items_out outputs[0]
-#endif
-
 SS_FN uint64_t keys_address(const SsParams *params) { /* or the flags' */
     return params->keys;
 }

@@ -19,8 +19,8 @@ SS_FN bool within(uint64_t address, uint32_t bytes, uint64_t array, uint32_t ite
 }
 
 static const void *input_at(uint64_t address, uint32_t bytes, uint32_t alignment) {
-    require(within(address, bytes, ss_params->keys_in, SS_KEY_BYTES) ||
-                within(address, bytes, ss_params->values_in, SS_VALUE_BYTES),
+    require(within(address, bytes, ss_params->keys, SS_KEY_BYTES) ||
+                within(address, bytes, ss_params->values, SS_VALUE_BYTES),
             "read outside the input");
     return global_at(address, alignment);
 }
@@ -55,7 +55,7 @@ static void shared_write(uint32_t offset, const uint32_t *words, uint32_t width)
 }
 
 static void input_read(uint32_t *words, uint64_t address, uint32_t width) {
-    require(SS_MODIFIER != SS_MODIFIER_LDG || !within(address, width, ss_params->items_out, SS_VALUE_BYTES),
+    require(SS_MODIFIER != SS_MODIFIER_LDG || !within(address, width, ss_params->outputs[0], SS_VALUE_BYTES),
             "non-coherent load of memory that the kernel writes");
     words[0] = 0;
     move_bytes(words, input_at(address, width, width), width);
