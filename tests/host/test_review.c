@@ -26,8 +26,8 @@ static void make_trees(void) {
 }
 
 static List compare_trees(void) {
-    CubTree old;
-    CubTree new;
+    CubTree old = {0};
+    CubTree new = {0};
     List changes = {0};
     Error error;
     assert_true(cccl_open(&old.cccl, "old", &error) && cccl_open(&new.cccl, "new", &error));

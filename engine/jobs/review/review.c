@@ -16,8 +16,9 @@ enum {
     MOST_NAMED_PLANS = 200
 };
 
+/* Only for a review of two sources. */
 static const Engine *engine_of(const Review *review) {
-    return ENGINES[review->request.subject.opened->engine];
+    return ENGINES[review->request.sides[SIDE_REF].subject.opened->engine];
 }
 
 static bool compare_headers(Review *review, Error *error) {
