@@ -81,8 +81,9 @@ if(SCANSCOPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
   # These run on fibers' stacks, whose frames never return. AddressSanitizer would take reuse of one for an overflow.
-  set_source_files_properties(engine/emu/machine.c engine/emu/sync.c engine/emu/copies.c engine/emu/fiber.c
-                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+  set(fiber_sources ${engine_sources})
+  list(FILTER fiber_sources INCLUDE REGEX "/engine/emu/(accesses|atomics|copies|fiber|machine|sync)[.]c$")
+  set_source_files_properties(${fiber_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 endif()
 
 add_library(util STATIC ${util_sources})

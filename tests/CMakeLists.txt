@@ -30,6 +30,7 @@ endforeach()
 
 set_tests_properties(test_emulated test_compiled PROPERTIES COST 100) # the longest start first
 set_tests_properties(test_screen test_random_keys test_planted test_released PROPERTIES COST 50)
+target_sources(test_fences PRIVATE mutation/mutants.c)
 target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
 
 add_library(fake_driver SHARED library/fake_driver.c)

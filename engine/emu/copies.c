@@ -1,5 +1,7 @@
 /* Asynchronous copies. They land late and in any order. A load's destination holds garbage until then, and a store
- * reads its source only then, so a missing wait gives a wrong result. */
+ * reads its source only then, so a missing wait gives a wrong result.
+ * For races, a copy's accesses are its own agent's. They follow what its thread knew at the start, and only a wait or
+ * an mbarrier tells anyone that they are over. */
 #include "engine/emu/machine.h"
 
 enum { GARBAGE = 0xdb, VECTOR_BYTES = 16 };
@@ -18,7 +20,8 @@ typedef struct {
     uint32_t offset, bytes, barrier;
     const void *from;
     void *to;
-    List loads; /* of AsyncLoad */
+    List loads;    /* of AsyncLoad */
+    int32_t batch; /* that they end */
 } PendingCopy;
 
 static void issue(Machine *machine, PendingCopy copy) {
@@ -31,9 +34,16 @@ static void issue(Machine *machine, PendingCopy copy) {
     }
 }
 
+static Agent own_agent(const SsEmuHost *host, AgentKind kind) {
+    return agent_of(host->block, kind, host->thread);
+}
+
 static void async_load(SsEmuHost *host, uint32_t offset, const void *from) {
     const AsyncLoad load = {offset, from};
     Error ignored;
+    accesses_add_as(machine_of(host), own_agent(host, AGENT_ASYNC_LOADS),
+                    machine_thread(machine_of(host))->async_batches + 1, ACCESS_WRITES, host->shared + offset,
+                    VECTOR_BYTES);
     memset(host->shared + offset, GARBAGE, VECTOR_BYTES);
     if (!LIST_ADD(&machine_thread(machine_of(host))->async_loads, load, &ignored)) {
         machine_fault(host, "out of host memory");
@@ -42,7 +52,9 @@ static void async_load(SsEmuHost *host, uint32_t offset, const void *from) {
 
 static void async_arrive(SsEmuHost *host, uint32_t barrier) {
     Thread *const thread = machine_thread(machine_of(host));
-    const PendingCopy copy = {.kind = COPY_IN_ASYNC, .barrier = barrier, .loads = thread->async_loads};
+    mbarrier_check_use(machine_of(host), barrier, 0);
+    const PendingCopy copy = {
+        .kind = COPY_IN_ASYNC, .barrier = barrier, .loads = thread->async_loads, .batch = ++thread->async_batches};
     thread->async_loads = (List){0};
     issue(machine_of(host), copy);
 }
@@ -55,20 +67,44 @@ static void land_loads(uint8_t *shared, List *loads) {
     list_free(loads);
 }
 
+/* A wait or an arrival covers all of the thread's earlier loads. Their own arrivals may still be to come. */
+static void land_earlier_batches(Machine *machine, const Warp *warp, uint32_t lane, int32_t batch) {
+    for (size_t i = 0; i < machine->copies.count; ++i) {
+        PendingCopy *const copy = LIST_AT(&machine->copies, PendingCopy, i);
+        if (copy->warp == warp && copy->lane == lane && copy->batch < batch) {
+            land_loads(warp->block->shared, &copy->loads);
+        }
+    }
+}
+
 static void async_wait(SsEmuHost *host) {
-    land_loads(host->shared, &machine_thread(machine_of(host))->async_loads);
+    Machine *const machine = machine_of(host);
+    Thread *const thread = machine_thread(machine);
+    land_earlier_batches(machine, machine->warp, machine->lane, INT32_MAX);
+    land_loads(host->shared, &thread->async_loads);
+    thread->knowledge.seen[AGENT_ASYNC_LOADS] = ++thread->async_batches;
 }
 
 static void bulk_load(SsEmuHost *host, uint32_t offset, const void *from, uint32_t bytes, uint32_t barrier) {
     Machine *const machine = machine_of(host);
+    mbarrier_check_use(machine, barrier, ACCESS_BULK);
+    const MbarrierOrder *const order = mbarrier_order(machine->warp->block, barrier);
+    accesses_add_as(machine_of(host), order->agent, order->phases + 1, ACCESS_BULK | ACCESS_WRITES,
+                    host->shared + offset, bytes);
     memset(host->shared + offset, GARBAGE, bytes);
     mbarrier_update(machine, machine->warp->block, barrier, 0, (int32_t)bytes);
     issue(machine,
           (PendingCopy){.kind = COPY_IN_BULK, .offset = offset, .bytes = bytes, .barrier = barrier, .from = from});
 }
 
+/* A wait tells only that the source has been read, so the write is not over before the launch is. */
 static void bulk_store(SsEmuHost *host, void *to, uint32_t offset, uint32_t bytes) {
-    ++machine_thread(machine_of(host))->bulk_stores;
+    Thread *const thread = machine_thread(machine_of(host));
+    const Agent agent = own_agent(host, AGENT_BULK_STORES);
+    accesses_add_as(machine_of(host), agent, thread->knowledge.seen[AGENT_BULK_STORES] + 1, ACCESS_BULK,
+                    host->shared + offset, bytes);
+    accesses_add_as(machine_of(host), agent, INT32_MAX, ACCESS_BULK | ACCESS_WRITES, to, bytes);
+    ++thread->bulk_stores;
     issue(machine_of(host), (PendingCopy){.kind = COPY_OUT_BULK, .offset = offset, .bytes = bytes, .to = to});
 }
 
@@ -76,6 +112,7 @@ static void bulk_store_wait(SsEmuHost *host) {
     while (machine_thread(machine_of(host))->bulk_stores > 0) {
         machine_wait(machine_of(host), WAIT_BULK_STORE);
     }
+    ++machine_thread(machine_of(host))->knowledge.seen[AGENT_BULK_STORES];
 }
 
 void copies_install(SsEmuHost *host) {
@@ -105,7 +142,13 @@ void copies_land_one(Machine *machine) {
         mbarrier_update(machine, block, copy.barrier, 0, -(int32_t)copy.bytes);
         break;
     case COPY_IN_ASYNC:
+        land_earlier_batches(machine, copy.warp, copy.lane, copy.batch);
         land_loads(block->shared, &copy.loads);
+        if (machine->host.tracks) {
+            clock_raise(&mbarrier_order(block, copy.barrier)->gathering.view.seen,
+                        agent_of(block->index, AGENT_ASYNC_LOADS, copy.warp->index * EMU_LANES + copy.lane),
+                        copy.batch);
+        }
         mbarrier_update(machine, block, copy.barrier, 1, 0);
         break;
     }

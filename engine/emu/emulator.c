@@ -120,7 +120,10 @@ static bool compile(const void *context, Text *binary, Error *error) {
     const Path source = path_join(folder.text, spec->file);
     const Path object = path_join(folder.text, "kernel.so");
     const Path unit = path_join(folder.text, "operator.c");
-    /* Float sums stay as written, on processors where the compiler would fuse them. */
+    Path plain_names;
+    FORMAT(plain_names.text, "-fdebug-prefix-map=%.4000s=" RACE_SOURCE_FOLDER, folder.text);
+    /* Float sums stay as written, on processors where the compiler would fuse them. The sanitizer's calls go to
+     * emu_hooks.h, and a race's lines are found by the frames. */
     const char *const fixed[] = {"cc",
                                  "-std=c11",
                                  "-O1",
@@ -138,9 +141,18 @@ static bool compile(const void *context, Text *binary, Error *error) {
                                  "-fno-strict-aliasing",
                                  "-fwrapv",
                                  "-ffp-contract=off",
+                                 "-fsanitize=thread",
+                                 "-gdwarf-4",
+                                 "-g1", /* second, or the other would ask for much more than lines */
+                                 plain_names.text,
+                                 "-fno-omit-frame-pointer",
+                                 "-fno-optimize-sibling-calls",
                                  spec->operator_file != NULL ? unit.text : "/dev/null",
                                  "-Wl,-Bsymbolic",
-                                 "-lm"};
+                                 "-nodefaultlibs",
+                                 "-lm",
+                                 "-lc",
+                                 "-lgcc"};
     List arguments = {0};
     Text log = {0};
     const bool ok = kernel_spec_arguments(spec, fixed, COUNT_OF(fixed), &arguments, error) &&
@@ -190,8 +202,22 @@ static bool emu_launch(Device *device, void *kernel, const Launch *launch, Error
         emulator->recorded = *launch;
     }
     emulator->recorded.seed = launch->seed;
-    return machine_run(&emulator->machine, ((const LoadedKernel *)kernel)->entry,
-                       launch->mode == LAUNCH_REPLAY ? &emulator->recorded : launch, error);
+    const LoadedKernel *const loaded = kernel;
+    const Launch *const run = launch->mode == LAUNCH_REPLAY ? &emulator->recorded : launch;
+    const bool ok = machine_run(&emulator->machine, loaded->entry, run, error);
+    if (emulator->machine.race.found) {
+        race_describe(&emulator->machine.race, &run->params, &loaded->object, error);
+    }
+    return ok;
+}
+
+void emulator_find_races(Device *device) {
+    ((Emulator *)device)->machine.finds_races = true;
+    ((Emulator *)device)->machine.outgrown = false;
+}
+
+bool emulator_tracked_all(const Device *device) {
+    return !((const Emulator *)device)->machine.outgrown;
 }
 
 static bool emu_finish(Device *device, Error *error) {

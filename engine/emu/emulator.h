@@ -11,4 +11,11 @@ bool emulator_compiler(char *version, size_t size, Error *error);
 
 bool emulator_open(const Sources *sources, Device **device, Error *error);
 
+/* From now on a launch fails if it has a race, and its relaxed accesses may be out of order. That takes time, which a
+ * launch that is only to give a result is spared. */
+void emulator_find_races(Device *device);
+
+/* Whether no launch since then was too large to be tracked to its end. */
+bool emulator_tracked_all(const Device *device);
+
 #endif

@@ -6,7 +6,7 @@
 
 void fiber_start(void);
 
-/* The resumed address is jumped to, not returned to: the return predictor would be wrong every time. */
+/* A lane mostly hands over to one that stopped at the same call, so the processor predicts the returns. */
 __asm__(".text\n"
         ".globl fiber_switch, fiber_start\n"
         ".hidden fiber_switch, fiber_start\n"
@@ -16,8 +16,7 @@ __asm__(".text\n"
         "    mov %rsp, (%rdi)\n"
         "    mov (%rsi), %rsp\n"
         "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-        "    pop %rax\n"
-        "    jmp *%rax\n"
+        "    ret\n"
         ".type fiber_start, @function\n"
         "fiber_start:\n"
         "    mov %r12, %rdi\n"

@@ -10,6 +10,13 @@
 typedef struct {
     void *stack_pointer;
 } Fiber;
+
+/* Thousands of stacks do not stay in the cache from one turn to the next. */
+static inline void fiber_prefetch(const Fiber *fiber) {
+    for (size_t at = 0; at < 256; at += 64) {
+        __builtin_prefetch((const char *)fiber->stack_pointer + at);
+    }
+}
 #else
 #define FIBER_OWN_SWITCH 0
 #include <ucontext.h>
@@ -18,6 +25,10 @@ typedef struct {
     void (*entry)(void *argument);
     void *argument;
 } Fiber;
+
+static inline void fiber_prefetch(const Fiber *fiber) {
+    __builtin_prefetch(fiber);
+}
 #endif
 
 /* `entry` must never return. `stack` is aligned to 16 bytes, and so is its size. */

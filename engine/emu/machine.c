@@ -7,10 +7,16 @@
 
 enum {
     STACK_BYTES = 32 * 1024 + 320, /* the odd part spreads the stacks' tops over the cache */
+    PARAMS_BYTES = 4096,           /* before the stacks, so that one comparison tells both from the device's memory */
     MOST_RESIDENT_THREADS = 16384,
+    MEAN_STALL_STEPS = 4096,
     CANDIDATES = 5,
     PRIORITIES = 256
 };
+
+/* Tracking doubles a launch's time, and more tiles only repeat the same accesses. One within either limit is tracked.
+ */
+enum { MOST_TRACKED_TILES = 48, MOST_TRACKED_ITEMS = 1 << 17 };
 
 static void make_runnable(Machine *machine, Warp *warp, uint32_t lanes) {
     warp->runnable |= lanes;
@@ -25,32 +31,71 @@ void machine_wake(Machine *machine, Warp *warp, Wait wait, uint32_t lanes) {
     warp->waiting[wait] &= ~lanes;
 }
 
-static void leave_for_scheduler(Machine *machine) {
-    fiber_switch(&machine_thread(machine)->fiber, &machine->scheduler);
+/* Makes the running warp's next runnable lane the running one. Once each has had its turn, it gives the scheduler. */
+static Fiber *next_in_turn(Machine *machine) {
+    Warp *const warp = machine->warp;
+    while (machine->turn < EMU_LANES && !machine->failed) {
+        machine->lane = machine->turn++ ^ machine->scramble;
+        if ((warp->runnable >> machine->lane & 1) != 0) {
+            machine->host.thread = warp->index * EMU_LANES + machine->lane;
+            fiber_prefetch(&warp->threads[(machine->turn + 1) % EMU_LANES ^ machine->scramble].fiber);
+            return &machine_thread(machine)->fiber;
+        }
+    }
+    return &machine->scheduler;
+}
+
+static void end_turn(Machine *machine) {
+    Fiber *const own = &machine_thread(machine)->fiber;
+    fiber_switch(own, next_in_turn(machine));
 }
 
 void machine_wait(Machine *machine, Wait wait) {
     machine->warp->runnable &= ~(1U << machine->lane);
     machine->warp->waiting[wait] |= 1U << machine->lane;
-    leave_for_scheduler(machine);
+    end_turn(machine);
+}
+
+void machine_stop(Machine *machine) {
+    machine->failed = true;
+    end_turn(machine);
 }
 
 void machine_fault(SsEmuHost *host, const char *what) {
     Machine *const machine = machine_of(host);
     error_set(machine->error, ERROR_FAULT, "%s, in block %u, thread %u", what, host->block, host->thread);
-    machine->failed = true;
-    leave_for_scheduler(machine);
+    machine_stop(machine);
+}
+
+void machine_maybe_stall(Machine *machine, uint32_t one_in) {
+    if (random_below(&machine->random, one_in) == 0) {
+        ++machine->stalls;
+        ++machine->stalled;
+        machine_wait(machine, WAIT_STALL);
+    }
+}
+
+static void end_one_stall(Machine *machine) {
+    const uint32_t warps = machine->resident * machine->block_warps;
+    uint32_t index = random_below(&machine->random, warps);
+    while (machine->warps[index].waiting[WAIT_STALL] == 0) {
+        index = index + 1 < warps ? index + 1 : 0;
+    }
+    machine->stalled -= (uint32_t)__builtin_popcount(machine->warps[index].waiting[WAIT_STALL]);
+    machine_wake(machine, &machine->warps[index], WAIT_STALL, ~0U);
 }
 
 static void maybe_yield(SsEmuHost *host) {
     Machine *const machine = machine_of(host);
     if (random_below(&machine->random, 4) == 0) {
-        leave_for_scheduler(machine);
+        end_turn(machine);
     }
 }
 
 static void await_idle(SsEmuHost *host) {
-    machine_wait(machine_of(host), WAIT_IDLE);
+    Machine *const machine = machine_of(host);
+    machine_wait(machine, WAIT_IDLE);
+    machine_thread(machine)->settled = machine->publications;
 }
 
 static bool wake_idle_waiters(Machine *machine) {
@@ -62,14 +107,14 @@ static bool wake_idle_waiters(Machine *machine) {
 
 static void thread_main(void *argument) {
     Machine *const machine = argument;
-    machine->kernel(&machine->host, &machine->launch->params);
+    machine->kernel(&machine->host, (const SsParams *)machine->stacks);
     Block *const block = machine->warp->block;
     if (--block->live == 0 && block->copies != 0) {
         machine_fault(&machine->host, "a block ended while a copy was using its shared memory");
     }
     sync_thread_exited(machine);
     machine->warp->runnable &= ~(1U << machine->lane);
-    leave_for_scheduler(machine);
+    end_turn(machine);
 }
 
 static void start_block(Machine *machine, Block *block) {
@@ -85,9 +130,13 @@ static void start_block(Machine *machine, Block *block) {
         warp->block = block;
         warp->index = i;
         warp->priority = random_below(&machine->random, PRIORITIES);
-        for (size_t lane = 0; lane < EMU_LANES; ++lane) {
-            uint8_t *const stack = machine->stacks + ((size_t)(warp - machine->warps) * EMU_LANES + lane) * STACK_BYTES;
-            fiber_init(&warp->threads[lane].fiber, stack, STACK_BYTES, thread_main, machine);
+        for (uint32_t lane = 0; lane < EMU_LANES; ++lane) {
+            uint8_t *const stack =
+                machine->stacks + PARAMS_BYTES + ((size_t)(warp - machine->warps) * EMU_LANES + lane) * STACK_BYTES;
+            Thread *const thread = &warp->threads[lane];
+            fiber_init(&thread->fiber, stack, STACK_BYTES, thread_main, machine);
+            thread->settled = 0;
+            thread->knowledge = order_begin(agent_of(block->index, AGENT_THREAD, i * EMU_LANES + lane));
         }
         make_runnable(machine, warp, ~0U);
     }
@@ -116,22 +165,23 @@ static Warp *take_warp(Machine *machine) {
 /* Gives each runnable lane one turn, in a random order: lanes are not in step between warp-wide operations. */
 static void run_warp(Machine *machine, Warp *warp) {
     Block *const block = warp->block;
-    const uint32_t scramble = random_below(&machine->random, EMU_LANES);
+    machine->scramble = random_below(&machine->random, EMU_LANES);
+    machine->turn = 0;
     machine->warp = warp;
     machine->host.block = block->index;
     machine->host.shared = block->shared;
-    for (uint32_t i = 0; i < EMU_LANES && !machine->failed; ++i) {
-        machine->lane = i ^ scramble;
-        if ((warp->runnable >> machine->lane & 1) != 0) {
-            machine->host.thread = warp->index * EMU_LANES + machine->lane;
-            fiber_switch(&machine->scheduler, &machine_thread(machine)->fiber);
-        }
+    if (warp->runnable != 0) {
+        fiber_switch(&machine->scheduler, next_in_turn(machine));
     }
     warp->listed = false;
     make_runnable(machine, warp, warp->runnable);
     if (block->live == 0 && !machine->failed) {
         ++machine->finished;
         if (machine->started < machine->launch->grid) {
+            sync_forget(machine, block);
+            if (machine->host.tracks) {
+                accesses_forget_shared(machine, block);
+            }
             start_block(machine, block);
         }
     }
@@ -140,7 +190,7 @@ static void run_warp(Machine *machine, Warp *warp) {
 static bool report_deadlock(const Machine *machine) {
     static const char *const waits[WAIT_COUNT] = {"at the block barrier",  "at the squad barrier", "on an mbarrier",
                                                   "polling global memory", "on a bulk store",      "for their warp",
-                                                  "for all others"};
+                                                  "for all others",        "for a while"};
     error_set(machine->error, ERROR_HANG, "deadlock with %u of %u blocks finished; threads waiting:", machine->finished,
               machine->launch->grid);
     const char *separator = "";
@@ -165,6 +215,8 @@ static bool schedule(Machine *machine) {
         const bool idle = machine->ready_count == 0;
         if (machine->copies.count > 0 && (idle || random_below(&machine->random, machine->copy_delay) == 0)) {
             copies_land_one(machine);
+        } else if (machine->stalled > 0 && (idle || random_below(&machine->random, MEAN_STALL_STEPS) == 0)) {
+            end_one_stall(machine);
         } else if (idle && !wake_idle_waiters(machine)) {
             return report_deadlock(machine);
         } else {
@@ -187,9 +239,9 @@ static uint32_t choose_resident(Machine *machine) {
 
 static bool allocate(Machine *machine) {
     const size_t warps = (size_t)machine->resident * machine->block_warps;
-    const size_t shared_stride = ((size_t)machine->launch->shared_bytes + 127) / 128 * 128;
+    machine->shared_stride = ((size_t)machine->launch->shared_bytes + 127) / 128 * 128;
     if (machine->stacks == NULL) {
-        machine->stacks_bytes = (size_t)MOST_RESIDENT_THREADS * STACK_BYTES;
+        machine->stacks_bytes = PARAMS_BYTES + (size_t)MOST_RESIDENT_THREADS * STACK_BYTES;
         void *const stacks = mmap(NULL, machine->stacks_bytes, PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         machine->stacks = stacks != MAP_FAILED ? stacks : NULL;
@@ -197,16 +249,39 @@ static bool allocate(Machine *machine) {
     machine->blocks = calloc(machine->resident, sizeof(Block));
     machine->warps = calloc(warps, sizeof(Warp));
     machine->ready = calloc(warps, sizeof(Warp *));
-    machine->shared = aligned_alloc(128, machine->resident * shared_stride);
+    machine->shared = aligned_alloc(128, machine->resident * machine->shared_stride);
     if (machine->stacks == NULL || machine->blocks == NULL || machine->warps == NULL || machine->ready == NULL ||
         machine->shared == NULL) {
         return FAIL_NO_MEMORY(machine->error);
     }
     for (size_t i = 0; i < machine->resident; ++i) {
-        machine->blocks[i].shared = machine->shared + i * shared_stride;
+        machine->blocks[i].shared = machine->shared + i * machine->shared_stride;
         machine->blocks[i].warps = machine->warps + i * machine->block_warps;
     }
+    memcpy(machine->stacks, &machine->launch->params, sizeof(SsParams));
+    machine->host.private_start = (uintptr_t)machine->stacks;
+    machine->host.private_bytes = machine->stacks_bytes;
     return true;
+}
+
+static bool run_blocks(Machine *machine) {
+    const SsParams *const params = &machine->launch->params;
+    const bool tracks =
+        machine->finds_races && (params->tiles <= MOST_TRACKED_TILES || params->n <= MOST_TRACKED_ITEMS);
+    machine->host.tracks = tracks;
+    if (tracks) {
+        accesses_begin(machine);
+    }
+    const bool ok = schedule(machine);
+    if (tracks) {
+        accesses_end(machine);
+    }
+    machine->outgrown |= !machine->host.tracks;
+    for (uint32_t i = 0; i < machine->resident; ++i) {
+        sync_forget(machine, &machine->blocks[i]);
+    }
+    atomics_clear(machine);
+    return ok;
 }
 
 bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error) {
@@ -217,20 +292,27 @@ bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Erro
                                   .shared_bytes = launch->shared_bytes,
                                   .maybe_yield = maybe_yield,
                                   .fault = machine_fault,
-                                  .await_idle = await_idle},
+                                  .await_idle = await_idle,
+                                  .move = memmove,
+                                  .fill = memset},
                          .kernel = kernel,
                          .launch = launch,
                          .random = {launch->seed, 0},
                          .block_warps = launch->threads / EMU_LANES,
                          .stacks = machine->stacks,
                          .stacks_bytes = machine->stacks_bytes,
+                         .finds_races = machine->finds_races,
+                         .outgrown = machine->outgrown,
+                         .accesses = machine->accesses,
                          .error = error};
     sync_install(&machine->host);
     copies_install(&machine->host);
+    atomics_install(&machine->host);
+    accesses_install(&machine->host);
     machine->resident = choose_resident(machine);
     machine->order_start = random_below(&machine->random, launch->grid);
     machine->copy_delay = 2U << random_below(&machine->random, 8);
-    const bool ok = allocate(machine) && schedule(machine);
+    const bool ok = allocate(machine) && run_blocks(machine);
     copies_clear(machine);
     free(machine->blocks);
     free(machine->warps);
@@ -240,6 +322,7 @@ bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Erro
 }
 
 void machine_free(Machine *machine) {
+    accesses_free(machine);
     if (machine->stacks != NULL) {
         (void)munmap(machine->stacks, machine->stacks_bytes);
     }

@@ -1,9 +1,13 @@
-/* The emulated GPU's state, shared by its scheduler (machine.c), its barriers (sync.c) and its copies (copies.c).
+/* The emulated GPU's state, shared by its scheduler (machine.c), its barriers (sync.c), its copies (copies.c), its
+ * relaxed accesses and fences (atomics.c) and its search for races (accesses.c).
  * Every GPU thread is a fiber. Waits block, so a deadlock is simply a moment when nothing can run. */
 #ifndef ENGINE_MACHINE_H
 #define ENGINE_MACHINE_H
 
 #include "engine/emu/fiber.h"
+#include "engine/emu/numbering.h"
+#include "engine/emu/order.h"
+#include "engine/emu/race.h"
 #include "engine/launch/device.h"
 #include "kernels/intrinsics/emu_host.h"
 #include "util/hash.h"
@@ -21,6 +25,7 @@ typedef enum {
     WAIT_BULK_STORE,
     WAIT_WARP,
     WAIT_IDLE,
+    WAIT_STALL,
     WAIT_COUNT
 } Wait;
 
@@ -31,7 +36,20 @@ typedef struct {
     uint64_t publications; /* the machine's count at its last failed poll */
     uint32_t bulk_stores;  /* in flight */
     List async_loads;      /* issued since its last async_arrive or async_wait */
+    int32_t async_batches; /* each of those ends one */
+    uint64_t settled;      /* it has waited long enough to see this many publications */
+    Knowledge knowledge;
 } Thread;
+
+/* What an mbarrier orders. */
+typedef struct {
+    Agent agent;
+    int32_t phases; /* that are complete */
+    Gathering gathering;
+    View completed;
+} MbarrierOrder;
+
+typedef struct Accesses Accesses;
 
 typedef struct Block Block;
 
@@ -43,7 +61,9 @@ typedef struct {
     uint32_t waiting[WAIT_COUNT]; /* likewise */
     bool listed;                  /* in the machine's `ready` */
     uint32_t flip;
-    uint32_t slots[2][EMU_LANES]; /* a fast lane fills one while a slow one still reads the other */
+    SsEmuExchange slots[2]; /* a fast lane fills one while a slow one still reads the other */
+    Gathering gathering;    /* at a warp_sync */
+    Acquisition acquisition;
     Thread threads[EMU_LANES];
 } Warp;
 
@@ -55,6 +75,10 @@ struct Block {
     uint32_t copies; /* in flight */
     uint8_t *shared;
     Warp *warps;
+    Gathering gatherings[EMU_BARRIERS];
+    Numbering mbarrier_numbers;
+    List mbarriers;  /* of MbarrierOrder */
+    View last_fence; /* sequentially consistent, and of any scope */
 };
 
 typedef struct {
@@ -65,11 +89,13 @@ typedef struct {
     Fiber scheduler;
     Warp *warp; /* running */
     uint32_t lane;
+    uint32_t turn, scramble; /* how many of its lanes have had their turn, and in which order */
 
     uint32_t resident, block_warps; /* the shape of the arrays below */
     Block *blocks;
     Warp *warps;
     uint8_t *shared;
+    size_t shared_stride;
     Warp **ready;
     uint32_t ready_count;
     uint32_t started, finished; /* blocks */
@@ -82,11 +108,22 @@ typedef struct {
     bool any_parked;
     List copies;
     uint32_t copy_delay; /* a copy lands on one step in this many */
+
+    bool finds_races; /* in every launch that is small enough */
+    bool outgrown;    /* some launch was too large to be tracked to its end */
+    Accesses *accesses;
+    Numbering word_numbers;
+    List histories;           /* of the words that relaxed accesses have touched */
+    View last_fence;          /* sequentially consistent, and of the device's scope */
+    uint32_t stalls, stalled; /* threads: so far, and now */
+    Race race;
+
     Error *error;
     bool failed;
 } Machine;
 
-/* Runs a launch to its end. `machine` starts as {0}. */
+/* Runs a launch to its end. `machine` starts as {0}. If it fails with a race, that is left for the caller to describe.
+ */
 bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error);
 void machine_free(Machine *machine);
 
@@ -102,17 +139,43 @@ static inline Thread *machine_thread(const Machine *machine) {
 void machine_wait(Machine *machine, Wait wait);
 void machine_wake(Machine *machine, Warp *warp, Wait wait, uint32_t lanes);
 
-/* For the running thread: ends the launch. */
+/* For the running thread: once in so many calls, it stalls, mostly until no other thread can run. */
+void machine_maybe_stall(Machine *machine, uint32_t one_in);
+
+/* For the running thread: these end the launch. */
+void machine_stop(Machine *machine);
 void machine_fault(SsEmuHost *host, const char *what);
 
 /* sync.c */
 void sync_install(SsEmuHost *host);
 void sync_thread_exited(Machine *machine);
 void mbarrier_update(Machine *machine, Block *block, uint32_t barrier, uint32_t arrivals, int32_t bytes_pending);
+void sync_published(Machine *machine);
+void sync_forget(Machine *machine, Block *block);
+MbarrierOrder *mbarrier_order(Block *block, uint32_t barrier);
+/* Checks that the running thread, or its copy, comes after the mbarrier's initialisation. */
+void mbarrier_check_use(Machine *machine, uint32_t barrier, uint32_t traits);
 
 /* copies.c */
 void copies_install(SsEmuHost *host);
 void copies_land_one(Machine *machine);
 void copies_clear(Machine *machine);
+
+/* atomics.c */
+void atomics_install(SsEmuHost *host);
+/* Whether `earlier` is a relaxed write that a read has returned which is ordered before the running thread's `later`.
+ */
+bool atomics_observed(Machine *machine, const MemoryAccess *earlier, const MemoryAccess *later, uintptr_t address);
+void atomics_clear(Machine *machine);
+
+/* accesses.c */
+void accesses_install(SsEmuHost *host);
+void accesses_begin(Machine *machine);
+/* For the running thread, at the host's `frame`; the second is for a copy that it starts. A race ends the launch. */
+void accesses_add(Machine *machine, uint32_t traits, const void *start, size_t bytes);
+void accesses_add_as(Machine *machine, Agent agent, int32_t time, uint32_t traits, const void *start, size_t bytes);
+void accesses_forget_shared(Machine *machine, const Block *block);
+void accesses_end(Machine *machine);
+void accesses_free(Machine *machine);
 
 #endif

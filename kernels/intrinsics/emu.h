@@ -9,7 +9,8 @@
 #define SS_NO_UNROLL
 #define SS_KERNEL(body, ...)                                                                                           \
     void ss_kernel(SsEmuHost *host, const SsParams *params);                                                           \
-    void ss_kernel(SsEmuHost *host, const SsParams *params) {                                                          \
+    __attribute__((no_sanitize_thread)) void ss_kernel(SsEmuHost *host, const SsParams *params) {                      \
+        host->kernel_return = __builtin_return_address(0);                                                             \
         ss_host = host;                                                                                                \
         ss_params = params;                                                                                            \
         body(params);                                                                                                  \
@@ -19,68 +20,64 @@
 static SsEmuHost *ss_host;
 static const SsParams *ss_params;
 
-SS_FN uint32_t thread_index(void) {
+/* For a function that uses them. Its own loads and stores are not the kernel's, so emu_hooks.h does not see them. */
+#define SS_EMU_FN __attribute__((no_sanitize_thread)) static inline
+
+/* A thread's special registers never change, so the compiler may ask once. */
+#define SS_EMU_REGISTER __attribute__((no_sanitize_thread, const, noinline, unused)) static
+
+#define SS_HOST_FROM_HERE (ss_host->frame = __builtin_frame_address(0), ss_host)
+#define SS_NOTE(start, bytes, writes)                                                                                  \
+    (ss_host->tracks ? ss_host->access(SS_HOST_FROM_HERE, start, bytes, writes) : (void)0)
+
+SS_EMU_REGISTER uint32_t thread_index(void) {
     return ss_host->thread;
 }
 
-SS_FN uint32_t block_index(void) {
+SS_EMU_REGISTER uint32_t block_index(void) {
     return ss_host->block;
 }
 
-SS_FN uint32_t block_count(void) {
+SS_EMU_REGISTER uint32_t block_count(void) {
     return ss_host->blocks;
 }
 
-SS_FN uint32_t warp_shuffle(uint32_t value, uint32_t lane) {
-    return ss_host->exchange(ss_host, value)[lane % SS_LANES];
+SS_EMU_FN uint32_t warp_shuffle(uint32_t value, uint32_t lane) {
+    return ss_host->exchange(ss_host, value)->values[lane % SS_LANES];
 }
 
-static uint32_t warp_ballot(bool vote) {
-    const uint32_t *votes = ss_host->exchange(ss_host, vote);
-    uint32_t ballot = 0;
-    for (uint32_t lane = 0; lane < SS_LANES; ++lane) {
-        ballot |= votes[lane] << lane;
-    }
-    return ballot;
+SS_EMU_FN uint32_t warp_ballot(bool vote) {
+    return ss_host->exchange(ss_host, vote)->odd_lanes;
 }
 
 #if SS_SM >= 80
-static uint32_t warp_sum(uint32_t value) {
-    const uint32_t *values = ss_host->exchange(ss_host, value);
-    uint32_t sum = 0;
-    for (uint32_t lane = 0; lane < SS_LANES; ++lane) {
-        sum += values[lane];
-    }
-    return sum;
+SS_EMU_FN uint32_t warp_sum(uint32_t value) {
+    return ss_host->exchange(ss_host, value)->sum;
 }
 
-static uint32_t warp_max(uint32_t value) {
-    const uint32_t *values = ss_host->exchange(ss_host, value);
-    for (uint32_t lane = 0; lane < SS_LANES; ++lane) {
-        value = ss_max(value, values[lane]);
-    }
-    return value;
+SS_EMU_FN uint32_t warp_max(uint32_t value) {
+    return ss_host->exchange(ss_host, value)->max;
 }
 #endif
 
-SS_FN void warp_sync(void) {
-    (void)ss_host->exchange(ss_host, 0);
+SS_EMU_FN void warp_sync(void) {
+    ss_host->warp_sync(ss_host);
 }
 
-SS_FN void block_sync(void) {
+SS_EMU_FN void block_sync(void) {
     ss_host->barrier(ss_host, 0, 0);
 }
 
-SS_FN void squad_sync(uint32_t threads) {
+SS_EMU_FN void squad_sync(uint32_t threads) {
     ss_host->barrier(ss_host, 1, threads);
 }
 
-SS_FN void sleep_ns(uint32_t ns) {
+SS_EMU_FN void sleep_ns(uint32_t ns) {
     (void)ns;
     ss_host->maybe_yield(ss_host);
 }
 
-SS_FN void let_others_run(void) {
+SS_EMU_FN void let_others_run(void) {
     ss_host->await_idle(ss_host);
 }
 
@@ -89,7 +86,7 @@ typedef struct {
     uint32_t polls, since;
 } Spin;
 
-SS_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
+SS_EMU_FN void spin_again(Spin *spin, const SsParams *params, SsWait what) {
     (void)params;
     (void)what;
     ++spin->polls;
@@ -225,6 +222,7 @@ SS_FN float f32_max(float a, float b) {
     return (float)f64_max((double)a, (double)b);
 }
 
+#include "intrinsics/emu_hooks.h"
 #include "intrinsics/emu_memory.h"
 
 #endif

@@ -1,4 +1,5 @@
 /* A verification's side in the worker. */
+#include "engine/emu/emulator.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/worker/worker.h"
 
@@ -7,10 +8,24 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
     return item->skip[0] != '\0' || case_expect_kernels(item, &worker->engines, number, error);
 }
 
+/* A PASS on the emulator claims that there was no race, so it says where none was looked for. */
+static Outcome passed(const Device *device, const Case *item) {
+    Outcome outcome = {STATUS_PASS, ""};
+    if (device->info.choice.emulated && !emulator_tracked_all(device)) {
+        FORMAT(outcome.detail, "too large to be checked for races");
+    } else if (device->info.choice.emulated && item->placement.in_place) {
+        FORMAT(outcome.detail, "reads of the overwritten input were not checked for races");
+    }
+    return outcome;
+}
+
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     (void)number;
     const Case *const item = task;
     CaseNotes notes = {.missed = item->skip[0] != '\0' ? item->skip : NULL};
+    if (worker->device->info.choice.emulated) {
+        emulator_find_races(worker->device);
+    }
     if (notes.missed == NULL && !case_run(item, &worker->fixture, &worker->engines, &notes, error)) {
         *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
@@ -18,7 +33,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
                 ENGINES[item->plan.engine]->launches_itself);
     }
     *(CaseResult *)result =
-        (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : (Outcome){STATUS_PASS, ""}};
+        (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : passed(worker->device, item)};
     return true;
 }
 
