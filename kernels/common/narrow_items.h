@@ -80,7 +80,7 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     Stream back = {(end - 1) / 4 * 4, 0 - 8 * end, 0};
     uint32_t words[SS_MOST_WORDS];
     words_from_shared(words, packing.items + lane_index() * bytes, bytes, SS_LISTED_ALIGN);
-    warp_sync(); /* the room may overlap the chunk */
+    warp_sync(); /* the room may overlap the chunk, and lanes may still be copying out what was packed before */
     SS_UNROLL
     for (uint32_t at = 0; at < bytes; at += 4) {
         const uint32_t item = at / SS_LISTED_BYTES;
@@ -136,7 +136,6 @@ SS_FN void warp_pack(Packing packing, uint32_t room, uint64_t address, uint32_t 
     if (SS_LISTS_THE_REST) {
         warp_copy_out(rest_end - rest_bytes, top - rest_bytes, rest_bytes);
     }
-    warp_sync();
 }
 
 #endif

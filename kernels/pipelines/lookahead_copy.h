@@ -26,14 +26,13 @@ SS_FN void warp_fill(Ring ring, const SsParams *params, Input input, Chunk tile,
 SS_FN void warp_finish_filling(Ring ring) {
 #if SS_COPY == SS_COPY_ASYNC
     async_arrive(ring_barrier(ring, SS_WAIT_LOADED));
-#else
-    bulk_fence(); /* a later lap's bulk copy overwrites the edges */
 #endif
     ring_signal(ring, SS_WAIT_LOADED);
 }
 
 /* A later lap's bulk copy overwrites the stage through another proxy, which no barrier orders after this thread's reads
- * and writes. So each output thread calls this after its last use of the stage, and before it frees it. */
+ * and writes. So each output thread calls this after its last use of the stage, and before it frees it.
+ * That also covers the producer's edges and the reduce warps' reads, which the thread has waited for. */
 SS_FN void leave_stage(void) {
 #if SS_COPY == SS_COPY_BULK
     bulk_fence();

@@ -60,7 +60,7 @@ SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
     shared_read(&runs, ring.stage + SS_STAGE_LISTED, 4);
     for (uint32_t stage = depth; stage < SS_STAGES && runs > SS_DENSE_TILE_RUNS; ++stage) {
         ring = ring_next(ring);
-        ring_wait(ring, SS_WAIT_FREE, params);
+        ring_wait(ring, SS_WAIT_FREE, params); /* only for speed */
     }
     return runs < SS_SPARSE_TILE_RUNS;
 }

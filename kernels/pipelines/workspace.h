@@ -32,19 +32,25 @@ SS_FN Ticket ticket_take(const SsParams *params, uint32_t total) {
     return ticket;
 }
 
-/* For the whole block, as it ends. Before epochs repeat, the last block to leave wipes every old tag. */
+/* For the whole block, as it ends. Before epochs repeat, the last block to leave wipes every old tag.
+ * One thread releases its block's states and acquires the other blocks'. A shuffle would not pass that on to its warp.
+ */
 SS_FN void workspace_leave(const SsParams *params, uint32_t epoch) {
     if (epoch != SS_LAST_EPOCH) {
         return;
     }
-    device_fence();
     block_sync();
     if (thread_index() >= SS_LANES) {
         return;
     }
-    const uint64_t left = thread_index() == 0 ? relaxed_increment(params->workspace + SS_WORKSPACE_FINISHED) : 0;
-    if (warp_shuffle((uint32_t)left, 0) == block_count() - 1) {
+    uint64_t left = 0;
+    if (thread_index() == 0) {
         device_fence();
+        left = relaxed_increment(params->workspace + SS_WORKSPACE_FINISHED);
+        device_fence();
+    }
+    warp_sync();
+    if (warp_shuffle((uint32_t)left, 0) == block_count() - 1) {
         for (uint64_t at = SS_WORKSPACE_FINISHED + 8 * thread_index(); at < params->workspace_bytes;
              at += 8 * (uint64_t)SS_LANES) {
             relaxed_write(params->workspace + at, 0);
