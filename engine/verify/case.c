@@ -90,7 +90,8 @@ static Round round_of(const Case *item, uint32_t number) {
         round.plan = number % 2 == 1 ? item->other : item->plan;
         break;
     case TRIAL_TAG_WRAP: /* several blocks must agree on who wipes */
-        round.plan.problem.n = number == 1 ? 2 * (uint64_t)item->plan.geometry.tile_items + 1 : item->plan.problem.n;
+        round.plan.problem.n =
+            number % 2 == 1 ? 2 * (uint64_t)item->plan.geometry.tile_items + 1 : item->plan.problem.n;
         break;
     case TRIAL_SMALL_BETWEEN:
         round.plan.problem.n = number == 1 ? 1 : item->plan.problem.n;
@@ -138,6 +139,25 @@ static bool age_workspace(const Fixture *fixture, Error *error) {
                                         sizeof ticket, error);
 }
 
+/* A tag that outlives the wipe would do harm only 2^30 launches later, so no result shows it. */
+static bool check_wiped(Device *device, const Workspace *workspace, Error *error) {
+    uint64_t words[512];
+    for (uint64_t at = SS_WORKSPACE_FINISHED; at < workspace->bytes; at += sizeof words) {
+        const size_t bytes = MIN(workspace->bytes - at, sizeof words);
+        if (!device->ops->download(device, words, workspace->address + at, bytes, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < bytes / sizeof *words; ++i) {
+            if (words[i] != 0) {
+                return FAIL(error, ERROR_WRONG,
+                            "the word at byte %" PRIu64 " of the workspace was not wiped before tags repeat",
+                            at + i * sizeof *words);
+            }
+        }
+    }
+    return true;
+}
+
 static bool run_round(const Case *item, const Round *round, uint32_t number, Fixture *fixture, Engines *engines,
                       CheckSummary *summary, const char **missed, Error *error) {
     Device *const device = fixture->device;
@@ -160,11 +180,13 @@ static bool run_round(const Case *item, const Round *round, uint32_t number, Fix
     launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
     const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan), longest,
                                   ENGINES[round->plan.engine]->multiplies_in_results};
+    const bool wraps = item->trial == TRIAL_TAG_WRAP && number % 2 == 1;
     ok = ok && fixture_fill_inputs(fixture, problem, &round->data_spec, error) &&
          check_rehearse(fixture, problem, &round->data_spec, error) &&
          fixture_poison_outputs(fixture, (uint8_t)(0x81 + seed % 0x7e), error) &&
-         (item->trial != TRIAL_TAG_WRAP || number != 1 || age_workspace(fixture, error)) && call_queue(&call, error) &&
-         device->ops->finish(device, error) && check_fixture(fixture, &request, summary, error) &&
+         (!wraps || age_workspace(fixture, error)) && call_queue(&call, error) && device->ops->finish(device, error) &&
+         check_fixture(fixture, &request, summary, error) &&
+         (!wraps || check_wiped(device, &fixture->workspace, error)) &&
          rare_path_check(round->rare_path, device, &round->plan, launch, number + 1, missed, error);
     call_release(&call);
     return ok;
