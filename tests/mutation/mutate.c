@@ -27,7 +27,7 @@ static const struct {
     {"cub_calls/", ""},
     {"support.cu", ""},
     {"trace_abi.h", ""},
-    {"intrinsics/emu_trace.h", ""},
+    {"intrinsics/emu_", ""}, /* the emulator's own checks, which test_litmus and test_planted try */
     {"pipelines/trace.h", ""},
     {"pipelines/lookahead_trace.h", ""},
     {"pipelines/lookahead", "--algorithm=lookahead"},
