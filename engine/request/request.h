@@ -46,10 +46,11 @@ typedef struct {
     bool resources, differences; /* policy */
     const char *model;           /* of GPU, in place of the one present */
 
-    Level level;          /* verify */
-    const Problem *first; /* one of the problems, to be checked at its own size before the usual cases; or NULL */
-    const char *only_case;
+    Level level;           /* verify */
+    const Problem *first;  /* one of the problems, to be checked at its own size before the usual cases; or NULL */
+    const char *only_case; /* its name, and perhaps the edits of engine/verify/edits.h */
     bool fail_fast;
+    bool shrinks; /* failures are shrunk once every case has run */
 
     SideRequest sides[SIDE_COUNT]; /* compare */
     bool classes;

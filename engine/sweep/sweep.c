@@ -82,7 +82,8 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
     }
     const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;
     for (double left = wait_ms * 1e-3; sweep->state == SWEEP_RUNNING && left >= 0;) {
-        switch (runner_next(&sweep->runner, MIN((int32_t)(left * 1e3), wait_ms))) {
+        const int32_t most_ms = MIN((int32_t)(left * 1e3), wait_ms);
+        switch (sweep->is_following_up ? EVENT_DONE : runner_next(&sweep->runner, most_ms)) {
         case EVENT_NOTHING:
             return;
         case EVENT_PROGRESS:
@@ -95,7 +96,12 @@ void sweep_pump(Sweep *sweep, int32_t wait_ms) {
             sweep->ops->on_broken(sweep);
             break;
         case EVENT_DONE:
-            sweep_stop(sweep, STOP_INTERRUPTED); /* no task is left, so the cause is never shown */
+            sweep->is_following_up = sweep->ops->follow_up != NULL && sweep->ops->follow_up(sweep, most_ms);
+            if (!sweep->is_following_up) {
+                sweep_stop(sweep, STOP_INTERRUPTED); /* no task is left, so the cause is never shown */
+            } else if (wait_ms == 0) {               /* a screen would otherwise spin here */
+                return;
+            }
             break;
         case EVENT_FATAL:
             sweep_fail(sweep, &sweep->runner.error);
@@ -173,7 +179,7 @@ ShortText sweep_progress(const Sweep *sweep) {
     ShortText word = short_printf("%zu/%zu", sweep->finished, sweep->tasks);
     const double share = sweep->finished > 0 ? sweep->costs[sweep->finished - 1] / sweep->costs[sweep->tasks - 1] : 0;
     const double elapsed = clock_seconds() - sweep->started;
-    if (share > 0.02 && elapsed > 1) {
+    if (share > 0.02 && elapsed > 1 && !sweep->is_following_up) {
         const double left = elapsed * (1 - share) / share;
         APPEND(word.text, left < 90 ? ", about %.0f s left" : ", about %.0f min left", left < 90 ? left : left / 60);
     }

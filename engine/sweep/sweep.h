@@ -28,9 +28,12 @@ typedef struct {
     void (*on_result)(Sweep *sweep);
     void (*on_broken)(Sweep *sweep);
     void (*add_skipped)(Sweep *sweep, size_t task, const char *reason, Table *table);
-    bool (*may_run)(Sweep *sweep); /* these three may be NULL */
+    bool (*may_run)(Sweep *sweep); /* these four may be NULL */
     void (*on_progress)(Sweep *sweep);
     void (*on_stop)(Sweep *sweep);
+    /* Goes on for about `wait_ms` with what follows the last task, and returns whether there is more. It may close the
+     * runner, and says what it does in `activity`. */
+    bool (*follow_up)(Sweep *sweep, int32_t wait_ms);
 } SweepOps;
 
 /* It starts as {0}. */
@@ -48,6 +51,7 @@ struct Sweep {
     char activity[160];               /* more than sweep_progress says, if there is more */
     Text replay;                      /* what the replay commands of its rows have in common */
     bool was_disturbed;
+    bool is_following_up;
     double started;
     double *costs; /* the estimated effort of all tasks up to and including each */
     size_t tasks, finished;

@@ -64,6 +64,13 @@
     X(AROUND_FIRST, "around_first", "", WHOLE, RESULT)                                                                 \
     X(AROUND_ACTUAL, "around_actual", "", TEXT, RESULT)                                                                \
     X(AROUND_EXPECTED, "around_expected", "", TEXT, RESULT)                                                            \
+    X(CAUSE, "cause", "", WHOLE, RESULT)                                                                               \
+    X(SHRUNK_N, "shrunk_n", "", WHOLE, RESULT)                                                                         \
+    X(SHRUNK_TILES, "shrunk_tiles", "", WHOLE, RESULT)                                                                 \
+    X(SHRUNK_DATA, "shrunk_data", "", TEXT, RESULT)                                                                    \
+    X(SHRUNK_DETAIL, "shrunk_detail", "", TEXT, RESULT)                                                                \
+    X(SHRUNK_NOTE, "shrunk_note", "", TEXT, RESULT)                                                                    \
+    X(SHRUNK_REPLAY, "shrunk_replay", "", TEXT, RESULT)                                                                \
     X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
     X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
     X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \

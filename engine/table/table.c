@@ -79,7 +79,7 @@ void table_drop_columns(Table *table, const bool dropped[COLUMN_COUNT]) {
     table->cells.length = table->rows * table->width * sizeof(uint32_t);
 }
 
-void table_put(Table *table, Column column, const char *text) {
+void table_set(Table *table, size_t row, Column column, const char *text) {
     if (!table_has(table, column)) {
         return;
     }
@@ -90,8 +90,12 @@ void table_put(Table *table, Column column, const char *text) {
     }
     table->strings.failed |= offset > UINT32_MAX;
     if (!table->strings.failed) {
-        *cell(table, table->rows - 1, column) = (uint32_t)offset;
+        *cell(table, row, column) = (uint32_t)offset;
     }
+}
+
+void table_put(Table *table, Column column, const char *text) {
+    table_set(table, table->rows - 1, column, text);
 }
 
 Table table_copy(const Table *table) {

@@ -80,6 +80,9 @@ void table_put_text(Table *table, Column column, Text *text); /* and frees it */
 void table_put_count(Table *table, Column column, uint64_t count);
 void table_put_real(Table *table, Column column, double real, uint32_t decimals); /* empty unless finite */
 
+/* Sets a cell of any row. */
+void table_set(Table *table, size_t row, Column column, const char *text);
+
 /* Sets the column in every row. */
 void table_fill(Table *table, Column column, const char *text);
 

@@ -6,14 +6,6 @@
 
 enum { TINY_SIZES = 34 };
 
-typedef struct {
-    Plan plan;
-    DataSpec data_spec;
-    Placement placement;
-    LaunchMode mode;
-    RarePath rare_path;
-} Round;
-
 static Plan plan_to_run(const Case *item) {
     return item->placement.in_place && !ENGINES[item->plan.engine]->launches_itself ? plan_in_place(&item->plan)
                                                                                     : item->plan;
@@ -74,9 +66,12 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
     }
 }
 
-static Round round_of(const Case *item, uint32_t number) {
-    Round round = {plan_to_run(item), item->data_spec, item->placement, LAUNCH_PLAIN, item->rare_path};
-    round.data_spec.seed = hash_at(item->data_spec.seed, item->trial == TRIAL_SAME_BITS ? 0 : number);
+Round case_round(const Case *item, uint32_t number) {
+    const uint32_t drawn = item->rounds_dropped + number;
+    Round round = {plan_to_run(item), item->data_spec, item->placement,
+                   LAUNCH_PLAIN,      item->rare_path, hash_at(~item->data_spec.seed, drawn),
+                   item->longest_run};
+    round.data_spec.seed = hash_at(item->data_spec.seed, item->trial == TRIAL_SAME_BITS ? 0 : drawn);
     switch (item->trial) {
     case TRIAL_TINY_RANGES:
     case TRIAL_ALIGNMENTS:
@@ -113,23 +108,52 @@ static Round round_of(const Case *item, uint32_t number) {
     return round;
 }
 
+static bool runs_other_kernel(const Case *item, uint32_t number) {
+    return item->trial == TRIAL_SHARED && number % 2 == 1;
+}
+
+bool case_keep_round(Case *item, uint32_t number) {
+    if (runs_other_kernel(item, number)) {
+        return false;
+    }
+    const Round round = case_round(item, number);
+    item->plan.problem = round.plan.problem;
+    item->placement = round.placement;
+    item->rare_path = round.rare_path;
+    item->rounds_dropped += item->trial == TRIAL_SAME_BITS ? 0 : number;
+    item->trial = round.mode == LAUNCH_CONTENDED ? TRIAL_CONTENDED : TRIAL_PLAIN;
+    item->rounds = 1;
+    return true;
+}
+
+uint64_t case_largest_size(const Case *item) {
+    uint64_t n = 0;
+    for (uint32_t number = 0; number < item->rounds; ++number) {
+        const uint64_t own = runs_other_kernel(item, number) ? 0 : case_round(item, number).plan.problem.n;
+        n = MAX(n, own);
+    }
+    return n;
+}
+
 /* The first two rounds between them have every plan of a case. */
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error) {
     bool ok = true;
     for (uint32_t number = 0; ok && number < MIN(item->rounds, 2); ++number) {
-        const Round round = round_of(item, number);
+        const Round round = case_round(item, number);
         ok = engines_expect(engines, &round.plan, task, error);
     }
     return ok;
 }
 
-static bool check_refused(const Plan *plan, const Fixture *fixture, Engines *engines, Error *error) {
-    Buffers buffers = fixture_buffers(fixture);
-    Call call;
-    buffers.at[primitive_output(plan->problem.primitive, 0)] = buffers.at[primitive_keys(plan->problem.primitive)];
-    const bool accepted = call_prepare(engines, plan, &buffers, &fixture->workspace, &call, error);
-    call_release(&call);
-    return accepted ? FAIL(error, ERROR_WRONG, "an output over the keys was accepted") : error->kind == ERROR_INPUT;
+static bool check_refused(Round *round, Error *error) {
+    const Primitive primitive = round->plan.problem.primitive;
+    if (!fixture_place(round->fixture, &round->plan.problem, &round->placement, error)) {
+        return false;
+    }
+    Buffers buffers = fixture_buffers(round->fixture);
+    buffers.at[primitive_output(primitive, 0)] = buffers.at[primitive_keys(primitive)];
+    return round_bind(round, &buffers, error) ? FAIL(error, ERROR_WRONG, "an output over the keys was accepted")
+                                              : error->kind == ERROR_INPUT;
 }
 
 /* Makes the next launch the last before tags repeat. The first round's tags then match the third's. */
@@ -158,38 +182,16 @@ static bool check_wiped(Device *device, const Workspace *workspace, Error *error
     return true;
 }
 
-static bool run_round(const Case *item, const Round *round, uint32_t number, Fixture *fixture, Engines *engines,
-                      CheckSummary *summary, const char **missed, Error *error) {
-    Device *const device = fixture->device;
-    const Problem *const problem = &round->plan.problem;
-    const uint64_t seed = hash_at(~item->data_spec.seed, number);
-    if (!fixture_place(fixture, problem, &round->placement, error)) {
-        return false;
-    }
+static bool run_round(const Case *item, Round *round, uint32_t number, CaseNotes *notes, Error *error) {
     if (item->trial == TRIAL_OVER_KEYS) {
-        return check_refused(&round->plan, fixture, engines, error);
+        return check_refused(round, error);
     }
-    const Buffers buffers = fixture_buffers(fixture);
-    Call call;
-    bool ok = call_prepare(engines, &round->plan, &buffers, &fixture->workspace, &call, error);
-    Launch *const launch = &call.launch;
-    launch->mode = round->mode;
-    launch->seed = seed;
-    rare_path_force(round->rare_path, launch);
-    const uint64_t longest = item->longest_run != 0 ? item->longest_run : problem_longest_run(problem);
-    launch->params.longest_run = item->longest_run != 0 ? longest : launch->params.longest_run;
-    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan), longest,
-                                  ENGINES[round->plan.engine]->multiplies_in_results};
     const bool wraps = item->trial == TRIAL_TAG_WRAP && number % 2 == 1;
-    ok = ok && fixture_fill_inputs(fixture, problem, &round->data_spec, error) &&
-         check_rehearse(fixture, problem, &round->data_spec, error) &&
-         fixture_poison_outputs(fixture, (uint8_t)(0x81 + seed % 0x7e), error) &&
-         (!wraps || age_workspace(fixture, error)) && call_queue(&call, error) && device->ops->finish(device, error) &&
-         check_fixture(fixture, &request, summary, error) &&
-         (!wraps || check_wiped(device, &fixture->workspace, error)) &&
-         rare_path_check(round->rare_path, device, &round->plan, launch, number + 1, missed, error);
-    call_release(&call);
-    return ok;
+    return round_set_up(round, error) && (!wraps || age_workspace(round->fixture, error)) &&
+           call_queue(&round->call, error) && round_check(round, error) &&
+           (!wraps || check_wiped(round->fixture->device, &round->fixture->workspace, error)) &&
+           rare_path_check(round->rare_path, round->fixture->device, &round->plan, &round->call.launch, number + 1,
+                           &notes->missed, error);
 }
 
 static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {
@@ -219,9 +221,13 @@ bool case_run(const Case *item, Fixture *fixture, Engines *engines, CaseNotes *n
     }
     uint64_t first_digest = 0;
     for (uint32_t number = 0; number < item->rounds; ++number) {
-        const Round round = round_of(item, number);
-        CheckSummary summary = {0};
-        bool ok = run_round(item, &round, number, fixture, engines, &summary, &notes->missed, error);
+        Round round = case_round(item, number);
+        notes->round = number;
+        round.fixture = fixture;
+        round.engines = engines;
+        bool ok = run_round(item, &round, number, notes, error);
+        const CheckSummary summary = round.summary;
+        call_release(&round.call);
         notes->around = summary.around;
         first_digest = number == 0 ? summary.digest : first_digest;
         ok = ok && (item->trial != TRIAL_SAME_BITS || summary.digest == first_digest ||

@@ -2,9 +2,7 @@
 #ifndef ENGINE_CASE_H
 #define ENGINE_CASE_H
 
-#include "engine/engines/engine.h"
-#include "engine/verify/check.h"
-#include "engine/verify/rare_path.h"
+#include "engine/verify/round.h"
 
 /* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
 typedef enum {
@@ -31,6 +29,7 @@ struct Case {
     Trial trial;
     RarePath rare_path;
     uint32_t rounds;
+    uint32_t rounds_dropped; /* from its start, so that a round kept alone has the seeds that it had */
     DataSpec data_spec;
     Placement placement;
     uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */
@@ -38,11 +37,21 @@ struct Case {
     char skip[256];            /* why it cannot run, if it cannot */
 };
 
+/* What a round launches: its problem, data, offsets and seeds. It has no fixture and no call yet. */
+Round case_round(const Case *item, uint32_t number);
+
+/* Leaves the case with only that round. Returns false if the round runs another kernel. */
+bool case_keep_round(Case *item, uint32_t number);
+
+/* The most items that any launch of the case's own kernel takes. */
+uint64_t case_largest_size(const Case *item);
+
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);
 
 typedef struct {
     const char *missed; /* set if the results are right but it did not reach its rare path */
     Neighbours around;  /* a wrong item */
+    uint32_t round;     /* the last that began */
 } CaseNotes;
 
 /* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */

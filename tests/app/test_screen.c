@@ -52,6 +52,8 @@ TEST(a_failure_leads_to_its_values_and_replay) {
     assert_contains(screen, "  expected\n");
     assert_contains(screen, "< the first wrong one");
     assert_contains(screen, "scanscope verify --primitive scan");
+    (void)press("Escape", "1 cause");
+    assert_contains(press("G", "2 rows of FAIL, wrong items"), "(2 tiles), values all 1");
     (void)press("Escape e failed.csv Enter", "Wrote 4 rows");
     (void)expect_exit(0, "sed -i 's/output\\[[^\"]*/reworded/' failed.csv");
     (void)start("", "failed.csv");

@@ -133,21 +133,33 @@ static Fault faults[] = {
      ""},
 };
 
+/* Returns the row that shows the fault, or the number of rows. */
+static size_t find_fault(const Fault *fault, const char *flags, Table *table) {
+    (void)expect_exit(1, VERIFY "--output out.csv %s %s", fault->flags, flags);
+    *table = read_table("out.csv");
+    size_t row = 0;
+    while (row < table->rows && !(table_is(table, row, COLUMN_STATUS, fault->status) &&
+                                  strstr(table_get(table, row, COLUMN_DETAIL), fault->detail) != NULL)) {
+        ++row;
+    }
+    return row;
+}
+
+/* Most faults show in their first failure. Stopping there saves the other cases, and the shrinking. */
 static void is_caught(void **state) {
     const Fault *const fault = *state;
     plant(fault->file, fault->from, fault->to);
-    (void)expect_exit(1, VERIFY "--output out.csv %s", fault->flags);
-    Table table = read_table("out.csv");
-    size_t row = 0;
-    while (row < table.rows && !(table_is(&table, row, COLUMN_STATUS, fault->status) &&
-                                 strstr(table_get(&table, row, COLUMN_DETAIL), fault->detail) != NULL)) {
-        ++row;
+    Table table;
+    size_t row = find_fault(fault, "--fail-fast", &table);
+    if (row == table.rows) {
+        table_free(&table);
+        row = find_fault(fault, "", &table);
     }
     if (row == table.rows) {
         fail_msg("no %s says '%s':\n%s", fault->status, fault->detail,
                  shell("cut -d, -f12- out.csv | grep -v PASS | cut -c90-300").out);
     }
-    (void)expect_exit(1, "%s --output replay.csv", table_get(&table, row, COLUMN_REPLAY));
+    (void)expect_exit(1, "%s --fail-fast --output replay.csv", table_get(&table, row, COLUMN_REPLAY));
     Table replay = read_table("replay.csv");
     assert_int_equal(replay.rows, 1);
     assert_string_equal(table_get(&replay, 0, COLUMN_DETAIL), table_get(&table, row, COLUMN_DETAIL));

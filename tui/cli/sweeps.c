@@ -86,6 +86,7 @@ ExitStatus command_sweep(const Options *options) {
     DeviceInfo device;
     Sweep sweep = {0};
     Error error;
+    request.shrinks = true;
     const bool started =
         (options->command != COMMAND_TUNE || subject_check_tunable(&request.subject, &error)) &&
         choose_device(options, ops->job->times, &device, &error) && request_check_engine(&request, &device, &error) &&

@@ -1,6 +1,8 @@
 /* Runs a verification, and writes its rows. */
+#include "engine/jobs/verify/shrinking.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
+#include "util/memory.h"
 
 #include <inttypes.h>
 
@@ -14,6 +16,10 @@ typedef struct {
     Subject subject;           /* only its engine and opened source outlast the request */
     bool policy_is_noted;      /* the sweep's `replay` has it as it was given */
     uint32_t broken_in_kernel; /* faults and hangs of the kernel in hand */
+    bool shrinks;
+    Edits edits;   /* those of --case */
+    List unedited; /* each Case before them, if there are any */
+    Shrinking shrinking;
 } Verifying;
 
 static Verifying *own(const Sweep *sweep) {
@@ -31,27 +37,25 @@ static bool same_kernel(const Case *a, const Case *b) {
 }
 
 /* A case chooses its own form and size, unless they were given. The sweep's `replay` has the flags that every replay
- * needs.
- */
-static void put_replay(const Sweep *sweep, const Case *item, Table *table) {
+ * needs. */
+static void put_replay(const Sweep *sweep, const Case *item, const Edits *edits, Text *command) {
     const Problem *const problem = &item->plan.problem;
-    Text command = {0};
-    text_put(&command, "scanscope verify");
-    replay_put_problem(&command, problem,
+    text_put(command, "scanscope verify");
+    replay_put_problem(command, problem,
                        ROLE_KIND | (own(sweep)->formed ? ROLE_FORM : 0U) | (own(sweep)->sized ? ROLE_SIZE : 0U));
-    replay_put_density(&command, data_spec_density_field(problem, &item->data_spec), item->data_spec.density);
-    text_printf(&command, " --sm %u", item->sm);
+    replay_put_density(command, data_spec_density_field(problem, &item->data_spec), item->data_spec.density);
+    text_printf(command, " --sm %u", item->sm);
     if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
         const OwnKnobs *const knobs = ENGINES[item->plan.engine]->own_knobs;
         const FullPolicy whole = full_policy(knobs, item->plan.policy, item->plan.extra.text);
-        text_printf(&command, " --policy %s", full_policy_text(knobs, &whole, problem->primitive).text);
+        text_printf(command, " --policy %s", full_policy_text(knobs, &whole, problem->primitive).text);
     }
-    text_printf(&command, " --case %s%s", item->name, text_string(&sweep->replay));
-    table_put(table, COLUMN_REPLAY, text_string(&command));
-    text_free(&command);
+    text_printf(command, " --case %s%s%s", item->name, edits_text(edits).text, text_string(&sweep->replay));
 }
 
-static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome, Table *table) {
+static void add_row(const Sweep *sweep, size_t task, const Outcome *outcome, Table *table) {
+    const Case *const item = case_at(sweep->runner.job, task);
+    const List *const unedited = &own(sweep)->unedited;
     const Plan *const plan = &item->plan;
     row_begin(table, &plan->problem, item->sm);
     row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
@@ -61,10 +65,13 @@ static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome
     }
     const Description description = subject_describe(&own(sweep)->subject, plan);
     row_put_engine(table, plan->engine, &description);
-    table_put(table, COLUMN_CASE, item->name);
+    table_printf(table, COLUMN_CASE, "%s%s", item->name, edits_text(&own(sweep)->edits).text);
     row_put_outcome(table, outcome);
     if (item->rounds > 0) {
-        put_replay(sweep, item, table);
+        Text command = {0};
+        put_replay(sweep, unedited->count > 0 ? LIST_AT(unedited, const Case, task) : item, &own(sweep)->edits,
+                   &command);
+        table_put_text(table, COLUMN_REPLAY, &command);
     } else if (!own(sweep)->sized) { /* the row stands for every case of a policy that cannot run */
         table_put(table, COLUMN_N, "");
     }
@@ -74,7 +81,7 @@ static void add_row(const Sweep *sweep, const Case *item, const Outcome *outcome
 
 static void add_skipped(Sweep *sweep, size_t task, const char *reason, Table *table) {
     const Outcome outcome = outcome_skip(reason);
-    add_row(sweep, case_at(sweep->runner.job, task), &outcome, table);
+    add_row(sweep, task, &outcome, table);
 }
 
 static void put_values(Table *table, const Neighbours *values) {
@@ -97,7 +104,7 @@ static void record(Sweep *sweep, const CaseResult *result) {
     if (own(sweep)->broken_in_kernel > 0 && !same_kernel(item, item - 1)) {
         own(sweep)->broken_in_kernel = 0;
     }
-    add_row(sweep, item, outcome, &sweep->table);
+    add_row(sweep, sweep->runner.task, outcome, &sweep->table);
     put_values(&sweep->table, &result->around);
     if (own(sweep)->fail_fast && status_is_bad(outcome->status)) {
         sweep_stop(sweep, STOP_FAIL_FAST);
@@ -149,6 +156,30 @@ static void note_common_flags(Text *note, const Request *request) {
     }
 }
 
+/* A case that the edits do not suit is skipped, with the reason. */
+static bool plan_edited(Sweep *sweep, Request request, const DeviceInfo *device, List *cases, Error *error) {
+    const char *const colon = strchr(request.only_case, ':');
+    const ShortText name = short_printf("%.*s", (int32_t)(colon - request.only_case), request.only_case);
+    request.only_case = name.text;
+    if (!edits_parse(colon + 1, &own(sweep)->edits, error) ||
+        !verify_plan(&request, device, cases, &sweep->warnings, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < cases->count; ++i) {
+        Case *const item = LIST_AT(cases, Case, i);
+        Case edited = *item;
+        Error reason;
+        LIST_PUSH(&own(sweep)->unedited, edited);
+        if (edits_apply(&own(sweep)->edits, &edited, &reason) &&
+            request_fits(&edited.plan.problem, &edited.placement, device, &reason)) {
+            *item = edited;
+        } else if (item->skip[0] == '\0') {
+            FORMAT(item->skip, "%s", reason.message);
+        }
+    }
+    return true;
+}
+
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *cases, Input *input,
                  Error *error) {
     (void)input;
@@ -159,7 +190,42 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
                               request->subject,
                               subject_engine(&request->subject)->source != NULL && request->subject.policy != NULL};
     note_common_flags(&sweep->replay, request);
+    if (request->only_case != NULL && strchr(request->only_case, ':') != NULL) {
+        return plan_edited(sweep, *request, device, cases, error);
+    }
+    own(sweep)->shrinks = request->shrinks;
+    own(sweep)->shrinking = (Shrinking){job_settings(request), put_replay};
     return verify_plan(request, device, cases, &sweep->warnings, error);
+}
+
+/* The worker that ran the cases ends first, since it may hold most of the device's memory. */
+static bool follow_up(Sweep *sweep, int32_t wait_ms) {
+    if (own(sweep)->shrinks && !sweep->is_following_up) {
+        shrinking_begin(&own(sweep)->shrinking, sweep);
+        runner_close(&sweep->runner);
+    }
+    return shrinking_pump(&own(sweep)->shrinking, sweep, wait_ms);
+}
+
+static void number_causes(Table *table) {
+    Causes causes = causes_of(table);
+    for (size_t row = 0; causes.groups.count > 0 && row < table->rows; ++row) {
+        if (summary_row_is_bad(table, row)) {
+            table_set(table, row, COLUMN_CAUSE,
+                      short_printf("%zu", causes_group_of(&causes, table, row)->cause + 1).text);
+        }
+    }
+    causes_free(&causes);
+}
+
+/* A sign-off joins the tables of several runs, whose numbers would clash. So only a run that may shrink has them. */
+static void on_stop(Sweep *sweep) {
+    if (own(sweep)->shrinks) {
+        number_causes(&sweep->table);
+    }
+    own(sweep)->shrinks = false;
+    shrinking_end(&own(sweep)->shrinking);
+    list_free(&own(sweep)->unedited);
 }
 
 const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
@@ -171,4 +237,6 @@ const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
                                .cost = cost_of,
                                .on_result = on_result,
                                .on_broken = on_broken,
-                               .add_skipped = add_skipped};
+                               .add_skipped = add_skipped,
+                               .on_stop = on_stop,
+                               .follow_up = follow_up};

@@ -1,7 +1,7 @@
 #include "engine/jobs/verify/verify.h"
 
 #include "engine/engines/notation.h"
-#include "engine/report/report.h"
+#include "engine/jobs/verify/causes.h"
 #include "util/printable.h"
 
 size_t rows_of_kernel(const Table *table, size_t first) {
@@ -59,15 +59,10 @@ static void display_checks(Display *display, const Table *table) {
     }
 }
 
-static void name_failure(const Table *table, size_t row, const char *status, Text *out) {
-    text_put_line(out, "%s %s, %s, case %s, n = %s", status, row_label(table, row).text,
-                  table_get(table, row, COLUMN_ALGORITHM), table_get(table, row, COLUMN_CASE),
-                  row_size(table, row).text);
-}
-
 static void summarise_checks(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
-    summary_list_troubles(table, name_failure, out);
+    causes_summarise(table, out);
+    summary_list_skips(table, out);
     summary_describe_run(table, out);
     text_put_line(out, "Of %zu checks on %s: %zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", table->rows,
                   table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
@@ -187,25 +182,26 @@ void verify_put_matrix(Report *page, const Table *checks) {
 }
 
 static void illustrate(Report *page, const Table *table) {
-    verify_put_failures(page, &(CheckedTable){table}, 1);
+    causes_illustrate(page, table);
     report_heading(page, "Checks");
     verify_put_matrix(page, table);
 }
 
 /* A check's size and form follow from its policy and seed, so diff can pair a retuned case without them. */
-const TableKind VERIFY_TABLE = {"verify",
-                                ROLES_OF_PROBLEM | ROLE_SM,
-                                COLUMNS_OF(COLUMN_MAX_RUN, COLUMN_KEEP, COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_POLICY,
-                                           COLUMN_CASE, COLUMN_STATUS, COLUMN_DETAIL, COLUMN_REPLAY, COLUMN_TOLERANCE,
-                                           COLUMN_BAD_INDEX, COLUMN_BAD_ACTUAL, COLUMN_BAD_EXPECTED, COLUMN_BAD_COUNT,
-                                           COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED,
-                                           COLUMN_LEVEL, COLUMN_STOPPED, ENGINE_COLUMNS, PROVENANCE_COLUMNS),
-                                .telling = COLUMN_REPLAY,
-                                .page_folds_rows = true,
-                                .key_roles = ROLES_OF_CASE | ROLE_KERNEL,
-                                .derived_roles = ROLE_SIZE | ROLE_FORM,
-                                .finish_row = row_check_status,
-                                .display = display_checks,
-                                .summarise = summarise_checks,
-                                .verdict = judge,
-                                .illustrate = illustrate};
+const TableKind VERIFY_TABLE = {
+    "verify",
+    ROLES_OF_PROBLEM | ROLE_SM,
+    COLUMNS_OF(COLUMN_MAX_RUN, COLUMN_KEEP, COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_POLICY, COLUMN_CASE, COLUMN_STATUS,
+               COLUMN_DETAIL, COLUMN_REPLAY, COLUMN_TOLERANCE, COLUMN_BAD_INDEX, COLUMN_BAD_ACTUAL, COLUMN_BAD_EXPECTED,
+               COLUMN_BAD_COUNT, COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED, COLUMN_LEVEL,
+               COLUMN_STOPPED, ENGINE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_CAUSE, COLUMN_SHRUNK_N, COLUMN_SHRUNK_TILES,
+               COLUMN_SHRUNK_DATA, COLUMN_SHRUNK_DETAIL, COLUMN_SHRUNK_NOTE, COLUMN_SHRUNK_REPLAY),
+    .telling = COLUMN_REPLAY,
+    .page_folds_rows = true,
+    .key_roles = ROLES_OF_CASE | ROLE_KERNEL,
+    .derived_roles = ROLE_SIZE | ROLE_FORM,
+    .finish_row = row_check_status,
+    .display = display_checks,
+    .summarise = summarise_checks,
+    .verdict = judge,
+    .illustrate = illustrate};

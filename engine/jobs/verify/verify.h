@@ -13,8 +13,11 @@ typedef struct {
     Neighbours around;
 } CaseResult;
 
-extern const JobType VERIFY_JOB;
+extern const JobType VERIFY_JOB, SHRINK_JOB;
 extern const SweepOps VERIFY_SWEEP;
+
+/* Runs a case with all the checks that the worker's device offers. */
+bool verify_run_case(Worker *worker, const Case *item, CaseNotes *notes, Error *error);
 
 /* Appends each Problem whose selected policies are to be checked. */
 bool presets_problems(const Request *request, List *problems, Error *error);

@@ -19,14 +19,18 @@ static Outcome passed(const Device *device, const Case *item) {
     return outcome;
 }
 
+bool verify_run_case(Worker *worker, const Case *item, CaseNotes *notes, Error *error) {
+    if (worker->device->info.choice.emulated) {
+        emulator_find_races(worker->device);
+    }
+    return case_run(item, &worker->fixture, &worker->engines, notes, error);
+}
+
 static bool run(Worker *worker, void *task, size_t number, void *result, Error *error) {
     (void)number;
     const Case *const item = task;
     CaseNotes notes = {.missed = item->skip[0] != '\0' ? item->skip : NULL};
-    if (worker->device->info.choice.emulated) {
-        emulator_find_races(worker->device);
-    }
-    if (notes.missed == NULL && !case_run(item, &worker->fixture, &worker->engines, &notes, error)) {
+    if (notes.missed == NULL && !verify_run_case(worker, item, &notes, error)) {
         *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
                (error->kind != ERROR_SOURCE && outcome_of(error).status == STATUS_SKIP &&

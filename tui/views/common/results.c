@@ -165,7 +165,8 @@ void results_run(App *app, View *view) {
 
 static void start_asked(App *app, View *view) {
     Results *const results = results_of(view);
-    const Request request = results->asked(app, view);
+    Request request = results->asked(app, view);
+    request.shrinks = true;
     const bool was_typed = results->asked == request_typed;
     Sweep sweep = {0};
     Error error;
@@ -213,11 +214,12 @@ Pumped results_pump(App *app, View *view) {
     if (sweep->state != SWEEP_RUNNING) {
         return PUMP_IDLE;
     }
-    const size_t rows = sweep->table.rows;
+    const size_t before = sweep->table.rows + sweep->table.strings.length;
     sweep_pump(sweep, 0);
-    view->stale |= sweep->table.rows != rows;
-    view->unexported |= sweep->table.rows != rows;
-    results->version += sweep->table.rows != rows;
+    const bool changed = sweep->table.rows + sweep->table.strings.length != before; /* an old row may get new cells */
+    view->stale |= changed;
+    view->unexported |= changed;
+    results->version += changed;
     if (sweep->state != SWEEP_RUNNING && app->shown == view && !find_chosen(app, view)) {
         view->ops->move(app, view, MOVE_NONE);
     }
@@ -240,7 +242,7 @@ bool results_progress(const View *view, Progress *progress) {
     const Sweep *const sweep = &results_of(view)->sweep;
     if (sweep->state == SWEEP_RUNNING) {
         *progress = (Progress){sweep->ops->doing, (double)sweep->finished / (double)MAX(sweep->tasks, 1),
-                               sweep_progress(sweep)};
+                               sweep->is_following_up ? short_printf("%s", sweep->activity) : sweep_progress(sweep)};
     }
     return sweep->state == SWEEP_RUNNING;
 }

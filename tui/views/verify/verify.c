@@ -1,6 +1,6 @@
 /* The Verify view: a line for each kernel, and a mark for each of its cases. */
 #include "engine/jobs/verify/verify.h"
-#include "engine/report/report.h"
+#include "engine/jobs/verify/causes.h"
 #include "engine/table/display.h"
 #include "engine/verify/mismatch.h"
 #include "tui/screen/actions.h"
@@ -17,6 +17,7 @@ typedef struct {
     int32_t longest_label;
     bool one_primitive;
     CardMarks cards;
+    Causes causes;
 } Verify;
 
 static Verify *own(const View *view) {
@@ -47,6 +48,8 @@ static void refresh(View *view) {
     if (!results_take_stale(view)) {
         return;
     }
+    causes_free(&own(view)->causes);
+    own(view)->causes = causes_of(table);
     own(view)->longest_label = 0;
     own(view)->cards = card_marks_of(table);
     own(view)->one_primitive = !rows_differ_in(table, COLUMN_PRIMITIVE);
@@ -139,13 +142,32 @@ static void put_values(const Table *table, size_t row, Text *out) {
     }
 }
 
+/* A row that was not shrunk itself shows the one of its group that was. */
+static void put_cause(const View *view, size_t row, Text *out) {
+    const Table *const table = table_of(view);
+    const Causes *const causes = &own(view)->causes;
+    const FailureGroup *const group = causes_group_of(causes, table, row);
+    const size_t rows = LIST_AT(&causes->causes, const Cause, group->cause)->rows;
+    text_printf(out, "cause\t%zu of %zu, with %zu row%s; G lists the causes\n", group->cause + 1, causes->causes.count,
+                rows, rows == 1 ? "" : "s");
+    if (group->example != row && table_filled(table, group->example, COLUMN_SHRUNK_NOTE)) {
+        text_printf(out, "example\t%s of %s\n", table_get(table, group->example, COLUMN_CASE),
+                    row_label(table, group->example).text);
+    }
+    shrunk_describe(table, group->example, out);
+}
+
 /* Appends "label<TAB>text" lines. */
-static void describe_case(const Table *table, size_t row, Text *out) {
+static void describe_case(const View *view, size_t row, Text *out) {
+    const Table *const table = table_of(view);
     text_printf(out, "case\t%s of %s, n = %s: %s\n", table_get(table, row, COLUMN_CASE), row_label(table, row).text,
                 row_size(table, row).text, table_get(table, row, COLUMN_STATUS));
     put_values(table, row, out);
     results_put_cell(table, row, "found", COLUMN_DETAIL, out);
     text_printf(out, "replay\t%s\n", table_get(table, row, COLUMN_REPLAY));
+    if (summary_row_is_bad(table, row)) {
+        put_cause(view, row, out);
+    }
 }
 
 static void draw_cases(Rect area, const Table *table, size_t first, size_t row) {
@@ -163,12 +185,12 @@ static void draw_cases(Rect area, const Table *table, size_t first, size_t row) 
 }
 
 /* Draws the case, and under it as many as fit of its kernel's cases, which start at row `first`. */
-static void draw_case_panes(Rect rect, const Table *table, size_t first, size_t row) {
+static void draw_case_panes(Rect rect, const View *view, size_t first, size_t row) {
     Text detail = {0};
-    describe_case(table, row, &detail);
+    describe_case(view, row, &detail);
     rect = draw_pane(rect, "Case", &detail, rect.height);
     if (rect.height > 1) {
-        draw_cases(draw_title(rect, "This kernel's cases, with their sizes"), table, first, row);
+        draw_cases(draw_title(rect, "This kernel's cases, with their sizes"), table_of(view), first, row);
     }
 }
 
@@ -192,6 +214,10 @@ static void draw_view(App *app, View *view, Rect body) {
     int32_t x = draw(panes.main, 1, 0, STYLE_GOOD, "%zu PASS %s  ", tally.done, glyph(GLYPH_PASS));
     x = draw(panes.main, x, 0, tally.bad > 0 ? STYLE_BAD : STYLE_FAINT, "%zu FAIL F, FAULT X or HANG H  ", tally.bad);
     x = draw(panes.main, x, 0, tally.skipped > 0 ? STYLE_WARN : STYLE_FAINT, "%zu SKIP -", tally.skipped);
+    const size_t causes = own(view)->causes.causes.count;
+    if (causes > 0) {
+        x = draw(panes.main, x, 0, STYLE_BAD, "  %zu cause%s", causes, causes == 1 ? "" : "s");
+    }
     (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", results_of(view)->sort != 0 ? "  failures first" : "");
     cursor->area = rect_rows(panes.main, 1, panes.main.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
@@ -199,7 +225,7 @@ static void draw_view(App *app, View *view, Rect body) {
     for (int32_t line = cursor->top; line < MIN(count, cursor->top + cursor->area.height); ++line) {
         draw_line(view, line);
     }
-    draw_case_panes(panes.side, table, results_row(results_of(view), cursor->row), row);
+    draw_case_panes(panes.side, view, results_row(results_of(view), cursor->row), row);
 }
 
 /* A case's size follows its policy, so the chosen size stays. */
@@ -239,8 +265,23 @@ static void go_to_failure(App *app, View *view) {
 static void show_case(App *app, View *view) {
     move(app, view, MOVE_NONE);
     if (results_of(view)->lines.count > 0) {
-        describe_case(table_of(view), row_at_cursor(view), app_page(app, "Case"));
+        describe_case(view, row_at_cursor(view), app_page(app, "Case"));
     }
+}
+
+static void show_causes(App *app, View *view) {
+    refresh(view);
+    const Causes *const causes = &own(view)->causes;
+    if (causes->causes.count == 0) {
+        app_say(app, STYLE_PLAIN, "No row here has failed.");
+        return;
+    }
+    Text *const page = app_page(app, "Causes");
+    for (size_t i = 0; i < causes->causes.count; ++i) {
+        cause_describe(causes, table_of(view), i, page);
+        text_put(page, "\n");
+    }
+    text_put(page, "the rule\t" CAUSES_RULE "\n");
 }
 
 static void next_level(App *app, View *view) {
@@ -296,10 +337,16 @@ static void open_view(App *app, View *view) {
     *results_of(view) = (Results){&VERIFY_SWEEP, "passed", false, request_all, refresh, row_at_cursor};
 }
 
+static void close_view(View *view) {
+    causes_free(&own(view)->causes);
+    results_close(view);
+}
+
 static const Binding bindings[] = {
     {RANK_JOB, 'v', "verify", "verify this primitive, in our kernels or the chosen tree's", start_all, TRAIT_LISTS},
     {RANK_MAIN, INPUT_ENTER, "details", "everything about this case", show_case},
     {RANK_MAIN, 'F', "failure", "go to the next failure", go_to_failure},
+    {RANK_ROWS, 'G', "causes", "the failures by cause, each with its smallest example", show_causes},
     {RANK_OPTION, 'L', "level", "quick or full", next_level},
     {RANK_ROWS, 't', "sort", "failures first, or in order", next_sort},
     {RANK_RARE, 'V', NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},
@@ -313,7 +360,7 @@ const ViewOps VERIFY_VIEW = {.title = "Verify",
                              .draw = draw_view,
                              .move = move,
                              .open = open_view,
-                             .close = results_close,
+                             .close = close_view,
                              .command = COMMAND_VERIFY,
                              .enter = results_enter,
                              .click = click,

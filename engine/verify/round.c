@@ -1,0 +1,39 @@
+#include "engine/verify/round.h"
+
+bool round_bind(Round *round, const Buffers *buffers, Error *error) {
+    Fixture *const fixture = round->fixture;
+    Call *const call = &round->call;
+    call_release(call);
+    if (!call_prepare(round->engines, &round->plan, buffers, &fixture->workspace, call, error)) {
+        return false;
+    }
+    call->launch.mode = round->mode;
+    call->launch.seed = round->seed;
+    call->launch.params.longest_run = round->longest_run != 0 ? round->longest_run : call->launch.params.longest_run;
+    rare_path_force(round->rare_path, &call->launch);
+    return true;
+}
+
+static bool round_fill(Round *round, Error *error) {
+    const Problem *const problem = &round->plan.problem;
+    return fixture_fill_inputs(round->fixture, problem, &round->data_spec, error) &&
+           check_rehearse(round->fixture, problem, &round->data_spec, error) &&
+           fixture_poison_outputs(round->fixture, (uint8_t)(0x81 + round->seed % 0x7e), error);
+}
+
+bool round_set_up(Round *round, Error *error) {
+    if (!fixture_place(round->fixture, &round->plan.problem, &round->placement, error)) {
+        return false;
+    }
+    const Buffers buffers = fixture_buffers(round->fixture);
+    return round_bind(round, &buffers, error) && round_fill(round, error);
+}
+
+bool round_check(Round *round, Error *error) {
+    Device *const device = round->fixture->device;
+    const Problem *const problem = &round->plan.problem;
+    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan),
+                                  round->longest_run != 0 ? round->longest_run : problem_longest_run(problem),
+                                  ENGINES[round->plan.engine]->multiplies_in_results};
+    return device->ops->finish(device, error) && check_fixture(round->fixture, &request, &round->summary, error);
+}
