@@ -12,6 +12,29 @@ typedef enum { ENGINE_LIST(ENGINE_ID) ENGINE_COUNT, ENGINE_DEFAULT = 0 } EngineI
 
 enum { PLAN_MOST_SOURCES = 2 };
 
+/* The other ways in which an engine may let its users make one call. They are only verified, and never timed. */
+#define CALL_FORMS(X)                                                                                                  \
+    X(PLAIN, "")                                                                                                       \
+    X(WIDE_OFFSETS, "64-bit-offsets")                                                                                  \
+    X(IN_PLACE, "in-place")                                                                                            \
+    X(FLAGGED_IF, "flagged-if")                                                                                        \
+    X(DISTINCT_OUTPUTS, "distinct-outputs")                                                                            \
+    X(ITERATORS, "iterators")                                                                                          \
+    X(OLDER_PTX, "older-ptx")                                                                                          \
+    X(WATCHED_OPERATOR, "watched-operator")                                                                            \
+    X(WATCHED_PREDICATE, "watched-predicate")                                                                          \
+    X(WATCHED_EQUALITY, "watched-equality")
+#define CALL_FORM_ID(id, name) CALL_##id,
+typedef enum { CALL_FORMS(CALL_FORM_ID) CALL_FORM_COUNT } CallForm;
+#undef CALL_FORM_ID
+
+static inline const char *call_form_name(CallForm form) {
+#define CALL_FORM_NAME(id, name) name,
+    static const char *const names[] = {CALL_FORMS(CALL_FORM_NAME)};
+#undef CALL_FORM_NAME
+    return names[form];
+}
+
 typedef struct {
     Problem problem;
     Policy policy;     /* it may have no part where the engine chooses for itself */
@@ -22,6 +45,7 @@ typedef struct {
     bool own_choice;        /* the engine chooses, and `policy` only says what that is */
     uint32_t chosen_for_sm; /* it chooses as it would for this SM; 0 for the device's */
     bool wide_offsets;      /* it is called as for the largest sizes */
+    CallForm form;          /* in another than the plain one, the engine may choose another policy than `policy` */
     uint32_t source;        /* which of the job's, for an engine that has one */
     uint32_t batch;         /* plans with one number above 0 may be compiled together */
     bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */

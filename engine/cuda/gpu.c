@@ -139,7 +139,16 @@ static bool can_be_resident(const Gpu *gpu, const GpuKernel *kernel, const Launc
            launch->grid <= (uint32_t)blocks * gpu->device.info.sm_count;
 }
 
-static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
+typedef struct {
+    const Gpu *gpu;
+    const GpuKernel *kernel;
+    const Launch *launch;
+} KernelLaunch;
+
+static bool launch_plain(void *context, Error *error) {
+    const Gpu *const gpu = ((const KernelLaunch *)context)->gpu;
+    const GpuKernel *const kernel = ((const KernelLaunch *)context)->kernel;
+    const Launch *const launch = ((const KernelLaunch *)context)->launch;
     SsParams params = launch->params;
     params.alarm = (uintptr_t)gpu->alarm;
     params.patience = (uint32_t)(gpu->device.patience_ms * UINT64_C(1000000) >> SS_TICK_SHIFT) + 1;
@@ -148,7 +157,7 @@ static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *
         const CUresult result =
             can_be_resident(gpu, kernel, launch)
                 ? gpu->api.cuLaunchCooperativeKernel(kernel->function, launch->grid, 1, 1, launch->threads, 1, 1,
-                                                     launch->shared_bytes, gpu->stream, arguments)
+                                                     launch->shared_bytes, gpu_stream_of(gpu, launch), arguments)
                 : CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
         if (result != CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) { /* the stream may have only some of the SMs */
             return cuda_ok(&gpu->api, result, "launch the kernel", error);
@@ -156,11 +165,11 @@ static bool launch_plain(const Gpu *gpu, const GpuKernel *kernel, const Launch *
         params.resident = 0;
     }
     return DRIVER(cuLaunchKernel(kernel->function, launch->grid, 1, 1, launch->threads, 1, 1, launch->shared_bytes,
-                                 gpu->stream, arguments, NULL),
+                                 gpu_stream_of(gpu, launch), arguments, NULL),
                   "launch the kernel");
 }
 
-static bool record(Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Error *error) {
+static bool record(Gpu *gpu, GpuWork *queue, void *context, Error *error) {
     CUgraph graph = NULL;
     if (gpu->graph != NULL) {
         (void)gpu->api.cuGraphExecDestroy(gpu->graph);
@@ -169,7 +178,7 @@ static bool record(Gpu *gpu, const GpuKernel *kernel, const Launch *launch, Erro
     if (!DRIVER(cuStreamBeginCapture(gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED), "begin a graph")) {
         return false;
     }
-    const bool launched = launch_plain(gpu, kernel, launch, error);
+    const bool launched = queue(context, error);
     const CUresult ended = gpu->api.cuStreamEndCapture(gpu->stream, &graph); /* or later work would be captured too */
     const bool ok = launched && cuda_ok(&gpu->api, ended, "end a graph", error) &&
                     DRIVER(cuGraphInstantiateWithFlags(&gpu->graph, graph, 0), "instantiate a graph");
@@ -187,13 +196,17 @@ static bool compete(Gpu *gpu, Error *error) {
     return DRIVER(cuCtxSynchronize(), "wait for the GPU") && gpu_launch_support(gpu, launch, arguments, error);
 }
 
-static bool gpu_launch(Device *device, void *kernel, const Launch *launch, Error *error) {
-    Gpu *const gpu = gpu_of(device);
-    if (launch->mode == LAUNCH_RECORD || launch->mode == LAUNCH_REPLAY) {
-        return (launch->mode == LAUNCH_REPLAY || record(gpu, kernel, launch, error)) &&
+bool gpu_queue_in_mode(Gpu *gpu, LaunchMode mode, GpuWork *queue, void *context, Error *error) {
+    if (mode == LAUNCH_RECORD || mode == LAUNCH_REPLAY) {
+        return (mode == LAUNCH_REPLAY || record(gpu, queue, context, error)) &&
                DRIVER(cuGraphLaunch(gpu->graph, gpu->stream), "launch a graph");
     }
-    return (launch->mode != LAUNCH_CONTENDED || compete(gpu, error)) && launch_plain(gpu, kernel, launch, error);
+    return (mode != LAUNCH_CONTENDED || compete(gpu, error)) && queue(context, error);
+}
+
+static bool gpu_launch(Device *device, void *kernel, const Launch *launch, Error *error) {
+    return gpu_queue_in_mode(gpu_of(device), launch->mode, launch_plain,
+                             &(KernelLaunch){gpu_of(device), kernel, launch}, error);
 }
 
 static bool gpu_finish(Device *device, Error *error) {
@@ -202,7 +215,8 @@ static bool gpu_finish(Device *device, Error *error) {
         [SS_WAIT_REDUCED] = "the reduce warps",  [SS_WAIT_PREFIXED] = "a stage's prefix",
         [SS_WAIT_FREE] = "a free stage",         [SS_WAIT_TILE_STATE] = "another tile's state"};
     const Gpu *const gpu = gpu_of(device);
-    if (DRIVER(cuCtxSynchronize(), "finish the kernel")) {
+    if ((gpu->confined_stream == NULL || DRIVER(cuStreamSynchronize(gpu->confined_stream), "finish the kernel")) &&
+        DRIVER(cuCtxSynchronize(), "finish the kernel")) {
         return true;
     }
     const uint32_t alarm = *gpu->alarm;

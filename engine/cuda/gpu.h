@@ -26,6 +26,8 @@ typedef struct {
     CudaApi api;
     CUcontext context;
     CUstream stream, competing_stream;
+    CUstream confined_stream; /* these two are made by confines.c */
+    uint64_t islands[MOST_ARRAYS];
     CUstream copy_streams[GPU_COPY_STREAMS];
     _Atomic uint32_t copies; /* so far, which take turns on those */
     CUgraphExec graph;
@@ -48,6 +50,14 @@ void gpu_leave(const Gpu *gpu);
 static inline Gpu *gpu_of(Device *device) {
     return (Gpu *)device;
 }
+
+static inline CUstream gpu_stream_of(const Gpu *gpu, const Launch *launch) {
+    return launch->stream != NULL ? launch->stream : gpu->stream;
+}
+
+/* Queues work in one of the modes of a launch. */
+typedef bool GpuWork(void *context, Error *error);
+bool gpu_queue_in_mode(Gpu *gpu, LaunchMode mode, GpuWork *queue, void *context, Error *error);
 
 typedef struct {
     SupportKernel kernel;

@@ -1,5 +1,7 @@
 #include "engine/engines/engine.h"
 
+#include "engine/cuda/gpu.h"
+
 #include <strings.h>
 
 #define DECLARE(id) extern const Engine id##_ENGINE;
@@ -101,16 +103,29 @@ void engines_close(Engines *engines) {
 bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                   Error *error) {
     *call = (Call){plan->engine, engines->device};
-    return ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error);
+    Device *const device = engines->device;
+    const bool ok =
+        ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error) &&
+        (call->scratch.bytes == 0 || device->ops->allocate(device, call->scratch.bytes, &call->given_scratch, error));
+    call->scratch.address = call->given_scratch;
+    return ok;
 }
 
+/* Our own launches take their mode to the device, which may be the emulator. */
 bool call_queue(void *call, Error *error) {
-    return ENGINES[((const Call *)call)->engine]->queue(call, error);
+    const Call *const own = call;
+    const Engine *const engine = ENGINES[own->engine];
+    return engine->launches_itself
+               ? gpu_queue_in_mode(gpu_of(own->device), own->launch.mode, engine->queue, call, error)
+               : engine->queue(call, error);
 }
 
 void call_release(Call *call) {
-    if (call->own != NULL && ENGINES[call->engine]->release != NULL) {
-        ENGINES[call->engine]->release(call);
+    if (call->given_scratch != 0) {
+        call->device->ops->release(call->device, call->given_scratch, call->scratch.bytes);
     }
-    call->own = NULL;
+    if (call->own != NULL && ENGINES[call->engine]->release != NULL) {
+        ENGINES[call->engine]->release(call->own);
+    }
+    *call = (Call){0};
 }

@@ -42,7 +42,11 @@ typedef struct {
 typedef struct {
     EngineId engine;
     Device *device;
-    Launch launch; /* unused by an engine that launches itself */
+    Launch launch; /* an engine that launches itself heeds only its stream */
+    /* Such an engine sets the bytes that it asks for, and is given them. A caller may then put other memory in their
+     * place, at any address and with any content. */
+    Workspace scratch;
+    uint64_t given_scratch;
     void *own;
 } Call;
 
@@ -59,6 +63,7 @@ typedef struct {
      * compiler, it has no workspace of ours, and no case can reach into its launch. */
     bool launches_itself;
     bool multiplies_in_results; /* a float product is kept in the results' accumulator, and not in f64 */
+    bool cuts_input;            /* into launches of the most whole tiles that an i32 can index, if it compacts */
     bool traces;                /* a plan of its own may be `traced` */
     const Inspector *inspector;
     const SourceOps *source; /* NULL if its kernels are built in */
@@ -68,6 +73,8 @@ typedef struct {
     bool (*size_breaks)(const Question *question, bool thorough, List *sizes, Error *error);
     /* It fails only on bad policy text. */
     bool (*select)(const Question *question, Choice *choice, Error *error);
+    /* Whether the plan can be called so too. NULL if the engine has only the plain form. */
+    bool (*has_form)(const Plan *plan, CallForm form);
     /* Skips or narrows a case in which its result is rightly not ours. May be NULL. */
     void (*adapt_case)(Case *item, bool form_is_given);
 
@@ -80,8 +87,8 @@ typedef struct {
     void (*close)(void *state);
     bool (*prepare)(void *state, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                     Error *error);
-    bool (*queue)(Call *call, Error *error);
-    void (*release)(Call *call);
+    bool (*queue)(void *call, Error *error);
+    void (*release)(void *own);
     void (*describe)(void *state, const Plan *plan, Description *description);
     /* Fails with an ERROR_INPUT if the compiled kernel keeps registers in memory. */
     bool (*refuse_spills)(void *state, const Plan *plan, Error *error);

@@ -46,6 +46,7 @@ typedef struct {
     bool is_count[MOST_ARRAYS];
     LaunchMode mode;
     uint64_t seed; /* of the emulator's schedule */
+    void *stream;  /* on a GPU; NULL for the device's own, which the other modes need */
 } Launch;
 
 typedef struct Device Device;

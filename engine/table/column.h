@@ -52,6 +52,7 @@
     X(FINDING, "finding", "Finding", TEXT, RESULT)
 
 #define CHECK_COLUMN_LIST(X)                                                                                           \
+    X(FORM, "form", "Form", TEXT, KERNEL)                                                                              \
     X(CASE, "case", "Case", TEXT, RESULT)                                                                              \
     X(STATUS, "status", "Status", TEXT, RESULT)                                                                        \
     X(DETAIL, "detail", "Detail", TEXT, RESULT)                                                                        \

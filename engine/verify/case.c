@@ -91,6 +91,9 @@ Round case_round(const Case *item, uint32_t number) {
     case TRIAL_SMALL_BETWEEN:
         round.plan.problem.n = number == 1 ? 1 : item->plan.problem.n;
         break;
+    case TRIAL_RAGGED:
+        round.plan.problem.n = number + 1 < item->rounds ? (item->plan.problem.n >> 2 * number) + number : 1;
+        break;
     case TRIAL_GRAPH:
         round.mode = number == 0 ? LAUNCH_RECORD : LAUNCH_REPLAY;
         break;
@@ -127,7 +130,7 @@ bool case_keep_round(Case *item, uint32_t number) {
 }
 
 uint64_t case_largest_size(const Case *item) {
-    uint64_t n = 0;
+    uint64_t n = item->surroundings == AMID_OTHER_THREAD ? item->plan.geometry.tile_items + 1 : 0;
     for (uint32_t number = 0; number < item->rounds; ++number) {
         const uint64_t own = runs_other_kernel(item, number) ? 0 : case_round(item, number).plan.problem.n;
         n = MAX(n, own);
@@ -187,11 +190,13 @@ static bool run_round(const Case *item, Round *round, uint32_t number, CaseNotes
         return check_refused(round, error);
     }
     const bool wraps = item->trial == TRIAL_TAG_WRAP && number % 2 == 1;
-    return round_set_up(round, error) && (!wraps || age_workspace(round->fixture, error)) &&
-           call_queue(&round->call, error) && round_check(round, error) &&
-           (!wraps || check_wiped(round->fixture->device, &round->fixture->workspace, error)) &&
-           rare_path_check(round->rare_path, round->fixture->device, &round->plan, &round->call.launch, number + 1,
-                           &notes->missed, error);
+    const bool ok = round_set_up(round, error) && (!wraps || age_workspace(round->fixture, error)) &&
+                    surroundings_run(item->surroundings, round, &notes->lacking, error) &&
+                    (!wraps || check_wiped(round->fixture->device, &round->fixture->workspace, error)) &&
+                    rare_path_check(round->rare_path, round->fixture->device, &round->plan, &round->call.launch,
+                                    number + 1, &notes->missed, error);
+    notes->missed = notes->lacking.kind != ERROR_NONE ? notes->lacking.message : notes->missed;
+    return ok;
 }
 
 static void name_round(const Case *item, const Round *round, uint32_t number, Error *error) {

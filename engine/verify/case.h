@@ -2,7 +2,7 @@
 #ifndef ENGINE_CASE_H
 #define ENGINE_CASE_H
 
-#include "engine/verify/round.h"
+#include "engine/verify/surroundings.h"
 
 /* How a case's rounds differ. They share a workspace, and each has new data unless said otherwise. */
 typedef enum {
@@ -16,6 +16,7 @@ typedef enum {
     TRIAL_GRAPH,         /* one captured launch, replayed */
     TRIAL_CONTENDED,     /* beside a competing kernel */
     TRIAL_SMALL_BETWEEN, /* large, one item, large */
+    TRIAL_RAGGED,        /* fewer items each round, down to one */
     TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round forces no path */
 } Trial;
 
@@ -27,6 +28,7 @@ struct Case {
     uint32_t sm; /* whose policy it is */
     char name[32];
     Trial trial;
+    Surroundings surroundings;
     RarePath rare_path;
     uint32_t rounds;
     uint32_t rounds_dropped; /* from its start, so that a round kept alone has the seeds that it had */
@@ -50,6 +52,7 @@ bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error 
 
 typedef struct {
     const char *missed; /* set if the results are right but it did not reach its rare path */
+    Error lacking;      /* what `missed` points to, where the GPU cannot offer the case's surroundings */
     Neighbours around;  /* a wrong item */
     uint32_t round;     /* the last that began */
 } CaseNotes;

@@ -19,8 +19,10 @@ typedef enum {
     UNIT_RESIDENT, /* the most tiles that the resident path takes */
     UNIT_RING,     /* lookahead: a tile for every stage of every block */
     UNIT_SEVERAL,  /* a few tiles for every SM */
+    UNIT_WAVES,    /* several waves of blocks; for lookahead, several laps of any ring */
     UNIT_MANY,     /* a thousand tiles on a GPU */
     UNIT_LARGE,    /* 2^26 items on a GPU */
+    UNIT_LAUNCH,   /* the most that an engine which cuts its input gives one launch */
     UNIT_4GIB
 } Unit;
 
@@ -51,6 +53,11 @@ typedef enum {
     IF_ANY_FORM = 1 << 14,
     IF_COMPACTS = 1 << 16,
     IF_ALIASES = 1 << 17,
+    IF_SURROUNDINGS = 1 << 26,
+    IF_RACED = 1 << 27, /* results that have one right set of bits, of a kernel that is worth a third of a second */
+    IF_FORMS = 1 << 28, /* each is a compile more: full, or a primitive's first problem */
+    IF_LARGEST = 1 << 29,
+    IF_CUTS = 1 << 30,
     IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max, unsigned types and policies for small sizes */
 } When;
 
@@ -66,7 +73,9 @@ typedef struct {
     ValuePattern values;
     KeyPattern keys;
     Form form;
+    CallForm call_form; /* the case applies where the engine has it */
     Trial trial;
+    Surroundings surroundings;
     RarePath rare_path;
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
@@ -74,6 +83,7 @@ typedef struct {
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
+#define IN_FORM(id) .call_form = CALL_##id, .trial = TRIAL_RAGGED, .rounds = 4
 enum { SMALL_TILE_ITEMS = 1024 };
 
 #define RUNS_PREFIX "runs-up-to-"
@@ -168,6 +178,25 @@ static const CaseTemplate templates[] = {
     {"tag-wrap-repeats", SIZE(TILE, 2, 1), .when = IF_CHEAP, .trial = TRIAL_TAG_WRAP, .rounds = 12},
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
     {"contended", SIZE(SEVERAL, 1, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_CONTENDED},
+    {"unmapped-after", SIZE(TILE, 4, 5), .when = IF_SURROUNDINGS, .trial = TRIAL_RAGGED,
+     .surroundings = AMID_UNMAPPED_AFTER, .rounds = 4},
+    {"unmapped-before", SIZE(TILE, 4, 5), .when = IF_SURROUNDINGS, .trial = TRIAL_RAGGED,
+     .surroundings = AMID_UNMAPPED_BEFORE, .rounds = 2},
+    {"late-input", SIZE(TILE, 9, 1), .when = IF_SURROUNDINGS, .surroundings = AMID_LATE_INPUT},
+    {"few-sms", SIZE(SEVERAL, 1, 7), .when = IF_SURROUNDINGS, .keys = KEYS_TILE_EDGES, .surroundings = AMID_FEW_SMS},
+    {"two-threads", SIZE(SEVERAL, 3, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_OTHER_THREAD},
+    {"race", SIZE(WAVES, 1, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_RACE},
+    {"race-in-place", SIZE(WAVES, 1, 7), .when = IF_SURROUNDINGS | IF_RACED | IF_ALIASES | IF_COMPACTS,
+     .surroundings = AMID_RACE, .in_place = true},
+    {"64-bit-offsets", IN_FORM(WIDE_OFFSETS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
+    {"flagged-if", IN_FORM(FLAGGED_IF), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
+    {"distinct-outputs", IN_FORM(DISTINCT_OUTPUTS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
+    {"iterators", IN_FORM(ITERATORS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
+    {"older-ptx", SIZE(SEVERAL, 1, 7), .when = IF_FORMS | IF_RACED, .call_form = CALL_OLDER_PTX,
+     .surroundings = AMID_RACE},
+    {"watched-operator", IN_FORM(WATCHED_OPERATOR), SIZE(TILE, 3, 5), .when = IF_LARGEST},
+    {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_LARGEST, .values = VALUES_ANY_BITS},
+    {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_LARGEST},
     {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
     {"fresh-data", SIZE(MANY, 1, 0), .when = IF_STRESSED, .keys = KEYS_TILE_EDGES, .rounds = 3},
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
@@ -177,6 +206,9 @@ static const CaseTemplate templates[] = {
      .form = FORM_INCLUSIVE, .in_place = true},
     {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_COMPACTS, .keys = KEYS_PAIRS},
     {"kept-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_FLAGS, .keys = KEYS_ALL_KEPT},
+    {"launch-1", SIZE(LAUNCH, 1, -1), .when = IF_HUGE | IF_CUTS, .keys = KEYS_TILE_EDGES},
+    {"launch", SIZE(LAUNCH, 1, 0), .when = IF_HUGE | IF_CUTS, .keys = KEYS_TILE_EDGES},
+    {"launch+2", SIZE(LAUNCH, 1, 2), .when = IF_HUGE | IF_CUTS, .keys = KEYS_PAIRS},
     {"longest-i32-run", SIZE(ITEM, HUGE_RUN, 0), .when = IF_HUGE | IF_SHORT_LENGTHS, .keys = KEYS_LAST_DIFFERS,
      .few_runs = true},
     {"run-of-2^31", SIZE(ITEM, HUGE_RUN, 1), .when = IF_HUGE | IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .few_runs = true},
@@ -225,6 +257,13 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_SHORT_LENGTHS, lengths && problem->length_type == TYPE_I32},
         {IF_STRESSED, named || (full && (catalogue->for_largest || small) && !OPERATORS[problem->op].compares &&
                                 type_info(problem->type)->kind != KIND_UNSIGNED)},
+        {IF_SURROUNDINGS, catalogue->with_surroundings && !catalogue->device->choice.emulated},
+        {IF_RACED, !type_is_tuple(problem_result_type(problem)) && data_is_exact(problem, &(DataSpec){VALUES_RANDOM}) &&
+                       (named || catalogue->with_huge ||
+                        (catalogue->for_largest && (full || ENGINES[plan->engine]->launches_itself)))},
+        {IF_FORMS, catalogue->with_surroundings && (named || catalogue->with_huge || (full && catalogue->for_largest))},
+        {IF_LARGEST, catalogue->with_surroundings && (named || catalogue->for_largest)},
+        {IF_CUTS, ENGINES[plan->engine]->cuts_input && primitive_compacts(problem->primitive)},
         {IF_WIDE, type_info(problem->type)->bytes > 1},
     };
     uint32_t met = 0;
@@ -248,8 +287,10 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
         [UNIT_RESIDENT] = tile * geometry->resident_tiles,
         [UNIT_RING] = tile * device->sm_count * geometry->stages,
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
+        [UNIT_WAVES] = tile * device->sm_count * MAX(3 * geometry_blocks_per_sm(geometry, &device->limits, 0), 20),
         [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),
         [UNIT_LARGE] = (uint64_t)1 << (device->choice.emulated ? 21 : 26),
+        [UNIT_LAUNCH] = INT32_MAX / tile * tile,
         [UNIT_4GIB] = ((uint64_t)1 << 32) / type_info(plan->problem.type)->bytes,
     };
     return items[unit];
@@ -283,8 +324,7 @@ static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) 
 
 /* These reach into our own launch or workspace. */
 static bool is_only_ours(const CaseTemplate *template) {
-    const uint32_t trials =
-        1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP | 1U << TRIAL_GRAPH | 1U << TRIAL_CONTENDED;
+    const uint32_t trials = 1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP;
     return template->rare_path != RARE_PATH_NONE || template->limit_tiles != 0 || template->unit == UNIT_RING ||
            (trials >> template->trial & 1) != 0;
 }
@@ -301,7 +341,9 @@ static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
-        (engine->launches_itself && is_only_ours(template))) {
+        (engine->launches_itself && is_only_ours(template)) ||
+        (template->call_form != CALL_PLAIN &&
+         (engine->has_form == NULL || !engine->has_form(&catalogue->base.plan, template->call_form)))) {
         return true;
     }
     Case item = catalogue->base;
@@ -314,7 +356,10 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     if (!catalogue->form_is_given) {
         choose_form(problem, template->form, hash_at(name_hash, catalogue->seed));
     }
+    item.plan.form = template->call_form;
+    item.plan.wide_offsets |= template->call_form == CALL_WIDE_OFFSETS;
     item.trial = template->trial;
+    item.surroundings = template->surroundings;
     item.rare_path = template->rare_path;
     item.rounds = rounds_of(template, problem);
     item.data_spec = (DataSpec){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,

@@ -13,9 +13,10 @@ typedef struct {
     Case base; /* its plan, other plan and sm are set */
     const DeviceInfo *device;
     Level level;
-    bool for_largest;   /* no other policy is selected for larger sizes */
-    bool with_huge;     /* sizes past 2^31; they take seconds each */
-    bool form_is_given; /* else cases vary between exclusive, inclusive and an initial value */
+    bool for_largest;       /* no other policy is selected for larger sizes */
+    bool with_huge;         /* sizes past 2^31; they take seconds each */
+    bool form_is_given;     /* else cases vary between exclusive, inclusive and an initial value */
+    bool with_surroundings; /* the cases of surroundings.h, on a GPU, and the engine's other call forms */
     uint64_t seed;
     const Axis *densities;
     const char *only; /* the name of the one case wanted, at whatever level; or NULL */

@@ -261,7 +261,7 @@ static bool check_array_guards(const Checking *checking, Error *error) {
 }
 
 bool check_workspace(Fixture *fixture, Error *error) {
-    const Guarded guarded = {"workspace",
+    const Guarded guarded = {fixture->is_scratch ? "scratch" : "workspace",
                              {fixture->workspace.address, fixture->workspace.bytes},
                              FIXTURE_GUARD_BYTES,
                              FIXTURE_WORKSPACE_GUARD};

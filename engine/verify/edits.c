@@ -89,14 +89,15 @@ static bool apply(EditId id, uint64_t value, Case *item) {
         problem->n = value;
         return value <= SIZE_MOST;
     case EDIT_SURROUNDINGS:
+        item->surroundings = AMID_NOTHING;
         item->trial = item->trial == TRIAL_CONTENDED ? TRIAL_PLAIN : item->trial;
-        return before.trial == TRIAL_CONTENDED;
+        return before.surroundings != AMID_NOTHING || before.trial == TRIAL_CONTENDED;
     case EDIT_PATH:
         item->rare_path = RARE_PATH_NONE;
         return before.rare_path != RARE_PATH_NONE;
     case EDIT_OUTPUT:
         item->placement.in_place = false;
-        return before.placement.in_place;
+        return before.placement.in_place && item->plan.form != CALL_IN_PLACE;
     case EDIT_OFFSETS:
         memset(item->placement.offsets, 0, sizeof item->placement.offsets);
         return has_offsets(&before.placement);
@@ -126,7 +127,8 @@ static ShortText edit_text(EditId id, uint64_t value) {
 /* A call on no items launches nothing, so it has no path and no surroundings. */
 static bool takes_its_size(const Case *item) {
     const uint64_t n = item->plan.problem.n;
-    const bool is_plain = item->trial == TRIAL_PLAIN && item->rare_path == RARE_PATH_NONE;
+    const bool is_plain =
+        item->trial == TRIAL_PLAIN && item->surroundings == AMID_NOTHING && item->rare_path == RARE_PATH_NONE;
     return case_largest_size(item) == n && (n > 0 || is_plain);
 }
 
@@ -242,13 +244,21 @@ static void describe_launches(const Case *item, Text *out) {
                                                             [TRIAL_GRAPH] = "in a graph",
                                                             [TRIAL_CONTENDED] = "beside a competing kernel",
                                                             [TRIAL_SMALL_BETWEEN] = "one item in round 2",
+                                                            [TRIAL_RAGGED] = "fewer items each round",
                                                             [TRIAL_SAME_BITS] = "the same data each round"};
+    static const char *const surroundings[] = {[AMID_UNMAPPED_AFTER] = "no memory mapped after the arrays",
+                                               [AMID_UNMAPPED_BEFORE] = "no memory mapped before the arrays",
+                                               [AMID_LATE_INPUT] = "input that arrives late",
+                                               [AMID_FEW_SMS] = "on a few SMs",
+                                               [AMID_OTHER_THREAD] = "beside another host thread",
+                                               [AMID_RACE] = "thousands of launches"};
     put_phrase(out, item->rounds > 1 ? short_printf("%u rounds", item->rounds).text : NULL);
     put_phrase(out, (size_t)item->trial < COUNT_OF(trials) ? trials[item->trial] : NULL);
     if (item->trial == TRIAL_SHARED && item->rounds > 1) { /* it may be the one that fails */
         text_printf(out, ", every other one a %s of %" PRIu64 " items",
                     names_at(&PRIMITIVE_NAMES, item->other.problem.primitive), item->other.problem.n);
     }
+    put_phrase(out, (size_t)item->surroundings < COUNT_OF(surroundings) ? surroundings[item->surroundings] : NULL);
     put_phrase(out, item->rare_path != RARE_PATH_NONE ? "a rare path forced" : NULL);
     put_phrase(out,
                item->longest_run != 0 ? short_printf("lengths limited to %" PRIu64, item->longest_run).text : NULL);
@@ -281,6 +291,9 @@ void case_describe(const Case *item, Text *out) {
         }
     }
     put_phrase(&words, item->placement.in_place ? "in place" : NULL);
+    if (item->plan.form != CALL_PLAIN) {
+        put_phrase(&words, short_printf("in the call form %s", call_form_name(item->plan.form)).text);
+    }
     describe_launches(item, &words);
     text_put(out, text_string(&words));
     text_free(&words);

@@ -94,15 +94,24 @@ bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *pl
     return true;
 }
 
-bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error) {
+static bool place_workspace(Fixture *fixture, uint64_t bytes, bool is_scratch, Error *error) {
     Device *const device = fixture->device;
-    const uint64_t guarded = bytes + 2 * (uint64_t)FIXTURE_GUARD_BYTES;
+    const uint64_t skew = is_scratch ? 1 : 0;
+    const uint64_t guarded = skew + bytes + 2 * (uint64_t)FIXTURE_GUARD_BYTES;
     if (!reserve(device, &fixture->workspace_memory, guarded, error)) {
         return false;
     }
-    fixture->workspace = (Workspace){fixture->workspace_memory.address + FIXTURE_GUARD_BYTES, bytes};
-    return device->ops->fill(device, fixture->workspace_memory.address, FIXTURE_WORKSPACE_GUARD, guarded, error) &&
-           workspace_init(device, &fixture->workspace, error);
+    fixture->workspace = (Workspace){fixture->workspace_memory.address + FIXTURE_GUARD_BYTES + skew, bytes};
+    fixture->is_scratch = is_scratch;
+    return device->ops->fill(device, fixture->workspace_memory.address, FIXTURE_WORKSPACE_GUARD, guarded, error);
+}
+
+bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error) {
+    return place_workspace(fixture, bytes, false, error) && workspace_init(fixture->device, &fixture->workspace, error);
+}
+
+bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, Error *error) {
+    return place_workspace(fixture, bytes, true, error);
 }
 
 uint64_t fixture_block_count(const Problem *problem) {

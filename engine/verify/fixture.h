@@ -33,7 +33,8 @@ typedef struct {
     Region memory, workspace_memory;
     Region input_area, output_area;
     Region regions[MOST_ARRAYS]; /* an output in place has its input's address, and no bytes of its own */
-    Workspace workspace;
+    Workspace workspace;         /* or scratch */
+    bool is_scratch;
     ArrayId overwritten; /* the input that the first output is written over, or NO_ARRAY */
     uint8_t poison;
     HostPredicate predicate;
@@ -50,6 +51,9 @@ bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *pl
 
 /* A workspace of exactly this size, in memory that held garbage. */
 bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error);
+
+/* In its place, scratch of exactly this size at an odd address. An engine that aligns it uses up all of its slack. */
+bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, Error *error);
 
 bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error);
 bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error);

@@ -4,17 +4,26 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
     Fixture *const fixture = round->fixture;
     Call *const call = &round->call;
     call_release(call);
-    if (!call_prepare(round->engines, &round->plan, buffers, &fixture->workspace, call, error)) {
+    if (!call_prepare(round->engines, &round->plan, buffers, &fixture->workspace, call, error) ||
+        (call->scratch.bytes != 0 && !fixture_new_scratch(fixture, call->scratch.bytes, error))) {
         return false;
     }
+    call->scratch.address = call->scratch.bytes != 0 ? fixture->workspace.address : 0;
     call->launch.mode = round->mode;
     call->launch.seed = round->seed;
     call->launch.params.longest_run = round->longest_run != 0 ? round->longest_run : call->launch.params.longest_run;
     rare_path_force(round->rare_path, &call->launch);
-    return true;
+    return round_poison_scratch(round, 0, error);
 }
 
-static bool round_fill(Round *round, Error *error) {
+bool round_poison_scratch(const Round *round, uint64_t launch, Error *error) {
+    Device *const device = round->fixture->device;
+    const uint8_t poison = (uint8_t)(1 + hash_at(round->seed, launch) % 255);
+    return round->call.scratch.bytes == 0 ||
+           device->ops->fill(device, round->call.scratch.address, poison, round->call.scratch.bytes, error);
+}
+
+bool round_fill(Round *round, Error *error) {
     const Problem *const problem = &round->plan.problem;
     return fixture_fill_inputs(round->fixture, problem, &round->data_spec, error) &&
            check_rehearse(round->fixture, problem, &round->data_spec, error) &&

@@ -26,6 +26,13 @@ bool round_set_up(Round *round, Error *error);
 /* Binds the call anew, to other arrays. */
 bool round_bind(Round *round, const Buffers *buffers, Error *error);
 
+/* Fills the inputs and poisons the outputs, as round_set_up does. */
+bool round_fill(Round *round, Error *error);
+
+/* Scratch that an engine asked for may hold anything, so every launch finds new rubbish in it. What the launch before
+ * left there would be the right values, and would hide a read that comes too early. */
+bool round_poison_scratch(const Round *round, uint64_t launch, Error *error);
+
 /* Waits for what was queued, and checks it. */
 bool round_check(Round *round, Error *error);
 

@@ -5,6 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Values that a watched operator, predicate or equality was given, and the caller never supplied. */
+typedef struct {
+    uint32_t count, first[4];
+} SsStrays;
+
 typedef struct {
     uint64_t arrays[8]; /* in the order of the primitive's row */
     uint64_t n;
@@ -12,6 +17,7 @@ typedef struct {
     void *stream;
     uint64_t scratch; /* 0 only asks for scratch_bytes */
     size_t scratch_bytes;
+    SsStrays strays;
 } SsCubCall;
 
 /* Exported as ss_cub_call_0, ss_cub_call_1 and so on. It returns NULL, or the CUDA runtime's complaint. */

@@ -14,9 +14,9 @@ template <class P> struct non_trivial_runs {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         using Length = typename P::Length;
-        return cub::DeviceRunLengthEncode::NonTrivialRuns(before..., at<Item>(call.arrays[0]),
-                                                          at<Length>(call.arrays[1]), at<Length>(call.arrays[2]),
-                                                          at<int64_t>(call.arrays[3]), n, after);
+        return cub::DeviceRunLengthEncode::NonTrivialRuns(before..., input<P, Item>(call, 0),
+                                                          output<P, Length>(call, 1), output<P, Length>(call, 2),
+                                                          output<P, int64_t>(call, 3), n, after);
     }
 
 #if SS_ASKS

@@ -10,17 +10,29 @@ namespace adapter {
 template <class P> struct partition {
     using Item = typename P::Item;
 
+    // Thrust gives CUB an output for each part. The second runs backwards here, so that the result is the usual one.
+    static auto parts(const SsCubCall &call) {
+#if SS_DISTINCT_OUTPUTS
+        if constexpr (P::form == Form::distinct_outputs) {
+            using Backwards = Cursor<Item, Item &, -1>;
+            Item *const first = at<Item>(call.arrays[2]);
+            return cub::detail::select::partition_distinct_output_t<Item *, Backwards>{first, {first + call.n - 1}};
+        } else
+#endif
+            return output<P, Item>(call, 2);
+    }
+
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto values = at<Item>(call.arrays[0]);
-        const auto output = at<Item>(call.arrays[2]);
-        const auto count = at<int64_t>(call.arrays[3]);
+        const auto values = input<P, Item>(call, 0);
+        const auto results = parts(call);
+        const auto count = output<P, int64_t>(call, 3);
         if constexpr (P::flagged) {
-            return cub::DevicePartition::Flagged(before..., values, at<uint8_t>(call.arrays[1]), output, count, n,
+            return cub::DevicePartition::Flagged(before..., values, input<P, uint8_t>(call, 1), results, count, n,
                                                  after);
         } else {
-            return cub::DevicePartition::If(before..., values, output, count, n, typename P::Op{}, after);
+            return cub::DevicePartition::If(before..., values, results, count, n, typename P::Op{}, after);
         }
     }
 

@@ -20,6 +20,7 @@
 #include <cstdint>
 
 #include "cub_calls/call.h"
+#include "cub_calls/cursor.h"
 #include "cub_calls/operators.h"
 #include "cub_calls/tuple.h"
 
@@ -37,7 +38,9 @@ template <class T> struct Scattered {
     using iterator_category = cuda::std::random_access_iterator_tag;
 };
 
-enum Form : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16, OWN_START = 32 };
+enum class Form { plain, in_place, flagged_if, distinct_outputs, iterators };
+
+enum Option : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16, OWN_START = 32 };
 
 // Left alone, CUB joins 2-byte floats in their own type. A typed operator and InitialT make it use f32, as our kernels
 // do.
@@ -52,6 +55,7 @@ struct Problem {
     using Result = ResultT;
     using Initial = InitialT;
     using Input = cuda::std::conditional_t<(Flags & SCATTERED) != 0, Scattered<Item>, Item *>;
+    static constexpr Form form = Form::plain;
     static constexpr bool flagged = (Flags & FLAGGED) != 0;
     static constexpr bool inclusive = (Flags & INCLUSIVE) != 0;
     static constexpr bool has_init = (Flags & HAS_INIT) != 0;
@@ -59,8 +63,26 @@ struct Problem {
     static constexpr bool stable = (Flags & STABLE) != 0;
 };
 
+// A primitive's call, of a problem that derives from its own. The engine's forms.c writes those.
+template <class Call, template <class> class Changed> struct Recast;
+template <template <class> class Primitive, class P, template <class> class Changed>
+struct Recast<Primitive<P>, Changed> {
+    using Type = Primitive<Changed<P>>;
+};
+
+// Any number but 0 is true in C++. This one has no bit in its lowest byte, and would spoil a sum of flags.
+constexpr int32_t WIDE_TRUE = 0x100;
+
 template <class T> T *at(uint64_t address) {
     return reinterpret_cast<T *>(address);
+}
+
+template <class P, class T> auto input(const SsCubCall &call, uint32_t array) {
+    return cuda::std::conditional_t<P::form == Form::iterators, Cursor<T, T>, T *>{at<T>(call.arrays[array])};
+}
+
+template <class P, class T> auto output(const SsCubCall &call, uint32_t array) {
+    return cuda::std::conditional_t<P::form == Form::iterators, Cursor<T, T &>, T *>{at<T>(call.arrays[array])};
 }
 
 template <class P> typename P::Initial initial_value(const SsCubCall &call) {

@@ -14,9 +14,9 @@ template <class P> struct reduce_by_key {
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
         using Key = typename P::Key;
-        return cub::DeviceReduce::ReduceByKey(before..., at<Key>(call.arrays[0]), at<Key>(call.arrays[2]),
-                                              at<Item>(call.arrays[1]), at<typename P::Result>(call.arrays[3]),
-                                              at<int64_t>(call.arrays[4]), typename P::Op{}, n, after);
+        return cub::DeviceReduce::ReduceByKey(before..., input<P, Key>(call, 0), output<P, Key>(call, 2),
+                                              input<P, Item>(call, 1), output<P, typename P::Result>(call, 3),
+                                              output<P, int64_t>(call, 4), typename P::Op{}, n, after);
     }
 
 #if SS_ASKS

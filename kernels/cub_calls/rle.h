@@ -13,8 +13,8 @@ template <class P> struct rle {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        return cub::DeviceRunLengthEncode::Encode(before..., at<Item>(call.arrays[0]), at<Item>(call.arrays[1]),
-                                                  at<typename P::Length>(call.arrays[2]), at<int64_t>(call.arrays[3]),
+        return cub::DeviceRunLengthEncode::Encode(before..., input<P, Item>(call, 0), output<P, Item>(call, 1),
+                                                  output<P, typename P::Length>(call, 2), output<P, int64_t>(call, 3),
                                                   n, after);
     }
 

@@ -13,19 +13,19 @@ template <class P> struct scan {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto values = at<Item>(call.arrays[0]);
-        const auto output = at<typename P::Result>(call.arrays[1]);
+        const auto values = input<P, Item>(call, 0);
+        const auto results = output<P, typename P::Result>(call, 1);
         const typename P::Op op{};
         if constexpr (P::inclusive && P::has_init) {
 #if CUB_VERSION >= 200700
-            return cub::DeviceScan::InclusiveScanInit(before..., values, output, op, initial_value<P>(call), n, after);
+            return cub::DeviceScan::InclusiveScanInit(before..., values, results, op, initial_value<P>(call), n, after);
 #else
             return cudaErrorNotSupported;
 #endif
         } else if constexpr (P::inclusive) {
-            return cub::DeviceScan::InclusiveScan(before..., values, output, op, n, after);
+            return cub::DeviceScan::InclusiveScan(before..., values, results, op, n, after);
         } else {
-            return cub::DeviceScan::ExclusiveScan(before..., values, output, op, initial_value<P>(call), n, after);
+            return cub::DeviceScan::ExclusiveScan(before..., values, results, op, initial_value<P>(call), n, after);
         }
     }
 

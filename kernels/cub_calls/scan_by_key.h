@@ -13,15 +13,15 @@ template <class P> struct scan_by_key {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto keys = at<typename P::Key>(call.arrays[0]);
-        const auto values = at<Item>(call.arrays[1]);
-        const auto output = at<typename P::Result>(call.arrays[2]);
+        const auto keys = input<P, typename P::Key>(call, 0);
+        const auto values = input<P, Item>(call, 1);
+        const auto results = output<P, typename P::Result>(call, 2);
         const typename P::Op op{};
         const cuda::std::equal_to<> equal{};
         if constexpr (P::inclusive) {
-            return cub::DeviceScan::InclusiveScanByKey(before..., keys, values, output, op, n, equal, after);
+            return cub::DeviceScan::InclusiveScanByKey(before..., keys, values, results, op, n, equal, after);
         } else {
-            return cub::DeviceScan::ExclusiveScanByKey(before..., keys, values, output, op, initial_value<P>(call), n,
+            return cub::DeviceScan::ExclusiveScanByKey(before..., keys, values, results, op, initial_value<P>(call), n,
                                                        equal, after);
         }
     }

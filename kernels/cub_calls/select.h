@@ -7,19 +7,32 @@
 
 namespace adapter {
 
+struct IsSet {
+    __device__ int32_t operator()(uint8_t flag) const {
+        return flag != 0 ? WIDE_TRUE : 0;
+    }
+};
+
 template <class P> struct select {
     using Item = typename P::Item;
 
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        const auto values = at<Item>(call.arrays[0]);
-        const auto output = at<Item>(call.arrays[2]);
-        const auto count = at<int64_t>(call.arrays[3]);
-        if constexpr (P::flagged) {
-            return cub::DeviceSelect::Flagged(before..., values, at<uint8_t>(call.arrays[1]), output, count, n, after);
+        const auto values = input<P, Item>(call, 0);
+        const auto results = output<P, Item>(call, 2);
+        const auto count = output<P, int64_t>(call, 3);
+        const auto flags = input<P, uint8_t>(call, 1);
+        if constexpr (P::form == Form::flagged_if) {
+            return cub::DeviceSelect::FlaggedIf(before..., values, flags, results, count, n, IsSet{}, after);
+        } else if constexpr (P::form == Form::in_place && P::flagged) {
+            return cub::DeviceSelect::Flagged(before..., values, flags, count, n, after);
+        } else if constexpr (P::form == Form::in_place) {
+            return cub::DeviceSelect::If(before..., values, count, n, typename P::Op{}, after);
+        } else if constexpr (P::flagged) {
+            return cub::DeviceSelect::Flagged(before..., values, flags, results, count, n, after);
         } else {
-            return cub::DeviceSelect::If(before..., values, output, count, n, typename P::Op{}, after);
+            return cub::DeviceSelect::If(before..., values, results, count, n, typename P::Op{}, after);
         }
     }
 

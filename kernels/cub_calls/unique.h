@@ -13,8 +13,13 @@ template <class P> struct unique {
     template <class After, class... Before>
     static cudaError_t run(const SsCubCall &call, After after, Before &...before) {
         const auto n = static_cast<typename P::Offset>(call.n);
-        return cub::DeviceSelect::Unique(before..., at<Item>(call.arrays[0]), at<Item>(call.arrays[1]),
-                                         at<int64_t>(call.arrays[2]), n, after);
+        const auto keys = input<P, Item>(call, 0);
+        const auto count = output<P, int64_t>(call, 2);
+        if constexpr (P::form == Form::in_place) {
+            return cub::DeviceSelect::Unique(before..., keys, count, n, after);
+        } else {
+            return cub::DeviceSelect::Unique(before..., keys, output<P, Item>(call, 1), count, n, after);
+        }
     }
 
 #if SS_ASKS

@@ -321,7 +321,7 @@ TEST(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it) {
     fake_tree("a", "7 107 huge_rle");
     const char *const said =
         expect_exit(0, ON_SIM "scanscope verify --cccl a --primitive rle --type i8 --sm 107 --case tile+1").out;
-    assert_contains(said, " 0 FAIL, FAULT or HANG, 0 SKIP");
+    assert_contains(said, " 4 PASS, 0 FAIL, FAULT or HANG, 2 SKIP");
     assert_contains(expect_exit(0, "scanscope policy --cccl a --primitive rle --type i8 --sm 107").out,
                     "64 threads of 1 item");
 }

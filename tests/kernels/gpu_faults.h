@@ -17,6 +17,11 @@
     "pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",                                                    \
         "(chunk.valid - (chunk.first == 0)) * SS_RESULT_BYTES;"
 
+/* It reads the word after the input's last one, and does nothing with it. */
+#define READS_PAST_THE_END                                                                                             \
+    "pipelines/lookback.cu", "    Items items;",                                                                       \
+        "    (void)relaxed_read(values_address(params) + params->n * SS_VALUE_BYTES + 7 & ~7ULL);\n    Items items;"
+
 /* Two of the shapes that a search of scan i32 starts from: one faults, and one hangs. */
 #define FAULTY_SHAPE "warps=12,items=20"
 #define HUNG_SHAPE "warps=4,items=28"

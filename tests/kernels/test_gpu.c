@@ -40,6 +40,15 @@ TEST(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item) {
     assert_contains(ran.out, ",PASS,FAIL,");
 }
 
+TEST(an_idle_read_past_the_end_faults_where_memory_ends) {
+    plant(READS_PAST_THE_END);
+    (void)expect_exit(1, "scanscope verify --kernels planted --primitive scan --type i32 --op sum --algorithm lookback "
+                         "--profile generic --output out.csv");
+    assert_string_equal(
+        expect_exit(0, COLUMNS_NAMED "case,status < out.csv | grep -Ev 'PASS|SKIP|^case' | sort -u").out,
+        "unmapped-after,FAULT\n");
+}
+
 TEST(a_hang_is_survived) {
     plant(SILENT_LOOKBACK);
     expect_survival("HANG");
@@ -71,6 +80,7 @@ int main(void) {
         cmocka_unit_test(a_walk_over_several_windows_is_checked),
         cmocka_unit_test(the_toolkits_cub_passes_and_its_rows_say_what_ran),
         cmocka_unit_test(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item),
+        cmocka_unit_test(an_idle_read_past_the_end_faults_where_memory_ends),
         cmocka_unit_test(a_hang_is_survived),
     };
     return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;

@@ -75,8 +75,9 @@ static const char *shrink_cub(const char *flaw, const char *name) {
     return expect_exit(0, "scanscope show out.csv").out;
 }
 
-TEST(cub_shrinks_too) {
-    assert_contains(shrink_cub("SIM_WRONG", "tile+1"), "shrunk to: n = 1, values all 1, exclusive\n");
+TEST(cub_shrinks_too_and_keeps_the_surroundings_that_it_needs) {
+    assert_contains(shrink_cub("SIM_WRONG", "late-input"), "shrunk to: n = 1, values all 1, exclusive\n");
+    assert_contains(shrink_cub("SIM_ONE_THREAD", "two-threads"), ", beside another host thread\n");
 }
 
 TEST(edits_are_never_ignored) {
@@ -96,7 +97,7 @@ int main(void) {
         cmocka_unit_test(a_fault_in_a_late_round_keeps_the_offset_that_it_needs),
         cmocka_unit_test(a_failure_that_needs_an_earlier_launch_keeps_it),
         cmocka_unit_test(a_deadlock_shrinks),
-        cmocka_unit_test(cub_shrinks_too),
+        cmocka_unit_test(cub_shrinks_too_and_keeps_the_surroundings_that_it_needs),
         cmocka_unit_test(edits_are_never_ignored),
     };
     return RUN_TESTS(tests);

@@ -18,6 +18,7 @@ static const struct {
     Problem problem;
     const char *policy;          /* NULL leaves the choice to CUB */
     const char *type, *out_type; /* NULL leaves the problem's */
+    CallForm form;
 } samples[] = {
     {PROBLEM(SCAN, F16, .op = OP_SUM), NULL},
     {PROBLEM(SCAN_BY_KEY, I64, .op = OP_MAX, .inclusive = true), NULL},
@@ -39,6 +40,14 @@ static const struct {
     {PROBLEM(SELECT, I8, .op = OP_SUM), NULL, "u8+f64"},
     {PROBLEM(SCAN, I8, .op = OP_FILE), "lookback:threads=128,items=7", "f32+i32"},
     {PROBLEM(REDUCE_BY_KEY, I8, .op = OP_FILE), NULL, "f32+i32"},
+    {PROBLEM(RLE, I32, .op = OP_SUM), .form = CALL_WATCHED_EQUALITY},
+    {PROBLEM(PARTITION, I32, .op = OP_SUM), .form = CALL_DISTINCT_OUTPUTS},
+    {PROBLEM(SELECT, I8, .op = OP_SUM), .form = CALL_FLAGGED_IF},
+    {PROBLEM(SELECT, I32, .has_where = true, .where = {"x < 50"}), .form = CALL_IN_PLACE},
+    {PROBLEM(PARTITION, I32, .has_where = true, .where = {"x < 50"}), .form = CALL_WATCHED_PREDICATE},
+    {PROBLEM(SCAN, F32, .op = OP_MAX), .form = CALL_WATCHED_OPERATOR},
+    {PROBLEM(REDUCE_BY_KEY, I32, .op = OP_SUM), .form = CALL_ITERATORS},
+    {PROBLEM(SCAN, I32, .op = OP_SUM), .form = CALL_OLDER_PTX},
 };
 
 static bool set_type(Problem *problem, FieldId id, const char *name, Error *error) {
@@ -56,7 +65,7 @@ static bool set_operator(Problem *problem, Error *error) {
 }
 
 static bool make_plan(size_t index, Plan *plan, Error *error) {
-    *plan = (Plan){samples[index].problem, .device_sm = SM_DEFAULT, .engine = ENGINE_CUB};
+    *plan = (Plan){samples[index].problem, .device_sm = SM_DEFAULT, .engine = ENGINE_CUB, .form = samples[index].form};
     Problem *const problem = &plan->problem;
     return set_type(problem, FIELD_TYPE, samples[index].type, error) &&
            set_type(problem, FIELD_OUT_TYPE, samples[index].out_type, error) &&
@@ -87,9 +96,10 @@ int main(int argc, char **argv) {
             continue;
         }
         ok = adapters_get(adapters, &plans[i], &function, &error);
-        (void)printf("CCCL %s, %s, %s: %s\n", cccl_version_text(cccl.version).text,
+        (void)printf("CCCL %s, %s, %s %s: %s\n", cccl_version_text(cccl.version).text,
                      problem_text(&plans[i].problem).text,
-                     samples[i].policy != NULL ? samples[i].policy : "CUB's choice", ok ? "compiled" : "FAILED");
+                     samples[i].policy != NULL ? samples[i].policy : "CUB's choice", call_form_name(plans[i].form),
+                     ok ? "compiled" : "FAILED");
     }
     if (!ok) {
         (void)fprintf(stderr, "adapters: %s\n", error.message);

@@ -1,6 +1,7 @@
 #include "engine/engines/cub/adapter.h"
 
 #include "engine/compile/cache.h"
+#include "engine/engines/cub/forms.h"
 #include "engine/engines/cub/nvcc.h"
 #include "util/memory.h"
 #include "util/tool.h"
@@ -136,7 +137,9 @@ static size_t try_range(const Build *build, Range range) {
 /* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
     Build build = {adapter, cccl, sources};
-    FORMAT(build.flags, "-O3 -arch=sm_%u -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", target,
+    const ShortText code = adapter->needs.form == CALL_OLDER_PTX ? short_printf("compute_%d", CUB_OLDER_PTX)
+                                                                 : short_printf("sm_%u", target);
+    FORMAT(build.flags, "-O3 -arch=%s -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", code.text,
            adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {
         if (entry_at(adapter, range.first)->settled) {

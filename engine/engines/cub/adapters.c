@@ -30,12 +30,14 @@ void *adapters_open(Device *device, const char *source, bool describes) {
     return adapters;
 }
 
-/* Outside a batch each policy has its own adapter, so that one which does not compile forces no rebuild of another. */
+/* Each form, and outside a batch each policy, has its own adapter, so that one which does not compile forces no rebuild
+ * of another. */
 static bool belong_together(const Plan *a, const Plan *b) {
     const bool same_policy = a->chosen_for_sm == b->chosen_for_sm && plan_is_forced(a) == plan_is_forced(b) &&
                              (!plan_is_forced(a) || (policy_same(&a->policy, &b->policy, a->problem.primitive) &&
                                                      strcmp(a->extra.text, b->extra.text) == 0));
-    return problem_same_kind(&a->problem, &b->problem) && a->batch == b->batch && (a->batch != 0 || same_policy);
+    return problem_same_kind(&a->problem, &b->problem) && a->form == b->form && a->batch == b->batch &&
+           (a->batch != 0 || same_policy);
 }
 
 static CubAdapter *find_adapter(const CubAdapters *adapters, const Plan *plan) {
@@ -101,6 +103,11 @@ bool adapters_get(CubAdapters *adapters, const Plan *plan, SsCubFunction **funct
     }
     const bool ok = supported && adapter_find(adapter != NULL ? adapter : &(CubAdapter){0}, &entry, function, error);
     text_free(&entry);
+    if (!ok && error->kind == ERROR_SOURCE &&
+        plan->form != CALL_PLAIN) { /* the tree may be too old or too new for it */
+        error->kind = ERROR_UNAVAILABLE;
+        error_prefix(error, "this form does not compile");
+    }
     return ok;
 }
 

@@ -108,7 +108,7 @@ Description cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan
         const FullPolicy forced = full_policy(&CUB_KNOBS, plan->policy, plan->extra.text);
         description.policy = full_policy_text(&CUB_KNOBS, &forced, problem.primitive);
     }
-    if (tree == NULL) {
+    if (tree == NULL || plan->form != CALL_PLAIN) { /* the tree was asked about the plain form alone */
         return description;
     }
     problem.n = plan->wide_offsets ? cub_first_wide_size(problem.primitive) : problem.n;

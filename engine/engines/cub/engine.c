@@ -1,6 +1,7 @@
 /* The kernels of a CCCL tree, as an engine. Its state on a device is the tree's adapters. */
 #include "engine/cuda/gpu.h"
 #include "engine/engines/cub/adapters.h"
+#include "engine/engines/cub/forms.h"
 #include "engine/engines/cub/members.h"
 #include "engine/engines/cub/parts.h"
 #include "engine/engines/cub/printed.h"
@@ -13,7 +14,8 @@
 typedef struct {
     SsCubFunction *function;
     SsCubCall arguments;
-    bool must_launch; /* the tree chose this policy for this very GPU, so a refusal is its fault */
+    Plan plan;
+    bool must_launch; /* a refusal is the tree's fault: it chose this policy for this very GPU, or there are no items */
 } AdapterCall;
 
 Geometry cub_geometry(const Policy *policy) {
@@ -111,36 +113,35 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     return true;
 }
 
-static bool queue(Call *call, Error *error) {
+static bool queue(void *context, Error *error) {
+    const Call *const call = context;
     AdapterCall *const own = call->own;
+    own->arguments.stream = gpu_stream_of(gpu_of(call->device), &call->launch);
+    own->arguments.scratch = call->scratch.address;
     const char *const complaint = own->function(&own->arguments);
-    return complaint == NULL ||
-           FAIL(error, own->must_launch ? ERROR_WRONG : ERROR_UNAVAILABLE, "CUB refused: %s", complaint);
+    return complaint == NULL
+               ? form_check_strays(&own->plan, &own->arguments.strays, error)
+               : FAIL(error, own->must_launch ? ERROR_WRONG : ERROR_UNAVAILABLE, "CUB refused: %s", complaint);
 }
 
 /* A first call without scratch memory only says how much it needs. */
 static bool prepare(void *adapters, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                     Error *error) {
     (void)workspace;
-    Device *const device = call->device;
     AdapterCall *const own = call->own = NEW(AdapterCall);
     SsCubCall *const arguments = &own->arguments;
-    *arguments = (SsCubCall){.n = plan->problem.n, .stream = gpu_of(device)->stream};
+    *arguments = (SsCubCall){.n = plan->problem.n};
     _Static_assert(sizeof arguments->arrays == sizeof buffers->at, "a call takes every array of a list");
     memcpy(arguments->arrays, buffers->at, sizeof arguments->arrays);
-    own->must_launch = plan->own_choice && plan_has_policy(plan) && plan->chosen_for_sm == 0;
+    own->plan = *plan;
+    own->must_launch =
+        plan->form != CALL_OLDER_PTX && /* a driver that is older than nvcc cannot read its PTX */
+        (plan->problem.n == 0 || (plan->own_choice && plan_has_policy(plan) && plan->chosen_for_sm == 0));
     const Item init = problem_init(&plan->problem);
     memcpy(arguments->init, &init, sizeof arguments->init);
-    return adapters_get(adapters, plan, &own->function, error) && queue(call, error) &&
-           device->ops->allocate(device, MAX(arguments->scratch_bytes, 1), &arguments->scratch, error);
-}
-
-static void release(Call *call) {
-    const SsCubCall *const arguments = &((const AdapterCall *)call->own)->arguments;
-    if (arguments->scratch != 0) {
-        call->device->ops->release(call->device, arguments->scratch, arguments->scratch_bytes);
-    }
-    free(call->own);
+    const bool ok = adapters_get(adapters, plan, &own->function, error) && queue(call, error);
+    call->scratch.bytes = MAX(arguments->scratch_bytes, 1);
+    return ok;
 }
 
 /* Why CUB's result is rightly not ours; NULL if it should be. */
@@ -157,8 +158,8 @@ static const char *why_it_differs(const Case *item) {
     if (strcmp(item->name, "any-bools") == 0) {
         return "in C++ a bool holds only 0 or 1";
     }
-    if (item->placement.in_place && primitive_compacts(problem->primitive)) {
-        return "CUB compacts in place only through other calls, which are not run";
+    if (item->placement.in_place && primitive_compacts(problem->primitive) && item->plan.form != CALL_IN_PLACE) {
+        return "CUB compacts in place only in select and unique, which are run so only with the tree's own policy";
     }
     const bool may_overflow = item->placement.most_selected != 0 || primitive_lists_offsets(problem->primitive);
     return may_overflow && problem->n > (uint64_t)INT32_MAX + 1 && problem_longest_run(problem) <= INT32_MAX
@@ -168,6 +169,9 @@ static const char *why_it_differs(const Case *item) {
 
 static void adapt_case(Case *item, bool form_is_given) {
     Problem *const problem = &item->plan.problem;
+    if (item->placement.in_place && cub_has_form(&item->plan, CALL_IN_PLACE)) {
+        item->plan.form = CALL_IN_PLACE;
+    }
     const char *const reason = why_it_differs(item);
     FORMAT(item->skip, "%s", reason != NULL ? reason : "");
     item->only_exclusive_inits = CUB_CALLS[problem->primitive].first_inclusive_init_version == UINT32_MAX;
@@ -185,11 +189,13 @@ const Engine CUB_ENGINE = {.name = "cub",
                            .own_knobs = &CUB_KNOBS,
                            .launches_itself = true,
                            .multiplies_in_results = true,
+                           .cuts_input = true,
                            .inspector = &CUB_INSPECTOR,
                            .source = &CUB_SOURCE,
                            .tuner = &CUB_TUNER,
                            .size_breaks = size_breaks,
                            .select = choose,
+                           .has_form = cub_has_form,
                            .adapt_case = adapt_case,
                            .open = adapters_open,
                            .expect = adapters_expect,
@@ -197,5 +203,5 @@ const Engine CUB_ENGINE = {.name = "cub",
                            .close = adapters_close,
                            .prepare = prepare,
                            .queue = queue,
-                           .release = release,
+                           .release = free,
                            .describe = adapters_describe};

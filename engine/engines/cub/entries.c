@@ -1,8 +1,11 @@
 #include "engine/engines/cub/entries.h"
 
 #include "engine/engines/cub/cpp.h"
+#include "engine/engines/cub/forms.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
+
+enum { FIRST_UNIQUE_IN_PLACE = 3004000 };
 
 /* Where a forced lookahead would be miscompiled, or CUB would quietly run lookback in its place. */
 static bool check_lookahead(const Cccl *cccl, uint32_t target, CubLookahead style, Error *error) {
@@ -27,6 +30,10 @@ static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan,
     const bool tuned = plan_is_forced(plan) || plan->chosen_for_sm != 0;
     if (tuned && cccl->version < CCCL_FIRST_TUNABLE) {
         return FAIL(error, ERROR_UNAVAILABLE, "CCCL %s has no tuning API; give --cccl with 3.5 or later", version.text);
+    }
+    if (plan->form == CALL_IN_PLACE && problem->primitive == PRIMITIVE_UNIQUE &&
+        cccl->version < FIRST_UNIQUE_IN_PLACE) {
+        return FAIL(error, ERROR_UNAVAILABLE, "the unique of CCCL %s has no form in place", version.text);
     }
     if (problem_rounds(problem) && problem->deterministic) {
         return FAIL(error, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
@@ -128,7 +135,9 @@ void cub_put_users_code(Text *out, const Problem *problem) {
 }
 
 void cub_put_settings(Text *out, CubNeeds needs) {
-    text_printf(out, "#define SS_ASKS %d\n#define SS_TUNED %d\n", needs.asks, needs.tuned);
+    text_printf(out, "#define SS_ASKS %d\n#define SS_TUNED %d\n#define SS_DISTINCT_OUTPUTS %d\n", needs.asks,
+                needs.tuned, needs.form == CALL_DISTINCT_OUTPUTS);
+    text_put(out, form_is_watched(needs.form) ? "#include \"cub_calls/watch.h\"\n" : "");
     for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
         if ((needs.primitives >> id & 1) != 0) {
             text_printf(out, "#include \"%s\"\n", CUB_CALLS[id].header);
@@ -148,16 +157,19 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
         return false;
     }
     cub_put_users_code(out, problem);
-    text_put(out, "using Call = ");
+    text_printf(out, "using %s = ", plan->form == CALL_PLAIN ? "Call" : "Plain");
     cub_put_call(out, problem, plan->wide_offsets || cub_offsets_are_wide(problem), called);
     text_put(out, ";\n");
+    if (plan->form != CALL_PLAIN) {
+        form_put_call(out, plan);
+    }
     if (borrowed) {
         text_printf(out, "using Selector = Pinned<Own<Call>, %u>;\n", plan->chosen_for_sm);
     }
     const bool tuned = borrowed || plan_is_forced(plan);
-    text_printf(out, "constexpr auto entry = %s;\n", tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
+    form_put_entry(out, plan, tuned ? "dispatch_tuned<Call, Selector>" : "dispatch<Call>");
     *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned,
-                        needs->users_code || problem->has_where || problem->has_op_file};
+                        needs->users_code || problem->has_where || problem->has_op_file, plan->form};
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t primitives; /* a bit for each */
     bool asks, tuned;
     bool users_code; /* whose float arithmetic must stay as written */
+    CallForm form;   /* a unit has only one */
 } CubNeeds;
 
 /* Appends settings.h. */

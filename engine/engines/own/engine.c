@@ -52,7 +52,8 @@ static bool prepare(void *store, const Plan *plan, const Buffers *buffers, const
            launch_prepare(&call->launch, plan, buffers, workspace, call->device->info.sm_count, error);
 }
 
-static bool queue(Call *call, Error *error) {
+static bool queue(void *context, Error *error) {
+    const Call *const call = context;
     return launch_start(call->device, call->own, &call->launch, error);
 }
 

@@ -1,4 +1,5 @@
 /* Turns a request into the cases to check. */
+#include "engine/engines/tuner.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/hash.h"
 #include "util/memory.h"
@@ -63,6 +64,18 @@ static bool check_count(uint64_t checks, Error *error) {
            FAIL(error, ERROR_INPUT, "the axes multiply to more than %d checks; narrow one of them", MOST_CASES);
 }
 
+/* A call form is a kernel of its own, and a kernel's cases are shown together. Their order is kept otherwise. */
+static void gather_forms(List *cases, size_t first) {
+    for (size_t end = first + 1; end < cases->count; ++end) {
+        for (Case *item = LIST_AT(cases, Case, end);
+             item > LIST_AT(cases, Case, first) && item[-1].plan.form > item->plan.form; --item) {
+            const Case later = item[-1];
+            item[-1] = *item;
+            *item = later;
+        }
+    }
+}
+
 static bool plan_kernel(const Planner *planner, const Choice *choice, bool largest, bool with_huge) {
     const Request *const request = planner->request;
     const Problem *const problem = &choice->plan.problem;
@@ -73,6 +86,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .for_largest = largest,
                            .with_huge = with_huge && largest,
                            .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
+                           .with_surroundings = true,
                            .seed = request->seed,
                            .densities = &densities,
                            .only = request->only_case,
@@ -89,6 +103,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
         !(sized ? catalogue_add_sized : catalogue_add_all)(&catalogue, planner->error)) {
         return false;
     }
+    gather_forms(planner->cases, first);
     for (size_t i = first; i < planner->cases->count; ++i) {
         Case *const item = LIST_AT(planner->cases, Case, i);
         if (!request_fits(&item->plan.problem, &item->placement, &planner->device, &reason)) {
@@ -96,6 +111,24 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
         }
     }
     return check_count(planner->cases->count, planner->error);
+}
+
+/* An engine that chooses for itself may have a second algorithm, which it would select on another GPU or with another
+ * compiler. That one is forced; if it cannot be here, one row says why. */
+static bool plan_other_algorithm(const Planner *planner, Question question, Algorithm selected) {
+    const Engine *const engine = subject_engine(question.subject);
+    Choice choice;
+    question.force = selected == ALGORITHM_LOOKBACK ? FORCE_LOOKAHEAD : FORCE_LOOKBACK;
+    if (!subject_select(&question, &choice, planner->error)) {
+        return false;
+    }
+    if (!choice.runnable) {
+        return true;
+    }
+    const FullPolicy policy = full_policy(engine->own_knobs, choice.plan.policy, choice.plan.extra.text);
+    choice.runnable =
+        engine->tuner->can_launch(question.subject, question.problem, &planner->device.limits, &policy, &choice.reason);
+    return plan_kernel(planner, &choice, true, false);
 }
 
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
@@ -128,6 +161,10 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
         if (fresh) {
             ok = plan_kernel(planner, &choice, plans.count == 0, with_huge) && LIST_ADD(&plans, choice.plan, error);
         }
+    }
+    const Plan *const smallest = ok && plans.count > 0 ? LIST_AT(&plans, const Plan, plans.count - 1) : NULL;
+    if (smallest != NULL && smallest->own_choice && subject.opened != NULL && request->targets == NULL) {
+        ok = plan_other_algorithm(planner, question, smallest->policy.algorithm);
     }
     list_free(&sizes);
     list_free(&plans);

@@ -114,7 +114,8 @@ static void write_cells(const Shrinking *shrinking, const Shrink *shrink, Sweep 
     const Attempt *const best = &shrink->attempts[shrink->best];
     const Case item = shrink_example(shrink);
     const uint64_t n = case_largest_size(&item);
-    const uint64_t tile = item.plan.geometry.tile_items;
+    const bool knows_tile = !item.plan.own_choice || item.plan.form == CALL_PLAIN;
+    const uint64_t tile = knows_tile ? item.plan.geometry.tile_items : 0;
     Text note = {0};
     Text data = {0};
     Text command = {0};

@@ -32,7 +32,7 @@ static Case *case_at(Job *job, size_t task) {
 
 static bool same_kernel(const Case *a, const Case *b) {
     const Problem *const problem = &a->plan.problem;
-    return problem_same_kind(problem, &b->plan.problem) && a->sm == b->sm &&
+    return problem_same_kind(problem, &b->plan.problem) && a->sm == b->sm && a->plan.form == b->plan.form &&
            policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
 }
 
@@ -59,8 +59,10 @@ static void add_row(const Sweep *sweep, size_t task, const Outcome *outcome, Tab
     const Plan *const plan = &item->plan;
     row_begin(table, &plan->problem, item->sm);
     row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
-    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, plan->policy.algorithm));
-    if (plan_has_policy(plan)) {
+    const bool is_known = !plan->own_choice || plan->form == CALL_PLAIN;
+    table_put(table, COLUMN_FORM, call_form_name(plan->form));
+    table_put(table, COLUMN_ALGORITHM, is_known ? names_at(&ALGORITHM_NAMES, plan->policy.algorithm) : "");
+    if (is_known && plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
     }
     const Description description = subject_describe(&own(sweep)->subject, plan);

@@ -25,7 +25,8 @@ Status rows_worst_status(const Table *table, size_t first, size_t count) {
 ShortText row_brief_policy(const Table *table, size_t row) {
     const Problem any = {0};
     Policy policy;
-    const ShortText word = short_printf("%s", table_get(table, row, COLUMN_ALGORITHM));
+    const Column naming = table_filled(table, row, COLUMN_ALGORITHM) ? COLUMN_ALGORITHM : COLUMN_FORM;
+    const ShortText word = short_printf("%s", table_get(table, row, naming));
     return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &(Error){0}) ? policy_brief(&policy)
                                                                                           : word;
 }
@@ -195,7 +196,7 @@ const TableKind VERIFY_TABLE = {
                COLUMN_DETAIL, COLUMN_REPLAY, COLUMN_TOLERANCE, COLUMN_BAD_INDEX, COLUMN_BAD_ACTUAL, COLUMN_BAD_EXPECTED,
                COLUMN_BAD_COUNT, COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED, COLUMN_LEVEL,
                COLUMN_STOPPED, ENGINE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_CAUSE, COLUMN_SHRUNK_N, COLUMN_SHRUNK_TILES,
-               COLUMN_SHRUNK_DATA, COLUMN_SHRUNK_DETAIL, COLUMN_SHRUNK_NOTE, COLUMN_SHRUNK_REPLAY),
+               COLUMN_SHRUNK_DATA, COLUMN_SHRUNK_DETAIL, COLUMN_SHRUNK_NOTE, COLUMN_SHRUNK_REPLAY, COLUMN_FORM),
     .telling = COLUMN_REPLAY,
     .page_folds_rows = true,
     .key_roles = ROLES_OF_CASE | ROLE_KERNEL,

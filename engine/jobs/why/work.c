@@ -4,7 +4,7 @@
 #include "tuning/problem/size.h"
 
 /* The calls that are timed together. */
-typedef enum { CALL_PLAIN, CALL_ONE_ITEM, CALL_TRACED, CALL_COUNT } CallId;
+typedef enum { CALL_UNTRACED, CALL_ONE_ITEM, CALL_TRACED, CALL_COUNT } CallId;
 
 typedef struct {
     Worker *worker;
@@ -60,13 +60,13 @@ static void read_trace(const Examined *examined, const Sampling *sampling) {
     Evidence *const evidence = examined->evidence;
     Fixture *const fixture = &examined->worker->fixture;
     Trace trace = {0};
-    if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_PLAIN].count == 0) {
+    if (sampling->calls[CALL_TRACED].count == 0 || sampling->calls[CALL_UNTRACED].count == 0) {
         error_set(&evidence->no_trace, ERROR_UNAVAILABLE, MATCH_NO_SAMPLES);
     } else if (trace_read(&trace, fixture->device, &contestant->plan, &fixture->workspace, sampling->clock_mhz,
                           &evidence->no_trace)) {
         const double us = sampling->calls[CALL_TRACED].median;
         evidence->figures.of[COLUMN_TRACED_US] = us;
-        evidence->figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 100 * (us / sampling->calls[CALL_PLAIN].median - 1);
+        evidence->figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 100 * (us / sampling->calls[CALL_UNTRACED].median - 1);
         shares_of_trace(&trace, &contestant->plan, &evidence->figures);
         timeline_choose(&evidence->timeline, &trace);
         if (examined->chrome != NULL) {
@@ -98,7 +98,7 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
     worker_blame(examined->index);
     if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error)) ||
         !(no_trace->kind != ERROR_WRONG || match_set_up(examined->match, &worker->fixture, error)) ||
-        !prepare(examined, CALL_PLAIN, &calls[CALL_PLAIN], error) ||
+        !prepare(examined, CALL_UNTRACED, &calls[CALL_UNTRACED], error) ||
         !prepare(examined, CALL_ONE_ITEM, &calls[CALL_ONE_ITEM], error) ||
         !sampler_run(&worker->sampler, timed, traces ? CALL_COUNT : CALL_TRACED, &worker->job->goal, &sampling,
                      error)) {
@@ -124,7 +124,7 @@ static bool count(const Examined *examined, Call *calls, Error *error) {
         return true;
     }
     if (!fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error) ||
-        !prepare(examined, CALL_PLAIN, calls, error)) {
+        !prepare(examined, CALL_UNTRACED, calls, error)) {
         return false;
     }
     worker_blame(BLAME_PROFILER);

@@ -1,5 +1,6 @@
 #include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
+#include "util/pool.h"
 
 #include <math.h>
 #include <regex.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool has_flaw(const char *variable, const char *entry) {
     const char *const pattern = getenv(variable);
@@ -70,7 +72,7 @@ static bool read_problem(const char *entry, Problem *problem) {
     return ok && problem->op != OP_FILE;
 }
 
-const char *sim_cub_call(SsCubCall *call, const char *entry) {
+static const char *run_call(SsCubCall *call, const char *entry) {
     Problem problem = {.n = call->n};
     if (!read_problem(entry, &problem)) {
         return "the simulated CUB takes no tuple, conversion or code of the user's";
@@ -79,7 +81,8 @@ const char *sim_cub_call(SsCubCall *call, const char *entry) {
         call->scratch_bytes = 256;
         return NULL;
     }
-    if (has_flaw("SIM_REFUSES", entry)) {
+    if (has_flaw("SIM_REFUSES", entry) || (has_flaw("SIM_ONE_THREAD", entry) && thread_id() != getpid()) ||
+        (has_flaw("SIM_NEEDS_ITEMS", entry) && call->n == 0)) {
         return "too many resources requested for launch";
     }
     memcpy(&problem.init, call->init, sizeof call->init);
@@ -88,9 +91,40 @@ const char *sim_cub_call(SsCubCall *call, const char *entry) {
     if (length > 0 && has_flaw("SIM_WRONG", entry)) {
         ++*(uint8_t *)sim_output_item(&problem, call->arrays, length - 1);
     }
+    static uint32_t launches;
+    uint8_t *const scratch = sim_pointer(call->scratch);
+    if (length > 0 && has_flaw("SIM_READS_EARLY", entry) && scratch[0] != 0 && ++launches % 500 == 0) {
+        ++*(uint8_t *)sim_output_item(&problem, call->arrays, 0);
+    }
+    memset(scratch, 0, call->scratch_bytes);
+    if (has_flaw("SIM_OVERRUNS", entry)) { /* as if it had aligned its scratch and asked for no slack */
+        memset(scratch + (0 - call->scratch) % 256, 0, call->scratch_bytes);
+    }
+    if (has_flaw("SIM_STRAYS", entry) && strstr(entry, "watching<") != NULL) {
+        call->strays = (SsStrays){3, {12345}};
+    }
     if (has_flaw("SIM_FAULTS", entry)) {
         sim_fault();
     }
     sim_record("DeviceScanKernel", model_us(entry, call->n, type_info(problem.type)->bytes));
     return NULL;
+}
+
+static SsCubCall captured;
+static const char *captured_entry;
+
+static void replay(void) {
+    (void)run_call(&captured, captured_entry);
+}
+
+const char *sim_cub_call(SsCubCall *call, const char *entry) {
+    if (sim_capture(replay)) {
+        captured = *call;
+        captured_entry = entry;
+        return NULL;
+    }
+    (void)pthread_mutex_lock(&sim_busy);
+    const char *const complaint = run_call(call, entry);
+    (void)pthread_mutex_unlock(&sim_busy);
+    return complaint;
 }

@@ -104,10 +104,22 @@ static double match(void **arguments) {
     return sim_stream_us(3 * bytes);
 }
 
-/* There is one graph, of one kernel of ours. */
+/* There is one graph, of one call. */
 static bool capturing;
+static void (*graph)(void);
 static const Module *captured_module;
 static SsParams captured;
+
+pthread_mutex_t sim_busy = PTHREAD_MUTEX_INITIALIZER;
+
+bool sim_capture(void (*replay)(void)) {
+    graph = capturing ? replay : graph;
+    return capturing;
+}
+
+static void replay_ours(void) {
+    sim_record("ss_kernel", run_ours(captured_module, &captured));
+}
 
 CUresult cuStreamBeginCapture(CUstream hStream, CUstreamCaptureMode mode) {
     (void)hStream, (void)mode;
@@ -124,7 +136,7 @@ CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
 
 CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream) {
     (void)hGraphExec, (void)hStream;
-    sim_record("ss_kernel", run_ours(captured_module, &captured));
+    graph();
     return CUDA_SUCCESS;
 }
 
@@ -136,11 +148,12 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     const char *const name = (const char *)f;
     const int32_t card = sim_card();
     double us = 1;
-    if (capturing) {
+    if (sim_capture(replay_ours)) {
         captured_module = (const Module *)f;
         captured = *(const SsParams *)kernelParams[0];
         return CUDA_SUCCESS;
     }
+    (void)pthread_mutex_lock(&sim_busy);
     if (strcmp(name, "ss_flush") == 0) {
         const bool is_low = sim_has(card, "hot") || sim_has(card, "capped") || sim_has(card, "set");
         *(uint32_t *)pointer_in(kernelParams[2]) = is_low ? 600 : 1000;
@@ -166,6 +179,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
         }
     }
     sim_record(name, us);
+    (void)pthread_mutex_unlock(&sim_busy);
     return CUDA_SUCCESS;
 }
 

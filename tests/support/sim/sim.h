@@ -7,12 +7,19 @@
 
 #include "kernels/cub_calls/call.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 
 /* A kernel has run for so long. */
 void sim_record(const char *kernel, double us);
 
 uint64_t sim_now_ns(void);
+
+/* Held while a kernel runs. */
+extern pthread_mutex_t sim_busy;
+
+/* True while a graph is being captured, which is then to call `replay`. */
+bool sim_capture(void (*replay)(void));
 
 /* Tells the profiler of a kernel. True while it is enabled, which makes every kernel slow. */
 bool sim_profile(const char *kernel);
@@ -62,7 +69,10 @@ void sim_fault(void);
 void sim_hang(void);
 
 /* What an adapter from fake_nvcc.sh calls, with its entry's C++ on one line. Entries that match the regular expression
- * in $SIM_REFUSES do not launch, those in $SIM_FAULTS fault, and those in $SIM_WRONG give a wrong last item.
+ * in $SIM_REFUSES do not launch, those in $SIM_FAULTS fault, and those in $SIM_WRONG give a wrong last item. Those in
+ * $SIM_OVERRUNS take their scratch to be aligned; in $SIM_READS_EARLY, now and then use what it held before; in
+ * $SIM_ONE_THREAD, launch only from the first thread; in $SIM_NEEDS_ITEMS, refuse an empty input; and in $SIM_STRAYS,
+ * give a watched function values of their own.
  *
  * A lookahead is best with 5 warps and tiles of 24 KiB: then it takes 0.6 of the default's time for each item, and
  * twice its time to start. No lookback gains more than 10%. */

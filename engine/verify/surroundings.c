@@ -1,0 +1,239 @@
+#include "engine/verify/surroundings.h"
+
+#include "engine/cuda/confines.h"
+
+#include <inttypes.h>
+
+enum {
+    THREADS = 256,
+    VECTOR_BYTES = 16,
+    INPUT_DELAY_NS = 400000, /* far longer than a call takes to queue */
+    THREAD_LAUNCHES = 200,
+    RACE_LAUNCHES = 2048,
+    RACE_BATCH = 64 /* launches between two waits, so that a hang is met in a wait and not in a full queue */
+};
+
+static Device *device_of(const Round *round) {
+    return round->fixture->device;
+}
+
+static bool finish(const Round *round, Error *error) {
+    return device_of(round)->ops->finish(device_of(round), error);
+}
+
+static bool run_plainly(Round *round, Error *error) {
+    return call_queue(&round->call, error) && round_check(round, error);
+}
+
+static bool copy_on(const Gpu *gpu, CUstream stream, uint64_t to, uint64_t from, uint64_t bytes, Error *error) {
+    return cuda_ok(&gpu->api, gpu->api.cuMemcpyDtoDAsync(to, from, bytes, stream), "copy on the GPU", error);
+}
+
+/* The arrays are copied to islands for the launch, and back for the check. */
+static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *error) {
+    Gpu *const gpu = gpu_of(device_of(round));
+    const Region *const regions = round->fixture->regions;
+    Buffers buffers = {{0}};
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        if (regions[id].bytes == 0) {
+            continue;
+        }
+        if (!(regions[id].bytes <= ISLAND_BYTES ||
+              FAIL(missed, ERROR_TOO_LARGE, "its tile is too large for this case")) ||
+            !gpu_island(gpu, id, &buffers.at[id], missed)) {
+            return true;
+        }
+        buffers.at[id] += at_end ? ISLAND_BYTES - regions[id].bytes : 0;
+        ok = gpu_copy(gpu, buffers.at[id], regions[id].address, regions[id].bytes, error);
+    }
+    ok = ok && round_bind(round, &buffers, error) && call_queue(&round->call, error) &&
+         (finish(round, error) || FAIL_IN(error, "with %" PRIu64 " items, and no memory mapped %s the arrays",
+                                          round->plan.problem.n, at_end ? "after" : "before"));
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        ok = regions[id].bytes == 0 || gpu_copy(gpu, regions[id].address, buffers.at[id], regions[id].bytes, error);
+    }
+    return ok && round_check(round, error);
+}
+
+/* The stream does not wait for the default one, nor that for it. So work on any other stream reads the wrong input. */
+static bool run_with_late_input(Round *round, uint64_t spare, Error *error) {
+    Device *const device = device_of(round);
+    Gpu *const gpu = gpu_of(device);
+    const Region input = round->fixture->input_area;
+    CUstream stream = gpu->competing_stream;
+    uint64_t longest_ns = 64 * (uint64_t)INPUT_DELAY_NS; /* ss_compete's first block waits a 64th of this */
+    round->call.launch.stream = stream;
+    return gpu_copy(gpu, spare, input.address, input.bytes, error) &&
+           device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) && finish(round, error) &&
+           gpu_launch_support(gpu, (SupportLaunch){SUPPORT_COMPETE, 1, 1, stream}, (void *[]){&longest_ns}, error) &&
+           copy_on(gpu, stream, input.address, spare, input.bytes, error) && run_plainly(round, error);
+}
+
+static bool run_on_few_sms(Round *round, Error *missed, Error *error) {
+    Gpu *const gpu = gpu_of(device_of(round));
+    if (!gpu_confine(gpu, missed)) {
+        return true;
+    }
+    round->call.launch.stream = gpu->confined_stream;
+    return finish(round, error) && run_plainly(round, error);
+}
+
+typedef struct {
+    Round *round;
+    bool ok;
+    Error error;
+} Caller;
+
+static void *call_repeatedly(void *context) {
+    Caller *const caller = context;
+    const Gpu *const gpu = gpu_of(device_of(caller->round));
+    caller->ok = cuda_ok(&gpu->api, gpu->api.cuCtxSetCurrent(gpu->context), "use the GPU", &caller->error);
+    for (uint32_t i = 0; caller->ok && i < THREAD_LAUNCHES; ++i) {
+        caller->ok = call_queue(&caller->round->call, &caller->error);
+    }
+    return NULL;
+}
+
+/* Each call has run alone before, so a refusal now is the engine's fault. */
+static bool call_from_both(Round *const rounds[2], Error *error) {
+    Caller callers[2] = {{rounds[0]}, {rounds[1]}};
+    pthread_t other;
+    if (pthread_create(&other, NULL, call_repeatedly, &callers[1]) != 0) {
+        return FAIL(error, ERROR_UNAVAILABLE, "cannot start a thread");
+    }
+    (void)call_repeatedly(&callers[0]);
+    (void)pthread_join(other, NULL);
+    const Caller *const failed = &callers[callers[0].ok];
+    if (!failed->ok) {
+        *error = failed->error;
+        error->kind = error_spoils_device(error) ? error->kind : ERROR_WRONG;
+        return FAIL_IN(error, "a call that runs alone failed while another thread made one of another size");
+    }
+    return true;
+}
+
+static bool run_beside_thread(Round *round, Error *error) {
+    const Gpu *const gpu = gpu_of(device_of(round));
+    Fixture fixture = {device_of(round)};
+    Round small = *round;
+    Round *const rounds[2] = {round, &small};
+    small.call = (Call){0};
+    small.fixture = &fixture;
+    small.plan.problem.n = round->plan.geometry.tile_items + 1;
+    bool ok = fixture_new_workspace(&fixture, plan_workspace_bytes(&small.plan), error) && round_set_up(&small, error);
+    for (uint32_t i = 0; ok && i < 2; ++i) {
+        ok = call_queue(&rounds[i]->call, error) &&
+             fixture_poison_outputs(rounds[i]->fixture, rounds[i]->fixture->poison, error) && finish(round, error);
+        rounds[i]->call.launch.stream = gpu->copy_streams[i];
+    }
+    ok = ok && call_from_both(rounds, error) && round_check(round, error) &&
+         (round_check(&small, error) || FAIL_IN(error, "in the other thread"));
+    call_release(&small.call);
+    fixture_free(&fixture);
+    return ok;
+}
+
+/* Device memory of a race: for each checked launch its input, and both of the fixture's areas after it; a count of the
+ * wrong vectors of every launch, a word for ss_match's stamp, and what the neighbour copies. */
+typedef struct {
+    uint64_t input[2], checked[2], wrong, stamp, neighbour, end;
+} RaceMemory;
+
+static RaceMemory race_memory(const Fixture *fixture, uint64_t start) {
+    const uint64_t areas = fixture_areas_bytes(fixture);
+    const uint64_t each = areas + fixture->input_area.bytes;
+    RaceMemory memory = {{start + areas, start + each + areas}, {start, start + each}, start + 2 * each};
+    memory.stamp = memory.wrong + RACE_LAUNCHES * sizeof(uint64_t);
+    memory.neighbour = memory.stamp + FIXTURE_GUARD_BYTES;
+    memory.end = memory.neighbour + 2 * fixture->input_area.bytes;
+    return memory;
+}
+
+/* The inputs take turns, so that whatever the launch before left behind is wrong for this one. */
+static bool queue_race_launch(Round *round, const RaceMemory *memory, uint32_t launch, Error *error) {
+    Gpu *const gpu = gpu_of(device_of(round));
+    const Fixture *const fixture = round->fixture;
+    const uint64_t unchanged = round->placement.in_place ? 0 : fixture->input_area.bytes;
+    uint64_t actual = fixture->input_area.address + unchanged;
+    uint64_t expected = memory->checked[launch % 2] + unchanged;
+    uint64_t vectors = (fixture_areas_bytes(fixture) - unchanged) / VECTOR_BYTES;
+    uint32_t poison = fixture->poison * 0x01010101U;
+    uint64_t wrong = memory->wrong + launch * sizeof wrong;
+    uint64_t stamp = memory->stamp;
+    const SupportLaunch match = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    return (launch / RACE_BATCH % 2 == 0 ||
+            copy_on(gpu, gpu->competing_stream, memory->neighbour + fixture->input_area.bytes, memory->neighbour,
+                    fixture->input_area.bytes, error)) &&
+           gpu_copy(gpu, fixture->input_area.address, memory->input[launch % 2], fixture->input_area.bytes, error) &&
+           round_poison_scratch(round, launch, error) && call_queue(&round->call, error) &&
+           gpu_launch_support(gpu, match, (void *[]){&actual, &expected, &vectors, &poison, &wrong, &stamp}, error);
+}
+
+static bool judge_race(const uint64_t *wrong, uint32_t launches, Error *error) {
+    uint32_t count = 0;
+    uint32_t first = 0;
+    for (uint32_t launch = launches; launch-- > 0;) {
+        count += wrong[launch] != 0;
+        first = wrong[launch] != 0 ? launch : first;
+    }
+    return count == 0 || FAIL(error, ERROR_WRONG,
+                              "a race: %u of %u launches gave another result than a checked launch on the same input; "
+                              "the first was launch %u, with %s of its output wrong",
+                              count, launches, first + 1, bytes_text(wrong[first] * VECTOR_BYTES).text);
+}
+
+/* The host checks one launch on each input, and the GPU holds the others to those. */
+static bool run_race(Round *round, uint64_t spare, Error *error) {
+    Device *const device = device_of(round);
+    Fixture *const fixture = round->fixture;
+    const RaceMemory memory = race_memory(fixture, spare);
+    uint64_t wrong[RACE_LAUNCHES];
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < 2; ++i) {
+        round->data_spec.seed += i;
+        ok = (i == 0 || (round_fill(round, error) && round_poison_scratch(round, RACE_LAUNCHES, error))) &&
+             gpu_copy(gpu_of(device), memory.input[i], fixture->input_area.address, fixture->input_area.bytes, error) &&
+             run_plainly(round, error) &&
+             gpu_copy(gpu_of(device), memory.checked[i], fixture->input_area.address, fixture_areas_bytes(fixture),
+                      error);
+    }
+    ok = ok && fixture_poison_outputs(fixture, fixture->poison, error) &&
+         device->ops->fill(device, memory.wrong, 0, sizeof wrong, error);
+    for (uint32_t launch = 0; ok && launch < RACE_LAUNCHES; ++launch) {
+        ok = queue_race_launch(round, &memory, launch, error) &&
+             ((launch + 1) % RACE_BATCH != 0 || finish(round, error));
+    }
+    return ok && device->ops->download(device, wrong, memory.wrong, sizeof wrong, error) &&
+           judge_race(wrong, RACE_LAUNCHES, error) && check_workspace(fixture, error);
+}
+
+static bool run_with_spare(Round *round, uint64_t bytes, bool (*run)(Round *, uint64_t, Error *), Error *error) {
+    Device *const device = device_of(round);
+    uint64_t spare = 0;
+    if (!device->ops->allocate(device, bytes, &spare, error)) {
+        return false;
+    }
+    const bool ok = run(round, spare, error);
+    device->ops->release(device, spare, bytes);
+    return ok;
+}
+
+bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Error *error) {
+    switch (surroundings) {
+    case AMID_UNMAPPED_AFTER:
+    case AMID_UNMAPPED_BEFORE:
+        return run_on_islands(round, surroundings == AMID_UNMAPPED_AFTER, missed, error);
+    case AMID_LATE_INPUT:
+        return run_with_spare(round, round->fixture->input_area.bytes, run_with_late_input, error);
+    case AMID_FEW_SMS:
+        return run_on_few_sms(round, missed, error);
+    case AMID_OTHER_THREAD:
+        return run_beside_thread(round, error);
+    case AMID_RACE:
+        return run_with_spare(round, race_memory(round->fixture, 0).end, run_race, error);
+    case AMID_NOTHING:
+        break;
+    }
+    return run_plainly(round, error);
+}

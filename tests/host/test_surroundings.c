@@ -1,0 +1,77 @@
+/* Faults of a tree's that only hostile surroundings show, planted in the simulated CUB. */
+#include "tests/support/harness.h"
+
+#define VERIFY "scanscope verify --cccl t --primitive scan --type i32 --op sum --output out.csv "
+
+/* The flaw is in the lookahead, which the tree does not select. Every row that fails is of that case. */
+static void expect_failure(const char *flaw, bool names_case, const char *name, const char *detail) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(1, ON_SIM "%s=dispatch_tuned " VERIFY "%s%s", flaw, names_case ? "--case " : "",
+                      names_case ? name : "");
+    Table table = read_table("out.csv");
+    for (size_t row = 0; row < table.rows; ++row) {
+        if (!table_is(&table, row, COLUMN_STATUS, "PASS") && !table_is(&table, row, COLUMN_STATUS, "SKIP")) {
+            assert_string_equal(table_get(&table, row, COLUMN_ALGORITHM), "lookahead");
+            assert_string_equal(table_get(&table, row, COLUMN_CASE), name);
+            assert_contains(table_get(&table, row, COLUMN_DETAIL), detail);
+        }
+    }
+    table_free(&table);
+}
+
+TEST(a_rare_read_of_old_scratch_is_found_unaided_and_what_was_not_tried_is_said) {
+    static const char *const passed[] = {"graph-replay", "contended", "late-input", "two-threads", "race"};
+    expect_failure("SIM_READS_EARLY", false, "race", "a race: 4 of 2048 launches");
+    const char *const rows = expect_exit(0, COLUMNS_NAMED "algorithm,case,status,detail < out.csv").out;
+    for (size_t i = 0; i < COUNT_OF(passed); ++i) {
+        assert_contains(rows, short_printf("lookback,%s,PASS", passed[i]).text);
+    }
+    assert_contains(rows, "unmapped-after,SKIP,this driver lacks cuMemAddressReserve");
+    assert_contains(rows, "few-sms,SKIP,");
+}
+
+TEST(scratch_is_unaligned_and_guarded) {
+    expect_failure("SIM_OVERRUNS", true, "tile", "scratch");
+}
+
+TEST(a_refusal_is_a_failure_where_the_call_is_known_to_be_valid) {
+    expect_failure("SIM_ONE_THREAD", true, "two-threads", "while another thread made one");
+    expect_failure("SIM_NEEDS_ITEMS", true, "empty", "CUB refused");
+}
+
+/* Each flaw is in the code of one form, and no other row may fail. */
+static void expect_only_form(const char *flaws, const char *problem, const char *name, const char *said) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(1, ON_SIM "%s scanscope verify --cccl t --type i32 %s --output out.csv", flaws, problem);
+    Table table = read_table("out.csv");
+    for (size_t row = 0; row < table.rows; ++row) {
+        const bool is_it = table_is(&table, row, COLUMN_FORM, name);
+        assert_int_equal(table_is(&table, row, COLUMN_STATUS, "FAIL"), is_it);
+        assert_contains(table_get(&table, row, COLUMN_DETAIL), is_it ? said : "");
+    }
+    table_free(&table);
+}
+
+TEST(a_fault_of_one_call_form_is_found_unaided) {
+    expect_only_form("SIM_WRONG=Form::in_place", "--primitive unique", "in-place", "keys[");
+    expect_only_form("SIM_STRAYS=WatchedKey", "--primitive non_trivial_runs --length-type i32", "watched-equality",
+                     "the equality was given 3 values that are none of the caller's, first 12345");
+}
+
+TEST(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words) {
+    fake_tree("t", "11 107");
+    const Ran run = expect_exit(3, ON_SIM "FAKE_NVCC_HIDES=distinct_outputs scanscope verify --cccl t --type i32 "
+                                          "--primitive partition --case distinct-outputs --format csv");
+    assert_contains(run.out, "this form does not compile");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fault_of_one_call_form_is_found_unaided),
+        cmocka_unit_test(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words),
+        cmocka_unit_test(scratch_is_unaligned_and_guarded),
+        cmocka_unit_test(a_rare_read_of_old_scratch_is_found_unaided_and_what_was_not_tried_is_said),
+        cmocka_unit_test(a_refusal_is_a_failure_where_the_call_is_known_to_be_valid),
+    };
+    return RUN_TESTS(tests);
+}
