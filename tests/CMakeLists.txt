@@ -59,7 +59,7 @@ foreach(release IN ITEMS 0.1.0 f60fa34)
   add_dependencies(test_released client_${release})
 endforeach()
 
-add_executable(mutate mutation/mutate.c mutation/mutants.c)
+add_executable(mutate mutation/mutate.c mutation/mutants.c mutation/reach.c)
 target_link_libraries(mutate PRIVATE test_support)
 add_dependencies(mutate scanscope)
 add_dependencies(test_tables mutate)

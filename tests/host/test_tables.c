@@ -152,7 +152,7 @@ TEST(a_kernel_header_that_lacks_a_part_does_not_compile) {
 }
 
 TEST(every_listed_survivor_is_still_a_mutant) {
-    assert_contains(expect_exit(0, BINARY_DIR "/tests/mutate 1 0").out, "0 were tried");
+    assert_lacks(expect_exit(0, BINARY_DIR "/tests/mutate 1 0").out, "GONE");
 }
 
 int main(void) {

@@ -173,7 +173,6 @@ bool mutants_of(const char *file, const char *source, List *mutants, Error *erro
     Lister lister = {{file, source}, mutants, error};
     List tokens = {0};
     bool ok = tokenise(source, &tokens, error);
-    bool in_function = false;
     bool traces = false;
     int32_t depth = 0;
     for (size_t i = 1; ok && i + 1 < tokens.count; ++i) {
@@ -183,11 +182,12 @@ bool mutants_of(const char *file, const char *source, List *mutants, Error *erro
             (names_macro || (!token->in_macro && (is(token + 1, "(") || is_among(token, "enum typedef"))))) {
             FORMAT(lister.base.function.text, "%.*s", (int32_t)token->length, token->start);
         }
-        in_function = depth == 0 ? is(token, "{") && is(token - 1, ")") : in_function;
+        lister.base.in_function = depth == 0 ? is(token, "{") && is(token - 1, ")") : lister.base.in_function;
         depth += is(token, "{") - is(token, "}");
         traces = (traces && !is(token - 1, ";")) || is_for_tracing(token);
-        ok = traces || (exchange_operator(&lister, token) && change_constant(&lister, token) &&
-                        (!in_function || (swap_arguments(&lister, token) && drop_statement(&lister, token))));
+        ok = traces ||
+             (exchange_operator(&lister, token) && change_constant(&lister, token) &&
+              (!lister.base.in_function || (swap_arguments(&lister, token) && drop_statement(&lister, token))));
     }
     list_free(&tokens);
     return ok;

@@ -11,7 +11,8 @@ typedef struct {
     size_t offset, length;
     char replacement[256];
     ShortText function; /* or the macro, or "" */
-    char change[400];   /* its lines, with "[old => new]" at the place; it names the mutant wherever those lines move */
+    bool in_function;
+    char change[400]; /* its lines, with "[old => new]" at the place; it names the mutant wherever those lines move */
 } Mutant;
 
 /* Appends each Mutant: an operator exchanged or dropped, a constant changed by one, two neighbouring arguments swapped,

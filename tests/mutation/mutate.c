@@ -1,72 +1,31 @@
-/* Measures the verifier: it runs the quick level on the emulator against a seeded sample of mutated kernels.
- *   mutate SEED COUNT   tries COUNT mutants, on all cores
- *   mutate TEXT         tries those whose "file function change" holds TEXT
+/* Measures the verifier for each primitive by itself. A trial is a mutant and a primitive, and its judge is the quick
+ * level of that primitive alone, on the emulator.
+ *   mutate SEED COUNT [PRIMITIVE]   draws mutants until each primitive has COUNT that change its results
+ *   mutate TEXT [PRIMITIVE]         tries those whose "file function change" holds TEXT, even if they are listed
  * It exits with 1 if a survivor is not in survivors.csv, or that file lists a mutant which is caught or gone. */
-#include "engine/compile/sources.h"
+#include "engine/compile/cache.h"
+#include "engine/emu/emulator.h"
 #include "engine/jobs/jobs.h"
 #include "engine/report/report.h"
 #include "engine/table/formats.h"
-#include "tests/mutation/mutants.h"
+#include "tests/mutation/reach.h"
 #include "tuning/problem/size.h"
-#include "util/files.h"
 #include "util/hash.h"
+#include "util/memory.h"
 #include "util/pool.h"
 #include "util/sheet.h"
 #include "util/tool.h"
 
+#include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-/* Where a file is compiled. Leaving out the other kernels saves time, and could only lose a catch. The first match
- * counts. */
-static const struct {
-    const char *prefix, *flag;
-    const char *policy; /* given outright, for one type */
-} scopes[] = {
-    {"intrinsics/gpu", ""},
-    {"cub_calls/", ""},
-    {"support.cu", ""},
-    {"trace_abi.h", ""},
-    {"intrinsics/emu_", ""}, /* the emulator's own checks, which test_litmus and test_planted try */
-    {"pipelines/trace.h", ""},
-    {"pipelines/lookahead_trace.h", ""},
-    {"pipelines/lookahead", "--algorithm=lookahead"},
-    {"pipelines/ring.h", "--algorithm=lookahead"},
-    {"pipelines/lookback", "--algorithm=lookback"},
-    {"pipelines/resident.h", "--type=i32", "--policy=lookback:threads=96,items=2,grid=resident"},
-    {"pipelines/delay.h", "--algorithm=lookback"},
-    {"operators/prelude.h", ""},
-    {"operators/maths.h", ""},
-    {"operators/file.h", ""},
-    {"common/optional.h", ""},
-    {"common/scaled.h", ""},
-    {"operators/", "--primitive=scan,scan_by_key"},
-    {"common/values.h", "--primitive=scan,scan_by_key,reduce_by_key"},
-    {"common/formats.h", "--primitive=scan,scan_by_key,reduce_by_key"},
-    {"common/accumulator.h", "--primitive=scan,scan_by_key"},
-    {"common/lengths.h", "--primitive=rle,non_trivial_runs"},
-    {"common/narrow_items.h", "--primitive=partition"},
-    {"common/where.h", "--primitive=select,partition"},
-    {"", "--primitive=all"},
-};
+#define PROGRAM BINARY_DIR "/scanscope"
+#define OTHERS_FAULT "only shared-workspace fails"
 
-static size_t scope_row(const char *file) {
-    size_t i = 0;
-    while (strncmp(file, scopes[i].prefix, strlen(scopes[i].prefix)) != 0) {
-        ++i;
-    }
-    return i;
-}
-
-/* Empty for a file that the verifier never runs on the emulator. */
-static ShortText scope_of(const char *file) {
-    for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
-        if (strcmp(PRIMITIVES[id]->kernel_header, file) == 0) {
-            return short_printf("--primitive=%s", names_at(&PRIMITIVE_NAMES, id));
-        }
-    }
-    return short_printf("%s", scopes[scope_row(file)].flag);
-}
+/* The emulator's own checks, which test_litmus and test_planted try; what only records; and what it never compiles. */
+static const char *const left_out[] = {"intrinsics/emu_", "trace",      "common/watch.h",      "intrinsics/gpu",
+                                       "cub_calls/",      "support.cu", "operators/prelude.h", "operators/maths.h"};
 
 /* The first three are the verdicts of survivors.csv. */
 typedef enum {
@@ -76,19 +35,39 @@ typedef enum {
     RESULT_UNLISTED,
     RESULT_CAUGHT,
     RESULT_INVALID,
+    RESULT_ABSENT, /* from the primitive's kernels; or it was not tried */
     RESULT_COUNT
 } Result;
-static const char *const results[RESULT_COUNT] = {"same", "gpu", "missed", "UNLISTED", "caught", "invalid"};
-
-typedef struct {
-    uint64_t rank; /* first, for size_ascending */
-    const Mutant *mutant;
-    Result listed, result;
-} Trial;
+static const char *const results[RESULT_COUNT] = {"same", "gpu", "missed", "UNLISTED", "caught", "invalid", "absent"};
 
 typedef struct {
     char text[600];
 } MutantName;
+
+/* A mutant, with its trial for each primitive. */
+typedef struct {
+    uint64_t rank; /* first, for size_ascending */
+    const Mutant *mutant;
+    MutantName name;
+    Result listed[PRIMITIVE_COUNT], result[PRIMITIVE_COUNT];
+} Draw;
+
+/* What a trial shows, before survivors.csv has its say. */
+typedef struct {
+    Result result;
+    char how[160];
+} Finding;
+
+typedef struct {
+    Sources sources;
+    List draws;
+    Kernels kernels[PRIMITIVE_COUNT];
+    uint64_t wanted[PRIMITIVE_COUNT];
+    _Atomic uint64_t found[PRIMITIVE_COUNT]; /* caught, or listed as missed */
+    bool tries_listed;
+    uint64_t judge; /* a hash of the program, this tool and the compiler */
+    cpu_set_t cores;
+} Study;
 
 static MutantName name_of(const char *file, const char *function, const char *change) {
     MutantName name;
@@ -96,104 +75,201 @@ static MutantName name_of(const char *file, const char *function, const char *ch
     return name;
 }
 
-static MutantName trial_name(const Trial *trial) {
-    return name_of(trial->mutant->file, trial->mutant->function.text, trial->mutant->change);
-}
-
-static _Noreturn void die(const Error *error) {
-    (void)fprintf(stderr, "mutate: %s\n", error->message);
-    exit(2);
-}
-
-static void write_mutant(const Mutant *mutant, const char *folder) {
-    const Path path = path_join(folder, mutant->file);
-    Path parent = path;
-    Text source = {0};
-    Error error;
-    *strrchr(parent.text, '/') = '\0';
-    mutant_apply(mutant, &source);
-    if (!folder_create(parent.text, &error) || !file_write(path.text, source.bytes, source.length, &error)) {
-        die(&error);
+static void require(bool ok, const Error *error) {
+    if (!ok) {
+        (void)fprintf(stderr, "mutate: %s\n", error->message);
+        exit(2);
     }
-    text_free(&source);
 }
 
-static void try_mutant(void *trials, size_t index, uint32_t thread) {
-    (void)thread;
-    Trial *const trial = (Trial *)trials + index;
-    Path folder;
+/* ---- One trial ---- */
+
+/* shared-workspace runs another primitive's kernel in its second round, and a failure there is not this one's catch. */
+static bool is_others(const Table *checks, size_t row) {
+    return strcmp(table_get(checks, row, COLUMN_CASE), "shared-workspace") == 0;
+}
+
+static Finding verify(const char *folder, Primitive primitive, bool fails_fast) {
+    const Path output = path_join(folder, "checks.csv");
     Path cache;
-    Error error;
-    if (!folder_create_temporary(&folder, &error)) {
-        die(&error);
-    }
-    const Path kernels = path_join(folder.text, "kernels");
-    const Path output = path_join(folder.text, "checks.csv");
-    const ShortText scope = scope_of(trial->mutant->file);
-    const char *const program = BINARY_DIR "/scanscope";
-    FORMAT(cache.text, "XDG_CACHE_HOME=%.4000s", folder.text);
+    FORMAT(cache.text, "XDG_CACHE_HOME=%.4000s", folder);
+    const char *const program = PROGRAM;
     const char *const arguments[] = {"env",
                                      cache.text,
-                                     "XDG_CONFIG_HOME=/absent",
                                      program,
                                      "verify",
                                      "--device=emu",
-                                     "--fail-fast",
                                      "--timeout=20",
                                      "--kernels",
-                                     kernels.text,
+                                     folder,
                                      "--output",
                                      output.text,
-                                     scope.text,
-                                     scopes[scope_row(trial->mutant->file)].policy,
+                                     "--primitive",
+                                     names_at(&PRIMITIVE_NAMES, primitive),
+                                     fails_fast ? "--fail-fast" : NULL,
                                      NULL};
     Text log = {0};
     Table checks = {0};
-    write_mutant(trial->mutant, kernels.text);
-    if (tool_run_within(UINT32_MAX, arguments, &log, &error)) {
-        trial->result = trial->listed;
-    } else if (table_read(&checks, output.text, TABLE_KINDS, &(Error){0}) && summary_tally(&checks).bad > 0) {
-        trial->result = RESULT_CAUGHT;
-    } else if (strstr(text_string(&log), "cc failed") != NULL ||
-               strstr(text_string(&log), "cannot load compiled") != NULL) {
-        trial->result = RESULT_INVALID;
-    } else {
-        die(&error);
+    Error error;
+    Finding finding = {RESULT_UNLISTED, "every check passes"};
+    const bool passes = tool_run_within(UINT32_MAX, arguments, &log, &error);
+    const bool fails =
+        !passes && table_read(&checks, output.text, TABLE_KINDS, &(Error){0}) && summary_tally(&checks).bad > 0;
+    for (size_t row = 0; fails && finding.result != RESULT_CAUGHT && row < checks.rows; ++row) {
+        if (summary_row_is_bad(&checks, row) && !is_others(&checks, row)) {
+            finding.result = RESULT_CAUGHT;
+            FORMAT(finding.how, "%s in %s, check %zu: %s", table_get(&checks, row, COLUMN_STATUS),
+                   table_get(&checks, row, COLUMN_CASE), row + 1, table_get(&checks, row, COLUMN_DETAIL));
+        }
     }
-    (void)printf("%-8s %s\n", results[trial->result], trial_name(trial).text);
-    (void)fflush(stdout);
+    if (!passes && !fails) {
+        require(strstr(text_string(&log), "cc failed") != NULL ||
+                    strstr(text_string(&log), "cannot load compiled") != NULL,
+                &error);
+        finding = (Finding){RESULT_INVALID, ""};
+    }
     table_free(&checks);
     text_free(&log);
+    return fails && finding.result != RESULT_CAUGHT ? (Finding){RESULT_UNLISTED, OTHERS_FAULT} : finding;
+}
+
+static Finding examine(const Study *study, const Mutant *mutant, Primitive primitive, bool runs) {
+    static const Finding without_run[] = {[REACH_NOTHING] = {RESULT_ABSENT, ""},
+                                          [REACH_INVALID] = {RESULT_INVALID, ""},
+                                          [REACH_QUICK] = {RESULT_UNLISTED, "not run"},
+                                          [REACH_OTHER] = {RESULT_UNLISTED, "no kernel of the quick level has it"}};
+    Path folder;
+    Text source = {0};
+    Error error;
+    mutant_apply(mutant, &source);
+    require(folder_create_temporary(&folder, &error) && sources_write(&study->sources, folder.text, &error) &&
+                file_write(path_join(folder.text, mutant->file).text, source.bytes, source.length, &error),
+            &error);
+    const Reach reach = kernels_reached(&study->kernels[primitive], mutant, folder.text);
+    Finding finding = reach == REACH_QUICK && runs ? verify(folder.text, primitive, true) : without_run[reach];
+    if (strcmp(finding.how, OTHERS_FAULT) == 0) {
+        finding = verify(folder.text, primitive, false);
+    }
+    text_free(&source);
     folder_remove(folder.text);
+    return finding;
+}
+
+/* With several cores, `verify` would compile many kernels ahead, and most mutants fail in the first. */
+static void keep_to_one_core(const cpu_set_t *cores, uint32_t thread) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    for (size_t core = 0, number = 0; core < CPU_SETSIZE; ++core) {
+        if (CPU_ISSET(core, cores) && number++ == thread) {
+            CPU_SET(core, &one);
+        }
+    }
+    (void)sched_setaffinity(0, sizeof one, &one);
+}
+
+/* Findings are cached, so that a study goes on where it stopped, and costs little again once its survivors are listed.
+ * A mutant that is listed as changing no result counts for nothing, so a draw does not run it. */
+static void run_trial(void *context, size_t piece, uint32_t thread) {
+    Study *const study = context;
+    Draw *const draw = LIST_AT(&study->draws, Draw, piece / PRIMITIVE_COUNT);
+    const Primitive primitive = (Primitive)(piece % PRIMITIVE_COUNT);
+    const Result listed = draw->listed[primitive];
+    const bool runs = study->tries_listed || listed >= RESULT_MISSED;
+    if (study->found[primitive] >= study->wanted[primitive]) {
+        return;
+    }
+    MutantName key;
+    Text cached = {0};
+    Finding finding;
+    FORMAT(key.text, "mutant %" PRIx64 " %u %d %s", study->judge, primitive, runs, draw->name.text);
+    if (cache_load(key.text, &cached) && cached.length == sizeof finding) {
+        memcpy(&finding, cached.bytes, sizeof finding);
+    } else {
+        keep_to_one_core(&study->cores, thread);
+        finding = examine(study, draw->mutant, primitive, runs);
+        cache_store(key.text, &finding, sizeof finding);
+    }
+    text_free(&cached);
+    const Result result = finding.result == RESULT_UNLISTED ? listed : finding.result;
+    draw->result[primitive] = result;
+    study->found[primitive] += result == RESULT_CAUGHT || result == RESULT_MISSED;
+    if (result != RESULT_ABSENT) {
+        (void)printf("%s\t%s\t%zu\t%s\t%s\n", results[result], names_at(&PRIMITIVE_NAMES, primitive),
+                     piece / PRIMITIVE_COUNT + 1, draw->name.text, finding.how);
+        (void)fflush(stdout);
+    }
+}
+
+/* ---- The study ---- */
+
+/* A mutant's rank depends only on the seed and its name, so an edit elsewhere leaves the sample as it was. Equal lines
+ * of one function give equal changes, and the later ones are numbered. */
+static void list_draws(Study *study, uint64_t seed, List *mutants) {
+    const Sources *const sources = &study->sources;
+    Error error;
+    for (uint32_t i = 0; i < sources->count; ++i) {
+        bool wanted = true;
+        for (size_t j = 0; j < COUNT_OF(left_out); ++j) {
+            wanted &= strstr(sources->names[i], left_out[j]) == NULL;
+        }
+        require(!wanted || mutants_of(sources->names[i], sources->texts[i], mutants, &error), &error);
+    }
+    for (size_t i = 0; i < mutants->count; ++i) {
+        const Mutant *const mutant = LIST_AT(mutants, const Mutant, i);
+        Draw draw = {0, mutant, name_of(mutant->file, mutant->function.text, mutant->change)};
+        uint32_t number = 1;
+        for (const Mutant *earlier = mutants->items; earlier < mutant; ++earlier) {
+            number += earlier->file == mutant->file && strcmp(earlier->change, mutant->change) == 0 &&
+                      strcmp(earlier->function.text, mutant->function.text) == 0;
+        }
+        if (number > 1) {
+            APPEND(draw.name.text, " #%u", number);
+        }
+        draw.rank = hash_string(seed, draw.name.text);
+        for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+            draw.listed[primitive] = RESULT_UNLISTED;
+            draw.result[primitive] = RESULT_ABSENT;
+        }
+        LIST_PUSH(&study->draws, draw);
+    }
+    require(study->draws.count > 0, &(Error){ERROR_INPUT, "the kernels have no mutants"});
+    qsort(study->draws.items, study->draws.count, sizeof(Draw), size_ascending);
+}
+
+/* `primitives` is "all", or names with spaces between. */
+static void mark(Draw *draw, const char *primitives, const char *verdict) {
+    const Names verdicts = {"verdict", results, sizeof *results, RESULT_UNLISTED};
+    uint32_t result = 0;
+    Error error;
+    require(names_parse(&verdicts, verdict, &result, &error), &error);
+    for (ShortText word; text_split(&primitives, " ", word.text, sizeof word.text);) {
+        Axis named = {0};
+        require(axis_add_choice(FIELD_PRIMITIVE, word.text, &named, &error), &error);
+        for (uint32_t i = 0; i < named.count; ++i) {
+            draw->listed[named.values[i]] = (Result)result;
+        }
+    }
 }
 
 /* Returns how many rows name no mutant. */
-static size_t mark_survivors(const List *trials) {
+static size_t mark_survivors(const List *draws) {
     const char *const path = SOURCE_DIR "/tests/mutation/survivors.csv";
-    const Names verdicts = {"verdict", results, sizeof *results, RESULT_UNLISTED};
     Text text = {0};
     Sheet sheet;
     Error error;
     size_t stale = 0;
-    if (!file_read(path, 1 << 20, &text, &error) || !sheet_parse(&sheet, path, &text, ',', &error)) {
-        die(&error);
-    }
+    require(file_read(path, 1 << 20, &text, &error) && sheet_parse(&sheet, path, &text, ',', &error), &error);
     for (size_t row = 1; row < sheet_rows(&sheet); ++row) {
         const MutantName name =
             name_of(sheet_cell(&sheet, row, 0), sheet_cell(&sheet, row, 1), sheet_cell(&sheet, row, 2));
-        uint32_t verdict = 0;
-        bool found = false;
-        if (!names_parse(&verdicts, sheet_cell(&sheet, row, 3), &verdict, &error)) {
-            die(&error);
+        size_t i = 0;
+        while (i < draws->count && strcmp(LIST_AT(draws, Draw, i)->name.text, name.text) != 0) {
+            ++i;
         }
-        for (Trial *trial = trials->items; trial < LIST_AT(trials, Trial, trials->count); ++trial) {
-            if (strcmp(trial_name(trial).text, name.text) == 0) {
-                trial->listed = (Result)verdict;
-                found = true;
-            }
-        }
-        if (!found) {
-            (void)printf("GONE     %s\n", name.text);
+        if (i < draws->count) {
+            mark(LIST_AT(draws, Draw, i), sheet_cell(&sheet, row, 3), sheet_cell(&sheet, row, 4));
+        } else {
+            (void)printf("GONE\t%s\n", name.text);
             ++stale;
         }
     }
@@ -202,78 +278,91 @@ static size_t mark_survivors(const List *trials) {
     return stale;
 }
 
-/* A mutant's rank depends only on the seed and its name, so an edit elsewhere leaves the sample as it was. */
-static void list_trials(const Sources *sources, uint64_t seed, List *mutants, List *trials) {
+static void keep_matching(List *draws, const char *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < draws->count; ++i) {
+        if (strstr(LIST_AT(draws, Draw, i)->name.text, text) != NULL) {
+            *LIST_AT(draws, Draw, kept++) = *LIST_AT(draws, Draw, i);
+        }
+    }
+    draws->count = kept;
+}
+
+static uint64_t hash_of_judge(void) {
+    char compiler[256];
+    Text programs = {0};
     Error error;
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < sources->count; ++i) {
-        ok = scope_of(sources->names[i]).text[0] == '\0' ||
-             mutants_of(sources->names[i], sources->texts[i], mutants, &error);
-    }
-    for (size_t i = 0; ok && i < mutants->count; ++i) {
-        Trial trial = {0, LIST_AT(mutants, const Mutant, i), RESULT_UNLISTED, RESULT_UNLISTED};
-        trial.rank = hash_string(seed, trial_name(&trial).text);
-        ok = LIST_ADD(trials, trial, &error);
-    }
-    if (!ok || trials->count == 0) {
-        die(&error);
-    }
-    qsort(trials->items, trials->count, sizeof(Trial), size_ascending);
+    require(emulator_compiler(compiler, sizeof compiler, &error) && file_read(PROGRAM, 1 << 30, &programs, &error) &&
+                file_read("/proc/self/exe", 1 << 30, &programs, &error),
+            &error);
+    const uint64_t hash = hash_bytes(hash_string(0, compiler), programs.bytes, programs.length);
+    text_free(&programs);
+    return hash;
 }
 
-/* Equal lines of one function give mutants of one name, which is rightly listed if any of them survives. */
-static bool any_so_named_survives(const Trial *trials, size_t count, const Trial *trial) {
-    bool any = false;
-    for (size_t i = 0; i < count; ++i) {
-        any |= trials[i].rank == trial->rank && trials[i].result == trial->listed;
-    }
-    return any;
-}
-
-static size_t report(const Trial *trials, size_t count, size_t all) {
+/* Prints the primitive's row, and returns how many of its trials survivors.csv has wrong. Trials that ran on past the
+ * last one wanted do not count. A survivor counts as missed until it is listed. */
+static size_t report(const Study *study, Primitive primitive) {
+    const char *const name = names_at(&PRIMITIVE_NAMES, primitive);
     size_t counts[RESULT_COUNT] = {0};
     size_t wrongly_listed = 0;
-    for (size_t i = 0; i < count; ++i) {
-        ++counts[trials[i].result];
-        if (trials[i].listed != RESULT_UNLISTED && !any_so_named_survives(trials, count, &trials[i])) {
-            (void)printf("LISTED, but %s: %s\n", results[trials[i].result], trial_name(&trials[i]).text);
+    for (size_t i = 0;
+         i < study->draws.count && counts[RESULT_CAUGHT] + counts[RESULT_MISSED] < study->wanted[primitive]; ++i) {
+        const Draw *const draw = LIST_AT(&study->draws, const Draw, i);
+        ++counts[draw->result[primitive]];
+        if (draw->listed[primitive] != RESULT_UNLISTED && draw->result[primitive] == RESULT_CAUGHT) {
+            (void)fprintf(stderr, "LISTED, but %s catches it: %s\n", name, draw->name.text);
             ++wrongly_listed;
         }
     }
-    const size_t changing = counts[RESULT_CAUGHT] + counts[RESULT_MISSED] + counts[RESULT_UNLISTED];
-    (void)printf(
-        "Of %zu mutants, %zu were tried: %zu do not compile, %zu change no result, and only a GPU could see %zu.\n"
-        "Of the other %zu, the quick level caught %zu (%.1f%%); %zu survivors are not listed.\n",
-        all, count, counts[RESULT_INVALID], counts[RESULT_SAME], counts[RESULT_GPU], changing, counts[RESULT_CAUGHT],
-        100.0 * (double)counts[RESULT_CAUGHT] / (double)MAX(changing, 1), counts[RESULT_UNLISTED]);
+    const size_t missed = counts[RESULT_MISSED] + counts[RESULT_UNLISTED];
+    const size_t changing = counts[RESULT_CAUGHT] + missed;
+    (void)printf("| %s | %zu | %zu | %zu | %zu | %zu | %s |\n", name, counts[RESULT_INVALID], counts[RESULT_SAME],
+                 counts[RESULT_GPU], counts[RESULT_CAUGHT], missed,
+                 changing > 0 ? short_printf("%.1f%%", 100.0 * (double)counts[RESULT_CAUGHT] / (double)changing).text
+                              : "");
     return counts[RESULT_UNLISTED] + wrongly_listed;
 }
 
 int main(int argc, char **argv) {
+    Study *const study = NEW(Study);
     uint64_t seed = 0;
-    uint64_t count = 0;
-    Sources sources;
+    uint64_t count = UINT64_MAX;
+    Axis primitives = {0};
     List mutants = {0};
-    List trials = {0};
-    Error error = {ERROR_INPUT, "usage: mutate SEED COUNT, or mutate TEXT"};
-    if ((argc != 2 && (argc != 3 || !text_to_u64(argv[1], &seed) || !text_to_u64(argv[2], &count))) ||
-        !sources_load(&sources, NULL, &error)) {
-        die(&error);
+    Path originals;
+    Error error = {ERROR_INPUT, "usage: mutate SEED COUNT [PRIMITIVE], or mutate TEXT [PRIMITIVE]"};
+    const bool draws = argc > 2 && text_to_u64(argv[1], &seed) && text_to_u64(argv[2], &count);
+    const int32_t last = draws ? 3 : 2;
+    require((argc == last || argc == last + 1) &&
+                axis_add_choice(FIELD_PRIMITIVE, argc > last ? argv[last] : "all", &primitives, &error) &&
+                sources_load(&study->sources, NULL, &error) && folder_create_temporary(&originals, &error) &&
+                sources_write(&study->sources, originals.text, &error),
+            &error);
+    (void)setenv("XDG_CONFIG_HOME", "/absent", 1); /* the user's own profile would select other policies */
+    (void)sched_getaffinity(0, sizeof study->cores, &study->cores);
+    study->judge = hash_of_judge();
+    study->tries_listed = !draws;
+    list_draws(study, seed, &mutants);
+    size_t faults = mark_survivors(&study->draws);
+    keep_matching(&study->draws, draws ? "" : argv[1]);
+    for (uint32_t i = 0; count > 0 && i < primitives.count; ++i) {
+        const Primitive primitive = (Primitive)primitives.values[i];
+        study->wanted[primitive] = count;
+        require(kernels_list(&study->kernels[primitive], primitive, originals.text, &error), &error);
     }
-    list_trials(&sources, seed, &mutants, &trials);
-    size_t faults = mark_survivors(&trials);
-    for (size_t i = 0; argc == 2 && i < trials.count; ++i) {
-        if (strstr(trial_name(LIST_AT(&trials, Trial, i)).text, argv[1]) != NULL) {
-            *LIST_AT(&trials, Trial, count++) = *LIST_AT(&trials, Trial, i);
-        }
+    require(pool_run(study->draws.count * PRIMITIVE_COUNT, run_trial, study, &error), &error);
+    (void)printf(
+        "\n| Primitive | Do not compile | Change no result | Only on a GPU | Caught | Missed | Share caught |\n"
+        "|---|--:|--:|--:|--:|--:|--:|\n");
+    for (uint32_t i = 0; i < primitives.count; ++i) {
+        faults += report(study, (Primitive)primitives.values[i]);
+        kernels_free(&study->kernels[primitives.values[i]]);
     }
-    count = MIN(count, trials.count);
-    if (!pool_run(count, try_mutant, trials.items, &error)) {
-        die(&error);
-    }
-    faults += report(trials.items, count, trials.count);
-    list_free(&trials);
+    folder_remove(originals.text);
+    list_free(&study->draws);
     list_free(&mutants);
-    sources_free(&sources);
+    sources_free(&study->sources);
+    free(study);
     return faults > 0;
 }
