@@ -43,7 +43,14 @@ typedef struct {
     uint32_t has_init; /* only common/optional.h's operators look */
     uint32_t init_rest[4];
     uint64_t arrays[8]; /* all of them, in the order of the primitive's row: its header finds any further ones here */
+    uint64_t watch;     /* a watched build's log */
 } SsParams;
+
+/* Byte offsets in that log. Each call of the user's code adds a record, which is padded to whole words. */
+enum { SS_WATCH_CALLS = 0, SS_WATCH_ROOM = 8 /* for this many records */, SS_WATCH_RECORDS = 16 };
+
+/* The items of an operator's record. A predicate's has only its operand. */
+enum { SS_WATCH_EARLIER, SS_WATCH_LATER, SS_WATCH_RESULT, SS_WATCH_IDENTITY, SS_WATCH_JOIN_ITEMS };
 
 enum { SS_TICK_SHIFT = 26 }; /* a tick is 2^26 ns, or 67 ms */
 

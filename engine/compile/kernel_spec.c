@@ -112,6 +112,13 @@ KernelSpec kernel_spec(const Plan *plan) {
         define_choice(&spec, "DELAY", "DELAY", knob_text(policy, KNOB_DELAY).text);
         define_choice(&spec, "MODIFIER", "MODIFIER", knob_text(policy, KNOB_LOAD_MODIFIER).text);
     }
+    if (plan->form != CALL_PLAIN) { /* ours have only the watched ones */
+        define_number(&spec, "WATCHED", 1);
+    }
+    if (plan->problem.has_where) {
+        define_number(&spec, "WHERE_IS_HARMLESS",
+                      predicate_is_total(plan->problem.where.text) && plan->form == CALL_PLAIN);
+    }
     if (plan->traced) {
         spec.traced = *geometry;
         text_add(&spec.defines, KERNEL_SPEC_TRACED, sizeof KERNEL_SPEC_TRACED);

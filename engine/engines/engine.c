@@ -129,3 +129,8 @@ void call_release(Call *call) {
     }
     *call = (Call){0};
 }
+
+bool call_check_strays(CallForm form, uint32_t count, Type type, const Item *first, Error *error) {
+    return count == 0 || FAIL(error, ERROR_WRONG, "the %s was given %u values that are none of the caller's, first %s",
+                              call_form_name(form) + strlen("watched-"), count, item_text(type, first).text);
+}

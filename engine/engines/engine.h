@@ -139,4 +139,7 @@ bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, co
 bool call_queue(void *call, Error *error);
 void call_release(Call *call);
 
+/* For a watched form: fails with an ERROR_WRONG if the user's function was given any values of no caller's. */
+bool call_check_strays(CallForm form, uint32_t count, Type type, const Item *first, Error *error);
+
 #endif

@@ -54,9 +54,9 @@ typedef enum {
     IF_COMPACTS = 1 << 16,
     IF_ALIASES = 1 << 17,
     IF_SURROUNDINGS = 1 << 26,
-    IF_RACED = 1 << 27, /* results that have one right set of bits, of a kernel that is worth a third of a second */
-    IF_FORMS = 1 << 28, /* each is a compile more: full, or a primitive's first problem */
-    IF_LARGEST = 1 << 29,
+    IF_RACED = 1 << 27,   /* results that have one right set of bits, of a kernel that is worth a third of a second */
+    IF_FORMS = 1 << 28,   /* each is a compile more: full, or a primitive's first problem */
+    IF_WATCHED = 1 << 29, /* a compile more too: the policy for the largest sizes, and a few small ones of ours */
     IF_CUTS = 1 << 30,
     IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max, unsigned types and policies for small sizes */
 } When;
@@ -194,9 +194,10 @@ static const CaseTemplate templates[] = {
     {"iterators", IN_FORM(ITERATORS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
     {"older-ptx", SIZE(SEVERAL, 1, 7), .when = IF_FORMS | IF_RACED, .call_form = CALL_OLDER_PTX,
      .surroundings = AMID_RACE},
-    {"watched-operator", IN_FORM(WATCHED_OPERATOR), SIZE(TILE, 3, 5), .when = IF_LARGEST},
-    {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_LARGEST, .values = VALUES_ANY_BITS},
-    {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_LARGEST},
+    {"watched-operator", IN_FORM(WATCHED_OPERATOR), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
+    {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true,
+     .values = VALUES_ANY_BITS},
+    {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
     {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
     {"fresh-data", SIZE(MANY, 1, 0), .when = IF_STRESSED, .keys = KEYS_TILE_EDGES, .rounds = 3},
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
@@ -262,7 +263,10 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
                        (named || catalogue->with_huge ||
                         (catalogue->for_largest && (full || ENGINES[plan->engine]->launches_itself)))},
         {IF_FORMS, catalogue->with_surroundings && (named || catalogue->with_huge || (full && catalogue->for_largest))},
-        {IF_LARGEST, catalogue->with_surroundings && (named || catalogue->for_largest)},
+        {IF_WATCHED,
+         catalogue->with_surroundings && (named || catalogue->for_largest ||
+                                          (small && !ENGINES[plan->engine]->launches_itself &&
+                                           (problem_joins(problem) || plan->geometry.resident_tiles != 0)))},
         {IF_CUTS, ENGINES[plan->engine]->cuts_input && primitive_compacts(problem->primitive)},
         {IF_WIDE, type_info(problem->type)->bytes > 1},
     };

@@ -42,6 +42,10 @@ SS_EMU_REGISTER uint32_t block_count(void) {
     return ss_host->blocks;
 }
 
+SS_EMU_FN uint64_t watch_log(void) {
+    return ss_params->watch;
+}
+
 SS_EMU_FN uint32_t warp_shuffle(uint32_t value, uint32_t lane) {
     return ss_host->exchange(ss_host, value)->values[lane % SS_LANES];
 }

@@ -8,10 +8,23 @@
 /* After the body come the block's threads and, optionally, how many blocks an SM must hold. */
 #define SS_KERNEL(body, ...)                                                                                           \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__) ss_kernel(const __grid_constant__ SsParams params) {     \
+        watch_begin(&params);                                                                                          \
         body(&params);                                                                                                 \
     }
 
 extern __shared__ __align__(128) uint8_t ss_shared[];
+
+/* An operator has no parameters at hand, so each thread of a watched build leaves the log's address here. */
+#ifdef SS_WATCHED
+__device__ uint64_t ss_watch_log;
+#define watch_begin(params) (ss_watch_log = (params)->watch)
+
+SS_FN uint64_t watch_log(void) {
+    return ss_watch_log;
+}
+#else
+#define watch_begin(params)
+#endif
 
 /* ---- Threads ---- */
 

@@ -12,11 +12,9 @@ SS_FN uint32_t ss_round_to_bf16(uint32_t bits) {
 #ifdef __CUDACC_RTC__
 #include "intrinsics/gpu.h"
 #include "intrinsics/gpu_trace.h"
-#define SS_DIVISION_TRAPS 0
 #else
 #include "intrinsics/emu.h"
 #include "intrinsics/emu_trace.h"
-#define SS_DIVISION_TRAPS 1 /* by zero, so the user's code must not see what lies past the input */
 #endif
 
 SS_FN uint32_t lane_index(void) {

@@ -3,6 +3,8 @@
 #ifndef SS_OPERATORS_FILE_H
 #define SS_OPERATORS_FILE_H
 
+#include "common/watch.h"
+
 #define SS_ACC_IS_USERS
 #define SS_ACC_WORDS SS_ITEM_WORDS
 #define joined_from_words result_from_words
@@ -49,6 +51,7 @@ SS_FN Joined joined_combine(Joined earlier, Joined later) {
 #endif
     UserItem result;
     ss_combine(&result, &operands[0], &operands[1]);
+    watch_items(UserItem, operands[0], operands[1], result, (UserItem)joined_start());
     return result;
 }
 

@@ -2,6 +2,10 @@
  *
  * It works in place. A tile writes only once every earlier one has been loaded, and never beyond its own items. The
  * next tile also reads the key before it, but that is written only if every key so far was kept, and then with itself.
+ *
+ * "Loaded" holds even where the count does not depend on the items, as with flags. Listed items are always picked out
+ * of shared memory, and all of a tile's are there before the barrier that precedes its state: a store to shared memory
+ * waits for the load that feeds it, and copies are awaited. Items that stayed in registers would need a fence.
  */
 #ifndef SS_UNIQUE_H
 #define SS_UNIQUE_H

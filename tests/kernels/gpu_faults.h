@@ -22,6 +22,12 @@
     "pipelines/lookback.cu", "    Items items;",                                                                       \
         "    (void)relaxed_read(values_address(params) + params->n * SS_VALUE_BYTES + 7 & ~7ULL);\n    Items items;"
 
+/* Each leaves every result right. */
+#define JOINS_PAST_THE_END "common/values.h", "index < values.valid ? acc_join", "index < SS_ITEMS ? acc_join"
+#define TESTS_PAST_THE_END                                                                                             \
+    "common/where.h", "i < valid && where_holds(operand_at(values, i))",                                               \
+        "where_holds(operand_at(values, i)) && i < valid"
+
 /* Two of the shapes that a search of scan i32 starts from: one faults, and one hangs. */
 #define FAULTY_SHAPE "warps=12,items=20"
 #define HUNG_SHAPE "warps=4,items=28"

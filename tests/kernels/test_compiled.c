@@ -1,5 +1,10 @@
 /* The kernels through NVRTC and the assembler, for real targets. No GPU is needed. */
+#include "engine/cuda/compiler.h"
+#include "engine/emu/emulator.h"
+#include "engine/engines/notation.h"
+#include "engine/engines/own/watch.h"
 #include "tests/support/harness.h"
+#include "tuning/problem/axes.h"
 
 #include <stdlib.h>
 
@@ -68,6 +73,46 @@ TEST(an_operator_in_plain_c_compiles_for_the_device) {
     expect_no_spills("--sm 90 --n 9 --primitive scan --type f32+i32 --op-file " PLAIN_OPERATOR, 1);
 }
 
+/* No command compiles a watched kernel without a GPU to run it on. */
+static void expect_watched_to_compile(Problem problem, CallForm form, const char *policy) {
+    const DeviceInfo device = emulator_info(90);
+    CudaApi api = {0};
+    Sources sources = {0};
+    Selection selection;
+    Plan plan;
+    Plan to_run;
+    Text binary = {0};
+    Error error = {0};
+    assert_true(select_by_text_or_rule(policy, NULL, &problem, &device.limits, FORCE_NOTHING, &selection, &error) &&
+                plan_of_selection(&plan, &problem, &selection, &device.limits, &device.limits, &error));
+    plan.form = form;
+    assert_true(watch_has_form(&plan, form) && watch_plan_to_run(&plan, &device, &to_run, &error));
+    KernelSpec spec = kernel_spec(&to_run);
+    if (!cuda_open(&api, LIBRARY_NVRTC, &error) || !sources_load(&sources, NULL, &error) ||
+        !compiler_build(&api, &sources, &spec, PURPOSE_RUN, &binary, &error)) {
+        fail_msg("%s", error.message);
+    }
+    assert_non_null(memmem(binary.bytes, binary.length, "ss_watch_log", strlen("ss_watch_log")));
+    text_free(&binary);
+    kernel_spec_free(&spec);
+    sources_free(&sources);
+}
+
+TEST(the_watched_forms_compile) {
+    const OperatorFile *file = NULL;
+    assert_true(operator_file_read(EXAMPLE_OPERATORS "recurrence.c", 0, &file, &(Error){0}));
+    Problem tuples = settings_problem(PRIMITIVE_SCAN, (Settings){[FIELD_TYPE] = "f32+f32"});
+    tuples.op = OP_FILE;
+    tuples.has_op_file = true;
+    tuples.op_file = file->label;
+    expect_watched_to_compile(tuples, CALL_WATCHED_OPERATOR, "lookback:threads=64,items=2");
+    expect_watched_to_compile(settings_problem(PRIMITIVE_SCAN, (Settings){[FIELD_TYPE] = "u16", [FIELD_OP] = "prod"}),
+                              CALL_WATCHED_OPERATOR, "lookahead:warps=2,items=5,window=1,stages=2");
+    expect_watched_to_compile(
+        settings_problem(PRIMITIVE_SELECT, (Settings){[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x & 6"}),
+        CALL_WATCHED_PREDICATE, "lookback:threads=64,items=5");
+}
+
 TEST(a_spill_is_reported) {
     Table table = compile(
         "--sm 90 --primitive scan --type i64 --n 1 --policy lookback:threads=1024,items=48,load=direct,store=direct");
@@ -89,6 +134,7 @@ int main(void) {
         cmocka_unit_test(every_generation_compiles),
         cmocka_unit_test(conversions_tuples_and_the_example_operators_do_not_spill),
         cmocka_unit_test(an_operator_in_plain_c_compiles_for_the_device),
+        cmocka_unit_test(the_watched_forms_compile),
         cmocka_unit_test(a_spill_is_reported),
         cmocka_unit_test(nvrtc_works_from_a_folder_off_the_loaders_path),
     };

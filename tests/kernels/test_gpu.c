@@ -49,6 +49,19 @@ TEST(an_idle_read_past_the_end_faults_where_memory_ends) {
         "unmapped-after,FAULT\n");
 }
 
+TEST(a_stray_operand_is_noted) {
+    plant(JOINS_PAST_THE_END);
+    assert_contains(expect_exit(1, "scanscope verify --kernels planted --primitive scan --type i32 --op prod --case "
+                                   "watched-operator --format csv")
+                        .out,
+                    "the operator was given");
+    plant(TESTS_PAST_THE_END);
+    assert_contains(expect_exit(1, "scanscope verify --kernels planted --primitive select --type i32 --where 'x & 6' "
+                                   "--case watched-predicate --format csv")
+                        .out,
+                    "the predicate was given");
+}
+
 TEST(a_hang_is_survived) {
     plant(SILENT_LOOKBACK);
     expect_survival("HANG");
@@ -81,6 +94,7 @@ int main(void) {
         cmocka_unit_test(the_toolkits_cub_passes_and_its_rows_say_what_ran),
         cmocka_unit_test(compare_fails_a_contestant_that_differs_from_a_right_one_in_one_item),
         cmocka_unit_test(an_idle_read_past_the_end_faults_where_memory_ends),
+        cmocka_unit_test(a_stray_operand_is_noted),
         cmocka_unit_test(a_hang_is_survived),
     };
     return harness_has_gpu() ? RUN_TESTS(tests) : EXIT_SKIPPED;

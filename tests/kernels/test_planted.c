@@ -10,6 +10,7 @@
 #define SCAN "--primitive scan --type i32 --op sum"
 #define RLE "--primitive rle --type i8 --length-type i32"
 #define RECURRENCE "--primitive scan --type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c"
+#define WATCHED_PRODUCT "--type i32 --op prod --case watched-operator"
 #define ENDLESS "pipelines/lookback.cu", "    Items items;", "    for (volatile int on = 1; on;) {}\n    Items items;"
 
 typedef struct {
@@ -108,6 +109,22 @@ static Fault faults[] = {
      RECURRENCE " --case warp+1" AHEAD, "FAIL", "output["},
     {"a recurrence that forgets earlier windows", LAST_WINDOW_ONLY,
      RECURRENCE " --case long-walk --policy lookback:threads=32,items=2", "FAIL", "output["},
+    {"an operator given stale shared memory", JOINS_PAST_THE_END, RECURRENCE " --case watched-operator" AHEAD, "FAIL",
+     "the operator was given"},
+    {"an operator given padding", JOINS_PAST_THE_END,
+     "--primitive reduce_by_key --key-type i8 " WATCHED_PRODUCT BACK ",load=direct", "FAIL",
+     "values that are none of the caller's, first 0"},
+    {"an operator given an unwritten tile state", "pipelines/resident.h",
+     "            return carry_warp_total(exists ?",
+     "            (void)carry_warp_total(state_carry(state, 0));\n            return carry_warp_total(exists ?",
+     "--primitive scan " WATCHED_PRODUCT RESIDENT, "FAIL", "the operator was given"},
+    {"a predicate given what lies past the end", TESTS_PAST_THE_END,
+     "--primitive select --type i8 --where 'x % 2 == 0' --case watched-predicate" AHEAD, "FAIL",
+     "the predicate was given"},
+    {"a predicate's value cut to a byte", "common/where.h", "(SS_WHERE) ?", "(uint8_t)(SS_WHERE) ?",
+     "--primitive select --type i16 --where 'x & 320' --case any-values" BACK, "FAIL", "bad item"},
+    {"a predicate's value cut to an integer", "common/where.h", "(SS_WHERE) ?", "(int32_t)(SS_WHERE) ?",
+     "--primitive partition --type f32 --where 'x / 64 * (x > 40)' --case tile" BACK, "FAIL", "bad item"},
     {"a resident epoch that stands still", "pipelines/resident.h", "ticket_renew(params, ticket.epoch);", "",
      SCAN RESIDENT, "FAIL", "in round 2"},
     {"a resident epoch renewed by the first tile", "pipelines/resident.h",

@@ -17,6 +17,8 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "u32", [FIELD_WHERE] = "x < 99"}, "lookback:threads=32,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16"}, "lookback:threads=32,items=5,load=direct"},
     {{[FIELD_TYPE] = "i32"}, "lookback:threads=32,items=3,grid=resident"},
+    {{[FIELD_TYPE] = "f32", [FIELD_WHERE] = "x / 64 * (x > 40)"},
+     "lookback:threads=64,items=3,load=direct,grid=resident"},
     {{NULL}, NULL},
 };
 

@@ -21,6 +21,8 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i16"}, "lookahead:warps=2,items=3,window=2,stages=2"},
     {{[FIELD_TYPE] = "f32", [FIELD_OUT_TYPE] = "f64"}, "lookback:threads=32,items=3"},
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}, "lookback:threads=64,items=2,grid=resident"},
+    {{[FIELD_TYPE] = "u32", [FIELD_OP] = "prod"}, "lookback:threads=64,items=3,load=direct"},
+    {{[FIELD_TYPE] = "i64", [FIELD_OP] = "prod"}, "lookahead:warps=2,items=3,window=1,stages=2"},
     {{NULL}, NULL},
 };
 

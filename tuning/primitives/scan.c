@@ -36,6 +36,8 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i64", [FIELD_OUT_TYPE] = "f16", [FIELD_OP] = "max"}, "lookback:threads=32,items=3,store=direct"},
     {{[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=128,items=2,grid=resident"},
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}, "lookback:threads=96,items=2,load=direct,grid=resident"},
+    {{[FIELD_TYPE] = "i32", [FIELD_OP] = "prod"}, "lookback:threads=96,items=3"},
+    {{[FIELD_TYPE] = "u16", [FIELD_OP] = "prod"}, "lookahead:warps=2,items=5,window=1,stages=2"},
     {{NULL}, NULL},
 };
 

@@ -25,6 +25,8 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3"},
     {{[FIELD_TYPE] = "u8+i16+f64+i64"}, "lookahead:warps=2,items=3,window=1,stages=2"},
     {{[FIELD_TYPE] = "i64"}, "lookback:threads=96,items=1,grid=resident"},
+    {{[FIELD_TYPE] = "i64", [FIELD_OP] = "prod"}, "lookback:threads=64,items=3,load=direct,grid=resident"},
+    {{[FIELD_TYPE] = "i32", [FIELD_OP] = "prod"}, "lookahead:warps=3,items=3,window=1,stages=2,copy=async"},
     {{NULL}, NULL},
 };
 

@@ -18,6 +18,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "u8", [FIELD_WHERE] = "x > 20"}, "lookback:threads=32,items=33"},
     {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=4,grid=resident"},
+    {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x & 320"}, "lookback:threads=64,items=5,grid=resident"},
     {{NULL}, NULL},
 };
 

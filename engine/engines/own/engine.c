@@ -1,8 +1,14 @@
-/* Our own kernels, as an engine. Its state on a device is a Store, and a call's is its kernel. */
+/* Our own kernels, as an engine. Its state on a device is a Store. */
 #include "engine/engines/notation.h"
 #include "engine/engines/own/parts.h"
+#include "engine/engines/own/watch.h"
 #include "engine/launch/store.h"
 #include "util/memory.h"
+
+typedef struct {
+    Plan plan; /* as it runs */
+    void *kernel;
+} OwnCall;
 
 static bool size_breaks(const Question *question, bool thorough, List *sizes, Error *error) {
     (void)thorough;
@@ -30,7 +36,9 @@ static void *open_store(Device *device, const char *source, bool describes) {
 }
 
 static bool expect(void *store, const Plan *plan, size_t task, Error *error) {
-    return store_expect(store, plan, task, error);
+    Plan to_run;
+    return watch_plan_to_run(plan, &((const Store *)store)->device->info, &to_run, error) &&
+           store_expect(store, &to_run, task, error);
 }
 
 static bool start(void *store, Error *error) {
@@ -48,13 +56,17 @@ static void close_store(void *store) {
 
 static bool prepare(void *store, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                     Error *error) {
-    return store_get(store, plan, &call->own, error) &&
-           launch_prepare(&call->launch, plan, buffers, workspace, call->device->info.sm_count, error);
+    OwnCall *const own = call->own = NEW(OwnCall);
+    return watch_plan_to_run(plan, &call->device->info, &own->plan, error) &&
+           store_get(store, &own->plan, &own->kernel, error) &&
+           launch_prepare(&call->launch, &own->plan, buffers, workspace, call->device->info.sm_count, error);
 }
 
 static bool queue(void *context, Error *error) {
     const Call *const call = context;
-    return launch_start(call->device, call->own, &call->launch, error);
+    const OwnCall *const own = call->own;
+    return own->plan.form == CALL_PLAIN ? launch_start(call->device, own->kernel, &call->launch, error)
+                                        : watch_run(call->device, own->kernel, &own->plan, &call->launch, error);
 }
 
 static bool refuse_spills(void *store, const Plan *plan, Error *error) {
@@ -74,6 +86,8 @@ const Engine OWN_ENGINE = {.name = "scanscope",
                            .tuner = &OWN_TUNER,
                            .size_breaks = size_breaks,
                            .select = choose,
+                           .has_form = watch_has_form,
+                           .adapt_case = watch_adapt_case,
                            .open = open_store,
                            .expect = expect,
                            .start = start,
@@ -81,4 +95,5 @@ const Engine OWN_ENGINE = {.name = "scanscope",
                            .close = close_store,
                            .prepare = prepare,
                            .queue = queue,
+                           .release = free,
                            .refuse_spills = refuse_spills};
