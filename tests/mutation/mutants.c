@@ -164,16 +164,17 @@ static bool drop_statement(const Lister *lister, const Token *first) {
     return !starts || !(acts || jumps) || !is(last, ";") || add(lister, first->start, last->start, "");
 }
 
-/* From such a name to the end of its statement, an untraced kernel has no code. */
-static bool is_for_tracing(const Token *token) {
-    return strncmp(token->start, "trace_", strlen("trace_")) == 0 || is(token, "FoldTally");
+/* From such a name to the end of its statement, a kernel that is neither traced nor watched has no code. */
+static bool only_records(const Token *token) {
+    return strncmp(token->start, "trace_", strlen("trace_")) == 0 ||
+           strncmp(token->start, "watch_", strlen("watch_")) == 0 || is(token, "FoldTally");
 }
 
 bool mutants_of(const char *file, const char *source, List *mutants, Error *error) {
     Lister lister = {{file, source}, mutants, error};
     List tokens = {0};
     bool ok = tokenise(source, &tokens, error);
-    bool traces = false;
+    bool records = false;
     int32_t depth = 0;
     for (size_t i = 1; ok && i + 1 < tokens.count; ++i) {
         const Token *const token = LIST_AT(&tokens, const Token, i);
@@ -184,8 +185,8 @@ bool mutants_of(const char *file, const char *source, List *mutants, Error *erro
         }
         lister.base.in_function = depth == 0 ? is(token, "{") && is(token - 1, ")") : lister.base.in_function;
         depth += is(token, "{") - is(token, "}");
-        traces = (traces && !is(token - 1, ";")) || is_for_tracing(token);
-        ok = traces ||
+        records = (records && !is(token - 1, ";")) || only_records(token);
+        ok = records ||
              (exchange_operator(&lister, token) && change_constant(&lister, token) &&
               (!lister.base.in_function || (swap_arguments(&lister, token) && drop_statement(&lister, token))));
     }
