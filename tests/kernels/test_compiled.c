@@ -92,7 +92,7 @@ static void expect_watched_to_compile(Problem problem, CallForm form, const char
         !compiler_build(&api, &sources, &spec, PURPOSE_RUN, &binary, &error)) {
         fail_msg("%s", error.message);
     }
-    assert_non_null(memmem(binary.bytes, binary.length, "ss_watch_log", strlen("ss_watch_log")));
+    assert_non_null(memmem(text_string(&binary), binary.length, "ss_watch_log", strlen("ss_watch_log")));
     text_free(&binary);
     kernel_spec_free(&spec);
     sources_free(&sources);
