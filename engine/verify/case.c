@@ -92,7 +92,8 @@ Round case_round(const Case *item, uint32_t number) {
         round.plan.problem.n = number == 1 ? 1 : item->plan.problem.n;
         break;
     case TRIAL_RAGGED:
-        round.plan.problem.n = number + 1 < item->rounds ? (item->plan.problem.n >> 2 * number) + number : 1;
+        round.plan.problem.n =
+            number + 2 < item->rounds ? (item->plan.problem.n >> 2 * number) + number : item->rounds - 1 - number;
         break;
     case TRIAL_GRAPH:
         round.mode = number == 0 ? LAUNCH_RECORD : LAUNCH_REPLAY;

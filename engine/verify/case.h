@@ -16,7 +16,7 @@ typedef enum {
     TRIAL_GRAPH,         /* one captured launch, replayed */
     TRIAL_CONTENDED,     /* beside a competing kernel */
     TRIAL_SMALL_BETWEEN, /* large, one item, large */
-    TRIAL_RAGGED,        /* fewer items each round, down to one */
+    TRIAL_RAGGED,        /* fewer items each round, down to one and none */
     TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round forces no path */
 } Trial;
 

@@ -83,7 +83,7 @@ typedef struct {
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
-#define IN_FORM(id) .call_form = CALL_##id, .trial = TRIAL_RAGGED, .rounds = 4
+#define IN_FORM(id) .call_form = CALL_##id, .trial = TRIAL_RAGGED, .rounds = 5
 enum { SMALL_TILE_ITEMS = 1024 };
 
 #define RUNS_PREFIX "runs-up-to-"
@@ -179,15 +179,15 @@ static const CaseTemplate templates[] = {
     {"graph-replay", SIZE(TILE, 9, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_GRAPH, .rounds = 2},
     {"contended", SIZE(SEVERAL, 1, 1), .keys = KEYS_TILE_EDGES, .trial = TRIAL_CONTENDED},
     {"unmapped-after", SIZE(TILE, 4, 5), .when = IF_SURROUNDINGS, .trial = TRIAL_RAGGED,
-     .surroundings = AMID_UNMAPPED_AFTER, .rounds = 4},
+     .surroundings = AMID_UNMAPPED_AFTER, .rounds = 5},
     {"unmapped-before", SIZE(TILE, 4, 5), .when = IF_SURROUNDINGS, .trial = TRIAL_RAGGED,
-     .surroundings = AMID_UNMAPPED_BEFORE, .rounds = 2},
+     .surroundings = AMID_UNMAPPED_BEFORE, .rounds = 3},
     {"late-input", SIZE(TILE, 9, 1), .when = IF_SURROUNDINGS, .surroundings = AMID_LATE_INPUT},
     {"few-sms", SIZE(SEVERAL, 1, 7), .when = IF_SURROUNDINGS, .keys = KEYS_TILE_EDGES, .surroundings = AMID_FEW_SMS},
     {"two-threads", SIZE(SEVERAL, 3, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_OTHER_THREAD},
     {"race", SIZE(WAVES, 1, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_RACE},
     {"race-in-place", SIZE(WAVES, 1, 7), .when = IF_SURROUNDINGS | IF_RACED | IF_ALIASES | IF_COMPACTS,
-     .surroundings = AMID_RACE, .in_place = true},
+     .keys = KEYS_ONE_GAP, .surroundings = AMID_RACE, .in_place = true},
     {"64-bit-offsets", IN_FORM(WIDE_OFFSETS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
     {"flagged-if", IN_FORM(FLAGGED_IF), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
     {"distinct-outputs", IN_FORM(DISTINCT_OUTPUTS), SIZE(SEVERAL, 1, 5), .when = IF_FORMS},
@@ -195,6 +195,7 @@ static const CaseTemplate templates[] = {
     {"older-ptx", SIZE(SEVERAL, 1, 7), .when = IF_FORMS | IF_RACED, .call_form = CALL_OLDER_PTX,
      .surroundings = AMID_RACE},
     {"watched-operator", IN_FORM(WATCHED_OPERATOR), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
+    {"watched-operator-few", IN_FORM(WATCHED_OPERATOR), SIZE(ITEM, 250, 0), .when = IF_WATCHED, .form = FORM_INIT_TEN},
     {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true,
      .values = VALUES_ANY_BITS},
     {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},

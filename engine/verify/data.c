@@ -172,6 +172,8 @@ SPECIALISED uint64_t run_length(const DataSpec *data_spec, Scale *scale, uint64_
         return run_to_short_edge(data_spec, start);
     case KEYS_DENSE_START:
         return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
+    case KEYS_ONE_GAP:
+        return start == 0 ? tile - tile / 8 : 1;
     case KEYS_SPECIAL:
         return 1 + random % 3;
     default:

@@ -32,7 +32,8 @@ typedef enum {
     KEYS_DENSE_START,    /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
     KEYS_SPECIAL,        /* floats: NaNs, and zeros of both signs */
     KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */
-    KEYS_ALL_KEPT,       /* flags only */
+    KEYS_ONE_GAP,  /* a list drops most of the first tile and nothing else, so each tile moves onto the one before */
+    KEYS_ALL_KEPT, /* flags only */
     KEYS_GIVEN
 } KeyPattern;
 

@@ -201,11 +201,13 @@ static ShortText keys_in_words(const Problem *problem, const DataSpec *data) {
                                                      [KEYS_PAIRS] = "keys in runs of 2",
                                                      [KEYS_LAST_DIFFERS] = "keys all 0 but a last 1",
                                                      [KEYS_TILE_EDGES] = "keys in runs that end near tile edges",
+                                                     [KEYS_ONE_GAP] = "keys distinct after most of a tile",
                                                      [KEYS_SPECIAL] = "keys with NaNs and signed zeros"};
     static const char *const flags[KEYS_GIVEN + 1] = {[KEYS_EQUAL] = "flags all 0",
                                                       [KEYS_ALL_KEPT] = "flags all 1",
                                                       [KEYS_PAIRS] = "flags 1, 0 in turn",
                                                       [KEYS_LAST_DIFFERS] = "flags all 0 but a last 1",
+                                                      [KEYS_ONE_GAP] = "flags all 1 after most of a tile",
                                                       [KEYS_TILE_EDGES] = "flags set on tile edges"};
     if (reads_flags(problem)) {
         return data->keys == KEYS_UNIFORM

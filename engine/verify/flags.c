@@ -52,6 +52,11 @@ void flags_make(const Problem *problem, const DataSpec *data_spec, const ArrayBl
             flags[i] = is_on_edge(own.tile_items, part.first + i);
         }
         break;
+    case KEYS_ONE_GAP:
+        for (uint32_t i = 0; i < part.count; ++i) {
+            flags[i] = part.first + i >= own.tile_items - own.tile_items / 8;
+        }
+        break;
     case KEYS_EQUAL:
     case KEYS_ALL_KEPT:
     case KEYS_LAST_DIFFERS:

@@ -18,7 +18,7 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
 
 bool round_poison_scratch(const Round *round, uint64_t launch, Error *error) {
     Device *const device = round->fixture->device;
-    const uint8_t poison = (uint8_t)(1 + hash_at(round->seed, launch) % 255);
+    const uint8_t poison = (uint8_t)(0x65 + hash_at(round->seed, launch) % 0x80); /* no guard's byte, nor 0 or -1 */
     return round->call.scratch.bytes == 0 ||
            device->ops->fill(device, round->call.scratch.address, poison, round->call.scratch.bytes, error);
 }

@@ -12,8 +12,8 @@ namespace adapter {
 
 #if SS_TUNED
 
-// Only the overloads that take an environment can be tuned, and those allocate their own scratch. This lends them the
-// caller's. Asked for more than there is, it notes the size and refuses.
+// Only the overloads that take an environment can be tuned or asked for the same bits, and those allocate their own
+// scratch. This lends them the caller's. Asked for more than there is, it notes the size and refuses.
 struct LentScratch {
     SsCubCall *call;
 
@@ -61,17 +61,24 @@ template <class Selector, int32_t Sm> struct Pinned {
     }
 };
 
-template <class Call, class Selector> cudaError_t dispatch_tuned(SsCubCall &call) {
+template <class Call, class Wish> cudaError_t dispatch_with(SsCubCall &call, Wish wish) {
     const cuda::stream_ref stream{static_cast<cudaStream_t>(call.stream)};
     const cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentScratch> scratch{{}, LentScratch{&call}};
-    const auto tuning = cuda::execution::tune(Selector{});
-    const auto environment = cuda::std::execution::env{stream, scratch, tuning};
+    const auto environment = cuda::std::execution::env{stream, scratch, wish};
     cudaError_t status = cudaErrorMemoryAllocation;
     try {
         status = Call::run(call, environment);
     } catch (const std::bad_alloc &) {
     }
     return call.scratch == 0 && call.scratch_bytes != 0 ? cudaSuccess : status;
+}
+
+template <class Call, class Selector> cudaError_t dispatch_tuned(SsCubCall &call) {
+    return dispatch_with<Call>(call, cuda::execution::tune(Selector{}));
+}
+
+template <class Call> cudaError_t dispatch_stable(SsCubCall &call) {
+    return dispatch_with<Call>(call, cuda::execution::require(cuda::execution::determinism::run_to_run));
 }
 
 #endif

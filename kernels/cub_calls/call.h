@@ -8,6 +8,7 @@
 /* Values that a watched operator, predicate or equality was given, and the caller never supplied. */
 typedef struct {
     uint32_t count, first[4];
+    uint32_t from_scratch; /* how many are what the scratch held before the call */
 } SsStrays;
 
 typedef struct {

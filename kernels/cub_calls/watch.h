@@ -11,6 +11,7 @@ struct Watch {
     SsStrays strays;
     uint32_t start[4];
     bool has_start;
+    uint8_t poison; // the scratch's first byte, which the caller has put in all of it
 };
 
 __device__ Watch watch;
@@ -28,6 +29,9 @@ template <class T> __device__ __noinline__ void admit(T value) {
     }
     if (!known && atomicAdd(&watch.strays.count, 1U) == 0) {
         memcpy(watch.strays.first, &bits, sizeof bits);
+    }
+    if (!known && bits == ~Bits{0} / 0xff * watch.poison) {
+        atomicAdd(&watch.strays.from_scratch, 1U);
     }
 }
 
@@ -67,6 +71,10 @@ template <cudaError_t (*Entry)(SsCubCall &), uint32_t Array, bool HasStart> cuda
     Watch seen = {call.arrays[Array], call.n, {}, {}, HasStart};
     memcpy(seen.start, call.init, sizeof seen.start);
     cudaError_t status = cudaMemcpyToSymbolAsync(watch, &seen, sizeof seen, 0, cudaMemcpyHostToDevice, stream);
+    if (status == cudaSuccess) {
+        status = cudaMemcpyToSymbolAsync(watch, at<void>(call.scratch), 1, offsetof(Watch, poison),
+                                         cudaMemcpyDeviceToDevice, stream);
+    }
     status = status == cudaSuccess ? Entry(call) : status;
     if (status == cudaSuccess) { // a fault is left for the caller's own wait to find
         (void)cudaMemcpyFromSymbolAsync(&seen, watch, sizeof seen, 0, cudaMemcpyDeviceToHost, stream);

@@ -7,6 +7,7 @@ enum { KEYS, VALUES, RUN_KEYS, TOTALS, RUN_COUNT };
 static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}},
     {false, {[FIELD_TYPE] = "f32", [FIELD_DETERMINISTIC] = "true"}},
+    {false, {[FIELD_TYPE] = "i32", [FIELD_OP] = "max"}},
     {true, {[FIELD_TYPE] = NUMBER_TYPES ",bool,f32+i32"}},
     {true, {[FIELD_TYPE] = "i8,u16,i64,f16,f32", [FIELD_OP] = FIRST_OPERATORS}},
     {true, {[FIELD_TYPE] = "f16,f64", [FIELD_DETERMINISTIC] = "true"}},

@@ -5,6 +5,7 @@ static const Preset presets[] = {
     {false, {[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}},
     {false, {[FIELD_TYPE] = "i32,f16"}},
     {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "i64"}},
+    {false, {[FIELD_TYPE] = "u32", [FIELD_OP] = "max"}},
     {false, {[FIELD_TYPE] = "i64", [FIELD_KEY_TYPE] = "f32", [FIELD_OP] = "last"}},
     {false, {[FIELD_TYPE] = "f64", [FIELD_KEY_TYPE] = "i16", [FIELD_DETERMINISTIC] = "true"}},
     {true, {[FIELD_TYPE] = NUMBER_TYPES, [FIELD_OP] = FIRST_OPERATORS}},

@@ -79,7 +79,10 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     Selection selection;
     choice->plan = (Plan){.problem = *problem, .device_sm = question->device->limits.sm};
     choice->runnable = true;
-    if (problem->deterministic && problem_rounds(problem)) {
+    const CubTree *const tree = tree_of(question->subject->opened);
+    if (cub_is_stable(problem) &&
+        (!chooses_itself(question) ||
+         !cub_has_call(tree != NULL ? &tree->cccl : &(Cccl){.version = UINT32_MAX}, problem))) {
         choice->runnable = FAIL(&choice->reason, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
         return true;
     }

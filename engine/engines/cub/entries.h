@@ -6,7 +6,8 @@
 #include "engine/engines/cub/cccl.h"
 #include "engine/engines/cub/limits.h"
 
-#define CUB_NOT_DETERMINISTIC "the CUB adapter does not ask CUB for deterministic sums"
+#define CUB_NOT_DETERMINISTIC                                                                                          \
+    "CUB is deterministic only for a scan's sum in f32 or f64, from CCCL 3.5, with the policy that it selects here"
 
 /* How CUB is given a problem. */
 typedef enum {
@@ -27,6 +28,9 @@ bool cub_is_widened(const Problem *problem);
 /* What the limits of a policy depend on. */
 CppCall cpp_call_of(const Problem *problem, Called called);
 
+/* Whether CUB has to be asked for the same bits in every run. */
+bool cub_is_stable(const Problem *problem);
+
 /* False for a deterministic problem that the tree's public interface cannot be asked for. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem);
 
@@ -39,7 +43,8 @@ void cub_put_users_code(Text *out, const Problem *problem);
 /* What a unit's calls need. It starts as {0}. */
 typedef struct {
     uint32_t primitives; /* a bit for each */
-    bool asks, tuned;
+    bool asks;
+    bool tuned;      /* some call takes an environment */
     bool users_code; /* whose float arithmetic must stay as written */
     CallForm form;   /* a unit has only one */
 } CubNeeds;

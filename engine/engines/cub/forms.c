@@ -1,5 +1,6 @@
 #include "engine/engines/cub/forms.h"
 
+#include "engine/engines/engine.h"
 #include "tuning/problem/predicate.h"
 
 static ArrayId watched_array(const Problem *problem, CallForm form) {
@@ -84,6 +85,8 @@ bool form_check_strays(const Plan *plan, const SsStrays *strays, Error *error) {
     const Type type = problem_array_type(&plan->problem, watched_array(&plan->problem, plan->form));
     Item first = {0};
     memcpy(&first, strays->first, sizeof strays->first);
-    return FAIL(error, ERROR_WRONG, "the %s was given %u values that are none of the caller's, first %s",
-                call_form_name(plan->form) + strlen("watched-"), strays->count, item_text(type, &first).text);
+    return strays->from_scratch == 0
+               ? call_check_strays(plan->form, strays->count, type, &first, error)
+               : FAIL(error, ERROR_WRONG, "the %s was given %u values from scratch that nothing had written",
+                      call_form_name(plan->form) + strlen("watched-"), strays->from_scratch);
 }
