@@ -61,3 +61,11 @@ void text_put_comments(Text *out, Text *lines) {
     out->failed |= lines->failed;
     text_free(lines);
 }
+
+void text_put_quoted(Text *out, const char *value) {
+    text_put(out, "'");
+    for (; *value != '\0'; ++value) {
+        text_add(out, *value == '\'' ? "'\\''" : value, *value == '\'' ? 4 : 1);
+    }
+    text_put(out, "'");
+}

@@ -3,11 +3,13 @@
 #ifndef ENGINE_ENGINES_ENGINE_H
 #define ENGINE_ENGINES_ENGINE_H
 
+#include "engine/compile/template.h"
 #include "engine/launch/launch.h"
 #include "tuning/policy/own_knobs.h"
 
 typedef struct Subject Subject;     /* engine/request/subject.h */
 typedef struct Case Case;           /* engine/verify/case.h */
+typedef struct Repro Repro;         /* engine/repro/repro.h */
 typedef struct Table Table;         /* engine/table/table.h */
 typedef struct Inspector Inspector; /* inspector.h */
 typedef struct SourceOps SourceOps; /* source.h */
@@ -77,6 +79,9 @@ typedef struct {
     bool (*has_form)(const Plan *plan, CallForm form);
     /* Skips or narrows a case in which its result is rightly not ours. May be NULL. */
     void (*adapt_case)(Case *item, bool form_is_given);
+    /* Its part of a standalone program: `headers`, `call`, which defines the function `run`, `nvcc_flags` and
+     * `subject`. */
+    bool (*write_call)(const Repro *repro, const Sources *sources, Values *values, Error *error);
 
     /* The rest run in a worker, on the private state that `open` gives for one source and device. */
     void *(*open)(Device *device, const char *source, bool describes);

@@ -2,15 +2,13 @@
 
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/size.h"
+#include "util/printable.h"
 
 #include <inttypes.h>
 
 void replay_put_quoted(Text *command, const char *value) {
-    text_put(command, " '");
-    for (; *value != '\0'; ++value) {
-        text_add(command, *value == '\'' ? "'\\''" : value, *value == '\'' ? 4 : 1);
-    }
-    text_put(command, "'");
+    text_put(command, " ");
+    text_put_quoted(command, value);
 }
 
 void replay_put_flag(Text *command, const char *flag, const char *value) {

@@ -50,7 +50,8 @@ typedef struct {
     const Problem *first;  /* one of the problems, to be checked at its own size before the usual cases; or NULL */
     const char *only_case; /* its name, and perhaps the edits of engine/verify/edits.h */
     bool fail_fast;
-    bool shrinks; /* failures are shrunk once every case has run */
+    const char *repro; /* the folder for standalone programs */
+    bool shrinks;      /* failures are shrunk once every case has run */
 
     SideRequest sides[SIDE_COUNT]; /* compare */
     bool classes;

@@ -145,6 +145,7 @@ static void close_job(Sweep *sweep) {
 
 void sweep_stop(Sweep *sweep, StopCause cause) {
     if (sweep->state == SWEEP_RUNNING) {
+        table_free(&sweep->undone);
         sweep->undone = list_undone(sweep, cause);
         sweep->state = SWEEP_DONE;
     }
@@ -166,6 +167,9 @@ void sweep_fail(Sweep *sweep, const Error *error) {
 
 void sweep_free(Sweep *sweep) {
     close_job(sweep);
+    if (sweep->own != NULL && sweep->ops->release != NULL) {
+        sweep->ops->release(sweep);
+    }
     free(sweep->own);
     table_free(&sweep->undone);
     table_free(&sweep->table);

@@ -28,9 +28,10 @@ typedef struct {
     void (*on_result)(Sweep *sweep);
     void (*on_broken)(Sweep *sweep);
     void (*add_skipped)(Sweep *sweep, size_t task, const char *reason, Table *table);
-    bool (*may_run)(Sweep *sweep); /* these four may be NULL */
+    bool (*may_run)(Sweep *sweep); /* these five may be NULL */
     void (*on_progress)(Sweep *sweep);
     void (*on_stop)(Sweep *sweep);
+    void (*release)(Sweep *sweep); /* what `own` holds */
     /* Goes on for about `wait_ms` with what follows the last task, and returns whether there is more. It may close the
      * runner, and says what it does in `activity`. */
     bool (*follow_up)(Sweep *sweep, int32_t wait_ms);

@@ -71,6 +71,9 @@
     X(SHRUNK_DATA, "shrunk_data", "", TEXT, RESULT)                                                                    \
     X(SHRUNK_DETAIL, "shrunk_detail", "", TEXT, RESULT)                                                                \
     X(SHRUNK_NOTE, "shrunk_note", "", TEXT, RESULT)                                                                    \
+    X(REPRO, "repro", "", TEXT, RESULT)                                                                                \
+    X(REPRO_COMMAND, "repro_command", "", TEXT, RESULT)                                                                \
+    X(REPRO_NOTE, "repro_note", "", TEXT, RESULT)                                                                      \
     X(SHRUNK_REPLAY, "shrunk_replay", "", TEXT, RESULT)                                                                \
     X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
     X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \

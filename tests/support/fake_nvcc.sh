@@ -10,7 +10,7 @@
 #   slow      it takes a minute
 # Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
 # An entry that matches the regular expression in $FAKE_NVCC_NAMES does not compile, and is named in the error; one in
-# $FAKE_NVCC_HIDES is not named.
+# $FAKE_NVCC_HIDES is not named. A standalone program prints $FAKE_PROGRAM_SAYS, and does not compile without it.
 case $1 in
 --version) echo 'release 13.0, V13.0.88' && exit ;;
 --list-gpu-code) echo sm_80 sm_90 sm_100 && exit ;;
@@ -18,11 +18,16 @@ esac
 while [ $# -gt 0 ]; do
     case $1 in
     -o) output=$2 ;;
+    -Xcompiler=-fwrapv) is_standalone=1 ;;
     -I) [ -f "$2/cub/tuning" ] && tuning=$2/cub/tuning ;;
     esac
     shift
 done
 echo compiled >>"${FAKE_NVCC_LOG:-/dev/null}"
+if [ -n "$is_standalone" ]; then
+    [ -n "$FAKE_PROGRAM_SAYS" ] || { echo "$output.cu(3): error: no such call" && exit 1; }
+    printf '#!/bin/sh\necho "%s"; exit 1\n' "$FAKE_PROGRAM_SAYS" >"$output" && exec chmod +x "$output"
+fi
 folder=$(dirname "$output")
 read -r items first word <"$tuning"
 case $word in

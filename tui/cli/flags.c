@@ -231,6 +231,8 @@ const Flag FLAGS[] = {
     {"--case", "NAME", VERIFY, set_text, ASK(only_case),
      "only the case of this name; a shrunk one has its edits after a colon"},
     {"--fail-fast", NULL, VERIFY, set_switch, ASK(fail_fast), "stop at the first check that fails"},
+    {"--repro", "DIR", VERIFY, set_text, ASK(repro),
+     "write a program there for each cause, that needs only nvcc and the tree"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
      "the problems that stand for the tuner's classes, in place of --type"},
     {"--ref", "NAME", SCREEN | MATCHES, set_contestants, ASK(sides[SIDE_REF].contestants),

@@ -137,8 +137,7 @@ static size_t try_range(const Build *build, Range range) {
 /* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
     Build build = {adapter, cccl, sources};
-    const ShortText code = adapter->needs.form == CALL_OLDER_PTX ? short_printf("compute_%d", CUB_OLDER_PTX)
-                                                                 : short_printf("sm_%u", target);
+    const ShortText code = form_architecture(adapter->needs.form, target);
     FORMAT(build.flags, "-O3 -arch=%s -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", code.text,
            adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {

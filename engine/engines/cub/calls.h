@@ -23,6 +23,7 @@ typedef struct {
     bool signed_offsets;
     uint32_t first_inclusive_init_version; /* UINT32_MAX if none takes an initial value with an inclusive result */
     uint32_t first_deterministic_version;  /* that can be asked for a float sum with the same bits; 0 if none can */
+    const char *public_header;             /* in cub/device, without .cuh */
     bool forbids_ldg;
     bool reports_last_key;               /* of a run, where we report the first */
     bool has_time_slicing, has_prefetch; /* those knobs */

@@ -1,5 +1,6 @@
 #include "engine/engines/cub/cccl.h"
 
+#include "engine/compile/nvcc_path.h"
 #include "engine/engines/cub/tokens.h"
 #include "tuning/problem/sm.h"
 #include "util/hash.h"
@@ -194,33 +195,9 @@ static ShortText find_revision(const Cccl *cccl, const char *folder) {
     return revision;
 }
 
-static bool find_nvcc(Path *nvcc) {
-    const char *const home = getenv("CUDA_HOME");
-    const char *const path = getenv("PATH");
-    Text folders = {0};
-    if (home != NULL && *home != '\0') {
-        text_printf(&folders, "%s/bin:", home);
-    }
-    text_printf(&folders, "%s:/usr/local/cuda/bin:/opt/cuda/bin", path != NULL ? path : "");
-    const char *const given = getenv("SCANSCOPE_NVCC");
-    bool found = false;
-    if (given != NULL && *given != '\0') {
-        found = realpath(given, nvcc->text) != NULL;
-    } else {
-        Path folder;
-        for (const char *cursor = text_string(&folders);
-             !found && text_split(&cursor, ":", folder.text, sizeof folder.text);) {
-            found = realpath(path_join(folder.text, "nvcc").text, nvcc->text) != NULL;
-        }
-    }
-    text_free(&folders);
-    return found;
-}
-
 bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
-    if (!find_nvcc(&cccl->nvcc)) {
-        cccl->nvcc.text[0] = '\0';
-        return FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
+    if (!nvcc_find(&cccl->nvcc, error)) {
+        return false;
     }
     const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
     Text output = {0};

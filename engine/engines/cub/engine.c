@@ -66,6 +66,9 @@ static bool take_own_choice(const Question *question, Choice *choice, Error *err
     plan->wide_offsets = cub_offsets_are_wide(&plan->problem);
     const bool ok = printed_read(text, &printed, error);
     plan->policy = printed.policy;
+    if (plan->chosen_for_sm != 0) {
+        (void)printed_parse(text, &(Policy){0}, &plan->extra, &(Error){0});
+    }
     plan->geometry = cub_geometry(&plan->policy);
     choice->runnable =
         plan->geometry.tile_items != 0 || FAIL(&choice->reason, ERROR_UNAVAILABLE, "the tree's policy has no tile");
@@ -200,6 +203,7 @@ const Engine CUB_ENGINE = {.name = "cub",
                            .select = choose,
                            .has_form = cub_has_form,
                            .adapt_case = adapt_case,
+                           .write_call = cub_write_call,
                            .open = adapters_open,
                            .expect = adapters_expect,
                            .start = adapters_start,

@@ -3,14 +3,27 @@
 #include "engine/engines/engine.h"
 #include "tuning/problem/predicate.h"
 
-static ArrayId watched_array(const Problem *problem, CallForm form) {
+/* The last architecture without dependent launch, so its PTX does not wait for the kernel before it. */
+enum { OLDER_PTX = 80 };
+
+ArrayId form_watched_array(const Problem *problem, CallForm form) {
     return form == CALL_WATCHED_EQUALITY ? primitive_keys(problem->primitive) : primitive_values(problem->primitive);
+}
+
+bool form_watches_start(const Plan *plan) {
+    const Problem *const problem = &plan->problem;
+    return plan->form == CALL_WATCHED_OPERATOR && !primitive_compacts(problem->primitive) &&
+           (!problem->inclusive || problem->has_init);
+}
+
+ShortText form_architecture(CallForm form, uint32_t target) {
+    return form == CALL_OLDER_PTX ? short_printf("compute_%d", OLDER_PTX) : short_printf("sm_%u", target);
 }
 
 /* A stray value is told from the caller's by its bits. A narrower type has too few, and a compound one may have
  * padding. */
 static bool can_watch(const Problem *problem, CallForm form) {
-    const Type type = problem_array_type(problem, watched_array(problem, form));
+    const Type type = problem_array_type(problem, form_watched_array(problem, form));
     return type_info(type)->bytes >= 4 && !type_is_compound(type);
 }
 
@@ -68,11 +81,9 @@ void form_put_call(Text *out, const Plan *plan) {
 
 void form_put_entry(Text *out, const Plan *plan, const char *function) {
     const Problem *const problem = &plan->problem;
-    const bool has_start = plan->form == CALL_WATCHED_OPERATOR && !primitive_compacts(problem->primitive) &&
-                           (!problem->inclusive || problem->has_init);
     if (form_is_watched(plan->form)) {
-        text_printf(out, "constexpr auto entry = watching<%s, %u, %d>;\n", function, watched_array(problem, plan->form),
-                    has_start);
+        text_printf(out, "constexpr auto entry = watching<%s, %u, %d>;\n", function,
+                    form_watched_array(problem, plan->form), form_watches_start(plan));
     } else {
         text_printf(out, "constexpr auto entry = %s;\n", function);
     }
@@ -82,7 +93,7 @@ bool form_check_strays(const Plan *plan, const SsStrays *strays, Error *error) {
     if (strays->count == 0) {
         return true;
     }
-    const Type type = problem_array_type(&plan->problem, watched_array(&plan->problem, plan->form));
+    const Type type = problem_array_type(&plan->problem, form_watched_array(&plan->problem, plan->form));
     Item first = {0};
     memcpy(&first, strays->first, sizeof strays->first);
     return strays->from_scratch == 0

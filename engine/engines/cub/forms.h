@@ -5,12 +5,16 @@
 #include "engine/compile/plan.h"
 #include "kernels/cub_calls/call.h"
 
-/* The last architecture without dependent launch, so its PTX does not wait for the kernel before it. */
-enum { CUB_OLDER_PTX = 80 };
-
 bool cub_has_form(const Plan *plan, CallForm form);
 
+/* For nvcc's -arch. */
+ShortText form_architecture(CallForm form, uint32_t target);
+
 bool form_is_watched(CallForm form);
+
+/* The input whose items a watched function may be given, and whether it may be given the initial value too. */
+ArrayId form_watched_array(const Problem *problem, CallForm form);
+bool form_watches_start(const Plan *plan);
 
 /* Appends the type `Call`, from `Plain`, which is the plan's call in the plain form. */
 void form_put_call(Text *out, const Plan *plan);

@@ -25,7 +25,7 @@ Geometry cub_geometry(const Policy *policy);
 /* `tree` is NULL if its answers are unknown. */
 Description cub_describe(const Cccl *cccl, const CubTree *tree, const Plan *plan);
 
-/* The members of Inspector and SourceOps that have a file of their own. */
+/* The members of Engine, Inspector and SourceOps that have a file of their own. */
 bool cub_compile(const Subject *subject, const char *kernels, const List *answers, Compiled *compiled, Error *error);
 bool cub_tree_changes(const Subject *sides, const Axes *axes, Table *table, Error *error);
 bool cub_profile_changes(const Subject *sides, const Axes *axes, Table *table, Error *error);
@@ -33,6 +33,7 @@ bool cub_write_profile(const Subject *subject, Text *out, Error *error);
 bool cub_compare_headers(const Opened *old, const Opened *new, List *changes, Error *error);
 bool cub_write_answers(const Inspection *inspection, Selectors *selectors, Error *error);
 void cub_write_picks(const Table *table, Selectors *selectors);
+bool cub_write_call(const Repro *repro, const Sources *sources, Values *values, Error *error);
 
 /* code.c: appends the MachineCode of each kernel that a Plan's call can launch, for SMs that nvcc has. */
 bool cub_machine_code(const Cccl *cccl, const Sources *sources, const List *plans, const Axis *sms, Text *kernels,

@@ -12,5 +12,6 @@ extern const Tuner OWN_TUNER;
 
 bool own_compile(const Subject *subject, const char *kernels, const List *answers, Compiled *compiled, Error *error);
 bool own_changes(const Subject *sides, const Axes *axes, Table *table, Error *error);
+bool own_write_call(const Repro *repro, const Sources *sources, Values *values, Error *error);
 
 #endif

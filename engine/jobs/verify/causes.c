@@ -74,8 +74,9 @@ static bool is_better_example(const Table *table, size_t row, size_t other) {
                                                : table_real(table, row, column) < table_real(table, other, column);
 }
 
-static size_t example_of(const Causes *causes, const Cause *cause) {
-    return LIST_AT(&causes->groups, const FailureGroup, cause->smallest)->example;
+size_t causes_example(const Causes *causes, size_t number) {
+    return LIST_AT(&causes->groups, const FailureGroup, LIST_AT(&causes->causes, const Cause, number)->smallest)
+        ->example;
 }
 
 static void join_cause(Causes *causes, const Table *table, size_t number) {
@@ -153,11 +154,18 @@ void shrunk_describe(const Table *table, size_t row, Text *out) {
     put_labelled(out, "which gives", table_get(table, row, COLUMN_SHRUNK_DETAIL));
     put_labelled(out, "how sure", table_get(table, row, COLUMN_SHRUNK_NOTE));
     put_labelled(out, "replay that", table_get(table, row, COLUMN_SHRUNK_REPLAY));
+    if (table_filled(table, row, COLUMN_REPRO)) {
+        put_labelled(out, "program", table_get(table, row, COLUMN_REPRO));
+        put_labelled(out, "it printed", table_get(table, row, COLUMN_REPRO_NOTE));
+        put_labelled(out, "build and run", table_get(table, row, COLUMN_REPRO_COMMAND));
+    } else {
+        put_labelled(out, "no program", table_get(table, row, COLUMN_REPRO_NOTE));
+    }
 }
 
 void cause_describe(const Causes *causes, const Table *table, size_t number, Text *out) {
     const Cause *const cause = LIST_AT(&causes->causes, const Cause, number);
-    const size_t row = example_of(causes, cause);
+    const size_t row = causes_example(causes, number);
     const CardLabel card = row_card(table, row);
     Text line = {0};
     text_printf(&line, "%zu row%s of %s", cause->rows, plural(cause->rows),
@@ -224,7 +232,7 @@ static void put_article(const Causes *causes, const Table *table, size_t cause, 
     char *cursor = lines.bytes;
     text_put(out, "<article class=\"bad\">");
     for (const char *label = NULL; (label = take_labelled(&cursor, &text)) != NULL;) {
-        if (strncmp(label, "replay", strlen("replay")) == 0) {
+        if (strncmp(label, "replay", strlen("replay")) == 0 || strcmp(label, "build and run") == 0) {
             html_element(out, "pre", text);
             continue;
         }

@@ -36,6 +36,9 @@ typedef struct {
 Causes causes_of(const Table *table);
 void causes_free(Causes *causes);
 
+/* The row that stands for cause `number`. */
+size_t causes_example(const Causes *causes, size_t number);
+
 /* The row must have failed. */
 const FailureGroup *causes_group_of(const Causes *causes, const Table *table, size_t row);
 

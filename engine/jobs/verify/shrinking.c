@@ -16,11 +16,6 @@ enum {
     REPEATS_OF_BREAKDOWN = 3 /* each costs a new worker */
 };
 
-typedef struct {
-    size_t row;
-    Case item;
-} Example;
-
 /* A worker runs one stage of it. So the repeats begin in a new process, as a replay does. */
 typedef struct {
     Shrink shrink;
@@ -73,18 +68,24 @@ static bool run(Worker *worker, void *shared, size_t number, void *result, Error
 
 const JobType SHRINK_JOB = {"shrink", sizeof(ShrinkTask), 1, .expect = expect, .run = run};
 
-void shrinking_begin(Shrinking *shrinking, const Sweep *sweep) {
+void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches) {
     Causes causes = causes_of(&sweep->table);
     for (size_t i = 0; i < causes.groups.count; ++i) {
         const size_t row = LIST_AT(&causes.groups, const FailureGroup, i)->example;
-        const Example example = {row, *(const Case *)job_task(sweep->runner.job, row)};
+        Example example = {row,
+                           {*(const Case *)job_task(sweep->runner.job, row),
+                            .outcome = {row_status(&sweep->table, row)}, sweep->provenance.device,
+                            .timeout_seconds = shrinking->settings.timeout_seconds}};
+        example.repro.source = shrinking->settings.sources[example.repro.item.plan.source];
+        FORMAT(example.repro.outcome.detail, "%s", table_get(&sweep->table, row, COLUMN_DETAIL));
         LIST_PUSH(&shrinking->examples, example);
     }
+    shrinking->next = searches ? 0 : shrinking->examples.count;
     causes_free(&causes);
 }
 
-static const Example *example_in_hand(const Shrinking *shrinking) {
-    return LIST_AT(&shrinking->examples, const Example, shrinking->next);
+static Example *example_in_hand(const Shrinking *shrinking) {
+    return LIST_AT(&shrinking->examples, Example, shrinking->next);
 }
 
 static void put_note(const Shrink *shrink, bool is_edited, Text *note) {
@@ -124,6 +125,11 @@ static void write_cells(const Shrinking *shrinking, const Shrink *shrink, Sweep 
     shrinking->put_replay(sweep, &shrink->original, &best->edits, &command);
     table_set(table, row, COLUMN_SHRUNK_NOTE, text_string(&note));
     if (shrink->same.failures > 0 || (shrink->same.runs == 0 && shrink->best > 0)) {
+        Repro *const repro = &example_in_hand(shrinking)->repro;
+        repro->item = item;
+        repro->round = best->round;
+        repro->is_steady = shrink->same.failures == shrink->same.runs;
+        FORMAT(repro->outcome.detail, "%s", best->detail);
         table_set(table, row, COLUMN_SHRUNK_N, short_printf("%" PRIu64, n).text);
         table_set(table, row, COLUMN_SHRUNK_TILES,
                   tile != 0 ? short_printf("%" PRIu64, (n + tile - 1) / tile).text : "");
@@ -164,7 +170,7 @@ static void open_example(Shrinking *shrinking, Sweep *sweep) {
         return;
     }
     ShrinkTask *const task = NEW(ShrinkTask);
-    shrink_begin(&task->shrink, &example->item, detail, status == STATUS_FAIL ? REPEATS : REPEATS_OF_BREAKDOWN);
+    shrink_begin(&task->shrink, &example->repro.item, detail, status == STATUS_FAIL ? REPEATS : REPEATS_OF_BREAKDOWN);
     task->symptom = symptom_of(names_at(&STATUS_NAMES, status), detail);
     FORMAT(sweep->activity, "shrinking failure %zu of %zu", shrinking->next + 1, shrinking->examples.count);
     shrinking->spent = 0;
@@ -226,6 +232,5 @@ bool shrinking_pump(Shrinking *shrinking, Sweep *sweep, int32_t wait_ms) {
 
 void shrinking_end(Shrinking *shrinking) {
     runner_close(&shrinking->runner);
-    list_free(&shrinking->examples);
-    shrinking->next = 0;
+    shrinking->next = shrinking->examples.count;
 }

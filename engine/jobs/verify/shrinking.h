@@ -4,17 +4,24 @@
 #define ENGINE_JOBS_VERIFY_SHRINKING_H
 
 #include "engine/jobs/verify/causes.h"
+#include "engine/repro/repro.h"
 #include "engine/sweep/sweep.h"
 #include "engine/verify/shrink.h"
 
 /* Appends the command that runs a case with these edits. */
 typedef void ReplayWriter(const Sweep *sweep, const Case *item, const Edits *edits, Text *command);
 
+/* A failed row, and the smallest case that is known to fail as it did. */
+typedef struct {
+    size_t row;
+    Repro repro;
+} Example;
+
 /* It starts as {settings, put_replay}. */
 typedef struct {
     Job settings;
     ReplayWriter *put_replay;
-    List examples; /* a row and its case, for each group */
+    List examples; /* one for each group; they outlast the search */
     size_t next;   /* the one in hand */
     Runner runner;
     double last_look; /* at the clock */
@@ -22,13 +29,14 @@ typedef struct {
     double spent_on_all;
 } Shrinking;
 
-/* Chooses the rows. The sweep's runner must still be open, with a task for each row. */
-void shrinking_begin(Shrinking *shrinking, const Sweep *sweep);
+/* Chooses the rows. The sweep's runner must still be open, with a task for each row. Unless it `searches`, the examples
+ * stay as they are. */
+void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches);
 
 /* Works for about `wait_ms`, and returns whether there is more to do. */
 bool shrinking_pump(Shrinking *shrinking, Sweep *sweep, int32_t wait_ms);
 
-/* Harmless on one that has not begun, or has ended. */
+/* Harmless on one that has not begun, or has ended. The examples are left for the caller to free. */
 void shrinking_end(Shrinking *shrinking);
 
 #endif

@@ -1,5 +1,6 @@
 /* Runs a verification, and writes its rows. */
-#include "engine/jobs/verify/shrinking.h"
+#include "engine/compile/nvcc_path.h"
+#include "engine/jobs/verify/programs.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
 #include "util/memory.h"
@@ -20,6 +21,9 @@ typedef struct {
     Edits edits;   /* those of --case */
     List unedited; /* each Case before them, if there are any */
     Shrinking shrinking;
+    bool has_examples;
+    Path folder; /* for programs that are yet to be begun */
+    Runner programs;
 } Verifying;
 
 static Verifying *own(const Sweep *sweep) {
@@ -182,6 +186,21 @@ static bool plan_edited(Sweep *sweep, Request request, const DeviceInfo *device,
     return true;
 }
 
+static bool want_programs(Sweep *sweep, const char *folder, Error *error) {
+    Path nvcc;
+    if (own(sweep)->fail_fast) {
+        return FAIL(error, ERROR_INPUT, "a program is written from a shrunk failure, and --fail-fast shrinks none");
+    }
+    if (sweep->provenance.device.choice.emulated) {
+        return FAIL(error, ERROR_INPUT, "a program must be seen to fail on a GPU, so none is written for the emulator");
+    }
+    const bool ok = (*folder != '\0' || FAIL(error, ERROR_INPUT, "the programs' folder has no name")) &&
+                    nvcc_find(&nvcc, error) && folder_create(folder, error) &&
+                    file_check_writable(path_join(folder, "program.cu").text, error);
+    FORMAT(own(sweep)->folder.text, "%s", ok ? folder : "");
+    return ok;
+}
+
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *cases, Input *input,
                  Error *error) {
     (void)input;
@@ -192,21 +211,45 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
                               request->subject,
                               subject_engine(&request->subject)->source != NULL && request->subject.policy != NULL};
     note_common_flags(&sweep->replay, request);
+    own(sweep)->shrinking = (Shrinking){job_settings(request), put_replay};
+    if (request->repro != NULL && !want_programs(sweep, request->repro, error)) {
+        return false;
+    }
     if (request->only_case != NULL && strchr(request->only_case, ':') != NULL) {
         return plan_edited(sweep, *request, device, cases, error);
     }
     own(sweep)->shrinks = request->shrinks;
-    own(sweep)->shrinking = (Shrinking){job_settings(request), put_replay};
     return verify_plan(request, device, cases, &sweep->warnings, error);
 }
 
 /* The worker that ran the cases ends first, since it may hold most of the device's memory. */
 static bool follow_up(Sweep *sweep, int32_t wait_ms) {
-    if (own(sweep)->shrinks && !sweep->is_following_up) {
-        shrinking_begin(&own(sweep)->shrinking, sweep);
+    Verifying *const verifying = own(sweep);
+    if (!verifying->has_examples) {
+        verifying->has_examples = true;
+        shrinking_begin(&verifying->shrinking, sweep, verifying->shrinks);
         runner_close(&sweep->runner);
     }
-    return shrinking_pump(&own(sweep)->shrinking, sweep, wait_ms);
+    if (shrinking_pump(&verifying->shrinking, sweep, wait_ms)) {
+        return true;
+    }
+    Error error = {ERROR_NONE, "nothing failed"};
+    if (verifying->folder.text[0] != '\0' &&
+        (!programs_begin(&verifying->programs, sweep, &verifying->shrinking, verifying->folder.text, &error) ||
+         verifying->programs.job == NULL)) {
+        FORMAT(sweep->notice, "no program was written: %s", error.message);
+    }
+    verifying->folder.text[0] = '\0';
+    return programs_pump(&verifying->programs, sweep, wait_ms);
+}
+
+bool verify_write_programs(Sweep *sweep, const char *folder, Error *error) {
+    if (sweep->state != SWEEP_DONE || !own(sweep)->has_examples) {
+        return FAIL(error, ERROR_INPUT, "programs are written for a verification that has run to its end here");
+    }
+    sweep->is_following_up = want_programs(sweep, folder, error);
+    sweep->state = sweep->is_following_up ? SWEEP_RUNNING : SWEEP_DONE;
+    return sweep->is_following_up;
 }
 
 static void number_causes(Table *table) {
@@ -227,6 +270,11 @@ static void on_stop(Sweep *sweep) {
     }
     own(sweep)->shrinks = false;
     shrinking_end(&own(sweep)->shrinking);
+    runner_close(&own(sweep)->programs);
+}
+
+static void release(Sweep *sweep) {
+    list_free(&own(sweep)->shrinking.examples);
     list_free(&own(sweep)->unedited);
 }
 
@@ -241,4 +289,5 @@ const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
                                .on_broken = on_broken,
                                .add_skipped = add_skipped,
                                .on_stop = on_stop,
+                               .release = release,
                                .follow_up = follow_up};

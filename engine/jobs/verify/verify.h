@@ -13,8 +13,11 @@ typedef struct {
     Neighbours around;
 } CaseResult;
 
-extern const JobType VERIFY_JOB, SHRINK_JOB;
+extern const JobType VERIFY_JOB, SHRINK_JOB, PROGRAMS_JOB;
 extern const SweepOps VERIFY_SWEEP;
+
+/* Sets a finished sweep running again, to do what --repro does. */
+bool verify_write_programs(Sweep *sweep, const char *folder, Error *error);
 
 /* Runs a case with all the checks that the worker's device offers. */
 bool verify_run_case(Worker *worker, const Case *item, CaseNotes *notes, Error *error);

@@ -284,6 +284,26 @@ static void show_causes(App *app, View *view) {
     text_put(page, "the rule\t" CAUSES_RULE "\n");
 }
 
+static void write_programs(App *app, View *view, const char *typed) {
+    Error error;
+    if (results_of(view)->sweep.state == SWEEP_DONE) {
+        (void)app_cancel_job(app); /* two jobs on one GPU would disturb each other */
+    }
+    if (verify_write_programs(&results_of(view)->sweep, path_as_typed(typed).text, &error)) {
+        app->message[0] = '\0';
+    } else {
+        app_fail(app, &error);
+    }
+}
+
+static void ask_for_programs(App *app, View *view) {
+    if (summary_tally(table_of(view)).bad == 0) {
+        app_say(app, STYLE_PLAIN, "No row here has failed.");
+    } else {
+        app_ask_path(app, view, "Write a program for each cause into the folder:", "repro", write_programs);
+    }
+}
+
 static void next_level(App *app, View *view) {
     (void)view;
     const char *const level =
@@ -347,6 +367,7 @@ static const Binding bindings[] = {
     {RANK_MAIN, INPUT_ENTER, "details", "everything about this case", show_case},
     {RANK_MAIN, 'F', "failure", "go to the next failure", go_to_failure},
     {RANK_ROWS, 'G', "causes", "the failures by cause, each with its smallest example", show_causes},
+    {RANK_ROWS, 'W', "programs", "write a standalone program for each cause; G then lists them", ask_for_programs},
     {RANK_OPTION, 'L', "level", "quick or full", next_level},
     {RANK_ROWS, 't', "sort", "failures first, or in order", next_sort},
     {RANK_RARE, 'V', NULL, "verify the chosen problem, then the edge cases of its type", start_one, TRAIT_LISTS},

@@ -1,0 +1,139 @@
+/* A plain pattern is written exactly. A generated one becomes one that is like it, and whose sums never round. */
+#include "engine/repro/repro.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+ShortText array_identifier(const Problem *problem, ArrayId id) {
+    ShortText name = short_printf("%s", problem_has(problem, id) ? primitive_array(problem->primitive, id)->name : "");
+    for (char *space = name.text; (space = strchr(space, ' ')) != NULL;) {
+        *space = '_';
+    }
+    return name;
+}
+
+const char *array_cpp_type(const Problem *problem, ArrayId id) {
+    const ArrayInfo *const array = primitive_array(problem->primitive, id);
+    if (!problem_has(problem, id) || array->content == CONTENT_FLAGS) {
+        return "uint8_t";
+    }
+    if (array->extent == EXTENT_ONE || array->typed_by == FIELD_LENGTH_TYPE) {
+        return type_info(problem_array_type(problem, id))->cpp;
+    }
+    return id == problem_joined_array(problem) ? "Result" : strcmp(array->column, "key") == 0 ? "Key" : "Value";
+}
+
+/* Returns whether item i starts a run, or is kept. */
+static ShortText head_test(const DataSpec *data, bool is_flag) {
+    const uint32_t tile = MAX(data->tile_items, 8);
+    switch (data->keys) {
+    case KEYS_UNIFORM:
+        return is_flag ? short_printf("mix(i) %% 100 < %" PRIu64, data->density)
+                       : short_printf("mix(i) %% %" PRIu64 " == 0", (data->density + 2) / 2);
+    case KEYS_TILE_EDGES:
+    case KEYS_SHORT_ON_EDGES:
+        return short_printf("(i + 2) %% %u < 4 && mix(i) %% 4 == 0", tile);
+    case KEYS_EARLY_HEADS:
+        return short_printf("i < %u && i %% %u == 0", 3 * tile, tile - tile / 3);
+    case KEYS_ONE_GAP:
+        return short_printf("i >= %u", tile - tile / 8);
+    default:
+        return short_printf("mix(i) %% (1 << mix(i / %u) %% 12) == 0", tile / 2 + 13);
+    }
+}
+
+static void put_flag(const DataSpec *data, Text *out) {
+    static const char *const plain[KEYS_GIVEN + 1] = {
+        [KEYS_EQUAL] = "0", [KEYS_ALL_KEPT] = "1", [KEYS_PAIRS] = "i % 2 == 0", [KEYS_LAST_DIFFERS] = "i == n - 1"};
+    text_printf(out, data->keys == KEYS_MIXED ? "%s ? mix(~i) %% 255 + 1 : 0" : "%s",
+                plain[data->keys] != NULL ? plain[data->keys] : head_test(data, true).text);
+}
+
+static void put_key(const DataSpec *data, Type type, Text *out) {
+    const int32_t kinds = type == TYPE_BOOL ? 2 : 100;
+    const int32_t least = type != TYPE_BOOL;
+    if (data->keys == KEYS_EQUAL || data->keys == KEYS_LAST_DIFFERS) {
+        text_printf(out, "Key(%s)", data->keys == KEYS_EQUAL ? "0" : "int(i == n - 1)");
+    } else if (data->keys == KEYS_PAIRS || (data->keys == KEYS_UNIFORM && data->density == 1)) {
+        text_printf(out, "Key(i%s %% %d + %d)", data->keys == KEYS_PAIRS ? " / 2" : "", kinds, least);
+    } else {
+        text_printf(out, "i == 0 || (%s) ? Key(mix(~i) %% %d + %d) : Key(input_keys[i - 1])",
+                    head_test(data, false).text, kinds, least);
+    }
+}
+
+static const char *generated_value(const Problem *problem, const DataSpec *data) {
+    const bool has_floats = type_has_floats(problem->type);
+    if (problem->type == TYPE_BOOL || (problem_rounds(problem) && problem->op == OP_SUM && problem_converts(problem))) {
+        return problem->op == OP_MIN || problem->op == OP_PROD ? "int(mix(i) % (n / 1000 + 2) != 0)"
+                                                               : "int(mix(i) % (n / 1000 + 2) == 0)";
+    }
+    if (problem->has_where) {
+        return data->values == VALUES_ANY_BITS && !has_floats ? "mix(i)" : "mix(i) % 100";
+    }
+    switch (problem_joins(problem) ? problem->op : OP_COUNT) {
+    case OP_SUM:
+        return problem_rounds(problem) ? "int(mix(i + 1) % 8) - int(mix(i) % 8)"
+               : has_floats            ? "mix(i) % 100"
+                                       : "mix(i)";
+    case OP_PROD:
+        return !problem_converts(problem) && !has_floats ? "mix(i) | 1"
+               : problem_converts(problem)               ? "int(i % (n / 8 + 1) == 0) + 1"
+                                                         : "int(mix(i) % 2) * 2 - 1";
+    case OP_MIN:
+        return "int(120 - mix(i) % (119 * i / n + 1))";
+    case OP_MAX:
+        return "int(1 + mix(i) % (119 * i / n + 1))";
+    case OP_LAST:
+        return "int(mix(i) % (1 << mix(i / 4096) % 16) == 0 ? mix(~i) % 100 + 1 : 0)";
+    default:
+        return has_floats ? "mix(i) % 100" : "mix(i)";
+    }
+}
+
+static void put_value(const Problem *problem, const DataSpec *data, Text *out) {
+    const bool is_exact = !problem_rounds(problem) || (problem->op == OP_SUM && problem->n <= 1 << 20);
+    if (data->values == VALUES_ONES && is_exact) {
+        text_put(out, "Value(1)");
+    } else if (data->values == VALUES_FIVES && is_exact && !problem_converts(problem)) {
+        text_printf(out, "Value(%d)", type_info(problem->type)->kind == KIND_UNSIGNED ? 5 : -5);
+    } else if (data->values == VALUES_TWO_MARKS) {
+        text_printf(out, "Value(i == 0 ? 1 : i == %u ? 2 : 0)", data->tile_items);
+    } else {
+        text_printf(out, "Value(%s)", generated_value(problem, data));
+    }
+}
+
+void formula_of_input(const Round *round, ArrayId id, Text *out) {
+    const Problem *const problem = &round->plan.problem;
+    const Content content = primitive_array(problem->primitive, id)->content;
+    if (content == CONTENT_FLAGS) {
+        put_flag(&round->data_spec, out);
+    } else if (content == CONTENT_KEYS) {
+        put_key(&round->data_spec, problem_array_type(problem, id), out);
+    } else {
+        put_value(problem, &round->data_spec, out);
+    }
+}
+
+/* A compound's first member stands for all. A given float that would leave no single right answer becomes 10. */
+void formula_of_init(const Problem *problem, Text *out) {
+    const Parts parts = type_parts(problem_result_type(problem));
+    const Type type = parts.types[0];
+    const Item init = problem_init(problem);
+    const Scalar bits = part_get(&parts, &init, 0);
+    const double real = type_is_float(type) ? scalar_to_real(type, bits) : 0;
+    const ItemText digits = item_text(type, &bits);
+    if (problem->has_init &&
+        (isnan(real) || (problem_rounds(problem) && !(real == rint(real) && fabs(real) < 0x1p20)))) {
+        text_put(out, "10");
+    } else if (!isfinite(real)) {
+        text_put(out, isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY");
+    } else if (type_is_float(type)) {
+        text_printf(out, "%.17g", real);
+    } else if (strlen(digits.text) < 19) {
+        text_put(out, digits.text);
+    } else {
+        text_printf(out, "__uint128_t(0x%" PRIx64 ") << 64 | 0x%" PRIx64, (uint64_t)(bits >> 64), (uint64_t)bits);
+    }
+}

@@ -1,0 +1,287 @@
+#include "engine/repro/repro.h"
+
+#include "engine/compile/nvcc_path.h"
+#include "tuning/problem/predicate.h"
+#include "util/printable.h"
+#include "util/tool.h"
+
+#include <inttypes.h>
+
+enum {
+    RARE_LAUNCHES = 1000, /* for a failure that comes and goes */
+    THREAD_BURSTS = 50,
+    RUN_SECONDS = 180 /* a program of 2^32 items spends over a minute on the host */
+};
+
+/* Names the checks that a program needs beyond those of its results, and returns how it will say that it failed. */
+static const char *set_symptom(const Repro *repro, Values *values) {
+    const char *const detail = repro->outcome.detail;
+    if (repro->outcome.status == STATUS_FAULT) {
+        return "FAIL: the kernel faulted";
+    }
+    if (repro->outcome.status == STATUS_HANG) {
+        values_set(values, "hang", "%.0f", MAX(repro->timeout_seconds, 1));
+        return "FAIL: the kernel hangs";
+    }
+    if (strstr(detail, " was given ") != NULL) {
+        values_set_if(values, "from_scratch", strstr(detail, "from scratch") != NULL);
+        return "FAIL: a stray value";
+    }
+    if (strstr(detail, " written ") != NULL) {
+        values_set_if(values, "outside", true);
+        return "FAIL: the call wrote outside";
+    }
+    return strstr(detail, " refused: ") != NULL || strstr(detail, "while another thread") != NULL
+               ? "FAIL: the call was refused"
+               : "FAIL: a wrong item";
+}
+
+static void set_surroundings(const Repro *repro, const Round *round, Values *values) {
+    const Surroundings amid = repro->item.surroundings;
+    const DeviceInfo *const device = &repro->device;
+    const bool is_unmapped = amid == AMID_UNMAPPED_AFTER || amid == AMID_UNMAPPED_BEFORE;
+    const bool is_rare = !repro->is_steady || amid == AMID_RACE || round->mode == LAUNCH_CONTENDED;
+    if (is_unmapped) {
+        values_set(values, "unmapped", amid == AMID_UNMAPPED_AFTER ? "after" : "before");
+    }
+    if (amid == AMID_OTHER_THREAD) {
+        values_set(values, "two_threads", "%u", round->plan.geometry.tile_items + 1);
+    }
+    values_set(values, "allocate", is_unmapped ? "allocate_at_edge" : "allocate");
+    values_set_if(values, "at_end", amid == AMID_UNMAPPED_AFTER);
+    values_set_if(values, "late", amid == AMID_LATE_INPUT);
+    values_set_if(values, "few_sms", amid == AMID_FEW_SMS);
+    values_set_if(values, "race", amid == AMID_RACE);
+    values_set_if(values, "graph", repro->item.trial == TRIAL_GRAPH);
+    values_set_if(values, "contended", round->mode == LAUNCH_CONTENDED);
+    values_set(values, "competing_blocks", "%u", device->sm_count * (device->limits.threads_per_sm / 512));
+    values_set(values, "gpu", "%u", device->choice.index);
+    values_set(values, "launches", "%u",
+               amid == AMID_OTHER_THREAD || (is_rare && amid == AMID_LATE_INPUT) ? THREAD_BURSTS
+               : is_rare && round->plan.problem.n < 1U << 26                     ? RARE_LAUNCHES
+                                                                                 : repro->round + 1);
+}
+
+/* Adds an item to a list of the template's, and returns how the names of its values start. */
+static ShortText add_item(Values *values, const char *list, const char *name, const char *type) {
+    ShortText item;
+    uint32_t count = 0;
+    do {
+        item = short_printf("%s%u", list, count++);
+    } while (values_get(values, short_printf("%s.name", item.text).text) != NULL);
+    values_set(values, short_printf("%s.name", item.text).text, "%s", name);
+    values_set(values, short_printf("%s.type", item.text).text, "%s", type);
+    return item;
+}
+
+static void add_alias(Values *values, const char *name, Type type) {
+    (void)add_item(values, "alias", name, type_is_tuple(type) ? "Tuple" : type_info(type)->cpp);
+    values_set_if(values, "complex", type == TYPE_C32);
+    values_set_if(values, "halves", type == TYPE_F16 || type == TYPE_BF16);
+}
+
+static void set_problem(const Problem *problem, Values *values) {
+    static const char *const joins[OP_COUNT] = {[OP_SUM] = "a + b",
+                                                [OP_MIN] = "b < a ? b : a",
+                                                [OP_MAX] = "b > a ? b : a",
+                                                [OP_LAST] = "b == Total(0) ? a : b",
+                                                [OP_PROD] = "a * b"};
+    const Parts parts = type_parts(problem->type);
+    values_set_if(values, names_at(&PRIMITIVE_NAMES, problem->primitive), true);
+    values_set_if(values, "inclusive", problem->inclusive);
+    values_set_if(values, "has_init", problem->has_init);
+    values_set_if(values, "joins", problem_joins(problem));
+    values_set_if(values, "tuple", type_is_tuple(problem->type));
+    values_set(values, "n", "%" PRIu64, problem->n);
+    for (uint32_t i = 0; i < parts.count; ++i) {
+        (void)add_item(values, "member", short_printf("%c", 'a' + i).text, type_info(parts.types[i])->cpp);
+    }
+    if (problem_has_runs(problem)) {
+        add_alias(values, "Key", problem_array_type(problem, primitive_keys(problem->primitive)));
+    }
+    if (problem_value_bytes(problem) != 0) {
+        add_alias(values, "Value", problem->type);
+    }
+    if (problem_joins(problem)) {
+        Text init = {0};
+        add_alias(values, "Result", problem_result_type(problem));
+        add_alias(values, "Total", problem_accumulator(problem));
+        formula_of_init(problem, &init);
+        values_take(values, "init", &init);
+        values_set(values, "join", "%s", joins[problem->op]);
+    }
+    if (problem->has_where) {
+        values_set(values, "where", "%s", problem->where.text);
+        values_set(values, "operand", "%s", type_info(predicate_operand(problem->type))->cpp);
+    }
+}
+
+/* Puts the array on each list of the template's whose lines it needs. */
+static void add_array(const Repro *repro, const Round *round, ArrayId id, Values *values) {
+    const Problem *const problem = &round->plan.problem;
+    const Placement *const placement = &round->placement;
+    const ArrayInfo *const array = primitive_array(problem->primitive, id);
+    const bool reads = problem_reads(problem, id);
+    const bool is_overwritten = placement->in_place && id == primitive_alias(problem->primitive);
+    const bool is_placed = !placement->in_place || id != primitive_output(problem->primitive, 0);
+    const struct {
+        const char *name;
+        bool has_it;
+    } lists[] = {{reads ? "input" : "output", true},
+                 {"placed", is_placed},
+                 {"cleared", is_placed && !reads},
+                 {"renewed", is_overwritten || (reads && repro->item.surroundings == AMID_LATE_INPUT)},
+                 {"compared", !is_overwritten},
+                 {"guarded", is_placed && values_get(values, "unmapped") == NULL}};
+    const char *const type = array_cpp_type(problem, id);
+    const uint64_t step =
+        placement->by_members ? type_alignment(problem_array_type(problem, id)) : problem_item_bytes(problem, id);
+    const ShortText room = array->extent == EXTENT_ONE ? short_printf("1")
+                           : array->extent == EXTENT_SELECTED && placement->most_selected != 0
+                               ? short_printf("%" PRIu64, placement->most_selected)
+                               : short_printf("n");
+    for (size_t i = 0; i < COUNT_OF(lists); ++i) {
+        if (!lists[i].has_it) {
+            continue;
+        }
+        const ShortText item = add_item(values, lists[i].name, array_identifier(problem, id).text, type);
+        Text formula = {0};
+        if (reads) {
+            formula_of_input(round, id, &formula);
+        }
+        values_set_if(values, "mixes", strstr(text_string(&formula), "mix(") != NULL);
+        values_take(values, short_printf("%s.formula", item.text).text, &formula);
+        values_set(values, short_printf("%s.host", item.text).text, "%s", /* a vector of bools has no data() */
+                   problem_array_type(problem, id) == TYPE_BOOL ? "uint8_t" : type);
+        values_set(values, short_printf("%s.room", item.text).text, "%s", room.text);
+        values_set(values, short_printf("%s.offset", item.text).text, "%" PRIu64, placement->offsets[id] * step);
+    }
+}
+
+static void set_arrays(const Repro *repro, const Round *round, Values *values) {
+    const Problem *const problem = &round->plan.problem;
+    Text parameters = {0};
+    Text arguments = {0};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        if (problem_has(problem, id)) {
+            const char *const comma = arguments.length > 0 ? ", " : "";
+            text_printf(&parameters, "%s%s *%s", comma, array_cpp_type(problem, id),
+                        array_identifier(problem, id).text);
+            text_printf(&arguments, "%sd_%s", comma, array_identifier(problem, id).text);
+            add_array(repro, round, id, values);
+        }
+    }
+    values_take(values, "parameters", &parameters);
+    values_take(values, "arguments", &arguments);
+    values_set(values, "first_output", "%s", array_identifier(problem, primitive_output(problem->primitive, 0)).text);
+    values_set(values, "counter", "%s", array_identifier(problem, primitive_counter(problem->primitive)).text);
+    if (round->placement.in_place) {
+        values_set(values, "in_place", "%s", array_identifier(problem, primitive_alias(problem->primitive)).text);
+    }
+}
+
+static bool check_writable(const Round *round, Error *error) {
+    const Problem *const problem = &round->plan.problem;
+    if (problem->has_op_file) {
+        return FAIL(error, ERROR_UNAVAILABLE, "none is written for an operator from a file");
+    }
+    const uint64_t longest = round->longest_run != 0 ? round->longest_run : problem_longest_run(problem);
+    return !field_applies(FIELD_LENGTH_TYPE, problem->primitive) || problem->n <= longest ||
+           FAIL(error, ERROR_UNAVAILABLE, "none is written where a length or an offset may not fit its type");
+}
+
+/* A comment must not end in a backslash, which would take in the next line. */
+static void set_comment(Values *values, const char *name, const char *text) {
+    Text line = {0};
+    (void)text_put_printable(&line, text);
+    text_put(&line, ".");
+    values_take(values, name, &line);
+}
+
+/* The name holds a hash of all else, so the text is filled in twice. */
+static void finish_text(const Problem *problem, const Path *nvcc, Values *values, Program *program) {
+    for (uint32_t pass = 0; pass < 2; ++pass) {
+        const uint64_t hash = hash_string(0, pass > 0 ? values_get(values, "text") : "");
+        Text command = {0};
+        program->name = short_printf("%s-%06" PRIx64, names_at(&PRIMITIVE_NAMES, problem->primitive), hash >> 40);
+        text_free(&program->build);
+        text_put_quoted(&program->build, nvcc->text);
+        text_printf(&program->build, " -std=c++17 -O2 -Xcompiler=-fwrapv%s %s%s %s.cu -o %s",
+                    problem->has_where ? " -fmad=false" : "", values_get(values, "nvcc_flags"),
+                    values_get(values, "unmapped") != NULL || values_get(values, "few_sms") != NULL ? " -lcuda" : "",
+                    program->name.text, program->name.text);
+        (void)text_put_printable(&command, text_string(&program->build));
+        text_printf(&command, " && ./%s", program->name.text);
+        values_take(values, "command", &command);
+        template_fill(values, "text", "repro/program.cu.in");
+    }
+    text_printf(&program->text, "%s\n", values_get(values, "text"));
+}
+
+bool repro_write(const Repro *repro, const Sources *sources, Program *program, Error *error) {
+    const Round round = case_round(&repro->item, repro->round);
+    const Problem *const problem = &round.plan.problem;
+    Values values = {{0}};
+    Path nvcc;
+    *program = (Program){.failure = set_symptom(repro, &values)};
+    bool ok = check_writable(&round, error) && nvcc_find(&nvcc, error);
+    if (ok) {
+        set_problem(problem, &values);
+        set_surroundings(repro, &round, &values);
+        set_arrays(repro, &round, &values);
+        ok = ENGINES[round.plan.engine]->write_call(repro, sources, &values, error);
+    }
+    if (ok) {
+        char title[ERROR_MESSAGE_BYTES];
+        FORMAT(title, "%s, n = %" PRIu64 ", in %s, on %s", problem_text(problem).text, problem->n,
+               values_get(&values, "subject"), repro->device.name);
+        set_comment(&values, "title", title);
+        set_comment(&values, "found", repro->outcome.detail);
+        template_fill(&values, "reference", "repro/reference.cu.in");
+        finish_text(problem, &nvcc, &values, program);
+        FORMAT(program->kernels.text, "%s",
+               values_get(&values, "kernels") != NULL ? values_get(&values, "kernels") : "");
+    }
+    values_free(&values);
+    return ok;
+}
+
+bool program_save(const Program *program, const Sources *sources, const char *folder, Error *error) {
+    const Path source = path_join(folder, short_printf("%s.cu", program->name.text).text);
+    return (program->kernels.text[0] == '\0' ||
+            sources_write(sources, path_join(folder, program->kernels.text).text, error)) &&
+           file_write(source.text, program->text.bytes, program->text.length, error);
+}
+
+bool program_build(const Program *program, const Sources *sources, const char *folder, Error *error) {
+    const char *const arguments[] = {"sh", "-c", "cd \"$0\" && eval \"$1\"", folder, text_string(&program->build),
+                                     NULL};
+    Text log = {0};
+    bool ok = program_save(program, sources, folder, error);
+    if (ok && !tool_run_within(NVCC_SECONDS, arguments, &log, error)) {
+        char complaint[ERROR_MESSAGE_BYTES];
+        tool_complaint(text_string(&log), complaint, sizeof complaint);
+        ok = FAIL(error, ERROR_SOURCE, "it did not compile: %s", complaint);
+    }
+    text_free(&log);
+    return ok;
+}
+
+/* `timeout` ends it, since a tool that is overdue would end the worker. */
+void program_run(const Program *program, const char *folder, char *said, size_t size) {
+    const ShortText seconds = short_printf("%d", RUN_SECONDS);
+    const Path path = path_join(folder, program->name.text);
+    const char *const arguments[] = {"timeout", "--signal=KILL", seconds.text, path.text, NULL};
+    Text output = {0};
+    (void)tool_run_within(2 * RUN_SECONDS, arguments, &output, &(Error){0});
+    const char *cursor = text_string(&output);
+    if (output.length == 0 || !text_split(&cursor, "\n", said, size)) {
+        format_into(said, size, "nothing, within %d s", RUN_SECONDS);
+    }
+    text_free(&output);
+}
+
+void program_free(Program *program) {
+    text_free(&program->text);
+    text_free(&program->build);
+}
