@@ -1,6 +1,6 @@
 /* Which programs --repro hands over, for flaws planted in the simulated CUB. tests/kernels/test_programs.c runs real
  * ones. */
-#include "tests/support/harness.h"
+#include "tests/support/tmux.h"
 
 #define VERIFY "scanscope verify --cccl t --primitive scan --type i32 --op sum --algorithm lookback --output out.csv "
 #define WRONG ON_SIM "SIM_WRONG=. "
@@ -58,12 +58,24 @@ TEST(the_flag_is_never_ignored) {
     expect_refusal(2, "scanscope verify --device emu --repro r", "on a GPU");
 }
 
+TEST(the_view_writes_them_for_the_run_on_show) {
+    fake_tree("t", "11 107");
+    (void)launch(WRONG "SIM_GPUS=1 FAKE_PROGRAM_SAYS=\"FAIL: a wrong item\"", "", "Simulated GPU");
+    (void)press(": 'verify --cccl t --primitive scan --type i32 --op sum --algorithm lookback --case one' Enter",
+                "1 failed");
+    (void)press("W", "into the folder");
+    (void)press("C-u seen Enter", "seen to fail: 1 of 1, in seen");
+    assert_contains(press("G", "Cause 1"), "seen/scan-");
+    (void)expect_exit(0, "grep -q cub::DeviceScan seen/*.cu");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cause_gets_one_program_whose_command_works_from_anywhere),
         cmocka_unit_test(a_program_has_the_surroundings_and_checks_that_its_failure_needs),
         cmocka_unit_test(a_program_that_was_not_seen_to_fail_alike_is_kept_back),
         cmocka_unit_test(the_flag_is_never_ignored),
+        cmocka_unit_test(the_view_writes_them_for_the_run_on_show),
     };
-    return RUN_TESTS(tests);
+    return cmocka_run_group_tests(tests, harness_begin, end_tmux);
 }

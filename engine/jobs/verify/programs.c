@@ -145,6 +145,9 @@ bool programs_pump(Runner *runner, Sweep *sweep, int32_t wait_ms) {
             FORMAT(result.note, "%s", runner->error.message);
             write_cells(&sweep->table, job_task(runner->job, task), &result);
         }
+        FORMAT(sweep->notice, "programs that were seen to fail: %zu of %zu, in %s",
+               table_count_filled(&sweep->table, COLUMN_REPRO), runner->job->task_count,
+               ((const ProgramTask *)job_task(runner->job, 0))->folder.text);
         runner_close(runner);
     }
     return runner->job != NULL;

@@ -231,7 +231,10 @@ Pumped results_pump(App *app, View *view) {
                 "Finished: %zu %s, %zu failed, %zu skipped. %s", tally.done, results->verb, tally.bad, tally.skipped,
                 sweep->was_disturbed ? "The GPU was busy or throttled, so some rows have no verdict."
                                      : "Press e to export.");
-        if (sweep->warnings.length > 0) {
+        if (sweep->notice[0] != '\0' && !sweep->was_disturbed) {
+            app_say(app, app->message_style, "Finished: %zu failed; %s", tally.bad, sweep->notice);
+            sweep->notice[0] = '\0';
+        } else if (sweep->warnings.length > 0) {
             APPEND(app->message, " Note: %.*s", (int32_t)strcspn(sweep->warnings.bytes, "\n"), sweep->warnings.bytes);
         }
     }
