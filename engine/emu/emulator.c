@@ -123,7 +123,7 @@ static bool compile(const void *context, Text *binary, Error *error) {
     Path plain_names;
     FORMAT(plain_names.text, "-fdebug-prefix-map=%.4000s=" RACE_SOURCE_FOLDER, folder.text);
     /* Float sums stay as written, on processors where the compiler would fuse them. The sanitizer's calls go to
-     * emu_hooks.h, and a race's lines are found by the frames. */
+     * emu_hooks.h, and a race's lines are found by the frames. An index outside a thread's array traps. */
     const char *const fixed[] = {"cc",
                                  "-std=c11",
                                  "-O1",
@@ -142,6 +142,8 @@ static bool compile(const void *context, Text *binary, Error *error) {
                                  "-fwrapv",
                                  "-ffp-contract=off",
                                  "-fsanitize=thread",
+                                 "-fsanitize=bounds,object-size",
+                                 "-fsanitize-undefined-trap-on-error",
                                  "-gdwarf-4",
                                  "-g1", /* second, or the other would ask for much more than lines */
                                  plain_names.text,

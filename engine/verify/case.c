@@ -1,5 +1,6 @@
 #include "engine/verify/case.h"
 
+#include "engine/verify/high_words.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
@@ -189,6 +190,9 @@ static bool check_wiped(Device *device, const Workspace *workspace, Error *error
 static bool run_round(const Case *item, Round *round, uint32_t number, CaseNotes *notes, Error *error) {
     if (item->trial == TRIAL_OVER_KEYS) {
         return check_refused(round, error);
+    }
+    if (round->rare_path == RARE_PATH_HIGH_WORDS) {
+        return round_set_up(round, error) && high_words_check(round, error);
     }
     const bool wraps = item->trial == TRIAL_TAG_WRAP && number % 2 == 1;
     const bool ok = round_set_up(round, error) && (!wraps || age_workspace(round->fixture, error)) &&

@@ -80,6 +80,7 @@ typedef struct {
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
     bool in_place, shifted, few_runs;
+    bool tries_format; /* it is among the few that each of a primitive's `formats` gets */
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
@@ -108,7 +109,10 @@ static const CaseTemplate templates[] = {
     {"three-laps", SIZE(RING, 3, 5), .when = IF_LOOKAHEAD | IF_STRESSED},
     {"long-walk", SIZE(WINDOW, 2, 3), .tiles = 4, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS,
      .rare_path = RARE_PATH_LONG_WALK},
-    {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .rare_path = RARE_PATH_LATE, .rounds = 2},
+    {"late-predecessor", SIZE(TILE, 7, 3), .keys = KEYS_EARLY_HEADS, .rare_path = RARE_PATH_LATE, .rounds = 2,
+     .tries_format = true},
+    {"high-words", SIZE(TILE, 32, 0), .when = IF_COMPACTS | IF_LOOKBACK | IF_TIME_ALLOWS,
+     .rare_path = RARE_PATH_HIGH_WORDS},
     {"full-ring", SIZE(RING, 1, 3), .tiles = 12, .when = IF_LOOKAHEAD, .rare_path = RARE_PATH_FULL_RING},
     {"resident-late", SIZE(TILE, 7, 3), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .rare_path = RARE_PATH_RESIDENT,
      .rounds = 2},
@@ -116,9 +120,9 @@ static const CaseTemplate templates[] = {
     {"resident+1", SIZE(RESIDENT, 1, 1), .when = IF_RESIDENT},
     {"resident-groups", SIZE(TILE, 64, 1), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .rounds = 2},
     {"single-tile-between", SIZE(TILE, 3, 1), .when = IF_RESIDENT, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
-    {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12},
+    {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12, .tries_format = true},
     {"tiny-ranges-all", SIZE(ITEM, 33, 0), .when = IF_FULL, .trial = TRIAL_TINY_RANGES},
-    {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4},
+    {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4, .tries_format = true},
     {"alignments-all", SIZE(TILE, 2, 37), .when = IF_FULL, .trial = TRIAL_ALIGNMENTS},
     {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_TIME_ALLOWS, .shifted = true},
     {"in-place", SIZE(TILE, 5, 3), .when = IF_ALIASES, .in_place = true},
@@ -130,13 +134,18 @@ static const CaseTemplate templates[] = {
     {"output-over-keys", SIZE(TILE, 2, 0), .when = IF_KEYS_APART, .trial = TRIAL_OVER_KEYS},
     {"operand-order", SIZE(TILE, 2, 0), .when = IF_JOINS, .values = VALUES_TWO_MARKS, .keys = KEYS_EQUAL,
      .form = FORM_INCLUSIVE},
-    {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_JOINS, .values = VALUES_FIVES, .form = FORM_INCLUSIVE},
+    {"past-the-end", SIZE(ITEM, 10000, 0), .when = IF_JOINS, .values = VALUES_FIVES, .form = FORM_INCLUSIVE,
+     .tries_format = true},
     {"init-once", SIZE(TILE, 3, 0), .when = IF_SCANS, .values = VALUES_ONES, .keys = KEYS_TILE_EDGES,
      .form = FORM_INIT_TEN},
     {"initial-values", SIZE(WARP, 1, 1), .when = IF_SCANS | IF_ANY_FORM, .keys = KEYS_PAIRS, .trial = TRIAL_INITS,
-     .rounds = INIT_ROUNDS},
+     .rounds = INIT_ROUNDS, .tries_format = true},
     {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES,
-     .form = FORM_INCLUSIVE},
+     .form = FORM_INCLUSIVE, .tries_format = true},
+    {"far-factors", SIZE(TILE, 5, 7), .when = IF_ROUNDS, .values = VALUES_FAR_FACTORS, .rounds = 4,
+     .tries_format = true},
+    {"near-ties", SIZE(ITEM, 4000, 0), .when = IF_ROUNDS, .values = VALUES_NEAR_TIES, .keys = KEYS_DENSE_START,
+     .tries_format = true},
     {"rounding", SIZE(ITEM, 500000, 0), .when = IF_ROUNDS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL},
     {"same-bits", SIZE(WINDOW, 2, 9), .when = IF_SAME_BITS, .values = VALUES_NORMAL, .keys = KEYS_EQUAL,
      .trial = TRIAL_SAME_BITS, .rounds = 3},
@@ -150,20 +159,20 @@ static const CaseTemplate templates[] = {
      .trial = TRIAL_SAME_BITS, .rounds = 4},
     {"keys-equal", SIZE(SEVERAL, 1, 11), .when = IF_KEYS, .keys = KEYS_EQUAL},
     {"keys-equal-window", SIZE(WINDOW, 2, 11), .when = IF_KEYS | IF_TIME_ALLOWS, .keys = KEYS_EQUAL},
-    {"keys-distinct", SIZE(TILE, 3, 1), .when = IF_KEYS, .keys = KEYS_UNIFORM},
+    {"keys-distinct", SIZE(TILE, 3, 1), .when = IF_KEYS, .keys = KEYS_UNIFORM, .tries_format = true},
     {"keys-on-edges", SIZE(TILE, 14, 0), .when = IF_KEYS, .keys = KEYS_TILE_EDGES},
     {"keys-last-differs", SIZE(TILE, 2, 0), .when = IF_KEYS, .keys = KEYS_LAST_DIFFERS},
-    {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START},
-    {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL},
+    {"keys-dense-start", SIZE(TILE, 3, 0), .when = IF_KEYS, .keys = KEYS_DENSE_START, .tries_format = true},
+    {"keys-special", SIZE(TILE, 2, 5), .when = IF_FLOAT_KEYS, .keys = KEYS_SPECIAL, .tries_format = true},
     {"short-runs-on-edges", SIZE(TILE, 17, 0), .when = IF_KEYS | IF_COMPACTS | IF_TIME_ALLOWS,
      .keys = KEYS_SHORT_ON_EDGES, .rounds = 2},
     {"nothing-kept", SIZE(TILE, 3, 1), .when = IF_FLAGS, .keys = KEYS_EQUAL},
-    {"everything-kept", SIZE(TILE, 3, 1), .when = IF_FLAGS, .keys = KEYS_ALL_KEPT},
+    {"everything-kept", SIZE(TILE, 3, 1), .when = IF_FLAGS, .keys = KEYS_ALL_KEPT, .tries_format = true},
     {"kept-on-edges", SIZE(TILE, 6, 0), .when = IF_FLAGS, .keys = KEYS_TILE_EDGES},
     {"only-last-kept", SIZE(TILE, 2, 5), .when = IF_FLAGS, .keys = KEYS_LAST_DIFFERS},
-    {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS},
-    {"any-values", SIZE(TILE, 2, 5), .when = IF_TOTAL_PREDICATE, .values = VALUES_ANY_BITS},
-    {"any-bools", SIZE(TILE, 2, 5), .when = IF_BOOLS, .values = VALUES_ANY_BITS},
+    {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS, .tries_format = true},
+    {"any-values", SIZE(TILE, 2, 5), .when = IF_TOTAL_PREDICATE, .values = VALUES_ANY_BITS, .tries_format = true},
+    {"any-bools", SIZE(TILE, 2, 5), .when = IF_BOOLS, .values = VALUES_ANY_BITS, .tries_format = true},
     {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
@@ -197,7 +206,7 @@ static const CaseTemplate templates[] = {
     {"watched-operator", IN_FORM(WATCHED_OPERATOR), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
     {"watched-operator-few", IN_FORM(WATCHED_OPERATOR), SIZE(ITEM, 250, 0), .when = IF_WATCHED, .form = FORM_INIT_TEN},
     {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true,
-     .values = VALUES_ANY_BITS},
+     .values = VALUES_ANY_BITS, .tries_format = true},
     {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
     {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
     {"fresh-data", SIZE(MANY, 1, 0), .when = IF_STRESSED, .keys = KEYS_TILE_EDGES, .rounds = 3},
@@ -264,10 +273,10 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
                        (named || catalogue->with_huge ||
                         (catalogue->for_largest && (full || ENGINES[plan->engine]->launches_itself)))},
         {IF_FORMS, catalogue->with_surroundings && (named || catalogue->with_huge || (full && catalogue->for_largest))},
-        {IF_WATCHED,
-         catalogue->with_surroundings && (named || catalogue->for_largest ||
-                                          (small && !ENGINES[plan->engine]->launches_itself &&
-                                           (problem_joins(problem) || plan->geometry.resident_tiles != 0)))},
+        {IF_WATCHED, catalogue->with_surroundings &&
+                         (named || catalogue->for_largest ||
+                          (small && !ENGINES[plan->engine]->launches_itself &&
+                           (problem_joins(problem) || catalogue->for_format || plan->geometry.resident_tiles != 0)))},
         {IF_CUTS, ENGINES[plan->engine]->cuts_input && primitive_compacts(problem->primitive)},
         {IF_WIDE, type_info(problem->type)->bytes > 1},
     };
@@ -327,11 +336,18 @@ static uint32_t rounds_of(const CaseTemplate *template, const Problem *problem) 
     return template->trial == TRIAL_ALIGNMENTS ? MAX(offsets * offsets, 16) : 1;
 }
 
-/* These reach into our own launch or workspace. */
+/* These reach into our own launch or workspace, or count on the way in which we keep a product. */
 static bool is_only_ours(const CaseTemplate *template) {
     const uint32_t trials = 1U << TRIAL_OVER_KEYS | 1U << TRIAL_SHARED | 1U << TRIAL_TAG_WRAP;
     return template->rare_path != RARE_PATH_NONE || template->limit_tiles != 0 || template->unit == UNIT_RING ||
-           (trials >> template->trial & 1) != 0;
+           (trials >> template->trial & 1) != 0 || template->values == VALUES_FAR_FACTORS ||
+           template->values == VALUES_NEAR_TIES;
+}
+
+static bool takes_values(const Problem *problem, ValuePattern values) {
+    const bool multiplies = problem_multiplies_floats(problem) && type_has_floats(problem->type);
+    return values == VALUES_NEAR_TIES ? multiplies && !problem_converts(problem) && problem_value_bytes(problem) == 2
+                                      : multiplies || values != VALUES_FAR_FACTORS;
 }
 
 /* Each by an odd number of items of its own, so that no two stay aligned alike. */
@@ -346,7 +362,8 @@ static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
-        (engine->launches_itself && is_only_ours(template)) ||
+        (engine->launches_itself && is_only_ours(template)) || (catalogue->for_format && !template->tries_format) ||
+        !takes_values(&catalogue->base.plan.problem, template->values) ||
         (template->call_form != CALL_PLAIN &&
          (engine->has_form == NULL || !engine->has_form(&catalogue->base.plan, template->call_form)))) {
         return true;

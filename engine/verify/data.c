@@ -230,14 +230,17 @@ SPECIALISED void make_runs(Type type, DataSpec own, const ArrayBlock *block, uin
 }
 
 /* scan_by_key gets no heads after the first tiles, since one would end every walk that met it. A list's walks go on
- * past heads, so it gets some in its last tiles too, or the near windows would add nothing that could be lost. */
+ * past heads, and a window without one adds nothing that could be lost. So it gets some in each of a long walk's three
+ * windows, and still has a run that is longer than one. */
 static void add_sparse_heads(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const Type type = problem_array_type(problem, primitive_keys(problem->primitive));
-    const uint64_t early = 5 * (uint64_t)data_spec->tile_items / 2;
-    const uint64_t late = primitive_compacts(problem->primitive) ? problem->n / 5 * 3 : problem->n;
+    const bool lists = primitive_compacts(problem->primitive);
+    const uint64_t run = 5 * (uint64_t)data_spec->tile_items / 2;
+    const uint64_t early = lists ? MAX(run, problem->n / 10) : run;
+    const uint64_t late = lists ? problem->n / 5 * 3 : problem->n;
     for (uint64_t i = block->first; i < block->first + block->count; ++i) {
         if (i < early || i >= late) {
-            const uint64_t key = i < early ? 4 * i / early + 1 : (i - late) / early % 2 + 2;
+            const uint64_t key = i < early ? 4 * i / early + 1 : (i - late) / run % 2 + 2;
             scalar_store(block->items, i - block->first, type_info(type)->bytes,
                          scalar_from_integer(type, (int64_t)key));
         }

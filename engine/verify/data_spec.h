@@ -17,6 +17,8 @@ typedef enum {
     VALUES_FIVES,     /* -5, or 5 if unsigned: below what the guards hold */
     VALUES_TWO_MARKS, /* 1 starts the first tile and 2 the second; the rest are 0 */
     VALUES_ANY_BITS,
+    VALUES_FAR_FACTORS, /* products of floats: they leave the range of an f64 both ways, and come back */
+    VALUES_NEAR_TIES,   /* products of 2-byte floats: they lie just beside the middle between two results */
     VALUES_GIVEN
 } ValuePattern;
 
@@ -28,7 +30,7 @@ typedef enum {
     KEYS_PAIRS,
     KEYS_TILE_EDGES,     /* runs that end on, just before and just after tile edges, and span whole tiles */
     KEYS_LAST_DIFFERS,   /* zeros and a final 1 */
-    KEYS_EARLY_HEADS,    /* a few runs in the first three tiles, then a long one; a list has a few more after it */
+    KEYS_EARLY_HEADS,    /* a few runs in the first tiles, then a long one; a list has a few more after it */
     KEYS_DENSE_START,    /* a tile of distinct keys, then runs of 3, 1, 3, 1 */
     KEYS_SPECIAL,        /* floats: NaNs, and zeros of both signs */
     KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */

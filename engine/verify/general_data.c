@@ -46,6 +46,22 @@ Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
     return item;
 }
 
+static int32_t largest_exponent(Type type) {
+    const TypeInfo *const part = type_info(type_parts(type).types[0]);
+    return (1 << (8 * part->bytes - part->fraction_bits - 2)) - 1;
+}
+
+/* Huge factors, and their reciprocals in reverse; then the same the other way. */
+static int32_t far_exponent(const Problem *problem, uint64_t seed, uint64_t index) {
+    enum { SWING = 16 };
+    const uint64_t swing = index / SWING;
+    const uint64_t step = swing % 2 == 0 ? index % SWING : SWING - 1 - index % SWING;
+    const uint64_t random = hash_at(hash_at(seed, swing / 2), step);
+    const int32_t largest = MIN(largest_exponent(problem->type), largest_exponent(problem_result_type(problem)));
+    const int32_t exponent = largest - (random % 4 == 0 ? (int32_t)(random >> 33) % largest : 0);
+    return (swing + 1) % 4 < 2 ? exponent : -exponent;
+}
+
 /* Each factor is one scale over the one before, so no stretch of them overflows. Powers of two and quarter turns make
  * the products exact. Whole numbers can only be 1 or -1. */
 static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t index) {
@@ -57,8 +73,9 @@ static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t i
     if (!type_has_floats(problem->type)) {
         return item_from_integer(problem->type, type_info(problem->type)->kind == KIND_SIGNED ? (int64_t)sign : 1);
     }
-    const double ratio = is_smooth(data_spec) ? (1 + uniform(after)) / (1 + uniform(before))
-                                              : ldexp(1, (int32_t)(after % 4) - (int32_t)(before % 4));
+    const int32_t exponent = data_spec->values == VALUES_FAR_FACTORS ? far_exponent(problem, data_spec->seed, index)
+                                                                     : (int32_t)(after % 4) - (int32_t)(before % 4);
+    const double ratio = is_smooth(data_spec) ? (1 + uniform(after)) / (1 + uniform(before)) : ldexp(1, exponent);
     const bool upright = parts.count > 1 && (after & 4) != 0;
     const bool turns = is_smooth(data_spec) && parts.count > 1;
     const double direction[2] = {turns ? cos(turn) : upright ? 0 : sign, turns ? sin(turn) : upright ? sign : 0};
@@ -67,6 +84,30 @@ static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t i
         part_set(&parts, &item, i, scalar_from_real(parts.types[i], ratio * direction[i]));
     }
     return item;
+}
+
+/* Rounding to an f32 first would put such a product on the tie itself, and by chance that is one in thousands. So all
+ * but the first two factors of a run are searched for. Runs start where those of KEYS_DENSE_START do. */
+static void make_near_ties(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
+    const uint32_t steps = 1U << type_info(problem_result_type(problem))->fraction_bits;
+    const uint32_t run = problem_has_runs(problem) ? 4 : UINT32_MAX;
+    double product = 1; /* from 1 to 2, in magnitude */
+    for (uint32_t i = 0; i < block->count; ++i) {
+        const uint64_t random = hash_at(data_spec->seed, block->first + i);
+        double best = 1 + (double)(random % steps) / steps;
+        double nearest = 1;
+        product = i % run == 0 ? 1 : product;
+        for (uint32_t step = 1; i % run >= 2 && step < steps; ++step) {
+            const double places = product * (steps + step) / (product * (steps + step) < 2 * steps ? 1 : 2);
+            const double distance = fabs(places - (double)(uint32_t)places - 0.5);
+            best = distance > 0 && distance < nearest ? 1 + (double)step / steps : best;
+            nearest = distance > 0 ? MIN(distance, nearest) : nearest;
+        }
+        best /= product * best < 2 ? 1 : 2;
+        product *= best;
+        scalar_store(block->items, i, problem_value_bytes(problem),
+                     scalar_from_real(problem->type, random >> 63 != 0 ? -best : best));
+    }
 }
 
 static bool is_never_negative(Type type) {
@@ -127,6 +168,8 @@ void general_data_make(const Problem *problem, const DataSpec *data_spec, const 
         for (uint32_t i = 0; i < block->count; ++i) {
             user->generate(items + i * bytes, hash_at(data_spec->seed, block->first + i));
         }
+    } else if (data_spec->values == VALUES_NEAR_TIES) {
+        make_near_ties(problem, data_spec, block);
     } else if (problem->has_op_file || problem_multiplies_floats(problem)) {
         for (uint32_t i = 0; i < block->count; ++i) {
             const uint64_t index = block->first + i;

@@ -6,8 +6,9 @@
 
 void rare_path_force(RarePath rare_path, Launch *launch) {
     static const uint32_t hidden_from[] = {
-        [RARE_PATH_NONE] = SS_NO_TILE, [RARE_PATH_LONG_WALK] = 0,          [RARE_PATH_DEEPEST_WALK] = SS_LANES,
-        [RARE_PATH_LATE] = SS_NO_TILE, [RARE_PATH_FULL_RING] = SS_NO_TILE, [RARE_PATH_RESIDENT] = SS_NO_TILE};
+        [RARE_PATH_NONE] = SS_NO_TILE,      [RARE_PATH_LONG_WALK] = 0,          [RARE_PATH_DEEPEST_WALK] = SS_LANES,
+        [RARE_PATH_LATE] = SS_NO_TILE,      [RARE_PATH_FULL_RING] = SS_NO_TILE, [RARE_PATH_RESIDENT] = SS_NO_TILE,
+        [RARE_PATH_HIGH_WORDS] = SS_NO_TILE};
     launch->params.hidden_from = hidden_from[rare_path];
     launch->params.resident &= hidden_from[rare_path] == SS_NO_TILE; /* only tickets make a walk */
     launch->params.holds_back = rare_path != RARE_PATH_NONE;
@@ -68,6 +69,7 @@ bool rare_path_check(RarePath rare_path, Device *device, const Plan *plan, const
     const char *otherwise = NULL;
     switch (rare_path) {
     case RARE_PATH_NONE:
+    case RARE_PATH_HIGH_WORDS:
         break;
     case RARE_PATH_LONG_WALK:
     case RARE_PATH_DEEPEST_WALK:

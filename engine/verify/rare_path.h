@@ -11,7 +11,8 @@ typedef enum {
     RARE_PATH_DEEPEST_WALK, /* deterministic lookback: the only prefix is as far back as a tile can look */
     RARE_PATH_LATE,         /* one tile starts only after the others have stalled */
     RARE_PATH_FULL_RING,    /* lookahead: the same, with enough tiles to fill every stage meanwhile */
-    RARE_PATH_RESIDENT      /* as RARE_PATH_LATE, in a grid that must be resident */
+    RARE_PATH_RESIDENT,     /* as RARE_PATH_LATE, in a grid that must be resident */
+    RARE_PATH_HIGH_WORDS    /* lookback: counts past 2^32, which high_words.h forges and checks */
 } RarePath;
 
 void rare_path_force(RarePath rare_path, Launch *launch);

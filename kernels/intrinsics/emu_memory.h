@@ -182,4 +182,13 @@ SS_EMU_FN void bulk_store_wait(void) {
     ss_host->bulk_store_wait(ss_host);
 }
 
+/* The sanitizer does not look into those functions, so each call checks the size of the thread's array. */
+#define SS_HOLDING(words, width)                                                                                       \
+    (__builtin_object_size(words, 0) < (width) ? require(false, "an access is wider than its registers") : (void)0,    \
+     words)
+#define shared_read(words, offset, width) shared_read(SS_HOLDING(words, width), offset, width)
+#define shared_write(offset, words, width) shared_write(offset, SS_HOLDING(words, width), width)
+#define input_read(words, address, width) input_read(SS_HOLDING(words, width), address, width)
+#define output_write_if(wanted, address, words, width) output_write_if(wanted, address, SS_HOLDING(words, width), width)
+
 #endif

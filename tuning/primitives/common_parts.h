@@ -7,6 +7,10 @@
 /* A class for each size of item; the same, by flags and by a predicate; and one for sizes of value and key. */
 extern const TuningClass CLASSES_BY_SIZE[], CLASSES_BY_SIZE_AND_WAY[], CLASSES_BY_TWO_SIZES[];
 
+/* A row's `formats`: for one that joins values, one that has only keys, and one that keeps values by flags or a
+ * predicate. */
+extern const Variety FORMATS_OF_JOINING[], FORMATS_OF_KEYS[], FORMATS_OF_KEEPING[];
+
 /* scan_reference.c serves both scans, and select_reference.c select and partition. */
 extern const ReferenceOps SCAN_REFERENCE, SELECT_REFERENCE;
 

@@ -36,5 +36,6 @@ const PrimitiveInfo PARTITION_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_KEEPING,
     .classes = CLASSES_BY_SIZE_AND_WAY,
 };

@@ -20,7 +20,7 @@ static const Variety varieties[] = {
      "lookahead:warps=3,items=5,window=1,stages=2,copy=async"},
     {{[FIELD_TYPE] = "i128", [FIELD_KEY_TYPE] = "i16", [FIELD_OP] = "last"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i16"}, "lookahead:warps=2,items=3,window=2,stages=2"},
-    {{[FIELD_TYPE] = "f32", [FIELD_OUT_TYPE] = "f64"}, "lookback:threads=32,items=3"},
+    {{[FIELD_TYPE] = "f32", [FIELD_OUT_TYPE] = "f64", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3"},
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}, "lookback:threads=64,items=2,grid=resident"},
     {{[FIELD_TYPE] = "u32", [FIELD_OP] = "prod"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "i64", [FIELD_OP] = "prod"}, "lookahead:warps=2,items=3,window=1,stages=2"},
@@ -109,5 +109,6 @@ const PrimitiveInfo REDUCE_BY_KEY_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_JOINING,
     .classes = CLASSES_BY_TWO_SIZES,
 };

@@ -90,5 +90,6 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64", /* float keys compare like integers, and take as long */
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_KEYS,
     .classes = CLASSES_BY_SIZE,
 };

@@ -44,5 +44,6 @@ const PrimitiveInfo SCAN_BY_KEY_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64,f32,f64",
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_JOINING,
     .classes = CLASSES_BY_TWO_SIZES,
 };

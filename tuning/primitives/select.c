@@ -12,9 +12,6 @@ static const Preset presets[] = {
 static const Variety varieties[] = {
     {{[FIELD_TYPE] = "f16", [FIELD_WHERE] = "x > 2.5"}, "lookahead:warps=2,items=38,window=1,stages=3,copy=async"},
     {{[FIELD_TYPE] = "bf16", [FIELD_WHERE] = "x < 50"}, "lookback:threads=32,items=5"},
-    {{[FIELD_TYPE] = "f32", [FIELD_WHERE] = "x < 50"}, "lookback:threads=32,items=3"},
-    {{[FIELD_TYPE] = "i64", [FIELD_WHERE] = "x < 50"}, "lookback:threads=32,items=4"},
-    {{[FIELD_TYPE] = "f64", [FIELD_WHERE] = "x < 50"}, "lookback:threads=32,items=4"},
     {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "u8", [FIELD_WHERE] = "x > 20"}, "lookback:threads=32,items=33"},
     {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=4,grid=resident"},
@@ -36,5 +33,6 @@ const PrimitiveInfo SELECT_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_KEEPING,
     .classes = CLASSES_BY_SIZE_AND_WAY,
 };

@@ -63,5 +63,6 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
     .varieties = varieties,
+    .formats = FORMATS_OF_KEYS,
     .classes = CLASSES_BY_SIZE,
 };

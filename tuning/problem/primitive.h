@@ -78,6 +78,7 @@ typedef struct {
     const char *timed_types;     /* what `compare` takes by default */
     const Preset *presets;
     const Variety *varieties;
+    const Variety *formats; /* for each type's and operator's own code, which a few small cases are enough to try */
     const TuningClass *classes;
 } PrimitiveInfo;
 

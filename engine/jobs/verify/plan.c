@@ -13,6 +13,7 @@ typedef struct {
     Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
     uint32_t sm;
     DeviceInfo device;
+    bool for_formats;
     bool *used;  /* for each rule of the layers */
     List *swept; /* a hash of each kernel that has had the full level */
     List *cases;
@@ -51,7 +52,7 @@ static bool is_swept(const Planner *planner, const Plan *plan) {
 static Level level_for(const Planner *planner, const Choice *choice, bool largest) {
     const Request *const request = planner->request;
     const Problem *const problem = &choice->plan.problem;
-    if (request->level == LEVEL_QUICK || !(largest || problem->op == FIELDS[FIELD_OP].usual)) {
+    if (request->level == LEVEL_QUICK || planner->for_formats || !(largest || problem->op == FIELDS[FIELD_OP].usual)) {
         return LEVEL_QUICK;
     }
     const bool may_repeat = choice->runnable && !ENGINES[request->subject.engine]->launches_itself &&
@@ -84,6 +85,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .device = &planner->device,
                            .level = level_for(planner, choice, largest),
                            .for_largest = largest,
+                           .for_format = planner->for_formats,
                            .with_huge = with_huge && largest,
                            .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
                            .with_surroundings = true,
@@ -203,7 +205,8 @@ static bool plan_varieties(const Planner *planner) {
                         request->subject.policy == NULL && !axes_given(&request->axes, FIELD_N);
     bool ok = true;
     for (Primitive primitive = 0; wanted && primitive < PRIMITIVE_COUNT; ++primitive) {
-        for (const Variety *variety = PRIMITIVES[primitive]->varieties;
+        const PrimitiveInfo *const row = PRIMITIVES[primitive];
+        for (const Variety *variety = planner->for_formats ? row->formats : row->varieties;
              ok && request_covers(request, primitive) && variety->policy != NULL; ++variety) {
             const Problem problem = settings_problem(primitive, variety->settings);
             const Question question = {&(Subject){.policy = variety->policy, .sm = planner->sm}, NULL, &problem,
@@ -321,7 +324,9 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     for (uint32_t i = 0; ok && request->targets == NULL && i < sms.count; ++i) {
         planner.device = request_device_for(device, (uint32_t)sms.values[i]);
         planner.sm = (uint32_t)sms.values[i];
-        ok = plan_varieties(&planner) && plan_sm(&planner, &problems, &forces);
+        Planner of_formats = planner;
+        of_formats.for_formats = true;
+        ok = plan_varieties(&planner) && plan_varieties(&of_formats) && plan_sm(&planner, &problems, &forces);
     }
     if (ok) {
         warn_of_unused_rules(&planner, warnings);
