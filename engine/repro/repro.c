@@ -131,7 +131,7 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
                  {"placed", is_placed},
                  {"cleared", is_placed && !reads},
                  {"renewed", is_overwritten || (reads && repro->item.surroundings == AMID_LATE_INPUT)},
-                 {"compared", !is_overwritten},
+                 {"compared", !reads || (!is_overwritten && strstr(repro->outcome.detail, array->name) != NULL)},
                  {"guarded", is_placed && values_get(values, "unmapped") == NULL}};
     const char *const type = array_cpp_type(problem, id);
     const uint64_t step =

@@ -7,7 +7,10 @@
 #include "tests/kernels/gpu_faults.h"
 #include "util/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+enum { MOST_ITEMS = 100003 }; /* a race's program checks a thousand launches on the host */
 
 static uint64_t number_from(const char *variable, uint64_t usual) {
     assert_true(getenv(variable) == NULL || text_to_u64(getenv(variable), &usual));
@@ -62,7 +65,7 @@ static uint32_t kind_of(const Case *item) {
 
 /* Releases of CUB do fail a watched operator, and some a call on no items with 64-bit offsets. */
 static bool is_drawable(const Case *item) {
-    return item->skip[0] == '\0' && item->plan.problem.n < 1 << 24 && item->plan.form != CALL_WATCHED_OPERATOR &&
+    return item->skip[0] == '\0' && item->plan.form != CALL_WATCHED_OPERATOR &&
            !(item->plan.wide_offsets && item->plan.problem.n < 40);
 }
 
@@ -83,6 +86,7 @@ static void draw_from(EngineId engine, uint64_t count, Random *random, Draws *sa
                           true,
                           {STATUS_FAIL, " written "},
                           device}};
+            draw.repro.item.plan.problem.n = MIN(item->plan.problem.n, MOST_ITEMS);
             FORMAT(draw.repro.source.text, "%s", tree());
             if (is_drawable(item) && kind_of(item) == wanted &&
                 repro_write(&draw.repro, &sample->sources, &draw.program, &error)) {
@@ -127,6 +131,7 @@ TEST(programs_of_sound_kernels_pass) {
         }
         print_message("%s, %s, %s: %s\n", ENGINES[item->plan.engine]->name, problem_text(&item->plan.problem).text,
                       item->name, draw->said);
+        (void)fflush(stdout);
         wrong += strcmp(draw->said, has_gpu ? "PASS" : "compiled") != 0;
         program_free(&draw->program);
     }
