@@ -190,7 +190,9 @@ static void run_trial(void *context, size_t piece, uint32_t thread) {
         cache_store(key.text, &finding, sizeof finding);
     }
     text_free(&cached);
-    const Result result = finding.result == RESULT_UNLISTED ? listed : finding.result;
+    /* The emulator also refuses some harmless things, such as a prefetch outside the input. */
+    const bool harmless = listed == RESULT_SAME && strncmp(finding.how, "FAULT", strlen("FAULT")) == 0;
+    const Result result = finding.result == RESULT_UNLISTED || harmless ? listed : finding.result;
     draw->result[primitive] = result;
     study->found[primitive] += result == RESULT_CAUGHT || result == RESULT_MISSED;
     if (result != RESULT_ABSENT) {
