@@ -51,6 +51,11 @@ typedef struct {
     bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */
 } Plan;
 
+/* A plain call for the largest sizes is named for its offsets too. */
+static inline const char *plan_form_name(const Plan *plan) {
+    return call_form_name(plan->form == CALL_PLAIN && plan->wide_offsets ? CALL_WIDE_OFFSETS : plan->form);
+}
+
 static inline bool plan_has_policy(const Plan *plan) {
     return policy_has_part(&plan->policy, plan->policy.algorithm);
 }

@@ -116,24 +116,24 @@ void formula_of_input(const Round *round, ArrayId id, Text *out) {
     }
 }
 
-/* A compound's first member stands for all. A given float that would leave no single right answer becomes 10. */
-void formula_of_init(const Problem *problem, Text *out) {
+/* A compound's first member stands for all. */
+bool formula_of_init(const Problem *problem, Text *out, Error *error) {
     const Parts parts = type_parts(problem_result_type(problem));
     const Type type = parts.types[0];
     const Item init = problem_init(problem);
     const Scalar bits = part_get(&parts, &init, 0);
     const double real = type_is_float(type) ? scalar_to_real(type, bits) : 0;
     const ItemText digits = item_text(type, &bits);
-    if (problem->has_init &&
-        (isnan(real) || (problem_rounds(problem) && !(real == rint(real) && fabs(real) < 0x1p20)))) {
-        text_put(out, "10");
-    } else if (!isfinite(real)) {
+    const bool rounds = problem_rounds(problem) && isfinite(real) && !(real == rint(real) && fabs(real) < 0x1p20);
+    if (!isfinite(real)) {
         text_put(out, isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY");
     } else if (type_is_float(type)) {
-        text_printf(out, "%.17g", real);
+        text_printf(out, real == rint(real) && fabs(real) < 1e15 ? "%.1f" : "%.17g", real);
     } else if (strlen(digits.text) < 19) {
         text_put(out, digits.text);
     } else {
         text_printf(out, "__uint128_t(0x%" PRIx64 ") << 64 | 0x%" PRIx64, (uint64_t)(bits >> 64), (uint64_t)bits);
     }
+    return !problem->has_init || !(isnan(real) || rounds) ||
+           FAIL(error, ERROR_UNAVAILABLE, "none is written for an initial value that is a NaN, or makes results round");
 }

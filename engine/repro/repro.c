@@ -103,11 +103,8 @@ static void set_problem(const Problem *problem, Values *values) {
         add_alias(values, "Value", problem->type);
     }
     if (problem_joins(problem)) {
-        Text init = {0};
         add_alias(values, "Result", problem_result_type(problem));
         add_alias(values, "Total", problem_accumulator(problem));
-        formula_of_init(problem, &init);
-        values_take(values, "init", &init);
         values_set(values, "join", "%s", joins[problem->op]);
     }
     if (problem->has_where) {
@@ -224,7 +221,10 @@ bool repro_write(const Repro *repro, const Sources *sources, Program *program, E
     Values values = {{0}};
     Path nvcc;
     *program = (Program){.failure = set_symptom(repro, &values)};
-    bool ok = check_writable(&round, error) && nvcc_find(&nvcc, error);
+    Text init = {0};
+    bool ok = check_writable(&round, error) && nvcc_find(&nvcc, error) &&
+              (!problem_joins(problem) || formula_of_init(problem, &init, error));
+    values_take(&values, "init", &init);
     if (ok) {
         set_problem(problem, &values);
         set_surroundings(repro, &round, &values);
@@ -239,6 +239,8 @@ bool repro_write(const Repro *repro, const Sources *sources, Program *program, E
         set_comment(&values, "found", repro->outcome.detail);
         template_fill(&values, "reference", "repro/reference.cu.in");
         finish_text(problem, &nvcc, &values, program);
+        ok = strstr(values_get(&values, "command"), text_string(&program->build)) != NULL ||
+             FAIL(error, ERROR_INPUT, "its command cannot be printed, since a path holds a control character");
         FORMAT(program->kernels.text, "%s",
                values_get(&values, "kernels") != NULL ? values_get(&values, "kernels") : "");
     }
@@ -246,10 +248,25 @@ bool repro_write(const Repro *repro, const Sources *sources, Program *program, E
     return ok;
 }
 
+static bool is_unedited(const Program *program, const char *source, const Sources *sources, const char *kernels) {
+    Text text = {0};
+    Sources found = {0};
+    const bool same =
+        (!file_exists(source) || (file_read(source, 2 * program->text.length, &text, &(Error){0}) &&
+                                  strcmp(text_string(&text), text_string(&program->text)) == 0)) &&
+        (program->kernels.text[0] == '\0' || !file_exists(kernels) ||
+         (sources_load(&found, kernels, &(Error){0}) && strcmp(found.hash.text, sources->hash.text) == 0));
+    text_free(&text);
+    sources_free(&found);
+    return same;
+}
+
 bool program_save(const Program *program, const Sources *sources, const char *folder, Error *error) {
     const Path source = path_join(folder, short_printf("%s.cu", program->name.text).text);
-    return (program->kernels.text[0] == '\0' ||
-            sources_write(sources, path_join(folder, program->kernels.text).text, error)) &&
+    const Path kernels = path_join(folder, program->kernels.text);
+    return (is_unedited(program, source.text, sources, kernels.text) ||
+            FAIL(error, ERROR_INPUT, "%s or the kernels beside it were edited, and are left alone", source.text)) &&
+           (program->kernels.text[0] == '\0' || sources_write(sources, kernels.text, error)) &&
            file_write(source.text, program->text.bytes, program->text.length, error);
 }
 
@@ -268,17 +285,19 @@ bool program_build(const Program *program, const Sources *sources, const char *f
 }
 
 /* `timeout` ends it, since a tool that is overdue would end the worker. */
-void program_run(const Program *program, const char *folder, char *said, size_t size) {
+bool program_run(const Program *program, const char *folder, char *said, size_t size) {
     const ShortText seconds = short_printf("%d", RUN_SECONDS);
     const Path path = path_join(folder, program->name.text);
-    const char *const arguments[] = {"timeout", "--signal=KILL", seconds.text, path.text, NULL};
+    const char *const arguments[] = {
+        "sh", "-c", "timeout --foreground --signal=KILL $0 \"$1\"; test $? = 1", seconds.text, path.text, NULL};
     Text output = {0};
-    (void)tool_run_within(2 * RUN_SECONDS, arguments, &output, &(Error){0});
+    const bool has_failed = tool_run_within(2 * RUN_SECONDS, arguments, &output, &(Error){0});
     const char *cursor = text_string(&output);
     if (output.length == 0 || !text_split(&cursor, "\n", said, size)) {
         format_into(said, size, "nothing, within %d s", RUN_SECONDS);
     }
     text_free(&output);
+    return has_failed;
 }
 
 void program_free(Program *program) {

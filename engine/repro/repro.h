@@ -29,20 +29,20 @@ typedef struct {
 /* It fails, with the reason, for a case that no program can stand for. The program is to be freed in any case. */
 bool repro_write(const Repro *repro, const Sources *sources, Program *program, Error *error);
 
-/* Writes the source, and the kernels if it needs them. */
+/* Writes the source, and the kernels if it needs them. It fails where that would undo the user's edits. */
 bool program_save(const Program *program, const Sources *sources, const char *folder, Error *error);
 
 /* Saves it there and builds it, with the very command that its text gives. */
 bool program_build(const Program *program, const Sources *sources, const char *folder, Error *error);
 
-/* Runs what was built, and gives the first line that it printed. */
-void program_run(const Program *program, const char *folder, char *said, size_t size);
+/* Runs what was built, and gives the first line that it printed. Returns whether it exited with 1. */
+bool program_run(const Program *program, const char *folder, char *said, size_t size);
 void program_free(Program *program);
 
 /* formulas.c: an array's name and type in a program, and C++ for item i of an input and for the initial value. */
 ShortText array_identifier(const Problem *problem, ArrayId id);
 const char *array_cpp_type(const Problem *problem, ArrayId id);
 void formula_of_input(const Round *round, ArrayId id, Text *out);
-void formula_of_init(const Problem *problem, Text *out);
+bool formula_of_init(const Problem *problem, Text *out, Error *error);
 
 #endif

@@ -129,7 +129,8 @@ static bool takes_its_size(const Case *item) {
     const uint64_t n = item->plan.problem.n;
     const bool is_plain =
         item->trial == TRIAL_PLAIN && item->surroundings == AMID_NOTHING && item->rare_path == RARE_PATH_NONE;
-    return case_largest_size(item) == n && (n > 0 || is_plain);
+    const bool threads_differ = item->surroundings != AMID_OTHER_THREAD || n != item->plan.geometry.tile_items + 1;
+    return case_largest_size(item) == n && (n > 0 || is_plain) && threads_differ;
 }
 
 bool edits_apply(const Edits *edits, Case *item, Error *error) {
@@ -293,8 +294,8 @@ void case_describe(const Case *item, Text *out) {
         }
     }
     put_phrase(&words, item->placement.in_place ? "in place" : NULL);
-    if (item->plan.form != CALL_PLAIN) {
-        put_phrase(&words, short_printf("in the call form %s", call_form_name(item->plan.form)).text);
+    if (*plan_form_name(&item->plan) != '\0') {
+        put_phrase(&words, short_printf("in the call form %s", plan_form_name(&item->plan)).text);
     }
     describe_launches(item, &words);
     text_put(out, text_string(&words));

@@ -155,8 +155,6 @@ SS_FN uint32_t add_if(bool wanted, uint32_t sum, uint32_t term) {
     return wanted ? sum + term : sum;
 }
 
-#define copy_bytes __builtin_memcpy
-
 SS_FN float f32_from_bits(uint32_t bits) {
     float value;
     __builtin_memcpy(&value, &bits, sizeof value);

@@ -42,7 +42,16 @@ SS_HOOK void __tsan_read_range(void *start, long bytes){SS_NOTE_POINTER(start, (
 
 SS_HOOK void __tsan_write_range(void *start, long bytes){SS_NOTE_POINTER(start, (size_t)bytes, true)}
 
+/* gcc calls a hook for a memcpy only where that becomes one load and one store. */
+#define copy_bytes(to, from, bytes)                                                                                    \
+    (__builtin_constant_p(bytes) && (bytes) <= 16 && ((bytes) & ((bytes)-1)) == 0                                      \
+         ? (void)0                                                                                                     \
+         : (__tsan_read_range((void *)(from), (long)(bytes)), __tsan_write_range(to, (long)(bytes))),                  \
+     __builtin_memcpy(to, from, bytes))
+
 #else
+
+#define copy_bytes __builtin_memcpy
 
 SS_HOOK void __tsan_func_exit(void) {}
 

@@ -2,7 +2,8 @@
  * ones. */
 #include "tests/support/tmux.h"
 
-#define VERIFY "scanscope verify --cccl t --primitive scan --type i32 --op sum --algorithm lookback --output out.csv "
+#define CHECK "scanscope verify --cccl t --primitive scan --type i32 --op sum --algorithm lookback "
+#define VERIFY CHECK "--output out.csv "
 #define WRONG ON_SIM "SIM_WRONG=. "
 #define SAYS_WRONG "FAKE_PROGRAM_SAYS='FAIL: a wrong item, output[0]' "
 
@@ -23,6 +24,9 @@ TEST(a_cause_gets_one_program_whose_command_works_from_anywhere) {
     assert_string_equal(expect_exit(0, "ls -A \"it's/here\" | grep -c .").out, "1\n");
     assert_contains(expect_exit(1, "export " SAYS_WRONG "; %s", table_get(&table, 0, COLUMN_REPRO_COMMAND)).out,
                     "a wrong item");
+    (void)expect_exit(0, "echo '// mine' | tee -a \"%s\"", table_get(&table, 0, COLUMN_REPRO));
+    (void)expect_exit(1, WRONG SAYS_WRONG CHECK "--n 1000,2000 --repro \"it's/here\" --output again.csv");
+    (void)expect_exit(0, "grep -q mine \"it's\"/here/*.cu && grep -q 'left alone' again.csv");
     assert_contains(summary(), "it printed: FAIL: a wrong item, output[0]\n");
     table_free(&table);
 }
@@ -54,7 +58,7 @@ TEST(the_flag_is_never_ignored) {
     write_text("file", "");
     assert_contains(expect_exit(0, ON_SIM VERIFY "--case one --repro r").err, "no program was written: nothing failed");
     expect_refusal(2, ON_SIM VERIFY "--repro r --fail-fast", "--fail-fast shrinks none");
-    expect_refusal(2, ON_SIM VERIFY "--repro file", "file");
+    expect_refusal(2, ON_SIM VERIFY "--repro file", "file is no folder");
     expect_refusal(2, "scanscope verify --device emu --repro r", "on a GPU");
 }
 

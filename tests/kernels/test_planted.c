@@ -35,6 +35,11 @@ static Fault faults[] = {
      SCAN BACK ",store=direct", "FAULT", "Segmentation"},
     {"a missing wait for the prefix", "pipelines/lookahead.cu", "ring_wait(ring, SS_WAIT_PREFIXED, params);", "",
      SCAN " --case one" AHEAD, "FAIL", "a race in shared memory"},
+    {"two threads that copy 12 bytes to one place", "pipelines/lookback.cu", "    Items items;",
+     "    uint32_t own[3] = {thread_index()};\n    if (own[0] < 2) copy_bytes(carry_slot(block_layout().totals, 0), "
+     "own, 12);\n"
+     "    block_sync();\n    Items items;",
+     SCAN " --case one" BACK, "FAIL", "a race in shared memory"},
     {"a missing wait for a store", "pipelines/lookahead_copy.h", "bulk_store_wait();", "", SCAN AHEAD, "FAULT",
      "while a copy was using"},
     {"a missing barrier", "pipelines/lookahead.cu", "squad_sync(SS_SQUAD_THREADS);", "",

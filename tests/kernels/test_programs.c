@@ -127,7 +127,7 @@ TEST(programs_of_sound_kernels_pass) {
     for (Draw *draw = sample.draws.items; draw < LIST_AT(&sample.draws, Draw, sample.draws.count); ++draw) {
         const Case *const item = &draw->repro.item;
         if (draw->is_built && has_gpu) {
-            program_run(&draw->program, draw->program.name.text, draw->said, sizeof draw->said);
+            (void)program_run(&draw->program, draw->program.name.text, draw->said, sizeof draw->said);
         }
         print_message("%s, %s, %s: %s\n", ENGINES[item->plan.engine]->name, problem_text(&item->plan.problem).text,
                       item->name, draw->said);

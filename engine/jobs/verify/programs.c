@@ -53,8 +53,8 @@ static void hand_over(const Built *built, const Sources *sources, const char *fo
     const Program *const program = &built->program;
     char said[256];
     Error error;
-    program_run(program, built->folder.text, said, sizeof said);
-    if (strncmp(said, program->failure, strlen(program->failure)) != 0) {
+    if (!program_run(program, built->folder.text, said, sizeof said) ||
+        strncmp(said, program->failure, strlen(program->failure)) != 0) {
         FORMAT(result->note, "the one that was written did not fail in this way, and printed: %s", said);
     } else if (!program_save(program, sources, folder, &error)) {
         FORMAT(result->note, "%s", error.message);
@@ -96,30 +96,12 @@ const JobType PROGRAMS_JOB = {
     "programs", sizeof(ProgramTask),    sizeof(ProgramResult), sizeof(Building), .needs_no_device = true,
     .run = run, .close = close_building};
 
-bool programs_begin(Runner *runner, const Sweep *sweep, const Shrinking *shrinking, const char *folder, Error *error) {
-    Causes causes = causes_of(&sweep->table);
-    List tasks = {0};
-    for (size_t i = 0; i < shrinking->examples.count; ++i) {
-        ProgramTask task = {*LIST_AT(&shrinking->examples, const Example, i)};
-        const FailureGroup *const group = causes_group_of(&causes, &sweep->table, task.example.row);
-        FORMAT(task.folder.text, "%s", folder);
-        if (causes_example(&causes, group->cause) == task.example.row) {
-            LIST_PUSH(&tasks, task);
-        }
-    }
-    const Blob parts[JOB_PARTS] = {[JOB_TASKS] = {tasks.items, tasks.count * sizeof(ProgramTask)}};
-    const bool ok = tasks.count == 0 || runner_open(runner, &PROGRAMS_JOB, &shrinking->settings, parts, true, error);
-    list_free(&tasks);
-    causes_free(&causes);
-    return ok;
-}
-
 static void write_cells(Table *table, const ProgramTask *task, const ProgramResult *result) {
     const char *const name = result->name.text;
     const size_t row = task->example.row;
     Text command = {0};
     if (*name != '\0') {
-        text_put(&command, "cd -- ");
+        text_put(&command, task->folder.text[0] == '/' ? "cd " : "cd ./"); /* so that it is no option, nor in $CDPATH */
         text_put_quoted(&command, task->folder.text);
         text_printf(&command, " && %s && ./%s", result->build, name);
     }
@@ -128,6 +110,25 @@ static void write_cells(Table *table, const ProgramTask *task, const ProgramResu
     table_set(table, row, COLUMN_REPRO_COMMAND, text_string(&command));
     table_set(table, row, COLUMN_REPRO_NOTE, result->note);
     text_free(&command);
+}
+
+bool programs_begin(Runner *runner, Sweep *sweep, const Shrinking *shrinking, const char *folder, Error *error) {
+    Causes causes = causes_of(&sweep->table);
+    List tasks = {0};
+    for (size_t i = 0; i < shrinking->examples.count; ++i) {
+        ProgramTask task = {*LIST_AT(&shrinking->examples, const Example, i)};
+        const FailureGroup *const group = causes_group_of(&causes, &sweep->table, task.example.row);
+        FORMAT(task.folder.text, "%s", folder);
+        if (causes_example(&causes, group->cause) == task.example.row) {
+            LIST_PUSH(&tasks, task);
+            write_cells(&sweep->table, &task, &(ProgramResult){.note = "the run was stopped before it was tried"});
+        }
+    }
+    const Blob parts[JOB_PARTS] = {[JOB_TASKS] = {tasks.items, tasks.count * sizeof(ProgramTask)}};
+    const bool ok = tasks.count == 0 || runner_open(runner, &PROGRAMS_JOB, &shrinking->settings, parts, true, error);
+    list_free(&tasks);
+    causes_free(&causes);
+    return ok;
 }
 
 bool programs_pump(Runner *runner, Sweep *sweep, int32_t wait_ms) {

@@ -6,7 +6,7 @@
 #include "engine/jobs/verify/shrinking.h"
 
 /* Opens the runner, unless nothing failed. */
-bool programs_begin(Runner *runner, const Sweep *sweep, const Shrinking *shrinking, const char *folder, Error *error);
+bool programs_begin(Runner *runner, Sweep *sweep, const Shrinking *shrinking, const char *folder, Error *error);
 
 /* Works for about `wait_ms`, and returns whether there is more to do. */
 bool programs_pump(Runner *runner, Sweep *sweep, int32_t wait_ms);

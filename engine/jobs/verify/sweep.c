@@ -4,6 +4,7 @@
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
 #include "util/memory.h"
+#include "util/printable.h"
 
 #include <inttypes.h>
 
@@ -37,6 +38,7 @@ static Case *case_at(Job *job, size_t task) {
 static bool same_kernel(const Case *a, const Case *b) {
     const Problem *const problem = &a->plan.problem;
     return problem_same_kind(problem, &b->plan.problem) && a->sm == b->sm && a->plan.form == b->plan.form &&
+           a->plan.wide_offsets == b->plan.wide_offsets &&
            policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
 }
 
@@ -64,7 +66,7 @@ static void add_row(const Sweep *sweep, size_t task, const Outcome *outcome, Tab
     row_begin(table, &plan->problem, item->sm);
     row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
     const bool is_known = !plan->own_choice || plan->form == CALL_PLAIN;
-    table_put(table, COLUMN_FORM, call_form_name(plan->form));
+    table_put(table, COLUMN_FORM, plan_form_name(plan));
     table_put(table, COLUMN_ALGORITHM, is_known ? names_at(&ALGORITHM_NAMES, plan->policy.algorithm) : "");
     if (is_known && plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
@@ -186,7 +188,7 @@ static bool plan_edited(Sweep *sweep, Request request, const DeviceInfo *device,
     return true;
 }
 
-static bool want_programs(Sweep *sweep, const char *folder, Error *error) {
+static bool can_write_programs(const Sweep *sweep, Error *error) {
     Path nvcc;
     if (own(sweep)->fail_fast) {
         return FAIL(error, ERROR_INPUT, "a program is written from a shrunk failure, and --fail-fast shrinks none");
@@ -194,10 +196,21 @@ static bool want_programs(Sweep *sweep, const char *folder, Error *error) {
     if (sweep->provenance.device.choice.emulated) {
         return FAIL(error, ERROR_INPUT, "a program must be seen to fail on a GPU, so none is written for the emulator");
     }
-    const bool ok = (*folder != '\0' || FAIL(error, ERROR_INPUT, "the programs' folder has no name")) &&
-                    nvcc_find(&nvcc, error) && folder_create(folder, error) &&
-                    file_check_writable(path_join(folder, "program.cu").text, error);
+    return nvcc_find(&nvcc, error);
+}
+
+/* The folder is part of a command that is printed. */
+static bool want_programs(Sweep *sweep, const char *folder, Error *error) {
+    Text printed = {0};
+    (void)text_put_printable(&printed, folder);
+    const bool ok =
+        can_write_programs(sweep, error) &&
+        ((*folder != '\0' && strcmp(folder, text_string(&printed)) == 0) ||
+         FAIL(error, ERROR_INPUT, "the programs' folder needs a name, with no control character in it")) &&
+        (!file_exists(folder) || folder_exists(folder) || FAIL(error, ERROR_INPUT, "%s is no folder", folder)) &&
+        folder_create(folder, error) && file_check_writable(path_join(folder, "program.cu").text, error);
     FORMAT(own(sweep)->folder.text, "%s", ok ? folder : "");
+    text_free(&printed);
     return ok;
 }
 
@@ -243,9 +256,15 @@ static bool follow_up(Sweep *sweep, int32_t wait_ms) {
     return programs_pump(&verifying->programs, sweep, wait_ms);
 }
 
+bool verify_can_write_programs(const Sweep *sweep, Error *error) {
+    return ((sweep->state == SWEEP_DONE && own(sweep)->has_examples) ||
+            FAIL(error, ERROR_INPUT, "programs are written for a verification that has run to its end here")) &&
+           can_write_programs(sweep, error);
+}
+
 bool verify_write_programs(Sweep *sweep, const char *folder, Error *error) {
-    if (sweep->state != SWEEP_DONE || !own(sweep)->has_examples) {
-        return FAIL(error, ERROR_INPUT, "programs are written for a verification that has run to its end here");
+    if (!verify_can_write_programs(sweep, error)) {
+        return false;
     }
     sweep->is_following_up = want_programs(sweep, folder, error);
     sweep->state = sweep->is_following_up ? SWEEP_RUNNING : SWEEP_DONE;

@@ -16,7 +16,8 @@ typedef struct {
 extern const JobType VERIFY_JOB, SHRINK_JOB, PROGRAMS_JOB;
 extern const SweepOps VERIFY_SWEEP;
 
-/* Sets a finished sweep running again, to do what --repro does. */
+/* The second sets a finished sweep running again, to do what --repro does. */
+bool verify_can_write_programs(const Sweep *sweep, Error *error);
 bool verify_write_programs(Sweep *sweep, const char *folder, Error *error);
 
 /* Runs a case with all the checks that the worker's device offers. */

@@ -286,9 +286,7 @@ static void show_causes(App *app, View *view) {
 
 static void write_programs(App *app, View *view, const char *typed) {
     Error error;
-    if (results_of(view)->sweep.state == SWEEP_DONE) {
-        (void)app_cancel_job(app); /* two jobs on one GPU would disturb each other */
-    }
+    (void)app_cancel_job(app); /* two jobs on one GPU would disturb each other */
     if (verify_write_programs(&results_of(view)->sweep, path_as_typed(typed).text, &error)) {
         app->message[0] = '\0';
     } else {
@@ -297,8 +295,11 @@ static void write_programs(App *app, View *view, const char *typed) {
 }
 
 static void ask_for_programs(App *app, View *view) {
+    Error error;
     if (summary_tally(table_of(view)).bad == 0) {
         app_say(app, STYLE_PLAIN, "No row here has failed.");
+    } else if (!verify_can_write_programs(&results_of(view)->sweep, &error)) {
+        app_fail(app, &error);
     } else {
         app_ask_path(app, view, "Write a program for each cause into the folder:", "repro", write_programs);
     }
