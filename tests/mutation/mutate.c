@@ -21,7 +21,6 @@
 #include <stdio.h>
 
 #define PROGRAM BINARY_DIR "/scanscope"
-#define OTHERS_FAULT "only shared-workspace fails"
 
 /* The emulator's own checks, which test_litmus and test_planted try; what only records; and what it never compiles. */
 static const char *const left_out[] = {"intrinsics/emu_", "trace",      "common/watch.h",      "intrinsics/gpu",
@@ -84,30 +83,15 @@ static void require(bool ok, const Error *error) {
 
 /* ---- One trial ---- */
 
-/* shared-workspace runs another primitive's kernel in its second round, and a failure there is not this one's catch. */
-static bool is_others(const Table *checks, size_t row) {
-    return strcmp(table_get(checks, row, COLUMN_CASE), "shared-workspace") == 0;
-}
-
-static Finding verify(const char *folder, Primitive primitive, bool fails_fast) {
+static Finding verify(const char *folder, Primitive primitive) {
     const Path output = path_join(folder, "checks.csv");
     Path cache;
     FORMAT(cache.text, "XDG_CACHE_HOME=%.4000s", folder);
     const char *const program = PROGRAM;
-    const char *const arguments[] = {"env",
-                                     cache.text,
-                                     program,
-                                     "verify",
-                                     "--device=emu",
-                                     "--timeout=20",
-                                     "--kernels",
-                                     folder,
-                                     "--output",
-                                     output.text,
-                                     "--primitive",
-                                     names_at(&PRIMITIVE_NAMES, primitive),
-                                     fails_fast ? "--fail-fast" : NULL,
-                                     NULL};
+    const char *const arguments[] = {
+        "env",         cache.text, program,    "verify",    "--device=emu", "--timeout=20",
+        "--kernels",   folder,     "--output", output.text, "--primitive",  names_at(&PRIMITIVE_NAMES, primitive),
+        "--fail-fast", NULL};
     Text log = {0};
     Table checks = {0};
     Error error;
@@ -116,7 +100,7 @@ static Finding verify(const char *folder, Primitive primitive, bool fails_fast) 
     const bool fails =
         !passes && table_read(&checks, output.text, TABLE_KINDS, &(Error){0}) && summary_tally(&checks).bad > 0;
     for (size_t row = 0; fails && finding.result != RESULT_CAUGHT && row < checks.rows; ++row) {
-        if (summary_row_is_bad(&checks, row) && !is_others(&checks, row)) {
+        if (summary_row_is_bad(&checks, row)) {
             finding.result = RESULT_CAUGHT;
             FORMAT(finding.how, "%s in %s, check %zu: %s", table_get(&checks, row, COLUMN_STATUS),
                    table_get(&checks, row, COLUMN_CASE), row + 1, table_get(&checks, row, COLUMN_DETAIL));
@@ -130,7 +114,18 @@ static Finding verify(const char *folder, Primitive primitive, bool fails_fast) 
     }
     table_free(&checks);
     text_free(&log);
-    return fails && finding.result != RESULT_CAUGHT ? (Finding){RESULT_UNLISTED, OTHERS_FAULT} : finding;
+    return finding;
+}
+
+/* The case shared-workspace runs a scan between any other primitive's launches, and an rle between a scan's. That
+ * kernel gets the original file, since its failure would be no catch of this primitive's. */
+static void confine(const Mutant *mutant, Primitive primitive, const char *mutated, const char *folder) {
+    Text both = {0};
+    Error error;
+    text_printf(&both, "#if (SS_COMPACTS || SS_KEY_BYTES) == %d\n#line 1\n%s#else\n#line 1\n%s#endif\n",
+                primitive != PRIMITIVE_SCAN, mutated, mutant->source);
+    require(file_write(path_join(folder, mutant->file).text, both.bytes, both.length, &error), &error);
+    text_free(&both);
 }
 
 static Finding examine(const Study *study, const Mutant *mutant, Primitive primitive, bool runs) {
@@ -145,11 +140,12 @@ static Finding examine(const Study *study, const Mutant *mutant, Primitive primi
     require(folder_create_temporary(&folder, &error) && sources_write(&study->sources, folder.text, &error) &&
                 file_write(path_join(folder.text, mutant->file).text, source.bytes, source.length, &error),
             &error);
-    const Reach reach = kernels_reached(&study->kernels[primitive], mutant, folder.text);
-    Finding finding = reach == REACH_QUICK && runs ? verify(folder.text, primitive, true) : without_run[reach];
-    if (strcmp(finding.how, OTHERS_FAULT) == 0) {
-        finding = verify(folder.text, primitive, false);
+    const Reach reach = kernels_reached(&study->kernels[primitive], mutant, folder.text, !runs);
+    const bool verifies = reach == REACH_QUICK && runs;
+    if (verifies) {
+        confine(mutant, primitive, text_string(&source), folder.text);
     }
+    const Finding finding = verifies ? verify(folder.text, primitive) : without_run[reach];
     text_free(&source);
     folder_remove(folder.text);
     return finding;

@@ -34,6 +34,7 @@ static const Variety others[] = {
 };
 
 static bool add_kernels(Kernels *kernels, Primitive primitive, const Variety *variety, Error *error) {
+    static const Settings one_of_each = {[FIELD_KEY_TYPE] = "i32", [FIELD_OP] = "sum", [FIELD_LENGTH_TYPE] = "i32"};
     const DeviceInfo device = emulator_info(SM_DEFAULT);
     Request request = request_default();
     List cases = {0};
@@ -45,6 +46,9 @@ static bool add_kernels(Kernels *kernels, Primitive primitive, const Variety *va
         if (variety->settings[id] != NULL && field_applies(id, primitive)) {
             axes_default(&request.axes, id, variety->settings[id]);
         }
+    }
+    if (variety->policy != NULL) { /* or each preset would multiply them */
+        axes_default_all(&request.axes, one_of_each);
     }
     const bool ok = verify_plan(&request, &device, &cases, &warnings, error);
     for (size_t i = 0; ok && i < cases.count; ++i) {
@@ -121,12 +125,12 @@ static bool may_hold(Kernel *kernel, const char *originals, const Mutant *mutant
            (!mutant->in_function || strstr(outline, short_printf("\t%s,", mutant->function.text).text) != NULL);
 }
 
-Reach kernels_reached(const Kernels *kernels, const Mutant *mutant, const char *mutated) {
+Reach kernels_reached(const Kernels *kernels, const Mutant *mutant, const char *mutated, bool roughly) {
     for (size_t i = 0; i < kernels->kernels.count; ++i) {
         Kernel *const kernel = LIST_AT(&kernels->kernels, Kernel, i);
         bool differs = may_hold(kernel, kernels->originals, mutant);
         uint64_t hash = 0;
-        for (Stage stage = 0; differs && stage < STAGE_COUNT; ++stage) {
+        for (Stage stage = 0; differs && stage < (roughly ? STAGE_COMPILED : STAGE_COUNT); ++stage) {
             hash = compile(&kernel->spec, mutated, stage, NULL);
             differs = hash != kernel->hashes[stage];
         }

@@ -22,7 +22,9 @@ typedef struct {
 bool kernels_list(Kernels *kernels, Primitive primitive, const char *originals, Error *error);
 void kernels_free(Kernels *kernels);
 
-/* `mutated` is a copy of the source with the mutant in it. Several threads may call this at once. */
-Reach kernels_reached(const Kernels *kernels, const Mutant *mutant, const char *mutated);
+/* `mutated` is a copy of the source with the mutant in it. `roughly` is much quicker for a mutant that changes the text
+ * of many kernels and the code of none, and takes it for one that reaches them. Several threads may call this at once.
+ */
+Reach kernels_reached(const Kernels *kernels, const Mutant *mutant, const char *mutated, bool roughly);
 
 #endif
