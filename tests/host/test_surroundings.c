@@ -65,10 +65,25 @@ TEST(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words) {
     assert_contains(run.out, "this form does not compile");
 }
 
+/* With one core, the forms and policies of a problem share a compile. */
+TEST(a_form_that_does_not_compile_takes_no_other_down) {
+    fake_tree("t", "12 107"); /* nothing of it is cached */
+    (void)expect_exit(
+        0, ON_SIM
+        "FAKE_NVCC_LOG=$PWD/log FAKE_NVCC_NAMES=Form::iterators taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') "
+        "scanscope verify --cccl t --primitive unique --type i32 --output out.csv");
+    const char *const rows = expect_exit(0, COLUMNS_NAMED "form,status,detail < out.csv").out;
+    assert_contains(rows, "iterators,SKIP,");
+    assert_contains(rows, "in-place,PASS");
+    assert_contains(rows, "watched-equality,PASS");
+    assert_in_range(strlen(expect_exit(0, "cat log").out) / strlen("compiled\n"), 3, 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_of_one_call_form_is_found_unaided),
         cmocka_unit_test(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words),
+        cmocka_unit_test(a_form_that_does_not_compile_takes_no_other_down),
         cmocka_unit_test(scratch_is_unaligned_and_guarded),
         cmocka_unit_test(a_rare_read_of_old_scratch_is_found_unaided_and_what_was_not_tried_is_said),
         cmocka_unit_test(a_refusal_is_a_failure_where_the_call_is_known_to_be_valid),

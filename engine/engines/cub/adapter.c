@@ -43,11 +43,13 @@ static size_t number_of(const CubAdapter *adapter, const Text *code) {
     return number;
 }
 
-void adapter_add(CubAdapter *adapter, Text *entry) {
-    if (number_of(adapter, entry) == adapter->entries.count) {
+bool adapter_add(CubAdapter *adapter, Text *entry) {
+    const bool is_new = number_of(adapter, entry) == adapter->entries.count;
+    if (is_new) {
         LIST_PUSH(&adapter->entries, (Entry){*entry});
         *entry = (Text){0};
     }
+    return is_new;
 }
 
 static bool read_object(const NvccBuild *build, Text *binary, Error *error) {
@@ -111,7 +113,7 @@ static size_t try_range(const Build *build, Range range) {
     nvcc_key(&unit, &key);
     text_printf(&log_key, "complaint about %s", text_string(&key));
     const bool whole = !key.failed && !log_key.failed;
-    const bool in_batch = adapter->first.batch != 0;
+    const bool in_batch = adapter->first.batch != 0 || adapter->is_mixed;
     const bool cached = whole && cache_load(key.bytes, &object.binary);
     const bool refused = !cached && whole && in_batch && cache_load(log_key.bytes, &log);
     if (cached || (!refused && (whole || FAIL_NO_MEMORY(&error)) && nvcc_run(&unit, &object.binary, &log, &error))) {
@@ -137,7 +139,7 @@ static size_t try_range(const Build *build, Range range) {
 /* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
     Build build = {adapter, cccl, sources};
-    const ShortText code = form_architecture(adapter->needs.form, target);
+    const ShortText code = form_architecture(adapter->first.form, target);
     FORMAT(build.flags, "-O3 -arch=%s -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", code.text,
            adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {

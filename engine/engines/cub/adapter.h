@@ -7,15 +7,16 @@
 #include "kernels/cub_calls/call.h"
 #include "util/list.h"
 
-/* It starts as {first, needs}. */
+/* It starts as {first}. */
 typedef struct {
     Plan first;
     CubNeeds needs;
+    bool is_mixed; /* it may have several forms and policies, and is then built as a batch is */
     List entries, objects;
 } CubAdapter;
 
-/* Takes over the text that entry_write gave, unless it is there already. */
-void adapter_add(CubAdapter *adapter, Text *entry);
+/* Takes over the text that entry_write gave, unless it is there already, and returns whether it did. */
+bool adapter_add(CubAdapter *adapter, Text *entry);
 
 /* Compiles it, or finds it in the cache. In a batch, an entry that does not compile takes no other down with it. */
 void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target);

@@ -5,6 +5,8 @@
 #include "util/memory.h"
 #include "util/pool.h"
 
+enum { MOST_UNITS_A_CORE = 2 };
+
 struct CubAdapters {
     const Sources *sources;
     bool describes;
@@ -13,7 +15,9 @@ struct CubAdapters {
     Cccl cccl;
     uint32_t target; /* the nearest that nvcc has to the device's SM */
     List built;      /* of CubAdapter */
-    bool asks;       /* what the tree selects, while the adapters are built */
+    List plans;      /* one for each of their entries */
+    bool mixes;
+    bool asks; /* what the tree selects, while the adapters are built */
     bool answered;
     List questions; /* of Problem, for tree_ask */
     CubTree tree;
@@ -30,20 +34,26 @@ void *adapters_open(Device *device, const char *source, bool describes) {
     return adapters;
 }
 
-/* Each form, and outside a batch each policy, has its own adapter, so that one which does not compile forces no rebuild
- * of another. */
-static bool belong_together(const Plan *a, const Plan *b) {
+/* The first needs other flags, and the second a private name that would spoil the whole unit if a tree lacked it. */
+static bool needs_own_unit(CallForm form) {
+    return form == CALL_OLDER_PTX || form == CALL_DISTINCT_OUTPUTS;
+}
+
+/* Each form, and outside a batch each policy, has its own adapter, so that they compile side by side and stay cached
+ * apart. But reading CUB's headers is most of a small compile, so where cores are few a problem's are mixed. */
+static bool belong_together(const Plan *a, const Plan *b, bool mixes) {
     const bool same_policy = a->chosen_for_sm == b->chosen_for_sm && plan_is_forced(a) == plan_is_forced(b) &&
                              (!plan_is_forced(a) || (policy_same(&a->policy, &b->policy, a->problem.primitive) &&
                                                      strcmp(a->extra.text, b->extra.text) == 0));
-    return problem_same_kind(&a->problem, &b->problem) && a->form == b->form && a->batch == b->batch &&
-           (a->batch != 0 || same_policy);
+    const bool may_mix = mixes && !needs_own_unit(a->form) && !needs_own_unit(b->form);
+    return problem_same_kind(&a->problem, &b->problem) && a->batch == b->batch &&
+           (may_mix || (a->form == b->form && (a->batch != 0 || same_policy)));
 }
 
 static CubAdapter *find_adapter(const CubAdapters *adapters, const Plan *plan) {
     for (size_t i = 0; i < adapters->built.count; ++i) {
         CubAdapter *const adapter = LIST_AT(&adapters->built, CubAdapter, i);
-        if (belong_together(&adapter->first, plan)) {
+        if (belong_together(&adapter->first, plan, adapters->mixes)) {
             return adapter;
         }
     }
@@ -55,21 +65,39 @@ static bool write_entry(const CubAdapters *adapters, const Plan *plan, Text *ent
     return adapters->found && entry_write(&adapters->cccl, adapters->target, plan, CALLED_BY_US, entry, needs, error);
 }
 
+/* Returns whether the plan has a new entry. */
+static bool add_entry(CubAdapters *adapters, const Plan *plan) {
+    CubAdapter fresh = {*plan, .is_mixed = adapters->mixes};
+    CubAdapter *adapter = find_adapter(adapters, plan);
+    Text entry = {0};
+    Error unsupported; /* adapters_get reports it */
+    bool is_new = false;
+    if (write_entry(adapters, plan, &entry, adapter != NULL ? &adapter->needs : &fresh.needs, &unsupported)) {
+        if (adapter == NULL) {
+            LIST_PUSH(&adapters->built, fresh);
+            adapter = find_adapter(adapters, plan);
+        }
+        is_new = adapter_add(adapter, &entry);
+    }
+    text_free(&entry);
+    return is_new;
+}
+
+static void free_built(CubAdapters *adapters) {
+    for (size_t i = 0; i < adapters->built.count; ++i) {
+        adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
+    }
+    list_free(&adapters->built);
+}
+
 bool adapters_expect(void *state, const Plan *plan, size_t task, Error *error) {
     (void)task, (void)error;
     CubAdapters *const adapters = state;
     adapters->asks |= adapters->describes && plan->own_choice;
-    CubAdapter fresh = {*plan};
-    Text entry = {0};
-    Error unsupported; /* adapters_get reports it */
-    if (write_entry(adapters, plan, &entry, &fresh.needs, &unsupported)) {
-        if (find_adapter(adapters, plan) == NULL) {
-            LIST_PUSH(&adapters->built, fresh);
-        }
-        adapter_add(find_adapter(adapters, plan), &entry);
+    if (add_entry(adapters, plan)) {
+        LIST_PUSH(&adapters->plans, *plan);
         questions_add(&plan->problem, &adapters->questions);
     }
-    text_free(&entry);
     return true;
 }
 
@@ -91,6 +119,13 @@ static void build(void *context, size_t piece, uint32_t thread) {
 
 bool adapters_start(void *state, Error *error) {
     CubAdapters *const adapters = state;
+    if (!adapters->describes && adapters->built.count > MOST_UNITS_A_CORE * (size_t)pool_threads()) {
+        free_built(adapters);
+        adapters->mixes = true;
+        for (size_t i = 0; i < adapters->plans.count; ++i) {
+            (void)add_entry(adapters, LIST_AT(&adapters->plans, const Plan, i));
+        }
+    }
     return !adapters->found || pool_start(&adapters->pool, adapters->built.count + 1, build, adapters, error);
 }
 
@@ -125,10 +160,8 @@ void adapters_describe(void *state, const Plan *plan, Description *description) 
 void adapters_close(void *state) {
     CubAdapters *const adapters = state;
     pool_stop(&adapters->pool);
-    for (size_t i = 0; i < adapters->built.count; ++i) {
-        adapter_free(LIST_AT(&adapters->built, CubAdapter, i));
-    }
-    list_free(&adapters->built);
+    free_built(adapters);
+    list_free(&adapters->plans);
     list_free(&adapters->questions);
     tree_free(&adapters->tree);
     free(adapters);

@@ -138,8 +138,12 @@ void cub_put_users_code(Text *out, const Problem *problem) {
 
 void cub_put_settings(Text *out, CubNeeds needs) {
     text_printf(out, "#define SS_ASKS %d\n#define SS_TUNED %d\n#define SS_DISTINCT_OUTPUTS %d\n", needs.asks,
-                needs.tuned, needs.form == CALL_DISTINCT_OUTPUTS);
-    text_put(out, form_is_watched(needs.form) ? "#include \"cub_calls/watch.h\"\n" : "");
+                needs.tuned, (needs.forms >> CALL_DISTINCT_OUTPUTS & 1) != 0);
+    bool watches = false;
+    for (CallForm form = 0; form < CALL_FORM_COUNT; ++form) {
+        watches |= (needs.forms >> form & 1) != 0 && form_is_watched(form);
+    }
+    text_put(out, watches ? "#include \"cub_calls/watch.h\"\n" : "");
     for (Primitive id = 0; id < PRIMITIVE_COUNT; ++id) {
         if ((needs.primitives >> id & 1) != 0) {
             text_printf(out, "#include \"%s\"\n", CUB_CALLS[id].header);
@@ -174,9 +178,9 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
                    tuned    ? "dispatch_tuned<Call, Selector>"
                    : stable ? "dispatch_stable<Call>"
                             : "dispatch<Call>");
-    *needs = (CubNeeds){needs->primitives | 1U << problem->primitive, needs->asks || borrowed,
-                        needs->tuned || tuned || stable,
-                        needs->users_code || problem->has_where || problem->has_op_file, plan->form};
+    *needs = (CubNeeds){
+        needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned || stable,
+        needs->users_code || problem->has_where || problem->has_op_file, needs->forms | 1U << plan->form};
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 

@@ -46,7 +46,7 @@ typedef struct {
     bool asks;
     bool tuned;      /* some call takes an environment */
     bool users_code; /* whose float arithmetic must stay as written */
-    CallForm form;   /* a unit has only one */
+    uint32_t forms;  /* a bit for each */
 } CubNeeds;
 
 /* Appends settings.h. */
