@@ -78,7 +78,7 @@ const Variety FORMATS_OF_KEYS[] = {
     {{NULL}, NULL},
 };
 
-/* Each kind of operand, a mask of three words, and tuples. */
+/* Each kind of operand, a mask of three words, the smallest chunk, and tuples. */
 const Variety FORMATS_OF_KEEPING[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 9"}, SMALL},
     {{[FIELD_TYPE] = "u8", [FIELD_WHERE] = "x > 20"}, SMALL},
@@ -89,6 +89,7 @@ const Variety FORMATS_OF_KEEPING[] = {
     {{[FIELD_TYPE] = "bf16", [FIELD_WHERE] = "x < 50"}, SMALL},
     {{[FIELD_TYPE] = "f32", [FIELD_WHERE] = "x < 50"}, SMALL},
     {{[FIELD_TYPE] = "f64", [FIELD_WHERE] = "x < 50"}, SMALL},
+    {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=1"},
     {{[FIELD_TYPE] = "i32"}, "lookback:threads=32,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16"}, DIRECT},
     {{[FIELD_TYPE] = "f64+f64+f64+f64"}, SMALL},

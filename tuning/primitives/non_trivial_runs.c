@@ -11,9 +11,9 @@ static const Preset presets[] = {
 };
 
 static const Variety varieties[] = {
-    {{[FIELD_TYPE] = "i128", [FIELD_LENGTH_TYPE] = "i64"}, "lookahead:warps=2,items=3,window=1,stages=3"},
+    {{[FIELD_TYPE] = "i128", [FIELD_LENGTH_TYPE] = "i64"}, "lookahead:warps=2,items=3,window=1,stages=3,copy=async"},
     {{[FIELD_TYPE] = "f32"}, "lookback:threads=64,items=1,load=direct"},
-    {{[FIELD_TYPE] = "i16"}, "lookback:threads=64,items=2,grid=resident"},
+    {{[FIELD_TYPE] = "i16"}, "lookback:threads=64,items=2,load_modifier=ca,grid=resident"},
     {{NULL}, NULL},
 };
 

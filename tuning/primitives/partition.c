@@ -9,7 +9,7 @@ static const Preset presets[] = {
 };
 
 static const Variety varieties[] = {
-    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x < 30"}, "lookahead:warps=3,items=5,window=2,stages=2"},
+    {{[FIELD_TYPE] = "i128", [FIELD_WHERE] = "x < 30"}, "lookahead:warps=3,items=5,window=2,stages=2,copy=async"},
     {{[FIELD_TYPE] = "i16", [FIELD_WHERE] = "x < 7"}, "lookback:threads=32,items=32,load=direct"},
     {{[FIELD_TYPE] = "u16"}, "lookback:threads=32,items=66"},
     {{[FIELD_TYPE] = "u8"}, "lookback:threads=64,items=37"},
