@@ -80,7 +80,7 @@ static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t i
     const bool turns = is_smooth(data_spec) && parts.count > 1;
     const double direction[2] = {turns ? cos(turn) : upright ? 0 : sign, turns ? sin(turn) : upright ? sign : 0};
     Item item = item_of(0);
-    for (uint32_t i = 0; i < MIN(parts.count, 2); ++i) {
+    for (uint32_t i = 0; i < COUNT_OF(direction) && i < parts.count; ++i) {
         part_set(&parts, &item, i, scalar_from_real(parts.types[i], ratio * direction[i]));
     }
     return item;

@@ -90,7 +90,7 @@ const Variety FORMATS_OF_KEEPING[] = {
     {{[FIELD_TYPE] = "f32", [FIELD_WHERE] = "x < 50"}, SMALL},
     {{[FIELD_TYPE] = "f64", [FIELD_WHERE] = "x < 50"}, SMALL},
     {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=1"},
-    {{[FIELD_TYPE] = "i32"}, "lookback:threads=32,items=69"},
+    {{[FIELD_TYPE] = "i32"}, "lookback:threads=64,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16"}, DIRECT},
     {{[FIELD_TYPE] = "f64+f64+f64+f64"}, SMALL},
     {{NULL}, NULL},

@@ -24,6 +24,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}, "lookback:threads=64,items=2,grid=resident"},
     {{[FIELD_TYPE] = "u32", [FIELD_OP] = "prod"}, "lookback:threads=64,items=3,load=direct"},
     {{[FIELD_TYPE] = "i64", [FIELD_OP] = "prod"}, "lookahead:warps=2,items=3,window=1,stages=2"},
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i16"}, "lookback:threads=64,items=37"},
     {{NULL}, NULL},
 };
 
