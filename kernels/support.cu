@@ -70,6 +70,17 @@ extern "C" __global__ void ss_copy_deep(uint4 *to, const uint4 *from, uint64_t v
     }
 }
 
+/* Copies after a wait. From sm_90 it lets the next kernel start at once, if that asks to, and so promises to wait. */
+extern "C" __global__ void ss_copy_late(uint4 *to, const uint4 *from, uint64_t vectors, uint64_t wait_ns) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+    (void)await_time(now_ns() + wait_ns);
+    for (uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x; i < vectors; i += gridDim.x * blockDim.x) {
+        to[i] = from[i];
+    }
+}
+
 /* Writes data over itself, in order, which leaves L2 as the kernel that made it would: holding its end, dirty. */
 extern "C" __global__ void ss_rewrite(uint4 *data, uint64_t vectors) {
     const uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;

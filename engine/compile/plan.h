@@ -17,6 +17,7 @@ enum { PLAN_MOST_SOURCES = 2 };
     X(PLAIN, "")                                                                                                       \
     X(WIDE_OFFSETS, "64-bit-offsets")                                                                                  \
     X(IN_PLACE, "in-place")                                                                                            \
+    X(COMPUTED_FLAGS, "computed-flags")                                                                                \
     X(FLAGGED_IF, "flagged-if")                                                                                        \
     X(DISTINCT_OUTPUTS, "distinct-outputs")                                                                            \
     X(ITERATORS, "iterators")                                                                                          \

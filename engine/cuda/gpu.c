@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate",      "ss_flush",  "ss_compete", "ss_copy",
-                                                  "ss_copy_deep", "ss_listen", "ss_match",   "ss_rewrite"};
+const char *const SUPPORT_NAMES[SUPPORT_COUNT] = {"ss_gate",   "ss_flush", "ss_compete", "ss_copy",     "ss_copy_deep",
+                                                  "ss_listen", "ss_match", "ss_rewrite", "ss_copy_late"};
 
 /* Calls the driver through `gpu`, and fills in `error`. */
 #define DRIVER(call, doing) cuda_ok(&gpu->api, gpu->api.call, doing, error)

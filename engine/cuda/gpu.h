@@ -14,6 +14,7 @@ typedef enum {
     SUPPORT_LISTEN,
     SUPPORT_MATCH,
     SUPPORT_REWRITE,
+    SUPPORT_COPY_LATE,
     SUPPORT_COUNT
 } SupportKernel;
 

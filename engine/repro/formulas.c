@@ -36,7 +36,7 @@ static ShortText head_test(const DataSpec *data, bool is_flag) {
     case KEYS_EARLY_HEADS:
         return short_printf("i < %u && i %% %u == 0", 3 * tile, tile - tile / 3);
     case KEYS_ONE_GAP:
-        return short_printf("i >= %u", tile - tile / 8);
+        return short_printf("i >= %u", one_gap_items(tile));
     default:
         return short_printf("mix(i) %% (1 << mix(i / %u) %% 12) == 0", tile / 2 + 13);
     }

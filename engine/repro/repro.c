@@ -10,7 +10,8 @@
 enum {
     RARE_LAUNCHES = 1000, /* for a failure that comes and goes */
     THREAD_BURSTS = 50,
-    RUN_SECONDS = 180 /* a program of 2^32 items spends over a minute on the host */
+    LATE_LAUNCHES = 4, /* the first loads the kernels, which may wait for the input */
+    RUN_SECONDS = 180  /* a program of 2^32 items spends over a minute on the host */
 };
 
 /* Names the checks that a program needs beyond those of its results, and returns how it will say that it failed. */
@@ -41,6 +42,7 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
     const DeviceInfo *const device = &repro->device;
     const bool is_unmapped = amid == AMID_UNMAPPED_AFTER || amid == AMID_UNMAPPED_BEFORE;
     const bool is_rare = !repro->is_steady || amid == AMID_RACE || round->mode == LAUNCH_CONTENDED;
+    const bool has_early_trigger = amid == AMID_LATE_INPUT && device->limits.sm >= 90 && round->plan.problem.n > 0;
     if (is_unmapped) {
         values_set(values, "unmapped", amid == AMID_UNMAPPED_AFTER ? "after" : "before");
     }
@@ -50,6 +52,8 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
     values_set(values, "allocate", is_unmapped ? "allocate_at_edge" : "allocate");
     values_set_if(values, "at_end", amid == AMID_UNMAPPED_AFTER);
     values_set_if(values, "late", amid == AMID_LATE_INPUT);
+    values_set_if(values, "lets_dependents_start", has_early_trigger);
+    values_set_if(values, "needs_driver", is_unmapped || amid == AMID_FEW_SMS || has_early_trigger);
     values_set_if(values, "few_sms", amid == AMID_FEW_SMS);
     values_set_if(values, "race", amid == AMID_RACE);
     values_set_if(values, "graph", repro->item.trial == TRIAL_GRAPH);
@@ -57,9 +61,10 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
     values_set(values, "competing_blocks", "%u", device->sm_count * (device->limits.threads_per_sm / 512));
     values_set(values, "gpu", "%u", device->choice.index);
     values_set(values, "launches", "%u",
-               amid == AMID_OTHER_THREAD || (is_rare && amid == AMID_LATE_INPUT) ? THREAD_BURSTS
-               : is_rare && round->plan.problem.n < 1U << 26                     ? RARE_LAUNCHES
-                                                                                 : repro->round + 1);
+               amid == AMID_LATE_INPUT                       ? LATE_LAUNCHES
+               : amid == AMID_OTHER_THREAD                   ? THREAD_BURSTS
+               : is_rare && round->plan.problem.n < 1U << 26 ? RARE_LAUNCHES
+                                                             : repro->round + 1);
 }
 
 /* Adds an item to a list of the template's, and returns how the names of its values start. */
@@ -205,8 +210,8 @@ static void finish_text(const Problem *problem, const Path *nvcc, Values *values
         text_put_quoted(&program->build, nvcc->text);
         text_printf(&program->build, " -std=c++17 -O2 -Xcompiler=-fwrapv%s %s%s %s.cu -o %s",
                     problem->has_where ? " -fmad=false" : "", values_get(values, "nvcc_flags"),
-                    values_get(values, "unmapped") != NULL || values_get(values, "few_sms") != NULL ? " -lcuda" : "",
-                    program->name.text, program->name.text);
+                    values_get(values, "needs_driver") != NULL ? " -lcuda" : "", program->name.text,
+                    program->name.text);
         (void)text_put_printable(&command, text_string(&program->build));
         text_printf(&command, " && ./%s", program->name.text);
         values_take(values, "command", &command);

@@ -173,7 +173,7 @@ SPECIALISED uint64_t run_length(const DataSpec *data_spec, Scale *scale, uint64_
     case KEYS_DENSE_START:
         return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
     case KEYS_ONE_GAP:
-        return start == 0 ? tile - tile / 8 : 1;
+        return start == 0 ? one_gap_items(data_spec->tile_items) : 1;
     case KEYS_SPECIAL:
         return 1 + random % 3;
     default:

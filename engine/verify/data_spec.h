@@ -56,6 +56,11 @@ typedef struct {
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
 } DataSpec;
 
+/* How many items KEYS_ONE_GAP drops. */
+static inline uint32_t one_gap_items(uint32_t tile_items) {
+    return tile_items - tile_items / 8;
+}
+
 static inline Scalar random_bits(Type type, uint64_t random) {
     return (type_info(type)->bytes == 16 ? (Scalar)hash_mix(random) << 64 | random : random) & scalar_mask(type);
 }

@@ -97,7 +97,7 @@ static bool apply(EditId id, uint64_t value, Case *item) {
         return before.rare_path != RARE_PATH_NONE;
     case EDIT_OUTPUT:
         item->placement.in_place = false;
-        return before.placement.in_place && item->plan.form != CALL_IN_PLACE;
+        return before.placement.in_place && item->plan.form != CALL_IN_PLACE && item->plan.form != CALL_COMPUTED_FLAGS;
     case EDIT_OFFSETS:
         memset(item->placement.offsets, 0, sizeof item->placement.offsets);
         return has_offsets(&before.placement);
@@ -108,7 +108,7 @@ static bool apply(EditId id, uint64_t value, Case *item) {
     case EDIT_KEYS:
         return problem_has_runs(problem) && set_keys(item, key_patterns[value]);
     case EDIT_FLAGS:
-        return reads_flags(problem) && set_keys(item, flag_patterns[value]);
+        return reads_flags(problem) && item->plan.form != CALL_COMPUTED_FLAGS && set_keys(item, flag_patterns[value]);
     case EDIT_VALUES:
         item->data_spec.values = value_patterns[value];
         return follows_value_pattern(problem) && takes_plain_data(item) &&

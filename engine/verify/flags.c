@@ -54,7 +54,7 @@ void flags_make(const Problem *problem, const DataSpec *data_spec, const ArrayBl
         break;
     case KEYS_ONE_GAP:
         for (uint32_t i = 0; i < part.count; ++i) {
-            flags[i] = part.first + i >= own.tile_items - own.tile_items / 8;
+            flags[i] = part.first + i >= one_gap_items(own.tile_items);
         }
         break;
     case KEYS_EQUAL:

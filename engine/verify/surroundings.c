@@ -1,6 +1,7 @@
 #include "engine/verify/surroundings.h"
 
 #include "engine/cuda/confines.h"
+#include "util/clock.h"
 
 #include <inttypes.h>
 
@@ -8,10 +9,14 @@ enum {
     THREADS = 256,
     VECTOR_BYTES = 16,
     INPUT_DELAY_NS = 400000, /* far longer than a call takes to queue */
-    THREAD_LAUNCHES = 200,
+    LATE_BLOCKS = 8,         /* few, so that the call's blocks find room beside them */
+    LEAST_CALLS = 200,       /* of each thread */
+    WANTED_OVERLAPS = 1000,
     RACE_LAUNCHES = 2048,
     RACE_BATCH = 64 /* launches between two waits, so that a hang is met in a wait and not in a full queue */
 };
+
+#define MOST_THREAD_SECONDS 0.25
 
 static Device *device_of(const Round *round) {
     return round->fixture->device;
@@ -56,18 +61,23 @@ static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *erro
     return ok && round_check(round, error);
 }
 
-/* The stream does not wait for the default one, nor that for it. So work on any other stream reads the wrong input. */
+/* The stream does not wait for the default one, nor that for it. So work on any other stream reads the wrong input, and
+ * so does a dependent launch that does not wait. A first call loads the kernels, which could outlast the delay. */
 static bool run_with_late_input(Round *round, uint64_t spare, Error *error) {
     Device *const device = device_of(round);
     Gpu *const gpu = gpu_of(device);
-    const Region input = round->fixture->input_area;
-    CUstream stream = gpu->competing_stream;
-    uint64_t longest_ns = 64 * (uint64_t)INPUT_DELAY_NS; /* ss_compete's first block waits a 64th of this */
-    round->call.launch.stream = stream;
-    return gpu_copy(gpu, spare, input.address, input.bytes, error) &&
-           device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) && finish(round, error) &&
-           gpu_launch_support(gpu, (SupportLaunch){SUPPORT_COMPETE, 1, 1, stream}, (void *[]){&longest_ns}, error) &&
-           copy_on(gpu, stream, input.address, spare, input.bytes, error) && run_plainly(round, error);
+    Region input = round->fixture->input_area;
+    uint64_t vectors = input.bytes / VECTOR_BYTES;
+    uint64_t wait_ns = INPUT_DELAY_NS;
+    const SupportLaunch copy = {SUPPORT_COPY_LATE, LATE_BLOCKS, THREADS, gpu->competing_stream};
+    const bool ok = gpu_copy(gpu, spare, input.address, input.bytes, error) && call_queue(&round->call, error) &&
+                    finish(round, error) && fixture_poison_outputs(round->fixture, round->fixture->poison, error) &&
+                    round_poison_scratch(round, 1, error) &&
+                    device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) &&
+                    finish(round, error);
+    round->call.launch.stream = copy.stream;
+    return ok && gpu_launch_support(gpu, copy, (void *[]){&input.address, &spare, &vectors, &wait_ns}, error) &&
+           run_plainly(round, error);
 }
 
 static bool run_on_few_sms(Round *round, Error *missed, Error *error) {
@@ -79,31 +89,55 @@ static bool run_on_few_sms(Round *round, Error *missed, Error *error) {
     return finish(round, error) && run_plainly(round, error);
 }
 
+/* On a busy host one thread could finish before the other starts. So they go on until enough calls have overlapped. */
+typedef struct {
+    _Atomic uint32_t calls[2];
+    _Atomic uint32_t overlaps; /* calls during which the other thread began one */
+    _Atomic bool has_failed;
+    double deadline;
+} Meeting;
+
 typedef struct {
     Round *round;
+    Meeting *meeting;
+    uint32_t number;
     bool ok;
     Error error;
 } Caller;
 
+static bool goes_on(Meeting *meeting) {
+    return !meeting->has_failed && (meeting->calls[0] < LEAST_CALLS || meeting->calls[1] < LEAST_CALLS ||
+                                    (meeting->overlaps < WANTED_OVERLAPS && clock_seconds() < meeting->deadline));
+}
+
 static void *call_repeatedly(void *context) {
     Caller *const caller = context;
+    Meeting *const meeting = caller->meeting;
     const Gpu *const gpu = gpu_of(device_of(caller->round));
     caller->ok = cuda_ok(&gpu->api, gpu->api.cuCtxSetCurrent(gpu->context), "use the GPU", &caller->error);
-    for (uint32_t i = 0; caller->ok && i < THREAD_LAUNCHES; ++i) {
+    while (caller->ok && goes_on(meeting)) {
+        const uint32_t others = meeting->calls[1 - caller->number];
+        ++meeting->calls[caller->number];
         caller->ok = call_queue(&caller->round->call, &caller->error);
+        meeting->overlaps += meeting->calls[1 - caller->number] != others;
     }
+    meeting->has_failed |= !caller->ok;
     return NULL;
 }
 
 /* Each call has run alone before, so a refusal now is the engine's fault. */
-static bool call_from_both(Round *const rounds[2], Error *error) {
-    Caller callers[2] = {{rounds[0]}, {rounds[1]}};
+static bool call_from_both(Round *const rounds[2], Error *missed, Error *error) {
+    Meeting meeting = {.deadline = clock_seconds() + MOST_THREAD_SECONDS};
+    Caller callers[2] = {{rounds[0], &meeting, 0}, {rounds[1], &meeting, 1}};
     pthread_t other;
     if (pthread_create(&other, NULL, call_repeatedly, &callers[1]) != 0) {
         return FAIL(error, ERROR_UNAVAILABLE, "cannot start a thread");
     }
     (void)call_repeatedly(&callers[0]);
     (void)pthread_join(other, NULL);
+    if (meeting.overlaps == 0) {
+        error_set(missed, ERROR_UNAVAILABLE, "the results were right, but no two calls overlapped");
+    }
     const Caller *const failed = &callers[callers[0].ok];
     if (!failed->ok) {
         *error = failed->error;
@@ -113,7 +147,7 @@ static bool call_from_both(Round *const rounds[2], Error *error) {
     return true;
 }
 
-static bool run_beside_thread(Round *round, Error *error) {
+static bool run_beside_thread(Round *round, Error *missed, Error *error) {
     const Gpu *const gpu = gpu_of(device_of(round));
     Fixture fixture = {device_of(round)};
     Round small = *round;
@@ -127,7 +161,7 @@ static bool run_beside_thread(Round *round, Error *error) {
              fixture_poison_outputs(rounds[i]->fixture, rounds[i]->fixture->poison, error) && finish(round, error);
         rounds[i]->call.launch.stream = gpu->copy_streams[i];
     }
-    ok = ok && call_from_both(rounds, error) && round_check(round, error) &&
+    ok = ok && call_from_both(rounds, missed, error) && round_check(round, error) &&
          (round_check(&small, error) || FAIL_IN(error, "in the other thread"));
     call_release(&small.call);
     fixture_free(&fixture);
@@ -229,7 +263,7 @@ bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Er
     case AMID_FEW_SMS:
         return run_on_few_sms(round, missed, error);
     case AMID_OTHER_THREAD:
-        return run_beside_thread(round, error);
+        return run_beside_thread(round, missed, error);
     case AMID_RACE:
         return run_with_spare(round, race_memory(round->fixture, 0).end, run_race, error);
     case AMID_NOTHING:

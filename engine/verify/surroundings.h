@@ -15,7 +15,7 @@ typedef enum {
 } Surroundings;
 
 /* Launches a round that has been set up, and checks it. If this GPU or driver cannot offer the surroundings, that is no
- * failure: nothing is launched, and `missed` says why. */
+ * failure, and `missed` says why. */
 bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Error *error);
 
 #endif

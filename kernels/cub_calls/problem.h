@@ -38,7 +38,7 @@ template <class T> struct Scattered {
     using iterator_category = cuda::std::random_access_iterator_tag;
 };
 
-enum class Form { plain, in_place, flagged_if, distinct_outputs, iterators };
+enum class Form { plain, in_place, computed_flags, flagged_if, distinct_outputs, iterators };
 
 enum Option : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16, OWN_START = 32 };
 

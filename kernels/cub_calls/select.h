@@ -4,12 +4,22 @@
 #include "cub_calls/problem.h"
 
 #include <cub/device/device_select.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 namespace adapter {
 
 struct IsSet {
     __device__ int32_t operator()(uint8_t flag) const {
         return flag != 0 ? WIDE_TRUE : 0;
+    }
+};
+
+// A tile knows its count of these without a load, so only a fence makes it read its items before it publishes that.
+struct IsAfter {
+    int64_t gap;
+    __host__ __device__ bool operator()(int64_t index) const {
+        return index >= gap;
     }
 };
 
@@ -25,6 +35,10 @@ template <class P> struct select {
         const auto flags = input<P, uint8_t>(call, 1);
         if constexpr (P::form == Form::flagged_if) {
             return cub::DeviceSelect::FlaggedIf(before..., values, flags, results, count, n, IsSet{}, after);
+        } else if constexpr (P::form == Form::computed_flags) {
+            const auto computed =
+                thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), IsAfter{call.init[0]});
+            return cub::DeviceSelect::Flagged(before..., values, computed, count, n, after);
         } else if constexpr (P::form == Form::in_place && P::flagged) {
             return cub::DeviceSelect::Flagged(before..., values, flags, count, n, after);
         } else if constexpr (P::form == Form::in_place) {

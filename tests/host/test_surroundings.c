@@ -56,6 +56,11 @@ TEST(a_fault_of_one_call_form_is_found_unaided) {
     expect_only_form("SIM_WRONG=Form::in_place", "--primitive unique", "in-place", "keys[");
     expect_only_form("SIM_STRAYS=WatchedKey", "--primitive non_trivial_runs --length-type i32", "watched-equality",
                      "the equality was given 3 values that are none of the caller's, first 12345");
+    (void)expect_exit(
+        1, ON_SIM
+        "SIM_WRONG=Form::computed_flags scanscope verify --cccl t --primitive select --type i32 --output out.csv");
+    assert_string_equal(expect_exit(0, COLUMNS_NAMED "where,case,status < out.csv | grep ^,.*FAIL").out,
+                        ",computed-flags,FAIL\n");
 }
 
 TEST(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words) {

@@ -17,10 +17,11 @@
     "pipelines/lookahead_copy.h", "chunk.valid * SS_RESULT_BYTES;",                                                    \
         "(chunk.valid - (chunk.first == 0)) * SS_RESULT_BYTES;"
 
-/* It reads the word after the input's last one, and does nothing with it. */
+/* It reads the word after the input's last one, to no effect on a result. The assembler would drop an unused read. */
 #define READS_PAST_THE_END                                                                                             \
     "pipelines/lookback.cu", "    Items items;",                                                                       \
-        "    (void)relaxed_read(values_address(params) + params->n * SS_VALUE_BYTES + 7 & ~7ULL);\n    Items items;"
+        "    if (relaxed_read(values_address(params) + params->n * SS_VALUE_BYTES + 7 & ~7ULL) == 9) sleep_ns(1);\n"   \
+        "    Items items;"
 
 /* Each leaves every result right. */
 #define JOINS_PAST_THE_END "common/values.h", "index < values.valid ? acc_join", "index < SS_ITEMS ? acc_join"

@@ -48,6 +48,7 @@ static const struct {
     {PROBLEM(SCAN, F32, .op = OP_MAX), .form = CALL_WATCHED_OPERATOR},
     {PROBLEM(REDUCE_BY_KEY, I32, .op = OP_SUM), .form = CALL_ITERATORS},
     {PROBLEM(SCAN, I32, .op = OP_SUM), .form = CALL_OLDER_PTX},
+    {PROBLEM(SELECT, I32, .op = OP_SUM), .form = CALL_COMPUTED_FLAGS},
 };
 
 static bool set_type(Problem *problem, FieldId id, const char *name, Error *error) {

@@ -143,7 +143,8 @@ static bool prepare(void *adapters, const Plan *plan, const Buffers *buffers, co
     own->must_launch =
         plan->form != CALL_OLDER_PTX && /* a driver that is older than nvcc cannot read its PTX */
         (plan->problem.n == 0 || (plan->own_choice && plan_has_policy(plan) && plan->chosen_for_sm == 0));
-    const Item init = problem_init(&plan->problem);
+    const Item init = plan->form == CALL_COMPUTED_FLAGS ? item_of(one_gap_items(plan->geometry.tile_items))
+                                                        : problem_init(&plan->problem);
     memcpy(arguments->init, &init, sizeof arguments->init);
     const bool ok = adapters_get(adapters, plan, &own->function, error) && queue(call, error);
     call->scratch.bytes = MAX(arguments->scratch_bytes, 1);
@@ -164,7 +165,7 @@ static const char *why_it_differs(const Case *item) {
     if (strcmp(item->name, "any-bools") == 0) {
         return "in C++ a bool holds only 0 or 1";
     }
-    if (item->placement.in_place && primitive_compacts(problem->primitive) && item->plan.form != CALL_IN_PLACE) {
+    if (item->placement.in_place && primitive_compacts(problem->primitive) && item->plan.form == CALL_PLAIN) {
         return "CUB compacts in place only in select and unique, which are run so only with the tree's own policy";
     }
     const bool may_overflow = item->placement.most_selected != 0 || primitive_lists_offsets(problem->primitive);
@@ -175,7 +176,7 @@ static const char *why_it_differs(const Case *item) {
 
 static void adapt_case(Case *item, bool form_is_given) {
     Problem *const problem = &item->plan.problem;
-    if (item->placement.in_place && cub_has_form(&item->plan, CALL_IN_PLACE)) {
+    if (item->placement.in_place && item->plan.form == CALL_PLAIN && cub_has_form(&item->plan, CALL_IN_PLACE)) {
         item->plan.form = CALL_IN_PLACE;
     }
     const char *const reason = why_it_differs(item);

@@ -36,6 +36,7 @@ bool cub_has_form(const Plan *plan, CallForm form) {
         return !plan->wide_offsets && (untuned || plan_is_forced(plan));
     case CALL_IN_PLACE:
         return untuned && (problem->primitive == PRIMITIVE_SELECT || problem->primitive == PRIMITIVE_UNIQUE);
+    case CALL_COMPUTED_FLAGS:
     case CALL_FLAGGED_IF:
         return untuned && problem->primitive == PRIMITIVE_SELECT && problem_has_flags(problem);
     case CALL_DISTINCT_OUTPUTS:
@@ -64,6 +65,7 @@ bool form_is_watched(CallForm form) {
 
 void form_put_call(Text *out, const Plan *plan) {
     static const char *const overloads[CALL_FORM_COUNT] = {[CALL_IN_PLACE] = "in_place",
+                                                           [CALL_COMPUTED_FLAGS] = "computed_flags",
                                                            [CALL_FLAGGED_IF] = "flagged_if",
                                                            [CALL_DISTINCT_OUTPUTS] = "distinct_outputs",
                                                            [CALL_ITERATORS] = "iterators"};

@@ -98,6 +98,10 @@ static void set_build(const Cccl *cccl, const Plan *plan, uint32_t target, Value
                 CUB_CALLS[plan->problem.primitive].public_header,
                 values_get(values, "wish") != NULL ? "\n#include <cuda/execution>\n#include <cuda/memory_resource>"
                                                    : "");
+    if (plan->form == CALL_COMPUTED_FLAGS) {
+        text_put(&headers,
+                 "\n#include <thrust/iterator/counting_iterator.h>\n#include <thrust/iterator/transform_iterator.h>");
+    }
     values_take(values, "nvcc_flags", &flags);
     values_take(values, "headers", &headers);
     values_set(values, "subject", "CCCL %s (%s) with nvcc %s", cccl_version_text(cccl->version).text,
@@ -124,6 +128,7 @@ bool cub_write_call(const Repro *repro, const Sources *sources, Values *values, 
                plan.wide_offsets || cub_offsets_are_wide(problem) ? 64 : 32);
     values_set(values, "selecting", problem->primitive == PRIMITIVE_PARTITION ? "DevicePartition" : "DeviceSelect");
     values_set_if(values, call_form_name(plan.form), true);
+    values_set(values, "gap", "%u", one_gap_items(plan.geometry.tile_items));
     set_function(&plan, values);
     set_arguments(&plan, sources, values);
     set_build(&cccl, &plan, target, values);

@@ -197,6 +197,17 @@ static bool plan_sm(const Planner *planner, const List *problems, const Axis *fo
     return ok;
 }
 
+/* Like primitives share their formats' code. To keep a GPU's spot check short, only the first of them gets it there. */
+static bool repeats_formats(const Planner *planner, Primitive primitive) {
+    bool repeats = false;
+    for (Primitive earlier = 0; earlier < primitive; ++earlier) {
+        repeats |=
+            request_covers(planner->request, earlier) && PRIMITIVES[earlier]->formats == PRIMITIVES[primitive]->formats;
+    }
+    return repeats && planner->for_formats && planner->request->level == LEVEL_QUICK &&
+           !planner->device.choice.emulated;
+}
+
 /* Unless the request names problems, these go first: they are quick and reach far, so --fail-fast ends soon. */
 static bool plan_varieties(const Planner *planner) {
     const Request *const request = planner->request;
@@ -206,8 +217,9 @@ static bool plan_varieties(const Planner *planner) {
     bool ok = true;
     for (Primitive primitive = 0; wanted && primitive < PRIMITIVE_COUNT; ++primitive) {
         const PrimitiveInfo *const row = PRIMITIVES[primitive];
+        const bool is_due = request_covers(request, primitive) && !repeats_formats(planner, primitive);
         for (const Variety *variety = planner->for_formats ? row->formats : row->varieties;
-             ok && request_covers(request, primitive) && variety->policy != NULL; ++variety) {
+             ok && is_due && variety->policy != NULL; ++variety) {
             const Problem problem = settings_problem(primitive, variety->settings);
             const Question question = {&(Subject){.policy = variety->policy, .sm = planner->sm}, NULL, &problem,
                                        FORCE_NOTHING, &planner->device};
