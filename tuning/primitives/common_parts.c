@@ -36,7 +36,7 @@ const TuningClass CLASSES_BY_TWO_SIZES[] = {
     {{NULL}, {NULL}},
 };
 
-#define SMALL "lookback:threads=64,items=3"
+#define SMALL "lookback:threads=64,items=5" /* every byte of a word, and one more */
 #define DIRECT "lookback:threads=32,items=5,load=direct"
 
 /* A conversion tries two formats at once. Between them: each kind of operand, of result and of key, each width of a
