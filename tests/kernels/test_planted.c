@@ -3,6 +3,8 @@
 
 #include "engine/report/report.h"
 
+#include <stdlib.h>
+
 #define VERIFY "scanscope verify --device emu --kernels planted "
 #define BACK " --policy lookback:threads=96,items=5"
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
@@ -181,6 +183,9 @@ static size_t find_fault(const Fault *fault, const char *flags, Table *table) {
 /* Most faults show in their first failure. Stopping there saves the other cases, and the shrinking. */
 static void is_caught(void **state) {
     const Fault *const fault = *state;
+    if (getenv("SCANSCOPE_TEST_LONG") == NULL && (fault - faults) % 2 == 1) { /* .ci/run plants them all */
+        skip();
+    }
     plant(fault->file, fault->from, fault->to);
     Table table;
     size_t row = find_fault(fault, "--fail-fast", &table);
