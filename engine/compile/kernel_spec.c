@@ -105,7 +105,7 @@ KernelSpec kernel_spec(const Plan *plan) {
         define_choice(&spec, "COPY", "COPY", names_at(KNOBS[KNOB_LA_COPY].choices, geometry->copy));
         define_choice(&spec, "MODIFIER", "MODIFIER", "default");
     } else {
-        define_number(&spec, "DETERMINISTIC", plan->problem.deterministic && problem_rounds(&plan->problem));
+        define_number(&spec, "DETERMINISTIC", problem_needs_same_bits(&plan->problem));
         define_choice(&spec, "LOAD", "ACCESS", knob_text(policy, KNOB_LOAD).text);
         define_choice(&spec, "STORE", "ACCESS", knob_text(policy, KNOB_STORE).text);
         define_choice(&spec, "GRID", "GRID", knob_text(policy, KNOB_GRID).text);

@@ -100,12 +100,17 @@ void engines_close(Engines *engines) {
     }
 }
 
+bool call_bind(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
+               Error *error) {
+    *call = (Call){plan->engine, engines->device};
+    return ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error);
+}
+
 bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                   Error *error) {
-    *call = (Call){plan->engine, engines->device};
     Device *const device = engines->device;
     const bool ok =
-        ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error) &&
+        call_bind(engines, plan, buffers, workspace, call, error) &&
         (call->scratch.bytes == 0 || device->ops->allocate(device, call->scratch.bytes, &call->given_scratch, error));
     call->scratch.address = call->given_scratch;
     return ok;

@@ -44,10 +44,8 @@ typedef struct {
 typedef struct {
     EngineId engine;
     Device *device;
-    Launch launch; /* an engine that launches itself heeds only its stream */
-    /* Such an engine sets the bytes that it asks for, and is given them. A caller may then put other memory in their
-     * place, at any address and with any content. */
-    Workspace scratch;
+    Launch launch;     /* an engine that launches itself heeds only its stream */
+    Workspace scratch; /* such an engine sets the bytes; they may lie at any address and hold anything */
     uint64_t given_scratch;
     void *own;
 } Call;
@@ -136,7 +134,10 @@ void engines_retire(Engines *engines, size_t task);
 /* They can then be used afresh. */
 void engines_close(Engines *engines);
 
-/* It waits for an announced plan's kernel. The call is to be released, even on failure. */
+/* These wait for an announced plan's kernel. The call is to be released, even on failure. call_bind leaves it to the
+ * caller to find the scratch that the engine asks for. */
+bool call_bind(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
+               Error *error);
 bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                   Error *error);
 

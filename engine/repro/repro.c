@@ -136,8 +136,6 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
                  {"compared", !reads || (!is_overwritten && strstr(repro->outcome.detail, array->name) != NULL)},
                  {"guarded", is_placed && values_get(values, "unmapped") == NULL}};
     const char *const type = array_cpp_type(problem, id);
-    const uint64_t step =
-        placement->by_members ? type_alignment(problem_array_type(problem, id)) : problem_item_bytes(problem, id);
     const ShortText room = array->extent == EXTENT_ONE ? short_printf("1")
                            : array->extent == EXTENT_SELECTED && placement->most_selected != 0
                                ? short_printf("%" PRIu64, placement->most_selected)
@@ -156,7 +154,8 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
         values_set(values, short_printf("%s.host", item.text).text, "%s", /* a vector of bools has no data() */
                    problem_array_type(problem, id) == TYPE_BOOL ? "uint8_t" : type);
         values_set(values, short_printf("%s.room", item.text).text, "%s", room.text);
-        values_set(values, short_printf("%s.offset", item.text).text, "%" PRIu64, placement->offsets[id] * step);
+        values_set(values, short_printf("%s.offset", item.text).text, "%" PRIu64,
+                   placement_offset_bytes(placement, problem, id));
     }
 }
 
@@ -187,8 +186,7 @@ static bool check_writable(const Round *round, Error *error) {
     if (problem->has_op_file) {
         return FAIL(error, ERROR_UNAVAILABLE, "none is written for an operator from a file");
     }
-    const uint64_t longest = round->longest_run != 0 ? round->longest_run : problem_longest_run(problem);
-    return !field_applies(FIELD_LENGTH_TYPE, problem->primitive) || problem->n <= longest ||
+    return !field_applies(FIELD_LENGTH_TYPE, problem->primitive) || problem->n <= round_longest_run(round) ||
            FAIL(error, ERROR_UNAVAILABLE, "none is written where a length or an offset may not fit its type");
 }
 

@@ -285,12 +285,10 @@ void case_describe(const Case *item, Text *out) {
         }
     }
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        const uint64_t step = item->placement.by_members ? type_alignment(problem_array_type(problem, id))
-                                                         : problem_item_bytes(problem, id);
         const bool is_placed = !item->placement.in_place || id != primitive_output(problem->primitive, 0);
         if (problem_has(problem, id) && is_placed && item->placement.offsets[id] != 0) {
             put_phrase(&words, primitive_array(problem->primitive, id)->name);
-            text_printf(&words, " at byte offset %" PRIu64, item->placement.offsets[id] * step);
+            text_printf(&words, " at byte offset %" PRIu64, placement_offset_bytes(&item->placement, problem, id));
         }
     }
     put_phrase(&words, item->placement.in_place ? "in place" : NULL);

@@ -6,6 +6,12 @@ static uint64_t aligned(uint64_t bytes) {
     return (bytes + FIXTURE_GUARD_BYTES - 1) / FIXTURE_GUARD_BYTES * FIXTURE_GUARD_BYTES;
 }
 
+uint64_t placement_offset_bytes(const Placement *placement, const Problem *problem, ArrayId id) {
+    const uint64_t step =
+        placement->by_members ? type_alignment(problem_array_type(problem, id)) : problem_item_bytes(problem, id);
+    return placement->offsets[id] * step;
+}
+
 /* Lays the regions out from address 0: the inputs' area, then the outputs'. */
 static void lay_out(const Problem *problem, const Placement *placement, Region *regions, Region *areas) {
     const uint64_t selected = placement->most_selected != 0 ? placement->most_selected : problem->n;
@@ -17,9 +23,7 @@ static void lay_out(const Problem *problem, const Placement *placement, Region *
         for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
             if (problem_has(problem, id) && problem_writes(problem, id) == (area == 1)) {
                 const bool has_room = id != primitive_output(problem->primitive, 0) || !placement->in_place;
-                const uint64_t step = placement->by_members ? type_alignment(problem_array_type(problem, id))
-                                                            : problem_item_bytes(problem, id);
-                regions[id] = (Region){end + FIXTURE_GUARD_BYTES + placement->offsets[id] * step,
+                regions[id] = (Region){end + FIXTURE_GUARD_BYTES + placement_offset_bytes(placement, problem, id),
                                        has_room ? problem_array_bytes(problem, id, selected) : 0};
                 end = aligned(regions[id].address + regions[id].bytes) + FIXTURE_GUARD_BYTES;
             }

@@ -23,6 +23,8 @@ typedef struct {
     bool by_members;        /* a tuple's offset counts its widest members, not items */
 } Placement;
 
+uint64_t placement_offset_bytes(const Placement *placement, const Problem *problem, ArrayId id);
+
 /* One thread's host buffers, each for a block of the widest items: the upper bounds of rounded results, the places of
  * heads, and what the device holds. Then each array has its own, for an input or for what an output should be. */
 enum { STAGE_UPPER, STAGE_HEADS, STAGE_ACTUAL, STAGE_ARRAYS };

@@ -4,7 +4,7 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
     Fixture *const fixture = round->fixture;
     Call *const call = &round->call;
     call_release(call);
-    if (!call_prepare(round->engines, &round->plan, buffers, &fixture->workspace, call, error) ||
+    if (!call_bind(round->engines, &round->plan, buffers, &fixture->workspace, call, error) ||
         (call->scratch.bytes != 0 && !fixture_new_scratch(fixture, call->scratch.bytes, error))) {
         return false;
     }
@@ -41,8 +41,7 @@ bool round_set_up(Round *round, Error *error) {
 bool round_check(Round *round, Error *error) {
     Device *const device = round->fixture->device;
     const Problem *const problem = &round->plan.problem;
-    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan),
-                                  round->longest_run != 0 ? round->longest_run : problem_longest_run(problem),
+    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan), round_longest_run(round),
                                   ENGINES[round->plan.engine]->multiplies_in_results};
     return device->ops->finish(device, error) && check_fixture(round->fixture, &request, &round->summary, error);
 }

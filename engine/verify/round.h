@@ -20,6 +20,10 @@ typedef struct {
     CheckSummary summary;
 } Round;
 
+static inline uint64_t round_longest_run(const Round *round) {
+    return round->longest_run != 0 ? round->longest_run : problem_longest_run(&round->plan.problem);
+}
+
 /* Lays the arrays out, binds the call to them, fills the inputs and poisons the outputs. */
 bool round_set_up(Round *round, Error *error);
 

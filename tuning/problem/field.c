@@ -134,9 +134,8 @@ static bool read_label(const char *text, ShortText *kept, Error *error) {
            FAIL(error, ERROR_INPUT, "the operator %.60s is not loaded; give its file with --op-file", text);
 }
 
-/* Only float arithmetic can vary from run to run, so for any other problem the rules ignore --deterministic. */
 static uint64_t wants_same_bits(const Problem *problem) {
-    return problem->deterministic && problem_rounds(problem);
+    return problem_needs_same_bits(problem);
 }
 
 #define MEMBER(member) .offset = offsetof(Problem, member), .bytes = sizeof(((Problem *)NULL)->member)

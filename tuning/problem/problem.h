@@ -138,6 +138,11 @@ AccumulatorWords problem_accumulator_words(const Problem *problem);
 /* Float arithmetic gives the only results that depend on how items are grouped. */
 bool problem_rounds(const Problem *problem);
 
+/* Only float arithmetic can vary from run to run, so any other problem is deterministic unasked. */
+static inline bool problem_needs_same_bits(const Problem *problem) {
+    return problem->deterministic && problem_rounds(problem);
+}
+
 /* Whether the values are single numbers that keep their type, under a built-in operator that is no product of floats.
  */
 bool problem_is_plain(const Problem *problem);

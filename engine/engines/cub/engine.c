@@ -83,7 +83,7 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     choice->plan = (Plan){.problem = *problem, .device_sm = question->device->limits.sm};
     choice->runnable = true;
     const CubTree *const tree = tree_of(question->subject->opened);
-    if (cub_is_stable(problem) &&
+    if (problem_needs_same_bits(problem) &&
         (!chooses_itself(question) ||
          !cub_has_call(tree != NULL ? &tree->cccl : &(Cccl){.version = UINT32_MAX}, problem))) {
         choice->runnable = FAIL(&choice->reason, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);

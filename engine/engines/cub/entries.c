@@ -35,7 +35,7 @@ static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan,
         cccl->version < FIRST_UNIQUE_IN_PLACE) {
         return FAIL(error, ERROR_UNAVAILABLE, "the unique of CCCL %s has no form in place", version.text);
     }
-    if (cub_is_stable(problem) && (tuned || !cub_has_call(cccl, problem))) {
+    if (problem_needs_same_bits(problem) && (tuned || !cub_has_call(cccl, problem))) {
         return FAIL(error, ERROR_UNAVAILABLE, CUB_NOT_DETERMINISTIC);
     }
     if (problem_converts(problem) && (cub_is_widened(problem) || (predicate_operand(problem->type) != problem->type &&
@@ -74,16 +74,12 @@ CppCall cpp_call_of(const Problem *problem, Called called) {
                      widened ? type_info(problem_accumulator(problem))->bytes : cpp_accumulator_bytes(problem)};
 }
 
-bool cub_is_stable(const Problem *problem) {
-    return problem->deterministic && problem_rounds(problem);
-}
-
 /* CUB grants the same bits only to a sum in f32 or f64, and refuses to compile any other such call. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem) {
     const uint32_t first = CUB_CALLS[problem->primitive].first_deterministic_version;
     const Type result = problem_result_type(problem);
-    return !cub_is_stable(problem) || (first != 0 && cccl->version >= first && problem->op == OP_SUM &&
-                                       (result == TYPE_F32 || result == TYPE_F64));
+    return !problem_needs_same_bits(problem) || (first != 0 && cccl->version >= first && problem->op == OP_SUM &&
+                                                 (result == TYPE_F32 || result == TYPE_F64));
 }
 
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
@@ -100,8 +96,9 @@ void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called c
         text_printf(out, "_of<%s>", accumulator);
     }
     text_printf(out, ", 0%s%s%s%s%s%s", problem->inclusive ? " | INCLUSIVE" : "",
-                problem->inclusive && problem->has_init ? " | HAS_INIT" : "", cub_is_stable(problem) ? " | STABLE" : "",
-                called == CALLED_SCATTERED ? " | SCATTERED" : "", problem_has_flags(problem) ? " | FLAGGED" : "",
+                problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
+                problem_needs_same_bits(problem) ? " | STABLE" : "", called == CALLED_SCATTERED ? " | SCATTERED" : "",
+                problem_has_flags(problem) ? " | FLAGGED" : "",
                 problem->has_op_file && !problem->has_init ? " | OWN_START" : "");
     if (is_typed) {
         text_printf(out, ", %s, %s", type_info(problem_result_type(problem))->cpp, accumulator);
@@ -173,7 +170,7 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
         text_printf(out, "using Selector = Pinned<Own<Call>, %u>;\n", plan->chosen_for_sm);
     }
     const bool tuned = borrowed || plan_is_forced(plan);
-    const bool stable = cub_is_stable(problem);
+    const bool stable = problem_needs_same_bits(problem);
     form_put_entry(out, plan,
                    tuned    ? "dispatch_tuned<Call, Selector>"
                    : stable ? "dispatch_stable<Call>"

@@ -28,9 +28,6 @@ bool cub_is_widened(const Problem *problem);
 /* What the limits of a policy depend on. */
 CppCall cpp_call_of(const Problem *problem, Called called);
 
-/* Whether CUB has to be asked for the same bits in every run. */
-bool cub_is_stable(const Problem *problem);
-
 /* False for a deterministic problem that the tree's public interface cannot be asked for. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem);
 

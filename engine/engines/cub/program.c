@@ -118,7 +118,7 @@ bool cub_write_call(const Repro *repro, const Sources *sources, Values *values, 
         ((plan_is_forced(&plan) || plan.chosen_for_sm != 0) && !set_selector(&plan, target, values, error))) {
         return false;
     }
-    if (cub_is_stable(problem)) {
+    if (problem_needs_same_bits(problem)) {
         values_set(values, "wish", "cuda::execution::require(cuda::execution::determinism::run_to_run)");
     }
     const bool has_wish = values_get(values, "wish") != NULL;

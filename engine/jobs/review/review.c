@@ -126,7 +126,7 @@ static bool has_plan(const Review *review, const Problem *problem) {
 
 static void add_plan(Review *review, Problem problem) {
     const Plan plan = {problem, .engine = review->request.subject.opened->engine, .own_choice = true};
-    if (!has_plan(review, &problem) && !(problem.deterministic && problem_rounds(&problem))) {
+    if (!has_plan(review, &problem) && !problem_needs_same_bits(&problem)) {
         LIST_PUSH(&review->plans, plan);
     }
 }
