@@ -56,9 +56,9 @@ static Request request_of(const char *command) {
 
 TEST(a_tree_answers_for_itself_and_is_compiled_once_for_its_content) {
     fake_tree("a", "11 107 STRIPED");
-    (void)expect_exit(0, "export FAKE_NVCC_LOG=$PWD/log; scanscope policy --cccl a" I32
-                         "--sm 100,107,110 --output a.csv &&"
-                         "cp -r a moved && touch moved/cub/* && scanscope policy --cccl moved --sm 80");
+    (void)expect_exit(
+        0, "export FAKE_NVCC_LOG=$PWD/log; scanscope policy --cccl a" I32 "--sm 100,107,110 --output a.csv &&"
+           "cp -r a moved && touch moved/cub/* && scanscope policy --cccl moved --primitive scan --sm 80");
     assert_string_equal(expect_exit(0, "wc -l < log").out, "2\n"); /* for the nvcc in use, and the newest */
     Table table = read_table("a.csv");
     assert_true(table_is(&table, 0, COLUMN_ITEMS, "7") && table_is(&table, 2, COLUMN_ITEMS, "11"));

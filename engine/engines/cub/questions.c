@@ -92,15 +92,17 @@ uint32_t questions_primitives(const List *questions) {
     return primitives;
 }
 
-bool questions_divide(const List *questions, List *always, List *further, Error *error) {
+bool questions_complete(const List *questions, List *all, Error *error) {
     bool ok = true;
     for (Primitive primitive = 0; ok && primitive < PRIMITIVE_COUNT; ++primitive) {
-        ok = add_presets(&(Axes){0}, primitive, always, error);
-        add_classes(primitive, always);
+        ok = add_presets(&(Axes){0}, primitive, all, error);
+        add_classes(primitive, all);
     }
     for (size_t i = 0; ok && i < questions->count; ++i) {
         const Problem *const problem = LIST_AT(questions, const Problem, i);
-        ok = is_usual(problem) || is_listed(problem, always) || LIST_ADD(further, *problem, error);
+        if (!is_usual(problem)) {
+            questions_add(problem, all);
+        }
     }
-    return ok && questions_usual(always, error);
+    return ok && questions_usual(all, error);
 }

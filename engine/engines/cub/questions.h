@@ -18,7 +18,7 @@ void questions_add(const Problem *problem, List *questions);
 /* A bit for each of their primitives; all for an empty list. */
 uint32_t questions_primitives(const List *questions);
 
-/* Fills `always` with what every question of a tree covers, and `further` with the questions beyond that. */
-bool questions_divide(const List *questions, List *always, List *further, Error *error);
+/* Fills `all` with the questions, and with what a tree is always asked. */
+bool questions_complete(const List *questions, List *all, Error *error);
 
 #endif

@@ -23,8 +23,15 @@ typedef struct {
     List answers; /* of TreeAnswer, by question and SM */
 } CubTree;
 
-/* Compiles and runs the programs that ask, or finds their output in the cache. The output answers for the questions,
- * and for every primitive unless one that is not among them fails. */
+typedef struct {
+    char text[96];
+} QuestionText;
+
+QuestionText tree_question(const Cccl *cccl, Nvcc nvcc, Problem problem, Called called);
+Primitive tree_primitive_asked(const char *question);
+
+/* asking.c: compiles and runs the programs that ask, or finds their output in the cache. The output answers for the
+ * questions, and for every usual problem of their primitives. */
 bool tree_ask(const Cccl *cccl, const Sources *sources, const List *questions, Text *output, Error *error);
 
 /* Takes over that output. The tree is to be freed, even on failure. */
