@@ -5,12 +5,13 @@
 
 #include "engine/compile/sources.h"
 #include "engine/engines/engine.h"
+#include "engine/engines/facts.h"
 #include "tuning/problem/axes.h"
 
 /* A source that has answered. The engine's private state begins with this. */
 typedef struct {
     EngineId engine;
-    Path source;
+    Path source;   /* a name for it that cannot come to mean another */
     char name[96]; /* "CCCL 3.6.0 (h0123456789abcdef)" */
     ShortText version, revision, compiler;
     char compiler_release[128];
@@ -18,22 +19,21 @@ typedef struct {
     Axis targets;  /* the SMs that its compiler has */
 } Opened;
 
-/* One kernel's machine code. */
-typedef struct {
-    uint32_t plan; /* its place in the list */
-    uint32_t sm;
-    ShortText name; /* without namespaces or template arguments */
-    uint64_t hash;  /* of its instructions, constants and shared memory's size */
-    uint32_t code_bytes, shared_bytes, registers, spill_bytes, stack_bytes;
-} MachineCode;
-
 typedef enum { HEADER_EDITED, HEADER_ADDED, HEADER_REMOVED } HeaderFate;
 
 typedef struct {
     char name[256]; /* as it is included */
     HeaderFate fate;
-    uint32_t primitives; /* a bit for each whose call includes it, in either source and under any #if */
+    /* These are sets of families. The first has those whose calls include it, in either source and under any #if. */
+    uint32_t included_by;
+    uint32_t serves; /* the same; but of a file of policies, only those whose own such files lead to it */
+    uint32_t owners; /* whose own such file it is */
+    bool tests_sm;   /* its code may depend on the SM that it is compiled for */
 } HeaderChange;
+
+/* A sample is few enough calls to compile their kernels. The other has the types and offsets that select differently.
+ */
+typedef enum { BREADTH_SAMPLE, BREADTH_POLICIES } Breadth;
 
 /* C++ that is printed for the user. It starts as {0}. */
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
     void *items;
     size_t item_bytes;
     const Axis *sms;
-    const char *text;
+    const char *text; /* for a survey, the folder for its cubins; it may be empty */
 } SourceWork;
 
 typedef bool SourceWorker(const SourceWork *work, Text *output, Error *error);
@@ -76,15 +76,29 @@ struct SourceOps {
      * over. */
     bool (*list_questions)(const Axes *axes, List *problems, Error *error);
     SourceWorker *ask;
+    SourceWorker *ask_what_answers; /* a selector that cannot answer is no failure */
     Opened *(*open)(Text *answers, Error *error);
     void (*close)(Opened *opened);
     bool (*was_asked)(const Opened *opened, const Problem *problem);
+    const char *(*refusal)(const Opened *opened, Primitive primitive); /* why it did not answer, or NULL */
     Description (*describe)(const Opened *opened, const Plan *plan);
 
     /* From this size on, other kernels run, with 64-bit offsets. */
     uint64_t (*first_wide_size)(Primitive primitive);
-    /* Compiles every Plan for each SM, and gives the MachineCode of each kernel that a plan's call can launch. */
-    SourceWorker *compile;
+    const Names *families;
+    /* These append Specimens: those for a family, with no SMs; and for each policy that the source selects for the
+     * axes' primitives, one with its SM. */
+    bool (*list_specimens)(const Axes *axes, uint32_t family, Breadth breadth, List *specimens, Error *error);
+    bool (*list_choices)(const Opened *opened, const Axes *axes, const Axis *sms, List *specimens, Error *error);
+    Specimen (*specimen_of)(const Plan *plan);
+    /* These give Facts: of each Specimen in turn, or of the file whose path is the items. */
+    SourceWorker *survey, *survey_file;
+    /* For the texts of FACT_POLICY: whether two differ, and how; and one in short. */
+    bool (*policies_differ)(const char *old, const char *new, Text *how);
+    void (*put_policy)(const char *printed, Text *out);
+    /* For two revisions: a line for each commit after the first, up to the second, that touches a header. It has the
+     * commit as a source, a tab and a description. */
+    bool (*list_commits)(const char *old, const char *new, Text *lines, Error *error);
     /* Appends a HeaderChange, by name, for each header that differs in more than comments and spacing. */
     bool (*compare_headers)(const Opened *old, const Opened *new, List *changes, Error *error);
 

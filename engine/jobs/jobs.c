@@ -18,6 +18,8 @@
 const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &SHRINK_JOB, &PROGRAMS_JOB, &COMPARE_JOB, &TUNE_JOB,
                                     &RUN_JOB,   &SOURCE_JOB, &WHY_JOB,    &MONITOR_JOB,  &SOAK_JOB,    NULL};
 
-const TableKind *const TABLE_KINDS[] = {
-    &POLICY_TABLE, &VERIFY_TABLE, &COMPARE_TABLE, &DIFF_TABLE, &TUNE_TABLE, &DEVICES_TABLE, &FINDINGS_TABLE, &RUN_TABLE,
-    &CODE_TABLE,   &WHY_TABLE,    &SIGNOFF_TABLE, &SOAK_TABLE, NULL};
+const TableKind *const TABLE_KINDS[] = {&POLICY_TABLE, &VERIFY_TABLE,  &COMPARE_TABLE,     &DIFF_TABLE,
+                                        &TUNE_TABLE,   &DEVICES_TABLE, &FINDINGS_TABLE,    &RUN_TABLE,
+                                        &CODE_TABLE,   &WHY_TABLE,     &SIGNOFF_TABLE,     &SOAK_TABLE,
+                                        &LAUNCH_TABLE, &MISFIT_TABLE,  &CALL_POLICY_TABLE, &HEADER_TABLE,
+                                        NULL};

@@ -27,6 +27,7 @@ static const char style[] =
     "dt,p.note,footer{color:var(--faint);font-size:13px}dd{margin:0}footer{margin-top:28px}\n"
     "article{margin:10px 0}article p{margin:2px 0}\n"
     "pre{background:#f2f4f6;padding:6px 10px;margin:4px 0;font-size:12px;white-space:pre-wrap}\n"
+    "ins,del{text-decoration:none}ins{color:var(--good)}del{color:var(--bad)}summary{font-size:13px;cursor:pointer}\n"
     "figure{display:inline-block;vertical-align:top;margin:0 6px 12px 0;width:345px;max-width:100%}\n"
     "figure.wide{display:block;width:auto}figcaption{font-size:13px;font-weight:600}\n"
     "svg{max-width:100%;height:auto;font-size:11px}svg text{fill:#39424c}\n"

@@ -13,6 +13,15 @@ Request request_default(void) {
     return (Request){.seed = 1, .threshold_percent = 1};
 }
 
+uint32_t request_named_families(const Request *request) {
+    const Axis *const primitives = &request->axes.axis[FIELD_PRIMITIVE];
+    uint32_t families = request->other_families;
+    for (uint32_t i = 0; i < primitives->count; ++i) {
+        families |= 1U << primitives->values[i];
+    }
+    return families;
+}
+
 Request request_for_first(const Request *request) {
     Request narrowed = *request;
     narrowed.first = NULL;
@@ -39,7 +48,7 @@ bool request_check_output(const Request *request, const char *output, Error *err
                                           &request->sides[SIDE_CMP].subject.profiles};
     bool read =
         file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
-        file_same(output, readable_path(request->flag_input)) ||
+        file_same(output, readable_path(request->flag_input)) || file_same(output, request->also) ||
         (request->op_file != NULL && file_same(output, operator_file_latest()->source.path.text)) ||
         (request->expect != NULL &&
          (file_same(output, request->expect) || file_same(output, path_join(request->expect, "devices.csv").text))) ||
@@ -139,6 +148,12 @@ bool request_shares_source(const Request *request) {
 
 void request_take_opened(Request *request, const Opened *ref, const Opened *cmp) {
     const bool by_side = cmp != NULL && (request_compares_sources(request) || request->borrows_choices);
+    for (Side side = 0; cmp != NULL && side < SIDE_COUNT; ++side) {
+        const Opened *const opened = side == SIDE_REF ? ref : cmp;
+        Subject *const own = &request->sides[side].subject;
+        Subject *const named = own->source != NULL ? own : &request->subject;
+        named->source = named->source != NULL && opened != NULL ? opened->source.text : named->source;
+    }
     request->subject.opened = cmp;
     request->sides[SIDE_REF].subject.opened = by_side ? ref : NULL;
     request->sides[SIDE_CMP].subject.opened = by_side ? cmp : NULL;

@@ -44,6 +44,8 @@ typedef struct {
     bool quiet;             /* workers must not write to the terminal */
 
     bool resources, differences; /* policy */
+    uint32_t other_families;     /* policy and review: those beyond our primitives that --primitive names */
+    const char *also;            /* review: a file of the user's kernels */
     const char *model;           /* of GPU, in place of the one present */
 
     Level level;           /* verify */
@@ -82,6 +84,14 @@ static inline bool request_has_input(const Request *request) {
 static inline bool request_covers(const Request *request, Primitive primitive) {
     return !axes_given(&request->axes, FIELD_PRIMITIVE) || axis_has(&request->axes.axis[FIELD_PRIMITIVE], primitive);
 }
+
+/* False if --primitive names only others. */
+static inline bool request_has_primitives(const Request *request) {
+    return request->other_families == 0 || axes_given(&request->axes, FIELD_PRIMITIVE);
+}
+
+/* A bit for each that --primitive names. */
+uint32_t request_named_families(const Request *request);
 
 /* The request for `first` alone. */
 Request request_for_first(const Request *request);

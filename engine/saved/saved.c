@@ -33,8 +33,9 @@ static bool read_two(SavedTables *saved, const char *const *paths, double thresh
 
 /* A table that the folder lacks is left out. */
 static bool read_review(SavedTables *saved, const char *folder, Error *error) {
+    FORMAT(saved->folder.text, "%s", folder);
     bool ok = file_read(path_join(folder, "review.md").text, MOST_REPORT_BYTES, &saved->report, error);
-    for (size_t i = 0; ok && i < REVIEW_TABLE_FILES; ++i) {
+    for (size_t i = 0; ok && i < REVIEW_PARTS; ++i) {
         const Path path = path_join(folder, REVIEW_FILES[i]);
         ok = !file_exists(path.text) || add_file(saved, path.text, error);
     }
@@ -64,7 +65,17 @@ bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, do
     if (count > 2) {
         return FAIL(error, ERROR_INPUT, "at most two files open together, and %u were given", count);
     }
+    saved->folder = path_folder(paths[0]);
     return count == 2 ? read_two(saved, paths, threshold_percent, error) : add_file(saved, paths[0], error);
+}
+
+void saved_put_sass(const SavedTables *saved, const Table *table, size_t row, Text *out) {
+    const char *const name = table_get(table, row, COLUMN_SASS);
+    Error error;
+    if (sass_is_name(name) && saved->folder.text[0] != '\0' &&
+        !file_read(path_join(saved->folder.text, name).text, MOST_REPORT_BYTES, out, &error)) {
+        text_printf(out, "%s\n", error.message);
+    }
 }
 
 void saved_free(SavedTables *saved) {

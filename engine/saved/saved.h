@@ -3,8 +3,9 @@
 #define ENGINE_SAVED_SAVED_H
 
 #include "engine/table/table.h"
+#include "util/files.h"
 
-enum { SAVED_MOST_TABLES = 4 };
+enum { SAVED_MOST_TABLES = 7 };
 
 /* It starts as {0}. The first table is the one to show first. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     Table tables[SAVED_MOST_TABLES];
     ShortText names[SAVED_MOST_TABLES];
     bool is_folder;
+    Path folder;   /* that a review's tables are in */
     Text report;   /* a review's or a sign-off's, in Markdown */
     Text warnings; /* lines */
 } SavedTables;
@@ -20,6 +22,9 @@ typedef struct {
  * They are to be freed, even on failure. */
 bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, double threshold_percent, Error *error);
 void saved_free(SavedTables *saved);
+
+/* Appends the diff of instructions that a row of machine code names, if it names one. */
+void saved_put_sass(const SavedTables *saved, const Table *table, size_t row, Text *out);
 
 /* The results of compare, verify or why that were recorded on an H100. Of the two comparisons, it is the one with that
  * primitive. */

@@ -48,6 +48,10 @@
     X(CUB_EXTRA, "cub_extra", "", TEXT, RULE)                                                                          \
     X(CUB_POLICY, "cub_policy", "", TEXT, RULE)                                                                        \
     X(ACCUMULATOR, "accumulator", "Accumulator", TEXT, RESULT)                                                         \
+    X(CALL, "call", "Call", TEXT, RESULT)                                                                              \
+    X(HEADER, "header", "Header", TEXT, RESULT)                                                                        \
+    X(INCLUDED_BY, "included_by", "Included By", TEXT, RESULT)                                                         \
+    X(COMPILED_FOR, "compiled_for", "Compiled For", TEXT, RESULT)                                                      \
     X(KERNEL, "kernel", "Kernel", TEXT, RESULT)                                                                        \
     X(FINDING, "finding", "Finding", TEXT, RESULT)
 
@@ -111,6 +115,11 @@
     X(NEW_BYTES, "new_code_bytes", "New Bytes", REAL, RESULT)                                                          \
     X(OLD_REGISTERS, "old_registers", "Old Regs", REAL, RESULT)                                                        \
     X(NEW_REGISTERS, "new_registers", "New Regs", REAL, RESULT)                                                        \
+    X(OLD_SPILL_BYTES, "old_spill_bytes", "", REAL, RESULT)                                                            \
+    X(NEW_SPILL_BYTES, "new_spill_bytes", "", REAL, RESULT)                                                            \
+    X(SASS, "sass", "SASS", TEXT, RESULT)                                                                              \
+    X(OLD_LAUNCHES, "old_launches", "Old Launches", TEXT, RESULT)                                                      \
+    X(NEW_LAUNCHES, "new_launches", "New Launches", TEXT, RESULT)                                                      \
     X(CHANGES, "changes", "Changes", TEXT, RESULT)                                                                     \
     X(VARIANT, "variant", "Variant", TEXT, RESULT)                                                                     \
     X(SCORE, "score", "Score", REAL, RESULT)                                                                           \

@@ -2,7 +2,7 @@
 // headers, and entries.h, with a function for each problem and tuning.
 #include "settings.h"
 
-#if SS_TUNED
+#if SS_ENVIRONMENT
 #include <cuda/execution>
 #include <cuda/memory_resource>
 #include <cuda/stream_ref>
@@ -10,7 +10,7 @@
 
 namespace adapter {
 
-#if SS_TUNED
+#if SS_ENVIRONMENT
 
 // Only the overloads that take an environment can be tuned or asked for the same bits, and those allocate their own
 // scratch. This lends them the caller's. Asked for more than there is, it notes the size and refuses.
@@ -38,6 +38,20 @@ struct LentScratch {
     friend constexpr void get_property(const LentScratch &, cuda::mr::device_accessible) noexcept {}
 };
 
+template <class Wish, class Run> cudaError_t dispatch_in(SsCubCall &call, Wish wish, Run run) {
+    const cuda::stream_ref stream{static_cast<cudaStream_t>(call.stream)};
+    const cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentScratch> scratch{{}, LentScratch{&call}};
+    cudaError_t status = cudaErrorMemoryAllocation;
+    try {
+        status = run(cuda::std::execution::env{stream, scratch, wish});
+    } catch (const std::bad_alloc &) {
+    }
+    return call.scratch == 0 && call.scratch_bytes != 0 ? cudaSuccess : status;
+}
+
+#endif
+#if SS_TUNED
+
 template <class Call, class Policy>
 __host__ __device__ constexpr auto as_tuning(Policy policy, int32_t) -> decltype(Call::as_tuning(policy)) {
     return Call::as_tuning(policy);
@@ -62,15 +76,7 @@ template <class Selector, int32_t Sm> struct Pinned {
 };
 
 template <class Call, class Wish> cudaError_t dispatch_with(SsCubCall &call, Wish wish) {
-    const cuda::stream_ref stream{static_cast<cudaStream_t>(call.stream)};
-    const cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentScratch> scratch{{}, LentScratch{&call}};
-    const auto environment = cuda::std::execution::env{stream, scratch, wish};
-    cudaError_t status = cudaErrorMemoryAllocation;
-    try {
-        status = Call::run(call, environment);
-    } catch (const std::bad_alloc &) {
-    }
-    return call.scratch == 0 && call.scratch_bytes != 0 ? cudaSuccess : status;
+    return dispatch_in(call, wish, [&](const auto &environment) { return Call::run(call, environment); });
 }
 
 template <class Call, class Selector> cudaError_t dispatch_tuned(SsCubCall &call) {

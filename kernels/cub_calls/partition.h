@@ -41,10 +41,13 @@ template <class P> struct partition {
     using Flag = cuda::std::conditional_t<P::flagged, uint8_t, cub::NullType>;
 #endif
 #if SS_SELECTORS
-    using Selector = cub::detail::select::policy_selector_from_types<Item *, Flag *, Item *, typename P::Offset,
+    using Results =
+        cuda::std::conditional_t<P::distinct, cub::detail::select::partition_distinct_output_t<Item *, Item *>, Item *>;
+    using Selector = cub::detail::select::policy_selector_from_types<Item *, Flag *, Results, typename P::Offset,
                                                                      cub::SelectImpl::Partition>;
 #elif SS_HUBS
-    using Hub = cub::detail::select::policy_hub<Item, Flag, typename P::Offset, false, cub::SelectImpl::Partition>;
+    using Hub =
+        cub::detail::select::policy_hub<Item, Flag, typename P::Offset, P::distinct, cub::SelectImpl::Partition>;
     template <class Policy> using Agent = typename Policy::SelectIfPolicyT;
 #endif
 #if SS_SELECTORS && SS_TUNED

@@ -40,7 +40,17 @@ template <class T> struct Scattered {
 
 enum class Form { plain, in_place, computed_flags, flagged_if, distinct_outputs, iterators };
 
-enum Option : uint32_t { INCLUSIVE = 1, HAS_INIT = 2, STABLE = 4, SCATTERED = 8, FLAGGED = 16, OWN_START = 32 };
+// SCATTERED, IN_PLACE and DISTINCT only make a selector answer for that form.
+enum Option : uint32_t {
+    INCLUSIVE = 1,
+    HAS_INIT = 2,
+    STABLE = 4,
+    SCATTERED = 8,
+    FLAGGED = 16,
+    OWN_START = 32,
+    IN_PLACE = 64,
+    DISTINCT = 128
+};
 
 // Left alone, CUB joins 2-byte floats in their own type. A typed operator and InitialT make it use f32, as our kernels
 // do.
@@ -60,6 +70,8 @@ struct Problem {
     static constexpr bool inclusive = (Flags & INCLUSIVE) != 0;
     static constexpr bool has_init = (Flags & HAS_INIT) != 0;
     static constexpr bool own_start = (Flags & OWN_START) != 0;
+    static constexpr bool in_place = (Flags & IN_PLACE) != 0;
+    static constexpr bool distinct = (Flags & DISTINCT) != 0;
     static constexpr bool stable = (Flags & STABLE) != 0;
 };
 

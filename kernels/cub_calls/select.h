@@ -52,13 +52,13 @@ template <class P> struct select {
 
 #if SS_ASKS
     using Accumulator = void;
+    static constexpr auto way = P::in_place ? cub::SelectImpl::SelectPotentiallyInPlace : cub::SelectImpl::Select;
     using Flag = cuda::std::conditional_t<P::flagged, uint8_t, cub::NullType>;
 #endif
 #if SS_SELECTORS
-    using Selector =
-        cub::detail::select::policy_selector_from_types<Item *, Flag *, Item *, int64_t, cub::SelectImpl::Select>;
+    using Selector = cub::detail::select::policy_selector_from_types<Item *, Flag *, Item *, int64_t, way>;
 #elif SS_HUBS
-    using Hub = cub::detail::select::policy_hub<Item, Flag, int32_t, false, cub::SelectImpl::Select>;
+    using Hub = cub::detail::select::policy_hub<Item, Flag, int32_t, false, way>;
     template <class Policy> using Agent = typename Policy::SelectIfPolicyT;
 #endif
 };

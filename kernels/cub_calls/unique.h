@@ -24,12 +24,12 @@ template <class P> struct unique {
 
 #if SS_ASKS
     using Accumulator = void;
+    static constexpr auto way = P::in_place ? cub::SelectImpl::SelectPotentiallyInPlace : cub::SelectImpl::Select;
 #endif
 #if SS_SELECTORS
-    using Selector = cub::detail::select::policy_selector_from_types<Item *, cub::NullType *, Item *, int64_t,
-                                                                     cub::SelectImpl::Select>;
+    using Selector = cub::detail::select::policy_selector_from_types<Item *, cub::NullType *, Item *, int64_t, way>;
 #elif SS_HUBS
-    using Hub = cub::detail::select::policy_hub<Item, cub::NullType, int32_t, false, cub::SelectImpl::Select>;
+    using Hub = cub::detail::select::policy_hub<Item, cub::NullType, int32_t, false, way>;
     template <class Policy> using Agent = typename Policy::SelectIfPolicyT;
 #endif
 };

@@ -3,6 +3,7 @@
 #define TUI_CLI_COMMANDS_H
 
 #include "engine/jobs/source/source_job.h"
+#include "engine/jobs/survey/survey.h"
 #include "engine/sweep/sweep.h"
 #include "tui/cli/console.h"
 
@@ -23,6 +24,15 @@ bool wait_for_sources(SourceJob *jobs, size_t count, const char *doing, Error *e
 
 /* Opens the sources that the command needs, and points the request at them. The jobs are to be freed in any case. */
 bool wait_for_opening(const Options *options, Request *request, SourceJob jobs[SIDE_COUNT], Error *error);
+
+/* Gets its facts, if it has any calls. The cubins go into the folder, unless that is empty. */
+bool wait_for_survey(Survey *survey, const char *folder, Error *error);
+
+/* policy_calls.c: for the families beyond our primitives, the policies of a tree and what two select differently; and
+ * --check of a tree. */
+bool policy_of_others(const Request *request, uint32_t default_sm, Table *table, Error *error);
+bool policy_changes_of_others(const Request *request, Table *diff, Error *error);
+ExitStatus policy_check_source(const Options *options);
 
 /* Returns false if the user interrupted. The sweep has stopped in either case. */
 bool wait_for_sweep(Sweep *sweep);

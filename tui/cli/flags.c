@@ -61,10 +61,31 @@ static bool set_contestants(Options *options, const Flag *flag, const char *valu
     return ok;
 }
 
+/* Where a tree's calls are only compiled, its other algorithms can be named too, and all of them as `others`. */
+static bool add_families(Options *options, const char *list, Error *error) {
+    const Names *const families = ENGINES[engine_of_flag("--cccl")]->source->families;
+    const uint32_t others = (uint32_t)((1ULL << families->count) - 1) & ~(uint32_t)PRIMITIVE_FAMILIES;
+    bool ok = true;
+    ShortText name;
+    for (uint32_t family = 0; ok && text_split(&list, ",", name.text, sizeof name.text);) {
+        if (text_same(name.text, "others")) {
+            options->request.other_families |= others;
+        } else if (names_find(families, name.text, &family) && family >= PRIMITIVE_COUNT) {
+            options->request.other_families |= 1U << family;
+        } else if (!axes_add(&options->request.axes, FIELD_PRIMITIVE, name.text, error)) {
+            ok = names_parse(families, name.text, &family, error) && family >= PRIMITIVE_COUNT;
+        }
+    }
+    return ok;
+}
+
 static bool add_axis(Options *options, const Flag *flag, const char *value, Error *error) {
     uint64_t joined = 0;
     if (flag->target == FIELD_OP_FILE) { /* it is read once the tolerance is known */
         return take_text(&options->request.op_file, value, error);
+    }
+    if (flag->target == FIELD_PRIMITIVE && (options->command == COMMAND_POLICY || options->command == COMMAND_REVIEW)) {
+        return add_families(options, value, error);
     }
     if (flag->target == FIELD_N && size_grouping(value, &joined) == GROUPING_POSSIBLE) {
         options->joined_size = joined;
@@ -214,7 +235,7 @@ const Flag FLAGS[] = {
     {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_name, OWN(engine),
      "whose kernels: scanscope (default), or cub"},
     {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN | TUNE, set_tree, SIDE_COUNT,
-     "CUB's, from this checkout, install or wheel (default: the toolkit's)"},
+     "CUB's, from this checkout, DIR@REV, install or wheel (default: the toolkit's)"},
     {"--newest-nvcc", NULL, POLICY, set_switch, ASK(subject.newest_compiler),
      "the tree answers as under the newest nvcc, not the one in use"},
     {"--profile", "FILE", PROBLEMS | SIGNOFF, add_profile, SIDE_COUNT,
@@ -226,7 +247,8 @@ const Flag FLAGS[] = {
     {"--resources", NULL, POLICY, set_switch, ASK(resources),
      "compile with NVRTC, and add registers, spills and occupancy"},
     {"--differences", NULL, POLICY, set_switch, ASK(differences), "only what differs between the SMs"},
-    {"--check", NULL, POLICY, set_switch, OWN(check), "find unreachable rules, gaps and policies that cannot launch"},
+    {"--check", NULL, POLICY, set_switch, OWN(check),
+     "find unreachable rules, gaps and policies that cannot launch; in a tree, those that would not run as written"},
     {"--level", "LEVEL", SCREEN | VERIFY | REVIEW | SIGNOFF, set_name, ASK(level), "quick (default) or full"},
     {"--case", "NAME", VERIFY, set_text, ASK(only_case),
      "only the case of this name; a shrunk one has its edits after a colon"},
@@ -248,14 +270,18 @@ const Flag FLAGS[] = {
     {"--ref-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_REF].subject.sm), "the SM whose policies are the old tuning"},
     {"--cmp-sm", "SM", MATCHES, set_sm, ASK(sides[SIDE_CMP].subject.sm), "the SM whose policies are the new tuning"},
     {"--ref-cccl", "DIR", SCREEN | POLICY | MATCHES | REVIEW, set_tree, SIDE_REF,
-     "the old CCCL tree (default: the toolkit's)"},
-    {"--cmp-cccl", "DIR", POLICY | MATCHES | REVIEW, set_tree, SIDE_CMP, "the new CCCL tree (default: the toolkit's)"},
+     "the old CCCL tree, or DIR@REV (default: the toolkit's)"},
+    {"--cmp-cccl", "DIR", POLICY | MATCHES | REVIEW, set_tree, SIDE_CMP,
+     "the new CCCL tree, or DIR@REV (default: the toolkit's)"},
     {"--cccl", "DIR", COMPARE, set_tree, SIDE_COUNT, "CCCL headers for the cub contestants (default: the toolkit's)"},
     {"--engine", "NAME", WHY, set_name, OWN(engine),
      "cub: --policy, --profile and any contestant that is not named run in CUB"},
     {"--cccl", "DIR", WHY, set_tree, SIDE_COUNT, "the same, with CUB from this tree (default: the toolkit's)"},
     {"--trace", "FILE", WHY, set_text, ASK(trace), "write what each SM's roles did, as Chrome's trace JSON"},
     {"--cccl", "DIR", REVIEW, set_tree, SIDE_COUNT, "run the profiles in this tree's kernels, against its own choice"},
+    {"--also", "FILE.cu", REVIEW, set_text, ASK(also), "compare the machine code of that file's kernels too"},
+    {"--bisect", NULL, REVIEW, set_switch, OWN(bisect),
+     "find and review the first commit between two revisions that makes their difference"},
     {"--offset", "ITEMS", MATCHES, set_offset, ASK(offset), "start every array this far past an aligned address"},
     {"--cache", "STATE", SCREEN | COMPARE, set_name, ASK(cache),
      "cold (default): L2 holds nothing of a call; warm: its input was just written"},
@@ -271,7 +297,7 @@ const Flag FLAGS[] = {
     {"--fail-on-change", NULL, DIFF, set_switch, OWN(fail_on_change),
      "exit with 1 if a policy or a check's status changed, or a row has no partner"},
     {"--fail-on-change", NULL, REVIEW, set_switch, OWN(fail_on_change),
-     "exit with 1 if a selection or a compared kernel changed, else with 3 if headers differ"},
+     "exit with 1 if a selection, a kernel or a launch changed, else with 3 if headers differ"},
     {"--input", "FILE", MATCHES | RUN | TUNE, set_text, ASK(input),
      "your data: CSV (columns key, value and flag, or one bare column), .npy or .bin"},
     {"--keys", "FILE", MATCHES | RUN | TUNE, set_text, ASK(key_input), "the keys, if --input has only values"},

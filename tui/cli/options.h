@@ -49,7 +49,7 @@ typedef struct {
     Format format;
     RunForm run_form;
     const char *output, *folder;
-    bool explain, check, fail_on_slow, fail_on_change, ascii;
+    bool explain, check, fail_on_slow, fail_on_change, bisect, ascii;
     bool help, version;
     uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
     const char *files[OPTIONS_MOST_FILES];

@@ -54,16 +54,33 @@ static bool check_policy_command(const Options *options, Error *error) {
     if (options->side_engine != ENGINE_DEFAULT) {
         return FAIL(error, ERROR_INPUT, "policy runs nothing, so name the profile without cub:");
     }
+    if (request->other_families != 0 && !of_tree) {
+        return FAIL(error, ERROR_INPUT,
+                    "--primitive: only a CCCL tree has such algorithms; give --cccl DIR or --engine cub");
+    }
     if (!of_tree) {
         return (options->format != FORMAT_PROFILE && !request->subject.newest_compiler) ||
                FAIL(error, ERROR_INPUT,
                     "--format profile and --newest-nvcc are for a CCCL tree; give --cccl DIR or --engine cub");
     }
     if (request->subject.policy != NULL || request->subject.profiles.count > 0 || request_compares_profiles(request) ||
-        axes_given(&request->axes, FIELD_ALGORITHM) || options->check || options->format == FORMAT_CPP) {
+        axes_given(&request->axes, FIELD_ALGORITHM) || options->format == FORMAT_CPP) {
         return FAIL(error, ERROR_INPUT,
-                    "a CCCL tree selects for itself, so it does not go with --algorithm or --check. It takes --policy "
+                    "a CCCL tree selects for itself, so it does not go with --algorithm. It takes --policy "
                     "or --profile only with --format cpp, to compile them, and that needs one of the two");
+    }
+    if ((options->check || request->other_families != 0) &&
+        ((options->check && two_trees) || options->explain || request->resources || request->differences ||
+         request->subject.newest_compiler || options->format == FORMAT_PROFILE ||
+         axes_given(&request->axes, FIELD_N))) {
+        return FAIL(
+            error, ERROR_INPUT,
+            "in a tree, --check and the other algorithms do not go with --n, --explain, --resources, --differences, "
+            "--newest-nvcc or --format profile; and `review` checks two trees");
+    }
+    if (request->other_families != 0 && axes_given(&request->axes, FIELD_PRIMITIVE) && !two_trees && !options->check) {
+        return FAIL(error, ERROR_INPUT,
+                    "--primitive: the other algorithms have a table of their own, so name them apart from ours");
     }
     if (two_trees && (options->explain || request->resources || request->differences ||
                       request->subject.newest_compiler || options->format == FORMAT_PROFILE)) {
@@ -79,7 +96,25 @@ static bool check_policy_command(const Options *options, Error *error) {
            FAIL(error, ERROR_INPUT, "--resources compiles with the nvcc in use, so it does not go with --newest-nvcc");
 }
 
-static bool check_review(const Request *request, Error *error) {
+static bool check_review(const Options *options, Error *error) {
+    const Request *const request = &options->request;
+    const SideRequest *const sides = request->sides;
+    if (!request_compares_sources(request) &&
+        (request->other_families != 0 || request->also != NULL || options->bisect)) {
+        return FAIL(error, ERROR_INPUT,
+                    "--also, --bisect and CUB's other algorithms are for two trees, as --ref-cccl OLD --cmp-cccl NEW");
+    }
+    if (request->also != NULL && (!file_exists(request->also) || folder_exists(request->also))) {
+        return FAIL(error, ERROR_INPUT, "--also: there is no file %s", request->also);
+    }
+    Text commits = {0};
+    const bool can_bisect = !options->bisect || ENGINES[engine_of_flag("--cccl")]->source->list_commits(
+                                                    subject_source(&sides[SIDE_REF].subject),
+                                                    subject_source(&sides[SIDE_CMP].subject), &commits, error);
+    text_free(&commits);
+    if (!can_bisect) {
+        return FAIL_IN(error, "--bisect");
+    }
     if (subject_engine(&request->subject)->source != NULL &&
         (request_compares_sources(request) || request->sides[SIDE_CMP].subject.profiles.count == 0)) {
         return FAIL(error, ERROR_INPUT,
@@ -154,7 +189,7 @@ static bool settle_engine(Options *options, Error *error) {
                     "what suits scanscope's kernels does not suit CUB's, so --format cpp needs --cccl DIR");
     }
     return check_sources(options, error) && (command != COMMAND_POLICY || check_policy_command(options, error)) &&
-           (command != COMMAND_REVIEW || check_review(request, error));
+           (command != COMMAND_REVIEW || check_review(options, error));
 }
 
 /* `show DIR --output DIR/report.html` writes a report again from the tables beside it. */

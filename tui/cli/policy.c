@@ -1,4 +1,5 @@
 /* The policy command. */
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/policy/inspect.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/jobs/probe/probe.h"
@@ -21,7 +22,7 @@ static ExitStatus check_profiles(const Options *options) {
 }
 
 static ExitStatus compare_profiles(const Options *options) {
-    Table table;
+    Table table = table_new(&DIFF_TABLE);
     Error error;
     const bool trees = request_compares_sources(&options->request);
     for (Side side = 0; trees && side < SIDE_COUNT; ++side) {
@@ -29,9 +30,16 @@ static ExitStatus compare_profiles(const Options *options) {
         console_say("the %s tree is %s, from %s", side == SIDE_REF ? "old" : "new", opened->name,
                     *opened->source.text != '\0' ? opened->source.text : "the toolkit");
     }
-    const bool ok = inspect_changes(&options->request, &table, &error) && console_write_table(options, &table, &error);
+    const Request *const request = &options->request;
+    const bool ok = (!request_has_primitives(request) || inspect_changes(request, &table, &error)) &&
+                    (request->other_families == 0 || policy_changes_of_others(request, &table, &error)) &&
+                    console_write_table(options, &table, &error);
     if (ok && table.rows == 0) {
-        console_say("the two %s select the same policies", trees ? "trees" : "tunings");
+        console_say("the two %s select the same policies%s", trees ? "trees" : "tunings",
+                    request->other_families != 0 ? " where they were compared"
+                    : trees && !axes_given(&request->axes, FIELD_PRIMITIVE)
+                        ? " for our primitives; --primitive others compares the rest"
+                        : "");
     }
     table_free(&table);
     return ok ? EXIT_FINE : console_fail(&error);
@@ -88,7 +96,7 @@ static bool write_policies(const Options *options, const Inspection *inspection,
 
 static ExitStatus answer_policies(const Options *options) {
     if (options->check) {
-        return check_profiles(options);
+        return options->request.subject.opened != NULL ? policy_check_source(options) : check_profiles(options);
     }
     if (request_compares_profiles(&options->request) || request_compares_sources(&options->request)) {
         return compare_profiles(options);
@@ -101,9 +109,16 @@ static ExitStatus answer_policies(const Options *options) {
     bool found = false;
     Inspection inspection = {0};
     Error error;
-    const bool ok = find_default_device(options, &device, &found, &error) &&
-                    inspect(&inspection, &request, found ? &device : NULL, &error) &&
-                    write_policies(options, &inspection, &error);
+    Table others = table_bare(&CALL_POLICY_TABLE);
+    bool ok = find_default_device(options, &device, &found, &error);
+    if (request.other_families != 0) {
+        ok = ok && policy_of_others(&request, found ? device.limits.sm : SM_DEFAULT, &others, &error) &&
+             console_write_table(options, &others, &error);
+    } else {
+        ok = ok && inspect(&inspection, &request, found ? &device : NULL, &error) &&
+             write_policies(options, &inspection, &error);
+    }
+    table_free(&others);
     inspection_free(&inspection);
     return ok ? EXIT_FINE : console_fail(&error);
 }

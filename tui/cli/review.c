@@ -1,13 +1,10 @@
-/* The review command: it runs the parts in turn, and reports those that it could not. */
-#include "engine/jobs/review/review.h"
-#include "engine/jobs/compare/compare.h"
-#include "engine/jobs/probe/probe.h"
-#include "engine/jobs/verify/verify.h"
-#include "engine/report/report.h"
+/* The review command: it writes what the parts found, and judges that. */
 #include "engine/saved/saved.h"
-#include "tui/cli/commands.h"
+#include "tui/cli/reviewing.h"
+#include "util/memory.h"
 
-_Static_assert(COUNT_OF(REVIEW_FILES) == REVIEW_PARTS + 2, "each part of a review needs a file");
+#include <dirent.h>
+#include <unistd.h>
 
 static bool check_folder(const Options *options, Error *error) {
     return options->folder == NULL ||
@@ -16,84 +13,22 @@ static bool check_folder(const Options *options, Error *error) {
            FAIL_IN(error, "--output");
 }
 
-static bool compare_code(Review *review, Error *error) {
-    const Request *const request = &review->request;
-    SourceJob jobs[SIDE_COUNT] = {{0}};
-    if (!review_choose_code(review, error)) {
-        return false;
-    }
-    if (review->code_sms.count == 0 || review->plans.count == 0) {
-        error_set(&review->not_run[REVIEW_CODE], ERROR_NONE, "%s",
-                  review->plans.count == 0 ? "deterministic sums are not compiled"
-                                           : "this nvcc compiles for none of these SMs");
-        return true;
-    }
-    const size_t count =
-        request->sides[SIDE_REF].subject.opened->hash == request->sides[SIDE_CMP].subject.opened->hash ? 1 : SIDE_COUNT;
-    for (size_t side = 0; side < count; ++side) {
-        const Subject subject = request_source(request, (Side)side);
-        source_job_compile(&jobs[side], &subject, &review->plans, &review->code_sms);
-    }
-    char doing[160];
-    FORMAT(doing,
-           "compiling both trees' kernels (problems: %zu, SMs: %u), for up to half a minute of one core for each tree "
-           "and SM",
-           review->plans.count, review->code_sms.count);
-    const bool ok = wait_for_sources(jobs, count, doing, error);
-    if (ok) {
-        review_compare_code(review, (Text[]){jobs[SIDE_REF].output, jobs[count - 1].output});
-    }
-    source_job_free(&jobs[SIDE_REF]);
-    source_job_free(&jobs[SIDE_CMP]);
-    return ok;
-}
-
-/* A device that is merely absent is no error, unless it was asked for. */
-static bool run_part(Review *review, ReviewPart part, const Inventory *inventory, bool device_given, Error *error) {
-    const SweepOps *const ops = part == REVIEW_CHECKS ? &VERIFY_SWEEP : &COMPARE_SWEEP;
-    DeviceInfo device;
-    if (!inventory_choose(inventory, review->request.device, ops->job->times, &device, error)) {
-        error_set(&review->not_run[part], ERROR_NONE, "%s",
-                  inventory->gpu_count == 0 && !device_given ? "there is no GPU" : error->message);
-        return !device_given || review->request.device.emulated;
-    }
-    if (part == REVIEW_CHECKS) {
-        review_choose_targets(review, device.limits.sm);
-    }
-    if (review->targets.count == 0) {
-        error_set(&review->not_run[part], ERROR_NONE, "nothing that changed can be run on this GPU with this nvcc");
-        return true;
-    }
-    const Request request = review_request(review, part);
-    Sweep sweep = {0};
-    bool ok = sweep_start(&sweep, ops, &request, &device, error);
-    if (ok) {
-        ok = wait_for_sweep(&sweep)
-                 ? sweep.state != SWEEP_FAILED || FAIL(error, sweep.error.kind, "%s", sweep.error.message)
-                 : FAIL(error, ERROR_NONE, "interrupted");
-        table_free(&review->tables[part]);
-        review->tables[part] = sweep_report(&sweep);
-    }
-    sweep_free(&sweep);
-    return ok;
-}
-
-/* After a failure, that part and the later ones say why they are missing. */
-static bool run_parts(const Options *options, Review *review, Error *error) {
-    Inventory inventory = {0};
-    bool ok = true;
-    for (ReviewPart part = REVIEW_CODE; part < REVIEW_PARTS; ++part) {
-        if (ok && part == REVIEW_CODE) {
-            ok = !request_compares_sources(&review->request) || compare_code(review, error);
-        } else if (ok && !review_found_change(review) && review->touched == 0) {
-            error_set(&review->not_run[part], ERROR_NONE, "%s",
-                      review->headers.count > 0 ? "no primitive under review includes a header that differs"
-                                                : "nothing changed");
-        } else if (ok) {
-            ok = (part != REVIEW_CHECKS || probe(&inventory, error)) &&
-                 run_part(review, part, &inventory, options->device_given, error);
+/* An earlier review's diffs go, since this one's table does not name them. */
+static bool write_diffs(const char *folder, const List *diffs, Error *error) {
+    const Path own = path_join(folder, SASS_FOLDER);
+    DIR *const files = opendir(own.text);
+    for (const struct dirent *file = NULL; files != NULL && (file = readdir(files)) != NULL;) {
+        if (sass_is_name(path_join(SASS_FOLDER, file->d_name).text)) {
+            (void)unlink(path_join(own.text, file->d_name).text);
         }
-        review->not_run[part] = ok ? review->not_run[part] : *error;
+    }
+    if (files != NULL) {
+        (void)closedir(files);
+    }
+    bool ok = diffs->count == 0 || folder_create(own.text, error);
+    for (size_t i = 0; ok && i < diffs->count; ++i) {
+        const SassDiff *const diff = LIST_AT(diffs, const SassDiff, i);
+        ok = file_write(path_join(folder, diff->name).text, diff->text.bytes, diff->text.length, error);
     }
     return ok;
 }
@@ -112,12 +47,16 @@ static bool write_review(const Options *options, const Review *review, Error *er
     ok =
         ok && (!(text.failed || page.failed) || FAIL_NO_MEMORY(error)) &&
         (options->folder == NULL ||
-         (file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
+         (write_diffs(options->folder, &review->diffs, error) &&
+          file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
           file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS + 1]).text, page.bytes, page.length, error)));
     if (options->folder == NULL || !ok) {
         ok = console_write(options, &text, ok ? error : &(Error){0}) && ok;
     } else {
         review_list_verdicts(review, &verdicts);
+        if (review->headers.count > 0) {
+            review_list_coverage(review, &verdicts);
+        }
         for (char *cursor = verdicts.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
             console_say("%s", line);
         }
@@ -132,13 +71,9 @@ static bool write_review(const Options *options, const Review *review, Error *er
 /* The kernels that were compared are a sample, so only the headers can show that nothing else changed. Unless
  * --primitive narrows the question, that includes the headers of algorithms which scanscope does not call. */
 static ExitStatus vouch_for_no_change(const Review *review) {
-    const bool narrowed = axes_given(&review->request.axes, FIELD_PRIMITIVE);
-    if (narrowed ? review->touched != 0 : review->headers.count > 0) {
+    const bool narrowed = request_named_families(&review->request) != 0 && review->request.also == NULL;
+    if (narrowed ? review->including != 0 : review->headers.count > 0) {
         console_say("--fail-on-change cannot vouch for what was not compared, since headers differ beyond comments");
-        return EXIT_MACHINE_LACKS;
-    }
-    if (review->not_run[REVIEW_CODE].message[0] != '\0') {
-        console_say("--fail-on-change cannot vouch for the machine code: %s", review->not_run[REVIEW_CODE].message);
         return EXIT_MACHINE_LACKS;
     }
     return EXIT_FINE;
@@ -152,6 +87,10 @@ static ExitStatus vouch_for_speed(const Review *review) {
         console_say("--fail-on-slow has nothing to judge, since nothing was timed");
         return EXIT_MACHINE_LACKS;
     }
+    if ((review->touched & PRIMITIVE_FAMILIES) != review->answered) {
+        console_say("--fail-on-slow cannot vouch for primitives whose selectors do not answer");
+        return EXIT_MACHINE_LACKS;
+    }
     if (review->changes_run < review->changes) {
         console_say("--fail-on-slow cannot vouch for the changes of policy that were not timed: %zu of %zu",
                     review->changes - review->changes_run, review->changes);
@@ -161,9 +100,8 @@ static ExitStatus vouch_for_speed(const Review *review) {
 }
 
 static ExitStatus judge(const Options *options, const Review *review) {
-    const Tally checks = summary_tally(&review->tables[REVIEW_CHECKS]);
     const Tally times = summary_tally(&review->tables[REVIEW_SPEED]);
-    if (checks.bad + times.bad > 0 || (options->fail_on_change && review_found_change(review)) ||
+    if (review_failures(review, REVIEW_PARTS).new > 0 || (options->fail_on_change && review_found_change(review)) ||
         (options->fail_on_slow && times.slow > 0)) {
         return EXIT_CHECK_FAILED;
     }
@@ -172,28 +110,22 @@ static ExitStatus judge(const Options *options, const Review *review) {
 }
 
 ExitStatus command_review(const Options *options) {
-    Request request = options->request;
-    const bool trees = options_need_sources(options);
-    SourceJob jobs[SIDE_COUNT] = {{0}};
-    Review review = {0};
+    Reviewing *const reviewing = NEW(Reviewing);
     Error error = {0};
     Error unwritten;
+    bool is_sure = true;
+    const bool ok = (!options_need_sources(options) || !options->request.device.emulated ||
+                     FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) &&
+                    check_folder(options, &error) &&
+                    reviewing_run(reviewing, options, &options->request, DEPTH_ALL, NULL, &error) &&
+                    (!options->bisect || bisect(reviewing, options, &is_sure, &error));
     ExitStatus status = EXIT_FINE;
-    if (!(!trees || !request.device.emulated ||
-          FAIL(&error, ERROR_INPUT, "CUB's kernels need a GPU; leave out --device emu")) ||
-        !check_folder(options, &error) || !wait_for_opening(options, &request, jobs, &error) ||
-        !subject_check_tunable(&request.subject, &error) || !review_open(&review, &request, &error)) {
-        status = console_fail(&error);
+    if (reviewing->is_open && !write_review(options, &reviewing->review, &unwritten)) {
+        status = console_fail(&unwritten);
     } else {
-        review.is_whole = run_parts(options, &review, &error);
-        if (!write_review(options, &review, &unwritten)) {
-            status = console_fail(&unwritten);
-        } else {
-            status = review.is_whole ? judge(options, &review) : console_fail(&error);
-        }
+        status = ok ? judge(options, &reviewing->review) : console_fail(&error);
     }
-    review_free(&review);
-    source_job_free(&jobs[SIDE_REF]);
-    source_job_free(&jobs[SIDE_CMP]);
-    return status;
+    reviewing_free(reviewing);
+    free(reviewing);
+    return status == EXIT_FINE && !is_sure ? EXIT_MACHINE_LACKS : status;
 }

@@ -32,11 +32,41 @@ bool wait_for_opening(const Options *options, Request *request, SourceJob jobs[S
     const size_t count = !options_need_sources(options) ? 0 : request_shares_source(request) ? 1 : SIDE_COUNT;
     for (size_t side = 0; side < count; ++side) {
         const Subject subject = request_source(request, (Side)side);
-        source_job_open(&jobs[side], &subject, request->kernels, &request->axes);
+        if (request_has_primitives(request)) {
+            source_job_open(&jobs[side], &subject, request->kernels, &request->axes);
+        } else {
+            source_job_open_for(&jobs[side], &subject, &request->axes, 0);
+        }
     }
     const bool ok =
         count == 0 || wait_for_sources(jobs, count, "compiling CCCL's selectors, which takes up to a minute", error);
     request_take_opened(request, jobs[SIDE_REF].opened, jobs[count == SIDE_COUNT].opened);
+    return ok;
+}
+
+bool wait_for_survey(Survey *survey, const char *folder, Error *error) {
+    const Side first = survey->opened[SIDE_REF] != NULL ? SIDE_REF : SIDE_CMP;
+    SourceJob jobs[SIDE_COUNT] = {{0}};
+    size_t compiles = 0;
+    if (survey->specimens.count == 0) {
+        return true;
+    }
+    for (Side side = first; side < SIDE_COUNT; ++side) {
+        const Subject subject = subject_of(survey->opened[side]);
+        source_job_survey(&jobs[side], &subject, &survey->specimens, survey->file, &survey->sms, folder);
+    }
+    for (size_t i = 0; i < survey->specimens.count; ++i) {
+        compiles += MAX(axis_of_bits(survey_specimen(survey, i)->sms).count, 1);
+    }
+    char doing[128];
+    FORMAT(doing, "compiling %zu call%s%s, for a few seconds of one core each", compiles, compiles == 1 ? "" : "s",
+           first == SIDE_REF ? " in both trees" : "");
+    const bool ok = wait_for_sources(&jobs[first], SIDE_COUNT - first, doing, error);
+    for (Side side = first; side < SIDE_COUNT; ++side) {
+        survey->facts[side] = ok ? jobs[side].output : (Text){0};
+        jobs[side].output = ok ? (Text){0} : jobs[side].output;
+        source_job_free(&jobs[side]);
+    }
     return ok;
 }
 

@@ -107,6 +107,12 @@ void options_warnings(const Options *options, Text *out) {
         text_put_line(out, "%s: no effect on --primitive %s", idle.text,
                       names_at(&PRIMITIVE_NAMES, (uint32_t)primitives->values[0]));
     }
+    Axes beyond_type = request->axes;
+    beyond_type.axis[FIELD_TYPE].count = beyond_type.axis[FIELD_PRIMITIVE].count = 0;
+    if (request->other_families != 0 &&
+        (axes_give_role(&beyond_type, FIELD_ROLE_KIND) || axes_give_role(&beyond_type, FIELD_ROLE_FORM))) {
+        text_put_line(out, "only --type and --sm narrow the calls of CUB's other algorithms");
+    }
     warn_of_idle_knobs(request, out);
     warn_of_tolerance(request, out);
     if (command != COMMAND_POLICY) {

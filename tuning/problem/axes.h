@@ -16,6 +16,16 @@ static inline bool axes_given(const Axes *axes, FieldId id) {
     return axes->axis[id].count > 0;
 }
 
+/* The places of the bits that are set. */
+static inline Axis axis_of_bits(uint32_t bits) {
+    Axis axis = {0};
+    for (uint32_t place = 0; place < 32; ++place) {
+        axis.values[axis.count] = place;
+        axis.count += bits >> place & 1;
+    }
+    return axis;
+}
+
 /* Whether any field with that role was given. */
 bool axes_give_role(const Axes *axes, FieldRole role);
 

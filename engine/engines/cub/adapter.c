@@ -2,7 +2,6 @@
 
 #include "engine/compile/cache.h"
 #include "engine/engines/cub/forms.h"
-#include "engine/engines/cub/nvcc.h"
 #include "util/memory.h"
 #include "util/tool.h"
 
@@ -20,9 +19,9 @@ typedef struct {
 
 typedef struct {
     CubAdapter *adapter;
-    const Cccl *cccl;
-    const Sources *sources;
-    char flags[160];
+    const NvccUnit *how;
+    const char *includes;
+    bool halves; /* a batch that fails for no entry's named fault */
 } Build;
 
 /* Of the entries first..end-1, those that are not settled. */
@@ -34,8 +33,7 @@ static Entry *entry_at(const CubAdapter *adapter, size_t number) {
     return LIST_AT(&adapter->entries, Entry, number);
 }
 
-/* The count of entries if it is not there. */
-static size_t number_of(const CubAdapter *adapter, const Text *code) {
+size_t adapter_number_of(const CubAdapter *adapter, const Text *code) {
     size_t number = 0;
     while (number < adapter->entries.count && strcmp(entry_at(adapter, number)->code.bytes, code->bytes) != 0) {
         ++number;
@@ -44,7 +42,7 @@ static size_t number_of(const CubAdapter *adapter, const Text *code) {
 }
 
 bool adapter_add(CubAdapter *adapter, Text *entry) {
-    const bool is_new = number_of(adapter, entry) == adapter->entries.count;
+    const bool is_new = adapter_number_of(adapter, entry) == adapter->entries.count;
     if (is_new) {
         LIST_PUSH(&adapter->entries, (Entry){*entry});
         *entry = (Text){0};
@@ -56,7 +54,8 @@ static bool read_object(const NvccBuild *build, Text *binary, Error *error) {
     return build->built && file_read(path_join(build->folder, "output").text, 1 << 28, binary, error);
 }
 
-/* An entry's namespace is in the trace of every error that it causes, and in its kernels' mangled names. */
+/* An entry's namespace stands for its file, and is in the trace of every error that it causes and in its kernels'
+ * mangled names. */
 static bool rule_out_named(const Build *build, Range range, const Text *log) {
     const char *const said = text_string(log);
     bool any = false;
@@ -64,7 +63,8 @@ static bool rule_out_named(const Build *build, Range range, const Text *log) {
         Entry *const entry = entry_at(build->adapter, i);
         const char *const named = strstr(said, entry_namespace(i).text);
         const char *complaint = NULL;
-        for (const char *at = said; named != NULL && (at = strstr(at, "error")) != NULL && at < named; ++at) {
+        for (const char *at = said; named != NULL && (at = strstr(at, "error")) != NULL && at < strchrnul(named, '\n');
+             ++at) {
             complaint = at;
         }
         if (!entry->settled && complaint != NULL) {
@@ -102,14 +102,17 @@ static size_t try_range(const Build *build, Range range) {
     Object object = {{0}};
     Error error = {ERROR_SOURCE, ""};
     cub_put_settings(&settings, adapter->needs);
+    text_put(&settings, build->includes);
     for (size_t i = range.first; i < range.end; ++i) {
         if (!entry_at(adapter, i)->settled) {
             entry_export(&entries, entry_at(adapter, i)->code.bytes, i);
         }
     }
-    const NvccUnit unit = {
-        build->cccl,           build->sources, "adapter.cu", build->flags, {"settings.h", "entries.h"},
-        {&settings, &entries}, read_object};
+    NvccUnit unit = *build->how;
+    unit.names[0] = "settings.h";
+    unit.names[1] = "entries.h";
+    unit.headers[0] = &settings;
+    unit.headers[1] = &entries;
     nvcc_key(&unit, &key);
     text_printf(&log_key, "complaint about %s", text_string(&key));
     const bool whole = !key.failed && !log_key.failed;
@@ -123,7 +126,7 @@ static size_t try_range(const Build *build, Range range) {
         settle(build, range, &object, &error);
     } else if (in_batch && error.kind == ERROR_SOURCE && rule_out_named(build, range, &log)) {
         cache_store(log_key.bytes, log.bytes, log.length);
-    } else if (in_batch && error.kind == ERROR_SOURCE && range.end - range.first > 1) {
+    } else if (in_batch && build->halves && error.kind == ERROR_SOURCE && range.end - range.first > 1) {
         range.end = (range.first + range.end) / 2;
     } else {
         settle(build, range, NULL, &error);
@@ -136,33 +139,54 @@ static size_t try_range(const Build *build, Range range) {
     return range.end;
 }
 
-/* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
-void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
-    Build build = {adapter, cccl, sources};
-    const ShortText code = form_architecture(adapter->first.form, target);
-    FORMAT(build.flags, "-O3 -arch=%s -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s", code.text,
-           adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
+static void build_all(const Build *build) {
+    const CubAdapter *const adapter = build->adapter;
     for (Range range = {0, 0}; range.first < adapter->entries.count;) {
         if (entry_at(adapter, range.first)->settled) {
             ++range.first;
         } else {
             range.end =
-                try_range(&build, range.first < range.end ? range : (Range){range.first, adapter->entries.count});
+                try_range(build, range.first < range.end ? range : (Range){range.first, adapter->entries.count});
         }
     }
 }
 
+/* Hidden symbols keep each object's copy of CUB, and of its cached device facts, to itself. */
+void adapter_build(CubAdapter *adapter, const Cccl *cccl, const Sources *sources, uint32_t target) {
+    char flags[160];
+    FORMAT(flags, "-O3 -arch=%s -shared -Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique%s",
+           form_architecture(adapter->first.form, target).text,
+           adapter->needs.users_code ? " -fmad=false -Xcompiler=-Wno-narrowing" : "");
+    build_all(&(Build){adapter, &(NvccUnit){cccl, sources, "adapter.cu", flags, .take_result = read_object}, "", true});
+}
+
+void adapter_build_as(CubAdapter *adapter, const NvccUnit *how, const char *includes) {
+    build_all(&(Build){adapter, how, includes});
+}
+
+/* NULL, with the compiler's complaint, if that entry is in none. */
+static Object *object_of(const CubAdapter *adapter, size_t number, Error *error) {
+    if (!entry_at(adapter, number)->built) {
+        *error = entry_at(adapter, number)->error;
+        return NULL;
+    }
+    return LIST_AT(&adapter->objects, Object, entry_at(adapter, number)->object);
+}
+
+bool adapter_result(const CubAdapter *adapter, size_t number, const Text **result, Error *error) {
+    const Object *const object = object_of(adapter, number, error);
+    *result = object != NULL ? &object->binary : *result;
+    return object != NULL;
+}
+
 bool adapter_find(CubAdapter *adapter, const Text *entry, SsCubFunction **function, Error *error) {
-    const size_t number = number_of(adapter, entry);
+    const size_t number = adapter_number_of(adapter, entry);
     if (number == adapter->entries.count) {
         return FAIL(error, ERROR_UNAVAILABLE, "an adapter was used without being announced");
     }
-    if (!entry_at(adapter, number)->built) {
-        *error = entry_at(adapter, number)->error;
-        return false;
-    }
-    Object *const object = LIST_AT(&adapter->objects, Object, entry_at(adapter, number)->object);
-    return (object->loaded.handle != NULL || shared_object_load(&object->loaded, &object->binary, error)) &&
+    Object *const object = object_of(adapter, number, error);
+    return object != NULL &&
+           (object->loaded.handle != NULL || shared_object_load(&object->loaded, &object->binary, error)) &&
            shared_object_find(&object->loaded, short_printf("ss_cub_call_%zu", number).text, function, error);
 }
 

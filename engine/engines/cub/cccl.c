@@ -1,6 +1,7 @@
 #include "engine/engines/cub/cccl.h"
 
 #include "engine/compile/nvcc_path.h"
+#include "engine/engines/cub/revision.h"
 #include "engine/engines/cub/tokens.h"
 #include "tuning/problem/sm.h"
 #include "util/hash.h"
@@ -34,26 +35,33 @@ static bool read_version(const Path *include, uint32_t *version) {
     return *version != 0;
 }
 
-bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
-    static const char *const places[] = {".",
-                                         "cccl",
-                                         "include/cccl",
-                                         "include",
-                                         "nvidia/cu13/include/cccl",
-                                         "nvidia/cuda_cccl/include",
-                                         "cuda/cccl/headers/include",
-                                         "libcudacxx/include"};
-    for (size_t i = 0; i < COUNT_OF(places); ++i) {
-        cccl->includes[0] = path_join(folder, places[i]);
-        cccl->includes[1] = path_join(folder, "cub");
-        cccl->includes[2] = path_join(folder, "thrust");
-        cccl->include_count = i + 1 == COUNT_OF(places) ? 3 : 1;
+/* Where a tree may have its include folder. The last is a source checkout's, which keeps three libraries apart. */
+static const char *const PLACES[] = {".",
+                                     "cccl",
+                                     "include/cccl",
+                                     "include",
+                                     "nvidia/cu13/include/cccl",
+                                     "nvidia/cuda_cccl/include",
+                                     "cuda/cccl/headers/include",
+                                     "libcudacxx/include"};
+static const char *const CHECKOUT_FOLDERS[] = {"libcudacxx/include", "cub/cub", "thrust/thrust", NULL};
+
+Path cccl_cub_path(const Cccl *cccl, const char *name) {
+    return path_join(cccl->includes[cccl->include_count > 1].text, name);
+}
+
+/* Messages call the tree `folder`. */
+static bool locate_in(Cccl *cccl, const char *root, const char *folder, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(PLACES); ++i) {
+        cccl->includes[0] = path_join(root, PLACES[i]);
+        cccl->includes[1] = path_join(root, "cub");
+        cccl->includes[2] = path_join(root, "thrust");
+        cccl->include_count = i + 1 == COUNT_OF(PLACES) ? 3 : 1;
         if (read_version(&cccl->includes[0], &cccl->version)) {
-            if (!file_exists(path_join(cccl->includes[cccl->include_count > 1].text, "cub/version.cuh").text)) {
+            if (!file_exists(cccl_cub_path(cccl, "cub/version.cuh").text)) {
                 return FAIL(error, ERROR_INPUT, "%s holds libcudacxx without CUB; name the whole CCCL tree", folder);
             }
-            cccl->has_rle_lookahead =
-                file_exists(path_join(cccl->includes[cccl->include_count > 1].text, RLE_LOOKAHEAD_HEADER).text);
+            cccl->has_rle_lookahead = file_exists(cccl_cub_path(cccl, RLE_LOOKAHEAD_HEADER).text);
             return cccl->version >= CCCL_OLDEST ||
                    FAIL(error, ERROR_INPUT, "%s holds CCCL %s; the oldest that scanscope serves is %s", folder,
                         cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);
@@ -67,6 +75,58 @@ bool cccl_locate(Cccl *cccl, const char *folder, Error *error) {
     }
     return FAIL(error, ERROR_INPUT, "%s holds no CCCL of version %s or later: there is no " VERSION_HEADER " in it",
                 folder, cccl_version_text(CCCL_OLDEST).text);
+}
+
+/* The folders that hold a revision's headers. `own` is room for a list of one. */
+static const char *const *folders_of(const Revision *revision, const char *own[2]) {
+    for (size_t i = 0; i < COUNT_OF(PLACES); ++i) {
+        if (revision_has(revision, path_join(PLACES[i], VERSION_HEADER).text)) {
+            own[0] = i == 0 ? "./" : PLACES[i];
+            own[1] = NULL;
+            return i + 1 == COUNT_OF(PLACES) ? CHECKOUT_FOLDERS : own;
+        }
+    }
+    return NULL;
+}
+
+static bool find_headers(const char *source, Revision *revision, const char *own[2], const char *const **folders,
+                         Error *error) {
+    *folders = NULL;
+    return revision_find(source, revision, error) &&
+           ((*folders = folders_of(revision, own)) != NULL ||
+            FAIL(error, ERROR_INPUT, "%s holds no CCCL: that commit has no " VERSION_HEADER, source));
+}
+
+bool cccl_locate(Cccl *cccl, const char *source, Error *error) {
+    cccl->pinned.text[0] = '\0';
+    if (!revision_is_named(source)) {
+        return locate_in(cccl, source, source, error);
+    }
+    Revision revision;
+    const char *own[2];
+    const char *const *folders = NULL;
+    Path root;
+    if (!find_headers(source, &revision, own, &folders, error) || !revision_export(&revision, folders, &root, error)) {
+        return false;
+    }
+    cccl->pinned = revision_source(&revision, revision.commit);
+    return locate_in(cccl, root.text, source, error);
+}
+
+bool cccl_list_commits(const char *old, const char *new, Text *lines, Error *error) {
+    Revision revisions[2];
+    const char *own[2];
+    const char *const *folders = NULL;
+    Text commits = {0};
+    const bool ok = revision_find(old, &revisions[0], error) &&
+                    find_headers(new, &revisions[1], own, &folders, error) &&
+                    revision_list(&revisions[0], &revisions[1], folders, &commits, error);
+    for (char *cursor = commits.bytes, *line = NULL; ok && (line = text_take_line(&cursor)) != NULL;) {
+        const char *const commit = strsep(&line, " ");
+        text_printf(lines, "%s\t%s\n", revision_source(&revisions[1], commit).text, line != NULL ? line : "");
+    }
+    text_free(&commits);
+    return ok;
 }
 
 typedef struct {
@@ -181,13 +241,15 @@ static bool run_git(const char *folder, const char *command, const char *option,
 
 /* A commit counts only for a source checkout that tracks the headers, not for a copy inside some other repository. */
 static ShortText find_revision(const Cccl *cccl, const char *folder) {
-    const char *const libraries[] = {"libcudacxx/include", "cub/cub", "thrust/thrust"};
+    if (cccl->pinned.text[0] != '\0') {
+        return short_printf("%.40s", strrchr(cccl->pinned.text, '@') + 1);
+    }
     ShortText revision = short_printf("h%016" PRIx64, cccl->hash);
     Text output = {0};
     if (cccl->include_count > 1 && file_exists(path_join(folder, ".git").text) &&
         run_git(folder, "rev-parse", "--verify", (const char *[3]){"HEAD"}, &output)) {
         revision = short_printf("%.40s", text_string(&output));
-        if (!run_git(folder, "status", "--porcelain", libraries, &output) || output.length > 0) {
+        if (!run_git(folder, "status", "--porcelain", CHECKOUT_FOLDERS, &output) || output.length > 0) {
             APPEND(revision.text, "+edited-%08" PRIx32, (uint32_t)cccl->hash);
         }
     }

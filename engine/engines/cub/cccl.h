@@ -20,14 +20,21 @@ typedef struct {
     uint32_t include_count;
     uint32_t version; /* CCCL_VERSION, which different trees may share */
     bool has_rle_lookahead;
+    Path pinned;         /* of a revision: DIR@ and its commit's hash, since a branch may move */
     uint64_t hash;       /* of the headers' names and contents; this and the rest are set by cccl_open */
     ShortText revision;  /* the commit, marked if the headers are edited; else the hash */
     int32_t targets[64]; /* the SMs that nvcc compiles for */
     uint32_t target_count;
 } Cccl;
 
-/* Checks that `folder` holds CCCL: as an install, a wheel or a source checkout. */
-bool cccl_locate(Cccl *cccl, const char *folder, Error *error);
+/* Checks that `source` holds CCCL: as an install, a wheel or a source checkout, or as DIR@REV of any of those. */
+bool cccl_locate(Cccl *cccl, const char *source, Error *error);
+
+/* Where a header of CUB's lies that is included by that name. */
+Path cccl_cub_path(const Cccl *cccl, const char *name);
+
+/* As SourceOps' list_commits. */
+bool cccl_list_commits(const char *old, const char *new, Text *lines, Error *error);
 
 /* Finds nvcc, and then does the same. An empty `folder` stands for the headers beside nvcc. */
 bool cccl_find(Cccl *cccl, const char *folder, Error *error);

@@ -1,28 +1,20 @@
 /* The machine code of CUB's kernels, which needs nvcc and no GPU.
- * One unit holds all plans. The host object's relocations lead from each plan's entry to its kernels' stubs, whose
+ * The host object's relocations lead from each entry to its kernels' stubs, whose
  * names hold those of the kernels in the cubins. */
-#include "engine/engines/cub/nvcc.h"
-#include "engine/engines/cub/parts.h"
+#include "engine/engines/cub/survey.h"
 #include "util/elf.h"
 #include "util/hash.h"
 #include "util/memory.h"
-#include "util/pool.h"
 
 #include <ctype.h>
 
 #define TEXT ".text."
 #define STUB "__device_stub_"
 
-typedef struct {
-    NvccUnit unit; /* first, so that a build leads back here */
-    size_t plan_count;
-    const Axis *sms;
-} Compilation;
-
-/* The last of the names that a mangled one starts with. */
-static ShortText plain_name(const char *mangled) {
-    ShortText name = {""};
-    for (const char *at = mangled + strspn(mangled, "_ZNL"); isdigit((unsigned char)*at); at += *at == 'L') {
+ShortText code_plain_name(const char *mangled) {
+    ShortText name = short_printf("%.*s", (int32_t)strcspn(mangled, "]"), mangled);
+    for (const char *at = strncmp(mangled, "_Z", 2) == 0 ? mangled + strspn(mangled, "_ZNL") : "";
+         isdigit((unsigned char)*at); at += *at == 'L') {
         char *start = NULL;
         const size_t length = strtoul(at, &start, 10);
         FORMAT(name.text, "%.*s", (int32_t)length, start);
@@ -41,7 +33,7 @@ static uint32_t number_before(const char *start, const char *end, const char *wo
 
 static void read_report(const char *log, const char *mangled, MachineCode *kernel) {
     Text heading = {0};
-    text_printf(&heading, "'%s' for 'sm_%u'", mangled, kernel->sm);
+    text_printf(&heading, "'%s' for 'sm_%u'", mangled, kernel->target);
     const char *const start = strstr(log, text_string(&heading));
     const char *const used = start != NULL ? strstr(start, "Used ") : NULL;
     if (used != NULL) {
@@ -86,91 +78,118 @@ static uint32_t kernel_of_stub(const char *section, const Elf *cubin) {
     return 0;
 }
 
+/* The PTX states the bounds of a launch between a kernel's parameters and its body. */
+static uint32_t most_threads(const char *ptx, const char *mangled) {
+    Text heading = {0};
+    text_printf(&heading, ".entry %s(", mangled);
+    const char *const start = strstr(ptx, text_string(&heading));
+    const char *const body = start != NULL ? strchr(start, '{') : NULL;
+    const char *const bound = body != NULL ? memmem(start, (size_t)(body - start), "ntid ", strlen("ntid ")) : NULL;
+    uint32_t threads = bound != NULL;
+    for (char *end = NULL; bound != NULL && (end == NULL || *end == ',');) {
+        threads *= (uint32_t)strtoul(end == NULL ? bound + strlen("ntid ") : end + 1, &end, 10);
+    }
+    text_free(&heading);
+    return threads;
+}
+
+/* What nvcc made for one target. */
+typedef struct {
+    Elf cubin;
+    Text ptx;
+    const char *log;
+    MachineCode common; /* to its kernels */
+} Compiled;
+
 /* CUB launches its empty kernel only to learn which code the driver picked. */
-static bool add_kernels(const Elf *host, const bool *reached, const Elf *cubin, MachineCode kernel, const char *log,
-                        Text *kernels, Error *error) {
-    const size_t before = kernels->length;
+static void add_kernel(const Compiled *compiled, uint32_t text, uint32_t entry, Text *facts) {
+    const char *const mangled = elf_name(&compiled->cubin, text) + strlen(TEXT);
+    Fact fact = {FACT_KERNEL, entry, compiled->common.target, .code = compiled->common};
+    fact.code.name = code_plain_name(mangled);
+    fact.code.hash = hash_code(&compiled->cubin, text);
+    fact.code.code_bytes = (uint32_t)compiled->cubin.sections[text].sh_size;
+    fact.code.most_threads = most_threads(text_string(&compiled->ptx), mangled);
+    read_report(compiled->log, mangled, &fact.code);
+    if (strcmp(fact.code.name.text, "EmptyKernel") != 0) {
+        facts_add(facts, fact, mangled);
+    }
+}
+
+/* It is to be freed, even on failure. */
+static bool compiled_read(Compiled *compiled, const NvccBuild *build, const char *cubin, uint32_t target, Text *facts,
+                          Error *error) {
+    *compiled = (Compiled){.log = build->log, .common.target = target};
+    if (!elf_read(&compiled->cubin, path_join(build->folder, cubin).text, error)) {
+        return false;
+    }
+    const Text *const bytes = &compiled->cubin.bytes;
+    compiled->common.cubin = hash_bytes(0, bytes->bytes, bytes->length);
+    facts_add_bytes(facts, (Fact){FACT_CUBIN, .code = compiled->common}, bytes->bytes, bytes->length);
+    return true;
+}
+
+static void compiled_free(Compiled *compiled) {
+    elf_free(&compiled->cubin);
+    text_free(&compiled->ptx);
+}
+
+static void add_reached(const Elf *host, const bool *reached, const Compiled *compiled, uint32_t entry, Text *facts) {
     for (uint32_t i = 0; i < host->count; ++i) {
         const bool is_code = (host->sections[i].sh_flags & SHF_EXECINSTR) != 0;
-        const uint32_t text = reached[i] && is_code ? kernel_of_stub(elf_name(host, i), cubin) : 0;
-        const char *const mangled = text != 0 ? elf_name(cubin, text) + strlen(TEXT) : "";
-        kernel.name = plain_name(mangled);
-        if (text != 0 && strcmp(kernel.name.text, "EmptyKernel") != 0) {
-            kernel.hash = hash_code(cubin, text);
-            kernel.code_bytes = (uint32_t)cubin->sections[text].sh_size;
-            read_report(log, mangled, &kernel);
-            text_add(kernels, &kernel, sizeof kernel);
+        const uint32_t text = reached[i] && is_code ? kernel_of_stub(elf_name(host, i), &compiled->cubin) : 0;
+        if (text != 0) {
+            add_kernel(compiled, text, entry, facts);
         }
     }
-    return kernels->length > before || FAIL(error, ERROR_UNAVAILABLE, "no kernel was found in what nvcc compiled");
 }
 
-static bool read_kernels(const Compilation *compilation, const char *folder, const Elf *host, const char *log,
-                         Text *kernels, Error *error) {
-    const Axis *const sms = compilation->sms;
-    bool *const reached = NEW_ARRAY(bool, compilation->plan_count * host->count);
-    bool ok = true;
-    for (size_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
-        elf_reach(host, elf_find(host, short_printf(TEXT "ss_cub_call_%zu", plan).text), reached + plan * host->count);
-    }
-    for (uint32_t i = 0; ok && i < sms->count; ++i) {
-        const uint32_t sm = (uint32_t)sms->values[i];
-        const ShortText name =
-            sms->count > 1 ? short_printf("adapter.compute_%u.cubin", sm) : (ShortText){"adapter.cubin"};
-        Elf cubin;
-        ok = elf_read(&cubin, path_join(folder, name.text).text, error);
-        for (uint32_t plan = 0; ok && plan < compilation->plan_count; ++plan) {
-            ok = add_kernels(host, reached + (size_t)plan * host->count, &cubin, (MachineCode){plan, sm}, log, kernels,
-                             error);
+bool code_read_kernels(const NvccBuild *build, size_t entry_count, const Axis *targets, Text *facts, Error *error) {
+    Elf host;
+    bool ok = elf_read(&host, path_join(build->folder, "survey.o").text, error);
+    bool *const reached = NEW_ARRAY(bool, entry_count *host.count);
+    for (size_t entry = 0; ok && entry < entry_count; ++entry) {
+        const uint32_t section = elf_find(&host, short_printf(TEXT "ss_cub_call_%zu", entry).text);
+        if (section != 0) { /* else it was ruled out */
+            elf_reach(&host, section, reached + entry * host.count);
         }
-        elf_free(&cubin);
+    }
+    for (uint32_t i = 0; ok && i < targets->count; ++i) {
+        const uint32_t target = (uint32_t)targets->values[i];
+        const ShortText stem =
+            short_printf(targets->count > 1 ? "survey.compute_%u" : "survey%.0u", targets->count > 1 ? target : 0);
+        Compiled compiled;
+        ok = compiled_read(&compiled, build, short_printf("%s.cubin", stem.text).text, target, facts, error) &&
+             file_read(path_join(build->folder, short_printf("%s.ptx", stem.text).text).text, 1 << 30, &compiled.ptx,
+                       error);
+        for (uint32_t entry = 0; ok && entry < entry_count; ++entry) {
+            add_reached(&host, reached + (size_t)entry * host.count, &compiled, entry, facts);
+        }
+        compiled_free(&compiled);
     }
     free(reached);
-    return ok;
-}
-
-static bool take_kernels(const NvccBuild *build, Text *kernels, Error *error) {
-    Elf host = {0};
-    const bool ok = (build->built || FAIL_IN(error, "CCCL %s", build->unit->cccl->revision.text)) &&
-                    elf_read(&host, path_join(build->folder, "output").text, error) &&
-                    read_kernels((const Compilation *)build->unit, build->folder, &host, build->log, kernels, error);
     elf_free(&host);
     return ok;
 }
 
-bool cub_machine_code(const Cccl *cccl, const Sources *sources, const List *plans, const Axis *sms, Text *kernels,
-                      Error *error) {
-    Text flags = {0};
-    Text settings = {0};
-    Text entries = {0};
-    CubNeeds needs = {0};
+bool code_read_file(const NvccBuild *build, uint32_t target, Text *facts, Error *error) {
+    Compiled compiled = {0};
+    const bool ok = build->built && compiled_read(&compiled, build, "output", target, facts, error);
+    for (uint32_t i = 0; ok && i < compiled.cubin.count; ++i) {
+        if (strncmp(elf_name(&compiled.cubin, i), TEXT, strlen(TEXT)) == 0) {
+            add_kernel(&compiled, i, 0, facts);
+        }
+    }
+    compiled_free(&compiled);
+    return ok;
+}
+
+bool code_write_cubins(const Text *facts, const char *folder, Error *error) {
     bool ok = true;
-    text_printf(&flags, "-c -O0 --keep --threads=%u -Xptxas=-v -Xcompiler=-ffunction-sections,-fdata-sections",
-                pool_threads());
-    for (uint32_t i = 0; i < sms->count; ++i) {
-        text_printf(&flags, " -gencode=arch=compute_%u,code=sm_%u", (uint32_t)sms->values[i], (uint32_t)sms->values[i]);
+    for (const Fact *fact = facts_first(facts); ok && *folder != '\0' && fact != NULL; fact = facts_next(facts, fact)) {
+        if (fact->kind == FACT_CUBIN) {
+            const Path path = path_join(folder, cubin_file_name(fact->code.cubin).text);
+            ok = file_exists(path.text) || file_write(path.text, fact_text(fact), fact->text_bytes, error);
+        }
     }
-    for (size_t i = 0; ok && i < plans->count; ++i) {
-        Text entry = {0};
-        ok = entry_write(cccl, (uint32_t)sms->values[0], LIST_AT(plans, const Plan, i), CALLED_PLAINLY, &entry, &needs,
-                         error);
-        entry_export(&entries, text_string(&entry), i);
-        text_free(&entry);
-    }
-    cub_put_settings(&settings, needs);
-    text_printf(&settings, "// cached as records of %zu bytes\n", sizeof(MachineCode));
-    const Compilation compilation = {{cccl,
-                                      sources,
-                                      "adapter.cu",
-                                      text_string(&flags),
-                                      {"settings.h", "entries.h"},
-                                      {&settings, &entries},
-                                      take_kernels},
-                                     plans->count,
-                                     sms};
-    ok = ok && nvcc_fetch(&compilation.unit, kernels, error);
-    text_free(&flags);
-    text_free(&settings);
-    text_free(&entries);
     return ok;
 }

@@ -83,6 +83,8 @@ bool cub_has_call(const Cccl *cccl, const Problem *problem) {
 }
 
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called) {
+    static const char *const options[CALLED_COUNT] = {
+        [CALLED_SCATTERED] = " | SCATTERED", [CALLED_IN_PLACE] = " | IN_PLACE", [CALLED_DISTINCT] = " | DISTINCT"};
     const bool is_typed =
         problem_converts(problem) || problem->has_op_file || (called == CALLED_BY_US && cub_is_widened(problem));
     const char *const accumulator = type_info(problem_accumulator(problem))->cpp;
@@ -97,7 +99,7 @@ void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called c
     }
     text_printf(out, ", 0%s%s%s%s%s%s", problem->inclusive ? " | INCLUSIVE" : "",
                 problem->inclusive && problem->has_init ? " | HAS_INIT" : "",
-                problem_needs_same_bits(problem) ? " | STABLE" : "", called == CALLED_SCATTERED ? " | SCATTERED" : "",
+                problem_needs_same_bits(problem) ? " | STABLE" : "", options[called] != NULL ? options[called] : "",
                 problem_has_flags(problem) ? " | FLAGGED" : "",
                 problem->has_op_file && !problem->has_init ? " | OWN_START" : "");
     if (is_typed) {
@@ -136,6 +138,7 @@ void cub_put_users_code(Text *out, const Problem *problem) {
 void cub_put_settings(Text *out, CubNeeds needs) {
     text_printf(out, "#define SS_ASKS %d\n#define SS_TUNED %d\n#define SS_DISTINCT_OUTPUTS %d\n", needs.asks,
                 needs.tuned, (needs.forms >> CALL_DISTINCT_OUTPUTS & 1) != 0);
+    text_printf(out, "#define SS_ENVIRONMENT %d\n", needs.tuned || needs.has_environment);
     bool watches = false;
     for (CallForm form = 0; form < CALL_FORM_COUNT; ++form) {
         watches |= (needs.forms >> form & 1) != 0 && form_is_watched(form);
@@ -175,9 +178,12 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
                    tuned    ? "dispatch_tuned<Call, Selector>"
                    : stable ? "dispatch_stable<Call>"
                             : "dispatch<Call>");
-    *needs = (CubNeeds){
-        needs->primitives | 1U << problem->primitive, needs->asks || borrowed, needs->tuned || tuned || stable,
-        needs->users_code || problem->has_where || problem->has_op_file, needs->forms | 1U << plan->form};
+    *needs = (CubNeeds){needs->primitives | 1U << problem->primitive,
+                        needs->asks || borrowed,
+                        needs->tuned || tuned || stable,
+                        needs->has_environment,
+                        needs->users_code || problem->has_where || problem->has_op_file,
+                        needs->forms | 1U << plan->form};
     return !out->failed || FAIL_NO_MEMORY(error);
 }
 
@@ -194,5 +200,6 @@ ShortText entry_namespace(size_t number) {
 
 void entry_export(Text *entries, const char *entry, size_t number) {
     const ShortText name = entry_namespace(number);
-    text_printf(entries, "namespace %s {\n%s}\nSS_ENTRY(%zu, %s::entry)\n", name.text, entry, number, name.text);
+    text_printf(entries, "#line 1 \"%s\"\nnamespace %s {\n%s}\nSS_ENTRY(%zu, %s::entry)\n", name.text, name.text, entry,
+                number, name.text);
 }

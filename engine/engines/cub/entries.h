@@ -11,9 +11,12 @@
 
 /* How CUB is given a problem. */
 typedef enum {
-    CALLED_PLAINLY,  /* with pointers, and CUB's own accumulator */
-    CALLED_BY_US,    /* the same, but 2-byte floats are summed in f32, as our checks require */
-    CALLED_SCATTERED /* with an input that is no array */
+    CALLED_PLAINLY,   /* with pointers, and CUB's own accumulator */
+    CALLED_BY_US,     /* the same, but 2-byte floats are summed in f32, as our checks require */
+    CALLED_SCATTERED, /* with an input that is no array */
+    CALLED_IN_PLACE,
+    CALLED_DISTINCT, /* with an output for each part */
+    CALLED_COUNT
 } Called;
 
 /* Whether CUB is called with 64-bit offsets for the problem's size. */
@@ -41,9 +44,10 @@ void cub_put_users_code(Text *out, const Problem *problem);
 typedef struct {
     uint32_t primitives; /* a bit for each */
     bool asks;
-    bool tuned;      /* some call takes an environment */
-    bool users_code; /* whose float arithmetic must stay as written */
-    uint32_t forms;  /* a bit for each */
+    bool tuned;           /* some call is given a policy, or asked for the same bits */
+    bool has_environment; /* some other call takes one */
+    bool users_code;      /* whose float arithmetic must stay as written */
+    uint32_t forms;       /* a bit for each */
 } CubNeeds;
 
 /* Appends settings.h. */

@@ -1,14 +1,25 @@
 /* The headers in which two CCCL trees differ, and which of CUB's calls include them. No compiler is needed. */
+#include "engine/engines/cub/others.h"
 #include "engine/engines/cub/parts.h"
 #include "engine/engines/cub/tokens.h"
 #include "util/memory.h"
 
 #include <fnmatch.h>
 
+/* Where a walk through the includes starts: at a family's calls, or at its tuning files. */
+typedef enum { FROM_CALLS, FROM_TUNINGS, REACH_COUNT } Reach;
+
+typedef struct {
+    List *all;
+    Reach reach;
+    uint32_t family; /* its bit */
+    List waiting;
+} Walk;
+
 typedef struct {
     char *name;
     Tokens tokens;
-    uint32_t primitives;
+    uint32_t families[REACH_COUNT];
 } Header;
 
 static void add_header(void *all, const char *name, const Text *contents) {
@@ -28,10 +39,10 @@ static Header *find(const List *all, const char *name) {
     return bsearch(name, all->items, all->count, sizeof(Header), by_name);
 }
 
-static void reach(Header *header, uint32_t primitive, List *waiting) {
-    if (header != NULL && (header->primitives & primitive) == 0) {
-        header->primitives |= primitive;
-        memory_push(waiting, &header, sizeof(Header *));
+static void reach(Header *header, Walk *walk) {
+    if (header != NULL && (header->families[walk->reach] & walk->family) == 0) {
+        header->families[walk->reach] |= walk->family;
+        memory_push(&walk->waiting, &header, sizeof(Header *));
     }
 }
 
@@ -53,41 +64,89 @@ static bool is_like(const Header *header, const char *pattern) {
 
 /* Thrust picks a back end's details by a macro, and spells the file's name beside it. Any other macro could name any
  * header. */
-static void follow_macro(List *all, const Header *from, uint32_t primitive, List *waiting) {
-    for (size_t i = 0; i < all->count; ++i) {
-        Header *const other = LIST_AT(all, Header, i);
+static void follow_macro(const Header *from, Walk *walk) {
+    for (size_t i = 0; i < walk->all->count; ++i) {
+        Header *const other = LIST_AT(walk->all, Header, i);
         if (!is_like(from, "thrust/*") || (is_like(other, "thrust/system/*/detail/*") && mentions(from, other))) {
-            reach(other, primitive, waiting);
+            reach(other, walk);
         }
     }
 }
 
 /* `text` follows the word `include`. */
-static void follow_include(List *all, const Header *from, const char *text, uint32_t primitive, List *waiting) {
+static void follow_include(const Header *from, const char *text, Walk *walk) {
     if (*text != '<' && *text != '"') {
-        follow_macro(all, from, primitive, waiting);
+        follow_macro(from, walk);
         return;
     }
     const size_t length = strcspn(text + 1, ">\"\n");
-    reach(find(all, included_name("", text + 1, length).text), primitive, waiting);
+    reach(find(walk->all, included_name("", text + 1, length).text), walk);
     if (*text == '"') {
-        reach(find(all, included_name(from->name, text + 1, length).text), primitive, waiting);
+        reach(find(walk->all, included_name(from->name, text + 1, length).text), walk);
     }
 }
 
-static void mark_included(List *all, Primitive primitive) {
-    List waiting = {0};
-    reach(find(all, CUB_CALLS[primitive].header), 1U << primitive, &waiting);
-    while (waiting.count > 0) {
-        const Header *const header = *LIST_AT(&waiting, const Header *, --waiting.count);
+static void walk_on(Walk *walk) {
+    while (walk->waiting.count > 0) {
+        const Header *const header = *LIST_AT(&walk->waiting, const Header *, --walk->waiting.count);
         for (const char *line = text_string(&header->tokens.directives); *line != '\0'; line = strchr(line, '\n') + 1) {
             if (strncmp(line, "#include", strlen("#include")) == 0 ||
                 strncmp(line, "#import", strlen("#import")) == 0) {
-                follow_include(all, header, line + strcspn(line, "<\"(\n"), 1U << primitive, &waiting);
+                follow_include(header, line + strcspn(line, "<\"(\n"), walk);
             }
         }
     }
-    list_free(&waiting);
+    list_free(&walk->waiting);
+}
+
+/* A bit for each family whose own tuning file that is. */
+static uint32_t owners_of(const char *name) {
+    uint32_t owners = 0;
+    for (uint32_t family = 0; family < CUB_FAMILY_NAMES.count; ++family) {
+        ShortText stem;
+        for (const char *rest = CUB_FAMILIES[family].tunings; text_split(&rest, " ", stem.text, sizeof stem.text);) {
+            char path[128];
+            FORMAT(path, CUB_TUNING_FOLDER "tuning_%s.cuh", stem.text);
+            owners |= (uint32_t)(strcmp(path, name) == 0) << family;
+        }
+    }
+    return owners;
+}
+
+static void mark_included(List *all, uint32_t family) {
+    Walk calls = {all, FROM_CALLS, 1U << family};
+    Walk tunings = {all, FROM_TUNINGS, 1U << family};
+    reach(find(all, family < PRIMITIVE_COUNT ? CUB_CALLS[family].header : "cub_calls/others.h"), &calls);
+    for (uint32_t i = 0; i < CUB_OTHER_COUNT; ++i) {
+        if (strcmp(CUB_OTHERS[i].family, CUB_FAMILIES[family].name) == 0) {
+            reach(find(all, other_header(&CUB_OTHERS[i]).text), &calls);
+        }
+    }
+    for (Header *header = all->items; header < LIST_AT(all, Header, all->count); ++header) {
+        if (is_like(header, CUB_TUNING_FOLDER "*") && (owners_of(header->name) >> family & 1) != 0) {
+            reach(header, &tunings);
+        }
+    }
+    walk_on(&calls);
+    walk_on(&tunings);
+}
+
+static bool tests_sm(const Header *header) {
+    static const char *const words[] = {"NV_PROVIDES_SM", "NV_IS_EXACTLY_SM", "NV_HAS_FEATURE_SM", "__CUDA_ARCH__",
+                                        "PTX_ARCH"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(words); ++i) {
+        found |= strstr(text_string(&header->tokens.code), words[i]) != NULL;
+    }
+    return found;
+}
+
+static void describe_change(const Header *header, HeaderChange *change) {
+    FORMAT(change->name, "%s", header->name);
+    change->owners = owners_of(header->name);
+    change->included_by |= header->families[FROM_CALLS];
+    change->serves |= header->families[FROM_CALLS] & (change->owners != 0 ? header->families[FROM_TUNINGS] : ~0U);
+    change->tests_sm |= tests_sm(header);
 }
 
 /* Our own calls are read as headers too, since the includes start from them. */
@@ -105,8 +164,8 @@ static bool read_tree(const Cccl *cccl, const Sources *sources, List *all) {
     if (all->count > 0) {
         qsort(all->items, all->count, sizeof(Header), in_order);
     }
-    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
-        mark_included(all, primitive);
+    for (uint32_t family = 0; family < CUB_FAMILY_NAMES.count; ++family) {
+        mark_included(all, family);
     }
     return whole;
 }
@@ -118,8 +177,8 @@ static void list_changes(const List *old, const List *new, List *changes) {
         const int32_t order = i == old->count ? 1 : j == new->count ? -1 : in_order(before, after);
         HeaderChange change = {.fate = order < 0 ? HEADER_REMOVED : order > 0 ? HEADER_ADDED : HEADER_EDITED};
         if (order != 0 || strcmp(text_string(&before->tokens.code), text_string(&after->tokens.code)) != 0) {
-            FORMAT(change.name, "%s", (order > 0 ? after : before)->name);
-            change.primitives = (order <= 0 ? before->primitives : 0) | (order >= 0 ? after->primitives : 0);
+            describe_change(order > 0 ? after : before, &change);
+            describe_change(order < 0 ? before : after, &change);
             LIST_PUSH(changes, change);
         }
         i += order <= 0;

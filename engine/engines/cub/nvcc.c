@@ -30,7 +30,7 @@ static void add_arguments(List *arguments, const char *const *words, size_t coun
 
 static bool build_in(const NvccUnit *unit, const char *folder, Text *log, Error *error) {
     const Cccl *const cccl = unit->cccl;
-    const Path source = path_join(path_join(folder, UNITS).text, unit->unit);
+    const Path source = path_join(*unit->unit == '/' ? "/" : path_join(folder, UNITS).text, unit->unit);
     const Path output = path_join(folder, "output");
     const char *const fixed[] = {cccl->nvcc.text, "-std=c++17", "-w", "-I",        folder,
                                  "--keep-dir",    folder,       "-o", output.text, source.text};

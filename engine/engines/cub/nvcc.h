@@ -17,11 +17,12 @@ typedef struct {
 struct NvccUnit {
     const Cccl *cccl;
     const Sources *sources;
-    const char *unit;     /* "adapter.cu" */
+    const char *unit;     /* "adapter.cu", or the whole path of a file of the user's */
     const char *flags;    /* separated by spaces */
     const char *names[3]; /* of the generated headers; the rest are NULL */
     const Text *headers[3];
     bool (*take_result)(const NvccBuild *build, Text *result, Error *error);
+    const void *context; /* for that */
 };
 
 /* Appends everything that its result depends on. */

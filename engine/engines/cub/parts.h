@@ -31,13 +31,12 @@ bool cub_tree_changes(const Subject *sides, const Axes *axes, Table *table, Erro
 bool cub_profile_changes(const Subject *sides, const Axes *axes, Table *table, Error *error);
 bool cub_write_profile(const Subject *subject, Text *out, Error *error);
 bool cub_compare_headers(const Opened *old, const Opened *new, List *changes, Error *error);
+bool cub_list_specimens(const Axes *axes, uint32_t family, Breadth breadth, List *specimens, Error *error);
+bool cub_list_choices(const Opened *opened, const Axes *axes, const Axis *sms, List *specimens, Error *error);
+Specimen cub_specimen_of(const Plan *plan);
 bool cub_write_answers(const Inspection *inspection, Selectors *selectors, Error *error);
 void cub_write_picks(const Table *table, Selectors *selectors);
 bool cub_write_call(const Repro *repro, const Sources *sources, Values *values, Error *error);
-
-/* code.c: appends the MachineCode of each kernel that a Plan's call can launch, for SMs that nvcc has. */
-bool cub_machine_code(const Cccl *cccl, const Sources *sources, const List *plans, const Axis *sms, Text *kernels,
-                      Error *error);
 
 /* One of the printed structs, as the tuning of one call on one SM. */
 typedef struct {

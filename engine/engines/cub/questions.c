@@ -85,7 +85,7 @@ bool questions_of_axes(const Axes *axes, List *questions, Error *error) {
 }
 
 uint32_t questions_primitives(const List *questions) {
-    uint32_t primitives = questions->count == 0 ? (1U << PRIMITIVE_COUNT) - 1 : 0;
+    uint32_t primitives = 0;
     for (size_t i = 0; i < questions->count; ++i) {
         primitives |= 1U << LIST_AT(questions, const Problem, i)->primitive;
     }

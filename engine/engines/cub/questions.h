@@ -15,7 +15,7 @@ bool questions_of_axes(const Axes *axes, List *questions, Error *error);
 /* Appends one problem, unless its kind is listed. */
 void questions_add(const Problem *problem, List *questions);
 
-/* A bit for each of their primitives; all for an empty list. */
+/* A bit for each of their primitives. */
 uint32_t questions_primitives(const List *questions);
 
 /* Fills `all` with the questions, and with what a tree is always asked. */

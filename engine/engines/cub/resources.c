@@ -1,22 +1,9 @@
 /* Compiles the kernels that a CCCL tree selects, to learn their registers and spills. */
 #include "engine/engines/cub/parts.h"
+#include "engine/engines/cub/survey.h"
 #include "util/memory.h"
-#include "util/pool.h"
 
 enum { MOST_PLANS = 200 };
-
-typedef struct {
-    List plans;
-    Text kernels; /* of MachineCode */
-    Error error;
-} Unit;
-
-typedef struct {
-    const Cccl *cccl;
-    Sources sources;
-    Axis sms; /* that are compiled for, each in a unit of its own */
-    Unit units[AXIS_MOST_VALUES];
-} Compiling;
 
 /* Where nvcc lacks the SM, that SM's policy is compiled for the nearest one. */
 static bool plan_of(const CubTree *tree, const Answer *answer, Plan *plan, Error *error) {
@@ -32,79 +19,67 @@ static bool plan_of(const CubTree *tree, const Answer *answer, Plan *plan, Error
     return ok;
 }
 
-/* The plan's unit and its place there, which it is given if it has none. */
-static const Unit *place_plan(Compiling *compiling, const Plan *plan, size_t *place) {
-    Axis *const sms = &compiling->sms;
+/* The plan's place among the specimens, which it is given if it has none. */
+static uint32_t place_plan(const Plan *plan, List *specimens, Axis *sms) {
     uint32_t index = 0;
     for (sms->values[sms->count] = plan->device_sm; sms->values[index] != plan->device_sm;) {
         ++index;
     }
     sms->count += index == sms->count;
-    Unit *const unit = &compiling->units[index];
-    for (*place = 0; *place < unit->plans.count; ++*place) {
-        const Plan *const other = LIST_AT(&unit->plans, const Plan, *place);
+    for (uint32_t place = 0; place < specimens->count; ++place) {
+        const Plan *const other = &LIST_AT(specimens, const Specimen, place)->plan;
         if (problem_same(&other->problem, &plan->problem) && other->wide_offsets == plan->wide_offsets &&
-            other->chosen_for_sm == plan->chosen_for_sm) {
-            return unit;
+            other->chosen_for_sm == plan->chosen_for_sm && other->device_sm == plan->device_sm) {
+            return place;
         }
     }
-    LIST_PUSH(&unit->plans, *plan);
-    return unit;
-}
-
-static void compile(void *context, size_t piece, uint32_t thread) {
-    (void)thread;
-    Compiling *const compiling = context;
-    Unit *const unit = &compiling->units[piece];
-    if (cub_machine_code(compiling->cccl, &compiling->sources, &unit->plans, &(Axis){1, {compiling->sms.values[piece]}},
-                         &unit->kernels, &unit->error)) {
-        unit->error.kind = ERROR_NONE;
-    }
+    const Specimen specimen = {plan->problem.primitive, .plan = *plan, 1U << index};
+    LIST_PUSH(specimens, specimen);
+    return (uint32_t)specimens->count - 1;
 }
 
 /* A call's largest kernel does the work. CUB sizes a lookahead's ring when it launches, so that stays unknown. */
-static Compiled largest_kernel(const Unit *unit, size_t place, const Plan *plan) {
-    const MachineCode *const all = (const void *)unit->kernels.bytes;
+static bool take_largest_kernel(const Text *facts, uint32_t place, const Plan *plan, Compiled *compiled, Error *error) {
     MachineCode largest = {0};
-    for (size_t i = 0; i < unit->kernels.length / sizeof *all; ++i) {
-        largest = all[i].plan == place && all[i].code_bytes > largest.code_bytes ? all[i] : largest;
+    for (const Fact *fact = facts_first(facts); fact != NULL; fact = facts_next(facts, fact)) {
+        if (fact->specimen == place && fact->kind == FACT_LACK) {
+            return FAIL(error, ERROR_SOURCE, "%s", fact_text(fact));
+        }
+        largest = fact->specimen == place && fact->code.code_bytes > largest.code_bytes ? fact->code : largest;
     }
-    Compiled compiled = {{plan->device_sm, largest.registers, largest.spill_bytes, largest.stack_bytes},
-                         cub_geometry(&plan->policy)};
-    compiled.geometry.shared_bytes = largest.shared_bytes;
-    compiled.geometry.block_threads *= plan->policy.algorithm == ALGORITHM_LOOKBACK;
-    return compiled;
+    *compiled = (Compiled){{plan->device_sm, largest.registers, largest.spill_bytes, largest.stack_bytes},
+                           cub_geometry(&plan->policy)};
+    compiled->geometry.shared_bytes = largest.shared_bytes;
+    compiled->geometry.block_threads *= plan->policy.algorithm == ALGORITHM_LOOKBACK;
+    return true;
 }
 
 bool cub_compile(const Subject *subject, const char *kernels, const List *answers, Compiled *compiled, Error *error) {
     const CubTree *const tree = tree_of(subject->opened);
-    Compiling compiling = {&tree->cccl};
-    size_t place = 0;
+    Sources sources = {0};
+    List specimens = {0};
+    Axis sms = {0};
+    Text facts = {0};
     Plan plan;
     Error reason;
     bool ok = true;
     for (size_t i = 0; ok && i < answers->count; ++i) {
         ok = !plan_of(tree, LIST_AT(answers, const Answer, i), &plan, &reason) ||
-             place_plan(&compiling, &plan, &place)->plans.count <= MOST_PLANS ||
+             ((void)place_plan(&plan, &specimens, &sms), specimens.count <= (size_t)MOST_PLANS * sms.count) ||
              FAIL(error, ERROR_INPUT, "--resources compiles at most %d of CUB's calls for an SM; narrow the problems",
                   MOST_PLANS);
     }
-    ok = ok && sources_load(&compiling.sources, kernels, error) &&
-         pool_run(compiling.sms.count, compile, &compiling, error);
+    ok = ok && sources_load(&sources, kernels, error) &&
+         cub_survey(&tree->cccl, &sources, &specimens, &sms, "", &facts, error);
     for (size_t i = 0; ok && i < answers->count; ++i) {
-        if (!plan_of(tree, LIST_AT(answers, const Answer, i), &plan, &reason)) {
+        if (plan_of(tree, LIST_AT(answers, const Answer, i), &plan, &reason)) {
+            ok = take_largest_kernel(&facts, place_plan(&plan, &specimens, &sms), &plan, &compiled[i], error);
+        } else {
             FORMAT(compiled[i].reason, "%s", reason.message);
-            continue;
         }
-        const Unit *const unit = place_plan(&compiling, &plan, &place);
-        compiled[i] = largest_kernel(unit, place, &plan);
-        *error = unit->error;
-        ok = unit->error.kind == ERROR_NONE;
     }
-    for (uint32_t i = 0; i < compiling.sms.count; ++i) {
-        list_free(&compiling.units[i].plans);
-        text_free(&compiling.units[i].kernels);
-    }
-    sources_free(&compiling.sources);
+    list_free(&specimens);
+    text_free(&facts);
+    sources_free(&sources);
     return ok;
 }

@@ -1,5 +1,8 @@
 /* A CCCL tree as a source. */
+#include "engine/engines/cub/members.h"
+#include "engine/engines/cub/others.h"
 #include "engine/engines/cub/parts.h"
+#include "engine/engines/cub/survey.h"
 #include "util/memory.h"
 
 static bool check(const char *source, Error *error) {
@@ -33,12 +36,20 @@ static List items_of(const SourceWork *work, size_t size) {
 }
 
 /* The output is the answers, and then the tree as it was found. */
-static bool ask(const SourceWork *work, Text *output, Error *error) {
+static bool ask_by(__typeof__(tree_ask) *way, const SourceWork *work, Text *output, Error *error) {
     const List problems = items_of(work, sizeof(Problem));
     Cccl cccl;
-    const bool ok = cccl_open(&cccl, work->source, error) && tree_ask(&cccl, work->sources, &problems, output, error);
+    const bool ok = cccl_open(&cccl, work->source, error) && way(&cccl, work->sources, &problems, output, error);
     text_add(output, &cccl, ok ? sizeof cccl : 0);
     return ok;
+}
+
+static bool ask(const SourceWork *work, Text *output, Error *error) {
+    return ask_by(tree_ask, work, output, error);
+}
+
+static bool ask_what_answers(const SourceWork *work, Text *output, Error *error) {
+    return ask_by(tree_ask_what_answers, work, output, error);
 }
 
 static void close_tree(Opened *opened) {
@@ -57,8 +68,11 @@ static Opened *open_tree(Text *answers, Error *error) {
         close_tree(opened);
         return NULL;
     }
-    *opened =
-        (Opened){.version = cccl_version_text(cccl.version), cccl.revision, cccl_nvcc_text(&cccl), .hash = cccl.hash};
+    *opened = (Opened){.source = cccl.pinned,
+                       .version = cccl_version_text(cccl.version),
+                       cccl.revision,
+                       cccl_nvcc_text(&cccl),
+                       .hash = cccl.hash};
     FORMAT(opened->name, "%s", tree_name(&cccl).text);
     FORMAT(opened->compiler_release, "%s", cccl.nvcc_release);
     for (uint32_t i = 0; i < MIN(cccl.target_count, AXIS_MOST_VALUES); ++i) {
@@ -75,11 +89,21 @@ static Description describe(const Opened *opened, const Plan *plan) {
     return cub_describe(&tree_of(opened)->cccl, tree_of(opened), plan);
 }
 
-static bool compile(const SourceWork *work, Text *output, Error *error) {
-    const List plans = items_of(work, sizeof(Plan));
+static const char *refusal(const Opened *opened, Primitive primitive) {
+    return tree_of(opened)->refusals[primitive];
+}
+
+static bool survey(const SourceWork *work, Text *output, Error *error) {
+    const List specimens = items_of(work, sizeof(Specimen));
     Cccl cccl;
     return cccl_open(&cccl, work->source, error) &&
-           cub_machine_code(&cccl, work->sources, &plans, work->sms, output, error);
+           cub_survey(&cccl, work->sources, &specimens, work->sms, work->text, output, error);
+}
+
+static bool survey_file(const SourceWork *work, Text *output, Error *error) {
+    Cccl cccl;
+    return cccl_open(&cccl, work->source, error) &&
+           cub_survey_file(&cccl, work->sources, work->items, work->sms, work->text, output, error);
 }
 
 static bool prove(const SourceWork *work, Text *output, Error *error) {
@@ -99,12 +123,22 @@ const SourceOps CUB_SOURCE = {.flag = "--cccl",
                               .find_usual = find_usual,
                               .list_questions = questions_of_axes,
                               .ask = ask,
+                              .ask_what_answers = ask_what_answers,
                               .open = open_tree,
                               .close = close_tree,
                               .was_asked = was_asked,
+                              .refusal = refusal,
                               .describe = describe,
                               .first_wide_size = cub_first_wide_size,
-                              .compile = compile,
+                              .families = &CUB_FAMILY_NAMES,
+                              .list_specimens = cub_list_specimens,
+                              .list_choices = cub_list_choices,
+                              .specimen_of = cub_specimen_of,
+                              .survey = survey,
+                              .survey_file = survey_file,
+                              .policies_differ = members_differ_nested,
+                              .put_policy = members_put_nested,
+                              .list_commits = cccl_list_commits,
                               .compare_headers = cub_compare_headers,
                               .write_answers = cub_write_answers,
                               .write_picks = cub_write_picks,

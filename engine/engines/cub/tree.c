@@ -1,14 +1,35 @@
 #include "engine/engines/cub/tree.h"
 
+#include "engine/engines/cub/forms.h"
 #include "engine/engines/cub/members.h"
 #include "util/memory.h"
+
+const AskedForm ASKED_FORMS[] = {{CALL_PLAIN, CALLED_PLAINLY},
+                                 {CALL_ITERATORS, CALLED_SCATTERED},
+                                 {CALL_IN_PLACE, CALLED_IN_PLACE},
+                                 {CALL_DISTINCT_OUTPUTS, CALLED_DISTINCT}};
+
+bool tree_asks_form(const Problem *problem, const AskedForm *asked) {
+    return asked->form == CALL_ITERATORS
+               ? CUB_CALLS[problem->primitive].lookahead == CUB_SCAN_LOOKAHEAD && !problem->deterministic
+               : cub_has_form(&(Plan){*problem, .own_choice = true}, asked->form);
+}
+
+static bool can_differ(const Cccl *cccl, const Problem *problem, Called called) {
+    if (called == CALLED_SCATTERED) {
+        return cccl->version >= CCCL_FIRST_SELECTORS && CUB_CALLS[problem->primitive].lookahead == CUB_SCAN_LOOKAHEAD;
+    }
+    bool differs = called == CALLED_BY_US && cub_is_widened(problem);
+    for (size_t i = 0; i < COUNT_OF(ASKED_FORMS); ++i) {
+        differs |= ASKED_FORMS[i].called == called && tree_asks_form(problem, &ASKED_FORMS[i]);
+    }
+    return differs;
+}
 
 /* Ways of calling that cannot differ share a question. */
 QuestionText tree_question(const Cccl *cccl, Nvcc nvcc, Problem problem, Called called) {
     const bool has_selectors = cccl->version >= CCCL_FIRST_SELECTORS;
-    const bool plain = called == CALLED_BY_US
-                           ? !cub_is_widened(&problem)
-                           : !has_selectors || CUB_CALLS[problem.primitive].lookahead != CUB_SCAN_LOOKAHEAD;
+    const bool plain = !can_differ(cccl, &problem, called);
     QuestionText question;
     problem.deterministic &= problem_rounds(&problem);
     FORMAT(question.text, "%d %d %d %s", has_selectors ? nvcc : NVCC_IN_USE, plain ? CALLED_PLAINLY : called,
@@ -38,17 +59,20 @@ static bool read_line(char *line, TreeAnswer *answer, Error *error) {
     return members_parse(line, &members, error);
 }
 
-/* The answers point into `text`, which is overwritten. */
-static bool read_answers(const Cccl *cccl, Text *text, List *answers, Error *error) {
-    for (char *cursor = text->bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
+/* The answers point into the tree's text, which is overwritten. */
+static bool read_answers(CubTree *tree, Error *error) {
+    for (char *cursor = tree->text.bytes, *line = NULL; (line = text_take_line(&cursor)) != NULL;) {
         TreeAnswer answer;
-        if (!read_line(line, &answer, error)) {
+        if (*line == TREE_REFUSAL) {
+            tree->refusals[tree_primitive_asked(line + 1)] = line + strcspn(line, "\t") + 1;
+        } else if (read_line(line, &answer, error)) {
+            LIST_PUSH(&tree->answers, answer);
+        } else {
             error->kind = ERROR_SOURCE;
-            return FAIL_IN(error, "%s answers in a way that scanscope does not know", tree_name(cccl).text);
+            return FAIL_IN(error, "%s answers in a way that scanscope does not know", tree_name(&tree->cccl).text);
         }
-        LIST_PUSH(answers, answer);
     }
-    return answers->count > 0 || FAIL(error, ERROR_SOURCE, "%s gave no answers", tree_name(cccl).text);
+    return true;
 }
 
 static int by_question_then_sm(const void *left, const void *right) {
@@ -61,11 +85,11 @@ static int by_question_then_sm(const void *left, const void *right) {
 bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error) {
     *tree = (CubTree){.cccl = *cccl, *output};
     *output = (Text){0};
-    if (!read_answers(cccl, &tree->text, &tree->answers, error)) {
-        return false;
+    const bool ok = read_answers(tree, error);
+    if (tree->answers.count > 0) {
+        qsort(tree->answers.items, tree->answers.count, sizeof(TreeAnswer), by_question_then_sm);
     }
-    qsort(tree->answers.items, tree->answers.count, sizeof(TreeAnswer), by_question_then_sm);
-    return true;
+    return ok;
 }
 
 void tree_free(CubTree *tree) {
@@ -83,7 +107,7 @@ const TreeAnswer *tree_answer(const CubTree *tree, Nvcc nvcc, const Problem *pro
     for (size_t left = tree->answers.count; left > 1; left -= left / 2) {
         found += by_question_then_sm(found + left / 2, &wanted) <= 0 ? left / 2 : 0;
     }
-    return strcmp(found->question, question.text) == 0 ? found : &unasked;
+    return found != NULL && strcmp(found->question, question.text) == 0 ? found : &unasked;
 }
 
 bool tree_was_asked(const CubTree *tree, const Problem *problem) {

@@ -19,9 +19,23 @@ typedef struct {
 typedef struct {
     Opened opened;
     Cccl cccl;
-    Text text;    /* which the answers point into */
-    List answers; /* of TreeAnswer, by question and SM */
+    Text text;                             /* which the answers point into */
+    List answers;                          /* of TreeAnswer, by question and SM */
+    const char *refusals[PRIMITIVE_COUNT]; /* why a primitive that was asked about has no answers */
 } CubTree;
+
+/* The call forms for which a selector may answer otherwise. The plain one is first. */
+typedef struct {
+    CallForm form;
+    Called called;
+} AskedForm;
+
+extern const AskedForm ASKED_FORMS[4];
+
+bool tree_asks_form(const Problem *problem, const AskedForm *asked);
+
+/* It starts a line of the output that has a primitive, a tab, and why its selector gave no answers. */
+#define TREE_REFUSAL '!'
 
 typedef struct {
     char text[96];
@@ -33,6 +47,9 @@ Primitive tree_primitive_asked(const char *question);
 /* asking.c: compiles and runs the programs that ask, or finds their output in the cache. The output answers for the
  * questions, and for every usual problem of their primitives. */
 bool tree_ask(const Cccl *cccl, const Sources *sources, const List *questions, Text *output, Error *error);
+
+/* The same, but a selector that does not answer gets a refusal, and is no failure. There may be no questions. */
+bool tree_ask_what_answers(const Cccl *cccl, const Sources *sources, const List *questions, Text *output, Error *error);
 
 /* Takes over that output. The tree is to be freed, even on failure. */
 bool tree_read(CubTree *tree, const Cccl *cccl, Text *output, Error *error);

@@ -13,13 +13,14 @@
 typedef struct {
     const TreeAnswer *answers[NVCC_COUNT][SIDE_COUNT];
     uint32_t first, last;
+    CallForm form;
 } Span;
 
-static Span span_at(const Subject *sides, const Problem *problem, uint32_t sm) {
-    Span span = {.first = SM_OLDEST, .last = SM_NEWEST};
+static Span span_at(const Subject *sides, const Problem *problem, const AskedForm *asked, uint32_t sm) {
+    Span span = {.first = SM_OLDEST, .last = SM_NEWEST, asked->form};
     for (uint32_t i = 0; i < NVCC_COUNT * SIDE_COUNT; ++i) {
         const CubTree *const tree = tree_of(sides[i % SIDE_COUNT].opened);
-        const TreeAnswer *const answer = tree_answer(tree, (Nvcc)(i / SIDE_COUNT), problem, CALLED_PLAINLY, sm);
+        const TreeAnswer *const answer = tree_answer(tree, (Nvcc)(i / SIDE_COUNT), problem, asked->called, sm);
         span.answers[i / SIDE_COUNT][i % SIDE_COUNT] = answer;
         span.first = MAX(span.first, answer->sm);
         span.last = MIN(span.last, tree_last_sm(tree, answer));
@@ -34,6 +35,11 @@ static bool spans_agree(const Span *a, const Span *b) {
                        b->answers[i / SIDE_COUNT][i % SIDE_COUNT]->printed) == 0;
     }
     return same;
+}
+
+static bool is_as_plain(const Subject *sides, const Problem *problem, const Span *span, uint32_t sm) {
+    const Span plain = span_at(sides, problem, &ASKED_FORMS[0], sm);
+    return spans_agree(span, &plain);
 }
 
 /* A change that only a newer nvcc would bring out is a change too. */
@@ -59,6 +65,7 @@ static void add_row(const Subject *sides, Table *table, const Problem *problem, 
     if (differ[shown]) {
         row_begin(table, problem, sm);
         table_put(table, COLUMN_N, *sizes != '\0' ? short_printf("%" PRIu64, problem->n).text : "");
+        table_put(table, COLUMN_FORM, call_form_name(span->form));
         table_put(table, COLUMN_ENGINE, ENGINES[ENGINE_CUB]->name);
         for (Side side = 0; side < SIDE_COUNT; ++side) {
             const Printed printed = printed_of(span->answers[shown][side]->printed);
@@ -96,9 +103,10 @@ static void compare_sm(const Subject *sides, const Axes *axes, Problem problem, 
     }
 }
 
-/* Every SM that exists, and any other at which an answer changes. */
-static void compare_problem(const Subject *sides, const Axes *axes, const Problem *problem, const Axis *known,
-                            Table *table) {
+/* Every SM that exists, and any other at which an answer changes. Another form gets rows only where a tree selects
+ * otherwise for it than for the plain one. */
+static void compare_form(const Subject *sides, const Axes *axes, const Problem *problem, const AskedForm *asked,
+                         const Axis *known, Table *table) {
     const Axis *const given = &axes->axis[FIELD_SM];
     const bool narrowed = given->count > 0 && given->count != known->count; /* `all` leaves none out */
     Problem sized[2] = {*problem, *problem};
@@ -107,10 +115,22 @@ static void compare_problem(const Subject *sides, const Axes *axes, const Proble
     for (uint32_t sm = SM_OLDEST; sm <= SM_NEWEST; ++sm) {
         const bool starts = sm > MIN(spans[0].last, spans[1].last);
         for (uint32_t wide = 0; starts && wide < 2; ++wide) {
-            spans[wide] = span_at(sides, &sized[wide], sm);
+            spans[wide] = span_at(sides, &sized[wide], asked, sm);
         }
         if (axis_has(given, sm) || (!narrowed && (starts || axis_has(known, sm)))) {
-            compare_sm(sides, axes, *problem, sm, spans, table);
+            if (asked->form == CALL_PLAIN || !is_as_plain(sides, &sized[0], &spans[0], sm) ||
+                !is_as_plain(sides, &sized[1], &spans[1], sm)) {
+                compare_sm(sides, axes, *problem, sm, spans, table);
+            }
+        }
+    }
+}
+
+static void compare_problem(const Subject *sides, const Axes *axes, const Problem *problem, const Axis *known,
+                            Table *table) {
+    for (size_t i = 0; i < COUNT_OF(ASKED_FORMS); ++i) {
+        if (tree_asks_form(problem, &ASKED_FORMS[i])) {
+            compare_form(sides, axes, problem, &ASKED_FORMS[i], known, table);
         }
     }
 }

@@ -43,13 +43,30 @@ size_t diff_count_checks_changed(const Table *diff) {
     return count;
 }
 
+static bool is_of_trees(const Table *table) {
+    return table->rows > 0 && !table_filled(table, 0, COLUMN_SIDE) && table_filled(table, 0, COLUMN_CMP_CCCL_REVISION);
+}
+
+static void list_groups(const Table *table, Text *out) {
+    List groups = diff_group_changes(table);
+    for (size_t i = 0; i < groups.count; ++i) {
+        const ChangeGroup *const group = LIST_AT(&groups, const ChangeGroup, i);
+        text_put_line(out, "%s on %s", group->family.text, text_string(&group->change));
+        text_put_line(out, "  for %s", text_string(&group->problems));
+    }
+    diff_groups_free(&groups);
+}
+
 /* Rows with a time or a failure are all shown; of the others, those that changed. Two policies are too wide for a
- * terminal, which lists them below the table. */
+ * terminal, which lists them below the table. Of two trees, only a wide display has more than the summary. */
 static void display_changes(Display *display, const Table *table) {
+    if (is_of_trees(table) && display->style != DISPLAY_WIDE) {
+        return;
+    }
     display_add_columns(display, ROLES_OF_CASE,
-                        COLUMNS_OF(COLUMN_ALGORITHM, COLUMN_ENGINE, COLUMN_CASE, COLUMN_DEVICE_ID, COLUMN_DEVICE,
-                                   COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_OLD_STATUS,
-                                   COLUMN_NEW_STATUS, COLUMN_CHANGES, COLUMN_DETAIL));
+                        COLUMNS_OF(COLUMN_CALL, COLUMN_FORM, COLUMN_ALGORITHM, COLUMN_ENGINE, COLUMN_CASE,
+                                   COLUMN_DEVICE_ID, COLUMN_DEVICE, COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT,
+                                   COLUMN_STATUS, COLUMN_OLD_STATUS, COLUMN_NEW_STATUS, COLUMN_CHANGES, COLUMN_DETAIL));
     if (display->style != DISPLAY_TERMINAL) {
         display_add_columns(display, 0, COLUMNS_OF(COLUMN_OLD_POLICY, COLUMN_NEW_POLICY));
     }
@@ -77,7 +94,8 @@ static void display_changes(Display *display, const Table *table) {
 
 static void summarise_changes(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
-    if (!table_filled(table, 0, COLUMN_SIDE) && table_filled(table, 0, COLUMN_CMP_CCCL_REVISION)) {
+    if (is_of_trees(table)) {
+        list_groups(table, out);
         text_put_line(out, "Rows that change from tree %s to tree %s: %zu",
                       table_get(table, 0, COLUMN_REF_CCCL_REVISION), table_get(table, 0, COLUMN_CMP_CCCL_REVISION),
                       table->rows);
@@ -96,13 +114,14 @@ static void summarise_changes(const Table *table, Text *out) {
     summary_say_if_stopped(table, "new file", out);
 }
 
-const TableKind DIFF_TABLE = {
-    "diff",
-    ROLES_OF_CASE,
-    COLUMNS_OF(COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_CASE, COLUMN_REF, COLUMN_CMP, COLUMN_SIDE, COLUMN_OLD_US,
-               COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_OLD_POLICY, COLUMN_NEW_POLICY, COLUMN_OLD_STATUS,
-               COLUMN_NEW_STATUS, COLUMN_CHANGES, COLUMN_DETAIL, COLUMN_STOPPED, COLUMN_REF_CCCL_REVISION,
-               COLUMN_CMP_CCCL_REVISION, COLUMN_DEVICE_ID, COLUMN_DEVICE, COLUMN_FORMAT_VERSION),
-    .telling = COLUMN_CHANGES,
-    .display = display_changes,
-    .summarise = summarise_changes};
+const TableKind DIFF_TABLE = {"diff",
+                              ROLES_OF_CASE,
+                              COLUMNS_OF(COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_CASE, COLUMN_REF, COLUMN_CMP,
+                                         COLUMN_SIDE, COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_STATUS,
+                                         COLUMN_OLD_POLICY, COLUMN_NEW_POLICY, COLUMN_OLD_STATUS, COLUMN_NEW_STATUS,
+                                         COLUMN_CHANGES, COLUMN_DETAIL, COLUMN_STOPPED, COLUMN_REF_CCCL_REVISION,
+                                         COLUMN_CMP_CCCL_REVISION, COLUMN_DEVICE_ID, COLUMN_DEVICE,
+                                         COLUMN_FORMAT_VERSION, COLUMN_FORM, COLUMN_CALL),
+                              .telling = COLUMN_CHANGES,
+                              .display = display_changes,
+                              .summarise = summarise_changes};

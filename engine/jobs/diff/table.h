@@ -24,6 +24,19 @@ size_t diff_count_changes(const Table *diff, uint32_t changes);
  * not count. */
 size_t diff_count_checks_changed(const Table *diff);
 
+/* The rows of one primitive, or other algorithm, whose policies change alike. */
+typedef struct {
+    size_t first, rows;
+    ShortText family;
+    Text problems;     /* "type i32 u32; op sum" */
+    Text change;       /* "sm_90: items_per_thread from 22 to 20" */
+    bool has_one_pair; /* of an old and a new policy */
+} ChangeGroup;
+
+/* For a diff of what two sides select (groups.c). */
+List diff_group_changes(const Table *diff);
+void diff_groups_free(List *groups);
+
 /* Joins two saved results by case (diff.c). A comparison gives a row for each contestant's time. It fails if no row has
  * a partner. `warnings` gets a line for each thing that makes the two less comparable. */
 bool table_diff(const Table *old, const Table *new, double threshold_percent, Table *diff, Text *warnings,

@@ -1,23 +1,30 @@
 #include "engine/jobs/review/review.h"
 
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/diff/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/printable.h"
 
-/* These keep the Markdown within what a pull request takes. A page lists all headers, kernels and times. */
-enum { MOST_HEADERS = 60, MOST_GROUPS = 60, MOST_KERNELS = 30, MOST_TIMED_ROWS = 120 };
+/* These keep the Markdown within what a pull request takes. A page has more room. */
+enum { MOST_HEADERS = 60, MOST_GROUPS = 60, MOST_LINES = 25, MOST_TIMED_ROWS = 120 };
+enum { MOST_PAGE_LINES = 400, MOST_DIFFS = 30, MOST_DIFF_LINES = 400 };
 
-static void put_sms(const Axis *sms, Text *out) {
-    for (uint32_t i = 0; i < sms->count; ++i) {
-        text_printf(out, "%ssm_%u", i > 0 ? ", " : "", (uint32_t)sms->values[i]);
+static Table rows_with_status(const Table *table, const char *status) {
+    Table some = table_new(table->kind);
+    for (size_t row = 0; row < table->rows; ++row) {
+        if (table_is(table, row, COLUMN_STATUS, status)) {
+            table_copy_row(&some, table, row);
+        }
     }
+    return some;
 }
 
 static Axis changed_sms(const Table *table) {
     Axis sms = {0};
     bool present[SM_NEWEST + 1] = {false};
     for (size_t row = 0; row < table->rows; ++row) {
-        present[(uint32_t)table_real(table, row, COLUMN_SM)] |= !table_is(table, row, COLUMN_STATUS, "SAME");
+        present[(uint32_t)table_real(table, row, COLUMN_SM)] |=
+            !table_is(table, row, COLUMN_STATUS, "SAME") && !table_is(table, row, COLUMN_STATUS, "SKIP");
     }
     for (uint32_t sm = 0; sm <= SM_NEWEST && sms.count < AXIS_MOST_VALUES; ++sm) {
         sms.values[sms.count] = sm;
@@ -27,28 +34,64 @@ static Axis changed_sms(const Table *table) {
 }
 
 static void judge_selection(const Review *review, const Table *table, Text *out) {
-    const Axes *const axes = &review->request.axes;
+    const Request *const request = &review->request;
     const Axis sms = changed_sms(table);
-    const bool narrowed =
-        axes_give_role(axes, FIELD_ROLE_KIND) || axes_given(axes, FIELD_SM) || axes_given(axes, FIELD_N);
-    if (table->rows == 0) {
+    const bool narrowed = axes_give_role(&request->axes, FIELD_ROLE_KIND) || axes_given(&request->axes, FIELD_SM) ||
+                          axes_given(&request->axes, FIELD_N) || request->other_families != 0;
+    if (table->rows > 0) {
+        text_printf(out, "%zu row%s changed, on ", table->rows, table->rows == 1 ? "" : "s");
+        review_put_sms(&sms, out);
+    } else if (review->including == review->answered && (review->headers.count == 0 || review->answered != 0)) {
         text_printf(out, "the same for every problem and SM%s", narrowed ? " that the flags name" : "");
-        return;
+    } else {
+        text_put(out, review->touched == 0                                         ? ""
+                      : (review->answered | review_printing_families(review)) != 0 ? "no change in what was compared"
+                                                                                   : "not known");
     }
-    text_printf(out, "%zu row%s changed, on ", table->rows, table->rows == 1 ? "" : "s");
-    put_sms(&sms, out);
 }
 
 static void judge_code(const Review *review, const Table *table, Text *out) {
     const Axis sms = changed_sms(table);
     if (sms.count == 0) {
-        text_printf(out, "identical in the %zu kernels that were compared, of %zu problem%s on %u SM%s", table->rows,
-                    review->plans.count, review->plans.count == 1 ? "" : "s", review->code_sms.count,
-                    review->code_sms.count == 1 ? "" : "s");
-        return;
+        text_printf(out, "identical in the %zu kernels that were compared, on ", table->rows);
+    } else {
+        text_printf(out, "%zu of %zu kernels changed, on ", rows_changed(table), table->rows);
     }
-    text_printf(out, "%zu of %zu kernels changed, on ", review_code_changes(review), table->rows);
-    put_sms(&sms, out);
+    review_put_sms(sms.count == 0 ? &review->code_sms : &sms, out);
+    if (review->no_sass.message[0] != '\0') {
+        text_printf(out, ". There is no diff of their instructions: %s", review->no_sass.message);
+    }
+}
+
+static void judge_launches(const Review *review, const Table *table, Text *out) {
+    (void)review;
+    const Axis sms = changed_sms(table);
+    Table changed = rows_with_status(table, "DIFFERENT");
+    List calls = rows_distinct(sms.count > 0 ? &changed : table, COLUMNS_OF(COLUMN_CALL), SIZE_MAX);
+    text_printf(out, sms.count > 0 ? "changed in %zu call%s, on " : "no change in the %zu call%s that ran", calls.count,
+                calls.count == 1 ? "" : "s");
+    review_put_sms(&sms, out);
+    list_free(&calls);
+    table_free(&changed);
+}
+
+static void put_old_failures(Failures failures, Text *out) {
+    if (failures.old > 0) {
+        text_printf(out, "; %zu more %s old, since the old tree fails too", failures.old,
+                    failures.old == 1 ? "failure is" : "failures are");
+    }
+}
+
+static void judge_fit(const Review *review, const Table *table, Text *out) {
+    (void)table;
+    const Failures failures = review_failures(review, REVIEW_FIT);
+    if (failures.new > 0) {
+        text_printf(out, "FAILED: %zu polic%s would not run as written", failures.new, failures.new == 1 ? "y" : "ies");
+    } else {
+        text_printf(out, "no %skernel or launch that was compiled is at odds with its policy",
+                    failures.old > 0 ? "new " : "");
+    }
+    put_old_failures(failures, out);
 }
 
 static void put_device(const Review *review, const Table *table, Text *out) {
@@ -61,35 +104,40 @@ static void put_device(const Review *review, const Table *table, Text *out) {
     }
     if (others.count > 0) {
         text_printf(out, ", which is sm_%u and ran the policies of another SM: ", review->device_sm);
-        put_sms(&others, out);
+        review_put_sms(&others, out);
     }
 }
 
 static void judge_checks(const Review *review, const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
-    text_printf(out, "%s%zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", tally.bad > 0 ? "FAILED: " : "", tally.done,
-                tally.bad, tally.skipped);
+    const Failures failures = review_failures(review, REVIEW_CHECKS);
+    text_printf(out, "%s%zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", failures.new > 0 ? "FAILED: " : "", tally.done,
+                failures.new, tally.skipped);
     put_device(review, table, out);
+    put_old_failures(failures, out);
 }
 
 static void judge_speed(const Review *review, const Table *table, Text *out) {
-    const Tally tally = summary_tally(table);
+    const Failures failures = review_failures(review, REVIEW_SPEED);
     for (uint32_t verdict = 0; verdict <= VERDICT_SKIP; ++verdict) {
         const char *const word = names_at(&VERDICT_NAMES, verdict);
         text_printf(out, "%s%zu %s", verdict > 0 ? ", " : "", table_count_is(table, COLUMN_STATUS, word), word);
     }
-    if (tally.bad > 0) {
-        text_printf(out, "; %zu FAILED their check", tally.bad);
+    if (failures.new > 0) {
+        text_printf(out, "; %zu FAILED their check", failures.new);
     }
     put_device(review, table, out);
+    put_old_failures(failures, out);
 }
 
-static void put_primitives(uint32_t primitives, Text *out) {
-    const size_t start = out->length;
-    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
-        if ((primitives >> primitive & 1) != 0) {
-            text_printf(out, "%s%s", out->length > start ? ", " : "", names_at(&PRIMITIVE_NAMES, primitive));
-        }
+/* A long list is given as a count. */
+static void put_families(const Review *review, uint32_t families, Text *out) {
+    enum { MOST_NAMED = 8 };
+    const uint32_t count = axis_of_bits(families).count;
+    if (count > MOST_NAMED || count == 0) {
+        text_printf(out, "%u of the %u algorithms", count, review_engine(review)->source->families->count);
+    } else {
+        review_put_families(review, families, out);
     }
 }
 
@@ -104,14 +152,16 @@ static void judge_headers(const Review *review, Text *out) {
     } else {
         text_printf(&line, "%s beyond comments, included by %s",
                     count == 1 ? "1 differs" : short_printf("%zu differ", count).text,
-                    review->touched == 0 ? "no primitive under review" : "");
-        put_primitives(review->touched, &line);
+                    review->including == 0 ? "no call under review" : "");
+        if (review->including != 0) {
+            put_families(review, review->including, &line);
+        }
     }
     text_put_line(out, "Headers: %s.", text_string(&line));
     text_free(&line);
 }
 
-/* Each header gets a line, with the primitives that include it. */
+/* Each header gets a line, with the algorithms that include it. */
 static void list_headers(const Review *review, size_t most, Text *out) {
     static const char *const fates[] = {[HEADER_EDITED] = "", [HEADER_ADDED] = " (new)", [HEADER_REMOVED] = " (gone)"};
     const size_t count = review->headers.count;
@@ -119,18 +169,15 @@ static void list_headers(const Review *review, size_t most, Text *out) {
     for (size_t i = 0; i < 2 * count && listed < most; ++i) { /* first those that matter here */
         const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i < count ? i : i - count);
         Text users = {0};
-        put_primitives(change->primitives, &users);
-        if (((change->primitives & review->touched) != 0) == (i < count)) {
-            text_put_line(out, "%s%s: %s", change->name, fates[change->fate],
-                          change->primitives == 0                             ? "no primitive"
-                          : change->primitives == (1U << PRIMITIVE_COUNT) - 1 ? "every primitive"
-                                                                              : text_string(&users));
+        put_families(review, change->included_by, &users);
+        if (((change->included_by & review->touched) != 0) == (i < count)) {
+            text_put_line(out, "%s%s: %s", change->name, fates[change->fate], text_string(&users));
             ++listed;
         }
         text_free(&users);
     }
     if (listed < count) {
-        text_put_line(out, "%zu more are only in report.html.", count - listed);
+        text_put_line(out, "%zu more are only in headers.csv.", count - listed);
     }
 }
 
@@ -146,13 +193,12 @@ static void put_side(const Subject *side, Text *out) {
 
 static const char *judge(const Review *review, ShortText *sentence) {
     const Table *const tables = review->tables;
-    const Tally checks = summary_tally(&tables[REVIEW_CHECKS]);
     const Tally times = summary_tally(&tables[REVIEW_SPEED]);
     const struct {
         bool holds;
         const char *word;
         ShortText sentence;
-    } verdicts[] = {{checks.bad + times.bad > 0, "FAIL", {"The change gives a wrong result."}},
+    } verdicts[] = {{review_failures(review, REVIEW_PARTS).new > 0, "FAIL", {"The change fails a check."}},
                     {times.slow > 0, "SLOW", short_printf("%zu of %zu timed rows are slower.", times.slow, times.done)},
                     {!review->is_whole, "INCOMPLETE", {"The review was cut short."}},
                     {!review_found_change(review) && review->headers.count == 0,
@@ -161,7 +207,8 @@ static const char *judge(const Review *review, ShortText *sentence) {
                     {rows_disturbed(&tables[REVIEW_SPEED]) > 0,
                      "DISTURBED",
                      {"The GPU was busy or throttled, so some times have no verdict."}},
-                    {times.done > 0, "CHANGED", {"No check failed, and no timed row is measurably slower."}},
+                    {times.done > 0, "CHANGED", {"No check newly fails, and no timed row is measurably slower."}},
+                    {!review_found_change(review), "CHANGED", {"Headers differ, but nothing that was compared does."}},
                     {true, "CHANGED", {"The change was not timed."}}};
     size_t first = 0;
     while (!verdicts[first].holds) {
@@ -171,102 +218,128 @@ static const char *judge(const Review *review, ShortText *sentence) {
     return verdicts[first].word;
 }
 
-/* Rows with the same change share a line. */
-#define GROUP_COLUMNS COLUMNS_OF(COLUMN_DETAIL, COLUMN_NEW_POLICY, COLUMN_OLD_POLICY, COLUMN_PRIMITIVE)
-
-/* Lists the values that the group's rows have, as "type i32 u32; op sum". Not every combination need be among them. */
-static void put_problems(const Table *table, size_t first, Text *out) {
-    for (FieldId id = FIELD_TYPE; id < FIELD_COUNT; ++id) {
-        uint32_t present = 0;
-        for (size_t row = first; field_is_condition(id) && row < table->rows; ++row) {
-            const char *const cell = table_get(table, row, column_of_field(id));
-            uint64_t choice = *cell != '\0';
-            if (rows_agree_in(table, first, row, GROUP_COLUMNS) &&
-                (FIELDS[id].kind == FIELD_TEXT || field_choice_parse(id, cell, &choice, &(Error){0}))) {
-                present |= 1U << (id == FIELD_TYPE ? type_rule_place((Type)choice) : choice);
-            }
-        }
-        if (present == 0 || (FIELDS[id].kind != FIELD_CHOICE && present != 2)) {
-            continue;
-        }
-        const uint32_t taken = ((1U << FIELDS[id].choices->count) - 1) & (FIELDS[id].only != 0 ? FIELDS[id].only : ~0U);
-        const bool all = present == taken && id != FIELD_LENGTH_TYPE;
-        text_printf(out, "%s%s%s", out->length > 0 ? "; " : "", all ? "any " : "", FIELDS[id].name);
-        for (uint32_t i = 0; !all && FIELDS[id].kind == FIELD_CHOICE && i < condition_names(id)->count; ++i) {
-            text_put(out, (present >> i & 1) != 0 ? short_printf(" %s", names_at(condition_names(id), i)).text : "");
-        }
+static void put_headings(Cells *cells, const char *const *headings) {
+    for (size_t i = 0; i < cells->width; ++i) {
+        cells_add(cells, CELL_TEXT, headings[i]);
     }
 }
 
+/* A group's policies are given if it has just one pair, and they are short. */
 static void put_selection(Report *report, const Review *review, const Table *table) {
     (void)review;
-    static const char *const headings[] = {"Primitive", "Problems", "Where and what", "Old", "New"};
-    Cells cells = {COUNT_OF(headings)};
-    List firsts = rows_distinct(table, GROUP_COLUMNS, MOST_GROUPS);
+    Cells cells = {5};
+    List groups = diff_group_changes(table);
     size_t unlisted = table->rows;
-    for (size_t i = 0; i < cells.width; ++i) {
-        cells_add(&cells, CELL_TEXT, headings[i]);
+    put_headings(&cells, (const char *[]){"Primitive", "Problems", "Where and what", "Old", "New"});
+    for (size_t i = 0; i < MIN(groups.count, MOST_GROUPS); ++i) {
+        const ChangeGroup *const group = LIST_AT(&groups, const ChangeGroup, i);
+        const bool has_policies = group->has_one_pair && !table_filled(table, group->first, COLUMN_CALL);
+        unlisted -= group->rows;
+        cells_add(&cells, CELL_TEXT, group->family.text);
+        cells_add(&cells, CELL_TEXT, text_string(&group->problems));
+        cells_add(&cells, CELL_TEXT, text_string(&group->change));
+        cells_add(&cells, CELL_TEXT, has_policies ? table_get(table, group->first, COLUMN_OLD_POLICY) : "");
+        cells_add(&cells, CELL_TEXT, has_policies ? table_get(table, group->first, COLUMN_NEW_POLICY) : "");
     }
-    for (size_t i = 0; i < firsts.count; ++i) {
-        const size_t row = *LIST_AT(&firsts, const size_t, i);
-        for (size_t other = row; other < table->rows; ++other) {
-            unlisted -= rows_agree_in(table, row, other, GROUP_COLUMNS);
-        }
-        Text problems = {0};
-        put_problems(table, row, &problems);
-        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_PRIMITIVE));
-        cells_add(&cells, CELL_TEXT, text_string(&problems));
-        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_DETAIL));
-        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_OLD_POLICY));
-        cells_add(&cells, CELL_TEXT, table_get(table, row, COLUMN_NEW_POLICY));
-        text_free(&problems);
-    }
-    list_free(&firsts);
+    diff_groups_free(&groups);
     report_cells(report, &cells);
-    if (report->is_page) {
-        report_rows(report, "Each row that changed", table);
-    } else if (unlisted > 0) {
+    if (unlisted > 0) {
         report_paragraph(report, "%zu more rows are only in selection.csv.", unlisted);
     }
 }
 
+/* Rows that agree in those columns share a line, which names the first. `shown` ends in COLUMN_COUNT. */
+static void put_distinct(Report *report, const Table *table, const Column *keys, const Column *shown,
+                         const char *file) {
+    List firsts = rows_distinct(table, keys, SIZE_MAX);
+    const size_t most = report->is_page ? MOST_PAGE_LINES : MOST_LINES;
+    Cells cells = {2};
+    cells_add(&cells, CELL_TEXT, COLUMNS[COLUMN_CALL].heading);
+    cells_add(&cells, CELL_TEXT, "SMs");
+    for (const Column *column = shown; *column != COLUMN_COUNT; ++column, ++cells.width) {
+        cells_add(&cells, CELL_TEXT, COLUMNS[*column].heading);
+    }
+    for (size_t i = 0; i < MIN(firsts.count, most); ++i) {
+        const size_t first = *LIST_AT(&firsts, const size_t, i);
+        Table like = table_new(table->kind);
+        Text text = {0};
+        for (size_t row = first; row < table->rows; ++row) {
+            if (rows_agree_in(table, first, row, keys)) {
+                table_copy_row(&like, table, row);
+            }
+        }
+        List calls = rows_distinct(&like, COLUMNS_OF(COLUMN_CALL), SIZE_MAX);
+        const Axis sms = changed_sms(&like);
+        text_printf(&text, "%s%s", table_get(table, first, COLUMN_CALL),
+                    calls.count > 1 ? short_printf(" and %zu more", calls.count - 1).text : "");
+        cells_add(&cells, CELL_TEXT, text_string(&text));
+        text_free(&text);
+        review_put_sms(&sms, &text);
+        cells_add(&cells, CELL_TEXT, text_string(&text));
+        for (const Column *column = shown; *column != COLUMN_COUNT; ++column) {
+            cells_add(&cells, CELL_TEXT,
+                      *column == COLUMN_N ? row_size(table, first).text : table_get(table, first, *column));
+        }
+        text_free(&text);
+        list_free(&calls);
+        table_free(&like);
+    }
+    report_cells(report, &cells);
+    if (firsts.count > most) {
+        report_paragraph(report, "%zu more changes are only in %s.", firsts.count - most, file);
+    }
+    list_free(&firsts);
+}
+
+static void put_diff(const SassDiff *diff, Text *out) {
+    Text lines = {0};
+    size_t count = 0;
+    text_put(&lines, text_string(&diff->text));
+    char *cursor = lines.bytes;
+    text_put(out, "<details>");
+    html_element(out, "summary", text_take_line(&cursor));
+    text_put(out, "<pre>");
+    for (char *line = NULL; count++ < MOST_DIFF_LINES && (line = text_take_line(&cursor)) != NULL;) {
+        html_element(out, *line == '+' ? "ins" : *line == '-' ? "del" : "span", line);
+    }
+    if (cursor != NULL && *cursor != '\0') {
+        text_printf(out, "The rest is in %s.", diff->name);
+    }
+    text_put(out, "</pre></details>\n");
+    text_free(&lines);
+}
+
 static void put_code(Report *report, const Review *review, const Table *table) {
     Table changed = table_new(&CODE_TABLE);
-    for (size_t row = 0; row < table->rows && (report->is_page || changed.rows < MOST_KERNELS); ++row) {
+    for (size_t row = 0; row < table->rows; ++row) {
         if (!table_is(table, row, COLUMN_STATUS, "SAME")) {
             table_copy_row(&changed, table, row);
         }
     }
-    Cells cells = {3};
-    Text lacking = {0};
-    cells_add(&cells, CELL_TEXT, "SM");
-    cells_add(&cells, CELL_NUMBER, "Kernels");
-    cells_add(&cells, CELL_NUMBER, "Identical");
-    for (uint32_t i = 0; i < review->code_sms.count; ++i) {
-        size_t counts[2] = {0, 0};
-        for (size_t row = 0; row < table->rows; ++row) {
-            counts[table_is(table, row, COLUMN_STATUS, "SAME")] +=
-                (uint64_t)table_real(table, row, COLUMN_SM) == review->code_sms.values[i];
-        }
-        cells_add(&cells, CELL_TEXT, short_printf("sm_%u", (uint32_t)review->code_sms.values[i]).text);
-        cells_add(&cells, CELL_NUMBER, short_printf("%zu", counts[0] + counts[1]).text);
-        cells_add(&cells, CELL_NUMBER, short_printf("%zu", counts[1]).text);
+    put_distinct(report, &changed, COLUMNS_OF(COLUMN_KERNEL, COLUMN_STATUS, COLUMN_DETAIL, COLUMN_SASS),
+                 COLUMNS_OF(COLUMN_KERNEL, COLUMN_STATUS, COLUMN_DETAIL), REVIEW_FILES[REVIEW_CODE]);
+    for (size_t i = 0; report->is_page && i < MIN(review->diffs.count, MOST_DIFFS); ++i) {
+        put_diff(LIST_AT(&review->diffs, const SassDiff, i), report->out);
     }
-    report_cells(report, &cells);
-    if (review->lacking_sms.count > 0) {
-        text_put(&lacking, " It cannot compile for ");
-        put_sms(&review->lacking_sms, &lacking);
-        text_put(&lacking, ".");
+    if (review->diffs.count > (report->is_page ? MOST_DIFFS : 0)) {
+        report_paragraph(report, "With --output, the folder " SASS_FOLDER " has the %zu diffs of their instructions.",
+                         review->diffs.count);
     }
-    report_paragraph(report,
-                     "These are the kernels that nvcc %s selects and compiles for the problems in code.csv.%s%s",
-                     table_get(table, 0, COLUMN_NVCC), text_string(&lacking),
-                     changed.rows < review_code_changes(review) ? " The first that changed:" : "");
-    if (changed.rows > 0) {
-        report_rows(report, "Machine code that changed", &changed);
-    }
-    text_free(&lacking);
     table_free(&changed);
+}
+
+static void put_launches(Report *report, const Review *review, const Table *table) {
+    (void)review;
+    Table changed = rows_with_status(table, "DIFFERENT");
+    put_distinct(report, &changed, COLUMNS_OF(COLUMN_DETAIL), COLUMNS_OF(COLUMN_N, COLUMN_DETAIL),
+                 REVIEW_FILES[REVIEW_LAUNCHES]);
+    table_free(&changed);
+}
+
+static void put_fit(Report *report, const Review *review, const Table *table) {
+    (void)review;
+    put_distinct(report, table, COLUMNS_OF(COLUMN_FINDING, COLUMN_DETAIL), COLUMNS_OF(COLUMN_FINDING, COLUMN_DETAIL),
+                 REVIEW_FILES[REVIEW_FIT]);
 }
 
 static void put_checks(Report *report, const Review *review, const Table *table) {
@@ -274,7 +347,8 @@ static void put_checks(Report *report, const Review *review, const Table *table)
     char gaps[256] = "";
     if (review->changes_unrunnable > 0) {
         APPEND(gaps,
-               " Changes that cannot be run, since they need a newer nvcc, determinism or a 2-byte float accumulator: "
+               " Changes that cannot be run, being of another algorithm or form, or needing a newer nvcc or a 2-byte "
+               "float accumulator: "
                "%zu.",
                review->changes_unrunnable);
     }
@@ -315,19 +389,23 @@ static const struct {
     const char *title;
     void (*judge)(const Review *review, const Table *table, Text *out);
     void (*put)(Report *report, const Review *review, const Table *table);
-} PARTS[REVIEW_PARTS] = {{"Selection", judge_selection, put_selection},
-                         {"Machine code", judge_code, put_code},
-                         {"Checks", judge_checks, put_checks},
-                         {"Speed", judge_speed, put_speed}};
+} PARTS[REVIEW_HEADERS] = {{"Selection", judge_selection, put_selection}, {"Machine code", judge_code, put_code},
+                           {"Launches", judge_launches, put_launches},    {"Fit", judge_fit, put_fit},
+                           {"Checks", judge_checks, put_checks},          {"Speed", judge_speed, put_speed}};
 
 void review_list_verdicts(const Review *review, Text *out) {
+    if (review->preface[0] != '\0') {
+        text_put_line(out, "Bisection: %s.", review->preface);
+    }
     if (request_compares_sources(&review->request)) {
         judge_headers(review, out);
     }
-    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
+    for (ReviewPart part = 0; part < REVIEW_HEADERS; ++part) {
         const char *const missing = review->not_run[part].message;
         Text line = {0};
-        if (part == REVIEW_SELECTION || review->tables[part].rows > 0) {
+        if (part == REVIEW_SELECTION || review->tables[part].rows > 0 ||
+            (part == REVIEW_FIT && review->surveys[SURVEY_SAMPLE].specimens.count >
+                                       survey_count_lacks(&review->surveys[SURVEY_SAMPLE], SIDE_CMP))) {
             PARTS[part].judge(review, &review->tables[part], &line);
         }
         if (*missing != '\0') {
@@ -337,14 +415,6 @@ void review_list_verdicts(const Review *review, Text *out) {
             text_put_line(out, "%s: %s.", PARTS[part].title, text_string(&line));
         }
         text_free(&line);
-    }
-    if (review->headers.count > 0) {
-        text_put_line(
-            out,
-            "Not compared: host code; kernels for 64-bit offsets, and for inclusive, in-place or deterministic "
-            "calls; kernels that nvcc %s does not select; other problems than those in code.csv; and CUB's "
-            "other algorithms.",
-            review->request.sides[SIDE_CMP].subject.opened->compiler.text);
     }
 }
 
@@ -370,12 +440,19 @@ void review_write(const Review *review, const Printer *printer, Text *out) {
         list_headers(review, report.is_page ? SIZE_MAX : MOST_HEADERS, &text);
         report_list(&report, &text);
     }
-    for (ReviewPart part = 0; part < REVIEW_PARTS; ++part) {
+    for (ReviewPart part = 0; part < REVIEW_HEADERS; ++part) {
         const Table *const table = &review->tables[part];
-        if (table->rows > 0) {
+        if ((part == REVIEW_CODE       ? rows_changed(table)
+             : part == REVIEW_LAUNCHES ? table_count_is(table, COLUMN_STATUS, "DIFFERENT")
+                                       : table->rows) > 0) {
             report_heading(&report, PARTS[part].title);
             PARTS[part].put(&report, review, table);
         }
+    }
+    if (review->headers.count > 0) {
+        report_heading(&report, "What this review covers");
+        review_list_coverage(review, &text);
+        report_list(&report, &text);
     }
     report_close(&report);
 }

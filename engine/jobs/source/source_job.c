@@ -3,9 +3,9 @@
 #include "engine/worker/worker.h"
 #include "util/clock.h"
 
-enum { PART_OUTPUT, PART_ITEMS, PART_TEXT, MOST_OUTPUT_BYTES = 64 << 20 };
+enum { PART_OUTPUT, PART_ITEMS, PART_TEXT, MOST_OUTPUT_BYTES = 256 << 20 };
 
-typedef enum { WORK_ASK, WORK_COMPILE, WORK_PROVE } WorkKind;
+typedef enum { WORK_ASK, WORK_ASK_WHAT_ANSWERS, WORK_SURVEY, WORK_SURVEY_FILE, WORK_PROVE } WorkKind;
 
 typedef struct {
     EngineId engine;
@@ -19,7 +19,11 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     (void)number;
     const Task *const own = task;
     const SourceOps *const ops = ENGINES[own->engine]->source;
-    SourceWorker *const workers[] = {[WORK_ASK] = ops->ask, [WORK_COMPILE] = ops->compile, [WORK_PROVE] = ops->prove};
+    SourceWorker *const workers[] = {[WORK_ASK] = ops->ask,
+                                     [WORK_ASK_WHAT_ANSWERS] = ops->ask_what_answers,
+                                     [WORK_SURVEY] = ops->survey,
+                                     [WORK_SURVEY_FILE] = ops->survey_file,
+                                     [WORK_PROVE] = ops->prove};
     Job *const job = worker->job;
     Sources sources = {0};
     Text output = {0};
@@ -65,9 +69,23 @@ void source_job_open(SourceJob *job, const Subject *subject, const char *kernels
     list_free(&problems);
 }
 
-void source_job_compile(SourceJob *job, const Subject *subject, const List *plans, const Axis *sms) {
-    start(job, subject, NULL, (Task){.kind = WORK_COMPILE, .sms = *sms},
-          (Blob){plans->items, plans->count * sizeof(Plan)}, (Blob){0});
+void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *given, uint32_t primitives) {
+    Axes axes = *given;
+    List problems = {0};
+    axes.axis[FIELD_PRIMITIVE] = axis_of_bits(primitives);
+    *job = (SourceJob){SOURCE_FAILED};
+    if (primitives == 0 || subject_engine(subject)->source->list_questions(&axes, &problems, &job->error)) {
+        start(job, subject, NULL, (Task){.kind = WORK_ASK_WHAT_ANSWERS},
+              (Blob){problems.items, problems.count * sizeof(Problem)}, (Blob){0});
+    }
+    list_free(&problems);
+}
+
+void source_job_survey(SourceJob *job, const Subject *subject, const List *specimens, const char *file, const Axis *sms,
+                       const char *folder) {
+    start(job, subject, NULL, (Task){.kind = file != NULL ? WORK_SURVEY_FILE : WORK_SURVEY, .sms = *sms},
+          file != NULL ? (Blob){file, strlen(file) + 1} : (Blob){specimens->items, specimens->count * sizeof(Specimen)},
+          (Blob){folder, strlen(folder) + 1});
 }
 
 void source_job_prove(SourceJob *job, const Subject *subject, const char *kernels, const Selectors *selectors) {
@@ -79,13 +97,13 @@ static bool take_result(SourceJob *job) {
     Job *const shared = job->runner.job;
     const Task *const task = job_task(shared, 0);
     text_add(&job->output, job_part(shared, PART_OUTPUT), *(const size_t *)job->runner.result);
-    if (job->output.failed || task->kind != WORK_ASK) {
+    if (job->output.failed || task->kind > WORK_ASK_WHAT_ANSWERS) {
         return !job->output.failed || FAIL_NO_MEMORY(&job->error);
     }
     job->opened = ENGINES[task->engine]->source->open(&job->output, &job->error);
     if (job->opened != NULL) {
         job->opened->engine = task->engine;
-        job->opened->source = shared->sources[0];
+        job->opened->source = job->opened->source.text[0] != '\0' ? job->opened->source : shared->sources[0];
     }
     return job->opened != NULL;
 }

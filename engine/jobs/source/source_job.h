@@ -21,8 +21,14 @@ extern const JobType SOURCE_JOB;
 
 /* These return at once. SourceOps says what each does, and `kernels` is as for sources_load. */
 void source_job_open(SourceJob *job, const Subject *subject, const char *kernels, const Axes *axes);
-void source_job_compile(SourceJob *job, const Subject *subject, const List *plans, const Axis *sms);
 void source_job_prove(SourceJob *job, const Subject *subject, const char *kernels, const Selectors *selectors);
+
+/* Opens it with the answers of those primitives whose selectors can give them. There may be none. */
+void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *axes, uint32_t primitives);
+
+/* Of the file, unless that is NULL. */
+void source_job_survey(SourceJob *job, const Subject *subject, const List *specimens, const char *file, const Axis *sms,
+                       const char *folder);
 
 void source_job_pump(SourceJob *job, int32_t wait_ms);
 void source_job_free(SourceJob *job);

@@ -110,9 +110,6 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
         Case *const item = LIST_AT(planner->cases, Case, i);
         if (!request_fits(&item->plan.problem, &item->placement, &planner->device, &reason)) {
             FORMAT(item->skip, "%s", reason.message);
-        } else if (request->targets != NULL && item->plan.form == CALL_WATCHED_OPERATOR &&
-                   subject_engine(&request->subject)->source != NULL) {
-            FORMAT(item->skip, "unchanged releases fail this case, so it says nothing of a change; verify runs it");
         }
     }
     return check_count(planner->cases->count, planner->error);

@@ -212,6 +212,10 @@ static void show_row(App *app, View *view) {
     Text *const page = app_page(app, own(view)->opened.names[own(view)->shown].text);
     describe_row(view, page);
     text_printf(page, "\n%s", text_string(&own(view)->summary));
+    if (own(view)->lines.count > 0) {
+        saved_put_sass(&own(view)->opened, &own(view)->display.table,
+                       *LIST_AT(&own(view)->lines, const size_t, view->cursor.row), page);
+    }
 }
 
 static void show_report(App *app, View *view) {
@@ -262,7 +266,7 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
 
 static const Binding bindings[] = {
     {RANK_MAIN, ']', "next table", "the next of the tables on the second line; Left and Right scroll it", next_table},
-    {RANK_MAIN, INPUT_ENTER, "details", "this row, and the summary", show_row},
+    {RANK_MAIN, INPUT_ENTER, "details", "this row, the summary, and a kernel's diff", show_row},
     {RANK_MAIN, 'm', "report", "the report of a review or a sign-off", show_report},
     {RANK_RARE, '[', NULL, "the table before", previous_table},
     {RANK_COUNT},
