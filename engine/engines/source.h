@@ -26,14 +26,15 @@ typedef struct {
     HeaderFate fate;
     /* These are sets of families. The first has those whose calls include it, in either source and under any #if. */
     uint32_t included_by;
-    uint32_t serves; /* the same; but of a file of policies, only those whose own such files lead to it */
-    uint32_t owners; /* whose own such file it is */
-    bool tests_sm;   /* its code may depend on the SM that it is compiled for */
+    uint32_t serves;  /* the same; but of a file of policies, only those whose own such files lead to it */
+    uint32_t owners;  /* whose own such file it is */
+    uint32_t nearest; /* those that reach it through the fewest includes, or all if they are few */
+    bool tests_sm;    /* its code may depend on the SM that it is compiled for */
 } HeaderChange;
 
-/* A sample is few enough calls to compile their kernels. The other has the types and offsets that select differently.
- */
-typedef enum { BREADTH_SAMPLE, BREADTH_POLICIES } Breadth;
+/* A glance is a call or two of a family, and a sample has its forms and a few types. The last has every type and width
+ * of offsets that may select differently, and is too many to compile their kernels. */
+typedef enum { BREADTH_GLANCE, BREADTH_SAMPLE, BREADTH_POLICIES } Breadth;
 
 /* C++ that is printed for the user. It starts as {0}. */
 typedef struct {
@@ -57,6 +58,7 @@ typedef struct {
     size_t item_bytes;
     const Axis *sms;
     const char *text; /* for a survey, the folder for its cubins; it may be empty */
+    uint32_t threads; /* its share of the cores */
 } SourceWork;
 
 typedef bool SourceWorker(const SourceWork *work, Text *output, Error *error);

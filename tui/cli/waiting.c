@@ -1,6 +1,7 @@
 /* Waits for long work in a headless command, with progress, until it ends or is interrupted. */
 #include "tui/cli/commands.h"
 #include "util/clock.h"
+#include "util/pool.h"
 
 #define QUICK_SECONDS 2.0
 
@@ -53,7 +54,8 @@ bool wait_for_survey(Survey *survey, const char *folder, Error *error) {
     }
     for (Side side = first; side < SIDE_COUNT; ++side) {
         const Subject subject = subject_of(survey->opened[side]);
-        source_job_survey(&jobs[side], &subject, &survey->specimens, survey->file, &survey->sms, folder);
+        source_job_survey(&jobs[side], &subject, &survey->specimens, survey->file, &survey->sms,
+                          MAX(pool_threads() / (SIDE_COUNT - first), 1), folder);
     }
     for (size_t i = 0; i < survey->specimens.count; ++i) {
         compiles += MAX(axis_of_bits(survey_specimen(survey, i)->sms).count, 1);

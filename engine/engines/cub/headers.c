@@ -6,6 +6,8 @@
 
 #include <fnmatch.h>
 
+enum { FEW_FAMILIES = 4 };
+
 /* Where a walk through the includes starts: at a family's calls, or at its tuning files. */
 typedef enum { FROM_CALLS, FROM_TUNINGS, REACH_COUNT } Reach;
 
@@ -14,12 +16,14 @@ typedef struct {
     Reach reach;
     uint32_t family; /* its bit */
     List waiting;
+    uint32_t depth; /* of the headers that are added to those */
 } Walk;
 
 typedef struct {
     char *name;
     Tokens tokens;
     uint32_t families[REACH_COUNT];
+    uint32_t least_depth, nearest; /* the fewest includes that lead to it from a call, and those calls' families */
 } Header;
 
 static void add_header(void *all, const char *name, const Text *contents) {
@@ -43,6 +47,10 @@ static void reach(Header *header, Walk *walk) {
     if (header != NULL && (header->families[walk->reach] & walk->family) == 0) {
         header->families[walk->reach] |= walk->family;
         memory_push(&walk->waiting, &header, sizeof(Header *));
+        if (walk->reach == FROM_CALLS && (header->nearest == 0 || walk->depth <= header->least_depth)) {
+            header->nearest = walk->family | (walk->depth == header->least_depth ? header->nearest : 0);
+            header->least_depth = walk->depth;
+        }
     }
 }
 
@@ -87,8 +95,10 @@ static void follow_include(const Header *from, const char *text, Walk *walk) {
 }
 
 static void walk_on(Walk *walk) {
-    while (walk->waiting.count > 0) {
-        const Header *const header = *LIST_AT(&walk->waiting, const Header *, --walk->waiting.count);
+    for (size_t next = 0, end_of_depth = 0; next < walk->waiting.count; ++next) {
+        const Header *const header = *LIST_AT(&walk->waiting, const Header *, next);
+        walk->depth += next == end_of_depth;
+        end_of_depth = next == end_of_depth ? walk->waiting.count : end_of_depth;
         for (const char *line = text_string(&header->tokens.directives); *line != '\0'; line = strchr(line, '\n') + 1) {
             if (strncmp(line, "#include", strlen("#include")) == 0 ||
                 strncmp(line, "#import", strlen("#import")) == 0) {
@@ -116,7 +126,9 @@ static uint32_t owners_of(const char *name) {
 static void mark_included(List *all, uint32_t family) {
     Walk calls = {all, FROM_CALLS, 1U << family};
     Walk tunings = {all, FROM_TUNINGS, 1U << family};
-    reach(find(all, family < PRIMITIVE_COUNT ? CUB_CALLS[family].header : "cub_calls/others.h"), &calls);
+    if (family < PRIMITIVE_COUNT) {
+        reach(find(all, short_printf("cub/device/%s.cuh", CUB_CALLS[family].public_header).text), &calls);
+    }
     for (uint32_t i = 0; i < CUB_OTHER_COUNT; ++i) {
         if (strcmp(CUB_OTHERS[i].family, CUB_FAMILIES[family].name) == 0) {
             reach(find(all, other_header(&CUB_OTHERS[i]).text), &calls);
@@ -127,6 +139,8 @@ static void mark_included(List *all, uint32_t family) {
             reach(header, &tunings);
         }
     }
+    walk_on(&calls);
+    reach(find(all, family < PRIMITIVE_COUNT ? CUB_CALLS[family].header : "cub_calls/others.h"), &calls);
     walk_on(&calls);
     walk_on(&tunings);
 }
@@ -146,6 +160,9 @@ static void describe_change(const Header *header, HeaderChange *change) {
     change->owners = owners_of(header->name);
     change->included_by |= header->families[FROM_CALLS];
     change->serves |= header->families[FROM_CALLS] & (change->owners != 0 ? header->families[FROM_TUNINGS] : ~0U);
+    change->nearest |= change->owners != 0                                                ? change->owners
+                       : axis_of_bits(header->families[FROM_CALLS]).count <= FEW_FAMILIES ? header->families[FROM_CALLS]
+                                                                                          : header->nearest;
     change->tests_sm |= tests_sm(header);
 }
 

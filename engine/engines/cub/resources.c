@@ -2,6 +2,7 @@
 #include "engine/engines/cub/parts.h"
 #include "engine/engines/cub/survey.h"
 #include "util/memory.h"
+#include "util/pool.h"
 
 enum { MOST_PLANS = 200 };
 
@@ -70,7 +71,7 @@ bool cub_compile(const Subject *subject, const char *kernels, const List *answer
                   MOST_PLANS);
     }
     ok = ok && sources_load(&sources, kernels, error) &&
-         cub_survey(&tree->cccl, &sources, &specimens, &sms, "", &facts, error);
+         cub_survey(&tree->cccl, &sources, &specimens, &sms, pool_threads(), "", &facts, error);
     for (size_t i = 0; ok && i < answers->count; ++i) {
         if (plan_of(tree, LIST_AT(answers, const Answer, i), &plan, &reason)) {
             ok = take_largest_kernel(&facts, place_plan(&plan, &specimens, &sms), &plan, &compiled[i], error);

@@ -97,7 +97,7 @@ static bool survey(const SourceWork *work, Text *output, Error *error) {
     const List specimens = items_of(work, sizeof(Specimen));
     Cccl cccl;
     return cccl_open(&cccl, work->source, error) &&
-           cub_survey(&cccl, work->sources, &specimens, work->sms, work->text, output, error);
+           cub_survey(&cccl, work->sources, &specimens, work->sms, work->threads, work->text, output, error);
 }
 
 static bool survey_file(const SourceWork *work, Text *output, Error *error) {

@@ -6,7 +6,6 @@
 #include "engine/engines/cub/printed.h"
 #include "util/memory.h"
 
-#define SAMPLE_TYPES "i8,i32,i64,f32"
 #define EVERY_WIDTH "i8,i16,i32,i64,f32,f64"
 
 enum { MOST_NAMED_PROBLEMS = 200, FORCED_SM = 100 };
@@ -87,9 +86,11 @@ static bool add_forms(const Problem *problem, List *specimens, Error *error) {
 
 /* The other forms go to the usual type, or else to the first problem. A float sum is also asked for the same bits. */
 static bool list_primitive(Axes axes, Primitive primitive, Breadth breadth, List *specimens, Error *error) {
+    static const char *const types[] = {
+        [BREADTH_GLANCE] = "i32", [BREADTH_SAMPLE] = "i8,i32,i64,f32", [BREADTH_POLICIES] = EVERY_WIDTH ",i128,f16"};
     List problems = {0};
     axes_set(&axes, FIELD_PRIMITIVE, primitive);
-    axes_default(&axes, FIELD_TYPE, breadth == BREADTH_SAMPLE ? SAMPLE_TYPES : EVERY_WIDTH ",i128,f16");
+    axes_default(&axes, FIELD_TYPE, types[breadth]);
     axes_set(&axes, FIELD_N, 0);
     bool ok =
         axes_problems(&axes, &problems, error) &&
@@ -110,7 +111,10 @@ static bool list_primitive(Axes axes, Primitive primitive, Breadth breadth, List
             add(plan, specimens);
         }
     }
-    ok = ok && (usual == NULL || add_forms(usual, specimens, error));
+    if (usual != NULL && breadth == BREADTH_GLANCE && CUB_CALLS[primitive].lookahead == CUB_SCAN_LOOKAHEAD) {
+        add((Plan){*usual, .own_choice = true, .form = CALL_ITERATORS}, specimens); /* which takes lookback */
+    }
+    ok = ok && (usual == NULL || breadth == BREADTH_GLANCE || add_forms(usual, specimens, error));
     list_free(&problems);
     return ok;
 }
@@ -126,18 +130,20 @@ static void add_other(uint32_t family, uint32_t variant, Type type, bool wide_of
 static void list_others(Axes axes, uint32_t family, Breadth breadth, List *specimens) {
     const bool is_named = axes_given(&axes, FIELD_TYPE);
     const size_t first = specimens->count;
-    axes_default(&axes, FIELD_TYPE, breadth == BREADTH_SAMPLE ? "i32,f32" : EVERY_WIDTH);
+    axes_default(&axes, FIELD_TYPE, breadth != BREADTH_POLICIES ? "i32,f32" : EVERY_WIDTH);
     const Axis *const types = &axes.axis[FIELD_TYPE];
-    for (uint32_t variant = 0; variant < CUB_OTHER_COUNT; ++variant) {
+    for (uint32_t variant = 0; variant < CUB_OTHER_COUNT && (breadth != BREADTH_GLANCE || specimens->count == first);
+         ++variant) {
         const CubOther *const other = &CUB_OTHERS[variant];
         for (uint32_t i = 0; strcmp(other->family, CUB_FAMILIES[family].name) == 0 && i < types->count; ++i) {
             const Type type = (Type)types->values[i];
             const bool is_float = type == TYPE_F32 || type == TYPE_F64;
-            const bool is_sample = breadth == BREADTH_SAMPLE && !is_named;
+            const bool is_sample = breadth != BREADTH_POLICIES && !is_named;
             if ((other->only_floats && !is_float) || (is_sample && is_float && !other->only_floats)) {
                 continue;
             }
-            const bool with_wide = breadth == BREADTH_POLICIES || specimens->count == first;
+            const bool with_wide =
+                breadth == BREADTH_POLICIES || (breadth == BREADTH_SAMPLE && specimens->count == first);
             add_other(family, variant, type, false, specimens);
             if (with_wide) {
                 add_other(family, variant, is_sample ? TYPE_F64 : type, true, specimens);

@@ -7,7 +7,7 @@
 #include "util/pool.h"
 
 /* Reading the headers takes as long as several entries, and a host object holds only so many sections. */
-enum { LEAST_UNIT_ENTRIES = 16, MOST_UNIT_ENTRIES = 40, HOST_ONLY_TARGET = 100 };
+enum { LEAST_UNIT_ENTRIES = 16, MOST_UNIT_ENTRIES = 64, HOST_ONLY_TARGET = 100 };
 
 /* How a unit is compiled. */
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
     const Sources *sources;
     const List *specimens;
     const Axis *sms;
+    uint32_t threads;
     List places, units;
 } Surveying;
 
@@ -117,7 +118,7 @@ static void deal_out(Surveying *surveying, size_t first) {
     for (size_t i = first; i < surveying->places.count; ++i) {
         count += places[i].way.sms == way.sms;
     }
-    const size_t units = MAX((count - 1) / MOST_UNIT_ENTRIES + 1, MIN(count / LEAST_UNIT_ENTRIES, pool_threads()));
+    const size_t units = MAX((count - 1) / MOST_UNIT_ENTRIES + 1, MIN(count / LEAST_UNIT_ENTRIES, surveying->threads));
     const size_t before = surveying->units.count;
     for (size_t i = 0; i < units; ++i) {
         add_unit(surveying, way);
@@ -181,7 +182,7 @@ static void build(void *context, size_t number, uint32_t thread) {
                 "-O0 --keep --threads=%u -Xptxas=-v -cudart=none -cudadevrt=none --no-device-link -ldl "
                 "-Xcompiler=-ffunction-sections,-fdata-sections,-no-pie "
                 "-Xlinker=--export-dynamic,--wrap=dlopen,--unresolved-symbols=ignore-all%s",
-                pool_threads(), unit->adapter.needs.users_code ? " -fmad=false" : "");
+                surveying->threads, unit->adapter.needs.users_code ? " -fmad=false" : "");
     for (uint32_t i = 0; i < unit->targets.count; ++i) {
         const uint32_t sm = (uint32_t)unit->targets.values[i];
         text_printf(&flags, " -gencode=arch=compute_%u,code=sm_%u", sm, sm);
@@ -248,9 +249,9 @@ static bool write_cubins(const Unit *unit, const char *folder, Error *error) {
     return ok;
 }
 
-bool cub_survey(const Cccl *cccl, const Sources *sources, const List *specimens, const Axis *sms, const char *folder,
-                Text *facts, Error *error) {
-    Surveying surveying = {cccl, sources, specimens, sms};
+bool cub_survey(const Cccl *cccl, const Sources *sources, const List *specimens, const Axis *sms, uint32_t threads,
+                const char *folder, Text *facts, Error *error) {
+    Surveying surveying = {cccl, sources, specimens, sms, threads};
     plan_units(&surveying);
     bool ok = pool_run(surveying.units.count, build, &surveying, error);
     for (uint32_t i = 0; ok && i < specimens->count; ++i) {

@@ -8,8 +8,8 @@
 
 /* Appends the facts of each Specimen in turn. Policies and launches are for all of `sms`. The cubins are written into
  * `folder`, unless it is empty. */
-bool cub_survey(const Cccl *cccl, const Sources *sources, const List *specimens, const Axis *sms, const char *folder,
-                Text *facts, Error *error);
+bool cub_survey(const Cccl *cccl, const Sources *sources, const List *specimens, const Axis *sms, uint32_t threads,
+                const char *folder, Text *facts, Error *error);
 
 /* The same for all the kernels of a file of the user's, as specimen 0. It is compiled for those of `sms` that nvcc has,
  * and is never run. */

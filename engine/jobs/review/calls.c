@@ -4,9 +4,12 @@
 #include "util/memory.h"
 
 /* Each call takes nvcc a few seconds for each SM. */
-enum { USUAL_COMPILED_CALLS = 24, MOST_CHANGED_CALLS = 24 };
+enum { USUAL_COMPILES = 24, COMPILES_FOR_TESTS_OF_SM = 48, MOST_CHANGED_CALLS = 24 };
 
-/* Between them they have every way of copying and launching. A header that tests for an SM gets the first three. */
+/* A change that is near more families than this is a sweeping one, and each gets only a glance. */
+enum { MOST_NEAR_FAMILIES = 6 };
+
+/* Between them they have every way of copying and launching. */
 static const uint32_t TELLING_SMS[] = {100, 80, 90, 120, 75};
 
 typedef struct {
@@ -64,12 +67,13 @@ static List list_changed(const Review *review, const Survey *sample) {
 static void choose_code_sms(Review *review, const Survey *sample, const List *changed) {
     const Axis *const targets = &sample->opened[SIDE_CMP]->targets;
     Axis *const sms = &review->code_sms;
-    size_t wanted = USUAL_COMPILED_CALLS / MAX(sample->specimens.count, 1);
+    size_t compiles = USUAL_COMPILES;
     for (size_t i = 0; i < review->headers.count; ++i) {
         const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i);
         const bool is_of_code = change->owners == 0 && (change->included_by & review->touched) != 0;
-        wanted = MAX(wanted, is_of_code && change->tests_sm ? 3 : 1);
+        compiles = is_of_code && change->tests_sm ? COMPILES_FOR_TESTS_OF_SM : compiles;
     }
+    const size_t wanted = MAX(compiles / MAX(sample->specimens.count, 1), 1);
     if (axes_given(&review->request.axes, FIELD_SM)) {
         *sms = sample->sms;
     } else if (changed->count > 0) {
@@ -99,9 +103,21 @@ static void add_kernels(Review *review, Survey *sample) {
     list_free(&changed);
 }
 
+uint32_t review_near_families(const Review *review) {
+    uint32_t near = 0;
+    for (size_t i = 0; i < review->headers.count; ++i) {
+        const uint32_t nearest = LIST_AT(&review->headers, const HeaderChange, i)->nearest;
+        near |= axis_of_bits(nearest).count <= MOST_NEAR_FAMILIES ? nearest : 0;
+    }
+    return request_named_families(&review->request) != 0    ? review->touched
+           : axis_of_bits(near).count <= MOST_NEAR_FAMILIES ? near & review->touched
+                                                            : 0;
+}
+
 bool review_choose_survey(Review *review, ReviewSurvey which, bool host_only, Error *error) {
     const Request *const request = &review->request;
     Survey *const survey = &review->surveys[which];
+    const uint32_t near = review_near_families(review);
     uint32_t families = review->touched;
     *survey = (Survey){{request->sides[SIDE_REF].subject.opened, request->sides[SIDE_CMP].subject.opened}};
     if (which == SURVEY_FILE) {
@@ -119,13 +135,15 @@ bool review_choose_survey(Review *review, ReviewSurvey which, bool host_only, Er
         for (size_t i = 0; i < review->headers.count; ++i) {
             owners |= LIST_AT(&review->headers, const HeaderChange, i)->owners;
         }
-        families &= axes_given(&request->axes, FIELD_TYPE) ? 0 : owners & ~review->answered;
+        families &= axes_given(&request->axes, FIELD_TYPE) ? 0 : owners & near & ~review->answered;
     }
     bool ok = survey_choose_sms(&request->axes, &survey->sms, error);
     for (uint32_t family = 0; ok && family < MOST_FAMILIES; ++family) {
         ok = (families >> family & 1) == 0 ||
              survey_ops(survey)->list_specimens(&request->axes, family,
-                                                which == SURVEY_POLICIES ? BREADTH_POLICIES : BREADTH_SAMPLE,
+                                                which == SURVEY_POLICIES    ? BREADTH_POLICIES
+                                                : (near >> family & 1) != 0 ? BREADTH_SAMPLE
+                                                                            : BREADTH_GLANCE,
                                                 &survey->specimens, error);
     }
     if (ok && which == SURVEY_SAMPLE && !host_only) {

@@ -4,7 +4,7 @@
 
 static void put_families_line(const Review *review, const char *lead, uint32_t families, const char *rest, Text *out) {
     Text names = {0};
-    review_put_families(review, families, &names);
+    review_put_some_families(review, families, &names);
     if (families != 0) {
         text_put_line(out, "%s%s%s", lead, text_string(&names), rest);
     }
@@ -75,6 +75,8 @@ void review_list_coverage(const Review *review, Text *out) {
     put_families_line(review, "  ", review->including & ~review->touched,
                       ": they include a file of policies that differs, but have their own. Name them with --primitive.",
                       out);
+    put_families_line(review, "  More than a call or two of ", review->touched & ~review_near_families(review),
+                      ". Name them with --primitive for their other forms and types.", out);
     list_refusals(review, out);
     put_families_line(review, "  The policies of ",
                       review->touched & ~review->answered & ~review_printing_families(review),

@@ -130,17 +130,6 @@ static void judge_speed(const Review *review, const Table *table, Text *out) {
     put_old_failures(failures, out);
 }
 
-/* A long list is given as a count. */
-static void put_families(const Review *review, uint32_t families, Text *out) {
-    enum { MOST_NAMED = 8 };
-    const uint32_t count = axis_of_bits(families).count;
-    if (count > MOST_NAMED || count == 0) {
-        text_printf(out, "%u of the %u algorithms", count, review_engine(review)->source->families->count);
-    } else {
-        review_put_families(review, families, out);
-    }
-}
-
 static void judge_headers(const Review *review, Text *out) {
     const SideRequest *const sides = review->request.sides;
     const size_t count = review->headers.count;
@@ -154,7 +143,7 @@ static void judge_headers(const Review *review, Text *out) {
                     count == 1 ? "1 differs" : short_printf("%zu differ", count).text,
                     review->including == 0 ? "no call under review" : "");
         if (review->including != 0) {
-            put_families(review, review->including, &line);
+            review_put_some_families(review, review->including, &line);
         }
     }
     text_put_line(out, "Headers: %s.", text_string(&line));
@@ -169,7 +158,7 @@ static void list_headers(const Review *review, size_t most, Text *out) {
     for (size_t i = 0; i < 2 * count && listed < most; ++i) { /* first those that matter here */
         const HeaderChange *const change = LIST_AT(&review->headers, const HeaderChange, i < count ? i : i - count);
         Text users = {0};
-        put_families(review, change->included_by, &users);
+        review_put_some_families(review, change->included_by, &users);
         if (((change->included_by & review->touched) != 0) == (i < count)) {
             text_put_line(out, "%s%s: %s", change->name, fates[change->fate], text_string(&users));
             ++listed;

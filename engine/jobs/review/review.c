@@ -25,6 +25,21 @@ void review_put_families(const Review *review, uint32_t families, Text *out) {
     }
 }
 
+void review_put_some_families(const Review *review, uint32_t families, Text *out) {
+    enum { MOST_NAMED = 13 };
+    const uint32_t count = axis_of_bits(families).count;
+    const uint32_t all = review_engine(review)->source->families->count;
+    if (count > MOST_NAMED || count == 0) {
+        text_printf(out, "%s of the %u algorithms",
+                    count == all ? "all"
+                    : count == 0 ? "none"
+                                 : short_printf("%u", count).text,
+                    all);
+    } else {
+        review_put_families(review, families, out);
+    }
+}
+
 void review_put_sms(const Axis *sms, Text *out) {
     for (uint32_t i = 0; i < sms->count; ++i) {
         text_printf(out, "%ssm_%u", i > 0 ? ", " : "", (uint32_t)sms->values[i]);

@@ -57,6 +57,9 @@ void review_free(Review *review);
 /* Finds what the selectors choose differently. Two sources now have the answers of the touched primitives. */
 bool review_compare_selections(Review *review, Error *error);
 
+/* The touched families that get a whole sample: those that are named, or else the few nearest to the headers. */
+uint32_t review_near_families(const Review *review);
+
 /* Chooses a survey's calls, of which there may be none. Each comes after the facts of the one before. `code_sms` is
  * kept if it is set. With `host_only`, a sample gets no kernels. */
 bool review_choose_survey(Review *review, ReviewSurvey which, bool host_only, Error *error);
@@ -105,6 +108,7 @@ void review_write(const Review *review, const Printer *printer, Text *out);
 
 /* These append lists with commas. */
 void review_put_families(const Review *review, uint32_t families, Text *out);
+void review_put_some_families(const Review *review, uint32_t families, Text *out); /* a long one as a count */
 void review_put_sms(const Axis *sms, Text *out);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct {
     WorkKind kind;
     size_t item_bytes;
     Axis sms;
+    uint32_t threads;
 } Task;
 
 /* The result is the output's length. */
@@ -28,7 +29,8 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     Sources sources = {0};
     Text output = {0};
     const SourceWork work = {job->sources[0].text, &sources,  job_part(job, PART_ITEMS),
-                             own->item_bytes,      &own->sms, job_part(job, PART_TEXT)};
+                             own->item_bytes,      &own->sms, job_part(job, PART_TEXT),
+                             own->threads};
     const bool ok =
         sources_load(&sources, job->kernels.text, error) && workers[own->kind](&work, &output, error) &&
         (!output.failed || FAIL_NO_MEMORY(error)) &&
@@ -82,8 +84,8 @@ void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *giv
 }
 
 void source_job_survey(SourceJob *job, const Subject *subject, const List *specimens, const char *file, const Axis *sms,
-                       const char *folder) {
-    start(job, subject, NULL, (Task){.kind = file != NULL ? WORK_SURVEY_FILE : WORK_SURVEY, .sms = *sms},
+                       uint32_t threads, const char *folder) {
+    start(job, subject, NULL, (Task){.kind = file != NULL ? WORK_SURVEY_FILE : WORK_SURVEY, .sms = *sms, threads},
           file != NULL ? (Blob){file, strlen(file) + 1} : (Blob){specimens->items, specimens->count * sizeof(Specimen)},
           (Blob){folder, strlen(folder) + 1});
 }

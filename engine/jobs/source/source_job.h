@@ -28,7 +28,7 @@ void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *axe
 
 /* Of the file, unless that is NULL. */
 void source_job_survey(SourceJob *job, const Subject *subject, const List *specimens, const char *file, const Axis *sms,
-                       const char *folder);
+                       uint32_t threads, const char *folder);
 
 void source_job_pump(SourceJob *job, int32_t wait_ms);
 void source_job_free(SourceJob *job);
