@@ -39,6 +39,7 @@ typedef struct {
     FactKind kind;
     uint32_t specimen, sm;
     uint64_t n;
+    bool is_broken; /* of a lack: the compiler refused the call */
     MachineCode code;
     size_t text_bytes; /* that follow, before a NUL and padding */
 } Fact;

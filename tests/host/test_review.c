@@ -105,7 +105,7 @@ TEST(a_header_outside_the_libraries_counts_if_it_is_named) {
         List changes = compare_trees();
         assert_int_equal(changes.count, 1);
         assert_string_equal(LIST_AT(&changes, const HeaderChange, 0)->name, names[i]);
-        assert_int_equal(LIST_AT(&changes, const HeaderChange, 0)->primitives, SCANS);
+        assert_int_equal(LIST_AT(&changes, const HeaderChange, 0)->included_by, SCANS);
         list_free(&changes);
     }
 }
@@ -126,12 +126,11 @@ TEST(a_header_is_traced_to_the_primitives_that_include_it) {
         const HeaderChange *const change = LIST_AT(&changes, const HeaderChange, i);
         assert_string_equal(change->name, expected[i].name);
         assert_int_equal(change->fate, expected[i].fate);
-        assert_int_equal(change->primitives, expected[i].primitives);
+        assert_int_equal(change->included_by & PRIMITIVE_FAMILIES, expected[i].included_by);
     }
     list_free(&changes);
 }
 
-/* The stand-in has no machine code to show, so these reviews name an SM that it lacks. */
 TEST(an_edit_that_no_selection_shows_is_named_checked_and_timed) {
     make_trees();
     write_text("new/" DISPATCH, "int grid = 2;\n");
@@ -139,17 +138,31 @@ TEST(an_edit_that_no_selection_shows_is_named_checked_and_timed) {
     const char *text = expect_exit(0, "cat out/review.md").out;
     assert_contains(text, "Headers: 1 differs beyond comments, included by scan.");
     assert_contains(text, DISPATCH ": scan, scan");
-    assert_contains(text, "Not compared: host code; kernels for 64-bit offsets");
+    assert_contains(text, "the arguments of launches");
     assert_contains(text, " PASS, 0 FAIL");
     assert_contains(text, "1 SAME");
     assert_lacks(text, "nothing changed");
     assert_lacks(expect_exit(0, "cat out/report.html").out, "UNCHANGED");
-    text = expect_exit(1, ON_SIM "SIM_WRONG=uint64_t " REVIEW "--sm 107 --primitive scan --n 2^12").out;
-    assert_contains(text, "Checks: FAILED");
     (void)expect_exit(3, "SCANSCOPE_DRIVER=absent " REVIEW "--sm 107 --fail-on-slow");
 }
 
-/* Only the newer tree has deterministic sums, and the adapter does not run them. */
+/* The simulated GPU knows a kernel by its entry, in which the stand-in for nvcc puts the tree's cub/mark. */
+TEST(a_check_fails_the_review_unless_the_old_tree_fails_it_alike) {
+    make_trees();
+    write_text("new/" DISPATCH, "int grid = 2;\n");
+    write_text("new/cub/mark", "newer");
+    const char *text = expect_exit(0, ON_SIM "SIM_WRONG=uint64_t " REVIEW "--primitive scan --n 2^12").out;
+    assert_contains(text, " PASS, 0 FAIL");
+    assert_contains(text, "more failures are old");
+    assert_contains(text, "the old tree fails this too");
+    text = expect_exit(1, ON_SIM "SIM_WRONG=uint64_t.*newer " REVIEW "--primitive scan --n 2^12").out;
+    assert_contains(text, "Checks: FAILED");
+    assert_lacks(text, "failures are old");
+    text = expect_exit(1, ON_SIM "SIM_WRONG=uint64_t SIM_OVERRUNS=newer " REVIEW "--primitive scan --n 2^12").out;
+    assert_contains(text, "Checks: FAILED");
+}
+
+/* Only the newer tree has deterministic sums, which no other GPU can run for sm_107. */
 TEST(a_change_that_was_not_timed_does_not_pass_as_no_slower) {
     make_trees();
     (void)expect_exit(0, "sed -i s/3006/3004/ old/cuda/std/__cccl/version.h; echo 'int b;' > new/" DISPATCH);
@@ -166,10 +179,10 @@ TEST(a_review_says_why_it_ran_nothing) {
     assert_contains(text, "Checks: not run: nothing changed.");
     write_text("new/cub/sort.cuh", "int grid = 2;\n");
     text = expect_exit(0, REVIEW "--sm 107 --fail-on-slow").out;
-    assert_contains(text, "cub/sort.cuh: no primitive");
-    assert_contains(text, "Checks: not run: no primitive under review includes a header that differs.");
+    assert_contains(text, "cub/sort.cuh: none of the");
+    assert_contains(text, "Checks: not run: no call under review includes a header that differs.");
     assert_contains(expect_exit(3, REVIEW "--sm 107 --fail-on-change").err, "headers differ beyond comments");
-    assert_lacks(expect_exit(3, REVIEW "--sm 107 --fail-on-change --primitive rle").err, "headers differ");
+    (void)expect_exit(0, REVIEW "--sm 107 --fail-on-change --primitive rle");
 }
 
 int main(void) {
@@ -179,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_header_outside_the_libraries_counts_if_it_is_named),
         cmocka_unit_test(a_header_is_traced_to_the_primitives_that_include_it),
         cmocka_unit_test(an_edit_that_no_selection_shows_is_named_checked_and_timed),
+        cmocka_unit_test(a_check_fails_the_review_unless_the_old_tree_fails_it_alike),
         cmocka_unit_test(a_change_that_was_not_timed_does_not_pass_as_no_slower),
         cmocka_unit_test(a_review_says_why_it_ran_nothing),
     };

@@ -2,7 +2,6 @@
 #include "engine/engines/cub/members.h"
 #include "engine/engines/cub/parts.h"
 #include "engine/jobs/compare/compare.h"
-#include "engine/jobs/review/review.h"
 #include "engine/jobs/verify/verify.h"
 #include "tests/support/harness.h"
 #include "tui/cli/options.h"
@@ -109,7 +108,7 @@ TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {
     expect_refusal(2, "scanscope policy --cccl b",
                    "private interface that scanscope does not know: cub_calls/scan.h(9)");
     expect_refusal(2, "sed -i s/3006/2008/ b/cuda/std/__cccl/version.h; scanscope policy --cccl b",
-                   "CCCL 2.8.0 can only be timed");
+                   "CCCL 2.8.0 cannot be asked");
     expect_refusal(3, "SCANSCOPE_NVCC=absent scanscope policy --cccl b", "nvcc was not found");
     expect_refusal(2, "scanscope policy --cccl .", "holds no CCCL");
     expect_refusal(2, "scanscope policy --cccl b --profile cub", "selects for itself");
@@ -202,13 +201,16 @@ TEST(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run) {
         "105\n");
     const char *const text = expect_exit(0, "cat out/review.md; ls out").out;
     assert_contains(text, "| scan | type i32; any op | sm_105 to sm_106: items_per_thread from 7 to 11 |");
-    assert_contains(text, "Machine code: not run: this nvcc compiles for none of these SMs");
     assert_contains(text, "Checks: not run: there is no GPU");
-    assert_contains(text, "code.csv\ncompare.csv\nreport.html\nreview.md\nselection.csv\nverify.csv\n");
-    assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl new --sm 90 --fail-on-change").out,
-                    "Checks: not run: ");
-    assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl old --sm 107 --fail-on-change").err,
+    assert_contains(
+        text, "code.csv\ncompare.csv\nfit.csv\nheaders.csv\nlaunches.csv\nreport.html\nreview.md\nselection.csv\n");
+    assert_contains(expect_exit(3, "scanscope review --ref-cccl old --cmp-cccl new --sm 90 --fail-on-change").err,
                     "cannot vouch");
+    (void)expect_exit(
+        0, "FAKE_NVCC_LOG=$PWD/none scanscope review --ref-cccl old --cmp-cccl old --fail-on-change && test ! -e none");
+    assert_contains(
+        expect_exit(0, "scanscope policy --ref-cccl old --cmp-cccl new").out,
+        "scan on sm_105 to sm_106: items_per_thread from 7 to 11\n  for type i32; any op\nRows that change");
 }
 
 TEST(a_review_of_profiles_checks_what_changed) {
@@ -228,32 +230,6 @@ TEST(a_review_of_profiles_checks_what_changed) {
         "P='scanscope policy --primitive unique --sm 86 --n 9'; $P --output a.csv; $P --profile new.csv --output b.csv;"
         "scanscope diff a.csv a.csv --fail-on-change && scanscope diff a.csv b.csv");
     (void)expect_exit(1, "scanscope diff a.csv b.csv --fail-on-change");
-}
-
-TEST(kernels_pair_by_their_code_and_then_by_name) {
-    static const MachineCode old[] = {{0, 90, {"Init"}, 1, 8}, {0, 90, {"Scan"}, 2, 8}, {0, 90, {"Gone"}, 3, 8}};
-    static const MachineCode new[] = {{0, 90, {"Renamed"}, 1, 8}, {0, 90, {"Scan"}, 4, 8}, {0, 100, {"Gone"}, 3, 8}};
-    static Review review;
-    Text kernels[SIDE_COUNT] = {{0}};
-    Error error;
-    fake_tree("a", "11 107");
-    Opened *const tree = open_tree("a", &(Axes){0});
-    Request request = request_of("review --ref-cccl a --cmp-cccl a" I32);
-    request.subject.opened = request.sides[SIDE_REF].subject.opened = request.sides[SIDE_CMP].subject.opened = tree;
-    text_add(&kernels[SIDE_REF], old, sizeof old);
-    text_add(&kernels[SIDE_CMP], new, sizeof new);
-    assert_true(review_open(&review, &request, &error) && review_choose_code(&review, &error));
-    review_compare_code(&review, kernels);
-    static const char *const statuses[] = {"SAME", "DIFFERENT", "ADDED", "REMOVED"};
-    for (size_t row = 0; row < COUNT_OF(statuses); ++row) {
-        assert_string_equal(table_get(&review.tables[REVIEW_CODE], row, COLUMN_STATUS), statuses[row]);
-    }
-    review_choose_targets(&review, 90);
-    assert_true(review.targets.count == 1); /* though no selection changed */
-    review_free(&review);
-    CUB_SOURCE.close(tree);
-    text_free(&kernels[SIDE_REF]);
-    text_free(&kernels[SIDE_CMP]);
 }
 
 static const Case *find_case(const List *cases, const char *name) {
@@ -366,7 +342,6 @@ int main(void) {
         cmocka_unit_test(only_a_member_that_matters_is_a_change),
         cmocka_unit_test(a_review_lists_just_the_rows_that_changed_and_names_what_it_did_not_run),
         cmocka_unit_test(a_review_of_profiles_checks_what_changed),
-        cmocka_unit_test(kernels_pair_by_their_code_and_then_by_name),
         cmocka_unit_test(cubs_cases_follow_its_tile_and_its_definitions),
         cmocka_unit_test(a_tree_is_asked_about_all_that_verify_and_tune_choose_by_themselves),
         cmocka_unit_test(a_tile_that_does_not_fit_is_run_where_the_tree_selects_it),

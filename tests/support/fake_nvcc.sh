@@ -4,10 +4,12 @@
 # Every problem gets 7 items, but scan i32 gets ITEMS from FIRST_SM on. WORD is its load algorithm, or else:
 #   broken    the tree does not compile
 #   unknown   our own header does not
+#   silent    nor does any call print its policy
 #   no_rle    rle's header does not
 #   odd_rle   rle's policy prints as something else
 #   huge_rle  rle gets 99 items from FIRST_SM on, and so a tile that does not fit
 #   slow      it takes a minute
+# The tree's cub/mark, if it has one, is added to each entry for the simulated GPU.
 # Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
 # An entry that matches the regular expression in $FAKE_NVCC_NAMES does not compile, and is named in the error; one in
 # $FAKE_NVCC_HIDES is not named. A standalone program prints $FAKE_PROGRAM_SAYS, and does not compile without it.
@@ -19,6 +21,8 @@ while [ $# -gt 0 ]; do
     case $1 in
     -o) output=$2 ;;
     -Xcompiler=-fwrapv) is_standalone=1 ;;
+    -Xptxas=-v) is_survey=1 ;;
+    -gencode=* | -arch=*) targets="$targets ${1##*_}" ;;
     -I) [ -f "$2/cub/tuning" ] && tuning=$2/cub/tuning ;;
     esac
     shift
@@ -32,17 +36,18 @@ folder=$(dirname "$output")
 read -r items first word <"$tuning"
 case $word in
 broken) echo "$tuning(1): error: expected a \";\"" && exit 1 ;;
-unknown) echo "$folder/cub_calls/scan.h(9): error: no member policy_selector_from_types" && exit 1 ;;
-no_rle) grep -q /rle.h "$folder/settings.h" && echo "$folder/cub_calls/rle.h(9): error: no member" && exit 1 ;;
+unknown | silent) [ -z "$is_survey" ] && echo "$folder/cub_calls/scan.h(9): error: no member policy_selector_from_types" && exit 1 ;;
+no_rle) [ -z "$is_survey" ] && grep -q /rle.h "$folder/settings.h" && echo "$folder/cub_calls/rle.h(9): error: no member" && exit 1 ;;
 slow) sleep 60 ;;
 esac
+[ -z "$is_survey" ] || . "$(dirname "$0")/fake_survey.sh"
 if [ -f "$folder/entries.h" ] && [ -n "$FAKE_NVCC_BUILDS" ]; then
-    awk '/^namespace/ { name = $2; entry = "" } { entry = entry " " $0 }
+    awk -v mark="$(cat "${tuning%tuning}mark" 2>/dev/null)" '/^namespace/ { name = $2; entry = "" } { entry = entry " " $0 }
         /^SS_ENTRY/ {
             if (ENVIRON["FAKE_NVCC_NAMES"] != "" && entry ~ ENVIRON["FAKE_NVCC_NAMES"]) failed = "error: no room\n  in " name "::Selector"
             if (ENVIRON["FAKE_NVCC_HIDES"] != "" && entry ~ ENVIRON["FAKE_NVCC_HIDES"]) failed = "error: something is wrong"
             print "const char *sim_cub_call(void *, const char *);"
-            printf "const char *ss_cub_call_%d(void *call) { return sim_cub_call(call, \"%s\"); }\n", substr(name, 7), entry
+            printf "const char *ss_cub_call_%d(void *call) { return sim_cub_call(call, \"%s\"); }\n", substr(name, 7), entry mark
         }
         END { if (failed != "") { print failed >"/dev/stderr"; exit 1 } }' "$folder/entries.h" >"$folder/entries.c" &&
         exec cc -shared -fPIC -o "$output" "$folder/entries.c" "$FAKE_NVCC_BUILDS"

@@ -150,10 +150,12 @@ void plant(const char *file, const char *from, const char *to) {
 void fake_tree(const char *folder, const char *tuning) {
     assert_int_equal(setenv("SCANSCOPE_NVCC", SOURCE_DIR "/tests/support/fake_nvcc.sh", 1), 0);
     assert_int_equal(setenv("XDG_CACHE_HOME", scratch.text, 1), 0);
-    (void)expect_exit(0,
-                      "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub\" && cd \"$T\" && touch cub/version.cuh &&"
-                      "echo '#define CCCL_VERSION 3006000' > cuda/std/__cccl/version.h && echo '%s' > cub/tuning",
-                      folder, tuning);
+    (void)expect_exit(
+        0,
+        "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub/device\" && cd \"$T\" && touch cub/version.cuh &&"
+        "echo '#include <cub/tuning>' | tee cub/device/device_scan.cuh > cub/device/device_run_length_encode.cuh &&"
+        "echo '#define CCCL_VERSION 3006000' > cuda/std/__cccl/version.h && echo '%s' > cub/tuning",
+        folder, tuning);
 }
 
 void expect_run(const char *flags, const char *input, const char *output) {

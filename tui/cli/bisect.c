@@ -3,13 +3,14 @@
 #include "util/memory.h"
 
 /* What is followed: the first of these in which the two ends differ. */
-typedef enum { SIGN_FAILURE, SIGN_SLOW, SIGN_SELECTION, SIGN_LAUNCHES, SIGN_CODE, SIGN_COUNT } Sign;
+typedef enum { SIGN_FAILURE, SIGN_SLOW, SIGN_MISFIT, SIGN_SELECTION, SIGN_LAUNCHES, SIGN_CODE, SIGN_COUNT } Sign;
 
 static const struct {
     const char *change;
     Depth depth;
 } SIGNS[SIGN_COUNT] = {{"a check fails", DEPTH_CHECKS},
                        {"a row is SLOW", DEPTH_ALL},
+                       {"a call does not compile, or does not run as written", DEPTH_CODE},
                        {"the selection changes", DEPTH_SELECTION},
                        {"a launch changes", DEPTH_LAUNCHES},
                        {"a kernel changes", DEPTH_CODE}};
@@ -34,8 +35,10 @@ typedef struct {
 
 static bool shows(const Review *review, Sign sign) {
     const Table *const tables = review->tables;
-    const bool signs[SIGN_COUNT] = {review_failures(review, REVIEW_PARTS).new > 0,
-                                    summary_tally(&tables[REVIEW_SPEED]).slow > 0, tables[REVIEW_SELECTION].rows > 0,
+    const bool signs[SIGN_COUNT] = {review_failures(review, REVIEW_CHECKS).new > 0,
+                                    summary_tally(&tables[REVIEW_SPEED]).slow > 0,
+                                    review_failures(review, REVIEW_FIT).new > 0,
+                                    tables[REVIEW_SELECTION].rows > 0,
                                     table_count_is(&tables[REVIEW_LAUNCHES], COLUMN_STATUS, "DIFFERENT") > 0,
                                     table_count_is(&tables[REVIEW_CODE], COLUMN_STATUS, "DIFFERENT") > 0};
     return signs[sign];
@@ -49,7 +52,7 @@ static size_t count_reshaped(const Review *review) {
 static Finding judge(const Bisection *bisection, const Review *review) {
     const bool compiles = survey_count_lacks(&review->surveys[SURVEY_SAMPLE], SIDE_CMP) <= bisection->lacks;
     const bool tells_selection = (review->touched & ~review->answered & ~review_printing_families(review)) == 0;
-    if (shows(review, bisection->sign) ||
+    if ((shows(review, bisection->sign) && (compiles || bisection->sign != SIGN_MISFIT)) ||
         (bisection->sign == SIGN_SELECTION && !tells_selection && bisection->by_shapes && count_reshaped(review) > 0)) {
         return CHANGED;
     }
@@ -136,9 +139,7 @@ static bool list_commits(Bisection *bisection, const Review *ends, Error *error)
         const Commit commit = {source, line};
         LIST_PUSH(&bisection->commits, commit);
     }
-    return bisection->commits.count > 1 ||
-           FAIL(error, ERROR_INPUT,
-                "--bisect: the new revision has no commit that the old one lacks; is it the older?");
+    return true;
 }
 
 static void write_preface(const Bisection *bisection, size_t good, size_t bad, char *preface, size_t size) {

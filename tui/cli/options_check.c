@@ -111,8 +111,11 @@ static bool check_review(const Options *options, Error *error) {
     const bool can_bisect = !options->bisect || ENGINES[engine_of_flag("--cccl")]->source->list_commits(
                                                     subject_source(&sides[SIDE_REF].subject),
                                                     subject_source(&sides[SIDE_CMP].subject), &commits, error);
+    const bool has_commits = !options->bisect || commits.length > 0;
     text_free(&commits);
-    if (!can_bisect) {
+    if (!can_bisect ||
+        !(has_commits || FAIL(error, ERROR_INPUT,
+                              "the new revision has no commit to a header that the old one lacks; is it the older?"))) {
         return FAIL_IN(error, "--bisect");
     }
     if (subject_engine(&request->subject)->source != NULL &&

@@ -91,6 +91,11 @@ static ExitStatus vouch_for_speed(const Review *review) {
         console_say("--fail-on-slow cannot vouch for primitives whose selectors do not answer");
         return EXIT_MACHINE_LACKS;
     }
+    if (review_changes_others(review)) {
+        console_say("--fail-on-slow cannot vouch for kernels that changed and are never timed; --primitive names those "
+                    "to judge");
+        return EXIT_MACHINE_LACKS;
+    }
     if (review->changes_run < review->changes) {
         console_say("--fail-on-slow cannot vouch for the changes of policy that were not timed: %zu of %zu",
                     review->changes - review->changes_run, review->changes);
@@ -104,6 +109,13 @@ static ExitStatus judge(const Options *options, const Review *review) {
     if (review_failures(review, REVIEW_PARTS).new > 0 || (options->fail_on_change && review_found_change(review)) ||
         (options->fail_on_slow && times.slow > 0)) {
         return EXIT_CHECK_FAILED;
+    }
+    for (ReviewSurvey which = SURVEY_SAMPLE; which < SURVEY_COUNT; ++which) {
+        if (survey_is_broken(&review->surveys[which])) {
+            console_say("%s does not compile, so it was not compared",
+                        which == SURVEY_FILE ? "--also: the file" : "a tree");
+            return EXIT_BAD_INPUT;
+        }
     }
     const ExitStatus speed = options->fail_on_slow ? vouch_for_speed(review) : EXIT_FINE;
     return speed == EXIT_FINE && options->fail_on_change ? vouch_for_no_change(review) : speed;

@@ -125,7 +125,7 @@ void options_warnings(const Options *options, Text *out) {
     if (options->joined_size != 0) {
         text_put_line(out, "--n was read as a list of sizes; for one size, write %" PRIu64, options->joined_size);
     }
-    if (options->check && narrows(request)) {
+    if (options->check && narrows(request) && !options_need_sources(options)) {
         text_put_line(out, "--check looks at every rule; the flags that choose problems and policies have no effect");
     }
     if (request->subject.policy != NULL && request->subject.profiles.count > 0 && !has_contestants && !options->check) {

@@ -231,7 +231,7 @@ static bool gather(Surveying *surveying, uint32_t number, Text *facts, Error *er
         text_add(facts, own.bytes, own.length);
         misfits_find(LIST_AT(surveying->specimens, const Specimen, number), &own, facts);
     } else {
-        facts_add(facts, (Fact){FACT_LACK, number}, lack.message);
+        facts_add(facts, (Fact){FACT_LACK, number, .is_broken = lack.kind == ERROR_SOURCE}, lack.message);
     }
     facts->failed |= own.failed;
     text_free(&own);

@@ -62,7 +62,8 @@ bool cub_survey_file(const Cccl *cccl, const Sources *sources, const char *file,
         text_free(own);
     }
     if (lack.kind != ERROR_NONE || facts->length == 0) {
-        facts_add(facts, (Fact){FACT_LACK}, lack.kind != ERROR_NONE ? lack.message : "it has no kernel");
+        facts_add(facts, (Fact){FACT_LACK, .is_broken = count > 0 && lack.kind == ERROR_SOURCE},
+                  lack.kind != ERROR_NONE ? lack.message : "it has no kernel");
     }
     return ok && (lack.kind == ERROR_NONE || lack.kind == ERROR_SOURCE || FAIL(error, lack.kind, "%s", lack.message));
 }

@@ -3,8 +3,6 @@
 #include "engine/table/rows.h"
 #include "util/memory.h"
 
-#include <ctype.h>
-
 enum { MOST_ALIKE = 4, MOST_NAMED = 6 };
 
 /* A row's detail is where its policy changed and, for two trees, a colon and how. */
@@ -39,13 +37,13 @@ static Change change_of(const Table *table, size_t row) {
     return (Change){take_text(&family), take_text(&how), take_text(&members), SIZE_MAX};
 }
 
-/* Adds an item to a list with commas, unless it is there. */
-static void put_once(Text *list, const char *item, size_t length, size_t *count) {
+/* Adds a line to a list, unless it is there. */
+static void put_once(Text *list, const char *item, size_t *count) {
     Text wanted = {0};
     Text all = {0};
-    text_printf(&wanted, "\n%.*s\n", (int32_t)length, item);
+    text_printf(&wanted, "\n%s\n", item);
     text_printf(&all, "\n%s", text_string(list));
-    if (length > 0 && strstr(text_string(&all), text_string(&wanted)) == NULL) {
+    if (*item != '\0' && strstr(text_string(&all), text_string(&wanted)) == NULL) {
         text_put(list, text_string(&wanted) + 1);
         ++*count;
     }
@@ -85,38 +83,59 @@ static void put_problems(const Table *table, const List *rows, Text *out) {
     }
 }
 
-static void describe(const Table *table, const Change *changes, const List *rows, size_t variants, ChangeGroup *group) {
-    const size_t first = *LIST_AT(rows, const size_t, 0);
-    Text lists[2] = {{0}};
-    size_t counts[2] = {0};
-    bool has_plain = false;
-    *group = (ChangeGroup){first, rows->count, .has_one_pair = true};
-    FORMAT(group->family.text, "%s", changes[first].family);
+/* One range where the rows agree in it, and else each SM that some row has. */
+static void put_places(const Table *table, const List *rows, Text *out) {
+    const char *const first = table_get(table, *LIST_AT(rows, const size_t, 0), COLUMN_DETAIL);
+    const size_t length = strcspn(first, ":");
+    bool present[SM_NEWEST + 1] = {false};
+    bool agree = true;
     for (size_t i = 0; i < rows->count; ++i) {
         const size_t row = *LIST_AT(rows, const size_t, i);
-        const char *const detail = table_get(table, row, COLUMN_DETAIL);
-        const char *const call = table_get(table, row, COLUMN_CALL);
-        const char *const named =
-            table_filled(table, row, COLUMN_PRIMITIVE)
-                ? table_get(table, row, COLUMN_FORM)
-                : call + strspn(call + strlen(changes[row].family), " ") + strlen(changes[row].family);
-        put_once(&lists[0], detail, strcspn(detail, ":"), &counts[0]);
-        put_once(&lists[1], named, strlen(named), &counts[1]);
-        has_plain |= *named == '\0';
-        group->has_one_pair &= rows_agree_in(table, first, row, COLUMNS_OF(COLUMN_OLD_POLICY, COLUMN_NEW_POLICY));
+        const double sm = table_real(table, row, COLUMN_SM);
+        agree &= strncmp(first, table_get(table, row, COLUMN_DETAIL), length + 1) == 0;
+        present[sm >= 0 && sm <= SM_NEWEST ? (uint32_t)sm : 0] = true;
     }
-    put_problems(table, rows, &group->problems);
-    text_put(&group->problems, counts[1] == 0 || group->problems.length == 0 ? ""
-                               : has_plain                                   ? "; plain and "
-                                                                             : "; only ");
-    join_lines(&lists[1], counts[1], &group->problems);
-    join_lines(&lists[0], counts[0], &group->change);
-    if (variants > 1) {
-        text_printf(&group->change, ": %s, in %zu ways, such as", changes[first].members, variants);
+    text_add(out, first, agree ? length : 0);
+    for (uint32_t sm = 1; !agree && sm <= SM_NEWEST; ++sm) {
+        if (present[sm]) {
+            text_printf(out, "%ssm_%u", out->length > 0 ? ", " : "", sm);
+        }
     }
-    if (changes[first].members[0] != '\0') {
-        text_printf(&group->change, "%s %s", variants > 1 ? "" : ":", changes[first].how);
+}
+
+/* The forms of a primitive's rows, or the calls of another algorithm's. */
+static void put_calls(const Table *table, const List *rows, Text *out) {
+    Text names = {0};
+    size_t count = 0;
+    bool has_plain = false;
+    for (size_t i = 0; i < rows->count; ++i) {
+        const size_t row = *LIST_AT(rows, const size_t, i);
+        const char *const call = strchrnul(table_get(table, row, COLUMN_CALL), ' ');
+        const char *const name =
+            table_filled(table, row, COLUMN_PRIMITIVE) ? table_get(table, row, COLUMN_FORM) : call + (*call == ' ');
+        put_once(&names, name, &count);
+        has_plain |= *name == '\0';
     }
+    text_put(out, count == 0 || out->length == 0 ? "" : has_plain ? "; plain and " : "; only ");
+    join_lines(&names, count, out);
+}
+
+static ChangeGroup describe(const Table *table, const Change *change, const List *rows, size_t variants) {
+    ChangeGroup group = {*LIST_AT(rows, const size_t, 0), rows->count, short_printf("%s", change->family),
+                         .has_one_pair = true};
+    for (size_t i = 0; i < rows->count; ++i) {
+        group.has_one_pair &= rows_agree_in(table, group.first, *LIST_AT(rows, const size_t, i),
+                                            COLUMNS_OF(COLUMN_OLD_POLICY, COLUMN_NEW_POLICY));
+    }
+    put_problems(table, rows, &group.problems);
+    put_calls(table, rows, &group.problems);
+    put_places(table, rows, &group.change);
+    if (variants > MOST_ALIKE) {
+        text_printf(&group.change, ": %zu changes of the same members, such as %s", variants, change->how);
+    } else if (change->members[0] != '\0') {
+        text_printf(&group.change, ": %s", change->how);
+    }
+    return group;
 }
 
 static bool are_alike(const Change *a, const Change *b, bool by_members) {
@@ -130,7 +149,7 @@ static size_t count_variants(const Change *changes, size_t first, size_t count) 
     size_t variants = 0;
     for (size_t row = first; row < count; ++row) {
         if (changes[row].group == SIZE_MAX && are_alike(&changes[first], &changes[row], true)) {
-            put_once(&hows, changes[row].how, strlen(changes[row].how), &variants);
+            put_once(&hows, changes[row].how, &variants);
         }
     }
     text_free(&hows);
@@ -149,14 +168,13 @@ List diff_group_changes(const Table *diff) {
         }
         const size_t variants = count_variants(changes, first, diff->rows);
         List rows = {0};
-        ChangeGroup group;
         for (size_t row = first; row < diff->rows; ++row) {
             if (changes[row].group == SIZE_MAX && are_alike(&changes[first], &changes[row], variants > MOST_ALIKE)) {
                 changes[row].group = groups.count;
                 LIST_PUSH(&rows, row);
             }
         }
-        describe(diff, changes, &rows, variants > MOST_ALIKE ? variants : 1, &group);
+        const ChangeGroup group = describe(diff, &changes[first], &rows, variants);
         LIST_PUSH(&groups, group);
         list_free(&rows);
     }

@@ -23,8 +23,9 @@ static Axis changed_sms(const Table *table) {
     Axis sms = {0};
     bool present[SM_NEWEST + 1] = {false};
     for (size_t row = 0; row < table->rows; ++row) {
-        present[(uint32_t)table_real(table, row, COLUMN_SM)] |=
-            !table_is(table, row, COLUMN_STATUS, "SAME") && !table_is(table, row, COLUMN_STATUS, "SKIP");
+        const double sm = table_real(table, row, COLUMN_SM);
+        present[sm >= 0 ? (uint32_t)sm : 0] |=
+            sm >= 0 && !table_is(table, row, COLUMN_STATUS, "SAME") && !table_is(table, row, COLUMN_STATUS, "SKIP");
     }
     for (uint32_t sm = 0; sm <= SM_NEWEST && sms.count < AXIS_MOST_VALUES; ++sm) {
         sms.values[sms.count] = sm;
@@ -86,7 +87,8 @@ static void judge_fit(const Review *review, const Table *table, Text *out) {
     (void)table;
     const Failures failures = review_failures(review, REVIEW_FIT);
     if (failures.new > 0) {
-        text_printf(out, "FAILED: %zu polic%s would not run as written", failures.new, failures.new == 1 ? "y" : "ies");
+        text_printf(out, "FAILED: %zu call%s would not compile, or not run as written", failures.new,
+                    failures.new == 1 ? "" : "s");
     } else {
         text_printf(out, "no %skernel or launch that was compiled is at odds with its policy",
                     failures.old > 0 ? "new " : "");
@@ -393,8 +395,9 @@ void review_list_verdicts(const Review *review, Text *out) {
         const char *const missing = review->not_run[part].message;
         Text line = {0};
         if (part == REVIEW_SELECTION || review->tables[part].rows > 0 ||
-            (part == REVIEW_FIT && review->surveys[SURVEY_SAMPLE].specimens.count >
-                                       survey_count_lacks(&review->surveys[SURVEY_SAMPLE], SIDE_CMP))) {
+            (part == REVIEW_FIT && review->tables[REVIEW_CODE].rows > 0 &&
+             review->surveys[SURVEY_SAMPLE].specimens.count >
+                 survey_count_lacks(&review->surveys[SURVEY_SAMPLE], SIDE_CMP))) {
             PARTS[part].judge(review, &review->tables[part], &line);
         }
         if (*missing != '\0') {

@@ -122,6 +122,7 @@ void review_take_surveys(Review *review, const char *folder) {
         survey_put_launches(&review->surveys[which], &tables[REVIEW_LAUNCHES]);
     }
     survey_put_misfits(&review->surveys[SURVEY_SAMPLE], &tables[REVIEW_FIT]);
+    survey_put_misfits(&review->surveys[SURVEY_FILE], &tables[REVIEW_FIT]);
     survey_put_code(&review->surveys[SURVEY_SAMPLE], &tables[REVIEW_CODE], &pairs);
     survey_put_code(&review->surveys[SURVEY_FILE], &tables[REVIEW_CODE], &pairs);
     Error error;
@@ -152,6 +153,17 @@ bool review_found_change(const Review *review) {
     return review->tables[REVIEW_SELECTION].rows + rows_changed(&review->tables[REVIEW_CODE]) +
                table_count_is(&review->tables[REVIEW_LAUNCHES], COLUMN_STATUS, "DIFFERENT") >
            0;
+}
+
+bool review_changes_others(const Review *review) {
+    bool changes = false;
+    for (ReviewPart part = REVIEW_CODE; part <= REVIEW_LAUNCHES; ++part) {
+        const Table *const table = &review->tables[part];
+        for (size_t row = 0; row < table->rows; ++row) {
+            changes |= !table_filled(table, row, COLUMN_PRIMITIVE) && !table_is(table, row, COLUMN_STATUS, "SAME");
+        }
+    }
+    return changes;
 }
 
 /* The policy may be what changed, and with it the case's size, so neither counts. */

@@ -90,6 +90,9 @@ Failures review_failures(const Review *review, ReviewPart part);
 /* Whether a selection, a kernel or a launch that was compared is different. */
 bool review_found_change(const Review *review);
 
+/* Whether a kernel or a launch differs in a call that is no primitive's. */
+bool review_changes_others(const Review *review);
+
 extern const TableKind HEADER_TABLE;
 
 /* The tables come first, by ReviewPart, and then the report as Markdown and as a page. */

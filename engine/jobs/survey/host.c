@@ -206,6 +206,18 @@ static void put_misfit(const Spot *spot, void *table) {
 
 void survey_put_misfits(const Survey *survey, Table *table) {
     visit_spots(survey, put_misfit, table);
+    for (uint32_t i = 0; survey->opened[SIDE_REF] != NULL && i < survey->specimens.count; ++i) {
+        const Text facts[SIDE_COUNT] = {survey_facts(survey, SIDE_REF, i), survey_facts(survey, SIDE_CMP, i)};
+        const Fact *const old = facts_first(&facts[SIDE_REF]);
+        const Fact *const new = facts_first(&facts[SIDE_CMP]);
+        if (old != NULL && new != NULL && old->kind != FACT_LACK &&new->is_broken) {
+            survey_begin_row(survey, i, old->sm, table);
+            table_put(table, COLUMN_SM, "");
+            table_put(table, COLUMN_STATUS, "FAIL");
+            table_put(table, COLUMN_FINDING, MISFIT_NEW);
+            table_printf(table, COLUMN_DETAIL, "it no longer compiles: %s", fact_text(new));
+        }
+    }
 }
 
 static void put_policy(const Spot *spot, void *table) {

@@ -109,6 +109,18 @@ size_t survey_count_lacks(const Survey *survey, Side side) {
     return count;
 }
 
+bool survey_is_broken(const Survey *survey) {
+    bool is_broken = false;
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        const Text *const facts = &survey->facts[side];
+        const bool took_none = survey_count_lacks(survey, side) == survey->specimens.count;
+        for (const Fact *fact = facts_first(facts); took_none && fact != NULL; fact = facts_next(facts, fact)) {
+            is_broken |= fact->is_broken;
+        }
+    }
+    return is_broken;
+}
+
 /* Empty if both sides know the call. */
 static Error lack_in_words(const Survey *survey, uint32_t specimen) {
     const char *const old = lack_of(survey, SIDE_REF, specimen);

@@ -49,7 +49,8 @@ typedef struct {
 
 void survey_list_changes(const Survey *survey, List *changes);
 
-/* These append rows, but none for a call and SM that the table has. survey_put_selections takes only those families. */
+/* These append rows, but none for a call and SM that the table has. survey_put_selections takes only those families.
+ * A call that only the old source compiles is a misfit too. */
 void survey_put_selections(const Survey *survey, uint32_t families, Table *diff);
 void survey_put_launches(const Survey *survey, Table *table);
 void survey_put_misfits(const Survey *survey, Table *table);
@@ -63,6 +64,9 @@ uint32_t survey_printing_families(const Survey *survey);
 
 /* Counts the calls of which that side knows nothing. */
 size_t survey_count_lacks(const Survey *survey, Side side);
+
+/* Whether the compiler refused some call of a side, and took none. */
+bool survey_is_broken(const Survey *survey);
 
 /* Appends a line for each reason why some calls are unknown. */
 void survey_list_lacks(const Survey *survey, Text *out);
