@@ -185,6 +185,7 @@ void html_provenance(Report *report, const Table *table) {
                  {COLUMN_CCCL, "CCCL"},
                  {COLUMN_REF_CCCL_REVISION, "Old tree"},
                  {COLUMN_CCCL_REVISION, "Tree"},
+                 {COLUMN_CMP_CCCL_REVISION, "New tree"},
                  {COLUMN_ENGINE, "Engine"},
                  {COLUMN_EXPECTED_DATE, "Earlier sign-off"},
                  {COLUMN_INPUT, "Input"},
@@ -197,7 +198,8 @@ void html_provenance(Report *report, const Table *table) {
     Text list = {0};
     const bool is_of_a_run = table_has(table, COLUMN_FORMAT_VERSION);
     for (size_t i = 0; is_of_a_run && i < COUNT_OF(facts); ++i) {
-        if (facts[i].column != COLUMN_UUID || !table->kind->rows_are_cards) { /* there may be hundreds */
+        const bool repeats = facts[i].column == COLUMN_CMP_CCCL_REVISION && table_has(table, COLUMN_CCCL_REVISION);
+        if (!repeats && (facts[i].column != COLUMN_UUID || !table->kind->rows_are_cards)) { /* there may be hundreds */
             put_fact(table, facts[i].column, facts[i].label, &list);
         }
     }

@@ -159,11 +159,11 @@ TEST(kernels_pair_by_their_code_and_then_by_name) {
 
 TEST(a_listing_loses_its_numbers_and_keeps_its_constants) {
     Text text = {0};
-    sass_normalise("\n.text.f2:\n /*0000*/ EXIT ;\n.text.f:\n  /*0000*/   LDC R1, c[0x0][0x28] ;\n.L_x_0:\n"
+    sass_normalise("\n.text.f2:\n /*0000*/ EXIT ;\n.text.f:\n  /*0000*/   LDC.U8 R1, c[0x0][0x28] ;\n.L_x_0:\n"
                    "  /*0010*/ @!UP1 BRA `(.L_x_0);\n  /*0020*/ R2P PR, R12.reuse, RZ ;\n  /*0030*/ NOP;\n"
                    "//--------- .text.g ---\n  /*0000*/ RET ;\n",
                    "f", &text);
-    assert_string_equal(text_string(&text), "LDC R, c[0x0][0x28]\n@!UP BRA label\nR2P PR, R, RZ\n");
+    assert_string_equal(text_string(&text), "LDC.U8 R, c[0x0][0x28]\n@!UP BRA label\nR2P PR, R, RZ\n");
     assert_true(sass_is_name("sass/001-Kernel-sm_90.diff") && !sass_is_name("sass/1/../../x-sm_9.diff"));
     text_free(&text);
 }

@@ -34,10 +34,12 @@ const Command COMMANDS[COMMAND_COUNT] = {
                       "  scanscope tune --input keys.npy --primitive rle\n"},
     [COMMAND_DIFF] = {"diff", " OLD NEW", "compares two saved results",
                       "  scanscope diff before.csv after.csv --fail-on-slow\n"},
-    [COMMAND_REVIEW] = {"review", "", "what a change to CUB or to a profile selects, whether it is right, and how fast",
-                        "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --output review/\n"
-                        "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --fail-on-change\n"
-                        "  scanscope review --cmp-profile new.csv\n"},
+    [COMMAND_REVIEW] =
+        {"review", "", "what a change to CUB or to a profile selects, whether it is right, and how fast",
+         "  scanscope review --ref-cccl cccl@main --cmp-cccl cccl --output review/\n"
+         "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --fail-on-change\n"
+         "  scanscope review --bisect --ref-cccl cccl@v3.3.4 --cmp-cccl cccl@main --primitive scan --type f16\n"
+         "  scanscope review --cmp-profile new.csv\n"},
     [COMMAND_WHY] = {"why", "", "what bounds each contestant, from hardware counters and a trace",
                      "  scanscope why --primitive rle --type i8 --ref cub --cmp selected\n"
                      "  scanscope why --n 2^26 --policy lookahead:warps=8,items=32 --trace trace.json\n"

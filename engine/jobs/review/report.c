@@ -313,8 +313,7 @@ static void put_code(Report *report, const Review *review, const Table *table) {
         put_diff(LIST_AT(&review->diffs, const SassDiff, i), report->out);
     }
     if (review->diffs.count > (report->is_page ? MOST_DIFFS : 0)) {
-        report_paragraph(report, "With --output, the folder " SASS_FOLDER " has the %zu diffs of their instructions.",
-                         review->diffs.count);
+        report_paragraph(report, "With --output, the folder " SASS_FOLDER " has the diffs of their instructions.");
     }
     table_free(&changed);
 }

@@ -5,7 +5,6 @@
 #include "util/pool.h"
 #include "util/tool.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 
 #define DIGITS "0123456789"
@@ -22,7 +21,7 @@ static void put_operands(const char *at, const char *end, Text *out) {
         } else if (strncmp(at, ".reuse", strlen(".reuse")) == 0) {
             at += strlen(".reuse");
         } else {
-            const bool is_register = letters > 0 && letters < word && letters + strspn(at + letters, DIGITS) == word;
+            const bool is_register = at[-1] != '.' && letters > 0 && letters + strspn(at + letters, DIGITS) == word;
             text_add(out, at, is_register ? letters : word);
             at += word;
         }
@@ -93,6 +92,10 @@ void sass_summarise(const char *old, const char *new, Text *out) {
     }
     if (strcmp(old, new) == 0) {
         text_printf(out, "the same %zu instructions, with other registers, timing or constants", totals[SIDE_CMP]);
+        return;
+    }
+    if (memcmp(counts[SIDE_REF], counts[SIDE_CMP], sizeof *counts) == 0) {
+        text_printf(out, "%zu instructions, as many of each kind, but not the same", totals[SIDE_CMP]);
         return;
     }
     text_printf(out, "instructions %zu to %zu", totals[SIDE_REF], totals[SIDE_CMP]);
