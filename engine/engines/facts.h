@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     ShortText name; /* without namespaces or template arguments */
-    uint64_t hash;  /* of its instructions, constants and shared memory's size */
+    uint64_t hash;  /* of its instructions, constants, attributes and shared memory's size */
     uint32_t code_bytes, shared_bytes, registers, spill_bytes, stack_bytes;
     uint32_t most_threads; /* that it was compiled for; 0 for any number */
     uint32_t target;       /* the SM that it was compiled for */

@@ -9,7 +9,7 @@ static const struct {
     size_t file_count;
     const char *marks[2]; /* only this kind has them; one is written first, so a run that was cut short has it too */
 } kinds[FOLDER_KINDS] = {
-    [FOLDER_REVIEW] = {"review", REVIEW_FILES, COUNT_OF(REVIEW_FILES), {"selection.csv", "review.md"}},
+    [FOLDER_REVIEW] = {"review", REVIEW_FILES, COUNT_OF(REVIEW_FILES), {"selection.csv", "code.csv"}},
     [FOLDER_SIGNOFF] = {"sign-off", SIGNOFF_FILES, COUNT_OF(SIGNOFF_FILES), {SIGNOFF_UNFINISHED, "soak.csv"}}};
 
 /* Returns NULL if the folder has none of the files. */

@@ -34,6 +34,10 @@ TEST(a_revision_is_read_and_the_checkout_is_left_alone) {
                     short_printf("a@b@%s", commit.text).text);
     (void)expect_exit(0, "find a@b -type f | sort | xargs cksum | cmp - before");
     expect_refusal(2, "scanscope policy --cccl a@b@nowhere", "git knows no commit 'nowhere'");
+    assert_contains(
+        expect_exit(0, "git -C bare update-ref HEAD start; GIT_DIR=$PWD/bare scanscope policy --cccl a@b@HEAD" I32).out,
+        "items=12");
+    expect_refusal(2, "git -C a@b branch start; scanscope policy --cccl a@b@start", "names several things");
     expect_refusal(2, "scanscope policy --cccl a@b@--all", "git knows no commit");
     expect_refusal(2, "mkdir plain; GIT_CEILING_DIRECTORIES=$PWD scanscope policy --cccl plain@HEAD",
                    "plain has no revisions");

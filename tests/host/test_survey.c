@@ -38,6 +38,19 @@ TEST(a_kernel_that_differs_has_its_diff_and_its_summary) {
                     "pip install nvidia-cuda-nvdisasm");
 }
 
+TEST(a_kernel_differs_by_its_attributes_too) {
+    make_trees("7 107");
+    (void)expect_exit(0, "echo .explicitcluster > new/cub/attributes; echo '#include <cub/attributes>' >> "
+                         "new/cub/device/device_scan.cuh");
+    assert_contains(expect_exit(1, REVIEW SCAN "--fail-on-change").out, "the same 2 instructions, with other");
+}
+
+TEST(a_header_that_would_hide_one_of_the_systems_counts) {
+    make_trees("7 107");
+    write_text("new/features.h", "#error hidden\n");
+    assert_contains(expect_exit(3, REVIEW "--fail-on-change").out, "features.h (new)");
+}
+
 TEST(a_change_of_host_code_shows_in_the_launches_and_may_not_fit) {
     make_trees("7 107");
     write_text("new/cub/block", "256\n");
@@ -181,6 +194,8 @@ TEST(a_renamed_member_is_no_change_at_any_depth) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_that_differs_has_its_diff_and_its_summary),
+        cmocka_unit_test(a_kernel_differs_by_its_attributes_too),
+        cmocka_unit_test(a_header_that_would_hide_one_of_the_systems_counts),
         cmocka_unit_test(a_change_of_host_code_shows_in_the_launches_and_may_not_fit),
         cmocka_unit_test(the_check_names_a_tile_that_its_kernel_lacks_on_an_sm_that_nvcc_lacks),
         cmocka_unit_test(each_part_works_without_the_selectors),

@@ -21,6 +21,7 @@ while [ $# -gt 0 ]; do
     case $1 in
     -o) output=$2 ;;
     -Xcompiler=-fwrapv) is_standalone=1 ;;
+    *.cu) source=$1 ;;
     -Xptxas=-v) is_survey=1 ;;
     -gencode=* | -arch=*) targets="$targets ${1##*_}" ;;
     -I) [ -f "$2/cub/tuning" ] && tuning=$2/cub/tuning ;;

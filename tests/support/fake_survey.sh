@@ -1,14 +1,15 @@
 # The part of fake_nvcc.sh that builds a survey, or a user's file. Every call has one kernel, whose instructions are the
-# lines of the tree's cub/code. It is launched with the threads in cub/block, or else 128, and prints a policy by cub/tuning.
+# lines of the tree's cub/code, with any attributes in cub/attributes.
+# It is launched with the threads in cub/block, or else 128, and prints a policy by cub/tuning.
 tree=$(dirname "$tuning")
 printf '.section .text._Z6Kernelv\n.ascii "\\n"\n' >"$folder/kernel.s"
 { echo EXIT && cat "$tree/code" 2>/dev/null; } | sed 's|.*|.ascii "/*0000*/ & ;\\n"|' >>"$folder/kernel.s"
 for sm in $targets; do
     stem=$folder/survey$([ " $sm" = "$targets" ] || echo ".compute_$sm")
-    cc -c "$folder/kernel.s" -o "$stem.cubin" && echo '.entry _Z6Kernelv() .maxntid 128, 1, 1 {' >"$stem.ptx"
+    cc -c "$folder/kernel.s" -o "$stem.cubin" && echo ".entry _Z6Kernelv() .maxntid 128, 1, 1 $(cat "$tree/attributes" 2>/dev/null) {" >"$stem.ptx"
     echo "'_Z6Kernelv' for 'sm_$sm': Used $(wc -l <"$folder/kernel.s") registers, 40000 bytes smem"
 done
-[ -f "$folder/survey.h" ] || exec mv "$stem.cubin" "$output"
+[ -f "$folder/survey.h" ] || { mv "$stem.ptx" "$folder/$(basename "$source" .cu).ptx" && exec mv "$stem.cubin" "$output"; }
 if [ -n "$FAKE_NVCC_NAMES" ]; then
     awk '/^namespace/ { name = $2 } $0 ~ ENVIRON["FAKE_NVCC_NAMES"] { print name "(1): error: no such member"; failed = 1 }
         END { exit failed }' "$folder/entries.h" || exit 1

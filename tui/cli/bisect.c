@@ -186,6 +186,9 @@ bool bisect(Reviewing *reviewing, const Options *options, bool *is_sure, Error *
         reviewing_free(reviewing);
         ok = reviewing_run(reviewing, options, &request, DEPTH_ALL, NULL, error);
         FORMAT(review->preface, "%s", preface);
+    } else {
+        FORMAT(review->preface, "INCOMPLETE: %.500s. This is the review of the two ends", error->message);
+        review->is_whole = false;
     }
     text_free(&bisection.lines);
     list_free(&bisection.commits);

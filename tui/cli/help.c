@@ -37,7 +37,7 @@ const Command COMMANDS[COMMAND_COUNT] = {
     [COMMAND_REVIEW] =
         {"review", "", "what a change to CUB or to a profile selects, whether it is right, and how fast",
          "  scanscope review --ref-cccl cccl@main --cmp-cccl cccl --output review/\n"
-         "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --fail-on-change\n"
+         "  scanscope review --ref-cccl main/ --cmp-cccl mine/ --primitive scan,radix_sort --fail-on-change\n"
          "  scanscope review --bisect --ref-cccl cccl@v3.3.4 --cmp-cccl cccl@main --primitive scan --type f16\n"
          "  scanscope review --cmp-profile new.csv\n"},
     [COMMAND_WHY] = {"why", "", "what bounds each contestant, from hardware counters and a trace",

@@ -130,6 +130,10 @@ bool reviewing_run(Reviewing *reviewing, const Options *options, const Request *
     for (ReviewPart part = REVIEW_CODE; !ok && part <= REVIEW_FIT; ++part) {
         review->not_run[part] = *error;
     }
+    if (ok && request->also != NULL && review->headers.count == 0) {
+        error_set(&review->not_run[REVIEW_CODE], ERROR_NONE,
+                  "no header differs, so the file of --also was not compiled");
+    }
     ok = depth < DEPTH_CHECKS ? ok : run_on_device(options, review, depth, ok, error);
     review->is_whole = ok;
     return ok;

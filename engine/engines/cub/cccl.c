@@ -7,6 +7,7 @@
 #include "util/hash.h"
 #include "util/tool.h"
 
+#include <dirent.h>
 #include <fts.h>
 #include <inttypes.h>
 #include <search.h>
@@ -44,6 +45,7 @@ static const char *const PLACES[] = {".",
                                      "nvidia/cuda_cccl/include",
                                      "cuda/cccl/headers/include",
                                      "libcudacxx/include"};
+static const char *const LIBRARIES[] = {"cuda", "cub", "thrust", "nv", NULL};
 static const char *const CHECKOUT_FOLDERS[] = {"libcudacxx/include", "cub/cub", "thrust/thrust", NULL};
 
 Path cccl_cub_path(const Cccl *cccl, const char *name) {
@@ -118,9 +120,9 @@ bool cccl_list_commits(const char *old, const char *new, Text *lines, Error *err
     const char *own[2];
     const char *const *folders = NULL;
     Text commits = {0};
-    const bool ok = revision_find(old, &revisions[0], error) &&
-                    find_headers(new, &revisions[1], own, &folders, error) &&
-                    revision_list(&revisions[0], &revisions[1], folders, &commits, error);
+    const bool ok =
+        revision_find(old, &revisions[0], error) && find_headers(new, &revisions[1], own, &folders, error) &&
+        revision_list(&revisions[0], &revisions[1], strcmp(*folders, "./") == 0 ? LIBRARIES : folders, &commits, error);
     for (char *cursor = commits.bytes, *line = NULL; ok && (line = text_take_line(&cursor)) != NULL;) {
         const char *const commit = strsep(&line, " ");
         text_printf(lines, "%s\t%s\n", revision_source(&revisions[1], commit).text, line != NULL ? line : "");
@@ -200,12 +202,27 @@ static void visit_named(Walk *walk, const char *name) {
     }
 }
 
+/* A header at the top of an include folder would hide the system's of that name, unless the folder is the toolkit's. */
+static void visit_top(Walk *walk, const char *include) {
+    DIR *const files = file_exists(path_join(include, "cuda_runtime.h").text) ? NULL : opendir(include);
+    for (const struct dirent *file = NULL; files != NULL && (file = readdir(files)) != NULL;) {
+        if (strcmp(path_extension(file->d_name), "h") == 0) {
+            text_printf(&walk->named, "%s\n", file->d_name);
+        }
+    }
+    if (files != NULL) {
+        (void)closedir(files);
+    }
+}
+
 /* The include folders are not read whole, since they may also hold a checkout's tests or all of a system's headers. */
 bool cccl_visit_headers(const Cccl *cccl, CcclVisitor *visit, void *context) {
-    static const char *const libraries[] = {"cuda", "cub", "thrust", "nv"};
     Walk walk = {cccl, visit, context};
-    for (uint32_t i = 0; i < COUNT_OF(libraries); ++i) {
-        visit_library(&walk, cccl->includes[i < cccl->include_count ? i : 0].text, libraries[i]);
+    for (uint32_t i = 0; LIBRARIES[i] != NULL; ++i) {
+        visit_library(&walk, cccl->includes[i < cccl->include_count ? i : 0].text, LIBRARIES[i]);
+    }
+    for (uint32_t i = 0; i < cccl->include_count; ++i) {
+        visit_top(&walk, cccl->includes[i].text);
     }
     while (walk.named.length > 0) {
         Text names = walk.named;
@@ -229,31 +246,17 @@ static void add_to_hash(void *hash, const char *name, const Text *contents) {
     *(uint64_t *)hash += hash_bytes(hash_string(library, inside), contents->bytes, contents->length);
 }
 
-static bool run_git(const char *folder, const char *command, const char *option, const char *const paths[3],
-                    Text *output) {
-    const char *const arguments[] = {
-        "git",    "-C",     folder, "--no-optional-locks", "-c", "core.fsmonitor=false", command, option, paths[0],
-        paths[1], paths[2], NULL};
-    Error ignored;
-    output->length = 0;
-    return tool_run(arguments, output, &ignored);
-}
-
 /* A commit counts only for a source checkout that tracks the headers, not for a copy inside some other repository. */
 static ShortText find_revision(const Cccl *cccl, const char *folder) {
     if (cccl->pinned.text[0] != '\0') {
         return short_printf("%.40s", strrchr(cccl->pinned.text, '@') + 1);
     }
     ShortText revision = short_printf("h%016" PRIx64, cccl->hash);
-    Text output = {0};
+    bool is_edited = false;
     if (cccl->include_count > 1 && file_exists(path_join(folder, ".git").text) &&
-        run_git(folder, "rev-parse", "--verify", (const char *[3]){"HEAD"}, &output)) {
-        revision = short_printf("%.40s", text_string(&output));
-        if (!run_git(folder, "status", "--porcelain", CHECKOUT_FOLDERS, &output) || output.length > 0) {
-            APPEND(revision.text, "+edited-%08" PRIx32, (uint32_t)cccl->hash);
-        }
+        revision_of_checkout(folder, CHECKOUT_FOLDERS, &revision, &is_edited) && is_edited) {
+        APPEND(revision.text, "+edited-%08" PRIx32, (uint32_t)cccl->hash);
     }
-    text_free(&output);
     return revision;
 }
 

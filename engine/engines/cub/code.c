@@ -78,18 +78,25 @@ static uint32_t kernel_of_stub(const char *section, const Elf *cubin) {
     return 0;
 }
 
-/* The PTX states the bounds of a launch between a kernel's parameters and its body. */
-static uint32_t most_threads(const char *ptx, const char *mangled) {
+/* Between a kernel's parameters and its body, the PTX states how it may be launched: its threads, its cluster. */
+static Text attributes_of(const char *ptx, const char *mangled) {
     Text heading = {0};
+    Text attributes = {0};
     text_printf(&heading, ".entry %s(", mangled);
     const char *const start = strstr(ptx, text_string(&heading));
-    const char *const body = start != NULL ? strchr(start, '{') : NULL;
-    const char *const bound = body != NULL ? memmem(start, (size_t)(body - start), "ntid ", strlen("ntid ")) : NULL;
+    const char *const after = start != NULL ? strchrnul(start, ')') : "";
+    text_add(&attributes, after, strcspn(after, "{"));
+    text_free(&heading);
+    return attributes;
+}
+
+/* 0 if they set no bound. */
+static uint32_t most_threads(const char *attributes) {
+    const char *const bound = strstr(attributes, "ntid ");
     uint32_t threads = bound != NULL;
     for (char *end = NULL; bound != NULL && (end == NULL || *end == ',');) {
         threads *= (uint32_t)strtoul(end == NULL ? bound + strlen("ntid ") : end + 1, &end, 10);
     }
-    text_free(&heading);
     return threads;
 }
 
@@ -106,9 +113,11 @@ static void add_kernel(const Compiled *compiled, uint32_t text, uint32_t entry, 
     const char *const mangled = elf_name(&compiled->cubin, text) + strlen(TEXT);
     Fact fact = {FACT_KERNEL, entry, compiled->common.target, .code = compiled->common};
     fact.code.name = code_plain_name(mangled);
-    fact.code.hash = hash_code(&compiled->cubin, text);
+    Text attributes = attributes_of(text_string(&compiled->ptx), mangled);
+    fact.code.hash = hash_string(hash_code(&compiled->cubin, text), text_string(&attributes));
     fact.code.code_bytes = (uint32_t)compiled->cubin.sections[text].sh_size;
-    fact.code.most_threads = most_threads(text_string(&compiled->ptx), mangled);
+    fact.code.most_threads = most_threads(text_string(&attributes));
+    text_free(&attributes);
     read_report(compiled->log, mangled, &fact.code);
     if (strcmp(fact.code.name.text, "EmptyKernel") != 0) {
         facts_add(facts, fact, mangled);
@@ -173,7 +182,12 @@ bool code_read_kernels(const NvccBuild *build, size_t entry_count, const Axis *t
 
 bool code_read_file(const NvccBuild *build, uint32_t target, Text *facts, Error *error) {
     Compiled compiled = {0};
-    const bool ok = build->built && compiled_read(&compiled, build, "output", target, facts, error);
+    const char *const file = path_name(build->unit->unit);
+    const char *const dot = strrchr(file, '.');
+    Path ptx;
+    FORMAT(ptx.text, "%s/%.*s.ptx", build->folder, (int32_t)(dot != NULL ? (size_t)(dot - file) : strlen(file)), file);
+    const bool ok = build->built && compiled_read(&compiled, build, "output", target, facts, error) &&
+                    file_read(ptx.text, 1 << 30, &compiled.ptx, error);
     for (uint32_t i = 0; ok && i < compiled.cubin.count; ++i) {
         if (strncmp(elf_name(&compiled.cubin, i), TEXT, strlen(TEXT)) == 0) {
             add_kernel(&compiled, i, 0, facts);

@@ -10,21 +10,25 @@
 
 enum { MOST_WORDS = 12 };
 
-/* `words` end in NULL. The output loses its last line end. With an `export`, git works on that folder and its index. */
+/* `words` end in NULL. The output loses its last line end. With an `export`, git works on that folder and its index.
+ * The variables that git sets for a hook would lead it to another checkout. */
 static bool git(const char *folder, const char *export, const char *const *words, Text *output, Error *error) {
-    char index[sizeof(Path) + 32];
-    char tree[sizeof(Path) + 32];
-    const char *arguments[2 * MOST_WORDS] = {
-        "env", "GIT_OPTIONAL_LOCKS=0", index, "git", "-C", folder, "-c", "core.fsmonitor=false",
-        "-c",  "core.splitIndex=false"};
-    size_t count = 10;
-    FORMAT(index, export != NULL ? "GIT_INDEX_FILE=%s/index" : "GIT_PAGER=cat%s", export != NULL ? export : "");
-    FORMAT(tree, "--work-tree=%s", export != NULL ? export : "");
-    arguments[count] = tree;
-    for (count += export != NULL; *words != NULL; ++words) {
+    const char *arguments[3 * MOST_WORDS] = {
+        "env", "-uGIT_DIR", "-uGIT_COMMON_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE", "LC_ALL=C"};
+    const char *const start[] = {
+        "git", "-C", folder, "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false"};
+    char settings[2][sizeof(Path) + 32];
+    size_t count = 6;
+    if (export != NULL) {
+        FORMAT(settings[0], "GIT_INDEX_FILE=%s/index", export);
+        FORMAT(settings[1], "GIT_WORK_TREE=%s", export);
+        arguments[count++] = settings[0];
+        arguments[count++] = settings[1];
+    }
+    memcpy(arguments + count, start, sizeof start);
+    for (count += COUNT_OF(start); *words != NULL; ++words) {
         arguments[count++] = *words;
     }
-    arguments[count] = NULL;
     text_free(output);
     const bool ok = tool_run(arguments, output, error);
     if (output->length > 0 && output->bytes[output->length - 1] == '\n') {
@@ -66,8 +70,11 @@ static bool resolve(const char *name, Revision *revision, Error *error) {
     error->kind = ok || strstr(text_string(&output), "fatal") == NULL ? error->kind : ERROR_INPUT;
     ok = (ok || FAIL_IN(error, "%s has no revisions", folder)) &&
          ((*name != '\0' && *name != '-' &&
-           git(folder, NULL, WORDS("rev-parse", "--verify", "--quiet", wanted.text), &output, error)) ||
-          FAIL(error, ERROR_INPUT, "git knows no commit '%s' in %s", name, folder));
+           git(folder, NULL, WORDS("rev-parse", "--verify", wanted.text), &output, error)) ||
+          FAIL(error, ERROR_INPUT, "git knows no commit '%s' in %s", name, folder)) &&
+         (strstr(text_string(&output), "is ambiguous") == NULL ||
+          FAIL(error, ERROR_INPUT, "'%s' names several things in %s; write it in full, as in heads/%s", name, folder,
+               name));
     FORMAT(revision->commit, "%s", last_line(&output));
     text_free(&output);
     return ok;
@@ -77,6 +84,17 @@ bool revision_find(const char *source, Revision *revision, Error *error) {
     const char *const name = split(source, &revision->folder);
     return name != NULL ? resolve(name, revision, error)
                         : FAIL(error, ERROR_INPUT, "'%s' names no revision; write it as DIR@REV", source);
+}
+
+bool revision_of_checkout(const char *folder, const char *const paths[3], ShortText *commit, bool *is_edited) {
+    Text output = {0};
+    const bool ok = git(folder, NULL, WORDS("rev-parse", "--verify", "HEAD"), &output, &(Error){0});
+    *commit = ok ? short_printf("%.40s", last_line(&output)) : *commit;
+    *is_edited =
+        !git(folder, NULL, WORDS("status", "--porcelain", paths[0], paths[1], paths[2]), &output, &(Error){0}) ||
+        output.length > 0;
+    text_free(&output);
+    return ok;
 }
 
 Path revision_source(const Revision *revision, const char *commit) {

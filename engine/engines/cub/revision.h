@@ -14,6 +14,9 @@ typedef struct {
 bool revision_is_named(const char *source);
 bool revision_find(const char *source, Revision *revision, Error *error);
 
+/* The commit of a plain checkout, and whether its files under those paths differ from that. */
+bool revision_of_checkout(const char *folder, const char *const paths[3], ShortText *commit, bool *is_edited);
+
 /* Names a commit of the same checkout. */
 Path revision_source(const Revision *revision, const char *commit);
 

@@ -169,7 +169,7 @@ static void put_settings(const Surveying *surveying, const Unit *unit, Text *out
     }
     text_printf(out, "\n#define SS_FORCED_SM %u\n#define SS_HOST_ONLY %d\n#define SS_ENTRY_COUNT %zu\n",
                 unit->way.forced_sm, unit->way.sms == 0, unit->adapter.entries.count);
-    text_printf(out, "// cached as facts of %zu bytes\n", sizeof(Fact));
+    text_printf(out, "// cached as facts of %zu bytes, by scanscope " SCANSCOPE_VERSION "\n", sizeof(Fact));
 }
 
 static void build(void *context, size_t number, uint32_t thread) {

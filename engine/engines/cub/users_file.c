@@ -23,10 +23,10 @@ static void build(void *context, size_t number, uint32_t thread) {
     (void)thread;
     Compiling *const compiling = context;
     __typeof__(*compiling->builds) *const own = &compiling->builds[number];
-    char flags[96];
+    char flags[128];
     Text log = {0};
     Error error;
-    FORMAT(flags, "-x cu -cubin --extended-lambda --expt-relaxed-constexpr -Xptxas=-v -arch=sm_%u", own->target);
+    FORMAT(flags, "-x cu -cubin --keep --extended-lambda --expt-relaxed-constexpr -Xptxas=-v -arch=sm_%u", own->target);
     const NvccUnit unit = {compiling->cccl, compiling->sources,          compiling->file.text,
                            flags,           .take_result = take_kernels, &own->target};
     if (!nvcc_run(&unit, &own->facts, &log, &error)) {

@@ -34,11 +34,12 @@ static void list_covered(const Review *review, Text *out) {
     if (review->tables[REVIEW_CODE].rows > 0) {
         Text compiled = {0};
         review_put_sms(&review->code_sms, &compiled);
-        text_put_line(out,
-                      "  The kernels of the %zu calls in code.csv, as nvcc %s compiles them for %s, or for the SM "
-                      "whose policy changed.",
-                      sample->specimens.count + review->surveys[SURVEY_FILE].specimens.count,
-                      sample->opened[SIDE_CMP]->compiler.text, text_string(&compiled));
+        text_put_line(
+            out,
+            "  The kernels of each call in code.csv, %zu in all, as nvcc %s compiles them for %s, or for the SM "
+            "whose policy changed.",
+            sample->specimens.count + review->surveys[SURVEY_FILE].specimens.count,
+            sample->opened[SIDE_CMP]->compiler.text, text_string(&compiled));
         text_free(&compiled);
     }
 }
@@ -60,6 +61,10 @@ void review_list_coverage(const Review *review, Text *out) {
     const Table *const launches = &review->tables[REVIEW_LAUNCHES];
     size_t unreached = 0;
     Text lacks = {0};
+    if (review->not_run[REVIEW_LAUNCHES].message[0] != '\0') {
+        text_put_line(out, "The review was cut short, and covers only the rows in its tables.");
+        return;
+    }
     if (review->touched != 0 || review->tables[REVIEW_CODE].rows > 0) {
         list_covered(review, out);
     }
@@ -68,9 +73,9 @@ void review_list_coverage(const Review *review, Text *out) {
         unreached += (LIST_AT(&review->headers, const HeaderChange, i)->included_by & review->touched) == 0;
     }
     if (unreached > 0) {
-        text_put_line(out,
-                      "  %zu header%s that no call under review includes. --also FILE.cu adds kernels of your own.",
-                      unreached, unreached == 1 ? "" : "s");
+        text_put_line(out, "  %zu header%s that no call under review includes%s.", unreached, unreached == 1 ? "" : "s",
+                      review->request.also != NULL ? ", except as far as the file of --also uses them"
+                                                   : ". --also FILE.cu adds kernels of your own");
     }
     put_families_line(review, "  ", review->including & ~review->touched,
                       ": they include a file of policies that differs, but have their own. Name them with --primitive.",

@@ -54,7 +54,8 @@ static void judge_selection(const Review *review, const Table *table, Text *out)
 static void judge_code(const Review *review, const Table *table, Text *out) {
     const Axis sms = changed_sms(table);
     if (sms.count == 0) {
-        text_printf(out, "identical in the %zu kernels that were compared, on ", table->rows);
+        text_printf(out, "identical in the %zu kernel%s compared, on ", table->rows,
+                    table->rows == 1 ? " that was" : "s that were");
     } else {
         text_printf(out, "%zu of %zu kernels changed, on ", rows_changed(table), table->rows);
     }
@@ -143,7 +144,7 @@ static void judge_headers(const Review *review, Text *out) {
     } else {
         text_printf(&line, "%s beyond comments, included by %s",
                     count == 1 ? "1 differs" : short_printf("%zu differ", count).text,
-                    review->including == 0 ? "no call under review" : "");
+                    review->including == 0 ? "none of scanscope's calls under review" : "");
         if (review->including != 0) {
             review_put_some_families(review, review->including, &line);
         }

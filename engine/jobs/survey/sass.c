@@ -91,7 +91,8 @@ void sass_summarise(const char *old, const char *new, Text *out) {
         }
     }
     if (strcmp(old, new) == 0) {
-        text_printf(out, "the same %zu instructions, with other registers, timing or constants", totals[SIDE_CMP]);
+        text_printf(out, "the same %zu instructions, with other registers, timing, constants or attributes",
+                    totals[SIDE_CMP]);
         return;
     }
     if (memcmp(counts[SIDE_REF], counts[SIDE_CMP], sizeof *counts) == 0) {
