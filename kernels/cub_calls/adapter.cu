@@ -3,7 +3,13 @@
 #include "settings.h"
 
 #if SS_ENVIRONMENT
+#if __has_include(<cuda/execution>)
 #include <cuda/execution>
+#else // before 3.4, wishes have no public header
+#include <cuda/__execution/determinism.h>
+#include <cuda/__execution/output_ordering.h>
+#include <cuda/__execution/require.h>
+#endif
 #include <cuda/memory_resource>
 #include <cuda/stream_ref>
 #endif
