@@ -32,6 +32,7 @@ struct Case {
     RarePath rare_path;
     uint32_t rounds;
     uint32_t rounds_dropped; /* from its start, so that a round kept alone has the seeds that it had */
+    uint32_t failed_round;   /* counted from 0; noted once it has failed */
     DataSpec data_spec;
     Placement placement;
     uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */

@@ -14,6 +14,7 @@ void shrink_begin(Shrink *shrink, const Case *original, const char *detail, uint
     shrink->size_before = case_largest_size(original);
     shrink->count = 1;
     shrink->attempts[0].failed = true;
+    shrink->attempts[0].round = original->failed_round;
     FORMAT(shrink->attempts[0].detail, "%s", detail);
 }
 
@@ -64,8 +65,9 @@ static bool propose_edit(const Search *search, EditId id, uint64_t value) {
     return propose(search, edits_with(*best_edits(search->shrink), id, value));
 }
 
+/* A call on no items takes a path of its own, so a failure there would have another cause. */
 static bool propose_size(const Search *search, uint64_t n) {
-    return n < search->n && propose_edit(search, EDIT_N, n);
+    return n > 0 && n < search->n && propose_edit(search, EDIT_N, n);
 }
 
 /* The original runs once more, to show which round fails. That round is then tried alone, and as the last. */
@@ -86,7 +88,7 @@ static bool propose_rounds(const Search *search) {
 /* Failures begin at edges, and small sizes cost least. So these rise: powers of two within a tile, then of tiles. */
 static bool propose_edges(const Search *search) {
     const uint64_t tile = search->tile;
-    bool found = propose_size(search, 0);
+    bool found = false;
     for (uint64_t items = 1; !found && items < tile; items *= 2) {
         found = propose_size(search, items) || propose_size(search, items + 1);
     }
@@ -137,11 +139,14 @@ static bool propose_items(const Search *search) {
     return found;
 }
 
-/* An edit's words run from the plainest, and those after one that the case has already would be a step back. */
+/* An edit's words run from the plainest, and those after one that the case has already would be a step back. Watched
+ * keys stay, since plain ones hold 0, which is what a key that was never loaded holds in a new process. */
 static bool propose_plainer(const Search *search) {
     const Edits *const edits = best_edits(search->shrink);
+    const bool keys_stay = search->shrink->original.plan.form == CALL_WATCHED_EQUALITY;
     for (EditId id = 0; id < EDIT_COUNT; ++id) {
-        for (uint32_t word = 0; word < edit_word_count(id) && (!edits->has[id] || word < edits->values[id]); ++word) {
+        const uint32_t words = id == EDIT_KEYS && keys_stay ? 0 : edit_word_count(id);
+        for (uint32_t word = 0; word < words && (!edits->has[id] || word < edits->values[id]); ++word) {
             const Edits plainer = edits_with(*edits, id, word);
             Case item = search->shrink->original;
             if (!edits_apply(&plainer, &item, &(Error){0})) {

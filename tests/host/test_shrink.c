@@ -16,6 +16,9 @@ typedef struct {
 
 static bool model_fails(Model *model, const Case *item) {
     const uint64_t n = item->plan.problem.n;
+    if (n == 0) { /* a second fault, with the same symptom */
+        return true;
+    }
     return n >= model->from && n % model->modulus == model->remainder &&
            (!model->needs_offset || item->placement.offsets[0] != 0) &&
            (n >= model->sure_from || ++model->runs % 5 == 0);
@@ -40,7 +43,7 @@ TEST(the_least_size_is_found_whatever_remainder_it_needs) {
     Random random = {31, 0};
     for (uint32_t draw = 0; draw < DRAWS; ++draw) {
         const uint64_t modulus = moduli[draw % COUNT_OF(moduli)];
-        const uint64_t least = random_next(&random) % ((uint64_t)8 << random_next(&random) % 18);
+        const uint64_t least = 1 + random_next(&random) % ((uint64_t)8 << random_next(&random) % 18);
         Model model = {least, modulus, least % modulus, .needs_offset = draw % 3 == 0};
         Shrink *const shrink = shrink_model(&model, least + random_next(&random) % 10000 * modulus);
         const Case example = shrink_example(shrink);

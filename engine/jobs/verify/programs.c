@@ -49,12 +49,20 @@ static bool start_building(Building *building, Job *job, Error *error) {
            pool_start(&building->pool, job->task_count, build, building, error);
 }
 
+/* A write that strays harms an item or faults, by what happens to lie beside the arrays. */
+static bool fails_alike(const Program *program, const char *said) {
+    const char *const fault = "FAIL: the kernel faulted";
+    const bool may_stray =
+        strstr(program->failure, "wrong item") != NULL || strstr(program->failure, "outside") != NULL;
+    return strncmp(said, program->failure, strlen(program->failure)) == 0 ||
+           (may_stray && strncmp(said, fault, strlen(fault)) == 0);
+}
+
 static void hand_over(const Built *built, const Sources *sources, const char *folder, ProgramResult *result) {
     const Program *const program = &built->program;
     char said[256];
     Error error;
-    if (!program_run(program, built->folder.text, said, sizeof said) ||
-        strncmp(said, program->failure, strlen(program->failure)) != 0) {
+    if (!program_run(program, built->folder.text, said, sizeof said) || !fails_alike(program, said)) {
         FORMAT(result->note, "the one that was written did not fail in this way, and printed: %s", said);
     } else if (!program_save(program, sources, folder, &error)) {
         FORMAT(result->note, "%s", error.message);

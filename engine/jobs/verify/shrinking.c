@@ -76,6 +76,7 @@ void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches) {
                            {*(const Case *)job_task(sweep->runner.job, row),
                             .outcome = {row_status(&sweep->table, row)}, sweep->provenance.device,
                             .timeout_seconds = shrinking->settings.timeout_seconds}};
+        example.repro.round = example.repro.item.failed_round;
         example.repro.source = shrinking->settings.sources[example.repro.item.plan.source];
         FORMAT(example.repro.outcome.detail, "%s", table_get(&sweep->table, row, COLUMN_DETAIL));
         LIST_PUSH(&shrinking->examples, example);

@@ -108,7 +108,8 @@ static void put_values(Table *table, const Neighbours *values) {
 
 static void record(Sweep *sweep, const CaseResult *result) {
     const Outcome *const outcome = &result->outcome;
-    const Case *const item = case_at(sweep->runner.job, sweep->runner.task);
+    Case *const item = case_at(sweep->runner.job, sweep->runner.task);
+    item->failed_round = result->round;
     if (own(sweep)->broken_in_kernel > 0 && !same_kernel(item, item - 1)) {
         own(sweep)->broken_in_kernel = 0;
     }

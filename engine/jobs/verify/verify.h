@@ -11,6 +11,7 @@
 typedef struct {
     Outcome outcome;
     Neighbours around;
+    uint32_t round; /* that failed */
 } CaseResult;
 
 extern const JobType VERIFY_JOB, SHRINK_JOB, PROGRAMS_JOB;

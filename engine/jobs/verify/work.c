@@ -31,7 +31,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     const Case *const item = task;
     CaseNotes notes = {.missed = item->skip[0] != '\0' ? item->skip : NULL};
     if (notes.missed == NULL && !verify_run_case(worker, item, &notes, error)) {
-        *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around};
+        *(CaseResult *)result = (CaseResult){outcome_of(error), notes.around, notes.round};
         return error->kind == ERROR_WRONG || error->kind == ERROR_TOO_LARGE ||
                (error->kind != ERROR_SOURCE && outcome_of(error).status == STATUS_SKIP &&
                 ENGINES[item->plan.engine]->launches_itself);
