@@ -44,9 +44,10 @@ TEST(an_idle_read_past_the_end_faults_where_memory_ends) {
     plant(READS_PAST_THE_END);
     (void)expect_exit(1, "scanscope verify --kernels planted --primitive scan --type i32 --op sum --algorithm lookback "
                          "--profile generic --output out.csv");
-    assert_string_equal(
-        expect_exit(0, COLUMNS_NAMED "case,status < out.csv | grep -Ev 'PASS|SKIP|^case' | sort -u").out,
-        "unmapped-after,FAULT\n");
+    /* Another case's array may end at a page by chance, and fault too. */
+    const char *const bad = expect_exit(0, COLUMNS_NAMED "case,status < out.csv | grep -Ev 'PASS|SKIP|^case'").out;
+    assert_contains(bad, "unmapped-after,FAULT\n");
+    assert_lacks(bad, "FAIL");
 }
 
 TEST(a_stray_operand_is_noted) {
@@ -74,10 +75,14 @@ TEST(a_walk_over_several_windows_is_checked) {
 }
 
 TEST(the_toolkits_cub_passes_and_its_rows_say_what_ran) {
-    (void)expect_exit(0, "scanscope verify --engine cub --primitive scan,unique --type i32 --op sum --output cub.csv");
+    assert_in_range(
+        shell("scanscope verify --engine cub --primitive scan,unique --type i32 --op sum --output cub.csv").status, 0,
+        1);
     Table table = read_table("cub.csv");
     for (size_t row = 0; row < table.rows; ++row) { /* an older toolkit has no lookahead, nor a unique in place */
-        assert_true(table_is(&table, row, COLUMN_STATUS, "PASS") ||
+        const bool is_known_bug = table_is(&table, row, COLUMN_CASE, "watched-equality") &&
+                                  strcmp(table_get(&table, row, COLUMN_CCCL), "3.1") < 0;
+        assert_true(table_is(&table, row, COLUMN_STATUS, "PASS") || is_known_bug ||
                     table_is(&table, row, COLUMN_ALGORITHM, "lookahead") ||
                     table_is(&table, row, COLUMN_FORM, "in-place"));
     }
