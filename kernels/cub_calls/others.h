@@ -41,6 +41,14 @@ template <class T> struct Mark {
     }
 };
 
+// A caller's own type for a stream, which a call that takes an environment may fail to recognise.
+struct OwnStream {
+    cudaStream_t stream;
+    operator cudaStream_t() const {
+        return stream;
+    }
+};
+
 // An entry has the types T, of its items, and N, of their count.
 #define SS_GIVEN(call)                                                                                                 \
     void *const scratch = at<void>(call.scratch);                                                                      \

@@ -68,7 +68,8 @@ const CubOther CUB_OTHERS[] = {
      "scratch == nullptr ? cudaSuccess : cub::DeviceTransform::Transform(cuda::std::make_tuple(in, in2), out, n, "
      "Add{}, stream)"},
     {"transform", "Transform, of an iterator", "transform", "Transform",
-     "scratch == nullptr ? cudaSuccess : cub::DeviceTransform::Transform(Cursor<T, T>{in}, out, n, Twice{}, stream)"},
+     "scratch == nullptr ? cudaSuccess : cub::DeviceTransform::Transform(Cursor<T, T>{in}, out, n, Twice{}, "
+     "OwnStream{stream})"},
     {"transform", "TransformIf", "transform", "TransformIf",
      "scratch == nullptr ? cudaSuccess : cub::DeviceTransform::TransformIf(in, out, n, Below<9>{}, Twice{}, stream)"},
     {"transform", "Fill", "transform", "Fill",
