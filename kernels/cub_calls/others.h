@@ -4,6 +4,7 @@
 
 #include "cub_calls/problem.h"
 
+#include <cuda/std/iterator>
 #include <cuda/std/tuple>
 #include <thrust/iterator/counting_iterator.h>
 

@@ -86,8 +86,11 @@ const CubOther CUB_OTHERS[] = {
      "cub::DeviceHistogram::HistogramRange(scratch, bytes, in, bins, 1001, in2, n, stream)"},
     {"histogram", "HistogramEven, of bytes", "histogram", "HistogramEven",
      "cub::DeviceHistogram::HistogramEven(scratch, bytes, at<uint8_t>(call.arrays[0]), bins, 257, 0, 256, n, stream)"},
-    {"topk", "MaxKeys", "topk", "MaxKeys",
-     WITH_ENVIRONMENT("cub::DeviceTopK::MaxKeys(scratch, bytes, in, out, n, segments, environment)", ANY_ORDER),
+    /* Its later passes read plain pointers, so this call loads vectors through both. */
+    {"topk", "MaxKeys, of a contiguous iterator", "topk", "MaxKeys",
+     WITH_ENVIRONMENT(
+         "cub::DeviceTopK::MaxKeys(scratch, bytes, cuda::std::counted_iterator(in, n), out, n, segments, environment)",
+         ANY_ORDER),
      .has_environment = true},
     {"topk", "MinPairs", "topk", "MinPairs",
      WITH_ENVIRONMENT("cub::DeviceTopK::MinPairs(scratch, bytes, in, out, in2, out2, n, segments, environment)",
