@@ -37,7 +37,8 @@ static bool try_command(const char *where, const char *line) {
     const Ran ran = shell("SCANSCOPE_DRIVER=/absent %.*s%s", length, command, emulates ? " --device emu" : "");
     const bool lacks_gpu = ran.status == 3 && (strstr(ran.err, "GPU") != NULL || strstr(ran.err, "driver") != NULL);
     const bool lacks_terminal = ran.status == 2 && strstr(ran.err, "the screen needs a terminal") != NULL;
-    const bool lacks_nvcc = ran.status == 3 && strstr(ran.err, "this one compiles no kernels") != NULL;
+    const bool lacks_nvcc = ran.status == 3 && (strstr(ran.err, "this one compiles no kernels") != NULL ||
+                                                strstr(ran.err, "this nvcc has no target") != NULL);
     if (ran.status != 0 && !lacks_gpu && !lacks_terminal && !lacks_nvcc) {
         fail_msg("%s: %s\nexited with %d: %s", where, line, ran.status, ran.err);
     }

@@ -43,7 +43,7 @@ TEST(a_program_has_the_surroundings_and_checks_that_its_failure_needs) {
 TEST(a_program_that_was_not_seen_to_fail_alike_is_kept_back) {
     static const char *const outcomes[][2] = {
         {"FAKE_PROGRAM_SAYS=PASS", "and printed: PASS"},
-        {"FAKE_PROGRAM_SAYS='FAIL: the kernel faulted'", "did not fail in this way"},
+        {"FAKE_PROGRAM_SAYS='FAIL: the kernel hangs'", "did not fail in this way"},
         {"", "no program: it did not compile: "}};
     fake_tree("t", "11 107");
     for (size_t i = 0; i < COUNT_OF(outcomes); ++i) {
@@ -51,6 +51,8 @@ TEST(a_program_that_was_not_seen_to_fail_alike_is_kept_back) {
         assert_contains(summary(), outcomes[i][1]);
         (void)expect_exit(0, "rmdir none");
     }
+    (void)expect_exit(1, WRONG "FAKE_PROGRAM_SAYS='FAIL: the kernel faulted' " VERIFY "--case one --repro stray");
+    assert_contains(summary(), "program: stray/scan-");
 }
 
 TEST(the_flag_is_never_ignored) {

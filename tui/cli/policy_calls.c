@@ -96,8 +96,9 @@ ExitStatus policy_check_source(const Options *options) {
                           (request->other_families & ~survey_printing_families(&wide)) == 0;
     if (ok) {
         warn_of_lacks(&checked);
-        console_say("%zu calls were compiled and launched, one for each distinct tile: %zu would not run as written%s",
-                    compiled, table.rows, is_whole ? "" : ". Others could not be checked");
+        console_say("%zu %s compiled and launched, one for each distinct tile: %zu would not run as written%s",
+                    compiled, compiled == 1 ? "call was" : "calls were", table.rows,
+                    is_whole ? "" : ". Others could not be checked");
     }
     const ExitStatus status = !ok              ? console_fail(&error)
                               : table.rows > 0 ? EXIT_CHECK_FAILED
