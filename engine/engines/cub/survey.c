@@ -219,7 +219,7 @@ static bool gather_place(const Surveying *surveying, const Place *place, bool is
 static bool gather(Surveying *surveying, uint32_t number, Text *facts, Error *error) {
     List places = {0};
     Text own = {0};
-    Error lack;
+    Error lack = {0};
     bool is_known = place_specimen(surveying, number, &places, &lack);
     bool ok = true;
     for (size_t i = 0; is_known && i < surveying->places.count; ++i) {

@@ -85,7 +85,7 @@ typedef struct {
 } Failures;
 
 /* Of REVIEW_FIT, REVIEW_CHECKS or REVIEW_SPEED; or with REVIEW_PARTS, of all three. */
-Failures review_failures(const Review *review, ReviewPart part);
+Failures review_failures(const Review *review, ReviewPart wanted);
 
 /* Whether a selection, a kernel or a launch that was compared is different. */
 bool review_found_change(const Review *review);

@@ -24,7 +24,7 @@ void source_job_open(SourceJob *job, const Subject *subject, const char *kernels
 void source_job_prove(SourceJob *job, const Subject *subject, const char *kernels, const Selectors *selectors);
 
 /* Opens it with the answers of those primitives whose selectors can give them. There may be none. */
-void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *axes, uint32_t primitives);
+void source_job_open_for(SourceJob *job, const Subject *subject, const Axes *given, uint32_t primitives);
 
 /* Of the file, unless that is NULL. */
 void source_job_survey(SourceJob *job, const Subject *subject, const List *specimens, const char *file, const Axis *sms,

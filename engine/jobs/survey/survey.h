@@ -39,7 +39,7 @@ Text survey_facts(const Survey *survey, Side side, uint32_t specimen);
 const Fact *facts_find(const Text *facts, FactKind kind, uint32_t sm, uint64_t n);
 
 /* Begins a row with the call's name, and its problem if it is a primitive's. */
-void survey_begin_row(const Survey *survey, uint32_t specimen, uint32_t sm, Table *table);
+void survey_begin_row(const Survey *survey, uint32_t number, uint32_t sm, Table *table);
 
 /* A call and an SM for each distinct way in which two sources select or launch differently. */
 typedef struct {
