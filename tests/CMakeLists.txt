@@ -28,7 +28,7 @@ foreach(name IN ITEMS arrays calls commands counters cub_limits cub_search diff 
   set_property(TEST test_${name} APPEND PROPERTY LABELS quick)
 endforeach()
 
-set_tests_properties(test_emulated test_compiled PROPERTIES COST 100) # the longest start first
+set_tests_properties(test_emulated test_compiled PROPERTIES COST 100 TIMEOUT 900) # the longest start first
 set_tests_properties(test_screen test_random_keys test_planted test_released PROPERTIES COST 50)
 target_sources(test_fences PRIVATE mutation/mutants.c)
 target_sources(test_fuzz_seeds PRIVATE fuzz/targets.c)
