@@ -45,6 +45,17 @@ TEST(a_kernel_differs_by_its_attributes_too) {
     assert_contains(expect_exit(1, REVIEW SCAN "--fail-on-change").out, "the same 2 instructions, with other");
 }
 
+TEST(a_far_algorithm_gets_a_glance_only_if_the_selection_has_changed) {
+    make_trees("7 107");
+    (void)expect_exit(
+        0, "for t in old new; do echo '#include <cub/code>' > $t/cub/far; echo '#include <cub/far>' > $t/cub/farther;"
+           "echo '#include <cub/farther>' >> $t/cub/device/device_radix_sort.cuh; done; echo EXIT > new/cub/code");
+    (void)expect_exit(0, "echo '#include <cub/code>' | tee -a */cub/device/device_run_length_encode.cuh");
+    assert_lacks(expect_exit(0, REVIEW "--sm 90").out, "More than a call or two");
+    write_text("new/cub/tuning", "9 90\n");
+    assert_contains(expect_exit(0, REVIEW "--sm 90").out, "More than a call or two of radix_sort");
+}
+
 TEST(a_header_that_would_hide_one_of_the_systems_counts) {
     make_trees("7 107");
     write_text("new/features.h", "#error hidden\n");
@@ -195,6 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_that_differs_has_its_diff_and_its_summary),
         cmocka_unit_test(a_kernel_differs_by_its_attributes_too),
+        cmocka_unit_test(a_far_algorithm_gets_a_glance_only_if_the_selection_has_changed),
         cmocka_unit_test(a_header_that_would_hide_one_of_the_systems_counts),
         cmocka_unit_test(a_change_of_host_code_shows_in_the_launches_and_may_not_fit),
         cmocka_unit_test(the_check_names_a_tile_that_its_kernel_lacks_on_an_sm_that_nvcc_lacks),

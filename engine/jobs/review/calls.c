@@ -6,7 +6,7 @@
 /* Each call takes nvcc a few seconds for each SM. */
 enum { USUAL_COMPILES = 24, COMPILES_FOR_TESTS_OF_SM = 48, MOST_CHANGED_CALLS = 24 };
 
-/* A change that is near more families than this is a sweeping one, and each gets only a glance. */
+/* A change that is near more families than this is a sweeping one, and none counts as near. */
 enum { MOST_NEAR_FAMILIES = 6 };
 
 /* Between them they have every way of copying and launching. */
@@ -103,7 +103,7 @@ static void add_kernels(Review *review, Survey *sample) {
     list_free(&changed);
 }
 
-uint32_t review_near_families(const Review *review) {
+static uint32_t near_families(const Review *review) {
     uint32_t near = 0;
     for (size_t i = 0; i < review->headers.count; ++i) {
         const uint32_t nearest = LIST_AT(&review->headers, const HeaderChange, i)->nearest;
@@ -114,10 +114,19 @@ uint32_t review_near_families(const Review *review) {
                                                             : 0;
 }
 
+/* A glance can miss a change, so it is enough only where the selection has already shown one. */
+static uint32_t sampled_families(const Review *review) {
+    List changes = {0};
+    survey_list_changes(&review->surveys[SURVEY_POLICIES], &changes);
+    const bool has_changed = review->tables[REVIEW_SELECTION].rows > 0 || changes.count > 0;
+    list_free(&changes);
+    return has_changed ? near_families(review) : review->touched;
+}
+
 bool review_choose_survey(Review *review, ReviewSurvey which, bool host_only, Error *error) {
     const Request *const request = &review->request;
     Survey *const survey = &review->surveys[which];
-    const uint32_t near = review_near_families(review);
+    const uint32_t near = near_families(review);
     uint32_t families = review->touched;
     *survey = (Survey){{request->sides[SIDE_REF].subject.opened, request->sides[SIDE_CMP].subject.opened}};
     if (which == SURVEY_FILE) {
@@ -137,13 +146,14 @@ bool review_choose_survey(Review *review, ReviewSurvey which, bool host_only, Er
         }
         families &= axes_given(&request->axes, FIELD_TYPE) ? 0 : owners & near & ~review->answered;
     }
+    review->sampled = which == SURVEY_SAMPLE ? sampled_families(review) : review->sampled;
     bool ok = survey_choose_sms(&request->axes, &survey->sms, error);
     for (uint32_t family = 0; ok && family < MOST_FAMILIES; ++family) {
         ok = (families >> family & 1) == 0 ||
              survey_ops(survey)->list_specimens(&request->axes, family,
-                                                which == SURVEY_POLICIES    ? BREADTH_POLICIES
-                                                : (near >> family & 1) != 0 ? BREADTH_SAMPLE
-                                                                            : BREADTH_GLANCE,
+                                                which == SURVEY_POLICIES               ? BREADTH_POLICIES
+                                                : (review->sampled >> family & 1) != 0 ? BREADTH_SAMPLE
+                                                                                       : BREADTH_GLANCE,
                                                 &survey->specimens, error);
     }
     if (ok && which == SURVEY_SAMPLE && !host_only) {

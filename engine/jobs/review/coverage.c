@@ -80,7 +80,7 @@ void review_list_coverage(const Review *review, Text *out) {
     put_families_line(review, "  ", review->including & ~review->touched,
                       ": they include a file of policies that differs, but have their own. Name them with --primitive.",
                       out);
-    put_families_line(review, "  More than a call or two of ", review->touched & ~review_near_families(review),
+    put_families_line(review, "  More than a call or two of ", review->touched & ~review->sampled,
                       ". Name them with --primitive for their other forms and types.", out);
     list_refusals(review, out);
     put_families_line(review, "  The policies of ",

@@ -32,6 +32,7 @@ typedef struct {
     /* Sets of the families under review: those that include one of the headers, those that are looked at, and the
      * primitives among them whose selectors answer in both trees. */
     uint32_t including, touched, answered;
+    uint32_t sampled; /* the touched families that get a whole sample, and not a glance */
     Survey surveys[SURVEY_COUNT];
     Axis code_sms; /* that the sample is compiled for */
     List diffs;    /* of SassDiff */
@@ -56,9 +57,6 @@ void review_free(Review *review);
 
 /* Finds what the selectors choose differently. Two sources now have the answers of the touched primitives. */
 bool review_compare_selections(Review *review, Error *error);
-
-/* The touched families that get a whole sample: those that are named, or else the few nearest to the headers. */
-uint32_t review_near_families(const Review *review);
 
 /* Chooses a survey's calls, of which there may be none. Each comes after the facts of the one before. `code_sms` is
  * kept if it is set. With `host_only`, a sample gets no kernels. */
