@@ -90,14 +90,13 @@ static Text attributes_of(const char *ptx, const char *mangled) {
     return attributes;
 }
 
-/* 0 if they set no bound. */
-static uint32_t most_threads(const char *attributes) {
-    const char *const bound = strstr(attributes, "ntid ");
-    uint32_t threads = bound != NULL;
-    for (char *end = NULL; bound != NULL && (end == NULL || *end == ',');) {
-        threads *= (uint32_t)strtoul(end == NULL ? bound + strlen("ntid ") : end + 1, &end, 10);
+uint64_t code_product_after(const char *text, const char *words, char separator) {
+    const char *const found = strstr(text, words);
+    uint64_t product = found != NULL;
+    for (char *end = NULL; found != NULL && (end == NULL || *end == separator);) {
+        product *= strtoull(end == NULL ? found + strlen(words) : end + 1, &end, 10);
     }
-    return threads;
+    return product;
 }
 
 /* What nvcc made for one target. */
@@ -116,7 +115,7 @@ static void add_kernel(const Compiled *compiled, uint32_t text, uint32_t entry, 
     Text attributes = attributes_of(text_string(&compiled->ptx), mangled);
     fact.code.hash = hash_string(hash_code(&compiled->cubin, text), text_string(&attributes));
     fact.code.code_bytes = (uint32_t)compiled->cubin.sections[text].sh_size;
-    fact.code.most_threads = most_threads(text_string(&attributes));
+    fact.code.most_threads = (uint32_t)code_product_after(text_string(&attributes), "ntid ", ',');
     text_free(&attributes);
     read_report(compiled->log, mangled, &fact.code);
     if (strcmp(fact.code.name.text, "EmptyKernel") != 0) {

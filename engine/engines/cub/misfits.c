@@ -6,7 +6,6 @@
 #include "tuning/problem/size.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { PORTABLE_SHARED_BYTES = 48 * 1024, MOST_THREADS = 1024 };
 
@@ -18,16 +17,6 @@ typedef struct {
     uint64_t blocks, threads; /* of that one, over all of its launches */
     uint64_t scratch_bytes, allowed_bytes;
 } Launching;
-
-/* The product of an extent such as 3x4x1. */
-static uint64_t number_after(const char *step, const char *words) {
-    const char *const found = strstr(step, words);
-    uint64_t product = found != NULL;
-    for (char *end = NULL; found != NULL && (end == NULL || *end == 'x');) {
-        product *= strtoull(end == NULL ? found + strlen(words) : end + 1, &end, 10);
-    }
-    return product;
-}
 
 /* Kernels are known by their plain names, which two of a call's may share. The launch is then held to the one that
  * takes the most threads. */
@@ -45,8 +34,8 @@ static const MachineCode *kernel_of_step(const Launching *launching, const char 
 
 static bool check_launch(Launching *launching, const char *step, Error *misfit) {
     const MachineCode *const kernel = kernel_of_step(launching, step);
-    const uint64_t threads = number_after(step, "block ");
-    const uint64_t dynamic = number_after(step, "dynamic shared ");
+    const uint64_t threads = code_product_after(step, "block ", 'x');
+    const uint64_t dynamic = code_product_after(step, "dynamic shared ", 'x');
     if (kernel == NULL) {
         return true;
     }
@@ -54,7 +43,7 @@ static bool check_launch(Launching *launching, const char *step, Error *misfit) 
         *launching = (Launching){launching->facts,         launching->launches,     kernel, 0, threads,
                                  launching->scratch_bytes, launching->allowed_bytes};
     }
-    launching->blocks += launching->main == kernel ? number_after(step, "grid ") : 0;
+    launching->blocks += launching->main == kernel ? code_product_after(step, "grid ", 'x') : 0;
     const uint64_t most_threads = kernel->most_threads != 0 ? kernel->most_threads : MOST_THREADS;
     if (threads > most_threads) {
         return FAIL(misfit, ERROR_WRONG,
@@ -74,8 +63,9 @@ static bool check_steps(Launching *launching, Error *misfit) {
     char step[256];
     bool ok = true;
     for (const char *cursor = fact_text(launching->launches); ok && text_split(&cursor, ";", step, sizeof step);) {
-        launching->scratch_bytes += number_after(step, "scratch ");
-        launching->allowed_bytes = MAX(launching->allowed_bytes, number_after(step, "allows dynamic shared "));
+        launching->scratch_bytes += code_product_after(step, "scratch ", 'x');
+        launching->allowed_bytes =
+            MAX(launching->allowed_bytes, code_product_after(step, "allows dynamic shared ", 'x'));
         ok = strncmp(step, "grid ", strlen("grid ")) != 0 || check_launch(launching, step, misfit);
     }
     return ok;

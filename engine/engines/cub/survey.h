@@ -29,6 +29,9 @@ bool code_read_file(const NvccBuild *build, uint32_t target, Text *facts, Error 
 /* The last of the names that a mangled one starts with. */
 ShortText code_plain_name(const char *mangled);
 
+/* The product of the extent that follows those words, such as 3x4x1; 0 if the text lacks them. */
+uint64_t code_product_after(const char *text, const char *words, char separator);
+
 /* Appends a FACT_MISFIT for each SM on which these facts, all of one specimen, do not agree. */
 void misfits_find(const Specimen *specimen, const Text *facts, Text *misfits);
 
