@@ -1,5 +1,8 @@
 #include "engine/compile/nvcc_path.h"
 
+#include "tuning/problem/sm.h"
+#include "util/tool.h"
+
 #include <stdlib.h>
 
 bool nvcc_find(Path *nvcc, Error *error) {
@@ -26,4 +29,36 @@ bool nvcc_find(Path *nvcc, Error *error) {
         nvcc->text[0] = '\0';
     }
     return found || FAIL(error, ERROR_UNAVAILABLE, "nvcc was not found; put it in PATH or set SCANSCOPE_NVCC");
+}
+
+bool nvcc_ask_release(const Path *nvcc, char *release, size_t size, uint32_t *version, Error *error) {
+    Text output = {0};
+    const bool ok = tool_run_within(VERSION_SECONDS, (const char *[]){nvcc->text, "--version", NULL}, &output, error);
+    const char *line = strstr(text_string(&output), "release");
+    *release = '\0';
+    (void)text_split(&line, "\n", release, size);
+    text_free(&output);
+    char *minor = NULL;
+    const uint64_t major = strtoul(release + strcspn(release, "0123456789"), &minor, 10);
+    *version = (uint32_t)(100 * major + (*minor == '.' ? strtoul(minor + 1, NULL, 10) : 0));
+    return ok;
+}
+
+bool nvcc_ask_targets(const Path *nvcc, NvccTargets *targets, Error *error) {
+    Text output = {0};
+    const bool ok =
+        tool_run_within(VERSION_SECONDS, (const char *[]){nvcc->text, "--list-gpu-code", NULL}, &output, error);
+    targets->count = 0;
+    for (const char *at = text_string(&output);
+         targets->count < COUNT_OF(targets->sms) && (at = strstr(at, "sm_")) != NULL;) {
+        at += strlen("sm_");
+        targets->sms[targets->count++] = (int32_t)strtol(at, NULL, 10);
+    }
+    text_free(&output);
+    return ok;
+}
+
+bool nvcc_nearest_target(const Path *nvcc, const NvccTargets *targets, uint32_t sm, uint32_t *target, Error *error) {
+    *target = sm_nearest_target(sm, targets->sms, targets->count);
+    return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", nvcc->text, sm);
 }

@@ -56,3 +56,8 @@ void operator_unit_write(const OperatorFile *file, Type item, Text *out) {
         text_put(out, "void ss_generate(void *to, uint64_t random) { ss_store(to, ss_own_generate(random)); }\n");
     }
 }
+
+void operator_unit_write_cuda(const OperatorFile *file, const char *item, const char *maths, Text *out) {
+    text_printf(out, "namespace on_host {\nusing item = %s;\n%s\n%s}\n", item, maths, text_string(&file->plain));
+    text_printf(out, "namespace on_device {\nusing item = %s;\n%s\n%s}\n", item, maths, text_string(&file->on_device));
+}

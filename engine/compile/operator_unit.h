@@ -12,4 +12,8 @@ void operator_unit_write(const OperatorFile *file, Type item, Text *out);
 /* How the compiler's message starts if one of the user's functions has other types. A colon ends what is of use. */
 #define OPERATOR_UNIT_SIGNATURE "a function must be item "
 
+/* The same as CUDA C++, twice: in the namespaces on_host and on_device. `maths` stands for kernels/operators/maths.h.
+ */
+void operator_unit_write_cuda(const OperatorFile *file, const char *item, const char *maths, Text *out);
+
 #endif

@@ -3,14 +3,16 @@
 #define ENGINE_COMPILE_PLAN_H
 
 #include "tuning/policy/geometry.h"
+#include "tuning/problem/stated.h"
 
 /* Whose kernels run. Each has a folder in engine/engines, which defines its row; the first is the default. */
-#define ENGINE_LIST(X) X(OWN) X(CUB)
+#define ENGINE_LIST(X) X(OWN) X(CUB) X(SOURCE)
 #define ENGINE_ID(id) ENGINE_##id,
 typedef enum { ENGINE_LIST(ENGINE_ID) ENGINE_COUNT, ENGINE_DEFAULT = 0 } EngineId;
 #undef ENGINE_ID
 
-enum { PLAN_MOST_SOURCES = 2 };
+/* A job has a source for each side, and then the files that compete. */
+enum { PLAN_FIRST_FILE = 2, PLAN_MOST_SOURCES = PLAN_FIRST_FILE + 16 };
 
 /* The other ways in which an engine may let its users make one call. They are only verified, and never timed. */
 #define CALL_FORMS(X)                                                                                                  \
@@ -50,6 +52,7 @@ typedef struct {
     uint32_t source;        /* which of the job's, for an engine that has one */
     uint32_t batch;         /* plans with one number above 0 may be compiled together */
     bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */
+    Stated stated;
 } Plan;
 
 /* A plain call for the largest sizes is named for its offsets too. */

@@ -1,6 +1,7 @@
 #include "engine/engines/engine.h"
 
 #include "engine/cuda/gpu.h"
+#include "engine/engines/kernel_file.h"
 
 #include <strings.h>
 
@@ -75,7 +76,19 @@ Description engines_describe(Engines *engines, const Plan *plan) {
     if (ENGINES[plan->engine]->describe != NULL) {
         ENGINES[plan->engine]->describe(state_for(engines, plan), plan, &description);
     }
+    description.file = plan->stated.label;
     return description;
+}
+
+bool engines_observe(Engines *engines, const Plan *plan, Observed *observed, Error *error) {
+    *observed = (Observed){plan->problem};
+    return ENGINES[plan->engine]->file->observe(state_for(engines, plan), plan, observed, error);
+}
+
+bool plan_take_observed(Plan *plan, const Observed *observed) {
+    static const Geometry usual = {.warps = 8, .tile_items = 2048, .block_threads = 256};
+    plan->geometry = observed->geometry.tile_items != 0 ? observed->geometry : usual;
+    return observed->geometry.tile_items != 0;
 }
 
 bool engines_refuse_spills(Engines *engines, const Plan *plan, Error *error) {

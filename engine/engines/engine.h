@@ -11,6 +11,7 @@ typedef struct Subject Subject;     /* engine/request/subject.h */
 typedef struct Case Case;           /* engine/verify/case.h */
 typedef struct Repro Repro;         /* engine/repro/repro.h */
 typedef struct Table Table;         /* engine/table/table.h */
+typedef struct FileOps FileOps;     /* kernel_file.h */
 typedef struct Inspector Inspector; /* inspector.h */
 typedef struct SourceOps SourceOps; /* source.h */
 typedef struct Tuner Tuner;         /* tuner.h */
@@ -36,6 +37,7 @@ typedef struct {
 /* What ran, where the plan cannot say. Empty texts are unknown. */
 typedef struct {
     ShortText version, revision, compiler, accumulator;
+    ShortText file; /* the label of a file of the user's */
     PolicyText policy;
     char printed[1024];
 } Description;
@@ -45,7 +47,7 @@ typedef struct {
     EngineId engine;
     Device *device;
     Launch launch;     /* an engine that launches itself heeds only its stream */
-    Workspace scratch; /* such an engine sets the bytes; they may lie at any address and hold anything */
+    Workspace scratch; /* such an engine sets the bytes; they may hold anything */
     uint64_t given_scratch;
     void *own;
 } Call;
@@ -65,8 +67,9 @@ typedef struct {
     bool multiplies_in_results; /* a float product is kept in the results' accumulator, and not in f64 */
     bool cuts_input;            /* into launches of the most whole tiles that an i32 can index, if it compacts */
     bool traces;                /* a plan of its own may be `traced` */
-    const Inspector *inspector;
-    const SourceOps *source; /* NULL if its kernels are built in */
+    const Inspector *inspector; /* NULL if it has no policies */
+    const SourceOps *source;    /* NULL if its kernels are built in */
+    const FileOps *file;        /* NULL unless they are a file of the user's */
     const Tuner *tuner;
 
     /* The sizes from which it may choose otherwise, ascending from 0; with `thorough`, also those of other kernels. */
@@ -109,6 +112,10 @@ const char *engine_contestant(EngineId engine);
 
 static inline bool engine_chooses_itself(EngineId engine) {
     return ENGINES[engine]->contestants[AS_IT_CHOOSES] != NULL;
+}
+
+static inline bool plan_is_of_file(const Plan *plan) {
+    return ENGINES[plan->engine]->file != NULL;
 }
 
 /* What the tuner fitted to our kernel means nothing to an engine that lacks the knob, so that gets its default. */

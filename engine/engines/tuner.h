@@ -27,6 +27,11 @@ struct Tuner {
     bool (*plan)(const StudySpec *spec, const Candidate *candidate, const Problem *problem, const DeviceInfo *device,
                  Plan *plan, Error *error);
 
+    /* For a file, whose knobs the study carries: "ipt_12.tpb_256", and the same as the compiler's flags. Its pick is
+     * saved in no profile, and it has none of the functions below. */
+    PolicyText (*variant_of)(const StudySpec *spec, const FullPolicy *policy);
+    PolicyText (*flags_of)(const StudySpec *spec, const FullPolicy *policy);
+
     /* What is selected now, with a part to start from for each algorithm. False if nothing can run. */
     bool (*selected)(const Subject *subject, const Layers *layers, const Problem *problem, const SmLimits *limits,
                      FullPolicy *policy);

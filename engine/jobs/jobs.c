@@ -12,11 +12,13 @@
 #include "engine/jobs/source/source_job.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
+#include "engine/jobs/verify/observing.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/jobs/why/why.h"
 
-const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB, &SHRINK_JOB, &PROGRAMS_JOB, &COMPARE_JOB, &TUNE_JOB,
-                                    &RUN_JOB,   &SOURCE_JOB, &WHY_JOB,    &MONITOR_JOB,  &SOAK_JOB,    NULL};
+const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB,  &SHRINK_JOB, &PROGRAMS_JOB, &COMPARE_JOB,
+                                    &TUNE_JOB,  &RUN_JOB,     &SOURCE_JOB, &WHY_JOB,      &MONITOR_JOB,
+                                    &SOAK_JOB,  &OBSERVE_JOB, NULL};
 
 const TableKind *const TABLE_KINDS[] = {&POLICY_TABLE, &VERIFY_TABLE,  &COMPARE_TABLE,     &DIFF_TABLE,
                                         &TUNE_TABLE,   &DEVICES_TABLE, &FINDINGS_TABLE,    &RUN_TABLE,

@@ -75,6 +75,8 @@ struct Device {
     DeviceInfo info;
     const Sources *sources;
     uint32_t patience_ms; /* how long a kernel's spin may last */
+    /* In a worker, any thread calls this before and after a wait that may never end. NULL elsewhere. */
+    void (*watch)(bool begins);
 };
 
 #endif

@@ -176,7 +176,7 @@ void summary_describe_run(const Table *table, Text *out) {
                  {COLUMN_NVRTC, "NVRTC"},       {COLUMN_NVCC, "nvcc"},
                  {COLUMN_LEVEL, "level"},       {COLUMN_SEED, "seed"},
                  {COLUMN_VERSION, "scanscope"}, {COLUMN_KERNEL_HASH, "kernel hash"},
-                 {COLUMN_INPUT, "input"}};
+                 {COLUMN_INPUT, "input"},       {COLUMN_SOURCE_FILE, "file"}};
     char line[1024];
     FORMAT(line, "Run at %s", table_get(table, 0, COLUMN_DATE));
     for (size_t i = 0; i < COUNT_OF(facts); ++i) {

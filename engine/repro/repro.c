@@ -14,27 +14,28 @@ enum {
     RUN_SECONDS = 180  /* a program of 2^32 items spends over a minute on the host */
 };
 
-/* Names the checks that a program needs beyond those of its results, and returns how it will say that it failed. */
-static const char *set_symptom(const Repro *repro, Values *values) {
-    const char *const detail = repro->outcome.detail;
-    if (repro->outcome.status == STATUS_FAULT) {
-        return "FAIL: the kernel faulted";
-    }
-    if (repro->outcome.status == STATUS_HANG) {
+/* Names the checks that a program needs beyond those of its results. */
+static void set_symptom(const Repro *repro, Showing showing, Values *values) {
+    if (showing == SHOWS_HANG) {
         values_set(values, "hang", "%.0f", MAX(repro->timeout_seconds, 1));
-        return "FAIL: the kernel hangs";
     }
-    if (strstr(detail, " was given ") != NULL) {
-        values_set_if(values, "from_scratch", strstr(detail, "from scratch") != NULL);
-        return "FAIL: a stray value";
-    }
-    if (strstr(detail, " written ") != NULL) {
-        values_set_if(values, "outside", true);
-        return "FAIL: the call wrote outside";
-    }
-    return strstr(detail, " refused: ") != NULL || strstr(detail, "while another thread") != NULL
-               ? "FAIL: the call was refused"
-               : "FAIL: a wrong item";
+    values_set_if(values, "from_scratch",
+                  showing == SHOWS_STRAY && strstr(repro->outcome.detail, "from scratch") != NULL);
+    values_set_if(values, "outside", showing == SHOWS_OUTSIDE);
+}
+
+static bool says(const char *said, Showing showing) {
+    static const char *const starts[] = {
+        [SHOWS_WRONG_ITEM] = "FAIL: a wrong item",        [SHOWS_FAULT] = "FAIL: the kernel faulted",
+        [SHOWS_HANG] = "FAIL: the kernel hangs",          [SHOWS_STRAY] = "FAIL: a stray value",
+        [SHOWS_OUTSIDE] = "FAIL: the call wrote outside", [SHOWS_REFUSAL] = "FAIL: the call was refused"};
+    return strncmp(said, starts[showing], strlen(starts[showing])) == 0;
+}
+
+/* A write that strays harms an item or faults, by what happens to lie beside the arrays. */
+bool program_fails_alike(const Program *program, const char *said) {
+    const bool may_stray = program->showing == SHOWS_WRONG_ITEM || program->showing == SHOWS_OUTSIDE;
+    return says(said, program->showing) || (may_stray && says(said, SHOWS_FAULT));
 }
 
 static void set_surroundings(const Repro *repro, const Round *round, Values *values) {
@@ -47,7 +48,11 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
         values_set(values, "unmapped", amid == AMID_UNMAPPED_AFTER ? "after" : "before");
     }
     if (amid == AMID_OTHER_THREAD) {
-        values_set(values, "two_threads", "%u", round->plan.geometry.tile_items + 1);
+        values_set(values, "two_threads", "%" PRIu64, other_threads_size(&round->plan));
+    }
+    values_set(values, "scratch_offset", "%u", scratch_offset(&round->plan));
+    if (round->plan.stated.alignment > 1) {
+        values_set(values, "alignment", "%u", round->plan.stated.alignment);
     }
     values_set(values, "allocate", is_unmapped ? "allocate_at_edge" : "allocate");
     values_set_if(values, "at_end", amid == AMID_UNMAPPED_AFTER);
@@ -223,7 +228,8 @@ bool repro_write(const Repro *repro, const Sources *sources, Program *program, E
     const Problem *const problem = &round.plan.problem;
     Values values = {{0}};
     Path nvcc;
-    *program = (Program){.failure = set_symptom(repro, &values)};
+    *program = (Program){.showing = showing_of(&repro->outcome)};
+    set_symptom(repro, program->showing, &values);
     Text init = {0};
     bool ok = check_writable(&round, error) && nvcc_find(&nvcc, error) &&
               (!problem_joins(problem) || formula_of_init(problem, &init, error));

@@ -21,9 +21,9 @@ struct Repro {
 typedef struct {
     ShortText name; /* of the program; its source adds .cu. Programs that differ have different names */
     Text text;
-    Text build;          /* for a shell, in the program's folder */
-    const char *failure; /* how its output starts if it fails as the case did */
-    ShortText kernels;   /* a folder beside it that must hold our kernels' sources; empty if it needs none */
+    Text build;        /* for a shell, in the program's folder */
+    Showing showing;   /* of the case's failure */
+    ShortText kernels; /* a folder beside it that must hold our kernels' sources; empty if it needs none */
 } Program;
 
 /* It fails, with the reason, for a case that no program can stand for. The program is to be freed in any case. */
@@ -37,6 +37,9 @@ bool program_build(const Program *program, const Sources *sources, const char *f
 
 /* Runs what was built, and gives the first line that it printed. Returns whether it exited with 1. */
 bool program_run(const Program *program, const char *folder, char *said, size_t size);
+
+/* Whether that line tells of a failure like the case's. */
+bool program_fails_alike(const Program *program, const char *said);
 void program_free(Program *program);
 
 /* formulas.c: an array's name and type in a program, and C++ for item i of an input and for the initial value. */

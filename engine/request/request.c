@@ -56,6 +56,10 @@ bool request_check_output(const Request *request, const char *output, Error *err
     for (size_t i = 0; i < COUNT_OF(profiles) * LAYERS_MOST_NAMED; ++i) {
         read |= file_same(output, profiles[i / LAYERS_MOST_NAMED]->names[i % LAYERS_MOST_NAMED]);
     }
+    for (uint32_t i = 0; i < SIDE_COUNT * REQUEST_MOST_POLICIES; ++i) {
+        read |= file_same(output, request->sides[i % SIDE_COUNT].files[i / SIDE_COUNT]);
+    }
+    read |= file_same(output, request->subject.source);
     if (layers_is_user_file(output)) {
         return FAIL(error, ERROR_INPUT, "that would overwrite %s, your own profile of tuned policies", output);
     }

@@ -17,6 +17,8 @@ typedef struct {
     const char *contestants; /* a comma list */
     const char *policies[REQUEST_MOST_POLICIES];
     uint32_t policy_count;
+    const char *files[REQUEST_MOST_POLICIES]; /* of the user's kernels */
+    uint32_t file_count;
     Subject subject; /* only what its own flags give */
 } SideRequest;
 
@@ -50,6 +52,7 @@ typedef struct {
 
     Level level;           /* verify */
     const Problem *first;  /* one of the problems, to be checked at its own size before the usual cases; or NULL */
+    const List *observed;  /* of Observed, once a file's calls have been; else NULL */
     const char *only_case; /* its name, and perhaps the edits of engine/verify/edits.h */
     bool fail_fast;
     const char *repro; /* the folder for standalone programs */
@@ -105,6 +108,15 @@ static inline bool request_compares_profiles(const Request *request) {
 
 static inline bool request_compares_sources(const Request *request) {
     return request->sides[SIDE_REF].subject.source != NULL || request->sides[SIDE_CMP].subject.source != NULL;
+}
+
+static inline bool request_compares_files(const Request *request) {
+    return request->sides[SIDE_REF].file_count + request->sides[SIDE_CMP].file_count > 0;
+}
+
+/* Which of a job's sources a side's file is. The reference has one at most. */
+static inline uint32_t request_place_of_file(Side side, uint32_t number) {
+    return PLAN_FIRST_FILE + (side == SIDE_REF ? 0 : 1 + number);
 }
 
 /* The side's subject, with what it leaves open taken from the request's. */

@@ -42,7 +42,8 @@ static inline bool subject_check_tunable(const Subject *subject, Error *error) {
 /* What its source says of the plan, if it has one. */
 static inline Description subject_describe(const Subject *subject, const Plan *plan) {
     const SourceOps *const source = subject_engine(subject)->source;
-    return source != NULL && subject->opened != NULL ? source->describe(subject->opened, plan) : (Description){0};
+    return source != NULL && subject->opened != NULL ? source->describe(subject->opened, plan)
+                                                     : (Description){.file = plan->stated.label};
 }
 
 /* The question's subject has its SM. */

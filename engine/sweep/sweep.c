@@ -8,6 +8,8 @@
 
 #define USUAL_SAMPLING_SECONDS 0.2
 
+enum { WAITING_MS = 50 };
+
 void job_parts(const Input *input, Blob tasks, Blob parts[JOB_PARTS]) {
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         parts[id] = (Blob){input->arrays[id].bytes, input->arrays[id].length};
@@ -26,6 +28,9 @@ Job job_settings(const Request *request) {
     for (Side side = 0; side < SIDE_COUNT; ++side) {
         const Subject subject = request_side(request, side);
         FORMAT(job.sources[side].text, "%s", subject_source(&subject));
+        for (uint32_t i = 0; i < request->sides[side].file_count; ++i) {
+            FORMAT(job.sources[request_place_of_file(side, i)].text, "%s", request->sides[side].files[i]);
+        }
     }
     return job;
 }
@@ -53,8 +58,8 @@ static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *dev
               sweep->ops->plan(sweep, request, device, &tasks, &input, error);
     text_put(&sweep->warnings, text_string(&input.warnings));
     job_parts(&input, (Blob){tasks.items, tasks.count * type->task_bytes}, parts);
-    sweep->tasks = tasks.count;
     ok = ok && runner_open(&sweep->runner, type, &settings, parts, request->quiet, error);
+    sweep->tasks = ok ? tasks.count : 0;
     list_free(&tasks);
     input_free(&input);
     return ok;
@@ -62,13 +67,20 @@ static bool open_job(Sweep *sweep, const Request *request, const DeviceInfo *dev
 
 bool sweep_start(Sweep *sweep, const SweepOps *ops, const Request *request, const DeviceInfo *device, Error *error) {
     *sweep = (Sweep){.ops = ops, .own = memory_for(1, ops->state_bytes + 1), .table = table_new(ops->table)};
+    return sweep_plan(sweep, request, device, error);
+}
+
+bool sweep_plan(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
+    runner_close(&sweep->runner);
+    free(sweep->costs);
+    sweep->costs = NULL;
     if (!open_job(sweep, request, device, error)) {
         return false;
     }
     sweep->costs = NEW_ARRAY(double, sweep->tasks);
     for (size_t task = 0; task < sweep->tasks; ++task) {
-        sweep->costs[task] =
-            (task > 0 ? sweep->costs[task - 1] : 0) + ops->cost(sweep->runner.job, job_task(sweep->runner.job, task));
+        sweep->costs[task] = (task > 0 ? sweep->costs[task - 1] : 0) +
+                             sweep->ops->cost(sweep->runner.job, job_task(sweep->runner.job, task));
     }
     sweep->state = SWEEP_RUNNING;
     sweep->started = clock_seconds();
@@ -77,7 +89,7 @@ bool sweep_start(Sweep *sweep, const SweepOps *ops, const Request *request, cons
 
 void sweep_pump(Sweep *sweep, int32_t wait_ms) {
     if (sweep->state == SWEEP_RUNNING && sweep->ops->may_run != NULL && !sweep->ops->may_run(sweep)) {
-        (void)poll(NULL, 0, wait_ms);
+        (void)poll(NULL, 0, MIN(wait_ms, WAITING_MS));
         return;
     }
     const double until = clock_seconds() + MAX(wait_ms, 10) * 1e-3;

@@ -61,6 +61,9 @@ struct Sweep {
 /* Plans the work and returns at once. The sweep is to be freed, even on failure. */
 bool sweep_start(Sweep *sweep, const SweepOps *ops, const Request *request, const DeviceInfo *device, Error *error);
 
+/* For a job that had no tasks at first, since it had to find something out: plans it again. */
+bool sweep_plan(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error);
+
 /* Takes in results for about `wait_ms`. */
 void sweep_pump(Sweep *sweep, int32_t wait_ms);
 

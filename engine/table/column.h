@@ -79,6 +79,8 @@
     X(REPRO_COMMAND, "repro_command", "", TEXT, RESULT)                                                                \
     X(REPRO_NOTE, "repro_note", "", TEXT, RESULT)                                                                      \
     X(SHRUNK_REPLAY, "shrunk_replay", "", TEXT, RESULT)                                                                \
+    X(MISTAKE, "mistake", "", TEXT, RESULT)                                                                            \
+    X(LOCATION, "location", "", TEXT, RESULT)                                                                          \
     X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
     X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
     X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
@@ -147,6 +149,7 @@
     X(NVCC, "nvcc", "nvcc", TEXT, SUBJECT)                                                                             \
     X(CCCL, "cccl", "CCCL", TEXT, RESULT)                                                                              \
     X(CCCL_REVISION, "cccl_revision", "Revision", TEXT, SUBJECT)                                                       \
+    X(SOURCE_FILE, "source_file", "File", TEXT, SUBJECT)                                                               \
     X(COMPONENT, "component", "Component", TEXT, RESULT)                                                               \
     X(NAME, "name", "Name", TEXT, RESULT)                                                                              \
     X(HOST, "host", "Host", TEXT, RESULT)                                                                              \
@@ -332,7 +335,8 @@ enum { STALL_COUNT = 13 };
     X(_SAMPLES, "_samples", "", REAL, RESULT)                                                                          \
     X(_CUB_POLICY, "_cub_policy", "", TEXT, RESULT)                                                                    \
     X(_ACCUMULATOR, "_accumulator", "", TEXT, RESULT)                                                                  \
-    X(_CCCL_REVISION, "_cccl_revision", "", TEXT, RESULT)
+    X(_CCCL_REVISION, "_cccl_revision", "", TEXT, RESULT)                                                              \
+    X(_SOURCE_FILE, "_source_file", "", TEXT, RESULT)
 
 typedef enum {
 #define ENUMERATE(id, ...) COLUMN_##id,

@@ -28,6 +28,8 @@ void display_add_card_columns(Display *display, const Table *table) {
 void display_add_tree_columns(Display *display, const Table *table) {
     if (table->rows > 0 && table_filled(table, 0, COLUMN_CCCL_REVISION)) {
         display_add_columns(display, 0, COLUMNS_OF(COLUMN_ENGINE, COLUMN_CCCL_REVISION, COLUMN_NVCC));
+    } else if (table->rows > 0 && table_filled(table, 0, COLUMN_SOURCE_FILE)) {
+        display_add_columns(display, 0, COLUMNS_OF(COLUMN_SOURCE_FILE));
     }
 }
 

@@ -239,12 +239,15 @@ static void put_tree(Table *table, const Description *description) {
     if (description->revision.text[0] != '\0') {
         table_put(table, COLUMN_CCCL, description->version.text);
         table_put(table, COLUMN_CCCL_REVISION, description->revision.text);
+    }
+    if (description->compiler.text[0] != '\0') {
         table_put(table, COLUMN_NVCC, description->compiler.text);
     }
 }
 
 void row_put_engine(Table *table, EngineId engine, const Description *description) {
     table_put(table, COLUMN_ENGINE, ENGINES[engine]->name);
+    table_put(table, COLUMN_SOURCE_FILE, description->file.text);
     table_put(table, COLUMN_CUB_POLICY, description->printed);
     table_put(table, COLUMN_ACCUMULATOR, description->accumulator.text);
     if (description->policy.text[0] != '\0') {
@@ -259,6 +262,7 @@ EngineId row_engine(const Table *table, size_t row, Column column) {
 
 void row_put_side_engine(Table *table, Side side, EngineId engine, const Description *description) {
     table_put(table, column_of(side, COLUMN_REF_ENGINE), ENGINES[engine]->name);
+    table_put(table, column_of(side, COLUMN_REF_SOURCE_FILE), description->file.text);
     table_put(table, column_of(side, COLUMN_REF_CUB_POLICY), description->printed);
     table_put(table, column_of(side, COLUMN_REF_ACCUMULATOR), description->accumulator.text);
     table_put(table, column_of(side, COLUMN_REF_CCCL_REVISION), description->revision.text);

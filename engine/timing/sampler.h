@@ -7,11 +7,17 @@
 
 enum { SAMPLER_MOST_CALLS = 19, SAMPLER_USUAL_ROUNDS = 20 };
 
-/* Queues one call on the GPU's stream, without waiting. */
+/* Queues work on the GPU's stream, without waiting. */
+typedef bool TimedWork(void *context, Error *error);
+
 typedef struct {
-    bool (*queue)(void *context, Error *error);
+    TimedWork *queue;
     void *context;
     uint64_t fresh, fresh_bytes; /* rewritten just before each call, as by the kernel that made it; 0 for a cold call */
+    /* It may wait for the GPU, keep the host busy or hide its work. Whatever holds up the stream then counts. */
+    bool is_untrusted;
+    TimedWork *before, *after; /* both or neither: queued around each call, beyond its flushes, and given `audit` */
+    void *audit;
 } TimedCall;
 
 typedef struct {
@@ -26,6 +32,7 @@ typedef struct {
     double clock_mhz;                     /* the mean over the samples kept */
     uint32_t throttled, late;             /* samples dropped */
     Disturbance disturbance;
+    bool by_host[SAMPLER_MOST_CALLS]; /* timed by the host's clock, from the call until the GPU is idle */
 } Sampling;
 
 typedef struct {

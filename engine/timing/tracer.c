@@ -112,43 +112,48 @@ static int by_correlation(const void *a, const void *b) {
     return (ahead > 0) - (ahead < 0);
 }
 
+/* What lies between two flushes. */
+static CallTime time_call(const Activity *opening, const Activity *closing) {
+    CallTime time = {.held_us = ((double)closing->start_ns - (double)opening->end_ns) / 1000};
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
+    uint64_t rewritten = UINT64_MAX;
+    for (const Activity *record = opening + 1; record < closing; ++record) {
+        if (record == opening + 1 && record->role == ACTIVITY_REWRITE) {
+            rewritten = record->start_ns;
+            time.rewrite_us = (double)(record->end_ns - record->start_ns) / 1000;
+        } else {
+            start = MIN(start, record->start_ns);
+            end = MAX(end, record->end_ns);
+            ++time.records;
+        }
+    }
+    time.us = time.records > 0 ? (double)(end - start) / 1000 : 0;
+    time.before_us = ((double)MIN(start, rewritten) - (double)opening->start_ns) / 1000;
+    return time;
+}
+
 bool tracer_time_calls(Activity *records, size_t count, CallTime *times, uint32_t calls, Error *error) {
     if (count > 0) {
         qsort(records, count, sizeof *records, by_correlation);
     }
     uint32_t flushes = 0;
-    uint32_t found = 0;
-    uint32_t members = 0;
-    uint64_t start = UINT64_MAX;
-    uint64_t end = 0;
-    uint64_t flushed = 0;
-    uint64_t rewritten = UINT64_MAX;
+    const Activity *opening = NULL;
     for (size_t i = 0; i < count; ++i) {
         const Activity *const record = &records[i];
         if (record->start_ns == 0 || record->end_ns < record->start_ns) {
             return FAIL(error, ERROR_UNAVAILABLE, "CUPTI delivered a record with impossible timestamps");
         }
-        if (record->role == ACTIVITY_WORK && flushes > 0) {
-            start = MIN(start, record->start_ns);
-            end = MAX(end, record->end_ns);
-            ++members;
-        } else if (record->role == ACTIVITY_REWRITE) {
-            rewritten = record->start_ns;
-        } else if (record->role == ACTIVITY_FLUSH) {
-            if (members > 0 && found < calls) {
-                times[found++] = (CallTime){(double)(end - start) / 1000, members,
-                                            ((double)MIN(start, rewritten) - (double)flushed) / 1000};
+        if (record->role == ACTIVITY_FLUSH) {
+            if (opening != NULL && flushes <= calls) {
+                times[flushes - 1] = time_call(opening, record);
             }
+            opening = record;
             ++flushes;
-            flushed = record->start_ns;
-            members = 0;
-            start = rewritten = UINT64_MAX;
-            end = 0;
         }
     }
-    return (found == calls && flushes == calls + 1) ||
-           FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it saw %u of %u calls and %u of %u flushes", found,
-                calls, flushes, calls + 1);
+    return flushes == calls + 1 ||
+           FAIL(error, ERROR_UNAVAILABLE, "CUPTI lost records: it saw %u of %u flushes", flushes, calls + 1);
 }
 
 bool tracer_end(CallTime *times, uint32_t calls, Error *error) {

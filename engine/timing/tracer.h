@@ -15,9 +15,11 @@ typedef struct {
 } Activity;
 
 typedef struct {
-    double us; /* from the first start to the last end */
-    uint32_t records;
-    double before_us; /* from the start of its flush to that of what follows, which is the same work for every call */
+    double us;         /* from the first start to the last end */
+    uint32_t records;  /* 0 if it put nothing on the GPU, or they were lost */
+    double before_us;  /* from the start of its flush to that of what follows, which is the same work for every call */
+    double held_us;    /* from the end of its flush to the start of the next, which it kept waiting so long */
+    double rewrite_us; /* the part of that which a rewrite took */
 } CallTime;
 
 /* It fails, saying why, if CUPTI is missing or another tool has it. */
@@ -27,7 +29,7 @@ bool tracer_open(CudaApi *api, Error *error);
 bool tracer_begin(Error *error);
 bool tracer_end(CallTime *times, uint32_t calls, Error *error);
 
-/* Sorts the records. It fails unless they hold exactly `calls` calls, all with sound timestamps. */
+/* Sorts the records. It fails unless they hold a flush on each side of `calls` calls, and sound timestamps. */
 bool tracer_time_calls(Activity *records, size_t count, CallTime *times, uint32_t calls, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/verify/case.h"
 
 #include "engine/verify/high_words.h"
+#include "tuning/problem/size.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
@@ -69,9 +70,9 @@ static void sweep_inits(Problem *problem, uint32_t number, uint64_t random) {
 
 Round case_round(const Case *item, uint32_t number) {
     const uint32_t drawn = item->rounds_dropped + number;
-    Round round = {plan_to_run(item), item->data_spec, item->placement,
-                   LAUNCH_PLAIN,      item->rare_path, hash_at(~item->data_spec.seed, drawn),
-                   item->longest_run};
+    Round round = {plan_to_run(item), item->data_spec,     item->placement,
+                   LAUNCH_PLAIN,      item->rare_path,     hash_at(~item->data_spec.seed, drawn),
+                   item->longest_run, item->zeroes_scratch};
     round.data_spec.seed = hash_at(item->data_spec.seed, item->trial == TRIAL_SAME_BITS ? 0 : drawn);
     switch (item->trial) {
     case TRIAL_TINY_RANGES:
@@ -110,7 +111,32 @@ Round case_round(const Case *item, uint32_t number) {
     case TRIAL_OVER_KEYS:
         break;
     }
+    round.plan.problem.n = stated_size(&round.plan.stated, round.plan.problem.n);
     return round;
+}
+
+void case_keep_to_limits(Case *item, bool is_about_size, bool is_about_offsets) {
+    const Stated *const stated = &item->plan.stated;
+    Problem *const problem = &item->plan.problem;
+    const uint64_t n = stated_size(stated, problem->n);
+    bool is_too_loose = false;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        if (problem_has(problem, id) && stated->alignment > type_alignment(problem_array_type(problem, id))) {
+            is_too_loose = true;
+            item->placement.offsets[id] = 0;
+        }
+    }
+    if (is_about_size && n != problem->n && stated->most_items != 0 && problem->n > stated->most_items) {
+        FORMAT(item->skip, "the file states --max-n %s", size_text(stated->most_items).text);
+    } else if ((is_about_size && n != problem->n) || (item->trial == TRIAL_TINY_RANGES && stated->multiple > 1)) {
+        FORMAT(item->skip, "the file states --multiple %" PRIu64, stated->multiple);
+    } else if (is_about_offsets && is_too_loose) {
+        FORMAT(item->skip, "the file states --align %u", stated->alignment);
+    } else if (item->placement.in_place && stated->needs_apart) {
+        FORMAT(item->skip, "the file states --not-in-place");
+    } else {
+        problem->n = n;
+    }
 }
 
 static bool runs_other_kernel(const Case *item, uint32_t number) {
@@ -132,7 +158,7 @@ bool case_keep_round(Case *item, uint32_t number) {
 }
 
 uint64_t case_largest_size(const Case *item) {
-    uint64_t n = item->surroundings == AMID_OTHER_THREAD ? item->plan.geometry.tile_items + 1 : 0;
+    uint64_t n = item->surroundings == AMID_OTHER_THREAD ? other_threads_size(&item->plan) : 0;
     for (uint32_t number = 0; number < item->rounds; ++number) {
         const uint64_t own = runs_other_kernel(item, number) ? 0 : case_round(item, number).plan.problem.n;
         n = MAX(n, own);

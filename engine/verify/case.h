@@ -36,6 +36,7 @@ struct Case {
     DataSpec data_spec;
     Placement placement;
     uint64_t longest_run;      /* stands in for the length type's limit; 0 for the real one */
+    bool zeroes_scratch;       /* in place of rubbish, to see whether that is why it fails */
     bool only_exclusive_inits; /* the engine takes no initial value with an inclusive result */
     char skip[256];            /* why it cannot run, if it cannot */
 };
@@ -49,11 +50,21 @@ bool case_keep_round(Case *item, uint32_t number);
 /* The most items that any launch of the case's own kernel takes. */
 uint64_t case_largest_size(const Case *item);
 
+/* Whether a length or an offset may be too large for its type, which only our kernels report. */
+static inline bool case_may_overflow(const Case *item) {
+    const Problem *const problem = &item->plan.problem;
+    return (item->placement.most_selected != 0 || primitive_lists_offsets(problem->primitive)) &&
+           problem->n > (uint64_t)INT32_MAX + 1 && problem_longest_run(problem) <= INT32_MAX;
+}
+
+/* Brings the case within the limits that its file states. It is skipped if that would change what it is about. */
+void case_keep_to_limits(Case *item, bool is_about_size, bool is_about_offsets);
+
 bool case_expect_kernels(const Case *item, Engines *engines, size_t task, Error *error);
 
 typedef struct {
     const char *missed; /* set if the results are right but it did not reach its rare path */
-    Error lacking;      /* what `missed` points to, where the GPU cannot offer the case's surroundings */
+    Error lacking;      /* as surroundings_run gives it; `missed` may point to it */
     Neighbours around;  /* a wrong item */
     uint32_t round;     /* the last that began */
 } CaseNotes;

@@ -363,6 +363,21 @@ static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
     }
 }
 
+/* Such a case has nothing else that sets it apart. */
+static bool is_about_size(const CaseTemplate *template) {
+    const bool is_plain = template->values == VALUES_RANDOM && template->keys == KEYS_MIXED &&
+                          template->form == FORM_VARIED && template->trial == TRIAL_PLAIN &&
+                          template->surroundings == AMID_NOTHING && !template->in_place && !template->shifted;
+    return template->trial == TRIAL_TINY_RANGES ||
+           (template->trial == TRIAL_PLAIN && (template->when & IF_HUGE) != 0 && template->rounds == 0) ||
+           (is_plain && !template->tries_format);
+}
+
+static bool is_about_offsets(const CaseTemplate *template) {
+    return template->trial == TRIAL_TINY_RANGES || template->trial == TRIAL_ALIGNMENTS ||
+           (template->shifted && template->call_form == CALL_PLAIN);
+}
+
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
@@ -399,6 +414,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     if (engine->adapt_case != NULL) {
         engine->adapt_case(&item, catalogue->form_is_given);
     }
+    case_keep_to_limits(&item, is_about_size(template), is_about_offsets(template));
     return LIST_ADD(catalogue->cases, item, error);
 }
 

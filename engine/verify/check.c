@@ -82,7 +82,9 @@ static bool compare_array(BlockCheck *check, const ExpectedStretch *expected) {
                              .actual = actual,
                              .sources = expected->sources,
                              .first_item = check->block.first,
-                             .any_nan = is_result && (problem_converts(problem) || !OPERATORS[problem->op].moves_bits)};
+                             .any_nan = is_result && (problem_converts(problem) || !OPERATORS[problem->op].moves_bits),
+                             .any_zero = check->checking->request->any_zero && problem_writes(problem, id) &&
+                                         (is_result || problem_has_runs(problem))};
     if (!fetch(check->checking, actual, address + stretch.first * bytes, stretch.count * bytes, &check->error)) {
         return false;
     }
@@ -120,7 +122,8 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
 
 static void make_room(BlockCheck *check, const CheckRequest *request) {
     static const Geometry least_helpful = {.items = 256, .tile_items = 32};
-    const Geometry *const geometry = request->geometry != NULL ? request->geometry : &least_helpful;
+    const Geometry *const geometry =
+        request->geometry != NULL && request->geometry->items != 0 ? request->geometry : &least_helpful;
     const DataSpec *const data_spec = request->data_spec;
     check->expected.upper =
         data_is_exact(check->problem, data_spec) ? NULL : fixture_stage(check->fixture, check->thread, STAGE_UPPER);

@@ -11,6 +11,7 @@ typedef struct {
     const Geometry *geometry;   /* for placing a bad item; NULL where the engine does not tell */
     uint64_t longest_run;       /* a longer one must make the run count -1 */
     bool multiplies_in_results; /* as the engine's row says */
+    bool any_zero;              /* a result or a run's key may be a zero of either sign */
 } CheckRequest;
 
 typedef struct {

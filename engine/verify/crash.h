@@ -2,7 +2,7 @@
 #ifndef ENGINE_VERIFY_CRASH_H
 #define ENGINE_VERIFY_CRASH_H
 
-#include "util/error.h"
+#include "util/tool.h"
 
 #include <signal.h>
 #include <stdint.h>
@@ -27,6 +27,11 @@ void crashes_report_to(void (*end)(const Error *error));
 /* For any thread, around work that calls the user's code. `seconds` is of that thread's CPU time, or 0 for no limit.
  * A crash anywhere else ends the process as it would have. */
 void crash_watch_begin(CrashWatch *watch, CrashExplainer *explain, const void *context, uint32_t seconds);
+
+/* For an explainer: "recurrence.c:7", from the innermost frame of that object whose file is the user's. It is empty if
+ * addr2line does not tell. */
+typedef bool CrashFileTest(const void *context, const char *name);
+ShortText crash_place(const SharedObject *object, CrashFileTest *is_users, const void *context);
 
 /* Harmless on a watch that has not begun. */
 void crash_watch_end(CrashWatch *watch);

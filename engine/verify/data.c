@@ -298,6 +298,15 @@ static void make_values(const Problem *problem, const DataSpec *data_spec, const
     }
 }
 
+static void apply_patch(const DataPatch *patch, ArrayId id, size_t bytes, const DataBlock *block) {
+    const uint64_t first = MAX(patch->first, block->first);
+    const uint64_t end = MIN(patch->first + patch->count, block->first + block->count);
+    if (first < end) {
+        memcpy((uint8_t *)block->inputs[id] + (first - block->first) * bytes,
+               (const uint8_t *)patch->items[id] + (first - patch->first) * bytes, (end - first) * bytes);
+    }
+}
+
 void data_make(const Problem *problem, const DataSpec *data_spec, const DataBlock *block) {
     static void (*const makers[])(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) = {
         [CONTENT_KEYS] = make_keys, [CONTENT_FLAGS] = flags_make, [CONTENT_VALUES] = make_values};
@@ -314,12 +323,15 @@ void data_make(const Problem *problem, const DataSpec *data_spec, const DataBloc
             makers[content](problem, data_spec,
                             &(ArrayBlock){block->first, block->count, block->inputs[id], block->user});
         }
+        if (data_spec->patch != NULL) {
+            apply_patch(data_spec->patch, id, bytes, block);
+        }
     }
 }
 
 bool data_is_exact(const Problem *problem, const DataSpec *data_spec) {
     if (!problem_rounds(problem) || !problem_is_plain(problem)) {
-        return !problem_rounds(problem) || general_data_is_exact(problem, data_spec);
+        return !problem_rounds(problem) || (data_spec->patch == NULL && general_data_is_exact(problem, data_spec));
     }
     const double init = scalar_to_real(problem->type, problem_init(problem).halves[0]);
     const bool small_init = init == rint(init) && fabs(init) <= 0x1p20;

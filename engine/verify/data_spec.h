@@ -47,6 +47,13 @@ typedef struct {
     const UserCalls *user; /* as in a DataBlock */
 } ArrayBlock;
 
+/* Items that take the place of some that a pattern gives. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    const void *items[MOST_ARRAYS];
+} DataPatch;
+
 typedef struct {
     ValuePattern values;
     KeyPattern keys;
@@ -54,6 +61,7 @@ typedef struct {
     uint32_t tile_items;
     uint64_t seed;
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
+    const DataPatch *patch;         /* or NULL */
 } DataSpec;
 
 /* How many items KEYS_ONE_GAP drops. */

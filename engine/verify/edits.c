@@ -50,14 +50,6 @@ static bool follows_value_pattern(const Problem *problem) {
            (problem->type != TYPE_C32 || problem_rounds(problem));
 }
 
-static bool has_offsets(const Placement *placement) {
-    bool any = false;
-    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        any |= placement->offsets[id] != 0;
-    }
-    return any;
-}
-
 /* Beyond this size, plain data would round one way throughout, or overflow a length, which engines may treat
  * differently. A case with little room for its list needs its own keys. */
 static bool takes_plain_data(const Case *item) {
@@ -100,7 +92,7 @@ static bool apply(EditId id, uint64_t value, Case *item) {
         return before.placement.in_place && item->plan.form != CALL_IN_PLACE && item->plan.form != CALL_COMPUTED_FLAGS;
     case EDIT_OFFSETS:
         memset(item->placement.offsets, 0, sizeof item->placement.offsets);
-        return has_offsets(&before.placement);
+        return placement_has_offsets(&before.placement);
     case EDIT_INIT: /* the user's operator may have no identity to start from */
         problem->has_init = false;
         *problem = problem_normalise(*problem);
@@ -129,7 +121,7 @@ static bool takes_its_size(const Case *item) {
     const uint64_t n = item->plan.problem.n;
     const bool is_plain =
         item->trial == TRIAL_PLAIN && item->surroundings == AMID_NOTHING && item->rare_path == RARE_PATH_NONE;
-    const bool threads_differ = item->surroundings != AMID_OTHER_THREAD || n != item->plan.geometry.tile_items + 1;
+    const bool threads_differ = item->surroundings != AMID_OTHER_THREAD || n != other_threads_size(&item->plan);
     return case_largest_size(item) == n && (n > 0 || is_plain) && threads_differ;
 }
 

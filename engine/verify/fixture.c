@@ -98,9 +98,9 @@ bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *pl
     return true;
 }
 
-static bool place_workspace(Fixture *fixture, uint64_t bytes, bool is_scratch, Error *error) {
+static bool place_workspace(Fixture *fixture, uint64_t bytes, uint64_t skew, bool is_scratch, Error *error) {
     Device *const device = fixture->device;
-    const uint64_t skew = is_scratch ? 1 : 0;
+
     const uint64_t guarded = skew + bytes + 2 * (uint64_t)FIXTURE_GUARD_BYTES;
     if (!reserve(device, &fixture->workspace_memory, guarded, error)) {
         return false;
@@ -111,11 +111,12 @@ static bool place_workspace(Fixture *fixture, uint64_t bytes, bool is_scratch, E
 }
 
 bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error) {
-    return place_workspace(fixture, bytes, false, error) && workspace_init(fixture->device, &fixture->workspace, error);
+    return place_workspace(fixture, bytes, 0, false, error) &&
+           workspace_init(fixture->device, &fixture->workspace, error);
 }
 
-bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, Error *error) {
-    return place_workspace(fixture, bytes, true, error);
+bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, uint32_t offset, Error *error) {
+    return place_workspace(fixture, bytes, offset, true, error);
 }
 
 uint64_t fixture_block_count(const Problem *problem) {

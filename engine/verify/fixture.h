@@ -23,6 +23,14 @@ typedef struct {
     bool by_members;        /* a tuple's offset counts its widest members, not items */
 } Placement;
 
+static inline bool placement_has_offsets(const Placement *placement) {
+    bool any = false;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        any |= placement->offsets[id] != 0;
+    }
+    return any;
+}
+
 uint64_t placement_offset_bytes(const Placement *placement, const Problem *problem, ArrayId id);
 
 /* One thread's host buffers, each for a block of the widest items: the upper bounds of rounded results, the places of
@@ -54,8 +62,9 @@ bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *pl
 /* A workspace of exactly this size, in memory that held garbage. */
 bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error);
 
-/* In its place, scratch of exactly this size at an odd address. An engine that aligns it uses up all of its slack. */
-bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, Error *error);
+/* In its place, scratch of exactly this size and so far past an aligned address. An engine that aligns
+ * it from an odd one uses up all of its slack. */
+bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, uint32_t offset, Error *error);
 
 bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error);
 bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error);

@@ -4,11 +4,7 @@
 #include "engine/compile/operator_unit.h"
 #include "engine/verify/associativity.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <unistd.h>
-
-enum { PATIENCE_SECONDS = 3 /* for a block of items, which takes milliseconds */, MOST_FRAMES = 20 };
+enum { PATIENCE_SECONDS = 3 /* for a block of items, which takes milliseconds */ };
 
 /* C++ refuses what these warnings find, or reads it otherwise. C leaves what the sanitizers trap undefined, and a CPU
  * and a GPU do answer differently. Signed integers wrap.
@@ -20,28 +16,13 @@ static const char *const options[] = {
     "-fsanitize=integer-divide-by-zero,shift-exponent,bounds,float-cast-overflow", "-Wl,-Bsymbolic", "-lm", NULL};
 // clang-format on
 
-/* "recurrence.c:7", from the innermost frame that is in the file; its name alone if addr2line does not tell. */
+static bool is_operators(const void *file, const char *name) {
+    return strcmp(name, ((const OperatorFile *)file)->name.text) == 0;
+}
+
 static ShortText place_of(const HostOperator *code) {
-    void *frames[MOST_FRAMES];
-    const int32_t frame_count = backtrace(frames, MOST_FRAMES);
-    const char *const name = code->file->name.text;
-    const ShortText loaded = short_printf("/proc/self/fd/%d", code->object.descriptor);
-    const ShortText object = short_printf("/proc/%d/fd/%d", getpid(), code->object.descriptor);
-    ShortText place = code->file->name;
-    for (int32_t i = 0; i < frame_count && strchr(place.text, ':') == NULL; ++i) {
-        Dl_info info;
-        Text answer = {0};
-        if (dladdr(frames[i], &info) == 0 || strcmp(info.dli_fname, loaded.text) != 0) {
-            continue;
-        }
-        const ShortText offset = short_printf("%tx", (const char *)frames[i] - (const char *)info.dli_fbase);
-        (void)tool_run((const char *[]){"addr2line", "-s", "-e", object.text, offset.text, NULL}, &answer, &(Error){0});
-        if (strncmp(text_string(&answer), name, strlen(name)) == 0) {
-            place = short_printf("%.*s", (int32_t)strcspn(answer.bytes, " \n"), answer.bytes);
-        }
-        text_free(&answer);
-    }
-    return place;
+    const ShortText place = crash_place(&code->object, is_operators, code->file);
+    return place.text[0] != '\0' ? place : code->file->name;
 }
 
 bool host_operator_advise(const HostOperator *code, bool of_rounding, Error *error) {

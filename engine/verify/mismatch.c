@@ -8,12 +8,15 @@ static inline bool is_part_right(const Stretch *stretch, const Parts *parts, siz
     const Type type = parts->types[part];
     const uint8_t *const expected = (const uint8_t *)stretch->expected + offset;
     const uint8_t *const actual = (const uint8_t *)stretch->actual + offset;
-    if (type_is_float(type) && (stretch->any_nan || stretch->upper != NULL)) {
+    if (type_is_float(type) && (stretch->any_nan || stretch->any_zero || stretch->upper != NULL)) {
         const uint32_t at = parts->offsets[part];
         const double lower = real_load(type, expected + at);
         const double real = real_load(type, actual + at);
-        if (isnan(lower)) {
+        if (isnan(lower) && (stretch->any_nan || stretch->upper != NULL)) {
             return isnan(real);
+        }
+        if (stretch->any_zero && lower == 0 && real == 0) {
+            return true;
         }
         if (stretch->upper != NULL && real >= lower &&
             real <= real_load(type, (const uint8_t *)stretch->upper + offset + at)) {
@@ -100,7 +103,9 @@ void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error
     if (memcmp(mismatch->upper.bytes, mismatch->expected.bytes, sizeof(Item)) != 0) {
         APPEND(error->message, " to %s", item_text(type, &mismatch->upper).text);
     }
-    if (geometry != NULL) {
+    if (geometry != NULL && geometry->items == 0) {
+        APPEND(error->message, " (tile %" PRIu64 ")", mismatch->item / geometry->tile_items);
+    } else if (geometry != NULL) {
         const uint64_t thread = mismatch->item % geometry->tile_items / geometry->items;
         APPEND(error->message, " (tile %" PRIu64 ", warp %" PRIu64 ", lane %" PRIu64 ")",
                mismatch->item / geometry->tile_items, thread / 32, thread % 32);

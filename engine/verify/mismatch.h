@@ -18,6 +18,7 @@ typedef struct {
     const uint32_t *sources; /* as in an ExpectedStretch */
     uint64_t first_item;     /* of the block */
     bool any_nan;            /* where a NaN is expected, its bits do not matter */
+    bool any_zero;           /* likewise for a float's zero */
 } Stretch;
 
 typedef struct {
@@ -37,7 +38,8 @@ Mismatch mismatch_find(const Stretch *stretch);
 /* Adds up the counts, and keeps the earlier item. */
 void mismatch_merge(Mismatch *into, const Mismatch *other);
 
-/* `geometry` places the item in a tile, warp and lane; it is NULL for a kernel that is not ours. */
+/* `geometry` places the item in a tile, warp and lane; it is NULL if the tile is unknown, and has no `items` if only
+ * the tile is known. */
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
 
 /* The first bad item and those around it, as a row's cells. */

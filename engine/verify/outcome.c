@@ -20,3 +20,22 @@ Outcome outcome_of(const Error *error) {
     }
     return outcome;
 }
+
+Showing showing_of(const Outcome *outcome) {
+    static const struct {
+        const char *words;
+        Showing showing;
+    } phrases[] = {{" refused: ", SHOWS_REFUSAL},
+                   {"while another thread", SHOWS_REFUSAL},
+                   {" was given ", SHOWS_STRAY},
+                   {" written ", SHOWS_OUTSIDE}};
+    if (outcome->status != STATUS_FAIL) {
+        return outcome->status == STATUS_HANG ? SHOWS_HANG : SHOWS_FAULT;
+    }
+    for (size_t i = 0; i < COUNT_OF(phrases); ++i) {
+        if (strstr(outcome->detail, phrases[i].words) != NULL) {
+            return phrases[i].showing;
+        }
+    }
+    return SHOWS_WRONG_ITEM;
+}

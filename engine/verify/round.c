@@ -5,7 +5,8 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
     Call *const call = &round->call;
     call_release(call);
     if (!call_bind(round->engines, &round->plan, buffers, &fixture->workspace, call, error) ||
-        (call->scratch.bytes != 0 && !fixture_new_scratch(fixture, call->scratch.bytes, error))) {
+        (call->scratch.bytes != 0 &&
+         !fixture_new_scratch(fixture, call->scratch.bytes, scratch_offset(&round->plan), error))) {
         return false;
     }
     call->scratch.address = call->scratch.bytes != 0 ? fixture->workspace.address : 0;
@@ -18,9 +19,10 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
 
 bool round_poison_scratch(const Round *round, uint64_t launch, Error *error) {
     Device *const device = round->fixture->device;
-    const uint8_t poison = (uint8_t)(0x65 + hash_at(round->seed, launch) % 0x80); /* no guard's byte, nor 0 or -1 */
+    const uint8_t poison = scratch_poison(hash_at(round->seed, launch));
     return round->call.scratch.bytes == 0 ||
-           device->ops->fill(device, round->call.scratch.address, poison, round->call.scratch.bytes, error);
+           device->ops->fill(device, round->call.scratch.address, round->zeroes_scratch ? 0 : poison,
+                             round->call.scratch.bytes, error);
 }
 
 bool round_fill(Round *round, Error *error) {
@@ -40,8 +42,7 @@ bool round_set_up(Round *round, Error *error) {
 
 bool round_check(Round *round, Error *error) {
     Device *const device = round->fixture->device;
-    const Problem *const problem = &round->plan.problem;
-    const CheckRequest request = {problem, &round->data_spec, plan_geometry(&round->plan), round_longest_run(round),
-                                  ENGINES[round->plan.engine]->multiplies_in_results};
+    CheckRequest request = check_request_for(&round->plan, &round->data_spec);
+    request.longest_run = round_longest_run(round);
     return device->ops->finish(device, error) && check_fixture(round->fixture, &request, &round->summary, error);
 }

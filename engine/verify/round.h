@@ -14,6 +14,7 @@ typedef struct {
     RarePath rare_path;
     uint64_t seed;        /* of the poison, and of the emulator's schedule */
     uint64_t longest_run; /* as in a Case */
+    bool zeroes_scratch;  /* likewise */
     Fixture *fixture;     /* it has a workspace already */
     Engines *engines;
     Call call; /* to be released once the round has been set up, even if that failed */
@@ -22,6 +23,26 @@ typedef struct {
 
 static inline uint64_t round_longest_run(const Round *round) {
     return round->longest_run != 0 ? round->longest_run : problem_longest_run(&round->plan.problem);
+}
+
+/* How the results of a plan are checked. */
+static inline CheckRequest check_request_for(const Plan *plan, const DataSpec *data_spec) {
+    return (CheckRequest){&plan->problem,
+                          data_spec,
+                          plan_geometry(plan),
+                          problem_longest_run(&plan->problem),
+                          ENGINES[plan->engine]->multiplies_in_results,
+                          plan_is_of_file(plan)};
+}
+
+/* A file is promised scratch that is aligned as cudaMalloc's is. CUB is not. */
+static inline uint32_t scratch_offset(const Plan *plan) {
+    return plan_is_of_file(plan) ? 0 : 1;
+}
+
+/* It is no guard's byte, nor 0 or -1. */
+static inline uint8_t scratch_poison(uint64_t random) {
+    return (uint8_t)(0x65 + random % 0x80);
 }
 
 /* Lays the arrays out, binds the call to them, fills the inputs and poisons the outputs. */

@@ -11,6 +11,8 @@ void shrink_begin(Shrink *shrink, const Case *original, const char *detail, uint
     memset(shrink, 0, sizeof *shrink);
     shrink->original = *original;
     shrink->repeats_wanted = repeats;
+    shrink->stage = plan_is_of_file(&original->plan) ? SHRINK_ZEROING : SHRINK_SEARCHING;
+    shrink->is_making_plainer = plan_is_of_file(&original->plan); /* what it then keeps tells the mistake */
     shrink->size_before = case_largest_size(original);
     shrink->count = 1;
     shrink->attempts[0].failed = true;
@@ -176,6 +178,9 @@ static bool search_next(Shrink *shrink, Case *item) {
 bool shrink_next(Shrink *shrink, Case *item) {
     *item = shrink_example(shrink);
     switch (shrink->stage) {
+    case SHRINK_ZEROING:
+        item->zeroes_scratch = true;
+        return shrink->zeroed.failures == 0 && shrink->zeroed.runs < shrink->repeats_wanted;
     case SHRINK_SEARCHING:
         return search_next(shrink, item);
     case SHRINK_REPEATING:
@@ -191,7 +196,9 @@ bool shrink_next(Shrink *shrink, Case *item) {
 
 void shrink_note(Shrink *shrink, const char *detail, uint32_t round) {
     if (shrink->stage != SHRINK_SEARCHING) {
-        Repeats *const repeats = shrink->stage == SHRINK_REPEATING ? &shrink->same : &shrink->reseeded;
+        Repeats *const repeats = shrink->stage == SHRINK_ZEROING     ? &shrink->zeroed
+                                 : shrink->stage == SHRINK_REPEATING ? &shrink->same
+                                                                     : &shrink->reseeded;
         ++repeats->runs;
         repeats->failures += detail != NULL;
         if (detail != NULL && repeats == &shrink->same && repeats->failures == 1) { /* as a replay would say it */

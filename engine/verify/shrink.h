@@ -8,6 +8,7 @@
 enum { SHRINK_MOST_ATTEMPTS = 300 };
 
 typedef enum {
+    SHRINK_ZEROING, /* for a file's kernels: the case runs on scratch of zeros, until it fails */
     SHRINK_SEARCHING,
     SHRINK_REPEATING, /* the example runs again as it is; if it seldom fails, an earlier one takes its place */
     SHRINK_RESEEDING, /* it runs with other seeds, which give other data and, on the emulator, other schedules */
@@ -32,7 +33,7 @@ typedef struct {
     bool is_making_plainer;
     bool was_cut_short; /* the search had more to try */
     bool stepped_back;  /* a smaller example failed too seldom */
-    Repeats same, reseeded;
+    Repeats zeroed, same, reseeded;
     uint64_t size_before; /* what the example had before it last got smaller */
     uint32_t best;        /* the attempt that is the example */
     uint32_t count;       /* the first stands for the original failure */

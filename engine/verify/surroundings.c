@@ -1,9 +1,11 @@
 #include "engine/verify/surroundings.h"
 
 #include "engine/cuda/confines.h"
+
 #include "util/clock.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     THREADS = 256,
@@ -17,6 +19,9 @@ enum {
 };
 
 #define MOST_THREAD_SECONDS 0.25
+#define QUICK_SECONDS 0.002 /* a full queue of such launches still drains in time */
+#define MOST_RACE_SECONDS 5.0
+#define MOST_QUEUED_SECONDS 0.5 /* of work between two waits, or a slow kernel would pass for a hung one */
 
 static Device *device_of(const Round *round) {
     return round->fixture->device;
@@ -28,6 +33,20 @@ static bool finish(const Round *round, Error *error) {
 
 static bool run_plainly(Round *round, Error *error) {
     return call_queue(&round->call, error) && round_check(round, error);
+}
+
+/* Launches once more, and lowers `seconds` to what that took. */
+static bool launch_and_time(Round *round, double *seconds, Error *error) {
+    const bool is_idle = finish(round, error);
+    const double start = clock_seconds();
+    const bool ok = is_idle && call_queue(&round->call, error) && finish(round, error);
+    *seconds = fmin(*seconds, clock_seconds() - start);
+    return ok;
+}
+
+/* How many launches that each take so long fit the time, within those bounds. */
+static uint32_t launches_within(double seconds, double each, uint32_t least, uint32_t most) {
+    return (uint32_t)fmax(fmin(seconds / each, most), least);
 }
 
 static bool copy_on(const Gpu *gpu, CUstream stream, uint64_t to, uint64_t from, uint64_t bytes, Error *error) {
@@ -49,7 +68,8 @@ static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *erro
             !gpu_island(gpu, id, &buffers.at[id], missed)) {
             return true;
         }
-        buffers.at[id] += at_end ? ISLAND_BYTES - regions[id].bytes : 0;
+        const uint64_t alignment = MAX(round->plan.stated.alignment, 1);
+        buffers.at[id] += at_end ? (ISLAND_BYTES - regions[id].bytes) / alignment * alignment : 0;
         ok = gpu_copy(gpu, buffers.at[id], regions[id].address, regions[id].bytes, error);
     }
     ok = ok && round_bind(round, &buffers, error) && call_queue(&round->call, error) &&
@@ -63,7 +83,8 @@ static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *erro
 
 /* The stream does not wait for the default one, nor that for it. So work on any other stream reads the wrong input, and
  * so does a dependent launch that does not wait. A first call loads the kernels, which could outlast the delay. */
-static bool run_with_late_input(Round *round, uint64_t spare, Error *error) {
+static bool run_with_late_input(Round *round, uint64_t spare, Error *missed, Error *error) {
+    (void)missed;
     Device *const device = device_of(round);
     Gpu *const gpu = gpu_of(device);
     Region input = round->fixture->input_area;
@@ -95,6 +116,7 @@ typedef struct {
     _Atomic uint32_t overlaps; /* calls during which the other thread began one */
     _Atomic bool has_failed;
     double deadline;
+    uint32_t least_calls, most_calls; /* of each thread */
 } Meeting;
 
 typedef struct {
@@ -105,9 +127,10 @@ typedef struct {
     Error error;
 } Caller;
 
-static bool goes_on(Meeting *meeting) {
-    return !meeting->has_failed && (meeting->calls[0] < LEAST_CALLS || meeting->calls[1] < LEAST_CALLS ||
-                                    (meeting->overlaps < WANTED_OVERLAPS && clock_seconds() < meeting->deadline));
+static bool goes_on(Meeting *meeting, uint32_t number) {
+    return !meeting->has_failed && meeting->calls[number] < meeting->most_calls &&
+           (MIN(meeting->calls[0], meeting->calls[1]) < meeting->least_calls ||
+            (meeting->overlaps < WANTED_OVERLAPS && clock_seconds() < meeting->deadline));
 }
 
 static void *call_repeatedly(void *context) {
@@ -115,7 +138,7 @@ static void *call_repeatedly(void *context) {
     Meeting *const meeting = caller->meeting;
     const Gpu *const gpu = gpu_of(device_of(caller->round));
     caller->ok = cuda_ok(&gpu->api, gpu->api.cuCtxSetCurrent(gpu->context), "use the GPU", &caller->error);
-    while (caller->ok && goes_on(meeting)) {
+    while (caller->ok && goes_on(meeting, caller->number)) {
         const uint32_t others = meeting->calls[1 - caller->number];
         ++meeting->calls[caller->number];
         caller->ok = call_queue(&caller->round->call, &caller->error);
@@ -126,8 +149,10 @@ static void *call_repeatedly(void *context) {
 }
 
 /* Each call has run alone before, so a refusal now is the engine's fault. */
-static bool call_from_both(Round *const rounds[2], Error *missed, Error *error) {
-    Meeting meeting = {.deadline = clock_seconds() + MOST_THREAD_SECONDS};
+static bool call_from_both(Round *const rounds[2], double seconds_each, Error *missed, Error *error) {
+    const uint32_t most =
+        seconds_each < QUICK_SECONDS ? UINT32_MAX : launches_within(MOST_QUEUED_SECONDS, seconds_each, 2, LEAST_CALLS);
+    Meeting meeting = {.deadline = clock_seconds() + MOST_THREAD_SECONDS, MIN(most, LEAST_CALLS), most};
     Caller callers[2] = {{rounds[0], &meeting, 0}, {rounds[1], &meeting, 1}};
     pthread_t other;
     if (pthread_create(&other, NULL, call_repeatedly, &callers[1]) != 0) {
@@ -154,14 +179,16 @@ static bool run_beside_thread(Round *round, Error *missed, Error *error) {
     Round *const rounds[2] = {round, &small};
     small.call = (Call){0};
     small.fixture = &fixture;
-    small.plan.problem.n = round->plan.geometry.tile_items + 1;
+    small.plan.problem.n = other_threads_size(&round->plan);
+    double seconds = INFINITY;
     bool ok = fixture_new_workspace(&fixture, plan_workspace_bytes(&small.plan), error) && round_set_up(&small, error);
     for (uint32_t i = 0; ok && i < 2; ++i) {
         ok = call_queue(&rounds[i]->call, error) &&
+             (i > 0 || (launch_and_time(round, &seconds, error) && launch_and_time(round, &seconds, error))) &&
              fixture_poison_outputs(rounds[i]->fixture, rounds[i]->fixture->poison, error) && finish(round, error);
         rounds[i]->call.launch.stream = gpu->copy_streams[i];
     }
-    ok = ok && call_from_both(rounds, missed, error) && round_check(round, error) &&
+    ok = ok && call_from_both(rounds, seconds, missed, error) && round_check(round, error) &&
          (round_check(&small, error) || FAIL_IN(error, "in the other thread"));
     call_release(&small.call);
     fixture_free(&fixture);
@@ -218,37 +245,43 @@ static bool judge_race(const uint64_t *wrong, uint32_t launches, Error *error) {
 }
 
 /* The host checks one launch on each input, and the GPU holds the others to those. */
-static bool run_race(Round *round, uint64_t spare, Error *error) {
+static bool run_race(Round *round, uint64_t spare, Error *missed, Error *error) {
     Device *const device = device_of(round);
     Fixture *const fixture = round->fixture;
     const RaceMemory memory = race_memory(fixture, spare);
     uint64_t wrong[RACE_LAUNCHES];
+    double seconds = INFINITY;
     bool ok = true;
     for (uint32_t i = 0; ok && i < 2; ++i) {
         round->data_spec.seed += i;
         ok = (i == 0 || (round_fill(round, error) && round_poison_scratch(round, RACE_LAUNCHES, error))) &&
              gpu_copy(gpu_of(device), memory.input[i], fixture->input_area.address, fixture->input_area.bytes, error) &&
-             run_plainly(round, error) &&
+             launch_and_time(round, &seconds, error) && round_check(round, error) &&
              gpu_copy(gpu_of(device), memory.checked[i], fixture->input_area.address, fixture_areas_bytes(fixture),
                       error);
     }
     ok = ok && fixture_poison_outputs(fixture, fixture->poison, error) &&
          device->ops->fill(device, memory.wrong, 0, sizeof wrong, error);
-    for (uint32_t launch = 0; ok && launch < RACE_LAUNCHES; ++launch) {
-        ok = queue_race_launch(round, &memory, launch, error) &&
-             ((launch + 1) % RACE_BATCH != 0 || finish(round, error));
+    const uint32_t batch = launches_within(MOST_QUEUED_SECONDS, seconds, 1, RACE_BATCH);
+    const uint32_t launches = launches_within(MOST_RACE_SECONDS, seconds, 2, RACE_LAUNCHES);
+    for (uint32_t launch = 0; ok && launch < launches; ++launch) {
+        ok = queue_race_launch(round, &memory, launch, error) && ((launch + 1) % batch != 0 || finish(round, error));
     }
-    return ok && device->ops->download(device, wrong, memory.wrong, sizeof wrong, error) &&
-           judge_race(wrong, RACE_LAUNCHES, error) && check_workspace(fixture, error);
+    if (launches < RACE_LAUNCHES) {
+        error_set(missed, ERROR_NONE, "it is slow, so it had only %u of the %d launches", launches, RACE_LAUNCHES);
+    }
+    return ok && finish(round, error) && device->ops->download(device, wrong, memory.wrong, sizeof wrong, error) &&
+           judge_race(wrong, launches, error) && check_workspace(fixture, error);
 }
 
-static bool run_with_spare(Round *round, uint64_t bytes, bool (*run)(Round *, uint64_t, Error *), Error *error) {
+static bool run_with_spare(Round *round, uint64_t bytes, bool (*run)(Round *, uint64_t, Error *, Error *),
+                           Error *missed, Error *error) {
     Device *const device = device_of(round);
     uint64_t spare = 0;
     if (!device->ops->allocate(device, bytes, &spare, error)) {
         return false;
     }
-    const bool ok = run(round, spare, error);
+    const bool ok = run(round, spare, missed, error);
     device->ops->release(device, spare, bytes);
     return ok;
 }
@@ -259,13 +292,13 @@ bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Er
     case AMID_UNMAPPED_BEFORE:
         return run_on_islands(round, surroundings == AMID_UNMAPPED_AFTER, missed, error);
     case AMID_LATE_INPUT:
-        return run_with_spare(round, round->fixture->input_area.bytes, run_with_late_input, error);
+        return run_with_spare(round, round->fixture->input_area.bytes, run_with_late_input, missed, error);
     case AMID_FEW_SMS:
         return run_on_few_sms(round, missed, error);
     case AMID_OTHER_THREAD:
         return run_beside_thread(round, missed, error);
     case AMID_RACE:
-        return run_with_spare(round, race_memory(round->fixture, 0).end, run_race, error);
+        return run_with_spare(round, race_memory(round->fixture, 0).end, run_race, missed, error);
     case AMID_NOTHING:
         break;
     }

@@ -14,8 +14,13 @@ typedef enum {
     AMID_RACE             /* thousands of launches on two inputs in turn, half of them beside a stream of copies */
 } Surroundings;
 
+/* What the other thread's calls take, in AMID_OTHER_THREAD. */
+static inline uint64_t other_threads_size(const Plan *plan) {
+    return stated_size(&plan->stated, plan->geometry.tile_items + 1);
+}
+
 /* Launches a round that has been set up, and checks it. If this GPU or driver cannot offer the surroundings, that is no
- * failure, and `missed` says why. */
+ * failure, and `missed` says why. If it has a message but no kind, the round was made, only with fewer launches. */
 bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Error *error);
 
 #endif

@@ -28,18 +28,30 @@ void worker_report(const Worker *worker, const void *partial_result) {
     send_message(MESSAGE_PROGRESS, 0, partial_result, worker->type->result_bytes);
 }
 
+/* With several threads, the time runs from the last that began. */
+static void watch(bool begins) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static uint32_t waiting;
+    (void)pthread_mutex_lock(&lock);
+    waiting = begins ? waiting + 1 : waiting - 1;
+    if (begins || waiting == 0) {
+        send_message(begins ? MESSAGE_WATCH : MESSAGE_UNWATCH, 0, NULL, 0);
+    }
+    (void)pthread_mutex_unlock(&lock);
+}
+
 /* The emulator spends its time in launch, a GPU in finish. */
 static bool watched_launch(Device *device, void *kernel, const Launch *launch, Error *error) {
-    send_message(MESSAGE_WATCH, 0, NULL, 0);
+    watch(true);
     const bool ok = ((const Worker *)device->ops)->own_ops->launch(device, kernel, launch, error);
-    send_message(MESSAGE_UNWATCH, 0, NULL, 0);
+    watch(false);
     return ok;
 }
 
 static bool watched_finish(Device *device, Error *error) {
-    send_message(MESSAGE_WATCH, 0, NULL, 0);
+    watch(true);
     const bool ok = ((const Worker *)device->ops)->own_ops->finish(device, error);
-    send_message(MESSAGE_UNWATCH, 0, NULL, 0);
+    watch(false);
     return ok;
 }
 
@@ -59,6 +71,7 @@ static bool open_device(Worker *worker, Error *error) {
         worker->watched_ops.finish = watched_finish;
     }
     device->ops = &worker->watched_ops;
+    device->watch = watch;
     device->patience_ms =
         (uint32_t)(job->timeout_seconds * 500); /* half, so that a kernel says why before it is killed */
     worker->fixture.device = device;

@@ -1,5 +1,5 @@
 /* Writes a request as the command line that asks for it. */
-#include "engine/engines/engine.h"
+#include "engine/engines/kernel_file.h"
 #include "engine/request/replay.h"
 #include "tui/cli/options.h"
 
@@ -40,7 +40,8 @@ static void put_axes(CommandId command, const Request *request, Text *out) {
         const bool may_be_absent = FIELDS[id].is_optional || FIELDS[id].kind == FIELD_SWITCH || field_is_single(id);
         const bool is_idle = (primitives->count == 1 && !field_applies(id, (Primitive)primitives->values[0])) ||
                              (command == COMMAND_POLICY && FIELDS[id].role == FIELD_ROLE_DATA);
-        if (is_idle || !takes(command, FIELDS[id].flag) ||
+        if (is_idle || (id == FIELD_SM && subject_engine(&request->subject)->file != NULL) ||
+            !takes(command, FIELDS[id].flag) ||
             (may_be_absent && axis->count == 1 && axis->values[0] == FIELDS[id].usual)) {
             axis->count = 0;
         } else if (axis->is_all && axis->count > 1) {
@@ -56,6 +57,10 @@ static void put_side(CommandId command, const SideRequest *side, const char *nam
     for (uint32_t i = 0; i < side->policy_count; ++i) {
         put(command, short_printf("--%s-policy", name).text, side->policies[i], out);
     }
+    for (uint32_t i = 0; i < side->file_count; ++i) {
+        put(command, short_printf("--%s%s", name, ENGINES[engine_of_files()]->file->flag + 1).text, side->files[i],
+            out);
+    }
     if (side->subject.source != NULL) {
         put(command, short_printf("--%s%s", name, subject_engine(&side->subject)->source->flag + 1).text,
             side->subject.source, out);
@@ -66,6 +71,9 @@ static void put_command(CommandId command, const Request *request, Text *out) {
     const Engine *const engine = subject_engine(&request->subject);
     text_printf(out, "scanscope %s", COMMANDS[command].name);
     put_axes(command, request, out);
+    if (engine->file != NULL) {
+        put(command, engine->file->flag, request->subject.source, out);
+    }
     if (engine->source != NULL) {
         put(command, "--engine", request->subject.source == NULL ? engine->name : NULL, out);
         put(command, engine->source->flag, request->subject.source, out);

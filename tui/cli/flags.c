@@ -105,6 +105,17 @@ static bool set_tree(Options *options, const Flag *flag, const char *value, Erro
     return take_text(&subject->source, value, error);
 }
 
+static bool add_file(Options *options, const Flag *flag, const char *value, Error *error) {
+    SideRequest *const side = &options->request.sides[flag->target];
+    const bool competes =
+        flag->target == SIDE_CMP && (options->command == COMMAND_COMPARE || options->command == COMMAND_WHY);
+    if (side->file_count == (competes ? REQUEST_MOST_POLICIES : 1)) {
+        return competes ? FAIL(error, ERROR_INPUT, "it can be given at most %d times", REQUEST_MOST_POLICIES)
+                        : FAIL(error, ERROR_INPUT, "it was given twice");
+    }
+    return take_text(&side->files[side->file_count++], value, error);
+}
+
 static bool add_profile(Options *options, const Flag *flag, const char *value, Error *error) {
     Subject *const subject = subject_at(options, flag);
     LayerNames *const names = &subject->profiles;
@@ -233,9 +244,11 @@ const Flag FLAGS[] = {
     {"--policy", "TEXT", POLICY | KERNELS, set_policy, ASK(subject.policy),
      "a policy's text, a CUB variant name, or a policy as CUB prints it; cub:TEXT runs it in CUB"},
     {"--engine", "NAME", SCREEN | POLICY | VERIFY | RUN | TUNE, set_name, OWN(engine),
-     "whose kernels: scanscope (default), or cub"},
+     "whose kernels: scanscope (default), cub, or source, which --source implies"},
     {"--cccl", "DIR", SCREEN | POLICY | VERIFY | RUN | TUNE, set_tree, SIDE_COUNT,
      "CUB's, from this checkout, DIR@REV, install or wheel (default: the toolkit's)"},
+    {"--source", "FILE.cu", SCREEN | KERNELS | TUNE, add_file, SIDE_CMP,
+     "your own kernel, as a CUDA file that defines ss_run; it runs on the host too"},
     {"--newest-nvcc", NULL, POLICY, set_switch, ASK(subject.newest_compiler),
      "the tree answers as under the newest nvcc, not the one in use"},
     {"--profile", "FILE", PROBLEMS | SIGNOFF, add_profile, SIDE_COUNT,
@@ -263,6 +276,8 @@ const Flag FLAGS[] = {
      "the same, with commas (default lookahead)"},
     {"--ref-policy", "TEXT", MATCHES, add_side_policy, SIDE_REF, "a policy as the reference"},
     {"--cmp-policy", "TEXT", MATCHES, add_side_policy, SIDE_CMP, "a policy as a contestant; repeatable"},
+    {"--ref-source", "FILE.cu", MATCHES, add_file, SIDE_REF, "your own kernel as the reference"},
+    {"--cmp-source", "FILE.cu", MATCHES, add_file, SIDE_CMP, "your own kernel as a contestant; repeatable"},
     {"--ref-profile", "FILE", POLICY | MATCHES | REVIEW, add_profile, SIDE_REF, "the old tuning"},
     {"--cmp-profile", "FILE", POLICY, add_profile, SIDE_CMP,
      "the new tuning: lists what it selects otherwise, on every SM and at every size"},
@@ -288,7 +303,7 @@ const Flag FLAGS[] = {
     {"--budget", "SECONDS", SCREEN | MATCHES | REVIEW, set_positive, ASK(budget_seconds),
      "sampling time for each problem (default 0.2)"},
     {"--budget", "SECONDS", TUNE, set_positive, ASK(budget_seconds),
-     "search time for each problem (default 10; for CUB 120)"},
+     "search time for each problem (default 10; for CUB 120; for a file 30)"},
     {"--threshold", "PERCENT", TUNE, set_positive, ASK(threshold_percent),
      "the least gain that replaces the policy selected now (default 1)"},
     {"--threshold", "PERCENT", SCREEN | COMPARE | DIFF | REVIEW, set_positive, ASK(threshold_percent),
@@ -328,7 +343,7 @@ const Flag FLAGS[] = {
     {"--format", "FORMAT", HEADLESS & ~REVIEW, set_name, OWN(format),
      "table, csv, md, json or html; cpp for policy and CUB's tune; profile for policy"},
     {"--output", "FILE", TUNE, set_text, ASK(tuned_profile),
-     "the profile to save the rules in (default: your own; for CUB, tuned-cub.csv beside it)"},
+     "the profile to save the rules in (default: your own; for CUB, tuned-cub.csv beside it); for a file, the table"},
     {"--output", "DIR", REVIEW, set_text, OWN(folder),
      "write review.md, report.html and their CSVs there (default: print review.md)"},
     {"--output", "DIR", SIGNOFF, set_text, OWN(folder),

@@ -61,6 +61,10 @@ typedef struct {
 /* Checks the flags together, once each has been read alone. */
 bool options_check(Options *options, Error *error);
 
+/* file_flags.c, for options_check: takes the defaults of the files of --source and its like, makes a lone file the
+ * subject, and refuses what does not go with them. */
+bool options_settle_files(Options *options, Error *error);
+
 /* Says whether the command needs its sources opened before it starts. */
 bool options_need_sources(const Options *options);
 

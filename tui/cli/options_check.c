@@ -137,7 +137,7 @@ static bool check_sources(const Options *options, Error *error) {
     static const char *const prefixes[] = {"-", "--ref", "--cmp"};
     for (size_t i = 0; i < COUNT_OF(subjects); ++i) {
         const SourceOps *const ops = subject_engine(&subjects[i])->source;
-        if (subjects[i].source != NULL && !ops->check(subjects[i].source, error)) {
+        if (ops != NULL && subjects[i].source != NULL && !ops->check(subjects[i].source, error)) {
             return FAIL_IN(error, "%s%s", prefixes[i], ops->flag + 1);
         }
     }
@@ -283,7 +283,7 @@ bool options_check(Options *options, Error *error) {
                     "--output names a folder here, which gets the report in every format, and %s looks like a file",
                     options->folder);
     }
-    if (!settle_format(options, error)) {
+    if (!options_settle_files(options, error) || !settle_format(options, error)) {
         return false;
     }
     if (options->format == FORMAT_CPP &&

@@ -61,8 +61,8 @@ static ExitStatus finish_sweep(const Options *options, Sweep *sweep) {
     Error error;
     Table report = sweep_report(sweep);
     ExitStatus status = EXIT_INTERRUPTED;
-    const bool written =
-        (!cut_short && sweep->table.rows + rows_disturbed(&report) == 0) || write_report(options, &report, &error);
+    const bool written = report.rows == 0 || (!cut_short && sweep->table.rows + rows_disturbed(&report) == 0) ||
+                         write_report(options, &report, &error);
     if (!written && !(cut_short && error.kind == ERROR_NONE)) { /* the interrupt stops a compile too */
         status = console_fail(&error);
     } else if (cut_short) {

@@ -81,6 +81,10 @@ bool wait_for_sweep(Sweep *sweep) {
                sweep->activity);
         console_progress(line);
         sweep_pump(sweep, 200);
+        if (sweep->warnings.length > 0) { /* a job may plan late */
+            console_progress(NULL);
+            console_warn(&sweep->warnings);
+        }
         if (sweep->notice[0] != '\0') {
             console_progress(NULL);
             console_say("%s", sweep->notice);

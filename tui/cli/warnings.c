@@ -9,8 +9,9 @@
 static bool has_contestant_in(const Request *request, EngineId wanted) {
     const SideRequest *const cmp = &request->sides[SIDE_CMP];
     const SideRequest *const ref = &request->sides[SIDE_REF];
-    const bool all_named = request->subject.policy == NULL && (cmp->contestants != NULL || cmp->policy_count > 0) &&
-                           (ref->contestants != NULL || ref->policy_count > 0);
+    const bool all_named = request->subject.policy == NULL &&
+                           (cmp->contestants != NULL || cmp->policy_count + cmp->file_count > 0) &&
+                           (ref->contestants != NULL || ref->policy_count + ref->file_count > 0);
     EngineId engine = all_named ? ENGINE_DEFAULT : request->subject.engine;
     for (const SideRequest *side = ref; side <= cmp; ++side) {
         if (side->subject.engine == wanted ||

@@ -1,5 +1,6 @@
 #include "tui/screen/app.h"
 
+#include "engine/engines/kernel_file.h"
 #include "tuning/problem/operator_file.h"
 #include "tuning/profile/models.h"
 #include "util/memory.h"
@@ -145,6 +146,7 @@ Request app_request(const App *app) {
     request.subject.engine = ENGINE_DEFAULT;
     request.sides[SIDE_REF].subject.engine = ENGINE_DEFAULT;
     request.sides[SIDE_REF].subject.source = NULL;
+    request.sides[SIDE_CMP].file_count = 0;
     request.device = app->device.choice;
     if (app->profile != 0) {
         request.subject.profiles = (LayerNames){1, {profiles[app->profile]}};
@@ -182,9 +184,26 @@ bool app_is_asking(const App *app) {
 Request app_subject_request(const App *app) {
     const Opened *const tree = app_tree(app, SIDE_CMP);
     Request request = app_request(app);
-    if (tree != NULL) {
+    if (app_file(app) != NULL) {
+        request.subject = (Subject){engine_of_files(), app_file(app)};
+        axes_set(&request.axes, FIELD_SM, app->device.limits.sm);
+    } else if (tree != NULL) {
         request.subject = subject_of(tree);
         request.subject.source = *tree->source.text != '\0' ? tree->source.text : NULL;
+    }
+    return request;
+}
+
+Request app_file_request(const App *app, bool with_tree) {
+    const Opened *const tree = app_tree(app, SIDE_CMP);
+    Request request = app_request(app);
+    SideRequest *const sides = request.sides;
+    request.subject.source = tree == NULL                 ? request.subject.source
+                             : *tree->source.text != '\0' ? tree->source.text
+                                                          : NULL;
+    sides[SIDE_CMP].file_count = 1;
+    if (with_tree && sides[SIDE_CMP].contestants == NULL) {
+        sides[SIDE_CMP].contestants = engine_contestant(engine_of_flag("--cccl"));
     }
     return request;
 }

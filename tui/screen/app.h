@@ -82,6 +82,12 @@ const Opened *app_tree(const App *app, Side side);
 /* The subject is the chosen tree, or else our own kernels. */
 Subject app_subject(const App *app);
 
+/* The file of --source, or NULL. It then takes the place of our kernels and of a tree in every view that runs kernels.
+ */
+static inline const char *app_file(const App *app) {
+    return app->options.request.sides[SIDE_CMP].files[0];
+}
+
 /* Says whether a tree is still being asked. */
 bool app_is_asking(const App *app);
 
@@ -102,8 +108,11 @@ void app_reread_operator(App *app);
 /* Returns the command line's request, narrowed to the chosen primitive, SM and profile, for our own kernels. */
 Request app_request(const App *app);
 
-/* This request is for the chosen tree's kernels, if there is a tree. */
+/* This request is for the chosen file's kernels, or else the chosen tree's, if there is one. */
 Request app_subject_request(const App *app);
+
+/* This one times the chosen file against our kernel, and with `with_tree` CUB's too, unless flags name contestants. */
+Request app_file_request(const App *app, bool with_tree);
 
 /* The density of the data is the first that was given, or the middle one of the defaults. */
 uint64_t app_density(const App *app);

@@ -94,7 +94,9 @@ static void add_tree(Header *header, const char *engine, const char *version, co
 static void add_chosen_engine(Header *header) {
     const App *const app = header->app;
     const Opened *const tree = app_tree(app, SIDE_CMP);
-    if (tree != NULL) {
+    if (app_file(app) != NULL) {
+        add(header, PICKER_ENGINE, STYLE_WARN, "  ", path_name(app_file(app)));
+    } else if (tree != NULL) {
         add_tree(header, ENGINES[tree->engine]->name, tree->version.text, tree->revision.text);
     } else {
         add(header, PICKER_ENGINE, STYLE_FAINT, "  ", "scanscope");
@@ -121,7 +123,11 @@ static void add_engines_of_row(Header *header) {
         add(header, FIELD_SM, STYLE_WARN, "  next run: sm_", size_text(header->app->sm).text);
     }
     add(header, PICKER_ENGINE, STYLE_FAINT, "  ", of_ours || *other == '\0' ? ours : "");
-    if (*other != '\0') {
+    const char *const file = table_get(
+        table, header->row, table_has(table, COLUMN_SOURCE_FILE) ? COLUMN_SOURCE_FILE : COLUMN_CMP_SOURCE_FILE);
+    if (*file != '\0') {
+        add(header, PICKER_ENGINE, STYLE_WARN, "  ", file);
+    } else if (*other != '\0') {
         add_tree(header, other, table_get(table, header->row, COLUMN_CCCL),
                  table_get(table, header->row, COLUMN_CCCL_REVISION));
     }

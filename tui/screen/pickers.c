@@ -130,6 +130,7 @@ static void offer_picker(const App *app, PickerId picker, const char *group, Lis
         PickerId picker;
         const char *text, *note;
     } fixed[] = {{PICKER_ENGINE, "scanscope", "our kernels"},
+                 {PICKER_ENGINE, "source", "your own kernel, from a CUDA file that is watched"},
                  {PICKER_ENGINE, "cub", "CUB's, from the last tree or the toolkit's"},
                  {PICKER_TREE, TREES_TOOLKIT, "the one that came with nvcc"},
                  {PICKER_TREE, PICK_OTHER, "a checkout, an install or a wheel"},
@@ -155,7 +156,7 @@ static void offer_picker(const App *app, PickerId picker, const char *group, Lis
 static ShortText current_of(const App *app, PickerId picker) {
     switch (picker) {
     case PICKER_ENGINE:
-        return short_printf("%s", app_tree(app, SIDE_CMP) != NULL ? "cub" : "scanscope");
+        return short_printf("%s", ENGINES[app_subject_request(app).subject.engine]->name);
     case PICKER_PROFILE:
         return short_printf("%s", app_profile_name(app));
     case PICKER_DEVICE:
@@ -165,10 +166,22 @@ static ShortText current_of(const App *app, PickerId picker) {
     }
 }
 
+static void take_file(App *app, View *view, const char *typed) {
+    (void)view;
+    Error error;
+    if (!settings_set(app, "--source", path_as_typed(typed).text, &error)) {
+        app_fail(app, &error);
+    }
+}
+
 static bool choose_engine(App *app, const char *text, Error *error) {
     uint32_t engine = 0;
-    const bool ok = names_parse(engine_names(), text, &engine, error);
-    if (ok) {
+    const bool ok = names_parse(engine_names(), text, &engine, error) &&
+                    (ENGINES[engine]->file != NULL || app_file(app) == NULL || settings_drop(app, "--source", error));
+    if (ok && ENGINES[engine]->file != NULL) {
+        app_ask_path(app, app->shown, "CUDA file that defines ss_run:", app_file(app) != NULL ? app_file(app) : "",
+                     take_file);
+    } else if (ok) {
         trees_choose(app, SIDE_CMP, ENGINES[engine]->source != NULL ? trees_last_choice(app, SIDE_CMP) : "");
     }
     return ok;

@@ -140,8 +140,8 @@ typedef struct {
 
 static bool touches(const Change *change, const char *name) {
     static const char *const rivals[][2] = {
-        {"--op", "--op-file"},  {"--op-file", "--op"},      {"--op", "--tolerance"},   {"--engine", "--cccl"},
-        {"--cccl", "--engine"}, {"--engine", "--ref-cccl"}, {"--ref-cccl", "--engine"}};
+        {"--op", "--op-file"},  {"--op-file", "--op"},      {"--op", "--tolerance"},    {"--engine", "--cccl"},
+        {"--cccl", "--engine"}, {"--engine", "--ref-cccl"}, {"--ref-cccl", "--engine"}, {"--engine", "--source"}};
     bool touched =
         change->dropped == NULL || strcmp(change->dropped, name) == 0 || has_flag(change->added, change->count, name);
     for (size_t i = 0; i < COUNT_OF(rivals); ++i) {
@@ -167,13 +167,20 @@ static bool parse_changed(App *app, const Change *change, Options *next, Error *
     return options_of_flags(next, flags, count, error);
 }
 
-static void follow(App *app, const Change *change) {
+static bool is_flagged_alike(const Axes *a, const Axes *b, FieldId id) {
+    return a->items[id] == b->items[id] && a->axis[id].count == b->axis[id].count &&
+           memcmp(a->axis[id].values, b->axis[id].values, a->axis[id].count * sizeof *a->axis[id].values) == 0;
+}
+
+/* A file's own flags count as touched where they differ from those `before`. */
+static void follow(App *app, const Change *change, const Axes *before) {
     const Request *const request = &app->options.request;
     FieldId last = FIELD_COUNT;
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const bool stays =
             !axes_given(&request->axes, id) && (id == FIELD_PRIMITIVE || id == FIELD_TYPE || id == FIELD_N);
-        if (touches(change, FIELDS[id].flag) && !stays) {
+        const bool by_file = touches(change, "--source") && !is_flagged_alike(before, &request->axes, id);
+        if ((touches(change, FIELDS[id].flag) || by_file) && !stays) {
             choose_as_flagged(app, id);
             last = id;
         }
@@ -224,8 +231,9 @@ static bool apply(App *app, const Change *change, Error *error) {
         app->profile = 0;
         ++app->generation;
     }
+    const Axes before = app->options.request.axes;
     app->options = next;
-    follow(app, change);
+    follow(app, change, &before);
     return true;
 }
 

@@ -78,7 +78,9 @@ static void propose_generation(Study *study, const Space *space) {
     const uint32_t of_lookback = lookback_batches(study, batches);
     for (uint32_t i = 0; i < batches; ++i) {
         const Algorithm algorithm = i < of_lookback ? ALGORITHM_LOOKBACK : ALGORITHM_LOOKAHEAD;
-        fill_batch(study, space, algorithm, rooms[algorithm] * FULL_BATCHES / MAX(cores, FULL_BATCHES));
+        fill_batch(study, space, algorithm,
+                   space->batch_size != 0 ? space->batch_size
+                                          : rooms[algorithm] * FULL_BATCHES / MAX(cores, FULL_BATCHES));
     }
 }
 

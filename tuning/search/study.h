@@ -4,6 +4,7 @@
 #define TUNING_STUDY_H
 
 #include "tuning/policy/own_knobs.h"
+#include "tuning/problem/stated.h"
 #include "tuning/profile/selector.h"
 #include "util/hash.h"
 
@@ -84,6 +85,9 @@ typedef struct {
     bool picks_once;
     uint32_t compiled_sm;
     uint32_t cores; /* that compile */
+    Stated stated;  /* these three are for a file of the user's */
+    uint32_t knob_count;
+    KnobRange knobs[OWN_KNOBS_MOST];
 } StudySpec;
 
 typedef enum { PHASE_EXPLORING, PHASE_DECIDING, PHASE_DONE } Phase;
@@ -118,6 +122,7 @@ typedef struct {
     /* For the others: a spread of shapes, the likeliest first, so that a short budget still reaches them. */
     void (*propose_seeds)(Study *study);
     bool (*suits_size)(const Policy *policy, uint64_t n); /* NULL if all do */
+    uint32_t batch_size;                                  /* where each candidate is a compile of its own; else 0 */
 } Space;
 
 static inline FullPolicy candidate_policy(const Candidate *candidate) {

@@ -264,17 +264,8 @@ bool cccl_find(Cccl *cccl, const char *folder, Error *error) {
     if (!nvcc_find(&cccl->nvcc, error)) {
         return false;
     }
-    const char *const arguments[] = {cccl->nvcc.text, "--version", NULL};
-    Text output = {0};
-    bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
-    const char *release = strstr(text_string(&output), "release");
-    cccl->nvcc_release[0] = '\0';
-    (void)text_split(&release, "\n", cccl->nvcc_release, sizeof cccl->nvcc_release);
-    text_free(&output);
-    char *minor = NULL;
-    const uint64_t major = strtoul(cccl->nvcc_release + strcspn(cccl->nvcc_release, "0123456789"), &minor, 10);
-    cccl->nvcc_version = (uint32_t)(100 * major + (*minor == '.' ? strtoul(minor + 1, NULL, 10) : 0));
-
+    const bool ok =
+        nvcc_ask_release(&cccl->nvcc, cccl->nvcc_release, sizeof cccl->nvcc_release, &cccl->nvcc_version, error);
     Path toolkit = cccl->nvcc;
     for (uint32_t up = 0; up < 2 && strrchr(toolkit.text, '/') != NULL; ++up) {
         *strrchr(toolkit.text, '/') = '\0';
@@ -291,24 +282,13 @@ bool cccl_open(Cccl *cccl, const char *folder, Error *error) {
         return FAIL_NO_MEMORY(error);
     }
     cccl->revision = find_revision(cccl, folder);
-    const char *const arguments[] = {cccl->nvcc.text, "--list-gpu-code", NULL};
-    Text output = {0};
-    const bool ok = tool_run_within(VERSION_SECONDS, arguments, &output, error);
-    cccl->target_count = 0;
-    for (const char *at = text_string(&output);
-         cccl->target_count < COUNT_OF(cccl->targets) && (at = strstr(at, "sm_")) != NULL;) {
-        at += strlen("sm_");
-        cccl->targets[cccl->target_count++] = (int32_t)strtol(at, NULL, 10);
-    }
-    text_free(&output);
-    return ok;
+    return nvcc_ask_targets(&cccl->nvcc, &cccl->targets, error);
 }
 
 bool cccl_nearest_target(const Cccl *cccl, uint32_t sm, uint32_t *target, Error *error) {
-    *target = sm_nearest_target(sm, cccl->targets, cccl->target_count);
-    return *target != 0 || FAIL(error, ERROR_UNAVAILABLE, "%s has no target for sm_%u", cccl->nvcc.text, sm);
+    return nvcc_nearest_target(&cccl->nvcc, &cccl->targets, sm, target, error);
 }
 
 ShortText cccl_nvcc_text(const Cccl *cccl) {
-    return short_printf("%u.%u", cccl->nvcc_version / 100, cccl->nvcc_version % 100);
+    return nvcc_version_text(cccl->nvcc_version);
 }

@@ -2,7 +2,7 @@
 #ifndef ENGINE_ENGINES_CUB_CCCL_H
 #define ENGINE_ENGINES_CUB_CCCL_H
 
-#include "util/files.h"
+#include "engine/compile/nvcc_path.h"
 
 enum {
     CCCL_OLDEST = 2005000,
@@ -20,11 +20,10 @@ typedef struct {
     uint32_t include_count;
     uint32_t version; /* CCCL_VERSION, which different trees may share */
     bool has_rle_lookahead;
-    Path pinned;         /* of a revision: DIR@ and its commit's hash, since a branch may move */
-    uint64_t hash;       /* of the headers' names and contents; this and the rest are set by cccl_open */
-    ShortText revision;  /* the commit, marked if the headers are edited; else the hash */
-    int32_t targets[64]; /* the SMs that nvcc compiles for */
-    uint32_t target_count;
+    Path pinned;        /* of a revision: DIR@ and its commit's hash, since a branch may move */
+    uint64_t hash;      /* of the headers' names and contents; this and the rest are set by cccl_open */
+    ShortText revision; /* the commit, marked if the headers are edited; else the hash */
+    NvccTargets targets;
 } Cccl;
 
 /* Checks that `source` holds CCCL: as an install, a wheel or a source checkout, or as DIR@REV of any of those. */

@@ -168,10 +168,7 @@ static const char *why_it_differs(const Case *item) {
     if (item->placement.in_place && primitive_compacts(problem->primitive) && item->plan.form == CALL_PLAIN) {
         return "CUB compacts in place only in select and unique, which are run so only with the tree's own policy";
     }
-    const bool may_overflow = item->placement.most_selected != 0 || primitive_lists_offsets(problem->primitive);
-    return may_overflow && problem->n > (uint64_t)INT32_MAX + 1 && problem_longest_run(problem) <= INT32_MAX
-               ? "CUB does not report a length or offset that is too large for its type"
-               : NULL;
+    return case_may_overflow(item) ? "CUB does not report a length or offset that is too large for its type" : NULL;
 }
 
 static void adapt_case(Case *item, bool form_is_given) {

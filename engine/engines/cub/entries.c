@@ -1,5 +1,6 @@
 #include "engine/engines/cub/entries.h"
 
+#include "engine/compile/operator_unit.h"
 #include "engine/engines/cub/cpp.h"
 #include "engine/engines/cub/forms.h"
 #include "tuning/problem/operator_file.h"
@@ -108,12 +109,8 @@ void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called c
     text_put(out, ">>");
 }
 
-/* The text comes twice, since CUB takes the identity from the host. */
 static void put_operator(Text *out, const OperatorFile *file, const char *item) {
-    text_printf(out, "namespace on_host {\nusing item = %s;\n#include \"operators/maths.h\"\n%s}\n", item,
-                text_string(&file->plain));
-    text_printf(out, "namespace on_device {\nusing item = %s;\n#include \"operators/maths.h\"\n%s}\n", item,
-                text_string(&file->on_device));
+    operator_unit_write_cuda(file, item, "#include \"operators/maths.h\"", out);
     text_put(out, "#line 1 \"entries.h\"\n"
                   "template <class T> struct file_of {\n"
                   "    __host__ __device__ T operator()(T earlier, T later) const {\n"

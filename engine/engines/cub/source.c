@@ -75,8 +75,8 @@ static Opened *open_tree(Text *answers, Error *error) {
                        .hash = cccl.hash};
     FORMAT(opened->name, "%s", tree_name(&cccl).text);
     FORMAT(opened->compiler_release, "%s", cccl.nvcc_release);
-    for (uint32_t i = 0; i < MIN(cccl.target_count, AXIS_MOST_VALUES); ++i) {
-        opened->targets.values[opened->targets.count++] = (uint64_t)cccl.targets[i];
+    for (uint32_t i = 0; i < MIN(cccl.targets.count, AXIS_MOST_VALUES); ++i) {
+        opened->targets.values[opened->targets.count++] = (uint64_t)cccl.targets.sms[i];
     }
     return opened;
 }

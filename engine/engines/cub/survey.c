@@ -40,7 +40,7 @@ typedef struct {
 
 /* 0 if nvcc has none that will do. */
 static uint32_t target_for(const Cccl *cccl, uint32_t sm) {
-    return sm_nearest_target(sm, cccl->targets, cccl->target_count);
+    return sm_nearest_target(sm, cccl->targets.sms, cccl->targets.count);
 }
 
 static bool write_entry(const Cccl *cccl, const Specimen *specimen, uint32_t target, Text *entry, CubNeeds *needs,

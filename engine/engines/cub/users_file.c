@@ -42,7 +42,7 @@ bool cub_survey_file(const Cccl *cccl, const Sources *sources, const char *file,
     size_t count = 0;
     for (uint32_t i = 0; i < sms->count; ++i) {
         compiling.builds[count].target = (uint32_t)sms->values[i];
-        count += sm_nearest_target((uint32_t)sms->values[i], cccl->targets, cccl->target_count) == sms->values[i];
+        count += sm_nearest_target((uint32_t)sms->values[i], cccl->targets.sms, cccl->targets.count) == sms->values[i];
     }
     lack.kind = count > 0 ? ERROR_NONE : lack.kind;
     bool ok = (realpath(file, compiling.file.text) != NULL || FAIL(error, ERROR_INPUT, "there is no file %s", file)) &&

@@ -31,9 +31,10 @@ typedef struct {
 typedef struct {
     Outcome checks[MATCH_MOST_CONTESTANTS];
     Statistics times[MATCH_MOST_CONTESTANTS];
-    Statistics copy;        /* the faster of the driver's and a plain kernel's */
-    uint64_t selected;      /* the length of a compacted list */
-    uint64_t traffic_bytes; /* which the copy moves too */
+    bool by_host[MATCH_MOST_CONTESTANTS]; /* as in a Sampling */
+    Statistics copy;                      /* the faster of the driver's and a plain kernel's */
+    uint64_t selected;                    /* the length of a compacted list */
+    uint64_t traffic_bytes;               /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;
     Disturbance disturbance;
@@ -64,6 +65,8 @@ typedef struct {
     bool by_rule;
     const char *policy;
     Side side;
+    const char *file;       /* of the user's kernels, or NULL */
+    uint32_t place_of_file; /* among the job's sources */
 } ContestantSpec;
 
 /* The contestants that a request names, before they meet a problem. */

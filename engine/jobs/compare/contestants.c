@@ -1,3 +1,4 @@
+#include "engine/engines/kernel_file.h"
 #include "engine/jobs/compare/compare.h"
 
 const Names *contestant_names(void) {
@@ -18,7 +19,7 @@ const Names *contestant_names(void) {
 static bool add_spec(Contestants *contestants, ContestantSpec spec, Side side) {
     if (side == SIDE_REF && contestants->count > 0) {
         return FAIL(contestants->error, ERROR_INPUT,
-                    "there is one reference: give one contestant to --ref, or one --ref-policy");
+                    "there is one reference: give one contestant to --ref, one --ref-policy or one --ref-source");
     }
     if (contestants->count == MATCH_MOST_CONTESTANTS) {
         return FAIL(contestants->error, ERROR_INPUT, "at most %d contestants can be set against the reference",
@@ -57,7 +58,7 @@ static const char *usual_contestant(const Request *request, Side side) {
                                                                                                : AS_IT_CHOOSES];
     }
     for (const SideRequest *any = request->sides; any < request->sides + SIDE_COUNT; ++any) {
-        if (any->subject.profiles.count > 0 || any->subject.sm != 0) {
+        if (any->subject.profiles.count > 0 || any->subject.sm != 0 || any->file_count > 0) {
             return names[AS_RULES_SELECT];
         }
     }
@@ -75,7 +76,7 @@ static bool list_side(Contestants *contestants, Side side) {
     const SideRequest *const own = &request->sides[side];
     const char *const also = side == SIDE_CMP ? request->subject.policy : NULL;
     const char *list = own->contestants;
-    if (list == NULL && own->policy_count == 0 && also == NULL) {
+    if (list == NULL && own->policy_count + own->file_count == 0 && also == NULL) {
         list = usual_contestant(request, side);
     }
     ShortText name;
@@ -92,6 +93,11 @@ static bool list_side(Contestants *contestants, Side side) {
     for (uint32_t i = 0; ok && i < own->policy_count; ++i) {
         ok = add_spec(contestants, given_spec(own->policies[i], request_engine_of_policy(request, side, false)), side);
     }
+    for (uint32_t i = 0; ok && i < own->file_count; ++i) {
+        const ContestantSpec spec = {path_name(own->files[i]), engine_of_files(), .file = own->files[i],
+                                     request_place_of_file(side, i)};
+        ok = add_spec(contestants, spec, side);
+    }
     return ok && (also == NULL ||
                   add_spec(contestants, given_spec(also, request_engine_of_policy(request, side, true)), side));
 }
@@ -103,7 +109,7 @@ static bool check_tunings_used(const Contestants *contestants) {
     bool any_own_choice = false;
     for (uint32_t i = 0; i < contestants->count; ++i) {
         const ContestantSpec *const spec = &contestants->specs[i];
-        by_rule[spec->side] |= spec->policy == NULL && !chooses_itself(spec);
+        by_rule[spec->side] |= spec->policy == NULL && spec->file == NULL && !chooses_itself(spec);
         any_own_choice |= chooses_itself(spec);
     }
     const char *idle = request->subject.profiles.count > 0 && any_own_choice && !by_rule[SIDE_REF] && !by_rule[SIDE_CMP]
@@ -144,6 +150,9 @@ void contestants_name(const ContestantSpec *spec, const Subject *side, Contestan
         return;
     }
     FORMAT(contestant->name, "%s", spec->name);
+    if (spec->file != NULL) {
+        return;
+    }
     if (side->profiles.count > 0 && !chooses_itself(spec)) {
         APPEND(contestant->name, " (%.32s)", path_name(side->profiles.names[0]));
     }

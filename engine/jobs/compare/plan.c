@@ -65,6 +65,7 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     Subject subject = request_side(planner->request, spec->side);
     subject.engine = spec->engine;
     subject.policy = spec->policy;
+    subject.source = spec->file != NULL ? spec->file : subject.source;
     subject.sm = subject.sm != 0 ? subject.sm : sm;
     const Question question = {&subject,        &planner->contestants.layers[spec->side][spec->engine],
                                problem,         spec->force,
@@ -73,8 +74,9 @@ static bool plan_contestant(const Planner *planner, uint32_t index, const Proble
     if (!subject_select(&question, &choice, planner->error)) {
         return false;
     }
-    choice.plan.source =
-        subject_engine(&subject)->source != NULL && spec->side == SIDE_CMP && !request_shares_source(planner->request);
+    choice.plan.source = spec->file != NULL ? spec->place_of_file
+                                            : subject_engine(&subject)->source != NULL && spec->side == SIDE_CMP &&
+                                                  !request_shares_source(planner->request);
     *contestant = (Contestant){.sm = choice.sm, .plan = choice.plan};
     if (!choice.runnable) {
         contestant->ruled_out = outcome_of(&choice.reason);

@@ -20,6 +20,12 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     if (check->status == STATUS_PASS && result->times[index].count > 0) {
         row_put_times(table, side, &result->times[index]);
         table_put_real(table, column_of(side, COLUMN_REF_GBPS), gbps(result, &result->times[index]), 1);
+        if (result->by_host[index]) {
+            text_printf(detail,
+                        "%s%s waits for the GPU or keeps the host busy, so the host's clock timed it, from the call "
+                        "until the GPU was idle",
+                        detail->length > 0 ? "; " : "", contestant->name);
+        }
     } else if (side == SIDE_REF || check->status == STATUS_PASS ||
                strcmp(check->detail, result->checks[0].detail) != 0) {
         text_printf(detail, "%s%s: %s", detail->length > 0 ? "; " : "", contestant->name,

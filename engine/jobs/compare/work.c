@@ -1,5 +1,7 @@
 /* A comparison's side in the worker. */
+#include "engine/jobs/compare/audit.h"
 #include "engine/jobs/compare/compare.h"
+#include "util/memory.h"
 
 enum { POISON = 0x91, THREADS = 256, VECTOR_BYTES = 16, TALLY_BYTES = 2 * sizeof(uint64_t) };
 
@@ -87,21 +89,24 @@ static bool queue_deep_copy(void *context, Error *error) {
     return launch_copy(context, SUPPORT_COPY_DEEP, SS_DEEP_COPY_VECTORS, error);
 }
 
+static bool poison_scratch(const Plan *plan, const Call *call, Error *error) {
+    return !plan_is_of_file(plan) ||
+           call->device->ops->fill(call->device, call->scratch.address, scratch_poison(0), call->scratch.bytes, error);
+}
+
 /* The second launch is the one checked: like every timed one, it finds the workspace used. */
 static bool launch_twice(Worker *worker, uint32_t index, const Plan *plan, Call *call, Error *error) {
     Fixture *const fixture = &worker->fixture;
     const Buffers buffers = fixture_buffers(fixture);
-    if (!call_prepare(&worker->engines, plan, &buffers, &fixture->workspace, call, error)) {
-        return false;
-    }
     worker_blame(index);
-    return call_queue(call, error) && fixture_poison_outputs(fixture, POISON, error) && call_queue(call, error) &&
-           fixture->device->ops->finish(fixture->device, error);
+    return call_prepare(&worker->engines, plan, &buffers, &fixture->workspace, call, error) &&
+           poison_scratch(plan, call, error) && call_queue(call, error) &&
+           fixture_poison_outputs(fixture, POISON, error) && poison_scratch(plan, call, error) &&
+           call_queue(call, error) && fixture->device->ops->finish(fixture->device, error);
 }
 
 static bool check_on_host(Fixture *fixture, const Match *match, const Plan *plan, uint64_t *selected, Error *error) {
-    const CheckRequest request = {&match->problem, &match->data_spec, plan_geometry(plan),
-                                  problem_longest_run(&match->problem), ENGINES[plan->engine]->multiplies_in_results};
+    const CheckRequest request = check_request_for(plan, &match->data_spec);
     CheckSummary summary;
     const bool ok = check_fixture(fixture, &request, &summary, error);
     *selected = ok ? summary.selected : *selected;
@@ -149,9 +154,11 @@ static bool check_all(Worker *worker, const Match *match, VerifiedCopy *verified
             continue;
         }
         result->checks[i] = outcome_of(error);
+        const Plan *const plan = &match->contestants[i].plan;
         if (error_spoils_device(error) ||
+            (plan_is_of_file(plan) && (error->kind == ERROR_SOURCE || error->kind == ERROR_INPUT)) ||
             ((error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE) &&
-             !ENGINES[match->contestants[i].plan.engine]->launches_itself) ||
+             !ENGINES[plan->engine]->launches_itself) ||
             (error->kind == ERROR_WRONG && !match_set_up(match, &worker->fixture, error))) {
             return false;
         }
@@ -169,26 +176,65 @@ static uint64_t input_bytes(const Fixture *fixture, const Problem *problem) {
     return end - fixture->input_area.address;
 }
 
-static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call *calls, MatchResult *result,
-                     Error *error) {
+/* Lists the contestants that are right after the copies. One that cannot be audited is not timed. */
+static bool list_timed(Worker *worker, const Match *match, Call *calls, Audit *audits, MatchResult *result,
+                       TimedCall *timed, uint32_t *count, Error *error) {
+    const uint64_t fresh = timed[0].fresh;
+    uint32_t suspect = match->count;
+    uint32_t suspects = 0;
+    for (uint32_t i = 0; i < match->count; ++i) {
+        const Plan *const plan = &match->contestants[i].plan;
+        if (result->checks[i].status != STATUS_PASS) {
+            continue;
+        }
+        timed[*count] = (TimedCall){call_queue, &calls[i], fresh, input_bytes(&worker->fixture, &match->problem)};
+        if (plan_is_of_file(plan)) {
+            audits[i] = (Audit){&worker->fixture, plan, &calls[i], match->data_spec};
+            if (!audit_begin(&audits[i], &timed[*count], error)) {
+                result->checks[i] = outcome_of(error);
+                if (error->kind != ERROR_TOO_LARGE) {
+                    return false;
+                }
+                continue;
+            }
+            suspect = i;
+            ++suspects;
+        }
+        ++*count;
+    }
+    worker_blame(suspects == 1 ? suspect : match->count);
+    return true;
+}
+
+/* A wrong kernel may have spoiled the inputs. */
+static bool judge_audits(Worker *worker, const Match *match, Audit *audits, MatchResult *result, Error *error) {
+    for (uint32_t i = 0; i < match->count; ++i) {
+        if (result->checks[i].status == STATUS_PASS && audits[i].fixture != NULL && !audit_judge(&audits[i], error)) {
+            result->checks[i] = outcome_of(error);
+            result->times[i] = (Statistics){0};
+            if (error->kind != ERROR_WRONG || !match_set_up(match, &worker->fixture, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call *calls, Audit *audits,
+                     MatchResult *result, Error *error) {
     DeviceCopy copy = {&worker->fixture, (result->traffic_bytes + 1) / 2};
     const uint64_t fresh = match->cache == CACHE_WARM ? worker->fixture.input_area.address : 0;
     TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy, fresh, copy.bytes},
                                            {queue_copy_kernel, &copy, fresh, copy.bytes},
                                            {queue_deep_copy, &copy, fresh, copy.bytes}};
     uint32_t count = MATCH_COPIES;
-    for (uint32_t i = 0; i < match->count; ++i) {
-        if (result->checks[i].status == STATUS_PASS) {
-            timed[count++] = (TimedCall){call_queue, &calls[i], fresh, input_bytes(&worker->fixture, &match->problem)};
-        }
+    Sampling sampling;
+    if (!list_timed(worker, match, calls, audits, result, timed, &count, error) ||
+        (count > MATCH_COPIES && !sampler_run(&worker->sampler, timed, count, &goal, &sampling, error))) {
+        return false;
     }
     if (count == MATCH_COPIES) {
         return true;
-    }
-    Sampling sampling;
-    worker_blame(match->count);
-    if (!sampler_run(&worker->sampler, timed, count, &goal, &sampling, error)) {
-        return false;
     }
     result->copy = sampling.calls[0];
     for (uint32_t i = 1; i < MATCH_COPIES; ++i) {
@@ -203,15 +249,17 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
     result->throttled = sampling.throttled;
     for (uint32_t i = 0, call = MATCH_COPIES; i < match->count; ++i) {
         if (result->checks[i].status == STATUS_PASS) {
+            result->by_host[i] = sampling.by_host[call];
             result->times[i] = sampling.calls[call++];
         }
     }
-    return true;
+    return judge_audits(worker, match, audits, result, error);
 }
 
 bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *result, Error *error) {
     SamplingGoal goal = worker->job->goal;
     Call calls[MATCH_MOST_CONTESTANTS] = {{0}};
+    Audit *const audits = NEW_ARRAY(Audit, match->count);
     VerifiedCopy verified = {{0}};
     bool anyone = false;
     goal.seed += number;
@@ -222,17 +270,19 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
     }
     const bool ok = (!anyone || match_set_up(match, &worker->fixture, error)) &&
                     check_all(worker, match, &verified, calls, result, error) &&
-                    time_all(worker, match, goal, calls, result, error);
+                    time_all(worker, match, goal, calls, audits, result, error);
     if (verified.memory.bytes != 0) {
         worker->device->ops->release(worker->device, verified.memory.address, verified.memory.bytes);
     }
     for (uint32_t i = 0; i < match->count; ++i) {
         call_release(&calls[i]);
+        audit_free(&audits[i]);
         if (!ok) {
             result->checks[i] = match->contestants[i].ruled_out.status == STATUS_PASS ? outcome_of(error)
                                                                                       : match->contestants[i].ruled_out;
         }
     }
+    free(audits);
     return ok || error->kind == ERROR_TOO_LARGE;
 }
 

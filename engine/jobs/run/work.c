@@ -1,6 +1,6 @@
 /* A run's side in the worker. */
 #include "engine/jobs/run/run.h"
-#include "engine/verify/check.h"
+#include "engine/verify/round.h"
 #include "engine/worker/worker.h"
 
 static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
@@ -12,12 +12,13 @@ static bool fetch(const Worker *worker, void *to, ArrayId id, uint64_t bytes, Er
            worker->device->ops->download(worker->device, to, worker->fixture.regions[id].address, bytes, error);
 }
 
-/* Only a fold of all the data shows that the user's operator can be regrouped on it. */
+/* Only a fold of all the data shows that the user's operator can be regrouped on it. Nothing vouches for a file's
+ * kernels, so their results are checked too. */
 static bool launch(Worker *worker, const Plan *plan, Error *error) {
     const DataSpec data_spec = worker_data_spec(worker, (DataSpec){.values = VALUES_GIVEN, .keys = KEYS_GIVEN});
     Fixture *const fixture = &worker->fixture;
-    const CheckRequest request = {&plan->problem, &data_spec, plan_geometry(plan), problem_longest_run(&plan->problem)};
-    const bool checks = plan->problem.has_op_file;
+    const CheckRequest request = check_request_for(plan, &data_spec);
+    const bool checks = plan->problem.has_op_file || plan_is_of_file(plan);
     Call call = {0};
     if (!fixture_place(fixture, &plan->problem, &(Placement){0}, error) ||
         !fixture_new_workspace(fixture, plan_workspace_bytes(plan), error)) {

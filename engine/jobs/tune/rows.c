@@ -9,6 +9,9 @@ static const Tuner *tuner_of(const Study *study) {
 
 static PolicyText text_of(const Study *study, uint32_t candidate) {
     const FullPolicy policy = candidate_policy(&study->candidates[candidate]);
+    if (tuner_of(study)->flags_of != NULL) {
+        return tuner_of(study)->flags_of(&study->spec, &policy);
+    }
     return full_policy_text(ENGINES[study->spec.engine]->own_knobs, &policy, study->spec.problem.primitive);
 }
 
@@ -29,15 +32,23 @@ ShortText tune_tally_text(const Study *study) {
 static void put_subject(Table *table, const Study *study, const Tuned *tuned) {
     row_put_provenance(table, tuned->provenance, tuned->provenance->device.limits.sm);
     const Description description =
-        subject_describe(&tuned->subject, &(Plan){study->spec.problem, .device_sm = study->spec.compiled_sm});
+        subject_describe(&tuned->subject, &(Plan){study->spec.problem, .device_sm = study->spec.compiled_sm,
+                                                  .stated = study->spec.stated});
     row_put_engine(table, tuned->subject.engine, &description);
+}
+
+/* Nothing is known of a file's. */
+static const char *algorithm_of(const Study *study, uint32_t candidate) {
+    return ENGINES[study->spec.engine]->file != NULL
+               ? ""
+               : names_at(&ALGORITHM_NAMES, study->candidates[candidate].policy.algorithm);
 }
 
 static void begin_row(Table *table, const Study *study, uint64_t n, uint32_t candidate, const Tuned *tuned) {
     Problem problem = study->spec.problem;
     problem.n = n;
     row_begin(table, &problem, study->spec.limits.sm);
-    table_put(table, COLUMN_ALGORITHM, names_at(&ALGORITHM_NAMES, study->candidates[candidate].policy.algorithm));
+    table_put(table, COLUMN_ALGORITHM, algorithm_of(study, candidate));
     table_put(table, COLUMN_POLICY, text_of(study, candidate).text);
     put_subject(table, study, tuned);
 }
@@ -57,8 +68,9 @@ static void add_slot(Table *table, const Study *study, uint32_t size, const Slot
 
 PolicyText tune_name(const Study *study, uint32_t candidate) {
     const FullPolicy policy = candidate_policy(&study->candidates[candidate]);
-    return candidate == DEFAULT_CANDIDATE ? (PolicyText){"default"}
-                                          : tuner_of(study)->name(&policy, &study->spec.problem);
+    return candidate == DEFAULT_CANDIDATE        ? (PolicyText){"default"}
+           : tuner_of(study)->variant_of != NULL ? tuner_of(study)->variant_of(&study->spec, &policy)
+                                                 : tuner_of(study)->name(&policy, &study->spec.problem);
 }
 
 NewRule tune_rule(EngineId engine, const Problem *problem, uint32_t sm, const FullPolicy *policy, PolicyText *extra,
@@ -95,8 +107,7 @@ static void add_leader(Table *table, const Study *study, const Leader *leader, u
     begin_row(table, study, study->spec.sizes[size], leader->candidate, tuned);
     table_put(table, COLUMN_STATUS,
               leader == study->leaders ? (is_default ? "KEPT" : "NEW") : (is_default ? "DEFAULT" : "LEADER"));
-    table_put(table, COLUMN_SELECTED,
-              names_at(&ALGORITHM_NAMES, study->candidates[study->leaders[0].candidate].policy.algorithm));
+    table_put(table, COLUMN_SELECTED, algorithm_of(study, study->leaders[0].candidate));
     table_put(table, COLUMN_OLD_POLICY, text_of(study, DEFAULT_CANDIDATE).text);
     table_put_real(table, COLUMN_OLD_US, old_us, 3);
     table_put_real(table, COLUMN_NEW_US, leader->times[size].us, 3);
@@ -108,7 +119,7 @@ static void add_leader(Table *table, const Study *study, const Leader *leader, u
     table_put_real(table, COLUMN_MEAN_SPEEDUP, score.mean, 6);
     table_put_real(table, COLUMN_MAX_SPEEDUP, score.max, 6);
     table_put_count(table, COLUMN_COMPILED_SM, study->spec.compiled_sm);
-    if (!is_default) { /* the source has the default's code already */
+    if (!is_default && tuner_of(study)->write_line != NULL) { /* the source has the default's code already */
         put_code(table, study, leader, score, &tuned->subject);
     }
 }

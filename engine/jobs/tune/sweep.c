@@ -54,6 +54,10 @@ static Tuned tuned_by(const Sweep *sweep) {
     return (Tuned){&sweep->provenance, own(sweep)->subject};
 }
 
+static bool saves_rules(const Sweep *sweep) {
+    return subject_engine(&own(sweep)->subject)->file == NULL;
+}
+
 static bool save_rules(Sweep *sweep, const Study *study) {
     SearchRun *const search = own(sweep);
     const Opened *const opened = search->subject.opened;
@@ -84,7 +88,7 @@ static void on_result(Sweep *sweep) {
     const Tuned tuned = tuned_by(sweep);
     note_progress(sweep, study);
     tune_add_rows(&sweep->table, study, &tuned);
-    if (!save_rules(sweep, study)) {
+    if (saves_rules(sweep) && !save_rules(sweep, study)) {
         sweep_fail(sweep, &sweep->error);
         return;
     }
@@ -92,6 +96,8 @@ static void on_result(Sweep *sweep) {
         for (size_t task = 0; task < job->task_count; ++task) {
             checkpoint_remove(text_string(&own(sweep)->setup), &study_at(job, task)->spec);
         }
+    }
+    if (sweep->runner.next_task == job->task_count && saves_rules(sweep)) {
         FORMAT(sweep->notice, "saved %zu rule%s in %s", own(sweep)->rules_saved,
                own(sweep)->rules_saved == 1 ? "" : "s", own(sweep)->profile.text);
     }
@@ -200,7 +206,8 @@ static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device,
     search->by_class = !given && !request_names_problems(request);
     search->subject = request->subject;
     const bool ok =
-        tune_profile(request, &search->profile, error) && input_load_if_given(input, request, device, error) &&
+        (!saves_rules(sweep) || tune_profile(request, &search->profile, error)) &&
+        input_load_if_given(input, request, device, error) &&
         tune_plan(request, device, given ? input : NULL, search->profile.text, studies, &sweep->warnings, error);
     describe_setup(sweep, request, device, input);
     return ok;

@@ -72,7 +72,9 @@ static void put_outcome(const Table *table, size_t first, Text *out) {
 }
 
 static void put_tuning(const Table *table, size_t first, Text *out) {
-    if (table_is(table, first, COLUMN_STATUS, "NEW")) {
+    if (table_is(table, first, COLUMN_STATUS, "NEW") && table_filled(table, first, COLUMN_SOURCE_FILE)) {
+        text_put_line(out, "  for nvcc, or for the file's scanscope: line: %s", table_get(table, first, COLUMN_POLICY));
+    } else if (table_is(table, first, COLUMN_STATUS, "NEW")) {
         text_put_line(out, "  for %s() in the tuning file's policy_selector:",
                       table_is(table, first, COLUMN_ALGORITHM, "lookahead") ? "get_lookahead_policy" : "operator");
         text_put_line(out, "  %s", table_get(table, first, COLUMN_COMMENT));
@@ -131,7 +133,7 @@ static void summarise_picks(const Table *table, size_t first, Text *out) {
 
 static void name_failure(const Table *table, size_t row, const char *status, Text *out) {
     text_put_line(out, "%s %s, ruled out: %s", status, row_label(table, row).text,
-                  table_get(table, row, COLUMN_POLICY));
+                  table_get(table, row, table_filled(table, row, COLUMN_POLICY) ? COLUMN_POLICY : COLUMN_VARIANT));
 }
 
 static void summarise(const Table *table, Text *out) {
@@ -147,6 +149,9 @@ static void summarise(const Table *table, Text *out) {
     summary_describe_run(table, out);
     if (!tune_is_ranking(table)) {
         text_put_line(out, "Cold CUPTI medians; * marks the algorithm that a size selects");
+    } else if (rows_not_run(table) < table->rows && table_filled(table, 0, COLUMN_SOURCE_FILE)) {
+        text_put_line(out,
+                      "Speed-ups over the file's defaults, from cold medians; every leader passed the quick level");
     } else if (rows_not_run(table) < table->rows) {
         text_put_line(out,
                       "Speed-ups over the default of CCCL %s (%s), from cold CUPTI medians; every leader was verified",
@@ -155,14 +160,14 @@ static void summarise(const Table *table, Text *out) {
     summary_warn(table, out);
 }
 
-const TableKind TUNE_TABLE = {"tune",
-                              ROLES_OF_PROBLEM | ROLE_SM,
-                              COLUMNS_OF(COLUMN_INPUT, COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_POLICY, COLUMN_STATUS,
-                                         COLUMN_OLD_US, COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_SELECTED,
-                                         COLUMN_OLD_POLICY, COLUMN_DETAIL, COLUMN_VARIANT, COLUMN_SCORE,
-                                         COLUMN_MIN_SPEEDUP, COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP, COLUMN_COMMENT,
-                                         COLUMN_INITIALISER, COLUMN_SELECTOR, COLUMN_DISTURBED, COLUMN_STOPPED,
-                                         COLUMN_ACCUMULATOR, COLUMN_COMPILED_SM, TREE_COLUMNS, PROVENANCE_COLUMNS),
-                              .telling = COLUMN_NEW_US,
-                              .display = display_picks,
-                              .summarise = summarise};
+const TableKind TUNE_TABLE = {
+    "tune",
+    ROLES_OF_PROBLEM | ROLE_SM,
+    COLUMNS_OF(COLUMN_INPUT, COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_POLICY, COLUMN_STATUS, COLUMN_OLD_US,
+               COLUMN_NEW_US, COLUMN_DIFF_PCT, COLUMN_SELECTED, COLUMN_OLD_POLICY, COLUMN_DETAIL, COLUMN_VARIANT,
+               COLUMN_SCORE, COLUMN_MIN_SPEEDUP, COLUMN_MEAN_SPEEDUP, COLUMN_MAX_SPEEDUP, COLUMN_COMMENT,
+               COLUMN_INITIALISER, COLUMN_SELECTOR, COLUMN_DISTURBED, COLUMN_STOPPED, COLUMN_ACCUMULATOR,
+               COLUMN_COMPILED_SM, TREE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_SOURCE_FILE),
+    .telling = COLUMN_NEW_US,
+    .display = display_picks,
+    .summarise = summarise};

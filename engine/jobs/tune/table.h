@@ -1,4 +1,4 @@
-/* The table of `tune`. A search of a tree's kernels ranks its best policies: each problem then has their
+/* The table of `tune`. A search of a tree's kernels, or a file's, ranks its best policies: each problem then has their
  * rows by size, with the pick's first. */
 #ifndef ENGINE_JOBS_TUNE_TABLE_H
 #define ENGINE_JOBS_TUNE_TABLE_H
@@ -8,7 +8,8 @@
 extern const TableKind TUNE_TABLE;
 
 static inline bool tune_is_ranking(const Table *table) {
-    return table->kind == &TUNE_TABLE && table->rows > 0 && table_filled(table, 0, COLUMN_CCCL_REVISION);
+    return table->kind == &TUNE_TABLE && table->rows > 0 &&
+           (table_filled(table, 0, COLUMN_CCCL_REVISION) || table_filled(table, 0, COLUMN_SOURCE_FILE));
 }
 
 /* The first row of the next problem. */

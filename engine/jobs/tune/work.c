@@ -1,4 +1,5 @@
 /* A search's side in the worker: the GPU as its Bench. */
+#include "engine/engines/kernel_file.h"
 #include "engine/engines/tuner.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/verify/catalogue.h"
@@ -167,7 +168,7 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
     Call calls[STUDY_BATCH] = {{0}};
     TimedCall timed[STUDY_BATCH];
     for (uint32_t i = 0; i < count; ++i) {
-        timed[i] = (TimedCall){call_queue, &calls[i]};
+        timed[i] = (TimedCall){call_queue, &calls[i], .is_untrusted = engine_of(bench)->file != NULL};
         timings[i] = (Timing){1, 1, 1};
     }
     for (uint32_t input = 0; input < spec->density_count; ++input) {
@@ -193,23 +194,35 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
     return true;
 }
 
-/* On the user's data, the last case is that data. The cases' kernels are compiled apart from the timed batch. */
-static bool list_cases(const GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases,
-                       Error *error) {
+/* Each setting of a file's knobs has a tile of its own. */
+static bool find_tile(Engines *engines, Plan *plan, Error *error) {
+    Observed observed;
+    const bool ok = engines_observe(engines, plan, &observed, error);
+    (void)plan_take_observed(plan, &observed);
+    return ok;
+}
+
+/* On the user's data, the last case is that data. The cases' kernels are compiled apart from the timed batch.
+ * A knob of a file's can change anything, so its leaders meet the races and the other surroundings too. */
+static bool list_cases(GpuBench *bench, const Candidate *candidate, uint64_t n, bool edges, List *cases, Error *error) {
     const StudySpec *const spec = bench->spec;
+    const bool is_file = engine_of(bench)->file != NULL;
     Axis densities = {spec->has_input ? 0 : spec->density_count, {0}};
     memcpy(densities.values, spec->densities, sizeof spec->densities);
     Catalogue catalogue = {.base = {.sm = spec->limits.sm},
                            .device = &device_of(bench)->info,
                            .level = LEVEL_QUICK,
-                           .form_is_given = spec->problem.inclusive || spec->problem.has_init,
+                           .for_largest = is_file,
+                           .form_is_given = is_file || spec->problem.inclusive || spec->problem.has_init,
+                           .with_surroundings = is_file,
                            .seed = spec->seed,
                            .densities = &densities,
                            .cases = cases};
     bool ok = make_plan(bench, candidate, n, &catalogue.base.plan, error) &&
               make_plan(bench, candidate, 1, &catalogue.base.other, error);
     catalogue.base.plan.batch = 0;
-    ok = ok && (!edges || catalogue_add_all(&catalogue, error));
+    ok = ok && (!is_file || find_tile(&bench->engines, &catalogue.base.plan, error)) &&
+         (!edges || catalogue_add_all(&catalogue, error));
     catalogue.only = "random";
     const Case given = {catalogue.base.plan, .sm = spec->limits.sm, .name = "input", .rounds = 1,
                         .data_spec = data_spec_of(bench, 0)};
@@ -251,6 +264,7 @@ static bool check(void *context, const Candidate *candidate, uint64_t n, bool ed
         const Case *const item = LIST_AT(&cases, const Case, i);
         CaseNotes notes = {0}; /* a missed path says nothing against the policy */
         ok = item->skip[0] != '\0' || case_run(item, &bench->worker->fixture, engines, &notes, error) ||
+             (plan_is_of_file(&item->plan) && error->kind == ERROR_UNAVAILABLE) ||
              FAIL_IN(error, "case %s", item->name);
     }
     engines_close(&own);

@@ -143,6 +143,8 @@ static void put_and_free(Text *out, const char *label, Text *text) {
 
 void shrunk_describe(const Table *table, size_t row, Text *out) {
     Text line = {0};
+    put_labelled(out, "points to", table_get(table, row, COLUMN_MISTAKE));
+    put_labelled(out, "where", table_get(table, row, COLUMN_LOCATION));
     if (table_filled(table, row, COLUMN_SHRUNK_N)) {
         text_printf(&line, "n = %s", table_get(table, row, COLUMN_SHRUNK_N));
         if (table_real(table, row, COLUMN_SHRUNK_TILES) > 1) {
@@ -187,6 +189,7 @@ void cause_describe(const Causes *causes, const Table *table, size_t number, Tex
                 table_get(table, row, COLUMN_ALGORITHM), table_get(table, row, COLUMN_CASE), row_size(table, row).text);
     put_and_free(out, "example", &line);
     put_labelled(out, "found", table_get(table, row, COLUMN_DETAIL));
+
     put_labelled(out, "replay", table_get(table, row, COLUMN_REPLAY));
     shrunk_describe(table, row, out);
 }

@@ -1,4 +1,5 @@
 /* Turns a request into the cases to check. */
+#include "engine/engines/kernel_file.h"
 #include "engine/engines/tuner.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/hash.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool *used;  /* for each rule of the layers */
     List *swept; /* a hash of each kernel that has had the full level */
     List *cases;
+    Text *warnings;
     Error *error;
 } Planner;
 
@@ -87,7 +89,8 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .for_largest = largest,
                            .for_format = planner->for_formats,
                            .with_huge = with_huge && largest,
-                           .form_is_given = axes_give_role(&request->axes, FIELD_ROLE_FORM),
+                           .form_is_given =
+                               axes_give_role(&request->axes, FIELD_ROLE_FORM) || plan_is_of_file(&choice->plan),
                            .with_surroundings = true,
                            .seed = request->seed,
                            .densities = &densities,
@@ -133,6 +136,29 @@ static bool plan_other_algorithm(const Planner *planner, Question question, Algo
     return plan_kernel(planner, &choice, true, false);
 }
 
+/* A file has one kernel for each problem, whose tile was observed. */
+static bool plan_file(const Planner *planner, const Question *question, bool with_huge) {
+    const List *const all = planner->request->observed;
+    const Observed *observed = all->items;
+    Choice choice;
+    for (size_t i = 1; i < all->count && !problem_same_kind(&observed->problem, question->problem); ++i) {
+        ++observed;
+    }
+    if (!subject_select(question, &choice, planner->error)) {
+        return false;
+    }
+    if (strcmp(observed->file.text, choice.plan.stated.label.text) != 0) {
+        return FAIL(planner->error, ERROR_INPUT, KERNEL_FILE_CHANGED, question->subject->source);
+    }
+    if (!plan_take_observed(&choice.plan, observed) && planner->warnings->length == 0) {
+        text_put_line(planner->warnings,
+                      "the launches of %s show no tile, so the edge cases are those of %u items; state --tile on its "
+                      "scanscope: line",
+                      path_name(question->subject->source), choice.plan.geometry.tile_items);
+    }
+    return plan_kernel(planner, &choice, true, with_huge);
+}
+
 /* Each policy that some size selects; or, where sizes are given, the one for the problem's own. */
 static bool plan_problem(const Planner *planner, Problem problem, Force force, bool with_huge) {
     const Request *const request = planner->request;
@@ -140,6 +166,9 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
     subject.sm = planner->sm;
     const Question question = {&subject, &planner->layers, &problem,
                                force,    &planner->device, subject.profiles.count > 0};
+    if (subject_engine(&subject)->file != NULL) {
+        return plan_file(planner, &question, with_huge);
+    }
     const bool thorough = request->level == LEVEL_FULL || request->only_case != NULL;
     List sizes = {0};
     List plans = {0};
@@ -179,13 +208,13 @@ static bool is_usual(Problem problem) {
     return problem_same_kind(&problem, &usual);
 }
 
-/* Huge cases go to each primitive's first problem, and to the i32 sum for offsets past 4 GiB. */
+/* Huge cases go to each primitive's first problem, to the i32 sum for offsets past 4 GiB, and to all of a file's. */
 static bool plan_sm(const Planner *planner, const List *problems, const Axis *forces) {
     bool seen[PRIMITIVE_COUNT] = {false};
     bool ok = true;
     for (size_t i = 0; ok && i < problems->count; ++i) {
         const Problem *const problem = LIST_AT(problems, const Problem, i);
-        const bool with_huge = !seen[problem->primitive] || is_usual(*problem);
+        const bool with_huge = !seen[problem->primitive] || is_usual(*problem) || planner->request->observed != NULL;
         seen[problem->primitive] = true;
         for (uint32_t j = 0; ok && j < forces->count; ++j) {
             ok = plan_problem(planner, *problem, (Force)forces->values[j], with_huge);
@@ -311,7 +340,8 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     const Axis sms = request_sms(request, device->limits.sm);
     const Axis both = {2, {FORCE_LOOKBACK, FORCE_LOOKAHEAD}};
     const Axis selected = {1, {FORCE_NOTHING}};
-    const bool as_selected = engine_chooses_itself(request->subject.engine) || request->targets != NULL;
+    const bool as_selected =
+        engine_chooses_itself(request->subject.engine) || request->targets != NULL || request->observed != NULL;
     const LayerNames generic = {1, {"generic"}};
     List swept = {0};
     Planner planner = {.request = request,
@@ -319,6 +349,7 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
                        .device = *device,
                        .swept = &swept,
                        .cases = cases,
+                       .warnings = warnings,
                        .error = error};
     Axis forces;
     List problems = {0};

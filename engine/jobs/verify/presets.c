@@ -50,6 +50,9 @@ static bool add_preset(const Request *request, Primitive primitive, const Preset
 }
 
 bool presets_problems(const Request *request, List *problems, Error *error) {
+    if (subject_engine(&request->subject)->file != NULL) {
+        return axes_problems(&request->axes, problems, error);
+    }
     List seen[PRIMITIVE_COUNT] = {{0}};
     bool ok = true;
     for (Level level = LEVEL_QUICK; level <= request->level; ++level) {

@@ -2,19 +2,21 @@
 
 #include "engine/jobs/verify/causes.h"
 #include "engine/jobs/verify/verify.h"
+#include "engine/repro/locate.h"
 #include "engine/worker/worker.h"
 #include "util/memory.h"
 #include "util/printable.h"
 
 typedef struct {
     Example example;
-    Path folder;
+    Path folder; /* empty if the program is only to find a line */
 } ProgramTask;
 
 typedef struct {
     ShortText name; /* empty unless it was handed over */
     char note[ERROR_MESSAGE_BYTES];
     char build[3 * sizeof(Path)];
+    bool is_located; /* the note has the line */
 } ProgramResult;
 
 typedef struct {
@@ -32,14 +34,21 @@ typedef struct {
     Pool pool;
 } Building;
 
+static bool is_locating(const ProgramTask *task) {
+    return task->folder.text[0] == '\0';
+}
+
 static void build(void *context, size_t number, uint32_t thread) {
     (void)thread;
     Building *const building = context;
     const ProgramTask *const task = job_task(building->job, number);
     Built *const built = &building->built[number];
-    built->is_built = repro_write(&task->example.repro, &building->sources, &built->program, &built->error) &&
-                      folder_create_temporary(&built->folder, &built->error) &&
-                      program_build(&built->program, &building->sources, built->folder.text, &built->error);
+    built->is_built =
+        repro_write(&task->example.repro, &building->sources, &built->program, &built->error) &&
+        folder_create_temporary(&built->folder, &built->error) &&
+        (is_locating(task) ? locate_build(&task->example.repro, &built->program, &building->sources, built->folder.text,
+                                          &built->error)
+                           : program_build(&built->program, &building->sources, built->folder.text, &built->error));
 }
 
 static bool start_building(Building *building, Job *job, Error *error) {
@@ -49,20 +58,11 @@ static bool start_building(Building *building, Job *job, Error *error) {
            pool_start(&building->pool, job->task_count, build, building, error);
 }
 
-/* A write that strays harms an item or faults, by what happens to lie beside the arrays. */
-static bool fails_alike(const Program *program, const char *said) {
-    const char *const fault = "FAIL: the kernel faulted";
-    const bool may_stray =
-        strstr(program->failure, "wrong item") != NULL || strstr(program->failure, "outside") != NULL;
-    return strncmp(said, program->failure, strlen(program->failure)) == 0 ||
-           (may_stray && strncmp(said, fault, strlen(fault)) == 0);
-}
-
 static void hand_over(const Built *built, const Sources *sources, const char *folder, ProgramResult *result) {
     const Program *const program = &built->program;
     char said[256];
     Error error;
-    if (!program_run(program, built->folder.text, said, sizeof said) || !fails_alike(program, said)) {
+    if (!program_run(program, built->folder.text, said, sizeof said) || !program_fails_alike(program, said)) {
         FORMAT(result->note, "the one that was written did not fail in this way, and printed: %s", said);
     } else if (!program_save(program, sources, folder, &error)) {
         FORMAT(result->note, "%s", error.message);
@@ -70,6 +70,15 @@ static void hand_over(const Built *built, const Sources *sources, const char *fo
         result->name = program->name;
         FORMAT(result->note, "%s", said);
         FORMAT(result->build, "%s", text_string(&program->build));
+    }
+}
+
+static void locate(const Built *built, const Repro *repro, ProgramResult *result) {
+    Error error;
+    result->is_located =
+        locate_run(repro, &built->program, built->folder.text, result->note, sizeof result->note, &error);
+    if (!result->is_located) {
+        FORMAT(result->note, "%s", error.message);
     }
 }
 
@@ -81,7 +90,9 @@ static bool run(Worker *worker, void *task, size_t number, void *shared, Error *
     }
     pool_wait(&building->pool, number);
     const Built *const built = &building->built[number];
-    if (built->is_built) {
+    if (built->is_built && is_locating(task)) {
+        locate(built, &((const ProgramTask *)task)->example.repro, result);
+    } else if (built->is_built) {
         hand_over(built, &building->sources, ((const ProgramTask *)task)->folder.text, result);
     } else {
         FORMAT(result->note, "%s", built->error.message);
@@ -108,6 +119,12 @@ static void write_cells(Table *table, const ProgramTask *task, const ProgramResu
     const char *const name = result->name.text;
     const size_t row = task->example.row;
     Text command = {0};
+    if (is_locating(task)) {
+        text_printf(&command, "%s%s", result->is_located ? "" : "no line was found: ", result->note);
+        table_set(table, row, COLUMN_LOCATION, text_string(&command));
+        text_free(&command);
+        return;
+    }
     if (*name != '\0') {
         text_put(&command, task->folder.text[0] == '/' ? "cd " : "cd ./"); /* so that it is no option, nor in $CDPATH */
         text_put_quoted(&command, task->folder.text);
@@ -127,7 +144,8 @@ bool programs_begin(Runner *runner, Sweep *sweep, const Shrinking *shrinking, co
         ProgramTask task = {*LIST_AT(&shrinking->examples, const Example, i)};
         const FailureGroup *const group = causes_group_of(&causes, &sweep->table, task.example.row);
         FORMAT(task.folder.text, "%s", folder);
-        if (causes_example(&causes, group->cause) == task.example.row) {
+        if (causes_example(&causes, group->cause) == task.example.row &&
+            (*folder != '\0' || locate_is_wanted(&task.example.repro))) {
             LIST_PUSH(&tasks, task);
             write_cells(&sweep->table, &task, &(ProgramResult){.note = "the run was stopped before it was tried"});
         }
@@ -143,7 +161,8 @@ bool programs_pump(Runner *runner, Sweep *sweep, int32_t wait_ms) {
     if (runner->job == NULL) {
         return false;
     }
-    FORMAT(sweep->activity, "building and running program %zu of %zu",
+    const bool locates = is_locating(job_task(runner->job, 0));
+    FORMAT(sweep->activity, "%s %zu of %zu", locates ? "finding the line of failure" : "building and running program",
            MIN(runner->next_task + 1, runner->job->task_count), runner->job->task_count);
     const RunnerEvent event = runner_next(runner, wait_ms);
     if (event == EVENT_RESULT) {
@@ -154,9 +173,11 @@ bool programs_pump(Runner *runner, Sweep *sweep, int32_t wait_ms) {
             FORMAT(result.note, "%s", runner->error.message);
             write_cells(&sweep->table, job_task(runner->job, task), &result);
         }
-        FORMAT(sweep->notice, "programs that were seen to fail: %zu of %zu, in %s",
-               table_count_filled(&sweep->table, COLUMN_REPRO), runner->job->task_count,
-               ((const ProgramTask *)job_task(runner->job, 0))->folder.text);
+        if (!locates) {
+            FORMAT(sweep->notice, "programs that were seen to fail: %zu of %zu, in %s",
+                   table_count_filled(&sweep->table, COLUMN_REPRO), runner->job->task_count,
+                   ((const ProgramTask *)job_task(runner->job, 0))->folder.text);
+        }
         runner_close(runner);
     }
     return runner->job != NULL;

@@ -5,7 +5,8 @@
 
 #include "engine/jobs/verify/shrinking.h"
 
-/* Opens the runner, unless nothing failed. */
+/* Opens the runner, unless nothing failed. With an empty `folder`, the programs only find the lines at which a file's
+ * kernels fault or hang. */
 bool programs_begin(Runner *runner, Sweep *sweep, const Shrinking *shrinking, const char *folder, Error *error);
 
 /* Works for about `wait_ms`, and returns whether there is more to do. */

@@ -1,6 +1,7 @@
 #include "engine/jobs/verify/shrinking.h"
 
 #include "engine/jobs/verify/verify.h"
+#include "engine/verify/mistakes.h"
 #include "engine/worker/worker.h"
 #include "util/clock.h"
 #include "util/memory.h"
@@ -25,11 +26,12 @@ typedef struct {
     CaseNotes notes; /* its round tells the parent where a worker died */
 } ShrinkTask;
 
-/* Another symptom may have another cause, so it does not count. */
+/* Another symptom may have another cause, so it does not count; but on zeroed scratch only a pass tells anything. */
 static void note_outcome(ShrinkTask *task, const Outcome *outcome) {
     const Symptom symptom = symptom_of(names_at(&STATUS_NAMES, outcome->status), outcome->detail);
-    shrink_note(&task->shrink, strcmp(symptom.text, task->symptom.text) == 0 ? outcome->detail : NULL,
-                task->notes.round);
+    const bool counts = task->shrink.stage == SHRINK_ZEROING ? outcome->status != STATUS_PASS
+                                                             : strcmp(symptom.text, task->symptom.text) == 0;
+    shrink_note(&task->shrink, counts ? outcome->detail : NULL, task->notes.round);
     task->is_attempting = false;
 }
 
@@ -68,7 +70,19 @@ static bool run(Worker *worker, void *shared, size_t number, void *result, Error
 
 const JobType SHRINK_JOB = {"shrink", sizeof(ShrinkTask), 1, .expect = expect, .run = run};
 
-void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches) {
+/* Our kernels and CUB's have no beginner's mistakes, so only a file's failures get one named. */
+static void name_mistake(const Example *example, const Shrink *shrink, Table *table) {
+    const Repro *const repro = &example->repro;
+    if (plan_is_of_file(&repro->item.plan)) {
+        const bool was_repeated = shrink != NULL && shrink->same.runs > 0;
+        const Clues clues = {&repro->item, &repro->outcome,
+                             was_repeated && (shrink->same.failures < shrink->same.runs || shrink->stepped_back),
+                             shrink != NULL && shrink->zeroed.runs > 0 && shrink->zeroed.failures == 0};
+        table_set(table, example->row, COLUMN_MISTAKE, mistake_of(&clues));
+    }
+}
+
+void shrinking_begin(Shrinking *shrinking, Sweep *sweep, bool searches) {
     Causes causes = causes_of(&sweep->table);
     for (size_t i = 0; i < causes.groups.count; ++i) {
         const size_t row = LIST_AT(&causes.groups, const FailureGroup, i)->example;
@@ -80,6 +94,7 @@ void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches) {
         example.repro.source = shrinking->settings.sources[example.repro.item.plan.source];
         FORMAT(example.repro.outcome.detail, "%s", table_get(&sweep->table, row, COLUMN_DETAIL));
         LIST_PUSH(&shrinking->examples, example);
+        name_mistake(&example, NULL, &sweep->table);
     }
     shrinking->next = searches ? 0 : shrinking->examples.count;
     causes_free(&causes);
@@ -138,6 +153,7 @@ static void write_cells(const Shrinking *shrinking, const Shrink *shrink, Sweep 
         table_set(table, row, COLUMN_SHRUNK_DETAIL, best->detail);
         table_set(table, row, COLUMN_SHRUNK_REPLAY, text_string(&command));
     }
+    name_mistake(example_in_hand(shrinking), shrink, table);
     text_free(&note);
     text_free(&data);
     text_free(&command);
@@ -187,11 +203,11 @@ static void keep_time(Shrinking *shrinking, const Sweep *sweep, ShrinkTask *task
     const double limit =
         hangs ? MIN(SEARCH_TIMEOUTS * shrinking->settings.timeout_seconds, SEARCH_SECONDS) : SEARCH_SECONDS;
     shrinking->last_look = now;
-    shrinking->spent += runner_is_compiling(&shrinking->runner) ? 0 : passed;
+    shrinking->spent += runner_is_compiling(&shrinking->runner) || task->shrink.stage == SHRINK_ZEROING ? 0 : passed;
     shrinking->spent_on_all += passed;
     task->first_in_time = shrinking->spent > 1.5 * limit ? SHRINK_DONE
                           : shrinking->spent > limit     ? SHRINK_REPEATING
-                                                         : SHRINK_SEARCHING;
+                                                         : SHRINK_ZEROING;
 }
 
 static void end_stage(Shrinking *shrinking, Sweep *sweep, ShrinkTask *task) {

@@ -31,7 +31,7 @@ typedef struct {
 
 /* Chooses the rows. The sweep's runner must still be open, with a task for each row. Unless it `searches`, the examples
  * stay as they are. */
-void shrinking_begin(Shrinking *shrinking, const Sweep *sweep, bool searches);
+void shrinking_begin(Shrinking *shrinking, Sweep *sweep, bool searches);
 
 /* Works for about `wait_ms`, and returns whether there is more to do. */
 bool shrinking_pump(Shrinking *shrinking, Sweep *sweep, int32_t wait_ms);

@@ -1,5 +1,6 @@
 /* Runs a verification, and writes its rows. */
 #include "engine/compile/nvcc_path.h"
+#include "engine/jobs/verify/observing.h"
 #include "engine/jobs/verify/programs.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/request/replay.h"
@@ -25,6 +26,8 @@ typedef struct {
     bool has_examples;
     Path folder; /* for programs that are yet to be begun */
     Runner programs;
+    bool has_located;
+    Observing *observing; /* NULL unless the kernels are a file's */
 } Verifying;
 
 static Verifying *own(const Sweep *sweep) {
@@ -50,8 +53,10 @@ static void put_replay(const Sweep *sweep, const Case *item, const Edits *edits,
     replay_put_problem(command, problem,
                        ROLE_KIND | (own(sweep)->formed ? ROLE_FORM : 0U) | (own(sweep)->sized ? ROLE_SIZE : 0U));
     replay_put_density(command, data_spec_density_field(problem, &item->data_spec), item->data_spec.density);
-    text_printf(command, " --sm %u", item->sm);
-    if (!item->plan.own_choice && !own(sweep)->policy_is_noted) {
+    if (!plan_is_of_file(&item->plan)) {
+        text_printf(command, " --sm %u", item->sm);
+    }
+    if (!item->plan.own_choice && !plan_is_of_file(&item->plan) && !own(sweep)->policy_is_noted) {
         const OwnKnobs *const knobs = ENGINES[item->plan.engine]->own_knobs;
         const FullPolicy whole = full_policy(knobs, item->plan.policy, item->plan.extra.text);
         text_printf(command, " --policy %s", full_policy_text(knobs, &whole, problem->primitive).text);
@@ -65,13 +70,17 @@ static void add_row(const Sweep *sweep, size_t task, const Outcome *outcome, Tab
     const Plan *const plan = &item->plan;
     row_begin(table, &plan->problem, item->sm);
     row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
-    const bool is_known = !plan->own_choice || plan->form == CALL_PLAIN;
+    const bool is_known = !plan_is_of_file(plan) && (!plan->own_choice || plan->form == CALL_PLAIN);
     table_put(table, COLUMN_FORM, plan_form_name(plan));
     table_put(table, COLUMN_ALGORITHM, is_known ? names_at(&ALGORITHM_NAMES, plan->policy.algorithm) : "");
     if (is_known && plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
     }
-    const Description description = subject_describe(&own(sweep)->subject, plan);
+    Description description = subject_describe(&own(sweep)->subject, plan);
+    if (plan_is_of_file(plan)) {
+        description.compiler = LIST_AT(&own(sweep)->observing->observed, const Observed, 0)->compiler;
+        table_put(table, COLUMN_TILE_ITEMS, short_printf("%u", plan->geometry.tile_items).text);
+    }
     row_put_engine(table, plan->engine, &description);
     table_printf(table, COLUMN_CASE, "%s%s", item->name, edits_text(&own(sweep)->edits).text);
     row_put_outcome(table, outcome);
@@ -150,6 +159,9 @@ static double cost_of(const Job *job, const void *task) {
 static void note_common_flags(Text *note, const Request *request) {
     replay_put_setup(note, request);
     const Engine *const engine = subject_engine(&request->subject);
+    if (engine->file != NULL) {
+        replay_put_flag(note, engine->file->flag, request->subject.source);
+    }
     if (engine->source == NULL) {
         return;
     }
@@ -218,22 +230,47 @@ static bool want_programs(Sweep *sweep, const char *folder, Error *error) {
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *cases, Input *input,
                  Error *error) {
     (void)input;
+    Observing *const observing = own(sweep)->observing;
+    text_free(&sweep->replay);
     *own(sweep) = (Verifying){axes_given(&request->axes, FIELD_N),
                               axes_give_role(&request->axes, FIELD_ROLE_FORM),
                               request->fail_fast,
                               request->level,
                               request->subject,
-                              subject_engine(&request->subject)->source != NULL && request->subject.policy != NULL};
+                              subject_engine(&request->subject)->source != NULL && request->subject.policy != NULL,
+                              .observing = observing};
     note_common_flags(&sweep->replay, request);
     own(sweep)->shrinking = (Shrinking){job_settings(request), put_replay};
     if (request->repro != NULL && !want_programs(sweep, request->repro, error)) {
         return false;
+    }
+    if (subject_engine(&request->subject)->file != NULL && observing == NULL) {
+        FORMAT(sweep->activity, "compiling %s", path_name(request->subject.source));
+        own(sweep)->observing = NEW(Observing);
+        return observing_begin(own(sweep)->observing, request, device, error);
     }
     if (request->only_case != NULL && strchr(request->only_case, ':') != NULL) {
         return plan_edited(sweep, *request, device, cases, error);
     }
     own(sweep)->shrinks = request->shrinks;
     return verify_plan(request, device, cases, &sweep->warnings, error);
+}
+
+static bool may_run(Sweep *sweep) {
+    Observing *const observing = own(sweep)->observing;
+    Error error;
+    if (observing == NULL || observing->runner.job == NULL) {
+        return true;
+    }
+    const RunnerEvent event = observing_pump(observing, &error);
+    if (event == EVENT_DONE && sweep_plan(sweep, &observing->request, &observing->device, &error)) {
+        sweep->activity[0] = '\0';
+        return true;
+    }
+    if (event != EVENT_NOTHING) {
+        sweep_fail(sweep, &error);
+    }
+    return false;
 }
 
 /* The worker that ran the cases ends first, since it may hold most of the device's memory. */
@@ -247,6 +284,13 @@ static bool follow_up(Sweep *sweep, int32_t wait_ms) {
     if (shrinking_pump(&verifying->shrinking, sweep, wait_ms)) {
         return true;
     }
+    if (!verifying->has_located && verifying->shrinks) {
+        (void)programs_begin(&verifying->programs, sweep, &verifying->shrinking, "", &(Error){0});
+    }
+    verifying->has_located = true;
+    if (programs_pump(&verifying->programs, sweep, wait_ms)) {
+        return true;
+    }
     Error error = {ERROR_NONE, "nothing failed"};
     if (verifying->folder.text[0] != '\0' &&
         (!programs_begin(&verifying->programs, sweep, &verifying->shrinking, verifying->folder.text, &error) ||
@@ -254,7 +298,7 @@ static bool follow_up(Sweep *sweep, int32_t wait_ms) {
         FORMAT(sweep->notice, "no program was written: %s", error.message);
     }
     verifying->folder.text[0] = '\0';
-    return programs_pump(&verifying->programs, sweep, wait_ms);
+    return verifying->programs.job != NULL;
 }
 
 bool verify_can_write_programs(const Sweep *sweep, Error *error) {
@@ -291,11 +335,18 @@ static void on_stop(Sweep *sweep) {
     own(sweep)->shrinks = false;
     shrinking_end(&own(sweep)->shrinking);
     runner_close(&own(sweep)->programs);
+    if (own(sweep)->observing != NULL) {
+        runner_close(&own(sweep)->observing->runner);
+    }
 }
 
 static void release(Sweep *sweep) {
     list_free(&own(sweep)->shrinking.examples);
     list_free(&own(sweep)->unedited);
+    if (own(sweep)->observing != NULL) {
+        list_free(&own(sweep)->observing->observed);
+    }
+    free(own(sweep)->observing);
 }
 
 const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
@@ -308,6 +359,7 @@ const SweepOps VERIFY_SWEEP = {&VERIFY_JOB,
                                .on_result = on_result,
                                .on_broken = on_broken,
                                .add_skipped = add_skipped,
+                               .may_run = may_run,
                                .on_stop = on_stop,
                                .release = release,
                                .follow_up = follow_up};

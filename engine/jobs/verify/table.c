@@ -4,6 +4,8 @@
 #include "engine/jobs/verify/causes.h"
 #include "util/printable.h"
 
+#include <math.h>
+
 size_t rows_of_kernel(const Table *table, size_t first) {
     size_t end = first + 1;
     while (end < table->rows && table_rows_agree(table, first, end, ROLE_KIND | ROLE_SM | ROLE_KERNEL) &&
@@ -26,7 +28,9 @@ ShortText row_brief_policy(const Table *table, size_t row) {
     const Problem any = {0};
     Policy policy;
     const Column naming = table_filled(table, row, COLUMN_ALGORITHM) ? COLUMN_ALGORITHM : COLUMN_FORM;
-    const ShortText word = short_printf("%s", table_get(table, row, naming));
+    const ShortText word = table_filled(table, row, naming) || !table_filled(table, row, COLUMN_TILE_ITEMS)
+                               ? short_printf("%s", table_get(table, row, naming))
+                               : short_printf("tile of %s", table_get(table, row, COLUMN_TILE_ITEMS));
     return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &(Error){0}) ? policy_brief(&policy)
                                                                                           : word;
 }
@@ -60,10 +64,25 @@ static void display_checks(Display *display, const Table *table) {
     }
 }
 
+/* Our kernels and CUB's are known to run at any size. Of a file's, a reader must be told how far the checks went. */
+void verify_put_reach(const Table *table, Text *out) {
+    double largest = 0;
+    for (size_t row = 0; row < table->rows; ++row) {
+        largest = row_status(table, row) == STATUS_PASS ? fmax(largest, table_real(table, row, COLUMN_N)) : largest;
+    }
+    if (table_filled(table, 0, COLUMN_SOURCE_FILE) && largest > 0 && largest < 0x1p32) {
+        text_put_line(out, "No size above %.0f items has passed%s", largest,
+                      table_is(table, 0, COLUMN_LEVEL, "quick")
+                          ? "; --level full goes past 2^32, where 32-bit indices fail"
+                          : "");
+    }
+}
+
 static void summarise_checks(const Table *table, Text *out) {
     const Tally tally = summary_tally(table);
     causes_summarise(table, out);
     summary_list_skips(table, out);
+    verify_put_reach(table, out);
     summary_describe_run(table, out);
     text_put_line(out, "Of %zu checks on %s: %zu PASS, %zu FAIL, FAULT or HANG, %zu SKIP", table->rows,
                   table_get(table, 0, COLUMN_DEVICE), tally.done, tally.bad, tally.skipped);
@@ -162,8 +181,10 @@ void verify_put_matrix(Report *page, const Table *checks) {
         }
     }
     for (uint32_t line = 0; line < LINES; ++line) {
-        const ShortText name = short_printf("%s, %s", names_at(&PRIMITIVE_NAMES, line / ALGORITHM_COUNT),
-                                            names_at(&ALGORITHM_NAMES, line % ALGORITHM_COUNT));
+        const bool of_file = table_filled(checks, 0, COLUMN_SOURCE_FILE);
+        const ShortText name =
+            short_printf("%s%s%s", names_at(&PRIMITIVE_NAMES, line / ALGORITHM_COUNT), of_file ? "" : ", ",
+                         of_file ? "" : names_at(&ALGORITHM_NAMES, line % ALGORITHM_COUNT));
         if (has_line[line]) {
             cells_add(&cells, CELL_HEADING, name.text);
         }
@@ -197,7 +218,8 @@ const TableKind VERIFY_TABLE = {
                COLUMN_BAD_COUNT, COLUMN_AROUND_FIRST, COLUMN_AROUND_ACTUAL, COLUMN_AROUND_EXPECTED, COLUMN_LEVEL,
                COLUMN_STOPPED, ENGINE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_CAUSE, COLUMN_SHRUNK_N, COLUMN_SHRUNK_TILES,
                COLUMN_SHRUNK_DATA, COLUMN_SHRUNK_DETAIL, COLUMN_SHRUNK_NOTE, COLUMN_SHRUNK_REPLAY, COLUMN_FORM,
-               COLUMN_REPRO, COLUMN_REPRO_COMMAND, COLUMN_REPRO_NOTE),
+               COLUMN_REPRO, COLUMN_REPRO_COMMAND, COLUMN_REPRO_NOTE, COLUMN_SOURCE_FILE, COLUMN_TILE_ITEMS,
+               COLUMN_MISTAKE, COLUMN_LOCATION),
     .telling = COLUMN_REPLAY,
     .page_folds_rows = true,
     .key_roles = ROLES_OF_CASE | ROLE_KERNEL,

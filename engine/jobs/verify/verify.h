@@ -24,7 +24,7 @@ bool verify_write_programs(Sweep *sweep, const char *folder, Error *error);
 /* Runs a case with all the checks that the worker's device offers. */
 bool verify_run_case(Worker *worker, const Case *item, CaseNotes *notes, Error *error);
 
-/* Appends each Problem whose selected policies are to be checked. */
+/* Appends each Problem whose selected policies are to be checked; for a file's kernels, just those that are named. */
 bool presets_problems(const Request *request, List *problems, Error *error);
 
 /* Appends each Case, those of one kernel together. It fails if the sizes asked for are all beyond the device. */
@@ -40,6 +40,9 @@ Status rows_worst_status(const Table *table, size_t first, size_t count);
 
 /* The row's policy, as policy_brief gives it. */
 ShortText row_brief_policy(const Table *table, size_t row);
+
+/* For a file's kernels, appends a line on the sizes that the checks did not reach. The table must have rows. */
+void verify_put_reach(const Table *table, Text *out);
 
 /* A table whose rows were checked. */
 typedef struct {

@@ -9,8 +9,9 @@ static bool expect(Worker *worker, const void *task, size_t number, Error *error
 }
 
 /* A PASS on the emulator claims that there was no race, so it says where none was looked for. */
-static Outcome passed(const Device *device, const Case *item) {
+static Outcome passed(const Device *device, const Case *item, const CaseNotes *notes) {
     Outcome outcome = {STATUS_PASS, ""};
+    FORMAT(outcome.detail, "%s", notes->lacking.message);
     if (device->info.choice.emulated && !emulator_tracked_all(device)) {
         FORMAT(outcome.detail, "too large to be checked for races");
     } else if (device->info.choice.emulated && item->placement.in_place) {
@@ -37,7 +38,7 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
                 ENGINES[item->plan.engine]->launches_itself);
     }
     *(CaseResult *)result =
-        (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : passed(worker->device, item)};
+        (CaseResult){notes.missed != NULL ? outcome_skip(notes.missed) : passed(worker->device, item, &notes)};
     return true;
 }
 

@@ -76,8 +76,8 @@ static bool check_trace(const List *matches, Error *error) {
     return (matches->count == 1 ||
             FAIL(error, ERROR_INPUT, "--trace takes one problem at one size, and these flags name %zu",
                  matches->count)) &&
-           (any ||
-            FAIL(error, ERROR_INPUT, "--trace needs a contestant of scanscope's: CUB's kernels cannot be traced"));
+           (any || FAIL(error, ERROR_INPUT,
+                        "--trace needs a contestant of scanscope's: CUB's kernels cannot be traced, nor a file's"));
 }
 
 /* The sweep's own state is the trace's path. */

@@ -17,7 +17,7 @@ typedef struct {
 
 static Plan plan_for(const Plan *plan, CallId id) {
     Plan changed = *plan;
-    changed.problem.n = id == CALL_ONE_ITEM ? 1 : plan->problem.n;
+    changed.problem.n = id == CALL_ONE_ITEM ? stated_size(&plan->stated, 1) : plan->problem.n;
     changed.traced = id == CALL_TRACED;
     return changed;
 }
@@ -93,7 +93,10 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
         *error = *no_trace;
         return false;
     }
-    const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0]}, {call_queue, &calls[1]}, {call_queue, &calls[2]}};
+    const bool is_file = plan_is_of_file(examined->plan);
+    const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0], .is_untrusted = is_file},
+                                         {call_queue, &calls[1], .is_untrusted = is_file},
+                                         {call_queue, &calls[2]}};
     Sampling sampling;
     worker_blame(examined->index);
     if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error)) ||

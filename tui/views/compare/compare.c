@@ -169,6 +169,9 @@ static void toggle_tree(App *app, View *view) {
 
 /* A chosen tree is set against the second one, or else against what we select. */
 static Request request_all(const App *app, const View *view) {
+    if (app_file(app) != NULL) {
+        return app_file_request(app, own(view)->with_tree || app_tree(app, SIDE_CMP) != NULL);
+    }
     Request request = app_request(app);
     if (app_tree(app, SIDE_CMP) == NULL) {
         request.sides[SIDE_CMP].contestants =

@@ -27,6 +27,11 @@ static bool take_side(const App *app, const Table *table, size_t row, Side side,
     const EngineId engine = row_engine(table, row, column_of(side, COLUMN_REF_ENGINE));
     const Opened *const tree = ENGINES[engine]->source != NULL ? app_tree(app, side) : NULL;
     *own = (SideRequest){.subject = subject_of(tree)};
+    if (ENGINES[engine]->file != NULL) {
+        own->files[own->file_count++] = app_file(app);
+        return (app_file(app) != NULL && strcmp(name, path_name(app_file(app))) == 0) ||
+               FAIL(error, ERROR_INPUT, "This row is of the file %s; choose that one with :--source FILE.", name);
+    }
     if (tree != NULL && *revision != '\0' && strcmp(revision, tree->revision.text) != 0) {
         return FAIL(error, ERROR_INPUT, "This row is of the CCCL tree %s; choose that one with T or D.", revision);
     }

@@ -58,6 +58,25 @@ const LoggedTrial *trial_log_find(const TrialLog *log, const LoggedTrial *like);
 /* Draws the latest trials, as many as fit. */
 void trial_log_draw(const TrialLog *log, Rect rect);
 
+/* With a file chosen, a trial is one save of it: compiled, checked at the quick level and, if it passed, timed. */
+typedef struct {
+    Problem problem;
+    ShortText clock, status; /* PASS, or what went wrong */
+    double us, percent;      /* NaN unless it was timed; the second is against the reference */
+    double seconds;          /* from the save to the last of those */
+    char remark[160];
+} Save;
+
+typedef struct {
+    uint64_t seen, tried; /* hashes of the file and of all else that a trial depends on */
+    double seen_at, looked_at;
+    bool is_open;  /* the last save has a result to come */
+    Error refusal; /* why the file could not even be read */
+    Sweep checks, times;
+    List log; /* of Save, the oldest first */
+    Table all_times;
+} Saves;
+
 typedef struct {
     FullPolicy edited;
     Problem problem; /* that the policy was made for, with the SM, the application's generation and the tree */
@@ -72,6 +91,7 @@ typedef struct {
     TrialLog log;
     Sweep trial;
     Sweep search;
+    Saves saves;
 } Tuning;
 
 static inline Tuning *tuning_of(const View *view) {
@@ -120,5 +140,22 @@ Rect search_draw(const Study *study, Rect body);
 void shapes_draw(const App *app, const View *view, Rect rect);
 
 Press tune_ask_to_save;
+
+/* The view takes these functions for as long as a file is chosen. */
+extern const ViewOps TUNE_FILE_VIEW;
+
+/* Gives the view the functions that suit the screen's flags. Returns whether it had to change them. */
+bool tune_follow_file(App *app, View *view);
+void tune_close(View *view);
+
+/* The request is for the view's problem alone. */
+Request trials_narrowed(Request request, const Problem *problem);
+
+/* saves.c: the request that times the file; and the view's work, with a file chosen. */
+Request saves_timing_request(const App *app);
+Press saves_try_again, saves_search;
+Pumped saves_pump(App *app, View *view);
+bool saves_cancel(App *app, View *view);
+void saves_free(Saves *saves);
 
 #endif

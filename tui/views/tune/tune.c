@@ -1,5 +1,6 @@
 /* The Tune view: edit a policy's knobs. Each change is compiled, checked, and timed against the selected policy.
- * The tuner is started from here too. With a CCCL tree chosen, the knobs and the kernels are CUB's. */
+ * The tuner is started from here too. With a CCCL tree chosen, the knobs and the kernels are CUB's. With a file,
+ * file_view.c takes over. */
 #include "engine/jobs/tune/tune.h"
 #include "engine/engines/notation.h"
 #include "engine/jobs/verify/verify.h"
@@ -30,6 +31,9 @@ static KnobRow knob_at_cursor(View *view) {
 
 /* Starts from what is selected. A new size, form or data keeps the edits. */
 static void enter(App *app, View *view) {
+    if (tune_follow_file(app, view)) {
+        return;
+    }
     Tuning *const tuning = tuning_of(view);
     const Problem problem = app_problem(app);
     const uint64_t tree_hash = app_tree(app, SIDE_CMP) != NULL ? app_tree(app, SIDE_CMP)->hash : 0;
@@ -278,7 +282,8 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     return table_ok(table, error);
 }
 
-static void close_view(View *view) {
+void tune_close(View *view) {
+    saves_free(&tuning_of(view)->saves);
     sweep_free(&tuning_of(view)->trial);
     sweep_free(&tuning_of(view)->search);
     list_free(&tuning_of(view)->earlier);
@@ -307,7 +312,7 @@ const ViewOps TUNE_VIEW = {.title = "Tune",
                            .bindings = bindings,
                            .draw = draw_view,
                            .move = move,
-                           .close = close_view,
+                           .close = tune_close,
                            .enter = enter,
                            .paste = ask_for_policy,
                            .match = trials_match,

@@ -12,10 +12,7 @@
 
 enum { MOST_EMULATED_TRIAL_ITEMS = 1 << 20 };
 
-/* The request is for the view's problem alone. */
-static Request tuning_request(const App *app, const View *view) {
-    const Problem *const problem = &tuning_of(view)->problem;
-    Request request = app_subject_request(app);
+Request trials_narrowed(Request request, const Problem *problem) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         if (FIELDS[id].role == FIELD_ROLE_KIND && FIELDS[id].kind != FIELD_SWITCH &&
             field_applies(id, problem->primitive)) {
@@ -23,6 +20,10 @@ static Request tuning_request(const App *app, const View *view) {
         }
     }
     return request;
+}
+
+static Request tuning_request(const App *app, const View *view) {
+    return trials_narrowed(app_subject_request(app), &tuning_of(view)->problem);
 }
 
 bool trials_can_launch(const App *app, const Problem *problem, const FullPolicy *policy, Error *error) {
@@ -219,6 +220,9 @@ static bool pump_trial(App *app, View *view) {
 }
 
 Pumped trials_pump(App *app, View *view) {
+    if (tune_follow_file(app, view)) {
+        return PUMP_CHANGED;
+    }
     const Tuning *const tuning = tuning_of(view);
     const bool searched = pump_search(app, view);
     const bool tried = (tuning->due != 0 || tuning->trial.state == SWEEP_RUNNING) && pump_trial(app, view);

@@ -53,8 +53,10 @@ int32_t figures_pane_height(const Table *table, const size_t *rows, int32_t coun
 }
 
 static Style style_of_row(const Table *table, size_t row) {
-    return style_of_word(
-        table_get(table, row, row_engine(table, row, COLUMN_ENGINE) != ENGINE_DEFAULT ? COLUMN_ENGINE : COLUMN_POLICY));
+    return style_of_word(table_get(table, row,
+                                   table_filled(table, row, COLUMN_SOURCE_FILE)              ? COLUMN_SOURCE_FILE
+                                   : row_engine(table, row, COLUMN_ENGINE) != ENGINE_DEFAULT ? COLUMN_ENGINE
+                                                                                             : COLUMN_POLICY));
 }
 
 static void draw_heading(Rect column, const Table *table, size_t row, bool chosen) {

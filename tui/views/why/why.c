@@ -260,7 +260,7 @@ static void show_row(App *app, View *view) {
 /* For the chosen problem, a chosen tree is set against what we select, or else our two algorithms. */
 static Request request_chosen(const App *app, const View *view) {
     (void)view;
-    Request request = app_subject_request(app);
+    Request request = app_file(app) != NULL ? app_file_request(app, false) : app_subject_request(app);
     axes_set(&request.axes, FIELD_TYPE, app->problem.type);
     axes_set(&request.axes, FIELD_N, app->problem.n);
     if (request.subject.opened != NULL) {
