@@ -13,9 +13,24 @@
 # Under the newest nvcc, rle gets lookahead from sm_100. Each compile adds a line to $FAKE_NVCC_LOG.
 # An entry that matches the regular expression in $FAKE_NVCC_NAMES does not compile, and is named in the error; one in
 # $FAKE_NVCC_HIDES is not named. A standalone program prints $FAKE_PROGRAM_SAYS, and does not compile without it.
+# A file of --source is compiled by c++, with runtime/cuda_runtime.h in place of CUDA's.
 case $1 in
 --version) echo 'release 13.0, V13.0.88' && exit ;;
 --list-gpu-code) echo sm_80 sm_90 sm_100 && exit ;;
+*/unit.cu)
+    echo compiled >>"${FAKE_NVCC_LOG:-/dev/null}"
+    for word; do
+        shift
+        case $word in
+        -Xlinker=*) set -- "$@" "-Wl,${word#*=}" ;;
+        -Xcompiler=* | -arch=* | --e* | -fmad=* | -O3) ;;
+        *) set -- "$@" "$word" ;;
+        esac
+    done
+    c++ -fPIC -g1 -gdwarf-4 -O1 -I "$(dirname "$0")/runtime" -x c++ "$@" -x none "$FAKE_NVCC_BUILDS" || exit
+    listed=$(dirname "$1")/listed # nvcc has one file on a line
+    exec sed -i -E '1s/^[^ ]+ +[^ ]*/unit/; s/ +\\$//; s/([^\\ ]) +/\1\n/g' "$listed"
+    ;;
 esac
 while [ $# -gt 0 ]; do
     case $1 in

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { MOST_RECORDS = 512 };
+enum { MOST_RECORDS = 1024 };
 
 static struct {
     CUpti_BuffersCallbackRequestFunc lend;
@@ -18,6 +18,10 @@ static struct {
 
 uint64_t sim_now_ns(void) {
     return trace.now_ns;
+}
+
+void sim_hold_stream(double us) {
+    trace.now_ns += (uint64_t)(us * 1000);
 }
 
 void sim_record(const char *kernel, double us) {

@@ -13,6 +13,9 @@
 /* A kernel has run for so long. */
 void sim_record(const char *kernel, double us);
 
+/* The stream has stood still for so long, with no record. */
+void sim_hold_stream(double us);
+
 uint64_t sim_now_ns(void);
 
 /* Held while a kernel runs. */
