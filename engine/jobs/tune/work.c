@@ -114,7 +114,9 @@ static bool lay_blame(const GpuBench *bench, const Candidate *candidate, ErrorKi
     if (candidate->is_default) {
         return FAIL_IN(error, "%s for %s", engine_of(bench)->tuner->baseline, problem_text(&bench->spec->problem).text);
     }
-    if (engine_of(bench)->launches_itself && (error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE)) {
+    const bool is_refusal =
+        error->kind == ERROR_SOURCE || error->kind == ERROR_UNAVAILABLE || error->kind == ERROR_WRONG;
+    if (engine_of(bench)->launches_itself && is_refusal) {
         error->kind = kind;
     }
     return false;
