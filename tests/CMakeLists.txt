@@ -67,6 +67,9 @@ add_dependencies(test_tables mutate)
 add_executable(adapters toolkits/adapters.c)
 target_link_libraries(adapters PRIVATE test_support)
 
+add_executable(files toolkits/files.c)
+target_link_libraries(files PRIVATE test_support)
+
 add_executable(tiles toolkits/tiles.c)
 target_link_libraries(tiles PRIVATE test_support)
 

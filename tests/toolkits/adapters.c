@@ -3,15 +3,10 @@
 #include "engine/engines/cub/adapters.h"
 #include "engine/engines/cub/cccl.h"
 #include "engine/engines/notation.h"
-#include "tests/support/harness.h"
-#include "tuning/problem/field.h"
-#include "tuning/problem/operator_file.h"
+#include "tests/toolkits/samples.h"
 #include "tuning/problem/sm.h"
 
 #include <stdio.h>
-
-#define PROBLEM(primitive, item, ...)                                                                                  \
-    { PRIMITIVE_##primitive, TYPE_##item, TYPE_I16, TYPE_I32, .n = 1000, __VA_ARGS__ }
 
 /* The forced policies are the largest that cub_can_run lets through. */
 static const struct {
@@ -51,26 +46,10 @@ static const struct {
     {PROBLEM(SELECT, I32, .op = OP_SUM), .form = CALL_COMPUTED_FLAGS},
 };
 
-static bool set_type(Problem *problem, FieldId id, const char *name, Error *error) {
-    uint64_t type = field_get(problem, id);
-    const bool ok = name == NULL || field_choice_parse(id, name, &type, error);
-    field_set(problem, id, type);
-    return ok;
-}
-
-static bool set_operator(Problem *problem, Error *error) {
-    const OperatorFile *file = NULL;
-    problem->has_op_file = operator_file_read(PLAIN_OPERATOR, 0, &file, error);
-    problem->op_file = problem->has_op_file ? file->label : problem->op_file;
-    return problem->has_op_file;
-}
-
 static bool make_plan(size_t index, Plan *plan, Error *error) {
     *plan = (Plan){samples[index].problem, .device_sm = SM_DEFAULT, .engine = ENGINE_CUB, .form = samples[index].form};
     Problem *const problem = &plan->problem;
-    return set_type(problem, FIELD_TYPE, samples[index].type, error) &&
-           set_type(problem, FIELD_OUT_TYPE, samples[index].out_type, error) &&
-           (problem->op != OP_FILE || set_operator(problem, error)) &&
+    return complete_problem(problem, samples[index].type, samples[index].out_type, error) &&
            (samples[index].policy == NULL || policy_parse(samples[index].policy, problem, &plan->policy, error));
 }
 
