@@ -14,7 +14,7 @@ enum { MOST_ITEMS = 1 << 28, MOST_PTX_BYTES = 256 << 20, RUN_SECONDS = 60 };
 bool locate_is_wanted(const Repro *repro) {
     const Showing showing = showing_of(&repro->outcome);
     return plan_is_of_file(&repro->item.plan) && (showing == SHOWS_FAULT || showing == SHOWS_HANG) &&
-           strstr(repro->outcome.detail, "crashed on the host") == NULL;
+           strstr(repro->outcome.detail, "on the host") == NULL;
 }
 
 /* Whether the line is a branch to a label that came before it in this function. */

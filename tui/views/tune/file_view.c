@@ -137,12 +137,12 @@ static bool is_fastest(const Saves *saves, const Save *save) {
 }
 
 static void draw_log(const Saves *saves, Rect rect) {
-    const Rect area = draw_title(rect, "Trials; * is the fastest of its problem");
-    const size_t first = saves->log.count - MIN(saves->log.count, (size_t)MAX(area.height, 0));
-    for (size_t i = first; i < saves->log.count; ++i) {
+    const Rect area = draw_title(rect, "Trials, and their time against ours; * is the fastest of its problem");
+    for (int32_t y = 0; y < area.height && (size_t)y < saves->log.count; ++y) {
+        const size_t i = saves->log.count - 1 - (size_t)y;
         const Save *const save = save_at(saves, i);
         const bool is_new = i > 0 && !problem_same_kind(&save->problem, &save_at(saves, i - 1)->problem);
-        const int32_t y = (int32_t)(i - first);
+
         int32_t x =
             draw(area, 0, y, STYLE_FAINT, "%c%2zu %s ", is_fastest(saves, save) ? '*' : ' ', i + 1, save->clock.text);
         x = draw(area, x, y, text_same(save->status.text, "ERROR") ? STYLE_BAD : style_of_word(save->status.text),

@@ -70,9 +70,17 @@ static void close_save(Saves *saves, const char *status, const char *remark) {
     FORMAT(save->remark, "%s", remark);
 }
 
+static const char *first_mistake(const Table *checks, const char *otherwise) {
+    Causes causes = causes_of(checks);
+    const char *const mistake =
+        causes.causes.count > 0 ? table_get(checks, causes_example(&causes, 0), COLUMN_MISTAKE) : "";
+    causes_free(&causes);
+    return *mistake != '\0' ? mistake : otherwise;
+}
+
 static void stop(Saves *saves) {
     if (saves->is_open) {
-        close_save(saves, last_save(saves)->status.text, "cut short");
+        close_save(saves, last_save(saves)->status.text, first_mistake(&saves->checks.table, "cut short"));
     }
     sweep_stop(&saves->checks, STOP_INTERRUPTED);
     sweep_stop(&saves->times, STOP_INTERRUPTED);
@@ -141,9 +149,7 @@ static void take_checks(App *app, Saves *saves) {
         return;
     }
     if (status_is_bad(worst)) {
-        Causes causes = causes_of(&checks->table);
-        close_save(saves, status, table_get(&checks->table, causes_example(&causes, 0), COLUMN_MISTAKE));
-        causes_free(&causes);
+        close_save(saves, status, first_mistake(&checks->table, ""));
     } else if (checks->state == SWEEP_FAILED || worst != STATUS_PASS) {
         close_save(saves, checks->state == SWEEP_FAILED ? "ERROR" : status, checks->error.message);
     } else {
