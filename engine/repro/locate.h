@@ -6,6 +6,9 @@
 #include "engine/engines/kernel_file.h"
 #include "engine/repro/repro.h"
 
+/* The program's timeout, which must outlast the limit on its loops. */
+#define LOCATE_PATIENCE_SECONDS 10.0
+
 /* Whether the failure is one that has a line to find. */
 bool locate_is_wanted(const Repro *repro);
 

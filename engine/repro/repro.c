@@ -42,7 +42,8 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
     const Surroundings amid = repro->item.surroundings;
     const DeviceInfo *const device = &repro->device;
     const bool is_unmapped = amid == AMID_UNMAPPED_AFTER || amid == AMID_UNMAPPED_BEFORE;
-    const bool is_rare = !repro->is_steady || amid == AMID_RACE || round->mode == LAUNCH_CONTENDED;
+    const bool is_rare =
+        !repro->is_steady || amid == AMID_RACE || amid == AMID_USED_SCRATCH || round->mode == LAUNCH_CONTENDED;
     const bool has_early_trigger = amid == AMID_LATE_INPUT && device->limits.sm >= 90 && round->plan.problem.n > 0;
     if (is_unmapped) {
         values_set(values, "unmapped", amid == AMID_UNMAPPED_AFTER ? "after" : "before");
@@ -59,6 +60,7 @@ static void set_surroundings(const Repro *repro, const Round *round, Values *val
     values_set_if(values, "late", amid == AMID_LATE_INPUT);
     values_set_if(values, "lets_dependents_start", has_early_trigger);
     values_set_if(values, "needs_driver", is_unmapped || amid == AMID_FEW_SMS || has_early_trigger);
+    values_set_if(values, "used_scratch", amid == AMID_USED_SCRATCH);
     values_set_if(values, "few_sms", amid == AMID_FEW_SMS);
     values_set_if(values, "race", amid == AMID_RACE);
     values_set_if(values, "graph", repro->item.trial == TRIAL_GRAPH);
@@ -131,13 +133,14 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
     const bool reads = problem_reads(problem, id);
     const bool is_overwritten = placement->in_place && id == primitive_alias(problem->primitive);
     const bool is_placed = !placement->in_place || id != primitive_output(problem->primitive, 0);
+    const Surroundings amid = repro->item.surroundings;
     const struct {
         const char *name;
         bool has_it;
     } lists[] = {{reads ? "input" : "output", true},
                  {"placed", is_placed},
                  {"cleared", is_placed && !reads},
-                 {"renewed", is_overwritten || (reads && repro->item.surroundings == AMID_LATE_INPUT)},
+                 {"renewed", is_overwritten || (reads && (amid == AMID_LATE_INPUT || amid == AMID_USED_SCRATCH))},
                  {"compared", !reads || (!is_overwritten && strstr(repro->outcome.detail, array->name) != NULL)},
                  {"guarded", is_placed && values_get(values, "unmapped") == NULL}};
     const char *const type = array_cpp_type(problem, id);

@@ -192,6 +192,7 @@ static const CaseTemplate templates[] = {
     {"unmapped-before", SIZE(TILE, 4, 5), .when = IF_SURROUNDINGS, .trial = TRIAL_RAGGED,
      .surroundings = AMID_UNMAPPED_BEFORE, .rounds = 3},
     {"late-input", SIZE(TILE, 9, 1), .when = IF_SURROUNDINGS, .surroundings = AMID_LATE_INPUT},
+    {"used-scratch", SIZE(SEVERAL, 4, 3), .when = IF_SURROUNDINGS, .surroundings = AMID_USED_SCRATCH},
     {"few-sms", SIZE(SEVERAL, 1, 7), .when = IF_SURROUNDINGS, .keys = KEYS_TILE_EDGES, .surroundings = AMID_FEW_SMS},
     {"two-threads", SIZE(SEVERAL, 3, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_OTHER_THREAD},
     {"race", SIZE(WAVES, 1, 7), .when = IF_SURROUNDINGS | IF_RACED, .surroundings = AMID_RACE},
@@ -381,7 +382,8 @@ static bool is_about_offsets(const CaseTemplate *template) {
 static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
-        (engine->launches_itself && is_only_ours(template)) || (catalogue->for_format && !template->tries_format) ||
+        (engine->launches_itself ? is_only_ours(template) : template->surroundings == AMID_USED_SCRATCH) ||
+        (catalogue->for_format && !template->tries_format) ||
         !takes_values(&catalogue->base.plan.problem, template->values) ||
         (template->call_form != CALL_PLAIN &&
          (engine->has_form == NULL || !engine->has_form(&catalogue->base.plan, template->call_form)))) {

@@ -244,6 +244,7 @@ static void describe_launches(const Case *item, Text *out) {
     static const char *const surroundings[] = {[AMID_UNMAPPED_AFTER] = "no memory mapped after the arrays",
                                                [AMID_UNMAPPED_BEFORE] = "no memory mapped before the arrays",
                                                [AMID_LATE_INPUT] = "input that arrives late",
+                                               [AMID_USED_SCRATCH] = "after a call on other input",
                                                [AMID_FEW_SMS] = "on a few SMs",
                                                [AMID_OTHER_THREAD] = "beside another host thread",
                                                [AMID_RACE] = "thousands of launches"};

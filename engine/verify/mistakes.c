@@ -68,10 +68,11 @@ static const char *by_symptom(const Clues *clues) {
 static const char *by_surroundings(const Clues *clues) {
     static const char *const amid[] = {
         [AMID_UNMAPPED_AFTER] =
-            "a read past the end of an array, as when the last tile loads without a test of its bounds",
+            "a read or write past the end of an array, as when the last tile loads without a test of its bounds",
         [AMID_UNMAPPED_BEFORE] = "a read before the start of an array, as of item -1",
         [AMID_LATE_INPUT] =
             "work on the wrong stream: every launch, memset and copy must go on the stream that is given",
+        [AMID_USED_SCRATCH] = NOT_CLEARED ", and may hold an earlier call's flags",
         [AMID_FEW_SMS] = "blocks that wait for each other, and are assumed to run all at once or in order",
         [AMID_OTHER_THREAD] =
             "state that all calls share, in a static or __device__ variable; or work on the wrong stream",
@@ -129,6 +130,7 @@ const char *mistake_of(const Clues *clues) {
     }
     const bool is_incidental = clues->comes_and_goes && showing_of(clues->outcome) == SHOWS_WRONG_ITEM &&
                                clues->item->surroundings != AMID_LATE_INPUT &&
+                               clues->item->surroundings != AMID_USED_SCRATCH &&
                                clues->item->surroundings != AMID_OTHER_THREAD;
     mistake = mistake != NULL || is_incidental ? mistake : by_surroundings(clues);
     if (mistake != NULL) {

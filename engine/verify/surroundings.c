@@ -10,9 +10,11 @@
 enum {
     THREADS = 256,
     VECTOR_BYTES = 16,
-    INPUT_DELAY_NS = 400000, /* far longer than a call takes to queue */
-    LATE_BLOCKS = 8,         /* few, so that the call's blocks find room beside them */
-    LEAST_CALLS = 200,       /* of each thread */
+    INPUT_DELAY_NS = 400000,  /* far longer than a call takes to queue */
+    FILE_DELAY_NS = 20000000, /* before that, for host code that may allocate first */
+    LATE_BLOCKS = 8,          /* few, so that the call's blocks find room beside them */
+    USED_SCRATCH_TRIES = 4,
+    LEAST_CALLS = 200, /* of each thread */
     WANTED_OVERLAPS = 1000,
     RACE_LAUNCHES = 2048,
     RACE_BATCH = 64 /* launches between two waits, so that a hang is met in a wait and not in a full queue */
@@ -73,12 +75,24 @@ static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *erro
         ok = gpu_copy(gpu, buffers.at[id], regions[id].address, regions[id].bytes, error);
     }
     ok = ok && round_bind(round, &buffers, error) && call_queue(&round->call, error) &&
-         (finish(round, error) || FAIL_IN(error, "with %" PRIu64 " items, and no memory mapped %s the arrays",
+         (finish(round, error) || FAIL_IN(error, "with n = %" PRIu64 ", and no memory mapped %s the arrays",
                                           round->plan.problem.n, at_end ? "after" : "before"));
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         ok = regions[id].bytes == 0 || gpu_copy(gpu, regions[id].address, buffers.at[id], regions[id].bytes, error);
     }
     return ok && round_check(round, error);
+}
+
+/* The scratch is spoilt again after a delay, which undoes a memset on any other stream. */
+static bool spoil_scratch_late(const Round *round, SupportLaunch delay, uint64_t wait_ns, Error *error) {
+    Gpu *const gpu = gpu_of(device_of(round));
+    const Workspace *const scratch = &round->call.scratch;
+    const uint8_t poison = round->zeroes_scratch ? 0 : scratch_poison(hash_at(round->seed, 1));
+    uint64_t nothing = 0;
+    return scratch->bytes == 0 ||
+           (gpu_launch_support(gpu, delay, (void *[]){&nothing, &nothing, &nothing, &wait_ns}, error) &&
+            cuda_ok(&gpu->api, gpu->api.cuMemsetD8Async(scratch->address, poison, scratch->bytes, delay.stream),
+                    "fill GPU memory", error));
 }
 
 /* The stream does not wait for the default one, nor that for it. So work on any other stream reads the wrong input, and
@@ -97,8 +111,23 @@ static bool run_with_late_input(Round *round, uint64_t spare, Error *missed, Err
                     device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) &&
                     finish(round, error);
     round->call.launch.stream = copy.stream;
-    return ok && gpu_launch_support(gpu, copy, (void *[]){&input.address, &spare, &vectors, &wait_ns}, error) &&
+    return ok && spoil_scratch_late(round, copy, plan_is_of_file(&round->plan) ? FILE_DELAY_NS : wait_ns, error) &&
+           gpu_launch_support(gpu, copy, (void *[]){&input.address, &spare, &vectors, &wait_ns}, error) &&
            run_plainly(round, error);
+}
+
+/* Rubbish passes for "not yet" with a kernel that waits for certain flags. An earlier call's flags do not. */
+static bool run_on_used_scratch(Round *round, uint64_t spare, Error *missed, Error *error) {
+    (void)missed;
+    Device *const device = device_of(round);
+    const Region input = round->fixture->input_area;
+    bool ok = gpu_copy(gpu_of(device), spare, input.address, input.bytes, error);
+    for (uint32_t i = 0; ok && i < USED_SCRATCH_TRIES; ++i) {
+        ok = device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) &&
+             call_queue(&round->call, error) && gpu_copy(gpu_of(device), input.address, spare, input.bytes, error) &&
+             fixture_poison_outputs(round->fixture, round->fixture->poison, error) && run_plainly(round, error);
+    }
+    return ok;
 }
 
 static bool run_on_few_sms(Round *round, Error *missed, Error *error) {
@@ -293,6 +322,8 @@ bool surroundings_run(Surroundings surroundings, Round *round, Error *missed, Er
         return run_on_islands(round, surroundings == AMID_UNMAPPED_AFTER, missed, error);
     case AMID_LATE_INPUT:
         return run_with_spare(round, round->fixture->input_area.bytes, run_with_late_input, missed, error);
+    case AMID_USED_SCRATCH:
+        return run_with_spare(round, round->fixture->input_area.bytes, run_on_used_scratch, missed, error);
     case AMID_FEW_SMS:
         return run_on_few_sms(round, missed, error);
     case AMID_OTHER_THREAD:

@@ -9,6 +9,7 @@ typedef enum {
     AMID_UNMAPPED_AFTER,  /* every array ends where mapped memory does */
     AMID_UNMAPPED_BEFORE, /* every array begins there */
     AMID_LATE_INPUT,      /* the input is written by earlier work on the call's stream, which is slow */
+    AMID_USED_SCRATCH,    /* the scratch is as a call on other input left it */
     AMID_FEW_SMS,         /* the stream has only a few SMs */
     AMID_OTHER_THREAD,    /* another host thread makes the same call for a smaller input meanwhile */
     AMID_RACE             /* thousands of launches on two inputs in turn, half of them beside a stream of copies */

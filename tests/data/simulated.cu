@@ -15,7 +15,8 @@
 #endif
 
 enum Flaw { NONE, LOSES_CARRY, TRUSTS_SCRATCH, OVERRUNS, STORES_PAST_END, NEEDS_ALIGNMENT, LAUNCHES_NOTHING, EXITS,
-            CRASHES, SPINS, FAULTS, HANGS, WAITS, HIDES_WORK, TIRES, REMEMBERS, PADS_BADLY, FIXED_GRID, WRONG_WHEN_WIDE };
+            CRASHES, SPINS, FAULTS, HANGS, WAITS, HIDES_WORK, TIRES, REMEMBERS, PADS_BADLY, FIXED_GRID, WRONG_WHEN_WIDE,
+            KEEPS_FLAG };
 
 constexpr int64_t TILE = TUNE_THREADS * TUNE_ITEMS;
 
@@ -30,7 +31,8 @@ template <class Body> cudaError_t launch(void *scratch, size_t &bytes, int64_t n
 
 #if SS_SCAN
 static void scan(char *scratch, const ss_value *values, ss_result *out, int64_t n) {
-    ss_total total = FLAW == TRUSTS_SCRATCH && *scratch != 0 ? ss_total(1) : ss_init();
+    const bool is_misled = FLAW == TRUSTS_SCRATCH ? *scratch != 0 : FLAW == KEEPS_FLAG && *scratch == 1;
+    ss_total total = is_misled ? ss_total(1) : ss_init();
     const bool is_shifted = reinterpret_cast<uintptr_t>(values) % 16 != 0;
     for (int64_t i = 0; i < n + (FLAW == STORES_PAST_END && n % TILE == 1); ++i) {
         const bool is_lost = FLAW == LOSES_CARRY || (FLAW == WRONG_WHEN_WIDE && TILE == 3072);
@@ -41,7 +43,7 @@ static void scan(char *scratch, const ss_value *values, ss_result *out, int64_t 
     if (FLAW == PADS_BADLY) {
         ss_op{}(total, ss_total(12345));
     }
-    scratch[FLAW == OVERRUNS ? 64 : 0] = 0;
+    scratch[FLAW == OVERRUNS ? 64 : 0] = FLAW == KEEPS_FLAG;
     if (FLAW == FAULTS && n > TILE) sim_fault();
     if (FLAW == HANGS && n > TILE) sim_hang();
 }

@@ -158,6 +158,14 @@ void fake_tree(const char *folder, const char *tuning) {
         folder, tuning);
 }
 
+void simulated_file(const char *path, const char *line) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(0,
+                      "D=" SOURCE_DIR "/tests/data; cp -n $D/loops.h .; "
+                      "{ echo '// scanscope: %s'; cat $D/simulated.cu; } > next && mv next '%s'",
+                      line, path);
+}
+
 void expect_run(const char *flags, const char *input, const char *output) {
     write_text("in.csv", input);
     assert_string_equal(expect_exit(0, "scanscope run --device emu --input in.csv %s", flags).out, output);

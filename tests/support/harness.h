@@ -62,6 +62,10 @@ void fake_tree(const char *folder, const char *tuning);
     "env SCANSCOPE_DRIVER=" SIM_LIBRARY " SCANSCOPE_CUPTI=" SIM_LIBRARY " SCANSCOPE_NVML=" SIM_LIBRARY                 \
     " FAKE_NVCC_BUILDS=" SIM_LIBRARY " "
 
+/* Writes tests/data/simulated.cu there, with those words on its scanscope: line, and has fake_nvcc.sh compile it from
+ * then on. The tree `t` is made too. */
+void simulated_file(const char *path, const char *line);
+
 /* Copies a kernel file into the folder `planted`, with the first `from` replaced. Earlier plantings are removed. */
 void plant(const char *file, const char *from, const char *to);
 

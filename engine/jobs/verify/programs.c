@@ -43,8 +43,10 @@ static void build(void *context, size_t number, uint32_t thread) {
     Building *const building = context;
     const ProgramTask *const task = job_task(building->job, number);
     Built *const built = &building->built[number];
+    Repro repro = task->example.repro;
+    repro.timeout_seconds = is_locating(task) ? LOCATE_PATIENCE_SECONDS : repro.timeout_seconds;
     built->is_built =
-        repro_write(&task->example.repro, &building->sources, &built->program, &built->error) &&
+        repro_write(&repro, &building->sources, &built->program, &built->error) &&
         folder_create_temporary(&built->folder, &built->error) &&
         (is_locating(task) ? locate_build(&task->example.repro, &built->program, &building->sources, built->folder.text,
                                           &built->error)
