@@ -1,6 +1,7 @@
 /* The standalone programs. One that fails on sound kernels would confirm any defect, so a seeded sample must pass.
  * Without a GPU they are only compiled, and only under SCANSCOPE_TEST_LONG. */
 #include "engine/cuda/gpu.h"
+#include "engine/engines/kernel_file.h"
 #include "engine/engines/source.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/repro/repro.h"
@@ -69,10 +70,29 @@ static bool is_drawable(const Case *item) {
            !(item->plan.wide_offsets && item->plan.problem.n < 40);
 }
 
+/* Its launches are not observed here, so its cases get the usual tile. */
+static void name_example(const char *path, List *observed, Request *request) {
+    KernelFile file;
+    assert_true(kernel_file_read(path, &file, &(Error){0}));
+    const Observed nothing = {.file = file.stated.label};
+    LIST_PUSH(observed, nothing);
+    request->observed = observed;
+    request->subject.source = path;
+    axes_default(&request->axes, FIELD_PRIMITIVE, "scan");
+    axes_default(&request->axes, FIELD_TYPE, "i64,u8,f32");
+    kernel_file_free(&file);
+}
+
 static void draw_from(EngineId engine, uint64_t count, Random *random, Draws *sample) {
     const DeviceInfo device = device_to_use();
     Opened *const opened = ENGINES[engine]->source != NULL ? open_source(ENGINES[engine], &sample->sources) : NULL;
-    const Request request = {.subject = {.engine = engine, .opened = opened}, .level = LEVEL_FULL, .seed = 1};
+    const bool is_file = ENGINES[engine]->file != NULL;
+    const Path example = path_join(harness_source_folder(), "examples/kernels/lookback.cu");
+    Request request = {.subject = {.engine = engine, .opened = opened}, .level = LEVEL_FULL, .seed = 1};
+    List observed = {0};
+    if (is_file) {
+        name_example(example.text, &observed, &request);
+    }
     List cases = {0};
     Text warnings = {0};
     Error error;
@@ -87,7 +107,7 @@ static void draw_from(EngineId engine, uint64_t count, Random *random, Draws *sa
                           {STATUS_FAIL, " written "},
                           device}};
             draw.repro.item.plan.problem.n = MIN(item->plan.problem.n, MOST_ITEMS);
-            FORMAT(draw.repro.source.text, "%s", tree());
+            FORMAT(draw.repro.source.text, "%s", is_file ? example.text : tree());
             if (is_drawable(item) && kind_of(item) == wanted &&
                 repro_write(&draw.repro, &sample->sources, &draw.program, &error)) {
                 LIST_PUSH(&sample->draws, draw);
@@ -97,6 +117,7 @@ static void draw_from(EngineId engine, uint64_t count, Random *random, Draws *sa
         }
     }
     list_free(&cases);
+    list_free(&observed);
     text_free(&warnings);
     if (opened != NULL) {
         ENGINES[engine]->source->close(opened);

@@ -29,7 +29,7 @@ case $1 in
     done
     c++ -fPIC -g1 -gdwarf-4 -O1 -I "$(dirname "$0")/runtime" -x c++ "$@" -x none "$FAKE_NVCC_BUILDS" || exit
     listed=$(dirname "$1")/listed # nvcc has one file on a line
-    exec sed -i -E '1s/^[^ ]+ +[^ ]*/unit/; s/ +\\$//; s/([^\\ ]) +/\1\n/g' "$listed"
+    exec sed -i -E '1s/^[^ ]+/unit/; s/ +[^ ]*unit\.cu//; s/ *\\$//; /^$/d; s/([^\\ ]) +/\1\n/g' "$listed"
     ;;
 esac
 while [ $# -gt 0 ]; do

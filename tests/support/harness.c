@@ -22,6 +22,10 @@ static const char *moved_or(const char *folder) {
     return kit != NULL ? kit : folder;
 }
 
+const char *harness_source_folder(void) {
+    return moved_or(SOURCE_DIR);
+}
+
 int harness_begin(void **state) {
     (void)state;
     Error error;

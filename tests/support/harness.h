@@ -25,6 +25,9 @@ int harness_end(void **state);
 
 bool harness_has_gpu(void);
 
+/* SOURCE_DIR, or what stands for it on the machine of .ci/gpu. */
+const char *harness_source_folder(void);
+
 #define RUN_TESTS(tests) cmocka_run_group_tests(tests, harness_begin, harness_end)
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
