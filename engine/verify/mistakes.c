@@ -3,7 +3,7 @@
 #define RACE                                                                                                           \
     "a race, such as a missing __threadfence between a tile's value and its flag, or a missing __syncthreads or "      \
     "__syncwarp"
-#define NOT_CLEARED "state that is not cleared: the scratch holds anything at the start of each call"
+#define NOT_CLEARED "state that is not cleared: the scratch may hold anything, even an earlier call's flags"
 
 static bool says(const Clues *clues, const char *words) {
     return strstr(clues->outcome->detail, words) != NULL;
@@ -72,7 +72,7 @@ static const char *by_surroundings(const Clues *clues) {
         [AMID_UNMAPPED_BEFORE] = "a read before the start of an array, as of item -1",
         [AMID_LATE_INPUT] =
             "work on the wrong stream: every launch, memset and copy must go on the stream that is given",
-        [AMID_USED_SCRATCH] = NOT_CLEARED ", and may hold an earlier call's flags",
+
         [AMID_FEW_SMS] = "blocks that wait for each other, and are assumed to run all at once or in order",
         [AMID_OTHER_THREAD] =
             "state that all calls share, in a static or __device__ variable; or work on the wrong stream",
@@ -130,7 +130,7 @@ const char *mistake_of(const Clues *clues) {
     }
     const bool is_incidental = clues->comes_and_goes && showing_of(clues->outcome) == SHOWS_WRONG_ITEM &&
                                clues->item->surroundings != AMID_LATE_INPUT &&
-                               clues->item->surroundings != AMID_USED_SCRATCH &&
+
                                clues->item->surroundings != AMID_OTHER_THREAD;
     mistake = mistake != NULL || is_incidental ? mistake : by_surroundings(clues);
     if (mistake != NULL) {

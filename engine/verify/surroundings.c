@@ -124,7 +124,8 @@ static bool run_on_used_scratch(Round *round, uint64_t spare, Error *missed, Err
     bool ok = gpu_copy(gpu_of(device), spare, input.address, input.bytes, error);
     for (uint32_t i = 0; ok && i < USED_SCRATCH_TRIES; ++i) {
         ok = device->ops->fill(device, input.address, FIXTURE_INPUT_GUARD, input.bytes, error) &&
-             call_queue(&round->call, error) && gpu_copy(gpu_of(device), input.address, spare, input.bytes, error) &&
+             call_queue(&round->call, error) && (!round->zeroes_scratch || round_poison_scratch(round, 0, error)) &&
+             gpu_copy(gpu_of(device), input.address, spare, input.bytes, error) &&
              fixture_poison_outputs(round->fixture, round->fixture->poison, error) && run_plainly(round, error);
     }
     return ok;

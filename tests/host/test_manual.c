@@ -33,7 +33,8 @@ static bool try_command(const char *where, const char *line) {
     const char *const comment = strstr(command, "  #");
     const int32_t length = (int32_t)(comment != NULL ? (size_t)(comment - command) : strlen(command));
     const bool emulates = strncmp(command, "scanscope run ", strlen("scanscope run ")) == 0 &&
-                          strstr(command, "--device") == NULL && strstr(command, "--cccl") == NULL;
+                          strstr(command, "--device") == NULL && strstr(command, "--cccl") == NULL &&
+                          strstr(command, "--source") == NULL;
     const Ran ran = shell("SCANSCOPE_DRIVER=/absent %.*s%s", length, command, emulates ? " --device emu" : "");
     const bool lacks_gpu = ran.status == 3 && (strstr(ran.err, "GPU") != NULL || strstr(ran.err, "driver") != NULL);
     const bool lacks_terminal = ran.status == 2 && strstr(ran.err, "the screen needs a terminal") != NULL;

@@ -159,7 +159,7 @@ TEST(diff_reports_time_device_and_unmatched_rows) {
     assert_contains(expect_exit(1, "scanscope diff old.csv wrong.csv").out, "4 rows of the new file failed");
     assert_contains(expect_exit(2, "head -1 old.csv > none.csv; scanscope diff old.csv none.csv --fail-on-slow").err,
                     "the new file has no rows");
-    expect_refusal(2, "sed '3s/Z,1$/Z,2/' old.csv > newer.csv; scanscope diff old.csv newer.csv",
+    expect_refusal(2, "sed '3s/Z,1/Z,2/' old.csv > newer.csv; scanscope diff old.csv newer.csv",
                    "newer.csv:3: format_version 2 is newer");
 }
 

@@ -101,6 +101,8 @@ TEST(a_compilers_error_has_the_users_line) {
     write_text("mine.cu", "\n#include \"part.h\"\n");
     write_text("part.h", "\n\nint broken = ;\n");
     expect_refusal(2, VERIFY, "mine.cu does not compile for scan i32 sum: part.h:3:");
+    write_text("part.h", "void open() {\n");
+    expect_refusal(2, VERIFY, "it ends too soon");
     write_text("part.h", "cudaError_t ss_run(int) { return cudaSuccess; }\n");
     expect_refusal(2, VERIFY,
                    "it must define cudaError_t ss_run(void *scratch, size_t &scratch_bytes, const ss_value *");

@@ -3,6 +3,7 @@
 #include "engine/engines/cub/calls.h"
 #include "engine/engines/engine.h"
 #include "engine/engines/inspector.h"
+#include "engine/engines/kernel_file.h"
 #include "engine/engines/tuner.h"
 #include "tests/support/harness.h"
 #include "tuning/primitives/reference.h"
@@ -127,14 +128,18 @@ TEST(every_engine_has_its_calls) {
         const Inspector *const inspector = engine->inspector;
         const Tuner *const tuner = engine->tuner;
         assert_true(engine->name != NULL && engine->title != NULL && engine->own_knobs != NULL);
-        assert_true(engine->size_breaks != NULL && engine->select != NULL && engine->open != NULL &&
-                    engine->expect != NULL && engine->start != NULL && engine->close != NULL &&
-                    engine->prepare != NULL && engine->queue != NULL);
+        assert_true(engine->select != NULL && engine->open != NULL && engine->expect != NULL && engine->start != NULL &&
+                    engine->close != NULL && engine->prepare != NULL && engine->queue != NULL);
+        assert_true(tuner->space->propose != NULL && tuner->space->neighbour != NULL && tuner->begin != NULL &&
+                    tuner->plan != NULL);
+        if (engine->file != NULL) { /* it has no policies */
+            assert_true(engine->file->read != NULL && engine->file->observe != NULL && tuner->flags_of != NULL);
+            continue;
+        }
         assert_true(inspector->answer != NULL && inspector->explain != NULL && inspector->put_answer != NULL &&
                     inspector->compile != NULL && inspector->changes != NULL);
         assert_true(!engine_chooses_itself(id) || (inspector->differ != NULL && inspector->write_profile != NULL));
-        assert_true(tuner->space->propose != NULL && tuner->space->neighbour != NULL && tuner->begin != NULL &&
-                    tuner->plan != NULL && tuner->selected != NULL && tuner->can_launch != NULL &&
+        assert_true(engine->size_breaks != NULL && tuner->selected != NULL && tuner->can_launch != NULL &&
                     tuner->parse != NULL);
         assert_true(tuner->space->draw != NULL
                         ? tuner->name != NULL && tuner->write_line != NULL && tuner->write_selector != NULL

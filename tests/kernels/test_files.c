@@ -37,8 +37,8 @@ TEST(each_usual_mistake_fails_and_is_named) {
     Text commands = {0};
     for (size_t i = 0; i < COUNT_OF(plants); ++i) {
         const char *const name = plants[i].name;
-        (void)expect_exit(1, "sed '%s' " EXAMPLES "lookback.cu | tee %s.cu | cmp " EXAMPLES "lookback.cu",
-                          plants[i].edit, name);
+        (void)expect_exit(1, "sed '%s' " EXAMPLES "lookback.cu > %s.cu; cmp %s.cu " EXAMPLES "lookback.cu",
+                          plants[i].edit, name, name);
         text_printf(&commands, "scanscope verify --source %s.cu --timeout 3 %s >%s.log 2>&1; echo exit $? >>%s.log\n",
                     name, plants[i].flags, name, name);
     }

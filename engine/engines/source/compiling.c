@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { MOST_OUTPUT_BYTES = 256 << 20 };
+enum { MOST_OUTPUT_BYTES = 256 << 20, CALL_LINE = 2 /* of CALL_PLACE, in object.cu.in */ };
 
 /* Hidden symbols keep each object's runtime, and the file's own statics, to itself. With DWARF 5, the addr2line of
  * binutils 2.40 names the wrong file. */
@@ -83,8 +83,12 @@ static void word_complaint(const Compilation *compilation, char *log, Error *err
         const bool is_error = *line != ' ' && (strstr(line, "error") != NULL || strstr(line, "fatal") != NULL) &&
                               strstr(line, "warning") == NULL && strstr(line, " detected in the compilation") == NULL;
         if (is_error && strncmp(line, CALL_PLACE, strlen(CALL_PLACE)) == 0 && found.message[0] == '\0') {
-            FORMAT(found.message, "it must define %s; nvcc says%.200s", text_string(&compilation->signature),
-                   strstr(line, "error") + strlen("error"));
+            const char *const said = strstr(line, "error") != NULL ? strstr(line, "error") + strlen("error") : "";
+            if (strtoul(line + strlen(CALL_PLACE) + 1, NULL, 10) != CALL_LINE) {
+                FORMAT(found.message, "it ends too soon, as when a } or a ; is missing");
+            } else {
+                FORMAT(found.message, "it must define %s; nvcc says%.200s", text_string(&compilation->signature), said);
+            }
             break;
         }
         if (is_error) {
