@@ -39,7 +39,7 @@ static inline const char *strings_next(const Text *strings, const char *last) {
     return next < strings->length ? strings->bytes + next : NULL;
 }
 
-#define EACH_STRING(name, strings) for (const char *name = NULL; ((name) = strings_next(strings, name)) != NULL;)
+#define EACH_STRING(name, strings) for (const char *(name) = NULL; ((name) = strings_next(strings, name)) != NULL;)
 
 static inline void kernel_file_free(KernelFile *file) {
     text_free(&file->defaults);

@@ -162,15 +162,10 @@ bool locate_run(const Repro *repro, const Program *program, const char *folder, 
     const Path tools = path_folder(nvcc.text);
     const Path path = path_join(folder, program->name.text);
     const ShortText seconds = short_printf("%d", RUN_SECONDS);
-    const char *const arguments[] = {"sh",
-                                     "-c",
-                                     "PATH=$PATH:$2; command -v compute-sanitizer || exit; "
-                                     "timeout --foreground --signal=KILL $0 compute-sanitizer --report-api-errors no "
-                                     "--show-backtrace device \"$1\"; :",
-                                     seconds.text,
-                                     path.text,
-                                     tools.text,
-                                     NULL};
+    const char *const script = "PATH=$PATH:$2; command -v compute-sanitizer || exit; "
+                               "timeout --foreground --signal=KILL $0 compute-sanitizer --report-api-errors no "
+                               "--show-backtrace device \"$1\"; :";
+    const char *const arguments[] = {"sh", "-c", script, seconds.text, path.text, tools.text, NULL};
     ok = ok && (tool_run_within(2 * RUN_SECONDS, arguments, &report, error) ||
                 FAIL(error, ERROR_UNAVAILABLE, "compute-sanitizer is not in PATH or beside nvcc"));
     const bool has_hung = strstr(text_string(&report), "FAIL: the kernel hangs") != NULL;

@@ -76,7 +76,7 @@ static const char *by_surroundings(const Clues *clues) {
         [AMID_FEW_SMS] = "blocks that wait for each other, and are assumed to run all at once or in order",
         [AMID_OTHER_THREAD] =
             "state that all calls share, in a static or __device__ variable; or work on the wrong stream",
-        [AMID_RACE] = RACE};
+        [AMID_RACE] = (RACE)};
     const Case *const item = clues->item;
     if (item->trial == TRIAL_GRAPH) {
         return "work that a graph does not replay: on another stream, or by the host in each call";

@@ -212,9 +212,11 @@ static bool run_beside_thread(Round *round, Error *missed, Error *error) {
     small.plan.problem.n = other_threads_size(&round->plan);
     double seconds = INFINITY;
     bool ok = fixture_new_workspace(&fixture, plan_workspace_bytes(&small.plan), error) && round_set_up(&small, error);
+    for (uint32_t i = 0; ok && i < 2; ++i) { /* the first loads the kernels */
+        ok = launch_and_time(round, &seconds, error);
+    }
     for (uint32_t i = 0; ok && i < 2; ++i) {
         ok = call_queue(&rounds[i]->call, error) &&
-             (i > 0 || (launch_and_time(round, &seconds, error) && launch_and_time(round, &seconds, error))) &&
              fixture_poison_outputs(rounds[i]->fixture, rounds[i]->fixture->poison, error) && finish(round, error);
         rounds[i]->call.launch.stream = gpu->copy_streams[i];
     }
