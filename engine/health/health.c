@@ -39,6 +39,14 @@ ReasonsText health_reasons_text(uint64_t reasons) {
     return words;
 }
 
+ReasonsText health_xids_text(const Xids *xids) {
+    ReasonsText words = {""};
+    for (uint32_t i = 0; i < xids->count; ++i) {
+        APPEND(words.text, "%s%u", i > 0 ? " " : "", xids->numbers[i]);
+    }
+    return xids->is_watched && xids->count == 0 ? (ReasonsText){"none"} : words;
+}
+
 uint64_t health_reasons_named(const char *text) {
     uint64_t reasons = 0;
     for (size_t i = 0; i < COUNT_OF(known); ++i) {
@@ -54,7 +62,7 @@ void health_put_process(Text *out, const CardProcess *process) {
 
 /* ---- NVML ---- */
 
-enum { MOST_PROCESSES = 256 };
+enum { MOST_PROCESSES = 256, MOST_NVLINKS = 64, MOST_EVENTS = 1024 /* in one reading */ };
 
 bool nvml_open(Nvml *nvml, Error *error) {
 #define DESCRIBE(name, ...) {#name, offsetof(Nvml, name)},
@@ -164,6 +172,51 @@ static void read_repairs(const Nvml *nvml, Health *health) {
     }
 }
 
+/* A link that has no lanes is not a PCIe link. */
+static double pcie_gauge(const Nvml *nvml, int32_t (*read)(void *, uint32_t *)) {
+    uint32_t number = 0;
+    return read != NULL && read(nvml->card, &number) == NV_SUCCESS && number > 0 ? (double)number : (double)NAN;
+}
+
+/* NVML has a state only for the NVLinks that the card has. */
+static void read_links(const Nvml *nvml, double *gauges) {
+    gauges[GAUGE_PCIE_WIDTH] = pcie_gauge(nvml, nvml->nvmlDeviceGetCurrPcieLinkWidth);
+    gauges[GAUGE_PCIE_WIDTH_MAX] = pcie_gauge(nvml, nvml->nvmlDeviceGetMaxPcieLinkWidth);
+    gauges[GAUGE_PCIE_GENERATION] = pcie_gauge(nvml, nvml->nvmlDeviceGetCurrPcieLinkGeneration);
+    gauges[GAUGE_PCIE_GENERATION_MAX] = pcie_gauge(nvml, nvml->nvmlDeviceGetMaxPcieLinkGeneration);
+    for (uint32_t link = 0; nvml->nvmlDeviceGetNvLinkState != NULL && link < MOST_NVLINKS; ++link) {
+        uint32_t is_active = 0;
+        if (nvml->nvmlDeviceGetNvLinkState(nvml->card, link, &is_active) == NV_SUCCESS) {
+            gauges[GAUGE_NVLINKS] = fmax(gauges[GAUGE_NVLINKS], 0) + 1;
+            gauges[GAUGE_NVLINKS_UP] = fmax(gauges[GAUGE_NVLINKS_UP], 0) + (is_active != 0);
+        }
+    }
+}
+
+void nvml_watch_xids(Nvml *nvml) {
+    nvml->xids.is_watched = nvml->nvmlEventSetCreate != NULL && nvml->nvmlDeviceRegisterEvents != NULL &&
+                            nvml->nvmlEventSetWait_v2 != NULL &&
+                            nvml->nvmlEventSetCreate(&nvml->events) == NV_SUCCESS &&
+                            nvml->nvmlDeviceRegisterEvents(nvml->card, NV_EVENT_XID, nvml->events) == NV_SUCCESS;
+}
+
+Xids nvml_xids(Nvml *nvml) {
+    Xids *const xids = &nvml->xids;
+    NvEvent event;
+    for (uint32_t taken = 0;
+         xids->is_watched && taken < MOST_EVENTS && nvml->nvmlEventSetWait_v2(nvml->events, &event, 0) == NV_SUCCESS;
+         ++taken) {
+        uint32_t place = 0;
+        while (place < xids->count && xids->numbers[place] != event.xid) {
+            ++place;
+        }
+        if (event.kind == NV_EVENT_XID && place == xids->count && place < HEALTH_MOST_XIDS) {
+            xids->numbers[xids->count++] = (uint32_t)event.xid;
+        }
+    }
+    return *xids;
+}
+
 static void add_process(const Nvml *nvml, const NvProcess *found, Health *health) {
     for (uint32_t i = 0; i < MIN(health->process_count, HEALTH_MOST_PROCESSES); ++i) {
         if (health->processes[i].pid == found->pid) {
@@ -206,6 +259,8 @@ Health nvml_health(const Nvml *nvml) {
     gauges[GAUGE_ECC_UNCORRECTED] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_SINCE_DRIVER_LOAD, &health);
     gauges[GAUGE_ECC_LIFETIME] = ecc_count(nvml, NV_ECC_UNCORRECTED, NV_LIFETIME, &health);
     read_repairs(nvml, &health);
+    read_links(nvml, gauges);
+
     health.has_reasons = nvml->nvmlDeviceGetCurrentClocksThrottleReasons(card, &health.reasons) == NV_SUCCESS;
     if (nvml->nvmlDeviceGetSerial(card, health.serial.text, sizeof health.serial.text) != NV_SUCCESS) {
         health.serial = (ShortText){""};

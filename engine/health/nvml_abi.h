@@ -20,7 +20,8 @@ enum {
     NV_ECC_UNCORRECTED = 1,
     NV_SINCE_DRIVER_LOAD = 0,
     NV_LIFETIME = 1,
-    NV_RETIRED_FOR_UNCORRECTED = 1
+    NV_RETIRED_FOR_UNCORRECTED = 1,
+    NV_EVENT_XID = 8
 };
 
 /* Why the clocks are held down. */
@@ -47,6 +48,12 @@ typedef struct {
     uint32_t gpu, memory;
 } NvUtilisation;
 
+typedef struct {
+    void *card;
+    uint64_t kind, xid;
+    uint32_t instances[2];
+} NvEvent;
+
 /* Each returns an int32_t. `card` is NVML's handle. */
 #define NVML_FUNCTIONS(X)                                                                                              \
     X(nvmlInit_v2, void)                                                                                               \
@@ -71,6 +78,14 @@ typedef struct {
     X(nvmlDeviceGetRemappedRows, void *card, uint32_t *corrected, uint32_t *uncorrected, uint32_t *pending,            \
       uint32_t *failed)                                                                                                \
     X(nvmlDeviceGetRetiredPages, void *card, int32_t cause, uint32_t *count, uint64_t *addresses)                      \
-    X(nvmlDeviceGetRetiredPagesPendingStatus, void *card, uint32_t *pending)
+    X(nvmlDeviceGetRetiredPagesPendingStatus, void *card, uint32_t *pending)                                           \
+    X(nvmlDeviceGetCurrPcieLinkWidth, void *card, uint32_t *lanes)                                                     \
+    X(nvmlDeviceGetMaxPcieLinkWidth, void *card, uint32_t *lanes)                                                      \
+    X(nvmlDeviceGetCurrPcieLinkGeneration, void *card, uint32_t *generation)                                           \
+    X(nvmlDeviceGetMaxPcieLinkGeneration, void *card, uint32_t *generation)                                            \
+    X(nvmlDeviceGetNvLinkState, void *card, uint32_t link, uint32_t *is_active)                                        \
+    X(nvmlEventSetCreate, void **events)                                                                               \
+    X(nvmlDeviceRegisterEvents, void *card, uint64_t kinds, void *events)                                              \
+    X(nvmlEventSetWait_v2, void *events, NvEvent *event, uint32_t wait_ms)
 
 #endif

@@ -275,6 +275,14 @@ enum { STALL_COUNT = 13 };
     X(THROTTLE_BEFORE, "throttle_before", "", TEXT, RESULT)                                                            \
     X(THROTTLE_DURING, "throttle_during", "Throttle", TEXT, RESULT)                                                    \
     X(THROTTLE_AFTER, "throttle_after", "", TEXT, RESULT)                                                              \
+    X(PCIE_WIDTH, "pcie_width", "", WHOLE, RESULT)                                                                     \
+    X(PCIE_WIDTH_MAX, "pcie_width_max", "", WHOLE, RESULT)                                                             \
+    X(PCIE_GENERATION, "pcie_generation", "", WHOLE, RESULT)                                                           \
+    X(PCIE_GENERATION_MAX, "pcie_generation_max", "", WHOLE, RESULT)                                                   \
+    X(NVLINKS, "nvlinks", "", WHOLE, RESULT)                                                                           \
+    X(NVLINKS_UP, "nvlinks_up", "", WHOLE, RESULT)                                                                     \
+    X(NVLINKS_AFTER, "nvlinks_up_after", "", WHOLE, RESULT)                                                            \
+    X(XIDS, "xids", "", TEXT, RESULT)                                                                                  \
     X(PROCESSES, "processes_before", "", TEXT, RESULT)
 
 /* Only a sign-off has these, and docs/signoff.md defines them. */

@@ -124,6 +124,28 @@ static void expect_cards(const Flawed *flawed, size_t count, int32_t status) {
     table_free(&cards);
 }
 
+TEST(links_and_xids_are_judged) {
+    static const Flawed flawed[] = {{"narrow", "INCOMPLETE", "its PCIe link's width is 8 of 16"},
+                                    {"dated", "INCOMPLETE", "its PCIe link's generation is 3 of 5"},
+                                    {"frayed", "INCOMPLETE", "active NVLinks is 3 of 4"},
+                                    {"alone", "INCOMPLETE", "active NVLinks is 0 of 4"},
+                                    {"snaps", "FAIL", "an NVLink went down"},
+                                    {"grave", "FAIL", "the driver reported Xid 31 79"},
+                                    {"jostled", "PASS", "Xid 31, which a program's own fault can cause"},
+                                    {"deaf", "PASS", "does not report its Xid events"}};
+    expect_cards(flawed, COUNT_OF(flawed), 1);
+    (void)expect_exit(0, "scanscope show s --format html | cmp - s/report.html");
+    expect_cards(&(Flawed){"alone", "PASS", "active NVLinks is 0 of 4"}, 1, 0);
+}
+
+TEST(a_link_is_held_to_the_cards_own_past) {
+    (void)expect_exit(3, "SIM_GPUS=1 SIM_CARD_0=narrow " SIGNOFF "--output x8");
+    (void)expect_exit(0, "SIM_GPUS=1 SIM_CARD_0=narrow " SIGNOFF "--expect x8 --output again");
+    assert_contains(expect_exit(0, "scanscope show again").out, "8 of 16, as in the earlier sign-off");
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=narrow,frayed " SIGNOFF "--expect again").out,
+                    "is 3 of 4, and was 4 in the earlier sign-off");
+}
+
 TEST(a_slowdown_under_load_fails_and_a_power_cap_does_not) {
     static const Flawed flawed[] = {
         {"hot", "FAIL", "slowed down under load: hw_thermal"},
@@ -307,6 +329,8 @@ int main(void) {
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
         cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),
+        cmocka_unit_test(links_and_xids_are_judged),
+        cmocka_unit_test(a_link_is_held_to_the_cards_own_past),
         cmocka_unit_test(a_slowdown_under_load_fails_and_a_power_cap_does_not),
         cmocka_unit_test(a_card_answers_for_its_memory_from_before_the_run),
         cmocka_unit_test(the_drivers_hardware_errors_fail_the_card),

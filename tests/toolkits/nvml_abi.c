@@ -35,6 +35,10 @@ SAME(REASON_POWER_BRAKE, nvmlClocksThrottleReasonHwPowerBrakeSlowdown);
 SAME(REASON_DISPLAY, nvmlClocksThrottleReasonDisplayClockSetting);
 SAME(sizeof(NvProcess), sizeof(nvmlProcessInfo_t));
 SAME(offsetof(NvProcess, bytes), offsetof(nvmlProcessInfo_t, usedGpuMemory));
+SAME(NV_EVENT_XID, nvmlEventTypeXidCriticalError);
+SAME(sizeof(NvEvent), sizeof(nvmlEventData_t));
+SAME(offsetof(NvEvent, kind), offsetof(nvmlEventData_t, eventType));
+SAME(offsetof(NvEvent, xid), offsetof(nvmlEventData_t, eventData));
 SAME(sizeof(NvUtilisation), sizeof(nvmlUtilization_t));
 SAME(offsetof(NvUtilisation, gpu), offsetof(nvmlUtilization_t, gpu));
 
@@ -47,13 +51,21 @@ TAKES(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, nvmlDevice_t, nvmlDevice_t *
 TAKES(nvmlDeviceGetRemappedRows, nvmlDevice_t, uint32_t *, uint32_t *, uint32_t *, uint32_t *);
 TAKES(nvmlDeviceGetRetiredPages, nvmlDevice_t, nvmlPageRetirementCause_t, uint32_t *, unsigned long long *);
 TAKES(nvmlDeviceGetRetiredPagesPendingStatus, nvmlDevice_t, nvmlEnableState_t *);
+TAKES(nvmlDeviceGetCurrPcieLinkWidth, nvmlDevice_t, uint32_t *);
+TAKES(nvmlDeviceGetMaxPcieLinkWidth, nvmlDevice_t, uint32_t *);
+TAKES(nvmlDeviceGetCurrPcieLinkGeneration, nvmlDevice_t, uint32_t *);
+TAKES(nvmlDeviceGetMaxPcieLinkGeneration, nvmlDevice_t, uint32_t *);
+TAKES(nvmlDeviceGetNvLinkState, nvmlDevice_t, uint32_t, nvmlEnableState_t *);
+TAKES(nvmlEventSetCreate, nvmlEventSet_t *);
+TAKES(nvmlDeviceRegisterEvents, nvmlDevice_t, unsigned long long, nvmlEventSet_t);
+TAKES(nvmlEventSetWait_v2, nvmlEventSet_t, nvmlEventData_t *, uint32_t);
 #endif
 
-/* Only functions that read are ever looked up. */
+/* Only functions that read or listen are ever looked up. */
 #define READS(name, ...)                                                                                               \
     _Static_assert(__builtin_strncmp(#name, "nvmlDeviceGet", 13) == 0 ||                                               \
                        __builtin_strncmp(#name, "nvmlSystemGet", 13) == 0 ||                                           \
-                       __builtin_strcmp(#name, "nvmlInit_v2") == 0,                                                    \
+                       __builtin_strstr(#name, "Event") != NULL || __builtin_strcmp(#name, "nvmlInit_v2") == 0,        \
                    #name);
 #ifdef NVML_REQUIRED
 NVML_FUNCTIONS(READS)

@@ -16,9 +16,11 @@ static bool run(Worker *worker, void *task, size_t number, void *result, Error *
     if (!nvml_open(&nvml, error) || !nvml_choose(&nvml, ((const ShortText *)task)->text, error)) {
         return false;
     }
+    nvml_watch_xids(&nvml);
     for (;;) {
         reading->begun = clock_seconds();
         reading->health = nvml_health(&nvml);
+        reading->health.xids = nvml_xids(&nvml);
         worker_report(worker, reading);
         (void)poll(NULL, 0, PERIOD_MS);
     }

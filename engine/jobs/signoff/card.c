@@ -59,7 +59,13 @@ void readings_put(const Readings *readings, bool has_after, Table *table) {
                    {GAUGE_ECC_LIFETIME, COLUMN_UNCORRECTED_LIFETIME, COLUMN_COUNT, COLUMN_COUNT},
                    {GAUGE_REPAIRS, COLUMN_COUNT, COLUMN_REPAIRS, COLUMN_COUNT},
                    {GAUGE_REPAIR_PENDING, COLUMN_COUNT, COLUMN_REPAIR_PENDING, COLUMN_COUNT},
-                   {GAUGE_REPAIR_FAILED, COLUMN_COUNT, COLUMN_REPAIR_FAILED, COLUMN_COUNT}};
+                   {GAUGE_REPAIR_FAILED, COLUMN_COUNT, COLUMN_REPAIR_FAILED, COLUMN_COUNT},
+                   {GAUGE_PCIE_WIDTH, COLUMN_COUNT, COLUMN_PCIE_WIDTH, COLUMN_COUNT},
+                   {GAUGE_PCIE_WIDTH_MAX, COLUMN_COUNT, COLUMN_PCIE_WIDTH_MAX, COLUMN_COUNT},
+                   {GAUGE_PCIE_GENERATION, COLUMN_COUNT, COLUMN_PCIE_GENERATION, COLUMN_COUNT},
+                   {GAUGE_PCIE_GENERATION_MAX, COLUMN_COUNT, COLUMN_PCIE_GENERATION_MAX, COLUMN_COUNT},
+                   {GAUGE_NVLINKS, COLUMN_COUNT, COLUMN_NVLINKS, COLUMN_COUNT},
+                   {GAUGE_NVLINKS_UP, COLUMN_COUNT, COLUMN_NVLINKS_UP, COLUMN_NVLINKS_AFTER}};
     if (readings->count == 0) {
         return;
     }
@@ -82,6 +88,7 @@ void readings_put(const Readings *readings, bool has_after, Table *table) {
         table_put(table, COLUMN_THROTTLE_DURING, health_reasons_text(readings->reasons).text);
         table_put(table, COLUMN_THROTTLE_AFTER, after.has_reasons ? health_reasons_text(after.reasons).text : "");
     }
+    table_put(table, COLUMN_XIDS, health_xids_text(&readings->latest.xids).text);
     put_processes(&readings->before, table);
 }
 

@@ -92,11 +92,18 @@ static void put_identity_and_health(Report *page, const Table *cards) {
         {"Rows or pages replaced", 1, {COLUMN_REPAIRS}},
         {"Repair pending", 1, {COLUMN_REPAIR_PENDING}},
         {"Repair failed", 1, {COLUMN_REPAIR_FAILED}}};
+    static const CellGroup links[] = {
+        {"PCIe lanes / most", 2, {COLUMN_PCIE_WIDTH, COLUMN_PCIE_WIDTH_MAX}},
+        {"PCIe generation / most", 2, {COLUMN_PCIE_GENERATION, COLUMN_PCIE_GENERATION_MAX}},
+        {"NVLinks active / after / all", 3, {COLUMN_NVLINKS_UP, COLUMN_NVLINKS_AFTER, COLUMN_NVLINKS}},
+        {"Xid events", 1, {COLUMN_XIDS}}};
     put_groups(page, cards, identity, COUNT_OF(identity));
     report_heading(page, "Health: before / at its worst / after");
     put_groups(page, cards, health, COUNT_OF(health));
     report_heading(page, "Errors and repairs of the memory");
     put_groups(page, cards, errors, COUNT_OF(errors));
+    report_heading(page, "Links and the driver's errors");
+    put_groups(page, cards, links, COUNT_OF(links));
 }
 
 static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS]) {
@@ -128,8 +135,9 @@ static void put_cards(Report *report, const Table *cards) {
     report_findings(report, &text);
     report_paragraph(
         report,
-        "A card fails for a wrong result, a fault or a hang; for a new uncorrected ECC error or a failed row "
-        "remapping; for a hardware, thermal or power-brake slowdown under load; for a copy under %d%% of its "
+        "A card fails for a wrong result, a fault or a hang; for a new uncorrected ECC error, a failed row "
+        "remapping, an Xid of the hardware's or a link that has degraded; for a hardware, thermal or power-brake "
+        "slowdown under load; for a copy under %d%% of its "
         "memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
         CARDS_LEAST_OF_PEAK_PCT, CARDS_LEAST_PCT);
 }

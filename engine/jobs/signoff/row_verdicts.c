@@ -150,6 +150,7 @@ void cards_weigh(Table *cards, const Table *expected) {
             hold_to_expected(cards, row, expected, &outlier, &weighed);
         }
         hold_to_own_figures(cards, row, &weighed);
+        links_weigh(cards, row, expected, &weighed);
         if (outlier.length > 0) {
             table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);
         }

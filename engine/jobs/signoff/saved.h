@@ -24,6 +24,9 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 void cards_weigh(Table *cards, const Table *expected);
 void cards_reweigh(Table *cards); /* with no earlier sign-off, for cards that were read from a file */
 
+/* links.c: a part of that. The card is the last row of `weighed`. */
+void links_weigh(const Table *cards, size_t row, const Table *expected, Table *weighed);
+
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 

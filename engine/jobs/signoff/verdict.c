@@ -271,6 +271,12 @@ static void weigh_health(const Card *card, Findings *found) {
         add_finding(&found->gaps, "NVML stopped answering, so its last ECC counts were not read");
     }
     weigh_errors(readings, found);
+    if (!readings->latest.xids.is_watched) {
+        add_finding(&found->notes, "NVML does not report its Xid events");
+    }
+    if (isnan(readings->peaks[GAUGE_PCIE_WIDTH])) {
+        add_finding(&found->notes, "NVML gives no PCIe link for it");
+    }
 }
 
 void card_add_row(Table *cards, const Card *card) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, MOST_CARDS = 256, OTHER_PID = 4242 };
+enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, TIMED_OUT = 10, NVLINKS = 4, MOST_CARDS = 256, OTHER_PID = 4242 };
 
 #define DECLARE(name, ...) int32_t name(__VA_ARGS__);
 NVML_FUNCTIONS(DECLARE)
@@ -133,6 +133,59 @@ int32_t nvmlDeviceGetRetiredPagesPendingStatus(void *card, uint32_t *pending) {
     }
     *pending = sim_has(number_of(card), "pending");
     return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetCurrPcieLinkWidth(void *card, uint32_t *lanes) {
+    *lanes = sim_has(number_of(card), "narrow") ? 8 : 16;
+    return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetMaxPcieLinkWidth(void *card, uint32_t *lanes) {
+    (void)card;
+    *lanes = 16;
+    return NV_SUCCESS;
+}
+
+/* The first reading is of an idle card. */
+int32_t nvmlDeviceGetCurrPcieLinkGeneration(void *card, uint32_t *generation) {
+    *generation = readings[number_of(card)] <= 1 ? 1 : sim_has(number_of(card), "dated") ? 3 : 5;
+    return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetMaxPcieLinkGeneration(void *card, uint32_t *generation) {
+    (void)card;
+    *generation = 5;
+    return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceGetNvLinkState(void *card, uint32_t link, uint32_t *is_active) {
+    const int32_t number = number_of(card);
+    const bool is_cut = sim_has(number, "frayed") || (sim_has(number, "snaps") && readings[number] > 1);
+    *is_active = !sim_has(number, "alone") && !(is_cut && link == 2);
+    return link < NVLINKS ? NV_SUCCESS : NOT_SUPPORTED;
+}
+
+/* A process watches one card, so its set of events is a place for that card's handle. */
+int32_t nvmlEventSetCreate(void **events) {
+    static void *watched;
+    *events = (void *)&watched;
+    return NV_SUCCESS;
+}
+
+int32_t nvmlDeviceRegisterEvents(void *card, uint64_t kinds, void *events) {
+    *(void **)events = card;
+    return kinds == NV_EVENT_XID && !sim_has(number_of(card), "deaf") ? NV_SUCCESS : NOT_SUPPORTED;
+}
+
+int32_t nvmlEventSetWait_v2(void *events, NvEvent *event, uint32_t wait_ms) {
+    (void)wait_ms;
+    static uint32_t given;
+    void *const card = *(void **)events;
+    const int32_t number = number_of(card);
+    *event = (NvEvent){card, NV_EVENT_XID, given == 2 && sim_has(number, "grave") ? 79 : 31};
+    const bool has_one = readings[number] > 1 && given < 3 && (sim_has(number, "grave") || sim_has(number, "jostled"));
+    given += has_one;
+    return has_one ? NV_SUCCESS : TIMED_OUT;
 }
 
 int32_t nvmlDeviceGetCurrentClocksThrottleReasons(void *card, uint64_t *reasons) {

@@ -50,6 +50,9 @@ bool sim_profile(const char *kernel);
  *   mended                  it has remapped a row or retired a page for one
  *   pending, spent          a repair waits for a reset, or row remapping has failed
  *   paged                   it retires pages and remaps no rows
+ *   narrow, dated           its PCIe link has half its lanes, or an older generation
+ *   frayed, snaps, alone    one NVLink is down, or goes down; or all are
+ *   jostled, grave, deaf    it has a program's Xid, or the hardware's too; or NVML reports none
  *   inforom, unplugged      NVML has no counts for it, or no handle, and says why
  *   slice                   it is a MIG instance
  *   integrated              it says so

@@ -44,6 +44,14 @@ static void describe_health(const Monitor *monitor, Text *out) {
                 reading(health, GAUGE_BUSY_PCT, "%").text, reading(health, GAUGE_SM_MHZ, " MHz").text,
                 reading(health, GAUGE_MEMORY_MHZ, " MHz").text);
     text_printf(out, "throttle\t%s\n", health->has_reasons ? health_reasons_text(health->reasons).text : "?");
+    text_printf(out, "links\tPCIe generation %s of %s, %s of %s lanes", reading(health, GAUGE_PCIE_GENERATION, "").text,
+                reading(health, GAUGE_PCIE_GENERATION_MAX, "").text, reading(health, GAUGE_PCIE_WIDTH, "").text,
+                reading(health, GAUGE_PCIE_WIDTH_MAX, "").text);
+    if (health->gauges[GAUGE_NVLINKS] > 0) {
+        text_printf(out, "; %.0f of %.0f NVLinks", health->gauges[GAUGE_NVLINKS_UP], health->gauges[GAUGE_NVLINKS]);
+    }
+    text_printf(out, "%s%s\n", health->xids.count > 0 ? "\nXid events\t" : "",
+                health->xids.count > 0 ? health_xids_text(&health->xids).text : "");
     text_printf(out, "ECC errors\t%s corrected, %s uncorrected%s\nprocesses\t",
                 reading(health, GAUGE_ECC_CORRECTED, "").text, reading(health, GAUGE_ECC_UNCORRECTED, "").text,
                 health->gauges[GAUGE_REPAIR_FAILED] > 0    ? "; row remapping has failed"
