@@ -8,7 +8,8 @@
 
 /* Each Text is a list of strings that end in a NUL. */
 typedef struct {
-    Path path; /* from the root */
+    Path path;     /* from the root */
+    bool has_line; /* a scanscope: line */
     Stated stated;
     Text defaults; /* flags that name problems, each followed by its value, or by "true" */
     Text compiler_flags;

@@ -1,5 +1,6 @@
 /* A plain pattern is written exactly. A generated one becomes one that is like it, and whose sums never round. */
 #include "engine/repro/repro.h"
+#include "engine/verify/sentinels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -104,9 +105,43 @@ static void put_value(const Problem *problem, const DataSpec *data, Text *out) {
     }
 }
 
+static void put_literal(Type type, Scalar bits, Text *out) {
+    const double real = type_is_float(type) ? scalar_to_real(type, bits) : 0;
+    const ItemText digits = item_text(type, &bits);
+    if (!isfinite(real)) {
+        text_put(out, isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY");
+    } else if (type_is_float(type)) {
+        text_printf(out, real == rint(real) && fabs(real) < 1e15 ? "%.1f" : "%.17g", real);
+    } else if (strlen(digits.text) < 19) {
+        text_put(out, digits.text);
+    } else {
+        text_printf(out, "__uint128_t(0x%" PRIx64 ") << 64 | 0x%" PRIx64, (uint64_t)(bits >> 64), (uint64_t)bits);
+    }
+}
+
+/* Returns whether the pattern's own formula is to follow. */
+static bool put_sentinels(const Problem *problem, Sentinel sentinel, ArrayId id, Text *out) {
+    const Type type = problem_array_type(problem, id);
+    const bool is_joined = problem_joins(problem) && id == primitive_values(problem->primitive);
+    text_printf(out, "%s ? %s(", is_joined ? "i == 0" : SENTINEL_PLACES, array_cpp_type(problem, id));
+    put_literal(type, sentinel_value(type, sentinel), out);
+    text_put(out, ") : ");
+    if (is_joined) {
+        text_put(out, "Value(");
+        put_literal(type, sentinel_follower(problem, sentinel), out);
+        text_put(out, ")");
+    }
+    return !is_joined;
+}
+
 void formula_of_input(const Round *round, ArrayId id, Text *out) {
     const Problem *const problem = &round->plan.problem;
     const Content content = primitive_array(problem->primitive, id)->content;
+    const Sentinel sentinel = round->data_spec.sentinel;
+    if (sentinels_reach(problem, sentinel, id) && !put_sentinels(problem, sentinel, id, out)) {
+        return;
+    }
+
     if (content == CONTENT_FLAGS) {
         put_flag(&round->data_spec, out);
     } else if (content == CONTENT_KEYS) {
@@ -123,17 +158,8 @@ bool formula_of_init(const Problem *problem, Text *out, Error *error) {
     const Item init = problem_init(problem);
     const Scalar bits = part_get(&parts, &init, 0);
     const double real = type_is_float(type) ? scalar_to_real(type, bits) : 0;
-    const ItemText digits = item_text(type, &bits);
     const bool rounds = problem_rounds(problem) && isfinite(real) && !(real == rint(real) && fabs(real) < 0x1p20);
-    if (!isfinite(real)) {
-        text_put(out, isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY");
-    } else if (type_is_float(type)) {
-        text_printf(out, real == rint(real) && fabs(real) < 1e15 ? "%.1f" : "%.17g", real);
-    } else if (strlen(digits.text) < 19) {
-        text_put(out, digits.text);
-    } else {
-        text_printf(out, "__uint128_t(0x%" PRIx64 ") << 64 | 0x%" PRIx64, (uint64_t)(bits >> 64), (uint64_t)bits);
-    }
+    put_literal(type, bits, out);
     return !problem->has_init || !(isnan(real) || rounds) ||
            FAIL(error, ERROR_UNAVAILABLE, "none is written for an initial value that is a NaN, or makes results round");
 }

@@ -1,5 +1,6 @@
 #include "engine/verify/catalogue.h"
 
+#include "engine/verify/sentinels.h"
 #include "tuning/problem/predicate.h"
 #include "util/hash.h"
 
@@ -79,11 +80,14 @@ typedef struct {
     RarePath rare_path;
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
+    Sentinel sentinel;
+    bool only_files; /* it is for a mistake that a first kernel makes */
     bool in_place, shifted, few_runs;
     bool tries_format; /* it is among the few that each of a primitive's `formats` gets */
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
+#define WITH_SENTINEL(id) SIZE(TILE, 3, 5), .sentinel = SENTINEL_##id, .only_files = true
 #define IN_FORM(id) .call_form = CALL_##id, .trial = TRIAL_RAGGED, .rounds = 5
 enum { SMALL_TILE_ITEMS = 1024 };
 
@@ -142,6 +146,10 @@ static const CaseTemplate templates[] = {
      .rounds = INIT_ROUNDS, .tries_format = true},
     {"special-values", SIZE(TILE, 3, 7), .when = IF_FLOAT_VALUES, .values = VALUES_SPECIAL, .keys = KEYS_TILE_EDGES,
      .form = FORM_INCLUSIVE, .tries_format = true},
+    {"sentinel-zero", WITH_SENTINEL(ZERO)},
+    {"sentinel-minus-one", WITH_SENTINEL(MINUS_ONE)},
+    {"sentinel-lowest", WITH_SENTINEL(LOWEST)},
+    {"sentinel-highest", WITH_SENTINEL(HIGHEST)},
     {"far-factors", SIZE(TILE, 5, 7), .when = IF_ROUNDS, .values = VALUES_FAR_FACTORS, .rounds = 4,
      .tries_format = true},
     {"near-ties", SIZE(ITEM, 4000, 0), .when = IF_ROUNDS, .values = VALUES_NEAR_TIES, .keys = KEYS_DENSE_START,
@@ -213,6 +221,7 @@ static const CaseTemplate templates[] = {
     {"watched-predicate", IN_FORM(WATCHED_PREDICATE), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true,
      .values = VALUES_ANY_BITS, .tries_format = true},
     {"watched-equality", IN_FORM(WATCHED_EQUALITY), SIZE(TILE, 3, 5), .when = IF_WATCHED, .shifted = true},
+    {"large", SIZE(LARGE, 1, 1), .keys = KEYS_TILE_EDGES, .only_files = true},
     {"contended-many", SIZE(MANY, 2, 1), .when = IF_STRESSED, .trial = TRIAL_CONTENDED, .rounds = 2},
     {"fresh-data", SIZE(MANY, 1, 0), .when = IF_STRESSED, .keys = KEYS_TILE_EDGES, .rounds = 3},
     {"fresh-data-long", SIZE(MANY, 1, 0), .when = IF_HUGE, .keys = KEYS_TILE_EDGES, .rounds = 40},
@@ -355,6 +364,14 @@ static bool takes_values(const Problem *problem, ValuePattern values) {
                                       : multiplies || values != VALUES_FAR_FACTORS;
 }
 
+static bool takes_sentinel(const Problem *problem, Sentinel sentinel) {
+    bool takes = sentinel == SENTINEL_NONE;
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        takes |= sentinels_reach(problem, sentinel, id);
+    }
+    return takes;
+}
+
 /* Each by an odd number of items of its own, so that no two stay aligned alike. */
 static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
     offsets[primitive_keys(primitive)] = 1;
@@ -368,7 +385,8 @@ static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
 static bool is_about_size(const CaseTemplate *template) {
     const bool is_plain = template->values == VALUES_RANDOM && template->keys == KEYS_MIXED &&
                           template->form == FORM_VARIED && template->trial == TRIAL_PLAIN &&
-                          template->surroundings == AMID_NOTHING && !template->in_place && !template->shifted;
+                          template->sentinel == SENTINEL_NONE && template->surroundings == AMID_NOTHING &&
+                          !template->in_place && !template->shifted;
     return template->trial == TRIAL_TINY_RANGES ||
            (template->trial == TRIAL_PLAIN && (template->when & IF_HUGE) != 0 && template->rounds == 0) ||
            (is_plain && !template->tries_format);
@@ -383,6 +401,8 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
         (engine->launches_itself ? is_only_ours(template) : template->surroundings == AMID_USED_SCRATCH) ||
+        (template->only_files && engine->file == NULL) ||
+        !takes_sentinel(&catalogue->base.plan.problem, template->sentinel) ||
         (catalogue->for_format && !template->tries_format) ||
         !takes_values(&catalogue->base.plan.problem, template->values) ||
         (template->call_form != CALL_PLAIN &&
@@ -405,8 +425,12 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.surroundings = template->surroundings;
     item.rare_path = template->rare_path;
     item.rounds = rounds_of(template, problem);
-    item.data_spec = (DataSpec){template->values, template->keys, template->keys == KEYS_UNIFORM ? density : 0, tile,
-                                hash_at(catalogue->seed, name_hash)};
+    item.data_spec = (DataSpec){template->values,
+                                template->keys,
+                                template->keys == KEYS_UNIFORM ? density : 0,
+                                tile,
+                                hash_at(catalogue->seed, name_hash),
+                                .sentinel = template->sentinel};
     item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),
                                  .most_selected = template->few_runs ? 1024 : 0};
     if (template->shifted) {

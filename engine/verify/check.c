@@ -129,6 +129,9 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
         data_is_exact(check->problem, data_spec) ? NULL : fixture_stage(check->fixture, check->thread, STAGE_UPPER);
     check->expected.rounding = (Rounding){data_spec->values == VALUES_GIVEN, request->multiplies_in_results,
                                           geometry->tile_items, geometry->items};
+    if (request->may_add_in_order) {
+        check->expected.rounding = (Rounding){true, request->multiplies_in_results, 1, 1};
+    }
     check->expected.heads = (void *)fixture_stage(check->fixture, check->thread, STAGE_HEADS);
     check->expected.user = &check->fixture->host_operator.calls;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t longest_run;       /* a longer one must make the run count -1 */
     bool multiplies_in_results; /* as the engine's row says */
     bool any_zero;              /* a result or a run's key may be a zero of either sign */
+    bool may_add_in_order;      /* so a run of equal floats may round one way throughout */
 } CheckRequest;
 
 typedef struct {

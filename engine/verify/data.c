@@ -2,6 +2,7 @@
 
 #include "engine/verify/flags.h"
 #include "engine/verify/general_data.h"
+#include "engine/verify/sentinels.h"
 #include "util/hash.h"
 
 #include <math.h>
@@ -322,6 +323,10 @@ void data_make(const Problem *problem, const DataSpec *data_spec, const DataBloc
         } else {
             makers[content](problem, data_spec,
                             &(ArrayBlock){block->first, block->count, block->inputs[id], block->user});
+        }
+        if (sentinels_reach(problem, data_spec->sentinel, id)) {
+            sentinels_lay(problem, data_spec->sentinel, id,
+                          &(ArrayBlock){block->first, block->count, block->inputs[id]});
         }
         if (data_spec->patch != NULL) {
             apply_patch(data_spec->patch, id, bytes, block);

@@ -39,6 +39,9 @@ typedef enum {
     KEYS_GIVEN
 } KeyPattern;
 
+/* engine/verify/sentinels.h says where they go. */
+typedef enum { SENTINEL_NONE, SENTINEL_ZERO, SENTINEL_MINUS_ONE, SENTINEL_LOWEST, SENTINEL_HIGHEST } Sentinel;
+
 /* Items first..first+count of one input. */
 typedef struct {
     uint64_t first;
@@ -62,6 +65,7 @@ typedef struct {
     uint64_t seed;
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
     const DataPatch *patch;         /* or NULL */
+    Sentinel sentinel;
 } DataSpec;
 
 /* How many items KEYS_ONE_GAP drops. */

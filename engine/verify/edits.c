@@ -83,7 +83,9 @@ static bool apply(EditId id, uint64_t value, Case *item) {
     case EDIT_SURROUNDINGS:
         item->surroundings = AMID_NOTHING;
         item->trial = item->trial == TRIAL_CONTENDED ? TRIAL_PLAIN : item->trial;
-        return before.surroundings != AMID_NOTHING || before.trial == TRIAL_CONTENDED;
+        item->data_spec.sentinel = SENTINEL_NONE;
+        return before.surroundings != AMID_NOTHING || before.trial == TRIAL_CONTENDED ||
+               before.data_spec.sentinel != SENTINEL_NONE;
     case EDIT_PATH:
         item->rare_path = RARE_PATH_NONE;
         return before.rare_path != RARE_PATH_NONE;
@@ -103,7 +105,7 @@ static bool apply(EditId id, uint64_t value, Case *item) {
         return reads_flags(problem) && item->plan.form != CALL_COMPUTED_FLAGS && set_keys(item, flag_patterns[value]);
     case EDIT_VALUES:
         item->data_spec.values = value_patterns[value];
-        return follows_value_pattern(problem) && takes_plain_data(item) &&
+        return follows_value_pattern(problem) && takes_plain_data(item) && item->data_spec.sentinel == SENTINEL_NONE &&
                before.data_spec.values != item->data_spec.values;
     case EDIT_COUNT:
         break;
@@ -263,6 +265,10 @@ static void describe_launches(const Case *item, Text *out) {
 void case_describe(const Case *item, Text *out) {
     const Problem *const problem = &item->plan.problem;
     const bool has_items = case_largest_size(item) > 0;
+    static const char *const sentinels[] = {[SENTINEL_ZERO] = "with 0 planted",
+                                            [SENTINEL_MINUS_ONE] = "with -1 planted",
+                                            [SENTINEL_LOWEST] = "with the type's lowest value planted",
+                                            [SENTINEL_HIGHEST] = "with the type's highest value planted"};
     Text words = {0};
     put_phrase(&words, has_items ? NULL : "no items");
     if (has_items && (reads_flags(problem) || problem_has_runs(problem))) {
@@ -271,6 +277,7 @@ void case_describe(const Case *item, Text *out) {
     if (has_items && problem_value_bytes(problem) != 0) {
         put_phrase(&words, values_in_words(problem, &item->data_spec));
     }
+    put_phrase(&words, has_items ? sentinels[item->data_spec.sentinel] : NULL);
     if (field_applies(FIELD_INCLUSIVE, problem->primitive) && item->trial != TRIAL_INITS) {
         put_phrase(&words, problem->inclusive ? "inclusive" : "exclusive");
         if (problem->has_init) {

@@ -89,6 +89,10 @@ static const char *by_data(const Clues *clues) {
     const Problem *const problem = &item->plan.problem;
     const ValuePattern values = item->data_spec.values;
     const bool is_one_tile = problem->n <= item->plan.geometry.tile_items;
+    if (item->data_spec.sentinel != SENTINEL_NONE) {
+        return "a value that stands for \"none\", as padding, a key before the first or a state, though data may hold "
+               "it";
+    }
     if (showing_of(clues->outcome) == SHOWS_HANG) {
         return "a wait for a block that has not started or a flag that is never set, or a barrier that only some "
                "threads reach";
@@ -113,6 +117,9 @@ static const char *by_data(const Clues *clues) {
     }
     if (problem->n <= 2) {
         return "another result than the scanscope: line names: check --inclusive, --op, --init and the type";
+    }
+    if (problem->n > 1 << 24) {
+        return "a limit that only a large size meets, such as a grid's, a float's or that of a narrow counter";
     }
     if (problem_joins(problem) && values != VALUES_ONES && values != VALUES_TWO_MARKS) {
         return is_one_tile ? "a mistake within a tile that plain values hide, such as lost bits or swapped operands"

@@ -32,7 +32,8 @@ static inline CheckRequest check_request_for(const Plan *plan, const DataSpec *d
                           plan_geometry(plan),
                           problem_longest_run(&plan->problem),
                           ENGINES[plan->engine]->multiplies_in_results,
-                          plan_is_of_file(plan)};
+                          plan_is_of_file(plan),
+                          plan_is_of_file(plan) && data_spec->values == VALUES_TENTHS};
 }
 
 /* A file is promised scratch that is aligned as cudaMalloc's is. CUB is not. */

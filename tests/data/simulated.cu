@@ -16,7 +16,7 @@
 
 enum Flaw { NONE, LOSES_CARRY, TRUSTS_SCRATCH, OVERRUNS, STORES_PAST_END, NEEDS_ALIGNMENT, LAUNCHES_NOTHING, EXITS,
             CRASHES, SPINS, FAULTS, HANGS, WAITS, HIDES_WORK, TIRES, REMEMBERS, PADS_BADLY, FIXED_GRID, WRONG_WHEN_WIDE,
-            KEEPS_FLAG };
+            KEEPS_FLAG, SHUNS_MINUS_ONE };
 
 constexpr int64_t TILE = TUNE_THREADS * TUNE_ITEMS;
 
@@ -36,7 +36,8 @@ static void scan(char *scratch, const ss_value *values, ss_result *out, int64_t 
     const bool is_shifted = reinterpret_cast<uintptr_t>(values) % 16 != 0;
     for (int64_t i = 0; i < n + (FLAW == STORES_PAST_END && n % TILE == 1); ++i) {
         const bool is_lost = FLAW == LOSES_CARRY || (FLAW == WRONG_WHEN_WIDE && TILE == 3072);
-        const ss_total before = is_lost && i == TILE ? ss_identity() : total;
+        const bool is_shunned = FLAW == SHUNS_MINUS_ONE && total == ss_total(-1);
+        const ss_total before = (is_lost || is_shunned) && i == TILE ? ss_identity() : total;
         total = ss_op{}(before, ss_total(values[FLAW == NEEDS_ALIGNMENT && is_shifted ? 0 : i]));
         out[i] = ss_result(ss_inclusive ? total : before);
     }

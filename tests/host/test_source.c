@@ -26,6 +26,7 @@ TEST(each_mistake_fails_and_is_named) {
         {"LOSES_CARRY", "", "a carry between tiles that is lost, repeated or misplaced\n  shrunk to: n = 193 "},
         {"TRUSTS_SCRATCH", "--case tile", "state that is not cleared"},
         {"KEEPS_FLAG", "--case used-scratch", "an earlier call's flags"},
+        {"SHUNS_MINUS_ONE", "--case sentinel-minus-one", "stands for \"none\""},
         {"OVERRUNS", "--case tile", "too little scratch"},
         {"STORES_PAST_END", "--case tile+1", "a write outside an array"},
         {"NEEDS_ALIGNMENT", "--case shifted", "an assumed alignment"},
@@ -56,6 +57,12 @@ TEST(every_primitive_has_its_arrays_in_the_librarys_order) {
     }
 }
 
+/* It rounds one way throughout on equal values, as no tree of sums does. */
+TEST(a_float_sum_in_order_is_right) {
+    simulated_file("mine.cu", "--type f32 --deterministic --max-n 40000");
+    (void)expect_exit(0, VERIFY "--case same-bits-tenths");
+}
+
 TEST(only_what_is_past_a_stated_limit_is_skipped) {
     simulated_file("mine.cu", "--align=16 --max-n 2^12 --multiple 64 --not-in-place -DFLAW=NEEDS_ALIGNMENT");
     (void)expect_exit(0, VERIFY);
@@ -73,6 +80,13 @@ TEST(a_file_as_editors_save_it_reads_the_same) {
                          "sed 's/$/\\r/' > 'my file.cu'");
     (void)expect_exit(0, SCANSCOPE "verify --source 'my file.cu' --case one --output out.csv");
     assert_contains(cells("type,inclusive,status"), "i16,true,PASS");
+    (void)expect_exit(0,
+                      "{ printf 'int first; // scanscope --type i16\\n//  --inclusive\\n'; cat plain.cu; } > mine.cu");
+    (void)expect_exit(0, VERIFY "--case one");
+    assert_contains(cells("type,inclusive,status"), "i16,true,PASS");
+    write_text("mine.cu", "#include \"my file.cu\"\n");
+    (void)expect_exit(0, "sed -i '1s/^[^ ]*//' 'my file.cu'");
+    expect_refusal(2, VERIFY, "my file.cu has a scanscope: line and mine.cu has none");
     (void)expect_exit(0, "iconv -t UTF-16 plain.cu > mine.cu");
     expect_refusal(2, VERIFY, "save it as UTF-8");
 }
@@ -112,7 +126,7 @@ TEST(a_compilers_error_has_the_users_line) {
 TEST(a_changed_header_is_never_answered_from_the_cache) {
     simulated_file("real.cu", "");
     write_text("mine.cu", "#include \"near.h\"\n#include FAR\n#include \"real.cu\"\n");
-    write_text("near.h", "#define FAR \"far.h\"\n");
+    write_text("near.h", "#define QUOTE(name) #name\n#define FAR QUOTE(far.h)\n");
     write_text("far.h", "");
     for (uint32_t i = 0; i < 2; ++i) {
         (void)expect_exit(0, "FAKE_NVCC_LOG=$PWD/compiles " VERIFY "--case tile+1");
@@ -165,6 +179,7 @@ int main(void) {
         cmocka_unit_test(edge_cases_land_on_the_tile_that_the_launches_show),
         cmocka_unit_test(each_mistake_fails_and_is_named),
         cmocka_unit_test(every_primitive_has_its_arrays_in_the_librarys_order),
+        cmocka_unit_test(a_float_sum_in_order_is_right),
         cmocka_unit_test(only_what_is_past_a_stated_limit_is_skipped),
         cmocka_unit_test(a_file_as_editors_save_it_reads_the_same),
         cmocka_unit_test(a_line_that_is_not_understood_is_refused),

@@ -33,6 +33,18 @@ TEST(work_that_is_left_out_or_remembered_gets_no_time) {
     }
 }
 
+TEST(a_remembered_result_shows_on_any_data_or_the_row_says_that_it_would_not) {
+    simulated_file("mine.cu", "-DFLAW=REMEMBERS");
+    (void)expect_exit(0, "yes 1 | head -5000 > ones.csv");
+    assert_contains(expect_exit(1, SCANSCOPE "compare --source mine.cu --input ones.csv").out,
+                    "wrong while it was timed");
+    assert_contains(expect_exit(1, SCANSCOPE "compare --source mine.cu --type i8 --op max --n 2^13").out,
+                    "wrong while it was timed");
+    assert_contains(
+        expect_exit(0, SCANSCOPE "compare --ref-source mine.cu --cmp-source mine.cu " "--primitive select --where 'x > 500' --n 2^13").out,
+        "a call that reused it would not be noticed");
+}
+
 TEST(files_are_compared_only_on_a_problem_that_all_state) {
     simulated_file("sound.cu", "--type i32,i64");
     simulated_file("mine.cu", "--type i64,f32");
@@ -65,7 +77,9 @@ TEST(the_tuner_picks_the_fastest_knobs_that_pass) {
 
 TEST(each_save_is_a_trial_and_the_screen_outlives_it) {
     simulated_file("real.cu", "");
-    write_text("mine.cu", "// scanscope: --max-n 2^12\n#include \"part.h\"\n#include \"real.cu\"\n");
+    write_text(
+        "mine.cu",
+        "// scanscope: --max-n 2^12 --type i32,i16\n#define PART \"part.h\"\n#include PART\n#include \"real.cu\"\n");
     write_text("part.h", "");
     (void)launch(ON_SIM "SIM_GPUS=1", "--source mine.cu --timeout 1", "Trial 1 of mine.cu");
     const char *const screen = press("4", "s after the save");
@@ -74,8 +88,8 @@ TEST(each_save_is_a_trial_and_the_screen_outlives_it) {
     assert_contains(screen, " a copy ");
     write_text("part.h", "\nint broken = ;\n");
     assert_contains(await_screen("Trial 2 of mine.cu: ERROR"), "part.h:2:");
-    write_text("part.h", "#define FLAW CRASHES\n");
-    (void)await_screen("crashed on the host, at real.cu:");
+    write_text("part.h", "#define FLAW (sizeof(ss_value) == 2 ? CRASHES : NONE)\n");
+    assert_contains(await_screen("crashed on the host, at real.cu:"), "scan i16");
     write_text("part.h", "#define FLAW HANGS\n");
     (void)await_screen("Trial 4 of mine.cu: HANG");
     write_text("part.h", "#define TUNE_ITEMS 9\n");
@@ -88,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_that_is_no_kernel_of_the_call_is_counted),
         cmocka_unit_test(work_that_is_left_out_or_remembered_gets_no_time),
+        cmocka_unit_test(a_remembered_result_shows_on_any_data_or_the_row_says_that_it_would_not),
         cmocka_unit_test(files_are_compared_only_on_a_problem_that_all_state),
         cmocka_unit_test(why_has_its_counters_and_says_that_it_has_no_trace),
         cmocka_unit_test(the_tuner_picks_the_fastest_knobs_that_pass),

@@ -80,21 +80,22 @@ TEST(a_failure_has_its_program_which_passes_once_the_file_is_mended) {
 }
 
 TEST(work_on_another_stream_is_timed_only_if_the_calls_stream_waits_for_it) {
-    write_text("side.cu",
-               "#define ss_run on_its_stream\n#include \"lookback.cu\"\n#undef ss_run\n"
-               "cudaError_t ss_run(void *scratch, size_t &bytes, const ss_value *values, ss_result *out, int64_t n,\n"
-               "                   cudaStream_t stream) {\n"
-               "    static cudaStream_t side;\n"
-               "    static cudaEvent_t event;\n"
-               "    if (!side) cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), cudaEventCreate(&event);\n"
-               "    cudaEventRecord(event, stream), cudaStreamWaitEvent(side, event);\n"
-               "    on_its_stream(scratch, bytes, values, out, n, side), cudaEventRecord(event, side);\n"
-               "    return JOINS ? cudaStreamWaitEvent(stream, event) : cudaSuccess;\n"
-               "}\n");
+    write_text(
+        "side.cu",
+        "// scanscope: --type i64 --inclusive\n#define ss_run on_its_stream\n#include \"lookback.cu\"\n#undef ss_run\n"
+        "cudaError_t ss_run(void *scratch, size_t &bytes, const ss_value *values, ss_result *out, int64_t n,\n"
+        "                   cudaStream_t stream) {\n"
+        "    static cudaStream_t side;\n"
+        "    static cudaEvent_t event;\n"
+        "    if (!side) cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), cudaEventCreate(&event);\n"
+        "    cudaEventRecord(event, stream), cudaStreamWaitEvent(side, event);\n"
+        "    on_its_stream(scratch, bytes, values, out, n, side), cudaEventRecord(event, side);\n"
+        "    return JOINS ? cudaStreamWaitEvent(stream, event) : cudaSuccess;\n"
+        "}\n");
     (void)expect_exit(0, "cp " EXAMPLES "lookback.cu . && for n in 0 1; do "
                          "{ echo \"#define JOINS $n\"; cat side.cu; } > joins$n.cu; done");
     (void)expect_exit(1, "scanscope compare --ref-source lookback.cu --cmp-source joins0.cu --cmp-source joins1.cu "
-                         "--type i64 --inclusive --n 2^24 --output out.csv");
+                         "--n 2^24 --output out.csv");
     Table table = read_table("out.csv");
     assert_string_equal(table_get(&table, 0, COLUMN_CMP_CHECK), "FAIL");
     assert_false(table_filled(&table, 0, COLUMN_CMP_US));

@@ -89,7 +89,8 @@ static bool find_tile(Observation *observation, uint64_t n, Geometry *geometry, 
         ok = all.blocks[i] < 2 || find_first_size(observation, i, all.blocks[i], &last, error);
         uint64_t before = last;
         ok = ok && (all.blocks[i] < 2 || find_first_size(observation, i, all.blocks[i] - 1, &before, error));
-        const uint64_t each = n / all.blocks[i]; /* tells a tile that is finer than the sizes that the file takes */
+        /* This tells a tile that is finer than the sizes that the file takes. */
+        const uint64_t each = (n + all.blocks[i] - 1) / all.blocks[i];
         const uint64_t tile = each < observation->step ? each : last - before;
         const uint32_t threads = MIN(MAX(all.threads[i], 32), MOST_BLOCK_THREADS);
         if (tile > geometry->tile_items && tile <= (uint64_t)threads * MOST_THREAD_ITEMS) {

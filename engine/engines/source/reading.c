@@ -12,7 +12,8 @@
 
 enum { MOST_BYTES = 16 << 20, MOST_FILES = 2000, MOST_ALIGNMENT = 256, MOST_TILE = 1 << 20 };
 
-#define LINE_MARK "scanscope:"
+#define LINE_MARK "scanscope"
+#define SYSTEM_FLAG "-isystem"
 #define RANGE_MARK "%RANGE%"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define UNFIT_FOR_NVCC "\"$`\\," /* it passes its arguments through a shell, and splits them at commas */
@@ -63,16 +64,26 @@ static bool take_limit(KernelFile *file, const char *flag, const char *value, Er
     return number <= MOST_TILE || FAIL(error, ERROR_INPUT, "it must be at most %s", size_text(MOST_TILE).text);
 }
 
+/* Returns the folder that the flag adds to the search for headers, or NULL. */
+static const char *folder_of_flag(const char *flag) {
+    const size_t length = flag[1] == 'I'                                         ? 2
+                          : strncmp(flag, SYSTEM_FLAG, strlen(SYSTEM_FLAG)) == 0 ? strlen(SYSTEM_FLAG)
+                                                                                 : 0;
+    return length > 0 ? flag + length + (flag[length] == '=') : NULL;
+}
+
 static bool take_compiler_flag(KernelFile *file, const char *word, Error *error) {
-    char flag[sizeof(Path) + 2];
+    char flag[sizeof(Path) + sizeof SYSTEM_FLAG];
     if (strlen(word) == 2 && strchr("IDUl", word[1]) != NULL) {
         return FAIL(error, ERROR_INPUT, "write %s and its value as one word", word);
     }
-    FORMAT(flag, "%.2s%s", word, word[1] == 'I' ? beside(file->path.text, word + 2).text : word + MIN(strlen(word), 2));
+    const char *const folder = folder_of_flag(word);
+    FORMAT(flag, "%.*s%s", (int32_t)(folder != NULL ? (size_t)(folder - word) : strlen(word)), word,
+           folder != NULL ? beside(file->path.text, folder).text : "");
     add_string(&file->compiler_flags, flag);
-    return word[1] != 'I' || strpbrk(flag, UNFIT_FOR_NVCC) == NULL ||
+    return folder == NULL || strpbrk(flag, UNFIT_FOR_NVCC) == NULL ||
            FAIL(error, ERROR_INPUT, "nvcc cannot take a folder with any of " UNFIT_FOR_NVCC " in its path: %s",
-                flag + 2);
+                folder_of_flag(flag));
 }
 
 /* Returns NULL unless the flag names a kind or a form of problem. A size would narrow what is verified. */
@@ -166,22 +177,55 @@ static bool take_range(KernelFile *file, const char *line, Error *error) {
     return true;
 }
 
-/* Both kinds of comment count, if they start their line. The text is overwritten. */
+/* Returns the words of a comment that starts the line, or of a // comment anywhere in it; or NULL. */
+static char *comment_of(char *line) {
+    line[strcspn(line, "\r")] = '\0';
+    line += strspn(line, " \t");
+    line = *line == '/' || *line == '*' ? line : strstr(line, "//");
+    char *const end = line != NULL ? strstr(line + 1, "*/") : NULL;
+    if (end != NULL) {
+        *end = '\0';
+    }
+    return line != NULL ? line + strspn(line, "/*! \t") : NULL;
+}
+
+/* Returns what follows "scanscope:", or "scanscope" where a flag comes next; or NULL. */
+static const char *flags_in(const char *comment) {
+    if (comment == NULL || strncasecmp(comment, LINE_MARK, strlen(LINE_MARK)) != 0) {
+        return NULL;
+    }
+    const char *const rest = comment + strlen(LINE_MARK) + strspn(comment + strlen(LINE_MARK), " \t");
+    const bool is_command = strncmp(rest, "--source", strlen("--source")) == 0; /* as a reminder of how to run it */
+    return *rest == ':' ? rest + 1 : *rest == '-' && rest[1] == '-' && !is_command ? rest : NULL;
+}
+
+/* A comment that starts with a flag continues the line above it. The text is overwritten. */
 static bool take_comments(KernelFile *file, char *text, Error *error) {
+    const char *flags = NULL;
     text += strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
     for (uint32_t number = 1; text != NULL; ++number) {
-        char *line = strsep(&text, "\n");
-        line[strcspn(line, "\r")] = '\0';
-        line += strspn(line, " \t");
-        char *const start = line + strspn(line, "/*! \t");
-        char *const end = strstr(start, "*/");
-        *(end != NULL ? end : strchr(start, '\0')) = '\0';
-        const bool ok = start == line || (strncasecmp(start, LINE_MARK, strlen(LINE_MARK)) == 0
-                                              ? take_line(file, start + strlen(LINE_MARK), error)
-                                              : strncmp(start, RANGE_MARK, strlen(RANGE_MARK)) != 0 ||
-                                                    take_range(file, start + strlen(RANGE_MARK), error));
+        const char *const comment = comment_of(strsep(&text, "\n"));
+        const bool continues =
+            flags != NULL && comment != NULL && *comment == '-' && isalpha((uint8_t)comment[comment[1] == '-' ? 2 : 1]);
+        flags = continues ? comment : flags_in(comment);
+        file->has_line |= flags != NULL;
+        const bool ok = flags != NULL ? take_line(file, flags, error)
+                                      : comment == NULL || strncmp(comment, RANGE_MARK, strlen(RANGE_MARK)) != 0 ||
+                                            take_range(file, comment + strlen(RANGE_MARK), error);
         if (!ok) {
             return FAIL_IN(error, "%s:%u", path_name(file->path.text), number);
+        }
+    }
+    return true;
+}
+
+/* The header is overwritten. */
+static bool check_no_line(const KernelFile *file, const Path *path, char *header, Error *error) {
+    while (header != NULL && !file->has_line) {
+        const char *const flags = flags_in(comment_of(strsep(&header, "\n")));
+        if (flags != NULL && strchr(flags, '-') != NULL) {
+            return FAIL(error, ERROR_INPUT, "%s has a scanscope: line and %s has none; only the file's own counts",
+                        path_name(path->text), path_name(file->path.text));
         }
     }
     return true;
@@ -196,21 +240,30 @@ static void add_file(KernelFile *file, const Path *path) {
     }
 }
 
-/* A header in quotes is noted even if it is missing, since it may be about to appear. */
-static void add_headers(KernelFile *file, const Path *includer, const char *text) {
-    for (const char *at = text; (at = strstr(at, "include")) != NULL;) {
-        at += strlen("include");
-        at += strspn(at, " \t");
-        Path name;
-        FORMAT(name.text, "%.*s", (int32_t)(*at != '\0' ? strcspn(at + 1, "\">\n") : 0), at + (*at != '\0'));
-        if (*at == '"') {
-            const Path near = beside(includer->text, name.text);
-            add_file(file, &near);
+static void add_header(KernelFile *file, const Path *includer, const char *quoted, bool may_be_missing) {
+    Path name;
+    FORMAT(name.text, "%.*s", (int32_t)strcspn(quoted + 1, "\">\n"), quoted + 1);
+    const Path near = beside(includer->text, name.text);
+    if (*quoted == '"' && (may_be_missing || (file_exists(near.text) && !folder_exists(near.text)))) {
+        add_file(file, &near);
+    }
+    EACH_STRING(flag, &file->compiler_flags) {
+        const Path found = path_join(folder_of_flag(flag) != NULL ? folder_of_flag(flag) : "", name.text);
+        if (folder_of_flag(flag) != NULL && file_exists(found.text) && !folder_exists(found.text)) {
+            add_file(file, &found);
         }
-        EACH_STRING(flag, &file->compiler_flags) {
-            const Path found = path_join(flag + 2, name.text);
-            if ((*at == '"' || *at == '<') && flag[1] == 'I' && file_exists(found.text)) {
-                add_file(file, &found);
+    }
+}
+
+/* A header in quotes is noted even if it is missing, since it may be about to appear. A macro may name one too. */
+static void add_headers(KernelFile *file, const Path *includer, const char *text) {
+    static const char *const directives[] = {"include", "define"};
+    for (size_t i = 0; i < COUNT_OF(directives); ++i) {
+        for (const char *at = text; (at = strstr(at, directives[i])) != NULL;) {
+            at += strlen(directives[i]);
+            at += i == 0 ? strspn(at, " \t") : strcspn(at, "\"\n");
+            if (*at == '"' || *at == '<') {
+                add_header(file, includer, at, i == 0);
             }
         }
     }
@@ -230,7 +283,11 @@ static bool hash_files(KernelFile *file, const Text *own_text, Error *error) {
         at += strlen(path.text) + 1;
         hash = hash_bytes(hash, text_string(text), text->length);
         add_headers(file, &path, text_string(text));
+        const bool ok = check_no_line(file, &path, header.bytes, error);
         text_free(&header);
+        if (!ok) {
+            return false;
+        }
     }
     FORMAT(file->stated.label.text, "%.48s@%012" PRIx64, path_name(file->path.text), hash >> 16);
     return count <= MOST_FILES ||

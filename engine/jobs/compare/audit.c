@@ -47,30 +47,51 @@ static bool before(void *context, Error *error) {
                              error);
 }
 
-static bool after(void *context, Error *error) {
-    Audit *const audit = context;
+static bool queue_match(const Audit *audit, uint64_t actual, uint64_t kept, Error *error) {
     Gpu *const gpu = gpu_for(audit);
-    uint64_t actual = audit->fixture->output_area.address;
-    uint64_t kept = kept_output(audit, audit->input);
     uint64_t vectors = audit->fixture->output_area.bytes / VECTOR_BYTES;
     uint32_t poison = 0;
     uint64_t tally = tally_of(audit);
     uint64_t stamp = tally + sizeof tally;
-    if (!audit->is_kept[audit->input] || !has_one_right_output(audit)) {
-        audit->is_kept[audit->input] = true;
-        return gpu_copy(gpu, kept, actual, vectors * VECTOR_BYTES, error);
-    }
     const SupportLaunch match = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
     return gpu_launch_support(gpu, match, (void *[]){&actual, &kept, &vectors, &poison, &tally, &stamp}, error);
 }
 
-/* The second input has the last items a second time, at a place in its first quarter. It may be another audit's turn,
- * so the items are made anew and not read from the device. */
+static bool after(void *context, Error *error) {
+    Audit *const audit = context;
+    const Region outputs = audit->fixture->output_area;
+    const uint64_t kept = kept_output(audit, audit->input);
+    if (!audit->is_kept[audit->input] || !has_one_right_output(audit)) {
+        audit->is_kept[audit->input] = true;
+        return gpu_copy(gpu_for(audit), kept, outputs.address, outputs.bytes, error);
+    }
+    return queue_match(audit, outputs.address, kept, error);
+}
+
+/* The data may be the same throughout. */
+static void make_first_items_differ(Audit *audit) {
+    const Problem *const problem = &audit->plan->problem;
+    for (ArrayId id = 0; id < MOST_ARRAYS && !problem->has_op_file && !problem->has_where; ++id) {
+        if (problem_reads(problem, id) && !type_is_compound(problem_array_type(problem, id))) {
+            const Type type = problem_array_type(problem, id);
+            const uint32_t bytes = type_info(type)->bytes;
+            const Scalar own = scalar_load(audit->items[0][id], 0, bytes);
+            if (scalar_load(audit->items[1][id], 0, bytes) == own) {
+                scalar_store(audit->items[1][id], 0, bytes, scalar_from_integer(type, own == 0));
+            }
+        }
+    }
+}
+
+/* The second input has the last items a second time, at a place in its first quarter. Under an operator that forgets,
+ * such as max, only a change at the start is sure to show. It may be another audit's turn, so the items are made anew
+ * and not read from the device. */
 static bool choose_items(Audit *audit, Error *error) {
     const Problem *const problem = &audit->plan->problem;
     bool ok = true;
     audit->count = (uint32_t)MIN(problem->n / 2, AUDIT_ITEMS);
     audit->first = hash_at(audit->data_spec.seed, problem->n) % (problem->n / 4 / AUDIT_ITEMS + 1) * AUDIT_ITEMS;
+    audit->first = problem_joins(problem) && problem->op != OP_SUM ? 0 : audit->first;
     const uint64_t last = (problem->n - audit->count) / MAX(audit->count, 1) * audit->count;
     for (uint32_t input = 0; ok && input < AUDIT_INPUTS; ++input) {
         const uint64_t from = input == 0 ? audit->first : last;
@@ -84,6 +105,8 @@ static bool choose_items(Audit *audit, Error *error) {
             }
         }
     }
+    make_first_items_differ(audit);
+
     return ok;
 }
 
@@ -118,6 +141,17 @@ static bool check_kept(Audit *audit, uint32_t input, Error *error) {
            check_fixture(fixture, &request, &(CheckSummary){0}, error);
 }
 
+/* It counts on in the tally, and spoils the second output. */
+static bool compare_kept(Audit *audit, Error *error) {
+    Device *const device = audit->fixture->device;
+    uint64_t differences = 0;
+    const bool ok = !audit->is_kept[0] || !audit->is_kept[1] ||
+                    (queue_match(audit, kept_output(audit, 1), kept_output(audit, 0), error) &&
+                     device->ops->download(device, &differences, tally_of(audit), sizeof differences, error));
+    audit->is_blind = differences == 0;
+    return ok;
+}
+
 bool audit_judge(Audit *audit, Error *error) {
     Device *const device = audit->fixture->device;
     uint64_t differences = 0;
@@ -126,6 +160,7 @@ bool audit_judge(Audit *audit, Error *error) {
     for (uint32_t input = 0; ok && input < AUDIT_INPUTS; ++input) {
         ok = !audit->is_kept[input] || check_kept(audit, input, error);
     }
+    ok = ok && compare_kept(audit, error);
     if (!ok && error->kind == ERROR_WRONG) {
         error_prefix(error,
                      "it was wrong while it was timed, as when work is on another stream, is kept from an earlier "

@@ -22,6 +22,7 @@ typedef struct {
     Random random;
     uint32_t input; /* of the call that was queued last */
     bool is_kept[AUDIT_INPUTS];
+    bool is_blind; /* once judged: both inputs have one result, so a call that reused it would have passed */
 } Audit;
 
 /* Gives the call its `before` and `after`. Audits of one fixture may take turns. */

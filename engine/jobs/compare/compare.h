@@ -31,10 +31,11 @@ typedef struct {
 typedef struct {
     Outcome checks[MATCH_MOST_CONTESTANTS];
     Statistics times[MATCH_MOST_CONTESTANTS];
-    bool by_host[MATCH_MOST_CONTESTANTS]; /* as in a Sampling */
-    Statistics copy;                      /* the faster of the driver's and a plain kernel's */
-    uint64_t selected;                    /* the length of a compacted list */
-    uint64_t traffic_bytes;               /* which the copy moves too */
+    bool by_host[MATCH_MOST_CONTESTANTS];  /* as in a Sampling */
+    bool is_blind[MATCH_MOST_CONTESTANTS]; /* as in an Audit */
+    Statistics copy;                       /* the faster of the driver's and a plain kernel's */
+    uint64_t selected;                     /* the length of a compacted list */
+    uint64_t traffic_bytes;                /* which the copy moves too */
     double clock_mhz;
     uint32_t throttled, late;
     Disturbance disturbance;

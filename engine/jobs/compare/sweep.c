@@ -20,6 +20,10 @@ static void put_side(Table *table, Side side, const Match *match, const MatchRes
     if (check->status == STATUS_PASS && result->times[index].count > 0) {
         row_put_times(table, side, &result->times[index]);
         table_put_real(table, column_of(side, COLUMN_REF_GBPS), gbps(result, &result->times[index]), 1);
+        if (result->is_blind[index]) {
+            text_printf(detail, "%sboth inputs of %s have one result, so a call that reused it would not be noticed",
+                        detail->length > 0 ? "; " : "", contestant->name);
+        }
         if (result->by_host[index]) {
             text_printf(detail,
                         "%s%s waits for the GPU or keeps the host busy, so the host's clock timed it, from the call "

@@ -216,6 +216,7 @@ static bool judge_audits(Worker *worker, const Match *match, Audit *audits, Matc
                 return false;
             }
         }
+        result->is_blind[i] = audits[i].is_blind;
     }
     return true;
 }

@@ -72,8 +72,8 @@ void verify_put_reach(const Table *table, Text *out) {
     }
     if (table_filled(table, 0, COLUMN_SOURCE_FILE) && largest > 0 && largest < 0x1p32) {
         text_put_line(out, "No size above %.0f items has passed%s", largest,
-                      table_is(table, 0, COLUMN_LEVEL, "quick")
-                          ? "; --level full goes past 2^32, where 32-bit indices fail"
+                      table_is(table, 0, COLUMN_LEVEL, "quick") && largest > 0x1p26
+                          ? "; --level full goes past 2^32, where 32-bit indices and offsets fail"
                           : "");
     }
 }

@@ -56,7 +56,7 @@ static void put_causes(const Table *table, Text *out) {
         const size_t row = causes_example(&causes, i);
         const bool is_shrunk = table_filled(table, row, COLUMN_SHRUNK_N);
         char example[512];
-        FORMAT(example, "%s, n = %s%s%s", table_get(table, row, COLUMN_CASE),
+        FORMAT(example, "%s, %s, n = %s%s%s", row_label(table, row).text, table_get(table, row, COLUMN_CASE),
                table_get(table, row, is_shrunk ? COLUMN_SHRUNK_N : COLUMN_N), is_shrunk ? ", " : "",
                table_get(table, row, COLUMN_SHRUNK_DATA));
         const char *const texts[] = {table_get(table, row, COLUMN_MISTAKE), table_get(table, row, COLUMN_LOCATION),
@@ -222,10 +222,8 @@ static bool match(App *app, View *view, ShownMatch *shown, Error *error) {
 
 static void put_command(App *app, View *view, Text *command, Text *remark) {
     (void)view, (void)remark;
-    const Problem problem = app_problem(app);
-    Request checking = trials_narrowed(app_subject_request(app), &problem);
+    const Request checking = saves_checking_request(app);
     const Request timing = saves_timing_request(app);
-    checking.axes.axis[FIELD_N].count = 0;
     command_put_request(COMMAND_VERIFY, &checking, command);
     text_put(command, " && ");
     command_put_request(COMMAND_COMPARE, &timing, command);

@@ -30,6 +30,19 @@ static Request narrowed(const App *app, Request request) {
     return trials_narrowed(request, &problem);
 }
 
+/* Every problem that the flags and the file name; or the chosen one, where it is none of them. */
+Request saves_checking_request(const App *app) {
+    const Problem problem = app_problem(app);
+    const Request named = app_subject_request(app);
+    Request request = narrowed(app, named);
+    for (FieldId id = 0; id < FIELD_COUNT; ++id) {
+        if (FIELDS[id].role == FIELD_ROLE_KIND && axis_has(&named.axes.axis[id], field_get(&problem, id))) {
+            request.axes.axis[id] = named.axes.axis[id];
+        }
+    }
+    return request;
+}
+
 Request saves_timing_request(const App *app) {
     const Problem problem = app_problem(app);
     const FieldId density = problem_density_field(&problem);
@@ -109,7 +122,7 @@ static void begin_trial(App *app, View *view) {
     LIST_PUSH(&saves->log, save);
     saves->is_open = true;
     if (is_read) {
-        Request request = narrowed(app, app_subject_request(app));
+        Request request = saves_checking_request(app);
         request.shrinks = true;
         start(&saves->checks, &VERIFY_SWEEP, &request, app);
     } else {

@@ -152,6 +152,7 @@ void tune_close(View *view);
 Request trials_narrowed(Request request, const Problem *problem);
 
 /* saves.c: the request that times the file; and the view's work, with a file chosen. */
+Request saves_checking_request(const App *app);
 Request saves_timing_request(const App *app);
 Press saves_try_again, saves_search;
 Pumped saves_pump(App *app, View *view);
