@@ -4,7 +4,8 @@
     pip install pillow pyte
     docs/images/render.py [--cccl OLD NEW] [--light] [--size 200x50] [--output DIR] [NAME...]
 
-It needs the DejaVu fonts and no GPU: every time that it shows is one that was recorded on an H100.
+It needs the DejaVu fonts and no GPU: every time that it shows is one that was recorded on an H100. A screen that
+only a GPU can show is kept here as NAME.ansi, from `tmux capture-pane -p -e` at 120 columns.
 """
 
 import argparse
@@ -124,7 +125,12 @@ def main() -> None:
     parser.add_argument("--program", default=str(ROOT / "build/scanscope"))
     asked = parser.parse_args()
     width, height = map(int, asked.size.split("x"))
-    for name in asked.names or [name for name in SCENES if name != "trees" or asked.cccl]:
+    captured = {path.stem: path.read_text() for path in Path(__file__).parent.glob("*.ansi")}
+    for name in asked.names or [*captured, *(name for name in SCENES if name != "trees" or asked.cccl)]:
+        if name in captured:
+            frame = picture(captured[name], (120, captured[name].count("\n")), LIGHT if asked.light else DARK)
+            frame.save(asked.output / f"{name}.png", optimize=True)
+            continue
         if name not in SCENES or (name == "trees" and not asked.cccl):
             parser.error(f"{name} is no scene, or needs --cccl")
         flags = []

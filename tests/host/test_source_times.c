@@ -40,9 +40,10 @@ TEST(a_remembered_result_shows_on_any_data_or_the_row_says_that_it_would_not) {
                     "wrong while it was timed");
     assert_contains(expect_exit(1, SCANSCOPE "compare --source mine.cu --type i8 --op max --n 2^13").out,
                     "wrong while it was timed");
-    assert_contains(
-        expect_exit(0, SCANSCOPE "compare --ref-source mine.cu --cmp-source mine.cu " "--primitive select --where 'x > 500' --n 2^13").out,
-        "a call that reused it would not be noticed");
+    assert_contains(expect_exit(0, SCANSCOPE "compare --ref-source mine.cu --cmp-source mine.cu "
+                                             "--primitive select --where 'x > 500' --n 2^13")
+                        .out,
+                    "a call that reused it would not be noticed");
 }
 
 TEST(files_are_compared_only_on_a_problem_that_all_state) {
@@ -86,6 +87,7 @@ TEST(each_save_is_a_trial_and_the_screen_outlives_it) {
     assert_contains(screen, "Trial 1 of mine.cu: PASS");
     assert_contains(screen, " selected ");
     assert_contains(screen, " a copy ");
+    (void)await_screen(" cub ");
     write_text("part.h", "\nint broken = ;\n");
     assert_contains(await_screen("Trial 2 of mine.cu: ERROR"), "part.h:2:");
     write_text("part.h", "#define FLAW (sizeof(ss_value) == 2 ? CRASHES : NONE)\n");

@@ -162,9 +162,10 @@ static void put_title(const App *app, const Saves *saves, char *title, size_t si
     format_into(title, size, "Trial %zu of %s: %s", saves->log.count, path_name(app_file(app)), save->status.text);
     const char *const comma = save->status.text[0] != '\0' ? ", " : "";
     if (!saves->is_open) {
-        format_append(title, size, "%s%.1f s after the save", comma, save->seconds);
+        format_append(title, size, "%s%.1f s after the save%s", comma, save->seconds,
+                      saves->with_tree.state == SWEEP_RUNNING ? "; compiling CUB" : "");
     } else if (saves->times.state == SWEEP_RUNNING) {
-        format_append(title, size, "%stiming; CUB's first compile takes a minute", comma);
+        format_append(title, size, "%stiming", comma);
     } else {
         format_append(title, size, "%s%s", comma,
                       checks->activity[0] != '\0' ? checks->activity
@@ -216,14 +217,14 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
 
 static bool match(App *app, View *view, ShownMatch *shown, Error *error) {
     (void)view, (void)error;
-    shown->request = saves_timing_request(app);
+    shown->request = saves_timing_request(app, true);
     return true;
 }
 
 static void put_command(App *app, View *view, Text *command, Text *remark) {
     (void)view, (void)remark;
     const Request checking = saves_checking_request(app);
-    const Request timing = saves_timing_request(app);
+    const Request timing = saves_timing_request(app, true);
     command_put_request(COMMAND_VERIFY, &checking, command);
     text_put(command, " && ");
     command_put_request(COMMAND_COMPARE, &timing, command);

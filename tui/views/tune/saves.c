@@ -43,10 +43,10 @@ Request saves_checking_request(const App *app) {
     return request;
 }
 
-Request saves_timing_request(const App *app) {
+Request saves_timing_request(const App *app, bool with_tree) {
     const Problem problem = app_problem(app);
     const FieldId density = problem_density_field(&problem);
-    Request request = narrowed(app, app_file_request(app, true));
+    Request request = narrowed(app, app_file_request(app, with_tree));
     KernelFile file;
     (void)kernel_file_read(app_file(app), &file, &(Error){0});
     axes_set(&request.axes, FIELD_N, stated_size(&file.stated, problem.n));
@@ -58,28 +58,32 @@ Request saves_timing_request(const App *app) {
     return request;
 }
 
-/* A file that cannot be read has its error for content, so that mending that counts as a save. */
-static uint64_t hash_of_conditions(const App *app) {
+static uint64_t hash_of_problem(const App *app) {
     const Problem problem = app_problem(app);
     const Opened *const tree = app_tree(app, SIDE_CMP);
-    KernelFile file;
-    Error error;
-    const bool is_read = kernel_file_read(app_file(app), &file, &error);
-    uint64_t hash = hash_string(hash_string(trials_data_hash(app), app_file(app)),
-                                is_read ? file.stated.label.text : error.message);
-    kernel_file_free(&file);
+    uint64_t hash = hash_string(tree != NULL ? tree->hash : 0, app->device.uuid.text);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         hash = hash_string(hash, field_text(&problem, id).text);
     }
-    return hash_at(hash_at(hash_string(hash, app->device.uuid.text), tree != NULL ? tree->hash : 0),
-                   app->options.request.level);
+    return hash;
+}
+
+/* A file that cannot be read has its error for content, so that mending that counts as a save. */
+static uint64_t hash_of_conditions(const App *app) {
+    KernelFile file;
+    Error error;
+    const bool is_read = kernel_file_read(app_file(app), &file, &error);
+    const uint64_t hash = hash_string(hash_string(trials_data_hash(app), app_file(app)),
+                                      is_read ? file.stated.label.text : error.message);
+    kernel_file_free(&file);
+    return hash_at(hash_at(hash, hash_of_problem(app)), app->options.request.level);
 }
 
 static void close_save(Saves *saves, const char *status, const char *remark) {
     Save *const save = last_save(saves);
+    save->seconds = saves->is_open ? clock_seconds() - saves->seen_at : save->seconds;
     saves->is_open = false;
     save->status = short_printf("%s", status);
-    save->seconds = clock_seconds() - saves->seen_at;
     FORMAT(save->remark, "%s", remark);
 }
 
@@ -97,6 +101,7 @@ static void stop(Saves *saves) {
     }
     sweep_stop(&saves->checks, STOP_INTERRUPTED);
     sweep_stop(&saves->times, STOP_INTERRUPTED);
+    sweep_free(&saves->with_tree);
 }
 
 static void start(Sweep *sweep, const SweepOps *ops, const Request *request, const App *app) {
@@ -166,24 +171,45 @@ static void take_checks(App *app, Saves *saves) {
     } else if (checks->state == SWEEP_FAILED || worst != STATUS_PASS) {
         close_save(saves, checks->state == SWEEP_FAILED ? "ERROR" : status, checks->error.message);
     } else {
-        const Request request = saves_timing_request(app);
+        const Request request = saves_timing_request(app, saves->compiled == hash_of_problem(app));
         last_save(saves)->status = short_printf("%s", status);
         start(&saves->times, &COMPARE_SWEEP, &request, app);
     }
 }
 
 /* The times must be of the text that was checked. If it has changed, the next trial is about to begin. */
+static bool has_times(const Saves *saves, const Sweep *times) {
+    const Table *const rows = &times->table;
+    return times->state != SWEEP_RUNNING &&
+           (rows->rows == 0 || table_is(rows, rows->rows - 1, COLUMN_CMP_SOURCE_FILE,
+                                        table_get(&saves->checks.table, 0, COLUMN_SOURCE_FILE)));
+}
+
 static void advance(App *app, Saves *saves) {
     sweep_pump(&saves->checks, 0);
     sweep_pump(&saves->times, 0);
     if (saves->times.state == SWEEP_IDLE) {
         take_checks(app, saves);
-    } else if (saves->times.state != SWEEP_RUNNING &&
-               (saves->times.table.rows == 0 ||
-                table_is(&saves->times.table, saves->times.table.rows - 1, COLUMN_CMP_SOURCE_FILE,
-                         table_get(&saves->checks.table, 0, COLUMN_SOURCE_FILE)))) {
+    } else if (has_times(saves, &saves->times)) {
+        take_times(saves);
+        if (isfinite(last_save(saves)->us) && saves->compiled != hash_of_problem(app)) {
+            const Request request = saves_timing_request(app, true);
+            start(&saves->with_tree, &COMPARE_SWEEP, &request, app);
+        }
+    }
+}
+
+static bool pump_with_tree(const App *app, Saves *saves) {
+    const bool was_begun = saves->with_tree.state != SWEEP_IDLE;
+    sweep_pump(&saves->with_tree, 0);
+    if (was_begun && has_times(saves, &saves->with_tree) && saves->seen == saves->tried) {
+        sweep_free(&saves->times);
+        saves->times = saves->with_tree;
+        saves->with_tree = (Sweep){0};
+        saves->compiled = hash_of_problem(app);
         take_times(saves);
     }
+    return was_begun;
 }
 
 static bool pump_search(App *app, View *view) {
@@ -219,7 +245,10 @@ Pumped saves_pump(App *app, View *view) {
     } else if (was_open) {
         advance(app, saves);
     }
-    return pump_search(app, view) || begins || was_open ? PUMP_CHANGED : is_due ? PUMP_WAITING : PUMP_IDLE;
+    const bool awaits_tree = pump_with_tree(app, saves);
+    return pump_search(app, view) || begins || was_open || awaits_tree ? PUMP_CHANGED
+           : is_due                                                    ? PUMP_WAITING
+                                                                       : PUMP_IDLE;
 }
 
 void saves_try_again(App *app, View *view) {
@@ -231,7 +260,7 @@ void saves_try_again(App *app, View *view) {
 void saves_search(App *app, View *view) {
     Sweep *const search = &tuning_of(view)->search;
     Request request = narrowed(app, app_subject_request(app));
-    const Request timing = saves_timing_request(app);
+    const Request timing = saves_timing_request(app, false);
     Error error;
     request.budget_seconds = 0; /* the screen's --budget is for comparing */
     request.axes.axis[FIELD_N] = timing.axes.axis[FIELD_N];
@@ -254,6 +283,7 @@ bool saves_cancel(App *app, View *view) {
 void saves_free(Saves *saves) {
     sweep_free(&saves->checks);
     sweep_free(&saves->times);
+    sweep_free(&saves->with_tree);
     list_free(&saves->log);
     table_free(&saves->all_times);
     *saves = (Saves){0};

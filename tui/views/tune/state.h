@@ -73,7 +73,9 @@ typedef struct {
     bool is_open;  /* the last save has a result to come */
     Error refusal; /* why the file could not even be read */
     Sweep checks, times;
-    List log; /* of Save, the oldest first */
+    Sweep with_tree;   /* the times again, beside CUB, whose first compile must not hold them up */
+    uint64_t compiled; /* a hash of the problem and the tree for which that has ended */
+    List log;          /* of Save, the oldest first */
     Table all_times;
 } Saves;
 
@@ -153,7 +155,7 @@ Request trials_narrowed(Request request, const Problem *problem);
 
 /* saves.c: the request that times the file; and the view's work, with a file chosen. */
 Request saves_checking_request(const App *app);
-Request saves_timing_request(const App *app);
+Request saves_timing_request(const App *app, bool with_tree);
 Press saves_try_again, saves_search;
 Pumped saves_pump(App *app, View *view);
 bool saves_cancel(App *app, View *view);
