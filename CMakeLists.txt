@@ -72,6 +72,7 @@ embed(KERNEL_FILES kernels ${kernel_files})
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/engine engine/*.in)
 embed(TEMPLATE_FILES engine ${templates})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
+embed(BASELINE_FILES profiles/results h100-signoff/devices.csv h200-signoff/devices.csv)
 embed(RECORDED_FILES profiles/results PACKED h100-compare.csv h100-verify.csv h100-why.csv h100-family.csv)
 
 file(GLOB util_sources CONFIGURE_DEPENDS util/*.c)
@@ -95,7 +96,7 @@ add_library(tuning STATIC ${tuning_sources} PROFILE_FILES.c)
 target_link_libraries(tuning PUBLIC util)
 
 list(FILTER engine_sources EXCLUDE REGEX "/engine/api/")
-add_library(engine STATIC ${engine_sources} KERNEL_FILES.c RECORDED_FILES.c TEMPLATE_FILES.c)
+add_library(engine STATIC ${engine_sources} BASELINE_FILES.c KERNEL_FILES.c RECORDED_FILES.c TEMPLATE_FILES.c)
 target_include_directories(engine SYSTEM PUBLIC ${CUDA_INCLUDE} ${CUPTI_INCLUDE})
 file(CONFIGURE OUTPUT for_cupti/string CONTENT "") # cupti_profiler_host.h includes C++'s <string>, and uses none of it
 target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/for_cupti)

@@ -2,9 +2,13 @@
 
 #include "util/files.h"
 #include "util/hash.h"
+#include "util/tool.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -56,13 +60,34 @@ void cache_remove(const char *key) {
     (void)unlink(entry_path(key).text);
 }
 
+/* Returns a descriptor that holds the key's byte of a file of locks, or -1. Whoever has that byte is making the entry.
+ * That one may be stopped or stuck, so the wait is short. */
+static int32_t take_turn(const char *key) {
+    enum { MOST_WAITS = 1000, WAIT_MS = 20 };
+    const struct flock byte = {F_WRLCK, SEEK_SET, (off_t)(hash_string(0, key) >> 34), 1};
+    const bool has_folder = folder_of_cache().text[0] != '\0' && folder_create(folder_of_cache().text, &(Error){0});
+    const int32_t locks =
+        has_folder ? open(path_join(folder_of_cache().text, "locks").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    CompileTimer timer = compile_begin(COMPILE_SECONDS);
+    for (uint32_t i = 0; locks >= 0 && i < MOST_WAITS && fcntl(locks, F_OFD_SETLK, &byte) != 0 && errno == EAGAIN;
+         ++i) {
+        (void)poll(NULL, 0, WAIT_MS);
+    }
+    (void)compile_end(&timer, "another process", &(Error){0});
+    return locks;
+}
+
 bool cache_fetch(Text *key, CacheMaker *make, const void *context, Text *payload, Error *error) {
     bool ok = !key->failed || FAIL_NO_MEMORY(error);
     if (ok && !cache_load(key->bytes, payload)) {
-        ok = make(context, payload, error);
-        if (ok) {
-            cache_store(key->bytes, payload->bytes, payload->length);
+        const int32_t locks = take_turn(key->bytes);
+        if (!cache_load(key->bytes, payload)) {
+            ok = make(context, payload, error);
+            if (ok) {
+                cache_store(key->bytes, payload->bytes, payload->length);
+            }
         }
+        (void)(locks < 0 || close(locks));
     }
     text_free(key);
     return ok;

@@ -296,7 +296,7 @@ enum { STALL_COUNT = 13 };
     X(EXPECTED_DATE, "expected_date", "", TEXT, RESULT)                                                                \
     X(MISSING_CARDS, "missing_cards", "", WHOLE, RESULT)                                                               \
     X(STATED_CARDS, "stated_cards", "", WHOLE, RESULT)                                                                 \
-    X(LISTED_CARDS, "listed_cards", "", WHOLE, RESULT)                                                                 \
+    X(LISTED_CARDS, "listed_cards", "Cards", WHOLE, RESULT)                                                            \
     X(WORKLOAD_HASH, "workload_hash", "", TEXT, RESULT)                                                                \
     X(KERNEL_GBPS, "kernel_gbps", "Kernels GB/s", REAL, RESULT)                                                        \
     X(SOAK_GBPS, "soak_gbps", "Soak GB/s", REAL, RESULT)                                                               \

@@ -1,5 +1,5 @@
 /* `signoff` and `show` of its folders, on simulated GPUs with the flaws that sim.h lists. */
-#include "engine/report/report.h"
+#include "engine/jobs/signoff/saved.h"
 #include "tests/support/harness.h"
 #include "util/duration.h"
 
@@ -89,6 +89,37 @@ TEST(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run) {
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect .", "not a sign-off's folder");
     expect_refusal(2, "SIM_GPUS=1 " SIGNOFF "--expect " SOURCE_DIR "/profiles/results/h200-signoff",
                    "has no bandwidth for a sound Simulated GPU");
+}
+
+TEST(a_first_signoff_is_held_to_the_baseline_of_its_model) {
+    (void)expect_exit(0, "sed 's/GPU-6/GPU-7/; s/,3071.8,/,2700,/' " SOURCE_DIR
+                         "/profiles/results/h100-signoff/devices.csv > slow.csv;"
+                         "tail -1 slow.csv | sed 's/GPU-7/GPU-8/; s/H100 80GB HBM3/H100 PCIe/' >> slow.csv");
+    Table cards = read_table("slow.csv");
+    Table baseline = cards_baseline();
+    cards_weigh(&cards, NULL, &baseline);
+    expect_card(&cards, 0, "FAIL", COLUMN_OUTLIER, "2700 GB/s against 3072 on the card of scanscope's own baseline");
+    expect_card(&cards, 1, "PASS", COLUMN_OUTLIER, "");
+    assert_true(cards_know_model(&baseline, "NVIDIA H200"));
+    table_free(&cards);
+    table_free(&baseline);
+}
+
+TEST(a_log_gets_a_line_for_each_phase) {
+    const char *const said = expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--soak 1").err;
+    assert_contains(said, " s: GPU 0 soaking");
+    assert_lacks(said, "\r");
+}
+
+TEST(eight_cards_compile_each_kernel_once_between_them) {
+    for (uint32_t cards = 1; cards <= 8; cards += 7) {
+        (void)expect_exit(
+            0,
+            "XDG_CACHE_HOME=$PWD/cache%u SIM_COMPILES=$PWD/compiles%u SIM_GPUS=%u SCANSCOPE_NVRTC=" SIM_LIBRARY
+            " " SIGNOFF,
+            cards, cards, cards);
+    }
+    (void)expect_exit(0, "test -s compiles1 && cmp compiles1 compiles8");
 }
 
 TEST(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed) {
@@ -328,6 +359,9 @@ int main(void) {
         cmocka_unit_test(each_flaw_fails_its_own_card_and_stops_no_other),
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
+        cmocka_unit_test(a_first_signoff_is_held_to_the_baseline_of_its_model),
+        cmocka_unit_test(a_log_gets_a_line_for_each_phase),
+        cmocka_unit_test(eight_cards_compile_each_kernel_once_between_them),
         cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),
         cmocka_unit_test(links_and_xids_are_judged),
         cmocka_unit_test(a_link_is_held_to_the_cards_own_past),

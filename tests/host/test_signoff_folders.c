@@ -183,6 +183,26 @@ TEST(cards_that_were_left_out_still_count) {
     assert_contains(expect_exit(3, "SIM_GPUS=2 " SIGNOFF "--device 0 --output part").err, "counts 3 cards");
 }
 
+TEST(a_large_cluster_lists_its_worst_hosts_first_and_keeps_only_their_details) {
+    enum { HOSTS = 23 }; /* of three cards */
+    for (uint32_t i = 0; i < HOSTS; ++i) {
+        copy_as("three", short_printf("many/n%02u", i).text, short_printf("n%02u", i).text, (char)('A' + i));
+    }
+    copy_as("failed", "many/z", "z", 'z');
+    const Ran ran = expect_exit(
+        1, "mkdir many/y && sed -i '3s/,PASS,/,FAIL,/' many/n22/verify.csv && scanscope show many/*/ --format md");
+    const char *const failed = strstr(ran.out, "| z ");
+    assert_contains(ran.out, "71 cards on 25 hosts: 2 failed, 69 passed");
+    assert_true(failed != NULL && strstr(ran.out, "| n22 ") < failed && failed < strstr(ran.out, "| many/y") &&
+                strstr(ran.out, "| many/y") < strstr(ran.out, "| n00 "));
+    assert_contains(ran.out, "|     3 |      1 |      88.5 | GPU 1: ");
+    assert_contains(ran.out, "These are the 64 cards that did worst");
+    assert_contains(ran.out, "Of 256 checks");
+    assert_contains(expect_exit(1, "scanscope show many/*/ --format html").out, "--device 1</pre>");
+    assert_contains(expect_exit(0, "scanscope show many/*/ | head -3").out, "n22");
+    assert_string_equal(expect_exit(0, "scanscope show many/*/ --format csv | grep -c Simulated").out, "71\n");
+}
+
 TEST(a_cluster_names_its_stale_and_unsoaked_hosts) {
     copy_as("two", "old", "old", 'c');
     copy_as("failed", "soaked", "soaked", 'd');
@@ -249,6 +269,7 @@ int main(void) {
         cmocka_unit_test(show_exits_with_the_verdict_and_a_broken_folder_hides_no_other),
         cmocka_unit_test(a_fail_guards_its_folder_until_the_card_passes),
         cmocka_unit_test(cards_that_were_left_out_still_count),
+        cmocka_unit_test(a_large_cluster_lists_its_worst_hosts_first_and_keeps_only_their_details),
         cmocka_unit_test(a_cluster_names_its_stale_and_unsoaked_hosts),
         cmocka_unit_test(a_saved_pass_is_held_to_its_own_row_and_tables),
         cmocka_unit_test(no_other_command_overwrites_a_signoffs_files),

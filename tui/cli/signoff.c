@@ -5,18 +5,46 @@
 #include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
 #include "tui/cli/commands.h"
+#include "util/clock.h"
 
 #include <poll.h>
+#include <unistd.h>
+
+typedef struct {
+    uint32_t phases; /* a bit for each that some card has reached */
+    double begun, due;
+} Log;
+
+/* A launcher may join many hosts' logs, so a line names its host. It comes when a phase begins, and otherwise ever
+ * more seldom, since a soak may last a week. */
+static void log_progress(const Signoff *signoff, const char *line, Log *log) {
+    enum { LEAST_PAUSE_SECONDS = 15 };
+    const double now = clock_seconds();
+    uint32_t phases = 0;
+    for (const Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {
+        phases |= card->phase < CARD_SWEEPS ? 1U << card->phase : 0;
+    }
+    if ((phases & ~log->phases) != 0 || now >= log->due) {
+        console_say("%s, %.0f s: %s", signoff->cards[0].provenance.host, now - log->begun, line);
+        log->phases |= phases;
+        log->due = now + MAX(LEAST_PAUSE_SECONDS, (now - log->begun) / 10);
+    }
+}
 
 static bool wait_for_signoff(Signoff *signoff) {
     enum { PERIOD_MS = 10, PERIODS_FOR_EACH_LINE = 20 };
     const volatile sig_atomic_t *const interrupted = console_catch_interrupts();
+    const bool is_logged = !isatty(STDERR_FILENO);
+    Log log = {0, clock_seconds(), clock_seconds() + 1};
     console_warn(&signoff->warnings);
     for (uint32_t period = 0; !*interrupted && signoff_pump(signoff); ++period) {
         if (period % PERIODS_FOR_EACH_LINE == 0) {
             char line[512];
             signoff_progress(signoff, line, sizeof line);
             console_progress(line);
+            if (is_logged) {
+                log_progress(signoff, line, &log);
+            }
         }
         (void)poll(NULL, 0, PERIOD_MS);
     }

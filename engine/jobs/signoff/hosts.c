@@ -11,6 +11,7 @@ enum { MOST_CARDS = 1 << 20, DAY_SECONDS = 86400 };
 
 typedef struct {
     size_t first;  /* its first row, which has its name */
+    size_t worst;  /* the first with its worst verdict */
     List rows;     /* of size_t: its GPUs, so neither gaps nor the emulator */
     size_t listed; /* by CUDA, whether they were checked or not */
     size_t missing;
@@ -51,9 +52,10 @@ static List list_machines(const Table *cards) {
     for (size_t row = 0; row < cards->rows; ++row) {
         Machine *machine = machine_for(cards, row, &machines);
         if (machine == NULL) {
-            LIST_PUSH(&machines, (Machine){.first = row});
+            LIST_PUSH(&machines, ((Machine){.first = row, .worst = row}));
             machine = LIST_AT(&machines, Machine, machines.count - 1);
         }
+        machine->worst = cards_verdict_at(cards, row) > cards_verdict_at(cards, machine->worst) ? row : machine->worst;
         machine->missing = at_least(machine->missing, cards, row, COLUMN_MISSING_CARDS);
         machine->is_stated |= table_real(cards, row, COLUMN_STATED_CARDS) > 0;
         if (table_filled(cards, row, COLUMN_UUID)) {
@@ -124,6 +126,60 @@ void hosts_add_gaps(Table *cards) {
             cards_add_gap(cards, host, reason, 0);
         }
     }
+    free_machines(&machines);
+}
+
+static const Column summary_columns[] = {COLUMN_HOST,      COLUMN_VERDICT, COLUMN_LISTED_CARDS, COLUMN_PASSED,
+                                         COLUMN_COPY_GBPS, COLUMN_DETAIL,  COLUMN_COUNT};
+
+static void display_hosts(Display *display, const Table *hosts) {
+    display_add_columns(display, 0, summary_columns);
+    for (size_t row = 0; row < hosts->rows; ++row) {
+        (void)display_add_row(display, hosts, row);
+    }
+}
+
+/* It is only printed. The copy is the slowest card's, and the detail the first cause. */
+static const TableKind SUMMARY = {"hosts", 0, summary_columns, .display = display_hosts};
+
+static void add_machine(const Table *cards, const Machine *machine, Table *hosts) {
+    const char *const outlier = table_get(cards, machine->worst, COLUMN_OUTLIER);
+    const char *const number = table_get(cards, machine->worst, COLUMN_DEVICE_ID);
+    size_t passed = 0;
+    double slowest = (double)NAN;
+    for (size_t i = 0; i < machine->rows.count; ++i) {
+        passed += cards_verdict_at(cards, row_at(machine, i)) == CARD_PASS;
+        slowest = fmin(slowest, table_real(cards, row_at(machine, i), COLUMN_COPY_GBPS));
+    }
+    table_add_row(hosts);
+    table_put(hosts, COLUMN_HOST, table_get(cards, machine->first, COLUMN_HOST));
+    table_put(hosts, COLUMN_VERDICT, table_get(cards, machine->worst, COLUMN_VERDICT));
+    if (machine->listed + machine->missing > 0) {
+        table_put_count(hosts, COLUMN_LISTED_CARDS, machine->listed + machine->missing);
+    }
+    table_put_count(hosts, COLUMN_PASSED, passed);
+    table_put_real(hosts, COLUMN_COPY_GBPS, slowest, 1);
+    if (cards_verdict_at(cards, machine->worst) != CARD_PASS) {
+        table_printf(hosts, COLUMN_DETAIL, "%s%s", *number != '\0' ? short_printf("GPU %.20s: ", number).text : "",
+                     *outlier != '\0' ? outlier : table_get(cards, machine->worst, COLUMN_DETAIL));
+    }
+}
+
+void hosts_put_summary(Report *report, const Table *cards) {
+    List machines = list_machines(cards);
+    Table hosts = table_new(&SUMMARY);
+    for (uint32_t rank = 0; rank <= CARD_FAIL; ++rank) {
+        for (size_t i = 0; i < machines.count; ++i) {
+            const Machine *const machine = LIST_AT(&machines, const Machine, i);
+            if (cards_verdict_at(cards, machine->worst) == CARD_FAIL - rank) {
+                add_machine(cards, machine, &hosts);
+            }
+        }
+    }
+    if (hosts.rows > 1) {
+        report_rows(report, "Hosts", &hosts);
+    }
+    table_free(&hosts);
     free_machines(&machines);
 }
 

@@ -2,37 +2,19 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/verify/verify.h"
-#include "util/memory.h"
-
-/* A card that a reader would look at sooner comes first: one that did not pass, and then the slowest. */
-static int worst_first(const void *a, const void *b, void *cards) {
-    const size_t rows[2] = {*(const size_t *)a, *(const size_t *)b};
-    double ranks[2];
-    for (size_t i = 0; i < 2; ++i) {
-        const double speed = table_real(cards, rows[i], COLUMN_KERNEL_GBPS);
-        ranks[i] = (speed > 0 ? speed : 1e6) - 1e7 * (double)cards_verdict_at(cards, rows[i]);
-    }
-    return ranks[0] < ranks[1] || (ranks[0] == ranks[1] && rows[0] < rows[1]) ? -1 : 1;
-}
 
 /* Copies the rows of the `most` worst cards that have any. */
-static Table rows_of_worst(const Table *table, Table cards, size_t most) {
+static Table rows_of_worst(const Table *table, const Table *cards, size_t most) {
     Table kept = table_new(table->kind);
-    size_t *const order = NEW_ARRAY(size_t, cards.rows);
-    for (size_t row = 0; row < cards.rows; ++row) {
-        order[row] = row;
-    }
-    qsort_r(order, cards.rows, sizeof *order, worst_first, &cards);
-    for (size_t i = 0, taken = 0; i < cards.rows && taken < most; ++i) {
+    for (size_t card = 0, taken = 0; card < cards->rows && taken < most; ++card) {
         const size_t before = kept.rows;
         for (size_t row = 0; row < table->rows; ++row) {
-            if (rows_share_card(&cards, order[i], table, row) && !table_filled(table, row, COLUMN_STOPPED)) {
+            if (rows_share_card(cards, card, table, row) && !table_filled(table, row, COLUMN_STOPPED)) {
                 table_copy_row(&kept, table, row);
             }
         }
         taken += kept.rows > before;
     }
-    free(order);
     return kept;
 }
 
@@ -106,15 +88,15 @@ static void put_identity_and_health(Report *page, const Table *cards) {
     put_groups(page, cards, links, COUNT_OF(links));
 }
 
-static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS]) {
+static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS], const Table *worst, const Table *listed) {
     enum { MOST_SOAKS_CHARTED = 8 };
     const Table *const cards = &tables[SIGNOFF_CARDS];
     const CheckedTable checked[] = {{&tables[SIGNOFF_SOAK], .prefix = "the soak, "},
                                     {&tables[SIGNOFF_CHECKS]},
                                     {&tables[SIGNOFF_SPEED], "Not timed"}};
-    Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], *cards, MOST_SOAKS_CHARTED);
+    Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], worst, MOST_SOAKS_CHARTED);
     html_provenance(page, cards);
-    put_identity_and_health(page, cards);
+    put_identity_and_health(page, listed);
     SIGNOFF_TABLE.illustrate(page, cards);
     SOAK_TABLE.illustrate(page, &soaks);
     if (soaks.rows > 0 && cards->rows > MOST_SOAKS_CHARTED) {
@@ -125,12 +107,20 @@ static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS]) {
 }
 
 /* A page has the verdict in its box and the run in its provenance, so it takes only the findings from the summary. */
-static void put_cards(Report *report, const Table *cards) {
+static void put_cards(Report *report, const Table *cards, const Table *listed) {
     Text text = {0};
     const char *const word = SIGNOFF_TABLE.verdict(cards, &text);
     report_title(report, "GPU sign-off", word, text_string(&text));
     text_free(&text);
-    report_rows(report, "Cards", cards);
+    hosts_put_summary(report, cards);
+    report_rows(report, "Cards", listed);
+    if (listed != cards) {
+        report_paragraph(report,
+                         "These are the %zu cards that did worst. The checks, times and soaks below are theirs "
+                         "alone, but every card's were read and judged. --format csv lists every card, and each folder "
+                         "has its own report.",
+                         listed->rows);
+    }
     (report->is_page ? cards_list_findings : summary_write)(cards, &text);
     report_findings(report, &text);
     report_paragraph(
@@ -138,7 +128,7 @@ static void put_cards(Report *report, const Table *cards) {
         "A card fails for a wrong result, a fault or a hang; for a new uncorrected ECC error, a failed row "
         "remapping, an Xid of the hardware's or a link that has degraded; for a hardware, thermal or power-brake "
         "slowdown under load; for a copy under %d%% of its "
-        "memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an expected sign-off's.",
+        "memory's rating; or for bandwidth under %d%% of its fastest sibling's, or of an earlier sign-off's.",
         CARDS_LEAST_OF_PEAK_PCT, CARDS_LEAST_PCT);
 }
 
@@ -159,15 +149,23 @@ static void put_speed(Report *report, const Table *speed, const Table *cards) {
 bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error *error) {
     const Table *const tables = saved->tables;
     const Table *const cards = &tables[SIGNOFF_CARDS];
+    Report report;
+    if (format == FORMAT_TABLE && rows_differ_in(cards, COLUMN_HOST)) {
+        report_open(&report, &TEXT_PRINTER, out);
+        hosts_put_summary(&report, cards);
+        report_close(&report);
+        text_put(out, "\n");
+    }
     if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
         return table_write(cards, format, out, error);
     }
-    Table speed = rows_of_worst(&tables[SIGNOFF_SPEED], *cards, 1);
-    Report report;
+    Table worst = cards_worst(cards);
+    const Table *const listed = cards_are_many(cards) ? &worst : cards;
+    Table speed = rows_of_worst(&tables[SIGNOFF_SPEED], &worst, 1);
     report_open(&report, format == FORMAT_HTML ? &HTML_PRINTER : &MARKDOWN_PRINTER, out);
-    put_cards(&report, cards);
+    put_cards(&report, cards, listed);
     if (report.is_page) {
-        illustrate(&report, tables);
+        illustrate(&report, tables, &worst, listed);
     }
     if (tables[SIGNOFF_CHECKS].rows > 0) {
         report_heading(&report, "Checks");
@@ -184,6 +182,7 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
     report_close(&report);
     const bool ok = table_ok(cards, error) && table_ok(&speed, error) && (!out->failed || FAIL_NO_MEMORY(error));
     table_free(&speed);
+    table_free(&worst);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 /* Judges the rows of cards: against their siblings, an earlier sign-off and their own figures. */
 #include "engine/health/health.h"
 #include "engine/jobs/signoff/saved.h"
+#include "util/memory.h"
 
 #include <math.h>
 
@@ -50,16 +51,18 @@ static size_t find_best_like(const Table *cards, size_t row, const Table *others
     return best;
 }
 
-/* Only the first bandwidth that falls short is named, since the later ones follow from it. */
-static void find_shortfall(const Table *cards, size_t row, const Table *others, Text *outlier) {
+/* Only the first bandwidth that falls short is named, since the later ones follow from it. `whence` follows the other
+ * card's name, and is NULL for the baseline. */
+static void find_shortfall(const Table *cards, size_t row, const Table *others, const char *whence, Text *outlier) {
     for (const Bandwidth *bandwidth = bandwidths; bandwidth < bandwidths + COUNT_OF(bandwidths); ++bandwidth) {
         const double own = figure_at(cards, row, bandwidth);
         const size_t other = own > 0 ? find_best_like(cards, row, others, bandwidth) : SIZE_MAX;
         const double best = other != SIZE_MAX ? figure_at(others, other, bandwidth) : 0;
         if (100 * own < CARDS_LEAST_PCT * best) {
             text_printf(outlier, "%s%s %.0f GB/s against %.0f on %s%s, which is %.0f%% where %d%% is needed",
-                        outlier->length > 0 ? "; " : "", bandwidth->subject, own, best, row_card(others, other).text,
-                        others != cards ? " in the earlier sign-off" : "", floor(100 * own / best), CARDS_LEAST_PCT);
+                        outlier->length > 0 ? "; " : "", bandwidth->subject, own, best,
+                        whence != NULL ? row_card(others, other).text : "the card of scanscope's own baseline",
+                        whence != NULL ? whence : "", floor(100 * own / best), CARDS_LEAST_PCT);
             return;
         }
     }
@@ -79,21 +82,45 @@ void cards_add_note(Table *cards, const char *note) {
     table_printf(cards, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", note);
 }
 
-static void hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
-    const size_t other = find_best_like(cards, row, expected, &bandwidths[0]);
-    const char *lack = "the earlier sign-off has no sound card like it";
+/* Returns false if there is no sound card like it. */
+static bool hold_to(const Table *cards, size_t row, const Table *earlier, const char *whence, Text *outlier,
+                    Table *weighed) {
+    const size_t other = find_best_like(cards, row, earlier, &bandwidths[0]);
     if (other != SIZE_MAX) {
-        const bool only_copy = figure_at(cards, row, &bandwidths[1]) > 0 &&
-                               find_best_like(cards, row, expected, &bandwidths[1]) == SIZE_MAX;
-        lack =
-            only_copy ? "the earlier sign-off ran other kernels, policies or problems, so only its copy counts" : NULL;
-        table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(expected, other, COLUMN_COPY_GBPS));
-        table_put(weighed, COLUMN_EXPECTED_DATE, table_get(expected, other, COLUMN_DATE));
-        find_shortfall(cards, row, expected, outlier);
+        table_put(weighed, COLUMN_EXPECTED_GBPS, table_get(earlier, other, COLUMN_COPY_GBPS));
+        table_put(weighed, COLUMN_EXPECTED_DATE, table_get(earlier, other, COLUMN_DATE));
+        find_shortfall(cards, row, earlier, whence, outlier);
     }
-    if (lack != NULL && !row_is_gap(cards, row)) {
-        cards_add_note(weighed, lack);
+    return other != SIZE_MAX;
+}
+
+static bool hold_to_expected(const Table *cards, size_t row, const Table *expected, Text *outlier, Table *weighed) {
+    const bool is_held = hold_to(cards, row, expected, " in the earlier sign-off", outlier, weighed);
+    if (!is_held && !row_is_gap(cards, row)) {
+        cards_add_note(weighed, "the earlier sign-off has no sound card like it");
+    } else if (figure_at(cards, row, &bandwidths[1]) > 0 &&
+               find_best_like(cards, row, expected, &bandwidths[1]) == SIZE_MAX) {
+        cards_add_note(weighed,
+                       "the earlier sign-off ran other kernels, policies or problems, so only its copy counts");
     }
+    return is_held;
+}
+
+/* Generated from the sign-offs of profiles/results/. */
+extern const EmbeddedFile BASELINE_FILES[];
+
+Table cards_baseline(void) {
+    Table all = table_new(&SIGNOFF_TABLE);
+    for (const EmbeddedFile *file = BASELINE_FILES; file->name != NULL; ++file) {
+        Text contents = {0};
+        Table cards = {0};
+        text_add(&contents, file->text, file->length);
+        memory_require(table_parse(&cards, file->name, &contents, SIGNOFF_KINDS, &(Error){0}));
+        table_append(&all, &cards);
+        table_free(&cards);
+        text_free(&contents);
+    }
+    return all;
 }
 
 void cards_worsen(Table *cards, CardVerdict verdict, const char *reason) {
@@ -137,17 +164,17 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
     }
 }
 
-void cards_weigh(Table *cards, const Table *expected) {
+void cards_weigh(Table *cards, const Table *expected, const Table *baseline) {
     Table weighed = table_new(&SIGNOFF_TABLE);
     for (size_t row = 0; row < cards->rows; ++row) {
         Text outlier = {0};
         table_copy_row(&weighed, cards, row);
         text_put(&outlier, table_get(cards, row, COLUMN_OUTLIER));
         if (outlier.length == 0) {
-            find_shortfall(cards, row, cards, &outlier);
+            find_shortfall(cards, row, cards, "", &outlier);
         }
-        if (expected != NULL) {
-            hold_to_expected(cards, row, expected, &outlier, &weighed);
+        if ((expected == NULL || !hold_to_expected(cards, row, expected, &outlier, &weighed)) && baseline != NULL) {
+            (void)hold_to(cards, row, baseline, NULL, &outlier, &weighed);
         }
         hold_to_own_figures(cards, row, &weighed);
         links_weigh(cards, row, expected, &weighed);
@@ -162,7 +189,7 @@ void cards_weigh(Table *cards, const Table *expected) {
 }
 
 void cards_reweigh(Table *cards) {
-    cards_weigh(cards, NULL);
+    cards_weigh(cards, NULL, NULL);
 }
 
 void cards_add_gap(Table *cards, const char *host, const char *reason, size_t missing) {
@@ -185,5 +212,32 @@ CardVerdict cards_verdict(const Table *cards) {
     for (size_t row = 0; row < cards->rows; ++row) {
         worst = MAX(worst, cards_verdict_at(cards, row));
     }
+    return worst;
+}
+
+static int worst_first(const void *a, const void *b, void *cards) {
+    const size_t rows[2] = {*(const size_t *)a, *(const size_t *)b};
+    double ranks[2];
+    for (size_t i = 0; i < 2; ++i) {
+        const double speed = table_real(cards, rows[i], COLUMN_KERNEL_GBPS);
+        ranks[i] = (speed > 0 ? speed : 1e6) - 1e7 * (double)cards_verdict_at(cards, rows[i]);
+    }
+    return ranks[0] < ranks[1] || (ranks[0] == ranks[1] && rows[0] < rows[1]) ? -1 : 1;
+}
+
+Table cards_worst(const Table *cards) {
+    Table worst = table_new(&SIGNOFF_TABLE);
+    Table sorted = *cards;
+    size_t *const order = NEW_ARRAY(size_t, cards->rows);
+    for (size_t row = 0; row < cards->rows; ++row) {
+        order[row] = row;
+    }
+    qsort_r(order, cards->rows, sizeof *order, worst_first, &sorted);
+    for (size_t i = 0; i < cards->rows && worst.rows < CARDS_MOST_IN_DETAIL; ++i) {
+        if (!row_is_gap(cards, order[i])) {
+            table_copy_row(&worst, cards, order[i]);
+        }
+    }
+    free(order);
     return worst;
 }

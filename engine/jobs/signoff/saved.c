@@ -90,13 +90,17 @@ static bool check_new(const Table *known, const Table *cards, const char *folder
     return true;
 }
 
+static bool has_card(const Table *cards, const Table *table, size_t row) {
+    bool found = false;
+    for (size_t card = 0; !found && card < cards->rows; ++card) {
+        found = rows_share_card(table, row, cards, card);
+    }
+    return found;
+}
+
 static bool check_belongs(const Table *table, const Table *cards, const char *path, Error *error) {
     for (size_t row = 0; row < table->rows; ++row) {
-        bool found = false;
-        for (size_t card = 0; !found && card < cards->rows; ++card) {
-            found = rows_share_card(table, row, cards, card);
-        }
-        if (!found) {
+        if (!has_card(cards, table, row)) {
             return FAIL(error, ERROR_INPUT, "%s has a card whose host and device_uuid are not in the %s beside it",
                         path, SIGNOFF_FILES[SIGNOFF_CARDS]);
         }
@@ -150,7 +154,7 @@ static bool add_tables(SignoffTables *saved, const Table *cards, const char *fol
         Error *const first = ok ? error : &(Error){0};
         is_read[part] = read_part(&parts[part], path.text, part, kinds, first) &&
                         check_belongs(&parts[part], cards, path.text, first);
-        if (is_read[part]) {
+        if (is_read[part] && !cards_are_many(known)) {
             table_append(&saved->tables[part], &parts[part]);
         }
         ok = ok && is_read[part] && table_ok(&saved->tables[part], error);
@@ -189,6 +193,44 @@ static bool add_folder(SignoffTables *saved, const char *folder, bool is_alone, 
     return ok;
 }
 
+/* The folders have been judged, so a table that cannot be read is a gap already. */
+static void add_rows_of(SignoffTables *saved, const Table *chosen, const char *folder, TableKinds kinds) {
+    Table cards = {0};
+    Table own = table_new(&SIGNOFF_TABLE);
+    const bool is_read = !file_exists(path_join(folder, SIGNOFF_UNFINISHED).text) &&
+                         signoff_tables_read_cards(&cards, folder, kinds, &(Error){0});
+    for (size_t row = 0; is_read && row < cards.rows; ++row) {
+        if (has_card(chosen, &cards, row)) {
+            table_copy_row(&own, &cards, row);
+        }
+    }
+    for (SignoffPart part = 0; own.rows > 0 && part < SIGNOFF_CARDS; ++part) {
+        Table table = {0};
+        const bool has_rows = read_part(&table, path_join(folder, SIGNOFF_FILES[part]).text, part, kinds, &(Error){0});
+        for (size_t row = 0; has_rows && row < table.rows; ++row) {
+            if (has_card(&own, &table, row)) {
+                table_copy_row(&saved->tables[part], &table, row);
+            }
+        }
+        table_free(&table);
+    }
+    table_free(&cards);
+    table_free(&own);
+}
+
+/* Which cards did worst is known only when all are, so their folders are read again. */
+static void keep_worst_in_detail(SignoffTables *saved, const char *const *folders, uint32_t count, TableKinds kinds) {
+    Table worst = cards_worst(&saved->tables[SIGNOFF_CARDS]);
+    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
+        table_free(&saved->tables[part]);
+        saved->tables[part] = table_new(SIGNOFF_KINDS[part]);
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        add_rows_of(saved, &worst, folders[i], kinds);
+    }
+    table_free(&worst);
+}
+
 bool signoff_tables_read(SignoffTables *saved, const char *const *folders, uint32_t count, TableKinds kinds,
                          Error *error) {
     Table *const cards = &saved->tables[SIGNOFF_CARDS];
@@ -209,5 +251,8 @@ bool signoff_tables_read(SignoffTables *saved, const char *const *folders, uint3
         hosts_add_gaps(cards);
     }
     cards_reweigh(cards);
+    if (cards_are_many(cards)) {
+        keep_worst_in_detail(saved, folders, count, kinds);
+    }
     return true;
 }

@@ -20,11 +20,15 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 #define CARDS_NOT_UNDER_LOAD "while idle or as its clocks changed"
 
 /* Each card that is slow beside its siblings, or beside an earlier sign-off, becomes a FAIL with the reason as its
- * `outlier`, and no verdict stays better than the row's own figures allow. `expected` may be NULL. */
-void cards_weigh(Table *cards, const Table *expected);
+ * `outlier`, and no verdict stays better than the row's own figures allow.  The baseline serves a card that has no like
+ * in `expected`. Both may be NULL. */
+void cards_weigh(Table *cards, const Table *expected, const Table *baseline);
 void cards_reweigh(Table *cards); /* with no earlier sign-off, for cards that were read from a file */
 
-/* links.c: a part of that. The card is the last row of `weighed`. */
+/* The cards that we have signed off ourselves. */
+Table cards_baseline(void);
+
+/* links.c: a part of cards_weigh. The card is the last row of `weighed`. */
 void links_weigh(const Table *cards, size_t row, const Table *expected, Table *weighed);
 
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
@@ -52,6 +56,16 @@ static inline bool row_is_gap(const Table *cards, size_t row) {
     return !table_filled(cards, row, COLUMN_DEVICE);
 }
 
+/* One card's checks take some megabytes. So of more cards than this, only the worst are kept in detail. */
+enum { CARDS_MOST_IN_DETAIL = 64 };
+
+static inline bool cards_are_many(const Table *cards) {
+    return table_count_filled(cards, COLUMN_DEVICE) > CARDS_MOST_IN_DETAIL;
+}
+
+/* Copies up to that many, in the order in which a reader would look: those that did not pass, and then the slowest. */
+Table cards_worst(const Table *cards);
+
 /* Appends a line for each card that did not pass, with lines for each card's notes, and for whatever only some have. */
 void cards_list_findings(const Table *cards, Text *out);
 
@@ -62,6 +76,9 @@ size_t hosts_due(const Table *earlier, const Table *now, bool asks_like);
 /* Adds to a cluster's cards a gap for each machine with cards that were not checked, and for each that has fewer cards
  * than another with its models, unless it stated its own count or a gap already counts them. */
 void hosts_add_gaps(Table *cards);
+
+/* A line for each machine, the worst first, if there are several. */
+void hosts_put_summary(Report *report, const Table *cards);
 
 /* Appends "; dated 2026-01-05 to 2026-03-02", if the cards were signed off on different days. */
 void hosts_put_dates(const Table *cards, Text *out);
@@ -96,7 +113,7 @@ bool signoff_tables_warn_if_stale(const char *path, Text *warnings);
 /* Joins the folders' rows into new tables, and weighs the cards against each other. A card that comes twice is
  * refused. An INCOMPLETE row stands for an unfinished folder, for one among several that is absent or cannot be read,
  * and among several for the cards that a host left out or lacks beside its like. No card's verdict is better than the
- * other tables bear out. */
+ * other tables bear out. If the cards are many, those tables keep only the rows of cards_worst. */
 bool signoff_tables_read(SignoffTables *saved, const char *const *folders, uint32_t count, TableKinds kinds,
                          Error *error);
 
@@ -107,7 +124,8 @@ void signoff_tables_mention_pass(const char *folder, Error *error);
  * failure. */
 bool signoff_tables_read_cards(Table *cards, const char *path, TableKinds kinds, Error *error);
 
-/* In a format that is not Markdown or HTML, the report is only the table of cards. */
+/* In a format that is not Markdown or HTML, the report is only the table of cards, which a terminal gets after that of
+ * hosts. */
 bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error *error);
 
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */

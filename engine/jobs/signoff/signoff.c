@@ -198,7 +198,9 @@ SignoffTables signoff_tables_of(Signoff *signoff) {
     if (signoff->unlisted[0] != '\0') {
         cards_add_gap(cards, signoff->cards[0].provenance.host, signoff->unlisted, signoff->missing);
     }
-    cards_weigh(cards, signoff->expected.rows > 0 ? &signoff->expected : NULL);
+    Table baseline = cards_baseline();
+    cards_weigh(cards, signoff->expected.rows > 0 ? &signoff->expected : NULL, &baseline);
+    table_free(&baseline);
     return saved;
 }
 

@@ -1,6 +1,10 @@
-/* Stands in for NVRTC where a test needs many kernels and none of their machine code. Each compiles at once. */
+/* Stands in for NVRTC where a test needs many kernels and none of their machine code. Each compiles at once; or in a
+ * tenth of a second, if $SIM_COMPILES names a file, which then gets a line. */
 #include <nvrtc.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char REPORT[] = "0 bytes stack frame, 0 bytes spill stores; used 32 registers";
 static const char IMAGE[] = "no machine code";
@@ -26,6 +30,17 @@ nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs) {
     return NVRTC_SUCCESS;
 }
 
+nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char *const *options) {
+    (void)prog, (void)numOptions, (void)options;
+    FILE *const log = getenv("SIM_COMPILES") != NULL ? fopen(getenv("SIM_COMPILES"), "a") : NULL;
+    if (log != NULL) {
+        (void)fputs("compiled\n", log);
+        (void)fclose(log);
+        (void)usleep(100000);
+    }
+    return NVRTC_SUCCESS;
+}
+
 /* Those whose arguments do not matter here. */
 #define IGNORED(name)                                                                                                  \
     nvrtcResult ignored_##name(void) __asm__(#name);                                                                   \
@@ -47,7 +62,6 @@ nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs) {
     }
 
 IGNORED(nvrtcCreateProgram)
-IGNORED(nvrtcCompileProgram)
 IGNORED(nvrtcDestroyProgram)
 GIVES(nvrtcGetProgramLog, REPORT, logSizeRet, log)
 GIVES(nvrtcGetCUBIN, IMAGE, cubinSizeRet, cubin)
