@@ -5,10 +5,11 @@
 #include "util/tool.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -60,34 +61,35 @@ void cache_remove(const char *key) {
     (void)unlink(entry_path(key).text);
 }
 
-/* Returns a descriptor that holds the key's byte of a file of locks, or -1. Whoever has that byte is making the entry.
- * That one may be stopped or stuck, so the wait is short. */
+/* Returns a descriptor to close, or -1. Whoever has bound the entry's abstract address is making it. That lock needs no
+ * file, and nothing connects to it. Its holder may be stopped or stuck, so the wait is short. */
 static int32_t take_turn(const char *key) {
     enum { MOST_WAITS = 1000, WAIT_MS = 20 };
-    const struct flock byte = {F_WRLCK, SEEK_SET, (off_t)(hash_string(0, key) >> 34), 1};
-    const bool has_folder = folder_of_cache().text[0] != '\0' && folder_create(folder_of_cache().text, &(Error){0});
-    const int32_t locks =
-        has_folder ? open(path_join(folder_of_cache().text, "locks").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
-    CompileTimer timer = compile_begin(COMPILE_SECONDS);
-    for (uint32_t i = 0; locks >= 0 && i < MOST_WAITS && fcntl(locks, F_OFD_SETLK, &byte) != 0 && errno == EAGAIN;
+    struct sockaddr_un address = {AF_UNIX};
+    format_into(address.sun_path + 1, sizeof address.sun_path - 1, "scanscope-%016" PRIx64,
+                hash_string(0, entry_path(key).text));
+    const int32_t lock = folder_of_cache().text[0] != '\0' ? socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1;
+    const CompileTimer timer = compile_begin(COMPILE_SECONDS);
+    for (uint32_t i = 0; lock >= 0 && i < MOST_WAITS &&
+                         bind(lock, (const struct sockaddr *)&address, sizeof address) != 0 && errno == EADDRINUSE;
          ++i) {
         (void)poll(NULL, 0, WAIT_MS);
     }
     (void)compile_end(&timer, "another process", &(Error){0});
-    return locks;
+    return lock;
 }
 
 bool cache_fetch(Text *key, CacheMaker *make, const void *context, Text *payload, Error *error) {
     bool ok = !key->failed || FAIL_NO_MEMORY(error);
     if (ok && !cache_load(key->bytes, payload)) {
-        const int32_t locks = take_turn(key->bytes);
+        const int32_t lock = take_turn(key->bytes);
         if (!cache_load(key->bytes, payload)) {
             ok = make(context, payload, error);
             if (ok) {
                 cache_store(key->bytes, payload->bytes, payload->length);
             }
         }
-        (void)(locks < 0 || close(locks));
+        (void)(lock < 0 || close(lock));
     }
     text_free(key);
     return ok;

@@ -13,8 +13,8 @@ void cache_remove(const char *key);
 
 typedef bool CacheMaker(const void *context, Text *payload, Error *error);
 
-/* Fills `payload` from the cache, or else by `make`. Of several processes that miss one entry together, one makes it.
- * `key` is freed. */
+/* Fills `payload` from the cache, or else by `make`. Of the processes of one machine that miss one entry together, one
+ * makes it. `key` is freed. */
 bool cache_fetch(Text *key, CacheMaker *make, const void *context, Text *payload, Error *error);
 
 #endif
