@@ -6,6 +6,7 @@
 #   ./build.sh quick [ARGS]  the same in build-debug/, with no optimisation across files and only the quick tests
 #   ./build.sh coverage      run the tests in build-coverage/, and count the host's lines that they reach
 #   ./build.sh package       build, then make a .deb and a tarball in build/
+#   ./build.sh package portable [x86_64 | aarch64]   make a tarball there for glibc 2.28, with NVRTC and CUPTI in it
 # BUILD_DIR names another build folder, and CMAKE_FLAGS adds to CMake's command line.
 set -euo pipefail
 
@@ -33,7 +34,11 @@ coverage)
         --print-summary "$BUILD_DIR"
     exit "${status:-0}"
     ;;
-build | run | test | package) shift $(($# > 0)) ;;
+package)
+    [ "${2:-}" != portable ] || exec "$root/packaging/portable.sh" "${@:3}"
+    [ $# -eq 1 ] || { echo "usage: ./build.sh package [portable [x86_64 | aarch64]]" >&2 && exit 2; }
+    ;;
+build | run | test) shift $(($# > 0)) ;;
 *) echo "usage: ./build.sh [run | test | quick | coverage | package] [ARGS]" >&2 && exit 2 ;;
 esac
 

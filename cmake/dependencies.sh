@@ -74,17 +74,18 @@ fetch_wheels() {
 
 # Fetches NVRTC, CUPTI and the headers into a folder, once, and prints where they are. They are the newest that the
 # driver allows, since older ones do not know a newer GPU. Every driver of CUDA 12 can load 12.8, which knows sm_120.
+# For another machine: fetch_cuda FOLDER MAJOR MINOR PIP_FLAGS...
 fetch_cuda() {
     local major minor part
-    read -r major minor <<<"$(allowed_cuda)"
+    read -r major minor <<<"${2:-$(allowed_cuda)} ${3:-}"
     [ "$major" = 13 ] || minor=$((minor > 8 ? minor : 8))
     local folder=$1/cuda$major.$minor versions=">=$major,<$major.$((minor + 1))"
     local root=$folder/nvidia/cu$major
-    has_cuda_headers "$root" || echo "There is no CUDA $major toolkit: fetching NVIDIA's NVRTC, CUPTI and headers into $1" >&2
+    has_cuda_headers "$root" || echo "Fetching NVIDIA's NVRTC, CUPTI and headers for CUDA $major into $1" >&2
     if [ "$major" = 13 ]; then
-        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,crt}"$versions"
+        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,crt}"$versions" "${@:4}"
     elif ! has_cuda_headers "$root"; then # these packages each have a folder of their own
-        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,nvcc}-cu12"$versions"
+        fetch_wheels "$folder" nvidia-cuda-{nvrtc,cupti,runtime,nvcc}-cu12"$versions" "${@:4}"
         mkdir -p "$root"
         for part in nvcc runtime nvrtc cupti; do
             cp -rlf "$folder/nvidia/cuda_$part/." "$root"

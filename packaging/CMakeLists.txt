@@ -22,14 +22,23 @@ install(FILES ${made}/scanscope.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-c
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
+function(install_toolkit root destination)
+  file(GLOB fetched ${root}/lib/libnvrtc.so.* ${root}/lib/libnvrtc-builtins.so.* ${root}/lib/libcupti.so.*
+       ${root}/lib/libnvperf_host.so ${root}/lib/libnvperf_target.so)
+  install(FILES ${fetched} DESTINATION ${destination}/lib)
+endfunction()
+
 # The NVRTC and CUPTI that build.sh fetched lie in the checkout, which an installation must outlive.
 string(FIND "${cuda_root}" "${PROJECT_SOURCE_DIR}/" in_checkout)
 if(in_checkout EQUAL 0)
-  file(GLOB fetched ${cuda_root}/lib/libnvrtc.so.* ${cuda_root}/lib/libnvrtc-builtins.so.* ${cuda_root}/lib/libcupti.so.*
-       ${cuda_root}/lib/libnvperf_host.so ${cuda_root}/lib/libnvperf_target.so)
-  install(FILES ${fetched} DESTINATION lib/scanscope/lib)
+  install_toolkit(${cuda_root} lib/scanscope)
 endif()
 
+string(TOLOWER scanscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
+if(SCANSCOPE_PORTABLE_CUDA12) # by portable.sh
+  install_toolkit(${SCANSCOPE_PORTABLE_CUDA12} lib/scanscope/cuda12)
+  string(APPEND CPACK_PACKAGE_FILE_NAME -portable)
+endif()
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The scanscope developers")
 set(CPACK_PACKAGE_VENDOR scanscope)

@@ -65,8 +65,10 @@ static void *open_in(const char *toolkit, Library library, uint32_t major) {
 /* The first place that has a version up to `newest` wins. */
 static void *find_in_toolkits(Library library, uint32_t newest) {
     const Path own = own_toolkit();
-    const char *const toolkits[] = {getenv("CUDA_HOME"),  "",         own.text, SCANSCOPE_CUDA_ROOT, "/usr/local/cuda",
-                                    "/usr/local/cuda-12", "/opt/cuda"};
+    const Path own_older = path_join(own.text, "cuda12"); /* a portable tarball has both */
+    const char *const toolkits[] = {
+        getenv("CUDA_HOME"),  "",         own.text, own_older.text, SCANSCOPE_CUDA_ROOT, "/usr/local/cuda",
+        "/usr/local/cuda-12", "/opt/cuda"};
     void *handle = NULL;
     for (size_t i = 0; handle == NULL && i < COUNT_OF(toolkits); ++i) {
         for (uint32_t major = newest; toolkits[i] != NULL && handle == NULL && major >= OLDEST_MAJOR; --major) {
