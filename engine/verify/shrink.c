@@ -204,6 +204,8 @@ void shrink_note(Shrink *shrink, const char *detail, uint32_t round) {
         if (detail != NULL && repeats == &shrink->same && repeats->failures == 1) { /* as a replay would say it */
             FORMAT(shrink->attempts[shrink->best].detail, "%s", detail);
         }
+        const char *const first = shrink->attempts[shrink->best].detail;
+        repeats->vary |= detail != NULL && strncmp(first, detail, sizeof shrink->attempts->detail - 1) != 0;
         return;
     }
     Attempt *const attempt = &shrink->attempts[shrink->count];

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     uint32_t runs, failures;
+    bool vary; /* for those with one seed: not all failed in the same words */
 } Repeats;
 
 typedef struct {

@@ -75,9 +75,10 @@ static void name_mistake(const Example *example, const Shrink *shrink, Table *ta
     const Repro *const repro = &example->repro;
     if (plan_is_of_file(&repro->item.plan)) {
         const bool was_repeated = shrink != NULL && shrink->same.runs > 0;
-        const Clues clues = {&repro->item, &repro->outcome,
-                             was_repeated && (shrink->same.failures < shrink->same.runs || shrink->stepped_back),
-                             shrink != NULL && shrink->zeroed.runs > 0 && shrink->zeroed.failures == 0};
+        const Clues clues = {
+            &repro->item, &repro->outcome,
+            was_repeated && (shrink->same.failures < shrink->same.runs || shrink->same.vary || shrink->stepped_back),
+            shrink != NULL && shrink->zeroed.runs > 0 && shrink->zeroed.failures == 0};
         table_set(table, example->row, COLUMN_MISTAKE, mistake_of(&clues));
     }
 }
