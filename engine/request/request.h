@@ -56,6 +56,7 @@ typedef struct {
     const char *only_case; /* its name, and perhaps the edits of engine/verify/edits.h */
     bool fail_fast;
     const char *repro; /* the folder for standalone programs */
+    bool lacks_cc;     /* so cases with a predicate or an operator in C are skipped, and do not end the run */
     bool shrinks;      /* failures are shrunk once every case has run */
 
     SideRequest sides[SIDE_COUNT]; /* compare */

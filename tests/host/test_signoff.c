@@ -105,6 +105,14 @@ TEST(a_first_signoff_is_held_to_the_baseline_of_its_model) {
     table_free(&baseline);
 }
 
+TEST(a_host_without_a_c_compiler_skips_only_what_needs_one) {
+    assert_contains(expect_exit(0, "SIM_GPUS=1 SCANSCOPE_NVRTC=" SIM_LIBRARY " " ON_SIM "PATH=" BINARY_DIR
+                                   " scanscope signoff --primitive select,scan --type i32 --n 2^16 --output no-cc")
+                        .err,
+                    "PASS: 1 card");
+    assert_contains(expect_exit(0, "cat no-cc/verify.csv").out, "needs cc, which this machine lacks");
+}
+
 TEST(a_log_gets_a_line_for_each_phase) {
     const char *const said = expect_exit(0, "SIM_GPUS=2 " SIGNOFF "--soak 1").err;
     assert_contains(said, " s: GPU 0 soaking");
@@ -360,6 +368,7 @@ int main(void) {
         cmocka_unit_test(a_card_that_never_answers_is_given_up),
         cmocka_unit_test(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run),
         cmocka_unit_test(a_first_signoff_is_held_to_the_baseline_of_its_model),
+        cmocka_unit_test(a_host_without_a_c_compiler_skips_only_what_needs_one),
         cmocka_unit_test(a_log_gets_a_line_for_each_phase),
         cmocka_unit_test(eight_cards_compile_each_kernel_once_between_them),
         cmocka_unit_test(a_failed_run_is_no_yardstick_and_a_lost_card_is_missed),

@@ -118,8 +118,9 @@ bool card_open(Card *card, const Request *request, const Inventory *inventory, D
                    .patience_seconds = TIMEOUTS_OF_PATIENCE * job_settings(&first).timeout_seconds};
     card->begun = card->heard = clock_seconds();
     for (CardPhase phase = 0; phase < (request->soak_seconds > 0 ? CARD_SWEEPS : PHASE_SOAK); ++phase) {
-        const Request own = request_for(request, choice, phase);
+        Request own = request_for(request, choice, phase);
         Error reason;
+        own.lacks_cc = !inventory->components[COMPONENT_CC].present;
         if (!inventory_choose(inventory, choice, phase == PHASE_SPEED, &device, &reason) ||
             !sweep_start(&card->sweeps[phase], sweep_ops[phase], &own, &device, &reason)) {
             sweep_free(&card->sweeps[phase]);

@@ -113,6 +113,9 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
         Case *const item = LIST_AT(planner->cases, Case, i);
         if (!request_fits(&item->plan.problem, &item->placement, &planner->device, &reason)) {
             FORMAT(item->skip, "%s", reason.message);
+        } else if (request->lacks_cc && (item->plan.problem.has_where || item->plan.problem.has_op_file ||
+                                         item->plan.form == CALL_WATCHED_OPERATOR)) {
+            FORMAT(item->skip, "a predicate or an operator in C needs cc, which this machine lacks");
         }
     }
     return check_count(planner->cases->count, planner->error);
