@@ -33,7 +33,7 @@ TEST(each_mistake_fails_and_is_named) {
         {"LAUNCHES_NOTHING", "--case empty", "a launch of no blocks"},
         {"EXITS", "--case one", "it called exit(7)"},
         {"CRASHES", "--case one", "crashed on the host, at mine.cu:"},
-        {"SPINS", "--case one --timeout 1 --fail-fast", "still busy on the host after 1 s, at mine.cu:"},
+        {"SPINS", "--case one --timeout 3.9 --fail-fast", "still busy on the host after 1 s, at mine.cu:"},
         {"FAULTS", "--case tile+1", "an index that is out of bounds"},
         {"PADS_BADLY --op max", "--case watched-operator", "on what lies past the end"}};
     for (size_t i = 0; i < COUNT_OF(flaws); ++i) {

@@ -6,9 +6,9 @@ static bool is_users(const void *file, const char *name) {
     return kernel_file_has(file, name);
 }
 
-/* A little short of the timeout, after which the worker is killed and can say nothing. */
+/* Half of the timeout, after which the worker is killed and can say nothing. These are seconds of a core. */
 static uint32_t patience_seconds(const Device *device) {
-    return MAX(device->patience_ms * 2 / 1000, 2) - 1;
+    return MAX(device->patience_ms / 1000, 1);
 }
 
 static void explain(const void *context, int32_t signal, Error *error) {
