@@ -22,7 +22,7 @@ static void make_files(void) {
         "for f in mine bytes keys mask; do scanscope run --device emu --type u8 --input data.csv --output $f.npy; done;"
         "cp -r " SOURCE_DIR "/examples " SOURCE_DIR "/kernels .; mkdir -p cluster profiles;"
         "cp -r " SOURCE_DIR "/profiles/results/h100-signoff last-month; cp -r last-month cluster/a; cp "
-                            "examples/kernels/three_pass.cu mine.cu");
+        "examples/kernels/three_pass.cu mine.cu");
     (void)expect_exit(
         0, "cd cccl && git init -qb main && for tag in v3.3.4 v3.4.0; do echo $tag > cub/other && git add . &&"
            "git -c user.name=n -c user.email=n@example.org commit -qm $tag && git tag $tag; done");

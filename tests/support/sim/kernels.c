@@ -182,8 +182,10 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
         us = sim_stream_us(32 * *(const uint64_t *)kernelParams[2]) * (sim_has(card, "deep") ? 2 : 1);
     } else if (strcmp(name, "ss_copy_deep") == 0) {
         us = sim_stream_us(32 * *(const uint64_t *)kernelParams[2]);
-    } else if (strcmp(name, "ss_copy_late") == 0) {
-        memcpy(pointer_in(kernelParams[0]), pointer_in(kernelParams[1]), 16 * *(const uint64_t *)kernelParams[2]);
+    } else if (strcmp(name, "ss_copy_late") == 0) { /* with no vectors it is only a delay, and has no arrays */
+        if (*(const uint64_t *)kernelParams[2] > 0) {
+            memcpy(pointer_in(kernelParams[0]), pointer_in(kernelParams[1]), 16 * *(const uint64_t *)kernelParams[2]);
+        }
     } else if (strcmp(name, "ss_match") == 0) {
         us = match(kernelParams);
     } else if (strcmp(name, "ss_kernel") == 0 && getenv("SIM_GPUS") != NULL) {
