@@ -1,7 +1,6 @@
 #include "engine/engines/engine.h"
 
 #include "engine/cuda/gpu.h"
-#include "engine/engines/kernel_file.h"
 
 #include <strings.h>
 
@@ -45,7 +44,7 @@ Policy engine_policy(EngineId engine, const Selection *selection) {
     return policy;
 }
 
-static void *state_for(Engines *engines, const Plan *plan) {
+void *engines_state(Engines *engines, const Plan *plan) {
     void **const state = &engines->states[plan->engine][plan->source];
     if (*state == NULL) {
         *state = ENGINES[plan->engine]->open(engines->device, engines->sources[plan->source].text, engines->describes);
@@ -60,7 +59,7 @@ static void **state_at(Engines *engines, uint32_t index) {
 }
 
 bool engines_expect(Engines *engines, const Plan *plan, size_t task, Error *error) {
-    return ENGINES[plan->engine]->expect(state_for(engines, plan), plan, task, error);
+    return ENGINES[plan->engine]->expect(engines_state(engines, plan), plan, task, error);
 }
 
 bool engines_start(Engines *engines, Error *error) {
@@ -74,26 +73,15 @@ bool engines_start(Engines *engines, Error *error) {
 Description engines_describe(Engines *engines, const Plan *plan) {
     Description description = {0};
     if (ENGINES[plan->engine]->describe != NULL) {
-        ENGINES[plan->engine]->describe(state_for(engines, plan), plan, &description);
+        ENGINES[plan->engine]->describe(engines_state(engines, plan), plan, &description);
     }
     description.file = plan->stated.label;
     return description;
 }
 
-bool engines_observe(Engines *engines, const Plan *plan, Observed *observed, Error *error) {
-    *observed = (Observed){plan->problem};
-    return ENGINES[plan->engine]->file->observe(state_for(engines, plan), plan, observed, error);
-}
-
-bool plan_take_observed(Plan *plan, const Observed *observed) {
-    static const Geometry usual = {.warps = 8, .tile_items = 2048, .block_threads = 256};
-    plan->geometry = observed->geometry.tile_items != 0 ? observed->geometry : usual;
-    return observed->geometry.tile_items != 0;
-}
-
 bool engines_refuse_spills(Engines *engines, const Plan *plan, Error *error) {
     const Engine *const engine = ENGINES[plan->engine];
-    return engine->refuse_spills == NULL || engine->refuse_spills(state_for(engines, plan), plan, error);
+    return engine->refuse_spills == NULL || engine->refuse_spills(engines_state(engines, plan), plan, error);
 }
 
 void engines_retire(Engines *engines, size_t task) {
@@ -116,7 +104,7 @@ void engines_close(Engines *engines) {
 bool call_bind(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,
                Error *error) {
     *call = (Call){plan->engine, engines->device};
-    return ENGINES[plan->engine]->prepare(state_for(engines, plan), plan, buffers, workspace, call, error);
+    return ENGINES[plan->engine]->prepare(engines_state(engines, plan), plan, buffers, workspace, call, error);
 }
 
 bool call_prepare(Engines *engines, const Plan *plan, const Buffers *buffers, const Workspace *workspace, Call *call,

@@ -138,6 +138,9 @@ bool engines_refuse_spills(Engines *engines, const Plan *plan, Error *error);
 /* Unloads what no task after this one wants. */
 void engines_retire(Engines *engines, size_t task);
 
+/* The private state of the plan's engine, which is opened if need be. */
+void *engines_state(Engines *engines, const Plan *plan);
+
 /* They can then be used afresh. */
 void engines_close(Engines *engines);
 

@@ -295,7 +295,8 @@ static bool run_race(Round *round, uint64_t spare, Error *missed, Error *error) 
     ok = ok && fixture_poison_outputs(fixture, fixture->poison, error) &&
          device->ops->fill(device, memory.wrong, 0, sizeof wrong, error);
     const uint32_t batch = launches_within(MOST_QUEUED_SECONDS, seconds, 1, RACE_BATCH);
-    const uint32_t launches = launches_within(MOST_RACE_SECONDS, seconds, 2, RACE_LAUNCHES);
+    const uint32_t least = plan_is_of_file(&round->plan) ? 2 : RACE_LAUNCHES; /* only a file may be very slow */
+    const uint32_t launches = launches_within(MOST_RACE_SECONDS, seconds, least, RACE_LAUNCHES);
     for (uint32_t launch = 0; ok && launch < launches; ++launch) {
         ok = queue_race_launch(round, &memory, launch, error) && ((launch + 1) % batch != 0 || finish(round, error));
     }
