@@ -130,6 +130,15 @@ bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error 
                   "launch a support kernel");
 }
 
+bool gpu_match(Gpu *gpu, GpuMatch match, Error *error) {
+    enum { THREADS = 256, VECTOR_BYTES = 16 };
+    uint64_t vectors = match.bytes / VECTOR_BYTES;
+    uint32_t poison = match.poison * 0x01010101U;
+    const SupportLaunch launch = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    void *arguments[] = {&match.spent, &match.kept, &vectors, &poison, &match.differences, &match.stamp};
+    return gpu_launch_support(gpu, launch, arguments, error);
+}
+
 /* This is asked first, since a launch that is refused may spoil a graph that is being captured. */
 static bool can_be_resident(const Gpu *gpu, const GpuKernel *kernel, const Launch *launch) {
     int32_t blocks = 0;

@@ -73,4 +73,15 @@ bool gpu_copy(const Gpu *gpu, uint64_t to, uint64_t from, uint64_t bytes, Error 
 bool gpu_load_support(Gpu *gpu, Error *error);
 bool gpu_launch_support(Gpu *gpu, SupportLaunch launch, void **arguments, Error *error);
 
+/* These are addresses on the GPU, but for the length and the poison. */
+typedef struct {
+    uint64_t spent, kept, bytes; /* the first is filled with the poison as it is read */
+    uint64_t differences;        /* a word that grows by one for each 16 bytes that differ */
+    uint64_t stamp;              /* a word that gets the time at which the comparison started */
+    uint8_t poison;
+} GpuMatch;
+
+/* Queues a comparison of two areas. */
+bool gpu_match(Gpu *gpu, GpuMatch match, Error *error);
+
 #endif

@@ -17,12 +17,15 @@ bool round_bind(Round *round, const Buffers *buffers, Error *error) {
     return round_poison_scratch(round, 0, error);
 }
 
+uint8_t round_scratch_poison(const Round *round, uint64_t launch) {
+    return round->zeroes_scratch ? 0 : scratch_poison(hash_at(round->seed, launch));
+}
+
 bool round_poison_scratch(const Round *round, uint64_t launch, Error *error) {
     Device *const device = round->fixture->device;
-    const uint8_t poison = scratch_poison(hash_at(round->seed, launch));
-    return round->call.scratch.bytes == 0 ||
-           device->ops->fill(device, round->call.scratch.address, round->zeroes_scratch ? 0 : poison,
-                             round->call.scratch.bytes, error);
+    const Workspace *const scratch = &round->call.scratch;
+    return scratch->bytes == 0 ||
+           device->ops->fill(device, scratch->address, round_scratch_poison(round, launch), scratch->bytes, error);
 }
 
 bool round_fill(Round *round, Error *error) {

@@ -58,6 +58,7 @@ bool round_fill(Round *round, Error *error);
 /* Scratch that an engine asked for may hold anything, so every launch finds new rubbish in it. What the launch before
  * left there would be the right values, and would hide a read that comes too early. */
 bool round_poison_scratch(const Round *round, uint64_t launch, Error *error);
+uint8_t round_scratch_poison(const Round *round, uint64_t launch); /* the byte that it writes */
 
 /* Waits for what was queued, and checks it. */
 bool round_check(Round *round, Error *error);

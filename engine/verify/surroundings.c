@@ -87,7 +87,7 @@ static bool run_on_islands(Round *round, bool at_end, Error *missed, Error *erro
 static bool spoil_scratch_late(const Round *round, SupportLaunch delay, uint64_t wait_ns, Error *error) {
     Gpu *const gpu = gpu_of(device_of(round));
     const Workspace *const scratch = &round->call.scratch;
-    const uint8_t poison = round->zeroes_scratch ? 0 : scratch_poison(hash_at(round->seed, 1));
+    const uint8_t poison = round_scratch_poison(round, 1);
     uint64_t nothing = 0;
     return scratch->bytes == 0 ||
            (gpu_launch_support(gpu, delay, (void *[]){&nothing, &nothing, &nothing, &wait_ns}, error) &&
@@ -248,19 +248,18 @@ static bool queue_race_launch(Round *round, const RaceMemory *memory, uint32_t l
     Gpu *const gpu = gpu_of(device_of(round));
     const Fixture *const fixture = round->fixture;
     const uint64_t unchanged = round->placement.in_place ? 0 : fixture->input_area.bytes;
-    uint64_t actual = fixture->input_area.address + unchanged;
-    uint64_t expected = memory->checked[launch % 2] + unchanged;
-    uint64_t vectors = (fixture_areas_bytes(fixture) - unchanged) / VECTOR_BYTES;
-    uint32_t poison = fixture->poison * 0x01010101U;
-    uint64_t wrong = memory->wrong + launch * sizeof wrong;
-    uint64_t stamp = memory->stamp;
-    const SupportLaunch match = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    const GpuMatch match = {.spent = fixture->input_area.address + unchanged,
+                            .kept = memory->checked[launch % 2] + unchanged,
+                            .bytes = fixture_areas_bytes(fixture) - unchanged,
+                            .differences = memory->wrong + launch * sizeof(uint64_t),
+                            .stamp = memory->stamp,
+                            .poison = fixture->poison};
     return (launch / RACE_BATCH % 2 == 0 ||
             copy_on(gpu, gpu->competing_stream, memory->neighbour + fixture->input_area.bytes, memory->neighbour,
                     fixture->input_area.bytes, error)) &&
            gpu_copy(gpu, fixture->input_area.address, memory->input[launch % 2], fixture->input_area.bytes, error) &&
            round_poison_scratch(round, launch, error) && call_queue(&round->call, error) &&
-           gpu_launch_support(gpu, match, (void *[]){&actual, &expected, &vectors, &poison, &wrong, &stamp}, error);
+           gpu_match(gpu, match, error);
 }
 
 static bool judge_race(const uint64_t *wrong, uint32_t launches, Error *error) {

@@ -1,6 +1,6 @@
 #include "engine/jobs/compare/audit.h"
 
-enum { THREADS = 256, VECTOR_BYTES = 16, TALLY_BYTES = 256 };
+enum { TALLY_BYTES = 256 };
 
 static Gpu *gpu_for(const Audit *audit) {
     return gpu_of(audit->fixture->device);
@@ -48,13 +48,13 @@ static bool before(void *context, Error *error) {
 }
 
 static bool queue_match(const Audit *audit, uint64_t actual, uint64_t kept, Error *error) {
-    Gpu *const gpu = gpu_for(audit);
-    uint64_t vectors = audit->fixture->output_area.bytes / VECTOR_BYTES;
-    uint32_t poison = 0;
-    uint64_t tally = tally_of(audit);
-    uint64_t stamp = tally + sizeof tally;
-    const SupportLaunch match = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
-    return gpu_launch_support(gpu, match, (void *[]){&actual, &kept, &vectors, &poison, &tally, &stamp}, error);
+    const uint64_t tally = tally_of(audit);
+    const GpuMatch match = {.spent = actual,
+                            .kept = kept,
+                            .bytes = audit->fixture->output_area.bytes,
+                            .differences = tally,
+                            .stamp = tally + sizeof tally};
+    return gpu_match(gpu_for(audit), match, error);
 }
 
 static bool after(void *context, Error *error) {

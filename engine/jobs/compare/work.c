@@ -31,18 +31,17 @@ static bool verified_copy_take(VerifiedCopy *verified, const Fixture *fixture, E
 /* Tells whether the fixture's inputs, outputs and their guards are those that are held. It uses the copy up. */
 static bool verified_copy_compare(VerifiedCopy *verified, const Fixture *fixture, bool *same, Error *error) {
     Device *const device = fixture->device;
-    Gpu *const gpu = gpu_of(device);
-    uint64_t actual = fixture->input_area.address;
-    uint64_t vectors = fixture_areas_bytes(fixture) / VECTOR_BYTES;
-    uint32_t poison = 0;
-    uint64_t tally = verified->memory.address + fixture_areas_bytes(fixture);
-    uint64_t stamp = tally + sizeof tally;
-    void *arguments[] = {&verified->memory.address, &actual, &vectors, &poison, &tally, &stamp};
-    const SupportLaunch launch = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    const uint64_t bytes = fixture_areas_bytes(fixture);
+    const uint64_t tally = verified->memory.address + bytes;
+    const GpuMatch match = {.spent = verified->memory.address,
+                            .kept = fixture->input_area.address,
+                            .bytes = bytes,
+                            .differences = tally,
+                            .stamp = tally + sizeof tally};
     uint64_t differences = 1;
     const bool ok =
         !verified->is_held ||
-        (device->ops->fill(device, tally, 0, TALLY_BYTES, error) && gpu_launch_support(gpu, launch, arguments, error) &&
+        (device->ops->fill(device, tally, 0, TALLY_BYTES, error) && gpu_match(gpu_of(device), match, error) &&
          device->ops->download(device, &differences, tally, sizeof differences, error));
     verified->is_held = false;
     *same = ok && differences == 0;

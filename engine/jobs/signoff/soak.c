@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 /* The GPU rests while the host makes and checks a round's data, so a round lasts ten times as long as that. */
-enum { LOAD_FOR_EACH_REST = 9, LAUNCHES_AT_ONCE = 32, MOST_REPORTS = 600, VECTOR_BYTES = 16, THREADS = 256 };
+enum { LOAD_FOR_EACH_REST = 9, LAUNCHES_AT_ONCE = 32, MOST_REPORTS = 600 };
 
 /* Host memory that the matching kernel writes. The stamps are those of a batch's first and last launch. */
 typedef struct {
@@ -46,17 +46,16 @@ static bool begin_round(Worker *worker, const Match *match, Error *error) {
 static bool launch_some(Worker *worker, Error *error) {
     Soaking *const soaking = worker->state;
     Gpu *const gpu = gpu_of(worker->device);
-    uint64_t vectors = soaking->expected.bytes / VECTOR_BYTES;
-    uint32_t poison = worker->fixture.poison * 0x01010101U;
-    uint64_t *differences = &soaking->tallies->differences;
-    uint64_t *stamp = NULL;
-    void *arguments[] = {
-        &worker->fixture.output_area.address, &soaking->expected.address, &vectors, &poison, &differences, &stamp};
-    const SupportLaunch compare = {SUPPORT_MATCH, (uint32_t)(vectors / THREADS + 1), THREADS, gpu->stream};
+    const uint64_t *const differences = &soaking->tallies->differences;
+    GpuMatch match = {.spent = worker->fixture.output_area.address,
+                      .kept = soaking->expected.address,
+                      .bytes = soaking->expected.bytes,
+                      .differences = (uintptr_t)differences,
+                      .poison = worker->fixture.poison};
     bool ok = true;
     for (uint32_t i = 0; ok && i < LAUNCHES_AT_ONCE; ++i) {
-        stamp = &soaking->tallies->stamps[i > 0];
-        ok = call_queue(&soaking->call, error) && gpu_launch_support(gpu, compare, arguments, error);
+        match.stamp = (uintptr_t)&soaking->tallies->stamps[i > 0];
+        ok = call_queue(&soaking->call, error) && gpu_match(gpu, match, error);
     }
     return ok && worker->device->ops->finish(worker->device, error) &&
            (*differences == 0 ||
