@@ -248,8 +248,9 @@ static void add_header(KernelFile *file, const Path *includer, const char *quote
         add_file(file, &near);
     }
     EACH_STRING(flag, &file->compiler_flags) {
-        const Path found = path_join(folder_of_flag(flag) != NULL ? folder_of_flag(flag) : "", name.text);
-        if (folder_of_flag(flag) != NULL && file_exists(found.text) && !folder_exists(found.text)) {
+        const char *const folder = folder_of_flag(flag);
+        const Path found = path_join(folder != NULL ? folder : "", name.text);
+        if (folder != NULL && file_exists(found.text) && !folder_exists(found.text)) {
             add_file(file, &found);
         }
     }

@@ -2,7 +2,6 @@
 #include "engine/jobs/signoff/saved.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define ACCEPTED ", as in the earlier sign-off"
 

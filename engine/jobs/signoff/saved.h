@@ -20,7 +20,7 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 #define CARDS_NOT_UNDER_LOAD "while idle or as its clocks changed"
 
 /* Each card that is slow beside its siblings, or beside an earlier sign-off, becomes a FAIL with the reason as its
- * `outlier`, and no verdict stays better than the row's own figures allow.  The baseline serves a card that has no like
+ * `outlier`, and no verdict stays better than the row's own figures allow. The baseline serves a card that has no like
  * in `expected`. Both may be NULL. */
 void cards_weigh(Table *cards, const Table *expected, const Table *baseline);
 void cards_reweigh(Table *cards); /* with no earlier sign-off, for cards that were read from a file */
