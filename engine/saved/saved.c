@@ -46,8 +46,8 @@ static bool read_signoffs(SavedTables *saved, const char *const *folders, uint32
     SignoffTables record = signoff_tables_new();
     const bool ok = signoff_tables_read(&record, folders, count, TABLE_KINDS, error) &&
                     signoff_report(&record, FORMAT_MARKDOWN, &saved->report, error);
-    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
-        const SignoffPart turned = (part + SIGNOFF_CARDS) % SIGNOFF_PARTS; /* the cards come first */
+    for (SignoffTable part = 0; part < SIGNOFF_TABLES; ++part) {
+        const SignoffTable turned = (part + SIGNOFF_CARDS) % SIGNOFF_TABLES; /* the cards come first */
         *add(saved, SIGNOFF_FILES[turned]) = record.tables[turned];
     }
     return ok;

@@ -200,7 +200,7 @@ static bool renews_report(const Options *options) {
     const bool is_page = options->format == FORMAT_HTML;
     return options->command == COMMAND_SHOW && options->file_count == 1 &&
            (is_page || options->format == FORMAT_MARKDOWN) && folder_exists(options->files[0]) &&
-           path_same(options->output, path_join(options->files[0], SIGNOFF_FILES[SIGNOFF_PARTS + is_page]).text);
+           path_same(options->output, path_join(options->files[0], SIGNOFF_FILES[SIGNOFF_TABLES + is_page]).text);
 }
 
 static bool check_output(const Options *options, Error *error) {

@@ -9,7 +9,7 @@ static ExitStatus show_folders(const Options *options, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->file_count; ++i) {
         const char *const folder = options->files[i];
-        for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
+        for (SignoffTable part = 0; ok && part < SIGNOFF_TABLES; ++part) {
             ok = !file_same(options->output, path_join(folder, SIGNOFF_FILES[part]).text) ||
                  FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",
                       options->output);

@@ -143,7 +143,7 @@ bool held_folder_take(HeldFolder *held, const Request *request, const char *fold
     }
     bool ok = enter(held, request, error);
     if (!ok && disk_is_full()) { /* the reports make room, and `show` can write them again from the tables */
-        remove_files(folder, SIGNOFF_PARTS);
+        remove_files(folder, SIGNOFF_TABLES);
         ok = enter(held, request, error);
         error->kind = !ok && disk_is_full() ? ERROR_UNAVAILABLE : error->kind;
     }

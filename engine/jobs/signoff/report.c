@@ -88,7 +88,7 @@ static void put_identity_and_health(Report *page, const Table *cards) {
     put_groups(page, cards, links, COUNT_OF(links));
 }
 
-static void illustrate(Report *page, const Table tables[SIGNOFF_PARTS], const Table *worst, const Table *listed) {
+static void illustrate(Report *page, const Table tables[SIGNOFF_TABLES], const Table *worst, const Table *listed) {
     enum { MOST_SOAKS_CHARTED = 8 };
     const Table *const cards = &tables[SIGNOFF_CARDS];
     const CheckedTable checked[] = {{&tables[SIGNOFF_SOAK], .prefix = "the soak, "},
@@ -189,13 +189,13 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
 bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error *error) {
     static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
     bool ok = true;
-    for (SignoffPart part = 0; ok && part < SIGNOFF_PARTS; ++part) {
+    for (SignoffTable part = 0; ok && part < SIGNOFF_TABLES; ++part) {
         ok = table_save(&saved->tables[part], FORMAT_CSV, path_join(folder, SIGNOFF_FILES[part]).text, error);
     }
     for (size_t i = 0; ok && i < COUNT_OF(formats); ++i) {
         Text report = {0};
         ok = signoff_report(saved, formats[i], &report, error) &&
-             file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_PARTS + i]).text, report.bytes, report.length, error);
+             file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_TABLES + i]).text, report.bytes, report.length, error);
         text_free(&report);
     }
     return ok;

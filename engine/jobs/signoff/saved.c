@@ -11,14 +11,14 @@ const TableKind *const SIGNOFF_KINDS[] = {&VERIFY_TABLE, &COMPARE_TABLE, &SOAK_T
 
 SignoffTables signoff_tables_new(void) {
     SignoffTables saved;
-    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_TABLES; ++part) {
         saved.tables[part] = table_new(SIGNOFF_KINDS[part]);
     }
     return saved;
 }
 
 void signoff_tables_free(SignoffTables *saved) {
-    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_TABLES; ++part) {
         table_free(&saved->tables[part]);
     }
 }
@@ -26,7 +26,7 @@ void signoff_tables_free(SignoffTables *saved) {
 bool signoff_tables_warn_if_stale(const char *path, Text *warnings) {
     const Path folder = folder_exists(path) ? path_join(path, ".") : path_folder(path);
     bool belongs = folder_exists(path);
-    for (SignoffPart part = 0; part < SIGNOFF_PARTS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_TABLES; ++part) {
         belongs |= file_same(path, path_join(folder.text, SIGNOFF_FILES[part]).text);
     }
     const bool is_stale = belongs && file_exists(path_join(folder.text, SIGNOFF_UNFINISHED).text);
@@ -50,7 +50,7 @@ static void add_unfinished(SignoffTables *saved, const char *folder) {
     text_free(&note);
 }
 
-static bool read_part(Table *table, const char *path, SignoffPart part, TableKinds kinds, Error *error) {
+static bool read_part(Table *table, const char *path, SignoffTable part, TableKinds kinds, Error *error) {
     return table_read(table, path, kinds, error) &&
            ((table->kind == SIGNOFF_KINDS[part] && !table_is_from_nvbench(table)) ||
             FAIL(error, ERROR_INPUT, "%s is a %s table, and not a sign-off's %s", path, table->kind->name,
@@ -109,7 +109,7 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
 }
 
 /* Holds the last row of `known` to the card's rows in one of the other tables. */
-static void hold_to_part(Table *known, const Table *table, SignoffPart part) {
+static void hold_to_part(Table *known, const Table *table, SignoffTable part) {
     static const struct {
         Column of_card, of_row; /* one of the card's rows gave it this figure */
     } sources[SIGNOFF_CARDS] = {
@@ -149,7 +149,7 @@ static bool add_tables(SignoffTables *saved, const Table *cards, const char *fol
     Table parts[SIGNOFF_CARDS];
     bool is_read[SIGNOFF_CARDS];
     bool ok = true;
-    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_CARDS; ++part) {
         const Path path = path_join(folder, SIGNOFF_FILES[part]);
         Error *const first = ok ? error : &(Error){0};
         is_read[part] = read_part(&parts[part], path.text, part, kinds, first) &&
@@ -161,13 +161,13 @@ static bool add_tables(SignoffTables *saved, const Table *cards, const char *fol
     }
     for (size_t row = 0; row < cards->rows; ++row) {
         table_copy_row(known, cards, row);
-        for (SignoffPart part = 0; part < SIGNOFF_CARDS && known->rows > 0; ++part) {
+        for (SignoffTable part = 0; part < SIGNOFF_CARDS && known->rows > 0; ++part) {
             if (is_read[part] && !row_is_gap(cards, row)) {
                 hold_to_part(known, &parts[part], part);
             }
         }
     }
-    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_CARDS; ++part) {
         table_free(&parts[part]);
     }
     return ok;
@@ -204,7 +204,7 @@ static void add_rows_of(SignoffTables *saved, const Table *chosen, const char *f
             table_copy_row(&own, &cards, row);
         }
     }
-    for (SignoffPart part = 0; own.rows > 0 && part < SIGNOFF_CARDS; ++part) {
+    for (SignoffTable part = 0; own.rows > 0 && part < SIGNOFF_CARDS; ++part) {
         Table table = {0};
         const bool has_rows = read_part(&table, path_join(folder, SIGNOFF_FILES[part]).text, part, kinds, &(Error){0});
         for (size_t row = 0; has_rows && row < table.rows; ++row) {
@@ -221,7 +221,7 @@ static void add_rows_of(SignoffTables *saved, const Table *chosen, const char *f
 /* Which cards did worst is known only when all are, so their folders are read again. */
 static void keep_worst_in_detail(SignoffTables *saved, const char *const *folders, uint32_t count, TableKinds kinds) {
     Table worst = cards_worst(&saved->tables[SIGNOFF_CARDS]);
-    for (SignoffPart part = 0; part < SIGNOFF_CARDS; ++part) {
+    for (SignoffTable part = 0; part < SIGNOFF_CARDS; ++part) {
         table_free(&saved->tables[part]);
         saved->tables[part] = table_new(SIGNOFF_KINDS[part]);
     }

@@ -87,18 +87,18 @@ void hosts_put_dates(const Table *cards, Text *out);
  * soak where others had one. */
 void hosts_list_stale_or_unsoaked(const Table *cards, Text *out);
 
-typedef enum { SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK, SIGNOFF_CARDS, SIGNOFF_PARTS } SignoffPart;
+typedef enum { SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK, SIGNOFF_CARDS, SIGNOFF_TABLES } SignoffTable;
 
 /* A sign-off leaves four tables, which a folder holds as CSV beside the two forms of its report. */
 typedef struct {
-    Table tables[SIGNOFF_PARTS];
+    Table tables[SIGNOFF_TABLES];
 } SignoffTables;
 
-/* The names of the tables by SignoffPart, then of the report as Markdown and as a page. */
-extern const char *const SIGNOFF_FILES[SIGNOFF_PARTS + 2];
+/* The names of the tables by SignoffTable, then of the report as Markdown and as a page. */
+extern const char *const SIGNOFF_FILES[SIGNOFF_TABLES + 2];
 
-/* Their kinds by SignoffPart. A caller that reports errors reads with all kinds, so that a wrong file is named. */
-extern const TableKind *const SIGNOFF_KINDS[SIGNOFF_PARTS + 1];
+/* Their kinds by SignoffTable. A caller that reports errors reads with all kinds, so that a wrong file is named. */
+extern const TableKind *const SIGNOFF_KINDS[SIGNOFF_TABLES + 1];
 
 /* A folder has this file from when a sign-off begins until all of it is saved. Its first line is the host. */
 #define SIGNOFF_UNFINISHED "UNFINISHED.txt"
