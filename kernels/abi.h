@@ -44,6 +44,7 @@ typedef struct {
     uint32_t init_rest[4];
     uint64_t arrays[8]; /* all of them, in the order of the primitive's row: its header finds any further ones here */
     uint64_t watch;     /* a watched build's log */
+    uint64_t apart;     /* the SsApart of such a build */
 } SsParams;
 
 /* Byte offsets in that log. Each call of the user's code adds a record, which is padded to whole words. */

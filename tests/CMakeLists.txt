@@ -40,7 +40,7 @@ target_link_libraries(test_beside_runtime PRIVATE library ${CUDART_LIBRARY})
 add_dependencies(test_calls segments)
 add_dependencies(test_machines fake_driver)
 add_dependencies(test_beside_runtime segments)
-set_tests_properties(test_gpu test_gpu_tuner test_files test_programs test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
+set_tests_properties(test_gpu test_gpu_tuner test_files test_parts test_programs test_beside_runtime PROPERTIES RESOURCE_LOCK gpu)
 
 add_library(stuck SHARED support/stuck/stuck.c)
 target_include_directories(stuck SYSTEM PRIVATE ${CUDA_INCLUDE} ${CUPTI_INCLUDE})

@@ -86,10 +86,11 @@ static void define_problem(KernelSpec *spec, const Problem *problem) {
 
 KernelSpec kernel_spec(const Plan *plan) {
     static const char *const files[ALGORITHM_COUNT] = {"pipelines/lookback.cu", "pipelines/lookahead.cu"};
+    static const char *const probes[] = {[APART_WORDS] = "probes/words.cu", [APART_MESSAGES] = "probes/messages.cu"};
     const Policy *const policy = &plan->policy;
     const Geometry *const geometry = &plan->geometry;
     const bool lookahead = policy->algorithm == ALGORITHM_LOOKAHEAD;
-    KernelSpec spec = {files[policy->algorithm], plan->device_sm};
+    KernelSpec spec = {probes[plan->apart] != NULL ? probes[plan->apart] : files[policy->algorithm], plan->device_sm};
     define_problem(&spec, &plan->problem);
     define_number(&spec, "SM", plan->device_sm);
     define_number(&spec, "LOOKAHEAD", lookahead);
@@ -118,6 +119,9 @@ KernelSpec kernel_spec(const Plan *plan) {
     if (plan->problem.has_where) {
         define_number(&spec, "WHERE_IS_HARMLESS",
                       predicate_is_total(plan->problem.where.text) && plan->form == CALL_PLAIN);
+    }
+    if (plan->apart != APART_NOT) {
+        define_number(&spec, "APART", plan->apart);
     }
     if (plan->traced) {
         spec.traced = *geometry;

@@ -38,6 +38,9 @@ static inline const char *call_form_name(CallForm form) {
     return names[form];
 }
 
+/* What each SM runs alone, as kernels/apart_abi.h sets out: the plan's own kernel, or a probe beside it. */
+typedef enum { APART_NOT, APART_PIPELINE, APART_WORDS, APART_MESSAGES } ApartWork;
+
 typedef struct {
     Problem problem;
     Policy policy;     /* it may have no part where the engine chooses for itself */
@@ -52,6 +55,7 @@ typedef struct {
     uint32_t source;        /* which of the job's, for an engine that has one */
     uint32_t batch;         /* plans with one number above 0 may be compiled together */
     bool traced;            /* it records what its roles do, as kernels/trace_abi.h sets out */
+    ApartWork apart;
     Stated stated;
 } Plan;
 

@@ -171,8 +171,14 @@ ShortText cuda_version(const CudaApi *api, Library library) {
                         version % 1000 / 10);
 }
 
+enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 }; /* early headers of CUDA 12 lack them, and its drivers do not */
+
+static bool is_of_hardware(CUresult result) {
+    return result == CUDA_ERROR_ECC_UNCORRECTABLE || result == CUDA_ERROR_NVLINK_UNCORRECTABLE ||
+           result == CUDA_ERROR_EXTERNAL_DEVICE || (int32_t)result == CONTAINED;
+}
+
 static ErrorKind kind_of(CUresult result) {
-    enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 }; /* early headers of CUDA 12 lack them, and its drivers do not */
     switch ((int32_t)result) {
     case CUDA_ERROR_OUT_OF_MEMORY:
     case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
@@ -187,14 +193,10 @@ static ErrorKind kind_of(CUresult result) {
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
-    case CUDA_ERROR_ECC_UNCORRECTABLE:
-    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
-    case CUDA_ERROR_EXTERNAL_DEVICE:
-    case CONTAINED:
     case TENSOR_MEMORY_LEAK:
         return ERROR_FAULT;
     default:
-        return ERROR_UNAVAILABLE;
+        return is_of_hardware(result) ? ERROR_FAULT : ERROR_UNAVAILABLE;
     }
 }
 
@@ -206,6 +208,7 @@ bool cuda_ok(const CudaApi *api, CUresult result, const char *doing, Error *erro
     const char *text = NULL;
     (void)api->cuGetErrorName(result, &name);
     (void)api->cuGetErrorString(result, &text);
-    return FAIL(error, kind_of(result), "cannot %s: %s (%s, %d)", doing, text != NULL ? text : "unknown error",
+    return FAIL(error, kind_of(result), "cannot %s: %s%s (%s, %d)", doing,
+                is_of_hardware(result) ? CUDA_HARDWARE_ERROR ": " : "", text != NULL ? text : "unknown error",
                 name != NULL ? name : "unnamed", (int32_t)result);
 }

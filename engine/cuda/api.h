@@ -58,6 +58,8 @@ bool cuda_suits_driver(const CudaApi *api, Library library, Error *error);
 int32_t cuda_version_number(const CudaApi *api, Library library);
 ShortText cuda_version(const CudaApi *api, Library library);
 
+#define CUDA_HARDWARE_ERROR "a hardware error" /* in the message, where the driver says so */
+
 /* Turns a driver result into an Error of the right kind. `doing` completes "cannot ...". */
 bool cuda_ok(const CudaApi *api, CUresult result, const char *doing, Error *error);
 

@@ -31,6 +31,25 @@ static bool gpu_allocate(Device *device, uint64_t bytes, uint64_t *address, Erro
     return false;
 }
 
+bool gpu_take_free_memory(Gpu *gpu, FreeMemory *taken, Error *error) {
+    enum { USUAL_SPARE = 256 << 20, TRIES = 16 };
+    size_t available = 0;
+    size_t total = 0;
+    bool ok = DRIVER(cuMemGetInfo(&available, &total), "size the GPU's free memory");
+    const uint64_t spare =
+        gpu->device.info.is_integrated ? available / 2 : MAX(available / 128, MIN(available / 16, USUAL_SPARE));
+    *taken = (FreeMemory){.free_bytes = available};
+    for (uint64_t i = 0; ok && i < TRIES; ++i) { /* another program may allocate meanwhile */
+        const uint64_t bytes = (available - spare) / (TRIES * TRIES) * (TRIES * TRIES - i * i);
+        if (gpu_allocate(&gpu->device, MAX(bytes, 1), &taken->address, error)) {
+            taken->bytes = bytes;
+            return true;
+        }
+        ok = error->kind == ERROR_TOO_LARGE;
+    }
+    return false;
+}
+
 static void gpu_release(Device *device, uint64_t address, uint64_t bytes) {
     (void)bytes;
     (void)gpu_of(device)->api.cuMemFree(address);
@@ -324,6 +343,7 @@ bool gpu_describe(const CudaApi *api, uint32_t index, DeviceInfo *info, Error *e
     info->memory_bytes = memory;
     info->l2_bytes = l2_bytes;
     info->launches_cooperatively = cooperative != 0;
+    info->is_integrated = integrated != 0;
     const double gbps = 2.0 * memory_khz * bus_bits / 8 / 1e6; /* two transfers in each cycle */
     /* An integrated GPU's clock is not its memory's: a GB10 reports the rate of transfers, and an Orin far less. */
     info->peak_gbps = integrated != 0 ? 0 : gbps;

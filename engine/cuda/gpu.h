@@ -56,6 +56,14 @@ static inline CUstream gpu_stream_of(const Gpu *gpu, const Launch *launch) {
     return launch->stream != NULL ? launch->stream : gpu->stream;
 }
 
+typedef struct {
+    uint64_t address, bytes;
+    uint64_t free_bytes; /* before it was taken */
+} FreeMemory;
+
+/* Allocates all but a little, in one piece. An integrated GPU's memory is the host's too, so there it takes half. */
+bool gpu_take_free_memory(Gpu *gpu, FreeMemory *taken, Error *error);
+
 /* Queues work in one of the modes of a launch. */
 typedef bool GpuWork(void *context, Error *error);
 bool gpu_queue_in_mode(Gpu *gpu, LaunchMode mode, GpuWork *queue, void *context, Error *error);

@@ -19,7 +19,7 @@ typedef struct {
     double peak_gbps;             /* of its memory, from its clock and its width; 0 if they give none */
     ShortText uuid, pci_address;  /* as nvidia-smi prints them; empty on the emulator */
     uint64_t memory_bytes, l2_bytes;
-    bool launches_cooperatively;
+    bool launches_cooperatively, is_integrated;
     ShortText driver, nvrtc; /* empty on the emulator */
 } DeviceInfo;
 

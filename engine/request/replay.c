@@ -95,3 +95,11 @@ void replay_put_setup(Text *command, const Request *request) {
         replay_put_flag(command, "--kernels", request->kernels);
     }
 }
+
+void replay_put_signoff(Text *command, const Request *request) {
+    text_put(command, request->device.index == 0 ? " --device 0" : ""); /* without it, a sign-off takes every GPU */
+    replay_put_setup(command, request);
+    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
+        replay_put_flag(command, "--profile", request->subject.profiles.names[i]);
+    }
+}

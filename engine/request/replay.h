@@ -16,6 +16,9 @@ void replay_put_axes(Text *command, const Axes *axes);
 /* The seed, the device, the timeout and the kernels' folder. */
 void replay_put_setup(Text *command, const Request *request);
 
+/* The same for a sign-off, which must name its card and its profiles. */
+void replay_put_signoff(Text *command, const Request *request);
+
 void replay_put_quoted(Text *command, const char *value);
 void replay_put_flag(Text *command, const char *flag, const char *value);
 

@@ -302,6 +302,19 @@ enum { STALL_COUNT = 13 };
     X(SOAK_GBPS, "soak_gbps", "Soak GB/s", REAL, RESULT)                                                               \
     X(SOAK_SECONDS, "soak_seconds", "", REAL, RESULT)                                                                  \
     X(SOAK_ASKED, "soak_asked_seconds", "", REAL, RESULT)                                                              \
+    X(DIAGNOSIS, "diagnosis", "Diagnosis", TEXT, RESULT)                                                               \
+    X(SUSPECT_SMS, "suspect_sms", "Suspect SMs", TEXT, RESULT)                                                         \
+    X(SUSPECT_ADDRESSES, "suspect_addresses", "", TEXT, RESULT)                                                        \
+    X(WRONG_BITS, "wrong_bits", "", TEXT, RESULT)                                                                      \
+    X(SMS_CHECKED, "sms_checked", "SMs Checked", WHOLE, RESULT)                                                        \
+    X(UNCHECKED_SMS, "unchecked_sms", "", TEXT, RESULT)                                                                \
+    X(MEMORY_CHECKED, "memory_checked_pct", "Memory Checked", REAL, RESULT)                                            \
+    X(MEMORY_FREE, "memory_free_pct", "", REAL, RESULT)                                                                \
+    X(MEMORY_START, "memory_start", "", TEXT, RESULT)                                                                  \
+    X(TEST, "test", "Test", TEXT, RESULT)                                                                              \
+    X(METHOD, "method", "Method", TEXT, RESULT)                                                                        \
+    X(TRIES, "tries", "Tries", WHOLE, RESULT)                                                                          \
+    X(WRONG_TRIES, "wrong_tries", "Wrong", WHOLE, RESULT)                                                              \
     X(SECONDS, "seconds", "Seconds", REAL, RESULT)                                                                     \
     X(ROUND, "round", "Round", WHOLE, RESULT)                                                                          \
     X(LAUNCHES, "launches", "Launches", WHOLE, RESULT)                                                                 \

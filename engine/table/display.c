@@ -38,11 +38,11 @@ static void put_unit(Table *shown, Column column, const Table *table, size_t row
         int32_t decimals;
         const char *unit;
     } numbers[COLUMN_COUNT] = {
-        [COLUMN_REF_NOISE] = {2, "%"},         [COLUMN_CMP_NOISE] = {2, "%"},    [COLUMN_DIFF_PCT] = {2, "%"},
-        [COLUMN_CMP_GBPS] = {0, ""},           [COLUMN_SCORE] = {3, ""},         [COLUMN_MIN_SPEEDUP] = {3, ""},
-        [COLUMN_MEAN_SPEEDUP] = {3, ""},       [COLUMN_MAX_SPEEDUP] = {3, ""},   [COLUMN_OF_COPY_PCT] = {0, "%"},
-        [COLUMN_DRAM_PCT] = {0, "%"},          [COLUMN_MOVED_PCT] = {0, "%"},    [COLUMN_ISSUE_PCT] = {0, "%"},
-        [COLUMN_BANK_CONFLICT_PCT] = {0, "%"}, [COLUMN_OCCUPANCY_PCT] = {0, "%"}};
+        [COLUMN_REF_NOISE] = {2, "%"},         [COLUMN_CMP_NOISE] = {2, "%"},     [COLUMN_DIFF_PCT] = {2, "%"},
+        [COLUMN_CMP_GBPS] = {0, ""},           [COLUMN_SCORE] = {3, ""},          [COLUMN_MIN_SPEEDUP] = {3, ""},
+        [COLUMN_MEAN_SPEEDUP] = {3, ""},       [COLUMN_MAX_SPEEDUP] = {3, ""},    [COLUMN_OF_COPY_PCT] = {0, "%"},
+        [COLUMN_DRAM_PCT] = {0, "%"},          [COLUMN_MOVED_PCT] = {0, "%"},     [COLUMN_ISSUE_PCT] = {0, "%"},
+        [COLUMN_BANK_CONFLICT_PCT] = {0, "%"}, [COLUMN_OCCUPANCY_PCT] = {0, "%"}, [COLUMN_MEMORY_CHECKED] = {1, "%"}};
     const bool is_time = column == COLUMN_US || column == COLUMN_REF_US || column == COLUMN_CMP_US ||
                          column == COLUMN_OLD_US || column == COLUMN_NEW_US;
     uint64_t bytes = 0;

@@ -9,10 +9,17 @@
 #define SS_KERNEL(body, ...)                                                                                           \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__) ss_kernel(const __grid_constant__ SsParams params) {     \
         watch_begin(&params);                                                                                          \
-        body(&params);                                                                                                 \
+        run_body(body, &params);                                                                                       \
     }
 
 extern __shared__ __align__(128) uint8_t ss_shared[];
+
+#ifdef SS_APART
+#include "intrinsics/gpu_apart.h"
+#define run_body(body, params) run_apart<body>(params)
+#else
+#define run_body(body, params) body(params)
+#endif
 
 /* An operator has no parameters at hand, so each thread of a watched build leaves the log's address here. */
 #ifdef SS_WATCHED

@@ -107,7 +107,7 @@ SS_FN void lookback(const SsParams *params) {
  * A traced build is held to the blocks that the plain one has. */
 #if defined(SS_LEAST_BLOCKS)
 SS_KERNEL(lookback, SS_THREADS, SS_LEAST_BLOCKS)
-#elif defined(SS_SPARE_NO_REGISTERS)
+#elif defined(SS_SPARE_NO_REGISTERS) || defined(SS_APART)
 SS_KERNEL(lookback, SS_THREADS, 1)
 #else
 SS_KERNEL(lookback, SS_THREADS)

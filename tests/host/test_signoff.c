@@ -258,7 +258,7 @@ TEST(only_a_profile_that_is_named_changes_the_rules) {
                          "--soak 0.1 --output shipped && " SIGNOFF
                          "--soak 0.1 --profile personal/scanscope/tuned.csv --expect shipped --output named");
     assert_string_equal(expect_exit(0, USING("shipped")).out, "0\n");
-    assert_string_equal(expect_exit(0, USING("named")).out, "3\n");
+    assert_string_equal(expect_exit(0, USING("named")).out, "4\n");
     const char *const report = expect_exit(0, "cat named/report.md").out;
     assert_contains(report, "--profile 'personal/scanscope/tuned.csv'");
     assert_contains(report, "so only its copy counts");

@@ -223,7 +223,7 @@ TEST(a_saved_pass_is_held_to_its_own_row_and_tables) {
         {"sed -i s/none,none,none/none,hw_thermal,none/ devices.csv", 1, "during the run: hw_thermal"},
         {"sed -i s/none,none,none/none,hw_slowdown,none/ devices.csv", 3, "during the run: hw_slowdown"},
         {"sed -i s/,96.00.51.00.01,0,0,0,0,/,96.00.51.00.01,0,0,2,2,/ devices.csv", 3, "from before the run"},
-        {"sed -i s/,100.0,/,200.0,/ devices.csv", 1, "too slow for its memory's rating"},
+        {"sed -i s/,88.5,100.0,/,88.5,200.0,/ devices.csv", 1, "too slow for its memory's rating"},
         {"sed -i '1s/,disturbed,/,unused,/; 1s/$/,disturbed/; 2,$s/$/,busy/' compare.csv", 3, "another program"},
         {"cp ../failed/verify.csv .", 1, "verify.csv has a wrong result"},
         {"cp ../failed/compare.csv .", 1, "compare.csv has a wrong result"},

@@ -1,4 +1,5 @@
 /* Takes one card through a sign-off, and keeps its readings. */
+#include "engine/jobs/parts/parts.h"
 #include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/verify/verify.h"
 #include "engine/worker/suspend.h"
@@ -95,7 +96,7 @@ void readings_put(const Readings *readings, bool has_after, Table *table) {
 /* Each fault costs a new worker and each hang the timeout, and the card has failed with the first. */
 enum { MOST_BREAKDOWNS = 3, TIMEOUTS_OF_PATIENCE = 30, READING_SECONDS = 20 };
 
-static const SweepOps *const sweep_ops[CARD_SWEEPS] = {&VERIFY_SWEEP, &COMPARE_SWEEP, &SOAK_SWEEP};
+static const SweepOps *const sweep_ops[PHASE_PARTS] = {&VERIFY_SWEEP, &COMPARE_SWEEP, &SOAK_SWEEP};
 
 static Request request_for(const Request *request, DeviceChoice choice, CardPhase phase) {
     Request own = *request;
@@ -104,7 +105,7 @@ static Request request_for(const Request *request, DeviceChoice choice, CardPhas
     if (phase == PHASE_SPEED) {
         axes_default(&own.axes, FIELD_TYPE, "i8,i32");
     }
-    if (phase != PHASE_CHECKS) {
+    if (phase == PHASE_SPEED || phase == PHASE_SOAK) {
         axes_default(&own.axes, FIELD_MAX_RUN, "16");
         axes_default(&own.axes, FIELD_KEEP, "50");
     }
@@ -117,13 +118,18 @@ bool card_open(Card *card, const Request *request, const Inventory *inventory, D
     *card = (Card){.phase = PHASE_FIRST_READING,
                    .patience_seconds = TIMEOUTS_OF_PATIENCE * job_settings(&first).timeout_seconds};
     card->begun = card->heard = clock_seconds();
-    for (CardPhase phase = 0; phase < (request->soak_seconds > 0 ? CARD_SWEEPS : PHASE_SOAK); ++phase) {
+    for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
+        if ((phase == PHASE_SOAK && request->soak_seconds <= 0) || (phase == PHASE_PARTS && choice.emulated)) {
+            continue;
+        }
+        Sweep *const sweep = &card->sweeps[phase];
         Request own = request_for(request, choice, phase);
         Error reason;
         own.lacks_cc = !inventory->components[COMPONENT_CC].present;
         if (!inventory_choose(inventory, choice, phase == PHASE_SPEED, &device, &reason) ||
-            !sweep_start(&card->sweeps[phase], sweep_ops[phase], &own, &device, &reason)) {
-            sweep_free(&card->sweeps[phase]);
+            !(phase == PHASE_PARTS ? parts_start(sweep, &own, &device, &reason)
+                                   : sweep_start(sweep, sweep_ops[phase], &own, &device, &reason))) {
+            sweep_free(sweep);
             *error = card->refusals[phase] = reason;
             if (reason.kind == ERROR_INPUT || reason.kind == ERROR_SOURCE) {
                 return false;
@@ -149,10 +155,14 @@ static void enter(Card *card, CardPhase phase) {
     if (phase < CARD_SWEEPS) {
         card->sweeps[phase].started = card->heard;
     }
+    for (CardPhase earlier = 0; phase == PHASE_PARTS && card->sweeps[phase].state == SWEEP_RUNNING && earlier < phase;
+         ++earlier) {
+        parts_follow_failures(&card->sweeps[phase], &card->sweeps[earlier].table);
+    }
 }
 
-static void give_up(Card *card, const Error *reason) {
-    for (Sweep *sweep = card->sweeps; sweep < card->sweeps + CARD_SWEEPS; ++sweep) {
+static void give_up(Card *card, CardPhase end, const Error *reason) {
+    for (Sweep *sweep = card->sweeps; sweep < card->sweeps + end; ++sweep) {
         if (sweep->state == SWEEP_RUNNING) {
             sweep_fail(sweep, reason);
         }
@@ -177,12 +187,12 @@ static void pump_sweep(Card *card, Sweep *sweep) {
                             broke_down(&sweep->table, card->rows_seen, COLUMN_REF_CHECK) ||
                             broke_down(&sweep->table, card->rows_seen, COLUMN_CMP_CHECK);
     }
-    if (card->breakdowns >= MOST_BREAKDOWNS) {
+    if (card->breakdowns >= MOST_BREAKDOWNS && card->phase < PHASE_PARTS) { /* those look for the cause */
         error_set(&reason, ERROR_FAULT, "the card was given up after %d faults or hangs", MOST_BREAKDOWNS);
-        give_up(card, &reason);
+        give_up(card, PHASE_PARTS, &reason);
     } else if (clock_seconds() > card->heard + card->patience_seconds + slowest_report) {
         error_set(&reason, ERROR_HANG, "the card did not answer for %g s", card->patience_seconds);
-        give_up(card, &reason);
+        give_up(card, CARD_SWEEPS, &reason);
     }
     if (sweep->state != SWEEP_RUNNING) {
         enter(card, card->phase + 1);
@@ -240,7 +250,7 @@ ShortText card_progress(const Card *card) {
 }
 
 double card_share(const Card *card) {
-    static const double usual_seconds[CARD_SWEEPS] = {30, 15};
+    static const double usual_seconds[CARD_SWEEPS] = {[PHASE_CHECKS] = 45, [PHASE_SPEED] = 15, [PHASE_PARTS] = 8};
     double done = 0;
     double all = 1e-9;
     for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {

@@ -1,5 +1,6 @@
 /* The report of one sign-off, or of several together. */
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/parts/table.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/verify/verify.h"
 
@@ -95,6 +96,7 @@ static void illustrate(Report *page, const Table tables[SIGNOFF_TABLES], const T
                                     {&tables[SIGNOFF_CHECKS]},
                                     {&tables[SIGNOFF_SPEED], "Not timed"}};
     Table soaks = rows_of_worst(&tables[SIGNOFF_SOAK], worst, MOST_SOAKS_CHARTED);
+    card_maps_put(page, worst);
     html_provenance(page, cards);
     put_identity_and_health(page, listed);
     SIGNOFF_TABLE.illustrate(page, cards);
@@ -146,6 +148,16 @@ static void put_speed(Report *report, const Table *speed, const Table *cards) {
     report_summary(report, speed);
 }
 
+static void put_parts(Report *report, const Table *parts, const Table *worst) {
+    Table shown = rows_of_worst(parts, worst, 1);
+    report_heading(report, "Parts");
+    report_summary(report, parts);
+    if (report->is_page && shown.rows > 0) {
+        report_rows(report, worst->rows > 1 ? "The tests of the card that did worst" : NULL, &shown);
+    }
+    table_free(&shown);
+}
+
 bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error *error) {
     const Table *const tables = saved->tables;
     const Table *const cards = &tables[SIGNOFF_CARDS];
@@ -166,6 +178,9 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
     put_cards(&report, cards, listed);
     if (report.is_page) {
         illustrate(&report, tables, &worst, listed);
+    }
+    if (tables[SIGNOFF_PARTS].rows > 0) {
+        put_parts(&report, &tables[SIGNOFF_PARTS], &worst);
     }
     if (tables[SIGNOFF_CHECKS].rows > 0) {
         report_heading(&report, "Checks");

@@ -8,6 +8,9 @@
 static const char *const verdicts[] = {"PASS", "INCOMPLETE", "FAIL"};
 const Names CARD_VERDICT_NAMES = NAMES_OF("verdict", verdicts);
 
+/* How much must be checked. A desktop may hold some of a card's memory. */
+enum { LEAST_OF_FREE_PCT = 90, LEAST_OF_MEMORY_PCT = 75 };
+
 typedef struct {
     Column column;
     const char *subject;
@@ -164,6 +167,27 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
     }
 }
 
+/* A row from before the parts were tested has none of these figures. */
+static void hold_to_coverage(const Table *cards, size_t row, Table *weighed) {
+    const double sms = table_real(cards, row, COLUMN_SMS_CHECKED);
+    const double checked = table_real(cards, row, COLUMN_MEMORY_CHECKED);
+    char reason[256];
+    if (table_filled(cards, row, COLUMN_DIAGNOSIS) || table_filled(cards, row, COLUMN_SUSPECT_SMS)) {
+        cards_worsen(weighed, CARD_FAIL, "its row has a diagnosis");
+    }
+    if (sms < table_real(cards, row, COLUMN_SM_COUNT)) {
+        FORMAT(reason, "only %.0f of its %s SMs ran every test", sms, table_get(cards, row, COLUMN_SM_COUNT));
+        cards_worsen(weighed, CARD_INCOMPLETE, reason);
+    }
+    if (strstr(table_get(cards, row, COLUMN_NOTES), CARDS_SHARES_MEMORY) == NULL &&
+        (checked < LEAST_OF_MEMORY_PCT ||
+         100 * checked < LEAST_OF_FREE_PCT * table_real(cards, row, COLUMN_MEMORY_FREE))) {
+        FORMAT(reason, "only %.1f%% of its memory was checked, and %s%% was free", checked,
+               table_get(cards, row, COLUMN_MEMORY_FREE));
+        cards_worsen(weighed, CARD_INCOMPLETE, reason);
+    }
+}
+
 void cards_weigh(Table *cards, const Table *expected, const Table *baseline) {
     Table weighed = table_new(&SIGNOFF_TABLE);
     for (size_t row = 0; row < cards->rows; ++row) {
@@ -177,6 +201,7 @@ void cards_weigh(Table *cards, const Table *expected, const Table *baseline) {
             (void)hold_to(cards, row, baseline, NULL, &outlier, &weighed);
         }
         hold_to_own_figures(cards, row, &weighed);
+        hold_to_coverage(cards, row, &weighed);
         links_weigh(cards, row, expected, &weighed);
         if (outlier.length > 0) {
             table_put(&weighed, COLUMN_VERDICT, verdicts[CARD_FAIL]);

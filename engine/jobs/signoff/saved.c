@@ -1,13 +1,15 @@
 #include "engine/jobs/signoff/saved.h"
 
 #include "engine/jobs/compare/compare.h"
+#include "engine/jobs/parts/table.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/printable.h"
 
-const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",
+const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",   "parts.csv",
                                      "devices.csv", "report.md",   "report.html"};
 
-const TableKind *const SIGNOFF_KINDS[] = {&VERIFY_TABLE, &COMPARE_TABLE, &SOAK_TABLE, &SIGNOFF_TABLE, NULL};
+const TableKind *const SIGNOFF_KINDS[] = {&VERIFY_TABLE, &COMPARE_TABLE, &SOAK_TABLE,
+                                          &PARTS_TABLE,  &SIGNOFF_TABLE, NULL};
 
 SignoffTables signoff_tables_new(void) {
     SignoffTables saved;
@@ -112,12 +114,13 @@ static bool check_belongs(const Table *table, const Table *cards, const char *pa
 static void hold_to_part(Table *known, const Table *table, SignoffTable part) {
     static const struct {
         Column of_card, of_row; /* one of the card's rows gave it this figure */
-    } sources[SIGNOFF_CARDS] = {
-        [SIGNOFF_SPEED] = {COLUMN_COPY_GBPS, COLUMN_COPY_GBPS}, [SIGNOFF_SOAK] = {COLUMN_SOAK_SECONDS, COLUMN_SECONDS}};
+    } sources[SIGNOFF_CARDS] = {[SIGNOFF_SPEED] = {COLUMN_COPY_GBPS, COLUMN_COPY_GBPS},
+                                [SIGNOFF_SOAK] = {COLUMN_SOAK_SECONDS, COLUMN_SECONDS},
+                                [SIGNOFF_PARTS] = {COLUMN_MEMORY_CHECKED, COLUMN_MEMORY_CHECKED}};
     const size_t card = known->rows - 1;
     const double figure = table_real(known, card, part == SIGNOFF_CHECKS ? COLUMN_PASSED : sources[part].of_card);
     size_t passed = 0;
-    bool has_figure = part == SIGNOFF_SOAK && !table_filled(known, card, COLUMN_SOAK_SECONDS);
+    bool has_figure = part >= SIGNOFF_SOAK && !table_filled(known, card, sources[part].of_card);
     bool any_bad = false;
     bool any_untimed = false;
     bool was_busy = false;
@@ -152,8 +155,13 @@ static bool add_tables(SignoffTables *saved, const Table *cards, const char *fol
     for (SignoffTable part = 0; part < SIGNOFF_CARDS; ++part) {
         const Path path = path_join(folder, SIGNOFF_FILES[part]);
         Error *const first = ok ? error : &(Error){0};
-        is_read[part] = read_part(&parts[part], path.text, part, kinds, first) &&
-                        check_belongs(&parts[part], cards, path.text, first);
+        if (part == SIGNOFF_PARTS && !file_exists(path.text) && table_count_filled(cards, COLUMN_SMS_CHECKED) == 0) {
+            parts[part] = table_new(&PARTS_TABLE); /* an earlier release made the folder */
+            is_read[part] = true;
+        } else {
+            is_read[part] = read_part(&parts[part], path.text, part, kinds, first) &&
+                            check_belongs(&parts[part], cards, path.text, first);
+        }
         if (is_read[part] && !cards_are_many(known)) {
             table_append(&saved->tables[part], &parts[part]);
         }

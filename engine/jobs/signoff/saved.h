@@ -19,6 +19,9 @@ enum { CARDS_LEAST_PCT = 90, CARDS_LEAST_OF_PEAK_PCT = 65 };
 /* A note with these words excuses the slowdowns of `throttle_during`. */
 #define CARDS_NOT_UNDER_LOAD "while idle or as its clocks changed"
 
+/* A note with these words excuses a low `memory_checked_pct`. */
+#define CARDS_SHARES_MEMORY "its memory is the host's"
+
 /* Each card that is slow beside its siblings, or beside an earlier sign-off, becomes a FAIL with the reason as its
  * `outlier`, and no verdict stays better than the row's own figures allow. The baseline serves a card that has no like
  * in `expected`. Both may be NULL. */
@@ -87,9 +90,9 @@ void hosts_put_dates(const Table *cards, Text *out);
  * soak where others had one. */
 void hosts_list_stale_or_unsoaked(const Table *cards, Text *out);
 
-typedef enum { SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK, SIGNOFF_CARDS, SIGNOFF_TABLES } SignoffTable;
+typedef enum { SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK, SIGNOFF_PARTS, SIGNOFF_CARDS, SIGNOFF_TABLES } SignoffTable;
 
-/* A sign-off leaves four tables, which a folder holds as CSV beside the two forms of its report. */
+/* A sign-off leaves five tables, which a folder holds as CSV beside the two forms of its report. */
 typedef struct {
     Table tables[SIGNOFF_TABLES];
 } SignoffTables;

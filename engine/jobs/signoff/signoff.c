@@ -178,7 +178,7 @@ static void note_left_out(const Signoff *signoff, Table *cards) {
 }
 
 SignoffTables signoff_tables_of(Signoff *signoff) {
-    static const SignoffTable parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK};
+    static const SignoffTable parts[CARD_SWEEPS] = {SIGNOFF_CHECKS, SIGNOFF_SPEED, SIGNOFF_SOAK, SIGNOFF_PARTS};
     SignoffTables saved = signoff_tables_new();
     Table *const cards = &saved.tables[SIGNOFF_CARDS];
     for (Card *card = signoff->cards; card < signoff->cards + signoff->count; ++card) {

@@ -8,7 +8,7 @@
 #include "engine/jobs/signoff/saved.h"
 
 /* A soak keeps a GPU under full load, and checks every launch. Each round has fresh data: its first result is checked
- * against the reference, and all later ones against that, on the GPU. */
+ * against the reference, and all later ones against that, on the GPU. They move through all the free memory. */
 typedef struct {
     Match match; /* its first contestant runs */
     double seconds;
@@ -19,6 +19,7 @@ typedef struct {
     double seconds; /* since the soak began */
     double gbps;    /* of all that the load moves, the checks included */
     uint64_t round, launches;
+    uint64_t visited_bytes; /* of the GPU's memory, so far */
     Outcome outcome;
     Disturbance disturbance;
 } SoakReport;
@@ -49,12 +50,13 @@ double readings_rise(const Readings *readings, HealthGauge gauge);
 /* Fills the last row. Without `has_after`, the latest reading is not one from after the work. */
 void readings_put(const Readings *readings, bool has_after, Table *table);
 
-/* The first three index `sweeps`. A card starts at PHASE_FIRST_READING, and then goes from PHASE_CHECKS to PHASE_OVER.
+/* The first four index `sweeps`. A card starts at PHASE_FIRST_READING, and then goes from PHASE_CHECKS to PHASE_OVER.
  */
 typedef enum {
     PHASE_CHECKS,
     PHASE_SPEED,
     PHASE_SOAK,
+    PHASE_PARTS, /* last, so that it follows up any failure, and finds the card as hot as it was */
     PHASE_LAST_READING,
     PHASE_OVER,
     PHASE_FIRST_READING,

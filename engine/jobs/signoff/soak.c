@@ -1,7 +1,5 @@
 /* A soak: its work in the worker, and then its sweep, which writes a row for each report. */
-#ifndef ENGINE_JOBS_SIGNOFF_SOAK_C
-#define ENGINE_JOBS_SIGNOFF_SOAK_C
-
+#include "engine/jobs/parts/table.h"
 #include "engine/jobs/signoff/signoff.h"
 #include "engine/request/replay.h"
 #include "util/clock.h"
@@ -11,56 +9,98 @@
 /* The GPU rests while the host makes and checks a round's data, so a round lasts ten times as long as that. */
 enum { LOAD_FOR_EACH_REST = 9, LAUNCHES_AT_ONCE = 32, MOST_REPORTS = 600 };
 
+enum { SEAT_ALIGNMENT = 256, MOST_SEATS = 1 << 14 };
+
 /* Host memory that the matching kernel writes. The stamps are those of a batch's first and last launch. */
 typedef struct {
-    uint64_t differences, stamps[2];
+    uint64_t differences[LAUNCHES_AT_ONCE], stamps[2];
 } Tallies;
 
+/* The free memory is cut into seats, each laid out as the fixture is, and every launch takes the next. The fixture
+ * keeps the result that was right. */
 typedef struct {
     GpuWatch watch;
-    Region expected;
+    FreeMemory memory;
+    uint64_t seat_bytes, seats, launched;
     Tallies *tallies;
     Call call;
+    const Plan *plan;
     uint64_t traffic_bytes;
 } Soaking;
+
+static uint64_t seat_of(const Soaking *soaking, uint64_t launch) {
+    return soaking->memory.address + launch % soaking->seats * soaking->seat_bytes;
+}
+
+static bool take_seats(Soaking *soaking, const Fixture *fixture, Error *error) {
+    if (soaking->seats > 0) {
+        return true;
+    }
+    if (!gpu_take_free_memory(gpu_of(fixture->device), &soaking->memory, error)) {
+        return false;
+    }
+    soaking->seat_bytes = (fixture_areas_bytes(fixture) + SEAT_ALIGNMENT - 1) / SEAT_ALIGNMENT * SEAT_ALIGNMENT;
+    soaking->seats = MIN(soaking->memory.bytes / soaking->seat_bytes, MOST_SEATS);
+    return soaking->seats > 0 || FAIL(error, ERROR_TOO_LARGE, "the soak needs room for its arrays twice");
+}
 
 static bool begin_round(Worker *worker, const Match *match, Error *error) {
     Soaking *const soaking = worker->state;
     Device *const device = worker->device;
     Fixture *const fixture = &worker->fixture;
-    Gpu *const gpu = gpu_of(device);
     uint64_t selected = 0;
     call_release(&soaking->call);
-    if (!match_set_up(match, fixture, error) ||
-        !match_check(worker, match, 0, &match->contestants[0].plan, &soaking->call, &selected, error) ||
-        (soaking->expected.bytes == 0 &&
-         !device->ops->allocate(device, fixture->output_area.bytes, &soaking->expected.address, error))) {
-        return false;
-    }
+    soaking->plan = &match->contestants[0].plan;
+    bool ok = match_set_up(match, fixture, error) &&
+              match_check(worker, match, 0, soaking->plan, &soaking->call, &selected, error) &&
+              gpu_load_support(gpu_of(device), error) && take_seats(soaking, fixture, error);
     soaking->traffic_bytes = problem_traffic(&match->problem, selected);
-    soaking->expected.bytes = fixture->output_area.bytes;
-    return gpu_copy(gpu, soaking->expected.address, fixture->output_area.address, soaking->expected.bytes, error) &&
-           fixture_poison_outputs(fixture, fixture->poison, error);
+    for (uint64_t seat = 0; ok && seat < soaking->seats; ++seat) {
+        const Region inputs = fixture->input_area;
+        ok = gpu_copy(gpu_of(device), seat_of(soaking, seat), inputs.address, inputs.bytes, error) &&
+             device->ops->fill(device, seat_of(soaking, seat) + inputs.bytes, fixture->poison,
+                               fixture->output_area.bytes, error);
+    }
+    return ok;
+}
+
+static bool launch_in_next_seat(Worker *worker, uint32_t number, Error *error) {
+    Soaking *const soaking = worker->state;
+    const Fixture *const fixture = &worker->fixture;
+    const uint64_t shift = seat_of(soaking, soaking->launched++) - fixture->input_area.address;
+    const GpuMatch match = {.spent = fixture->output_area.address + shift,
+                            .kept = fixture->output_area.address,
+                            .bytes = fixture->output_area.bytes,
+                            .differences = (uintptr_t)&soaking->tallies->differences[number],
+                            .stamp = (uintptr_t)&soaking->tallies->stamps[number > 0],
+                            .poison = fixture->poison};
+    Buffers buffers = fixture_buffers(fixture);
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        buffers.at[id] += buffers.at[id] != 0 ? shift : 0;
+    }
+    call_release(&soaking->call);
+    return call_prepare(&worker->engines, soaking->plan, &buffers, &fixture->workspace, &soaking->call, error) &&
+           call_queue(&soaking->call, error) && gpu_match(gpu_of(worker->device), match, error);
 }
 
 static bool launch_some(Worker *worker, Error *error) {
     Soaking *const soaking = worker->state;
-    Gpu *const gpu = gpu_of(worker->device);
-    const uint64_t *const differences = &soaking->tallies->differences;
-    GpuMatch match = {.spent = worker->fixture.output_area.address,
-                      .kept = soaking->expected.address,
-                      .bytes = soaking->expected.bytes,
-                      .differences = (uintptr_t)differences,
-                      .poison = worker->fixture.poison};
+    const uint64_t first = soaking->launched;
     bool ok = true;
     for (uint32_t i = 0; ok && i < LAUNCHES_AT_ONCE; ++i) {
-        match.stamp = (uintptr_t)&soaking->tallies->stamps[i > 0];
-        ok = call_queue(&soaking->call, error) && gpu_match(gpu, match, error);
+        ok = launch_in_next_seat(worker, i, error);
     }
-    return ok && worker->device->ops->finish(worker->device, error) &&
-           (*differences == 0 ||
-            FAIL(error, ERROR_WRONG, "under load, %" PRIu64 " vectors of output differed from a result that was right",
-                 *differences));
+    ok = ok && worker->device->ops->finish(worker->device, error);
+    for (uint32_t i = 0; ok && i < LAUNCHES_AT_ONCE; ++i) {
+        const uint64_t seat = seat_of(soaking, first + i);
+        ok = soaking->tallies->differences[i] == 0 ||
+             FAIL(error, ERROR_WRONG,
+                  "under load, %" PRIu64
+                  " vectors of output differed from a result that was right; the arrays were at %#" PRIx64
+                  " to %#" PRIx64,
+                  soaking->tallies->differences[i], seat, seat + soaking->seat_bytes - 1);
+    }
+    return ok;
 }
 
 /* The speed is by the GPU's clock, which a busy host cannot spoil. A pause by Ctrl-Z does not count. */
@@ -83,7 +123,8 @@ static bool load_for(Worker *worker, double seconds, SoakReport *report, Error *
         }
     }
     report->seconds += spent;
-    report->gbps = timed * (double)(soaking->traffic_bytes + 3 * soaking->expected.bytes) / gpu_ns;
+    report->gbps = timed * (double)(soaking->traffic_bytes + 3 * worker->fixture.output_area.bytes) / gpu_ns;
+    report->visited_bytes = (MIN(soaking->launched, soaking->seats) + 1) * soaking->seat_bytes;
     ok = ok && gpu_watch_look(&soaking->watch, &signs, error);
     report->disturbance = gpu_watch_judge(&soaking->watch, &signs, 0);
     return ok;
@@ -136,8 +177,8 @@ static void close_soak(Worker *worker) {
     call_release(&soaking->call);
     gpu_watch_close(&soaking->watch);
     worker->device->ops->release_staging(worker->device, soaking->tallies);
-    if (soaking->expected.bytes != 0) {
-        worker->device->ops->release(worker->device, soaking->expected.address, soaking->expected.bytes);
+    if (soaking->memory.bytes != 0) {
+        worker->device->ops->release(worker->device, soaking->memory.address, soaking->memory.bytes);
     }
 }
 
@@ -172,6 +213,7 @@ static void add_report(Sweep *sweep, const SoakReport *report) {
     if (report->outcome.status == STATUS_PASS) {
         table_put_count(table, COLUMN_LAUNCHES, report->launches);
         table_put_real(table, COLUMN_SOAK_GBPS, report->gbps, 1);
+        row_put_share_of_memory(table, COLUMN_MEMORY_CHECKED, report->visited_bytes, &sweep->provenance.device);
         table_put(table, COLUMN_DISTURBED, names_at(&DISTURBANCE_NAMES, report->disturbance.kind));
         table_put(table, COLUMN_DETAIL, report->disturbance.detail);
     }
@@ -213,11 +255,7 @@ static void note_replay(Sweep *sweep, const Request *request, const Match *match
     replay_put_problem(command, &match->problem, ROLES_OF_PROBLEM);
     replay_put_density(command, data_spec_density_field(&match->problem, &match->data_spec), match->data_spec.density);
     text_printf(command, " --soak %g", request->soak_seconds);
-    text_put(command, request->device.index == 0 ? " --device 0" : ""); /* without it, a sign-off takes every GPU */
-    replay_put_setup(command, request);
-    for (uint32_t i = 0; i < request->subject.profiles.count; ++i) {
-        replay_put_flag(command, "--profile", request->subject.profiles.names[i]);
-    }
+    replay_put_signoff(command, request);
 }
 
 static bool plan(Sweep *sweep, const Request *request, const DeviceInfo *device, List *soaks, Input *input,
@@ -256,5 +294,3 @@ const SweepOps SOAK_SWEEP = {&SOAK_JOB,
                              .on_broken = on_broken,
                              .add_skipped = add_skipped,
                              .on_progress = on_report};
-
-#endif

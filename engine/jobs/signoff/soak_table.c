@@ -23,18 +23,21 @@ static void summarise_soak(const Table *table, Text *out) {
         double launches = 0;
         double least = (double)NAN;
         double most = (double)NAN;
+        double visited = (double)NAN;
         size_t last = first;
         for (; end < table->rows && rows_of_same_card(table, first, end); ++end) {
             launches += fmax(table_real(table, end, COLUMN_LAUNCHES), 0);
             least = fmin(least, table_real(table, end, COLUMN_SOAK_GBPS));
             most = fmax(most, table_real(table, end, COLUMN_SOAK_GBPS));
+            visited = fmax(visited, table_real(table, end, COLUMN_MEMORY_CHECKED));
             last = !table_filled(table, end, COLUMN_ROUND) ? last : end;
         }
         if (launches > 0) {
-            text_put_line(out, "%s%s%s at %s: %.0f launches were right, in %s rounds and %.0f s, at %.0f to %.0f GB/s",
-                          card.text, card.text[0] != '\0' ? ", " : "", row_label(table, first).text,
-                          row_size(table, first).text, launches, table_get(table, last, COLUMN_ROUND),
-                          table_real(table, last, COLUMN_SECONDS), least, most);
+            text_put_line(
+                out, "%s%s%s at %s: %.0f launches were right, in %s rounds and %.0f s, at %.0f to %.0f GB/s%s",
+                card.text, card.text[0] != '\0' ? ", " : "", row_label(table, first).text, row_size(table, first).text,
+                launches, table_get(table, last, COLUMN_ROUND), table_real(table, last, COLUMN_SECONDS), least, most,
+                isnan(visited) ? "" : short_printf(", through %.1f%% of the memory", visited).text);
         }
     }
     summary_say_if_stopped(table, "run", out);
@@ -85,7 +88,7 @@ const TableKind SOAK_TABLE = {"soak",
                               COLUMNS_OF(COLUMN_MAX_RUN, COLUMN_KEEP, COLUMN_POLICY, COLUMN_SECONDS, COLUMN_ROUND,
                                          COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS, COLUMN_DETAIL, COLUMN_REPLAY,
                                          COLUMN_CELSIUS, COLUMN_WATTS, COLUMN_CLOCK_MHZ, COLUMN_THROTTLE,
-                                         COLUMN_DISTURBED, COLUMN_STOPPED, PROVENANCE_COLUMNS),
+                                         COLUMN_MEMORY_CHECKED, COLUMN_DISTURBED, COLUMN_STOPPED, PROVENANCE_COLUMNS),
                               .telling = COLUMN_LAUNCHES,
                               .finish_row = row_check_status,
                               .display = display_soak,

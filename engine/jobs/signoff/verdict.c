@@ -1,4 +1,5 @@
 /* Judges one card by its own evidence. docs/signoff.md states the rules. */
+#include "engine/jobs/parts/table.h"
 #include "engine/jobs/signoff/signoff.h"
 
 #include <inttypes.h>
@@ -47,7 +48,7 @@ static size_t find_untimed(const Table *timings) {
 }
 
 static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
-    static const char *const verbs[CARD_SWEEPS] = {"checked", "timed", "soaked"};
+    static const char *const verbs[CARD_SWEEPS] = {"checked", "timed", "soaked", "tested part by part"};
     for (CardPhase phase = 0; phase < CARD_SWEEPS; ++phase) {
         const Sweep *const sweep = &card->sweeps[phase];
         const Tally tally = summary_tally(&sweep->table);
@@ -60,7 +61,7 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
         if (tally.bad > 0 && phase == PHASE_SOAK) {
             add_finding(&found->failures, "the soak failed after %s s",
                         table_get(&sweep->table, sweep->table.rows - 1, COLUMN_SECONDS));
-        } else if (tally.bad > 0) {
+        } else if (tally.bad > 0 && phase != PHASE_PARTS) {
             add_finding(&found->failures, "%zu of %s failed", tally.bad,
                         phase == PHASE_CHECKS ? "its checks" : "the checks before timing");
         }
@@ -74,12 +75,35 @@ static void weigh_sweeps(const Card *card, Findings *found, Table *cards) {
         } else if (tally.bad == 0 && phase == PHASE_SPEED && untimed != SIZE_MAX) {
             add_finding(&found->gaps, "%s at %s was not timed: %s", row_label(&sweep->table, untimed).text,
                         row_size(&sweep->table, untimed).text, table_get(&sweep->table, untimed, COLUMN_DETAIL));
-        } else if (tally.bad == 0) {
+        } else if (tally.bad == 0 && phase != PHASE_PARTS) {
             note_skips(&sweep->table, phase == PHASE_CHECKS ? "checks" : "timings", found);
         }
     }
     if (card->was_interrupted) {
         add_finding(&found->gaps, "it was interrupted");
+    }
+}
+
+/* The diagnosis leads the findings. */
+static void weigh_parts(const Card *card, Findings *found, Table *cards) {
+    const Table *const parts = &card->sweeps[PHASE_PARTS].table;
+    bool others_failed = false;
+    for (CardPhase phase = 0; phase < PHASE_PARTS; ++phase) {
+        others_failed |= summary_tally(&card->sweeps[phase].table).bad > 0;
+    }
+    parts_put_card(parts, cards);
+    parts_diagnose(parts, cards, others_failed, &found->failures);
+    for (size_t row = 0; row < parts->rows; ++row) {
+        const char *const detail = table_get(parts, row, COLUMN_DETAIL);
+        if (row_status(parts, row) == STATUS_SKIP && table_filled(parts, row, COLUMN_TRIES)) { /* a blind control */
+            add_finding(&found->notes, "%s", detail);
+        } else if (row_status(parts, row) == STATUS_SKIP) {
+            add_finding(&found->gaps, "its parts were not tested for %s: %s", table_get(parts, row, COLUMN_TEST),
+                        detail);
+        }
+    }
+    if (card->provenance.device.is_integrated && table_filled(cards, cards->rows - 1, COLUMN_MEMORY_CHECKED)) {
+        add_finding(&found->notes, CARDS_SHARES_MEMORY ", so only half of what was free was checked");
     }
 }
 
@@ -290,6 +314,7 @@ void card_add_row(Table *cards, const Card *card) {
     table_put_real(cards, COLUMN_PEAK_GBPS, device->peak_gbps > 0 ? device->peak_gbps : (double)NAN, 1);
     table_put_real(cards, COLUMN_SECONDS, card->ended - card->begun, 1);
     readings_put(&card->readings, card->has_last_reading, cards);
+    weigh_parts(card, &found, cards);
     weigh_sweeps(card, &found, cards);
     weigh_speed(card, &found, cards);
     weigh_soak(card, &found, cards);

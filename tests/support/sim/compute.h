@@ -20,4 +20,7 @@ void *sim_output_item(const Problem *problem, const uint64_t *arrays, uint64_t i
  * simulation lacks: of tuples, or with another predicate. */
 bool sim_problem_of_defines(const char *defines, Problem *problem);
 
+/* An ApartWork. */
+uint32_t sim_apart_of_defines(const char *defines);
+
 #endif

@@ -67,3 +67,7 @@ bool sim_problem_of_defines(const char *defines, Problem *problem) {
            problem->type != TYPE_COUNT &&
            (!problem->has_where || sim_reads_predicate(problem->where.text, &(double){0}));
 }
+
+uint32_t sim_apart_of_defines(const char *defines) {
+    return number_of(defines, "APART");
+}

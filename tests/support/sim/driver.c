@@ -27,6 +27,15 @@ bool sim_has(int32_t which, const char *flaw) {
     return find_flaw(which, flaw) != NULL;
 }
 
+int64_t sim_number(int32_t which, const char *flaw) {
+    const char *const given = find_flaw(which, flaw);
+    return given != NULL ? strtol(given + strlen(flaw), NULL, 10) : -1;
+}
+
+uint32_t sim_sm_count(int32_t which) {
+    return sim_has(which, "sms=") ? (uint32_t)sim_number(which, "sms=") : 2;
+}
+
 /* 90 GB/s, of a rated 100. */
 double sim_stream_us(uint64_t bytes) {
     const double share = sim_has(card, "crawls") ? 0.5 : sim_has(card, "slow") ? 0.85 : 1;
@@ -52,7 +61,7 @@ void sim_hang(void) {
 // clang-format off
 IGNORED(cuGetErrorName) IGNORED(cuGetErrorString)
 IGNORED(cuCtxSetCurrent) IGNORED(cuCtxGetCurrent) IGNORED(cuCtxGetDevice) IGNORED(cuCtxPushCurrent) IGNORED(cuCtxPopCurrent)
-IGNORED(cuMemGetInfo) IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
+IGNORED(cuStreamCreate) IGNORED(cuStreamDestroy) IGNORED(cuStreamSynchronize)
 IGNORED(cuGraphInstantiateWithFlags) IGNORED(cuGraphDestroy) IGNORED(cuGraphExecDestroy) IGNORED(cuFuncSetAttribute)
 IGNORED(cuMemFreeHost)
     // clang-format on
@@ -108,22 +117,28 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuMemGetInfo(size_t *free, size_t *total) {
+    (void)cuDeviceTotalMem(total, card);
+    *free = sim_has(card, "hogged") ? *total / 2 : *total - *total / 32;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
     static const int32_t values[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1000000,
         [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 1000000,
         [CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 400,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
-        [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
         [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 4096,
         [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR] = 228 * 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
         [CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR] = 32};
-    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID   ? 0x1a + dev
-          : attrib == CU_DEVICE_ATTRIBUTE_INTEGRATED ? sim_has(dev, "integrated")
-                                                     : values[attrib];
+    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID             ? 0x1a + dev
+          : attrib == CU_DEVICE_ATTRIBUTE_INTEGRATED           ? sim_has(dev, "integrated")
+          : attrib == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT ? (int32_t)sim_sm_count(dev)
+                                                               : values[attrib];
     return CUDA_SUCCESS;
 }
 
@@ -131,9 +146,8 @@ CUresult cuCtxSynchronize(void) {
     while (hung) {
         (void)pause();
     }
-    const char *const given = find_flaw(card, "exits=");
-    if (given != NULL) {
-        return (CUresult)strtol(given + strlen("exits="), NULL, 10);
+    if (sim_has(card, "exits=")) {
+        return (CUresult)sim_number(card, "exits=");
     }
     return faulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }

@@ -30,6 +30,7 @@ typedef struct {
     char name[sizeof "ss_kernel"];
     Problem problem;
     bool is_simulated;
+    uint32_t apart;
 } Module;
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
@@ -38,6 +39,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     memcpy(&resources, (const char *)image - sizeof resources, sizeof resources);
     FORMAT(loaded->name, "ss_kernel");
     loaded->is_simulated = sim_problem_of_defines((const char *)image + resources.image_bytes, &loaded->problem);
+    loaded->apart = sim_apart_of_defines((const char *)image + resources.image_bytes);
     *module = (CUmodule)loaded;
     return CUDA_SUCCESS;
 }
@@ -100,6 +102,10 @@ static double run_ours(const Module *module, const SsParams *params) {
         sim_fault();
     }
     return (params->resident != 0 ? 1 : 2) + sim_stream_us(bytes) / (is_warm ? 2 : 1);
+}
+
+static void run_on_one_sm(const void *module, const SsParams *params) {
+    (void)run_ours(module, params);
 }
 
 static double match(void **arguments) {
@@ -189,8 +195,12 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     } else if (strcmp(name, "ss_match") == 0) {
         us = match(kernelParams);
     } else if (strcmp(name, "ss_kernel") == 0 && getenv("SIM_GPUS") != NULL) {
-        us = run_ours((const Module *)f, kernelParams[0]);
-        if (sim_has(card, "hangs")) {
+        if (((const Module *)f)->apart != APART_NOT) {
+            sim_run_apart(((const Module *)f)->apart, kernelParams[0], run_on_one_sm, f);
+        } else {
+            us = run_ours((const Module *)f, kernelParams[0]);
+        }
+        if (sim_has(card, "hangs") && ((const Module *)f)->apart <= APART_PIPELINE) {
             sim_hang();
         }
     }

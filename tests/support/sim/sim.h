@@ -5,6 +5,7 @@
 #ifndef TESTS_SUPPORT_SIM_SIM_H
 #define TESTS_SUPPORT_SIM_SIM_H
 
+#include "kernels/abi.h"
 #include "kernels/cub_calls/call.h"
 
 #include <pthread.h>
@@ -59,8 +60,24 @@ bool sim_profile(const char *kernel);
  *   exits=N                 every wait for the GPU fails with the CUresult N
  *   wedged                  on card 0: the driver never starts
  *   shared                  it refuses cooperative launches, as when a stream has only some of the SMs
+ *   hogged                  half of its memory is taken
+ *   sms=N                   it has so many SMs, and not 2
+ * These show only in a launch apart:
+ *   flips=N, traps=N        SM N gets a bit of a result wrong, or faults
+ *   absent=N                no block reaches SM N
+ *   stuck=N                 bit 9 is 1 throughout the 1,024 bytes from N on, in the memory that is checked
+ *   garbles=N, link=N       with fences, SM N's messages are wrong, or only those to the next SM
+ *   orderly                 messages are in order without fences too
  *   mute                    it never answers */
 bool sim_has(int32_t card, const char *flaw);
+
+/* The N of a flaw such as "exits="; or -1. */
+int64_t sim_number(int32_t card, const char *flaw);
+uint32_t sim_sm_count(int32_t card);
+
+/* A launch apart of that kind. `scan` runs the plan's own kernel. */
+void sim_run_apart(uint32_t kind, const SsParams *launch, void (*scan)(const void *module, const SsParams *params),
+                   const void *module);
 
 /* The one that this process uses. */
 int32_t sim_card(void);

@@ -1,5 +1,6 @@
 /* The Device view: the GPUs and the emulator, the libraries, and what is missing. It also signs off. */
 #include "engine/emu/emulator.h"
+#include "engine/jobs/parts/table.h"
 #include "engine/jobs/probe/probe.h"
 #include "tui/views/device/work.h"
 #include "tui/views/views.h"
@@ -191,6 +192,33 @@ static void draw_machine(const App *app, Rect rect) {
     }
 }
 
+/* One character is one SM, or a 64th of the memory. Returns the rows below. */
+static Rect draw_map(const Table *verdicts, size_t row, Rect rect) {
+    enum { LEFT = 12, SMS_IN_A_LINE = 50, SMS_IN_A_GROUP = 10 };
+    static const Style styles[SPOT_COUNT] = {STYLE_GOOD, STYLE_BAD, STYLE_FAINT, STYLE_WARN};
+    const char *const marks[SPOT_COUNT] = {glyph(GLYPH_PASS), "X", "-", "?"};
+    CardMap map;
+    char title[160];
+    if (!card_map(verdicts, row, &map)) {
+        return rect;
+    }
+    FORMAT(title, "Map: %s right, X suspect, - not checked, ? the fault was not placed", marks[SPOT_SOUND]);
+    const Rect area = draw_title(rect, title);
+    int32_t y = -1;
+    for (uint32_t sm = 0; sm < map.sm_count; ++sm) {
+        const int32_t place = (int32_t)(sm % SMS_IN_A_LINE);
+        if (place == 0) {
+            (void)draw(area, 0, ++y, STYLE_FAINT, "SM %u", sm);
+        }
+        (void)draw(area, LEFT + place + place / SMS_IN_A_GROUP, y, styles[map.sms[sm]], "%s", marks[map.sms[sm]]);
+    }
+    (void)draw(area, 0, ++y, STYLE_FAINT, "memory");
+    for (int32_t spot = 0; spot < MAP_MEMORY_SPOTS; ++spot) {
+        (void)draw(area, LEFT + spot, y, styles[map.memory[spot]], "%s", marks[map.memory[spot]]);
+    }
+    return rect_rows(rect, y + 2, rect.height);
+}
+
 static void draw_view(App *app, View *view, Rect body) {
     const Table *const table = table_of(app, view);
     Cursor *const cursor = &view->cursor;
@@ -223,8 +251,13 @@ static void draw_view(App *app, View *view, Rect body) {
     }
     Text detail = {0};
     describe(app, view, cursor->row, &detail);
-    draw_machine(app, draw_pane(rect_rows(body, list.height, body.height),
-                                table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
+    Rect rest = rect_rows(body, list.height, body.height);
+    DeviceInfo chosen;
+    size_t judged = 0;
+    if (device_at(app, cursor->row, &chosen) && find_verdict(view, &chosen, &judged)) {
+        rest = draw_map(&devices_of(view)->verdicts, judged, rest);
+    }
+    draw_machine(app, draw_pane(rest, table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
 }
 
 static void move(App *app, View *view, Move move) {
