@@ -136,7 +136,7 @@ TEST(a_folder_answers_for_its_parts) {
     assert_in_range(table_real(&soak, soak.rows - 1, COLUMN_MEMORY_CHECKED), 85, 100);
     table_free(&soak);
     assert_contains(expect_exit(1, "sed -i '2s/,FAIL,/,PASS,/' bad/devices.csv; scanscope show bad").out,
-                    "parts.csv has a wrong result");
+                    "its row has a diagnosis");
     assert_contains(expect_exit(3, "sed -i '2,$d' good/parts.csv; scanscope show good").out,
                     "parts.csv does not bear out");
     expect_refusal(2, "rm good/parts.csv; scanscope show good", "parts.csv");

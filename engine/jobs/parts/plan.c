@@ -62,6 +62,9 @@ static bool make_arithmetic(PartTest *test, const Problem *problem, const char *
                             const DeviceInfo *device, const PartTest *tests, size_t count) {
     test->kind = TEST_ARITHMETIC;
     test->data_spec = data_spec_for_timing(axes_middle_density(problem), test->data_spec.seed);
+    if (problem_rounds(problem)) { /* exact sums leave most of a fraction's bits at 0 */
+        test->data_spec.values = VALUES_NORMAL;
+    }
     return plan_apart(&test->plan, problem, policy, layers, device) && !is_among(tests, count, &test->plan);
 }
 

@@ -199,6 +199,7 @@ static void on_broken(Sweep *sweep) {
     }
     breakers->sms.has[blamed] = true;
     ++breakers->count;
+    test->one_by_one = false;
     for (size_t task = sweep->runner.task; task < job->task_count; ++task) {
         ((PartTest *)job_task(job, task))->left_out.has[blamed] = true;
     }

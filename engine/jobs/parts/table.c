@@ -121,7 +121,7 @@ void parts_diagnose(const Table *parts, const Table *cards, bool others_failed, 
     } else if (out->length == 0 && others_failed && tally.done > 0) {
         text_printf(out,
                     "no part of the card was found at fault, since none of %zu tests of its parts failed; so the fault "
-                    "is very rare, or the software's",
+                    "is the software's, or needs other data or more time to show",
                     tally.done);
     }
 }

@@ -37,9 +37,7 @@ static bool set_up_arithmetic(Rig *rig, Error *error) {
     const Problem *const problem = &test->plan.problem;
     Fixture *const fixture = &rig->worker->fixture;
     if (!fixture_place(fixture, problem, &(Placement){{0}}, error) ||
-        !fixture_new_workspace(fixture, SS_WORKSPACE_STATES, error) ||
-        !fixture_fill_inputs(fixture, problem, &test->data_spec, error) ||
-        !fixture_poison_outputs(fixture, POISON, error)) {
+        !fixture_new_workspace(fixture, SS_WORKSPACE_STATES, error)) {
         return false;
     }
     Buffers buffers = fixture_buffers(fixture);
@@ -67,11 +65,11 @@ static uint32_t count_differing(const Rig *rig) {
 /* Leaves in the fixture one SM's outputs that the host finds right, and compares all with them. An SM alone always
  * groups alike, so the others must have the same bits. A faulty one's floats may be close enough to pass, so a few are
  * tried until most agree. If none is right, that is an ERROR_WRONG. */
-static bool choose_model(Rig *rig, Error *error) {
+static bool choose_model(Rig *rig, const DataSpec *data_spec, Error *error) {
     enum { MOST_MODELS = 4 };
     Fixture *const fixture = &rig->worker->fixture;
     const Gpu *const gpu = gpu_of(fixture->device);
-    const CheckRequest request = check_request_for(&rig->test->plan, &rig->test->data_spec);
+    const CheckRequest request = check_request_for(&rig->test->plan, data_spec);
     const Region area = fixture->output_area;
     uint32_t best = NO_SM;
     uint32_t fewest = rig->count;
@@ -95,14 +93,20 @@ static bool choose_model(Rig *rig, Error *error) {
 }
 
 bool test_arithmetic(Rig *rig, Error *error) {
-    enum { USUAL_ROUNDS = 32, MOST_ROUNDS = 256, ENOUGH_WRONG = 32 };
+    enum { USUAL_ROUNDS = 32, MOST_ROUNDS = 256, ENOUGH_WRONG = 16, ROUNDS_OF_ONE_INPUT = 8 };
+    Fixture *const fixture = &rig->worker->fixture;
+    DataSpec data_spec = rig->test->data_spec;
     const uint32_t item_bytes = problem_output_bytes(&rig->test->plan.problem, 0);
     bool ok = set_up_arithmetic(rig, error);
     for (uint32_t round = 0;
          ok && round < (rig->wrong.count > 0 && rig->wrong.count < ENOUGH_WRONG ? MOST_ROUNDS : USUAL_ROUNDS);
          ++round) {
-        ok = rig_deal(rig, rig->count, error) && rig_words(rig, SS_WORDS_POISON, error) &&
-             rig_launch(rig, &rig->call, error) && (round > 0 || choose_model(rig, error)) &&
+        const bool is_fresh = round % ROUNDS_OF_ONE_INPUT == 0;
+        data_spec.seed += is_fresh;
+        ok = (!is_fresh || (fixture_fill_inputs(fixture, &rig->test->plan.problem, &data_spec, error) &&
+                            fixture_poison_outputs(fixture, POISON, error))) &&
+             rig_deal(rig, rig->count, error) && rig_words(rig, SS_WORDS_POISON, error) &&
+             rig_launch(rig, &rig->call, error) && (!is_fresh || choose_model(rig, &data_spec, error)) &&
              rig_words(rig, SS_WORDS_COMPARE, error) && rig_look(rig, error) && rig_tally(rig, item_bytes, error);
     }
     if (ok || error->kind != ERROR_WRONG) {

@@ -96,6 +96,9 @@ void readings_put(const Readings *readings, bool has_after, Table *table) {
 /* Each fault costs a new worker and each hang the timeout, and the card has failed with the first. */
 enum { MOST_BREAKDOWNS = 3, TIMEOUTS_OF_PATIENCE = 30, READING_SECONDS = 20 };
 
+/* A quarter of the usual: bandwidth is judged only to a tenth. */
+#define SAMPLING_SECONDS 0.05
+
 static const SweepOps *const sweep_ops[PHASE_PARTS] = {&VERIFY_SWEEP, &COMPARE_SWEEP, &SOAK_SWEEP};
 
 static Request request_for(const Request *request, DeviceChoice choice, CardPhase phase) {
@@ -104,6 +107,7 @@ static Request request_for(const Request *request, DeviceChoice choice, CardPhas
     own.subject.profiles.without_user_file = true; /* one person's tuning must not decide whether a card is sound */
     if (phase == PHASE_SPEED) {
         axes_default(&own.axes, FIELD_TYPE, "i8,i32");
+        own.budget_seconds = own.budget_seconds > 0 ? own.budget_seconds : SAMPLING_SECONDS;
     }
     if (phase == PHASE_SPEED || phase == PHASE_SOAK) {
         axes_default(&own.axes, FIELD_MAX_RUN, "16");
