@@ -32,7 +32,7 @@ static bool gpu_allocate(Device *device, uint64_t bytes, uint64_t *address, Erro
 }
 
 bool gpu_take_free_memory(Gpu *gpu, FreeMemory *taken, Error *error) {
-    enum { USUAL_SPARE = 256 << 20, TRIES = 16 };
+    enum { USUAL_SPARE = 256 << 20, TRIES = 16, STEPS = TRIES * TRIES };
     size_t available = 0;
     size_t total = 0;
     bool ok = DRIVER(cuMemGetInfo(&available, &total), "size the GPU's free memory");
@@ -40,7 +40,7 @@ bool gpu_take_free_memory(Gpu *gpu, FreeMemory *taken, Error *error) {
         gpu->device.info.is_integrated ? available / 2 : MAX(available / 128, MIN(available / 16, USUAL_SPARE));
     *taken = (FreeMemory){.free_bytes = available};
     for (uint64_t i = 0; ok && i < TRIES; ++i) { /* another program may allocate meanwhile */
-        const uint64_t bytes = (available - spare) / (TRIES * TRIES) * (TRIES * TRIES - i * i);
+        const uint64_t bytes = (available - spare) / STEPS * (STEPS - i * i);
         if (gpu_allocate(&gpu->device, MAX(bytes, 1), &taken->address, error)) {
             taken->bytes = bytes;
             return true;

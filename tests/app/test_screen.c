@@ -150,6 +150,16 @@ TEST(the_device_view_shows_readings_and_signs_off) {
     (void)press("q", "restored, status 0");
 }
 
+TEST(the_device_view_marks_a_faulty_sm_and_faulty_memory) {
+    (void)launch(ON_SIM "LC_ALL=C SIM_GPUS=1 SIM_CARD_0=sms=12,flips=10,stuck=70000",
+                 "--primitive scan --type i32 --op sum --n 2^16", "Simulated GPU");
+    (void)press("5 a mapped Enter", "Soak for");
+    const char *const screen = press("Enter", "Sign-off: FAIL");
+    assert_contains(screen, "SM 0        .......... X.");
+    assert_contains(screen, "memory      .X....");
+    assert_contains(screen, "the fault lies with SM 10");
+}
+
 TEST(a_tuned_policy_is_checked_and_saved) {
     (void)start("", "");
     (void)press("4 i wrps_3.lbi_2.ipt_10 Enter", "lookahead:warps=3,items=9,window=2");
@@ -264,6 +274,7 @@ int main(void) {
         cmocka_unit_test(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms),
         cmocka_unit_test(a_row_of_compare_is_explained_with_its_own_contestants),
         cmocka_unit_test(the_device_view_shows_readings_and_signs_off),
+        cmocka_unit_test(the_device_view_marks_a_faulty_sm_and_faulty_memory),
         cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
         cmocka_unit_test(a_paste_is_text_and_a_cancelled_check_keeps_the_edits),
         cmocka_unit_test(every_view_survives_every_size),

@@ -50,7 +50,7 @@ static bool try_command(const char *where, const char *line) {
 static bool is_ours(const char *line) {
     return strncmp(line, "scanscope", strlen("scanscope")) == 0 ||
            strncmp(line, "build/scanscope ", strlen("build/scanscope ")) == 0 ||
-           strncmp(line, "printf ", strlen("printf ")) == 0;
+           strncmp(line, "printf ", strlen("printf ")) == 0 || (strstr(line, "planted/") != NULL);
 }
 
 static uint32_t try_page(const char *path) {

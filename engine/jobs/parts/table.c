@@ -79,8 +79,10 @@ static void put_witnesses(const Table *parts, const char *word, Text *out) {
             ++count;
         }
     }
-    text_printf(out, ", by %zu of %zu tests of its parts (in %s, %s)", count, parts->rows,
-                test_label(parts, first).text, table_get(parts, first, COLUMN_DETAIL));
+    text_printf(out, ", by %zu of %zu tests of its parts", count, parts->rows);
+    if (strstr(text_string(out), table_get(parts, first, COLUMN_DETAIL)) == NULL) {
+        text_printf(out, " (in %s, %s)", test_label(parts, first).text, table_get(parts, first, COLUMN_DETAIL));
+    }
 }
 
 /* A fault that no part accounts for is not put down to software against the word of the driver or of NVML. */

@@ -72,8 +72,8 @@ bool sim_profile(const char *kernel);
 bool sim_has(int32_t card, const char *flaw);
 
 /* The N of a flaw such as "exits="; or -1. */
-int64_t sim_number(int32_t card, const char *flaw);
-uint32_t sim_sm_count(int32_t card);
+int64_t sim_number(int32_t which, const char *flaw);
+uint32_t sim_sm_count(int32_t which);
 
 /* A launch apart of that kind. `scan` runs the plan's own kernel. */
 void sim_run_apart(uint32_t kind, const SsParams *launch, void (*scan)(const void *module, const SsParams *params),
