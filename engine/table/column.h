@@ -311,6 +311,7 @@ enum { STALL_COUNT = 13 };
     X(MEMORY_CHECKED, "memory_checked_pct", "Memory Checked", REAL, RESULT)                                            \
     X(MEMORY_FREE, "memory_free_pct", "", REAL, RESULT)                                                                \
     X(MEMORY_START, "memory_start", "", TEXT, RESULT)                                                                  \
+    X(PARTS_PASSED, "parts_passed", "", WHOLE, RESULT)                                                                 \
     X(TEST, "test", "Test", TEXT, RESULT)                                                                              \
     X(METHOD, "method", "Method", TEXT, RESULT)                                                                        \
     X(TRIES, "tries", "Tries", WHOLE, RESULT)                                                                          \

@@ -97,7 +97,12 @@ TEST(each_faulty_part_is_named_with_its_evidence) {
                  {"wrong", "FAIL", "everywhere", "", "probably the software's"},
                  {"faults", "FAIL", "everywhere", "", "3 SMs in turn broke down"},
                  {"wrong,ecc", "FAIL", "everywhere", "", "and the card reports a hardware error"},
-                 {"absent=4", "INCOMPLETE", "", "", "only 15 of its 16 SMs"},
+                 {"absent=4", "INCOMPLETE", "", "", "only 15 of its 16 SMs ran every test, and not these: 4"},
+                 {"wrong,grave", "FAIL", "everywhere", "", "and the card reports a hardware error"},
+                 {"flips=3,snaps", "FAIL", "sms", "3", "; an NVLink went down"},
+                 {"flips=5,traps=9", "FAIL", "sms", "5 9", "with SM 5; bit 12 was wrong both ways; SM 9 broke down"},
+                 {"flips=9,link=3", "FAIL", "sms", "3 4 9", "SMs 3 and 4, which fail only together"},
+                 {"flips=5,quits", "FAIL", "unclear", "", "the test was cut short"},
                  {"hogged", "INCOMPLETE", "", "", "only 46.8% of its memory was checked, and 50.0% was free"},
                  {"orderly", "PASS", "", "", ""}};
     char setting[1024] = "";
@@ -129,7 +134,14 @@ TEST(a_kernel_that_failed_is_tried_on_each_sm) {
     assert_contains(expect_exit(0, "tail -1 decayed/parts.csv").out, ",arithmetic,");
 }
 
+TEST(a_card_that_has_lost_sms_fails) {
+    (void)expect_exit(0, "SIM_GPUS=1 SIM_CARD_0=sms=4 " SIGNOFF "--output four");
+    assert_contains(expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=sms=3 " SIGNOFF "--expect four").out, "has 3 SMs, and had 4");
+}
+
 TEST(a_folder_answers_for_its_parts) {
+    static const char *const edits[] = {"2,$d", "$d", "3s/,PASS,/,SKIP,/", "2s/,4,0,2,/,4,0,1,/",
+                                        "2s/,4,0,2,/,4,1,2,/"};
     (void)expect_exit(1, "SIM_GPUS=1 SIM_CARD_0=sms=8,flips=1 " SIGNOFF "--output bad");
     (void)expect_exit(0, "SIM_GPUS=1 " SIGNOFF "--soak 0.5 --output good");
     Table soak = read_table("good/soak.csv");
@@ -137,8 +149,11 @@ TEST(a_folder_answers_for_its_parts) {
     table_free(&soak);
     assert_contains(expect_exit(1, "sed -i '2s/,FAIL,/,PASS,/' bad/devices.csv; scanscope show bad").out,
                     "its row has a diagnosis");
-    assert_contains(expect_exit(3, "sed -i '2,$d' good/parts.csv; scanscope show good").out,
-                    "parts.csv does not bear out");
+    for (size_t i = 0; i < COUNT_OF(edits); ++i) {
+        assert_contains(
+            expect_exit(3, "rm -rf e; cp -r good e; sed -i '%s' e/parts.csv; scanscope show e", edits[i]).out,
+            "parts.csv does not bear out");
+    }
     expect_refusal(2, "rm good/parts.csv; scanscope show good", "parts.csv");
 }
 
@@ -150,6 +165,7 @@ int main(void) {
         cmocka_unit_test(ranges_join_and_come_back_from_their_cell),
         cmocka_unit_test(each_faulty_part_is_named_with_its_evidence),
         cmocka_unit_test(a_kernel_that_failed_is_tried_on_each_sm),
+        cmocka_unit_test(a_card_that_has_lost_sms_fails),
         cmocka_unit_test(a_folder_answers_for_its_parts),
     };
     return RUN_TESTS(tests);

@@ -24,7 +24,9 @@ typedef struct {
     Blame blame;
     SmSet checked, wrong, suspects;
     Ranges ranges;
-    SsSighting seen; /* of the suspects, or else of all; its bits are an item's */
+    SsSighting seen;    /* of the suspect SMs, or of all tries if no part is named; its bits are an item's */
+    SsSighting seen_at; /* of the ranges */
+    bool are_paired;    /* the suspects fail only with each other */
     uint64_t tries, wrong_tries;
     uint64_t unexplained; /* wrong tries that had no suspect in them */
     uint64_t start, checked_bytes, free_bytes;

@@ -181,6 +181,13 @@ static int32_t count_bits(const SsSighting *seen) {
     return __builtin_popcountll(seen->raised | seen->lowered);
 }
 
+void rig_report(Rig *rig) {
+    if (rig->wrong.count > 0 && rig->result->wrong_tries == 0) {
+        rig->result->wrong_tries = rig->wrong.count;
+        worker_report(rig->worker, rig->result);
+    }
+}
+
 /* The view with the fewest wrong bits is the one in which the fault has not spread. */
 bool rig_tally(Rig *rig, uint32_t item_bytes, Error *error) {
     for (uint32_t place = 0; place < rig->count; ++place) {
@@ -202,6 +209,7 @@ bool rig_tally(Rig *rig, uint32_t item_bytes, Error *error) {
             return false;
         }
     }
+    rig_report(rig);
     return true;
 }
 
@@ -233,6 +241,7 @@ void rig_judge(Rig *rig) {
     if (result->blame == BLAME_UNCLEAR && sms_count(&rig->paired) > 0) {
         memcpy(named, rig->paired.has, sizeof rig->paired.has);
         result->blame = BLAME_PARTS;
+        result->are_paired = true;
     }
     memcpy(result->suspects.has, named, sizeof result->suspects.has);
     result->wrong_tries = rig->wrong.count;
@@ -245,6 +254,8 @@ void rig_judge(Rig *rig) {
             result->wrong.has[try->parts[1]] = true;
         } else if (is_explained && !named[try->parts[0]] && try->seen.end != 0) {
             ranges_add(&result->ranges, (Range){~try->seen.inverted_begin, try->seen.end});
+            merge(&result->seen_at, &try->seen);
+            continue;
         }
         if (is_explained || result->blame != BLAME_PARTS) {
             merge(&result->seen, &try->seen);

@@ -56,6 +56,9 @@ bool rig_look(Rig *rig, Error *error);
 /* Counts a try at each place, and keeps those that `seen` shows to be wrong. */
 bool rig_tally(Rig *rig, uint32_t item_bytes, Error *error);
 
+/* Tells the parent of the first wrong try at once, since the further ones take time that it may not get. */
+void rig_report(Rig *rig);
+
 /* Turns the wrong tries into the result's blame and its evidence. */
 void rig_judge(Rig *rig);
 

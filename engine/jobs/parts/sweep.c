@@ -9,12 +9,13 @@
 /* Each costs a worker, and a hang the timeout too. */
 enum { MOST_BREAKERS = 3 };
 
-/* Who was running alone when a worker broke, in the test that is under way. */
+/* What the test that is under way has shown so far: who was running alone when a worker broke, and wrong results. */
 typedef struct {
     Outcome outcome;
     SmSet sms;
     uint32_t count; /* in all the tests so far */
-} Breakers;
+    Table wrong;    /* a row that stands for the test if it never ends */
+} Findings;
 
 static const char *method_of(const PartTest *test) {
     static const char *const mechanisms[SS_MECHANISMS] = {"tagged word",     "tagged vector", "tickets",    "fences",
@@ -75,13 +76,18 @@ static void put_evidence(const PartResult *result, Text *out) {
                                                : short_printf(", all but %" PRIu64 " with ", result->unexplained).text);
         if (has_sms) {
             sms_put_words(&result->suspects, out);
+            text_put(out, result->are_paired ? ", which fail only together, so either may be sound" : "");
+            put_bits(&result->seen, out);
         }
         if (result->ranges.count > 0) {
-            text_put(out, has_sms ? " or " : "");
+            text_put(out, has_sms ? "; or with " : "");
             ranges_put_words(&result->ranges, 0, out);
             text_printf(out, "%s", has_sms ? "" : short_printf(", under %u SMs", sms_count(&result->wrong)).text);
+            put_bits(&result->seen_at, out);
         }
-    } else if (result->blame == BLAME_EVERYWHERE) {
+        return;
+    }
+    if (result->blame == BLAME_EVERYWHERE) {
         text_printf(out, ", on %u of the %u SMs", sms_count(&result->wrong), sms_count(&result->checked));
     } else if (result->blame == BLAME_UNCLEAR) {
         text_put(out, ", on ");
@@ -105,19 +111,21 @@ static Outcome outcome_of_control(const PartResult *result) {
     return outcome;
 }
 
-static Outcome outcome_of_result(const PartResult *result, const Breakers *breakers) {
+static Outcome outcome_of_result(const PartResult *result, const Findings *found) {
     Outcome outcome = result->outcome;
     Text detail = {0};
-    if (sms_count(&breakers->sms) > 0) {
-        sms_put_words(&breakers->sms, &detail);
-        text_printf(&detail, " broke down when running alone, and no other did: %s", breakers->outcome.detail);
-        outcome.status = breakers->outcome.status;
-    } else if (result->wrong_tries > 0) {
+    if (result->wrong_tries > 0) {
         put_evidence(result, &detail);
         text_printf(&detail, "%s%s", outcome.detail[0] != '\0' ? "; " : "", outcome.detail);
         outcome.status = STATUS_FAIL;
     } else if (result->tries == 0 && outcome.status == STATUS_PASS) {
         outcome = outcome_skip("no SM took its work");
+    }
+    if (sms_count(&found->sms) > 0) {
+        text_put(&detail, detail.length > 0 ? "; " : "");
+        sms_put_words(&found->sms, &detail);
+        text_printf(&detail, " broke down when running alone, and no other did: %s", found->outcome.detail);
+        outcome.status = found->outcome.status;
     }
     if (detail.length > 0) {
         FORMAT(outcome.detail, "%s", text_string(&detail));
@@ -130,7 +138,7 @@ static void put_blame(const PartResult *result, SmSet suspects, Table *table) {
     sms_join(&suspects, &result->suspects);
     Text sms = sms_cell(&suspects);
     Text addresses = ranges_cell(&result->ranges);
-    const uint64_t bits = result->seen.raised | result->seen.lowered;
+    const uint64_t bits = result->seen.raised | result->seen.lowered | result->seen_at.raised | result->seen_at.lowered;
     table_put(table, COLUMN_DIAGNOSIS,
               diagnosis_word(sms.length > 0, addresses.length > 0, result->blame == BLAME_EVERYWHERE));
     table_put_text(table, COLUMN_SUSPECT_SMS, &sms);
@@ -159,17 +167,39 @@ static void put_coverage(const PartResult *result, const DeviceInfo *device, Tab
 static void on_result(Sweep *sweep) {
     const PartTest *const test = job_task(sweep->runner.job, sweep->runner.task);
     const PartResult *const result = sweep->runner.result;
-    Breakers *const breakers = sweep->own;
+    Findings *const found = sweep->own;
     const bool is_control = test->kind == TEST_ORDERING && test->mechanism == SS_BY_NOTHING && result->tries > 0;
-    const Outcome outcome = is_control ? outcome_of_control(result) : outcome_of_result(result, breakers);
+    const Outcome outcome = is_control ? outcome_of_control(result) : outcome_of_result(result, found);
     begin_row(sweep, sweep->runner.task, &outcome, &sweep->table);
     if (result->tries > 0) {
         put_coverage(result, &sweep->provenance.device, &sweep->table);
     }
     if (status_is_bad(outcome.status)) {
-        put_blame(result, breakers->sms, &sweep->table);
+        put_blame(result, found->sms, &sweep->table);
     }
-    breakers->sms = (SmSet){{0}};
+    found->sms = (SmSet){{0}};
+    if (status_is_bad(outcome.status)) {
+        table_free(&found->wrong);
+        found->wrong = (Table){0};
+    }
+}
+
+static void on_progress(Sweep *sweep) {
+    const Outcome outcome = {STATUS_FAIL, "a result was wrong, and the test was cut short before it could tell why"};
+    Table *const wrong = &((Findings *)sweep->own)->wrong;
+    table_free(wrong);
+    *wrong = table_new(&PARTS_TABLE);
+    begin_row(sweep, sweep->runner.task, &outcome, wrong);
+    table_put(wrong, COLUMN_DIAGNOSIS, diagnosis_word(false, false, false));
+}
+
+static void on_stop(Sweep *sweep) {
+    Table *const wrong = &((Findings *)sweep->own)->wrong;
+    if (wrong->rows > 0) {
+        table_append(&sweep->table, wrong);
+    }
+    table_free(wrong);
+    *wrong = (Table){0};
 }
 
 static void give_up(Sweep *sweep, const Outcome *outcome, bool is_everywhere) {
@@ -186,26 +216,26 @@ static void give_up(Sweep *sweep, const Outcome *outcome, bool is_everywhere) {
 static void on_broken(Sweep *sweep) {
     Job *const job = sweep->runner.job;
     PartTest *const test = job_task(job, sweep->runner.task);
-    Breakers *const breakers = sweep->own;
+    Findings *const found = sweep->own;
     const uint32_t blamed = sweep->runner.blamed;
-    breakers->outcome = outcome_of(&sweep->runner.error);
+    found->outcome = outcome_of(&sweep->runner.error);
     if (!test->one_by_one && test->kind != TEST_ORDERING) {
         test->one_by_one = true;
         return;
     }
     if (blamed >= SS_MOST_SMS) {
-        give_up(sweep, &breakers->outcome, false);
+        give_up(sweep, &found->outcome, false);
         return;
     }
-    breakers->sms.has[blamed] = true;
-    ++breakers->count;
+    found->sms.has[blamed] = true;
+    ++found->count;
     test->one_by_one = false;
     for (size_t task = sweep->runner.task; task < job->task_count; ++task) {
         ((PartTest *)job_task(job, task))->left_out.has[blamed] = true;
     }
-    if (breakers->count == MIN(MOST_BREAKERS, sweep->provenance.device.sm_count)) {
-        APPEND(breakers->outcome.detail, "; %u SMs in turn broke down when running alone", breakers->count);
-        give_up(sweep, &breakers->outcome, true);
+    if (found->count == MIN(MOST_BREAKERS, sweep->provenance.device.sm_count)) {
+        APPEND(found->outcome.detail, "; %u SMs in turn broke down when running alone", found->count);
+        give_up(sweep, &found->outcome, true);
     }
 }
 
@@ -232,12 +262,14 @@ static const SweepOps PARTS_SWEEP = {&PARTS_JOB,
                                      &PARTS_TABLE,
                                      "Testing its parts",
                                      "tested",
-                                     .state_bytes = sizeof(Breakers),
+                                     .state_bytes = sizeof(Findings),
                                      .plan = plan,
                                      .cost = cost_of,
                                      .on_result = on_result,
                                      .on_broken = on_broken,
-                                     .add_skipped = add_skipped};
+                                     .add_skipped = add_skipped,
+                                     .on_progress = on_progress,
+                                     .on_stop = on_stop};
 
 bool parts_start(Sweep *sweep, const Request *request, const DeviceInfo *device, Error *error) {
     const bool ok = sweep_start(sweep, &PARTS_SWEEP, request, device, error);

@@ -65,37 +65,57 @@ void parts_put_card(const Table *parts, Table *cards) {
     table_put_text(cards, COLUMN_SUSPECT_SMS, &cells[0]);
     table_put_text(cards, COLUMN_SUSPECT_ADDRESSES, &cells[1]);
     table_put_text(cards, COLUMN_UNCHECKED_SMS, &cells[2]);
+    table_put_count(cards, COLUMN_PARTS_PASSED, summary_tally(parts).done);
     table_put_real(cards, COLUMN_SMS_CHECKED, fewest_sms, 0);
     table_put_real(cards, COLUMN_MEMORY_CHECKED, least_memory, 1);
 }
 
-/* Appends how many tests have that word in their diagnosis, and what the first of them saw. */
-static void put_witnesses(const Table *parts, const char *word, Text *out) {
-    size_t count = 0;
-    size_t first = 0;
-    for (size_t row = parts->rows; row-- > 0;) {
-        if (strstr(table_get(parts, row, COLUMN_DIAGNOSIS), word) != NULL) {
-            first = row;
-            ++count;
+bool parts_bear_out(const Table *parts, const Table *cards, size_t card) {
+    size_t passed = 0;
+    bool agrees = true;
+    for (size_t row = 0; row < parts->rows; ++row) {
+        if (rows_share_card(cards, card, parts, row) && row_status(parts, row) == STATUS_PASS) {
+            ++passed;
+            agrees &=
+                table_real(parts, row, COLUMN_SMS_CHECKED) >= table_real(cards, card, COLUMN_SMS_CHECKED) &&
+                !(table_real(parts, row, COLUMN_MEMORY_CHECKED) < table_real(cards, card, COLUMN_MEMORY_CHECKED)) &&
+                (table_real(parts, row, COLUMN_WRONG_TRIES) == 0 || table_is(parts, row, COLUMN_METHOD, PARTS_CONTROL));
         }
     }
-    text_printf(out, ", by %zu of %zu tests of its parts", count, parts->rows);
-    if (strstr(text_string(out), table_get(parts, first, COLUMN_DETAIL)) == NULL) {
-        text_printf(out, " (in %s, %s)", test_label(parts, first).text, table_get(parts, first, COLUMN_DETAIL));
-    }
+    return agrees && (double)passed == fmax(table_real(cards, card, COLUMN_PARTS_PASSED), 0);
 }
 
-/* A fault that no part accounts for is not put down to software against the word of the driver or of NVML. */
-static bool has_hardware_error(const Table *parts, const Table *cards) {
-    const size_t card = cards->rows - 1;
-    bool any = table_real(cards, card, COLUMN_UNCORRECTED_AFTER) > table_real(cards, card, COLUMN_UNCORRECTED_BEFORE);
+/* Appends how many tests have that word in their diagnosis, and what the first saw, and a few that name further SMs. */
+static void put_witnesses(const Table *parts, const char *word, Text *out) {
+    enum { MOST_QUOTED = 3 };
+    Text quotes = {0};
+    SmSet named = {{0}};
+    size_t count = 0;
+    for (size_t row = 0, quoted = 0; row < parts->rows; ++row) {
+        if (strstr(table_get(parts, row, COLUMN_DIAGNOSIS), word) == NULL) {
+            continue;
+        }
+        const char *const detail = table_get(parts, row, COLUMN_DETAIL);
+        const uint32_t before = sms_count(&named);
+        sms_read(&named, strcmp(word, "sms") == 0 ? table_get(parts, row, COLUMN_SUSPECT_SMS) : "");
+        if ((count++ == 0 || sms_count(&named) > before) && quoted++ < MOST_QUOTED &&
+            strstr(text_string(out), detail) == NULL) {
+            text_printf(&quotes, " (in %s, %s)", test_label(parts, row).text, detail);
+        }
+    }
+    text_printf(out, ", by %zu of %zu tests of its parts%s", count, parts->rows, text_string(&quotes));
+    text_free(&quotes);
+}
+
+static bool driver_blames_hardware(const Table *parts) {
+    bool any = false;
     for (size_t row = 0; row < parts->rows; ++row) {
         any |= strstr(table_get(parts, row, COLUMN_DETAIL), CUDA_HARDWARE_ERROR) != NULL;
     }
     return any;
 }
 
-void parts_diagnose(const Table *parts, const Table *cards, bool others_failed, Text *out) {
+void parts_diagnose(const Table *parts, const Table *cards, OtherSigns signs, Text *out) {
     const size_t card = cards->rows - 1;
     const Ranges ranges = suspect_ranges(parts);
     const Tally tally = summary_tally(parts);
@@ -113,18 +133,18 @@ void parts_diagnose(const Table *parts, const Table *cards, bool others_failed, 
     }
     if (table_count_is(parts, COLUMN_DIAGNOSIS, "everywhere") > 0) {
         text_put(out, out->length > 0 ? "; there is also a fault that shows everywhere"
-                      : has_hardware_error(parts, cards)
+                      : signs.has_hardware_error || driver_blames_hardware(parts)
                           ? "the fault shows everywhere, and the card reports a hardware error"
                           : "the fault shows everywhere, so it is probably the software's and not the card's");
         put_witnesses(parts, "everywhere", out);
     } else if (out->length == 0 && tally.bad > 0) {
-        text_put(out, "the fault did not stay with any one part");
+        text_put(out, "no one part could be named");
         put_witnesses(parts, "unclear", out);
-    } else if (out->length == 0 && others_failed && tally.done > 0) {
-        text_printf(out,
-                    "no part of the card was found at fault, since none of %zu tests of its parts failed; so the fault "
-                    "is the software's, or needs other data or more time to show",
-                    tally.done);
+    } else if (out->length == 0 && signs.has_failed_check && tally.done > 0) {
+        text_printf(
+            out, "no part of the card was found at fault, since none of %zu tests of its parts failed%s", tally.done,
+            signs.has_hardware_error ? ""
+                                     : "; so the fault is the software's, or needs other data or more time to show");
     }
 }
 
@@ -146,12 +166,14 @@ static void name_failure(const Table *table, size_t row, const char *status, Tex
 /* What the card's rows from `first` up to `end` found right. */
 static void put_coverage(const Table *table, size_t first, size_t end, Text *out) {
     size_t passed[COUNT_OF(tests)] = {0};
+    size_t all[COUNT_OF(tests)] = {0};
     double sms = (double)NAN;
     double memory = (double)NAN;
     double pairs = (double)NAN;
     const char *control = "";
     for (size_t row = first; row < end; ++row) {
         const uint32_t test = row_word(table, row, COLUMN_TEST, &TEST_NAMES, 0);
+        ++all[test];
         if (table_is(table, row, COLUMN_METHOD, PARTS_CONTROL)) {
             control = table_filled(table, row, COLUMN_TRIES) ? table_get(table, row, COLUMN_DETAIL) : "";
         } else if (row_status(table, row) == STATUS_PASS) {
@@ -164,12 +186,11 @@ static void put_coverage(const Table *table, size_t first, size_t end, Text *out
     }
     const CardLabel card = row_card(table, first);
     if (!isnan(sms)) {
-        text_put_line(out, "%s%s%.0f SMs, each alone, were right in %zu kernels of arithmetic and %zu scans of memory",
-                      card.text, card.text[0] != '\0' ? ": " : "", sms, passed[1], passed[0]);
+        text_put_line(out, "%s%s%.0f SMs, each alone, passed %zu of %zu tests of arithmetic and %zu of %zu of memory",
+                      card.text, card.text[0] != '\0' ? ": " : "", sms, passed[1], all[1], passed[0], all[0]);
     }
     if (!isnan(memory)) {
-        text_put_line(out, "  each of those scans wrote and read %.1f%% of the memory, with every bit both ways",
-                      memory);
+        text_put_line(out, "  each such test of memory wrote and read %.1f%% of it, with every bit both ways", memory);
     }
     if (!isnan(pairs)) {
         text_put_line(out, "  messages were right between %.0f ordered pairs of SMs, by %zu mechanisms, under load%s%s",

@@ -19,8 +19,15 @@ void row_put_share_of_memory(Table *table, Column column, uint64_t bytes, const 
 /* The table is one card's, whose row is the last of `cards`. This fills in what was covered and who is suspected. */
 void parts_put_card(const Table *parts, Table *cards);
 
-/* Appends the diagnosis of that row with its evidence, if a test failed or `others_failed`. */
-void parts_diagnose(const Table *parts, const Table *cards, bool others_failed, Text *out);
+/* Whether the card's rows in `parts` are all there, and have the figures of its row. */
+bool parts_bear_out(const Table *parts, const Table *cards, size_t card);
+
+typedef struct {
+    bool has_failed_check, has_hardware_error;
+} OtherSigns;
+
+/* Appends the diagnosis of that row with its evidence, if a test or another check failed. */
+void parts_diagnose(const Table *parts, const Table *cards, OtherSigns signs, Text *out);
 
 typedef enum { SPOT_SOUND, SPOT_SUSPECT, SPOT_UNCHECKED, SPOT_UNEXPLAINED, SPOT_COUNT } Spot;
 

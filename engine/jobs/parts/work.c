@@ -179,6 +179,7 @@ bool test_ordering(Rig *rig, Error *error) {
     if (rig->wrong.count == 0 || rig->test->mechanism == SS_BY_NOTHING) {
         return true;
     }
+    rig_report(rig);
     List before = rig->wrong;
     rig->result->outcome.status = STATUS_FAIL;
     FORMAT(rig->result->outcome.detail, "a first run, in other memory, had %zu wrong", before.count);

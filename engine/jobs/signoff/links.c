@@ -1,4 +1,5 @@
-/* Judges a card's PCIe link, its NVLinks and its Xid events, from its row. docs/signoff.md states the rules. */
+/* Judges a card's PCIe link, its NVLinks, its number of SMs and its Xid events, from its row. docs/signoff.md states
+ * the rules. */
 #include "engine/jobs/signoff/saved.h"
 
 #include <math.h>
@@ -40,9 +41,12 @@ static bool is_unlinked_like_its_host(const Table *cards, size_t row) {
     return is;
 }
 
-static void note_once(Table *weighed, const char *note) {
-    if (strstr(table_get(weighed, weighed->rows - 1, COLUMN_NOTES), note) == NULL) {
-        cards_add_note(weighed, note);
+/* The reason is given even where the card has failed already. */
+static void fail(Table *weighed, const char *reason) {
+    cards_worsen(weighed, CARD_FAIL, reason);
+    const char *const detail = table_get(weighed, weighed->rows - 1, COLUMN_DETAIL);
+    if (strstr(detail, reason) == NULL) {
+        table_printf(weighed, COLUMN_DETAIL, "%s%s%s", detail, *detail != '\0' ? "; " : "", reason);
     }
 }
 
@@ -57,13 +61,13 @@ static void weigh_link(const Table *cards, size_t row, const Table *expected, co
     FORMAT(accepted, "%.90s" ACCEPTED, reason);
     if (now < earlier) {
         APPEND(reason, ", and was %.0f in the earlier sign-off", earlier);
-        cards_worsen(weighed, CARD_FAIL, reason);
+        fail(weighed, reason);
     } else if (!(now < most) || strstr(table_get(cards, row, COLUMN_NOTES), accepted) != NULL) {
         return;
     } else if (now == earlier) {
-        note_once(weighed, accepted);
+        cards_add_note(weighed, accepted);
     } else if (link->now == COLUMN_NVLINKS_UP && is_unlinked_like_its_host(cards, row)) {
-        note_once(weighed, reason);
+        cards_add_note(weighed, reason);
     } else {
         APPEND(reason, "; if the machine is built so, give this sign-off to the next as --expect");
         cards_worsen(weighed, CARD_INCOMPLETE, reason);
@@ -75,31 +79,47 @@ static bool is_a_programs_xid(uint64_t xid) {
     return xid == 13 || xid == 31 || xid == 43 || xid == 45 || xid == 68 || xid == 109;
 }
 
-static void weigh_xids(const Table *cards, size_t row, Table *weighed) {
-    const char *const xids = table_get(cards, row, COLUMN_XIDS);
-    bool any = false;
-    bool any_grave = false;
+typedef enum { XIDS_NONE, XIDS_OF_PROGRAMS, XIDS_GRAVE } XidKind;
+
+static XidKind worst_xid(const Table *cards, size_t row) {
+    XidKind worst = XIDS_NONE;
     char word[32];
-    char reason[256];
-    for (const char *rest = xids; text_split(&rest, " ", word, sizeof word);) {
+    for (const char *rest = table_get(cards, row, COLUMN_XIDS); text_split(&rest, " ", word, sizeof word);) {
         uint64_t xid = 0;
-        const bool is_number = text_to_u64(word, &xid);
-        any |= is_number;
-        any_grave |= is_number && !is_a_programs_xid(xid);
+        if (text_to_u64(word, &xid) && worst != XIDS_GRAVE) {
+            worst = is_a_programs_xid(xid) ? XIDS_OF_PROGRAMS : XIDS_GRAVE;
+        }
     }
-    FORMAT(reason, "the driver reported Xid %.120s%s", xids,
-           any_grave ? "" : ", which a program's own fault can cause");
-    if (any_grave) {
-        cards_worsen(weighed, CARD_FAIL, reason);
-    } else if (any) {
-        note_once(weighed, reason);
-    }
+    return worst;
+}
+
+static bool lost_an_nvlink(const Table *cards, size_t row) {
+    return table_real(cards, row, COLUMN_NVLINKS_AFTER) < table_real(cards, row, COLUMN_NVLINKS_UP);
+}
+
+bool cards_report_hardware_error(const Table *cards, size_t row) {
+    return worst_xid(cards, row) == XIDS_GRAVE || lost_an_nvlink(cards, row) ||
+           table_real(cards, row, COLUMN_REPAIR_FAILED) > 0 ||
+           table_real(cards, row, COLUMN_UNCORRECTED_AFTER) > table_real(cards, row, COLUMN_UNCORRECTED_BEFORE);
 }
 
 void links_weigh(const Table *cards, size_t row, const Table *expected, Table *weighed) {
-    weigh_xids(cards, row, weighed);
-    if (table_real(cards, row, COLUMN_NVLINKS_AFTER) < table_real(cards, row, COLUMN_NVLINKS_UP)) {
-        cards_worsen(weighed, CARD_FAIL, "an NVLink went down during the run");
+    const double earlier_sms = earlier_figure(cards, row, expected, &(Link){COLUMN_SM_COUNT});
+    char reason[256];
+    FORMAT(reason, "the driver reported Xid %.120s", table_get(cards, row, COLUMN_XIDS));
+    if (worst_xid(cards, row) == XIDS_GRAVE) {
+        fail(weighed, reason);
+    } else if (worst_xid(cards, row) == XIDS_OF_PROGRAMS) {
+        APPEND(reason, ", which a program's own fault can cause");
+        cards_add_note(weighed, reason);
+    }
+    if (lost_an_nvlink(cards, row)) {
+        fail(weighed, "an NVLink went down during the run");
+    }
+    if (table_real(cards, row, COLUMN_SM_COUNT) < earlier_sms) {
+        FORMAT(reason, "it has %s SMs, and had %.0f in the earlier sign-off", table_get(cards, row, COLUMN_SM_COUNT),
+               earlier_sms);
+        fail(weighed, reason);
     }
     for (const Link *link = links; link < links + COUNT_OF(links); ++link) {
         weigh_link(cards, row, expected, link, weighed);

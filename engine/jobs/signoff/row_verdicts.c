@@ -82,7 +82,9 @@ bool cards_know_model(const Table *cards, const char *name) {
 
 void cards_add_note(Table *cards, const char *note) {
     const char *const notes = cards->rows > 0 ? table_get(cards, cards->rows - 1, COLUMN_NOTES) : "";
-    table_printf(cards, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", note);
+    if (strstr(notes, note) == NULL) {
+        table_printf(cards, COLUMN_NOTES, "%s%s%s", notes, *notes != '\0' ? "; " : "", note);
+    }
 }
 
 /* Returns false if there is no sound card like it. */
@@ -167,7 +169,6 @@ static void hold_to_own_figures(const Table *cards, size_t row, Table *weighed) 
     }
 }
 
-/* A row from before the parts were tested has none of these figures. */
 static void hold_to_coverage(const Table *cards, size_t row, Table *weighed) {
     const double sms = table_real(cards, row, COLUMN_SMS_CHECKED);
     const double checked = table_real(cards, row, COLUMN_MEMORY_CHECKED);
@@ -175,8 +176,13 @@ static void hold_to_coverage(const Table *cards, size_t row, Table *weighed) {
     if (table_filled(cards, row, COLUMN_DIAGNOSIS) || table_filled(cards, row, COLUMN_SUSPECT_SMS)) {
         cards_worsen(weighed, CARD_FAIL, "its row has a diagnosis");
     }
+    if (isnan(sms) && cards_verdict_at(weighed, weighed->rows - 1) == CARD_PASS) {
+        cards_add_note(weighed,
+                       "its SMs and memory were not tested part by part, since an earlier release signed it off");
+    }
     if (sms < table_real(cards, row, COLUMN_SM_COUNT)) {
-        FORMAT(reason, "only %.0f of its %s SMs ran every test", sms, table_get(cards, row, COLUMN_SM_COUNT));
+        FORMAT(reason, "only %.0f of its %s SMs ran every test, and not these: %.150s", sms,
+               table_get(cards, row, COLUMN_SM_COUNT), table_get(cards, row, COLUMN_UNCHECKED_SMS));
         cards_worsen(weighed, CARD_INCOMPLETE, reason);
     }
     if (strstr(table_get(cards, row, COLUMN_NOTES), CARDS_SHARES_MEMORY) == NULL &&

@@ -137,7 +137,8 @@ static void hold_to_part(Table *known, const Table *table, SignoffTable part) {
     const char *const file = SIGNOFF_FILES[part];
     if (any_bad) {
         cards_worsen(known, CARD_FAIL, short_printf("%s has a wrong result, a fault or a hang", file).text);
-    } else if (part == SIGNOFF_CHECKS ? (double)passed != figure : !has_figure) {
+    } else if (part == SIGNOFF_CHECKS ? (double)passed != figure
+                                      : !has_figure || (part == SIGNOFF_PARTS && !parts_bear_out(table, known, card))) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s does not bear out devices.csv", file).text);
     } else if (any_untimed) {
         cards_worsen(known, CARD_INCOMPLETE, short_printf("%s has a problem that was not timed", file).text);

@@ -34,10 +34,13 @@ Table cards_baseline(void);
 /* links.c: a part of cards_weigh. The card is the last row of `weighed`. */
 void links_weigh(const Table *cards, size_t row, const Table *expected, Table *weighed);
 
+/* By NVML: an uncorrected error, a failed repair, an Xid of the hardware's or a link that went down. */
+bool cards_report_hardware_error(const Table *cards, size_t row);
+
 /* Whether the table has a copy's bandwidth for a card of this name that did not fail. */
 bool cards_know_model(const Table *cards, const char *name);
 
-/* The note goes to the last row. */
+/* The note goes to the last row, unless that has it already. */
 void cards_add_note(Table *cards, const char *note);
 
 /* Gives the last row that verdict and adds the reason, unless its verdict is as bad already. */

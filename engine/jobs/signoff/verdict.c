@@ -92,7 +92,10 @@ static void weigh_parts(const Card *card, Findings *found, Table *cards) {
         others_failed |= summary_tally(&card->sweeps[phase].table).bad > 0;
     }
     parts_put_card(parts, cards);
-    parts_diagnose(parts, cards, others_failed, &found->failures);
+    parts_diagnose(
+        parts, cards,
+        (OtherSigns){others_failed, card->readings.was_lost || cards_report_hardware_error(cards, cards->rows - 1)},
+        &found->failures);
     for (size_t row = 0; row < parts->rows; ++row) {
         const char *const detail = table_get(parts, row, COLUMN_DETAIL);
         if (row_status(parts, row) == STATUS_SKIP && table_filled(parts, row, COLUMN_TRIES)) { /* a blind control */

@@ -4,6 +4,10 @@
 #include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
 
+#include <signal.h>
+
+static uint32_t flips;
+
 enum { STUCK_BYTES = 1024, STUCK_BIT = 1 << 9 };
 
 static bool is_flawed(const char *flaw, uint32_t sm) {
@@ -65,6 +69,9 @@ void sim_run_apart(uint32_t kind, const SsParams *launch, void (*scan)(const voi
         } else if (place < SS_MOST_SMS && kind == APART_PIPELINE) {
             scan(module, &apart->params[place]);
             *(uint8_t *)sim_pointer(apart->params[place].outputs[0] + 1) ^= is_flawed("flips=", sm) ? 0x10 : 0;
+            if (is_flawed("flips=", sm) && sim_has(sim_card(), "quits") && ++flips == 3) {
+                (void)raise(SIGKILL);
+            }
             if (is_flawed("traps=", sm)) {
                 sim_fault();
             }

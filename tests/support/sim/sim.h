@@ -67,6 +67,7 @@ bool sim_profile(const char *kernel);
  *   absent=N                no block reaches SM N
  *   stuck=N                 bit 9 is 1 throughout the 1,024 bytes from N on, in the memory that is checked
  *   garbles=N, link=N       with fences, SM N's messages are wrong, or only those to the next SM
+ *   quits                   with `flips`, the process is killed a few tries after its first wrong one
  *   orderly                 messages are in order without fences too
  *   mute                    it never answers */
 bool sim_has(int32_t card, const char *flaw);

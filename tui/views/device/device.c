@@ -227,7 +227,8 @@ static void draw_view(App *app, View *view, Rect body) {
         (void)draw(body, 1, 1, STYLE_PLAIN, "Looking for a GPU...");
         return;
     }
-    const Rect list = rect_rows(body, 0, MIN(count + 1, body.height / 2));
+    const int32_t share = devices_of(view)->verdicts.rows > 0 ? 4 : 2; /* a verdict needs the room */
+    const Rect list = rect_rows(body, 0, MIN(count + 1, body.height / share));
     (void)draw(list, 1, 0, STYLE_TITLE, "%-11s%-9s%s", "Component", "Status", "Name or version");
     cursor->area = rect_rows(list, 1, count);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
