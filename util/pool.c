@@ -20,20 +20,11 @@ int32_t thread_id(void) {
     return (int32_t)syscall(SYS_gettid);
 }
 
-static bool is_too_far_ahead(const Pool *pool, uint32_t thread, uint32_t threads) {
-    return 4 * thread >= threads && pool->next > pool->awaited && pool->next - pool->awaited > 2 * (size_t)threads;
-}
-
 static void *serve(void *context) {
     Pool *const pool = context;
     (void)pthread_mutex_lock(&pool->lock);
     const uint32_t thread = pool->numbered++;
-    const uint32_t threads = pool_threads();
     while (pool->next < pool->count) {
-        if (is_too_far_ahead(pool, thread, threads)) {
-            (void)pthread_cond_wait(&pool->changed, &pool->lock);
-            continue;
-        }
         const size_t piece = pool->next++;
         (void)pthread_mutex_unlock(&pool->lock);
         pool->work(pool->context, piece, thread);
@@ -51,12 +42,10 @@ static void *serve_in_background(void *context) {
     return serve(context);
 }
 
-static bool start(Pool *pool, size_t count, PoolWork *work, void *context, void *(*server)(void *), bool is_paced,
-                  Error *error) {
+static bool start(Pool *pool, size_t count, PoolWork *work, void *context, void *(*server)(void *), Error *error) {
     *pool = (Pool){.work = work,
                    .context = context,
                    .count = count,
-                   .awaited = is_paced ? 0 : SIZE_MAX,
                    .done = calloc(count + 1, sizeof(bool)),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER};
@@ -74,19 +63,11 @@ static bool start(Pool *pool, size_t count, PoolWork *work, void *context, void 
 }
 
 bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error) {
-    return start(pool, count, work, context, serve_in_background, false, error);
-}
-
-bool pool_start_paced(Pool *pool, size_t count, PoolWork *work, void *context, Error *error) {
-    return start(pool, count, work, context, serve_in_background, true, error);
+    return start(pool, count, work, context, serve_in_background, error);
 }
 
 void pool_wait(Pool *pool, size_t piece) {
     (void)pthread_mutex_lock(&pool->lock);
-    if (piece > pool->awaited) {
-        pool->awaited = piece;
-        (void)pthread_cond_broadcast(&pool->changed);
-    }
     while (!pool->done[piece]) {
         (void)pthread_cond_wait(&pool->changed, &pool->lock);
     }
@@ -105,7 +86,6 @@ void pool_stop(Pool *pool) {
     if (pool->done != NULL) {
         (void)pthread_mutex_lock(&pool->lock);
         pool->next = pool->count;
-        (void)pthread_cond_broadcast(&pool->changed);
         (void)pthread_mutex_unlock(&pool->lock);
         join(pool);
     }
@@ -115,7 +95,7 @@ bool pool_run(size_t count, PoolWork *work, void *context, Error *error) {
     Pool pool;
     if (count == 1) {
         work(context, 0, 0);
-    } else if (start(&pool, count, work, context, serve, false, error)) {
+    } else if (start(&pool, count, work, context, serve, error)) {
         join(&pool);
     } else {
         return false;

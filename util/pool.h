@@ -17,7 +17,6 @@ typedef struct {
     PoolWork *work;
     void *context;
     size_t count, next;
-    size_t awaited; /* the furthest piece that pool_wait was asked for; SIZE_MAX unless the pool is paced */
     bool *done;
     uint32_t started, numbered;
     pthread_t threads[POOL_MOST_THREADS];
@@ -33,10 +32,6 @@ int32_t thread_id(void);
 /* Works ahead of the caller, at a lower priority, so that it takes the cores which that leaves idle. The pool must stay
  * where it is until pool_stop. */
 bool pool_start(Pool *pool, size_t count, PoolWork *work, void *context, Error *error);
-
-/* The same, for a caller that keeps the cores busy itself. Priority does not help it on a core's second thread, so only
- * a quarter of the threads work far ahead of what it has waited for. */
-bool pool_start_paced(Pool *pool, size_t count, PoolWork *work, void *context, Error *error);
 void pool_wait(Pool *pool, size_t piece);
 
 /* Finishes the pieces that have started and drops the rest. Harmless on a zeroed pool. */

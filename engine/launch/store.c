@@ -47,7 +47,7 @@ static void build(void *context, size_t piece, uint32_t thread) {
 }
 
 bool store_start(Store *store, Error *error) {
-    return pool_start_paced(&store->pool, store->entries.count, build, store, error);
+    return pool_start(&store->pool, store->entries.count, build, store, error);
 }
 
 static StoredKernel *await_entry(Store *store, const Plan *plan, Error *error) {

@@ -139,6 +139,13 @@ void case_keep_to_limits(Case *item, bool is_about_size, bool is_about_offsets) 
     }
 }
 
+bool case_same_kernel(const Case *a, const Case *b) {
+    const Problem *const problem = &a->plan.problem;
+    return problem_same_kind(problem, &b->plan.problem) && a->sm == b->sm && a->plan.form == b->plan.form &&
+           a->plan.wide_offsets == b->plan.wide_offsets &&
+           policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
+}
+
 static bool runs_other_kernel(const Case *item, uint32_t number) {
     return item->trial == TRIAL_SHARED && number % 2 == 1;
 }

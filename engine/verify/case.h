@@ -72,4 +72,6 @@ typedef struct {
 /* The Error's kind tells a wrong result from a fault, a hang, or a case too large. */
 bool case_run(const Case *item, Fixture *fixture, Engines *engines, CaseNotes *notes, Error *error);
 
+bool case_same_kernel(const Case *a, const Case *b);
+
 #endif

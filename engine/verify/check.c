@@ -141,16 +141,17 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
 }
 
 /* Gives the block its expected outputs. Blocks start in order, so the one whose turn it is always has a thread. One
- * that could not be made still takes its turn. */
+ * that could not be made still takes its turn. No block waits for the last, so that needs no summary. */
 static void run_reference(BlockCheck *check, size_t index, bool is_made) {
     Checking *const checking = check->checking;
-    const Reference summary = is_made ? reference_summarise(check->problem, &check->block) : (Reference){0};
+    const bool is_last = index + 1 == fixture_block_count(check->problem);
+    const Reference summary = is_made && !is_last ? reference_summarise(check->problem, &check->block) : (Reference){0};
     (void)pthread_mutex_lock(&checking->lock);
     while (checking->next_block != index) {
         (void)pthread_cond_wait(&checking->advanced, &checking->lock);
     }
     Reference before = checking->reference;
-    if (is_made) {
+    if (is_made && !is_last) {
         reference_advance(check->problem, &checking->reference, &check->block, &summary);
     }
     ++checking->next_block;
@@ -159,6 +160,9 @@ static void run_reference(BlockCheck *check, size_t index, bool is_made) {
     if (is_made) {
         make_room(check, checking->request);
         reference_run(check->problem, &before, &check->block, &check->expected);
+    }
+    if (is_last) {
+        checking->reference = before;
     }
 }
 

@@ -37,4 +37,9 @@
         "    if (SS_WARPS == 12 && SS_ITEMS == 20) relaxed_write(output_address(params, 0) + (1ULL << 44), 1);\n"      \
         "    while (SS_WARPS == 4 && SS_ITEMS == 28) sleep_ns(1000);\n    pace_init();"
 
+/* Only the first two arguments: test_parts.c draws what goes there. */
+#define AT_THE_SUM "operators/sum.h", "return earlier + later;"
+#define AT_THE_STORE "intrinsics/gpu_memory.h", "const uint32_t go = wanted;"
+#define AT_THE_FENCE "intrinsics/gpu_memory.h", "asm volatile(\"fence.sc.gpu;\""
+
 #endif

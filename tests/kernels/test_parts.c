@@ -1,7 +1,7 @@
 /* Faults planted in the kernels, as a card's parts would have them, and what a sign-off makes of each. Without a GPU,
  * it reports itself skipped. SCANSCOPE_TEST_SEED draws other SMs, bits and addresses. */
 #include "engine/jobs/parts/suspects.h"
-#include "tests/support/harness.h"
+#include "tests/kernels/gpu_faults.h"
 #include "util/hash.h"
 
 #include <stdio.h>
@@ -42,7 +42,7 @@ static void plant_wrong_sums(const char *condition) {
            READ_SM "const Bits bits = result_bits(earlier + later); return result_from_bits(bits ^ ((%s) && "
                    "(uint32_t)bits * 2654435761U >> 20 == 77 ? 1U << %u : 0));",
            condition, draw(32));
-    plant("operators/sum.h", "return earlier + later;", text);
+    plant(AT_THE_SUM, text);
 }
 
 /* The size is too small to time the memory, so the verdict is INCOMPLETE. */
@@ -88,7 +88,7 @@ TEST(a_stuck_bit_names_its_addresses) {
            "const uint32_t go = wanted; uint32_t held[4]; for (uint32_t i = 0; i < (width + 3) / 4; ++i) "
            "held[i] = words[i] | ((address >> %d) %% %d == %u ? 1U << %u : 0); words = held;",
            RANGE_SHIFT, PERIOD, chosen, bit);
-    plant("intrinsics/gpu_memory.h", "const uint32_t go = wanted;", text);
+    plant(AT_THE_STORE, text);
     sign_off(1, SUMS " --kernels planted");
     expect_blame("addresses", "");
     Ranges ranges = {0};
@@ -104,7 +104,7 @@ TEST(an_sm_that_ignores_fences_is_named) {
     const uint32_t sm = draw(sm_count);
     char text[256];
     FORMAT(text, READ_SM "if (sm != %u) asm volatile(\"fence.sc.gpu;\"", sm);
-    plant("intrinsics/gpu_memory.h", "asm volatile(\"fence.sc.gpu;\"", text);
+    plant(AT_THE_FENCE, text);
     sign_off(1, SUMS " --kernels planted");
     expect_blame("sms", short_printf("%u", sm).text);
     assert_contains(table_get(&card, 0, COLUMN_DETAIL), "the ordering test by fences");
@@ -114,7 +114,7 @@ TEST(an_sm_that_faults_is_named) {
     const uint32_t sm = draw(sm_count);
     char text[256];
     FORMAT(text, READ_SM "if (sm == %u) __trap(); return earlier + later;", sm);
-    plant("operators/sum.h", "return earlier + later;", text);
+    plant(AT_THE_SUM, text);
     sign_off(1, SUMS " --kernels planted");
     expect_blame("sms", short_printf("%u", sm).text);
 }

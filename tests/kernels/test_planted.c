@@ -270,17 +270,25 @@ TEST(the_gpus_idle_read_changes_no_result) {
     (void)expect_exit(0, VERIFY PLANTED_PROBLEM " --algorithm lookback");
 }
 
+TEST(the_faults_of_a_cards_parts_have_their_places) {
+    plant(AT_THE_SUM, "");
+    plant(AT_THE_STORE, "");
+    plant(AT_THE_FENCE, "");
+    (void)expect_exit(1, "grep -q fence.sc planted/intrinsics/gpu_memory.h");
+}
+
 TEST(no_gpu_test_plants_a_fault_of_its_own) {
     (void)expect_exit(1, "grep -l harness_has_gpu " SOURCE_DIR
                          "/tests/*/test_*.c | grep -v test_planted | xargs grep 'plant(\"' | grep .");
 }
 
 int main(void) {
-    enum { OTHERS = 6 };
+    enum { OTHERS = 7 };
     struct CMUnitTest tests[OTHERS + COUNT_OF(faults)] = {
         cmocka_unit_test(source_that_does_not_compile_is_bad_input),
         cmocka_unit_test(the_sweep_goes_on_after_a_hang),
         cmocka_unit_test(the_gpus_idle_read_changes_no_result),
+        cmocka_unit_test(the_faults_of_a_cards_parts_have_their_places),
         cmocka_unit_test(no_gpu_test_plants_a_fault_of_its_own),
         cmocka_unit_test(ctrl_z_stops_the_worker_too),
         cmocka_unit_test(an_interrupt_keeps_the_rows_and_no_worker_outlives_its_parent)};

@@ -382,11 +382,34 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     return ok;
 }
 
+/* A race keeps the GPU busy and leaves the cores idle, so the kernels that have one run while the others compile. */
+static void put_raced_kernels_first(List *cases) {
+    const Case *const all = cases->items;
+    List sorted = {0};
+    for (uint32_t pass = 0; pass < 2; ++pass) {
+        for (size_t first = 0, end = 0; first < cases->count; first = end) {
+            bool is_raced = false;
+            for (; end < cases->count && (end == first || case_same_kernel(&all[first], &all[end])); ++end) {
+                is_raced |= all[end].surroundings == AMID_RACE;
+            }
+            for (size_t i = first; i < end && is_raced == (pass == 0); ++i) {
+                LIST_PUSH(&sorted, all[i]);
+            }
+        }
+    }
+    list_free(cases);
+    *cases = sorted;
+}
+
 bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error) {
     const Request first = request->first != NULL ? request_for_first(request) : *request;
     Text repeated = {0};
     const bool ok = (request->first == NULL || plan_request(&first, device, cases, &repeated, error)) &&
                     plan_request(request, device, cases, warnings, error);
     text_free(&repeated);
+    if (ok && request->level == LEVEL_QUICK && request->first == NULL &&
+        !subject_engine(&request->subject)->launches_itself) {
+        put_raced_kernels_first(cases);
+    }
     return ok && check_something_fits(request, device, cases, error);
 }

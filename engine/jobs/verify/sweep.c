@@ -38,13 +38,6 @@ static Case *case_at(Job *job, size_t task) {
     return job_task(job, task);
 }
 
-static bool same_kernel(const Case *a, const Case *b) {
-    const Problem *const problem = &a->plan.problem;
-    return problem_same_kind(problem, &b->plan.problem) && a->sm == b->sm && a->plan.form == b->plan.form &&
-           a->plan.wide_offsets == b->plan.wide_offsets &&
-           policy_same(&a->plan.policy, &b->plan.policy, problem->primitive);
-}
-
 /* A case chooses its own form and size, unless they were given. The sweep's `replay` has the flags that every replay
  * needs. */
 static void put_replay(const Sweep *sweep, const Case *item, const Edits *edits, Text *command) {
@@ -119,7 +112,7 @@ static void record(Sweep *sweep, const CaseResult *result) {
     const Outcome *const outcome = &result->outcome;
     Case *const item = case_at(sweep->runner.job, sweep->runner.task);
     item->failed_round = result->round;
-    if (own(sweep)->broken_in_kernel > 0 && !same_kernel(item, item - 1)) {
+    if (own(sweep)->broken_in_kernel > 0 && !case_same_kernel(item, item - 1)) {
         own(sweep)->broken_in_kernel = 0;
     }
     add_row(sweep, sweep->runner.task, outcome, &sweep->table);
@@ -143,8 +136,8 @@ static void on_broken(Sweep *sweep) {
     Job *const job = sweep->runner.job;
     const Case *const item = case_at(job, sweep->runner.task);
     own(sweep)->broken_in_kernel += outcome.status == STATUS_HANG ? HANG_WEIGHT : FAULT_WEIGHT;
-    for (size_t task = sweep->runner.next_task;
-         own(sweep)->broken_in_kernel >= MOST_BROKEN && task < job->task_count && same_kernel(item, case_at(job, task));
+    for (size_t task = sweep->runner.next_task; own(sweep)->broken_in_kernel >= MOST_BROKEN && task < job->task_count &&
+                                                case_same_kernel(item, case_at(job, task));
          ++task) {
         FORMAT(case_at(job, task)->skip, "this kernel has already faulted or hung in several cases");
     }
