@@ -66,7 +66,8 @@
 #else
 #define SS_READS_VALUES SS_JOINS
 #endif
-#define SS_LISTS_VALUES (SS_VALUED && !SS_JOINS)
+#define SS_LISTS_VALUES (SS_VALUED && !SS_JOINS && SS_KEY_HISTORY == 0)
+#define SS_LISTS_PAIRS (SS_VALUED && !SS_JOINS && SS_KEY_HISTORY != 0) /* a head's value goes beside its key */
 #define SS_PACKS (SS_PACKED_BYTES != 0)
 
 enum {

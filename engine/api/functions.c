@@ -265,6 +265,13 @@ scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const vo
     return call(plan, PRIMITIVE_NON_TRIVIAL_RUNS,
                 (const void *[MOST_ARRAYS]){keys, run_offsets, run_lengths, run_count}, n, stream);
 }
+
+scanscope_status scanscope_unique_by_key(const scanscope_plan *plan, const void *keys, const void *values,
+                                         void *unique_keys, void *first_values, int64_t *count, uint64_t n,
+                                         scanscope_stream stream) {
+    return call(plan, PRIMITIVE_UNIQUE_BY_KEY,
+                (const void *[MOST_ARRAYS]){keys, values, unique_keys, first_values, count}, n, stream);
+}
 // NOLINTEND(readability-non-const-parameter)
 
 const char *scanscope_message(void) {

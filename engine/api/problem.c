@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-_Static_assert((int32_t)SCANSCOPE_NON_TRIVIAL_RUNS + 1 == (int32_t)PRIMITIVE_COUNT &&
+_Static_assert((int32_t)SCANSCOPE_UNIQUE_BY_KEY + 1 == (int32_t)PRIMITIVE_COUNT &&
                    (int32_t)SCANSCOPE_PROD + 1 == (int32_t)OP_FILE && (int32_t)SCANSCOPE_BOOL == (int32_t)TYPE_COUNT &&
                    (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
                "the public enums follow the engine's: add a new value at the end of both, and name it here");

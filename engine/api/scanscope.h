@@ -36,7 +36,8 @@ typedef enum {
     SCANSCOPE_SELECT = 4,
     SCANSCOPE_PARTITION = 5,
     SCANSCOPE_REDUCE_BY_KEY = 6,
-    SCANSCOPE_NON_TRIVIAL_RUNS = 7
+    SCANSCOPE_NON_TRIVIAL_RUNS = 7,
+    SCANSCOPE_UNIQUE_BY_KEY = 8
 } scanscope_primitive;
 
 typedef enum {
@@ -156,6 +157,11 @@ scanscope_status scanscope_reduce_by_key(const scanscope_plan *plan, const void 
  * an offset or a length is too large for the length type. */
 scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const void *keys, void *run_offsets,
                                             void *run_lengths, int64_t *run_count, uint64_t n, scanscope_stream stream);
+
+/* Writes each run's first key and its first value, and how many runs there are. No output may be an input. */
+scanscope_status scanscope_unique_by_key(const scanscope_plan *plan, const void *keys, const void *values,
+                                         void *unique_keys, void *first_values, int64_t *count, uint64_t n,
+                                         scanscope_stream stream);
 
 /* The text of the policy that runs for n items, valid as long as the plan; NULL beyond its max_n. */
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n);

@@ -1,6 +1,6 @@
 /* A listing is the positions of some of a warp's heads, from which it writes their keys or values to a compacted
- * output. With SS_TOTAL_BYTES, a second output gets what lies from each head to the next: the joined values where there
- * are any, and else the distance. */
+ * output. With SS_TOTAL_BYTES, a second output gets what lies from each head to the next: the values joined, or the
+ * first of them, or where there are none the distance. */
 #ifndef SS_KEPT_POSITIONS_H
 #define SS_KEPT_POSITIONS_H
 
@@ -13,7 +13,7 @@
 enum {
     SS_LISTED_BYTES = SS_LISTS_VALUES ? SS_VALUE_BYTES : SS_KEY_BYTES,
     SS_LISTED_ALIGN = SS_LISTS_VALUES ? SS_VALUE_ALIGN : SS_KEY_BYTES,
-    SS_TOTAL_ALIGN = SS_JOINS ? SS_RESULT_ALIGN : SS_TOTAL_BYTES,
+    SS_TOTAL_ALIGN = SS_JOINS || SS_LISTS_PAIRS ? SS_RESULT_ALIGN : SS_TOTAL_BYTES,
     SS_LISTS_TUPLES = SS_LISTED_ALIGN != SS_LISTED_BYTES || SS_TOTAL_ALIGN != SS_TOTAL_BYTES, /* which go singly */
     SS_LISTED_WORDS = (SS_LISTED_BYTES + 3) / 4,
     /* The heads that a lane writes at once: as many as one access holds, to each output and to their positions. */
@@ -39,7 +39,7 @@ SS_FN uint32_t warp_count_heads(Heads heads, uint32_t *below) {
 typedef struct {
     uint32_t items;   /* the first of those that may be listed */
     int32_t stride;   /* in bytes, to the next */
-    uint32_t scanned; /* with an operator: each value joined with those before it in its run */
+    uint32_t scanned; /* the values beside keys; with an operator, each joined with those before it in its run */
     uint32_t list;    /* room for the positions */
     uint32_t room;    /* with SS_PACKS: for a chunk of the listed items, and two vectors */
 } Staged;
@@ -75,13 +75,16 @@ SS_FN void listing_total(uint32_t *total, const Listing *listing, uint32_t posit
 #if SS_JOINS
     item_from_shared(total, listing->staged.scanned + (ss_max(next, position + 1) - 1) * SS_TOTAL_BYTES, SS_TOTAL_BYTES,
                      SS_TOTAL_ALIGN);
+#elif SS_LISTS_PAIRS
+    (void)next;
+    item_from_shared(total, listing->staged.scanned + position * SS_TOTAL_BYTES, SS_TOTAL_BYTES, SS_TOTAL_ALIGN);
 #else
     (void)listing;
     total[0] = next - position;
 #endif
 }
 
-/* The last head has no next yet, so it gets no total. */
+/* The last head has no next yet, so it gets no total, unless that is its own value. */
 SS_FN void write_single(const Listing *listing, uint32_t slot) {
     const uint32_t position = listing_position(listing, ss_min(slot, listing->end - 1));
     const uint32_t next = listing_position(listing, ss_min(slot + 1, listing->end - 1));
@@ -92,8 +95,8 @@ SS_FN void write_single(const Listing *listing, uint32_t slot) {
                       SS_LISTED_ALIGN);
     if (SS_TOTAL_BYTES != 0) {
         listing_total(total, listing, position, next);
-        item_to_output_if(slot + 1 < listing->end, listing->totals + (uint64_t)slot * SS_TOTAL_BYTES, total,
-                          SS_TOTAL_BYTES, SS_TOTAL_ALIGN);
+        item_to_output_if(slot + !SS_LISTS_PAIRS < listing->end, listing->totals + (uint64_t)slot * SS_TOTAL_BYTES,
+                          total, SS_TOTAL_BYTES, SS_TOTAL_ALIGN);
     }
 }
 

@@ -79,7 +79,8 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     Stream front = {start / 4 * 4, 8 * start, 0};
     Stream back = {(end - 1) / 4 * 4, 0 - 8 * end, 0};
     uint32_t words[SS_MOST_WORDS];
-    words_from_shared(words, packing.items + lane_index() * bytes, bytes, SS_LISTED_ALIGN);
+    words_from_shared(words, packing.items + lane_index() * bytes, bytes,
+                      SS_LISTS_PAIRS ? SS_TOTAL_ALIGN : SS_LISTED_ALIGN);
     warp_sync(); /* the room may overlap the chunk, and lanes may still be copying out what was packed before */
     SS_UNROLL
     for (uint32_t at = 0; at < bytes; at += 4) {

@@ -135,7 +135,7 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
     const uint32_t first = warp * SS_WARP_ITEMS;
     const uint32_t room = ring_layout().positions + warp * ss_ring_list_bytes(shape());
     Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
-                     0, room, room};
+                     SS_LISTS_PAIRS ? ring_value(ring, params, first) : 0, room, room};
 #if SS_JOINS
     staged.scanned = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
     warp_sync();

@@ -91,7 +91,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #if SS_VALUED
     Fetch value_fetch;
     fetch_begin(&value_fetch, params, value_input(params), chunk, value_slice(slice),
-                !SS_KEYED || (SS_COMPACTS && SS_JOINS));
+                !SS_KEYED || (SS_COMPACTS && !SS_LISTS_VALUES));
 #endif
 #if SS_KEYED
     const Keys keys = keys_from_shared(fetch_end(&key_fetch, key_input(params), slice));
@@ -119,8 +119,9 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #if SS_VALUED
     words_from_input(items->values, values_address(params) + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES,
                      SS_VALUE_ALIGN, mine.valid);
-    if (SS_LISTS_VALUES) {
-        words_to_shared(slice + lane_index() * SS_THREAD_VALUE_BYTES, items->values, SS_THREAD_VALUE_BYTES);
+    if (SS_LISTS_VALUES || SS_LISTS_PAIRS) {
+        words_to_shared(value_slice(slice) + lane_index() * SS_THREAD_VALUE_BYTES, items->values,
+                        SS_THREAD_VALUE_BYTES);
     }
 #endif
 #if SS_KEYED
@@ -170,7 +171,9 @@ SS_FN void warp_stage_scan(const SsParams *params, const Items *items, Chunk chu
 SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slice, const Items *items,
                       Chunk chunk, Carry before, Lead lead) {
     warp_stage_scan(params, items, chunk, before, lead, value_slice(slice));
-    const Staged staged = {items->listed, SS_LISTED_BYTES, value_slice(slice),
+    const uint32_t shift =
+        SS_LISTS_PAIRS && SS_LOAD == SS_ACCESS_WARP_TRANSPOSE ? staging_shift(value_input(params)) : 0;
+    const Staged staged = {items->listed, SS_LISTED_BYTES, value_slice(slice) + shift,
                            block_layout().positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
     warp_compact(params, chunk, items->heads, before, lead, staged, ticket.epoch);
 }

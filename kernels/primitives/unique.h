@@ -88,6 +88,10 @@ SS_FN Carry packing_emit(const SsParams *params, Chunk chunk, Packing packing, C
     const uint64_t rest_end = params->n - (chunk.first - before);
     warp_pack(packing, staged.room, output_address(params, 0) + before * SS_LISTED_BYTES, chunk.valid - packing.count,
               output_address(params, 0) + rest_end * SS_LISTED_BYTES);
+    if (SS_LISTS_PAIRS) {
+        packing.items = staged.scanned;
+        warp_pack(packing, staged.room, output_address(params, 1) + before * SS_TOTAL_BYTES, 0, 0);
+    }
     return before + packing.count;
 }
 #endif

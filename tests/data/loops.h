@@ -62,4 +62,11 @@ LOOP(int64_t runs = 0;
          totals[runs++] = ss_result(total);
      }
      *count = runs;)
+#elif SS_UNIQUE_BY_KEY
+RUN(const ss_key *keys, const ss_value *values, ss_key *firsts, ss_value *first_values, int64_t *count)
+LOOP(int64_t runs = 0;
+     for (int64_t i = 0; i < n; ++i) {
+         if (i == 0 || !(keys[i] == keys[i - 1])) firsts[runs] = keys[i], first_values[runs++] = values[i];
+     }
+     *count = runs;)
 #endif

@@ -1,4 +1,4 @@
-/* Select, partition, reduce_by_key and non_trivial_runs from the command line: answers worked out on paper, flags as
+/* The primitives that list, other than rle and unique, from the command line: answers worked out on paper, flags as
  * users save them, and predicates. */
 #include "tests/support/harness.h"
 #include "tuning/problem/predicate.h"
@@ -14,6 +14,9 @@ TEST(each_gives_the_answer_on_paper) {
     expect_both_run("--primitive select", flagged, "value\n1\n3\n");
     expect_both_run("--primitive partition", flagged, "value,flag\n1,1\n3,1\n5,0\n4,0\n-2,0\n");
     expect_both_run("--primitive reduce_by_key", keyed, "key,value\n7,3\n9,3\n8,15\n");
+    expect_both_run("--primitive unique_by_key", keyed, "key,value\n7,1\n9,3\n8,4\n");
+    expect_both_run("--primitive unique_by_key --type f32 --key-type f32",
+                    "key,value\n-0.0,nan\n0.0,-3\nnan,1\nnan,2\n", "key,value\n-0.0,nan\nnan,1.0\nnan,2.0\n");
     expect_both_run("--primitive non_trivial_runs", keyed, "offset,length\n0,2\n3,3\n");
     expect_both_run("--primitive non_trivial_runs", "key\n1\n2\n", "offset,length\n");
     expect_both_run("--primitive reduce_by_key --type f32 --key-type f32 --op max",

@@ -8,7 +8,7 @@
 
 enum {
     SCANS = 1U << PRIMITIVE_SCAN | 1U << PRIMITIVE_SCAN_BY_KEY,
-    SELECTS = 1U << PRIMITIVE_SELECT | 1U << PRIMITIVE_UNIQUE
+    SELECTS = 1U << PRIMITIVE_SELECT | 1U << PRIMITIVE_UNIQUE | 1U << PRIMITIVE_UNIQUE_BY_KEY
 };
 
 /* Two equal trees, in which the scans and the selections each include a header of their own. */

@@ -43,13 +43,11 @@ TEST(each_mistake_fails_and_is_named) {
 }
 
 TEST(every_primitive_has_its_arrays_in_the_librarys_order) {
-    static const char *const problems[] = {"scan_by_key --key-type i16 --inclusive",
-                                           "rle --length-type i64",
-                                           "non_trivial_runs --length-type i32",
-                                           "unique",
-                                           "select",
-                                           "partition --where 'x % 3 == 1'",
-                                           "reduce_by_key --key-type i8 --op max"};
+    static const char *const problems[] = {
+        "scan_by_key --key-type i16 --inclusive", "rle --length-type i64",
+        "non_trivial_runs --length-type i32",     "unique",
+        "unique_by_key --key-type i16",           "select",
+        "partition --where 'x % 3 == 1'",         "reduce_by_key --key-type i8 --op max"};
     simulated_file("mine.cu", "");
     for (size_t i = 0; i < COUNT_OF(problems); ++i) {
         (void)expect_exit(0, VERIFY "--primitive %s --type i32 --n 1000", problems[i]);

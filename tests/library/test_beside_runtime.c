@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST = 1 << 24, THREADS = SCANSCOPE_NON_TRIVIAL_RUNS + 1 };
+enum { MOST = 1 << 24, THREADS = SCANSCOPE_UNIQUE_BY_KEY + 1 };
 
 typedef struct {
     int64_t count;
@@ -69,6 +69,8 @@ static scanscope_status lane_queue(const Lane *lane, uint32_t n) {
         return scanscope_partition(plan, on->values, on->flags, on->out, &on->count, n, lane->stream);
     case SCANSCOPE_REDUCE_BY_KEY:
         return scanscope_reduce_by_key(plan, on->keys, on->values, on->out, on->totals, &on->count, n, lane->stream);
+    case SCANSCOPE_UNIQUE_BY_KEY:
+        return scanscope_unique_by_key(plan, on->keys, on->values, on->out, on->totals, &on->count, n, lane->stream);
     default:
         return scanscope_non_trivial_runs(plan, on->keys, on->out, on->totals, &on->count, n, lane->stream);
     }
@@ -107,6 +109,7 @@ static bool runs_are_right(const Arrays *host, uint32_t n, scanscope_primitive p
     uint32_t runs = 0;
     for (uint32_t i = 0, total = 0; right && i < n; ++i) {
         total += primitive == SCANSCOPE_REDUCE_BY_KEY ? host->values[i] : 1;
+        total = primitive == SCANSCOPE_UNIQUE_BY_KEY ? host->values[host->keys[i]] : total;
         if (ends_run(host, n, i) && (primitive != SCANSCOPE_NON_TRIVIAL_RUNS || total > 1)) {
             right = host->out[runs] == host->keys[i] && (primitive == SCANSCOPE_UNIQUE || host->totals[runs] == total);
             ++runs;
@@ -157,7 +160,7 @@ TEST(threads_run_their_own_plans_at_once) {
 }
 
 TEST(a_graph_replays_on_new_data) {
-    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_NON_TRIVIAL_RUNS; ++primitive) {
+    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_UNIQUE_BY_KEY; ++primitive) {
         Lane lane = {primitive};
         cudaGraph_t graph = NULL;
         cudaGraphExec_t ready = NULL;

@@ -29,6 +29,8 @@ static const struct {
     {PROBLEM(REDUCE_BY_KEY, F16, .op = OP_SUM), NULL},
     {PROBLEM(NON_TRIVIAL_RUNS, I16, .op = OP_SUM), NULL},
     {PROBLEM(NON_TRIVIAL_RUNS, I32, .op = OP_SUM), "lookback:threads=128,items=7"},
+    {PROBLEM(UNIQUE_BY_KEY, F16, .op = OP_SUM), NULL},
+    {PROBLEM(UNIQUE_BY_KEY, I64, .op = OP_SUM), "lookback:threads=128,items=7"},
     {PROBLEM(SCAN, C32, .op = OP_PROD), NULL},
     {PROBLEM(SCAN, BOOL, .op = OP_SUM), NULL},
     {PROBLEM(SCAN_BY_KEY, U8, .op = OP_MAX), NULL, NULL, "i64"},

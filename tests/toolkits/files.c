@@ -32,6 +32,7 @@ static const struct {
     {LOOPS, PROBLEM(SELECT, I8, .op = OP_SUM), "u8+f64"},
     {LOOPS, PROBLEM(RLE, F16, .op = OP_SUM)},
     {LOOPS, PROBLEM(UNIQUE, I64, .op = OP_SUM)},
+    {LOOPS, PROBLEM(UNIQUE_BY_KEY, F16, .op = OP_SUM)},
     {LOOPS, PROBLEM(NON_TRIVIAL_RUNS, I8, .op = OP_SUM)},
     {LOOPS, PROBLEM(SCAN_BY_KEY, I8, .op = OP_SUM), "i32+f64"},
 };

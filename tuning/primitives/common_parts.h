@@ -18,4 +18,9 @@ CarryShape carry_of_value(uint32_t value_words);
 CarryShape carry_of_count(uint32_t value_words);
 CarryShape carry_of_count_and_position(uint32_t value_words);
 
+/* Unique's `run`, for any primitive whose first input is its keys and whose first output lists them. Returns how many
+ * it listed. */
+uint32_t reference_list_first_keys(const Problem *problem, Reference *reference, const DataBlock *block,
+                                   Expected *expected);
+
 #endif

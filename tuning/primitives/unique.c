@@ -18,17 +18,17 @@ static const Variety varieties[] = {
 
 /* ---- The reference ---- */
 
-/* `expected` is a copy, which the loop's stores cannot alias. It returns how many keys it kept. Every key is stored,
- * and the next overwrites one that is not kept. */
-SPECIALISED uint32_t keep_firsts(Type type, Scalar *last_key, DataBlock block, Expected expected, uint32_t bytes) {
+/* It returns how many keys it kept. Every key is stored, and the next overwrites one that is not kept. */
+SPECIALISED uint32_t keep_firsts(Type type, Scalar *last_key, DataBlock block, uint32_t *heads, void *firsts,
+                                 uint32_t bytes) {
     const TypeBits keys = type_bits(type, bytes);
     Scalar last = *last_key;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block.count; ++i) {
         const Scalar key = scalar_load(block.inputs[KEYS], i, bytes);
-        if (expected.heads != NULL) {
-            expected.heads[kept] = i;
-            scalar_store(expected.outputs[UNIQUE_KEYS], kept, bytes, key);
+        if (heads != NULL) {
+            heads[kept] = i;
+            scalar_store(firsts, kept, bytes, key);
         }
         kept += (block.first + i == 0) | !bits_equal(&keys, last, key);
         last = key;
@@ -37,14 +37,22 @@ SPECIALISED uint32_t keep_firsts(Type type, Scalar *last_key, DataBlock block, E
     return kept;
 }
 
-static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+uint32_t reference_list_first_keys(const Problem *problem, Reference *reference, const DataBlock *block,
+                                   Expected *expected) {
+    const Type type = problem_array_type(problem, KEYS);
+    const ArrayId firsts = primitive_output(problem->primitive, 0);
     const Expected room = expected != NULL ? *expected : (Expected){0};
-    const uint32_t kept =
-        WITH_CONSTANT_BYTES(type_info(problem->type)->bytes, keep_firsts, problem->type, &reference->key, *block, room);
+    const uint32_t kept = WITH_CONSTANT_BYTES(type_info(type)->bytes, keep_firsts, type, &reference->key, *block,
+                                              room.heads, room.outputs[firsts]);
     if (expected != NULL) {
-        expect_stretch(expected, UNIQUE_KEYS, reference->listed, kept, room.heads);
+        expect_stretch(expected, firsts, reference->listed, kept, room.heads);
     }
     reference->listed += kept;
+    return kept;
+}
+
+static void run(const Problem *problem, Reference *reference, const DataBlock *block, Expected *expected) {
+    (void)reference_list_first_keys(problem, reference, block, expected);
 }
 
 static const ReferenceOps reference_ops = {run, reference_finish_count};

@@ -12,7 +12,8 @@
     X(SELECT, "select", "")                                                                                            \
     X(PARTITION, "partition", "")                                                                                      \
     X(REDUCE_BY_KEY, "reduce_by_key", "reduce-by-key reducebykey")                                                     \
-    X(NON_TRIVIAL_RUNS, "non_trivial_runs", "non-trivial-runs nontrivialruns")
+    X(NON_TRIVIAL_RUNS, "non_trivial_runs", "non-trivial-runs nontrivialruns")                                         \
+    X(UNIQUE_BY_KEY, "unique_by_key", "unique-by-key uniquebykey")
 
 typedef enum {
 #define ENUMERATE(id, name, aliases) PRIMITIVE_##id,

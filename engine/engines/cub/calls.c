@@ -21,6 +21,8 @@ const CubCall CUB_CALLS[PRIMITIVE_COUNT] = {
     [PRIMITIVE_NON_TRIVIAL_RUNS] = {"cub_calls/non_trivial_runs.h", "RleNonTrivialRunsPolicy",
                                     "RleNonTrivialRunsAlgorithm", 3005000, .signed_offsets = true,
                                     .has_time_slicing = true, .public_header = "device_run_length_encode"},
+    [PRIMITIVE_UNIQUE_BY_KEY] = {"cub_calls/unique_by_key.h", "UniqueByKeyPolicy", NULL, 2008000, CUB_TILE_BY_TURNS,
+                                 .public_header = "device_select"},
 };
 
 static const char *const scans[] = {"warp_scans", "raking", "raking_memoize"};

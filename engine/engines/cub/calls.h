@@ -11,12 +11,13 @@ typedef enum {
     CUB_TILE_TRANSPOSED, /* its items, if they are transposed */
     CUB_TILE_EXCHANGED,  /* its items, in any case; CUB compiles a larger tile as 64 threads of 1 item */
     CUB_TILE_OF_PAIRS,   /* a key and a total for each item; likewise */
+    CUB_TILE_BY_TURNS,   /* its keys, and then its values; likewise */
 } CubTile;
 
 typedef struct {
     const char *header; /* in kernels/: it instantiates the call, and names the selector that the call asks */
-    const char *policy_type, *algorithm_type;
-    uint32_t first_large_version; /* of CCCL, for 2^31 items or more */
+    const char *policy_type, *algorithm_type; /* the second is NULL if a policy is just a lookback's members */
+    uint32_t first_large_version;             /* of CCCL, for 2^31 items or more */
     CubTile tile;
     CubLookahead lookahead;
     bool scales_items; /* a variant's name counts 4-byte items, and its tile is cut to fit 48 KiB */

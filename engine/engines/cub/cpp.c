@@ -30,8 +30,9 @@ static ShortText prefetch(Primitive primitive, const OwnValues *own, const char 
 static void write_lookback(Text *out, const char *indent, Primitive primitive, const Policy *policy,
                            const OwnValues *own) {
     const LookbackPolicy *const part = &policy->lookback;
-    text_printf(out, "%spolicy.lookback = {%u, %u, cub::BLOCK_LOAD_%s, cub::LOAD_%s,\n%s                   ", indent,
-                part->threads, part->items, accesses[part->load], modifiers[part->load_modifier], indent);
+    text_printf(out, "%spolicy%s = {%u, %u, cub::BLOCK_LOAD_%s, cub::LOAD_%s,\n%s                   ", indent,
+                CUB_CALLS[primitive].algorithm_type != NULL ? ".lookback" : "", part->threads, part->items,
+                accesses[part->load], modifiers[part->load_modifier], indent);
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "cub::BLOCK_STORE_%s, ", accesses[part->store]);
     }
@@ -73,8 +74,10 @@ static void write_body(Text *out, const char *indent, const CppCall *call, const
     const OwnValues own = full_policy(&CUB_KNOBS, branch->policy, branch->extra).own;
     Error ignored;
     fallback.policy.algorithm = ALGORITHM_LOOKBACK;
-    text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, CUB_CALLS[primitive].algorithm_type,
-                names_at(&ALGORITHM_NAMES, branch->policy.algorithm));
+    if (CUB_CALLS[primitive].algorithm_type != NULL) {
+        text_printf(out, "%spolicy.algorithm = cub::%s::%s;\n", indent, CUB_CALLS[primitive].algorithm_type,
+                    names_at(&ALGORITHM_NAMES, branch->policy.algorithm));
+    }
     if (policy_has_part(&branch->policy, ALGORITHM_LOOKBACK) && cub_can_run(call, &fallback, &ignored)) {
         write_lookback(out, indent, primitive, &branch->policy, &own);
     } else if (rle_style) {
@@ -142,8 +145,14 @@ static int32_t stem_of(const CubCall *cub) {
 void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const FullPolicy *whole, bool has_lookahead) {
     const CubCall *const cub = &CUB_CALLS[primitive];
     const Algorithm algorithm = whole->policy.algorithm;
-    const int32_t stem = stem_of(cub);
     const ShortText gap = indent != NULL ? short_printf("\n%s  ", indent) : (ShortText){" "};
+    if (cub->algorithm_type == NULL) {
+        text_printf(out, "%sreturn %s", indent != NULL ? indent : "", cub->policy_type);
+        put_lookback_members(out, gap.text, primitive, whole);
+        text_put(out, indent != NULL ? ";\n" : ";");
+        return;
+    }
+    const int32_t stem = stem_of(cub);
     const ShortText inner = indent != NULL ? short_printf("%s  ", gap.text) : gap;
     text_printf(out, "%sreturn %s{%s%s::%s,%s%.*sLookbackPolicy", indent != NULL ? indent : "", cub->policy_type,
                 indent != NULL ? gap.text : "", cub->algorithm_type, names_at(&ALGORITHM_NAMES, algorithm), gap.text,

@@ -40,15 +40,17 @@ static uint32_t pair_bytes(const CppCall *call, uint32_t number_bytes) {
 static uint32_t compacting_bytes(const CppCall *call, const LookbackPolicy *part, const OwnValues *knobs) {
     enum { OFFSET_BYTES = 4, PREFIX_CARRIES = 4 };
     const Problem *const problem = call->problem;
-    const bool of_pairs = problem_output_bytes(problem, 1) != 0;
-    const uint32_t item = problem_output_bytes(problem, 0);
+    const bool by_turns = CUB_CALLS[problem->primitive].tile == CUB_TILE_BY_TURNS;
+    const bool of_pairs = CUB_CALLS[problem->primitive].tile == CUB_TILE_OF_PAIRS;
+    const uint32_t key = problem_output_bytes(problem, 0);
+    const uint32_t item = by_turns ? MAX(key, problem_value_bytes(problem)) : key;
     const uint32_t tile = part->threads * part->items;
     const uint32_t carry = of_pairs ? pair_bytes(call, OFFSET_BYTES) : OFFSET_BYTES;
     const bool rakes = knobs->values[CUB_KNOB_SCAN_ALGORITHM] != CUB_KNOBS.rows[CUB_KNOB_SCAN_ALGORITHM].usual;
     const uint32_t warps = part->threads / 32;
     const uint32_t carries = rakes ? 32 * (warps > 2 ? warps | 1 : warps) : warps;
     const uint32_t loaded = part->load == ACCESS_WARP_TRANSPOSE ? padded_items(part) * item : 0;
-    const uint32_t scanned = 2 * part->threads * item + (carries + PREFIX_CARRIES) * carry;
+    const uint32_t scanned = 2 * part->threads * key + (carries + PREFIX_CARRIES) * carry;
     const uint32_t exchanged = of_pairs ? (tile + 1) * pair_bytes(call, item) : tile * item;
     return MAX(loaded, MAX(scanned, exchanged));
 }

@@ -27,7 +27,8 @@ static const struct {
              {PRIMITIVE_SELECT, {[FIELD_TYPE] = "i8"}},
              {PRIMITIVE_PARTITION, {[FIELD_TYPE] = "i32"}},
              {PRIMITIVE_REDUCE_BY_KEY, {[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}},
-             {PRIMITIVE_NON_TRIVIAL_RUNS, {[FIELD_TYPE] = "i32"}}};
+             {PRIMITIVE_NON_TRIVIAL_RUNS, {[FIELD_TYPE] = "i32"}},
+             {PRIMITIVE_UNIQUE_BY_KEY, {[FIELD_TYPE] = "i64"}}};
 
 /* False if it cannot run on the card. `layers` may be NULL if there is a policy. */
 static bool plan_apart(Plan *plan, const Problem *problem, const char *policy, const Layers *layers,
