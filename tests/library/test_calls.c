@@ -211,7 +211,7 @@ TEST(the_other_lists_refuse_to_overlap_their_inputs) {
     plan = prepare((scanscope_problem){SCANSCOPE_UNIQUE_BY_KEY, .policy = SMALL}, 64);
     expect(scanscope_unique_by_key(plan, arrays[0], arrays[1], arrays[2], arrays[1], count, 9, NULL), SCANSCOPE_INVALID,
            "the first values must not overlap the input values");
-    assert_int_equal(scanscope_unique_by_key(plan, arrays[0], arrays[1], arrays[2], arrays[3], count, 9, NULL),
+    assert_int_equal(scanscope_unique_by_key(plan, arrays[0], arrays[1], arrays[2], count + 1, count, 9, NULL),
                      SCANSCOPE_OK);
     scanscope_release(plan);
     plan = prepare((scanscope_problem){SCANSCOPE_NON_TRIVIAL_RUNS, .policy = SMALL}, 64);

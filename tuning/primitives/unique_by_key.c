@@ -22,9 +22,9 @@ static const Variety varieties[] = {
 static const Variety formats[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i8"}, "lookback:threads=32,items=37,load=direct"},
     {{[FIELD_TYPE] = "i8+i8", [FIELD_KEY_TYPE] = "bf16"}, "lookback:threads=64,items=6"},
-    {{[FIELD_TYPE] = "i16", [FIELD_KEY_TYPE] = "i8"}, "lookback:threads=32,items=69"},
+    {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i16"}, "lookback:threads=64,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16", [FIELD_KEY_TYPE] = "f64"}, "lookback:threads=32,items=5,load=direct"},
-    {{[FIELD_TYPE] = "f64+f64+f64+f64", [FIELD_KEY_TYPE] = "i128"}, "lookback:threads=64,items=5"},
+    {{[FIELD_TYPE] = "f64+f64+f64+f64", [FIELD_KEY_TYPE] = "i128"}, "lookback:threads=64,items=5,load_modifier=ca"},
     {{NULL}, NULL},
 };
 
