@@ -5,7 +5,7 @@
 static const char style[] =
     ":root{color-scheme:light;--good:#1a7240;--bad:#b3261e;--warn:#8a5a00;--line:#d5d9de;--faint:#59626c}\n"
     "*{box-sizing:border-box;print-color-adjust:exact;-webkit-print-color-adjust:exact}\n"
-    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1f24;background:#fff;max-width:1120px;margin:0 auto;"
+    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1f24;background:#fff;max-width:1280px;margin:0 auto;"
     "padding:24px;overflow-wrap:anywhere}\n"
     "h1{font-size:15px;font-weight:500;color:var(--faint);margin:0 0 8px}\n"
     "h2{font-size:19px;margin:28px 0 10px;padding-bottom:4px;border-bottom:1px solid var(--line);break-after:avoid}\n"
