@@ -1,4 +1,4 @@
-/* Every fence, barrier, wait and arrival of the kernels is needed: without any one, `verify` fails on the emulator.
+/* Every fence, barrier, wait and arrival of a primitive is needed: without any one, `verify` fails on the emulator.
  * They are found in the source, and tried on the small policies that the quick level adds. One copy of the source has
  * a switch at each, so a kernel is compiled once for them all.
  * The sample is the ring and its copies, in scans. SCANSCOPE_TEST_LONG tries every one. */
@@ -78,8 +78,9 @@ static void find_sites(void) {
     Error error;
     for (uint32_t i = 0; i < sources.count; ++i) {
         const char *const name = sources.names[i];
-        const bool is_ours = strstr(name, "intrinsics/") != name && strstr(name, "cub_calls/") != name;
-        assert_true(!is_ours || mutants_of(name, sources.texts[i], &mutants, &error));
+        const bool is_of_primitives = strstr(name, "intrinsics/") != name && strstr(name, "cub_calls/") != name &&
+                                      strstr(name, "probes/") != name;
+        assert_true(!is_of_primitives || mutants_of(name, sources.texts[i], &mutants, &error));
     }
     for (size_t i = 0; i < mutants.count; ++i) {
         Site site = {LIST_AT(&mutants, const Mutant, i), 1};
