@@ -17,7 +17,7 @@ static const char style[] =
     ".good b,td.good{color:var(--good)}.bad b,td.bad{color:var(--bad)}.warn b,td.warn{color:var(--warn)}\n"
     "td.good,td.bad,td.warn{font-weight:600}td.bad{background:#fdeceb}.matrix td.good{background:#e9f6ee}\n"
     ".scroll{overflow-x:auto}table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:3px 9px;text-align:left;vertical-align:top;border-bottom:1px solid var(--line);"
+    "th,td{padding:3px 8px;text-align:left;vertical-align:top;border-bottom:1px solid var(--line);"
     "overflow-wrap:normal}\n"
     "th{color:var(--faint);font-weight:600}td.n,th.n,.matrix td{text-align:right}td{white-space:nowrap}\n"
     "td.long{white-space:normal;overflow-wrap:anywhere;min-width:16em}tr,li,figure,article{break-inside:avoid}\n"

@@ -133,8 +133,7 @@ static void display_cards(Display *display, const Table *cards) {
                         COLUMNS_OF(COLUMN_DEVICE_ID, COLUMN_DEVICE, COLUMN_VERDICT, COLUMN_DIAGNOSIS, COLUMN_OUTLIER,
                                    COLUMN_SMS_CHECKED, COLUMN_MEMORY_CHECKED, COLUMN_PASSED, COLUMN_FAILED,
                                    COLUMN_COPY_GBPS, COLUMN_PEAK_GBPS, COLUMN_EXPECTED_GBPS, COLUMN_KERNEL_GBPS,
-                                   COLUMN_SOAK_GBPS, COLUMN_CELSIUS_PEAK, COLUMN_WATTS_PEAK, COLUMN_MHZ_LOADED,
-                                   COLUMN_THROTTLE_DURING));
+                                   COLUMN_SOAK_GBPS, COLUMN_CELSIUS_PEAK));
     for (size_t row = 0; row < cards->rows; ++row) {
         Table *const shown = display_add_row(display, cards, row);
         table_put(shown, COLUMN_DEVICE, row_device(cards, row));
