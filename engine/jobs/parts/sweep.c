@@ -176,12 +176,9 @@ static void on_result(Sweep *sweep) {
     }
     if (status_is_bad(outcome.status)) {
         put_blame(result, found->sms, &sweep->table);
+        table_free(&found->wrong);
     }
     found->sms = (SmSet){{0}};
-    if (status_is_bad(outcome.status)) {
-        table_free(&found->wrong);
-        found->wrong = (Table){0};
-    }
 }
 
 static void on_progress(Sweep *sweep) {
@@ -199,7 +196,6 @@ static void on_stop(Sweep *sweep) {
         table_append(&sweep->table, wrong);
     }
     table_free(wrong);
-    *wrong = (Table){0};
 }
 
 static void give_up(Sweep *sweep, const Outcome *outcome, bool is_everywhere) {

@@ -41,6 +41,7 @@ static Ranges suspect_ranges(const Table *parts) {
 
 void parts_put_card(const Table *parts, Table *cards) {
     const Ranges ranges = suspect_ranges(parts);
+    const Tally tally = summary_tally(parts);
     SmSet suspects = {{0}};
     SmSet unchecked = {{0}};
     double fewest_sms = (double)NAN;
@@ -57,7 +58,7 @@ void parts_put_card(const Table *parts, Table *cards) {
         }
     }
     Text cells[] = {sms_cell(&suspects), ranges_cell(&ranges), sms_cell(&unchecked)};
-    if (summary_tally(parts).bad > 0) {
+    if (tally.bad > 0) {
         table_put(cards, COLUMN_DIAGNOSIS,
                   diagnosis_word(cells[0].length > 0, ranges.count > 0,
                                  table_count_is(parts, COLUMN_DIAGNOSIS, "everywhere") > 0));
@@ -65,7 +66,7 @@ void parts_put_card(const Table *parts, Table *cards) {
     table_put_text(cards, COLUMN_SUSPECT_SMS, &cells[0]);
     table_put_text(cards, COLUMN_SUSPECT_ADDRESSES, &cells[1]);
     table_put_text(cards, COLUMN_UNCHECKED_SMS, &cells[2]);
-    table_put_count(cards, COLUMN_PARTS_PASSED, summary_tally(parts).done);
+    table_put_count(cards, COLUMN_PARTS_PASSED, tally.done);
     table_put_real(cards, COLUMN_SMS_CHECKED, fewest_sms, 0);
     table_put_real(cards, COLUMN_MEMORY_CHECKED, least_memory, 1);
 }

@@ -105,11 +105,12 @@ bool cards_report_hardware_error(const Table *cards, size_t row) {
 
 void links_weigh(const Table *cards, size_t row, const Table *expected, Table *weighed) {
     const double earlier_sms = earlier_figure(cards, row, expected, &(Link){COLUMN_SM_COUNT});
+    const XidKind xids = worst_xid(cards, row);
     char reason[256];
     FORMAT(reason, "the driver reported Xid %.120s", table_get(cards, row, COLUMN_XIDS));
-    if (worst_xid(cards, row) == XIDS_GRAVE) {
+    if (xids == XIDS_GRAVE) {
         fail(weighed, reason);
-    } else if (worst_xid(cards, row) == XIDS_OF_PROGRAMS) {
+    } else if (xids == XIDS_OF_PROGRAMS) {
         APPEND(reason, ", which a program's own fault can cause");
         cards_add_note(weighed, reason);
     }
