@@ -17,11 +17,13 @@ typedef struct {
     PoolWork *work;
     void *context;
     size_t count, next;
-    bool *done;
+    bool *done; /* for pool_wait */
+    size_t finished;
+    bool is_kept; /* its threads wait for more */
     uint32_t started, numbered;
     pthread_t threads[POOL_MOST_THREADS];
     pthread_mutex_t lock;
-    pthread_cond_t changed;
+    pthread_cond_t changed, given;
 } Pool;
 
 uint32_t pool_threads(void);
@@ -38,6 +40,9 @@ void pool_wait(Pool *pool, size_t piece);
 void pool_stop(Pool *pool);
 
 /* Runs every piece; a lone one runs on the caller's thread. */
-bool pool_run(size_t count, PoolWork *work, void *context, Error *error);
+void pool_run(size_t count, PoolWork *work, void *context);
+
+/* The same, on threads that stay until pool_stop, for work of a few milliseconds. The pool starts zeroed. */
+void pool_run_kept(Pool *pool, size_t count, PoolWork *work, void *context);
 
 #endif

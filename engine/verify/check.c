@@ -289,9 +289,12 @@ static Checking checking_of(Fixture *fixture, const CheckRequest *request, Error
 }
 
 static bool check_blocks(Checking *checking) {
-    return fixture_prepare_stage(checking->fixture, 0, checking->error) &&
-           pool_run(fixture_block_count(checking->request->problem), check_block, checking, checking->error) &&
-           !checking->failed;
+    Fixture *const fixture = checking->fixture;
+    if (!fixture_prepare_stage(fixture, 0, checking->error)) {
+        return false;
+    }
+    pool_run_kept(&fixture->threads, fixture_block_count(checking->request->problem), check_block, checking);
+    return !checking->failed;
 }
 
 bool check_rehearse(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {

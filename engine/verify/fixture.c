@@ -191,10 +191,13 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
 
 bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {
     Filling filling = {fixture, problem, data_spec, false, error};
-    return host_operator_check(&fixture->host_operator, problem, data_spec, error) &&
-           fixture->device->ops->fill(fixture->device, fixture->input_area.address, FIXTURE_INPUT_GUARD,
-                                      fixture->input_area.bytes, error) &&
-           pool_run(fixture_block_count(problem), fill_block, &filling, error) && !filling.failed;
+    if (!host_operator_check(&fixture->host_operator, problem, data_spec, error) ||
+        !fixture->device->ops->fill(fixture->device, fixture->input_area.address, FIXTURE_INPUT_GUARD,
+                                    fixture->input_area.bytes, error)) {
+        return false;
+    }
+    pool_run_kept(&fixture->threads, fixture_block_count(problem), fill_block, &filling);
+    return !filling.failed;
 }
 
 bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error) {
@@ -215,6 +218,7 @@ Buffers fixture_buffers(const Fixture *fixture) {
 }
 
 void fixture_free(Fixture *fixture) {
+    pool_stop(&fixture->threads);
     host_predicate_free(&fixture->predicate);
     release(fixture->device, &fixture->memory);
     release(fixture->device, &fixture->workspace_memory);

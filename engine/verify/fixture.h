@@ -49,6 +49,7 @@ typedef struct {
     uint8_t poison;
     HostPredicate predicate;
     HostOperator host_operator;
+    Pool threads; /* that make and check its blocks */
     size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
 } Fixture;

@@ -144,7 +144,7 @@ TEST(programs_of_sound_kernels_pass) {
     for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
         draw_from(engine, number_from("SCANSCOPE_TEST_DRAWS", has_gpu ? 8 : 2), &random, &sample);
     }
-    assert_true(pool_run(sample.draws.count, build, &sample, &error));
+    pool_run(sample.draws.count, build, &sample);
     for (Draw *draw = sample.draws.items; draw < LIST_AT(&sample.draws, Draw, sample.draws.count); ++draw) {
         const Case *const item = &draw->repro.item;
         if (draw->is_built && has_gpu) {

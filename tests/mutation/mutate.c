@@ -349,7 +349,7 @@ int main(int argc, char **argv) {
         study->wanted[primitive] = count;
         require(kernels_list(&study->kernels[primitive], primitive, originals.text, &error), &error);
     }
-    require(pool_run(study->draws.count * PRIMITIVE_COUNT, run_trial, study, &error), &error);
+    pool_run(study->draws.count * PRIMITIVE_COUNT, run_trial, study);
     (void)printf(
         "\n| Primitive | Do not compile | Change no result | Only on a GPU | Caught | Missed | Share caught |\n"
         "|---|--:|--:|--:|--:|--:|--:|\n");

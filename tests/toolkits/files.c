@@ -103,10 +103,11 @@ int main(int argc, char **argv) {
     for (size_t i = 0; ok && i < COUNT_OF(samples); ++i) {
         ok = make_plan(i, &trials.plans[i], &error);
     }
-    if (!ok || !pool_run((COUNT_OF(samples) - 1) / trials.stride + 1, try_sample, &trials, &error)) {
+    if (!ok) {
         (void)fprintf(stderr, "files: %s\n", error.message);
         return 2;
     }
+    pool_run((COUNT_OF(samples) - 1) / trials.stride + 1, try_sample, &trials);
     sources_free(&trials.sources);
     return memchr(trials.has_failed, true, sizeof trials.has_failed) != NULL;
 }

@@ -9,6 +9,7 @@
 /* Everything fixed about a scan. */
 typedef struct {
     TypeBits type;
+    const TypeBits *for_combine; /* the same: a pointer into this struct would keep all of it out of registers */
     Scalar (*combine)(const TypeBits *type, Scalar earlier, Scalar later);
     bool rounds, adds;
     Scalar init;
@@ -20,8 +21,7 @@ typedef struct {
 
 /* Integer sums are the ones checked past 2^32 items, where a call for each item would take seconds. */
 SPECIALISED Scalar combine(const Scan *scan, Scalar earlier, Scalar later) {
-    const TypeBits type = scan->type;
-    return scan->adds ? (earlier + later) & scan->type.mask : scan->combine(&type, earlier, later);
+    return scan->adds ? (earlier + later) & scan->type.mask : scan->combine(scan->for_combine, earlier, later);
 }
 
 SPECIALISED void absorb(const Scan *scan, Running *running, Scalar value) {
@@ -76,11 +76,12 @@ SPECIALISED void expect(const Scan *scan, const Running *running, uint32_t index
 }
 
 static inline Scan scan_of_numbers(Op op, Type type, Scalar init) {
-    Scan scan = {.combine = OPERATORS[op].combine,
+    Scan scan = {.for_combine = type_bits_of(type),
+                 .combine = OPERATORS[op].combine,
                  .rounds = OPERATORS[op].is_arithmetic && type_is_float(type),
                  .adds = op == OP_SUM,
                  .init = init,
-                 .type = type_bits(type, type_info(type)->bytes)};
+                 .type = *type_bits_of(type)};
     if (scan.rounds) {
         scan.real_init = scalar_to_real(type, init);
         scan.unit = ldexp(1, -1 - (int32_t)type_info(type_info(type)->accumulator)->fraction_bits);

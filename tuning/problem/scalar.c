@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef union {
@@ -48,27 +49,12 @@ static uint32_t half_round(Half format, double magnitude) {
     return ((uint32_t)(exponent + format.bias - 1) << format.fraction_bits) + (uint32_t)significand;
 }
 
-double scalar_to_real(Type type, Scalar value) {
-    if (type == TYPE_F64) {
-        return (Double){.bits = (uint64_t)value}.real;
-    }
-    const uint32_t bits = (uint32_t)value;
-    if (type == TYPE_F32) {
-        float real = 0;
-        memcpy(&real, &bits, sizeof real);
-        return (double)real;
-    }
+double half_to_real(Type type, uint16_t bits) {
     return copysign(half_magnitude(half_format(type), bits & 0x7fffU), 0x7fff - (double)bits);
 }
 
-Scalar scalar_from_real(Type type, double real) {
-    if (type == TYPE_F64) {
-        return (Double){real}.bits;
-    }
-    if (type == TYPE_F32) {
-        return scalar_load(&(float){(float)real}, 0, sizeof(float));
-    }
-    return (uint32_t)((Double){real}.bits >> 63 << 15) | half_round(half_format(type), fabs(real));
+uint16_t half_from_real(Type type, double real) {
+    return (uint16_t)((Double){real}.bits >> 63 << 15 | half_round(half_format(type), fabs(real)));
 }
 
 Scalar scalar_from_integer(Type type, int64_t integer) {
@@ -81,6 +67,20 @@ Scalar scalar_lowest(Type type) {
         return scalar_from_real(type, -(double)INFINITY);
     }
     return TYPES[type].kind == KIND_SIGNED ? scalar_top_bit(type) : 0;
+}
+
+static TypeBits all_bits[TYPE_COUNT];
+
+static void fill_all_bits(void) {
+    for (Type type = 0; type < TYPE_COUNT; ++type) {
+        all_bits[type] = type_is_compound(type) ? (TypeBits){type} : type_bits(type, TYPES[type].bytes);
+    }
+}
+
+const TypeBits *type_bits_of(Type type) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, fill_all_bits);
+    return &all_bits[type];
 }
 
 Scalar scalar_highest(Type type) {

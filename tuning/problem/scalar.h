@@ -51,18 +51,19 @@ static inline Scalar scalar_top_bit(Type type) {
     return (Scalar)1 << (8 * TYPES[type].bytes - 1);
 }
 
-/* For float types. scalar_from_real rounds to nearest even. */
-double scalar_to_real(Type type, Scalar value);
-Scalar scalar_from_real(Type type, double real);
+/* For the two 16-bit floats. */
+double half_to_real(Type type, uint16_t bits);
+uint16_t half_from_real(Type type, double real);
 
-/* The same two for a float in memory. In a loop over items they are several times faster. */
+/* For a float of any type, in memory. A store rounds to nearest even. */
 static inline double real_load(Type type, const void *at) {
     float single = 0;
     double real = 0;
     if (type == TYPE_F32) {
         return memcpy(&single, at, sizeof single), (double)single;
     }
-    return type == TYPE_F64 ? (memcpy(&real, at, sizeof real), real) : scalar_to_real(type, scalar_load(at, 0, 2));
+    return type == TYPE_F64 ? (memcpy(&real, at, sizeof real), real)
+                            : half_to_real(type, (uint16_t)scalar_load(at, 0, 2));
 }
 
 static inline void real_store(Type type, void *at, double real) {
@@ -71,8 +72,19 @@ static inline void real_store(Type type, void *at, double real) {
     } else if (type == TYPE_F64) {
         memcpy(at, &real, sizeof real);
     } else {
-        scalar_store(at, 0, 2, scalar_from_real(type, real));
+        scalar_store(at, 0, 2, half_from_real(type, real));
     }
+}
+
+static inline double scalar_to_real(Type type, Scalar value) {
+    const uint64_t bits = (uint64_t)value;
+    return real_load(type, &bits);
+}
+
+static inline Scalar scalar_from_real(Type type, double real) {
+    uint64_t bits = 0;
+    real_store(type, &bits, real);
+    return bits;
 }
 
 /* For any type; integers wrap. */
@@ -106,6 +118,9 @@ SPECIALISED TypeBits type_bits(Type type, uint32_t bytes) {
                       scalar_lowest(type),
                       scalar_highest(type)};
 }
+
+/* The same for a type of one number, at a lasting address. */
+const TypeBits *type_bits_of(Type type);
 
 SPECIALISED bool bits_are_nan(const TypeBits *type, Scalar value) {
     return type->is_float && (value & ~type->top) > type->infinity;

@@ -237,7 +237,7 @@ bool tree_ask_what_answers(const Cccl *cccl, const Sources *sources, const List 
     for (Nvcc nvcc = 0; ok && nvcc < compilers; ++nvcc) {
         plan_programs(&asking, nvcc, wanted, MAX(pool_threads() / compilers, 1));
     }
-    ok = ok && pool_run(asking.program_count, ask, &asking, error);
+    pool_run(ok ? asking.program_count : 0, ask, &asking);
     for (size_t i = 0; ok && i < asking.program_count; ++i) {
         const Error *const own = &asking.programs[i].error;
         ok = own->kind == ERROR_NONE || FAIL(error, own->kind, "%s", own->message);

@@ -78,7 +78,7 @@ bool cub_compile_selectors(const Cccl *cccl, const Sources *sources, const char 
     for (size_t i = 0; ok && i < uses->count; ++i) {
         ok = add_use(&proof, LIST_AT(uses, const SelectorUse, i), i, error);
     }
-    ok = ok && pool_run(proof.units.count, compile_unit, &proof, error);
+    pool_run(ok ? proof.units.count : 0, compile_unit, &proof);
     for (size_t i = 0; i < proof.units.count; ++i) {
         Unit *const unit = LIST_AT(&proof.units, Unit, i);
         if (ok && !unit->compiled) {

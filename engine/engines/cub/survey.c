@@ -253,7 +253,8 @@ bool cub_survey(const Cccl *cccl, const Sources *sources, const List *specimens,
                 const char *folder, Text *facts, Error *error) {
     Surveying surveying = {cccl, sources, specimens, sms, threads};
     plan_units(&surveying);
-    bool ok = pool_run(surveying.units.count, build, &surveying, error);
+    pool_run(surveying.units.count, build, &surveying);
+    bool ok = true;
     for (uint32_t i = 0; ok && i < specimens->count; ++i) {
         ok = gather(&surveying, i, facts, error);
     }

@@ -45,8 +45,8 @@ bool cub_survey_file(const Cccl *cccl, const Sources *sources, const char *file,
         count += sm_nearest_target((uint32_t)sms->values[i], cccl->targets.sms, cccl->targets.count) == sms->values[i];
     }
     lack.kind = count > 0 ? ERROR_NONE : lack.kind;
-    bool ok = (realpath(file, compiling.file.text) != NULL || FAIL(error, ERROR_INPUT, "there is no file %s", file)) &&
-              pool_run(count, build, &compiling, error);
+    bool ok = realpath(file, compiling.file.text) != NULL || FAIL(error, ERROR_INPUT, "there is no file %s", file);
+    pool_run(ok ? count : 0, build, &compiling);
     for (size_t i = 0; i < count; ++i) {
         lack = lack.kind == ERROR_NONE ? compiling.builds[i].error : lack;
     }

@@ -49,8 +49,8 @@ bool own_compile(const Subject *subject, const char *kernels, const List *answer
             (void)kernel_of(&compiling.kernels, &all[i]);
         }
     }
-    bool ok = cuda_open(&compiling.api, LIBRARY_NVRTC, error) && sources_load(&compiling.sources, kernels, error) &&
-              pool_run(compiling.kernels.count, compile, &compiling, error);
+    bool ok = cuda_open(&compiling.api, LIBRARY_NVRTC, error) && sources_load(&compiling.sources, kernels, error);
+    pool_run(ok ? compiling.kernels.count : 0, compile, &compiling);
     for (size_t i = 0; ok && i < answers->count; ++i) {
         if (all[i].selection.runnable) {
             const Kernel *const kernel = kernel_of(&compiling.kernels, &all[i]);

@@ -209,7 +209,8 @@ bool sass_compare(const List *pairs, const char *folder, Table *code, List *diff
     for (size_t i = 0; i < SIDE_COUNT * pairs->count; ++i) {
         (void)listing_of(&disassembly, all[i / SIDE_COUNT].kernels[i % SIDE_COUNT]->code.cubin);
     }
-    bool ok = pool_run(disassembly.listings.count, disassemble, &disassembly, error);
+    pool_run(disassembly.listings.count, disassemble, &disassembly);
+    bool ok = true;
     for (size_t i = 0; ok && i < disassembly.listings.count; ++i) {
         const Error *const own = &LIST_AT(&disassembly.listings, const Listing, i)->error;
         ok = own->kind == ERROR_NONE ||
