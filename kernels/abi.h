@@ -24,11 +24,21 @@ typedef unsigned long long uint64_t;
 typedef struct {
     /* The arrays that the pipelines themselves use, or 0. The assembler's choice of registers depends on their places.
      */
-    uint64_t keys, values, outputs[2], count;
+    union {
+        uint64_t keys, offsets, third_output;
+    };
+    uint64_t values, outputs[2];
+    union {
+        uint64_t count;
+        uint64_t segments; /* how many the offsets start */
+    };
     uint64_t workspace;
     uint64_t n;
-    uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
-    uint32_t init[4];     /* the initial value's first 16 bytes */
+    union {
+        uint64_t longest_run; /* a longer run, or a larger offset, makes the run count -1; at least a warp's items */
+        uint64_t row_items;   /* of each segment, in place of offsets; or 0 */
+    };
+    uint32_t init[4]; /* the initial value's first 16 bytes */
     uint32_t tiles;
     uint8_t inclusive;
     uint8_t resident;   /* every block is: see pipelines/resident.h. A device that cannot promise that clears it */

@@ -55,6 +55,17 @@
 #define SS_KEYED (SS_KEY_BYTES != 0)
 #define SS_VALUED (SS_VALUE_BYTES != 0)
 
+#ifndef SS_OFFSET_BYTES
+#define SS_OFFSET_BYTES 0
+#endif
+#define SS_SEGMENTED (SS_OFFSET_BYTES != 0)
+
+#ifdef SS_WHERE_SECOND
+#define SS_DEALS 1
+#else
+#define SS_DEALS 0
+#endif
+
 /* Values are joined by an operator, or else listed as they are. A thread needs them to join or to test them. */
 #ifdef SS_OPERATOR
 #define SS_JOINS 1
@@ -99,8 +110,9 @@ SS_FN uint64_t count_address(const SsParams *params) {
 }
 
 SS_FN SsShape shape(void) {
-    const SsShape result = {SS_KEY_BYTES,  SS_VALUE_BYTES, SS_WARPS,    SS_ITEMS,        SS_CARRY_SLOT,
-                            SS_LEAD_WORDS, SS_KEY_HISTORY, SS_COMPACTS, SS_PACKED_BYTES, SS_RESULT_BYTES};
+    const SsShape result = {SS_KEY_BYTES,    SS_VALUE_BYTES,  SS_WARPS,       SS_ITEMS,
+                            SS_CARRY_SLOT,   SS_LEAD_WORDS,   SS_KEY_HISTORY, SS_COMPACTS,
+                            SS_PACKED_BYTES, SS_RESULT_BYTES, SS_DEALS,       SS_SEGMENTED};
     return result;
 }
 

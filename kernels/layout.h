@@ -9,6 +9,7 @@ enum {
     SS_LANES = 32,
     SS_VECTOR = 16, /* bytes in the widest access, and the granule of asynchronous copies */
     SS_LINE = 128,  /* bulk copies are fastest between addresses that agree modulo this */
+    SS_FINDERS = 4, /* lookahead's warps that find segments by turns, since that takes longer than a tile may */
     SS_STAGE_TICKET = 48,
     SS_STAGE_LISTED = 56,
     SS_STAGE_PREFIX = 64
@@ -22,8 +23,10 @@ typedef struct {
     uint32_t lead_words;
     uint32_t key_history; /* how many keys before its own a thread looks at */
     bool compacts;
-    uint32_t packed_bytes; /* of a listed item, where common/narrow_items.h writes them; else 0 */
+    uint32_t packed_bytes; /* of a listed item, where a warp packs them in its room; else 0 */
     uint32_t result_bytes; /* of a value once it is converted */
+    bool deals;            /* its items to three outputs, by two masks of heads (common/dealing.h) */
+    bool segmented;        /* its heads come from common/segments.h */
 } SsShape;
 
 SS_FN uint32_t ss_round_up(uint32_t value, uint32_t step) {
@@ -51,12 +54,23 @@ SS_FN uint32_t ss_most_sparse_heads(SsShape shape) {
 SS_FN uint32_t ss_listing_bytes(SsShape shape) {
     const uint32_t most =
         shape.packed_bytes == 0 && shape.items <= 32 ? SS_LANES * shape.items : ss_most_sparse_heads(shape);
-    return shape.compacts ? ss_round_up(2 * (most + SS_LANES), SS_VECTOR) : 0;
+    return shape.compacts && !shape.deals ? ss_round_up(2 * (most + SS_LANES), SS_VECTOR) : 0;
+}
+
+SS_FN uint32_t ss_mask_words(SsShape shape) {
+    const uint32_t masks = shape.deals ? 2 : shape.key_bytes != 0 || shape.compacts || shape.segmented ? 1 : 0;
+    return masks * ((shape.items + 31) / 32);
+}
+
+/* In lookback, a warp has room for its listing, or for its threads' masks. */
+SS_FN uint32_t ss_block_list_bytes(SsShape shape) {
+    return shape.segmented ? 4 * SS_LANES * ss_mask_words(shape) : ss_listing_bytes(shape);
 }
 
 /* In lookahead, a warp packs in the room of its listing. */
 SS_FN uint32_t ss_ring_list_bytes(SsShape shape) {
-    const uint32_t packed = shape.packed_bytes == 0 ? 0 : SS_LANES * shape.items * shape.packed_bytes + 2 * SS_VECTOR;
+    const uint32_t gaps = (shape.deals ? 3U : 2U) * SS_VECTOR;
+    const uint32_t packed = shape.packed_bytes == 0 ? 0 : SS_LANES * shape.items * shape.packed_bytes + gaps;
     return ss_max(ss_listing_bytes(shape), packed);
 }
 
@@ -68,9 +82,9 @@ SS_FN uint32_t ss_ring_result_bytes(SsShape shape) {
                : ss_round_up(SS_LANES * shape.items * shape.result_bytes + SS_VECTOR, SS_LINE);
 }
 
-/* Words that a reduce thread leaves for its output thread: its Lead, then its head mask. */
+/* Words that a reduce thread leaves for its output thread: its Lead, then its masks of heads. */
 SS_FN uint32_t ss_note_words(SsShape shape) {
-    return shape.lead_words + (shape.key_bytes == 0 && !shape.compacts ? 0 : (shape.items + 31) / 32);
+    return shape.lead_words + ss_mask_words(shape);
 }
 
 SS_FN uint32_t ss_room_before_keys(SsShape shape) {
@@ -120,9 +134,9 @@ SS_FN SsBlockLayout ss_block_layout(SsShape shape, bool transposes, bool residen
     const uint32_t chunks = ss_max(key_chunk, layout.values + value_chunk);
     layout.totals = shape.carry_slot;
     layout.slices = layout.totals + shape.warps * shape.carry_slot + ss_room_before_keys(shape);
-    layout.slice_bytes = needs_slices ? chunks + SS_VECTOR + ss_room_before_keys(shape) : 0;
+    layout.slice_bytes = needs_slices ? chunks + (shape.deals ? 2U : 1U) * SS_VECTOR + ss_room_before_keys(shape) : 0;
     layout.positions = layout.slices + shape.warps * layout.slice_bytes;
-    layout.groups = layout.positions + shape.warps * ss_listing_bytes(shape);
+    layout.groups = layout.positions + shape.warps * ss_block_list_bytes(shape);
     layout.bytes = layout.groups + (resident ? shape.warps * shape.carry_slot : 0);
     return layout;
 }

@@ -108,8 +108,8 @@ static const SizeRange *range_for(const scanscope_plan *plan, uint64_t n) {
     return NULL;
 }
 
-static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers *buffers, uint64_t n,
-                        scanscope_stream stream, Error *error) {
+static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers *buffers, Segments segments,
+                        uint64_t n, scanscope_stream stream, Error *error) {
     const SizeRange *const range = range_for(plan, n);
     if (primitive != plan->problem.primitive) {
         return FAIL(error, ERROR_INPUT, "the plan is for %s, not %s",
@@ -117,6 +117,10 @@ static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const B
     }
     if (plan->problem.has_where && buffers->at[primitive_keys(primitive)] != 0) {
         return FAIL(error, ERROR_INPUT, "the plan has a predicate, so the flags must be NULL");
+    }
+    if (primitive_has_segments(primitive) && n > 0 && segments.count == 0 && segments.row_items == 0) {
+        return FAIL(error, ERROR_INPUT,
+                    "there are items, so the number of segments or the length of a row must not be 0");
     }
     if (range == NULL) {
         return FAIL(error, ERROR_INPUT, "n is %s, and the plan was prepared for at most %s", size_text(n).text,
@@ -126,6 +130,7 @@ static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const B
     Gpu gpu = *gpu_of(plan->device); /* a copy with the caller's stream, so that the plan itself is only read */
     Launch launch;
     sized.problem.n = n;
+    sized.problem.segments = segments;
     gpu.stream = stream;
     if (!launch_prepare(&launch, &sized, buffers, &plan->workspace, gpu.device.info.sm_count, error) ||
         !gpu_enter(&gpu, error)) {
@@ -209,16 +214,21 @@ scanscope_status scanscope_prepare_where(const scanscope_problem *problem, const
     return scanscope_prepare_with(problem, &(scanscope_extras){.where = where}, max_n, plan);
 }
 
-static scanscope_status call(const scanscope_plan *plan, Primitive primitive, const void *const arrays[MOST_ARRAYS],
-                             uint64_t n, scanscope_stream stream) {
+static scanscope_status call_on(const scanscope_plan *plan, Primitive primitive, const void *const arrays[MOST_ARRAYS],
+                                Segments segments, uint64_t n, scanscope_stream stream) {
     Buffers buffers;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         buffers.at[id] = (uintptr_t)arrays[id];
     }
     Error error;
     const bool ok = (plan != NULL || FAIL(&error, ERROR_INPUT, "the plan is NULL")) &&
-                    plan_launch(plan, primitive, &buffers, n, stream, &error);
+                    plan_launch(plan, primitive, &buffers, segments, n, stream, &error);
     return status_of(ok, &error);
+}
+
+static scanscope_status call(const scanscope_plan *plan, Primitive primitive, const void *const arrays[MOST_ARRAYS],
+                             uint64_t n, scanscope_stream stream) {
+    return call_on(plan, primitive, arrays, (Segments){0}, n, stream);
 }
 
 scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, void *out, uint64_t n,
@@ -229,6 +239,18 @@ scanscope_status scanscope_scan(const scanscope_plan *plan, const void *values, 
 scanscope_status scanscope_scan_by_key(const scanscope_plan *plan, const void *keys, const void *values, void *out,
                                        uint64_t n, scanscope_stream stream) {
     return call(plan, PRIMITIVE_SCAN_BY_KEY, (const void *[MOST_ARRAYS]){keys, values, out}, n, stream);
+}
+
+scanscope_status scanscope_segmented_scan(const scanscope_plan *plan, const void *values, const void *offsets,
+                                          void *out, uint64_t segments, uint64_t n, scanscope_stream stream) {
+    return call_on(plan, PRIMITIVE_SEGMENTED_SCAN, (const void *[MOST_ARRAYS]){values, offsets, out},
+                   (Segments){.count = n > 0 ? segments : 0}, n, stream);
+}
+
+scanscope_status scanscope_scan_rows(const scanscope_plan *plan, const void *values, void *out, uint64_t row_items,
+                                     uint64_t n, scanscope_stream stream) {
+    return call_on(plan, PRIMITIVE_SEGMENTED_SCAN, (const void *[MOST_ARRAYS]){values, NULL, out},
+                   (Segments){.row_items = MIN(row_items, n)}, n, stream);
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the device writes the counts
@@ -271,6 +293,13 @@ scanscope_status scanscope_unique_by_key(const scanscope_plan *plan, const void 
                                          scanscope_stream stream) {
     return call(plan, PRIMITIVE_UNIQUE_BY_KEY,
                 (const void *[MOST_ARRAYS]){keys, values, unique_keys, first_values, count}, n, stream);
+}
+
+scanscope_status scanscope_three_way_partition(const scanscope_plan *plan, const void *values, void *first_part,
+                                               void *second_part, void *rest, int64_t *counts, uint64_t n,
+                                               scanscope_stream stream) {
+    return call(plan, PRIMITIVE_THREE_WAY_PARTITION,
+                (const void *[MOST_ARRAYS]){values, first_part, second_part, rest, counts}, n, stream);
 }
 // NOLINTEND(readability-non-const-parameter)
 

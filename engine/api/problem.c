@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-_Static_assert((int32_t)SCANSCOPE_UNIQUE_BY_KEY + 1 == (int32_t)PRIMITIVE_COUNT &&
+_Static_assert((int32_t)SCANSCOPE_THREE_WAY_PARTITION + 1 == (int32_t)PRIMITIVE_COUNT &&
                    (int32_t)SCANSCOPE_PROD + 1 == (int32_t)OP_FILE && (int32_t)SCANSCOPE_BOOL == (int32_t)TYPE_COUNT &&
                    (int32_t)SCANSCOPE_U8 == (int32_t)TYPE_U8 + 1,
                "the public enums follow the engine's: add a new value at the end of both, and name it here");
@@ -65,6 +65,14 @@ static bool read_operator(const scanscope_extras *extras, Problem *problem, Erro
     return problem->has_op_file;
 }
 
+static bool read_predicate(const char *text, const Problem *problem, FieldId id, ShortText *kept, Error *error) {
+    const char *const what = id == FIELD_WHERE ? "predicate" : "second predicate";
+    return text == NULL ||
+           (check_applies(problem, id, what, error) &&
+            ((predicate_parse(text, kept, error) && predicate_has_no_mistake_for(kept->text, problem->type, error)) ||
+             FAIL_IN(error, "the %s", what)));
+}
+
 static bool read_extras(const scanscope_extras *extras, Problem *problem, Error *error) {
     const uint32_t out_type = extras->out_type;
     if (out_type != SCANSCOPE_DEFAULT_TYPE) {
@@ -75,16 +83,16 @@ static bool read_extras(const scanscope_extras *extras, Problem *problem, Error 
         field_set(problem, FIELD_OUT_TYPE, out_type - 1);
     }
     problem->has_where = extras->where != NULL;
-    return (extras->where == NULL || (check_applies(problem, FIELD_WHERE, "predicate", error) &&
-                                      ((predicate_parse(extras->where, &problem->where, error) &&
-                                        predicate_has_no_mistake_for(problem->where.text, problem->type, error)) ||
-                                       FAIL_IN(error, "the predicate")))) &&
+    problem->has_where_second = extras->where_second != NULL;
+    return read_predicate(extras->where, problem, FIELD_WHERE, &problem->where, error) &&
+           read_predicate(extras->where_second, problem, FIELD_WHERE_SECOND, &problem->where_second, error) &&
            (extras->operator_source == NULL ||
             (check_applies(problem, FIELD_OP_FILE, "operator", error) && read_operator(extras, problem, error)));
 }
 
-static bool check_reserved(const uint64_t reserved[4], Error *error) {
-    return (reserved[0] | reserved[1] | reserved[2] | reserved[3]) == 0 ||
+static bool check_reserved(const uint64_t *reserved, size_t bytes, Error *error) {
+    static const uint64_t zeros[4];
+    return memcmp(reserved, zeros, bytes) == 0 ||
            FAIL(error, ERROR_INPUT, "the problem's reserved fields must be zero; start from {0}");
 }
 
@@ -106,7 +114,8 @@ bool problem_read(const scanscope_problem *given, const scanscope_extras *extras
     if (!field_takes(FIELD_LENGTH_TYPE, problem->length_type)) {
         return FAIL(error, ERROR_INPUT, "the problem's length_type must be SCANSCOPE_I32 or SCANSCOPE_I64");
     }
-    if (!check_reserved(given->reserved, error) || !check_reserved(extras->reserved, error) ||
+    if (!check_reserved(given->reserved, sizeof given->reserved, error) ||
+        !check_reserved(extras->reserved, sizeof extras->reserved, error) ||
         !check_enum("key_type", given->key_type, field_takes(FIELD_KEY_TYPE, problem->key_type), error) ||
         !check_enum("op", problem->op, field_takes(FIELD_OP, problem->op), error) ||
         !read_extras(extras, problem, error) || !problem_check(problem, error)) {

@@ -37,7 +37,9 @@ typedef enum {
     SCANSCOPE_PARTITION = 5,
     SCANSCOPE_REDUCE_BY_KEY = 6,
     SCANSCOPE_NON_TRIVIAL_RUNS = 7,
-    SCANSCOPE_UNIQUE_BY_KEY = 8
+    SCANSCOPE_UNIQUE_BY_KEY = 8,
+    SCANSCOPE_SEGMENTED_SCAN = 9,
+    SCANSCOPE_THREE_WAY_PARTITION = 10
 } scanscope_primitive;
 
 typedef enum {
@@ -76,7 +78,7 @@ typedef struct {
     scanscope_primitive primitive;
     scanscope_type type;        /* of the values, or of the keys where there are none */
     scanscope_type key_type;    /* scan-by-key and reduce-by-key */
-    scanscope_type length_type; /* rle and non-trivial runs: SCANSCOPE_I32 or SCANSCOPE_I64 */
+    scanscope_type length_type; /* of run lengths and offsets: SCANSCOPE_I32 or SCANSCOPE_I64 */
     scanscope_op op;
     bool inclusive;
     bool deterministic;   /* float sums give the same bits on every call of the same size */
@@ -95,7 +97,8 @@ typedef struct {
     const char *operator_source;
     const char *operator_name; /* its file's name, for messages and for rules that name it; or NULL */
     const char *where;         /* as for scanscope_prepare_where */
-    uint64_t reserved[4];      /* must be zero */
+    const char *where_second;  /* a three-way partition's; NULL leaves the two at "x < 33" and "x < 66" */
+    uint64_t reserved[3];      /* must be zero */
 } scanscope_extras;
 
 typedef struct scanscope_plan scanscope_plan;
@@ -162,6 +165,22 @@ scanscope_status scanscope_non_trivial_runs(const scanscope_plan *plan, const vo
 scanscope_status scanscope_unique_by_key(const scanscope_plan *plan, const void *keys, const void *values,
                                          void *unique_keys, void *first_values, int64_t *count, uint64_t n,
                                          scanscope_stream stream);
+
+/* A scan that starts afresh at each offset. `offsets` is device memory with `segments` + 1 items of the length type,
+ * which rise from 0 to n; equal ones make empty segments. Any others give arbitrary results, but touch nothing outside
+ * the arrays. `out` may be `values` itself, as for a scan. */
+scanscope_status scanscope_segmented_scan(const scanscope_plan *plan, const void *values, const void *offsets,
+                                          void *out, uint64_t segments, uint64_t n, scanscope_stream stream);
+
+/* The same with the same plan, where every segment has `row_items` items; the last may have fewer. */
+scanscope_status scanscope_scan_rows(const scanscope_plan *plan, const void *values, void *out, uint64_t row_items,
+                                     uint64_t n, scanscope_stream stream);
+
+/* Writes the values for which `where` holds, the others for which `where_second` does, and the rest, each in order.
+ * Each array needs room for its part, n at most. `counts` gets the sizes of the first two. */
+scanscope_status scanscope_three_way_partition(const scanscope_plan *plan, const void *values, void *first_part,
+                                               void *second_part, void *rest, int64_t *counts, uint64_t n,
+                                               scanscope_stream stream);
 
 /* The text of the policy that runs for n items, valid as long as the plan; NULL beyond its max_n. */
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n);

@@ -79,6 +79,12 @@ static void define_problem(KernelSpec *spec, const Problem *problem) {
         define_text(spec, "WHERE", problem->where.text);
         spec->has_users_code = true;
     }
+    if (problem->has_where_second) {
+        define_text(spec, "WHERE_SECOND", problem->where_second.text);
+    }
+    if (primitive_has_segments(problem->primitive)) {
+        define_number(spec, "OFFSET_BYTES", type_info(problem->length_type)->bytes);
+    }
     if (problem_joins(problem)) {
         define_joining(spec, problem);
     }
@@ -118,7 +124,7 @@ KernelSpec kernel_spec(const Plan *plan) {
     }
     if (plan->problem.has_where) {
         define_number(&spec, "WHERE_IS_HARMLESS",
-                      predicate_is_total(plan->problem.where.text) && plan->form == CALL_PLAIN);
+                      problem_has_total_predicates(&plan->problem) && plan->form == CALL_PLAIN);
     }
     if (plan->apart != APART_NOT) {
         define_number(&spec, "APART", plan->apart);

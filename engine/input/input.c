@@ -1,6 +1,7 @@
 #include "engine/input/input.h"
 
 #include "engine/input/input_file.h"
+#include "engine/input/offsets.h"
 #include "util/printable.h"
 
 static bool check_one_problem(const Request *request, Error *error) {
@@ -13,7 +14,8 @@ static bool check_one_problem(const Request *request, Error *error) {
                         "--input is one problem: give one primitive, one of each type and one operator");
         }
     }
-    return (!axes_given(&request->axes, FIELD_N) && !axes_give_role(&request->axes, FIELD_ROLE_DATA)) ||
+    return (!axes_given(&request->axes, FIELD_N) && !axes_given(&request->axes, FIELD_MAX_RUN) &&
+            !axes_given(&request->axes, FIELD_KEEP)) ||
            FAIL(error, ERROR_INPUT, "--n, --max-run and --keep are for generated data, and do not go with --input");
 }
 
@@ -45,6 +47,10 @@ static Primitive primitive_reading(bool keys, bool values) {
     return primitive;
 }
 
+static bool names_segments(const Request *request) {
+    return request->offset_input != NULL || axes_given(&request->axes, FIELD_SEGMENTS);
+}
+
 /* A flag that the inferred primitive has no use for shows that the user meant another. */
 static bool infer_primitive(const Request *request, InputFile *main, const InputFile *keys, Axes *axes, Error *error) {
     static const char *const reasons[2][2] = {{"", "has no key column"},
@@ -56,7 +62,8 @@ static bool infer_primitive(const Request *request, InputFile *main, const Input
     }
     const bool keyed = keys->path != NULL || input_file_has(main, INPUT_KEYS);
     const bool valued = keys->path != NULL || !keyed || input_file_has(main, INPUT_VALUES);
-    const Primitive primitive = primitive_reading(keyed, valued);
+    const Primitive primitive =
+        !keyed && names_segments(request) ? PRIMITIVE_SEGMENTED_SCAN : primitive_reading(keyed, valued);
     axes_set(axes, FIELD_PRIMITIVE, primitive);
     main->is_guessed = true;
     const ShortText idle = request_idle_flags(request, &axes->axis[FIELD_PRIMITIVE]);
@@ -81,12 +88,16 @@ static ArrayId array_of(const Problem *problem, InputKind kind) {
     return kind == INPUT_KEYS ? primitive_keys(problem->primitive) : primitive_values(problem->primitive);
 }
 
-static bool read_arrays(Input *input, Axes *axes, InputFile *main, InputFile *keys, Error *error) {
+static bool read_arrays(Input *input, Axes *axes, InputFile *main, InputFile *keys, bool is_cut, Error *error) {
     const Problem shape = {(Primitive)axes->axis[FIELD_PRIMITIVE].values[0],
                            .has_where = axes_given(axes, FIELD_WHERE) && main->has_flags};
     const char *const name = names_at(&PRIMITIVE_NAMES, shape.primitive);
     const char *const noun = input_file_noun(main, INPUT_KEYS);
     main->joins = problem_joins(&shape);
+    main->matrix = primitive_has_segments(shape.primitive) && !is_cut ? &input->matrix : NULL;
+    if (is_cut && !primitive_has_segments(shape.primitive)) {
+        return FAIL(error, ERROR_INPUT, "--offsets and --segments are for segmented_scan, not %s", name);
+    }
     const bool both =
         problem_has(&shape, array_of(&shape, INPUT_KEYS)) && problem_has(&shape, array_of(&shape, INPUT_VALUES));
     if (keys->path != NULL && !both) {
@@ -191,7 +202,7 @@ static void warn(const InputFile *main, const InputFile *keys, Input *input) {
             "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",
             names_at(&PRIMITIVE_NAMES, input->problem.primitive), main->path);
     }
-    if ((keys->path != NULL || input->problem.has_where) && input_file_has(main, INPUT_KEYS) &&
+    if ((keys->path != NULL || (input->problem.has_where && main->has_flags)) && input_file_has(main, INPUT_KEYS) &&
         !file_same(main->path, keys->path)) {
         text_put_line(&input->warnings, "the %ss come from %s; the %s column of %s is not used", noun,
                       keys->path != NULL ? keys->path : "--where", noun, main->path);
@@ -214,7 +225,9 @@ bool input_load(Input *input, const Request *request, Error *error) {
     const bool ok = check_one_problem(request, error) && check_keys_or_flags(request, flags, error) &&
                     input_file_open(&main, error) && input_file_open(&keys, error) &&
                     (!infers || infer_primitive(request, &main, &keys, &axes, error)) &&
-                    read_arrays(input, &axes, &main, &keys, error) && name_problem(input, &axes, error);
+                    read_arrays(input, &axes, &main, &keys, names_segments(request), error) &&
+                    name_problem(input, &axes, error) &&
+                    (!primitive_has_segments(input->problem.primitive) || offsets_load(input, request, error));
     if (ok) {
         warn(&main, &keys, input);
     }

@@ -2,6 +2,7 @@
 #ifndef ENGINE_INPUT_INPUT_H
 #define ENGINE_INPUT_INPUT_H
 
+#include "engine/input/npy.h"
 #include "engine/request/request.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     Text arrays[MOST_ARRAYS]; /* the inputs' packed items */
     Text warnings;            /* lines */
     bool is_typed;            /* the user gave --type or --out-type */
+    NpyMatrix matrix;         /* whose rows are the segments */
 } Input;
 
 /* The request must name one problem. Its size comes from the data; so do its types, and its primitive

@@ -8,7 +8,7 @@
 #include <strings.h>
 
 const char *input_file_noun(const InputFile *file, InputKind kind) {
-    return kind == INPUT_VALUES ? "value" : file->has_flags ? "flag" : "key";
+    return kind == INPUT_VALUES ? "value" : file->has_flags ? "flag" : file->has_offsets ? "offset" : "key";
 }
 
 bool input_path_is_array(const char *path) {
@@ -102,6 +102,9 @@ static bool no_such_column(const InputFile *file, InputKind kind, Error *error) 
         return FAIL(error, ERROR_INPUT, "%s: its column %s was chosen for the %ss, so choose the %ss' with --%s-column",
                     file->path, input_file_noun(file, kind), input_file_noun(file, input_other_kind(kind)),
                     input_file_noun(file, kind), input_file_noun(file, kind));
+    }
+    if (file->has_offsets) {
+        return FAIL(error, ERROR_INPUT, "%s has no column named offset", file->path);
     }
     error_set(error, ERROR_INPUT, "%s:%u: there is no column named %.60s; choose with --%s-column from", file->path,
               any ? sheet_line(&file->sheet, header) : 1, file->columns[kind], input_file_noun(file, kind));

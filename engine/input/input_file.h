@@ -15,13 +15,15 @@ static inline InputKind input_other_kind(InputKind kind) {
     return kind == INPUT_KEYS ? INPUT_VALUES : INPUT_KEYS;
 }
 
-/* The caller sets the first five members, and input_file_open the rest. */
+/* The caller sets the first seven members, and input_file_open the rest. */
 typedef struct {
     const char *path; /* NULL if absent */
     bool has_flags;
     Text *warnings;
     const char *chosen[INPUT_KINDS];  /* the columns that the user named, or NULL */
     uint32_t members_given;           /* of the tuple that --type names, or 0 */
+    bool has_offsets;                 /* which take the place of the keys too */
+    NpyMatrix *matrix;                /* if not NULL, the file may be a matrix, and this gets its shape */
     const char *columns[INPUT_KINDS]; /* the name of each array's column; NULL where the other array has taken it */
     bool is_guessed;                  /* the primitive was inferred from it */
     bool joins;                       /* an operator joins its values, so booleans stay booleans */

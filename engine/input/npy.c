@@ -167,7 +167,7 @@ static bool rows_are_tuples(Type type, uint64_t columns, const NpyWish *wish) {
     return alike;
 }
 
-/* Takes any shape with at most one dimension above 1, or a matrix of tuples. */
+/* Takes any shape with at most one dimension above 1, a matrix of tuples, or one that is wished for. */
 static bool parse_count(const NpyHeader *header, const NpyWish *wish, Record *record, uint64_t *count, Error *error) {
     const char *const shape = header->shape.text;
     *count = 1;
@@ -181,11 +181,16 @@ static bool parse_count(const NpyHeader *header, const NpyWish *wish, Record *re
             return !header->by_columns ||
                    FAIL(error, ERROR_INPUT, "it is saved column by column; save np.ascontiguousarray of it");
         }
+        if (dimension == 1 && *at == ')' && wish->matrix != NULL) {
+            *wish->matrix = (NpyMatrix){true, *count, extent};
+            return !__builtin_mul_overflow(*count, extent, count) || FAIL(error, ERROR_INPUT, "its shape is too large");
+        }
         if (extent != 1 && *count != 1) {
             const char *const name = type_info(record->type)->name;
             return FAIL(error, ERROR_INPUT,
                         "it has more than one dimension, of shape %.*s and type %s; save it flattened, or as a matrix "
-                        "with a --type that has that type for each column, such as %s+%s",
+                        "with a --type that has that type for each column, such as %s+%s; --primitive segmented_scan "
+                        "scans the rows of a matrix",
                         (int32_t)MIN(strcspn(shape, ")") + 1, 60), shape, name, name, name);
         }
         *count *= extent;
@@ -245,7 +250,13 @@ bool npy_read(const NpyHeader *header, Text *contents, const Columns *columns, c
         return FAIL(error, ERROR_INPUT, "its header promises %" PRIu64 " items of %u bytes, but %zu bytes follow",
                     count, record.bytes, bytes);
     }
-    if (header->is_structured || !is_as_in_memory(&record)) {
+    if (header->by_columns && wish->matrix != NULL && wish->matrix->is_one) {
+        const NpyMatrix *const matrix = wish->matrix;
+        for (uint64_t i = 0; i < count; ++i) {
+            const uint64_t place = i % matrix->columns * matrix->rows + i / matrix->columns;
+            repack(contents->bytes + header->start + place * record.bytes, 1, &record, items);
+        }
+    } else if (header->is_structured || !is_as_in_memory(&record)) {
         repack(contents->bytes + header->start, count, &record, items);
     } else { /* the file may be half of the host's memory, so it is not copied */
         memmove(contents->bytes, contents->bytes + header->start, bytes);
@@ -267,14 +278,15 @@ static ShortText code_of(Type type) {
 }
 
 /* Spaces make the items start at a multiple of 64 bytes. */
-void npy_put_header(const NpyField *fields, uint32_t count, uint64_t rows, Text *out) {
+void npy_put_header(const NpyField *fields, uint32_t count, uint64_t rows, const NpyMatrix *matrix, Text *out) {
     enum { PREFIX_BYTES = 10, ALIGNMENT = 64 };
     char header[512] = "{'descr': ";
     for (uint32_t i = 0; count > 1 && i < count; ++i) {
         APPEND(header, "%s('%s', %s)", i > 0 ? ", " : "[", fields[i].name, code_of(fields[i].type).text);
     }
     APPEND(header, "%s", count > 1 ? "]" : code_of(fields[0].type).text);
-    APPEND(header, ", 'fortran_order': False, 'shape': (%" PRIu64 ",), }", rows);
+    APPEND(header, ", 'fortran_order': False, 'shape': (%" PRIu64 ",%s), }", matrix->is_one ? matrix->rows : rows,
+           matrix->is_one ? short_printf(" %" PRIu64, matrix->columns).text : "");
     const size_t length = (PREFIX_BYTES + strlen(header) + ALIGNMENT) / ALIGNMENT * ALIGNMENT - PREFIX_BYTES;
     text_add(out, "\x93NUMPY\x01", PREFIX_BYTES - 2);
     text_add(out, (const uint8_t[]){(uint8_t)length, (uint8_t)(length >> 8)}, 2);

@@ -1,14 +1,20 @@
-/* NumPy's .npy files: one-dimensional arrays of numbers, or of records of numbers. */
+/* NumPy's .npy files: arrays of numbers or of records of numbers, with one dimension or by rows. */
 #ifndef ENGINE_INPUT_NPY_H
 #define ENGINE_INPUT_NPY_H
 
 #include "tuning/problem/type.h"
+
+typedef struct {
+    bool is_one; /* the array has two dimensions */
+    uint64_t rows, columns;
+} NpyMatrix;
 
 /* The type to use where the file leaves a choice. Booleans always become it. Raw bytes, and the rows of a matrix,
  * become it only if the user gave it. */
 typedef struct {
     Type type;
     bool given;
+    NpyMatrix *matrix; /* if not NULL, any other matrix is read row by row, and this gets its shape */
 } NpyWish;
 
 enum { NPY_MOST_FIELDS = 64 };
@@ -46,7 +52,7 @@ typedef struct {
 } NpyField;
 
 /* Appends the header for `rows` records of these fields, with no padding between them. A lone field makes a plain
- * array. A type that NumPy lacks is raw bytes. */
-void npy_put_header(const NpyField *fields, uint32_t count, uint64_t rows, Text *out);
+ * array. A type that NumPy lacks is raw bytes. If `matrix` is one, it has that shape. */
+void npy_put_header(const NpyField *fields, uint32_t count, uint64_t rows, const NpyMatrix *matrix, Text *out);
 
 #endif

@@ -228,8 +228,8 @@ static bool read_array(InputFile *file, InputKind kind, ItemType *type, Text *it
         return FAIL(error, ERROR_INPUT, "%s is raw bytes, so give the type of its items with %s", file->path,
                     type->flag);
     }
-    if (!take_items(file, kind, &(NpyWish){type->given ? asked : for_booleans, type->given}, &type->type, items,
-                    error)) {
+    if (!take_items(file, kind, &(NpyWish){type->given ? asked : for_booleans, type->given, file->matrix}, &type->type,
+                    items, error)) {
         return false;
     }
     const TypeInfo *const held = type_info(type->type);

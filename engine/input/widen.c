@@ -1,4 +1,5 @@
 #include "engine/input/input.h"
+#include "engine/verify/segments.h"
 
 #include "util/printable.h"
 
@@ -71,13 +72,15 @@ static Reach reach_of_member(const Input *input, uint32_t part) {
     const Exact start = is_arithmetic || problem->has_init
                             ? exact_of(results.types[part], part_get(&results, &init, part))
                             : (Exact){0};
+    const char *const offsets = input->arrays[primitive_offsets(problem->primitive)].bytes;
     Exact total = start;
     Reach reach = {0};
     reach_to(&reach, start);
     for (uint64_t i = 0; i < problem->n; ++i) {
         const Exact value = exact_of(items.types[part], part_get(&items, values + i * bytes, part));
-        const bool ends_run = i + 1 == problem->n || (keys != NULL && !bits_equal(&key, scalar_load(keys, i, key.bytes),
-                                                                                  scalar_load(keys, i + 1, key.bytes)));
+        const bool ends_run =
+            i + 1 == problem->n || segments_start_at(problem, offsets, i + 1) ||
+            (keys != NULL && !bits_equal(&key, scalar_load(keys, i, key.bytes), scalar_load(keys, i + 1, key.bytes)));
         total = !is_arithmetic ? value : problem->op == OP_PROD ? exact_product(total, value) : exact_sum(total, value);
         if (!is_arithmetic || (reduces ? ends_run : problem->inclusive || !ends_run)) {
             reach_to(&reach, total);

@@ -43,7 +43,7 @@ typedef enum {
 typedef struct {
     uint32_t grid, threads, shared_bytes;
     SsParams params;
-    bool is_count[MOST_ARRAYS];
+    uint8_t count_bytes[MOST_ARRAYS]; /* 0 for an array that holds no counts */
     LaunchMode mode;
     uint64_t seed; /* of the emulator's schedule */
     void *stream;  /* on a GPU; NULL for the device's own, which the other modes need */

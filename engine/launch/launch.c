@@ -100,6 +100,11 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
         return FAIL(error, ERROR_INPUT, "the workspace has %s, and this launch needs %s",
                     bytes_text(workspace->bytes).text, bytes_text(geometry_workspace_bytes(geometry, problem->n)).text);
     }
+    const uint64_t most_offset = problem->length_type == TYPE_I32 ? INT32_MAX : SIZE_MOST;
+    if (problem->segments.count > 0 && MAX(problem->n, problem->segments.count) > most_offset) {
+        return FAIL(error, ERROR_INPUT, "%s offsets serve at most %s items and segments",
+                    type_info(problem->length_type)->name, size_text(most_offset).text);
+    }
     *launch = (Launch){.grid = (uint32_t)geometry_grid(geometry, problem->n, sm_count),
                        .threads = geometry->block_threads,
                        .shared_bytes = geometry->shared_bytes,
@@ -121,7 +126,16 @@ bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, co
                                   .hidden_from = SS_NO_TILE}};
     memcpy(launch->params.arrays, buffers->at, sizeof buffers->at);
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        launch->is_count[id] = primitive_array(problem->primitive, id)->extent == EXTENT_ONE;
+        const bool is_count = primitive_array(problem->primitive, id)->extent == EXTENT_COUNTS;
+        launch->count_bytes[id] = is_count ? (uint8_t)problem_array_bytes(problem, id, 0) : 0;
+    }
+    if (primitive_deals(problem->primitive)) {
+        launch->params.third_output = buffers->at[primitive_output(problem->primitive, 2)];
+    }
+    if (primitive_has_segments(problem->primitive)) {
+        launch->params.offsets = buffers->at[primitive_offsets(problem->primitive)];
+        launch->params.segments = problem->segments.count;
+        launch->params.row_items = problem->segments.row_items;
     }
     const Item init = problem_init(problem);
     memcpy(launch->params.init, &init.halves[0], sizeof launch->params.init);
@@ -135,7 +149,8 @@ bool launch_start(Device *device, void *kernel, const Launch *launch, Error *err
     }
     bool ok = true;
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
-        ok = !launch->is_count[id] || device->ops->fill(device, launch->params.arrays[id], 0, sizeof(int64_t), error);
+        ok = launch->count_bytes[id] == 0 ||
+             device->ops->fill(device, launch->params.arrays[id], 0, launch->count_bytes[id], error);
     }
     return ok;
 }

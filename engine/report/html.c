@@ -174,27 +174,17 @@ void html_provenance(Report *report, const Table *table) {
     static const struct {
         Column column;
         const char *label;
-    } facts[] = {{COLUMN_DATE, "Run at"},
-                 {COLUMN_HOST, "Host"},
-                 {COLUMN_DEVICE, "Device"},
-                 {COLUMN_UUID, "UUID"},
-                 {COLUMN_FIRMWARE, "Firmware"},
-                 {COLUMN_DRIVER, "Driver"},
-                 {COLUMN_NVRTC, "NVRTC"},
-                 {COLUMN_NVCC, "nvcc"},
-                 {COLUMN_CCCL, "CCCL"},
-                 {COLUMN_REF_CCCL_REVISION, "Old tree"},
-                 {COLUMN_CCCL_REVISION, "Tree"},
-                 {COLUMN_CMP_CCCL_REVISION, "New tree"},
-                 {COLUMN_ENGINE, "Engine"},
-                 {COLUMN_EXPECTED_DATE, "Earlier sign-off"},
-                 {COLUMN_INPUT, "Input"},
-                 {COLUMN_CACHE, "Cache"},
-                 {COLUMN_WHERE, "Predicates"},
-                 {COLUMN_LEVEL, "Level"},
-                 {COLUMN_SEED, "Seed"},
-                 {COLUMN_VERSION, "scanscope"},
-                 {COLUMN_KERNEL_HASH, "Kernel hash"}};
+    } facts[] = {{COLUMN_DATE, "Run at"},        {COLUMN_HOST, "Host"},
+                 {COLUMN_DEVICE, "Device"},      {COLUMN_UUID, "UUID"},
+                 {COLUMN_FIRMWARE, "Firmware"},  {COLUMN_DRIVER, "Driver"},
+                 {COLUMN_NVRTC, "NVRTC"},        {COLUMN_NVCC, "nvcc"},
+                 {COLUMN_CCCL, "CCCL"},          {COLUMN_REF_CCCL_REVISION, "Old tree"},
+                 {COLUMN_CCCL_REVISION, "Tree"}, {COLUMN_CMP_CCCL_REVISION, "New tree"},
+                 {COLUMN_ENGINE, "Engine"},      {COLUMN_EXPECTED_DATE, "Earlier sign-off"},
+                 {COLUMN_INPUT, "Input"},        {COLUMN_CACHE, "Cache"},
+                 {COLUMN_WHERE, "Predicates"},   {COLUMN_WHERE_SECOND, "Second predicates"},
+                 {COLUMN_LEVEL, "Level"},        {COLUMN_SEED, "Seed"},
+                 {COLUMN_VERSION, "scanscope"},  {COLUMN_KERNEL_HASH, "Kernel hash"}};
     Text list = {0};
     const bool is_of_a_run = table_has(table, COLUMN_FORMAT_VERSION);
     for (size_t i = 0; is_of_a_run && i < COUNT_OF(facts); ++i) {

@@ -1,6 +1,8 @@
 /* A plain pattern is written exactly. A generated one becomes one that is like it, and whose sums never round. */
 #include "engine/repro/repro.h"
+#include "engine/verify/segments.h"
 #include "engine/verify/sentinels.h"
+#include "tuning/problem/segment_shape.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,10 +20,12 @@ const char *array_cpp_type(const Problem *problem, ArrayId id) {
     if (!problem_has(problem, id) || array->content == CONTENT_FLAGS) {
         return "uint8_t";
     }
-    if (array->extent == EXTENT_ONE || array->typed_by == FIELD_LENGTH_TYPE) {
+    if (array->extent == EXTENT_COUNTS || array->typed_by == FIELD_LENGTH_TYPE) {
         return type_info(problem_array_type(problem, id))->cpp;
     }
-    return id == problem_joined_array(problem) ? "Result" : strcmp(array->column, "key") == 0 ? "Key" : "Value";
+    return id == problem_joined_array(problem)                          ? "Result"
+           : array->column != NULL && strcmp(array->column, "key") == 0 ? "Key"
+                                                                        : "Value";
 }
 
 /* Returns whether item i starts a run, or is kept. */
@@ -63,11 +67,40 @@ static void put_key(const DataSpec *data, Type type, Text *out) {
     }
 }
 
+void formula_of_segments(const DataSpec *data, Text *out) {
+    static const char *const plain[KEYS_GIVEN + 1] = {
+        [KEYS_EQUAL] = "false", [KEYS_PAIRS] = "i % 2 == 0", [KEYS_LAST_DIFFERS] = "i == n - 1"};
+    const uint64_t shape = data->density;
+    if (data->keys == KEYS_EMPTY_AT_START || data->keys == KEYS_EMPTY_AT_END) {
+        text_printf(out, "i == %s ? %" PRIu64 " : ", data->keys == KEYS_EMPTY_AT_END ? "n" : "0", data->density);
+    } else if (data->keys == KEYS_EMPTY_ON_EDGES) {
+        text_printf(out, "i %% %u == 0 ? %" PRIu64 " : ", data->tile_items, data->density);
+    }
+    text_put(out, "i > 0 && i < n && ");
+    if (segments_row(data) != 0) {
+        text_printf(out, "i %% %" PRIu64 " == 0", segments_row(data));
+    } else if (data->keys == KEYS_UNIFORM && shape != SHAPE_SKEWED) {
+        text_printf(out, "mix(i) %% %" PRIu64 " == 0 ? %s : 0", (shape_least(shape) + shape_most(shape) + 1) / 2,
+                    shape_least(shape) == 0 ? "mix(~i) % 3" : "1");
+    } else if (plain[data->keys] != NULL) {
+        text_put(out, plain[data->keys]);
+    } else {
+        DataSpec mixed = *data;
+        mixed.keys = data->keys == KEYS_UNIFORM ? KEYS_MIXED : data->keys;
+        text_printf(out, "%s ? 1 + (mix(~i) %% 16 == 0) : 0", head_test(&mixed, false).text);
+    }
+}
+
 static const char *generated_value(const Problem *problem, const DataSpec *data) {
     const bool has_floats = type_has_floats(problem->type);
     if (problem->type == TYPE_BOOL || (problem_rounds(problem) && problem->op == OP_SUM && problem_converts(problem))) {
         return problem->op == OP_MIN || problem->op == OP_PROD ? "int(mix(i) % (n / 1000 + 2) != 0)"
                                                                : "int(mix(i) % (n / 1000 + 2) == 0)";
+    }
+    if (problem->has_where_second && data->keys == KEYS_THIRDS) {
+        static const char *const thirds[] = {
+            [2] = "33 + mix(i) % 33", [3] = "mix(i) % 66", [5] = "(66 + mix(i) % 67) % 100", [6] = "33 + mix(i) % 67"};
+        return thirds[data->density];
     }
     if (problem->has_where) {
         return data->values == VALUES_ANY_BITS && !has_floats ? "mix(i)" : "mix(i) % 100";

@@ -1,6 +1,7 @@
 #include "engine/repro/repro.h"
 
 #include "engine/compile/nvcc_path.h"
+#include "engine/verify/segments.h"
 #include "tuning/problem/predicate.h"
 #include "util/printable.h"
 #include "util/tool.h"
@@ -121,6 +122,9 @@ static void set_problem(const Problem *problem, Values *values) {
     }
     if (problem->has_where) {
         values_set(values, "where", "%s", problem->where.text);
+        if (problem->has_where_second) {
+            values_set(values, "where_second", "%s", problem->where_second.text);
+        }
         values_set(values, "operand", "%s", type_info(predicate_operand(problem->type))->cpp);
     }
 }
@@ -137,14 +141,17 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
     const struct {
         const char *name;
         bool has_it;
-    } lists[] = {{reads ? "input" : "output", true},
+    } lists[] = {{reads ? "input" : "output", array->content != CONTENT_OFFSETS},
+                 {"uploaded", reads},
                  {"placed", is_placed},
                  {"cleared", is_placed && !reads},
                  {"renewed", is_overwritten || (reads && (amid == AMID_LATE_INPUT || amid == AMID_USED_SCRATCH))},
                  {"compared", !reads || (!is_overwritten && strstr(repro->outcome.detail, array->name) != NULL)},
                  {"guarded", is_placed && values_get(values, "unmapped") == NULL}};
     const char *const type = array_cpp_type(problem, id);
-    const ShortText room = array->extent == EXTENT_ONE ? short_printf("1")
+    const ShortText room = array->extent == EXTENT_COUNTS
+                               ? short_printf("%d", primitive_deals(problem->primitive) ? 2 : 1)
+                           : array->extent == EXTENT_OFFSETS ? short_printf("offsets.size()")
                            : array->extent == EXTENT_SELECTED && placement->most_selected != 0
                                ? short_printf("%" PRIu64, placement->most_selected)
                                : short_printf("n");
@@ -154,7 +161,7 @@ static void add_array(const Repro *repro, const Round *round, ArrayId id, Values
         }
         const ShortText item = add_item(values, lists[i].name, array_identifier(problem, id).text, type);
         Text formula = {0};
-        if (reads) {
+        if (problem_reads_items(problem, id)) {
             formula_of_input(round, id, &formula);
         }
         values_set_if(values, "mixes", strstr(text_string(&formula), "mix(") != NULL);
@@ -180,6 +187,18 @@ static void set_arrays(const Repro *repro, const Round *round, Values *values) {
             add_array(repro, round, id, values);
         }
     }
+    if (primitive_has_segments(problem->primitive)) {
+        Text starts = {0};
+        formula_of_segments(&round->data_spec, &starts);
+        values_set_if(values, "mixes", strstr(text_string(&starts), "mix(") != NULL);
+        values_take(values, "starts", &starts);
+        values_set(values, "length", "%s", type_info(problem->length_type)->cpp);
+        if (segments_row(&round->data_spec) != 0 && !plan_is_of_file(&round->plan)) {
+            values_set(values, "row_items", "%" PRIu64, segments_row(&round->data_spec));
+        }
+        text_put(&parameters, ", int64_t segments");
+        text_put(&arguments, ", offsets.size() - 1");
+    }
     values_take(values, "parameters", &parameters);
     values_take(values, "arguments", &arguments);
     values_set(values, "first_output", "%s", array_identifier(problem, primitive_output(problem->primitive, 0)).text);
@@ -194,7 +213,9 @@ static bool check_writable(const Round *round, Error *error) {
     if (problem->has_op_file) {
         return FAIL(error, ERROR_UNAVAILABLE, "none is written for an operator from a file");
     }
-    return !field_applies(FIELD_LENGTH_TYPE, problem->primitive) || problem->n <= round_longest_run(round) ||
+    const uint64_t most = primitive_has_segments(problem->primitive) ? (uint64_t)scalar_highest(problem->length_type)
+                                                                     : round_longest_run(round);
+    return !field_applies(FIELD_LENGTH_TYPE, problem->primitive) || problem->n <= most ||
            FAIL(error, ERROR_UNAVAILABLE, "none is written where a length or an offset may not fit its type");
 }
 

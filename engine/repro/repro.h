@@ -46,6 +46,9 @@ void program_free(Program *program);
 ShortText array_identifier(const Problem *problem, ArrayId id);
 const char *array_cpp_type(const Problem *problem, ArrayId id);
 void formula_of_input(const Round *round, ArrayId id, Text *out);
+
+/* How many segments start at item i, or with i = n, at the end. The first is there already. */
+void formula_of_segments(const DataSpec *data, Text *out);
 bool formula_of_init(const Problem *problem, Text *out, Error *error);
 
 #endif

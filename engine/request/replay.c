@@ -55,7 +55,7 @@ void replay_put_problem(Text *command, const Problem *problem, uint32_t roles) {
 
 void replay_put_density(Text *command, FieldId field, uint64_t density) {
     if (field != FIELD_COUNT) {
-        text_printf(command, " %s %" PRIu64, FIELDS[field].flag, density);
+        text_printf(command, " %s %s", FIELDS[field].flag, field_number_text(field, density).text);
     }
 }
 
@@ -74,7 +74,7 @@ void replay_put_axes(Text *command, const Axes *axes) {
         }
         for (uint32_t i = 0; (field->kind == FIELD_CHOICE || field->kind == FIELD_NUMBER) && i < axis->count; ++i) {
             const uint64_t value = axis->values[i];
-            const ShortText number = id == FIELD_N ? size_text(value) : short_printf("%" PRIu64, value);
+            const ShortText number = id == FIELD_N ? size_text(value) : field_number_text(id, value);
             text_printf(command, "%c%s", i > 0 ? ',' : ' ',
                         field->kind == FIELD_CHOICE ? field_choice_name(id, value) : number.text);
         }

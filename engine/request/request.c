@@ -48,7 +48,8 @@ bool request_check_output(const Request *request, const char *output, Error *err
                                           &request->sides[SIDE_CMP].subject.profiles};
     bool read =
         file_same(output, readable_path(request->input)) || file_same(output, readable_path(request->key_input)) ||
-        file_same(output, readable_path(request->flag_input)) || file_same(output, request->also) ||
+        file_same(output, readable_path(request->flag_input)) ||
+        file_same(output, readable_path(request->offset_input)) || file_same(output, request->also) ||
         (request->op_file != NULL && file_same(output, operator_file_latest()->source.path.text)) ||
         (request->expect != NULL &&
          (file_same(output, request->expect) || file_same(output, path_join(request->expect, "devices.csv").text))) ||

@@ -75,14 +75,15 @@ typedef struct {
     double soak_seconds; /* 0 for no soak */
     const char *expect;  /* an earlier sign-off */
 
-    const char *input, *key_input, *flag_input; /* the user's data */
+    const char *input, *key_input, *flag_input, *offset_input; /* the user's data */
     const char *key_column, *flag_column, *value_column;
 } Request;
 
 Request request_default(void);
 
 static inline bool request_has_input(const Request *request) {
-    return request->input != NULL || request->key_input != NULL || request->flag_input != NULL;
+    return request->input != NULL || request->key_input != NULL || request->flag_input != NULL ||
+           request->offset_input != NULL;
 }
 
 static inline bool request_covers(const Request *request, Primitive primitive) {

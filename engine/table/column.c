@@ -14,7 +14,8 @@ CellKind column_kind(Column column) {
                                      [FIELD_ITEM] = CELLS_REAL,
                                      [FIELD_TEXT] = CELLS_TEXT,
                                      [FIELD_NUMBER] = CELLS_WHOLE};
-    return COLUMNS[column].field != NULL ? kinds[COLUMNS[column].field->kind] : COLUMNS[column].kind;
+    const Field *const field = COLUMNS[column].field;
+    return field == NULL ? COLUMNS[column].kind : field->text != NULL ? CELLS_TEXT : kinds[field->kind];
 }
 
 Column column_of_field(FieldId field) {

@@ -141,7 +141,8 @@
     X(VALUE_B, "value_b", "value_b", REAL, RESULT)                                                                     \
     X(VALUE_C, "value_c", "value_c", REAL, RESULT)                                                                     \
     X(VALUE_D, "value_d", "value_d", REAL, RESULT)                                                                     \
-    X(FLAG, "flag", "flag", REAL, RESULT)
+    X(FLAG, "flag", "flag", REAL, RESULT)                                                                              \
+    X(PART, "part", "part", REAL, RESULT)
 
 /* The machine and its software. */
 #define MACHINE_COLUMN_LIST(X)                                                                                         \

@@ -110,7 +110,8 @@ Text display_caption(const Table *table, uint32_t roles) {
     Text caption = {0};
     for (uint32_t i = 0; i < table->width; ++i) {
         const Column column = table->columns[i];
-        const bool in_labels = column == COLUMN_WHERE || column == COLUMN_OUT_TYPE || column == COLUMN_N;
+        const bool in_labels =
+            column == COLUMN_WHERE || column == COLUMN_WHERE_SECOND || column == COLUMN_OUT_TYPE || column == COLUMN_N;
         const char *const value =
             (COLUMNS[column].role & roles) != 0 && !in_labels ? only_value(table, column, false) : NULL;
         if (value != NULL) {

@@ -75,7 +75,8 @@ static void add_state(json_t *benchmark, json_t *names, const Table *table, size
     text_printf(&state.name, "%s Device=%d", table_get(table, row, COLUMN_PRIMITIVE), device);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const char *const cell = id != FIELD_N ? table_get(table, row, column_of_field(id)) : "";
-        add_axis_value(&state, FIELDS[id].nvbench, FIELDS[id].kind == FIELD_NUMBER ? "int64" : "string", cell, cell);
+        add_axis_value(&state, FIELDS[id].nvbench, column_kind(column_of_field(id)) == CELLS_WHOLE ? "int64" : "string",
+                       cell, cell);
     }
     add_axis_value(&state, FIELDS[FIELD_N].nvbench, "int64", table_get(table, row, COLUMN_N),
                    row_size(table, row).text);

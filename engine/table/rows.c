@@ -21,8 +21,12 @@ void row_begin(Table *table, const Problem *problem, uint32_t sm) {
 
 void row_put_density(Table *table, FieldId field, uint64_t density) {
     if (field != FIELD_COUNT) {
-        table_put_count(table, column_of_field(field), density);
+        table_put(table, column_of_field(field), field_number_text(field, density).text);
     }
+}
+
+bool row_has_density(const Table *table, size_t row, FieldId field, uint64_t density) {
+    return table_is(table, row, column_of_field(field), field_number_text(field, density).text);
 }
 
 void row_put_kept(Table *table, const Problem *problem, uint64_t selected) {

@@ -22,6 +22,7 @@ void row_begin(Table *table, const Problem *problem, uint32_t sm);
 
 /* `field` is FIELD_COUNT where the data has no density. */
 void row_put_density(Table *table, FieldId field, uint64_t density);
+bool row_has_density(const Table *table, size_t row, FieldId field, uint64_t density);
 
 /* The share of the items that flags or a predicate kept; nothing for other problems. */
 void row_put_kept(Table *table, const Problem *problem, uint64_t selected);

@@ -1,6 +1,7 @@
 #include "engine/verify/associativity.h"
 
 #include "engine/verify/general_data.h"
+#include "engine/verify/segments.h"
 #include "util/hash.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ enum { SAMPLES = 20000, LONGEST_STRETCH = 16 };
 typedef struct {
     const UserCalls *user;
     const Problem *problem;
-    const void *values, *keys; /* each NULL unless it is given */
+    const void *values, *keys, *offsets; /* each NULL unless it is given */
     Random random;
     uint64_t first, next; /* of the given items: where the sample starts, and how far it has come */
 } Sampler;
@@ -20,6 +21,9 @@ static bool has_next(const Sampler *sampler) {
     const Problem *const problem = sampler->problem;
     if (sampler->values == NULL || sampler->next >= problem->n) {
         return sampler->values == NULL;
+    }
+    if (sampler->next != sampler->first && segments_start_at(problem, sampler->offsets, sampler->next)) {
+        return false;
     }
     const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
     return sampler->keys == NULL || sampler->next == sampler->first ||
@@ -118,6 +122,7 @@ Soundness associativity_check(const UserCalls *user, const Problem *problem, con
                        data_spec->values == VALUES_GIVEN ? data_spec->given[primitive_values(problem->primitive)]
                                                          : NULL,
                        has_keys ? data_spec->given[primitive_keys(problem->primitive)] : NULL,
+                       data_spec->given[primitive_offsets(problem->primitive)],
                        {1, 0}};
     Item identity = item_of(0);
     user->identity(&identity);

@@ -32,7 +32,7 @@ static void sweep_offsets(Round *round, Trial trial, uint32_t number) {
             offsets[id] = id == swept_input(problem) ? step % span : number * 7 % 16;
         } else if (id == primitive_output(problem->primitive, 0)) {
             offsets[id] = output_step % span + (problem_converts(problem) ? number % 16 : 0);
-        } else if (primitive_array(problem->primitive, id)->extent != EXTENT_ONE) {
+        } else if (primitive_array(problem->primitive, id)->extent != EXTENT_COUNTS) {
             offsets[id] = number % (problem_joins(problem) ? 8 : 4);
         }
     }
@@ -97,6 +97,9 @@ Round case_round(const Case *item, uint32_t number) {
         round.plan.problem.n =
             number + 2 < item->rounds ? (item->plan.problem.n >> 2 * number) + number : item->rounds - 1 - number;
         break;
+    case TRIAL_ROWS:
+        round.data_spec.density = drawn;
+        break;
     case TRIAL_GRAPH:
         round.mode = number == 0 ? LAUNCH_RECORD : LAUNCH_REPLAY;
         break;
@@ -158,6 +161,7 @@ bool case_keep_round(Case *item, uint32_t number) {
     item->plan.problem = round.plan.problem;
     item->placement = round.placement;
     item->rare_path = round.rare_path;
+    item->data_spec.density = round.data_spec.density;
     item->rounds_dropped += item->trial == TRIAL_SAME_BITS ? 0 : number;
     item->trial = round.mode == LAUNCH_CONTENDED ? TRIAL_CONTENDED : TRIAL_PLAIN;
     item->rounds = 1;

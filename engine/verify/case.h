@@ -17,6 +17,7 @@ typedef enum {
     TRIAL_CONTENDED,     /* beside a competing kernel */
     TRIAL_SMALL_BETWEEN, /* large, one item, large */
     TRIAL_RAGGED,        /* fewer items each round, down to one and none */
+    TRIAL_ROWS,          /* each of the odd lengths of a row */
     TRIAL_SAME_BITS      /* the same data, which must give the same bits; the first round forces no path */
 } Trial;
 

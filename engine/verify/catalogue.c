@@ -1,7 +1,7 @@
 #include "engine/verify/catalogue.h"
 
 #include "engine/verify/sentinels.h"
-#include "tuning/problem/predicate.h"
+#include "tuning/problem/segment_shape.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
@@ -34,7 +34,7 @@ typedef enum {
     IF_CHEAP = 1 << 18,      /* full, or small tiles */
     IF_HUGE = 1 << 2,
     IF_JOINS = 1 << 3,
-    IF_KEYS = 1 << 4, /* that are compared */
+    IF_KEYS = 1 << 4, /* that are compared; or segments */
     IF_FLAGS = 1 << 19,
     IF_SCANS = 1 << 20,
     IF_OFFSETS = 1 << 22,
@@ -81,18 +81,21 @@ typedef struct {
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
     Sentinel sentinel;
-    bool only_files; /* it is for a mistake that a first kernel makes */
-    bool in_place, shifted, few_runs;
+    uint64_t density;  /* what its pattern of keys makes of one */
+    bool is_asked_for; /* that density, which may then be 0 */
+    bool only_files;   /* it is for a mistake that a first kernel makes */
+    bool only_segments, in_place, shifted, few_runs;
     bool tries_format; /* it is among the few that each of a primitive's `formats` gets */
 } CaseTemplate;
 
 #define SIZE(in, units, items) .unit = UNIT_##in, .count = (units), .extra = (items)
 #define WITH_SENTINEL(id) SIZE(TILE, 3, 5), .sentinel = SENTINEL_##id, .only_files = true
 #define IN_FORM(id) .call_form = CALL_##id, .trial = TRIAL_RAGGED, .rounds = 5
-enum { SMALL_TILE_ITEMS = 1024 };
+enum { SMALL_TILE_ITEMS = 1024, MILLION = 1 << 20 };
 
 #define RUNS_PREFIX "runs-up-to-"
 #define KEEP_PREFIX "keep-"
+#define SEGMENTS_PREFIX "segments-"
 #define HUGE_RUN ((uint64_t)1 << 31)
 
 static const CaseTemplate templates[] = {
@@ -181,6 +184,17 @@ static const CaseTemplate templates[] = {
     {"any-flags", SIZE(TILE, 9, 5), .when = IF_FLAGS, .tries_format = true},
     {"any-values", SIZE(TILE, 2, 5), .when = IF_TOTAL_PREDICATE, .values = VALUES_ANY_BITS, .tries_format = true},
     {"any-bools", SIZE(TILE, 2, 5), .when = IF_BOOLS, .values = VALUES_ANY_BITS, .tries_format = true},
+    {"odd-rows", SIZE(TILE, 5, 7), .keys = KEYS_ODD_ROWS, .trial = TRIAL_ROWS, .rounds = ODD_ROWS},
+    {"many-short-segments", SIZE(ITEM, 300000, 0), .only_segments = true, .keys = KEYS_UNIFORM,
+     .density = SHAPE_BETWEEN(0, 2)},
+    {"empty-at-start", SIZE(TILE, 3, 1), .keys = KEYS_EMPTY_AT_START, .density = MILLION},
+    {"empty-at-end", SIZE(TILE, 3, 0), .keys = KEYS_EMPTY_AT_END, .density = MILLION},
+    {"empty-on-edges", SIZE(TILE, 3, 0), .keys = KEYS_EMPTY_ON_EDGES, .density = MILLION / 4 + 1},
+    {"few-empty-on-edges", SIZE(TILE, 9, 1), .keys = KEYS_EMPTY_ON_EDGES, .density = 1100},
+    {"first-part-empty", SIZE(TILE, 3, 1), .keys = KEYS_THIRDS, .density = 6},
+    {"second-part-empty", SIZE(TILE, 3, 1), .keys = KEYS_THIRDS, .density = 5},
+    {"rest-empty", SIZE(TILE, 3, 1), .keys = KEYS_THIRDS, .density = 3, .tries_format = true},
+    {"only-second-part", SIZE(TILE, 3, 1), .keys = KEYS_THIRDS, .density = 2},
     {"run-over-limit", SIZE(TILE, 4, 0), .when = IF_LENGTHS, .keys = KEYS_LAST_DIFFERS, .limit_tiles = 3},
     {"last-run-over-limit", SIZE(TILE, 3, 1), .when = IF_LENGTHS, .keys = KEYS_EQUAL, .limit_tiles = 3},
     {"early-run-over-limit", SIZE(TILE, 14, 0), .when = IF_LENGTHS, .keys = KEYS_TILE_EDGES, .limit_tiles = 1,
@@ -231,6 +245,9 @@ static const CaseTemplate templates[] = {
      .form = FORM_INCLUSIVE, .in_place = true},
     {"pairs-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_COMPACTS, .keys = KEYS_PAIRS},
     {"kept-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE | IF_FLAGS, .keys = KEYS_ALL_KEPT},
+    {"rows-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 5000), .when = IF_HUGE, .only_segments = true,
+     .keys = KEYS_UNIFORM, .density = 1000, .in_place = true},
+    {"part-past-2^32", SIZE(ITEM, (uint64_t)1 << 32, 2), .when = IF_HUGE, .keys = KEYS_THIRDS, .density = 2},
     {"launch-1", SIZE(LAUNCH, 1, -1), .when = IF_HUGE | IF_CUTS, .keys = KEYS_TILE_EDGES},
     {"launch", SIZE(LAUNCH, 1, 0), .when = IF_HUGE | IF_CUTS, .keys = KEYS_TILE_EDGES},
     {"launch+2", SIZE(LAUNCH, 1, 2), .when = IF_HUGE | IF_CUTS, .keys = KEYS_PAIRS},
@@ -250,7 +267,7 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     const bool cheap = full || small;
     const ArrayId key_array = primitive_keys(problem->primitive);
     const bool keys = problem_has_runs(problem);
-    const bool lengths = field_applies(FIELD_LENGTH_TYPE, problem->primitive);
+    const bool lengths = primitive_lists_lengths(problem->primitive);
     const struct {
         When condition;
         bool holds;
@@ -263,9 +280,9 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
         {IF_SCANS, !primitive_compacts(problem->primitive)},
         {IF_FLAGS, problem_has_flags(problem)},
         {IF_KEYS_APART, problem_has(problem, key_array) && primitive_alias(problem->primitive) != key_array},
-        {IF_KEYS, keys},
+        {IF_KEYS, problem_has_heads(problem)},
         {IF_LENGTHS, lengths},
-        {IF_TOTAL_PREDICATE, problem->has_where && predicate_is_total(problem->where.text)},
+        {IF_TOTAL_PREDICATE, problem_has_total_predicates(problem)},
         {IF_BOOLS, problem->type == TYPE_BOOL},
         {IF_OFFSETS, primitive_lists_offsets(problem->primitive)},
         {IF_COMPACTS, primitive_compacts(problem->primitive)},
@@ -364,6 +381,21 @@ static bool takes_values(const Problem *problem, ValuePattern values) {
                                       : multiplies || values != VALUES_FAR_FACTORS;
 }
 
+static bool takes_keys(const Problem *problem, const CaseTemplate *template) {
+    const bool is_of_segments =
+        template->only_segments || (template->keys >= KEYS_ODD_ROWS && template->keys < KEYS_GIVEN);
+    return is_of_segments ? primitive_has_segments(problem->primitive)
+                          : template->keys != KEYS_THIRDS || primitive_deals(problem->primitive);
+}
+
+/* Runs of one key become as many segments as items, which are given by offsets. */
+static uint64_t density_of(const Problem *problem, const CaseTemplate *template) {
+    if (template->keys != KEYS_UNIFORM || template->density != 0 || template->is_asked_for) {
+        return template->density;
+    }
+    return primitive_has_segments(problem->primitive) ? SHAPE_BETWEEN(1, 1) : 1;
+}
+
 static bool takes_sentinel(const Problem *problem, Sentinel sentinel) {
     bool takes = sentinel == SENTINEL_NONE;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
@@ -374,7 +406,7 @@ static bool takes_sentinel(const Problem *problem, Sentinel sentinel) {
 
 /* Each by an odd number of items of its own, so that no two stay aligned alike. */
 static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
-    offsets[primitive_keys(primitive)] = 1;
+    offsets[primitive_keys(primitive)] = offsets[primitive_offsets(primitive)] = 1;
     offsets[primitive_values(primitive)] = 3;
     for (uint32_t number = 0; primitive_output(primitive, number) != NO_ARRAY; ++number) {
         offsets[primitive_output(primitive, number)] = 5 + 2 * number;
@@ -397,7 +429,7 @@ static bool is_about_offsets(const CaseTemplate *template) {
            (template->shifted && template->call_form == CALL_PLAIN);
 }
 
-static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64_t density, Error *error) {
+static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error *error) {
     const Engine *const engine = ENGINES[catalogue->base.plan.engine];
     if ((catalogue->only != NULL && !text_same(catalogue->only, template->name)) ||
         (engine->launches_itself ? is_only_ours(template) : template->surroundings == AMID_USED_SCRATCH) ||
@@ -405,6 +437,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
         !takes_sentinel(&catalogue->base.plan.problem, template->sentinel) ||
         (catalogue->for_format && !template->tries_format) ||
         !takes_values(&catalogue->base.plan.problem, template->values) ||
+        !takes_keys(&catalogue->base.plan.problem, template) ||
         (template->call_form != CALL_PLAIN &&
          (engine->has_form == NULL || !engine->has_form(&catalogue->base.plan, template->call_form)))) {
         return true;
@@ -427,7 +460,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, uint64
     item.rounds = rounds_of(template, problem);
     item.data_spec = (DataSpec){template->values,
                                 template->keys,
-                                template->keys == KEYS_UNIFORM ? density : 0,
+                                density_of(problem, template),
                                 tile,
                                 hash_at(catalogue->seed, name_hash),
                                 .sentinel = template->sentinel};
@@ -449,9 +482,17 @@ static bool add_densities(const Catalogue *catalogue, Unit unit, uint64_t count,
     bool ok = true;
     for (uint32_t i = 0; ok && field != FIELD_COUNT && i < catalogue->densities->count; ++i) {
         const uint64_t density = catalogue->densities->values[i];
-        const ShortText name = short_printf("%s%" PRIu64, field == FIELD_KEEP ? KEEP_PREFIX : RUNS_PREFIX, density);
-        const CaseTemplate template = {.name = name.text, .unit = unit, .count = count, .keys = KEYS_UNIFORM};
-        ok = add(catalogue, &template, density, error);
+        const char *const prefix = field == FIELD_KEEP      ? KEEP_PREFIX
+                                   : field == FIELD_MAX_RUN ? RUNS_PREFIX
+                                                            : SEGMENTS_PREFIX;
+        const ShortText name = short_printf("%s%s", prefix, field_number_text(field, density).text);
+        const CaseTemplate template = {.name = name.text,
+                                       .unit = unit,
+                                       .count = count,
+                                       .keys = KEYS_UNIFORM,
+                                       .density = density,
+                                       .is_asked_for = true};
+        ok = add(catalogue, &template, error);
     }
     return ok;
 }
@@ -460,7 +501,7 @@ bool catalogue_add_all(const Catalogue *catalogue, Error *error) {
     const uint32_t met = conditions_met(catalogue);
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(templates); ++i) {
-        ok = (templates[i].when & ~met) != 0 || add(catalogue, &templates[i], 1, error);
+        ok = (templates[i].when & ~met) != 0 || add(catalogue, &templates[i], error);
     }
     return ok && add_densities(catalogue, UNIT_SEVERAL, 1, error);
 }
@@ -479,14 +520,15 @@ bool catalogue_add_sized(const Catalogue *catalogue, Error *error) {
     };
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(sized); ++i) {
-        ok = (sized[i].when & ~met) != 0 || add(catalogue, &sized[i], 1, error);
+        ok = (sized[i].when & ~met) != 0 || add(catalogue, &sized[i], error);
     }
     return ok && add_densities(catalogue, UNIT_ITEM, n, error);
 }
 
 bool catalogue_has_name(const char *name) {
     bool found = text_same(name, "random") || strncasecmp(name, RUNS_PREFIX, strlen(RUNS_PREFIX)) == 0 ||
-                 strncasecmp(name, KEEP_PREFIX, strlen(KEEP_PREFIX)) == 0;
+                 strncasecmp(name, KEEP_PREFIX, strlen(KEEP_PREFIX)) == 0 ||
+                 strncasecmp(name, SEGMENTS_PREFIX, strlen(SEGMENTS_PREFIX)) == 0;
     for (size_t i = 0; i < COUNT_OF(templates); ++i) {
         found |= text_same(name, templates[i].name);
     }

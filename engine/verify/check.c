@@ -111,7 +111,7 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         const uint64_t first = id == check->fixture->overwritten ? MAX(overwritten, block->first) : block->first;
         const uint32_t skipped = (uint32_t)MIN(first - block->first, block->count);
-        if (problem_reads(check->problem, id) && skipped < block->count) {
+        if (problem_reads_items(check->problem, id) && skipped < block->count) {
             uint8_t *const items =
                 (uint8_t *)block->inputs[id] + (size_t)skipped * problem_item_bytes(check->problem, id);
             ok = compare_array(check, &(ExpectedStretch){id, items, first, block->count - skipped, NULL});
@@ -195,6 +195,22 @@ static void check_block(void *context, size_t index, uint32_t thread) {
         *checking->error = check.error;
     }
     (void)pthread_mutex_unlock(&checking->lock);
+}
+
+static bool check_offsets(Checking *checking, Error *error) {
+    const Problem *const problem = checking->request->problem;
+    const Text *const offsets = &checking->fixture->offsets;
+    const ArrayId id = primitive_offsets(problem->primitive);
+    const uint64_t bytes = type_info(problem->length_type)->bytes;
+    BlockCheck check = {.fixture = checking->fixture, .problem = problem, .checking = checking};
+    bool ok = true;
+    for (uint64_t first = 0; ok && first * bytes < offsets->length; first += DATA_BLOCK_ITEMS) {
+        const uint32_t count = (uint32_t)MIN(offsets->length / bytes - first, DATA_BLOCK_ITEMS);
+        ok = compare_array(&check, &(ExpectedStretch){id, offsets->bytes + first * bytes, first, count, NULL});
+    }
+    add_findings(checking, &check);
+    *error = check.error;
+    return ok;
 }
 
 /* A mismatch in what only the end of the input settles is reported at the last item. */
@@ -311,7 +327,7 @@ bool check_fixture(Fixture *fixture, const CheckRequest *request, CheckSummary *
     if (!take_snapshot(&checking) ||
         (fixture->overwritten != NO_ARRAY && counter->bytes != 0 &&
          !fetch(&checking, &checking.overwritten, counter->address, counter->bytes, error)) ||
-        !check_blocks(&checking) || !check_ending(&checking, error)) {
+        !check_blocks(&checking) || !check_offsets(&checking, error) || !check_ending(&checking, error)) {
         return false;
     }
     *summary = (CheckSummary){checking.reference.listed, mismatch_neighbours(&checking.mismatch), checking.digest};

@@ -2,6 +2,7 @@
 
 #include "engine/verify/flags.h"
 #include "engine/verify/general_data.h"
+#include "engine/verify/runs.h"
 #include "engine/verify/sentinels.h"
 #include "util/hash.h"
 
@@ -84,11 +85,33 @@ SPECIALISED void make_percentiles(Type type, uint64_t seed, ArrayBlock block, ui
     }
 }
 
+/* The same, in stretches that each lack some of the thirds which the usual two predicates part them into. */
+SPECIALISED void make_thirds(Type type, DataSpec data_spec, ArrayBlock block, uint32_t bytes) {
+    const uint64_t length = data_spec.tile_items / 2 + 13;
+    for (uint32_t i = 0; i < block.count;) {
+        const uint64_t stretch = (block.first + i) / length;
+        const uint64_t thirds =
+            data_spec.keys == KEYS_THIRDS ? data_spec.density : MIN(1 + hash_at(~data_spec.seed, stretch) % 10, 7);
+        Scalar numbers[100];
+        uint32_t count = 0;
+        for (uint32_t number = 0; number < COUNT_OF(numbers); ++number) {
+            numbers[count] = scalar_from_integer(type, number);
+            count += thirds >> MIN(number / 33, 2) & 1;
+        }
+        for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
+            scalar_store(block.items, i, bytes,
+                         numbers[(hash_at(data_spec.seed, block.first + i) >> 32) * count >> 32]);
+        }
+    }
+}
+
 SPECIALISED void make_random(Problem problem, DataSpec data_spec, ArrayBlock block, uint32_t bytes) {
     const double per_item = 0x1p32 / (double)problem.n;
     const Scalar lowest = scalar_lowest(problem.type);
     const TellingData telling = OPERATORS[problem.op].data;
-    if (problem.has_where) {
+    if (problem.has_where_second && data_spec.keys != KEYS_UNIFORM) {
+        make_thirds(problem.type, data_spec, block, bytes);
+    } else if (problem.has_where) {
         make_percentiles(problem.type, data_spec.seed, block, bytes);
     } else if (problem_rounds(&problem)) {
         make_exact_summands(problem.type, data_spec.seed, block, bytes);
@@ -131,55 +154,6 @@ static Scalar value_at(const Problem *problem, const DataSpec *data_spec, uint64
         return scalar_from_integer(type, type_info(type)->kind == KIND_UNSIGNED ? 5 : -5);
     default:
         return scalar_from_integer(type, (index == 0) + 2 * (index == data_spec->tile_items));
-    }
-}
-
-/* Bit k of an edge's number says whether item k of its four is a head. Between edges all are, or none. */
-static uint64_t run_to_short_edge(const DataSpec *data_spec, uint64_t start) {
-    uint64_t next = start + 1;
-    for (;; ++next) {
-        const uint64_t edge = (next + 2) / data_spec->tile_items;
-        const uint64_t place = (next + 2) % data_spec->tile_items;
-        if (((place < 4 ? edge >> place : hash_at(data_spec->seed, edge)) & 1) != 0) {
-            return next - start;
-        }
-    }
-}
-
-/* Mixed runs: each stretch has its own longest, so some warps are full of heads and some tiles have none. */
-typedef struct {
-    uint64_t end, longest;
-} Scale;
-
-static Scale scale_at(const DataSpec *data_spec, uint64_t start) {
-    const uint64_t longest[] = {1, 2, 3, 8, 40, 700, 3 * (uint64_t)data_spec->tile_items};
-    const uint64_t length = data_spec->tile_items / 2 + 13;
-    return (Scale){(start / length + 1) * length,
-                   longest[hash_at(~data_spec->seed, start / length) % COUNT_OF(longest)]};
-}
-
-SPECIALISED uint64_t run_length(const DataSpec *data_spec, Scale *scale, uint64_t start, uint64_t random) {
-    const uint64_t tile = data_spec->tile_items;
-    switch (data_spec->keys) {
-    case KEYS_UNIFORM:
-        return 1 + (uint64_t)((Scalar)random * data_spec->density >> 64);
-    case KEYS_PAIRS:
-        return 2;
-    case KEYS_TILE_EDGES: { /* to an edge one to three tiles on, give or take an item; now and then a lone item */
-        const uint64_t edge = ((start + 2) / tile + 1 + random % 3) * tile;
-        return random % 5 == 0 ? 1 : edge - start + (random >> 8) % 3 - 1;
-    }
-    case KEYS_SHORT_ON_EDGES:
-        return run_to_short_edge(data_spec, start);
-    case KEYS_DENSE_START:
-        return start >= tile && (start - tile) % 4 == 0 ? 3 : 1;
-    case KEYS_ONE_GAP:
-        return start == 0 ? one_gap_items(data_spec->tile_items) : 1;
-    case KEYS_SPECIAL:
-        return 1 + random % 3;
-    default:
-        *scale = start < scale->end ? *scale : scale_at(data_spec, start);
-        return 1 + (uint64_t)((Scalar)random * scale->longest >> 64);
     }
 }
 
@@ -278,7 +252,7 @@ static void make_plain_values(const Problem *problem, const DataSpec *data_spec,
     if (data_spec->values == VALUES_RANDOM || data_spec->values == VALUES_EARLY) {
         WITH_CONSTANT_BYTES(bytes, make_random, *problem, *data_spec, *block);
         if (data_spec->values == VALUES_EARLY && OPERATORS[problem->op].data == TELLING_SPARSE &&
-            problem_key_bytes(problem) == 0) {
+            !problem_has_heads(problem)) {
             const uint64_t kept =
                 MIN(MAX(3 * (uint64_t)data_spec->tile_items, block->first) - block->first, block->count);
             memset((uint8_t *)block->items + kept * bytes, 0, (block->count - kept) * bytes);
@@ -314,7 +288,7 @@ void data_make(const Problem *problem, const DataSpec *data_spec, const DataBloc
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         const Content content = primitive_array(problem->primitive, id)->content;
         const size_t bytes = problem_item_bytes(problem, id);
-        if (!problem_reads(problem, id)) {
+        if (!problem_reads_items(problem, id)) {
             continue;
         }
         if (content == CONTENT_VALUES ? data_spec->values == VALUES_GIVEN : data_spec->keys == KEYS_GIVEN) {

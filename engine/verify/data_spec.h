@@ -5,7 +5,7 @@
 #include "tuning/primitives/reference.h"
 #include "util/hash.h"
 
-enum { DATA_BLOCK_ITEMS = 1 << 17 };
+enum { DATA_BLOCK_ITEMS = 1 << 17, ODD_ROWS = 17 };
 
 typedef enum {
     VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */
@@ -22,7 +22,7 @@ typedef enum {
     VALUES_GIVEN
 } ValuePattern;
 
-/* engine/verify/flags.c says what each means for flags. */
+/* engine/verify/flags.c says what each means for flags, and segments.c for segments. */
 typedef enum {
     KEYS_MIXED,   /* runs from one item to a few tiles */
     KEYS_UNIFORM, /* run lengths uniform in 1..density */
@@ -36,6 +36,11 @@ typedef enum {
     KEYS_SHORT_ON_EDGES, /* every arrangement of heads among the two items on each side of a tile edge */
     KEYS_ONE_GAP,  /* a list drops most of the first tile and nothing else, so each tile moves onto the one before */
     KEYS_ALL_KEPT, /* flags only */
+    KEYS_THIRDS,   /* two predicates only: the density has a bit for each part that the usual ones give any items */
+    KEYS_ODD_ROWS, /* these are for segments only. The density numbers one of ODD_ROWS lengths */
+    KEYS_EMPTY_AT_START, /* mixed segments, and as many empty ones as the density in that place */
+    KEYS_EMPTY_AT_END,
+    KEYS_EMPTY_ON_EDGES,
     KEYS_GIVEN
 } KeyPattern;
 

@@ -1,5 +1,7 @@
 #include "engine/verify/edits.h"
 
+#include "engine/verify/segments.h"
+#include "tuning/problem/segment_shape.h"
 #include "tuning/problem/size.h"
 
 #include <inttypes.h>
@@ -60,7 +62,8 @@ static bool takes_plain_data(const Case *item) {
 
 static bool set_keys(Case *item, KeyPattern pattern) {
     DataSpec *const data = &item->data_spec;
-    const uint64_t density = pattern == KEYS_UNIFORM ? 1 : 0;
+    const uint64_t single = primitive_has_segments(item->plan.problem.primitive) ? SHAPE_BETWEEN(1, 1) : 1;
+    const uint64_t density = pattern == KEYS_UNIFORM ? single : 0;
     const bool differs = data->keys != pattern || data->density != density;
     data->keys = pattern;
     data->density = density;
@@ -100,7 +103,7 @@ static bool apply(EditId id, uint64_t value, Case *item) {
         *problem = problem_normalise(*problem);
         return before.plan.problem.has_init && !problem->has_op_file && item->trial != TRIAL_INITS;
     case EDIT_KEYS:
-        return problem_has_runs(problem) && set_keys(item, key_patterns[value]);
+        return problem_has_heads(problem) && item->trial != TRIAL_ROWS && set_keys(item, key_patterns[value]);
     case EDIT_FLAGS:
         return reads_flags(problem) && item->plan.form != CALL_COMPUTED_FLAGS && set_keys(item, flag_patterns[value]);
     case EDIT_VALUES:
@@ -191,6 +194,22 @@ bool edits_parse(const char *text, Edits *edits, Error *error) {
     return edits_text(edits).text[0] != '\0' || refuse("", error);
 }
 
+static ShortText segments_in_words(const DataSpec *data) {
+    static const char *const words[KEYS_GIVEN + 1] = {[KEYS_EQUAL] = "one segment",
+                                                      [KEYS_PAIRS] = "segments of 2",
+                                                      [KEYS_LAST_DIFFERS] = "one segment, and a last of 1",
+                                                      [KEYS_TILE_EDGES] = "segments that end near tile edges",
+                                                      [KEYS_EMPTY_AT_START] = "many empty segments at the start",
+                                                      [KEYS_EMPTY_AT_END] = "many empty segments at the end",
+                                                      [KEYS_EMPTY_ON_EDGES] = "many empty segments on tile edges"};
+    if (data->keys == KEYS_UNIFORM || data->keys == KEYS_ODD_ROWS) {
+        const uint64_t row = segments_row(data);
+        return short_printf("%s of %s", row != 0 ? "rows" : "segments",
+                            shape_text(row != 0 ? row : data->density).text);
+    }
+    return short_printf("%s", words[data->keys] != NULL ? words[data->keys] : "segments of mixed lengths");
+}
+
 static ShortText keys_in_words(const Problem *problem, const DataSpec *data) {
     static const char *const keys[KEYS_GIVEN + 1] = {[KEYS_EQUAL] = "keys all 0",
                                                      [KEYS_PAIRS] = "keys in runs of 2",
@@ -273,6 +292,10 @@ void case_describe(const Case *item, Text *out) {
     put_phrase(&words, has_items ? NULL : "no items");
     if (has_items && (reads_flags(problem) || problem_has_runs(problem))) {
         put_phrase(&words, keys_in_words(problem, &item->data_spec).text);
+    }
+    if (has_items && primitive_has_segments(problem->primitive)) {
+        put_phrase(&words,
+                   item->trial == TRIAL_ROWS ? "rows of lengths that vary" : segments_in_words(&item->data_spec).text);
     }
     if (has_items && problem_value_bytes(problem) != 0) {
         put_phrase(&words, values_in_words(problem, &item->data_spec));

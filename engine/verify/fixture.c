@@ -1,5 +1,7 @@
 #include "engine/verify/fixture.h"
 
+#include "engine/verify/segments.h"
+
 #include <stdatomic.h>
 
 static uint64_t aligned(uint64_t bytes) {
@@ -146,17 +148,21 @@ bool fixture_make_block(Fixture *fixture, const Problem *problem, const DataSpec
     *block =
         (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &fixture->host_operator.calls};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        block->inputs[id] = problem_reads(problem, id) ? fixture_stage(fixture, thread, STAGE_ARRAYS + id) : NULL;
+        block->inputs[id] = problem_reads_items(problem, id) ? fixture_stage(fixture, thread, STAGE_ARRAYS + id) : NULL;
     }
     CrashWatch watch;
     host_operator_watch(&fixture->host_operator, &watch);
     data_make(problem, data_spec, block);
     crash_watch_end(&watch);
+    const ArrayId marks = primitive_keys(problem->primitive); /* the flags' place, or MARKS */
+    if (problem->has_where || primitive_has_segments(problem->primitive)) {
+        block->inputs[marks] = fixture_stage(fixture, thread, STAGE_MARKS);
+    }
     if (problem->has_where) {
-        const ArrayId flags = primitive_keys(problem->primitive);
-        block->inputs[flags] = fixture_stage(fixture, thread, STAGE_ARRAYS + flags);
         host_predicate_apply(&fixture->predicate, block->inputs[primitive_values(problem->primitive)],
-                             block->inputs[flags], block->count);
+                             block->inputs[marks], block->count);
+    } else if (primitive_has_segments(problem->primitive)) {
+        segments_mark(problem, fixture->offsets.bytes, &(ArrayBlock){first, block->count, block->inputs[marks]});
     }
     return true;
 }
@@ -180,7 +186,7 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
     bool ok = fixture_make_block(fixture, filling->problem, filling->data_spec, index, thread, &block, &error);
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         const size_t bytes = problem_item_bytes(filling->problem, id);
-        ok = !problem_reads(filling->problem, id) ||
+        ok = !problem_reads_items(filling->problem, id) ||
              fixture->device->ops->upload(fixture->device, fixture->regions[id].address + block.first * bytes,
                                           block.inputs[id], block.count * bytes, &error);
     }
@@ -189,11 +195,44 @@ static void fill_block(void *context, size_t index, uint32_t thread) {
     }
 }
 
+static bool fill_offsets(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {
+    const ArrayId id = primitive_offsets(problem->primitive);
+    const size_t bytes = problem_array_bytes(problem, id, 0);
+    Text *const offsets = &fixture->offsets;
+    offsets->length = fixture->cut = 0;
+    fixture->segments = problem->segments;
+    if (bytes == 0) {
+        return true;
+    }
+    if (!text_reserve(offsets, bytes)) {
+        text_free(offsets);
+        return FAIL(error, ERROR_TOO_LARGE, "the host has no memory for %s of offsets", bytes_text(bytes).text);
+    }
+    segments_write(problem, data_spec, offsets->bytes);
+    offsets->length = bytes;
+    return fixture->device->ops->upload(fixture->device, fixture->regions[id].address, offsets->bytes, bytes, error);
+}
+
+bool fixture_cut_segments(Fixture *fixture, Problem *problem, Error *error) {
+    const uint32_t bytes = type_info(problem->length_type)->bytes;
+    const uint64_t address = fixture->regions[primitive_offsets(problem->primitive)].address;
+    const DeviceOps *const ops = fixture->device->ops;
+    const uint64_t earlier = fixture->cut * bytes;
+    problem->segments = fixture->segments;
+    if (fixture->offsets.length == 0) {
+        return true;
+    }
+    fixture->cut = problem->segments.count = segments_before(problem, fixture->offsets.bytes, problem->n);
+    return ops->upload(fixture->device, address + earlier, fixture->offsets.bytes + earlier, bytes, error) &&
+           ops->upload(fixture->device, address + fixture->cut * bytes, &problem->n, bytes, error);
+}
+
 bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error) {
     Filling filling = {fixture, problem, data_spec, false, error};
     if (!host_operator_check(&fixture->host_operator, problem, data_spec, error) ||
         !fixture->device->ops->fill(fixture->device, fixture->input_area.address, FIXTURE_INPUT_GUARD,
-                                    fixture->input_area.bytes, error)) {
+                                    fixture->input_area.bytes, error) ||
+        !fill_offsets(fixture, problem, data_spec, error)) {
         return false;
     }
     pool_run_kept(&fixture->threads, fixture_block_count(problem), fill_block, &filling);
@@ -210,15 +249,16 @@ bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error) {
 Buffers fixture_buffers(const Fixture *fixture) {
     Buffers buffers;
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        buffers.at[id] = fixture->regions[id].bytes != 0 || fixture->regions[fixture->overwritten].bytes != 0
-                             ? fixture->regions[id].address
-                             : 0;
+        const bool is_in_place = fixture->regions[fixture->overwritten].bytes != 0 &&
+                                 fixture->regions[id].address == fixture->regions[fixture->overwritten].address;
+        buffers.at[id] = fixture->regions[id].bytes != 0 || is_in_place ? fixture->regions[id].address : 0;
     }
     return buffers;
 }
 
 void fixture_free(Fixture *fixture) {
     pool_stop(&fixture->threads);
+    text_free(&fixture->offsets);
     host_predicate_free(&fixture->predicate);
     release(fixture->device, &fixture->memory);
     release(fixture->device, &fixture->workspace_memory);

@@ -34,8 +34,9 @@ static inline bool placement_has_offsets(const Placement *placement) {
 uint64_t placement_offset_bytes(const Placement *placement, const Problem *problem, ArrayId id);
 
 /* One thread's host buffers, each for a block of the widest items: the upper bounds of rounded results, the places of
- * heads, and what the device holds. Then each array has its own, for an input or for what an output should be. */
-enum { STAGE_UPPER, STAGE_HEADS, STAGE_ACTUAL, STAGE_ARRAYS };
+ * heads, the marks, and what the device holds. Then each array has its own, for an input or for what an output should
+ * be. */
+enum { STAGE_UPPER, STAGE_HEADS, STAGE_MARKS, STAGE_ACTUAL, STAGE_ARRAYS };
 
 /* It starts as {device}. Memory is kept from problem to problem, and grows. */
 typedef struct {
@@ -49,7 +50,10 @@ typedef struct {
     uint8_t poison;
     HostPredicate predicate;
     HostOperator host_operator;
-    Pool threads; /* that make and check its blocks */
+    Segments segments; /* as they were filled */
+    Text offsets;      /* likewise */
+    uint64_t cut;      /* the place where the device has another */
+    Pool threads;      /* that make and check its blocks */
     size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
 } Fixture;
@@ -68,6 +72,9 @@ bool fixture_new_workspace(Fixture *fixture, uint64_t bytes, Error *error);
 bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, uint32_t offset, Error *error);
 
 bool fixture_fill_inputs(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, Error *error);
+/* Gives a problem the segments that were filled, and ends them at its size, which may be smaller. */
+bool fixture_cut_segments(Fixture *fixture, Problem *problem, Error *error);
+
 bool fixture_poison_outputs(Fixture *fixture, uint8_t poison, Error *error);
 Buffers fixture_buffers(const Fixture *fixture);
 void fixture_free(Fixture *fixture);

@@ -90,7 +90,7 @@ static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t i
  * but the first two factors of a run are searched for. Runs start where those of KEYS_DENSE_START do. */
 static void make_near_ties(const Problem *problem, const DataSpec *data_spec, const ArrayBlock *block) {
     const uint32_t steps = 1U << type_info(problem_result_type(problem))->fraction_bits;
-    const uint32_t run = problem_has_runs(problem) ? 4 : UINT32_MAX;
+    const uint32_t run = problem_has_heads(problem) ? 4 : UINT32_MAX;
     double product = 1; /* from 1 to 2, in magnitude */
     for (uint32_t i = 0; i < block->count; ++i) {
         const uint64_t random = hash_at(data_spec->seed, block->first + i);

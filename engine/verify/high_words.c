@@ -36,6 +36,9 @@ static bool forge_first_tile(Round *round, Error *error) {
     for (uint32_t number = 0; number < COUNT_OF(launch->params.outputs); ++number) {
         launch->params.outputs[number] -= listed * problem_output_bytes(problem, number);
     }
+    if (primitive_deals(problem->primitive)) { /* the rest has what the two parts lack */
+        launch->params.third_output += 2 * listed * problem_value_bytes(problem);
+    }
     launch->params.resident = 0;
     --launch->grid;
     return device->ops->upload(device, launch->params.workspace + SS_WORKSPACE_TICKET, &ticket, sizeof ticket, error) &&

@@ -58,7 +58,7 @@ void host_operator_watch(const HostOperator *code, CrashWatch *watch) {
 
 bool host_operator_check(HostOperator *code, const Problem *problem, const DataSpec *data_spec, Error *error) {
     const bool given = data_spec->values == VALUES_GIVEN;
-    bool *const tried = &code->tried[!given ? 0 : data_spec->keys == KEYS_GIVEN && problem_has_runs(problem) ? 1 : 2];
+    bool *const tried = &code->tried[!given ? 0 : data_spec->keys == KEYS_GIVEN && problem_has_heads(problem) ? 1 : 2];
     if (code->file == NULL) {
         return true;
     }

@@ -2,6 +2,7 @@
 
 #include "engine/compile/host_object.h"
 #include "engine/verify/crash.h"
+#include "tuning/primitives/reference.h"
 #include "tuning/problem/predicate.h"
 
 /* C leaves these undefined, and a CPU and a GPU do answer differently, so a right kernel would fail. They trap.
@@ -19,30 +20,36 @@ static void put_source(const Problem *problem, Text *source) {
     }
     text_printf(source,
                 "#include <stdbool.h>\n"
-                "static bool holds(const %s x) { return (\n#line 1 \"--where\"\n%s) ? true : false; }\n"
-                "bool answer(const void *operand) { return holds(*(const %s *)operand); }\n",
-                type, problem->where.text, type);
+                "static uint8_t mark(const %s x) { return (\n#line 1 \"--where\"\n%s) ? %d : (\n"
+                "#line 1 \"--where-second\"\n%s) ? %d : 0; }\n"
+                "uint8_t answer(const void *operand) { return mark(*(const %s *)operand); }\n",
+                type, problem->where.text, MARK_FIRST, problem->has_where_second ? problem->where_second.text : "0",
+                MARK_SECOND, type);
 }
 
 static const char *const options[] = {"-std=c11", "-fno-builtin", TRAPS, "-ftrapv", NULL};
 
 bool host_predicate_load(HostPredicate *predicate, const Problem *problem, Error *error) {
     if (!problem->has_where || (predicate->answer != NULL && predicate->type == problem->type &&
-                                strcmp(predicate->where.text, problem->where.text) == 0)) {
+                                strcmp(predicate->where.text, problem->where.text) == 0 &&
+                                strcmp(predicate->second.text, problem->where_second.text) == 0)) {
         return true;
     }
-    if (!predicate_has_no_mistake_for(problem->where.text, problem->type, error)) {
+    if (!predicate_has_no_mistake_for(problem->where.text, problem->type, error) ||
+        (problem->has_where_second &&
+         !predicate_has_no_mistake_for(problem->where_second.text, problem->type, error))) {
         return false;
     }
     char complaint[ERROR_MESSAGE_BYTES] = "";
     HostUnit unit = {"--where", options, complaint};
     host_predicate_free(predicate);
-    *predicate = (HostPredicate){problem->type, problem->where};
+    *predicate = (HostPredicate){problem->type, problem->where, problem->where_second};
     put_source(problem, &unit.source);
     const bool ok = host_object_load(&unit, &predicate->object, error) &&
                     shared_object_find(&predicate->object, "answer", &predicate->answer, error);
     if (complaint[0] != '\0') {
-        error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s", problem->where.text,
+        error_set(error, ERROR_SOURCE, "'%s' does not compile where x is %s: %s",
+                  (strstr(complaint, "--where-second") != NULL ? &problem->where_second : &problem->where)->text,
                   type_info(problem->type)->name, complaint);
     }
     if (strstr(complaint, "undeclared") != NULL || strstr(complaint, "implicit declaration") != NULL) {
@@ -51,7 +58,7 @@ bool host_predicate_load(HostPredicate *predicate, const Problem *problem, Error
     return ok;
 }
 
-static bool holds(const HostPredicate *predicate, const void *values, uint32_t index) {
+static uint8_t mark_of(const HostPredicate *predicate, const void *values, uint32_t index) {
     const uint32_t bytes = type_info(predicate->type)->bytes;
     if (predicate_operand(predicate->type) == predicate->type) {
         return predicate->answer((const uint8_t *)values + (size_t)index * bytes);
@@ -70,9 +77,10 @@ static void explain_trap(const void *context, int32_t signal, Error *error) {
     const Progress *const progress = context;
     const Type type = progress->predicate->type;
     error_set(error, ERROR_SOURCE,
-              "'%s' is undefined where x is the %s %s: it divides by zero, overflows, shifts too far or "
+              "'%s%s%s' is undefined where x is the %s %s: it divides by zero, overflows, shifts too far or "
               "casts out of range",
-              progress->predicate->where.text, type_info(type)->name,
+              progress->predicate->where.text, progress->predicate->second.text[0] != '\0' ? "' or '" : "",
+              progress->predicate->second.text, type_info(type)->name,
               scalar_text(type, scalar_load(progress->values, progress->at, type_info(type)->bytes)).text);
 }
 
@@ -81,7 +89,7 @@ void host_predicate_apply(const HostPredicate *predicate, const void *values, ui
     CrashWatch watch;
     crash_watch_begin(&watch, explain_trap, &progress, 0);
     for (uint32_t i = 0; i < count; progress.at = ++i) {
-        flags[i] = holds(predicate, values, i);
+        flags[i] = mark_of(predicate, values, i);
     }
     crash_watch_end(&watch);
 }

@@ -1,4 +1,5 @@
-/* The user's predicate, compiled for the host by cc. It tells the reference which values are kept. */
+/* The user's predicate, compiled for the host by cc. It tells the reference which values are kept, and of two, by
+ * which. */
 #ifndef ENGINE_VERIFY_HOST_PREDICATE_H
 #define ENGINE_VERIFY_HOST_PREDICATE_H
 
@@ -8,9 +9,9 @@
 /* It starts as zeros. */
 typedef struct {
     Type type;
-    ShortText where;
+    ShortText where, second;
     SharedObject object;
-    bool (*answer)(const void *operand);
+    uint8_t (*answer)(const void *operand);
 } HostPredicate;
 
 /* Does nothing if the problem has no predicate, or it is loaded already. One that C misreads, or that does not compile,

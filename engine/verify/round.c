@@ -1,5 +1,7 @@
 #include "engine/verify/round.h"
 
+#include "engine/verify/segments.h"
+
 bool round_bind(Round *round, const Buffers *buffers, Error *error) {
     Fixture *const fixture = round->fixture;
     Call *const call = &round->call;
@@ -36,7 +38,8 @@ bool round_fill(Round *round, Error *error) {
 }
 
 bool round_set_up(Round *round, Error *error) {
-    if (!fixture_place(round->fixture, &round->plan.problem, &round->placement, error)) {
+    if (!segments_lay(&round->plan.problem, &round->data_spec, plan_is_of_file(&round->plan), error) ||
+        !fixture_place(round->fixture, &round->plan.problem, &round->placement, error)) {
         return false;
     }
     const Buffers buffers = fixture_buffers(round->fixture);

@@ -9,8 +9,8 @@ bool sentinels_reach(const Problem *problem, Sentinel sentinel, ArrayId id) {
     const Content content = primitive_array(problem->primitive, id)->content;
     const Type type = problem_array_type(problem, id);
     const bool joins_plainly = problem->op != OP_FILE && !type_is_float(type) && !problem_converts(problem);
-    return content != CONTENT_FLAGS && !type_is_compound(type) && type != TYPE_BOOL &&
-           (!problem->has_where || predicate_is_total(problem->where.text)) &&
+    return content != CONTENT_FLAGS && content != CONTENT_OFFSETS && !type_is_compound(type) && type != TYPE_BOOL &&
+           (!problem->has_where || problem_has_total_predicates(problem)) &&
            (content == CONTENT_KEYS || !problem_joins(problem) || joins_plainly);
 }
 

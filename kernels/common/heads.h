@@ -1,5 +1,5 @@
-/* A head is an item whose key differs from the one before, or that a flag or predicate keeps. A thread has one bit for
- * each of its items. */
+/* A head is an item whose key differs from the one before, that starts a segment, or that a flag or predicate keeps. A
+ * thread has one bit for each of its items. */
 #ifndef SS_HEADS_H
 #define SS_HEADS_H
 
@@ -8,13 +8,23 @@
 enum { SS_HEAD_WORDS = (SS_ITEMS + 31) / 32 };
 
 typedef struct {
-    uint32_t bits[SS_HEAD_WORDS];
+    uint32_t bits[(1 + SS_DEALS) * SS_HEAD_WORDS]; /* a second mask is of what a second predicate keeps */
 } Heads;
 
 SS_FN Heads heads_none(void) {
     const Heads heads = {{0}};
     return heads;
 }
+
+#if SS_DEALS
+SS_FN Heads heads_second(Heads heads) {
+    SS_UNROLL
+    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
+        heads.bits[i] = heads.bits[SS_HEAD_WORDS + i];
+    }
+    return heads;
+}
+#endif
 
 SS_FN bool heads_has(Heads heads, uint32_t index) {
     return (heads.bits[index / 32] & 1U << index % 32) != 0;
@@ -53,8 +63,9 @@ SS_FN uint32_t heads_last(Heads heads) {
 /* Nothing past the end of the input is a head. */
 SS_FN Heads heads_within(Heads heads, Chunk mine) {
     SS_UNROLL
-    for (uint32_t i = 0; i < SS_HEAD_WORDS; ++i) {
-        heads.bits[i] &= low_bits(ss_max(mine.valid, 32 * i) - 32 * i);
+    for (uint32_t i = 0; i < sizeof heads.bits / 4; ++i) {
+        const uint32_t first = i % SS_HEAD_WORDS * 32;
+        heads.bits[i] &= low_bits(ss_max(mine.valid, first) - first);
     }
     return heads;
 }

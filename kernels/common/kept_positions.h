@@ -22,9 +22,8 @@ enum {
     SS_FEW_LISTED = 2 * SS_LANES /* these are quicker written singly */
 };
 
-/* Returns the heads in this lane and those below. `below` gets those below alone. */
-SS_FN uint32_t warp_count_heads(Heads heads, uint32_t *below) {
-    const uint32_t own = heads_count(heads);
+/* Returns the sum of this lane's count and those below. `below` gets that of those below alone. */
+SS_FN uint32_t warp_count(uint32_t own, uint32_t *below) {
     uint32_t through = own;
     SS_UNROLL
     for (uint32_t step = 1; step < SS_LANES; step *= 2) {
@@ -35,13 +34,17 @@ SS_FN uint32_t warp_count_heads(Heads heads, uint32_t *below) {
     return through;
 }
 
+SS_FN uint32_t warp_count_heads(Heads heads, uint32_t *below) {
+    return warp_count(heads_count(heads), below);
+}
+
 /* Where a warp's chunk is in shared memory. */
 typedef struct {
     uint32_t items;   /* the first of those that may be listed */
     int32_t stride;   /* in bytes, to the next */
     uint32_t scanned; /* the values beside keys; with an operator, each joined with those before it in its run */
     uint32_t list;    /* room for the positions */
-    uint32_t room;    /* with SS_PACKS: for a chunk of the listed items, and two vectors */
+    uint32_t room;    /* with SS_PACKS: for a chunk of the listed items, and the gaps that align them */
 } Staged;
 
 /* The heads are in slots first..end-1. Slot 0 stands for a place in the output that is aligned to 32 items, so that a

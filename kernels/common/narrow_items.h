@@ -30,12 +30,23 @@ SS_FN uint32_t lane_sorting(void) {
     return front << 19 | selector;
 }
 
+/* How to sort a thread's word at byte `at`. */
+SS_FN uint32_t word_sorting(uint32_t sorting, Heads kept, uint32_t at) {
+    const uint32_t item = at / SS_LISTED_BYTES;
+    return warp_shuffle(sorting, byte_of(kept.bits[item / 32] >> item % 8, item % 32 / 8));
+}
+
 /* Bytes on their way into the room, upwards or downwards. A word is stored by the lane that completes it. */
 typedef struct {
     uint32_t word;   /* the offset of the one being filled */
     uint32_t filled; /* how many of its bits are, modulo 32 */
     uint32_t latest; /* the last four bytes */
 } Stream;
+
+SS_FN Stream stream_from(uint32_t start) {
+    const Stream upwards = {start / 4 * 4, 8 * start, 0};
+    return upwards;
+}
 
 SS_FN void stream_advance(Stream *stream, uint32_t whole, uint32_t bits, int32_t step) {
     if (((stream->filled ^ (stream->filled + bits)) & 32) != 0) {
@@ -76,7 +87,7 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     const uint32_t sorting = lane_sorting();
     const uint32_t start = bottom + packing.below * SS_LISTED_BYTES;
     const uint32_t end = top - (lane_index() * SS_ITEMS - packing.below) * SS_LISTED_BYTES;
-    Stream front = {start / 4 * 4, 8 * start, 0};
+    Stream front = stream_from(start);
     Stream back = {(end - 1) / 4 * 4, 0 - 8 * end, 0};
     uint32_t words[SS_MOST_WORDS];
     words_from_shared(words, packing.items + lane_index() * bytes, bytes,
@@ -84,8 +95,7 @@ SS_FN void warp_sort(Packing packing, uint32_t bottom, uint32_t top) {
     warp_sync(); /* the room may overlap the chunk, and lanes may still be copying out what was packed before */
     SS_UNROLL
     for (uint32_t at = 0; at < bytes; at += 4) {
-        const uint32_t item = at / SS_LISTED_BYTES;
-        const uint32_t how = warp_shuffle(sorting, byte_of(packing.kept.bits[item / 32] >> item % 8, item % 32 / 8));
+        const uint32_t how = word_sorting(sorting, packing.kept, at);
         const uint32_t kept_bits = byte_of(how, 2);
         const uint32_t sorted = pick_bytes(words[at / 4], 0, how);
         stream_up(&front, sorted, kept_bits);

@@ -1,4 +1,5 @@
-/* Finds the heads among a thread's values by the user's predicate: SS_WHERE, an expression in x. */
+/* Finds the heads among a thread's values by the user's predicate: SS_WHERE, an expression in x.
+ * SS_WHERE_SECOND sees only the values that the first leaves. */
 #ifndef SS_WHERE_H
 #define SS_WHERE_H
 
@@ -12,12 +13,24 @@ SS_FN bool where_holds(const Operand x) {
     return (SS_WHERE) ? true : false;
 }
 
+#if SS_DEALS
+SS_FN bool second_holds(const Operand x) {
+    (void)x;
+    watch_items(SS_OPERAND_TYPE, (SS_OPERAND_TYPE)x);
+    return (SS_WHERE_SECOND) ? true : false;
+}
+#endif
+
 /* Tests the first `valid` of a thread's values. */
 SS_FN Heads heads_where(Heads heads, const uint32_t *values, uint32_t valid) {
     SS_UNROLL
     for (uint32_t i = 0; i < SS_ITEMS; ++i) {
         const bool holds = i < valid && where_holds(operand_at(values, i));
         heads.bits[i / 32] = add_if(holds, heads.bits[i / 32], 1U << i % 32);
+#if SS_DEALS
+        uint32_t *const second = &heads.bits[SS_HEAD_WORDS + i / 32];
+        *second = add_if(i < valid && !holds && second_holds(operand_at(values, i)), *second, 1U << i % 32);
+#endif
     }
     return heads;
 }

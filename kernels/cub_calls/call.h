@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     uint64_t arrays[8]; /* in the order of the primitive's row */
     uint64_t n;
-    uint32_t init[8]; /* for computed flags, how many are not set */
+    uint64_t segments, row_items; /* as in a Problem */
+    uint32_t init[8];             /* for computed flags, how many are not set */
     void *stream;
     uint64_t scratch; /* 0 only asks for scratch_bytes */
     size_t scratch_bytes;

@@ -15,6 +15,10 @@ Delay delay_of(cub::detail::reduce_by_key_delay_constructor_t<Ns, L2, Grid> *) {
     return {"__reduce_by_key", Ns, L2};
 }
 
+inline Delay delay_of(void *) { // a kernel that never looks back
+    return {nullptr, 0, 0};
+}
+
 #define SS_DELAY(kind)                                                                                                 \
     template <uint32_t Ns, uint32_t L2> Delay delay_of(cub::detail::kind##_constructor_t<Ns, L2> *) {                  \
         return {#kind, Ns, L2};                                                                                        \
@@ -68,9 +72,12 @@ inline void print(Question question, Link link) {
     if (link.time_slicing >= 0) {
         std::cout << ", .store_with_time_slicing = " << link.time_slicing;
     }
-    std::cout << ", .scan_algorithm = BLOCK_SCAN_" << block_scans[link.block_scan]
-              << ", .lookback_delay = LookbackDelayPolicy { .kind = " << link.delay.kind
-              << ", .delay = " << link.delay.ns << ", .l2_write_latency = " << link.delay.l2_write_ns << " } } }\n";
+    std::cout << ", .scan_algorithm = BLOCK_SCAN_" << block_scans[link.block_scan];
+    if (link.delay.kind != nullptr) {
+        std::cout << ", .lookback_delay = LookbackDelayPolicy { .kind = " << link.delay.kind
+                  << ", .delay = " << link.delay.ns << ", .l2_write_latency = " << link.delay.l2_write_ns << " }";
+    }
+    std::cout << " } }\n";
 }
 
 // The chain runs from the newest SM down, and its last link serves all older ones.

@@ -44,7 +44,9 @@ template <class T> struct file_of {
 };
 
 // Stands for any predicate, since no selection depends on which. An entry defines its own.
-struct Where {};
+struct Where {
+    using Second = Where;
+};
 
 // The operators that CUB recognises and has tunings for.
 #if CUB_VERSION < 200800

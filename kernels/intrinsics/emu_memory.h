@@ -21,7 +21,8 @@ SS_EMU_FN bool within(uint64_t address, uint32_t bytes, uint64_t array, uint32_t
 }
 
 SS_EMU_FN const void *input_at(uint64_t address, uint32_t bytes, uint32_t alignment) {
-    require(within(address, bytes, ss_params->keys, SS_KEY_BYTES) ||
+    const bool is_offset = SS_SEGMENTED && address - ss_params->offsets < ss_params->segments * SS_OFFSET_BYTES;
+    require(is_offset || within(address, bytes, ss_params->keys, SS_KEY_BYTES) ||
                 within(address, bytes, ss_params->values, SS_VALUE_BYTES),
             "read outside the input");
     return global_at(address, alignment);
@@ -64,6 +65,14 @@ SS_EMU_FN void shared_write(uint32_t offset, const uint32_t *words, uint32_t wid
     void *const to = shared_checked(offset, width, width);
     SS_NOTE(to, width, true);
     move_bytes(to, words, width);
+}
+
+/* As with reads, two of these do not race, and one does with a write. */
+SS_EMU_FN void shared_or(uint32_t offset, uint32_t bits) {
+    uint32_t *const word = (uint32_t *)(void *)shared_checked(offset, 4, 4);
+    ss_host->maybe_yield(ss_host);
+    SS_NOTE(word, 4, false);
+    *word |= bits;
 }
 
 SS_EMU_FN void input_read(uint32_t *words, uint64_t address, uint32_t width) {

@@ -44,6 +44,11 @@ SS_FN void shared_write(uint32_t offset, const uint32_t *words, uint32_t width) 
     }
 }
 
+/* Atomic among the block's threads, and orders nothing. */
+SS_FN void shared_or(uint32_t offset, uint32_t bits) {
+    asm volatile("red.shared.or.b32 [%0], %1;" ::"r"(shared_address(offset)), "r"(bits) : "memory");
+}
+
 #if SS_MODIFIER == SS_MODIFIER_CA
 #define SS_LD "ld.global.ca"
 #elif SS_MODIFIER == SS_MODIFIER_LDG

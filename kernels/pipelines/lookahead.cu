@@ -6,7 +6,10 @@
 #include "pipelines/lookahead_pace.h"
 #include "pipelines/lookahead_trace.h"
 
-enum { SS_SQUAD_THREADS = SS_WARPS * SS_LANES, SS_THREADS = 2 * SS_SQUAD_THREADS + 2 * SS_LANES };
+enum {
+    SS_SQUAD_THREADS = SS_WARPS * SS_LANES,
+    SS_THREADS = 2 * SS_SQUAD_THREADS + (2 + SS_SEGMENTED * SS_FINDERS) * SS_LANES
+};
 
 /* Takes a ticket only for a stage that is free: a tile claimed but not loading would hold up every other block. */
 SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
@@ -36,6 +39,28 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
         pace_prefetch(params, ticket.tile, passing);
     }
 }
+
+#if SS_SEGMENTED
+SS_FN Marks ring_marks(Ring ring) {
+    const Marks marks = {ring_note(ring, 0, SS_LEAD_WORDS), SS_SQUAD_THREADS};
+    return marks;
+}
+
+/* Every finder signals at every stage, so that none can be lapped. `turn` counts down to its own next tile. */
+SS_FN uint32_t finder_role(Ring ring, const SsParams *params, uint32_t turn) {
+    for (;; ring = ring_next(ring), turn = (turn + SS_FINDERS - 1) % SS_FINDERS) {
+        ring_wait(ring, SS_WAIT_TICKETED, params);
+        const Ticket ticket = *ring_ticket(ring);
+        if (turn == 0 && ticket.tile < params->tiles) {
+            warp_mark_heads(params, tile_chunk(params, ticket.tile), ring_marks(ring));
+        }
+        ring_signal(ring, SS_WAIT_LOADED);
+        if (ticket.tile >= params->tiles) {
+            return ticket.epoch;
+        }
+    }
+}
+#endif
 
 /* Publishes the tile's aggregate, and turns each warp's total into what precedes that warp in the tile. */
 SS_FN void warp_close_tile(Ring ring, const SsParams *params, Ticket ticket) {
@@ -69,6 +94,8 @@ SS_FN uint32_t reduce_role(Ring ring, const SsParams *params, uint32_t warp) {
 #if SS_KEYED
         const Keys keys = keys_from_shared(ring_key(ring, params, thread * SS_ITEMS));
         heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
+#elif SS_SEGMENTED
+        heads = heads_within(heads_from_marks(ring_marks(ring), thread), chunk_part(chunk, lane_index(), SS_ITEMS));
 #endif
 #if SS_READS_VALUES
         words_from_shared(values, ring_value(ring, params, thread * SS_ITEMS), SS_THREAD_VALUE_BYTES, SS_VALUE_ALIGN);
@@ -192,6 +219,10 @@ SS_FN void lookahead(const SsParams *params) {
         epoch = output_role(ring, params, warp - SS_WARPS);
     } else if (warp == 2 * SS_WARPS) {
         epoch = lookahead_role(ring, params);
+#if SS_SEGMENTED
+    } else if (warp > 2 * SS_WARPS + 1) {
+        epoch = finder_role(ring, params, warp - (2 * SS_WARPS + 2));
+#endif
     } else {
         epoch = producer_role(ring, params);
     }

@@ -30,6 +30,22 @@ SS_FN uint32_t value_slice(uint32_t slice) {
     return slice + ss_block_layout(shape(), true, false).values;
 }
 
+SS_FN uint32_t warp_list_room(uint32_t warp) {
+    return block_layout().positions + warp * ss_block_list_bytes(shape());
+}
+
+#if SS_SEGMENTED
+/* It is called while the values load. */
+SS_FN void warp_find_segments(Items *items, const SsParams *params, Chunk chunk) {
+    const Marks marks = {warp_list_room(warp_index()), SS_LANES};
+    warp_mark_heads(params, chunk, marks);
+    warp_sync();
+    items->heads = heads_within(heads_from_marks(marks, lane_index()), chunk_part(chunk, lane_index(), SS_ITEMS));
+}
+#else
+#define warp_find_segments(...)
+#endif
+
 #if SS_LOAD == SS_ACCESS_WARP_TRANSPOSE
 
 /* A chunk on its way from global to shared memory. Keys and values are both requested before either is awaited.
@@ -99,6 +115,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     items->listed = slice + staging_shift(key_input(params));
     warp_sync();
 #endif
+    warp_find_segments(items, params, chunk);
 #if SS_VALUED
     const uint32_t mine = fetch_end(&value_fetch, value_input(params), value_slice(slice));
     if (SS_READS_VALUES) {
@@ -124,6 +141,7 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
                         SS_THREAD_VALUE_BYTES);
     }
 #endif
+    warp_find_segments(items, params, chunk);
 #if SS_KEYED
     const Keys keys = keys_from_input(params, mine);
     items->heads = keys_heads(&keys, mine);
@@ -173,8 +191,8 @@ SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint
     warp_stage_scan(params, items, chunk, before, lead, value_slice(slice));
     const uint32_t shift =
         SS_LISTS_PAIRS && SS_LOAD == SS_ACCESS_WARP_TRANSPOSE ? staging_shift(value_input(params)) : 0;
-    const Staged staged = {items->listed, SS_LISTED_BYTES, value_slice(slice) + shift,
-                           block_layout().positions + warp * ss_listing_bytes(shape()), slice - SS_VECTOR};
+    const Staged staged = {items->listed, SS_LISTED_BYTES, value_slice(slice) + shift, warp_list_room(warp),
+                           slice - SS_VECTOR};
     warp_compact(params, chunk, items->heads, before, lead, staged, ticket.epoch);
 }
 

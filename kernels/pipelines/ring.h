@@ -1,7 +1,7 @@
 /* Lookahead's ring of stages in shared memory. A stage holds one tile, and five mbarriers mark its progress:
  *
  *   ticketed   the producer has named the tile
- *   loaded     its items have landed
+ *   loaded     its items have landed, and any segments are marked in its notes
  *   reduced    every reduce warp has left its total
  *   prefixed   the warps' prefixes within the tile and the tile's own prefix are there
  *   free       every output warp is done with it */
@@ -38,7 +38,8 @@ SS_FN void ring_init(uint32_t warp, uint32_t warps) {
     for (uint32_t stage = warp; stage < SS_STAGES && lane_index() == 0; stage += warps) {
         const Ring ring = {stage * ring_layout().stage_bytes, 0};
         mbarrier_init(ring_barrier(ring, SS_WAIT_TICKETED), SS_LANES);
-        mbarrier_init(ring_barrier(ring, SS_WAIT_LOADED), (SS_COPY == SS_COPY_ASYNC ? 2 : 1) * SS_LANES);
+        mbarrier_init(ring_barrier(ring, SS_WAIT_LOADED),
+                      ((SS_COPY == SS_COPY_ASYNC ? 2 : 1) + SS_SEGMENTED * SS_FINDERS) * SS_LANES);
         mbarrier_init(ring_barrier(ring, SS_WAIT_REDUCED), SS_WARPS * SS_LANES);
         mbarrier_init(ring_barrier(ring, SS_WAIT_PREFIXED), 2 * SS_LANES);
         mbarrier_init(ring_barrier(ring, SS_WAIT_FREE), SS_WARPS * SS_LANES);

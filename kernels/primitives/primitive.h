@@ -29,6 +29,8 @@
  *   warp_list_more             with SS_LISTS_MORE: writes further lists (common/compact.h)
  *   SS_LISTS_THE_REST          1 if the items that are no heads follow the list, reversed; defined before the include
  *
+ * One that deals its items to three outputs adds only warp_compact, in place of that of common/compact.h.
+ *
  * Items past the end of the input hold arbitrary values and no heads. They reach no output, since results depend only
  * on earlier items. */
 #ifndef SS_PRIMITIVE_H
@@ -37,6 +39,9 @@
 #include "common/heads.h"
 #if SS_KEYED
 #include "common/keys.h"
+#endif
+#if SS_SEGMENTED
+#include "common/segments.h"
 #endif
 #ifdef SS_WHERE
 #include "common/where.h"
@@ -66,7 +71,7 @@ SS_STATIC_ASSERT(SS_PAYLOAD_WORDS <= SS_STATE_WORDS && sizeof(Carry) <= SS_CARRY
                      SS_LEAD_BYTES <= 4 * SS_LEAD_WORDS,
                  "the primitive's row leaves too little room for its carry");
 
-#if SS_COMPACTS
+#if SS_COMPACTS && !SS_DEALS
 #include "common/compact.h"
 #endif
 

@@ -44,9 +44,9 @@ static void expect_arrays(Primitive primitive) {
         const ArrayInfo *const array = primitive_array(primitive, id);
         assert_int_equal(array->direction, id < primitive_output(primitive, 0) ? DIRECTION_IN : DIRECTION_OUT);
         assert_int_equal(array->content != 0, array->direction == DIRECTION_IN);
-        assert_int_equal(array->extent == EXTENT_ONE, id >= primitive_counter(primitive));
+        assert_int_equal(array->extent == EXTENT_COUNTS, id >= primitive_counter(primitive));
         assert_true(array->extent != 0 && (array->extent != EXTENT_SELECTED || primitive_compacts(primitive)));
-        if (array->extent != EXTENT_ONE && array->content != CONTENT_FLAGS) {
+        if (array->extent != EXTENT_COUNTS && array->content != CONTENT_FLAGS) {
             assert_true(column_named(array->column) != COLUMN_COUNT && field_applies(array->typed_by, primitive));
             assert_ptr_equal(FIELDS[array->typed_by].choices, &TYPE_NAMES);
         }

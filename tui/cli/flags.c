@@ -318,6 +318,8 @@ const Flag FLAGS[] = {
     {"--keys", "FILE", MATCHES | RUN | TUNE, set_text, ASK(key_input), "the keys, if --input has only values"},
     {"--flags", "FILE", MATCHES | RUN | TUNE, set_text, ASK(flag_input),
      "the flags of select or partition, if --input has only values"},
+    {"--offsets", "FILE", MATCHES | RUN | TUNE, set_text, ASK(offset_input),
+     "where the segments of --input start, and the last ends"},
     {"--key-column", "NAME", MATCHES | RUN | TUNE, set_text, ASK(key_column),
      "the CSV column that holds the keys (default key)"},
     {"--flag-column", "NAME", MATCHES | RUN | TUNE, set_text, ASK(flag_column),

@@ -157,6 +157,9 @@ Request app_request(const App *app) {
     if (app->problem.has_where) {
         request.axes.items[FIELD_WHERE] = app->problem.where.text;
     }
+    if (app->problem.has_where_second) {
+        request.axes.items[FIELD_WHERE_SECOND] = app->problem.where_second.text;
+    }
     axes_set(&request.axes, FIELD_PRIMITIVE, app->problem.primitive);
     axes_set(&request.axes, FIELD_SM, app->sm);
     /* An axis at its default is left open, so that a job covers what the headless command would. */

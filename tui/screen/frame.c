@@ -40,7 +40,8 @@ static ItemText chosen_density(const App *app, FieldId id) {
     const bool needs_one = (app->shown->ops->traits & TRAIT_ONE_DENSITY) != 0;
     ItemText cell = {""};
     if (problem_density_field(&problem) == id && (given->count > 0 || needs_one)) {
-        FORMAT(cell.text, "%s%s", size_text(app_density(app)).text, given->count > 1 && !needs_one ? ",.." : "");
+        FORMAT(cell.text, "%s%s", (FIELDS[id].text != NULL ? FIELDS[id].text : size_text)(app_density(app)).text,
+               given->count > 1 && !needs_one ? ",.." : "");
     }
     return cell;
 }

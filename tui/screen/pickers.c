@@ -8,8 +8,9 @@
 #define PICK_OTHER "other..." /* this item stands for a value which is then typed */
 
 /* Returns the item that leaves the flag out; NULL if the field always has a value. */
-static const char *word_for_none(FieldId id) {
-    if (FIELDS[id].role == FIELD_ROLE_DATA) {
+static const char *word_for_none(const App *app, FieldId id) {
+    if (FIELDS[id].role == FIELD_ROLE_DATA ||
+        (FIELDS[id].kind == FIELD_TEXT && primitive_deals(app->problem.primitive))) {
         return "default";
     }
     if (id == FIELD_WHERE) {
@@ -20,7 +21,7 @@ static const char *word_for_none(FieldId id) {
 
 static ShortText value_text(FieldId id, uint64_t value) {
     if (FIELDS[id].kind == FIELD_NUMBER) {
-        return size_text(value);
+        return FIELDS[id].text != NULL ? FIELDS[id].text(value) : size_text(value);
     }
     if (FIELDS[id].kind == FIELD_SWITCH) {
         return short_printf("%s", value != 0 ? "yes" : "no");
@@ -53,11 +54,11 @@ static ShortText current_of_field(const App *app, FieldId id) {
     if (FIELDS[id].role == FIELD_ROLE_DATA || id == FIELD_INIT) {
         const ShortText given = id == FIELD_INIT ? short_printf("%s", axes_given(axes, id) ? axes->items[id] : "")
                                                  : value_text(id, axes->axis[id].values[0]);
-        return axes_given(axes, id) ? given : short_printf("%s", word_for_none(id));
+        return axes_given(axes, id) ? given : short_printf("%s", word_for_none(app, id));
     }
     const ShortText text = field_is_single(id) ? short_printf("%s", field_text(&app->problem, id).text)
                                                : value_text(id, field_get(&app->problem, id));
-    return text.text[0] != '\0' ? text : short_printf("%s", word_for_none(id));
+    return text.text[0] != '\0' ? text : short_printf("%s", word_for_none(app, id));
 }
 
 /* A field's menu follows from its row in field_list.h. */
@@ -66,8 +67,8 @@ static void offer_field(const App *app, FieldId id, const char *group, List *men
     const Axis values = values_of(app, id);
     const ShortText current = current_of_field(app, id);
     const size_t first = menu->count;
-    if (word_for_none(id) != NULL) {
-        menu_add(menu, group, word_for_none(id), "", id);
+    if (word_for_none(app, id) != NULL) {
+        menu_add(menu, group, word_for_none(app, id), "", id);
     }
     if (field->sample != NULL) {
         menu_add(menu, group, field->sample, "", id);
@@ -105,7 +106,7 @@ static bool choose_field(App *app, FieldId id, const char *text, Error *error) {
     if (is_switch && !text_same(text, "yes") && !text_same(text, "no")) {
         return FAIL(error, ERROR_INPUT, "The answer is yes or no.");
     }
-    if (is_switch ? text_same(text, "no") : word_for_none(id) != NULL && text_same(text, word_for_none(id))) {
+    if (is_switch ? text_same(text, "no") : word_for_none(app, id) != NULL && text_same(text, word_for_none(app, id))) {
         const bool had_file = id == FIELD_OP_FILE && app->problem.op == OP_FILE;
         app->problem.op = had_file ? OP_SUM : app->problem.op;
         return settings_drop(app, field->flag, error);

@@ -2,7 +2,7 @@
 
 #include "kernels/layout.h"
 
-enum { SECTOR_BYTES = 32 };
+enum { SECTOR_BYTES = 32, MOST_THREADS = 1024 };
 
 static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmLimits *limits, Geometry *geometry,
                             Error *error) {
@@ -31,7 +31,11 @@ static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const S
     }
     const Copy natural = limits->sm >= SM_FIRST_BULK ? COPY_BULK : COPY_ASYNC;
     geometry->copy = part->copy == COPY_AUTO ? natural : part->copy;
-    geometry->block_threads = (2 * shape.warps + 2) * SS_LANES;
+    geometry->block_threads = (2 * shape.warps + 2 + (shape.segmented ? SS_FINDERS : 0)) * SS_LANES;
+    if (geometry->block_threads > MOST_THREADS) {
+        return FAIL(error, ERROR_INPUT, "warps=%u leaves a block no room for the %d warps that find its segments",
+                    shape.warps, SS_FINDERS);
+    }
     geometry->stages = part->stages == STAGES_AUTO ? STAGES_MOST : part->stages;
     while (part->stages == STAGES_AUTO && geometry->stages > 2 &&
            ss_ring_layout(shape, geometry->stages).bytes > limits->shared_per_block) {
@@ -48,7 +52,8 @@ static bool derive_lookahead(SsShape shape, const LookaheadPolicy *part, const S
 uint32_t geometry_packed_bytes(const Problem *problem) {
     const uint32_t listed = problem_output_bytes(problem, 0);
     const uint32_t total = problem_output_bytes(problem, 1);
-    return primitive_compacts(problem->primitive) && listed <= 2 && (total == 0 || total == listed) ? listed : 0;
+    const bool is_narrow = primitive_compacts(problem->primitive) && listed <= 2 && (total == 0 || total == listed);
+    return is_narrow || primitive_deals(problem->primitive) ? listed : 0;
 }
 
 bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimits *limits, Geometry *geometry,
@@ -70,7 +75,9 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            primitive_array(problem->primitive, primitive_keys(problem->primitive))->history,
                            primitive_compacts(problem->primitive),
                            geometry_packed_bytes(problem),
-                           result_bytes};
+                           result_bytes,
+                           primitive_deals(problem->primitive),
+                           primitive_has_segments(problem->primitive)};
     const uint32_t state_words = payload_words == 1 ? 1 : ss_round_up(payload_words, 2); /* moved in pairs */
     *geometry = (Geometry){.algorithm = policy->algorithm,
                            .warps = shape.warps,
@@ -80,8 +87,7 @@ bool geometry_derive(const Problem *problem, const Policy *policy, const SmLimit
                            .state_bytes = 8 * state_words,
                            .carry_slot = shape.carry_slot,
                            .lead_words = shape.lead_words};
-    if (primitive_keys(problem->primitive) != NO_ARRAY &&
-        shape.items > KEYED_ITEMS_MOST) { /* a tile's heads are placed with 16 bits */
+    if (ss_mask_words(shape) != 0 && shape.items > KEYED_ITEMS_MOST) { /* a tile's heads are placed with 16 bits */
         return FAIL(error, ERROR_INPUT, "%s takes at most %d items per thread, not %u",
                     names_at(&PRIMITIVE_NAMES, problem->primitive), KEYED_ITEMS_MOST, shape.items);
     }

@@ -4,7 +4,7 @@
 
 #include "tuning/policy/policy.h"
 
-enum { OWN_KNOBS_MOST = 10 };
+enum { OWN_KNOBS_MOST = 11 };
 
 typedef struct {
     const char *name;

@@ -11,7 +11,7 @@ extern const TuningClass CLASSES_BY_SIZE[], CLASSES_BY_SIZE_AND_WAY[], CLASSES_B
  * predicate. */
 extern const Variety FORMATS_OF_JOINING[], FORMATS_OF_KEYS[], FORMATS_OF_KEEPING[];
 
-/* scan_reference.c serves both scans, and select_reference.c select and partition. */
+/* scan_reference.c serves the scans, and select_reference.c select and partition. */
 extern const ReferenceOps SCAN_REFERENCE, SELECT_REFERENCE;
 
 CarryShape carry_of_value(uint32_t value_words);

@@ -304,6 +304,7 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
     const uint32_t key_bytes = problem_key_bytes(problem);
     const void *const key_items = block->inputs[primitive_keys(problem->primitive)];
     const uint8_t *const values = block->inputs[primitive_values(problem->primitive)];
+    const uint8_t *const starts = primitive_has_segments(problem->primitive) ? block->inputs[MARKS] : NULL;
     const ArrayId run_keys = primitive_output(problem->primitive, 0);
     const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
     const Reference fresh = reference_start(problem);
@@ -324,6 +325,8 @@ void general_run(const Problem *problem, Reference *reference, const DataBlock *
                 scalar_store(expected->outputs[run_keys], started++, key_bytes, key);
             }
             walk.state.listed += reduces;
+            start_run(&walk, &fresh);
+        } else if (starts != NULL && starts[i] != 0) {
             start_run(&walk, &fresh);
         }
         walk.state.key = key;

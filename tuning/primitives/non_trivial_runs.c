@@ -87,7 +87,7 @@ const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .history = 2},
     .arrays[OFFSETS] = {"offsets", "offset", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
     .arrays[LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
+    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_COUNTS, FIELD_COUNT},
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/non_trivial_runs.h",

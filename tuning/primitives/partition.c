@@ -26,7 +26,7 @@ const PrimitiveInfo PARTITION_PRIMITIVE = {
     .arrays = {{"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES},
                {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
                {"output", "value", DIRECTION_OUT, EXTENT_ITEMS, FIELD_TYPE},
-               {"count", "flag", DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT}},
+               {"count", "flag", DIRECTION_OUT, EXTENT_COUNTS, FIELD_COUNT}},
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",
     .kernel_header = "primitives/partition.h",

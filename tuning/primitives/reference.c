@@ -39,7 +39,8 @@ Reference reference_summarise(const Problem *problem, const DataBlock *block) {
     const DataBlock opening = opening_of(block);
     DataBlock rest = {block->first + opening.count, block->count - opening.count, .user = block->user};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        const size_t skipped = (size_t)opening.count * type_info(problem_array_type(problem, id))->bytes;
+        const size_t skipped =
+            (size_t)opening.count * (id == MARKS ? 1 : type_info(problem_array_type(problem, id))->bytes);
         rest.inputs[id] = block->inputs[id] != NULL ? (uint8_t *)block->inputs[id] + skipped : NULL;
     }
     Reference seen = reference_start(problem);
@@ -65,5 +66,6 @@ void reference_advance(const Problem *problem, Reference *reference, const DataB
     }
     after.heads = reference->heads + summary->heads;
     after.listed = reference->listed + summary->listed;
+    after.listed_second = reference->listed_second + summary->listed_second;
     *reference = after;
 }

@@ -20,6 +20,10 @@ static inline Item user_combine(const UserCalls *user, Item earlier, Item later)
     return result;
 }
 
+/* A block of a primitive with neither keys nor flags may have a byte for each item in that place: whether it starts a
+ * segment, or which predicate keeps it. */
+enum { MARKS = NO_ARRAY, MARK_FIRST = 1, MARK_SECOND = 2 };
+
 /* Items first..first+count of each input, in the places of the primitive's list. */
 typedef struct {
     uint64_t first;
@@ -37,12 +41,14 @@ typedef struct {
     uint64_t count;
 } Running;
 
-/* What is known after the items before `position`. A head is an item whose key differs from the one before. */
+/* What is known after the items before `position`. A head is an item whose key differs from the one before, or that
+ * starts a segment. */
 typedef struct {
     uint64_t position;
     Scalar key; /* the last one */
     uint64_t heads, last_head;
     uint64_t listed; /* the length of a compacted list so far */
+    uint64_t listed_second;
     Running running[TYPE_MOST_MEMBERS];
     Item item; /* what the user's operator has made of those values */
 } Reference;

@@ -80,7 +80,7 @@ const PrimitiveInfo RLE_PRIMITIVE = {
     .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .history = 1},
     .arrays[RUN_KEYS] = {"run keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
     .arrays[LENGTHS] = {"lengths", "length", DIRECTION_OUT, EXTENT_SELECTED, FIELD_LENGTH_TYPE},
-    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
+    .arrays[RUN_COUNT] = {"run count", NULL, DIRECTION_OUT, EXTENT_COUNTS, FIELD_COUNT},
     .fields = FIELD_BIT(LENGTH_TYPE) | FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/rle.h",

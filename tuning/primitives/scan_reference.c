@@ -1,4 +1,4 @@
-/* The reference for scan and scan_by_key. */
+/* The reference for the three scans. */
 #include "tuning/primitives/common_parts.h"
 #include "tuning/primitives/joining.h"
 
@@ -8,6 +8,7 @@ SPECIALISED void scan_items(const Problem *problem, Scan scan, Reference *refere
     const TypeBits keys = type_bits(problem->key_type, type_info(problem->key_type)->bytes);
     const Running fresh = reference_start(problem).running[0];
     const bool keyed = problem_has_runs(problem);
+    const uint8_t *const starts = primitive_has_segments(problem->primitive) ? block.inputs[MARKS] : NULL;
     const bool inclusive = problem->inclusive;
     Reference state = *reference;
     for (uint32_t i = 0; i < block.count; ++i) {
@@ -18,6 +19,9 @@ SPECIALISED void scan_items(const Problem *problem, Scan scan, Reference *refere
                 ++state.heads;
             }
             state.key = key;
+        } else if (starts != NULL && starts[i] != 0) {
+            state.running[0] = fresh;
+            ++state.heads;
         }
         if (scan.items != NULL && !inclusive) {
             expect(&scan, &state.running[0], i);

@@ -23,7 +23,7 @@ const PrimitiveInfo SELECT_PRIMITIVE = {
     .arrays = {{"input values", "value", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_VALUES, .may_alias = true},
                {"flags", "flag", DIRECTION_IN, EXTENT_ITEMS, FIELD_COUNT, CONTENT_FLAGS},
                {"selected values", "value", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
-               {"count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT}},
+               {"count", NULL, DIRECTION_OUT, EXTENT_COUNTS, FIELD_COUNT}},
     .fields = FIELD_BIT(WHERE) | FIELD_BIT(KEEP),
     .idle_knob = "store",
     .kernel_header = "primitives/select.h",

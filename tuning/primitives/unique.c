@@ -61,7 +61,7 @@ const PrimitiveInfo UNIQUE_PRIMITIVE = {
     .arrays[KEYS] = {"input keys", "key", DIRECTION_IN, EXTENT_ITEMS, FIELD_TYPE, CONTENT_KEYS, .may_alias = true,
                      .history = 1},
     .arrays[UNIQUE_KEYS] = {"unique keys", "key", DIRECTION_OUT, EXTENT_SELECTED, FIELD_TYPE},
-    .arrays[COUNT] = {"count", NULL, DIRECTION_OUT, EXTENT_ONE, FIELD_COUNT},
+    .arrays[COUNT] = {"count", NULL, DIRECTION_OUT, EXTENT_COUNTS, FIELD_COUNT},
     .fields = FIELD_BIT(MAX_RUN),
     .idle_knob = "store",
     .kernel_header = "primitives/unique.h",

@@ -23,7 +23,8 @@ bool axes_add(Axes *axes, FieldId id, const char *list, Error *error) {
                (*list != '\0' || FAIL(error, ERROR_INPUT, "its value is empty")) &&
                (field->kind != FIELD_TEXT || field->read_text(list, &(ShortText){""}, error));
     }
-    if ((id == FIELD_N || id == FIELD_MAX_RUN) && size_grouping(list, &joined) == GROUPING_SURE) {
+    if ((id == FIELD_N || id == FIELD_MAX_RUN || id == FIELD_SEGMENTS) &&
+        size_grouping(list, &joined) == GROUPING_SURE) {
         return FAIL(error, ERROR_INPUT,
                     "commas separate sizes, not thousands; did you mean %" PRIu64 "? To list them, repeat the flag",
                     joined);
@@ -85,7 +86,9 @@ static bool problem_at(const Axes *axes, Primitive primitive, uint64_t index, Pr
     problem->primitive = primitive;
     take_digit(axes, FIELD_N, &index, problem);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        if (id != FIELD_N && id != FIELD_PRIMITIVE && field_applies(id, primitive)) {
+        /* Predicates that are always there are not swept. */
+        const bool is_fixed = primitive_deals(primitive) && FIELDS[id].kind == FIELD_TEXT && axes->items[id] == NULL;
+        if (id != FIELD_N && id != FIELD_PRIMITIVE && field_applies(id, primitive) && !is_fixed) {
             take_digit(axes, id, &index, problem);
         }
     }
@@ -154,7 +157,8 @@ bool axes_check(const Axes *axes, Error *error) {
 bool axes_problems(const Axes *axes, List *problems, Error *error) {
     const Axis *const primitives = &axes->axis[FIELD_PRIMITIVE];
     const size_t copies = MAX(axes->axis[FIELD_SM].count, 1) *
-                          (size_t)MAX(MAX(axes->axis[FIELD_MAX_RUN].count, axes->axis[FIELD_KEEP].count), 1);
+                          (size_t)MAX(MAX(axes->axis[FIELD_MAX_RUN].count, axes->axis[FIELD_KEEP].count),
+                                      MAX(axes->axis[FIELD_SEGMENTS].count, 1));
     for (uint32_t i = 0; i < MAX(primitives->count, 1); ++i) {
         const Primitive primitive =
             (Primitive)(primitives->count > 0 ? primitives->values[i] : FIELDS[FIELD_PRIMITIVE].usual);

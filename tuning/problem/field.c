@@ -2,6 +2,7 @@
 
 #include "tuning/problem/operator_file.h"
 #include "tuning/problem/predicate.h"
+#include "tuning/problem/segment_shape.h"
 #include "tuning/problem/size.h"
 #include "tuning/problem/sm.h"
 
@@ -126,6 +127,11 @@ static bool axis_add_max_runs(const char *text, Axis *axis, Error *error) {
            (axis->values[axis->count - 1] != 0 || FAIL(error, ERROR_INPUT, "a run has at least 1 item"));
 }
 
+static bool axis_add_shape(const char *text, Axis *axis, Error *error) {
+    uint64_t shape = 0;
+    return shape_parse(text, &shape, error) && axis_add(axis, shape, error);
+}
+
 /* ---- The rows ---- */
 
 static bool read_label(const char *text, ShortText *kept, Error *error) {
@@ -205,6 +211,10 @@ bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error
     return ok || FAIL_IN(error, "%s", FIELDS[id].flag);
 }
 
+ShortText field_number_text(FieldId id, uint64_t value) {
+    return FIELDS[id].text != NULL ? FIELDS[id].text(value) : short_printf("%" PRIu64, value);
+}
+
 ItemText field_text(const Problem *problem, FieldId id) {
     const Field *const field = &FIELDS[id];
     ItemText cell = {""};
@@ -250,6 +260,12 @@ Problem problem_normalise(Problem problem) {
             memset((char *)&problem + FIELDS[id].item_offset, 0, sizeof(Item));
         }
     }
+    if (primitive_deals(problem.primitive)) {
+        problem.where =
+            problem.has_where && problem.where.text[0] != '\0' ? problem.where : (ShortText){FIRST_OF_THREE};
+        problem.has_where = true;
+        field_set(&problem, FIELD_WHERE_SECOND, true);
+    }
     field_set(&problem, FIELD_OP_FILE, problem.has_op_file && problem.op == OP_FILE);
     const bool converts = problem_joins(&problem) && problem_converts(&problem);
     field_set(&problem, FIELD_OUT_TYPE, converts ? problem_result_type(&problem) : FIELDS[FIELD_OUT_TYPE].usual);
@@ -280,6 +296,9 @@ FieldId problem_density_field(const Problem *problem) {
     if (problem_has_flags(problem)) {
         return FIELD_KEEP;
     }
+    if (primitive_has_segments(problem->primitive)) {
+        return FIELD_SEGMENTS;
+    }
     return field_applies(FIELD_MAX_RUN, problem->primitive) ? FIELD_MAX_RUN : FIELD_COUNT;
 }
 
@@ -288,7 +307,9 @@ ShortText problem_text(const Problem *problem) {
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         const ItemText cell = field_text(problem, id);
         const bool only_named = FIELDS[id].kind == FIELD_TEXT && cell.text[0] != '\0';
-        field_word(id, &FIELDS[id].phrase, only_named ? "by predicate" : cell.text, line.text, sizeof line.text);
+        if (!only_named || !primitive_deals(problem->primitive)) {
+            field_word(id, &FIELDS[id].phrase, only_named ? "by predicate" : cell.text, line.text, sizeof line.text);
+        }
     }
     return line;
 }

@@ -72,6 +72,7 @@ struct Field {
     uint32_t (*classes)(const char *name); /* a bit for each choice of a class that a rule may name */
     const char *class_names;
     bool (*parse)(const char *text, Axis *axis, Error *error); /* FIELD_NUMBER: adds what one word stands for */
+    ShortText (*text)(uint64_t value);              /* FIELD_NUMBER: the reverse, where that is not its digits */
     uint64_t (*selects_by)(const Problem *problem); /* rules test this in place of the value, for any primitive */
     bool (*read_text)(const char *text, ShortText *kept, Error *error); /* FIELD_TEXT */
     const char *sample;                                                 /* FIELD_TEXT: the text where none is given */
@@ -106,6 +107,9 @@ uint64_t field_get(const Problem *problem, FieldId id);
 void field_set(Problem *problem, FieldId id, uint64_t value);
 bool field_set_item(Problem *problem, FieldId id, const char *text, Error *error);
 
+/* A value of a FIELD_NUMBER, as a table's cell or a flag has it. */
+ShortText field_number_text(FieldId id, uint64_t value);
+
 /* Gives the field as a table's cell. It is empty if the field does not apply, or is absent. */
 ItemText field_text(const Problem *problem, FieldId id);
 
@@ -113,6 +117,9 @@ ItemText field_text(const Problem *problem, FieldId id);
 void field_word(FieldId id, const Wording *wording, const char *cell, char *line, size_t size);
 
 /* ---- All fields at once ---- */
+
+/* A primitive with three parts always has both predicates. By default they are this, and the second's sample. */
+#define FIRST_OF_THREE "x < 33"
 
 /* Every field at its default. */
 Problem problem_usual(void);
@@ -122,7 +129,7 @@ bool problem_same(const Problem *a, const Problem *b);
 /* Whether they need the same kernel, whatever their forms and sizes. */
 bool problem_same_kind(const Problem *a, const Problem *b);
 
-/* The field that says how dense the heads of generated data are: FIELD_MAX_RUN or FIELD_KEEP; else FIELD_COUNT. */
+/* The field that says how dense the heads of generated data are: one of FIELD_ROLE_DATA, or else FIELD_COUNT. */
 FieldId problem_density_field(const Problem *problem);
 
 /* "scan_by_key i32 by i64 max", without the size, the form or a predicate's text. */

@@ -1,4 +1,4 @@
-/* Every field of a problem, and the four that say how it is run. Flags, columns, rule conditions, replay commands,
+/* Every field of a problem, and the five that say how it is run. Flags, columns, rule conditions, replay commands,
  * diff keys and the screen's pickers all come from these rows. field.h explains their members. */
 #ifndef TUNING_PROBLEM_FIELD_LIST_H
 #define TUNING_PROBLEM_FIELD_LIST_H
@@ -13,7 +13,9 @@
     X(PARTITION, "partition", "")                                                                                      \
     X(REDUCE_BY_KEY, "reduce_by_key", "reduce-by-key reducebykey")                                                     \
     X(NON_TRIVIAL_RUNS, "non_trivial_runs", "non-trivial-runs nontrivialruns")                                         \
-    X(UNIQUE_BY_KEY, "unique_by_key", "unique-by-key uniquebykey")
+    X(UNIQUE_BY_KEY, "unique_by_key", "unique-by-key uniquebykey")                                                     \
+    X(SEGMENTED_SCAN, "segmented_scan", "segmented-scan segmentedscan")                                                \
+    X(THREE_WAY_PARTITION, "three_way_partition", "three-way-partition threewaypartition")
 
 typedef enum {
 #define ENUMERATE(id, name, aliases) PRIMITIVE_##id,
@@ -66,6 +68,10 @@ typedef enum {
       TEXT(has_where, where), .read_text = predicate_parse, .sample = "x < 50", .phrase = {" ", ""},                   \
       .label = {" where ", ""}, .picker = {'o', "where predicate", "a C expression in x"},                               \
       .nvbench = "Where")                                                                                              \
+    X(WHERE_SECOND, KIND, "where_second", "Second", "--where-second", "EXPR",                                          \
+      "of what --where leaves, what goes to the second of three parts",                                                \
+      TEXT(has_where_second, where_second), .read_text = predicate_parse, .sample = "x < 66",                          \
+      .label = {", else ", ""}, .picker = {0, "second predicate", "a C expression in x"}, .nvbench = "WhereSecond")    \
     X(N, SIZE, "n", "Items", "--n", "LIST", "sizes: 1000, 1e6, 2^20+1, or a range 2^16:2^28:4",                        \
       MEMBER(n), NUMBER(axis_add_sizes), .sweep = "2^16:2^28:4", .picker = {'n', "size", "as 1e6 or 2^20+1"},          \
       .nvbench = "Elements{io}")                                                                                       \
@@ -78,6 +84,10 @@ typedef enum {
     X(KEEP, DATA, "keep", "Keep", "--keep", "LIST", "the percentage of generated flags that select (default 1,50,99)", \
       NUMBER(axis_add_percent), .label = {" (keeping ", "%)"}, .nvbench = "KeepPct",                                   \
       .picker = {0, "percent to keep", "0 to 100"})                                                                       \
+    X(SEGMENTS, DATA, "segments", "Segments", "--segments", "LIST",                                                    \
+      "rows of one length, as 256; or generated lengths, as 1..256 or skewed",                                         \
+      NUMBER(axis_add_shape), .text = shape_text, .label = {" (segments ", ")"}, .nvbench = "Segments",                \
+      .picker = {0, "segments", "as 256, 1..256 or skewed"})                                                           \
     X(ALGORITHM, KERNEL, "algorithm", "Algorithm", "--algorithm", "LIST", "only lookback, or only lookahead",          \
       .kind = FIELD_CHOICE, .choices = &ALGORITHM_NAMES, .sweep = "all")
 // clang-format on

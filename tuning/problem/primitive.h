@@ -13,7 +13,8 @@ enum { MOST_ARRAYS = 8, NO_ARRAY = MOST_ARRAYS - 1 };
 typedef enum {
     EXTENT_ITEMS = 1, /* one for each item of the input */
     EXTENT_SELECTED,  /* a compacted list */
-    EXTENT_ONE        /* an int64_t: a count */
+    EXTENT_COUNTS,    /* an int64_t that counts the list, or two for three parts */
+    EXTENT_OFFSETS    /* one for each segment, and one more */
 } Extent;
 
 typedef enum { DIRECTION_IN = 1, DIRECTION_OUT } Direction;
@@ -22,12 +23,13 @@ typedef enum { DIRECTION_IN = 1, DIRECTION_OUT } Direction;
 typedef enum {
     CONTENT_KEYS = 1, /* each is compared with those before it */
     CONTENT_FLAGS,    /* one byte each; a predicate takes their place */
-    CONTENT_VALUES    /* they are joined, or listed */
+    CONTENT_VALUES,   /* they are joined, or listed */
+    CONTENT_OFFSETS   /* where segments start; rows need none */
 } Content;
 
 typedef struct {
     const char *name;   /* in messages */
-    const char *column; /* in the user's data, or in what `run` prints; a count's says whether it counts that row */
+    const char *column; /* in the user's data, or in what `run` prints; counts say which part a row is in */
     Direction direction;
     Extent extent;
     FieldId typed_by; /* FIELD_COUNT for flags and counts */
@@ -74,7 +76,7 @@ typedef struct {
     const char *kernel_header;
     CarryShape (*carry)(uint32_t value_words);
     const ReferenceOps *reference;
-    const char *usual_densities; /* the default of --max-run or --keep; NULL if it takes neither */
+    const char *usual_densities; /* the default of --max-run, --keep or --segments; NULL if it takes none */
     const char *timed_types;     /* what `compare` takes by default */
     const Preset *presets;
     const Variety *varieties;
@@ -100,9 +102,10 @@ static inline const ArrayInfo *primitive_array(Primitive primitive, ArrayId id) 
     return &PRIMITIVES[primitive]->arrays[id];
 }
 
-/* These five give NO_ARRAY where the primitive has none. A count is not numbered among the outputs. */
+/* These six give NO_ARRAY where the primitive has none. A count is not numbered among the outputs. */
 ArrayId primitive_keys(Primitive primitive); /* or its flags */
 ArrayId primitive_values(Primitive primitive);
+ArrayId primitive_offsets(Primitive primitive); /* of its segments */
 ArrayId primitive_output(Primitive primitive, uint32_t number);
 ArrayId primitive_counter(Primitive primitive); /* its first count */
 ArrayId primitive_alias(Primitive primitive);   /* the input that its first output may be written over */
@@ -124,6 +127,20 @@ static inline bool field_applies(FieldId id, Primitive primitive) {
     const uint32_t always =
         FIELD_BIT(PRIMITIVE) | FIELD_BIT(TYPE) | FIELD_BIT(N) | FIELD_BIT(SM) | FIELD_BIT(ALGORITHM);
     return ((always | PRIMITIVES[primitive]->fields) >> id & 1) != 0;
+}
+
+static inline bool primitive_has_segments(Primitive primitive) {
+    return field_applies(FIELD_SEGMENTS, primitive);
+}
+
+/* Whether two predicates deal all its items out to three outputs. */
+static inline bool primitive_deals(Primitive primitive) {
+    return field_applies(FIELD_WHERE_SECOND, primitive);
+}
+
+/* Whether it writes the lengths of runs, which may be too long for their type. */
+static inline bool primitive_lists_lengths(Primitive primitive) {
+    return field_applies(FIELD_LENGTH_TYPE, primitive) && primitive_compacts(primitive);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "tuning/problem/problem.h"
 
+#include "tuning/problem/predicate.h"
+
 Type problem_array_type(const Problem *problem, ArrayId id) {
     const ArrayInfo *const array = primitive_array(problem->primitive, id);
     if (array->name == NULL || array->typed_by == FIELD_COUNT) {
@@ -37,14 +39,20 @@ uint32_t problem_output_bytes(const Problem *problem, uint32_t number) {
 }
 
 uint64_t problem_array_bytes(const Problem *problem, ArrayId id, uint64_t selected) {
-    const uint64_t items[] = {[EXTENT_ITEMS] = problem->n, [EXTENT_SELECTED] = selected, [EXTENT_ONE] = 1};
+    const uint64_t items[] = {[EXTENT_ITEMS] = problem->n,
+                              [EXTENT_SELECTED] = selected,
+                              [EXTENT_COUNTS] = primitive_deals(problem->primitive) ? 2 : 1,
+                              [EXTENT_OFFSETS] = problem->segments.count + (problem->segments.count > 0)};
     return items[primitive_array(problem->primitive, id)->extent] * problem_item_bytes(problem, id);
 }
 
 uint64_t problem_traffic(const Problem *problem, uint64_t selected) {
     uint64_t bytes = 0;
+    if (primitive_deals(problem->primitive)) {
+        return 2 * problem->n * problem_value_bytes(problem);
+    }
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        const bool is_count = primitive_array(problem->primitive, id)->extent == EXTENT_ONE;
+        const bool is_count = primitive_array(problem->primitive, id)->extent == EXTENT_COUNTS;
         bytes += is_count ? 0 : problem_array_bytes(problem, id, selected);
     }
     return bytes;
@@ -62,9 +70,13 @@ ArrayId problem_joined_array(const Problem *problem) {
     return id;
 }
 
+bool problem_has_total_predicates(const Problem *problem) {
+    return problem->has_where && predicate_is_total(problem->where.text) &&
+           (!problem->has_where_second || predicate_is_total(problem->where_second.text));
+}
+
 uint64_t problem_longest_run(const Problem *problem) {
-    return (uint64_t)scalar_highest(field_applies(FIELD_LENGTH_TYPE, problem->primitive) ? problem->length_type
-                                                                                         : TYPE_I64);
+    return (uint64_t)scalar_highest(primitive_lists_lengths(problem->primitive) ? problem->length_type : TYPE_I64);
 }
 
 Type problem_result_type(const Problem *problem) {
@@ -153,6 +165,9 @@ bool problem_check(const Problem *problem, Error *error) {
     }
     if (type_is_compound(problem->type) && problem_value_bytes(problem) == 0) {
         return FAIL(error, ERROR_INPUT, "the keys of %s are single numbers, not %s", primitive, type);
+    }
+    if (type_is_compound(problem->type) && primitive_deals(problem->primitive)) {
+        return FAIL(error, ERROR_INPUT, "the predicates of %s test single numbers, not %s", primitive, type);
     }
     return !type_is_compound(problem->type) || !problem->has_where ||
            FAIL(error, ERROR_INPUT, "--where tests single numbers, not %s; select those by flags", type);

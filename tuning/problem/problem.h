@@ -32,8 +32,16 @@ extern const Names OP_NAMES;
 /* A bit for each operator of a rule class; 0 if that is no class. */
 uint32_t operator_class(const char *name);
 
-/* Each member is a field (field_list.h). problem_normalise resets those that the primitive does not use, so that equal
- * problems compare equal. */
+/* How an input is cut into segments: by offsets, or into rows. */
+typedef struct {
+    uint64_t count;     /* that the offsets give; 0 for rows */
+    uint64_t row_items; /* the last row may have fewer; 0 for offsets */
+    uint64_t spacing;   /* of offsets that stand for rows */
+    uint64_t seed;      /* of generated offsets */
+} Segments;
+
+/* Each member but the last is a field (field_list.h). problem_normalise resets those that the primitive does not use,
+ * so that equal problems compare equal. */
 typedef struct {
     Primitive primitive;
     Type type; /* of the values, or of the keys where there are none */
@@ -49,6 +57,9 @@ typedef struct {
     uint32_t out_type; /* its Type ^ TYPE_COUNT, so that 0 is none; problem_result_type reads it */
     bool has_op_file;
     ShortText op_file; /* an OperatorFile's label */
+    bool has_where_second;
+    ShortText where_second;
+    Segments segments; /* they come with the data */
 } Problem;
 
 /* ---- Its arrays ---- */
@@ -70,6 +81,16 @@ static inline bool problem_has_runs(const Problem *problem) {
 
 static inline bool problem_reads(const Problem *problem, ArrayId id) {
     return problem_has(problem, id) && primitive_array(problem->primitive, id)->direction == DIRECTION_IN;
+}
+
+/* The same, of an array that has an entry for each item. */
+static inline bool problem_reads_items(const Problem *problem, ArrayId id) {
+    return problem_reads(problem, id) && primitive_array(problem->primitive, id)->extent == EXTENT_ITEMS;
+}
+
+/* Whether keys or segments part its values. */
+static inline bool problem_has_heads(const Problem *problem) {
+    return problem_has_runs(problem) || primitive_has_segments(problem->primitive);
 }
 
 static inline bool problem_writes(const Problem *problem, ArrayId id) {
@@ -107,6 +128,9 @@ bool problem_joins(const Problem *problem);
 
 /* The output that holds the joined values, or NO_ARRAY. */
 ArrayId problem_joined_array(const Problem *problem);
+
+/* Whether its predicates only compare and test bits, and so are defined for every value. */
+bool problem_has_total_predicates(const Problem *problem);
 
 /* The most that a listed length or offset can be. */
 uint64_t problem_longest_run(const Problem *problem);

@@ -36,7 +36,8 @@ static const char *known_column(size_t index) {
         return KNOBS[index - FIRST_KNOB].column;
     }
     if (index >= FIRST_FIELD) {
-        return FIELDS[index - FIRST_FIELD].role == FIELD_ROLE_KIND ? FIELDS[index - FIRST_FIELD].name : "";
+        const FieldId id = (FieldId)(index - FIRST_FIELD);
+        return field_is_condition(id) || id == FIELD_OP_FILE ? FIELDS[id].name : "";
     }
     return setting_columns[index];
 }

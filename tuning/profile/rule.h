@@ -11,7 +11,7 @@ extern const Names ORIGIN_NAMES;
 /* A rule's conditions are sets of values for these fields, in columns of their names. An operator's file is a condition
  * too, by its name. */
 static inline bool field_is_condition(FieldId id) {
-    return FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_OP_FILE;
+    return FIELDS[id].role == FIELD_ROLE_KIND && id != FIELD_OP_FILE && id != FIELD_WHERE_SECOND;
 }
 
 /* The words of such a column, with a bit for each in a rule. */

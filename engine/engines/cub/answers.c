@@ -6,7 +6,10 @@
 #include "engine/engines/notation.h"
 #include "engine/table/rows.h"
 
-#define NO_SUCH_CALL "this tree has no deterministic form of this call"
+static const char *missing_call(const CubTree *tree, const Problem *problem) {
+    return cub_lacks_primitive(&tree->cccl, problem->primitive) ? "this tree has no such call"
+                                                                : "this tree has no deterministic form of this call";
+}
 
 /* A tree that was not opened is only to compile what rules, or a text, give. */
 static bool give_answer(const Subject *subject, const Layers *layers, Answer *answer, Error *error) {
@@ -53,7 +56,7 @@ static void put_answer(const Subject *subject, const Answer *answer, Table *tabl
     Text detail = {0};
     if (!cub_has_call(&tree->cccl, &answer->problem)) {
         row_put_engine(table, ENGINE_CUB, &description);
-        table_put(table, COLUMN_DETAIL, NO_SUCH_CALL);
+        table_put(table, COLUMN_DETAIL, missing_call(tree, &answer->problem));
         return;
     }
     description.accumulator =
@@ -82,7 +85,7 @@ static void explain(const Subject *subject, const Layers *layers, const Answer *
     const Printed printed = printed_of(answer->printed);
     Text note = {0};
     if (!cub_has_call(&tree->cccl, problem)) {
-        text_put(out, "policy\tnone: " NO_SUCH_CALL "\n");
+        text_printf(out, "policy\tnone: %s\n", missing_call(tree, problem));
         return;
     }
     put_caveat(tree, nvcc_of(subject), problem, asked->limits.sm, &note);

@@ -230,7 +230,10 @@ static void refuse_old_tree(Asking *asking, uint32_t wanted) {
 bool tree_ask_what_answers(const Cccl *cccl, const Sources *sources, const List *questions, Text *output,
                            Error *error) {
     const uint32_t compilers = cccl->version >= CCCL_FIRST_SELECTORS ? NVCC_COUNT : cccl->version >= CCCL_FIRST_ASKED;
-    const uint32_t wanted = questions_primitives(questions);
+    uint32_t wanted = questions_primitives(questions);
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        wanted &= cub_lacks_primitive(cccl, primitive) ? ~(1U << primitive) : ~0U;
+    }
     Asking asking = {cccl, sources};
     bool ok = wanted == 0 || questions_complete(questions, &asking.problems, error);
     refuse_old_tree(&asking, compilers == 0 ? wanted : 0);

@@ -23,6 +23,12 @@ const CubCall CUB_CALLS[PRIMITIVE_COUNT] = {
                                     .has_time_slicing = true, .public_header = "device_run_length_encode"},
     [PRIMITIVE_UNIQUE_BY_KEY] = {"cub_calls/unique_by_key.h", "UniqueByKeyPolicy", NULL, 2008000, CUB_TILE_BY_TURNS,
                                  .public_header = "device_select"},
+    [PRIMITIVE_SEGMENTED_SCAN] = {"cub_calls/segmented_scan.h", "SegmentedScanPolicy", NULL, 2008000,
+                                  .signed_offsets = true, .has_blocks_of_segments = true,
+                                  .public_header = "device_segmented_scan"},
+    [PRIMITIVE_THREE_WAY_PARTITION] = {"cub_calls/three_way_partition.h", "ThreeWayPartitionPolicy",
+                                       "ThreeWayPartitionAlgorithm", 2008000, CUB_TILE_EXCHANGED,
+                                       .signed_offsets = true, .public_header = "device_partition"},
 };
 
 static const char *const scans[] = {"warp_scans", "raking", "raking_memoize"};
@@ -42,6 +48,7 @@ static const OwnKnob knobs[CUB_KNOB_COUNT] = {
     [CUB_KNOB_FLAG_STAGING] = {"flag_staging_threshold", 32, 0, 1000000, 16},
     [CUB_KNOB_TIME_SLICING] = {"store_with_time_slicing", 0, 0, 1, 1},
     [CUB_KNOB_PREFETCH] = {"_load_prefetch", 0, 0, 3, 1, &prefetch_names},
+    [CUB_KNOB_MAX_SEGMENTS] = {"max_segments_per_block", 512, 1, 512, 511},
 };
 _Static_assert((int32_t)CUB_KNOB_COUNT <= (int32_t)OWN_KNOBS_MOST, "a policy has room for each");
 
@@ -54,7 +61,8 @@ CubLookahead cub_knob_style(uint32_t id) {
 
 static bool applies(uint32_t id, Primitive primitive, Algorithm algorithm) {
     const CubCall *const call = &CUB_CALLS[primitive];
-    if ((id == CUB_KNOB_TIME_SLICING && !call->has_time_slicing) || (id == CUB_KNOB_PREFETCH && !call->has_prefetch)) {
+    if ((id == CUB_KNOB_TIME_SLICING && !call->has_time_slicing) || (id == CUB_KNOB_PREFETCH && !call->has_prefetch) ||
+        (id == CUB_KNOB_MAX_SEGMENTS && !call->has_blocks_of_segments)) {
         return false;
     }
     return cub_knob_style(id) == CUB_NO_LOOKAHEAD

@@ -28,6 +28,7 @@ typedef struct {
     bool forbids_ldg;
     bool reports_last_key;               /* of a run, where we report the first */
     bool has_time_slicing, has_prefetch; /* those knobs */
+    bool has_blocks_of_segments;         /* and so no delays; trees before 3.3 lack the call */
     bool tuned_as_select;                /* its tuning file is select's, and has select's types */
 } CubCall;
 
@@ -45,6 +46,7 @@ typedef enum {
     CUB_KNOB_FLAG_STAGING,
     CUB_KNOB_TIME_SLICING,
     CUB_KNOB_PREFETCH,
+    CUB_KNOB_MAX_SEGMENTS,
     CUB_KNOB_COUNT
 } CubKnobId;
 

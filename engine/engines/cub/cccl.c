@@ -64,6 +64,7 @@ static bool locate_in(Cccl *cccl, const char *root, const char *folder, Error *e
                 return FAIL(error, ERROR_INPUT, "%s holds libcudacxx without CUB; name the whole CCCL tree", folder);
             }
             cccl->has_rle_lookahead = file_exists(cccl_cub_path(cccl, RLE_LOOKAHEAD_HEADER).text);
+            cccl->lacks_segmented_scan = !file_exists(cccl_cub_path(cccl, "cub/device/device_segmented_scan.cuh").text);
             return cccl->version >= CCCL_OLDEST ||
                    FAIL(error, ERROR_INPUT, "%s holds CCCL %s; the oldest that scanscope serves is %s", folder,
                         cccl_version_text(cccl->version).text, cccl_version_text(CCCL_OLDEST).text);

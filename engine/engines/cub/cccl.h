@@ -19,7 +19,7 @@ typedef struct {
     Path includes[CCCL_MOST_INCLUDES]; /* a source checkout keeps three libraries apart */
     uint32_t include_count;
     uint32_t version; /* CCCL_VERSION, which different trees may share */
-    bool has_rle_lookahead;
+    bool has_rle_lookahead, lacks_segmented_scan;
     Path pinned;        /* of a revision: DIR@ and its commit's hash, since a branch may move */
     uint64_t hash;      /* of the headers' names and contents; this and the rest are set by cccl_open */
     ShortText revision; /* the commit, marked if the headers are edited; else the hash */

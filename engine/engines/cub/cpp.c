@@ -31,12 +31,19 @@ static void write_lookback(Text *out, const char *indent, Primitive primitive, c
                            const OwnValues *own) {
     const LookbackPolicy *const part = &policy->lookback;
     text_printf(out, "%spolicy%s = {%u, %u, cub::BLOCK_LOAD_%s, cub::LOAD_%s,\n%s                   ", indent,
-                CUB_CALLS[primitive].algorithm_type != NULL ? ".lookback" : "", part->threads, part->items,
-                accesses[part->load], modifiers[part->load_modifier], indent);
+                CUB_CALLS[primitive].algorithm_type != NULL   ? ".lookback"
+                : CUB_CALLS[primitive].has_blocks_of_segments ? ".block"
+                                                              : "",
+                part->threads, part->items, accesses[part->load], modifiers[part->load_modifier], indent);
     if (knob_applies(KNOB_STORE, primitive)) {
         text_printf(out, "cub::BLOCK_STORE_%s, ", accesses[part->store]);
     }
     text_put(out, time_slicing(primitive, own));
+    if (CUB_CALLS[primitive].has_blocks_of_segments) {
+        text_printf(out, "cub::BLOCK_SCAN_%s, %d};\n", scans[own->values[CUB_KNOB_SCAN_ALGORITHM]],
+                    own->values[CUB_KNOB_MAX_SEGMENTS]);
+        return;
+    }
     text_printf(out, "cub::BLOCK_SCAN_%s,\n%s                   {cub::LookbackDelayAlgorithm::%s, %u, %u}%s};\n",
                 scans[own->values[CUB_KNOB_SCAN_ALGORITHM]], indent, delay_name(policy).text, part->delay_ns,
                 part->l2_write_ns, prefetch(primitive, own, "cub::").text);
@@ -121,6 +128,11 @@ static void put_lookback_members(Text *out, const char *gap, Primitive primitive
         text_printf(out, "BLOCK_STORE_%s, ", accesses[part->store]);
     }
     text_put(out, time_slicing(primitive, &whole->own));
+    if (CUB_CALLS[primitive].has_blocks_of_segments) {
+        text_printf(out, "BLOCK_SCAN_%s, %d}", scans[whole->own.values[CUB_KNOB_SCAN_ALGORITHM]],
+                    whole->own.values[CUB_KNOB_MAX_SEGMENTS]);
+        return;
+    }
     text_printf(out, "BLOCK_SCAN_%s,%sLookbackDelayPolicy{LookbackDelayAlgorithm::%s, %u, %u}%s}",
                 scans[whole->own.values[CUB_KNOB_SCAN_ALGORITHM]], gap, delay_name(&whole->policy).text, part->delay_ns,
                 part->l2_write_ns, prefetch(primitive, &whole->own, "").text);
@@ -148,7 +160,9 @@ void cpp_initialiser(Text *out, const char *indent, Primitive primitive, const F
     const ShortText gap = indent != NULL ? short_printf("\n%s  ", indent) : (ShortText){" "};
     if (cub->algorithm_type == NULL) {
         text_printf(out, "%sreturn %s", indent != NULL ? indent : "", cub->policy_type);
+        text_put(out, cub->has_blocks_of_segments ? "{SegmentedScanBlockPolicy" : "");
         put_lookback_members(out, gap.text, primitive, whole);
+        text_put(out, cub->has_blocks_of_segments ? "}" : "");
         text_put(out, indent != NULL ? ";\n" : ";");
         return;
     }

@@ -83,6 +83,11 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
     choice->plan = (Plan){.problem = *problem, .device_sm = question->device->limits.sm};
     choice->runnable = true;
     const CubTree *const tree = tree_of(question->subject->opened);
+    if (tree != NULL && cub_lacks_primitive(&tree->cccl, problem->primitive)) {
+        choice->runnable =
+            FAIL(&choice->reason, ERROR_UNAVAILABLE, CUB_NO_SEGMENTED_SCAN, cccl_version_text(tree->cccl.version).text);
+        return true;
+    }
     if (problem_needs_same_bits(problem) &&
         (!chooses_itself(question) ||
          !cub_has_call(tree != NULL ? &tree->cccl : &(Cccl){.version = UINT32_MAX}, problem))) {
@@ -136,7 +141,8 @@ static bool prepare(void *adapters, const Plan *plan, const Buffers *buffers, co
     (void)workspace;
     AdapterCall *const own = call->own = NEW(AdapterCall);
     SsCubCall *const arguments = &own->arguments;
-    *arguments = (SsCubCall){.n = plan->problem.n};
+    *arguments = (SsCubCall){
+        .n = plan->problem.n, .segments = plan->problem.segments.count, .row_items = plan->problem.segments.row_items};
     _Static_assert(sizeof arguments->arrays == sizeof buffers->at, "a call takes every array of a list");
     memcpy(arguments->arrays, buffers->at, sizeof arguments->arrays);
     own->plan = *plan;

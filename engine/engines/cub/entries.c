@@ -29,6 +29,9 @@ static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan,
     const CubCall *const cub = &CUB_CALLS[problem->primitive];
     const ShortText version = cccl_version_text(cccl->version);
     const bool tuned = plan_is_forced(plan) || plan->chosen_for_sm != 0;
+    if (cub_lacks_primitive(cccl, problem->primitive)) {
+        return FAIL(error, ERROR_UNAVAILABLE, CUB_NO_SEGMENTED_SCAN, version.text);
+    }
     if (tuned && cccl->version < CCCL_FIRST_TUNABLE) {
         return FAIL(error, ERROR_UNAVAILABLE, "CCCL %s has no tuning API; give --cccl with 3.5 or later", version.text);
     }
@@ -75,10 +78,17 @@ CppCall cpp_call_of(const Problem *problem, Called called) {
                      widened ? type_info(problem_accumulator(problem))->bytes : cpp_accumulator_bytes(problem)};
 }
 
+bool cub_lacks_primitive(const Cccl *cccl, Primitive primitive) {
+    return CUB_CALLS[primitive].has_blocks_of_segments && cccl->lacks_segmented_scan;
+}
+
 /* CUB grants the same bits only to a sum in f32 or f64, and refuses to compile any other such call. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem) {
     const uint32_t first = CUB_CALLS[problem->primitive].first_deterministic_version;
     const Type result = problem_result_type(problem);
+    if (cub_lacks_primitive(cccl, problem->primitive)) {
+        return false;
+    }
     return !problem_needs_same_bits(problem) || (first != 0 && cccl->version >= first && problem->op == OP_SUM &&
                                                  (result == TYPE_F32 || result == TYPE_F64));
 }
@@ -119,12 +129,21 @@ static void put_operator(Text *out, const OperatorFile *file, const char *item) 
                   "    static T start() { return on_host::identity(); }\n};\n");
 }
 
+static void put_predicate(Text *out, const Problem *problem, const char *expression) {
+    text_printf(out, " __host__ __device__ bool operator()(const %s x) const { return (%s) ? true : false; }",
+                type_info(predicate_operand(problem->type))->cpp, expression);
+}
+
 void cub_put_users_code(Text *out, const Problem *problem) {
     if (problem->has_where) {
-        text_printf(
-            out,
-            "struct Where { __host__ __device__ bool operator()(const %s x) const { return (%s) ? true : false; } };\n",
-            type_info(predicate_operand(problem->type))->cpp, problem->where.text);
+        text_put(out, "struct Where {");
+        put_predicate(out, problem, problem->where.text);
+        if (problem->has_where_second) {
+            text_put(out, " struct Second {");
+            put_predicate(out, problem, problem->where_second.text);
+            text_put(out, " };");
+        }
+        text_put(out, " };\n");
     }
     const OperatorFile *const file = operator_file_find(problem->op_file.text);
     if (file != NULL) {

@@ -6,6 +6,7 @@
 #include "engine/engines/cub/cccl.h"
 #include "engine/engines/cub/limits.h"
 
+#define CUB_NO_SEGMENTED_SCAN "CCCL %s has no segmented_scan; give --cccl with 3.3 or later"
 #define CUB_NOT_DETERMINISTIC                                                                                          \
     "CUB is deterministic only for a scan's sum in f32 or f64, from CCCL 3.5, with the policy that it selects here"
 
@@ -33,6 +34,7 @@ CppCall cpp_call_of(const Problem *problem, Called called);
 
 /* False for a deterministic problem that the tree's public interface cannot be asked for. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem);
+bool cub_lacks_primitive(const Cccl *cccl, Primitive primitive);
 
 /* Appends a type, such as "scan<Problem<int8_t, ...>>". */
 void cub_put_call(Text *out, const Problem *problem, bool wide_offsets, Called called);

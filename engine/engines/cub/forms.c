@@ -49,7 +49,7 @@ bool cub_has_form(const Plan *plan, CallForm form) {
         return problem_joins(problem) && OPERATORS[problem->op].compares && !problem_converts(problem) &&
                can_watch(problem, form);
     case CALL_WATCHED_PREDICATE:
-        return untuned && problem->has_where && predicate_is_total(problem->where.text) && can_watch(problem, form);
+        return untuned && problem_has_total_predicates(problem) && can_watch(problem, form);
     case CALL_WATCHED_EQUALITY:
         return untuned && problem_has_runs(problem) && can_watch(problem, form);
     case CALL_PLAIN:
@@ -76,7 +76,9 @@ void form_put_call(Text *out, const Plan *plan) {
         const char *const member = problem_value_bytes(&plan->problem) != 0 ? "Key" : "Item";
         text_printf(out, " using %s = WatchedKey<typename P::%s>;", member, member);
     } else if (form_is_watched(plan->form)) {
-        text_put(out, " using Op = Watched<typename P::Op>;");
+        text_put(out, plan->problem.has_where_second
+                          ? " struct Op : Watched<typename P::Op> { using Second = Watched<typename P::Op::Second>; };"
+                          : " using Op = Watched<typename P::Op>;");
     }
     text_put(out, " };\nusing Call = Recast<Plain, Changed>::Type;\n");
 }

@@ -90,6 +90,10 @@ static bool check_lookback(const CppCall *call, const LookbackPolicy *part, Erro
             "CUB cannot express load_modifier=ldg for %s: a static assertion forbids it, since it may run in place",
             names_at(&PRIMITIVE_NAMES, problem->primitive));
     }
+    if (cub->has_blocks_of_segments && (part->delay != DELAY_NONE || part->delay_ns != 0 || part->l2_write_ns != 0)) {
+        return FAIL(error, ERROR_INPUT,
+                    "CUB cannot express a delay for segmented_scan, where no block waits for another");
+    }
     const uint32_t bytes = cub->tile == CUB_TILE_TRANSPOSED ? transposed_bytes(call, part) : 0;
     return bytes <= PORTABLE_SHARED_BYTES ||
            FAIL(error, ERROR_INPUT,

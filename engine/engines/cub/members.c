@@ -45,7 +45,8 @@ bool members_parse(const char *text, Members *members, Error *error) {
             part = ALGORITHM_LOOKBACK;
         } else if (strcmp(word.text, ".lookahead") == 0 || strstr(word.text, "LookaheadPolicy") != NULL) {
             part = ALGORITHM_LOOKAHEAD;
-        } else if (names_a_type(word.text) || strcmp(word.text, ".lookback_delay") == 0) {
+        } else if (names_a_type(word.text) || strcmp(word.text, ".lookback_delay") == 0 ||
+                   strcmp(word.text, ".block") == 0) {
             continue;
         } else if (strcmp(word.text, "return") == 0) {
             return FAIL(error, ERROR_INPUT,

@@ -24,6 +24,7 @@ static const struct {
     {"scan_algorithm", ALGORITHM_LOOKBACK, NO_KNOB, "BLOCK_SCAN_", "warp_scans"},
     {"store_with_time_slicing", ALGORITHM_LOOKBACK, NO_KNOB, "", "0", true},
     {"_load_prefetch", ALGORITHM_LOOKBACK, NO_KNOB, "", "none", true},
+    {"max_segments_per_block", ALGORITHM_LOOKBACK, NO_KNOB, "", "512", true},
     {"kind", ALGORITHM_LOOKBACK, KNOB_DELAY, "__"},
     {"delay", ALGORITHM_LOOKBACK, KNOB_DELAY_NS, ""},
     {"l2_write_latency", ALGORITHM_LOOKBACK, KNOB_L2_WRITE_NS, ""},
@@ -136,6 +137,10 @@ PolicyText printed_text(const Printed *printed, Primitive primitive) {
     FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, printed->policy.algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         const char *const value = printed->knobs[id].text;
+        const bool is_delay = id == KNOB_DELAY || id == KNOB_DELAY_NS || id == KNOB_L2_WRITE_NS;
+        if (is_delay && CUB_CALLS[primitive].has_blocks_of_segments) {
+            continue;
+        }
         if (KNOBS[id].part == printed->policy.algorithm && knob_applies(id, primitive) && !KNOBS[id].is_only_ours) {
             APPEND(result.text, "%c%s=%s", separator, KNOBS[id].name,
                    *value != '\0' ? value : knob_text(&printed->policy, id).text);

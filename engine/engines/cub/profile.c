@@ -165,7 +165,7 @@ bool cub_write_profile(const Subject *subject, Text *out, Error *error) {
     for (size_t i = 0; ok && i < 2 * problems.count; ++i) {
         Problem problem = *LIST_AT(&problems, const Problem, i / 2);
         problem.n = i % 2 == 0 ? 1 : SIZE_MOST;
-        ok = problem_converts(&problem) ||
+        ok = problem_converts(&problem) || cub_lacks_primitive(&tree_of(subject->opened)->cccl, problem.primitive) ||
              add_drafts(tree_of(subject->opened), nvcc_of(subject), &problem, &drafts, error);
     }
     for (FieldId id = FIELD_N; ok && id > FIELD_PRIMITIVE; --id) {

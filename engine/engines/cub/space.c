@@ -57,7 +57,9 @@ static LookbackPolicy draw_lookback(const Problem *problem, Random *random) {
     const uint32_t bytes = MAX(widest_bytes(problem), 4);
     LookbackPolicy part = {32 * between(random, 4, 16), MAX(between(random, 24, 160) / bytes, 2), access,
                            (Modifier)between(random, MODIFIER_DEFAULT, MODIFIER_CA), access};
-    draw_delay(&part, random);
+    if (!CUB_CALLS[problem->primitive].has_blocks_of_segments) {
+        draw_delay(&part, random);
+    }
     return part;
 }
 
@@ -111,14 +113,14 @@ static void change_lookback(const Problem *problem, FullPolicy *whole, Random *r
         part->load = part->load == ACCESS_DIRECT ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT;
     } else if (change == 9) {
         part->load_modifier = part->load_modifier == MODIFIER_DEFAULT ? MODIFIER_CA : MODIFIER_DEFAULT;
+    } else if (change == 15 || CUB_CALLS[problem->primitive].has_blocks_of_segments) {
+        change_own_knob(problem, whole, random);
     } else if (change < 12) {
         part->l2_write_ns = moved(random, part->l2_write_ns, 100, 0, MOST_L2_WRITE_NS);
     } else if (change == 12 && part->delay != DELAY_NONE) {
         part->delay_ns = moved(random, part->delay_ns, 128, 0, MOST_DELAY_NS);
-    } else if (change < 15) {
-        draw_delay(part, random);
     } else {
-        change_own_knob(problem, whole, random);
+        draw_delay(part, random);
     }
     part->store = part->load; /* a name has one field for both */
 }

@@ -27,6 +27,7 @@ typedef enum {
     PART_FST,
     PART_TS,
     PART_PF,
+    PART_SPB,
     PART_COUNT
 } PartId;
 
@@ -55,6 +56,7 @@ static const struct {
     {"fst"},
     {"ts"},
     {"pf"},
+    {"spb"},
 };
 _Static_assert(PART_COUNT - PART_BSA == (int32_t)CUB_KNOB_COUNT, "a field for each of CUB's own knobs");
 static const Names field_names = NAMES_OF("variant field", parts);
@@ -262,9 +264,11 @@ static void append_shape(PolicyText *name, const Policy *policy, const Problem *
     const LookbackPolicy *const back = &policy->lookback;
     if (policy->algorithm == ALGORITHM_LOOKBACK) {
         const uint32_t bytes = cub->scales_items ? MAX(type_info(problem->type)->bytes, 2) : 4;
-        APPEND(name->text, "ipt_%u.tpb_%u.ns_%u.dcid_%u.l2w_%u.trp_%d.ld_%u", back->items * bytes / 4, back->threads,
-               back->delay_ns, back->delay, back->l2_write_ns, back->load == ACCESS_WARP_TRANSPOSE,
-               back->load_modifier);
+        APPEND(name->text, "ipt_%u.tpb_%u", back->items * bytes / 4, back->threads);
+        if (!cub->has_blocks_of_segments) {
+            APPEND(name->text, ".ns_%u.dcid_%u.l2w_%u", back->delay_ns, back->delay, back->l2_write_ns);
+        }
+        APPEND(name->text, ".trp_%d.ld_%u", back->load == ACCESS_WARP_TRANSPOSE, back->load_modifier);
     } else if (cub->lookahead == CUB_RLE_LOOKAHEAD) {
         APPEND(name->text, "ipt_%u.cw_%u.pll_%u", ahead->items, ahead->warps, ahead->window);
     } else {

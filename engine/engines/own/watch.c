@@ -43,7 +43,7 @@ bool watch_has_form(const Plan *plan, CallForm form) {
 
 void watch_adapt_case(Case *item, bool form_is_given) {
     (void)form_is_given;
-    if (item->plan.form == CALL_WATCHED_PREDICATE && !predicate_is_total(item->plan.problem.where.text)) {
+    if (item->plan.form == CALL_WATCHED_PREDICATE && !problem_has_total_predicates(&item->plan.problem)) {
         item->data_spec.values = VALUES_RANDOM;
     }
 }

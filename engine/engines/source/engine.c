@@ -97,6 +97,7 @@ static bool prepare(void *objects, const Plan *plan, const Buffers *buffers, con
             return FAIL(error, ERROR_UNAVAILABLE, "the file states --align %u", plan->stated.alignment);
         }
     }
+    own->arguments.buffers.at[SEGMENTS_PLACE] = plan->problem.segments.count;
     if (!takes_size(&plan->stated, plan->problem.n, error) || !objects_get(objects, plan, &own->object, error)) {
         error->kind = error->kind == ERROR_SOURCE && plan->form != CALL_PLAIN ? ERROR_UNAVAILABLE : error->kind;
         return false;

@@ -54,6 +54,9 @@ static void write_unit(const Objects *objects, Compilation *compilation) {
     for (ArrayId id = 0; primitive_array(problem->primitive, id)->name != NULL; ++id) {
         text_printf(&arguments, "%s(%s *)ss_2[%u]", id > 0 ? ", " : "", prelude_array_type(problem, id), id);
     }
+    if (primitive_has_segments(problem->primitive)) {
+        text_printf(&arguments, ", int64_t(ss_2[%d])", SEGMENTS_PLACE);
+    }
     values_take(&values, "object_arguments", &arguments);
     values_set(&values, "watched_array", "%u", primitive_values(problem->primitive));
     values_set(&values, "call_place", CALL_PLACE);

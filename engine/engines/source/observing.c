@@ -22,6 +22,8 @@ typedef struct {
     const Object *object;
     uint64_t step; /* every size is a multiple of it */
     Arguments arguments;
+    uint64_t end_of_segment; /* the address of the second of two offsets, or 0 */
+    uint32_t offset_bytes;
     uint64_t array_bytes[MOST_ARRAYS], scratch_room;
     Launches launches;
 } Observation;
@@ -51,6 +53,10 @@ static bool call_with(Observation *observation, uint64_t n, Error *error) {
     Arguments asking = *arguments;
     asking.n = arguments->n = n;
     asking.scratch = asking.scratch_bytes = 0;
+    if (observation->end_of_segment != 0 &&
+        !device->ops->upload(device, observation->end_of_segment, &n, observation->offset_bytes, error)) {
+        return false;
+    }
     (void)object_call(observation->object, &asking);
     if (asking.scratch_bytes >= observation->scratch_room) {
         device->ops->release(device, arguments->scratch, observation->scratch_room);
@@ -107,15 +113,21 @@ static bool observe_launches(const Object *object, const Plan *plan, Geometry *g
     uint64_t *const arrays = observation.arguments.buffers.at;
     bool ok = true;
     problem.n = stated_size(&plan->stated, MIN(LARGEST_SIZE, device->info.memory_bytes / 256));
+    problem.segments = (Segments){primitive_has_segments(problem.primitive)};
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         observation.array_bytes[id] = problem_array_bytes(&problem, id, problem.n);
         ok = !problem_has(&problem, id) || allocate_zeros(device, observation.array_bytes[id], &arrays[id], error);
+    }
+    if (problem.segments.count > 0) {
+        arrays[SEGMENTS_PLACE] = problem.segments.count;
+        observation.offset_bytes = type_info(problem.length_type)->bytes;
+        observation.end_of_segment = arrays[primitive_offsets(problem.primitive)] + observation.offset_bytes;
     }
     object->divert(note_launch, &observation.launches);
     ok = ok && find_tile(&observation, problem.n, geometry, error) && device->ops->finish(device, error);
     object->divert(NULL, NULL);
     device->ops->release(device, observation.arguments.scratch, observation.scratch_room);
-    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+    for (ArrayId id = 0; id < SEGMENTS_PLACE; ++id) {
         device->ops->release(device, arrays[id], observation.array_bytes[id]);
     }
     return ok;

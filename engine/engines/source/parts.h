@@ -74,6 +74,8 @@ typedef struct {
 /* Appends the shared object, from the cache if no file that it was built from has changed. */
 bool compilation_fetch(const Compilation *compilation, Text *binary, Error *error);
 
+enum { SEGMENTS_PLACE = NO_ARRAY }; /* among a call's buffers, this one holds the number of segments */
+
 /* calling.c: one call of the file's ss_run. If its host code crashes or spins, the worker says where, and ends. */
 typedef struct {
     uint64_t scratch;

@@ -106,6 +106,7 @@ static void set_signature(const Problem *problem, Values *values) {
         text_printf(&text, ", %s%s *%s", problem_writes(problem, id) ? "" : "const ", prelude_array_type(problem, id),
                     array_identifier(&flagged, id).text);
     }
+    text_put(&text, primitive_has_segments(problem->primitive) ? ", int64_t segments" : "");
     text_put(&text, ", int64_t n, cudaStream_t stream)");
     values_take(values, "signature", &text);
 }
@@ -119,6 +120,9 @@ void prelude_write(const Plan *plan, const KernelFile *file, const Sources *sour
     }
     if (problem->has_where) {
         values_set(values, "ss_where", "%s", problem->where.text);
+        if (problem->has_where_second) {
+            values_set(values, "ss_where_second", "%s", problem->where_second.text);
+        }
         values_set(values, "ss_operand", "%s", type_info(predicate_operand(problem->type))->cpp);
     }
     if (plan->form != CALL_PLAIN) {

@@ -9,6 +9,7 @@ static void set_arguments(const Problem *problem, Values *values) {
         text_printf(&arguments, "%s(%s *)%s", id > 0 ? ", " : "", prelude_array_type(problem, id),
                     problem_has(problem, id) ? array_identifier(problem, id).text : "nullptr");
     }
+    text_put(&arguments, primitive_has_segments(problem->primitive) ? ", segments" : "");
     values_take(values, "file_arguments", &arguments);
 }
 

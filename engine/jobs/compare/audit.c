@@ -29,7 +29,7 @@ static bool put_input(const Audit *audit, uint32_t input, Error *error) {
     for (ArrayId id = 0; ok && audit->count > 0 && id < MOST_ARRAYS; ++id) {
         const uint64_t bytes = problem_item_bytes(problem, id);
         const uint64_t offset = (uint64_t)((const char *)audit->items[input][id] - (const char *)audit->items);
-        ok = !problem_reads(problem, id) ||
+        ok = !problem_reads_items(problem, id) ||
              gpu_copy(gpu_for(audit), audit->fixture->regions[id].address + audit->first * bytes,
                       audit->memory.address + offset, audit->count * bytes, error);
     }
@@ -72,7 +72,7 @@ static bool after(void *context, Error *error) {
 static void make_first_items_differ(Audit *audit) {
     const Problem *const problem = &audit->plan->problem;
     for (ArrayId id = 0; id < MOST_ARRAYS && !problem->has_op_file && !problem->has_where; ++id) {
-        if (problem_reads(problem, id) && !type_is_compound(problem_array_type(problem, id))) {
+        if (problem_reads_items(problem, id) && !type_is_compound(problem_array_type(problem, id))) {
             const Type type = problem_array_type(problem, id);
             const uint32_t bytes = type_info(type)->bytes;
             const Scalar own = scalar_load(audit->items[0][id], 0, bytes);
@@ -99,7 +99,7 @@ static bool choose_items(Audit *audit, Error *error) {
         ok = fixture_make_block(audit->fixture, problem, &audit->data_spec, from / DATA_BLOCK_ITEMS, 0, &block, error);
         for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
             const size_t bytes = problem_item_bytes(problem, id);
-            if (problem_reads(problem, id)) {
+            if (problem_reads_items(problem, id)) {
                 memcpy(audit->items[input][id], (const char *)block.inputs[id] + (from - block.first) * bytes,
                        audit->count * bytes);
             }

@@ -52,7 +52,8 @@ static inline Outcome contestant_skipped(const Contestant *contestant, const cha
 static inline Placement match_placement(const Match *match) {
     Placement placement = {.copy_room = true};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
-        placement.offsets[id] = primitive_array(match->problem.primitive, id)->extent != EXTENT_ONE ? match->offset : 0;
+        placement.offsets[id] =
+            primitive_array(match->problem.primitive, id)->extent != EXTENT_COUNTS ? match->offset : 0;
     }
     return placement;
 }

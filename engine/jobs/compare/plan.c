@@ -1,5 +1,6 @@
 /* Turns a request into the matches to time. */
 #include "engine/jobs/compare/compare.h"
+#include "engine/verify/segments.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
 #include "tuning/profile/models.h"
@@ -124,12 +125,17 @@ static bool plan_match(const Planner *planner, const Problem *problem, uint64_t 
     match.selected = select_policy(&planner->common, problem, &limits, FORCE_NOTHING).policy.algorithm;
     const Placement placement = match_placement(&match);
     Error reason;
-    const bool fits = request_fits(problem, &placement, planner->device, &reason);
+    bool has_file = false;
+    for (uint32_t i = 0; i < match.count; ++i) {
+        has_file |= planner->contestants.specs[i].file != NULL;
+    }
+    const bool fits = segments_lay(&match.problem, &match.data_spec, has_file, &reason) &&
+                      request_fits(&match.problem, &placement, planner->device, &reason);
     if (problem->n == 0) {
         return FAIL(planner->error, ERROR_INPUT, "an empty input launches nothing, so there is nothing to time");
     }
     for (uint32_t i = 0; i < match.count; ++i) {
-        if (!plan_contestant(planner, i, problem, sm, &match.contestants[i])) {
+        if (!plan_contestant(planner, i, &match.problem, sm, &match.contestants[i])) {
             return false;
         }
         if (!fits) {

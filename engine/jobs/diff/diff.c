@@ -46,7 +46,7 @@ static uint64_t hash_cell(const char *cell, Column column) {
     if (column == COLUMN_CACHE) { /* a table without the column is cold */
         return text_same(cell, "warm");
     }
-    if (column == COLUMN_WHERE) { /* in a predicate, all but spaces counts */
+    if (column == COLUMN_WHERE || column == COLUMN_WHERE_SECOND) { /* in a predicate, all but spaces counts */
         for (; *cell != '\0'; ++cell) {
             sum = *cell != ' ' ? hash_at(sum, (unsigned char)*cell) : sum;
         }

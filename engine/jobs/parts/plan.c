@@ -2,6 +2,7 @@
 #include "engine/engines/notation.h"
 #include "engine/jobs/parts/parts.h"
 #include "engine/verify/data.h"
+#include "engine/verify/segments.h"
 
 /* Each way to fill shared memory and to write from it. One that the card lacks is left out. */
 static const char *const MEMORY_POLICIES[] = {"lookahead:warps=8,items=20,copy=bulk",
@@ -28,7 +29,9 @@ static const struct {
              {PRIMITIVE_PARTITION, {[FIELD_TYPE] = "i32"}},
              {PRIMITIVE_REDUCE_BY_KEY, {[FIELD_TYPE] = "i32", [FIELD_KEY_TYPE] = "i64"}},
              {PRIMITIVE_NON_TRIVIAL_RUNS, {[FIELD_TYPE] = "i32"}},
-             {PRIMITIVE_UNIQUE_BY_KEY, {[FIELD_TYPE] = "i64"}}};
+             {PRIMITIVE_UNIQUE_BY_KEY, {[FIELD_TYPE] = "i64"}},
+             {PRIMITIVE_SEGMENTED_SCAN, {[FIELD_TYPE] = "i32"}},
+             {PRIMITIVE_THREE_WAY_PARTITION, {[FIELD_TYPE] = "i32"}}};
 
 /* False if it cannot run on the card. `layers` may be NULL if there is a policy. */
 static bool plan_apart(Plan *plan, const Problem *problem, const char *policy, const Layers *layers,
@@ -66,7 +69,9 @@ static bool make_arithmetic(PartTest *test, const Problem *problem, const char *
     if (problem_rounds(problem)) { /* exact sums leave most of a fraction's bits at 0 */
         test->data_spec.values = VALUES_NORMAL;
     }
-    return plan_apart(&test->plan, problem, policy, layers, device) && !is_among(tests, count, &test->plan);
+    return plan_apart(&test->plan, problem, policy, layers, device) &&
+           segments_lay(&test->plan.problem, &test->data_spec, false, &(Error){0}) &&
+           !is_among(tests, count, &test->plan);
 }
 
 static bool add_arithmetic(const Request *request, const DeviceInfo *device, PartTest test, List *tests, Error *error) {

@@ -111,7 +111,8 @@ static void add_touched(Review *review, size_t most) {
         for (size_t i = 0; i < sample->specimens.count; ++i) {
             const Specimen *const specimen = survey_specimen(sample, i);
             const Problem *const problem = &specimen->plan.problem;
-            const bool is_plain = !problem->inclusive && !problem->deterministic && (named || !problem->has_where);
+            const bool is_plain = !problem->inclusive && !problem->deterministic &&
+                                  (named || !problem->has_where || primitive_deals(problem->primitive));
             const bool wanted = round == 2 ? named && review->targets.count < most
                                            : (covered >> problem->primitive & 1) == 0 &&
                                                  (round == 1 || problem->type == FIELDS[FIELD_TYPE].usual);

@@ -8,7 +8,7 @@
 
 const TableKind RUN_TABLE = {"run", 0,
                              COLUMNS_OF(COLUMN_KEY, COLUMN_OFFSET, COLUMN_LENGTH, COLUMN_VALUE, COLUMN_VALUE_A,
-                                        COLUMN_VALUE_B, COLUMN_VALUE_C, COLUMN_VALUE_D, COLUMN_FLAG),
+                                        COLUMN_VALUE_B, COLUMN_VALUE_C, COLUMN_VALUE_D, COLUMN_FLAG, COLUMN_PART),
                              .telling = COLUMN_COUNT};
 
 /* ---- What a run gives, as a table or as an array file ---- */
@@ -17,11 +17,13 @@ typedef struct {
     const Problem *problem;
     const void *arrays[MOST_ARRAYS]; /* the outputs */
     uint64_t count;                  /* of a compacted list; else the items */
+    const NpyMatrix *matrix;
 } RunResults;
 
 enum { MOST_COLUMNS = TYPE_MOST_MEMBERS * MOST_ARRAYS };
 
-/* One column of the results. A count's has no items: it says whether the count reaches that row. */
+/* One column of the results. A count's has no items: it says whether the count reaches that row, or which part that is
+ * in. */
 typedef struct {
     Column id;
     Type type;
@@ -43,9 +45,11 @@ static ResultColumns columns_of(const RunResults *results) {
         if (!problem_writes(problem, id) || array->column == NULL) {
             continue;
         }
-        const Type type = array->extent == EXTENT_ONE ? TYPE_BOOL : problem_array_type(problem, id);
+        const Type type = array->extent != EXTENT_COUNTS        ? problem_array_type(problem, id)
+                          : primitive_deals(problem->primitive) ? TYPE_U8
+                                                                : TYPE_BOOL;
         const Parts parts = type_is_tuple(type) ? type_parts(type) : (Parts){1, {type}};
-        const uint8_t *const items = array->extent == EXTENT_ONE ? NULL : results->arrays[id];
+        const uint8_t *const items = array->extent == EXTENT_COUNTS ? NULL : results->arrays[id];
         for (uint32_t i = 0; i < parts.count; ++i) {
             const ShortText member = short_printf("%s_%c", array->column, 'a' + i);
             all.columns[all.count++] =
@@ -59,6 +63,11 @@ static ResultColumns columns_of(const RunResults *results) {
 }
 
 static Item cell_at(const ResultColumn *column, const RunResults *results, uint64_t row) {
+    if (column->id == COLUMN_PART) {
+        const void *const counts = results->arrays[primitive_counter(results->problem->primitive)];
+        const Scalar first = scalar_load(counts, 0, sizeof(int64_t));
+        return item_of(row < first ? 0 : row < first + scalar_load(counts, 1, sizeof(int64_t)) ? 1 : 2);
+    }
     return column->first != NULL ? item_load(column->first + row * column->stride, 0, type_info(column->type)->bytes)
                                  : item_of(row < results->count);
 }
@@ -93,7 +102,7 @@ static bool write_array(const RunResults *results, RunForm form, Text *out, Erro
         fields[i] = (NpyField){is_member ? members[i] : COLUMNS[all.columns[i].id].name, all.columns[i].type};
     }
     if (form == RUN_AS_NPY) {
-        npy_put_header(fields, all.count, all.rows, out);
+        npy_put_header(fields, all.count, all.rows, results->matrix, out);
     }
     if (form == RUN_AS_BIN || all.count == 1) {
         text_add(out, all.columns[0].first, all.rows * all.columns[0].stride);
@@ -166,7 +175,7 @@ static bool execute(Run *run, Error *error) {
         return event == EVENT_NOTHING;
     }
     const int64_t count = *(const int64_t *)run->runner.result;
-    run->results = (RunResults){problem, .count = (uint64_t)count};
+    run->results = (RunResults){problem, .count = (uint64_t)count, &run->input->matrix};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         run->results.arrays[id] = job_part(run->runner.job, id);
     }

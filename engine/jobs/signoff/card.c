@@ -112,6 +112,7 @@ static Request request_for(const Request *request, DeviceChoice choice, CardPhas
     if (phase == PHASE_SPEED || phase == PHASE_SOAK) {
         axes_default(&own.axes, FIELD_MAX_RUN, "16");
         axes_default(&own.axes, FIELD_KEEP, "50");
+        axes_default(&own.axes, FIELD_SEGMENTS, "1..256");
     }
     return own;
 }

@@ -85,9 +85,9 @@ static void chart_soak(Report *page, const Table *table) {
 
 const TableKind SOAK_TABLE = {"soak",
                               ROLES_OF_PROBLEM | ROLE_SM,
-                              COLUMNS_OF(COLUMN_MAX_RUN, COLUMN_KEEP, COLUMN_POLICY, COLUMN_SECONDS, COLUMN_ROUND,
-                                         COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS, COLUMN_DETAIL, COLUMN_REPLAY,
-                                         COLUMN_CELSIUS, COLUMN_WATTS, COLUMN_CLOCK_MHZ, COLUMN_THROTTLE,
+                              COLUMNS_OF(COLUMN_MAX_RUN, COLUMN_KEEP, COLUMN_SEGMENTS, COLUMN_POLICY, COLUMN_SECONDS,
+                                         COLUMN_ROUND, COLUMN_LAUNCHES, COLUMN_SOAK_GBPS, COLUMN_STATUS, COLUMN_DETAIL,
+                                         COLUMN_REPLAY, COLUMN_CELSIUS, COLUMN_WATTS, COLUMN_CLOCK_MHZ, COLUMN_THROTTLE,
                                          COLUMN_MEMORY_CHECKED, COLUMN_DISTURBED, COLUMN_STOPPED, PROVENANCE_COLUMNS),
                               .telling = COLUMN_LAUNCHES,
                               .finish_row = row_check_status,

@@ -15,8 +15,8 @@ static Key key_of(const char *setup, const StudySpec *spec) {
            setup, problem_text(problem).text, problem->inclusive, field_text(problem, FIELD_INIT).text, spec->limits.sm,
            spec->searched[ALGORITHM_LOOKBACK], spec->searched[ALGORITHM_LOOKAHEAD], spec->budget_seconds,
            spec->threshold_percent, spec->seed);
-    APPEND(key.text, " %s%s%s %s", problem->where.text, problem->op_file.text, spec->stated.label.text,
-           spec->limits.model.name);
+    APPEND(key.text, " %s;%s%s%s %s", problem->where.text, problem->where_second.text, problem->op_file.text,
+           spec->stated.label.text, spec->limits.model.name);
     for (uint32_t i = 0; i < spec->size_count; ++i) {
         APPEND(key.text, " n=%" PRIu64, spec->sizes[i]);
     }

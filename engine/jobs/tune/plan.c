@@ -111,6 +111,7 @@ static bool narrow_to_input(Request *request, const Input *input, List *problems
     axes_set(&request->axes, FIELD_N, input->problem.n);
     axes_set(&request->axes, FIELD_MAX_RUN, 1);
     axes_set(&request->axes, FIELD_KEEP, 1);
+    axes_set(&request->axes, FIELD_SEGMENTS, 1);
     return (input->problem.n > 0 ||
             FAIL(error, ERROR_INPUT, "an empty input launches nothing, so there is nothing to time")) &&
            LIST_ADD(problems, problem, error);

@@ -3,6 +3,7 @@
 #include "engine/engines/tuner.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/verify/catalogue.h"
+#include "engine/verify/segments.h"
 #include "engine/worker/worker.h"
 #include "tuning/search/search.h"
 #include "util/clock.h"
@@ -65,7 +66,8 @@ static bool fill_inputs(GpuBench *bench, Error *error) {
     for (uint32_t i = 0; ok && !bench->filled && i < spec->density_count; ++i) {
         const DataSpec data_spec = data_spec_of(bench, i);
         bench->inputs[i].device = device_of(bench);
-        ok = fixture_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
+        ok = segments_lay(&problem, &data_spec, engine_of(bench)->file != NULL, error) &&
+             fixture_place(&bench->inputs[i], &problem, &(Placement){0}, error) &&
              fixture_fill_inputs(&bench->inputs[i], &problem, &data_spec, error);
     }
     bench->filled = ok;
@@ -95,7 +97,8 @@ static bool make_calls(GpuBench *bench, Fixture *fixture, const Candidate *const
     Plan plans[STUDY_BATCH];
     uint64_t workspace = 0;
     for (uint32_t i = 0; i < count; ++i) {
-        if (!make_plan(bench, candidates[i], n, &plans[i], error)) {
+        if (!make_plan(bench, candidates[i], n, &plans[i], error) ||
+            !fixture_cut_segments(fixture, &plans[i].problem, error)) {
             return false;
         }
         workspace = MAX(workspace, plan_workspace_bytes(&plans[i]));

@@ -7,6 +7,7 @@
 
 static uint64_t hash_of(const Problem *problem) {
     uint64_t hash = hash_string(hash_bytes(0, &problem->init, sizeof problem->init), problem->where.text);
+    hash = hash_string(hash, problem->where_second.text);
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
         hash = field_in_problem(id) ? hash_at(hash, field_get(problem, id)) : hash;
     }

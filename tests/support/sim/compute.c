@@ -3,6 +3,7 @@
 
 #include "tuning/primitives/reference.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -33,12 +34,24 @@ bool sim_reads_predicate(const char *where, double *bound) {
     return *end == '\0';
 }
 
-static void apply_predicate(const Problem *problem, const void *values, uint8_t *flags) {
-    double bound = 0;
-    (void)sim_reads_predicate(problem->where.text, &bound);
+static void apply_predicates(const Problem *problem, const void *values, uint8_t *marks) {
+    double bounds[2] = {0, -(double)INFINITY};
+    (void)sim_reads_predicate(problem->where.text, &bounds[0]);
+    (void)sim_reads_predicate(problem->where_second.text, &bounds[1]);
     for (uint64_t i = 0; i < problem->n; ++i) {
         const Scalar value = scalar_load(values, i, type_info(problem->type)->bytes);
-        flags[i] = scalar_to_real(TYPE_F64, scalar_convert(problem->type, TYPE_F64, value)) < bound;
+        const double real = scalar_to_real(TYPE_F64, scalar_convert(problem->type, TYPE_F64, value));
+        marks[i] = real < bounds[0] ? MARK_FIRST : real < bounds[1] ? MARK_SECOND : 0;
+    }
+}
+
+static void mark_segments(const Problem *problem, const void *offsets, uint8_t *marks) {
+    const uint64_t row = problem->segments.row_items;
+    for (uint64_t i = 0; i < problem->n; ++i) {
+        marks[i] = row != 0 && i % row == 0;
+    }
+    for (uint64_t i = 0; i < problem->segments.count; ++i) {
+        marks[MIN(scalar_load(offsets, i, type_info(problem->length_type)->bytes), problem->n)] = 1;
     }
 }
 
@@ -63,8 +76,11 @@ uint64_t sim_compute(const Problem *problem, const uint64_t *arrays, uint64_t lo
         expected.outputs[id] = room(id);
     }
     if (problem->has_where) {
-        apply_predicate(problem, block.inputs[primitive_values(problem->primitive)],
-                        block.inputs[primitive_keys(problem->primitive)]);
+        apply_predicates(problem, block.inputs[primitive_values(problem->primitive)],
+                         block.inputs[primitive_keys(problem->primitive)]);
+    }
+    if (primitive_has_segments(problem->primitive)) {
+        mark_segments(problem, block.inputs[primitive_offsets(problem->primitive)], block.inputs[MARKS]);
     }
     Reference reference = reference_start(problem);
     reference_run(problem, &reference, &block, &expected);

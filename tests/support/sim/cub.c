@@ -73,7 +73,7 @@ static bool read_problem(const char *entry, Problem *problem) {
 }
 
 static const char *run_call(SsCubCall *call, const char *entry) {
-    Problem problem = {.n = call->n};
+    Problem problem = {.n = call->n, .segments = {call->segments, call->row_items}};
     if (!read_problem(entry, &problem)) {
         return "the simulated CUB takes no tuple, conversion or code of the user's";
     }

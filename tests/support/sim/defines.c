@@ -53,9 +53,14 @@ bool sim_problem_of_defines(const char *defines, Problem *problem) {
     const Type keys = type_of(text_of(defines, "KEY_KIND"), number_of(defines, "KEY_BYTES"));
     *problem = (Problem){.type = value_bytes != 0 ? type_of(text_of(defines, "VALUE_KIND"), value_bytes) : keys,
                          .key_type = keys != TYPE_COUNT ? keys : TYPE_I32,
-                         .length_type = number_of(defines, "TOTAL_BYTES") == sizeof(int64_t) ? TYPE_I64 : TYPE_I32,
+                         .length_type =
+                             number_of(defines, "TOTAL_BYTES") + number_of(defines, "OFFSET_BYTES") == sizeof(int64_t)
+                                 ? TYPE_I64
+                                 : TYPE_I32,
                          .has_where = *text_of(defines, "WHERE") != '\0',
-                         .where = short_printf("%s", text_of(defines, "WHERE"))};
+                         .where = short_printf("%s", text_of(defines, "WHERE")),
+                         .has_where_second = *text_of(defines, "WHERE_SECOND") != '\0',
+                         .where_second = short_printf("%s", text_of(defines, "WHERE_SECOND"))};
     while (problem->primitive < PRIMITIVE_COUNT &&
            !names_header(defines, "PRIMITIVE", PRIMITIVES[problem->primitive]->kernel_header)) {
         ++problem->primitive;
@@ -65,7 +70,8 @@ bool sim_problem_of_defines(const char *defines, Problem *problem) {
     }
     return problem->primitive < PRIMITIVE_COUNT && *text_of(defines, "VALUE_ALIGN") == '\0' &&
            problem->type != TYPE_COUNT &&
-           (!problem->has_where || sim_reads_predicate(problem->where.text, &(double){0}));
+           (!problem->has_where || sim_reads_predicate(problem->where.text, &(double){0})) &&
+           (!problem->has_where_second || sim_reads_predicate(problem->where_second.text, &(double){0}));
 }
 
 uint32_t sim_apart_of_defines(const char *defines) {

@@ -90,6 +90,9 @@ static double run_ours(const Module *module, const SsParams *params) {
     uint64_t bytes = 0;
     if (module->is_simulated) {
         problem.n = params->n;
+        if (primitive_has_segments(problem.primitive)) {
+            problem.segments = (Segments){params->segments, params->row_items};
+        }
         problem.inclusive = params->inclusive != 0;
         problem.has_init = params->has_init != 0;
         memcpy(&problem.init, params->init, sizeof params->init);

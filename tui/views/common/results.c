@@ -36,11 +36,12 @@ static bool is_chosen(const App *app, const Results *results, int32_t line) {
     const size_t row = results_row(results, line);
     const Problem chosen = app_problem(app);
     Problem problem;
-    const FieldId field = problem_has_flags(&chosen) ? FIELD_KEEP : FIELD_MAX_RUN;
-    const Axis *const given = &app->options.request.axes.axis[field];
-    const double density = table_real(table, row, column_of_field(field));
-    const bool has_density =
-        given->count == 0 || !(density >= 0 && density < 0x1p63) || axis_has(given, (uint64_t)density);
+    const FieldId field = problem_density_field(&chosen);
+    bool has_density = field == FIELD_COUNT || !axes_given(&app->options.request.axes, field) ||
+                       !table_filled(table, row, column_of_field(field));
+    for (uint32_t i = 0; !has_density && i < app->options.request.axes.axis[field].count; ++i) {
+        has_density = row_has_density(table, row, field, app->options.request.axes.axis[field].values[i]);
+    }
     return is_of_chosen_kind(app, table, row, &problem) &&
            (!results->by_size || (has_density && problem.n == chosen.n));
 }

@@ -32,8 +32,7 @@ static void find_densities(ProblemList *list) {
     for (size_t row = 0; row < table->rows; ++row) {
         const uint32_t primitive = primitive_of(table, row);
         list->has_densities[primitive] |=
-            last[primitive] > 0 && !(table_cells_agree(table, last[primitive] - 1, row, COLUMN_MAX_RUN) &&
-                                     table_cells_agree(table, last[primitive] - 1, row, COLUMN_KEEP));
+            last[primitive] > 0 && !table_rows_agree(table, last[primitive] - 1, row, ROLE_DATA);
         last[primitive] = row + 1;
     }
 }

@@ -26,7 +26,7 @@ static bool is_usable(const TimedRows *timed, const Table *table, size_t row) {
            table_is(table, row, COLUMN_DISTURBED, "") && table_is(table, row, COLUMN_INPUT, "") &&
            !(table_real(table, row, COLUMN_OFFSET) > 0) &&
            table_is(table, row, COLUMN_CACHE, "warm") == (timed->cache == CACHE_WARM) &&
-           (density == FIELD_COUNT || table_real(table, row, column_of_field(density)) == (double)timed->density) &&
+           (density == FIELD_COUNT || row_has_density(table, row, density, timed->density)) &&
            table_cells_agree(table, 0, row, COLUMN_DEVICE);
 }
 
