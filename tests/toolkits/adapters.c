@@ -2,6 +2,7 @@
  *   adapters CCCL-FOLDER STRIDE      "" stands for the toolkit's; a stride of 1 takes every sample */
 #include "engine/engines/cub/adapters.h"
 #include "engine/engines/cub/cccl.h"
+#include "engine/engines/cub/entries.h"
 #include "engine/engines/notation.h"
 #include "tests/toolkits/samples.h"
 #include "tuning/problem/sm.h"
@@ -20,7 +21,7 @@ static const struct {
     {PROBLEM(RLE, I8, .op = OP_SUM), NULL},
     {PROBLEM(RLE, I8, .op = OP_SUM), "lookback:threads=256,items=23"},
     {PROBLEM(UNIQUE, F16, .op = OP_SUM), NULL},
-    {PROBLEM(UNIQUE, I64, .op = OP_SUM), "lookback:threads=512,items=24"},
+    {PROBLEM(UNIQUE, I64, .op = OP_SUM), "lookback:threads=512,items=12"},
     {PROBLEM(SCAN, I8, .op = OP_SUM), "lookahead:warps=14,items=105"},
     {PROBLEM(SCAN_BY_KEY, I32, .op = OP_LAST), "lookback:threads=512,items=24,store=direct"},
     {PROBLEM(SELECT, BF16, .has_where = true, .where = {"x < 2.5"}), NULL},
@@ -31,6 +32,11 @@ static const struct {
     {PROBLEM(NON_TRIVIAL_RUNS, I32, .op = OP_SUM), "lookback:threads=128,items=7"},
     {PROBLEM(UNIQUE_BY_KEY, F16, .op = OP_SUM), NULL},
     {PROBLEM(UNIQUE_BY_KEY, I64, .op = OP_SUM), "lookback:threads=128,items=7"},
+    {PROBLEM(SEGMENTED_SCAN, F16, .op = OP_SUM), NULL},
+    {PROBLEM(SEGMENTED_SCAN, I64, .op = OP_MAX, .inclusive = true), "lookback:threads=128,items=7"},
+    {PROBLEM(SEGMENTED_SCAN, I8, .op = OP_SUM, .inclusive = true, .has_init = true), NULL},
+    {PROBLEM(THREE_WAY_PARTITION, F16, .op = OP_SUM), NULL},
+    {PROBLEM(THREE_WAY_PARTITION, I32, .op = OP_SUM), "lookback:threads=128,items=7"},
     {PROBLEM(SCAN, C32, .op = OP_PROD), NULL},
     {PROBLEM(SCAN, BOOL, .op = OP_SUM), NULL},
     {PROBLEM(SCAN_BY_KEY, U8, .op = OP_MAX), NULL, NULL, "i64"},
@@ -46,6 +52,10 @@ static const struct {
     {PROBLEM(REDUCE_BY_KEY, I32, .op = OP_SUM), .form = CALL_ITERATORS},
     {PROBLEM(SCAN, I32, .op = OP_SUM), .form = CALL_OLDER_PTX},
     {PROBLEM(SELECT, I32, .op = OP_SUM), .form = CALL_COMPUTED_FLAGS},
+    {PROBLEM(SEGMENTED_SCAN, I32, .op = OP_SUM), .form = CALL_ITERATORS},
+    {PROBLEM(SEGMENTED_SCAN, I32, .op = OP_MIN), .form = CALL_WATCHED_OPERATOR},
+    {PROBLEM(THREE_WAY_PARTITION, I32, .op = OP_SUM), .form = CALL_ITERATORS},
+    {PROBLEM(THREE_WAY_PARTITION, I32, .op = OP_SUM), .form = CALL_WATCHED_PREDICATE},
 };
 
 static bool make_plan(size_t index, Plan *plan, Error *error) {
@@ -74,7 +84,8 @@ int main(int argc, char **argv) {
     ok = ok && cccl_find(&cccl, argv[1], &error) && adapters_start(adapters, &error);
     for (size_t i = 0; ok && i < COUNT_OF(samples); i += stride) {
         SsCubFunction *function = NULL;
-        if (samples[i].policy != NULL && cccl.version < CCCL_FIRST_TUNABLE) {
+        if ((samples[i].policy != NULL && cccl.version < CCCL_FIRST_TUNABLE) ||
+            cub_lacks_primitive(&cccl, plans[i].problem.primitive)) {
             continue;
         }
         ok = adapters_get(adapters, &plans[i], &function, &error);

@@ -25,8 +25,10 @@ static inline bool set_operator(Problem *problem, Error *error) {
 
 /* A name that is NULL leaves the problem's type. */
 static inline bool complete_problem(Problem *problem, const char *type, const char *out_type, Error *error) {
-    return set_type(problem, FIELD_TYPE, type, error) && set_type(problem, FIELD_OUT_TYPE, out_type, error) &&
-           (problem->op != OP_FILE || set_operator(problem, error));
+    const bool ok = set_type(problem, FIELD_TYPE, type, error) && set_type(problem, FIELD_OUT_TYPE, out_type, error) &&
+                    (problem->op != OP_FILE || set_operator(problem, error));
+    *problem = problem_normalise(*problem);
+    return ok;
 }
 
 #endif
