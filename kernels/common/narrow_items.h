@@ -125,8 +125,13 @@ SS_FN void warp_copy_out(uint64_t address, uint32_t offset, uint32_t bytes) {
     const uint32_t whole = (ss_max(bytes, begin) - begin) / SS_VECTOR * SS_VECTOR;
     const uint32_t first = lane * SS_VECTOR - (uint32_t)(address + begin) % (2 * SS_VECTOR);
     const uint64_t target = address + begin + (uint64_t)(int64_t)(int32_t)first;
+#if SS_DEALS /* a part is seldom near a whole chunk */
+    SS_NO_UNROLL
+    for (uint32_t at = 0; at <= whole; at += SS_LANES * SS_VECTOR) {
+#else
     SS_UNROLL
     for (uint32_t at = 0; at <= SS_WARP_ITEMS * SS_LISTED_BYTES; at += SS_LANES * SS_VECTOR) {
+#endif
         if (first + at < whole) {
             copy_out(target + at, offset + begin + first + at, SS_VECTOR);
         }

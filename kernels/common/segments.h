@@ -91,8 +91,11 @@ SS_FN Offset warp_seek(const SsParams *params, Offset place, Offset item) {
     return place;
 }
 
-/* Returns the batch's last offset. */
-SS_FN Offset warp_mark_batch(const SsParams *params, Offset place, Chunk chunk, Marks marks) {
+typedef struct {
+    Offset first, last;
+} Batch;
+
+SS_FN Batch warp_mark_batch(const SsParams *params, Offset place, Chunk chunk, Marks marks) {
     Offset offsets[SS_OFFSET_LOADS];
     SS_UNROLL
     for (uint32_t i = 0; i < SS_OFFSET_LOADS; ++i) {
@@ -106,7 +109,16 @@ SS_FN Offset warp_mark_batch(const SsParams *params, Offset place, Chunk chunk, 
             shared_or(mark_word(marks, (uint32_t)distance / SS_ITEMS, item / 32), 1U << item % 32);
         }
     }
-    return (Offset)warp_shuffle_64(offsets[SS_OFFSET_LOADS - 1], SS_LANES - 1);
+    const Offset first = (Offset)warp_shuffle_64(offsets[0], 0);
+    const Batch batch = {first, (Offset)warp_shuffle_64(offsets[SS_OFFSET_LOADS - 1], SS_LANES - 1)};
+    return batch;
+}
+
+/* Where the chunk's first batch would be if all segments were alike. Among random lengths that is off by less than the
+ * square root of their number, so with few it usually saves the search its trip to memory. */
+SS_FN Offset likely_place(const SsParams *params, Chunk chunk) {
+    const float share = (float)chunk.first / (float)params->n;
+    return ss_max((uint32_t)(share * (float)params->segments), SS_OFFSET_BATCH / 3) - SS_OFFSET_BATCH / 3;
 }
 
 SS_FN void warp_mark_offsets(const SsParams *params, Chunk chunk, Marks marks) {
@@ -116,18 +128,23 @@ SS_FN void warp_mark_offsets(const SsParams *params, Chunk chunk, Marks marks) {
         shared_write(marks.start + 4 * at, &none, 4);
     }
     warp_sync();
-    Offset place = 0;
+    const bool is_dense = params->segments * (SS_TILE_ITEMS / SS_OFFSET_BATCH) > params->n;
+    bool guesses = params->segments <= (uint64_t)SS_OFFSET_BATCH * SS_OFFSET_BATCH;
+    bool seeks = !guesses;
+    Offset place = guesses ? likely_place(params, chunk) : 0;
     Offset wanted = (Offset)chunk.first; /* the offsets below it are done with */
-    for (bool seeks = true; wanted < (Offset)chunk.first + chunk.valid && place < (Offset)params->segments;) {
-        if (seeks) {
-            place = warp_seek(params, place, wanted);
-        } else {
+    const Offset end = wanted + chunk.valid;
+    while (wanted < end && place < (Offset)params->segments) {
+        place = seeks ? warp_seek(params, place, wanted) : place;
+        if (SS_LOOKAHEAD && is_dense) {
             input_prefetch(offset_address(params, place + SS_OFFSET_BATCH + lane_index() * SS_LINE / SS_OFFSET_BYTES));
         }
-        const Offset last = warp_mark_batch(params, place, chunk, marks);
-        seeks = last < wanted; /* all were empty segments, and millions may follow */
-        wanted = seeks ? wanted : last + 1;
-        place += SS_OFFSET_BATCH;
+        const Batch batch = warp_mark_batch(params, place, chunk, marks);
+        const bool is_too_far = guesses && place > 0 && batch.first > wanted;
+        seeks = is_too_far || batch.last < wanted; /* after a batch of empty segments, millions may follow */
+        wanted = seeks ? wanted : batch.last < end ? batch.last + 1 : end;
+        place = is_too_far ? 0 : place + SS_OFFSET_BATCH;
+        guesses = false;
     }
 }
 
