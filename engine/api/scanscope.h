@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 /* It grows when something is added. A header without it has only scan, scan-by-key and rle. */
-#define SCANSCOPE_API_VERSION 2
+#define SCANSCOPE_API_VERSION 3
 
 #ifdef __cplusplus
 extern "C" {

@@ -127,11 +127,10 @@ SS_FN void warp_copy_out(uint64_t address, uint32_t offset, uint32_t bytes) {
     const uint64_t target = address + begin + (uint64_t)(int64_t)(int32_t)first;
 #if SS_DEALS /* a part is seldom near a whole chunk */
     SS_NO_UNROLL
-    for (uint32_t at = 0; at <= whole; at += SS_LANES * SS_VECTOR) {
 #else
     SS_UNROLL
-    for (uint32_t at = 0; at <= SS_WARP_ITEMS * SS_LISTED_BYTES; at += SS_LANES * SS_VECTOR) {
 #endif
+    for (uint32_t at = 0; at <= (SS_DEALS ? whole : SS_WARP_ITEMS * SS_LISTED_BYTES); at += SS_LANES * SS_VECTOR) {
         if (first + at < whole) {
             copy_out(target + at, offset + begin + first + at, SS_VECTOR);
         }

@@ -235,7 +235,7 @@ TEST(a_tree_is_asked_in_the_background_and_shown_beside_ours_or_another) {
     (void)press("T slow Enter", "Asking CCCL");
     (void)press("p", "scan_by_key i32");
     (void)press("Escape", "Cancelled: that tree is not chosen");
-    assert_contains(press("p p p p p p p p T new Enter", "differs from scanscope, on the left"), ">back 128x11*");
+    assert_contains(press("p p p p p p p p p p T new Enter", "differs from scanscope, on the left"), ">back 128x11*");
     const char *const screen = press("D old Enter", "items_per_thread from 7 to 11");
     assert_contains(screen, "back 128x7  >back 128x11*");
     assert_lacks(screen, "128x7*");

@@ -69,4 +69,23 @@ LOOP(int64_t runs = 0;
          if (i == 0 || !(keys[i] == keys[i - 1])) firsts[runs] = keys[i], first_values[runs++] = values[i];
      }
      *count = runs;)
+#elif SS_SEGMENTED_SCAN
+RUN(const ss_value *values, const ss_length *offsets, ss_result *out, int64_t segments)
+LOOP(for (int64_t segment = 0; segment < segments; ++segment) {
+         ss_total total = ss_init();
+         for (int64_t i = offsets[segment]; i < offsets[segment + 1]; ++i) {
+             const ss_total before = total;
+             total = ss_op{}(before, ss_total(values[i]));
+             out[i] = ss_result(ss_inclusive ? total : before);
+         }
+     })
+#elif SS_THREE_WAY_PARTITION
+RUN(const ss_value *values, ss_value *first, ss_value *second, ss_value *rest, int64_t *counts)
+LOOP(int64_t listed[3] = {};
+     for (int64_t i = 0; i < n; ++i) {
+         const int part = ss_where{}(values[i]) ? 0 : ss_where_second{}(values[i]) ? 1 : 2;
+         (part == 0 ? first : part == 1 ? second : rest)[listed[part]++] = values[i];
+     }
+     counts[0] = listed[0];
+     counts[1] = listed[1];)
 #endif

@@ -72,7 +72,7 @@ TEST(axes_multiply_only_where_they_apply) {
     axes_default(&axes, FIELD_SM, "90,sm_90,9.0");
     assert_int_equal(axes.axis[FIELD_SM].count, 1);
     assert_true(axes_problems(&axes, &problems, &error));
-    assert_int_equal(problems.count, 4 + 12 + 2 + 2 + 2 + 2 + 12 + 2 + 6);
+    assert_int_equal(problems.count, 4 + 12 + 2 + 2 + 2 + 2 + 12 + 2 + 6 + 4 + 2);
     list_free(&problems);
 }
 

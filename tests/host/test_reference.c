@@ -52,18 +52,22 @@ TEST(float_keys_compare_as_floats) {
 static void expect_summaries_agree(const Problem *problem) {
     const DataSpec data_spec = {VALUES_RANDOM, KEYS_MIXED, 0, 200, 5};
     data_make(problem, &data_spec, &(DataBlock){0, ITEMS, {keys, values}});
+    uint8_t marks[ITEMS];
+    for (uint32_t i = 0; i < ITEMS; ++i) { /* some blocks have none */
+        marks[i] = (uint8_t)(i / 45 % 2 == 0 ? hash_at(1, i) % 3 : 0);
+    }
     Reference plain = reference_start(problem);
     Reference skipping = plain;
     for (uint64_t first = 0; first < ITEMS; first += 30) {
         const DataBlock block = {first,
                                  30,
                                  {(uint8_t *)keys + first * problem_item_bytes(problem, 0),
-                                  (uint8_t *)values + first * problem_item_bytes(problem, 1)}};
+                                  (uint8_t *)values + first * problem_item_bytes(problem, 1), [MARKS] = marks + first}};
         const Reference summary = reference_summarise(problem, &block);
         reference_advance(problem, &skipping, &block, &summary);
         reference_run(problem, &plain, &block, NULL);
         assert_true(plain.heads == skipping.heads && plain.listed == skipping.listed &&
-                    plain.last_head == skipping.last_head);
+                    plain.listed_second == skipping.listed_second && plain.last_head == skipping.last_head);
         for (uint32_t part = 0; part < type_parts(problem_result_type(problem)).count; ++part) {
             const Running *const a = &plain.running[part];
             const Running *const b = &skipping.running[part];

@@ -111,12 +111,12 @@ TEST(a_header_outside_the_libraries_counts_if_it_is_named) {
 }
 
 TEST(a_header_is_traced_to_the_primitives_that_include_it) {
-    static const HeaderChange expected[] = {
-        {"cub/agent.cuh", HEADER_REMOVED, SELECTS},
-        {DISPATCH, HEADER_EDITED, SCANS},
-        {"cub/fresh.cuh", HEADER_ADDED, SCANS},
-        {"cub/sort.cuh", HEADER_EDITED, 0},
-        {"thrust/system/cuda/detail/tag.h", HEADER_EDITED, 1U << PRIMITIVE_PARTITION}};
+    static const HeaderChange expected[] = {{"cub/agent.cuh", HEADER_REMOVED, SELECTS},
+                                            {DISPATCH, HEADER_EDITED, SCANS},
+                                            {"cub/fresh.cuh", HEADER_ADDED, SCANS},
+                                            {"cub/sort.cuh", HEADER_EDITED, 0},
+                                            {"thrust/system/cuda/detail/tag.h", HEADER_EDITED,
+                                             1U << PRIMITIVE_PARTITION | 1U << PRIMITIVE_THREE_WAY_PARTITION}};
     make_trees();
     (void)expect_exit(0, "cd new; rm cub/agent.cuh; echo '#include <cub/fresh.cuh>' >> " DISPATCH
                          "; echo 'int b;' | tee cub/fresh.cuh cub/sort.cuh thrust/system/cuda/detail/tag.h");

@@ -47,7 +47,8 @@ TEST(every_primitive_has_its_arrays_in_the_librarys_order) {
         "scan_by_key --key-type i16 --inclusive", "rle --length-type i64",
         "non_trivial_runs --length-type i32",     "unique",
         "unique_by_key --key-type i16",           "select",
-        "partition --where 'x % 3 == 1'",         "reduce_by_key --key-type i8 --op max"};
+        "partition --where 'x % 3 == 1'",         "reduce_by_key --key-type i8 --op max",
+        "segmented_scan --length-type i64",       "three_way_partition --where-second 'x % 2'"};
     simulated_file("mine.cu", "");
     for (size_t i = 0; i < COUNT_OF(problems); ++i) {
         (void)expect_exit(0, VERIFY "--primitive %s --type i32 --n 1000", problems[i]);

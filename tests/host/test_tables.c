@@ -37,8 +37,11 @@ static void expect_arrays(Primitive primitive) {
     assert_true(keyed || primitive_values(primitive) != NO_ARRAY);
     assert_int_not_equal(primitive_output(primitive, 0), NO_ARRAY);
     assert_int_equal(keyed && !flags, field_applies(FIELD_MAX_RUN, primitive));
-    assert_true(flags == field_applies(FIELD_KEEP, primitive) && flags == field_applies(FIELD_WHERE, primitive));
-    assert_int_equal(keyed, PRIMITIVES[primitive]->usual_densities != NULL);
+    assert_true(flags == field_applies(FIELD_KEEP, primitive) &&
+                (flags || primitive_deals(primitive)) == field_applies(FIELD_WHERE, primitive));
+    assert_int_equal(primitive_offsets(primitive) != NO_ARRAY, primitive_has_segments(primitive));
+    assert_int_equal(primitive_output(primitive, 2) != NO_ARRAY, primitive_deals(primitive));
+    assert_int_equal(keyed || primitive_has_segments(primitive), PRIMITIVES[primitive]->usual_densities != NULL);
     assert_null(primitive_array(primitive, NO_ARRAY)->name);
     for (ArrayId id = 0; primitive_array(primitive, id)->name != NULL; ++id) {
         const ArrayInfo *const array = primitive_array(primitive, id);
@@ -47,7 +50,9 @@ static void expect_arrays(Primitive primitive) {
         assert_int_equal(array->extent == EXTENT_COUNTS, id >= primitive_counter(primitive));
         assert_true(array->extent != 0 && (array->extent != EXTENT_SELECTED || primitive_compacts(primitive)));
         if (array->extent != EXTENT_COUNTS && array->content != CONTENT_FLAGS) {
-            assert_true(column_named(array->column) != COLUMN_COUNT && field_applies(array->typed_by, primitive));
+            assert_true(array->column != NULL ? column_named(array->column) != COLUMN_COUNT
+                                              : primitive_deals(primitive));
+            assert_true(field_applies(array->typed_by, primitive));
             assert_ptr_equal(FIELDS[array->typed_by].choices, &TYPE_NAMES);
         }
     }

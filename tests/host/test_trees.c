@@ -98,7 +98,7 @@ TEST(its_profile_selects_what_it_does) {
         "generic &&"
         "scanscope policy $T $A | $C > tree && scanscope policy --profile p.csv $A | $C | "
         "cmp - tree &&"
-        "test $(wc -l < p.csv) -lt 20 && test $(wc -l < tree) -gt 4000");
+        "test $(wc -l < p.csv) -lt 24 && test $(wc -l < tree) -gt 4000");
 }
 
 TEST(a_tree_that_cannot_answer_is_never_replaced_by_the_frozen_table) {

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST = 1 << 24, THREADS = SCANSCOPE_UNIQUE_BY_KEY + 1 };
+enum { MOST = 1 << 24, THREADS = SCANSCOPE_THREE_WAY_PARTITION + 1 };
 
 typedef struct {
-    int64_t count;
-    uint32_t keys[MOST], values[MOST], out[MOST], totals[MOST];
+    int64_t count, second_count;
+    uint32_t keys[MOST + 1], values[MOST], out[MOST], totals[MOST];
     uint8_t flags[MOST];
 } Arrays;
 
@@ -28,7 +28,9 @@ typedef struct {
 
 static bool lane_open(Lane *lane) {
     const scanscope_problem problem = {lane->primitive, SCANSCOPE_U32, SCANSCOPE_U32};
-    return scanscope_prepare(&problem, MOST, &lane->plan) == SCANSCOPE_OK &&
+    const scanscope_extras parts = {.where = "x % 3 == 0", .where_second = "x & 1"};
+    return scanscope_prepare_with(&problem, lane->primitive == SCANSCOPE_THREE_WAY_PARTITION ? &parts : NULL, MOST,
+                                  &lane->plan) == SCANSCOPE_OK &&
            cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking) == cudaSuccess &&
            cudaMallocHost((void **)&lane->host, sizeof(Arrays)) == cudaSuccess &&
            cudaMalloc((void **)&lane->device, sizeof(Arrays)) == cudaSuccess;
@@ -47,6 +49,7 @@ static bool lane_fill(const Lane *lane, uint32_t n, uint64_t seed) {
         lane->host->keys[i] = i > 0 && lane->host->values[i] % 5 != 0 ? lane->host->keys[i - 1] : i;
         lane->host->flags[i] = (uint8_t)(lane->host->values[i] % 3);
     }
+    lane->host->keys[n] = n; /* so the keys serve as offsets too, most of them of empty segments */
     lane->host->count = -5;
     return cudaMemcpyAsync(lane->device, lane->host, sizeof(Arrays), cudaMemcpyDefault, lane->stream) == cudaSuccess;
 }
@@ -71,6 +74,11 @@ static scanscope_status lane_queue(const Lane *lane, uint32_t n) {
         return scanscope_reduce_by_key(plan, on->keys, on->values, on->out, on->totals, &on->count, n, lane->stream);
     case SCANSCOPE_UNIQUE_BY_KEY:
         return scanscope_unique_by_key(plan, on->keys, on->values, on->out, on->totals, &on->count, n, lane->stream);
+    case SCANSCOPE_SEGMENTED_SCAN:
+        return scanscope_segmented_scan(plan, on->values, on->keys, on->out, n, n, lane->stream);
+    case SCANSCOPE_THREE_WAY_PARTITION:
+        return scanscope_three_way_partition(plan, on->values, on->out, on->totals, on->keys, &on->count, n,
+                                             lane->stream);
     default:
         return scanscope_non_trivial_runs(plan, on->keys, on->out, on->totals, &on->count, n, lane->stream);
     }
@@ -103,6 +111,17 @@ static bool selection_is_right(const Arrays *host, uint32_t n, bool with_rest) {
     return right && host->count == kept;
 }
 
+static bool parts_are_right(const Arrays *host, uint32_t n) {
+    const uint32_t *const parts[] = {host->out, host->totals, host->keys};
+    uint32_t listed[] = {0, 0, 0};
+    bool right = true;
+    for (uint32_t i = 0; right && i < n; ++i) {
+        const uint32_t part = host->values[i] % 3 == 0 ? 0 : 2 - host->values[i] % 2;
+        right = parts[part][listed[part]++] == host->values[i];
+    }
+    return right && host->count == listed[0] && host->second_count == listed[1];
+}
+
 /* A run's key is its offset. */
 static bool runs_are_right(const Arrays *host, uint32_t n, scanscope_primitive primitive) {
     bool right = true;
@@ -127,7 +146,10 @@ static bool lane_is_right(const Lane *lane, uint32_t n) {
     switch (lane->primitive) {
     case SCANSCOPE_SCAN:
     case SCANSCOPE_SCAN_BY_KEY:
-        return scan_is_right(lane->host, n, lane->primitive == SCANSCOPE_SCAN_BY_KEY);
+    case SCANSCOPE_SEGMENTED_SCAN:
+        return scan_is_right(lane->host, n, lane->primitive != SCANSCOPE_SCAN);
+    case SCANSCOPE_THREE_WAY_PARTITION:
+        return parts_are_right(lane->host, n);
     case SCANSCOPE_SELECT:
     case SCANSCOPE_PARTITION:
         return selection_is_right(lane->host, n, lane->primitive == SCANSCOPE_PARTITION);
@@ -160,7 +182,7 @@ TEST(threads_run_their_own_plans_at_once) {
 }
 
 TEST(a_graph_replays_on_new_data) {
-    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_UNIQUE_BY_KEY; ++primitive) {
+    for (scanscope_primitive primitive = SCANSCOPE_SCAN; primitive <= SCANSCOPE_THREE_WAY_PARTITION; ++primitive) {
         Lane lane = {primitive};
         cudaGraph_t graph = NULL;
         cudaGraphExec_t ready = NULL;

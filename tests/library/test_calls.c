@@ -195,6 +195,32 @@ TEST(select_takes_flags_or_a_predicate) {
     assert_nothing_is_held();
 }
 
+TEST(segments_and_parts_are_checked_before_a_launch) {
+    int64_t *const counts = (int64_t *)arrays[3];
+    scanscope_plan *plan = prepare((scanscope_problem){SCANSCOPE_SEGMENTED_SCAN, .policy = SMALL}, 64);
+    expect(scanscope_segmented_scan(plan, arrays[0], arrays[1], arrays[1], 2, 9, NULL), SCANSCOPE_INVALID,
+           "must not overlap the offsets");
+    expect(scanscope_segmented_scan(plan, arrays[0], NULL, arrays[1], 2, 9, NULL), SCANSCOPE_INVALID,
+           "the offsets pointer");
+    expect(scanscope_segmented_scan(plan, arrays[0], arrays[1], arrays[2], 0, 9, NULL), SCANSCOPE_INVALID,
+           "must not be 0");
+    expect(scanscope_segmented_scan(plan, arrays[0], arrays[1], arrays[2], (uint64_t)1 << 31, 9, NULL),
+           SCANSCOPE_INVALID, "i32 offsets serve at most");
+    expect(scanscope_scan_rows(plan, arrays[0], arrays[1], 0, 9, NULL), SCANSCOPE_INVALID, "must not be 0");
+    assert_int_equal(scanscope_segmented_scan(plan, arrays[0], arrays[1], arrays[0], 2, 9, NULL), SCANSCOPE_OK);
+    assert_int_equal(scanscope_scan_rows(plan, arrays[0], arrays[0], UINT64_MAX, 9, NULL), SCANSCOPE_OK);
+    scanscope_release(plan);
+    plan = prepare((scanscope_problem){SCANSCOPE_THREE_WAY_PARTITION, .policy = SMALL}, 64);
+    expect(scanscope_three_way_partition(plan, arrays[0], arrays[1], arrays[2], arrays[2], counts, 9, NULL),
+           SCANSCOPE_INVALID, "the rest must not overlap the second part");
+    assert_int_equal(scanscope_three_way_partition(plan, arrays[0], arrays[1], arrays[2], counts + 2, counts, 9, NULL),
+                     SCANSCOPE_OK);
+    scanscope_release(plan);
+    expect(scanscope_prepare_with(&(scanscope_problem){SCANSCOPE_SELECT}, &(scanscope_extras){.where_second = "x"}, 64,
+                                  &plan),
+           SCANSCOPE_INVALID, "takes no second predicate");
+}
+
 TEST(the_other_lists_refuse_to_overlap_their_inputs) {
     const uint8_t *const flags = (const uint8_t *)arrays[2];
     int64_t *const count = (int64_t *)arrays[3];
@@ -271,6 +297,7 @@ int main(void) {
         cmocka_unit_test(an_in_place_call_has_a_kernel_without_ldg),
         cmocka_unit_test(unique_is_called_like_the_rest),
         cmocka_unit_test(select_takes_flags_or_a_predicate),
+        cmocka_unit_test(segments_and_parts_are_checked_before_a_launch),
         cmocka_unit_test(the_other_lists_refuse_to_overlap_their_inputs),
         cmocka_unit_test(a_wider_result_has_its_own_size_and_initial_value),
         cmocka_unit_test(an_operator_is_given_as_source),

@@ -76,8 +76,9 @@ fi
         function say(sm, algorithm, count, way, more) {
             printf "%s\t%d\ti32\tPolicy { .algorithm = A::%s, .lookback = LookbackPolicy { .threads_per_block = 128, ", $0, sm, algorithm
             printf ".items_per_thread = %d, .load_algorithm = BLOCK_LOAD_%s, .load_modifier = LOAD_DEFAULT, ", count, way
-            if ($4 ~ /^scan/) printf ".store_algorithm = BLOCK_STORE_DIRECT, "
-            printf ".lookback_delay = LookbackDelayPolicy { .kind = no_delay, .delay = 0, .l2_write_latency = 9 } }%s }\n", more
+            if ($4 ~ /scan/) printf ".store_algorithm = BLOCK_STORE_DIRECT, "
+            if ($4 != "segmented_scan") printf ".lookback_delay = LookbackDelayPolicy { .kind = no_delay, .delay = 0, .l2_write_latency = 9 } "
+            printf "}%s }\n", more
         }
         { say(75, "lookback", 7, "DIRECT") }
         $4 == "scan" && $5 == "i32" { say(first, "lookback", items, load) }

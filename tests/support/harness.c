@@ -156,7 +156,8 @@ void fake_tree(const char *folder, const char *tuning) {
     assert_int_equal(setenv("XDG_CACHE_HOME", scratch.text, 1), 0);
     (void)expect_exit(
         0,
-        "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub/device\" && cd \"$T\" && touch cub/version.cuh &&"
+        "T='%s'; mkdir -p \"$T/cuda/std/__cccl\" \"$T/cub/device\" && cd \"$T\" && touch cub/version.cuh "
+        "cub/device/device_segmented_scan.cuh &&"
         "echo '#include <cub/tuning>' | tee cub/device/device_scan.cuh > cub/device/device_run_length_encode.cuh &&"
         "echo '#define CCCL_VERSION 3006000' > cuda/std/__cccl/version.h && echo '%s' > cub/tuning",
         folder, tuning);

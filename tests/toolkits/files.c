@@ -33,6 +33,8 @@ static const struct {
     {LOOPS, PROBLEM(RLE, F16, .op = OP_SUM)},
     {LOOPS, PROBLEM(UNIQUE, I64, .op = OP_SUM)},
     {LOOPS, PROBLEM(UNIQUE_BY_KEY, F16, .op = OP_SUM)},
+    {LOOPS, PROBLEM(SEGMENTED_SCAN, F16, .op = OP_SUM)},
+    {LOOPS, PROBLEM(THREE_WAY_PARTITION, F16, .op = OP_SUM)},
     {LOOPS, PROBLEM(NON_TRIVIAL_RUNS, I8, .op = OP_SUM)},
     {LOOPS, PROBLEM(SCAN_BY_KEY, I8, .op = OP_SUM), "i32+f64"},
 };

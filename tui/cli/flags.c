@@ -233,7 +233,7 @@ enum {
 #define OWN(name) offsetof(Options, name)
 #define ASK(name) offsetof(Options, request.name)
 #define FIELD_FLAG(id, role, name, heading, flag, placeholder, help, ...)                                              \
-    {flag, placeholder, TAKES_##role, add_axis, FIELD_##id, help},
+    {flag, placeholder, TAKES_##role | (FIELD_##id == FIELD_SEGMENTS ? RUN : 0), add_axis, FIELD_##id, help},
 
 const Flag FLAGS[] = {
     // clang-format off

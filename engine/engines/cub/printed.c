@@ -137,10 +137,6 @@ PolicyText printed_text(const Printed *printed, Primitive primitive) {
     FORMAT(result.text, "%s", names_at(&ALGORITHM_NAMES, printed->policy.algorithm));
     for (KnobId id = 0; id < KNOB_COUNT; ++id) {
         const char *const value = printed->knobs[id].text;
-        const bool is_delay = id == KNOB_DELAY || id == KNOB_DELAY_NS || id == KNOB_L2_WRITE_NS;
-        if (is_delay && CUB_CALLS[primitive].has_blocks_of_segments) {
-            continue;
-        }
         if (KNOBS[id].part == printed->policy.algorithm && knob_applies(id, primitive) && !KNOBS[id].is_only_ours) {
             APPEND(result.text, "%c%s=%s", separator, KNOBS[id].name,
                    *value != '\0' ? value : knob_text(&printed->policy, id).text);

@@ -91,10 +91,13 @@ static FullPolicy draw(const StudySpec *spec, Algorithm algorithm, Random *rando
 
 /* Upstream's ranges for a scan's stages; a few steps for the others. */
 static void change_own_knob(const Problem *problem, FullPolicy *whole, Random *random) {
-    CubKnobId id = 0;
-    do {
-        id = (CubKnobId)random_below(random, CUB_KNOB_COUNT);
-    } while (!CUB_KNOBS.applies(id, problem->primitive, whole->policy.algorithm));
+    CubKnobId applying[CUB_KNOB_COUNT] = {0};
+    uint32_t count = 0;
+    for (CubKnobId each = 0; each < CUB_KNOB_COUNT; ++each) {
+        applying[count] = each;
+        count += CUB_KNOBS.applies(each, problem->primitive, whole->policy.algorithm);
+    }
+    const CubKnobId id = applying[random_below(random, count)];
     const OwnKnob *const knob = &CUB_KNOBS.rows[id];
     int32_t *const value = &whole->own.values[id];
     *value = knob->least < 0 ? (int32_t)random_below(random, 5) - 2

@@ -1,5 +1,6 @@
 #include "tests/support/sim/compute.h"
 #include "tests/support/sim/sim.h"
+#include "tuning/problem/field.h"
 #include "util/pool.h"
 
 #include <math.h>
@@ -69,6 +70,11 @@ static bool read_problem(const char *entry, Problem *problem) {
     problem->inclusive = strstr(entry, "INCLUSIVE") != NULL;
     problem->has_init =
         field_applies(FIELD_INIT, problem->primitive) && (!problem->inclusive || strstr(entry, "HAS_INIT") != NULL);
+    if (ok && primitive_deals(problem->primitive)) {
+        problem->op = OP_SUM;
+        *problem = problem_normalise(*problem);
+        return strstr(entry, problem->where.text) != NULL && strstr(entry, problem->where_second.text) != NULL;
+    }
     return ok && problem->op != OP_FILE;
 }
 
