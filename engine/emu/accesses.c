@@ -157,7 +157,8 @@ static void check_list(Machine *machine, Cell *cell, ListId list, const MemoryAc
         const uint32_t common = earlier->bytes & later->bytes;
         if (common != 0 && ((earlier->traits | later->traits) & ACCESS_WRITES) != 0 &&
             !precedes(machine, earlier, later, address) && !are_atomic(earlier, later) &&
-            !atomics_observed(machine, earlier, later, address + (uint32_t)__builtin_ctz(common))) {
+            (is_shared(machine, address) ||
+             !atomics_observed(machine, earlier, later, address + (uint32_t)__builtin_ctz(common)))) {
             report(machine, earlier, later, address);
         }
         earlier->bytes &= (uint16_t) ~(replaces ? common : 0);
@@ -230,6 +231,11 @@ static void plain_access(SsEmuHost *host, const void *start, size_t bytes, bool 
     accesses_add(machine_of(host), writes ? ACCESS_WRITES : 0, start, bytes);
 }
 
+static void shared_update(SsEmuHost *host, const uint32_t *word) {
+    accesses_add(machine_of(host), ACCESS_WRITES | ACCESS_RELAXED, word, sizeof *word);
+}
+
 void accesses_install(SsEmuHost *host) {
     host->access = plain_access;
+    host->shared_update = shared_update;
 }

@@ -38,6 +38,8 @@ struct SsEmuHost {
     void (*poll_failed)(SsEmuHost *host);
     /* Tells of a plain access, which the caller makes. */
     void (*access)(SsEmuHost *host, const void *start, size_t bytes, bool writes);
+    /* The same for a word of shared memory that it updates atomically. */
+    void (*shared_update)(SsEmuHost *host, const uint32_t *word);
     uint64_t (*relaxed_read)(SsEmuHost *host, const uint64_t *word, SsEmuScope scope);
     void (*relaxed_write)(SsEmuHost *host, uint64_t *word, uint64_t value, SsEmuScope scope);
     uint64_t (*relaxed_increment)(SsEmuHost *host, uint64_t *word, SsEmuScope scope);

@@ -67,11 +67,10 @@ SS_EMU_FN void shared_write(uint32_t offset, const uint32_t *words, uint32_t wid
     move_bytes(to, words, width);
 }
 
-/* As with reads, two of these do not race, and one does with a write. */
 SS_EMU_FN void shared_or(uint32_t offset, uint32_t bits) {
     uint32_t *const word = (uint32_t *)(void *)shared_checked(offset, 4, 4);
     ss_host->maybe_yield(ss_host);
-    SS_NOTE(word, 4, false);
+    ss_host->shared_update(SS_HOST_FROM_HERE, word);
     *word |= bits;
 }
 

@@ -122,7 +122,8 @@ static Finding verify(const char *folder, Primitive primitive) {
 static void confine(const Mutant *mutant, Primitive primitive, const char *mutated, const char *folder) {
     Text both = {0};
     Error error;
-    text_printf(&both, "#if (SS_COMPACTS || SS_KEY_BYTES) == %d\n#line 1\n%s#else\n#line 1\n%s#endif\n",
+    text_printf(&both,
+                "#if (SS_COMPACTS || SS_KEY_BYTES || SS_OFFSET_BYTES) == %d\n#line 1\n%s#else\n#line 1\n%s#endif\n",
                 primitive != PRIMITIVE_SCAN, mutated, mutant->source);
     require(file_write(path_join(folder, mutant->file).text, both.bytes, both.length, &error), &error);
     text_free(&both);

@@ -251,6 +251,21 @@ static void write_then_read(Actor me) {
     }
 }
 
+/* Two threads set a bit each, with nothing between them. */
+static void or_then_read(Actor me) {
+    if (me.role == 0) {
+        *in_shared(DATA) = 0;
+    }
+    block_sync();
+    if (me.role < 2) {
+        shared_or(DATA, 1U << me.role); /* races */
+    }
+    step(me, 0);
+    if (me.role == 1) {
+        *plain(me, R0) = *in_shared(DATA); /* races */
+    }
+}
+
 /* Every thread reads, so the write must follow them all. */
 static void read_then_write(Actor me) {
     uint32_t word;
@@ -456,6 +471,7 @@ static const struct {
              LITMUS(release_sequence),
              LITMUS(barrier_then_message),
              LITMUS(write_then_read),
+             LITMUS(or_then_read),
              LITMUS(read_then_write),
              LITMUS(neighbouring_bytes),
              LITMUS(whole_struct),
