@@ -53,6 +53,8 @@ const Variety FORMATS_OF_JOINING[] = {
     {{[FIELD_TYPE] = "f16", [FIELD_OUT_TYPE] = "f64", [FIELD_OP] = "max"}, SMALL},
     {{[FIELD_TYPE] = "f64", [FIELD_OUT_TYPE] = "f32", [FIELD_OP] = "min"}, DIRECT},
     {{[FIELD_TYPE] = "f32", [FIELD_OUT_TYPE] = "bf16", [FIELD_OP] = "max"}, SMALL},
+    {{[FIELD_TYPE] = "i64", [FIELD_OUT_TYPE] = "f32", [FIELD_OP] = "last"}, SMALL},
+    {{[FIELD_TYPE] = "bf16"}, SMALL},
     {{[FIELD_TYPE] = "bool", [FIELD_OUT_TYPE] = "i32"}, SMALL},
     {{[FIELD_TYPE] = "i8", [FIELD_OUT_TYPE] = "i16", [FIELD_OP] = "min", [FIELD_KEY_TYPE] = "i16"},
      "lookahead:warps=2,items=5,window=1,stages=2"},

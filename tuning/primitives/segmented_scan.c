@@ -19,7 +19,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i16", [FIELD_LENGTH_TYPE] = "i64"}, "lookahead:warps=1,items=69,window=2,stages=5"},
     {{[FIELD_TYPE] = "i64", [FIELD_LENGTH_TYPE] = "i64", [FIELD_OP] = "prod"},
      "lookback:threads=96,items=3,grid=resident"},
-    {{[FIELD_TYPE] = "f64", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3"},
+    {{[FIELD_TYPE] = "f64", [FIELD_DETERMINISTIC] = "true"}, "lookback:threads=32,items=3,load_modifier=ca"},
     {{NULL}, NULL},
 };
 

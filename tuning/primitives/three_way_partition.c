@@ -16,7 +16,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i16"}, "lookback:threads=64,items=7,load=direct"},
     {{[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x % 3 == 0", [FIELD_WHERE_SECOND] = "7 / (x % 3) == 3"},
      "lookback:threads=32,items=69,grid=resident"},
-    {{[FIELD_TYPE] = "i64"}, "lookback:threads=64,items=3"},
+    {{[FIELD_TYPE] = "i64"}, "lookback:threads=64,items=3,load_modifier=ca"},
     {{[FIELD_TYPE] = "i128"}, "lookahead:warps=3,items=3,window=2,stages=2,copy=async"},
     {{NULL}, NULL},
 };
@@ -24,7 +24,10 @@ static const Variety varieties[] = {
 static const Variety formats[] = {
     {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=5"},
     {{[FIELD_TYPE] = "bf16"}, "lookback:threads=32,items=34"},
+    {{[FIELD_TYPE] = "f16"}, "lookback:threads=64,items=5"},
+    {{[FIELD_TYPE] = "f32"}, "lookback:threads=64,items=5"},
     {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=5"},
+    {{[FIELD_TYPE] = "i128"}, "lookback:threads=64,items=5"},
     {{NULL}, NULL},
 };
 
