@@ -22,7 +22,7 @@ static const Variety varieties[] = {
 };
 
 static const Variety formats[] = {
-    {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=5"},
+    {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=5,load=direct"},
     {{[FIELD_TYPE] = "bf16"}, "lookback:threads=32,items=34"},
     {{[FIELD_TYPE] = "f16"}, "lookback:threads=64,items=5"},
     {{[FIELD_TYPE] = "f32"}, "lookback:threads=64,items=5"},
