@@ -22,7 +22,9 @@ static void put_source(const Problem *problem, Text *source) {
                 "#include <stdbool.h>\n"
                 "static uint8_t mark(const %s x) { return (\n#line 1 \"--where\"\n%s) ? %d : (\n"
                 "#line 1 \"--where-second\"\n%s) ? %d : 0; }\n"
-                "uint8_t answer(const void *operand) { return mark(*(const %s *)operand); }\n",
+                "void answer(const void *operands, uint8_t *marks, uint32_t count, volatile uint32_t *at) {\n"
+                "    for (uint32_t i = 0; i < count; *at = ++i) marks[i] = mark(((const %s *)operands)[i]);\n"
+                "}\n",
                 type, problem->where.text, MARK_FIRST, problem->has_where_second ? problem->where_second.text : "0",
                 MARK_SECOND, type);
 }
@@ -58,14 +60,6 @@ bool host_predicate_load(HostPredicate *predicate, const Problem *problem, Error
     return ok;
 }
 
-static uint8_t mark_of(const HostPredicate *predicate, const void *values, uint32_t index) {
-    const uint32_t bytes = type_info(predicate->type)->bytes;
-    if (predicate_operand(predicate->type) == predicate->type) {
-        return predicate->answer((const uint8_t *)values + (size_t)index * bytes);
-    }
-    return predicate->answer(&(float){(float)scalar_to_real(predicate->type, scalar_load(values, index, bytes))});
-}
-
 typedef struct {
     const HostPredicate *predicate;
     const void *values;
@@ -85,11 +79,17 @@ static void explain_trap(const void *context, int32_t signal, Error *error) {
 }
 
 void host_predicate_apply(const HostPredicate *predicate, const void *values, uint8_t *flags, uint32_t count) {
+    const Type type = predicate->type;
     Progress progress = {predicate, values, 0};
     CrashWatch watch;
     crash_watch_begin(&watch, explain_trap, &progress, 0);
-    for (uint32_t i = 0; i < count; progress.at = ++i) {
-        flags[i] = mark_of(predicate, values, i);
+    if (predicate_operand(type) == type) {
+        predicate->answer(values, flags, count, &progress.at);
+    } else {
+        for (uint32_t i = 0; i < count; progress.at = ++i) {
+            const float widened = (float)scalar_to_real(type, scalar_load(values, i, type_info(type)->bytes));
+            predicate->answer(&widened, flags + i, 1, &(uint32_t){0});
+        }
     }
     crash_watch_end(&watch);
 }

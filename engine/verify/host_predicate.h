@@ -11,7 +11,8 @@ typedef struct {
     Type type;
     ShortText where, second;
     SharedObject object;
-    uint8_t (*answer)(const void *operand);
+    /* `at` counts the operands that it is done with. */
+    void (*answer)(const void *operands, uint8_t *marks, uint32_t count, volatile uint32_t *at);
 } HostPredicate;
 
 /* Does nothing if the problem has no predicate, or it is loaded already. One that C misreads, or that does not compile,

@@ -116,8 +116,8 @@ void segments_write(const Problem *problem, const DataSpec *data_spec, void *off
     const uint32_t bytes = type_info(problem->length_type)->bytes;
     const Segments *const segments = &problem->segments;
     if (segments->spacing != 0) {
-        for (uint64_t i = 0; i < segments->count; ++i) {
-            scalar_store(offsets, i, bytes, i * segments->spacing);
+        for (uint64_t i = 0, start = 0; i < segments->count; ++i, start += segments->spacing) {
+            scalar_store(offsets, i, bytes, start);
         }
     } else if (data_spec->keys == KEYS_GIVEN) {
         memcpy(offsets, data_spec->given[primitive_offsets(problem->primitive)], segments->count * bytes);

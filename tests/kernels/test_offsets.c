@@ -43,7 +43,7 @@ TEST(generated_lengths_have_their_shape) {
 
 static uint64_t rubbish(uint32_t kind, uint64_t place, uint64_t n) {
     const uint64_t random = hash_at(kind, place);
-    const uint64_t kinds[] = {random, random % n, UINT64_MAX, 0, n - place, place % 700, n + place, INT32_MAX};
+    const uint64_t kinds[] = {random, random % (n + 1), UINT64_MAX, 0, n - place, place % 700, n + place, INT32_MAX};
     return kinds[kind];
 }
 

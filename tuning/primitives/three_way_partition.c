@@ -25,8 +25,8 @@ static const Variety formats[] = {
     {{[FIELD_TYPE] = "i8"}, "lookback:threads=64,items=5,load=direct"},
     {{[FIELD_TYPE] = "bf16"}, "lookback:threads=32,items=34"},
     {{[FIELD_TYPE] = "f16"}, "lookback:threads=64,items=5"},
-    {{[FIELD_TYPE] = "f32"}, "lookback:threads=64,items=5"},
-    {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=5"},
+    {{[FIELD_TYPE] = "f32"}, "lookback:threads=64,items=4"},
+    {{[FIELD_TYPE] = "f64"}, "lookback:threads=64,items=6"},
     {{[FIELD_TYPE] = "i128"}, "lookback:threads=64,items=5"},
     {{NULL}, NULL},
 };
