@@ -56,14 +56,20 @@ static bool infer_primitive(const Request *request, InputFile *main, const Input
     static const char *const reasons[2][2] = {{"", "has no key column"},
                                               {"has a key column and no value column", "has keys and values"}};
     static const char *const remedies[2][2] = {{"", ", --key-column or --keys"}, {" or --value-column", ""}};
+    if (names_segments(request)) {
+        axes_set(axes, FIELD_PRIMITIVE, PRIMITIVE_SEGMENTED_SCAN);
+        const ShortText idle = request_idle_flags(request, &axes->axis[FIELD_PRIMITIVE]);
+        return idle.text[0] == '\0' ||
+               FAIL(error, ERROR_INPUT, "--offsets and --segments are for segmented_scan, which takes no %s",
+                    idle.text);
+    }
     if (keys->path == NULL &&
         (!check_no_near_miss(main, INPUT_KEYS, error) || !check_no_near_miss(main, INPUT_VALUES, error))) {
         return false;
     }
     const bool keyed = keys->path != NULL || input_file_has(main, INPUT_KEYS);
     const bool valued = keys->path != NULL || !keyed || input_file_has(main, INPUT_VALUES);
-    const Primitive primitive =
-        !keyed && names_segments(request) ? PRIMITIVE_SEGMENTED_SCAN : primitive_reading(keyed, valued);
+    const Primitive primitive = primitive_reading(keyed, valued);
     axes_set(axes, FIELD_PRIMITIVE, primitive);
     main->is_guessed = true;
     const ShortText idle = request_idle_flags(request, &axes->axis[FIELD_PRIMITIVE]);
@@ -172,10 +178,10 @@ static bool name_problem(Input *input, Axes *axes, Error *error) {
     return ok;
 }
 
-static bool leaves_out_flags(const InputFile *file) {
-    bool left = file->has_header && sheet_column(&file->sheet, file->header, "flag") != SHEET_NO_COLUMN;
+static bool leaves_out(const InputFile *file, const char *name) {
+    bool left = file->has_header && sheet_column(&file->sheet, file->header, name) != SHEET_NO_COLUMN;
     for (InputKind kind = 0; kind < INPUT_KINDS; ++kind) {
-        left = left && (file->columns[kind] == NULL || !sheet_same_name(file->columns[kind], "flag"));
+        left = left && (file->columns[kind] == NULL || !sheet_same_name(file->columns[kind], name));
     }
     return left;
 }
@@ -191,16 +197,33 @@ static void warn_of_first_zero(const InputFile *file, const Problem *problem) {
     }
 }
 
+/* The defaults suit generated data, and are seldom meant for the user's. */
+static void warn_of_default_predicates(const Request *request, Input *input) {
+    const Problem *const problem = &input->problem;
+    if (problem->has_where_second &&
+        !(axes_given(&request->axes, FIELD_WHERE) && axes_given(&request->axes, FIELD_WHERE_SECOND))) {
+        text_put_line(&input->warnings, "a predicate was left at its default: --where is '%s', --where-second '%s'",
+                      problem->where.text, problem->where_second.text);
+    }
+}
+
 static void warn(const InputFile *main, const InputFile *keys, Input *input) {
+    static const char *const uses[][2] = {{"flag", "--primitive select or partition"},
+                                          {"offset", "--offsets with a file of that column"},
+                                          {"segment", "--key-column segment"}};
     const char *const noun = input_file_noun(main, INPUT_KEYS);
     input_file_warn(main);
     input_file_warn(keys);
     warn_of_first_zero(main, &input->problem);
-    if (main->is_guessed && leaves_out_flags(main)) {
-        text_put_line(
-            &input->warnings,
-            "this is a %s, which leaves out the flag column of %s; give --primitive select or partition to use it",
-            names_at(&PRIMITIVE_NAMES, input->problem.primitive), main->path);
+    for (size_t i = 0; main->is_guessed && i < COUNT_OF(uses); ++i) {
+        if (leaves_out(main, uses[i][0])) {
+            text_put_line(&input->warnings, "this is a %s, which leaves out the %s column of %s; give %s to use it",
+                          names_at(&PRIMITIVE_NAMES, input->problem.primitive), uses[i][0], main->path, uses[i][1]);
+        }
+    }
+    if (primitive_has_segments(input->problem.primitive) && input_file_has(main, INPUT_KEYS)) {
+        text_put_line(&input->warnings, "segmented_scan does not use the key column of %s; scan_by_key does",
+                      main->path);
     }
     if ((keys->path != NULL || (input->problem.has_where && main->has_flags)) && input_file_has(main, INPUT_KEYS) &&
         !file_same(main->path, keys->path)) {
@@ -230,6 +253,7 @@ bool input_load(Input *input, const Request *request, Error *error) {
                     (!primitive_has_segments(input->problem.primitive) || offsets_load(input, request, error));
     if (ok) {
         warn(&main, &keys, input);
+        warn_of_default_predicates(request, input);
     }
     input_file_close(&main);
     input_file_close(&keys);

@@ -190,7 +190,7 @@ static bool parse_count(const NpyHeader *header, const NpyWish *wish, Record *re
             return FAIL(error, ERROR_INPUT,
                         "it has more than one dimension, of shape %.*s and type %s; save it flattened, or as a matrix "
                         "with a --type that has that type for each column, such as %s+%s; --primitive segmented_scan "
-                        "scans the rows of a matrix",
+                        "scans the rows of a matrix of values, without --segments or --offsets",
                         (int32_t)MIN(strcspn(shape, ")") + 1, 60), shape, name, name, name);
         }
         *count *= extent;

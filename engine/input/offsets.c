@@ -29,6 +29,7 @@ static bool check_offsets(const char *path, Type type, const Text *items, uint64
     const uint32_t bytes = type_info(type)->bytes;
     const uint64_t count = items->length / bytes;
     const char *const rule = "m segments have m + 1 offsets, which start with 0 and end with the number of values";
+    const char *const hint = "if these are lengths, give 0 and their running totals";
     Scalar before = 0;
     for (uint64_t i = 0; i < count; ++i) {
         const Scalar bits = scalar_load(items->bytes, i, bytes);
@@ -36,18 +37,15 @@ static bool check_offsets(const char *path, Type type, const Text *items, uint64
         const ShortText text =
             short_printf("%s", offset < before || offset > n || i == 0 ? scalar_text(type, bits).text : "");
         if (i == 0 && offset != 0) {
-            return FAIL(error, ERROR_INPUT, "%s starts with %s; %s", path, text.text, rule);
+            return FAIL(error, ERROR_INPUT, "%s starts with %s; %s; %s", path, text.text, rule, hint);
         }
         if (offset > n) {
             return FAIL(error, ERROR_INPUT, "%s: offset %" PRIu64 " is %s, outside the %" PRIu64 " values", path, i,
                         text.text, n);
         }
         if (offset < before) {
-            return FAIL(error, ERROR_INPUT,
-                        "%s: offset %" PRIu64 " is %s, below the %" PRIu64
-                        " before it; if these are lengths, give their "
-                        "running totals",
-                        path, i, text.text, (uint64_t)before);
+            return FAIL(error, ERROR_INPUT, "%s: offset %" PRIu64 " is %s, below the %" PRIu64 " before it; %s", path,
+                        i, text.text, (uint64_t)before, hint);
         }
         before = offset;
     }

@@ -80,6 +80,8 @@ static void add_hint(const Reading *reading, size_t row, const char *cell, Error
     } else if (flag != NULL && reading->kind == INPUT_VALUES &&
                (is_truth || (strpbrk(cell, "jJiI") != NULL && item_parse(TYPE_C32, cell, &(Item){{0}}, &(Error){0})))) {
         APPEND(error->message, "; add %s %s", flag, is_truth ? "bool" : "c32");
+    } else if (!reading->file->has_header && row == 0 && reading->file->has_offsets) {
+        APPEND(error->message, " (a header must name its column offset)");
     } else if (!reading->file->has_header && row == 0) {
         const char *const noun = input_file_noun(reading->file, reading->kind);
         APPEND(error->message, " (a header must name its column %s, or be chosen with --%s-column)",
@@ -111,7 +113,8 @@ static bool read_cell(Reading *reading, size_t row, int32_t column, Item *value,
     }
     if (!file->has_header && sheet_width(sheet, row) > 1) {
         const char *const noun = input_file_noun(file, reading->kind);
-        const ShortText one = short_printf("one of them %s, or --%s-column", noun, noun);
+        const ShortText one = file->has_offsets ? short_printf("one of them offset, with an offset on each line")
+                                                : short_printf("one of them %s, or --%s-column", noun, noun);
         return FAIL(
             error, ERROR_INPUT,
             "%s:%u: several columns need a header that names %s; one column with decimal commas needs a header too",

@@ -41,6 +41,9 @@ bool provenance_take(Provenance *provenance, const Request *request, const Devic
     *provenance = (Provenance){.device = *device, .kernel_hash = sources.hash, .seed = request->seed};
     sources_free(&sources);
     FORMAT(provenance->input, "%s", request->input != NULL ? request->input : "");
+    if (request->offset_input != NULL) { /* other offsets are other data */
+        APPEND(provenance->input, " --offsets %s", request->offset_input);
+    }
     (void)gethostname(provenance->host, sizeof provenance->host - 1);
     const time_t now = time(NULL);
     struct tm utc;

@@ -62,7 +62,7 @@ typedef enum {
     IF_STRESSED = 1 << 15 /* the long repeats: full, less min, max, unsigned types and policies for small sizes */
 } When;
 
-typedef enum { FORM_VARIED, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
+typedef enum { FORM_VARIED, FORM_PLAIN, FORM_INCLUSIVE, FORM_INIT_TEN } Form;
 
 typedef struct {
     const char *name;
@@ -381,11 +381,17 @@ static bool takes_values(const Problem *problem, ValuePattern values) {
                                       : multiplies || values != VALUES_FAR_FACTORS;
 }
 
+/* The data knows which numbers go to which of three parts only under the usual predicates. */
+static bool has_usual_thirds(const Problem *problem) {
+    return primitive_deals(problem->primitive) && strcmp(problem->where.text, FIRST_OF_THREE) == 0 &&
+           strcmp(problem->where_second.text, FIELDS[FIELD_WHERE_SECOND].sample) == 0;
+}
+
 static bool takes_keys(const Problem *problem, const CaseTemplate *template) {
     const bool is_of_segments =
         template->only_segments || (template->keys >= KEYS_ODD_ROWS && template->keys < KEYS_GIVEN);
     return is_of_segments ? primitive_has_segments(problem->primitive)
-                          : template->keys != KEYS_THIRDS || primitive_deals(problem->primitive);
+                          : template->keys != KEYS_THIRDS || has_usual_thirds(problem);
 }
 
 /* Runs of one key become as many segments as items, which are given by offsets. */
@@ -477,6 +483,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error 
     return LIST_ADD(catalogue->cases, item, error);
 }
 
+/* At a size that the user gave, such a case is the very problem that they named, so its form is not varied. */
 static bool add_densities(const Catalogue *catalogue, Unit unit, uint64_t count, Error *error) {
     const FieldId field = problem_density_field(&catalogue->base.plan.problem);
     bool ok = true;
@@ -491,6 +498,7 @@ static bool add_densities(const Catalogue *catalogue, Unit unit, uint64_t count,
                                        .count = count,
                                        .keys = KEYS_UNIFORM,
                                        .density = density,
+                                       .form = unit == UNIT_ITEM ? FORM_PLAIN : FORM_VARIED,
                                        .is_asked_for = true};
         ok = add(catalogue, &template, error);
     }

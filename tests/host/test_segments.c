@@ -52,6 +52,9 @@ TEST(offsets_are_read_as_users_save_them) {
 
 TEST(other_offsets_are_refused_with_the_cause) {
     static const char *const files[][2] = {{"2\n6\n", "starts with 2"},
+                                           {"2\n4\n", "if these are lengths"},
+                                           {"offsets\n0\n6\n", "must name its column offset)"},
+                                           {"0,2,6\n", "an offset on each line"},
                                            {"0\n2\n", "ends with 2, and there are 6 values"},
                                            {"0\n4\n2\n6\n", "offset 2 is 2, below the 4 before it"},
                                            {"0\n7\n6\n", "offset 1 is 7, outside the 6 values"},
@@ -71,6 +74,40 @@ TEST(other_offsets_are_refused_with_the_cause) {
     expect_refusal(2, "scanscope verify --segments 9..4", "must not fall");
     expect_refusal(2, "scanscope verify --segments 0..0", "must have an item");
     assert_contains(expect_exit(0, RUN "--segments 4").err, "the last row has only 2 of its 4 values");
+}
+
+TEST(what_is_left_out_or_assumed_is_said) {
+    write_text("in.csv", "segment,offset,value\n0,0,1\n1,1,2\n");
+    assert_contains(expect_exit(0, RUN).err, "leaves out the offset column");
+    assert_contains(expect_exit(0, RUN).err, "give --key-column segment");
+    assert_contains(
+        expect_exit(0, "scanscope run --device emu --input in.csv --primitive three_way_partition --where 'x < 2'").err,
+        "--where-second 'x < 66'");
+    write_text("in.csv", "key,value\n0,1\n1,2\n");
+    assert_contains(expect_exit(0, RUN "--segments 2").err, "does not use the key column");
+    expect_refusal(2, RUN "--segments 2 --where 'x > 1'", "segmented_scan, which takes no --where");
+}
+
+TEST(a_diff_of_times_on_other_offsets_says_so) {
+    write_text("in.csv", SIX);
+    write_text("a.csv", "0\n2\n6\n");
+    write_text("b.csv", "0\n3\n6\n");
+    (void)expect_exit(0, "for f in a b; do " ON_SIM "SIM_GPUS=1 scanscope compare --input in.csv --offsets $f.csv "
+                         "--budget 0.001 --output $f-times.csv || exit; done");
+    assert_lacks(expect_exit(0, "scanscope diff a-times.csv a-times.csv").err, "differs");
+    assert_contains(expect_exit(0, "scanscope diff a-times.csv b-times.csv").err,
+                    "the input differs: in.csv --offsets a.csv");
+}
+
+TEST(a_case_is_what_its_name_and_the_flags_say) {
+    expect_refusal(
+        2, "scanscope verify --device emu --primitive three_way_partition --type i8 --where 'x > 99' --case rest-empty",
+        "no case named");
+    (void)expect_exit(0, "scanscope verify --device emu --primitive segmented_scan --type i32 --op sum --algorithm "
+                         "lookback --n 99 --segments 7 --case segments-7 --output v.csv");
+    Table table = read_table("v.csv");
+    assert_true(table_is(&table, 0, COLUMN_INCLUSIVE, "false") && table_is(&table, 0, COLUMN_INIT, ""));
+    table_free(&table);
 }
 
 TEST(a_matrix_is_scanned_by_rows_and_keeps_its_shape) {
@@ -123,6 +160,9 @@ int main(void) {
         cmocka_unit_test(results_widen_only_if_a_segment_needs_it),
         cmocka_unit_test(offsets_are_read_as_users_save_them),
         cmocka_unit_test(other_offsets_are_refused_with_the_cause),
+        cmocka_unit_test(what_is_left_out_or_assumed_is_said),
+        cmocka_unit_test(a_diff_of_times_on_other_offsets_says_so),
+        cmocka_unit_test(a_case_is_what_its_name_and_the_flags_say),
         cmocka_unit_test(a_matrix_is_scanned_by_rows_and_keeps_its_shape),
         cmocka_unit_test(three_parts_come_out_in_order),
         cmocka_unit_test(a_row_of_a_table_is_replayed_with_its_segments_and_predicates),
