@@ -245,12 +245,14 @@ bool input_load(Input *input, const Request *request, Error *error) {
     InputFile keys = {flags ? request->flag_input : request->key_input, flags, &input->warnings};
     (keys.path != NULL ? &keys : &main)->chosen[INPUT_KEYS] = flags ? request->flag_column : request->key_column;
     *input = (Input){.is_typed = axes_given(&axes, FIELD_TYPE) || axes_given(&axes, FIELD_OUT_TYPE)};
-    const bool ok = check_one_problem(request, error) && check_keys_or_flags(request, flags, error) &&
-                    input_file_open(&main, error) && input_file_open(&keys, error) &&
-                    (!infers || infer_primitive(request, &main, &keys, &axes, error)) &&
-                    read_arrays(input, &axes, &main, &keys, names_segments(request), error) &&
-                    name_problem(input, &axes, error) &&
-                    (!primitive_has_segments(input->problem.primitive) || offsets_load(input, request, error));
+    const bool ok =
+        check_one_problem(request, error) && check_keys_or_flags(request, flags, error) &&
+        input_file_open(&main, error) && input_file_open(&keys, error) &&
+        (!infers || infer_primitive(request, &main, &keys, &axes, error)) &&
+        read_arrays(input, &axes, &main, &keys, names_segments(request), error) && name_problem(input, &axes, error) &&
+        (!primitive_has_segments(input->problem.primitive) ||
+         offsets_load(&input->problem, request, &input->matrix,
+                      &input->arrays[primitive_offsets(input->problem.primitive)], &input->warnings, error));
     if (ok) {
         warn(&main, &keys, input);
         warn_of_default_predicates(request, input);

@@ -54,12 +54,11 @@ static bool check_offsets(const char *path, Type type, const Text *items, uint64
                                 path, (uint64_t)before, n, rule));
 }
 
-static bool take_offsets(Input *input, const Request *request, Type type, const Text *items, Error *error) {
-    Problem *const problem = &input->problem;
+static bool take_offsets(Problem *problem, const Request *request, Type type, const Text *items, Text *offsets,
+                         Error *error) {
     const uint32_t bytes = type_info(type)->bytes;
     const uint64_t count = items->length / bytes;
     const bool is_large = MAX(problem->n, count) > INT32_MAX;
-    Text *const offsets = &input->arrays[primitive_offsets(problem->primitive)];
     if (!axes_given(&request->axes, FIELD_LENGTH_TYPE)) {
         problem->length_type =
             is_large || (type == TYPE_I64 && input_path_is_array(request->offset_input)) ? TYPE_I64 : TYPE_I32;
@@ -77,29 +76,29 @@ static bool take_offsets(Input *input, const Request *request, Type type, const 
     return !offsets->failed || FAIL_NO_MEMORY(error);
 }
 
-bool offsets_load(Input *input, const Request *request, Error *error) {
+bool offsets_load(Problem *problem, const Request *request, const NpyMatrix *matrix, Text *offsets, Text *warnings,
+                  Error *error) {
     const Axis *const shapes = &request->axes.axis[FIELD_SEGMENTS];
-    Problem *const problem = &input->problem;
     if (request->offset_input == NULL) {
-        problem->segments.row_items = shapes->count > 0 ? shapes->values[0] : MAX(input->matrix.columns, 1);
+        problem->segments.row_items = shapes->count > 0 ? shapes->values[0] : MAX(matrix->columns, 1);
         if (shapes->count > 1 || !shape_is_rows(problem->segments.row_items)) {
             return FAIL(error, ERROR_INPUT,
                         "with --input, --segments is one length of a row; other lengths go in --offsets FILE");
         }
         if (problem->n % problem->segments.row_items != 0) {
-            text_put_line(&input->warnings, "the last row has only %" PRIu64 " of its %" PRIu64 " values",
+            text_put_line(warnings, "the last row has only %" PRIu64 " of its %" PRIu64 " values",
                           problem->n % problem->segments.row_items, problem->segments.row_items);
         }
-        return shapes->count > 0 || input->matrix.is_one ||
+        return shapes->count > 0 || matrix->is_one ||
                FAIL(error, ERROR_INPUT, "segmented_scan needs --offsets FILE, --segments N or a two-dimensional .npy");
     }
-    InputFile file = {request->offset_input, .has_offsets = true, .warnings = &input->warnings};
+    InputFile file = {request->offset_input, .has_offsets = true, .warnings = warnings};
     Text items = {0};
     Type type = TYPE_I64;
     const bool ok = (shapes->count == 0 || FAIL(error, ERROR_INPUT, "give --offsets or --segments, not both")) &&
                     read_file(&file, request, &type, &items, error) &&
                     check_offsets(file.path, type, &items, problem->n, error) &&
-                    take_offsets(input, request, type, &items, error);
+                    take_offsets(problem, request, type, &items, offsets, error);
     input_file_close(&file);
     text_free(&items);
     return ok;

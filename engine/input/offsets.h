@@ -2,10 +2,12 @@
 #ifndef ENGINE_INPUT_OFFSETS_H
 #define ENGINE_INPUT_OFFSETS_H
 
-#include "engine/input/input.h"
+#include "engine/input/npy.h"
+#include "engine/request/request.h"
 
-/* Sets the segments of an input whose values are loaded, and its length type unless that was given. It refuses offsets
+/* Sets the segments of a problem whose size is known, and its length type unless that was given. It refuses offsets
  * that do not rise from 0 to the number of values. */
-bool offsets_load(Input *input, const Request *request, Error *error);
+bool offsets_load(Problem *problem, const Request *request, const NpyMatrix *matrix, Text *offsets, Text *warnings,
+                  Error *error);
 
 #endif

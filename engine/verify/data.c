@@ -96,7 +96,7 @@ SPECIALISED void make_thirds(Type type, DataSpec data_spec, ArrayBlock block, ui
         uint32_t count = 0;
         for (uint32_t number = 0; number < COUNT_OF(numbers); ++number) {
             numbers[count] = scalar_from_integer(type, number);
-            count += thirds >> MIN(number / 33, 2) & 1;
+            count += (uint32_t)(thirds >> MIN(number / 33, 2)) & 1;
         }
         for (const uint64_t end = MIN((stretch + 1) * length - block.first, block.count); i < end; ++i) {
             scalar_store(block.items, i, bytes,
