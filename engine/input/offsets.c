@@ -34,18 +34,17 @@ static bool check_offsets(const char *path, Type type, const Text *items, uint64
     for (uint64_t i = 0; i < count; ++i) {
         const Scalar bits = scalar_load(items->bytes, i, bytes);
         const Scalar offset = scalar_convert(type, TYPE_I128, bits);
-        const ShortText text =
-            short_printf("%s", offset < before || offset > n || i == 0 ? scalar_text(type, bits).text : "");
         if (i == 0 && offset != 0) {
-            return FAIL(error, ERROR_INPUT, "%s starts with %s; %s; %s", path, text.text, rule, hint);
+            return FAIL(error, ERROR_INPUT, "%s starts with %s; %s; %s", path, scalar_text(type, bits).text, rule,
+                        hint);
         }
         if (offset > n) {
             return FAIL(error, ERROR_INPUT, "%s: offset %" PRIu64 " is %s, outside the %" PRIu64 " values", path, i,
-                        text.text, n);
+                        scalar_text(type, bits).text, n);
         }
         if (offset < before) {
             return FAIL(error, ERROR_INPUT, "%s: offset %" PRIu64 " is %s, below the %" PRIu64 " before it; %s", path,
-                        i, text.text, (uint64_t)before, hint);
+                        i, scalar_text(type, bits).text, (uint64_t)before, hint);
         }
         before = offset;
     }

@@ -1,5 +1,6 @@
 #include "engine/verify/catalogue.h"
 
+#include "engine/verify/segments.h"
 #include "engine/verify/sentinels.h"
 #include "tuning/problem/segment_shape.h"
 #include "util/hash.h"
@@ -394,12 +395,11 @@ static bool takes_keys(const Problem *problem, const CaseTemplate *template) {
                           : template->keys != KEYS_THIRDS || has_usual_thirds(problem);
 }
 
-/* Runs of one key become as many segments as items, which are given by offsets. */
 static uint64_t density_of(const Problem *problem, const CaseTemplate *template) {
     if (template->keys != KEYS_UNIFORM || template->density != 0 || template->is_asked_for) {
         return template->density;
     }
-    return primitive_has_segments(problem->primitive) ? SHAPE_BETWEEN(1, 1) : 1;
+    return density_of_singles(problem->primitive);
 }
 
 static bool takes_sentinel(const Problem *problem, Sentinel sentinel) {

@@ -62,8 +62,7 @@ static bool takes_plain_data(const Case *item) {
 
 static bool set_keys(Case *item, KeyPattern pattern) {
     DataSpec *const data = &item->data_spec;
-    const uint64_t single = primitive_has_segments(item->plan.problem.primitive) ? SHAPE_BETWEEN(1, 1) : 1;
-    const uint64_t density = pattern == KEYS_UNIFORM ? single : 0;
+    const uint64_t density = pattern == KEYS_UNIFORM ? density_of_singles(item->plan.problem.primitive) : 0;
     const bool differs = data->keys != pattern || data->density != density;
     data->keys = pattern;
     data->density = density;

@@ -27,6 +27,10 @@ static uint64_t odd_row(const DataSpec *data_spec) {
     return rows[data_spec->density % ODD_ROWS];
 }
 
+uint64_t density_of_singles(Primitive primitive) {
+    return primitive_has_segments(primitive) ? SHAPE_BETWEEN(1, 1) : 1;
+}
+
 uint64_t segments_row(const DataSpec *data_spec) {
     if (data_spec->keys == KEYS_ODD_ROWS) {
         return odd_row(data_spec);
@@ -143,8 +147,11 @@ uint64_t segments_before(const Problem *problem, const void *offsets, uint64_t i
 
 bool segments_start_at(const Problem *problem, const void *offsets, uint64_t item) {
     const uint64_t row = problem->segments.row_items + problem->segments.spacing;
-    return row != 0 ? item % row == 0
-                    : segments_before(problem, offsets, item + 1) > segments_before(problem, offsets, item);
+    if (row != 0) {
+        return item % row == 0;
+    }
+    const uint64_t next = segments_before(problem, offsets, item);
+    return next < problem->segments.count && scalar_load(offsets, next, type_info(problem->length_type)->bytes) == item;
 }
 
 void segments_mark(const Problem *problem, const void *offsets, const ArrayBlock *block) {

@@ -4,6 +4,9 @@
 
 #include "engine/verify/data_spec.h"
 
+/* The density at which KEYS_UNIFORM makes every item a head. Segments are then given by offsets, and are no rows. */
+uint64_t density_of_singles(Primitive primitive);
+
 /* The length of every segment but the last; 0 if they differ. */
 uint64_t segments_row(const DataSpec *data_spec);
 
