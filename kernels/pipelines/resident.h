@@ -17,6 +17,11 @@ SS_FN bool resident_uses_workspace(const SsParams *params) {
     return params->tiles > 1 || (SS_TOTAL_BYTES != 0 && !SS_JOINS && params->n > params->longest_run);
 }
 
+/* Rows that divide a tile start afresh with each, so no tile needs another's aggregate. */
+SS_FN bool resident_tiles_stand_alone(const SsParams *params) {
+    return SS_SEGMENTED && params->row_items - 1 < SS_TILE_ITEMS && SS_TILE_ITEMS % (uint32_t)params->row_items == 0;
+}
+
 /* Only thread 0 gets an epoch, and it is still the previous launch's: any arithmetic here would wait for the load, and
  * the tile's own loads would not overlap it. */
 SS_FN Ticket resident_begin(const SsParams *params) {
@@ -57,7 +62,7 @@ SS_FN Carry warp_await_earlier(const SsParams *params, Ticket ticket) {
 
 /* For the whole block, once its warps' totals are in shared memory. Each warp gets what precedes it in the tile. */
 SS_FN Carry resident_publish(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t totals) {
-    const bool publishes = warp == 0 && ticket.tile != params->tiles - 1;
+    const bool publishes = warp == 0 && ticket.tile != params->tiles - 1 && !resident_tiles_stand_alone(params);
     if (SS_CARRY_SUMS) {
         if (publishes) {
             state_publish(params, ticket, carry_slots_total(totals, SS_WARPS), false);
@@ -75,6 +80,9 @@ SS_FN Carry resident_publish(const SsParams *params, Ticket ticket, uint32_t war
 /* For the whole block. Tiles are joined in the groups and the order of the deterministic lookback, so both paths give
  * the same bits. */
 SS_FN Carry resident_prefix(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slots) {
+    if (resident_tiles_stand_alone(params)) {
+        return carry_identity();
+    }
     const uint32_t groups = (ticket.tile + SS_LANES - 1) / SS_LANES;
     if (warp < groups) {
         const Carry group = warp_await_earlier(params, ticket);
