@@ -9,6 +9,8 @@
 
 #if !SS_COMPACTS || SS_LISTS_THE_REST
 
+#define SS_PACED 0
+
 SS_FN void pace_init(void) {}
 
 SS_FN void pace_note(Ring ring, Carry aggregate) {
@@ -20,11 +22,9 @@ SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
     return false;
 }
 
-SS_FN void pace_prefetch(const SsParams *params, uint32_t tile, bool passing) {
-    (void)params, (void)tile, (void)passing;
-}
-
 #else
+
+#define SS_PACED 1
 
 enum {
     SS_SPARSE_TILE_RUNS = SS_TILE_ITEMS / 64,
@@ -65,6 +65,8 @@ SS_FN bool pace_next_load(Ring ring, const SsParams *params) {
     return runs < SS_SPARSE_TILE_RUNS;
 }
 
+#endif
+
 SS_FN void pace_prefetch_input(Input input, uint32_t tile) {
     const uint32_t bytes = SS_TILE_ITEMS * input.item_bytes;
     if (bytes != 0) {
@@ -74,9 +76,10 @@ SS_FN void pace_prefetch_input(Input input, uint32_t tile) {
 
 /* For the producer, once a load is on its way. Where many narrow items are listed, a stage spends most of its time
  * being written out, and too few are loading. So after the first lap, the tile that is a round of tickets away starts
- * for L2. On an H200 that gives 85% against 78% for runs up to 2. Wider items lose by it. */
+ * for L2. On an H200 that gives 85% against 78% for runs up to 2. Wider items lose by it. Bytes that are dealt to
+ * three parts gain 2% on an H100. */
 SS_FN void pace_prefetch(const SsParams *params, uint32_t tile, bool passing) {
-    const bool narrow = SS_KEY_BYTES <= 2 && SS_VALUE_BYTES <= 2;
+    const bool narrow = SS_PACED ? SS_KEY_BYTES <= 2 && SS_VALUE_BYTES <= 2 : SS_DEALS && SS_VALUE_BYTES == 1;
     const uint32_t ahead = tile + block_count();
     if (narrow && SS_COPY == SS_COPY_BULK && !passing && lane_index() == 0 && ahead + 1 < params->tiles &&
         tile > SS_STAGES * block_count()) {
@@ -84,7 +87,5 @@ SS_FN void pace_prefetch(const SsParams *params, uint32_t tile, bool passing) {
         pace_prefetch_input(value_input(params), ahead);
     }
 }
-
-#endif
 
 #endif
