@@ -28,7 +28,7 @@ typedef struct {
     bool forbids_ldg;
     bool reports_last_key;               /* of a run, where we report the first */
     bool has_time_slicing, has_prefetch; /* those knobs */
-    bool has_blocks_of_segments;         /* and so no delays; trees before 3.3 lack the call */
+    bool has_blocks_of_segments;         /* none waits for another, so it has no delays */
     bool tuned_as_select;                /* its tuning file is select's, and has select's types */
 } CubCall;
 

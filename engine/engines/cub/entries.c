@@ -79,7 +79,7 @@ CppCall cpp_call_of(const Problem *problem, Called called) {
 }
 
 bool cub_lacks_primitive(const Cccl *cccl, Primitive primitive) {
-    return CUB_CALLS[primitive].has_blocks_of_segments && cccl->lacks_segmented_scan;
+    return primitive == PRIMITIVE_SEGMENTED_SCAN && cccl->lacks_segmented_scan;
 }
 
 /* CUB grants the same bits only to a sum in f32 or f64, and refuses to compile any other such call. */
