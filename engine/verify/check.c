@@ -5,9 +5,14 @@
 
 #include <inttypes.h>
 
-enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list */
 enum { MOST_REHEARSED_ITEMS = 1 << 24 };
 enum { MOST_SNAPSHOT_BYTES = 512 << 10 };
+
+/* A block that waits to learn what the reference knows before it. */
+typedef struct {
+    const DataBlock *block; /* NULL if the reference need not pass it */
+    Reference summary, before;
+} Turn;
 
 typedef struct {
     Fixture *fixture;
@@ -18,7 +23,8 @@ typedef struct {
     pthread_mutex_t lock;    /* for all below */
     pthread_cond_t advanced;
     Reference reference;
-    size_t next_block; /* the one that `reference` stands before */
+    size_t next_block;              /* the one that `reference` stands before */
+    Turn *turns[POOL_MOST_THREADS]; /* of that block and later ones, by their numbers modulo the length */
     Mismatch mismatch;
     uint64_t longest, digest;
     uint64_t lengths[MOST_ARRAYS]; /* how far the reference has filled each output */
@@ -140,29 +146,43 @@ static void make_room(BlockCheck *check, const CheckRequest *request) {
     }
 }
 
-/* Gives the block its expected outputs. Blocks start in order, so the one whose turn it is always has a thread. One
- * that could not be made still takes its turn. No block waits for the last, so that needs no summary. */
+/* Blocks start in order, so the one whose turn it is always has a thread. That thread also serves the blocks that
+ * already wait behind it, or each would have to wake up before the next could. */
+static void await_turn(Checking *checking, size_t index, Turn *turn) {
+    (void)pthread_mutex_lock(&checking->lock);
+    checking->turns[index % POOL_MOST_THREADS] = turn;
+    for (Turn *next; (next = checking->turns[checking->next_block % POOL_MOST_THREADS]) != NULL;) {
+        next->before = checking->reference;
+        if (next->block != NULL) {
+            reference_advance(checking->request->problem, &checking->reference, next->block, &next->summary);
+        }
+        checking->turns[checking->next_block++ % POOL_MOST_THREADS] = NULL;
+    }
+    if (checking->next_block > index + 1) {
+        (void)pthread_cond_broadcast(&checking->advanced);
+    }
+    while (checking->next_block <= index) {
+        (void)pthread_cond_wait(&checking->advanced, &checking->lock);
+    }
+    (void)pthread_mutex_unlock(&checking->lock);
+}
+
+/* Gives the block its expected outputs. One that could not be made still takes its turn. No block waits for the last,
+ * so that needs no summary. */
 static void run_reference(BlockCheck *check, size_t index, bool is_made) {
     Checking *const checking = check->checking;
     const bool is_last = index + 1 == fixture_block_count(check->problem);
-    const Reference summary = is_made && !is_last ? reference_summarise(check->problem, &check->block) : (Reference){0};
-    (void)pthread_mutex_lock(&checking->lock);
-    while (checking->next_block != index) {
-        (void)pthread_cond_wait(&checking->advanced, &checking->lock);
-    }
-    Reference before = checking->reference;
+    Turn turn = {0};
     if (is_made && !is_last) {
-        reference_advance(check->problem, &checking->reference, &check->block, &summary);
+        turn = (Turn){&check->block, reference_summarise(check->problem, &check->block)};
     }
-    ++checking->next_block;
-    (void)pthread_cond_broadcast(&checking->advanced);
-    (void)pthread_mutex_unlock(&checking->lock);
+    await_turn(checking, index, &turn);
     if (is_made) {
         make_room(check, checking->request);
-        reference_run(check->problem, &before, &check->block, &check->expected);
+        reference_run(check->problem, &turn.before, &check->block, &check->expected);
     }
     if (is_last) {
-        checking->reference = before;
+        checking->reference = turn.before;
     }
 }
 
@@ -204,8 +224,8 @@ static bool check_offsets(Checking *checking, Error *error) {
     const uint64_t bytes = type_info(problem->length_type)->bytes;
     BlockCheck check = {.fixture = checking->fixture, .problem = problem, .checking = checking};
     bool ok = true;
-    for (uint64_t first = 0; ok && first * bytes < offsets->length; first += DATA_BLOCK_ITEMS) {
-        const uint32_t count = (uint32_t)MIN(offsets->length / bytes - first, DATA_BLOCK_ITEMS);
+    for (uint64_t first = 0; ok && first * bytes < offsets->length; first += STAGE_BYTES / bytes) {
+        const uint32_t count = (uint32_t)MIN(offsets->length / bytes - first, STAGE_BYTES / bytes);
         ok = compare_array(&check, &(ExpectedStretch){id, offsets->bytes + first * bytes, first, count, NULL});
     }
     add_findings(checking, &check);
@@ -270,13 +290,18 @@ static bool check_both_guards(const Checking *checking, const Guarded *guarded, 
     return check_guard(checking, guarded, false, error) && check_guard(checking, guarded, true, error);
 }
 
+static uint64_t used_bytes(const Checking *checking, ArrayId id) {
+    return MIN(problem_array_bytes(checking->request->problem, id, checking->lengths[id]),
+               checking->fixture->regions[id].bytes);
+}
+
 static bool check_array_guards(const Checking *checking, Error *error) {
     const Fixture *const fixture = checking->fixture;
     const Problem *const problem = checking->request->problem;
     bool ok = true;
     for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
         const Region *const region = &fixture->regions[id];
-        const uint64_t used = MIN(problem_array_bytes(problem, id, checking->lengths[id]), region->bytes);
+        const uint64_t used = used_bytes(checking, id);
         const Guarded guarded = {primitive_array(problem->primitive, id)->name,
                                  {region->address, used},
                                  FIXTURE_GUARD_BYTES + MIN(region->bytes - used, UNUSED_BYTES_CHECKED),
@@ -331,6 +356,9 @@ bool check_fixture(Fixture *fixture, const CheckRequest *request, CheckSummary *
         return false;
     }
     *summary = (CheckSummary){checking.reference.listed, mismatch_neighbours(&checking.mismatch), checking.digest};
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        summary->used_bytes[id] = used_bytes(&checking, id);
+    }
     if (checking.mismatch.count > 0) {
         mismatch_describe(&checking.mismatch, request->geometry, error);
         if (problem->has_op_file) {

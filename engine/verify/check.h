@@ -19,7 +19,10 @@ typedef struct {
     uint64_t selected; /* the length of a compacted list */
     Neighbours around; /* a wrong item */
     uint64_t digest;   /* of the joined values, for deterministic problems */
+    uint64_t used_bytes[MOST_ARRAYS];
 } CheckSummary;
+
+enum { UNUSED_BYTES_CHECKED = 1 << 20 }; /* of the room after a compacted list */
 
 /* Before a launch: folds the data by the user's operator, if there is one, so that its crash or hang is reported with
  * its line and not as the kernel's. Sizes above 2^24 are left out, since it doubles the host's work. */

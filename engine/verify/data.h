@@ -10,7 +10,7 @@ DataSpec data_spec_for_timing(uint64_t density, uint64_t seed);
 /* The field that the data spec's density is a value of; FIELD_COUNT if it has none. */
 FieldId data_spec_density_field(const Problem *problem, const DataSpec *data_spec);
 
-/* `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room for that many. */
+/* `first` is a multiple of DATA_BLOCK_ITEMS, and the arrays have room up to the next. */
 void data_make(const Problem *problem, const DataSpec *data_spec, const DataBlock *block);
 
 /* Whether every way of grouping the items gives the same bits. */

@@ -5,7 +5,7 @@
 #include "tuning/primitives/reference.h"
 #include "util/hash.h"
 
-enum { DATA_BLOCK_ITEMS = 1 << 17, ODD_ROWS = 17 };
+enum { DATA_BLOCK_ITEMS = 1 << 15, ODD_ROWS = 17 };
 
 typedef enum {
     VALUES_RANDOM,  /* chosen by operator so that a misplaced or lost item shows; float sums stay exact */

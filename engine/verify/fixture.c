@@ -60,28 +60,9 @@ static bool reserve(Device *device, Region *memory, uint64_t bytes, Error *error
     return true;
 }
 
-static void release_stages(Fixture *fixture) {
-    for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
-        if (fixture->staging[i] != NULL) {
-            fixture->device->ops->release_staging(fixture->device, fixture->staging[i]);
-            fixture->staging[i] = NULL;
-        }
-    }
-}
-
 bool fixture_place(Fixture *fixture, const Problem *problem, const Placement *placement, Error *error) {
     Region areas[2];
     lay_out(problem, placement, fixture->regions, areas);
-    const size_t stage_bytes = DATA_BLOCK_ITEMS * MAX(sizeof(Scalar), type_info(problem->type)->bytes);
-    size_t stage_count = STAGE_ARRAYS;
-    while (primitive_array(problem->primitive, (ArrayId)(stage_count - STAGE_ARRAYS))->name != NULL) {
-        ++stage_count;
-    }
-    if (stage_bytes > fixture->stage_bytes || stage_count > fixture->stage_count) {
-        release_stages(fixture);
-        fixture->stage_bytes = MAX(stage_bytes, fixture->stage_bytes);
-        fixture->stage_count = MAX(stage_count, fixture->stage_count);
-    }
     if (!host_predicate_load(&fixture->predicate, problem, error) ||
         !host_operator_load(&fixture->host_operator, problem, error) ||
         !reserve(fixture->device, &fixture->memory, areas[0].bytes + areas[1].bytes, error)) {
@@ -121,14 +102,26 @@ bool fixture_new_scratch(Fixture *fixture, uint64_t bytes, uint32_t offset, Erro
     return place_workspace(fixture, bytes, offset, true, error);
 }
 
+/* A large block spares trips to the device, but a few of them would leave most cores idle. */
+uint32_t fixture_block_items(const Problem *problem) {
+    enum { WANTED_BLOCKS = 16 };
+    const uint32_t most =
+        type_info(problem->type)->bytes > sizeof(Scalar) ? STAGE_BYTES / sizeof(Item) : STAGE_BYTES / sizeof(Scalar);
+    uint32_t items = DATA_BLOCK_ITEMS;
+    while (items < most && (uint64_t)items * WANTED_BLOCKS < problem->n) {
+        items *= 2;
+    }
+    return items;
+}
+
 uint64_t fixture_block_count(const Problem *problem) {
-    return (problem->n + DATA_BLOCK_ITEMS - 1) / DATA_BLOCK_ITEMS;
+    return (problem->n + fixture_block_items(problem) - 1) / fixture_block_items(problem);
 }
 
 bool fixture_prepare_stage(Fixture *fixture, uint32_t thread, Error *error) {
     void *memory = fixture->staging[thread];
-    if (memory == NULL && !fixture->device->ops->allocate_staging(
-                              fixture->device, fixture->stage_count * fixture->stage_bytes, &memory, error)) {
+    if (memory == NULL &&
+        !fixture->device->ops->allocate_staging(fixture->device, (size_t)STAGE_END * STAGE_BYTES, &memory, error)) {
         return false;
     }
     fixture->staging[thread] = memory;
@@ -136,7 +129,7 @@ bool fixture_prepare_stage(Fixture *fixture, uint32_t thread, Error *error) {
 }
 
 uint8_t *fixture_stage(const Fixture *fixture, uint32_t thread, uint32_t stage) {
-    return fixture->staging[thread] + stage * fixture->stage_bytes;
+    return fixture->staging[thread] + (size_t)stage * STAGE_BYTES;
 }
 
 bool fixture_make_block(Fixture *fixture, const Problem *problem, const DataSpec *data_spec, size_t index,
@@ -144,9 +137,9 @@ bool fixture_make_block(Fixture *fixture, const Problem *problem, const DataSpec
     if (!fixture_prepare_stage(fixture, thread, error)) {
         return false;
     }
-    const uint64_t first = (uint64_t)index * DATA_BLOCK_ITEMS;
-    *block =
-        (DataBlock){first, (uint32_t)MIN(problem->n - first, DATA_BLOCK_ITEMS), .user = &fixture->host_operator.calls};
+    const uint32_t most = fixture_block_items(problem);
+    const uint64_t first = (uint64_t)index * most;
+    *block = (DataBlock){first, (uint32_t)MIN(problem->n - first, most), .user = &fixture->host_operator.calls};
     for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
         block->inputs[id] = problem_reads_items(problem, id) ? fixture_stage(fixture, thread, STAGE_ARRAYS + id) : NULL;
     }
@@ -263,5 +256,10 @@ void fixture_free(Fixture *fixture) {
     release(fixture->device, &fixture->memory);
     release(fixture->device, &fixture->workspace_memory);
     host_operator_free(&fixture->host_operator);
-    release_stages(fixture);
+    for (uint32_t i = 0; i < POOL_MOST_THREADS; ++i) {
+        if (fixture->staging[i] != NULL) {
+            fixture->device->ops->release_staging(fixture->device, fixture->staging[i]);
+            fixture->staging[i] = NULL;
+        }
+    }
 }

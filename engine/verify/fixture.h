@@ -33,10 +33,11 @@ static inline bool placement_has_offsets(const Placement *placement) {
 
 uint64_t placement_offset_bytes(const Placement *placement, const Problem *problem, ArrayId id);
 
-/* One thread's host buffers, each for a block of the widest items: the upper bounds of rounded results, the places of
+/* One thread's host buffers, each for a block: the upper bounds of rounded results, the places of
  * heads, the marks, and what the device holds. Then each array has its own, for an input or for what an output should
  * be. */
-enum { STAGE_UPPER, STAGE_HEADS, STAGE_MARKS, STAGE_ACTUAL, STAGE_ARRAYS };
+enum { STAGE_UPPER, STAGE_HEADS, STAGE_MARKS, STAGE_ACTUAL, STAGE_ARRAYS, STAGE_END = STAGE_ARRAYS + NO_ARRAY };
+enum { STAGE_BYTES = 2 << 20 };
 
 /* It starts as {device}. Memory is kept from problem to problem, and grows. */
 typedef struct {
@@ -54,7 +55,6 @@ typedef struct {
     Text offsets;      /* likewise */
     uint64_t cut;      /* the place where the device has another */
     Pool threads;      /* that make and check its blocks */
-    size_t stage_bytes, stage_count;
     uint8_t *staging[POOL_MOST_THREADS];
 } Fixture;
 
@@ -84,6 +84,8 @@ static inline uint64_t fixture_areas_bytes(const Fixture *fixture) {
     return fixture->input_area.bytes + fixture->output_area.bytes;
 }
 
+/* The items that one thread makes or checks at a time. */
+uint32_t fixture_block_items(const Problem *problem);
 uint64_t fixture_block_count(const Problem *problem);
 
 /* Makes one block of the input in a thread's buffers, with a predicate's answers as its flags. fixture_stage gives the

@@ -231,6 +231,7 @@ static bool run_beside_thread(Round *round, Error *missed, Error *error) {
  * wrong vectors of every launch, a word for ss_match's stamp, and what the neighbour copies. */
 typedef struct {
     uint64_t input[2], checked[2], wrong, stamp, neighbour, end;
+    uint64_t used_bytes[MOST_ARRAYS]; /* the most of each array, in either checked launch */
 } RaceMemory;
 
 static RaceMemory race_memory(const Fixture *fixture, uint64_t start) {
@@ -243,23 +244,44 @@ static RaceMemory race_memory(const Fixture *fixture, uint64_t start) {
     return memory;
 }
 
-/* The inputs take turns, so that whatever the launch before left behind is wrong for this one. */
-static bool queue_race_launch(Round *round, const RaceMemory *memory, uint32_t launch, Error *error) {
-    Gpu *const gpu = gpu_of(device_of(round));
-    const Fixture *const fixture = round->fixture;
-    const uint64_t unchanged = round->placement.in_place ? 0 : fixture->input_area.bytes;
-    const GpuMatch match = {.spent = fixture->input_area.address + unchanged,
-                            .kept = memory->checked[launch % 2] + unchanged,
-                            .bytes = fixture_areas_bytes(fixture) - unchanged,
+static bool match_stretch(const Round *round, const RaceMemory *memory, uint32_t launch, Region stretch, Error *error) {
+    const GpuMatch match = {.spent = stretch.address,
+                            .kept = memory->checked[launch % 2] + stretch.address - round->fixture->input_area.address,
+                            .bytes = stretch.bytes,
                             .differences = memory->wrong + launch * sizeof(uint64_t),
                             .stamp = memory->stamp,
-                            .poison = fixture->poison};
+                            .poison = round->fixture->poison};
+    return gpu_match(gpu_of(device_of(round)), match, error);
+}
+
+/* It looks where the host does. The rest of a list's room is often most of the memory, and so of the time. */
+static bool match_outputs(const Round *round, const RaceMemory *memory, uint32_t launch, Error *error) {
+    const Fixture *const fixture = round->fixture;
+    uint64_t from = round->placement.in_place ? fixture->input_area.address : fixture->output_area.address;
+    bool ok = true;
+    for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
+        const Region region = fixture->regions[id];
+        const uint64_t wanted = memory->used_bytes[id] + UNUSED_BYTES_CHECKED;
+        if (wanted < region.bytes) {
+            const uint64_t to = (region.address + wanted) / FIXTURE_GUARD_BYTES * FIXTURE_GUARD_BYTES;
+            ok = match_stretch(round, memory, launch, (Region){from, to - from}, error);
+            from = (region.address + region.bytes) / FIXTURE_GUARD_BYTES * FIXTURE_GUARD_BYTES;
+        }
+    }
+    const uint64_t end = fixture->output_area.address + fixture->output_area.bytes;
+    return ok && match_stretch(round, memory, launch, (Region){from, end - from}, error);
+}
+
+/* The inputs take turns, so that whatever the launch before left behind is wrong for this one. */
+static bool queue_race_launch(Round *round, const RaceMemory *memory, uint32_t launch, Error *error) {
+    const Gpu *const gpu = gpu_of(device_of(round));
+    const Fixture *const fixture = round->fixture;
     return (launch / RACE_BATCH % 2 == 0 ||
             copy_on(gpu, gpu->competing_stream, memory->neighbour + fixture->input_area.bytes, memory->neighbour,
                     fixture->input_area.bytes, error)) &&
            gpu_copy(gpu, fixture->input_area.address, memory->input[launch % 2], fixture->input_area.bytes, error) &&
            round_poison_scratch(round, launch, error) && call_queue(&round->call, error) &&
-           gpu_match(gpu, match, error);
+           match_outputs(round, memory, launch, error);
 }
 
 static bool judge_race(const uint64_t *wrong, uint32_t launches, Error *error) {
@@ -279,7 +301,7 @@ static bool judge_race(const uint64_t *wrong, uint32_t launches, Error *error) {
 static bool run_race(Round *round, uint64_t spare, Error *missed, Error *error) {
     Device *const device = device_of(round);
     Fixture *const fixture = round->fixture;
-    const RaceMemory memory = race_memory(fixture, spare);
+    RaceMemory memory = race_memory(fixture, spare);
     uint64_t wrong[RACE_LAUNCHES];
     double seconds = INFINITY;
     bool ok = true;
@@ -290,6 +312,9 @@ static bool run_race(Round *round, uint64_t spare, Error *missed, Error *error) 
              launch_and_time(round, &seconds, error) && round_check(round, error) &&
              gpu_copy(gpu_of(device), memory.checked[i], fixture->input_area.address, fixture_areas_bytes(fixture),
                       error);
+        for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+            memory.used_bytes[id] = MAX(memory.used_bytes[id], round->summary.used_bytes[id]);
+        }
     }
     ok = ok && fixture_poison_outputs(fixture, fixture->poison, error) &&
          device->ops->fill(device, memory.wrong, 0, sizeof wrong, error);

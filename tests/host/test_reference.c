@@ -8,9 +8,11 @@
 
 enum { ITEMS = 3000 };
 
-static Scalar keys[DATA_BLOCK_ITEMS];
-static Scalar values[DATA_BLOCK_ITEMS];
-static uint32_t heads[DATA_BLOCK_ITEMS];
+enum { BLOCK_ITEMS = 4 * DATA_BLOCK_ITEMS };
+
+static Scalar keys[BLOCK_ITEMS];
+static Scalar values[BLOCK_ITEMS];
+static uint32_t heads[BLOCK_ITEMS];
 
 TEST(known_answers) {
     int32_t key[] = {7, 7, 9, 9, 9};
@@ -89,14 +91,14 @@ TEST(advancing_by_summaries_equals_one_pass) {
 }
 
 TEST(generated_runs_have_the_lengths_asked_for) {
-    const Problem problem = {PRIMITIVE_RLE, TYPE_F16, .length_type = TYPE_I32, .n = DATA_BLOCK_ITEMS};
-    const DataBlock block = {0, DATA_BLOCK_ITEMS, {keys}};
-    Expected expected = {{NULL, values, values + DATA_BLOCK_ITEMS / 2}, .heads = heads};
+    const Problem problem = {PRIMITIVE_RLE, TYPE_F16, .length_type = TYPE_I32, .n = BLOCK_ITEMS};
+    const DataBlock block = {0, BLOCK_ITEMS, {keys}};
+    Expected expected = {{NULL, values, values + BLOCK_ITEMS / 2}, .heads = heads};
     Reference reference = reference_start(&problem);
     data_make(&problem, &(DataSpec){.keys = KEYS_UNIFORM, .density = 16, .seed = 3}, &block);
     reference_run(&problem, &reference, &block, &expected);
     assert_int_equal(expected.longest, 16);
-    assert_float_equal((float)DATA_BLOCK_ITEMS / (float)reference.heads, 8.5F, 0.1F);
+    assert_float_equal((float)BLOCK_ITEMS / (float)reference.heads, 8.5F, 0.1F);
 }
 
 TEST(a_nan_never_passes_by_accident) {

@@ -96,7 +96,8 @@ static bool choose_items(Audit *audit, Error *error) {
     for (uint32_t input = 0; ok && input < AUDIT_INPUTS; ++input) {
         const uint64_t from = input == 0 ? audit->first : last;
         DataBlock block;
-        ok = fixture_make_block(audit->fixture, problem, &audit->data_spec, from / DATA_BLOCK_ITEMS, 0, &block, error);
+        ok = fixture_make_block(audit->fixture, problem, &audit->data_spec, from / fixture_block_items(problem), 0,
+                                &block, error);
         for (ArrayId id = 0; ok && id < MOST_ARRAYS; ++id) {
             const size_t bytes = problem_item_bytes(problem, id);
             if (problem_reads_items(problem, id)) {
