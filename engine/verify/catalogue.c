@@ -77,6 +77,14 @@ static uint32_t conditions_met(const Catalogue *catalogue) {
     return met;
 }
 
+/* For each SM. Registers leave room for fewer blocks than this counts. Only of our own kernels are the ring and the
+ * shared memory known, so others get more. */
+static uint32_t tiles_of_waves(const Plan *plan, const SmLimits *limits) {
+    const uint32_t blocks = geometry_blocks_per_sm(&plan->geometry, limits, 0);
+    return ENGINES[plan->engine]->launches_itself ? MAX(3 * blocks, 20)
+                                                  : MAX(2 * MAX(blocks, plan->geometry.stages), 12);
+}
+
 static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
     const Plan *const plan = &catalogue->base.plan;
     const Geometry *const geometry = &plan->geometry;
@@ -91,7 +99,7 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
         [UNIT_RESIDENT] = tile * geometry->resident_tiles,
         [UNIT_RING] = tile * device->sm_count * geometry->stages,
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
-        [UNIT_WAVES] = tile * device->sm_count * MAX(3 * geometry_blocks_per_sm(geometry, &device->limits, 0), 20),
+        [UNIT_WAVES] = tile * device->sm_count * tiles_of_waves(plan, &device->limits),
         [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),
         [UNIT_LARGE] = (uint64_t)1 << (device->choice.emulated ? 21 : 26),
         [UNIT_LAUNCH] = INT32_MAX / tile * tile,
