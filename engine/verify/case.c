@@ -100,7 +100,8 @@ Round case_round(const Case *item, uint32_t number) {
     case TRIAL_ROWS:
         round.data_spec.density = drawn;
         break;
-    case TRIAL_GRAPH:
+    case TRIAL_GRAPH: /* a graph holds the number of segments */
+        round.data_spec.segments_seed = item->data_spec.seed;
         round.mode = number == 0 ? LAUNCH_RECORD : LAUNCH_REPLAY;
         break;
     case TRIAL_CONTENDED:
@@ -162,6 +163,7 @@ bool case_keep_round(Case *item, uint32_t number) {
     item->placement = round.placement;
     item->rare_path = round.rare_path;
     item->data_spec.density = round.data_spec.density;
+    item->data_spec.segments_seed = round.data_spec.segments_seed;
     item->rounds_dropped += item->trial == TRIAL_SAME_BITS ? 0 : number;
     item->trial = round.mode == LAUNCH_CONTENDED ? TRIAL_CONTENDED : TRIAL_PLAIN;
     item->rounds = 1;

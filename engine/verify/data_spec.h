@@ -71,6 +71,7 @@ typedef struct {
     const void *given[MOST_ARRAYS]; /* whole arrays, for the GIVEN patterns */
     const DataPatch *patch;         /* or NULL */
     Sentinel sentinel;
+    uint64_t segments_seed; /* unless 0, it draws the segments in place of `seed` */
 } DataSpec;
 
 /* How many items KEYS_ONE_GAP drops. */

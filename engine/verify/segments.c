@@ -98,7 +98,8 @@ bool segments_lay(Problem *problem, const DataSpec *data_spec, bool needs_offset
         return true;
     }
     if (data_spec->keys != KEYS_GIVEN) {
-        problem->segments = (Segments){.row_items = row, .seed = data_spec->seed};
+        const uint64_t seed = data_spec->segments_seed != 0 ? data_spec->segments_seed : data_spec->seed;
+        problem->segments = (Segments){.row_items = row, .seed = seed};
     }
     if (problem->segments.row_items != 0 && !needs_offsets) {
         return true;

@@ -110,6 +110,16 @@ TEST(a_case_is_what_its_name_and_the_flags_say) {
     table_free(&table);
 }
 
+/* A graph holds the number of segments, so the rounds of that case must agree on it. */
+TEST(a_graph_is_replayed_on_as_many_segments_at_any_seed) {
+    for (uint32_t seed = 1; seed <= 6; ++seed) {
+        (void)expect_exit(0,
+                          "scanscope verify --device emu --primitive segmented_scan --type i32 --op sum --policy "
+                          "lookback:threads=64,items=4 --case graph-replay --seed %u",
+                          seed);
+    }
+}
+
 TEST(a_matrix_is_scanned_by_rows_and_keeps_its_shape) {
     static const char by_rows[] = "value\n1\n3\n6\n4\n9\n15\n";
     write_npy("m.npy", "{'descr': '<i4', 'fortran_order': False, 'shape': (2, 3), }", (int32_t[]){1, 2, 3, 4, 5, 6},
@@ -163,6 +173,7 @@ int main(void) {
         cmocka_unit_test(what_is_left_out_or_assumed_is_said),
         cmocka_unit_test(a_diff_of_times_on_other_offsets_says_so),
         cmocka_unit_test(a_case_is_what_its_name_and_the_flags_say),
+        cmocka_unit_test(a_graph_is_replayed_on_as_many_segments_at_any_seed),
         cmocka_unit_test(a_matrix_is_scanned_by_rows_and_keeps_its_shape),
         cmocka_unit_test(three_parts_come_out_in_order),
         cmocka_unit_test(a_row_of_a_table_is_replayed_with_its_segments_and_predicates),
