@@ -124,13 +124,14 @@ __global__ void __launch_bounds__(THREADS) scan(const ss_value *values, ss_resul
 cudaError_t ss_run(void *scratch, size_t &scratch_bytes, const ss_value *values, ss_result *out, int64_t n,
                    cudaStream_t stream) {
     const int64_t tiles = (n + TILE - 1) / TILE;
+    const size_t totals_bytes = (2 * tiles * sizeof(ss_total) + 3) / 4 * 4; // the words after them must be aligned
     const size_t cleared_bytes = (tiles + 1) * sizeof(unsigned);
     if (scratch == nullptr || n == 0) {
-        scratch_bytes = 2 * tiles * sizeof(ss_total) + cleared_bytes;
+        scratch_bytes = totals_bytes + cleared_bytes;
         return cudaSuccess;
     }
     ss_total *const totals = static_cast<ss_total *>(scratch);
-    unsigned *const tickets = reinterpret_cast<unsigned *>(totals + 2 * tiles);
+    unsigned *const tickets = reinterpret_cast<unsigned *>(static_cast<char *>(scratch) + totals_bytes);
     cudaMemsetAsync(tickets, 0, cleared_bytes, stream); // the scratch holds anything
     scan<<<tiles, THREADS, 0, stream>>>(values, out, n, {totals, totals + tiles, tickets + 1, tickets});
     return cudaGetLastError();
