@@ -24,7 +24,7 @@ static bool check_lookahead(const Cccl *cccl, uint32_t target, CubLookahead styl
                 cccl->nvcc_release);
 }
 
-static bool check_supported(const Cccl *cccl, uint32_t target, const Plan *plan, Error *error) {
+bool cub_check_supported(const Cccl *cccl, uint32_t target, const Plan *plan, Error *error) {
     const Problem *const problem = &plan->problem;
     const CubCall *const cub = &CUB_CALLS[problem->primitive];
     const ShortText version = cccl_version_text(cccl->version);
@@ -173,7 +173,7 @@ bool entry_write(const Cccl *cccl, uint32_t target, const Plan *plan, Called cal
     const CppBranch branch = {target, plan->policy, plan->extra.text};
     const CppCall call = cpp_call_of(problem, called);
     const bool borrowed = plan->chosen_for_sm != 0;
-    if (!check_supported(cccl, target, plan, error) ||
+    if (!cub_check_supported(cccl, target, plan, error) ||
         (borrowed && plan->policy.algorithm == ALGORITHM_LOOKAHEAD && !cub_can_run(&call, &branch, error)) ||
         (plan_is_forced(plan) && !cpp_selector(out, "Selector", &call, &branch, 1, error))) {
         return false;

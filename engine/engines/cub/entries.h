@@ -32,6 +32,9 @@ bool cub_is_widened(const Problem *problem);
 /* What the limits of a policy depend on. */
 CppCall cpp_call_of(const Problem *problem, Called called);
 
+/* Fails with an ERROR_UNAVAILABLE if that tree, or its nvcc, has no such call. */
+bool cub_check_supported(const Cccl *cccl, uint32_t target, const Plan *plan, Error *error);
+
 /* False for a deterministic problem that the tree's public interface cannot be asked for. */
 bool cub_has_call(const Cccl *cccl, const Problem *problem);
 bool cub_lacks_primitive(const Cccl *cccl, Primitive primitive);

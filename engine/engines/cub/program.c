@@ -115,6 +115,7 @@ bool cub_write_call(const Repro *repro, const Sources *sources, Values *values, 
     uint32_t target = 0;
     if (!cccl_open(&cccl, repro->source.text, error) ||
         !cccl_nearest_target(&cccl, repro->device.limits.sm, &target, error) ||
+        !cub_check_supported(&cccl, target, &plan, error) ||
         ((plan_is_forced(&plan) || plan.chosen_for_sm != 0) && !set_selector(&plan, target, values, error))) {
         return false;
     }
