@@ -1,5 +1,6 @@
 /* Faults of a tree's that only hostile surroundings show, planted in the simulated CUB. */
 #include "tests/support/harness.h"
+#include "util/pool.h"
 
 #define VERIFY "scanscope verify --cccl t --primitive scan --type i32 --op sum --output out.csv "
 
@@ -84,9 +85,28 @@ TEST(a_form_that_does_not_compile_takes_no_other_down) {
     assert_in_range(strlen(expect_exit(0, "cat log").out) / strlen("compiled\n"), 3, 5);
 }
 
+/* Each compile of a call logs its worker when it starts, with a hash of what it compiles, and when it ends. */
+TEST(the_kernels_of_several_causes_are_compiled_side_by_side_and_once) {
+    if (pool_threads() < 2) {
+        skip();
+    }
+    fake_tree("t", "11 107");
+    write_text("nvcc", "#!/bin/sh\nfor word; do case $word in */adapter.cu) unit=${word%/*}/../entries.h;; esac; done\n"
+                       "[ -z \"$unit\" ] || { echo $PPID start $(cksum <$unit); sleep 1; echo $PPID; } >>\"$LOG\"\n"
+                       "exec \"$REAL\" \"$@\"\n");
+    const Ran run =
+        expect_exit(1, "chmod +x nvcc; " ON_SIM "REAL=$SCANSCOPE_NVCC SCANSCOPE_NVCC=$PWD/nvcc LOG=$PWD/starts "
+                       "XDG_CACHE_HOME=$PWD/cache SIM_WRONG=. scanscope verify --cccl t --primitive "
+                       "scan_by_key,reduce_by_key --type i32 --op sum --case tile+1 --seed 2");
+    assert_lacks(run.out, "not shrunk");
+    assert_string_equal(expect_exit(0, "grep -o 'start.*' starts | sort | uniq -d").out, "");
+    (void)expect_exit(0, "cut -d' ' -f1 starts | uniq | sort | uniq -d | grep ."); /* two workers' lines alternate */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_of_one_call_form_is_found_unaided),
+        cmocka_unit_test(the_kernels_of_several_causes_are_compiled_side_by_side_and_once),
         cmocka_unit_test(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words),
         cmocka_unit_test(a_form_that_does_not_compile_takes_no_other_down),
         cmocka_unit_test(scratch_is_unaligned_and_guarded),

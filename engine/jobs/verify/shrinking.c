@@ -22,7 +22,7 @@ typedef struct {
     Shrink shrink;
     Symptom symptom;
     _Atomic ShrinkStage first_in_time; /* the parent keeps the clock; earlier stages are to stop */
-    bool is_attempting;
+    bool only_builds, is_attempting;
     CaseNotes notes; /* its round tells the parent where a worker died */
 } ShrinkTask;
 
@@ -36,25 +36,48 @@ static void note_outcome(ShrinkTask *task, const Outcome *outcome) {
 }
 
 /* Some edits call for another kernel. Each mixture of those is announced, and an engine compiles those that differ. */
+static const EditId choosing[] = {EDIT_N, EDIT_OUTPUT, EDIT_INIT};
+enum { MIXTURES = 1 << COUNT_OF(choosing) };
+
+static bool mix(const ShrinkTask *task, uint32_t mixture, Case *item) {
+    Edits edits = {{false}};
+    for (size_t i = 0; i < COUNT_OF(choosing); ++i) {
+        edits = (mixture >> i & 1) != 0 ? edits_with(edits, choosing[i], choosing[i] == EDIT_N) : edits;
+    }
+    *item = task->shrink.original;
+    return edits_apply(&edits, item, &(Error){0});
+}
+
 static bool expect(Worker *worker, const void *task, size_t number, Error *error) {
-    static const EditId choosing[] = {EDIT_N, EDIT_OUTPUT, EDIT_INIT};
-    const Case *const original = &((const ShrinkTask *)task)->shrink.original;
     bool ok = true;
-    for (uint32_t mixture = 0; ok && mixture < 1U << COUNT_OF(choosing); ++mixture) {
-        Case item = *original;
-        Edits edits = {{false}};
-        for (size_t i = 0; i < COUNT_OF(choosing); ++i) {
-            edits = (mixture >> i & 1) != 0 ? edits_with(edits, choosing[i], choosing[i] == EDIT_N) : edits;
-        }
-        ok = !edits_apply(&edits, &item, &(Error){0}) || case_expect_kernels(&item, &worker->engines, number, error);
+    for (uint32_t mixture = 0; ok && mixture < MIXTURES; ++mixture) {
+        Case item;
+        ok = !mix(task, mixture, &item) || case_expect_kernels(&item, &worker->engines, number, error);
     }
     return ok;
+}
+
+/* Binding a call waits for its kernel, and launches nothing. */
+static void await_kernels(Worker *worker, const ShrinkTask *task) {
+    for (uint32_t mixture = 0; mixture < MIXTURES; ++mixture) {
+        Case item;
+        Call call = {0};
+        if (mix(task, mixture, &item)) {
+            const Round round = case_round(&item, 0);
+            (void)call_bind(&worker->engines, &round.plan, &(Buffers){{0}}, &(Workspace){0}, &call, &(Error){0});
+        }
+        call_release(&call);
+    }
 }
 
 static bool run(Worker *worker, void *shared, size_t number, void *result, Error *error) {
     (void)number;
     (void)result;
     ShrinkTask *const task = shared;
+    if (task->only_builds) {
+        await_kernels(worker, task);
+        return true;
+    }
     for (Case item; shrink_next(&task->shrink, &item) && task->shrink.stage >= task->first_in_time;) {
         task->notes = (CaseNotes){0};
         task->is_attempting = true;
@@ -83,6 +106,36 @@ static void name_mistake(const Example *example, const Shrink *shrink, Table *ta
     }
 }
 
+/* A tree's kernels take far longer to compile than to shrink, so those of several examples compile side by side.
+ * Whatever goes wrong here is met again, and reported, in the example's own turn. */
+static void start_builders(Shrinking *shrinking) {
+    const size_t count = MIN(shrinking->examples.count, MIN(pool_threads(), MOST_BUILDERS));
+    ShrinkTask *const task = NEW(ShrinkTask);
+    const Blob parts[JOB_PARTS] = {[JOB_TASKS] = {task, sizeof *task}};
+    task->only_builds = true;
+    for (size_t i = 0; count > 1 && i < count; ++i) {
+        task->shrink.original = LIST_AT(&shrinking->examples, const Example, i)->repro.item;
+        if (ENGINES[task->shrink.original.plan.engine]->source != NULL) {
+            (void)runner_open(&shrinking->builders[i], &SHRINK_JOB, &shrinking->settings, parts, true, &(Error){0});
+        }
+    }
+    free(task);
+}
+
+/* Returns whether any was still at work. */
+static bool pump_builders(Shrinking *shrinking, int32_t wait_ms) {
+    bool any = false;
+    for (Runner *builder = shrinking->builders; builder < shrinking->builders + MOST_BUILDERS; ++builder) {
+        if (builder->job != NULL) {
+            if (runner_next(builder, any ? 0 : wait_ms) != EVENT_NOTHING) {
+                runner_close(builder);
+            }
+            any = true;
+        }
+    }
+    return any;
+}
+
 void shrinking_begin(Shrinking *shrinking, Sweep *sweep, bool searches) {
     Causes causes = causes_of(&sweep->table);
     for (size_t i = 0; i < causes.groups.count; ++i) {
@@ -99,6 +152,10 @@ void shrinking_begin(Shrinking *shrinking, Sweep *sweep, bool searches) {
     }
     shrinking->next = searches ? 0 : shrinking->examples.count;
     causes_free(&causes);
+    if (searches) {
+        FORMAT(sweep->activity, "compiling for the shrinking of failures");
+        start_builders(shrinking);
+    }
 }
 
 static Example *example_in_hand(const Shrinking *shrinking) {
@@ -229,6 +286,9 @@ bool shrinking_pump(Shrinking *shrinking, Sweep *sweep, int32_t wait_ms) {
     if (shrinking->next == shrinking->examples.count) {
         return false;
     }
+    if (pump_builders(shrinking, wait_ms)) {
+        return true;
+    }
     if (runner->job == NULL) {
         open_example(shrinking, sweep);
         return true;
@@ -249,6 +309,9 @@ bool shrinking_pump(Shrinking *shrinking, Sweep *sweep, int32_t wait_ms) {
 }
 
 void shrinking_end(Shrinking *shrinking) {
+    for (size_t i = 0; i < MOST_BUILDERS; ++i) {
+        runner_close(&shrinking->builders[i]);
+    }
     runner_close(&shrinking->runner);
     shrinking->next = shrinking->examples.count;
 }

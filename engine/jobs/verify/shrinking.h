@@ -17,6 +17,8 @@ typedef struct {
     Repro repro;
 } Example;
 
+enum { MOST_BUILDERS = 8 };
+
 /* It starts as {settings, put_replay}. */
 typedef struct {
     Job settings;
@@ -24,8 +26,9 @@ typedef struct {
     List examples; /* one for each group; they outlast the search */
     size_t next;   /* the one in hand */
     Runner runner;
-    double last_look; /* at the clock */
-    double spent;     /* seconds on the one in hand, without those that compilers took */
+    Runner builders[MOST_BUILDERS]; /* they fill the cache for the first examples, before any is shrunk */
+    double last_look;               /* at the clock */
+    double spent;                   /* seconds on the one in hand, without those that compilers took */
     double spent_on_all;
 } Shrinking;
 
