@@ -60,8 +60,9 @@ typedef struct {
     bool shrinks;      /* failures are shrunk once every case has run */
 
     SideRequest sides[SIDE_COUNT]; /* compare */
-    bool classes;
+    bool classes, has_offset;
     uint32_t offset;
+    uint32_t shapes; /* how many are drawn for each problem; or 0 */
     CacheState cache;
     bool borrows_choices; /* why: an engine runs what its one source chooses for the SM */
     const char *trace;    /* why: the file for Chrome's trace */

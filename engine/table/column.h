@@ -94,6 +94,7 @@
     X(DIFF_HIGH_PCT, "diff_high_pct", "", REAL, RESULT)                                                                \
     X(THRESHOLD_PCT, "threshold_pct", "", REAL, RESULT)                                                                \
     X(SELECTED, "selected", "", TEXT, RESULT)                                                                          \
+    X(SHAPE, "shape", "", WHOLE, RESULT)                                                                               \
     X(COPY_GBPS, "copy_gbps", "Copy GB/s", REAL, RESULT)                                                               \
     X(OF_COPY, "", "Of Copy", REAL, RESULT)                                                                            \
     X(KEPT_PCT, "kept_pct", "Kept", REAL, RESULT)                                                                      \

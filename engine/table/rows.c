@@ -127,10 +127,11 @@ bool row_median(const Table *table, size_t row, Side side, Statistics *times) {
                                                    : widen_if_disturbed(table, row, times);
 }
 
-static RowLabel label_without(const Table *table, size_t row, FieldId left_out) {
+static RowLabel label_without(const Table *table, size_t row, FieldId left_out, uint32_t roles_left_out) {
     RowLabel label = {""};
     for (FieldId id = 0; id < FIELD_COUNT; ++id) {
-        field_word(id, &FIELDS[id].label, id != left_out ? table_get(table, row, column_of_field(id)) : "", label.text,
+        const bool is_shown = id != left_out && (COLUMNS[column_of_field(id)].role & roles_left_out) == 0;
+        field_word(id, &FIELDS[id].label, is_shown ? table_get(table, row, column_of_field(id)) : "", label.text,
                    sizeof label.text);
     }
     memmove(label.text, label.text + (label.text[0] == ' '), strlen(label.text) + (label.text[0] != ' '));
@@ -138,11 +139,15 @@ static RowLabel label_without(const Table *table, size_t row, FieldId left_out) 
 }
 
 RowLabel row_label(const Table *table, size_t row) {
-    return label_without(table, row, FIELD_COUNT);
+    return label_without(table, row, FIELD_COUNT, 0);
+}
+
+RowLabel row_label_without_data(const Table *table, size_t row) {
+    return label_without(table, row, FIELD_COUNT, ROLE_DATA);
 }
 
 RowLabel row_short_label(const Table *table, size_t row) {
-    return label_without(table, row, FIELD_PRIMITIVE);
+    return label_without(table, row, FIELD_PRIMITIVE, 0);
 }
 
 ShortText row_size(const Table *table, size_t row) {

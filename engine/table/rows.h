@@ -51,6 +51,7 @@ typedef struct {
 } RowLabel;
 
 RowLabel row_label(const Table *table, size_t row);
+RowLabel row_label_without_data(const Table *table, size_t row);
 
 /* This label leaves out the primitive too. */
 RowLabel row_short_label(const Table *table, size_t row);

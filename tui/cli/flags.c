@@ -150,7 +150,15 @@ static bool set_offset(Options *options, const Flag *flag, const char *value, Er
     uint64_t items = 0;
     const bool ok = text_to_u64(value, &items) && items < 1024;
     *(uint32_t *)field(options, flag) = (uint32_t)items;
+    options->request.has_offset = true;
     return ok || FAIL(error, ERROR_INPUT, "'%.60s' is not a whole number below 1024", value);
+}
+
+static bool set_shapes(Options *options, const Flag *flag, const char *value, Error *error) {
+    uint64_t count = 0;
+    const bool ok = text_to_u64(value, &count) && count > 0 && count <= 10000;
+    *(uint32_t *)field(options, flag) = (uint32_t)count;
+    return ok || FAIL(error, ERROR_INPUT, "'%.60s' is not a count of shapes from 1 to 10000", value);
 }
 
 static bool set_device(Options *options, const Flag *flag, const char *value, Error *error) {
@@ -270,6 +278,8 @@ const Flag FLAGS[] = {
      "write a program there for each cause, that needs only nvcc and the tree"},
     {"--classes", NULL, COMPARE, set_switch, ASK(classes),
      "the problems that stand for the tuner's classes, in place of --type"},
+    {"--random", "N", COMPARE, set_shapes, ASK(shapes),
+     "draw so many sizes, offsets and densities for each problem, by --seed and within --n"},
     {"--ref", "NAME", SCREEN | MATCHES, set_contestants, ASK(sides[SIDE_REF].contestants),
      "lookback (default), lookahead, selected, cub, cub-selected, cub-lookback, cub-lookahead"},
     {"--cmp", "NAMES", SCREEN | MATCHES, set_contestants, ASK(sides[SIDE_CMP].contestants),

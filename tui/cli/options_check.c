@@ -1,4 +1,5 @@
 /* Checks the flags together once each has been read, and settles what they imply. */
+#include "engine/jobs/compare/shapes.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/saved/saved.h"
 #include "tui/cli/options.h"
@@ -298,7 +299,8 @@ bool options_check(Options *options, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "--key-column, --flag-column and --value-column choose columns of --input FILE, which is missing");
     }
-    return check_inspection(options, error) && settle_problems(options, error) && settle_engine(options, error) &&
+    return shapes_check(&options->request, error) && check_inspection(options, error) &&
+           settle_problems(options, error) && settle_engine(options, error) &&
            (options->output == NULL || check_output(options, error)) &&
            (options->request.trace == NULL || check_trace(options, error));
 }

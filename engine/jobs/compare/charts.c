@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/shapes.h"
 #include "engine/report/svg.h"
 #include "tuning/problem/size.h"
 
@@ -10,7 +10,8 @@ enum { MOST_SERIES = 60, MOST_SIZES = 24 };
 static void plot_series(const Series *series, Palette *palette, Text *out) {
     const Table *const table = series->table;
     const CardLabel title = row_title(table, series->first);
-    LineChart chart = {title.text, "items", "GB/s", true};
+    const RowLabel of_shapes = row_label_without_data(table, series->first);
+    LineChart chart = {shapes_are_drawn(table) ? of_shapes.text : title.text, "items", "GB/s", true};
     for (size_t row = series->first; row < series->end; ++row) {
         const bool repeats = row > series->first && table_cells_agree(table, row - 1, row, COLUMN_N);
         ChartPoint point = {log2(table_real(table, row, COLUMN_N)), table_real(table, row, COLUMN_COPY_GBPS)};
@@ -99,14 +100,18 @@ void compare_put_charts(Report *page, const Table *table) {
     Text charts = {0};
     size_t count = 0;
     for (; series.end < table->rows && count < MOST_SERIES; ++count) {
-        series = series_around(table, series.end);
+        series = (shapes_are_drawn(table) ? shapes_from : series_around)(table, series.end);
         plot_series(&series, &palette, &charts);
     }
     if (charts.length > 0) {
         report_heading(page, "Bandwidth by size");
         text_add(page->out, charts.bytes, charts.length);
-        report_heading(page, "Winners");
-        plot_winners(table, series.end, count, &palette, page);
+        if (shapes_are_drawn(table)) {
+            report_paragraph(page, "Each size has an offset and a density of its own, which the rows give.");
+        } else {
+            report_heading(page, "Winners");
+            plot_winners(table, series.end, count, &palette, page);
+        }
         if (series.end < table->rows) {
             report_paragraph(page, "Only the first %zu problems are charted.", count);
         }

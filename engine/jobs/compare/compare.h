@@ -23,6 +23,7 @@ typedef struct {
     uint32_t sm;        /* whose policies run, where a side does not say otherwise */
     Algorithm selected; /* by the default layers, or --profile */
     uint32_t offset;    /* of every array, in items past an aligned address */
+    uint32_t shape;     /* its number among the problem's drawn ones, from 1; else 0 */
     CacheState cache;
     uint32_t count;
     Contestant contestants[MATCH_MOST_CONTESTANTS];
@@ -135,6 +136,9 @@ typedef struct {
 
 /* Finds the series that holds `row`. */
 Series series_around(const Table *table, size_t row);
+
+/* False unless that contestant was timed at the size of `row`. */
+bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times);
 
 typedef struct {
     bool known;      /* both algorithms ran, at two sizes or more, and undisturbed */

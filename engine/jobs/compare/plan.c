@@ -1,5 +1,5 @@
 /* Turns a request into the matches to time. */
-#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/shapes.h"
 #include "engine/verify/segments.h"
 #include "tuning/problem/size.h"
 #include "tuning/profile/changes.h"
@@ -112,13 +112,16 @@ static bool check_count(uint64_t matches, Error *error) {
            FAIL(error, ERROR_INPUT, "the axes multiply to more than %d comparisons; narrow one of them", MOST_MATCHES);
 }
 
-static bool plan_match(const Planner *planner, const Problem *problem, uint64_t density, uint32_t sm) {
+static bool plan_match(const Planner *planner, Problem sized, Shape shape, uint32_t sm) {
     const bool given = planner->input != NULL;
-    Match match = {.problem = *problem,
+    const Problem *const problem = &sized;
+    sized.n = shape.n;
+    Match match = {.problem = sized,
                    .data_spec = given ? (DataSpec){.values = VALUES_GIVEN, .keys = KEYS_GIVEN}
-                                      : data_spec_for_timing(density, planner->request->seed),
+                                      : data_spec_for_timing(shape.density, planner->request->seed),
                    .sm = sm,
-                   .offset = planner->request->offset,
+                   .offset = shape.offset,
+                   .shape = shape.number,
                    .cache = planner->request->cache,
                    .count = planner->contestants.count};
     const SmLimits limits = limits_to_select_by(sm, planner->device);
@@ -190,9 +193,22 @@ static void add_changed_sizes(const Planner *planner, const Problem *problem, ui
     list_free(&changes);
 }
 
+static bool plan_drawn(const Planner *planner, const Problem *problem, uint32_t sm) {
+    bool ok = true;
+    for (Shape shape = {0}; ok && shape.number < planner->request->shapes;) {
+        shape = shapes_next(planner->request, problem, shape);
+        ok = plan_match(planner, *problem, shape, sm);
+    }
+    return ok;
+}
+
 static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
+    const uint32_t offset = planner->request->offset;
     if (planner->input != NULL) {
-        return plan_match(planner, &problem, 0, sm);
+        return plan_match(planner, problem, (Shape){problem.n, 0, offset}, sm);
+    }
+    if (planner->request->shapes > 0) {
+        return plan_drawn(planner, &problem, sm);
     }
     Axes axes = planner->request->axes;
     if (problem.n != 0) {
@@ -206,8 +222,8 @@ static bool plan_problem(const Planner *planner, Problem problem, uint32_t sm) {
     }
     bool ok = true;
     for (uint32_t i = 0; ok && i < densities.count * sizes->count; ++i) {
-        problem.n = sizes->values[i % sizes->count];
-        ok = plan_match(planner, &problem, densities.values[i / sizes->count], sm);
+        const Shape shape = {sizes->values[i % sizes->count], densities.values[i / sizes->count], offset};
+        ok = plan_match(planner, problem, shape, sm);
     }
     return ok;
 }
@@ -219,7 +235,7 @@ static bool check_size_of_request(const Request *request, const List *problems, 
     axes_sweep(&axes, FIELD_N);
     for (size_t i = 0; i < problems->count && matches <= MOST_MATCHES; ++i) {
         const Axis densities = axes_densities(&axes, LIST_AT(problems, const Problem, i));
-        matches += (uint64_t)sms * axes.axis[FIELD_N].count * densities.count;
+        matches += (uint64_t)sms * (request->shapes > 0 ? request->shapes : axes.axis[FIELD_N].count * densities.count);
     }
     return check_count(matches, error);
 }

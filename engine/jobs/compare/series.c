@@ -26,7 +26,7 @@ static const char *entry_at(const Series *series, size_t row, size_t entry, Stat
                : NULL;
 }
 
-static bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times) {
+bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times) {
     for (size_t entry = 2 * series->first; entry < 2 * series->end; ++entry) {
         const char *const name = entry_at(series, row, entry, times);
         if (name != NULL && text_same(name, contestant)) {

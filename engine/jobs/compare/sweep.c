@@ -67,6 +67,7 @@ void compare_add_rows(Table *table, const Match *match, const MatchResult *resul
     for (uint32_t index = 1; index < match->count; ++index) {
         Text detail = {0};
         match_begin_row(table, match, match->sm, provenance);
+        table_put(table, COLUMN_SHAPE, match->shape != 0 ? short_printf("%u", match->shape).text : "");
         table_put(table, COLUMN_SELECTED, names_at(&ALGORITHM_NAMES, match->selected));
         put_side(table, SIDE_REF, match, result, 0, &detail);
         put_side(table, SIDE_CMP, match, result, index, &detail);

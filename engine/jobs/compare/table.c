@@ -1,4 +1,4 @@
-#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/shapes.h"
 
 #include "util/duration.h"
 #include "util/printable.h"
@@ -104,8 +104,12 @@ static void summarise_pair(const Table *table, size_t first, Text *out) {
                 text_put_line(out, "  %s tree: %s", COLUMNS[column_of(side, COLUMN_REF)].name, revision);
             }
         }
-        text_put_line(out, "  worst row: %s at %s, %+.2f%%", row_label(table, worst).text, row_size(table, worst).text,
-                      100 * (worst_ratio - 1));
+        if (shapes_are_drawn(table)) {
+            shapes_summarise_pair(table, first, out);
+        } else {
+            text_put_line(out, "  worst row: %s at %s, %+.2f%%", row_label(table, worst).text,
+                          row_size(table, worst).text, 100 * (worst_ratio - 1));
+        }
     }
 }
 
@@ -186,7 +190,7 @@ static void summarise_times(const Table *table, Text *out) {
     }
     summary_list_troubles(table, name_failure, out);
     summarise_pairs(table, out);
-    summarise_crossovers(table, out);
+    (shapes_are_drawn(table) ? shapes_summarise : summarise_crossovers)(table, out);
     if (caveat != NULL) {
         text_put_line(out, "Note: %s", caveat);
     }
@@ -211,9 +215,10 @@ const TableKind COMPARE_TABLE = {
     COLUMNS_OF(COLUMN_REF, COLUMN_CMP, COLUMN_REF_US, COLUMN_REF_NOISE, COLUMN_CMP_US, COLUMN_CMP_NOISE,
                COLUMN_DIFF_PCT, COLUMN_STATUS, COLUMN_REF_GBPS, COLUMN_CMP_GBPS, COLUMN_COPY_GBPS, COLUMN_REF_CHECK,
                COLUMN_CMP_CHECK, COLUMN_DETAIL, SIDE_DETAILS(REF), SIDE_DETAILS(CMP), COLUMN_DIFF_LOW_PCT,
-               COLUMN_DIFF_HIGH_PCT, COLUMN_THRESHOLD_PCT, COLUMN_SELECTED, COLUMN_TOLERANCE, COLUMN_KEPT_PCT,
-               COLUMN_BYTES, COLUMN_SAMPLES, COLUMN_LATE, COLUMN_THROTTLED, COLUMN_CLOCK_MHZ, COLUMN_DISTURBED,
-               COLUMN_STOPPED, TREE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_REF_SOURCE_FILE, COLUMN_CMP_SOURCE_FILE),
+               COLUMN_DIFF_HIGH_PCT, COLUMN_THRESHOLD_PCT, COLUMN_SELECTED, COLUMN_SHAPE, COLUMN_TOLERANCE,
+               COLUMN_KEPT_PCT, COLUMN_BYTES, COLUMN_SAMPLES, COLUMN_LATE, COLUMN_THROTTLED, COLUMN_CLOCK_MHZ,
+               COLUMN_DISTURBED, COLUMN_STOPPED, TREE_COLUMNS, PROVENANCE_COLUMNS, COLUMN_REF_SOURCE_FILE,
+               COLUMN_CMP_SOURCE_FILE),
     .telling = COLUMN_CMP_US,
     .is_like_nvbench = true,
     .key_roles = ROLES_OF_CASE | ROLE_KERNEL,

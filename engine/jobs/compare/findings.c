@@ -1,0 +1,184 @@
+/* What drawn shapes show. A finding needs the whole of both intervals, so a noisy or disturbed row makes none. */
+#include "engine/jobs/compare/shapes.h"
+#include "util/duration.h"
+#include "util/printable.h"
+
+#include <math.h>
+
+enum { MOST_NAMED = 5, CLIFF_PCT = 20, WRONG_CHOICE_PCT = 5 };
+
+/* Only the worst are kept. */
+typedef struct {
+    size_t found, looked_at;
+    struct {
+        double ratio;
+        char text[640];
+    } worst[MOST_NAMED];
+} Findings;
+
+/* Returns where to write it, or NULL if it is not among the worst so far. */
+static char *add_finding(Findings *findings, double ratio) {
+    size_t place = MIN(findings->found, MOST_NAMED);
+    ++findings->found;
+    for (; place > 0 && findings->worst[place - 1].ratio < ratio; --place) {
+        if (place < MOST_NAMED) {
+            findings->worst[place] = findings->worst[place - 1];
+        }
+    }
+    if (place == MOST_NAMED) {
+        return NULL;
+    }
+    findings->worst[place].ratio = ratio;
+    return findings->worst[place].text;
+}
+
+#define NOTE(findings, ratio, ...)                                                                                     \
+    for (char *text = add_finding(findings, ratio); text != NULL; text = NULL)                                         \
+    format_into(text, sizeof(findings)->worst[0].text, __VA_ARGS__)
+
+static void put_findings(const Findings *findings, Text *out) {
+    for (size_t i = 0; i < MIN(findings->found, MOST_NAMED); ++i) {
+        text_put_line(out, "  %s", findings->worst[i].text);
+    }
+}
+
+/* "rle i8 (runs to 7) at 1300021, offset 3" */
+static CardLabel shape_title(const Table *table, size_t row) {
+    CardLabel title = row_title(table, row);
+    APPEND(title.text, " at %s", row_size(table, row).text);
+    if (table_real(table, row, COLUMN_OFFSET) > 0) {
+        APPEND(title.text, ", offset %s", table_get(table, row, COLUMN_OFFSET));
+    }
+    return title;
+}
+
+static bool is_timed(const Table *table, size_t row) {
+    return table_real(table, row, COLUMN_CMP_US) > 0 && table_real(table, row, COLUMN_REF_US) > 0 &&
+           !table_filled(table, row, COLUMN_DISTURBED);
+}
+
+void shapes_summarise_pair(const Table *table, size_t first, Text *out) {
+    Findings findings = {0};
+    struct {
+        size_t count, slow;
+        double logs;
+    } parts[2] = {{0}};
+    for (size_t row = first; row < table->rows; ++row) {
+        const double ratio = table_real(table, row, COLUMN_CMP_US) / table_real(table, row, COLUMN_REF_US);
+        const bool is_off = table_real(table, row, COLUMN_OFFSET) > 0;
+        if (is_timed(table, row) && rows_agree_in(table, first, row, COLUMNS_OF(COLUMN_REF, COLUMN_CMP))) {
+            ++parts[is_off].count;
+            parts[is_off].slow += table_is(table, row, COLUMN_STATUS, "SLOW");
+            parts[is_off].logs += log(ratio);
+            NOTE(&findings, ratio, "among the worst: %s, %+.2f%%", shape_title(table, row).text, 100 * (ratio - 1));
+        }
+    }
+    for (size_t i = 0; parts[0].count > 0 && parts[1].count > 0 && i < 2; ++i) {
+        text_put_line(out, "  %s an offset: %.3fx the speed in %zu rows, of which %zu SLOW",
+                      i == 0 ? "without" : "with", exp(-parts[i].logs / (double)parts[i].count), parts[i].count,
+                      parts[i].slow);
+    }
+    put_findings(&findings, out);
+}
+
+/* How much longer `row` may take than `other`, by its items, its bytes or its copy's time, whichever allows most. */
+static double fair_growth(const Table *table, size_t row, size_t other) {
+    const double items = table_real(table, row, COLUMN_N) / table_real(table, other, COLUMN_N);
+    const double bytes = table_real(table, row, COLUMN_BYTES) / table_real(table, other, COLUMN_BYTES);
+    const double copy = bytes * table_real(table, other, COLUMN_COPY_GBPS) / table_real(table, row, COLUMN_COPY_GBPS);
+    return fmax(fmax(1, items), fmax(bytes, copy));
+}
+
+static void find_cliff(const Series *series, const size_t rows[2], const char *name, Findings *findings) {
+    const Table *const table = series->table;
+    Statistics times[2];
+    if (!series_times(series, rows[0], name, &times[0]) || !series_times(series, rows[1], name, &times[1]) ||
+        !isfinite(times[0].high + times[1].high)) {
+        return;
+    }
+    ++findings->looked_at;
+    for (size_t slow = 0; slow < 2; ++slow) {
+        const size_t fast = 1 - slow;
+        const double fair = fair_growth(table, rows[slow], rows[fast]);
+        if (times[slow].low > times[fast].high * fair * (1 + CLIFF_PCT / 100.0)) {
+            NOTE(findings, times[slow].median / times[fast].median / fair, "%s takes %s for %s, but %s for %s", name,
+                 time_text(times[slow].median).text, shape_title(table, rows[slow]).text,
+                 time_text(times[fast].median).text, shape_title(table, rows[fast]).text);
+        }
+    }
+}
+
+static void find_cliffs(const Series *series, size_t before, size_t first, size_t end, Findings *findings) {
+    const Table *const table = series->table;
+    const size_t rows[2] = {before, first};
+    find_cliff(series, rows, table_get(table, first, COLUMN_REF), findings);
+    for (size_t row = first; row < end; ++row) {
+        if (!table_is(table, row, COLUMN_CMP, table_get(table, row, COLUMN_REF))) {
+            find_cliff(series, rows, table_get(table, row, COLUMN_CMP), findings);
+        }
+    }
+}
+
+/* The algorithm that the engine runs when nothing is forced; NULL if the rows do not say. */
+static const char *selected_by(const Table *table, size_t first, size_t end, EngineId engine) {
+    for (size_t entry = 2 * first; engine_chooses_itself(engine) && entry < 2 * end; ++entry) {
+        const Side side = (Side)(entry % 2);
+        const char *const policy = table_get(table, entry / 2, column_of(side, COLUMN_REF_POLICY));
+        uint32_t algorithm = 0;
+        if (table_is(table, entry / 2, column_of(side, COLUMN_REF), engine_contestant(engine)) &&
+            names_find(&ALGORITHM_NAMES, short_printf("%.*s", (int32_t)strcspn(policy, ":"), policy).text,
+                       &algorithm)) {
+            return names_at(&ALGORITHM_NAMES, algorithm);
+        }
+    }
+    return engine_chooses_itself(engine) ? NULL : table_get(table, first, COLUMN_SELECTED);
+}
+
+static void find_wrong_choice(const Series *series, size_t first, size_t end, EngineId engine, Findings *findings) {
+    const char *const *const names = ENGINES[engine]->contestants;
+    const char *const selected = names[AS_LOOKBACK] != NULL ? selected_by(series->table, first, end, engine) : NULL;
+    if (selected == NULL) {
+        return;
+    }
+    const bool looks_back = text_same(selected, "lookback");
+    const char *const other = names[looks_back ? AS_LOOKAHEAD : AS_LOOKBACK];
+    Statistics own;
+    Statistics others;
+    if ((series_times(series, first, engine_contestant(engine), &own) ||
+         series_times(series, first, names[looks_back ? AS_LOOKBACK : AS_LOOKAHEAD], &own)) &&
+        series_times(series, first, other, &others) && isfinite(own.high + others.high)) {
+        ++findings->looked_at;
+        if (own.low > others.high * (1 + WRONG_CHOICE_PCT / 100.0)) {
+            NOTE(findings, own.median / others.median, "%s: the selected %s takes %s, and %s %s",
+                 shape_title(series->table, first).text, selected, time_text(own.median).text, other,
+                 time_text(others.median).text);
+        }
+    }
+}
+
+void shapes_summarise(const Table *table, Text *out) {
+    Findings cliffs = {0};
+    Findings choices = {0};
+    for (Series series = {table}; series.end < table->rows;) {
+        series = shapes_from(table, series.end);
+        for (size_t before = series.first, first = before, end = 0; first < series.end; before = first, first = end) {
+            end = MIN(table_end_of_run(table, first, ROLES_OF_CASE), series.end);
+            if (before != first) {
+                find_cliffs(&(Series){table, before, end}, before, first, end, &cliffs);
+            }
+            for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
+                find_wrong_choice(&(Series){table, first, end}, first, end, engine, &choices);
+            }
+        }
+    }
+    text_put_line(out, "%zu of %zu steps between neighbouring sizes %s of over %d%%", cliffs.found, cliffs.looked_at,
+                  cliffs.found == 1 ? "is a cliff" : "are cliffs", CLIFF_PCT);
+    put_findings(&cliffs, out);
+    if (choices.looked_at == 0) {
+        text_put_line(out, "The selected algorithm was not timed beside the other; add that to --cmp");
+    } else {
+        text_put_line(out, "At %zu of %zu shapes the other algorithm is over %d%% faster than the selected one",
+                      choices.found, choices.looked_at, WRONG_CHOICE_PCT);
+    }
+    put_findings(&choices, out);
+}

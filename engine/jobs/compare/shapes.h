@@ -1,0 +1,34 @@
+/* The shapes of `compare --random`: sizes, offsets and densities that no rule was tuned on, and what they show. */
+#ifndef ENGINE_JOBS_COMPARE_SHAPES_H
+#define ENGINE_JOBS_COMPARE_SHAPES_H
+
+#include "engine/jobs/compare/compare.h"
+
+/* What a match runs a problem on. */
+typedef struct {
+    uint64_t n, density;
+    uint32_t offset;
+    uint32_t number; /* from 1 among those drawn; else 0 */
+} Shape;
+
+/* Refuses what does not go with --random. */
+bool shapes_check(const Request *request, Error *error);
+
+/* The problem's shape after `before`, which is zeros for the first. Their sizes ascend. A problem gets the same ones
+ * whatever else is compared, and the same sizes whatever offset or densities are given. */
+Shape shapes_next(const Request *request, const Problem *problem, Shape before);
+
+static inline bool shapes_are_drawn(const Table *table) {
+    return table->rows > 0 && table_filled(table, 0, COLUMN_SHAPE);
+}
+
+/* All the shapes of the problem whose rows start at `first`. */
+Series shapes_from(const Table *table, size_t first);
+
+/* For the pair of contestants of row `first`: the means without and with an offset, and the worst rows. */
+void shapes_summarise_pair(const Table *table, size_t first, Text *out);
+
+/* Names the cliffs, and where the selected algorithm is not the faster. */
+void shapes_summarise(const Table *table, Text *out);
+
+#endif
