@@ -172,16 +172,16 @@ TEST(differences_and_cpp) {
 
 TEST(a_change_of_profile_is_found_on_any_sm_and_at_any_size) {
     write_text("new.csv", "format_version,primitive,type,op,sm_min,sm_max,n_min,n_max,algorithm,threads,items\n"
-                          "1,scan,i32,sum,107,107,,,lookback,64,3\n1,scan,u8,max,80,80,2^30,2^32,lookback,96,5\n"
+                          "1,scan,i32,sum,107,107,2^23,,lookback,64,3\n1,scan,u8,max,80,80,2^30,2^32,lookback,96,5\n"
                           "1,rle,f64,,95,96,2^33,,lookback,32,1\n");
     assert_string_equal(
         expect_exit(0, "scanscope policy --cmp-profile new.csv --format csv | " COLUMNS_NAMED
                        "primitive,type,length_type,n,sm")
             .out,
-        "primitive,type,length_type,n,sm\nscan,i32,,1,107\nscan,bool,,1,107\nscan,u8,,1073741824,80\n"
-        "scan,u8,,4294967296,80\nrle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,1,107\n"); /* the last
-                                                                                                              is i8 to
-                                                                                                              i32 */
+        "primitive,type,length_type,n,sm\nscan,i32,,8388608,107\nscan,bool,,8388608,107\nscan,u8,,1073741824,80\n"
+        "scan,u8,,4294967296,80\nrle,f64,i32,8589934592,95\nrle,f64,i64,8589934592,95\nscan,i8,,8388608,107\n"); /* the
+                                                                                                              last is i8
+                                                                                                              to i32 */
     assert_contains(expect_exit(0, "scanscope policy --cmp-profile new.csv --sm all").out,
                     "sm_95 to sm_96, n = 2^33 up");
     assert_contains(expect_exit(0, "scanscope policy --ref-profile new.csv --sm 80 --format md").out,
