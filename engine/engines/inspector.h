@@ -37,6 +37,8 @@ struct Inspector {
      * which may be NULL, how. The second writes all of its choices as a profile. */
     bool (*differ)(const char *old, const char *new, Text *how);
     bool (*write_profile)(const Subject *subject, Text *out, Error *error);
+    /* Fails with the reason if the engine would run something else than the selection's rule says. May be NULL. */
+    bool (*runs_as_written)(const Answer *answer, Error *error);
 };
 
 #endif

@@ -129,5 +129,11 @@ static bool changes(const Subject *sides, const Axes *axes, Table *table, Error 
     return (sides[SIDE_CMP].profiles.count > 0 ? cub_profile_changes : cub_tree_changes)(sides, axes, table, error);
 }
 
-const Inspector CUB_INSPECTOR = {give_answer, explain,        put_answer,       cub_compile,
-                                 changes,     members_differ, cub_write_profile};
+static bool runs_as_written(const Answer *answer, Error *error) {
+    const CppCall call = cpp_call_of(&answer->problem, CALLED_PLAINLY);
+    const Selection *const selection = &answer->selection;
+    return cub_keeps_tile(&call, &(CppBranch){answer->limits.sm, selection->policy, selection->rule->extra}, error);
+}
+
+const Inspector CUB_INSPECTOR = {give_answer, explain,        put_answer,        cub_compile,
+                                 changes,     members_differ, cub_write_profile, runs_as_written};

@@ -12,6 +12,15 @@ static bool give_answer(const Subject *subject, const Layers *layers, Answer *an
 static void explain(const Subject *subject, const Layers *layers, const Answer *answer, Text *out) {
     (void)subject;
     explain_selection(out, layers, &answer->problem, &answer->limits, answer->force, &answer->selection);
+    const Rule *const rule = answer->selection.rule;
+    for (EngineId engine = 0; rule != NULL && rule->origin == ORIGIN_UPSTREAM && engine < ENGINE_COUNT; ++engine) {
+        const Inspector *const other = ENGINES[engine]->inspector;
+        Error reason;
+        if (other != NULL && other->runs_as_written != NULL && !other->runs_as_written(answer, &reason)) {
+            text_printf(out, "note\tour kernel runs this rule as written, but %s does not\n\t%s\n",
+                        ENGINES[engine]->title, reason.message);
+        }
+    }
 }
 
 static void put_knobs(Table *table, const Answer *answer) {
