@@ -224,6 +224,12 @@ enum { STALL_COUNT = 13 };
     X(COPY_US, "copy_us", "", REAL, RESULT)                                                                            \
     X(OF_COPY_PCT, "of_copy_pct", "Of Copy", REAL, RESULT)                                                             \
     X(ONE_ITEM_US, "one_item_us", "", REAL, RESULT)                                                                    \
+    X(ONE_COPY_US, "one_copy_us", "", REAL, RESULT)                                                                    \
+    X(LAUNCH_US, "launch_us", "", REAL, RESULT)                                                                        \
+    X(FILLING_US, "filling_us", "", REAL, RESULT)                                                                      \
+    X(MOVING_US, "moving_us", "", REAL, RESULT)                                                                        \
+    X(WAITING_US, "waiting_us", "", REAL, RESULT)                                                                      \
+    X(DRAINING_US, "draining_us", "", REAL, RESULT)                                                                    \
     X(ONE_ITEM_PCT, "one_item_pct", "", REAL, RESULT)                                                                  \
     X(LOST_PCT, "lost_pct", "", REAL, RESULT)                                                                          \
     X(TRACED_US, "traced_us", "", REAL, RESULT)                                                                        \

@@ -43,7 +43,7 @@ TEST(planted_causes_are_named) {
                    {"i32", "delay_ns=5000", BOUND_PREFIX_WAIT},
                    {"i8", "l2_write_ns=8000", BOUND_PREFIX_WAIT},
                    {"i8", "warps=1,items=240", BOUND_INSTRUCTIONS},
-                   {"i32", "load=direct", BOUND_UNCLEAR}}; /* no bound stands for accesses that are not coalesced */
+                   {"i32", "load=direct", BOUND_WAITING}}; /* no rule stands for accesses that are not coalesced */
     Table table = read_table(PLANTED);
     for (size_t i = 0; i < COUNT_OF(planted); ++i) {
         const Bound found = bound_of(&table, row_with(&table, planted[i].type, "268435456", planted[i].policy));
@@ -56,6 +56,42 @@ TEST(planted_causes_are_named) {
     assert_int_equal(bound_of(&table, row_with(&table, "i32", "16384", "lookahead:")), BOUND_STARTUP);
     assert_int_equal(bound_of(&table, row_with(&table, "i32", "268435456", "lookahead:")), BOUND_MEMORY);
     table_free(&table);
+}
+
+static void expect_whole_budgets(const char *path) {
+    Table table = read_table(path);
+    assert_true(table.rows > 0);
+    for (size_t row = 0; row < table.rows; ++row) {
+        double us = 0;
+        for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
+            assert_false(table_real(&table, row, part->column) < 0);
+            us += fmax(table_real(&table, row, part->column), 0);
+        }
+        assert_true(fabs(us - table_real(&table, row, COLUMN_US)) < 0.005);
+        assert_int_equal(table_filled(&table, row, COLUMN_DRAINING_US), table_filled(&table, row, COLUMN_DRAIN_US));
+    }
+    table_free(&table);
+}
+
+TEST(a_budget_adds_up_and_its_largest_loss_is_the_verdict) {
+    Figures figures = figures_none();
+    double *const of = figures.of;
+    expect_whole_budgets(PLANTED);
+    expect_whole_budgets(RECORDED);
+    of[COLUMN_US] = of[COLUMN_TRACED_US] = 21;
+    of[COLUMN_COPY_US] = 9;
+    of[COLUMN_ONE_ITEM_US] = 3;
+    of[COLUMN_ONE_COPY_US] = 1;
+    budget_add(&figures);
+    assert_true(of[COLUMN_LAUNCH_US] == 2 && of[COLUMN_WAITING_US] == 10 && isnan(of[COLUMN_FILLING_US]));
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_WAITING);
+    of[COLUMN_TRACE_OVERHEAD_PCT] = 0;
+    of[COLUMN_STARTUP_US] = 12;
+    of[COLUMN_DRAIN_US] = 6;
+    budget_add(&figures);
+    assert_true(of[COLUMN_FILLING_US] == 6 && of[COLUMN_WAITING_US] == 1 && of[COLUMN_DRAINING_US] == 3);
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_FILLING);
+    assert_contains(bounds_diagnose(&figures).detail, "takes 6.0 of its 21 us, and without that it would be 1.40x");
 }
 
 TEST(the_shipped_rows_say_what_the_rules_say) {
@@ -76,7 +112,7 @@ TEST(the_shipped_rows_say_what_the_rules_say) {
     table_free(&table);
 }
 
-TEST(without_counters_a_verdict_stays_or_becomes_unclear) {
+TEST(without_counters_a_verdict_stays_or_loses_its_cause) {
     static const Column counted[] = {COLUMN_DRAM_PCT, COLUMN_ISSUE_PCT, COLUMN_SHARED_PIPE_PCT,
                                      COLUMN_BANK_CONFLICT_PCT, COLUMN_STALL_BARRIER};
     Table table = read_table(PLANTED);
@@ -87,9 +123,9 @@ TEST(without_counters_a_verdict_stays_or_becomes_unclear) {
             figures.of[counted[i]] = (double)NAN;
         }
         const Diagnosis diagnosis = bounds_diagnose(&figures);
-        assert_true(diagnosis.bound == BOUND_UNCLEAR || diagnosis.bound == bound_of(&table, row));
+        assert_true(diagnosis.bound == BOUND_WAITING || diagnosis.bound == bound_of(&table, row));
         assert_lacks(diagnosis.detail, "?");
-        kept += diagnosis.bound != BOUND_UNCLEAR;
+        kept += diagnosis.bound != BOUND_WAITING;
     }
     assert_true(2 * kept > table.rows);
     table_free(&table);
@@ -112,23 +148,23 @@ TEST(a_chip_with_no_counters_on_its_memory_is_judged_by_l2) {
     table_free(&table);
 }
 
-TEST(mixed_or_doubtful_evidence_is_unclear) {
+TEST(mixed_or_doubtful_evidence_names_no_cause) {
     Table table = read_table(PLANTED);
     const Figures waiting = figures_of_row(&table, row_with(&table, "i32", "268435456", "delay_ns=20000"));
     Figures figures = waiting;
     figures.of[COLUMN_ISSUE_PCT] = 80;
     const Diagnosis mixed = bounds_diagnose(&figures);
-    assert_int_equal(mixed.bound, BOUND_UNCLEAR);
+    assert_int_equal(mixed.bound, BOUND_WAITING);
     assert_contains(mixed.detail, "either instructions, as 80% of the issue slots");
     assert_contains(mixed.detail, "or prefix_wait, as a block waits");
 
     figures = waiting;
     figures.of[COLUMN_TRACE_OVERHEAD_PCT] = 30;
     figures.of[COLUMN_STALL_BARRIER] = 40;
-    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_UNCLEAR);
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_WAITING);
     figures = waiting;
-    figures.of[COLUMN_LOST_PCT] = 5;
-    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_UNCLEAR);
+    figures.of[COLUMN_DRAINING_US] = figures.of[COLUMN_WAITING_US] + 1;
+    assert_int_equal(bounds_diagnose(&figures).bound, BOUND_DRAINING);
     figures = figures_none();
     assert_int_equal(bounds_diagnose(&figures).bound, BOUND_UNCLEAR);
     table_free(&table);
@@ -193,7 +229,7 @@ TEST(without_counters_it_says_how_to_get_them_and_gives_the_rest) {
     const bool installed = strstr(shell("/sbin/ldconfig -p").out, "libnvperf_host.so") != NULL;
     for (size_t i = 0; i < COUNT_OF(mishaps) - installed; ++i) {
         const char *const out = expect_exit(0, "%s " ON_SIM WHY "--n 64", mishaps[i][0]).out;
-        assert_contains(out, "cub: startup; a call on a single item takes");
+        assert_contains(out, "cub: startup; launch takes");
         assert_contains(out, "No counters: ");
         assert_contains(out, mishaps[i][1]);
     }
@@ -228,10 +264,11 @@ TEST(what_cannot_be_traced_or_timed_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_causes_are_named),
+        cmocka_unit_test(a_budget_adds_up_and_its_largest_loss_is_the_verdict),
         cmocka_unit_test(the_shipped_rows_say_what_the_rules_say),
-        cmocka_unit_test(without_counters_a_verdict_stays_or_becomes_unclear),
+        cmocka_unit_test(without_counters_a_verdict_stays_or_loses_its_cause),
         cmocka_unit_test(a_chip_with_no_counters_on_its_memory_is_judged_by_l2),
-        cmocka_unit_test(mixed_or_doubtful_evidence_is_unclear),
+        cmocka_unit_test(mixed_or_doubtful_evidence_names_no_cause),
         cmocka_unit_test(the_manual_has_these_rules_and_every_column),
         cmocka_unit_test(every_pass_starts_cold_and_no_timing_sees_the_profiler),
         cmocka_unit_test(without_counters_it_says_how_to_get_them_and_gives_the_rest),

@@ -108,6 +108,14 @@ void match_begin_row(Table *table, const Match *match, uint32_t sm, const Proven
 void compare_add_rows(Table *table, const Match *match, const MatchResult *result, const Provenance *provenance,
                       double threshold_percent);
 
+typedef struct {
+    const Fixture *fixture;
+    uint64_t bytes;
+} DeviceCopy;
+
+/* Queues a DeviceCopy as a plain kernel. */
+bool device_copy_queue(void *context, Error *error);
+
 /* Lays out the arrays and fills the inputs. A wrong kernel may have spoiled them, so this is also done after one. */
 bool match_set_up(const Match *match, Fixture *fixture, Error *error);
 

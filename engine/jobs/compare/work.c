@@ -48,11 +48,6 @@ static bool verified_copy_compare(VerifiedCopy *verified, const Fixture *fixture
     return ok;
 }
 
-typedef struct {
-    const Fixture *fixture;
-    uint64_t bytes;
-} DeviceCopy;
-
 bool match_expect(Worker *worker, const void *task, size_t number, Error *error) {
     const Match *const match = task;
     bool ok = true;
@@ -80,7 +75,7 @@ static bool launch_copy(const DeviceCopy *copy, SupportKernel kernel, uint64_t t
     return gpu_launch_support(gpu, (SupportLaunch){kernel, blocks, THREADS, gpu->stream}, arguments, error);
 }
 
-static bool queue_copy_kernel(void *context, Error *error) {
+bool device_copy_queue(void *context, Error *error) {
     return launch_copy(context, SUPPORT_COPY, 1, error);
 }
 
@@ -225,7 +220,7 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
     DeviceCopy copy = {&worker->fixture, (result->traffic_bytes + 1) / 2};
     const uint64_t fresh = match->cache == CACHE_WARM ? worker->fixture.input_area.address : 0;
     TimedCall timed[SAMPLER_MOST_CALLS] = {{queue_copy, &copy, fresh, copy.bytes},
-                                           {queue_copy_kernel, &copy, fresh, copy.bytes},
+                                           {device_copy_queue, &copy, fresh, copy.bytes},
                                            {queue_deep_copy, &copy, fresh, copy.bytes}};
     uint32_t count = MATCH_COPIES;
     Sampling sampling;

@@ -1,9 +1,5 @@
 #include "engine/jobs/why/why.h"
 
-/* No cause is named for a loss below the first. A trace whose overhead reaches the second is ignored, since it no
- * longer describes the plain kernel. */
-enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
-
 // clang-format off
 #define AT_LEAST(id, limit) {COLUMN_##id, IS_AT_LEAST, limit}
 #define BELOW(id, limit) {COLUMN_##id, IS_BELOW, limit}
@@ -20,13 +16,10 @@ enum { LEAST_LOST_PCT = 8, MOST_TRACE_OVERHEAD_PCT = 25 };
 #define SHORTER_WAITS "lookahead, or more items; if delay_ns or l2_write_ns is long, shorten it"
 
 static const char *const bounds[] = {"memory",        "instructions", "shared_memory", "prefix_wait",
-                                     "too_few_loads", "startup",      "unclear"};
+                                     "too_few_loads", "startup", "filling", "waiting", "draining", "unclear"};
 const Names BOUND_NAMES = NAMES_OF("bound", bounds);
 
 const BoundRule BOUND_RULES[] = {
-    {BOUND_STARTUP, {AT_LEAST(ONE_ITEM_PCT, 50)},
-     "a call on a single item takes {one_item_us} us, which is {one_item_pct}% of this call's {us} us",
-     "fewer and larger calls; of the two algorithms, lookback starts sooner"},
     {BOUND_MEMORY, {AT_LEAST(OF_COPY_PCT, 90)},
      "it runs at {of_copy_pct}% of a copy's speed: {us} us against {copy_us} us for the same bytes", LITTLE_LEFT},
     {BOUND_MEMORY, {AT_LEAST(DRAM_PCT, 85)},
@@ -87,39 +80,64 @@ static void say(Diagnosis *diagnosis, const char *sentence, const Figures *figur
     APPEND(diagnosis->detail, "%s", sentence);
 }
 
-static Diagnosis by_rule(const BoundRule *rule, const Figures *figures) {
-    Diagnosis diagnosis = {rule->bound, "", rule->advice};
-    say(&diagnosis, rule->sentence, figures);
-    return diagnosis;
-}
-
-static bool loses_enough(const Figures *figures) {
-    return figures->of[COLUMN_LOST_PCT] >= fmax(LEAST_LOST_PCT, figures->of[COLUMN_ONE_ITEM_PCT]);
-}
-
-static Diagnosis by_no_rule(const Figures *figures) {
-    Diagnosis diagnosis = {BOUND_UNCLEAR, "", "tune, or one knob at a time"};
-    const char *sentence = "no cause stands out at {of_copy_pct}% of a copy's speed, with neither counters nor a trace";
-    if (!loses_enough(figures)) {
-        sentence = "memory and start-up share most of the time: a copy takes {of_copy_pct}% of it, and a call on a "
-                   "single item {one_item_pct}%";
-        diagnosis.advice = "a larger size, where start-up does not count";
-    } else if (figures->of[COLUMN_BANK_CONFLICT_PCT] >= 50) {
-        sentence = "no cause stands out, though " CONFLICTS;
-        diagnosis.advice = ODD_VECTORS;
-    } else if (!isnan(figures->of[COLUMN_TILE_WORK])) {
-        sentence = "no cause stands out: a tile spends {tile_work_pct}% of its time in work, {tile_wait_load_pct}% "
-                   "waiting for its load and {tile_wait_prefix_pct}% for its prefix";
-    } else if (!isnan(figures->of[COLUMN_DRAM_PCT])) {
-        sentence = "no cause stands out: DRAM runs at {dram_pct}% of its peak, issue at {issue_pct}% and shared memory "
-                   "at {shared_pipe_pct}%";
-    } else if (!isnan(figures->of[COLUMN_TRAFFIC_PCT])) {
-        sentence =
-            "no cause stands out: L2's misses run at {traffic_pct}% of a copy's speed, issue at {issue_pct}% and "
-            "shared memory at {shared_pipe_pct}%";
+static const BoundRule *first_rule(const Figures *figures, const BoundRule *from, Bound unlike) {
+    for (const BoundRule *rule = from; rule < BOUND_RULES + BOUND_RULE_COUNT; ++rule) {
+        if (rule->bound != unlike && holds(rule, figures)) {
+            return rule;
+        }
     }
-    say(&diagnosis, sentence, figures);
-    return diagnosis;
+    return NULL;
+}
+
+/* What there is to say of waiting that no rule explains. */
+static const char *figures_of_waiting(const Figures *figures) {
+    if (figures->of[COLUMN_BANK_CONFLICT_PCT] >= 50) {
+        return "no cause stands out, though " CONFLICTS;
+    }
+    if (!isnan(figures->of[COLUMN_TILE_WORK])) {
+        return "no cause stands out: a tile spends {tile_work_pct}% of its time in work, {tile_wait_load_pct}% "
+               "waiting for its load and {tile_wait_prefix_pct}% for its prefix";
+    }
+    if (!isnan(figures->of[COLUMN_DRAM_PCT])) {
+        return "no cause stands out: DRAM runs at {dram_pct}% of its peak, issue at {issue_pct}% and shared memory at "
+               "{shared_pipe_pct}%";
+    }
+    return isnan(figures->of[COLUMN_TRAFFIC_PCT])
+               ? "its cause is not known, with neither counters nor a trace"
+               : "no cause stands out: L2's misses run at {traffic_pct}% of a copy's speed, issue at {issue_pct}% and "
+                 "shared memory at {shared_pipe_pct}%";
+}
+
+static void explain_waiting(Diagnosis *diagnosis, const BoundRule *rule, const Figures *figures) {
+    const BoundRule *const other = rule != NULL ? first_rule(figures, rule, rule->bound) : NULL;
+    diagnosis->advice = rule != NULL                                  ? rule->advice
+                        : figures->of[COLUMN_BANK_CONFLICT_PCT] >= 50 ? ODD_VECTORS
+                                                                      : "tune, or one knob at a time";
+    if (other == NULL) {
+        diagnosis->bound = rule != NULL ? rule->bound : BOUND_WAITING;
+        say(diagnosis, rule != NULL ? rule->sentence : figures_of_waiting(figures), figures);
+        return;
+    }
+    APPEND(diagnosis->detail, "either %s, as ", names_at(&BOUND_NAMES, rule->bound));
+    say(diagnosis, rule->sentence, figures);
+    APPEND(diagnosis->detail, "; or %s, as ", names_at(&BOUND_NAMES, other->bound));
+    say(diagnosis, other->sentence, figures);
+}
+
+static void explain_end(Diagnosis *diagnosis, const Figures *figures) {
+    static const BoundRule ends[] = {{BOUND_STARTUP, .sentence = "a call on a single item takes {one_item_us} us",
+                                      "fewer and larger calls; of the two algorithms, lookback starts sooner"},
+                                     {BOUND_FILLING, .sentence = "an SM's first load lands after {startup_us} us",
+                                      "fewer items, so that the first tile lands sooner"},
+                                     {BOUND_DRAINING,
+                                      .sentence = "the kernel ends {drain_us} us after an SM's last load lands",
+                                      "fewer items or stages, or more warps, so that less is left to do at the end"}};
+    for (const BoundRule *end = ends; end < ends + COUNT_OF(ends); ++end) {
+        if (end->bound == diagnosis->bound) {
+            say(diagnosis, end->sentence, figures);
+            diagnosis->advice = end->advice;
+        }
+    }
 }
 
 Diagnosis bounds_diagnose(const Figures *figures) {
@@ -128,23 +146,25 @@ Diagnosis bounds_diagnose(const Figures *figures) {
     if (known.of[COLUMN_TRACE_OVERHEAD_PCT] >= MOST_TRACE_OVERHEAD_PCT) {
         SHARE_COLUMN_LIST(FORGET)
     }
-    const BoundRule *found = NULL;
-    for (const BoundRule *rule = BOUND_RULES; rule < BOUND_RULES + BOUND_RULE_COUNT; ++rule) {
-        const bool settles = rule->bound == BOUND_STARTUP || rule->bound == BOUND_MEMORY;
-        if (!holds(rule, &known) || !(settles || loses_enough(&known))) {
-            continue;
+    const BoundRule *const rule = first_rule(&known, BOUND_RULES, BOUND_UNCLEAR);
+    const BudgetPart *const part = budget_largest_loss(&known);
+    Diagnosis diagnosis = {BOUND_UNCLEAR, "", "again, with a larger --budget"};
+    if (rule != NULL && rule->bound == BOUND_MEMORY) {
+        diagnosis = (Diagnosis){rule->bound, "", rule->advice};
+        say(&diagnosis, rule->sentence, &known);
+    } else if (part == NULL) {
+        FORMAT(diagnosis.detail, "it has no budget, since a copy or a call on a single item was not timed");
+    } else {
+        const double us = known.of[COLUMN_US];
+        const double lost = known.of[part->column];
+        diagnosis.bound = part->bound;
+        FORMAT(diagnosis.detail, "%s takes %s of its %s us, and without that it would be %.2fx as fast; ", part->name,
+               figure_text(COLUMN_US, lost).text, figure_text(COLUMN_US, us).text, us / (us - lost));
+        if (part->bound == BOUND_WAITING) {
+            explain_waiting(&diagnosis, rule, &known);
+        } else {
+            explain_end(&diagnosis, &known);
         }
-        if (settles) {
-            return by_rule(rule, &known);
-        }
-        if (found != NULL && found->bound != rule->bound) {
-            Diagnosis mixed = {BOUND_UNCLEAR, "", found->advice};
-            FORMAT(mixed.detail, "either %s, as %s; or %s, as ", names_at(&BOUND_NAMES, found->bound),
-                   by_rule(found, &known).detail, names_at(&BOUND_NAMES, rule->bound));
-            say(&mixed, rule->sentence, &known);
-            return mixed;
-        }
-        found = found != NULL ? found : rule;
     }
-    return found != NULL ? by_rule(found, &known) : by_no_rule(&known);
+    return diagnosis;
 }

@@ -118,6 +118,7 @@ static Figures completed(Figures figures, const MatchResult *result, const Plan 
     of[COLUMN_OF_COPY_PCT] = 100 * of[COLUMN_COPY_US] / of[COLUMN_US];
     of[COLUMN_ONE_ITEM_PCT] = 100 * of[COLUMN_ONE_ITEM_US] / of[COLUMN_US];
     of[COLUMN_LOST_PCT] = 100 - of[COLUMN_OF_COPY_PCT] - of[COLUMN_ONE_ITEM_PCT];
+    budget_add(&figures);
     of[COLUMN_MOVED_PCT] =
         100 * (of[COLUMN_DRAM_READ_BYTES] + of[COLUMN_DRAM_WRITE_BYTES]) / (double)result->traffic_bytes;
     of[COLUMN_TRAFFIC_PCT] = of[COLUMN_MOVED_PCT] * of[COLUMN_OF_COPY_PCT] / 100;

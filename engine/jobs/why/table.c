@@ -1,6 +1,7 @@
 #include "engine/jobs/why/why.h"
 
 #include "engine/report/svg.h"
+#include "util/duration.h"
 #include "util/printable.h"
 
 typedef struct {
@@ -13,6 +14,12 @@ static const struct {
     const char *label;
     Phrase phrases[7];
 } lines[] = {
+    {"budget",
+     {{COLUMN_LAUNCH_US, " us for the launch,"},
+      {COLUMN_FILLING_US, " filling,"},
+      {COLUMN_DRAINING_US, " draining,"},
+      {COLUMN_WAITING_US, " waiting and"},
+      {COLUMN_MOVING_US, " moving bytes at a copy's speed"}}},
     {"tile",
      {{COLUMN_TILE_WORK, "% work; waits"},
       {COLUMN_TILE_WAIT_TICKET, "% for a ticket,"},
@@ -126,7 +133,15 @@ static void summarise(const Table *table, Text *out) {
     summary_warn(table, out);
 }
 
+/* An earlier release saved no budget, but all that one is made of. Its verdict stays as it was. */
 static bool finish_row(Table *table, Error *error) {
+    if (!table_filled(table, table->rows - 1, COLUMN_MOVING_US)) {
+        Figures figures = figures_of_row(table, table->rows - 1);
+        budget_add(&figures);
+        for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
+            table_put_real(table, part->column, figures.of[part->column], 3);
+        }
+    }
     return row_respell(table, COLUMN_BOUND, &BOUND_NAMES, error) && row_check_status(table, error);
 }
 
@@ -147,22 +162,41 @@ static const char *judge(const Table *table, Text *sentence) {
     return summary_verdict(table, "row", COLUMN_BOUND, "", sentence);
 }
 
+static void chart_budget(const Table *table, size_t row, Text *out) {
+    enum { BAR_WIDTH = 560 };
+    const double us = table_real(table, row, COLUMN_US);
+    SvgBox box = {SVG_LABEL_WIDTH, SVG_LINE_HEIGHT * (double)(row + 1) + 2, 0, SVG_LINE_HEIGHT - 5};
+    CardLabel label = row_title(table, row);
+    APPEND(label.text, ", %s: %s", row_size(table, row).text, table_get(table, row, COLUMN_CONTESTANT));
+    svg_text(out, SVG_LABEL_WIDTH - 8, box.y + 11, "end", label.text);
+    for (uint32_t i = 0; us > 0 && i < BUDGET_PART_COUNT; ++i) {
+        const double part = table_real(table, row, BUDGET_PARTS[i].column);
+        if (part > 0) {
+            box.width = fmin(BAR_WIDTH * part / us, SVG_LABEL_WIDTH + BAR_WIDTH - box.x);
+            svg_box(out, box, svg_colour(i), 1,
+                    short_printf("%s: %s", BUDGET_PARTS[i].name, time_text(part).text).text);
+            box.x += box.width;
+        }
+    }
+    svg_text(out, box.x + 8, box.y + 11, "start",
+             us > 0 ? short_printf("%s, %s", time_text(us).text, table_get(table, row, COLUMN_BOUND)).text
+                    : table_get(table, row, COLUMN_STATUS));
+}
+
 static void chart_bounds(Report *page, const Table *table) {
+    enum { KEY_WIDTH = 100, SWATCH = 12 };
     Text *const out = page->out;
     const size_t count = MIN(table->rows, SVG_MOST_BARS);
-    Palette palette = ALGORITHM_PALETTE;
     report_heading(page, "Bounds");
-    svg_begin(out,
-              count < table->rows ? "Speed as a share of a copy's, for the first rows" : "Speed as a share of a copy's",
-              true, SVG_PAGE_WIDTH, SVG_LINE_HEIGHT * (double)count);
+    svg_begin(out, count < table->rows ? "Where the time goes, for the first rows" : "Where the time goes", true,
+              SVG_PAGE_WIDTH, SVG_LINE_HEIGHT * (double)(count + 1));
+    for (uint32_t i = 0; i < BUDGET_PART_COUNT; ++i) {
+        const double x = SVG_LABEL_WIDTH + KEY_WIDTH * i;
+        svg_box(out, (SvgBox){x, 2, SWATCH, SWATCH}, svg_colour(i), 1, BUDGET_PARTS[i].name);
+        svg_text(out, x + SWATCH + 4, 13, "start", BUDGET_PARTS[i].name);
+    }
     for (size_t row = 0; row < count; ++row) {
-        const char *const name = table_get(table, row, COLUMN_CONTESTANT);
-        const double share = table_real(table, row, COLUMN_OF_COPY_PCT);
-        CardLabel label = row_title(table, row);
-        APPEND(label.text, ", %s: %s", row_size(table, row).text, name);
-        svg_bar(out, row, label.text, share > 0 ? share / 100 : 0, svg_colour(palette_place(&palette, name)),
-                share > 0 ? short_printf("%.0f%%, %s", share, table_get(table, row, COLUMN_BOUND)).text
-                          : table_get(table, row, COLUMN_STATUS));
+        chart_budget(table, row, out);
     }
     svg_end(out);
 }

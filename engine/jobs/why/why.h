@@ -46,10 +46,33 @@ typedef enum {
     BOUND_PREFIX_WAIT,
     BOUND_TOO_FEW_LOADS,
     BOUND_STARTUP,
+    BOUND_FILLING,
+    BOUND_WAITING,
+    BOUND_DRAINING,
     BOUND_UNCLEAR
 } Bound;
 
 extern const Names BOUND_NAMES;
+
+typedef struct {
+    Column column;
+    const char *name;
+    Bound bound; /* the verdict if it is the largest, and no rule finds its cause */
+} BudgetPart;
+
+enum { BUDGET_PART_COUNT = 5 };
+
+/* They are in the order of a call's life. */
+extern const BudgetPart BUDGET_PARTS[BUDGET_PART_COUNT];
+
+/* A trace that adds so much no longer describes the plain kernel, and is ignored. */
+enum { MOST_TRACE_OVERHEAD_PCT = 25 };
+
+/* Works out the parts from the other figures. Without a trace, there is neither filling nor draining. */
+void budget_add(Figures *figures);
+
+/* The largest part beyond the copy; NULL if there is no budget. */
+const BudgetPart *budget_largest_loss(const Figures *figures);
 
 /* A figure that was not measured is neither at least nor below anything. */
 typedef enum { IS_UNUSED, IS_AT_LEAST, IS_BELOW, IS_ABSENT } Comparison;

@@ -3,8 +3,10 @@
 #include "engine/jobs/why/why.h"
 #include "tuning/problem/size.h"
 
+enum { LEAST_COPY_BYTES = 16 };
+
 /* The calls that are timed together. */
-typedef enum { CALL_UNTRACED, CALL_ONE_ITEM, CALL_TRACED, CALL_COUNT } CallId;
+typedef enum { CALL_UNTRACED, CALL_ONE_COPY, CALL_ONE_ITEM, CALL_TRACED, CALL_COUNT } CallId;
 
 typedef struct {
     Worker *worker;
@@ -94,9 +96,11 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
         return false;
     }
     const bool is_file = plan_is_of_file(examined->plan);
-    const TimedCall timed[CALL_COUNT] = {{call_queue, &calls[0], .is_untrusted = is_file},
-                                         {call_queue, &calls[1], .is_untrusted = is_file},
-                                         {call_queue, &calls[2]}};
+    DeviceCopy least = {&worker->fixture, LEAST_COPY_BYTES};
+    const TimedCall timed[CALL_COUNT] = {[CALL_UNTRACED] = {call_queue, &calls[CALL_UNTRACED], .is_untrusted = is_file},
+                                         [CALL_ONE_COPY] = {device_copy_queue, &least},
+                                         [CALL_ONE_ITEM] = {call_queue, &calls[CALL_ONE_ITEM], .is_untrusted = is_file},
+                                         [CALL_TRACED] = {call_queue, &calls[CALL_TRACED]}};
     Sampling sampling;
     worker_blame(examined->index);
     if (!(traces || fixture_new_workspace(&worker->fixture, plan_workspace_bytes(examined->plan), error)) ||
@@ -112,6 +116,9 @@ static bool time_and_trace(const Examined *examined, Call *calls, Error *error) 
     }
     if (sampling.calls[CALL_ONE_ITEM].count > 0) {
         examined->evidence->figures.of[COLUMN_ONE_ITEM_US] = sampling.calls[CALL_ONE_ITEM].median;
+    }
+    if (sampling.calls[CALL_ONE_COPY].count > 0) {
+        examined->evidence->figures.of[COLUMN_ONE_COPY_US] = sampling.calls[CALL_ONE_COPY].median;
     }
     if (traces) {
         read_trace(examined, &sampling);

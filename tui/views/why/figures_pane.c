@@ -1,9 +1,9 @@
-/* Draws rows of `why` side by side, with a bar for each figure. */
-#include "engine/table/figures.h"
+/* Draws rows of `why` side by side, with one stacked bar for the budget and a bar for each figure. */
+#include "engine/jobs/why/why.h"
 #include "engine/table/rows.h"
 #include "tui/views/why/panes.h"
 
-enum { HEADING_LINES = 2, NUMBER_WIDTH = 5 };
+enum { HEADING_LINES = 4, BUDGET_LINE = 2, NUMBER_WIDTH = 5 };
 
 typedef struct {
     const char *label;
@@ -74,6 +74,34 @@ static void draw_heading(Rect column, const Table *table, size_t row, bool chose
                table_get(table, row, COLUMN_BOUND));
 }
 
+/* Moving is a block, and each other part is its initial. */
+static int32_t draw_part(Rect rect, int32_t x, int32_t y, size_t part, int32_t cells) {
+    static const Style styles[BUDGET_PART_COUNT] = {STYLE_PLAIN, STYLE_LOOKAHEAD, STYLE_GOOD, STYLE_BAD, STYLE_WARN};
+    const char initial[] = {BUDGET_PARTS[part].name[0], '\0'};
+    return draw_repeated(rect, x, y, styles[part],
+                         BUDGET_PARTS[part].bound == BOUND_MEMORY ? glyph(GLYPH_BLOCK) : initial, cells);
+}
+
+/* `longest_us` fills the column. */
+static void draw_budget(Rect column, const Table *table, size_t row, double longest_us) {
+    double us = 0;
+    int32_t x = 0;
+    for (size_t part = 0; part < BUDGET_PART_COUNT; ++part) {
+        us += fmax(table_real(table, row, BUDGET_PARTS[part].column), 0);
+        const double end = (column.width - 1) * fmax(fmin(us / longest_us, 1), 0);
+        x = draw_part(column, x, BUDGET_LINE, part, (int32_t)lround(end) - x);
+    }
+}
+
+static void draw_budget_key(Rect rect) {
+    int32_t x = FIGURES_LABEL_WIDTH + 1;
+    (void)draw(rect, 1, BUDGET_LINE, STYLE_FAINT, "its time");
+    for (size_t part = 0; part < BUDGET_PART_COUNT; ++part) {
+        x = draw_part(rect, x, BUDGET_LINE + 1, part, 1);
+        x = draw(rect, x, BUDGET_LINE + 1, STYLE_FAINT, " %s  ", BUDGET_PARTS[part].name);
+    }
+}
+
 static void draw_gauge(Rect line, const Table *table, size_t row, const Gauge *gauge) {
     const double figure = table_real(table, row, gauge->column);
     const ShortText number = figure_text(gauge->column, figure);
@@ -92,11 +120,17 @@ static void draw_gauge(Rect line, const Table *table, size_t row, const Gauge *g
 
 void figures_pane_draw(Rect rect, const Table *table, const size_t *rows, int32_t count, int32_t chosen,
                        int32_t width) {
+    double longest_us = 0;
+    for (int32_t i = 0; i < count; ++i) {
+        longest_us = fmax(longest_us, table_real(table, rows[i], COLUMN_US));
+    }
+    draw_budget_key(rect);
     for (int32_t i = 0; i < count; ++i) {
         const int32_t x = FIGURES_LABEL_WIDTH + 1 + i * width;
         const Rect column = {rect.x + x, rect.y, MIN(width, rect.width - x), rect.height};
         int32_t y = HEADING_LINES;
         draw_heading(column, table, rows[i], i == chosen);
+        draw_budget(column, table, rows[i], longest_us);
         for (const Gauge *gauge = gauges; gauge < gauges + COUNT_OF(gauges); ++gauge) {
             if (anyone_has(table, rows, count, gauge->column)) {
                 (void)draw(rect, 1, y, STYLE_FAINT, "%s", gauge->label);
