@@ -28,6 +28,13 @@ def group(rule):
     return rule['primitive'], rule['sm_min'], rule['device']
 
 
+def to_the_end(rules):
+    """The classes that have a rule for the smallest sizes, and those that have one for the largest."""
+    conditions = ('type', 'out_type', 'key_type', 'length_type', 'op', 'deterministic', 'where')
+    return {(*group(rule), *(rule[name] for name in conditions), end)
+            for rule in rules for end in ('n_min', 'n_max') if not rule[end]}
+
+
 def size(text):
     power = re.fullmatch(r'2\^(\d+)([+-]\d+)?', text)
     return 2**int(power[1]) + int(power[2] or 0) if power else int(text)
@@ -56,6 +63,8 @@ def main(paths):
                 sys.exit(f'{path}: measured.csv has no place for ' + (lost[0] if lost else 'sm_' + rule['sm_min']))
             rule['sm_max'] = LAST_SM[rule['sm_min']]
         renewed = set(map(group, tuned))
+        for lost in to_the_end(rule for rule in rules if group(rule) in renewed) - to_the_end(tuned):
+            sys.exit(f'{path} must have every class of a primitive at every size, and lacks ' + ' '.join(filter(None, lost)))
         rules = [rule for rule in rules if group(rule) not in renewed] + tuned
     rules = [rule for rule in rules if rule['sm_min'] != '100']
     rules += list(copies(rules))
