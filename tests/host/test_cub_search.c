@@ -72,7 +72,7 @@ static bool try_out(void *context, const Candidate *candidate, bool may_spill, E
            (!has(device.faults, candidate) || FAIL(error, ERROR_FAULT, "it faulted"));
 }
 
-static bool time_them(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
+static bool time_them(void *context, const Candidate *const *candidates, uint32_t count, SampleCall call, Effort effort,
                       Timing *timings, Error *error) {
     (void)context, (void)error;
     const double noise = 0.02 / (1 + 4 * effort);
@@ -80,7 +80,7 @@ static bool time_them(void *context, const Candidate *const *candidates, uint32_
     for (uint32_t i = 0; i < count; ++i) {
         assert_true(device.prepared[number_of(candidates[i])] && !has(device.is_refused, candidates[i]));
         const bool flattered = effort != EFFORT_VERDICT && has(device.flatters, candidates[i]);
-        const double us = true_us(candidates[i], n) * (flattered ? 0.2 : 1) *
+        const double us = true_us(candidates[i], call.n) * (flattered ? 0.2 : 1) *
                           (1 + noise * (random_below(&device.random, 2001) / 1000.0 - 1));
         timings[i] = (Timing){us, us * (1 - noise), us * (1 + noise)};
         device.clock += 0.005;

@@ -20,6 +20,7 @@ static StudySpec usual_spec(uint64_t seed) {
     StudySpec spec = {.problem = problem_normalise((Problem){.type = TYPE_I32}),
                       .limits = sm_limits(90),
                       .size_count = SIZES,
+                      .sm_count = MODEL_SMS,
                       .density_count = 1,
                       .searched = {true, true},
                       .budget_seconds = 10,
@@ -88,6 +89,55 @@ TEST(it_finds_the_best_policies_and_where_they_change) {
             assert_true(study.candidates[slot->pick].checked_up_to >= spec.sizes[i / ALGORITHM_COUNT]);
         }
     }
+}
+
+static double cliffed_us(const Policy *policy, SampleCall call) {
+    return model_us(policy, call.n) * model_cliffs(policy, call);
+}
+
+typedef struct {
+    double mean_loss, worst_loss; /* against the best that the search met */
+    uint32_t bands, breaks_on_edges;
+} Fit;
+
+/* It is judged on sizes and offsets that the search did not draw. */
+static Fit fit_of_search(uint64_t seed, bool is_ragged) {
+    enum { SHAPES = 400 };
+    StudySpec spec = usual_spec(seed);
+    Random random = {~seed, 0};
+    spec.is_ragged = is_ragged;
+    begin(&spec, "generic");
+    model.noise = 0.02;
+    model.has_cliffs = true;
+    finish();
+    Fit fit = {.bands = study.band_count};
+    for (uint32_t i = 0; i < SHAPES; ++i) {
+        const SampleCall call = {(uint64_t)exp2(13 + random_below(&random, 14000) / 1000.0), i % 2 * 5};
+        double best = (double)INFINITY;
+        for (uint32_t candidate = 0; candidate < study.count; ++candidate) {
+            best = fmin(best, cliffed_us(&study.candidates[candidate].policy, call));
+        }
+        fit.mean_loss += log(cliffed_us(policy_at(call.n), call) / best) / SHAPES;
+        fit.worst_loss = fmax(fit.worst_loss, cliffed_us(policy_at(call.n), call) / best);
+    }
+    for (const Band *band = study.bands; band < study.bands + study.band_count; ++band) {
+        const LookbackPolicy *const part = &band->policy.lookback;
+        fit.breaks_on_edges += band->n_max == (uint64_t)part->threads * part->items * MIN(part->threads, MODEL_SMS);
+    }
+    return fit;
+}
+
+TEST(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed) {
+    enum { SEEDS = 12 };
+    uint32_t breaks_on_edges = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; ++seed) {
+        const Fit ragged = fit_of_search(seed, true);
+        const Fit exact = fit_of_search(seed, false);
+        assert_true(ragged.mean_loss < 0.06 && ragged.worst_loss < 1.5 && exact.worst_loss > 2);
+        assert_in_range(ragged.bands, 2, 7);
+        breaks_on_edges += ragged.breaks_on_edges;
+    }
+    assert_true(breaks_on_edges >= SEEDS);
 }
 
 TEST(losers_do_not_reach_the_largest_size) {
@@ -316,6 +366,7 @@ TEST(tune_needs_a_gpu) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_best_policies_and_where_they_change),
+        cmocka_unit_test(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
         cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),
         cmocka_unit_test(a_derived_lookback_leaves_room_for_three_blocks),

@@ -22,6 +22,16 @@ double model_us(const Policy *policy, uint64_t n) {
            stream * (1.3 + 0.4 * distance(part->items, 44) + 0.2 * distance(part->threads, 128));
 }
 
+double model_cliffs(const Policy *policy, SampleCall call) {
+    const LookbackPolicy *const part = &policy->lookback;
+    if (policy->algorithm == ALGORITHM_LOOKAHEAD) {
+        return 1;
+    }
+    const uint64_t tile = (uint64_t)part->threads * part->items;
+    const bool is_resident = part->grid == GRID_RESIDENT && call.n <= tile * MIN(part->threads, MODEL_SMS);
+    return (is_resident ? 0.7 : 1) * (part->load != ACCESS_DIRECT ? 1 : call.offset != 0 ? 3 : 0.95);
+}
+
 static bool holds(PolicyTest *test, const Policy *policy) {
     return test != NULL && test(policy);
 }
@@ -56,8 +66,8 @@ static bool try_out(void *context, const Candidate *candidate, bool may_spill, E
     return !holds(model->faults, policy) || FAIL(error, ERROR_FAULT, "it faulted");
 }
 
-static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
-                          Timing *timings, Error *error) {
+static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, SampleCall call,
+                          Effort effort, Timing *timings, Error *error) {
     (void)error;
     Model *const model = context;
     const double noise = model->noise / (1 + 2 * effort);
@@ -67,10 +77,11 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
         assert_false(holds(model->spills, &candidates[i]->policy) || holds(model->faults, &candidates[i]->policy));
         const double wobble = noise * (random_below(&model->random, 2001) / 1000.0 - 1);
         const bool flattered = effort != EFFORT_VERDICT && holds(model->flatters, &candidates[i]->policy);
-        const double us = model_us(&candidates[i]->policy, n) * (1 + wobble) * (flattered ? 0.7 : 1);
+        const double us = (model->has_cliffs ? model_cliffs(&candidates[i]->policy, call) : 1) *
+                          model_us(&candidates[i]->policy, call.n) * (1 + wobble) * (flattered ? 0.7 : 1);
         timings[i] = (Timing){us, us * (1 - noise), us * (1 + noise)};
         model->clock += us * 1e-6 * (4 + 10 * effort);
-        model->largest_timings += n == 1 << 28 && effort == EFFORT_GLANCE;
+        model->largest_timings += call.n == 1 << 28 && effort == EFFORT_GLANCE;
     }
     return true;
 }

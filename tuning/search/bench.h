@@ -10,6 +10,13 @@ typedef enum {
     EFFORT_VERDICT /* enough for a confidence interval as narrow as the threshold needs */
 } Effort;
 
+/* One call to time. */
+typedef struct {
+    uint64_t n;
+    uint32_t offset;  /* of its arrays, in items past an aligned address; with `n`, at most the largest size */
+    uint32_t density; /* its place among the study's */
+} SampleCall;
+
 typedef struct {
     void *context;
     /* Starts compiling these, in order, and forgets all others. Only they may be run. */
@@ -18,7 +25,7 @@ typedef struct {
      * and has not run. */
     bool (*try_out)(void *context, const Candidate *candidate, bool may_spill, Error *error);
     /* At most STUDY_BATCH, interleaved. A time that could not be taken is infinite. */
-    bool (*time)(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
+    bool (*time)(void *context, const Candidate *const *candidates, uint32_t count, SampleCall call, Effort effort,
                  Timing *timings, Error *error);
     /* Starts compiling the further kernels that checks of these will want, and forgets those of all others. */
     bool (*prepare_checks)(void *context, const Candidate *const *candidates, uint32_t count, Error *error);

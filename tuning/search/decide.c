@@ -129,7 +129,7 @@ static bool hold_duels(Search *search) {
         CandidateSet set = {0};
         Timing timings[STUDY_MOST_CANDIDATES];
         add_duellists(study, size, &set);
-        ok = search_time(search, &set, study->spec.sizes[size], EFFORT_VERDICT, timings);
+        ok = search_time(search, &set, samples_range(&study->spec, size), EFFORT_VERDICT, timings);
         for (Algorithm algorithm = 0; ok && algorithm < ALGORITHM_COUNT; ++algorithm) {
             Slot *const slot = &study->slots[size][algorithm];
             slot->pick_time = slot->pick != NOBODY ? timings[slot->pick] : none;

@@ -37,7 +37,7 @@ static bool hold_duel(Search *search, const CandidateSet *leaders) {
     bool ok = search_prepare(search, leaders);
     for (uint32_t size = 0; ok && size < study->spec.size_count; ++size) {
         Timing timings[STUDY_MOST_CANDIDATES];
-        ok = search_time(search, leaders, study->spec.sizes[size], EFFORT_VERDICT, timings);
+        ok = search_time(search, leaders, samples_range(&study->spec, size), EFFORT_VERDICT, timings);
         for (uint32_t i = 0; ok && i < leaders->count; ++i) {
             study->leaders[i].candidate = leaders->members[i];
             study->leaders[i].times[size] = timings[leaders->members[i]];

@@ -1,5 +1,7 @@
 #include "tuning/search/search.h"
 
+#include <math.h>
+
 void set_add(CandidateSet *set, uint32_t candidate) {
     for (uint32_t i = 0; i < set->count; ++i) {
         if (set->members[i] == candidate) {
@@ -85,21 +87,28 @@ bool search_check(Search *search, uint32_t candidate, uint64_t n) {
     return true;
 }
 
-bool search_time(Search *search, const CandidateSet *set, uint64_t n, Effort effort, Timing *timings) {
+bool search_time(Search *search, const CandidateSet *set, SizeRange range, Effort effort, Timing *timings) {
     Study *const study = search->study;
+    const Bench *const bench = search->bench;
     const Candidate *candidates[STUDY_BATCH];
-    Timing taken[STUDY_BATCH];
+    SampleCall samples[MOST_SAMPLES];
+    const uint32_t count = set->count > 0 ? samples_draw(&study->spec, range, effort, samples) : 0;
     list_candidates(study, set, candidates);
     memcpy(study->running, set->members, set->count * sizeof *set->members);
     study->running_count = set->count;
-    if (set->count > 0 &&
-        !search->bench->time(search->bench->context, candidates, set->count, n, effort, taken, search->error)) {
-        return false;
+    for (uint32_t sample = 0; sample < count; ++sample) {
+        Timing taken[STUDY_BATCH];
+        if (!bench->time(bench->context, candidates, set->count, samples[sample], effort, taken, search->error)) {
+            return false;
+        }
+        for (uint32_t i = 0; i < set->count; ++i) {
+            const Timing before = sample > 0 ? timings[set->members[i]] : (Timing){1, 1, 1};
+            timings[set->members[i]] =
+                (Timing){before.us * pow(taken[i].us, 1.0 / count), before.low * pow(taken[i].low, 1.0 / count),
+                         before.high * pow(taken[i].high, 1.0 / count)};
+        }
     }
     study->running_count = 0;
-    for (uint32_t i = 0; i < set->count; ++i) {
-        timings[set->members[i]] = taken[i];
-    }
     return true;
 }
 
@@ -113,7 +122,7 @@ bool search_race(Search *search, const CandidateSet *set, uint32_t size, Effort 
                            search->space->suits_size(&study->candidates[candidate].policy, study->spec.sizes[size]);
         set_add(&suited, suits ? candidate : NOBODY);
     }
-    if (!search_time(search, &suited, study->spec.sizes[size], effort, timings)) {
+    if (!search_time(search, &suited, samples_range(&study->spec, size), effort, timings)) {
         return false;
     }
     for (uint32_t i = 0; i < suited.count; ++i) {

@@ -1,5 +1,7 @@
 #include "tuning/search/study.h"
 
+#include "tuning/problem/size.h"
+
 #include <math.h>
 
 void study_open(Study *study, const StudySpec *spec) {
@@ -130,4 +132,29 @@ Algorithm study_winner(const Study *study, uint32_t size) {
     return back->pick == NOBODY || (ahead->pick != NOBODY && ahead->pick_time.us < back->pick_time.us)
                ? ALGORITHM_LOOKAHEAD
                : ALGORITHM_LOOKBACK;
+}
+
+Picks study_picks(const Study *study, uint32_t size) {
+    return (Picks){{study->slots[size][ALGORITHM_LOOKBACK].pick, study->slots[size][ALGORITHM_LOOKAHEAD].pick},
+                   study_winner(study, size)};
+}
+
+void study_start_band(Study *study, uint64_t n_min, const Picks *choice) {
+    Band band = {n_min, SIZE_MOST, {.algorithm = choice->winner}};
+    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; ++algorithm) {
+        if (choice->picks[algorithm] != NOBODY) {
+            policy_take_part(&band.policy, &study->candidates[choice->picks[algorithm]].policy);
+        }
+    }
+    if (study->band_count > 0 && study->bands[study->band_count - 1].n_min == n_min) {
+        --study->band_count;
+    }
+    if (study->band_count > 0) {
+        Band *const last = &study->bands[study->band_count - 1];
+        last->n_max = n_min - 1;
+        if (memcmp(&last->policy, &band.policy, sizeof band.policy) == 0) {
+            return;
+        }
+    }
+    study->bands[study->band_count++] = band;
 }

@@ -12,9 +12,10 @@ enum {
     STUDY_MOST_SIZES = 16,
     STUDY_MOST_DENSITIES = 4,
     STUDY_MOST_CANDIDATES = 512,
-    STUDY_MOST_FAILURES = 8, /* after so many the kernels are at fault, not the policies, and it gives up */
-    STUDY_BATCH = 16,        /* candidates that are timed together */
-    STUDY_MOST_LEADERS = 6,  /* the default among them */
+    STUDY_MOST_FAILURES = 8,  /* after so many the kernels are at fault, not the policies, and it gives up */
+    STUDY_BATCH = 16,         /* candidates that are timed together */
+    STUDY_MOST_LEADERS = 6,   /* the default among them */
+    STUDY_MOST_STRETCHES = 6, /* that are timed between two sizes */
     STUDY_MOST_BANDS = 4 * STUDY_MOST_SIZES,
     NOBODY = STUDY_MOST_CANDIDATES,
     DEFAULT_CANDIDATE = 0 /* of a study that picks once: what the engine chooses for itself */
@@ -56,6 +57,12 @@ typedef struct {
     Policy policy;
 } Band;
 
+/* What a band is made of. */
+typedef struct {
+    uint32_t picks[ALGORITHM_COUNT];
+    Algorithm winner;
+} Picks;
+
 typedef struct {
     uint32_t candidate;
     Error error;
@@ -77,9 +84,11 @@ typedef struct {
     bool searched[ALGORITHM_COUNT]; /* the other keeps its incumbents */
     double budget_seconds, threshold_percent;
     uint64_t seed;
-    bool has_input;  /* the user's data is timed, at its one size */
-    bool is_derived; /* `limits` are those of another SM than the one that it is timed on */
-    uint32_t engine; /* its number, for whoever runs the study */
+    bool has_input;    /* the user's data is timed, at its one size */
+    bool is_ragged;    /* no size was asked for, so each stands for those around it, at any address */
+    uint32_t sm_count; /* of the card that it is timed on */
+    bool is_derived;   /* `limits` are those of another SM than the one that it is timed on */
+    uint32_t engine;   /* its number, for whoever runs the study */
     /* One policy is picked for every size, by its score against the default. Otherwise each size and algorithm gets its
      * own. The rest is for such a study. */
     bool picks_once;
@@ -162,5 +171,9 @@ double study_weight(const Study *study, uint32_t size, Algorithm algorithm);
 
 /* The algorithm whose pick is faster at that size. */
 Algorithm study_winner(const Study *study, uint32_t size);
+Picks study_picks(const Study *study, uint32_t size);
+
+/* From `n_min` on, that choice holds. It makes no new band if the last has the same policy. */
+void study_start_band(Study *study, uint64_t n_min, const Picks *choice);
 
 #endif

@@ -36,7 +36,7 @@ static bool can_launch(const Subject *subject, const Problem *problem, const SmL
 
 const Tuner OWN_TUNER = {.space = &OWN_SPACE,
                          .usual_budget = 10,
-                         .usual_sizes = "2^14:2^28:2",
+                         .usual_sizes = "2^14,2^16,2^18:2^24:1,2^26,2^28",
                          .baseline = "the selected policy",
                          .discarded = "spilling",
                          .begin = begin,

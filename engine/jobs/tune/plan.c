@@ -88,6 +88,7 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
     }
     *spec = (StudySpec){.problem = *problem,
                         .limits = limits_to_select_by(sm, device),
+                        .sm_count = device->sm_count,
                         .is_derived = sm != device->limits.sm,
                         .density_count = densities.count,
                         .searched = {algorithms->count == 0, algorithms->count == 0},
@@ -97,6 +98,7 @@ static bool make_spec(const Request *request, const DeviceInfo *device, const Pr
                         .seed = request->seed,
                         .engine = request->subject.engine,
                         .picks_once = tuner_of(request)->space->draw != NULL};
+    spec->is_ragged = !spec->picks_once && !axes_given(&request->axes, FIELD_N);
     memcpy(spec->densities, densities.values, densities.count * sizeof *densities.values);
     for (uint32_t i = 0; i < algorithms->count; ++i) {
         spec->searched[algorithms->values[i]] = true;

@@ -90,14 +90,27 @@ static bool prepare(void *context, const Candidate *const *candidates, uint32_t 
     return ok && engines_start(&bench->engines, error) && fill_inputs(bench, error);
 }
 
+/* Offsets of segments stay where they are, since they count from the start of the values. */
+static Buffers shifted_buffers(const Fixture *fixture, const Problem *problem, uint32_t offset) {
+    Buffers buffers = fixture_buffers(fixture);
+    for (ArrayId id = 0; id < MOST_ARRAYS; ++id) {
+        const Extent extent = primitive_array(problem->primitive, id)->extent;
+        if (buffers.at[id] != 0 && (extent == EXTENT_ITEMS || extent == EXTENT_SELECTED)) {
+            buffers.at[id] += (uint64_t)offset * problem_item_bytes(problem, id);
+        }
+    }
+    return buffers;
+}
+
 /* Each time with a new workspace, since a kernel that is wrong may have spoiled the last. */
-static bool make_calls(GpuBench *bench, Fixture *fixture, const Candidate *const *candidates, uint32_t count,
-                       uint64_t n, Call *calls, Error *error) {
-    const Buffers buffers = fixture_buffers(fixture);
+static bool make_calls(GpuBench *bench, const Candidate *const *candidates, uint32_t count, SampleCall sample,
+                       Call *calls, Error *error) {
+    Fixture *const fixture = &bench->inputs[sample.density];
+    const Buffers buffers = shifted_buffers(fixture, &bench->spec->problem, sample.offset);
     Plan plans[STUDY_BATCH];
     uint64_t workspace = 0;
     for (uint32_t i = 0; i < count; ++i) {
-        if (!make_plan(bench, candidates[i], n, &plans[i], error) ||
+        if (!make_plan(bench, candidates[i], sample.n, &plans[i], error) ||
             !fixture_cut_segments(fixture, &plans[i].problem, error)) {
             return false;
         }
@@ -131,7 +144,7 @@ static bool try_out(void *context, const Candidate *candidate, bool may_spill, E
     Call call = {0};
     const bool ok = make_plan(bench, candidate, 0, &plan, error) &&
                     (may_spill || engines_refuse_spills(&bench->engines, &plan, error)) &&
-                    make_calls(bench, &bench->inputs[0], &candidate, 1, largest_size(bench), &call, error) &&
+                    make_calls(bench, &candidate, 1, (SampleCall){largest_size(bench)}, &call, error) &&
                     call_queue(&call, error) && call.device->ops->finish(call.device, error);
     call_release(&call);
     return ok || lay_blame(bench, candidate, ERROR_INPUT, error);
@@ -165,38 +178,29 @@ static bool sample_in_peace(const GpuBench *bench, const TimedCall *calls, uint3
                 sampling->disturbance.detail);
 }
 
-static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, uint64_t n, Effort effort,
-                          Timing *timings, Error *error) {
+static bool time_policies(void *context, const Candidate *const *candidates, uint32_t count, SampleCall sample,
+                          Effort effort, Timing *timings, Error *error) {
     GpuBench *const bench = context;
     const StudySpec *const spec = bench->spec;
-    const double share = 1.0 / spec->density_count;
+    const SamplingGoal goal = {spec->threshold_percent, efforts[effort].seconds, hash_at(spec->seed, bench->timings++),
+                               efforts[effort].rounds};
     Call calls[STUDY_BATCH] = {{0}};
     TimedCall timed[STUDY_BATCH];
+    Sampling sampling;
     for (uint32_t i = 0; i < count; ++i) {
         timed[i] = (TimedCall){call_queue, &calls[i], .is_untrusted = engine_of(bench)->file != NULL};
-        timings[i] = (Timing){1, 1, 1};
     }
-    for (uint32_t input = 0; input < spec->density_count; ++input) {
-        const SamplingGoal goal = {spec->threshold_percent, efforts[effort].seconds,
-                                   hash_at(spec->seed, bench->timings++), efforts[effort].rounds};
-        Sampling sampling;
-        const bool ok = make_calls(bench, &bench->inputs[input], candidates, count, n, calls, error) &&
-                        load_kernels(bench, calls, count, error) &&
-                        sample_in_peace(bench, timed, count, &goal, &sampling, error);
-        for (uint32_t i = 0; i < count; ++i) {
-            call_release(&calls[i]);
-        }
-        if (!ok) {
-            return false;
-        }
-        for (uint32_t i = 0; i < count; ++i) {
+    const bool ok = make_calls(bench, candidates, count, sample, calls, error) &&
+                    load_kernels(bench, calls, count, error) &&
+                    sample_in_peace(bench, timed, count, &goal, &sampling, error);
+    for (uint32_t i = 0; i < count; ++i) {
+        call_release(&calls[i]);
+        if (ok) {
             const Statistics *const times = &sampling.calls[i];
-            timings[i].us *= times->count > 0 ? pow(times->median, share) : (double)INFINITY;
-            timings[i].low *= pow(times->low, share);
-            timings[i].high *= pow(times->high, share);
+            timings[i] = (Timing){times->count > 0 ? times->median : (double)INFINITY, times->low, times->high};
         }
     }
-    return true;
+    return ok;
 }
 
 /* Each setting of a file's knobs has a tile of its own. */
