@@ -53,7 +53,7 @@ TEST(cub_and_a_file_get_the_same_shapes) {
                                           "--cmp-source mine.cu");
     assert_contains(run.out, "mine.cu against cub");
     assert_contains(run.out, "of 4 steps between neighbouring sizes");
-    assert_contains(run.out, "The selected algorithm was not timed beside the other");
+    assert_contains(run.out, "The selected algorithm was not judged");
 }
 
 typedef struct {
@@ -91,6 +91,15 @@ TEST(the_summary_names_a_cliff_and_a_wrong_choice) {
     assert_contains(summary, "the selected lookback takes 20.00 us, and cub-lookahead 6.00 us");
 }
 
+TEST(sorted_or_repeated_rows_give_the_same_findings) {
+    const Planted rows[] = {{4000, 0, 6, 7}, {2000, 0, 4, 5}, {3000, 3, 20, 6}, {1000, 0, 3, 4}, {2000, 0, 4, 5}};
+    const char *const summary = summary_of("selected", "lookahead", rows, COUNT_OF(rows));
+    assert_contains(summary, "2 of 6 steps");
+    assert_contains(summary, "At 1 of 4 shapes");
+    assert_contains(expect_exit(0, "sed s/,lookback,PASS/,,PASS/ planted.csv > a.csv; scanscope show a.csv").out,
+                    "was not judged");
+}
+
 TEST(a_time_in_doubt_is_no_finding) {
     const Planted rows[] = {{2000, 0, 4, 5}, {3000, 3, 20, 6, 15}, {4000, 0, 6, 7}};
     const char *const summary = summary_of("selected", "lookahead", rows, COUNT_OF(rows));
@@ -105,6 +114,7 @@ int main(void) {
         cmocka_unit_test(a_narrow_range_has_different_sizes_or_is_refused),
         cmocka_unit_test(cub_and_a_file_get_the_same_shapes),
         cmocka_unit_test(the_summary_names_a_cliff_and_a_wrong_choice),
+        cmocka_unit_test(sorted_or_repeated_rows_give_the_same_findings),
         cmocka_unit_test(a_time_in_doubt_is_no_finding),
     };
     return cmocka_run_group_tests(tests, harness_begin, harness_end);

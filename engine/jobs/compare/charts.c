@@ -94,7 +94,7 @@ static void plot_winners(const Table *table, size_t end, size_t count, Palette *
                      "slower. A ? or a red ring marks a busy or throttled GPU.");
 }
 
-void compare_put_charts(Report *page, const Table *table) {
+static void put_charts(Report *page, const Table *table) {
     Palette palette = ALGORITHM_PALETTE;
     Series series = {table};
     Text charts = {0};
@@ -118,4 +118,10 @@ void compare_put_charts(Report *page, const Table *table) {
     }
     page->out->failed |= charts.failed;
     text_free(&charts);
+}
+
+void compare_put_charts(Report *page, const Table *table) {
+    Table sorted = shapes_are_drawn(table) ? shapes_in_order(table) : table_bare(table->kind);
+    put_charts(page, sorted.rows > 0 ? &sorted : table);
+    table_free(&sorted);
 }

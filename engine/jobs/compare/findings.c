@@ -108,13 +108,22 @@ static void find_cliff(const Series *series, const size_t rows[2], const char *n
     }
 }
 
-static void find_cliffs(const Series *series, size_t before, size_t first, size_t end, Findings *findings) {
-    const Table *const table = series->table;
-    const size_t rows[2] = {before, first};
-    find_cliff(series, rows, table_get(table, first, COLUMN_REF), findings);
-    for (size_t row = first; row < end; ++row) {
-        if (!table_is(table, row, COLUMN_CMP, table_get(table, row, COLUMN_REF))) {
-            find_cliff(series, rows, table_get(table, row, COLUMN_CMP), findings);
+/* Entry i is side i % 2 of row i / 2. */
+static const char *name_of_entry(const Table *table, size_t entry) {
+    return table_get(table, entry / 2, column_of((Side)(entry % 2), COLUMN_REF));
+}
+
+static void find_cliffs(const Series *series, size_t first, Findings *findings) {
+    enum { MOST_ENTRIES = 2 * MATCH_MOST_CONTESTANTS };
+    const size_t rows[2] = {series->first, first};
+    for (size_t entry = 2 * first; entry < MIN(2 * series->end, 2 * first + MOST_ENTRIES); ++entry) {
+        const char *const name = name_of_entry(series->table, entry);
+        size_t earliest = 2 * first;
+        while (strcmp(name, name_of_entry(series->table, earliest)) != 0) {
+            ++earliest;
+        }
+        if (earliest == entry) {
+            find_cliff(series, rows, name, findings);
         }
     }
 }
@@ -137,7 +146,7 @@ static const char *selected_by(const Table *table, size_t first, size_t end, Eng
 static void find_wrong_choice(const Series *series, size_t first, size_t end, EngineId engine, Findings *findings) {
     const char *const *const names = ENGINES[engine]->contestants;
     const char *const selected = names[AS_LOOKBACK] != NULL ? selected_by(series->table, first, end, engine) : NULL;
-    if (selected == NULL) {
+    if (selected == NULL || *selected == '\0') {
         return;
     }
     const bool looks_back = text_same(selected, "lookback");
@@ -156,7 +165,9 @@ static void find_wrong_choice(const Series *series, size_t first, size_t end, En
     }
 }
 
-void shapes_summarise(const Table *table, Text *out) {
+void shapes_summarise(const Table *unsorted, Text *out) {
+    Table sorted = shapes_in_order(unsorted);
+    const Table *const table = &sorted;
     Findings cliffs = {0};
     Findings choices = {0};
     for (Series series = {table}; series.end < table->rows;) {
@@ -164,7 +175,7 @@ void shapes_summarise(const Table *table, Text *out) {
         for (size_t before = series.first, first = before, end = 0; first < series.end; before = first, first = end) {
             end = MIN(table_end_of_run(table, first, ROLES_OF_CASE), series.end);
             if (before != first) {
-                find_cliffs(&(Series){table, before, end}, before, first, end, &cliffs);
+                find_cliffs(&(Series){table, before, end}, first, &cliffs);
             }
             for (EngineId engine = 0; engine < ENGINE_COUNT; ++engine) {
                 find_wrong_choice(&(Series){table, first, end}, first, end, engine, &choices);
@@ -175,10 +186,12 @@ void shapes_summarise(const Table *table, Text *out) {
                   cliffs.found == 1 ? "is a cliff" : "are cliffs", CLIFF_PCT);
     put_findings(&cliffs, out);
     if (choices.looked_at == 0) {
-        text_put_line(out, "The selected algorithm was not timed beside the other; add that to --cmp");
+        text_put_line(
+            out, "The selected algorithm was not judged: no shape has times of both it and the other, by their names");
     } else {
         text_put_line(out, "At %zu of %zu shapes the other algorithm is over %d%% faster than the selected one",
                       choices.found, choices.looked_at, WRONG_CHOICE_PCT);
     }
     put_findings(&choices, out);
+    table_free(&sorted);
 }

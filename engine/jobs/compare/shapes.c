@@ -2,8 +2,10 @@
 
 #include "tuning/problem/segment_shape.h"
 #include "util/hash.h"
+#include "util/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { USUAL_LEAST = 1 << 9, USUAL_MOST = 1 << 27, MOST_OFFSET = 15, LONGEST_RUN = 1 << 13, LONGEST_SEGMENT = 1 << 16 };
 
@@ -68,10 +70,57 @@ Shape shapes_next(const Request *request, const Problem *problem, Shape before) 
                    before.number + 1};
 }
 
+typedef struct {
+    size_t problem; /* the first row of that problem on that card */
+    double n;
+    uint64_t data;
+    size_t row;
+} Place;
+
+static int32_t by_place(const void *a, const void *b) {
+    const Place *const x = a;
+    const Place *const y = b;
+    return x->problem != y->problem ? (x->problem > y->problem) - (x->problem < y->problem)
+           : x->n != y->n           ? (x->n > y->n) - (x->n < y->n)
+           : x->data != y->data     ? (x->data > y->data) - (x->data < y->data)
+                                    : (x->row > y->row) - (x->row < y->row);
+}
+
+static bool same_problem(const Table *table, size_t a, size_t b) {
+    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM | ROLE_SM) && rows_of_same_card(table, a, b);
+}
+
+static size_t first_of_problem(const Table *table, size_t row, List *firsts) {
+    for (size_t i = firsts->count; i-- > 0;) {
+        if (same_problem(table, *LIST_AT(firsts, const size_t, i), row)) {
+            return *LIST_AT(firsts, const size_t, i);
+        }
+    }
+    LIST_PUSH(firsts, row);
+    return row;
+}
+
+Table shapes_in_order(const Table *table) {
+    Place *const places = NEW_ARRAY(Place, table->rows + 1);
+    List firsts = {0};
+    Table sorted = table_new(table->kind);
+    for (size_t row = 0; row < table->rows; ++row) {
+        places[row] =
+            (Place){first_of_problem(table, row, &firsts), fmax(table_real(table, row, COLUMN_N), 0),
+                    hash_string(hash_string(0, row_label(table, row).text), table_get(table, row, COLUMN_OFFSET)), row};
+    }
+    qsort(places, table->rows, sizeof *places, by_place);
+    for (size_t i = 0; i < table->rows; ++i) {
+        table_copy_row(&sorted, table, places[i].row);
+    }
+    list_free(&firsts);
+    free(places);
+    return sorted;
+}
+
 Series shapes_from(const Table *table, size_t first) {
     Series series = {table, first, first + 1};
-    while (series.end < table->rows && table_rows_agree(table, first, series.end, ROLE_KIND | ROLE_FORM | ROLE_SM) &&
-           rows_of_same_card(table, first, series.end)) {
+    while (series.end < table->rows && same_problem(table, first, series.end)) {
         ++series.end;
     }
     return series;

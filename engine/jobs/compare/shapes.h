@@ -19,16 +19,19 @@ bool shapes_check(const Request *request, Error *error);
 Shape shapes_next(const Request *request, const Problem *problem, Shape before);
 
 static inline bool shapes_are_drawn(const Table *table) {
-    return table->rows > 0 && table_filled(table, 0, COLUMN_SHAPE);
+    return table_count_filled(table, COLUMN_SHAPE) > 0;
 }
 
-/* All the shapes of the problem whose rows start at `first`. */
+/* A copy in which each problem's rows lie together and by size, however a spreadsheet has sorted them. */
+Table shapes_in_order(const Table *table);
+
+/* In such a copy, all the shapes of the problem whose rows start at `first`. */
 Series shapes_from(const Table *table, size_t first);
 
 /* For the pair of contestants of row `first`: the means without and with an offset, and the worst rows. */
 void shapes_summarise_pair(const Table *table, size_t first, Text *out);
 
 /* Names the cliffs, and where the selected algorithm is not the faster. */
-void shapes_summarise(const Table *table, Text *out);
+void shapes_summarise(const Table *unsorted, Text *out);
 
 #endif
