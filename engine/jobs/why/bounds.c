@@ -126,7 +126,7 @@ static void explain_waiting(Diagnosis *diagnosis, const BoundRule *rule, const F
 
 static void explain_end(Diagnosis *diagnosis, const Figures *figures) {
     static const BoundRule ends[] = {{BOUND_STARTUP, .sentence = "a call on a single item takes {one_item_us} us",
-                                      "fewer and larger calls; of the two algorithms, lookback starts sooner"},
+                                      "fewer and larger calls; a resident lookback with few items starts soonest"},
                                      {BOUND_FILLING, .sentence = "an SM's first load lands after {startup_us} us",
                                       "fewer items, so that the first tile lands sooner"},
                                      {BOUND_DRAINING,

@@ -10,7 +10,10 @@ const BudgetPart BUDGET_PARTS[BUDGET_PART_COUNT] = {{COLUMN_LAUNCH_US, "launch",
 /* The trace's phases overlap the copy's time, so they cannot be parts themselves. They only divide what is lost. */
 void budget_add(Figures *figures) {
     double *const of = figures->of;
-    if (isnan(of[COLUMN_US] + of[COLUMN_COPY_US] + of[COLUMN_ONE_ITEM_US])) {
+    for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
+        of[part->column] = (double)NAN;
+    }
+    if (!(of[COLUMN_US] > 0 && of[COLUMN_COPY_US] > 0 && of[COLUMN_ONE_ITEM_US] > 0)) {
         return;
     }
     const double fixed = of[COLUMN_ONE_ITEM_US] - fmax(of[COLUMN_ONE_COPY_US], 0);
@@ -24,6 +27,14 @@ void budget_add(Figures *figures) {
         of[COLUMN_FILLING_US] = lost * of[COLUMN_STARTUP_US] / span;
         of[COLUMN_DRAINING_US] = lost * of[COLUMN_DRAIN_US] / span;
         of[COLUMN_WAITING_US] = lost * (span - ends) / span;
+    }
+}
+
+void budget_put(Table *table) {
+    Figures figures = figures_of_row(table, table->rows - 1);
+    budget_add(&figures);
+    for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
+        table_put_real(table, part->column, figures.of[part->column], 3);
     }
 }
 

@@ -118,7 +118,6 @@ static Figures completed(Figures figures, const MatchResult *result, const Plan 
     of[COLUMN_OF_COPY_PCT] = 100 * of[COLUMN_COPY_US] / of[COLUMN_US];
     of[COLUMN_ONE_ITEM_PCT] = 100 * of[COLUMN_ONE_ITEM_US] / of[COLUMN_US];
     of[COLUMN_LOST_PCT] = 100 - of[COLUMN_OF_COPY_PCT] - of[COLUMN_ONE_ITEM_PCT];
-    budget_add(&figures);
     of[COLUMN_MOVED_PCT] =
         100 * (of[COLUMN_DRAM_READ_BYTES] + of[COLUMN_DRAM_WRITE_BYTES]) / (double)result->traffic_bytes;
     of[COLUMN_TRAFFIC_PCT] = of[COLUMN_MOVED_PCT] * of[COLUMN_OF_COPY_PCT] / 100;
@@ -134,8 +133,9 @@ static Figures completed(Figures figures, const MatchResult *result, const Plan 
     return figures;
 }
 
-/* The verdict is from the figures as they are saved, so a reader of the row reaches the same one. */
+/* The budget and the verdict are from the figures as they are saved, so a reader of the row reaches the same. */
 static void put_verdict(Table *table, const Disturbance *disturbance) {
+    budget_put(table);
     const Figures figures = figures_of_row(table, table->rows - 1);
     Diagnosis diagnosis = bounds_diagnose(&figures);
     if (disturbance->kind != DISTURBED_NOT) {

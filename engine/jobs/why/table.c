@@ -133,15 +133,9 @@ static void summarise(const Table *table, Text *out) {
     summary_warn(table, out);
 }
 
-/* An earlier release saved no budget, but all that one is made of. Its verdict stays as it was. */
+/* The budget is worked out anew, since an earlier release saved only what one is made of. A verdict stays as it was. */
 static bool finish_row(Table *table, Error *error) {
-    if (!table_filled(table, table->rows - 1, COLUMN_MOVING_US)) {
-        Figures figures = figures_of_row(table, table->rows - 1);
-        budget_add(&figures);
-        for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
-            table_put_real(table, part->column, figures.of[part->column], 3);
-        }
-    }
+    budget_put(table);
     return row_respell(table, COLUMN_BOUND, &BOUND_NAMES, error) && row_check_status(table, error);
 }
 

@@ -71,6 +71,9 @@ enum { MOST_TRACE_OVERHEAD_PCT = 25 };
 /* Works out the parts from the other figures. Without a trace, there is neither filling nor draining. */
 void budget_add(Figures *figures);
 
+/* The same for the last row of a table. */
+void budget_put(Table *table);
+
 /* The largest part beyond the copy; NULL if there is no budget. */
 const BudgetPart *budget_largest_loss(const Figures *figures);
 
