@@ -4,6 +4,7 @@
 Puts the rules that `scanscope tune` saved into measured.csv. They replace all of its rules for the same primitive and
 the same model or SM. The rules of sm_100 to sm_110 are then copied anew from the H100's."""
 import csv
+import math
 import os
 import re
 import sys
@@ -28,11 +29,15 @@ def group(rule):
     return rule['primitive'], rule['sm_min'], rule['device']
 
 
-def to_the_end(rules):
-    """The classes that have a rule for the smallest sizes, and those that have one for the largest."""
+def whole_classes(rules):
+    """Those whose rules leave no size out. A class's rules ascend."""
     conditions = ('type', 'out_type', 'key_type', 'length_type', 'op', 'deterministic', 'where')
-    return {(*group(rule), *(rule[name] for name in conditions), end)
-            for rule in rules for end in ('n_min', 'n_max') if not rule[end]}
+    reached = {}
+    for rule in rules:
+        name = (*group(rule), *(rule[condition] for condition in conditions))
+        if size(rule['n_min'] or '0') <= reached.get(name, 0):
+            reached[name] = size(rule['n_max']) + 1 if rule['n_max'] else math.inf
+    return {name for name in reached if reached[name] == math.inf}
 
 
 def size(text):
@@ -59,11 +64,13 @@ def main(paths):
         tuned = read(path)[1]
         for rule in tuned:
             lost = [name for name in rule if rule[name] and name not in columns and name != 'timed_n']
-            if lost or rule['sm_min'] not in LAST_SM:
-                sys.exit(f'{path}: measured.csv has no place for ' + (lost[0] if lost else 'sm_' + rule['sm_min']))
+            if rule['sm_min'] not in LAST_SM or rule['sm_min'] == '100' or (rule['sm_min'] == '90') != bool(rule['device']):
+                lost.append(f"sm_{rule['sm_min']} {rule['device']}")
+            if lost:
+                sys.exit(f'{path}: measured.csv has no place for {lost[0]}')
             rule['sm_max'] = LAST_SM[rule['sm_min']]
         renewed = set(map(group, tuned))
-        for lost in to_the_end(rule for rule in rules if group(rule) in renewed) - to_the_end(tuned):
+        for lost in whole_classes(rule for rule in rules if group(rule) in renewed) - whole_classes(tuned):
             sys.exit(f'{path} must have every class of a primitive at every size, and lacks ' + ' '.join(filter(None, lost)))
         rules = [rule for rule in rules if group(rule) not in renewed] + tuned
     rules = [rule for rule in rules if rule['sm_min'] != '100']
