@@ -7,38 +7,30 @@
 
 enum { MOST_NAMED = 5, CLIFF_PCT = 20, WRONG_CHOICE_PCT = 5 };
 
-/* Only the worst are kept. */
+/* The slower of two times comes first. */
+typedef struct {
+    double ratio;
+    size_t rows[2];
+    const char *names[2];
+    double us[2];
+} Finding;
+
+/* Only the worst are kept. They are put into words last, since a row's title takes a pass over the table. */
 typedef struct {
     size_t found, looked_at;
-    struct {
-        double ratio;
-        char text[640];
-    } worst[MOST_NAMED];
+    Finding worst[MOST_NAMED];
 } Findings;
 
-/* Returns where to write it, or NULL if it is not among the worst so far. */
-static char *add_finding(Findings *findings, double ratio) {
+static void add_finding(Findings *findings, Finding finding) {
     size_t place = MIN(findings->found, MOST_NAMED);
     ++findings->found;
-    for (; place > 0 && findings->worst[place - 1].ratio < ratio; --place) {
+    for (; place > 0 && findings->worst[place - 1].ratio < finding.ratio; --place) {
         if (place < MOST_NAMED) {
             findings->worst[place] = findings->worst[place - 1];
         }
     }
-    if (place == MOST_NAMED) {
-        return NULL;
-    }
-    findings->worst[place].ratio = ratio;
-    return findings->worst[place].text;
-}
-
-#define NOTE(findings, ratio, ...)                                                                                     \
-    for (char *text = add_finding(findings, ratio); text != NULL; text = NULL)                                         \
-    format_into(text, sizeof(findings)->worst[0].text, __VA_ARGS__)
-
-static void put_findings(const Findings *findings, Text *out) {
-    for (size_t i = 0; i < MIN(findings->found, MOST_NAMED); ++i) {
-        text_put_line(out, "  %s", findings->worst[i].text);
+    if (place < MOST_NAMED) {
+        findings->worst[place] = finding;
     }
 }
 
@@ -70,7 +62,7 @@ void shapes_summarise_pair(const Table *table, size_t first, Text *out) {
             ++parts[is_off].count;
             parts[is_off].slow += table_is(table, row, COLUMN_STATUS, "SLOW");
             parts[is_off].logs += log(ratio);
-            NOTE(&findings, ratio, "among the worst: %s, %+.2f%%", shape_title(table, row).text, 100 * (ratio - 1));
+            add_finding(&findings, (Finding){ratio, {row}});
         }
     }
     for (size_t i = 0; parts[0].count > 0 && parts[1].count > 0 && i < 2; ++i) {
@@ -78,7 +70,11 @@ void shapes_summarise_pair(const Table *table, size_t first, Text *out) {
                       i == 0 ? "without" : "with", exp(-parts[i].logs / (double)parts[i].count), parts[i].count,
                       parts[i].slow);
     }
-    put_findings(&findings, out);
+    for (size_t i = 0; i < MIN(findings.found, MOST_NAMED); ++i) {
+        const Finding *const worst = &findings.worst[i];
+        text_put_line(out, "  among the worst: %s, %+.2f%%", shape_title(table, worst->rows[0]).text,
+                      100 * (worst->ratio - 1));
+    }
 }
 
 /* How much longer `row` may take than `other`, by its items, its bytes or its copy's time, whichever allows most. */
@@ -101,9 +97,10 @@ static void find_cliff(const Series *series, const size_t rows[2], const char *n
         const size_t fast = 1 - slow;
         const double fair = fair_growth(table, rows[slow], rows[fast]);
         if (times[slow].low > times[fast].high * fair * (1 + CLIFF_PCT / 100.0)) {
-            NOTE(findings, times[slow].median / times[fast].median / fair, "%s takes %s for %s, but %s for %s", name,
-                 time_text(times[slow].median).text, shape_title(table, rows[slow]).text,
-                 time_text(times[fast].median).text, shape_title(table, rows[fast]).text);
+            add_finding(findings, (Finding){times[slow].median / times[fast].median / fair,
+                                            {rows[slow], rows[fast]},
+                                            {name},
+                                            {times[slow].median, times[fast].median}});
         }
     }
 }
@@ -158,10 +155,35 @@ static void find_wrong_choice(const Series *series, size_t first, size_t end, En
         series_times(series, first, other, &others) && isfinite(own.high + others.high)) {
         ++findings->looked_at;
         if (own.low > others.high * (1 + WRONG_CHOICE_PCT / 100.0)) {
-            NOTE(findings, own.median / others.median, "%s: the selected %s takes %s, and %s %s",
-                 shape_title(series->table, first).text, selected, time_text(own.median).text, other,
-                 time_text(others.median).text);
+            add_finding(findings,
+                        (Finding){own.median / others.median, {first}, {selected, other}, {own.median, others.median}});
         }
+    }
+}
+
+static void put_cliffs(const Table *table, const Findings *cliffs, Text *out) {
+    text_put_line(out, "%zu of %zu steps between neighbouring sizes %s of over %d%%", cliffs->found, cliffs->looked_at,
+                  cliffs->found == 1 ? "is a cliff" : "are cliffs", CLIFF_PCT);
+    for (size_t i = 0; i < MIN(cliffs->found, MOST_NAMED); ++i) {
+        const Finding *const cliff = &cliffs->worst[i];
+        text_put_line(out, "  %s takes %s for %s, but %s for %s", cliff->names[0], time_text(cliff->us[0]).text,
+                      shape_title(table, cliff->rows[0]).text, time_text(cliff->us[1]).text,
+                      shape_title(table, cliff->rows[1]).text);
+    }
+}
+
+static void put_wrong_choices(const Table *table, const Findings *choices, Text *out) {
+    if (choices->looked_at == 0) {
+        text_put_line(
+            out, "The selected algorithm was not judged: no shape has times of both it and the other, by their names");
+        return;
+    }
+    text_put_line(out, "At %zu of %zu shapes the other algorithm is over %d%% faster than the selected one",
+                  choices->found, choices->looked_at, WRONG_CHOICE_PCT);
+    for (size_t i = 0; i < MIN(choices->found, MOST_NAMED); ++i) {
+        const Finding *const choice = &choices->worst[i];
+        text_put_line(out, "  %s: the selected %s takes %s, and %s %s", shape_title(table, choice->rows[0]).text,
+                      choice->names[0], time_text(choice->us[0]).text, choice->names[1], time_text(choice->us[1]).text);
     }
 }
 
@@ -182,16 +204,7 @@ void shapes_summarise(const Table *unsorted, Text *out) {
             }
         }
     }
-    text_put_line(out, "%zu of %zu steps between neighbouring sizes %s of over %d%%", cliffs.found, cliffs.looked_at,
-                  cliffs.found == 1 ? "is a cliff" : "are cliffs", CLIFF_PCT);
-    put_findings(&cliffs, out);
-    if (choices.looked_at == 0) {
-        text_put_line(
-            out, "The selected algorithm was not judged: no shape has times of both it and the other, by their names");
-    } else {
-        text_put_line(out, "At %zu of %zu shapes the other algorithm is over %d%% faster than the selected one",
-                      choices.found, choices.looked_at, WRONG_CHOICE_PCT);
-    }
-    put_findings(&choices, out);
+    put_cliffs(table, &cliffs, out);
+    put_wrong_choices(table, &choices, out);
     table_free(&sorted);
 }
