@@ -33,6 +33,11 @@ static inline uint64_t hash_string(uint64_t hash, const char *string) {
     return hash_bytes(hash, string, strlen(string));
 }
 
+/* A random number as a share, from 0 to just below 1. */
+static inline double hash_share(uint64_t random) {
+    return (double)(random >> 11) * 0x1p-53;
+}
+
 typedef struct {
     uint64_t seed, drawn;
 } Random;

@@ -14,14 +14,14 @@ typedef struct {
     Plan plan;
     PolicyText text;
     void *kernel, *in_place_kernel; /* usually the same */
-} SizeRange;
+} PlannedRange;
 
 struct scanscope_plan {
     Problem problem;
     Sources sources;
     Device *device;
     Store store;
-    List ranges; /* of SizeRange, ascending */
+    List ranges; /* of PlannedRange, ascending */
     Workspace workspace;
 };
 
@@ -29,7 +29,7 @@ static bool add_range(scanscope_plan *plan, const Layers *layers, const char *po
     const DeviceInfo *const device = &plan->device->info;
     Problem problem = plan->problem;
     Selection selection;
-    SizeRange range = {.kernel = NULL};
+    PlannedRange range = {.kernel = NULL};
     problem.n = last;
     if (!select_by_text_or_rule(policy, layers, &problem, &device->limits, FORCE_NOTHING, &selection, error) ||
         !plan_of_selection(&range.plan, &problem, &selection, &device->limits, &device->limits, error)) {
@@ -60,7 +60,7 @@ static bool list_ranges(scanscope_plan *plan, const char *policy, Error *error) 
 static bool load_kernels(scanscope_plan *plan, Error *error) {
     bool ok = store_start(&plan->store, error);
     for (size_t i = 0; ok && i < plan->ranges.count; ++i) {
-        SizeRange *const range = LIST_AT(&plan->ranges, SizeRange, i);
+        PlannedRange *const range = LIST_AT(&plan->ranges, PlannedRange, i);
         const Plan in_place = plan_in_place(&range->plan);
         ok = store_get(&plan->store, &range->plan, &range->kernel, error) &&
              store_get(&plan->store, &in_place, &range->in_place_kernel, error);
@@ -98,9 +98,9 @@ static bool plan_open(const Problem *problem, const char *policy, scanscope_plan
     return ok;
 }
 
-static const SizeRange *range_for(const scanscope_plan *plan, uint64_t n) {
+static const PlannedRange *range_for(const scanscope_plan *plan, uint64_t n) {
     for (size_t i = 0; i < plan->ranges.count; ++i) {
-        const SizeRange *const range = LIST_AT(&plan->ranges, const SizeRange, i);
+        const PlannedRange *const range = LIST_AT(&plan->ranges, const PlannedRange, i);
         if (n <= range->plan.problem.n) {
             return range;
         }
@@ -110,7 +110,7 @@ static const SizeRange *range_for(const scanscope_plan *plan, uint64_t n) {
 
 static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const Buffers *buffers, Segments segments,
                         uint64_t n, scanscope_stream stream, Error *error) {
-    const SizeRange *const range = range_for(plan, n);
+    const PlannedRange *const range = range_for(plan, n);
     if (primitive != plan->problem.primitive) {
         return FAIL(error, ERROR_INPUT, "the plan is for %s, not %s",
                     names_at(&PRIMITIVE_NAMES, plan->problem.primitive), names_at(&PRIMITIVE_NAMES, primitive));
@@ -143,7 +143,7 @@ static bool plan_launch(const scanscope_plan *plan, Primitive primitive, const B
 }
 
 const char *scanscope_policy(const scanscope_plan *plan, uint64_t n) {
-    const SizeRange *const range = plan != NULL ? range_for(plan, n) : NULL;
+    const PlannedRange *const range = plan != NULL ? range_for(plan, n) : NULL;
     return range != NULL ? range->text.text : NULL;
 }
 

@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-static double uniform(uint64_t random) {
-    return (double)(random >> 11) * 0x1p-53;
-}
-
 static bool is_smooth(const DataSpec *data_spec) {
     return data_spec->values == VALUES_NORMAL || data_spec->values == VALUES_TENTHS;
 }
@@ -38,7 +34,7 @@ Item general_data_for_user(const UserCalls *user, Type type, uint64_t random) {
         const Type member = parts.types[i];
         const uint64_t own = hash_at(random, i);
         part_set(&parts, &item, i,
-                 type_is_float(member) ? scalar_from_real(member, 2 * uniform(own) - 1)
+                 type_is_float(member) ? scalar_from_real(member, 2 * hash_share(own) - 1)
                  : member == TYPE_BOOL ? own % 2
                  : own % 2 == 0        ? random_bits(member, hash_mix(own))
                                        : (own >> 1) % 4);
@@ -68,14 +64,14 @@ static Item factor(const Problem *problem, const DataSpec *data_spec, uint64_t i
     const Parts parts = type_parts(problem->type);
     const uint64_t before = hash_at(data_spec->seed, index);
     const uint64_t after = hash_at(data_spec->seed, index + 1);
-    const double turn = 2 * M_PI * uniform(hash_mix(after));
+    const double turn = 2 * M_PI * hash_share(hash_mix(after));
     const double sign = after >> 63 != 0 ? -1 : 1;
     if (!type_has_floats(problem->type)) {
         return item_from_integer(problem->type, type_info(problem->type)->kind == KIND_SIGNED ? (int64_t)sign : 1);
     }
     const int32_t exponent = data_spec->values == VALUES_FAR_FACTORS ? far_exponent(problem, data_spec->seed, index)
                                                                      : (int32_t)(after % 4) - (int32_t)(before % 4);
-    const double ratio = is_smooth(data_spec) ? (1 + uniform(after)) / (1 + uniform(before)) : ldexp(1, exponent);
+    const double ratio = is_smooth(data_spec) ? (1 + hash_share(after)) / (1 + hash_share(before)) : ldexp(1, exponent);
     const bool upright = parts.count > 1 && (after & 4) != 0;
     const bool turns = is_smooth(data_spec) && parts.count > 1;
     const double direction[2] = {turns ? cos(turn) : upright ? 0 : sign, turns ? sin(turn) : upright ? sign : 0};
@@ -140,7 +136,7 @@ static Scalar member_at(const DataSpec *data_spec, Type from, Type to, bool roun
     if (!type_is_float(to) || !rounds) {
         return random_bits(from, random);
     }
-    return is_smooth(data_spec) && type_is_float(from) ? scalar_from_real(from, 4 * uniform(random) - 2)
+    return is_smooth(data_spec) && type_is_float(from) ? scalar_from_real(from, 4 * hash_share(random) - 2)
                                                        : summand(from, to, seed, index);
 }
 

@@ -8,6 +8,10 @@
 /* Far beyond any GPU's memory, and small enough that byte counts cannot overflow. */
 #define SIZE_MOST ((uint64_t)1 << 56)
 
+typedef struct {
+    uint64_t least, most;
+} SizeRange;
+
 bool size_parse(const char *text, uint64_t *size, Error *error);
 
 typedef enum { GROUPING_NONE, GROUPING_POSSIBLE, GROUPING_SURE } Grouping;

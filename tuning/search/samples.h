@@ -3,13 +3,10 @@
 #ifndef TUNING_SEARCH_SAMPLES_H
 #define TUNING_SEARCH_SAMPLES_H
 
+#include "tuning/problem/size.h"
 #include "tuning/search/bench.h"
 
 enum { MOST_SAMPLES = STUDY_MOST_DENSITIES };
-
-typedef struct {
-    uint64_t least, most;
-} SizeRange;
 
 /* What one of the ladder's sizes stands for: in a ragged study, all sizes halfway to its neighbours. The largest is
  * only itself, since so many tiles even out. */

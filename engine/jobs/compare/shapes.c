@@ -1,6 +1,7 @@
 #include "engine/jobs/compare/shapes.h"
 
 #include "tuning/problem/segment_shape.h"
+#include "tuning/problem/size.h"
 #include "util/hash.h"
 #include "util/memory.h"
 
@@ -9,20 +10,16 @@
 
 enum { USUAL_LEAST = 1 << 9, USUAL_MOST = 1 << 27, MOST_OFFSET = 15, LONGEST_RUN = 1 << 13, LONGEST_SEGMENT = 1 << 16 };
 
-typedef struct {
-    uint64_t least, most;
-} Bounds;
-
-static Bounds bounds_of(const Axis *sizes) {
-    Bounds bounds = sizes->count > 0 ? (Bounds){UINT64_MAX, 0} : (Bounds){USUAL_LEAST, USUAL_MOST};
+static SizeRange bounds_of(const Axis *sizes) {
+    SizeRange bounds = sizes->count > 0 ? (SizeRange){UINT64_MAX, 0} : (SizeRange){USUAL_LEAST, USUAL_MOST};
     for (uint32_t i = 0; i < sizes->count; ++i) {
-        bounds = (Bounds){MIN(bounds.least, MAX(sizes->values[i], 1)), MAX(bounds.most, sizes->values[i])};
+        bounds = (SizeRange){MIN(bounds.least, MAX(sizes->values[i], 1)), MAX(bounds.most, sizes->values[i])};
     }
     return bounds;
 }
 
 bool shapes_check(const Request *request, Error *error) {
-    const Bounds bounds = bounds_of(&request->axes.axis[FIELD_N]);
+    const SizeRange bounds = bounds_of(&request->axes.axis[FIELD_N]);
     if (request->shapes > 0 && request_has_input(request)) {
         return FAIL(error, ERROR_INPUT, "--random draws sizes and data, so it does not go with --input");
     }
@@ -33,12 +30,8 @@ bool shapes_check(const Request *request, Error *error) {
                 request->shapes);
 }
 
-static double share_of(uint64_t random) {
-    return (double)(random >> 11) * 0x1p-53;
-}
-
 /* The number whose logarithm lies that share of the way from the least's to the most's. */
-static uint64_t log_between(Bounds bounds, double share) {
+static uint64_t log_between(SizeRange bounds, double share) {
     return (uint64_t)((double)bounds.least * pow((double)(bounds.most + 1) / (double)bounds.least, share));
 }
 
@@ -49,18 +42,18 @@ static uint64_t draw_density(const Axes *axes, FieldId field, Random *random) {
     if (field == FIELD_KEEP) {
         return 1 + random_below(random, 99);
     }
-    const Bounds lengths = {1, field == FIELD_SEGMENTS ? LONGEST_SEGMENT : LONGEST_RUN};
-    const uint64_t length = log_between(lengths, share_of(random_next(random)));
+    const SizeRange lengths = {1, field == FIELD_SEGMENTS ? LONGEST_SEGMENT : LONGEST_RUN};
+    const uint64_t length = log_between(lengths, hash_share(random_next(random)));
     const uint64_t segments[] = {length, length, SHAPE_BETWEEN(1, length), SHAPE_BETWEEN(1, length), SHAPE_SKEWED};
     return field == FIELD_SEGMENTS ? segments[random_below(random, COUNT_OF(segments))] : length;
 }
 
 /* Each size lies in its own stretch of the range, so that a few of them leave no wide gap. */
 Shape shapes_next(const Request *request, const Problem *problem, Shape before) {
-    const Bounds bounds = bounds_of(&request->axes.axis[FIELD_N]);
+    const SizeRange bounds = bounds_of(&request->axes.axis[FIELD_N]);
     const FieldId field = problem_density_field(problem);
     Random random = {hash_at(hash_string(request->seed, problem_text(problem).text), before.number), 0};
-    const uint64_t n = log_between(bounds, (before.number + share_of(random_next(&random))) / request->shapes);
+    const uint64_t n = log_between(bounds, (before.number + hash_share(random_next(&random))) / request->shapes);
     const uint32_t offset = random_below(&random, 2 * MOST_OFFSET);
     return (Shape){MIN(MAX(n, before.n + 1), bounds.most - (request->shapes - 1 - before.number)),
                    field != FIELD_COUNT ? draw_density(&request->axes, field, &random) : 0,
