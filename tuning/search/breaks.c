@@ -7,9 +7,7 @@
 
 /* What one more rule must gain: so much of the time, over a doubling of the size. */
 #define BREAK_COST 0.02
-#define UNSELECTED_WEIGHT 0.25
 #define LEAST_GAP 1.1 /* between two edges, as a ratio */
-#define UNTIMED_LOSS 10.0
 
 enum { EVEN_STEPS = 3, MOST_LAYERS = 4 };
 

@@ -6,7 +6,6 @@
 /* What a change of policy from one size to the next must gain, summed over the sizes. Each is one more kernel to
  * compile and verify, and small differences between close rivals are mostly noise. */
 #define CHANGE_COST 0.04
-#define UNTIMED_LOSS 10.0
 #define FINAL_LAG 1.25
 
 enum { MOST_FINALISTS = STUDY_BATCH / ALGORITHM_COUNT };

@@ -123,7 +123,7 @@ double study_lag(const Study *study, uint32_t candidate, uint32_t size) {
 double study_weight(const Study *study, uint32_t size, Algorithm algorithm) {
     const Algorithm other = algorithm == ALGORITHM_LOOKBACK ? ALGORITHM_LOOKAHEAD : ALGORITHM_LOOKBACK;
     const bool contends = best_time(study, size, algorithm) <= 1.03 * best_time(study, size, other);
-    return (contends ? 1 : 0.25) * (size + 1 == study->spec.size_count ? 6 : 1);
+    return (contends ? 1 : UNSELECTED_WEIGHT) * (size + 1 == study->spec.size_count ? 6 : 1);
 }
 
 Algorithm study_winner(const Study *study, uint32_t size) {

@@ -21,6 +21,10 @@ enum {
     DEFAULT_CANDIDATE = 0 /* of a study that picks once: what the engine chooses for itself */
 };
 
+/* A search weighs the logarithms of times. */
+#define UNSELECTED_WEIGHT 0.25 /* of an algorithm that runs only when it is forced */
+#define UNTIMED_LOSS 10.0
+
 typedef enum {
     CANDIDATE_PROPOSED,
     CANDIDATE_RACING,
