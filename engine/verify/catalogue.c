@@ -208,6 +208,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error 
         (template->only_files && engine->file == NULL) ||
         !takes_sentinel(&catalogue->base.plan.problem, template->sentinel) ||
         (catalogue->for_format && !template->tries_format) ||
+        (catalogue->only_watched && (template->when & IF_WATCHED) == 0) ||
         !takes_values(&catalogue->base.plan.problem, template->values) ||
         !takes_keys(&catalogue->base.plan.problem, template) ||
         (template->call_form != CALL_PLAIN &&

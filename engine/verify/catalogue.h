@@ -15,6 +15,7 @@ typedef struct {
     Level level;
     bool for_largest;       /* no other policy is selected for larger sizes */
     bool for_format;        /* the kernel is there for its types' own code, and gets only the cases for that */
+    bool only_watched;      /* it is there for the cases that watch a function */
     bool with_huge;         /* sizes past 2^31; they take seconds each */
     bool form_is_given;     /* else cases vary between exclusive, inclusive and an initial value */
     bool with_surroundings; /* the cases of surroundings.h, on a GPU, and the engine's other call forms */

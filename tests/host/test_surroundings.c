@@ -64,6 +64,17 @@ TEST(a_fault_of_one_call_form_is_found_unaided) {
                         ",computed-flags,FAIL\n");
 }
 
+TEST(every_primitive_of_a_tree_is_watched_though_no_type_is_named) {
+    fake_tree("t", "11 107");
+    (void)expect_exit(1, ON_SIM "SIM_STRAYS=Watched scanscope verify --cccl t --output out.csv --primitive "
+                                "partition,non_trivial_runs,unique_by_key,segmented_scan,three_way_partition");
+    assert_string_equal(
+        expect_exit(0, COLUMNS_NAMED "primitive,type,form,status < out.csv | grep 'i32\\|FAIL' | sort -u").out,
+        "non_trivial_runs,i32,watched-equality,FAIL\npartition,i32,watched-predicate,FAIL\n"
+        "segmented_scan,i32,watched-operator,FAIL\nthree_way_partition,i32,watched-predicate,FAIL\n"
+        "unique_by_key,i32,watched-equality,FAIL\n");
+}
+
 TEST(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words) {
     fake_tree("t", "11 107");
     const Ran run = expect_exit(3, ON_SIM "FAKE_NVCC_HIDES=distinct_outputs scanscope verify --cccl t --type i32 "
@@ -107,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_of_one_call_form_is_found_unaided),
         cmocka_unit_test(the_kernels_of_several_causes_are_compiled_side_by_side_and_once),
+        cmocka_unit_test(every_primitive_of_a_tree_is_watched_though_no_type_is_named),
         cmocka_unit_test(a_form_that_a_tree_lacks_is_skipped_with_the_compilers_words),
         cmocka_unit_test(a_form_that_does_not_compile_takes_no_other_down),
         cmocka_unit_test(scratch_is_unaligned_and_guarded),

@@ -76,6 +76,7 @@ TEST(every_primitive_has_its_parts) {
         for (const Preset *preset = row->presets; preset->settings[FIELD_TYPE] != NULL; ++preset) {
             expect_settings_parse(id, preset->settings);
         }
+        expect_settings_parse(id, row->watched);
         for (const Variety *variety = row->varieties; variety->policy != NULL; ++variety) {
             expect_settings_parse(id, variety->settings);
         }

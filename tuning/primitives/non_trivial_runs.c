@@ -96,6 +96,7 @@ const PrimitiveInfo NON_TRIVIAL_RUNS_PRIMITIVE = {
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
+    .watched = {[FIELD_TYPE] = "i32"},
     .varieties = varieties,
     .formats = FORMATS_OF_KEYS,
     .classes = CLASSES_BY_SIZE,

@@ -35,6 +35,7 @@ const PrimitiveInfo PARTITION_PRIMITIVE = {
     .usual_densities = "1,50,99",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
+    .watched = {[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x < 50"},
     .varieties = varieties,
     .formats = FORMATS_OF_KEEPING,
     .classes = CLASSES_BY_SIZE_AND_WAY,

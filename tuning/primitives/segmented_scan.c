@@ -41,6 +41,7 @@ const PrimitiveInfo SEGMENTED_SCAN_PRIMITIVE = {
     .usual_densities = "4096,1..16,skewed",
     .timed_types = "i8,bf16,f32,i64",
     .presets = presets,
+    .watched = {[FIELD_TYPE] = "i32", [FIELD_OP] = "max"},
     .varieties = varieties,
     .formats = FORMATS_OF_JOINING,
     .classes = classes,

@@ -98,6 +98,7 @@ const PrimitiveInfo THREE_WAY_PARTITION_PRIMITIVE = {
     .reference = &reference_ops,
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
+    .watched = {[FIELD_TYPE] = "i32"},
     .varieties = varieties,
     .formats = formats,
     .classes = CLASSES_BY_SIZE,

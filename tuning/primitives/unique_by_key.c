@@ -69,6 +69,7 @@ const PrimitiveInfo UNIQUE_BY_KEY_PRIMITIVE = {
     .usual_densities = "2,16,256",
     .timed_types = "i8,i16,i32,i64",
     .presets = presets,
+    .watched = {[FIELD_TYPE] = "i32"},
     .varieties = varieties,
     .formats = formats,
     .classes = CLASSES_BY_TWO_SIZES,

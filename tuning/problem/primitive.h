@@ -79,6 +79,7 @@ typedef struct {
     const char *usual_densities; /* the default of --max-run, --keep or --segments; NULL if it takes none */
     const char *timed_types;     /* what `compare` takes by default */
     const Preset *presets;
+    Settings watched; /* where no quick preset has a function that can be watched in CUB, a problem that has */
     const Variety *varieties;
     const Variety *formats; /* for each type's and operator's own code, which a few small cases are enough to try */
     const TuningClass *classes;

@@ -21,7 +21,7 @@ static bool list_plans(const Request *request, const DeviceInfo *device, List *p
     Request sizeless = *request;
     List problems = {0};
     sizeless.axes.axis[FIELD_N].count = 0;
-    bool ok = presets_problems(&sizeless, &problems, error) &&
+    bool ok = presets_problems(&sizeless, &problems, NULL, error) &&
               (problems.count <= MOST_PROBLEMS ||
                FAIL(error, ERROR_INPUT, "each problem is a compile of the file, and these flags name more than %d",
                     MOST_PROBLEMS));

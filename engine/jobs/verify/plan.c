@@ -14,7 +14,7 @@ typedef struct {
     Layers generic; /* for the kernel that shares a workspace: the same one wherever a case is replayed */
     uint32_t sm;
     DeviceInfo device;
-    bool for_formats;
+    bool for_formats, for_watching;
     bool *used;  /* for each rule of the layers */
     List *swept; /* a hash of each kernel that has had the full level */
     List *cases;
@@ -88,6 +88,7 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .level = level_for(planner, choice, largest),
                            .for_largest = largest,
                            .for_format = planner->for_formats,
+                           .only_watched = planner->for_watching,
                            .with_huge = with_huge && largest,
                            .form_is_given =
                                axes_give_role(&request->axes, FIELD_ROLE_FORM) || plan_is_of_file(&choice->plan),
@@ -98,6 +99,9 @@ static bool plan_kernel(const Planner *planner, const Choice *choice, bool large
                            .cases = planner->cases};
     const bool sized = axes_given(&request->axes, FIELD_N);
     Error reason;
+    if (!choice->runnable && planner->for_watching) {
+        return true; /* the primitive's other problems say why */
+    }
     if (!choice->runnable) {
         FORMAT(catalogue.base.skip, "%s", choice->reason.message);
         catalogue.base.plan.problem.n = sized ? problem->n : 0;
@@ -356,11 +360,12 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
                        .error = error};
     Axis forces;
     List problems = {0};
+    List watched = {0};
     bool ok =
         request_check_engine(request, device, error) &&
         request_forces(request, as_selected ? &selected : &both, &forces, error) &&
         subject_load_layers(&request->subject, &planner.layers, error) &&
-        layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, error) &&
+        layers_load(&planner.generic, &generic, error) && presets_problems(request, &problems, &watched, error) &&
         (request->targets != NULL || check_size_of_request(&planner, &problems, (uint64_t)sms.count * forces.count));
     planner.used = NEW_ARRAY(bool, planner.layers.rules.count);
     ok = ok && (request->targets == NULL || plan_targets(&planner, device, &forces));
@@ -369,7 +374,10 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
         planner.sm = (uint32_t)sms.values[i];
         Planner of_formats = planner;
         of_formats.for_formats = true;
-        ok = plan_varieties(&planner) && plan_varieties(&of_formats) && plan_sm(&planner, &problems, &forces);
+        Planner of_watching = planner;
+        of_watching.for_watching = true;
+        ok = plan_varieties(&planner) && plan_varieties(&of_formats) && plan_sm(&planner, &problems, &forces) &&
+             plan_sm(&of_watching, &watched, &forces);
     }
     if (ok) {
         warn_of_unused_rules(&planner, warnings);
@@ -377,6 +385,7 @@ static bool plan_request(const Request *request, const DeviceInfo *device, List 
     free(planner.used);
     list_free(&swept);
     list_free(&problems);
+    list_free(&watched);
     layers_free(&planner.layers);
     layers_free(&planner.generic);
     return ok;

@@ -34,13 +34,13 @@ static bool add_new_problems(const Request *request, const List *found, List *se
     return true;
 }
 
-static bool add_preset(const Request *request, Primitive primitive, const Preset *preset, List *seen, List *problems,
+static bool add_preset(const Request *request, Primitive primitive, const Settings settings, List *seen, List *problems,
                        Error *error) {
     const bool one_case = request->only_case != NULL && axes_given(&request->axes, FIELD_TYPE);
     Axes axes = request->axes;
     List found = {0};
     axes_set(&axes, FIELD_PRIMITIVE, primitive);
-    axes_default_all(&axes, preset->settings);
+    axes_default_all(&axes, settings);
     if (one_case) { /* a replay names its one kernel */
         axes.axis[FIELD_DETERMINISTIC] = request->axes.axis[FIELD_DETERMINISTIC];
         axes.axis[FIELD_WHERE] = request->axes.axis[FIELD_WHERE];
@@ -50,7 +50,7 @@ static bool add_preset(const Request *request, Primitive primitive, const Preset
     return ok;
 }
 
-bool presets_problems(const Request *request, List *problems, Error *error) {
+bool presets_problems(const Request *request, List *problems, List *watched, Error *error) {
     if (subject_engine(&request->subject)->file != NULL) {
         return axes_problems(&request->axes, problems, error);
     }
@@ -61,11 +61,16 @@ bool presets_problems(const Request *request, List *problems, Error *error) {
             for (const Preset *preset = PRIMITIVES[primitive]->presets; ok && preset->settings[FIELD_TYPE] != NULL;
                  ++preset) {
                 ok = preset->only_full != (level == LEVEL_FULL) || !request_covers(request, primitive) ||
-                     add_preset(request, primitive, preset, &seen[primitive], problems, error);
+                     add_preset(request, primitive, preset->settings, &seen[primitive], problems, error);
             }
         }
     }
+    const bool watches = watched != NULL && subject_engine(&request->subject)->launches_itself &&
+                         request->only_case == NULL && !axes_given(&request->axes, FIELD_N);
     for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+        const PrimitiveInfo *const row = PRIMITIVES[primitive];
+        ok = ok && (!watches || row->watched[FIELD_TYPE] == NULL || !request_covers(request, primitive) ||
+                    add_preset(request, primitive, row->watched, &seen[primitive], watched, error));
         list_free(&seen[primitive]);
     }
     return ok;

@@ -24,8 +24,9 @@ bool verify_write_programs(Sweep *sweep, const char *folder, Error *error);
 /* Runs a case with all the checks that the worker's device offers. */
 bool verify_run_case(Worker *worker, const Case *item, CaseNotes *notes, Error *error);
 
-/* Appends each Problem whose selected policies are to be checked; for a file's kernels, just those that are named. */
-bool presets_problems(const Request *request, List *problems, Error *error);
+/* Appends each Problem whose selected policies are to be checked; for a file's kernels, just those that are named.
+ * `watched` may be NULL, and gets further ones that are to have only the watched cases. */
+bool presets_problems(const Request *request, List *problems, List *watched, Error *error);
 
 /* Appends each Case, those of one kernel together. It fails if the sizes asked for are all beyond the device. */
 bool verify_plan(const Request *request, const DeviceInfo *device, List *cases, Text *warnings, Error *error);
