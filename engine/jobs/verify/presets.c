@@ -65,8 +65,8 @@ bool presets_problems(const Request *request, List *problems, List *watched, Err
             }
         }
     }
-    const bool watches = watched != NULL && subject_engine(&request->subject)->launches_itself &&
-                         request->only_case == NULL && !axes_given(&request->axes, FIELD_N);
+    const bool watches =
+        watched != NULL && subject_engine(&request->subject)->launches_itself && !axes_given(&request->axes, FIELD_N);
     for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
         const PrimitiveInfo *const row = PRIMITIVES[primitive];
         ok = ok && (!watches || row->watched[FIELD_TYPE] == NULL || !request_covers(request, primitive) ||

@@ -64,7 +64,9 @@ static void add_row(const Sweep *sweep, size_t task, const Outcome *outcome, Tab
     row_begin(table, &plan->problem, item->sm);
     row_put_density(table, data_spec_density_field(&plan->problem, &item->data_spec), item->data_spec.density);
     const bool is_known = !plan_is_of_file(plan) && (!plan->own_choice || plan->form == CALL_PLAIN);
-    table_put(table, COLUMN_FORM, plan_form_name(plan));
+    const bool is_two_forms = plan->wide_offsets && plan->form != CALL_PLAIN && plan->form != CALL_WIDE_OFFSETS;
+    table_printf(table, COLUMN_FORM, "%s%s%s", plan_form_name(plan), is_two_forms ? " " : "",
+                 is_two_forms ? call_form_name(CALL_WIDE_OFFSETS) : "");
     table_put(table, COLUMN_ALGORITHM, is_known ? names_at(&ALGORITHM_NAMES, plan->policy.algorithm) : "");
     if (is_known && plan_has_policy(plan)) {
         table_put(table, COLUMN_POLICY, policy_text(&plan->policy, plan->problem.primitive).text);
