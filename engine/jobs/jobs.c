@@ -12,6 +12,7 @@
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/signoff/signoff.h"
 #include "engine/jobs/source/source_job.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/jobs/tune/table.h"
 #include "engine/jobs/tune/tune.h"
 #include "engine/jobs/verify/observing.h"
@@ -22,7 +23,8 @@ const JobType *const JOB_TYPES[] = {&PROBE_JOB, &VERIFY_JOB,  &SHRINK_JOB, &PROG
                                     &TUNE_JOB,  &RUN_JOB,     &SOURCE_JOB, &WHY_JOB,      &MONITOR_JOB,
                                     &SOAK_JOB,  &OBSERVE_JOB, &PARTS_JOB,  NULL};
 
-const TableKind *const TABLE_KINDS[] = {
-    &PARTS_TABLE,   &POLICY_TABLE,   &VERIFY_TABLE, &COMPARE_TABLE,     &DIFF_TABLE,   &TUNE_TABLE,
-    &DEVICES_TABLE, &FINDINGS_TABLE, &RUN_TABLE,    &CODE_TABLE,        &WHY_TABLE,    &SIGNOFF_TABLE,
-    &SOAK_TABLE,    &LAUNCH_TABLE,   &MISFIT_TABLE, &CALL_POLICY_TABLE, &HEADER_TABLE, NULL};
+const TableKind *const TABLE_KINDS[] = {&PARTS_TABLE,  &POLICY_TABLE,        &VERIFY_TABLE,       &COMPARE_TABLE,
+                                        &DIFF_TABLE,   &TUNE_TABLE,          &DEVICES_TABLE,      &FINDINGS_TABLE,
+                                        &RUN_TABLE,    &CODE_TABLE,          &WHY_TABLE,          &SIGNOFF_TABLE,
+                                        &SOAK_TABLE,   &LAUNCH_TABLE,        &MISFIT_TABLE,       &CALL_POLICY_TABLE,
+                                        &HEADER_TABLE, &CHECK_SUMMARY_TABLE, &TIME_SUMMARY_TABLE, NULL};

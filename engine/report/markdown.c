@@ -135,13 +135,33 @@ static void print_cells(Report *report, const Cells *cells) {
     }
 }
 
-static void print_rows(Report *report, const Table *table, const Display *display) {
+static void put_verdict(Report *report, const char *word, const char *sentence) {
+    const char *const bold = report->printer->style == DISPLAY_MARKDOWN ? "**" : "";
     begin_section(report);
-    if (rows_not_run(table) > 0) {
-        text_printf(report->out, "%s: %zu of %zu rows were not run\n\n",
-                    display->style == DISPLAY_MARKDOWN ? "**INCOMPLETE**" : "INCOMPLETE", rows_not_run(table),
-                    table->rows);
+    if (*word != '\0') {
+        text_printf(report->out, "%s%s%s: ", bold, word, bold);
     }
+    put(report, "", sentence, "\n");
+}
+
+static void say_if_stopped(Report *report, const Table *table) {
+    if (rows_not_run(table) > 0) {
+        put_verdict(report, "INCOMPLETE",
+                    short_printf("%zu of %zu rows were not run", rows_not_run(table), table->rows).text);
+    }
+}
+
+void markdown_verdict(Report *report, const Table *table, const char *word, const char *sentence) {
+    say_if_stopped(report, table);
+    put_verdict(report, rows_not_run(table) > 0 && strcmp(word, "INCOMPLETE") == 0 ? "" : word, sentence);
+    report->has_verdict = true;
+}
+
+static void print_rows(Report *report, const Table *table, const Display *display) {
+    if (!report->has_verdict) {
+        say_if_stopped(report, table);
+    }
+    begin_section(report);
     if (display->caption.length > 0) {
         put(report, "", text_string(&display->caption), "\n\n");
     }

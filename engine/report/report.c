@@ -108,21 +108,28 @@ static void write_report(const Table *table, const Printer *printer, Text *out) 
     Report report;
     Text lines = {0};
     report_open(&report, printer, out);
+    const char *const word =
+        kind->verdict != NULL ? kind->verdict(table, &lines) : summary_verdict(table, "row", COLUMN_STATUS, "", &lines);
     if (report.is_page) {
-        const char *const word = kind->verdict != NULL ? kind->verdict(table, &lines)
-                                                       : summary_verdict(table, "row", COLUMN_STATUS, "", &lines);
         report_title(&report, short_printf("scanscope %s", kind->name).text, word, text_string(&lines));
-        text_free(&lines);
         html_provenance(&report, table);
         if (kind->illustrate != NULL && table->rows > 0) {
             kind->illustrate(&report, table);
         }
+    } else if (kind->summarise != NULL && table->rows > 0) {
+        markdown_verdict(&report, table, word, text_string(&lines));
     }
+    text_free(&lines);
+    /* On a terminal, what comes last stays in sight. */
+    const bool summary_leads = printer != &TEXT_PRINTER && (!kind->has_long_summary || table->rows <= FEW_ROWS);
     if (!report.is_page || !kind->page_folds_rows) {
-        report_rows(&report, "Rows", table);
         summary_write(table, &lines);
+        if (summary_leads) {
+            report_findings(&report, &lines);
+        }
+        report_rows(&report, "Rows", table);
+        report_list(&report, &lines);
     }
-    (kind->has_long_summary && table->rows > FEW_ROWS ? report_list : report_findings)(&report, &lines);
     report_close(&report);
 }
 

@@ -33,7 +33,7 @@ extern const Printer TEXT_PRINTER, MARKDOWN_PRINTER, HTML_PRINTER;
 struct Report {
     const Printer *printer;
     bool is_page; /* a page has no limit on its length, and has charts and other sections of its own */
-    bool has_title;
+    bool has_title, has_verdict;
     bool needs_gap; /* Markdown's next section follows a blank line */
     Text *top;      /* the title and the findings */
     Text *out;      /* all else, which a page holds back in `rest` until the end */
@@ -60,6 +60,9 @@ void report_rows(Report *report, const char *heading, const Table *table);
 
 /* Prints the table's summary, as a list. */
 void report_summary(Report *report, const Table *table);
+
+/* Starts the report of one table, for a terminal too. The word may be empty. */
+void markdown_verdict(Report *report, const Table *table, const char *word, const char *sentence);
 
 /* A page is one file that loads nothing and runs nothing, so all its text passes through here. The text becomes safe
  * between tags, and inside a quoted attribute. */

@@ -232,7 +232,7 @@ const char *summary_verdict(const Table *table, const char *noun, Column column,
     if (tally.bad > 0) {
         return "FAIL";
     }
-    if (rows_not_run(table) > 0 || (tally.done == 0 && tally.skipped > 0)) {
+    if (!table_is_complete(table) || (tally.done == 0 && tally.skipped > 0)) {
         return "INCOMPLETE";
     }
     return rows_disturbed(table) > 0 ? "DISTURBED" : tally.done > 0 ? fine : "";

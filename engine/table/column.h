@@ -84,6 +84,10 @@
     X(PASSED, "passed", "Passed", REAL, RESULT)                                                                        \
     X(FAILED, "failed", "Failed", REAL, RESULT)                                                                        \
     X(SKIPPED, "skipped", "Skipped", REAL, RESULT)                                                                     \
+    X(OPTIONS, "options", "Options", TEXT, RESULT)                                                                     \
+    X(N_MIN, "n_min", "", WHOLE, RESULT)                                                                               \
+    X(N_MAX, "n_max", "", WHOLE, RESULT)                                                                               \
+    X(FIRST_FAILURE, "first_failure", "", TEXT, RESULT)                                                                \
     X(LEVEL, "level", "", TEXT, RESULT)                                                                                \
     X(STOPPED, "stopped", "", TEXT, RESULT)
 
@@ -157,6 +161,8 @@
     X(HOST, "host", "Host", TEXT, RESULT)                                                                              \
     X(DEVICE_ID, "device_id", "GPU", REAL, SUBJECT)                                                                    \
     X(DEVICE, "device", "Device", TEXT, SUBJECT)                                                                       \
+    X(KERNELS, "kernels", "Kernels", TEXT, SUBJECT)                                                                    \
+    X(CARD, "card", "Card", TEXT, SUBJECT)                                                                             \
     X(UUID, "device_uuid", "UUID", TEXT, RESULT)                                                                       \
     X(PCI_ADDRESS, "pci_address", "PCI Address", TEXT, RESULT)                                                         \
     X(DEVICE_SM, "device_sm", "", REAL, RESULT)                                                                        \

@@ -94,7 +94,7 @@ static const char *only_value(const Table *table, Column column, bool omits_size
     return value;
 }
 
-static void caption_add(Text *caption, Column column, const char *value) {
+void caption_add(Text *caption, Column column, const char *value) {
     const char *const usual = column == COLUMN_OFFSET  ? "0"
                               : column == COLUMN_CACHE ? "cold"
                               : column == COLUMN_WHERE ? BY_FLAGS

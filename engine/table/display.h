@@ -23,6 +23,9 @@ void display_free(Display *display);
 /* Makes such a caption for the table's columns with those roles. */
 Text display_caption(const Table *table, uint32_t roles);
 
+/* Appends "name value" to such a list, unless the value goes without saying. */
+void caption_add(Text *caption, Column column, const char *value);
+
 /* The rest is for a kind's `display`. This adds every column with one of `roles`, and then the others. */
 void display_add_columns(Display *display, uint32_t roles, const Column *others);
 

@@ -69,9 +69,7 @@ void export_json(const Table *table, Text *out) {
     text_printf(out,
                 "\n  \"scanscope\": {\n    \"table\": \"%s\",\n    \"format_version\": %d,\n    \"complete\": %s,\n    "
                 "\"rows\": [",
-                table->kind->name, TABLE_FORMAT_VERSION,
-                names_at(&TRUTH_NAMES, table->kind->is_complete != NULL ? table->kind->is_complete(table)
-                                                                        : rows_not_run(table) == 0));
+                table->kind->name, TABLE_FORMAT_VERSION, names_at(&TRUTH_NAMES, table_is_complete(table)));
     for (size_t row = 0; row < table->rows && !out->failed; ++row) {
         json_t *const object = json_object();
         for (uint32_t i = 0; i < table->width; ++i) {

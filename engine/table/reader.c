@@ -127,7 +127,7 @@ static Table table_for(const TableKind *kind, const bool present[COLUMN_COUNT]) 
     Table table = table_new_with(kind, present[COLUMN_REGISTERS] ? ROLE_RESOURCE : 0);
     bool absent[COLUMN_COUNT];
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        absent[column] = kind->telling == COLUMN_COUNT && !present[column];
+        absent[column] = (kind->telling == COLUMN_COUNT || kind->has_only_filled) && !present[column];
     }
     table_drop_columns(&table, absent);
     return table;

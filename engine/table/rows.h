@@ -99,4 +99,8 @@ static inline size_t rows_not_run(const Table *table) {
     return table_count_filled(table, COLUMN_STOPPED);
 }
 
+static inline bool table_is_complete(const Table *table) {
+    return table->kind->is_complete != NULL ? table->kind->is_complete(table) : rows_not_run(table) == 0;
+}
+
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     const Column *columns; /* the others, from COLUMNS_OF */
     uint32_t optional;     /* a table has the columns with these roles only if it asks */
     Column telling;        /* a saved CSV is recognised by it; COLUMN_COUNT if a table has any choice of the columns */
+    bool has_only_filled;  /* a table lacks the columns that are empty throughout */
     bool is_like_nvbench;  /* NVBench's files are read as this kind, and its JSON has their layout too */
     bool rows_are_cards;   /* so a sentence names the GPU even where there is only one */
     bool has_long_summary; /* it grows with the rows, so a page of many rows has it last */

@@ -19,6 +19,27 @@ TEST(bad_usage_gets_one_clear_line) {
     expect_refusal(2, "scanscope compare --classes --budget 0", "--budget: '0' is not a number above 0");
 }
 
+TEST(the_help_has_each_flag_once_and_the_everyday_ones_first) {
+    for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
+        Text help = {0};
+        options_help(id, &help);
+        *strstr(help.bytes, "Examples:") = '\0';
+        for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
+            const char *const start = id == COMMAND_SCREEN ? " " : "\n  ";
+            const ShortText word = short_printf("%s%s", start, flag->name);
+            uint32_t count = 0;
+            for (const char *at = strstr(help.bytes, "\nEveryday:\n  --");
+                 at != NULL && (at = strstr(at + 1, word.text)) != NULL;) {
+                count += strchr(" \n", at[strlen(word.text)]) != NULL;
+            }
+            if (flag_applies(flag, id) && count != 1) {
+                fail_msg("%s is %u times in the help of '%s'", flag->name, count, COMMANDS[id].name);
+            }
+        }
+        text_free(&help);
+    }
+}
+
 TEST(each_command_has_help_with_examples) {
     for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
         ShortText example;
@@ -95,6 +116,7 @@ TEST(run_never_drops_or_bends_a_value) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_gets_one_clear_line),
+        cmocka_unit_test(the_help_has_each_flag_once_and_the_everyday_ones_first),
         cmocka_unit_test(each_command_has_help_with_examples),
         cmocka_unit_test(a_machine_that_lacks_something_says_what),
         cmocka_unit_test(run_gives_the_known_answers),

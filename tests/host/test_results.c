@@ -90,7 +90,7 @@ TEST(summaries_and_markdown) {
     const char *const markdown = expect_exit(0, "tr -s ' ' < a.md").out;
     assert_contains(markdown, "| Items | Ref Time | Ref Noise | Cmp Time | Cmp Noise | Diff | %Diff | Status |");
     assert_contains(markdown, "| 2^28 | 809.31 us | 0.06% | 542.87 us | 0.06% | -266.44 us | -32.92% | FAST |");
-    assert_contains(markdown, "lookahead overtakes lookback at 2^24: scan i32");
+    assert_contains(markdown, "lookahead overtakes lookback between 2^20 and 2^24: scan i32");
     assert_contains(markdown, "1.055x the speed (geometric mean of 4); 2 FAST, 2 SLOW");
     assert_contains(markdown, "worst row: scan i32 at 2^16");
 }

@@ -1,6 +1,7 @@
 #include "tui/cli/console.h"
 
 #include "engine/jobs/signoff/saved.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/report/report.h"
 #include "util/printable.h"
 
@@ -107,15 +108,19 @@ void console_say_summary(const Table *table) {
 
 bool console_write_table(const Options *options, const Table *table, Error *error) {
     Text text = {0};
-    const bool rendered = table_write(table, options->format, &text, error);
+    Table summary = {0};
+    const Table *const written = options->summary ? &summary : table;
+    const bool rendered = (!options->summary || summary_table_make(table, &summary, error)) &&
+                          table_write(written, options->format, &text, error);
     const bool ok = rendered && console_write(options, &text, error);
     if (ok && options->output != NULL) {
         console_say_summary(table);
-        console_say("wrote %zu row%s to %s", table->rows, table->rows == 1 ? "" : "s", options->output);
+        console_say("wrote %zu row%s to %s", written->rows, written->rows == 1 ? "" : "s", options->output);
     } else if (rendered && options->output != NULL) {
         Error ignored;
         (void)print(&text, &ignored);
     }
+    table_free(&summary);
     text_free(&text);
     return ok;
 }

@@ -351,6 +351,8 @@ const Flag FLAGS[] = {
      "until a kernel counts as hung (default 10; emulator 120)"},
     {"--kernels", "DIR", PROBLEMS | SIGNOFF, set_text, ASK(kernels),
      "kernel sources to use in place of the built-in ones"},
+    {"--summary", NULL, VERIFY | COMPARE | SHOW, set_switch, OWN(summary),
+     "the short table for a reviewer, with a row for each kernel"},
     {"--ascii", NULL, SCREEN, set_switch, OWN(ascii), "draw with ASCII only"},
     {"--format", "FORMAT", HEADLESS & ~REVIEW, set_name, OWN(format),
      "table, csv, md, json or html; cpp for policy and CUB's tune; profile for policy"},

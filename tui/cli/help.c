@@ -53,26 +53,79 @@ const Command COMMANDS[COMMAND_COUNT] = {
                       "  scanscope show cluster/*/ --output cluster.html\n"},
 };
 
+const FlagGroup FLAG_GROUPS[] = {
+    {"Everyday",
+     "--primitive --type --n --sm --level --ref --cmp --input --soak --explain --summary --output --format --device"},
+    {"The problem",
+     "--op --key-type --length-type --out-type --inclusive --init --deterministic --where --where-second "
+     "--op-file --tolerance"},
+    {"Its data", "--max-run --keep --segments --random --offset --cache --seed --keys --flags --offsets --key-column "
+                 "--flag-column --value-column"},
+    {"Whose kernels, and which policy", "--cccl --source --engine --algorithm --policy --profile --model"},
+    {"The two sides of a comparison", "--ref-cccl --cmp-cccl --ref-profile --cmp-profile --ref-policy --cmp-policy "
+                                      "--ref-source --cmp-source --ref-sm --cmp-sm"},
+    {"What to look at",
+     "--differences --resources --check --classes --case --repro --trace --also --bisect --expect --cards"},
+    {"For scripts", "--fail-fast --fail-on-slow --fail-on-change --threshold --budget --timeout"},
+    {"Seldom needed", "--newest-nvcc --kernels --ascii --help --version"},
+    {NULL, NULL}};
+
+static void put_commands(Text *out) {
+    static const struct {
+        const char *heading;
+        CommandId commands[4];
+    } groups[] = {{"Everyday", {COMMAND_SCREEN, COMMAND_POLICY, COMMAND_VERIFY, COMMAND_COMPARE}},
+                  {"Whole jobs", {COMMAND_REVIEW, COMMAND_SIGNOFF, COMMAND_WHY, COMMAND_TUNE}},
+                  {"Files and the machine", {COMMAND_RUN, COMMAND_SHOW, COMMAND_DIFF, COMMAND_DEVICES}}};
+    _Static_assert(COUNT_OF(groups) * COUNT_OF(groups[0].commands) == COMMAND_COUNT, "each command is in a group");
+    for (size_t i = 0; i < COUNT_OF(groups); ++i) {
+        text_printf(out, "\n%s:\n", groups[i].heading);
+        for (size_t j = 0; j < COUNT_OF(groups[i].commands); ++j) {
+            const CommandId id = groups[i].commands[j];
+            text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : COMMANDS[id].name, COMMANDS[id].purpose);
+        }
+    }
+}
+
+/* With `names_only`, the flags share wrapped lines. */
+static void put_group(const FlagGroup *group, CommandId command, bool names_only, Text *out) {
+    enum { WIDTH = 80 };
+    const char *names = group->flags;
+    size_t line = SIZE_MAX; /* where the last one starts */
+    ShortText name;
+    while (text_split(&names, " ", name.text, sizeof name.text)) {
+        const Flag *const flag = options_find_flag(name.text, command, &(Error){0});
+        if (flag == NULL) {
+            continue;
+        }
+        if (line == SIZE_MAX) {
+            text_printf(out, "\n%s:", group->heading);
+        }
+        if (line == SIZE_MAX || !names_only || out->length - line + strlen(flag->name) >= WIDTH) {
+            line = out->length;
+            text_put(out, "\n ");
+        }
+        const ShortText usage = short_printf("%s %s", flag->name, flag->value != NULL ? flag->value : "");
+        text_printf(out, " %-*s%s", names_only ? 0 : 22, names_only ? flag->name : usage.text,
+                    names_only ? "" : flag->help);
+    }
+    text_put(out, line != SIZE_MAX ? "\n" : "");
+}
+
 void options_help(CommandId command, Text *out) {
     if (command == COMMAND_SCREEN) {
         text_put(out,
                  "Usage: scanscope [COMMAND | SAVED-RESULTS] [FLAGS]\n\nInspects, verifies, times and tunes GPU scan "
-                 "and its relatives.\n\nCommands:\n");
-        for (CommandId id = 0; id < COMMAND_COUNT; ++id) {
-            text_printf(out, "  %-10s%s\n", id == COMMAND_SCREEN ? "(none)" : COMMANDS[id].name, COMMANDS[id].purpose);
-        }
-        text_put(out, "\n`scanscope COMMAND --help` lists a command's flags. Those of the application:\n");
+                 "and its relatives.\n");
+        put_commands(out);
+        text_put(out, "\n`scanscope COMMAND --help` explains a command's flags. The screen takes these of them:\n");
     } else {
-        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s.\n\nFlags (a LIST %s):\n", COMMANDS[command].name,
+        text_printf(out, "Usage: scanscope %s%s [FLAGS]\n\n%c%s. A LIST %s.\n", COMMANDS[command].name,
                     COMMANDS[command].operands, toupper(*COMMANDS[command].purpose), COMMANDS[command].purpose + 1,
                     command == COMMAND_RUN ? "is one value here" : "takes commas, or `all`");
     }
-    for (const Flag *flag = FLAGS; flag->name != NULL; ++flag) {
-        if (flag_applies(flag, command)) {
-            ShortText usage;
-            FORMAT(usage.text, "%s %s", flag->name, flag->value != NULL ? flag->value : "");
-            text_printf(out, "  %-22s%s\n", usage.text, flag->help);
-        }
+    for (const FlagGroup *group = FLAG_GROUPS; group->heading != NULL; ++group) {
+        put_group(group, command, command == COMMAND_SCREEN && group[1].heading != NULL, out);
     }
     text_printf(out, "\nExamples:\n%s\nExit status: " EXIT_STATUS_HELP "\n", COMMANDS[command].examples);
 }

@@ -49,7 +49,7 @@ typedef struct {
     Format format;
     RunForm run_form;
     const char *output, *folder;
-    bool explain, check, fail_on_slow, fail_on_change, bisect, ascii;
+    bool summary, explain, check, fail_on_slow, fail_on_change, bisect, ascii;
     bool help, version;
     uint64_t joined_size; /* what --n would be if its commas were thousands separators; else 0 */
     const char *files[OPTIONS_MOST_FILES];
@@ -67,6 +67,14 @@ bool options_settle_files(Options *options, Error *error);
 
 /* Says whether the command needs its sources opened before it starts. */
 bool options_need_sources(const Options *options);
+
+/* The help lists flags in this order. Each is in one group, and the list ends with an empty entry. */
+typedef struct {
+    const char *heading;
+    const char *flags; /* their names, with spaces between */
+} FlagGroup;
+
+extern const FlagGroup FLAG_GROUPS[];
 
 void options_help(CommandId command, Text *out);
 

@@ -199,7 +199,7 @@ static bool settle_engine(Options *options, Error *error) {
 /* `show DIR --output DIR/report.html` writes a report again from the tables beside it. */
 static bool renews_report(const Options *options) {
     const bool is_page = options->format == FORMAT_HTML;
-    return options->command == COMMAND_SHOW && options->file_count == 1 &&
+    return options->command == COMMAND_SHOW && options->file_count == 1 && !options->summary &&
            (is_page || options->format == FORMAT_MARKDOWN) && folder_exists(options->files[0]) &&
            path_same(options->output, path_join(options->files[0], SIGNOFF_FILES[SIGNOFF_TABLES + is_page]).text);
 }

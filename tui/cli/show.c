@@ -4,6 +4,17 @@
 #include "engine/table/formats.h"
 #include "tui/cli/commands.h"
 
+/* A card can fail with every check passed, so the cards' own verdicts go beside it. */
+static bool write_summary(const Options *options, const SignoffTables *record, Error *error) {
+    const Table *const cards = &record->tables[SIGNOFF_CARDS];
+    if (cards_are_many(cards)) {
+        return FAIL(error, ERROR_INPUT, "--summary takes the sign-offs of at most %d cards", CARDS_MOST_IN_DETAIL);
+    }
+    const bool ok = console_write_table(options, &record->tables[SIGNOFF_CHECKS], error);
+    console_say("that is only of the checks; the sign-off is %s", names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)));
+    return ok;
+}
+
 static ExitStatus show_folders(const Options *options, Error *error) {
     SignoffTables record = signoff_tables_new();
     bool ok = true;
@@ -16,8 +27,8 @@ static ExitStatus show_folders(const Options *options, Error *error) {
         }
     }
     ok = ok && signoff_tables_read(&record, options->files, options->file_count, TABLE_KINDS, error) &&
-         console_write_signoff(options, &record, error);
-    if (ok && options->output != NULL) {
+         (options->summary ? write_summary : console_write_signoff)(options, &record, error);
+    if (ok && options->output != NULL && !options->summary) {
         console_say_summary(&record.tables[SIGNOFF_CARDS]);
         console_say("wrote %s", options->output);
     }

@@ -150,6 +150,22 @@ ShortText policy_brief(const Policy *policy) {
     return word;
 }
 
+PolicyText policy_changes(const Policy *old, const Policy *now, Primitive primitive, bool with_old) {
+    PolicyText changes = {""};
+    if (old->algorithm != now->algorithm) {
+        FORMAT(changes.text, "%s%s%s", with_old ? policy_brief(old).text : "", with_old ? " to " : "",
+               policy_brief(now).text);
+        return changes;
+    }
+    for (KnobId id = 0; id < KNOB_COUNT; ++id) {
+        if (KNOBS[id].part == now->algorithm && knob_applies(id, primitive) && knob_get(old, id) != knob_get(now, id)) {
+            APPEND(changes.text, "%s%s%s%s", changes.text[0] != '\0' ? ", " : "", KNOBS[id].name,
+                   with_old ? short_printf(" %s to ", knob_text(old, id).text).text : "=", knob_text(now, id).text);
+        }
+    }
+    return changes;
+}
+
 bool policy_same(const Policy *a, const Policy *b, Primitive primitive) {
     bool same = a->algorithm == b->algorithm;
     for (KnobId id = 0; same && id < KNOB_COUNT; ++id) {

@@ -104,6 +104,10 @@ PolicyText policy_text(const Policy *policy, Primitive primitive);
 /* "lookahead 8x28": the algorithm and its shape. An r follows for a resident grid. */
 ShortText policy_brief(const Policy *policy);
 
+/* The knobs in which `now` differs, as "items=87, window=5", or with `with_old` as "items 79 to 87". Across algorithms
+ * it is their short names. */
+PolicyText policy_changes(const Policy *old, const Policy *now, Primitive primitive, bool with_old);
+
 /* Whether the parts that run are the same. */
 bool policy_same(const Policy *a, const Policy *b, Primitive primitive);
 

@@ -130,6 +130,9 @@ bool match_run(Worker *worker, const Match *match, size_t number, MatchResult *r
 
 extern const TableKind COMPARE_TABLE;
 
+/* The verdict of any table that has a comparison's contestants and statuses. */
+const char *compare_verdict(const Table *table, Text *sentence);
+
 /* The two algorithms have the same colours on every page. */
 #define ALGORITHM_PALETTE ((Palette){{"lookahead", "lookback"}, 2})
 
@@ -153,9 +156,16 @@ typedef struct {
     bool overtakes;  /* lookahead is FAST at some size and all larger ones */
     bool throughout; /* at the smallest too */
     size_t row;      /* of the first such size */
+    size_t before;   /* of the size below that, unless it wins throughout */
 } Crossover;
 
 Crossover series_crossover(const Series *series);
+
+/* "between 2^20 and 2^24", "already at 2^16" or "at none of these sizes". */
+ShortText crossover_text(const Table *table, Crossover crossover);
+
+/* Whether the contestant `selected` only repeats lookback or lookahead, at every size. */
+bool series_repeats_selected(const Series *series);
 
 typedef struct {
     const char *name;   /* of the fastest contestant; NULL if nothing was timed */

@@ -43,6 +43,7 @@ static Verdict judge(const Series *series, size_t row, const Statistics *ref, co
 Crossover series_crossover(const Series *series) {
     Crossover crossover = {0};
     double last_loss = -1;
+    size_t before = 0;
     double best = (double)INFINITY;
     for (uint32_t pass = 0; pass < 2; ++pass) { /* the first finds the largest size at which lookahead does not win */
         for (size_t row = series->first; row < series->end; ++row) {
@@ -57,14 +58,48 @@ Crossover series_crossover(const Series *series) {
             }
             crossover.known |= !table_cells_agree(series->table, series->first, row, COLUMN_N);
             if (judge(series, row, &back, &ahead) != VERDICT_FAST) {
+                before = n > last_loss ? row : before;
                 last_loss = MAX(last_loss, n);
             } else if (pass == 1 && n > last_loss && n < best) {
                 best = n;
-                crossover = (Crossover){crossover.known, true, last_loss < 0, row};
+                crossover = (Crossover){crossover.known, true, last_loss < 0, row, before};
             }
         }
     }
     return crossover;
+}
+
+ShortText crossover_text(const Table *table, Crossover crossover) {
+    if (!crossover.overtakes) {
+        return (ShortText){"at none of these sizes"};
+    }
+    return crossover.throughout ? short_printf("already at %s", row_size(table, crossover.row).text)
+                                : short_printf("between %s and %s", row_size(table, crossover.before).text,
+                                               row_size(table, crossover.row).text);
+}
+
+/* Whether another contestant ran the row's policy, at its size and in its engine. */
+static bool has_twin(const Series *series, size_t row) {
+    const Table *const table = series->table;
+    bool found = false;
+    for (size_t entry = 2 * series->first; !found && entry < 2 * series->end; ++entry) {
+        const Side side = (Side)(entry % 2);
+        found =
+            table_cells_agree(table, entry / 2, row, COLUMN_N) &&
+            table_is(table, entry / 2, column_of(side, COLUMN_REF), table_get(table, row, COLUMN_SELECTED)) &&
+            table_is(table, entry / 2, column_of(side, COLUMN_REF_POLICY), table_get(table, row, COLUMN_CMP_POLICY)) &&
+            table_is(table, entry / 2, column_of(side, COLUMN_REF_ENGINE), table_get(table, row, COLUMN_CMP_ENGINE));
+    }
+    return found && table_is(table, row, COLUMN_CMP_CHECK, "PASS");
+}
+
+bool series_repeats_selected(const Series *series) {
+    bool repeats = true;
+    for (size_t row = series->first; repeats && row < series->end; ++row) {
+        repeats = !table_is(series->table, row, COLUMN_REF, "selected") &&
+                  (!table_is(series->table, row, COLUMN_CMP, "selected") || has_twin(series, row));
+    }
+    return repeats;
 }
 
 /* It works as entry_at does. Where its algorithm ran too, `selected` is that kernel once more, and would only tie with

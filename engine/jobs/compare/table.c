@@ -139,10 +139,7 @@ static void summarise_crossovers(const Table *table, Text *out) {
         if (!crossover.known) {
             continue;
         }
-        ShortText size = {"at none of these sizes"};
-        if (crossover.overtakes) {
-            FORMAT(size.text, "%s %s", crossover.throughout ? "already at" : "at", row_size(table, crossover.row).text);
-        }
+        const ShortText size = crossover_text(table, crossover);
         size_t i = 0;
         while (i < count && strcmp(groups[i].size.text, size.text) != 0) {
             ++i;
@@ -203,6 +200,18 @@ static void summarise_times(const Table *table, Text *out) {
     summary_warn(table, out);
 }
 
+/* It is the rows' own word only where no row says the opposite. */
+const char *compare_verdict(const Table *table, Text *sentence) {
+    const bool any_fast = table_count_is(table, COLUMN_STATUS, "FAST") > 0;
+    const bool any_slow = table_count_is(table, COLUMN_STATUS, "SLOW") > 0;
+    const char *const neither = table_count_is(table, COLUMN_STATUS, "UNSURE") > 0 ? "UNSURE" : "SAME";
+    const char *const word = any_fast && any_slow ? "MIXED" : any_fast ? "FAST" : any_slow ? "SLOW" : neither;
+    if (table->rows > 0 && !rows_differ_in(table, COLUMN_REF) && !rows_differ_in(table, COLUMN_CMP)) {
+        text_printf(sentence, "%s against %s, in ", table_get(table, 0, COLUMN_CMP), table_get(table, 0, COLUMN_REF));
+    }
+    return summary_verdict(table, "row", COLUMN_STATUS, word, sentence);
+}
+
 #define SIDE_DETAILS(side)                                                                                             \
     COLUMN_##side##_ENGINE, COLUMN_##side##_SM, COLUMN_##side##_POLICY, COLUMN_##side##_CUB_POLICY,                    \
         COLUMN_##side##_ACCUMULATOR, COLUMN_##side##_CCCL_REVISION, COLUMN_##side##_LOW_US, COLUMN_##side##_HIGH_US,   \
@@ -225,4 +234,5 @@ const TableKind COMPARE_TABLE = {
     .finish_row = finish_row,
     .display = display_times,
     .summarise = summarise_times,
+    .verdict = compare_verdict,
     .illustrate = compare_put_charts};

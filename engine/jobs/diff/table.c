@@ -114,6 +114,17 @@ static void summarise_changes(const Table *table, Text *out) {
     summary_say_if_stopped(table, "new file", out);
 }
 
+static const char *judge(const Table *table, Text *sentence) {
+    const size_t changed = table_count_filled(table, COLUMN_CHANGES);
+    const bool any_unsure = table_count_is(table, COLUMN_STATUS, "UNSURE") > 0;
+    const char *const word = summary_tally(table).slow > 0 ? "SLOW"
+                             : changed > 0                 ? "CHANGED"
+                             : any_unsure                  ? "UNSURE"
+                                                           : "SAME";
+    text_printf(sentence, "%zu changed, of ", changed);
+    return summary_verdict(table, "row", COLUMN_STATUS, word, sentence);
+}
+
 const TableKind DIFF_TABLE = {"diff",
                               ROLES_OF_CASE,
                               COLUMNS_OF(COLUMN_ENGINE, COLUMN_ALGORITHM, COLUMN_CASE, COLUMN_REF, COLUMN_CMP,
@@ -124,4 +135,5 @@ const TableKind DIFF_TABLE = {"diff",
                                          COLUMN_FORMAT_VERSION, COLUMN_FORM, COLUMN_CALL),
                               .telling = COLUMN_CHANGES,
                               .display = display_changes,
-                              .summarise = summarise_changes};
+                              .summarise = summarise_changes,
+                              .verdict = judge};

@@ -63,7 +63,8 @@ bool inspection_table(const Inspection *inspection, Table *table, Error *error) 
     Compiled *const compiled = NEW_ARRAY(Compiled, shown.count);
     const bool ok =
         !request->resources || inspector->compile(&request->subject, request->kernels, &shown, compiled, error);
-    *table = table_new_with(&POLICY_TABLE, request->resources ? ROLE_RESOURCE : 0);
+    *table = request->resources ? table_new_with(&POLICY_TABLE, ROLE_RESOURCE)
+                                : table_new(request->differences ? &DIFFERENCES_TABLE : &POLICY_TABLE);
     for (size_t i = 0; ok && i < shown.count; ++i) {
         const Answer *const answer = LIST_AT(&shown, const Answer, i);
         row_begin(table, &answer->problem, answer->limits.sm);

@@ -36,5 +36,6 @@ const TableKind POLICY_TABLE = {"policy",
                                 .telling = COLUMN_RULE,
                                 .key_roles = ROLES_OF_CASE,
                                 .display = display_policies};
+const TableKind DIFFERENCES_TABLE = {"policy", ROLES_OF_PROBLEM | ROLE_SM, columns, .display = display_differences};
 const TableKind FINDINGS_TABLE = {"findings", 0, COLUMNS_OF(COLUMN_FINDING, COLUMN_RULE, COLUMN_DETAIL),
                                   .telling = COLUMN_FINDING};

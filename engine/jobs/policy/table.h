@@ -6,4 +6,8 @@
 
 extern const TableKind POLICY_TABLE, FINDINGS_TABLE;
 
+/* The rows of POLICY_TABLE for several SMs, which are saved as that and only shown otherwise. */
+extern const TableKind DIFFERENCES_TABLE;
+void display_differences(Display *display, const Table *table);
+
 #endif

@@ -3,14 +3,15 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/diff/table.h"
 #include "engine/jobs/policy/inspect.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/jobs/verify/causes.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/memory.h"
 
 #define FAILS_IN_OLD "; the old tree fails this too"
 
-const char *const REVIEW_FILES[] = {"selection.csv", "code.csv",    "launches.csv", "fit.csv",    "verify.csv",
-                                    "compare.csv",   "headers.csv", "review.md",    "report.html"};
+const char *const REVIEW_FILES[] = {"selection.csv", "code.csv",    "launches.csv", "fit.csv",     "verify.csv",
+                                    "compare.csv",   "headers.csv", "review.md",    "report.html", SUMMARY_FILE};
 
 const TableKind HEADER_TABLE = {
     "headers", 0,

@@ -93,8 +93,8 @@ bool review_changes_others(const Review *review);
 
 extern const TableKind HEADER_TABLE;
 
-/* The tables come first, by ReviewPart, and then the report as Markdown and as a page. */
-extern const char *const REVIEW_FILES[REVIEW_PARTS + 2];
+/* The tables come first, by ReviewPart, then the report as Markdown and as a page, and the checks' summary. */
+extern const char *const REVIEW_FILES[REVIEW_PARTS + 3];
 
 /* Appends a line of the report (report.c) for each part, in plain words. */
 void review_list_verdicts(const Review *review, Text *out);

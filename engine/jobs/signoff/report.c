@@ -2,6 +2,7 @@
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/parts/table.h"
 #include "engine/jobs/signoff/saved.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/jobs/verify/verify.h"
 
 /* Copies the rows of the `most` worst cards that have any. */
@@ -213,5 +214,5 @@ bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error 
              file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_TABLES + i]).text, report.bytes, report.length, error);
         text_free(&report);
     }
-    return ok;
+    return ok && summary_table_save(&saved->tables[SIGNOFF_CHECKS], folder, error);
 }

@@ -2,11 +2,12 @@
 
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/parts/table.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/jobs/verify/verify.h"
 #include "util/printable.h"
 
-const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",   "parts.csv",
-                                     "devices.csv", "report.md",   "report.html"};
+const char *const SIGNOFF_FILES[] = {"verify.csv",  "compare.csv", "soak.csv",    "parts.csv",
+                                     "devices.csv", "report.md",   "report.html", SUMMARY_FILE};
 
 const TableKind *const SIGNOFF_KINDS[] = {&VERIFY_TABLE, &COMPARE_TABLE, &SOAK_TABLE,
                                           &PARTS_TABLE,  &SIGNOFF_TABLE, NULL};

@@ -100,8 +100,8 @@ typedef struct {
     Table tables[SIGNOFF_TABLES];
 } SignoffTables;
 
-/* The names of the tables by SignoffTable, then of the report as Markdown and as a page. */
-extern const char *const SIGNOFF_FILES[SIGNOFF_TABLES + 2];
+/* The names of the tables by SignoffTable, then of the report as Markdown and as a page, and of the checks' summary. */
+extern const char *const SIGNOFF_FILES[SIGNOFF_TABLES + 3];
 
 /* Their kinds by SignoffTable. A caller that reports errors reads with all kinds, so that a wrong file is named. */
 extern const TableKind *const SIGNOFF_KINDS[SIGNOFF_TABLES + 1];

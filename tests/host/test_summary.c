@@ -1,0 +1,101 @@
+/* The short tables for reviewers, and the verdict that starts every report. */
+#include "tests/support/harness.h"
+
+#define HEADER "format_version,primitive,type,op,sm,n,algorithm,policy,case,status,detail,replay,stopped,device,host\n"
+#define AHEAD "lookahead,\"lookahead:warps=2,items=3\""
+#define OTHER "lookahead,\"lookahead:warps=2,items=3,window=1\""
+#define CHECKS                                                                                                         \
+    HEADER "1,rle,i8,,90,7," AHEAD ",one,PASS,,a,,G,h\n"                                                               \
+           "1,scan,i32,max,90,500," AHEAD ",tile,FAIL,=wrong,b,,G,h\n"                                                 \
+           "1,scan,i32,max,90,9," OTHER ",one,PASS,,c,,G,h\n"                                                          \
+           "1,scan,i32,max,90,9000," AHEAD ",huge,SKIP,no room,d,,G,h\n"                                               \
+           "1,scan,i32,max,90,3," AHEAD ",one,PASS,,e,,G,h\n"
+
+static void expect_start(const char *command, const char *start) {
+    const char *const out = shell("%s", command).out;
+    if (strncmp(out, start, strlen(start)) != 0) {
+        fail_msg("it should start with %s:\n%s", start, out);
+    }
+}
+
+TEST(a_kernel_has_one_row_wherever_its_checks_stand) {
+    write_text("v.csv", CHECKS);
+    assert_string_equal(
+        expect_exit(0, "scanscope show v.csv --summary --format csv").out,
+        "status,primitive,type,options,sm,policy,n_min,n_max,passed,failed,skipped,first_failure,replay,detail,kernels,"
+        "device,card,format_version\n"
+        "FAIL,scan,i32,op max,90,lookahead 2x3,3,500,1,1,1,tile at n = 500: =wrong,b,no room,scanscope,G,h,1\n"
+        "PASS,scan,i32,op max,90,\"lookahead 2x3, window=1\",9,9,1,0,0,,,,scanscope,G,h,1\n"
+        "PASS,rle,i8,,90,lookahead 2x3,7,7,1,0,0,,,,scanscope,G,h,1\n");
+}
+
+TEST(a_summary_opens_again_with_its_verdict) {
+    write_text("v.csv", CHECKS);
+    (void)expect_exit(0, "scanscope show v.csv --summary --output s.csv && scanscope show s.csv --output s.json &&"
+                         "scanscope show s.json --format csv | cmp s.csv");
+    expect_start("scanscope show s.csv", "FAIL: 3 kernels on G: 1 FAIL, 2 PASS; of their checks, 3 passed, 1 failed");
+    expect_start("sed s/^FAIL/PASS/ s.csv > e.csv; scanscope show e.csv", "FAIL: ");
+    expect_refusal(2, "sed s/^FAIL/fine/ s.csv > e.csv; scanscope show e.csv", "fine");
+    expect_refusal(2, "scanscope diff s.csv s.csv", "whole tables");
+    expect_refusal(2, "scanscope show " RELEASED "policy.csv --summary", "these are of policy");
+}
+
+TEST(a_stopped_run_never_passes_in_summary) {
+    write_text("v.csv", HEADER "1,rle,i8,,90,7," AHEAD ",one,PASS,,a,,G,h\n"
+                               "1,rle,i8,,90,9," AHEAD ",tile,SKIP,not run,a,interrupted,G,h\n");
+    expect_start("scanscope show v.csv --summary", "INCOMPLETE: 1 kernel on G: 1 INCOMPLETE");
+    assert_contains(expect_exit(0, "scanscope show v.csv --summary --format json").out, "\"complete\": false");
+}
+
+TEST(a_comparisons_summary_has_its_times_and_what_spoils_them) {
+    write_text("c.csv",
+               "format_version,primitive,type,n,offset,ref,cmp,ref_us,cmp_us,diff_pct,status,cmp_check,disturbed\n"
+               "1,scan,i32,1024,3,lookback,lookahead,10,5,-50,FAST,PASS,\n"
+               "1,scan,i32,2048,0,lookback,lookahead,10,5,-50,UNSURE,PASS,busy\n"
+               "1,scan,i32,4096,0,lookback,lookahead,10,,,SKIP,FAIL,\n");
+    assert_string_equal(
+        expect_exit(0, "scanscope show c.csv --summary --format csv | " COLUMNS_NAMED "status,options,n,cmp_us").out,
+        "status,options,n,cmp_us\nFAST,offset 3,1024,5\nDISTURBED,,2048,5\nFAIL,,4096,\n");
+    expect_start("scanscope show c.csv --summary", "FAIL: lookahead against lookback, in 3 rows");
+    expect_start("sed -i '$d' c.csv; scanscope show c.csv --summary", "DISTURBED: ");
+}
+
+TEST(every_report_starts_with_its_verdict) {
+    write_text("v.csv", CHECKS);
+    expect_start("scanscope show v.csv --format md", "**FAIL**: 5 checks on G: 3 PASS, 1 FAIL, 1 SKIP\n\n- ");
+    expect_start("scanscope verify --device emu --primitive rle --type i8 --case empty --summary", "PASS: ");
+    expect_start("scanscope show " SOURCE_DIR "/tests/app/screens/compare.csv", "FAST: 12 rows");
+    expect_start("scanscope diff v.csv v.csv", "FAIL: 0 changed");
+    expect_start("scanscope diff " RELEASED "policy.csv " RELEASED "policy.csv", "SAME: 0 changed");
+}
+
+TEST(a_signoff_and_a_review_leave_a_summary) {
+    write_text("new.csv", "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,128,12\n");
+    (void)expect_exit(
+        0, "export SIM_GPUS=1; one='--primitive scan --type i32 --op sum --n 2^12';" ON_SIM
+           "scanscope review --cmp-profile new.csv --sm 90 $one --output r;" ON_SIM
+           "scanscope signoff $one --output s; for folder in r s; do grep -q ^PASS $folder/summary.csv &&"
+           "scanscope show $folder/verify.csv --summary --format csv | cmp $folder/summary.csv || exit 1; done");
+    assert_contains(shell("scanscope show s --summary").err, "only of the checks; the sign-off is ");
+}
+
+TEST(differences_between_sms_name_the_knobs_and_group_the_types) {
+    const char *const table =
+        expect_exit(0, "scanscope policy --profile cub --sm 100,107 --differences | tr -s ' '").out;
+    assert_contains(table, "\nscan i32 u32 ");
+    assert_contains(table, " items 79 to 87, window 3 to 5\n");
+    assert_contains(table, " lookahead 8x32 to lookback 512x24\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_kernel_has_one_row_wherever_its_checks_stand),
+        cmocka_unit_test(a_summary_opens_again_with_its_verdict),
+        cmocka_unit_test(a_stopped_run_never_passes_in_summary),
+        cmocka_unit_test(a_comparisons_summary_has_its_times_and_what_spoils_them),
+        cmocka_unit_test(every_report_starts_with_its_verdict),
+        cmocka_unit_test(a_signoff_and_a_review_leave_a_summary),
+        cmocka_unit_test(differences_between_sms_name_the_knobs_and_group_the_types),
+    };
+    return RUN_TESTS(tests);
+}
