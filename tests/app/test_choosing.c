@@ -87,8 +87,8 @@ TEST(the_colon_line_completes_remembers_and_refuses) {
 }
 
 /* What `$` shows is run in a shell, and must write what the view exports. */
-static void expect_command_gives_export(void) {
-    write_text("page.txt", press("e C-u seen.csv Enter '$'", "The same from a shell"));
+static void expect_command_gives_export(const char *which) {
+    write_text("page.txt", press(short_printf("e %s C-u seen.csv Enter '$'", which).text, "The same from a shell"));
     (void)press("Escape", "q quit");
     (void)expect_exit(0,
                       "sed -n '/^scanscope /,/^$/p' page.txt | sed '$d' | sed '$s/$/ --output ran.csv/' > page.sh && "
@@ -98,15 +98,15 @@ static void expect_command_gives_export(void) {
 
 TEST(the_command_on_show_gives_the_same_rows) {
     (void)start("", "");
-    expect_command_gives_export();
+    expect_command_gives_export("");
     (void)press("-- : \"--primitive select --where 'x < 7' --profile generic --seed 5\" Enter m", "sm_86");
-    expect_command_gives_export();
+    expect_command_gives_export("");
     (void)press("-- : '--n 5000' Enter V", "Finished: ");
-    expect_command_gives_export();
+    expect_command_gives_export("all Enter");
     (void)press(": 'verify --primitive rle --type i16 --n 99 --algorithm lookback --length-type i64' Enter",
                 "rle i16, i64 lengths");
     (void)await_screen("Finished: 5 passed");
-    expect_command_gives_export();
+    expect_command_gives_export("all Enter");
     (void)press("r '$'", "The rows on show were recorded");
 }
 

@@ -13,9 +13,10 @@ static void expect_mostly_filled(const char *screen, int32_t height) {
     }
 }
 
+/* Tune's rows fill as trials are made. */
 TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
     static const int32_t sizes[][2] = {{80, 24}, {120, 35}, {200, 50}};
-    static const char *const views[][2] = {{"1", " regs, "},      {"2", "replay"},    {"3", "GB/s"},   {"4", " 1 look"},
+    static const char *const views[][2] = {{"1", " regs, "},      {"2", "replay"},    {"3", "GB/s"},
                                            {"5", "What can run"}, {"6", "of a copy"}, {"7", "Summary"}};
     (void)launch("", RECORDED "h100-signoff", "[7 Saved]");
     (void)press("2 r 3 r Space 2^28 Enter", "n = 2^28");
@@ -51,6 +52,31 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     (void)await_screen("sm_107  scanscope  cub 3.0.1");
     assert_contains(press("Space unique Enter", "next run: unique"), "No row here");
     assert_contains(press("j Enter", "reference"), "verdict");
+}
+
+TEST(no_key_and_no_empty_list_is_silent) {
+    static const char *const keys[][2] = {{"z", "That key does nothing here"},
+                                          {"F", "That key works in Verify"},
+                                          {"y", "scan has no key type"},
+                                          {"1", "This is the Policies view already"},
+                                          {"Home", "scan i8"},
+                                          {"Up", "nothing further that way"},
+                                          {"3", "Press r for"},
+                                          {"Enter", "Enter has nothing to act on"},
+                                          {"Space zzz", "Nothing in the list matches"},
+                                          {"Escape", "q quit"},
+                                          {"O /absent/ Tab", "Nothing completes that"}};
+    (void)start("", "");
+    (void)await_screen(" regs, ");
+    for (size_t i = 0; i < COUNT_OF(keys); ++i) {
+        (void)press(keys[i][0], keys[i][1]);
+        (void)await_screen(i == 4 ? " regs, " : "");
+    }
+}
+
+TEST(the_device_view_graphs_its_readings) {
+    (void)launch(ON_SIM "SIM_GPUS=1", "", "Simulated GPU");
+    assert_contains(press("5", "The last 2 s"), "temperature   40 to 40 C        ▇▇▇▇");
 }
 
 TEST(a_gpu_with_no_measured_rule_is_told_so) {
@@ -125,6 +151,8 @@ int main(void) {
         cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
         cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
+        cmocka_unit_test(no_key_and_no_empty_list_is_silent),
+        cmocka_unit_test(the_device_view_graphs_its_readings),
         cmocka_unit_test(a_gpu_with_no_measured_rule_is_told_so),
         cmocka_unit_test(tune_lists_its_trials_undoes_and_exports),
         cmocka_unit_test(tune_shows_a_search_of_our_kernels_and_of_a_tree),

@@ -8,9 +8,9 @@ TEST(it_opens_on_the_emulator_and_shows_policies) {
     (void)await_screen(" regs, 0 B spills");
     (void)press("Home h h", ">back 256x16r");
     (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
-    assert_contains(press("m d", "(* differs from sm_75)"), ">back 256x16r*");
+    assert_contains(press("m d 75 Enter", "* differs from sm_75"), ">back 256x16r*");
     (void)press("/ f 6 Enter", "Selected for f64");
-    (void)press("'?'", "next primitive");
+    (void)press("'?'", "In this view");
     (void)press("q e", "Export to");
     (void)press("Enter", "Wrote 182 rows to policies.csv, the filtered ones too");
     (void)press("q", "restored, status 0");
@@ -33,10 +33,13 @@ TEST(verify_exports_what_the_headless_command_does) {
     (void)press("v", "Finished: 4 passed, 0 failed");
     (void)press("q", "not exported. Quit anyway? (y/n)");
     write_text("out.csv", "precious");
-    (void)press("n e out.csv Enter", "Overwrite it? (y/n)");
+    (void)press("n e all Enter out.csv Enter", "Overwrite it? (y/n)");
     (void)press("n", "q quit");
     assert_string_equal(expect_exit(0, "cat out.csv").out, "precious");
-    (void)press("e out.csv Enter y", "Wrote 4 rows");
+    (void)press("e Enter Enter", "Wrote 2 rows to verify-summary.csv");
+    (void)press("q", "not exported. Quit anyway? (y/n)");
+    (void)press("n e all Enter out.csv Enter y", "Wrote 4 rows");
+    (void)expect_exit(0, "scanscope show out.csv --summary --format csv | cmp verify-summary.csv");
     (void)press("q", "restored, status 0");
     (void)expect_exit(0, "scanscope verify --device emu " ONE_KERNEL
                          " --output headless.csv && sed -i 's/,20[-0-9T:]*Z,/,/' out.csv headless.csv &&"
@@ -54,7 +57,7 @@ TEST(a_failure_leads_to_its_values_and_replay) {
     assert_contains(screen, "scanscope verify --primitive scan");
     (void)press("Escape", "1 cause");
     assert_contains(press("G", "2 rows of FAIL, wrong items"), "(2 tiles), values all 1");
-    (void)press("Escape e failed.csv Enter", "Wrote 4 rows");
+    (void)press("Escape e all Enter failed.csv Enter", "Wrote 4 rows");
     (void)expect_exit(0, "sed -i 's/output\\[[^\"]*/reworded/' failed.csv");
     (void)start("", "failed.csv");
     assert_contains(press("F Enter", "reworded"), "< the first wrong one");
@@ -64,7 +67,7 @@ TEST(the_chosen_problem_is_verified_first) {
     (void)start("", "--op max");
     (void)press("Space 77777 Enter V", " PASS ");
     (void)press("Escape '$'", "--n 77777");
-    (void)press("Escape e first.csv Enter", "Wrote ");
+    (void)press("Escape e all Enter first.csv Enter", "Wrote ");
     Table table = read_table("first.csv");
     assert_true(table_is(&table, 0, COLUMN_N, "77777") && table_is(&table, 0, COLUMN_OP, "max"));
     assert_true(count_rows(&table, COLUMN_CASE, "tile+1") > 0);
@@ -81,7 +84,7 @@ TEST(recorded_results_are_offered_and_charted) {
     (void)start("", "--ascii");
     (void)press("3", "Press r for results recorded on an H100");
     const char *const screen = press("r", "Recorded on NVIDIA H100");
-    assert_contains(screen, "lookahead wins from");
+    assert_contains(screen, "lookahead overtakes between ");
     for (const char *at = screen; *at != '\0'; ++at) {
         assert_in_range(*at, '\n', '~');
     }
@@ -96,7 +99,8 @@ TEST(recorded_results_are_offered_and_charted) {
 TEST(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms) {
     (void)start("", "--ascii --primitive rle --type i8 --n 2^28");
     (void)press("4 x", "these results are recorded ones");
-    const char *const bars = press("j j", "> lookahead");
+    (void)await_screen("> lookback"); /* it is the slower of the two that have a timeline */
+    const char *const bars = press("j", "> lookahead");
     assert_contains(bars, "Recorded on NVIDIA H100");
     assert_contains(bars, "too_few_loads");
     assert_contains(bars, "bank conflicts");

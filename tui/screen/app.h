@@ -47,12 +47,14 @@ struct App {
     Prompt prompt;
     Press *confirmed;        /* what a yes does */
     char pending_path[1024]; /* what a question for y or n is about */
+    bool exports_summary;    /* that file gets the summary of the view's table */
     List pending_paths;      /* of const char *: likewise, for files to open */
     ShortText page_title;
     Text page; /* shown over the view unless empty */
     int32_t page_top;
     char message[ERROR_MESSAGE_BYTES];
     Style message_style;
+    uint64_t picture; /* a hash of the last frame, above its status line */
 };
 
 void app_say(App *app, Style style, const char *format, ...) __attribute__((format(printf, 3, 4)));

@@ -1,23 +1,32 @@
 /* Exports the table on show, and opens saved ones. */
+#include "engine/jobs/summary/summary.h"
 #include "engine/table/formats.h"
 #include "tui/screen/actions.h"
 #include "util/memory.h"
 
 #include <ctype.h>
 
+#define SUMMARY "summary"
+#define EVERY_ROW "all rows"
+
+/* A summary leaves most of the results out, so they still count as not exported. */
 static void export_pending(App *app, View *view) {
     Table made = {0};
+    Table summary = {0};
+    const Table *const saved = app->exports_summary ? &summary : &made;
     Format format = FORMAT_CSV;
     Error error;
     if (format_of_path(app->pending_path, &format, &error) && view->ops->table(app, view, &made, &error) &&
-        table_save(&made, format, app->pending_path, &error)) {
-        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", made.rows, app->pending_path,
+        (!app->exports_summary || summary_table_make(&made, &summary, &error)) &&
+        table_save(saved, format, app->pending_path, &error)) {
+        app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", saved->rows, app->pending_path,
                 view->filter[0] != '\0' ? ", the filtered ones too" : "");
-        view->unexported = false;
+        view->unexported &= app->exports_summary;
     } else {
         app_fail(app, &error);
     }
     table_free(&made);
+    table_free(&summary);
 }
 
 static void export_to(App *app, View *view, const char *typed) {
@@ -31,6 +40,19 @@ static void export_to(App *app, View *view, const char *typed) {
     }
 }
 
+static void ask_for_name(App *app, View *view, const char *choice) {
+    const char *const title = view->ops->title;
+    app->exports_summary = strcmp(choice, SUMMARY) == 0;
+    if (!app->exports_summary && strcmp(choice, EVERY_ROW) != 0) {
+        app_say(app, STYLE_WARN, "Not exported: choose " SUMMARY " or " EVERY_ROW ", and then name the file.");
+        return;
+    }
+    app_ask_path(app, view, "Export to (.csv, .md, .json or .html):",
+                 short_printf("%c%s%s.csv", tolower(*title), title + 1, app->exports_summary ? "-" SUMMARY : "").text,
+                 export_to);
+}
+
+/* The Tune view's trials are few, and all of one problem. */
 void files_ask_export(App *app, View *view) {
     Table made = {0};
     Error error;
@@ -38,10 +60,13 @@ void files_ask_export(App *app, View *view) {
         app_fail(app, &error);
     } else if (made.rows == 0) {
         app_say(app, STYLE_WARN, "There is nothing to export yet.");
+    } else if (summary_table_exists(&made) && view->ops->command != COMMAND_TUNE) {
+        prompt_open(&app->prompt, PROMPT_PICK, view, "Export:", "", ask_for_name);
+        menu_add(&app->prompt.menu, "", SUMMARY, "the short table for a reviewer", 0);
+        menu_add(&app->prompt.menu, "", EVERY_ROW, "with every column, to open or compare later", 0);
+        prompt_show_menu(&app->prompt, SUMMARY);
     } else {
-        const char *const title = view->ops->title;
-        app_ask_path(app, view, "Export to (.csv, .md, .json or .html):",
-                     short_printf("%c%s.csv", tolower(*title), title + 1).text, export_to);
+        ask_for_name(app, view, EVERY_ROW);
     }
     table_free(&made);
 }

@@ -295,6 +295,7 @@ void frame_draw(App *app) {
             app->shown->ops->draw(app, app->shown, frame.body);
         }
         draw_header(app, frame.context); /* after the view, which settles its cursor */
+        app->picture = terminal_picture();
         draw_status(app, frame.status, frame.body);
         draw_footer(app, frame.footer);
     }

@@ -8,6 +8,7 @@ typedef struct {
     Binding binding;
     View *view;    /* whose key it is */
     FieldId field; /* for a picker, which has no binding of its own; else FIELD_COUNT */
+    bool is_own;   /* the view on show has it among its bindings */
 } Key;
 
 ShortText key_name(const Key *key);
@@ -19,5 +20,8 @@ void keymap_list(App *app, List *keys);
 Key keymap_find(App *app, int32_t key);
 
 void keymap_press(App *app, int32_t key);
+
+/* Says why the key has had no effect. */
+void keymap_explain_idle(App *app, int32_t key);
 
 #endif

@@ -129,7 +129,8 @@ static void complete(Prompt *prompt) {
     prompt->menu.count = 0;
     prompt->completed_from = prompt->complete(typed, &prompt->menu);
     const MenuItem *const menu = prompt->menu.items;
-    if (prompt->menu.count == 0) {
+    prompt->is_stuck = prompt->menu.count == 0;
+    if (prompt->is_stuck) {
         return;
     }
     size_t shared = strlen(menu[0].text);
@@ -173,6 +174,7 @@ static bool accept(Prompt *prompt) {
 }
 
 bool prompt_take(Prompt *prompt, Keystroke stroke) {
+    prompt->is_stuck = false;
     const int32_t key = stroke.key;
     const Cursor *const cursor = &prompt->cursor;
     const int32_t page = key == INPUT_PAGE_UP || key == INPUT_PAGE_DOWN ? MAX(cursor->area.height - 1, 1) : 1;
@@ -239,5 +241,10 @@ void prompt_draw(Prompt *prompt, Rect line, Rect body) {
     (void)draw(line, x, 0, STYLE_PLAIN, "%s", prompt->text + caret);
     if (prompt->shown.count > 0) {
         draw_menu(prompt, body);
+    } else if (prompt->kind == PROMPT_PICK || prompt->is_stuck) {
+        const char *const reason = prompt->is_stuck         ? "Nothing completes that"
+                                   : prompt->menu.count > 0 ? "Nothing in the list matches; Enter tries it as typed"
+                                                            : "There is nothing to choose from yet";
+        (void)draw_title(rect_rows(body, body.height - 1, 1), reason);
     }
 }

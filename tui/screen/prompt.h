@@ -47,6 +47,7 @@ typedef struct {
 
     Completer *complete;
     size_t completed_from;
+    bool is_stuck;       /* the last key was a Tab that found nothing */
     const List *history; /* of const char *, the oldest first; or NULL */
     size_t recalled;     /* how far back in it the text is from */
 } Prompt;

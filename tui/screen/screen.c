@@ -152,6 +152,18 @@ static void app_close(App *app) {
     free(app);
 }
 
+/* A key that has changed nothing on the screen says so. */
+static void draw_after(App *app, int32_t key) {
+    const uint64_t before = app->picture;
+    frame_draw(app);
+    const bool is_key = key != INPUT_NONE && key != INPUT_REDRAW && key != INPUT_CLICK;
+    if (is_key && app->picture == before && app->message[0] == '\0' && app->prompt.answered == NULL &&
+        !app_has_job(app) && !app_is_asking(app)) {
+        keymap_explain_idle(app, key);
+        frame_draw(app);
+    }
+}
+
 static void run(App *app, const volatile sig_atomic_t *interrupted) {
     Error error;
     if (!probe_start(&app->prober, true, &error)) {
@@ -164,14 +176,20 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
     text_free(&warnings);
     bool changed = true;
     bool busy = true;
+    int32_t pressed = INPUT_NONE;
     while (!app->quit && !*interrupted) {
         if (changed) {
-            frame_draw(app);
+            draw_after(app, pressed);
         }
         Keystroke stroke = terminal_read(busy || app->lookup.running ? BUSY_WAIT_MS : IDLE_WAIT_MS);
         changed = stroke.key != INPUT_NONE;
-        for (; stroke.key != INPUT_NONE && !app->quit; stroke = terminal_read(0)) { /* a paste is drawn once */
-            handle_key(app, stroke);
+        pressed = INPUT_NONE;
+        for (uint32_t i = 0; stroke.key != INPUT_NONE && !app->quit; stroke = terminal_read(0), ++i) {
+            pressed =
+                i == 0 && !stroke.pasted && !app_has_job(app) && !app_is_asking(app) && app->prompt.answered == NULL
+                    ? stroke.key
+                    : INPUT_NONE;
+            handle_key(app, stroke); /* a paste is drawn once */
         }
         const Pumped asked = trees_pump(app);
         const Pumped pumped = pump_jobs(app);

@@ -1,5 +1,7 @@
 #include "tui/screen/terminal.h"
 
+#include "util/hash.h"
+
 #include "util/files.h"
 
 #define NCURSES_WIDECHAR 1
@@ -154,8 +156,15 @@ Keystroke terminal_read(int32_t wait_ms) {
     return (Keystroke){key < INPUT_UP ? key : INPUT_REDRAW, 0, 0};
 }
 
+static uint64_t picture;
+
+uint64_t terminal_picture(void) {
+    return picture;
+}
+
 Rect terminal_begin(void) {
     (void)erase();
+    picture = 0;
     return (Rect){0, 0, COLS, LINES};
 }
 
@@ -165,6 +174,7 @@ void terminal_show(void) {
 
 int32_t terminal_put(int32_t x, int32_t y, int32_t width, Style style, const char *text) {
     (void)attr_set(styles[style].attributes, (int16_t)(terminal.colour ? style : 0), NULL);
+    picture = hash_string(hash_bytes(picture, (int32_t[]){x, y, (int32_t)style}, 3 * sizeof x), text);
     int32_t used = 0;
     while (*text != '\0') {
         wchar_t character = 0;

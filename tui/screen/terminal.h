@@ -61,6 +61,9 @@ Keystroke terminal_read(int32_t wait_ms);
 Rect terminal_begin(void);
 void terminal_show(void);
 
+/* A hash of what has been drawn since terminal_begin. */
+uint64_t terminal_picture(void);
+
 /* Draws UTF-8 text within `width` columns, and returns how many it took. */
 int32_t terminal_put(int32_t x, int32_t y, int32_t width, Style style, const char *text);
 

@@ -1,5 +1,6 @@
 #include "tuning/profile/explain.h"
 
+#include "tuning/problem/size.h"
 #include "util/printable.h"
 
 typedef struct {
@@ -10,6 +11,30 @@ typedef struct {
     Force force;
     const Selection *selection;
 } Explanation;
+
+static ShortText sizes_of(const Rule *rule) {
+    const bool is_open = rule->n_max >= SIZE_MOST;
+    if (rule->n_min == 0) {
+        return is_open ? (ShortText){"every size"} : short_printf("n up to %s", size_text(rule->n_max).text);
+    }
+    return short_printf("n from %s%s%s", size_text(rule->n_min).text, is_open ? "" : " to ",
+                        is_open ? "" : size_text(rule->n_max).text);
+}
+
+static void explain_in_a_sentence(const Explanation *e) {
+    static const char *const makers[] = {[ORIGIN_USER] = "You wrote it",
+                                         [ORIGIN_MEASURED] = "The tuner picked it",
+                                         [ORIGIN_UPSTREAM] = "CUB's own tuning gives it",
+                                         [ORIGIN_GENERIC] = "No tuned rule comes first, so a default gives it",
+                                         [ORIGIN_DERIVED] =
+                                             "The tuner picked it on another GPU, within this SM's limits,"};
+    const Rule *const rule = e->selection->rule;
+    const bool names_card = rule->origin == ORIGIN_MEASURED && rule->model.name[0] != '\0';
+    text_put(e->out, "why\t");
+    text_put_line(e->out, "%s%s%s for %s, in %s%s.", makers[rule->origin], names_card ? " on " : "",
+                  names_card ? rule->model.name : "", sizes_of(rule).text, rule_place(rule).text,
+                  e->selection->fell_back ? "; but its lookahead cannot run here, so a lookback does" : "");
+}
 
 static void explain_rule(const Explanation *e) {
     const Rule *const rule = e->selection->rule;
@@ -138,6 +163,7 @@ void explain_selection(Text *out, const Layers *layers, const Problem *problem, 
         text_put(out, "rule\tnone: the policy was given\n");
     } else {
         if (selection->rule != NULL) {
+            explain_in_a_sentence(&e);
             explain_rule(&e);
         }
         explain_passed_over(&e);

@@ -74,10 +74,6 @@ static void describe_stalls(const Figures *figures, const char *indent, const ch
 
 void why_describe_row(const Table *table, size_t row, const char *indent, const char *separator, Text *out) {
     const Figures figures = figures_of_row(table, row);
-    if (table_filled(table, row, COLUMN_ADVICE)) {
-        text_printf(out, "%stry%s", indent, separator);
-        text_put_line(out, "%s", table_get(table, row, COLUMN_ADVICE));
-    }
     describe_stalls(&figures, indent, separator, out);
     for (size_t i = 0; i < COUNT_OF(lines); ++i) {
         char line[256] = "";
@@ -121,6 +117,9 @@ static void summarise(const Table *table, Text *out) {
         if (table_filled(table, row, COLUMN_BOUND)) {
             text_put_line(out, "%s: %s; %s", subject, table_get(table, row, COLUMN_BOUND),
                           table_get(table, row, COLUMN_DETAIL));
+        }
+        if (one_problem && table_filled(table, row, COLUMN_ADVICE)) {
+            text_put_line(out, "  try: %s", table_get(table, row, COLUMN_ADVICE));
         }
         if (one_problem) {
             why_describe_row(table, row, "  ", ": ", out);

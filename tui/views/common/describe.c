@@ -30,9 +30,39 @@ TreeCell tree_cell(const App *app, const Problem *problem, uint32_t sm) {
     return (TreeCell){{policy_brief(&left), policy_brief(&right)}, differ};
 }
 
-bool tree_differs_between(const App *app, const Problem *problem, uint32_t sm, uint32_t other_sm) {
-    return inspector_of(app)->differ(answer_of(app, SIDE_CMP, false, problem, sm).printed,
-                                     answer_of(app, SIDE_CMP, false, problem, other_sm).printed, NULL);
+bool selection_differs(const App *app, const Problem *problem, uint32_t sm, uint32_t other_sm, Text *how) {
+    const Answer old = answer_of(app, SIDE_CMP, false, problem, other_sm);
+    const Answer now = answer_of(app, SIDE_CMP, false, problem, sm);
+    if (app_tree(app, SIDE_CMP) != NULL) {
+        return inspector_of(app)->differ(old.printed, now.printed, how);
+    }
+    const PolicyText changes = policy_changes(&old.selection.policy, &now.selection.policy, problem->primitive, true);
+    if (how != NULL) {
+        text_put(how, changes.text);
+    }
+    return changes.text[0] != '\0';
+}
+
+void describe_differences(const App *app, const Axis *types, uint32_t other_sm, Text *out) {
+    Text hows[AXIS_MOST_VALUES] = {{0}};
+    const size_t before = out->length;
+    for (uint32_t i = 0; i < types->count; ++i) {
+        const Problem problem = app_problem_of(app, (Type)types->values[i]);
+        (void)selection_differs(app, &problem, app->sm, other_sm, &hows[i]);
+    }
+    for (uint32_t i = 0; i < types->count; ++i) {
+        const Text how = hows[i];
+        for (uint32_t j = i; how.length > 0 && j < types->count; ++j) {
+            if (strcmp(text_string(&hows[j]), text_string(&how)) == 0) {
+                text_printf(out, "%s%s", j > i ? " " : "", type_info((Type)types->values[j])->name);
+                hows[j].length = 0;
+            }
+        }
+        text_printf(out, "%s%s%s", how.length > 0 ? ": " : "", how.length > 0 ? how.bytes : "",
+                    how.length > 0 ? "\n" : "");
+        text_free(&hows[i]);
+    }
+    text_put(out, out->length == before ? "No type differs at this size.\n" : "");
 }
 
 static void put_left_answer(const App *app, const Problem *problem, Text *out) {
@@ -48,9 +78,15 @@ static void put_left_answer(const App *app, const Problem *problem, Text *out) {
     text_free(&how);
 }
 
-static void put_selection(const Selection *selection, Text *out) {
-    text_printf(out, "%-16s %s\n", selection->runnable ? policy_brief(&selection->policy).text : "none",
-                selection->rule != NULL ? rule_place(selection->rule).text : "");
+/* Where the line above has the same short name, the knobs that differ take the place of the rule. */
+static void put_selection(const Selection *selection, const Policy *above, Primitive primitive, Text *out) {
+    const ShortText brief = policy_brief(&selection->policy);
+    const PolicyText changes = policy_changes(above, &selection->policy, primitive, false);
+    const bool looks_alike = strcmp(brief.text, policy_brief(above).text) == 0 && changes.text[0] != '\0';
+    text_printf(out, "%-16s %s\n", selection->runnable ? brief.text : "none",
+                looks_alike               ? changes.text
+                : selection->rule != NULL ? rule_place(selection->rule).text
+                                          : "");
 }
 
 /* Leaves out the breaks at which only the rule changes, and not its policy. */
@@ -65,13 +101,13 @@ static void put_stretches(const App *app, bool as_lines, Text *out) {
         if (i > 0 && policy_same(&last, &selection.policy, problem.primitive)) {
             continue;
         }
-        last = selection.policy;
         if (as_lines) {
             text_printf(out, "from %s\t", size_text(problem.n).text);
-            put_selection(&selection, out);
+            put_selection(&selection, &last, problem.primitive, out);
         } else if (i > 0) {
             text_printf(out, "%s%s", shown++ > 0 ? ", " : "n = ", size_text(problem.n).text);
         }
+        last = selection.policy;
     }
     list_free(&breaks);
 }
@@ -82,6 +118,7 @@ void describe_sizes(const App *app, Text *out) {
 
 void describe_sms(const App *app, Text *out) {
     const Problem problem = app_problem(app);
+    Policy above = {0};
     for (uint32_t i = 0; i < sm_known_count(); ++i) {
         const uint32_t sm = sm_known_at(i);
         text_printf(out, "sm_%u\t", sm);
@@ -89,7 +126,8 @@ void describe_sms(const App *app, Text *out) {
             text_printf(out, "%s\n", tree_cell(app, &problem, sm).briefs[SIDE_CMP].text);
         } else {
             const Selection selection = app_select(app, &problem, sm);
-            put_selection(&selection, out);
+            put_selection(&selection, &above, problem.primitive, out);
+            above = selection.policy;
         }
     }
 }
@@ -140,24 +178,41 @@ void describe_kernel(App *app, const Selection *selection, Text *out) {
     put_diagram(geometry, out);
 }
 
-/* The policy comes first and the reasons last, so that a short pane shows what matters most. */
-void describe_selection(App *app, bool with_kernel, Text *out) {
+/* Appends the lines that have one of the labels, which end with NULL; or with `others`, all the rest. */
+static void put_labelled(const Text *lines, const char *const *labels, bool others, Text *out) {
+    bool is_listed = false;
+    for (const char *line = text_string(lines); *line != '\0';) {
+        const size_t label = strcspn(line, "\t\n");
+        const size_t length = strcspn(line, "\n") + (strchr(line, '\n') != NULL);
+        is_listed &= label == 0;
+        for (const char *const *each = labels; *each != NULL; ++each) {
+            is_listed |= strlen(*each) == label && strncmp(line, *each, label) == 0;
+        }
+        text_add(out, line, is_listed != others ? length : 0);
+        line += length;
+    }
+}
+
+/* The answer comes first, so that a short pane shows what matters most. */
+void describe_selection(App *app, bool in_full, Text *out) {
+    static const char *const answer_labels[] = {"why", "policy", "note", NULL};
     const Problem problem = app_problem(app);
     const Subject subject = app_subject(app);
     const Answer answer = answer_of(app, SIDE_CMP, false, &problem, app->sm);
     Text reasons = {0};
     subject_engine(&subject)->inspector->explain(&subject, &app->layers, &answer, &reasons);
-    const size_t first_line = MIN(strcspn(text_string(&reasons), "\n") + 1, reasons.length);
-    text_add(out, reasons.bytes, first_line);
+    put_labelled(&reasons, answer_labels, false, out);
     if (app_tree(app, SIDE_CMP) != NULL) {
         put_left_answer(app, &problem, out);
-    } else if (with_kernel) {
+    } else {
         text_put(out, "changes at\t");
         const size_t before = out->length;
         put_stretches(app, false, out);
         text_put(out, out->length > before ? "\n" : "no size\n");
         describe_kernel(app, &answer.selection, out);
     }
-    text_put(out, text_string(&reasons) + first_line);
+    if (in_full || app_tree(app, SIDE_CMP) != NULL) {
+        put_labelled(&reasons, answer_labels, true, out);
+    }
     text_free(&reasons);
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 17, AXIS_WIDTH = 6 };
+enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 17, AXIS_WIDTH = 6, ROWS_FOR_A_CURVE = 3 };
 
 typedef struct {
     Style style;  /* plain where several curves cross it */
@@ -16,10 +16,10 @@ typedef struct {
 
 typedef struct {
     Series series;
-    Rect area;        /* within the axes */
-    double low, high; /* of log2 n */
-    double top;       /* GB/s */
-    uint32_t count;
+    Rect area;              /* within the axes */
+    double low, high;       /* of log2 n */
+    double top;             /* GB/s */
+    uint32_t count, hidden; /* curves, and those for which there is no room */
     const char *names[MOST_CURVES];
     char letters[MOST_CURVES]; /* each its own */
     PlotCell cells[MOST_ROWS][MOST_COLUMNS];
@@ -49,22 +49,42 @@ static double log_size(const Plot *plot, size_t row) {
     return log2(fmax(table_real(plot->series.table, row, COLUMN_N), 1));
 }
 
+static void add_name(Plot *plot, const char *name) {
+    for (uint32_t i = 1; i < plot->count; ++i) {
+        if (text_same(plot->names[i], name)) {
+            return;
+        }
+    }
+    char letter = chart_letter(name);
+    for (char spare = '1'; memchr(plot->letters, letter, plot->count) != NULL;
+         spare = (char)(spare == '9' ? 'a' : spare + 1)) {
+        letter = spare;
+    }
+    if (plot->count < MOST_CURVES) {
+        plot->letters[plot->count] = letter;
+        plot->names[plot->count++] = name;
+    }
+}
+
+/* Our two algorithms come first, and a low chart has room for only two contestants. */
+static void choose_curves(Plot *plot) {
+    const bool repeats = series_repeats_selected(&plot->series);
+    for (uint32_t pass = 0; pass < 2; ++pass) {
+        for (size_t entry = 2 * plot->series.first; entry < 2 * plot->series.end; ++entry) {
+            const char *const name = table_get(plot->series.table, entry / 2, column_of((Side)(entry % 2), COLUMN_REF));
+            if (pass == 0 ? names_find(&ALGORITHM_NAMES, name, &(uint32_t){0})
+                          : !repeats || !text_same(name, "selected")) {
+                add_name(plot, name);
+            }
+        }
+    }
+    const uint32_t room = 1 + (uint32_t)MAX(plot->area.height / ROWS_FOR_A_CURVE, 2);
+    plot->hidden = plot->count - MIN(plot->count, room);
+    plot->count -= plot->hidden;
+}
+
 static void measure(Plot *plot) {
     for (size_t entry = 2 * plot->series.first; entry < 2 * plot->series.end; ++entry) {
-        const char *const name = table_get(plot->series.table, entry / 2, column_of((Side)(entry % 2), COLUMN_REF));
-        bool known = false;
-        for (uint32_t i = 1; i < plot->count; ++i) {
-            known |= text_same(plot->names[i], name);
-        }
-        if (!known && plot->count < MOST_CURVES) {
-            char letter = chart_letter(name);
-            for (char spare = '1'; memchr(plot->letters, letter, plot->count) != NULL;
-                 spare = (char)(spare == '9' ? 'a' : spare + 1)) {
-                letter = spare;
-            }
-            plot->letters[plot->count] = letter;
-            plot->names[plot->count++] = name;
-        }
         for (uint32_t i = 0; i < plot->count; ++i) {
             plot->top = fmax(plot->top, height_of(plot, i, entry / 2));
         }
@@ -144,6 +164,9 @@ static void draw_axes(const Plot *plot, Rect rect) {
     for (uint32_t i = 1; i < plot->count; ++i) {
         x = draw(rect, x, 0, style_of_word(plot->names[i]), "  %c %s", plot->letters[i], plot->names[i]);
     }
+    if (plot->hidden > 0) {
+        (void)draw(rect, x, 0, STYLE_FAINT, "  (%u more in a taller terminal)", plot->hidden);
+    }
     for (int32_t y = 1; y < bottom; ++y) {
         (void)draw(rect, AXIS_WIDTH - 1, y, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
     }
@@ -166,7 +189,7 @@ void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     const Crossover crossover = series_crossover(&plot.series);
     ShortText answer = {""};
     if (crossover.known && crossover.overtakes) {
-        FORMAT(answer.text, ": lookahead wins from %s %s", row_size(table, crossover.row).text, glyph(GLYPH_MARKER));
+        FORMAT(answer.text, ": lookahead overtakes %s", crossover_text(table, crossover).text);
     }
     char title[256]; /* in a narrow pane the label gives way */
     FORMAT(title, "%.*s%s", MAX(rect.width - (int32_t)strlen(answer.text) - 1, 0), row_label(table, row).text,
@@ -177,9 +200,11 @@ void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     if (plot.area.width < 2 || plot.area.height < 2) {
         return;
     }
+    choose_curves(&plot);
     measure(&plot);
     draw_axes(&plot, rect);
-    for (int32_t y = 0; crossover.known && crossover.overtakes && y < plot.area.height; ++y) {
+    for (int32_t y = 0; crossover.known && crossover.overtakes && !crossover.throughout && y < plot.area.height; ++y) {
+        (void)draw(plot.area, point_of(&plot, crossover.before, 0).x / 2, y, STYLE_FAINT, "%s", glyph(GLYPH_MARKER));
         (void)draw(plot.area, point_of(&plot, crossover.row, 0).x / 2, y, STYLE_FAINT, "%s", glyph(GLYPH_MARKER));
     }
     for (uint32_t letters = 0; letters < 2; ++letters) {

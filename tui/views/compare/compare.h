@@ -16,6 +16,7 @@ typedef struct {
     List columns;                            /* of ContestantColumn: every contestant, the references first */
     bool varies[COLUMN_COUNT];               /* of the columns that could tell two lines apart */
     bool has_densities[PRIMITIVE_COUNT + 1]; /* several, for that primitive */
+    bool has_both;                           /* of our algorithms, among more than two contestants */
     CardMarks cards;
     int32_t label_width, size_width;
 } ProblemList;

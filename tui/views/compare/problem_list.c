@@ -74,20 +74,28 @@ TimePlace problem_list_find(const ProblemList *list, size_t first, size_t contes
 
 static void list_names(ProblemList *list) {
     const Table *const table = list->table;
+    bool repeats = true;
+    uint32_t algorithms = 0;
+    for (size_t first = 0; repeats && first < table->rows; first = problem_list_end(table, first)) {
+        repeats = series_repeats_selected(&(Series){table, first, problem_list_end(table, first)});
+    }
     list->columns.count = 0;
     for (size_t entry = 0; entry < SIDE_COUNT * table->rows; ++entry) {
         const Side side = (Side)(entry / table->rows);
         const ContestantColumn found = {
             short_printf("%s", table_get(table, entry % table->rows, column_of(side, COLUMN_REF))), side};
-        bool fresh = true;
+        bool fresh = !repeats || !text_same(found.name.text, "selected");
         for (size_t i = list->columns.count; fresh && i-- > 0;) {
             const ContestantColumn *const known = LIST_AT(&list->columns, const ContestantColumn, i);
             fresh = known->side != side || strcmp(known->name.text, found.name.text) != 0;
         }
         if (fresh) {
+            uint32_t algorithm = 0;
             LIST_PUSH(&list->columns, found);
+            algorithms |= names_find(&ALGORITHM_NAMES, found.name.text, &algorithm) ? 1U << algorithm : 0;
         }
     }
+    list->has_both = algorithms == (1U << ALGORITHM_COUNT) - 1 && list->columns.count > ALGORITHM_COUNT;
 }
 
 /* Contestants are on every line, so their names are left out: "select" would find "selected". */
@@ -121,12 +129,15 @@ void problem_list_make(ProblemList *list, const Table *table, const char *filter
     }
 }
 
-static const char LEGEND[] = "+FAST -SLOW =SAME ?UNSURE";
+static const char LEGEND[] = "*selected  +FAST -SLOW =SAME ?UNSURE";
 
 enum {
     LEGEND_WIDTH = sizeof LEGEND - 1,
+    SHORT_LEGEND_WIDTH = sizeof "*selected  +FAST -SLOW" - 1,
+    SELECTED_WIDTH = sizeof "*selected" - 1,
     MARKS_WIDTH = 2,
     TIME_WIDTH = 7,
+    DUEL_WIDTH = 7,
     LEAST_CELL = 12,
     WORDED_CELL = 20,
     FULL_CELL = 28,
@@ -144,13 +155,14 @@ static int32_t cells_x(const ProblemList *list, int32_t pane_width) {
 }
 
 static int32_t cell_width(const ProblemList *list, int32_t pane_width) {
-    const int32_t room = pane_width - cells_x(list, pane_width);
+    const int32_t room = MAX(pane_width - cells_x(list, pane_width) - (list->has_both ? DUEL_WIDTH : 0), LEAST_CELL);
     const int32_t fitting = MAX(MIN((int32_t)list->columns.count, room / LEAST_CELL), 1);
     return MIN(room / fitting, MOST_CELL);
 }
 
 int32_t problem_list_width(const ProblemList *list) {
-    return cells_x(list, INT16_MAX) + (int32_t)MIN(list->columns.count, 100) * WIDE_CELL;
+    return cells_x(list, INT16_MAX) + (int32_t)MIN(list->columns.count, 100) * WIDE_CELL +
+           (list->has_both ? DUEL_WIDTH : 0);
 }
 
 int32_t problem_list_column_at(const ProblemList *list, const Cursor *cursor, int32_t x) {
@@ -200,14 +212,29 @@ static void draw_cell(Rect cell, const Table *table, size_t first, TimePlace pla
         return;
     }
     const ShortText time = short_time(us);
-    const int32_t x =
-        draw(cell, 1, 0, chosen ? STYLE_CURSOR : STYLE_PLAIN, "%*s", TIME_WIDTH, time.text) + (verdict_width > 1);
+    const bool is_selected = table_is(table, place.row, COLUMN_SELECTED, name);
+    const int32_t x = draw(cell, draw(cell, 1, 0, chosen ? STYLE_CURSOR : STYLE_PLAIN, "%*s", TIME_WIDTH, time.text), 0,
+                           STYLE_TITLE, "%c", is_selected ? '*' : ' ');
     const int32_t bar = cell.width - x - verdict_width - (verdict_width > 1);
     draw_fine_bar(cell, x, 0, style_of_word(name),
                   table_real(table, place.row, column_of(place.side, COLUMN_REF_GBPS)) / full_speed(table, first), bar);
     if (place.side == SIDE_CMP) {
         (void)draw(cell, cell.width - verdict_width, 0, style_of_word(table_get(table, place.row, COLUMN_STATUS)), "%s",
                    verdict_text(table, place.row, cell.width).text);
+    }
+}
+
+/* How much longer lookahead takes than lookback. */
+static void draw_duel(Rect line, int32_t x, const Table *table, size_t first) {
+    const Series series = {table, first, problem_list_end(table, first)};
+    Statistics back;
+    Statistics ahead;
+    x = draw(line, x, 0, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
+    if (series_times(&series, first, "lookback", &back) && series_times(&series, first, "lookahead", &ahead)) {
+        const Verdict verdict =
+            statistics_compare(&back, &ahead, table_real(table, first, COLUMN_THRESHOLD_PCT)).verdict;
+        (void)draw(line, x, 0, style_of_word(names_at(&VERDICT_NAMES, verdict)), "%+5.0f%%",
+                   100 * (ahead.median / back.median - 1));
     }
 }
 
@@ -229,16 +256,19 @@ void problem_list_draw(Rect pane, const ProblemList *list, const List *lines, Cu
     const int32_t count = (int32_t)list->columns.count;
     const int32_t start = cells_x(list, pane.width);
     const int32_t width = cell_width(list, pane.width);
-    const int32_t room = MIN((pane.width - start) / width, count);
+    const int32_t room = MAX(MIN((pane.width - start - (list->has_both ? DUEL_WIDTH : 0)) / width, count), 1);
     cursor->area = rect_rows(pane, 1, pane.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, (int32_t)lines->count);
     cursor->left = layout_scroll(cursor->left, cursor->column, room, count);
     if (room < count) {
         (void)draw(pane, 1, 0, STYLE_WARN, "%d of %d; Left, Right", room, count);
-    } else if (width < WORDED_CELL) {
-        (void)draw((Rect){pane.x, pane.y, start, 1}, 1, 0, STYLE_FAINT, "%s",
-                   start > LEGEND_WIDTH ? LEGEND : "+FAST -SLOW");
+    } else {
+        const int32_t shown = width >= WORDED_CELL   ? SELECTED_WIDTH
+                              : start > LEGEND_WIDTH ? LEGEND_WIDTH
+                                                     : SHORT_LEGEND_WIDTH;
+        (void)draw((Rect){pane.x, pane.y, start, 1}, 1, 0, STYLE_FAINT, "%.*s", shown, LEGEND);
     }
+    (void)draw(pane, start + room * width + 1, 0, STYLE_TITLE, "%s", list->has_both ? "A vs B" : "");
     for (int32_t i = 0; i < room; ++i) {
         const ContestantColumn *const column = LIST_AT(&list->columns, const ContestantColumn, cursor->left + i);
         const Rect heading = {pane.x + start + i * width, pane.y, width, 1};
@@ -249,6 +279,9 @@ void problem_list_draw(Rect pane, const ProblemList *list, const List *lines, Cu
         const size_t first = *LIST_AT(lines, const size_t, line);
         const Rect row = rect_rows(cursor->area, line - cursor->top, 1);
         draw_label(row, list, first, line == cursor->row);
+        if (list->has_both) {
+            draw_duel(row, start + room * width, list->table, first);
+        }
         for (int32_t i = 0; i < room; ++i) {
             const int32_t column = cursor->left + i;
             draw_cell((Rect){row.x + start + i * width, row.y, width, 1}, list->table, first,

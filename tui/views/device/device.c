@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { LEAST_DETAIL_LINES = 7, TALL_BODY = 36 };
+
 /* The table is empty until the devices have been found. */
 static const Table *table_of(const App *app, const View *view) {
     Table *const table = &devices_of(view)->table;
@@ -122,7 +124,6 @@ static void describe(const App *app, const View *view, int32_t row, Text *out) {
     }
     if (monitor_at(view, row) != NULL) {
         describe_health(monitor_at(view, row), out);
-        text_printf(out, "card\t%s at %s\n", device.uuid.text, device.pci_address.text);
     }
     text_printf(out, "detail\t%s\n", table_get(table, (size_t)row, COLUMN_DETAIL));
     if (device_at(app, row, &device)) {
@@ -258,7 +259,18 @@ static void draw_view(App *app, View *view, Rect body) {
     if (device_at(app, cursor->row, &chosen) && find_verdict(view, &chosen, &judged)) {
         rest = draw_map(&devices_of(view)->verdicts, judged, rest);
     }
-    draw_machine(app, draw_pane(rest, table_get(table, (size_t)cursor->row, COLUMN_COMPONENT), &detail, body.height));
+    const bool has_graphs =
+        monitor_at(view, cursor->row) != NULL && rest.height >= LEAST_DETAIL_LINES + 1 + HISTORY_GAUGES;
+    const int32_t graph_height = body.height >= TALL_BODY ? 3 : 1;
+    char title[256];
+    FORMAT(title, "%s", table_get(table, (size_t)cursor->row, COLUMN_COMPONENT));
+    if (monitor_at(view, cursor->row) != NULL) {
+        FORMAT(title, "%s at %s", chosen.uuid.text, chosen.pci_address.text);
+    }
+    rest =
+        draw_pane(rest, title, &detail,
+                  has_graphs ? MAX(rest.height - 1 - HISTORY_GAUGES * graph_height, LEAST_DETAIL_LINES) : rest.height);
+    draw_machine(app, has_graphs ? history_draw(&devices_of(view)->histories[cursor->row], rest, graph_height) : rest);
 }
 
 static void move(App *app, View *view, Move move) {
@@ -269,6 +281,9 @@ static void use_device(App *app, View *view) {
     DeviceInfo device;
     if (!app_is_probing(app) && device_at(app, view->cursor.row, &device)) {
         app_use_device(app, device.choice);
+        if (app->message[0] == '\0') {
+            app_say(app, STYLE_GOOD, "Kernels run on the %s.", device.name);
+        }
     }
 }
 

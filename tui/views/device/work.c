@@ -97,7 +97,9 @@ static void stop_monitors(Devices *devices) {
         monitor_stop(&devices->monitors[i]);
     }
     free(devices->monitors);
+    free(devices->histories);
     devices->monitors = NULL;
+    devices->histories = NULL;
     devices->monitor_count = 0;
 }
 
@@ -108,6 +110,7 @@ static Pumped pump_monitors(const App *app, const View *view) {
         stop_monitors(devices);
     } else if (devices->monitors == NULL) {
         devices->monitors = NEW_ARRAY(Monitor, app->inventory.gpu_count);
+        devices->histories = NEW_ARRAY(History, app->inventory.gpu_count);
         for (; devices->monitor_count < app->inventory.gpu_count; ++devices->monitor_count) {
             monitor_start(&devices->monitors[devices->monitor_count], &app->inventory.gpus[devices->monitor_count]);
         }
@@ -116,6 +119,7 @@ static Pumped pump_monitors(const App *app, const View *view) {
         Monitor *const monitor = &devices->monitors[i];
         const bool was_running = monitor_is_running(monitor);
         while (monitor_next(monitor)) {
+            history_add_reading(&devices->histories[i], &monitor->latest);
             pumped = PUMP_CHANGED;
         }
         pumped = was_running && !monitor_is_running(monitor) ? PUMP_CHANGED

@@ -4,10 +4,12 @@
 
 #include "engine/jobs/signoff/signoff.h"
 #include "tui/screen/app.h"
+#include "tui/views/device/history.h"
 
 typedef struct {
-    Table table;       /* empty until the devices have been found */
-    Monitor *monitors; /* one for each GPU, while the view is on show; else NULL */
+    Table table;        /* empty until the devices have been found */
+    Monitor *monitors;  /* one for each GPU, while the view is on show; else NULL */
+    History *histories; /* likewise */
     uint32_t monitor_count;
     Signoff signoff; /* it has cards while it runs */
     Path folder;

@@ -190,7 +190,8 @@ static void draw_speed(Rect rect, int32_t x, Speed speed, const char *otherwise)
 static void draw_tree_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen) {
     const TreeCell both = tree_cell(app, &cell->problem, cell->sm);
     const uint32_t second_sm = policies_of(view)->second_sm;
-    const bool marked = second_sm != 0 ? tree_differs_between(app, &cell->problem, cell->sm, second_sm) : both.differ;
+    const bool marked =
+        second_sm != 0 ? selection_differs(app, &cell->problem, cell->sm, second_sm, NULL) : both.differ;
     (void)draw(rect, 0, 0, STYLE_FAINT, " %s", both.briefs[SIDE_REF].text + strlen("look"));
     const int32_t x =
         draw(rect, CELL_WIDTH - 1, 0, chosen ? STYLE_CURSOR : style_of_word(both.briefs[SIDE_CMP].text), "%c%s%s",
@@ -198,21 +199,30 @@ static void draw_tree_cell(const App *app, const View *view, Rect rect, const Ce
     draw_speed(rect, x, find_speed(&policies_of(view)->timed, app, &cell->problem, cell->sm, NULL), "");
 }
 
-/* `left` is the policy of the cell before, and becomes this one's. */
-static void draw_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen, Policy *left) {
+/* The cell before, as a row is drawn. */
+typedef struct {
+    Policy policy;
+    bool is_primed; /* a prime sets it apart from a neighbour that has the same short name and other knobs */
+} Left;
+
+/* `left` becomes this cell. */
+static void draw_cell(const App *app, const View *view, Rect rect, const Cell *cell, bool chosen, Left *left) {
     const Policies *const policies = policies_of(view);
     const Primitive primitive = cell->problem.primitive;
     const Selection selection = app_select(app, &cell->problem, cell->sm);
     const Selection second =
         policies->second_sm != 0 ? app_select(app, &cell->problem, policies->second_sm) : selection;
     const ShortText brief = policy_brief(&selection.policy);
-    if (policy_has_part(left, left->algorithm) && !policy_same(left, &selection.policy, primitive)) {
+    if (policy_has_part(&left->policy, left->policy.algorithm) &&
+        !policy_same(&left->policy, &selection.policy, primitive)) {
         (void)draw(rect, 0, 0, STYLE_FAINT, "%s", glyph(GLYPH_AXIS));
+        left->is_primed = !left->is_primed && strcmp(brief.text, policy_brief(&left->policy).text) == 0;
     }
-    *left = selection.policy;
-    const int32_t x = draw(rect, !chosen, 0, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%s%s%s",
-                           chosen ? ">" : "", selection.runnable ? brief.text + strlen("look") : "none",
-                           policy_same(&selection.policy, &second.policy, primitive) ? "" : "*");
+    left->policy = selection.policy;
+    const int32_t x =
+        draw(rect, !chosen, 0, chosen ? STYLE_CURSOR : style_of_word(brief.text), "%s%s%s%s", chosen ? ">" : "",
+             selection.runnable ? brief.text + strlen("look") : "none", left->is_primed ? "'" : "",
+             policy_same(&selection.policy, &second.policy, primitive) ? "" : "*");
     draw_speed(rect, x, find_speed(&policies->timed, app, &cell->problem, cell->sm, &selection.policy),
                selection.runnable ? short_printf("tile %u", selection.geometry.tile_items).text : "");
 }
@@ -229,7 +239,7 @@ void matrix_draw(const App *app, View *view, const Matrix *matrix, Rect pane) {
     for (int32_t row = cursor->top; row < MIN((int32_t)matrix->types.count, cursor->top + cursor->area.height); ++row) {
         const Rect line = rect_rows(cursor->area, (row - cursor->top) * lines, lines);
         const Type type = (Type)matrix->types.values[row];
-        Policy left = {0};
+        Left left = {{0}};
         (void)draw(line, 1, 0, STYLE_TITLE, "%s", type_info(type)->name);
         for (int32_t column = cursor->left; column < end; ++column) {
             const int32_t x = matrix->label_width + (column - cursor->left) * matrix->cell_width;

@@ -6,6 +6,8 @@
 #include "tui/views/views.h"
 #include "tuning/problem/size.h"
 
+static const char LEGEND[] = "ahead WARPSxITEMS  back THREADSxITEMS  r: resident grid  ': other knobs differ";
+
 enum { LEAST_DETAIL_LINES = 10, LEAST_PANE_WIDTH = 58 };
 
 /* Puts the cursor on the chosen problem, or as near as the matrix has. */
@@ -42,7 +44,12 @@ static void draw_reasons(App *app, const View *view, Rect pane) {
     Text text = {0};
     FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
     if (policies->second_sm != 0) {
-        APPEND(title, " (* differs from sm_%u)", policies->second_sm);
+        const Matrix matrix = matrix_of(app, view);
+        describe_differences(app, &matrix.types, policies->second_sm, &text);
+        FORMAT(title, "* differs from sm_%u; from there to sm_%u, at n = %s", policies->second_sm, app->sm,
+               size_text(app->problem.n).text);
+        pane = draw_pane(pane, title, &text, pane.height);
+        FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
     } else if (left != NULL) {
         APPEND(title, " (* differs from %s %s (%.9s), on the left)", ENGINES[left->engine]->name, left->version.text,
                left->revision.text);
@@ -52,7 +59,7 @@ static void draw_reasons(App *app, const View *view, Rect pane) {
     if (policies->timed.found.count > 0) {
         APPEND(title, "; cells have GB/s on %s", policies->timed.device.text);
     }
-    describe_selection(app, true, &text);
+    describe_selection(app, false, &text);
     (void)draw_pane(pane, title, &text, pane.height);
 }
 
@@ -90,14 +97,27 @@ static void draw_view(App *app, View *view, Rect body) {
     const int32_t height =
         MIN((int32_t)matrix.types.count * (policies->is_tall ? 2 : 1) + 1, body.height - LEAST_DETAIL_LINES);
     matrix_draw(app, view, &matrix, rect_rows(body, 0, height));
-    draw_details(app, view, rect_rows(body, height, body.height));
+    (void)draw(body, 1, height, STYLE_FAINT, "%s", LEGEND);
+    draw_details(app, view, rect_rows(body, height + 1, body.height));
 }
 
-static void next_second_sm(App *app, View *view) {
-    Policies *const policies = policies_of(view);
-    const Axis sms = settings_values(app, FIELD_SM);
-    const int32_t next = policies->second_sm == 0 ? 0 : matrix_place(&sms, policies->second_sm) + 1;
-    policies->second_sm = next < (int32_t)sms.count ? (uint32_t)sms.values[next] : 0;
+static void take_second_sm(App *app, View *view, const char *text) {
+    Error error;
+    uint32_t sm = 0;
+    if (text_same(text, "none") || sm_parse(text, &sm, &error)) {
+        policies_of(view)->second_sm = sm;
+    } else {
+        app_fail(app, &error);
+    }
+}
+
+static void ask_for_second_sm(App *app, View *view) {
+    prompt_open(&app->prompt, PROMPT_PICK, view, "Mark what differs from:", "", take_second_sm);
+    menu_add(&app->prompt.menu, "", "none", "", 0);
+    for (uint32_t i = 0; i < sm_known_count(); ++i) {
+        menu_add(&app->prompt.menu, "", short_printf("sm_%u", sm_known_at(i)).text, "", 0);
+    }
+    prompt_show_menu(&app->prompt, "none");
 }
 
 static void turn_matrix(App *app, View *view) {
@@ -160,9 +180,9 @@ static void close_view(View *view) {
 }
 
 static const Binding bindings[] = {
-    {RANK_MAIN, INPUT_ENTER, "details", "everything about the selection", show_reasons},
+    {RANK_MAIN, INPUT_ENTER, "details", "the rules that were passed over, and the fallback", show_reasons},
     {RANK_OPTION, 'm', "by SM", "columns are sizes, or SMs", turn_matrix},
-    {RANK_OPTION, 'd', "differences", "mark with * what differs from a second SM; again for the next", next_second_sm},
+    {RANK_OPTION, 'd', "differences", "mark and list what differs from a second SM", ask_for_second_sm},
     {RANK_COUNT},
 };
 

@@ -142,23 +142,6 @@ static Rect draw_result(App *app, const View *view, Rect rect, int32_t most, con
     return draw_pane(rect, short_printf("Against %s", tuner_of(app)->baseline).text, &detail, most);
 }
 
-/* Draws what is selected at other sizes and on other SMs, for as long as the trials leave room. */
-static void draw_neighbours(App *app, Rect rect) {
-    Text text = {0};
-    if (rect.height > 1 && app_tree(app, SIDE_CMP) == NULL) {
-        describe_sizes(app, &text);
-        rect = draw_pane(rect, "Selected at each size", &text, rect.height);
-    }
-    if (rect.height > 1) {
-        describe_sms(app, &text);
-        rect = draw_pane(rect, "Selected on each SM", &text, rect.height);
-    }
-    if (rect.height > 1) {
-        describe_selection(app, false, &text);
-        (void)draw_pane(rect, "Why it is selected here", &text, rect.height);
-    }
-}
-
 /* With little room the knobs come first, then the result, the trials, and the shapes. */
 static void draw_view(App *app, View *view, Rect body) {
     const Tuning *const tuning = tuning_of(view);
@@ -175,12 +158,9 @@ static void draw_view(App *app, View *view, Rect body) {
     const int32_t wanted = MAX((int32_t)tuning->log.trials.count + 1, 2);
     const int32_t kept = MIN(wanted, MAX(rest.height / 3, LEAST_LOG_LINES));
     rest = draw_result(app, view, rest, MAX(rest.height - kept, LEAST_RESULT_LINES), any ? &selected : NULL);
-    const int32_t log_lines = beside || rest.height - wanted >= LEAST_SHAPES_LINES ? wanted : rest.height;
+    const int32_t log_lines = !beside && rest.height - wanted >= LEAST_SHAPES_LINES ? wanted : rest.height;
     trial_log_draw(&tuning->log, rect_rows(rest, 0, log_lines));
     rest = rect_rows(rest, log_lines, rest.height);
-    if (beside) {
-        draw_neighbours(app, rest);
-    }
     shapes_draw(app, view, beside ? under_knobs : rest);
 }
 

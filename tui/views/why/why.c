@@ -4,6 +4,7 @@
 #include "tui/views/common/results.h"
 #include "tui/views/views.h"
 #include "tui/views/why/panes.h"
+#include "util/hash.h"
 
 enum { LEAST_GAUGE_LINES = 14, LEAST_TIMELINE_LINES = 9, MOST_VERDICT_LINES = 6, MOST_GATHERED_ROWS = 2000 };
 
@@ -13,6 +14,7 @@ typedef struct {
     TimeWindow window;
     bool timeline_alone, timeline_shown;
     int32_t first_shown; /* the line in the first column */
+    uint64_t steered;    /* the problem among whose contestants the cursor has been placed, as problem_mark gives it */
 } Why;
 
 static Why *own(const View *view) {
@@ -33,19 +35,6 @@ static void gather_problems(const Table *table, List *lines) {
             rows[placed] = found;
         }
     }
-}
-
-static void refresh(View *view) {
-    Results *const results = results_of(view);
-    const Table *const table = &results->sweep.table;
-    if (results_take_stale(view) && table->rows > 0) {
-        own(view)->window = (TimeWindow){0};
-        Display display = display_of(table, DISPLAY_TERMINAL);
-        order_rows(table, &display.table, view->filter, COLUMN_COUNT, &results->lines);
-        display_free(&display);
-        gather_problems(table, &results->lines);
-    }
-    (void)cursor_move(&view->cursor, MOVE_NONE, (int32_t)results->lines.count);
 }
 
 static size_t row_at_cursor(const View *view) {
@@ -70,9 +59,49 @@ static int32_t end_of_problem(const View *view, int32_t step) {
     return line;
 }
 
+static uint64_t problem_mark(const View *view) {
+    return hash_at(results_of(view)->version + 1, results_row(results_of(view), end_of_problem(view, -1)));
+}
+
+/* There is most to learn from one that failed, and else from the slowest that has a timeline. */
+static void go_to_most_telling(View *view) {
+    const Results *const results = results_of(view);
+    const Table *const table = &results->sweep.table;
+    const int32_t last = end_of_problem(view, 1);
+    int32_t best_rank = -1;
+    double best_us = 0;
+    for (int32_t line = end_of_problem(view, -1); line <= last; ++line) {
+        const size_t row = results_row(results, line);
+        const int32_t rank = summary_row_is_bad(table, row) ? 2 : table_filled(table, row, COLUMN_TIMELINE) ? 1 : 0;
+        const double us = fmax(table_real(table, row, COLUMN_US), 0);
+        if (rank > best_rank || (rank == best_rank && us > best_us)) {
+            view->cursor.row = line;
+            best_rank = rank;
+            best_us = us;
+        }
+    }
+}
+
+static void refresh(View *view) {
+    Results *const results = results_of(view);
+    const Table *const table = &results->sweep.table;
+    if (results_take_stale(view) && table->rows > 0) {
+        own(view)->window = (TimeWindow){0};
+        Display display = display_of(table, DISPLAY_TERMINAL);
+        order_rows(table, &display.table, view->filter, COLUMN_COUNT, &results->lines);
+        display_free(&display);
+        gather_problems(table, &results->lines);
+    }
+    (void)cursor_move(&view->cursor, MOVE_NONE, (int32_t)results->lines.count);
+    if (results->lines.count > 0 && own(view)->steered != problem_mark(view)) {
+        own(view)->steered = problem_mark(view);
+        go_to_most_telling(view);
+    }
+}
+
 static void put_verdict(const Table *table, size_t row, Text *out) {
     const bool judged = table_filled(table, row, COLUMN_BOUND);
-    text_printf(out, "%s\t%s\n", table_get(table, row, judged ? COLUMN_BOUND : COLUMN_STATUS),
+    text_printf(out, "%s\t%s\n", judged ? "verdict" : table_get(table, row, COLUMN_STATUS),
                 table_get(table, row, COLUMN_DETAIL));
 }
 
@@ -118,7 +147,9 @@ static void describe(const Table *table, size_t row, Text *out) {
     results_put_cell(table, row, "engine", COLUMN_ENGINE, out);
     results_put_cell(table, row, "tree", COLUMN_CCCL_REVISION, out);
     results_put_cell(table, row, "policy", COLUMN_POLICY, out);
+    results_put_cell(table, row, "bound", COLUMN_BOUND, out);
     put_verdict(table, row, out);
+    results_put_cell(table, row, "try", COLUMN_ADVICE, out);
     why_describe_row(table, row, "", "\t", out);
     results_put_cell(table, row, "no counters", COLUMN_NO_COUNTERS, out);
     results_put_cell(table, row, "no trace", COLUMN_NO_TRACE, out);
@@ -161,7 +192,8 @@ static void draw_view(App *app, View *view, Rect body) {
     if (!traced) {
         Text rest = {0};
         text_printf(&rest, "timeline\tnone: %s\n", why_untraced(table, row));
-        describe(table, row, &rest);
+        results_put_cell(table, row, "policy", COLUMN_POLICY, &rest);
+        why_describe_row(table, row, "", "\t", &rest);
         (void)draw_pane(rect_rows(body, used, body.height), table_get(table, row, COLUMN_CONTESTANT), &rest,
                         body.height);
     }
@@ -230,6 +262,9 @@ static void move(App *app, View *view, Move move) {
             view->cursor.row = end_of_problem(view, move == MOVE_PAGE_UP ? -1 : 1);
         }
         (void)cursor_move(&view->cursor, move, (int32_t)results->lines.count);
+        if (move != MOVE_PAGE_UP && move != MOVE_PAGE_DOWN) {
+            own(view)->steered = problem_mark(view);
+        }
         own(view)->window = row_at_cursor(view) == before ? own(view)->window : (TimeWindow){0};
         (void)row_problem(&results->sweep.table, row_at_cursor(view), &app->problem);
     }
