@@ -133,7 +133,7 @@ static void put_policy(Table *summary, const Table *table, const List *earlier, 
 static void put_outcomes(Table *summary, const Table *table, const Check *checks, size_t count) {
     uint64_t counts[STATUS_COUNT] = {0};
     double least = INFINITY;
-    double most = -INFINITY;
+    double most = -(double)INFINITY;
     Status worst = STATUS_SKIP;
     bool was_stopped = false;
     for (size_t i = 0; i < count; ++i) {

@@ -173,7 +173,7 @@ static bool plan_problem(const Planner *planner, Problem problem, Force force, b
     subject.sm = planner->sm;
     const Question question = {&subject, &planner->layers, &problem,
                                force,    &planner->device, subject.profiles.count > 0};
-    if (subject_engine(&subject)->file != NULL) {
+    if (request->observed != NULL) {
         return plan_file(planner, &question, with_huge);
     }
     const bool thorough = request->level == LEVEL_FULL || request->only_case != NULL;
