@@ -133,6 +133,15 @@ static Table table_for(const TableKind *kind, const bool present[COLUMN_COUNT]) 
     return table;
 }
 
+/* Two files that were joined by `cat` have that. */
+static bool repeats_header(const Sheet *sheet, size_t header, size_t row) {
+    bool repeats = true;
+    for (int32_t column = 0; repeats && (uint32_t)column < sheet_width(sheet, header); ++column) {
+        repeats = strcmp(sheet_cell(sheet, header, column), sheet_cell(sheet, row, column)) == 0;
+    }
+    return repeats;
+}
+
 static bool read_sheet(Table *table, const Sheet *sheet, const char *path, TableKinds kinds, Error *error) {
     size_t header = 0;
     int32_t places[COLUMN_COUNT];
@@ -161,7 +170,7 @@ static bool read_sheet(Table *table, const Sheet *sheet, const char *path, Table
     }
     const Marks marks = marks_of_numbers(sheet, header, places);
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
-        if (!read_row(table, sheet, &marks, row, places, error)) {
+        if (!repeats_header(sheet, header, row) && !read_row(table, sheet, &marks, row, places, error)) {
             return FAIL_IN(error, "%s:%u", path, sheet_line(sheet, row));
         }
     }

@@ -65,6 +65,9 @@ TEST(every_report_starts_with_its_verdict) {
     expect_start("scanscope show v.csv --format md", "**FAIL**: 5 checks on G: 3 PASS, 1 FAIL, 1 SKIP\n\n- ");
     expect_start("scanscope verify --device emu --primitive rle --type i8 --case empty --summary", "PASS: ");
     expect_start("scanscope show " SOURCE_DIR "/tests/app/screens/compare.csv", "FAST: 12 rows");
+    expect_start("cat v.csv v.csv > twice.csv; scanscope show twice.csv", "FAIL: 10 checks");
+    write_text("c.csv", "format_version,primitive,type,n,ref,cmp,ref_us,cmp_us,status\n1,scan,i32,9,a,b,5,10,FAST\n");
+    expect_refusal(2, "scanscope show c.csv", "the status is FAST, but cmp_us is 10 and ref_us 5");
     expect_start("scanscope diff v.csv v.csv", "FAIL: 0 changed");
     expect_start("scanscope diff " RELEASED "policy.csv " RELEASED "policy.csv", "SAME: 0 changed");
 }

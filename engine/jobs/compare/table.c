@@ -36,7 +36,13 @@ static bool finish_row(Table *table, Error *error) {
             return false;
         }
     }
-    return names_parse(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &(uint32_t){0}, error);
+    const double ref_us = table_real(table, row, COLUMN_REF_US);
+    const double cmp_us = table_real(table, row, COLUMN_CMP_US);
+    uint32_t verdict = 0;
+    return names_parse(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict, error) &&
+           (!(verdict == VERDICT_FAST ? cmp_us >= ref_us : verdict == VERDICT_SLOW && cmp_us <= ref_us) ||
+            FAIL(error, ERROR_INPUT, "the status is %s, but cmp_us is %g and ref_us %g",
+                 names_at(&VERDICT_NAMES, verdict), cmp_us, ref_us));
 }
 
 /* Markdown has just the columns that NVBench's reviewers know. The other styles also get the bandwidth. */
