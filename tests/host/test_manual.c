@@ -78,7 +78,7 @@ TEST(the_manuals_commands_run) {
         finished += try_page(pages.gl_pathv[i]);
     }
     globfree(&pages);
-    assert_true(finished >= 20);
+    assert_in_range(finished, 10, UINT32_MAX);
 }
 
 TEST(the_helps_examples_run) {

@@ -199,7 +199,7 @@ TEST(a_large_cluster_lists_its_worst_hosts_first_and_keeps_only_their_details) {
     assert_contains(ran.out, "These are the 64 cards that did worst");
     assert_contains(ran.out, "Of 256 checks");
     assert_contains(expect_exit(1, "scanscope show many/*/ --format html").out, "--device 1</pre>");
-    assert_contains(expect_exit(0, "scanscope show many/*/ | head -3").out, "n22");
+    assert_contains(expect_exit(0, "scanscope show many/*/ | head -5").out, "n22");
     assert_string_equal(expect_exit(0, "scanscope show many/*/ --format csv | grep -c Simulated").out, "71\n");
 }
 

@@ -68,6 +68,7 @@ TEST(every_report_starts_with_its_verdict) {
     expect_start("cat v.csv v.csv > twice.csv; scanscope show twice.csv", "FAIL: 10 checks");
     write_text("c.csv", "format_version,primitive,type,n,ref,cmp,ref_us,cmp_us,status\n1,scan,i32,9,a,b,5,10,FAST\n");
     expect_refusal(2, "scanscope show c.csv", "the status is FAST, but cmp_us is 10 and ref_us 5");
+    expect_start("sed -i 's/5,10,FAST/10,5,FAST\\n1,scan,i32,99,a,b,10,,SKIP/' c.csv; scanscope show c.csv", "MIXED: ");
     expect_start("scanscope diff v.csv v.csv", "FAIL: 0 changed");
     expect_start("scanscope diff " RELEASED "policy.csv " RELEASED "policy.csv", "SAME: 0 changed");
 }
@@ -77,9 +78,15 @@ TEST(a_signoff_and_a_review_leave_a_summary) {
     (void)expect_exit(
         0, "export SIM_GPUS=1; one='--primitive scan --type i32 --op sum --n 2^12';" ON_SIM
            "scanscope review --cmp-profile new.csv --sm 90 $one --output r;" ON_SIM
-           "scanscope signoff $one --output s; for folder in r s; do grep -q ^PASS $folder/summary.csv &&"
-           "scanscope show $folder/verify.csv --summary --format csv | cmp $folder/summary.csv || exit 1; done");
-    assert_contains(shell("scanscope show s --summary").err, "only of the checks; the sign-off is ");
+           "scanscope signoff $one --output s; for folder in r s; do grep -q ^PASS $folder/summary.csv || exit 1; done;"
+           "scanscope show r/verify.csv --summary --format csv | cmp r/summary.csv");
+    (void)expect_exit(
+        1, ON_SIM
+        "SIM_GPUS=1 SIM_CARD_0=hot scanscope signoff --primitive scan --type i32 --op sum --n 2^12 --output hot");
+    assert_contains(expect_exit(0, "scanscope show hot/verify.csv").out, " 0 FAIL, FAULT or HANG");
+    expect_start("scanscope show hot/summary.csv", "FAIL: ");
+    assert_contains(expect_exit(1, "scanscope show hot --summary").out, "The sign-off is FAIL: it slowed down");
+    expect_refusal(2, "scanscope show r --summary", "such as summary.csv");
 }
 
 TEST(differences_between_sms_name_the_knobs_and_group_the_types) {

@@ -110,7 +110,7 @@ bool console_write_table(const Options *options, const Table *table, Error *erro
     Text text = {0};
     Table summary = {0};
     const Table *const written = options->summary ? &summary : table;
-    const bool rendered = (!options->summary || summary_table_make(table, &summary, error)) &&
+    const bool rendered = (!options->summary || summary_table_make(table, NULL, &summary, error)) &&
                           table_write(written, options->format, &text, error);
     const bool ok = rendered && console_write(options, &text, error);
     if (ok && options->output != NULL) {

@@ -49,7 +49,7 @@ static bool write_review(const Options *options, const Review *review, Error *er
         ok && (!(text.failed || page.failed) || FAIL_NO_MEMORY(error)) &&
         (options->folder == NULL ||
          (write_diffs(options->folder, &review->diffs, error) &&
-          summary_table_save(&review->tables[REVIEW_CHECKS], options->folder, error) &&
+          summary_table_save(&review->tables[REVIEW_CHECKS], NULL, options->folder, error) &&
           file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS]).text, text.bytes, text.length, error) &&
           file_write(path_join(options->folder, REVIEW_FILES[REVIEW_PARTS + 1]).text, page.bytes, page.length, error)));
     if (options->folder == NULL || !ok) {

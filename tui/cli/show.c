@@ -1,17 +1,19 @@
 /* The show command. */
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/signoff/saved.h"
+#include "engine/jobs/summary/summary.h"
 #include "engine/table/formats.h"
 #include "tui/cli/commands.h"
 
-/* A card can fail with every check passed, so the cards' own verdicts go beside it. */
 static bool write_summary(const Options *options, const SignoffTables *record, Error *error) {
     const Table *const cards = &record->tables[SIGNOFF_CARDS];
     if (cards_are_many(cards)) {
         return FAIL(error, ERROR_INPUT, "--summary takes the sign-offs of at most %d cards", CARDS_MOST_IN_DETAIL);
     }
-    const bool ok = console_write_table(options, &record->tables[SIGNOFF_CHECKS], error);
-    console_say("that is only of the checks; the sign-off is %s", names_at(&CARD_VERDICT_NAMES, cards_verdict(cards)));
+    Table summary;
+    const bool ok = summary_table_make(&record->tables[SIGNOFF_CHECKS], cards, &summary, error) &&
+                    console_write_table(options, &summary, error);
+    table_free(&summary);
     return ok;
 }
 
@@ -20,6 +22,8 @@ static ExitStatus show_folders(const Options *options, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->file_count; ++i) {
         const char *const folder = options->files[i];
+        ok = !file_exists(path_join(folder, "review.md").text) ||
+             FAIL(error, ERROR_INPUT, "%s is a review; name one of its tables, such as " SUMMARY_FILE, folder);
         for (SignoffTable part = 0; ok && part < SIGNOFF_TABLES; ++part) {
             ok = !file_same(options->output, path_join(folder, SIGNOFF_FILES[part]).text) ||
                  FAIL(error, ERROR_INPUT, "--output: that would overwrite %s, which this command reads",

@@ -17,7 +17,7 @@ static void export_pending(App *app, View *view) {
     Format format = FORMAT_CSV;
     Error error;
     if (format_of_path(app->pending_path, &format, &error) && view->ops->table(app, view, &made, &error) &&
-        (!app->exports_summary || summary_table_make(&made, &summary, &error)) &&
+        (!app->exports_summary || summary_table_make(&made, NULL, &summary, &error)) &&
         table_save(saved, format, app->pending_path, &error)) {
         app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", saved->rows, app->pending_path,
                 view->filter[0] != '\0' ? ", the filtered ones too" : "");

@@ -222,20 +222,21 @@ Key keymap_find(App *app, int32_t key) {
     return found;
 }
 
-/* Returns the first view that has the key among its own, or NULL. */
-static const View *view_with_key(const App *app, int32_t key) {
+/* The views that have the key among their own, as "Verify, Compare". */
+static ShortText views_with_key(const App *app, int32_t key) {
+    ShortText titles = {""};
     for (const View *view = app->views; view < app->views + app->view_count; ++view) {
         for (const Binding *binding = view->ops->bindings; binding->help != NULL; ++binding) {
             if (binding->key == key && !view->hidden) {
-                return view;
+                APPEND(titles.text, "%s%s", titles.text[0] != '\0' ? ", " : "", view->ops->title);
             }
         }
     }
-    return NULL;
+    return titles;
 }
 
 static void explain_unbound(App *app, int32_t key) {
-    const View *const other = view_with_key(app, key);
+    const ShortText others = views_with_key(app, key);
     for (FieldId id = 0; shown_has(app, TRAIT_PROBLEM) && id < FIELD_COUNT; ++id) {
         if (FIELDS[id].picker.key == key && !field_applies(id, app->problem.primitive)) {
             app_say(app, STYLE_WARN, "%s has no %s to choose.", names_at(&PRIMITIVE_NAMES, app->problem.primitive),
@@ -243,8 +244,8 @@ static void explain_unbound(App *app, int32_t key) {
             return;
         }
     }
-    app_say(app, STYLE_WARN, "That key %s%s; ? lists this view's.", other != NULL ? "works in " : "does nothing here",
-            other != NULL ? other->ops->title : "");
+    app_say(app, STYLE_WARN, "That key %s%s; ? lists this view's.",
+            others.text[0] != '\0' ? "works in " : "does nothing here", others.text);
 }
 
 void keymap_explain_idle(App *app, int32_t key) {

@@ -206,12 +206,14 @@ static void summarise_times(const Table *table, Text *out) {
     summary_warn(table, out);
 }
 
-/* It is the rows' own word only where no row says the opposite. */
+/* FAST and SAME need every row to have been judged. */
 const char *compare_verdict(const Table *table, Text *sentence) {
-    const bool any_fast = table_count_is(table, COLUMN_STATUS, "FAST") > 0;
-    const bool any_slow = table_count_is(table, COLUMN_STATUS, "SLOW") > 0;
-    const char *const neither = table_count_is(table, COLUMN_STATUS, "UNSURE") > 0 ? "UNSURE" : "SAME";
-    const char *const word = any_fast && any_slow ? "MIXED" : any_fast ? "FAST" : any_slow ? "SLOW" : neither;
+    const size_t fast = table_count_is(table, COLUMN_STATUS, "FAST");
+    const bool none_doubtful = fast + table_count_is(table, COLUMN_STATUS, "SAME") == table->rows;
+    const char *const otherwise = none_doubtful                                      ? "SAME"
+                                  : table_count_is(table, COLUMN_STATUS, "SLOW") > 0 ? "SLOW"
+                                                                                     : "UNSURE";
+    const char *const word = fast == 0 ? otherwise : none_doubtful ? "FAST" : "MIXED";
     if (table->rows > 0 && !rows_differ_in(table, COLUMN_REF) && !rows_differ_in(table, COLUMN_CMP)) {
         text_printf(sentence, "%s against %s, in ", table_get(table, 0, COLUMN_CMP), table_get(table, 0, COLUMN_REF));
     }

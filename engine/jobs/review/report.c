@@ -419,7 +419,7 @@ void review_write(const Review *review, const Printer *printer, Text *out) {
     put_side(&review->request.sides[SIDE_CMP].subject, &text);
     text_put(&text, " against ");
     put_side(&review->request.sides[SIDE_REF].subject, &text);
-    const char *const word = report.is_page ? judge(review, &sentence) : "";
+    const char *const word = judge(review, &sentence);
     report_title(&report, text_string(&text), word, sentence.text);
     text_free(&text);
     review_list_verdicts(review, &text);

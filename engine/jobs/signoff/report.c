@@ -164,10 +164,16 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
     const Table *const cards = &tables[SIGNOFF_CARDS];
     Report report;
     if (format == FORMAT_TABLE && rows_differ_in(cards, COLUMN_HOST)) {
+        Text sentence = {0};
+        const char *const word = cards->kind->verdict(cards, &sentence);
         report_open(&report, &TEXT_PRINTER, out);
+        markdown_verdict(&report, cards, word, text_string(&sentence));
         hosts_put_summary(&report, cards);
+        report_rows(&report, NULL, cards);
+        report_summary(&report, cards);
         report_close(&report);
-        text_put(out, "\n");
+        text_free(&sentence);
+        return table_ok(cards, error) && (!out->failed || FAIL_NO_MEMORY(error));
     }
     if (format != FORMAT_HTML && format != FORMAT_MARKDOWN) {
         return table_write(cards, format, out, error);
@@ -214,5 +220,5 @@ bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error 
              file_write(path_join(folder, SIGNOFF_FILES[SIGNOFF_TABLES + i]).text, report.bytes, report.length, error);
         text_free(&report);
     }
-    return ok && summary_table_save(&saved->tables[SIGNOFF_CHECKS], folder, error);
+    return ok && summary_table_save(&saved->tables[SIGNOFF_CHECKS], &saved->tables[SIGNOFF_CARDS], folder, error);
 }

@@ -166,8 +166,28 @@ static void put_outcomes(Table *summary, const Table *table, const Check *checks
     table_put_count(summary, COLUMN_SKIPPED, counts[STATUS_SKIP]);
 }
 
-static Table summarise_checks(const Table *table) {
+static void add_card(Table *summary, const Table *cards, size_t row) {
+    const bool has_both = table_filled(cards, row, COLUMN_DETAIL) && table_filled(cards, row, COLUMN_OUTLIER);
+    begin_row(summary, cards, row, 0);
+    table_put(summary, COLUMN_STATUS, table_get(cards, row, COLUMN_VERDICT));
+    table_put(summary, COLUMN_POLICY, SUMMARY_CARD);
+    table_put(summary, COLUMN_KERNELS,
+              kernels_of(cards, row, COLUMN_ENGINE, COLUMN_CCCL_REVISION, COLUMN_SOURCE_FILE).text);
+    table_printf(summary, COLUMN_DETAIL, "%s%s%s", table_get(cards, row, COLUMN_DETAIL), has_both ? "; " : "",
+                 table_get(cards, row, COLUMN_OUTLIER));
+    for (const Column *count = COLUMNS_OF(COLUMN_PASSED, COLUMN_FAILED, COLUMN_SKIPPED); *count != COLUMN_COUNT;
+         ++count) {
+        table_put(summary, *count, "");
+    }
+}
+
+static Table summarise_checks(const Table *table, const Table *cards) {
     Table summary = table_new(&CHECK_SUMMARY_TABLE);
+    for (size_t row = 0; cards != NULL && row < cards->rows; ++row) {
+        if (!table_is(cards, row, COLUMN_VERDICT, "PASS")) {
+            add_card(&summary, cards, row);
+        }
+    }
     Check *const checks = checks_by_kernel(table);
     List kernels = {0};
     for (size_t first = 0, end = 0; first < table->rows; first = end) {
@@ -237,26 +257,26 @@ bool summary_table_exists(const Table *table) {
     return table->kind == &VERIFY_TABLE || (table->kind == &COMPARE_TABLE && !table_is_from_nvbench(table));
 }
 
-bool summary_table_make(const Table *table, Table *summary, Error *error) {
+bool summary_table_make(const Table *table, const Table *cards, Table *summary, Error *error) {
     if (!summary_table_exists(table) && !is_summary(table)) {
         *summary = (Table){0};
         return FAIL(error, ERROR_INPUT, "--summary is for the results of verify and compare, and these are of %s",
                     table->kind->name);
     }
-    *summary = (is_summary(table)              ? table_copy
-                : table->kind == &VERIFY_TABLE ? summarise_checks
-                                               : summarise_times)(table);
+    *summary = is_summary(table)              ? table_copy(table)
+               : table->kind == &VERIFY_TABLE ? summarise_checks(table, cards)
+                                              : summarise_times(table);
     bool empty[COLUMN_COUNT];
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        empty[column] = summary->rows > 0 && table_count_filled(summary, column) == 0;
+        empty[column] = summary->rows > 0 && column != COLUMN_PRIMITIVE && table_count_filled(summary, column) == 0;
     }
     table_drop_columns(summary, empty);
     return table_ok(summary, error);
 }
 
-bool summary_table_save(const Table *checks, const char *folder, Error *error) {
+bool summary_table_save(const Table *checks, const Table *cards, const char *folder, Error *error) {
     Table summary;
-    const bool ok = summary_table_make(checks, &summary, error) &&
+    const bool ok = summary_table_make(checks, cards, &summary, error) &&
                     table_save(&summary, FORMAT_CSV, path_join(folder, SUMMARY_FILE).text, error);
     table_free(&summary);
     return ok;

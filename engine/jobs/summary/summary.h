@@ -10,13 +10,18 @@
 /* A row's `detail` starts with this where the run stopped before it was done. */
 #define SUMMARY_STOPPED "the run stopped: "
 
+/* The `policy` of a row that stands for a card's own verdict. */
+#define SUMMARY_CARD "the sign-off"
+
 /* The first has a row for each kernel, and the second for each row of the comparison. */
 extern const TableKind CHECK_SUMMARY_TABLE, TIME_SUMMARY_TABLE;
 
 bool summary_table_exists(const Table *table);
 
-/* Makes it, without the columns that are empty throughout. `summary` is to be freed, even on failure. */
-bool summary_table_make(const Table *table, Table *summary, Error *error);
-bool summary_table_save(const Table *checks, const char *folder, Error *error);
+/* Makes it, without the columns that are empty throughout. `summary` is to be freed, even on failure.
+ * `cards` is NULL, or those of the sign-off that made the checks. A card can fail with every check passed, so each that
+ * did not pass gets a row of its own. */
+bool summary_table_make(const Table *table, const Table *cards, Table *summary, Error *error);
+bool summary_table_save(const Table *checks, const Table *cards, const char *folder, Error *error);
 
 #endif

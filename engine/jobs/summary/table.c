@@ -24,7 +24,8 @@ static double total_of(const Table *table, Column column) {
 }
 
 static const char *judge_checks(const Table *table, Text *sentence) {
-    const char *const word = summary_verdict(table, "kernel", COLUMN_STATUS, "PASS", sentence);
+    const bool has_cards = table_count_is(table, COLUMN_POLICY, SUMMARY_CARD) > 0;
+    const char *const word = summary_verdict(table, has_cards ? "row" : "kernel", COLUMN_STATUS, "PASS", sentence);
     const double failed = total_of(table, COLUMN_FAILED);
     text_printf(sentence, "; of their checks, %.0f passed, %.0f failed and %.0f were skipped",
                 total_of(table, COLUMN_PASSED), failed, total_of(table, COLUMN_SKIPPED));
@@ -82,9 +83,12 @@ static void summarise(const Table *table, Text *out) {
         }
     }
     for (size_t i = 0; i < reasons.count; ++i) {
-        const char *const reason = table_get(table, *LIST_AT(&reasons, const size_t, i), COLUMN_DETAIL);
+        const size_t row = *LIST_AT(&reasons, const size_t, i);
+        const char *const reason = table_get(table, row, COLUMN_DETAIL);
         const size_t count = table_count_is(table, COLUMN_DETAIL, reason);
-        if (*reason != '\0') {
+        if (table_is(table, row, COLUMN_POLICY, SUMMARY_CARD)) {
+            text_put_line(out, "The sign-off is %s: %s", table_get(table, row, COLUMN_STATUS), reason);
+        } else if (*reason != '\0') {
             text_put_line(out, "%s %zu row%s: %s", table->kind == &TIME_SUMMARY_TABLE ? "In" : "Skipped in", count,
                           count == 1 ? "" : "s", reason);
         }
@@ -97,7 +101,7 @@ static void summarise(const Table *table, Text *out) {
 #define FIRST_COLUMNS COLUMN_STATUS, COLUMN_PRIMITIVE, COLUMN_TYPE, COLUMN_OPTIONS, COLUMN_SM
 #define LAST_COLUMNS COLUMN_DETAIL, COLUMN_KERNELS, COLUMN_DEVICE, COLUMN_CARD, COLUMN_DATE, COLUMN_FORMAT_VERSION
 #define SHARED                                                                                                         \
-    .telling = COLUMN_KERNELS, .has_only_filled = true, .diff_advice = "give it the whole tables",                     \
+    .telling = COLUMN_KERNELS, .has_only_filled = true, .diff_advice = "; give it the whole tables",                   \
     .finish_row = finish_row, .is_complete = is_complete, .display = display_rows, .summarise = summarise
 
 const TableKind CHECK_SUMMARY_TABLE = {"verify summary", 0,

@@ -46,8 +46,8 @@ static void draw_reasons(App *app, const View *view, Rect pane) {
     if (policies->second_sm != 0) {
         const Matrix matrix = matrix_of(app, view);
         describe_differences(app, &matrix.types, policies->second_sm, &text);
-        FORMAT(title, "* differs from sm_%u; from there to sm_%u, at n = %s", policies->second_sm, app->sm,
-               size_text(app->problem.n).text);
+        FORMAT(title, "* differs from sm_%u; at n = %s, from sm_%u to sm_%u", policies->second_sm,
+               size_text(app->problem.n).text, policies->second_sm, app->sm);
         pane = draw_pane(pane, title, &text, pane.height);
         FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
     } else if (left != NULL) {
