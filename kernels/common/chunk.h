@@ -28,16 +28,16 @@ SS_FN Chunk chunk_part(Chunk whole, uint32_t index, uint32_t items) {
 /* One input array. Keys are read with a `history`: some items from before the chunk. */
 typedef struct {
     uint64_t address;
-    uint32_t item_bytes, align, history;
+    uint32_t item_bytes, history;
 } Input;
 
 SS_FN Input key_input(const SsParams *params) {
-    const Input input = {keys_address(params), SS_KEY_BYTES, SS_KEY_BYTES, SS_KEY_HISTORY};
+    const Input input = {keys_address(params), SS_KEY_BYTES, SS_KEY_HISTORY};
     return input;
 }
 
 SS_FN Input value_input(const SsParams *params) {
-    const Input input = {values_address(params), SS_VALUE_BYTES, SS_VALUE_ALIGN, 0};
+    const Input input = {values_address(params), SS_VALUE_BYTES, 0};
     return input;
 }
 

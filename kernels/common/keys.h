@@ -24,8 +24,7 @@ SS_FN Keys keys_from_shared(uint32_t offset) {
     return keys;
 }
 
-/* All but the thread's own. */
-SS_FN Keys keys_before(const SsParams *params, Chunk mine) {
+SS_FN Keys keys_from_input(const SsParams *params, Chunk mine) {
     const uint64_t address = keys_address(params) + mine.first * SS_KEY_BYTES;
     Keys keys = {{0}, {0}, {0}};
     if (SS_KEY_HISTORY > 0 && mine.first > 0 && mine.valid > 0) {
@@ -34,6 +33,7 @@ SS_FN Keys keys_before(const SsParams *params, Chunk mine) {
     if (SS_KEY_HISTORY > 1 && mine.first > 1 && mine.valid > 0) {
         input_read(keys.earlier, address - 2 * (uint64_t)SS_KEY_BYTES, SS_KEY_BYTES);
     }
+    words_from_input(keys.words, address, SS_KEY_BYTES, SS_KEY_BYTES, mine.valid);
     return keys;
 }
 

@@ -3,7 +3,6 @@
 #ifndef SS_LOOKBACK_ACCESS_H
 #define SS_LOOKBACK_ACCESS_H
 
-#include "common/direct.h"
 #include "pipelines/workspace.h"
 
 typedef struct {
@@ -135,25 +134,19 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
     items->heads = heads_none();
     items->listed = slice;
 #if SS_VALUED
-    Direct values;
-    direct_begin(&values, params, value_input(params), mine);
-#endif
-    warp_find_segments(items, params, chunk);
-#if SS_KEYED
-    Direct own_keys;
-    Keys keys = keys_before(params, mine);
-    direct_begin(&own_keys, params, key_input(params), mine);
-    direct_end(&own_keys, key_input(params), keys.words);
-    items->heads = keys_heads(&keys, mine);
-    if (SS_COMPACTS && !SS_LISTS_VALUES) {
-        words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
-    }
-#endif
-#if SS_VALUED
-    direct_end(&values, value_input(params), items->values);
+    words_from_input(items->values, values_address(params) + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES,
+                     SS_VALUE_ALIGN, mine.valid);
     if (SS_LISTS_VALUES || SS_LISTS_PAIRS) {
         words_to_shared(value_slice(slice) + lane_index() * SS_THREAD_VALUE_BYTES, items->values,
                         SS_THREAD_VALUE_BYTES);
+    }
+#endif
+    warp_find_segments(items, params, chunk);
+#if SS_KEYED
+    const Keys keys = keys_from_input(params, mine);
+    items->heads = keys_heads(&keys, mine);
+    if (SS_COMPACTS && !SS_LISTS_VALUES) {
+        words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
     }
 #endif
 }
@@ -165,15 +158,16 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint32_t slice, const Items *items,
                       Chunk chunk, Carry before, Lead lead) {
     (void)ticket, (void)warp;
-    const uint64_t address = output_address(params, 0) + chunk.first * SS_RESULT_BYTES;
-    uint32_t scanned[SS_RESULT_ROOM] = {0};
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
     thread_scan(scanned, items->values, items->heads, chunk, before, lead, params);
     if (SS_STORE == SS_ACCESS_WARP_TRANSPOSE) {
         words_to_shared(slice + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
         warp_sync();
-        warp_drain(address, slice, chunk.valid * SS_RESULT_BYTES);
+        warp_drain(output_address(params, 0) + chunk.first * SS_RESULT_BYTES, slice, chunk.valid * SS_RESULT_BYTES);
     } else {
-        warp_write_direct(scanned, address, chunk.valid * SS_RESULT_BYTES);
+        const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
+        words_to_output(output_address(params, 0) + mine.first * SS_RESULT_BYTES, scanned, SS_RESULT_BYTES,
+                        SS_RESULT_ALIGN, mine.valid);
     }
 }
 
