@@ -73,7 +73,8 @@ file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/eng
 embed(TEMPLATE_FILES engine ${templates})
 embed(PROFILE_FILES profiles measured.csv cub.csv generic.csv) # in the order of the default layers
 embed(BASELINE_FILES profiles/results h100-signoff/devices.csv h200-signoff/devices.csv)
-embed(RECORDED_FILES profiles/results PACKED h100-compare.csv h100-verify.csv h100-why.csv h100-family.csv)
+embed(RECORDED_FILES profiles/results PACKED h100-compare.csv h100-family.csv h100-sweep.csv h100-verify.csv
+      h100-why.csv)
 
 file(GLOB util_sources CONFIGURE_DEPENDS util/*.c)
 file(GLOB_RECURSE tuning_sources CONFIGURE_DEPENDS tuning/*.c)

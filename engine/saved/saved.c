@@ -106,9 +106,13 @@ static bool unpack(const EmbeddedFile *file, Text *contents, Error *error) {
            FAIL(error, ERROR_UNAVAILABLE, "cannot unpack %s", file->name);
 }
 
-bool table_recorded(Table *table, const TableKind *kind, Primitive primitive, Error *error) {
-    const ShortText name =
-        short_printf("h100-%s.csv", kind == &COMPARE_TABLE && primitive > PRIMITIVE_RLE ? "family" : kind->name);
+bool table_recorded(Table *table, Recorded which, Error *error) {
+    static const char *const names[] = {[RECORDED_VERIFY] = "verify",
+                                        [RECORDED_WHY] = "why",
+                                        [RECORDED_COMPARE] = "compare",
+                                        [RECORDED_FAMILY] = "family",
+                                        [RECORDED_SWEEP] = "sweep"};
+    const ShortText name = short_printf("h100-%s.csv", names[which]);
     const EmbeddedFile *file = RECORDED_FILES;
     while (strcmp(file->name, name.text) != 0) {
         ++file;

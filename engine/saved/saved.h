@@ -26,9 +26,17 @@ void saved_free(SavedTables *saved);
 /* Appends the diff of instructions that a row of machine code names, if it names one. */
 void saved_put_sass(const SavedTables *saved, const Table *table, size_t row, Text *out);
 
-/* The results of compare, verify or why that were recorded on an H100. Of the two comparisons, it is the one with that
- * primitive. */
-bool table_recorded(Table *table, const TableKind *kind, Primitive primitive, Error *error);
+/* The results that were recorded on an H100. */
+typedef enum {
+    RECORDED_NONE,
+    RECORDED_VERIFY,
+    RECORDED_WHY,
+    RECORDED_COMPARE, /* of scan, scan_by_key and rle */
+    RECORDED_FAMILY,  /* of the next five primitives */
+    RECORDED_SWEEP,   /* of one scan, at every power of two */
+} Recorded;
+
+bool table_recorded(Table *table, Recorded which, Error *error);
 
 /* The folders that commands fill. A review and a sign-off use some of the same file names. */
 typedef enum { FOLDER_REVIEW, FOLDER_SIGNOFF, FOLDER_KINDS } FolderKind;

@@ -54,6 +54,14 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     assert_contains(press("j Enter", "reference"), "verdict");
 }
 
+TEST(the_recorded_comparison_and_the_fine_sweep_take_turns) {
+    (void)start("", "");
+    assert_lacks(press("3 r", "Press r again"), "2^23");
+    assert_lacks(press("r", "between 2^21 and 2^22"), "Press r again");
+    (void)press("r", "between 2^20 and 2^24");
+    assert_lacks(press("Space select Enter r", "select i32"), "Press r again");
+}
+
 TEST(no_key_and_no_empty_list_is_silent) {
     static const char *const keys[][2] = {{"z", "That key does nothing here"},
                                           {"F", "That key works in Verify"},
@@ -151,6 +159,7 @@ int main(void) {
         cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
         cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
+        cmocka_unit_test(the_recorded_comparison_and_the_fine_sweep_take_turns),
         cmocka_unit_test(no_key_and_no_empty_list_is_silent),
         cmocka_unit_test(the_device_view_graphs_its_readings),
         cmocka_unit_test(a_gpu_with_no_measured_rule_is_told_so),

@@ -97,7 +97,7 @@ TEST(a_budget_adds_up_and_its_largest_loss_is_the_verdict) {
 TEST(the_shipped_rows_say_what_the_rules_say) {
     Table table;
     Error error;
-    assert_true(table_recorded(&table, &WHY_TABLE, PRIMITIVE_SCAN, &error) && table.rows > 0);
+    assert_true(table_recorded(&table, RECORDED_WHY, &error) && table.rows > 0);
     for (size_t row = 0; row < table.rows; ++row) {
         const Figures figures = figures_of_row(&table, row);
         const Diagnosis diagnosis = bounds_diagnose(&figures);

@@ -1,7 +1,8 @@
 #include "tui/views/common/results.h"
 
+#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/why/why.h"
 #include "engine/report/report.h"
-#include "engine/saved/saved.h"
 #include "tui/screen/actions.h"
 
 #include <math.h>
@@ -123,6 +124,7 @@ static void replace(View *view, const Sweep *sweep, const char *origin) {
     Results *const results = results_of(view);
     results_close(view);
     results->sweep = *sweep;
+    results->recorded = RECORDED_NONE;
     results->waiting = NULL;
     results->sort = 0;
     ++results->version;
@@ -287,21 +289,38 @@ bool results_adopt(App *app, View *view, Table *table, const char *origin, const
     return true;
 }
 
+/* For a scan, the wide comparison and the fine sweep take turns. */
+static Recorded next_recorded(const Results *results, Primitive primitive) {
+    const TableKind *const kind = results->job->table;
+    if (kind != &COMPARE_TABLE) {
+        return kind == &WHY_TABLE ? RECORDED_WHY : RECORDED_VERIFY;
+    }
+    if (primitive == PRIMITIVE_SCAN && results->recorded == RECORDED_COMPARE) {
+        return RECORDED_SWEEP;
+    }
+    return primitive > PRIMITIVE_RLE ? RECORDED_FAMILY : RECORDED_COMPARE;
+}
+
 bool results_take_recorded(const App *app, View *view, Error *error) {
+    const Recorded which = next_recorded(results_of(view), app->problem.primitive);
     Table table;
-    if (!table_recorded(&table, results_of(view)->job->table, app->problem.primitive, error)) {
+    if (!table_recorded(&table, which, error)) {
         return false;
     }
     replace(view, &(Sweep){.table = table}, "shipped with scanscope");
+    results_of(view)->recorded = which;
     return true;
 }
 
 static void open_recorded(App *app, View *view) {
     Error error;
-    if (results_take_recorded(app, view, &error)) {
-        show_opened(app, view);
-    } else {
+    if (!results_take_recorded(app, view, &error)) {
         app_fail(app, &error);
+        return;
+    }
+    show_opened(app, view);
+    if (next_recorded(results_of(view), app->problem.primitive) == RECORDED_SWEEP) {
+        app_say(app, STYLE_PLAIN, "Press r again for the i32 sum at every power of two.");
     }
 }
 

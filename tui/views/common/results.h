@@ -2,6 +2,7 @@
 #ifndef TUI_VIEWS_COMMON_RESULTS_H
 #define TUI_VIEWS_COMMON_RESULTS_H
 
+#include "engine/saved/saved.h"
 #include "engine/sweep/sweep.h"
 #include "tui/screen/app.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t version;                    /* it rises when the rows change */
     Sweep sweep;                         /* its table may also come from a file */
     char origin[96];                     /* that file's name; empty for results made here */
+    Recorded recorded;                   /* which of the shipped files that is */
     Requester *waiting;                  /* a job that starts once the device and the trees are known */
     Requester *asked;                    /* a job that starts if the user says yes */
     List lines;                          /* of size_t: the first row of each line shown */
