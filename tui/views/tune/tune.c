@@ -72,9 +72,10 @@ static void describe_trial(const App *app, const View *view, Text *out) {
     while (row + 1 < table->rows && table_is(table, row, COLUMN_DETAIL, "")) {
         ++row;
     }
-    text_printf(out, "result\t%s at n = %s %s\n",
+    text_printf(out, "result\t%s at n = %s%s%s\n",
                 table_get(table, row, table->kind == &VERIFY_TABLE ? COLUMN_STATUS : COLUMN_CMP_CHECK),
-                row_size(table, row).text, table_get(table, row, COLUMN_DETAIL));
+                row_size(table, row).text, table_filled(table, row, COLUMN_DETAIL) ? "; " : "",
+                table_get(table, row, COLUMN_DETAIL));
     if (table->kind == &VERIFY_TABLE) {
         text_put(out, "time\tthe emulator gives none\n");
     } else if (trials_passed(view)) {

@@ -201,6 +201,10 @@ static void draw_view(App *app, View *view, Rect body) {
     const int32_t count = (int32_t)results_of(view)->lines.count;
     if (count == 0) {
         cursor->area = (Rect){0};
+        if (table->rows == 0 && results_of(view)->sweep.state == SWEEP_RUNNING) {
+            (void)draw(body, 1, 1, STYLE_PLAIN, "Compiling the first kernels...");
+            return;
+        }
         (void)draw(body, 1, 1, STYLE_PLAIN, "%s",
                    table->rows > 0 ? "Nothing passes the filter."
                                    : "Press v to check this primitive against a CPU reference, or V for this problem.");
