@@ -41,18 +41,17 @@ SCENES: dict[str, list[Step]] = {
     "policies": [READY, RECORDED, Step("1", " regs, ")],
     "picker": [READY, Step("Space i 1", "i128")],
     "verify": [READY, Step("2 r j j l l l", "This kernel's cases")],
-    "compare": [READY, RECORDED],
+    "compare": [READY, RECORDED, Step("r", "between 2^21")],
     "tune": [READY, Step("4", " 1 look"), Step("Left", " 2 look"), Step("Down Enter 4 Enter", " 3 look"),
              Step("", " regs, ")],
-    "device": [READY, Step("5", "What can run")],
-    "why": [READY, Step("Space rle Enter Space i8 Enter Space 2^28 Enter 6 j j", "Recorded on")],
+    "why": [READY, Step("Space rle Enter Space i8 Enter Space 2^28 Enter 6", "Recorded on")],
     "saved": [READY, Step("O profiles/results/h100-signoff Space profiles/results/h200-signoff Enter", "Summary")],
     "trees": [Step("", "differs from cub")],
     "demo": [Step("j k", " regs, ", 2.5), Step("Space", "Choose anything", 0.9), Step("i", "i_", 0.4),
              Step("8", "i8_", 0.7), Step("Enter", " regs, ", 1.5),
-             Step(": 'verify --primitive scan --type i8 --op sum'", "sum_", 1.5), Step("Enter", " regs|PASS", 1),
-             Step("", "Finished", 2), Step("3 r", "Recorded on", 3), Step("j j j", "Recorded on", 1.5),
-             Step("Space rle Enter Space 2^28 Enter 6 j j", "too_few_loads", 4)],
+             Step(": 'verify --primitive scan --type i8 --op sum'", "sum_", 1.5), Step("Enter", "cases, with", 1),
+             Step("", "Finished", 2), Step("3 r", "Recorded on", 3), Step("r", "between 2^21", 3),
+             Step("Space rle Enter Space 2^28 Enter 6", "of a copy", 4)],
 }
 
 
@@ -71,7 +70,7 @@ class Screen:
         if step.keys:
             self.tmux("send-keys", *shlex.split(step.keys))
         deadline = time.monotonic() + 120
-        while not any(part in self.tmux("capture-pane", "-p") for part in step.awaited.split("|")):
+        while step.awaited not in self.tmux("capture-pane", "-p"):
             if time.monotonic() > deadline:
                 raise SystemExit(f"never saw {step.awaited!r} in\n{self.tmux('capture-pane', '-p')}")
             time.sleep(0.1)
@@ -133,9 +132,7 @@ def main() -> None:
             continue
         if name not in SCENES or (name == "trees" and not asked.cccl):
             parser.error(f"{name} is no scene, or needs --cccl")
-        flags = []
-        if name == "trees":
-            flags = ["--ref-cccl", asked.cccl[0], "--cccl", asked.cccl[1], "--sm", "107", "--primitive", "unique"]
+        flags = ["--ref-cccl", asked.cccl[0], "--cccl", asked.cccl[1]] if name == "trees" else []
         with tempfile.TemporaryDirectory() as home:
             screen = Screen(asked.program, flags, (width, height), home)
             try:
