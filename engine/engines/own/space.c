@@ -40,12 +40,13 @@ static Policy lookback_seed(const StudySpec *spec, uint32_t threads, uint32_t ve
                                                      MODIFIER_DEFAULT, access}};
 }
 
-/* A small input waits for memory's latency, not its bandwidth, so these have many threads with few items. A wait is a
- * launch parameter, so a further one costs no compile. */
+/* A small input waits for memory's latency, not its bandwidth, so most of these have many threads with few items. The
+ * last keep a few million items resident, where lookahead's start still weighs. A wait is a launch parameter, so a
+ * further one costs no compile. */
 static void propose_resident_seeds(Study *study) {
     static const struct {
         uint32_t threads, vectors;
-    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 2}, {256, 3}, {512, 3}, {512, 5}, {384, 7}};
+    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 2}, {256, 3}, {512, 3}, {512, 5}, {384, 7}, {512, 9}, {512, 15}};
     for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
         Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors,
                                       shapes[i].vectors > 1 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT);
