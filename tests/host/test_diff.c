@@ -97,6 +97,17 @@ TEST(each_side_names_its_engine) {
         "side,engine\nref,cub\ncmp,scanscope\n");
 }
 
+TEST(a_reference_is_compared_once_wherever_its_rows_stand) {
+    write_text("old.csv", "format_version,primitive,type,n,ref,cmp,status,ref_us,cmp_us\n"
+                          "1,scan,i8,5,a,b,FAST,2,1\n1,scan,i8,6,a,b,FAST,3,1\n");
+    write_text("new.csv", "format_version,primitive,type,n,ref,cmp,status,ref_us,cmp_us\n"
+                          "1,scan,i8,5,a,c,FAST,4,1\n1,scan,i8,6,a,b,FAST,3,1\n1,scan,i8,5,a,b,FAST,4,1\n");
+    assert_string_equal(
+        expect_exit(0, "scanscope diff old.csv new.csv --format csv | " COLUMNS_NAMED "side,old_us,new_us | grep ref")
+            .out,
+        "ref,3.000,3.000\nref,2.000,4.000\n");
+}
+
 TEST(a_lost_or_unlike_time_is_named) {
 #define SKIPPED(reason)                                                                                                \
     "{\"name\": \"Device=1 T=U8 N=2^10\", \"device\": 1, \"is_skipped\": true, \"skip_reason\": \"" reason "\"}"
@@ -174,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_gpu_is_set_against_itself),
         cmocka_unit_test(every_form_of_nvbenchs_results),
         cmocka_unit_test(every_changed_policy_is_shown),
+        cmocka_unit_test(a_reference_is_compared_once_wherever_its_rows_stand),
         cmocka_unit_test(a_lost_or_unlike_time_is_named),
         cmocka_unit_test(each_side_names_its_engine),
         cmocka_unit_test(a_gate_passes_only_rows_that_it_judged),
