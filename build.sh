@@ -66,6 +66,10 @@ cmake -S "$root" -B "$build" -DSCANSCOPE_CUDA_ROOT="$cuda" -U CUDA_INCLUDE -U CU
 if [ "$action" = test ]; then
     cmake --build "$build" --parallel "$(nproc)" >&2
     cd "$build"
+    if [ $# = 0 ] && [ -z "${SCANSCOPE_TEST_LONG+set}" ]; then
+        echo "The tests labelled long are left out; SCANSCOPE_TEST_LONG=1 adds them." >&2
+        set -- --label-exclude long
+    fi
     exec ctest --output-on-failure --parallel "$(nproc)" "$@"
 fi
 cmake --build "$build" --parallel "$(nproc)" --target products >&2

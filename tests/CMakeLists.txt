@@ -28,6 +28,11 @@ foreach(name IN ITEMS arrays calls commands counters cub_limits cub_search diff 
   set_property(TEST test_${name} APPEND PROPERTY LABELS quick)
 endforeach()
 
+# Left to CI, so that a first `./build.sh test` takes under 8 minutes on two cores.
+foreach(name IN ITEMS blame cub_tuner forms manual show signoff_folders surroundings trees)
+  set_property(TEST test_${name} APPEND PROPERTY LABELS long)
+endforeach()
+
 set_tests_properties(test_emulated test_compiled PROPERTIES COST 100 TIMEOUT 900) # the longest start first
 set_tests_properties(test_screen test_random_keys test_planted test_released PROPERTIES COST 50)
 target_sources(test_fences PRIVATE mutation/mutants.c)
