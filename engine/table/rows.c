@@ -1,5 +1,6 @@
 #include "engine/table/rows.h"
 
+#include "engine/engines/notation.h"
 #include "tuning/problem/size.h"
 #include "util/memory.h"
 
@@ -279,4 +280,8 @@ void row_put_side_engine(Table *table, Side side, EngineId engine, const Descrip
         table_put(table, column_of(side, COLUMN_REF_POLICY), description->policy.text);
     }
     put_tree(table, description);
+}
+
+bool row_policy(const Table *table, size_t row, Column column, Policy *policy) {
+    return policy_parse(table_get(table, row, column), &(Problem){0}, policy, &(Error){0});
 }

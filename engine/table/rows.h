@@ -36,6 +36,9 @@ void row_put_side_engine(Table *table, Side side, EngineId engine, const Descrip
 /* The engine that a cell names; the default for any other text. */
 EngineId row_engine(const Table *table, size_t row, Column column);
 
+/* It is false where the cell holds no policy that can be read. */
+bool row_policy(const Table *table, size_t row, Column column, Policy *policy);
+
 void row_put_times(Table *table, Side side, const Statistics *times);
 
 /* False if that side has no time. Without a saved interval, one is estimated from the noise and the sample count.

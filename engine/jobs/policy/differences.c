@@ -1,6 +1,5 @@
 /* How people read `policy --differences`: the knobs that change from the first SM, with like rows grouped. */
 #include "engine/engines/inspector.h"
-#include "engine/engines/notation.h"
 #include "engine/jobs/policy/table.h"
 #include "engine/table/display.h"
 
@@ -16,7 +15,7 @@ static void put_changes(const Table *table, size_t old, size_t now, Text *how) {
         return;
     }
     for (size_t i = 0; i < COUNT_OF(rows); ++i) {
-        are_known &= policy_parse(table_get(table, rows[i], COLUMN_POLICY), &(Problem){0}, &policies[i], &(Error){0});
+        are_known &= row_policy(table, rows[i], COLUMN_POLICY, &policies[i]);
     }
     if (are_known) {
         const Primitive primitive = (Primitive)row_word(table, now, COLUMN_PRIMITIVE, &PRIMITIVE_NAMES, 0);

@@ -1,5 +1,4 @@
 /* Makes a summary's rows from those of the whole table. */
-#include "engine/engines/notation.h"
 #include "engine/jobs/compare/compare.h"
 #include "engine/jobs/summary/summary.h"
 #include "engine/jobs/verify/verify.h"
@@ -102,10 +101,6 @@ static Check *checks_by_kernel(const Table *table) {
     }
     qsort(checks, table->rows, sizeof *checks, by_kernel);
     return checks;
-}
-
-static bool row_policy(const Table *table, size_t row, Column column, Policy *policy) {
-    return policy_parse(table_get(table, row, column), &(Problem){0}, policy, &(Error){0});
 }
 
 /* Where an earlier kernel of the problem has the same short name, the knobs that differ follow it. */

@@ -1,6 +1,5 @@
 #include "engine/jobs/verify/verify.h"
 
-#include "engine/engines/notation.h"
 #include "engine/jobs/verify/causes.h"
 #include "util/printable.h"
 
@@ -25,14 +24,12 @@ Status rows_worst_status(const Table *table, size_t first, size_t count) {
 }
 
 ShortText row_brief_policy(const Table *table, size_t row) {
-    const Problem any = {0};
     Policy policy;
     const Column naming = table_filled(table, row, COLUMN_ALGORITHM) ? COLUMN_ALGORITHM : COLUMN_FORM;
     const ShortText word = table_filled(table, row, naming) || !table_filled(table, row, COLUMN_TILE_ITEMS)
                                ? short_printf("%s", table_get(table, row, naming))
                                : short_printf("tile of %s", table_get(table, row, COLUMN_TILE_ITEMS));
-    return policy_parse(table_get(table, row, COLUMN_POLICY), &any, &policy, &(Error){0}) ? policy_brief(&policy)
-                                                                                          : word;
+    return row_policy(table, row, COLUMN_POLICY, &policy) ? policy_brief(&policy) : word;
 }
 
 /* A few checks are listed one by one. Otherwise a row stands for each kernel, with the worst of its cases. */
