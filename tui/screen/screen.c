@@ -152,13 +152,16 @@ static void app_close(App *app) {
     free(app);
 }
 
+static bool is_at_rest(const App *app) {
+    return !app_has_job(app) && !app_is_asking(app) && app->prompt.answered == NULL;
+}
+
 /* A key that has changed nothing on the screen says so. */
 static void draw_after(App *app, int32_t key) {
     const uint64_t before = app->picture;
     frame_draw(app);
     const bool is_key = key != INPUT_NONE && key != INPUT_REDRAW && key != INPUT_CLICK;
-    if (is_key && app->picture == before && app->message[0] == '\0' && app->prompt.answered == NULL &&
-        !app_has_job(app) && !app_is_asking(app)) {
+    if (is_key && app->picture == before && app->message[0] == '\0' && is_at_rest(app)) {
         keymap_explain_idle(app, key);
         frame_draw(app);
     }
@@ -185,10 +188,7 @@ static void run(App *app, const volatile sig_atomic_t *interrupted) {
         changed = stroke.key != INPUT_NONE;
         pressed = INPUT_NONE;
         for (uint32_t i = 0; stroke.key != INPUT_NONE && !app->quit; stroke = terminal_read(0), ++i) {
-            pressed =
-                i == 0 && !stroke.pasted && !app_has_job(app) && !app_is_asking(app) && app->prompt.answered == NULL
-                    ? stroke.key
-                    : INPUT_NONE;
+            pressed = i == 0 && !stroke.pasted && is_at_rest(app) ? stroke.key : INPUT_NONE;
             handle_key(app, stroke); /* a paste is drawn once */
         }
         const Pumped asked = trees_pump(app);

@@ -1,8 +1,7 @@
 #include "tui/screen/terminal.h"
 
-#include "util/hash.h"
-
 #include "util/files.h"
+#include "util/hash.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>

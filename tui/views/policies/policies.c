@@ -46,10 +46,10 @@ static void draw_reasons(App *app, const View *view, Rect pane) {
     if (policies->second_sm != 0) {
         const Matrix matrix = matrix_of(app, view);
         describe_differences(app, &matrix.types, policies->second_sm, &text);
-        FORMAT(title, "* differs from sm_%u; at n = %s, from sm_%u to sm_%u", policies->second_sm,
+        char heading[sizeof title];
+        FORMAT(heading, "* differs from sm_%u; at n = %s, from sm_%u to sm_%u", policies->second_sm,
                size_text(app->problem.n).text, policies->second_sm, app->sm);
-        pane = draw_pane(pane, title, &text, pane.height);
-        FORMAT(title, "Selected for %s", type_info(app->problem.type)->name);
+        pane = draw_pane(pane, heading, &text, pane.height);
     } else if (left != NULL) {
         APPEND(title, " (* differs from %s %s (%.9s), on the left)", ENGINES[left->engine]->name, left->version.text,
                left->revision.text);
