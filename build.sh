@@ -54,6 +54,7 @@ need_header cmocka.h libcmocka-dev
 if [ "$action" = test ]; then
     need_command tmux tmux
     need_command pgrep procps
+    need_command python3 python3
 elif [ "$action" = package ]; then
     need_command dpkg-shlibdeps dpkg-dev
     need_command file file

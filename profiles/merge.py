@@ -2,11 +2,13 @@
 """Usage: profiles/merge.py [TUNED.csv ...]
 
 Puts the rules that `scanscope tune` saved into measured.csv. They replace all of its rules for the same primitive and
-the same model or SM. The rules of sm_100 to sm_110 are then copied anew from the H100's."""
+the same model or SM. The rules of sm_100 to sm_110 are then copied anew from the H100's. Nothing changes unless
+scanscope, or the program in $SCANSCOPE, accepts the result."""
 import csv
 import math
 import os
 import re
+import subprocess
 import sys
 
 SHIPPED = os.path.join(os.path.dirname(os.path.abspath(__file__)), 'measured.csv')
@@ -61,7 +63,7 @@ def copies(rules):
 def main(paths):
     columns, rules = read(SHIPPED)
     for path in paths:
-        tuned = read(path)[1]
+        tuned = [dict.fromkeys(columns, '') | rule for rule in read(path)[1]]
         for rule in tuned:
             lost = [name for name in rule if rule[name] and name not in columns and name != 'timed_n']
             if rule['sm_min'] not in LAST_SM or rule['sm_min'] == '100' or (rule['sm_min'] == '90') != bool(rule['device']):
@@ -80,6 +82,9 @@ def main(paths):
         writer = csv.DictWriter(file, columns, extrasaction='ignore', lineterminator='\n')
         writer.writeheader()
         writer.writerows(rules)
+    check = [os.environ.get('SCANSCOPE', 'scanscope'), 'policy', '--profile', SHIPPED + '.new', '--sm', '90']
+    if subprocess.run(check, stdout=subprocess.DEVNULL).returncode != 0:
+        sys.exit('measured.csv is unchanged; the refused rules are in measured.csv.new')
     os.replace(SHIPPED + '.new', SHIPPED)
 
 

@@ -24,7 +24,7 @@ endforeach()
 
 # For `./build.sh quick`: each takes a few seconds at most.
 foreach(name IN ITEMS arrays calls commands counters cub_limits cub_search diff fuzz_seeds input languages layout parsers
-                      predicates reference results retune review tables timing walks)
+                      predicates reference renew results retune review tables timing walks)
   set_property(TEST test_${name} APPEND PROPERTY LABELS quick)
 endforeach()
 
