@@ -165,6 +165,23 @@ TEST(a_resident_grid_is_timed_only_where_it_may_fit) {
     assert_true(timed > 0);
 }
 
+TEST(the_shortest_search_tries_policies_for_every_size) {
+    StudySpec spec = usual_spec(1);
+    spec.budget_seconds = 0.001;
+    begin(&spec, "generic");
+    finish();
+    assert_true(study_count(&study, CANDIDATE_PROPOSED) > STUDY_BATCH);
+    uint32_t resident = 0;
+    uint32_t others[ALGORITHM_COUNT] = {0};
+    for (uint32_t i = 0; i < study.count; ++i) {
+        const Policy *const policy = &study.candidates[i].policy;
+        if (study_can_run(&study, i) && !study_is_incumbent(&study, i)) {
+            ++*(is_resident(policy) ? &resident : &others[policy->algorithm]);
+        }
+    }
+    assert_true(resident >= 3 && others[ALGORITHM_LOOKBACK] >= 3 && others[ALGORITHM_LOOKAHEAD] >= 3);
+}
+
 static uint32_t fewest_blocks_proposed(bool is_derived) {
     StudySpec spec = usual_spec(1);
     spec.limits = sm_limits(86);
@@ -369,6 +386,7 @@ int main(void) {
         cmocka_unit_test(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
         cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),
+        cmocka_unit_test(the_shortest_search_tries_policies_for_every_size),
         cmocka_unit_test(a_derived_lookback_leaves_room_for_three_blocks),
         cmocka_unit_test(a_spilling_candidate_never_runs),
         cmocka_unit_test(a_wrong_winner_gives_way_to_the_next),

@@ -35,83 +35,88 @@ static uint32_t propose(Study *study, const FullPolicy *full) {
     return inside ? study_propose(study, &full->policy) : NOBODY;
 }
 
-static Policy lookback_seed(const StudySpec *spec, uint32_t threads, uint32_t vectors, Access access) {
-    return (Policy){ALGORITHM_LOOKBACK, .lookback = {threads, vectors * geometry_vector_items(&spec->problem), access,
-                                                     MODIFIER_DEFAULT, access}};
-}
+typedef struct {
+    uint32_t threads, vectors;
+    Access load;
+} LookbackSeed;
+
+typedef struct {
+    uint32_t warps, vectors, window;
+} LookaheadSeed;
 
 /* A small input waits for memory's latency, not its bandwidth, so most of these have many threads with few items. The
- * last keep a few million items resident, where lookahead's start still weighs. A wait is a launch parameter, so a
- * further one costs no compile. */
-static void propose_resident_seeds(Study *study) {
-    static const struct {
-        uint32_t threads, vectors;
-    } shapes[] = {{256, 1}, {512, 1}, {1024, 1}, {256, 2}, {256, 3}, {512, 3}, {512, 5}, {384, 7}, {512, 9}, {512, 15}};
-    for (size_t i = 0; may_be_resident(&study->spec) && i < COUNT_OF(shapes); ++i) {
-        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors,
-                                      shapes[i].vectors > 1 ? ACCESS_WARP_TRANSPOSE : ACCESS_DIRECT);
-        policy.lookback.grid = GRID_RESIDENT;
-        for (uint32_t wait = 100; wait <= 400; wait *= 2) {
-            policy.lookback.l2_write_ns = wait;
-            (void)propose(study, &(FullPolicy){policy});
-        }
-    }
-}
+ * large tiles keep a few million items resident, where lookahead's start still weighs. */
+static const LookbackSeed RESIDENT_SEEDS[] = {
+    {256, 1, ACCESS_DIRECT},         {512, 5, ACCESS_WARP_TRANSPOSE}, {512, 1, ACCESS_DIRECT},
+    {256, 2, ACCESS_WARP_TRANSPOSE}, {384, 7, ACCESS_WARP_TRANSPOSE}, {256, 3, ACCESS_DIRECT},
+    {512, 3, ACCESS_DIRECT},         {256, 2, ACCESS_DIRECT},         {512, 9, ACCESS_WARP_TRANSPOSE},
+    {256, 3, ACCESS_WARP_TRANSPOSE}, {512, 3, ACCESS_WARP_TRANSPOSE}, {512, 15, ACCESS_WARP_TRANSPOSE},
+    {1024, 1, ACCESS_DIRECT}};
 
 /* On a large input, polls that come too soon slow every block, by up to a tenth where states are wide. Small changes
  * to a policy with no delay seldom find that. */
-static void propose_patient_seeds(Study *study) {
-    static const struct {
-        uint32_t threads, vectors;
-        Access load;
-    } shapes[] = {{128, 11, ACCESS_WARP_TRANSPOSE}, {128, 15, ACCESS_WARP_TRANSPOSE}, {192, 7, ACCESS_WARP_TRANSPOSE},
-                  {256, 9, ACCESS_WARP_TRANSPOSE},  {256, 5, ACCESS_DIRECT},          {128, 7, ACCESS_DIRECT}};
-    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKBACK] && i < COUNT_OF(shapes); ++i) {
-        Policy policy = lookback_seed(&study->spec, shapes[i].threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
-        policy.lookback.load = shapes[i].load;
-        policy.lookback.delay = DELAY_BACKON_JITTER;
-        policy.lookback.delay_ns = 400;
-        policy.lookback.l2_write_ns = 1400;
+static const LookbackSeed PATIENT_SEEDS[] = {{128, 11, ACCESS_WARP_TRANSPOSE}, {128, 15, ACCESS_WARP_TRANSPOSE},
+                                             {192, 7, ACCESS_WARP_TRANSPOSE},  {256, 9, ACCESS_WARP_TRANSPOSE},
+                                             {256, 5, ACCESS_DIRECT},          {128, 7, ACCESS_DIRECT}};
+
+/* Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound a fast memory. A
+ * short window polls less, and so holds up fewer stores. */
+static const LookaheadSeed WIDE_SEEDS[] = {{13, 5, 5}, {13, 5, 3}, {11, 5, 5}, {10, 7, 5},
+                                           {8, 7, 3},  {8, 5, 3},  {6, 9, 5}};
+
+/* The longest list. Each of these is tried in both algorithms. */
+static const LookaheadSeed PLAIN_SEEDS[] = {{8, 7, 5},  {8, 3, 5}, {12, 5, 5}, {4, 7, 5},  {8, 5, 5}, {4, 15, 5},
+                                            {4, 3, 5},  {8, 1, 5}, {4, 11, 5}, {8, 9, 5},  {4, 5, 5}, {12, 3, 5},
+                                            {12, 7, 5}, {4, 1, 5}, {8, 11, 5}, {15, 3, 5}, {6, 7, 5}, {15, 1, 5}};
+
+static void propose_lookback(Study *study, LookbackSeed seed, LookbackPolicy rest) {
+    rest.threads = seed.threads;
+    rest.items = seed.vectors * geometry_vector_items(&study->spec.problem);
+    rest.load = seed.load;
+    if (study->spec.searched[ALGORITHM_LOOKBACK]) {
+        (void)propose(study, &(FullPolicy){{ALGORITHM_LOOKBACK, .lookback = rest}});
+    }
+}
+
+static void propose_resident(Study *study, size_t rank, uint32_t wait_ns) {
+    if (rank < COUNT_OF(RESIDENT_SEEDS) && may_be_resident(&study->spec)) {
+        const LookbackSeed seed = RESIDENT_SEEDS[rank];
+        propose_lookback(study, seed,
+                         (LookbackPolicy){.store = seed.load, .l2_write_ns = wait_ns, .grid = GRID_RESIDENT});
+    }
+}
+
+static void propose_lookahead(Study *study, LookaheadSeed seed) {
+    const uint32_t items = seed.vectors * geometry_vector_items(&study->spec.problem);
+    const Policy policy = {ALGORITHM_LOOKAHEAD, .lookahead = {seed.warps, items, seed.window, STAGES_AUTO, COPY_AUTO}};
+    if (study->spec.searched[ALGORITHM_LOOKAHEAD] && stages_of(&study->spec, &policy) >= LEAST_STAGES) {
         (void)propose(study, &(FullPolicy){policy});
     }
 }
 
-/* Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound a fast memory. A
- * short window polls less, and so holds up fewer stores. */
-static void propose_wide_seeds(Study *study) {
-    static const struct {
-        uint32_t warps, vectors, window;
-    } shapes[] = {{13, 5, 5}, {13, 5, 3}, {11, 5, 5}, {10, 7, 5}, {8, 7, 3}, {8, 5, 3}, {6, 9, 5}};
-    for (size_t i = 0; study->spec.searched[ALGORITHM_LOOKAHEAD] && i < COUNT_OF(shapes); ++i) {
-        const uint32_t items = shapes[i].vectors * geometry_vector_items(&study->spec.problem);
-        const Policy policy = {ALGORITHM_LOOKAHEAD,
-                               .lookahead = {shapes[i].warps, items, shapes[i].window, STAGES_AUTO, COPY_AUTO}};
-        if (stages_of(&study->spec, &policy) >= LEAST_STAGES) {
-            (void)propose(study, &(FullPolicy){policy});
-        }
-    }
-}
-
+/* The lists take turns, since a short budget or a host with few cores reaches only the first seeds, and each list
+ * serves other sizes. A wait is a launch parameter, so the further ones cost no compile. */
 static void propose_seeds(Study *study) {
-    static const struct {
-        uint32_t warps, vectors;
-    } shapes[] = {{8, 7}, {8, 3}, {12, 5}, {4, 7},  {8, 5}, {4, 15}, {4, 3},  {8, 1}, {4, 11},
-                  {8, 9}, {4, 5}, {12, 3}, {12, 7}, {4, 1}, {8, 11}, {15, 3}, {6, 7}, {15, 1}};
-    const StudySpec *const spec = &study->spec;
-    propose_resident_seeds(study);
-    propose_patient_seeds(study);
-    propose_wide_seeds(study);
-    for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
-        const uint32_t items = shapes[i].vectors * geometry_vector_items(&spec->problem);
-        const uint32_t threads = 32 * (shapes[i].warps + (shapes[i].warps == 15));
-        const Policy ahead = {ALGORITHM_LOOKAHEAD, .lookahead = {shapes[i].warps, items, 5, STAGES_AUTO, COPY_AUTO}};
-        const Policy back = lookback_seed(spec, threads, shapes[i].vectors, ACCESS_WARP_TRANSPOSE);
-        if (spec->searched[ALGORITHM_LOOKAHEAD] && stages_of(spec, &ahead) >= LEAST_STAGES) {
-            (void)propose(study, &(FullPolicy){ahead});
+    const LookbackPolicy eager = {.store = ACCESS_WARP_TRANSPOSE};
+    const LookbackPolicy patient = {
+        .store = ACCESS_WARP_TRANSPOSE, .delay = DELAY_BACKON_JITTER, .delay_ns = 400, .l2_write_ns = 1400};
+    for (size_t rank = 0; rank < COUNT_OF(PLAIN_SEEDS); ++rank) {
+        const LookaheadSeed plain = PLAIN_SEEDS[rank];
+        propose_resident(study, 2 * rank, 200);
+        propose_resident(study, 2 * rank + 1, 200);
+        propose_lookahead(study, plain);
+        if (rank < COUNT_OF(WIDE_SEEDS)) {
+            propose_lookahead(study, WIDE_SEEDS[rank]);
         }
-        if (spec->searched[ALGORITHM_LOOKBACK]) {
-            (void)propose(study, &(FullPolicy){back});
+        if (rank < COUNT_OF(PATIENT_SEEDS)) {
+            propose_lookback(study, PATIENT_SEEDS[rank], patient);
         }
+        const uint32_t threads = 32 * (plain.warps + (plain.warps == 15));
+        propose_lookback(study, (LookbackSeed){threads, plain.vectors, ACCESS_WARP_TRANSPOSE}, eager);
+    }
+    for (size_t rank = 0; rank < COUNT_OF(RESIDENT_SEEDS); ++rank) {
+        propose_resident(study, rank, 100);
+        propose_resident(study, rank, 400);
     }
 }
 
