@@ -218,6 +218,30 @@ bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row) {
     return false;
 }
 
+/* A title has few cells and starts with words. A row that a sort moved up has a number, in any of its columns. */
+static bool looks_like_data(const Sheet *sheet, size_t row, size_t header) {
+    enum { MANY_CELLS = 3 };
+    uint32_t filled = 0;
+    bool has_number = false;
+    for (int32_t column = 0; (uint32_t)column < sheet_width(sheet, row); ++column) {
+        filled += *sheet_cell(sheet, row, column) != '\0';
+        has_number |= (uint32_t)column < sheet_width(sheet, header) &&
+                      text_to_double(sheet_cell(sheet, row, column), &(double){0});
+    }
+    return text_to_double(sheet_cell(sheet, row, 0), &(double){0}) ||
+           (has_number && filled >= MIN(sheet_width(sheet, header), MANY_CELLS));
+}
+
+bool sheet_check_titles(const Sheet *sheet, const char *name, size_t header, Error *error) {
+    for (size_t row = 0; row < header; ++row) {
+        if (looks_like_data(sheet, row, header)) {
+            return FAIL(error, ERROR_INPUT, "%s:%u: this looks like data, but stands above the header on line %u", name,
+                        sheet_line(sheet, row), sheet_line(sheet, header));
+        }
+    }
+    return true;
+}
+
 bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error) {
     const uint32_t width = sheet_width(sheet, header);
     if (width > MOST_COLUMNS) {
@@ -230,12 +254,8 @@ bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Erro
                         title);
         }
     }
-    for (size_t row = 0; row < header; ++row) {
-        double number = 0;
-        if (text_to_double(sheet_cell(sheet, row, 0), &number)) {
-            return FAIL(error, ERROR_INPUT, "%s:%u: this looks like data, but stands above the header on line %u", name,
-                        sheet_line(sheet, row), sheet_line(sheet, header));
-        }
+    if (!sheet_check_titles(sheet, name, header, error)) {
+        return false;
     }
     for (size_t row = header + 1; row < sheet_rows(sheet); ++row) {
         if (sheet_width(sheet, row) > width) {

@@ -44,6 +44,9 @@ int32_t sheet_column(const Sheet *sheet, size_t row, const char *name);
 /* The first of the top rows that has a cell `name`; a title may stand above it. */
 bool sheet_find_header(const Sheet *sheet, const char *name, size_t *row);
 
+/* Refuses data above the header, where it would be passed over as a title. */
+bool sheet_check_titles(const Sheet *sheet, const char *name, size_t header, Error *error);
+
 /* Refuses a header that repeats a name, data above it, and a later row with more cells than it. */
 bool sheet_check_shape(const Sheet *sheet, const char *name, size_t header, Error *error);
 

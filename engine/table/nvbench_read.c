@@ -265,6 +265,9 @@ bool nvbench_read_csv(const Sheet *sheet, const char *path, const TableKind *kin
     if (sheet_width(sheet, csv.header) > MOST_CSV_COLUMNS) {
         return FAIL(error, ERROR_INPUT, "%s: more than %d columns", path, MOST_CSV_COLUMNS);
     }
+    if (!sheet_check_titles(sheet, path, csv.header, error)) {
+        return false;
+    }
     csv.width = (int32_t)sheet_width(sheet, csv.header);
     csv.benchmark = sheet_column(sheet, csv.header, "Benchmark");
     csv.device = sheet_column(sheet, csv.header, "Device");
