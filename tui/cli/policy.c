@@ -5,6 +5,7 @@
 #include "engine/jobs/probe/probe.h"
 #include "engine/report/report.h"
 #include "tui/cli/commands.h"
+#include "tuning/problem/size.h"
 
 static ExitStatus check_profiles(const Options *options) {
     Table table;
@@ -63,6 +64,20 @@ static bool find_default_device(const Options *options, DeviceInfo *device, bool
     return *found || !options->device_given || inventory_choose(&inventory, choice, false, device, error);
 }
 
+/* Rules also change between the sizes that were asked about, so the answer is for those alone. */
+static void say_sizes_compared(const Inspection *inspection, bool are_same) {
+    const bool are_given = axes_given(&inspection->request->axes, FIELD_N);
+    Text sizes = {0};
+    for (size_t i = 0; !are_given && i < MIN(inspection->size_count, inspection->answers.count); ++i) {
+        text_printf(&sizes, "%s%s", i > 0 ? ", " : "n = ", size_text(inspection_answer(inspection, i)->problem.n).text);
+    }
+    if (are_same || !are_given) {
+        console_say("these SMs %s at %s", are_same ? "select the same policies" : "were compared",
+                    are_given ? "those sizes" : short_printf("%s; --n takes others", text_string(&sizes)).text);
+    }
+    text_free(&sizes);
+}
+
 static bool write_policies(const Options *options, const Inspection *inspection, Error *error) {
     Text text = {0};
     Table table = table_bare(&POLICY_TABLE);
@@ -85,8 +100,8 @@ static bool write_policies(const Options *options, const Inspection *inspection,
              console_write(options, &text, error);
     } else {
         ok = inspection_table(inspection, &table, error) && console_write_table(options, &table, error);
-        if (ok && table.rows == 0) {
-            console_say("these SMs select the same policies");
+        if (ok && options->request.differences) {
+            say_sizes_compared(inspection, table.rows == 0);
         }
     }
     table_free(&table);

@@ -26,8 +26,7 @@ static void explain_in_a_sentence(const Explanation *e) {
                                          [ORIGIN_MEASURED] = "The tuner picked it",
                                          [ORIGIN_UPSTREAM] = "CUB's own tuning gives it",
                                          [ORIGIN_GENERIC] = "No tuned rule comes first, so a default gives it",
-                                         [ORIGIN_DERIVED] =
-                                             "The tuner picked it on another GPU, within this SM's limits,"};
+                                         [ORIGIN_DERIVED] = "The tuner picked it on a GPU of another SM"};
     const Rule *const rule = e->selection->rule;
     const bool names_card = rule->origin == ORIGIN_MEASURED && rule->model.name[0] != '\0';
     text_put(e->out, "why\t");

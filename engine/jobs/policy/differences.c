@@ -3,6 +3,10 @@
 #include "engine/jobs/policy/table.h"
 #include "engine/table/display.h"
 
+static bool is_skipped(const Table *table, size_t row) {
+    return strncmp(table_get(table, row, COLUMN_DETAIL), "SKIP", strlen("SKIP")) == 0;
+}
+
 static void put_changes(const Table *table, size_t old, size_t now, Text *how) {
     const Inspector *const inspector = ENGINES[row_engine(table, now, COLUMN_ENGINE)]->inspector;
     const size_t rows[] = {old, now};
@@ -17,7 +21,10 @@ static void put_changes(const Table *table, size_t old, size_t now, Text *how) {
     for (size_t i = 0; i < COUNT_OF(rows); ++i) {
         are_known &= row_policy(table, rows[i], COLUMN_POLICY, &policies[i]);
     }
-    if (are_known) {
+    const char *const detail = table_get(table, is_skipped(table, old) ? old : now, COLUMN_DETAIL);
+    if (is_skipped(table, old) != is_skipped(table, now)) {
+        text_put(how, detail);
+    } else if (are_known) {
         const Primitive primitive = (Primitive)row_word(table, now, COLUMN_PRIMITIVE, &PRIMITIVE_NAMES, 0);
         text_put(how, policy_changes(&policies[0], &policies[1], primitive, true).text);
     } else if (!table_cells_agree(table, old, now, COLUMN_POLICY)) {
