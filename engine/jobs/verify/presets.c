@@ -65,6 +65,12 @@ bool presets_problems(const Request *request, List *problems, List *watched, Err
             }
         }
     }
+    /* A type that is named is checked in its plainest problem too, which the presets of another type may not have. */
+    for (Primitive primitive = 0; ok && axes_given(&request->axes, FIELD_TYPE) && primitive < PRIMITIVE_COUNT;
+         ++primitive) {
+        ok = !request_covers(request, primitive) ||
+             add_preset(request, primitive, (Settings){NULL}, &seen[primitive], problems, error);
+    }
     const bool watches =
         watched != NULL && subject_engine(&request->subject)->launches_itself && !axes_given(&request->axes, FIELD_N);
     for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
