@@ -218,8 +218,12 @@ const char *summary_verdict(const Table *table, const char *noun, Column column,
     const Tally tally = summary_tally(table);
     WordCounts all = {MOST_WORDS};
     for (size_t row = 0; row < table->rows; ++row) {
-        if (table_filled(table, row, column)) {
-            count_word(&all, table_get(table, row, column));
+        /* A pair with a wrong result has no verdict of its own. */
+        const Column telling = cell_is_bad(table, row, COLUMN_CMP_CHECK)   ? COLUMN_CMP_CHECK
+                               : cell_is_bad(table, row, COLUMN_REF_CHECK) ? COLUMN_REF_CHECK
+                                                                           : column;
+        if (table_filled(table, row, telling)) {
+            count_word(&all, table_get(table, row, telling));
         }
     }
     text_printf(sentence, "%zu %s%s", table->rows, noun, table->rows == 1 ? "" : "s");

@@ -31,6 +31,10 @@ static bool read_two(SavedTables *saved, const char *const *paths, double thresh
            table_diff(&saved->tables[1], &saved->tables[2], threshold_percent, diff, &saved->warnings, error);
 }
 
+bool folder_is_review(const char *folder) {
+    return file_exists(path_join(folder, "review.md").text);
+}
+
 /* A table that the folder lacks is left out. */
 static bool read_review(SavedTables *saved, const char *folder, Error *error) {
     FORMAT(saved->folder.text, "%s", folder);
@@ -56,7 +60,7 @@ static bool read_signoffs(SavedTables *saved, const char *const *folders, uint32
 bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, double threshold_percent, Error *error) {
     *saved = (SavedTables){.is_folder = folder_exists(paths[0])};
     if (saved->is_folder) {
-        const bool is_review = file_exists(path_join(paths[0], "review.md").text);
+        const bool is_review = folder_is_review(paths[0]);
         if (is_review && count > 1) {
             return FAIL(error, ERROR_INPUT, "%s is a review, which opens alone", paths[0]);
         }
@@ -76,6 +80,10 @@ void saved_put_sass(const SavedTables *saved, const Table *table, size_t row, Te
         !file_read(path_join(saved->folder.text, name).text, MOST_REPORT_BYTES, out, &error)) {
         text_printf(out, "%s\n", error.message);
     }
+}
+
+Table saved_copy_cards(const SavedTables *saved) {
+    return saved->is_folder && saved->tables[0].kind == &SIGNOFF_TABLE ? table_copy(&saved->tables[0]) : (Table){0};
 }
 
 void saved_free(SavedTables *saved) {

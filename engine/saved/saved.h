@@ -23,6 +23,9 @@ typedef struct {
 bool saved_read(SavedTables *saved, const char *const *paths, uint32_t count, double threshold_percent, Error *error);
 void saved_free(SavedTables *saved);
 
+/* Those of the sign-offs whose folders were read; otherwise a table with no rows. */
+Table saved_copy_cards(const SavedTables *saved);
+
 /* Appends the diff of instructions that a row of machine code names, if it names one. */
 void saved_put_sass(const SavedTables *saved, const Table *table, size_t row, Text *out);
 
@@ -40,6 +43,8 @@ bool table_recorded(Table *table, Recorded which, Error *error);
 
 /* The folders that commands fill. A review and a sign-off use some of the same file names. */
 typedef enum { FOLDER_REVIEW, FOLDER_SIGNOFF, FOLDER_KINDS } FolderKind;
+
+bool folder_is_review(const char *folder);
 
 /* Refuses a folder of the other kind, and one in which a file that no run of this kind wrote would be replaced. It
  * changes nothing, and the folder need not exist. */

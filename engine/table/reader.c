@@ -107,7 +107,8 @@ static const TableKind *kind_of_header(TableKinds kinds, const bool present[COLU
         }
         bool fits = empty.kind->telling == COLUMN_COUNT ? count == width : present[empty.kind->telling];
         for (size_t i = 0; i < COUNT_OF(needed); ++i) {
-            fits &= !table_has(&empty, needed[i]) || present[needed[i]];
+            const bool may_lack = empty.kind->has_only_filled && needed[i] == COLUMN_PRIMITIVE;
+            fits &= !table_has(&empty, needed[i]) || present[needed[i]] || may_lack;
         }
         best = fits && count > most ? *kinds : best;
         most = fits ? MAX(most, count) : most;

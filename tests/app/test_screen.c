@@ -162,6 +162,30 @@ TEST(the_device_view_marks_a_faulty_sm_and_faulty_memory) {
     assert_contains(screen, "SM 0        .......... X.");
     assert_contains(screen, "memory      .X....");
     assert_contains(screen, "the fault lies with SM 10");
+    (void)press("e cards.csv Enter", "Wrote 1 rows");
+    (void)press("$", "scanscope show mapped/devices.csv");
+    (void)expect_exit(0, "cmp cards.csv mapped/devices.csv");
+}
+
+TEST(a_failed_card_is_in_the_summary_of_its_checks) {
+    (void)expect_exit(1, ON_SIM "SIM_GPUS=1 SIM_CARD_0=hot scanscope signoff --primitive scan --type i32 --op sum "
+                                "--n 2^16 --output hot; scanscope show hot --summary --output wanted.md");
+    (void)launch("", "hot", "[7 Saved]");
+    (void)press("] e Enter saved.md Enter", "rows to saved.md");
+    (void)press("2 e Enter checks.md Enter", "rows to checks.md");
+    (void)expect_exit(0, "head -1 wanted.md | grep FAIL && cmp wanted.md saved.md && cmp wanted.md checks.md");
+    (void)press("r", "shipped with scanscope");
+    (void)press("e Enter recorded.md Enter", "rows to recorded.md");
+    (void)expect_exit(0, "head -1 recorded.md | grep PASS");
+}
+
+TEST(a_kernel_that_was_cut_short_has_not_passed) {
+    write_text("cut.csv", "format_version,primitive,type,n,algorithm,case,status,replay,stopped\n"
+                          "1,rle,i8,7,lookback,one,PASS,a,\n1,rle,i8,9,lookback,tile,SKIP,a,interrupted\n");
+    assert_contains(start("", "cut.csv"), "lookback          INCOMPLETE ");
+    (void)start("", "--level full");
+    (void)press("v", "FAULT X or HANG H");
+    assert_lacks(press("Escape", "-  INCOMPLETE"), " 0 SKIP");
 }
 
 TEST(a_tuned_policy_is_checked_and_saved) {
@@ -279,6 +303,8 @@ int main(void) {
         cmocka_unit_test(a_row_of_compare_is_explained_with_its_own_contestants),
         cmocka_unit_test(the_device_view_shows_readings_and_signs_off),
         cmocka_unit_test(the_device_view_marks_a_faulty_sm_and_faulty_memory),
+        cmocka_unit_test(a_failed_card_is_in_the_summary_of_its_checks),
+        cmocka_unit_test(a_kernel_that_was_cut_short_has_not_passed),
         cmocka_unit_test(a_tuned_policy_is_checked_and_saved),
         cmocka_unit_test(a_paste_is_text_and_a_cancelled_check_keeps_the_edits),
         cmocka_unit_test(every_view_survives_every_size),

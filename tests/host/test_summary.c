@@ -57,6 +57,9 @@ TEST(a_comparisons_summary_has_its_times_and_what_spoils_them) {
         expect_exit(0, "scanscope show c.csv --summary --format csv | " COLUMNS_NAMED "status,options,n,cmp_us").out,
         "status,options,n,cmp_us\nFAST,offset 3,1024,5\nDISTURBED,,2048,5\nFAIL,,4096,\n");
     expect_start("scanscope show c.csv --summary", "FAIL: lookahead against lookback, in 3 rows");
+    assert_contains(shell("scanscope show c.csv").out, "1 FAST, 1 UNSURE, 1 FAIL\n");
+    expect_refusal(2, "scanscope show c.csv --summary --format csv | sed s/^FAST/SLOW/ > e.csv; scanscope show e.csv",
+                   "the status is SLOW");
     expect_start("sed -i '$d' c.csv; scanscope show c.csv --summary", "DISTURBED: ");
 }
 
@@ -73,6 +76,24 @@ TEST(every_report_starts_with_its_verdict) {
     expect_start("scanscope diff " RELEASED "policy.csv " RELEASED "policy.csv", "SAME: 0 changed");
 }
 
+TEST(a_failure_that_a_sort_moved_above_the_header_is_not_lost) {
+    write_text("v.csv",
+               "primitive,type,n,status,replay,format_version\nscan,i32,9,PASS,a,1\npartition,i32,9,FAIL,b,1\n");
+    expect_refusal(2, "sort v.csv > sorted.csv; scanscope show sorted.csv", "sorted.csv:1: this looks like data");
+    expect_refusal(2, "scanscope diff v.csv sorted.csv", "sorted.csv:1: this looks like data");
+    expect_start("{ echo Checks of,2027; cat v.csv; } > titled.csv; scanscope show titled.csv", "FAIL: 2 checks");
+    assert_contains(expect_exit(0, "head -1 v.csv > bare.csv; scanscope show bare.csv").err, "has no rows");
+    write_text("in.csv", "ann,5\nname,value\nzoe,7\n");
+    expect_refusal(2, "scanscope run --device emu --input in.csv", "in.csv:1: this looks like data");
+}
+
+TEST(a_named_type_is_checked_with_the_default_keys) {
+    assert_contains(expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope verify --primitive unique_by_key --type i32 --n 99 "
+                                   "--case random --format csv | " COLUMNS_NAMED "key_type,status")
+                        .out,
+                    "\ni32,PASS\n");
+}
+
 TEST(a_signoff_and_a_review_leave_a_summary) {
     write_text("new.csv", "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,128,12\n");
     (void)expect_exit(
@@ -86,6 +107,9 @@ TEST(a_signoff_and_a_review_leave_a_summary) {
     assert_contains(expect_exit(0, "scanscope show hot/verify.csv").out, " 0 FAIL, FAULT or HANG");
     expect_start("scanscope show hot/summary.csv", "FAIL: ");
     assert_contains(expect_exit(1, "scanscope show hot --summary").out, "The sign-off is FAIL: it slowed down");
+    (void)expect_exit(3, "SCANSCOPE_DRIVER=/absent scanscope signoff --cards 1 --output none");
+    assert_lacks(expect_exit(0, "cat none/summary.csv").out, "primitive");
+    expect_start("scanscope show none/summary.csv", "INCOMPLETE: ");
     expect_refusal(2, "scanscope show r --summary", "such as summary.csv");
 }
 
@@ -95,6 +119,12 @@ TEST(differences_between_sms_name_the_knobs_and_group_the_types) {
     assert_contains(table, "\nscan i32 u32 ");
     assert_contains(table, " items 79 to 87, window 3 to 5\n");
     assert_contains(table, " lookahead 8x32 to lookback 512x24\n");
+    assert_contains(expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 120,121 --differences").err,
+                    "the same policies at n = 2^16, 2^20, 2^24, 2^28");
+    assert_contains(
+        expect_exit(0, "scanscope policy --primitive scan --type i32 --sm 75,80 --algorithm lookahead --differences")
+            .out,
+        "which sm_75 lacks");
 }
 
 int main(void) {
@@ -104,6 +134,8 @@ int main(void) {
         cmocka_unit_test(a_stopped_run_never_passes_in_summary),
         cmocka_unit_test(a_comparisons_summary_has_its_times_and_what_spoils_them),
         cmocka_unit_test(every_report_starts_with_its_verdict),
+        cmocka_unit_test(a_failure_that_a_sort_moved_above_the_header_is_not_lost),
+        cmocka_unit_test(a_named_type_is_checked_with_the_default_keys),
         cmocka_unit_test(a_signoff_and_a_review_leave_a_summary),
         cmocka_unit_test(differences_between_sms_name_the_knobs_and_group_the_types),
     };

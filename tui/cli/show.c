@@ -2,17 +2,15 @@
 #include "engine/jobs/jobs.h"
 #include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/summary/summary.h"
+#include "engine/saved/saved.h"
 #include "engine/table/formats.h"
 #include "tui/cli/commands.h"
 
 static bool write_summary(const Options *options, const SignoffTables *record, Error *error) {
-    const Table *const cards = &record->tables[SIGNOFF_CARDS];
-    if (cards_are_many(cards)) {
-        return FAIL(error, ERROR_INPUT, "--summary takes the sign-offs of at most %d cards", CARDS_MOST_IN_DETAIL);
-    }
     Table summary;
-    const bool ok = summary_table_make(&record->tables[SIGNOFF_CHECKS], cards, &summary, error) &&
-                    console_write_table(options, &summary, error);
+    const bool ok =
+        signoff_summarise(&record->tables[SIGNOFF_CHECKS], &record->tables[SIGNOFF_CARDS], &summary, error) &&
+        console_write_table(options, &summary, error);
     table_free(&summary);
     return ok;
 }
@@ -22,7 +20,7 @@ static ExitStatus show_folders(const Options *options, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->file_count; ++i) {
         const char *const folder = options->files[i];
-        ok = !file_exists(path_join(folder, "review.md").text) ||
+        ok = !folder_is_review(folder) ||
              FAIL(error, ERROR_INPUT, "%s is a review; name one of its tables, such as " SUMMARY_FILE, folder);
         for (SignoffTable part = 0; ok && part < SIGNOFF_TABLES; ++part) {
             ok = !file_same(options->output, path_join(folder, SIGNOFF_FILES[part]).text) ||
@@ -57,6 +55,9 @@ ExitStatus command_show(const Options *options) {
         cards_reweigh(&table);
     }
     ok = ok && console_write_table(options, &table, &error);
+    if (ok && table.rows == 0) {
+        console_say("%s has no rows", options->files[0]);
+    }
     const CardVerdict verdict = ok && table.kind == &SIGNOFF_TABLE
                                     ? MAX(cards_verdict(&table), is_stale ? CARD_INCOMPLETE : CARD_PASS)
                                     : CARD_PASS;

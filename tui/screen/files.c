@@ -1,4 +1,5 @@
 /* Exports the table on show, and opens saved ones. */
+#include "engine/jobs/signoff/saved.h"
 #include "engine/jobs/summary/summary.h"
 #include "engine/table/formats.h"
 #include "tui/screen/actions.h"
@@ -17,7 +18,7 @@ static void export_pending(App *app, View *view) {
     Format format = FORMAT_CSV;
     Error error;
     if (format_of_path(app->pending_path, &format, &error) && view->ops->table(app, view, &made, &error) &&
-        (!app->exports_summary || summary_table_make(&made, NULL, &summary, &error)) &&
+        (!app->exports_summary || signoff_summarise(&made, &view->cards, &summary, &error)) &&
         table_save(saved, format, app->pending_path, &error)) {
         app_say(app, STYLE_GOOD, "Wrote %zu rows to %s%s", saved->rows, app->pending_path,
                 view->filter[0] != '\0' ? ", the filtered ones too" : "");
@@ -71,20 +72,20 @@ void files_ask_export(App *app, View *view) {
     table_free(&made);
 }
 
-/* With `as_copy`, the caller keeps its table. */
-static bool give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool as_copy) {
-    bool taken = false;
+/* Returns the view that took it, or NULL. With `as_copy`, the caller keeps its table. */
+static View *give_to_own_view(App *app, Table *table, const char *origin, const char *command, bool as_copy) {
+    View *taker = NULL;
     if (table->rows == 0 || table_is_from_nvbench(table)) {
-        return false;
+        return NULL;
     }
     Table given = as_copy ? table_copy(table) : *table;
-    for (View *view = app->views; !taken && view < app->views + app->view_count; ++view) {
-        taken = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin, command);
+    for (View *view = app->views; taker == NULL && view < app->views + app->view_count; ++view) {
+        taker = view->ops->adopt != NULL && view->ops->adopt(app, view, &given, origin, command) ? view : NULL;
     }
-    if (as_copy && !taken) {
+    if (as_copy && taker == NULL) {
         table_free(&given);
     }
-    return taken;
+    return taker;
 }
 
 static void give_from_folders(App *app, SavedTables *opened, const char *const *paths, uint32_t count,
@@ -97,8 +98,11 @@ static void give_from_folders(App *app, SavedTables *opened, const char *const *
         if (count > 1) {
             FORMAT(origin.text, "one of %u sign-offs", count);
         }
-        (void)give_to_own_view(app, &opened->tables[i], origin.text, count > 1 ? command : text_string(&own_command),
-                               true);
+        View *const taker = give_to_own_view(app, &opened->tables[i], origin.text,
+                                             count > 1 ? command : text_string(&own_command), true);
+        if (taker != NULL) {
+            taker->cards = saved_copy_cards(opened);
+        }
         text_free(&own_command);
     }
 }
@@ -119,7 +123,7 @@ bool files_open(App *app, const char *const *paths, uint32_t count, Error *error
         give_from_folders(app, &opened, paths, count, text_string(&command));
     }
     if (ok && !opened.is_folder && count == 1 &&
-        give_to_own_view(app, &opened.tables[0], paths[0], text_string(&command), false)) {
+        give_to_own_view(app, &opened.tables[0], paths[0], text_string(&command), false) != NULL) {
         opened.count = 0;
     }
     for (View *view = app->views; ok && opened.count > 0 && view < app->views + app->view_count; ++view) {

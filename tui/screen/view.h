@@ -110,6 +110,7 @@ struct View {
     bool stale; /* its rows or its filter have changed since it listed its lines */
     bool unexported;
     Text command;        /* that gives its rows from a shell; empty if they came from none */
+    Table cards;         /* of the sign-off that its rows came from; else it has no rows */
     const char *heading; /* the whole header, in place of a problem; or NULL */
     const char *mode;    /* words for the header of every view; or NULL */
 };

@@ -133,6 +133,9 @@ extern const TableKind COMPARE_TABLE;
 /* The verdict of any table that has a comparison's contestants and statuses. */
 const char *compare_verdict(const Table *table, Text *sentence);
 
+/* Refuses a last row whose status is no verdict, or one that its times contradict. */
+bool compare_check_verdict(const Table *table, Error *error);
+
 /* The two algorithms have the same colours on every page. */
 #define ALGORITHM_PALETTE ((Palette){{"lookahead", "lookback"}, 2})
 

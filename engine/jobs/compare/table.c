@@ -22,6 +22,17 @@ static bool check_time(const Table *table, size_t row, Side side, Error *error) 
 }
 
 /* The first release saved no engines, so there a contestant's name tells its engine. */
+bool compare_check_verdict(const Table *table, Error *error) {
+    const size_t row = table->rows - 1;
+    const double ref_us = table_real(table, row, COLUMN_REF_US);
+    const double cmp_us = table_real(table, row, COLUMN_CMP_US);
+    uint32_t verdict = 0;
+    return names_parse(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict, error) &&
+           ((verdict == VERDICT_FAST ? cmp_us < ref_us : verdict != VERDICT_SLOW || cmp_us > ref_us) ||
+            FAIL(error, ERROR_INPUT, "the status is %s, but cmp_us is %g and ref_us %g",
+                 names_at(&VERDICT_NAMES, verdict), cmp_us, ref_us));
+}
+
 static bool finish_row(Table *table, Error *error) {
     const size_t row = table->rows - 1;
     for (Side side = 0; side < SIDE_COUNT; ++side) {
@@ -36,13 +47,7 @@ static bool finish_row(Table *table, Error *error) {
             return false;
         }
     }
-    const double ref_us = table_real(table, row, COLUMN_REF_US);
-    const double cmp_us = table_real(table, row, COLUMN_CMP_US);
-    uint32_t verdict = 0;
-    return names_parse(&VERDICT_NAMES, table_get(table, row, COLUMN_STATUS), &verdict, error) &&
-           (!(verdict == VERDICT_FAST ? cmp_us >= ref_us : verdict == VERDICT_SLOW && cmp_us <= ref_us) ||
-            FAIL(error, ERROR_INPUT, "the status is %s, but cmp_us is %g and ref_us %g",
-                 names_at(&VERDICT_NAMES, verdict), cmp_us, ref_us));
+    return compare_check_verdict(table, error);
 }
 
 /* Markdown has just the columns that NVBench's reviewers know. The other styles also get the bandwidth. */

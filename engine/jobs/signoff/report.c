@@ -208,6 +208,13 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
     return ok;
 }
 
+bool signoff_summarise(const Table *table, const Table *cards, Table *summary, Error *error) {
+    *summary = (Table){0};
+    return (cards->rows == 0 || !cards_are_many(cards) ||
+            FAIL(error, ERROR_INPUT, "--summary takes the sign-offs of at most %d cards", CARDS_MOST_IN_DETAIL)) &&
+           summary_table_make(table, cards, summary, error);
+}
+
 bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error *error) {
     static const Format formats[] = {FORMAT_MARKDOWN, FORMAT_HTML};
     bool ok = true;

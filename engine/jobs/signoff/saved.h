@@ -134,6 +134,10 @@ bool signoff_tables_read_cards(Table *cards, const char *path, TableKinds kinds,
  * hosts. */
 bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error *error);
 
+/* The summary of a table, with a row for each of `cards` that did not pass if it is one of checks. There may be no
+ * cards. `summary` is to be freed, even on failure. */
+bool signoff_summarise(const Table *table, const Table *cards, Table *summary, Error *error);
+
 /* Every file is written, even an empty table, so that none is left over from an earlier sign-off. */
 bool signoff_write_folder(const SignoffTables *saved, const char *folder, Error *error);
 

@@ -263,7 +263,7 @@ bool summary_table_make(const Table *table, const Table *cards, Table *summary, 
                                               : summarise_times(table);
     bool empty[COLUMN_COUNT];
     for (Column column = 0; column < COLUMN_COUNT; ++column) {
-        empty[column] = summary->rows > 0 && column != COLUMN_PRIMITIVE && table_count_filled(summary, column) == 0;
+        empty[column] = summary->rows > 0 && table_count_filled(summary, column) == 0;
     }
     table_drop_columns(summary, empty);
     return table_ok(summary, error);

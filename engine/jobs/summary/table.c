@@ -43,8 +43,10 @@ static bool finish_row(Table *table, Error *error) {
     const bool of_times = table->kind == &TIME_SUMMARY_TABLE;
     const char *const status = table_get(table, row, COLUMN_STATUS);
     uint32_t index = 0;
-    return text_same(status, "INCOMPLETE") ||
-           (of_times && (text_same(status, "DISTURBED") || names_find(&VERDICT_NAMES, status, &index))) ||
+    if (of_times && names_find(&VERDICT_NAMES, status, &index)) {
+        return compare_check_verdict(table, error);
+    }
+    return text_same(status, "INCOMPLETE") || (of_times && text_same(status, "DISTURBED")) ||
            row_check_status(table, error);
 }
 

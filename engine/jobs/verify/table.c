@@ -23,6 +23,15 @@ Status rows_worst_status(const Table *table, size_t first, size_t count) {
     return worst;
 }
 
+const char *rows_outcome(const Table *table, size_t first, size_t count) {
+    const Status worst = rows_worst_status(table, first, count);
+    bool was_stopped = false;
+    for (size_t row = first; row < first + count; ++row) {
+        was_stopped |= table_filled(table, row, COLUMN_STOPPED);
+    }
+    return worst == STATUS_PASS && was_stopped ? "INCOMPLETE" : names_at(&STATUS_NAMES, worst);
+}
+
 ShortText row_brief_policy(const Table *table, size_t row) {
     Policy policy;
     const Column naming = table_filled(table, row, COLUMN_ALGORITHM) ? COLUMN_ALGORITHM : COLUMN_FORM;
@@ -55,9 +64,7 @@ static void display_checks(Display *display, const Table *table) {
         table_put_count(shown, COLUMN_PASSED, counts[STATUS_PASS]);
         table_put_count(shown, COLUMN_FAILED, end - row - counts[STATUS_PASS] - counts[STATUS_SKIP]);
         table_put_count(shown, COLUMN_SKIPPED, counts[STATUS_SKIP]);
-        const Status worst = rows_worst_status(table, row, end - row);
-        const bool cut_short = worst == STATUS_PASS && table_filled(table, end - 1, COLUMN_STOPPED);
-        table_put(shown, COLUMN_STATUS, cut_short ? "INCOMPLETE" : names_at(&STATUS_NAMES, worst));
+        table_put(shown, COLUMN_STATUS, rows_outcome(table, row, end - row));
     }
 }
 

@@ -39,6 +39,9 @@ size_t rows_of_kernel(const Table *table, size_t first);
 /* The first FAIL, FAULT or HANG among these rows; else PASS, or SKIP if nothing was checked. */
 Status rows_worst_status(const Table *table, size_t first, size_t count);
 
+/* That status as a word; but INCOMPLETE if some passed and the run stopped before the others. */
+const char *rows_outcome(const Table *table, size_t first, size_t count);
+
 /* The row's policy, as policy_brief gives it. */
 ShortText row_brief_policy(const Table *table, size_t row);
 

@@ -118,6 +118,7 @@ void results_close(View *view) {
     sweep_free(&results_of(view)->sweep);
     list_free(&results_of(view)->lines);
     text_free(&view->command);
+    table_free(&view->cards);
 }
 
 static void replace(View *view, const Sweep *sweep, const char *origin) {

@@ -287,10 +287,22 @@ static void use_device(App *app, View *view) {
     }
 }
 
+/* The list of devices calls a card ok if it can be used, so after a sign-off the verdicts take its place. */
 static bool make_table(App *app, View *view, Table *table, Error *error) {
-    (void)view;
-    *table = app_is_probing(app) ? table_bare(&DEVICES_TABLE) : probe_table(&app->inventory);
+    const Table *const verdicts = &devices_of(view)->verdicts;
+    *table = verdicts->rows > 0    ? table_copy(verdicts)
+             : app_is_probing(app) ? table_bare(&DEVICES_TABLE)
+                                   : probe_table(&app->inventory);
     return table_ok(table, error);
+}
+
+static void put_command(App *app, View *view, Text *command, Text *remark) {
+    (void)app, (void)remark;
+    const Devices *const devices = devices_of(view);
+    text_put(command, devices->verdicts.rows > 0 ? "scanscope show" : "scanscope devices");
+    if (devices->verdicts.rows > 0) {
+        command_put_word(path_join(devices->signed_folder.text, SIGNOFF_FILES[SIGNOFF_CARDS]).text, command);
+    }
 }
 
 static const Binding bindings[] = {
@@ -309,4 +321,5 @@ const ViewOps DEVICE_VIEW = {.title = "Device",
                              .pump = devices_pump,
                              .progress = devices_progress,
                              .cancel = devices_cancel,
-                             .table = make_table};
+                             .table = make_table,
+                             .put_command = put_command};

@@ -87,6 +87,7 @@ static void finish(App *app, Devices *devices) {
     }
     const Table earlier = devices->verdicts;
     devices->verdicts = *cards;
+    devices->signed_folder = devices->folder;
     *cards = earlier;
     signoff_tables_free(&saved);
     signoff_free(&devices->signoff);

@@ -14,7 +14,8 @@ typedef struct {
     Signoff signoff; /* it has cards while it runs */
     Path folder;
     double soak_seconds;
-    Table verdicts; /* of the last one */
+    Table verdicts;     /* of the last one */
+    Path signed_folder; /* that has them */
 } Devices;
 
 static inline Devices *devices_of(const View *view) {

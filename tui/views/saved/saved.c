@@ -241,12 +241,14 @@ static void close_view(View *view) {
     saved_free(&saved->opened);
     display_free(&saved->display);
     text_free(&view->command);
+    table_free(&view->cards);
     text_free(&saved->summary);
     list_free(&saved->lines);
 }
 
 static void browse(App *app, View *view, SavedTables *opened, const char *command) {
     close_view(view);
+    view->cards = saved_copy_cards(opened);
     own(view)->opened = *opened;
     *opened = (SavedTables){0};
     text_put(&view->command, command);

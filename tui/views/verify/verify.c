@@ -15,7 +15,7 @@ enum { CASE_WIDTH = 42, LEAST_PROBLEM_WIDTH = 25, POLICY_WIDTH = 18, STATUS_WIDT
 typedef struct {
     Results results;
     int32_t longest_label;
-    bool one_primitive;
+    bool one_primitive, is_cut_short;
     CardMarks cards;
     Causes causes;
 } Verify;
@@ -26,11 +26,6 @@ static Verify *own(const View *view) {
 
 static const Table *table_of(const View *view) {
     return &results_of(view)->sweep.table;
-}
-
-/* Returns the worst status among a kernel's cases. */
-static Status kernel_status(const Table *table, size_t first) {
-    return rows_worst_status(table, first, rows_of_kernel(table, first));
 }
 
 /* The card comes first, where a narrow line cannot cut it. */
@@ -45,9 +40,15 @@ static void refresh(View *view) {
     Results *const results = results_of(view);
     const Table *const table = table_of(view);
     const bool plain = results->sort == 0 && view->filter[0] == '\0';
+    if (results->sweep.undone.rows > 0) { /* what a stopped run left out shows as skipped */
+        table_append(&results->sweep.table, &results->sweep.undone);
+        table_free(&results->sweep.undone);
+        view->stale = true;
+    }
     if (!results_take_stale(view)) {
         return;
     }
+    own(view)->is_cut_short = rows_not_run(table) > 0;
     causes_free(&own(view)->causes);
     own(view)->causes = causes_of(table);
     own(view)->longest_label = 0;
@@ -55,12 +56,13 @@ static void refresh(View *view) {
     own(view)->one_primitive = !rows_differ_in(table, COLUMN_PRIMITIVE);
     for (uint32_t pass = 0; pass <= results->sort; ++pass) { /* sorted, the failures come in a pass of their own */
         for (size_t row = 0; row < table->rows; row += rows_of_kernel(table, row)) {
-            const Status status = plain ? STATUS_PASS : kernel_status(table, row);
+            const char *const word = plain ? "" : rows_outcome(table, row, rows_of_kernel(table, row));
+            const bool is_bad = !plain && status_is_bad(rows_worst_status(table, row, rows_of_kernel(table, row)));
             char text[448];
             const CardLabel label = label_of(view, row, row_label(table, row));
             own(view)->longest_label = MAX(own(view)->longest_label, (int32_t)strlen(label.text));
-            FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, names_at(&STATUS_NAMES, status));
-            if ((results->sort == 0 || status_is_bad(status) == (pass == 0)) && filter_accepts(view->filter, text)) {
+            FORMAT(text, "%s %s %s", label.text, row_brief_policy(table, row).text, word);
+            if ((results->sort == 0 || is_bad == (pass == 0)) && filter_accepts(view->filter, text)) {
                 LIST_PUSH(&results->lines, row);
             }
         }
@@ -76,15 +78,19 @@ static size_t row_at_cursor(View *view) {
     return first + (size_t)cursor->column;
 }
 
+static int32_t status_width(const View *view) {
+    return own(view)->is_cut_short ? (int32_t)sizeof "INCOMPLETE" : STATUS_WIDTH;
+}
+
 /* The column is as wide as the longest label and a space, while some marks still show. */
 static int32_t problem_width(const View *view) {
-    const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - STATUS_WIDTH - LEAST_MARKS;
+    const int32_t most = view->cursor.area.width - 1 - POLICY_WIDTH - status_width(view) - LEAST_MARKS;
     return MAX(MIN(own(view)->longest_label + 1, most), LEAST_PROBLEM_WIDTH);
 }
 
 /* Returns where the marks start. */
 static int32_t grid_x(const View *view) {
-    return 1 + problem_width(view) + POLICY_WIDTH + STATUS_WIDTH;
+    return 1 + problem_width(view) + POLICY_WIDTH + status_width(view);
 }
 
 static void draw_line(const View *view, int32_t line) {
@@ -98,7 +104,7 @@ static void draw_line(const View *view, int32_t line) {
     const CardLabel label = label_of(view, first, shortens ? row_short_label(table, first) : row_label(table, first));
     const Style style = line == cursor->row ? STYLE_CURSOR : STYLE_PLAIN;
     const ShortText policy = row_brief_policy(table, first);
-    const char *const worst = names_at(&STATUS_NAMES, kernel_status(table, first));
+    const char *const worst = rows_outcome(table, first, rows_of_kernel(table, first));
     (void)draw(cursor->area, 0, y, style, "%-*s", width, line == cursor->row ? ">" : "");
     (void)draw_within(cursor->area, 1, y, style, width - 1, label.text);
     (void)draw(cursor->area, 1 + width, y, style_of_word(policy.text), "%s", policy.text);
@@ -222,6 +228,7 @@ static void draw_view(App *app, View *view, Rect body) {
     if (causes > 0) {
         x = draw(panes.main, x, 0, STYLE_BAD, "  %zu cause%s", causes, causes == 1 ? "" : "s");
     }
+    x = draw(panes.main, x, 0, STYLE_WARN, "%s", own(view)->is_cut_short ? "  INCOMPLETE" : "");
     (void)draw(panes.main, x, 0, STYLE_FAINT, "%s", results_of(view)->sort != 0 ? "  failures first" : "");
     cursor->area = rect_rows(panes.main, 1, panes.main.height);
     cursor->top = layout_scroll(cursor->top, cursor->row, cursor->area.height, count);
