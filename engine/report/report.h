@@ -98,6 +98,9 @@ Tally summary_tally(const Table *table);
 /* Whether a check of the row is a FAIL, FAULT or HANG. */
 bool summary_row_is_bad(const Table *table, size_t row);
 
+/* A pair with a wrong result has no verdict of its own. Returns the column of the check that failed, if one did. */
+Column summary_failed_check(const Table *table, size_t row, Column otherwise);
+
 /* Appends the kind's lines. One that starts with two spaces belongs to the line above. */
 void summary_write(const Table *table, Text *out);
 

@@ -112,9 +112,14 @@ static bool cell_is_bad(const Table *table, size_t row, Column column) {
     return table_has(table, column) && status_is_bad((Status)row_word(table, row, column, &STATUS_NAMES, STATUS_PASS));
 }
 
+Column summary_failed_check(const Table *table, size_t row, Column otherwise) {
+    return cell_is_bad(table, row, COLUMN_CMP_CHECK)   ? COLUMN_CMP_CHECK
+           : cell_is_bad(table, row, COLUMN_REF_CHECK) ? COLUMN_REF_CHECK
+                                                       : otherwise;
+}
+
 bool summary_row_is_bad(const Table *table, size_t row) {
-    return cell_is_bad(table, row, COLUMN_STATUS) || cell_is_bad(table, row, COLUMN_REF_CHECK) ||
-           cell_is_bad(table, row, COLUMN_CMP_CHECK);
+    return cell_is_bad(table, row, summary_failed_check(table, row, COLUMN_STATUS));
 }
 
 Tally summary_tally(const Table *table) {
@@ -218,10 +223,7 @@ const char *summary_verdict(const Table *table, const char *noun, Column column,
     const Tally tally = summary_tally(table);
     WordCounts all = {MOST_WORDS};
     for (size_t row = 0; row < table->rows; ++row) {
-        /* A pair with a wrong result has no verdict of its own. */
-        const Column telling = cell_is_bad(table, row, COLUMN_CMP_CHECK)   ? COLUMN_CMP_CHECK
-                               : cell_is_bad(table, row, COLUMN_REF_CHECK) ? COLUMN_REF_CHECK
-                                                                           : column;
+        const Column telling = summary_failed_check(table, row, column);
         if (table_filled(table, row, telling)) {
             count_word(&all, table_get(table, row, telling));
         }

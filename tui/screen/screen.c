@@ -132,7 +132,6 @@ static void app_close(App *app) {
     for (View *view = app->views; view < app->views + app->view_count; ++view) {
         view->ops->close(view);
         text_free(&view->command);
-        table_free(&view->cards);
         free(view->own);
     }
     for (Side side = 0; side < SIDE_COUNT; ++side) {

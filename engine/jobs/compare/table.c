@@ -21,7 +21,6 @@ static bool check_time(const Table *table, size_t row, Side side, Error *error) 
                 COLUMNS[high].name, table_get(table, row, high));
 }
 
-/* The first release saved no engines, so there a contestant's name tells its engine. */
 bool compare_check_verdict(const Table *table, Error *error) {
     const size_t row = table->rows - 1;
     const double ref_us = table_real(table, row, COLUMN_REF_US);
@@ -33,6 +32,7 @@ bool compare_check_verdict(const Table *table, Error *error) {
                  names_at(&VERDICT_NAMES, verdict), cmp_us, ref_us));
 }
 
+/* The first release saved no engines, so there a contestant's name tells its engine. */
 static bool finish_row(Table *table, Error *error) {
     const size_t row = table->rows - 1;
     for (Side side = 0; side < SIDE_COUNT; ++side) {

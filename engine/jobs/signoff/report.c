@@ -210,7 +210,7 @@ bool signoff_report(const SignoffTables *saved, Format format, Text *out, Error 
 
 bool signoff_summarise(const Table *table, const Table *cards, Table *summary, Error *error) {
     *summary = (Table){0};
-    return (cards->rows == 0 || !cards_are_many(cards) ||
+    return (!cards_are_many(cards) ||
             FAIL(error, ERROR_INPUT, "--summary takes the sign-offs of at most %d cards", CARDS_MOST_IN_DETAIL)) &&
            summary_table_make(table, cards, summary, error);
 }

@@ -213,12 +213,8 @@ static void put_verdict(Table *summary, const Table *table, size_t row) {
         status = "DISTURBED";
         table_put(summary, COLUMN_DETAIL, table_get(table, row, COLUMN_DISTURBED));
     }
-    for (Side side = 0; side < SIDE_COUNT; ++side) {
-        const Column check = column_of(side, COLUMN_REF_CHECK);
-        const bool is_bad = status_is_bad((Status)row_word(table, row, check, &STATUS_NAMES, STATUS_PASS));
-        status = is_bad ? table_get(table, row, check) : status;
-    }
-    table_put(summary, COLUMN_STATUS, status);
+    const Column failed = summary_failed_check(table, row, COLUMN_COUNT);
+    table_put(summary, COLUMN_STATUS, failed != COLUMN_COUNT ? table_get(table, row, failed) : status);
 }
 
 static Table summarise_times(const Table *table) {

@@ -296,15 +296,6 @@ static bool make_table(App *app, View *view, Table *table, Error *error) {
     return table_ok(table, error);
 }
 
-static void put_command(App *app, View *view, Text *command, Text *remark) {
-    (void)app, (void)remark;
-    const Devices *const devices = devices_of(view);
-    text_put(command, devices->verdicts.rows > 0 ? "scanscope show" : "scanscope devices");
-    if (devices->verdicts.rows > 0) {
-        command_put_word(path_join(devices->signed_folder.text, SIGNOFF_FILES[SIGNOFF_CARDS]).text, command);
-    }
-}
-
 static const Binding bindings[] = {
     {RANK_JOB, 'a', "sign off", "check, time and soak every GPU, and write a report", devices_sign_off},
     {RANK_MAIN, INPUT_ENTER, "use", "run kernels on this device", use_device},
@@ -321,5 +312,4 @@ const ViewOps DEVICE_VIEW = {.title = "Device",
                              .pump = devices_pump,
                              .progress = devices_progress,
                              .cancel = devices_cancel,
-                             .table = make_table,
-                             .put_command = put_command};
+                             .table = make_table};

@@ -40,6 +40,7 @@ static void start(App *app, View *view, const char *typed) {
     (void)app_cancel_job(app); /* another job would make a card look busy */
     devices->signoff = signoff;
     table_free(&devices->verdicts);
+    text_free(&view->command);
     const char *const warnings = text_string(&signoff.warnings);
     app_say(app, STYLE_WARN, "%.*s", (int32_t)strcspn(warnings, "\n"), warnings);
 }
@@ -73,7 +74,8 @@ void devices_sign_off(App *app, View *view) {
 }
 
 /* `app` is NULL when the screen is closing. */
-static void finish(App *app, Devices *devices) {
+static void finish(App *app, View *view) {
+    Devices *const devices = devices_of(view);
     static const Style styles[] = {[CARD_PASS] = STYLE_GOOD, [CARD_INCOMPLETE] = STYLE_WARN, [CARD_FAIL] = STYLE_BAD};
     SignoffTables saved = signoff_tables_of(&devices->signoff);
     Table *const cards = &saved.tables[SIGNOFF_CARDS];
@@ -87,8 +89,9 @@ static void finish(App *app, Devices *devices) {
     }
     const Table earlier = devices->verdicts;
     devices->verdicts = *cards;
-    devices->signed_folder = devices->folder;
     *cards = earlier;
+    text_put(&view->command, "scanscope show");
+    command_put_word(path_join(devices->folder.text, SIGNOFF_FILES[SIGNOFF_CARDS]).text, &view->command);
     signoff_tables_free(&saved);
     signoff_free(&devices->signoff);
 }
@@ -136,7 +139,7 @@ Pumped devices_pump(App *app, View *view) {
         return read;
     }
     if (!signoff_pump(&devices->signoff)) {
-        finish(app, devices);
+        finish(app, view);
     }
     return PUMP_CHANGED;
 }
@@ -158,7 +161,7 @@ bool devices_cancel(App *app, View *view) {
     const bool running = devices->signoff.count > 0;
     if (running) {
         signoff_interrupt(&devices->signoff);
-        finish(app, devices);
+        finish(app, view);
     }
     return running;
 }

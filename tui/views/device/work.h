@@ -14,8 +14,7 @@ typedef struct {
     Signoff signoff; /* it has cards while it runs */
     Path folder;
     double soak_seconds;
-    Table verdicts;     /* of the last one */
-    Path signed_folder; /* that has them */
+    Table verdicts; /* of the last one */
 } Devices;
 
 static inline Devices *devices_of(const View *view) {
