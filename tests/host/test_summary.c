@@ -97,10 +97,13 @@ TEST(a_named_type_is_checked_with_the_default_keys) {
 TEST(a_signoff_and_a_review_leave_a_summary) {
     write_text("new.csv", "format_version,primitive,type,algorithm,threads,items\n1,scan,i32,lookback,128,12\n");
     (void)expect_exit(
-        0, "export SIM_GPUS=1; one='--primitive scan --type i32 --op sum --n 2^12';" ON_SIM
+        0, "export SIM_GPUS=1; one='--primitive scan --type i32 --op sum --n 2^14';" ON_SIM
            "scanscope review --cmp-profile new.csv --sm 90 $one --output r;" ON_SIM
            "scanscope signoff $one --output s; for folder in r s; do grep -q ^PASS $folder/summary.csv || exit 1; done;"
            "scanscope show r/verify.csv --summary --format csv | cmp r/summary.csv");
+    assert_contains(expect_exit(0, "scanscope show s/summary.csv").out,
+                    "The sign-off was narrowed by --primitive scan");
+    assert_lacks(expect_exit(0, "scanscope show r/summary.csv").out, "narrowed");
     (void)expect_exit(
         1, ON_SIM
         "SIM_GPUS=1 SIM_CARD_0=hot scanscope signoff --primitive scan --type i32 --op sum --n 2^12 --output hot");

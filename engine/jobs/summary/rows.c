@@ -168,8 +168,12 @@ static void add_card(Table *summary, const Table *cards, size_t row) {
     table_put(summary, COLUMN_POLICY, SUMMARY_CARD);
     table_put(summary, COLUMN_KERNELS,
               kernels_of(cards, row, COLUMN_ENGINE, COLUMN_CCCL_REVISION, COLUMN_SOURCE_FILE).text);
-    table_printf(summary, COLUMN_DETAIL, "%s%s%s", table_get(cards, row, COLUMN_DETAIL), has_both ? "; " : "",
-                 table_get(cards, row, COLUMN_OUTLIER));
+    if (table_is(cards, row, COLUMN_VERDICT, "PASS")) {
+        table_printf(summary, COLUMN_DETAIL, "narrowed by %s", table_get(cards, row, COLUMN_SCOPE));
+    } else {
+        table_printf(summary, COLUMN_DETAIL, "%s%s%s", table_get(cards, row, COLUMN_DETAIL), has_both ? "; " : "",
+                     table_get(cards, row, COLUMN_OUTLIER));
+    }
     for (const Column *count = COLUMNS_OF(COLUMN_PASSED, COLUMN_FAILED, COLUMN_SKIPPED); *count != COLUMN_COUNT;
          ++count) {
         table_put(summary, *count, "");
@@ -179,7 +183,7 @@ static void add_card(Table *summary, const Table *cards, size_t row) {
 static Table summarise_checks(const Table *table, const Table *cards) {
     Table summary = table_new(&CHECK_SUMMARY_TABLE);
     for (size_t row = 0; cards != NULL && row < cards->rows; ++row) {
-        if (!table_is(cards, row, COLUMN_VERDICT, "PASS")) {
+        if (!table_is(cards, row, COLUMN_VERDICT, "PASS") || table_filled(cards, row, COLUMN_SCOPE)) {
             add_card(&summary, cards, row);
         }
     }

@@ -10,7 +10,7 @@
 /* A row's `detail` starts with this where the run stopped before it was done. */
 #define SUMMARY_STOPPED "the run stopped: "
 
-/* The `policy` of a row that stands for a card's own verdict. */
+/* The `policy` of a row that stands for a card's own verdict: one that did not pass, or passed a narrowed run. */
 #define SUMMARY_CARD "the sign-off"
 
 /* The first has a row for each kernel, and the second for each row of the comparison. */

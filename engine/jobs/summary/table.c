@@ -88,7 +88,10 @@ static void summarise(const Table *table, Text *out) {
         const size_t row = *LIST_AT(&reasons, const size_t, i);
         const char *const reason = table_get(table, row, COLUMN_DETAIL);
         const size_t count = table_count_is(table, COLUMN_DETAIL, reason);
-        if (table_is(table, row, COLUMN_POLICY, SUMMARY_CARD)) {
+        const bool is_card = table_is(table, row, COLUMN_POLICY, SUMMARY_CARD);
+        if (is_card && table_is(table, row, COLUMN_STATUS, "PASS")) {
+            text_put_line(out, "The sign-off was %s", reason);
+        } else if (is_card) {
             text_put_line(out, "The sign-off is %s: %s", table_get(table, row, COLUMN_STATUS), reason);
         } else if (*reason != '\0') {
             text_put_line(out, "%s %zu row%s: %s", table->kind == &TIME_SUMMARY_TABLE ? "In" : "Skipped in", count,
