@@ -74,9 +74,9 @@ typedef struct {
     uint64_t segments_seed; /* unless 0, it draws the segments in place of `seed` */
 } DataSpec;
 
-/* How many items KEYS_ONE_GAP drops. */
+/* How many items KEYS_ONE_GAP drops. Every later tile's list then starts just before a multiple of 32. */
 static inline uint32_t one_gap_items(uint32_t tile_items) {
-    return tile_items - tile_items / 8;
+    return (tile_items - tile_items / 8) / 32 * 32 + 2;
 }
 
 static inline Scalar random_bits(Type type, uint64_t random) {
