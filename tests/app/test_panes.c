@@ -62,6 +62,13 @@ TEST(the_recorded_comparison_and_the_fine_sweep_take_turns) {
     assert_lacks(press("Space select Enter r", "select i32"), "Press r again");
 }
 
+TEST(a_narrow_chart_drops_its_label_and_keeps_the_whole_crossover) {
+    (void)start("", "--ascii");
+    (void)press("3 r", "scan i32: lookahead overtakes between 2^20 and 2^24");
+    resize(150, 42);
+    (void)await_screen("- lookahead overtakes between 2^20 and 2^24");
+}
+
 TEST(no_key_and_no_empty_list_is_silent) {
     static const char *const keys[][2] = {{"z", "That key does nothing here"},
                                           {"F", "That key works in Verify"},
@@ -160,6 +167,7 @@ int main(void) {
         cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
         cmocka_unit_test(the_recorded_comparison_and_the_fine_sweep_take_turns),
+        cmocka_unit_test(a_narrow_chart_drops_its_label_and_keeps_the_whole_crossover),
         cmocka_unit_test(no_key_and_no_empty_list_is_silent),
         cmocka_unit_test(the_device_view_graphs_its_readings),
         cmocka_unit_test(a_gpu_with_no_measured_rule_is_told_so),

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 17, AXIS_WIDTH = 6, ROWS_FOR_A_CURVE = 3 };
+enum { MOST_COLUMNS = 256, MOST_ROWS = 64, MOST_CURVES = 17, AXIS_WIDTH = 6, ROWS_FOR_A_CURVE = 3, TITLE_INDENT = 2 };
 
 typedef struct {
     Style style;  /* plain where several curves cross it */
@@ -187,13 +187,17 @@ static void draw_axes(const Plot *plot, Rect rect) {
 void chart_bandwidth(Rect rect, const Table *table, size_t row) {
     Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1, .letters = {'='}};
     const Crossover crossover = series_crossover(&plot.series);
-    ShortText answer = {""};
-    if (crossover.known && crossover.overtakes) {
-        FORMAT(answer.text, ": lookahead overtakes %s", crossover_text(table, crossover).text);
+    char title[256];
+    FORMAT(title, "%s", row_label(table, row).text);
+    if (crossover.known && crossover.overtakes) { /* a size that is cut short would read as another */
+        const ShortText answer = short_printf("lookahead overtakes %s", crossover_text(table, crossover).text);
+        const int32_t spare = rect.width - (int32_t)strlen(answer.text) - TITLE_INDENT;
+        if (spare >= (int32_t)(strlen(title) + strlen(": "))) {
+            APPEND(title, ": %s", answer.text);
+        } else if (spare >= 0) {
+            FORMAT(title, "%s", answer.text);
+        }
     }
-    char title[256]; /* in a narrow pane the label gives way */
-    FORMAT(title, "%.*s%s", MAX(rect.width - (int32_t)strlen(answer.text) - 1, 0), row_label(table, row).text,
-           answer.text);
     rect = draw_title(rect, title);
     plot.area = (Rect){rect.x + AXIS_WIDTH, rect.y + 1, MIN(rect.width - AXIS_WIDTH - 1, MOST_COLUMNS),
                        MIN(rect.height - 3, MOST_ROWS)};
