@@ -92,7 +92,8 @@ SS_FN uint32_t ss_room_before_keys(SsShape shape) {
 }
 
 /* Items are staged at their global address modulo 16, and the keys' history goes before them. So every buffer has a
- * vector or more of room on both sides, and the offsets below are those of item 0 when the input is aligned. */
+ * vector or more of room on both sides, and the offsets below are those of item 0 when the input is aligned. A tile of
+ * whole lines has a line after it, which ring.h uses. */
 typedef struct {
     uint32_t totals, notes, keys, values; /* within a stage, which starts with its mbarriers */
     uint32_t stage_bytes;

@@ -42,6 +42,7 @@ const CaseTemplate CASE_TEMPLATES[] = {
     {"alignments", SIZE(TILE, 2, 37), .trial = TRIAL_ALIGNMENTS, .rounds = 4, .tries_format = true},
     {"alignments-all", SIZE(TILE, 2, 37), .when = IF_FULL, .trial = TRIAL_ALIGNMENTS},
     {"shifted", SIZE(SEVERAL, 1, 3), .when = IF_TIME_ALLOWS, .shifted = true},
+    {"shifted-to-line-end", SIZE(TILE, 9, 1), .when = IF_LOOKAHEAD, .shifted = true, .shift = 127},
     {"in-place", SIZE(TILE, 5, 3), .when = IF_ALIASES, .in_place = true},
     {"in-place-shifted", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_FULL, .in_place = true, .shifted = true},
     {"in-place-distinct", SIZE(SEVERAL, 1, 3), .when = IF_ALIASES | IF_COMPACTS | IF_KEYS, .keys = KEYS_UNIFORM,

@@ -74,6 +74,7 @@ typedef struct {
     RarePath rare_path;
     uint32_t rounds;
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
+    uint32_t shift;       /* of every array, in items, if it is `shifted` and they are to agree */
     Sentinel sentinel;
     uint64_t density;  /* what its pattern of keys makes of one */
     bool is_asked_for; /* that density, which may then be 0 */

@@ -176,12 +176,12 @@ static bool takes_sentinel(const Problem *problem, Sentinel sentinel) {
     return takes;
 }
 
-/* Each by an odd number of items of its own, so that no two stay aligned alike. */
-static void shift_arrays(Primitive primitive, uint32_t offsets[MOST_ARRAYS]) {
-    offsets[primitive_keys(primitive)] = offsets[primitive_offsets(primitive)] = 1;
-    offsets[primitive_values(primitive)] = 3;
+/* Each by `shift` items; or without one by an odd number of its own, so that no two stay aligned alike. */
+static void shift_arrays(Primitive primitive, uint32_t shift, uint32_t offsets[MOST_ARRAYS]) {
+    offsets[primitive_keys(primitive)] = offsets[primitive_offsets(primitive)] = shift != 0 ? shift : 1;
+    offsets[primitive_values(primitive)] = shift != 0 ? shift : 3;
     for (uint32_t number = 0; primitive_output(primitive, number) != NO_ARRAY; ++number) {
-        offsets[primitive_output(primitive, number)] = 5 + 2 * number;
+        offsets[primitive_output(primitive, number)] = shift != 0 ? shift : 5 + 2 * number;
     }
 }
 
@@ -240,7 +240,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error 
     item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),
                                  .most_selected = template->few_runs ? 1024 : 0};
     if (template->shifted) {
-        shift_arrays(problem->primitive, item.placement.offsets);
+        shift_arrays(problem->primitive, template->shift, item.placement.offsets);
     }
     item.longest_run = template->limit_tiles * (uint64_t)tile;
     if (engine->adapt_case != NULL) {

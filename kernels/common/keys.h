@@ -2,6 +2,7 @@
 #ifndef SS_KEYS_H
 #define SS_KEYS_H
 
+#include "common/direct.h"
 #include "common/heads.h"
 
 enum { SS_ONE_KEY_WORDS = (SS_KEY_BYTES + 3) / 4 };
@@ -24,7 +25,8 @@ SS_FN Keys keys_from_shared(uint32_t offset) {
     return keys;
 }
 
-SS_FN Keys keys_from_input(const SsParams *params, Chunk mine) {
+SS_FN Keys keys_from_input(const SsParams *params, Chunk chunk) {
+    const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
     const uint64_t address = keys_address(params) + mine.first * SS_KEY_BYTES;
     Keys keys = {{0}, {0}, {0}};
     if (SS_KEY_HISTORY > 0 && mine.first > 0 && mine.valid > 0) {
@@ -33,7 +35,7 @@ SS_FN Keys keys_from_input(const SsParams *params, Chunk mine) {
     if (SS_KEY_HISTORY > 1 && mine.first > 1 && mine.valid > 0) {
         input_read(keys.earlier, address - 2 * (uint64_t)SS_KEY_BYTES, SS_KEY_BYTES);
     }
-    words_from_input(keys.words, address, SS_KEY_BYTES, SS_KEY_BYTES, mine.valid);
+    words_from_input(keys.words, params, key_input(params), SS_KEY_BYTES, chunk, false);
     return keys;
 }
 

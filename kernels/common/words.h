@@ -32,21 +32,9 @@ SS_FN void words_put(uint32_t *words, const uint32_t *part, uint32_t at, uint32_
     }
 }
 
-/* Reads whole aligned accesses around a misaligned range and shifts them in registers. Narrower accesses would
- * conflict on banks, since threads lie a whole number of vectors apart. */
-SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t align) {
-    const uint32_t width = ss_max(widest_access(bytes), 4);
-    const uint32_t whole = ss_round_up(bytes, width);
+/* Takes `bytes` from byte `shift` of `raw`, which is a multiple of `align` below `width`. It spoils `raw`. */
+SS_FN void words_shift(uint32_t *words, uint32_t *raw, uint32_t bytes, uint32_t shift, uint32_t width, uint32_t align) {
     const uint32_t count = (bytes + 3) / 4;
-    const uint32_t shift = offset % width;
-    uint32_t raw[SS_MOST_WORDS + 8] = {0};
-    SS_UNROLL
-    for (uint32_t at = 0; at < whole; at += width) {
-        shared_read(raw + at / 4, offset - shift + at, width);
-    }
-    if (shift + bytes > whole) {
-        shared_read(raw + whole / 4, offset - shift + whole, width);
-    }
     SS_UNROLL
     for (uint32_t step = 2; step > 0; --step) {
         const bool moves = 4 * step < width && 4 * step >= align && (shift & 4 * step) != 0;
@@ -59,6 +47,23 @@ SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t 
     for (uint32_t i = 0; i < count; ++i) {
         words[i] = align < 4 ? funnel_right(raw[i], raw[i + 1], shift % 4 * 8) : raw[i];
     }
+}
+
+/* Reads whole aligned accesses around a misaligned range and shifts them in registers. Narrower accesses would
+ * conflict on banks, since threads lie a whole number of vectors apart. */
+SS_FN void words_from_shared_shifted(uint32_t *words, uint32_t offset, uint32_t bytes, uint32_t align) {
+    const uint32_t width = ss_max(widest_access(bytes), 4);
+    const uint32_t whole = ss_round_up(bytes, width);
+    const uint32_t shift = offset % width;
+    uint32_t raw[SS_MOST_WORDS + 8] = {0};
+    SS_UNROLL
+    for (uint32_t at = 0; at < whole; at += width) {
+        shared_read(raw + at / 4, offset - shift + at, width);
+    }
+    if (shift + bytes > whole) {
+        shared_read(raw + whole / 4, offset - shift + whole, width);
+    }
+    words_shift(words, raw, bytes, shift, width, align);
 }
 
 /* `offset` need only be a multiple of `align`, as an item's is. What lies past `bytes` in the last word is arbitrary.
@@ -83,48 +88,6 @@ SS_FN void words_to_shared(uint32_t offset, const uint32_t *words, uint32_t byte
         uint32_t part[4];
         words_get(part, words, at, width);
         shared_write(offset + at, part, width);
-    }
-}
-
-SS_FN void words_from_input_by(uint32_t *words, uint64_t address, uint32_t bytes, uint32_t width, uint32_t valid) {
-    SS_UNROLL
-    for (uint32_t at = 0; at < bytes; at += width) {
-        uint32_t part[4] = {0, 0, 0, 0};
-        if (at < valid) {
-            input_read(part, address + at, width);
-        }
-        words_put(words, part, at, width);
-    }
-}
-
-/* Reads a thread's `valid` items straight from global memory; the rest are zero. */
-SS_FN void words_from_input(uint32_t *words, uint64_t address, uint32_t item_bytes, uint32_t align, uint32_t valid) {
-    const uint32_t bytes = SS_ITEMS * item_bytes;
-    if (valid == SS_ITEMS && address % widest_access(bytes) == 0) {
-        words_from_input_by(words, address, bytes, widest_access(bytes), bytes);
-    } else {
-        words_from_input_by(words, address, bytes, align, valid * item_bytes);
-    }
-}
-
-SS_FN void words_to_output_by(uint64_t address, const uint32_t *words, uint32_t bytes, uint32_t width, uint32_t valid) {
-    SS_UNROLL
-    for (uint32_t at = 0; at < bytes; at += width) {
-        uint32_t part[4];
-        words_get(part, words, at, width);
-        if (at < valid) {
-            output_write(address + at, part, width);
-        }
-    }
-}
-
-SS_FN void words_to_output(uint64_t address, const uint32_t *words, uint32_t item_bytes, uint32_t align,
-                           uint32_t valid) {
-    const uint32_t bytes = SS_ITEMS * item_bytes;
-    if (valid == SS_ITEMS && address % widest_access(bytes) == 0) {
-        words_to_output_by(address, words, bytes, widest_access(bytes), bytes);
-    } else {
-        words_to_output_by(address, words, bytes, align, valid * item_bytes);
     }
 }
 

@@ -29,10 +29,10 @@ SS_FN uint32_t producer_role(Ring ring, const SsParams *params) {
         trace_ticketed(params, ticket.tile, begun);
         const Chunk tile = tile_chunk(params, ticket.tile);
         if (SS_KEYED) {
-            warp_fill(ring, params, key_input(params), tile, ring.stage + ring_layout().keys, passing);
+            warp_fill(ring, params, key_input(params), tile, ring_keys(ring, params), passing);
         }
         if (SS_VALUED) {
-            warp_fill(ring, params, value_input(params), tile, ring.stage + ring_layout().values, passing);
+            warp_fill(ring, params, value_input(params), tile, ring_values(ring, params), passing);
         }
         trace_mark(params, true, ticket.tile, SS_MARK_ISSUED);
         warp_finish_filling(ring);
@@ -133,26 +133,28 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
 }
 
 #if SS_JOINS
-/* Results replace the values in the stage, at their aligned place, unless their size differs. It returns where they
- * are. */
-SS_FN uint32_t warp_scan_values(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads,
-                                Carry before, Lead lead) {
-    const bool in_stage = SS_RESULT_BYTES == SS_VALUE_BYTES;
-    const uint32_t staged = ring.stage + ring_layout().values + warp * SS_LANES * SS_THREAD_VALUE_BYTES;
-    const uint32_t home = in_stage ? staged : ring_layout().results + warp * ss_ring_result_bytes(shape());
-    const uint32_t shift = staging_shift(value_input(params));
+/* Results replace the values in the stage, at their aligned place, unless their size differs. */
+SS_FN uint32_t results_home(Ring ring, const SsParams *params, uint32_t warp) {
+    return SS_RESULT_BYTES == SS_VALUE_BYTES ? ring_values(ring, params) + warp * SS_LANES * SS_THREAD_VALUE_BYTES
+                                             : ring_layout().results + warp * ss_ring_result_bytes(shape());
+}
+
+SS_FN void warp_scan_values(uint32_t *scanned, Ring ring, const SsParams *params, Chunk chunk, uint32_t warp,
+                            Heads heads, Carry before, Lead lead) {
     uint32_t values[SS_VALUE_WORDS];
-    uint32_t scanned[SS_RESULT_WORDS] = {0};
-    words_from_shared(values, staged + lane_index() * SS_THREAD_VALUE_BYTES + shift, SS_THREAD_VALUE_BYTES,
-                      SS_VALUE_ALIGN);
+    words_from_shared(values, ring_value(ring, params, (warp * SS_LANES + lane_index()) * SS_ITEMS),
+                      SS_THREAD_VALUE_BYTES, SS_VALUE_ALIGN);
     thread_scan(scanned, values, heads, chunk, before, lead, params);
-    if (in_stage && shift != 0) {
+}
+
+SS_FN void warp_stage_results(const SsParams *params, uint32_t home, const uint32_t *scanned) {
+    const bool in_stage = SS_RESULT_BYTES == SS_VALUE_BYTES;
+    if (in_stage && staging_shift(value_input(params)) != 0) {
         squad_sync(SS_SQUAD_THREADS); /* that place overlaps the previous warp's last values */
     } else if (in_stage && SS_THREAD_VALUE_BYTES % 4 != 0) {
         warp_sync(); /* neighbouring lanes share a word */
     }
     words_to_shared(home + lane_index() * SS_THREAD_RESULT_BYTES, scanned, SS_THREAD_RESULT_BYTES);
-    return home;
 }
 #endif
 
@@ -164,7 +166,10 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
     Staged staged = {SS_LISTS_VALUES ? ring_value(ring, params, first) : ring_key(ring, params, first), SS_LISTED_BYTES,
                      SS_LISTS_PAIRS ? ring_value(ring, params, first) : 0, room, room};
 #if SS_JOINS
-    staged.scanned = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    staged.scanned = results_home(ring, params, warp);
+    warp_scan_values(scanned, ring, params, chunk, warp, heads, before, lead);
+    warp_stage_results(params, staged.scanned, scanned);
     warp_sync();
 #endif
     warp_compact(params, chunk, heads, before, lead, staged, ticket.epoch);
@@ -174,10 +179,17 @@ SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t w
 #else
 SS_FN void warp_write(Ring ring, const SsParams *params, Chunk chunk, uint32_t warp, Heads heads, Carry before,
                       Lead lead, Ticket ticket) {
-    (void)ticket;
-    const uint32_t home = warp_scan_values(ring, params, chunk, warp, heads, before, lead);
-    trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
-    warp_empty(params, chunk, home);
+    const uint32_t home = results_home(ring, params, warp);
+    uint32_t scanned[SS_RESULT_WORDS] = {0};
+    warp_scan_values(scanned, ring, params, chunk, warp, heads, before, lead);
+    if (empties_shifted(params, ticket.tile)) {
+        trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
+        warp_empty_shifted(params, chunk, home, scanned);
+    } else {
+        warp_stage_results(params, home, scanned);
+        trace_mark(params, warp == 0, ring_ticket(ring)->tile, SS_MARK_SCANNED);
+        warp_empty(params, chunk, home);
+    }
 }
 #endif
 

@@ -3,6 +3,7 @@
 #ifndef SS_LOOKBACK_ACCESS_H
 #define SS_LOOKBACK_ACCESS_H
 
+#include "common/direct.h"
 #include "pipelines/workspace.h"
 
 typedef struct {
@@ -130,12 +131,10 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #else
 
 SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t slice) {
-    const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
     items->heads = heads_none();
     items->listed = slice;
 #if SS_VALUED
-    words_from_input(items->values, values_address(params) + mine.first * SS_VALUE_BYTES, SS_VALUE_BYTES,
-                     SS_VALUE_ALIGN, mine.valid);
+    words_from_input(items->values, params, value_input(params), SS_VALUE_ALIGN, chunk, SS_KEYED);
     if (SS_LISTS_VALUES || SS_LISTS_PAIRS) {
         words_to_shared(value_slice(slice) + lane_index() * SS_THREAD_VALUE_BYTES, items->values,
                         SS_THREAD_VALUE_BYTES);
@@ -143,8 +142,8 @@ SS_FN void warp_load(Items *items, const SsParams *params, Chunk chunk, uint32_t
 #endif
     warp_find_segments(items, params, chunk);
 #if SS_KEYED
-    const Keys keys = keys_from_input(params, mine);
-    items->heads = keys_heads(&keys, mine);
+    const Keys keys = keys_from_input(params, chunk);
+    items->heads = keys_heads(&keys, chunk_part(chunk, lane_index(), SS_ITEMS));
     if (SS_COMPACTS && !SS_LISTS_VALUES) {
         words_to_shared(slice + lane_index() * SS_THREAD_KEY_BYTES, keys.words, SS_THREAD_KEY_BYTES);
     }
@@ -165,9 +164,7 @@ SS_FN void warp_write(const SsParams *params, Ticket ticket, uint32_t warp, uint
         warp_sync();
         warp_drain(output_address(params, 0) + chunk.first * SS_RESULT_BYTES, slice, chunk.valid * SS_RESULT_BYTES);
     } else {
-        const Chunk mine = chunk_part(chunk, lane_index(), SS_ITEMS);
-        words_to_output(output_address(params, 0) + mine.first * SS_RESULT_BYTES, scanned, SS_RESULT_BYTES,
-                        SS_RESULT_ALIGN, mine.valid);
+        words_to_output(params, scanned, chunk);
     }
 }
 

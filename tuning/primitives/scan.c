@@ -38,6 +38,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "last"}, "lookback:threads=96,items=2,load=direct,grid=resident"},
     {{[FIELD_TYPE] = "i32", [FIELD_OP] = "prod"}, "lookback:threads=96,items=3"},
     {{[FIELD_TYPE] = "u16", [FIELD_OP] = "prod"}, "lookahead:warps=2,items=5,window=1,stages=2"},
+    {{[FIELD_TYPE] = "i16", [FIELD_OP] = "last"}, "lookahead:warps=2,items=16,window=1,stages=2"},
     {{NULL}, NULL},
 };
 
