@@ -33,7 +33,7 @@ static Fault faults[] = {
      RLE " --case one" AHEAD, "FAIL", "before the lengths"},
     {"a read past the input", "common/chunk.h", "ss_min(bytes_after, SS_VECTOR - 1)", "SS_VECTOR - 1", SCAN AHEAD,
      "FAULT", "read outside the input"},
-    {"a wild write", "common/words.h", "output_write(address + at,", "output_write(at + 0 * address,",
+    {"a wild write", "common/direct.h", "output_write(address + at,", "output_write(at + 0 * address,",
      SCAN BACK ",store=direct", "FAULT", "Segmentation"},
     {"a missing wait for the prefix", "pipelines/lookahead.cu", "ring_wait(ring, SS_WAIT_PREFIXED, params);", "",
      SCAN " --case one" AHEAD, "FAIL", "a race in shared memory"},
