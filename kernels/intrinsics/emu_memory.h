@@ -28,12 +28,9 @@ SS_EMU_FN const void *input_at(uint64_t address, uint32_t bytes, uint32_t alignm
     return global_at(address, alignment);
 }
 
-SS_EMU_REGISTER uint8_t *shared_base(void) {
-    return ss_host->shared;
-}
-
-SS_FN uint8_t *shared_at(uint32_t offset) {
-    return shared_base() + offset;
+SS_EMU_REGISTER uint8_t *shared_at(uint32_t offset) {
+    require(offset < ss_host->shared_bytes, "out-of-range shared access");
+    return ss_host->shared + offset;
 }
 
 SS_EMU_FN uint8_t *shared_checked(uint32_t offset, uint32_t bytes, uint32_t alignment) {

@@ -16,6 +16,7 @@ static const Variety varieties[] = {
     {{[FIELD_TYPE] = "i8", [FIELD_WHERE] = "x < 50"}, "lookahead:warps=2,items=6,window=1,stages=2"},
     {{[FIELD_TYPE] = "u32", [FIELD_WHERE] = "x < 99"}, "lookback:threads=32,items=69"},
     {{[FIELD_TYPE] = "i16+i16+i16"}, "lookback:threads=32,items=5,load=direct"},
+    {{[FIELD_TYPE] = "i32"}, "lookahead:warps=1,items=32,window=1,stages=2"},
     {{[FIELD_TYPE] = "i32"}, "lookback:threads=32,items=3,grid=resident"},
     {{[FIELD_TYPE] = "f32", [FIELD_WHERE] = "x / 64 * (x > 40)"},
      "lookback:threads=64,items=3,load=direct,grid=resident"},

@@ -13,6 +13,7 @@ static const Preset presets[] = {
  * first makes safe. */
 static const Variety varieties[] = {
     {{[FIELD_TYPE] = "u8"}, "lookahead:warps=2,items=37,window=1,stages=2"},
+    {{[FIELD_TYPE] = "i8"}, "lookahead:warps=2,items=32,window=1,stages=2"},
     {{[FIELD_TYPE] = "i16"}, "lookback:threads=64,items=7,load=direct"},
     {{[FIELD_TYPE] = "i32", [FIELD_WHERE] = "x % 3 == 0", [FIELD_WHERE_SECOND] = "7 / (x % 3) == 3"},
      "lookback:threads=32,items=69,grid=resident"},
