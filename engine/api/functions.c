@@ -32,7 +32,7 @@ static bool add_range(scanscope_plan *plan, const Layers *layers, const char *po
     PlannedRange range = {.kernel = NULL};
     problem.n = last;
     if (!select_by_text_or_rule(policy, layers, &problem, &device->limits, FORCE_NOTHING, &selection, error) ||
-        !plan_of_selection(&range.plan, &problem, &selection, &device->limits, &device->limits, error)) {
+        !plan_of_selection(&range.plan, &problem, &selection, &device->limits, device, error)) {
         return false;
     }
     range.text = policy_text(&selection.policy, problem.primitive);

@@ -72,9 +72,4 @@ static inline bool plan_is_forced(const Plan *plan) {
     return plan_has_policy(plan) && !plan->own_choice;
 }
 
-/* NULL where the engine does not tell. */
-static inline const Geometry *plan_geometry(const Plan *plan) {
-    return plan->geometry.tile_items != 0 ? &plan->geometry : NULL;
-}
-
 #endif

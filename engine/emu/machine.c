@@ -288,7 +288,8 @@ bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Erro
     Launch granted = *wanted;
     const Launch *const launch = &granted;
     granted.params.resident = wanted->params.resident != 0 && launch->grid <= MOST_RESIDENT_THREADS / launch->threads;
-    *machine = (Machine){.host = {.blocks = launch->grid,
+    *machine = (Machine){.host = {.threads = launch->threads,
+                                  .blocks = launch->grid,
                                   .shared_bytes = launch->shared_bytes,
                                   .maybe_yield = maybe_yield,
                                   .fault = machine_fault,

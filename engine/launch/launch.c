@@ -8,29 +8,32 @@ bool workspace_init(Device *device, const Workspace *workspace, Error *error) {
     return device->ops->fill(device, workspace->address, 0, workspace->bytes, error);
 }
 
-bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target, const SmLimits *device,
-               Error *error) {
-    *plan = (Plan){.problem = *problem, .policy = *policy, .device_sm = device->sm};
+/* A deterministic sum keeps its whole tile, so that its bits do not depend on the number of SMs. */
+bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target,
+               const DeviceInfo *device, Error *error) {
+    *plan = (Plan){.problem = *problem, .policy = *policy, .device_sm = device->limits.sm};
     if (!geometry_derive(problem, policy, target, &plan->geometry, error)) {
         return false;
     }
     Policy pinned = *policy;
     pinned.lookahead.stages = plan->geometry.stages;
     pinned.lookahead.copy = plan->geometry.copy;
-    return geometry_derive(problem, &pinned, device, &plan->geometry, error) ||
-           geometry_derive(problem, policy, device, &plan->geometry, error);
+    const bool ok = geometry_derive(problem, &pinned, &device->limits, &plan->geometry, error) ||
+                    geometry_derive(problem, policy, &device->limits, &plan->geometry, error);
+    plan->geometry.sm_count = problem->deterministic ? 0 : device->sm_count;
+    return ok;
 }
 
 bool plan_of_selection(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
-                       const SmLimits *device, Error *error) {
-    *plan = (Plan){.problem = *problem, .policy = selection->policy, .device_sm = device->sm};
+                       const DeviceInfo *device, Error *error) {
+    *plan = (Plan){.problem = *problem, .policy = selection->policy, .device_sm = device->limits.sm};
     return selection->runnable ? plan_make(plan, problem, &selection->policy, target, device, error)
                                : FAIL(error, ERROR_INPUT, "%s", selection->reason);
 }
 
 uint64_t plan_workspace_bytes(const Plan *plan) {
-    return plan_geometry(plan) != NULL ? geometry_workspace_bytes(&plan->geometry, plan->problem.n)
-                                       : SS_WORKSPACE_STATES;
+    return plan->geometry.tile_items != 0 ? geometry_workspace_bytes(&plan->geometry, plan->problem.n)
+                                          : SS_WORKSPACE_STATES;
 }
 
 bool buffers_in_place(const Buffers *buffers, Primitive primitive) {
@@ -90,7 +93,8 @@ static bool check_arrays(const Problem *problem, const Buffers *buffers, Error *
 bool launch_prepare(Launch *launch, const Plan *plan, const Buffers *buffers, const Workspace *workspace,
                     uint32_t sm_count, Error *error) {
     const Problem *const problem = &plan->problem;
-    const Geometry *const geometry = &plan->geometry;
+    const Geometry fitted = geometry_fit(&plan->geometry, problem->n);
+    const Geometry *const geometry = &fitted;
     const uint64_t tiles = geometry_tiles(geometry, problem->n);
     if (tiles > INT32_MAX) {
         return FAIL(error, ERROR_TOO_LARGE, "%s items make more tiles of %u than a grid holds",

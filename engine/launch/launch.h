@@ -19,12 +19,12 @@ bool workspace_init(Device *device, const Workspace *workspace, Error *error);
 
 /* Runs a policy chosen for `target` on `device`. It keeps the target's ring and copy method where they fit, so that
  * another SM's configuration is really what runs. It fails, with the reason, if the policy cannot run there. */
-bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target, const SmLimits *device,
-               Error *error);
+bool plan_make(Plan *plan, const Problem *problem, const Policy *policy, const SmLimits *target,
+               const DeviceInfo *device, Error *error);
 
 /* The same for a selection, which may say that nothing can run. */
 bool plan_of_selection(Plan *plan, const Problem *problem, const Selection *selection, const SmLimits *target,
-                       const SmLimits *device, Error *error);
+                       const DeviceInfo *device, Error *error);
 
 uint64_t plan_workspace_bytes(const Plan *plan);
 

@@ -234,7 +234,7 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error 
     item.data_spec = (DataSpec){template->values,
                                 template->keys,
                                 density_of(problem, template),
-                                tile,
+                                geometry_fit(&item.plan.geometry, problem->n).tile_items,
                                 hash_at(catalogue->seed, name_hash),
                                 .sentinel = template->sentinel};
     item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),

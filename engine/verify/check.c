@@ -128,13 +128,12 @@ static bool compare_inputs(BlockCheck *check, uint64_t overwritten) {
 
 static void make_room(BlockCheck *check, const CheckRequest *request) {
     static const Geometry least_helpful = {.items = 256, .tile_items = 32};
-    const Geometry *const geometry =
-        request->geometry != NULL && request->geometry->items != 0 ? request->geometry : &least_helpful;
+    const Geometry geometry = request->geometry.items != 0 ? request->geometry : least_helpful;
     const DataSpec *const data_spec = request->data_spec;
     check->expected.upper =
         data_is_exact(check->problem, data_spec) ? NULL : fixture_stage(check->fixture, check->thread, STAGE_UPPER);
     check->expected.rounding = (Rounding){data_spec->values == VALUES_GIVEN, request->multiplies_in_results,
-                                          geometry->tile_items, geometry->items};
+                                          geometry.tile_items, geometry.items};
     if (request->may_add_in_order) {
         check->expected.rounding = (Rounding){true, request->multiplies_in_results, 1, 1};
     }
@@ -360,7 +359,7 @@ bool check_fixture(Fixture *fixture, const CheckRequest *request, CheckSummary *
         summary->used_bytes[id] = used_bytes(&checking, id);
     }
     if (checking.mismatch.count > 0) {
-        mismatch_describe(&checking.mismatch, request->geometry, error);
+        mismatch_describe(&checking.mismatch, &request->geometry, error);
         if (problem->has_op_file) {
             APPEND(error->message, "; the kernel is wrong, or the operator is not associative on this data");
         }

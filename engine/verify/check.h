@@ -8,8 +8,8 @@
 typedef struct {
     const Problem *problem;
     const DataSpec *data_spec;
-    const Geometry *geometry;   /* for placing a bad item; NULL where the engine does not tell */
-    uint64_t longest_run;       /* a longer one must make the run count -1 */
+    Geometry geometry;    /* of the launch, for placing a bad item; it has no tile where the engine does not tell */
+    uint64_t longest_run; /* a longer one must make the run count -1 */
     bool multiplies_in_results; /* as the engine's row says */
     bool any_zero;              /* a result or a run's key may be a zero of either sign */
     bool may_add_in_order;      /* so a run of equal floats may round one way throughout */

@@ -103,9 +103,9 @@ void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error
     if (memcmp(mismatch->upper.bytes, mismatch->expected.bytes, sizeof(Item)) != 0) {
         APPEND(error->message, " to %s", item_text(type, &mismatch->upper).text);
     }
-    if (geometry != NULL && geometry->items == 0) {
+    if (geometry->tile_items != 0 && geometry->items == 0) {
         APPEND(error->message, " (tile %" PRIu64 ")", mismatch->item / geometry->tile_items);
-    } else if (geometry != NULL) {
+    } else if (geometry->tile_items != 0) {
         const uint64_t thread = mismatch->item % geometry->tile_items / geometry->items;
         APPEND(error->message, " (tile %" PRIu64 ", warp %" PRIu64 ", lane %" PRIu64 ")",
                mismatch->item / geometry->tile_items, thread / 32, thread % 32);

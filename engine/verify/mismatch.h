@@ -38,8 +38,7 @@ Mismatch mismatch_find(const Stretch *stretch);
 /* Adds up the counts, and keeps the earlier item. */
 void mismatch_merge(Mismatch *into, const Mismatch *other);
 
-/* `geometry` places the item in a tile, warp and lane; it is NULL if the tile is unknown, and has no `items` if only
- * the tile is known. */
+/* `geometry` places the item in a tile, warp and lane, as far as it has `tile_items` and `items`. */
 void mismatch_describe(const Mismatch *mismatch, const Geometry *geometry, Error *error);
 
 /* The first bad item and those around it, as a row's cells. */

@@ -29,7 +29,7 @@ static inline uint64_t round_longest_run(const Round *round) {
 static inline CheckRequest check_request_for(const Plan *plan, const DataSpec *data_spec) {
     return (CheckRequest){&plan->problem,
                           data_spec,
-                          plan_geometry(plan),
+                          geometry_fit(&plan->geometry, plan->problem.n),
                           problem_longest_run(&plan->problem),
                           ENGINES[plan->engine]->multiplies_in_results,
                           plan_is_of_file(plan),

@@ -10,10 +10,28 @@ typedef struct {
     uint32_t valid; /* items before the end of the input */
 } Chunk;
 
+/* The threads that share a tile. A kernel that may be resident is launched with fewer than its most, where that
+ * spreads the items over the SMs more evenly. */
+SS_FN uint32_t tile_threads(void) {
+#if !SS_LOOKAHEAD && SS_GRID == SS_GRID_RESIDENT
+    return block_threads();
+#else
+    return SS_WARPS * SS_LANES;
+#endif
+}
+
+SS_FN uint32_t tile_warps(void) {
+    return tile_threads() / SS_LANES;
+}
+
+SS_FN uint32_t tile_items(void) {
+    return tile_threads() * SS_ITEMS;
+}
+
 SS_FN Chunk tile_chunk(const SsParams *params, uint32_t tile) {
     Chunk chunk;
-    chunk.first = (uint64_t)tile * SS_TILE_ITEMS;
-    chunk.valid = tile + 1 < params->tiles ? (uint32_t)SS_TILE_ITEMS : (uint32_t)(params->n - chunk.first);
+    chunk.first = (uint64_t)tile * tile_items();
+    chunk.valid = tile + 1 < params->tiles ? tile_items() : (uint32_t)(params->n - chunk.first);
     return chunk;
 }
 

@@ -42,6 +42,10 @@ SS_EMU_REGISTER uint32_t block_count(void) {
     return ss_host->blocks;
 }
 
+SS_EMU_REGISTER uint32_t block_threads(void) {
+    return ss_host->threads;
+}
+
 SS_EMU_FN uint64_t watch_log(void) {
     return ss_params->watch;
 }

@@ -20,7 +20,8 @@ typedef struct SsEmuHost SsEmuHost;
 
 /* Any call may run other threads before it returns. */
 struct SsEmuHost {
-    uint32_t thread, block, blocks; /* of the running thread */
+    uint32_t thread, block; /* that is running */
+    uint32_t threads, blocks;
     uint8_t *shared;
     uint32_t shared_bytes;
 

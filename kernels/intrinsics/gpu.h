@@ -47,6 +47,10 @@ SS_FN uint32_t block_count(void) {
     return gridDim.x;
 }
 
+SS_FN uint32_t block_threads(void) {
+    return blockDim.x;
+}
+
 /* `lane` is taken modulo 32. */
 SS_FN uint32_t warp_shuffle(uint32_t value, uint32_t lane) {
     return __shfl_sync(~0U, value, lane);

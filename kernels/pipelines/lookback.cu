@@ -17,7 +17,7 @@ SS_FN Ticket block_take_ticket(const SsParams *params) {
         *ticket_slot() = ticket_take(params, params->tiles);
     } else {
         /* Some block is about to draw this tile, so its trip from memory can overlap the ticket's. */
-        tile_prefetch(params, block_index(), thread_index() - 1, SS_THREADS - 1);
+        tile_prefetch(params, block_index(), thread_index() - 1, tile_threads() - 1);
     }
     block_sync();
     return *ticket_slot();
@@ -29,7 +29,7 @@ SS_FN Carry look_back_before_warp(const SsParams *params, Ticket ticket, uint32_
         Carry aggregate;
         const Carry in_tile = scan_warp_totals(totals, &aggregate);
         const Carry prefix = tile_prefix(params, ticket, aggregate);
-        if (lane_index() < SS_WARPS) {
+        if (lane_index() < tile_warps()) {
             *carry_slot(totals, lane_index()) = carry_join(prefix, in_tile);
         }
     }
@@ -65,7 +65,7 @@ SS_FN Carry exchange_before_warp(const SsParams *params, Ticket ticket, uint32_t
 SS_FN void run_tile(const SsParams *params, bool resident) {
     const uint32_t warp = warp_index();
     const uint32_t slice = warp_slice(warp);
-    trace_block_begun(params, SS_THREADS);
+    trace_block_begun(params, tile_threads());
     Ticket ticket = resident ? resident_begin(params) : block_take_ticket(params);
     trace_block_mark(params, SS_MARK_TICKETED);
 

@@ -19,7 +19,7 @@ SS_FN bool resident_uses_workspace(const SsParams *params) {
 
 /* Rows that divide a tile start afresh with each, so no tile needs another's aggregate. */
 SS_FN bool resident_tiles_stand_alone(const SsParams *params) {
-    return SS_SEGMENTED && params->row_items - 1 < SS_TILE_ITEMS && SS_TILE_ITEMS % (uint32_t)params->row_items == 0;
+    return SS_SEGMENTED && params->row_items - 1 < tile_items() && tile_items() % (uint32_t)params->row_items == 0;
 }
 
 /* Only thread 0 gets an epoch, and it is still the previous launch's: any arithmetic here would wait for the load, and
@@ -65,7 +65,7 @@ SS_FN Carry resident_publish(const SsParams *params, Ticket ticket, uint32_t war
     const bool publishes = warp == 0 && ticket.tile != params->tiles - 1 && !resident_tiles_stand_alone(params);
     if (SS_CARRY_SUMS) {
         if (publishes) {
-            state_publish(params, ticket, carry_slots_total(totals, SS_WARPS), false);
+            state_publish(params, ticket, carry_slots_total(totals, tile_warps()), false);
         }
         return carry_slots_total(totals, warp);
     }

@@ -102,7 +102,7 @@ SS_FN Carry carry_slots_total(uint32_t slots, uint32_t count) {
 /* Scans the warps' totals. Lane w gets what precedes warp w in the tile; every lane gets the tile's aggregate. */
 SS_FN Carry scan_warp_totals(uint32_t totals, Carry *aggregate) {
     const uint32_t lane = lane_index();
-    Carry carry = lane < SS_WARPS ? *carry_slot(totals, lane) : carry_identity();
+    Carry carry = lane < tile_warps() ? *carry_slot(totals, lane) : carry_identity();
     SS_UNROLL
     for (uint32_t step = 1; step < SS_WARPS; step *= 2) {
         const Carry earlier = carry_shuffle(carry, lane - step);

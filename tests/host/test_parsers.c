@@ -4,6 +4,7 @@
 #include "tuning/policy/geometry.h"
 #include "tuning/problem/axes.h"
 #include "tuning/problem/size.h"
+#include "util/hash.h"
 
 #include <math.h>
 
@@ -132,6 +133,40 @@ TEST(the_ring_fits_each_sm) {
     assert_contains(error.message, "sm_75 lacks");
 }
 
+static uint64_t fullest_sm(const Geometry *geometry, uint64_t tiles) {
+    return (tiles + geometry->sm_count - 1) / geometry->sm_count;
+}
+
+TEST(a_resident_grid_is_fitted_to_the_sms) {
+    const Problem problem = {.type = TYPE_I32};
+    const SmLimits limits = sm_limits(90);
+    Random random = {1, 0};
+    Geometry geometry;
+    Error error;
+    for (uint32_t draw = 0; draw < 10000; ++draw) {
+        const Policy policy = {ALGORITHM_LOOKBACK, .lookback = {32 * (1 + random_below(&random, 32)), 4, ACCESS_DIRECT,
+                                                                .grid = GRID_RESIDENT}};
+        assert_true(geometry_derive(&problem, &policy, &limits, &geometry, &error));
+        const uint64_t n = 1 + random_below(&random, 2 * geometry.tile_items * geometry.resident_tiles);
+        const uint64_t whole_tiles = geometry_tiles(&geometry, n);
+        geometry.sm_count = 1 + random_below(&random, 200);
+        const Geometry fitted = geometry_fit(&geometry, n);
+        const uint64_t tiles = geometry_tiles(&geometry, n);
+        assert_in_range(fitted.block_threads, MIN(256, geometry.block_threads), geometry.block_threads);
+        assert_int_equal(fullest_sm(&geometry, tiles), fullest_sm(&geometry, whole_tiles));
+        assert_int_equal(tiles <= fitted.block_threads, whole_tiles <= geometry.resident_tiles);
+        assert_true(geometry_workspace_bytes(&geometry, n + random_below(&random, (uint32_t)n)) >=
+                    geometry_workspace_bytes(&fitted, n));
+    }
+    const Policy wide = {ALGORITHM_LOOKBACK, .lookback = {512, 4, ACCESS_DIRECT, .grid = GRID_RESIDENT}};
+    assert_true(geometry_derive(&problem, &wide, &limits, &geometry, &error));
+    geometry.sm_count = 132;
+    const uint64_t tile = geometry.tile_items;
+    assert_int_equal(geometry_fit(&geometry, 8 * tile).block_threads, 512);
+    assert_int_equal(geometry_fit(&geometry, 132 * tile).block_threads, 512);
+    assert_int_equal(geometry_fit(&geometry, 132 * tile + 1).block_threads, 288);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_are_exact_or_refused),
@@ -141,6 +176,7 @@ int main(void) {
         cmocka_unit_test(policy_text_round_trips),
         cmocka_unit_test(variant_names_keep_their_traps),
         cmocka_unit_test(the_ring_fits_each_sm),
+        cmocka_unit_test(a_resident_grid_is_fitted_to_the_sms),
     };
     return RUN_TESTS(tests);
 }

@@ -84,7 +84,7 @@ static void expect_watched_to_compile(Problem problem, CallForm form, const char
     Text binary = {0};
     Error error = {0};
     assert_true(select_by_text_or_rule(policy, NULL, &problem, &device.limits, FORCE_NOTHING, &selection, &error) &&
-                plan_of_selection(&plan, &problem, &selection, &device.limits, &device.limits, &error));
+                plan_of_selection(&plan, &problem, &selection, &device.limits, &device, &error));
     plan.form = form;
     assert_true(watch_has_form(&plan, form) && watch_plan_to_run(&plan, &device, &to_run, &error));
     KernelSpec spec = kernel_spec(&to_run);

@@ -155,7 +155,7 @@ static int load_programs(void **state) {
         assert_int_equal(setenv("PATH", path.out, 1), 0);
     }
     CHECK(policy_parse("lookback:threads=128,items=1", &problem, &policy, &error) &&
-          plan_make(&plan, &problem, &policy, &limits, &limits, &error))
+          plan_make(&plan, &problem, &policy, &limits, &(DeviceInfo){.limits = limits}, &error))
     KernelSpec spec = kernel_spec(&plan);
     CHECK(sources_load(&sources, FOLDER, &error) && emulator_open(&sources, &device, &error) &&
           device->ops->build(device, &spec, &binary, &error) && device->ops->load(device, &binary, &kernel, &error) &&

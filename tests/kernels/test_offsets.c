@@ -89,7 +89,7 @@ TEST(offsets_that_hold_anything_touch_nothing_else) {
         Round round = {.data_spec = {VALUES_ONES, KEYS_UNIFORM, SHAPE_BETWEEN(0, 2)}, .fixture = &fixture, &engines};
         Policy policy;
         assert_true(policy_parse(policies[i / 2], &problem, &policy, &error) &&
-                    plan_make(&round.plan, &problem, &policy, &device->info.limits, &device->info.limits, &error) &&
+                    plan_make(&round.plan, &problem, &policy, &device->info.limits, &device->info, &error) &&
                     engines_expect(&engines, &round.plan, 0, &error) && engines_start(&engines, &error));
         for (uint32_t kind = 0; kind < 8; ++kind) {
             expect_no_harm(&round, kind);

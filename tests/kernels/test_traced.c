@@ -28,7 +28,7 @@ static Plan plan_of(Primitive primitive, const char *text, const Device *device)
     Plan plan = {{0}};
     Error error;
     CHECK(policy_parse(text, &problem, &policy, &error) &&
-          plan_make(&plan, &problem, &policy, &device->info.limits, &device->info.limits, &error))
+          plan_make(&plan, &problem, &policy, &device->info.limits, &device->info, &error))
     return plan;
 }
 
@@ -53,7 +53,7 @@ static bool run_traced(Primitive primitive, const char *policy, bool traced, Tra
           fixture_poison_outputs(&fixture, 0x91, &error))
     const Buffers buffers = fixture_buffers(&fixture);
     CHECK(call_prepare(&engines, plan, &buffers, &fixture.workspace, &call, &error) && call_queue(&call, &error) &&
-          check_fixture(&fixture, &(CheckRequest){&plan->problem, &data_spec, &plan->geometry, INT32_MAX}, &summary,
+          check_fixture(&fixture, &(CheckRequest){&plan->problem, &data_spec, plan->geometry, INT32_MAX}, &summary,
                         &error))
     const bool read = trace_read(trace, device, plan, &fixture.workspace, 1000, reason);
     engines_close(&engines);

@@ -4,6 +4,9 @@
 
 enum { SECTOR_BYTES = 32, MOST_THREADS = 1024 };
 
+/* A few tiles gain nothing by being cut smaller, and with fewer warps the further polls cost up to 8% on an H100. */
+enum { MOST_UNFITTED_TILES = 8, LEAST_FITTED_WARPS = 8 };
+
 static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmLimits *limits, Geometry *geometry,
                             Error *error) {
     const bool transposes = part->load == ACCESS_WARP_TRANSPOSE || part->store == ACCESS_WARP_TRANSPOSE;
@@ -100,8 +103,36 @@ uint32_t geometry_vector_items(const Problem *problem) {
     return SS_VECTOR / MIN(widest & (0 - widest), SS_VECTOR);
 }
 
+static uint64_t pieces(uint64_t whole, uint64_t piece) {
+    return (whole + piece - 1) / piece;
+}
+
+static bool is_fitted(const Geometry *geometry, uint64_t n) {
+    return geometry->sm_count != 0 && geometry->resident_tiles != 0 && geometry->warps > LEAST_FITTED_WARPS &&
+           pieces(n, geometry->tile_items) > MOST_UNFITTED_TILES;
+}
+
+/* A resident grid ends when its fullest SM does. So its blocks get the fewest warps that give no SM one more block,
+ * and that still have a thread for each tile. */
+Geometry geometry_fit(const Geometry *geometry, uint64_t n) {
+    const uint64_t tiles = pieces(n, geometry->tile_items);
+    Geometry fitted = *geometry;
+    if (is_fitted(geometry, n) && tiles <= geometry->resident_tiles) {
+        const uint64_t places = pieces(tiles, geometry->sm_count) * geometry->sm_count;
+        const uint64_t chunks = pieces(n, (uint64_t)SS_LANES * geometry->items);
+        uint64_t warps = MAX(pieces(chunks, places), LEAST_FITTED_WARPS);
+        while (pieces(chunks, warps) > warps * SS_LANES) {
+            ++warps;
+        }
+        fitted.block_threads = fitted.resident_tiles = (uint32_t)warps * SS_LANES;
+        fitted.tile_items = fitted.block_threads * geometry->items;
+    }
+    fitted.sm_count = 0;
+    return fitted;
+}
+
 uint64_t geometry_tiles(const Geometry *geometry, uint64_t n) {
-    return (n + geometry->tile_items - 1) / geometry->tile_items;
+    return pieces(n, geometry_fit(geometry, n).tile_items);
 }
 
 uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count) {
@@ -110,7 +141,10 @@ uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count) 
 }
 
 uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n) {
-    return SS_WORKSPACE_STATES + geometry_tiles(geometry, n) * geometry->state_bytes;
+    const uint64_t tiles = pieces(n, geometry->tile_items);
+    const uint64_t least_tile = (uint64_t)LEAST_FITTED_WARPS * SS_LANES * geometry->items;
+    const uint64_t most_fitted = is_fitted(geometry, n) ? MIN(pieces(n, least_tile), geometry->resident_tiles) : 0;
+    return SS_WORKSPACE_STATES + MAX(tiles, most_fitted) * geometry->state_bytes;
 }
 
 uint32_t geometry_blocks_per_sm(const Geometry *geometry, const SmLimits *limits, uint32_t registers) {

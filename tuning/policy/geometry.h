@@ -18,6 +18,7 @@ typedef struct {
     uint32_t stages;                 /* lookahead; never auto */
     Copy copy;                       /* likewise */
     uint32_t resident_tiles;         /* lookback: the most that can take the resident path; 0 if the policy has none */
+    uint32_t sm_count;               /* that a resident grid is fitted to; 0 for none */
 } Geometry;
 
 /* Of the part that the policy's tag names. It fails, with the reason, if that part cannot launch. */
@@ -30,8 +31,13 @@ uint32_t geometry_packed_bytes(const Problem *problem);
 /* The fewest of the widest items that fill whole vectors. An odd number of vectors a thread has no bank conflicts. */
 uint32_t geometry_vector_items(const Problem *problem);
 
+/* With the tile and the block that a launch of n items has. `warps` stays as the kernel was compiled. */
+Geometry geometry_fit(const Geometry *geometry, uint64_t n);
+
 uint64_t geometry_tiles(const Geometry *geometry, uint64_t n);
 uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count);
+
+/* It serves any smaller n too. */
 uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n);
 
 /* `registers` is per thread, or 0 if unknown. Lookahead launches one block per SM however many would fit. */

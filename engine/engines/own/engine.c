@@ -23,8 +23,8 @@ static bool choose(const Question *question, Choice *choice, Error *error) {
         return false;
     }
     choice->rule = selection.rule;
-    choice->runnable = plan_of_selection(&choice->plan, question->problem, &selection, &target,
-                                         &question->device->limits, &choice->reason);
+    choice->runnable =
+        plan_of_selection(&choice->plan, question->problem, &selection, &target, question->device, &choice->reason);
     return true;
 }
 

@@ -59,7 +59,7 @@ bool own_write_call(const Repro *repro, const Sources *sources, Values *values, 
     rare_path_force(round.rare_path, &launch);
     set_defines(plan, values);
     set_assignments(&plan->problem, &launch.params, values);
-    values_set(values, "tile", "%u", plan->geometry.tile_items);
+    values_set(values, "tile", "%u", geometry_fit(&plan->geometry, plan->problem.n).tile_items);
     values_set(values, "grid", "%u", MAX(launch.grid, 2));
     values_set(values, "threads", "%u", launch.threads);
     values_set(values, "shared_bytes", "%u", launch.shared_bytes);

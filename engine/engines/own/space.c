@@ -51,7 +51,8 @@ static const LookbackSeed RESIDENT_SEEDS[] = {
     {256, 2, ACCESS_WARP_TRANSPOSE}, {384, 7, ACCESS_WARP_TRANSPOSE}, {256, 3, ACCESS_DIRECT},
     {512, 3, ACCESS_DIRECT},         {256, 2, ACCESS_DIRECT},         {512, 9, ACCESS_WARP_TRANSPOSE},
     {256, 3, ACCESS_WARP_TRANSPOSE}, {512, 3, ACCESS_WARP_TRANSPOSE}, {512, 15, ACCESS_WARP_TRANSPOSE},
-    {1024, 1, ACCESS_DIRECT}};
+    {1024, 1, ACCESS_DIRECT},        {512, 7, ACCESS_WARP_TRANSPOSE}, {512, 5, ACCESS_DIRECT},
+    {512, 2, ACCESS_DIRECT},         {512, 11, ACCESS_WARP_TRANSPOSE}};
 
 /* On a large input, polls that come too soon slow every block, by up to a tenth where states are wide. Small changes
  * to a policy with no delay seldom find that. */

@@ -11,7 +11,7 @@ static bool begin(const Subject *subject, const EarlierProfiles *earlier, StudyS
 
 static bool plan(const StudySpec *spec, const Candidate *candidate, const Problem *problem, const DeviceInfo *device,
                  Plan *made, Error *error) {
-    return plan_make(made, problem, &candidate->policy, &spec->limits, &device->limits, error);
+    return plan_make(made, problem, &candidate->policy, &spec->limits, device, error);
 }
 
 static bool selected(const Subject *subject, const Layers *layers, const Problem *problem, const SmLimits *limits,

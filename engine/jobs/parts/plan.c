@@ -43,7 +43,7 @@ static bool plan_apart(Plan *plan, const Problem *problem, const char *policy, c
     Error ignored;
     large.n = LARGE;
     const bool ok = select_by_text_or_rule(policy, layers, &large, limits, FORCE_NOTHING, &selection, &ignored) &&
-                    plan_of_selection(plan, &large, &selection, limits, limits, &ignored);
+                    plan_of_selection(plan, &large, &selection, limits, device, &ignored);
     plan->problem.n = MIN(MOST_ITEMS, device->memory_bytes / device->sm_count / LEAST_BYTES_FOR_EACH_ITEM + 1);
     plan->apart = APART_PIPELINE;
     return ok;
