@@ -35,7 +35,7 @@ const CaseTemplate CASE_TEMPLATES[] = {
      .rounds = 2},
     {"resident-most", SIZE(RESIDENT, 1, 0), .when = IF_RESIDENT, .values = VALUES_EARLY, .keys = KEYS_EARLY_HEADS},
     {"resident+1", SIZE(RESIDENT, 1, 1), .when = IF_RESIDENT},
-    {"resident-fitted", SIZE(TILE, 8, 1), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES},
+    {"resident-layer", SIZE(LAYER, 1, -3), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES},
     {"resident-groups", SIZE(TILE, 64, 1), .when = IF_RESIDENT, .keys = KEYS_TILE_EDGES, .rounds = 2},
     {"single-tile-between", SIZE(TILE, 3, 1), .when = IF_RESIDENT, .trial = TRIAL_SMALL_BETWEEN, .rounds = 3},
     {"tiny-ranges", SIZE(ITEM, 33, 0), .trial = TRIAL_TINY_RANGES, .rounds = 12, .tries_format = true},

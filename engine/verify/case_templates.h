@@ -13,6 +13,7 @@ typedef enum {
     UNIT_GRID,     /* a tile for every block that can be resident */
     UNIT_RESIDENT, /* the most tiles that the resident path takes */
     UNIT_RING,     /* lookahead: a tile for every stage of every block */
+    UNIT_LAYER,    /* a tile for every SM */
     UNIT_SEVERAL,  /* a few tiles for every SM */
     UNIT_WAVES,    /* several waves of blocks; for lookahead, several laps of any ring */
     UNIT_MANY,     /* a thousand tiles on a GPU */

@@ -98,6 +98,7 @@ static uint64_t unit_items(const Catalogue *catalogue, Unit unit) {
         [UNIT_GRID] = tile * device->sm_count * geometry_blocks_per_sm(geometry, &device->limits, 0),
         [UNIT_RESIDENT] = tile * geometry->resident_tiles,
         [UNIT_RING] = tile * device->sm_count * geometry->stages,
+        [UNIT_LAYER] = tile * device->sm_count,
         [UNIT_SEVERAL] = tile * device->sm_count * 2,
         [UNIT_WAVES] = tile * device->sm_count * tiles_of_waves(plan, &device->limits),
         [UNIT_MANY] = tile * (device->choice.emulated ? 50 : 1000),

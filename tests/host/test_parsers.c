@@ -162,7 +162,8 @@ TEST(a_resident_grid_is_fitted_to_the_sms) {
     assert_true(geometry_derive(&problem, &wide, &limits, &geometry, &error));
     geometry.sm_count = 132;
     const uint64_t tile = geometry.tile_items;
-    assert_int_equal(geometry_fit(&geometry, 8 * tile).block_threads, 512);
+    assert_int_equal(geometry_fit(&geometry, tile).block_threads, 512);
+    assert_int_equal(geometry_fit(&geometry, tile + 1).block_threads, 256);
     assert_int_equal(geometry_fit(&geometry, 132 * tile).block_threads, 512);
     assert_int_equal(geometry_fit(&geometry, 132 * tile + 1).block_threads, 288);
 }

@@ -4,8 +4,8 @@
 
 enum { SECTOR_BYTES = 32, MOST_THREADS = 1024 };
 
-/* A few tiles gain nothing by being cut smaller, and with fewer warps the further polls cost up to 8% on an H100. */
-enum { MOST_UNFITTED_TILES = 8, LEAST_FITTED_WARPS = 8 };
+/* With fewer, the further tiles' polls cost up to 8% on an H100. */
+enum { LEAST_FITTED_WARPS = 8 };
 
 static bool derive_lookback(SsShape shape, const LookbackPolicy *part, const SmLimits *limits, Geometry *geometry,
                             Error *error) {
@@ -107,18 +107,17 @@ static uint64_t pieces(uint64_t whole, uint64_t piece) {
     return (whole + piece - 1) / piece;
 }
 
-static bool is_fitted(const Geometry *geometry, uint64_t n) {
-    return geometry->sm_count != 0 && geometry->resident_tiles != 0 && geometry->warps > LEAST_FITTED_WARPS &&
-           pieces(n, geometry->tile_items) > MOST_UNFITTED_TILES;
+static bool is_fitted(const Geometry *geometry) {
+    return geometry->sm_count != 0 && geometry->resident_tiles != 0 && geometry->warps > LEAST_FITTED_WARPS;
 }
 
 /* A resident grid ends when its fullest SM does. So its blocks get the fewest warps that give no SM one more block,
- * and that still have a thread for each tile. */
+ * and that still have a thread for each tile. A single tile exchanges nothing, so it stays one. */
 Geometry geometry_fit(const Geometry *geometry, uint64_t n) {
     const uint64_t tiles = pieces(n, geometry->tile_items);
     Geometry fitted = *geometry;
-    if (is_fitted(geometry, n) && tiles <= geometry->resident_tiles) {
-        const uint64_t places = pieces(tiles, geometry->sm_count) * geometry->sm_count;
+    if (is_fitted(geometry) && tiles <= geometry->resident_tiles) {
+        const uint64_t places = tiles <= 1 ? 1 : pieces(tiles, geometry->sm_count) * geometry->sm_count;
         const uint64_t chunks = pieces(n, (uint64_t)SS_LANES * geometry->items);
         uint64_t warps = MAX(pieces(chunks, places), LEAST_FITTED_WARPS);
         while (pieces(chunks, warps) > warps * SS_LANES) {
@@ -143,7 +142,7 @@ uint64_t geometry_grid(const Geometry *geometry, uint64_t n, uint32_t sm_count) 
 uint64_t geometry_workspace_bytes(const Geometry *geometry, uint64_t n) {
     const uint64_t tiles = pieces(n, geometry->tile_items);
     const uint64_t least_tile = (uint64_t)LEAST_FITTED_WARPS * SS_LANES * geometry->items;
-    const uint64_t most_fitted = is_fitted(geometry, n) ? MIN(pieces(n, least_tile), geometry->resident_tiles) : 0;
+    const uint64_t most_fitted = is_fitted(geometry) ? MIN(pieces(n, least_tile), geometry->resident_tiles) : 0;
     return SS_WORKSPACE_STATES + MAX(tiles, most_fitted) * geometry->state_bytes;
 }
 
