@@ -44,31 +44,32 @@ typedef struct {
     uint32_t warps, vectors, window;
 } LookaheadSeed;
 
-/* A small input waits for memory's latency, not its bandwidth, so most of these have many threads with few items. The
- * large tiles keep a few million items resident, where lookahead's start still weighs. */
+/* Each list is in the order of how often its shapes win on an H100 and an H200. They are few, since a search is bound
+ * by its compiles and the rest of those go to refining the leaders. */
+
+/* A small input waits for memory's latency, not its bandwidth, so it wants many threads with few items. The large tiles
+ * keep a few million items resident, where lookahead's start still weighs. */
 static const LookbackSeed RESIDENT_SEEDS[] = {
-    {256, 1, ACCESS_DIRECT},         {512, 5, ACCESS_WARP_TRANSPOSE}, {512, 1, ACCESS_DIRECT},
-    {256, 2, ACCESS_WARP_TRANSPOSE}, {384, 7, ACCESS_WARP_TRANSPOSE}, {256, 3, ACCESS_DIRECT},
-    {512, 3, ACCESS_DIRECT},         {256, 2, ACCESS_DIRECT},         {512, 9, ACCESS_WARP_TRANSPOSE},
-    {256, 3, ACCESS_WARP_TRANSPOSE}, {512, 3, ACCESS_WARP_TRANSPOSE}, {512, 15, ACCESS_WARP_TRANSPOSE},
-    {1024, 1, ACCESS_DIRECT},        {512, 7, ACCESS_WARP_TRANSPOSE}, {512, 5, ACCESS_DIRECT},
-    {512, 2, ACCESS_DIRECT},         {512, 11, ACCESS_WARP_TRANSPOSE}};
+    {256, 1, ACCESS_DIRECT},         {512, 3, ACCESS_DIRECT},          {512, 11, ACCESS_WARP_TRANSPOSE},
+    {512, 1, ACCESS_DIRECT},         {384, 7, ACCESS_WARP_TRANSPOSE},  {512, 2, ACCESS_DIRECT},
+    {512, 5, ACCESS_WARP_TRANSPOSE}, {512, 3, ACCESS_WARP_TRANSPOSE},  {512, 5, ACCESS_DIRECT},
+    {256, 1, ACCESS_WARP_TRANSPOSE}, {1024, 1, ACCESS_DIRECT},         {512, 7, ACCESS_WARP_TRANSPOSE},
+    {256, 2, ACCESS_DIRECT},         {512, 15, ACCESS_WARP_TRANSPOSE}, {256, 3, ACCESS_WARP_TRANSPOSE}};
 
 /* On a large input, polls that come too soon slow every block, by up to a tenth where states are wide. Small changes
  * to a policy with no delay seldom find that. */
-static const LookbackSeed PATIENT_SEEDS[] = {{128, 11, ACCESS_WARP_TRANSPOSE}, {128, 15, ACCESS_WARP_TRANSPOSE},
-                                             {192, 7, ACCESS_WARP_TRANSPOSE},  {256, 9, ACCESS_WARP_TRANSPOSE},
-                                             {256, 5, ACCESS_DIRECT},          {128, 7, ACCESS_DIRECT}};
+static const LookbackSeed PATIENT_SEEDS[] = {{256, 5, ACCESS_DIRECT},          {256, 9, ACCESS_WARP_TRANSPOSE},
+                                             {128, 11, ACCESS_WARP_TRANSPOSE}, {128, 7, ACCESS_DIRECT},
+                                             {128, 15, ACCESS_WARP_TRANSPOSE}, {192, 7, ACCESS_WARP_TRANSPOSE}};
 
-/* Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound a fast memory. A
- * short window polls less, and so holds up fewer stores. */
-static const LookaheadSeed WIDE_SEEDS[] = {{13, 5, 5}, {13, 5, 3}, {11, 5, 5}, {10, 7, 5},
-                                           {8, 7, 3},  {8, 5, 3},  {6, 9, 5}};
+static const LookbackSeed EAGER_SEEDS[] = {
+    {128, 7, ACCESS_WARP_TRANSPOSE}, {256, 5, ACCESS_WARP_TRANSPOSE}, {256, 11, ACCESS_WARP_TRANSPOSE}};
 
-/* The longest list. Each of these is tried in both algorithms. */
-static const LookaheadSeed PLAIN_SEEDS[] = {{8, 7, 5},  {8, 3, 5}, {12, 5, 5}, {4, 7, 5},  {8, 5, 5}, {4, 15, 5},
-                                            {4, 3, 5},  {8, 1, 5}, {4, 11, 5}, {8, 9, 5},  {4, 5, 5}, {12, 3, 5},
-                                            {12, 7, 5}, {4, 1, 5}, {8, 11, 5}, {15, 3, 5}, {6, 7, 5}, {15, 1, 5}};
+/* The longest list. Large tiles ask least of the one warp that takes tickets and the one that looks ahead, which bound
+ * a fast memory. A short window polls less, and so holds up fewer stores. */
+static const LookaheadSeed LOOKAHEAD_SEEDS[] = {{8, 5, 5}, {8, 7, 3},  {4, 1, 5},  {12, 5, 5}, {6, 7, 5},  {8, 7, 5},
+                                                {8, 5, 3}, {4, 7, 5},  {8, 3, 5},  {10, 7, 5}, {11, 5, 5}, {4, 15, 5},
+                                                {8, 9, 5}, {13, 5, 3}, {12, 3, 5}, {4, 3, 5}};
 
 static void propose_lookback(Study *study, LookbackSeed seed, LookbackPolicy rest) {
     rest.threads = seed.threads;
@@ -101,23 +102,18 @@ static void propose_seeds(Study *study) {
     const LookbackPolicy eager = {.store = ACCESS_WARP_TRANSPOSE};
     const LookbackPolicy patient = {
         .store = ACCESS_WARP_TRANSPOSE, .delay = DELAY_BACKON_JITTER, .delay_ns = 400, .l2_write_ns = 1400};
-    for (size_t rank = 0; rank < COUNT_OF(PLAIN_SEEDS); ++rank) {
-        const LookaheadSeed plain = PLAIN_SEEDS[rank];
-        propose_resident(study, 2 * rank, 200);
-        propose_resident(study, 2 * rank + 1, 200);
-        propose_lookahead(study, plain);
-        if (rank < COUNT_OF(WIDE_SEEDS)) {
-            propose_lookahead(study, WIDE_SEEDS[rank]);
-        }
+    for (size_t rank = 0; rank < COUNT_OF(LOOKAHEAD_SEEDS); ++rank) {
+        propose_resident(study, rank, 100);
+        propose_lookahead(study, LOOKAHEAD_SEEDS[rank]);
         if (rank < COUNT_OF(PATIENT_SEEDS)) {
             propose_lookback(study, PATIENT_SEEDS[rank], patient);
         }
-        const uint32_t threads = 32 * (plain.warps + (plain.warps == 15));
-        propose_lookback(study, (LookbackSeed){threads, plain.vectors, ACCESS_WARP_TRANSPOSE}, eager);
+        if (rank < COUNT_OF(EAGER_SEEDS)) {
+            propose_lookback(study, EAGER_SEEDS[rank], eager);
+        }
     }
     for (size_t rank = 0; rank < COUNT_OF(RESIDENT_SEEDS); ++rank) {
-        propose_resident(study, rank, 100);
-        propose_resident(study, rank, 400);
+        propose_resident(study, rank, 200);
     }
 }
 
