@@ -40,7 +40,7 @@ const TuningClass CLASSES_BY_TWO_SIZES[] = {
 #define DIRECT "lookback:threads=32,items=5,load=direct"
 
 /* A conversion tries two formats at once. Between them: each kind of operand, of result and of key, each width of a
- * product of floats, and tuples that fill no word or the most. */
+ * product of floats, and tuples with padding, or that fill no word or the most. */
 const Variety FORMATS_OF_JOINING[] = {
     {{[FIELD_TYPE] = "bf16", [FIELD_OUT_TYPE] = "f32", [FIELD_OP] = "prod", [FIELD_KEY_TYPE] = "f16"}, SMALL},
     {{[FIELD_TYPE] = "f64", [FIELD_OP] = "prod", [FIELD_KEY_TYPE] = "bf16"},
@@ -63,6 +63,7 @@ const Variety FORMATS_OF_JOINING[] = {
     {{[FIELD_TYPE] = "i64", [FIELD_OUT_TYPE] = "u8", [FIELD_OP] = "min"}, DIRECT},
     {{[FIELD_TYPE] = "i8", [FIELD_KEY_TYPE] = "i16"}, "lookback:threads=32,items=69"},
     {{[FIELD_TYPE] = "i128"}, "lookback:threads=64,items=1,grid=resident"},
+    {{[FIELD_TYPE] = "i8+i64"}, DIRECT},
     {{[FIELD_TYPE] = "i16+i16+i16"}, DIRECT},
     {{[FIELD_TYPE] = "f64+f64+f64+f64"}, SMALL},
     {{NULL}, NULL},
