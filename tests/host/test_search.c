@@ -140,6 +140,22 @@ TEST(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed) {
     assert_true(breaks_on_edges >= SEEDS);
 }
 
+/* Lookahead wins around 2^22 in the mean, although some resident grids reach beyond it. */
+TEST(a_resident_grid_stays_selected_as_far_as_it_is_the_faster) {
+    enum { SEEDS = 30 };
+    for (uint64_t seed = 1; seed <= SEEDS; ++seed) {
+        (void)fit_of_search(seed, true);
+        for (uint64_t n = 1 << 18; n < 1 << 24; n += n / 16) {
+            Policy back = *policy_at(n);
+            back.algorithm = ALGORITHM_LOOKBACK;
+            assert_true(cliffed_us(policy_at(n), (SampleCall){n}) < 1.05 * cliffed_us(&back, (SampleCall){n}));
+        }
+        for (uint32_t i = 0; i < study.band_count; ++i) {
+            assert_true(study.bands[i].n_min < study.bands[i].n_max);
+        }
+    }
+}
+
 TEST(losers_do_not_reach_the_largest_size) {
     begin_usual();
     finish();
@@ -384,6 +400,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_best_policies_and_where_they_change),
         cmocka_unit_test(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed),
+        cmocka_unit_test(a_resident_grid_stays_selected_as_far_as_it_is_the_faster),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
         cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),
         cmocka_unit_test(the_shortest_search_tries_policies_for_every_size),

@@ -92,10 +92,20 @@ static uint32_t best_before(const double *totals, uint32_t number) {
     return best;
 }
 
+/* A ragged size's winner is only the faster in the mean around it, where the other may still lead up to some edge. So
+ * the one that is selected may go on past such a size. */
+static uint32_t last_choice(bool is_ragged, const double *totals) {
+    const uint32_t staying = CHOICES - 1 - WINNER_BIT;
+    return is_ragged && totals[best_before(totals, staying)] < totals[best_before(totals, CHOICES - 1)] + BREAK_COST
+               ? staying
+               : CHOICES - 1;
+}
+
 bool search_find_breaks(Search *search, uint32_t size) {
     Study *const study = search->study;
-    const Picks low = study_picks(study, size);
+    Picks low = study_picks(study, size);
     const Picks high = study_picks(study, size + 1);
+    low.winner = study->bands[study->band_count - 1].policy.algorithm;
     if (memcmp(&low, &high, sizeof low) == 0) {
         return true;
     }
@@ -124,13 +134,14 @@ bool search_find_breaks(Search *search, uint32_t size) {
         }
     }
     uint32_t numbers[STUDY_MOST_STRETCHES + 2] = {0}; /* of the stretch before each edge, and after the last */
-    numbers[edges.count] = CHOICES - 1;
+    const bool ends_ragged = study->spec.is_ragged && size + 2 < study->spec.size_count;
+    numbers[edges.count] = last_choice(ends_ragged, totals[edges.count - 1]);
     for (uint32_t edge = edges.count - 1; edge > 0; --edge) {
         numbers[edge] = best_before(totals[edge], numbers[edge + 1]);
     }
     for (uint32_t edge = 0; edge < edges.count; ++edge) {
         const Picks choice = mixed(&low, &high, numbers[edge + 1]);
-        study_start_band(study, edges.sizes[edge] + (edge + 1 < edges.count), &choice);
+        study_start_band(study, edges.sizes[edge] + (ends_ragged || edge + 1 < edges.count), &choice);
     }
     return true;
 }
