@@ -30,7 +30,7 @@ TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
 
 TEST(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known) {
     assert_lacks(start("", ""), "2^17");
-    assert_contains(await_screen("changes at"), "n = 5120, 57344");
+    assert_contains(await_screen("changes at"), "n = 163840, 540673");
     resize(200, 50);
     (void)await_screen("n = 2^17");
     (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare " SCAN "--n 2^16 --output c.csv");
@@ -49,7 +49,7 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     assert_contains(screen, "lookahead");
     assert_contains(screen, "n = 2^28  sm_90  next run: sm_107");
     resize(120, 35);
-    (void)await_screen("sm_107  scanscope  cub 3.0.1");
+    (void)await_screen("sm_107  scanscope  cub 3.6.0");
     assert_contains(press("Space unique Enter", "next run: unique"), "No row here");
     assert_contains(press("j Enter", "reference"), "verdict");
 }

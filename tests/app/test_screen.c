@@ -194,7 +194,7 @@ TEST(a_tuned_policy_is_checked_and_saved) {
     (void)press("Enter 99 Enter", "warps must be");
     (void)press("Right", "lookahead:warps=4,items=9,window=2");
     assert_contains(await_screen("PASS at n = 2^20"), "scan i32 sum, n = 2^20");
-    (void)press("w", "Save for sm_90, from n = 14680064 up? (y/n)");
+    (void)press("w", "Save for sm_90, from n = 2^23+1 up? (y/n)");
     (void)press("y", "Saved to");
     (void)press("1", ">ahead 4x9");
     assert_contains(

@@ -182,7 +182,7 @@ TEST(a_users_product_may_drift_unless_a_tolerance_is_given) {
                    "not associative on this data");
     expect_refusal(1,
                    "(yes 1 | head -2000; yes 0 | head -300000; yes 1 | head -30; yes 0 | head -300; yes -- -1 | head "
-                   "-30) > in.csv && " DRIFTS,
+                   "-30) > in.csv && " DRIFTS " --policy lookback:threads=256,items=8",
                    "not associative on this data");
 }
 

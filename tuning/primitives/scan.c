@@ -43,7 +43,8 @@ static const Variety varieties[] = {
 };
 
 /* Narrow sums stay packed, and other operators must unpack, so those need more warps and are classes of their own. The
- * conversions come last: later rules go first in a profile, and the others' match conversions too. */
+ * widest products need more registers than a block of many warps has. The conversions come last: later rules go first
+ * in a profile, and the others' match conversions too. */
 static const TuningClass classes[] = {
     {{[FIELD_TYPE] = "i8"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "sum"}},
     {{[FIELD_TYPE] = "i8", [FIELD_OP] = "max"}, {[FIELD_TYPE] = "1B", [FIELD_OP] = "min max custom"}},
@@ -54,6 +55,7 @@ static const TuningClass classes[] = {
     {{[FIELD_TYPE] = "f16"}, {[FIELD_TYPE] = "f16 bf16 tuple2B"}},
     {{[FIELD_TYPE] = "f32"}, {[FIELD_TYPE] = "f32 tuple4B"}},
     {{[FIELD_TYPE] = "f64"}, {[FIELD_TYPE] = "f64 c32 tuple8B"}},
+    {{[FIELD_TYPE] = "c32", [FIELD_OP] = "prod"}, {[FIELD_TYPE] = "f64 c32", [FIELD_OP] = "prod"}},
     {{[FIELD_TYPE] = "u8", [FIELD_OUT_TYPE] = "i32"}, {[FIELD_TYPE] = "1B", [FIELD_OUT_TYPE] = "4B"}},
     {{[FIELD_TYPE] = "u8", [FIELD_OUT_TYPE] = "i64"}, {[FIELD_TYPE] = "1B", [FIELD_OUT_TYPE] = "8B"}},
     {{[FIELD_TYPE] = "i32", [FIELD_OUT_TYPE] = "i64"}, {[FIELD_TYPE] = "i32 u32", [FIELD_OUT_TYPE] = "8B"}},
