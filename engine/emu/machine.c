@@ -9,6 +9,7 @@ enum {
     STACK_BYTES = 32 * 1024 + 320, /* the odd part spreads the stacks' tops over the cache */
     PARAMS_BYTES = 4096,           /* before the stacks, so that one comparison tells both from the device's memory */
     MOST_RESIDENT_THREADS = 16384,
+    LEAST_COOPERATIVE_BLOCKS = 72, /* of any size, so that every policy's resident grid can have three groups */
     MEAN_STALL_STEPS = 4096,
     CANDIDATES = 5,
     PRIORITIES = 256
@@ -240,8 +241,13 @@ static uint32_t choose_resident(Machine *machine) {
 static bool allocate(Machine *machine) {
     const size_t warps = (size_t)machine->resident * machine->block_warps;
     machine->shared_stride = ((size_t)machine->launch->shared_bytes + 127) / 128 * 128;
+    const size_t stacks_bytes = PARAMS_BYTES + MAX(warps * EMU_LANES, MOST_RESIDENT_THREADS) * STACK_BYTES;
+    if (machine->stacks != NULL && machine->stacks_bytes < stacks_bytes) {
+        (void)munmap(machine->stacks, machine->stacks_bytes);
+        machine->stacks = NULL;
+    }
     if (machine->stacks == NULL) {
-        machine->stacks_bytes = PARAMS_BYTES + (size_t)MOST_RESIDENT_THREADS * STACK_BYTES;
+        machine->stacks_bytes = stacks_bytes;
         void *const stacks = mmap(NULL, machine->stacks_bytes, PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         machine->stacks = stacks != MAP_FAILED ? stacks : NULL;
@@ -287,7 +293,8 @@ static bool run_blocks(Machine *machine) {
 bool machine_run(Machine *machine, EmuKernel *kernel, const Launch *wanted, Error *error) {
     Launch granted = *wanted;
     const Launch *const launch = &granted;
-    granted.params.resident = wanted->params.resident != 0 && launch->grid <= MOST_RESIDENT_THREADS / launch->threads;
+    granted.params.resident = wanted->params.resident != 0 &&
+                              launch->grid <= MAX(MOST_RESIDENT_THREADS / launch->threads, LEAST_COOPERATIVE_BLOCKS);
     *machine = (Machine){.host = {.threads = launch->threads,
                                   .blocks = launch->grid,
                                   .shared_bytes = launch->shared_bytes,

@@ -77,9 +77,10 @@ typedef struct {
     uint32_t limit_tiles; /* stands in for the longest run that a length can hold */
     uint32_t shift;       /* of every array, in items, if it is `shifted` and they are to agree */
     Sentinel sentinel;
-    uint64_t density;  /* what its pattern of keys makes of one */
-    bool is_asked_for; /* that density, which may then be 0 */
-    bool only_files;   /* it is for a mistake that a first kernel makes */
+    uint64_t density;   /* what its pattern of keys makes of one */
+    bool is_asked_for;  /* that density, which may then be 0 */
+    bool only_files;    /* it is for a mistake that a first kernel makes */
+    bool by_whole_tile; /* its data is laid out by the policy's tile, even where the launch has a smaller one */
     bool only_segments, in_place, shifted, few_runs;
     bool tries_format; /* it is among the few that each of a primitive's `formats` gets */
 } CaseTemplate;

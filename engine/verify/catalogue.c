@@ -232,12 +232,13 @@ static bool add(const Catalogue *catalogue, const CaseTemplate *template, Error 
     item.surroundings = template->surroundings;
     item.rare_path = template->rare_path;
     item.rounds = rounds_of(template, problem);
-    item.data_spec = (DataSpec){template->values,
-                                template->keys,
-                                density_of(problem, template),
-                                geometry_fit(&item.plan.geometry, problem->n).tile_items,
-                                hash_at(catalogue->seed, name_hash),
-                                .sentinel = template->sentinel};
+    item.data_spec =
+        (DataSpec){template->values,
+                   template->keys,
+                   density_of(problem, template),
+                   template->by_whole_tile ? tile : geometry_fit(&item.plan.geometry, problem->n).tile_items,
+                   hash_at(catalogue->seed, name_hash),
+                   .sentinel = template->sentinel};
     item.placement = (Placement){.in_place = template->in_place && problem_may_alias(problem),
                                  .most_selected = template->few_runs ? 1024 : 0};
     if (template->shifted) {

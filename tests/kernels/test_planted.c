@@ -9,6 +9,7 @@
 #define BACK " --policy lookback:threads=96,items=5"
 #define AHEAD " --policy lookahead:warps=2,items=12,window=2,stages=3"
 #define RESIDENT " --policy lookback:threads=96,items=2,grid=resident"
+#define WIDE_RESIDENT " --policy lookback:threads=512,items=1,grid=resident"
 #define SCAN "--primitive scan --type i32 --op sum"
 #define RLE "--primitive rle --type i8 --length-type i32"
 #define RECURRENCE "--primitive scan --type f32+f32 --op-file " EXAMPLE_OPERATORS "recurrence.c"
@@ -150,6 +151,13 @@ static Fault faults[] = {
      SCAN RESIDENT, "HANG", "deadlock"},
     {"resident groups out of order", "pipelines/resident.h", "carry_join(prefix, *carry_slot(slots, group))",
      "carry_join(*carry_slot(slots, group), prefix)", "--primitive scan --type i32 --op last" RESIDENT, "FAIL",
+     "output["},
+    {"a wide block's third resident group", "pipelines/resident.h", "return carry_slots_total(slots, groups);",
+     "return carry_slots_total(slots, ss_min(groups, 2));", SCAN " --case resident-groups" WIDE_RESIDENT, "FAIL",
+     "output["},
+    {"rows that divide only the whole tile", "pipelines/resident.h", "< tile_items() && tile_items() %",
+     "< SS_TILE_ITEMS && SS_TILE_ITEMS %",
+     "--primitive segmented_scan --type i32 --op sum --length-type i32 --case resident-rows" WIDE_RESIDENT, "FAIL",
      "output["},
     {"a warp's sum that drops a carry", "common/accumulator.h", "(Bits)warp_sum(narrow_item(words, half, 2)) <<",
      "(Bits)(warp_sum(narrow_item(words, half, 2)) & 0xffff) <<", "--primitive scan --type i64 --op sum" RESIDENT,
