@@ -114,9 +114,9 @@ static bool is_fitted(const Geometry *geometry) {
 /* A resident grid ends when its fullest SM does. So its blocks get the fewest warps that give no SM one more block,
  * and that still have a thread for each tile. A single tile exchanges nothing, so it stays one. */
 Geometry geometry_fit(const Geometry *geometry, uint64_t n) {
-    const uint64_t tiles = pieces(n, geometry->tile_items);
     Geometry fitted = *geometry;
-    if (is_fitted(geometry) && tiles <= geometry->resident_tiles) {
+    if (is_fitted(geometry) && n <= (uint64_t)geometry->tile_items * geometry->resident_tiles) {
+        const uint64_t tiles = pieces(n, geometry->tile_items);
         const uint64_t places = tiles <= 1 ? 1 : pieces(tiles, geometry->sm_count) * geometry->sm_count;
         const uint64_t chunks = pieces(n, (uint64_t)SS_LANES * geometry->items);
         uint64_t warps = MAX(pieces(chunks, places), LEAST_FITTED_WARPS);
