@@ -253,6 +253,16 @@ TEST(a_wrong_contestant_gets_no_verdict) {
     table_free(&table);
 }
 
+/* The next worker then has nothing of CUB's to compile. */
+TEST(a_fault_of_every_cub_contestant_is_their_verdict) {
+    prepare_sim();
+    (void)expect_exit(1, COUNTING "SIM_FAULTS=. " ON_SIM WHY "--n 2^12 --policy wrps_5.ipt_152 --output w.csv");
+    Table table = read_table("w.csv");
+    assert_int_equal(table.rows, 2);
+    assert_int_equal(count_rows(&table, COLUMN_STATUS, "FAULT"), table.rows);
+    table_free(&table);
+}
+
 TEST(what_cannot_be_traced_or_timed_is_refused) {
     prepare_sim();
     expect_refusal(2, ON_SIM WHY "--n 2^12 --trace t.json", "CUB's kernels cannot be traced");
@@ -274,6 +284,7 @@ int main(void) {
         cmocka_unit_test(without_counters_it_says_how_to_get_them_and_gives_the_rest),
         cmocka_unit_test(another_sm_runs_what_the_tree_chooses_for_it),
         cmocka_unit_test(a_wrong_contestant_gets_no_verdict),
+        cmocka_unit_test(a_fault_of_every_cub_contestant_is_their_verdict),
         cmocka_unit_test(what_cannot_be_traced_or_timed_is_refused),
     };
     return RUN_TESTS(tests);

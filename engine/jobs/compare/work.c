@@ -53,6 +53,8 @@ bool match_expect(Worker *worker, const void *task, size_t number, Error *error)
     bool ok = true;
     for (uint32_t i = 0; ok && i < match->count; ++i) {
         const Contestant *const contestant = &match->contestants[i];
+        /* One that is ruled out is still described, so its engine must be among those that start. */
+        (void)engines_state(&worker->engines, &contestant->plan);
         ok = contestant->ruled_out.status != STATUS_PASS ||
              engines_expect(&worker->engines, &contestant->plan, number, error);
     }
