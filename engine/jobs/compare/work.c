@@ -230,7 +230,7 @@ static bool time_all(Worker *worker, const Match *match, SamplingGoal goal, Call
         (count > MATCH_COPIES && !sampler_run(&worker->sampler, timed, count, &goal, &sampling, error))) {
         return false;
     }
-    if (count == MATCH_COPIES) {
+    if (count <= MATCH_COPIES) {
         return true;
     }
     result->copy = sampling.calls[0];
