@@ -14,12 +14,21 @@ static void expect_all_pass(const char *flags, size_t least_each) {
     table_free(&table);
 }
 
-/* It takes minutes, so it runs only with SCANSCOPE_TEST_LONG set, as in CI. */
+/* It takes minutes, so it runs only with SCANSCOPE_TEST_LONG set, as in CI. With SCANSCOPE_TEST_TURN, a number, the two
+ * halves of the primitives take turns. */
 TEST(the_quick_level_passes) {
     if (getenv("SCANSCOPE_TEST_LONG") == NULL) {
         skip();
     }
-    expect_all_pass("", 500);
+    const char *const given_turn = getenv("SCANSCOPE_TEST_TURN");
+    uint64_t turn = 0;
+    assert_true(given_turn == NULL || text_to_u64(given_turn, &turn));
+    Text flags = {0};
+    for (uint32_t primitive = turn % 2; given_turn != NULL && primitive < PRIMITIVE_COUNT; primitive += 2) {
+        text_printf(&flags, "%s%s", flags.length == 0 ? "--primitive " : ",", names_at(&PRIMITIVE_NAMES, primitive));
+    }
+    expect_all_pass(text_string(&flags), 500);
+    text_free(&flags);
 }
 
 TEST(a_workstation_sm_passes_with_async_copies) {
