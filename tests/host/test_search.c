@@ -140,20 +140,42 @@ TEST(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed) {
     assert_true(breaks_on_edges >= SEEDS);
 }
 
-/* Lookahead wins around 2^22 in the mean, although some resident grids reach beyond it. */
-TEST(a_resident_grid_stays_selected_as_far_as_it_is_the_faster) {
-    enum { SEEDS = 30 };
-    for (uint64_t seed = 1; seed <= SEEDS; ++seed) {
-        (void)fit_of_search(seed, true);
-        for (uint64_t n = 1 << 18; n < 1 << 24; n += n / 16) {
-            Policy back = *policy_at(n);
-            back.algorithm = ALGORITHM_LOOKBACK;
-            assert_true(cliffed_us(policy_at(n), (SampleCall){n}) < 1.05 * cliffed_us(&back, (SampleCall){n}));
-        }
-        for (uint32_t i = 0; i < study.band_count; ++i) {
-            assert_true(study.bands[i].n_min < study.bands[i].n_max);
-        }
+static void search_doublings(uint64_t seed, double (*us)(const Policy *, uint64_t)) {
+    StudySpec spec = usual_spec(seed);
+    for (uint32_t i = 0; i < SIZES; ++i) {
+        spec.sizes[i] = (uint64_t)1 << (20 + i);
     }
+    spec.is_ragged = true;
+    begin(&spec, "generic");
+    model.us = us;
+    finish();
+    for (uint32_t i = 0; i < study.band_count; ++i) {
+        assert_true(study.bands[i].n_min < study.bands[i].n_max);
+    }
+}
+
+/* Lookback leads up to a cliff past 2^22, as a resident grid may. So lookahead often wins around 2^22 in the mean. */
+static double late_cliff_us(const Policy *policy, uint64_t n) {
+    return (double)n * (policy->algorithm == ALGORITHM_LOOKAHEAD ? 1e-6 : n < 5 << 20 ? 0.9e-6 : 2e-6);
+}
+
+TEST(an_algorithm_stays_selected_as_far_as_it_is_the_faster) {
+    for (uint64_t seed = 1; seed <= 10; ++seed) {
+        search_doublings(seed, late_cliff_us);
+        assert_int_equal(policy_at((5 << 20) - 1)->algorithm, ALGORITHM_LOOKBACK);
+        assert_int_equal(policy_at(5 << 20)->algorithm, ALGORITHM_LOOKAHEAD);
+    }
+}
+
+/* Lookahead leads from about 2^21 items, and never by much. */
+static double narrow_lead_us(const Policy *policy, uint64_t n) {
+    return policy->algorithm == ALGORITHM_LOOKAHEAD ? 0.05 + (double)n * 1e-6 : (double)n * 1.024e-6;
+}
+
+TEST(a_break_that_must_come_is_not_put_off) {
+    search_doublings(1, narrow_lead_us);
+    assert_int_equal(policy_at(1 << 20)->algorithm, ALGORITHM_LOOKBACK);
+    assert_int_equal(policy_at(5 << 20)->algorithm, ALGORITHM_LOOKAHEAD);
 }
 
 TEST(losers_do_not_reach_the_largest_size) {
@@ -400,7 +422,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_best_policies_and_where_they_change),
         cmocka_unit_test(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed),
-        cmocka_unit_test(a_resident_grid_stays_selected_as_far_as_it_is_the_faster),
+        cmocka_unit_test(an_algorithm_stays_selected_as_far_as_it_is_the_faster),
+        cmocka_unit_test(a_break_that_must_come_is_not_put_off),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
         cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),
         cmocka_unit_test(the_shortest_search_tries_policies_for_every_size),

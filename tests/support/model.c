@@ -78,7 +78,8 @@ static bool time_policies(void *context, const Candidate *const *candidates, uin
         const double wobble = noise * (random_below(&model->random, 2001) / 1000.0 - 1);
         const bool flattered = effort != EFFORT_VERDICT && holds(model->flatters, &candidates[i]->policy);
         const double us = (model->has_cliffs ? model_cliffs(&candidates[i]->policy, call) : 1) *
-                          model_us(&candidates[i]->policy, call.n) * (1 + wobble) * (flattered ? 0.7 : 1);
+                          (model->us != NULL ? model->us : model_us)(&candidates[i]->policy, call.n) * (1 + wobble) *
+                          (flattered ? 0.7 : 1);
         timings[i] = (Timing){us, us * (1 - noise), us * (1 + noise)};
         model->clock += us * 1e-6 * (4 + 10 * effort);
         model->largest_timings += call.n == 1 << 28 && effort == EFFORT_GLANCE;

@@ -12,6 +12,7 @@ typedef struct {
     PolicyTest *spills, *is_wrong, *faults; /* NULL for none */
     PolicyTest *flatters;                   /* these seem 30% faster until a verdict is asked for */
     bool has_cliffs;                        /* its times are multiplied by model_cliffs */
+    double (*us)(const Policy *, uint64_t); /* NULL for model_us */
     uint32_t stop_after_reports;            /* 0 for never; it then fails, like a killed worker */
     double clock;
     Random random;

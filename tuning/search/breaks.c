@@ -93,12 +93,12 @@ static uint32_t best_before(const double *totals, uint32_t number) {
 }
 
 /* A ragged size's winner is only the faster in the mean around it, where the other may still lead up to some edge. So
- * the one that is selected may go on past such a size. */
-static uint32_t last_choice(bool is_ragged, const double *totals) {
+ * the one that is selected goes on past such a size, if it leads in the stretch before it, whose `timings` these are.
+ */
+static uint32_t last_choice(const Picks *low, const Picks *high, const Timing *timings) {
     const uint32_t staying = CHOICES - 1 - WINNER_BIT;
-    return is_ragged && totals[best_before(totals, staying)] < totals[best_before(totals, CHOICES - 1)] + BREAK_COST
-               ? staying
-               : CHOICES - 1;
+    const Picks stayed = mixed(low, high, staying);
+    return loss_of(&stayed, timings) < loss_of(high, timings) ? staying : CHOICES - 1;
 }
 
 bool search_find_breaks(Search *search, uint32_t size) {
@@ -119,10 +119,10 @@ bool search_find_breaks(Search *search, uint32_t size) {
     for (uint32_t number = 0; number < CHOICES; ++number) {
         totals[0][number] = number == 0 ? 0 : (double)INFINITY;
     }
+    Timing timings[STUDY_MOST_CANDIDATES];
     for (uint32_t edge = 1; edge < edges.count; ++edge) {
         const SizeRange stretch = {edges.sizes[edge - 1] + 1, edges.sizes[edge]};
         const double doublings = log2((double)stretch.most / (double)edges.sizes[edge - 1]);
-        Timing timings[STUDY_MOST_CANDIDATES];
         if (!search_time(search, &set, stretch, EFFORT_CLOSE, timings)) {
             return false;
         }
@@ -135,7 +135,7 @@ bool search_find_breaks(Search *search, uint32_t size) {
     }
     uint32_t numbers[STUDY_MOST_STRETCHES + 2] = {0}; /* of the stretch before each edge, and after the last */
     const bool ends_ragged = study->spec.is_ragged && size + 2 < study->spec.size_count;
-    numbers[edges.count] = last_choice(ends_ragged, totals[edges.count - 1]);
+    numbers[edges.count] = ends_ragged ? last_choice(&low, &high, timings) : CHOICES - 1;
     for (uint32_t edge = edges.count - 1; edge > 0; --edge) {
         numbers[edge] = best_before(totals[edge], numbers[edge + 1]);
     }
