@@ -198,7 +198,8 @@ static void change_lookahead(const StudySpec *spec, Policy *policy, Random *rand
     } else if (change < 10) {
         part->window = nudge(part->window, 1, 2, 10, random);
     } else if (change == 10 || spec->limits.sm < SM_FIRST_BULK) {
-        part->stages = MAX(stages, LEAST_STAGES + 1) - 1;
+        /* Spelling out the depth that fits would keep the rule from launching for a wider type of its class. */
+        part->stages = stages > LEAST_STAGES ? stages - 1 : part->stages;
     } else {
         part->copy = part->copy == COPY_ASYNC ? COPY_AUTO : COPY_ASYNC;
     }
