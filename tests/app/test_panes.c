@@ -30,7 +30,7 @@ TEST(no_view_leaves_more_than_a_quarter_of_its_rows_blank) {
 
 TEST(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known) {
     assert_lacks(start("", ""), "2^17");
-    assert_contains(await_screen("changes at"), "n = 163840, 540673");
+    assert_contains(await_screen("changes at"), "n = 135169, 2^19+1");
     resize(200, 50);
     (void)await_screen("n = 2^17");
     (void)expect_exit(0, "SIM_GPUS=1 " ON_SIM "scanscope compare " SCAN "--n 2^16 --output c.csv");

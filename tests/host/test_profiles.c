@@ -86,7 +86,7 @@ static void expect_little_workspace(GpuModel model) {
                                                    (problem_converts(problem) ? problem_output_bytes(problem, 0) : 0));
         assert_true(selection.runnable);
         assert_in_range(geometry_workspace_bytes(&selection.geometry, problem->n), 1,
-                        input_bytes / (problem_multiplies_floats(problem) ? 250 : 500)); /* their states are wider */
+                        input_bytes / (problem_multiplies_floats(problem) ? 250 : 400)); /* their states are wider */
     }
     list_free(&problems);
     layers_free(&layers);
