@@ -8,7 +8,7 @@ TEST(it_opens_on_the_emulator_and_shows_policies) {
     (void)await_screen(" regs, 0 B spills");
     (void)press("Home h h", ">back 256x16r");
     (void)press("p p s s s", "rle i8, i32 lengths  n = 2^16  sm_107");
-    assert_contains(press("m d 75 Enter", "* differs from sm_75"), ">back 256x16r ");
+    assert_contains(press("m d 75 Enter", "* differs from sm_75"), ">back 256x16r\n");
     (void)await_screen("back 256x8r*");
     (void)press("/ f 6 Enter", "Selected for f64");
     (void)press("'?'", "In this view");
