@@ -134,11 +134,9 @@ SS_FN uint32_t lookahead_role(Ring ring, const SsParams *params) {
 }
 
 #if SS_JOINS
-/* Results replace the values in the stage, at their aligned place, unless their size differs. Then a chunk of whole
- * lines lies at its address in the output modulo SS_LINE, and the line after it has the room for that. */
+/* Results replace the values in the stage, at their aligned place, unless their size differs. */
 SS_FN uint32_t results_home(Ring ring, const SsParams *params, uint32_t warp) {
-    const bool has_lines = !SS_COMPACTS && SS_LANES * SS_THREAD_RESULT_BYTES % SS_LINE == 0;
-    const uint32_t shift = has_lines ? (uint32_t)output_address(params, 0) & (SS_LINE - SS_VECTOR) : 0;
+    const uint32_t shift = SS_COMPACTS ? 0 : line_shift(output_address(params, 0), SS_LANES * SS_THREAD_RESULT_BYTES);
     return SS_RESULT_BYTES == SS_VALUE_BYTES ? ring_values(ring, params) + warp * SS_LANES * SS_THREAD_VALUE_BYTES
                                              : ring_layout().results + warp * ss_ring_result_bytes(shape()) + shift;
 }

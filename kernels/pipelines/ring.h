@@ -68,18 +68,18 @@ SS_FN Ticket *ring_ticket(Ring ring) {
     return (Ticket *)shared_at(ring.stage + SS_STAGE_TICKET);
 }
 
-/* An input is staged at its address modulo SS_LINE, if all its tiles agree in that. The layout then has the room. */
-SS_FN uint32_t line_shift(Input input) {
-    return SS_TILE_ITEMS * input.item_bytes % SS_LINE == 0 ? (uint32_t)input.address & (SS_LINE - SS_VECTOR) : 0;
+/* An array is staged at its address modulo SS_LINE, if all its pieces agree in that. The layout then has the room. */
+SS_FN uint32_t line_shift(uint64_t address, uint32_t piece_bytes) {
+    return piece_bytes % SS_LINE == 0 ? (uint32_t)address & (SS_LINE - SS_VECTOR) : 0;
 }
 
 /* Where the aligned vector lands that holds the first of the tile's keys, or values. */
 SS_FN uint32_t ring_keys(Ring ring, const SsParams *params) {
-    return ring.stage + ring_layout().keys + line_shift(key_input(params));
+    return ring.stage + ring_layout().keys + line_shift(key_input(params).address, SS_TILE_ITEMS * SS_KEY_BYTES);
 }
 
 SS_FN uint32_t ring_values(Ring ring, const SsParams *params) {
-    return ring.stage + ring_layout().values + line_shift(value_input(params));
+    return ring.stage + ring_layout().values + line_shift(value_input(params).address, SS_TILE_ITEMS * SS_VALUE_BYTES);
 }
 
 /* Where item `index` of the stage's tile has landed. */
