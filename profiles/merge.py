@@ -71,8 +71,6 @@ def main(paths):
             if lost:
                 sys.exit(f'{path}: measured.csv has no place for {lost[0]}')
             rule['sm_max'] = LAST_SM[rule['sm_min']]
-            if rule['la_stages'] and not rule['device']:  # a fixed depth may leave a small SM no room for wide accumulators
-                rule['la_stages'] = 'auto'
         renewed = set(map(group, tuned))
         for lost in whole_classes(rule for rule in rules if group(rule) in renewed) - whole_classes(tuned):
             sys.exit(f'{path} must have every class of a primitive at every size, and lacks ' + ' '.join(filter(None, lost)))

@@ -25,13 +25,31 @@ static bool suits_size(const Policy *policy, uint64_t n) {
            n <= MOST_RESIDENT_ITEMS;
 }
 
-/* A policy for another SM must leave enough blocks on that. */
+/* A class's rules serve other operators too. Of those with results of one size, a float product keeps the most in
+ * shared memory, and for the sizes that no float has, a file's operator. */
+static Problem with_widest_accumulator(Problem problem) {
+    static const Type floats[] = {TYPE_F16, TYPE_F32, TYPE_C32};
+    const uint32_t result_bytes = type_info(problem_result_type(&problem))->bytes;
+    problem.op = OP_FILE;
+    for (size_t i = 0; i < COUNT_OF(floats); ++i) {
+        if (type_info(floats[i])->bytes == result_bytes) {
+            field_set(&problem, FIELD_OUT_TYPE, floats[i]);
+            problem.op = OP_PROD;
+        }
+    }
+    problem.has_op_file = problem.op == OP_FILE;
+    return problem;
+}
+
+/* A policy must launch for all of its class, and one for another SM must leave enough blocks on that. */
 static uint32_t propose(Study *study, const FullPolicy *full) {
     const StudySpec *const spec = &study->spec;
+    const Problem widest = problem_joins(&spec->problem) ? with_widest_accumulator(spec->problem) : spec->problem;
     Geometry geometry;
-    const bool inside = !spec->is_derived || full->policy.algorithm != ALGORITHM_LOOKBACK ||
-                        (geometry_derive(&spec->problem, &full->policy, &spec->limits, &geometry, &(Error){0}) &&
-                         geometry_blocks_per_sm(&geometry, &spec->limits, 0) >= LEAST_DERIVED_BLOCKS);
+    const bool inside = geometry_derive(&widest, &full->policy, &spec->limits, &geometry, &(Error){0}) &&
+                        (!spec->is_derived || full->policy.algorithm != ALGORITHM_LOOKBACK ||
+                         (geometry_derive(&spec->problem, &full->policy, &spec->limits, &geometry, &(Error){0}) &&
+                          geometry_blocks_per_sm(&geometry, &spec->limits, 0) >= LEAST_DERIVED_BLOCKS));
     return inside ? study_propose(study, &full->policy) : NOBODY;
 }
 
@@ -198,7 +216,6 @@ static void change_lookahead(const StudySpec *spec, Policy *policy, Random *rand
     } else if (change < 10) {
         part->window = nudge(part->window, 1, 2, 10, random);
     } else if (change == 10 || spec->limits.sm < SM_FIRST_BULK) {
-        /* Spelling out the depth that fits would keep the rule from launching for a wider type of its class. */
         part->stages = stages > LEAST_STAGES ? stages - 1 : part->stages;
     } else {
         part->copy = part->copy == COPY_ASYNC ? COPY_AUTO : COPY_ASYNC;
