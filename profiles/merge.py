@@ -31,12 +31,16 @@ def group(rule):
     return rule['primitive'], rule['sm_min'], rule['device']
 
 
+def class_of(rule):
+    conditions = ('type', 'out_type', 'key_type', 'length_type', 'op', 'deterministic', 'where')
+    return (*group(rule), *(rule[condition] for condition in conditions))
+
+
 def whole_classes(rules):
     """Those whose rules leave no size out. A class's rules ascend."""
-    conditions = ('type', 'out_type', 'key_type', 'length_type', 'op', 'deterministic', 'where')
     reached = {}
     for rule in rules:
-        name = (*group(rule), *(rule[condition] for condition in conditions))
+        name = class_of(rule)
         if size(rule['n_min'] or '0') <= reached.get(name, 0):
             reached[name] = size(rule['n_max']) + 1 if rule['n_max'] else math.inf
     return {name for name in reached if reached[name] == math.inf}
@@ -62,6 +66,7 @@ def copies(rules):
 
 def main(paths):
     columns, rules = read(SHIPPED)
+    changes = []
     for path in paths:
         tuned = [dict.fromkeys(columns, '') | rule for rule in read(path)[1]]
         for rule in tuned:
@@ -72,8 +77,11 @@ def main(paths):
                 sys.exit(f'{path}: measured.csv has no place for {lost[0]}')
             rule['sm_max'] = LAST_SM[rule['sm_min']]
         renewed = set(map(group, tuned))
-        for lost in whole_classes(rule for rule in rules if group(rule) in renewed) - whole_classes(tuned):
-            sys.exit(f'{path} must have every class of a primitive at every size, and lacks ' + ' '.join(filter(None, lost)))
+        replaced = [rule for rule in rules if group(rule) in renewed]
+        for lost in sorted(set(map(class_of, replaced + tuned)) - whole_classes(tuned)):
+            sys.exit(f'{path} must have every class of a primitive at every size, and lacks '
+                     + ' '.join(filter(None, lost)) + (' at some' if lost in map(class_of, tuned) else ''))
+        changes.append(f'{len(tuned)} rules of {path} replace {len(replaced)}')
         rules = [rule for rule in rules if group(rule) not in renewed] + tuned
     rules = [rule for rule in rules if rule['sm_min'] != '100']
     rules += list(copies(rules))
@@ -86,6 +94,8 @@ def main(paths):
     if subprocess.run(check, stdout=subprocess.DEVNULL).returncode != 0:
         sys.exit('measured.csv is unchanged; the refused rules are in measured.csv.new')
     os.replace(SHIPPED + '.new', SHIPPED)
+    for change in changes:
+        print(change, file=sys.stderr)
 
 
 if __name__ == '__main__':

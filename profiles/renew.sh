@@ -5,7 +5,7 @@
 # The flags go to `scanscope tune`, as in --primitive rle --budget 5. After an interrupt, the same command goes on.
 # With --profile measured, the search starts from the built-in rules, and keeps those that it cannot beat.
 set -euo pipefail
-[[ $# -gt 0 && $1 =~ ^(|75|80|86|120)$ ]] || { sed -n '2,6s/^# //p' "$0" >&2 && exit 2; }
+[[ $# -gt 0 && $1 =~ ^(|75|80|86|120)$ && $* != *--help* ]] || { sed -n '2,6s/^# //p' "$0" >&2 && exit 2; }
 sm=$1
 shift
 tuned=${TMPDIR:-/tmp}/scanscope-renewed-$(echo "$sm $*" | cksum | cut -d' ' -f1).csv

@@ -46,7 +46,9 @@ TEST(rules_that_leave_out_a_class_or_a_size_change_nothing) {
     expect_unmerged("p/merge.py t.csv", "lacks rle 90 NVIDIA H100 80GB HBM3 1B");
     write_text("t.csv", HEADER "2,rle,1B,90,,999,lookback,96,5" OF_H100
                                "2,rle,1B,90,1001,,lookback,96,5" OF_H100 WIDER_THAN_A_BYTE);
-    expect_unmerged("p/merge.py t.csv", "lacks rle 90 NVIDIA H100 80GB HBM3 1B");
+    expect_unmerged("p/merge.py t.csv", "lacks rle 90 NVIDIA H100 80GB HBM3 1B at some");
+    write_text("t.csv", HEADER "2,rle,1B,90,,999,lookback,96,5,measured,A new model,3000\n");
+    expect_unmerged("p/merge.py t.csv", "lacks rle 90 A new model 1B at some");
 }
 
 TEST(a_policy_that_cannot_launch_changes_nothing) {
