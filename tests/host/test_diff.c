@@ -40,6 +40,15 @@ TEST(nothing_to_compare_is_no_pass) {
                    "new.json:2: cmp_us is 4, outside its own interval");
 }
 
+TEST(rows_pair_only_at_one_offset) {
+    expect_no_diff(HEADER "1,scan,i8,5,a,b,SAME,2\n", "offset," HEADER "3,1,scan,i8,5,a,b,SAME,2\n", "offset 3");
+    (void)expect_diff(HEADER "1,scan,i8,5,a,b,SAME,2,2,2\n", "offset," HEADER "0,1,scan,i8,5,a,b,SAME,2,2,2\n",
+                      "  \n0.000 SAME \n");
+    (void)expect_diff("offset," HEADER "3,1,scan,i8,5,a,b,SAME,4,4,4\n0,1,scan,i8,5,a,b,SAME,2,2,2\n",
+                      "offset," HEADER "0,1,scan,i8,5,a,b,SAME,2,2,2\n3,1,scan,i8,5,a,b,SAME,4,4,4\n",
+                      "  \n0.000 SAME \n  \n0.000 SAME \n");
+}
+
 TEST(a_file_of_another_kind_is_named) {
     static const char *const others[][2] = {
         {"{\"a\": 1}", "neither scanscope's rows nor NVBench"},
@@ -181,6 +190,7 @@ TEST(a_number_that_a_spreadsheet_rounded_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_to_compare_is_no_pass),
+        cmocka_unit_test(rows_pair_only_at_one_offset),
         cmocka_unit_test(a_file_of_another_kind_is_named),
         cmocka_unit_test(a_gpu_is_set_against_itself),
         cmocka_unit_test(every_form_of_nvbenchs_results),

@@ -119,7 +119,7 @@ static void add_rows(Table *diff, const Pair *pair) {
 }
 
 static void warn_of_differences(const Table *old, const Table *new, const Pairing *pairing, Text *warnings) {
-    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER,     COLUMN_NVRTC,  COLUMN_CCCL, COLUMN_OFFSET,
+    static const Column columns[] = {COLUMN_DEVICE, COLUMN_DRIVER,     COLUMN_NVRTC,  COLUMN_CCCL,
                                      COLUMN_INPUT,  COLUMN_CMP_ENGINE, COLUMN_ENGINE, COLUMN_NVCC};
     for (size_t i = 0; i < COUNT_OF(columns); ++i) {
         for (size_t row = 0; row < new->rows; ++row) {
@@ -152,7 +152,7 @@ static bool refuse_unpaired(const Table *old, const Table *new, const Pairing *p
     error_set(error, ERROR_INPUT, "nothing pairs: the two files have no case in common%s",
               pairing->several_devices ? " on the same device" : "");
     for (size_t i = 0; i < COUNT_OF(tables); ++i) {
-        static const Column columns[] = {COLUMN_N, COLUMN_CASE, COLUMN_REF, COLUMN_CMP, COLUMN_CACHE};
+        static const Column columns[] = {COLUMN_N, COLUMN_CASE, COLUMN_REF, COLUMN_CMP, COLUMN_CACHE, COLUMN_OFFSET};
         APPEND(error->message, "; the %s starts with %.100s", i == 0 ? "old" : "new", row_label(tables[i], 0).text);
         for (size_t j = 0; j < COUNT_OF(columns); ++j) {
             if (table_filled(tables[i], 0, columns[j])) {

@@ -15,12 +15,12 @@ typedef struct {
 enum { OVERLOOK_DEVICE_NAME = 1 << 29, OVERLOOK_DEVICE_ID = 1 << 30 };
 
 /* Every field tells one case from another, and so do these. */
-static const Column case_keys[] = {COLUMN_REF,       COLUMN_CMP,   COLUMN_CASE, COLUMN_DEVICE,
-                                   COLUMN_DEVICE_ID, COLUMN_CACHE, COLUMN_COUNT};
+static const Column case_keys[] = {COLUMN_REF,       COLUMN_CMP,   COLUMN_CASE,   COLUMN_DEVICE,
+                                   COLUMN_DEVICE_ID, COLUMN_CACHE, COLUMN_OFFSET, COLUMN_COUNT};
 
 /* The same for one timing of a reference. */
-static const Column reference_keys[] = {COLUMN_REF,    COLUMN_REF_SM, COLUMN_REF_POLICY, COLUMN_REF_US,
-                                        COLUMN_DEVICE, COLUMN_UUID,   COLUMN_CACHE,      COLUMN_COUNT};
+static const Column reference_keys[] = {COLUMN_REF,  COLUMN_REF_SM, COLUMN_REF_POLICY, COLUMN_REF_US, COLUMN_DEVICE,
+                                        COLUMN_UUID, COLUMN_CACHE,  COLUMN_OFFSET,     COLUMN_COUNT};
 
 static bool is_in_key(const TableKind *kind, Column column, uint32_t overlooked) {
     if (COLUMNS[column].field != NULL) {
@@ -38,6 +38,7 @@ static uint64_t hash_cell(const char *cell, Column column) {
     if (column == COLUMN_CACHE) { /* a table without the column is cold */
         return text_same(cell, "warm");
     }
+    cell = column == COLUMN_OFFSET && *cell == '\0' ? "0" : cell;
     if (column == COLUMN_WHERE || column == COLUMN_WHERE_SECOND) { /* in a predicate, all but spaces counts */
         for (; *cell != '\0'; ++cell) {
             sum = *cell != ' ' ? hash_at(sum, (unsigned char)*cell) : sum;
