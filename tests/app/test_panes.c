@@ -54,6 +54,16 @@ TEST(compare_tells_its_lines_apart_and_its_header_follows_them) {
     assert_contains(press("j Enter", "reference"), "verdict");
 }
 
+TEST(drawn_shapes_of_a_problem_make_one_chart) {
+    write_text("drawn.csv",
+               "format_version,primitive,type,shape,n,max_run,offset,ref,cmp,status,ref_us,cmp_us,cmp_gbps\n"
+               "1,rle,i8,1,1111,7,0,lookback,lookahead,SAME,2,2,1\n"
+               "1,rle,i8,2,22222,90,3,lookback,lookahead,SAME,3,3,9\n");
+    const char *const sizes = strstr(start("", "--ascii drawn.csv"), "items 1111");
+    assert_non_null(sizes);
+    assert_non_null(memmem(sizes, strcspn(sizes, "\n"), "22222", 5));
+}
+
 TEST(the_recorded_comparison_and_the_fine_sweep_take_turns) {
     (void)start("", "");
     assert_lacks(press("3 r", "Press r again"), "2^23");
@@ -166,6 +176,7 @@ int main(void) {
         cmocka_unit_test(no_view_leaves_more_than_a_quarter_of_its_rows_blank),
         cmocka_unit_test(policies_has_more_sizes_on_a_wider_terminal_and_speeds_once_they_are_known),
         cmocka_unit_test(compare_tells_its_lines_apart_and_its_header_follows_them),
+        cmocka_unit_test(drawn_shapes_of_a_problem_make_one_chart),
         cmocka_unit_test(the_recorded_comparison_and_the_fine_sweep_take_turns),
         cmocka_unit_test(a_narrow_chart_drops_its_label_and_keeps_the_whole_crossover),
         cmocka_unit_test(no_key_and_no_empty_list_is_silent),

@@ -100,7 +100,7 @@ static void put_charts(Report *page, const Table *table) {
     Text charts = {0};
     size_t count = 0;
     for (; series.end < table->rows && count < MOST_SERIES; ++count) {
-        series = (shapes_are_drawn(table) ? shapes_from : series_around)(table, series.end);
+        series = (shapes_are_drawn(table) ? shapes_around : series_around)(table, series.end);
         plot_series(&series, &palette, &charts);
     }
     if (charts.length > 0) {

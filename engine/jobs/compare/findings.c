@@ -174,8 +174,8 @@ static void put_cliffs(const Table *table, const Findings *cliffs, Text *out) {
 
 static void put_wrong_choices(const Table *table, const Findings *choices, Text *out) {
     if (choices->looked_at == 0) {
-        text_put_line(
-            out, "The selected algorithm was not judged: no shape has times of both it and the other, by their names");
+        text_put_line(out, "The selected algorithm was not judged: that needs both algorithms as contestants, with no "
+                           "profile or SM for one side alone");
         return;
     }
     text_put_line(out, "At %zu of %zu shapes the other algorithm is over %d%% faster than the selected one",
@@ -193,7 +193,7 @@ void shapes_summarise(const Table *unsorted, Text *out) {
     Findings cliffs = {0};
     Findings choices = {0};
     for (Series series = {table}; series.end < table->rows;) {
-        series = shapes_from(table, series.end);
+        series = shapes_around(table, series.end);
         for (size_t before = series.first, first = before, end = 0; first < series.end; before = first, first = end) {
             end = MIN(table_end_of_run(table, first, ROLES_OF_CASE), series.end);
             if (before != first) {

@@ -23,7 +23,7 @@ bool shapes_check(const Request *request, Error *error) {
     if (request->shapes > 0 && request_has_input(request)) {
         return FAIL(error, ERROR_INPUT, "--random draws sizes and data, so it does not go with --input");
     }
-    return request->shapes == 0 || bounds.most >= bounds.least + request->shapes ||
+    return request->shapes == 0 || bounds.most + 1 >= bounds.least + request->shapes ||
            FAIL(error, ERROR_INPUT,
                 "--random draws %u different sizes between the least and the greatest of --n, so give two that lie "
                 "further apart, as in --n 4e5,12e6",
@@ -111,9 +111,12 @@ Table shapes_in_order(const Table *table) {
     return sorted;
 }
 
-Series shapes_from(const Table *table, size_t first) {
-    Series series = {table, first, first + 1};
-    while (series.end < table->rows && same_problem(table, first, series.end)) {
+Series shapes_around(const Table *table, size_t row) {
+    Series series = {table, row, row + 1};
+    while (series.first > 0 && same_problem(table, row, series.first - 1)) {
+        --series.first;
+    }
+    while (series.end < table->rows && same_problem(table, row, series.end)) {
         ++series.end;
     }
     return series;

@@ -25,8 +25,8 @@ static inline bool shapes_are_drawn(const Table *table) {
 /* A copy in which each problem's rows lie together and by size, however a spreadsheet has sorted them. */
 Table shapes_in_order(const Table *table);
 
-/* In such a copy, all the shapes of the problem whose rows start at `first`. */
-Series shapes_from(const Table *table, size_t first);
+/* The shapes of that row's problem that lie beside it: all of them, in such a copy or as `compare` wrote them. */
+Series shapes_around(const Table *table, size_t row);
 
 /* For the pair of contestants of row `first`: the means without and with an offset, and the worst rows. */
 void shapes_summarise_pair(const Table *table, size_t first, Text *out);

@@ -1,5 +1,5 @@
 /* The bandwidth chart. Lines are Braille dots or ASCII; every measured point is a letter, so colour is not needed. */
-#include "engine/jobs/compare/compare.h"
+#include "engine/jobs/compare/shapes.h"
 #include "tui/views/compare/compare.h"
 
 #include <ctype.h>
@@ -185,10 +185,15 @@ static void draw_axes(const Plot *plot, Rect rect) {
 }
 
 void chart_bandwidth(Rect rect, const Table *table, size_t row) {
-    Plot plot = {.series = series_around(table, row), .low = INFINITY, .top = 1, .count = 1, .letters = {'='}};
-    const Crossover crossover = series_crossover(&plot.series);
+    const bool is_drawn = table_filled(table, row, COLUMN_SHAPE);
+    Plot plot = {.series = (is_drawn ? shapes_around : series_around)(table, row),
+                 .low = INFINITY,
+                 .top = 1,
+                 .count = 1,
+                 .letters = {'='}};
+    const Crossover crossover = is_drawn ? (Crossover){0} : series_crossover(&plot.series);
     char title[256];
-    FORMAT(title, "%s", row_label(table, row).text);
+    FORMAT(title, "%s", (is_drawn ? row_label_without_data : row_label)(table, row).text);
     if (crossover.known && crossover.overtakes) { /* a size that is cut short would read as another */
         const ShortText answer = short_printf("lookahead overtakes %s", crossover_text(table, crossover).text);
         const int32_t spare = rect.width - (int32_t)strlen(answer.text) - TITLE_INDENT;
