@@ -94,6 +94,12 @@ TEST(a_budget_adds_up_and_its_largest_loss_is_the_verdict) {
     assert_contains(bounds_diagnose(&figures).detail, "takes 6.0 of its 21 us, and without that it would be 1.40x");
 }
 
+TEST(a_budget_that_is_read_keeps_no_part_that_its_figures_deny) {
+    write_text("why.csv", "format_version,primitive,type,n,contestant,status,bound,us,copy_us,one_item_us,filling_us\n"
+                          "1,scan,i8,5,lookback,PASS,waiting,21,9,3,4\n");
+    expect_whole_budgets("why.csv");
+}
+
 TEST(the_shipped_rows_say_what_the_rules_say) {
     Table table;
     Error error;
@@ -275,6 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_causes_are_named),
         cmocka_unit_test(a_budget_adds_up_and_its_largest_loss_is_the_verdict),
+        cmocka_unit_test(a_budget_that_is_read_keeps_no_part_that_its_figures_deny),
         cmocka_unit_test(the_shipped_rows_say_what_the_rules_say),
         cmocka_unit_test(without_counters_a_verdict_stays_or_loses_its_cause),
         cmocka_unit_test(a_chip_with_no_counters_on_its_memory_is_judged_by_l2),

@@ -34,6 +34,7 @@ void budget_put(Table *table) {
     Figures figures = figures_of_row(table, table->rows - 1);
     budget_add(&figures);
     for (const BudgetPart *part = BUDGET_PARTS; part < BUDGET_PARTS + BUDGET_PART_COUNT; ++part) {
+        table_put(table, part->column, "");
         table_put_real(table, part->column, figures.of[part->column], 3);
     }
 }
