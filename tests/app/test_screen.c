@@ -108,8 +108,8 @@ TEST(why_shows_recorded_bars_and_a_timeline_that_pans_and_zooms) {
     (void)press("Enter", "% for a free stage");
     assert_contains(press("Escape", "g timeline"), "rle i8 (runs to 2), n = 2^28");
     assert_contains(press("g", " stage 3 "), ": 0.0 to ");
-    (void)press("+ +", ": 0.8 to ");
-    (void)press("l l", ": 13.");
+    (void)press("+ +", ": 0.7 to ");
+    (void)press("l l", ": 15.");
     (void)press("End - - - - - - -", "~~~~");
     (void)press("k k l", "no timeline: only scanscope's kernels");
     (void)press("e Enter", "Wrote 72 rows to why.csv");
