@@ -37,7 +37,7 @@ TEST(every_kind_of_result_shows_as_its_command_prints_it) {
 
 TEST(a_page_folds_passes_and_lists_failures_with_their_replay) {
     const char *page = expect_exit(0, "scanscope show " RESULTS "h100-verify.csv --format html").out;
-    assert_contains(page, "<b>PASS</b>\n9541 checks");
+    assert_contains(page, "<b>PASS</b>\n13119 checks");
     assert_contains(page, "<th>rle, lookahead</th>");
     assert_true(strlen(page) < 20000);
     page = expect_exit(1, "SIM_CARD_0=wrong " ON_ONE_CARD

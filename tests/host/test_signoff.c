@@ -92,13 +92,13 @@ TEST(a_lone_card_is_held_to_its_rating_and_to_an_earlier_run) {
 }
 
 TEST(a_first_signoff_is_held_to_the_baseline_of_its_model) {
-    (void)expect_exit(0, "sed 's/GPU-6/GPU-7/; s/,3071.8,/,2700,/' " SOURCE_DIR
+    (void)expect_exit(0, "sed 's/GPU-/GPU-7/; s/,3050.2,/,2700,/' " SOURCE_DIR
                          "/profiles/results/h100-signoff/devices.csv > slow.csv;"
                          "tail -1 slow.csv | sed 's/GPU-7/GPU-8/; s/H100 80GB HBM3/H100 PCIe/' >> slow.csv");
     Table cards = read_table("slow.csv");
     Table baseline = cards_baseline();
     cards_weigh(&cards, NULL, &baseline);
-    expect_card(&cards, 0, "FAIL", COLUMN_OUTLIER, "2700 GB/s against 3072 on the card of scanscope's own baseline");
+    expect_card(&cards, 0, "FAIL", COLUMN_OUTLIER, "2700 GB/s against 3050 on the card of scanscope's own baseline");
     expect_card(&cards, 1, "PASS", COLUMN_OUTLIER, "");
     assert_true(cards_know_model(&baseline, "NVIDIA H200"));
     table_free(&cards);
