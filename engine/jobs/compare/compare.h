@@ -151,6 +151,10 @@ typedef struct {
 /* Finds the series that holds `row`. */
 Series series_around(const Table *table, size_t row);
 
+/* Whether two rows are of one card and agree in those ColumnRoles; and the rows beside one that do. */
+bool series_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles);
+Series series_alike(const Table *table, size_t row, uint32_t roles);
+
 /* False unless that contestant was timed at the size of `row`. */
 bool series_times(const Series *series, size_t row, const char *contestant, Statistics *times);
 

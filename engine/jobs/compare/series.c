@@ -2,19 +2,23 @@
 
 #include <math.h>
 
-static bool same_series(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM | ROLE_SM | ROLE_DATA) && rows_of_same_card(table, a, b);
+bool series_rows_agree(const Table *table, size_t a, size_t b, uint32_t roles) {
+    return table_rows_agree(table, a, b, roles) && rows_of_same_card(table, a, b);
 }
 
-Series series_around(const Table *table, size_t row) {
+Series series_alike(const Table *table, size_t row, uint32_t roles) {
     Series series = {table, row, row + 1};
-    while (series.first > 0 && same_series(table, row, series.first - 1)) {
+    while (series.first > 0 && series_rows_agree(table, row, series.first - 1, roles)) {
         --series.first;
     }
-    while (series.end < table->rows && same_series(table, row, series.end)) {
+    while (series.end < table->rows && series_rows_agree(table, row, series.end, roles)) {
         ++series.end;
     }
     return series;
+}
+
+Series series_around(const Table *table, size_t row) {
+    return series_alike(table, row, ROLE_KIND | ROLE_FORM | ROLE_SM | ROLE_DATA);
 }
 
 /* Entry i is side i % 2 of row i / 2. NULL unless it was timed at the size of `row`. */

@@ -79,13 +79,11 @@ static int32_t by_place(const void *a, const void *b) {
                                     : (x->row > y->row) - (x->row < y->row);
 }
 
-static bool same_problem(const Table *table, size_t a, size_t b) {
-    return table_rows_agree(table, a, b, ROLE_KIND | ROLE_FORM | ROLE_SM) && rows_of_same_card(table, a, b);
-}
+enum { ROLES_OF_SHAPES = ROLE_KIND | ROLE_FORM | ROLE_SM };
 
 static size_t first_of_problem(const Table *table, size_t row, List *firsts) {
     for (size_t i = firsts->count; i-- > 0;) {
-        if (same_problem(table, *LIST_AT(firsts, const size_t, i), row)) {
+        if (series_rows_agree(table, *LIST_AT(firsts, const size_t, i), row, ROLES_OF_SHAPES)) {
             return *LIST_AT(firsts, const size_t, i);
         }
     }
@@ -112,12 +110,5 @@ Table shapes_in_order(const Table *table) {
 }
 
 Series shapes_around(const Table *table, size_t row) {
-    Series series = {table, row, row + 1};
-    while (series.first > 0 && same_problem(table, row, series.first - 1)) {
-        --series.first;
-    }
-    while (series.end < table->rows && same_problem(table, row, series.end)) {
-        ++series.end;
-    }
-    return series;
+    return series_alike(table, row, ROLES_OF_SHAPES);
 }
