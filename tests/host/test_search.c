@@ -178,6 +178,19 @@ TEST(a_break_that_must_come_is_not_put_off) {
     assert_int_equal(policy_at(5 << 20)->algorithm, ALGORITHM_LOOKAHEAD);
 }
 
+TEST(no_neighbour_spells_out_the_depth_that_fits) {
+    StudySpec spec = usual_spec(1);
+    Random random = {1, 0};
+    spec.limits = sm_limits(86);
+    const FullPolicy shallow = {{ALGORITHM_LOOKAHEAD, .lookahead = {8, 28, 5, STAGES_AUTO, COPY_AUTO}}};
+    Geometry geometry;
+    assert_true(geometry_derive(&spec.problem, &shallow.policy, &spec.limits, &geometry, &(Error){0}));
+    assert_int_equal(geometry.stages, 3);
+    for (uint32_t draw = 0; draw < 100; ++draw) {
+        assert_int_equal(OWN_SPACE.neighbour(&spec, shallow, &random).policy.lookahead.stages, STAGES_AUTO);
+    }
+}
+
 TEST(a_candidate_launches_for_the_widest_accumulator_of_its_class) {
     const Problem product = problem_normalise((Problem){.type = TYPE_F32, .op = OP_PROD});
     StudySpec spec = usual_spec(1);
@@ -444,6 +457,7 @@ int main(void) {
         cmocka_unit_test(it_does_not_fit_the_sizes_and_the_alignment_that_it_timed),
         cmocka_unit_test(an_algorithm_stays_selected_as_far_as_it_is_the_faster),
         cmocka_unit_test(a_break_that_must_come_is_not_put_off),
+        cmocka_unit_test(no_neighbour_spells_out_the_depth_that_fits),
         cmocka_unit_test(a_candidate_launches_for_the_widest_accumulator_of_its_class),
         cmocka_unit_test(losers_do_not_reach_the_largest_size),
         cmocka_unit_test(a_resident_grid_is_timed_only_where_it_may_fit),

@@ -41,6 +41,7 @@ TEST(a_seed_gives_a_problem_its_sizes_whatever_else_is_asked) {
 TEST(a_narrow_range_has_different_sizes_or_is_refused) {
     (void)expect_exit(0, COMPARE "--primitive scan --random 4 --n 1,4");
     assert_string_equal(expect_exit(0, COLUMNS_NAMED "n < out.csv | sort | uniq -d").out, "");
+    expect_refusal(2, COMPARE "--random 4 --n 1000", "further apart");
     expect_refusal(2, COMPARE "--random 4 --n 1000,1002", "further apart");
     expect_refusal(2, COMPARE "--random 0", "not a count of shapes");
     expect_refusal(2, "echo 1 > a.csv; " COMPARE "--random 4 --input a.csv", "does not go with --input");
